@@ -1,0 +1,18 @@
+/* Memory that is released all at once. A zeroed arena is empty. */
+#ifndef ORMSC_SUPPORT_ARENA_H
+#define ORMSC_SUPPORT_ARENA_H
+
+#include <stddef.h>
+
+typedef struct Arena {
+  struct ArenaBlock *newest;
+  size_t used, size; /* of the newest block */
+} Arena;
+
+/* Zeroed, and aligned to 16 bytes. */
+void *arena_new(Arena *arena, size_t count, size_t size);
+void *arena_copy(Arena *arena, const void *block, size_t count, size_t size);
+char *arena_string(Arena *arena, const char *bytes, size_t length);
+void arena_free(Arena *arena);
+
+#endif
