@@ -1,0 +1,33 @@
+/* The front end's one entrance: a file and what it imports, to IR or to errors. */
+#ifndef ORMSC_LANG_COMPILE_H
+#define ORMSC_LANG_COMPILE_H
+
+#include "lang/diagnostic.h"
+#include "lang/ir.h"
+#include "support/arena.h"
+
+/* A file that is built into the binary. */
+typedef struct EmbeddedFile {
+  const char *name;
+  const char *text;
+  size_t length;
+} EmbeddedFile;
+
+typedef struct CompileOptions {
+  const char *path; /* "-" is standard input */
+  const char *text; /* if not NULL, the main file's bytes; `path` then only names it */
+  size_t length;
+  const char *const *defines; /* each -D, as "name=EXPR" */
+  size_t define_count;
+  const char *const *expressions; /* each -e */
+  size_t expression_count;
+  const EmbeddedFile *modules; /* the standard modules, by the name that `import` takes */
+  size_t module_count;
+  bool check_only; /* nothing will run, so a `param` need not have a value, nor the file anything to do */
+} CompileOptions;
+
+/* Adds every error and warning to `diagnostics`, in source order, and gives NULL if there was an error. The
+   program, and the sources that the diagnostics point to, live in `arena`. */
+const IrProgram *compile(Arena *arena, const CompileOptions *options, Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,30 @@
+/* The text of a file, and places in it. */
+#ifndef ORMSC_LANG_SOURCE_H
+#define ORMSC_LANG_SOURCE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Source {
+  const char *name;   /* as messages show it */
+  const char *folder; /* what `import` and `read` are relative to; NULL in a standard module */
+  const char *text;   /* valid UTF-8, with lines ended by "\n" alone, and a NUL at the end */
+  size_t length;
+  const uint32_t *line_starts;
+  size_t line_count;
+} Source;
+
+/* The bytes start .. end - 1. A span without a source is no place at all. */
+typedef struct Span {
+  const Source *source;
+  uint32_t start, end;
+} Span;
+
+/* Both count from 1; columns count characters. */
+size_t span_line(Span span);
+size_t span_column(Span span);
+
+/* For printf's "%.*s". */
+#define SPAN_TEXT(span) (int)((span).end - (span).start), (span).source->text + (span).start
+
+#endif
