@@ -1,0 +1,340 @@
+#include "runtime/number/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "support/hash.h"
+
+_Static_assert(sizeof(mp_limb_t) == 8 && sizeof(long) == 8, "numbers need a 64-bit machine");
+
+enum { LARGEST_DENOMINATOR = (1 << 28) - 1 };
+
+__extension__ typedef __int128 Wide;
+
+/* An inline number, taken apart. */
+typedef struct Ratio {
+  int64_t numerator, denominator;
+} Ratio;
+
+static Ratio ratio_of(Number x) {
+  if (number_is_small(x)) return (Ratio){number_small(x), 1};
+  return (Ratio){(int64_t)x.bits >> 32, (uint32_t)x.bits >> 4};
+}
+
+static uint64_t magnitude(int64_t integer) {
+  return integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
+}
+
+static void *gmp_allocate(size_t size) {
+  return memory_new(size, 1);
+}
+
+static void *gmp_resize(void *block, size_t old_size, size_t size) {
+  (void)old_size;
+  return memory_resize(block, size, 1);
+}
+
+void number_use_guarded_memory(void) {
+  mp_set_memory_functions(gmp_allocate, gmp_resize, NULL);
+}
+
+void number_destroy(BigNumber *big) {
+  mpq_clear(big->rational);
+  free(big);
+}
+
+void number_free_array(Number *numbers, size_t count) {
+  for (size_t i = 0; i < count; i++) number_release(numbers[i]);
+  free(numbers);
+}
+
+/* NUMBER_NONE if the ratio, which is in lowest terms, has no inline form. */
+static Number inline_ratio(int64_t numerator, uint64_t denominator) {
+  if (denominator == 1)
+    return numerator >= NUMBER_SMALL_MIN && numerator <= NUMBER_SMALL_MAX ? number_of_small(numerator)
+                                                                          : NUMBER_NONE;
+  if (numerator < INT32_MIN || numerator > INT32_MAX || denominator > LARGEST_DENOMINATOR) return NUMBER_NONE;
+  return (Number){(uint64_t)numerator << 32 | denominator << 4 | NUMBER_TAG_FRACTION};
+}
+
+static Number inline_mpq(mpq_srcptr rational) {
+  if (mpz_size(mpq_numref(rational)) > 1 || mpz_size(mpq_denref(rational)) > 1 ||
+      !mpz_fits_slong_p(mpq_numref(rational)))
+    return NUMBER_NONE;
+  return inline_ratio(mpz_get_si(mpq_numref(rational)), mpz_get_ui(mpq_denref(rational)));
+}
+
+Number number_take_mpq(mpq_ptr rational) {
+  Number x = inline_mpq(rational);
+  if (!number_is_none(x)) {
+    mpq_clear(rational);
+    return x;
+  }
+  BigNumber *big = memory_new(1, sizeof *big);
+  big->counted = (Counted){.references = 1};
+  *big->rational = *rational;
+  return (Number){(uintptr_t)big};
+}
+
+Number number_of_mpq(mpq_srcptr rational) {
+  Number x = inline_mpq(rational);
+  if (!number_is_none(x)) return x;
+  mpq_t copy;
+  mpz_init_set(mpq_numref(copy), mpq_numref(rational));
+  mpz_init_set(mpq_denref(copy), mpq_denref(rational));
+  return number_take_mpq(copy);
+}
+
+Number number_of_mpz(mpz_srcptr integer) {
+  if (mpz_fits_slong_p(integer)) return number_of_int(mpz_get_si(integer));
+  mpq_t rational;
+  mpq_init(rational);
+  mpq_set_z(rational, integer);
+  return number_take_mpq(rational);
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b) {
+  if (!a || !b) return a | b;
+  int twos = __builtin_ctzll(a | b);
+  a >>= __builtin_ctzll(a);
+  while (b && a != 1) {
+    b >>= __builtin_ctzll(b);
+    uint64_t least = a < b ? a : b;
+    b = (a < b ? b : a) - least;
+    a = least;
+  }
+  return a << twos;
+}
+
+Number number_of_ratio(int64_t numerator, int64_t denominator) {
+  if (!denominator) return NUMBER_NONE;
+  uint64_t divisor = common_divisor(magnitude(numerator), magnitude(denominator));
+  uint64_t above = magnitude(numerator) / divisor, below = magnitude(denominator) / divisor;
+  bool negative = (numerator < 0) != (denominator < 0);
+  if (above <= INT64_MAX) {
+    Number x = inline_ratio(negative ? -(int64_t)above : (int64_t)above, below);
+    if (!number_is_none(x)) return x;
+  }
+  mpq_t rational;
+  mpq_init(rational);
+  mpq_set_ui(rational, above, below);
+  if (negative) mpq_neg(rational, rational);
+  return number_take_mpq(rational);
+}
+
+mpq_srcptr number_view(Number x, NumberView *view) {
+  if (number_is_big(x)) return number_big(x)->rational;
+  Ratio ratio = ratio_of(x);
+  view->numerator = magnitude(ratio.numerator);
+  view->denominator = (mp_limb_t)ratio.denominator;
+  mpz_roinit_n(mpq_numref(view->rational), &view->numerator, ratio.numerator < 0 ? -1 : 1);
+  mpz_roinit_n(mpq_denref(view->rational), &view->denominator, 1);
+  return view->rational;
+}
+
+double number_to_double(Number x) {
+  if (number_is_infinite(x)) return number_sign(x) * HUGE_VAL;
+  if (!number_is_big(x)) return (double)ratio_of(x).numerator / (double)ratio_of(x).denominator;
+  /* mpq_get_d() may trap on overflow. */
+  long above, below;
+  double quotient = mpz_get_d_2exp(&above, mpq_numref(number_big(x)->rational)) /
+                    mpz_get_d_2exp(&below, mpq_denref(number_big(x)->rational));
+  return scalbln(quotient, above - below);
+}
+
+bool number_is_integer(Number x) {
+  return number_is_small(x) || (number_is_big(x) && !mpz_cmp_ui(mpq_denref(number_big(x)->rational), 1));
+}
+
+int number_sign(Number x) {
+  if (number_is_big(x)) return mpq_sgn(number_big(x)->rational);
+  int64_t numerator = ratio_of(x).numerator;
+  return (numerator > 0) - (numerator < 0);
+}
+
+size_t number_size(Number x) {
+  NumberView view;
+  mpq_srcptr rational = number_view(x, &view);
+  return mpz_sizeinbase(mpq_numref(rational), 2) + mpz_sizeinbase(mpq_denref(rational), 2) - 1;
+}
+
+static uint64_t hash_limbs(uint64_t hash, mpz_srcptr integer) {
+  const mp_limb_t *limbs = mpz_limbs_read(integer);
+  for (size_t i = 0; i < mpz_size(integer); i++) hash = hash_join(hash, limbs[i]);
+  return hash;
+}
+
+uint64_t number_hash(Number x) {
+  if (!number_is_big(x)) return hash_word(x.bits);
+  mpq_srcptr rational = number_big(x)->rational;
+  return hash_limbs(hash_limbs(mpq_sgn(rational) < 0, mpq_numref(rational)), mpq_denref(rational));
+}
+
+/* 1 for inf, -1 for -inf, else 0. */
+static int infinity_sign(Number x) {
+  return number_is_infinite(x) ? number_sign(x) : 0;
+}
+
+static Number infinity_with_sign(int sign) {
+  return sign > 0 ? NUMBER_INFINITY : sign < 0 ? NUMBER_MINUS_INFINITY : NUMBER_NONE;
+}
+
+static bool either_infinite(Number a, Number b) {
+  return number_is_infinite(a) || number_is_infinite(b);
+}
+
+static bool both_inline(Number a, Number b) {
+  return !number_is_big(a) && !number_is_big(b);
+}
+
+int number_compare_slowly(Number a, Number b) {
+  if (either_infinite(a, b)) return infinity_sign(a) - infinity_sign(b);
+  if (both_inline(a, b)) {
+    Ratio x = ratio_of(a), y = ratio_of(b);
+    Wide left = (Wide)x.numerator * y.denominator, right = (Wide)y.numerator * x.denominator;
+    return (left > right) - (left < right);
+  }
+  NumberView x, y;
+  return mpq_cmp(number_view(a, &x), number_view(b, &y));
+}
+
+static Number by_gmp(void (*operation)(mpq_ptr, mpq_srcptr, mpq_srcptr), Number a, Number b) {
+  NumberView x, y;
+  mpq_t result;
+  mpq_init(result);
+  operation(result, number_view(a, &x), number_view(b, &y));
+  return number_take_mpq(result);
+}
+
+static bool fits_word(Wide integer) {
+  return integer == (int64_t)integer;
+}
+
+static Number add_with_sign(Number a, int sign, Number b) {
+  if (either_infinite(a, b)) return infinity_with_sign(infinity_sign(a) + sign * infinity_sign(b));
+  if (b.bits == NUMBER_ZERO.bits) return number_retain(a);
+  if (a.bits == NUMBER_ZERO.bits && sign > 0) return number_retain(b);
+  if (both_inline(a, b)) {
+    Ratio x = ratio_of(a), y = ratio_of(b);
+    Wide numerator = (Wide)x.numerator * y.denominator + sign * (Wide)y.numerator * x.denominator;
+    if (fits_word(numerator)) return number_of_ratio((int64_t)numerator, x.denominator * y.denominator);
+  }
+  return by_gmp(sign > 0 ? mpq_add : mpq_sub, a, b);
+}
+
+Number number_add_slowly(Number a, Number b) {
+  return add_with_sign(a, 1, b);
+}
+
+Number number_subtract_slowly(Number a, Number b) {
+  return add_with_sign(a, -1, b);
+}
+
+/* NUMBER_NONE if the product's terms do not fit in words. */
+static Number multiply_ratios(Ratio x, Ratio y) {
+  Wide numerator = (Wide)x.numerator * y.numerator, denominator = (Wide)x.denominator * y.denominator;
+  if (!fits_word(numerator) || !fits_word(denominator)) return NUMBER_NONE;
+  return number_of_ratio((int64_t)numerator, (int64_t)denominator);
+}
+
+Number number_multiply_slowly(Number a, Number b) {
+  if (either_infinite(a, b)) return infinity_with_sign(number_sign(a) * number_sign(b));
+  if (a.bits == NUMBER_ONE.bits) return number_retain(b);
+  if (b.bits == NUMBER_ONE.bits) return number_retain(a);
+  Number product = both_inline(a, b) ? multiply_ratios(ratio_of(a), ratio_of(b)) : NUMBER_NONE;
+  return number_is_none(product) ? by_gmp(mpq_mul, a, b) : product;
+}
+
+Number number_divide(Number a, Number b) {
+  if (b.bits == NUMBER_ZERO.bits) return NUMBER_NONE;
+  if (number_is_infinite(b)) return number_is_infinite(a) ? NUMBER_NONE : NUMBER_ZERO;
+  if (number_is_infinite(a)) return infinity_with_sign(number_sign(a) * number_sign(b));
+  Number quotient = NUMBER_NONE;
+  if (both_inline(a, b))
+    quotient = multiply_ratios(ratio_of(a), (Ratio){ratio_of(b).denominator, ratio_of(b).numerator});
+  return number_is_none(quotient) ? by_gmp(mpq_div, a, b) : quotient;
+}
+
+Number number_abs(Number x) {
+  return number_sign(x) < 0 ? number_negate(x) : number_retain(x);
+}
+
+static Number to_integer(void (*divide)(mpz_ptr, mpz_srcptr, mpz_srcptr), Number x) {
+  if (number_is_integer(x) || number_is_infinite(x)) return number_retain(x);
+  NumberView view;
+  mpq_srcptr rational = number_view(x, &view);
+  mpq_t result;
+  mpq_init(result);
+  divide(mpq_numref(result), mpq_numref(rational), mpq_denref(rational));
+  return number_take_mpq(result);
+}
+
+Number number_floor(Number x) {
+  return to_integer(mpz_fdiv_q, x);
+}
+
+Number number_ceil(Number x) {
+  return to_integer(mpz_cdiv_q, x);
+}
+
+Number number_round(Number x) {
+  Number shifted = number_add(x, number_of_ratio(number_sign(x), 2));
+  Number rounded = to_integer(mpz_tdiv_q, shifted);
+  number_release(shifted);
+  return rounded;
+}
+
+Number number_floor_divide(Number a, Number b) {
+  if (b.bits == NUMBER_ZERO.bits || either_infinite(a, b)) return NUMBER_NONE;
+  if (number_is_small(a) && number_is_small(b)) {
+    int64_t x = number_small(a), y = number_small(b);
+    return number_of_int(x / y - (x % y != 0 && (x < 0) != (y < 0)));
+  }
+  /* Cross-multiplying spares the gcd that an exact quotient would take. */
+  NumberView left, right;
+  mpq_srcptr x = number_view(a, &left), y = number_view(b, &right);
+  mpq_t result;
+  mpq_init(result);
+  mpz_mul(mpq_numref(result), mpq_numref(x), mpq_denref(y));
+  mpz_mul(mpq_denref(result), mpq_denref(x), mpq_numref(y));
+  mpz_fdiv_q(mpq_numref(result), mpq_numref(result), mpq_denref(result));
+  mpz_set_ui(mpq_denref(result), 1);
+  return number_take_mpq(result);
+}
+
+Number number_modulo(Number a, Number b) {
+  Number quotient = number_floor_divide(a, b);
+  if (number_is_none(quotient)) return NUMBER_NONE;
+  Number multiple = number_multiply(quotient, b), remainder = number_subtract(a, multiple);
+  number_release(quotient);
+  number_release(multiple);
+  return remainder;
+}
+
+static Number power_by_squaring(Number base, uint64_t exponent) {
+  Number result = NUMBER_ONE, square = number_retain(base);
+  for (; exponent; exponent >>= 1) {
+    if (exponent & 1) number_replace(&result, number_multiply(result, square));
+    if (exponent > 1) number_replace(&square, number_multiply(square, square));
+  }
+  number_release(square);
+  return result;
+}
+
+/* Powers of coprime numbers are coprime, so no gcd is needed. */
+static Number power_by_gmp(Number base, uint64_t exponent) {
+  NumberView view;
+  mpq_srcptr rational = number_view(base, &view);
+  mpq_t result;
+  mpq_init(result);
+  mpz_pow_ui(mpq_numref(result), mpq_numref(rational), exponent);
+  mpz_pow_ui(mpq_denref(result), mpq_denref(rational), exponent);
+  return number_take_mpq(result);
+}
+
+Number number_power(Number base, int64_t exponent) {
+  bool squaring = number_is_small(base) || number_is_infinite(base);
+  Number power = (squaring ? power_by_squaring : power_by_gmp)(base, magnitude(exponent));
+  if (exponent < 0) number_replace(&power, number_divide(NUMBER_ONE, power));
+  return power;
+}

@@ -1,0 +1,125 @@
+/* All that a solver knows of a model or a game.
+
+   A state is a fixed number of words, which mean nothing to the solver. One space covers everything that play
+   can reach, also where `become` leads into other models, so the parts of a split are plain states too.
+   Successors are already reduced by symmetry, but any state may be expanded, reduced or not. A move is known
+   by its ordinal: the moves of a state come in written order, the same every time. */
+#ifndef ORMSC_RUNTIME_SOLVE_SPACE_H
+#define ORMSC_RUNTIME_SOLVE_SPACE_H
+
+#include <string.h>
+
+#include "runtime/number/number.h"
+#include "support/array.h"
+
+typedef uint64_t Word;
+
+typedef enum Player { PLAYER_LEFT, PLAYER_RIGHT } Player;
+
+/* Solvers of models always minimize: a model that maximizes has its amounts negated, and max and min swapped.
+   Under TOTAL_PRODUCT only the terminal amounts and `empty` are negated, and steps keep their factors. */
+typedef enum Total { TOTAL_SUM, TOTAL_MAX, TOTAL_MIN, TOTAL_PRODUCT, TOTAL_AVERAGE } Total;
+
+typedef struct Objective {
+  Total total;
+  Number discount; /* in (0, 1]; below 1 only with TOTAL_SUM */
+  Number empty;    /* the worth of an ending without an amount: 0, -inf, inf, or 1 or -1 for a product */
+} Objective;
+
+typedef enum OutcomeKind { OUTCOME_CERTAIN, OUTCOME_CHANCE, OUTCOME_ADVERSARY } OutcomeKind;
+
+/* What follows a move is a tree, stored in preorder: a draw of nature is followed by its branches. The first
+   branch of `draw` is draw + 1, and the one after `branch` is branch + branch->size. */
+typedef struct Outcome {
+  OutcomeKind kind;
+  uint32_t size;      /* of its subtree, itself included */
+  Number probability; /* of this branch, above 0, if the draw above it is by chance; else 1 */
+  /* The rest belongs to the leaves, which are OUTCOME_CERTAIN. */
+  Number amount;                   /* of the whole step */
+  uint32_t first_part, part_count; /* play goes on in the sum of these successors; with none it has ended */
+} Outcome;
+
+typedef struct Move {
+  uint32_t outcome; /* the root of its tree */
+  Player player;    /* in a partizan game, whose move it is; Left's come first */
+} Move;
+
+/* The answer for one state. It owns its numbers until it is used again. A zeroed one is ready for use.
+
+   An amount may be inf, which makes the step or the ending as bad as a dead end. It is -inf only under
+   TOTAL_MAX and TOTAL_MIN, or in a minimax game. A step without an amount has the one that changes no total;
+   under TOTAL_MIN that is inf, and no dead end. */
+typedef struct Expansion {
+  bool terminal; /* then there are no moves. Never so in impartial and partizan games, but see `constant` */
+  Player mover;  /* in a minimax game, whose amounts are Left's rewards */
+  Number terminal_amount;
+  /* In a game, a state that stands for a bare value (as in `become Heap(2) + *3`) has it here, and no moves.
+   */
+  const struct Game *constant;
+
+  size_t move_count;
+  ARRAY(Word) successors; /* state after state; in a simple space, one for each move */
+  ARRAY(Number) amounts;  /* only in a simple space: one for each move */
+  ARRAY(Move) moves;      /* only in other spaces */
+  ARRAY(Outcome) outcomes;
+  bool holds_big_numbers; /* set by whoever stores one, so that clearing is free otherwise */
+} Expansion;
+
+/* Each function gives false if the model has an error in that state; the space keeps the message. */
+typedef struct Space {
+  size_t words;
+  /* If not 0, states are single words and nearly all are below this, so a table may be indexed by them. */
+  uint64_t key_count;
+  bool finite;     /* the domains bound the number of states */
+  bool simple;     /* every move is certain and has one successor; never so in a partizan game */
+  bool unit_steps; /* "minimize steps": each step's amount is 1, and each ending's 0 */
+  bool has_chance, has_adversary, may_split;
+  Objective objective;
+
+  void *context;
+  /* Fills an empty expansion. */
+  bool (*expand)(void *context, const Word *state, Expansion *expansion);
+  /* An optimistic estimate of the state's value, owned by the caller; inf is hopeless. NULL without `bound`.
+   */
+  bool (*bound)(void *context, const Word *state, Number *bound);
+  /* A minimax game's static evaluation, for Left, owned by the caller. NULL without `estimate`. */
+  bool (*estimate)(void *context, const Word *state, Number *estimate);
+  /* Replaces a state by the one that is stored for it. NULL without `symmetry`. */
+  bool (*reduce)(void *context, Word *state);
+} Space;
+
+void expansion_release_numbers(Expansion *expansion);
+void expansion_free(Expansion *expansion);
+
+static inline void expansion_clear(Expansion *expansion) {
+  if (UNLIKELY(expansion->holds_big_numbers)) expansion_release_numbers(expansion);
+  expansion->terminal = false;
+  expansion->terminal_amount = NUMBER_ZERO;
+  expansion->constant = NULL;
+  expansion->move_count = expansion->successors.count = expansion->amounts.count = 0;
+  expansion->moves.count = expansion->outcomes.count = 0;
+}
+
+/* Takes over a number that is about to be stored in the expansion. */
+static inline Number expansion_keep(Expansion *expansion, Number owned) {
+  expansion->holds_big_numbers |= number_is_big(owned);
+  return owned;
+}
+
+/* Fills in `moves` and `outcomes` for an expansion of a simple space, for code that serves both forms. */
+void expansion_spell_out(Expansion *expansion);
+
+static inline const Word *expansion_successor(const Expansion *expansion, size_t words, size_t index) {
+  return expansion->successors.items + index * words;
+}
+
+static inline bool state_equal(const Word *a, const Word *b, size_t words) {
+  return a[0] == b[0] && (words == 1 || !memcmp(a + 1, b + 1, (words - 1) * sizeof *a));
+}
+
+static inline void state_copy(Word *to, const Word *from, size_t words) {
+  to[0] = from[0];
+  if (words > 1) memcpy(to + 1, from + 1, (words - 1) * sizeof *to);
+}
+
+#endif
