@@ -25,7 +25,7 @@ static bool expand(void *context, const Word *state, Expansion *expansion) {
   if (node->terminal)
     expansion->terminal_amount = expansion_keep(expansion, number_retain(node->terminal_amount));
   else
-    ARRAY_EACH (move, &node->moves) add_move(graph, move, expansion);
+    for (size_t i = 0; i < node->moves.count; i++) add_move(graph, &node->moves.items[i], expansion);
   return true;
 }
 
