@@ -94,5 +94,6 @@ typedef enum Builtin {
 #undef BUILTIN_ENUMERATOR
 
 const char *builtin_name(Builtin builtin);
+const char *builtin_parameters(Builtin builtin);
 
 #endif

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "support/arena.h"
+
 typedef struct Source {
   const char *name;   /* as messages show it */
   const char *folder; /* what `import` and `read` are relative to; NULL in a standard module */
@@ -19,6 +21,16 @@ typedef struct Span {
   const Source *source;
   uint32_t start, end;
 } Span;
+
+/* Copies its arguments. `text` must already be clean: see support/encoding.h. */
+const Source *source_new(Arena *arena, const char *name, const char *folder, const char *text, size_t length);
+/* A line, counted from 1, without its "\n". */
+Span source_line(const Source *source, size_t line);
+
+/* From the start of one span to the end of another. */
+static inline Span span_join(Span first, Span last) {
+  return (Span){first.source, first.start, last.end};
+}
 
 /* Both count from 1; columns count characters. */
 size_t span_line(Span span);
