@@ -1,0 +1,203 @@
+/* The linear program is that of program.h. Steepest edge chooses the column: in a dense tableau the edges'
+   lengths come almost free with each pivot, and it needs several times fewer pivots than the greatest
+   coefficient does. Games are often degenerate, so the limits are perturbed to break ties; at the end the
+   dual simplex method takes the perturbation back. */
+#include "runtime/matrix/guess.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "runtime/matrix/basis.h"
+#include "support/random.h"
+
+#define NO_PIVOT SIZE_MAX
+
+static const double PERTURBATION = 1e-8;
+static const double LEAST_PIVOT = 1e-10;
+static const double ROUNDING = 1e-13; /* a smaller gain or infeasibility is taken for 0 */
+static const double LARGEST_ENTRY = 1e9;
+
+/* Rows are padded to a multiple of this, so that compilers turn their loops into vector instructions. */
+enum { LANES = 4 };
+
+/* After the game's columns come the true limits and the perturbed ones; after its rows, the objective. */
+typedef struct Tableau {
+  size_t rows, columns, width;
+  double *cells;
+  double *lengths; /* of each column's edge, squared */
+  Basis basis;
+} Tableau;
+
+static double *row_of(const Tableau *tableau, size_t i) {
+  return tableau->cells + i * tableau->width;
+}
+
+/* The entry on a scale from the lower value, at 1, to the upper, at 2. The subtraction is exact, so entries
+   that differ only in their thirtieth digit still differ. */
+static double rescaled(Number entry, Number lower, Number gap) {
+  Number above = number_subtract(entry, lower);
+  double ratio = number_to_double(above) / number_to_double(gap);
+  if (!isnormal(ratio)) {
+    number_replace(&above, number_divide(above, gap));
+    ratio = number_to_double(above);
+  }
+  number_release(above);
+  return 1 + (fabs(ratio) > LARGEST_ENTRY ? copysign(LARGEST_ENTRY, ratio) : ratio);
+}
+
+static void fill(Tableau *tableau, const Matrix *matrix) {
+  MatrixSecurity lower = matrix_security(matrix, MATRIX_ROWS),
+                 upper = matrix_security(matrix, MATRIX_COLUMNS);
+  Number gap =
+      number_equal(upper.level, lower.level) ? NUMBER_ONE : number_subtract(upper.level, lower.level);
+  Random random = {0};
+  for (size_t i = 0; i < tableau->rows; i++) {
+    double *row = row_of(tableau, i);
+    for (size_t j = 0; j < tableau->columns; j++) {
+      row[j] = rescaled(matrix_payoff(matrix, MATRIX_ROWS, i, j), lower.level, gap);
+      tableau->lengths[j] += row[j] * row[j];
+    }
+    row[tableau->columns] = 1;
+    row[tableau->columns + 1] = 1 + PERTURBATION * (double)random_word(&random) / (double)UINT64_MAX;
+  }
+  for (size_t j = 0; j < tableau->columns; j++) row_of(tableau, tableau->rows)[j] = -1;
+  number_release(gap);
+  free(lower.worst);
+  free(upper.worst);
+}
+
+/* Nearly all of the time is spent here. */
+static void eliminate(double *restrict row, const double *restrict pivot_row, double factor,
+                      double *restrict lengths, size_t width) {
+  for (size_t start = 0; start < width; start += LANES) {
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < LANES; lane++) {
+      double cell = row[start + lane] - factor * pivot_row[start + lane];
+      row[start + lane] = cell;
+      lengths[start + lane] += cell * cell;
+    }
+  }
+}
+
+static void pivot(Tableau *tableau, size_t leaving, size_t entering) {
+  double *pivot_row = row_of(tableau, leaving), scale = 1 / pivot_row[entering];
+  pivot_row[entering] = 1;
+  for (size_t j = 0; j < tableau->width; j++) {
+    pivot_row[j] *= scale;
+    tableau->lengths[j] = pivot_row[j] * pivot_row[j];
+  }
+  for (size_t i = 0; i <= tableau->rows; i++) {
+    if (i == leaving) continue;
+    double *row = row_of(tableau, i), factor = row[entering];
+    row[entering] = 0;
+    eliminate(row, pivot_row, factor, tableau->lengths, tableau->width);
+  }
+  basis_exchange(&tableau->basis, leaving, entering);
+}
+
+static size_t steepest_column(const Tableau *tableau) {
+  const double *objective = row_of(tableau, tableau->rows);
+  size_t best = NO_PIVOT;
+  double steepest = 0;
+  for (size_t j = 0; j < tableau->columns; j++) {
+    double slope = objective[j] * objective[j] / (1 + tableau->lengths[j]);
+    if (objective[j] >= -ROUNDING || !(slope > steepest)) continue;
+    steepest = slope;
+    best = j;
+  }
+  return best;
+}
+
+/* Harris's ratio test, down a column or along a row: of the ratios that are least up to rounding, the one
+   with the largest pivot. */
+static size_t ratio_test(const double *room, const double *pivots, double sign, size_t stride, size_t count) {
+  double bound = INFINITY, largest = LEAST_PIVOT;
+  for (size_t i = 0; i < count; i++) {
+    double rate = sign * pivots[i * stride];
+    if (rate > LEAST_PIVOT) bound = fmin(bound, (fmax(room[i * stride], 0) + ROUNDING) / rate);
+  }
+  size_t best = NO_PIVOT;
+  for (size_t i = 0; i < count; i++) {
+    double rate = sign * pivots[i * stride];
+    if (!(rate > largest) || room[i * stride] > bound * rate) continue;
+    largest = rate;
+    best = i;
+  }
+  return best;
+}
+
+static size_t most_infeasible_row(const Tableau *tableau) {
+  size_t worst = NO_PIVOT;
+  double least = -ROUNDING;
+  for (size_t i = 0; i < tableau->rows; i++) {
+    if (!(row_of(tableau, i)[tableau->columns] < least)) continue;
+    least = row_of(tableau, i)[tableau->columns];
+    worst = i;
+  }
+  return worst;
+}
+
+static bool primal_step(Tableau *tableau) {
+  size_t entering = steepest_column(tableau);
+  if (entering == NO_PIVOT) return false;
+  size_t leaving = ratio_test(tableau->cells + tableau->columns + 1, tableau->cells + entering, 1,
+                              tableau->width, tableau->rows);
+  if (leaving == NO_PIVOT)
+    row_of(tableau, tableau->rows)[entering] = 0; /* the program is bounded, so the gain was only rounding */
+  else
+    pivot(tableau, leaving, entering);
+  return true;
+}
+
+static bool dual_step(Tableau *tableau) {
+  size_t leaving = most_infeasible_row(tableau);
+  if (leaving == NO_PIVOT) return false;
+  size_t entering =
+      ratio_test(row_of(tableau, tableau->rows), row_of(tableau, leaving), -1, 1, tableau->columns);
+  if (entering == NO_PIVOT)
+    row_of(tableau, leaving)[tableau->columns] = 0; /* likewise: the program is feasible */
+  else
+    pivot(tableau, leaving, entering);
+  return true;
+}
+
+/* Rounding can make the method cycle, so it gets only several times the steps that it usually needs. */
+static void run(Tableau *tableau, bool (*step)(Tableau *), Budget *budget) {
+  size_t steps = 100 + 10 * (tableau->rows + tableau->columns);
+  while (steps-- && budget_spend(budget, 1 + tableau->rows * tableau->width / 32) && step(tableau)) continue;
+}
+
+static Support support_of(const Tableau *tableau) {
+  Support support = {
+      {memory_new(tableau->rows, sizeof(size_t)), memory_new(tableau->columns, sizeof(size_t))}, 0};
+  size_t *rows = support.strategies[MATRIX_ROWS];
+  for (size_t j = 0; j < tableau->columns; j++)
+    if (tableau->basis.of_column[j].side == MATRIX_ROWS) *rows++ = tableau->basis.of_column[j].strategy;
+  for (size_t i = 0; i < tableau->rows; i++)
+    if (tableau->basis.of_row[i].side == MATRIX_COLUMNS)
+      support.strategies[MATRIX_COLUMNS][support.size++] = tableau->basis.of_row[i].strategy;
+  return support;
+}
+
+Support support_guess(const Matrix *matrix, Budget *budget) {
+  size_t width = (matrix->columns + 2 + LANES - 1) / LANES * LANES;
+  Tableau tableau = {matrix->rows,
+                     matrix->columns,
+                     width,
+                     memory_zeroed(matrix->rows + 1, width * sizeof(double)),
+                     memory_zeroed(width, sizeof(double)),
+                     basis_new(matrix->rows, matrix->columns)};
+  fill(&tableau, matrix);
+  run(&tableau, primal_step, budget);
+  run(&tableau, dual_step, budget);
+  Support support = support_of(&tableau);
+  free(tableau.cells);
+  free(tableau.lengths);
+  basis_free(&tableau.basis);
+  return support;
+}
+
+void support_free(Support *support) {
+  free(support->strategies[MATRIX_ROWS]);
+  free(support->strategies[MATRIX_COLUMNS]);
+}

@@ -1,0 +1,134 @@
+#include "runtime/matrix/solution.h"
+
+#include <assert.h>
+
+#include "runtime/matrix/dominance.h"
+#include "runtime/matrix/guess.h"
+#include "runtime/matrix/lifting.h"
+#include "runtime/matrix/pivoting.h"
+
+/* With so few strategies on one side, pivoting takes a few steps, however long the entries are. */
+enum { PIVOTED_UP_TO = 4 };
+
+MatrixSolution matrix_solution_new(size_t rows, size_t columns, MatrixMethod method) {
+  MatrixSolution solution = {.value = NUMBER_ZERO, .count = {rows, columns}, .method = method};
+  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) {
+    solution.strategy[side] = memory_new(solution.count[side], sizeof(Number));
+    for (size_t i = 0; i < solution.count[side]; i++) solution.strategy[side][i] = NUMBER_ZERO;
+  }
+  return solution;
+}
+
+void matrix_solution_free(MatrixSolution *solution) {
+  number_release(solution->value);
+  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
+    number_free_array(solution->strategy[side], solution->count[side]);
+  *solution = (MatrixSolution){0};
+}
+
+static bool play_safest(const Matrix *matrix, MatrixSolution *solution) {
+  MatrixSecurity lower = matrix_security(matrix, MATRIX_ROWS),
+                 upper = matrix_security(matrix, MATRIX_COLUMNS);
+  solution->value = number_retain(lower.level);
+  solution->strategy[MATRIX_ROWS][lower.safest] = NUMBER_ONE;
+  solution->strategy[MATRIX_COLUMNS][upper.safest] = NUMBER_ONE;
+  free(lower.worst);
+  free(upper.worst);
+  return number_equal(lower.level, upper.level);
+}
+
+/* One player's weights on the support, which make the other indifferent between the strategies in it. */
+static bool equalize(const GameProgram *program, const Support *support, const Number *square,
+                     const ModularFactors *factors, MatrixSide side, Budget *budget,
+                     MatrixSolution *solution) {
+  Number *limits = memory_new(support->size, sizeof *limits);
+  for (size_t i = 0; i < support->size; i++)
+    limits[i] = side == MATRIX_ROWS ? NUMBER_ONE : program->limits[support->strategies[MATRIX_ROWS][i]];
+  Fractions weights;
+  bool solved = lifting_solve(square, factors, side == MATRIX_ROWS, limits, budget, &weights);
+  free(limits);
+  if (!solved) return false;
+  for (size_t i = 0; i < support->size; i++)
+    solution->strategy[side][support->strategies[side][i]] = number_retain(weights.numerators[i]);
+  if (side == MATRIX_COLUMNS) solution->value = number_retain(weights.denominator);
+  fractions_free(&weights);
+  return true;
+}
+
+static bool guess_and_lift(const Matrix *matrix, const GameProgram *program, Budget *budget,
+                           MatrixSolution *solution) {
+  Support support = support_guess(matrix, budget);
+  size_t size = support.size;
+  Number *square = memory_new(size * size, sizeof *square);
+  for (size_t i = 0; i < size; i++)
+    for (size_t j = 0; j < size; j++)
+      square[i * size + j] =
+          matrix_payoff(&program->coefficients, MATRIX_ROWS, support.strategies[MATRIX_ROWS][i],
+                        support.strategies[MATRIX_COLUMNS][j]);
+  ModularFactors factors;
+  bool solved = modular_factor(square, size, budget, &factors) &&
+                equalize(program, &support, square, &factors, MATRIX_ROWS, budget, solution) &&
+                equalize(program, &support, square, &factors, MATRIX_COLUMNS, budget, solution);
+  modular_free(&factors);
+  free(square);
+  support_free(&support);
+  return solved;
+}
+
+static bool optimize(const Matrix *matrix, Budget *budget, MatrixSolution *solution) {
+  GameProgram program;
+  bool solved = game_program_make(matrix, budget, &program) &&
+                (solution->method == MATRIX_BY_LIFTING ? guess_and_lift(matrix, &program, budget, solution)
+                                                       : pivoting_optimize(&program, budget, solution)) &&
+                game_program_interpret(&program, solution);
+  game_program_free(&program);
+  return solved;
+}
+
+/* Keeps the solution only if it is certified. */
+static bool accept(const Matrix *matrix, bool found, Budget *budget, MatrixSolution *solution) {
+  if (found && matrix_certify(matrix, solution, budget)) return true;
+  matrix_solution_free(solution);
+  return false;
+}
+
+bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, MatrixSolution *solution) {
+  *solution = matrix_solution_new(matrix->rows, matrix->columns, method);
+  bool found =
+      method == MATRIX_BY_SADDLE ? play_safest(matrix, solution) : optimize(matrix, budget, solution);
+  return accept(matrix, found, budget, solution);
+}
+
+static bool solve_whole(const Matrix *matrix, Budget *budget, MatrixSolution *solution) {
+  bool narrow = matrix->rows <= PIVOTED_UP_TO || matrix->columns <= PIVOTED_UP_TO;
+  return matrix_solve_by(matrix, MATRIX_BY_SADDLE, budget, solution) ||
+         (!narrow && matrix_solve_by(matrix, MATRIX_BY_LIFTING, budget, solution)) ||
+         (!budget->overrun && matrix_solve_by(matrix, MATRIX_BY_PIVOTING, budget, solution));
+}
+
+static bool solve_reduced(const Matrix *matrix, const Dominance *dominance, Budget *budget,
+                          MatrixSolution *solution) {
+  Matrix reduced = dominance_reduced_game(matrix, dominance);
+  MatrixSolution part;
+  bool solved = solve_whole(&reduced, budget, &part);
+  matrix_free(&reduced);
+  if (!solved) return false;
+  *solution = matrix_solution_new(matrix->rows, matrix->columns, part.method);
+  solution->value = number_retain(part.value);
+  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
+    for (size_t i = 0; i < part.count[side]; i++)
+      solution->strategy[side][dominance->kept[side].items[i]] = number_retain(part.strategy[side][i]);
+  matrix_solution_free(&part);
+  return accept(matrix, true, budget, solution);
+}
+
+bool matrix_solve(const Matrix *matrix, Budget *budget, MatrixSolution *solution) {
+  Dominance dominance = {0};
+  bool solved =
+      matrix->rows > MATRIX_REDUCED_UP_TO || matrix->columns > MATRIX_REDUCED_UP_TO
+          ? solve_whole(matrix, budget, solution)
+          : dominance_find(matrix, budget, &dominance) && solve_reduced(matrix, &dominance, budget, solution);
+  dominance_free(&dominance);
+  assert(solved || budget->overrun);
+  return solved;
+}

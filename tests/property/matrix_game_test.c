@@ -1,0 +1,170 @@
+/* Random games of awkward kinds: the two routes agree, and their answers hold in plain rational arithmetic.
+ */
+#include "tests/helpers/testing.h"
+
+#include "runtime/matrix/graphical.h"
+#include "support/random.h"
+
+typedef Number Entry(Random *random, int64_t i, int64_t j);
+
+static Number ordinary(Random *random, int64_t i, int64_t j) {
+  (void)i, (void)j;
+  return number_of_ratio(random_between(random, -100, 100), random_between(random, 1, 6));
+}
+
+static Number degenerate(Random *random, int64_t i, int64_t j) {
+  (void)i, (void)j;
+  return number_of_int(random_between(random, -1, 1));
+}
+
+/* whole + factor * 10^exponent */
+static Number with_power(int64_t whole, int64_t factor, int64_t exponent) {
+  Number x = number_power(number_of_int(10), exponent);
+  number_replace(&x, number_multiply(x, number_of_int(factor)));
+  number_replace(&x, number_add(x, number_of_int(whole)));
+  return x;
+}
+
+/* Ties that are broken only in the thirtieth digit. */
+static Number nearly_degenerate(Random *random, int64_t i, int64_t j) {
+  (void)i, (void)j;
+  int64_t whole = random_between(random, 0, 1);
+  return with_power(whole, random_between(random, -9, 9), -30);
+}
+
+static Number hilbert(Random *random, int64_t i, int64_t j) {
+  (void)random;
+  return number_of_ratio((i + j) % 2 ? -1 : 1, i + j + 1);
+}
+
+/* Far beyond the range of a double, in both directions. */
+static Number huge(Random *random, int64_t i, int64_t j) {
+  (void)i, (void)j;
+  int64_t factor = random_between(random, -9, 9);
+  return with_power(0, factor, 200 * random_between(random, -2, 2));
+}
+
+static Matrix random_game(Random *random, Entry *entry, int64_t least, int64_t most) {
+  int64_t rows = random_between(random, least, most), columns = random_between(random, least, most);
+  Matrix matrix = matrix_new((size_t)rows, (size_t)columns);
+  for (int64_t i = 0; i < rows * columns; i++) matrix.entries[i] = entry(random, i / columns, i % columns);
+  return matrix;
+}
+
+static void assert_optimal(const Matrix *matrix, const MatrixSolution *solution, MatrixSide side) {
+  for (size_t reply = 0; reply < matrix_strategies(matrix, matrix_opponent(side)); reply++) {
+    Number payoff = NUMBER_ZERO, total = NUMBER_ZERO;
+    for (size_t own = 0; own < matrix_strategies(matrix, side); own++) {
+      Number p = solution->strategy[side][own];
+      Number term = number_multiply(p, matrix_payoff(matrix, side, own, reply));
+      assert_true(number_sign(p) >= 0);
+      number_replace(&payoff, number_add(payoff, term));
+      number_replace(&total, number_add(total, p));
+      number_release(term);
+    }
+    assert_true(number_equal(total, NUMBER_ONE));
+    assert_true(matrix_preference(side, payoff, solution->value) >= 0);
+    number_release(payoff);
+  }
+}
+
+/* Whether the method found an answer, which must then be right. */
+static bool agrees(const Matrix *matrix, MatrixMethod method, Number value) {
+  Budget budget = {0};
+  MatrixSolution solution;
+  if (!matrix_solve_by(matrix, method, &budget, &solution)) return false;
+  assert_true(number_equal(solution.value, value));
+  matrix_solution_free(&solution);
+  return true;
+}
+
+/* How many of the games the fast route could not certify, so that they fell back on pivoting. */
+static int fallbacks(Entry *entry, int games, int64_t least, int64_t most) {
+  Random random = {(uint64_t)games};
+  int count = 0;
+  while (games--) {
+    Matrix matrix = random_game(&random, entry, least, most);
+    Budget budget = {0};
+    MatrixSolution solution;
+    assert_true(matrix_solve(&matrix, &budget, &solution));
+    assert_optimal(&matrix, &solution, MATRIX_ROWS);
+    assert_optimal(&matrix, &solution, MATRIX_COLUMNS);
+    assert_true(agrees(&matrix, MATRIX_BY_PIVOTING, solution.value));
+    count += !agrees(&matrix, MATRIX_BY_LIFTING, solution.value) && solution.method == MATRIX_BY_PIVOTING;
+    matrix_solution_free(&solution);
+    matrix_free(&matrix);
+  }
+  return count;
+}
+
+static void the_fast_route_solves_ordinary_games(void **state) {
+  (void)state;
+  assert_int_equal(fallbacks(ordinary, 300, 1, 10), 0);
+  assert_int_equal(fallbacks(ordinary, 3, 33, 40), 0);
+}
+
+static void the_fast_route_solves_degenerate_games(void **state) {
+  (void)state;
+  assert_int_equal(fallbacks(degenerate, 1000, 1, 10), 0);
+  assert_int_equal(fallbacks(degenerate, 5, 33, 40), 0);
+}
+
+static void pivoting_solves_what_floating_point_cannot(void **state) {
+  (void)state;
+  assert_in_range(fallbacks(nearly_degenerate, 100, 5, 10), 1, 99);
+  assert_in_range(fallbacks(hilbert, 20, 4, 18), 1, 19);
+  assert_in_range(fallbacks(huge, 30, 3, 7), 1, 29);
+}
+
+static void assert_crossing(const PayoffGraph *graph, const MatrixSolution *solution) {
+  const PayoffLine *rising = &graph->lines.items[graph->crossing[0]];
+  const PayoffLine *falling = &graph->lines.items[graph->crossing[1]];
+  assert_true(rising->worthwhile && falling->worthwhile);
+  assert_true(number_sign(rising->slope) >= 0 && number_sign(falling->slope) <= 0);
+  for (size_t i = 0; i < graph->lines.count; i++) {
+    const PayoffLine *line = &graph->lines.items[i];
+    assert_true(line->worthwhile ||
+                !number_sign(solution->strategy[matrix_opponent(graph->side)][line->reply]));
+  }
+}
+
+static Number digit(Random *random, int64_t i, int64_t j) {
+  (void)i, (void)j;
+  return number_of_int(random_between(random, 0, 6));
+}
+
+static void mixed_solutions_lie_where_lines_cross(void **state) {
+  (void)state;
+  Random random = {5};
+  int crossings = 0;
+  for (int game = 0; game < 3000; game++) {
+    Matrix matrix = random_game(&random, digit, 2, 6);
+    Budget budget = {0};
+    Dominance dominance;
+    MatrixSolution solution;
+    PayoffGraph graph = {0};
+    assert_true(dominance_find(&matrix, &budget, &dominance));
+    assert_true(matrix_solve(&matrix, &budget, &solution));
+    ARRAY_EACH (step, &dominance.steps)
+      assert_int_equal(number_sign(solution.strategy[step->side][step->removed]), 0);
+    if (solution.method != MATRIX_BY_SADDLE && payoff_graph_make(&matrix, &dominance, &solution, &graph)) {
+      assert_crossing(&graph, &solution);
+      crossings++;
+    }
+    payoff_graph_free(&graph);
+    matrix_solution_free(&solution);
+    dominance_free(&dominance);
+    matrix_free(&matrix);
+  }
+  assert_true(crossings > 500);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_fast_route_solves_ordinary_games),
+      cmocka_unit_test(the_fast_route_solves_degenerate_games),
+      cmocka_unit_test(pivoting_solves_what_floating_point_cannot),
+      cmocka_unit_test(mixed_solutions_lie_where_lines_cross),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
