@@ -1,0 +1,240 @@
+#include "runtime/value/collection.h"
+
+#include "runtime/value/order.h"
+#include "runtime/value/text.h"
+
+Value list_of(const Value *items, size_t count) {
+  return compound_of(VALUE_LIST, NULL, items, count);
+}
+
+Value tuple_of(const Value *items, size_t count) {
+  if (count == 2 && value_is_small(items[0]) && value_is_small(items[1]) &&
+      pair_fits(value_small(items[0]), value_small(items[1])))
+    return pair_of_fitting(value_small(items[0]), value_small(items[1]));
+  return compound_of(VALUE_TUPLE, NULL, items, count);
+}
+
+Value pair_of(Value first, Value second) {
+  return tuple_of((Value[]){first, second}, 2);
+}
+
+Value set_of(const Value *items, size_t count) {
+  Compound *set = value_compound(compound_of(VALUE_SET, NULL, items, count));
+  value_sort(set->items, count);
+  set->count = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (set->count && value_equal(set->items[set->count - 1], set->items[i]))
+      value_release(set->items[i]);
+    else
+      set->items[set->count++] = set->items[i];
+  }
+  if (set->count < count / 2) set = memory_resize(set, 1, sizeof *set + set->count * sizeof(Value));
+  return value_of_compound(set);
+}
+
+Value map_of(const Value *entries, size_t entry_count, Value *repeated) {
+  Value *sorted = memory_copy(entries, 2 * entry_count, sizeof *entries);
+  value_sort_entries(sorted, entry_count);
+  Compound *map = compound_new(VALUE_MAP, NULL, entry_count);
+  for (size_t i = 0; i < entry_count; i++) {
+    map->items[i] = sorted[2 * i];
+    map->items[entry_count + i] = sorted[2 * i + 1];
+  }
+  free(sorted);
+  for (size_t i = 1; i < entry_count; i++)
+    if (value_equal(map->items[i - 1], map->items[i])) {
+      *repeated = value_retain(map->items[i]);
+      value_release(value_of_compound(map));
+      return VALUE_NONE;
+    }
+  return value_of_compound(map);
+}
+
+Value list_take(Values *values) {
+  Value list = list_of(values->items, values->count);
+  ARRAY_FREE(values);
+  return list;
+}
+
+Value set_take(Values *values) {
+  Value set = set_of(values->items, values->count);
+  ARRAY_FREE(values);
+  return set;
+}
+
+/* How many steps lead from `first` to `last`; it may be negative, a fraction or infinite. */
+static Number steps_between(Number first, Number last, Number step) {
+  Number steps = number_subtract(last, first);
+  if (step.bits != NUMBER_ONE.bits) number_replace(&steps, number_divide(steps, step));
+  return steps;
+}
+
+Value range_of(Number first, Number last, Number step) {
+  Number length = steps_between(first, last, step);
+  number_replace(&length, number_floor(length));
+  number_replace(&length, number_sign(length) < 0 ? NUMBER_ZERO : number_add(length, NUMBER_ONE));
+  Value items[] = {value_of_number(number_retain(first)), value_of_number(number_retain(step)),
+                   value_of_number(length)};
+  return compound_of(VALUE_RANGE, NULL, items, COUNT_OF(items));
+}
+
+Number range_at(Value range, Number position) {
+  Range parts = range_parts(range);
+  Number element = number_multiply(parts.step, position);
+  number_replace(&element, number_add(parts.first, element));
+  return element;
+}
+
+Number range_position(Value range, Value element) {
+  if (!value_is_number(element)) return NUMBER_NONE;
+  Range parts = range_parts(range);
+  Number position = steps_between(parts.first, value_number(element), parts.step);
+  if (!number_is_integer(position) || number_sign(position) < 0 || !number_less(position, parts.length))
+    number_replace(&position, NUMBER_NONE);
+  return position;
+}
+
+static bool is_text(Value value) {
+  return value_tag(value) == VALUE_TAG_TEXT || value_is_stored_as(value, VALUE_TEXT);
+}
+
+size_t collection_count(Value collection) {
+  if (value_is_pair(collection)) return 2;
+  if (is_text(collection)) return text_character_count(collection);
+  if (!value_is_stored_as(collection, VALUE_RANGE)) return value_compound(collection)->count;
+  Number length = range_parts(collection).length;
+  return number_is_small(length) ? (size_t)number_small(length) : SIZE_MAX;
+}
+
+Number collection_length(Value collection) {
+  if (value_is_stored_as(collection, VALUE_RANGE)) return number_retain(range_parts(collection).length);
+  return number_of_small((int64_t)collection_count(collection));
+}
+
+Value collection_at(Value collection, size_t position) {
+  if (value_is_pair(collection))
+    return value_of_int(position ? pair_second(collection) : pair_first(collection));
+  if (is_text(collection)) return text_character(collection, position);
+  if (value_is_stored_as(collection, VALUE_RANGE))
+    return value_of_number(range_at(collection, number_of_small((int64_t)position)));
+  return value_retain(value_compound(collection)->items[position]);
+}
+
+Value collection_flat(Value collection) {
+  if (is_text(collection)) return text_characters(collection);
+  if (!value_is_pair(collection) && !value_is_stored_as(collection, VALUE_RANGE))
+    return value_retain(collection);
+  Compound *list = compound_new(VALUE_LIST, NULL, collection_count(collection));
+  for (size_t i = 0; i < list->count; i++) list->items[i] = collection_at(collection, i);
+  return value_of_compound(list);
+}
+
+static size_t find_in_sorted(const Compound *sorted, Value element) {
+  enum { SHORT = 16 };
+  size_t low = 0, high = sorted->count;
+  bool is_word = !value_is_pointer(element);
+  while (high - low > (is_word ? SHORT : 0)) {
+    size_t middle = (low + high) / 2;
+    int order = value_order(sorted->items[middle], element);
+    if (!order) return middle;
+    if (order < 0)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  for (; low < high; low++)
+    if (sorted->items[low].bits == element.bits) return low;
+  return NOT_FOUND;
+}
+
+static size_t find_in_range(Value range, Value element) {
+  Number position = range_position(range, element);
+  size_t found = number_is_small(position) ? (size_t)number_small(position) : NOT_FOUND;
+  number_release(position);
+  return found;
+}
+
+size_t collection_find(Value collection, Value element) {
+  if (value_is_stored_as(collection, VALUE_SET) || value_is_stored_as(collection, VALUE_MAP))
+    return find_in_sorted(value_compound(collection), element);
+  if (value_is_stored_as(collection, VALUE_RANGE)) return find_in_range(collection, element);
+  Value flat = collection_flat(collection);
+  const Compound *list = value_compound(flat);
+  size_t position = 0;
+  while (position < list->count && !value_equal(list->items[position], element)) position++;
+  if (position == list->count) position = NOT_FOUND;
+  value_release(flat);
+  return position;
+}
+
+static Compound *unshared(Value collection) {
+  value_replace(&collection, collection_flat(collection));
+  Compound *compound = value_compound(collection);
+  if (compound->counted.references > 1) {
+    compound->counted.references--;
+    compound =
+        value_compound(compound_of(compound->counted.kind, compound->head, compound->items, compound->count));
+    size_t stored = compound->counted.kind == VALUE_MAP ? 2 * (size_t)compound->count : compound->count;
+    for (size_t i = 0; i < stored; i++) value_retain(compound->items[i]);
+  }
+  compound->hash = 0;
+  return compound;
+}
+
+static Value joined_characters(const Compound *characters) {
+  Buffer text = {0};
+  for (size_t i = 0; i < characters->count; i++) {
+    Bytes bytes = text_bytes(&characters->items[i]);
+    buffer_add_bytes(&text, bytes.start, bytes.length);
+  }
+  return text_take(&text);
+}
+
+Value collection_with(Value collection, size_t position, Value element) {
+  ValueKind kind = value_kind(collection);
+  Compound *changed = unshared(collection);
+  value_replace(&changed->items[kind == VALUE_MAP ? changed->count + position : position], element);
+  Value result = value_of_compound(changed);
+  if (kind == VALUE_TEXT) value_replace(&result, joined_characters(changed));
+  if (kind == VALUE_TUPLE) {
+    result = tuple_of(changed->items, changed->count);
+    free(changed);
+  }
+  return result;
+}
+
+enum { KEEP_ONLY_A = 1, KEEP_ONLY_B = 2, KEEP_BOTH = 4 };
+
+static inline Value merge(const Compound *a, const Compound *b, unsigned keep) {
+  Compound *merged = compound_new(VALUE_SET, NULL, (size_t)a->count + (keep & KEEP_ONLY_B ? b->count : 0));
+  size_t i = 0, j = 0, count = 0;
+  while (i < a->count || (j < b->count && keep & KEEP_ONLY_B)) {
+    int order = i == a->count ? 1 : j == b->count ? -1 : value_order(a->items[i], b->items[j]);
+    if (keep & (order < 0 ? KEEP_ONLY_A : order > 0 ? KEEP_ONLY_B : KEEP_BOTH))
+      merged->items[count++] = value_retain(order > 0 ? b->items[j] : a->items[i]);
+    i += order <= 0;
+    j += order >= 0;
+  }
+  merged->count = (uint32_t)count;
+  return value_of_compound(merged);
+}
+
+Value set_union(Value a, Value b) {
+  return merge(value_compound(a), value_compound(b), KEEP_ONLY_A | KEEP_ONLY_B | KEEP_BOTH);
+}
+
+Value set_difference(Value a, Value b) {
+  return merge(value_compound(a), value_compound(b), KEEP_ONLY_A);
+}
+
+Value set_intersection(Value a, Value b) {
+  return merge(value_compound(a), value_compound(b), KEEP_BOTH);
+}
+
+bool set_includes(Value whole, Value part) {
+  const Compound *wanted = value_compound(part);
+  if (wanted->count > value_compound(whole)->count) return false;
+  for (size_t i = 0; i < wanted->count; i++)
+    if (find_in_sorted(value_compound(whole), wanted->items[i]) == NOT_FOUND) return false;
+  return true;
+}

@@ -1,0 +1,98 @@
+/* Tuples, lists, ranges, sets and maps. Positions in them count from 0 here. Nothing here checks kinds or
+   limits: the evaluator does, since it can say where the fault lies. */
+#ifndef ORMSC_RUNTIME_VALUE_COLLECTION_H
+#define ORMSC_RUNTIME_VALUE_COLLECTION_H
+
+#include "runtime/value/value.h"
+
+#define NOT_FOUND SIZE_MAX
+
+/* ---- Building. These take the items. ---- */
+
+Value list_of(const Value *items, size_t count);
+Value tuple_of(const Value *items, size_t count);
+Value pair_of(Value first, Value second);
+/* The items may come in any order, with repeats. */
+Value set_of(const Value *items, size_t count);
+/* From key, value, key, value, ... in any order. For a repeated key it gives VALUE_NONE, and that key in
+   `repeated`. */
+Value map_of(const Value *entries, size_t entry_count, Value *repeated);
+
+/* These free the array too. */
+Value list_take(Values *values);
+Value set_take(Values *values);
+
+/* `first` and `step` are finite and `step` is not 0; `last` may be infinite. They are borrowed. */
+Value range_of(Number first, Number last, Number step);
+
+/* ---- Pairs of small integers ---- */
+
+enum { PAIR_BITS = 30, PAIR_BIAS = 1 << (PAIR_BITS - 1) };
+
+static inline bool value_is_pair(Value value) {
+  return value_tag(value) == VALUE_TAG_PAIR;
+}
+
+static inline bool pair_fits(int64_t first, int64_t second) {
+  return !((((uint64_t)first + PAIR_BIAS) | ((uint64_t)second + PAIR_BIAS)) >> PAIR_BITS);
+}
+
+/* The bias makes pairs sort as their words do. */
+static inline Value pair_of_fitting(int64_t first, int64_t second) {
+  return (Value){((uint64_t)(first + PAIR_BIAS) << PAIR_BITS | (uint64_t)(second + PAIR_BIAS))
+                     << VALUE_TAG_BITS |
+                 VALUE_TAG_PAIR};
+}
+
+static inline int64_t pair_first(Value pair) {
+  return (int64_t)(pair.bits >> (PAIR_BITS + VALUE_TAG_BITS)) - PAIR_BIAS;
+}
+
+static inline int64_t pair_second(Value pair) {
+  return (int64_t)(pair.bits >> VALUE_TAG_BITS & ((1 << PAIR_BITS) - 1)) - PAIR_BIAS;
+}
+
+/* ---- Reading any collection, or text. A map's elements are its keys. ---- */
+
+static inline bool value_has_elements(Value value) {
+  return value_is_collection(value) || value_kind(value) == VALUE_TEXT;
+}
+
+/* SIZE_MAX for a range that is longer than a small integer, or endless. */
+size_t collection_count(Value collection);
+/* Exact, and inf for an endless range. */
+Number collection_length(Value collection);
+Value collection_at(Value collection, size_t position);
+/* A value whose Compound has the elements as its first `count` items: the collection itself, or a new list.
+ */
+Value collection_flat(Value collection);
+/* The first position of an equal element, or NOT_FOUND. */
+size_t collection_find(Value collection, Value element);
+/* The list, tuple or text with another element, or the map with another value, at `position`. It takes both,
+   and copies the collection only if it is shared. */
+Value collection_with(Value collection, size_t position, Value element);
+
+typedef struct Range {
+  Number first, step, length; /* borrowed */
+} Range;
+
+static inline Range range_parts(Value range) {
+  const Value *items = value_compound(range)->items;
+  return (Range){value_number(items[0]), value_number(items[1]), value_number(items[2])};
+}
+
+Number range_at(Value range, Number position);
+/* NUMBER_NONE if `element` is not in the range. */
+Number range_position(Value range, Value element);
+
+/* Borrowed. */
+static inline Value map_value(Value map, size_t position) {
+  return value_compound(map)->items[value_compound(map)->count + position];
+}
+
+Value set_union(Value a, Value b);
+Value set_difference(Value a, Value b);
+Value set_intersection(Value a, Value b);
+bool set_includes(Value whole, Value part);
+
+#endif

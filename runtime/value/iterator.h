@@ -1,0 +1,36 @@
+/* Walks through a collection or a text. A range is never built, and may be endless. */
+#ifndef ORMSC_RUNTIME_VALUE_ITERATOR_H
+#define ORMSC_RUNTIME_VALUE_ITERATOR_H
+
+#include "runtime/value/value.h"
+
+typedef struct Iterator {
+  size_t remaining;
+  int64_t next, step; /* the next integer; or, with an `owner`, the next position */
+  const Value *items; /* NULL for a range */
+  Value owner;        /* VALUE_NONE for a range of small integers */
+} Iterator;
+
+static inline Iterator iterator_of_integers(int64_t first, int64_t last) {
+  return (Iterator){.remaining = last < first ? 0 : (size_t)(last - first) + 1, .next = first, .step = 1};
+}
+
+Iterator iterator_of(Value collection);
+Value iterator_range_element(const Iterator *iterator);
+
+/* VALUE_NONE at the end. */
+static inline Value iterator_next(Iterator *iterator) {
+  if (!iterator->remaining) return VALUE_NONE;
+  Value element = value_is_none(iterator->owner) ? value_of_number(number_of_small(iterator->next))
+                  : iterator->items              ? value_retain(iterator->items[iterator->next])
+                                                 : iterator_range_element(iterator);
+  iterator->remaining--;
+  iterator->next += iterator->step;
+  return element;
+}
+
+static inline void iterator_free(const Iterator *iterator) {
+  value_release(iterator->owner);
+}
+
+#endif

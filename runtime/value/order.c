@@ -1,0 +1,207 @@
+#include "runtime/value/order.h"
+
+#include <string.h>
+
+#include "runtime/conway/game.h"
+#include "runtime/value/collection.h"
+#include "runtime/value/text.h"
+#include "support/hash.h"
+
+static int order_of_sizes(size_t a, size_t b) {
+  return (a > b) - (a < b);
+}
+
+static int order_of_items(const Value *a, const Value *b, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    int order = a[i].bits == b[i].bits ? 0 : value_order(a[i], b[i]);
+    if (order) return order;
+  }
+  return 0;
+}
+
+static int order_of_compounds(const Compound *a, const Compound *b) {
+  int order = order_of_items(a->items, b->items, a->count < b->count ? a->count : b->count);
+  return order ? order : order_of_sizes(a->count, b->count);
+}
+
+static bool has_items(Value sequence) {
+  return value_is_pointer(sequence) && !value_is_stored_as(sequence, VALUE_RANGE);
+}
+
+/* How far two sequences must be compared. Two ranges that agree on two elements agree on all they share. */
+static size_t shared_count(Value a, Value b) {
+  size_t count = collection_count(a) < collection_count(b) ? collection_count(a) : collection_count(b);
+  return !has_items(a) && !has_items(b) && count > 2 ? 2 : count;
+}
+
+static int order_of_sequences(Value a, Value b) {
+  if (has_items(a) && has_items(b)) return order_of_compounds(value_compound(a), value_compound(b));
+  int order = 0;
+  for (size_t i = 0, count = shared_count(a, b); i < count && !order; i++) {
+    Value x = collection_at(a, i), y = collection_at(b, i);
+    order = value_order(x, y);
+    value_release(x);
+    value_release(y);
+  }
+  if (order) return order;
+  Number x = collection_length(a), y = collection_length(b);
+  order = number_compare(x, y);
+  number_release(x);
+  number_release(y);
+  return order;
+}
+
+static int order_of_texts(Value a, Value b) {
+  Bytes x = text_bytes(&a), y = text_bytes(&b);
+  int order = memcmp(x.start, y.start, x.length < y.length ? x.length : y.length);
+  return order ? order : order_of_sizes(x.length, y.length);
+}
+
+static int order_of_members(const IrMember *a, const IrMember *b) {
+  return a->enum_index != b->enum_index ? order_of_sizes(a->enum_index, b->enum_index)
+                                        : order_of_sizes(a->ordinal, b->ordinal);
+}
+
+static int order_of_instances(const InstanceKey *a, const InstanceKey *b) {
+  if (a->model != b->model) return order_of_sizes(a->model->index, b->model->index);
+  return order_of_items(a->params, b->params, a->model->param_count);
+}
+
+int value_order_slowly(Value a, Value b) {
+  if (a.bits == b.bits) return 0;
+  ValueKind kind = value_kind(a);
+  if (kind != value_kind(b)) return order_of_sizes(kind, value_kind(b));
+  int order = 0;
+  switch (kind) {
+  case VALUE_NUMBER: return number_compare(value_number(a), value_number(b));
+  case VALUE_GAME: return game_order(value_game(a), value_game(b));
+  case VALUE_BOOL: return value_is_true(a) ? 1 : -1;
+  case VALUE_TEXT: return order_of_texts(a, b);
+  case VALUE_MEMBER: return order_of_members(value_member(a), value_member(b));
+  case VALUE_POLICY: return order_of_sizes(value_policy(a)->index, value_policy(b)->index);
+  case VALUE_TUPLE:
+  case VALUE_LIST: return order_of_sequences(a, b);
+  case VALUE_DECISION: order = order_of_sizes(decision_name(a)->index, decision_name(b)->index); break;
+  case VALUE_POSITION: order = order_of_instances(position_key(a), position_key(b)); break;
+  default: break;
+  }
+  const Compound *x = value_compound(a), *y = value_compound(b);
+  if (!order) order = order_of_compounds(x, y);
+  if (!order && kind == VALUE_MAP) order = order_of_items(x->items + x->count, y->items + y->count, x->count);
+  return order;
+}
+
+bool value_all_equal(const Value *a, const Value *b, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!value_equal(a[i], b[i])) return false;
+  return true;
+}
+
+bool value_equal_slowly(Value a, Value b) {
+  ValueKind kind = value_counted(a)->kind;
+  if (kind == VALUE_RANGE || value_counted(b)->kind == VALUE_RANGE) return !value_order_slowly(a, b);
+  if (kind != value_counted(b)->kind) return false;
+  if (kind == VALUE_NUMBER) return number_equal(value_number(a), value_number(b));
+  if (kind == VALUE_TEXT) return !order_of_texts(a, b);
+  const Compound *x = value_compound(a), *y = value_compound(b);
+  if (x->count != y->count || x->head != y->head || (x->hash && y->hash && x->hash != y->hash)) return false;
+  return value_all_equal(x->items, y->items, kind == VALUE_MAP ? 2 * (size_t)x->count : x->count);
+}
+
+uint64_t value_hash_all(const Value *values, size_t count) {
+  uint64_t hash = count;
+  for (size_t i = 0; i < count; i++)
+    hash = hash_join(hash, value_is_small(values[i]) ? values[i].bits : value_hash(values[i]));
+  return hash;
+}
+
+/* A range must hash as the equal list does, and may be endless; so only the start of a long list counts. */
+static uint64_t hash_of_list(Value list) {
+  enum { MOST_HASHED = 1 << 12 };
+  size_t count = collection_count(list) < MOST_HASHED ? collection_count(list) : MOST_HASHED;
+  if (has_items(list)) return value_hash_all(value_compound(list)->items, count) + collection_count(list);
+  Values start = {0};
+  for (size_t i = 0; i < count; i++) ARRAY_PUSH(&start, collection_at(list, i));
+  uint64_t hash = value_hash_all(start.items, count) + collection_count(list);
+  values_free(&start);
+  return hash;
+}
+
+static uint64_t hash_of_compound(Value value, ValueKind kind) {
+  const Compound *compound = value_compound(value);
+  if (kind == VALUE_LIST) return hash_of_list(value);
+  uint64_t hash = kind + value_hash_all(compound->items,
+                                        kind == VALUE_MAP ? 2 * (size_t)compound->count : compound->count);
+  if (kind == VALUE_DECISION) return hash_join(hash, decision_name(value)->index);
+  if (kind != VALUE_POSITION) return hash;
+  const InstanceKey *key = position_key(value);
+  return hash_join(hash + key->model->index, value_hash_all(key->params, key->model->param_count));
+}
+
+uint64_t value_hash(Value value) {
+  ValueKind kind = value_kind(value);
+  switch (kind) {
+  case VALUE_NUMBER: return number_hash(value_number(value));
+  case VALUE_GAME: return game_hash(value_game(value));
+  case VALUE_MEMBER: return hash_join(value_member(value)->enum_index, value_member(value)->ordinal);
+  case VALUE_POLICY: return hash_word(value_policy(value)->index);
+  default: break;
+  }
+  if (!value_is_pointer(value)) return hash_word(value.bits);
+  if (kind == VALUE_TEXT) return hash_bytes(text_bytes(&value).start, text_bytes(&value).length);
+  Compound *compound = value_compound(value);
+  if (!compound->hash) compound->hash = (uint32_t)hash_of_compound(value, kind) | 1;
+  return hash_word(compound->hash);
+}
+
+static int order_by_pointers(const void *a, const void *b) {
+  return value_order(*(const Value *)a, *(const Value *)b);
+}
+
+void value_sort(Value *values, size_t count) {
+  enum { SHORT = 32 };
+  if (count > SHORT) {
+    qsort(values, count, sizeof *values, order_by_pointers);
+    return;
+  }
+  for (size_t i = 1; i < count; i++) {
+    Value value = values[i];
+    size_t at = i;
+    for (; at && value_order(values[at - 1], value) > 0; at--) values[at] = values[at - 1];
+    values[at] = value;
+  }
+}
+
+void value_sort_entries(Value *entries, size_t entry_count) {
+  qsort(entries, entry_count, 2 * sizeof *entries, order_by_pointers);
+}
+
+static bool kinds_clash(Value a, Value b, Comparison comparison) {
+  ValueKind kind = value_kind(a);
+  if (kind != value_kind(b))
+    return comparison == FOR_ORDER || value_is_collection(a) || value_is_collection(b);
+  if (comparison == FOR_EQUALITY) return false;
+  if (kind == VALUE_MEMBER) return value_member(a)->enum_index != value_member(b)->enum_index;
+  return kind == VALUE_GAME || kind == VALUE_POLICY || kind == VALUE_MAP ||
+         (kind >= VALUE_POSITION && kind <= VALUE_PICTURE);
+}
+
+bool value_clash(Value a, Value b, Comparison comparison, Value clash[2]) {
+  if (kinds_clash(a, b, comparison)) {
+    clash[0] = value_retain(a);
+    clash[1] = value_retain(b);
+    return true;
+  }
+  if (!value_is_collection(a) || (value_is_pair(a) && value_is_pair(b))) return false;
+  /* A set may mix scalars of several kinds and is in order all the same. */
+  if (value_kind(a) == VALUE_SET) comparison = FOR_EQUALITY;
+  bool differ = false, found = false;
+  for (size_t i = 0, count = shared_count(a, b); i < count && !differ; i++) {
+    Value x = collection_at(a, i), y = collection_at(b, i);
+    differ = !value_equal(x, y);
+    found = differ && value_clash(x, y, comparison, clash);
+    value_release(x);
+    value_release(y);
+  }
+  return found;
+}

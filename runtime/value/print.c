@@ -1,0 +1,156 @@
+#include "runtime/value/print.h"
+
+#include "runtime/conway/game.h"
+#include "runtime/value/collection.h"
+#include "runtime/value/limits.h"
+#include "runtime/value/text.h"
+#include "support/utf8.h"
+
+enum { LONG_PARAMETER = 24, SHORT_RANGE = 3 };
+
+typedef struct Printer {
+  Buffer *out;
+  size_t end; /* writing stops soon after the buffer has passed this length */
+  bool brief;
+} Printer;
+
+static void write_value(const Printer *printer, Value value);
+
+static bool is_full(const Printer *printer) {
+  return printer->out->length > printer->end;
+}
+
+static void write_quoted(const Printer *printer, Value text) {
+  Bytes bytes = text_bytes(&text);
+  buffer_add_char(printer->out, '"');
+  for (size_t i = 0; i < bytes.length && !is_full(printer); i++) {
+    char byte = bytes.start[i];
+    if (byte == '"' || byte == '\\' || byte == '\n') buffer_add_char(printer->out, '\\');
+    buffer_add_char(printer->out, byte == '\n' ? 'n' : byte);
+  }
+  buffer_add_char(printer->out, '"');
+}
+
+static void write_elements(const Printer *printer, const char *open, Value collection, const char *close) {
+  buffer_add(printer->out, open);
+  for (size_t i = 0, count = collection_count(collection); i < count && !is_full(printer); i++) {
+    if (i) buffer_add(printer->out, ", ");
+    Value element = collection_at(collection, i);
+    write_value(printer, element);
+    value_release(element);
+    if (!value_is_stored_as(collection, VALUE_MAP)) continue;
+    buffer_add(printer->out, ": ");
+    write_value(printer, map_value(collection, i));
+  }
+  buffer_add(printer->out, close);
+}
+
+static void write_dots(Buffer *out, Value range) {
+  Range parts = range_parts(range);
+  Number last = number_subtract(parts.length, NUMBER_ONE);
+  number_replace(&last, range_at(range, last));
+  number_write(out, parts.first);
+  buffer_add(out, "..");
+  number_write(out, last);
+  number_release(last);
+  if (number_equal(parts.step, NUMBER_ONE)) return;
+  buffer_add(out, " by ");
+  number_write(out, parts.step);
+}
+
+static void write_list(const Printer *printer, Value list) {
+  size_t count = collection_count(list);
+  /* A range with more elements than may be built could never be written out. */
+  if (value_is_stored_as(list, VALUE_RANGE) && count > (printer->brief ? SHORT_RANGE : LIMIT_ELEMENTS))
+    write_dots(printer->out, list);
+  else
+    write_elements(printer, "[", list, "]");
+}
+
+static bool is_long(Value value) {
+  Buffer text = {0};
+  write_value(&(Printer){&text, LONG_PARAMETER, true}, value);
+  bool too_long = text.length > LONG_PARAMETER;
+  buffer_free(&text);
+  return too_long;
+}
+
+static void write_position(const Printer *printer, Value position) {
+  const IrModel *model = position_key(position)->model;
+  size_t written = 0;
+  buffer_add(printer->out, model->name);
+  for (size_t i = 0; i < model->argument_count && !is_full(printer); i++) {
+    const IrVariable *argument = model->arguments[i];
+    Value value = position_argument(position, argument);
+    if (printer->brief && !argument->is_state && model->state_count && is_long(value)) continue;
+    buffer_format(printer->out, "%s%s = ", written++ ? ", " : "(", argument->name);
+    write_value(printer, value);
+  }
+  if (written) buffer_add_char(printer->out, ')');
+}
+
+static void write_sum(const Printer *printer, const Compound *sum) {
+  for (size_t i = 0; i < sum->count && !is_full(printer); i++) {
+    bool negative = value_is_stored_as(sum->items[i], VALUE_NEGATIVE);
+    if (i) buffer_add(printer->out, negative ? " - " : " + ");
+    write_value(printer, i && negative ? value_compound(sum->items[i])->items[0] : sum->items[i]);
+  }
+}
+
+static void write_picture(const Printer *printer, const Compound *picture) {
+  static const char *const names[] = {
+      [PICTURE_BARS] = "bars", [PICTURE_TOWERS] = "towers", [PICTURE_PLOT] = "plot"};
+  buffer_add(printer->out, names[value_small(picture->items[0])]);
+  for (size_t i = 1; i < picture->count; i++) {
+    buffer_add(printer->out, i == 1 ? "(" : ", ");
+    write_value(printer, picture->items[i]);
+  }
+  buffer_add_char(printer->out, ')');
+}
+
+static void write_value(const Printer *printer, Value value) {
+  Buffer *out = printer->out;
+  switch (value_kind(value)) {
+  case VALUE_NUMBER: number_write(out, value_number(value)); break;
+  case VALUE_GAME: game_write(out, value_game(value)); break;
+  case VALUE_BOOL: buffer_add(out, value_is_true(value) ? "true" : "false"); break;
+  case VALUE_TEXT: write_quoted(printer, value); break;
+  case VALUE_MEMBER: buffer_add(out, value_member(value)->name); break;
+  case VALUE_POLICY: buffer_add(out, value_policy(value)->name); break;
+  case VALUE_DECISION:
+    buffer_add(out, decision_name(value)->name);
+    if (value_compound(value)->count) write_elements(printer, "(", value, ")");
+    break;
+  case VALUE_POSITION: write_position(printer, value); break;
+  case VALUE_NEGATIVE: write_elements(printer, "-", value, ""); break;
+  case VALUE_SUM: write_sum(printer, value_compound(value)); break;
+  case VALUE_MATRIX: write_elements(printer, "matrix(", value, ")"); break;
+  case VALUE_PICTURE: write_picture(printer, value_compound(value)); break;
+  case VALUE_TUPLE: write_elements(printer, "(", value, ")"); break;
+  case VALUE_SET: write_elements(printer, "{", value, "}"); break;
+  case VALUE_MAP: write_elements(printer, "{", value, collection_count(value) ? "}" : ":}"); break;
+  default: write_list(printer, value); break;
+  }
+}
+
+bool value_write(Buffer *out, Value value) {
+  Printer printer = {out, out->length + LIMIT_PRINTED_BYTES, false};
+  write_value(&printer, value);
+  return !is_full(&printer);
+}
+
+bool value_print(Buffer *out, Value value) {
+  if (value_kind(value) != VALUE_TEXT) return value_write(out, value);
+  Bytes bytes = text_bytes(&value);
+  buffer_add_bytes(out, bytes.start, bytes.length);
+  return true;
+}
+
+void value_write_briefly(Buffer *out, Value value, size_t most) {
+  Printer printer = {out, out->length + most, true};
+  write_value(&printer, value);
+  if (!is_full(&printer)) return;
+  while (utf8_continues(out->bytes[printer.end])) printer.end--;
+  buffer_truncate(out, printer.end);
+  buffer_add(out, "…");
+}

@@ -1,0 +1,103 @@
+#include "runtime/value/value.h"
+
+#include <string.h>
+
+#include "runtime/conway/game.h"
+
+static size_t stored_items(ValueKind kind, size_t count) {
+  return kind == VALUE_MAP ? 2 * count : count;
+}
+
+Compound *compound_new(ValueKind kind, const void *head, size_t count) {
+  Compound *compound = memory_new(1, sizeof *compound + stored_items(kind, count) * sizeof(Value));
+  compound->counted = (Counted){.references = 1, .kind = (uint8_t)kind};
+  compound->count = (uint32_t)count;
+  compound->hash = 0;
+  compound->head = head;
+  return compound;
+}
+
+Value compound_of(ValueKind kind, const void *head, const Value *items, size_t count) {
+  Compound *compound = compound_new(kind, head, count);
+  for (size_t i = 0; i < stored_items(kind, count); i++) compound->items[i] = items[i];
+  return value_of_compound(compound);
+}
+
+/* Frees a number or a text at once; a compound joins the list of those whose items are still to be released.
+ */
+static Compound *condemn(Counted *counted, Compound *pending) {
+  if (counted->kind == VALUE_NUMBER) {
+    number_destroy((BigNumber *)counted);
+  } else if (counted->kind == VALUE_TEXT) {
+    free(counted);
+  } else {
+    ((Compound *)counted)->head = pending;
+    return (Compound *)counted;
+  }
+  return pending;
+}
+
+/* No recursion: a value may be nested as deep as memory allows. */
+void value_destroy(Counted *counted) {
+  Compound *pending = condemn(counted, NULL);
+  while (pending) {
+    Compound *compound = pending;
+    pending = (Compound *)compound->head;
+    for (size_t i = stored_items(compound->counted.kind, compound->count); i--;) {
+      Value item = compound->items[i];
+      if (value_is_pointer(item) && !--value_counted(item)->references)
+        pending = condemn(value_counted(item), pending);
+    }
+    free(compound);
+  }
+}
+
+void values_truncate(Values *values, size_t count) {
+  while (values->count > count) value_release(ARRAY_POP(values));
+}
+
+void values_free(Values *values) {
+  values_truncate(values, 0);
+  ARRAY_FREE(values);
+}
+
+ValueKind value_kind(Value value) {
+  switch (value_tag(value)) {
+  case 0: return value_counted(value)->kind == VALUE_RANGE ? VALUE_LIST : value_counted(value)->kind;
+  case VALUE_TAG_MEMBER: return VALUE_MEMBER;
+  case VALUE_TAG_TEXT: return VALUE_TEXT;
+  case VALUE_TAG_BOOL: return VALUE_BOOL;
+  case VALUE_TAG_PAIR: return VALUE_TUPLE;
+  case VALUE_TAG_GAME: return VALUE_GAME;
+  case VALUE_TAG_POLICY: return VALUE_POLICY;
+  default: return VALUE_NUMBER;
+  }
+}
+
+const char *value_kind_name(Value value) {
+  static const char *const names[] = {
+      [VALUE_NUMBER] = "a number",
+      [VALUE_GAME] = "a game value",
+      [VALUE_BOOL] = "a truth value",
+      [VALUE_TEXT] = "text",
+      [VALUE_MEMBER] = "an enum member",
+      [VALUE_POLICY] = "a policy",
+      [VALUE_DECISION] = "a decision",
+      [VALUE_POSITION] = "a position",
+      [VALUE_NEGATIVE] = "a position",
+      [VALUE_SUM] = "a sum of positions",
+      [VALUE_MATRIX] = "a matrix game",
+      [VALUE_PICTURE] = "a picture",
+      [VALUE_TUPLE] = "a tuple",
+      [VALUE_LIST] = "a list",
+      [VALUE_SET] = "a set",
+      [VALUE_MAP] = "a map",
+  };
+  return names[value_kind(value)];
+}
+
+Value value_of_game(const Game *game) {
+  Number number = game_as_number(game);
+  return number_is_none(number) ? (Value){(uintptr_t)game + VALUE_TAG_GAME}
+                                : value_of_number(number_retain(number));
+}

@@ -1,0 +1,239 @@
+/* Every value of the language is one word. Its low bits are a tag, which extends those of a Number:
+
+     ...1, 0010  a number               0100  an enum member      1010  a tuple of two small integers
+     0000        a counted pointer      0110  text of 0-7 bytes   1100  a game value
+     1000        a bool                 1110  a policy
+
+   A value that has an inline form always takes it, so two different words are equal values only if both are
+   pointers. Values never change once they are shared.
+
+   Arguments are borrowed unless a comment says that they are taken. The caller owns every result and gives
+   it up with value_release(), unless a comment says that it is borrowed. */
+#ifndef ORMSC_RUNTIME_VALUE_VALUE_H
+#define ORMSC_RUNTIME_VALUE_VALUE_H
+
+#include "lang/ir.h"
+#include "runtime/number/number.h"
+#include "support/array.h"
+
+typedef struct Value {
+  uint64_t bits;
+} Value;
+
+/* An array that owns its values. */
+typedef ARRAY(Value) Values;
+
+/* Values of different kinds sort in this order. */
+typedef enum ValueKind {
+  VALUE_NUMBER,
+  VALUE_GAME, /* a canonical form that is not a number */
+  VALUE_BOOL,
+  VALUE_TEXT,
+  VALUE_MEMBER,
+  VALUE_POLICY,
+  VALUE_DECISION, /* head: its IrDecisionName; items: its arguments */
+  VALUE_POSITION, /* head: its InstanceKey; items: its state */
+  VALUE_NEGATIVE, /* one item: the position of a partizan game in which the players have changed sides */
+  VALUE_SUM,      /* two or more items: positions, negatives, game values and numbers other than 0 */
+  VALUE_MATRIX,   /* items: the payoffs (a list of lists), the rows' labels, the columns' labels */
+  VALUE_PICTURE,  /* items: a PictureForm as a number, then the two arguments of bars() or plot(), or one of
+                     towers() */
+  VALUE_TUPLE,
+  VALUE_LIST,
+  VALUE_SET, /* items: ascending */
+  VALUE_MAP, /* items: `count` keys, ascending, then as many values */
+  /* Only ever a Compound's stored kind; value_kind() calls it a list. Items: first, step, length (may be
+     inf). */
+  VALUE_RANGE,
+} ValueKind;
+
+typedef enum PictureForm { PICTURE_BARS, PICTURE_TOWERS, PICTURE_PLOT } PictureForm;
+
+enum {
+  VALUE_TAG_MEMBER = 4,
+  VALUE_TAG_TEXT = 6,
+  VALUE_TAG_BOOL = 8,
+  VALUE_TAG_PAIR = 10,
+  VALUE_TAG_GAME = 12,
+  VALUE_TAG_POLICY = 14,
+  VALUE_TAG_BITS = 4,
+};
+
+/* No value: a failure, an argument that was left out, an empty slot. It may be retained and released. */
+#define VALUE_NONE ((Value){0})
+#define VALUE_ZERO ((Value){1})
+#define VALUE_FALSE ((Value){VALUE_TAG_BOOL})
+#define VALUE_TRUE ((Value){1 << VALUE_TAG_BITS | VALUE_TAG_BOOL})
+
+typedef struct Compound {
+  Counted counted;
+  uint32_t count;
+  uint32_t hash; /* 0 until it is first needed */
+  const void *head;
+  Value items[];
+} Compound;
+
+/* A model with its parameters. There is one for each, so equal keys are the same pointer. */
+typedef struct InstanceKey {
+  const IrModel *model;
+  const Value *params;
+} InstanceKey;
+
+/* ---- Ownership ---- */
+
+static inline bool value_is_none(Value value) {
+  return !value.bits;
+}
+
+static inline unsigned value_tag(Value value) {
+  return value.bits & NUMBER_TAG_MASK;
+}
+
+static inline bool value_is_pointer(Value value) {
+  return !value_tag(value) && value.bits;
+}
+
+static inline Counted *value_counted(Value value) {
+  return (Counted *)(uintptr_t)value.bits;
+}
+
+void value_destroy(Counted *counted);
+
+static inline Value value_retain(Value value) {
+  if (value_is_pointer(value)) value_counted(value)->references++;
+  return value;
+}
+
+static inline void value_release(Value value) {
+  if (value_is_pointer(value) && UNLIKELY(!--value_counted(value)->references))
+    value_destroy(value_counted(value));
+}
+
+/* Releases what `place` held, and takes `owned`. */
+static inline void value_replace(Value *place, Value owned) {
+  Value old = *place;
+  *place = owned;
+  value_release(old);
+}
+
+static inline void value_release_all(const Value *values, size_t count) {
+  for (size_t i = 0; i < count; i++) value_release(values[i]);
+}
+
+/* Releases the values from `count` on. */
+void values_truncate(Values *values, size_t count);
+void values_free(Values *values);
+
+/* ---- Kinds ---- */
+
+ValueKind value_kind(Value value);
+/* "a number", "a list", "text". */
+const char *value_kind_name(Value value);
+
+/* Whether it points to a Compound that is stored as this kind: not so for an inline tuple, or a range as a
+ * list. */
+static inline bool value_is_stored_as(Value value, ValueKind kind) {
+  return value_is_pointer(value) && value_counted(value)->kind == kind;
+}
+
+static inline bool value_is_number(Value value) {
+  return value.bits & 1 || value_tag(value) == NUMBER_TAG_FRACTION || value_is_stored_as(value, VALUE_NUMBER);
+}
+
+/* A tuple, list, set or map. Text is a scalar. */
+static inline bool value_is_collection(Value value) {
+  return value_kind(value) >= VALUE_TUPLE;
+}
+
+/* These two convert without touching the count of references. */
+static inline Value value_of_number(Number number) {
+  return (Value){number.bits};
+}
+
+static inline Number value_number(Value value) {
+  return (Number){value.bits};
+}
+
+static inline Value value_of_int(int64_t integer) {
+  return value_of_number(number_of_int(integer));
+}
+
+/* Whether it is an integer of at most 63 bits. */
+static inline bool value_is_small(Value value) {
+  return value.bits & 1;
+}
+
+static inline int64_t value_small(Value value) {
+  return number_small(value_number(value));
+}
+
+static inline Value value_of_bool(bool truth) {
+  return (Value){(uint64_t)truth << VALUE_TAG_BITS | VALUE_TAG_BOOL};
+}
+
+static inline bool value_is_bool(Value value) {
+  return value_tag(value) == VALUE_TAG_BOOL;
+}
+
+static inline bool value_is_true(Value value) {
+  return value.bits == VALUE_TRUE.bits;
+}
+
+static inline Value value_of_member(const IrMember *member) {
+  return (Value){(uintptr_t)member << VALUE_TAG_BITS | VALUE_TAG_MEMBER};
+}
+
+static inline const IrMember *value_member(Value value) {
+  return (const IrMember *)(uintptr_t)(value.bits >> VALUE_TAG_BITS);
+}
+
+static inline bool value_is_player(Value value) {
+  return value_tag(value) == VALUE_TAG_MEMBER && !value_member(value)->enum_index;
+}
+
+static inline Value value_of_policy(const IrPolicy *policy) {
+  return (Value){(uintptr_t)policy << VALUE_TAG_BITS | VALUE_TAG_POLICY};
+}
+
+static inline const IrPolicy *value_policy(Value value) {
+  return (const IrPolicy *)(uintptr_t)(value.bits >> VALUE_TAG_BITS);
+}
+
+/* A game that is a number becomes that number. */
+struct Game;
+Value value_of_game(const struct Game *game);
+
+static inline const struct Game *value_game(Value value) {
+  return (const struct Game *)(uintptr_t)(value.bits - VALUE_TAG_GAME);
+}
+
+/* ---- Compounds ---- */
+
+static inline Compound *value_compound(Value value) {
+  return (Compound *)(uintptr_t)value.bits;
+}
+
+static inline Value value_of_compound(Compound *compound) {
+  return (Value){(uintptr_t)compound};
+}
+
+/* Its items are for the caller to fill, all of them. */
+Compound *compound_new(ValueKind kind, const void *head, size_t count);
+/* Takes the items. */
+Value compound_of(ValueKind kind, const void *head, const Value *items, size_t count);
+
+static inline const InstanceKey *position_key(Value position) {
+  return value_compound(position)->head;
+}
+
+static inline const IrDecisionName *decision_name(Value decision) {
+  return value_compound(decision)->head;
+}
+
+/* A position's `param` or `state`, borrowed. */
+static inline Value position_argument(Value position, const IrVariable *argument) {
+  return (argument->is_state ? value_compound(position)->items
+                             : position_key(position)->params)[argument->index];
+}
+
+#endif
