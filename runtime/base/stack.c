@@ -1,0 +1,48 @@
+#include "runtime/base/stack.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "runtime/base/system.h"
+
+#define LARGEST_STACK ((size_t)4 << 30)
+#define ORDINARY_STACK ((size_t)4 << 20)
+
+typedef struct Job {
+  int (*work)(void *context, size_t stack_bytes);
+  void *context;
+  size_t stack_bytes;
+  int result;
+} Job;
+
+static void *run_job(void *argument) {
+  Job *job = argument;
+  job->result = job->work(job->context, job->stack_bytes);
+  return NULL;
+}
+
+static bool run_in_thread(Job *job) {
+  pthread_attr_t attributes;
+  pthread_t thread;
+  if (pthread_attr_init(&attributes)) return false;
+  bool started = !pthread_attr_setstacksize(&attributes, job->stack_bytes) &&
+                 !pthread_create(&thread, &attributes, run_job, job);
+  pthread_attr_destroy(&attributes);
+  if (started) pthread_join(thread, NULL);
+  return started;
+}
+
+int stack_run(int (*work)(void *context, size_t stack_bytes), void *context) {
+#ifdef M_ARENA_MAX
+  /* A thread's own arena would grow by many small steps, and reserve much address space. */
+  mallopt(M_ARENA_MAX, 1);
+#endif
+  Job job = {.work = work, .context = context, .stack_bytes = LARGEST_STACK};
+  size_t available = system_memory_available();
+  for (; job.stack_bytes > ORDINARY_STACK; job.stack_bytes /= 2)
+    if (job.stack_bytes <= available / 4 && run_in_thread(&job)) return job.result;
+  return work(context, ORDINARY_STACK);
+}

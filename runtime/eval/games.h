@@ -1,0 +1,18 @@
+/* Game values in expressions: writing them down, and the operators on them and on positions. */
+#ifndef ORMSC_RUNTIME_EVAL_GAMES_H
+#define ORMSC_RUNTIME_EVAL_GAMES_H
+
+#include "runtime/eval/machine.h"
+
+/* BUILTIN_GAME, BUILTIN_STAR, BUILTIN_UP and BUILTIN_SWITCH. */
+Value games_builtin(const Call *call);
+
+/* IR_ADD, IR_SUBTRACT, IR_MULTIPLY, or IR_NEGATE of `a` alone. Each operand is a number, a game value, a
+   position, a negative or a sum, and one is not a number. */
+Value games_arithmetic(Machine *machine, Span span, IrOp op, Value a, Value b);
+
+/* IR_EQUAL .. IR_GREATER_EQUAL, by value. Each operand is a number, a game value, or made of positions of
+   impartial and partizan games, and one is not a number. */
+Value games_compare(Machine *machine, Span span, IrOp op, Value a, Value b);
+
+#endif

@@ -1,0 +1,63 @@
+/* How an instance's state is packed into words. The evaluator and the native kernel share it.
+
+   A state is a row of digits, each with a radix of its own, and a word holds as many digits as fit:
+   word = the sum of digit * weight. The last variable has the lowest digits, and so has a list's first
+   element. Domains give the radices, so the states of a bounded model are numbered almost without gaps. */
+#ifndef ORMSC_RUNTIME_EVAL_LAYOUT_H
+#define ORMSC_RUNTIME_EVAL_LAYOUT_H
+
+#include "runtime/eval/instance.h"
+
+typedef enum FieldKind {
+  FIELD_CHOICE, /* one digit: the value's position in its finite domain */
+  FIELD_LIST, /* a digit for length - least if the length may vary, then `most` elements; unused digits are 0
+               */
+  FIELD_BITS, /* a set: a bit for each position in the element's domain, LAYOUT_SET_BITS to a digit */
+  FIELD_OPEN, /* one digit, for any value: 2 * layout_zigzag(n) for a small integer, else 2 * its number in
+                 `pool` + 1 */
+} FieldKind;
+
+enum { LAYOUT_SET_BITS = 32 };
+#define LAYOUT_OPEN_RADIX ((uint64_t)1 << 32)
+#define LAYOUT_OPEN_LIMIT ((int64_t)1 << 30) /* -limit <= n < limit packs inline */
+
+static inline uint64_t layout_zigzag(int64_t integer) {
+  return (uint64_t)integer << 1 ^ (uint64_t)(integer >> 63);
+}
+
+typedef struct Field {
+  FieldKind kind;
+  const Domain *domain;
+  size_t digit_count;
+  size_t first_digit;    /* of a whole variable */
+  struct Field *element; /* of a FIELD_LIST */
+} Field;
+
+typedef struct Digit {
+  size_t word;
+  uint64_t weight, radix;
+} Digit;
+
+typedef struct Layout {
+  Field *fields; /* of each state variable */
+  size_t field_count;
+  ARRAY(Digit) digits;
+  size_t words;
+  /* The first word is always below this; 0 stands for 2^64. In a model with `become` or `finish` it is at
+     most 2^63, which leaves the space room to number whatever is not a state of this instance. */
+  uint64_t first_word_limit;
+  bool bounded; /* the domains allow only finitely many states */
+  bool dense;   /* one word, without an open field */
+  Pool pool;
+} Layout;
+
+Layout *layout_of(Instance *instance);
+void layout_free(Layout *layout);
+
+/* Sets a variable's digits. The value lies in its domain. */
+void layout_encode(Layout *layout, size_t variable, Value value, uint64_t *digits);
+Value layout_decode(const Layout *layout, size_t variable, const uint64_t *digits);
+void layout_join(const Layout *layout, const uint64_t *digits, Word *state);
+void layout_split(const Layout *layout, const Word *state, uint64_t *digits);
+
+#endif

@@ -1,0 +1,51 @@
+#include "runtime/eval/machine.h"
+
+#include "runtime/conway/game.h"
+#include "runtime/eval/instance.h"
+#include "runtime/value/text.h"
+
+static Value literal_value(const IrLiteral *literal) {
+  if (literal->kind == IR_LITERAL_TEXT) return text_of(literal->text, literal->length);
+  if (literal->kind == IR_LITERAL_INFINITY) return value_of_number(NUMBER_INFINITY);
+  return value_of_number(number_parse(literal->text, literal->length));
+}
+
+Machine *machine_new(const IrProgram *program, Budget *budget, size_t stack_bytes) {
+  Machine *machine = memory_zeroed(1, sizeof *machine);
+  machine->program = program;
+  machine->budget = budget;
+  machine->games = game_store_new(budget);
+  machine->literals = memory_new(program->literal_count, sizeof(Value));
+  for (size_t i = 0; i < program->literal_count; i++)
+    machine->literals[i] = literal_value(&program->literals[i]);
+  machine->constants = memory_zeroed(program->constant_count, sizeof(Value));
+  machine->memos = memory_zeroed(program->function_count, sizeof(Memo));
+  machine->recent_instances = memory_zeroed(program->model_count, sizeof(Instance *));
+  /* The stack is checked only at calls; the rest is for what runs between two checks, GMP included. */
+  machine->stack_floor = (uintptr_t)__builtin_frame_address(0) - stack_bytes / 4 * 3;
+  return machine;
+}
+
+void machine_free(Machine *machine) {
+  const IrProgram *program = machine->program;
+  value_release_all(machine->literals, program->literal_count);
+  value_release_all(machine->constants, program->constant_count);
+  for (size_t i = 0; i < program->function_count; i++) {
+    pool_free(&machine->memos[i].keys);
+    values_free(&machine->memos[i].results);
+  }
+  ARRAY_EACH (instance, &machine->instances) instance_free(*instance);
+  ARRAY_FREE(&machine->instances);
+  pool_free(&machine->instance_keys);
+  values_free(&machine->scratch);
+  free(machine->literals);
+  free(machine->constants);
+  free(machine->memos);
+  free(machine->recent_instances);
+  game_store_free(machine->games);
+  if (machine->error) diagnostic_free(machine->error);
+  diagnostics_free(&machine->warnings);
+  ARRAY_FREE(&machine->warned);
+  arena_free(&machine->texts);
+  free(machine);
+}

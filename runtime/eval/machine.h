@@ -1,0 +1,102 @@
+/* The machine runs one program: it holds the constants, the memoised calls and the instances of models.
+
+   Errors are returned. A function that fails leaves its message in `error` and gives VALUE_NONE, false or
+   NULL; callers release what they hold, may add notes, and fail in turn. */
+#ifndef ORMSC_RUNTIME_EVAL_MACHINE_H
+#define ORMSC_RUNTIME_EVAL_MACHINE_H
+
+#include "lang/diagnostic.h"
+#include "runtime/base/budget.h"
+#include "runtime/value/pool.h"
+#include "support/arena.h"
+
+typedef struct Machine Machine;
+
+/* A call of a built-in function or a question. */
+typedef struct Call {
+  Machine *machine;
+  Builtin builtin;
+  const Value *arguments; /* borrowed; one for each parameter, VALUE_NONE where an optional one is left out */
+  size_t count;
+  Span span;
+  const IrExpr *expr; /* the IR_BUILTIN, or NULL if the call is not written in the program */
+} Call;
+
+/* The results of a recursive `def`, by its arguments. */
+typedef struct Memo {
+  Pool keys;
+  Values results; /* VALUE_NONE while the call is still running */
+} Memo;
+
+/* A constant or a `let` whose value is being computed, and the one that asked for it. */
+typedef struct Pending {
+  const IrVariable *variable;
+  const void *owner;
+  const struct Pending *outer;
+} Pending;
+
+struct Machine {
+  const IrProgram *program;
+  Budget *budget;
+  struct GameStore *games;
+  Diagnostic *error;
+  Diagnostics warnings; /* for the command to show and free */
+
+  /* The one way down the layers: runtime/query/ answers the questions. */
+  Value (*ask)(void *context, const Call *call);
+  void *ask_context;
+
+  Value *literals, *constants;
+  Memo *memos; /* for each function */
+  Pool instance_keys;
+  ARRAY(struct Instance *) instances;
+  struct Instance **recent_instances; /* for each model */
+  Values scratch;                     /* a stack for the elements of collections being built */
+  const Pending *pending;
+  ARRAY(Span) warned;
+  Arena texts;
+  uintptr_t stack_floor;
+  size_t recursion;
+};
+
+/* `stack_bytes` is how much stack the caller has left. */
+Machine *machine_new(const IrProgram *program, Budget *budget, size_t stack_bytes);
+void machine_free(Machine *machine);
+
+/* Sets the error and gives VALUE_NONE. An earlier error stays, and then this one is dropped. */
+Value machine_fail(Machine *machine, Span span, const char *format, ...) PRINTF_LIKE(3);
+/* Adds a "help:" line to the error and gives VALUE_NONE. */
+Value machine_help(Machine *machine, const char *format, ...) PRINTF_LIKE(2);
+/* The caller frees it. */
+Diagnostic *machine_take_error(Machine *machine);
+/* A new warning, to add notes to; NULL if this place has had one already. */
+Diagnostic *machine_warn(Machine *machine, Span span, const char *format, ...) PRINTF_LIKE(3);
+
+/* A value, shortened, for a message. The text lives as long as the machine. */
+const char *machine_show(Machine *machine, Value value);
+/* The same with its kind: "the list [1, 2]", "the number 3". */
+const char *machine_describe(Machine *machine, Value value);
+/* The source text, on one line and shortened. */
+const char *machine_quote(Machine *machine, Span span);
+
+/* Sets the error that says which limit was reached, and gives false. */
+bool machine_fail_budget(Machine *machine, Span span);
+
+static inline bool machine_spend(Machine *machine, Span span, uint64_t work) {
+  return budget_spend(machine->budget, work) || machine_fail_budget(machine, span);
+}
+
+/* Each fails unless a collection of so many elements, or a number of so many bits, may be built. */
+bool machine_allow_elements(Machine *machine, Span span, double count);
+bool machine_allow_bits(Machine *machine, Span span, double bits);
+
+static inline bool machine_stack_is_low(const Machine *machine) {
+  return (uintptr_t)__builtin_frame_address(0) < machine->stack_floor;
+}
+
+/* Where argument `index` is written. */
+Span call_span(const Call *call, size_t index);
+/* Fails with "`sqrt` needs WANTED, but this is the list [1, 2]". */
+Value call_refuse(const Call *call, size_t index, const char *wanted);
+
+#endif

@@ -1,0 +1,125 @@
+/* The machine's errors and warnings, and the words that they are made of. */
+#include "runtime/eval/machine.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "runtime/value/limits.h"
+#include "runtime/value/print.h"
+#include "support/utf8.h"
+
+enum { SHOWN_BYTES = 160, QUOTED_BYTES = 48 };
+
+Value machine_fail(Machine *machine, Span span, const char *format, ...) {
+  if (machine->error) return VALUE_NONE;
+  va_list arguments;
+  va_start(arguments, format);
+  machine->error = diagnostic_vnew(SEVERITY_ERROR, span, format, arguments);
+  va_end(arguments);
+  return VALUE_NONE;
+}
+
+Value machine_help(Machine *machine, const char *format, ...) {
+  Buffer text = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_vformat(&text, format, arguments);
+  va_end(arguments);
+  diagnostic_help(machine->error, "%s", buffer_string(&text));
+  buffer_free(&text);
+  return VALUE_NONE;
+}
+
+Diagnostic *machine_take_error(Machine *machine) {
+  Diagnostic *error = machine->error;
+  machine->error = NULL;
+  return error;
+}
+
+Diagnostic *machine_warn(Machine *machine, Span span, const char *format, ...) {
+  ARRAY_EACH (earlier, &machine->warned)
+    if (earlier->source == span.source && earlier->start == span.start && earlier->end == span.end)
+      return NULL;
+  ARRAY_PUSH(&machine->warned, span);
+  va_list arguments;
+  va_start(arguments, format);
+  ARRAY_PUSH(&machine->warnings, diagnostic_vnew(SEVERITY_WARNING, span, format, arguments));
+  va_end(arguments);
+  return ARRAY_LAST(&machine->warnings);
+}
+
+static const char *keep(Machine *machine, Buffer *text) {
+  const char *kept = arena_string(&machine->texts, text->bytes, text->length);
+  buffer_free(text);
+  return kept;
+}
+
+const char *machine_show(Machine *machine, Value value) {
+  Buffer text = {0};
+  value_write_briefly(&text, value, SHOWN_BYTES);
+  return keep(machine, &text);
+}
+
+const char *machine_describe(Machine *machine, Value value) {
+  const char *kind = value_kind_name(value), *after_article = strchr(kind, ' ');
+  Buffer text = {0};
+  buffer_format(&text, "the %s ", after_article ? after_article + 1 : kind);
+  value_write_briefly(&text, value, SHOWN_BYTES);
+  return keep(machine, &text);
+}
+
+const char *machine_quote(Machine *machine, Span span) {
+  Buffer text = {0};
+  for (size_t at = span.start; span.source && at < span.end; at++) {
+    char byte = span.source->text[at];
+    if (text.length >= QUOTED_BYTES && !utf8_continues(byte)) {
+      buffer_add(&text, "…");
+      break;
+    }
+    if (!isspace((unsigned char)byte))
+      buffer_add_char(&text, byte);
+    else if (text.length && text.bytes[text.length - 1] != ' ')
+      buffer_add_char(&text, ' ');
+  }
+  return keep(machine, &text);
+}
+
+bool machine_fail_budget(Machine *machine, Span span) {
+  const Budget *budget = machine->budget;
+  if (machine->error) return false;
+  if (budget->overrun == OVERRUN_TIME)
+    machine_fail(machine, span, "the time limit of %g s was reached", budget->time_limit);
+  else if (budget->overrun == OVERRUN_MEMORY)
+    machine_fail(machine, span, "the memory limit of %zu MB was reached", budget->memory_limit >> 20);
+  else
+    machine_fail(machine, span, "interrupted");
+  return false;
+}
+
+bool machine_allow_elements(Machine *machine, Span span, double count) {
+  if (count <= LIMIT_ELEMENTS) return machine_spend(machine, span, (uint64_t)count / 8);
+  machine_fail(machine, span, "this would have more than %d elements, the limit for one collection",
+               LIMIT_ELEMENTS);
+  machine_help(machine, "a range need not be built: `for`, `in`, `len` and `sum` work on it as it stands");
+  return false;
+}
+
+bool machine_allow_bits(Machine *machine, Span span, double bits) {
+  if (bits <= LIMIT_NUMBER_BITS) return machine_spend(machine, span, (uint64_t)bits / 64);
+  machine_fail(machine, span,
+               "this number would have more than ten million digits, the limit for one number");
+  return false;
+}
+
+Span call_span(const Call *call, size_t index) {
+  bool written = call->expr && index < call->expr->operand_count && call->expr->operands[index];
+  return written ? call->expr->operands[index]->span : call->span;
+}
+
+Value call_refuse(const Call *call, size_t index, const char *wanted) {
+  const char *name = builtin_name(call->builtin);
+  if (call->builtin == BUILTIN_STATE_COUNT) name = builtin_name(BUILTIN_STATES);
+  if (!*name) name = machine_quote(call->machine, call->span);
+  return machine_fail(call->machine, call_span(call, index), "`%s` needs %s, but this is %s", name, wanted,
+                      machine_describe(call->machine, call->arguments[index]));
+}

@@ -1,0 +1,53 @@
+/* A position's instance, as a space for the solvers.
+
+   The instance's own states are packed by its layout. Whatever else play can reach (a position of another
+   instance, the end after `finish`, a game value, a whole sum) is a guest: it is numbered as it turns up, and
+   its state is that number, above all the first words that the layout uses. */
+#ifndef ORMSC_RUNTIME_EVAL_MODEL_SPACE_H
+#define ORMSC_RUNTIME_EVAL_MODEL_SPACE_H
+
+#include "runtime/eval/layout.h"
+#include "runtime/eval/moves.h"
+#include "runtime/eval/sum.h"
+
+typedef struct SpaceOptions {
+  bool without_symmetry, without_bound;
+  /* A sum is one state, whose moves are those of its parts, so nothing splits. A space that starts from
+     anything but one position is always so. */
+  bool whole;
+  /* With `whole`: reduce a sum further, by sorting its parts and dropping those in which play has ended. */
+  bool unordered;
+  /* In its model's positions (in a minimax game, on Left's turns) the only move is the policy's. A rule need
+     not respect symmetry, so that is off, as is the bound. */
+  const IrPolicy *policy;
+} SpaceOptions;
+
+typedef struct ModelSpace {
+  Space space;
+  Machine *machine;
+  Span span; /* of the question, for errors that have no place of their own */
+  SpaceOptions options;
+  Subject subject;
+  Instance *instance; /* NULL if every state is a guest */
+  Layout *layout;     /* likewise */
+  Word first_guest;
+  bool has_guests;
+  Pool guests;
+} ModelSpace;
+
+/* The space in which `position` lies. It serves every other position of that instance too. */
+ModelSpace *model_space_new(Machine *machine, Span span, Value position, SpaceOptions options);
+void model_space_free(ModelSpace *space);
+
+/* The state of a position of the instance, or of anything that play can reach; it is not reduced. */
+void model_space_pack(ModelSpace *space, Value position, Word *state);
+Value model_space_unpack(ModelSpace *space, const Word *state);
+
+static inline bool model_space_is_guest(const ModelSpace *space, const Word *state) {
+  return space->has_guests && *state >= space->first_guest;
+}
+
+/* The position's moves as this space has them: under a policy, only the one that it takes. */
+bool model_space_moves(ModelSpace *space, Value position, Moves *moves);
+
+#endif

@@ -1,0 +1,45 @@
+/* The moves of any position, with their names and the positions that they lead to: what plans, messages,
+   pictures and play are made of. They are the moves that a space gives, with the same ordinals, but nothing
+   is packed or reduced by symmetry, and amounts have the model's own sign. */
+#ifndef ORMSC_RUNTIME_EVAL_MOVES_H
+#define ORMSC_RUNTIME_EVAL_MOVES_H
+
+#include "runtime/eval/machine.h"
+#include "runtime/solve/space.h"
+
+/* A zeroed one is ready for use, and may be used again and again. */
+typedef struct Moves {
+  /* Always with `moves` and `outcomes`. Each leaf has one part, and `first_part` is its index in `positions`.
+   */
+  Expansion tree;
+  Values decisions; /* of each move. In a sum it is (part, decision); in a game value, the option itself */
+  Values positions; /* a sum after a split, and 0 after `finish` */
+} Moves;
+
+/* `position` may be anything that can be played: also a sum, a negative, a game value or 0. A partizan one
+   has Left's moves, then Right's. */
+bool moves_list(Machine *machine, Span span, Value position, Moves *moves);
+/* The same, but only the moves with this decision: none if it is not available. */
+bool moves_find(Machine *machine, Span span, Value position, Value decision, Moves *moves);
+void moves_free(Moves *moves);
+
+static inline const Outcome *moves_outcome(const Moves *moves, size_t move) {
+  return &moves->tree.outcomes.items[moves->tree.moves.items[move].outcome];
+}
+
+/* Where a leaf leads; borrowed. */
+static inline Value moves_position(const Moves *moves, const Outcome *leaf) {
+  return moves->positions.items[leaf->first_part];
+}
+
+/* Whether play has ended: by a `terminal` line, or in an impartial or partizan game for want of moves. */
+bool moves_ended(Machine *machine, Span span, Value position, bool *ended);
+
+/* The decision that a policy takes in a position of its model. */
+Value moves_ask_policy(Machine *machine, const IrPolicy *policy, Value position);
+
+/* Fails with a message that shows the decision beside those that are available. `player` is VALUE_NONE, or
+   the one whose decisions count in a partizan game. Gives false. */
+bool moves_refuse(Machine *machine, Span span, Value position, Value decision, Value player);
+
+#endif

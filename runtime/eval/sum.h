@@ -1,0 +1,42 @@
+/* Sums of positions, and what may be added to what. The empty sum is the number 0, and a sum of one part is
+   that part. */
+#ifndef ORMSC_RUNTIME_EVAL_SUM_H
+#define ORMSC_RUNTIME_EVAL_SUM_H
+
+#include "runtime/eval/machine.h"
+
+/* What kind of thing a question is about. */
+typedef enum Subject {
+  SUBJECT_OTHER,
+  SUBJECT_MODEL, /* a position of a `model`, or a sum of them */
+  SUBJECT_MINIMAX,
+  SUBJECT_MATRIX,
+  SUBJECT_GAME,      /* a number or a game value */
+  SUBJECT_IMPARTIAL, /* positions of impartial games under normal play, and perhaps nimbers */
+  SUBJECT_MISERE,
+  SUBJECT_PARTIZAN, /* any other sum of games */
+} Subject;
+
+Subject subject_of(Value value);
+
+/* Whether it is a position, a negative or a sum. */
+static inline bool value_has_positions(Value value) {
+  return value_is_pointer(value) && value_counted(value)->kind >= VALUE_POSITION &&
+         value_counted(value)->kind <= VALUE_SUM;
+}
+
+/* The parts, borrowed: none of 0, and `*sum` itself if it is no sum. */
+const Value *sum_parts(const Value *sum, size_t *count);
+
+/* The terms' parts, in order. It fails unless they can be played together. */
+Value sum_of(Machine *machine, Span span, const Value *terms, size_t count);
+/* The sum with part `index`, from 0, replaced by the parts of `replacement`. */
+Value sum_with(Value sum, size_t index, Value replacement);
+
+/* Of anything but a model, a minimax game or a misère game. An impartial position is its own negative. */
+Value sum_negate(Machine *machine, Span span, Value sum);
+
+/* Fails unless play in `from` may go on in `to`. */
+bool sum_check_become(Machine *machine, Span span, const struct Instance *from, Value to);
+
+#endif

@@ -1,0 +1,10 @@
+/* Questions about impartial and partizan games, their sums, and game values. */
+#ifndef ORMSC_RUNTIME_QUERY_GAMES_H
+#define ORMSC_RUNTIME_QUERY_GAMES_H
+
+#include "runtime/query/session.h"
+
+/* The session has checked that the question can be asked of the first argument. */
+Value games_answer(Session *session, const Call *call);
+
+#endif

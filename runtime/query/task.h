@@ -1,0 +1,62 @@
+/* One run of a solver on a position. Opening a task finds the position's space and what solvers have kept
+   about it; closing it counts the work, and completes the message if the run failed.
+
+     Task task;
+     task_open(&task, session, call->span, position, (SpaceOptions){0});
+     bool solved = some_method(&task.inquiry, task.start, ...);
+     if (task.inquiry.failure == FAILURE_SOLVER) machine_fail(...);
+     task_close(&task);
+
+   A model's expressions may ask questions while it is being solved. Those get a space and solvers of their
+   own, so no solver is ever entered twice. */
+#ifndef ORMSC_RUNTIME_QUERY_TASK_H
+#define ORMSC_RUNTIME_QUERY_TASK_H
+
+#include "runtime/eval/model_space.h"
+#include "runtime/query/session.h"
+#include "runtime/solve/inquiry.h"
+
+typedef struct Kept {
+  void (*free)(void *memory);
+  void *memory;
+} Kept;
+
+/* A space, and what solvers have kept about it. */
+typedef struct Study {
+  ModelSpace *space;
+  SpaceOptions options;
+  ARRAY(Kept) kept;
+  bool busy;
+  struct Study *next;
+} Study;
+
+typedef struct Task {
+  Session *session;
+  Span span;
+  Value position; /* borrowed */
+  Study *study;
+  ModelSpace *space;
+  Inquiry inquiry;
+  Word *start; /* the position's state, not reduced by symmetry */
+  double started;
+  struct Task *outer;
+} Task;
+
+/* Tasks close in the reverse order of opening. */
+void task_open(Task *task, Session *session, Span span, Value position, SpaceOptions options);
+/* After a failure, it adds the way to the culprit or the summary of a limit. Work is counted under
+   `inquiry.method`, if that is set. */
+void task_close(Task *task);
+
+/* A place for a solver's memory of this space, NULL at first. It is known by the function that frees it, and
+   the pointer to it is valid until the next call. */
+void **task_kept(Task *task, void (*free_memory)(void *memory));
+
+/* Writes the decisions that lead along a trail, "add(2), add(2)", with the middle of a long one left out. */
+void task_write_trail(Task *task, const Trail *trail, Buffer *out);
+
+/* Adds to a message how far the open tasks have come: states seen, variables that grew most, the best bound.
+ */
+void task_summarize(Task *task, Diagnostic *diagnostic);
+
+#endif
