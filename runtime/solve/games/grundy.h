@@ -1,0 +1,21 @@
+/* The Sprague-Grundy theory of impartial games. A position's Grundy number is the least that none of its
+   options has (their mex), and that of a sum is the nim-sum of its parts' numbers. */
+#ifndef ORMSC_RUNTIME_SOLVE_GAMES_GRUNDY_H
+#define ORMSC_RUNTIME_SOLVE_GAMES_GRUNDY_H
+
+#include "runtime/solve/games/descent.h"
+
+/* What is known of one space. */
+typedef struct Grundy {
+  Descent descent;
+  ARRAY(uint8_t) seen;
+} Grundy;
+
+Grundy grundy_new(const Space *space);
+void grundy_free(Grundy *grundy);
+
+/* FAILURE_SOLVER means a cycle; or, if the inquiry shows none, that play reaches a value that is no nimber.
+ */
+bool grundy_solve(Grundy *grundy, Inquiry *inquiry, const Word *state, uint32_t *number);
+
+#endif

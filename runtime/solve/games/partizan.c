@@ -1,0 +1,50 @@
+#include "runtime/solve/games/partizan.h"
+
+#include "runtime/solve/games/moves.h"
+
+Partizan partizan_new(const Space *space, GameStore *store) {
+  return (Partizan){.descent = descent_new(space), .store = store};
+}
+
+void partizan_free(Partizan *partizan) {
+  descent_free(&partizan->descent);
+  ARRAY_FREE(&partizan->values);
+  ARRAY_FREE(&partizan->options[PLAYER_LEFT]);
+  ARRAY_FREE(&partizan->options[PLAYER_RIGHT]);
+}
+
+static const Game *sum_of(Partizan *partizan, const Worth *places, Parts parts) {
+  if (parts.first == parts.end) return game_of_number(partizan->store, NUMBER_ZERO);
+  const Game *sum = partizan->values.items[places[parts.first]];
+  for (size_t i = parts.first + 1; i < parts.end; i++)
+    sum = game_add(partizan->store, sum, partizan->values.items[places[i]]);
+  return sum;
+}
+
+static const Game *canonical_form(Partizan *partizan, const Expansion *expansion, const Worth *places) {
+  GameList *lefts = &partizan->options[PLAYER_LEFT], *rights = &partizan->options[PLAYER_RIGHT];
+  lefts->count = rights->count = 0;
+  for (size_t move = 0; move < expansion->move_count; move++) {
+    GameList *options = move_player(expansion, move) == PLAYER_LEFT ? lefts : rights;
+    ARRAY_PUSH(options, sum_of(partizan, places, move_parts(expansion, move)));
+  }
+  return game_of_options(partizan->store, lefts->items, lefts->count, rights->items, rights->count);
+}
+
+static bool value_rule(void *context, Inquiry *inquiry, const Expansion *expansion, const Worth *parts,
+                       Worth *place) {
+  Partizan *partizan = context;
+  const Game *value = expansion->constant ? expansion->constant : canonical_form(partizan, expansion, parts);
+  if (!value) return inquiry_fail(inquiry, FAILURE_SOLVER, NULL);
+  *place = (Worth)partizan->values.count;
+  ARRAY_PUSH(&partizan->values, value);
+  return true;
+}
+
+bool partizan_solve(Partizan *partizan, Inquiry *inquiry, const Word *state, const Game **value) {
+  inquiry->method = "canonical forms";
+  Worth place;
+  if (!descent_solve(&partizan->descent, inquiry, value_rule, partizan, state, &place)) return false;
+  *value = partizan->values.items[place];
+  return true;
+}

@@ -1,0 +1,24 @@
+/* The canonical forms of a partizan game's positions: each is {Left's options | Right's options}, where an
+   option is the sum of the parts that a move leaves. */
+#ifndef ORMSC_RUNTIME_SOLVE_GAMES_PARTIZAN_H
+#define ORMSC_RUNTIME_SOLVE_GAMES_PARTIZAN_H
+
+#include "runtime/conway/game.h"
+#include "runtime/solve/games/descent.h"
+
+/* What is known of one space. */
+typedef struct Partizan {
+  Descent descent; /* a state's worth is its place in `values` */
+  GameStore *store;
+  GameList values;
+  GameList options[2];
+} Partizan;
+
+/* Borrows the store. */
+Partizan partizan_new(const Space *space, GameStore *store);
+void partizan_free(Partizan *partizan);
+
+/* FAILURE_SOLVER means a cycle, or else that the store has failed. */
+bool partizan_solve(Partizan *partizan, Inquiry *inquiry, const Word *state, const Game **value);
+
+#endif

@@ -1,0 +1,39 @@
+/* Who wins where values do not exist: in misère play, and in games with cycles. Retrograde analysis starts
+   from the ends of play. The player to move wins if some move leaves the opponent lost, and loses if all
+   leave the opponent winning; what is never settled so is a draw.
+
+   A move in the space has one successor, or none if it ends play, and no state is a bare value. */
+#ifndef ORMSC_RUNTIME_SOLVE_GAMES_RETROGRADE_H
+#define ORMSC_RUNTIME_SOLVE_GAMES_RETROGRADE_H
+
+#include "runtime/solve/inquiry.h"
+#include "runtime/solve/table.h"
+
+typedef enum Fate { FATE_DRAW, FATE_WIN, FATE_LOSS } Fate;
+
+/* For the player to move. */
+typedef struct Verdict {
+  Fate fate;
+  uint32_t moves; /* to the end, when the winner hurries and the loser delays */
+} Verdict;
+
+/* What is known of one space. */
+typedef struct Retrograde {
+  bool partizan, misere;
+  StateTable table;
+  ARRAY(Verdict) verdicts; /* one a state; in a partizan game two, Left's and Right's */
+} Retrograde;
+
+Retrograde retrograde_new(const Space *space, bool partizan, bool misere);
+void retrograde_free(Retrograde *retrograde);
+
+/* In an impartial game, `mover` makes no difference. */
+bool retrograde_solve(Retrograde *retrograde, Inquiry *inquiry, const Word *state, Player mover,
+                      Verdict *verdict);
+
+/* For a player who has no move. */
+static inline Verdict retrograde_ending(const Retrograde *retrograde) {
+  return (Verdict){retrograde->misere ? FATE_WIN : FATE_LOSS, 0};
+}
+
+#endif
