@@ -1,0 +1,132 @@
+/* A report before it has a form: a list of blocks for people, and JSON fields for programs. A report says
+   what it means here, and runtime/report/writer.h sets it as text, LaTeX, CSV or JSON.
+
+     document_headline(document, "breadth-first search, 14 states", "Pub: %s steps", steps);
+     Sheet *sheet = document_sheet(document);
+     sheet_column(sheet, ALIGN_RIGHT, "step");
+     sheet_column(sheet, ALIGN_LEFT, "decision");
+     sheet_row(sheet);
+     sheet_cell(sheet, "%d", 1);
+     sheet_cell(sheet, "%s", "pour(1, 2)");
+     json_number(document->fields, "value", value);
+
+   All text is plain UTF-8, which the writers escape. It is copied, and everything lives until the document is
+   freed. */
+#ifndef ORMSC_RUNTIME_REPORT_DOCUMENT_H
+#define ORMSC_RUNTIME_REPORT_DOCUMENT_H
+
+#include "runtime/report/json.h"
+
+typedef enum Align { ALIGN_LEFT, ALIGN_RIGHT } Align;
+
+typedef struct SheetCell {
+  const char *text;
+  bool marked;
+} SheetCell;
+
+typedef struct SheetColumn {
+  const char *header;
+  Align align;
+  bool ruled; /* a line runs down its left side */
+} SheetColumn;
+
+typedef struct SheetRow {
+  size_t first_cell, cell_count;
+  const char *picture; /* may be NULL */
+  bool is_gap;         /* its one cell stands for rows that are left out */
+  bool ruled;          /* a line runs above it */
+} SheetRow;
+
+/* A table. */
+typedef struct Sheet {
+  struct Document *document;
+  ARRAY(SheetColumn) columns;
+  ARRAY(SheetRow) rows;
+  ARRAY(SheetCell) cells;
+  bool flush; /* not indented */
+} Sheet;
+
+/* A node of a tree. */
+typedef struct Branch {
+  struct Document *document;
+  const char *text;
+  struct Branch *first, *last, *next;
+} Branch;
+
+typedef enum BlockKind {
+  BLOCK_HEADLINE,
+  BLOCK_HEADING,
+  BLOCK_PARAGRAPH,
+  BLOCK_NOTE,
+  BLOCK_PREFORMATTED,
+  BLOCK_FORMULA,
+  BLOCK_SHEET,
+  BLOCK_TREE,
+} BlockKind;
+
+typedef struct Block {
+  BlockKind kind;
+  const char *text;
+  const char *aside; /* a headline's method, or a formula's LaTeX; may be NULL */
+  Sheet *sheet;
+  Branch *tree;
+} Block;
+
+typedef struct Document {
+  Arena arena;
+  ARRAY(Block) blocks;
+  Json *fields; /* an object */
+} Document;
+
+Document *document_new(void);
+void document_free(Document *document);
+
+/* Text that lives as long as the document. The second frees the buffer. */
+const char *document_format(Document *document, const char *format, ...) PRINTF_LIKE(2);
+const char *document_take(Document *document, Buffer *buffer);
+
+/* ---- Blocks. In text, a blank line parts them, except between paragraphs, notes or formulas in a row. ----
+ */
+
+/* "Pub: 6 steps   (breadth-first search, 14 states)". `method` may be NULL. */
+void document_headline(Document *document, const char *method, const char *format, ...) PRINTF_LIKE(3);
+void document_heading(Document *document, const char *format, ...) PRINTF_LIKE(2);
+/* Text wraps it at 100 columns. */
+void document_paragraph(Document *document, const char *format, ...) PRINTF_LIKE(2);
+/* A quieter paragraph: what an answer rests on, what was left out. */
+void document_note(Document *document, const char *format, ...) PRINTF_LIKE(2);
+/* Lines parted by "\n" that keep their layout, such as a picture. */
+void document_preformatted(Document *document, const char *lines);
+/* `latex` is for math mode and is not escaped: see latex_escape() in runtime/report/writer.h. */
+void document_formula(Document *document, const char *text, const char *latex);
+
+/* ---- Tables ---- */
+
+Sheet *document_sheet(Document *document);
+/* If every header is empty, there is no line of headers. */
+void sheet_column(Sheet *sheet, Align align, const char *header);
+/* Draws a line to the left of the newest column. */
+void sheet_rule_column(Sheet *sheet);
+/* Starts a row. It may have fewer cells than there are columns, but not more. */
+void sheet_row(Sheet *sheet);
+/* Draws a line above the newest row. */
+void sheet_rule_row(Sheet *sheet);
+void sheet_cell(Sheet *sheet, const char *format, ...) PRINTF_LIKE(2);
+/* Marks the newest cell, as the best of its row, say: a "*" follows it, and it is bold. */
+void sheet_mark(Sheet *sheet);
+/* Lines parted by "\n", to the right of the newest row. NULL is no picture. */
+void sheet_picture(Sheet *sheet, const char *lines);
+/* A row that reads "… 1,003 more steps" for `left_out` = 1003 and `things` = "steps". */
+void sheet_gap(Sheet *sheet, uint64_t left_out, const char *things);
+
+/* ---- Trees ---- */
+
+/* Gives the root. */
+Branch *document_tree(Document *document, const char *format, ...) PRINTF_LIKE(2);
+/* Gives the new last child. Writers recurse, so keep a tree within some hundreds of levels. */
+Branch *branch_add(Branch *parent, const char *format, ...) PRINTF_LIKE(2);
+
+/* "1,003". */
+const char *document_count(Document *document, uint64_t count);
+
+#endif

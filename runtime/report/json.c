@@ -1,0 +1,129 @@
+#include "runtime/report/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "runtime/value/print.h"
+#include "support/utf8.h"
+
+typedef enum JsonKind { JSON_OBJECT, JSON_ARRAY, JSON_STRING, JSON_VERBATIM } JsonKind;
+
+struct Json {
+  JsonKind kind;
+  const char *key, *text;
+  Arena *arena;
+  Json *first, *last, *next;
+};
+
+Json *json_root(Arena *arena) {
+  Json *root = arena_new(arena, 1, sizeof *root);
+  root->arena = arena;
+  return root;
+}
+
+static Json *member_named(const Json *object, const char *key) {
+  Json *member = object->first;
+  while (member && strcmp(member->key, key) != 0) member = member->next;
+  return member;
+}
+
+static Json *add(Json *parent, const char *key, JsonKind kind, const char *text) {
+  Json *json = parent->kind == JSON_OBJECT ? member_named(parent, key) : NULL;
+  if (!json) {
+    json = json_root(parent->arena);
+    if (parent->kind == JSON_OBJECT) json->key = arena_string(parent->arena, key, strlen(key));
+    *(parent->last ? &parent->last->next : &parent->first) = json;
+    parent->last = json;
+  }
+  json->kind = kind;
+  json->text = text ? arena_string(parent->arena, text, strlen(text)) : NULL;
+  json->first = json->last = NULL;
+  return json;
+}
+
+Json *json_object(Json *parent, const char *key) {
+  return add(parent, key, JSON_OBJECT, NULL);
+}
+
+Json *json_array(Json *parent, const char *key) {
+  return add(parent, key, JSON_ARRAY, NULL);
+}
+
+void json_text(Json *parent, const char *key, const char *text) {
+  add(parent, key, text ? JSON_STRING : JSON_VERBATIM, text ? text : "null");
+}
+
+void json_bool(Json *parent, const char *key, bool truth) {
+  add(parent, key, JSON_VERBATIM, truth ? "true" : "false");
+}
+
+void json_count(Json *parent, const char *key, uint64_t count) {
+  char digits[32];
+  snprintf(digits, sizeof digits, "%" PRIu64, count);
+  add(parent, key, JSON_VERBATIM, digits);
+}
+
+void json_measure(Json *parent, const char *key, double measure) {
+  char digits[32];
+  snprintf(digits, sizeof digits, "%.6g", measure);
+  add(parent, key, JSON_VERBATIM, isfinite(measure) ? digits : "null");
+}
+
+void json_number(Json *parent, const char *key, Number number) {
+  json_value(parent, key, value_of_number(number));
+}
+
+void json_value(Json *parent, const char *key, Value value) {
+  Buffer text = {0};
+  bool printed = !value_is_none(value) && value_print(&text, value);
+  json_text(parent, key, printed ? buffer_string(&text) : NULL);
+  buffer_free(&text);
+}
+
+void json_values(Json *parent, const char *key, const Value *values, size_t count) {
+  Json *array = json_array(parent, key);
+  for (size_t i = 0; i < count; i++) json_value(array, NULL, values[i]);
+}
+
+void json_write_string(Buffer *out, const char *bytes, size_t length) {
+  buffer_add_char(out, '"');
+  for (size_t at = 0; at < length;) {
+    uint32_t character;
+    size_t size = utf8_decode(bytes + at, length - at, &character);
+    if (!size)
+      buffer_add(out, "\\ufffd");
+    else if (character == '"' || character == '\\')
+      buffer_format(out, "\\%c", (char)character);
+    else if (character == '\n')
+      buffer_add(out, "\\n");
+    else if (character < ' ')
+      buffer_format(out, "\\u%04x", character);
+    else
+      buffer_add_bytes(out, bytes + at, size);
+    at += size ? size : 1;
+  }
+  buffer_add_char(out, '"');
+}
+
+static void write_members(Buffer *out, const Json *container, const char brackets[2]) {
+  buffer_add_char(out, brackets[0]);
+  for (const Json *member = container->first; member; member = member->next) {
+    if (member->key) {
+      json_write_string(out, member->key, strlen(member->key));
+      buffer_add(out, ": ");
+    }
+    json_write(out, member);
+    if (member->next) buffer_add(out, ", ");
+  }
+  buffer_add_char(out, brackets[1]);
+}
+
+void json_write(Buffer *out, const Json *json) {
+  switch (json->kind) {
+  case JSON_OBJECT: write_members(out, json, "{}"); break;
+  case JSON_ARRAY: write_members(out, json, "[]"); break;
+  case JSON_STRING: json_write_string(out, json->text, strlen(json->text)); break;
+  case JSON_VERBATIM: buffer_add(out, json->text); break;
+  }
+}

@@ -1,0 +1,57 @@
+/* What `solve` says. report_solve() hands the subject to the report for its kind, which asks the session its
+   questions and fills the document: blocks for people, and the fields `kind`, `value` and more for --json.
+
+   The text of the helpers here lives as long as the document. They shorten what is long unless --full is
+   given, and the report then ends with a note that names the flag. JSON fields are never shortened. */
+#ifndef ORMSC_RUNTIME_REPORT_REPORT_H
+#define ORMSC_RUNTIME_REPORT_REPORT_H
+
+#include "runtime/query/session.h"
+#include "runtime/report/document.h"
+
+typedef struct ReportOptions {
+  bool full;    /* --full */
+  bool explain; /* --explain: show the work too */
+  bool json;    /* only the fields will be written; without it, only the blocks, so either may be skipped */
+} ReportOptions;
+
+typedef struct Report {
+  Session *session;
+  Machine *machine;
+  Span span; /* of the expression after `solve` */
+  ReportOptions options;
+  Document *document;
+  bool shortened; /* set it when you leave out something that --full would show */
+} Report;
+
+/* False on an error, which is left in the machine. */
+bool report_solve(Session *session, Span span, Value subject, ReportOptions options, Document *document);
+
+/* "16/7"; a long one loses its middle digits. */
+const char *report_fraction(Report *report, Number number);
+/* The same with its decimal: "16/7 ≈ 2.2857", "1/4 = 0.25", "6". */
+const char *report_number(Report *report, Number number);
+/* Only the decimal: "2.2857", "0.25", "6", "1.2346e-9". */
+const char *report_decimal(Report *report, Number number);
+/* As `print` writes it; a long one ends in "…". */
+const char *report_value(Report *report, Value value);
+/* "1 step", "1,003 steps": the noun is one whose plural ends in "s". */
+const char *report_counted(Report *report, uint64_t count, const char *noun);
+/* The expression after `solve`, on one line. */
+const char *report_title(Report *report);
+/* Sets `*lines` to the position's picture, or to NULL if it has none. False if its `view` fails. */
+bool report_picture(Report *report, Value position, const char **lines);
+
+/* Which rows of a long table to show: those before `head`, and those from `tail` on. */
+typedef struct Excerpt {
+  size_t head, tail;
+} Excerpt;
+
+/* At most `most` of `count` rows. If head < tail, put sheet_gap(sheet, tail - head, ...) between them. */
+Excerpt report_excerpt(Report *report, size_t count, size_t most);
+
+static inline bool excerpt_shows(Excerpt excerpt, size_t row) {
+  return row < excerpt.head || row >= excerpt.tail;
+}
+
+#endif
