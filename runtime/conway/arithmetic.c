@@ -51,11 +51,11 @@ const Game *game_add(GameStore *store, const Game *a, const Game *b) {
     return plain_game(store, number_add(form_number(a), form_number(b)), a->ups + b->ups, a->star ^ b->star);
   if (a->negative == b) return game_of_number(store, NUMBER_ZERO);
 
-  const Game *sum = (const Game *)memo_find(&store->sums, a->id, b->id);
+  const Game *sum = (const Game *)pairs_find(&store->sums, a->id, b->id);
   if (sum || !form_enter(store)) return sum;
   sum = add_by_options(store, a, b);
   form_leave(store);
-  if (sum) memo_add(&store->sums, a->id, b->id, (uintptr_t)sum);
+  if (sum) pairs_add(&store->sums, a->id, b->id, (uintptr_t)sum);
   return sum;
 }
 

@@ -40,13 +40,13 @@ bool game_at_most(GameStore *store, const Game *a, const Game *b) {
     return false;
   if (form_is_plain(a) && form_is_plain(b)) return plain_at_most(a, b);
 
-  uintptr_t known = memo_find(&store->comparisons, a->id, b->id);
+  uintptr_t known = pairs_find(&store->comparisons, a->id, b->id);
   if (known) return known == KNOWN_TRUE;
   if (!form_enter(store)) return false;
   bool holds = by_definition(store, a, b);
   form_leave(store);
   if (store->failure) return false;
-  memo_add(&store->comparisons, a->id, b->id, holds ? KNOWN_TRUE : KNOWN_FALSE);
+  pairs_add(&store->comparisons, a->id, b->id, holds ? KNOWN_TRUE : KNOWN_FALSE);
   return holds;
 }
 

@@ -3,12 +3,12 @@
 #define ORMSC_RUNTIME_CONWAY_FORM_H
 
 #include "runtime/conway/game.h"
-#include "runtime/conway/memo.h"
+#include "runtime/conway/pairs.h"
 #include "support/arena.h"
 
 /* A game is *plain* if it is number + ups * up + *star. Any other lists its options, in game_order(). */
 struct Game {
-  uint32_t id;     /* for the store's memos */
+  uint32_t id;     /* for the store's tables of pairs */
   uint32_t height; /* of the options within options; 0 if plain */
   uint64_t hash;
   Number stop[2]; /* by side; both are the number of a plain game */
@@ -33,7 +33,7 @@ struct GameStore {
   Arena arena;
   Game **slots; /* every game, by its hash */
   size_t count, capacity;
-  Memo sums, comparisons;
+  PairTable sums, comparisons;
 };
 
 static inline bool form_is_plain(const Game *game) {

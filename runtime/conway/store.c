@@ -28,8 +28,8 @@ void game_store_free(GameStore *store) {
     thermograph_free(game->thermograph);
   }
   free(store->slots);
-  memo_free(&store->sums);
-  memo_free(&store->comparisons);
+  pairs_free(&store->sums);
+  pairs_free(&store->comparisons);
   arena_free(&store->arena);
   free(store);
 }

@@ -1,17 +1,219 @@
 #include "runtime/eval/games.h"
 
 #include "runtime/eval/sum.h"
+#include "runtime/value/iterator.h"
+#include "runtime/value/limits.h"
+#include "runtime/value/text.h"
+
+/* ---- Between values and canonical forms ---- */
+
+bool games_check(Machine *machine, Span span) {
+  GameFailure failure = game_take_failure(machine->games);
+  if (failure == GAME_FINE) return true;
+  if (failure == GAME_OUT_OF_BUDGET) return machine_fail_budget(machine, span);
+  Buffer reason = {0};
+  game_write_failure(&reason, failure);
+  machine_fail(machine, span, "%s", buffer_string(&reason));
+  buffer_free(&reason);
+  return false;
+}
+
+Value games_result(Machine *machine, Span span, const Game *game) {
+  return games_check(machine, span) && game ? value_of_game(game) : VALUE_NONE;
+}
+
+static const Game *form_of_number(Machine *machine, Span span, Value number) {
+  if (!game_is_dyadic(value_number(number))) {
+    machine_fail(machine, span, "%s is not the value of a game that ends", machine_show(machine, number));
+    machine_help(machine,
+                 "the numbers that are games are the integers and the fractions whose denominator is a "
+                 "power of 2, like 1/2 and 3/8");
+    return NULL;
+  }
+  const Game *game = game_of_number(machine->games, value_number(number));
+  return games_check(machine, span) ? game : NULL;
+}
+
+static const Game *form_of_positions(Machine *machine, Span span, Value positions) {
+  const Value arguments[] = {positions, VALUE_NONE};
+  Call call = {machine, BUILTIN_VALUE, arguments, COUNT_OF(arguments), span, NULL};
+  Value value = machine->ask(machine->ask_context, &call);
+  const Game *game = value_is_none(value) ? NULL : games_form(machine, span, value);
+  value_release(value);
+  return game;
+}
+
+const Game *games_form(Machine *machine, Span span, Value game) {
+  switch (subject_of(game)) {
+  case SUBJECT_GAME: return value_is_number(game) ? form_of_number(machine, span, game) : value_game(game);
+  case SUBJECT_IMPARTIAL:
+  case SUBJECT_MISERE:
+  case SUBJECT_PARTIZAN: return form_of_positions(machine, span, game);
+  default:
+    machine_fail(machine, span, "a game is needed here, but this is %s", machine_describe(machine, game));
+    machine_help(
+        machine,
+        value_kind(game) == VALUE_TEXT
+            ? "game(\"{1|0}\") reads a game from text"
+            : "games are numbers, values like *2 and {1 | 0}, and positions of impartial and partizan games");
+    return NULL;
+  }
+}
+
+/* ---- Writing games down ---- */
+
+static Value read_text(const Call *call) {
+  Machine *machine = call->machine;
+  Bytes text = text_bytes(&call->arguments[0]);
+  Buffer problem = {0};
+  const Game *game = game_read(machine->games, text.start, text.length, &problem);
+  if (problem.length) {
+    machine_fail(machine, call_span(call, 0), "the game %s cannot be read: %s",
+                 machine_show(machine, call->arguments[0]), buffer_string(&problem));
+    machine_help(machine, "games are written like \"{2|1||0}\", \"{0,*|0}\", \"1/2^*\" or \"+-1\"");
+  }
+  buffer_free(&problem);
+  return games_result(machine, call->span, game);
+}
+
+static bool gather_options(const Call *call, size_t index, GameList *options) {
+  Machine *machine = call->machine;
+  Value games = call->arguments[index];
+  if (!value_is_collection(games) || value_kind(games) == VALUE_MAP) {
+    call_refuse(call, index, "a list of each player's options, as in game([0, *], [1])");
+    return false;
+  }
+  if (!machine_allow_elements(machine, call->span, (double)collection_count(games))) return false;
+  Iterator iterator = iterator_of(games);
+  for (Value element; !machine->error && !value_is_none(element = iterator_next(&iterator));) {
+    ARRAY_PUSH(options, games_form(machine, call_span(call, index), element));
+    value_release(element);
+  }
+  iterator_free(&iterator);
+  return !machine->error;
+}
+
+/* Frees the lists. */
+static Value of_options(const Call *call, bool gathered, GameList *lefts, GameList *rights) {
+  const Game *game = gathered ? game_of_options(call->machine->games, lefts->items, lefts->count,
+                                                rights->items, rights->count)
+                              : NULL;
+  ARRAY_FREE(lefts);
+  ARRAY_FREE(rights);
+  return games_result(call->machine, call->span, game);
+}
+
+static Value make_game(const Call *call) {
+  if (value_is_none(call->arguments[1])) {
+    if (value_kind(call->arguments[0]) == VALUE_TEXT) return read_text(call);
+    return call_refuse(call, 0, "text, as in game(\"{1|0}\"), or two lists of options, as in game([1], [0])");
+  }
+  GameList lefts = {0}, rights = {0};
+  return of_options(call, gather_options(call, 0, &lefts) && gather_options(call, 1, &rights), &lefts,
+                    &rights);
+}
+
+/* +-g is {g | -g}, and +-{g, h} is {g, h | -g, -h}. */
+static Value make_switch(const Call *call) {
+  Machine *machine = call->machine;
+  if (value_kind(call->arguments[0]) != VALUE_SET) {
+    const Game *game = games_form(machine, call_span(call, 0), call->arguments[0]);
+    return game ? games_result(machine, call->span, game_switch(machine->games, game)) : VALUE_NONE;
+  }
+  GameList lefts = {0}, rights = {0};
+  bool gathered = gather_options(call, 0, &lefts);
+  for (size_t i = 0; gathered && i < lefts.count; i++)
+    ARRAY_PUSH(&rights, game_negate(machine->games, lefts.items[i]));
+  return of_options(call, gathered, &lefts, &rights);
+}
+
+static Value make_nimber(const Call *call) {
+  Value heap = call->arguments[0];
+  if (!value_is_number(heap) || !number_is_integer(value_number(heap)) || number_sign(value_number(heap)) < 0)
+    return machine_fail(call->machine, call->span,
+                        "after `*` comes the size of a Nim heap, 0, 1, 2, ..., but this is %s",
+                        machine_describe(call->machine, heap));
+  uint64_t size = value_is_small(heap) ? (uint64_t)value_small(heap) : UINT64_MAX;
+  return games_result(call->machine, call->span, game_of_nimber(call->machine->games, size));
+}
 
 Value games_builtin(const Call *call) {
-  return machine_fail(call->machine, call->span, "this version has no game values");
+  switch (call->builtin) {
+  case BUILTIN_GAME: return make_game(call);
+  case BUILTIN_STAR: return make_nimber(call);
+  case BUILTIN_SWITCH: return make_switch(call);
+  default:
+    return games_result(call->machine, call->span, game_of_parts(call->machine->games, NUMBER_ZERO, 1, 0));
+  }
+}
+
+/* ---- Operators. A sum with positions in it stays a sum, in which moves can be made. ---- */
+
+static Value negate(Machine *machine, Span span, Value a) {
+  if (value_has_positions(a)) return sum_negate(machine, span, a);
+  if (value_is_number(a)) return value_of_number(number_negate(value_number(a)));
+  return games_result(machine, span, game_negate(machine->games, value_game(a)));
+}
+
+static Value add(Machine *machine, Span span, Value a, Value b) {
+  if (value_has_positions(a) || value_has_positions(b)) return sum_of(machine, span, (Value[]){a, b}, 2);
+  const Game *x = games_form(machine, span, a), *y = x ? games_form(machine, span, b) : NULL;
+  return y ? games_result(machine, span, game_add(machine->games, x, y)) : VALUE_NONE;
+}
+
+static Value subtract(Machine *machine, Span span, Value a, Value b) {
+  Value negative = negate(machine, span, b);
+  Value difference = value_is_none(negative) ? VALUE_NONE : add(machine, span, a, negative);
+  value_release(negative);
+  return difference;
+}
+
+static Value repeat_positions(Machine *machine, Span span, Value times, Value positions) {
+  if (!value_is_small(times) || llabs(value_small(times)) > LIMIT_SUM_PARTS)
+    return machine_fail(machine, span, "this sum is too large: the limit is %d positions", LIMIT_SUM_PARTS);
+  Value term = value_small(times) < 0 ? sum_negate(machine, span, positions) : value_retain(positions);
+  if (value_is_none(term)) return VALUE_NONE;
+  size_t count = (size_t)llabs(value_small(times));
+  Value *terms = memory_new(count, sizeof *terms);
+  for (size_t i = 0; i < count; i++) terms[i] = term;
+  Value sum = sum_of(machine, span, terms, count);
+  free(terms);
+  value_release(term);
+  return sum;
+}
+
+static Value multiply(Machine *machine, Span span, Value a, Value b) {
+  Value times = value_is_number(a) ? a : b, game = value_is_number(a) ? b : a;
+  if (!value_is_number(times) || !number_is_integer(value_number(times))) {
+    machine_fail(machine, span, "%s cannot be multiplied by %s", machine_describe(machine, game),
+                 machine_describe(machine, times));
+    return machine_help(machine, "only whole multiples exist: 3 * g means g + g + g");
+  }
+  if (value_has_positions(game)) return repeat_positions(machine, span, times, game);
+  return games_result(machine, span, game_multiply(machine->games, value_number(times), value_game(game)));
 }
 
 Value games_arithmetic(Machine *machine, Span span, IrOp op, Value a, Value b) {
-  if (op == IR_ADD) return sum_of(machine, span, (Value[]){a, b}, 2);
-  return machine_fail(machine, span, "this version can only add positions");
+  switch (op) {
+  case IR_ADD: return add(machine, span, a, b);
+  case IR_SUBTRACT: return subtract(machine, span, a, b);
+  case IR_MULTIPLY: return multiply(machine, span, a, b);
+  default: return negate(machine, span, a);
+  }
+}
+
+static bool equals_no_game(Value value) {
+  return value_is_number(value) && !game_is_dyadic(value_number(value));
 }
 
 Value games_compare(Machine *machine, Span span, IrOp op, Value a, Value b) {
-  (void)op, (void)a, (void)b;
-  return machine_fail(machine, span, "this version cannot compare games");
+  bool of_equality = op == IR_EQUAL || op == IR_NOT_EQUAL;
+  if (of_equality && (equals_no_game(a) || equals_no_game(b))) return value_of_bool(op == IR_NOT_EQUAL);
+  const Game *x = games_form(machine, span, a), *y = x ? games_form(machine, span, b) : NULL;
+  if (!y) return VALUE_NONE;
+  if (of_equality) return value_of_bool((x == y) == (op == IR_EQUAL));
+  if (x == y) return value_of_bool(op == IR_LESS_EQUAL || op == IR_GREATER_EQUAL);
+  bool holds =
+      game_as_good(machine->games, op == IR_LESS || op == IR_LESS_EQUAL ? SIDE_RIGHT : SIDE_LEFT, x, y);
+  return games_check(machine, span) ? value_of_bool(holds) : VALUE_NONE;
 }

@@ -2,6 +2,7 @@
 #ifndef ORMSC_RUNTIME_EVAL_GAMES_H
 #define ORMSC_RUNTIME_EVAL_GAMES_H
 
+#include "runtime/conway/game.h"
 #include "runtime/eval/machine.h"
 
 /* BUILTIN_GAME, BUILTIN_STAR, BUILTIN_UP and BUILTIN_SWITCH. */
@@ -14,5 +15,13 @@ Value games_arithmetic(Machine *machine, Span span, IrOp op, Value a, Value b);
 /* IR_EQUAL .. IR_GREATER_EQUAL, by value. Each operand is a number, a game value, or made of positions of
    impartial and partizan games, and one is not a number. */
 Value games_compare(Machine *machine, Span span, IrOp op, Value a, Value b);
+
+/* The canonical form of a number, a game value, or positions that have one. NULL on an error. */
+const Game *games_form(Machine *machine, Span span, Value game);
+
+/* If the machine's store of games has failed, this makes that the machine's error and gives false. */
+bool games_check(Machine *machine, Span span);
+/* The end of a calculation in the store: its result as a value, or its failure as the error. */
+Value games_result(Machine *machine, Span span, const Game *game);
 
 #endif

@@ -144,14 +144,14 @@ static Fate fate_in_one_more(const Rules *rules, Fate known[NODES][2], Word node
   return stuck ? ending : fate;
 }
 
-static void deepen(const Rules *rules, Verdict verdicts[NODES][2]) {
+static void deepen(const Rules *rules, Prospect prospects[NODES][2]) {
   Fate known[NODES][2] = {0}, next[NODES][2];
   for (uint32_t moves = 0; moves <= 2 * NODES; moves++) {
     for (Word node = 0; node < NODES; node++)
       for (Player mover = PLAYER_LEFT; mover <= PLAYER_RIGHT; mover++) {
         next[node][mover] = fate_in_one_more(rules, known, node, mover);
         if (next[node][mover] != known[node][mover])
-          verdicts[node][mover] = (Verdict){next[node][mover], moves};
+          prospects[node][mover] = (Prospect){next[node][mover], moves};
       }
     memcpy(known, next, sizeof known);
   }
@@ -163,14 +163,14 @@ static void retrograde_analysis_agrees_with_deepening(void **state) {
     Rules rules;
     make_rules(&rules, seed, seed & 1, true);
     rules.misere = seed & 2;
-    Verdict expected[NODES][2] = {0}, verdict;
+    Prospect expected[NODES][2] = {0}, prospect;
     deepen(&rules, expected);
     Retrograde retrograde = retrograde_new(&rules.space, rules.partizan, rules.misere);
     for (Word node = 0; node < NODES; node++)
       for (Player mover = PLAYER_LEFT; mover <= PLAYER_RIGHT; mover++) {
-        assert_true(retrograde_solve(&retrograde, &rules.inquiry, &node, mover, &verdict));
-        assert_int_equal(verdict.fate, expected[node][mover].fate);
-        assert_int_equal(verdict.moves, expected[node][mover].moves);
+        assert_true(retrograde_solve(&retrograde, &rules.inquiry, &node, mover, &prospect));
+        assert_int_equal(prospect.fate, expected[node][mover].fate);
+        assert_int_equal(prospect.moves, expected[node][mover].moves);
       }
     retrograde_free(&retrograde);
     inquiry_free(&rules.inquiry);

@@ -23,7 +23,7 @@ typedef struct Pending {
   StateId id;
 } Pending;
 
-/* One question. The model may ask another while it expands a state, so none of this is in the Descent. */
+/* One question. */
 typedef struct Walk {
   Descent *descent;
   Inquiry *inquiry;
@@ -35,7 +35,6 @@ typedef struct Walk {
   ARRAY(Expansion) expansions; /* the kept ones, then spares */
   size_t kept_count, kept_bytes;
   ARRAY(Worth) parts;
-  Word *state;
 } Walk;
 
 Descent descent_new(const Space *space) {
@@ -134,9 +133,8 @@ static Expansion *expand_top(Walk *walk) {
   }
   if (walk->kept_count == walk->expansions.count) ARRAY_PUSH(&walk->expansions, {0});
   Expansion *spare = &walk->expansions.items[walk->kept_count];
-  state_copy(walk->state, table_state(&walk->descent->table, frame->id), walk->descent->table.words);
   walk->inquiry->states = walk->descent->table.count;
-  return inquiry_expand(walk->inquiry, walk->state, spare) ? spare : NULL;
+  return inquiry_expand(walk->inquiry, table_state(&walk->descent->table, frame->id), spare) ? spare : NULL;
 }
 
 static int larger_first(const void *a, const void *b) {
@@ -183,12 +181,9 @@ static void walk_free(Walk *walk) {
   ARRAY_FREE(&walk->pending);
   ARRAY_FREE(&walk->expansions);
   ARRAY_FREE(&walk->parts);
-  free(walk->state);
 }
 
 static bool walk_from(Walk *walk, StateId start) {
-  if (walk->descent->worths.items[start] == WAITING) return fail_in_cycle(walk, start);
-  walk->state = memory_new(walk->descent->table.words, sizeof(Word));
   enter(walk, start);
   while (walk->frames.count) {
     if (walk->pending.count > ARRAY_LAST(&walk->frames).first_pending)
@@ -203,7 +198,7 @@ bool descent_solve(Descent *descent, Inquiry *inquiry, WorthRule *rule, void *co
                    Worth *worth) {
   StateId start = meet(descent, state);
   Walk walk = {.descent = descent, .inquiry = inquiry, .rule = rule, .context = context};
-  bool solved = !(descent->worths.items[start] & NO_WORTH_BIT) || walk_from(&walk, start);
+  bool solved = walk_from(&walk, start);
   walk_free(&walk);
   inquiry->states = descent->table.count;
   *worth = descent->worths.items[start];

@@ -2,7 +2,7 @@
 
 #include "runtime/solve/games/moves.h"
 
-/* A state with a player to move: an index into `verdicts`. */
+/* A state with a player to move: an index into `prospects`. */
 typedef uint32_t Turn;
 
 typedef struct Edge {
@@ -12,7 +12,7 @@ typedef struct Edge {
 /* A move that ends play, or leads to a turn that an earlier question settled. */
 typedef struct Exit {
   Turn from;
-  Verdict after;
+  Prospect after;
 } Exit;
 
 /* One question. It covers the turns from `first` on, and its arrays are indexed from there. */
@@ -35,7 +35,7 @@ Retrograde retrograde_new(const Space *space, bool partizan, bool misere) {
 
 void retrograde_free(Retrograde *retrograde) {
   table_free(&retrograde->table);
-  ARRAY_FREE(&retrograde->verdicts);
+  ARRAY_FREE(&retrograde->prospects);
 }
 
 static Turn turn_of(const Retrograde *retrograde, StateId id, Player mover) {
@@ -49,7 +49,7 @@ static StateId meet(Analysis *analysis, const Word *state) {
   bool is_new;
   StateId id = table_add(&retrograde->table, state, &is_new);
   for (int i = 0; is_new && i <= retrograde->partizan; i++) {
-    ARRAY_PUSH(&retrograde->verdicts, {FATE_DRAW, 0});
+    ARRAY_PUSH(&retrograde->prospects, {FATE_DRAW, 0});
     ARRAY_PUSH(&analysis->open_moves, 0);
   }
   return id;
@@ -69,8 +69,8 @@ static void add_move(Analysis *analysis, StateId id, const Expansion *expansion,
   Turn to = turn_of(retrograde, next, mover == PLAYER_LEFT ? PLAYER_RIGHT : PLAYER_LEFT);
   if (to >= analysis->first)
     ARRAY_PUSH(&analysis->edges, {from, to});
-  else if (retrograde->verdicts.items[to].fate != FATE_DRAW)
-    ARRAY_PUSH(&analysis->exits, {from, retrograde->verdicts.items[to]});
+  else if (retrograde->prospects.items[to].fate != FATE_DRAW)
+    ARRAY_PUSH(&analysis->exits, {from, retrograde->prospects.items[to]});
 }
 
 static bool explore(Analysis *analysis, const Word *start) {
@@ -97,26 +97,26 @@ static void reverse_edges(Analysis *analysis) {
   ARRAY_FREE(&analysis->edges);
 }
 
-/* ---- Backwards: the verdicts ---- */
+/* ---- Backwards: the prospects ---- */
 
-static void settle(Analysis *analysis, Turn turn, Verdict verdict) {
-  analysis->retrograde->verdicts.items[turn] = verdict;
+static void settle(Analysis *analysis, Turn turn, Prospect prospect) {
+  analysis->retrograde->prospects.items[turn] = prospect;
   ARRAY_PUSH(&analysis->settled, turn);
 }
 
-/* One of the moves of `turn` leaves the opponent with the verdict `after`. */
-static void learn(Analysis *analysis, Turn turn, Verdict after) {
-  if (analysis->retrograde->verdicts.items[turn].fate != FATE_DRAW) return;
+/* One of the moves of `turn` leaves the opponent with the prospect `after`. */
+static void learn(Analysis *analysis, Turn turn, Prospect after) {
+  if (analysis->retrograde->prospects.items[turn].fate != FATE_DRAW) return;
   if (after.fate == FATE_LOSS)
-    settle(analysis, turn, (Verdict){FATE_WIN, after.moves + 1});
+    settle(analysis, turn, (Prospect){FATE_WIN, after.moves + 1});
   else if (!--analysis->open_moves.items[turn - analysis->first])
-    settle(analysis, turn, (Verdict){FATE_LOSS, after.moves + 1});
+    settle(analysis, turn, (Prospect){FATE_LOSS, after.moves + 1});
 }
 
 static bool tell_sources(Analysis *analysis, Turn turn) {
   const size_t *range = &analysis->first_source[turn - analysis->first];
   for (size_t i = range[0]; i < range[1]; i++)
-    learn(analysis, analysis->sources[i], analysis->retrograde->verdicts.items[turn]);
+    learn(analysis, analysis->sources[i], analysis->retrograde->prospects.items[turn]);
   return inquiry_spend(analysis->inquiry, 1 + range[1] - range[0]);
 }
 
@@ -125,10 +125,10 @@ static int nearer_first(const void *a, const void *b) {
   return (x > y) - (x < y);
 }
 
-/* Verdicts are passed back in the order of their distances, so a win is the quickest and a loss the slowest.
+/* Prospects are passed back in the order of their distances, so a win is the quickest and a loss the slowest.
  */
 static bool propagate(Analysis *analysis) {
-  const Verdict *verdicts = analysis->retrograde->verdicts.items;
+  const Prospect *prospects = analysis->retrograde->prospects.items;
   for (size_t i = 0; i < analysis->open_moves.count; i++)
     if (!analysis->open_moves.items[i])
       settle(analysis, (Turn)(analysis->first + i), retrograde_ending(analysis->retrograde));
@@ -136,7 +136,7 @@ static bool propagate(Analysis *analysis) {
 
   for (size_t told = 0, left = 0; told < analysis->settled.count || left < analysis->exits.count;) {
     uint32_t nearest =
-        told < analysis->settled.count ? verdicts[analysis->settled.items[told]].moves : UINT32_MAX;
+        told < analysis->settled.count ? prospects[analysis->settled.items[told]].moves : UINT32_MAX;
     if (left < analysis->exits.count && analysis->exits.items[left].after.moves <= nearest) {
       Exit way_out = analysis->exits.items[left++];
       learn(analysis, way_out.from, way_out.after);
@@ -147,8 +147,14 @@ static bool propagate(Analysis *analysis) {
   return true;
 }
 
+/* Half an analysis would pass for draws. */
+static void forget(Retrograde *retrograde, const Space *space) {
+  retrograde_free(retrograde);
+  retrograde->table = table_new(space);
+}
+
 static bool analyse(Retrograde *retrograde, Inquiry *inquiry, const Word *start) {
-  Analysis analysis = {.retrograde = retrograde, .inquiry = inquiry, .first = retrograde->verdicts.count};
+  Analysis analysis = {.retrograde = retrograde, .inquiry = inquiry, .first = retrograde->prospects.count};
   bool fine = explore(&analysis, start);
   if (fine) reverse_edges(&analysis);
   fine = fine && propagate(&analysis);
@@ -158,26 +164,16 @@ static bool analyse(Retrograde *retrograde, Inquiry *inquiry, const Word *start)
   ARRAY_FREE(&analysis.settled);
   free(analysis.first_source);
   free(analysis.sources);
-  return fine;
-}
-
-/* The analysis works on tables that it has taken out of `retrograde`. So a failure leaves nothing half done,
-   and a question that the model asks meanwhile sees nothing half done. */
-static bool extend(Retrograde *retrograde, Inquiry *inquiry, const Word *start) {
-  Retrograde taken = *retrograde;
-  *retrograde = retrograde_new(inquiry->space, taken.partizan, taken.misere);
-  bool fine = analyse(&taken, inquiry, start);
-  retrograde_free(fine ? retrograde : &taken);
-  if (fine) *retrograde = taken;
+  if (!fine) forget(retrograde, inquiry->space);
   return fine;
 }
 
 bool retrograde_solve(Retrograde *retrograde, Inquiry *inquiry, const Word *state, Player mover,
-                      Verdict *verdict) {
+                      Prospect *prospect) {
   inquiry->method = "retrograde analysis";
-  if (table_find(&retrograde->table, state) == STATE_NONE && !extend(retrograde, inquiry, state))
+  if (table_find(&retrograde->table, state) == STATE_NONE && !analyse(retrograde, inquiry, state))
     return false;
   inquiry->states = retrograde->table.count;
-  *verdict = retrograde->verdicts.items[turn_of(retrograde, table_find(&retrograde->table, state), mover)];
+  *prospect = retrograde->prospects.items[turn_of(retrograde, table_find(&retrograde->table, state), mover)];
   return true;
 }

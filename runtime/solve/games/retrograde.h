@@ -12,16 +12,16 @@
 typedef enum Fate { FATE_DRAW, FATE_WIN, FATE_LOSS } Fate;
 
 /* For the player to move. */
-typedef struct Verdict {
+typedef struct Prospect {
   Fate fate;
   uint32_t moves; /* to the end, when the winner hurries and the loser delays */
-} Verdict;
+} Prospect;
 
 /* What is known of one space. */
 typedef struct Retrograde {
   bool partizan, misere;
   StateTable table;
-  ARRAY(Verdict) verdicts; /* one a state; in a partizan game two, Left's and Right's */
+  ARRAY(Prospect) prospects; /* one a state; in a partizan game two, Left's and Right's */
 } Retrograde;
 
 Retrograde retrograde_new(const Space *space, bool partizan, bool misere);
@@ -29,11 +29,11 @@ void retrograde_free(Retrograde *retrograde);
 
 /* In an impartial game, `mover` makes no difference. */
 bool retrograde_solve(Retrograde *retrograde, Inquiry *inquiry, const Word *state, Player mover,
-                      Verdict *verdict);
+                      Prospect *prospect);
 
 /* For a player who has no move. */
-static inline Verdict retrograde_ending(const Retrograde *retrograde) {
-  return (Verdict){retrograde->misere ? FATE_WIN : FATE_LOSS, 0};
+static inline Prospect retrograde_ending(const Retrograde *retrograde) {
+  return (Prospect){retrograde->misere ? FATE_WIN : FATE_LOSS, 0};
 }
 
 #endif

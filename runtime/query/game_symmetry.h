@@ -1,0 +1,12 @@
+/* --verify for impartial and partizan games: they are then solved without `symmetry`, and it is checked here.
+ */
+#ifndef ORMSC_RUNTIME_QUERY_GAME_SYMMETRY_H
+#define ORMSC_RUNTIME_QUERY_GAME_SYMMETRY_H
+
+#include "runtime/query/session.h"
+
+/* Fails at the first position that play can reach and whose `symmetry` has another value, or another outcome
+   where there are no values. */
+bool game_symmetry_verify(Session *session, Span span, Value game);
+
+#endif

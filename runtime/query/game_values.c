@@ -1,0 +1,109 @@
+#include "runtime/query/game_values.h"
+
+#include "runtime/eval/position.h"
+#include "runtime/query/task.h"
+#include "runtime/solve/games/grundy.h"
+#include "runtime/solve/games/partizan.h"
+
+/* ---- One position ---- */
+
+static void free_grundy(void *grundy) {
+  grundy_free(grundy);
+  free(grundy);
+}
+
+static void free_partizan(void *partizan) {
+  partizan_free(partizan);
+  free(partizan);
+}
+
+static const Game *solve_impartial(Task *task) {
+  void **kept = task_kept(task, free_grundy);
+  if (!*kept) *(Grundy *)(*kept = memory_new(1, sizeof(Grundy))) = grundy_new(task->inquiry.space);
+  uint32_t number;
+  if (!grundy_solve(*kept, &task->inquiry, task->start, &number)) return NULL;
+  return game_of_nimber(task->session->machine->games, number);
+}
+
+static const Game *solve_partizan(Task *task) {
+  void **kept = task_kept(task, free_partizan);
+  GameStore *store = task->session->machine->games;
+  if (!*kept)
+    *(Partizan *)(*kept = memory_new(1, sizeof(Partizan))) = partizan_new(task->inquiry.space, store);
+  const Game *value;
+  return partizan_solve(*kept, &task->inquiry, task->start, &value) ? value : NULL;
+}
+
+static void refuse_cycle(Task *task) {
+  Machine *machine = task->session->machine;
+  machine_fail(machine, task->span, "%s has no value: its play has a cycle, and so may go on for ever",
+               machine_show(machine, task->position));
+  Value repeated = model_space_unpack(task->space, task->inquiry.cycle.items);
+  Buffer decisions = {0};
+  task_write_trail(task, &task->inquiry.cycle, &decisions);
+  diagnostic_context(machine->error, "%s comes back after %s", machine_show(machine, repeated),
+                     buffer_string(&decisions));
+  machine_help(
+      machine,
+      "`outcome` tells who wins such a game, or that it is drawn, and `best` gives the winning moves");
+  buffer_free(&decisions);
+  value_release(repeated);
+}
+
+/* Without an error, NULL means a cycle. */
+static const Game *solve_position(Session *session, Span span, Value position, bool may_cycle) {
+  Machine *machine = session->machine;
+  Task task;
+  task_open(&task, session, span, position, (SpaceOptions){.without_symmetry = session->settings.verify});
+  const Game *value =
+      position_model(position)->kind == IR_IMPARTIAL ? solve_impartial(&task) : solve_partizan(&task);
+  if (games_check(machine, span) && task.inquiry.failure == FAILURE_SOLVER) {
+    if (!task.inquiry.cycle.count)
+      machine_fail(machine, span, "the impartial game %s leads to a value that is not a nimber",
+                   machine_show(machine, position));
+    else if (may_cycle)
+      task.inquiry.failure = FAILURE_NONE;
+    else
+      refuse_cycle(&task);
+  }
+  task_close(&task);
+  return value;
+}
+
+/* ---- Sums ---- */
+
+static const Game *solve_part(Session *session, Span span, Value part, bool may_cycle) {
+  if (!value_has_positions(part)) return games_form(session->machine, span, part);
+  if (value_kind(part) == VALUE_POSITION) return solve_position(session, span, part, may_cycle);
+  const Game *negated = solve_position(session, span, value_compound(part)->items[0], may_cycle);
+  return negated ? game_negate(session->machine->games, negated) : NULL;
+}
+
+static const Game *solve_sum(Session *session, Span span, Value sum, bool may_cycle) {
+  Machine *machine = session->machine;
+  size_t count;
+  const Value *parts = sum_parts(&sum, &count);
+  const Game *total = games_form(machine, span, VALUE_ZERO);
+  for (size_t i = 0; total && i < count; i++) {
+    const Game *value = solve_part(session, span, parts[i], may_cycle);
+    total = value ? game_add(machine->games, total, value) : NULL;
+  }
+  return games_check(machine, span) ? total : NULL;
+}
+
+const Game *game_values_get(Session *session, Span span, Value game) {
+  Machine *machine = session->machine;
+  Subject subject = subject_of(game);
+  if (subject == SUBJECT_IMPARTIAL || subject == SUBJECT_PARTIZAN)
+    return solve_sum(session, span, game, false);
+  if (subject != SUBJECT_MISERE) return games_form(machine, span, game);
+  machine_fail(machine, span, "%s has no value, because it is played by the `misere` rule",
+               machine_show(machine, game));
+  machine_help(machine, "`outcome` tells who wins a misère game, and `best` gives the winning moves");
+  return NULL;
+}
+
+bool game_values_try(Session *session, Span span, Value game, const Game **value) {
+  *value = subject_of(game) == SUBJECT_MISERE ? NULL : solve_sum(session, span, game, true);
+  return !session->machine->error;
+}

@@ -1,0 +1,15 @@
+/* The values of impartial and partizan positions. A sum is valued part by part, so it costs the sum of its
+   parts' work. */
+#ifndef ORMSC_RUNTIME_QUERY_GAME_VALUES_H
+#define ORMSC_RUNTIME_QUERY_GAME_VALUES_H
+
+#include "runtime/eval/games.h"
+#include "runtime/query/session.h"
+
+/* NULL on an error, as for misère play or a cycle. */
+const Game *game_values_get(Session *session, Span span, Value game);
+
+/* The same, but where play is misère or has a cycle, `value` is NULL and that is no error. */
+bool game_values_try(Session *session, Span span, Value game, const Game **value);
+
+#endif
