@@ -18,6 +18,12 @@ void table_free(StateTable *table) {
   *table = (StateTable){0};
 }
 
+Trail table_take_states(StateTable *table) {
+  Trail states = table->states;
+  table->states = (Trail){0};
+  return states;
+}
+
 static uint64_t tag_of(const StateTable *table, const Word *state) {
   uint64_t hash = hash_word(state[0]);
   for (size_t i = 1; i < table->words; i++) hash = hash_join(hash, state[i]);

@@ -4,7 +4,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_TABLE_H
 #define ORMSC_RUNTIME_SOLVE_TABLE_H
 
-#include "runtime/solve/space.h"
+#include "runtime/solve/inquiry.h"
 
 typedef uint32_t StateId;
 #define STATE_NONE UINT32_MAX
@@ -12,7 +12,7 @@ typedef uint32_t StateId;
 typedef struct StateTable {
   size_t words;
   size_t count;
-  ARRAY(Word) states;
+  Trail states;
 
   uint64_t key_count;
   uint64_t direct_count; /* states below this are in `direct`, the others in `slots` */
@@ -24,6 +24,8 @@ typedef struct StateTable {
 
 StateTable table_new(const Space *space);
 void table_free(StateTable *table);
+/* Hands the states over, in order of arrival. After that the table can only be freed. */
+Trail table_take_states(StateTable *table);
 
 /* STATE_NONE if the state is not there. */
 StateId table_find(const StateTable *table, const Word *state);

@@ -1,0 +1,172 @@
+/* The Bellman-Ford algorithm, for any total, with cycles and splits. Every state starts as infeasible, unless
+   play ends there, and whenever a value improves, the moves that lead to that state are tried again. So a
+   value is always the total of a plan that ends. The rounds go backwards and forwards through the states in
+   turn.
+
+   Each state remembers the move that last improved it. If those moves ever form a cycle, then going round it
+   improves the total, and will do so every time: the states that lead into it are worth -inf. */
+#include "runtime/solve/sequential/network.h"
+
+#define NO_ARC SIZE_MAX
+
+typedef struct Relaxation {
+  const Network *network;
+  const Objective *objective;
+  size_t count;
+  Number *values;
+  size_t *chosen;             /* by state: the arc that last improved it */
+  StateId *towards_cycle;     /* by state worth -inf: the part of that arc which makes it so */
+  bool *changed;              /* by state: since the arcs into it were tried */
+  size_t *first_user, *users; /* by state: the arcs of which it is a part */
+} Relaxation;
+
+static void list_users(Relaxation *self) {
+  const Network *network = self->network;
+  self->first_user = memory_zeroed(self->count + 2, sizeof *self->first_user);
+  self->users = memory_new(network->parts.count, sizeof *self->users);
+  for (size_t at = 0; at < network->parts.count; at++) self->first_user[network->parts.items[at] + 2]++;
+  for (size_t id = 0; id < self->count; id++) self->first_user[id + 2] += self->first_user[id + 1];
+  for (size_t arc = 0; arc < network->arcs.count; arc++)
+    for (size_t at = network_first_part(network, arc); at < network_first_part(network, arc + 1); at++)
+      self->users[self->first_user[network->parts.items[at] + 1]++] = arc;
+}
+
+static void try_arc(Relaxation *self, size_t arc) {
+  const Network *network = self->network;
+  Number total = number_retain(network->arcs.items[arc].total);
+  StateId from = network->arcs.items[arc].from, unbounded = STATE_NONE;
+  for (size_t at = network_first_part(network, arc); at < network_first_part(network, arc + 1); at++) {
+    StateId part = network->parts.items[at];
+    number_replace(&total, total_join(self->objective, total, self->values[part]));
+    if (total_is_unbounded(self->objective, self->values[part])) unbounded = part;
+  }
+  if (!total_improve(self->objective, &self->values[from], total)) return;
+  self->chosen[from] = arc;
+  self->towards_cycle[from] = unbounded;
+  self->changed[from] = true;
+}
+
+/* How many parts the state's value rests on. A factor of 0 makes it independent of them. */
+static size_t chosen_part_count(const Relaxation *self, StateId id) {
+  size_t arc = self->chosen[id];
+  if (arc == NO_ARC) return 0;
+  if (self->objective->total == TOTAL_PRODUCT && !number_sign(self->network->arcs.items[arc].total)) return 0;
+  return network_first_part(self->network, arc + 1) - network_first_part(self->network, arc);
+}
+
+/* By state, how many of its chosen parts lead into a cycle of chosen moves. The caller frees the list. */
+static size_t *count_endless_parts(const Relaxation *self) {
+  size_t *endless = memory_new(self->count, sizeof *endless);
+  ARRAY(StateId) ending = {0};
+  for (StateId id = 0; id < self->count; id++) {
+    endless[id] = chosen_part_count(self, id);
+    if (!endless[id]) ARRAY_PUSH(&ending, id);
+  }
+  while (ending.count) {
+    StateId id = ARRAY_POP(&ending);
+    for (size_t at = self->first_user[id]; at < self->first_user[id + 1]; at++) {
+      StateId from = self->network->arcs.items[self->users[at]].from;
+      if (self->chosen[from] == self->users[at] && endless[from] && !--endless[from])
+        ARRAY_PUSH(&ending, from);
+    }
+  }
+  ARRAY_FREE(&ending);
+  return endless;
+}
+
+static void mark_improving_cycles(Relaxation *self) {
+  if (!total_is_unbounded(self->objective, NUMBER_MINUS_INFINITY)) return;
+  size_t *endless = count_endless_parts(self);
+  for (StateId id = 0; id < self->count; id++) {
+    if (!endless[id] || total_is_unbounded(self->objective, self->values[id])) continue;
+    const StateId *part = &self->network->parts.items[network_first_part(self->network, self->chosen[id])];
+    while (!endless[*part]) part++;
+    number_replace(&self->values[id], NUMBER_MINUS_INFINITY);
+    self->towards_cycle[id] = *part;
+    self->changed[id] = true;
+  }
+  free(endless);
+}
+
+static bool relax(Relaxation *self, Inquiry *inquiry) {
+  StateId *order = network_order(self->network);
+  bool ok = true, active = true;
+  for (size_t round = 1; ok && active; round++) {
+    active = false;
+    for (size_t i = 0; ok && i < self->count; i++) {
+      StateId id = order[round % 2 ? i : self->count - 1 - i];
+      if (!self->changed[id]) continue;
+      self->changed[id] = false;
+      active = true;
+      for (size_t at = self->first_user[id]; at < self->first_user[id + 1]; at++)
+        try_arc(self, self->users[at]);
+      ok = inquiry_spend(inquiry, 1 + self->first_user[id + 1] - self->first_user[id]);
+    }
+    /* The look for cycles costs as much as a full round, so it is taken ever more rarely. */
+    if (ok && active && !(round & (round - 1))) mark_improving_cycles(self);
+    ok = ok && inquiry_spend(inquiry, self->count / 16);
+  }
+  free(order);
+  return ok;
+}
+
+static void show_improving_cycle(const Relaxation *self, Search *search) {
+  const StateTable *table = &self->network->table;
+  bool *seen = memory_zeroed(self->count, sizeof *seen);
+  StateId first = 0;
+  for (; !seen[first]; first = self->towards_cycle[first]) seen[first] = true;
+  free(seen);
+  Trail *cycle = &search->inquiry->cycle;
+  cycle->count = search->solver->cycle_moves.count = 0;
+  trail_add(cycle, table_state(table, first), table->words);
+  StateId id = first;
+  do {
+    ARRAY_PUSH(&search->solver->cycle_moves, self->network->arcs.items[self->chosen[id]].move);
+    id = self->towards_cycle[id];
+    trail_add(cycle, table_state(table, id), table->words);
+  } while (id != first);
+}
+
+bool network_relax(const Network *network, Search *search, Number *values, bool show_cycle) {
+  size_t count = network->table.count;
+  Relaxation self = {.network = network,
+                     .objective = &search->solver->space->objective,
+                     .count = count,
+                     .values = values,
+                     .chosen = memory_new(count, sizeof *self.chosen),
+                     .towards_cycle = memory_new(count, sizeof *self.towards_cycle),
+                     .changed = memory_new(count, sizeof *self.changed)};
+  list_users(&self);
+  for (size_t id = 0; id < count; id++) {
+    if (id < network->endings.count) values[id] = number_retain(network->endings.items[id]);
+    self.chosen[id] = NO_ARC;
+    self.changed[id] = !number_is_none(values[id]);
+  }
+  for (size_t arc = 0; arc < network->arcs.count; arc++)
+    if (network_first_part(network, arc) == network_first_part(network, arc + 1)) try_arc(&self, arc);
+  bool ok = relax(&self, search->inquiry);
+  if (ok && show_cycle && total_is_unbounded(self.objective, values[0])) show_improving_cycle(&self, search);
+  free(self.chosen);
+  free(self.towards_cycle);
+  free(self.changed);
+  free(self.first_user);
+  free(self.users);
+  return ok;
+}
+
+Progress bellman_ford(Search *search) {
+  Solver *solver = search->solver;
+  Network network = network_new(search);
+  search->effort.method = METHOD_BELLMAN_FORD;
+  bool ok = network_explore(&network, search, SEARCH_NO_CAP, false);
+  Number *values = memory_zeroed(network.table.count, sizeof *values);
+  ok = ok && network_relax(&network, search, values, true);
+  /* A total without a limit is not kept, so that each question about it finds its cycle. */
+  for (StateId id = 0; ok && id < network.table.count; id++)
+    if (!total_is_unbounded(&solver->space->objective, values[id]))
+      known_store(&solver->known, table_state(&network.table, id), number_retain(values[id]));
+  search->value = number_retain(values[0]);
+  number_free_array(values, network.table.count);
+  network_free(&network);
+  return progress_of(ok);
+}

@@ -1,0 +1,98 @@
+#include "runtime/solve/sequential/solver.h"
+
+#include "runtime/solve/sequential/search.h"
+
+Solver *solver_new(Space *space, Space *plain, bool never_negative, Method method) {
+  Solver *solver = memory_new(1, sizeof *solver);
+  *solver =
+      (Solver){.space = space,
+               .plain = plain ? plain : space,
+               .never_negative = space->objective.total == TOTAL_SUM && (never_negative || space->unit_steps),
+               .method = method,
+               .known = known_new(space),
+               .lessons = lessons_new(space),
+               .starts = table_new(space)};
+  return solver;
+}
+
+void solver_free(Solver *solver) {
+  if (!solver) return;
+  known_free(&solver->known);
+  lessons_free(&solver->lessons);
+  table_free(&solver->starts);
+  ARRAY_FREE(&solver->efforts);
+  ARRAY_FREE(&solver->cycle_moves);
+  number_release(solver->claimed);
+  number_release(solver->achieved);
+  free(solver);
+}
+
+bool solver_fail(Solver *solver, Inquiry *inquiry, Fault fault, const Word *culprit) {
+  solver->fault = fault;
+  return inquiry_fail(inquiry, FAILURE_SOLVER, culprit);
+}
+
+bool solver_expand_plain(Solver *solver, Inquiry *inquiry, const Word *state, Expansion *expansion) {
+  inquiry->space = solver->plain;
+  bool ok = inquiry_expand(inquiry, state, expansion);
+  inquiry->space = solver->space;
+  return ok;
+}
+
+static void record_effort(Solver *solver, const Search *search) {
+  bool is_new;
+  solver->effort = search->effort;
+  table_add(&solver->starts, search->start, &is_new);
+  if (is_new) ARRAY_PUSH(&solver->efforts, search->effort);
+}
+
+static void recall_effort(Solver *solver, const Word *start) {
+  StateId id = table_find(&solver->starts, start);
+  if (id != STATE_NONE) solver->effort = solver->efforts.items[id];
+}
+
+static bool look_up_or_search(Search *search, bool is_question) {
+  Solver *solver = search->solver;
+  Cell cell = known_find(&solver->known, search->start);
+  if (cell_has_value(cell)) {
+    search->value = number_retain(known_value(&solver->known, cell));
+    if (is_question) recall_effort(solver, search->start);
+    return true;
+  }
+  bool ok = search_run(search);
+  solver->may_cycle |= search->effort.method != METHOD_BACKWARD_INDUCTION;
+  if (is_question) record_effort(solver, search);
+  return ok;
+}
+
+static bool find_value(Search search, bool is_question, Number *value) {
+  Space *space = search.solver->space;
+  Word *reduced = NULL;
+  bool ok = true;
+  if (space->reduce) {
+    reduced = memory_copy(search.start, space->words, sizeof *reduced);
+    ok = space->reduce(space->context, reduced) || inquiry_fail(search.inquiry, FAILURE_MODEL, search.start);
+    search.start = reduced;
+  }
+  ok = ok && look_up_or_search(&search, is_question);
+  if (!ok) number_replace(&search.value, NUMBER_NONE);
+  *value = search.value;
+  free(reduced);
+  return ok;
+}
+
+bool solver_value(Solver *solver, Inquiry *inquiry, const Word *state, Number *value) {
+  bool ok = find_value((Search){.solver = solver, .inquiry = inquiry, .start = state}, true, value);
+  inquiry->method = method_title(solver->effort.method);
+  inquiry->states = solver->effort.states;
+  if (!total_is_unbounded(&solver->space->objective, *value)) return ok;
+  *value = NUMBER_NONE;
+  return solver_fail(solver, inquiry, FAULT_IMPROVING_CYCLE, inquiry->cycle.items);
+}
+
+bool solver_value_within(Solver *solver, Inquiry *inquiry, const Word *state, Number limit, Number *value) {
+  Search search = {.solver = solver, .inquiry = inquiry, .start = state, .limit = limit};
+  bool ok = find_value(search, false, value);
+  if (ok) inquiry->cycle.count = 0;
+  return ok;
+}

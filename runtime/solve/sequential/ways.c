@@ -1,0 +1,115 @@
+#include "runtime/solve/sequential/ways.h"
+
+#include "runtime/solve/sequential/optimal.h"
+
+#define UNEXPANDED SIZE_MAX
+
+/* A state whose count is being summed. Until that is done, its entry in the ways has NUMBER_NONE. */
+typedef struct Tally {
+  StateId id;
+  size_t moves_done;
+  Number sum;
+} Tally;
+
+typedef struct Counter {
+  Solver *solver;
+  Inquiry *inquiry;
+  Ways *ways;
+  ARRAY(Tally) tallies;
+  Expansion expansion;
+  Ordinals optimal;
+} Counter;
+
+static StateId add_state(Ways *ways, const Word *state) {
+  bool is_new;
+  StateId id = table_add(&ways->table, state, &is_new);
+  if (is_new) ARRAY_PUSH(&ways->states, {.first_move = UNEXPANDED});
+  return id;
+}
+
+static bool start_tally(Counter *counter, StateId id) {
+  Ways *ways = counter->ways;
+  if (!optimal_moves(counter->solver, counter->inquiry, table_state(&ways->table, id), SIZE_MAX,
+                     &counter->expansion, &counter->optimal))
+    return false;
+  ways->states.items[id] = (WayState){.first_move = ways->moves.count, .move_count = counter->optimal.count};
+  ARRAY_EACH (move, &counter->optimal)
+    ARRAY_PUSH(&ways->moves,
+               {*move, add_state(ways, step_at(counter->solver->plain, &counter->expansion, *move).parts)});
+  ARRAY_PUSH(&counter->tallies, {id, 0, counter->optimal.count ? NUMBER_ZERO : NUMBER_ONE});
+  return true;
+}
+
+static bool count_plans(Counter *counter) {
+  Ways *ways = counter->ways;
+  if (!start_tally(counter, 0)) return false;
+  while (counter->tallies.count) {
+    Tally *tally = &ARRAY_LAST(&counter->tallies);
+    WayState *state = &ways->states.items[tally->id];
+    if (tally->moves_done == state->move_count) {
+      state->count = ARRAY_POP(&counter->tallies).sum;
+      continue;
+    }
+    StateId to = ways->moves.items[state->first_move + tally->moves_done].to;
+    const WayState *next = &ways->states.items[to];
+    if (next->first_move == UNEXPANDED) {
+      if (!start_tally(counter, to)) return false;
+    } else if (number_is_none(next->count)) {
+      ways->count = NUMBER_INFINITY;
+      return true;
+    } else {
+      number_replace(&tally->sum, number_add(tally->sum, next->count));
+      tally->moves_done++;
+    }
+  }
+  ways->count = number_retain(ways->states.items[0].count);
+  return true;
+}
+
+bool ways_find(Solver *solver, Inquiry *inquiry, const Word *start, Ways *ways) {
+  *ways = (Ways){.table = table_new(solver->plain), .count = NUMBER_ZERO};
+  Counter counter = {.solver = solver, .inquiry = inquiry, .ways = ways};
+  Number value;
+  add_state(ways, start);
+  bool ok = solver_value(solver, inquiry, start, &value) && (number_is_none(value) || count_plans(&counter));
+  number_release(value);
+  ARRAY_EACH (tally, &counter.tallies) number_release(tally->sum);
+  ARRAY_FREE(&counter.tallies);
+  ARRAY_FREE(&counter.optimal);
+  expansion_free(&counter.expansion);
+  return ok;
+}
+
+void ways_free(Ways *ways) {
+  ARRAY_EACH (state, &ways->states) number_release(state->count);
+  ARRAY_FREE(&ways->states);
+  ARRAY_FREE(&ways->moves);
+  table_free(&ways->table);
+  number_release(ways->count);
+}
+
+static const WayState *end_of(const Ways *ways, const Way *way) {
+  return &ways->states.items[way->count ? ways->moves.items[ARRAY_LAST(way)].to : 0];
+}
+
+static void complete(const Ways *ways, Way *way) {
+  for (const WayState *at = end_of(ways, way); at->move_count; at = end_of(ways, way))
+    ARRAY_PUSH(way, at->first_move);
+}
+
+void ways_first(const Ways *ways, Way *way) {
+  way->count = 0;
+  complete(ways, way);
+}
+
+bool ways_next(const Ways *ways, Way *way) {
+  while (way->count) {
+    size_t following = ARRAY_POP(way) + 1;
+    const WayState *at = end_of(ways, way);
+    if (following == at->first_move + at->move_count) continue;
+    ARRAY_PUSH(way, following);
+    complete(ways, way);
+    return true;
+  }
+  return false;
+}
