@@ -1,0 +1,320 @@
+/* On random small graphs, every method that is right for a graph agrees with a brute force. */
+#include "runtime/solve/sequential/optimal.h"
+#include "runtime/solve/sequential/plan.h"
+#include "runtime/solve/sequential/ways.h"
+#include "support/random.h"
+#include "tests/helpers/graph_space.h"
+#include "tests/helpers/testing.h"
+
+enum { MOST_NODES = 7, GRAPHS = 1200, SETTLED = 4 * MOST_NODES };
+
+typedef struct Shape {
+  Total total;
+  bool maximizes, unit_steps, negative, splits;
+} Shape;
+
+/* What the brute force finds. A value is NUMBER_NONE where no plan ends. */
+typedef struct Truth {
+  Number values[MOST_NODES];
+  bool unbounded[MOST_NODES];
+} Truth;
+
+static Number random_amount(Random *random, Shape shape) {
+  if (!random_below(random, 15)) return NUMBER_INFINITY;
+  int64_t whole = random_between(random, shape.negative ? -2 : 0, 4);
+  if (!shape.negative && shape.total == TOTAL_SUM && !random_below(random, 12))
+    return number_of_int(whole * (INT64_MAX / 5));
+  return number_of_ratio(whole, random_below(random, 4) ? 1 : 3);
+}
+
+static void add_random_ending(Random *random, Shape shape, GraphSpace *graph, Word node) {
+  Number amount = shape.unit_steps ? NUMBER_ZERO : random_amount(random, shape);
+  if (shape.maximizes && !number_is_infinite(amount)) number_replace(&amount, number_negate(amount));
+  graph_space_set_terminal(graph, node, amount);
+}
+
+static GraphSpace *random_graph(Random *random, Shape shape) {
+  size_t count = 1 + random_below(random, MOST_NODES);
+  bool acyclic = !random_below(random, 3);
+  GraphSpace *graph = graph_space_new(count);
+  graph->space.unit_steps = shape.unit_steps;
+  graph->space.finite = random_below(random, 2);
+  graph->space.key_count = random_below(random, count + 1);
+  graph->space.objective.total = shape.total;
+  graph->space.objective.empty =
+      shape.maximizes ? number_of_int(-1) : total_identity(&graph->space.objective);
+  for (Word node = 0; node < count; node++) {
+    if (node + 1 == count || !random_below(random, 8)) add_random_ending(random, shape, graph, node);
+    for (uint64_t moves = random_below(random, 4); node + 1 < count && moves--;) {
+      GraphMove move = {.amount = shape.unit_steps ? NUMBER_ONE : random_amount(random, shape),
+                        .part_count = shape.splits ? random_below(random, 3) : 1};
+      for (size_t i = 0; i < move.part_count; i++)
+        move.parts[i] = (Word)random_between(random, acyclic ? (int64_t)node + 1 : 0, (int64_t)count - 1);
+      if (shape.splits)
+        graph_space_add_split(graph, node, move);
+      else
+        graph_space_add_move(graph, node, move.parts[0], move.amount);
+    }
+  }
+  return graph;
+}
+
+/* ---- The brute force, which shares no code with the solvers ---- */
+
+static Number usable(Total total, Number amount) {
+  return number_is_infinite(amount) && total != TOTAL_MIN ? NUMBER_NONE : number_retain(amount);
+}
+
+static void combine(Total total, Number *first, Number rest) {
+  if (number_is_none(*first) || number_is_none(rest))
+    number_replace(first, NUMBER_NONE);
+  else if (total == TOTAL_SUM || total == TOTAL_PRODUCT)
+    number_replace(first, total == TOTAL_SUM ? number_add(*first, rest) : number_multiply(*first, rest));
+  else if (number_less(*first, rest) == (total == TOTAL_MAX))
+    number_replace(first, number_retain(rest));
+}
+
+static Number move_total(Total total, const GraphMove *move, const Number *values) {
+  Number result = usable(total, move->amount);
+  for (size_t i = 0; i < move->part_count; i++) combine(total, &result, values[move->parts[i]]);
+  return result;
+}
+
+static bool improve_node(const GraphSpace *graph, size_t id, Number *values) {
+  const GraphNode *node = &graph->nodes[id];
+  Total total = graph->space.objective.total;
+  bool improved = false;
+  for (size_t i = 0; i < (node->terminal ? 1 : node->moves.count); i++) {
+    Number found = node->terminal ? usable(total, node->terminal_amount)
+                                  : move_total(total, &node->moves.items[i], values);
+    bool better = !number_is_none(found) && (number_is_none(values[id]) || number_less(found, values[id]));
+    if (better) number_replace(&values[id], number_retain(found));
+    number_release(found);
+    improved |= better;
+  }
+  return improved;
+}
+
+static void truth_free(Truth *truth) {
+  for (size_t id = 0; id < MOST_NODES; id++) number_release(truth->values[id]);
+}
+
+/* The best of all plans of ever greater depth. False if a cycle gains so slowly that it is hard to tell which
+   states it affects. */
+static bool brute_force(const GraphSpace *graph, Truth *truth) {
+  *truth = (Truth){0};
+  for (size_t depth = 0; depth < 2 * (size_t)SETTLED; depth++)
+    for (size_t id = 0; id < graph->node_count; id++)
+      if (improve_node(graph, id, truth->values) && depth >= SETTLED) truth->unbounded[id] = true;
+  for (size_t id = 0; id < graph->node_count; id++) {
+    const GraphNode *node = &graph->nodes[id];
+    for (size_t i = 0; !truth->unbounded[id] && !node->terminal && i < node->moves.count; i++) {
+      const GraphMove *move = &node->moves.items[i];
+      Number total = move_total(graph->space.objective.total, move, truth->values);
+      bool counts = !number_is_none(total);
+      if (counts && graph->space.objective.total == TOTAL_PRODUCT)
+        counts = number_sign(total) < 0 || (number_sign(total) && number_sign(truth->values[id]));
+      number_release(total);
+      for (size_t k = 0; k < move->part_count; k++)
+        if (counts && truth->unbounded[move->parts[k]]) return false;
+    }
+  }
+  return true;
+}
+
+static bool is_optimal(const GraphSpace *graph, const Truth *truth, Word id, size_t move) {
+  Number total = move_total(graph->space.objective.total, &graph->nodes[id].moves.items[move], truth->values);
+  bool optimal = !number_is_none(total) && number_equal(total, truth->values[id]);
+  number_release(total);
+  return optimal;
+}
+
+/* -1 if an optimal plan can be longer than the graph, and so holds a cycle. */
+static int64_t count_plans(const GraphSpace *graph, const Truth *truth, Word id, size_t depth) {
+  if (depth > graph->node_count) return -1;
+  if (graph->nodes[id].terminal) return !number_is_none(truth->values[id]);
+  int64_t count = 0;
+  for (size_t move = 0; move < graph->nodes[id].moves.count; move++) {
+    if (!is_optimal(graph, truth, id, move)) continue;
+    int64_t more = count_plans(graph, truth, graph->nodes[id].moves.items[move].parts[0], depth + 1);
+    if (more < 0) return -1;
+    count += more;
+  }
+  return count;
+}
+
+/* Optimistic, and far from consistent. */
+static void add_random_bound(Random *random, GraphSpace *graph, const Truth *truth) {
+  for (Word id = 0; id < graph->node_count; id++) {
+    Number slack = number_of_int(random_between(random, 0, 3)), value = truth->values[id];
+    if (truth->unbounded[id] || !random_below(random, 10))
+      graph_space_set_bound(graph, id, NUMBER_MINUS_INFINITY);
+    else if (number_is_none(value))
+      graph_space_set_bound(graph, id, random_below(random, 2) ? NUMBER_INFINITY : slack);
+    else
+      graph_space_set_bound(graph, id, number_subtract(value, slack));
+  }
+}
+
+/* ---- Checks ---- */
+
+static Number replay(const GraphSpace *graph, const Plan *plan, size_t *at, Word id) {
+  const GraphNode *node = &graph->nodes[id];
+  Total total = graph->space.objective.total;
+  assert_true(*at < plan->steps.count);
+  assert_int_equal(plan->states.items[*at], id);
+  PlanStep step = plan->steps.items[(*at)++];
+  assert_int_equal(node->terminal, step.move == PLAN_END);
+  if (node->terminal) return usable(total, node->terminal_amount);
+  const GraphMove *move = &node->moves.items[step.move];
+  assert_int_equal(step.part_count, move->part_count);
+  Number result = usable(total, move->amount);
+  for (size_t i = 0; i < move->part_count; i++) {
+    Number rest = replay(graph, plan, at, move->parts[i]);
+    combine(total, &result, rest);
+    number_release(rest);
+  }
+  return result;
+}
+
+/* `agreed` is the plan that the method before this one found. */
+static void check_plan(Solver *solver, Inquiry *inquiry, const Truth *truth, Word start, Plan *agreed) {
+  Plan plan = {0};
+  size_t at = 0;
+  uint32_t first;
+  assert_true(plan_find(solver, inquiry, &start, &plan));
+  Number total = plan.steps.count ? replay(solver->space->context, &plan, &at, start) : NUMBER_NONE;
+  assert_true(number_equal(total, truth->values[start]));
+  number_release(total);
+  assert_int_equal(at, plan.steps.count);
+  assert_true(plan_first_move(solver, inquiry, &start, &first));
+  assert_int_equal(first, at ? plan.steps.items[0].move : PLAN_END);
+  if (agreed->steps.count) {
+    assert_int_equal(agreed->steps.count, at);
+    assert_memory_equal(agreed->steps.items, plan.steps.items, at * sizeof(PlanStep));
+  }
+  plan_free(agreed);
+  *agreed = plan;
+}
+
+static void check_best(Solver *solver, Inquiry *inquiry, const Truth *truth, Word start) {
+  Expansion expansion = {0};
+  Ordinals moves = {0};
+  size_t listed = 0;
+  assert_true(optimal_moves(solver, inquiry, &start, SIZE_MAX, &expansion, &moves));
+  for (size_t move = 0; move < expansion.move_count; move++)
+    if (is_optimal(solver->space->context, truth, start, move))
+      assert_true(listed < moves.count && moves.items[listed++] == move);
+  assert_int_equal(listed, moves.count);
+  ARRAY_FREE(&moves);
+  expansion_free(&expansion);
+}
+
+static void check_ways(Solver *solver, Inquiry *inquiry, const Truth *truth, Word start) {
+  int64_t expected = count_plans(solver->space->context, truth, start, 0), listed = 1;
+  Ways ways;
+  assert_true(ways_find(solver, inquiry, &start, &ways));
+  assert_true(number_equal(ways.count, expected < 0 ? NUMBER_INFINITY : number_of_int(expected)));
+  if (expected > 0) {
+    Way way = {0};
+    for (ways_first(&ways, &way); ways_next(&ways, &way);) listed++;
+    assert_int_equal(listed, expected);
+    ARRAY_FREE(&way);
+  }
+  ways_free(&ways);
+}
+
+static void check_cycle(const Solver *solver, const Inquiry *inquiry) {
+  const GraphSpace *graph = solver->space->context;
+  const Objective *objective = &solver->space->objective;
+  assert_int_equal(inquiry->cycle.count, solver->cycle_moves.count + 1);
+  assert_int_equal(inquiry->cycle.items[0], ARRAY_LAST(&inquiry->cycle));
+  if (solver->space->may_split) return;
+  Number round = number_retain(objective->empty);
+  for (size_t i = 0; i < solver->cycle_moves.count; i++) {
+    const GraphMove *move = &graph->nodes[inquiry->cycle.items[i]].moves.items[solver->cycle_moves.items[i]];
+    assert_int_equal(move->parts[0], inquiry->cycle.items[i + 1]);
+    combine(objective->total, &round, move->amount);
+  }
+  assert_true(number_less(round, objective->empty));
+  number_release(round);
+}
+
+static void check_start(Solver *solver, const Truth *truth, Word start, Plan *agreed) {
+  Budget budget = {0};
+  Inquiry inquiry = inquiry_start(solver->space, &budget);
+  Number value;
+  if (solver_value(solver, &inquiry, &start, &value)) {
+    assert_false(truth->unbounded[start]);
+    assert_true(number_equal(value, truth->values[start]));
+    check_plan(solver, &inquiry, truth, start, agreed);
+    check_best(solver, &inquiry, truth, start);
+    if (solver->space->objective.total == TOTAL_SUM && !solver->space->may_split)
+      check_ways(solver, &inquiry, truth, start);
+  } else if (solver->method == METHOD_BACKWARD_INDUCTION) {
+    assert_int_equal(solver->fault, FAULT_CYCLE);
+  } else {
+    assert_true(truth->unbounded[start]);
+    assert_int_equal(solver->fault, FAULT_IMPROVING_CYCLE);
+    check_cycle(solver, &inquiry);
+  }
+  number_release(value);
+  inquiry_free(&inquiry);
+}
+
+/* One solver answers for every start, so what it keeps between questions is checked too. */
+static void check_graph(Random *random, GraphSpace *graph, const Truth *truth, bool never_negative) {
+  Plan agreed[MOST_NODES] = {0};
+  for (Method method = METHOD_AUTOMATIC; method < METHOD_COUNT; method++) {
+    if (method_objection(method, &graph->space, never_negative)) continue;
+    Solver *solver = solver_new(&graph->space, NULL, never_negative, method);
+    size_t first = random_below(random, 2) ? 0 : random_below(random, graph->node_count);
+    for (size_t i = 0; i < graph->node_count; i++) {
+      Word start = (first + i) % graph->node_count;
+      check_start(solver, truth, start, &agreed[start]);
+    }
+    solver_free(solver);
+  }
+  for (size_t i = 0; i < MOST_NODES; i++) plan_free(&agreed[i]);
+}
+
+static void methods_agree_with_brute_force(void **state) {
+  const Shape *shape = *state;
+  Random random = {7};
+  size_t checked = 0;
+  for (size_t i = 0; i < GRAPHS; i++) {
+    GraphSpace *graph = random_graph(&random, *shape);
+    Truth truth;
+    if (brute_force(graph, &truth)) {
+      if (i % 2) add_random_bound(&random, graph, &truth);
+      check_graph(&random, graph, &truth, !shape->negative);
+      checked++;
+    }
+    truth_free(&truth);
+    graph_space_free(graph);
+  }
+  assert_true(checked > GRAPHS * 9 / 10);
+}
+
+#define SHAPE(name, ...)                                                                                     \
+  {                                                                                                          \
+    name, methods_agree_with_brute_force, NULL, NULL, &(Shape) {                                             \
+      __VA_ARGS__                                                                                            \
+    }                                                                                                        \
+  }
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      SHAPE("steps", .unit_steps = true),
+      SHAPE("costs", .total = TOTAL_SUM),
+      SHAPE("negative costs", .negative = true),
+      SHAPE("largest cost", .total = TOTAL_MAX, .negative = true),
+      SHAPE("least cost", .total = TOTAL_MIN, .negative = true),
+      SHAPE("least product", .total = TOTAL_PRODUCT),
+      SHAPE("greatest product", .total = TOTAL_PRODUCT, .maximizes = true),
+      SHAPE("steps with splits", .unit_steps = true, .splits = true),
+      SHAPE("costs with splits", .splits = true),
+      SHAPE("negative costs with splits", .negative = true, .splits = true),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
