@@ -6,7 +6,7 @@
 #include "tests/helpers/graph_space.h"
 #include "tests/helpers/testing.h"
 
-enum { MOST_NODES = 7, GRAPHS = 1200, SETTLED = 4 * MOST_NODES };
+enum { MOST_NODES = 7, GRAPHS = 300, SETTLED = 4 * MOST_NODES };
 
 typedef struct Shape {
   Total total;

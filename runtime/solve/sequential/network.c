@@ -62,6 +62,10 @@ bool network_explore(Network *network, Search *search, uint64_t most_states, boo
   return ok;
 }
 
+typedef struct Cursor {
+  size_t state, next;
+} Cursor;
+
 static size_t first_successor(const Network *network, size_t state) {
   return network_first_part(network, network_first_arc(network, state));
 }
@@ -70,7 +74,7 @@ StateId *network_order(const Network *network) {
   size_t count = network->table.count, listed = 0;
   StateId *order = memory_new(count, sizeof *order);
   bool *seen = memory_zeroed(count, sizeof *seen);
-  ARRAY(struct { size_t state, next; }) stack = {0};
+  ARRAY(Cursor) stack = {0};
   seen[0] = true;
   ARRAY_PUSH(&stack, {0, 0});
   while (stack.count) {
