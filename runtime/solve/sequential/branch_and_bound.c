@@ -1,6 +1,6 @@
 /* Branch and bound: a depth-first search that keeps the best plan so far, and leaves a branch as soon as the
    bound shows that it cannot beat that plan. It also leaves a state that it has reached as well before. */
-#include "runtime/solve/sequential/descent.h"
+#include "runtime/solve/sequential/dive.h"
 #include "runtime/solve/sequential/search.h"
 
 typedef struct Visit {
@@ -11,7 +11,7 @@ typedef struct Visit {
 typedef struct Branching {
   Search *search;
   const Space *space;
-  Descent descent; /* each level's total is that of the way there */
+  Dive dive; /* each level's total is that of the way there */
   StateTable table;
   ARRAY(Visit) visits;
   Number incumbent;
@@ -26,10 +26,10 @@ static bool note_arrival(Branching *self, const Word *state, Number spent) {
   if (is_new) ARRAY_PUSH(&self->visits, {NUMBER_NONE, SIZE_MAX});
   Visit *visit = &self->visits.items[id];
   if (!is_new && !total_better_start(&self->space->objective, spent, visit->spent)) return false;
-  self->has_cycled = visit->level < self->descent.depth &&
-                     state_equal(self->descent.levels.items[visit->level].state, state, self->space->words);
+  self->has_cycled = visit->level < self->dive.depth &&
+                     state_equal(self->dive.levels.items[visit->level].state, state, self->space->words);
   number_replace(&visit->spent, number_retain(spent));
-  visit->level = self->descent.depth;
+  visit->level = self->dive.depth;
   return !self->has_cycled;
 }
 
@@ -51,13 +51,13 @@ static bool branch(Branching *self, const Word *state, Number spent) {
   if (number_is_none(hope)) return true;
   number_release(hope);
 
-  Expansion *expansion = &descent_enter(&self->descent, state, number_retain(spent))->expansion;
+  Expansion *expansion = &dive_enter(&self->dive, state, number_retain(spent))->expansion;
   if (!inquiry_expand(self->search->inquiry, state, expansion)) return false;
   Number ending = total_of_ending(&self->space->objective, expansion),
          total = improvement(self, spent, ending);
   if (!number_is_none(total)) {
     number_replace(&self->incumbent, total);
-    descent_path(&self->descent, self->space->words, &self->incumbent_path);
+    dive_path(&self->dive, self->space->words, &self->incumbent_path);
   }
   return search_check_bound(self->search, state, ending);
 }
@@ -65,10 +65,10 @@ static bool branch(Branching *self, const Word *state, Number spent) {
 static Progress explore(Branching *self) {
   const Objective *objective = &self->space->objective;
   bool ok = branch(self, self->search->start, total_identity(objective));
-  while (ok && self->descent.depth) {
-    Level *level = descent_deepest(&self->descent);
+  while (ok && self->dive.depth) {
+    Level *level = dive_deepest(&self->dive);
     if (level->next_move == level->expansion.move_count) {
-      self->descent.depth--;
+      self->dive.depth--;
       continue;
     }
     Step step = step_at(self->space, &level->expansion, level->next_move++);
@@ -91,6 +91,6 @@ Progress branch_and_bound(Search *search) {
   ARRAY_FREE(&self.incumbent_path);
   number_release(self.incumbent);
   table_free(&self.table);
-  descent_free(&self.descent);
+  dive_free(&self.dive);
   return progress;
 }

@@ -1,12 +1,12 @@
 /* IDA*: a depth-first search that turns back wherever the cost so far plus the bound passes a threshold, run
    again and again, each time with the least threshold that lets it go further. It stores nothing but its
    path. Costs are never negative, so it need not step straight back, nor go round a cycle that is free. */
-#include "runtime/solve/sequential/descent.h"
+#include "runtime/solve/sequential/dive.h"
 #include "runtime/solve/sequential/search.h"
 
 struct IdaStar {
   Search *search;
-  Descent descent; /* each level's total is the cost of getting there */
+  Dive dive; /* each level's total is the cost of getting there */
   Number threshold, next_threshold;
   uint64_t expansions;
   bool found;
@@ -19,7 +19,7 @@ IdaStar *ida_star_new(Search *search) {
 }
 
 void ida_star_free(IdaStar *ida) {
-  descent_free(&ida->descent);
+  dive_free(&ida->dive);
   number_release(ida->threshold);
   number_release(ida->next_threshold);
   free(ida);
@@ -37,8 +37,8 @@ static inline bool is_allowed(IdaStar *ida, Number spent, Number rest) {
   return allowed;
 }
 
-static inline bool goes_round(const Descent *descent, const Word *state, Number spent, size_t words) {
-  const Level *first = descent->levels.items, *level = descent_deepest(descent);
+static inline bool goes_round(const Dive *dive, const Word *state, Number spent, size_t words) {
+  const Level *first = dive->levels.items, *level = dive_deepest(dive);
   if (level > first && state_equal(state, level[-1].state, words)) return true;
   for (; number_equal(level->total, spent); level--) {
     if (state_equal(state, level->state, words)) return true;
@@ -57,7 +57,7 @@ static inline bool visit(IdaStar *ida, const Word *state, Number spent) {
     number_release(spent);
     return ok;
   }
-  Expansion *expansion = &descent_enter(&ida->descent, state, spent)->expansion;
+  Expansion *expansion = &dive_enter(&ida->dive, state, spent)->expansion;
   ida->expansions++;
   if (UNLIKELY(!inquiry_expand(search->inquiry, state, expansion))) return false;
   if (UNLIKELY(expansion->terminal)) ida->found = is_allowed(ida, spent, expansion->terminal_amount);
@@ -66,18 +66,18 @@ static inline bool visit(IdaStar *ida, const Word *state, Number spent) {
 
 /* Goes on with the present threshold until the search is back at the top, or has found a plan. */
 static bool deepen(IdaStar *ida, uint64_t most_expansions) {
-  Descent *descent = &ida->descent;
+  Dive *dive = &ida->dive;
   const size_t words = ida->search->solver->space->words;
-  while (descent->depth && !ida->found && ida->expansions < most_expansions) {
-    Level *level = descent_deepest(descent);
+  while (dive->depth && !ida->found && ida->expansions < most_expansions) {
+    Level *level = dive_deepest(dive);
     if (level->next_move == level->expansion.move_count) {
-      descent->depth--;
+      dive->depth--;
       continue;
     }
     size_t move = level->next_move++;
     const Word *next = expansion_successor(&level->expansion, words, move);
     Number spent = number_add(level->total, level->expansion.amounts.items[move]);
-    if (goes_round(descent, next, spent, words))
+    if (goes_round(dive, next, spent, words))
       number_release(spent);
     else if (UNLIKELY(!visit(ida, next, spent)))
       return false;
@@ -88,7 +88,7 @@ static bool deepen(IdaStar *ida, uint64_t most_expansions) {
 static Progress conclude(IdaStar *ida) {
   const Space *space = ida->search->solver->space;
   Trail path = {0};
-  descent_path(&ida->descent, space->words, &path);
+  dive_path(&ida->dive, space->words, &path);
   bool ok = search_conclude(ida->search, &path, space->unit_steps);
   ARRAY_FREE(&path);
   return progress_of(ok);
@@ -99,7 +99,7 @@ static Progress iterate(IdaStar *ida, uint64_t most_expansions) {
   for (;;) {
     if (!deepen(ida, most_expansions)) return PROGRESS_FAILED;
     if (ida->found) return conclude(ida);
-    if (ida->descent.depth) return PROGRESS_UNFINISHED;
+    if (ida->dive.depth) return PROGRESS_UNFINISHED;
     if (number_is_infinite(ida->next_threshold) || search_exceeds_limit(search, ida->next_threshold))
       return conclude(ida);
     number_replace(&ida->threshold, ida->next_threshold);
