@@ -1,0 +1,164 @@
+#include "runtime/solve/elimination.h"
+
+#include "support/array.h"
+
+typedef ARRAY(uint32_t) Indices;
+
+/* Row i and column i of the matrix that is left. */
+typedef struct Line {
+  Indices row;    /* the columns of its entries */
+  Indices column; /* the rows of its entries, and some that are done */
+  Indices lower;  /* the pivots that were taken out of the row */
+  uint32_t column_count;
+  bool done;
+} Line;
+
+typedef struct Candidate {
+  uint64_t fill;
+  uint32_t index;
+} Candidate;
+
+typedef struct Planner {
+  Line *lines;
+  uint64_t *seen, stamp; /* seen[j] == stamp if the row in hand has an entry in column j */
+  ARRAY(Candidate) heap; /* a line is offered again whenever it changes */
+} Planner;
+
+static uint64_t fill_of(const Line *line) {
+  return (uint64_t)line->row.count * line->column_count;
+}
+
+static bool comes_first(Candidate a, Candidate b) {
+  return a.fill != b.fill ? a.fill < b.fill : a.index < b.index;
+}
+
+static void offer(Planner *planner, uint32_t index) {
+  Candidate candidate = {fill_of(&planner->lines[index]), index};
+  size_t at = planner->heap.count;
+  ARRAY_PUSH(&planner->heap, candidate);
+  Candidate *heap = planner->heap.items;
+  for (; at && comes_first(candidate, heap[(at - 1) / 2]); at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
+  heap[at] = candidate;
+}
+
+static Candidate take_first(Planner *planner) {
+  Candidate *heap = planner->heap.items, first = heap[0], last = ARRAY_POP(&planner->heap);
+  size_t at = 0;
+  for (size_t child; (child = 2 * at + 1) < planner->heap.count; at = child) {
+    if (child + 1 < planner->heap.count && comes_first(heap[child + 1], heap[child])) child++;
+    if (!comes_first(heap[child], last)) break;
+    heap[at] = heap[child];
+  }
+  heap[at] = last;
+  return first;
+}
+
+static uint32_t next_pivot(Planner *planner) {
+  for (;;) {
+    Candidate candidate = take_first(planner);
+    const Line *line = &planner->lines[candidate.index];
+    if (!line->done && candidate.fill == fill_of(line)) return candidate.index;
+  }
+}
+
+static void start_row(Planner *planner, uint32_t row) {
+  planner->seen[row] = ++planner->stamp;
+}
+
+static void add_entry(Planner *planner, uint32_t row, uint32_t column) {
+  if (planner->seen[column] == planner->stamp) return;
+  planner->seen[column] = planner->stamp;
+  ARRAY_PUSH(&planner->lines[row].row, column);
+  ARRAY_PUSH(&planner->lines[column].column, row);
+  planner->lines[column].column_count++;
+}
+
+static void subtract_pivot_row(Planner *planner, uint32_t row, uint32_t pivot) {
+  Line *line = &planner->lines[row];
+  ARRAY_PUSH(&line->lower, pivot);
+  start_row(planner, row);
+  for (size_t i = line->row.count; i--;) {
+    planner->seen[line->row.items[i]] = planner->stamp;
+    if (line->row.items[i] == pivot) line->row.items[i] = ARRAY_POP(&line->row);
+  }
+  ARRAY_EACH (column, &planner->lines[pivot].row) add_entry(planner, row, *column);
+}
+
+/* Gives the work done. */
+static uint64_t eliminate(Planner *planner, uint32_t pivot) {
+  Line *lines = planner->lines, *line = &lines[pivot];
+  uint64_t work = 1;
+  line->done = true;
+  ARRAY_EACH (row, &line->column) {
+    if (lines[*row].done) continue;
+    subtract_pivot_row(planner, *row, pivot);
+    offer(planner, *row);
+    work += 1 + lines[*row].row.count / 16;
+  }
+  ARRAY_EACH (column, &line->row) {
+    lines[*column].column_count--;
+    offer(planner, *column);
+  }
+  return work;
+}
+
+static void write_plan(const Planner *planner, Elimination *plan) {
+  for (size_t step = 0; step < plan->count; step++) {
+    const Line *line = &planner->lines[plan->order[step]];
+    plan->middle[step] = plan->first[step] + line->lower.count;
+    plan->first[step + 1] = plan->middle[step] + line->row.count;
+  }
+  plan->columns = memory_new(plan->first[plan->count], sizeof *plan->columns);
+  uint32_t *next = plan->columns;
+  for (size_t step = 0; step < plan->count; step++) {
+    ARRAY_EACH (column, &planner->lines[plan->order[step]].lower) *next++ = *column;
+    ARRAY_EACH (column, &planner->lines[plan->order[step]].row) *next++ = *column;
+  }
+}
+
+static void free_planner(Planner *planner, size_t count) {
+  for (Line *line = planner->lines; line < planner->lines + count; line++) {
+    ARRAY_FREE(&line->row);
+    ARRAY_FREE(&line->column);
+    ARRAY_FREE(&line->lower);
+  }
+  free(planner->lines);
+  free(planner->seen);
+  ARRAY_FREE(&planner->heap);
+}
+
+bool elimination_plan(const Digraph *pattern, Budget *budget, Elimination *plan) {
+  size_t count = pattern->count;
+  *plan = (Elimination){count,
+                        memory_new(count, sizeof(uint32_t)),
+                        memory_new(count, sizeof(uint32_t)),
+                        memory_zeroed(count + 1, sizeof(size_t)),
+                        memory_new(count, sizeof(size_t)),
+                        NULL};
+  Planner planner = {.lines = memory_zeroed(count, sizeof(Line)),
+                     .seen = memory_zeroed(count, sizeof(uint64_t))};
+  for (uint32_t row = 0; row < count; row++) {
+    start_row(&planner, row);
+    for (size_t at = pattern->first[row]; at < pattern->first[row + 1]; at++)
+      add_entry(&planner, row, pattern->targets[at]);
+  }
+  for (uint32_t row = 0; row < count; row++) offer(&planner, row);
+  bool going = true;
+  for (uint32_t step = 0; going && step < count; step++) {
+    uint32_t pivot = plan->order[step] = next_pivot(&planner);
+    plan->step_of[pivot] = step;
+    going = budget_spend(budget, eliminate(&planner, pivot));
+  }
+  if (going) write_plan(&planner, plan);
+  free_planner(&planner, count);
+  return going;
+}
+
+void elimination_free(Elimination *plan) {
+  free(plan->order);
+  free(plan->step_of);
+  free(plan->first);
+  free(plan->middle);
+  free(plan->columns);
+  *plan = (Elimination){0};
+}

@@ -1,0 +1,178 @@
+/* The least long-run average, by Howard's policy iteration for chains with several recurrent classes.
+
+   A policy gives each state a gain g and a bias h, with g = P g and g + h = c + P h, where h averages 0 in
+   the long run. A move is better if it leads to a lower gain, or to the same gain at a lower bias.
+
+   Against an adversary that iteration can go round in circles. But a pair of policies that is optimal for all
+   discounts near 1 is optimal on average too; so the discount is raised until its pair passes the same test.
+ */
+#include "runtime/solve/nature/ending.h"
+#include "runtime/solve/nature/methods.h"
+#include "runtime/solve/nature/worth.h"
+
+#define NO_ANCHOR UINT32_MAX
+
+/* One state of each recurrent class is its anchor. Play is sure to come to an anchor, so if it is cut off
+   there, its totals are finite. */
+typedef struct Chain {
+  Budget *budget;
+  uint32_t count;
+  LinearSystem whole, cut;
+  bool *is_anchor;
+  Number *steps; /* expected, until the next anchor */
+} Chain;
+
+static uint32_t anchor_of(const Digraph *graph, const Components *components, size_t component) {
+  uint32_t anchor = NO_ANCHOR;
+  for (uint32_t i = components->first[component]; i < components->first[component + 1]; i++) {
+    uint32_t state = components->members[i];
+    for (size_t edge = graph->first[state]; edge < graph->first[state + 1]; edge++)
+      if (components->of[graph->targets[edge]] != component) return NO_ANCHOR;
+    if (state < anchor && graph->first[state] < graph->first[state + 1]) anchor = state;
+  }
+  return anchor;
+}
+
+static bool find_anchors(Chain *chain) {
+  Digraph graph = linear_graph(&chain->whole);
+  Components components;
+  bool found = components_find(&graph, chain->budget, &components);
+  for (size_t component = 0; found && component < components.count; component++) {
+    uint32_t anchor = anchor_of(&graph, &components, component);
+    if (anchor != NO_ANCHOR) chain->is_anchor[anchor] = true;
+  }
+  components_free(&components);
+  return found;
+}
+
+static bool cut_at_anchors(Chain *chain) {
+  const LinearSystem *whole = &chain->whole;
+  for (uint32_t state = 0; state < chain->count; state++) {
+    for (size_t term = whole->first.items[state]; term < whole->first.items[state + 1]; term++)
+      if (!chain->is_anchor[whole->columns.items[term]])
+        linear_add_term(&chain->cut, whole->columns.items[term], whole->weights.items[term]);
+    linear_end_row(&chain->cut, NUMBER_ONE);
+  }
+  return linear_solve(&chain->cut, chain->budget, chain->steps);
+}
+
+/* Replaces each state's amount by the expected total of amounts until the next anchor. */
+static bool sum_to_anchor(Chain *chain, Number *amounts) {
+  for (uint32_t state = 0; state < chain->count; state++) {
+    number_replace(&chain->cut.constants.items[state], amounts[state]);
+    amounts[state] = NUMBER_NONE;
+  }
+  return linear_solve(&chain->cut, chain->budget, amounts);
+}
+
+/* Sets each state's mean to that of the anchor it comes to. `at_anchors` has them. */
+static bool spread_from_anchors(Chain *chain, const Number *at_anchors, Number *means) {
+  const LinearSystem *whole = &chain->whole;
+  for (uint32_t state = 0; state < chain->count; state++) {
+    number_replace(&means[state], NUMBER_ZERO);
+    for (size_t term = whole->first.items[state]; term < whole->first.items[state + 1]; term++)
+      if (chain->is_anchor[whole->columns.items[term]])
+        worth_accumulate(&means[state], whole->weights.items[term], at_anchors[whole->columns.items[term]]);
+  }
+  return sum_to_anchor(chain, means);
+}
+
+/* The long-run mean of the amounts from each state. In a class it is a round trip's total over its length. */
+static bool find_means(Chain *chain, const Number *amounts, Number *means) {
+  Number *totals = memory_new(chain->count, sizeof *totals), common = NUMBER_ZERO;
+  for (uint32_t state = 0; state < chain->count; state++) totals[state] = number_retain(amounts[state]);
+  bool going = sum_to_anchor(chain, totals), alike = true;
+  for (uint32_t state = 0, anchors = 0; going && state < chain->count; state++) {
+    if (!chain->is_anchor[state]) continue;
+    number_replace(&totals[state], number_divide(totals[state], chain->steps[state]));
+    alike &= !anchors++ || number_equal(common, totals[state]);
+    common = totals[state];
+  }
+  for (uint32_t state = 0; state < chain->count; state++)
+    number_replace(&means[state], number_retain(common));
+  going = going && (alike || spread_from_anchors(chain, totals, means));
+  number_free_array(totals, chain->count);
+  return going;
+}
+
+static bool subtract_each(Chain *chain, Number *differences, const Number *from, const Number *these) {
+  for (uint32_t state = 0; state < chain->count; state++) {
+    number_replace(&differences[state], number_subtract(from[state], these[state]));
+    if (!budget_spend(chain->budget, number_size(differences[state]) / 8)) return false;
+  }
+  return true;
+}
+
+bool average_evaluate(Process *process) {
+  Chain chain = {process->budget, process->count, process_chain(process),
+                 .is_anchor = memory_zeroed(process->count, sizeof(bool)),
+                 .steps = memory_zeroed(process->count, sizeof(Number))};
+  Number *gains = process->values, *biases = process->biases;
+  Number *offsets = memory_zeroed(process->count, sizeof *offsets);
+  const Number *costs = chain.whole.constants.items;
+  number_replace(&process->denominator, NUMBER_ONE);
+  bool going = find_anchors(&chain) && cut_at_anchors(&chain) && find_means(&chain, costs, gains) &&
+               subtract_each(&chain, biases, costs, gains) && sum_to_anchor(&chain, biases) &&
+               find_means(&chain, biases, offsets) && subtract_each(&chain, biases, biases, offsets);
+  linear_free(&chain.whole);
+  linear_free(&chain.cut);
+  free(chain.is_anchor);
+  number_free_array(chain.steps, process->count);
+  number_free_array(offsets, process->count);
+  return going;
+}
+
+/* True if the state's gain and bias are not those of its best move. */
+static bool improve_in(Process *process, const Valuation *valuation, uint32_t state) {
+  Worth present = {process->values[state], process->biases[state]};
+  Worth best = {number_retain(present.gain), number_retain(present.bias)};
+  uint32_t before = process->choices[state];
+  EACH_MOVE(move, process, state) {
+    if (!process->allowed[move]) continue;
+    Worth worth = worth_of_tree(valuation, trees_root(&process->trees, move), process->trees.parts.items);
+    process->tight[move] = !worth_compare(worth, present);
+    bool better = worth_compare(worth, best) < 0;
+    worth_release(better ? best : worth);
+    if (!better) continue;
+    best = worth;
+    process->choices[state] = move;
+  }
+  worth_release(best);
+  return process->choices[state] != before || !process->tight[before];
+}
+
+bool average_improve(Process *process, bool *changed) {
+  Valuation valuation = {&process->objective, process->values, process->biases};
+  *changed = false;
+  for (uint32_t state = 0; state < process->count; state++) {
+    if (process->choices[state] == NATURE_NO_MOVE) continue;
+    *changed |= improve_in(process, &valuation, state);
+    size_t outcomes = process->trees.outcomes.count / process->count;
+    if (!budget_spend(process->budget, outcomes * (1 + number_size(process->biases[state]) / 8)))
+      return false;
+  }
+  return true;
+}
+
+/* Runs a method with the discount 1 - shortfall. */
+static bool run_discounted(Process *process, Number shortfall, bool (*method)(Process *)) {
+  process->objective.discount = number_subtract(NUMBER_ONE, shortfall);
+  bool done = method(process);
+  number_replace(&process->objective.discount, NUMBER_ONE);
+  return done;
+}
+
+bool average_solve(Process *process) {
+  Number shortfall = number_of_ratio(1, 1 << 20);
+  bool going = ending_avoid_dead_ends(process) && run_discounted(process, shortfall, guess_policy),
+       changed = true;
+  while (going && changed) {
+    going = average_evaluate(process) && average_improve(process, &changed);
+    if (!going || !changed || !process->has_adversary) continue;
+    going = run_discounted(process, shortfall, iteration_run);
+    number_replace(&shortfall, number_multiply(shortfall, shortfall));
+  }
+  number_release(shortfall);
+  if (going) process_choose_first(process, process->tight);
+  return going;
+}

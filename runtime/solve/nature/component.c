@@ -1,0 +1,120 @@
+#include "runtime/solve/nature/component.h"
+
+#include "runtime/solve/nature/methods.h"
+
+/* Cutting a component out: its members are numbered from 0, and the states beyond it become amounts. */
+typedef struct Cut {
+  Nature *nature;
+  uint32_t first_mark;
+  Trees *trees;
+} Cut;
+
+static bool is_beyond(const Cut *cut, StateId id) {
+  return results_ready(cut->nature, id);
+}
+
+static uint32_t member_number(const Cut *cut, StateId id) {
+  return cut->nature->marks.items[id] - cut->first_mark;
+}
+
+static void fold_leaf(const Cut *cut, Outcome *leaf) {
+  const Objective *objective = &cut->nature->objective;
+  uint32_t *parts = cut->trees->parts.items, kept = 0;
+  if (!leaf->part_count)
+    number_replace(&leaf->amount, worth_of_step(objective, leaf->amount, objective->empty));
+  for (uint32_t i = 0; i < leaf->part_count; i++) {
+    StateId id = parts[leaf->first_part + i];
+    if (is_beyond(cut, id))
+      number_replace(&leaf->amount, worth_of_step(objective, leaf->amount, cut->nature->values.items[id]));
+    else
+      parts[leaf->first_part + kept++] = member_number(cut, id);
+  }
+  leaf->part_count = kept;
+}
+
+/* For an average, play never ends: a leaf that leaves pays the bias beyond, and goes to a new state that
+   costs the gain beyond for ever. Leaves that follow each other with equal gains share that state. */
+typedef ARRAY(Number) Gains;
+
+static void redirect_leaf(const Cut *cut, Outcome *leaf, Gains *gains) {
+  Trees *trees = cut->trees;
+  StateId id = leaf->part_count ? trees->parts.items[leaf->first_part] : STATE_NONE;
+  if (id != STATE_NONE && !is_beyond(cut, id)) {
+    trees->parts.items[leaf->first_part] = member_number(cut, id);
+    return;
+  }
+  Worth beyond = id == STATE_NONE ? (Worth){NUMBER_ZERO, NUMBER_ZERO} : results_worth(cut->nature, id);
+  number_replace(&leaf->amount, worth_of_step(&cut->nature->objective, leaf->amount, beyond.bias));
+  leaf->part_count = !number_is_none(leaf->amount);
+  if (!leaf->part_count) return;
+  if (!gains->count || !number_equal(ARRAY_LAST(gains), beyond.gain)) ARRAY_PUSH(gains, beyond.gain);
+  leaf->first_part = (uint32_t)trees->parts.count;
+  ARRAY_PUSH(&trees->parts, (uint32_t)(trees->first_move.count + gains->count - 2));
+}
+
+static void add_endless_state(Trees *trees, Number gain) {
+  uint32_t self = (uint32_t)trees->first_move.count - 1;
+  Outcome loop = {OUTCOME_CERTAIN, .size = 1, .probability = NUMBER_ONE, .amount = gain, .part_count = 1};
+  trees_add_state(trees, &(Choices){1, &(Move){0}, &loop, &self}, TOTAL_AVERAGE);
+}
+
+static Process cut_out(Nature *nature, Budget *budget, StateId first_member, Trees trees) {
+  Cut cut = {nature, nature->marks.items[first_member], &trees};
+  Objective objective = nature->objective;
+  Gains gains = {0};
+  ARRAY_EACH (leaf, &trees.outcomes) {
+    if (leaf->kind != OUTCOME_CERTAIN) continue;
+    if (objective.total == TOTAL_AVERAGE)
+      redirect_leaf(&cut, leaf, &gains);
+    else
+      fold_leaf(&cut, leaf);
+  }
+  ARRAY_EACH (gain, &gains) add_endless_state(&trees, *gain);
+  ARRAY_FREE(&gains);
+  if (objective.total == TOTAL_PRODUCT) objective.empty = NUMBER_ONE; /* its sign is in the amounts now */
+  return process_new(trees, objective, budget);
+}
+
+static uint32_t ordinal_of(const Process *process, uint32_t move) {
+  return move - process->trees.first_move.items[process->state_of[move]];
+}
+
+static void store(Nature *nature, const Process *process, uint32_t state, StateId id) {
+  if (process->choices[state] == NATURE_NO_MOVE) {
+    results_store(nature, id, (Worth){NUMBER_NONE, NUMBER_NONE}, NATURE_NO_MOVE);
+    return;
+  }
+  uint32_t choice = ordinal_of(process, process->choices[state]);
+  Number value = number_retain(process->values[state]);
+  if (number_equal(process->denominator, NUMBER_ONE))
+    results_store(nature, id, (Worth){value, number_retain(process->biases[state])}, choice);
+  else
+    results_store_unreduced(nature, id, value, number_retain(process->denominator), choice);
+}
+
+static void report_failure(Nature *nature, Inquiry *inquiry, const Process *process, const StateId *members) {
+  Trouble trouble = process->trouble;
+  if (trouble.kind == TROUBLE_NONE || inquiry->budget->overrun) {
+    inquiry_fail(inquiry, FAILURE_BUDGET, NULL);
+    return;
+  }
+  ARRAY_EACH (state, &process->cycle)
+    trail_add(&inquiry->cycle, table_state(&nature->table, members[*state]), nature->table.words);
+  results_fail(nature, inquiry, members[process->state_of[trouble.move]],
+               (Trouble){trouble.kind, ordinal_of(process, trouble.move)});
+}
+
+bool component_solve(Nature *nature, Inquiry *inquiry, const StateId *members, size_t count, Trees trees) {
+  Process process = cut_out(nature, inquiry->budget, members[0], trees);
+  Total total = nature->objective.total;
+  bool (*method)(Process *) = total == TOTAL_SUM       ? total_solve
+                              : total == TOTAL_AVERAGE ? average_solve
+                                                       : combined_solve;
+  nature->cyclic_method = method == combined_solve ? "value iteration" : "policy iteration";
+  bool solved = method(&process);
+  for (uint32_t state = 0; solved && state < count; state++) store(nature, &process, state, members[state]);
+  if (!solved) report_failure(nature, inquiry, &process, members);
+  nature->needs_memory |= process.needs_memory;
+  process_free(&process);
+  return solved;
+}

@@ -1,0 +1,10 @@
+/* Solves the states of one strongly connected component, given that all the states beyond it are solved. */
+#ifndef ORMSC_RUNTIME_SOLVE_NATURE_COMPONENT_H
+#define ORMSC_RUNTIME_SOLVE_NATURE_COMPONENT_H
+
+#include "runtime/solve/nature/results.h"
+
+/* The members have consecutive marks from MARK_PLACED on. It takes over the trees, which hold their moves. */
+bool component_solve(Nature *nature, Inquiry *inquiry, const StateId *members, size_t count, Trees trees);
+
+#endif

@@ -1,0 +1,78 @@
+#include "runtime/solve/nature/nature.h"
+
+#include "runtime/solve/nature/walk.h"
+
+bool nature_is_needed(const Space *space) {
+  return space->has_chance || space->has_adversary || space->objective.total == TOTAL_AVERAGE ||
+         number_less(space->objective.discount, NUMBER_ONE);
+}
+
+Nature *nature_new(const Space *space) {
+  Nature *nature = memory_new(1, sizeof *nature);
+  *nature = (Nature){.objective = space->objective, .table = table_new(space)};
+  return nature;
+}
+
+void nature_free(Nature *nature) {
+  if (!nature) return;
+  table_free(&nature->table);
+  ARRAY_FREE(&nature->marks);
+  ARRAY_FREE(&nature->choices);
+  number_free_array(nature->values.items, nature->values.count);
+  number_free_array(nature->biases.items, nature->biases.count);
+  number_free_array(nature->denominators.items, nature->denominators.count);
+  free(nature);
+}
+
+static bool solve(Nature *nature, Inquiry *inquiry, StateId id) {
+  nature->trouble = (Trouble){TROUBLE_NONE, NATURE_NO_MOVE};
+  bool solved = walk_solve(nature, inquiry, id);
+  inquiry->method = nature->cyclic_method ? nature->cyclic_method : "backward induction";
+  inquiry->states = nature->table.count;
+  return solved;
+}
+
+static Number value_or_infinity(Number value) {
+  return number_is_none(value) ? NUMBER_INFINITY : number_retain(value);
+}
+
+bool nature_solve(Nature *nature, Inquiry *inquiry, const Word *state, Verdict *verdict) {
+  StateId id = results_id(nature, state);
+  if (!solve(nature, inquiry, id)) return false;
+  Number value = nature->values.items[id];
+  *verdict = (Verdict){value_or_infinity(value), !number_is_none(value), nature->choices.items[id]};
+  return true;
+}
+
+bool nature_judge_moves(Nature *nature, Inquiry *inquiry, const Word *state, MoveVerdicts *verdicts) {
+  StateId id = results_id(nature, state);
+  Lookup lookup = {0};
+  bool going = solve(nature, inquiry, id) && results_expand(nature, inquiry, id, &lookup);
+  Valuation valuation = results_valuation(nature);
+  for (size_t move = 0; going && move < lookup.choices.count; move++) {
+    Worth worth = worth_of_tree(&valuation, choices_tree(&lookup.choices, move), lookup.choices.parts);
+    bool best = !number_is_none(worth.gain) && !worth_compare(worth, results_worth(nature, id));
+    ARRAY_PUSH(verdicts, {value_or_infinity(worth.gain), best});
+    going = inquiry_spend(inquiry, number_is_big(worth.gain) ? number_size(worth.gain) / 8 : 1);
+    worth_release(worth);
+  }
+  results_free_lookup(&lookup);
+  return going;
+}
+
+void nature_free_verdicts(MoveVerdicts *verdicts) {
+  ARRAY_EACH (verdict, verdicts) number_release(verdict->value);
+  ARRAY_FREE(verdicts);
+}
+
+bool nature_is_busy(const Nature *nature) {
+  return nature->busy;
+}
+
+Trouble nature_trouble(const Nature *nature) {
+  return nature->trouble;
+}
+
+bool nature_needs_memory(const Nature *nature) {
+  return nature->needs_memory;
+}

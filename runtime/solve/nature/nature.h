@@ -1,0 +1,65 @@
+/* Models with chance, an adversary, a discount or a long-run average, solved exactly.
+
+   A depth-first walk (walk.c) finds the strongly connected components of the states, those nearest the end
+   first. A state on no cycle gets its value from its successors' at once, and its moves are forgotten: that
+   is backward induction. A component with cycles is cut out as a process of its own (process.h) and solved by
+   the method that its objective needs. */
+#ifndef ORMSC_RUNTIME_SOLVE_NATURE_NATURE_H
+#define ORMSC_RUNTIME_SOLVE_NATURE_NATURE_H
+
+#include "runtime/solve/inquiry.h"
+
+/* The finished results for one space, kept from question to question. */
+typedef struct Nature Nature;
+
+#define NATURE_NO_MOVE UINT32_MAX
+
+/* Why an inquiry ended in FAILURE_SOLVER. The inquiry has the state, and for the first kind the cycle. */
+typedef enum TroubleKind {
+  TROUBLE_NONE,
+  TROUBLE_UNBOUNDED, /* a cycle improves the total each time round */
+  TROUBLE_COUNTING,  /* so does one that the adversary controls: a best policy would have to count its rounds
+                      */
+  TROUBLE_BRANCHING, /* a split on a cycle, whose parts may multiply as fast as they end */
+  TROUBLE_SPLIT,     /* a split, but the objective is no sum */
+} TroubleKind;
+
+typedef struct Trouble {
+  TroubleKind kind;
+  uint32_t move; /* the ordinal of the move at fault */
+} Trouble;
+
+typedef struct Verdict {
+  Number value;  /* the caller's; inf if infeasible */
+  bool feasible; /* under TOTAL_MIN a feasible value may be inf too */
+  /* The choices of all states together are an optimal policy that nears the end, unless
+     nature_needs_memory(). NATURE_NO_MOVE in a terminal or infeasible state. */
+  uint32_t choice;
+} Verdict;
+
+typedef struct MoveVerdict {
+  Number value; /* of making the move and playing on optimally */
+  bool best;    /* it keeps the state's value, which is feasible; under TOTAL_AVERAGE its bias too */
+} MoveVerdict;
+
+typedef ARRAY(MoveVerdict) MoveVerdicts;
+
+/* Whether the space is one for these methods. */
+bool nature_is_needed(const Space *space);
+Nature *nature_new(const Space *space);
+void nature_free(Nature *nature);
+
+/* A failure leaves what was finished in place. Neither may be called while nature_is_busy(). */
+bool nature_solve(Nature *nature, Inquiry *inquiry, const Word *state, Verdict *verdict);
+/* Adds one verdict for each move, in order. */
+bool nature_judge_moves(Nature *nature, Inquiry *inquiry, const Word *state, MoveVerdicts *verdicts);
+void nature_free_verdicts(MoveVerdicts *verdicts);
+
+/* True while a state is being expanded for it, when the model itself may ask a question. */
+bool nature_is_busy(const Nature *nature);
+Trouble nature_trouble(const Nature *nature);
+/* Under TOTAL_MIN or TOTAL_PRODUCT it can pay to go round a cycle once and then leave it, which no policy of
+   one move a state can do. Whether that is so for some solved state. */
+bool nature_needs_memory(const Nature *nature);
+
+#endif

@@ -1,0 +1,62 @@
+/* A decision process small enough to hold whole, with a policy for it and that policy's values. Its states
+   are 0, 1, 2, ..., and its moves are numbered through all states. Play ends at a leaf without parts. */
+#ifndef ORMSC_RUNTIME_SOLVE_NATURE_PROCESS_H
+#define ORMSC_RUNTIME_SOLVE_NATURE_PROCESS_H
+
+#include "runtime/solve/linear.h"
+#include "runtime/solve/nature/nature.h"
+#include "runtime/solve/nature/trees.h"
+
+typedef struct Process {
+  Budget *budget;
+  Objective objective; /* borrowed */
+  Trees trees;
+  uint32_t count, move_count;
+  bool has_chance, has_adversary;
+  uint32_t branching_move; /* one with a leaf of several parts, or NATURE_NO_MOVE */
+
+  /* The way back, from a state to the leaves that lead to it and on to their states. */
+  uint32_t *first_use, *uses;
+  uint32_t *draw_of, *move_of; /* for each outcome; a root is its own draw */
+  uint32_t *state_of;          /* for each move */
+
+  bool *allowed;     /* for each move: it keeps the state feasible */
+  bool *tight;       /* for each move: it is allowed, and was worth the state's value when last looked at */
+  uint32_t *choices; /* for each state a move, or NATURE_NO_MOVE if it is infeasible */
+  uint32_t *picks;   /* for each draw of the adversary, the offset of its branch */
+
+  Number *values, denominator; /* a state is worth values[state] / denominator */
+  Number *biases;              /* under TOTAL_AVERAGE */
+  bool needs_memory;
+
+  Trouble trouble;       /* with the move numbered as here */
+  ARRAY(uint32_t) cycle; /* from the state of that move round to it again */
+} Process;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declared name */
+#define EACH_MOVE(move, process, state)                                                                      \
+  for (uint32_t move = (process)->trees.first_move.items[state];                                             \
+       move < (process)->trees.first_move.items[(state) + 1]; move++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Takes over the trees. At first all moves without a dead leaf are allowed, and nothing is chosen. */
+Process process_new(Trees trees, Objective objective, Budget *budget);
+void process_free(Process *process);
+
+/* Records the trouble and gives false. Any other false from a process's functions means the budget. */
+bool process_fail(Process *process, TroubleKind kind, uint32_t move);
+
+static inline bool process_is_discounted(const Process *process) {
+  return number_less(process->objective.discount, NUMBER_ONE);
+}
+
+static inline bool process_branches(const Process *process) {
+  return process->branching_move != NATURE_NO_MOVE;
+}
+
+/* In each state that has any of `moves`, chooses the first. */
+void process_choose_first(Process *process, const bool *moves);
+/* The equations v = c + discount * P v of the choices and picks. An infeasible state's is v = 0. */
+LinearSystem process_chain(const Process *process);
+
+#endif

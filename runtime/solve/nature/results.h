@@ -1,0 +1,55 @@
+/* What is known of each state of a space. Only nature/ looks inside. */
+#ifndef ORMSC_RUNTIME_SOLVE_NATURE_RESULTS_H
+#define ORMSC_RUNTIME_SOLVE_NATURE_RESULTS_H
+
+#include "runtime/solve/nature/nature.h"
+#include "runtime/solve/nature/worth.h"
+#include "runtime/solve/table.h"
+
+/* A component's values share a long denominator and few are ever asked for, so each is reduced when first
+   read. From MARK_PLACED on, a mark gives the state's place in a list that is being worked on. */
+enum { MARK_UNSEEN, MARK_SOLVED, MARK_UNREDUCED, MARK_PLACED };
+
+struct Nature {
+  Objective objective; /* borrowed from the space */
+  StateTable table;
+  ARRAY(uint32_t) marks, choices;
+  ARRAY(Number) values;       /* NUMBER_NONE where infeasible */
+  ARRAY(Number) biases;       /* only under TOTAL_AVERAGE */
+  ARRAY(Number) denominators; /* only as far as the last unreduced state */
+  Trouble trouble;
+  bool busy, needs_memory;
+  const char *cyclic_method; /* NULL while backward induction has sufficed */
+};
+
+/* Adds the state if it is new. */
+StateId results_id(Nature *nature, const Word *state);
+/* These take over their numbers. */
+void results_store(Nature *nature, StateId id, Worth worth, uint32_t choice);
+void results_store_unreduced(Nature *nature, StateId id, Number above, Number below, uint32_t choice);
+void results_reduce(Nature *nature, StateId id);
+
+/* If it is true, the state's value may be read. */
+static inline bool results_ready(Nature *nature, StateId id) {
+  if (UNLIKELY(nature->marks.items[id] == MARK_UNREDUCED)) results_reduce(nature, id);
+  return nature->marks.items[id] == MARK_SOLVED;
+}
+
+/* These borrow, until the next state is added. */
+Worth results_worth(const Nature *nature, StateId id);
+Valuation results_valuation(const Nature *nature);
+
+/* A state's moves, with their successors numbered. A zeroed one is ready for use. */
+typedef struct Lookup {
+  Expansion expansion;
+  ARRAY(uint32_t) ids; /* STATE_NONE after a dead leaf, which is not explored */
+  Choices choices;
+  bool all_ready;
+} Lookup;
+
+bool results_expand(Nature *nature, Inquiry *inquiry, StateId id, Lookup *lookup);
+void results_free_lookup(Lookup *lookup);
+/* Records the trouble and gives false. */
+bool results_fail(Nature *nature, Inquiry *inquiry, StateId id, Trouble trouble);
+
+#endif

@@ -1,0 +1,101 @@
+#include "runtime/solve/sparse_modular.h"
+
+#include <stdlib.h>
+
+enum { PRIME_BITS = 62 };
+#define PRIME_CEILING (UINT64_C(1) << PRIME_BITS)
+
+/* (a * b + c) modulo the prime. 2^62 is a small number there, so high bits fold down without a division. */
+static uint64_t multiply_add(uint64_t a, uint64_t b, uint64_t c, uint64_t prime) {
+  uint64_t shortfall = PRIME_CEILING - prime, low_bits = PRIME_CEILING - 1;
+  __uint128_t sum = (__uint128_t)a * b + c;
+  sum = (__uint128_t)(uint64_t)(sum >> PRIME_BITS) * shortfall + ((uint64_t)sum & low_bits);
+  uint64_t folded = (uint64_t)(sum >> PRIME_BITS) * shortfall + ((uint64_t)sum & low_bits);
+  return folded >= prime ? folded - prime : folded;
+}
+
+/* By Fermat's little theorem. */
+static uint64_t inverse(uint64_t x, uint64_t prime) {
+  uint64_t power = 1;
+  for (uint64_t exponent = prime - 2; exponent; exponent /= 2, x = multiply_add(x, x, 0, prime))
+    if (exponent % 2) power = multiply_add(power, x, 0, prime);
+  return power;
+}
+
+/* `row` is all 0 before and after. False if the pivot is 0. */
+static bool factor_row(const SparseIntegers *matrix, SparseFactors *factors, size_t step, uint64_t *row,
+                       uint64_t *work) {
+  const Elimination *plan = &factors->plan;
+  uint64_t prime = factors->prime;
+  uint32_t own = plan->order[step];
+  for (size_t edge = matrix->pattern.first[own]; edge < matrix->pattern.first[own + 1]; edge++) {
+    uint64_t *cell = &row[matrix->pattern.targets[edge]];
+    *cell = (*cell + mpz_fdiv_ui(matrix->weights[edge], prime)) % prime;
+  }
+  for (size_t entry = plan->first[step]; entry < plan->middle[step]; entry++) {
+    uint64_t weight = row[plan->columns[entry]];
+    uint32_t earlier = plan->step_of[plan->columns[entry]];
+    for (size_t other = plan->middle[earlier]; other < plan->first[earlier + 1]; other++)
+      row[plan->columns[other]] =
+          multiply_add(weight, factors->weights[other], row[plan->columns[other]], prime);
+    *work += plan->first[earlier + 1] - plan->middle[earlier];
+  }
+  uint64_t pivot = (mpz_fdiv_ui(matrix->diagonal[own], prime) + prime - row[own]) % prime;
+  factors->inverses[step] = inverse(pivot, prime);
+  row[own] = 0;
+  for (size_t entry = plan->first[step]; entry < plan->first[step + 1]; entry++) {
+    uint64_t *cell = &row[plan->columns[entry]];
+    factors->weights[entry] =
+        entry < plan->middle[step] ? *cell : multiply_add(*cell, factors->inverses[step], 0, prime);
+    *cell = 0;
+  }
+  return pivot != 0;
+}
+
+static bool factor_rows(const SparseIntegers *matrix, Budget *budget, SparseFactors *factors) {
+  uint64_t *row = memory_zeroed(factors->plan.count, sizeof *row);
+  bool going = true;
+  for (size_t step = 0; going && step < factors->plan.count; step++) {
+    uint64_t work = 0;
+    going = factor_row(matrix, factors, step, row, &work) && budget_spend(budget, 16 + work / 8);
+  }
+  free(row);
+  return going;
+}
+
+bool sparse_factor(const SparseIntegers *matrix, Budget *budget, SparseFactors *factors) {
+  static const uint64_t shortfalls[] = {57, 87, 117, 143, 153, 167, 171, 195};
+  *factors = (SparseFactors){0};
+  if (!elimination_plan(&matrix->pattern, budget, &factors->plan)) return false;
+  factors->weights = memory_new(factors->plan.first[factors->plan.count], sizeof(uint64_t));
+  factors->inverses = memory_new(factors->plan.count, sizeof(uint64_t));
+  for (size_t i = 0; i < COUNT_OF(shortfalls) && !budget->overrun; i++) {
+    factors->prime = PRIME_CEILING - shortfalls[i];
+    if (factor_rows(matrix, budget, factors)) return true;
+  }
+  return false;
+}
+
+void sparse_free(SparseFactors *factors) {
+  elimination_free(&factors->plan);
+  free(factors->weights);
+  free(factors->inverses);
+}
+
+static uint64_t add_terms(const SparseFactors *factors, uint64_t sum, size_t from, size_t to,
+                          const uint64_t *x) {
+  for (size_t entry = from; entry < to; entry++)
+    sum = multiply_add(factors->weights[entry], x[factors->plan.columns[entry]], sum, factors->prime);
+  return sum;
+}
+
+void sparse_solve(const SparseFactors *factors, uint64_t *b) {
+  const Elimination *plan = &factors->plan;
+  for (size_t step = 0; step < plan->count; step++) {
+    uint64_t sum = add_terms(factors, b[plan->order[step]], plan->first[step], plan->middle[step], b);
+    b[plan->order[step]] = multiply_add(sum, factors->inverses[step], 0, factors->prime);
+  }
+  for (size_t step = plan->count; step--;)
+    b[plan->order[step]] =
+        add_terms(factors, b[plan->order[step]], plan->middle[step], plan->first[step + 1], b);
+}
