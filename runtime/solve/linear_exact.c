@@ -202,7 +202,8 @@ static bool lift(Lifter *lifter, Number *numerators, Number *denominator) {
 /* x = b + p x, which is common enough for a way of its own. */
 static bool solve_one(const LinearSystem *system, Number *numerator, Number *denominator) {
   Number leak = NUMBER_ONE;
-  ARRAY_EACH (weight, &system->weights) number_replace(&leak, number_subtract(leak, *weight));
+  for (size_t term = 0; term < system->weights.count; term++)
+    number_replace(&leak, number_subtract(leak, system->weights.items[term]));
   Number x = number_divide(system->constants.items[0], leak);
   number_release(leak);
   if (number_is_none(x)) return false;
