@@ -92,7 +92,7 @@ static void store(Nature *nature, const Process *process, uint32_t state, StateI
     results_store_unreduced(nature, id, value, number_retain(process->denominator), choice);
 }
 
-static void report_failure(Nature *nature, Inquiry *inquiry, const Process *process, const StateId *members) {
+static void report_failure(Nature *nature, Inquiry *inquiry, Process *process, const StateId *members) {
   Trouble trouble = process->trouble;
   if (trouble.kind == TROUBLE_NONE || inquiry->budget->overrun) {
     inquiry_fail(inquiry, FAILURE_BUDGET, NULL);
