@@ -1,0 +1,23 @@
+/* What a move of a minimax game may lead to, as a flat list: draws that follow one another are multiplied
+   out, and a certain move has one branch. */
+#ifndef ORMSC_RUNTIME_SOLVE_MINIMAX_BRANCHES_H
+#define ORMSC_RUNTIME_SOLVE_MINIMAX_BRANCHES_H
+
+#include "runtime/solve/space.h"
+
+typedef struct GameBranch {
+  Number probability, reward;
+  uint32_t successor; /* its index in the expansion */
+} GameBranch;
+
+/* It owns its numbers. */
+typedef ARRAY(GameBranch) GameBranches;
+
+void branches_append(GameBranches *branches, const Space *space, const Expansion *expansion, size_t move);
+void branches_clear(GameBranches *branches);
+void branches_free(GameBranches *branches);
+
+/* Adds probability * (reward + value) to `sum`. False, with `sum` as it was, if inf meets -inf. */
+bool branch_weigh(const GameBranch *branch, Number value, Number *sum);
+
+#endif

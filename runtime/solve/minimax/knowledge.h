@@ -1,0 +1,40 @@
+/* The transposition table of the exact solver: what has been proved about each state. All of it stays true
+   when a question is cut short, so it is kept from one question to the next. */
+#ifndef ORMSC_RUNTIME_SOLVE_MINIMAX_KNOWLEDGE_H
+#define ORMSC_RUNTIME_SOLVE_MINIMAX_KNOWLEDGE_H
+
+#include "runtime/solve/table.h"
+
+/* See lengths.h. */
+#define GAME_LENGTH_ENDLESS ((uint32_t)1 << 31)
+#define GAME_LENGTH_UNKNOWN UINT32_MAX
+
+typedef struct GameFacts {
+  Number lower, upper; /* owned; the value lies between them */
+  uint32_t length;     /* of best play */
+  uint8_t searches;    /* so far, with a narrow window */
+  bool on_stack;
+} GameFacts;
+
+/* Why a game has no value, after FAILURE_SOLVER. */
+typedef enum MinimaxFault {
+  MINIMAX_INFINITIES_CLASH,  /* a move of the culprit adds inf to -inf */
+  MINIMAX_REWARD_ON_CYCLE,   /* on the first step of the inquiry's cycle */
+  MINIMAX_INFINITY_ON_CYCLE, /* the culprit is on a cycle with chance, and may leave it for inf or -inf */
+} MinimaxFault;
+
+typedef struct GameKnowledge {
+  StateTable table;
+  ARRAY(GameFacts) facts;
+} GameKnowledge;
+
+void knowledge_free(GameKnowledge *knowledge);
+
+/* Adds the state if it is new. */
+StateId knowledge_add(GameKnowledge *knowledge, const Word *state);
+/* Borrowed; NUMBER_NONE unless the value is known exactly. */
+Number knowledge_value(const GameKnowledge *knowledge, const Word *state);
+uint32_t knowledge_length(const GameKnowledge *knowledge, const Word *state);
+void knowledge_set_value(GameKnowledge *knowledge, const Word *state, Number value);
+
+#endif

@@ -1,0 +1,141 @@
+#include "runtime/solve/minimax/lengths.h"
+
+#include "runtime/solve/minimax/attractor.h"
+
+/* A length that a node has from the start, unless a shorter one is found for it. */
+typedef struct Seed {
+  uint32_t length;
+  StateId node;
+} Seed;
+
+typedef ARRAY(Seed) Seeds;
+
+static int compare_seeds(const void *a, const void *b) {
+  uint32_t x = ((const Seed *)a)->length, y = ((const Seed *)b)->length;
+  return (x > y) - (x < y);
+}
+
+/* Stores the moves that keep the value, as far as the states whose lengths are known. */
+static bool explore(MinimaxSolver *solver, Inquiry *inquiry, GameGraph *graph, Seeds *seeds) {
+  Expansion expansion = {0};
+  MinimaxMoves best = {0};
+  bool ok = true;
+  for (const Word *state; (state = game_graph_open_state(graph));) {
+    StateId node = (StateId)graph->nodes.count;
+    uint32_t known = knowledge_length(&solver->knowledge, state);
+    if (known != GAME_LENGTH_UNKNOWN) {
+      ARRAY_PUSH(seeds, {known, node});
+      game_graph_close(graph, PLAYER_LEFT, NUMBER_ZERO);
+      continue;
+    }
+    ok = minimax_best(solver, inquiry, state, &expansion, &best);
+    if (!ok) break;
+    Number value = knowledge_value(&solver->knowledge, state);
+    if (expansion.terminal || !number_sign(value))
+      ARRAY_PUSH(seeds, {expansion.terminal ? 0 : GAME_LENGTH_ENDLESS, node});
+    ARRAY_EACH (move, &best) game_graph_add_move(graph, inquiry->space, &expansion, *move);
+    game_graph_close(graph, expansion.mover, value);
+  }
+  ARRAY_FREE(&best);
+  expansion_free(&expansion);
+  return ok;
+}
+
+typedef struct Measuring {
+  Attractor attractor;
+  uint32_t *lengths;
+} Measuring;
+
+/* The nodes whose wait this ends are one step longer. */
+static void spread(Measuring *measuring, StateId node) {
+  Attractor *attractor = &measuring->attractor;
+  size_t before = attractor->queue.count;
+  attractor_spread(attractor, node);
+  for (size_t i = before; i < attractor->queue.count; i++)
+    measuring->lengths[attractor->queue.items[i]] = measuring->lengths[node] + 1;
+}
+
+static void spread_below(Measuring *measuring, uint32_t length) {
+  Attractor *attractor = &measuring->attractor;
+  while (attractor->served < attractor->queue.count &&
+         measuring->lengths[attractor->queue.items[attractor->served]] < length)
+    spread(measuring, attractor_take(attractor));
+}
+
+/* Breadth first from the ends. Seeds of one length are all set before any spreads, lest one lengthen another.
+ */
+static uint32_t *measure(const GameGraph *graph, Seeds *seeds) {
+  Measuring measuring = {attractor_new(graph), memory_new(graph->nodes.count, sizeof(uint32_t))};
+  for (StateId id = 0; id < graph->nodes.count; id++) {
+    const GameNode *node = &graph->nodes.items[id];
+    attractor_await_every_move(&measuring.attractor, id,
+                               player_prefers(node->mover, NUMBER_ZERO, node->value));
+    measuring.lengths[id] = GAME_LENGTH_UNKNOWN;
+  }
+  if (seeds->count) qsort(seeds->items, seeds->count, sizeof *seeds->items, compare_seeds);
+  for (size_t first = 0, end = 0; first < seeds->count; first = end) {
+    uint32_t length = seeds->items[first].length;
+    spread_below(&measuring, length);
+    for (; end < seeds->count && seeds->items[end].length == length; end++) {
+      StateId node = seeds->items[end].node;
+      measuring.attractor.waiting[node] = 0;
+      if (measuring.lengths[node] == GAME_LENGTH_UNKNOWN) measuring.lengths[node] = length;
+    }
+    for (size_t i = first; i < end; i++) spread(&measuring, seeds->items[i].node);
+  }
+  spread_below(&measuring, GAME_LENGTH_UNKNOWN);
+  attractor_free(&measuring.attractor);
+  return measuring.lengths;
+}
+
+bool minimax_length(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, uint32_t *length) {
+  GameKnowledge *knowledge = &solver->knowledge;
+  *length = knowledge_length(knowledge, state);
+  if (*length != GAME_LENGTH_UNKNOWN) return true;
+  GameGraph graph = game_graph_new(inquiry->space, state);
+  Seeds seeds = {0};
+  bool ok = explore(solver, inquiry, &graph, &seeds);
+  if (ok) {
+    uint32_t *lengths = measure(&graph, &seeds);
+    for (StateId node = 0; node < graph.nodes.count; node++) {
+      StateId id = table_find(&knowledge->table, table_state(&graph.table, node));
+      knowledge->facts.items[id].length = lengths[node];
+    }
+    *length = lengths[0];
+    free(lengths);
+  }
+  ARRAY_FREE(&seeds);
+  game_graph_free(&graph);
+  return ok;
+}
+
+static uint32_t length_after(const MinimaxSolver *solver, const Space *space, const Expansion *expansion,
+                             size_t move) {
+  GameBranches branches = {0};
+  branches_append(&branches, space, expansion, move);
+  uint32_t least = GAME_LENGTH_UNKNOWN;
+  ARRAY_EACH (branch, &branches) {
+    uint32_t length =
+        knowledge_length(&solver->knowledge, expansion_successor(expansion, space->words, branch->successor));
+    if (length < least) least = length;
+  }
+  branches_free(&branches);
+  return least;
+}
+
+bool minimax_choice(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, size_t *move) {
+  Expansion expansion = {0};
+  MinimaxMoves best = {0};
+  uint32_t length;
+  bool ok = minimax_length(solver, inquiry, state, &length) &&
+            minimax_best(solver, inquiry, state, &expansion, &best);
+  for (size_t i = 0; ok && i < best.count; i++) {
+    *move = best.items[i];
+    if (length == GAME_LENGTH_ENDLESS ||
+        length_after(solver, inquiry->space, &expansion, *move) + 1 == length)
+      break;
+  }
+  ARRAY_FREE(&best);
+  expansion_free(&expansion);
+  return ok;
+}

@@ -1,0 +1,80 @@
+/* The stack of a depth-first search of a game tree, with the bookkeeping that every form of alpha-beta
+   shares.
+
+   A search enters the root, and then, while the top ply is not done, follows its current move; when it is
+   done, it returns to the ply below. A reward on a step shifts the window. Nothing is cut between the
+   branches of a chance move: each is searched with the full window, so the move's expected value is exact. */
+#ifndef ORMSC_RUNTIME_SOLVE_MINIMAX_PLIES_H
+#define ORMSC_RUNTIME_SOLVE_MINIMAX_PLIES_H
+
+#include "runtime/solve/inquiry.h"
+#include "runtime/solve/minimax/branches.h"
+#include "runtime/solve/minimax/window.h"
+
+/* One state on the way down. It owns its numbers. */
+typedef struct Ply {
+  const Word *state; /* in the expansion of the ply below, or the caller's root */
+  Expansion expansion;
+  Window asked, window; /* on entry, and now */
+
+  ARRAY(uint32_t) order; /* the moves, as they will be tried; none at a leaf */
+  size_t tried;
+  Number best; /* of the moves tried: the ply's value once it is done */
+  uint32_t best_move;
+
+  GameBranches branches; /* of the current move */
+  size_t weighed;        /* how many of them are in `worth` */
+  Number worth;
+
+  size_t mark; /* for the searcher's own use; 0 on entry */
+} Ply;
+
+/* Ready for use when zeroed but for `inquiry`. Plies that were left keep their arrays for the next. */
+typedef struct Plies {
+  Inquiry *inquiry;
+  size_t height;
+  ARRAY(Ply) levels;
+} Plies;
+
+void plies_free(Plies *stack);
+
+/* Valid until the next ply is entered. */
+static inline Ply *plies_top(const Plies *stack) {
+  return &stack->levels.items[stack->height - 1];
+}
+
+/* Takes over the window. The new ply must then be expanded or settled. */
+Ply *plies_enter(Plies *stack, const Word *state, Window window);
+/* Enters the next branch of the top ply's current move. `window` is borrowed, and is for the move's worth. */
+Ply *plies_follow(Plies *stack, Window window);
+/* Puts the top ply's moves in written order. A terminal state is settled at its reward. */
+bool plies_expand(Plies *stack);
+/* Leaves the top ply, and weighs its value into the current move of the ply below. FAILURE_SOLVER means that
+   inf met -inf. */
+bool plies_return(Plies *stack);
+/* The same, and accepts the move if that was its last branch. */
+bool plies_back_up(Plies *stack);
+/* Empties the stack, and hands over the root's value, which means something only if the root was done. */
+Number plies_finish(Plies *stack);
+
+/* Makes the ply a leaf, and takes over `value`. */
+void ply_settle(Ply *ply, Number value);
+/* Takes the current move's worth into account, and goes on to the next move. */
+void ply_accept(Ply *ply);
+/* Forgets the current move's worth, so that it is searched again. */
+void ply_retry(Ply *ply);
+
+static inline uint32_t ply_move(const Ply *ply) {
+  return ply->order.items[ply->tried];
+}
+
+static inline bool ply_has_worth(const Ply *ply) {
+  return ply->weighed == ply->branches.count;
+}
+
+/* As in the textbook, the test for a cut-off comes after a move, so the first is always tried. */
+static inline bool ply_is_done(const Ply *ply) {
+  return ply->tried == ply->order.count || (ply->tried && window_is_shut(ply->window));
+}
+
+#endif

@@ -1,0 +1,242 @@
+#include "runtime/solve/minimax/search.h"
+
+#include "runtime/solve/minimax/history.h"
+#include "runtime/solve/table.h"
+#include "support/random.h"
+
+#define ANY_MOVE UINT32_MAX
+
+enum { MOST_REMEMBERED = 1 << 22, RANDOM_SCALE = 1 << 20 };
+
+/* A ply's mark says how its current move is being searched. */
+enum { MARK_PLAIN, MARK_SCOUTING, MARK_SEARCHING_AGAIN };
+
+typedef struct Searcher {
+  Plies stack;
+  const Word *root;
+  SearcherSettings settings;
+  SearchCount *count;
+
+  size_t depth;       /* of the present pass */
+  size_t needed;      /* the least depth that would have shown all that the passes saw, if within `depth` */
+  uint32_t root_move; /* the only one to try, or ANY_MOVE */
+
+  History history;
+  StateTable seen;
+  ARRAY(uint32_t) last_best; /* for each state seen */
+} Searcher;
+
+static bool uses(const Searcher *searcher, unsigned heuristic) {
+  return searcher->settings.heuristics & heuristic;
+}
+
+/* ---- One pass, to a fixed depth ---- */
+
+static bool estimate(const Searcher *searcher, Ply *ply) {
+  Inquiry *inquiry = searcher->stack.inquiry;
+  if (!searcher->settings.random_estimate) return alphabeta_estimate(inquiry, ply);
+  Random random = {searcher->settings.seed};
+  for (size_t i = 0; i < inquiry->space->words; i++) random.state = hash_join(random.state, ply->state[i]);
+  ply_settle(ply, number_of_ratio(random_between(&random, 1 - RANDOM_SCALE, RANDOM_SCALE - 1), RANDOM_SCALE));
+  return true;
+}
+
+static void try_first(Ply *ply, uint32_t move) {
+  size_t at = 0;
+  while (ply->order.items[at] != move) at++;
+  memmove(ply->order.items + 1, ply->order.items, at * sizeof move);
+  ply->order.items[0] = move;
+}
+
+static void order_moves(Searcher *searcher, Ply *ply) {
+  if (searcher->stack.height == 1 && searcher->root_move != ANY_MOVE) {
+    ply->order.items[0] = searcher->root_move;
+    ply->order.count = 1;
+    return;
+  }
+  if (uses(searcher, SEARCHER_HISTORY))
+    history_order(&searcher->history, searcher->stack.inquiry->space, ply);
+  StateId id = table_find(&searcher->seen, ply->state);
+  if (id != STATE_NONE) try_first(ply, searcher->last_best.items[id]);
+}
+
+static void learn(Searcher *searcher, const Ply *ply) {
+  uint64_t depth_left = searcher->depth + 1 - searcher->stack.height;
+  if (uses(searcher, SEARCHER_HISTORY))
+    history_credit(&searcher->history, searcher->stack.inquiry->space, ply, depth_left * depth_left);
+  if (!uses(searcher, SEARCHER_DEEPENING) || searcher->seen.count == MOST_REMEMBERED) return;
+  bool is_new;
+  StateId id = table_add(&searcher->seen, ply->state, &is_new);
+  if (is_new) ARRAY_PUSH(&searcher->last_best, 0);
+  searcher->last_best.items[id] = ply->best_move;
+}
+
+static bool visit(Searcher *searcher, Ply *ply) {
+  size_t level = searcher->stack.height - 1;
+  if (!plies_expand(&searcher->stack)) return false;
+  searcher->count->nodes++;
+  size_t needed = level + !ply->expansion.terminal;
+  if (needed > searcher->needed) searcher->needed = needed;
+  if (!ply->expansion.terminal && level < searcher->depth) {
+    order_moves(searcher, ply);
+    return true;
+  }
+  searcher->count->leaves++;
+  return ply->expansion.terminal || estimate(searcher, ply);
+}
+
+static bool follow(Searcher *searcher, Ply *ply) {
+  if (uses(searcher, SEARCHER_MINIMAL) && ply->tried && ply->mark == MARK_PLAIN) ply->mark = MARK_SCOUTING;
+  Window window = ply->mark == MARK_SCOUTING ? window_minimal(ply->window, ply->expansion.mover)
+                                             : window_copy(ply->window);
+  Ply *next = plies_follow(&searcher->stack, window);
+  window_release(window);
+  return visit(searcher, next);
+}
+
+static bool back_up(Searcher *searcher) {
+  bool from_leaf = !plies_top(&searcher->stack)->order.count;
+  if (!plies_return(&searcher->stack)) return false;
+  Ply *ply = plies_top(&searcher->stack);
+  if (!ply_has_worth(ply)) return true;
+  bool only_a_bound = ply->mark == MARK_SCOUTING && !from_leaf && ply->branches.count == 1;
+  if (only_a_bound && window_holds(ply->window, ply->worth)) {
+    ply->mark = MARK_SEARCHING_AGAIN;
+    ply_retry(ply);
+  } else {
+    ply->mark = MARK_PLAIN;
+    ply_accept(ply);
+  }
+  return true;
+}
+
+/* Takes over the window, and replaces `value`. */
+static bool run_pass(Searcher *searcher, Window window, Number *value) {
+  Plies *stack = &searcher->stack;
+  bool ok = visit(searcher, plies_enter(stack, searcher->root, window));
+  while (ok) {
+    Ply *ply = plies_top(stack);
+    if (!ply_is_done(ply)) {
+      ok = follow(searcher, ply);
+      continue;
+    }
+    if (ply->order.count) learn(searcher, ply);
+    if (stack->height == 1) break;
+    ok = back_up(searcher);
+  }
+  number_replace(value, plies_finish(stack));
+  return ok;
+}
+
+/* ---- Aspiration and deepening ---- */
+
+/* Looks between two guesses, and replaces `value`. */
+static bool aspire(Searcher *searcher, Number guess, Number other, Number *value) {
+  Window window = number_less(guess, other) ? window_around(guess, other) : window_around(other, guess);
+  bool ok = run_pass(searcher, window_copy(window), value);
+  if (ok && window_fails_high(window, *value))
+    ok = run_pass(searcher, window_around(*value, NUMBER_INFINITY), value);
+  else if (ok && window_fails_low(window, *value))
+    ok = run_pass(searcher, window_around(NUMBER_MINUS_INFINITY, *value), value);
+  window_release(window);
+  return ok;
+}
+
+static bool deepen(Searcher *searcher, Number *value) {
+  size_t goal = searcher->settings.depth;
+  bool deepening = uses(searcher, SEARCHER_DEEPENING), aspiring = uses(searcher, SEARCHER_ASPIRATION);
+  searcher->depth = deepening ? goal > 0 : aspiring ? 0 : goal;
+  bool ok = run_pass(searcher, window_full(), value);
+  /* Values swing with the player who has the last word, so the one before the last is a good guess too. */
+  Number earlier = number_retain(*value);
+  while (ok && searcher->depth < goal && searcher->needed > searcher->depth) {
+    searcher->depth = deepening ? searcher->depth + 1 : goal;
+    searcher->needed = 0;
+    Number last = number_retain(*value);
+    ok = aspiring ? aspire(searcher, last, earlier, value) : run_pass(searcher, window_full(), value);
+    number_replace(&earlier, last);
+  }
+  number_release(earlier);
+  return ok;
+}
+
+static Searcher searcher_new(Inquiry *inquiry, const Word *root, SearcherSettings settings,
+                             SearchCount *count) {
+  inquiry->method = "depth-limited search";
+  return (Searcher){.stack = {.inquiry = inquiry},
+                    .root = root,
+                    .settings = settings,
+                    .count = count,
+                    .root_move = ANY_MOVE,
+                    .seen = table_new(inquiry->space)};
+}
+
+static void searcher_free(Searcher *searcher) {
+  searcher->stack.inquiry->states = searcher->count->nodes;
+  plies_free(&searcher->stack);
+  history_free(&searcher->history);
+  table_free(&searcher->seen);
+  ARRAY_FREE(&searcher->last_best);
+}
+
+bool searcher_value(Inquiry *inquiry, const Word *state, SearcherSettings settings, SearchCount *count,
+                    Number *value) {
+  Searcher searcher = searcher_new(inquiry, state, settings, count);
+  *value = NUMBER_NONE;
+  bool ok = deepen(&searcher, value);
+  if (!ok) number_replace(value, NUMBER_NONE);
+  searcher_free(&searcher);
+  return ok;
+}
+
+/* ---- Choosing a move ---- */
+
+typedef ARRAY(uint32_t) Candidates;
+
+/* Keeps those that are best at the present depth. One of them is known to be as good as `best`. */
+static bool keep_best(Searcher *searcher, Player mover, Number *best, Candidates *candidates) {
+  size_t kept = 0;
+  Number worth = NUMBER_NONE;
+  bool ok = true;
+  for (size_t i = 0; ok && i < candidates->count; i++) {
+    searcher->root_move = candidates->items[i];
+    ok = run_pass(searcher,
+                  mover == PLAYER_LEFT ? window_around(*best, NUMBER_INFINITY)
+                                       : window_around(NUMBER_MINUS_INFINITY, *best),
+                  &worth);
+    if (!ok || player_prefers(mover, *best, worth)) continue;
+    if (player_prefers(mover, worth, *best)) kept = 0;
+    number_replace(best, number_retain(worth));
+    candidates->items[kept++] = searcher->root_move;
+  }
+  candidates->count = kept;
+  number_release(worth);
+  return ok;
+}
+
+static bool break_ties(Searcher *searcher, Number *best, size_t *move) {
+  const Expansion *root = &searcher->stack.levels.items[0].expansion;
+  Player mover = root->mover;
+  Candidates candidates = {0};
+  for (uint32_t i = 0; i < root->move_count; i++) ARRAY_PUSH(&candidates, i);
+  bool ok = true;
+  for (searcher->depth = searcher->settings.depth; ok && searcher->depth && candidates.count > 1;) {
+    searcher->needed = 0;
+    ok = keep_best(searcher, mover, best, &candidates);
+    number_replace(best, player_worst(mover));
+    searcher->depth = (searcher->needed < searcher->depth ? searcher->needed : searcher->depth) - 1;
+  }
+  if (ok) *move = candidates.count ? candidates.items[0] : 0;
+  ARRAY_FREE(&candidates);
+  return ok;
+}
+
+bool searcher_move(Inquiry *inquiry, const Word *state, SearcherSettings settings, SearchCount *count,
+                   size_t *move) {
+  Searcher searcher = searcher_new(inquiry, state, settings, count);
+  Number best = NUMBER_NONE;
+  bool ok = deepen(&searcher, &best) && break_ties(&searcher, &best, move);
+  number_release(best);
+  searcher_free(&searcher);
+  return ok;
+}

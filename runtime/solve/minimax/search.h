@@ -1,0 +1,39 @@
+/* A depth-limited searcher, for games too large to solve. It finds the value that alphabeta.h finds, sooner,
+   by four heuristics; with none of them it visits the very same states.
+
+   deepening   searches to depth 1, 2, ..., and in each state tries first the move that was best last time
+   history     see history.h
+   aspiration  starts with a narrow window round the last two values, or round the estimate, and searches
+               again if the value is outside it
+   minimal     asks of each move but the first only whether it is better, and searches again if it is */
+#ifndef ORMSC_RUNTIME_SOLVE_MINIMAX_SEARCH_H
+#define ORMSC_RUNTIME_SOLVE_MINIMAX_SEARCH_H
+
+#include "runtime/solve/minimax/alphabeta.h"
+
+enum {
+  SEARCHER_DEEPENING = 1,
+  SEARCHER_HISTORY = 2,
+  SEARCHER_ASPIRATION = 4,
+  SEARCHER_MINIMAL = 8,
+  SEARCHER_ALL = 15,
+};
+
+typedef struct SearcherSettings {
+  size_t depth;
+  unsigned heuristics;
+  /* In place of the game's estimate, a number between -1 and 1 that depends on the state and the seed. */
+  bool random_estimate;
+  uint64_t seed;
+} SearcherSettings;
+
+/* Both add to `count`. The caller owns the value. */
+bool searcher_value(Inquiry *inquiry, const Word *state, SearcherSettings settings, SearchCount *count,
+                    Number *value);
+/* A best move of a state that is not terminal, at a depth of 1 or more. Ties go to the move that is best at a
+   lesser depth, which wins soonest or loses latest, and then to the first; so the heuristics change nothing.
+ */
+bool searcher_move(Inquiry *inquiry, const Word *state, SearcherSettings settings, SearchCount *count,
+                   size_t *move);
+
+#endif
