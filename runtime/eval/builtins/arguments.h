@@ -1,0 +1,34 @@
+/* Checks that several built-in functions make. Each takes the index of the argument to blame, and on failure
+   has set the machine's error. */
+#ifndef ORMSC_RUNTIME_EVAL_BUILTINS_ARGUMENTS_H
+#define ORMSC_RUNTIME_EVAL_BUILTINS_ARGUMENTS_H
+
+#include "runtime/eval/machine.h"
+
+static inline bool argument_is_given(const Call *call, size_t index) {
+  return index < call->count && !value_is_none(call->arguments[index]);
+}
+
+static inline bool value_is_integer(Value value) {
+  return value_is_number(value) && number_is_integer(value_number(value));
+}
+
+/* Like call_refuse(), for something found inside the argument. */
+Value argument_refuse_part(const Call *call, size_t index, const char *wanted, Value part);
+
+/* A whole number, 0 or more. SIZE_MAX stands for one that is too large for any purpose. */
+bool argument_count(const Call *call, size_t index, size_t *count);
+
+/* Whether it is a collection or a text. */
+bool argument_has_elements(const Call *call, size_t index);
+/* The same, but not a map: for functions where the keys or the values might be meant. */
+bool argument_is_sequence(const Call *call, size_t index);
+
+/* collection_flat(), if there is room for it. `collection` is the argument, or lies inside it. */
+Value argument_flatten(const Call *call, size_t index, Value collection);
+/* The same as a list of the caller's own, which it may still change. */
+Value argument_copy(const Call *call, size_t index, Value collection);
+/* The same as a set. */
+Value argument_as_set(const Call *call, size_t index, Value collection);
+
+#endif

@@ -1,0 +1,87 @@
+/* Exact functions of numbers. */
+#include "runtime/eval/builtins/functions.h"
+
+#include <math.h>
+
+#include "runtime/value/text.h"
+
+static Value of_number(const Call *call, Number (*function)(Number)) {
+  if (!value_is_number(call->arguments[0])) return call_refuse(call, 0, "a number");
+  return value_of_number(function(value_number(call->arguments[0])));
+}
+
+Value builtin_abs(const Call *call) {
+  Value x = call->arguments[0];
+  return LIKELY(value_is_small(x)) ? value_of_int(llabs(value_small(x))) : of_number(call, number_abs);
+}
+
+static Number sign_as_number(Number x) {
+  return number_of_small(number_sign(x));
+}
+
+Value builtin_sign(const Call *call) {
+  return of_number(call, sign_as_number);
+}
+
+Value builtin_floor(const Call *call) {
+  return of_number(call, number_floor);
+}
+
+Value builtin_ceil(const Call *call) {
+  return of_number(call, number_ceil);
+}
+
+Value builtin_round(const Call *call) {
+  return of_number(call, number_round);
+}
+
+/* The position of the first that is not an integer, or `count`. */
+static size_t find_non_integer(const Value *values, size_t count) {
+  size_t position = 0;
+  while (position < count && value_is_integer(values[position])) position++;
+  return position;
+}
+
+static Value gcd_of(const Call *call, const Value *integers, size_t count) {
+  mpz_t divisor;
+  mpz_init(divisor);
+  bool going = true;
+  for (size_t i = 0; i < count && going; i++) {
+    NumberView view;
+    mpz_srcptr integer = mpq_numref(number_view(value_number(integers[i]), &view));
+    mpz_gcd(divisor, divisor, integer);
+    going = machine_spend(call->machine, call->span, mpz_size(integer));
+  }
+  Value gcd = going ? value_of_number(number_of_mpz(divisor)) : VALUE_NONE;
+  mpz_clear(divisor);
+  return gcd;
+}
+
+static Value gcd_of_collection(const Call *call) {
+  if (!argument_is_sequence(call, 0)) return VALUE_NONE;
+  Value flat = argument_flatten(call, 0, call->arguments[0]);
+  if (value_is_none(flat)) return VALUE_NONE;
+  const Compound *list = value_compound(flat);
+  size_t bad = find_non_integer(list->items, list->count);
+  value_replace(&flat, bad < list->count ? argument_refuse_part(call, 0, "whole numbers", list->items[bad])
+                                         : gcd_of(call, list->items, list->count));
+  return flat;
+}
+
+Value builtin_gcd(const Call *call) {
+  if (call->count == 1 && value_is_collection(call->arguments[0])) return gcd_of_collection(call);
+  size_t bad = find_non_integer(call->arguments, call->count);
+  if (bad < call->count) return call_refuse(call, bad, "whole numbers");
+  return gcd_of(call, call->arguments, call->count);
+}
+
+Value builtin_decimal(const Call *call) {
+  size_t places;
+  if (!value_is_number(call->arguments[0])) return call_refuse(call, 0, "a number");
+  if (!argument_count(call, 1, &places) ||
+      !machine_allow_bits(call->machine, call->span, (double)places * log2(10)))
+    return VALUE_NONE;
+  Buffer digits = {0};
+  number_write_decimal(&digits, value_number(call->arguments[0]), places);
+  return text_take(&digits);
+}

@@ -1,0 +1,81 @@
+/* Functions that make text, or take it apart. */
+#include "runtime/eval/builtins/functions.h"
+
+#include <string.h>
+
+#include "runtime/value/iterator.h"
+#include "runtime/value/limits.h"
+#include "runtime/value/print.h"
+#include "runtime/value/text.h"
+
+static bool refuse_length(const Call *call) {
+  machine_fail(call->machine, call->span, "this text would be longer than %d bytes, the limit for one text",
+               LIMIT_ELEMENTS);
+  return false;
+}
+
+static bool append(const Call *call, Buffer *out, Value value) {
+  size_t before = out->length;
+  bool hopeless = value_is_collection(value) && collection_count(value) > LIMIT_ELEMENTS;
+  if (hopeless || !value_print(out, value) || out->length > LIMIT_ELEMENTS) return refuse_length(call);
+  return machine_spend(call->machine, call->span, 1 + (out->length - before) / 8);
+}
+
+/* Frees the buffer. */
+static Value text_if(bool complete, Buffer *buffer) {
+  if (complete) return text_take(buffer);
+  buffer_free(buffer);
+  return VALUE_NONE;
+}
+
+Value builtin_text(const Call *call) {
+  Buffer text = {0};
+  return text_if(append(call, &text, call->arguments[0]), &text);
+}
+
+Value builtin_join(const Call *call) {
+  if (!argument_is_sequence(call, 0)) return VALUE_NONE;
+  Value separator = argument_is_given(call, 1) ? call->arguments[1] : text_of_string("");
+  if (value_kind(separator) != VALUE_TEXT) return call_refuse(call, 1, "text to put between the elements");
+  Iterator elements = iterator_of(call->arguments[0]);
+  Buffer text = {0};
+  bool going = elements.remaining <= LIMIT_ELEMENTS || refuse_length(call);
+  while (going && elements.remaining) {
+    Value element = iterator_next(&elements);
+    going = append(call, &text, element) && (!elements.remaining || append(call, &text, separator));
+    value_release(element);
+  }
+  iterator_free(&elements);
+  return text_if(going, &text);
+}
+
+Value builtin_split(const Call *call) {
+  if (value_kind(call->arguments[0]) != VALUE_TEXT) return call_refuse(call, 0, "text");
+  if (value_kind(call->arguments[1]) != VALUE_TEXT) return call_refuse(call, 1, "text to split at");
+  Bytes text = text_bytes(&call->arguments[0]), separator = text_bytes(&call->arguments[1]);
+  if (!separator.length) return argument_flatten(call, 0, call->arguments[0]);
+  Values parts = {0};
+  size_t start = 0;
+  for (size_t at = 0; at + separator.length <= text.length;) {
+    if (!machine_spend(call->machine, call->span, 1 + separator.length / 256)) {
+      values_free(&parts);
+      return VALUE_NONE;
+    }
+    if (memcmp(text.start + at, separator.start, separator.length) != 0) {
+      at++;
+    } else {
+      ARRAY_PUSH(&parts, text_of(text.start + start, at - start));
+      start = at += separator.length;
+    }
+  }
+  ARRAY_PUSH(&parts, text_of(text.start + start, text.length - start));
+  return list_take(&parts);
+}
+
+Value builtin_error(const Call *call) {
+  Buffer message = {0};
+  if (append(call, &message, call->arguments[0]))
+    machine_fail(call->machine, call->span, "%s", buffer_string(&message));
+  buffer_free(&message);
+  return VALUE_NONE;
+}
