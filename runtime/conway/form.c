@@ -16,6 +16,10 @@ bool game_as_nimber(const Game *game, uint32_t *heap) {
   return form_is_plain(game) && !game->ups && !number_sign(form_number(game));
 }
 
+uint32_t game_nim_heap(const Game *nimber) {
+  return nimber->star;
+}
+
 Number game_stop(const Game *game, Side side) {
   return game->stop[side];
 }

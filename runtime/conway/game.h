@@ -101,6 +101,8 @@ uint64_t game_hash(const Game *game);
 Number game_as_number(const Game *game);
 /* Whether the value is *heap; 0 is *0. */
 bool game_as_nimber(const Game *game, uint32_t *heap);
+/* Of a game that is known to be a nimber. */
+uint32_t game_nim_heap(const Game *nimber);
 
 /* Of the canonical form. The count is 0 after a failure, as when a nimber has too many options to list. */
 size_t game_option_count(GameStore *store, const Game *game, Side side);
@@ -119,5 +121,8 @@ void game_write(Buffer *out, const Game *game);
 
 /* NULL if the store fails, or else if the text is at fault: then `problem` says where and why. */
 const Game *game_read(GameStore *store, const char *text, size_t length, Buffer *problem);
+
+/* Adds the outermost options as they are written, if the text is {lefts | rights}. */
+void game_read_options(GameStore *store, const char *text, size_t length, GameList options[2]);
 
 #endif

@@ -18,6 +18,7 @@ typedef struct Reader {
   Buffer *problem;
   bool mistaken;
   unsigned depth;
+  GameList outer[2]; /* the options that were joined last */
 } Reader;
 
 /* A list, and the bars after it. */
@@ -187,8 +188,10 @@ static const Game *of_lists(Reader *reader, const GameList *lefts, const GameLis
 static void join_last(Reader *reader, Stretches *open) {
   Stretch right = ARRAY_POP(open), *left = &ARRAY_LAST(open);
   const Game *game = of_lists(reader, &left->games, &right.games);
-  ARRAY_FREE(&right.games);
-  left->games.count = 0;
+  form_free_lists(reader->outer);
+  reader->outer[SIDE_LEFT] = left->games;
+  reader->outer[SIDE_RIGHT] = right.games;
+  left->games = (GameList){0};
   ARRAY_PUSH(&left->games, game);
   left->bars = right.bars;
   left->bars_at = right.bars_at;
@@ -275,14 +278,31 @@ static const Game *read_sum(Reader *reader) {
   return sum;
 }
 
-const Game *game_read(GameStore *store, const char *text, size_t length, Buffer *problem) {
-  Reader reader = {.store = store, .start = text, .at = text, .end = text + length, .problem = problem};
+static const Game *read_all(Reader *reader) {
   bool has_bars;
-  GameList games = read_sides(&reader, &has_bars);
-  if (!games.count) expected(&reader, "a game");
-  if (games.count > 1) expected(&reader, "the `|` between Left's and Right's options");
-  if (reader.at != reader.end) expected(&reader, "the end");
-  const Game *game = games.count && !has_stopped(&reader) ? games.items[0] : NULL;
+  GameList games = read_sides(reader, &has_bars);
+  if (!games.count) expected(reader, "a game");
+  if (games.count > 1) expected(reader, "the `|` between Left's and Right's options");
+  if (reader->at != reader->end) expected(reader, "the end");
+  const Game *game = games.count && !has_stopped(reader) ? games.items[0] : NULL;
   ARRAY_FREE(&games);
   return game;
+}
+
+const Game *game_read(GameStore *store, const char *text, size_t length, Buffer *problem) {
+  Reader reader = {.store = store, .start = text, .at = text, .end = text + length, .problem = problem};
+  const Game *game = read_all(&reader);
+  form_free_lists(reader.outer);
+  return game;
+}
+
+void game_read_options(GameStore *store, const char *text, size_t length, GameList options[2]) {
+  Buffer problem = {0};
+  Reader reader = {.store = store, .start = text, .at = text, .end = text + length, .problem = &problem};
+  const Game *game = read_all(&reader);
+  if (game && game == of_lists(&reader, &reader.outer[SIDE_LEFT], &reader.outer[SIDE_RIGHT]))
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
+      ARRAY_EACH (option, &reader.outer[side]) ARRAY_PUSH(&options[side], *option);
+  form_free_lists(reader.outer);
+  buffer_free(&problem);
 }

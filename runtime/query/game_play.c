@@ -162,6 +162,7 @@ static bool judge_move(Tally *rest, Player mover, GameMove *move) {
   Fate reply = FATE_DRAW;
   bool solved = tally_add(rest, move->result) && tally_fate(rest, opponent_of(mover), &reply);
   move->fate = other_fate(reply);
+  move->value = rest->others.count || rest->misere ? NULL : rest->total;
   rest->total = total;
   values_truncate(&rest->others, other_count);
   return solved;

@@ -7,10 +7,11 @@
 #include "runtime/solve/games/retrograde.h"
 
 typedef struct GameMove {
-  size_t part;    /* of the sum, from 0 */
-  Value decision; /* within that part */
-  Value result;   /* what the part becomes */
-  Fate fate;      /* of the player who makes it */
+  size_t part;       /* of the sum, from 0 */
+  Value decision;    /* within that part */
+  Value result;      /* what the part becomes */
+  Fate fate;         /* of the player who makes it */
+  const Game *value; /* of the whole sum afterwards; NULL if it has none */
 } GameMove;
 
 /* It owns its values. */

@@ -2,30 +2,8 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/game_play.h"
-#include "runtime/query/task.h"
-#include "runtime/solve/reach.h"
 #include "runtime/value/order.h"
 #include "runtime/value/text.h"
-
-static void free_table(void *table) {
-  table_free(table);
-  free(table);
-}
-
-/* Adds the positions that play can reach, and that no earlier question has reached. */
-static bool reach_new(Session *session, Span span, Value position, Values *reached) {
-  Task task;
-  task_open(&task, session, span, position, (SpaceOptions){.without_symmetry = true});
-  void **kept = task_kept(&task, free_table);
-  if (!*kept) *(StateTable *)(*kept = memory_new(1, sizeof(StateTable))) = table_new(task.inquiry.space);
-  StateTable *table = *kept;
-  StateId first = (StateId)table->count;
-  bool fine = reach_all(&task.inquiry, task.start, table);
-  for (StateId id = first; fine && id < table->count; id++)
-    ARRAY_PUSH(reached, model_space_unpack(task.space, table_state(table, id)));
-  task_close(&task);
-  return fine;
-}
 
 /* The value, or failing that the outcome. */
 static Value worth_of(Session *session, Span span, Value position) {
@@ -52,22 +30,20 @@ static bool verify_position(Session *session, Span span, Value position) {
   return !machine->error;
 }
 
-static Value without_sign(Value part) {
-  return value_kind(part) == VALUE_NEGATIVE ? value_compound(part)->items[0] : part;
+/* Each position is checked once. */
+static bool verify_new(Session *session, Span span, Value position) {
+  Value key = pair_of(text_of_string("verify"), value_retain(position));
+  bool fine = !value_is_none(session_recall(session, key)) || verify_position(session, span, position);
+  if (fine) session_remember(session, key, VALUE_TRUE);
+  value_release(key);
+  return fine;
 }
 
 bool game_symmetry_verify(Session *session, Span span, Value game) {
-  size_t count;
-  const Value *parts = sum_parts(&game, &count);
   Values reached = {0};
-  bool fine = true;
-  for (size_t i = 0; fine && i < count; i++)
-    if (value_has_positions(parts[i])) fine = reach_new(session, span, without_sign(parts[i]), &reached);
-  for (size_t i = 0; fine && i < reached.count; i++) {
-    Value position = without_sign(reached.items[i]);
-    if (value_kind(position) == VALUE_POSITION && position_model(position)->symmetry_count)
-      fine = verify_position(session, span, position);
-  }
+  bool fine = game_values_positions(session, span, game, &reached);
+  for (size_t i = 0; fine && i < reached.count; i++)
+    if (position_model(reached.items[i])->symmetry_count) fine = verify_new(session, span, reached.items[i]);
   values_free(&reached);
   return fine;
 }

@@ -4,8 +4,13 @@
 #include "runtime/query/task.h"
 #include "runtime/solve/games/grundy.h"
 #include "runtime/solve/games/partizan.h"
+#include "runtime/solve/reach.h"
 
 /* ---- One position ---- */
+
+static void open_position(Task *task, Session *session, Span span, Value position) {
+  task_open(task, session, span, position, (SpaceOptions){.without_symmetry = session->settings.verify});
+}
 
 static void free_grundy(void *grundy) {
   grundy_free(grundy);
@@ -54,7 +59,7 @@ static void refuse_cycle(Task *task) {
 static const Game *solve_position(Session *session, Span span, Value position, bool may_cycle) {
   Machine *machine = session->machine;
   Task task;
-  task_open(&task, session, span, position, (SpaceOptions){.without_symmetry = session->settings.verify});
+  open_position(&task, session, span, position);
   const Game *value =
       position_model(position)->kind == IR_IMPARTIAL ? solve_impartial(&task) : solve_partizan(&task);
   if (games_check(machine, span) && task.inquiry.failure == FAILURE_SOLVER) {
@@ -75,7 +80,7 @@ static const Game *solve_position(Session *session, Span span, Value position, b
 static const Game *solve_part(Session *session, Span span, Value part, bool may_cycle) {
   if (!value_has_positions(part)) return games_form(session->machine, span, part);
   if (value_kind(part) == VALUE_POSITION) return solve_position(session, span, part, may_cycle);
-  const Game *negated = solve_position(session, span, value_compound(part)->items[0], may_cycle);
+  const Game *negated = solve_position(session, span, game_without_sign(part), may_cycle);
   return negated ? game_negate(session->machine->games, negated) : NULL;
 }
 
@@ -106,4 +111,35 @@ const Game *game_values_get(Session *session, Span span, Value game) {
 bool game_values_try(Session *session, Span span, Value game, const Game **value) {
   *value = subject_of(game) == SUBJECT_MISERE ? NULL : solve_sum(session, span, game, true);
   return !session->machine->error;
+}
+
+/* ---- What play can reach ---- */
+
+static bool reach_from(Session *session, Span span, Value start, Pool *reached) {
+  if (pool_find(reached, start) != NOT_FOUND) return true;
+  Task task;
+  open_position(&task, session, span, start);
+  StateTable table = table_new(task.inquiry.space);
+  bool fine = reach_all(&task.inquiry, task.start, &table);
+  for (StateId id = 0; fine && id < table.count; id++) {
+    Value part = model_space_unpack(task.space, table_state(&table, id));
+    if (value_kind(game_without_sign(part)) == VALUE_POSITION) pool_add(reached, game_without_sign(part));
+    value_release(part);
+  }
+  table_free(&table);
+  task_close(&task);
+  return fine;
+}
+
+bool game_values_positions(Session *session, Span span, Value game, Values *positions) {
+  size_t count;
+  const Value *parts = sum_parts(&game, &count);
+  Pool reached = {0};
+  bool fine = true;
+  for (size_t i = 0; fine && i < count; i++)
+    if (value_has_positions(parts[i]))
+      fine = reach_from(session, span, game_without_sign(parts[i]), &reached);
+  ARRAY_EACH (position, &reached.values) ARRAY_PUSH(positions, value_retain(*position));
+  pool_free(&reached);
+  return fine;
 }

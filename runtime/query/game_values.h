@@ -6,10 +6,18 @@
 #include "runtime/eval/games.h"
 #include "runtime/query/session.h"
 
+/* The position inside a negative, or else the part itself; borrowed. */
+static inline Value game_without_sign(Value part) {
+  return value_kind(part) == VALUE_NEGATIVE ? value_compound(part)->items[0] : part;
+}
+
 /* NULL on an error, as for misère play or a cycle. */
 const Game *game_values_get(Session *session, Span span, Value game);
 
 /* The same, but where play is misère or has a cycle, `value` is NULL and that is no error. */
 bool game_values_try(Session *session, Span span, Value game, const Game **value);
+
+/* Adds each position that the parts can reach, nearest first. Splits and signs are taken apart. */
+bool game_values_positions(Session *session, Span span, Value game, Values *positions);
 
 #endif

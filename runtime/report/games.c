@@ -1,11 +1,315 @@
 #include "runtime/report/games.h"
 
-bool report_games(Report *report, Value subject) {
-  Value value = session_ask(report->session, report->span, BUILTIN_VALUE, &subject, 1);
-  if (value_is_none(value)) return false;
-  document_headline(report->document, NULL, "%s: %s", report_title(report), report_value(report, value));
-  json_text(report->document->fields, "kind", "game");
-  json_value(report->document->fields, "value", value);
+#include "runtime/conway/thermograph.h"
+#include "runtime/eval/position.h"
+#include "runtime/query/game_symmetry.h"
+#include "runtime/report/game_form.h"
+#include "runtime/report/game_work.h"
+
+enum { MOST_PARTS = 24, MOST_MOVES = 16, MOST_PICTURES = 6, WIDEST_SUM = 70 };
+
+typedef struct Solution {
+  Report *report;
+  Value game;
+  const Value *parts;
+  size_t part_count;
+  bool partizan;
+
+  const Game *value;    /* NULL under misère play or with cycles */
+  GameList part_values; /* likewise */
+  const char *outcome;
+  Fate fates[2];      /* of each player, moving first */
+  GameMoves moves[2]; /* in an impartial game, only Left's */
+} Solution;
+
+static Player last_player(const Solution *solution) {
+  return solution->partizan ? PLAYER_RIGHT : PLAYER_LEFT;
+}
+
+static bool solve(Solution *solution) {
+  Session *session = solution->report->session;
+  Span span = solution->report->span;
+  if (session->settings.verify && !game_symmetry_verify(session, span, solution->game)) return false;
+  for (size_t i = 0; i < solution->part_count; i++) {
+    ARRAY_PUSH(&solution->part_values, NULL);
+    if (!game_values_try(session, span, solution->parts[i], &ARRAY_LAST(&solution->part_values)))
+      return false;
+  }
+  for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
+    if (!game_play_fate(session, span, solution->game, player, &solution->fates[player]) ||
+        !game_play_moves(session, span, solution->game, player, &solution->moves[player]))
+      return false;
+  solution->outcome = game_play_outcome(session, span, solution->game);
+  return solution->outcome && game_values_try(session, span, solution->game, &solution->value);
+}
+
+static bool by_grundy(const Solution *solution) {
+  return solution->value && !solution->partizan;
+}
+
+static Value position_after(const Solution *solution, const GameMove *move) {
+  return solution->part_count > 1 ? sum_with(solution->game, move->part, move->result)
+                                  : value_retain(move->result);
+}
+
+/* ---- For programs ---- */
+
+static void add_game(Json *parent, const char *key, const Game *game) {
+  Value value = game ? value_of_game(game) : VALUE_NONE;
+  json_value(parent, key, value);
   value_release(value);
+}
+
+static void add_moves(const Solution *solution, const char *key, Fate fate) {
+  Json *list = json_array(solution->report->document->fields, key);
+  for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
+    for (size_t i = 0; i < solution->moves[player].count; i++) {
+      const GameMove *move = &solution->moves[player].items[i];
+      if (move->fate != fate) continue;
+      Json *entry = json_object(list, NULL);
+      Value after = position_after(solution, move);
+      if (solution->partizan) json_text(entry, "player", IR_PLAYERS[player].name);
+      json_count(entry, "part", move->part + 1);
+      json_value(entry, "decision", move->decision);
+      json_value(entry, "position", after);
+      add_game(entry, "value", move->value);
+      value_release(after);
+    }
+}
+
+static void add_heat(Json *fields, const Game *value, const Thermograph *graph) {
+  Json *stops = json_array(fields, "stops");
+  json_number(stops, NULL, game_stop(value, SIDE_LEFT));
+  json_number(stops, NULL, game_stop(value, SIDE_RIGHT));
+  json_number(fields, "mean", graph->mean);
+  json_number(fields, "temperature", graph->temperature);
+}
+
+static void add_fields(const Solution *solution, const Thermograph *graph) {
+  Json *fields = solution->report->document->fields;
+  json_text(fields, "kind", solution->partizan ? "partizan" : "impartial");
+  add_game(fields, "value", solution->value);
+  json_text(fields, "outcome", solution->outcome);
+  json_bool(fields, "misere", subject_of(solution->game) == SUBJECT_MISERE);
+  if (by_grundy(solution)) json_number(fields, "grundy", number_of_small(game_nim_heap(solution->value)));
+  if (graph) add_heat(fields, solution->value, graph);
+  Json *parts = json_array(fields, "parts");
+  for (size_t i = 0; i < solution->part_count; i++) {
+    Json *part = json_object(parts, NULL);
+    json_value(part, "position", solution->parts[i]);
+    add_game(part, "value", solution->part_values.items[i]);
+  }
+  add_moves(solution, "winning_moves", FATE_WIN);
+  if (!solution->value) add_moves(solution, "drawing_moves", FATE_DRAW);
+}
+
+/* ---- The headline ---- */
+
+static const char *who_wins(const Solution *solution) {
+  switch (*solution->outcome) {
+  case 'N': return "the first player wins";
+  case 'P': return "the second player wins";
+  case 'L': return "Left wins, whoever starts";
+  case 'R': return "Right wins, whoever starts";
+  default:
+    return solution->partizan && solution->fates[0] != solution->fates[1]
+               ? "a draw if one of the players starts"
+               : "a draw";
+  }
+}
+
+static void write_headline(const Solution *solution) {
+  Report *report = solution->report;
+  const char *title = report_title(report), *winner = who_wins(solution);
+  if (by_grundy(solution))
+    document_headline(report->document, "Sprague-Grundy theory", "%s: Grundy number %u, so %s", title,
+                      game_nim_heap(solution->value), winner);
+  else if (solution->value)
+    document_headline(report->document, "canonical forms", "%s: value %s, so %s", title,
+                      report_game(report, solution->value), winner);
+  else
+    document_headline(report->document,
+                      subject_of(solution->game) == SUBJECT_MISERE ? "misère play, retrograde analysis"
+                                                                   : "cycles, retrograde analysis",
+                      "%s: %s", title, winner);
+}
+
+/* ---- The parts ---- */
+
+static void write_value_cells(const Solution *solution, Sheet *sheet, const Game *value, int digits) {
+  if (!by_grundy(solution)) {
+    sheet_cell(sheet, "%s", value ? report_game(solution->report, value) : "none");
+    return;
+  }
+  char binary[33] = {0};
+  for (int i = 0; i < digits; i++) binary[i] = game_nim_heap(value) >> (digits - 1 - i) & 1 ? '1' : '0';
+  sheet_cell(sheet, "%u", game_nim_heap(value));
+  sheet_cell(sheet, "%s", binary);
+}
+
+static int binary_digits(const Solution *solution) {
+  int digits = 1;
+  for (size_t i = 0; by_grundy(solution) && i < solution->part_count; i++)
+    while (game_nim_heap(solution->part_values.items[i]) >> digits) digits++;
+  return digits;
+}
+
+static bool add_picture(Report *report, Sheet *sheet, Value position) {
+  const char *picture;
+  if (!report_picture(report, position, &picture)) return false;
+  sheet_picture(sheet, picture);
   return true;
+}
+
+static bool write_parts(const Solution *solution) {
+  Report *report = solution->report;
+  Sheet *sheet = document_sheet(report->document);
+  bool valued = subject_of(solution->game) != SUBJECT_MISERE;
+  sheet_column(sheet, ALIGN_RIGHT, "part");
+  sheet_column(sheet, ALIGN_LEFT, "position");
+  if (by_grundy(solution)) sheet_column(sheet, ALIGN_RIGHT, "Grundy number");
+  if (valued)
+    sheet_column(sheet, by_grundy(solution) ? ALIGN_RIGHT : ALIGN_LEFT,
+                 by_grundy(solution) ? "in binary" : "value");
+  int digits = binary_digits(solution);
+  Excerpt excerpt = report_excerpt(report, solution->part_count, MOST_PARTS);
+  for (size_t i = 0; i < solution->part_count; i++) {
+    if (i == excerpt.head) sheet_gap(sheet, excerpt.tail - excerpt.head, "parts");
+    if (!excerpt_shows(excerpt, i)) continue;
+    sheet_row(sheet);
+    sheet_cell(sheet, "%zu", i + 1);
+    sheet_cell(sheet, "%s", report_value(report, solution->parts[i]));
+    if (valued) write_value_cells(solution, sheet, solution->part_values.items[i], digits);
+    if (solution->part_count <= MOST_PICTURES && !add_picture(report, sheet, solution->parts[i]))
+      return false;
+  }
+  if (!solution->value) return true;
+  sheet_row(sheet);
+  sheet_rule_row(sheet);
+  sheet_cell(sheet, "%s", "");
+  sheet_cell(sheet, "%s", by_grundy(solution) ? "nim-sum" : "total");
+  write_value_cells(solution, sheet, solution->value, digits);
+  return true;
+}
+
+static bool write_start(const Solution *solution) {
+  const char *picture;
+  if (solution->part_count > 1) return write_parts(solution);
+  if (!report_picture(solution->report, solution->game, &picture)) return false;
+  if (picture) document_preformatted(solution->report->document, picture);
+  return true;
+}
+
+static void write_heat(Report *report, const Game *value, const Thermograph *graph) {
+  if (number_sign(graph->temperature) <= 0) return;
+  document_paragraph(report->document,
+                     "Left's stop is %s and Right's is %s. The mean is %s and the temperature %s.",
+                     report_fraction(report, game_stop(value, SIDE_LEFT)),
+                     report_fraction(report, game_stop(value, SIDE_RIGHT)),
+                     report_fraction(report, graph->mean), report_fraction(report, graph->temperature));
+}
+
+/* ---- The moves ---- */
+
+/* A long sum is not written out again for each move. */
+static bool shows_whole_sums(const Solution *solution) {
+  size_t width = 0;
+  for (size_t i = 0; i < solution->part_count && width <= WIDEST_SUM; i++)
+    width += strlen(report_value(solution->report, solution->parts[i])) + 3;
+  return solution->part_count == 1 || width <= WIDEST_SUM;
+}
+
+static bool write_move(const Solution *solution, Sheet *sheet, const GameMove *move, bool whole) {
+  Report *report = solution->report;
+  Value after = whole ? position_after(solution, move) : value_retain(move->result);
+  sheet_row(sheet);
+  if (solution->part_count > 1) sheet_cell(sheet, "%zu", move->part + 1);
+  sheet_cell(sheet, "%s", report_game_move(report, solution->game, move));
+  sheet_cell(sheet, "%s", report_value(report, after));
+  value_release(after);
+  if (solution->partizan && solution->value) sheet_cell(sheet, "%s", report_game(report, move->value));
+  return sheet->rows.count > MOST_PICTURES || add_picture(report, sheet, move->result);
+}
+
+static bool write_moves(const Solution *solution, Player player) {
+  Report *report = solution->report;
+  const GameMoves *moves = &solution->moves[player];
+  bool whole = shows_whole_sums(solution);
+  Sheet *sheet = document_sheet(report->document);
+  if (solution->part_count > 1) sheet_column(sheet, ALIGN_RIGHT, "part");
+  sheet_column(sheet, ALIGN_LEFT, "move");
+  sheet_column(sheet, ALIGN_LEFT, whole ? "leads to" : "the part becomes");
+  if (solution->partizan && solution->value)
+    sheet_column(sheet, ALIGN_LEFT, solution->part_count > 1 ? "new total" : "value");
+
+  size_t count = 0, row = 0;
+  for (size_t i = 0; i < moves->count; i++) count += moves->items[i].fate == solution->fates[player];
+  Excerpt excerpt = report_excerpt(report, count, MOST_MOVES);
+  for (size_t i = 0; i < moves->count; i++) {
+    if (moves->items[i].fate != solution->fates[player]) continue;
+    if (row == excerpt.head) sheet_gap(sheet, excerpt.tail - excerpt.head, "moves");
+    if (excerpt_shows(excerpt, row++) && !write_move(solution, sheet, &moves->items[i], whole)) return false;
+  }
+  return true;
+}
+
+static bool write_player(const Solution *solution, Player player) {
+  Document *document = solution->report->document;
+  const char *name = solution->partizan ? IR_PLAYERS[player].name : "The first player";
+  const char *first = solution->partizan ? ", moving first," : "";
+  Fate fate = solution->fates[player];
+  if (!solution->moves[player].count) {
+    document_paragraph(document, "%s%s has no move, and so %s.", name, first,
+                       fate == FATE_WIN ? "wins" : "loses");
+  } else if (fate == FATE_LOSS) {
+    document_paragraph(document, "%s%s has no winning move%s.", name, first,
+                       by_grundy(solution) ? ": every move leaves a Grundy number other than 0" : "");
+  } else {
+    document_paragraph(document, "%s%s %s%s:", name, first,
+                       fate == FATE_WIN ? "wins by"
+                                        : "cannot force a win, but can keep play going for ever by",
+                       by_grundy(solution) ? " leaving the Grundy number 0" : "");
+    return write_moves(solution, player);
+  }
+  return true;
+}
+
+/* ---- All together ---- */
+
+static bool rests_on_symmetry(const Solution *solution) {
+  for (size_t i = 0; i < solution->part_count; i++) {
+    Value part = game_without_sign(solution->parts[i]);
+    if (value_kind(part) == VALUE_POSITION && position_model(part)->symmetry_count) return true;
+  }
+  return false;
+}
+
+static bool write_report(const Solution *solution) {
+  Report *report = solution->report;
+  const Thermograph *graph = solution->partizan && solution->value
+                                 ? game_thermograph(report->machine->games, solution->value)
+                                 : NULL;
+  if (!games_check(report->machine, report->span)) return false;
+  if (report->options.json) {
+    add_fields(solution, graph);
+    return true;
+  }
+  write_headline(solution);
+  if (!write_start(solution)) return false;
+  if (graph) write_heat(report, solution->value, graph);
+  for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
+    if (!write_player(solution, player)) return false;
+  if (rests_on_symmetry(solution) && !report->session->settings.verify)
+    document_note(report->document, "The answer rests on the game's `symmetry`: --verify checks it.");
+  return !report->options.explain || report_game_work(report, solution->game, solution->value);
+}
+
+bool report_games(Report *report, Value subject) {
+  Solution solution = {.report = report, .game = subject, .partizan = game_play_is_partizan(subject)};
+  solution.parts = sum_parts(&solution.game, &solution.part_count);
+  bool fine = solve(&solution) && write_report(&solution);
+  ARRAY_FREE(&solution.part_values);
+  game_moves_free(&solution.moves[PLAYER_LEFT]);
+  game_moves_free(&solution.moves[PLAYER_RIGHT]);
+  return fine;
 }
