@@ -16,8 +16,7 @@ static bool refuse_length(const Call *call) {
 
 static bool append(const Call *call, Buffer *out, Value value) {
   size_t before = out->length;
-  bool hopeless = value_is_collection(value) && collection_count(value) > LIMIT_ELEMENTS;
-  if (hopeless || !value_print(out, value) || out->length > LIMIT_ELEMENTS) return refuse_length(call);
+  if (!value_print(out, value) || out->length > LIMIT_ELEMENTS) return refuse_length(call);
   return machine_spend(call->machine, call->span, 1 + (out->length - before) / 8);
 }
 
