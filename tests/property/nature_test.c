@@ -125,20 +125,20 @@ static bool more_steps_gain(const NatureSpace *space, const Number *stationary) 
 
 typedef struct Answers {
   bool solved;
-  Verdict verdicts[MOST];
+  StateValue results[MOST];
   uint32_t policy[MOST];
 } Answers;
 
-static void assert_choice_is_best(Nature *nature, Inquiry *inquiry, Word state, Verdict verdict) {
-  MoveVerdicts moves = {0};
-  assert_true(nature_judge_moves(nature, inquiry, &state, &moves));
-  assert_int_equal(verdict.choice != NATURE_NO_MOVE, verdict.feasible && moves.count);
-  if (verdict.choice != NATURE_NO_MOVE) assert_true(moves.items[verdict.choice].best);
+static void assert_choice_is_best(Nature *nature, Inquiry *inquiry, Word state, StateValue result) {
+  MoveValues moves = {0};
+  assert_true(nature_value_moves(nature, inquiry, &state, &moves));
+  assert_int_equal(result.choice != NATURE_NO_MOVE, result.feasible && moves.count);
+  if (result.choice != NATURE_NO_MOVE) assert_true(moves.items[result.choice].best);
   ARRAY_EACH (move, &moves) {
-    assert_false(number_less(move->value, verdict.value));
-    assert_true(!move->best || number_equal(move->value, verdict.value));
+    assert_false(number_less(move->value, result.value));
+    assert_true(!move->best || number_equal(move->value, result.value));
   }
-  nature_free_verdicts(&moves);
+  nature_free_moves(&moves);
 }
 
 static Answers answer_all(NatureSpace *space) {
@@ -147,10 +147,10 @@ static Answers answer_all(NatureSpace *space) {
   Nature *nature = nature_new(&space->space);
   Answers answers = {.solved = true};
   for (Word state = 0; answers.solved && state < space->count; state++) {
-    Verdict *verdict = &answers.verdicts[state];
-    answers.solved = nature_solve(nature, &inquiry, &state, verdict);
-    if (answers.solved) assert_choice_is_best(nature, &inquiry, state, *verdict);
-    answers.policy[state] = verdict->choice == NATURE_NO_MOVE ? 0 : verdict->choice;
+    StateValue *result = &answers.results[state];
+    answers.solved = nature_solve(nature, &inquiry, &state, result);
+    if (answers.solved) assert_choice_is_best(nature, &inquiry, state, *result);
+    answers.policy[state] = result->choice == NATURE_NO_MOVE ? 0 : result->choice;
   }
   assert_int_equal(inquiry.failure, answers.solved ? FAILURE_NONE : FAILURE_SOLVER);
   nature_free(nature);
@@ -172,7 +172,7 @@ static bool agrees_with_policies(const NatureSpace *space, const Answers *answer
   bool must_end = objective->total == TOTAL_SUM && number_equal(objective->discount, NUMBER_ONE);
   bool right = answers->solved != (must_end && more_steps_gain(space, best));
   for (size_t state = 0; state < space->count; state++) {
-    Number value = answers->verdicts[state].value;
+    Number value = answers->results[state].value;
     right &= !answers->solved || (agree(space, value, best[state]) && agree(space, value, followed[state]));
     number_release(best[state]);
     number_release(followed[state]);
@@ -187,11 +187,11 @@ static bool agrees_with_horizon(const NatureSpace *space, const Answers *answers
   lengthen(&longer, MOST);
   bool right = true, settled = true;
   for (size_t state = 0; state < space->count; state++) {
-    const Verdict *verdict = &answers->verdicts[state];
+    const StateValue *result = &answers->results[state];
     double value = horizon.values[state];
     settled &= !(longer.values[state] < value);
     if (answers->solved)
-      right &= verdict->feasible ? number_to_double(verdict->value) == value : isnan(value) != 0;
+      right &= result->feasible ? number_to_double(result->value) == value : isnan(value) != 0;
   }
   return answers->solved ? right && settled : space->space.objective.total == TOTAL_PRODUCT;
 }
@@ -205,8 +205,8 @@ static void check(Recipe recipe) {
     bool summed = recipe.objective.total == TOTAL_SUM || recipe.objective.total == TOTAL_AVERAGE;
     if (!(summed ? agrees_with_policies : agrees_with_horizon)(space, &answers))
       fail_msg("wrong on %s", buffer_string(&writer.text));
-    feasible += answers.solved && answers.verdicts[0].feasible;
-    for (size_t state = 0; state < MOST; state++) number_release(answers.verdicts[state].value);
+    feasible += answers.solved && answers.results[0].feasible;
+    for (size_t state = 0; state < MOST; state++) number_release(answers.results[state].value);
     nature_space_free(space);
   }
   assert_true(feasible > recipe.rounds / 4);

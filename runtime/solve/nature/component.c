@@ -58,7 +58,7 @@ static void add_endless_state(Trees *trees, Number gain) {
   trees_add_state(trees, &(Choices){1, &(Move){0}, &loop, &self}, TOTAL_AVERAGE);
 }
 
-static Process cut_out(Nature *nature, Budget *budget, StateId first_member, Trees trees) {
+Process component_cut_out(Nature *nature, Budget *budget, StateId first_member, Trees trees) {
   Cut cut = {nature, nature->marks.items[first_member], &trees};
   Objective objective = nature->objective;
   Gains gains = {0};
@@ -75,16 +75,12 @@ static Process cut_out(Nature *nature, Budget *budget, StateId first_member, Tre
   return process_new(trees, objective, budget);
 }
 
-static uint32_t ordinal_of(const Process *process, uint32_t move) {
-  return move - process->trees.first_move.items[process->state_of[move]];
-}
-
 static void store(Nature *nature, const Process *process, uint32_t state, StateId id) {
   if (process->choices[state] == NATURE_NO_MOVE) {
     results_store(nature, id, (Worth){NUMBER_NONE, NUMBER_NONE}, NATURE_NO_MOVE);
     return;
   }
-  uint32_t choice = ordinal_of(process, process->choices[state]);
+  uint32_t choice = process_ordinal(process, process->choices[state]);
   Number value = number_retain(process->values[state]);
   if (number_equal(process->denominator, NUMBER_ONE))
     results_store(nature, id, (Worth){value, number_retain(process->biases[state])}, choice);
@@ -101,11 +97,11 @@ static void report_failure(Nature *nature, Inquiry *inquiry, Process *process, c
   ARRAY_EACH (state, &process->cycle)
     trail_add(&inquiry->cycle, table_state(&nature->table, members[*state]), nature->table.words);
   results_fail(nature, inquiry, members[process->state_of[trouble.move]],
-               (Trouble){trouble.kind, ordinal_of(process, trouble.move)});
+               (Trouble){trouble.kind, process_ordinal(process, trouble.move)});
 }
 
 bool component_solve(Nature *nature, Inquiry *inquiry, const StateId *members, size_t count, Trees trees) {
-  Process process = cut_out(nature, inquiry->budget, members[0], trees);
+  Process process = component_cut_out(nature, inquiry->budget, members[0], trees);
   Total total = nature->objective.total;
   bool (*method)(Process *) = total == TOTAL_SUM       ? total_solve
                               : total == TOTAL_AVERAGE ? average_solve

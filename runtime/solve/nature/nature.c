@@ -36,15 +36,15 @@ static Number value_or_infinity(Number value) {
   return number_is_none(value) ? NUMBER_INFINITY : number_retain(value);
 }
 
-bool nature_solve(Nature *nature, Inquiry *inquiry, const Word *state, Verdict *verdict) {
+bool nature_solve(Nature *nature, Inquiry *inquiry, const Word *state, StateValue *result) {
   StateId id = results_id(nature, state);
   if (!solve(nature, inquiry, id)) return false;
   Number value = nature->values.items[id];
-  *verdict = (Verdict){value_or_infinity(value), !number_is_none(value), nature->choices.items[id]};
+  *result = (StateValue){value_or_infinity(value), !number_is_none(value), nature->choices.items[id]};
   return true;
 }
 
-bool nature_judge_moves(Nature *nature, Inquiry *inquiry, const Word *state, MoveVerdicts *verdicts) {
+bool nature_value_moves(Nature *nature, Inquiry *inquiry, const Word *state, MoveValues *moves) {
   StateId id = results_id(nature, state);
   Lookup lookup = {0};
   bool going = solve(nature, inquiry, id) && results_expand(nature, inquiry, id, &lookup);
@@ -52,7 +52,7 @@ bool nature_judge_moves(Nature *nature, Inquiry *inquiry, const Word *state, Mov
   for (size_t move = 0; going && move < lookup.choices.count; move++) {
     Worth worth = worth_of_tree(&valuation, choices_tree(&lookup.choices, move), lookup.choices.parts);
     bool best = !number_is_none(worth.gain) && !worth_compare(worth, results_worth(nature, id));
-    ARRAY_PUSH(verdicts, {value_or_infinity(worth.gain), best});
+    ARRAY_PUSH(moves, {value_or_infinity(worth.gain), best});
     going = inquiry_spend(inquiry, number_is_big(worth.gain) ? number_size(worth.gain) / 8 : 1);
     worth_release(worth);
   }
@@ -60,17 +60,17 @@ bool nature_judge_moves(Nature *nature, Inquiry *inquiry, const Word *state, Mov
   return going;
 }
 
-void nature_free_verdicts(MoveVerdicts *verdicts) {
-  ARRAY_EACH (verdict, verdicts) number_release(verdict->value);
-  ARRAY_FREE(verdicts);
-}
-
-bool nature_is_busy(const Nature *nature) {
-  return nature->busy;
+void nature_free_moves(MoveValues *moves) {
+  ARRAY_EACH (move, moves) number_release(move->value);
+  ARRAY_FREE(moves);
 }
 
 Trouble nature_trouble(const Nature *nature) {
   return nature->trouble;
+}
+
+bool nature_met_cycles(const Nature *nature) {
+  return nature->cyclic_method != NULL;
 }
 
 bool nature_needs_memory(const Nature *nature) {

@@ -29,35 +29,35 @@ typedef struct Trouble {
   uint32_t move; /* the ordinal of the move at fault */
 } Trouble;
 
-typedef struct Verdict {
+typedef struct StateValue {
   Number value;  /* the caller's; inf if infeasible */
   bool feasible; /* under TOTAL_MIN a feasible value may be inf too */
   /* The choices of all states together are an optimal policy that nears the end, unless
      nature_needs_memory(). NATURE_NO_MOVE in a terminal or infeasible state. */
   uint32_t choice;
-} Verdict;
+} StateValue;
 
-typedef struct MoveVerdict {
+typedef struct MoveValue {
   Number value; /* of making the move and playing on optimally */
   bool best;    /* it keeps the state's value, which is feasible; under TOTAL_AVERAGE its bias too */
-} MoveVerdict;
+} MoveValue;
 
-typedef ARRAY(MoveVerdict) MoveVerdicts;
+typedef ARRAY(MoveValue) MoveValues;
 
 /* Whether the space is one for these methods. */
 bool nature_is_needed(const Space *space);
 Nature *nature_new(const Space *space);
 void nature_free(Nature *nature);
 
-/* A failure leaves what was finished in place. Neither may be called while nature_is_busy(). */
-bool nature_solve(Nature *nature, Inquiry *inquiry, const Word *state, Verdict *verdict);
-/* Adds one verdict for each move, in order. */
-bool nature_judge_moves(Nature *nature, Inquiry *inquiry, const Word *state, MoveVerdicts *verdicts);
-void nature_free_verdicts(MoveVerdicts *verdicts);
+/* A failure leaves what was finished in place. */
+bool nature_solve(Nature *nature, Inquiry *inquiry, const Word *state, StateValue *result);
+/* Adds one value for each move, in order. */
+bool nature_value_moves(Nature *nature, Inquiry *inquiry, const Word *state, MoveValues *moves);
+void nature_free_moves(MoveValues *moves);
 
-/* True while a state is being expanded for it, when the model itself may ask a question. */
-bool nature_is_busy(const Nature *nature);
 Trouble nature_trouble(const Nature *nature);
+/* Whether some solved state lies on a cycle. */
+bool nature_met_cycles(const Nature *nature);
 /* Under TOTAL_MIN or TOTAL_PRODUCT it can pay to go round a cycle once and then leave it, which no policy of
    one move a state can do. Whether that is so for some solved state. */
 bool nature_needs_memory(const Nature *nature);

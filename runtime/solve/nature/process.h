@@ -54,6 +54,11 @@ static inline bool process_branches(const Process *process) {
   return process->branching_move != NATURE_NO_MOVE;
 }
 
+/* A move's place among those of its state. */
+static inline uint32_t process_ordinal(const Process *process, uint32_t move) {
+  return move - process->trees.first_move.items[process->state_of[move]];
+}
+
 /* In each state that has any of `moves`, chooses the first. */
 void process_choose_first(Process *process, const bool *moves);
 /* The equations v = c + discount * P v of the choices and picks. An infeasible state's is v = 0. */

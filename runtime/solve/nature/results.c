@@ -26,6 +26,14 @@ void results_store_unreduced(Nature *nature, StateId id, Number above, Number be
   nature->marks.items[id] = MARK_UNREDUCED;
 }
 
+void results_store_ending(Nature *nature, StateId id, Number amount) {
+  Worth worth = {NUMBER_NONE, NUMBER_NONE};
+  if (!amount_is_dead(nature->objective.total, amount))
+    worth = nature->objective.total == TOTAL_AVERAGE ? (Worth){NUMBER_ZERO, number_retain(amount)}
+                                                     : (Worth){number_retain(amount), NUMBER_NONE};
+  results_store(nature, id, worth, NATURE_NO_MOVE);
+}
+
 void results_reduce(Nature *nature, StateId id) {
   Number *value = &nature->values.items[id], *denominator = &nature->denominators.items[id];
   number_replace(value, number_divide(*value, *denominator));
@@ -52,10 +60,7 @@ static void look_up_leaf(Nature *nature, Lookup *lookup, const Outcome *leaf) {
 
 bool results_expand(Nature *nature, Inquiry *inquiry, StateId id, Lookup *lookup) {
   Expansion *expansion = &lookup->expansion;
-  nature->busy = true;
-  bool expanded = inquiry_expand(inquiry, table_state(&nature->table, id), expansion);
-  nature->busy = false;
-  if (!expanded) return false;
+  if (!inquiry_expand(inquiry, table_state(&nature->table, id), expansion)) return false;
   expansion_spell_out(expansion);
   lookup->ids.count = expansion->successors.count / nature->table.words;
   ARRAY_RESERVE(&lookup->ids, lookup->ids.count);

@@ -18,7 +18,7 @@ struct Nature {
   ARRAY(Number) biases;       /* only under TOTAL_AVERAGE */
   ARRAY(Number) denominators; /* only as far as the last unreduced state */
   Trouble trouble;
-  bool busy, needs_memory;
+  bool needs_memory;
   const char *cyclic_method; /* NULL while backward induction has sufficed */
 };
 
@@ -27,6 +27,8 @@ StateId results_id(Nature *nature, const Word *state);
 /* These take over their numbers. */
 void results_store(Nature *nature, StateId id, Worth worth, uint32_t choice);
 void results_store_unreduced(Nature *nature, StateId id, Number above, Number below, uint32_t choice);
+/* Borrows the amount. */
+void results_store_ending(Nature *nature, StateId id, Number amount);
 void results_reduce(Nature *nature, StateId id);
 
 /* If it is true, the state's value may be read. */

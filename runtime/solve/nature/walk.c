@@ -21,14 +21,6 @@ typedef struct Walk {
   ARRAY(Visit) path;
 } Walk;
 
-static void store_ending(Nature *nature, StateId id, Number amount) {
-  Worth worth = {NUMBER_NONE, NUMBER_NONE};
-  if (!amount_is_dead(nature->objective.total, amount))
-    worth = nature->objective.total == TOTAL_AVERAGE ? (Worth){NUMBER_ZERO, number_retain(amount)}
-                                                     : (Worth){number_retain(amount), NUMBER_NONE};
-  results_store(nature, id, worth, NATURE_NO_MOVE);
-}
-
 static void make_wait(Walk *walk, StateId id) {
   uint32_t place = (uint32_t)walk->waiting.count, first_part = (uint32_t)walk->trees.parts.count;
   ARRAY_PUSH(&walk->waiting, id);
@@ -41,7 +33,7 @@ static bool enter(Walk *walk, StateId id) {
   Lookup *lookup = &walk->lookup;
   if (!results_expand(walk->nature, walk->inquiry, id, lookup)) return false;
   if (lookup->expansion.terminal)
-    store_ending(walk->nature, id, lookup->expansion.terminal_amount);
+    results_store_ending(walk->nature, id, lookup->expansion.terminal_amount);
   else if (!lookup->all_ready)
     make_wait(walk, id);
   else

@@ -1,0 +1,193 @@
+/* The processes are written as tests/helpers/nature_space.h explains, and were solved by hand. */
+#include "runtime/solve/nature/nature.h"
+
+#include "tests/helpers/graph_space.h"
+#include "tests/helpers/nature_space.h"
+#include "tests/helpers/testing.h"
+
+typedef struct Fixture {
+  NatureSpace *space;
+  Budget budget;
+  Inquiry inquiry;
+  Nature *nature;
+} Fixture;
+
+static Fixture *start_with(const char *text, Total total, Number discount, Number empty) {
+  Fixture *fixture = memory_zeroed(1, sizeof *fixture);
+  fixture->space = nature_space_parse(text);
+  fixture->space->space.objective = (Objective){total, discount, empty};
+  fixture->inquiry = inquiry_start(&fixture->space->space, &fixture->budget);
+  fixture->nature = nature_new(&fixture->space->space);
+  return fixture;
+}
+
+static Fixture *start(const char *text) {
+  return start_with(text, TOTAL_SUM, NUMBER_ONE, NUMBER_ZERO);
+}
+
+static void finish(Fixture *fixture) {
+  nature_free(fixture->nature);
+  inquiry_free(&fixture->inquiry);
+  nature_space_free(fixture->space);
+  free(fixture);
+}
+
+/* Finishes the fixture. The answer reads "value: each move's value", with * on the best and ! on the choice.
+ */
+static void assert_answer(Fixture *fixture, const char *expected) {
+  StateValue result;
+  MoveValues moves = {0};
+  assert_true(nature_solve(fixture->nature, &fixture->inquiry, &(Word){0}, &result));
+  assert_true(nature_value_moves(fixture->nature, &fixture->inquiry, &(Word){0}, &moves));
+  Buffer answer = {0};
+  number_write(&answer, result.value);
+  buffer_add(&answer, ":");
+  for (size_t move = 0; move < moves.count; move++) {
+    buffer_add(&answer, " ");
+    number_write(&answer, moves.items[move].value);
+    buffer_format(&answer, "%s%s", moves.items[move].best ? "*" : "", move == result.choice ? "!" : "");
+  }
+  assert_string_equal(buffer_string(&answer), expected);
+  buffer_free(&answer);
+  number_release(result.value);
+  nature_free_moves(&moves);
+  finish(fixture);
+}
+
+static void assert_fails(Fixture *fixture, Failure failure) {
+  StateValue result;
+  assert_false(nature_solve(fixture->nature, &fixture->inquiry, &(Word){0}, &result));
+  assert_int_equal(fixture->inquiry.failure, failure);
+}
+
+static void assert_trouble(Fixture *fixture, TroubleKind kind, Word culprit, uint32_t move) {
+  assert_fails(fixture, FAILURE_SOLVER);
+  assert_int_equal(nature_trouble(fixture->nature).kind, kind);
+  assert_int_equal(fixture->inquiry.culprit.items[0], culprit);
+  assert_int_equal(nature_trouble(fixture->nature).move, move);
+  finish(fixture);
+}
+
+static void chance_and_adversary_in_one_move(void **state) {
+  (void)state;
+  assert_answer(start("(1/2:[1 3] 1/2:[2>1 0]), [(1/2:1 1/2:2>1) (1/2:3 1/2:0)]; =4"), "7/2: 9/2 7/2*!");
+}
+
+static void a_free_wait_is_best_but_is_not_chosen(void **state) {
+  (void)state;
+  assert_answer(start("0>0, (1/3:1 2/3:1>0)"), "3: 3* 3*!");
+}
+
+static void traps_dead_ends_and_infinite_amounts_are_infeasible(void **state) {
+  (void)state;
+  assert_answer(start("(1/2:1 1/2:0>1), (1/2:1 1/2:0>2), inf, 0>3, [0>0 0]; 0>1; ; =inf"),
+                "inf: inf inf inf inf inf");
+}
+
+static void long_values_are_exact(void **state) {
+  (void)state;
+  assert_answer(start("[(1/3:1/2>1 2/3:0>2) 0>2], 0>3, inf; (1/1000003:0>2 1000002/1000003:0); "
+                      "(1/1000003:1/1000003 1000002/1000003:0);"),
+                "1000009000031000041/6000054000162000162: 1000009000031000041/6000054000162000162*! inf inf");
+}
+
+static void an_unbounded_total_shows_its_cycle(void **state) {
+  (void)state;
+  Fixture *fixture = start("0>1; 1>2; 9, -3>1");
+  assert_fails(fixture, FAILURE_SOLVER);
+  assert_int_equal(fixture->inquiry.cycle.count, 3);
+  assert_memory_equal(fixture->inquiry.cycle.items, ((Word[]){2, 1, 2}), 3 * sizeof(Word));
+  assert_trouble(fixture, TROUBLE_UNBOUNDED, 2, 1);
+  assert_answer(start("5, 0>1; -1>1"), "5: 5*! inf");
+}
+
+static void a_gain_that_the_adversary_controls_is_refused_only_if_it_matters(void **state) {
+  (void)state;
+  assert_trouble(start("10, [-1>0 0]"), TROUBLE_COUNTING, 0, 1);
+  assert_answer(start("10, [-1>0 0], 0>1; 5, -100, 200>0"), "-100: 10 0 -100*!");
+}
+
+static void splits_add_their_parts(void **state) {
+  (void)state;
+  assert_answer(start("(1/2:1>1+2 1/2:1>0+1); =3; [1 2]"), "10: 10*!");
+  assert_answer(start("(1/4:1>0+0 3/4:1)"), "2: 2*!");
+  assert_answer(start("[1>0+0 0], 7"), "7: 15 7*!");
+  assert_answer(start_with("1>0+0", TOTAL_SUM, number_of_ratio(1, 4), NUMBER_ZERO), "2: 2*!");
+}
+
+static void parts_that_multiply_too_fast_are_refused(void **state) {
+  (void)state;
+  assert_trouble(start("(1/2:1>0+0 1/2:1)"), TROUBLE_BRANCHING, 0, 0);
+  assert_trouble(start("(3/4:1>0+0 1/4:1)"), TROUBLE_BRANCHING, 0, 0);
+  assert_trouble(start("5, (1/2:0>0+0 1/2:0)"), TROUBLE_BRANCHING, 0, 1);
+  assert_trouble(start("5, -6>0+0"), TROUBLE_UNBOUNDED, 0, 1);
+  assert_trouble(start_with("1>0, 1>0+0", TOTAL_AVERAGE, NUMBER_ONE, NUMBER_ZERO), TROUBLE_SPLIT, 0, 1);
+}
+
+static void an_average_prefers_the_lower_gain_and_then_the_lower_bias(void **state) {
+  (void)state;
+  assert_answer(
+      start_with("0>1, 9>2, 5>2, (1/2:0>1 1/2:0); 6>1; 1>3; 3>2", TOTAL_AVERAGE, NUMBER_ONE, NUMBER_ZERO),
+      "2: 6 2 2*! 3");
+}
+
+static void a_least_amount_may_lie_on_a_detour(void **state) {
+  (void)state;
+  Fixture *fixture = start_with("5, [1>0 2>0]", TOTAL_MIN, NUMBER_ONE, NUMBER_INFINITY);
+  StateValue result;
+  assert_true(nature_solve(fixture->nature, &fixture->inquiry, &(Word){0}, &result));
+  assert_true(nature_needs_memory(fixture->nature));
+  assert_answer(fixture, "2: 5 2*!");
+  assert_trouble(start_with("1, [1/2>0 1/3>0]", TOTAL_PRODUCT, NUMBER_ONE, NUMBER_ONE), TROUBLE_UNBOUNDED, 0,
+                 1);
+}
+
+static void only_finished_results_outlast_a_failure(void **state) {
+  (void)state;
+  Fixture *fixture = start("(1/2:1>1 1/2:1>2); =4; 1>0, 9>3; =0");
+  fixture->space->failing = 3;
+  assert_fails(fixture, FAILURE_MODEL);
+  fixture->budget = (Budget){.overrun = OVERRUN_TIME};
+  assert_fails(fixture, FAILURE_BUDGET);
+  fixture->budget = (Budget){0};
+  fixture->space->failing = 1;
+  assert_answer(fixture, "7: 7*!");
+}
+
+static void a_deep_simple_space_can_be_discounted(void **state) {
+  (void)state;
+  enum { DEPTH = 100000 };
+  GraphSpace *graph = graph_space_new(DEPTH + 1);
+  for (Word node = 0; node <= DEPTH; node++)
+    graph_space_add_move(graph, node, node < DEPTH ? node + 1 : node, NUMBER_ONE);
+  assert_false(nature_is_needed(&graph->space));
+  graph->space.objective.discount = number_of_ratio(3, 4);
+  assert_true(nature_is_needed(&graph->space));
+  Budget budget = {0};
+  Inquiry inquiry = inquiry_start(&graph->space, &budget);
+  Nature *nature = nature_new(&graph->space);
+  StateValue result;
+  assert_true(nature_solve(nature, &inquiry, &(Word){0}, &result));
+  assert_true(number_equal(result.value, number_of_int(4)));
+  nature_free(nature);
+  inquiry_free(&inquiry);
+  graph_space_free(graph);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(chance_and_adversary_in_one_move),
+      cmocka_unit_test(a_free_wait_is_best_but_is_not_chosen),
+      cmocka_unit_test(traps_dead_ends_and_infinite_amounts_are_infeasible),
+      cmocka_unit_test(long_values_are_exact),
+      cmocka_unit_test(an_unbounded_total_shows_its_cycle),
+      cmocka_unit_test(a_gain_that_the_adversary_controls_is_refused_only_if_it_matters),
+      cmocka_unit_test(splits_add_their_parts),
+      cmocka_unit_test(parts_that_multiply_too_fast_are_refused),
+      cmocka_unit_test(an_average_prefers_the_lower_gain_and_then_the_lower_bias),
+      cmocka_unit_test(a_least_amount_may_lie_on_a_detour),
+      cmocka_unit_test(only_finished_results_outlast_a_failure),
+      cmocka_unit_test(a_deep_simple_space_can_be_discounted),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
