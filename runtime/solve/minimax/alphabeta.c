@@ -61,6 +61,7 @@ static bool visit(AlphaBeta *search, Ply *ply) {
   if (at_horizon && !alphabeta_estimate(stack->inquiry, ply)) return false;
   search->count->nodes++;
   search->count->leaves += !ply->order.count;
+  search->count->estimates += at_horizon;
   trace_entry(search, ply);
   return true;
 }

@@ -12,6 +12,7 @@
 /* What a search cost. */
 typedef struct SearchCount {
   uint64_t nodes, leaves;
+  uint64_t estimates; /* the leaves that are not terminal */
 } SearchCount;
 
 /* One visit to a state. Its numbers are for the rest of the game from there. */

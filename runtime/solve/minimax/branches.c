@@ -12,8 +12,8 @@ static void append_tree(GameBranches *branches, const Outcome *outcome, Number p
   }
 }
 
-void branches_append(GameBranches *branches, const Space *space, const Expansion *expansion, size_t move) {
-  if (space->simple)
+void branches_append(GameBranches *branches, const Expansion *expansion, size_t move) {
+  if (!expansion->moves.count)
     ARRAY_PUSH(branches, {NUMBER_ONE, number_retain(expansion->amounts.items[move]), (uint32_t)move});
   else
     append_tree(branches, &expansion->outcomes.items[expansion->moves.items[move].outcome], NUMBER_ONE);

@@ -13,7 +13,7 @@ typedef struct GameBranch {
 /* It owns its numbers. */
 typedef ARRAY(GameBranch) GameBranches;
 
-void branches_append(GameBranches *branches, const Space *space, const Expansion *expansion, size_t move);
+void branches_append(GameBranches *branches, const Expansion *expansion, size_t move);
 void branches_clear(GameBranches *branches);
 void branches_free(GameBranches *branches);
 

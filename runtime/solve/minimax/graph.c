@@ -22,7 +22,7 @@ const Word *game_graph_open_state(const GameGraph *graph) {
 
 void game_graph_add_move(GameGraph *graph, const Space *space, const Expansion *expansion, size_t move) {
   size_t first = graph->branches.count;
-  branches_append(&graph->branches, space, expansion, move);
+  branches_append(&graph->branches, expansion, move);
   for (size_t i = first; i < graph->branches.count; i++) {
     uint32_t *successor = &graph->branches.items[i].successor;
     bool is_new;

@@ -112,7 +112,7 @@ bool minimax_length(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, 
 static uint32_t length_after(const MinimaxSolver *solver, const Space *space, const Expansion *expansion,
                              size_t move) {
   GameBranches branches = {0};
-  branches_append(&branches, space, expansion, move);
+  branches_append(&branches, expansion, move);
   uint32_t least = GAME_LENGTH_UNKNOWN;
   ARRAY_EACH (branch, &branches) {
     uint32_t length =

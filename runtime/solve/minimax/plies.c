@@ -38,7 +38,7 @@ Ply *plies_enter(Plies *stack, const Word *state, Window window) {
 Ply *plies_follow(Plies *stack, Window window) {
   const Space *space = stack->inquiry->space;
   Ply *ply = plies_top(stack);
-  if (!ply->weighed) branches_append(&ply->branches, space, &ply->expansion, ply_move(ply));
+  if (!ply->weighed) branches_append(&ply->branches, &ply->expansion, ply_move(ply));
   const GameBranch *branch = &ply->branches.items[ply->weighed];
   bool may_cut = ply->branches.count == 1 && !number_is_infinite(branch->reward);
   return plies_enter(stack, expansion_successor(&ply->expansion, space->words, branch->successor),

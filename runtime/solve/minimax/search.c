@@ -82,6 +82,7 @@ static bool visit(Searcher *searcher, Ply *ply) {
     return true;
   }
   searcher->count->leaves++;
+  searcher->count->estimates += !ply->expansion.terminal;
   return ply->expansion.terminal || estimate(searcher, ply);
 }
 

@@ -80,7 +80,7 @@ bool minimax_move_value(MinimaxSolver *solver, Inquiry *inquiry, const Word *sta
   bool ok = minimax_value(solver, inquiry, state, value) && inquiry_expand(inquiry, state, &expansion);
   number_replace(value, NUMBER_NONE);
   if (ok) {
-    branches_append(&branches, inquiry->space, &expansion, move);
+    branches_append(&branches, &expansion, move);
     ok = weigh(solver, inquiry, state, &expansion, &branches, value);
   }
   branches_free(&branches);
@@ -113,7 +113,7 @@ bool minimax_best(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, Ex
   bool ok = minimax_value(solver, inquiry, state, &value) && inquiry_expand(inquiry, state, expansion);
   for (uint32_t move = 0; ok && move < expansion->move_count; move++) {
     bool keeps;
-    branches_append(&branches, inquiry->space, expansion, move);
+    branches_append(&branches, expansion, move);
     ok = is_worth(solver, inquiry, state, expansion, &branches, value, &keeps);
     if (ok && keeps) ARRAY_PUSH(moves, move);
     branches_clear(&branches);

@@ -1,0 +1,142 @@
+#include "runtime/report/minimax_trace.h"
+
+#include "runtime/eval/moves.h"
+#include "runtime/eval/position.h"
+#include "runtime/query/minimax.h"
+
+enum { MOST_ROWS = 100, MOST_FULL_ROWS = 100000, MOST_SKIPPED = 3, MOST_INDENTS = 20 };
+/* For the search that `solve` shows. */
+enum { MOST_DEPTH = 40, MOST_NODES = 20000 };
+
+typedef struct Tracing {
+  Report *report;
+  Sheet *sheet;
+  Value root;
+  ARRAY(Moves) moves; /* of the latest visit at each level */
+} Tracing;
+
+static const char *window_text(Report *report, Window window) {
+  return document_format(report->document, "(%s, %s)", report_fraction(report, window.alpha.at),
+                         report_fraction(report, window.beta.at));
+}
+
+/* A value outside the window is only a bound, unless it is a leaf's. */
+static const char *value_text(Report *report, const AlphaBetaVisit *visit) {
+  const char *sign = "";
+  if (visit->move_count && !number_is_infinite(visit->value))
+    sign = window_fails_high(visit->asked, visit->value)  ? "≥ "
+           : window_fails_low(visit->asked, visit->value) ? "≤ "
+                                                          : "";
+  return document_format(report->document, "%s%s", sign, report_fraction(report, visit->value));
+}
+
+static const char *remark_text(Report *report, const AlphaBetaVisit *visit, const Moves *moves) {
+  if (!visit->move_count) return visit->terminal ? "end of play" : "estimate";
+  if (visit->tried == visit->move_count) return "";
+  Buffer text = {0};
+  buffer_format(&text, "cut-off, as %s ≥ %s: skips ", report_fraction(report, visit->left_with.alpha.at),
+                report_fraction(report, visit->left_with.beta.at));
+  size_t skipped = visit->move_count - visit->tried, named = skipped > MOST_SKIPPED ? 1 : skipped;
+  for (size_t i = 0; i < named; i++)
+    buffer_format(&text, "%s%s", i ? ", " : "",
+                  report_value(report, moves->decisions.items[visit->tried + i]));
+  if (named < skipped) buffer_format(&text, " and %zu more", skipped - named);
+  return document_take(report->document, &text);
+}
+
+/* Writes the step that led to a visit, and gives its position, borrowed. */
+static Value write_step(const Tracing *tracing, const AlphaBetaVisit *visit, Buffer *text) {
+  Report *report = tracing->report;
+  const Moves *moves = &tracing->moves.items[visit->level - 1];
+  GameBranches branches = {0};
+  branches_append(&branches, &moves->tree, visit->move);
+  const GameBranch *branch = &branches.items[visit->branch];
+  buffer_repeat(text, "  ", visit->level < MOST_INDENTS ? visit->level : MOST_INDENTS);
+  buffer_add(text, report_value(report, moves->decisions.items[visit->move]));
+  if (branches.count > 1) buffer_format(text, ", chance %s", report_fraction(report, branch->probability));
+  if (number_sign(branch->reward))
+    buffer_format(text, ", reward %s", report_fraction(report, branch->reward));
+  Value position = moves->positions.items[branch->successor];
+  branches_free(&branches);
+  return position;
+}
+
+static bool add_visit(Tracing *tracing, const AlphaBetaVisit *visit) {
+  Report *report = tracing->report;
+  Sheet *sheet = tracing->sheet;
+  Buffer step = {0};
+  Value position = visit->level ? write_step(tracing, visit, &step) : tracing->root;
+  sheet_row(sheet);
+  sheet_cell(sheet, "%s", visit->level ? document_take(report->document, &step) : "start");
+  if (visit->level == tracing->moves.count) ARRAY_PUSH(&tracing->moves, {0});
+  Moves *moves = &tracing->moves.items[visit->level];
+  if (visit->move_count && !moves_list(report->machine, report->span, position, moves)) return false;
+  sheet_cell(sheet, "%s", visit->move_count ? minimax_player_name(visit->mover) : "");
+  sheet_cell(sheet, "%s", window_text(report, visit->asked));
+  sheet_cell(sheet, "%s", value_text(report, visit));
+  sheet_cell(sheet, "%s", remark_text(report, visit, moves));
+  return true;
+}
+
+static bool add_visits(Report *report, Value root, const AlphaBetaTrace *trace) {
+  Tracing tracing = {.report = report, .sheet = document_sheet(report->document), .root = root};
+  sheet_column(tracing.sheet, ALIGN_LEFT, "node");
+  sheet_column(tracing.sheet, ALIGN_LEFT, "to move");
+  sheet_column(tracing.sheet, ALIGN_LEFT, "(alpha, beta)");
+  sheet_column(tracing.sheet, ALIGN_RIGHT, "value");
+  sheet_column(tracing.sheet, ALIGN_LEFT, "remark");
+  bool ok = true;
+  for (size_t i = 0; ok && i < trace->visits.count; i++) ok = add_visit(&tracing, &trace->visits.items[i]);
+  ARRAY_EACH (moves, &tracing.moves) moves_free(moves);
+  ARRAY_FREE(&tracing.moves);
+  return ok;
+}
+
+static void introduce(Report *report, size_t depth, SearchCount count) {
+  Document *document = report->document;
+  document_heading(document, "Alpha-beta %s",
+                   count.estimates ? document_format(document, "to depth %zu", depth) : "to the end of play");
+  document_paragraph(
+      document,
+      "Left maximizes and Right minimizes. Each node is shown with the window that it is given; a "
+      "value outside that window is only a bound. The search visits %s and evaluates %s %s.",
+      report_counted(report, count.nodes, "node"), document_count(document, count.leaves),
+      count.leaves == 1 ? "leaf" : "leaves");
+}
+
+bool report_alphabeta(Report *report, AlphaBetaQuestion question) {
+  AlphaBetaTrace trace = {.limit = report->options.full ? MOST_FULL_ROWS : MOST_ROWS};
+  SearchCount count;
+  Value value = minimax_alphabeta(report->session, report->span, question, &trace, &count);
+  bool ok = !value_is_none(value);
+  if (ok) {
+    introduce(report, question.depth, count);
+    ok = add_visits(report, question.position, &trace);
+  }
+  if (ok && trace.visits.count < count.nodes) {
+    document_note(report->document, "The trace is cut short after %s.",
+                  report_counted(report, trace.visits.count, "node"));
+    report->shortened |= !report->options.full;
+  }
+  value_release(value);
+  alphabeta_trace_free(&trace);
+  return ok;
+}
+
+/* With an estimate, as deep as can be shown whole; without one, as near the end of play as is quick. */
+bool report_minimax_search(Report *report, Value position) {
+  bool has_estimate = position_model(position)->estimate.expr;
+  AlphaBetaQuestion question = {position, 1, NUMBER_MINUS_INFINITY, NUMBER_INFINITY};
+  for (; question.depth < MOST_DEPTH; question.depth++) {
+    SearchCount count;
+    Value value = minimax_alphabeta(report->session, report->span, question, NULL, &count);
+    if (value_is_none(value)) return false;
+    value_release(value);
+    if (count.nodes > (has_estimate ? MOST_ROWS : MOST_NODES) && question.depth > 1) {
+      question.depth--;
+      break;
+    }
+    if (!count.estimates) break;
+  }
+  return report_alphabeta(report, question);
+}
