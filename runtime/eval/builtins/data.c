@@ -1,9 +1,214 @@
+/* read() and matrix(). The readers themselves are in runtime/data/. */
 #include "runtime/eval/builtins/data.h"
 
+#include "runtime/data/data.h"
+#include "runtime/data/payoffs.h"
+#include "runtime/value/order.h"
+#include "runtime/value/text.h"
+#include "support/encoding.h"
+#include "support/file.h"
+
+/* ---- Files ---- */
+
+/* The caller frees it. */
+static char *path_of(const Call *call) {
+  Bytes bytes = text_bytes(&call->arguments[0]);
+  char *name = memory_string(bytes.start, bytes.length);
+  const Source *model = call->span.source;
+  if (!model || !model->folder) return name;
+  char *path = file_join(model->folder, name);
+  free(name);
+  return path;
+}
+
+static const Source *load(const Call *call, Arena *arena) {
+  char *path = path_of(call);
+  Buffer bytes = {0}, text = {0};
+  const char *failure = file_read(path, DATA_LARGEST_FILE, &bytes);
+  if (!failure) failure = encoding_decode(buffer_string(&bytes), bytes.length, &text);
+  const Source *source = failure ? NULL : source_new(arena, path, NULL, buffer_string(&text), text.length);
+  if (failure) {
+    machine_fail(call->machine, call_span(call, 0), "cannot read %s: %s", path, failure);
+    machine_help(call->machine, bytes.length
+                                    ? "in a spreadsheet, use Save As and choose CSV"
+                                    : "a data file is looked for in the folder of the file that names it");
+  }
+  buffer_free(&bytes);
+  buffer_free(&text);
+  free(path);
+  return source;
+}
+
+/* The message outlives the call, so the text that it points into moves to the machine. */
+static void report_bad_data(const Call *call, const DataFile *file) {
+  Machine *machine = call->machine;
+  if (!file->error) {
+    machine_fail_budget(machine, call->span);
+    return;
+  }
+  const Source *source = file->source;
+  file->error->span.source = source_new(&machine->texts, source->name, NULL, source->text, source->length);
+  diagnostic_place(file->error, call->span, "the file is loaded here");
+  machine->error = file->error;
+}
+
+static Value read_file(const Call *call, TableOptions options) {
+  Arena arena = {0};
+  DataFile file = {.source = load(call, &arena), .budget = call->machine->budget};
+  Value data = VALUE_NONE;
+  if (file.source) {
+    data = call->builtin == BUILTIN_READ ? data_read(&file, options) : data_read_game(&file);
+    if (value_is_none(data)) report_bad_data(call, &file);
+  }
+  arena_free(&arena);
+  return data;
+}
+
 Value builtin_read(const Call *call) {
-  return machine_fail(call->machine, call->span, "this version cannot read data");
+  if (value_kind(call->arguments[0]) != VALUE_TEXT) return call_refuse(call, 0, "a file's name in quotes");
+  Presence given[2];
+  for (size_t i = 0; i < COUNT_OF(given); i++) {
+    Value option = call->arguments[1 + i];
+    if (!value_is_none(option) && !value_is_bool(option))
+      return call_refuse(call, 1 + i, "`true` or `false`");
+    given[i] = value_is_none(option) ? PRESENCE_GUESS : value_is_true(option) ? PRESENCE_YES : PRESENCE_NO;
+  }
+  return read_file(call, (TableOptions){.header = given[0], .labels = given[1]});
+}
+
+/* ---- Games ---- */
+
+static const char *const SIDE_NAMES[] = {"row", "column"};
+
+/* Rows, and the payoffs in a row, come as a list or a tuple; or as a map by label, as read() gives them. */
+static bool is_line(Value value) {
+  ValueKind kind = value_kind(value);
+  return kind == VALUE_LIST || kind == VALUE_TUPLE || kind == VALUE_MAP;
+}
+
+static Value line_at(Value line, size_t position) {
+  return value_kind(line) == VALUE_MAP ? value_retain(map_value(line, position))
+                                       : collection_at(line, position);
+}
+
+static Value elements_of(Value collection) {
+  Values elements = {0};
+  size_t count = collection_count(collection);
+  for (size_t i = 0; i < count; i++) ARRAY_PUSH(&elements, collection_at(collection, i));
+  return list_take(&elements);
+}
+
+static Value keys_of(Value line) {
+  return value_kind(line) == VALUE_MAP ? elements_of(line) : VALUE_NONE;
+}
+
+static bool same_headings(Value row, Value first) {
+  Value own = keys_of(row), wanted = keys_of(first);
+  bool same = value_equal(own, wanted);
+  value_release(own);
+  value_release(wanted);
+  return same;
+}
+
+static bool check_row(const Call *call, Value row, size_t i, Value first) {
+  Machine *machine = call->machine;
+  Span span = call_span(call, 0);
+  size_t count = is_line(row) ? collection_count(row) : 0;
+  if (!count) {
+    machine_fail(machine, span, "row %zu must be a list of payoffs, but it is %s", i + 1,
+                 machine_describe(machine, row));
+    machine_help(machine, "write the game as a list of rows, like [[1, -1], [-1, 1]]");
+  } else if (count != collection_count(first)) {
+    machine_fail(machine, span, "row %zu has %zu payoff%s, but row 1 has %zu", i + 1, count,
+                 count == 1 ? "" : "s", collection_count(first));
+    machine_help(machine, "give every row one payoff for each column");
+  } else if (!same_headings(row, first)) {
+    machine_fail(machine, span, "row %zu does not have the same headings as row 1", i + 1);
+  }
+  return !machine->error;
+}
+
+static bool fill_row(const Call *call, Value row, size_t i, Matrix *matrix) {
+  for (size_t j = 0; j < matrix->columns; j++) {
+    Value payoff = line_at(row, j);
+    if (!value_is_number(payoff) || number_is_infinite(value_number(payoff))) {
+      machine_fail(call->machine, call_span(call, 0),
+                   "the payoff in row %zu, column %zu must be a finite number, but it is %s", i + 1, j + 1,
+                   machine_describe(call->machine, payoff));
+      if (value_is_collection(payoff))
+        machine_help(call->machine, "give only the row player's payoff: the column player pays it");
+      value_release(payoff);
+      return false;
+    }
+    matrix->entries[i * matrix->columns + j] = value_number(payoff);
+  }
+  return machine_spend(call->machine, call->span, matrix->columns);
+}
+
+static Value game_of_rows(const Call *call, Value rows, Value first) {
+  size_t height = collection_count(rows), width = is_line(first) ? collection_count(first) : 0;
+  if (!machine_allow_elements(call->machine, call->span, (double)height * (double)width) ||
+      !check_row(call, first, 0, first))
+    return VALUE_NONE;
+  Matrix matrix = matrix_new(height, width);
+  bool good = true;
+  for (size_t i = 0; good && i < height; i++) {
+    Value row = line_at(rows, i);
+    good = check_row(call, row, i, first) && fill_row(call, row, i, &matrix);
+    value_release(row);
+  }
+  Value game = good ? payoffs_to_value(&matrix, keys_of(rows), keys_of(first)) : VALUE_NONE;
+  matrix_free(&matrix);
+  return game;
+}
+
+static Value game_of(const Call *call, Value payoffs) {
+  if (value_kind(payoffs) == VALUE_MATRIX) return value_retain(payoffs);
+  if (!is_line(payoffs) || !collection_count(payoffs))
+    return machine_fail(
+        call->machine, call_span(call, 0),
+        "`matrix` needs a list of rows, like [[1, -1], [-1, 1]], or a file with one, but this is %s",
+        machine_describe(call->machine, payoffs));
+  Value first = line_at(payoffs, 0), game = game_of_rows(call, payoffs, first);
+  value_release(first);
+  return game;
+}
+
+static Value labels_for(const Call *call, Value game, MatrixSide side) {
+  Machine *machine = call->machine;
+  Value given = call->arguments[1 + side];
+  if (value_is_none(given)) return value_retain(payoffs_labels(game, side));
+  if (!value_has_elements(given) || collection_count(given) == SIZE_MAX)
+    return call_refuse(call, 1 + side, "a list of labels");
+  size_t wanted = collection_count(payoffs_labels(game, side)), count = collection_count(given);
+  if (count != wanted)
+    return machine_fail(machine, call_span(call, 1 + side), "the game has %zu %s%s, but here %s %zu label%s",
+                        wanted, SIDE_NAMES[side], wanted == 1 ? "" : "s", count == 1 ? "is" : "are", count,
+                        count == 1 ? "" : "s");
+  Value labels = elements_of(given);
+  size_t repeat = labels_first_repeat(value_compound(labels)->items, count);
+  if (repeat == NOT_FOUND) return labels;
+  machine_fail(machine, call_span(call, 1 + side), "two %ss have the label %s", SIDE_NAMES[side],
+               machine_show(machine, value_compound(labels)->items[repeat]));
+  value_release(labels);
+  return machine_help(machine, "give each strategy a label of its own");
+}
+
+static Value relabelled(const Call *call, Value game) {
+  Value rows = labels_for(call, game, MATRIX_ROWS);
+  Value columns = value_is_none(rows) ? VALUE_NONE : labels_for(call, game, MATRIX_COLUMNS);
+  if (!value_is_none(columns))
+    return compound_of(VALUE_MATRIX, NULL,
+                       (Value[]){value_retain(value_compound(game)->items[0]), rows, columns}, 3);
+  value_release(rows);
+  return VALUE_NONE;
 }
 
 Value builtin_matrix(const Call *call) {
-  return machine_fail(call->machine, call->span, "this version has no matrix games");
+  Value argument = call->arguments[0];
+  Value game =
+      value_kind(argument) == VALUE_TEXT ? read_file(call, (TableOptions){0}) : value_retain(argument);
+  if (!value_is_none(game)) value_replace(&game, game_of(call, game));
+  if (!value_is_none(game)) value_replace(&game, relabelled(call, game));
+  return game;
 }

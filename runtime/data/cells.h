@@ -1,0 +1,57 @@
+/* A table's text, cut into rows of cells. Rows and columns that hold nothing are left out. */
+#ifndef ORMSC_RUNTIME_DATA_CELLS_H
+#define ORMSC_RUNTIME_DATA_CELLS_H
+
+#include "runtime/data/reading.h"
+
+typedef struct Cell {
+  Extent text;       /* without quotes and outer blanks */
+  Number reading[2]; /* by DecimalMark; NUMBER_NONE where it is no number */
+  bool quoted;
+} Cell;
+
+typedef struct Row {
+  size_t first, count; /* its cells in the grid */
+  size_t width;        /* the count without the empty cells at the end */
+  size_t filled;       /* how many are not empty */
+  size_t numbers;      /* how many are numbers */
+  bool after_gap;      /* an empty row is above it */
+} Row;
+
+typedef struct CellGrid {
+  DataFile *file;
+  char separator; /* see separator.h */
+  ARRAY(Cell) cells;
+  ARRAY(Row) rows;
+} CellGrid;
+
+/* False on an error, or if the budget ran out. Free the grid in either case. */
+bool cells_read(DataFile *file, CellGrid *grid);
+/* Drops rows from the top, and the columns that are then empty. */
+void cells_crop(CellGrid *grid, size_t rows);
+void cells_free(CellGrid *grid);
+
+/* Past the end of its row, a cell is empty. */
+Cell cells_at(const CellGrid *grid, size_t row, size_t column);
+Extent cells_row_extent(const CellGrid *grid, size_t row);
+/* The cell's text as it is meant: a doubled quote is one, and a no-break space is a space. */
+void cells_write(Buffer *out, const CellGrid *grid, Cell cell);
+
+/* Whether one of the words, which end with NULL, is in the cell's text, in either case. */
+bool cells_mention(const CellGrid *grid, Cell cell, const char *const *words);
+/* Whether the rows from `first` on have equally many cells, but for a header without a corner. */
+bool cells_are_block(const CellGrid *grid, size_t first);
+
+static inline bool cell_is_empty(Cell cell) {
+  return cell.text.start == cell.text.end;
+}
+
+static inline bool cell_is_number(Cell cell) {
+  return !number_is_none(cell.reading[0]) || !number_is_none(cell.reading[1]);
+}
+
+static inline bool cell_is_text(Cell cell) {
+  return !cell_is_empty(cell) && !cell_is_number(cell);
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* Data files, as people really save them. The rule is that a file gives the same result as its clean form, or
+   a message that names the line and the cause: where two readings are plausible, we ask.
+
+   A table goes through three stages: cells.h cuts the text into cells, numeral.h reads the numbers, and
+   table.h finds the header and the labels. json.c and nfg.c read the other two formats. */
+#ifndef ORMSC_RUNTIME_DATA_DATA_H
+#define ORMSC_RUNTIME_DATA_DATA_H
+
+#include "lang/diagnostic.h"
+#include "runtime/base/budget.h"
+#include "runtime/value/value.h"
+
+enum { DATA_LARGEST_FILE = 1 << 28, DATA_DEEPEST_JSON = 200 };
+
+typedef struct DataFile {
+  const Source *source; /* its name's extension is a hint at the format */
+  Budget *budget;
+  Diagnostic *error; /* for the caller to free; it points into `source` */
+} DataFile;
+
+typedef enum Presence { PRESENCE_GUESS, PRESENCE_NO, PRESENCE_YES } Presence;
+
+typedef struct TableOptions {
+  Presence header, labels;
+} TableOptions;
+
+/* Both give VALUE_NONE on failure, and then an `error` unless the budget ran out. */
+Value data_read(DataFile *file, TableOptions options);
+/* A matrix game; but of JSON, what it holds. */
+Value data_read_game(DataFile *file);
+
+#endif

@@ -1,0 +1,21 @@
+/* A matrix game as a value of the language, and back. */
+#ifndef ORMSC_RUNTIME_DATA_PAYOFFS_H
+#define ORMSC_RUNTIME_DATA_PAYOFFS_H
+
+#include "runtime/matrix/matrix.h"
+#include "runtime/value/collection.h"
+
+Value payoffs_list(const Number *numbers, size_t count);
+/* Takes the labels, which are lists of the right lengths; VALUE_NONE stands for 1, 2, ... */
+Value payoffs_to_value(const Matrix *matrix, Value row_labels, Value column_labels);
+Matrix payoffs_of_value(Value game);
+
+/* Borrowed. */
+static inline Value payoffs_labels(Value game, MatrixSide side) {
+  return value_compound(game)->items[1 + side];
+}
+
+/* The position of the first label that repeats an earlier one, or NOT_FOUND. */
+size_t labels_first_repeat(const Value *labels, size_t count);
+
+#endif

@@ -1,0 +1,197 @@
+/* A table as lists and maps, or as a matrix game. */
+#include "runtime/data/table.h"
+
+#include <string.h>
+
+#include "runtime/data/payoffs.h"
+#include "runtime/value/collection.h"
+#include "runtime/value/text.h"
+
+/* The names of the body's columns and rows, where it has them. */
+typedef struct Names {
+  Values headings, labels;
+} Names;
+
+static Value text_of_cell(const DataTable *table, Cell cell, Value (*convert)(const char *, size_t)) {
+  Buffer text = {0};
+  cells_write(&text, &table->grid, cell);
+  Value value = convert(buffer_string(&text), text.length);
+  buffer_free(&text);
+  return value;
+}
+
+static bool check_widths(const DataTable *table) {
+  const CellGrid *grid = &table->grid;
+  for (size_t row = 1; row < grid->rows.count; row++) {
+    const Row *found = &grid->rows.items[row];
+    bool too_long = found->width > table->width;
+    if (!too_long && found->count >= table->width) continue;
+    const char *help = too_long && grid->separator == ','
+                           ? "every column needs a heading, and a cell with a comma in it needs quotes"
+                           : "give every row the same number of cells, and delete notes below the table";
+    if (!table->header) help = "a matrix game needs the same number of payoffs in every row";
+    return data_fail(grid->file, cells_row_extent(grid, row), help,
+                     "row %zu has %zu cell%s, but the %s on line %zu has %zu", row + !table->header,
+                     found->width, found->width == 1 ? "" : "s", table->header ? "header" : "first row",
+                     data_line(grid->file, cells_row_extent(grid, 0)), table->width);
+  }
+  return true;
+}
+
+static Cell name_cell(const DataTable *table, MatrixSide side, size_t i) {
+  return side == MATRIX_ROWS ? cells_at(&table->grid, table->header + i, 0)
+                             : data_table_heading(table, table->labels + i);
+}
+
+static void collect_names(const DataTable *table, MatrixSide side, Values *names) {
+  size_t count = side == MATRIX_ROWS ? table->grid.rows.count - table->header : table->width - table->labels;
+  for (size_t i = 0; i < count; i++)
+    ARRAY_PUSH(names, text_of_cell(table, name_cell(table, side, i), data_label));
+}
+
+static bool check_names(const DataTable *table, MatrixSide side, const Values *names) {
+  DataFile *file = table->grid.file;
+  const char *name = side == MATRIX_ROWS ? "label" : "heading",
+             *line = side == MATRIX_ROWS ? "row" : "column";
+  for (size_t i = 0; i < names->count; i++)
+    if (cell_is_empty(name_cell(table, side, i)) && (i || table->labels))
+      return data_fail(file, name_cell(table, side, i).text, "give it one, or delete it", "this %s has no %s",
+                       line, name);
+  size_t repeat = labels_first_repeat(names->items, names->count);
+  if (repeat == NOT_FOUND) return true;
+  Extent at = name_cell(table, side, repeat).text;
+  const char *help = side == MATRIX_ROWS || table->is_game
+                         ? "rename one of them"
+                         : "rename one of them; or, if this row is data, add `header = false`";
+  return data_fail(file, at, help, "two %ss have the %s `%.*s`", line, name, DATA_QUOTE(file, at));
+}
+
+/* For read(), a first column that repeats is data after all. */
+static bool find_names(DataTable *table, TableOptions options, Names *names) {
+  if (table->labels) collect_names(table, MATRIX_ROWS, &names->labels);
+  bool optional = !table->is_game && !table->no_corner && options.labels == PRESENCE_GUESS;
+  if (optional && labels_first_repeat(names->labels.items, names->labels.count) != NOT_FOUND) {
+    table->labels = false;
+    values_free(&names->labels);
+  }
+  if (table->header) collect_names(table, MATRIX_COLUMNS, &names->headings);
+  return check_names(table, MATRIX_COLUMNS, &names->headings);
+}
+
+static bool understand(DataFile *file, TableOptions options, DataTable *table, Names *names) {
+  return cells_read(file, &table->grid) && data_table_find_layout(table, options) &&
+         (!(table->header || table->is_game) || check_widths(table)) && find_names(table, options, names) &&
+         data_table_find_decimal_mark(table) && data_table_check_margins(table) &&
+         check_names(table, MATRIX_ROWS, &names->labels);
+}
+
+static void forget(DataTable *table, Names *names) {
+  cells_free(&table->grid);
+  values_free(&names->headings);
+  values_free(&names->labels);
+}
+
+/* ---- read() ---- */
+
+/* Takes the values. */
+static Value by_name_or_place(const Values *names, bool named, Values *values) {
+  if (!named) return list_take(values);
+  Values entries = {0};
+  for (size_t i = 0; i < values->count; i++) {
+    ARRAY_PUSH(&entries, value_retain(names->items[i]));
+    ARRAY_PUSH(&entries, values->items[i]);
+  }
+  Value repeated, map = map_of(entries.items, values->count, &repeated);
+  ARRAY_FREE(&entries);
+  ARRAY_FREE(values);
+  return map;
+}
+
+static bool check_not_error(const DataTable *table, Cell cell) {
+  static const char *const errors[] = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  DataFile *file = table->grid.file;
+  size_t length = cell.text.end - cell.text.start;
+  for (size_t i = 0; i < COUNT_OF(errors); i++)
+    if (strlen(errors[i]) == length && !memcmp(errors[i], file->source->text + cell.text.start, length))
+      return data_fail(file, cell.text, "mend the formula in the spreadsheet, and save the file again",
+                       "this cell holds the spreadsheet's error `%s`", errors[i]);
+  return true;
+}
+
+/* Without a header, the empty cells at the end of a row are a spreadsheet's padding. */
+static size_t row_length(const DataTable *table, size_t row) {
+  return table->header ? table->width : table->grid.rows.items[row].width;
+}
+
+static Value row_value(const DataTable *table, const Names *names, size_t row) {
+  Values cells = {0};
+  for (size_t column = table->labels; column < row_length(table, row); column++) {
+    Cell cell = cells_at(&table->grid, row, column);
+    Number number = cell.reading[table->mark];
+    if (number_is_none(number)) check_not_error(table, cell);
+    ARRAY_PUSH(&cells, number_is_none(number) ? text_of_cell(table, cell, text_of)
+                                              : value_of_number(number_retain(number)));
+  }
+  return by_name_or_place(&names->headings, table->header, &cells);
+}
+
+Value data_read_table(DataFile *file, TableOptions options) {
+  DataTable table = {0};
+  Names names = {0};
+  Values rows = {0};
+  bool good = understand(file, options, &table, &names);
+  for (size_t row = table.header; good && row < table.grid.rows.count; row++) {
+    ARRAY_PUSH(&rows, row_value(&table, &names, row));
+    good = !file->error && budget_spend(file->budget, table.width);
+  }
+  Value result = good ? by_name_or_place(&names.labels, table.labels, &rows) : VALUE_NONE;
+  values_free(&rows);
+  forget(&table, &names);
+  return result;
+}
+
+/* ---- matrix() ---- */
+
+static bool read_payoff(const DataTable *table, size_t row, size_t column, Number *payoff) {
+  DataFile *file = table->grid.file;
+  Cell cell = cells_at(&table->grid, row, column);
+  *payoff = number_retain(cell.reading[table->mark]);
+  if (!number_is_none(*payoff) && !number_is_infinite(*payoff)) return true;
+  if (cell_is_empty(cell))
+    return data_fail(file, cell.text, "write 0 if nothing is paid", "the payoff in column %zu is empty",
+                     column + 1);
+  bool pair = memchr(file->source->text + cell.text.start, ',', cell.text.end - cell.text.start);
+  return check_not_error(table, cell) &&
+         data_fail(file, cell.text,
+                   pair ? "give only the row player's payoff, and write negative numbers with a minus sign"
+                        : "write a payoff like -2, 0.5 or 1/3",
+                   "the payoff `%.*s` is not a %snumber", DATA_QUOTE(file, cell.text),
+                   number_is_none(*payoff) ? "" : "finite ");
+}
+
+static Value game_of(const DataTable *table, Names *names) {
+  size_t rows = table->grid.rows.count - table->header, columns = table->width - table->labels;
+  if (!rows || !columns || (rows == 1 && !table->grid.rows.items[table->header].numbers)) {
+    data_fail(table->grid.file, cells_row_extent(&table->grid, 0), NULL,
+              "the table has no payoffs, only text");
+    return VALUE_NONE;
+  }
+  Matrix matrix = matrix_new(rows, columns);
+  bool good = true;
+  for (size_t i = 0; good && i < rows; i++)
+    for (size_t j = 0; good && j < columns; j++)
+      good = read_payoff(table, table->header + i, table->labels + j, &matrix.entries[i * columns + j]);
+  Value game = !good ? VALUE_NONE
+                     : payoffs_to_value(&matrix, table->labels ? list_take(&names->labels) : VALUE_NONE,
+                                        table->header ? list_take(&names->headings) : VALUE_NONE);
+  matrix_free(&matrix);
+  return game;
+}
+
+Value data_read_table_game(DataFile *file) {
+  DataTable table = {.is_game = true};
+  Names names = {0};
+  Value game = understand(file, (TableOptions){0}, &table, &names) ? game_of(&table, &names) : VALUE_NONE;
+  forget(&table, &names);
+  return game;
+}
