@@ -14,7 +14,7 @@
   }
 
 #define ARRAY_EACH(element, array)                                                                           \
-  for (__typeof__((array)->items) element = (array)->items;                                                  \
+  for (__typeof__(*(array)->items) *element = (array)->items;                                                \
        element && element < (array)->items + (array)->count; element++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
