@@ -95,6 +95,9 @@ typedef enum IrOp {
   IR_OP_COUNT,
 } IrOp;
 
+/* Where a `chance` line draws from a map that is written out, or from a map or set comprehension (also in the
+   branches of an `if`), that node's `index` is 1: repeated keys add up, and merged outcomes get a warning. */
+
 typedef enum IrReducer {
   IR_REDUCE_LIST,
   IR_REDUCE_SET,

@@ -1,0 +1,156 @@
+#include "lang/load.h"
+
+#include <string.h>
+
+#include "lang/limits.h"
+#include "support/encoding.h"
+#include "support/file.h"
+
+#define SOURCE_BYTES ((size_t)LIMIT_SOURCE_MEGABYTES << 20)
+
+typedef struct Loader {
+  Syntax *syntax;
+  const CompileOptions *options;
+  Modules modules;
+  Dictionary by_identity; /* a file's real path, or a standard module's name */
+  size_t depth;
+} Loader;
+
+/* What to load. `bytes` is NULL if they are still to be read from `path`. */
+typedef struct Request {
+  const char *path, *bytes;
+  size_t length;
+  bool is_standard;
+  Module *importer;
+  Span span;
+} Request;
+
+static Module *load(Loader *loader, Request request);
+
+static const char *read_text(Request request, Buffer *text) {
+  if (request.bytes && request.length > SOURCE_BYTES) return "it is too large";
+  if (request.bytes) return encoding_decode(request.bytes, request.length, text);
+  Buffer bytes = {0};
+  const char *failure = file_read(request.path, SOURCE_BYTES, &bytes);
+  if (!failure) failure = encoding_decode(buffer_string(&bytes), bytes.length, text);
+  buffer_free(&bytes);
+  return failure;
+}
+
+static void report_unreadable(Syntax *syntax, Request request, const char *failure) {
+  Diagnostic *error =
+      problems_error(syntax->problems, request.span, "cannot read %s: %s", request.path, failure);
+  if (strstr(failure, "too large"))
+    diagnostic_help(error, "the limit for a source is %d MB; large data can be loaded with `read`",
+                    LIMIT_SOURCE_MEGABYTES);
+  else if (request.importer && strstr(failure, "no such"))
+    diagnostic_help(error,
+                    "give its full name, with `.orms`, as seen from the folder of the file that imports it");
+}
+
+static const Source *read_source(Syntax *syntax, Request request) {
+  Buffer text = {0};
+  const char *failure = read_text(request, &text);
+  const Source *source = NULL;
+  if (failure) {
+    report_unreadable(syntax, request, failure);
+  } else {
+    char *folder = request.is_standard ? NULL : file_folder(request.path);
+    const char *name = strcmp(request.path, "-") == 0 ? "<stdin>" : request.path;
+    source = source_new(syntax->texts, name, folder, buffer_string(&text), text.length);
+    free(folder);
+  }
+  buffer_free(&text);
+  return source;
+}
+
+const Source *load_argument(Syntax *syntax, const char *name, const char *text) {
+  return read_source(syntax, (Request){.path = name, .bytes = text, .length = strlen(text)});
+}
+
+static void report_unknown_module(const Loader *loader, const Node *name) {
+  Diagnostic *error =
+      problems_error(loader->syntax->problems, name->span, "there is no standard module `%s`", name->text);
+  Buffer names = {0};
+  for (size_t i = 0; i < loader->options->module_count; i++)
+    buffer_format(&names, "%s`%s`", i ? ", " : "", loader->options->modules[i].name);
+  if (names.length) diagnostic_help(error, "the standard modules are %s", names.bytes);
+  diagnostic_help(error, "a file of your own is named in quotes: `import \"%s.orms\"`", name->text);
+  buffer_free(&names);
+}
+
+static Module *import_standard(Loader *loader, Module *importer, const Node *name) {
+  for (size_t i = 0; i < loader->options->module_count; i++) {
+    const EmbeddedFile *file = &loader->options->modules[i];
+    if (strcmp(file->name, name->text) == 0)
+      return load(loader, (Request){file->name, file->text, file->length, true, importer, name->span});
+  }
+  report_unknown_module(loader, name);
+  return NULL;
+}
+
+static Module *import(Loader *loader, Module *importer, const Node *name) {
+  if (loader->depth > LIMIT_IMPORT_DEPTH) {
+    problems_error(loader->syntax->problems, name->span,
+                   "imports are nested too deeply: the limit is %d files", LIMIT_IMPORT_DEPTH);
+    return NULL;
+  }
+  if (name->kind == NODE_NAME) return import_standard(loader, importer, name);
+  char *path = file_join(importer->source->folder ? importer->source->folder : ".", name->text);
+  Module *module = load(loader, (Request){.path = path, .importer = importer, .span = name->span});
+  free(path);
+  return module;
+}
+
+static void load_imports(Loader *loader, Module *module) {
+  size_t count = 0;
+  NODES_EACH (statement, module->statements) count += statement->kind == NODE_IMPORT;
+  module->imports = arena_new(loader->syntax->trees, count, sizeof *module->imports);
+  loader->depth++;
+  NODES_EACH (statement, module->statements)
+    if (statement->kind == NODE_IMPORT)
+      module->imports[module->import_count++] = (Import){statement, import(loader, module, statement->first)};
+  loader->depth--;
+}
+
+static void report_circle(const Loader *loader, Request request, const Module *first) {
+  Diagnostic *error =
+      problems_error(loader->syntax->problems, request.span, "%s imports itself%s", first->source->name,
+                     first == request.importer ? "" : ", through a circle of imports");
+  diagnostic_help(error, first == request.importer ? "remove this line"
+                                                   : "move what they share into a file of its own");
+  for (const Module *module = request.importer; module != first; module = module->importer)
+    diagnostic_place(error, module->imported_at, "%s is imported here", module->source->name);
+}
+
+static const char *identity_of(const Loader *loader, Request request) {
+  if (request.is_standard) return request.path;
+  char *real = realpath(request.path, NULL);
+  const char *identity = real ? arena_string(loader->syntax->trees, real, strlen(real)) : NULL;
+  free(real);
+  return identity;
+}
+
+static Module *load(Loader *loader, Request request) {
+  const char *identity = identity_of(loader, request);
+  Module *module = identity ? dictionary_get(&loader->by_identity, identity) : NULL;
+  if (module && module->loading) report_circle(loader, request, module);
+  if (module) return module->loading ? NULL : module;
+  const Source *source = read_source(loader->syntax, request);
+  if (!source) return NULL;
+  module = arena_new(loader->syntax->trees, 1, sizeof *module);
+  *module = (Module){source, parse_file(loader->syntax, source), .importer = request.importer,
+                     .imported_at = request.span, .loading = true};
+  if (identity) dictionary_put(&loader->by_identity, loader->syntax->trees, identity, module);
+  load_imports(loader, module);
+  module->loading = false;
+  module->index = loader->modules.count;
+  ARRAY_PUSH(&loader->modules, module);
+  return module;
+}
+
+Modules load_modules(Syntax *syntax, const CompileOptions *options) {
+  Loader loader = {.syntax = syntax, .options = options};
+  load(&loader, (Request){.path = options->path, .bytes = options->text, .length = options->length});
+  return loader.modules;
+}

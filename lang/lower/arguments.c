@@ -1,0 +1,111 @@
+/* Matches a call's arguments, by position and by name, to the parameters of what it calls. */
+#include <string.h>
+
+#include "lang/lower/context.h"
+
+void signature_write(Buffer *out, const Signature *signature) {
+  buffer_add(out, signature->name);
+  for (uint32_t i = 0; i < signature->count; i++) {
+    const Parameter *parameter = &signature->parameters[i];
+    buffer_format(out, "%s%s%s", i ? ", " : "(", parameter->name ? parameter->name : "(…)",
+                  parameter->optional ? " = …" : "");
+  }
+  if (signature->count) buffer_add(out, signature->repeats ? ", …)" : ")");
+}
+
+static void show_form(Diagnostic *error, const Signature *signature) {
+  Buffer form = {0};
+  signature_write(&form, signature);
+  if (signature->count) diagnostic_help(error, "its form is `%s`", form.bytes);
+  if (signature->span.source)
+    diagnostic_place(error, signature->span, "`%s` is declared here", signature->name);
+  buffer_free(&form);
+}
+
+static uint32_t parameter_named(Frame *frame, const Signature *signature, const Node *name) {
+  Spelling spelling = {.word = name->text};
+  for (uint32_t i = 0; i < signature->count; i++) {
+    const char *candidate = signature->parameters[i].name;
+    if (candidate && strcmp(candidate, name->text) == 0) return i;
+  }
+  for (uint32_t i = 0; i < signature->count; i++)
+    if (signature->parameters[i].name) spelling_offer(&spelling, signature->parameters[i].name);
+  Diagnostic *error =
+      REPORT(frame, name->span, "`%s` has no argument named `%s`", signature->name, name->text);
+  if (spelling.best) diagnostic_help(error, "did you mean `%s`?", spelling.best);
+  show_form(error, signature);
+  return UINT32_MAX;
+}
+
+static void report_surplus(Frame *frame, const Signature *signature, const Node *argument, uint32_t given) {
+  uint32_t count = signature->count;
+  const char *bound = count && signature->parameters[count - 1].optional ? "at most " : "";
+  show_form(REPORT(frame, argument->span, "`%s` takes %s%u argument%s, but is given %u", signature->name,
+                   bound, count, count == 1 ? "" : "s", given),
+            signature);
+}
+
+static void report_missing(Frame *frame, const Signature *signature, const IrExpr *call) {
+  Buffer names = {0};
+  size_t count = 0;
+  for (uint32_t i = 0; i < signature->count; i++) {
+    const Parameter *parameter = &signature->parameters[i];
+    if (call->operands[i] || parameter->optional) continue;
+    buffer_format(&names, "%s`%s`", count++ ? ", " : "", parameter->name ? parameter->name : "(…)");
+  }
+  if (count)
+    show_form(REPORT(frame, call->span, "`%s` needs a value for its argument%s %s", signature->name,
+                     count > 1 ? "s" : "", names.bytes),
+              signature);
+  buffer_free(&names);
+}
+
+/* The operand that an argument fills, or UINT32_MAX after an error. */
+static uint32_t place_of(Frame *frame, const Signature *signature, const Node *argument, uint32_t position,
+                         Nodes all, const IrExpr *call) {
+  if (argument->kind != NODE_NAMED) {
+    if (position < call->operand_count) return position;
+    report_surplus(frame, signature, argument, all.count);
+    return UINT32_MAX;
+  }
+  uint32_t place = parameter_named(frame, signature, argument->first);
+  if (place == UINT32_MAX || !call->operands[place]) return place;
+  show_form(REPORT(frame, argument->span, "the argument `%s` is given twice", argument->first->text),
+            signature);
+  return UINT32_MAX;
+}
+
+static bool check_order(Frame *frame, Nodes arguments) {
+  NODES_EACH (argument, arguments) {
+    if (argument->kind != NODE_NAMED || !argument->next || argument->next->kind == NODE_NAMED) continue;
+    diagnostic_help(
+        REPORT(frame, argument->next->span, "an argument without a name cannot follow one with a name"),
+        "give it its name too, or move it to the front");
+    return false;
+  }
+  return true;
+}
+
+static IrExpr *lower_argument(Frame *frame, const Node *argument) {
+  return lower_expression(frame, argument->kind == NODE_NAMED ? argument->second : argument);
+}
+
+void lower_arguments(Frame *frame, const Signature *signature, Nodes arguments, bool all_optional,
+                     IrExpr *call) {
+  bool grows = signature->repeats && arguments.count > signature->count;
+  call->operand_count = grows ? arguments.count : signature->count;
+  call->operands = NEW(frame->compiler, IrExpr *, call->operand_count);
+  bool fits = check_order(frame, arguments);
+  uint32_t position = 0;
+  NODES_EACH (argument, arguments) {
+    IrExpr *value = lower_argument(frame, argument);
+    uint32_t place = fits ? place_of(frame, signature, argument, position++, arguments, call) : UINT32_MAX;
+    fits = place != UINT32_MAX;
+    if (fits) call->operands[place] = value;
+  }
+  if (fits && !all_optional) report_missing(frame, signature, call);
+}
+
+void check_arguments(Frame *frame, Nodes arguments) {
+  NODES_EACH (argument, arguments) lower_argument(frame, argument);
+}

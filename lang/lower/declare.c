@@ -1,0 +1,268 @@
+/* The first round: every declaration gets its symbol and an empty place in the IR. */
+#include <string.h>
+
+#include "lang/lower/context.h"
+
+static Scope *scope_of(Frame *frame) {
+  return frame->model ? &frame->model->scope : &frame->file->scope;
+}
+
+static void postpone(Frame *frame, const Node *statement, Pending pending) {
+  pending.statement = statement;
+  pending.file = frame->file;
+  pending.model = frame->model;
+  ARRAY_PUSH(&frame->compiler->pending, pending);
+}
+
+/* ---- Variables ---- */
+
+/* Numbers the variable, and gives what reads it. */
+static IrExpr place_variable(Frame *frame, IrVariable *variable, NodeKind kind) {
+  if (!frame->model) {
+    variable->index = (uint32_t)frame->compiler->constants.count;
+    ARRAY_PUSH(&frame->compiler->constants, variable);
+    return (IrExpr){.op = IR_CONSTANT, .index = variable->index};
+  }
+  IrModel *model = frame->model->ir;
+  IrOp op = kind == NODE_PARAM ? IR_PARAM : kind == NODE_STATE ? IR_STATE : IR_MODEL_LET;
+  IrVariable **list = op == IR_PARAM ? model->params : op == IR_STATE ? model->states : model->lets;
+  uint32_t *count = op == IR_PARAM   ? &model->param_count
+                    : op == IR_STATE ? &model->state_count
+                                     : &model->let_count;
+  variable->is_state = op == IR_STATE;
+  variable->index = (*count)++;
+  list[variable->index] = variable;
+  if (op != IR_MODEL_LET) model->arguments[model->argument_count++] = variable;
+  return (IrExpr){.op = op, .index = variable->index};
+}
+
+static IrVariable *declare_variable(Frame *frame, const Node *pattern, NodeKind kind) {
+  Compiler *compiler = frame->compiler;
+  IrVariable *variable = NEW(compiler, IrVariable, 1);
+  variable->span = pattern->span;
+  IrExpr use = place_variable(frame, variable, kind);
+  if (pattern->kind == NODE_NAME && (kind != NODE_LET || strcmp(pattern->text, "_") != 0)) {
+    variable->name = pattern->text;
+    const char *role = kind == NODE_PARAM ? "a `param`" : kind == NODE_STATE ? "a `state`" : "a `let`";
+    Symbol symbol = {SYMBOL_VALUE, .role = role, .is_argument = kind != NODE_LET, .use = use};
+    scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, pattern, symbol);
+    if (frame->model) dictionary_put(&compiler->fields, compiler->scratch, variable->name, variable);
+  }
+  uint32_t index = 0;
+  NODES_EACH (part, pattern->items)
+    declare_variable(frame, part, kind)->value.expr = build_unpack(frame, use, pattern, index++);
+  return variable;
+}
+
+static void add_parameter(Model *model, const char *name, bool optional) {
+  model->signature.parameters[model->signature.count++] = (Parameter){name, optional};
+}
+
+static void declare_variable_line(Frame *frame, const Node *statement) {
+  const Node *name = statement->first;
+  postpone(frame, statement, (Pending){.variable = declare_variable(frame, name, statement->kind)});
+  if (!frame->model || statement->kind == NODE_LET) return;
+  bool defined = statement->kind == NODE_PARAM && defines_value(frame->compiler, name->text);
+  add_parameter(frame->model, name->text, statement->second || defined);
+}
+
+/* ---- Callables ---- */
+
+/* `header` holds a def's parameters or a decision's choices. */
+static Signature *signature_of(Frame *frame, const Node *name, const Node *header) {
+  Arena *scratch = frame->compiler->scratch;
+  Signature *signature = arena_new(scratch, 1, sizeof *signature);
+  *signature = (Signature){name->text, name->span,
+                           .parameters = arena_new(scratch, header->items.count, sizeof(Parameter))};
+  NODES_EACH (item, header->items)
+    signature->parameters[signature->count++] =
+        (Parameter){item->first->text, item->kind == NODE_NAMED && item->second};
+  return signature;
+}
+
+static void declare_function(Frame *frame, const Node *statement) {
+  Compiler *compiler = frame->compiler;
+  const Node *name = statement->first;
+  IrFunction *function = NEW(compiler, IrFunction, 1);
+  *function =
+      (IrFunction){name->text, name->span, (uint32_t)compiler->functions.count,
+                   frame->model ? frame->model->ir : NULL, .parameter_count = statement->third->items.count};
+  ARRAY_PUSH(&compiler->functions, function);
+  Symbol symbol = {SYMBOL_FUNCTION, .role = "a `def`", .use = {.op = IR_CALL, .function = function},
+                   .signature = signature_of(frame, name, statement->third)};
+  scope_declare(frame, scope_of(frame), NAMESPACE_CALLS, name, symbol);
+  postpone(frame, statement, (Pending){.function = function});
+}
+
+static const IrDecisionName *decision_name(Compiler *compiler, const char *text) {
+  IrDecisionName *name = dictionary_get(&compiler->decision_names, text);
+  if (name) return name;
+  name = NEW(compiler, IrDecisionName, 1);
+  *name = (IrDecisionName){text, (uint32_t)compiler->decision_names.count};
+  dictionary_put(&compiler->decision_names, compiler->scratch, text, name);
+  return name;
+}
+
+/* Its name is file-wide, and there it has the forms of all the models that share it. */
+static void declare_decision(Frame *frame, const Node *statement) {
+  const Node *name = statement->first;
+  Signature *signature = signature_of(frame, name, statement->third);
+  Symbol symbol = {SYMBOL_DECISION, .role = "a decision", .signature = signature,
+                   .use = {.op = IR_DECISION, .decision = decision_name(frame->compiler, name->text)}};
+  scope_declare(frame, &frame->model->scope, NAMESPACE_DECISIONS, name, symbol);
+  Symbol *shared = scope_get(&frame->file->scope, NAMESPACE_DECISIONS, name->text);
+  if (shared) {
+    signature->other = shared->signature;
+    shared->signature = signature;
+  } else {
+    scope_declare(frame, &frame->file->scope, NAMESPACE_DECISIONS, name, symbol);
+  }
+}
+
+/* ---- Models ---- */
+
+static size_t count_variables(const Node *pattern) {
+  size_t count = 1;
+  NODES_EACH (part, pattern->items) count += count_variables(part);
+  return count;
+}
+
+static Model *new_model(Compiler *compiler, const Node *statement) {
+  size_t arguments = 1, lets = 0; /* with room for `turn` */
+  NODES_EACH (line, statement->items) {
+    arguments += line->kind == NODE_PARAM || line->kind == NODE_STATE;
+    if (line->kind == NODE_LET) lets += count_variables(line->first);
+  }
+  const Node *name = statement->first;
+  IrModel *ir = NEW(compiler, IrModel, 1);
+  *ir = (IrModel){(IrModelKind)(IR_MODEL + (statement->kind - NODE_MODEL)),
+                  name->text,
+                  name->span,
+                  (uint32_t)compiler->models.count,
+                  .arguments = NEW(compiler, IrVariable *, arguments),
+                  .params = NEW(compiler, IrVariable *, arguments),
+                  .states = NEW(compiler, IrVariable *, arguments),
+                  .lets = NEW(compiler, IrVariable *, lets)};
+  ARRAY_PUSH(&compiler->models, ir);
+  Model *model = arena_new(compiler->scratch, 1, sizeof *model);
+  Parameter *parameters = arena_new(compiler->scratch, arguments, sizeof *parameters);
+  *model = (Model){ir, .signature = {name->text, name->span, .parameters = parameters},
+                   .damaged = nodes_include(statement->items, NODE_BROKEN)};
+  ARRAY_PUSH(&compiler->scopes, model);
+  return model;
+}
+
+static void declare_minimax_turn(Frame *frame, const Node *name) {
+  IrVariable *turn = declare_variable(frame, name, NODE_STATE);
+  IrExpr *players = build_operation(frame, IR_LIST, name->span, 2);
+  for (int i = 0; i < 2; i++)
+    players->operands[i] = build(frame, (IrExpr){IR_MEMBER, .member = &IR_PLAYERS[i], .span = name->span});
+  turn->value.expr = build(frame, *players->operands[0]);
+  turn->domain = NEW(frame->compiler, IrDomain, 1);
+  *turn->domain = (IrDomain){IR_DOMAIN_COLLECTION, {players, 0}, .span = name->span};
+  add_parameter(frame->model, name->text, true);
+}
+
+static void declare_turn(Frame *frame) {
+  const IrModel *model = frame->model->ir;
+  Node name = {.kind = NODE_NAME, .text = "turn", .span = model->span};
+  const Symbol *taken = scope_get(&frame->model->scope, NAMESPACE_VALUES, name.text);
+  if (taken)
+    diagnostic_help(REPORT(frame, taken->span, "%s has a `turn` already", model_kind_phrase(model->kind)),
+                    "remove this line: `turn` is `Left` or `Right`, the player to move");
+  else if (model->kind == IR_MINIMAX)
+    declare_minimax_turn(frame, &name);
+  else
+    scope_declare(frame, &frame->model->scope, NAMESPACE_VALUES, &name,
+                  (Symbol){SYMBOL_VALUE, .role = "the player to move", .is_argument = true,
+                           .use = {.op = IR_STATE, .index = model->state_count}});
+}
+
+static void declare_statement(Frame *frame, const Node *statement);
+
+/* A model's name is both a callable and, without arguments, a value. */
+static void declare_model(const Frame *outer, const Node *statement) {
+  Frame frame = {
+      .compiler = outer->compiler, .file = outer->file, .model = new_model(outer->compiler, statement)};
+  const IrModel *ir = frame.model->ir;
+  Symbol symbol = {SYMBOL_MODEL, .role = model_kind_phrase(ir->kind), .use = {.op = IR_POSITION, .model = ir},
+                   .signature = &frame.model->signature, .model = frame.model};
+  Scope *scope = &frame.file->scope;
+  frame.file->last_model = scope_declare(&frame, scope, NAMESPACE_CALLS, statement->first, symbol);
+  if (frame.file->last_model) scope_declare(&frame, scope, NAMESPACE_VALUES, statement->first, symbol);
+  NODES_EACH (line, statement->items) declare_statement(&frame, line);
+  if (ir->kind == IR_PARTIZAN || ir->kind == IR_MINIMAX) declare_turn(&frame);
+  if (ir->kind != IR_MODEL) scope_note_players(&frame, ir->span);
+  postpone(&frame, statement, (Pending){0});
+}
+
+/* ---- The rest of a file ---- */
+
+static void declare_enum(Frame *frame, const Node *statement) {
+  uint32_t index = ++frame->compiler->enum_count, ordinal = 0;
+  IrExpr *list = build_operation(frame, IR_LIST, statement->first->span, statement->items.count);
+  scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, statement->first,
+                (Symbol){SYMBOL_ENUM, .role = "an `enum`", .use = *list});
+  NODES_EACH (name, statement->items) {
+    IrMember *member = NEW(frame->compiler, IrMember, 1);
+    *member = (IrMember){name->text, statement->first->text, index, ordinal};
+    IrExpr use = {IR_MEMBER, .member = member, .span = name->span};
+    list->operands[ordinal++] = build(frame, use);
+    scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, name,
+                  (Symbol){SYMBOL_VALUE, .role = "a member of an `enum`", .use = use});
+  }
+}
+
+static void declare_policy(Frame *frame, const Node *statement) {
+  Compiler *compiler = frame->compiler;
+  const Node *name = statement->first;
+  IrPolicy *policy = NEW(compiler, IrPolicy, 1);
+  *policy = (IrPolicy){name->text, name->span, .index = (uint32_t)compiler->policies.count};
+  ARRAY_PUSH(&compiler->policies, policy);
+  scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, name,
+                (Symbol){SYMBOL_VALUE, .role = "a policy", .use = {.op = IR_POLICY, .policy = policy}});
+  postpone(frame, statement, (Pending){.policy = policy});
+}
+
+static void declare_statement(Frame *frame, const Node *statement) {
+  switch (statement->kind) {
+  case NODE_PARAM:
+  case NODE_STATE:
+  case NODE_LET: declare_variable_line(frame, statement); break;
+  case NODE_DEF: declare_function(frame, statement); break;
+  case NODE_DECISION: declare_decision(frame, statement); break;
+  case NODE_ENUM: declare_enum(frame, statement); break;
+  case NODE_POLICY: declare_policy(frame, statement); break;
+  case NODE_MODEL:
+  case NODE_IMPARTIAL:
+  case NODE_PARTIZAN:
+  case NODE_MINIMAX: declare_model(frame, statement); break;
+  case NODE_TEST: frame->file->has_tests = true; break;
+  case NODE_BROKEN:
+    frame->file->lacks_names |=
+        strncmp(statement->span.source->text + statement->span.start, "import", 6) == 0;
+    break;
+  default: break;
+  }
+}
+
+static void declare_import(Frame *frame, Import import) {
+  File *file = frame->file;
+  const File *imported = import.module ? &frame->compiler->files[import.module->index] : NULL;
+  const Node *alias = import.statement->second;
+  if (alias)
+    scope_declare(frame, &file->scope, NAMESPACE_VALUES, alias,
+                  (Symbol){SYMBOL_ALIAS, .role = "an import", .file = imported});
+  else if (imported)
+    file->imports[file->import_count++] = imported;
+  else
+    file->lacks_names = true;
+}
+
+void declare_file(Compiler *compiler, File *file) {
+  Frame frame = {.compiler = compiler, .file = file};
+  const Module *module = file->module;
+  file->imports = arena_new(compiler->scratch, module->import_count, sizeof *file->imports);
+  for (size_t i = 0; i < module->import_count; i++) declare_import(&frame, module->imports[i]);
+  NODES_EACH (statement, module->statements) declare_statement(&frame, statement);
+}

@@ -1,0 +1,63 @@
+/* -D name=EXPR, from the command line. */
+#include <string.h>
+
+#include "lang/lower/context.h"
+
+static void read_define(Compiler *compiler, const char *argument) {
+  size_t length = strcspn(argument, "= ");
+  const char *equals = argument + length + strspn(argument + length, " ");
+  if (length == 0 || *equals != '=') {
+    diagnostic_help(
+        problems_error(compiler->problems, (Span){0}, "`-D %s` needs a name and a value", argument),
+        "write it as in `-D n=10`");
+    return;
+  }
+  const char *name = arena_string(compiler->scratch, argument, length);
+  Buffer title = {0};
+  buffer_format(&title, "-D %s", name);
+  const Source *source = load_argument(compiler->syntax, title.bytes, equals + 1);
+  buffer_free(&title);
+  if (!source) return;
+  const Node *statement = parse_after(compiler->syntax, "solve", source);
+  ARRAY_PUSH(&compiler->defines,
+             (Define){.name = name, .value = statement->first ? statement->first : statement});
+}
+
+void defines_read(Compiler *compiler) {
+  for (size_t i = 0; i < compiler->options->define_count; i++)
+    read_define(compiler, compiler->options->defines[i]);
+}
+
+const Node *defines_value(Compiler *compiler, const char *name) {
+  const Node *last = NULL;
+  ARRAY_EACH (define, &compiler->defines) {
+    if (strcmp(define->name, name) != 0) continue;
+    define->used = true;
+    last = define->value;
+  }
+  return last;
+}
+
+static void report_unused(Compiler *compiler, const char *name) {
+  Diagnostic *error = problems_error(compiler->problems, (Span){0}, "`-D %s` matches no `param`", name);
+  Spelling spelling = {.word = name};
+  ARRAY_EACH (pending, &compiler->pending) {
+    const IrVariable *variable = pending->variable;
+    if (!variable || !variable->name) continue;
+    if (pending->statement->kind == NODE_PARAM) spelling_offer(&spelling, variable->name);
+    if (strcmp(variable->name, name) != 0) continue;
+    diagnostic_place(error, variable->span, "`%s` is a `%s`, and only a `param` can be set with -D", name,
+                     pending->statement->text);
+    return;
+  }
+  if (spelling.best)
+    diagnostic_help(error, "did you mean `%s`?", spelling.best);
+  else
+    diagnostic_help(error, "declare it in the file, as in `param %s = 8`", name);
+}
+
+void defines_check_used(Compiler *compiler) {
+  Frame frame = {.compiler = compiler, .file = compiler->main};
+  ARRAY_EACH (define, &compiler->defines)
+    if (!define->used && !name_is_doubtful(&frame, define->name)) report_unused(compiler, define->name);
+}

@@ -1,0 +1,144 @@
+/* The second round for variables and their domains, functions and policies. */
+#include <string.h>
+
+#include "lang/lower/context.h"
+
+/* ---- Domains ---- */
+
+static bool is_word(const Node *node, const char *word) {
+  return node->kind == NODE_NAME && strcmp(node->text, word) == 0;
+}
+
+/* A constant of that name hides the built-in domain; the variable being declared, or a state, does not. */
+static bool is_builtin_domain(Frame *frame, const Node *node, const char *word, const IrVariable *variable) {
+  bool failed;
+  if (!is_word(node, word)) return false;
+  const Symbol *symbol = scope_resolve(frame, node, NAMESPACE_VALUES, &failed);
+  return !symbol || symbol->signature || symbol->use.op == IR_STATE || strcmp(variable->name, word) == 0;
+}
+
+static IrDomain *new_domain(Frame *frame, IrDomain domain) {
+  return arena_copy(frame->compiler->arena, &domain, 1, sizeof domain);
+}
+
+static IrDomain *list_domain(Frame *frame, const Node *length, IrDomain *element, Span span) {
+  if (!length) return element;
+  return new_domain(frame, (IrDomain){IR_DOMAIN_LIST, lower_code(frame, length),
+                                      list_domain(frame, length->next, element, span), span});
+}
+
+static IrDomain *refuse_domain(Frame *frame, const Node *node) {
+  diagnostic_help(
+      REPORT(frame, node->span, "`%.*s` is not a complete domain", BRIEF_TEXT(node->span)),
+      "write `list[3] of 0..9` for three elements, `list[0..3] of 0..9` for at most three, or `set of 1..9`");
+  return NULL;
+}
+
+static bool lacks_of(Frame *frame, const Node *node) {
+  const Node *head = node->kind == NODE_INDEX ? node->first : node;
+  bool failed;
+  return (is_word(head, "list") || is_word(head, "set")) &&
+         !scope_resolve(frame, head, NAMESPACE_VALUES, &failed);
+}
+
+static IrDomain *lower_domain(Frame *frame, const Node *node, const IrVariable *variable) {
+  static const char *const simple[] = {
+      [IR_DOMAIN_BOOL] = "bool", [IR_DOMAIN_INT] = "int", [IR_DOMAIN_NUMBER] = "number"};
+  for (IrDomainKind kind = IR_DOMAIN_BOOL; kind <= IR_DOMAIN_NUMBER; kind++)
+    if (is_builtin_domain(frame, node, simple[kind], variable))
+      return new_domain(frame, (IrDomain){kind, .span = node->span});
+  if (lacks_of(frame, node)) return refuse_domain(frame, node);
+  if (node->kind != NODE_OF)
+    return new_domain(frame, (IrDomain){IR_DOMAIN_COLLECTION, lower_code(frame, node), .span = node->span});
+  const Node *head = node->first;
+  IrDomain *element = lower_domain(frame, node->second, variable);
+  if (is_word(head, "set"))
+    return new_domain(frame, (IrDomain){IR_DOMAIN_SET, .element = element, .span = node->span});
+  if (head->kind != NODE_INDEX || !is_word(head->first, "list")) return refuse_domain(frame, node);
+  return list_domain(frame, head->items.head, element, node->span);
+}
+
+/* ---- Variables ---- */
+
+static void lower_variable(Frame *frame, const Node *statement, IrVariable *variable) {
+  Compiler *compiler = frame->compiler;
+  if (statement->third) variable->domain = lower_domain(frame, statement->third, variable);
+  variable->value = lower_code(frame, statement->second);
+  if (statement->kind != NODE_PARAM) return;
+  const Node *defined = defines_value(compiler, variable->name);
+  if (defined) variable->value = lower_code(&(Frame){.compiler = compiler, .file = compiler->main}, defined);
+  if (variable->value.expr || frame->model || compiler->options->check_only) return;
+  diagnostic_help(REPORT(frame, variable->span, "the `param` `%s` has no value", variable->name),
+                  "give it one here, as in `param %s = 8`, or on the command line: `-D %s=8`", variable->name,
+                  variable->name);
+}
+
+/* ---- Functions ---- */
+
+static IrExpr *lower_function_block(Frame *frame, const Node *statement) {
+  Clauses lets = {0};
+  IrExpr *result = NULL;
+  NODES_EACH (line, statement->items) {
+    if (line->kind == NODE_LET) lower_clause(frame, &lets, line);
+    if (line->kind != NODE_RETURN) continue;
+    result = lower_expression(frame, line->first);
+    if (line->next && line->next->kind != NODE_BROKEN)
+      diagnostic_help(REPORT(frame, line->next->span, "nothing can follow `return`"),
+                      "a `def` has one `return`, on its last line: `return if c then a else b`");
+  }
+  if (!result && !nodes_include(statement->items, NODE_BROKEN))
+    diagnostic_help(
+        REPORT(frame, statement->first->span, "`%s` has no `return` line", statement->first->text),
+        "end its block with `return` and the result");
+  Span span = result ? result->span : statement->first->span;
+  return build_block(frame, &lets, result ? result : build_placeholder(frame, span), span);
+}
+
+static void lower_function(Frame *frame, const Node *statement, IrFunction *function) {
+  function->defaults = NEW(frame->compiler, IrExpr *, function->parameter_count);
+  frame->slot_count = function->parameter_count;
+  scope_open(frame);
+  uint32_t slot = 0;
+  NODES_EACH (parameter, statement->third->items) {
+    if (parameter->second) function->defaults[slot] = lower_expression(frame, parameter->second);
+    scope_bind(frame, parameter->first, (IrExpr){.op = IR_LOCAL, .index = slot++});
+  }
+  function->body.expr =
+      statement->second ? lower_expression(frame, statement->second) : lower_function_block(frame, statement);
+  function->body.slot_count = frame->slot_count;
+  scope_close(frame);
+}
+
+/* ---- Policies ---- */
+
+static Model *resolve_model(Frame *frame, const Node *name) {
+  bool failed = false;
+  bool resolvable = name->kind == NODE_NAME || scope_is_qualified(frame, name);
+  const Symbol *symbol = resolvable ? scope_resolve(frame, name, NAMESPACE_VALUES, &failed) : NULL;
+  if (symbol && symbol->model) return symbol->model;
+  if (symbol || !resolvable)
+    diagnostic_help(REPORT(frame, name->span, "`%.*s` is not a model or a game", SPAN_TEXT(name->span)),
+                    "after `for` comes the name of the model that the policy plays");
+  else if (!failed)
+    report_unknown(frame, name, NAMESPACE_VALUES);
+  return NULL;
+}
+
+static void lower_policy(Frame *frame, const Node *statement, IrPolicy *policy) {
+  frame->model = resolve_model(frame, statement->third);
+  if (!frame->model) return;
+  policy->model = frame->model->ir;
+  policy->rule = lower_code(frame, statement->second);
+}
+
+void lower_definition(Compiler *compiler, const Pending *pending) {
+  Frame frame = {.compiler = compiler, .file = pending->file, .model = pending->model};
+  if (pending->variable)
+    lower_variable(&frame, pending->statement, pending->variable);
+  else if (pending->function)
+    lower_function(&frame, pending->statement, pending->function);
+  else if (pending->policy)
+    lower_policy(&frame, pending->statement, pending->policy);
+  else
+    lower_model(&frame, pending->statement);
+}

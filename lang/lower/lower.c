@@ -1,0 +1,40 @@
+#include "lang/lower/lower.h"
+
+#include "lang/lower/context.h"
+
+#define HAND_OVER(compiler, program, list, counter)                                                          \
+  ((program)->list = KEEP(compiler, (compiler)->list),                                                       \
+   (program)->counter = (uint32_t)(compiler)->list.count, ARRAY_FREE(&(compiler)->list))
+
+static void declare_all(Compiler *compiler, Modules modules) {
+  compiler->files = arena_new(compiler->scratch, modules.count, sizeof *compiler->files);
+  compiler->main = &compiler->files[modules.count - 1];
+  declare_builtins(compiler);
+  for (size_t i = 0; i < modules.count; i++) {
+    compiler->files[i].module = modules.items[i];
+    declare_file(compiler, &compiler->files[i]);
+  }
+}
+
+IrProgram *lower_program(Syntax *syntax, const CompileOptions *options, Modules modules) {
+  Compiler compiler = {options, syntax, syntax->problems, .arena = syntax->texts, .scratch = syntax->trees};
+  IrProgram *program = NEW(&compiler, IrProgram, 1);
+  program->source = ARRAY_LAST(&modules)->source;
+  defines_read(&compiler);
+  declare_all(&compiler, modules);
+  ARRAY_EACH (pending, &compiler.pending) lower_definition(&compiler, pending);
+  defines_check_used(&compiler);
+  lower_queries(&compiler, program);
+  for (size_t i = 0; i < modules.count; i++) scope_check_players(&compiler, &compiler.files[i]);
+
+  HAND_OVER(&compiler, program, literals, literal_count);
+  HAND_OVER(&compiler, program, constants, constant_count);
+  HAND_OVER(&compiler, program, functions, function_count);
+  HAND_OVER(&compiler, program, models, model_count);
+  HAND_OVER(&compiler, program, policies, policy_count);
+  ARRAY_FREE(&compiler.bound);
+  ARRAY_FREE(&compiler.scopes);
+  ARRAY_FREE(&compiler.pending);
+  ARRAY_FREE(&compiler.defines);
+  return program;
+}

@@ -1,0 +1,175 @@
+/* The lines of a model or game other than its variables and functions, and the rules on how they combine. */
+#include <string.h>
+
+#include "lang/lower/context.h"
+
+const char *model_kind_phrase(IrModelKind kind) {
+  static const char *const phrases[] = {[IR_MODEL] = "a model",
+                                        [IR_IMPARTIAL] = "an impartial game",
+                                        [IR_PARTIZAN] = "a partizan game",
+                                        [IR_MINIMAX] = "a minimax game"};
+  return phrases[kind];
+}
+
+/* ---- The objective ---- */
+
+static const char *const TOTALS[] = {[IR_TOTAL_SUM] = "",
+                                     [IR_TOTAL_MAX] = "max",
+                                     [IR_TOTAL_MIN] = "min",
+                                     [IR_TOTAL_PRODUCT] = "product",
+                                     [IR_TOTAL_AVERAGE] = "average"};
+static const char *const AMOUNTS[] = {
+    [IR_AMOUNT_STEPS] = "steps", [IR_AMOUNT_COST] = "cost", [IR_AMOUNT_REWARD] = "reward"};
+
+static int position_of(const char *word, const char *const *words, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (strcmp(word, words[i]) == 0) return (int)i;
+  return -1;
+}
+
+static void report_objective(Frame *frame, const Node *line) {
+  Diagnostic *error = REPORT(frame, line->span, "`%.*s` is not an objective", BRIEF_TEXT(line->span));
+  const char *meant = spelling_nearest(line->items.tail->text, AMOUNTS, COUNT_OF(AMOUNTS));
+  if (meant) diagnostic_help(error, "did you mean `%s`?", meant);
+  diagnostic_help(
+      error, "write `minimize steps`, `minimize cost`, `maximize reward` or `maximize steps`, and give the "
+             "amounts on `cost` or `reward` lines");
+  diagnostic_help(error, "`max`, `min`, `product` or `average` may come before `cost` and `reward`");
+}
+
+static bool read_objective(const Node *line, IrObjective *objective) {
+  int amount = position_of(line->items.tail->text, AMOUNTS, COUNT_OF(AMOUNTS));
+  int total =
+      line->items.count == 1 ? IR_TOTAL_SUM : position_of(line->items.head->text, TOTALS, COUNT_OF(TOTALS));
+  if (amount < 0 || total < 0 || line->items.count > 2) return false;
+  *objective = (IrObjective){line->kind == NODE_MAXIMIZE, (IrTotal)total, (IrAmount)amount, line->span};
+  if (amount == IR_AMOUNT_STEPS) return total == IR_TOTAL_SUM;
+  bool is_additive = total == IR_TOTAL_SUM || total == IR_TOTAL_AVERAGE;
+  return !is_additive || objective->maximize == (amount == IR_AMOUNT_REWARD);
+}
+
+static bool is_objective(const Node *line) {
+  return line->kind == NODE_MINIMIZE || line->kind == NODE_MAXIMIZE;
+}
+
+/* It is found first, since decisions are checked against it. Without one, nothing is held against them. */
+static void lower_objective(Frame *frame, const Node *statement) {
+  IrModel *model = frame->model->ir;
+  model->objective = (IrObjective){model->kind == IR_MINIMAX, IR_TOTAL_SUM, IR_AMOUNT_REWARD, model->span};
+  NODES_EACH (line, statement->items) {
+    if (!is_objective(line)) continue;
+    IrObjective objective;
+    if (read_objective(line, &objective))
+      model->objective = objective;
+    else
+      report_objective(frame, line);
+    return;
+  }
+  if (model->kind == IR_MODEL && !frame->model->damaged)
+    diagnostic_help(
+        REPORT(frame, model->span, "`%s` has no objective", model->name),
+        "add a line that says what is best: `minimize steps`, `minimize cost` or `maximize reward`");
+}
+
+/* ---- Other lines ---- */
+
+static void lower_discount(Frame *frame, const Node *line) {
+  IrModel *model = frame->model->ir;
+  model->discount = lower_code(frame, line->first);
+  if (model->objective.total == IR_TOTAL_SUM) return;
+  Diagnostic *error =
+      REPORT(frame, line->span, "`discount` cannot be used with `%.*s`", BRIEF_TEXT(model->objective.span));
+  diagnostic_help(error, "only a sum can be discounted: remove this line, or the `%s`",
+                  TOTALS[model->objective.total]);
+  diagnostic_place(error, model->objective.span, "the objective is here");
+}
+
+bool resolve_state(Frame *frame, const Node *name, const char *keyword, uint32_t *state) {
+  const IrModel *model = frame->model->ir;
+  bool failed;
+  const Symbol *symbol = scope_get(&frame->model->scope, NAMESPACE_VALUES, name->text);
+  if (!symbol) symbol = scope_resolve(frame, name, NAMESPACE_VALUES, &failed);
+  *state = symbol ? symbol->use.index : 0;
+  if (symbol && symbol->use.op == IR_STATE && *state < model->state_count) return true;
+  if (name_is_doubtful(frame, name->text)) return false;
+  Diagnostic *error = REPORT(frame, name->span, "`%s` needs a `state` of `%s`, but `%s` is %s", keyword,
+                             model->name, name->text, symbol ? symbol->role : "not declared");
+  Spelling spelling = {.word = name->text};
+  for (uint32_t i = 0; i < model->state_count; i++) spelling_offer(&spelling, model->states[i]->name);
+  if (symbol && symbol->use.op == IR_STATE)
+    diagnostic_help(error, "in a partizan game the players always alternate; a minimax game may set `turn`");
+  else if (spelling.best && !symbol)
+    diagnostic_help(error, "did you mean `%s`?", spelling.best);
+  else
+    diagnostic_help(error, "only the state changes during play: declare it in the model as `state %s = …`",
+                    name->text);
+  if (symbol && symbol->use.op != IR_STATE)
+    diagnostic_place(error, symbol->span, "`%s` is declared here", name->text);
+  return false;
+}
+
+static void lower_symmetry(Frame *frame, const Node *line) {
+  IrModel *model = frame->model->ir;
+  IrSymmetry symmetry = {.value = lower_code(frame, line->second), .span = line->span};
+  if (!resolve_state(frame, line->first, "symmetry", &symmetry.state)) return;
+  for (uint32_t i = 0; i < model->symmetry_count; i++) {
+    if (model->symmetries[i].state != symmetry.state) continue;
+    Diagnostic *error = REPORT(frame, line->span, "`%s` has two `symmetry` lines", line->first->text);
+    diagnostic_help(error, "make them one, which picks a single form among all the equal ones");
+    diagnostic_place(error, model->symmetries[i].span, "the first is here");
+    return;
+  }
+  model->symmetries[model->symmetry_count++] = symmetry;
+}
+
+static void lower_line(Frame *frame, const Node *line) {
+  IrModel *model = frame->model->ir;
+  switch (line->kind) {
+  case NODE_DECISION: lower_decision(frame, line, &model->decisions[model->decision_count++]); break;
+  case NODE_TERMINAL: lower_terminal(frame, line, &model->terminals[model->terminal_count++]); break;
+  case NODE_SYMMETRY: lower_symmetry(frame, line); break;
+  case NODE_DISCOUNT: lower_discount(frame, line); break;
+  case NODE_BOUND: model->bound = lower_code(frame, line->first); break;
+  case NODE_ESTIMATE: model->estimate = lower_code(frame, line->first); break;
+  case NODE_VIEW: model->view = lower_code(frame, line->first); break;
+  case NODE_MISERE: model->misere = true; break;
+  default: break;
+  }
+}
+
+static void refuse_repeats(Frame *frame, const Node *statement, NodeKind kind) {
+  const Node *first = NULL;
+  NODES_EACH (line, statement->items) {
+    if ((is_objective(line) ? NODE_MINIMIZE : line->kind) != kind) continue;
+    if (first) {
+      Diagnostic *error =
+          is_objective(line)
+              ? REPORT(frame, line->span, "`%s` has two objectives", statement->first->text)
+              : REPORT(frame, line->span, "`%s` has two `%s` lines", statement->first->text, line->text);
+      diagnostic_help(error, "it can have only one: remove the other");
+      diagnostic_place(error, first->span, "the first is here");
+    }
+    if (!first) first = line;
+  }
+}
+
+static size_t count_lines(const Node *statement, NodeKind kind) {
+  size_t count = 0;
+  NODES_EACH (line, statement->items) count += line->kind == kind;
+  return count;
+}
+
+void lower_model(Frame *frame, const Node *statement) {
+  static const NodeKind single[] = {NODE_MINIMIZE, NODE_DISCOUNT, NODE_BOUND,
+                                    NODE_ESTIMATE, NODE_VIEW,     NODE_MISERE};
+  IrModel *model = frame->model->ir;
+  model->decisions = NEW(frame->compiler, IrDecision, count_lines(statement, NODE_DECISION));
+  model->terminals = NEW(frame->compiler, IrTerminal, count_lines(statement, NODE_TERMINAL));
+  model->symmetries = NEW(frame->compiler, IrSymmetry, count_lines(statement, NODE_SYMMETRY));
+  for (size_t i = 0; i < COUNT_OF(single); i++) refuse_repeats(frame, statement, single[i]);
+  lower_objective(frame, statement);
+  NODES_EACH (line, statement->items) lower_line(frame, line);
+  if (model->kind == IR_MINIMAX && !model->terminal_count && !model->has_finish && !frame->model->damaged)
+    diagnostic_help(REPORT(frame, model->span, "the minimax game `%s` has no `terminal` line", model->name),
+                    "say where play ends and what Left gets there, as in `terminal stuck { reward 1 }`");
+}

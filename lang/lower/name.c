@@ -1,0 +1,87 @@
+/* Names used as values, and `x.name`. */
+#include <string.h>
+
+#include "lang/lower/context.h"
+
+static bool is(const Node *name, const char *text) {
+  return strcmp(name->text, text) == 0;
+}
+
+static IrExpr *use_of(Frame *frame, IrExpr use, Span span) {
+  use.span = span;
+  IrExpr **members = use.operands;
+  if (use.operand_count) use.operands = NEW(frame->compiler, IrExpr *, use.operand_count);
+  for (uint32_t i = 0; i < use.operand_count; i++) use.operands[i] = use_of(frame, *members[i], span);
+  return build(frame, use);
+}
+
+static IrExpr *lower_symbol(Frame *frame, const Symbol *symbol, Span span) {
+  if (symbol->signature) return lower_call_of(frame, symbol, (Nodes){0}, span);
+  if (symbol->kind != SYMBOL_ALIAS) return use_of(frame, symbol->use, span);
+  diagnostic_help(REPORT(frame, span, "`%s` is an imported file, not a value", symbol->name),
+                  "name one of its declarations, as in `%s.name`", symbol->name);
+  return build_placeholder(frame, span);
+}
+
+/* Tests are checked without an answer, and then any use of `student` is an error when it runs. */
+static IrExpr *absent_student(Frame *frame, Span span) {
+  IrExpr *error = build_builtin(frame, BUILTIN_ERROR, span, 1);
+  error->operands[0] =
+      build_literal(frame, span, IR_LITERAL_TEXT, "`student` stands for an answer, and none was given");
+  return error;
+}
+
+static IrExpr *lower_builtin_value(Frame *frame, const Node *name) {
+  Span span = name->span;
+  for (size_t i = 0; i < COUNT_OF(IR_PLAYERS); i++)
+    if (is(name, IR_PLAYERS[i].name))
+      return build(frame, (IrExpr){IR_MEMBER, .member = &IR_PLAYERS[i], .span = span});
+  if (is(name, "up") || is(name, "down"))
+    return lower_expression(frame, &(Node){.kind = is(name, "up") ? NODE_UP : NODE_DOWN, .span = span});
+  if (is(name, "stuck") && frame->model) return build(frame, (IrExpr){IR_STUCK, .span = span});
+  if (is(name, "bool"))
+    return build_binary(frame, IR_LIST, span, build(frame, (IrExpr){IR_BOOL, .integer = 0, .span = span}),
+                        build(frame, (IrExpr){IR_BOOL, .integer = 1, .span = span}));
+  return NULL;
+}
+
+IrExpr *lower_name(Frame *frame, const Node *name) {
+  bool failed;
+  const Symbol *symbol = scope_resolve(frame, name, NAMESPACE_VALUES, &failed);
+  if (symbol) return lower_symbol(frame, symbol, name->span);
+  if (failed) return build_placeholder(frame, name->span);
+  IrExpr *builtin = lower_builtin_value(frame, name);
+  if (builtin) return builtin;
+  if ((is(name, "int") || is(name, "number")) && !name_is_doubtful(frame, name->text))
+    diagnostic_help(REPORT(frame, name->span, "`%s` is a domain, not a value", name->text),
+                    "it can follow the `:` of a `param` or `state`; elsewhere give a range, such as `1..10`");
+  else
+    report_unknown(frame, name, NAMESPACE_VALUES);
+  return build_placeholder(frame, name->span);
+}
+
+bool is_of_student(Frame *frame, const Node *node) {
+  if (node->kind != NODE_FIELD || node->first->kind != NODE_NAME) return false;
+  bool failed;
+  return frame->file->has_tests && is(node->first, "student") &&
+         !scope_resolve(frame, node->first, NAMESPACE_VALUES, &failed);
+}
+
+static void check_field(Frame *frame, const Node *node, const IrExpr *owner) {
+  const char *name = node->second->text;
+  const Model *model = owner->op == IR_POSITION ? frame->compiler->scopes.items[owner->model->index] : NULL;
+  const Symbol *symbol = model ? scope_get(&model->scope, NAMESPACE_VALUES, name) : NULL;
+  bool may_exist =
+      model ? symbol != NULL : frame->file->has_tests || dictionary_get(&frame->compiler->fields, name);
+  if (!may_exist) report_unknown_field(frame, node, model);
+}
+
+IrExpr *lower_field(Frame *frame, const Node *node) {
+  if (scope_is_qualified(frame, node)) return lower_name(frame, node);
+  if (is_of_student(frame, node)) return absent_student(frame, node->span);
+  size_t errors = frame->compiler->problems->error_count;
+  IrExpr *field = build_unary(frame, IR_FIELD, node->span, lower_expression(frame, node->first));
+  field->name = node->second->text;
+  if (frame->compiler->problems->error_count == errors) check_field(frame, node, field->operands[0]);
+  return field;
+}

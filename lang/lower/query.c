@@ -1,0 +1,122 @@
+/* The main file's queries and tests, or what runs in their place. */
+#include "lang/lower/context.h"
+
+typedef ARRAY(IrQuery) Queries;
+
+static Frame main_frame(Compiler *compiler) {
+  return (Frame){.compiler = compiler, .file = compiler->main};
+}
+
+static void lower_query(Compiler *compiler, Queries *queries, const Node *statement) {
+  Frame frame = main_frame(compiler);
+  IrQuery query = {.span = statement->span};
+  Nodes exprs = {.head = statement->first, .count = 1};
+  scope_open(&frame);
+  switch (statement->kind) {
+  case NODE_SOLVE: query.kind = IR_QUERY_SOLVE; break;
+  case NODE_ASSERT: query.kind = IR_QUERY_ASSERT; break;
+  case NODE_PRINT:
+    query.kind = IR_QUERY_PRINT;
+    exprs = statement->items;
+    break;
+  case NODE_TABLE:
+    query.kind = IR_QUERY_TABLE;
+    query.clauses = lower_clauses(&frame, statement->items);
+    exprs = statement->first->items;
+    break;
+  default: return;
+  }
+  query.exprs = lower_each(&frame, exprs);
+  query.expr_count = exprs.count;
+  query.slot_count = frame.slot_count;
+  scope_close(&frame);
+  ARRAY_PUSH(queries, query);
+}
+
+static void lower_once(Frame *frame, const Node *line, IrExpr **place) {
+  if (*place) {
+    Diagnostic *error = REPORT(frame, line->span, "this test has two `%s` lines", line->text);
+    diagnostic_help(error, "keep one, or make two tests");
+    diagnostic_place(error, (*place)->span, "the first is here");
+  }
+  *place = lower_expression(frame, line->first);
+}
+
+static IrTest lower_test(Compiler *compiler, const Node *statement) {
+  Frame frame = main_frame(compiler);
+  IrTest test = {statement->first->text, .asserts = NEW(compiler, IrExpr *, statement->items.count),
+                 .span = statement->span};
+  Clauses lets = {0};
+  scope_open(&frame);
+  NODES_EACH (line, statement->items) {
+    if (line->kind == NODE_LET) lower_clause(&frame, &lets, line);
+    if (line->kind == NODE_POINTS) lower_once(&frame, line, &test.points);
+    if (line->kind == NODE_HINT) lower_once(&frame, line, &test.hint);
+    if (line->kind == NODE_ASSERT) test.asserts[test.assert_count++] = lower_expression(&frame, line->first);
+    test.hidden |= line->kind == NODE_HIDDEN;
+  }
+  scope_close(&frame);
+  test.lets = build_clauses(&frame, &lets);
+  test.slot_count = frame.slot_count;
+  if (test.assert_count == 0 && !nodes_include(statement->items, NODE_BROKEN))
+    diagnostic_help(
+        REPORT(&frame, statement->first->span, "this test has no `assert` line, so it could never fail"),
+        "add what must hold, as in `assert value(student.Pub) == 6`");
+  return test;
+}
+
+static void lower_tests(Compiler *compiler, IrProgram *program) {
+  ARRAY(IrTest) tests = {0};
+  NODES_EACH (statement, compiler->main->module->statements)
+    if (statement->kind == NODE_TEST) ARRAY_PUSH(&tests, lower_test(compiler, statement));
+  program->tests = KEEP(compiler, tests);
+  program->test_count = (uint32_t)tests.count;
+  ARRAY_FREE(&tests);
+}
+
+static bool refuse_unsolvable(Frame *frame, const Symbol *model) {
+  Buffer needed = {0};
+  for (uint32_t i = 0; i < model->signature->count; i++) {
+    const Parameter *parameter = &model->signature->parameters[i];
+    if (!parameter->optional) buffer_format(&needed, "%s%s = …", needed.length ? ", " : "", parameter->name);
+  }
+  bool refused = needed.length > 0;
+  if (refused)
+    diagnostic_help(
+        REPORT(frame, model->span, "`%s` cannot be solved without values for its arguments", model->name),
+        "add a line such as `solve %s(%s)`, or give them values where they are declared", model->name,
+        needed.bytes);
+  buffer_free(&needed);
+  return refused;
+}
+
+static void solve_last_model(Compiler *compiler, Queries *queries) {
+  Frame frame = main_frame(compiler);
+  const Symbol *model = compiler->main->last_model;
+  if (!model) {
+    diagnostic_help(REPORT(&frame, (Span){0}, "%s has nothing to run", compiler->main->module->source->name),
+                    "add a model, or a line that starts with `solve`, `print`, `table` or `assert`");
+    return;
+  }
+  if (refuse_unsolvable(&frame, model)) return;
+  IrQuery query = {IR_QUERY_SOLVE, NEW(compiler, IrExpr *, 1), 1, .span = model->span};
+  query.exprs[0] = lower_call_of(&frame, model, (Nodes){0}, model->span);
+  ARRAY_PUSH(queries, query);
+}
+
+void lower_queries(Compiler *compiler, IrProgram *program) {
+  const CompileOptions *options = compiler->options;
+  Queries queries = {0};
+  NODES_EACH (statement, compiler->main->module->statements) lower_query(compiler, &queries, statement);
+  lower_tests(compiler, program);
+  if (options->expression_count) queries.count = 0;
+  for (size_t i = 0; i < options->expression_count; i++) {
+    const Source *source = load_argument(compiler->syntax, "-e", options->expressions[i]);
+    if (source) lower_query(compiler, &queries, parse_after(compiler->syntax, "print", source));
+  }
+  if (!queries.count && !program->test_count && !options->check_only && !compiler->problems->error_count)
+    solve_last_model(compiler, &queries);
+  program->queries = KEEP(compiler, queries);
+  program->query_count = (uint32_t)queries.count;
+  ARRAY_FREE(&queries);
+}

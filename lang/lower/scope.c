@@ -1,0 +1,207 @@
+/* A name is looked for among the locals, then in the model, the file, and the files that it imports. What is
+   found nowhere may still be built in. */
+#include <string.h>
+
+#include "lang/lower/context.h"
+
+static bool is_player(const char *name) {
+  return strcmp(name, "Left") == 0 || strcmp(name, "Right") == 0;
+}
+
+static void report_twice(Frame *frame, const Node *name, const Symbol *other) {
+  bool in_order = other->span.start <= name->span.start;
+  Diagnostic *error =
+      REPORT(frame, in_order ? name->span : other->span, "`%s` is declared twice", name->text);
+  diagnostic_help(error, "a name has one meaning, and keeps it: give one of them another name");
+  diagnostic_place(error, in_order ? other->span : name->span, "`%s` is first declared here", name->text);
+}
+
+static Symbol *new_symbol(Frame *frame, const Node *name, Symbol symbol) {
+  symbol.name = name->text;
+  symbol.span = name->span;
+  if (is_player(name->text) && !frame->file->hides_player.source) frame->file->hides_player = name->span;
+  return arena_copy(frame->compiler->scratch, &symbol, 1, sizeof symbol);
+}
+
+Symbol *scope_get(const Scope *scope, Namespace space, const char *name) {
+  return dictionary_get(&scope->names[space], name);
+}
+
+Symbol *scope_declare(Frame *frame, Scope *scope, Namespace space, const Node *name, Symbol symbol) {
+  const Symbol *other = scope_get(scope, space, name->text);
+  if (other) {
+    report_twice(frame, name, other);
+    return NULL;
+  }
+  Symbol *declared = new_symbol(frame, name, symbol);
+  dictionary_put(&scope->names[space], frame->compiler->scratch, name->text, declared);
+  return declared;
+}
+
+/* ---- Locals ---- */
+
+void scope_open(Frame *frame) {
+  frame->level++;
+}
+
+void scope_close(Frame *frame) {
+  Compiler *compiler = frame->compiler;
+  while (compiler->bound.count && ARRAY_LAST(&compiler->bound)->level == frame->level) {
+    const Symbol *local = ARRAY_POP(&compiler->bound);
+    dictionary_put(&compiler->locals, compiler->scratch, local->name, local->shadows);
+  }
+  frame->level--;
+}
+
+static void refuse_hiding(Frame *frame, const Node *name) {
+  const Symbol *outer = scope_get(&frame->model->scope, NAMESPACE_VALUES, name->text);
+  if (!outer) outer = scope_get(&frame->file->scope, NAMESPACE_VALUES, name->text);
+  if (!outer || !outer->is_argument) return;
+  Diagnostic *error =
+      REPORT(frame, name->span, "this `%s` would hide %s of the same name", name->text, outer->role);
+  diagnostic_help(error, "choose another name%s",
+                  outer->use.op == IR_STATE ? "; to change the state, write a `next` line" : "");
+  diagnostic_place(error, outer->span, "the other `%s` comes from here", name->text);
+}
+
+void scope_bind(Frame *frame, const Node *name, IrExpr use) {
+  Compiler *compiler = frame->compiler;
+  if (strcmp(name->text, "_") == 0) return;
+  Symbol *outer = dictionary_get(&compiler->locals, name->text);
+  if (outer && outer->level == frame->level)
+    report_twice(frame, name, outer);
+  else if (frame->in_decision)
+    refuse_hiding(frame, name);
+  Symbol *local = new_symbol(
+      frame, name,
+      (Symbol){SYMBOL_VALUE, .role = "a local name", .use = use, .shadows = outer, .level = frame->level});
+  dictionary_put(&compiler->locals, compiler->scratch, name->text, local);
+  ARRAY_PUSH(&compiler->bound, local);
+}
+
+/* ---- Looking up ---- */
+
+static const Symbol *declaration_in(const File *file, const char *name) {
+  const Symbol *symbol = scope_get(&file->scope, NAMESPACE_VALUES, name);
+  return symbol ? symbol : scope_get(&file->scope, NAMESPACE_CALLS, name);
+}
+
+static void report_clash(Frame *frame, const Node *name, const Symbol *decision, const Symbol *other) {
+  Diagnostic *error = REPORT(frame, name->span, "`%s` is the name of both a decision and %s", name->text,
+                             other ? other->role : "a built-in function");
+  diagnostic_help(error, "rename the decision: give it a new name, so that it is clear which one is meant");
+  diagnostic_place(error, decision->span, "the decision is declared here");
+  if (other) diagnostic_place(error, other->span, "the other `%s` is declared here", name->text);
+}
+
+static const Symbol *find_in_file(Frame *frame, const File *file, const Node *name, Namespace space,
+                                  bool *failed) {
+  const Symbol *decision = scope_get(&file->scope, NAMESPACE_DECISIONS, name->text);
+  if (!decision) return scope_get(&file->scope, space, name->text);
+  const Symbol *other = declaration_in(file, name->text);
+  if (!other) return decision;
+  report_clash(frame, name, decision, other);
+  *failed = true;
+  return NULL;
+}
+
+static void report_ambiguous(Frame *frame, const Node *name, const Symbol *one, const Symbol *another) {
+  Diagnostic *error = REPORT(frame, name->span, "`%s` is declared in two imported files", name->text);
+  diagnostic_help(error, "import one of them with `as m`, and write `m.%s` for that one", name->text);
+  diagnostic_place(error, one->span, "one is here");
+  diagnostic_place(error, another->span, "the other is here");
+}
+
+/* Decisions of one name are one decision, which may take either file's arguments. */
+static const Symbol *merge_decisions(Frame *frame, const Symbol *one, const Symbol *another) {
+  Arena *scratch = frame->compiler->scratch;
+  Symbol *merged = arena_copy(scratch, one, 1, sizeof *one);
+  for (const Signature *form = another->signature; form; form = form->other) {
+    Signature *copy = arena_copy(scratch, form, 1, sizeof *form);
+    copy->other = merged->signature;
+    merged->signature = copy;
+  }
+  return merged;
+}
+
+static const Symbol *find_imported(Frame *frame, const Symbol *found, const Node *name, Namespace space,
+                                   bool *failed) {
+  bool is_own = found != NULL;
+  for (size_t i = 0; i < frame->file->import_count && !*failed; i++) {
+    const File *file = frame->file->imports[i];
+    const Symbol *symbol = is_own ? scope_get(&file->scope, NAMESPACE_DECISIONS, name->text)
+                                  : find_in_file(frame, file, name, space, failed);
+    if (!symbol || symbol == found || symbol->kind == SYMBOL_ALIAS) continue;
+    if (!found) {
+      found = symbol;
+    } else if (found->kind == SYMBOL_DECISION && symbol->kind == SYMBOL_DECISION) {
+      found = merge_decisions(frame, found, symbol);
+    } else {
+      report_ambiguous(frame, name, found, symbol);
+      *failed = true;
+    }
+  }
+  return found;
+}
+
+static const Symbol *find_inner(const Frame *frame, const char *name, Namespace space) {
+  const Symbol *local = space == NAMESPACE_VALUES ? dictionary_get(&frame->compiler->locals, name) : NULL;
+  return local || !frame->model ? local : scope_get(&frame->model->scope, space, name);
+}
+
+static const Symbol *resolve_plain(Frame *frame, const Node *name, Namespace space, bool *failed) {
+  const Symbol *symbol = find_inner(frame, name->text, space);
+  if (symbol) return symbol;
+  /* A policy may stand in another file than its model, whose decisions it still sees. */
+  const Symbol *decision =
+      frame->model ? scope_get(&frame->model->scope, NAMESPACE_DECISIONS, name->text) : NULL;
+  symbol = decision && decision->span.source != frame->file->module->source
+               ? decision
+               : find_in_file(frame, frame->file, name, space, failed);
+  if (!symbol || symbol->kind == SYMBOL_DECISION) symbol = find_imported(frame, symbol, name, space, failed);
+  if (symbol && symbol->kind == SYMBOL_DECISION && !*failed &&
+      dictionary_get(&frame->compiler->builtins, name->text)) {
+    report_clash(frame, name, symbol, NULL);
+    *failed = true;
+  }
+  if (symbol && is_player(name->text) && !frame->file->hides_player.source)
+    frame->file->hides_player = symbol->span;
+  return *failed ? NULL : symbol;
+}
+
+static const Symbol *alias_named(const Frame *frame, const Node *node) {
+  if (node->kind != NODE_NAME || find_inner(frame, node->text, NAMESPACE_VALUES)) return NULL;
+  const Symbol *symbol = scope_get(&frame->file->scope, NAMESPACE_VALUES, node->text);
+  return symbol && symbol->kind == SYMBOL_ALIAS ? symbol : NULL;
+}
+
+bool scope_is_qualified(Frame *frame, const Node *node) {
+  return node->kind == NODE_FIELD && alias_named(frame, node->first);
+}
+
+const Symbol *scope_resolve(Frame *frame, const Node *name, Namespace space, bool *failed) {
+  *failed = false;
+  if (name->kind == NODE_NAME) return resolve_plain(frame, name, space, failed);
+  const Symbol *alias = alias_named(frame, name->first);
+  const Symbol *symbol = alias->file ? find_in_file(frame, alias->file, name->second, space, failed) : NULL;
+  if (symbol && symbol->kind != SYMBOL_ALIAS) return symbol;
+  if (alias->file && !*failed) report_unknown_in(frame, name->second, alias);
+  *failed = true;
+  return NULL;
+}
+
+/* ---- Left and Right ---- */
+
+void scope_note_players(Frame *frame, Span use) {
+  if (!frame->file->uses_players.source) frame->file->uses_players = use;
+}
+
+void scope_check_players(Compiler *compiler, const File *file) {
+  if (!file->uses_players.source || !file->hides_player.source) return;
+  Diagnostic *error =
+      problems_error(compiler->problems, file->hides_player,
+                     "`%.*s` is a player in a file that uses games, and cannot be declared again",
+                     SPAN_TEXT(file->hides_player));
+  diagnostic_help(error, "`Left` and `Right` are built in: use them as they are, or choose other names");
+  diagnostic_place(error, file->uses_players, "the players are needed here");
+}

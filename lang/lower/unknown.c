@@ -1,0 +1,159 @@
+/* What to say about a name that nothing declares. */
+#include <string.h>
+
+#include "lang/habits.h"
+#include "lang/lower/context.h"
+
+bool name_is_doubtful(const Frame *frame, const char *name) {
+  return frame->file->lacks_names || dictionary_get(&frame->compiler->syntax->doubtful, name) ||
+         problems_are_full(frame->compiler->problems);
+}
+
+static void offer_scope(Spelling *spelling, const Scope *scope, Namespace space) {
+  dictionary_offer(&scope->names[space], spelling);
+  dictionary_offer(&scope->names[NAMESPACE_DECISIONS], spelling);
+}
+
+static const char *nearest_name(const Frame *frame, const char *name, Namespace space) {
+  static const char *const values[] = {"Left", "Right", "true", "false", "bool", "stuck"};
+  Spelling spelling = {.word = name};
+  if (space == NAMESPACE_VALUES) dictionary_offer(&frame->compiler->locals, &spelling);
+  if (frame->model) offer_scope(&spelling, &frame->model->scope, space);
+  offer_scope(&spelling, &frame->file->scope, space);
+  for (size_t i = 0; i < frame->file->import_count; i++)
+    offer_scope(&spelling, &frame->file->imports[i]->scope, space);
+  if (space == NAMESPACE_CALLS) dictionary_offer(&frame->compiler->builtins, &spelling);
+  for (size_t i = 0; space == NAMESPACE_VALUES && i < COUNT_OF(values); i++)
+    spelling_offer(&spelling, values[i]);
+  return spelling.best;
+}
+
+static bool is_declared(const Frame *frame, const char *name, Namespace space) {
+  if (space == NAMESPACE_VALUES ? dictionary_get(&frame->compiler->locals, name)
+                                : dictionary_get(&frame->compiler->builtins, name))
+    return true;
+  if (frame->model && scope_get(&frame->model->scope, space, name)) return true;
+  for (size_t i = 0; i < frame->file->import_count; i++)
+    if (scope_get(&frame->file->imports[i]->scope, space, name)) return true;
+  return scope_get(&frame->file->scope, space, name);
+}
+
+static bool report_other_namespace(Frame *frame, const Node *name, Namespace space) {
+  const char *text = name->text;
+  if (!is_declared(frame, text, space == NAMESPACE_VALUES ? NAMESPACE_CALLS : NAMESPACE_VALUES)) return false;
+  if (space == NAMESPACE_VALUES)
+    diagnostic_help(REPORT(frame, name->span, "`%s` is a function, and no value has that name", text),
+                    "call it with round brackets, as in `%s(…)`; or declare a value with `let %s = …`", text,
+                    text);
+  else
+    diagnostic_help(REPORT(frame, name->span, "`%s` is a value, not a function", text),
+                    "an element is taken with square brackets, as in `%s[1]`; to multiply, write `%s * (…)`",
+                    text, text);
+  return true;
+}
+
+static bool point_to_model(const Frame *frame, Diagnostic *error, const char *name, Namespace space) {
+  ARRAY_EACH (pending, &frame->compiler->pending) {
+    const Model *model = pending->model;
+    const Symbol *symbol =
+        model && pending->file == frame->file ? scope_get(&model->scope, space, name) : NULL;
+    if (!symbol) continue;
+    if (space == NAMESPACE_VALUES && !frame->model)
+      diagnostic_help(error, "it is known only inside `%s`; outside, ask a position for it, as in `%s.%s`",
+                      model->ir->name, model->ir->name, name);
+    else
+      diagnostic_help(error, "it is known only inside `%s`; to share it, declare it outside",
+                      model->ir->name);
+    diagnostic_place(error, symbol->span, "`%s` is declared here", name);
+    return true;
+  }
+  return false;
+}
+
+static bool point_to_file(const Frame *frame, Diagnostic *error, const char *name, Namespace space) {
+  const Module *module = frame->file->module;
+  for (const File *file = frame->compiler->files; file <= frame->compiler->main; file++) {
+    if (file == frame->file ||
+        (!scope_get(&file->scope, space, name) && !scope_get(&file->scope, NAMESPACE_DECISIONS, name)))
+      continue;
+    const Node *alias = NULL;
+    for (size_t i = 0; i < module->import_count; i++)
+      if (module->imports[i].module == file->module) alias = module->imports[i].statement->second;
+    if (alias)
+      diagnostic_help(error, "write `%s.%s`", alias->text, name);
+    else
+      diagnostic_help(error, "it is declared in %s, which this file does not import",
+                      file->module->source->name);
+    return true;
+  }
+  return false;
+}
+
+static void advise(const Frame *frame, Diagnostic *error, const Node *name, Namespace space) {
+  const char *text = name->text, *habit = habit_of_name(text), *meant = nearest_name(frame, text, space);
+  bool on_command_line = strncmp(name->span.source->name, "-D ", 3) == 0;
+  if (point_to_model(frame, error, text, space) || point_to_file(frame, error, text, space)) return;
+  if (habit) diagnostic_help(error, "%s", habit);
+  if (meant && !(habit && strstr(habit, meant))) diagnostic_help(error, "did you mean `%s`?", meant);
+  if (habit || meant) return;
+  if (space == NAMESPACE_CALLS)
+    diagnostic_help(error, "declare it first, as in `def %s(x) = …`", text);
+  else if (on_command_line)
+    diagnostic_help(error, "a text needs quotes that get past the shell, as in -D 'name=\"%s\"'", text);
+  else
+    diagnostic_help(error, "declare it, as in `let %s = …`; if it is a text, write \"%s\"", text, text);
+}
+
+void report_unknown(Frame *frame, const Node *name, Namespace space) {
+  if (name_is_doubtful(frame, name->text) || report_other_namespace(frame, name, space)) return;
+  if (strcmp(name->text, "_") == 0) {
+    diagnostic_help(REPORT(frame, name->span, "`_` stands for a value that is not used"),
+                    "give the value a name");
+    return;
+  }
+  advise(frame,
+         REPORT(frame, name->span, "unknown %s `%s`", space == NAMESPACE_CALLS ? "function" : "name",
+                name->text),
+         name, space);
+}
+
+void report_unknown_in(Frame *frame, const Node *name, const Symbol *alias) {
+  if (name_is_doubtful(frame, name->text)) return;
+  const Scope *scope = &alias->file->scope;
+  Spelling spelling = {.word = name->text};
+  offer_scope(&spelling, scope, NAMESPACE_VALUES);
+  offer_scope(&spelling, scope, NAMESPACE_CALLS);
+  bool is_function = scope_get(scope, NAMESPACE_CALLS, name->text),
+       is_value = scope_get(scope, NAMESPACE_VALUES, name->text);
+  Diagnostic *error = REPORT(frame, name->span, "%s declares no %s`%s`", alias->file->module->source->name,
+                             is_function ? "value "
+                             : is_value  ? "function "
+                                         : "",
+                             name->text);
+  if (is_function)
+    diagnostic_help(error, "call it, as in `%s.%s(…)`", alias->name, name->text);
+  else if (spelling.best)
+    diagnostic_help(error, "did you mean `%s.%s`?", alias->name, spelling.best);
+}
+
+void report_unknown_field(Frame *frame, const Node *field, const Model *model) {
+  const char *name = field->second->text, *habit = habit_of_name(name);
+  if (name_is_doubtful(frame, name)) return;
+  Spelling spelling = {.word = name};
+  dictionary_offer(model ? &model->scope.names[NAMESPACE_VALUES] : &frame->compiler->fields, &spelling);
+  Diagnostic *error =
+      model ? REPORT(frame, field->second->span, "`%s` has no `param`, `state` or `let` named `%s`",
+                     model->ir->name, name)
+            : REPORT(frame, field->second->span, "no model has a `param`, `state` or `let` named `%s`", name);
+  if (habit)
+    diagnostic_help(error, "%s", habit);
+  else if (dictionary_get(&frame->compiler->builtins, name))
+    diagnostic_help(error, "write `%s(%.*s)`", name, BRIEF_TEXT(field->first->span));
+  else if (spelling.best)
+    diagnostic_help(error, "did you mean `%s`?", spelling.best);
+  else if (is_declared(frame, name, NAMESPACE_VALUES) || is_declared(frame, name, NAMESPACE_DECISIONS))
+    diagnostic_help(error, "write `%s` alone", name);
+  else
+    diagnostic_help(error, "a `.` reads a variable of a position; for a map's key, write `%.*s[\"%s\"]`",
+                    BRIEF_TEXT(field->first->span), name);
+}

@@ -1,0 +1,234 @@
+#include "lang/passes/graph.h"
+#include "lang/passes/passes.h"
+#include "lang/passes/walk.h"
+
+/* What some code reads of its model, also through `let`s and `def`s. */
+typedef struct Needs {
+  const IrVariable *param, *state; /* the last declared of each */
+  bool stuck, mover;               /* the mover is a partizan game's `turn` */
+} Needs;
+
+typedef struct Checker {
+  Problems *problems;
+  Graph graph;
+  Needs *needs;        /* of each component, by its root */
+  uint32_t *came_from; /* of each vertex, in the search for a circle */
+} Checker;
+
+/* `turn` has its game's span, and comes last all the same. */
+static uint32_t position_of(const IrModel *model, const IrVariable *argument) {
+  return argument->span.start == model->span.start ? UINT32_MAX : argument->span.start;
+}
+
+static const IrVariable *later(const IrVariable *a, const IrVariable *b) {
+  return !a || (b && b->index > a->index) ? b : a;
+}
+
+static Needs needs_of(const Checker *checker, const IrModel *model, const IrExpr *expr) {
+  if (expr->op == IR_PARAM) return (Needs){.param = model->params[expr->index]};
+  if (expr->op == IR_STATE && expr->index == model->state_count) return (Needs){.mover = true};
+  if (expr->op == IR_STATE) return (Needs){.state = model->states[expr->index]};
+  uint32_t target = graph_target(&checker->graph, model, expr);
+  if (target != NO_VERTEX) return checker->needs[checker->graph.vertices.items[target].component];
+  return (Needs){.stuck = expr->op == IR_STUCK};
+}
+
+/* ---- Summing up ---- */
+
+typedef struct Summary {
+  Checker *checker;
+  const Vertex *vertex;
+} Summary;
+
+static void add_needs(void *context, IrExpr *expr) {
+  const Summary *summary = context;
+  Needs more = needs_of(summary->checker, summary->vertex->model, expr);
+  Needs *needs = &summary->checker->needs[summary->vertex->component];
+  *needs = (Needs){later(needs->param, more.param), later(needs->state, more.state),
+                   needs->stuck || more.stuck, needs->mover || more.mover};
+}
+
+static bool is_on_circle(const Graph *graph, const Vertex *vertex) {
+  for (uint32_t edge = vertex->first_edge; edge < vertex->edge_end; edge++)
+    if (graph->vertices.items[graph->edges.items[edge]].component == vertex->component) return true;
+  return false;
+}
+
+static void record(const Checker *checker, const Vertex *vertex) {
+  Needs needs = checker->needs[vertex->component];
+  uint8_t reads =
+      (needs.param ? IR_READS_PARAM : 0) | (needs.state || needs.stuck || needs.mover ? IR_READS_STATE : 0);
+  if (vertex->function) {
+    vertex->function->reads = reads;
+    vertex->function->recursive = is_on_circle(&checker->graph, vertex);
+  } else if (vertex->model) {
+    vertex->variable->value.expr->reads = reads;
+  }
+}
+
+/* ---- Circles ---- */
+
+typedef ARRAY(uint32_t) Route;
+
+/* The shortest way from a vertex back to itself, last step first. */
+static Route find_circle(Checker *checker, uint32_t start) {
+  const Vertex *vertices = checker->graph.vertices.items;
+  Route queue = {0};
+  ARRAY_PUSH(&queue, start);
+  for (size_t i = 0; checker->came_from[start] == NO_VERTEX; i++) {
+    uint32_t from = queue.items[i];
+    for (uint32_t edge = vertices[from].first_edge; edge < vertices[from].edge_end; edge++) {
+      uint32_t to = checker->graph.edges.items[edge];
+      if (vertices[to].component != vertices[start].component || checker->came_from[to] != NO_VERTEX)
+        continue;
+      checker->came_from[to] = from;
+      ARRAY_PUSH(&queue, to);
+    }
+  }
+  queue.count = 0;
+  for (uint32_t at = checker->came_from[start]; at != start; at = checker->came_from[at])
+    ARRAY_PUSH(&queue, at);
+  return queue;
+}
+
+static const char *name_of(const Vertex *vertex) {
+  return vertex->function ? vertex->function->name : vertex->variable->name;
+}
+
+static void report_circle(Checker *checker, uint32_t start) {
+  enum { MOST_SHOWN = 20 };
+  const IrVariable *variable = checker->graph.vertices.items[start].variable;
+  Diagnostic *error =
+      problems_error(checker->problems, variable->span, "`%s` is defined in terms of itself", variable->name);
+  Route route = find_circle(checker, start);
+  Buffer circle = {0};
+  for (size_t shown = 0; route.count && shown < MOST_SHOWN;) {
+    const Vertex *vertex = &checker->graph.vertices.items[ARRAY_POP(&route)];
+    if (!name_of(vertex)) continue;
+    buffer_format(&circle, "%s → ", name_of(vertex));
+    diagnostic_place(error, vertex->function ? vertex->function->span : vertex->variable->span,
+                     "`%s` is on the circle", name_of(vertex));
+    shown++;
+  }
+  diagnostic_context(error, "the circle is %s → %s%s%s", variable->name, buffer_string(&circle),
+                     route.count ? "… → " : "", variable->name);
+  diagnostic_help(error, circle.length ? "give one of them a value that does not need the others"
+                                       : "a name keeps one value: give the new value a new name");
+  buffer_free(&circle);
+  ARRAY_FREE(&route);
+}
+
+static void refuse_circles(Checker *checker) {
+  const Graph *graph = &checker->graph;
+  bool *reported = memory_zeroed(graph->vertices.count, sizeof *reported);
+  for (uint32_t i = 0; i < graph->vertices.count; i++) checker->came_from[i] = NO_VERTEX;
+  for (uint32_t i = 0; i < graph->vertices.count; i++) {
+    const Vertex *vertex = &graph->vertices.items[i];
+    if (vertex->function || !name_of(vertex) || reported[vertex->component] || !is_on_circle(graph, vertex))
+      continue;
+    reported[vertex->component] = true;
+    report_circle(checker, i);
+  }
+  free(reported);
+}
+
+/* ---- What each kind of line may read ---- */
+
+typedef struct Rule {
+  Checker *checker;
+  const IrModel *model;
+  const char *line; /* "a domain" */
+  bool state, stuck, mover;
+  const IrVariable *before; /* a default reads only the arguments before its own */
+  bool broken;
+} Rule;
+
+static Diagnostic *report_read(Rule *rule, const IrExpr *expr, const char *what, const char *name) {
+  rule->broken = true;
+  Diagnostic *error =
+      problems_error(rule->checker->problems, expr->span, "%s cannot use %s`%s`", rule->line, what, name);
+  uint32_t target = graph_target(&rule->checker->graph, rule->model, expr);
+  if (target != NO_VERTEX)
+    diagnostic_context(error, "`%s` depends on `%s`", name_of(&rule->checker->graph.vertices.items[target]),
+                       name);
+  return error;
+}
+
+static const IrVariable *read_too_early(const Rule *rule, Needs needs) {
+  if (!rule->before) return NULL;
+  uint32_t own = position_of(rule->model, rule->before);
+  if (needs.param && position_of(rule->model, needs.param) >= own) return needs.param;
+  return needs.state && position_of(rule->model, needs.state) >= own ? needs.state : NULL;
+}
+
+static void report_early(Rule *rule, const IrExpr *expr, const IrVariable *early) {
+  Diagnostic *error =
+      report_read(rule, expr, early == rule->before ? "itself, " : "the later argument ", early->name);
+  if (early == rule->before) {
+    diagnostic_help(error, "inside `%s`, `%s` means this very line; give one of the two another name",
+                    rule->model->name, early->name);
+    return;
+  }
+  diagnostic_help(error, "it can use only those before it: declare `%s` before `%s`", early->name,
+                  rule->before->name);
+  diagnostic_place(error, early->span, "`%s` comes from here", early->name);
+}
+
+static void apply_rule(void *context, IrExpr *expr) {
+  Rule *rule = context;
+  if (rule->broken) return;
+  Needs needs = needs_of(rule->checker, rule->model, expr);
+  if (needs.stuck && !rule->stuck)
+    diagnostic_help(report_read(rule, expr, "", "stuck"),
+                    "`stuck` is known once all decisions have been tried: use it in `terminal`");
+  else if (needs.mover && !rule->mover)
+    diagnostic_help(report_read(rule, expr, "", "turn"),
+                    "a position of a partizan game has no player to move: only decisions read `turn`");
+  else if (needs.state && !rule->state)
+    diagnostic_help(report_read(rule, expr, "the state ", needs.state->name),
+                    "it must stay the same during play: use a `param` or a constant");
+  else if (read_too_early(rule, needs))
+    report_early(rule, expr, read_too_early(rule, needs));
+}
+
+static void enforce(Rule rule, IrExpr *expr) {
+  walk_expression(expr, apply_rule, &rule);
+}
+
+static void check_argument(Checker *checker, const IrModel *model, const IrVariable *argument) {
+  for (const IrDomain *domain = argument->domain; domain; domain = domain->element)
+    enforce((Rule){checker, model, .line = "a domain"}, domain->code.expr);
+  const char *line = argument->is_state ? "a start value" : "the default of a `param`";
+  enforce((Rule){checker, model, line, .state = argument->is_state, .before = argument},
+          argument->value.expr);
+}
+
+static void check_model(Checker *checker, const IrModel *model) {
+  for (uint32_t i = 0; i < model->argument_count; i++) check_argument(checker, model, model->arguments[i]);
+  for (const IrDecision *decision = model->decisions; decision < model->decisions + model->decision_count;
+       decision++)
+    walk_steps(decision->steps, decision->step_count, apply_rule,
+               &(Rule){checker, model, "a decision", .state = true, .mover = true});
+  for (uint32_t i = 0; i < model->symmetry_count; i++)
+    enforce((Rule){checker, model, "`symmetry`", .state = true}, model->symmetries[i].value.expr);
+  enforce((Rule){checker, model, .line = "`discount`"}, model->discount.expr);
+  enforce((Rule){checker, model, "`view`", .state = true, .stuck = model->kind != IR_PARTIZAN},
+          model->view.expr);
+}
+
+void check_dependencies(IrProgram *program, Problems *problems) {
+  Checker checker = {problems, .graph = graph_of(program)};
+  const Graph *graph = &checker.graph;
+  checker.needs = memory_zeroed(graph->vertices.count, sizeof *checker.needs);
+  checker.came_from = memory_new(graph->vertices.count, sizeof *checker.came_from);
+  for (size_t i = 0; i < graph->order.count; i++) {
+    const Vertex *vertex = &graph->vertices.items[graph->order.items[i]];
+    graph_walk(vertex, add_needs, &(Summary){&checker, vertex});
+  }
+  for (size_t i = 0; i < graph->vertices.count; i++) record(&checker, &graph->vertices.items[i]);
+  refuse_circles(&checker);
+  for (uint32_t i = 0; i < program->model_count; i++) check_model(&checker, program->models[i]);
+  free(checker.needs);
+  free(checker.came_from);
+  graph_free(&checker.graph);
+}

@@ -1,0 +1,35 @@
+/* The graph of a program's constants, `def`s and models' `let`s, with an edge from each to those that it
+ * uses. */
+#ifndef ORMSC_LANG_PASSES_GRAPH_H
+#define ORMSC_LANG_PASSES_GRAPH_H
+
+#include "lang/ir.h"
+#include "support/array.h"
+
+#define NO_VERTEX UINT32_MAX
+
+typedef struct Vertex {
+  IrVariable *variable; /* or else */
+  IrFunction *function;
+  const IrModel *model;
+  uint32_t first_edge, edge_end;
+  uint32_t component; /* shared by the vertices that all use one another */
+} Vertex;
+
+typedef struct Graph {
+  ARRAY(Vertex) vertices;
+  ARRAY(uint32_t) edges;
+  ARRAY(uint32_t) order; /* the vertices, component by component, each after those that it uses */
+  uint32_t first_function;
+  uint32_t *first_let; /* of each model */
+} Graph;
+
+Graph graph_of(const IrProgram *program);
+void graph_free(Graph *graph);
+
+/* The vertex that a node in `model`'s code names, or NO_VERTEX. */
+uint32_t graph_target(const Graph *graph, const IrModel *model, const IrExpr *expr);
+/* Visits every node of a vertex's code. */
+void graph_walk(const Vertex *vertex, void (*visit)(void *context, IrExpr *expr), void *context);
+
+#endif

@@ -1,0 +1,13 @@
+/* The ways through the IR that the passes share. */
+#ifndef ORMSC_LANG_PASSES_WALK_H
+#define ORMSC_LANG_PASSES_WALK_H
+
+#include "lang/ir.h"
+
+typedef void Visit(void *context, IrExpr *expr);
+
+/* The expression, if it is not NULL, then all that is inside it. */
+void walk_expression(IrExpr *expr, Visit *visit, void *context);
+void walk_steps(const IrStep *steps, uint32_t count, Visit *visit, void *context);
+
+#endif

@@ -1,0 +1,388 @@
+/* Finds statements, blocks and brackets. A bracket that is never closed would swallow the rest of the file,
+   so where the file has more openers of a kind than closers, indentation and keywords show where the closer
+   is missing. A file whose brackets balance is never judged by its looks. */
+#include <string.h>
+
+#include "lang/limits.h"
+#include "lang/parser.h"
+
+#define NO_STATEMENT UINT32_MAX
+
+/* The file, or a block in it. */
+typedef struct Block {
+  Place place;
+  uint32_t opener;    /* like the next, an index in `out` */
+  uint32_t statement; /* the one being read, or NO_STATEMENT */
+  bool is_indented;   /* some line of it is, more than its opener's */
+} Block;
+
+typedef struct Bracket {
+  uint32_t opener;
+  bool is_list, has_clauses;
+} Bracket;
+
+typedef struct Layout {
+  Problems *problems;
+  Tokens out;
+  ARRAY(Block) blocks;
+  ARRAY(Bracket) brackets; /* of expressions, in the statement being read */
+  long surplus[3];         /* openers less closers in the file, for each shape */
+} Layout;
+
+static const char OPENERS[] = "([{", CLOSERS[] = ")]}";
+
+/* 0, 1 or 2 for a round, square or curly bracket among `brackets`; else -1. */
+static int shape_of(int kind, const char *brackets) {
+  for (int shape = 0; shape < 3; shape++)
+    if (kind == brackets[shape]) return shape;
+  return -1;
+}
+
+static Block *current_block(const Layout *layout) {
+  return &ARRAY_LAST(&layout->blocks);
+}
+
+static bool in_statement(const Layout *layout) {
+  return current_block(layout)->statement != NO_STATEMENT;
+}
+
+static Token *statement_start(const Layout *layout) {
+  return &layout->out.items[current_block(layout)->statement];
+}
+
+static const Token *previous(const Layout *layout) {
+  return &ARRAY_LAST(&layout->out);
+}
+
+static bool after_value(const Layout *layout) {
+  return in_statement(layout) && token_ends_value(previous(layout)->kind);
+}
+
+static const Token *innermost_opener(const Layout *layout) {
+  return &layout->out.items[ARRAY_LAST(&layout->brackets).opener];
+}
+
+/* Marks the statement, which the parser will skip, and tells whether this is its first error. */
+static bool spoil(Layout *layout) {
+  bool is_first = !statement_start(layout)->faulty && current_block(layout)->place != PLACE_NONE;
+  statement_start(layout)->faulty = true;
+  return is_first;
+}
+
+static void emit(Layout *layout, Token token) {
+  Block *block = current_block(layout);
+  if (!in_statement(layout)) block->statement = (uint32_t)layout->out.count;
+  token.statement = block->statement;
+  token.place = block->place;
+  token.bracket = layout->brackets.count ? innermost_opener(layout)->kind : 0;
+  ARRAY_PUSH(&layout->out, token);
+  if (token.faulty) spoil(layout);
+}
+
+static Token invented(const Layout *layout, int kind) {
+  Span last = previous(layout)->span;
+  return (Token){.kind = kind, .span = {last.source, last.end, last.end}};
+}
+
+/* ---- Brackets ---- */
+
+static void report_unclosed(Layout *layout, const Token *opener, int shape) {
+  diagnostic_help(problems_error(layout->problems, opener->span, "this `%c` is never closed", OPENERS[shape]),
+                  "add the `%c` that goes with it", CLOSERS[shape]);
+}
+
+static void abandon_bracket(Layout *layout) {
+  int shape = shape_of(innermost_opener(layout)->kind, OPENERS);
+  if (spoil(layout)) report_unclosed(layout, innermost_opener(layout), shape);
+  layout->surplus[shape]--;
+  layout->brackets.count--;
+}
+
+static bool bracket_is_suspect(const Layout *layout) {
+  return layout->brackets.count && layout->surplus[shape_of(innermost_opener(layout)->kind, OPENERS)] > 0;
+}
+
+/* Whether a line inside brackets looks like the next statement, or like the end of the block. */
+static bool leaves_brackets(const Layout *layout, const Token *token) {
+  unsigned indent = statement_start(layout)->indent;
+  if (token->kind == '}') return token->indent < indent;
+  if (token->kind == TOKEN_LET) return token->indent <= indent || !ARRAY_LAST(&layout->brackets).has_clauses;
+  if (token->kind != TOKEN_NAME || !keyword_find(token->text)) return false;
+  return token->indent <= indent || after_value(layout) || token[1].kind == TOKEN_NAME;
+}
+
+static void open_bracket(Layout *layout, const Token *token) {
+  Bracket bracket = {(uint32_t)layout->out.count, .is_list = token->kind == '[' && !after_value(layout)};
+  emit(layout, *token);
+  ARRAY_PUSH(&layout->brackets, bracket);
+}
+
+static void report_mismatch(Layout *layout, const Token *closer) {
+  const Token *opener = innermost_opener(layout);
+  Diagnostic *error = problems_error(layout->problems, opener->span, "this `%c` is closed by `%c`",
+                                     opener->kind, closer->kind);
+  diagnostic_help(error, "`%c` goes with `%c`", opener->kind, CLOSERS[shape_of(opener->kind, OPENERS)]);
+  if (span_line(closer->span) != span_line(opener->span))
+    diagnostic_place(error, closer->span, "the `%c` is here", closer->kind);
+}
+
+static void close_bracket(Layout *layout, const Token *token) {
+  int shape = shape_of(token->kind, CLOSERS);
+  emit(layout, *token);
+  if (layout->brackets.count == 0) {
+    layout->surplus[shape]++;
+    if (spoil(layout))
+      diagnostic_help(problems_error(layout->problems, token->span, "this `%c` closes nothing", token->kind),
+                      "remove it, or add the `%c` that goes with it", OPENERS[shape]);
+    return;
+  }
+  if (innermost_opener(layout)->kind != OPENERS[shape]) {
+    if (spoil(layout)) report_mismatch(layout, token);
+    layout->surplus[shape]++;
+    layout->surplus[shape_of(innermost_opener(layout)->kind, OPENERS)]--;
+  }
+  layout->brackets.count--;
+}
+
+/* ---- Statements and blocks ---- */
+
+static void end_statement(Layout *layout) {
+  if (!in_statement(layout)) return;
+  while (layout->brackets.count) abandon_bracket(layout);
+  statement_start(layout)->end = (uint32_t)layout->out.count;
+  emit(layout, invented(layout, TOKEN_END));
+  current_block(layout)->statement = NO_STATEMENT;
+}
+
+static void open_block(Layout *layout, Token brace) {
+  const Token *start = statement_start(layout);
+  Place place = start->keyword && !start->faulty ? start->keyword->opens : PLACE_NONE;
+  brace.kind = TOKEN_BLOCK;
+  brace.indent = start->indent;
+  emit(layout, brace);
+  ARRAY_PUSH(&layout->blocks, (Block){place, (uint32_t)layout->out.count - 1, NO_STATEMENT, false});
+}
+
+static void close_block(Layout *layout, Token brace) {
+  end_statement(layout);
+  layout->blocks.count--;
+  brace.kind = TOKEN_BLOCK_END;
+  emit(layout, brace);
+  end_statement(layout);
+}
+
+static void abandon_block(Layout *layout) {
+  bool explained = in_statement(layout) && statement_start(layout)->faulty;
+  if (!explained) report_unclosed(layout, &layout->out.items[current_block(layout)->opener], 2);
+  layout->surplus[2]--;
+  close_block(layout, invented(layout, '}'));
+}
+
+/* Whether the token that starts a line shows that the block should have ended before it. */
+static bool leaves_block(const Layout *layout, const Token *token) {
+  const Block *block = current_block(layout);
+  if (layout->blocks.count == 1 || layout->surplus[2] <= 0) return false;
+  const Token *opener = &layout->out.items[block->opener];
+  if (token->kind == '}') return token->indent < opener->indent;
+  const Keyword *keyword = token->kind == TOKEN_TEXT ? NULL : keyword_find(token->text);
+  if (!keyword) return false;
+  if (!(keyword->places & block->place) && (keyword->places & block[-1].place)) return true;
+  return block->is_indented && token->indent <= opener->indent;
+}
+
+static void report_misplaced(Layout *layout, const Token *token, const Keyword *keyword) {
+  Place place = current_block(layout)->place;
+  bool directly = (place & PLACES_OF_RULES) && (keyword->places & PLACE_DECISION);
+  Diagnostic *error = problems_error(layout->problems, token->span, "a `%s` line cannot stand %s%s",
+                                     keyword->word, directly ? "directly " : "", place_phrase(place));
+  Buffer places = {0};
+  place_write_all(&places, keyword->places);
+  diagnostic_help(error, "it belongs %s", buffer_string(&places));
+  buffer_free(&places);
+  if (keyword->node == NODE_TERMINAL && (place & (PLACE_IMPARTIAL | PLACE_PARTIZAN)))
+    diagnostic_help(error, "this game ends when a player cannot move: rule decisions out with `when`");
+}
+
+static void start_statement(Layout *layout, Token token) {
+  Block *block = current_block(layout);
+  if (layout->blocks.count > 1 && token.indent > layout->out.items[block->opener].indent)
+    block->is_indented = true;
+  const Keyword *keyword = token.kind == TOKEN_TEXT ? NULL : keyword_find(token.text);
+  token.keyword = keyword;
+  if (keyword) token.kind = keyword->token;
+  emit(layout, token);
+  if (keyword && !(keyword->places & block->place) && spoil(layout))
+    report_misplaced(layout, &token, keyword);
+}
+
+/* ---- Line ends ---- */
+
+static bool is_infix(int kind) {
+  static const int infixes[] = {'+',
+                                '-',
+                                '*',
+                                '/',
+                                '^',
+                                '<',
+                                '>',
+                                TOKEN_CROSS,
+                                TOKEN_PLUS_MINUS,
+                                TOKEN_DIV,
+                                TOKEN_MOD,
+                                TOKEN_EQUAL,
+                                TOKEN_NOT_EQUAL,
+                                TOKEN_LESS_EQUAL,
+                                TOKEN_GREATER_EQUAL,
+                                TOKEN_IN,
+                                TOKEN_NOT_IN,
+                                TOKEN_AND,
+                                TOKEN_OR,
+                                TOKEN_DOTS,
+                                TOKEN_BY,
+                                TOKEN_OF,
+                                TOKEN_THEN,
+                                TOKEN_ELSE};
+  for (size_t i = 0; i < COUNT_OF(infixes); i++)
+    if (kind == infixes[i]) return true;
+  return false;
+}
+
+static bool is_not_in(const Token *token) {
+  return token->kind == TOKEN_NOT && token[1].kind == TOKEN_IN;
+}
+
+static bool line_continues(const Layout *layout, const Token *token) {
+  int last = previous(layout)->kind;
+  if (token->kind == '}' || token->kind == TOKEN_EOF) return false;
+  if (is_infix(last) || last == ',' || last == '=') return true;
+  if (is_infix(token->kind) || is_not_in(token) || token->kind == '{') return true;
+  bool is_clause = token->kind == TOKEN_FOR || token->kind == TOKEN_IF || token->kind == TOKEN_WITH;
+  return is_clause && token->indent > statement_start(layout)->indent;
+}
+
+static void start_line(Layout *layout, const Token *token) {
+  if (bracket_is_suspect(layout) && leaves_brackets(layout, token)) end_statement(layout);
+  if (layout->brackets.count) return;
+  if (in_statement(layout) && !line_continues(layout, token)) end_statement(layout);
+  while (!in_statement(layout) && leaves_block(layout, token)) abandon_block(layout);
+}
+
+/* ---- Symbols whose meaning depends on their neighbours ---- */
+
+static int kind_of_asterisk(const Layout *layout, const Token *token) {
+  if (after_value(layout)) return '*';
+  int next = token[1].kind;
+  bool has_count = !token[1].starts_line && (next == TOKEN_NUMBER || next == TOKEN_NAME || next == '(');
+  return has_count ? TOKEN_STAR_OF : TOKEN_STAR;
+}
+
+static void refuse_misreading(Layout *layout, const Token *token) {
+  if (!after_value(layout)) return;
+  bool is_typed = token->span.source->text[token->span.start] == '+';
+  if (token->kind == TOKEN_PLUS_MINUS && is_typed && !token->follows_space && spoil(layout))
+    diagnostic_help(
+        problems_error(layout->problems, token->span, "`+-` without a space before it could be misread"),
+        "write `x + -1` or `x - 1` to subtract, and `x +- 1` for the switch of game theory");
+  if (token->kind != '-' || !token->follows_space || token[1].follows_space || !layout->brackets.count)
+    return;
+  const Bracket *bracket = &ARRAY_LAST(&layout->brackets);
+  if (!bracket->is_list || bracket->has_clauses || !spoil(layout)) return;
+  Span before = previous(layout)->span, after = token[1].span;
+  Diagnostic *error = problems_error(layout->problems, token->span,
+                                     "this `-` could be a subtraction, or a new element without its comma");
+  diagnostic_help(error, "write `%.*s, -%.*s` with a comma for two elements, or `%.*s - %.*s` to subtract",
+                  BRIEF_TEXT(before), BRIEF_TEXT(after), BRIEF_TEXT(before), BRIEF_TEXT(after));
+}
+
+static bool is_game_word(const Layout *layout, const Token *token) {
+  int last = previous(layout)->kind;
+  return (last == TOKEN_IMPARTIAL || last == TOKEN_PARTIZAN || last == TOKEN_MINIMAX) && token->text &&
+         token->kind == TOKEN_NAME && strcmp(token->text, "game") == 0;
+}
+
+static void continue_statement(Layout *layout, const Token *token) {
+  Token settled = *token;
+  refuse_misreading(layout, token);
+  if (token->kind == '*') settled.kind = kind_of_asterisk(layout, token);
+  if (token->kind == TOKEN_CROSS) settled.kind = '*';
+  if (is_game_word(layout, token)) settled.kind = TOKEN_GAME;
+  if (token->kind == TOKEN_FOR && layout->brackets.count) ARRAY_LAST(&layout->brackets).has_clauses = true;
+  if (token->kind == TOKEN_IN && previous(layout)->kind == TOKEN_NOT) {
+    ARRAY_LAST(&layout->out).kind = TOKEN_NOT_IN;
+    ARRAY_LAST(&layout->out).span.end = token->span.end;
+  } else {
+    emit(layout, settled);
+  }
+}
+
+/* A set never follows a value, so such a brace opens a block. So does one after a word that needs a name. */
+static bool opens_block(const Layout *layout) {
+  if (layout->brackets.count || !in_statement(layout)) return false;
+  const Token *last = previous(layout);
+  return after_value(layout) || last->kind == TOKEN_GAME || last->kind == TOKEN_MODEL ||
+         last->kind == TOKEN_DECISION;
+}
+
+static void abandon_brackets_before(Layout *layout, const Token *token) {
+  int shape = shape_of(token->kind, CLOSERS);
+  while (bracket_is_suspect(layout)) {
+    bool skips_it =
+        shape >= 0 && innermost_opener(layout)->kind != OPENERS[shape] && layout->surplus[shape] >= 0;
+    if (!skips_it && !(token->kind == '{' && after_value(layout))) break;
+    abandon_bracket(layout);
+  }
+}
+
+static void take(Layout *layout, const Token *token) {
+  abandon_brackets_before(layout, token);
+  if (token->kind == ';' && !layout->brackets.count)
+    end_statement(layout);
+  else if (token->kind == '{' && opens_block(layout))
+    open_block(layout, *token);
+  else if (token->kind == '}' && !layout->brackets.count && layout->blocks.count > 1)
+    close_block(layout, *token);
+  else if (shape_of(token->kind, OPENERS) >= 0)
+    open_bracket(layout, token);
+  else if (shape_of(token->kind, CLOSERS) >= 0)
+    close_bracket(layout, token);
+  else if (in_statement(layout))
+    continue_statement(layout, token);
+  else
+    start_statement(layout, *token);
+}
+
+static void count_brackets(Layout *layout, const Tokens *scanned) {
+  for (size_t i = 0; i < scanned->count; i++) {
+    int opened = shape_of(scanned->items[i].kind, OPENERS),
+        closed = shape_of(scanned->items[i].kind, CLOSERS);
+    if (opened >= 0) layout->surplus[opened]++;
+    if (closed >= 0) layout->surplus[closed]--;
+  }
+}
+
+/* False if the nesting is too deep to go on. */
+static bool take_all(Layout *layout, const Token *token) {
+  for (; token->kind != TOKEN_EOF; token++) {
+    if (token->starts_line) start_line(layout, token);
+    take(layout, token);
+    if (layout->blocks.count + layout->brackets.count > LIMIT_NESTING) {
+      token_report_nesting(layout->problems, token->span);
+      return false;
+    }
+  }
+  while (layout->brackets.count) abandon_bracket(layout);
+  while (layout->blocks.count > 1) abandon_block(layout);
+  end_statement(layout);
+  return true;
+}
+
+Tokens layout_arrange(const Tokens *scanned, Problems *problems) {
+  Layout layout = {.problems = problems};
+  ARRAY_PUSH(&layout.blocks, (Block){.place = PLACE_FILE, .statement = NO_STATEMENT});
+  count_brackets(&layout, scanned);
+  if (!take_all(&layout, scanned->items)) layout.out.count = 0;
+  ARRAY_PUSH(&layout.out, ARRAY_LAST(scanned));
+  ARRAY_FREE(&layout.blocks);
+  ARRAY_FREE(&layout.brackets);
+  return layout.out;
+}

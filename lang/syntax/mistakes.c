@@ -1,0 +1,358 @@
+/* Explains a token that does not fit the grammar. Each function knows one habit that people bring from other
+   languages or from mathematics; the first that recognises the scene reports it. */
+#include <string.h>
+
+#include "lang/habits.h"
+#include "lang/parser.h"
+
+typedef struct Mistake {
+  Problems *problems;
+  const Token *start; /* of the statement */
+  const Token *wrong;
+  Expected expected;
+} Mistake;
+
+static bool expects(const Mistake *mistake, const char *name) {
+  for (size_t i = 0; i < mistake->expected.count; i++)
+    if (strcmp(mistake->expected.names[i], name) == 0) return true;
+  return false;
+}
+
+static bool expects_value(const Mistake *mistake) {
+  return expects(mistake, "true");
+}
+
+static bool expects_operator(const Mistake *mistake) {
+  return expects(mistake, "==");
+}
+
+static bool explain(const Mistake *mistake, const Token *token, const char *message, const char *help) {
+  diagnostic_help(problems_error(mistake->problems, token->span, "%s", message), "%s", help);
+  return true;
+}
+
+/* The nearest earlier token of a kind in the statement, or NULL. */
+static const Token *find_before(const Mistake *mistake, int kind) {
+  for (const Token *token = mistake->wrong; token > mistake->start;)
+    if ((--token)->kind == kind) return token;
+  return NULL;
+}
+
+/* The next token of a kind in the statement and outside its blocks, or NULL. */
+static const Token *find_after(const Mistake *mistake, int kind) {
+  for (const Token *token = mistake->wrong; token->kind != TOKEN_END && token->kind != TOKEN_BLOCK; token++)
+    if (token->kind == kind) return token;
+  return NULL;
+}
+
+static Span rest_of_line(const Token *token) {
+  Span span = token->span;
+  for (; token->kind != TOKEN_END && token->kind != TOKEN_BLOCK; token++) span.end = token->span.end;
+  return problems_brief(span);
+}
+
+static bool spells_keyword(const Token *token) {
+  return token->kind != TOKEN_TEXT && keyword_find(token->text);
+}
+
+/* ---- A line that starts without a keyword ---- */
+
+static bool assignment(const Mistake *mistake) {
+  const Token *equals = find_after(mistake, '=');
+  int second = mistake->start[1].kind;
+  if (!equals || equals->bracket || (second != '=' && second != '[' && second != ',')) return false;
+  Span line = rest_of_line(mistake->start);
+  Place place = mistake->start->place;
+  Diagnostic *error = problems_error(mistake->problems, mistake->start->span,
+                                     "nothing is assigned in this language: a line starts with a keyword");
+  if (place == PLACE_DECISION)
+    diagnostic_help(error, "write `next %.*s` to give the next state; `let` names a value", SPAN_TEXT(line));
+  else if (place & PLACES_OF_RULES)
+    diagnostic_help(error, "write `state %.*s` if decisions change it; else use `param` or `let`",
+                    SPAN_TEXT(line));
+  else
+    diagnostic_help(error, "write `let %.*s` to give a value a name", SPAN_TEXT(line));
+  return true;
+}
+
+static bool stray_clause(const Mistake *mistake) {
+  int kind = mistake->wrong->kind;
+  if (kind != TOKEN_IF && kind != TOKEN_ELSE && kind != TOKEN_FOR && kind != TOKEN_WITH) return false;
+  Span word = mistake->wrong->span;
+  Diagnostic *error =
+      problems_error(mistake->problems, word, "a statement cannot start with `%.*s`", SPAN_TEXT(word));
+  bool in_decision = mistake->start->place == PLACE_DECISION;
+  if (kind == TOKEN_FOR)
+    diagnostic_help(error, "a loop follows what it repeats: %s",
+                    in_decision ? "`next x[i] = 0 for i in 1..n`"
+                                : "`[i^2 for i in 1..n]`, `table i, i^2 for i in 1..n`");
+  else if (kind != TOKEN_WITH && in_decision)
+    diagnostic_help(error,
+                    "write `when c` to allow the decision only if `c`, `next x = 1 if c` to change `x` only "
+                    "then, or `next x = if c then 1 else 2`");
+  else if (kind != TOKEN_WITH)
+    diagnostic_help(error, "`if` chooses a value, as in `%s if c then 1 else 2`",
+                    mistake->start->place == PLACE_DEF ? "return" : "let x =");
+  if (kind != TOKEN_ELSE)
+    diagnostic_help(error, "if it goes on from the line above, indent it further than that line");
+  return true;
+}
+
+static void suggest_keywords(const Mistake *mistake, Diagnostic *error) {
+  Place place = mistake->start->place;
+  if (place & (PLACE_FILE | PLACE_DEF) && mistake->start[1].kind != TOKEN_NAME)
+    diagnostic_help(error,
+                    place == PLACE_FILE ? "to see its value, write `print %.*s`" : "write `return %.*s`",
+                    SPAN_TEXT(rest_of_line(mistake->start)));
+  Buffer choices = {0};
+  keyword_write_choices(&choices, place);
+  diagnostic_help(error, "%s, a line starts with %s; a comment starts with `#`", place_phrase(place),
+                  buffer_string(&choices));
+  buffer_free(&choices);
+}
+
+static void missing_keyword(const Mistake *mistake) {
+  const Token *start = mistake->start;
+  if (stray_clause(mistake) || (start->kind == TOKEN_NAME && assignment(mistake))) return;
+  Diagnostic *error = problems_error(mistake->problems, start->span, "a statement cannot start with `%.*s`",
+                                     BRIEF_TEXT(start->span));
+  const char *habit = start->kind == TOKEN_NAME ? habit_of_statement(start->text) : NULL;
+  const char *meant = start->kind == TOKEN_NAME ? keyword_nearest(start->text, start->place) : NULL;
+  if (habit)
+    diagnostic_help(error, "%s", habit);
+  else if (meant)
+    diagnostic_help(error, "did you mean `%s`?", meant);
+  else
+    suggest_keywords(mistake, error);
+}
+
+/* ---- Mistakes inside a statement ---- */
+
+static bool swallowed_line(const Mistake *mistake) {
+  for (const Token *token = mistake->wrong; token > mistake->start; token--) {
+    if (!token->starts_line) continue;
+    if (token->bracket || !spells_keyword(token) || token->indent > mistake->start->indent) return false;
+    Span last = token[-1].span;
+    Diagnostic *error =
+        problems_error(mistake->problems, last, "something is missing after this `%.*s`", SPAN_TEXT(last));
+    diagnostic_help(error, "a line that ends in `%.*s` goes on in the next; finish it, or remove the `%.*s`",
+                    SPAN_TEXT(last), SPAN_TEXT(last));
+    diagnostic_place(error, token->span, "so this was read as a part of it");
+    return true;
+  }
+  return false;
+}
+
+static bool single_equals(const Mistake *mistake) {
+  const Token *equals = mistake->wrong;
+  if (equals->kind == TOKEN_FOR && equals->bracket == '(') { /* all(x = 0 for …) */
+    equals = find_before(mistake, '=');
+    if (!equals || equals->bracket != '(' || equals[-2].kind != '(') return false;
+  } else if (equals->kind != '=' || !expects_operator(mistake)) {
+    return false;
+  }
+  if (equals->bracket == '{' && equals[-2].kind == '{') return false;
+  return explain(mistake, equals, "a single `=` gives a name its value, and does not compare",
+                 "write `==` to ask whether two values are equal");
+}
+
+static bool conditional(const Mistake *mistake) {
+  const char *form = "write `if condition then a else b`";
+  const Token *wrong = mistake->wrong, *word = find_before(mistake, TOKEN_IF);
+  if (wrong->kind == TOKEN_IF && find_after(mistake, TOKEN_ELSE))
+    return explain(mistake, wrong, "the `if` comes first, before both values", form);
+  if (!word || !expects_operator(mistake) || wrong->kind == TOKEN_NAME) return false;
+  if (expects(mistake, "then")) return explain(mistake, word, "this `if` has no `then`", form);
+  if (expects(mistake, "else"))
+    return explain(mistake, word, "this `if` has no `else`",
+                   "say what the value is otherwise: `if c then a else b`");
+  if (wrong->kind == TOKEN_ELSE)
+    return explain(mistake, word, "the `if` comes first, before both values", form);
+  return false;
+}
+
+static bool misplaced_if(const Mistake *mistake) {
+  if (mistake->wrong->kind != TOKEN_IF || !expects_operator(mistake)) return false;
+  const char *help = "write `if condition then a else b`";
+  if (mistake->wrong->bracket && find_after(mistake, TOKEN_FOR))
+    help = "the `for` comes first, as in `[x for x in xs if x > 0]`";
+  else if (mistake->wrong->bracket == '(' && mistake->start->kind == TOKEN_DECISION)
+    help = "put the condition inside the decision, on a `when` line";
+  else if (mistake->start->kind == TOKEN_CHANCE)
+    help = "filter the list instead: `chance x in [x for x in xs if c]`";
+  return explain(mistake, mistake->wrong, "an `if` cannot follow a value here", help);
+}
+
+static bool misplaced_for(const Mistake *mistake) {
+  if (mistake->wrong->kind != TOKEN_FOR || !expects_operator(mistake)) return false;
+  const char *help = "put it in square brackets to make a list, as in `[i^2 for i in 1..5]`";
+  if (mistake->start->kind == TOKEN_WHEN || mistake->start->kind == TOKEN_TERMINAL)
+    help = "say whether all or any must hold, as in `all(x[i] > 0 for i in 1..n)`";
+  return explain(mistake, mistake->wrong, "a `for` cannot stand here", help);
+}
+
+static bool colon(const Mistake *mistake) {
+  const Token *wrong = mistake->wrong;
+  if (wrong->kind != ':') return false;
+  if (wrong->bracket == '[')
+    return explain(mistake, wrong, "a `:` cannot stand in square brackets",
+                   "a slice is written `x[1..3]`: it counts from 1 and includes both ends");
+  if (!expects(mistake, "{")) return false;
+  return explain(mistake, wrong, "a block does not start with `:`",
+                 mistake->start->kind == TOKEN_DEF
+                     ? "write `def f(x) = …`, or put its lines between `{` and `}`"
+                     : "put its lines between `{` and `}`");
+}
+
+static bool bar(const Mistake *mistake) {
+  if (mistake->wrong->kind != '|') return false;
+  const char *help = expects_value(mistake)
+                         ? "write `abs(x)` for the size of a number, `len(xs)` for a collection"
+                         : "write `or` between conditions, and `+` to unite sets";
+  if (mistake->wrong->bracket == '{') help = "a game has one bar, as in `{{2 | 1} | 0}`";
+  return explain(mistake, mistake->wrong, "a `|` cannot stand here", help);
+}
+
+static bool reserved_word(const Mistake *mistake) {
+  const Token *wrong = mistake->wrong;
+  Span word = wrong->span;
+  char initial = word.source->text[word.start];
+  if (wrong->kind == TOKEN_NAME || wrong->kind == TOKEN_END || initial < 'a' || initial > 'z') return false;
+  if (!expects(mistake, "a name")) return false;
+  if ((wrong->kind == TOKEN_MOD || wrong->kind == TOKEN_DIV) && wrong[1].kind == '(' &&
+      expects_value(mistake))
+    return explain(mistake, wrong, "this is an operator, not a function", "write `a mod b` and `a div b`");
+  if (expects_value(mistake) ||
+      (wrong->kind == TOKEN_IN && wrong[1].kind != TOKEN_IN && wrong[-1].kind != TOKEN_PARAM &&
+       wrong[-1].kind != TOKEN_LET && wrong[-1].kind != TOKEN_STATE))
+    return false;
+  diagnostic_help(problems_error(mistake->problems, word, "`%.*s` is a reserved word, so it cannot be a name",
+                                 SPAN_TEXT(word)),
+                  "choose another name");
+  return true;
+}
+
+static bool bare_tuple(const Mistake *mistake) {
+  if (mistake->wrong->kind != ',' || expects_operator(mistake) || expects_value(mistake)) return false;
+  if (!expects(mistake, "in") && !expects(mistake, "'='")) return false;
+  int keyword = mistake->start->kind;
+  if (keyword == TOKEN_PARAM || keyword == TOKEN_STATE)
+    return explain(mistake, mistake->wrong, "one line declares one name", "give each name a line of its own");
+  if (keyword == TOKEN_DECISION && !find_before(mistake, TOKEN_FOR)) return false;
+  return explain(mistake, mistake->wrong, "several names need round brackets",
+                 keyword == TOKEN_NEXT ? "write `next (x, y) = (1, 2)`" : "write them as `(x, y)`");
+}
+
+static bool decision_header(const Mistake *mistake) {
+  const Token *wrong = mistake->wrong;
+  if (mistake->start->kind != TOKEN_DECISION || wrong->bracket != '(' || expects_operator(mistake))
+    return false;
+  if (wrong->kind == ')' && wrong == mistake->start + 3)
+    return explain(mistake, wrong - 1, "a decision without arguments has no parentheses", "remove the `()`");
+  if (!expects(mistake, "in") || wrong[-1].kind != TOKEN_NAME) return false;
+  Diagnostic *error = problems_error(mistake->problems, wrong[-1].span,
+                                     "`%s` needs the values that it can take", wrong[-1].text);
+  diagnostic_help(error, "write them after `in`, as in `%s in 1..3`", wrong[-1].text);
+  return true;
+}
+
+static bool missing_operator(const Mistake *mistake) {
+  const Token *wrong = mistake->wrong, *last = wrong - 1;
+  bool starts_value =
+      token_ends_value(wrong->kind) && !strchr(")]}", wrong->span.source->text[wrong->span.start]);
+  if (!starts_value || !expects_operator(mistake)) return false;
+  Diagnostic *error =
+      problems_error(mistake->problems, wrong->span, "something is missing between `%.*s` and `%.*s`",
+                     BRIEF_TEXT(last->span), BRIEF_TEXT(wrong->span));
+  const char *habit = wrong->kind == TOKEN_NAME ? habit_of_operator(wrong->text) : NULL;
+  if (!habit && last->kind == TOKEN_NAME) habit = habit_of_prefix(last->text);
+  if (habit)
+    diagnostic_help(error, "%s", habit);
+  else if (last->kind == TOKEN_NUMBER && wrong->kind == TOKEN_NAME && !wrong->follows_space)
+    diagnostic_help(error, "to multiply, write `%s * %s`", last->text, wrong->text);
+  else if (expects(mistake, "then") || expects(mistake, "else"))
+    diagnostic_help(error, "write `if condition then a else b`");
+  else if (spells_keyword(wrong) && !wrong->bracket)
+    diagnostic_help(error, "start `%s` on a line of its own, or after a `;`", wrong->text);
+  else
+    diagnostic_help(error, "put %s between them",
+                    expects(mistake, "','") ? "a comma, or an operator such as `*`,"
+                                            : "an operator, such as `*` or `and`,");
+  return true;
+}
+
+static bool conditional_ending(const Mistake *mistake) {
+  if (mistake->wrong->kind != TOKEN_IF || mistake->start->kind != TOKEN_FINISH) return false;
+  return explain(mistake, mistake->wrong, "`finish` takes no condition",
+                 "record the end in a state, as in `next over = true if c`, and add `terminal over`");
+}
+
+static bool doubled_equals(const Mistake *mistake) {
+  if (mistake->wrong->kind != TOKEN_EQUAL || !expects(mistake, "'='")) return false;
+  return explain(mistake, mistake->wrong, "`==` compares two values", "write a single `=` to give the value");
+}
+
+/* ---- Any other mistake ---- */
+
+/* A token's name is a phrase, a character in quotes, or the token's own text. */
+static void write_token_name(Buffer *out, const char *name) {
+  if (name[0] == '\'')
+    buffer_format(out, "`%c`", name[1]);
+  else
+    buffer_format(out, strchr(name, ' ') ? "%s" : "`%s`", name);
+}
+
+static void write_expected(Buffer *out, const Mistake *mistake) {
+  static const char *const useful[] = {
+      "a name", "a text in double quotes", "game", "'='", "in", "':'", "','", "')'", "']'", "'}'", "{",
+      "for",    "the end of the line"};
+  if (expects_value(mistake) || expects(mistake, "a number")) {
+    buffer_add(out, expects_value(mistake) ? "a value" : "a number");
+    return;
+  }
+  if (expects_operator(mistake)) buffer_add(out, "an operator");
+  if (mistake->start->kind == TOKEN_DEF && mistake->wrong == mistake->start + 2) buffer_add(out, "`(`");
+  for (size_t i = 0; i < COUNT_OF(useful); i++) {
+    if (!expects(mistake, useful[i]) || (expects_operator(mistake) && strcmp(useful[i], "in") == 0)) continue;
+    if (out->length) buffer_add(out, " or ");
+    write_token_name(out, useful[i]);
+  }
+}
+
+static void unexpected(const Mistake *mistake) {
+  const Token *wrong = mistake->wrong, *start = mistake->start;
+  Buffer expected = {0};
+  write_expected(&expected, mistake);
+  const char *wanted = buffer_string(&expected);
+  Diagnostic *error =
+      wrong->kind == TOKEN_END
+          ? problems_error(mistake->problems, wrong->span, "this ends too soon: %s should follow", wanted)
+          : problems_error(mistake->problems, wrong->span, "`%.*s` cannot stand here: expected %s",
+                           BRIEF_TEXT(wrong->span), wanted);
+  buffer_free(&expected);
+  bool is_written = start->span.end > start->span.start;
+  if (wrong->kind == '^' && expects_value(mistake))
+    diagnostic_help(error, "the game ↑ is written `up`");
+  else if (wrong[-1].kind == '.' && wrong[-2].kind == TOKEN_NUMBER)
+    diagnostic_help(error, "a decimal point needs a digit after it, and a range has two dots, as in `1..5`");
+  else if (is_written && (!wrong->bracket || start->kind == TOKEN_DECISION))
+    diagnostic_help(error, "a `%s` line looks like this: `%s`", start->keyword->word,
+                    start->keyword->example);
+}
+
+void mistake_explain(const Parser *parser, Expected expected) {
+  static bool (*const habits[])(const Mistake *) = {
+      swallowed_line,   single_equals, doubled_equals,  conditional_ending, colon, conditional,
+      misplaced_if,     misplaced_for, decision_header, reserved_word,      bar,   bare_tuple,
+      missing_operator,
+  };
+  const Token *wrong = &parser->tokens.items[parser->next - 1];
+  Mistake mistake = {parser->syntax->problems, &parser->tokens.items[wrong->statement], wrong, expected};
+  if (wrong == mistake.start) {
+    missing_keyword(&mistake);
+    return;
+  }
+  for (size_t i = 0; i < COUNT_OF(habits); i++)
+    if (habits[i](&mistake)) return;
+  unexpected(&mistake);
+}

@@ -1,0 +1,20 @@
+/* A source to its syntax tree. A statement with an error is reported, and stays as a NODE_BROKEN. */
+#ifndef ORMSC_LANG_SYNTAX_PARSE_H
+#define ORMSC_LANG_SYNTAX_PARSE_H
+
+#include "lang/dictionary.h"
+#include "lang/problems.h"
+#include "lang/syntax/tree.h"
+
+/* What the parsers of all files share. */
+typedef struct Syntax {
+  Arena *texts, *trees;
+  Problems *problems;
+  Dictionary doubtful; /* the names in broken statements: to call one of them unknown might be unjust */
+} Syntax;
+
+Nodes parse_file(Syntax *syntax, const Source *source);
+/* The statement that the source would make after `keyword`, for expressions from the command line. */
+const Node *parse_after(Syntax *syntax, const char *keyword, const Source *source);
+
+#endif

@@ -1,0 +1,47 @@
+/* Text becomes the parser's tokens in two steps. The scanner cuts it into words and symbols (lexer.l). The
+   layout then settles what depends on context, which keeps the grammar LALR(1): where a statement ends,
+   which names are keywords, whether `*` is a star and whether `{` opens a block. */
+#ifndef ORMSC_LANG_SYNTAX_TOKEN_H
+#define ORMSC_LANG_SYNTAX_TOKEN_H
+
+#include "lang/problems.h"
+#include "lang/syntax/keyword.h"
+
+/* What lexer.l matches besides the parser's tokens. */
+enum {
+  LEXEME_BLANK = -1,
+  LEXEME_NEWLINE = -2,
+  LEXEME_FOREIGN = -3, /* a symbol that the language does not have */
+  LEXEME_FOREIGN_COMMENT = -4,
+  LEXEME_FOREIGN_TEXT = -5,
+  LEXEME_OPEN_TEXT = -6,
+  LEXEME_BARE_POINT = -7,
+};
+
+typedef struct Token {
+  int kind;
+  int bracket; /* the kind of the innermost open bracket of an expression, or 0 */
+  Span span;
+  const char *text;       /* of a name, a number or a text */
+  const Keyword *keyword; /* only at the start of a statement */
+  uint32_t statement;     /* the index of its statement's first token */
+  uint32_t end;           /* in a statement's first token, the index of its TOKEN_END */
+  Place place;
+  uint16_t indent; /* of its line */
+  bool starts_line, follows_space;
+  bool faulty; /* its error has been reported; in a first token, any error in the statement */
+} Token;
+
+typedef ARRAY(Token) Tokens;
+
+/* Appends the source's tokens, and an end of file. Their texts live in `arena`. */
+void scanner_read(const Source *source, Arena *arena, Problems *problems, Tokens *tokens);
+
+/* Gives the tokens as the parser takes them: each statement ends in TOKEN_END, and the braces of blocks
+   match. The caller frees them. */
+Tokens layout_arrange(const Tokens *scanned, Problems *problems);
+
+bool token_ends_value(int kind);
+void token_report_nesting(Problems *problems, Span span);
+
+#endif
