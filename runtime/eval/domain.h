@@ -36,4 +36,8 @@ void domain_write(Buffer *out, const Domain *domain);
 bool domain_refuse(Machine *machine, Span span, const char *name, const char *verb, const Domain *domain,
                    Value value);
 
+/* Fails unless the value lies in the `param`'s domain. */
+bool domain_check_param(Machine *machine, struct Scope *scope, Span span, const IrVariable *param,
+                        Value value);
+
 #endif

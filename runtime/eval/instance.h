@@ -11,12 +11,13 @@ typedef struct Instance {
   Value *lets;      /* those that read no state, once they have been needed */
   Domain **domains; /* of each state */
   Number discount;
-  bool ready;            /* the domains and the discount are known */
+  bool ready; /* the domains and the discount are known */
+  bool preparing;
   struct Layout *layout; /* made when a space first needs it */
 } Instance;
 
-/* The parameters are borrowed, and lie in their domains. NULL on an error. */
-Instance *instance_get(Machine *machine, const IrModel *model, const Value *params);
+/* The parameters are borrowed. NULL on an error, such as one outside its domain. */
+Instance *instance_get(Machine *machine, Span span, const IrModel *model, const Value *params);
 void instance_free(Instance *instance);
 
 /* Evaluates an expression of the model that reads neither the state nor a frame. `slot_count` is that of the

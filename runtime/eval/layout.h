@@ -25,6 +25,10 @@ static inline uint64_t layout_zigzag(int64_t integer) {
   return (uint64_t)integer << 1 ^ (uint64_t)(integer >> 63);
 }
 
+static inline int64_t layout_unzigzag(uint64_t code) {
+  return (int64_t)(code >> 1) ^ -(int64_t)(code & 1);
+}
+
 typedef struct Field {
   FieldKind kind;
   const Domain *domain;

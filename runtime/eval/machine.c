@@ -26,21 +26,25 @@ Machine *machine_new(const IrProgram *program, Budget *budget, size_t stack_byte
   return machine;
 }
 
+void memos_free(Memo *memos, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    pool_free(&memos[i].keys);
+    values_free(&memos[i].results);
+  }
+  free(memos);
+}
+
 void machine_free(Machine *machine) {
   const IrProgram *program = machine->program;
   value_release_all(machine->literals, program->literal_count);
   value_release_all(machine->constants, program->constant_count);
-  for (size_t i = 0; i < program->function_count; i++) {
-    pool_free(&machine->memos[i].keys);
-    values_free(&machine->memos[i].results);
-  }
+  memos_free(machine->memos, program->function_count);
   ARRAY_EACH (instance, &machine->instances) instance_free(*instance);
   ARRAY_FREE(&machine->instances);
   pool_free(&machine->instance_keys);
   values_free(&machine->scratch);
   free(machine->literals);
   free(machine->constants);
-  free(machine->memos);
   free(machine->recent_instances);
   game_store_free(machine->games);
   if (machine->error) diagnostic_free(machine->error);

@@ -25,8 +25,11 @@ typedef struct Call {
 /* The results of a recursive `def`, by its arguments. */
 typedef struct Memo {
   Pool keys;
-  Values results; /* VALUE_NONE while the call is still running */
+  Values results;
 } Memo;
+
+/* Frees the array too. */
+void memos_free(Memo *memos, size_t count);
 
 /* A constant or a `let` whose value is being computed, and the one that asked for it. */
 typedef struct Pending {
@@ -40,6 +43,7 @@ struct Machine {
   Budget *budget;
   struct GameStore *games;
   Diagnostic *error;
+  bool error_names_call;
   Diagnostics warnings; /* for the command to show and free */
 
   /* The one way down the layers: runtime/query/ answers the questions. */
@@ -72,6 +76,11 @@ Diagnostic *machine_take_error(Machine *machine);
 /* A new warning, to add notes to; NULL if this place has had one already. */
 Diagnostic *machine_warn(Machine *machine, Span span, const char *format, ...) PRINTF_LIKE(3);
 
+/* Whether a note on where the error happened would help: not at a limit, nor after many such notes. */
+bool machine_wants_context(const Machine *machine);
+
+/* Frees the buffer, and gives a copy of its text that lives as long as the machine. */
+const char *machine_keep(Machine *machine, Buffer *text);
 /* A value, shortened, for a message. The text lives as long as the machine. */
 const char *machine_show(Machine *machine, Value value);
 /* The same with its kind: "the list [1, 2]", "the number 3". */
@@ -85,6 +94,9 @@ bool machine_fail_budget(Machine *machine, Span span);
 static inline bool machine_spend(Machine *machine, Span span, uint64_t work) {
   return budget_spend(machine->budget, work) || machine_fail_budget(machine, span);
 }
+
+/* Fails, and makes the store usable again, if a calculation with game values has given up. */
+bool machine_check_games(Machine *machine, Span span);
 
 /* Each fails unless a collection of so many elements, or a number of so many bits, may be built. */
 bool machine_allow_elements(Machine *machine, Span span, double count);

@@ -4,16 +4,18 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "runtime/conway/game.h"
 #include "runtime/value/limits.h"
 #include "runtime/value/print.h"
 #include "support/utf8.h"
 
-enum { SHOWN_BYTES = 160, QUOTED_BYTES = 48 };
+enum { SHOWN_BYTES = 160, QUOTED_BYTES = 48, MOST_NOTES = 10 };
 
 Value machine_fail(Machine *machine, Span span, const char *format, ...) {
   if (machine->error) return VALUE_NONE;
   va_list arguments;
   va_start(arguments, format);
+  machine->error_names_call = false;
   machine->error = diagnostic_vnew(SEVERITY_ERROR, span, format, arguments);
   va_end(arguments);
   return VALUE_NONE;
@@ -48,7 +50,11 @@ Diagnostic *machine_warn(Machine *machine, Span span, const char *format, ...) {
   return ARRAY_LAST(&machine->warnings);
 }
 
-static const char *keep(Machine *machine, Buffer *text) {
+bool machine_wants_context(const Machine *machine) {
+  return !machine->budget->overrun && machine->error->notes.count < MOST_NOTES;
+}
+
+const char *machine_keep(Machine *machine, Buffer *text) {
   const char *kept = arena_string(&machine->texts, text->bytes, text->length);
   buffer_free(text);
   return kept;
@@ -57,7 +63,7 @@ static const char *keep(Machine *machine, Buffer *text) {
 const char *machine_show(Machine *machine, Value value) {
   Buffer text = {0};
   value_write_briefly(&text, value, SHOWN_BYTES);
-  return keep(machine, &text);
+  return machine_keep(machine, &text);
 }
 
 const char *machine_describe(Machine *machine, Value value) {
@@ -65,7 +71,7 @@ const char *machine_describe(Machine *machine, Value value) {
   Buffer text = {0};
   buffer_format(&text, "the %s ", after_article ? after_article + 1 : kind);
   value_write_briefly(&text, value, SHOWN_BYTES);
-  return keep(machine, &text);
+  return machine_keep(machine, &text);
 }
 
 const char *machine_quote(Machine *machine, Span span) {
@@ -81,7 +87,7 @@ const char *machine_quote(Machine *machine, Span span) {
     else if (text.length && text.bytes[text.length - 1] != ' ')
       buffer_add_char(&text, ' ');
   }
-  return keep(machine, &text);
+  return machine_keep(machine, &text);
 }
 
 bool machine_fail_budget(Machine *machine, Span span) {
@@ -93,6 +99,17 @@ bool machine_fail_budget(Machine *machine, Span span) {
     machine_fail(machine, span, "the memory limit of %zu MB was reached", budget->memory_limit >> 20);
   else
     machine_fail(machine, span, "interrupted");
+  return false;
+}
+
+bool machine_check_games(Machine *machine, Span span) {
+  if (!game_failed(machine->games)) return true;
+  GameFailure failure = game_take_failure(machine->games);
+  if (failure == GAME_OUT_OF_BUDGET) return machine_fail_budget(machine, span);
+  Buffer text = {0};
+  game_write_failure(&text, failure);
+  machine_fail(machine, span, "%s", buffer_string(&text));
+  buffer_free(&text);
   return false;
 }
 

@@ -28,8 +28,10 @@ typedef struct ModelSpace {
   Span span; /* of the question, for errors that have no place of their own */
   SpaceOptions options;
   Subject subject;
-  Instance *instance; /* NULL if every state is a guest */
-  Layout *layout;     /* likewise */
+  Instance *instance;   /* NULL if every state is a guest */
+  Layout *layout;       /* likewise */
+  const IrModel *model; /* of the instance, or of a part of the first position; NULL for a bare game value */
+  bool may_leave;       /* `become` may lead into another instance */
   Word first_guest;
   bool has_guests;
   Pool guests;
@@ -46,6 +48,9 @@ Value model_space_unpack(ModelSpace *space, const Word *state);
 static inline bool model_space_is_guest(const ModelSpace *space, const Word *state) {
   return space->has_guests && *state >= space->first_guest;
 }
+
+/* Adds the states that are stored for a position to the successors: one for each part, reduced. */
+bool model_space_add_parts(ModelSpace *space, Value position, Expansion *expansion);
 
 /* The position's moves as this space has them: under a policy, only the one that it takes. */
 bool model_space_moves(ModelSpace *space, Value position, Moves *moves);

@@ -23,6 +23,16 @@ bool moves_list(Machine *machine, Span span, Value position, Moves *moves);
 bool moves_find(Machine *machine, Span span, Value position, Value decision, Moves *moves);
 void moves_free(Moves *moves);
 
+typedef struct MoveFilter {
+  Value decision;         /* unless VALUE_NONE, only this one */
+  const IrPolicy *policy; /* if not NULL, only its decision in its model's positions */
+  bool for_both_players;  /* an impartial position's moves are listed for Left and again for Right */
+} MoveFilter;
+
+bool moves_filter(Machine *machine, Span span, Value position, MoveFilter filter, Moves *moves);
+/* Whether a move is that player's. With VALUE_NONE for the player, every move is. */
+bool moves_is_players(const Moves *moves, size_t move, Value player);
+
 static inline const Outcome *moves_outcome(const Moves *moves, size_t move) {
   return &moves->tree.outcomes.items[moves->tree.moves.items[move].outcome];
 }

@@ -23,5 +23,12 @@ Value position_evaluate(Machine *machine, Value position, const IrCode *code);
 Value position_field(Machine *machine, Span span, Value position, const char *name);
 /* The position that is stored for this one under `symmetry`. */
 Value position_reduce(Machine *machine, Value position);
+/* The same for bare state values. The caller owns those in `reduced`, unless it fails. */
+bool position_reduce_state(Machine *machine, Instance *instance, const Value *state, Value *reduced);
+
+/* `storage` has room for scope_size() values. */
+void position_open(struct Scope *scope, Value position, Value *storage);
+/* Adds "in Tank(level = 4)" and then `detail` to the machine's error. */
+void position_note(Machine *machine, const struct Scope *scope, const char *detail);
 
 #endif

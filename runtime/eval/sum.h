@@ -18,6 +18,7 @@ typedef enum Subject {
 } Subject;
 
 Subject subject_of(Value value);
+Subject subject_of_model(const IrModel *model);
 
 /* Whether it is a position, a negative or a sum. */
 static inline bool value_has_positions(Value value) {
@@ -30,11 +31,19 @@ const Value *sum_parts(const Value *sum, size_t *count);
 
 /* The terms' parts, in order. It fails unless they can be played together. */
 Value sum_of(Machine *machine, Span span, const Value *terms, size_t count);
+/* The same without a check, for terms that are known to go together. */
+Value sum_join(const Value *terms, size_t count);
+/* The sum of what `change` makes of each part. */
+Value sum_map(Machine *machine, Span span, Value sum,
+              Value (*change)(Machine *machine, Span span, Value part));
 /* The sum with part `index`, from 0, replaced by the parts of `replacement`. */
 Value sum_with(Value sum, size_t index, Value replacement);
 
 /* Of anything but a model, a minimax game or a misère game. An impartial position is its own negative. */
 Value sum_negate(Machine *machine, Span span, Value sum);
+
+/* A number or a game value, as a game. NULL if the number is not dyadic. */
+const struct Game *sum_constant(Machine *machine, Span span, Value part);
 
 /* Fails unless play in `from` may go on in `to`. */
 bool sum_check_become(Machine *machine, Span span, const struct Instance *from, Value to);

@@ -158,6 +158,15 @@ size_t number_size(Number x) {
   return mpz_sizeinbase(mpq_numref(rational), 2) + mpz_sizeinbase(mpq_denref(rational), 2) - 1;
 }
 
+double number_log_size(Number x) {
+  NumberView view;
+  mpq_srcptr rational = number_view(x, &view);
+  long above, below;
+  double leading =
+      mpz_get_d_2exp(&above, mpq_numref(rational)) * mpz_get_d_2exp(&below, mpq_denref(rational));
+  return log2(fabs(leading)) + (double)(above + below);
+}
+
 static uint64_t hash_limbs(uint64_t hash, mpz_srcptr integer) {
   const mp_limb_t *limbs = mpz_limbs_read(integer);
   for (size_t i = 0; i < mpz_size(integer); i++) hash = hash_join(hash, limbs[i]);

@@ -52,7 +52,7 @@ Value session_ask(Session *session, Span span, Builtin question, const Value *ar
 
 /* A store for finished answers that have no place in a solver, under any value as the key; both are borrowed.
    Recalling gives VALUE_NONE if there is none. */
-void session_remember(Session *session, Value key, Value answer);
+void session_remember(Session *session, Value key, Value result);
 Value session_recall(const Session *session, Value key);
 
 /* Adds a line for --stats, unless the same is there already. */

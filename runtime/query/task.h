@@ -30,6 +30,9 @@ typedef struct Study {
   struct Study *next;
 } Study;
 
+/* Frees the whole chain. */
+void studies_free(Study *study);
+
 typedef struct Task {
   Session *session;
   Span span;
@@ -51,6 +54,9 @@ void task_close(Task *task);
 /* A place for a solver's memory of this space, NULL at first. It is known by the function that frees it, and
    the pointer to it is valid until the next call. */
 void **task_kept(Task *task, void (*free_memory)(void *memory));
+
+/* The model's name, or "a sum". */
+const char *task_subject(const Task *task);
 
 /* Writes the decisions that lead along a trail, "add(2), add(2)", with the middle of a long one left out. */
 void task_write_trail(Task *task, const Trail *trail, Buffer *out);

@@ -167,6 +167,13 @@ size_t collection_find(Value collection, Value element) {
   return position;
 }
 
+bool collection_contains(Value collection, Value element) {
+  if (!value_is_stored_as(collection, VALUE_RANGE)) return collection_find(collection, element) != NOT_FOUND;
+  Number position = range_position(collection, element);
+  number_release(position);
+  return !number_is_none(position);
+}
+
 static Compound *unshared(Value collection) {
   value_replace(&collection, collection_flat(collection));
   Compound *compound = value_compound(collection);
@@ -181,21 +188,12 @@ static Compound *unshared(Value collection) {
   return compound;
 }
 
-static Value joined_characters(const Compound *characters) {
-  Buffer text = {0};
-  for (size_t i = 0; i < characters->count; i++) {
-    Bytes bytes = text_bytes(&characters->items[i]);
-    buffer_add_bytes(&text, bytes.start, bytes.length);
-  }
-  return text_take(&text);
-}
-
 Value collection_with(Value collection, size_t position, Value element) {
   ValueKind kind = value_kind(collection);
   Compound *changed = unshared(collection);
   value_replace(&changed->items[kind == VALUE_MAP ? changed->count + position : position], element);
   Value result = value_of_compound(changed);
-  if (kind == VALUE_TEXT) value_replace(&result, joined_characters(changed));
+  if (kind == VALUE_TEXT) value_replace(&result, text_joined(result));
   if (kind == VALUE_TUPLE) {
     result = tuple_of(changed->items, changed->count);
     free(changed);

@@ -68,6 +68,7 @@ Value collection_at(Value collection, size_t position);
 Value collection_flat(Value collection);
 /* The first position of an equal element, or NOT_FOUND. */
 size_t collection_find(Value collection, Value element);
+bool collection_contains(Value collection, Value element);
 /* The list, tuple or text with another element, or the map with another value, at `position`. It takes both,
    and copies the collection only if it is shared. */
 Value collection_with(Value collection, size_t position, Value element);

@@ -13,17 +13,12 @@ static bool has_small_integers(Value range) {
 }
 
 Iterator iterator_of(Value collection) {
-  Iterator iterator = {.remaining = collection_count(collection), .step = 1};
-  if (!value_is_stored_as(collection, VALUE_RANGE)) {
-    iterator.owner = collection_flat(collection);
-    iterator.items = value_compound(iterator.owner)->items;
-  } else if (has_small_integers(collection)) {
-    iterator.next = number_small(range_parts(collection).first);
-    iterator.step = number_small(range_parts(collection).step);
-  } else {
-    iterator.owner = value_retain(collection);
-  }
-  return iterator;
+  if (!value_is_stored_as(collection, VALUE_RANGE)) return iterator_take_stored(collection_flat(collection));
+  size_t count = collection_count(collection);
+  if (!has_small_integers(collection))
+    return (Iterator){.remaining = count, .step = 1, .owner = value_retain(collection)};
+  Range parts = range_parts(collection);
+  return (Iterator){.remaining = count, .next = number_small(parts.first), .step = number_small(parts.step)};
 }
 
 Value iterator_range_element(const Iterator *iterator) {

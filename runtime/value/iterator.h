@@ -15,6 +15,12 @@ static inline Iterator iterator_of_integers(int64_t first, int64_t last) {
   return (Iterator){.remaining = last < first ? 0 : (size_t)(last - first) + 1, .next = first, .step = 1};
 }
 
+/* Takes a list, a set or a map that is stored as such. */
+static inline Iterator iterator_take_stored(Value collection) {
+  const Compound *stored = value_compound(collection);
+  return (Iterator){.remaining = stored->count, .step = 1, .items = stored->items, .owner = collection};
+}
+
 Iterator iterator_of(Value collection);
 Value iterator_range_element(const Iterator *iterator);
 

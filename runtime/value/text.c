@@ -78,3 +78,12 @@ Value text_characters(Value text) {
   }
   return value_of_compound(list);
 }
+
+Value text_joined(Value list) {
+  Buffer text = {0};
+  for (size_t i = 0; i < value_compound(list)->count; i++) {
+    Bytes bytes = text_bytes(&value_compound(list)->items[i]);
+    buffer_add_bytes(&text, bytes.start, bytes.length);
+  }
+  return text_take(&text);
+}

@@ -22,5 +22,7 @@ size_t text_character_count(Value text);
 Value text_character(Value text, size_t position);
 /* The list of its characters. */
 Value text_characters(Value text);
+/* The texts of a stored list, one after another. */
+Value text_joined(Value list);
 
 #endif

@@ -1,0 +1,225 @@
+/* + - * / div mod ^, on numbers, tuples, lists, text and sets. */
+#include "runtime/eval/games.h"
+#include "runtime/eval/handlers.h"
+#include "runtime/eval/sum.h"
+#include "runtime/value/text.h"
+
+static const char *symbol_of(IrOp op) {
+  static const char *const symbols[] = {"+", "-", "*", "/", "div", "mod", "^"};
+  return symbols[op - IR_ADD];
+}
+
+static Value refuse_undefined(Machine *machine, Span span, IrOp op, Value a, Value b) {
+  const char *left = machine_show(machine, a), *right = machine_show(machine, b);
+  bool by_zero = op == IR_POWER || (op >= IR_DIVIDE && b.bits == VALUE_ZERO.bits);
+  if (!by_zero) return machine_fail(machine, span, "%s %s %s has no value", left, symbol_of(op), right);
+  machine_fail(machine, span, "division by zero: %s %s %s", left, symbol_of(op), right);
+  return machine_help(machine, "rule this case out with `when`, or treat it apart with `if … then … else …`");
+}
+
+static Value exponentiate(Machine *machine, Span span, Number base, Number exponent) {
+  if (!number_is_integer(exponent)) {
+    machine_fail(machine, span, "an exponent must be a whole number, but this one is %s",
+                 machine_show(machine, value_of_number(exponent)));
+    return machine_help(machine, "for a root, write `sqrt(x)` or `exp(ln(x) / n)`");
+  }
+  size_t bits = number_size(base);
+  int64_t times = number_small(exponent);
+  if (bits <= 1) {
+    /* For 0, 1, -1 and the infinities only the exponent's sign and parity matter. */
+    Number parity = number_modulo(exponent, number_of_small(2));
+    times = number_sign(exponent) * (2 - number_small(parity));
+  } else {
+    Number size = number_abs(exponent);
+    bool allowed = machine_allow_bits(machine, span, number_to_double(size) * number_log_size(base));
+    number_release(size);
+    if (!allowed) return VALUE_NONE;
+  }
+  Number power = number_power(base, times);
+  if (!number_is_none(power)) return value_of_number(power);
+  return refuse_undefined(machine, span, IR_POWER, value_of_number(base), value_of_number(exponent));
+}
+
+static bool allow_result(Machine *machine, Span span, IrOp op, Number a, Number b) {
+  if (!number_is_big(a) && !number_is_big(b)) return true;
+  size_t x = number_size(a), y = number_size(b);
+  bool grows = op == IR_MULTIPLY || !number_is_integer(a) || !number_is_integer(b);
+  return machine_allow_bits(machine, span, (double)(grows ? x + y : x > y ? x : y));
+}
+
+static Value on_numbers(Machine *machine, Span span, IrOp op, Number a, Number b) {
+  static Number (*const operations[])(Number, Number) = {number_add,    number_subtract,     number_multiply,
+                                                         number_divide, number_floor_divide, number_modulo};
+  if (op == IR_POWER) return exponentiate(machine, span, a, b);
+  if (!allow_result(machine, span, op, a, b)) return VALUE_NONE;
+  Number result = operations[op - IR_ADD](a, b);
+  if (!number_is_none(result)) return value_of_number(result);
+  return refuse_undefined(machine, span, op, value_of_number(a), value_of_number(b));
+}
+
+static Value element_or_self(Value value, size_t position) {
+  return value_kind(value) == VALUE_TUPLE ? collection_at(value, position) : value_retain(value);
+}
+
+/* Two tuples, or a tuple and a number. */
+static Value by_element(Machine *machine, Span span, IrOp op, Value a, Value b) {
+  size_t count = collection_count(value_is_number(a) ? b : a);
+  if (!value_is_number(b) && collection_count(b) != count)
+    return machine_fail(machine, span, "the tuples %s and %s differ in length", machine_show(machine, a),
+                        machine_show(machine, b));
+  if (!evaluate_has_stack(machine, span)) return VALUE_NONE;
+  Value results[count + 1];
+  for (size_t i = 0; i < count; i++) {
+    Value x = element_or_self(a, i), y = element_or_self(b, i);
+    results[i] = arithmetic_apply(machine, span, op, x, y);
+    value_release(x);
+    value_release(y);
+    if (value_is_none(results[i])) {
+      value_release_all(results, i);
+      return VALUE_NONE;
+    }
+  }
+  return tuple_of(results, count);
+}
+
+static void copy_elements(Value *to, Value list) {
+  Iterator iterator = iterator_of(list);
+  while (iterator.remaining) *to++ = iterator_next(&iterator);
+  iterator_free(&iterator);
+}
+
+static Value join_lists(Machine *machine, Span span, Value a, Value b) {
+  size_t first = collection_count(a), second = collection_count(b);
+  if (!machine_allow_elements(machine, span, (double)first + (double)second)) return VALUE_NONE;
+  Compound *joined = compound_new(VALUE_LIST, NULL, first + second);
+  copy_elements(joined->items, a);
+  copy_elements(joined->items + first, b);
+  return value_of_compound(joined);
+}
+
+static Value join_texts(Machine *machine, Span span, Value a, Value b) {
+  Bytes first = text_bytes(&a), second = text_bytes(&b);
+  if (!machine_allow_elements(machine, span, (double)(first.length + second.length))) return VALUE_NONE;
+  Buffer joined = {0};
+  buffer_add_bytes(&joined, first.start, first.length);
+  buffer_add_bytes(&joined, second.start, second.length);
+  return text_take(&joined);
+}
+
+static Value combine_sets(Machine *machine, Span span, IrOp op, Value a, Value b) {
+  size_t count = collection_count(a) + (op == IR_ADD ? collection_count(b) : 0);
+  if (!machine_allow_elements(machine, span, (double)count)) return VALUE_NONE;
+  return op == IR_ADD ? set_union(a, b) : set_difference(a, b);
+}
+
+static const char *advice(IrOp op, ValueKind a, ValueKind b) {
+  if (a == VALUE_BOOL || b == VALUE_BOOL)
+    return "true and false are not numbers: write `if … then 1 else 0`, or `count(…)`";
+  if (a == VALUE_SET && op <= IR_SUBTRACT)
+    return "put a single element in braces, as in `s - {x}`; `set(xs)` makes a set of a list";
+  if (op == IR_ADD && (a == VALUE_TEXT || b == VALUE_TEXT)) return "`text(x)` turns any value into text";
+  if (a == VALUE_LIST || b == VALUE_LIST)
+    return op == IR_ADD ? "`xs + [x]` makes a list longer; `[y + x for y in xs]` adds to each element"
+                        : "to work on each element, write a comprehension such as `[2 * x for x in xs]`";
+  if (a == VALUE_POSITION || b == VALUE_POSITION) return "`value(p)` gives what a position is worth";
+  return NULL;
+}
+
+static bool is_playable(Value value) {
+  return value_is_number(value) || value_tag(value) == VALUE_TAG_GAME || value_has_positions(value);
+}
+
+Value arithmetic_apply(Machine *machine, Span span, IrOp op, Value a, Value b) {
+  ValueKind left = value_kind(a), right = value_kind(b);
+  if (left == VALUE_NUMBER && right == VALUE_NUMBER)
+    return on_numbers(machine, span, op, value_number(a), value_number(b));
+  if (left == right && op <= IR_SUBTRACT) {
+    if (left == VALUE_TUPLE) return by_element(machine, span, op, a, b);
+    if (left == VALUE_SET) return combine_sets(machine, span, op, a, b);
+    if (left == VALUE_LIST && op == IR_ADD) return join_lists(machine, span, a, b);
+    if (left == VALUE_TEXT && op == IR_ADD) return join_texts(machine, span, a, b);
+  }
+  if ((op == IR_MULTIPLY && left == VALUE_NUMBER && right == VALUE_TUPLE) ||
+      ((op == IR_MULTIPLY || op == IR_DIVIDE) && left == VALUE_TUPLE && right == VALUE_NUMBER))
+    return by_element(machine, span, op, a, b);
+  if (op <= IR_MULTIPLY && is_playable(a) && is_playable(b)) return games_arithmetic(machine, span, op, a, b);
+  machine_fail(machine, span, "`%s` cannot combine %s and %s", symbol_of(op), machine_describe(machine, a),
+               machine_describe(machine, b));
+  const char *help = advice(op, left, right);
+  return help ? machine_help(machine, "%s", help) : VALUE_NONE;
+}
+
+/* Takes the operands. */
+static Value finish(Frame *frame, const IrExpr *expr, Value a, Value b) {
+  Value result = arithmetic_apply(frame->machine, expr->span, expr->op, a, b);
+  value_release(a);
+  value_release(b);
+  return result;
+}
+
+Value handle_arithmetic(Frame *frame, const IrExpr *expr) {
+  Value a, b;
+  return evaluate_both(frame, expr, &a, &b) ? finish(frame, expr, a, b) : VALUE_NONE;
+}
+
+static bool both_small(Value a, Value b) {
+  return a.bits & b.bits & 1;
+}
+
+static ALWAYS_INLINE Value add_with_sign(Frame *frame, const IrExpr *expr, int sign) {
+  Value a, b;
+  if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
+  if (LIKELY(both_small(a, b))) return value_of_int(value_small(a) + sign * value_small(b));
+  if (value_is_pair(a) && value_is_pair(b)) {
+    int64_t first = pair_first(a) + sign * pair_first(b), second = pair_second(a) + sign * pair_second(b);
+    if (pair_fits(first, second)) return pair_of_fitting(first, second);
+  }
+  return finish(frame, expr, a, b);
+}
+
+Value handle_add(Frame *frame, const IrExpr *expr) {
+  return add_with_sign(frame, expr, 1);
+}
+
+Value handle_subtract(Frame *frame, const IrExpr *expr) {
+  return add_with_sign(frame, expr, -1);
+}
+
+Value handle_multiply(Frame *frame, const IrExpr *expr) {
+  Value a, b;
+  if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
+  if (LIKELY(both_small(a, b))) return value_of_number(number_multiply(value_number(a), value_number(b)));
+  return finish(frame, expr, a, b);
+}
+
+static bool divides_plainly(Value a, Value b) {
+  return both_small(a, b) && value_small(a) >= 0 && value_small(b) > 0;
+}
+
+Value handle_floor_divide(Frame *frame, const IrExpr *expr) {
+  Value a, b;
+  if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
+  return divides_plainly(a, b) ? value_of_int(value_small(a) / value_small(b)) : finish(frame, expr, a, b);
+}
+
+Value handle_modulo(Frame *frame, const IrExpr *expr) {
+  Value a, b;
+  if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
+  return divides_plainly(a, b) ? value_of_int(value_small(a) % value_small(b)) : finish(frame, expr, a, b);
+}
+
+Value handle_negate(Frame *frame, const IrExpr *expr) {
+  Machine *machine = frame->machine;
+  Value value = evaluate(frame, expr->operands[0]), result;
+  if (value_is_none(value)) return VALUE_NONE;
+  if (value_is_number(value))
+    result = value_of_number(number_negate(value_number(value)));
+  else if (value_kind(value) == VALUE_TUPLE)
+    result = by_element(machine, expr->span, IR_MULTIPLY, value_of_int(-1), value);
+  else if (is_playable(value))
+    result = games_arithmetic(machine, expr->span, IR_NEGATE, value, VALUE_NONE);
+  else
+    result = machine_fail(machine, expr->span, "%s has no negative", machine_describe(machine, value));
+  value_release(value);
+  return result;
+}

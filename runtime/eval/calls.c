@@ -1,0 +1,142 @@
+/* Calls of `def`s, built-in functions, questions and models. */
+#include "runtime/eval/builtins/builtins.h"
+#include "runtime/eval/handlers.h"
+#include "runtime/eval/position.h"
+#include "runtime/value/limits.h"
+
+/* Stands in a memo for a call that has not returned. No value has this word. */
+#define STILL_RUNNING ((Value){2 << VALUE_TAG_BITS | VALUE_TAG_BOOL})
+
+static const char *show_call(Machine *machine, const IrFunction *function, const Value *arguments) {
+  Buffer text = {0};
+  buffer_format(&text, "%s(", function->name);
+  for (size_t i = 0; i < function->parameter_count; i++)
+    buffer_format(&text, "%s%s", i ? ", " : "", machine_show(machine, arguments[i]));
+  buffer_add_char(&text, ')');
+  return machine_keep(machine, &text);
+}
+
+static __attribute__((noinline)) Value refuse_recursion(const Frame *callee, const IrExpr *call,
+                                                        bool circular) {
+  Machine *machine = callee->machine;
+  const char *name = call->function->name, *shown = show_call(machine, call->function, callee->slots);
+  if (circular)
+    machine_fail(machine, call->span, "`%s` recurses for ever: %s needs its own result", name, shown);
+  else
+    machine_fail(machine, call->span, "`%s` recurses too deeply: %zu calls are waiting at %s", name,
+                 machine->recursion, shown);
+  return machine_help(
+      machine, "each call must come nearer to a base case, as in `if n == 0 then 1 else n * %s(n - 1)`",
+      name);
+}
+
+static bool belongs_to_scope(const Frame *callee, const IrFunction *function) {
+  return function->model && (function->reads & IR_READS_STATE || !callee->scope->instance);
+}
+
+static Memo *memo_of(const Frame *callee, const IrFunction *function) {
+  Machine *machine = callee->machine;
+  if (!belongs_to_scope(callee, function)) return &machine->memos[function->index];
+  if (!callee->scope->memos)
+    callee->scope->memos = memory_zeroed(machine->program->function_count, sizeof(Memo));
+  return &callee->scope->memos[function->index];
+}
+
+/* The place of this call in the memo. It is kept out of line, so that its array is off the stack while the
+   recursion goes on. */
+static __attribute__((noinline)) size_t memo_entry(Memo *memo, const Frame *callee,
+                                                   const IrFunction *function) {
+  Value parts[function->parameter_count + 1];
+  size_t count = 0;
+  for (; count < function->parameter_count; count++) parts[count] = value_retain(callee->slots[count]);
+  if (function->model && !belongs_to_scope(callee, function))
+    parts[count++] = value_of_int((int64_t)callee->scope->instance->index);
+  Value key = count == 1 ? parts[0] : tuple_of(parts, count);
+  size_t entry = pool_add(&memo->keys, key);
+  value_release(key);
+  if (entry == memo->results.count) ARRAY_PUSH(&memo->results, VALUE_NONE);
+  return entry;
+}
+
+static Value run_memoised(Frame *callee, const IrExpr *call) {
+  Machine *machine = callee->machine;
+  Memo *memo = memo_of(callee, call->function);
+  size_t entry = memo_entry(memo, callee, call->function);
+  Value result = memo->results.items[entry];
+  if (result.bits == STILL_RUNNING.bits) return refuse_recursion(callee, call, true);
+  if (!value_is_none(result)) return value_retain(result);
+  if (machine->recursion >= LIMIT_RECURSION || machine_stack_is_low(machine))
+    return refuse_recursion(callee, call, false);
+  memo->results.items[entry] = STILL_RUNNING;
+  machine->recursion++;
+  result = evaluate(callee, call->function->body.expr);
+  machine->recursion--;
+  return memo->results.items[entry] = value_retain(result);
+}
+
+/* Only the innermost call is named, as it has the values that the failing expression saw. */
+static __attribute__((noinline)) void note_call(const Frame *callee, const IrExpr *call) {
+  Machine *machine = callee->machine;
+  if (machine->budget->overrun || machine->error_names_call) return;
+  machine->error_names_call = true;
+  if (call->span.source != machine->error->span.source || call->span.start != machine->error->span.start)
+    diagnostic_place(machine->error, call->span, "in the call %s",
+                     show_call(machine, call->function, callee->slots));
+}
+
+static Value run_body(Frame *callee, const IrExpr *call) {
+  const IrFunction *function = call->function;
+  Machine *machine = callee->machine;
+  if (!machine_spend(machine, call->span, 1)) return VALUE_NONE;
+  if (!function->recursive && UNLIKELY(machine_stack_is_low(machine)) &&
+      !evaluate_has_stack(machine, call->span))
+    return VALUE_NONE;
+  Value result = function->recursive ? run_memoised(callee, call) : evaluate(callee, function->body.expr);
+  if (UNLIKELY(value_is_none(result))) note_call(callee, call);
+  return result;
+}
+
+static bool bind_arguments(Frame *caller, Frame *callee, const IrExpr *call) {
+  bool complete = true;
+  for (size_t i = 0; i < call->operand_count; i++) {
+    if (!call->operands[i])
+      complete = false;
+    else if (value_is_none(callee->slots[i] = evaluate(caller, call->operands[i])))
+      return false;
+  }
+  if (complete) return true;
+  if (!evaluate_has_stack(caller->machine, call->span)) return false;
+  for (size_t i = 0; i < call->operand_count; i++)
+    if (!call->operands[i] && value_is_none(callee->slots[i] = evaluate(callee, call->function->defaults[i])))
+      return false;
+  return true;
+}
+
+Value handle_call(Frame *frame, const IrExpr *expr) {
+  size_t slot_count = expr->function->body.slot_count;
+  Value slots[slot_count + 1];
+  Frame callee;
+  frame_open(&callee, frame->machine, expr->function->model ? frame->scope : NULL, slots, slot_count);
+  Value result = bind_arguments(frame, &callee, expr) ? run_body(&callee, expr) : VALUE_NONE;
+  frame_close(&callee, slot_count);
+  return result;
+}
+
+Value handle_builtin(Frame *frame, const IrExpr *expr) {
+  Machine *machine = frame->machine;
+  Value arguments[expr->operand_count + 1];
+  if (!evaluate_each(frame, expr->operands, expr->operand_count, arguments)) return VALUE_NONE;
+  Call call = {machine, expr->builtin, arguments, expr->operand_count, expr->span, expr};
+  Value result = expr->builtin < BUILTIN_FIRST_QUESTION ? builtin_call(&call)
+                                                        : machine->ask(machine->ask_context, &call);
+  value_release_all(arguments, expr->operand_count);
+  return result;
+}
+
+Value handle_position(Frame *frame, const IrExpr *expr) {
+  Value arguments[expr->operand_count + 1];
+  if (!evaluate_each(frame, expr->operands, expr->operand_count, arguments)) return VALUE_NONE;
+  Value position = position_new(frame->machine, expr->span, expr->model, arguments);
+  value_release_all(arguments, expr->operand_count);
+  return position;
+}

@@ -1,0 +1,166 @@
+/* == != < <= > >= and `in`. They refuse what could only be a mistake, such as a list against a number. */
+#include "runtime/eval/games.h"
+#include "runtime/eval/handlers.h"
+#include "runtime/eval/sum.h"
+#include "runtime/value/order.h"
+#include "runtime/value/text.h"
+
+static void advise_on_clash(Machine *machine, Value a, Value b) {
+  ValueKind first = value_kind(a), second = value_kind(b);
+  if (value_is_collection(a) && value_is_collection(b) && first != second)
+    machine_help(machine, "lists are written […], tuples (…) and sets {…}; `list(x)` and `set(x)` convert");
+  else if (value_is_collection(a) != value_is_collection(b))
+    machine_help(machine, "compare one element, as in `xs[1] == y`, or all, as in `all(x == y for x in xs)`");
+  else if (first == VALUE_GAME || second == VALUE_GAME)
+    machine_help(machine, "games are only partly ordered: `compare(g, h)` says how two of them stand");
+  else if (first == VALUE_POSITION || second == VALUE_POSITION)
+    machine_help(machine, "`value(p)` gives what a position is worth");
+}
+
+static bool check(Machine *machine, Span span, Value a, Value b, Comparison comparison) {
+  Value clash[2];
+  if (!value_clash(a, b, comparison, clash)) return true;
+  machine_fail(machine, span,
+               comparison == FOR_ORDER ? "%s and %s cannot be put in order" : "%s cannot be compared with %s",
+               machine_describe(machine, clash[0]), machine_describe(machine, clash[1]));
+  if (clash[0].bits != a.bits)
+    diagnostic_context(machine->error, "inside %s and %s", machine_show(machine, a),
+                       machine_show(machine, b));
+  advise_on_clash(machine, clash[0], clash[1]);
+  value_release_all(clash, 2);
+  return false;
+}
+
+bool comparison_check_order(Machine *machine, Span span, Value a, Value b) {
+  return check(machine, span, a, b, FOR_ORDER);
+}
+
+static bool holds(IrOp op, int order) {
+  return op == IR_LESS         ? order < 0
+         : op == IR_LESS_EQUAL ? order <= 0
+         : op == IR_GREATER    ? order > 0
+                               : order >= 0;
+}
+
+static bool inclusion_holds(IrOp op, Value a, Value b) {
+  return holds(op,
+               (collection_count(a) > collection_count(b)) - (collection_count(a) < collection_count(b))) &&
+         (op <= IR_LESS_EQUAL ? set_includes(b, a) : set_includes(a, b));
+}
+
+static bool is_game(Value value) {
+  return subject_of(value) >= SUBJECT_GAME;
+}
+
+static bool compares_as_games(IrOp op, Value a, Value b) {
+  bool has_positions = value_has_positions(a) || value_has_positions(b);
+  bool has_values = value_tag(a) == VALUE_TAG_GAME || value_tag(b) == VALUE_TAG_GAME;
+  return (has_positions || (has_values && op > IR_NOT_EQUAL)) && is_game(a) && is_game(b);
+}
+
+/* A set or a map is sorted by kind, so its ends show whether anything in it is of another. */
+static bool check_absent(Machine *machine, Span span, Value element, Value collection) {
+  if (value_is_stored_as(collection, VALUE_RANGE))
+    return !collection_count(collection) ||
+           check(machine, span, element, value_of_number(range_parts(collection).first), FOR_EQUALITY);
+  Value flat = collection_flat(collection);
+  const Compound *elements = value_compound(flat);
+  size_t stride = value_kind(collection) >= VALUE_SET && elements->count > 1 ? elements->count - 1 : 1;
+  bool fine = true;
+  for (size_t i = 0; i < elements->count && fine; i += stride)
+    if (value_tag(element) != value_tag(elements->items[i]) || value_is_pointer(element))
+      fine = check(machine, span, element, elements->items[i], FOR_EQUALITY);
+  value_release(flat);
+  return fine;
+}
+
+static Value membership(Machine *machine, Span span, IrOp op, Value element, Value collection) {
+  if (!value_has_elements(collection)) {
+    machine_fail(machine, span, "`in` needs a list, a range or a set on its right, but that is %s",
+                 machine_describe(machine, collection));
+    return machine_help(machine, "to compare two values, write `==`");
+  }
+  if (collection_contains(collection, element)) return value_of_bool(op == IR_IN);
+  if (value_kind(collection) == VALUE_TEXT && value_kind(element) == VALUE_TEXT &&
+      text_character_count(element) != 1) {
+    machine_fail(machine, span, "`in` looks for one character in a text, but %s is not one character",
+                 machine_show(machine, element));
+    return machine_help(machine, "`len(split(t, piece)) > 1` says whether a longer piece occurs in `t`");
+  }
+  return check_absent(machine, span, element, collection) ? value_of_bool(op == IR_NOT_IN) : VALUE_NONE;
+}
+
+Value comparison_apply(Machine *machine, Span span, IrOp op, Value a, Value b) {
+  if (op >= IR_IN) return membership(machine, span, op, a, b);
+  if (compares_as_games(op, a, b)) return games_compare(machine, span, op, a, b);
+  if (op <= IR_NOT_EQUAL) {
+    bool equal = value_equal(a, b);
+    return equal || check(machine, span, a, b, FOR_EQUALITY) ? value_of_bool(equal == (op == IR_EQUAL))
+                                                             : VALUE_NONE;
+  }
+  if (value_is_stored_as(a, VALUE_SET) && value_is_stored_as(b, VALUE_SET))
+    return value_of_bool(inclusion_holds(op, a, b));
+  return check(machine, span, a, b, FOR_ORDER) ? value_of_bool(holds(op, value_order(a, b))) : VALUE_NONE;
+}
+
+/* Takes the operands. */
+static Value finish(Frame *frame, const IrExpr *expr, Value a, Value b) {
+  Value result = comparison_apply(frame->machine, expr->span, expr->op, a, b);
+  value_release(a);
+  value_release(b);
+  return result;
+}
+
+static bool is_inline_scalar(Value value) {
+  return value_tag(value) && !value_is_pair(value);
+}
+
+static ALWAYS_INLINE Value compare(Frame *frame, const IrExpr *expr, IrOp op) {
+  Value a, b;
+  if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
+  bool small = a.bits & b.bits & 1;
+  if (op > IR_NOT_EQUAL)
+    return LIKELY(small) ? value_of_bool(holds(op, value_order(a, b))) : finish(frame, expr, a, b);
+  if (LIKELY(small) || (is_inline_scalar(a) && is_inline_scalar(b)) || (value_is_pair(a) && value_is_pair(b)))
+    return value_of_bool((a.bits == b.bits) == (op == IR_EQUAL));
+  return finish(frame, expr, a, b);
+}
+
+Value handle_equal(Frame *frame, const IrExpr *expr) {
+  return compare(frame, expr, IR_EQUAL);
+}
+
+Value handle_not_equal(Frame *frame, const IrExpr *expr) {
+  return compare(frame, expr, IR_NOT_EQUAL);
+}
+
+Value handle_less(Frame *frame, const IrExpr *expr) {
+  return compare(frame, expr, IR_LESS);
+}
+
+Value handle_less_equal(Frame *frame, const IrExpr *expr) {
+  return compare(frame, expr, IR_LESS_EQUAL);
+}
+
+Value handle_greater(Frame *frame, const IrExpr *expr) {
+  return compare(frame, expr, IR_GREATER);
+}
+
+Value handle_greater_equal(Frame *frame, const IrExpr *expr) {
+  return compare(frame, expr, IR_GREATER_EQUAL);
+}
+
+Value handle_membership(Frame *frame, const IrExpr *expr) {
+  Value element = evaluate(frame, expr->operands[0]);
+  if (value_is_none(element)) return VALUE_NONE;
+  const IrExpr *right = expr->operands[1];
+  int64_t first = 1, last = 0;
+  bool unbuilt = right->op == IR_RANGE && value_is_small(element);
+  Value collection = unbuilt ? building_range(frame, right, &first, &last) : evaluate(frame, right);
+  if (unbuilt && value_is_true(collection))
+    return value_of_bool((first <= value_small(element) && value_small(element) <= last) ==
+                         (expr->op == IR_IN));
+  if (!value_is_none(collection)) return finish(frame, expr, element, collection);
+  value_release(element);
+  return VALUE_NONE;
+}

@@ -1,0 +1,164 @@
+#include "runtime/eval/decisions.h"
+
+#include "runtime/eval/moves.h"
+#include "runtime/eval/position.h"
+#include "runtime/eval/walk.h"
+
+static bool has_its_arguments(const Walk *walk) {
+  for (const IrStep *step = walk->failed_at; step < walk->end; step++)
+    if (step->kind == IR_STEP_CLAUSE && step->clause.kind == IR_CLAUSE_FOR) return false;
+  return true;
+}
+
+static void describe_failure(const Walk *walk, Buffer *detail) {
+  Machine *machine = walk->frame.machine;
+  if (has_its_arguments(walk)) {
+    Value decision = walk_decision(walk);
+    buffer_format(detail, ", by the decision %s", machine_show(machine, decision));
+    value_release(decision);
+  } else {
+    buffer_format(detail, ", while listing the decisions `%s`", walk->decision->name->name);
+  }
+  if (walk->frame.scope->model->kind == IR_PARTIZAN)
+    buffer_format(detail, " of %s", IR_PLAYERS[walk->player].name);
+  if (!value_is_none(walk->failed_draw))
+    buffer_format(detail, ", when nature draws %s", machine_show(machine, walk->failed_draw));
+}
+
+static bool is_wanted(const MoveSink *sink, const IrDecision *decision) {
+  if (!sink || value_is_none(sink->wanted)) return true;
+  return value_is_stored_as(sink->wanted, VALUE_DECISION) && decision_name(sink->wanted) == decision->name &&
+         value_compound(sink->wanted)->count == decision->argument_count;
+}
+
+/* After a failure, `detail` says at which decision. */
+static Flow walk_decisions(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detail) {
+  Value turn = scope->state[scope->model->state_count];
+  Walk walk = {.sink = sink,
+               .player = value_is_none(turn) ? PLAYER_LEFT : (Player)value_member(turn)->ordinal};
+  Flow flow = FLOW_ON;
+  for (size_t i = 0; i < scope->model->decision_count && flow == FLOW_ON; i++) {
+    const IrDecision *decision = &scope->model->decisions[i];
+    if (!is_wanted(sink, decision)) continue;
+    Value slots[decision->slot_count + 1];
+    frame_open(&walk.frame, machine, scope, slots, decision->slot_count);
+    walk.decision = decision;
+    walk.end = decision->step_count ? decision->steps + decision->step_count : decision->steps;
+    walk.ending = NULL;
+    flow = walk_steps(&walk, decision->steps);
+    if (flow == FLOW_FAILED && detail) describe_failure(&walk, detail);
+    frame_close(&walk.frame, decision->slot_count);
+  }
+  value_release(walk.failed_draw);
+  changes_free(&walk.changes);
+  return flow;
+}
+
+/* In a partizan game the `let`s may read `turn`, so each player has a scope of their own. */
+static Flow walk_for_players(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detail) {
+  const IrModel *model = scope->model;
+  if (model->kind != IR_PARTIZAN) return walk_decisions(machine, scope, sink, detail);
+  Flow flow = FLOW_ON;
+  for (size_t player = 0; player < COUNT_OF(IR_PLAYERS) && flow == FLOW_ON; player++) {
+    Value storage[scope_size(model)];
+    Scope turn;
+    scope_open(&turn, model, scope->instance, scope->state, storage);
+    turn.state[model->state_count] = value_of_member(&IR_PLAYERS[player]);
+    flow = walk_decisions(machine, &turn, sink, detail);
+    scope_close(machine, &turn);
+  }
+  return flow;
+}
+
+bool decisions_any(Machine *machine, Scope *scope, bool *any) {
+  if (!evaluate_has_stack(machine, scope->model->span)) return false;
+  Flow flow = walk_for_players(machine, scope, NULL, NULL);
+  *any = flow == FLOW_DONE;
+  return flow != FLOW_FAILED;
+}
+
+/* Without a sink, the line's amounts are passed over. */
+static Value run_terminal(Machine *machine, Scope *scope, const IrTerminal *terminal, MoveSink *sink) {
+  Value slots[terminal->slot_count + 1];
+  Frame frame;
+  frame_open(&frame, machine, scope, slots, terminal->slot_count);
+  Value holds = evaluate_condition(&frame, terminal->condition);
+  if (value_is_true(holds) && sink) {
+    const IrStep *end = terminal->step_count ? terminal->steps + terminal->step_count : terminal->steps;
+    sink->expansion->terminal = true;
+    if (walk_steps(&(Walk){.frame = frame, .sink = sink, .end = end}, terminal->steps) == FLOW_FAILED)
+      holds = VALUE_NONE;
+  }
+  frame_close(&frame, terminal->slot_count);
+  return holds;
+}
+
+static bool run_terminals(Machine *machine, Scope *scope, MoveSink *sink, bool *ended) {
+  Value holds = VALUE_FALSE;
+  for (size_t i = 0; i < scope->model->terminal_count && holds.bits == VALUE_FALSE.bits; i++)
+    holds = run_terminal(machine, scope, &scope->model->terminals[i], sink);
+  *ended = value_is_true(holds);
+  return !value_is_none(holds);
+}
+
+bool decisions_ended(Machine *machine, Scope *scope, bool *ended) {
+  bool by_line = scope->model->kind == IR_MODEL || scope->model->kind == IR_MINIMAX, any = false;
+  bool fine = by_line ? run_terminals(machine, scope, NULL, ended) : decisions_any(machine, scope, &any);
+  if (!by_line) *ended = !any;
+  if (!fine) position_note(machine, scope, "");
+  return fine;
+}
+
+Value decisions_ask_policy(Machine *machine, Scope *scope, const IrPolicy *policy) {
+  Value decision = evaluate_code(machine, scope, &policy->rule);
+  if (value_is_none(decision) || value_is_stored_as(decision, VALUE_DECISION)) return decision;
+  machine_fail(machine, policy->rule.expr->span, "a policy must give a decision, but `%s` gives %s",
+               policy->name, machine_describe(machine, decision));
+  value_release(decision);
+  return VALUE_NONE;
+}
+
+/* In a dead end the policy is not asked. */
+static bool follow_policy(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detail) {
+  bool any;
+  if (!decisions_any(machine, scope, &any)) return false;
+  if (!any) return true;
+  sink->wanted = decisions_ask_policy(machine, scope, sink->policy);
+  bool fine = !value_is_none(sink->wanted) && walk_decisions(machine, scope, sink, detail) != FLOW_FAILED;
+  if (fine && !sink->expansion->move_count) {
+    Value position = position_of(scope->instance, scope->state);
+    fine = moves_refuse(machine, sink->policy->rule.expr->span, position, sink->wanted, VALUE_NONE);
+    buffer_format(detail, ", following the policy `%s`", sink->policy->name);
+    value_release(position);
+  }
+  value_replace(&sink->wanted, VALUE_NONE);
+  return fine;
+}
+
+static bool expand(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detail) {
+  const IrModel *model = scope->model;
+  Expansion *expansion = sink->expansion;
+  expansion->mover = model->kind == IR_MINIMAX
+                         ? (Player)value_member(scope->state[model->state_count - 1])->ordinal
+                         : PLAYER_LEFT;
+  bool ended;
+  if (!run_terminals(machine, scope, sink, &ended)) return false;
+  if (ended) return true;
+  bool by_policy = sink->policy && sink->policy->model == model && expansion->mover == PLAYER_LEFT;
+  if (by_policy ? !follow_policy(machine, scope, sink, detail)
+                : walk_for_players(machine, scope, sink, detail) == FLOW_FAILED)
+    return false;
+  if (model->kind != IR_MINIMAX || expansion->move_count || !value_is_none(sink->wanted)) return true;
+  machine_fail(machine, model->span, "%s is stuck: there is no decision, and no `terminal` line holds",
+               IR_PLAYERS[expansion->mover].name);
+  machine_help(machine, "say what that is worth, as in `terminal stuck { reward 0 }`");
+  return false;
+}
+
+bool decisions_expand(Machine *machine, Scope *scope, MoveSink *sink) {
+  Buffer detail = {0};
+  if (LIKELY(expand(machine, scope, sink, &detail))) return true;
+  position_note(machine, scope, buffer_string(&detail));
+  buffer_free(&detail);
+  return false;
+}

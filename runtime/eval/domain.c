@@ -1,0 +1,190 @@
+#include "runtime/eval/domain.h"
+
+#include <inttypes.h>
+
+#include "runtime/eval/evaluate.h"
+#include "runtime/value/print.h"
+
+enum { SHOWN_MEMBERS = 100 };
+
+/* Whether the range runs through small integers in steps of 1; an endless one runs to NUMBER_SMALL_MAX. */
+static bool as_integers(Value range, int64_t *least, int64_t *most) {
+  Range parts = range_parts(range);
+  if (!number_is_small(parts.first) || !number_equal(parts.step, NUMBER_ONE)) return false;
+  if (number_is_big(parts.length)) return false;
+  *least = number_small(parts.first);
+  *most = number_is_small(parts.length) ? *least + number_small(parts.length) - 1 : NUMBER_SMALL_MAX;
+  return *most <= NUMBER_SMALL_MAX;
+}
+
+static bool set_members(Machine *machine, Span span, Domain *domain, Value collection) {
+  if (!value_has_elements(collection)) {
+    machine_fail(machine, span, "a domain lists the values that are allowed, but this is %s",
+                 machine_describe(machine, collection));
+    machine_help(machine,
+                 "write a range such as `0..9`, a set such as `{\"X\", \"O\"}`, `bool`, `int` or `number`");
+    return false;
+  }
+  if (value_is_stored_as(collection, VALUE_RANGE)) {
+    bool plain =
+        collection_count(collection) != SIZE_MAX && as_integers(collection, &domain->least, &domain->most);
+    domain->kind = plain ? DOMAIN_INTEGERS : DOMAIN_RANGE;
+    if (!plain) domain->members = value_retain(collection);
+    return true;
+  }
+  Values members = {0};
+  Iterator iterator = iterator_of(collection);
+  while (iterator.remaining) ARRAY_PUSH(&members, iterator_next(&iterator));
+  iterator_free(&iterator);
+  domain->kind = DOMAIN_MEMBERS;
+  domain->members = set_take(&members);
+  return true;
+}
+
+static bool set_length(Machine *machine, Span span, Domain *domain, Value length) {
+  domain->kind = DOMAIN_LIST;
+  bool known = value_is_small(length);
+  if (known) domain->least = domain->most = value_small(length);
+  if (value_is_stored_as(length, VALUE_RANGE)) known = as_integers(length, &domain->least, &domain->most);
+  if (known && domain->least >= 0) return true;
+  machine_fail(machine, span,
+               "a list's length is a whole number from 0 up, or a range of them, but this is %s",
+               machine_describe(machine, length));
+  return false;
+}
+
+static bool evaluate_parts(Machine *machine, Scope *scope, const IrDomain *written, Domain *domain) {
+  if (written->element && !(domain->element = domain_new(machine, scope, written->element))) return false;
+  switch (written->kind) {
+  case IR_DOMAIN_INT: domain->kind = DOMAIN_INT; return true;
+  case IR_DOMAIN_NUMBER: domain->kind = DOMAIN_NUMBER; return true;
+  case IR_DOMAIN_SET: domain->kind = DOMAIN_SET; return true;
+  case IR_DOMAIN_BOOL:
+    domain->kind = DOMAIN_MEMBERS;
+    domain->members = set_of((Value[]){VALUE_FALSE, VALUE_TRUE}, 2);
+    return true;
+  default: break;
+  }
+  Value value = evaluate_code(machine, scope, &written->code);
+  bool fine = !value_is_none(value) && (written->kind == IR_DOMAIN_LIST ? set_length : set_members)(
+                                           machine, written->code.expr->span, domain, value);
+  value_release(value);
+  return fine;
+}
+
+Domain *domain_new(Machine *machine, Scope *scope, const IrDomain *written) {
+  Domain *domain = memory_zeroed(1, sizeof *domain);
+  if (!written || evaluate_parts(machine, scope, written, domain)) return domain;
+  domain_free(domain);
+  return NULL;
+}
+
+void domain_free(Domain *domain) {
+  if (!domain) return;
+  domain_free(domain->element);
+  value_release(domain->members);
+  free(domain);
+}
+
+static inline bool in_interval(const Domain *domain, Value value) {
+  return value_is_small(value) && value_small(value) >= domain->least && value_small(value) <= domain->most;
+}
+
+/* Of a list or a set, whatever its elements are. */
+static bool has_shape(const Domain *domain, Value value) {
+  if (domain->kind == DOMAIN_SET) return value_is_stored_as(value, VALUE_SET);
+  return domain->kind == DOMAIN_LIST && value_kind(value) == VALUE_LIST &&
+         collection_count(value) >= (size_t)domain->least && domain->most >= 0 &&
+         collection_count(value) <= (size_t)domain->most;
+}
+
+/* The position of the first element that is outside the domain, or NOT_FOUND. */
+static size_t first_stray(const Domain *domain, Value collection) {
+  if (value_is_stored_as(collection, VALUE_RANGE)) {
+    for (size_t i = 0; i < collection_count(collection); i++) {
+      Value element = collection_at(collection, i);
+      bool inside = domain_contains(domain, element);
+      value_release(element);
+      if (!inside) return i;
+      /* Where only the kind of number matters, two elements speak for all. */
+      if (i && domain->kind <= DOMAIN_INT) break;
+    }
+    return NOT_FOUND;
+  }
+  const Compound *stored = value_compound(collection);
+  for (size_t i = 0; i < stored->count; i++)
+    if (!(domain->kind == DOMAIN_INTEGERS ? in_interval(domain, stored->items[i])
+                                          : domain_contains(domain, stored->items[i])))
+      return i;
+  return NOT_FOUND;
+}
+
+bool domain_contains(const Domain *domain, Value value) {
+  switch (domain->kind) {
+  case DOMAIN_ANY: return true;
+  case DOMAIN_NUMBER: return value_is_number(value);
+  case DOMAIN_INT: return value_is_number(value) && number_is_integer(value_number(value));
+  case DOMAIN_INTEGERS: return in_interval(domain, value);
+  case DOMAIN_RANGE:
+  case DOMAIN_MEMBERS: return collection_contains(domain->members, value);
+  default: return has_shape(domain, value) && first_stray(domain->element, value) == NOT_FOUND;
+  }
+}
+
+size_t domain_size(const Domain *domain) {
+  if (domain->kind == DOMAIN_INTEGERS) return (size_t)(domain->most - domain->least + 1);
+  return value_is_none(domain->members) ? SIZE_MAX : collection_count(domain->members);
+}
+
+void domain_write(Buffer *out, const Domain *domain) {
+  switch (domain->kind) {
+  case DOMAIN_ANY: buffer_add(out, "any value"); break;
+  case DOMAIN_NUMBER: buffer_add(out, "number"); break;
+  case DOMAIN_INT: buffer_add(out, "int"); break;
+  case DOMAIN_INTEGERS: buffer_format(out, "%" PRId64 "..%" PRId64, domain->least, domain->most); break;
+  case DOMAIN_RANGE:
+  case DOMAIN_MEMBERS: value_write_briefly(out, domain->members, SHOWN_MEMBERS); break;
+  case DOMAIN_SET: buffer_add(out, "set of "); break;
+  case DOMAIN_LIST:
+    buffer_format(out, "list[%" PRId64, domain->least);
+    if (domain->most == NUMBER_SMALL_MAX)
+      buffer_add(out, "..inf");
+    else if (domain->most != domain->least)
+      buffer_format(out, "..%" PRId64, domain->most);
+    buffer_add(out, "] of ");
+    break;
+  }
+  if (domain->element) domain_write(out, domain->element);
+}
+
+bool domain_refuse(Machine *machine, Span span, const char *name, const char *verb, const Domain *domain,
+                   Value value) {
+  Buffer indices = {0}, allowed = {0};
+  value_retain(value);
+  for (; domain->kind == DOMAIN_LIST && has_shape(domain, value); domain = domain->element) {
+    size_t position = first_stray(domain->element, value);
+    buffer_format(&indices, "%s%zu", indices.length ? ", " : "[", position + 1);
+    value_replace(&value, collection_at(value, position));
+  }
+  if (indices.length) buffer_add_char(&indices, ']');
+  domain_write(&allowed, domain);
+  machine_fail(machine, span, "`%s%s` %s %s, outside its domain %s", name, buffer_string(&indices), verb,
+               machine_show(machine, value), buffer_string(&allowed));
+  if (has_shape(domain, value))
+    diagnostic_context(
+        machine->error, "it may not hold %s",
+        machine_show(machine, value_compound(value)->items[first_stray(domain->element, value)]));
+  value_release(value);
+  buffer_free(&indices);
+  buffer_free(&allowed);
+  return false;
+}
+
+bool domain_check_param(Machine *machine, Scope *scope, Span span, const IrVariable *param, Value value) {
+  if (!param->domain) return true;
+  Domain *domain = domain_new(machine, scope, param->domain);
+  bool fine = domain && (domain_contains(domain, value) ||
+                         domain_refuse(machine, span, param->name, "is", domain, value));
+  domain_free(domain);
+  return fine;
+}

@@ -1,0 +1,121 @@
+/* `chance` and `adversary` lines. */
+#include "runtime/eval/walk.h"
+#include "runtime/value/limits.h"
+
+/* The branches are found first and kept among the machine's scratch values, each as what is drawn and then
+   its probability; so a wrong sum is reported before anything that follows from it. */
+
+static bool bind(Walk *walk, const IrStep *step, Value drawn) {
+  value_replace(&walk->frame.slots[step->clause.slot], value_retain(drawn));
+  return clauses_bind(&walk->frame, step->clauses);
+}
+
+static void add_branch(Machine *machine, Value drawn, Number probability) {
+  ARRAY_PUSH(&machine->scratch, value_retain(drawn));
+  ARRAY_PUSH(&machine->scratch, value_of_number(probability));
+}
+
+static bool consider_choice(Walk *walk, const IrStep *step, Value drawn) {
+  Value allowed = !step->expr               ? VALUE_TRUE
+                  : bind(walk, step, drawn) ? evaluate_condition(&walk->frame, step->expr)
+                                            : VALUE_NONE;
+  if (value_is_true(allowed)) add_branch(walk->frame.machine, drawn, NUMBER_ONE);
+  return !value_is_none(allowed);
+}
+
+/* `listed` is the probability unless there is a `with`. */
+static bool consider_chance(Walk *walk, const IrStep *step, Value drawn, Value listed, Number *total) {
+  Machine *machine = walk->frame.machine;
+  Span span = step->expr ? step->expr->span : step->clause.expr->span;
+  Value given = !step->expr               ? value_retain(listed)
+                : bind(walk, step, drawn) ? evaluate(&walk->frame, step->expr)
+                                          : VALUE_NONE;
+  Number probability = evaluate_as_number(machine, span, given, "a probability");
+  if (number_is_none(probability)) return false;
+  if (number_sign(probability)) add_branch(machine, drawn, probability);
+  if (number_sign(probability) >= 0) {
+    number_replace(total, number_add(*total, probability));
+    return true;
+  }
+  machine_fail(machine, span, "a probability may not be negative, but that of %s is %s",
+               machine_show(machine, drawn), machine_show(machine, given));
+  return false;
+}
+
+static bool check_total(Machine *machine, const IrStep *step, Number total) {
+  if (number_equal(total, NUMBER_ONE)) return true;
+  machine_fail(machine, step->expr ? step->expr->span : step->clause.expr->span,
+               "these probabilities add up to %s, not to 1", machine_show(machine, value_of_number(total)));
+  double miss = number_to_double(total) - 1;
+  if (miss > -0.05 && miss < 0.05)
+    machine_help(machine, "numbers are exact here: write 1/3, not 0.33");
+  else
+    machine_help(machine, "list every outcome; if these are weights, divide each by their sum");
+  return false;
+}
+
+static bool consider_all(Walk *walk, const IrStep *step, Iterator *elements) {
+  Machine *machine = walk->frame.machine;
+  if (elements->remaining > LIMIT_ELEMENTS) {
+    machine_fail(machine, step->clause.expr->span, "nature may draw from at most %d outcomes",
+                 LIMIT_ELEMENTS);
+    return false;
+  }
+  bool is_map = value_is_stored_as(elements->owner, VALUE_MAP), fine = true;
+  Value uniform = value_of_number(number_of_ratio(1, (int64_t)elements->remaining));
+  Number total = NUMBER_ZERO;
+  for (size_t i = 0; elements->remaining && fine; i++) {
+    Value drawn = iterator_next(elements);
+    fine =
+        machine_spend(machine, step->span, 1) &&
+        (step->kind == IR_STEP_ADVERSARY
+             ? consider_choice(walk, step, drawn)
+             : consider_chance(walk, step, drawn, is_map ? map_value(elements->owner, i) : uniform, &total));
+    value_release(drawn);
+  }
+  if (fine && step->kind == IR_STEP_CHANCE && !value_is_none(uniform))
+    fine = check_total(machine, step, total);
+  number_release(total);
+  return fine;
+}
+
+static bool find_branches(Walk *walk, const IrStep *step) {
+  Machine *machine = walk->frame.machine;
+  size_t base = machine->scratch.count;
+  Iterator elements;
+  if (!clause_iterator(&walk->frame, &step->clause, &elements)) return false;
+  bool fine = consider_all(walk, step, &elements);
+  iterator_free(&elements);
+  if (!fine || machine->scratch.count > base) return fine;
+  machine_fail(machine, step->span,
+               step->kind == IR_STEP_CHANCE ? "chance has nothing to draw from here"
+                                            : "the adversary has no choice here");
+  machine_help(machine,
+               "there must be at least one outcome; rule the decision out with a `when` line above this one");
+  return false;
+}
+
+static Flow follow_branches(Walk *walk, const IrStep *step, size_t base) {
+  const Values *branches = &walk->frame.machine->scratch;
+  Expansion *expansion = walk->sink->expansion;
+  size_t node = walk_add_outcome(walk, step->kind == IR_STEP_CHANCE ? OUTCOME_CHANCE : OUTCOME_ADVERSARY);
+  Flow flow = FLOW_ON;
+  walk->draws++;
+  for (size_t at = base; at < branches->count && flow == FLOW_ON; at += 2) {
+    walk->probability = value_number(branches->items[at + 1]);
+    flow = bind(walk, step, branches->items[at]) ? walk_steps(walk, step + 1) : FLOW_FAILED;
+    if (flow == FLOW_FAILED && value_is_none(walk->failed_draw))
+      walk->failed_draw = value_retain(branches->items[at]);
+  }
+  walk->draws--;
+  expansion->outcomes.items[node].size = (uint32_t)(expansion->outcomes.count - node);
+  return flow;
+}
+
+Flow walk_draw(Walk *walk, const IrStep *step) {
+  Values *scratch = &walk->frame.machine->scratch;
+  size_t base = scratch->count;
+  Flow flow = find_branches(walk, step) ? follow_branches(walk, step, base) : FLOW_FAILED;
+  values_truncate(scratch, base);
+  return flow;
+}

@@ -1,0 +1,125 @@
+/* The evaluator walks the IR, and so defines what the language means. Each operation has a handler; integers
+   and variables that already have a value are read in place, without one. */
+#ifndef ORMSC_RUNTIME_EVAL_EVALUATE_H
+#define ORMSC_RUNTIME_EVAL_EVALUATE_H
+
+#include "runtime/eval/instance.h"
+#include "runtime/value/iterator.h"
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+/* One state of one instance, with what has been computed in it so far. */
+typedef struct Scope {
+  const IrModel *model;
+  Instance *instance; /* NULL while a position's parameters are still being found */
+  const Value *params;
+  Value *state; /* borrowed; one more than the model has, for a partizan game's `turn` */
+  Value *lets;  /* borrowed where the instance has them too */
+  Memo *memos;  /* of the recursive `def`s that read the state; NULL until one is called */
+} Scope;
+
+/* How many values of storage a scope needs. */
+static inline size_t scope_size(const IrModel *model) {
+  return (size_t)model->state_count + 1 + model->let_count;
+}
+
+/* `instance` and `state` may be NULL. */
+void scope_open(Scope *scope, const IrModel *model, Instance *instance, const Value *state, Value *storage);
+void scope_close(Machine *machine, Scope *scope);
+
+/* Sets `state`, borrowing, to the values of `next` and the scope's own where those are VALUE_NONE. */
+static inline void scope_next_state(const Scope *scope, const Value *next, Value *state) {
+  for (size_t i = 0; i < scope->model->state_count; i++)
+    state[i] = value_is_none(next[i]) ? scope->state[i] : next[i];
+}
+
+typedef struct Frame {
+  Machine *machine;
+  Scope *scope; /* NULL at file level */
+  Value *slots;
+  const Value *places[IR_LAZY - IR_CONSTANT + 1]; /* where each kind of variable is */
+} Frame;
+
+static inline void frame_open(Frame *frame, Machine *machine, Scope *scope, Value *slots, size_t slot_count) {
+  for (size_t i = 0; i < slot_count; i++) slots[i] = VALUE_NONE;
+  *frame = (Frame){machine,
+                   scope,
+                   slots,
+                   {machine->constants, scope ? scope->params : NULL, scope ? scope->state : NULL,
+                    scope ? scope->lets : NULL, slots, slots}};
+}
+
+static inline void frame_close(const Frame *frame, size_t slot_count) {
+  value_release_all(frame->slots, slot_count);
+}
+
+typedef Value (*Handler)(Frame *frame, const IrExpr *expr);
+extern const Handler EVALUATE_HANDLERS[IR_OP_COUNT];
+
+/* The value, borrowed, if it can be had without work; else VALUE_NONE. */
+static ALWAYS_INLINE Value evaluate_peek(const Frame *frame, const IrExpr *expr) {
+  unsigned place = (unsigned)expr->op - IR_CONSTANT;
+  if (place < COUNT_OF(frame->places)) return frame->places[place][expr->index];
+  return expr->op == IR_INTEGER ? value_of_number(number_of_small(expr->integer)) : VALUE_NONE;
+}
+
+static ALWAYS_INLINE Value evaluate(Frame *frame, const IrExpr *expr) {
+  Value known = evaluate_peek(frame, expr);
+  return known.bits ? value_retain(known) : EVALUATE_HANDLERS[expr->op](frame, expr);
+}
+
+/* Takes a value that is no bool, or VALUE_NONE, and fails. */
+Value evaluate_refuse_condition(Frame *frame, const IrExpr *expr, Value value);
+
+/* VALUE_TRUE, VALUE_FALSE or VALUE_NONE. */
+static ALWAYS_INLINE Value evaluate_condition(Frame *frame, const IrExpr *expr) {
+  Value truth = evaluate(frame, expr);
+  return LIKELY(value_is_bool(truth)) ? truth : evaluate_refuse_condition(frame, expr, truth);
+}
+
+/* Both operands, or neither. */
+static ALWAYS_INLINE bool evaluate_both(Frame *frame, const IrExpr *expr, Value *a, Value *b) {
+  *a = evaluate(frame, expr->operands[0]);
+  if (UNLIKELY(value_is_none(*a))) return false;
+  *b = evaluate(frame, expr->operands[1]);
+  if (LIKELY(!value_is_none(*b))) return true;
+  value_release(*a);
+  return false;
+}
+
+/* All of them, or none. An expression that is NULL gives VALUE_NONE. */
+bool evaluate_each(Frame *frame, IrExpr *const *exprs, size_t count, Value *values);
+
+/* In a frame of its own. */
+Value evaluate_code(Machine *machine, Scope *scope, const IrCode *code);
+/* Gives up the value, and fails, unless it is a number. `role` is as in "a cost must be a number". */
+Number evaluate_as_number(Machine *machine, Span span, Value value, const char *role);
+/* Borrowed. */
+Value evaluate_model_let(Machine *machine, Scope *scope, const IrVariable *let);
+/* Fails, and gives false, if there is no room for another call. */
+bool evaluate_has_stack(Machine *machine, Span span);
+
+/* ---- Clauses ---- */
+
+typedef enum Flow { FLOW_ON, FLOW_DONE, FLOW_FAILED } Flow;
+
+/* Starts on the collection of a `for`, `chance` or `adversary`. */
+bool clause_iterator(Frame *frame, const IrClause *clause, Iterator *iterator);
+
+/* Runs a clause other than a `for`: FLOW_DONE if an `if` does not hold. */
+static ALWAYS_INLINE Flow clause_run(Frame *frame, const IrClause *clause) {
+  if (clause->kind == IR_CLAUSE_IF) {
+    Value truth = evaluate_condition(frame, clause->expr);
+    return value_is_true(truth) ? FLOW_ON : truth.bits ? FLOW_DONE : FLOW_FAILED;
+  }
+  Value value = clause->kind == IR_CLAUSE_BIND ? evaluate(frame, clause->expr) : VALUE_NONE;
+  value_replace(&frame->slots[clause->slot], value);
+  return value.bits || clause->kind == IR_CLAUSE_LET ? FLOW_ON : FLOW_FAILED;
+}
+
+/* Runs lets and binds. */
+bool clauses_bind(Frame *frame, IrClauses clauses);
+/* Calls `pass` for each pass through the clauses, for as long as it gives FLOW_ON. */
+Flow clauses_run(Frame *frame, IrClauses clauses, Flow (*pass)(Frame *frame, void *context), void *context);
+
+#endif

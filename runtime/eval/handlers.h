@@ -1,0 +1,67 @@
+/* The handlers of the IR's operations that have files of their own, and their cores for use without the IR.
+ */
+#ifndef ORMSC_RUNTIME_EVAL_HANDLERS_H
+#define ORMSC_RUNTIME_EVAL_HANDLERS_H
+
+#include "runtime/eval/evaluate.h"
+
+/* variables.c */
+Value handle_constant(Frame *frame, const IrExpr *expr);
+Value handle_model_let(Frame *frame, const IrExpr *expr);
+Value handle_lazy(Frame *frame, const IrExpr *expr);
+Value handle_unknown_yet(Frame *frame, const IrExpr *expr);
+
+/* arithmetic.c */
+Value handle_negate(Frame *frame, const IrExpr *expr);
+Value handle_add(Frame *frame, const IrExpr *expr);
+Value handle_subtract(Frame *frame, const IrExpr *expr);
+Value handle_multiply(Frame *frame, const IrExpr *expr);
+Value handle_floor_divide(Frame *frame, const IrExpr *expr);
+Value handle_modulo(Frame *frame, const IrExpr *expr);
+Value handle_arithmetic(Frame *frame, const IrExpr *expr);
+/* IR_ADD .. IR_POWER. */
+Value arithmetic_apply(Machine *machine, Span span, IrOp op, Value a, Value b);
+
+/* comparison.c */
+Value handle_equal(Frame *frame, const IrExpr *expr);
+Value handle_not_equal(Frame *frame, const IrExpr *expr);
+Value handle_less(Frame *frame, const IrExpr *expr);
+Value handle_less_equal(Frame *frame, const IrExpr *expr);
+Value handle_greater(Frame *frame, const IrExpr *expr);
+Value handle_greater_equal(Frame *frame, const IrExpr *expr);
+Value handle_membership(Frame *frame, const IrExpr *expr);
+/* IR_EQUAL .. IR_NOT_IN. */
+Value comparison_apply(Machine *machine, Span span, IrOp op, Value a, Value b);
+/* Fails unless one of the two can be said to come first. */
+bool comparison_check_order(Machine *machine, Span span, Value a, Value b);
+
+/* indexing.c */
+Value handle_index(Frame *frame, const IrExpr *expr);
+Value handle_unpack(Frame *frame, const IrExpr *expr);
+typedef ARRAY(size_t) Path;
+/* Adds to `path` the positions by which the assignment's indices lead into `whole`, and checks that
+   `replacement` may stand there. */
+bool indexing_locate(Frame *frame, const IrAssignment *assignment, Value whole, Value replacement,
+                     Path *path);
+/* Takes `whole` and `replacement`. */
+Value indexing_replace(Value whole, const size_t *path, size_t length, Value replacement);
+
+/* building.c */
+Value handle_range(Frame *frame, const IrExpr *expr);
+Value handle_collection(Frame *frame, const IrExpr *expr);
+/* Takes the machine's scratch values from `base` on, as the elements (or keys and values) of `expr`. */
+Value building_finish(Machine *machine, const IrExpr *expr, ValueKind kind, size_t base);
+/* Evaluates the operands of an IR_RANGE. For small integers in steps of 1 it builds nothing: it sets `first`
+   and `last`, and gives VALUE_TRUE. */
+Value building_range(Frame *frame, const IrExpr *expr, int64_t *first, int64_t *last);
+
+/* reducers.c */
+Value handle_loop(Frame *frame, const IrExpr *expr);
+Value handle_reduce(Frame *frame, const IrExpr *expr);
+
+/* calls.c */
+Value handle_call(Frame *frame, const IrExpr *expr);
+Value handle_builtin(Frame *frame, const IrExpr *expr);
+Value handle_position(Frame *frame, const IrExpr *expr);
+
+#endif

@@ -1,0 +1,266 @@
+/* x[i], x[i, j], slices and patterns; and the same places as the targets of `next`. */
+#include "runtime/eval/handlers.h"
+#include "runtime/value/text.h"
+
+typedef struct Indexer {
+  Machine *machine;
+  Span span;
+  Span whole_span; /* of the expression that is indexed, unless it has a `name` */
+  const char *name;
+  size_t depth; /* how many levels have been entered */
+  Path *path;   /* of a target; NULL when reading */
+  bool ends_in_text;
+} Indexer;
+
+static Value descend(Indexer *indexer, Value container, const Value *indices, size_t count);
+
+/* "`weight`", or for an inner level "the list [1, 2] in `grid`". */
+static const char *name_of(const Indexer *indexer, Value container) {
+  Machine *machine = indexer->machine;
+  Buffer text = {0};
+  if (indexer->depth) buffer_format(&text, "%s in ", machine_describe(machine, container));
+  buffer_format(&text, "`%s`", indexer->name ? indexer->name : machine_quote(machine, indexer->whole_span));
+  return machine_keep(machine, &text);
+}
+
+static Value refuse_index(const Indexer *indexer, Value container, Value index) {
+  Machine *machine = indexer->machine;
+  if (!value_is_number(index) || !number_is_integer(value_number(index))) {
+    machine_fail(machine, indexer->span, "an index must be a whole number, but this is %s",
+                 machine_describe(machine, index));
+    return value_is_number(index) ? machine_help(machine, "`/` is exact; `div` divides and rounds down")
+                                  : VALUE_NONE;
+  }
+  Value length = value_of_number(collection_length(container));
+  if (length.bits == VALUE_ZERO.bits)
+    machine_fail(machine, indexer->span, "%s is empty, so it has no element %s", name_of(indexer, container),
+                 machine_show(machine, index));
+  else
+    machine_fail(machine, indexer->span, "%s has no element %s: its indices are 1..%s",
+                 name_of(indexer, container), machine_show(machine, index), machine_show(machine, length));
+  value_release(length);
+  if (index.bits == VALUE_ZERO.bits) return machine_help(machine, "lists count from 1, not from 0");
+  if (number_sign(value_number(index)) < 0) return machine_help(machine, "`last(xs)` gives the last element");
+  return VALUE_NONE;
+}
+
+static Value refuse_container(const Indexer *indexer, Value container) {
+  Machine *machine = indexer->machine;
+  if (indexer->depth)
+    return machine_fail(machine, indexer->span, "there is one index too many: %s has no elements",
+                        name_of(indexer, container));
+  machine_fail(machine, indexer->span, "%s is %s, which cannot be indexed", name_of(indexer, container),
+               machine_describe(machine, container));
+  if (value_kind(container) != VALUE_SET) return VALUE_NONE;
+  return machine_help(machine,
+                      "`x in s` asks whether a set holds `x`; `list(s)` lists it in ascending order");
+}
+
+static Value refuse_key(const Indexer *indexer, Value map, Value key) {
+  Machine *machine = indexer->machine;
+  machine_fail(machine, indexer->span, "%s has no key %s", name_of(indexer, map), machine_show(machine, key));
+  Values keys = {0};
+  for (size_t i = 0; i < collection_count(map); i++) ARRAY_PUSH(&keys, collection_at(map, i));
+  Value set = set_take(&keys);
+  diagnostic_context(machine->error, "its keys are %s", machine_show(machine, set));
+  value_release(set);
+  return machine_help(machine, "`key in map` asks whether a key is there");
+}
+
+/* Takes `element`, which lies at `position`, and goes on with the other indices. */
+static Value enter(Indexer *indexer, Value element, size_t position, const Value *indices, size_t count) {
+  if (indexer->path) ARRAY_PUSH(indexer->path, position);
+  indexer->depth++;
+  if (count && !value_is_none(element)) value_replace(&element, descend(indexer, element, indices, count));
+  return element;
+}
+
+/* x[(i, j), …] as x[i, j, …]. */
+static Value spread(Indexer *indexer, Value container, const Value *indices, size_t count) {
+  if (!evaluate_has_stack(indexer->machine, indexer->span)) return VALUE_NONE;
+  size_t width = collection_count(indices[0]);
+  Value all[width + count];
+  for (size_t i = 0; i < width; i++) all[i] = collection_at(indices[0], i);
+  for (size_t i = 1; i < count; i++) all[width + i - 1] = indices[i];
+  Value element = descend(indexer, container, all, width + count - 1);
+  value_release_all(all, width);
+  return element;
+}
+
+/* 0 unless the keys are tuples. They sort after the scalars, so the last one tells. */
+static size_t key_width(const Compound *map) {
+  Value last = map->count ? map->items[map->count - 1] : VALUE_ZERO;
+  return value_kind(last) == VALUE_TUPLE ? collection_count(last) : 0;
+}
+
+static Value descend_map(Indexer *indexer, Value map, const Value *indices, size_t count) {
+  size_t position = collection_find(map, indices[0]), used = 1;
+  if (position == NOT_FOUND) {
+    size_t width = key_width(value_compound(map));
+    bool is_tuple = value_kind(indices[0]) == VALUE_TUPLE;
+    if (is_tuple && !width && collection_count(map)) return spread(indexer, map, indices, count);
+    if (is_tuple || !width || width > count) return refuse_key(indexer, map, indices[0]);
+    for (used = 0; used < width; used++) value_retain(indices[used]);
+    Value key = tuple_of(indices, width);
+    position = collection_find(map, key);
+    if (position == NOT_FOUND) refuse_key(indexer, map, key);
+    value_release(key);
+    if (position == NOT_FOUND) return VALUE_NONE;
+  }
+  return enter(indexer, value_retain(map_value(map, position)), position, indices + used, count - used);
+}
+
+static bool is_index_of(Value container, Value index) {
+  return value_is_small(index) && value_small(index) >= 1 &&
+         (size_t)value_small(index) <= collection_count(container);
+}
+
+static Value gather(Value container, Value range) {
+  Values elements = {0};
+  Iterator indices = iterator_of(range);
+  Value flat = value_kind(container) == VALUE_TEXT ? collection_flat(container) : value_retain(container);
+  while (indices.remaining)
+    ARRAY_PUSH(&elements, collection_at(flat, (size_t)value_small(iterator_next(&indices)) - 1));
+  iterator_free(&indices);
+  value_release(flat);
+  Value list = list_take(&elements);
+  if (value_kind(container) == VALUE_TEXT) value_replace(&list, text_joined(list));
+  return list;
+}
+
+static Value slice(Indexer *indexer, Value container, Value range) {
+  Machine *machine = indexer->machine;
+  if (indexer->path) {
+    machine_fail(machine, indexer->span, "`next` sets one element at a time, not a slice");
+    return machine_help(machine, "write `next x[i] = … for i in a..b`");
+  }
+  size_t count = collection_count(range);
+  if (!machine_allow_elements(machine, indexer->span, (double)count)) return VALUE_NONE;
+  /* If the first two and the last are indices, so are all between. */
+  size_t samples[] = {0, 1, count - 1};
+  for (size_t i = 0; i < COUNT_OF(samples) && i < count; i++) {
+    Value index = collection_at(range, samples[i]);
+    bool fits = is_index_of(container, index);
+    if (!fits) refuse_index(indexer, container, index);
+    value_release(index);
+    if (!fits) return VALUE_NONE;
+  }
+  return gather(container, range);
+}
+
+static Value descend(Indexer *indexer, Value container, const Value *indices, size_t count) {
+  ValueKind kind = value_kind(container);
+  if (kind == VALUE_MAP) return descend_map(indexer, container, indices, count);
+  if (kind != VALUE_LIST && kind != VALUE_TUPLE && kind != VALUE_TEXT &&
+      (kind != VALUE_DECISION || indexer->path))
+    return refuse_container(indexer, container);
+  if (value_kind(indices[0]) == VALUE_TUPLE) return spread(indexer, container, indices, count);
+  if (value_is_stored_as(indices[0], VALUE_RANGE)) {
+    if (count == 1) return slice(indexer, container, indices[0]);
+    machine_fail(indexer->machine, indexer->span, "only the last index may be a range");
+    return machine_help(indexer->machine, "for a part of each row, write `[row[c..d] for row in x[a..b]]`");
+  }
+  if (!is_index_of(container, indices[0])) return refuse_index(indexer, container, indices[0]);
+  if (indexer->path &&
+      !machine_allow_elements(indexer->machine, indexer->span, (double)collection_count(container)))
+    return VALUE_NONE;
+  indexer->ends_in_text = kind == VALUE_TEXT;
+  size_t position = (size_t)value_small(indices[0]) - 1;
+  return enter(indexer, collection_at(container, position), position, indices + 1, count - 1);
+}
+
+/* Borrowed; VALUE_NONE unless this is a stored list with that element. */
+static inline Value plain_element(Value list, int64_t index) {
+  if (!value_is_stored_as(list, VALUE_LIST) || (uint64_t)index - 1 >= value_compound(list)->count)
+    return VALUE_NONE;
+  return value_compound(list)->items[index - 1];
+}
+
+static inline Value plain_step(Value container, Value index) {
+  if (LIKELY(value_is_small(index))) return plain_element(container, value_small(index));
+  if (!value_is_pair(index)) return VALUE_NONE;
+  return plain_element(plain_element(container, pair_first(index)), pair_second(index));
+}
+
+static Value read_in_general(Frame *frame, const IrExpr *expr, Value container, const Value *indices,
+                             size_t count) {
+  Indexer indexer = {.machine = frame->machine, .span = expr->span, .whole_span = expr->operands[0]->span};
+  return descend(&indexer, container, indices, count);
+}
+
+static __attribute__((noinline)) Value read_by_all_operands(Frame *frame, const IrExpr *expr) {
+  size_t count = expr->operand_count;
+  Value operands[count];
+  if (!evaluate_each(frame, expr->operands, count, operands)) return VALUE_NONE;
+  Value element = operands[0];
+  for (size_t i = 1; i < count; i++) element = plain_step(element, operands[i]);
+  element = value_is_none(element) ? read_in_general(frame, expr, operands[0], operands + 1, count - 1)
+                                   : value_retain(element);
+  value_release_all(operands, count);
+  return element;
+}
+
+static __attribute__((noinline)) Value read_by_computed_index(Frame *frame, const IrExpr *expr,
+                                                              Value container) {
+  Value index = evaluate(frame, expr->operands[1]);
+  if (value_is_none(index)) return VALUE_NONE;
+  Value element = value_retain(plain_step(container, index));
+  if (value_is_none(element)) element = read_in_general(frame, expr, container, &index, 1);
+  value_release(index);
+  return element;
+}
+
+/* The commonest case, a variable's element by a variable, calls nothing. */
+Value handle_index(Frame *frame, const IrExpr *expr) {
+  Value container = evaluate_peek(frame, expr->operands[0]);
+  Value element = plain_step(container, evaluate_peek(frame, expr->operands[1]));
+  if (expr->operand_count == 3) element = plain_step(element, evaluate_peek(frame, expr->operands[2]));
+  if (LIKELY(!value_is_none(element) && expr->operand_count <= 3)) return value_retain(element);
+  if (expr->operand_count > 2 || value_is_none(container)) return read_by_all_operands(frame, expr);
+  return read_by_computed_index(frame, expr, container);
+}
+
+Value handle_unpack(Frame *frame, const IrExpr *expr) {
+  Machine *machine = frame->machine;
+  Value whole = evaluate(frame, expr->operands[0]), element;
+  if (value_is_none(whole)) return VALUE_NONE;
+  ValueKind kind = value_kind(whole);
+  if ((kind == VALUE_TUPLE || kind == VALUE_LIST) && collection_count(whole) == (size_t)expr->integer)
+    element = collection_at(whole, expr->index);
+  else
+    element = machine_fail(machine, expr->span, "this pattern needs a tuple of %d values, but it gets %s",
+                           (int)expr->integer, machine_describe(machine, whole));
+  value_release(whole);
+  return element;
+}
+
+bool indexing_locate(Frame *frame, const IrAssignment *assignment, Value whole, Value replacement,
+                     Path *path) {
+  Machine *machine = frame->machine;
+  Value indices[assignment->index_count];
+  if (!evaluate_each(frame, assignment->indices, assignment->index_count, indices)) return false;
+  Indexer indexer = {.machine = machine,
+                     .span = assignment->span,
+                     .name = frame->scope->model->states[assignment->state]->name,
+                     .path = path};
+  Value old = descend(&indexer, whole, indices, assignment->index_count);
+  value_release_all(indices, assignment->index_count);
+  value_release(old);
+  if (value_is_none(old)) return false;
+  if (!indexer.ends_in_text ||
+      (value_kind(replacement) == VALUE_TEXT && text_character_count(replacement) == 1))
+    return true;
+  machine_fail(machine, assignment->span, "a character of a text can only become another character, not %s",
+               machine_describe(machine, replacement));
+  return false;
+}
+
+Value indexing_replace(Value whole, const size_t *path, size_t length, Value replacement) {
+  if (!length) {
+    value_release(whole);
+    return replacement;
+  }
+  Value inner = value_is_stored_as(whole, VALUE_MAP) ? value_retain(map_value(whole, *path))
+                                                     : collection_at(whole, *path);
+  return collection_with(whole, *path, indexing_replace(inner, path + 1, length - 1, replacement));
+}

@@ -1,0 +1,221 @@
+#include "runtime/eval/layout.h"
+
+#include "runtime/value/iterator.h"
+#include "runtime/value/order.h"
+
+/* Past these sizes most digits would be wasted, and the whole value is numbered in the pool instead. */
+enum { MOST_DIGITS = 4096, MOST_OPEN_ELEMENTS = 64, MOST_SET_BITS = 1024 };
+
+__extension__ typedef unsigned __int128 Capacity;
+
+static bool is_bounded(const Domain *domain) {
+  if (domain->kind == DOMAIN_LIST && domain->most == NUMBER_SMALL_MAX) return false;
+  return domain->element ? is_bounded(domain->element) : domain_size(domain) != SIZE_MAX;
+}
+
+static void field_free(Field *field) {
+  if (field->element) field_free(field->element);
+  free(field->element);
+}
+
+static bool length_varies(const Domain *list) {
+  return list->most > list->least;
+}
+
+static Field field_of(const Domain *domain) {
+  Field field = {.kind = FIELD_OPEN, .domain = domain, .digit_count = 1};
+  if (domain_size(domain) != SIZE_MAX) {
+    field.kind = FIELD_CHOICE;
+  } else if (domain->kind == DOMAIN_SET && domain_size(domain->element) <= MOST_SET_BITS) {
+    field.kind = FIELD_BITS;
+    field.digit_count = (domain_size(domain->element) + LAYOUT_SET_BITS - 1) / LAYOUT_SET_BITS;
+  } else if (domain->kind == DOMAIN_LIST && domain->least <= domain->most &&
+             domain->most <= (is_bounded(domain) ? MOST_DIGITS : MOST_OPEN_ELEMENTS)) {
+    Field element = field_of(domain->element);
+    size_t digit_count = length_varies(domain) + (size_t)domain->most * element.digit_count;
+    if (digit_count <= MOST_DIGITS)
+      return (Field){FIELD_LIST, domain, digit_count, 0, memory_copy(&element, 1, sizeof element)};
+    field_free(&element);
+  }
+  return field;
+}
+
+typedef struct Packer {
+  Layout *layout;
+  Capacity filled, room; /* of the last word */
+} Packer;
+
+static void add_digit(Packer *packer, uint64_t radix) {
+  Layout *layout = packer->layout;
+  if (!radix) radix = 1;
+  if (packer->filled * radix > packer->room) {
+    layout->words++;
+    packer->filled = 1;
+    packer->room = (Capacity)1 << 64;
+  }
+  ARRAY_PUSH(&layout->digits,
+             {.word = layout->words - 1, .weight = (uint64_t)packer->filled, .radix = radix});
+  packer->filled *= radix;
+  if (layout->words == 1) layout->first_word_limit = (uint64_t)packer->filled;
+}
+
+static void add_digits(Packer *packer, const Field *field) {
+  const Domain *domain = field->domain;
+  switch (field->kind) {
+  case FIELD_CHOICE: add_digit(packer, domain_size(domain)); break;
+  case FIELD_OPEN:
+    packer->layout->dense = false;
+    add_digit(packer, LAYOUT_OPEN_RADIX);
+    break;
+  case FIELD_BITS:
+    for (size_t bit = 0, size = domain_size(domain->element); bit < size; bit += LAYOUT_SET_BITS)
+      add_digit(packer, (uint64_t)1 << (size - bit < LAYOUT_SET_BITS ? size - bit : LAYOUT_SET_BITS));
+    break;
+  case FIELD_LIST:
+    if (length_varies(domain)) add_digit(packer, (uint64_t)(domain->most - domain->least + 1));
+    for (int64_t i = 0; i < domain->most; i++) add_digits(packer, field->element);
+    break;
+  }
+}
+
+Layout *layout_of(Instance *instance) {
+  if (instance->layout) return instance->layout;
+  const IrModel *model = instance->key.model;
+  Layout *layout = instance->layout = memory_new(1, sizeof *layout);
+  *layout = (Layout){.fields = memory_new(model->state_count, sizeof(Field)),
+                     .field_count = model->state_count,
+                     .words = 1,
+                     .first_word_limit = 1,
+                     .bounded = true,
+                     .dense = true};
+  Packer packer = {layout, 1, (Capacity)1 << (model->has_become || model->has_finish ? 63 : 64)};
+  for (size_t i = model->state_count; i--;) {
+    layout->fields[i] = field_of(instance->domains[i]);
+    layout->fields[i].first_digit = layout->digits.count;
+    add_digits(&packer, &layout->fields[i]);
+    layout->bounded &= is_bounded(instance->domains[i]);
+  }
+  layout->dense &= layout->words == 1;
+  return layout;
+}
+
+void layout_free(Layout *layout) {
+  for (size_t i = 0; i < layout->field_count; i++) field_free(&layout->fields[i]);
+  free(layout->fields);
+  ARRAY_FREE(&layout->digits);
+  pool_free(&layout->pool);
+  free(layout);
+}
+
+static inline uint64_t choice_of(const Domain *domain, Value value) {
+  return domain->kind == DOMAIN_INTEGERS ? (uint64_t)(value_small(value) - domain->least)
+                                         : collection_find(domain->members, value);
+}
+
+static inline Value chosen(const Domain *domain, uint64_t choice) {
+  if (domain->kind == DOMAIN_INTEGERS)
+    return value_of_number(number_of_small(domain->least + (int64_t)choice));
+  return collection_at(domain->members, choice);
+}
+
+static void encode_set(const Field *field, const Compound *set, uint64_t *digits) {
+  const Domain *domain = field->domain->element;
+  for (size_t i = 0; i < field->digit_count; i++) digits[i] = 0;
+  uint64_t bit = 0;
+  for (size_t i = 0; i < set->count; i++) {
+    /* Both sets ascend, so the search goes on from the last hit. */
+    if (domain->kind == DOMAIN_MEMBERS)
+      while (!value_equal(value_compound(domain->members)->items[bit], set->items[i])) bit++;
+    else
+      bit = choice_of(domain, set->items[i]);
+    digits[bit / LAYOUT_SET_BITS] |= (uint64_t)1 << bit % LAYOUT_SET_BITS;
+  }
+}
+
+static void encode(Layout *layout, const Field *field, Value value, uint64_t *digits);
+
+static void encode_list(Layout *layout, const Field *field, Value list, uint64_t *digits) {
+  const uint64_t *end = digits + field->digit_count;
+  Value flat = collection_flat(list);
+  const Compound *stored = value_compound(flat);
+  const Field *element = field->element;
+  if (length_varies(field->domain)) *digits++ = stored->count - (uint64_t)field->domain->least;
+  for (size_t i = 0; i < stored->count; i++, digits += element->digit_count) {
+    if (element->kind == FIELD_CHOICE)
+      *digits = choice_of(element->domain, stored->items[i]);
+    else
+      encode(layout, element, stored->items[i], digits);
+  }
+  while (digits < end) *digits++ = 0;
+  value_release(flat);
+}
+
+static uint64_t open_digit(Layout *layout, Value value) {
+  if (value_is_small(value) && value_small(value) >= -LAYOUT_OPEN_LIMIT &&
+      value_small(value) < LAYOUT_OPEN_LIMIT)
+    return 2 * layout_zigzag(value_small(value));
+  return 2 * pool_add(&layout->pool, value) + 1;
+}
+
+static void encode(Layout *layout, const Field *field, Value value, uint64_t *digits) {
+  switch (field->kind) {
+  case FIELD_CHOICE: *digits = choice_of(field->domain, value); break;
+  case FIELD_LIST: encode_list(layout, field, value, digits); break;
+  case FIELD_BITS: encode_set(field, value_compound(value), digits); break;
+  case FIELD_OPEN: *digits = open_digit(layout, value); break;
+  }
+}
+
+void layout_encode(Layout *layout, size_t variable, Value value, uint64_t *digits) {
+  encode(layout, &layout->fields[variable], value, digits + layout->fields[variable].first_digit);
+}
+
+static Value decode_set(const Field *field, const uint64_t *digits) {
+  const Domain *domain = field->domain->element;
+  size_t count = 0;
+  for (size_t i = 0; i < field->digit_count; i++) count += (size_t)__builtin_popcountll(digits[i]);
+  Compound *set = compound_new(VALUE_SET, NULL, count);
+  Value *next = set->items;
+  for (size_t i = 0; i < field->digit_count; i++)
+    for (uint64_t bits = digits[i]; bits; bits &= bits - 1)
+      *next++ = chosen(domain, i * LAYOUT_SET_BITS + (size_t)__builtin_ctzll(bits));
+  if (domain->kind == DOMAIN_RANGE) value_sort(set->items, count); /* it may run downwards */
+  return value_of_compound(set);
+}
+
+static Value decode(const Layout *layout, const Field *field, const uint64_t *digits) {
+  if (field->kind == FIELD_CHOICE) return chosen(field->domain, *digits);
+  if (field->kind == FIELD_BITS) return decode_set(field, digits);
+  if (field->kind == FIELD_OPEN)
+    return *digits & 1 ? value_retain(layout->pool.values.items[*digits / 2])
+                       : value_of_int(layout_unzigzag(*digits / 2));
+  size_t length = (size_t)field->domain->least + (length_varies(field->domain) ? *digits++ : 0);
+  Compound *list = compound_new(VALUE_LIST, NULL, length);
+  const Field *element = field->element;
+  for (size_t i = 0; i < length; i++, digits += element->digit_count)
+    list->items[i] =
+        element->kind == FIELD_CHOICE ? chosen(element->domain, *digits) : decode(layout, element, digits);
+  return value_of_compound(list);
+}
+
+Value layout_decode(const Layout *layout, size_t variable, const uint64_t *digits) {
+  return decode(layout, &layout->fields[variable], digits + layout->fields[variable].first_digit);
+}
+
+void layout_join(const Layout *layout, const uint64_t *digits, Word *state) {
+  const Digit *places = layout->digits.items;
+  for (size_t word = 0, i = 0; word < layout->words; word++) {
+    Word sum = 0;
+    for (; i < layout->digits.count && places[i].word == word; i++) sum += digits[i] * places[i].weight;
+    state[word] = sum;
+  }
+}
+
+void layout_split(const Layout *layout, const Word *state, uint64_t *digits) {
+  const Digit *places = layout->digits.items;
+  for (size_t word = 0, i = 0; word < layout->words; word++)
+    for (Word rest = state[word]; i < layout->digits.count && places[i].word == word; i++) {
+      digits[i] = rest % places[i].radix;
+      rest /= places[i].radix;
+    }
+}

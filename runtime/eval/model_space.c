@@ -1,0 +1,324 @@
+#include "runtime/eval/model_space.h"
+
+#include "runtime/eval/decisions.h"
+#include "runtime/eval/position.h"
+#include "runtime/eval/traits.h"
+#include "runtime/value/order.h"
+
+static bool is_own(const ModelSpace *space, Value position) {
+  return value_is_stored_as(position, VALUE_POSITION) && position_instance(position) == space->instance;
+}
+
+static size_t digit_count(const ModelSpace *space) {
+  return space->layout->digits.count;
+}
+
+static void pack_values(ModelSpace *space, const Value *values, Word *state) {
+  uint64_t digits[digit_count(space) + 1];
+  for (size_t i = 0; i < space->layout->field_count; i++) layout_encode(space->layout, i, values[i], digits);
+  layout_join(space->layout, digits, state);
+}
+
+void model_space_pack(ModelSpace *space, Value position, Word *state) {
+  if (is_own(space, position)) {
+    pack_values(space, value_compound(position)->items, state);
+    return;
+  }
+  memset(state, 0, space->space.words * sizeof *state);
+  *state = space->first_guest + pool_add(&space->guests, position);
+}
+
+/* The caller owns the values. */
+static void unpack_values(const ModelSpace *space, const Word *state, uint64_t *digits, Value *values) {
+  layout_split(space->layout, state, digits);
+  for (size_t i = 0; i < space->layout->field_count; i++) values[i] = layout_decode(space->layout, i, digits);
+}
+
+Value model_space_unpack(ModelSpace *space, const Word *state) {
+  if (model_space_is_guest(space, state))
+    return value_retain(space->guests.values.items[*state - space->first_guest]);
+  uint64_t digits[digit_count(space) + 1];
+  Compound *position = compound_new(VALUE_POSITION, &space->instance->key, space->layout->field_count);
+  unpack_values(space, state, digits, position->items);
+  return value_of_compound(position);
+}
+
+/* ---- Successors ---- */
+
+static bool uses_symmetry(const ModelSpace *space) {
+  return !space->options.without_symmetry && !space->options.policy;
+}
+
+static Word *new_successor(const ModelSpace *space, Expansion *expansion) {
+  ARRAY_RESERVE(&expansion->successors, expansion->successors.count + space->space.words);
+  expansion->successors.count += space->space.words;
+  return expansion->successors.items + expansion->successors.count - space->space.words;
+}
+
+static Value reduce_part(Machine *machine, Span span, Value part) {
+  if (value_is_stored_as(part, VALUE_POSITION)) return position_reduce(machine, part);
+  if (!value_is_stored_as(part, VALUE_NEGATIVE)) return value_retain(part);
+  Value reduced = position_reduce(machine, value_compound(part)->items[0]);
+  if (!value_is_none(reduced)) value_replace(&reduced, sum_negate(machine, span, reduced));
+  return reduced;
+}
+
+static Value drop_if_ended(Machine *machine, Span span, Value part) {
+  bool ended;
+  return !moves_ended(machine, span, part, &ended) ? VALUE_NONE : ended ? VALUE_ZERO : value_retain(part);
+}
+
+static Value reduce(const ModelSpace *space, Value position) {
+  Machine *machine = space->machine;
+  if (uses_symmetry(space) && !value_is_stored_as(position, VALUE_SUM))
+    return reduce_part(machine, space->span, position);
+  Value reduced =
+      uses_symmetry(space) ? sum_map(machine, space->span, position, reduce_part) : value_retain(position);
+  if (!space->options.unordered || !value_is_stored_as(reduced, VALUE_SUM)) return reduced;
+  value_replace(&reduced, sum_map(machine, space->span, reduced, drop_if_ended));
+  /* The sum is new, so no one else sees it change. */
+  if (value_is_stored_as(reduced, VALUE_SUM))
+    value_sort(value_compound(reduced)->items, value_compound(reduced)->count);
+  return reduced;
+}
+
+bool model_space_add_parts(ModelSpace *space, Value position, Expansion *expansion) {
+  size_t count = 1;
+  const Value *parts = space->options.whole || space->space.simple ? &position : sum_parts(&position, &count);
+  for (size_t i = 0; i < count; i++) {
+    Value reduced = reduce(space, parts[i]);
+    if (value_is_none(reduced)) return false;
+    model_space_pack(space, reduced, new_successor(space, expansion));
+    value_release(reduced);
+  }
+  return true;
+}
+
+typedef struct PackingSink {
+  MoveSink sink;
+  ModelSpace *space;
+  const uint64_t *digits; /* of the state that is being expanded */
+} PackingSink;
+
+static bool add_position(MoveSink *sink, Value position) {
+  ModelSpace *space = ((PackingSink *)sink)->space;
+  bool fine = model_space_add_parts(space, position, sink->expansion);
+  sink->part_count = sink->expansion->successors.count / space->space.words;
+  return fine;
+}
+
+static bool add_reduced_state(MoveSink *sink, const Scope *scope, const Value *next) {
+  ModelSpace *space = ((PackingSink *)sink)->space;
+  size_t count = scope->model->state_count;
+  Value state[count + 1], reduced[count + 1];
+  state[count] = VALUE_NONE;
+  scope_next_state(scope, next, state);
+  if (!position_reduce_state(space->machine, space->instance, state, reduced)) return false;
+  pack_values(space, reduced, new_successor(space, sink->expansion));
+  value_release_all(reduced, count);
+  sink->part_count++;
+  return true;
+}
+
+static bool add_state(MoveSink *sink, const Scope *scope, const Value *next) {
+  const PackingSink *packing = (PackingSink *)sink;
+  ModelSpace *space = packing->space;
+  uint64_t digits[digit_count(space) + 1];
+  memcpy(digits, packing->digits, digit_count(space) * sizeof *digits);
+  for (size_t i = 0; i < scope->model->state_count; i++)
+    if (!value_is_none(next[i])) layout_encode(space->layout, i, next[i], digits);
+  layout_join(space->layout, digits, new_successor(space, sink->expansion));
+  sink->part_count++;
+  return true;
+}
+
+/* ---- Expanding ---- */
+
+static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansion) {
+  const IrModel *model = space->instance->key.model;
+  uint64_t digits[digit_count(space) + 1];
+  Value storage[scope_size(model)];
+  Scope scope;
+  scope_open(&scope, model, space->instance, NULL, storage);
+  unpack_values(space, state, digits, scope.state);
+  PackingSink sink = {
+      {.expansion = expansion,
+       .simple = space->space.simple,
+       .for_solver = true,
+       .policy = space->options.policy,
+       .add_state = model->symmetry_count && uses_symmetry(space) ? add_reduced_state : add_state,
+       .add_position = add_position},
+      space,
+      digits};
+  bool fine = decisions_expand(space->machine, &scope, &sink.sink);
+  scope_close(space->machine, &scope);
+  value_release_all(scope.state, model->state_count);
+  return fine;
+}
+
+static bool is_partizan(const ModelSpace *space) {
+  return space->subject == SUBJECT_PARTIZAN || space->subject == SUBJECT_GAME;
+}
+
+bool model_space_moves(ModelSpace *space, Value position, Moves *moves) {
+  MoveFilter filter = {.policy = space->options.policy, .for_both_players = is_partizan(space)};
+  return moves_filter(space->machine, space->span, position, filter, moves);
+}
+
+static bool pack_outcome(ModelSpace *space, const Moves *moves, Outcome outcome, Expansion *expansion) {
+  bool is_leaf = outcome.kind == OUTCOME_CERTAIN;
+  size_t first_part = expansion->successors.count / space->space.words;
+  if (is_leaf && !model_space_add_parts(space, moves_position(moves, &outcome), expansion)) return false;
+  outcome.amount =
+      expansion_keep(expansion, space->model ? model_flip_step(space->model, outcome.amount) : NUMBER_ZERO);
+  if (space->space.simple) {
+    ARRAY_PUSH(&expansion->amounts, outcome.amount);
+    return true;
+  }
+  outcome.probability = expansion_keep(expansion, number_retain(outcome.probability));
+  outcome.first_part = (uint32_t)first_part;
+  outcome.part_count = (uint32_t)(expansion->successors.count / space->space.words - first_part);
+  ARRAY_PUSH(&expansion->outcomes, outcome);
+  return true;
+}
+
+static bool pack_moves(ModelSpace *space, const Moves *moves, Expansion *expansion) {
+  expansion->move_count = moves->tree.move_count;
+  expansion->terminal = moves->tree.terminal;
+  if (expansion->terminal)
+    expansion->terminal_amount =
+        expansion_keep(expansion, model_flip(space->model, moves->tree.terminal_amount));
+  if (!space->space.simple)
+    ARRAY_EACH (move, &moves->tree.moves) ARRAY_PUSH(&expansion->moves, *move);
+  ARRAY_EACH (outcome, &moves->tree.outcomes)
+    if (!pack_outcome(space, moves, *outcome, expansion)) return false;
+  return true;
+}
+
+static bool expand_guest(ModelSpace *space, Value guest, Expansion *expansion) {
+  expansion->mover = PLAYER_LEFT;
+  if (guest.bits == VALUE_ZERO.bits) {
+    expansion->terminal = space->subject == SUBJECT_MODEL || space->subject == SUBJECT_MINIMAX;
+    expansion->terminal_amount = space->space.objective.empty;
+    return true;
+  }
+  if (!space->options.whole && !value_has_positions(guest))
+    return (expansion->constant = sum_constant(space->machine, space->span, guest));
+  Moves moves = {0};
+  bool fine = model_space_moves(space, guest, &moves) && pack_moves(space, &moves, expansion);
+  moves_free(&moves);
+  return fine;
+}
+
+static bool expand(void *context, const Word *state, Expansion *expansion) {
+  ModelSpace *space = context;
+  if (LIKELY(!model_space_is_guest(space, state))) return expand_own(space, state, expansion);
+  return expand_guest(space, space->guests.values.items[*state - space->first_guest], expansion);
+}
+
+/* ---- The other lines that solvers use ---- */
+
+static bool evaluate_line(ModelSpace *space, Value position, const IrCode *line, const char *role,
+                          Number *number) {
+  Machine *machine = space->machine;
+  *number = evaluate_as_number(machine, line->expr->span, position_evaluate(machine, position, line), role);
+  return !number_is_none(*number);
+}
+
+static bool bound(void *context, const Word *state, Number *number) {
+  ModelSpace *space = context;
+  Value position = model_space_unpack(space, state);
+  bool fine = true;
+  *number = position.bits == VALUE_ZERO.bits ? space->space.objective.empty : NUMBER_MINUS_INFINITY;
+  if (value_is_stored_as(position, VALUE_POSITION) && position_model(position)->bound.expr) {
+    fine = evaluate_line(space, position, &position_model(position)->bound, "a bound", number);
+    if (fine) number_replace(number, model_flip(space->model, *number));
+  }
+  value_release(position);
+  return fine;
+}
+
+static bool estimate(void *context, const Word *state, Number *number) {
+  ModelSpace *space = context;
+  Value position = model_space_unpack(space, state);
+  *number = NUMBER_ZERO;
+  bool fine = !is_own(space, position) ||
+              evaluate_line(space, position, &space->model->estimate, "an estimate", number);
+  value_release(position);
+  return fine;
+}
+
+static bool reduce_state(void *context, Word *state) {
+  ModelSpace *space = context;
+  Value position = model_space_unpack(space, state);
+  value_replace(&position, reduce(space, position));
+  if (!value_is_none(position)) model_space_pack(space, position, state);
+  value_release(position);
+  return !value_is_none(position);
+}
+
+/* ---- Setting up ---- */
+
+static void describe(ModelSpace *space, Value position) {
+  size_t count;
+  const Value *parts = sum_parts(&position, &count);
+  Traits traits = {0};
+  bool has_symmetry = false;
+  Space *shape = &space->space;
+  for (size_t i = 0; i < count; i++) {
+    Value part = value_is_stored_as(parts[i], VALUE_NEGATIVE) ? value_compound(parts[i])->items[0] : parts[i];
+    if (!value_is_stored_as(part, VALUE_POSITION)) continue;
+    if (space->model != position_model(part))
+      traits_add(&traits, space->machine->program, position_model(part));
+    space->model = position_model(part);
+    has_symmetry |= space->model->symmetry_count > 0;
+    shape->objective = instance_objective(position_instance(part));
+  }
+  shape->has_chance = traits.has_chance;
+  shape->has_adversary = traits.has_adversary;
+  shape->may_split = traits.may_split && !space->options.whole;
+  shape->simple = !shape->has_chance && !shape->has_adversary && !shape->may_split && !is_partizan(space);
+  shape->unit_steps = space->subject == SUBJECT_MODEL && !traits.has_amounts &&
+                      !space->model->objective.maximize && shape->objective.total == TOTAL_SUM;
+  shape->finite = space->layout && space->layout->bounded && !traits.may_leave &&
+                  !(space->options.whole && traits.may_split);
+  space->may_leave = traits.may_leave;
+  if ((has_symmetry && uses_symmetry(space)) || space->options.unordered) shape->reduce = reduce_state;
+}
+
+static void settle(ModelSpace *space, Instance *instance) {
+  const IrModel *model = instance->key.model;
+  space->instance = instance;
+  space->layout = layout_of(instance);
+  space->has_guests = model->has_become || model->has_finish;
+  space->first_guest = space->layout->first_word_limit;
+  space->space.words = space->layout->words;
+  space->space.key_count = space->layout->dense ? space->layout->first_word_limit : 0;
+  if (model->bound.expr && !space->options.without_bound && !space->options.policy)
+    space->space.bound = bound;
+  if (model->estimate.expr) space->space.estimate = estimate;
+}
+
+ModelSpace *model_space_new(Machine *machine, Span span, Value position, SpaceOptions options) {
+  ModelSpace *space = memory_new(1, sizeof *space);
+  *space = (ModelSpace){.space = {.words = 1,
+                                  .objective = {TOTAL_SUM, NUMBER_ONE, NUMBER_ZERO},
+                                  .context = space,
+                                  .expand = expand},
+                        .machine = machine,
+                        .span = span,
+                        .options = options,
+                        .subject = subject_of(position),
+                        .has_guests = true};
+  if (value_is_stored_as(position, VALUE_POSITION))
+    settle(space, position_instance(position));
+  else
+    space->options.whole = true;
+  describe(space, position);
+  return space;
+}
+
+void model_space_free(ModelSpace *space) {
+  pool_free(&space->guests);
+  free(space);
+}

@@ -1,0 +1,75 @@
+#include "runtime/eval/queries.h"
+
+#include "runtime/eval/handlers.h"
+#include "runtime/value/limits.h"
+
+typedef struct Rows {
+  const IrQuery *query;
+  Values *cells;
+} Rows;
+
+static Flow add_row(Frame *frame, void *context) {
+  const Rows *rows = context;
+  Values *cells = rows->cells;
+  size_t width = rows->query->expr_count;
+  if (!width) return FLOW_ON;
+  ARRAY_RESERVE(cells, cells->count + width);
+  if (!evaluate_each(frame, rows->query->exprs, width, cells->items + cells->count)) return FLOW_FAILED;
+  cells->count += width;
+  return cells->count <= LIMIT_ELEMENTS ||
+                 machine_allow_elements(frame->machine, rows->query->span, (double)cells->count)
+             ? FLOW_ON
+             : FLOW_FAILED;
+}
+
+bool query_evaluate(Machine *machine, const IrQuery *query, Values *cells) {
+  Value slots[query->slot_count + 1];
+  Frame frame;
+  frame_open(&frame, machine, NULL, slots, query->slot_count);
+  Flow flow = clauses_run(&frame, query->clauses, add_row, &(Rows){query, cells});
+  frame_close(&frame, query->slot_count);
+  return flow != FLOW_FAILED;
+}
+
+static Verdict verdict_of(Machine *machine, const IrExpr *condition, Value truth) {
+  if (value_is_none(truth)) return VERDICT_ERROR;
+  if (value_is_true(truth)) return VERDICT_HOLDS;
+  machine_fail(machine, condition->span, "assertion failed: `%s` is false",
+               machine_quote(machine, condition->span));
+  return VERDICT_FAILS;
+}
+
+static Verdict check_comparison(Frame *frame, const IrExpr *comparison) {
+  Machine *machine = frame->machine;
+  Value left, right;
+  if (!evaluate_both(frame, comparison, &left, &right)) return VERDICT_ERROR;
+  Verdict verdict = verdict_of(machine, comparison,
+                               comparison_apply(machine, comparison->span, comparison->op, left, right));
+  if (verdict == VERDICT_FAILS) {
+    diagnostic_context(machine->error, "the left side is %s", machine_show(machine, left));
+    diagnostic_context(machine->error, "the right side is %s", machine_show(machine, right));
+  }
+  value_release(left);
+  value_release(right);
+  return verdict;
+}
+
+Verdict query_check(Frame *frame, const IrExpr *condition) {
+  if (condition->op >= IR_EQUAL && condition->op <= IR_NOT_IN) return check_comparison(frame, condition);
+  if (condition->op == IR_BLOCK)
+    return clauses_bind(frame, condition->clauses) ? query_check(frame, condition->operands[0])
+                                                   : VERDICT_ERROR;
+  if (condition->op != IR_AND)
+    return verdict_of(frame->machine, condition, evaluate_condition(frame, condition));
+  Verdict verdict = query_check(frame, condition->operands[0]);
+  return verdict == VERDICT_HOLDS ? query_check(frame, condition->operands[1]) : verdict;
+}
+
+Verdict query_assert(Machine *machine, const IrQuery *query) {
+  Value slots[query->slot_count + 1];
+  Frame frame;
+  frame_open(&frame, machine, NULL, slots, query->slot_count);
+  Verdict verdict = query_check(&frame, query->exprs[0]);
+  frame_close(&frame, query->slot_count);
+  return verdict;
+}

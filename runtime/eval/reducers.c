@@ -1,0 +1,233 @@
+/* Comprehensions, and min, sum, all and their kin: each folds the elements that a loop feeds it. */
+#include "runtime/eval/handlers.h"
+#include "runtime/eval/sum.h"
+#include "runtime/value/limits.h"
+#include "runtime/value/order.h"
+
+typedef struct Reduction {
+  const IrExpr *expr;
+  const IrExpr *element; /* the expression that gives the next element */
+  Value result;          /* VALUE_NONE before the first element, where no neutral one is known */
+  Value best;            /* the key of argmin and argmax */
+  size_t base;           /* its own scratch values start here */
+} Reduction;
+
+/* Takes the element. */
+static Flow refuse(Machine *machine, const Reduction *reduction, Value element, const char *wanted) {
+  machine_fail(machine, reduction->element->span, "`%s` needs %s, but it meets %s",
+               ir_reducer_name(reduction->expr->reducer), wanted, machine_describe(machine, element));
+  if (value_is_bool(element))
+    machine_help(machine, "`count` counts how many are true");
+  else if (value_is_collection(element))
+    machine_help(machine, "to go through every element of every row, write `x for row in rows for x in row`");
+  else if (reduction->expr->reducer == IR_REDUCE_COUNT)
+    machine_help(machine, "`len(xs)` gives the number of elements; `count(x > 0 for x in xs)` counts some");
+  value_release(element);
+  return FLOW_FAILED;
+}
+
+static Flow keep(Machine *machine, const Reduction *reduction, Value element) {
+  if (value_is_none(element)) return FLOW_FAILED;
+  ARRAY_PUSH(&machine->scratch, element);
+  size_t count = (machine->scratch.count - reduction->base) >> (reduction->expr->reducer == IR_REDUCE_MAP);
+  if (LIKELY(count <= LIMIT_ELEMENTS)) return FLOW_ON;
+  return machine_allow_elements(machine, reduction->expr->span, (double)count) ? FLOW_ON : FLOW_FAILED;
+}
+
+static Flow pass_collect(Frame *frame, void *context) {
+  const Reduction *reduction = context;
+  return keep(frame->machine, reduction, evaluate(frame, reduction->element));
+}
+
+static Flow pass_map(Frame *frame, void *context) {
+  const Reduction *reduction = context;
+  if (pass_collect(frame, context) != FLOW_ON) return FLOW_FAILED;
+  return keep(frame->machine, reduction, evaluate(frame, reduction->expr->operands[1]));
+}
+
+/* Takes the element. */
+static Flow fold(Machine *machine, Reduction *reduction, IrOp op, Value element) {
+  if (value_is_none(reduction->result)) {
+    reduction->result = element;
+    return FLOW_ON;
+  }
+  value_replace(&reduction->result,
+                arithmetic_apply(machine, reduction->expr->span, op, reduction->result, element));
+  value_release(element);
+  return value_is_none(reduction->result) ? FLOW_FAILED : FLOW_ON;
+}
+
+static Flow pass_sum(Frame *frame, void *context) {
+  Reduction *reduction = context;
+  Machine *machine = frame->machine;
+  Value term = evaluate(frame, reduction->element);
+  if (LIKELY(term.bits & reduction->result.bits & 1)) {
+    reduction->result = value_of_int(value_small(reduction->result) + value_small(term));
+    return FLOW_ON;
+  }
+  if (value_is_none(term)) return FLOW_FAILED;
+  /* From the first position on, the terms are kept and added at the end: one by one would be quadratic. */
+  if (value_has_positions(term) || machine->scratch.count > reduction->base) {
+    if (!value_is_none(reduction->result)) ARRAY_PUSH(&machine->scratch, reduction->result);
+    reduction->result = VALUE_NONE;
+    return keep(machine, reduction, term);
+  }
+  ValueKind kind = value_kind(term);
+  if (kind != VALUE_NUMBER && kind != VALUE_GAME && kind != VALUE_TUPLE)
+    return refuse(machine, reduction, term, "numbers");
+  return fold(machine, reduction, IR_ADD, term);
+}
+
+static Flow pass_product(Frame *frame, void *context) {
+  Reduction *reduction = context;
+  Value factor = evaluate(frame, reduction->element);
+  if (value_is_none(factor)) return FLOW_FAILED;
+  if (!value_is_number(factor)) return refuse(frame->machine, reduction, factor, "numbers");
+  return fold(frame->machine, reduction, IR_MULTIPLY, factor);
+}
+
+static Flow pass_extreme(Frame *frame, void *context) {
+  Reduction *reduction = context;
+  IrReducer reducer = reduction->expr->reducer;
+  Value key = evaluate(frame, reduction->element),
+        rival = value_is_none(reduction->best) ? key : reduction->best;
+  if (value_is_none(key)) return FLOW_FAILED;
+  if (!(key.bits & rival.bits & 1) &&
+      !comparison_check_order(frame->machine, reduction->expr->span, rival, key)) {
+    value_release(key);
+    return FLOW_FAILED;
+  }
+  int order = value_order(key, rival);
+  if (!value_is_none(reduction->best) &&
+      (reducer == IR_REDUCE_MIN || reducer == IR_REDUCE_ARGMIN ? order >= 0 : order <= 0)) {
+    value_release(key);
+    return FLOW_ON;
+  }
+  value_replace(&reduction->best, key);
+  Value answer = reducer >= IR_REDUCE_ARGMIN ? frame->slots[reduction->expr->clauses.items->slot] : key;
+  value_replace(&reduction->result, value_retain(answer));
+  return FLOW_ON;
+}
+
+static Value exclusive_or(Value a, Value b) {
+  if (a.bits & b.bits & 1) return value_of_int(value_small(a) ^ value_small(b));
+  NumberView x, y;
+  mpq_t result;
+  mpq_init(result);
+  mpz_xor(mpq_numref(result), mpq_numref(number_view(value_number(a), &x)),
+          mpq_numref(number_view(value_number(b), &y)));
+  return value_of_number(number_take_mpq(result));
+}
+
+/* xor and mex. */
+static Flow pass_natural(Frame *frame, void *context) {
+  Reduction *reduction = context;
+  Value element = evaluate(frame, reduction->element);
+  if (value_is_none(element)) return FLOW_FAILED;
+  if (!value_is_number(element) || !number_is_integer(value_number(element)) ||
+      number_sign(value_number(element)) < 0)
+    return refuse(frame->machine, reduction, element, "whole numbers from 0 up");
+  if (reduction->expr->reducer == IR_REDUCE_MEX) return keep(frame->machine, reduction, element);
+  value_replace(&reduction->result, exclusive_or(reduction->result, element));
+  value_release(element);
+  return FLOW_ON;
+}
+
+static Flow refuse_truth(Frame *frame, const Reduction *reduction, Value element) {
+  return value_is_none(element) ? FLOW_FAILED : refuse(frame->machine, reduction, element, "true or false");
+}
+
+/* all and any: the first element that differs from the neutral one decides. */
+static Flow pass_quantifier(Frame *frame, void *context) {
+  Reduction *reduction = context;
+  Value truth = evaluate(frame, reduction->element);
+  if (truth.bits == reduction->result.bits) return FLOW_ON;
+  if (!value_is_bool(truth)) return refuse_truth(frame, reduction, truth);
+  reduction->result = truth;
+  return FLOW_DONE;
+}
+
+static Flow pass_count(Frame *frame, void *context) {
+  Reduction *reduction = context;
+  Value truth = evaluate(frame, reduction->element);
+  if (!value_is_bool(truth)) return refuse_truth(frame, reduction, truth);
+  reduction->result = value_of_int(value_small(reduction->result) + value_is_true(truth));
+  return FLOW_ON;
+}
+
+static Flow pass_first(Frame *frame, void *context) {
+  Reduction *reduction = context;
+  reduction->result = evaluate(frame, reduction->element);
+  return value_is_none(reduction->result) ? FLOW_FAILED : FLOW_DONE;
+}
+
+static Flow (*const PASSES[])(Frame *, void *) = {
+    [IR_REDUCE_LIST] = pass_collect,   [IR_REDUCE_SET] = pass_collect,     [IR_REDUCE_MAP] = pass_map,
+    [IR_REDUCE_SUM] = pass_sum,        [IR_REDUCE_PRODUCT] = pass_product, [IR_REDUCE_MIN] = pass_extreme,
+    [IR_REDUCE_MAX] = pass_extreme,    [IR_REDUCE_XOR] = pass_natural,     [IR_REDUCE_MEX] = pass_natural,
+    [IR_REDUCE_ALL] = pass_quantifier, [IR_REDUCE_ANY] = pass_quantifier,  [IR_REDUCE_COUNT] = pass_count,
+    [IR_REDUCE_FIRST] = pass_first,    [IR_REDUCE_ARGMIN] = pass_extreme,  [IR_REDUCE_ARGMAX] = pass_extreme,
+};
+
+static inline Reduction start(const Machine *machine, const IrExpr *expr) {
+  Reduction reduction = {.expr = expr, .element = expr->operands[0], .base = machine->scratch.count};
+  if (expr->reducer == IR_REDUCE_ALL || expr->reducer == IR_REDUCE_ANY)
+    reduction.result = value_of_bool(expr->reducer == IR_REDUCE_ALL);
+  if (expr->reducer == IR_REDUCE_XOR || expr->reducer == IR_REDUCE_COUNT) reduction.result = VALUE_ZERO;
+  return reduction;
+}
+
+static Value least_excluded(const Values *naturals, size_t base) {
+  size_t count = naturals->count - base, least = 0;
+  bool *seen = memory_zeroed(count + 1, sizeof *seen);
+  for (size_t i = base; i < naturals->count; i++)
+    if (value_is_small(naturals->items[i]) && (size_t)value_small(naturals->items[i]) < count)
+      seen[value_small(naturals->items[i])] = true;
+  while (seen[least]) least++;
+  free(seen);
+  return value_of_int((int64_t)least);
+}
+
+/* The result where the passes have not made one. */
+static Value conclude(Machine *machine, const Reduction *reduction) {
+  const IrExpr *expr = reduction->expr;
+  size_t kept = machine->scratch.count - reduction->base;
+  switch (expr->reducer) {
+  case IR_REDUCE_LIST: return building_finish(machine, expr, VALUE_LIST, reduction->base);
+  case IR_REDUCE_SET: return building_finish(machine, expr, VALUE_SET, reduction->base);
+  case IR_REDUCE_MAP: return building_finish(machine, expr, VALUE_MAP, reduction->base);
+  case IR_REDUCE_SUM:
+    return kept ? sum_of(machine, expr->span, machine->scratch.items + reduction->base, kept) : VALUE_ZERO;
+  case IR_REDUCE_PRODUCT: return value_of_int(1);
+  case IR_REDUCE_MIN: return value_of_number(NUMBER_INFINITY);
+  case IR_REDUCE_MAX: return value_of_number(NUMBER_MINUS_INFINITY);
+  case IR_REDUCE_MEX: return least_excluded(&machine->scratch, reduction->base);
+  default:
+    return machine_fail(machine, expr->span, "`%s` has no element to give: there are none",
+                        ir_reducer_name(expr->reducer));
+  }
+}
+
+static inline Value finish(Machine *machine, Reduction *reduction, Flow flow) {
+  value_release(reduction->best);
+  if (LIKELY(flow != FLOW_FAILED && !value_is_none(reduction->result))) return reduction->result;
+  value_replace(&reduction->result, flow == FLOW_FAILED ? VALUE_NONE : conclude(machine, reduction));
+  values_truncate(&machine->scratch, reduction->base);
+  return reduction->result;
+}
+
+Value handle_loop(Frame *frame, const IrExpr *expr) {
+  Reduction reduction = start(frame->machine, expr);
+  return finish(frame->machine, &reduction,
+                clauses_run(frame, expr->clauses, PASSES[expr->reducer], &reduction));
+}
+
+Value handle_reduce(Frame *frame, const IrExpr *expr) {
+  Reduction reduction = start(frame->machine, expr);
+  Flow flow = FLOW_ON;
+  for (size_t i = 0; i < expr->operand_count && flow == FLOW_ON; i++) {
+    reduction.element = expr->operands[i];
+    flow = PASSES[expr->reducer](frame, &reduction);
+  }
+  return finish(frame->machine, &reduction, flow);
+}

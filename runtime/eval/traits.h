@@ -1,0 +1,17 @@
+/* What play may run into, in a model and in all those that its `become` lines may lead to. It is read off the
+   IR, and errs on the safe side. */
+#ifndef ORMSC_RUNTIME_EVAL_TRAITS_H
+#define ORMSC_RUNTIME_EVAL_TRAITS_H
+
+#include "lang/ir.h"
+
+typedef struct Traits {
+  bool has_chance, has_adversary, may_split;
+  bool has_amounts; /* some objective counts other things than steps */
+  bool may_leave;   /* play may go on in another instance */
+} Traits;
+
+/* Adds the model's traits to those already there. */
+void traits_add(Traits *traits, const IrProgram *program, const IrModel *model);
+
+#endif

@@ -1,0 +1,87 @@
+/* Constants and `let`s, which are computed when they are first read, and the scopes that keep them. */
+#include "runtime/eval/handlers.h"
+
+void scope_open(Scope *scope, const IrModel *model, Instance *instance, const Value *state, Value *storage) {
+  *scope = (Scope){.model = model,
+                   .instance = instance,
+                   .params = instance ? instance->key.params : NULL,
+                   .state = storage,
+                   .lets = storage + model->state_count + 1};
+  for (size_t i = 0; i < model->state_count; i++) scope->state[i] = state ? state[i] : VALUE_NONE;
+  scope->state[model->state_count] = VALUE_NONE;
+  for (size_t i = 0; i < model->let_count; i++) scope->lets[i] = instance ? instance->lets[i] : VALUE_NONE;
+}
+
+void scope_close(Machine *machine, Scope *scope) {
+  for (size_t i = 0; i < scope->model->let_count; i++)
+    if (!scope->instance || value_is_none(scope->instance->lets[i])) value_release(scope->lets[i]);
+  if (scope->memos) memos_free(scope->memos, machine->program->function_count);
+}
+
+static Value refuse_circle(Machine *machine, const Pending *first) {
+  Span span = first->variable->span;
+  machine_fail(machine, span, "`%s` needs its own value", machine_quote(machine, span));
+  for (const Pending *link = machine->pending; link != first; link = link->outer)
+    if (link->variable->name)
+      diagnostic_place(machine->error, link->variable->span, "by way of `%s`", link->variable->name);
+  return VALUE_NONE;
+}
+
+/* `owner` tells apart the copies of one variable. */
+static Value compute(Machine *machine, Scope *scope, const IrVariable *variable, const void *owner) {
+  enum { LONGEST_CIRCLE_SOUGHT = 1000 }; /* a longer one runs out of stack instead */
+  const Pending *earlier = machine->pending;
+  for (size_t i = 0; earlier && i < LONGEST_CIRCLE_SOUGHT; i++, earlier = earlier->outer)
+    if (earlier->variable == variable && earlier->owner == owner) return refuse_circle(machine, earlier);
+  if (!evaluate_has_stack(machine, variable->span)) return VALUE_NONE;
+  Pending pending = {variable, owner, machine->pending};
+  machine->pending = &pending;
+  Value value = evaluate_code(machine, scope, &variable->value);
+  machine->pending = pending.outer;
+  return value;
+}
+
+Value handle_constant(Frame *frame, const IrExpr *expr) {
+  Machine *machine = frame->machine;
+  const IrVariable *constant = machine->program->constants[expr->index];
+  if (!constant->value.expr) {
+    machine_fail(machine, expr->span, "`%s` has no value", constant->name);
+    return machine_help(machine, "give it one with `-D %s=…`", constant->name);
+  }
+  Value value = compute(machine, NULL, constant, NULL);
+  if (value_is_none(value)) return VALUE_NONE;
+  /* It is stored first, since its domain may mention it. */
+  machine->constants[expr->index] = value;
+  if (domain_check_param(machine, NULL, constant->span, constant, value)) return value_retain(value);
+  value_replace(&machine->constants[expr->index], VALUE_NONE);
+  return VALUE_NONE;
+}
+
+Value evaluate_model_let(Machine *machine, Scope *scope, const IrVariable *let) {
+  Value *place = &scope->lets[let->index];
+  if (!value_is_none(*place)) return *place;
+  if (!scope->instance || let->value.expr->reads & IR_READS_STATE)
+    return *place = compute(machine, scope, let, scope);
+  Value *shared = &scope->instance->lets[let->index];
+  if (value_is_none(*shared)) *shared = compute(machine, scope, let, scope->instance);
+  return *place = *shared;
+}
+
+Value handle_model_let(Frame *frame, const IrExpr *expr) {
+  return value_retain(
+      evaluate_model_let(frame->machine, frame->scope, frame->scope->model->lets[expr->index]));
+}
+
+Value handle_lazy(Frame *frame, const IrExpr *expr) {
+  if (UNLIKELY(machine_stack_is_low(frame->machine)) && !evaluate_has_stack(frame->machine, expr->span))
+    return VALUE_NONE;
+  return value_retain(frame->slots[expr->index] = evaluate(frame, expr->definition));
+}
+
+Value handle_unknown_yet(Frame *frame, const IrExpr *expr) {
+  Machine *machine = frame->machine;
+  if (expr->op == IR_STATE && expr->index == frame->scope->model->state_count)
+    return machine_fail(machine, expr->span,
+                        "in a partizan game, `turn` is known only while moves are listed");
+  return machine_fail(machine, expr->span, "`%s` has no value yet here", machine_quote(machine, expr->span));
+}

@@ -1,0 +1,216 @@
+#include "runtime/eval/walk.h"
+
+#include "runtime/eval/sum.h"
+#include "runtime/value/limits.h"
+#include "runtime/value/order.h"
+
+Value walk_decision(const Walk *walk) {
+  const IrDecision *decision = walk->decision;
+  Compound *made = compound_new(VALUE_DECISION, decision->name, decision->argument_count);
+  for (size_t i = 0; i < made->count; i++)
+    made->items[i] = value_retain(walk->frame.slots[decision->argument_slots[i]]);
+  return value_of_compound(made);
+}
+
+static void start_move(Walk *walk) {
+  walk->sink->expansion->move_count++;
+  if (walk->sink->decisions) ARRAY_PUSH(walk->sink->decisions, walk_decision(walk));
+}
+
+size_t walk_add_outcome(Walk *walk, OutcomeKind kind) {
+  Expansion *expansion = walk->sink->expansion;
+  size_t node = expansion->outcomes.count;
+  if (!walk->draws) {
+    start_move(walk);
+    ARRAY_PUSH(&expansion->moves, {.outcome = (uint32_t)node, .player = walk->player});
+  }
+  Number probability = walk->draws ? expansion_keep(expansion, number_retain(walk->probability)) : NUMBER_ONE;
+  ARRAY_PUSH(&expansion->outcomes,
+             {.kind = kind, .size = 1, .probability = probability, .amount = NUMBER_ZERO});
+  return node;
+}
+
+static bool check_amount(const Walk *walk) {
+  Machine *machine = walk->frame.machine;
+  const IrModel *model = walk->frame.scope->model;
+  const IrObjective *objective = &model->objective;
+  bool infinite = number_is_infinite(walk->amount);
+  if (objective->total == IR_TOTAL_PRODUCT && (infinite || number_sign(walk->amount) < 0)) {
+    machine_fail(machine, walk->amount_step->span,
+                 "the factors of a product must be finite and not negative, but this is %s",
+                 machine_show(machine, value_of_number(walk->amount)));
+    return false;
+  }
+  if (!infinite || model->kind != IR_MODEL || objective->total == IR_TOTAL_MAX ||
+      objective->total == IR_TOTAL_MIN || (number_sign(walk->amount) < 0) == objective->maximize)
+    return true;
+  machine_fail(machine, walk->amount_step->span, "an amount of %s makes the total unbounded",
+               machine_show(machine, value_of_number(walk->amount)));
+  machine_help(machine, "`min` of nothing is inf, and `max` of nothing is -inf");
+  return false;
+}
+
+/* In the sign that the sink wants; NUMBER_NONE on an error. */
+static Number final_amount(const Walk *walk) {
+  const IrModel *model = walk->frame.scope->model;
+  Number amount = walk->amount;
+  if (number_is_none(amount)) {
+    bool counts = walk->decision && model->kind == IR_MODEL && model->objective.amount == IR_AMOUNT_STEPS;
+    amount = counts ? NUMBER_ONE : model_neutral_amount(model);
+  } else if (!check_amount(walk)) {
+    return NUMBER_NONE;
+  }
+  if (!walk->sink->for_solver) return number_retain(amount);
+  return walk->decision ? model_flip_step(model, amount) : model_flip(model, amount);
+}
+
+static bool add_next_state(Walk *walk) {
+  const Scope *scope = walk->frame.scope;
+  size_t count = scope->model->state_count;
+  Value next[count + 1];
+  bool fine = changes_apply(&walk->changes, &walk->frame, next);
+  if (scope->model->kind == IR_MINIMAX && value_is_none(next[count - 1]))
+    next[count - 1] = value_of_member(&IR_PLAYERS[!value_member(scope->state[count - 1])->ordinal]);
+  fine = fine && walk->sink->add_state(walk->sink, scope, next);
+  value_release_all(next, count);
+  return fine;
+}
+
+static bool add_successors(Walk *walk) {
+  const IrStep *ending = walk->ending;
+  if (!ending) return add_next_state(walk);
+  if (ending->kind == IR_STEP_FINISH) return walk->sink->add_position(walk->sink, VALUE_ZERO);
+  Value position = evaluate(&walk->frame, ending->expr);
+  bool fine =
+      !value_is_none(position) &&
+      sum_check_become(walk->frame.machine, ending->expr->span, walk->frame.scope->instance, position) &&
+      walk->sink->add_position(walk->sink, position);
+  value_release(position);
+  return fine;
+}
+
+static Flow add_leaf(Walk *walk) {
+  MoveSink *sink = walk->sink;
+  Expansion *expansion = sink->expansion;
+  size_t first_part = sink->part_count;
+  if (UNLIKELY(first_part + expansion->outcomes.count > 2 * (size_t)LIMIT_ELEMENTS)) {
+    machine_fail(walk->frame.machine, walk->decision->span,
+                 "this state has too many decisions and outcomes to list");
+    machine_help(walk->frame.machine, "give each argument of the decision a finite range");
+    return FLOW_FAILED;
+  }
+  if (walk->decision && !add_successors(walk)) return FLOW_FAILED;
+  Number amount = expansion_keep(expansion, final_amount(walk));
+  if (number_is_none(amount)) return FLOW_FAILED;
+  if (!walk->decision) {
+    expansion->terminal_amount = amount;
+  } else if (sink->simple) {
+    start_move(walk);
+    ARRAY_PUSH(&expansion->amounts, amount);
+  } else {
+    size_t node = walk_add_outcome(walk, OUTCOME_CERTAIN);
+    Outcome *leaf = &expansion->outcomes.items[node];
+    leaf->amount = amount;
+    leaf->first_part = (uint32_t)first_part;
+    leaf->part_count = (uint32_t)(sink->part_count - first_part);
+  }
+  return FLOW_ON;
+}
+
+typedef struct Line {
+  Walk *walk;
+  const IrStep *step;
+} Line;
+
+static Flow pass_amount(Frame *frame, void *context) {
+  Walk *walk = ((Line *)context)->walk;
+  const IrStep *step = ((Line *)context)->step;
+  bool is_cost = step->kind == IR_STEP_COST;
+  Value term = value_of_number(evaluate_as_number(
+      frame->machine, step->expr->span, evaluate(frame, step->expr), is_cost ? "a cost" : "a reward"));
+  if (value_is_none(term)) return FLOW_FAILED;
+  bool adds = is_cost == (frame->scope->model->objective.amount == IR_AMOUNT_COST);
+  Value total = term;
+  if (!adds || !number_is_none(walk->amount)) {
+    Value before = number_is_none(walk->amount) ? VALUE_ZERO : value_of_number(walk->amount);
+    total = arithmetic_apply(frame->machine, step->span, adds ? IR_ADD : IR_SUBTRACT, before, term);
+    value_release(term);
+  }
+  number_replace(&walk->amount, value_number(total));
+  walk->amount_step = step;
+  return value_is_none(total) ? FLOW_FAILED : FLOW_ON;
+}
+
+static Flow pass_next(Frame *frame, void *context) {
+  const Line *line = context;
+  for (size_t i = 0; i < line->step->assignment_count; i++)
+    if (!changes_add(&line->walk->changes, frame, &line->step->assignments[i])) return FLOW_FAILED;
+  return FLOW_ON;
+}
+
+/* The argument that this `for` of the header must give; VALUE_NONE if any will do. */
+static Value wanted_argument(const Walk *walk, uint32_t slot) {
+  if (!walk->sink || value_is_none(walk->sink->wanted)) return VALUE_NONE;
+  size_t i = 0;
+  while (walk->decision->argument_slots[i] != slot) i++;
+  return value_compound(walk->sink->wanted)->items[i];
+}
+
+static Flow walk_loop(Walk *walk, const IrStep *step) {
+  Frame *frame = &walk->frame;
+  Value *slot = &frame->slots[step->clause.slot], wanted = wanted_argument(walk, step->clause.slot);
+  Iterator elements;
+  if (!clause_iterator(frame, &step->clause, &elements)) return FLOW_FAILED;
+  Flow flow = FLOW_ON;
+  while (flow == FLOW_ON && elements.remaining) {
+    value_replace(slot, iterator_next(&elements));
+    if (UNLIKELY(!machine_spend(frame->machine, step->span, 1))) {
+      flow = FLOW_FAILED;
+    } else if (LIKELY(value_is_none(wanted))) {
+      flow = walk_steps(walk, step + 1);
+    } else if (value_equal(*slot, wanted)) {
+      flow = walk_steps(walk, step + 1);
+      break;
+    }
+  }
+  iterator_free(&elements);
+  return flow;
+}
+
+static Flow run_effect(Walk *walk, const IrStep *step) {
+  if (step->kind == IR_STEP_BECOME || step->kind == IR_STEP_FINISH) {
+    walk->ending = step;
+    return FLOW_ON;
+  }
+  return clauses_run(&walk->frame, step->clauses, step->kind == IR_STEP_NEXT ? pass_next : pass_amount,
+                     &(Line){walk, step});
+}
+
+/* Runs a `cost`, `reward`, `next`, `become` or `finish` and the lines after it; then takes its effect back.
+ */
+static Flow walk_effect(Walk *walk, const IrStep *step) {
+  if (!walk->sink) return walk_steps(walk, step + 1);
+  Number amount = number_retain(walk->amount);
+  size_t change_count = walk->changes.list.count;
+  Flow flow = run_effect(walk, step);
+  if (flow == FLOW_ON) flow = walk_steps(walk, step + 1);
+  number_replace(&walk->amount, amount);
+  changes_truncate(&walk->changes, change_count);
+  return flow;
+}
+
+Flow walk_steps(Walk *walk, const IrStep *step) {
+  Flow flow = FLOW_ON;
+  for (; step < walk->end && step->kind == IR_STEP_CLAUSE && step->clause.kind != IR_CLAUSE_FOR; step++)
+    if ((flow = clause_run(&walk->frame, &step->clause)) != FLOW_ON) break;
+  if (flow == FLOW_DONE) return FLOW_ON;
+  if (LIKELY(flow == FLOW_ON)) {
+    bool draws = step < walk->end && (step->kind == IR_STEP_CHANCE || step->kind == IR_STEP_ADVERSARY);
+    if (draws || step == walk->end)
+      flow = !walk->sink ? FLOW_DONE : draws ? walk_draw(walk, step) : add_leaf(walk);
+    else
+      flow = step->kind == IR_STEP_CLAUSE ? walk_loop(walk, step) : walk_effect(walk, step);
+  }
+  if (UNLIKELY(flow == FLOW_FAILED) && !walk->failed_at) walk->failed_at = step;
+  return flow;
+}

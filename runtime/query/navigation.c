@@ -1,0 +1,205 @@
+#include "runtime/query/navigation.h"
+
+#include "runtime/query/task.h"
+#include "runtime/solve/reach.h"
+#include "runtime/value/iterator.h"
+#include "runtime/value/order.h"
+
+static bool has_sides(Value position) {
+  Subject subject = subject_of(position);
+  return subject == SUBJECT_PARTIZAN || subject == SUBJECT_GAME;
+}
+
+/* Argument `index` may name a player in a game. */
+static bool check_player(const Call *call, size_t index) {
+  Value player = call->arguments[index];
+  if (value_is_none(player)) return true;
+  if (subject_of(call->arguments[0]) < SUBJECT_GAME)
+    machine_fail(call->machine, call_span(call, index),
+                 "`%s` takes a player only in an impartial or partizan game", builtin_name(call->builtin));
+  else if (!value_is_player(player))
+    call_refuse(call, index, "a player, `Left` or `Right`");
+  return !call->machine->error;
+}
+
+Value navigation_decisions(Session *session, const Call *call) {
+  Machine *machine = session->machine;
+  Value position = call->arguments[0], player = has_sides(position) ? call->arguments[1] : VALUE_NONE;
+  if (!check_player(call, 1)) return VALUE_NONE;
+  if (has_sides(position) && value_is_none(player) && position.bits != VALUE_ZERO.bits) {
+    machine_fail(machine, call->span, "in a partizan game each player has their own decisions");
+    return machine_help(machine, "say whose: `decisions(p, Left)` or `decisions(p, Right)`");
+  }
+  Moves moves = {0};
+  Values decisions = {0};
+  bool fine = moves_list(machine, call->span, position, &moves);
+  for (size_t i = 0; fine && i < moves.tree.move_count; i++)
+    if (moves_is_players(&moves, i, player)) ARRAY_PUSH(&decisions, value_retain(moves.decisions.items[i]));
+  moves_free(&moves);
+  return fine ? list_take(&decisions) : VALUE_NONE;
+}
+
+/* ---- after ---- */
+
+typedef struct Replay {
+  Machine *machine;
+  Span span;
+  Value player; /* VALUE_NONE unless the caller has said whose turn it is */
+  Moves moves;
+} Replay;
+
+/* Where the decision leads, borrowed, if all its moves and outcomes agree on that. */
+static Value only_successor(Replay *replay, Value position, Value decision) {
+  Machine *machine = replay->machine;
+  const Moves *moves = &replay->moves;
+  Value player = has_sides(position) ? replay->player : VALUE_NONE, found = VALUE_NONE;
+  for (size_t i = 0; i < moves->tree.move_count; i++) {
+    if (!moves_is_players(moves, i, player)) continue;
+    const Outcome *root = moves_outcome(moves, i);
+    for (const Outcome *leaf = root; leaf < root + root->size; leaf++) {
+      if (leaf->kind != OUTCOME_CERTAIN) continue;
+      if (value_is_none(found)) found = moves_position(moves, leaf);
+      if (value_equal(found, moves_position(moves, leaf))) continue;
+      machine_fail(machine, replay->span, "%s can lead to more than one position from %s: %s",
+                   machine_show(machine, decision), machine_show(machine, position),
+                   root->size > 1        ? "nature has a choice"
+                   : has_sides(position) ? "both players have that decision"
+                                         : "two decisions have that name");
+      if (root->size > 1)
+        return machine_help(machine, "`outcomes(p, d)` lists where chance or the adversary may lead");
+      return has_sides(position) ? machine_help(machine, "say whose it is: `after(p, d, Left)`") : VALUE_NONE;
+    }
+  }
+  if (value_is_none(found)) moves_refuse(machine, replay->span, position, decision, player);
+  return found;
+}
+
+static Value follow(Replay *replay, Value position, Value decisions);
+
+/* The plan of a split: a list of decisions for each part. */
+static Value follow_parts(Replay *replay, Value sum, Value plans, size_t first) {
+  size_t count;
+  const Value *parts = sum_parts(&sum, &count);
+  if (collection_count(plans) - first != count)
+    return machine_fail(replay->machine, replay->span,
+                        "%s has %zu parts, but there are %zu lists of decisions for them",
+                        machine_show(replay->machine, sum), count, collection_count(plans) - first);
+  Values ends = {0};
+  for (size_t i = 0; i < count && !replay->machine->error; i++) {
+    Value plan = collection_at(plans, first + i);
+    ARRAY_PUSH(&ends, follow(replay, parts[i], plan));
+    value_release(plan);
+  }
+  Value result = replay->machine->error ? VALUE_NONE : sum_join(ends.items, count);
+  values_free(&ends);
+  return result;
+}
+
+static Value follow_list(Replay *replay, Value start, Value decisions) {
+  Machine *machine = replay->machine;
+  Value position = value_retain(start);
+  bool split = false;
+  for (size_t i = 0; i < collection_count(decisions) && !value_is_none(position) && !split; i++) {
+    Value decision = collection_at(decisions, i);
+    split = value_kind(decision) == VALUE_LIST;
+    value_replace(&position,
+                  split ? follow_parts(replay, position, decisions, i) : follow(replay, position, decision));
+    value_release(decision);
+    if (value_is_none(position) && !split && machine_wants_context(machine))
+      diagnostic_context(machine->error, "at decision %zu of the list", i + 1);
+  }
+  return position;
+}
+
+static Value follow(Replay *replay, Value position, Value decisions) {
+  if (!machine_spend(replay->machine, replay->span, 1)) return VALUE_NONE;
+  if (value_kind(decisions) == VALUE_LIST) return follow_list(replay, position, decisions);
+  if (!moves_find(replay->machine, replay->span, position, decisions, &replay->moves)) return VALUE_NONE;
+  Value next = value_retain(only_successor(replay, position, decisions));
+  if (!value_is_none(replay->player))
+    replay->player = value_of_member(&IR_PLAYERS[!value_member(replay->player)->ordinal]);
+  return next;
+}
+
+Value navigation_after(Session *session, const Call *call) {
+  if (!check_player(call, 2)) return VALUE_NONE;
+  Replay replay = {.machine = session->machine, .span = call_span(call, 1), .player = call->arguments[2]};
+  Value position = follow(&replay, call->arguments[0], call->arguments[1]);
+  moves_free(&replay.moves);
+  return position;
+}
+
+/* ---- outcomes ---- */
+
+/* `above` is the probability of the draws that lead to this node's parent. */
+static void add_leaves(const Moves *moves, const Outcome *node, Number above, Values *leaves) {
+  Number probability = number_multiply(above, node->probability);
+  if (node->kind == OUTCOME_CERTAIN) {
+    Value items[] = {value_of_number(probability), value_of_number(number_retain(node->amount)),
+                     value_retain(moves_position(moves, node))};
+    ARRAY_PUSH(leaves, tuple_of(items, COUNT_OF(items)));
+    return;
+  }
+  for (const Outcome *branch = node + 1; branch < node + node->size; branch += branch->size)
+    add_leaves(moves, branch, probability, leaves);
+  number_release(probability);
+}
+
+Value navigation_outcomes(Session *session, const Call *call) {
+  Machine *machine = session->machine;
+  Value position = call->arguments[0], decision = call->arguments[1];
+  Moves moves = {0};
+  Values leaves = {0};
+  bool fine =
+      moves_find(machine, call->span, position, decision, &moves) &&
+      (moves.tree.move_count || moves_refuse(machine, call_span(call, 1), position, decision, VALUE_NONE));
+  if (fine) add_leaves(&moves, moves_outcome(&moves, 0), NUMBER_ONE, &leaves);
+  moves_free(&moves);
+  return fine ? list_take(&leaves) : VALUE_NONE;
+}
+
+Value navigation_terminal(Session *session, const Call *call) {
+  bool ended;
+  return moves_ended(session->machine, call->span, call->arguments[0], &ended) ? value_of_bool(ended)
+                                                                               : VALUE_NONE;
+}
+
+/* ---- states ---- */
+
+/* The end after `finish` is no position of the model. */
+static StateId find_finish(const Task *task, const StateTable *table) {
+  ModelSpace *space = task->space;
+  if (!space->instance || pool_find(&space->guests, VALUE_ZERO) == NOT_FOUND) return STATE_NONE;
+  Word state[space->space.words];
+  model_space_pack(space, VALUE_ZERO, state);
+  return table_find(table, state);
+}
+
+static Value list_states(const Task *task, const StateTable *table, StateId finish) {
+  if (!machine_allow_elements(task->session->machine, task->span, (double)table->count)) return VALUE_NONE;
+  Values positions = {0};
+  ARRAY_PUSH(&positions, value_retain(task->position));
+  for (StateId id = 1; id < table->count; id++)
+    if (id != finish) ARRAY_PUSH(&positions, model_space_unpack(task->space, table_state(table, id)));
+  return list_take(&positions);
+}
+
+Value navigation_states(Session *session, const Call *call) {
+  Task task;
+  task_open(&task, session, call->span, call->arguments[0], (SpaceOptions){0});
+  Space *space = &task.space->space;
+  StateTable table = table_new(space);
+  Value result = VALUE_NONE;
+  task.inquiry.method = "listing the states";
+  if (space->reduce && !space->reduce(space->context, task.start)) {
+    inquiry_fail(&task.inquiry, FAILURE_MODEL, NULL);
+  } else if (reach_all(&task.inquiry, task.start, &table)) {
+    StateId finish = find_finish(&task, &table);
+    result = call->builtin == BUILTIN_STATES ? list_states(&task, &table, finish)
+                                             : value_of_int((int64_t)table.count - (finish != STATE_NONE));
+  }
+  task.inquiry.states = table.count;
+  table_free(&table);
+  task_close(&task);
+  return result;
+}

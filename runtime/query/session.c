@@ -1,0 +1,192 @@
+#include "runtime/query/session.h"
+
+#include <string.h>
+
+#include "runtime/eval/evaluate.h"
+#include "runtime/query/equivalent.h"
+#include "runtime/query/games.h"
+#include "runtime/query/matrices.h"
+#include "runtime/query/minimax.h"
+#include "runtime/query/models.h"
+#include "runtime/query/navigation.h"
+#include "runtime/query/task.h"
+#include "runtime/value/order.h"
+
+/* A question that is being answered, and the one that waits for it. */
+typedef struct Asked {
+  const Call *call;
+  const struct Asked *outer;
+} Asked;
+
+typedef Value (*Answerer)(Session *session, const Call *call);
+
+enum {
+  MODELS = 1 << SUBJECT_MODEL,
+  MINIMAX = 1 << SUBJECT_MINIMAX,
+  MATRICES = 1 << SUBJECT_MATRIX,
+  GAMES = 1 << SUBJECT_GAME | 1 << SUBJECT_IMPARTIAL | 1 << SUBJECT_MISERE | 1 << SUBJECT_PARTIZAN,
+  PLAYABLE = MODELS | MINIMAX | GAMES,
+  MOST_ARGUMENTS = 4,
+};
+
+typedef struct Question {
+  unsigned subjects;
+  Answerer answerer; /* NULL if each subject has its own */
+} Question;
+
+static const Question QUESTIONS[BUILTIN_COUNT] = {
+    [BUILTIN_VALUE] = {PLAYABLE | MATRICES, NULL},
+    [BUILTIN_DECISIONS] = {PLAYABLE, navigation_decisions},
+    [BUILTIN_BEST] = {PLAYABLE, NULL},
+    [BUILTIN_AFTER] = {PLAYABLE, navigation_after},
+    [BUILTIN_OUTCOMES] = {MODELS | MINIMAX, navigation_outcomes},
+    [BUILTIN_PLAN] = {MODELS | MINIMAX, NULL},
+    [BUILTIN_PLANS] = {MODELS, NULL},
+    [BUILTIN_WAYS] = {MODELS, NULL},
+    [BUILTIN_STATES] = {PLAYABLE, navigation_states},
+    [BUILTIN_STATE_COUNT] = {PLAYABLE, navigation_states},
+    [BUILTIN_TERMINAL] = {PLAYABLE, navigation_terminal},
+    [BUILTIN_GRUNDY] = {GAMES, NULL},
+    [BUILTIN_OUTCOME] = {GAMES, NULL},
+    [BUILTIN_COMPARE] = {GAMES, NULL},
+    [BUILTIN_FUZZY] = {GAMES, NULL},
+    [BUILTIN_OPTIONS] = {GAMES, NULL},
+    [BUILTIN_STOPS] = {GAMES, NULL},
+    [BUILTIN_MEAN] = {GAMES, NULL},
+    [BUILTIN_TEMPERATURE] = {GAMES, NULL},
+    [BUILTIN_BIRTHDAY] = {GAMES, NULL},
+    [BUILTIN_ALPHABETA] = {MINIMAX, NULL},
+    [BUILTIN_LEAVES] = {MINIMAX, NULL},
+    [BUILTIN_SEARCH] = {MINIMAX, NULL},
+    [BUILTIN_LOWER] = {MATRICES, NULL},
+    [BUILTIN_UPPER] = {MATRICES, NULL},
+    [BUILTIN_SADDLES] = {MATRICES, NULL},
+    [BUILTIN_STRATEGY] = {MATRICES, NULL},
+    [BUILTIN_DOMINATED] = {MATRICES, NULL},
+    [BUILTIN_EQUIVALENT] = {PLAYABLE, equivalent_answer},
+    [BUILTIN_CHOICE] = {PLAYABLE, NULL},
+};
+
+static const char *name_subjects(unsigned subjects) {
+  switch (subjects) {
+  case MODELS: return "a position of a `model`";
+  case MINIMAX: return "a position of a `minimax game`";
+  case MODELS | MINIMAX: return "a position of a `model` or a `minimax game`";
+  case MATRICES: return "a matrix game";
+  case GAMES: return "an impartial or partizan game";
+  default: return "a position of a model or a game";
+  }
+}
+
+static Value refuse_subject(const Call *call, unsigned subjects) {
+  Machine *machine = call->machine;
+  call_refuse(call, 0, name_subjects(subjects));
+  if (value_kind(call->arguments[0]) != VALUE_LIST) return VALUE_NONE;
+  if (call->builtin == BUILTIN_MEAN)
+    return machine_help(machine, "the average of a list is `sum(xs) / len(xs)`");
+  if (subjects & MATRICES)
+    return machine_help(machine, "`matrix(payoffs)` makes a matrix game of a table of payoffs");
+  return VALUE_NONE;
+}
+
+static Answerer answerer_of(Subject subject) {
+  switch (subject) {
+  case SUBJECT_MODEL: return models_answer;
+  case SUBJECT_MINIMAX: return minimax_answer;
+  case SUBJECT_MATRIX: return matrices_answer;
+  default: return games_answer;
+  }
+}
+
+static bool is_being_asked(const Session *session, const Call *call) {
+  enum { LONGEST_CIRCLE_SOUGHT = 1000 }; /* a longer one runs out of stack instead */
+  const Asked *asked = session->asked;
+  for (size_t i = 0; asked && i < LONGEST_CIRCLE_SOUGHT; i++, asked = asked->outer)
+    if (asked->call->builtin == call->builtin &&
+        value_all_equal(asked->call->arguments, call->arguments, call->count))
+      return true;
+  return false;
+}
+
+static Value refuse_circle(const Call *call) {
+  Machine *machine = call->machine;
+  machine_fail(machine, call->span, "this question about %s needs its own answer",
+               machine_show(machine, call->arguments[0]));
+  return machine_help(
+      machine, "the solver adds the value of the next state by itself: a decision gives only its own step");
+}
+
+static Value answer(void *context, const Call *call) {
+  Session *session = context;
+  const Question *question = &QUESTIONS[call->builtin];
+  Subject subject = subject_of(call->arguments[0]);
+  if (!(question->subjects & 1U << subject)) return refuse_subject(call, question->subjects);
+  if (!evaluate_has_stack(session->machine, call->span)) return VALUE_NONE;
+  if (is_being_asked(session, call)) return refuse_circle(call);
+  Asked asked = {call, session->asked};
+  session->asked = &asked;
+  Value result = (question->answerer ? question->answerer : answerer_of(subject))(session, call);
+  session->asked = asked.outer;
+  return result;
+}
+
+static size_t parameter_count(Builtin question) {
+#define PARAMETERS(id, name, parameters) [BUILTIN_##id] = (parameters),
+  static const char *const lists[BUILTIN_COUNT] = {BUILTIN_QUESTIONS(PARAMETERS)};
+#undef PARAMETERS
+  size_t count = 1;
+  for (const char *at = lists[question]; *at; at++) count += *at == ',';
+  return count;
+}
+
+Value session_ask(Session *session, Span span, Builtin question, const Value *arguments, size_t count) {
+  Value all[MOST_ARGUMENTS] = {0};
+  memcpy(all, arguments, count * sizeof *all);
+  return answer(session, &(Call){session->machine, question, all, parameter_count(question), span, NULL});
+}
+
+Session *session_new(const IrProgram *program, Budget *budget, Settings settings, size_t stack_bytes) {
+  Session *session = memory_zeroed(1, sizeof *session);
+  session->settings = settings;
+  session->machine = machine_new(program, budget, stack_bytes);
+  session->machine->ask = answer;
+  session->machine->ask_context = session;
+  return session;
+}
+
+void session_free(Session *session) {
+  ARRAY_EACH (chain, &session->studies) studies_free(*chain);
+  ARRAY_EACH (remark, &session->remarks) free(*remark);
+  ARRAY_FREE(&session->studies);
+  ARRAY_FREE(&session->remarks);
+  ARRAY_FREE(&session->statistics);
+  pool_free(&session->remembered_keys);
+  values_free(&session->remembered);
+  machine_free(session->machine);
+  free(session);
+}
+
+void session_remember(Session *session, Value key, Value result) {
+  size_t entry = pool_add(&session->remembered_keys, key);
+  if (entry == session->remembered.count) ARRAY_PUSH(&session->remembered, VALUE_NONE);
+  value_replace(&session->remembered.items[entry], value_retain(result));
+}
+
+Value session_recall(const Session *session, Value key) {
+  size_t entry = pool_find(&session->remembered_keys, key);
+  return entry == NOT_FOUND ? VALUE_NONE : value_retain(session->remembered.items[entry]);
+}
+
+void session_remark(Session *session, const char *format, ...) {
+  enum { MOST_REMARKS = 100 };
+  if (session->remarks.count >= MOST_REMARKS) return;
+  Buffer text = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_vformat(&text, format, arguments);
+  va_end(arguments);
+  bool is_new = true;
+  ARRAY_EACH (remark, &session->remarks) is_new &= strcmp(*remark, buffer_string(&text)) != 0;
+  if (is_new) ARRAY_PUSH(&session->remarks, buffer_take(&text));
+  buffer_free(&text);
+}

@@ -1,0 +1,106 @@
+#include "runtime/query/task.h"
+
+#include <string.h>
+
+#include "runtime/base/system.h"
+#include "runtime/eval/position.h"
+#include "runtime/query/failure.h"
+#include "runtime/value/order.h"
+
+static bool same_options(SpaceOptions a, SpaceOptions b) {
+  return a.without_symmetry == b.without_symmetry && a.without_bound == b.without_bound &&
+         a.whole == b.whole && a.unordered == b.unordered && a.policy == b.policy;
+}
+
+/* So that an option which changes nothing does not cost a second space. */
+static SpaceOptions simplified(SpaceOptions options, Value position) {
+  if (!value_is_stored_as(position, VALUE_POSITION) || position_model(position)->has_become) return options;
+  const IrModel *model = position_model(position);
+  return (SpaceOptions){.without_symmetry = options.without_symmetry && model->symmetry_count,
+                        .without_bound = options.without_bound && model->bound.expr,
+                        .policy = options.policy};
+}
+
+/* A space of guests alone was shaped for the models in its first position. In games, only the kind of play
+   bears on that shape. */
+static bool serves(const Study *study, Value position) {
+  const ModelSpace *space = study->space;
+  if (space->instance) return true;
+  return space->subject == subject_of(position) &&
+         (space->subject != SUBJECT_MODEL || value_equal(space->guests.values.items[0], position));
+}
+
+static Study *find_study(Session *session, Span span, Value position, SpaceOptions options) {
+  size_t chain = value_is_stored_as(position, VALUE_POSITION) ? 1 + position_instance(position)->index : 0;
+  while (session->studies.count <= chain) ARRAY_PUSH(&session->studies, NULL);
+  Study **first = &session->studies.items[chain];
+  for (Study *study = *first; study; study = study->next)
+    if (!study->busy && same_options(study->options, options) && serves(study, position)) return study;
+  Study study = {.space = model_space_new(session->machine, span, position, options),
+                 .options = options,
+                 .next = *first};
+  return *first = memory_copy(&study, 1, sizeof study);
+}
+
+void studies_free(Study *study) {
+  while (study) {
+    Study *next = study->next;
+    ARRAY_EACH (kept, &study->kept)
+      if (kept->memory) kept->free(kept->memory);
+    ARRAY_FREE(&study->kept);
+    model_space_free(study->space);
+    free(study);
+    study = next;
+  }
+}
+
+void task_open(Task *task, Session *session, Span span, Value position, SpaceOptions options) {
+  Study *study = find_study(session, span, position, simplified(options, position));
+  *task = (Task){.session = session,
+                 .span = span,
+                 .position = position,
+                 .study = study,
+                 .space = study->space,
+                 .inquiry = inquiry_start(&study->space->space, session->machine->budget),
+                 .start = memory_new(study->space->space.words, sizeof(Word)),
+                 .started = system_seconds(),
+                 .outer = session->task};
+  study->busy = true;
+  study->space->span = span;
+  session->task = task;
+  model_space_pack(task->space, position, task->start);
+}
+
+void **task_kept(Task *task, void (*free_memory)(void *memory)) {
+  ARRAY_EACH (kept, &task->study->kept)
+    if (kept->free == free_memory) return &kept->memory;
+  ARRAY_PUSH(&task->study->kept, {.free = free_memory});
+  return &ARRAY_LAST(&task->study->kept).memory;
+}
+
+const char *task_subject(const Task *task) {
+  return task->space->instance ? task->space->model->name : "a sum";
+}
+
+static Statistic *statistic_of(Session *session, const char *subject, const char *method) {
+  ARRAY_EACH (statistic, &session->statistics)
+    if (statistic->subject == subject && !strcmp(statistic->method, method)) return statistic;
+  ARRAY_PUSH(&session->statistics, {.subject = subject, .method = method});
+  return &ARRAY_LAST(&session->statistics);
+}
+
+void task_close(Task *task) {
+  Inquiry *inquiry = &task->inquiry;
+  if (inquiry->method) {
+    Statistic *statistic = statistic_of(task->session, task_subject(task), inquiry->method);
+    statistic->runs++;
+    statistic->states += inquiry->states;
+    statistic->expansions += inquiry->expansions;
+    statistic->seconds += system_seconds() - task->started;
+  }
+  if (inquiry->failure) failure_complete(task);
+  task->session->task = task->outer;
+  task->study->busy = false;
+  inquiry_free(inquiry);
+  free(task->start);
+}
