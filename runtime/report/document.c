@@ -137,6 +137,16 @@ void sheet_gap(Sheet *sheet, uint64_t left_out, const char *things) {
   sheet_cell(sheet, "… %s more %s", document_count(sheet->document, left_out), things);
 }
 
+bool sheet_has_headers(const Sheet *sheet) {
+  ARRAY_EACH (column, &sheet->columns)
+    if (*column->header) return true;
+  return false;
+}
+
+SheetCell sheet_cell_at(const Sheet *sheet, const SheetRow *row, size_t column) {
+  return column < row->cell_count ? sheet->cells.items[row->first_cell + column] : (SheetCell){.text = ""};
+}
+
 /* ---- Trees ---- */
 
 static Branch *new_branch(Document *document) {
@@ -158,4 +168,21 @@ Branch *branch_add(Branch *parent, const char *format, ...) {
   *(parent->last ? &parent->last->next : &parent->first) = child;
   parent->last = child;
   return child;
+}
+
+static void draw_children(Buffer *out, const Branch *parent, Buffer *margin) {
+  size_t length = margin->length;
+  for (const Branch *child = parent->first; child; child = child->next) {
+    buffer_format(out, "%s%s%s\n", buffer_string(margin), child->next ? "├─ " : "└─ ", child->text);
+    buffer_add(margin, child->next ? "│  " : "   ");
+    draw_children(out, child, margin);
+    buffer_truncate(margin, length);
+  }
+}
+
+void branch_draw(Buffer *out, const Branch *root) {
+  Buffer margin = {0};
+  buffer_format(out, "%s\n", root->text);
+  draw_children(out, root, &margin);
+  buffer_free(&margin);
 }

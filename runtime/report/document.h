@@ -84,6 +84,8 @@ void document_free(Document *document);
 /* Text that lives as long as the document. The second frees the buffer. */
 const char *document_format(Document *document, const char *format, ...) PRINTF_LIKE(2);
 const char *document_take(Document *document, Buffer *buffer);
+/* "1,003". */
+const char *document_count(Document *document, uint64_t count);
 
 /* ---- Blocks. In text, a blank line parts them, except between paragraphs, notes or formulas in a row. ----
  */
@@ -119,14 +121,17 @@ void sheet_picture(Sheet *sheet, const char *lines);
 /* A row that reads "… 1,003 more steps" for `left_out` = 1003 and `things` = "steps". */
 void sheet_gap(Sheet *sheet, uint64_t left_out, const char *things);
 
+bool sheet_has_headers(const Sheet *sheet);
+/* An empty cell past the row's end. */
+SheetCell sheet_cell_at(const Sheet *sheet, const SheetRow *row, size_t column);
+
 /* ---- Trees ---- */
 
 /* Gives the root. */
 Branch *document_tree(Document *document, const char *format, ...) PRINTF_LIKE(2);
 /* Gives the new last child. Writers recurse, so keep a tree within some hundreds of levels. */
 Branch *branch_add(Branch *parent, const char *format, ...) PRINTF_LIKE(2);
-
-/* "1,003". */
-const char *document_count(Document *document, uint64_t count);
+/* A line for each node, joined by "├─" and "└─". */
+void branch_draw(Buffer *out, const Branch *root);
 
 #endif

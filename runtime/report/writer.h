@@ -1,4 +1,5 @@
-/* The forms that a document can take. Each writer appends whole lines. */
+/* The forms that a document can take. Each writer appends whole lines. For JSON, json_write() sets
+   the fields alone. */
 #ifndef ORMSC_RUNTIME_REPORT_WRITER_H
 #define ORMSC_RUNTIME_REPORT_WRITER_H
 
@@ -10,8 +11,6 @@ void writer_text(Buffer *out, const Document *document, bool color);
 void writer_latex(Buffer *out, const Document *document);
 /* Tables, parted by blank lines; any other block is a row of one cell for each of its lines. */
 void writer_csv(Buffer *out, const Document *document);
-/* Only the fields. */
-void writer_json(Buffer *out, const Document *document);
 
 /* For LaTeX's text mode; inside a formula, put it in \text{...}. */
 void latex_escape(Buffer *out, const char *text);

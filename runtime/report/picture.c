@@ -1,0 +1,268 @@
+#include "runtime/report/picture.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "runtime/eval/position.h"
+#include "runtime/report/plot.h"
+#include "runtime/value/print.h"
+#include "runtime/value/text.h"
+#include "support/utf8.h"
+
+enum {
+  CELL_BYTES = 40,
+  BARS_IN_A_ROW = 4, /* more get a line each */
+  SHORT_BAR = 12,
+  LONG_BAR = 40,
+};
+
+static size_t at_most(size_t count, size_t most) {
+  return count < most ? count : most;
+}
+
+static bool is_row(Value value) {
+  return value_kind(value) == VALUE_LIST || value_kind(value) == VALUE_TUPLE;
+}
+
+/* ---- Lists and boards ---- */
+
+static void write_cell(Buffer *out, Value cell) {
+  if (value_is_bool(cell))
+    buffer_add(out, value_is_true(cell) ? "■" : "·");
+  else if (value_is_player(cell))
+    buffer_add_char(out, value_member(cell)->name[0]);
+  else if (value_kind(cell) == VALUE_TEXT)
+    value_print(out, cell);
+  else
+    value_write_briefly(out, cell, CELL_BYTES);
+}
+
+/* Each cell is set to the right of `width` columns. Gives the width of the widest. */
+static size_t write_row(Buffer *out, Value row, size_t width) {
+  size_t widest = 0;
+  Buffer text = {0};
+  for (size_t i = 0; i < at_most(collection_count(row), PICTURE_COLUMNS); i++) {
+    Value cell = collection_at(row, i);
+    buffer_truncate(&text, 0);
+    write_cell(&text, cell);
+    value_release(cell);
+    size_t taken = utf8_width(text.bytes, text.length);
+    if (taken > widest) widest = taken;
+    buffer_repeat(out, " ", (i > 0) + (width > taken ? width - taken : 0));
+    buffer_add(out, buffer_string(&text));
+  }
+  buffer_free(&text);
+  return widest;
+}
+
+static size_t write_rows(Buffer *out, Value board, size_t width) {
+  size_t widest = 1;
+  for (size_t i = 0; i < at_most(collection_count(board), PICTURE_LINES + 1); i++) {
+    Value row = collection_at(board, i);
+    size_t taken = write_row(out, row, width);
+    if (taken > widest) widest = at_most(taken, CELL_BYTES);
+    buffer_add_char(out, '\n');
+    value_release(row);
+  }
+  return widest;
+}
+
+static void draw_board(Buffer *out, Value board) {
+  Buffer trial = {0};
+  write_rows(out, board, write_rows(&trial, board, 0));
+  buffer_free(&trial);
+}
+
+static bool all_elements(Value collection, bool (*holds)(Value element)) {
+  if (value_is_stored_as(collection, VALUE_RANGE) || value_is_pair(collection)) return false;
+  const Compound *compound = value_compound(collection);
+  for (size_t i = 0; i < compound->count; i++)
+    if (!holds(compound->items[i])) return false;
+  return compound->count > 0;
+}
+
+static bool is_cell(Value value) {
+  return value_is_pair(value) && pair_first(value) >= 1 && pair_first(value) <= PICTURE_LINES &&
+         pair_second(value) >= 1 && pair_second(value) <= PICTURE_COLUMNS / 2;
+}
+
+/* A set of (row, column). */
+static void draw_cells(Buffer *out, Value cells) {
+  const Compound *set = value_compound(cells);
+  int64_t rows = pair_first(set->items[set->count - 1]), columns = 1;
+  for (size_t i = 0; i < set->count; i++)
+    if (pair_second(set->items[i]) > columns) columns = pair_second(set->items[i]);
+  for (int64_t row = 1; row <= rows; row++)
+    for (int64_t column = 1; column <= columns; column++) {
+      write_cell(out, value_of_bool(collection_find(cells, pair_of_fitting(row, column)) != NOT_FOUND));
+      buffer_add_char(out, column < columns ? ' ' : '\n');
+    }
+}
+
+/* ---- Bars: "███░░ 3" ---- */
+
+static double size_at(Value sizes, size_t position) {
+  if (position >= collection_count(sizes)) return 0;
+  Value size = collection_at(sizes, position);
+  double rough = number_to_double(value_number(size));
+  value_release(size);
+  return rough > 0 && isfinite(rough) ? rough : 0;
+}
+
+static void write_label(Buffer *out, Value sizes, size_t position) {
+  if (position >= collection_count(sizes)) return;
+  Value size = collection_at(sizes, position);
+  write_cell(out, size);
+  value_release(size);
+}
+
+/* However little there is, some of it shows. */
+static size_t bar_length(double size, double largest, size_t longest) {
+  bool unscaled = largest > 1 && largest <= (double)longest;
+  return size > 0 ? (size_t)fmax(1, round(unscaled ? size : size / largest * (double)longest)) : 0;
+}
+
+static void draw_bars(Buffer *out, Value heights, Value tops) {
+  size_t count = at_most(collection_count(heights), PICTURE_LINES + 1);
+  bool in_a_row = count <= BARS_IN_A_ROW;
+  double largest = 0;
+  for (size_t i = 0; i < count; i++) largest = fmax(largest, fmax(size_at(heights, i), size_at(tops, i)));
+  size_t longest = in_a_row ? SHORT_BAR : LONG_BAR;
+  for (size_t i = 0; i < count; i++) {
+    size_t full = bar_length(size_at(heights, i), largest, longest);
+    size_t top = bar_length(size_at(tops, i), largest, longest);
+    buffer_repeat(out, "█", full);
+    buffer_repeat(out, "░", top > full ? top - full : 0);
+    /* The label takes the room of the top's, so that the next bar stays in its place from step to step. */
+    Buffer label = {0}, widest = {0};
+    write_label(&label, heights, i);
+    write_label(&widest, tops, i);
+    buffer_format(out, " %-*s%s", (int)widest.length, buffer_string(&label), in_a_row ? "  " : "\n");
+    buffer_free(&label);
+    buffer_free(&widest);
+  }
+}
+
+/* ---- Towers ---- */
+
+typedef struct Towers {
+  Value stacks[PICTURE_COLUMNS / 2];
+  size_t count, height, width; /* of the tallest stack, and of the room for each */
+  bool numbered;               /* the discs are too large to draw, or not whole */
+} Towers;
+
+static void measure_towers(Towers *towers) {
+  size_t radius = 1, digits = 1;
+  for (size_t i = 0; i < towers->count; i++) {
+    size_t height = at_most(collection_count(towers->stacks[i]), PICTURE_LINES);
+    if (height > towers->height) towers->height = height;
+    for (size_t level = 0; level < height; level++) {
+      double size = size_at(towers->stacks[i], level);
+      towers->numbered |= size < 1 || size > PICTURE_COLUMNS || size != floor(size);
+      if (!towers->numbered && (size_t)size > radius) radius = (size_t)size;
+      Buffer label = {0};
+      write_label(&label, towers->stacks[i], level);
+      if (label.length > digits) digits = label.length;
+      buffer_free(&label);
+    }
+  }
+  towers->numbered |= towers->count * (2 * radius + 2) > PICTURE_COLUMNS;
+  towers->width = towers->numbered ? (digits + 2) | 1 : 2 * radius + 1;
+}
+
+static void draw_disc(Buffer *out, const Towers *towers, Value stack, size_t level) {
+  Buffer disc = {0};
+  if (level >= collection_count(stack))
+    buffer_add(&disc, "│");
+  else if (level == PICTURE_LINES - 2 && collection_count(stack) >= PICTURE_LINES)
+    buffer_add(&disc, "…");
+  else if (towers->numbered)
+    write_label(&disc, stack, level);
+  else
+    buffer_repeat(&disc, "▄", 2 * (size_t)size_at(stack, level) + 1);
+  size_t spare = towers->width - utf8_width(disc.bytes, disc.length);
+  buffer_format(out, "%*s%s%*s ", (int)(spare / 2), "", disc.bytes, (int)(spare - spare / 2), "");
+  buffer_free(&disc);
+}
+
+static void draw_towers(Buffer *out, Value stacks) {
+  Towers towers = {.count = at_most(collection_count(stacks), COUNT_OF(towers.stacks)), .height = 1};
+  for (size_t i = 0; i < towers.count; i++) towers.stacks[i] = collection_at(stacks, i);
+  measure_towers(&towers);
+  for (size_t level = at_most(towers.height, PICTURE_LINES - 1); level--;) {
+    for (size_t i = 0; i < towers.count; i++) draw_disc(out, &towers, towers.stacks[i], level);
+    buffer_add_char(out, '\n');
+  }
+  for (size_t i = 0; i < towers.count; i++) {
+    buffer_repeat(out, "─", towers.width / 2);
+    buffer_add(out, "┴");
+    buffer_repeat(out, "─", towers.width / 2);
+    buffer_add_char(out, ' ');
+  }
+  value_release_all(towers.stacks, towers.count);
+}
+
+/* ---- Any view ---- */
+
+static void draw_picture(Buffer *out, const Value *items) {
+  switch ((PictureForm)value_small(items[0])) {
+  case PICTURE_BARS: draw_bars(out, items[1], items[2]); break;
+  case PICTURE_TOWERS: draw_towers(out, items[1]); break;
+  case PICTURE_PLOT: plot_draw(out, items[1], items[2]); break;
+  }
+}
+
+static void draw_uncut(Buffer *out, Value view) {
+  ValueKind kind = value_kind(view);
+  if (kind == VALUE_PICTURE)
+    draw_picture(out, value_compound(view)->items);
+  else if (kind == VALUE_LIST && all_elements(view, is_row))
+    draw_board(out, view);
+  else if (kind == VALUE_LIST)
+    write_row(out, view, 1);
+  else if (kind == VALUE_SET && all_elements(view, is_cell))
+    draw_cells(out, view);
+  else if (kind == VALUE_TEXT)
+    value_print(out, view);
+  else
+    value_write_briefly(out, view, PICTURE_COLUMNS);
+}
+
+static void write_cut_line(Buffer *out, const char *line, size_t length) {
+  while (length && line[length - 1] == ' ') length--;
+  bool cut = utf8_width(line, length) > PICTURE_COLUMNS;
+  if (cut) length = at_most(length, 4 * PICTURE_COLUMNS);
+  while (cut && (utf8_continues(line[length]) || utf8_width(line, length) >= PICTURE_COLUMNS)) length--;
+  buffer_add_bytes(out, line, length);
+  if (cut) buffer_add(out, "…");
+}
+
+void picture_draw(Buffer *out, Value view) {
+  Buffer uncut = {0};
+  draw_uncut(&uncut, view);
+  const char *line = buffer_string(&uncut);
+  for (size_t number = 1; *line && number <= PICTURE_LINES; number++) {
+    size_t length = strcspn(line, "\n");
+    const char *next = line + length + (line[length] != '\0');
+    if (number > 1) buffer_add_char(out, '\n');
+    if (number == PICTURE_LINES && *next)
+      buffer_add(out, "…");
+    else
+      write_cut_line(out, line, length);
+    line = next;
+  }
+  buffer_free(&uncut);
+}
+
+bool picture_exists(Value position) {
+  return value_is_stored_as(position, VALUE_POSITION) && position_model(position)->view.expr;
+}
+
+bool picture_of_position(Machine *machine, Value position, Buffer *out) {
+  if (!picture_exists(position)) return true;
+  Value view = position_evaluate(machine, position, &position_model(position)->view);
+  if (value_is_none(view)) return false;
+  picture_draw(out, view);
+  value_release(view);
+  return true;
+}

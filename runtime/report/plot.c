@@ -1,0 +1,127 @@
+#include "runtime/report/plot.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "runtime/value/collection.h"
+#include "support/utf8.h"
+
+enum { COLUMNS = 44, ROWS = 7, DOTS_ACROSS = 2, DOTS_DOWN = 4, BRAILLE = 0x2800 };
+
+typedef enum Stroke { STROKE_POINT, STROKE_START, STROKE_CONTINUE } Stroke;
+
+typedef struct Vertex {
+  double x, y;
+  Stroke stroke;
+} Vertex;
+
+typedef ARRAY(Vertex) Vertices;
+
+typedef struct Canvas {
+  double left, right, bottom, top;
+  uint8_t dots[ROWS][COLUMNS];
+  bool points[ROWS][COLUMNS];
+} Canvas;
+
+static double coordinate(Value point, size_t axis) {
+  Value number = collection_at(point, axis);
+  double rough = number_to_double(value_number(number));
+  value_release(number);
+  return rough;
+}
+
+static void gather(Vertices *vertices, Value points, Stroke first) {
+  Stroke stroke = first;
+  for (size_t i = 0; i < collection_count(points); i++) {
+    Value point = collection_at(points, i);
+    Vertex vertex = {coordinate(point, 0), coordinate(point, 1), stroke};
+    value_release(point);
+    bool drawable = isfinite(2 * vertex.x) && isfinite(2 * vertex.y); /* so are their differences */
+    if (drawable) ARRAY_PUSH(vertices, vertex);
+    stroke = drawable && first == STROKE_START ? STROKE_CONTINUE : first;
+  }
+}
+
+static Canvas canvas_around(const Vertices *vertices) {
+  Canvas canvas = {.left = INFINITY, .right = -INFINITY, .bottom = INFINITY, .top = -INFINITY};
+  ARRAY_EACH (vertex, vertices) {
+    canvas.left = fmin(canvas.left, vertex->x);
+    canvas.right = fmax(canvas.right, vertex->x);
+    canvas.bottom = fmin(canvas.bottom, vertex->y);
+    canvas.top = fmax(canvas.top, vertex->y);
+  }
+  return canvas;
+}
+
+static double share(double at, double least, double most) {
+  return most > least ? (at - least) / (most - least) : 0;
+}
+
+/* In dots from the top left corner. */
+static Vertex placed(const Canvas *canvas, Vertex vertex) {
+  return (Vertex){share(vertex.x, canvas->left, canvas->right) * (COLUMNS * DOTS_ACROSS - 1),
+                  (1 - share(vertex.y, canvas->bottom, canvas->top)) * (ROWS * DOTS_DOWN - 1), vertex.stroke};
+}
+
+static void draw_segment(Canvas *canvas, Vertex from, Vertex to) {
+  static const uint8_t BITS[DOTS_DOWN][DOTS_ACROSS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
+  long steps = 1 + lround(fmax(fabs(to.x - from.x), fabs(to.y - from.y)));
+  for (long step = 0; step <= steps; step++) {
+    double along = (double)step / (double)steps;
+    long x = lround(from.x + along * (to.x - from.x)), y = lround(from.y + along * (to.y - from.y));
+    canvas->dots[y / DOTS_DOWN][x / DOTS_ACROSS] |= BITS[y % DOTS_DOWN][x % DOTS_ACROSS];
+  }
+}
+
+static void draw_vertices(Canvas *canvas, const Vertices *vertices) {
+  ARRAY_EACH (vertex, vertices) {
+    Vertex at = placed(canvas, *vertex);
+    if (at.stroke == STROKE_POINT)
+      canvas->points[lround(at.y) / DOTS_DOWN][lround(at.x) / DOTS_ACROSS] = true;
+    else
+      draw_segment(canvas, at.stroke == STROKE_CONTINUE ? placed(canvas, vertex[-1]) : at, at);
+  }
+}
+
+typedef struct Label {
+  char text[16];
+} Label;
+
+static Label label_of(double coordinate) {
+  Label label;
+  snprintf(label.text, sizeof label.text, "%.4g", coordinate);
+  return label;
+}
+
+static void write_canvas(Buffer *out, const Canvas *canvas) {
+  Label top = label_of(canvas->top), bottom = label_of(canvas->bottom);
+  Label left = label_of(canvas->left), right = label_of(canvas->right);
+  int margin = (int)(strlen(top.text) > strlen(bottom.text) ? strlen(top.text) : strlen(bottom.text));
+  for (size_t row = 0; row < ROWS; row++) {
+    const char *label = row == ROWS - 1 ? bottom.text : !row && canvas->top > canvas->bottom ? top.text : "";
+    buffer_format(out, "%*s %s", margin, label, *label ? "┤" : "│");
+    for (size_t column = 0; column < COLUMNS; column++) {
+      uint32_t dots = canvas->dots[row][column];
+      utf8_append(out, canvas->points[row][column] ? U'●' : dots ? BRAILLE + dots : ' ');
+    }
+    buffer_add_char(out, '\n');
+  }
+  buffer_format(out, "%*s  %s%*s", margin, "", left.text, COLUMNS - (int)strlen(left.text),
+                canvas->right > canvas->left ? right.text : "");
+}
+
+void plot_draw(Buffer *out, Value points, Value lines) {
+  Vertices vertices = {0};
+  gather(&vertices, points, STROKE_POINT);
+  for (size_t i = 0; i < collection_count(lines); i++) {
+    Value line = collection_at(lines, i);
+    gather(&vertices, line, STROKE_START);
+    value_release(line);
+  }
+  if (vertices.count) {
+    Canvas canvas = canvas_around(&vertices);
+    draw_vertices(&canvas, &vertices);
+    write_canvas(out, &canvas);
+  }
+  ARRAY_FREE(&vertices);
+}

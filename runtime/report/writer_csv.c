@@ -1,0 +1,75 @@
+/* A document for a spreadsheet. Marks and pictures are left out, so that numbers stay numbers. */
+#include "runtime/report/writer.h"
+
+#include <string.h>
+
+/* A spreadsheet takes "-3" and "-0.5" as numbers, but would work out "-1/2". */
+static bool is_plain_number(const char *text) {
+  const char *end = text + (*text == '-');
+  size_t digits = strspn(end, "0123456789");
+  end += digits;
+  if (*end == '.') end += 1 + strspn(end + 1, "0123456789");
+  return digits && !*end;
+}
+
+static bool could_be_formula(const char *text) {
+  char first = text[strspn(text, " \n")];
+  return first && strchr("=+-@\t\r", first) && !is_plain_number(text);
+}
+
+void csv_write_cell(Buffer *out, const char *text) {
+  bool quoted = strpbrk(text, ",;\"\t\r\n");
+  if (quoted) buffer_add_char(out, '"');
+  if (could_be_formula(text)) buffer_add_char(out, '\'');
+  for (; *text; text++) {
+    if (*text == '"') buffer_add_char(out, '"');
+    buffer_add_char(out, *text);
+  }
+  if (quoted) buffer_add_char(out, '"');
+}
+
+static void write_field(Buffer *out, const char *text, bool is_last) {
+  csv_write_cell(out, text);
+  buffer_add_char(out, is_last ? '\n' : ',');
+}
+
+static void write_sheet(Buffer *out, const Sheet *sheet) {
+  size_t columns = sheet->columns.count;
+  if (sheet_has_headers(sheet))
+    for (size_t i = 0; i < columns; i++) write_field(out, sheet->columns.items[i].header, i + 1 == columns);
+  ARRAY_EACH (row, &sheet->rows)
+    for (size_t i = 0; i < columns; i++)
+      write_field(out, sheet_cell_at(sheet, row, i).text, i + 1 == columns);
+}
+
+static void write_lines(Buffer *out, const char *lines) {
+  while (*lines) {
+    size_t length = strcspn(lines, "\n");
+    char *line = memory_string(lines, length);
+    write_field(out, line, true);
+    free(line);
+    lines += length + (lines[length] != '\0');
+  }
+}
+
+static void write_block(Buffer *out, const Block *block) {
+  if (block->kind == BLOCK_SHEET) {
+    write_sheet(out, block->sheet);
+    return;
+  }
+  Buffer text = {0};
+  if (block->kind == BLOCK_TREE)
+    branch_draw(&text, block->tree);
+  else
+    buffer_add(&text, block->text);
+  if (block->kind == BLOCK_HEADLINE && block->aside) buffer_format(&text, " (%s)", block->aside);
+  write_lines(out, buffer_string(&text));
+  buffer_free(&text);
+}
+
+void writer_csv(Buffer *out, const Document *document) {
+  ARRAY_EACH (block, &document->blocks) {
+    if (block > document->blocks.items && (block->sheet || block[-1].sheet)) buffer_add_char(out, '\n');
+    write_block(out, block);
+  }
+}

@@ -1,0 +1,212 @@
+/* A document for LaTeX. The symbols that reports use become commands, so that pdflatex takes them; the
+   pictures of a table's rows are for terminals, and are left out. */
+#include "runtime/report/writer.h"
+
+#include <string.h>
+
+#include "support/utf8.h"
+
+/* A longer table is set in pieces, between which a page may break. */
+enum { ROWS_IN_A_PIECE = 40 };
+
+static const struct {
+  const char *character, *latex;
+} REPLACEMENTS[] = {
+    {"\\", "\\textbackslash{}"},
+    {"{", "\\{"},
+    {"}", "\\}"},
+    {"$", "\\$"},
+    {"&", "\\&"},
+    {"#", "\\#"},
+    {"%", "\\%"},
+    {"_", "\\_"},
+    {"^", "\\textasciicircum{}"},
+    {"~", "\\textasciitilde{}"},
+    {"<", "\\textless{}"},
+    {">", "\\textgreater{}"},
+    {"|", "\\textbar{}"},
+    {"\"", "\\texttt{\\char34}"},
+    /* After "\\", these would be read as its options. */
+    {"[", "{[}"},
+    {"*", "{*}"},
+    {"…", "\\ldots{}"},
+    {"≈", "$\\approx$"},
+    {"≤", "$\\le$"},
+    {"≥", "$\\ge$"},
+    {"≠", "$\\ne$"},
+    {"×", "$\\times$"},
+    {"·", "$\\cdot$"},
+    {"−", "$-$"},
+    {"±", "$\\pm$"},
+    {"∞", "$\\infty$"},
+    {"→", "$\\to$"},
+    {"←", "$\\gets$"},
+    {"↑", "$\\uparrow$"},
+    {"↓", "$\\downarrow$"},
+    {"⇒", "$\\Rightarrow$"},
+    {"⊕", "$\\oplus$"},
+    {"∈", "$\\in$"},
+    {"∅", "$\\emptyset$"},
+    {"‖", "$\\|$"},
+    {"∗", "$\\ast$"},
+    {"α", "$\\alpha$"},
+    {"β", "$\\beta$"},
+    {"γ", "$\\gamma$"},
+    {"σ", "$\\sigma$"},
+    {"π", "$\\pi$"},
+    {"Σ", "$\\Sigma$"},
+    {"●", "$\\bullet$"},
+    {"○", "$\\circ$"},
+    {"✓", "$\\surd$"},
+};
+
+/* In a drawing every character must keep its width, so these take a typewriter's likeness. */
+static const struct {
+  const char *characters, *latex;
+} LIKENESSES[] = {
+    {"─━═", "{-}"},
+    {"│┃║┤", "\\textbar{}"},
+    {"├└┌┐┘┬┴┼", "+"},
+    {"█▄▀■", "\\#"},
+    {"░·", "."},
+    {"●", "@"},
+    {"○", "o"},
+    {"╱", "/"},
+    {"╲", "\\textbackslash{}"},
+};
+
+static void escape_character(Buffer *out, const char *character) {
+  for (size_t i = 0; i < COUNT_OF(REPLACEMENTS); i++)
+    if (strcmp(character, REPLACEMENTS[i].character) == 0) {
+      buffer_add(out, REPLACEMENTS[i].latex);
+      return;
+    }
+  buffer_add(out, (unsigned char)*character < ' ' ? " " : character);
+}
+
+typedef struct Character {
+  char bytes[5];
+  uint32_t code;
+} Character;
+
+static Character next_character(const char **text) {
+  Character character = {"?", '?'};
+  size_t size = utf8_decode(*text, strnlen(*text, 4), &character.code);
+  memcpy(character.bytes, *text, size);
+  *text += size ? size : 1;
+  return character;
+}
+
+void latex_escape(Buffer *out, const char *text) {
+  while (*text) {
+    Character character = next_character(&text);
+    escape_character(out, character.bytes);
+  }
+}
+
+static const char *likeness(Character character) {
+  if (character.code == '\n') return "\\\\\n\\mbox{}";
+  if (character.code == ' ') return "~";
+  if (character.code == '-') return "{-}";
+  if (character.code >> 8 == 0x28) return "."; /* the dots of a plot */
+  for (size_t i = 0; i < COUNT_OF(LIKENESSES); i++)
+    if (strstr(LIKENESSES[i].characters, character.bytes)) return LIKENESSES[i].latex;
+  return NULL;
+}
+
+static void write_drawing(Buffer *out, const char *lines) {
+  buffer_add(out, "\\begin{flushleft}\\ttfamily\n\\mbox{}");
+  while (*lines && strcmp(lines, "\n") != 0) {
+    Character character = next_character(&lines);
+    const char *like = likeness(character);
+    if (like)
+      buffer_add(out, like);
+    else
+      escape_character(out, character.bytes);
+  }
+  buffer_add(out, "\n\\end{flushleft}\n");
+}
+
+static void write_between(Buffer *out, const char *before, const char *text, const char *after) {
+  buffer_add(out, before);
+  latex_escape(out, text);
+  buffer_add(out, after);
+}
+
+/* ---- Tables ---- */
+
+static void write_cell(Buffer *out, SheetCell cell, size_t column) {
+  bool negative = cell.text[0] == '-' && cell.text[1] >= '0' && cell.text[1] <= '9';
+  buffer_format(out, "%s%s%s", column ? " & " : "", cell.marked ? "\\textbf{" : "", negative ? "$-$" : "");
+  write_between(out, "", cell.text + negative, cell.marked ? "}$^*$" : "");
+}
+
+static void begin_tabular(Buffer *out, const Sheet *sheet) {
+  buffer_add(out, "\\begin{center}\n\\begin{tabular}{");
+  ARRAY_EACH (column, &sheet->columns)
+    buffer_format(out, "%s%c", column->ruled ? "|" : "", column->align == ALIGN_RIGHT ? 'r' : 'l');
+  buffer_add(out, "}\n");
+  if (!sheet_has_headers(sheet)) return;
+  for (size_t i = 0; i < sheet->columns.count; i++)
+    write_cell(out, (SheetCell){.text = sheet->columns.items[i].header}, i);
+  buffer_add(out, " \\\\\n\\hline\n");
+}
+
+static void write_row(Buffer *out, const Sheet *sheet, const SheetRow *row) {
+  if (row->is_gap) {
+    buffer_format(out, "\\multicolumn{%zu}{l}", sheet->columns.count);
+    write_between(out, "{", sheet_cell_at(sheet, row, 0).text, "}");
+  }
+  for (size_t i = 0; !row->is_gap && i < sheet->columns.count; i++)
+    write_cell(out, sheet_cell_at(sheet, row, i), i);
+  buffer_add(out, " \\\\\n");
+}
+
+static void write_sheet(Buffer *out, const Sheet *sheet) {
+  size_t next = 0;
+  do {
+    begin_tabular(out, sheet);
+    for (size_t i = 0; i < ROWS_IN_A_PIECE && next < sheet->rows.count; i++, next++) {
+      const SheetRow *row = &sheet->rows.items[next];
+      if (row->ruled && (i || !sheet_has_headers(sheet))) buffer_add(out, "\\hline\n");
+      write_row(out, sheet, row);
+    }
+    buffer_add(out, "\\end{tabular}\n\\end{center}\n");
+  } while (next < sheet->rows.count);
+}
+
+/* ---- Blocks ---- */
+
+static void write_block(Buffer *out, const Block *block) {
+  Buffer drawing = {0};
+  switch (block->kind) {
+  case BLOCK_HEADLINE:
+    write_between(out, "\\noindent\\textbf{", block->text, "}");
+    if (block->aside) write_between(out, "\\quad(", block->aside, ")");
+    buffer_add_char(out, '\n');
+    break;
+  case BLOCK_HEADING: write_between(out, "\\subsubsection*{", block->text, "}\n"); break;
+  case BLOCK_PARAGRAPH: write_between(out, "\\noindent ", block->text, "\n"); break;
+  case BLOCK_NOTE: write_between(out, "\\noindent{\\small ", block->text, "}\n"); break;
+  case BLOCK_PREFORMATTED: write_drawing(out, block->text); break;
+  case BLOCK_FORMULA:
+    if (block->aside)
+      buffer_format(out, "\\[ %s \\]\n", block->aside);
+    else
+      write_between(out, "\\[ \\text{", block->text, "} \\]\n");
+    break;
+  case BLOCK_SHEET: write_sheet(out, block->sheet); break;
+  case BLOCK_TREE:
+    branch_draw(&drawing, block->tree);
+    write_drawing(out, drawing.bytes);
+    break;
+  }
+  buffer_free(&drawing);
+}
+
+void writer_latex(Buffer *out, const Document *document) {
+  ARRAY_EACH (block, &document->blocks) {
+    if (block > document->blocks.items) buffer_add_char(out, '\n');
+    write_block(out, block);
+  }
+}
