@@ -1,56 +1,191 @@
+# make            builds build/ormsc (V=1 shows the commands)
+# make setup      installs the tools and libraries that are missing
+# make demo       solves Prince's Pub
+# make test       runs every test
+# make install    honours PREFIX and DESTDIR, as does make uninstall
+# make dist       makes a source archive, and make deb a Debian package
+# make coverage   runs the tests and reports the lines that they reach
+# make format     formats the C code; make lint checks it
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+BISON ?= bison
+FLEX ?= flex
+
+VERSION := $(shell sed -n 's/^.define ORMSC_VERSION "\(.*\)"/\1/p' runtime/cli/version.h)
+CORES = $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+
+# Homebrew keeps its libraries, and its newer bison and flex, off the usual paths.
+BREW := $(shell [ "$$(uname)" = Darwin ] && brew --prefix 2>/dev/null)
+ifneq ($(BREW),)
+override CPPFLAGS += -isystem $(BREW)/include
+override LDFLAGS += -L$(BREW)/lib
+TOOL_PATH := PATH="$(BREW)/opt/bison/bin:$(BREW)/opt/flex/bin:$$PATH"
+endif
+
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-ALL_CFLAGS = -std=c17 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -I. -I$(BUILD) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+LANGUAGE = -std=c17 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -I. -I$(BUILD) $(CPPFLAGS)
+ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) $(CFLAGS)
 LIBS := -lgmp -lyajl -lm -lpthread -ldl
 
-SOURCES := $(filter-out runtime/cli/main.c,$(wildcard support/*.c lang/*.c lang/*/*.c runtime/*/*.c runtime/*/*/*.c))
-GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard lang/*.y)) $(patsubst %.l,$(BUILD)/%.c,$(wildcard lang/*.l))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
-TEST_SOURCES := $(wildcard tests/unit/*.c tests/property/*.c)
-TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/helpers/*.c))
-TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+# $(call step,LABEL) starts a recipe: it makes the target's folder and names the step.
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+step = @mkdir -p $(@D)$(if $(V)$(SILENT),, && printf '  %-6s %s\n' $(1) $@)
+Q := $(if $(V),,@)
 
-.PHONY: all test clean
+# $(call files_under,FOLDERS,PATTERN)
+files_under = $(sort $(wildcard $(foreach depth,/ /*/ /*/*/,$(addsuffix $(depth)$(2),$(1)))))
+
+SOURCES := $(filter-out runtime/cli/main.c,$(call files_under,support lang runtime,*.c))
+PARSERS := $(patsubst %.y,$(BUILD)/%.c,$(wildcard lang/*.y)) $(patsubst %.l,$(BUILD)/%.c,$(wildcard lang/*.l))
+TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/property/*.c))
+TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/helpers/*.c))
+RUNNER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/runner/*.c))
+C_FILES := $(call files_under,support lang runtime tests,*.[ch])
+
+.PHONY: all setup demo test test-programs coverage format lint install uninstall dist deb clean
 .SECONDARY:
+.DELETE_ON_ERROR:
+.SUFFIXES:
 
 all: $(BUILD)/libormsc.a $(if $(wildcard runtime/cli/main.c),$(BUILD)/ormsc)
 
+# ---- Files in the binary ----
+
+# $(call embed,NAME,FOLDER,SUFFIX) defines embedded_NAME: see runtime/base/embedded.h.
+define embed
+EMBEDDED += $(BUILD)/embedded/$(1).c
+$(BUILD)/embedded/$(1).c: scripts/embed.sh $(call files_under,$(2),*$(3)) $(wildcard $(2)/. $(2)/*/.)
+	$$(call step,EMBED)
+	$(Q)sh scripts/embed.sh embedded_$(1) $(2) '$(3)' $(call files_under,$(2),*$(3)) >$$@
+endef
+
+$(eval $(call embed,stdlib,stdlib,.orms))
+$(eval $(call embed,examples,examples,.orms))
+
+# ---- The program ----
+
+GENERATED := $(PARSERS) $(EMBEDDED)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
+ALL_OBJECTS := $(OBJECTS) $(BUILD)/runtime/cli/main.o $(TESTS:=.o) $(TEST_HELPERS) $(RUNNER)
+
 $(BUILD)/ormsc: $(BUILD)/runtime/cli/main.o $(BUILD)/libormsc.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(call step,LINK)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/libormsc.a: $(OBJECTS)
-	@rm -f $@
-	@$(AR) qcs $@ $^
-
 $(BUILD)/tests/helpers.a: $(TEST_HELPERS)
-	@mkdir -p $(@D) && rm -f $@
-	@$(AR) qcs $@ $^
+$(BUILD)/libormsc.a $(BUILD)/tests/helpers.a:
+	$(call step,AR)
+	$(Q)rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
-
-$(filter $(BUILD)/lang/%,$(OBJECTS)): | $(GENERATED)
-
-$(BUILD)/lang/%.c: lang/%.y
-	@mkdir -p $(@D)
-	bison -Wall --defines=$(@:.c=.h) -o $@ $<
-
-$(BUILD)/lang/%.c: lang/%.l
-	@mkdir -p $(@D)
-	flex --header-file=$(@:.c=.h) -o $@ $<
+	$(call step,CC)
+	$(Q)$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(GENERATED:.c=.o): %.o: %.c
-	$(CC) $(ALL_CFLAGS) -w -MMD -MP -c -o $@ $<
+	$(call step,CC)
+	$(Q)$(CC) $(ALL_CFLAGS) -w -MMD -MP -c -o $@ $<
+
+$(filter $(BUILD)/lang/%,$(OBJECTS)): | $(PARSERS)
+
+$(BUILD)/lang/%.c: lang/%.y
+	$(call step,BISON)
+	$(Q)$(TOOL_PATH) $(BISON) -Wall --defines=$(@:.c=.h) -o $@ $<
+
+$(BUILD)/lang/%.c: lang/%.l
+	$(call step,FLEX)
+	$(Q)$(TOOL_PATH) $(FLEX) --header-file=$(@:.c=.h) -o $@ $<
+
+-include $(ALL_OBJECTS:.o=.d)
+
+# ---- A first visit ----
+
+setup:
+	@$(TOOL_PATH) CC='$(CC)' FLAGS='$(CPPFLAGS) $(LDFLAGS)' sh scripts/setup.sh
+
+# In `make setup demo`, nothing is built until setup has finished, and then every core helps.
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+$(ALL_OBJECTS) $(GENERATED): | setup
+MAKEFLAGS += -j$(CORES)
+endif
+
+demo: $(BUILD)/ormsc
+	$(BUILD)/ormsc run examples/sequential/princes_pub.orms
+
+# ---- Tests ----
 
 $(TESTS): %: %.o $(BUILD)/tests/helpers.a $(BUILD)/libormsc.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LIBS)
+	$(call step,LINK)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LIBS)
 
-test: all $(TESTS)
-	@for test in $(TESTS); do $$test || exit 1; done
+$(BUILD)/tests/run: $(RUNNER) $(BUILD)/libormsc.a
+	$(call step,LINK)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
+
+# What `make test` runs; make test ONLY=tests/cases/games narrows it. See tests/runner/main.c.
+ONLY ?= $(TESTS) tests/cases tests/cli examples $(wildcard README.md SPEC.md docs)
+
+test-programs: $(BUILD)/ormsc $(BUILD)/tests/run $(filter $(TESTS),$(ONLY))
+
+test: test-programs
+	$(Q)$(BUILD)/tests/run $(BUILD)/ormsc $(ONLY)
+
+coverage:
+	$(Q)find $(BUILD)/coverage -name '*.gcda' -exec rm {} + 2>/dev/null || true
+	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage' test
+	$(Q)sh scripts/coverage.sh $(BUILD)/coverage $(SOURCES)
+
+# ---- The form of the code ----
+
+format:
+	$(Q)clang-format -i $(C_FILES)
+
+lint: $(PARSERS)
+	$(Q)sh scripts/layers.sh $(filter-out tests/%,$(C_FILES)) $(wildcard lang/*.[ly])
+	$(Q)clang-format --dry-run --Werror $(C_FILES)
+	$(Q)printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(CORES) -n 8 sh -c \
+	  'clang-tidy --quiet "$$@" -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics' clang-tidy
+
+# ---- Installing and packaging ----
+
+$(BUILD)/ormsc.1: $(BUILD)/ormsc
+	$(call step,MAN)
+	$(Q)$< manual >$@
+
+$(BUILD)/completion.%: $(BUILD)/ormsc
+	$(call step,SHELL)
+	$(Q)$< completion $* >$@
+
+# Each is SOURCE:PLACE, under PREFIX.
+ZSH_FUNCTIONS ?= share/zsh/site-functions
+INSTALLED = $(BUILD)/ormsc:bin/ormsc \
+  $(BUILD)/ormsc.1:share/man/man1/ormsc.1 \
+  $(BUILD)/completion.bash:share/bash-completion/completions/ormsc \
+  $(BUILD)/completion.zsh:$(ZSH_FUNCTIONS)/_ormsc \
+  $(foreach file,$(wildcard editors/vim/*/*.vim),$(file):$(file:editors/vim/%=share/vim/vimfiles/%)) \
+  $(foreach file,LICENSE README.md SPEC.md $(call files_under,docs,*.*),$(file):share/doc/ormsc/$(file))
+
+install: $(foreach pair,$(INSTALLED),$(firstword $(subst :, ,$(pair))))
+	$(Q)for pair in $(INSTALLED); do \
+	  place="$(DESTDIR)$(PREFIX)/$${pair#*:}"; \
+	  case $$pair in *:bin/*) mode=755 ;; *) mode=644 ;; esac; \
+	  (umask 022 && mkdir -p "$${place%/*}") && install -m $$mode "$${pair%%:*}" "$$place" || exit 1; \
+	done
+	@echo "Installed $(DESTDIR)$(PREFIX)/bin/ormsc"
+
+uninstall:
+	$(Q)for pair in $(INSTALLED); do rm -f "$(DESTDIR)$(PREFIX)/$${pair#*:}"; done
+	$(Q)rm -rf "$(DESTDIR)$(PREFIX)/share/doc/ormsc"
+
+dist:
+	$(Q)sh scripts/dist.sh ormsc-$(VERSION)
+
+deb: $(BUILD)/ormsc
+	$(Q)rm -rf $(BUILD)/deb
+	$(Q)$(MAKE) -s install DESTDIR=$(BUILD)/deb/root PREFIX=/usr ZSH_FUNCTIONS=share/zsh/vendor-completions
+	$(Q)sh scripts/deb.sh $(BUILD)/deb $(VERSION)
 
 clean:
 	rm -rf $(BUILD)
-
--include $(OBJECTS:.o=.d) $(TESTS:=.d) $(TEST_HELPERS:.o=.d) $(BUILD)/runtime/cli/main.d

@@ -86,6 +86,10 @@ void document_preformatted(Document *document, const char *lines) {
   add_block(document, BLOCK_PREFORMATTED, NULL)->text = copied(document, lines);
 }
 
+void document_verbatim(Document *document, const char *line) {
+  add_block(document, BLOCK_VERBATIM, NULL)->text = copied(document, line);
+}
+
 void document_formula(Document *document, const char *text, const char *latex) {
   add_block(document, BLOCK_FORMULA, latex)->text = copied(document, text);
 }

@@ -59,6 +59,7 @@ typedef enum BlockKind {
   BLOCK_PARAGRAPH,
   BLOCK_NOTE,
   BLOCK_PREFORMATTED,
+  BLOCK_VERBATIM,
   BLOCK_FORMULA,
   BLOCK_SHEET,
   BLOCK_TREE,
@@ -99,6 +100,8 @@ void document_paragraph(Document *document, const char *format, ...) PRINTF_LIKE
 void document_note(Document *document, const char *format, ...) PRINTF_LIKE(2);
 /* Lines parted by "\n" that keep their layout, such as a picture. */
 void document_preformatted(Document *document, const char *lines);
+/* A line that text gives exactly as it is. */
+void document_verbatim(Document *document, const char *line);
 /* `latex` is for math mode and is not escaped: see latex_escape() in runtime/report/writer.h. */
 void document_formula(Document *document, const char *text, const char *latex);
 

@@ -186,6 +186,7 @@ static void write_block(Buffer *out, const Block *block) {
     buffer_add_char(out, '\n');
     break;
   case BLOCK_HEADING: write_between(out, "\\subsubsection*{", block->text, "}\n"); break;
+  case BLOCK_VERBATIM:
   case BLOCK_PARAGRAPH: write_between(out, "\\noindent ", block->text, "\n"); break;
   case BLOCK_NOTE: write_between(out, "\\noindent{\\small ", block->text, "}\n"); break;
   case BLOCK_PREFORMATTED: write_drawing(out, block->text); break;

@@ -195,6 +195,7 @@ static void put_block(Page *page, const Block *block) {
   case BLOCK_HEADING: put_wrapped(page, BOLD, block->text); break;
   case BLOCK_PARAGRAPH: put_wrapped(page, NULL, block->text); break;
   case BLOCK_NOTE: put_wrapped(page, FAINT, block->text); break;
+  case BLOCK_VERBATIM: buffer_format(page->out, "%s\n", block->text); break;
   case BLOCK_PREFORMATTED:
   case BLOCK_FORMULA: put_indented(page, block->text); break;
   case BLOCK_SHEET: put_sheet(page, block->sheet); break;

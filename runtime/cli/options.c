@@ -1,0 +1,170 @@
+#include "runtime/cli/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+#define IN(member) offsetof(Options, member)
+
+/* The commands that solve a model. */
+#define SOLVING "run"
+
+const Option OPTIONS[] = {
+    {"-e", OPTION_TEXTS, IN(expressions), "check " SOLVING, .argument = "EXPR", .alias = "--expression",
+     .help = "use this expression instead of the file's queries; may be repeated"},
+    {"-D", OPTION_TEXTS, IN(defines), "check " SOLVING, .argument = "NAME=EXPR", .alias = "--define",
+     .help = "set a param, as in -D n=10; may be repeated"},
+    {"--explain", OPTION_SWITCH, IN(explain), SOLVING, .help = "show the work, as a textbook does"},
+    {"--full", OPTION_SWITCH, IN(full), SOLVING, .help = "do not shorten long plans, tables and fractions"},
+    {"--format", OPTION_CHOICE, IN(format), "run", .argument = "FORM", .choices = "text latex csv",
+     .initial = "text", .help = "the form of reports and tables"},
+    {"--json", OPTION_SWITCH, IN(json), "check examples " SOLVING,
+     .help = "write a line of JSON for each result, warning and error"},
+    {"--stats", OPTION_SWITCH, IN(stats), SOLVING, .help = "show the methods, states, time and memory used"},
+    {"--method", OPTION_TEXT, IN(method), SOLVING, .argument = "NAME",
+     .help = "solve by this method, if it is right for the model"},
+    {"--verify", OPTION_SWITCH, IN(verify), SOLVING,
+     .help = "also solve without the model's bound and symmetry, and compare"},
+    {"--search", OPTION_SUBSET, IN(search), SOLVING, .argument = "LIST",
+     .choices = "deepening history aspiration minimal", .initial = "all",
+     .help = "the heuristics that search() may use"},
+    {"--native", OPTION_CHOICE, IN(native), SOLVING, .argument = "WHEN", .choices = "auto always never check",
+     .initial = "auto", .help = "compile the model to machine code"},
+    {"--seed", OPTION_COUNT, IN(seed), SOLVING, .argument = "N", .most = UINT64_MAX, .initial = "0",
+     .help = "where random numbers start"},
+    {"--time-limit", OPTION_SECONDS, IN(time_limit), SOLVING, .argument = "SECONDS",
+     .help = "stop after so long, and say how far the solver came"},
+    {"--memory-limit", OPTION_SIZE, IN(memory_limit), SOLVING, .argument = "SIZE",
+     .help = "stop at so much memory, such as 500M or 4G; by default, 80% of what there is"},
+    {"--color", OPTION_CHOICE, IN(color), .argument = "WHEN", .choices = "auto always never",
+     .initial = "auto", .implied = "always", .alias = "--colour", .help = "use colour"},
+    {"--help", OPTION_SWITCH, IN(help), .alias = "-h", .help = "show how to use the command"},
+    {"--version", OPTION_SWITCH, IN(version), .help = "show the version"},
+    {0},
+};
+
+int word_position(const char *words, const char *word, size_t length) {
+  for (int position = 0; *words; position++) {
+    size_t size = strcspn(words, " ");
+    if (size == length && memcmp(words, word, length) == 0) return position;
+    words += size + (words[size] == ' ');
+  }
+  return -1;
+}
+
+void words_write(Buffer *out, const char *words, const char *separator, const char *last) {
+  for (; *words; words++) {
+    if (*words == ' ')
+      buffer_add(out, strchr(words + 1, ' ') ? separator : last);
+    else
+      buffer_add_char(out, *words);
+  }
+}
+
+bool option_applies(const Option *option, const char *command) {
+  return !option->commands || (command && word_position(option->commands, command, strlen(command)) >= 0);
+}
+
+void options_free(Options *options) {
+  for (const Option *option = OPTIONS; option->name; option++)
+    if (option->kind == OPTION_TEXTS) ARRAY_FREE((Words *)((char *)options + option->offset));
+  ARRAY_FREE(&options->operands);
+}
+
+/* ---- Values ---- */
+
+static bool read_choice(const Option *option, const char *value, unsigned *choice) {
+  int position = word_position(option->choices, value, strlen(value));
+  if (position >= 0) *choice = (unsigned)position;
+  return position >= 0;
+}
+
+static bool read_subset(const Option *option, const char *value, unsigned *subset) {
+  *subset = strcmp(value, "all") == 0 ? ~0U : 0;
+  if (*subset || strcmp(value, "none") == 0) return true;
+  for (;; value++) {
+    size_t length = strcspn(value, ",");
+    int position = word_position(option->choices, value, length);
+    if (position < 0) return false;
+    *subset |= 1U << position;
+    value += length;
+    if (!*value) return true;
+  }
+}
+
+static bool read_count(const Option *option, const char *value, uint64_t *count) {
+  char *end;
+  errno = 0;
+  *count = strtoull(value, &end, 10);
+  return isdigit((unsigned char)*value) && !*end && !errno && *count >= option->least &&
+         *count <= option->most;
+}
+
+/* Gives what follows the number, or NULL unless that is positive. */
+static const char *read_positive(const char *value, double *number) {
+  char *end;
+  *number = strtod(value, &end);
+  return (isdigit((unsigned char)*value) || *value == '.') && *number > 0 ? end : NULL;
+}
+
+static bool read_seconds(const char *value, double *seconds) {
+  const char *unit = read_positive(value, seconds);
+  return unit && (!*unit || strcmp(unit, "s") == 0);
+}
+
+/* Bytes, or K, M, G or T with an optional "B" or "iB". Less than a megabyte is surely a forgotten unit. */
+static bool read_size(const char *value, uint64_t *bytes) {
+  static const char UNITS[] = "KMGT";
+  double size;
+  const char *unit = read_positive(value, &size);
+  if (!unit) return false;
+  unit += *unit == ' ';
+  const char *prefix = *unit ? strchr(UNITS, toupper((unsigned char)*unit)) : NULL;
+  if (prefix) {
+    size *= (double)((uint64_t)1 << 10 * (prefix - UNITS + 1));
+    unit += 1 + (strcasecmp(unit + 1, "iB") == 0);
+  }
+  *bytes = size < 0x1p62 ? (uint64_t)size : (uint64_t)1 << 62;
+  return (!*unit || strcasecmp(unit, "B") == 0) && size >= 0x1p20;
+}
+
+static bool read_value(const Option *option, const char *value, void *member) {
+  switch (option->kind) {
+  case OPTION_SWITCH: *(bool *)member = true; break;
+  case OPTION_TEXT:
+  case OPTION_PATH: *(const char **)member = value; break;
+  case OPTION_TEXTS: ARRAY_PUSH((Words *)member, value); break;
+  case OPTION_CHOICE: return read_choice(option, value, member);
+  case OPTION_SUBSET: return read_subset(option, value, member);
+  case OPTION_COUNT: return read_count(option, value, member);
+  case OPTION_SECONDS: return read_seconds(value, member);
+  case OPTION_SIZE: return read_size(value, member);
+  }
+  return true;
+}
+
+static void write_range(Buffer *out, const Option *option) {
+  if (option->kind == OPTION_CHOICE) {
+    words_write(out, option->choices, ", ", " or ");
+  } else if (option->kind == OPTION_SUBSET) {
+    buffer_add(out, "all, none, or some of ");
+    words_write(out, option->choices, ",", ",");
+  } else if (option->kind == OPTION_COUNT) {
+    buffer_format(out, "a whole number from %" PRIu64 " to %" PRIu64, option->least, option->most);
+  } else {
+    buffer_add(out, option->kind == OPTION_SECONDS ? "a positive number of seconds, such as 10 or 0.5"
+                                                   : "a size of at least 1M, such as 500M or 4G");
+  }
+}
+
+Diagnostic *option_set(const Option *option, const char *value, Options *options) {
+  if (read_value(option, value, (char *)options + option->offset)) return NULL;
+  Buffer range = {0};
+  write_range(&range, option);
+  Diagnostic *error = diagnostic_new(SEVERITY_ERROR, (Span){0}, "`%s` needs %s, but this is `%s`",
+                                     option->name, range.bytes, value);
+  buffer_free(&range);
+  return error;
+}

@@ -1,0 +1,83 @@
+/* `ormsc run`: answers the queries in order, and stops at the first that fails. */
+#include "runtime/cli/workspace.h"
+#include "runtime/eval/queries.h"
+#include "runtime/report/queries.h"
+
+static bool fill_document(Workspace *workspace, const IrQuery *query, const Values *cells,
+                          Document *document) {
+  const Options *options = &workspace->invocation->options;
+  Machine *machine = workspace->session->machine;
+  if (query->kind == IR_QUERY_TABLE) return report_table(machine, query, cells, options->json, document);
+  if (query->kind == IR_QUERY_PRINT) {
+    bool as_row = !options->json && options->format == FORMAT_CSV;
+    return report_print(machine, query, cells, as_row, document);
+  }
+  ReportOptions reporting = {.full = options->full, .explain = options->explain, .json = options->json};
+  return report_solve(workspace->session, query->exprs[0]->span, cells->items[0], reporting, document);
+}
+
+/* A blank line sets off a report, and parts two tables. In LaTeX it starts every paragraph. */
+static bool needs_blank_line(const Console *console, const IrQuery *before, const IrQuery *query) {
+  if (!before || console->json) return false;
+  if (console->format == FORMAT_LATEX) return true;
+  return before->kind == IR_QUERY_SOLVE || query->kind == IR_QUERY_SOLVE ||
+         (before->kind == IR_QUERY_TABLE && query->kind == IR_QUERY_TABLE);
+}
+
+static Status write_blank_line(Console *console) {
+  Buffer line = {0};
+  buffer_add_char(&line, '\n');
+  return console_write(console, &line);
+}
+
+/* `before` is the last query that showed something, or NULL. */
+static Status answer(Workspace *workspace, const IrQuery *before, const IrQuery *query, Document *document) {
+  Values cells = {0};
+  bool answered = query_evaluate(workspace->session->machine, query, &cells) &&
+                  fill_document(workspace, query, &cells, document);
+  values_free(&cells);
+  if (!answered) return workspace_fail(workspace);
+  workspace_show_warnings(workspace);
+  Console *console = workspace->console;
+  Status status = needs_blank_line(console, before, query) ? write_blank_line(console) : STATUS_DONE;
+  return status ? status : console_write_document(console, document);
+}
+
+static Status check_assertion(Workspace *workspace, const IrQuery *query, Document *document) {
+  Verdict verdict = query_assert(workspace->session->machine, query);
+  if (verdict == VERDICT_ERROR) return workspace_fail(workspace);
+  workspace_show_warnings(workspace);
+  json_bool(document->fields, "holds", verdict == VERDICT_HOLDS);
+  Status status = console_write_document(workspace->console, document);
+  if (verdict == VERDICT_HOLDS) return status;
+  workspace_fail(workspace);
+  return STATUS_FAILED;
+}
+
+static Status run_query(Workspace *workspace, const IrQuery *before, const IrQuery *query) {
+  workspace->query = query;
+  if (!budget_poll(&workspace->budget)) {
+    machine_fail_budget(workspace->session->machine, query->span);
+    return workspace_fail(workspace);
+  }
+  Document *document = console_new_document();
+  json_text(document->fields, "query", query_keyword(query));
+  if (query->span.source) json_count(document->fields, "line", span_line(query->span));
+  Status status = query->kind == IR_QUERY_ASSERT ? check_assertion(workspace, query, document)
+                                                 : answer(workspace, before, query, document);
+  document_free(document);
+  return status;
+}
+
+Status command_run(Invocation *invocation) {
+  Workspace workspace;
+  Status status = workspace_open(&workspace, invocation, invocation->options.operands.items[0]);
+  const IrQuery *before = NULL;
+  for (size_t i = 0; !status && i < workspace.program->query_count; i++) {
+    const IrQuery *query = &workspace.program->queries[i];
+    status = run_query(&workspace, before, query);
+    if (query->kind != IR_QUERY_ASSERT) before = query;
+  }
+  workspace_close(&workspace);
+  return status;
+}

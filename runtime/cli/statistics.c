@@ -1,0 +1,50 @@
+#include "runtime/cli/statistics.h"
+
+#include "runtime/base/system.h"
+
+static void add_sheet(Document *document, const Session *session) {
+  static const char *const HEADERS[] = {"model", "method", "runs", "states", "expansions", "seconds"};
+  Sheet *sheet = document_sheet(document);
+  for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
+    sheet_column(sheet, i < 2 ? ALIGN_LEFT : ALIGN_RIGHT, HEADERS[i]);
+  ARRAY_EACH (statistic, &session->statistics) {
+    sheet_row(sheet);
+    sheet_cell(sheet, "%s", statistic->subject);
+    sheet_cell(sheet, "%s", statistic->method);
+    sheet_cell(sheet, "%s", document_count(document, statistic->runs));
+    sheet_cell(sheet, "%s", document_count(document, statistic->states));
+    sheet_cell(sheet, "%s", document_count(document, statistic->expansions));
+    sheet_cell(sheet, "%.3f", statistic->seconds);
+  }
+}
+
+static void add_methods(Json *methods, const Session *session) {
+  ARRAY_EACH (statistic, &session->statistics) {
+    Json *object = json_object(methods, NULL);
+    json_text(object, "model", statistic->subject);
+    json_text(object, "method", statistic->method);
+    json_count(object, "runs", statistic->runs);
+    json_count(object, "states", statistic->states);
+    json_count(object, "expansions", statistic->expansions);
+    json_measure(object, "seconds", statistic->seconds);
+  }
+}
+
+void statistics_show(Console *console, const Session *session) {
+  double seconds = budget_elapsed(session->machine->budget);
+  size_t peak = system_memory_peak();
+  Document *document = console_new_document();
+  document_heading(document, "Statistics: %.3f s, %.1f MB at the peak", seconds, (double)peak / (1 << 20));
+  if (session->statistics.count) add_sheet(document, session);
+  json_text(document->fields, "kind", "statistics");
+  json_measure(document->fields, "seconds", seconds);
+  json_count(document->fields, "peak_bytes", peak);
+  add_methods(json_array(document->fields, "methods"), session);
+  Json *remarks = json_array(document->fields, "remarks");
+  ARRAY_EACH (remark, &session->remarks) {
+    document_paragraph(document, "%s", *remark);
+    json_text(remarks, NULL, *remark);
+  }
+  console_show_document(console, document);
+  document_free(document);
+}

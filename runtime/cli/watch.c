@@ -1,0 +1,102 @@
+#include "runtime/cli/watch.h"
+
+#include <unistd.h>
+
+#include "runtime/base/system.h"
+#include "runtime/cli/statistics.h"
+#include "runtime/query/task.h"
+
+enum {
+  GUARDED_BYTES = 1 << 20, /* smaller allocations are left to the budget */
+  RESERVE_BYTES = 1 << 20, /* kept back for the last message */
+};
+
+static const double PROGRESS_DELAY = 1, PROGRESS_INTERVAL = 0.2;
+/* Some programs, such as `timeout`, send a signal twice at once: to the process, and to its group. */
+static const double ECHO_SECONDS = 0.2;
+
+/* ---- Memory ---- */
+
+static bool allows(void *context, size_t bytes) {
+  Budget *budget = &((Workspace *)context)->budget;
+  if (budget_has_room(budget, bytes)) return true;
+  budget->overrun = OVERRUN_MEMORY;
+  return false;
+}
+
+static void exhausted_again(void *context) {
+  (void)context;
+  fputs("error: there is no memory left\n", stderr);
+  _exit(STATUS_LIMIT);
+}
+
+static void report_exhaustion(Workspace *workspace) {
+  Machine *machine = workspace->session->machine;
+  Task *task = workspace->session->task;
+  Span span = task ? task->span : workspace->query ? workspace->query->span : (Span){0};
+  diagnostic_free(machine_take_error(machine));
+  if (workspace->budget.overrun == OVERRUN_MEMORY)
+    machine_fail_budget(machine, span);
+  else
+    machine_fail(machine, span, "there is no memory left");
+  workspace->budget.overrun = OVERRUN_MEMORY;
+  if (task) task_summarize(task, machine->error);
+  workspace_fail(workspace);
+  if (workspace->invocation->options.stats) statistics_show(workspace->console, workspace->session);
+}
+
+static void exhausted(void *context) {
+  Workspace *workspace = context;
+  free(workspace->reserve);
+  memory_set_guard((MemoryGuard){.exhausted = exhausted_again});
+  if (workspace->session)
+    report_exhaustion(workspace);
+  else
+    console_fail(workspace->console,
+                 diagnostic_new(SEVERITY_ERROR, (Span){0}, "there is not enough memory to read the file"));
+  exit(STATUS_LIMIT);
+}
+
+/* ---- Progress ---- */
+
+static void show_progress(void *context, const Budget *budget) {
+  Workspace *workspace = context;
+  double elapsed = budget_elapsed(budget);
+  if (elapsed < PROGRESS_DELAY || elapsed - workspace->progress_shown_at < PROGRESS_INTERVAL) return;
+  workspace->progress_shown_at = elapsed;
+  Document *texts = document_new();
+  const char *states =
+      budget->states ? document_format(texts, "%s states, ", document_count(texts, budget->states)) : "";
+  console_progress(workspace->console, document_format(texts, "working: %s%zu MB, %.0f s (Ctrl-C stops)",
+                                                       states, system_memory_used() >> 20, elapsed));
+  document_free(texts);
+}
+
+void watch_start(Workspace *workspace) {
+  memory_set_guard((MemoryGuard){allows, exhausted, workspace, GUARDED_BYTES});
+  workspace->reserve = malloc(RESERVE_BYTES);
+  if (workspace->console->shows_progress) workspace->budget.on_progress = show_progress;
+  workspace->budget.progress_context = workspace;
+}
+
+void watch_stop(Workspace *workspace) {
+  memory_set_guard((MemoryGuard){.exhausted = exhausted_again});
+  free(workspace->reserve);
+}
+
+/* ---- Ctrl-C ---- */
+
+static void on_interrupt(int signal_number) {
+  static double first_at;
+  (void)signal_number;
+  double now = system_seconds();
+  if (!budget_interrupted) first_at = now;
+  if (now - first_at > ECHO_SECONDS) _exit(STATUS_INTERRUPTED);
+  budget_interrupted = 1;
+}
+
+void watch_interrupts(void) {
+  struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+  sigemptyset(&action.sa_mask);
+  sigaction(SIGINT, &action, NULL);
+}

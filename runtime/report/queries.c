@@ -1,0 +1,86 @@
+#include "runtime/report/queries.h"
+
+#include <ctype.h>
+
+#include "runtime/value/limits.h"
+#include "runtime/value/print.h"
+
+/* Gives the text of cell `index`, which lasts until `text` changes, or NULL on an error. */
+static const char *print_cell(Machine *machine, const IrQuery *query, const Values *cells, size_t index,
+                              Buffer *text) {
+  Span span = query->exprs[index % query->expr_count]->span;
+  buffer_truncate(text, 0);
+  if (value_print(text, cells->items[index]))
+    return machine_spend(machine, span, 1 + text->length / 8) ? buffer_string(text) : NULL;
+  machine_fail(machine, span, "this is too long to print: it would take more than %d MB",
+               LIMIT_PRINTED_BYTES >> 20);
+  machine_help(machine, "print a part of it, as in `xs[1..10]`, or its length, `len(xs)`");
+  return NULL;
+}
+
+bool report_print(Machine *machine, const IrQuery *query, const Values *cells, bool as_row,
+                  Document *document) {
+  Buffer text = {0}, line = {0};
+  Json *values = json_array(document->fields, "values");
+  Sheet *sheet = as_row ? document_sheet(document) : NULL;
+  if (sheet) sheet_row(sheet);
+  const char *cell = "";
+  for (size_t i = 0; i < cells->count && (cell = print_cell(machine, query, cells, i, &text)); i++) {
+    buffer_format(&line, "%s%s", i ? " " : "", cell);
+    json_text(values, NULL, cell);
+    if (!sheet) continue;
+    sheet_column(sheet, ALIGN_LEFT, "");
+    sheet_cell(sheet, "%s", cell);
+  }
+  json_text(document->fields, "value", buffer_string(&line));
+  if (!sheet) document_verbatim(document, buffer_string(&line));
+  buffer_free(&text);
+  buffer_free(&line);
+  return cell;
+}
+
+/* The expression's source, on one line. */
+static const char *header_of(Document *document, const IrExpr *expr) {
+  Buffer header = {0};
+  const char *source = expr->span.source->text;
+  for (size_t at = expr->span.start; at < expr->span.end; at++) {
+    if (!isspace((unsigned char)source[at]))
+      buffer_add_char(&header, source[at]);
+    else if (header.length && header.bytes[header.length - 1] != ' ')
+      buffer_add_char(&header, ' ');
+  }
+  return document_take(document, &header);
+}
+
+static Align alignment_of(const Values *cells, size_t column, size_t columns) {
+  for (size_t i = column; i < cells->count; i += columns)
+    if (!value_is_number(cells->items[i])) return ALIGN_LEFT;
+  return ALIGN_RIGHT;
+}
+
+bool report_table(Machine *machine, const IrQuery *query, const Values *cells, bool json,
+                  Document *document) {
+  size_t columns = query->expr_count;
+  Sheet *sheet = document_sheet(document);
+  sheet->flush = true;
+  Json *headers = json_array(document->fields, "columns"), *rows = json_array(document->fields, "rows");
+  for (size_t i = 0; i < columns; i++) {
+    const char *header = header_of(document, query->exprs[i]);
+    sheet_column(sheet, alignment_of(cells, i, columns), header);
+    json_text(headers, NULL, header);
+  }
+  Buffer text = {0};
+  Json *row = NULL;
+  const char *cell = "";
+  for (size_t i = 0; i < cells->count && (cell = print_cell(machine, query, cells, i, &text)); i++) {
+    if (json) {
+      if (i % columns == 0) row = json_array(rows, NULL);
+      json_text(row, NULL, cell);
+    } else {
+      if (i % columns == 0) sheet_row(sheet);
+      sheet_cell(sheet, "%s", cell);
+    }
+  }
+  buffer_free(&text);
+  return cell;
+}
