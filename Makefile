@@ -120,7 +120,7 @@ $(TESTS): %: %.o $(BUILD)/tests/helpers.a $(BUILD)/libormsc.a
 	$(call step,LINK)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LIBS)
 
-$(BUILD)/tests/run: $(RUNNER) $(BUILD)/libormsc.a
+$(BUILD)/tests/run: $(RUNNER) $(BUILD)/tests/helpers/process.o $(BUILD)/libormsc.a
 	$(call step,LINK)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
 
