@@ -56,11 +56,20 @@ static const Habit PREFIXES[] = {
     {"return", "leave out `return` after `=`"},
 };
 
-static const Habit NAMES[] = {
+static const Habit VALUES[] = {
     {"True TRUE", "write `true`, in small letters"},
     {"False FALSE", "write `false`, in small letters"},
     {"None null nil NULL", "there is no empty value: use a text such as \"none\", or a member of an `enum`"},
     {"infinity Infinity Inf INF oo", "write `inf`"},
+    {"self this", "a model's own `param` and `state` are used by their names alone"},
+    {"math", "functions such as `sqrt` and `floor` are built in, and are used by their names alone"},
+    {"pi", "numbers are exact fractions: write `let pi = 3.14159`"},
+    {"stuck", "`stuck` is known only inside a model or game"},
+    {"turn", "`turn` is known only inside a partizan or minimax game"},
+    {"student", "`student` is known only in a file with `test` blocks"},
+};
+
+static const Habit FUNCTIONS[] = {
     {"range", "write `1..n`, which includes both ends; `range(n)` is `0..n - 1`"},
     {"length size", "write `len(xs)` for the number of elements"},
     {"sorted", "write `sort(xs)`"},
@@ -80,13 +89,7 @@ static const Habit NAMES[] = {
     {"comb choose", "write `binomial(n, k)`"},
     {"combinations", "write `subsets(xs, k)`"},
     {"random rand randint", "chance belongs in a decision, as in `chance die in 1..6`"},
-    {"self this", "a model's own `param` and `state` are used by their names alone"},
-    {"math", "functions such as `sqrt` and `floor` are built in, and are used by their names alone"},
-    {"pi", "numbers are exact fractions: write `let pi = 3.14159`"},
     {"solve", "`solve` starts a line; inside an expression, ask for `value(p)` or `plan(p)`"},
-    {"stuck", "`stuck` is known only inside a model or game"},
-    {"turn", "`turn` is known only inside a partizan or minimax game"},
-    {"student", "`student` is known only in a file with `test` blocks"},
 };
 
 static bool is_among(const char *word, const char *words) {
@@ -115,6 +118,10 @@ const char *habit_of_prefix(const char *word) {
   return advice_for(word, PREFIXES, COUNT_OF(PREFIXES));
 }
 
-const char *habit_of_name(const char *word) {
-  return advice_for(word, NAMES, COUNT_OF(NAMES));
+const char *habit_of_value(const char *word) {
+  return advice_for(word, VALUES, COUNT_OF(VALUES));
+}
+
+const char *habit_of_function(const char *word) {
+  return advice_for(word, FUNCTIONS, COUNT_OF(FUNCTIONS));
 }

@@ -6,6 +6,7 @@
 const char *habit_of_statement(const char *word); /* at the start of a line */
 const char *habit_of_operator(const char *word);  /* after a value */
 const char *habit_of_prefix(const char *word);    /* before a value */
-const char *habit_of_name(const char *word);      /* as a value, a function or a field */
+const char *habit_of_value(const char *word);
+const char *habit_of_function(const char *word); /* also after a `.` */
 
 #endif

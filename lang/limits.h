@@ -3,7 +3,7 @@
 #define ORMSC_LANG_LIMITS_H
 
 enum {
-  LIMIT_SOURCE_MEGABYTES = 16,
+  LIMIT_SOURCE_MEGABYTES = 10,
   LIMIT_NESTING = 2000, /* of a syntax tree, so that every pass over it may recurse */
   LIMIT_IMPORT_DEPTH = 100,
   LIMIT_LITERAL_EXPONENT = 1000000,

@@ -166,11 +166,11 @@ static void report_uncallable(Frame *frame, const Node *callee) {
     return;
   }
   const Node *owner = callee->first;
-  const char *name = callee->second->text, *habit = habit_of_name(name);
+  const char *name = callee->second->text, *habit = habit_of_function(name);
   if (owner->kind == NODE_NAME && name_is_doubtful(frame, owner->text)) return;
   Diagnostic *error = REPORT(frame, callee->second->span, "`%s` cannot be called after a `.`", name);
-  if (owner->kind == NODE_NAME && habit_of_name(owner->text))
-    diagnostic_help(error, "%s", habit_of_name(owner->text));
+  if (owner->kind == NODE_NAME && habit_of_value(owner->text))
+    diagnostic_help(error, "%s", habit_of_value(owner->text));
   else if (habit)
     diagnostic_help(error, "%s", habit);
   else

@@ -35,10 +35,10 @@ IrClauses lower_clauses(Frame *frame, Nodes clauses) {
 IrExpr *lower_loop(Frame *frame, const Node *comprehension, IrReducer reducer, Span span) {
   IrExpr *loop = build_operation(frame, IR_LOOP, span, comprehension->second ? 2 : 1);
   loop->reducer = reducer;
-  scope_open(frame);
+  scope_enter(frame);
   loop->clauses = lower_clauses(frame, comprehension->items);
   loop->operands[0] = lower_expression(frame, comprehension->first);
   if (comprehension->second) loop->operands[1] = lower_expression(frame, comprehension->second);
-  scope_close(frame);
+  scope_leave(frame);
   return loop;
 }

@@ -129,8 +129,8 @@ void declare_file(Compiler *compiler, File *file);
 /* ---- scope.c ---- */
 Symbol *scope_declare(Frame *frame, Scope *scope, Namespace space, const Node *name, Symbol symbol);
 Symbol *scope_get(const Scope *scope, Namespace space, const char *name);
-void scope_open(Frame *frame);
-void scope_close(Frame *frame);
+void scope_enter(Frame *frame);
+void scope_leave(Frame *frame);
 void scope_bind(Frame *frame, const Node *name, IrExpr use);
 /* What a name, or `alias.name`, means as a value or in a call. NULL if it is not the user's. `failed` is set
    if there is nothing more to be said, because an error has been reported here or earlier. */

@@ -14,12 +14,12 @@ typedef ARRAY(IrAssignment) Assignments;
 static Body open_body(const Frame *outer, bool in_decision) {
   Body body = {.frame = {outer->compiler, outer->file, outer->model, .in_decision = in_decision},
                .model = outer->model->ir};
-  scope_open(&body.frame);
+  scope_enter(&body.frame);
   return body;
 }
 
 static IrStep *close_body(Body *body, uint32_t *step_count, uint32_t *slot_count) {
-  scope_close(&body->frame);
+  scope_leave(&body->frame);
   IrStep *steps = KEEP(body->frame.compiler, body->steps);
   *step_count = (uint32_t)body->steps.count;
   *slot_count = body->frame.slot_count;
@@ -126,10 +126,10 @@ static IrStep lower_nature(Body *body, const Node *line) {
 
 static IrStep lower_amount(Frame *frame, const Node *line) {
   IrStep step = {.kind = line->kind == NODE_COST ? IR_STEP_COST : IR_STEP_REWARD};
-  scope_open(frame);
+  scope_enter(frame);
   step.clauses = lower_clauses(frame, line->items);
   step.expr = lower_expression(frame, line->first);
-  scope_close(frame);
+  scope_leave(frame);
   return step;
 }
 
@@ -197,10 +197,10 @@ static void assign(Frame *frame, Clauses *clauses, Assignments *assignments, con
 static IrStep lower_next(Frame *frame, const Node *line) {
   Clauses clauses = {0};
   Assignments assignments = {0};
-  scope_open(frame);
+  scope_enter(frame);
   NODES_EACH (clause, line->items) lower_clause(frame, &clauses, clause);
   assign(frame, &clauses, &assignments, line->first, lower_expression(frame, line->second));
-  scope_close(frame);
+  scope_leave(frame);
   IrStep step = {IR_STEP_NEXT, .clauses = build_clauses(frame, &clauses),
                  .assignments = KEEP(frame->compiler, assignments),
                  .assignment_count = (uint32_t)assignments.count};

@@ -97,7 +97,7 @@ static IrExpr *lower_function_block(Frame *frame, const Node *statement) {
 static void lower_function(Frame *frame, const Node *statement, IrFunction *function) {
   function->defaults = NEW(frame->compiler, IrExpr *, function->parameter_count);
   frame->slot_count = function->parameter_count;
-  scope_open(frame);
+  scope_enter(frame);
   uint32_t slot = 0;
   NODES_EACH (parameter, statement->third->items) {
     if (parameter->second) function->defaults[slot] = lower_expression(frame, parameter->second);
@@ -106,7 +106,7 @@ static void lower_function(Frame *frame, const Node *statement, IrFunction *func
   function->body.expr =
       statement->second ? lower_expression(frame, statement->second) : lower_function_block(frame, statement);
   function->body.slot_count = frame->slot_count;
-  scope_close(frame);
+  scope_leave(frame);
 }
 
 /* ---- Policies ---- */

@@ -57,7 +57,18 @@ static IrExpr *lower_parts(Frame *frame, IrOp op, const Node *node) {
   return expr;
 }
 
+/* {x | x in xs}: the options of a game are never comparisons. */
+static bool refuse_set_builder(Frame *frame, const Node *game) {
+  const Node *right = game->second->items.head;
+  while (right && right->kind == NODE_CHAIN && right->items.tail->op == IR_AND) right = right->first;
+  if (!right || right->kind != NODE_COMPARISON) return false;
+  diagnostic_help(REPORT(frame, game->span, "braces with a `|` make a game, not a set"),
+                  "write a set with `for` and `if`, as in `{x for x in 1..9 if x > 3}`");
+  return true;
+}
+
 static IrExpr *lower_game(Frame *frame, Builtin builtin, const Node *node) {
+  if (builtin == BUILTIN_GAME && refuse_set_builder(frame, node)) return build_placeholder(frame, node->span);
   IrExpr *expr = node->first
                      ? lower_parts(frame, IR_BUILTIN, node)
                      : build_unary(frame, IR_BUILTIN, node->span, build_integer(frame, node->span, 1));

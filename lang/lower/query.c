@@ -11,7 +11,7 @@ static void lower_query(Compiler *compiler, Queries *queries, const Node *statem
   Frame frame = main_frame(compiler);
   IrQuery query = {.span = statement->span};
   Nodes exprs = {.head = statement->first, .count = 1};
-  scope_open(&frame);
+  scope_enter(&frame);
   switch (statement->kind) {
   case NODE_SOLVE: query.kind = IR_QUERY_SOLVE; break;
   case NODE_ASSERT: query.kind = IR_QUERY_ASSERT; break;
@@ -29,7 +29,7 @@ static void lower_query(Compiler *compiler, Queries *queries, const Node *statem
   query.exprs = lower_each(&frame, exprs);
   query.expr_count = exprs.count;
   query.slot_count = frame.slot_count;
-  scope_close(&frame);
+  scope_leave(&frame);
   ARRAY_PUSH(queries, query);
 }
 
@@ -47,7 +47,7 @@ static IrTest lower_test(Compiler *compiler, const Node *statement) {
   IrTest test = {statement->first->text, .asserts = NEW(compiler, IrExpr *, statement->items.count),
                  .span = statement->span};
   Clauses lets = {0};
-  scope_open(&frame);
+  scope_enter(&frame);
   NODES_EACH (line, statement->items) {
     if (line->kind == NODE_LET) lower_clause(&frame, &lets, line);
     if (line->kind == NODE_POINTS) lower_once(&frame, line, &test.points);
@@ -55,7 +55,7 @@ static IrTest lower_test(Compiler *compiler, const Node *statement) {
     if (line->kind == NODE_ASSERT) test.asserts[test.assert_count++] = lower_expression(&frame, line->first);
     test.hidden |= line->kind == NODE_HIDDEN;
   }
-  scope_close(&frame);
+  scope_leave(&frame);
   test.lets = build_clauses(&frame, &lets);
   test.slot_count = frame.slot_count;
   if (test.assert_count == 0 && !nodes_include(statement->items, NODE_BROKEN))

@@ -40,11 +40,11 @@ Symbol *scope_declare(Frame *frame, Scope *scope, Namespace space, const Node *n
 
 /* ---- Locals ---- */
 
-void scope_open(Frame *frame) {
+void scope_enter(Frame *frame) {
   frame->level++;
 }
 
-void scope_close(Frame *frame) {
+void scope_leave(Frame *frame) {
   Compiler *compiler = frame->compiler;
   while (compiler->bound.count && ARRAY_LAST(&compiler->bound)->level == frame->level) {
     const Symbol *local = ARRAY_POP(&compiler->bound);

@@ -3,6 +3,7 @@
 
 #include "lang/habits.h"
 #include "lang/lower/context.h"
+#include "lang/syntax/keyword.h"
 
 bool name_is_doubtful(const Frame *frame, const char *name) {
   return frame->file->lacks_names || dictionary_get(&frame->compiler->syntax->doubtful, name) ||
@@ -89,8 +90,18 @@ static bool point_to_file(const Frame *frame, Diagnostic *error, const char *nam
   return false;
 }
 
+static bool starts_line(Span span) {
+  const char *line = span.source->text + source_line(span.source, span_line(span)).start;
+  return line + strspn(line, " \t") == span.source->text + span.start && span_line(span) > 1;
+}
+
 static void advise(const Frame *frame, Diagnostic *error, const Node *name, Namespace space) {
-  const char *text = name->text, *habit = habit_of_name(text), *meant = nearest_name(frame, text, space);
+  const char *text = name->text, *meant = nearest_name(frame, text, space);
+  const char *habit = space == NAMESPACE_CALLS ? habit_of_function(text) : habit_of_value(text);
+  if (keyword_find(text) && starts_line(name->span)) {
+    diagnostic_help(error, "if a statement starts here, the line above is unfinished: see how it ends");
+    return;
+  }
   bool on_command_line = strncmp(name->span.source->name, "-D ", 3) == 0;
   if (point_to_model(frame, error, text, space) || point_to_file(frame, error, text, space)) return;
   if (habit) diagnostic_help(error, "%s", habit);
@@ -137,7 +148,7 @@ void report_unknown_in(Frame *frame, const Node *name, const Symbol *alias) {
 }
 
 void report_unknown_field(Frame *frame, const Node *field, const Model *model) {
-  const char *name = field->second->text, *habit = habit_of_name(name);
+  const char *name = field->second->text, *habit = model ? NULL : habit_of_function(name);
   if (name_is_doubtful(frame, name)) return;
   Spelling spelling = {.word = name};
   dictionary_offer(model ? &model->scope.names[NAMESPACE_VALUES] : &frame->compiler->fields, &spelling);
@@ -153,6 +164,8 @@ void report_unknown_field(Frame *frame, const Node *field, const Model *model) {
     diagnostic_help(error, "did you mean `%s`?", spelling.best);
   else if (is_declared(frame, name, NAMESPACE_VALUES) || is_declared(frame, name, NAMESPACE_DECISIONS))
     diagnostic_help(error, "write `%s` alone", name);
+  else if (model)
+    diagnostic_place(error, model->ir->span, "`%s` is declared here", model->ir->name);
   else
     diagnostic_help(error, "a `.` reads a variable of a position; for a map's key, write `%.*s[\"%s\"]`",
                     BRIEF_TEXT(field->first->span), name);

@@ -207,8 +207,8 @@ static void check_model(Checker *checker, const IrModel *model) {
   for (uint32_t i = 0; i < model->argument_count; i++) check_argument(checker, model, model->arguments[i]);
   for (const IrDecision *decision = model->decisions; decision < model->decisions + model->decision_count;
        decision++)
-    walk_steps(decision->steps, decision->step_count, apply_rule,
-               &(Rule){checker, model, "a decision", .state = true, .mover = true});
+    walk_in_steps(decision->steps, decision->step_count, apply_rule,
+                  &(Rule){checker, model, "a decision", .state = true, .mover = true});
   for (uint32_t i = 0; i < model->symmetry_count; i++)
     enforce((Rule){checker, model, "`symmetry`", .state = true}, model->symmetries[i].value.expr);
   enforce((Rule){checker, model, .line = "`discount`"}, model->discount.expr);

@@ -11,7 +11,7 @@ void walk_expression(IrExpr *expr, Visit *visit, void *context) {
   for (uint32_t i = 0; i < expr->operand_count; i++) walk_expression(expr->operands[i], visit, context);
 }
 
-void walk_steps(const IrStep *steps, uint32_t count, Visit *visit, void *context) {
+void walk_in_steps(const IrStep *steps, uint32_t count, Visit *visit, void *context) {
   for (const IrStep *step = steps; step < steps + count; step++) {
     walk_expression(step->clause.expr, visit, context);
     walk_clauses(step->clauses, visit, context);

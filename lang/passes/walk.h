@@ -8,6 +8,6 @@ typedef void Visit(void *context, IrExpr *expr);
 
 /* The expression, if it is not NULL, then all that is inside it. */
 void walk_expression(IrExpr *expr, Visit *visit, void *context);
-void walk_steps(const IrStep *steps, uint32_t count, Visit *visit, void *context);
+void walk_in_steps(const IrStep *steps, uint32_t count, Visit *visit, void *context);
 
 #endif

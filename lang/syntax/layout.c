@@ -193,7 +193,7 @@ static bool leaves_block(const Layout *layout, const Token *token) {
 static void report_misplaced(Layout *layout, const Token *token, const Keyword *keyword) {
   Place place = current_block(layout)->place;
   bool directly = (place & PLACES_OF_RULES) && (keyword->places & PLACE_DECISION);
-  Diagnostic *error = problems_error(layout->problems, token->span, "a `%s` line cannot stand %s%s",
+  Diagnostic *error = problems_error(layout->problems, token->span, "this `%s` line cannot stand %s%s",
                                      keyword->word, directly ? "directly " : "", place_phrase(place));
   Buffer places = {0};
   place_write_all(&places, keyword->places);

@@ -310,7 +310,7 @@ static void write_expected(Buffer *out, const Mistake *mistake) {
     buffer_add(out, expects_value(mistake) ? "a value" : "a number");
     return;
   }
-  if (expects_operator(mistake)) buffer_add(out, "an operator");
+
   if (mistake->start->kind == TOKEN_DEF && mistake->wrong == mistake->start + 2) buffer_add(out, "`(`");
   for (size_t i = 0; i < COUNT_OF(useful); i++) {
     if (!expects(mistake, useful[i]) || (expects_operator(mistake) && strcmp(useful[i], "in") == 0)) continue;
@@ -333,11 +333,12 @@ static void unexpected(const Mistake *mistake) {
   bool is_written = start->span.end > start->span.start;
   if (wrong->kind == '^' && expects_value(mistake))
     diagnostic_help(error, "the game ↑ is written `up`");
+  else if (wrong[-1].kind == '*' && expects_value(mistake))
+    diagnostic_help(error, "give the other factor; to add the game *, write `+ *`");
   else if (wrong[-1].kind == '.' && wrong[-2].kind == TOKEN_NUMBER)
     diagnostic_help(error, "a decimal point needs a digit after it, and a range has two dots, as in `1..5`");
   else if (is_written && (!wrong->bracket || start->kind == TOKEN_DECISION))
-    diagnostic_help(error, "a `%s` line looks like this: `%s`", start->keyword->word,
-                    start->keyword->example);
+    diagnostic_help(error, "`%s` is written like this: `%s`", start->keyword->word, start->keyword->example);
 }
 
 void mistake_explain(const Parser *parser, Expected expected) {

@@ -29,6 +29,7 @@ static uint32_t levels_of(const Node *node) {
   switch (node->kind) {
   case NODE_CHAIN: return count < TREE_CHAIN_RUN ? count : TREE_CHAIN_RUN;
   case NODE_LINK: return 0;
+  case NODE_INDEX: /* list[a, b] is a list of lists */
   case NODE_COMPARISON:
   case NODE_COMPREHENSION:
   case NODE_GENERATOR: return count;
