@@ -8,31 +8,8 @@
 
 /* ---- Between values and canonical forms ---- */
 
-bool games_check(Machine *machine, Span span) {
-  GameFailure failure = game_take_failure(machine->games);
-  if (failure == GAME_FINE) return true;
-  if (failure == GAME_OUT_OF_BUDGET) return machine_fail_budget(machine, span);
-  Buffer reason = {0};
-  game_write_failure(&reason, failure);
-  machine_fail(machine, span, "%s", buffer_string(&reason));
-  buffer_free(&reason);
-  return false;
-}
-
 Value games_result(Machine *machine, Span span, const Game *game) {
-  return games_check(machine, span) && game ? value_of_game(game) : VALUE_NONE;
-}
-
-static const Game *form_of_number(Machine *machine, Span span, Value number) {
-  if (!game_is_dyadic(value_number(number))) {
-    machine_fail(machine, span, "%s is not the value of a game that ends", machine_show(machine, number));
-    machine_help(machine,
-                 "the numbers that are games are the integers and the fractions whose denominator is a "
-                 "power of 2, like 1/2 and 3/8");
-    return NULL;
-  }
-  const Game *game = game_of_number(machine->games, value_number(number));
-  return games_check(machine, span) ? game : NULL;
+  return machine_check_games(machine, span) && game ? value_of_game(game) : VALUE_NONE;
 }
 
 static const Game *form_of_positions(Machine *machine, Span span, Value positions) {
@@ -46,7 +23,7 @@ static const Game *form_of_positions(Machine *machine, Span span, Value position
 
 const Game *games_form(Machine *machine, Span span, Value game) {
   switch (subject_of(game)) {
-  case SUBJECT_GAME: return value_is_number(game) ? form_of_number(machine, span, game) : value_game(game);
+  case SUBJECT_GAME: return sum_constant(machine, span, game);
   case SUBJECT_IMPARTIAL:
   case SUBJECT_MISERE:
   case SUBJECT_PARTIZAN: return form_of_positions(machine, span, game);
@@ -178,16 +155,10 @@ bool games_written_options(Machine *machine, Span span, GameList options[2]) {
     fine = gather_options(&call, 0, &options[SIDE_LEFT]) && gather_options(&call, 1, &options[SIDE_RIGHT]);
   }
   values_free(&given);
-  return fine && games_check(machine, span);
+  return fine && machine_check_games(machine, span);
 }
 
 /* ---- Operators. A sum with positions in it stays a sum, in which moves can be made. ---- */
-
-static Value negate(Machine *machine, Span span, Value a) {
-  if (value_has_positions(a)) return sum_negate(machine, span, a);
-  if (value_is_number(a)) return value_of_number(number_negate(value_number(a)));
-  return games_result(machine, span, game_negate(machine->games, value_game(a)));
-}
 
 static Value add(Machine *machine, Span span, Value a, Value b) {
   if (value_has_positions(a) || value_has_positions(b)) return sum_of(machine, span, (Value[]){a, b}, 2);
@@ -196,7 +167,7 @@ static Value add(Machine *machine, Span span, Value a, Value b) {
 }
 
 static Value subtract(Machine *machine, Span span, Value a, Value b) {
-  Value negative = negate(machine, span, b);
+  Value negative = sum_negate(machine, span, b);
   Value difference = value_is_none(negative) ? VALUE_NONE : add(machine, span, a, negative);
   value_release(negative);
   return difference;
@@ -232,7 +203,7 @@ Value games_arithmetic(Machine *machine, Span span, IrOp op, Value a, Value b) {
   case IR_ADD: return add(machine, span, a, b);
   case IR_SUBTRACT: return subtract(machine, span, a, b);
   case IR_MULTIPLY: return multiply(machine, span, a, b);
-  default: return negate(machine, span, a);
+  default: return sum_negate(machine, span, a);
   }
 }
 
@@ -249,5 +220,5 @@ Value games_compare(Machine *machine, Span span, IrOp op, Value a, Value b) {
   if (x == y) return value_of_bool(op == IR_LESS_EQUAL || op == IR_GREATER_EQUAL);
   bool holds =
       game_as_good(machine->games, op == IR_LESS || op == IR_LESS_EQUAL ? SIDE_RIGHT : SIDE_LEFT, x, y);
-  return games_check(machine, span) ? value_of_bool(holds) : VALUE_NONE;
+  return machine_check_games(machine, span) ? value_of_bool(holds) : VALUE_NONE;
 }

@@ -23,8 +23,6 @@ const Game *games_form(Machine *machine, Span span, Value game);
    of a constant that is, this adds those options. False on an error. */
 bool games_written_options(Machine *machine, Span span, GameList options[2]);
 
-/* If the machine's store of games has failed, this makes that the machine's error and gives false. */
-bool games_check(Machine *machine, Span span);
 /* The end of a calculation in the store: its result as a value, or its failure as the error. */
 Value games_result(Machine *machine, Span span, const Game *game);
 

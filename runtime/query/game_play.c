@@ -20,26 +20,18 @@ static Fate other_fate(Fate fate) {
 
 /* ---- By retrograde analysis ---- */
 
-/* One space may serve sums that are played by different rules: there is an analysis for each. */
-enum { RULES_NORMAL, RULES_MISERE, RULES_PARTIZAN, RULES_COUNT };
-
-static void free_analyses(void *memory) {
-  Retrograde *analyses = memory;
-  for (int rules = 0; rules < RULES_COUNT; rules++) retrograde_free(&analyses[rules]);
-  free(analyses);
+static void free_analysis(void *analysis) {
+  retrograde_free(analysis);
+  free(analysis);
 }
 
 static Retrograde *analysis_for(Task *task) {
-  void **kept = task_kept(task, free_analyses);
-  if (!*kept) {
-    Retrograde *analyses = *kept = memory_new(RULES_COUNT, sizeof *analyses);
-    for (int rules = 0; rules < RULES_COUNT; rules++)
-      analyses[rules] = retrograde_new(task->inquiry.space, rules == RULES_PARTIZAN, rules == RULES_MISERE);
-  }
-  Subject subject = subject_of(task->position);
-  return (Retrograde *)*kept + (subject == SUBJECT_MISERE      ? RULES_MISERE
-                                : subject == SUBJECT_IMPARTIAL ? RULES_NORMAL
-                                                               : RULES_PARTIZAN);
+  void **kept = task_kept(task, free_analysis);
+  Subject subject = task->space->subject;
+  if (!*kept)
+    *(Retrograde *)(*kept = memory_new(1, sizeof(Retrograde))) =
+        retrograde_new(task->inquiry.space, subject == SUBJECT_PARTIZAN, subject == SUBJECT_MISERE);
+  return *kept;
 }
 
 static void open_whole(Task *task, Session *session, Span span, Value game) {
@@ -79,7 +71,7 @@ static bool tally_add(Tally *tally, Value game) {
       tally->total = game_add(tally->session->machine->games, tally->total, value);
     else
       ARRAY_PUSH(&tally->others, value_retain(parts[i]));
-    if (!games_check(tally->session->machine, tally->span)) return false;
+    if (!machine_check_games(tally->session->machine, tally->span)) return false;
   }
   return true;
 }
@@ -97,7 +89,7 @@ static bool fate_by_value(const Tally *tally, Player mover, Fate *fate) {
   bool loses =
       game_as_good(machine->games, mover == PLAYER_LEFT ? SIDE_RIGHT : SIDE_LEFT, tally->total, zero);
   *fate = loses != tally->misere ? FATE_LOSS : FATE_WIN;
-  return games_check(machine, tally->span);
+  return machine_check_games(machine, tally->span);
 }
 
 /* Equal games can stand for each other even beside one with cycles, so the valued parts play as their total.
@@ -153,7 +145,7 @@ static bool tally_without(const Tally *whole, Value part, Tally *rest) {
   if (removed) return true;
   const Game *value = game_values_get(whole->session, whole->span, part);
   if (value) rest->total = game_subtract(whole->session->machine->games, whole->total, value);
-  return value && games_check(whole->session->machine, whole->span);
+  return value && machine_check_games(whole->session->machine, whole->span);
 }
 
 static bool judge_move(Tally *rest, Player mover, GameMove *move) {

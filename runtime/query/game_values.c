@@ -62,11 +62,8 @@ static const Game *solve_position(Session *session, Span span, Value position, b
   open_position(&task, session, span, position);
   const Game *value =
       position_model(position)->kind == IR_IMPARTIAL ? solve_impartial(&task) : solve_partizan(&task);
-  if (games_check(machine, span) && task.inquiry.failure == FAILURE_SOLVER) {
-    if (!task.inquiry.cycle.count)
-      machine_fail(machine, span, "the impartial game %s leads to a value that is not a nimber",
-                   machine_show(machine, position));
-    else if (may_cycle)
+  if (machine_check_games(machine, span) && task.inquiry.failure == FAILURE_SOLVER) {
+    if (may_cycle)
       task.inquiry.failure = FAILURE_NONE;
     else
       refuse_cycle(&task);
@@ -93,7 +90,7 @@ static const Game *solve_sum(Session *session, Span span, Value sum, bool may_cy
     const Game *value = solve_part(session, span, parts[i], may_cycle);
     total = value ? game_add(machine->games, total, value) : NULL;
   }
-  return games_check(machine, span) ? total : NULL;
+  return machine_check_games(machine, span) ? total : NULL;
 }
 
 const Game *game_values_get(Session *session, Span span, Value game) {

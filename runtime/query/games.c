@@ -72,7 +72,7 @@ static Value answer_comparison(const Call *call, const Game *game) {
   const Game *other = games_form(call->machine, call_span(call, 1), call->arguments[1]);
   if (!other) return VALUE_NONE;
   GameRelation relation = game_compare(call->machine->games, game, other);
-  if (!games_check(call->machine, call->span)) return VALUE_NONE;
+  if (!machine_check_games(call->machine, call->span)) return VALUE_NONE;
   return call->builtin == BUILTIN_FUZZY ? value_of_bool(relation == GAME_FUZZY)
                                         : text_of_string(symbols[relation]);
 }
@@ -86,14 +86,14 @@ static Value answer_options(const Call *call, const Game *game) {
     const Game *option = game_option(store, game, (Side)player, i);
     if (option) ARRAY_PUSH(&options, value_of_game(option));
   }
-  if (games_check(call->machine, call->span)) return list_take(&options);
+  if (machine_check_games(call->machine, call->span)) return list_take(&options);
   values_free(&options);
   return VALUE_NONE;
 }
 
 static Value answer_heat(const Call *call, const Game *game) {
   const Thermograph *graph = game_thermograph(call->machine->games, game);
-  if (!games_check(call->machine, call->span)) return VALUE_NONE;
+  if (!machine_check_games(call->machine, call->span)) return VALUE_NONE;
   return borrowed(call->builtin == BUILTIN_MEAN ? graph->mean : graph->temperature);
 }
 

@@ -108,7 +108,7 @@ static bool explain_form(Report *report, const char *title, Options options[2], 
   document_paragraph(document, "So G = %s%s.", report_game(report, value),
                      is_number ? ", the simplest number that is not ≤ any Left option nor ≥ any Right option"
                                : "");
-  return games_check(report->machine, report->span);
+  return machine_check_games(report->machine, report->span);
 }
 
 static bool add_moves(Report *report, Value game, Options *options) {

@@ -289,7 +289,7 @@ static bool write_report(const Solution *solution) {
   const Thermograph *graph = solution->partizan && solution->value
                                  ? game_thermograph(report->machine->games, solution->value)
                                  : NULL;
-  if (!games_check(report->machine, report->span)) return false;
+  if (!machine_check_games(report->machine, report->span)) return false;
   if (report->options.json) {
     add_fields(solution, graph);
     return true;

@@ -21,8 +21,11 @@ static inline Worth nim_sum(const Worth *numbers, Parts parts) {
 
 static bool mex_rule(void *context, Inquiry *inquiry, const Expansion *expansion, const Worth *parts,
                      Worth *mex) {
-  if (expansion->constant)
-    return game_as_nimber(expansion->constant, mex) || inquiry_fail(inquiry, FAILURE_SOLVER, NULL);
+  (void)inquiry;
+  if (expansion->constant) {
+    *mex = game_nim_heap(expansion->constant);
+    return true;
+  }
 
   /* The mex of n numbers is at most n, so larger ones can all be marked at n + 1. */
   Grundy *grundy = context;

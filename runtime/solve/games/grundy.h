@@ -14,8 +14,7 @@ typedef struct Grundy {
 Grundy grundy_new(const Space *space);
 void grundy_free(Grundy *grundy);
 
-/* FAILURE_SOLVER means a cycle; or, if the inquiry shows none, that play reaches a value that is no nimber.
- */
+/* Any bare value that play reaches must be a nimber. FAILURE_SOLVER means a cycle. */
 bool grundy_solve(Grundy *grundy, Inquiry *inquiry, const Word *state, uint32_t *number);
 
 #endif
