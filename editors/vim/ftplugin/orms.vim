@@ -1,0 +1,9 @@
+" Comments, indentation and :make for .orms files.
+if exists("b:did_ftplugin")
+  finish
+endif
+let b:did_ftplugin = 1
+
+setlocal commentstring=#\ %s comments=:# expandtab shiftwidth=2 softtabstop=2
+setlocal makeprg=ormsc\ check\ %:S
+let b:undo_ftplugin = "setlocal commentstring< comments< expandtab< shiftwidth< softtabstop< makeprg<"

@@ -1,0 +1,46 @@
+" Syntax of .orms files. A statement's keyword is one only where a statement starts.
+if exists("b:current_syntax")
+  finish
+endif
+
+let s:start = '\%(^\s*\|[{;]\s*\)\@40<='
+
+function! s:Match(group, before, words, after) abort
+  execute 'syntax match' a:group '/' . a:before . '\<\%(' . join(split(a:words), '\|') . '\)\>' . a:after . '/'
+endfunction
+
+call s:Match('ormsBuiltin', '', '
+      \ abs after all alphabeta any argmax argmin bars best binomial birthday ceil compare count decimal
+      \ decisions dominated equivalent error exp factorial fill first floor fuzzy game gcd grundy home
+      \ images index intersection join keys last leaves len list ln lower matrix max mean mex min mirrors
+      \ opponent options outcome outcomes permutations plan plans plot product read regions replace reverse
+      \ round saddles search set sign sort split sqrt states stops strategy subsets sum temperature terminal
+      \ text towers transpose upper value values ways xor zip', '\ze(')
+call s:Match('ormsStatement', s:start, '
+      \ param state let def return enum import policy solve print table assert test decision terminal
+      \ discount bound symmetry view estimate misere when chance adversary cost reward next become finish
+      \ points hint hidden model', '')
+call s:Match('ormsStatement', s:start, 'impartial partizan minimax', '\s\+game\>')
+call s:Match('ormsStatement', s:start, 'minimize maximize',
+      \ '\%(\s\+\%(steps\|cost\|reward\|max\|min\|product\|average\)\>\)*')
+delfunction s:Match
+
+syntax keyword ormsReserved and or not in if then else for let div mod by with of as
+syntax keyword ormsConstant true false inf Left Right up down turn stuck
+syntax match ormsType /\<\%(bool\|int\|number\|list\|set\)\>(\@!/
+syntax match ormsNumber /\<\d[0-9_]*\%(\.\d[0-9_]*\)\=\%([eE][-+]\=\d\+\)\=/
+syntax match ormsEscape /\\["\\n]/ contained
+syntax region ormsText start=/"/ skip=/\\./ end=/"/ oneline contains=ormsEscape
+syntax match ormsComment /#.*/ contains=@Spell
+
+highlight default link ormsBuiltin Function
+highlight default link ormsStatement Statement
+highlight default link ormsReserved Keyword
+highlight default link ormsConstant Constant
+highlight default link ormsType Type
+highlight default link ormsNumber Number
+highlight default link ormsEscape SpecialChar
+highlight default link ormsText String
+highlight default link ormsComment Comment
+
+let b:current_syntax = "orms"

@@ -1,0 +1,26 @@
+#!/bin/sh
+# Checks that each file includes only its own layer and those above it, by a path from the root.
+#
+#   layers.sh FILE...
+exec awk '
+  function layer(path, parts) {
+    split(path, parts, "/")
+    return rank[parts[1] == "runtime" ? parts[2] : parts[1]]
+  }
+  function complain(why) {
+    print FILENAME ":" FNR ": " why
+    failed = 1
+  }
+  BEGIN {
+    count = split("support lang base number conway matrix solve value data eval native query report cli", names)
+    for (i = 1; i <= count; i++) rank[names[i]] = i
+  }
+  FNR == 1 && !layer(FILENAME) { complain("this folder is not one of the layers in scripts/layers.sh") }
+  /^# *include *"/ {
+    split($0, quoted, "\"")
+    if (!layer(quoted[2])) complain(quoted[2] " is not a path from the root to a layer")
+    else if (layer(quoted[2]) > layer(FILENAME)) complain(quoted[2] " is in a lower layer")
+    else if (FILENAME ~ /^runtime\/solve\// && quoted[2] ~ /^lang\//) complain("a solver knows nothing of lang/")
+  }
+  END { exit failed }
+' "$@"
