@@ -1,10 +1,25 @@
-/* Questions about a model's positions, and sums of them. */
+/* Questions about a model's positions, and sums of them. The parts of a sum do not affect each other, so each
+   is solved in its own space. */
 #ifndef ORMSC_RUNTIME_QUERY_MODELS_H
 #define ORMSC_RUNTIME_QUERY_MODELS_H
 
-#include "runtime/query/session.h"
+#include "runtime/query/model/verify.h"
 
 /* The session has checked that the question can be asked of the first argument. */
 Value models_answer(Session *session, const Call *call);
+
+/* Whether a position, or any part of a sum, is solved by the methods for models with nature. */
+bool models_have_nature(Session *session, Span span, Value subject);
+
+/* How a position without nature was solved. */
+typedef struct Account {
+  const char *method;
+  uint64_t states;
+  bool feasible, rests_on_bound, rests_on_symmetry;
+  Verified verified;
+} Account;
+
+/* If the position is infeasible, `reason` gets some sentences that say why. */
+bool models_account(Session *session, Span span, Value position, Account *account, Buffer *reason);
 
 #endif

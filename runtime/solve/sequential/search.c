@@ -16,6 +16,7 @@ bool search_check_hopeless(Search *search, const Word *state) {
   Expansion expansion = {0};
   expansion_clear(&expansion);
   bool expanded = space->expand(space->context, state, &expansion);
+  if (!expanded) solver_forget_error(search->solver);
   Number ending = expanded ? total_of_ending(&space->objective, &expansion) : NUMBER_NONE;
   bool ok = number_is_none(ending) || fail_with_wrong_bound(search, state, NUMBER_INFINITY, ending);
   expansion_free(&expansion);

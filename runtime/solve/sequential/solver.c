@@ -27,6 +27,10 @@ void solver_free(Solver *solver) {
   free(solver);
 }
 
+void solver_forget_error(const Solver *solver) {
+  if (solver->forget_error) solver->forget_error(solver->forget_context);
+}
+
 bool solver_fail(Solver *solver, Inquiry *inquiry, Fault fault, const Word *culprit) {
   solver->fault = fault;
   return inquiry_fail(inquiry, FAILURE_SOLVER, culprit);
@@ -62,6 +66,8 @@ static bool look_up_or_search(Search *search, bool is_question) {
   bool ok = search_run(search);
   solver->may_cycle |= search->effort.method != METHOD_BACKWARD_INDUCTION;
   if (is_question) record_effort(solver, search);
+  search->inquiry->states += search->effort.states;
+  if (!search->inquiry->method) search->inquiry->method = method_title(search->effort.method);
   return ok;
 }
 
@@ -83,8 +89,7 @@ static bool find_value(Search search, bool is_question, Number *value) {
 
 bool solver_value(Solver *solver, Inquiry *inquiry, const Word *state, Number *value) {
   bool ok = find_value((Search){.solver = solver, .inquiry = inquiry, .start = state}, true, value);
-  inquiry->method = method_title(solver->effort.method);
-  inquiry->states = solver->effort.states;
+  
   if (!total_is_unbounded(&solver->space->objective, *value)) return ok;
   *value = NUMBER_NONE;
   return solver_fail(solver, inquiry, FAULT_IMPROVING_CYCLE, inquiry->cycle.items);

@@ -21,6 +21,7 @@ typedef enum Fault {
   FAULT_CYCLE,         /* backward induction was asked for */
   FAULT_WRONG_BOUND,   /* the culprit has `claimed` for a bound, and a plan worth `achieved` */
   FAULT_CONTRADICTION, /* the values around the culprit do not fit: the bound or the symmetry is wrong */
+  FAULT_SPLIT, /* plans were to be counted, and one splits at the culprit */
 } Fault;
 
 /* How a value was found. */
@@ -34,6 +35,10 @@ typedef struct Solver {
   Space *plain;        /* the same states without symmetry; `space` itself if it has none */
   bool never_negative; /* see method_objection() */
   Method method;       /* one to which there is no objection */
+
+  /* Drops the space's message about an error that turns out not to matter. May be NULL. */
+  void (*forget_error)(void *context);
+  void *forget_context;
 
   Known known;
   Lessons lessons;
@@ -64,6 +69,8 @@ bool solver_value_within(Solver *solver, Inquiry *inquiry, const Word *state, Nu
 
 /* Expands a state of real play, whose successors are not reduced. */
 bool solver_expand_plain(Solver *solver, Inquiry *inquiry, const Word *state, Expansion *expansion);
+
+void solver_forget_error(const Solver *solver);
 
 /* Records the fault and gives false. */
 bool solver_fail(Solver *solver, Inquiry *inquiry, Fault fault, const Word *culprit);

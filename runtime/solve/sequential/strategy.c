@@ -69,6 +69,7 @@ static Progress try_backward_induction(Search *search, uint64_t most_states) {
   Progress progress = backward_induction(search, most_states);
   if (progress != PROGRESS_FAILED || search->inquiry->failure != FAILURE_MODEL) return progress;
   search->inquiry->failure = FAILURE_NONE;
+  solver_forget_error(search->solver);
   return PROGRESS_CYCLE;
 }
 

@@ -33,9 +33,11 @@ static bool start_tally(Counter *counter, StateId id) {
                      &counter->expansion, &counter->optimal))
     return false;
   ways->states.items[id] = (WayState){.first_move = ways->moves.count, .move_count = counter->optimal.count};
-  ARRAY_EACH (move, &counter->optimal)
-    ARRAY_PUSH(&ways->moves,
-               {*move, add_state(ways, step_at(counter->solver->plain, &counter->expansion, *move).parts)});
+  ARRAY_EACH (move, &counter->optimal) {
+    Step step = step_at(counter->solver->plain, &counter->expansion, *move);
+    if (step.part_count != 1) return solver_fail(counter->solver, counter->inquiry, FAULT_SPLIT, table_state(&ways->table, id));
+    ARRAY_PUSH(&ways->moves, {*move, add_state(ways, step.parts)});
+  }
   ARRAY_PUSH(&counter->tallies, {id, 0, counter->optimal.count ? NUMBER_ZERO : NUMBER_ONE});
   return true;
 }

@@ -1,0 +1,119 @@
+#include "runtime/query/model/infeasible.h"
+
+#include "runtime/eval/position.h"
+#include "runtime/solve/reach.h"
+#include "runtime/solve/sequential/total.h"
+
+/* The solver may have needed far fewer states than play can reach, if a split has one infeasible part. */
+enum { MOST_STATES = 1 << 20 };
+
+/* What lies around the start. */
+typedef struct Survey {
+  StateTable table;
+  ARRAY(StateId) parents;
+  size_t hopeless;
+  StateId dead_end;
+  bool has_terminal, complete;
+} Survey;
+
+static bool is_hopeless(Task *task, const Word *state, bool *hopeless) {
+  const Space *space = &task->space->space;
+  Number bound = NUMBER_NONE;
+  if (space->bound && !space->bound(space->context, state, &bound)) return inquiry_fail(&task->inquiry, FAILURE_MODEL, state);
+  *hopeless = total_blocks(&space->objective, bound);
+  number_release(bound);
+  return true;
+}
+
+static bool survey_state(Task *task, Survey *survey, StateId id, Expansion *expansion) {
+  bool hopeless = false, is_new;
+  if (!is_hopeless(task, table_state(&survey->table, id), &hopeless)) return false;
+  survey->hopeless += hopeless;
+  if (hopeless) return true;
+  if (!inquiry_expand(&task->inquiry, table_state(&survey->table, id), expansion)) return false;
+  survey->has_terminal |= expansion->terminal;
+  if (!expansion->terminal && !expansion->move_count && survey->dead_end == STATE_NONE) survey->dead_end = id;
+  for (size_t at = 0; at < expansion->successors.count; at += survey->table.words) {
+    table_add(&survey->table, expansion->successors.items + at, &is_new);
+    if (is_new) ARRAY_PUSH(&survey->parents, id);
+  }
+  return true;
+}
+
+static bool take_survey(Task *task, Survey *survey) {
+  Expansion expansion = {0};
+  bool ok = true, is_new;
+  table_add(&survey->table, task->start, &is_new);
+  ARRAY_PUSH(&survey->parents, STATE_NONE);
+  StateId id = 0;
+  for (; ok && id < survey->table.count && id < MOST_STATES && !survey->has_terminal; id++) ok = survey_state(task, survey, id, &expansion);
+  survey->complete = id == survey->table.count;
+  expansion_free(&expansion);
+  return ok;
+}
+
+static void write_goal(Task *task, Buffer *out) {
+  const IrModel *model = position_model(task->position);
+  if (model->terminal_count == 1 && !model->has_become)
+    buffer_format(out, "`%s` holds in", machine_quote(task->session->machine, model->terminals[0].condition->span));
+  else
+    buffer_add(out, "play ends in");
+}
+
+static void write_cause(Task *task, const Survey *survey, Buffer *out) {
+  const IrModel *model = position_model(task->position);
+  size_t count = survey->table.count;
+  if (survey->hopeless == count) {
+    buffer_add(out, "The model's `bound` says that the start is hopeless.");
+  } else if (survey->has_terminal) {
+    buffer_format(out, "A terminal state can be reached, but every way there has an infinite %s%s.",
+                  model->objective.amount == IR_AMOUNT_REWARD ? "loss" : "cost",
+                  task->space->space.may_split ? ", or splits off a part that cannot be finished" : "");
+  } else if (!model->terminal_count && !model->has_finish && !model->has_become) {
+    buffer_add(out, "No terminal state can be reached: the model has no `terminal` line.");
+  } else if (!survey->complete || count == 1) {
+    buffer_add(out, "No terminal state can be reached.");
+  } else {
+    buffer_add(out, "No terminal state can be reached: ");
+    write_goal(task, out);
+    buffer_format(out, " none of the %zu states that the decisions lead to", count);
+    if (survey->hopeless) buffer_format(out, ", and the `bound` says that %zu of them %s hopeless", survey->hopeless, survey->hopeless == 1 ? "is" : "are");
+    buffer_add(out, ".");
+  }
+}
+
+static void write_dead_end(Task *task, const Survey *survey, Buffer *out) {
+  if (!survey->dead_end) {
+    buffer_add(out, " The start is a dead end: no decision is available there.");
+    return;
+  }
+  Trail trail = {0};
+  reach_trail_by_parents(&survey->table, survey->parents.items, survey->dead_end, &trail);
+  Value position = model_space_unpack(task->space, table_state(&survey->table, survey->dead_end));
+  buffer_format(out, " The nearest dead end, where no decision is available, is %s, after ", machine_show(task->session->machine, position));
+  task_write_trail(task, &trail, out);
+  buffer_add(out, ".");
+  value_release(position);
+  ARRAY_FREE(&trail);
+}
+
+bool infeasible_explain(Task *task, Buffer *out) {
+  Survey survey = {.table = table_new(&task->space->space), .dead_end = STATE_NONE};
+  bool ok = take_survey(task, &survey);
+  if (ok) write_cause(task, &survey, out);
+  if (ok && survey.dead_end != STATE_NONE) write_dead_end(task, &survey, out);
+  ARRAY_FREE(&survey.parents);
+  table_free(&survey.table);
+  return ok;
+}
+
+Value infeasible_fail(Task *task, const char *thing) {
+  Machine *machine = task->session->machine;
+  Buffer reason = {0};
+  if (infeasible_explain(task, &reason)) {
+    machine_fail(machine, task->span, "there is no %s, because %s is infeasible", thing, machine_show(machine, task->position));
+    diagnostic_context(machine->error, "%s", buffer_string(&reason));
+  }
+  buffer_free(&reason);
+  return VALUE_NONE;
+}

@@ -1,0 +1,11 @@
+/* The questions `plan`, `plans` and `ways`, about the position of a task. */
+#ifndef ORMSC_RUNTIME_QUERY_MODEL_PLANS_H
+#define ORMSC_RUNTIME_QUERY_MODEL_PLANS_H
+
+#include "runtime/query/task.h"
+
+Value plans_one(Task *task);
+Value plans_all(Task *task);
+Value plans_count(Task *task);
+
+#endif

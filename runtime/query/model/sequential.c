@@ -1,0 +1,145 @@
+#include "runtime/query/model/sequential.h"
+
+#include "runtime/eval/position.h"
+#include "runtime/query/model/signs.h"
+
+typedef struct KeptSolver {
+  Solver *solver;
+  Space plain;
+} KeptSolver;
+
+static void kept_solver_free(void *memory) {
+  KeptSolver *kept = memory;
+  if (kept) solver_free(kept->solver);
+  free(kept);
+}
+
+static void forget_error(void *machine) {
+  diagnostic_free(machine_take_error(machine));
+}
+
+static void refuse_method(Task *task, const char *name, bool never_negative) {
+  Machine *machine = task->session->machine;
+  const char *model = position_model(task->position)->name;
+  const Space *space = &task->space->space;
+  Method method = method_named(name);
+  if (method == METHOD_COUNT)
+    machine_fail(machine, task->span, "there is no method `%s` for a model like `%s`, in which nature has no part", name, model);
+  else
+    machine_fail(machine, task->span, "`--method %s` would not be right for `%s`: %s", name, model,
+                 method_objection(method, space, never_negative));
+  Buffer fitting = {0};
+  for (method = METHOD_AUTOMATIC + 1; method < METHOD_COUNT; method++)
+    if (!method_objection(method, space, never_negative))
+      buffer_format(&fitting, "%s%s", fitting.length ? ", " : "", method_name(method));
+  machine_help(machine, "leave `--method` out, or choose one of: %s", buffer_string(&fitting));
+  buffer_free(&fitting);
+}
+
+Solver *sequential_solver(Task *task) {
+  KeptSolver *kept = *task_kept(task, kept_solver_free);
+  if (kept) return kept->solver;
+  Machine *machine = task->session->machine;
+  Space *space = &task->space->space;
+  bool never_negative = space->objective.total == TOTAL_SUM && !space->unit_steps &&
+                        signs_never_negative(machine, position_instance(task->position));
+  /* --method is about the model as it is written, not about a policy or a check of it. */
+  SpaceOptions options = task->space->options;
+  const char *name = options.policy || options.without_bound ? NULL : task->session->settings.method;
+  Method method = name ? method_named(name) : METHOD_AUTOMATIC;
+  if (method == METHOD_COUNT || method_objection(method, space, never_negative)) {
+    refuse_method(task, name, never_negative);
+    return NULL;
+  }
+  kept = memory_new(1, sizeof *kept);
+  kept->plain = model_space_plain(task->space);
+  kept->solver = solver_new(space, space->reduce ? &kept->plain : NULL, never_negative, method);
+  kept->solver->forget_error = forget_error;
+  kept->solver->forget_context = machine;
+  *task_kept(task, kept_solver_free) = kept;
+  return kept->solver;
+}
+
+Value sequential_decision(Task *task, const Word *state, uint32_t move) {
+  Value position = model_space_unpack(task->space, state);
+  Moves moves = {0};
+  Value decision = model_space_moves(task->space, position, &moves) ? value_retain(moves.decisions.items[move]) : VALUE_NONE;
+  moves_free(&moves);
+  value_release(position);
+  return decision;
+}
+
+/* Two decisions may lead to the same state, so a cycle is named by its moves and not by its states. */
+static void write_cycle(Task *task, const Solver *solver, Buffer *out) {
+  enum { MOST_SHOWN = 20, LONGEST_NAME = 60 };
+  size_t count = solver->cycle_moves.count;
+  for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
+    Value decision = sequential_decision(task, task->inquiry.cycle.items + i * solver->space->words, solver->cycle_moves.items[i]);
+    if (i) buffer_add(out, ", ");
+    if (!value_is_none(decision)) value_write_briefly(out, decision, LONGEST_NAME);
+    value_release(decision);
+  }
+  if (count > MOST_SHOWN) buffer_format(out, ", … (%zu decisions in all)", count);
+  if (!count) task_write_trail(task, &task->inquiry.cycle, out);
+}
+
+static void fail_with_cycle(Task *task, const Solver *solver, Value culprit) {
+  Machine *machine = task->session->machine;
+  const IrModel *model = position_model(task->position);
+  Buffer cycle = {0};
+  write_cycle(task, solver, &cycle);
+  if (solver->fault == FAULT_CYCLE) {
+    machine_fail(machine, task->span, "`--method backward` would not be right for `%s`: it needs a model without cycles", model->name);
+    machine_help(machine, "leave `--method` out, or choose bellman-ford");
+  } else {
+    machine_fail(machine, task->span, "`%s` has no best plan: going round a cycle %s the total each time, without end",
+                 model->name, model->objective.maximize ? "raises" : "lowers");
+    machine_help(machine, "check the amounts on the cycle, or limit the rounds with a `state` that counts them");
+  }
+  diagnostic_context(machine->error, "the cycle: %s, from %s back to it", buffer_string(&cycle), machine_show(machine, culprit));
+  buffer_free(&cycle);
+}
+
+static void fail_with_wrong_bound(Task *task, const Solver *solver, Value culprit) {
+  const IrModel *model = position_model(task->position);
+  Number claimed = model_flip(model, solver->claimed), achieved = model_flip(model, solver->achieved);
+  sequential_refuse_bound(task->session->machine, task->span, culprit, claimed, achieved);
+  number_release(claimed);
+  number_release(achieved);
+}
+
+void sequential_refuse_bound(Machine *machine, Span span, Value position, Number claimed, Number achieved) {
+  const IrModel *model = value_kind(position) == VALUE_POSITION ? position_model(position) : NULL;
+  machine_fail(machine, model && model->bound.expr ? model->bound.expr->span : span,
+               "this `bound` is wrong: it is %s in %s, but a plan from there achieves %s",
+               machine_show(machine, value_of_number(claimed)), machine_show(machine, position),
+               machine_show(machine, value_of_number(achieved)));
+  machine_help(machine, "a bound must be optimistic: never %s than the best total from that state on",
+               number_less(claimed, achieved) ? "less" : "more");
+}
+
+static void explain_fault(Task *task, const Solver *solver, Value culprit) {
+  Machine *machine = task->session->machine;
+  switch (solver->fault) {
+  case FAULT_CYCLE:
+  case FAULT_IMPROVING_CYCLE: fail_with_cycle(task, solver, culprit); break;
+  case FAULT_WRONG_BOUND: fail_with_wrong_bound(task, solver, culprit); break;
+  case FAULT_SPLIT:
+    machine_fail(machine, task->span, "plans cannot be listed or counted where a position splits, as %s does", machine_show(machine, culprit));
+    machine_help(machine, "`plan` gives one optimal plan, with a list for each part");
+    break;
+  default:
+    machine_fail(machine, task->span, "the model's %s is wrong: the value found for %s does not fit those of the states that follow it",
+                 !solver->space->reduce ? "`bound`" : solver->space->bound ? "`bound` or `symmetry`" : "`symmetry`",
+                 machine_show(machine, culprit));
+    machine_help(machine, "run with `--verify` to see the first state where it is wrong");
+  }
+}
+
+bool sequential_check(Task *task, bool ok) {
+  if (ok || task->inquiry.failure != FAILURE_SOLVER || task->session->machine->error) return ok;
+  Value culprit = model_space_unpack(task->space, task->inquiry.culprit.items);
+  explain_fault(task, sequential_solver(task), culprit);
+  value_release(culprit);
+  return false;
+}

@@ -1,0 +1,20 @@
+/* Runs the methods for models without nature within a task. The solver is kept with the task's space. */
+#ifndef ORMSC_RUNTIME_QUERY_MODEL_SEQUENTIAL_H
+#define ORMSC_RUNTIME_QUERY_MODEL_SEQUENTIAL_H
+
+#include "runtime/query/task.h"
+#include "runtime/solve/sequential/solver.h"
+
+/* NULL, with the message, if --method names one that would not be right. */
+Solver *sequential_solver(Task *task);
+
+/* Passes on the result of a call of the solver, and writes the message if it has found a fault. */
+bool sequential_check(Task *task, bool ok);
+
+/* The decision of a state's move. */
+Value sequential_decision(Task *task, const Word *state, uint32_t move);
+
+/* Fails because a plan from the position does better than its bound. The numbers have the model's sign. */
+void sequential_refuse_bound(Machine *machine, Span span, Value position, Number claimed, Number achieved);
+
+#endif

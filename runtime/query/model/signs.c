@@ -1,0 +1,100 @@
+#include "runtime/query/model/signs.h"
+
+#include "runtime/query/model/foresee.h"
+
+enum { DEEPEST_BECOME = 16 };
+
+typedef struct Proof {
+  Foresight foresight;
+  ARRAY(const IrModel *) others; /* the models that `become` leads to, with any parameters */
+} Proof;
+
+static bool keeps_parameters(const Proof *proof, const IrExpr *position) {
+  const IrModel *model = position->model;
+  if (model != proof->foresight.model) return false;
+  for (uint32_t i = 0; i < model->argument_count; i++) {
+    const IrExpr *argument = position->operands[i];
+    if (!model->arguments[i]->is_state && !(argument && argument->op == IR_PARAM && argument->index == model->arguments[i]->index))
+      return false;
+  }
+  return true;
+}
+
+static void add_other(Proof *proof, const IrModel *model) {
+  ARRAY_EACH (other, &proof->others)
+    if (*other == model) return;
+  ARRAY_PUSH(&proof->others, model);
+}
+
+/* Notes the models whose positions the expression may give. False if that cannot be told. */
+static bool follow(Proof *proof, const IrExpr *expr, size_t depth) {
+  if (depth == DEEPEST_BECOME) return false;
+  uint32_t first = expr->op == IR_IF;
+  switch (expr->op) {
+  case IR_INTEGER: return true;
+  case IR_POSITION:
+    if (!keeps_parameters(proof, expr)) add_other(proof, expr->model);
+    return true;
+  case IR_LAZY: return follow(proof, expr->definition, depth + 1);
+  case IR_CALL: return follow(proof, expr->function->body.expr, depth + 1);
+  case IR_IF:
+  case IR_ADD:
+  case IR_MULTIPLY:
+  case IR_BLOCK:
+  case IR_LOOP:
+  case IR_REDUCE:
+    while (first < expr->operand_count && follow(proof, expr->operands[first], depth + 1)) first++;
+    return first == expr->operand_count;
+  default: return false;
+  }
+}
+
+/* What a `cost` or `reward` line adds to a step's amount, in the solvers' sign. */
+static Extent amount_of_line(Setting *setting, const IrStep *step) {
+  IrObjective objective = setting->foresight->model->objective;
+  Extent amount = foresee_within(setting, &step->clauses, step->expr);
+  if (step->clauses.count) amount = extent_repeated(amount);
+  amount.is_number = true;
+  bool raises_total = (step->kind == IR_STEP_COST) == (objective.amount == IR_AMOUNT_COST);
+  return raises_total != objective.maximize ? amount : extent_negate(&setting->foresight->keep, amount);
+}
+
+/* The `when` lines come first: a decision that one of them rules out has no amount at all. */
+static bool lines_never_negative(Proof *proof, const IrStep *steps, uint32_t step_count, uint32_t slot_count) {
+  Setting setting = setting_new(&proof->foresight, slot_count);
+  for (uint32_t i = 0; i < step_count; i++)
+    if (steps[i].kind == IR_STEP_CLAUSE) foresee_clause(&setting, &steps[i].clause);
+  Extent total = extent_of_numbers(NUMBER_ZERO, NUMBER_ZERO);
+  bool known = true;
+  for (const IrStep *step = steps; step < steps + step_count; step++) {
+    if (step->kind == IR_STEP_COST || step->kind == IR_STEP_REWARD)
+      total = extent_add(&proof->foresight.keep, total, amount_of_line(&setting, step));
+    if (step->kind == IR_STEP_BECOME) known = follow(proof, step->expr, 0);
+  }
+  setting_free(&setting);
+  return known && extent_never_negative(total);
+}
+
+static bool model_never_negative(Proof *proof, const IrModel *model) {
+  bool holds = !(model->objective.maximize && model->objective.amount == IR_AMOUNT_STEPS);
+  proof->foresight.model = model;
+  for (uint32_t i = 0; holds && i < model->decision_count; i++) {
+    const IrDecision *decision = &model->decisions[i];
+    holds = lines_never_negative(proof, decision->steps, decision->step_count, decision->slot_count);
+  }
+  for (uint32_t i = 0; holds && i < model->terminal_count; i++) {
+    const IrTerminal *terminal = &model->terminals[i];
+    holds = lines_never_negative(proof, terminal->steps, terminal->step_count, terminal->slot_count);
+  }
+  return holds;
+}
+
+bool signs_never_negative(Machine *machine, Instance *instance) {
+  Proof proof = {.foresight = {.machine = machine, .instance = instance}};
+  bool holds = model_never_negative(&proof, instance->key.model);
+  proof.foresight.is_other_instance = true;
+  for (size_t i = 0; holds && i < proof.others.count; i++) holds = model_never_negative(&proof, proof.others.items[i]);
+  ARRAY_FREE(&proof.others);
+  values_free(&proof.foresight.keep);
+  return holds;
+}
