@@ -26,7 +26,8 @@ static Value value_of_decision(Task *task, Value decision) {
   bool ok = model_space_moves(task->space, task->position, &moves);
   uint32_t move = 0;
   while (ok && move < moves.decisions.count && !value_equal(moves.decisions.items[move], decision)) move++;
-  if (ok && move == moves.decisions.count) ok = moves_refuse(task->session->machine, task->span, task->position, decision, VALUE_NONE);
+  if (ok && move == moves.decisions.count)
+    ok = moves_refuse(task->session->machine, task->span, task->position, decision, VALUE_NONE);
   moves_free(&moves);
   Number total = NUMBER_NONE;
   ok = ok && ask_move_value(task, task->start, move, &total);
@@ -38,7 +39,8 @@ static Value best_decisions(Task *task) {
   Moves moves = {0};
   Values decisions = {0};
   bool ok = ask_best(task, task->start, &best) && model_space_moves(task->space, task->position, &moves);
-  for (size_t i = 0; ok && i < best.count; i++) ARRAY_PUSH(&decisions, value_retain(moves.decisions.items[best.items[i]]));
+  for (size_t i = 0; ok && i < best.count; i++)
+    ARRAY_PUSH(&decisions, value_retain(moves.decisions.items[best.items[i]]));
   moves_free(&moves);
   ARRAY_FREE(&best);
   return ok ? list_take(&decisions) : VALUE_NONE;
@@ -65,8 +67,10 @@ static Value answer_in_task(Task *task, Builtin question, Value decision) {
 }
 
 /* `choice` is a policy, a decision or VALUE_NONE. */
-static Value answer_for_position(Session *session, Span span, Builtin question, Value position, Value choice) {
-  const IrPolicy *policy = !value_is_none(choice) && value_kind(choice) == VALUE_POLICY ? value_policy(choice) : NULL;
+static Value answer_for_position(Session *session, Span span, Builtin question, Value position,
+                                 Value choice) {
+  const IrPolicy *policy =
+      !value_is_none(choice) && value_kind(choice) == VALUE_POLICY ? value_policy(choice) : NULL;
   if (!policy && !verify_position(session, span, position)) return VALUE_NONE;
   Task task;
   task_open(&task, session, span, position, (SpaceOptions){.policy = policy});
@@ -81,8 +85,8 @@ static bool check_policy_applies(const Call *call, const Value *parts, size_t co
   const IrPolicy *policy = value_policy(call->arguments[1]);
   for (size_t i = 0; i < count; i++)
     if (position_model(parts[i]) == policy->model || position_model(parts[i])->has_become) return true;
-  machine_fail(call->machine, call_span(call, 1), "`%s` is a policy for `%s`, but this is a position of `%s`", policy->name,
-               policy->model->name, position_model(parts[0])->name);
+  machine_fail(call->machine, call_span(call, 1), "`%s` is a policy for `%s`, but this is a position of `%s`",
+               policy->name, policy->model->name, position_model(parts[0])->name);
   return false;
 }
 
@@ -98,7 +102,8 @@ static bool find_deciding_part(const Call *call, size_t count, size_t *part, Val
   }
   Moves moves = {0};
   bool ok = moves_find(call->machine, call->span, call->arguments[0], choice, &moves) &&
-            (moves.decisions.count || moves_refuse(call->machine, call->span, call->arguments[0], choice, VALUE_NONE));
+            (moves.decisions.count ||
+             moves_refuse(call->machine, call->span, call->arguments[0], choice, VALUE_NONE));
   moves_free(&moves);
   if (!ok) return false;
   *part = (size_t)value_small(collection_at(choice, 0)) - 1;
@@ -109,8 +114,9 @@ static bool find_deciding_part(const Call *call, size_t count, size_t *part, Val
 static Value add_values(Session *session, const Call *call, const Value *parts, size_t count) {
   Value choice = call->count > 1 ? call->arguments[1] : VALUE_NONE, decision = VALUE_NONE;
   size_t deciding = NOT_FOUND;
-  if (!value_is_none(choice) && !(value_kind(choice) == VALUE_POLICY ? check_policy_applies(call, parts, count)
-                                                                     : find_deciding_part(call, count, &deciding, &decision))) {
+  if (!value_is_none(choice) &&
+      !(value_kind(choice) == VALUE_POLICY ? check_policy_applies(call, parts, count)
+                                           : find_deciding_part(call, count, &deciding, &decision))) {
     value_release(decision);
     return VALUE_NONE;
   }
@@ -155,10 +161,13 @@ static Value decisions_in_sum(Session *session, const Call *call) {
 }
 
 static Value answer_for_sum(Session *session, const Call *call) {
-  if (call->builtin == BUILTIN_BEST || call->builtin == BUILTIN_CHOICE) return decisions_in_sum(session, call);
+  if (call->builtin == BUILTIN_BEST || call->builtin == BUILTIN_CHOICE)
+    return decisions_in_sum(session, call);
   Values plans = {0};
-  if (call->builtin == BUILTIN_PLAN) return answer_for_parts(session, call, BUILTIN_PLAN, &plans) ? list_take(&plans) : VALUE_NONE;
-  machine_fail(call->machine, call->span, "`%s` is about one position, but this is a sum of several", builtin_name(call->builtin));
+  if (call->builtin == BUILTIN_PLAN)
+    return answer_for_parts(session, call, BUILTIN_PLAN, &plans) ? list_take(&plans) : VALUE_NONE;
+  machine_fail(call->machine, call->span, "`%s` is about one position, but this is a sum of several",
+               builtin_name(call->builtin));
   return machine_help(call->machine, "ask about each part by itself");
 }
 
@@ -167,7 +176,8 @@ static Value first_decision(const Call *call, Value decisions) {
   Value first = collection_count(decisions) ? collection_at(decisions, 0) : VALUE_NONE;
   value_release(decisions);
   if (!value_is_none(first)) return first;
-  return machine_fail(call->machine, call->span, "%s has no optimal decision: play has ended there, or cannot end",
+  return machine_fail(call->machine, call->span,
+                      "%s has no optimal decision: play has ended there, or cannot end",
                       machine_show(call->machine, call->arguments[0]));
 }
 
@@ -175,7 +185,8 @@ Value models_answer(Session *session, const Call *call) {
   size_t count;
   const Value *parts = sum_parts(&call->arguments[0], &count);
   if (call->builtin == BUILTIN_VALUE) return add_values(session, call, parts, count);
-  Value answer = count == 1 ? answer_for_position(session, call->span, call->builtin, parts[0], VALUE_NONE) : answer_for_sum(session, call);
+  Value answer = count == 1 ? answer_for_position(session, call->span, call->builtin, parts[0], VALUE_NONE)
+                            : answer_for_sum(session, call);
   return call->builtin == BUILTIN_CHOICE && !value_is_none(answer) ? first_decision(call, answer) : answer;
 }
 
@@ -194,7 +205,7 @@ bool models_have_nature(Session *session, Span span, Value subject) {
   return found;
 }
 
-bool models_account(Session *session, Span span, Value position, Account *account, Buffer *reason) {
+bool models_account(Session *session, Span span, Value position, ModelAccount *account, Buffer *reason) {
   Verified verified = verify_position(session, span, position);
   if (!verified) return false;
   Task task;
@@ -203,7 +214,7 @@ bool models_account(Session *session, Span span, Value position, Account *accoun
   bool ok = ask_value(&task, task.start, &total);
   if (ok) {
     const Solver *solver = sequential_solver(&task);
-    *account = (Account){.method = method_title(solver->effort.method),
+    *account = (ModelAccount){.method = method_title(solver->effort.method),
                          .states = solver->effort.states,
                          .feasible = !number_is_none(total),
                          .rests_on_bound = solver->space->bound && method_uses_bound(solver->effort.method),

@@ -12,14 +12,14 @@ Value models_answer(Session *session, const Call *call);
 bool models_have_nature(Session *session, Span span, Value subject);
 
 /* How a position without nature was solved. */
-typedef struct Account {
+typedef struct ModelAccount {
   const char *method;
   uint64_t states;
   bool feasible, rests_on_bound, rests_on_symmetry;
   Verified verified;
-} Account;
+} ModelAccount;
 
 /* If the position is infeasible, `reason` gets some sentences that say why. */
-bool models_account(Session *session, Span span, Value position, Account *account, Buffer *reason);
+bool models_account(Session *session, Span span, Value position, ModelAccount *account, Buffer *reason);
 
 #endif

@@ -32,7 +32,8 @@ static bool check_has_value(Task *task, const Word *state) {
   return ok;
 }
 
-static bool sequential_move_value(Task *task, Solver *solver, const Word *state, uint32_t move, Number *total) {
+static bool sequential_move_value(Task *task, Solver *solver, const Word *state, uint32_t move,
+                                  Number *total) {
   Expansion expansion = {0};
   bool ok = solver_expand_plain(solver, &task->inquiry, state, &expansion);
   if (ok) {
@@ -40,7 +41,8 @@ static bool sequential_move_value(Task *task, Solver *solver, const Word *state,
     ok = optimal_total_after(solver, &task->inquiry, step, NUMBER_NONE, total);
     /* Asking for the parts themselves brings up the cycle. */
     if (ok && total_is_unbounded(&solver->space->objective, *total))
-      for (size_t i = 0; ok && i < step.part_count; i++) ok = check_has_value(task, step.parts + i * solver->space->words);
+      for (size_t i = 0; ok && i < step.part_count; i++)
+        ok = check_has_value(task, step.parts + i * solver->space->words);
   }
   expansion_free(&expansion);
   return sequential_check(task, ok);
@@ -64,7 +66,8 @@ bool ask_best(Task *task, const Word *state, Ordinals *moves) {
   if (!ask_has_nature(task)) {
     Expansion expansion = {0};
     bool ok = check_has_value(task, state) &&
-              sequential_check(task, optimal_moves(sequential_solver(task), &task->inquiry, state, SIZE_MAX, &expansion, moves));
+              sequential_check(task, optimal_moves(sequential_solver(task), &task->inquiry, state, SIZE_MAX,
+                                                   &expansion, moves));
     expansion_free(&expansion);
     return ok;
   }

@@ -44,7 +44,9 @@ static void include_range(Values *keep, Extent *extent, Value value) {
   if (!number_sign(range.length)) return;
   Number steps = kept(keep, number_subtract(range.length, NUMBER_ONE), NUMBER_NONE);
   include(extent, range.first);
-  include(extent, kept(keep, number_add(range.first, kept(keep, number_multiply(steps, range.step), NUMBER_NONE)), NUMBER_NONE));
+  include(extent,
+          kept(keep, number_add(range.first, kept(keep, number_multiply(steps, range.step), NUMBER_NONE)),
+               NUMBER_NONE));
 }
 
 static void include_all(Values *keep, Extent *extent, Value value, size_t depth) {
@@ -58,7 +60,8 @@ static void include_all(Values *keep, Extent *extent, Value value, size_t depth)
     include_range(keep, extent, value);
   } else if ((value_is_collection(value) || kind == VALUE_DECISION) && depth < DEEPEST) {
     const Compound *compound = value_compound(value);
-    for (size_t i = 0; i < (size_t)compound->count * (kind == VALUE_MAP ? 2 : 1); i++) include_all(keep, extent, compound->items[i], depth + 1);
+    for (size_t i = 0; i < (size_t)compound->count * (kind == VALUE_MAP ? 2 : 1); i++)
+      include_all(keep, extent, compound->items[i], depth + 1);
   } else if (kind != VALUE_BOOL && kind != VALUE_TEXT && kind != VALUE_MEMBER) {
     include(extent, NUMBER_MINUS_INFINITY);
     include(extent, NUMBER_INFINITY);
@@ -88,7 +91,8 @@ Extent extent_of_domain(Values *keep, const Domain *domain) {
   switch (domain ? domain->kind : DOMAIN_ANY) {
   case DOMAIN_NUMBER:
   case DOMAIN_INT: return extent_of_numbers(NUMBER_MINUS_INFINITY, NUMBER_INFINITY);
-  case DOMAIN_INTEGERS: return extent_of_numbers(number_of_small(domain->least), number_of_small(domain->most));
+  case DOMAIN_INTEGERS:
+    return extent_of_numbers(number_of_small(domain->least), number_of_small(domain->most));
   case DOMAIN_RANGE:
   case DOMAIN_MEMBERS: return extent_of_element(keep, extent_of_value(keep, value_retain(domain->members)));
   case DOMAIN_LIST:
@@ -97,10 +101,20 @@ Extent extent_of_domain(Values *keep, const Domain *domain) {
   }
 }
 
+/* In such a map, m[i, j] goes down only one level. */
+static bool has_tuple_keys(Value whole) {
+  if (value_kind(whole) != VALUE_MAP) return false;
+  const Compound *map = value_compound(whole);
+  for (size_t i = 0; i < map->count; i++)
+    if (value_kind(map->items[i]) == VALUE_TUPLE) return true;
+  return false;
+}
+
 /* Lists the candidates' elements (of a map, its values if `by_index`): all, or the one at `only`, from 0. */
 static Extent extent_inside(Values *keep, Extent collection, bool by_index, size_t only) {
   if (value_is_none(collection.candidates)) return extent_loosened(collection);
   Values inside = {0};
+  bool is_level_certain = true;
   const Compound *candidates = value_compound(collection.candidates);
   for (size_t i = 0; i < candidates->count; i++) {
     Value whole = candidates->items[i];
@@ -112,11 +126,14 @@ static Extent extent_inside(Values *keep, Extent collection, bool by_index, size
       return extent;
     }
     bool is_map = value_kind(whole) == VALUE_MAP;
+    is_level_certain &= !(by_index && has_tuple_keys(whole));
     for (size_t at = 0; at < collection_count(whole); at++)
       if (is_map || only == NOT_FOUND || only == at)
-        ARRAY_PUSH(&inside, is_map && by_index ? value_retain(map_value(whole, at)) : collection_at(whole, at));
+        ARRAY_PUSH(&inside,
+                   is_map && by_index ? value_retain(map_value(whole, at)) : collection_at(whole, at));
   }
-  return extent_of_candidates(keep, &inside);
+  Extent extent = extent_of_candidates(keep, &inside);
+  return is_level_certain ? extent : extent_loosened(extent);
 }
 
 Extent extent_of_element(Values *keep, Extent collection) {
@@ -133,14 +150,16 @@ static bool all_are(Extent extent, ValueKind kind) {
 
 Extent extent_of_item(Values *keep, Extent collection, Extent index) {
   bool is_fixed = index.is_number && number_is_small(index.least) && number_equal(index.least, index.most);
-  Extent item = extent_inside(keep, collection, true, is_fixed ? (size_t)number_small(index.least) - 1 : NOT_FOUND);
+  Extent item =
+      extent_inside(keep, collection, true, is_fixed ? (size_t)number_small(index.least) - 1 : NOT_FOUND);
   if (index.is_number || all_are(index, VALUE_TEXT) || all_are(index, VALUE_MEMBER)) return item;
   /* The index may be a range, which takes a slice, or a tuple, which goes several levels down. */
   return extent_loosened(item);
 }
 
 Extent extent_negate(Values *keep, Extent a) {
-  return (Extent){kept(keep, number_negate(a.most), NUMBER_NONE), kept(keep, number_negate(a.least), NUMBER_NONE), a.is_number, VALUE_NONE};
+  return (Extent){kept(keep, number_negate(a.most), NUMBER_NONE),
+                  kept(keep, number_negate(a.least), NUMBER_NONE), a.is_number, VALUE_NONE};
 }
 
 static Extent sums(Values *keep, Extent a, Extent b) {
@@ -161,7 +180,9 @@ Extent extent_subtract(Values *keep, Extent a, Extent b) {
 Extent extent_multiply(Values *keep, Extent a, Extent b) {
   Extent product = {NUMBER_INFINITY, NUMBER_MINUS_INFINITY, a.is_number && b.is_number, VALUE_NONE};
   for (int corner = 0; corner < 4; corner++)
-    include(&product, kept(keep, number_multiply(corner & 1 ? a.most : a.least, corner & 2 ? b.most : b.least), NUMBER_ZERO));
+    include(&product,
+            kept(keep, number_multiply(corner & 1 ? a.most : a.least, corner & 2 ? b.most : b.least),
+                 NUMBER_ZERO));
   return product;
 }
 

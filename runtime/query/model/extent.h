@@ -1,6 +1,6 @@
-/* What a value may be, as far as can be told without running the model: the extent of the numbers in it. For a
-   collection that covers every number inside, at any depth. Where the value is one of a known few, such as a
-   row of a table, those are listed too, so that indexing can narrow it down. */
+/* What a value may be, as far as can be told without running the model: the extent of the numbers in it. For
+   a collection that covers every number inside, at any depth. Where the value is one of a known few, such as
+   a row of a table, those are listed too, so that indexing can narrow it down. */
 #ifndef ORMSC_RUNTIME_QUERY_MODEL_EXTENT_H
 #define ORMSC_RUNTIME_QUERY_MODEL_EXTENT_H
 

@@ -11,7 +11,8 @@ static Extent any_number(void) {
 }
 
 Setting setting_new(Foresight *foresight, uint32_t slot_count) {
-  Setting setting = {.foresight = foresight, .slots = memory_new(slot_count, sizeof(Extent)), .slot_count = slot_count};
+  Setting setting = {
+      .foresight = foresight, .slots = memory_new(slot_count, sizeof(Extent)), .slot_count = slot_count};
   for (uint32_t slot = 0; slot < slot_count; slot++) setting.slots[slot] = extent_of_anything();
   return setting;
 }
@@ -28,7 +29,8 @@ static bool same(const IrExpr *a, const IrExpr *b) {
   if (a == b) return true;
   if (!a || !b) return false;
   if (a->op == IR_LAZY && b->op == IR_LAZY) return a->index == b->index;
-  if (a->op == IR_LAZY || b->op == IR_LAZY) return a->op == IR_LAZY ? same(a->definition, b) : same(a, b->definition);
+  if (a->op == IR_LAZY || b->op == IR_LAZY)
+    return a->op == IR_LAZY ? same(a->definition, b) : same(a, b->definition);
   if (a->op != b->op || a->index != b->index || a->operand_count != b->operand_count) return false;
   if (a->op == IR_INTEGER || a->op == IR_BOOL) return a->integer == b->integer;
   bool is_variable = a->op == IR_LITERAL || (a->op >= IR_CONSTANT && a->op <= IR_LOCAL);
@@ -50,10 +52,12 @@ static void assume(Setting *setting, const IrExpr *condition, bool holds) {
   case IR_NOT: assume(setting, operands[0], !holds); break;
   case IR_AND:
   case IR_OR:
-    for (uint32_t i = 0; holds == (condition->op == IR_AND) && i < condition->operand_count; i++) assume(setting, operands[i], holds);
+    for (uint32_t i = 0; holds == (condition->op == IR_AND) && i < condition->operand_count; i++)
+      assume(setting, operands[i], holds);
     break;
   case IR_BLOCK:
-    for (uint32_t i = 0; i < condition->clauses.count; i++) foresee_clause(setting, &condition->clauses.items[i]);
+    for (uint32_t i = 0; i < condition->clauses.count; i++)
+      foresee_clause(setting, &condition->clauses.items[i]);
     assume(setting, operands[0], holds);
     break;
   case IR_LESS:
@@ -104,7 +108,7 @@ Extent foresee_within(Setting *setting, const IrClauses *clauses, const IrExpr *
 /* ---- Expressions ---- */
 
 static bool is_constant(const Foresight *foresight, const IrExpr *expr) {
-  return !(expr->reads & (foresight->is_other_instance ? ~0 : ~IR_READS_PARAM));
+  return foresight->is_other_instance ? expr->op <= IR_CONSTANT : !(expr->reads & ~IR_READS_PARAM);
 }
 
 /* An error here may lie where play never comes, so it is left for the solver to meet. */
@@ -141,8 +145,8 @@ static Extent of_choice(Setting *setting, const IrExpr *expr) {
   return extent_either(first, of_branch(setting, expr, false));
 }
 
-/* A recursive call is taken to be never negative. That is sound by induction, if the body then turns out to be
-   so for any arguments. */
+/* A recursive call is taken to be never negative. That is sound by induction, if the body then turns out to
+   be so for any arguments. */
 static Extent of_call(Setting *setting, const IrExpr *expr) {
   const IrFunction *function = expr->function;
   for (const Setting *open = setting; open; open = open->caller)
@@ -151,7 +155,8 @@ static Extent of_call(Setting *setting, const IrExpr *expr) {
   callee.function = function;
   callee.caller = setting;
   for (uint32_t i = 0; !function->recursive && i < function->parameter_count; i++)
-    callee.slots[i] = expr->operands[i] ? foresee(setting, expr->operands[i]) : foresee(&callee, function->defaults[i]);
+    callee.slots[i] =
+        expr->operands[i] ? foresee(setting, expr->operands[i]) : foresee(&callee, function->defaults[i]);
   Extent extent = foresee(&callee, function->body.expr);
   setting_free(&callee);
   if (!function->recursive) return extent;
@@ -207,7 +212,6 @@ static Extent of_builtin(Setting *setting, const IrExpr *expr) {
   }
 }
 
-/* The greatest of nothing is -inf, which is not allowed for here: as a cost it is an error in any case. */
 static Extent of_reduction(IrReducer reducer, Extent term, bool may_be_empty) {
   term.candidates = VALUE_NONE;
   switch (reducer) {
@@ -216,8 +220,9 @@ static Extent of_reduction(IrReducer reducer, Extent term, bool may_be_empty) {
   case IR_REDUCE_SUM: return extent_repeated(term);
   case IR_REDUCE_PRODUCT:
   case IR_REDUCE_XOR: return keeping_sign(extent_never_negative(term), term.is_number);
-  case IR_REDUCE_MIN: return may_be_empty ? extent_either(term, extent_of_numbers(NUMBER_INFINITY, NUMBER_INFINITY)) : term;
-  case IR_REDUCE_MAX:
+  case IR_REDUCE_MIN:
+    return may_be_empty ? extent_either(term, extent_of_numbers(NUMBER_INFINITY, NUMBER_INFINITY)) : term;
+  case IR_REDUCE_MAX: return may_be_empty ? extent_either(term, extent_of_numbers(NUMBER_MINUS_INFINITY, NUMBER_MINUS_INFINITY)) : term;
   case IR_REDUCE_FIRST: return term;
   case IR_REDUCE_MEX:
   case IR_REDUCE_COUNT: return never_negative();
@@ -230,8 +235,10 @@ static Extent of_several(Setting *setting, const IrExpr *expr) {
   for (uint32_t i = 1; i < expr->operand_count; i++) {
     Extent next = foresee(setting, expr->operands[i]), either = extent_either(all, next);
     if (all.is_number || next.is_number) {
-      if (expr->reducer == IR_REDUCE_MAX) either.least = number_less(all.least, next.least) ? next.least : all.least;
-      if (expr->reducer == IR_REDUCE_MIN) either.most = number_less(all.most, next.most) ? all.most : next.most;
+      if (expr->reducer == IR_REDUCE_MAX)
+        either.least = number_less(all.least, next.least) ? next.least : all.least;
+      if (expr->reducer == IR_REDUCE_MIN)
+        either.most = number_less(all.most, next.most) ? all.most : next.most;
       either.is_number = true;
     }
     all = either;
@@ -248,12 +255,8 @@ static Extent of_range(Setting *setting, const IrExpr *expr) {
 
 static Extent of_index(Setting *setting, const IrExpr *expr) {
   Extent extent = foresee(setting, expr->operands[0]);
-  /* On a map with tuple keys, m[i, j] goes only one level down; the second step then finds no collection, and
-     leaves the numbers as they are. A fixed index could pick from a value that is one, so none is used. */
-  for (uint32_t i = 1; i < expr->operand_count; i++) {
-    Extent index = foresee(setting, expr->operands[i]);
-    extent = extent_of_item(&setting->foresight->keep, extent, expr->operand_count > 2 ? extent_of_anything() : index);
-  }
+  for (uint32_t i = 1; i < expr->operand_count; i++)
+    extent = extent_of_item(&setting->foresight->keep, extent, foresee(setting, expr->operands[i]));
   return extent;
 }
 
@@ -264,7 +267,8 @@ static Extent of_arithmetic(Setting *setting, const IrExpr *expr) {
   switch (expr->op) {
   case IR_ADD: return extent_add(keep, a, b);
   case IR_SUBTRACT: return extent_subtract(keep, a, b);
-  case IR_MULTIPLY: return same(expr->operands[0], expr->operands[1]) ? never_negative() : extent_multiply(keep, a, b);
+  case IR_MULTIPLY:
+    return same(expr->operands[0], expr->operands[1]) ? never_negative() : extent_multiply(keep, a, b);
   case IR_MODULO: return keeping_sign(extent_never_negative(b), a.is_number);
   case IR_POWER: return keeping_sign(is_even || extent_never_negative(a), true);
   default: return keeping_sign(extent_never_negative(a) && extent_never_negative(b), a.is_number);
@@ -277,7 +281,8 @@ static Extent of_operation(Setting *setting, const IrExpr *expr) {
   if (expr->op >= IR_ADD && expr->op <= IR_POWER) return of_arithmetic(setting, expr);
   switch (expr->op) {
   case IR_STATE:
-    return foresight->is_other_instance ? extent_of_anything() : extent_of_domain(keep, foresight->instance->domains[expr->index]);
+    return foresight->is_other_instance ? extent_of_anything()
+                                        : extent_of_domain(keep, foresight->instance->domains[expr->index]);
   case IR_MODEL_LET: return of_code(foresight, &foresight->model->lets[expr->index]->value);
   case IR_LOCAL: return setting->slots[expr->index];
   case IR_LAZY: return foresee(setting, expr->definition);
@@ -296,7 +301,8 @@ static Extent of_operation(Setting *setting, const IrExpr *expr) {
   case IR_CALL: return of_call(setting, expr);
   case IR_BUILTIN: return of_builtin(setting, expr);
   case IR_BLOCK: return foresee_within(setting, &expr->clauses, expr->operands[0]);
-  case IR_LOOP: return of_reduction(expr->reducer, foresee_within(setting, &expr->clauses, expr->operands[0]), true);
+  case IR_LOOP:
+    return of_reduction(expr->reducer, foresee_within(setting, &expr->clauses, expr->operands[0]), true);
   case IR_REDUCE: return of_several(setting, expr);
   default: return extent_of_anything();
   }
@@ -306,7 +312,20 @@ Extent foresee(Setting *setting, const IrExpr *expr) {
   Foresight *foresight = setting->foresight;
   if (++foresight->work > MOST_WORK || foresight->depth == DEEPEST) return extent_of_anything();
   foresight->depth++;
-  Extent extent = is_constant(foresight, expr) ? of_constant(setting, expr) : narrow(setting, expr, of_operation(setting, expr));
+  Extent extent = is_constant(foresight, expr) ? of_constant(setting, expr)
+                                               : narrow(setting, expr, of_operation(setting, expr));
   foresight->depth--;
   return extent;
+}
+
+Extent foresee_amount(Setting *setting, const IrExpr *expr) {
+  Foresight *foresight = setting->foresight;
+  Extent extent = foresee(setting, expr);
+  if (extent_never_negative(extent) || foresight->work > MOST_WORK) return extent;
+  if (expr->op == IR_LAZY) return foresee_amount(setting, expr->definition);
+  if (expr->op == IR_LOOP && expr->reducer == IR_REDUCE_MAX)
+    extent.least = foresee_within(setting, &expr->clauses, expr->operands[0]).least;
+  if (expr->op != IR_ADD) return extent;
+  Extent first = foresee_amount(setting, expr->operands[0]);
+  return extent_add(&foresight->keep, first, foresee_amount(setting, expr->operands[1]));
 }

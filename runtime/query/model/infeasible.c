@@ -19,7 +19,8 @@ typedef struct Survey {
 static bool is_hopeless(Task *task, const Word *state, bool *hopeless) {
   const Space *space = &task->space->space;
   Number bound = NUMBER_NONE;
-  if (space->bound && !space->bound(space->context, state, &bound)) return inquiry_fail(&task->inquiry, FAILURE_MODEL, state);
+  if (space->bound && !space->bound(space->context, state, &bound))
+    return inquiry_fail(&task->inquiry, FAILURE_MODEL, state);
   *hopeless = total_blocks(&space->objective, bound);
   number_release(bound);
   return true;
@@ -46,7 +47,8 @@ static bool take_survey(Task *task, Survey *survey) {
   table_add(&survey->table, task->start, &is_new);
   ARRAY_PUSH(&survey->parents, STATE_NONE);
   StateId id = 0;
-  for (; ok && id < survey->table.count && id < MOST_STATES && !survey->has_terminal; id++) ok = survey_state(task, survey, id, &expansion);
+  for (; ok && id < survey->table.count && id < MOST_STATES && !survey->has_terminal; id++)
+    ok = survey_state(task, survey, id, &expansion);
   survey->complete = id == survey->table.count;
   expansion_free(&expansion);
   return ok;
@@ -55,7 +57,8 @@ static bool take_survey(Task *task, Survey *survey) {
 static void write_goal(Task *task, Buffer *out) {
   const IrModel *model = position_model(task->position);
   if (model->terminal_count == 1 && !model->has_become)
-    buffer_format(out, "`%s` holds in", machine_quote(task->session->machine, model->terminals[0].condition->span));
+    buffer_format(out, "`%s` holds in",
+                  machine_quote(task->session->machine, model->terminals[0].condition->span));
   else
     buffer_add(out, "play ends in");
 }
@@ -77,7 +80,9 @@ static void write_cause(Task *task, const Survey *survey, Buffer *out) {
     buffer_add(out, "No terminal state can be reached: ");
     write_goal(task, out);
     buffer_format(out, " none of the %zu states that the decisions lead to", count);
-    if (survey->hopeless) buffer_format(out, ", and the `bound` says that %zu of them %s hopeless", survey->hopeless, survey->hopeless == 1 ? "is" : "are");
+    if (survey->hopeless)
+      buffer_format(out, ", and the `bound` says that %zu of them %s hopeless", survey->hopeless,
+                    survey->hopeless == 1 ? "is" : "are");
     buffer_add(out, ".");
   }
 }
@@ -90,7 +95,8 @@ static void write_dead_end(Task *task, const Survey *survey, Buffer *out) {
   Trail trail = {0};
   reach_trail_by_parents(&survey->table, survey->parents.items, survey->dead_end, &trail);
   Value position = model_space_unpack(task->space, table_state(&survey->table, survey->dead_end));
-  buffer_format(out, " The nearest dead end, where no decision is available, is %s, after ", machine_show(task->session->machine, position));
+  buffer_format(out, " The nearest dead end, where no decision is available, is %s, after ",
+                machine_show(task->session->machine, position));
   task_write_trail(task, &trail, out);
   buffer_add(out, ".");
   value_release(position);
@@ -111,7 +117,8 @@ Value infeasible_fail(Task *task, const char *thing) {
   Machine *machine = task->session->machine;
   Buffer reason = {0};
   if (infeasible_explain(task, &reason)) {
-    machine_fail(machine, task->span, "there is no %s, because %s is infeasible", thing, machine_show(machine, task->position));
+    machine_fail(machine, task->span, "there is no %s, because %s is infeasible", thing,
+                 machine_show(machine, task->position));
     diagnostic_context(machine->error, "%s", buffer_string(&reason));
   }
   buffer_free(&reason);

@@ -11,13 +11,14 @@ static Solver *solver_for_plans(Task *task, const char *question) {
   if (!ask_has_nature(task)) return sequential_solver(task);
   const Space *space = &task->space->space;
   Machine *machine = task->session->machine;
-  const char *reason = space->has_chance                         ? "what happens next depends on chance"
-                       : space->has_adversary                    ? "what happens next depends on the adversary"
+  const char *reason = space->has_chance      ? "what happens next depends on chance"
+                       : space->has_adversary ? "what happens next depends on the adversary"
                        : space->objective.total == TOTAL_AVERAGE ? "play for a long-run average need not end"
                                                                  : "play with a discount need not end";
   machine_fail(machine, task->span, "`%s` is about fixed lists of decisions, but in `%s` %s", question,
                position_model(task->position)->name, reason);
-  machine_help(machine, "`best` gives the optimal decisions in one position, and `solve` shows the whole policy");
+  machine_help(machine,
+               "`best` gives the optimal decisions in one position, and `solve` shows the whole policy");
   return NULL;
 }
 
@@ -83,11 +84,12 @@ Value plans_one(Task *task) {
 static bool find_ways(Task *task, const char *question, Ways *ways) {
   Solver *solver = solver_for_plans(task, question);
   if (!solver) return false;
-  if (solver->space->objective.total == TOTAL_SUM) return sequential_check(task, ways_find(solver, &task->inquiry, task->start, ways));
+  if (solver->space->objective.total == TOTAL_SUM)
+    return sequential_check(task, ways_find(solver, &task->inquiry, task->start, ways));
   Machine *machine = task->session->machine;
   const IrModel *model = position_model(task->position);
-  machine_fail(machine, task->span, "`%s` needs amounts that are added up, but `%s` has `%s`", question, model->name,
-               machine_quote(machine, model->objective.span));
+  machine_fail(machine, task->span, "`%s` needs amounts that are added up, but `%s` has `%s`", question,
+               model->name, machine_quote(machine, model->objective.span));
   machine_help(machine, "`plan` gives one optimal plan");
   return false;
 }
@@ -138,11 +140,13 @@ static Value list_if_few(Task *task, const Ways *ways) {
   Machine *machine = task->session->machine;
   if (!number_sign(ways->count)) return list_take(&(Values){0});
   if (number_is_infinite(ways->count)) {
-    machine_fail(machine, task->span, "%s has infinitely many optimal plans, because they can go round a cycle that costs nothing",
+    machine_fail(machine, task->span,
+                 "%s has infinitely many optimal plans, because they can go round a cycle that costs nothing",
                  machine_show(machine, task->position));
     return machine_help(machine, "`plan` gives one of them");
   }
-  if (machine_allow_elements(machine, task->span, number_to_double(ways->count))) return list_ways(task, ways);
+  if (machine_allow_elements(machine, task->span, number_to_double(ways->count)))
+    return list_ways(task, ways);
   return machine_help(machine, "`ways` counts the optimal plans without listing them");
 }
 

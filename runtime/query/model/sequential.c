@@ -2,6 +2,7 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/model/signs.h"
+#include "runtime/value/print.h"
 
 typedef struct KeptSolver {
   Solver *solver;
@@ -24,7 +25,8 @@ static void refuse_method(Task *task, const char *name, bool never_negative) {
   const Space *space = &task->space->space;
   Method method = method_named(name);
   if (method == METHOD_COUNT)
-    machine_fail(machine, task->span, "there is no method `%s` for a model like `%s`, in which nature has no part", name, model);
+    machine_fail(machine, task->span,
+                 "there is no method `%s` for a model like `%s`, in which nature has no part", name, model);
   else
     machine_fail(machine, task->span, "`--method %s` would not be right for `%s`: %s", name, model,
                  method_objection(method, space, never_negative));
@@ -63,7 +65,9 @@ Solver *sequential_solver(Task *task) {
 Value sequential_decision(Task *task, const Word *state, uint32_t move) {
   Value position = model_space_unpack(task->space, state);
   Moves moves = {0};
-  Value decision = model_space_moves(task->space, position, &moves) ? value_retain(moves.decisions.items[move]) : VALUE_NONE;
+  Value decision = model_space_moves(task->space, position, &moves)
+                       ? value_retain(moves.decisions.items[move])
+                       : VALUE_NONE;
   moves_free(&moves);
   value_release(position);
   return decision;
@@ -74,7 +78,8 @@ static void write_cycle(Task *task, const Solver *solver, Buffer *out) {
   enum { MOST_SHOWN = 20, LONGEST_NAME = 60 };
   size_t count = solver->cycle_moves.count;
   for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
-    Value decision = sequential_decision(task, task->inquiry.cycle.items + i * solver->space->words, solver->cycle_moves.items[i]);
+    Value decision = sequential_decision(task, task->inquiry.cycle.items + i * solver->space->words,
+                                         solver->cycle_moves.items[i]);
     if (i) buffer_add(out, ", ");
     if (!value_is_none(decision)) value_write_briefly(out, decision, LONGEST_NAME);
     value_release(decision);
@@ -89,14 +94,19 @@ static void fail_with_cycle(Task *task, const Solver *solver, Value culprit) {
   Buffer cycle = {0};
   write_cycle(task, solver, &cycle);
   if (solver->fault == FAULT_CYCLE) {
-    machine_fail(machine, task->span, "`--method backward` would not be right for `%s`: it needs a model without cycles", model->name);
+    machine_fail(machine, task->span,
+                 "`--method backward` would not be right for `%s`: it needs a model without cycles",
+                 model->name);
     machine_help(machine, "leave `--method` out, or choose bellman-ford");
   } else {
-    machine_fail(machine, task->span, "`%s` has no best plan: going round a cycle %s the total each time, without end",
+    machine_fail(machine, task->span,
+                 "`%s` has no best plan: going round a cycle %s the total each time, without end",
                  model->name, model->objective.maximize ? "raises" : "lowers");
-    machine_help(machine, "check the amounts on the cycle, or limit the rounds with a `state` that counts them");
+    machine_help(machine,
+                 "check the amounts on the cycle, or limit the rounds with a `state` that counts them");
   }
-  diagnostic_context(machine->error, "the cycle: %s, from %s back to it", buffer_string(&cycle), machine_show(machine, culprit));
+  diagnostic_context(machine->error, "the cycle: %s, from %s back to it", buffer_string(&cycle),
+                     machine_show(machine, culprit));
   buffer_free(&cycle);
 }
 
@@ -125,13 +135,18 @@ static void explain_fault(Task *task, const Solver *solver, Value culprit) {
   case FAULT_IMPROVING_CYCLE: fail_with_cycle(task, solver, culprit); break;
   case FAULT_WRONG_BOUND: fail_with_wrong_bound(task, solver, culprit); break;
   case FAULT_SPLIT:
-    machine_fail(machine, task->span, "plans cannot be listed or counted where a position splits, as %s does", machine_show(machine, culprit));
+    machine_fail(machine, task->span, "plans cannot be listed or counted where a position splits, as %s does",
+                 machine_show(machine, culprit));
     machine_help(machine, "`plan` gives one optimal plan, with a list for each part");
     break;
   default:
-    machine_fail(machine, task->span, "the model's %s is wrong: the value found for %s does not fit those of the states that follow it",
-                 !solver->space->reduce ? "`bound`" : solver->space->bound ? "`bound` or `symmetry`" : "`symmetry`",
-                 machine_show(machine, culprit));
+    machine_fail(
+        machine, task->span,
+        "the model's %s is wrong: the value found for %s does not fit those of the states that follow it",
+        !solver->space->reduce ? "`bound`"
+        : solver->space->bound ? "`bound` or `symmetry`"
+                               : "`symmetry`",
+        machine_show(machine, culprit));
     machine_help(machine, "run with `--verify` to see the first state where it is wrong");
   }
 }

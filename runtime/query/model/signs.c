@@ -14,7 +14,8 @@ static bool keeps_parameters(const Proof *proof, const IrExpr *position) {
   if (model != proof->foresight.model) return false;
   for (uint32_t i = 0; i < model->argument_count; i++) {
     const IrExpr *argument = position->operands[i];
-    if (!model->arguments[i]->is_state && !(argument && argument->op == IR_PARAM && argument->index == model->arguments[i]->index))
+    if (!model->arguments[i]->is_state &&
+        !(argument && argument->op == IR_PARAM && argument->index == model->arguments[i]->index))
       return false;
   }
   return true;
@@ -36,6 +37,11 @@ static bool follow(Proof *proof, const IrExpr *expr, size_t depth) {
     if (!keeps_parameters(proof, expr)) add_other(proof, expr->model);
     return true;
   case IR_LAZY: return follow(proof, expr->definition, depth + 1);
+  case IR_MODEL_LET: return follow(proof, proof->foresight.model->lets[expr->index]->value.expr, depth + 1);
+  case IR_CONSTANT: {
+    const IrExpr *value = proof->foresight.machine->program->constants[expr->index]->value.expr;
+    return value && follow(proof, value, depth + 1);
+  }
   case IR_CALL: return follow(proof, expr->function->body.expr, depth + 1);
   case IR_IF:
   case IR_ADD:
@@ -52,15 +58,15 @@ static bool follow(Proof *proof, const IrExpr *expr, size_t depth) {
 /* What a `cost` or `reward` line adds to a step's amount, in the solvers' sign. */
 static Extent amount_of_line(Setting *setting, const IrStep *step) {
   IrObjective objective = setting->foresight->model->objective;
-  Extent amount = foresee_within(setting, &step->clauses, step->expr);
-  if (step->clauses.count) amount = extent_repeated(amount);
+  Extent amount = step->clauses.count ? extent_repeated(foresee_within(setting, &step->clauses, step->expr)) : foresee_amount(setting, step->expr);
   amount.is_number = true;
   bool raises_total = (step->kind == IR_STEP_COST) == (objective.amount == IR_AMOUNT_COST);
   return raises_total != objective.maximize ? amount : extent_negate(&setting->foresight->keep, amount);
 }
 
 /* The `when` lines come first: a decision that one of them rules out has no amount at all. */
-static bool lines_never_negative(Proof *proof, const IrStep *steps, uint32_t step_count, uint32_t slot_count) {
+static bool lines_never_negative(Proof *proof, const IrStep *steps, uint32_t step_count,
+                                 uint32_t slot_count) {
   Setting setting = setting_new(&proof->foresight, slot_count);
   for (uint32_t i = 0; i < step_count; i++)
     if (steps[i].kind == IR_STEP_CLAUSE) foresee_clause(&setting, &steps[i].clause);
@@ -93,7 +99,8 @@ bool signs_never_negative(Machine *machine, Instance *instance) {
   Proof proof = {.foresight = {.machine = machine, .instance = instance}};
   bool holds = model_never_negative(&proof, instance->key.model);
   proof.foresight.is_other_instance = true;
-  for (size_t i = 0; holds && i < proof.others.count; i++) holds = model_never_negative(&proof, proof.others.items[i]);
+  for (size_t i = 0; holds && i < proof.others.count; i++)
+    holds = model_never_negative(&proof, proof.others.items[i]);
   ARRAY_FREE(&proof.others);
   values_free(&proof.foresight.keep);
   return holds;

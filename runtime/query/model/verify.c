@@ -2,8 +2,8 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/model/ask.h"
+#include "runtime/query/model/chart.h"
 #include "runtime/solve/sequential/plan.h"
-#include "runtime/solve/table.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/text.h"
 
@@ -23,7 +23,8 @@ static bool check_bound(Task *task, Value position, Number value) {
   if (!model->bound.expr) return true;
   Value bound = position_evaluate(machine, position, &model->bound);
   int order = value_is_number(bound) ? number_compare(value_number(bound), value) : 0;
-  if (model->objective.maximize ? order < 0 : order > 0) sequential_refuse_bound(machine, task->span, position, value_number(bound), value);
+  if (model->objective.maximize ? order < 0 : order > 0)
+    sequential_refuse_bound(machine, task->span, position, value_number(bound), value);
   value_release(bound);
   return !machine->error;
 }
@@ -39,10 +40,12 @@ static bool check_symmetry(Task *task, Value position, Number value) {
   Number other;
   bool ok = true_value(task, state, &other);
   if (ok && !number_equal(value, other)) {
-    machine_fail(machine, model->symmetries[0].span, "this `symmetry` is wrong: it turns %s, which is worth %s, into %s, which is worth %s",
+    machine_fail(machine, model->symmetries[0].span,
+                 "this `symmetry` is wrong: it turns %s, which is worth %s, into %s, which is worth %s",
                  machine_show(machine, position), machine_show(machine, value_of_number(value)),
                  machine_show(machine, image), machine_show(machine, value_of_number(other)));
-    machine_help(machine, "a symmetry must give a state of the same value; check that the goal and the amounts are symmetric too");
+    machine_help(machine, "a symmetry must give a state of the same value; check that the goal and the "
+                          "amounts are symmetric too");
     ok = false;
   }
   number_release(other);
@@ -66,26 +69,6 @@ static bool check_states(Task *task, const Trail *states) {
   return ok;
 }
 
-/* False if there are too many, or if the model has an error in one that no plan needs. */
-static bool list_all_states(Task *task, Trail *states) {
-  const Space *space = &task->space->space;
-  bool no_cap = ask_has_nature(task) || (space->key_count && space->key_count <= MOST_NUMBERED_STATES), is_new;
-  Inquiry inquiry = inquiry_start(&task->space->space, task->inquiry.budget);
-  StateTable table = table_new(space);
-  Expansion expansion = {0};
-  table_add(&table, task->start, &is_new);
-  StateId id = 0;
-  for (; id < table.count && (no_cap || table.count < MOST_STATES) && inquiry_expand(&inquiry, table_state(&table, id), &expansion); id++)
-    for (size_t at = 0; at < expansion.successors.count; at += space->words) table_add(&table, expansion.successors.items + at, &is_new);
-  if (inquiry.failure == FAILURE_MODEL) diagnostic_free(machine_take_error(task->session->machine));
-  bool complete = id == table.count;
-  *states = table_take_states(&table);
-  table_free(&table);
-  expansion_free(&expansion);
-  inquiry_free(&inquiry);
-  return complete;
-}
-
 /* Every value will be needed, so a method that stops early would only do the work many times over. */
 static bool check_everywhere(Task *task, const Trail *states) {
   if (ask_has_nature(task)) return check_states(task, states);
@@ -107,12 +90,14 @@ static bool check_along_plan(Task *task) {
 
 static Verified check_without_aids(Session *session, Span span, Value position, Number *value) {
   Task task;
-  Trail states = {0};
   task_open(&task, session, span, position, (SpaceOptions){.without_symmetry = true, .without_bound = true});
-  Verified verified = list_all_states(&task, &states) ? VERIFIED_EVERYWHERE : VERIFIED_ANSWER;
-  bool ok = verified == VERIFIED_EVERYWHERE ? check_everywhere(&task, &states) : ask_has_nature(&task) || check_along_plan(&task);
+  uint64_t key_count = task.space->space.key_count;
+  bool all = ask_has_nature(&task) || (key_count && key_count <= MOST_NUMBERED_STATES);
+  Chart chart = chart_draw(&task, all ? SIZE_MAX : MOST_STATES, false);
+  Verified verified = chart.complete ? VERIFIED_EVERYWHERE : VERIFIED_ANSWER;
+  bool ok = chart.complete ? check_everywhere(&task, &chart.table.states) : ask_has_nature(&task) || check_along_plan(&task);
   ok = ok && true_value(&task, task.start, value);
-  ARRAY_FREE(&states);
+  chart_free(&chart);
   task_close(&task);
   return ok ? verified : VERIFIED_FAILED;
 }
@@ -122,7 +107,8 @@ static bool check_same_answer(Task *task, Number expected) {
   Number found;
   bool ok = true_value(task, task->start, &found);
   if (ok && !number_equal(found, expected)) {
-    machine_fail(machine, task->span, "the model's `bound` or `symmetry` is wrong: %s comes to %s with them, but its value is %s",
+    machine_fail(machine, task->span,
+                 "the model's `bound` or `symmetry` is wrong: %s comes to %s with them, but its value is %s",
                  machine_show(machine, task->position), machine_show(machine, value_of_number(found)),
                  machine_show(machine, value_of_number(expected)));
     ok = false;
@@ -147,8 +133,10 @@ static Verified verify_afresh(Session *session, Span span, Value position) {
 
 Verified verify_position(Session *session, Span span, Value position) {
   if (!session->settings.verify) return VERIFIED_NOTHING;
-  Value key = pair_of(text_of_string("verify"), value_retain(position)), recalled = session_recall(session, key);
-  Verified verified = value_is_none(recalled) ? verify_afresh(session, span, position) : (Verified)value_small(recalled);
+  Value key = pair_of(text_of_string("verify"), value_retain(position)),
+        recalled = session_recall(session, key);
+  Verified verified =
+      value_is_none(recalled) ? verify_afresh(session, span, position) : (Verified)value_small(recalled);
   if (verified && value_is_none(recalled)) session_remember(session, key, value_of_int(verified));
   value_release(key);
   return verified;

@@ -89,7 +89,7 @@ static bool find_value(Search search, bool is_question, Number *value) {
 
 bool solver_value(Solver *solver, Inquiry *inquiry, const Word *state, Number *value) {
   bool ok = find_value((Search){.solver = solver, .inquiry = inquiry, .start = state}, true, value);
-  
+
   if (!total_is_unbounded(&solver->space->objective, *value)) return ok;
   *value = NUMBER_NONE;
   return solver_fail(solver, inquiry, FAULT_IMPROVING_CYCLE, inquiry->cycle.items);

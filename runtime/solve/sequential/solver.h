@@ -21,7 +21,7 @@ typedef enum Fault {
   FAULT_CYCLE,         /* backward induction was asked for */
   FAULT_WRONG_BOUND,   /* the culprit has `claimed` for a bound, and a plan worth `achieved` */
   FAULT_CONTRADICTION, /* the values around the culprit do not fit: the bound or the symmetry is wrong */
-  FAULT_SPLIT, /* plans were to be counted, and one splits at the culprit */
+  FAULT_SPLIT,         /* plans were to be counted, and one splits at the culprit */
 } Fault;
 
 /* How a value was found. */

@@ -35,7 +35,8 @@ static bool start_tally(Counter *counter, StateId id) {
   ways->states.items[id] = (WayState){.first_move = ways->moves.count, .move_count = counter->optimal.count};
   ARRAY_EACH (move, &counter->optimal) {
     Step step = step_at(counter->solver->plain, &counter->expansion, *move);
-    if (step.part_count != 1) return solver_fail(counter->solver, counter->inquiry, FAULT_SPLIT, table_state(&ways->table, id));
+    if (step.part_count != 1)
+      return solver_fail(counter->solver, counter->inquiry, FAULT_SPLIT, table_state(&ways->table, id));
     ARRAY_PUSH(&ways->moves, {*move, add_state(ways, step.parts)});
   }
   ARRAY_PUSH(&counter->tallies, {id, 0, counter->optimal.count ? NUMBER_ZERO : NUMBER_ONE});

@@ -1,0 +1,21 @@
+/* All the states that a task's position can reach, for work that is worth doing only if they are few. */
+#ifndef ORMSC_RUNTIME_QUERY_MODEL_CHART_H
+#define ORMSC_RUNTIME_QUERY_MODEL_CHART_H
+
+#include "runtime/query/task.h"
+#include "runtime/solve/table.h"
+
+typedef struct Chart {
+  StateTable table; /* nearest first */
+  /* State s leads to targets[first[s]] .. targets[first[s + 1] - 1]. */
+  ARRAY(size_t) first;
+  ARRAY(StateId) targets;
+  bool complete;
+} Chart;
+
+/* It never fails. The chart is incomplete if the states are too many, or if the model has an error in one,
+   which a method that stops early may never meet. */
+Chart chart_draw(Task *task, size_t most_states, bool with_edges);
+void chart_free(Chart *chart);
+
+#endif
