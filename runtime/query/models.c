@@ -214,12 +214,13 @@ bool models_account(Session *session, Span span, Value position, ModelAccount *a
   bool ok = ask_value(&task, task.start, &total);
   if (ok) {
     const Solver *solver = sequential_solver(&task);
-    *account = (ModelAccount){.method = method_title(solver->effort.method),
-                         .states = solver->effort.states,
-                         .feasible = !number_is_none(total),
-                         .rests_on_bound = solver->space->bound && method_uses_bound(solver->effort.method),
-                         .rests_on_symmetry = solver->space->reduce != NULL,
-                         .verified = verified};
+    *account =
+        (ModelAccount){.method = method_title(solver->effort.method),
+                       .states = solver->effort.states,
+                       .feasible = !number_is_none(total),
+                       .rests_on_bound = solver->space->bound && method_uses_bound(solver->effort.method),
+                       .rests_on_symmetry = solver->space->reduce != NULL,
+                       .verified = verified};
     ok = account->feasible || infeasible_explain(&task, reason);
   }
   number_release(total);

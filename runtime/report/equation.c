@@ -5,7 +5,8 @@
 
 #include "runtime/report/writer.h"
 
-/* The equation is written as plain text and as LaTeX at once. Pieces of the source stay as they are in both. */
+/* The equation is written as plain text and as LaTeX at once. Pieces of the source stay as they are in both.
+ */
 typedef struct Formula {
   const IrModel *model;
   Buffer text, latex;
@@ -157,7 +158,8 @@ static void put_amounts(Formula *formula, const IrStep *steps, uint32_t count) {
     bool subtracted = (step->kind == IR_STEP_COST) != (objective.amount == IR_AMOUNT_COST);
     IrOp op = step->expr->op;
     bool is_sum = op == IR_ADD || op == IR_SUBTRACT || op == IR_NEGATE;
-    bool bracketed = step->clauses.count || op == IR_IF || (is_sum && (subtracted || objective.total == IR_TOTAL_PRODUCT));
+    bool bracketed =
+        step->clauses.count || op == IR_IF || (is_sum && (subtracted || objective.total == IR_TOTAL_PRODUCT));
     put(formula, subtracted ? first ? "-" : " - " : first ? "" : " + ", NULL);
     if (step->clauses.count && step->clauses.items[0].kind == IR_CLAUSE_FOR) put_words(formula, "sum");
     if (bracketed) put(formula, "(", NULL);
@@ -179,7 +181,8 @@ static void put_no_amount(Formula *formula) {
 /* The step's amount, combined with f of what follows. */
 static void put_total(Formula *formula, const IrDecision *decision) {
   IrObjective objective = formula->model->objective;
-  size_t amounts = objective.amount == IR_AMOUNT_STEPS ? 1 : count_amounts(decision->steps, decision->step_count);
+  size_t amounts =
+      objective.amount == IR_AMOUNT_STEPS ? 1 : count_amounts(decision->steps, decision->step_count);
   bool goes_on = !find_step(decision, IR_STEP_FINISH), joins = amounts && goes_on;
   bool is_extreme = objective.total == IR_TOTAL_MAX || objective.total == IR_TOTAL_MIN;
   bool is_product = objective.total == IR_TOTAL_PRODUCT;
@@ -204,7 +207,8 @@ static bool starts_line(const IrStep *steps, uint32_t index) {
 static void put_definitions(Formula *formula, const IrStep *steps, uint32_t count, size_t indent) {
   for (uint32_t i = 0; i < count; i++) {
     const IrStep *step = &steps[i];
-    bool is_let = step->kind == IR_STEP_CLAUSE && (step->clause.kind == IR_CLAUSE_LET || step->clause.kind == IR_CLAUSE_BIND);
+    bool is_let = step->kind == IR_STEP_CLAUSE &&
+                  (step->clause.kind == IR_CLAUSE_LET || step->clause.kind == IR_CLAUSE_BIND);
     bool is_change = step->kind == IR_STEP_NEXT && !is_substituted(step);
     if (!starts_line(steps, i) || !(is_let || is_change)) continue;
     new_line(formula, indent);
@@ -265,16 +269,22 @@ static void put_terminal(Formula *formula, const IrTerminal *terminal) {
 
 static void write_meaning(Report *report, const IrModel *model) {
   static const char *const amounts[] = {"number of steps", "cost", "reward"};
-  static const char *const totals[] = {"total ", "value of the largest ", "value of the smallest ", "product of each step's "};
+  static const char *const totals[] = {"total ", "value of the largest ", "value of the smallest ",
+                                       "product of each step's "};
   IrObjective objective = model->objective;
   const char *best = objective.maximize ? "greatest" : "least";
   if (objective.total == IR_TOTAL_AVERAGE) {
-    document_paragraph(report->document, "Let g be the %s average %s per step, and f what a state is worth beside the others.", best, amounts[objective.amount]);
+    document_paragraph(report->document,
+                       "Let g be the %s average %s per step, and f what a state is worth beside the others.",
+                       best, amounts[objective.amount]);
     return;
   }
-  document_paragraph(report->document, "Let f be the %s %s%s%s%s%s from a state onwards.", best,
-                     model->has_adversary ? "worst-case " : "", model->has_chance ? "expected " : "", model->discount.expr ? "discounted " : "",
-                     objective.amount == IR_AMOUNT_STEPS && objective.total == IR_TOTAL_SUM ? "" : totals[objective.total], amounts[objective.amount]);
+  document_paragraph(
+      report->document, "Let f be the %s %s%s%s%s%s from a state onwards.", best,
+      model->has_adversary ? "worst-case " : "", model->has_chance ? "expected " : "",
+      model->discount.expr ? "discounted " : "",
+      objective.amount == IR_AMOUNT_STEPS && objective.total == IR_TOTAL_SUM ? "" : totals[objective.total],
+      amounts[objective.amount]);
 }
 
 void report_equation(Report *report, const IrModel *model) {
@@ -287,7 +297,8 @@ void report_equation(Report *report, const IrModel *model) {
   put_f(&formula, NULL);
   put(&formula, " = ", NULL);
   put_best(&formula, model->objective.maximize);
-  put_words(&formula, model->terminal_count ? ", in any other state, over the decisions" : " over the decisions");
+  put_words(&formula,
+            model->terminal_count ? ", in any other state, over the decisions" : " over the decisions");
   for (uint32_t i = 0; i < model->decision_count; i++) put_decision(&formula, &model->decisions[i]);
   put(&formula, "", " \\end{aligned}");
   document_formula(report->document, formula.text.bytes, formula.latex.bytes);

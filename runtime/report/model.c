@@ -16,10 +16,13 @@ static const char *describe_value(Report *report, IrObjective objective, Number 
                          objective.total == IR_TOTAL_PRODUCT ? "s" : "", report_number(report, value));
 }
 
-static void write_headline(Report *report, const char *title, Value position, Number value, const ModelAccount *account, Json *fields) {
-  const char *method = document_format(report->document, "%s, %s", account->method, report_counted(report, account->states, "state"));
+static void write_headline(Report *report, const char *title, Value position, Number value,
+                           const ModelAccount *account, Json *fields) {
+  const char *method = document_format(report->document, "%s, %s", account->method,
+                                       report_counted(report, account->states, "state"));
   document_headline(report->document, method, "%s: %s", title,
-                    account->feasible ? describe_value(report, position_model(position)->objective, value) : "infeasible");
+                    account->feasible ? describe_value(report, position_model(position)->objective, value)
+                                      : "infeasible");
   json_number(fields, "value", value);
   json_bool(fields, "feasible", account->feasible);
   json_text(fields, "method", account->method);
@@ -29,11 +32,17 @@ static void write_headline(Report *report, const char *title, Value position, Nu
 static void write_assumptions(Report *report, const ModelAccount *account, Json *fields) {
   Json *assumed = json_array(fields, "rests_on");
   if (!account->rests_on_bound && !account->rests_on_symmetry) return;
-  const char *lines = !account->rests_on_symmetry ? "`bound`" : account->rests_on_bound ? "`bound` and `symmetry`" : "`symmetry`";
+  const char *lines = !account->rests_on_symmetry ? "`bound`"
+                      : account->rests_on_bound   ? "`bound` and `symmetry`"
+                                                  : "`symmetry`";
   if (account->verified == VERIFIED_EVERYWHERE) {
-    document_note(report->document, "Verified: the model's %s held in every state that can be reached.", lines);
+    document_note(report->document, "Verified: the model's %s held in every state that can be reached.",
+                  lines);
   } else if (account->verified == VERIFIED_ANSWER) {
-    document_note(report->document, "Verified: the answer is the same without the model's %s. Only the states of an optimal plan could be checked one by one.", lines);
+    document_note(report->document,
+                  "Verified: the answer is the same without the model's %s. Only the states of an optimal "
+                  "plan could be checked one by one.",
+                  lines);
   } else {
     document_note(report->document, "This rests on the model's %s, which --verify checks.", lines);
     if (account->rests_on_bound) json_text(assumed, NULL, "bound");
@@ -41,7 +50,8 @@ static void write_assumptions(Report *report, const ModelAccount *account, Json 
   }
 }
 
-static bool write_infeasible(Report *report, const char *title, Value position, const char *reason, Json *fields) {
+static bool write_infeasible(Report *report, const char *title, Value position, const char *reason,
+                             Json *fields) {
   const char *picture;
   if (!report_picture(report, position, &picture)) return false;
   if (picture) document_preformatted(report->document, picture);
@@ -55,10 +65,12 @@ static bool write_position(Report *report, const char *title, Value position, Js
   Value value = session_ask(report->session, report->span, BUILTIN_VALUE, &position, 1);
   ModelAccount account;
   Buffer reason = {0};
-  bool ok = !value_is_none(value) && models_account(report->session, report->span, position, &account, &reason);
+  bool ok =
+      !value_is_none(value) && models_account(report->session, report->span, position, &account, &reason);
   if (ok) {
     write_headline(report, title, position, value_number(value), &account, fields);
-    ok = account.feasible ? report_plan(report, position, fields) : write_infeasible(report, title, position, buffer_string(&reason), fields);
+    ok = account.feasible ? report_plan(report, position, fields)
+                          : write_infeasible(report, title, position, buffer_string(&reason), fields);
     write_assumptions(report, &account, fields);
   }
   buffer_free(&reason);
@@ -74,12 +86,14 @@ static bool write_answer(Report *report, Value subject) {
   if (count == 1) return write_position(report, report_title(report), subject, fields);
   Value total = session_ask(report->session, report->span, BUILTIN_VALUE, &subject, 1);
   if (value_is_none(total)) return false;
-  document_headline(report->document, NULL, "%s: %s, the sum of its parts' values", report_title(report), report_number(report, value_number(total)));
+  document_headline(report->document, NULL, "%s: %s, the sum of its parts' values", report_title(report),
+                    report_number(report, value_number(total)));
   json_value(fields, "value", total);
   value_release(total);
   Json *array = json_array(fields, "parts");
   for (size_t i = 0; i < count; i++)
-    if (!write_position(report, report_value(report, parts[i]), parts[i], json_object(array, NULL))) return false;
+    if (!write_position(report, report_value(report, parts[i]), parts[i], json_object(array, NULL)))
+      return false;
   return true;
 }
 
@@ -88,14 +102,18 @@ static bool write_work(Report *report, Value subject) {
   const Value *parts = sum_parts(&subject, &count);
   for (size_t i = 0; i < count; i++) {
     if (count > 1) document_heading(report->document, "Part %zu: %s", i + 1, report_value(report, parts[i]));
-    if (!i || position_model(parts[i]) != position_model(parts[i - 1])) report_equation(report, position_model(parts[i]));
+    if (!i || position_model(parts[i]) != position_model(parts[i - 1]))
+      report_equation(report, position_model(parts[i]));
     if (!report_stages(report, parts[i])) return false;
-    if (models_have_nature(report->session, report->span, parts[i]) && !report_nature_rounds(report, parts[i])) return false;
+    if (models_have_nature(report->session, report->span, parts[i]) &&
+        !report_nature_rounds(report, parts[i]))
+      return false;
   }
   return true;
 }
 
 bool report_model(Report *report, Value subject) {
-  bool ok = models_have_nature(report->session, report->span, subject) ? report_nature(report, subject) : write_answer(report, subject);
+  bool ok = models_have_nature(report->session, report->span, subject) ? report_nature(report, subject)
+                                                                       : write_answer(report, subject);
   return ok && (!report->options.explain || report->options.json || write_work(report, subject));
 }

@@ -39,7 +39,8 @@ static Number accumulate(IrTotal kind, Number total, Number amount) {
 static bool take_decision(Report *report, Moves *moves, Value position, Value decision, Leg *leg) {
   if (!moves_find(report->machine, report->span, position, decision, moves)) return false;
   const Outcome *outcome = moves_outcome(moves, 0);
-  *leg = (Leg){decision, value_retain(moves_position(moves, outcome)), number_retain(outcome->amount), NUMBER_NONE};
+  *leg = (Leg){decision, value_retain(moves_position(moves, outcome)), number_retain(outcome->amount),
+               NUMBER_NONE};
   return true;
 }
 
@@ -96,7 +97,8 @@ static void choose_columns(PlanTable *table, const Legs *legs) {
   Value start = legs->items[0].position;
   table->by_variable = true;
   for (size_t i = 0; i < legs->count; i++)
-    if (value_kind(legs->items[i].position) == VALUE_POSITION) table->by_variable &= position_key(legs->items[i].position) == position_key(start);
+    if (value_kind(legs->items[i].position) == VALUE_POSITION)
+      table->by_variable &= position_key(legs->items[i].position) == position_key(start);
   for (uint32_t variable = 0; table->by_variable && variable < table->model->state_count; variable++) {
     table->shown[variable] = true;
     for (size_t i = 0; picture_exists(start) && i < legs->count; i++)
@@ -120,14 +122,18 @@ static void add_columns(const PlanTable *table, Value start) {
   if (!table->by_variable) sheet_column(table->sheet, ALIGN_LEFT, "position");
   for (uint32_t variable = 0; variable < table->model->state_count; variable++)
     if (table->shown[variable])
-      sheet_column(table->sheet, value_is_number(value_compound(start)->items[variable]) ? ALIGN_RIGHT : ALIGN_LEFT, table->model->states[variable]->name);
+      sheet_column(table->sheet,
+                   value_is_number(value_compound(start)->items[variable]) ? ALIGN_RIGHT : ALIGN_LEFT,
+                   table->model->states[variable]->name);
 }
 
 /* An infinite number here is only what stands for "no amount". */
 static void add_amounts(const PlanTable *table, Number amount, Number total) {
   const Number both[] = {amount, total};
   for (size_t i = 0; has_amounts(table) && i < COUNT_OF(both); i++)
-    sheet_cell(table->sheet, "%s", number_is_none(amount) || number_is_infinite(both[i]) ? "" : report_fraction(table->report, both[i]));
+    sheet_cell(
+        table->sheet, "%s",
+        number_is_none(amount) || number_is_infinite(both[i]) ? "" : report_fraction(table->report, both[i]));
 }
 
 static bool add_leg(const PlanTable *table, size_t step, const Leg *leg) {
@@ -139,7 +145,8 @@ static bool add_leg(const PlanTable *table, size_t step, const Leg *leg) {
   if (value_kind(leg->position) != VALUE_POSITION) return true;
   if (!table->by_variable) sheet_cell(table->sheet, "%s", report_value(report, leg->position));
   for (uint32_t variable = 0; variable < table->model->state_count; variable++)
-    if (table->shown[variable]) sheet_cell(table->sheet, "%s", report_value(report, value_compound(leg->position)->items[variable]));
+    if (table->shown[variable])
+      sheet_cell(table->sheet, "%s", report_value(report, value_compound(leg->position)->items[variable]));
   const char *picture;
   if (!report_picture(report, leg->position, &picture)) return false;
   sheet_picture(table->sheet, picture);
@@ -163,7 +170,8 @@ static bool add_ending(const PlanTable *table, const Leg *last) {
 static bool write_table(Report *report, const Legs *legs, Excerpt excerpt) {
   const IrModel *model = position_model(legs->items[0].position);
   if (legs->count == 1) document_paragraph(report->document, "Play has already ended.");
-  PlanTable table = {report, document_sheet(report->document), model, .shown = memory_zeroed(model->state_count, sizeof(bool))};
+  PlanTable table = {report, document_sheet(report->document), model,
+                     .shown = memory_zeroed(model->state_count, sizeof(bool))};
   choose_columns(&table, legs);
   add_columns(&table, legs->items[0].position);
   bool ok = true;
@@ -184,7 +192,8 @@ static void write_steps(const Legs *legs, Json *steps) {
     json_number(step, "total", legs->items[i].total);
     Value position = legs->items[i].position;
     Json *state = json_object(step, "state");
-    for (uint32_t k = 0; value_kind(position) == VALUE_POSITION && k < position_model(position)->state_count; k++)
+    for (uint32_t k = 0; value_kind(position) == VALUE_POSITION && k < position_model(position)->state_count;
+         k++)
       json_value(state, position_model(position)->states[k]->name, value_compound(position)->items[k]);
   }
 }
@@ -216,7 +225,8 @@ static void write_state(const PlanTree *tree, Value position, Buffer *out) {
     return;
   }
   for (uint32_t i = 0; i < model->state_count; i++)
-    buffer_format(out, "%s%s = %s", i ? ", " : "", model->states[i]->name, report_value(tree->report, value_compound(position)->items[i]));
+    buffer_format(out, "%s%s = %s", i ? ", " : "", model->states[i]->name,
+                  report_value(tree->report, value_compound(position)->items[i]));
 }
 
 static void write_amount(const PlanTree *tree, Number amount, Buffer *out) {
@@ -227,7 +237,8 @@ static void write_amount(const PlanTree *tree, Number amount, Buffer *out) {
 
 /* Writes the decisions up to the split or the end, and leaves `*position` there. Gives how many they are in
    `*taken`. */
-static bool write_run(const PlanTree *tree, Value *position, const Compound *plan, size_t *taken, Buffer *out) {
+static bool write_run(const PlanTree *tree, Value *position, const Compound *plan, size_t *taken,
+                      Buffer *out) {
   Moves moves = {0};
   bool ok = true;
   write_state(tree, *position, out);
@@ -248,7 +259,8 @@ static bool write_run(const PlanTree *tree, Value *position, const Compound *pla
   moves_free(&moves);
   Number ending = NUMBER_NONE;
   ok = ok && find_ending(tree->report, *position, &ending);
-  if (*taken == plan->count && (!*taken || !number_is_none(ending))) buffer_add(out, *taken ? ", end" : ": end");
+  if (*taken == plan->count && (!*taken || !number_is_none(ending)))
+    buffer_add(out, *taken ? ", end" : ": end");
   write_amount(tree, ending, out);
   number_release(ending);
   return ok;
@@ -260,10 +272,12 @@ static bool add_part(PlanTree *tree, Branch *parent, size_t depth, Value start, 
   Buffer text = {0};
   size_t taken, count;
   bool ok = write_run(tree, &position, plan, &taken, &text);
-  bool cut = taken < plan->count && (depth == DEEPEST_TREE || (tree->nodes >= MOST_TREE_NODES && !report->options.full));
+  bool cut = taken < plan->count &&
+             (depth == DEEPEST_TREE || (tree->nodes >= MOST_TREE_NODES && !report->options.full));
   report->shortened |= cut && !report->options.full;
   if (cut) buffer_add(&text, ", …");
-  Branch *branch = parent ? branch_add(parent, "%s", text.bytes) : document_tree(report->document, "%s", text.bytes);
+  Branch *branch =
+      parent ? branch_add(parent, "%s", text.bytes) : document_tree(report->document, "%s", text.bytes);
   tree->nodes++;
   const Value *parts = sum_parts(&position, &count);
   for (size_t i = 0; ok && !cut && taken + i < plan->count; i++)
@@ -280,7 +294,8 @@ bool report_plan(Report *report, Value position, Json *fields) {
   if (report->options.json) json_values(fields, "plan", plan->items, plan->count);
   bool splits = plan->count && value_kind(plan->items[plan->count - 1]) == VALUE_LIST;
   PlanTree tree = {report, position_instance(position), 0};
-  bool ok = splits ? report->options.json || add_part(&tree, NULL, 0, position, plan) : write_sequence(report, position, plan, fields);
+  bool ok = splits ? report->options.json || add_part(&tree, NULL, 0, position, plan)
+                   : write_sequence(report, position, plan, fields);
   value_release(list);
   return ok;
 }

@@ -40,7 +40,8 @@ static bool number_by_depth(const Chart *chart, Stages *stages) {
     for (size_t at = chart->first.items[id]; at < chart->first.items[id + 1]; at++) {
       StateId target = chart->targets.items[at];
       if (target && !depth[target]) depth[target] = depth[id] + 1;
-      if (depth[target] != depth[id] + 1 && chart->first.items[target] < chart->first.items[target + 1]) return false;
+      if (depth[target] != depth[id] + 1 && chart->first.items[target] < chart->first.items[target + 1])
+        return false;
     }
   stages->count = 1;
   for (size_t id = 0; id < count; id++)
@@ -96,7 +97,8 @@ static bool collect_decisions(StageTable *table) {
   for (size_t row = 0; ok && row < table->rows.list.count; row++) {
     if (!excerpt_shows(table->excerpt, row)) continue;
     ok = model_space_moves(table->task->space, table->rows.list.items[row].position, &table->moves);
-    for (size_t move = 0; ok && move < table->moves.decisions.count; move++) ARRAY_PUSH(&decisions, value_retain(table->moves.decisions.items[move]));
+    for (size_t move = 0; ok && move < table->moves.decisions.count; move++)
+      ARRAY_PUSH(&decisions, value_retain(table->moves.decisions.items[move]));
   }
   table->decisions = set_take(&decisions);
   size_t count = collection_count(table->decisions);
@@ -110,7 +112,8 @@ static void add_columns(StageTable *table) {
   table->sheet = document_sheet(table->report->document);
   policy_state_columns(&table->rows, table->sheet);
   for (size_t column = 0; column < table->decision_columns; column++) {
-    sheet_column(table->sheet, ALIGN_RIGHT, report_value(table->report, value_compound(table->decisions)->items[column]));
+    sheet_column(table->sheet, ALIGN_RIGHT,
+                 report_value(table->report, value_compound(table->decisions)->items[column]));
     if (!column) sheet_rule_column(table->sheet);
   }
   sheet_column(table->sheet, ALIGN_RIGHT, "f*");
@@ -126,8 +129,9 @@ static void add_total(StageTable *table, Number total, Number amount) {
     sheet_cell(table->sheet, "%s", report_fraction(report, value));
   } else {
     Number rest = number_subtract(value, amount), size = number_abs(rest);
-    sheet_cell(table->sheet, "%s %s %s = %s", report_fraction(report, amount), number_sign(rest) < 0 ? "-" : "+",
-               report_fraction(report, size), report_fraction(report, value));
+    sheet_cell(table->sheet, "%s %s %s = %s", report_fraction(report, amount),
+               number_sign(rest) < 0 ? "-" : "+", report_fraction(report, size),
+               report_fraction(report, value));
     number_release(rest);
     number_release(size);
   }
@@ -155,19 +159,25 @@ static bool add_decision_cell(StageTable *table, const Word *state, Value decisi
 
 static void add_best(StageTable *table) {
   Buffer text = {0};
-  size_t count = table->best.count, shown = count <= MOST_BEST || table->report->options.full ? count : MOST_BEST - 1;
+  size_t count = table->best.count,
+         shown = count <= MOST_BEST || table->report->options.full ? count : MOST_BEST - 1;
   for (size_t i = 0; i < shown; i++)
-    buffer_format(&text, "%s%s", i ? ", " : "", report_value(table->report, table->moves.decisions.items[table->best.items[i]]));
+    buffer_format(&text, "%s%s", i ? ", " : "",
+                  report_value(table->report, table->moves.decisions.items[table->best.items[i]]));
   if (shown < count) buffer_format(&text, " and %zu more", count - shown);
   table->report->shortened |= shown < count;
-  sheet_cell(table->sheet, "%s", table->moves.tree.terminal ? "(terminal)" : table->moves.decisions.count ? buffer_string(&text) : "(dead end)");
+  sheet_cell(table->sheet, "%s",
+             table->moves.tree.terminal     ? "(terminal)"
+             : table->moves.decisions.count ? buffer_string(&text)
+                                            : "(dead end)");
   buffer_free(&text);
 }
 
 static bool add_row(StageTable *table, StateRow row) {
   Task *task = table->task;
   const Word *state = table->states->items + row.index * task->space->space.words;
-  if (!model_space_moves(task->space, row.position, &table->moves) || !ask_best(task, state, &table->best)) return false;
+  if (!model_space_moves(task->space, row.position, &table->moves) || !ask_best(task, state, &table->best))
+    return false;
   policy_state_cells(table->report, &table->rows, row.position, table->sheet);
   for (size_t column = 0; column < table->decision_columns; column++)
     if (!add_decision_cell(table, state, value_compound(table->decisions)->items[column])) return false;
@@ -180,7 +190,11 @@ static bool add_row(StageTable *table, StateRow row) {
 
 static bool write_table(Report *report, Task *task, const Trail *states) {
   size_t count = states->count / task->space->space.words;
-  StageTable table = {.report = report, .task = task, .states = states, .rows = policy_rows(task, states, count), .excerpt = report_excerpt(report, count, MOST_ROWS)};
+  StageTable table = {.report = report,
+                      .task = task,
+                      .states = states,
+                      .rows = policy_rows(task, states, count),
+                      .excerpt = report_excerpt(report, count, MOST_ROWS)};
   bool ok = collect_decisions(&table);
   add_columns(&table);
   for (size_t row = 0; ok && row < count; row++) {
@@ -199,7 +213,8 @@ static bool write_table(Report *report, Task *task, const Trail *states) {
 static void write_heading(Report *report, const Stages *stages, size_t stage) {
   if (stages->staging == NO_STAGES) {
     document_heading(report->document, "The solution of the equation");
-    document_paragraph(report->document, "Play can return to a state, so there are no stages to work back through. In every row, f* is the best of the decisions' totals.");
+    document_paragraph(report->document, "Play can return to a state, so there are no stages to work back "
+                                         "through. In every row, f* is the best of the decisions' totals.");
   } else if (!stage) {
     document_heading(report->document, "Where play ends");
   } else if (stages->staging == BY_DECISIONS_MADE) {
@@ -215,13 +230,16 @@ static bool write_stages(Report *report, Task *task, const Chart *chart) {
   for (StateId id = 0; id < chart->table.count; id++) {
     /* The end that `finish` leads to is no state of the model's. */
     Value position = model_space_unpack(task->space, table_state(&chart->table, id));
-    if (value_kind(position) == VALUE_POSITION) trail_add(&members[stages.of[id]], table_state(&chart->table, id), chart->table.words);
+    if (value_kind(position) == VALUE_POSITION)
+      trail_add(&members[stages.of[id]], table_state(&chart->table, id), chart->table.words);
     value_release(position);
   }
   Excerpt excerpt = report_excerpt(report, stages.count, MOST_STAGES);
   bool ok = true;
   for (size_t stage = 0; stage < stages.count; stage++) {
-    if (ok && stage == excerpt.head) document_note(report->document, "… %s in between are left out.", report_counted(report, excerpt.tail - stage, "stage"));
+    if (ok && stage == excerpt.head)
+      document_note(report->document, "… %s in between are left out.",
+                    report_counted(report, excerpt.tail - stage, "stage"));
     if (ok && excerpt_shows(excerpt, stage) && members[stage].count) {
       write_heading(report, &stages, stage);
       ok = write_table(report, task, &members[stage]);
@@ -242,9 +260,13 @@ bool report_stages(Report *report, Value position) {
   Chart chart = chart_draw(&task, most, true);
   bool ok = !chart.complete || write_stages(report, &task, &chart);
   if (!chart.complete && chart.table.count > most)
-    document_note(report->document, "There are more than %s states, too many for tables. Smaller parameters would show the work.", document_count(report->document, most));
+    document_note(
+        report->document,
+        "There are more than %s states, too many for tables. Smaller parameters would show the work.",
+        document_count(report->document, most));
   else if (!chart.complete)
-    document_note(report->document, "There are no tables, because the model has an error in a state that the answer does not need. Asking for its `states` shows it.");
+    document_note(report->document, "There are no tables, because the model has an error in a state that the "
+                                    "answer does not need. Asking for its `states` shows it.");
   chart_free(&chart);
   task.inquiry.method = NULL; /* showing the work is no part of it */
   task_close(&task);

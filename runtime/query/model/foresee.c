@@ -222,7 +222,9 @@ static Extent of_reduction(IrReducer reducer, Extent term, bool may_be_empty) {
   case IR_REDUCE_XOR: return keeping_sign(extent_never_negative(term), term.is_number);
   case IR_REDUCE_MIN:
     return may_be_empty ? extent_either(term, extent_of_numbers(NUMBER_INFINITY, NUMBER_INFINITY)) : term;
-  case IR_REDUCE_MAX: return may_be_empty ? extent_either(term, extent_of_numbers(NUMBER_MINUS_INFINITY, NUMBER_MINUS_INFINITY)) : term;
+  case IR_REDUCE_MAX:
+    return may_be_empty ? extent_either(term, extent_of_numbers(NUMBER_MINUS_INFINITY, NUMBER_MINUS_INFINITY))
+                        : term;
   case IR_REDUCE_FIRST: return term;
   case IR_REDUCE_MEX:
   case IR_REDUCE_COUNT: return never_negative();

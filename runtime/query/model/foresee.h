@@ -40,8 +40,8 @@ void foresee_clause(Setting *setting, const IrClause *clause);
 Extent foresee_within(Setting *setting, const IrClauses *clauses, const IrExpr *expr);
 Extent foresee(Setting *setting, const IrExpr *expr);
 
-/* The same for a cost or a reward. It leaves out a -inf that comes from the `max` of nothing: as a cost that is
-   an error, and as a reward it does no good. */
+/* The same for a cost or a reward. It leaves out a -inf that comes from the `max` of nothing: as a cost that
+   is an error, and as a reward it does no good. */
 Extent foresee_amount(Setting *setting, const IrExpr *expr);
 
 #endif

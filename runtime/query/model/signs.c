@@ -58,7 +58,8 @@ static bool follow(Proof *proof, const IrExpr *expr, size_t depth) {
 /* What a `cost` or `reward` line adds to a step's amount, in the solvers' sign. */
 static Extent amount_of_line(Setting *setting, const IrStep *step) {
   IrObjective objective = setting->foresight->model->objective;
-  Extent amount = step->clauses.count ? extent_repeated(foresee_within(setting, &step->clauses, step->expr)) : foresee_amount(setting, step->expr);
+  Extent amount = step->clauses.count ? extent_repeated(foresee_within(setting, &step->clauses, step->expr))
+                                      : foresee_amount(setting, step->expr);
   amount.is_number = true;
   bool raises_total = (step->kind == IR_STEP_COST) == (objective.amount == IR_AMOUNT_COST);
   return raises_total != objective.maximize ? amount : extent_negate(&setting->foresight->keep, amount);

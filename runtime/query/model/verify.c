@@ -95,7 +95,8 @@ static Verified check_without_aids(Session *session, Span span, Value position, 
   bool all = ask_has_nature(&task) || (key_count && key_count <= MOST_NUMBERED_STATES);
   Chart chart = chart_draw(&task, all ? SIZE_MAX : MOST_STATES, false);
   Verified verified = chart.complete ? VERIFIED_EVERYWHERE : VERIFIED_ANSWER;
-  bool ok = chart.complete ? check_everywhere(&task, &chart.table.states) : ask_has_nature(&task) || check_along_plan(&task);
+  bool ok = chart.complete ? check_everywhere(&task, &chart.table.states)
+                           : ask_has_nature(&task) || check_along_plan(&task);
   ok = ok && true_value(&task, task.start, value);
   chart_free(&chart);
   task_close(&task);
