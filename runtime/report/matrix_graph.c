@@ -141,10 +141,9 @@ static void write_crossing(const MatrixReport *work, PayoffGraph *graph, const P
                      "%s replies with the %s line (•), so %s picks the %s point of that envelope (O).",
                      matrix_player_name(matrix_opponent(graph->side)), maximizes ? "lowest" : "highest",
                      matrix_player_name(graph->side), maximizes ? "highest" : "lowest");
-  document_paragraph(report->document,
-                     "There the lines of %s and %s cross: %s = %s gives %s = %s, and the value %s.",
-                     reply_label(work, graph, a), reply_label(work, graph, b),
-                     linear(report, a->intercept, a->slope, graph->side),
+  document_paragraph(report->document, "There %ss %s and %s cross: %s = %s gives %s = %s, and the value %s.",
+                     matrix_side_name(matrix_opponent(graph->side)), reply_label(work, graph, a),
+                     reply_label(work, graph, b), linear(report, a->intercept, a->slope, graph->side),
                      linear(report, b->intercept, b->slope, graph->side), variable_of(graph->side),
                      report_fraction(report, graph->p), report_fraction(report, work->solution.value));
 }
@@ -176,8 +175,8 @@ static void write_answer(const MatrixReport *work, PayoffGraph *graph, const Pay
     number_release(slope);
   }
   document_paragraph(report->document,
-                     "%s plays %s with probability %s and %s with 1 - %s, so that both %ss pay alike:",
-                     matrix_player_name(opponent), reply_label(work, graph, a), q,
+                     "%s plays %s %s with probability %s and %s with 1 - %s, so that both %ss pay alike:",
+                     matrix_player_name(opponent), matrix_side_name(opponent), reply_label(work, graph, a), q,
                      reply_label(work, graph, b), q, matrix_side_name(graph->side));
   document_paragraph(report->document, "%s = %s gives %s = %s.", sides[0], sides[1], q,
                      report_fraction(report, work->solution.strategy[opponent][a->reply]));

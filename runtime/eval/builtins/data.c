@@ -29,9 +29,8 @@ static const Source *load(const Call *call, Arena *arena) {
   const Source *source = failure ? NULL : source_new(arena, path, NULL, buffer_string(&text), text.length);
   if (failure) {
     machine_fail(call->machine, call_span(call, 0), "cannot read %s: %s", path, failure);
-    machine_help(call->machine, bytes.length
-                                    ? "in a spreadsheet, use Save As and choose CSV"
-                                    : "a data file is looked for in the folder of the file that names it");
+    if (!bytes.length)
+      machine_help(call->machine, "a data file is looked for in the folder of the file that names it");
   }
   buffer_free(&bytes);
   buffer_free(&text);
