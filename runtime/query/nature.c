@@ -38,7 +38,7 @@ static void fail_unbounded(const Fault *fault) {
   if (cycle->count) task_write_trail(fault->task, cycle, &decisions);
   const char *way = fault->objective.maximize ? "raises" : "lowers";
   if (fault->objective.total == IR_TOTAL_PRODUCT)
-    machine_fail(machine, fault->span, "there is no best total: a cycle %s the product each time round", way);
+    machine_fail(machine, fault->span, "no policy is best: a cycle %s the product each time round", way);
   else
     machine_fail(machine, fault->span,
                  "the total is unbounded: a cycle %s it without limit, and can then be left", way);

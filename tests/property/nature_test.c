@@ -182,18 +182,18 @@ static bool agrees_with_policies(const NatureSpace *space, const Answers *answer
 
 static bool agrees_with_horizon(const NatureSpace *space, const Answers *answers) {
   Horizon horizon = {space, {NAN, NAN, NAN, NAN, NAN, NAN}};
-  lengthen(&horizon, 2 * MOST + 2);
+  lengthen(&horizon, answers->solved ? 3 * MOST * MOST : 2);
   Horizon longer = horizon;
   lengthen(&longer, MOST);
   bool right = true, settled = true;
   for (size_t state = 0; state < space->count; state++) {
     const StateValue *result = &answers->results[state];
     double value = horizon.values[state];
-    settled &= !(longer.values[state] < value);
+    settled &= longer.values[state] == value || isnan(longer.values[state]);
     if (answers->solved)
       right &= result->feasible ? number_to_double(result->value) == value : isnan(value) != 0;
   }
-  return answers->solved ? right && settled : space->space.objective.total == TOTAL_PRODUCT;
+  return answers->solved ? right && settled : !settled && space->space.objective.total == TOTAL_PRODUCT;
 }
 
 static void check(Recipe recipe) {
