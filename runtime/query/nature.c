@@ -2,6 +2,8 @@
 
 #include "runtime/eval/position.h"
 
+enum { MOST_STEPS_SHOWN = 16 };
+
 static void free_nature(void *nature) {
   nature_free(nature);
 }
@@ -31,11 +33,28 @@ static void place_fault(Fault *fault, Value position, Value decision) {
     if (model->decisions[i].name == decision_name(decision)) fault->span = model->decisions[i].span;
 }
 
+/* Several decisions may lead from one of its states to the next, so the trail alone would not do. */
+static void write_cycle(Task *task, Buffer *out) {
+  const Trail *cycle = &task->inquiry.cycle;
+  size_t words = task->space->space.words, length = cycle->count / words;
+  Moves moves = {0};
+  for (size_t step = 0; step + 1 < length && step < MOST_STEPS_SHOWN; step++) {
+    const Word *state = cycle->items + step * words;
+    Value position = model_space_unpack(task->space, state);
+    if (model_space_moves(task->space, position, &moves)) {
+      Value decision = moves.decisions.items[nature_move_on_cycle(nature_of_task(task), state)];
+      buffer_format(out, "%s%s", step ? ", " : "", machine_show(task->session->machine, decision));
+    }
+    value_release(position);
+  }
+  if (length > MOST_STEPS_SHOWN + 1) buffer_format(out, " and %zu more", length - 1 - MOST_STEPS_SHOWN);
+  moves_free(&moves);
+}
+
 static void fail_unbounded(const Fault *fault) {
   Machine *machine = fault->machine;
-  const Trail *cycle = &fault->task->inquiry.cycle;
   Buffer decisions = {0};
-  if (cycle->count) task_write_trail(fault->task, cycle, &decisions);
+  write_cycle(fault->task, &decisions);
   const char *way = fault->objective.maximize ? "raises" : "lowers";
   if (fault->objective.total == IR_TOTAL_PRODUCT)
     machine_fail(machine, fault->span, "no policy is best: a cycle %s the product each time round", way);

@@ -2,7 +2,7 @@
 
 static bool expand(void *context, const Word *state, Expansion *expansion) {
   const NatureSpace *space = context;
-  Expansion *stored = &space->states[*state];
+  const Expansion *stored = &space->states[*state];
   expansion->terminal = stored->terminal;
   if (stored->terminal) expansion->terminal_amount = stored->terminal_amount;
   expansion->move_count = stored->move_count;

@@ -102,7 +102,7 @@ static double rough_tree(const Horizon *horizon, const Expansion *expansion, con
 static void lengthen(Horizon *horizon, int steps) {
   while (steps--)
     for (size_t state = 0; state < horizon->space->count; state++) {
-      Expansion *expansion = &horizon->space->states[state];
+      const Expansion *expansion = &horizon->space->states[state];
       double *value = &horizon->values[state];
       if (expansion->terminal) *value = number_to_double(expansion->terminal_amount);
       ARRAY_EACH (move, &expansion->moves)

@@ -93,10 +93,11 @@ static void long_values_are_exact(void **state) {
 
 static void an_unbounded_total_shows_its_cycle(void **state) {
   (void)state;
-  Fixture *fixture = start("0>1; 1>2; 9, -3>1");
+  Fixture *fixture = start("0>1; 5>2, 1>2; 9, -3>1");
   assert_fails(fixture, FAILURE_SOLVER);
   assert_int_equal(fixture->inquiry.cycle.count, 3);
   assert_memory_equal(fixture->inquiry.cycle.items, ((Word[]){2, 1, 2}), 3 * sizeof(Word));
+  assert_int_equal(nature_move_on_cycle(fixture->nature, &(Word){1}), 1);
   assert_trouble(fixture, TROUBLE_UNBOUNDED, 2, 1);
   assert_answer(start("5, 0>1; -1>1"), "5: 5*! inf");
 }

@@ -88,14 +88,16 @@ static void store(Nature *nature, const Process *process, uint32_t state, StateI
     results_store_unreduced(nature, id, value, number_retain(process->denominator), choice);
 }
 
-static void report_failure(Nature *nature, Inquiry *inquiry, Process *process, const StateId *members) {
+static void report_failure(Nature *nature, Inquiry *inquiry, const Process *process, const StateId *members) {
   Trouble trouble = process->trouble;
   if (trouble.kind == TROUBLE_NONE || inquiry->budget->overrun) {
     inquiry_fail(inquiry, FAILURE_BUDGET, NULL);
     return;
   }
-  ARRAY_EACH (state, &process->cycle)
+  ARRAY_EACH (state, &process->cycle) {
     trail_add(&inquiry->cycle, table_state(&nature->table, members[*state]), nature->table.words);
+    nature->choices.items[members[*state]] = process_ordinal(process, process->choices[*state]);
+  }
   results_fail(nature, inquiry, members[process->state_of[trouble.move]],
                (Trouble){trouble.kind, process_ordinal(process, trouble.move)});
 }

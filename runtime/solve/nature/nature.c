@@ -69,6 +69,10 @@ Trouble nature_trouble(const Nature *nature) {
   return nature->trouble;
 }
 
+uint32_t nature_move_on_cycle(const Nature *nature, const Word *state) {
+  return nature->choices.items[table_find(&nature->table, state)];
+}
+
 bool nature_met_cycles(const Nature *nature) {
   return nature->cyclic_method != NULL;
 }

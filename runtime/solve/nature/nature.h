@@ -56,6 +56,8 @@ bool nature_value_moves(Nature *nature, Inquiry *inquiry, const Word *state, Mov
 void nature_free_moves(MoveValues *moves);
 
 Trouble nature_trouble(const Nature *nature);
+/* The ordinal of the move that is made in a state of the inquiry's cycle. */
+uint32_t nature_move_on_cycle(const Nature *nature, const Word *state);
 /* Whether some solved state lies on a cycle. */
 bool nature_met_cycles(const Nature *nature);
 /* Under TOTAL_MIN or TOTAL_PRODUCT it can pay to go round a cycle once and then leave it, which no policy of
