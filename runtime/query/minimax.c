@@ -74,10 +74,11 @@ bool minimax_main_line(Session *session, Span span, Value position, MainLine *li
   task_open(&task, session, span, position, (SpaceOptions){0});
   MinimaxSolver *solver = minimax_task_solver(&task);
   Number value;
-  bool ok = minimax_value(solver, &task.inquiry, task.start, &value) && follow_choices(&task, line);
+  bool ok = minimax_value(solver, &task.inquiry, task.start, &value);
   number_release(value);
   line->method = task.inquiry.method;
   line->states = task.inquiry.states;
+  ok = ok && follow_choices(&task, line);
   minimax_task_close(&task, solver->fault);
   return ok;
 }

@@ -49,7 +49,11 @@ static void explain(Task *task, MinimaxFault fault) {
 }
 
 void minimax_task_close(Task *task, MinimaxFault fault) {
-  if (task->inquiry.failure == FAILURE_SOLVER && !task->session->machine->error) explain(task, fault);
+  Machine *machine = task->session->machine;
+  if (task->inquiry.failure == FAILURE_SOLVER && !machine->error) {
+    explain(task, fault);
+    diagnostic_context(machine->error, "in %s", show_state(task, task->inquiry.culprit.items));
+  }
   task_close(task);
 }
 

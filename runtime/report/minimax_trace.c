@@ -3,8 +3,10 @@
 #include "runtime/eval/moves.h"
 #include "runtime/eval/position.h"
 #include "runtime/query/minimax.h"
+#include "runtime/query/minimax_search.h"
 
 enum { MOST_ROWS = 100, MOST_FULL_ROWS = 100000, MOST_SKIPPED = 3, MOST_INDENTS = 20 };
+enum { MOST_TRACES = 5, MOST_FULL_TRACES = 100 };
 /* For the search that `solve` shows. */
 enum { MOST_DEPTH = 40, MOST_NODES = 20000 };
 
@@ -92,31 +94,31 @@ static bool add_visits(Report *report, Value root, const AlphaBetaTrace *trace) 
   return ok;
 }
 
-static void introduce(Report *report, size_t depth, SearchCount count) {
+static void introduce(Report *report, AlphaBetaQuestion question, SearchCount count) {
   Document *document = report->document;
   document_heading(document, "Alpha-beta %s",
-                   count.estimates ? document_format(document, "to depth %zu", depth) : "to the end of play");
-  document_paragraph(
-      document,
-      "Left maximizes and Right minimizes. Each node is shown with the window that it is given; a "
-      "value outside that window is only a bound. The search visits %s and evaluates %s %s.",
-      report_counted(report, count.nodes, "node"), document_count(document, count.leaves),
-      count.leaves == 1 ? "leaf" : "leaves");
+                   count.estimates ? document_format(document, "to depth %zu", question.depth)
+                                   : "to the end of play");
+  document_paragraph(document, "From %s, the search visits %s and evaluates %s %s.",
+                     report_value(report, question.position), report_counted(report, count.nodes, "node"),
+                     document_count(document, count.leaves), count.leaves == 1 ? "leaf" : "leaves");
+  document_paragraph(document,
+                     "Left maximizes and Right minimizes. A value outside a node's window is only a bound.");
 }
 
-bool report_alphabeta(Report *report, AlphaBetaQuestion question) {
+static bool show_search(Report *report, AlphaBetaQuestion question) {
   AlphaBetaTrace trace = {.limit = report->options.full ? MOST_FULL_ROWS : MOST_ROWS};
   SearchCount count;
   Value value = minimax_alphabeta(report->session, report->span, question, &trace, &count);
   bool ok = !value_is_none(value);
   if (ok) {
-    introduce(report, question.depth, count);
+    introduce(report, question, count);
     ok = add_visits(report, question.position, &trace);
   }
   if (ok && trace.visits.count < count.nodes) {
-    document_note(report->document, "The trace is cut short after %s.",
-                  report_counted(report, trace.visits.count, "node"));
-    report->shortened |= !report->options.full;
+    document_note(report->document, "The trace is cut short after %s%s.",
+                  report_counted(report, trace.visits.count, "node"),
+                  report->options.full ? "" : "; --full shows more");
   }
   value_release(value);
   alphabeta_trace_free(&trace);
@@ -138,5 +140,49 @@ bool report_minimax_search(Report *report, Value position) {
     }
     if (!count.estimates) break;
   }
-  return report_alphabeta(report, question);
+  return show_search(report, question);
+}
+
+/* ---- The searches that a query asks for ---- */
+
+static Value ask_and_note(void *context, const Call *call) {
+  SearchLog *log = context;
+  Value answer = log->ask(log->ask_context, call);
+  AlphaBetaQuestion question;
+  bool is_search = call->builtin == BUILTIN_ALPHABETA || call->builtin == BUILTIN_LEAVES;
+  if (value_is_none(answer) || !is_search || !minimax_search_question(call, &question)) return answer;
+  Value items[] = {question.position, call->arguments[1], value_of_number(question.alpha),
+                   value_of_number(question.beta)};
+  for (size_t i = 0; i < COUNT_OF(items); i++) value_retain(items[i]);
+  Value search = tuple_of(items, COUNT_OF(items));
+  if (log->searches.values.count <= MOST_FULL_TRACES) pool_add(&log->searches, search);
+  value_release(search);
+  return answer;
+}
+
+void search_log_start(SearchLog *log, Machine *machine) {
+  *log = (SearchLog){.machine = machine, .ask = machine->ask, .ask_context = machine->ask_context};
+  machine->ask = ask_and_note;
+  machine->ask_context = log;
+}
+
+static bool show_searches(Report *report, const Values *searches) {
+  size_t most = report->options.full ? MOST_FULL_TRACES : MOST_TRACES;
+  for (size_t i = 0; i < searches->count && i < most; i++) {
+    const Compound *arguments = value_compound(searches->items[i]);
+    Call call = {report->machine, BUILTIN_ALPHABETA, arguments->items, arguments->count, report->span, NULL};
+    AlphaBetaQuestion question;
+    if (!minimax_search_question(&call, &question) || !show_search(report, question)) return false;
+  }
+  if (searches->count > most)
+    document_note(report->document, "Only the first %zu searches are traced.", most);
+  return true;
+}
+
+bool search_log_finish(SearchLog *log, Report *report) {
+  log->machine->ask = log->ask;
+  log->machine->ask_context = log->ask_context;
+  bool ok = !report || show_searches(report, &log->searches.values);
+  pool_free(&log->searches);
+  return ok;
 }
