@@ -35,7 +35,11 @@ static Value binomial_of(const Call *call, Number n, Number k) {
   NumberView view;
   mpq_t ways;
   mpq_init(ways);
-  mpz_bin_ui(mpq_numref(ways), mpq_numref(number_view(n, &view)), (unsigned long)number_small(k));
+  /* GMP's method for words counts prime factors, which pays only where k is a fair share of n. */
+  if (number_is_small(n) && number_small(k) > number_small(n) / 16)
+    mpz_bin_uiui(mpq_numref(ways), (unsigned long)number_small(n), (unsigned long)number_small(k));
+  else
+    mpz_bin_ui(mpq_numref(ways), mpq_numref(number_view(n, &view)), (unsigned long)number_small(k));
   return value_of_number(number_take_mpq(ways));
 }
 

@@ -221,15 +221,6 @@ static bool read_board(const Call *call, Board *board) {
   return true;
 }
 
-static Value row_as_text(const Compound *characters) {
-  Buffer text = {0};
-  for (size_t i = 0; i < characters->count; i++) {
-    Bytes bytes = text_bytes(&characters->items[i]);
-    buffer_add_bytes(&text, bytes.start, bytes.length);
-  }
-  return text_take(&text);
-}
-
 static Value board_image(const Board *board, size_t image) {
   const Value *rows = value_compound(board->rows)->items;
   bool transposed = image & TRANSPOSED;
@@ -243,7 +234,7 @@ static Value board_image(const Board *board, size_t image) {
       row->items[j] = value_retain(value_compound(rows[transposed ? c : r])->items[transposed ? r : c]);
     }
     result->items[i] = value_of_compound(row);
-    if (board->of_text) value_replace(&result->items[i], row_as_text(row));
+    if (board->of_text) value_replace(&result->items[i], text_joined(result->items[i]));
   }
   return value_of_compound(result);
 }
