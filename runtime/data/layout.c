@@ -68,7 +68,8 @@ static bool corner_is_caption(const DataTable *table) {
   Cell corner = cell_at(table, 0, 0);
   const char *text = table->grid.file->source->text + corner.text.start;
   size_t length = corner.text.end - corner.text.start;
-  bool slashed = memchr(text, '\\', length) || (memchr(text, '/', length) && length > strlen("#N/A"));
+  bool slashed =
+      memchr(text, '\\', length) || (memchr(text, '/', length) && length > strlen("n/a") && *text != '#');
   if (slashed || cell_is_empty(corner)) return true;
   for (size_t i = 0; i < length; i++) /* `Strategy 1` is a label */
     if (!data_is_letter(text[i])) return false;
@@ -133,6 +134,13 @@ static bool text_row_is_header(const DataTable *table) {
                          (table->is_game || first_row_is_unique(table)));
 }
 
+/* All is numbers but the corner, which might only be a damaged cell; so the edges must look deliberate. */
+static bool has_numbered_edges(const DataTable *table, Edge top, Edge side) {
+  if (top.counting && side.counting) return true;
+  bool long_and_ordered = top.ordered && side.ordered && top.count > 2 && side.count > 2;
+  return corner_is_caption(table) && (!cell_is_empty(cell_at(table, 0, 0)) || long_and_ordered);
+}
+
 static bool guess_header(DataTable *table) {
   Edge top = edge_of(table, ACROSS), side = edge_of(table, DOWN);
   Cell corner = cell_at(table, 0, 0);
@@ -148,9 +156,8 @@ static bool guess_header(DataTable *table) {
     return !cells_are_block(&table->grid, 0) || decide_numbered(table, ACROSS, &table->header);
   else if (side.texts)
     table->header = cell_is_empty(corner);
-  else /* all numbers but the corner, which might only be a damaged cell */
-    table->header =
-        top.ordered && side.ordered && (top.counting || side.counting || corner_is_caption(table));
+  else
+    table->header = has_numbered_edges(table, top, side);
   return true;
 }
 

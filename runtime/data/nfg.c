@@ -28,14 +28,22 @@ typedef struct NfgReader {
 
 static const char SPACING[] = " \t\n,";
 
+static size_t spacing_at(const char *at) {
+  return *at && strchr(SPACING, *at) ? 1 : !strncmp(at, "\u00a0", 2) ? 2 : 0;
+}
+
 static void advance(NfgReader *reader) {
   const char *text = reader->text;
-  size_t start = reader->token.end + strspn(text + reader->token.end, SPACING), end = start;
+  size_t start = reader->token.end;
+  while (spacing_at(text + start)) start += spacing_at(text + start);
+  size_t end = start;
   if (text[start] == '"') {
     for (end++; text[end] && text[end] != '"';) end += text[end] == '\\' && text[end + 1] ? 2 : 1;
     end += text[end] == '"';
+  } else if (text[start] == '{' || text[start] == '}') {
+    end++;
   } else {
-    end += text[start] == '{' || text[start] == '}' ? 1 : strcspn(text + start, " \t\n,{}\"");
+    while (!strchr("{}\"", text[end]) && !spacing_at(text + end)) end++;
   }
   reader->token = (Extent){(uint32_t)start, (uint32_t)end};
 }

@@ -158,8 +158,11 @@ static bool read_payoff(const DataTable *table, size_t row, size_t column, Numbe
   *payoff = number_retain(cell.reading[table->mark]);
   if (!number_is_none(*payoff) && !number_is_infinite(*payoff)) return true;
   if (cell_is_empty(cell))
-    return data_fail(file, cell.text, "write 0 if nothing is paid", "the payoff in column %zu is empty",
-                     column + 1);
+    return data_fail(file, cell.text,
+                     row || column
+                         ? "write 0 if nothing is paid"
+                         : "write 0 if nothing is paid; or `Left\\Right`, if this row and column are labels",
+                     "the payoff in column %zu is empty", column + 1);
   bool pair = memchr(file->source->text + cell.text.start, ',', cell.text.end - cell.text.start);
   return check_not_error(table, cell) &&
          data_fail(file, cell.text,

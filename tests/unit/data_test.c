@@ -91,6 +91,8 @@ static void numbers_are_read_as_shown(void **state) {
        "[[1, \"--1\", \"1-2\", \"-\", \"2024-01-31\", \"1.2.3\", \"(1,2)\", \"()\"]]"},
       {"n.csv", "1;2\n1.250;2", "!2 `1.250` is ambiguous: its point"},
       {"n.csv", "1,2\n\"-1,250\",2", "!2 `-1,250` is ambiguous: its comma"},
+      {"n.tsv", "1.250\t2.000", "[[5/4, 2]]"},
+      {"n.tsv", "1.250\t2", "!1 `1.250` is ambiguous: its point"},
       {"n.csv", "0,5;2\n1.5;2", "!2 decimal points and commas are mixed"},
       {"n.csv", "1,2\n#DIV/0!,2", "!2 this cell holds the spreadsheet's error"},
   };
@@ -117,6 +119,8 @@ static void titles_headings_and_labels_are_not_payoffs(void **state) {
       {"g.csv", "up,-0.5,2\ndown,3,0", PAYOFFS " [\"up\", \"down\"] [1, 2]"},
       {"g.csv", ",1,2\n1,-0.5,2\n2,3,0", PLAIN},
       {"g.csv", "L\\R,10,20\n5,-0.5,2\n6,3,0", PAYOFFS " [5, 6] [10, 20]"},
+      {"g.csv", ",5,10,20\n9,1,1,1\n8,2,2,2\n0,3,3,3",
+       "[[1, 1, 1], [2, 2, 2], [3, 3, 3]] [9, 8, 0] [5, 10, 20]"},
       {"g.csv", ",7,3\nup,-0.5,2\ndown,3,0", PAYOFFS " [\"up\", \"down\"] [7, 3]"},
       {"g.csv", "Ann,1,2\nx,-0.5,2\ny,3,0", PAYOFFS " [\"x\", \"y\"] [1, 2]"},
       {"g.csv", "Ann,a,b\n1,-0.5,2\n2,3,0", PAYOFFS " [1, 2] [\"a\", \"b\"]"},
@@ -139,6 +143,8 @@ static void damaged_games_are_refused(void **state) {
       {"g.csv", "1,2,3\n4,,6", "!2 the payoff in column 2 is empty"},
       {"g.csv", ",4,2,5\n7,0,8,1\n3,1,4,0", "!1 the payoff in column 1 is empty"},
       {"g.csv", "n/a,4,2\n7,0,8\n3,1,4", "!1 the payoff `n/a` is not a number"},
+      {"g.csv", ",9,1\n3,0,4\n7,8,9", "!1 the payoff in column 1 is empty"},
+      {"g.csv", "#DIV/0!,9,1\n3,0,4\n7,8,9", "!1 this cell holds the spreadsheet's error"},
       {"g.csv", "1,x,2\n7,0,8", "!1 the payoff `x` is not a number"},
       {"g.csv", "up,x,2\ndown,0,8\nout,1,1", "!1 the payoff `x` is not a number"},
       {"g.csv", "1,inf\n7,0", "!1 the payoff `inf` is not a finite number"},
@@ -225,7 +231,7 @@ static void json_stays_exact(void **state) {
 static void both_forms_of_nfg_are_read(void **state) {
   (void)state;
   static const Form forms[] = {
-      {"g.nfg", PROLOGUE "{ 2 2 } -0.5 0.5 3 -3 2 -2 0 0", PLAIN},
+      {"g.nfg", PROLOGUE "{ 2\u00a02 } -0.5 0.5 3 -3 2 -2 0 0", PLAIN},
       {"g", PROLOGUE "{ 2 2 } \"note\" -1/2 3/2 3 -2 2 -1 0 1", PLAIN},
       {"g.nfg", PROLOGUE "{{\"up\" \"down\"}{\"a\" \"b\"}} {{\"\" 2, -2}{\"x\" 3 -3}{\"\" -.5,.5}} 3 2 1 0",
        NAMED},
