@@ -127,6 +127,10 @@ bool domain_contains(const Domain *domain, Value value) {
   case DOMAIN_INTEGERS: return in_interval(domain, value);
   case DOMAIN_RANGE:
   case DOMAIN_MEMBERS: return collection_contains(domain->members, value);
+  case DOMAIN_SET:
+    if (domain->element->kind == DOMAIN_MEMBERS)
+      return has_shape(domain, value) && set_includes(domain->element->members, value);
+    /* fall through */
   default: return has_shape(domain, value) && first_stray(domain->element, value) == NOT_FOUND;
   }
 }

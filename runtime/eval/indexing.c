@@ -111,8 +111,28 @@ static Value descend_map(Indexer *indexer, Value map, const Value *indices, size
 }
 
 static bool is_index_of(Value container, Value index) {
-  return value_is_small(index) && value_small(index) >= 1 &&
-         (size_t)value_small(index) <= collection_count(container);
+  if (!value_is_number(index) || !number_is_integer(value_number(index))) return false;
+  Number length = collection_length(container);
+  bool inside = number_sign(value_number(index)) > 0 && !number_less(length, value_number(index));
+  number_release(length);
+  return inside;
+}
+
+/* Of a range, whose indices may be of any size. */
+static Number range_element(Value range, Number index) {
+  Number position = number_subtract(index, NUMBER_ONE), element = range_at(range, position);
+  number_release(position);
+  return element;
+}
+
+static Value subrange(Value range, Range indices, Number last_index) {
+  Number first = range_element(range, indices.first), last = range_element(range, last_index);
+  Number step = number_multiply(range_parts(range).step, indices.step);
+  Value part = range_of(first, last, step);
+  number_release(first);
+  number_release(last);
+  number_release(step);
+  return part;
 }
 
 static Value gather(Value container, Value range) {
@@ -135,17 +155,21 @@ static Value slice(Indexer *indexer, Value container, Value range) {
     return machine_help(machine, "write `next x[i] = … for i in a..b`");
   }
   size_t count = collection_count(range);
-  if (!machine_allow_elements(machine, indexer->span, (double)count)) return VALUE_NONE;
+  if (!count) return gather(container, range);
   /* If the first two and the last are indices, so are all between. */
-  size_t samples[] = {0, 1, count - 1};
-  for (size_t i = 0; i < COUNT_OF(samples) && i < count; i++) {
-    Value index = collection_at(range, samples[i]);
-    bool fits = is_index_of(container, index);
-    if (!fits) refuse_index(indexer, container, index);
-    value_release(index);
-    if (!fits) return VALUE_NONE;
-  }
-  return gather(container, range);
+  Range parts = range_parts(range);
+  Value samples[] = {collection_at(range, 0), collection_at(range, count > 1),
+                     value_of_number(range_element(range, parts.length))};
+  bool endless = samples[2].bits == NUMBER_INFINITY.bits && value_is_stored_as(container, VALUE_RANGE) &&
+                 number_is_infinite(range_parts(container).length);
+  size_t good = 0, needed = endless ? 2 : 3;
+  while (good < needed && is_index_of(container, samples[good])) good++;
+  Value part = good < needed ? refuse_index(indexer, container, samples[good])
+               : value_is_stored_as(container, VALUE_RANGE)
+                   ? subrange(container, parts, value_number(samples[2]))
+                   : gather(container, range);
+  value_release_all(samples, COUNT_OF(samples));
+  return part;
 }
 
 static Value descend(Indexer *indexer, Value container, const Value *indices, size_t count) {
@@ -166,7 +190,10 @@ static Value descend(Indexer *indexer, Value container, const Value *indices, si
     return VALUE_NONE;
   indexer->ends_in_text = kind == VALUE_TEXT;
   size_t position = (size_t)value_small(indices[0]) - 1;
-  return enter(indexer, collection_at(container, position), position, indices + 1, count - 1);
+  Value element = value_is_stored_as(container, VALUE_RANGE)
+                      ? value_of_number(range_element(container, value_number(indices[0])))
+                      : collection_at(container, position);
+  return enter(indexer, element, position, indices + 1, count - 1);
 }
 
 /* Borrowed; VALUE_NONE unless this is a stored list with that element. */

@@ -1,7 +1,6 @@
 /* Numbers as text, and text as numbers. */
 #include "runtime/number/number.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,9 +10,18 @@ static void write_integer(Buffer *out, mpz_srcptr integer) {
   free(digits);
 }
 
+static void write_small(Buffer *out, int64_t integer) {
+  char digits[20], *end = digits + sizeof digits, *start = end;
+  int64_t rest = integer < 0 ? -integer : integer;
+  do *--start = (char)('0' + rest % 10);
+  while (rest /= 10);
+  if (integer < 0) *--start = '-';
+  buffer_add_bytes(out, start, (size_t)(end - start));
+}
+
 void number_write(Buffer *out, Number x) {
   if (number_is_small(x)) {
-    buffer_format(out, "%" PRId64, number_small(x));
+    write_small(out, number_small(x));
   } else if (number_is_infinite(x)) {
     buffer_add(out, number_sign(x) > 0 ? "inf" : "-inf");
   } else {

@@ -230,9 +230,14 @@ Value set_intersection(Value a, Value b) {
 }
 
 bool set_includes(Value whole, Value part) {
-  const Compound *wanted = value_compound(part);
-  if (wanted->count > value_compound(whole)->count) return false;
-  for (size_t i = 0; i < wanted->count; i++)
-    if (find_in_sorted(value_compound(whole), wanted->items[i]) == NOT_FOUND) return false;
-  return true;
+  enum { FEW = 16 }; /* a part that is smaller by this factor is sought element by element */
+  const Compound *all = value_compound(whole), *wanted = value_compound(part);
+  if (wanted->count > all->count) return false;
+  size_t found = 0;
+  if (wanted->count < all->count / FEW)
+    while (found < wanted->count && find_in_sorted(all, wanted->items[found]) != NOT_FOUND) found++;
+  else
+    for (size_t i = 0; i < all->count && found < wanted->count; i++)
+      found += value_equal(all->items[i], wanted->items[found]);
+  return found == wanted->count;
 }

@@ -186,22 +186,35 @@ static bool kinds_clash(Value a, Value b, Comparison comparison) {
          (kind >= VALUE_POSITION && kind <= VALUE_PICTURE);
 }
 
-bool value_clash(Value a, Value b, Comparison comparison, Value clash[2]) {
+typedef enum Likeness { ALIKE, DIFFERENT, CLASHING } Likeness;
+
+/* One walk finds the first difference and judges it; testing equality at each level would be quadratic. */
+static Likeness likeness(Value a, Value b, Comparison comparison, Value clash[2]) {
+  if (a.bits & b.bits & 1 || (value_is_pair(a) && value_is_pair(b)))
+    return a.bits == b.bits ? ALIKE : DIFFERENT;
   if (kinds_clash(a, b, comparison)) {
     clash[0] = value_retain(a);
     clash[1] = value_retain(b);
-    return true;
+    return CLASHING;
   }
-  if (!value_is_collection(a) || (value_is_pair(a) && value_is_pair(b))) return false;
+  if (!value_is_collection(a)) return value_equal(a, b) ? ALIKE : DIFFERENT;
   /* A set may mix scalars of several kinds and is in order all the same. */
-  if (value_kind(a) == VALUE_SET) comparison = FOR_EQUALITY;
-  bool differ = false, found = false;
-  for (size_t i = 0, count = shared_count(a, b); i < count && !differ; i++) {
+  if (value_is_stored_as(a, VALUE_SET)) comparison = FOR_EQUALITY;
+  bool stored = has_items(a) && has_items(b);
+  Likeness found = ALIKE;
+  for (size_t i = 0, count = shared_count(a, b); i < count && found == ALIKE; i++) {
+    if (stored && value_compound(a)->items[i].bits == value_compound(b)->items[i].bits) continue;
     Value x = collection_at(a, i), y = collection_at(b, i);
-    differ = !value_equal(x, y);
-    found = differ && value_clash(x, y, comparison, clash);
+    found = likeness(x, y, comparison, clash);
     value_release(x);
     value_release(y);
   }
-  return found;
+  if (found != ALIKE) return found;
+  return (value_is_stored_as(a, VALUE_MAP) ? value_equal(a, b) : collection_count(a) == collection_count(b))
+             ? ALIKE
+             : DIFFERENT;
+}
+
+bool value_clash(Value a, Value b, Comparison comparison, Value clash[2]) {
+  return likeness(a, b, comparison, clash) == CLASHING;
 }
