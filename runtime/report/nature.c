@@ -22,14 +22,17 @@ typedef struct Account {
 /* "expected discounted cost", "steps in the worst case" */
 static const char *name_of_value(const Account *account) {
   static const char *const amounts[] = {"number of steps", "cost", "reward"};
-  static const char *const totals[] = {"", "greatest ", "least ", "product of ", "average "};
+  static const char *const totals[] = {"", "largest ", "smallest ", "product of ", "average "};
   const Space *space = &account->task.space->space;
   IrObjective objective = account->model->objective;
   bool average = objective.total == IR_TOTAL_AVERAGE;
   return document_format(account->document, "%s%s%s%s%s%s", space->has_adversary ? "worst-case " : "",
                          space->has_chance && !average ? "expected " : "",
                          number_less(space->objective.discount, NUMBER_ONE) ? "discounted " : "",
-                         totals[objective.total], amounts[objective.amount], average ? " per step" : "");
+                         totals[objective.total], amounts[objective.amount],
+                         average                               ? " per step"
+                         : objective.total == IR_TOTAL_PRODUCT ? "s"
+                                                               : "");
 }
 
 static void write_headline(Account *account, bool feasible) {
@@ -133,9 +136,8 @@ static bool write_policy(Account *account) {
   bool branches = task->space->space.has_chance || task->space->space.has_adversary;
   if (branches && !policy_tree(report, task, &drawn)) return false;
   if (!drawn && !policy_table(report, task)) return false;
-  if (account->model->symmetry_count)
-    document_note(account->document, "This rests on the model's `symmetry`, which --verify checks.%s",
-                  drawn ? "" : " Each row stands for all the states that are like it.");
+  if (!drawn && account->model->symmetry_count)
+    document_note(account->document, "Each row stands for all the states that `symmetry` makes like it.");
   return true;
 }
 
@@ -158,11 +160,8 @@ static bool write_advice(Account *account) {
   return going;
 }
 
-static bool report_position(Report *report, const char *title, Value position, Json *fields) {
-  Value value = session_ask(report->session, report->span, BUILTIN_VALUE, &position, 1);
-  if (value_is_none(value)) return false;
-  Account account = {report, report->document,         fields,
-                     title,  position_model(position), .value = value_number(value)};
+bool report_nature_position(Report *report, const char *title, Value position, Number value, Json *fields) {
+  Account account = {report, report->document, fields, title, position_model(position), .value = value};
   task_open(&account.task, report->session, report->span, position, (SpaceOptions){0});
   StateValue result = {0};
   bool going = nature_ask_state(&account.task, account.task.start, &result);
@@ -173,8 +172,15 @@ static bool report_position(Report *report, const char *title, Value position, J
   account.task.inquiry.method = NULL; /* the work was counted when the value was asked for */
   task_close(&account.task);
   number_release(result.value);
-  value_release(value);
   return going;
+}
+
+static bool report_position(Report *report, const char *title, Value position, Json *fields) {
+  Value value = session_ask(report->session, report->span, BUILTIN_VALUE, &position, 1);
+  bool done =
+      !value_is_none(value) && report_nature_position(report, title, position, value_number(value), fields);
+  value_release(value);
+  return done;
 }
 
 bool report_nature(Report *report, Value subject) {

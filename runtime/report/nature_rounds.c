@@ -64,7 +64,7 @@ static void write_policy_round(const Lesson *lesson, const Round *round, const R
   policy_state_columns(&lesson->rows, sheet);
   sheet_column(sheet, ALIGN_LEFT, "policy");
   sheet_column(sheet, ALIGN_RIGHT, lesson->average ? "gain g" : "value f");
-  if (lesson->average) sheet_column(sheet, ALIGN_RIGHT, "relative value h");
+  if (lesson->average) sheet_column(sheet, ALIGN_RIGHT, "relative value f");
   if (next) sheet_column(sheet, ALIGN_LEFT, "improved to");
   Number origin = origin_of_biases(lesson, round);
   for (size_t row = 0; row < lesson->rounds.count; row++) {
@@ -91,7 +91,7 @@ static void write_policy_iteration(const Lesson *lesson) {
       "wherever another does strictly better by those values.",
       lesson->rounds.from_first_moves ? "the first feasible decision in each state"
                                       : "a policy that is sure to end",
-      lesson->average ? " g + h(s) = E[amount + h(next)], with h = 0 in the last state" : "");
+      lesson->average ? " for g and f, with f = 0 in the last state" : "");
   for (size_t i = 0; i < policies->count; i++) {
     document_paragraph(lesson->document, "Round %zu:", i + 1);
     write_policy_round(lesson, &policies->items[i], i + 1 < policies->count ? &policies->items[i + 1] : NULL);
@@ -129,11 +129,12 @@ static bool write_value_iteration(Lesson *lesson) {
   if (!horizons->count) return true;
   bool summed = lesson->average || lesson->model->objective.total == IR_TOTAL_SUM;
   document_heading(lesson->document, "Value iteration");
-  document_paragraph(lesson->document,
-                     "%s, each round puts the last round's values into the functional equation, so fn is "
-                     "the best total %s n steps. %s",
-                     summed ? "From f0 = 0" : "With every state infeasible at first",
-                     summed ? "of at most" : "if play must end within", limit_of_values(lesson));
+  document_paragraph(
+      lesson->document,
+      "%s, each round puts the last round's values into the functional equation, so column fn has "
+      "the best total %s n steps. %s",
+      summed ? "From f0 = 0" : "With every state infeasible at first",
+      summed ? "of at most" : "if play must end within", limit_of_values(lesson));
   Sheet *sheet = document_sheet(lesson->document);
   policy_state_columns(&lesson->rows, sheet);
   for (size_t i = 0; i < horizons->count; i++)

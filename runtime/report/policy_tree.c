@@ -83,6 +83,15 @@ static bool draw_branches(Drawing *drawing, size_t parent, const Moves *moves, c
   return true;
 }
 
+/* A draw whose branches are all alike is no draw. */
+static const Outcome *skip_idle_draws(const Moves *moves, const Outcome *outcome) {
+  for (; outcome->kind != OUTCOME_CERTAIN; outcome++)
+    for (const Outcome *other = outcome + 1 + outcome[1].size; other < outcome + outcome->size;
+         other += other->size)
+      if (!same_leaf(moves, outcome + 1, other)) return outcome;
+  return outcome;
+}
+
 static bool draw_state(Drawing *drawing, size_t parent, const char *lead, Value position,
                        const Advice *advice) {
   Buffer text = {0};
@@ -98,6 +107,7 @@ static bool draw_state(Drawing *drawing, size_t parent, const char *lead, Value 
   size_t own = drawing->lines.count;
   if (!add_line(drawing, parent, lead, document_take(drawing->report->document, &text))) return false;
   if (!root) return true;
+  root = skip_idle_draws(&advice->moves, root);
   return root->kind == OUTCOME_CERTAIN ? draw_outcome(drawing, own, "", &advice->moves, root)
                                        : draw_branches(drawing, own, &advice->moves, root);
 }
@@ -106,7 +116,7 @@ static bool draw_position(Drawing *drawing, size_t parent, const char *lead, Val
   size_t count, own = drawing->lines.count;
   const Value *parts = sum_parts(&position, &count);
   if (count != 1) {
-    bool going = add_line(drawing, parent, lead, count ? "it splits into" : "end");
+    bool going = add_line(drawing, parent, lead, count ? "a split" : "end");
     for (size_t i = 0; going && i < count; i++) going = draw_position(drawing, own, "", parts[i]);
     return going;
   }
@@ -119,6 +129,7 @@ static bool draw_position(Drawing *drawing, size_t parent, const char *lead, Val
 
 static bool draw_outcome(Drawing *drawing, size_t parent, const char *lead, const Moves *moves,
                          const Outcome *outcome) {
+  outcome = skip_idle_draws(moves, outcome);
   if (outcome->kind == OUTCOME_CERTAIN) {
     lead = document_format(drawing->report->document, "%s%s", lead,
                            amount_text(drawing, outcome->amount, "", ", then "));
