@@ -105,8 +105,14 @@ const Game *game_values_get(Session *session, Span span, Value game) {
   return NULL;
 }
 
+bool game_values_are_off(const Session *session) {
+  return session->settings.method && !strcmp(session->settings.method, "retrograde");
+}
+
 bool game_values_try(Session *session, Span span, Value game, const Game **value) {
-  *value = subject_of(game) == SUBJECT_MISERE ? NULL : solve_sum(session, span, game, true);
+  bool has_none =
+      subject_of(game) == SUBJECT_MISERE || (game_values_are_off(session) && value_has_positions(game));
+  *value = has_none ? NULL : solve_sum(session, span, game, true);
   return !session->machine->error;
 }
 

@@ -14,7 +14,11 @@ static inline Value game_without_sign(Value part) {
 /* NULL on an error, as for misère play or a cycle. */
 const Game *game_values_get(Session *session, Span span, Value game);
 
-/* The same, but where play is misère or has a cycle, `value` is NULL and that is no error. */
+/* Under `--method retrograde`, who wins is found without values. */
+bool game_values_are_off(const Session *session);
+
+/* Like game_values_get(), but `value` is NULL, and that is no error, where play is misère or has a cycle, or
+   values are off. */
 bool game_values_try(Session *session, Span span, Value game, const Game **value);
 
 /* Adds each position that the parts can reach, nearest first. Splits and signs are taken apart. */

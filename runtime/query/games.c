@@ -118,10 +118,18 @@ static Value refuse_choice(const Call *call) {
   return machine_help(call->machine, "for the value after a decision, write value(after(p, d))");
 }
 
+bool games_obey_settings(Session *session, Span span, Value game) {
+  const char *method = session->settings.method;
+  if (!method || game_values_are_off(session) || session->task || !value_has_positions(game))
+    return !session->settings.verify || game_symmetry_verify(session, span, game);
+  machine_fail(session->machine, span, "there is no method `%s` for impartial and partizan games", method);
+  machine_help(session->machine, "leave `--method` out, or choose `retrograde`");
+  return false;
+}
+
 Value games_answer(Session *session, const Call *call) {
   if (call->builtin == BUILTIN_VALUE && !value_is_none(call->arguments[1])) return refuse_choice(call);
-  if (session->settings.verify && !game_symmetry_verify(session, call->span, call->arguments[0]))
-    return VALUE_NONE;
+  if (!games_obey_settings(session, call->span, call->arguments[0])) return VALUE_NONE;
   if (call->builtin == BUILTIN_OUTCOME) return answer_outcome(session, call);
   if (call->builtin == BUILTIN_BEST) return answer_best(session, call);
   if (call->builtin == BUILTIN_CHOICE) return answer_choice(session, call);

@@ -2,20 +2,6 @@
 
 enum { MOST_OPTIONS = 24, MOST_PARTS = 4 };
 
-const char *report_game(Report *report, const Game *game) {
-  Value value = value_of_game(game);
-  const char *text = report_value(report, value);
-  value_release(value);
-  return text;
-}
-
-const char *report_game_move(Report *report, Value game, const GameMove *move) {
-  size_t count;
-  bool has_name = value_has_positions(sum_parts(&game, &count)[move->part]);
-  return document_format(report->document, has_name ? "%s" : "to %s",
-                         report_value(report, has_name ? move->decision : move->result));
-}
-
 typedef struct Option {
   const Game *game;
   const char *origin;
@@ -47,7 +33,7 @@ static const char *bypass(Report *report, Options *options, const Game *reply) {
   const char *through = report_game(report, reply);
   const char *origin = document_format(report->document, "option of %s", through);
   for (size_t i = 0; i < count; i++) add_option(options, game_option(store, reply, options->side, i), origin);
-  return document_format(report->document, "reversible through %s %s G, %s %s option%s", through,
+  return document_format(report->document, "reversible through %s %s the game, %s %s option%s", through,
                          as_good_sign(opponent), count ? "so replaced by its" : "which has no",
                          IR_PLAYERS[options->side].name, count > 1 ? "s" : "");
 }
@@ -69,6 +55,7 @@ static void simplify(Report *report, Options *options, const Game *value) {
     changed = false;
     for (size_t i = 0; i < options->list.count; i++) {
       if (options->list.items[i].reason) continue;
+      if (!machine_spend(report->machine, report->span, options->list.count)) return;
       const char *reason = reason_to_drop(report, options, options->list.items[i].game, value);
       options->list.items[i].reason = reason;
       changed |= reason != NULL;
@@ -93,7 +80,7 @@ static void write_options(Report *report, Sheet *sheet, const Options *options) 
 /* Frees the options. */
 static bool explain_form(Report *report, const char *title, Options options[2], const Game *value) {
   Document *document = report->document;
-  document_heading(document, "The canonical form of G = %s", title);
+  document_heading(document, "The canonical form of %s", title);
   if (options[SIDE_LEFT].list.count || options[SIDE_RIGHT].list.count) {
     Sheet *sheet = document_sheet(document);
     static const char *const headers[] = {"player", "option", "from", "what becomes of it"};
@@ -105,10 +92,10 @@ static bool explain_form(Report *report, const char *title, Options options[2], 
     }
   }
   bool is_number = !number_is_none(game_as_number(value));
-  document_paragraph(document, "So G = %s%s.", report_game(report, value),
+  document_paragraph(document, "So its value is %s%s.", report_game(report, value),
                      is_number ? ", the simplest number that is not ≤ any Left option nor ≥ any Right option"
                                : "");
-  return machine_check_games(report->machine, report->span);
+  return machine_check_games(report->machine, report->span) && !report->machine->error;
 }
 
 static bool add_moves(Report *report, Value game, Options *options) {
@@ -116,7 +103,7 @@ static bool add_moves(Report *report, Value game, Options *options) {
   bool fine = game_play_moves(report->session, report->span, game, (Player)options->side, &moves);
   for (size_t i = 0; fine && i < moves.count; i++) {
     const GameMove *move = &moves.items[i];
-    const char *origin = value_has_positions(game) ? report_game_move(report, game, move) : "its form";
+    const char *origin = report_game_move(report, game, move);
     if (value_kind(game) == VALUE_SUM)
       origin = document_format(report->document, "part %zu, %s", move->part + 1, origin);
     add_option(options, move->value, origin);
@@ -135,7 +122,7 @@ static bool explain_moves(Report *report, const char *title, Value game) {
   return false;
 }
 
-static bool explain_value(Report *report, Value game, const Game *value) {
+static bool explain_value(Report *report, const Game *value) {
   GameList written[2] = {0};
   Options options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
   bool fine = games_written_options(report->machine, report->span, written);
@@ -146,18 +133,20 @@ static bool explain_value(Report *report, Value game, const Game *value) {
   }
   if (options[SIDE_LEFT].list.count || options[SIDE_RIGHT].list.count)
     return explain_form(report, report_title(report), options, value);
-  return fine && explain_moves(report, report_title(report), game);
+  document_paragraph(report->document, "The canonical form, %s, has no dominated or reversible option.",
+                     report_game(report, value));
+  return fine;
 }
 
 bool report_game_forms(Report *report, Value game, const Game *value) {
-  if (!value_has_positions(game)) return explain_value(report, game, value);
+  if (!value_has_positions(game)) return explain_value(report, value);
   size_t count, explained = 0;
   const Value *parts = sum_parts(&game, &count);
   for (size_t i = 0; count > 1 && i < count; i++) {
     if (subject_of(parts[i]) != SUBJECT_PARTIZAN) continue;
     if (explained++ >= MOST_PARTS && !report->options.full)
       report->shortened = true;
-    else if (!explain_moves(report, report_value(report, parts[i]), parts[i]))
+    else if (!explain_moves(report, report_game_position(report, parts[i]), parts[i]))
       return false;
   }
   return explain_moves(report, report_title(report), game);

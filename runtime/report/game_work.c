@@ -10,10 +10,12 @@ typedef bool RowWriter(Report *report, Sheet *sheet, Value position, const GameM
 
 static bool write_row(Report *report, Sheet *sheet, Value position, RowWriter *write_cells) {
   GameMoves moves = {0};
+  const char *picture = NULL;
   sheet_row(sheet);
-  sheet_cell(sheet, "%s", report_value(report, position));
+  sheet_cell(sheet, "%s", report_game_position(report, position));
   bool fine = game_play_moves(report->session, report->span, position, PLAYER_LEFT, &moves) &&
-              write_cells(report, sheet, position, &moves);
+              write_cells(report, sheet, position, &moves) && report_game_picture(report, position, &picture);
+  sheet_picture(sheet, picture);
   game_moves_free(&moves);
   return fine;
 }

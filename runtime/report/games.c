@@ -2,11 +2,11 @@
 
 #include "runtime/conway/thermograph.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/game_symmetry.h"
-#include "runtime/report/game_form.h"
+#include "runtime/query/games.h"
+#include "runtime/report/game_position.h"
 #include "runtime/report/game_work.h"
 
-enum { MOST_PARTS = 24, MOST_MOVES = 16, MOST_PICTURES = 6, WIDEST_SUM = 70 };
+enum { MOST_PARTS = 24, MOST_MOVES = 16, WIDEST_SUM = 80 };
 
 typedef struct Solution {
   Report *report;
@@ -29,7 +29,7 @@ static Player last_player(const Solution *solution) {
 static bool solve(Solution *solution) {
   Session *session = solution->report->session;
   Span span = solution->report->span;
-  if (session->settings.verify && !game_symmetry_verify(session, span, solution->game)) return false;
+  if (!games_obey_settings(session, span, solution->game)) return false;
   for (size_t i = 0; i < solution->part_count; i++) {
     ARRAY_PUSH(&solution->part_values, NULL);
     if (!game_values_try(session, span, solution->parts[i], &ARRAY_LAST(&solution->part_values)))
@@ -44,7 +44,7 @@ static bool solve(Solution *solution) {
 }
 
 static bool by_grundy(const Solution *solution) {
-  return solution->value && !solution->partizan;
+  return solution->value && !solution->partizan && value_has_positions(solution->game);
 }
 
 static Value position_after(const Solution *solution, const GameMove *move) {
@@ -111,11 +111,10 @@ static const char *who_wins(const Solution *solution) {
   case 'P': return "the second player wins";
   case 'L': return "Left wins, whoever starts";
   case 'R': return "Right wins, whoever starts";
-  default:
-    return solution->partizan && solution->fates[0] != solution->fates[1]
-               ? "a draw if one of the players starts"
-               : "a draw";
+  default: break;
   }
+  if (!solution->partizan || solution->fates[PLAYER_LEFT] == solution->fates[PLAYER_RIGHT]) return "a draw";
+  return solution->fates[PLAYER_LEFT] == FATE_DRAW ? "a draw if Left starts" : "a draw if Right starts";
 }
 
 static void write_headline(const Solution *solution) {
@@ -130,7 +129,7 @@ static void write_headline(const Solution *solution) {
   else
     document_headline(report->document,
                       subject_of(solution->game) == SUBJECT_MISERE ? "misère play, retrograde analysis"
-                                                                   : "cycles, retrograde analysis",
+                                                                   : "retrograde analysis",
                       "%s: %s", title, winner);
 }
 
@@ -156,7 +155,7 @@ static int binary_digits(const Solution *solution) {
 
 static bool add_picture(Report *report, Sheet *sheet, Value position) {
   const char *picture;
-  if (!report_picture(report, position, &picture)) return false;
+  if (!report_game_picture(report, position, &picture)) return false;
   sheet_picture(sheet, picture);
   return true;
 }
@@ -164,7 +163,8 @@ static bool add_picture(Report *report, Sheet *sheet, Value position) {
 static bool write_parts(const Solution *solution) {
   Report *report = solution->report;
   Sheet *sheet = document_sheet(report->document);
-  bool valued = subject_of(solution->game) != SUBJECT_MISERE;
+  bool valued = false;
+  for (size_t i = 0; i < solution->part_count; i++) valued |= solution->part_values.items[i] != NULL;
   sheet_column(sheet, ALIGN_RIGHT, "part");
   sheet_column(sheet, ALIGN_LEFT, "position");
   if (by_grundy(solution)) sheet_column(sheet, ALIGN_RIGHT, "Grundy number");
@@ -178,10 +178,9 @@ static bool write_parts(const Solution *solution) {
     if (!excerpt_shows(excerpt, i)) continue;
     sheet_row(sheet);
     sheet_cell(sheet, "%zu", i + 1);
-    sheet_cell(sheet, "%s", report_value(report, solution->parts[i]));
+    sheet_cell(sheet, "%s", report_game_position(report, solution->parts[i]));
     if (valued) write_value_cells(solution, sheet, solution->part_values.items[i], digits);
-    if (solution->part_count <= MOST_PICTURES && !add_picture(report, sheet, solution->parts[i]))
-      return false;
+    if (!add_picture(report, sheet, solution->parts[i])) return false;
   }
   if (!solution->value) return true;
   sheet_row(sheet);
@@ -195,7 +194,7 @@ static bool write_parts(const Solution *solution) {
 static bool write_start(const Solution *solution) {
   const char *picture;
   if (solution->part_count > 1) return write_parts(solution);
-  if (!report_picture(solution->report, solution->game, &picture)) return false;
+  if (!report_game_picture(solution->report, solution->game, &picture)) return false;
   if (picture) document_preformatted(solution->report->document, picture);
   return true;
 }
@@ -211,11 +210,13 @@ static void write_heat(Report *report, const Game *value, const Thermograph *gra
 
 /* ---- The moves ---- */
 
-/* A long sum is not written out again for each move. */
+/* A long sum is not written out again for each move, nor is one with a shortened part. */
 static bool shows_whole_sums(const Solution *solution) {
   size_t width = 0;
-  for (size_t i = 0; i < solution->part_count && width <= WIDEST_SUM; i++)
-    width += strlen(report_value(solution->report, solution->parts[i])) + 3;
+  for (size_t i = 0; i < solution->part_count && width <= WIDEST_SUM; i++) {
+    const char *part = report_game_position(solution->report, solution->parts[i]);
+    width += strstr(part, "…") ? WIDEST_SUM + 1 : strlen(part) + strlen(" + ");
+  }
   return solution->part_count == 1 || width <= WIDEST_SUM;
 }
 
@@ -225,10 +226,10 @@ static bool write_move(const Solution *solution, Sheet *sheet, const GameMove *m
   sheet_row(sheet);
   if (solution->part_count > 1) sheet_cell(sheet, "%zu", move->part + 1);
   sheet_cell(sheet, "%s", report_game_move(report, solution->game, move));
-  sheet_cell(sheet, "%s", report_value(report, after));
+  sheet_cell(sheet, "%s", report_game_position(report, after));
   value_release(after);
   if (solution->partizan && solution->value) sheet_cell(sheet, "%s", report_game(report, move->value));
-  return sheet->rows.count > MOST_PICTURES || add_picture(report, sheet, move->result);
+  return add_picture(report, sheet, move->result);
 }
 
 static bool write_moves(const Solution *solution, Player player) {
@@ -253,19 +254,35 @@ static bool write_moves(const Solution *solution, Player player) {
   return true;
 }
 
+/* A bare value has only the moves of its canonical form, which may be fewer than were written. */
+static void write_options(const Solution *solution, Player player, const char *subject) {
+  Report *report = solution->report;
+  Buffer options = {0};
+  for (size_t i = 0; i < solution->moves[player].count; i++) {
+    const GameMove *move = &solution->moves[player].items[i];
+    if (move->fate == FATE_WIN)
+      buffer_format(&options, "%s%s", options.length ? " or " : "", report_game(report, move->value));
+  }
+  document_paragraph(report->document, "%s %s%s.", subject,
+                     options.length ? "wins by moving to " : "has no winning move", buffer_string(&options));
+  buffer_free(&options);
+}
+
 static bool write_player(const Solution *solution, Player player) {
   Document *document = solution->report->document;
-  const char *name = solution->partizan ? IR_PLAYERS[player].name : "The first player";
-  const char *first = solution->partizan ? ", moving first," : "";
+  const char *subject = solution->partizan
+                            ? document_format(document, "%s, moving first,", IR_PLAYERS[player].name)
+                            : "The first player";
   Fate fate = solution->fates[player];
-  if (!solution->moves[player].count) {
-    document_paragraph(document, "%s%s has no move, and so %s.", name, first,
-                       fate == FATE_WIN ? "wins" : "loses");
+  if (!value_has_positions(solution->game)) {
+    write_options(solution, player, subject);
+  } else if (!solution->moves[player].count) {
+    document_paragraph(document, "%s has no move, and so %s.", subject, fate == FATE_WIN ? "wins" : "loses");
   } else if (fate == FATE_LOSS) {
-    document_paragraph(document, "%s%s has no winning move%s.", name, first,
+    document_paragraph(document, "%s has no winning move%s.", subject,
                        by_grundy(solution) ? ": every move leaves a Grundy number other than 0" : "");
   } else {
-    document_paragraph(document, "%s%s %s%s:", name, first,
+    document_paragraph(document, "%s %s%s:", subject,
                        fate == FATE_WIN ? "wins by"
                                         : "cannot force a win, but can keep play going for ever by",
                        by_grundy(solution) ? " leaving the Grundy number 0" : "");
