@@ -78,6 +78,13 @@ void ply_settle(Ply *ply, Number value) {
   ply->order.count = 0;
 }
 
+void ply_try_first(Ply *ply, uint32_t move) {
+  size_t at = 0;
+  while (ply->order.items[at] != move) at++;
+  memmove(ply->order.items + 1, ply->order.items, at * sizeof move);
+  ply->order.items[0] = move;
+}
+
 void ply_accept(Ply *ply) {
   Player mover = ply->expansion.mover;
   if (!ply->tried || player_prefers(mover, ply->worth, ply->best)) {

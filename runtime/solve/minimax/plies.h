@@ -59,6 +59,8 @@ Number plies_finish(Plies *stack);
 
 /* Makes the ply a leaf, and takes over `value`. */
 void ply_settle(Ply *ply, Number value);
+/* Before any move is tried, puts this one ahead of the others. */
+void ply_try_first(Ply *ply, uint32_t move);
 /* Takes the current move's worth into account, and goes on to the next move. */
 void ply_accept(Ply *ply);
 /* Forgets the current move's worth, so that it is searched again. */

@@ -21,6 +21,24 @@ static void widen(Ply *ply) {
   ply->asked = ply->window = window_full();
 }
 
+/* A move that the table already shows to cause a cut-off spares the search of all the others. */
+static void try_known_cut_first(const GameKnowledge *knowledge, Ply *ply) {
+  const Expansion *expansion = &ply->expansion;
+  for (uint32_t move = 0; move < expansion->move_count; move++) {
+    StateId id = table_find(&knowledge->table, expansion_successor(expansion, knowledge->table.words, move));
+    if (id == STATE_NONE) continue;
+    const GameFacts *facts = &knowledge->facts.items[id];
+    bool is_left = expansion->mover == PLAYER_LEFT;
+    Number sure = number_add(expansion->amounts.items[move], is_left ? facts->lower : facts->upper);
+    bool cuts = !number_is_none(sure) &&
+                (is_left ? window_fails_high(ply->window, sure) : window_fails_low(ply->window, sure));
+    number_release(sure);
+    if (!cuts) continue;
+    ply_try_first(ply, move);
+    return;
+  }
+}
+
 /* A ply that is searched is marked with its state's id + 1. */
 static bool visit(Pruning *pruning, GameKnowledge *knowledge, Ply *ply) {
   const Space *space = pruning->stack.inquiry->space;
@@ -41,6 +59,7 @@ static bool visit(Pruning *pruning, GameKnowledge *knowledge, Ply *ply) {
   ply->mark = (size_t)id + 1;
   if (!plies_expand(&pruning->stack)) return false;
   history_order(&pruning->history, space, ply);
+  if (space->simple) try_known_cut_first(knowledge, ply);
   return true;
 }
 

@@ -41,13 +41,6 @@ static bool estimate(const Searcher *searcher, Ply *ply) {
   return true;
 }
 
-static void try_first(Ply *ply, uint32_t move) {
-  size_t at = 0;
-  while (ply->order.items[at] != move) at++;
-  memmove(ply->order.items + 1, ply->order.items, at * sizeof move);
-  ply->order.items[0] = move;
-}
-
 static void order_moves(Searcher *searcher, Ply *ply) {
   if (searcher->stack.height == 1 && searcher->root_move != ANY_MOVE) {
     ply->order.items[0] = searcher->root_move;
@@ -57,7 +50,7 @@ static void order_moves(Searcher *searcher, Ply *ply) {
   if (uses(searcher, SEARCHER_HISTORY))
     history_order(&searcher->history, searcher->stack.inquiry->space, ply);
   StateId id = table_find(&searcher->seen, ply->state);
-  if (id != STATE_NONE) try_first(ply, searcher->last_best.items[id]);
+  if (id != STATE_NONE) ply_try_first(ply, searcher->last_best.items[id]);
 }
 
 static void learn(Searcher *searcher, const Ply *ply) {
