@@ -8,7 +8,7 @@
 enum { MOST_ROWS = 100, MOST_FULL_ROWS = 100000, MOST_SKIPPED = 3, MOST_INDENTS = 20 };
 enum { MOST_TRACES = 5, MOST_FULL_TRACES = 100 };
 /* For the search that `solve` shows. */
-enum { MOST_DEPTH = 40, MOST_NODES = 20000 };
+enum { MOST_SHALLOW_DEPTH = 4, MOST_DEPTH = 40, MOST_NODES = 20000 };
 
 typedef struct Tracing {
   Report *report;
@@ -125,21 +125,22 @@ static bool show_search(Report *report, AlphaBetaQuestion question) {
   return ok;
 }
 
-/* With an estimate, as deep as can be shown whole; without one, as near the end of play as is quick. */
+/* To the end of play if that fits the page, or if it is quick and there is no estimate to stop at. Otherwise a
+   few moves deep. */
 bool report_minimax_search(Report *report, Value position) {
-  bool has_estimate = position_model(position)->estimate.expr;
+  uint64_t most_nodes = position_model(position)->estimate.expr ? MOST_ROWS : MOST_NODES;
   AlphaBetaQuestion question = {position, 1, NUMBER_MINUS_INFINITY, NUMBER_INFINITY};
-  for (; question.depth < MOST_DEPTH; question.depth++) {
+  size_t shallow = 1;
+  for (; question.depth <= MOST_DEPTH; question.depth++) {
     SearchCount count;
     Value value = minimax_alphabeta(report->session, report->span, question, NULL, &count);
     if (value_is_none(value)) return false;
     value_release(value);
-    if (count.nodes > (has_estimate ? MOST_ROWS : MOST_NODES) && question.depth > 1) {
-      question.depth--;
-      break;
-    }
-    if (!count.estimates) break;
+    if (count.nodes > most_nodes) break;
+    if (!count.estimates) return show_search(report, question);
+    if (count.nodes <= MOST_ROWS && question.depth <= MOST_SHALLOW_DEPTH) shallow = question.depth;
   }
+  question.depth = shallow;
   return show_search(report, question);
 }
 
