@@ -81,7 +81,8 @@ static void say_length(Report *report, const MainLine *line) {
   Document *document = report->document;
   if (line->end == MAIN_LINE_REPEATS)
     document_paragraph(
-        document, "Best play never ends: move %zu brings back the position %s%s. To go round for ever is worth 0.",
+        document,
+        "Best play never ends: move %zu brings back the position %s%s. To go round for ever is worth 0.",
         line->decisions.count,
         line->repeated ? document_format(document, "after move %zu", line->repeated) : "at the start",
         position_model(line->positions.items[0])->symmetry_count ? ", or one like it" : "");

@@ -125,8 +125,8 @@ static bool show_search(Report *report, AlphaBetaQuestion question) {
   return ok;
 }
 
-/* To the end of play if that fits the page, or if it is quick and there is no estimate to stop at. Otherwise a
-   few moves deep. */
+/* To the end of play if that fits the page, or if it is quick and there is no estimate to stop at. Otherwise
+   a few moves deep. */
 bool report_minimax_search(Report *report, Value position) {
   uint64_t most_nodes = position_model(position)->estimate.expr ? MOST_ROWS : MOST_NODES;
   AlphaBetaQuestion question = {position, 1, NUMBER_MINUS_INFINITY, NUMBER_INFINITY};
