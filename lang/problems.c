@@ -6,7 +6,7 @@
 #include "support/utf8.h"
 
 bool problems_are_full(const Problems *problems) {
-  return problems->error_count >= LIMIT_MESSAGES;
+  return problems->error_count > LIMIT_MESSAGES;
 }
 
 static Diagnostic *keep(Problems *problems, Diagnostic *diagnostic, bool shown) {
@@ -63,7 +63,7 @@ static void move_those_of(Diagnostics *found, const Source *source, Diagnostics 
 void problems_finish(Problems *problems, Diagnostics *diagnostics) {
   ARRAY_EACH (first, &problems->found)
     if (*first) move_those_of(&problems->found, (*first)->span.source, diagnostics);
-  if (problems->error_count > LIMIT_MESSAGES)
+  if (problems_are_full(problems))
     ARRAY_PUSH(diagnostics, diagnostic_new(SEVERITY_ERROR, (Span){0},
                                            "there are more errors than the %d shown", LIMIT_MESSAGES));
   diagnostic_free(problems->dropped);

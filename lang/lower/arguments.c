@@ -3,7 +3,7 @@
 
 #include "lang/lower/context.h"
 
-void signature_write(Buffer *out, const Signature *signature) {
+static void write_signature(Buffer *out, const Signature *signature) {
   buffer_add(out, signature->name);
   for (uint32_t i = 0; i < signature->count; i++) {
     const Parameter *parameter = &signature->parameters[i];
@@ -15,7 +15,7 @@ void signature_write(Buffer *out, const Signature *signature) {
 
 static void show_form(Diagnostic *error, const Signature *signature) {
   Buffer form = {0};
-  signature_write(&form, signature);
+  write_signature(&form, signature);
   if (signature->count) diagnostic_help(error, "its form is `%s`", form.bytes);
   if (signature->span.source)
     diagnostic_place(error, signature->span, "`%s` is declared here", signature->name);
@@ -106,6 +106,6 @@ void lower_arguments(Frame *frame, const Signature *signature, Nodes arguments, 
   if (fits && !all_optional) report_missing(frame, signature, call);
 }
 
-void check_arguments(Frame *frame, Nodes arguments) {
+void lower_unmatched(Frame *frame, Nodes arguments) {
   NODES_EACH (argument, arguments) lower_argument(frame, argument);
 }

@@ -26,7 +26,7 @@ void declare_builtins(Compiler *compiler) {
 }
 
 static IrExpr *give_up(Frame *frame, Nodes arguments, Span span) {
-  check_arguments(frame, arguments);
+  lower_unmatched(frame, arguments);
   return build_placeholder(frame, span);
 }
 
@@ -167,7 +167,7 @@ static void report_uncallable(Frame *frame, const Node *callee) {
   }
   const Node *owner = callee->first;
   const char *name = callee->second->text, *habit = habit_of_function(name);
-  if (owner->kind == NODE_NAME && name_is_doubtful(frame, owner->text)) return;
+  if (owner->kind == NODE_NAME && unknown_is_excused(frame, owner->text)) return;
   Diagnostic *error = REPORT(frame, callee->second->span, "`%s` cannot be called after a `.`", name);
   if (owner->kind == NODE_NAME && habit_of_value(owner->text))
     diagnostic_help(error, "%s", habit_of_value(owner->text));
@@ -179,8 +179,8 @@ static void report_uncallable(Frame *frame, const Node *callee) {
 
 IrExpr *lower_call(Frame *frame, const Node *call) {
   const Node *name = call->first;
-  if (is_of_student(frame, name)) {
-    check_arguments(frame, call->items);
+  if (name_is_of_student(frame, name)) {
+    lower_unmatched(frame, call->items);
     return lower_field(frame, name);
   }
   if (name->kind != NODE_NAME && !scope_is_qualified(frame, name)) {
@@ -193,6 +193,6 @@ IrExpr *lower_call(Frame *frame, const Node *call) {
   Callable *callable = failed ? NULL : dictionary_get(&frame->compiler->builtins, name->text);
   if (callable && callable->reduces) return lower_reducer(frame, callable->reducer, call->items, call->span);
   if (callable) return lower_builtin(frame, callable, call->items, call->span);
-  if (!failed) report_unknown(frame, name, NAMESPACE_CALLS);
+  if (!failed) unknown_name(frame, name, NAMESPACE_CALLS);
   return give_up(frame, call->items, call->span);
 }

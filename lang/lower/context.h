@@ -140,10 +140,10 @@ void scope_note_players(Frame *frame, Span use);
 void scope_check_players(Compiler *compiler, const File *file);
 
 /* ---- unknown.c ---- */
-bool name_is_doubtful(const Frame *frame, const char *name);
-void report_unknown(Frame *frame, const Node *name, Namespace space);
-void report_unknown_in(Frame *frame, const Node *name, const Symbol *alias);
-void report_unknown_field(Frame *frame, const Node *field, const Model *model);
+bool unknown_is_excused(const Frame *frame, const char *name);
+void unknown_name(Frame *frame, const Node *name, Namespace space);
+void unknown_in_import(Frame *frame, const Node *name, const Symbol *alias);
+void unknown_field(Frame *frame, const Node *field, const Model *model);
 
 /* ---- build.c ---- */
 IrExpr *build(Frame *frame, IrExpr expr);
@@ -171,7 +171,7 @@ IrCode lower_code(const Frame *outer, const Node *node);
 IrExpr *lower_name(Frame *frame, const Node *name);
 IrExpr *lower_field(Frame *frame, const Node *node);
 /* `student.name`, in an exercise. */
-bool is_of_student(Frame *frame, const Node *node);
+bool name_is_of_student(Frame *frame, const Node *node);
 
 /* ---- clause.c ---- */
 /* Adds a clause of `kind` that gives `value` a new slot, and gives what reads that slot. */
@@ -194,8 +194,7 @@ IrExpr *lower_call_of(Frame *frame, const Symbol *callee, Nodes arguments, Span 
 void lower_arguments(Frame *frame, const Signature *signature, Nodes arguments, bool all_optional,
                      IrExpr *call);
 /* Only to find their errors. */
-void check_arguments(Frame *frame, Nodes arguments);
-void signature_write(Buffer *out, const Signature *signature);
+void lower_unmatched(Frame *frame, Nodes arguments);
 
 /* ---- definition.c, model.c, decision.c, query.c ---- */
 void lower_definition(Compiler *compiler, const Pending *pending);

@@ -59,5 +59,5 @@ static void report_unused(Compiler *compiler, const char *name) {
 void defines_check_used(Compiler *compiler) {
   Frame frame = {.compiler = compiler, .file = compiler->main};
   ARRAY_EACH (define, &compiler->defines)
-    if (!define->used && !name_is_doubtful(&frame, define->name)) report_unused(compiler, define->name);
+    if (!define->used && !unknown_is_excused(&frame, define->name)) report_unused(compiler, define->name);
 }

@@ -52,6 +52,7 @@ static IrDomain *lower_domain(Frame *frame, const Node *node, const IrVariable *
     return new_domain(frame, (IrDomain){IR_DOMAIN_COLLECTION, lower_code(frame, node), .span = node->span});
   const Node *head = node->first;
   IrDomain *element = lower_domain(frame, node->second, variable);
+  if (head->kind == NODE_BROKEN) return NULL;
   if (is_word(head, "set"))
     return new_domain(frame, (IrDomain){IR_DOMAIN_SET, .element = element, .span = node->span});
   if (head->kind != NODE_INDEX || !is_word(head->first, "list")) return refuse_domain(frame, node);
@@ -120,7 +121,7 @@ static Model *resolve_model(Frame *frame, const Node *name) {
     diagnostic_help(REPORT(frame, name->span, "`%.*s` is not a model or a game", SPAN_TEXT(name->span)),
                     "after `for` comes the name of the model that the policy plays");
   else if (!failed)
-    report_unknown(frame, name, NAMESPACE_VALUES);
+    unknown_name(frame, name, NAMESPACE_VALUES);
   return NULL;
 }
 

@@ -91,7 +91,7 @@ bool resolve_state(Frame *frame, const Node *name, const char *keyword, uint32_t
   if (!symbol) symbol = scope_resolve(frame, name, NAMESPACE_VALUES, &failed);
   *state = symbol ? symbol->use.index : 0;
   if (symbol && symbol->use.op == IR_STATE && *state < model->state_count) return true;
-  if (name_is_doubtful(frame, name->text)) return false;
+  if (unknown_is_excused(frame, name->text)) return false;
   Diagnostic *error = REPORT(frame, name->span, "`%s` needs a `state` of `%s`, but `%s` is %s", keyword,
                              model->name, name->text, symbol ? symbol->role : "not declared");
   Spelling spelling = {.word = name->text};

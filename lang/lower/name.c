@@ -52,15 +52,15 @@ IrExpr *lower_name(Frame *frame, const Node *name) {
   if (failed) return build_placeholder(frame, name->span);
   IrExpr *builtin = lower_builtin_value(frame, name);
   if (builtin) return builtin;
-  if ((is(name, "int") || is(name, "number")) && !name_is_doubtful(frame, name->text))
+  if ((is(name, "int") || is(name, "number")) && !unknown_is_excused(frame, name->text))
     diagnostic_help(REPORT(frame, name->span, "`%s` is a domain, not a value", name->text),
                     "it can follow the `:` of a `param` or `state`; elsewhere give a range, such as `1..10`");
   else
-    report_unknown(frame, name, NAMESPACE_VALUES);
+    unknown_name(frame, name, NAMESPACE_VALUES);
   return build_placeholder(frame, name->span);
 }
 
-bool is_of_student(Frame *frame, const Node *node) {
+bool name_is_of_student(Frame *frame, const Node *node) {
   if (node->kind != NODE_FIELD || node->first->kind != NODE_NAME) return false;
   bool failed;
   return frame->file->has_tests && is(node->first, "student") &&
@@ -73,12 +73,12 @@ static void check_field(Frame *frame, const Node *node, const IrExpr *owner) {
   const Symbol *symbol = model ? scope_get(&model->scope, NAMESPACE_VALUES, name) : NULL;
   bool may_exist =
       model ? symbol != NULL : frame->file->has_tests || dictionary_get(&frame->compiler->fields, name);
-  if (!may_exist) report_unknown_field(frame, node, model);
+  if (!may_exist) unknown_field(frame, node, model);
 }
 
 IrExpr *lower_field(Frame *frame, const Node *node) {
   if (scope_is_qualified(frame, node)) return lower_name(frame, node);
-  if (is_of_student(frame, node)) return absent_student(frame, node->span);
+  if (name_is_of_student(frame, node)) return absent_student(frame, node->span);
   size_t errors = frame->compiler->problems->error_count;
   IrExpr *field = build_unary(frame, IR_FIELD, node->span, lower_expression(frame, node->first));
   field->name = node->second->text;

@@ -185,7 +185,7 @@ const Symbol *scope_resolve(Frame *frame, const Node *name, Namespace space, boo
   const Symbol *alias = alias_named(frame, name->first);
   const Symbol *symbol = alias->file ? find_in_file(frame, alias->file, name->second, space, failed) : NULL;
   if (symbol && symbol->kind != SYMBOL_ALIAS) return symbol;
-  if (alias->file && !*failed) report_unknown_in(frame, name->second, alias);
+  if (alias->file && !*failed) unknown_in_import(frame, name->second, alias);
   *failed = true;
   return NULL;
 }

@@ -5,7 +5,7 @@
 #include "lang/lower/context.h"
 #include "lang/syntax/keyword.h"
 
-bool name_is_doubtful(const Frame *frame, const char *name) {
+bool unknown_is_excused(const Frame *frame, const char *name) {
   return frame->file->lacks_names || dictionary_get(&frame->compiler->syntax->doubtful, name) ||
          problems_are_full(frame->compiler->problems);
 }
@@ -115,8 +115,8 @@ static void advise(const Frame *frame, Diagnostic *error, const Node *name, Name
     diagnostic_help(error, "declare it, as in `let %s = …`; if it is a text, write \"%s\"", text, text);
 }
 
-void report_unknown(Frame *frame, const Node *name, Namespace space) {
-  if (name_is_doubtful(frame, name->text) || report_other_namespace(frame, name, space)) return;
+void unknown_name(Frame *frame, const Node *name, Namespace space) {
+  if (unknown_is_excused(frame, name->text) || report_other_namespace(frame, name, space)) return;
   if (strcmp(name->text, "_") == 0) {
     diagnostic_help(REPORT(frame, name->span, "`_` stands for a value that is not used"),
                     "give the value a name");
@@ -128,8 +128,8 @@ void report_unknown(Frame *frame, const Node *name, Namespace space) {
          name, space);
 }
 
-void report_unknown_in(Frame *frame, const Node *name, const Symbol *alias) {
-  if (name_is_doubtful(frame, name->text)) return;
+void unknown_in_import(Frame *frame, const Node *name, const Symbol *alias) {
+  if (unknown_is_excused(frame, name->text)) return;
   const Scope *scope = &alias->file->scope;
   Spelling spelling = {.word = name->text};
   offer_scope(&spelling, scope, NAMESPACE_VALUES);
@@ -147,9 +147,9 @@ void report_unknown_in(Frame *frame, const Node *name, const Symbol *alias) {
     diagnostic_help(error, "did you mean `%s.%s`?", alias->name, spelling.best);
 }
 
-void report_unknown_field(Frame *frame, const Node *field, const Model *model) {
+void unknown_field(Frame *frame, const Node *field, const Model *model) {
   const char *name = field->second->text, *habit = model ? NULL : habit_of_function(name);
-  if (name_is_doubtful(frame, name)) return;
+  if (unknown_is_excused(frame, name)) return;
   Spelling spelling = {.word = name};
   dictionary_offer(model ? &model->scope.names[NAMESPACE_VALUES] : &frame->compiler->fields, &spelling);
   Diagnostic *error =

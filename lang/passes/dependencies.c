@@ -1,5 +1,5 @@
-#include "lang/passes/graph.h"
 #include "lang/passes/passes.h"
+#include "lang/passes/uses.h"
 #include "lang/passes/walk.h"
 
 /* What some code reads of its model, also through `let`s and `def`s. */
@@ -10,7 +10,7 @@ typedef struct Needs {
 
 typedef struct Checker {
   Problems *problems;
-  Graph graph;
+  UseGraph graph;
   Needs *needs;        /* of each component, by its root */
   uint32_t *came_from; /* of each vertex, in the search for a circle */
 } Checker;
@@ -28,7 +28,7 @@ static Needs needs_of(const Checker *checker, const IrModel *model, const IrExpr
   if (expr->op == IR_PARAM) return (Needs){.param = model->params[expr->index]};
   if (expr->op == IR_STATE && expr->index == model->state_count) return (Needs){.mover = true};
   if (expr->op == IR_STATE) return (Needs){.state = model->states[expr->index]};
-  uint32_t target = graph_target(&checker->graph, model, expr);
+  uint32_t target = uses_target(&checker->graph, model, expr);
   if (target != NO_VERTEX) return checker->needs[checker->graph.vertices.items[target].component];
   return (Needs){.stuck = expr->op == IR_STUCK};
 }
@@ -48,7 +48,7 @@ static void add_needs(void *context, IrExpr *expr) {
                    needs->stuck || more.stuck, needs->mover || more.mover};
 }
 
-static bool is_on_circle(const Graph *graph, const Vertex *vertex) {
+static bool is_on_circle(const UseGraph *graph, const Vertex *vertex) {
   for (uint32_t edge = vertex->first_edge; edge < vertex->edge_end; edge++)
     if (graph->vertices.items[graph->edges.items[edge]].component == vertex->component) return true;
   return false;
@@ -119,7 +119,7 @@ static void report_circle(Checker *checker, uint32_t start) {
 }
 
 static void refuse_circles(Checker *checker) {
-  const Graph *graph = &checker->graph;
+  const UseGraph *graph = &checker->graph;
   bool *reported = memory_zeroed(graph->vertices.count, sizeof *reported);
   for (uint32_t i = 0; i < graph->vertices.count; i++) checker->came_from[i] = NO_VERTEX;
   for (uint32_t i = 0; i < graph->vertices.count; i++) {
@@ -147,7 +147,7 @@ static Diagnostic *report_read(Rule *rule, const IrExpr *expr, const char *what,
   rule->broken = true;
   Diagnostic *error =
       problems_error(rule->checker->problems, expr->span, "%s cannot use %s`%s`", rule->line, what, name);
-  uint32_t target = graph_target(&rule->checker->graph, rule->model, expr);
+  uint32_t target = uses_target(&rule->checker->graph, rule->model, expr);
   if (target != NO_VERTEX)
     diagnostic_context(error, "`%s` depends on `%s`", name_of(&rule->checker->graph.vertices.items[target]),
                        name);
@@ -217,18 +217,18 @@ static void check_model(Checker *checker, const IrModel *model) {
 }
 
 void check_dependencies(IrProgram *program, Problems *problems) {
-  Checker checker = {problems, .graph = graph_of(program)};
-  const Graph *graph = &checker.graph;
+  Checker checker = {problems, .graph = uses_of(program)};
+  const UseGraph *graph = &checker.graph;
   checker.needs = memory_zeroed(graph->vertices.count, sizeof *checker.needs);
   checker.came_from = memory_new(graph->vertices.count, sizeof *checker.came_from);
   for (size_t i = 0; i < graph->order.count; i++) {
     const Vertex *vertex = &graph->vertices.items[graph->order.items[i]];
-    graph_walk(vertex, add_needs, &(Summary){&checker, vertex});
+    uses_walk(vertex, add_needs, &(Summary){&checker, vertex});
   }
   for (size_t i = 0; i < graph->vertices.count; i++) record(&checker, &graph->vertices.items[i]);
   refuse_circles(&checker);
   for (uint32_t i = 0; i < program->model_count; i++) check_model(&checker, program->models[i]);
   free(checker.needs);
   free(checker.came_from);
-  graph_free(&checker.graph);
+  uses_free(&checker.graph);
 }

@@ -365,7 +365,7 @@ static bool take_all(Layout *layout, const Token *token) {
   for (; token->kind != TOKEN_EOF; token++) {
     if (token->starts_line) start_line(layout, token);
     take(layout, token);
-    if (layout->blocks.count + layout->brackets.count > LIMIT_NESTING) {
+    if (layout->blocks.count - 1 + layout->brackets.count > LIMIT_NESTING) {
       token_report_nesting(layout->problems, token->span);
       return false;
     }

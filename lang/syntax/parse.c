@@ -89,9 +89,12 @@ Nodes tree_prepend(Node *node, Nodes nodes) {
   return (Nodes){node, nodes.tail ? nodes.tail : node, nodes.count + 1, deeper(nodes.depth, node)};
 }
 
+/* `scanned` holds what is to come before the source, on its first line. */
 static Nodes parse(Syntax *syntax, const Source *source, Tokens scanned) {
   size_t errors = syntax->problems->error_count;
+  size_t first = scanned.count;
   scanner_read(source, syntax->texts, syntax->problems, &scanned);
+  if (first > 0) scanned.items[first].starts_line = false;
   Parser parser = {.syntax = syntax, .tokens = layout_arrange(&scanned, syntax->problems)};
   ARRAY_FREE(&scanned);
   parser_parse(&parser);

@@ -1,7 +1,7 @@
 /* The graph of a program's constants, `def`s and models' `let`s, with an edge from each to those that it
  * uses. */
-#ifndef ORMSC_LANG_PASSES_GRAPH_H
-#define ORMSC_LANG_PASSES_GRAPH_H
+#ifndef ORMSC_LANG_PASSES_USES_H
+#define ORMSC_LANG_PASSES_USES_H
 
 #include "lang/ir.h"
 #include "support/array.h"
@@ -16,20 +16,20 @@ typedef struct Vertex {
   uint32_t component; /* shared by the vertices that all use one another */
 } Vertex;
 
-typedef struct Graph {
+typedef struct UseGraph {
   ARRAY(Vertex) vertices;
   ARRAY(uint32_t) edges;
   ARRAY(uint32_t) order; /* the vertices, component by component, each after those that it uses */
   uint32_t first_function;
   uint32_t *first_let; /* of each model */
-} Graph;
+} UseGraph;
 
-Graph graph_of(const IrProgram *program);
-void graph_free(Graph *graph);
+UseGraph uses_of(const IrProgram *program);
+void uses_free(UseGraph *graph);
 
 /* The vertex that a node in `model`'s code names, or NO_VERTEX. */
-uint32_t graph_target(const Graph *graph, const IrModel *model, const IrExpr *expr);
+uint32_t uses_target(const UseGraph *graph, const IrModel *model, const IrExpr *expr);
 /* Visits every node of a vertex's code. */
-void graph_walk(const Vertex *vertex, void (*visit)(void *context, IrExpr *expr), void *context);
+void uses_walk(const Vertex *vertex, void (*visit)(void *context, IrExpr *expr), void *context);
 
 #endif

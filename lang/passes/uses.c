@@ -1,8 +1,8 @@
-#include "lang/passes/graph.h"
+#include "lang/passes/uses.h"
 
 #include "lang/passes/walk.h"
 
-uint32_t graph_target(const Graph *graph, const IrModel *model, const IrExpr *expr) {
+uint32_t uses_target(const UseGraph *graph, const IrModel *model, const IrExpr *expr) {
   switch (expr->op) {
   case IR_CONSTANT: return expr->index;
   case IR_CALL: return graph->first_function + expr->function->index;
@@ -11,14 +11,14 @@ uint32_t graph_target(const Graph *graph, const IrModel *model, const IrExpr *ex
   }
 }
 
-void graph_walk(const Vertex *vertex, Visit *visit, void *context) {
+void uses_walk(const Vertex *vertex, Visit *visit, void *context) {
   const IrFunction *function = vertex->function;
   walk_expression(function ? function->body.expr : vertex->variable->value.expr, visit, context);
   for (uint32_t i = 0; function && i < function->parameter_count; i++)
     walk_expression(function->defaults[i], visit, context);
 }
 
-static void add_vertices(Graph *graph, const IrProgram *program) {
+static void add_vertices(UseGraph *graph, const IrProgram *program) {
   for (uint32_t i = 0; i < program->constant_count; i++)
     ARRAY_PUSH(&graph->vertices, (Vertex){.variable = program->constants[i]});
   graph->first_function = program->constant_count;
@@ -35,13 +35,13 @@ static void add_vertices(Graph *graph, const IrProgram *program) {
 }
 
 typedef struct EdgeFinder {
-  Graph *graph;
+  UseGraph *graph;
   const IrModel *model;
 } EdgeFinder;
 
 static void add_edge(void *context, IrExpr *expr) {
   const EdgeFinder *finder = context;
-  uint32_t target = graph_target(finder->graph, finder->model, expr);
+  uint32_t target = uses_target(finder->graph, finder->model, expr);
   if (target != NO_VERTEX) ARRAY_PUSH(&finder->graph->edges, target);
 }
 
@@ -53,7 +53,7 @@ typedef struct Mark {
 } Mark;
 
 typedef struct Search {
-  Graph *graph;
+  UseGraph *graph;
   Mark *marks;
   uint32_t arrivals;
   ARRAY(uint32_t) path, waiting;
@@ -94,7 +94,7 @@ static void advance(Search *search) {
   mark->next_edge++;
 }
 
-static void find_components(Graph *graph) {
+static void find_components(UseGraph *graph) {
   Search search = {graph, .marks = memory_zeroed(graph->vertices.count, sizeof(Mark))};
   for (uint32_t start = 0; start < graph->vertices.count; start++) {
     if (search.marks[start].number == 0) arrive(&search, start);
@@ -105,19 +105,19 @@ static void find_components(Graph *graph) {
   ARRAY_FREE(&search.waiting);
 }
 
-Graph graph_of(const IrProgram *program) {
-  Graph graph = {0};
+UseGraph uses_of(const IrProgram *program) {
+  UseGraph graph = {0};
   add_vertices(&graph, program);
   ARRAY_EACH (vertex, &graph.vertices) {
     vertex->first_edge = (uint32_t)graph.edges.count;
-    graph_walk(vertex, add_edge, &(EdgeFinder){&graph, vertex->model});
+    uses_walk(vertex, add_edge, &(EdgeFinder){&graph, vertex->model});
     vertex->edge_end = (uint32_t)graph.edges.count;
   }
   find_components(&graph);
   return graph;
 }
 
-void graph_free(Graph *graph) {
+void uses_free(UseGraph *graph) {
   ARRAY_FREE(&graph->vertices);
   ARRAY_FREE(&graph->edges);
   ARRAY_FREE(&graph->order);

@@ -1,0 +1,97 @@
+/* Files and imports. */
+#include <stdio.h>
+#include <string.h>
+
+#include "lang/limits.h"
+#include "support/file.h"
+#include "tests/helpers/compiled.h"
+#include "tests/helpers/folder.h"
+#include "tests/helpers/testing.h"
+
+static Compiled compile_in(const char *folder, const char *text) {
+  static const EmbeddedFile standard = {"numbers", "let one = 1", sizeof "let one = 1" - 1};
+  char *path = file_join(folder, "main.orms");
+  folder_put(folder, "main.orms", text);
+  Compiled compiled = compiled_from((CompileOptions){.path = path, .modules = &standard, .module_count = 1});
+  free(path);
+  return compiled;
+}
+
+static void assert_prints(const char *folder, const char *text, const char *expected) {
+  Compiled compiled = compile_in(folder, text);
+  assert_string_equal(compiled_messages(&compiled), "");
+  assert_int_equal(compiled.program->query_count, 1);
+  assert_string_equal(compiled_show(&compiled, compiled.program->queries[0].exprs[0]), expected);
+  compiled_free(&compiled);
+}
+
+static void assert_refused(Compiled compiled, const char *words) {
+  assert_int_equal(compiled.diagnostics.count, 1);
+  assert_non_null(strstr(compiled_messages(&compiled), words));
+  compiled_free(&compiled);
+}
+
+static void a_file_is_loaded_once(void **state) {
+  folder_put(*state, "a.orms", "let x = 1\nprint x");
+  assert_prints(
+      *state, "import \"a.orms\"\nimport \"./a.orms\"\nimport \"a.orms\" as a\nlet y = 2\nprint [x, a.x, y]",
+      "(list c0 c0 c1)");
+}
+
+static void own_names_hide_imported_ones(void **state) {
+  assert_prints(*state, "import numbers\nimport numbers as n\nlet one = 2\nprint [one, n.one]",
+                "(list c1 c0)");
+}
+
+static void imports_are_not_passed_on(void **state) {
+  folder_put(*state, "a.orms", "import numbers\nlet two = one + one");
+  assert_refused(compile_in(*state, "import \"a.orms\"\nprint two, one"), "which this file does not import");
+  assert_refused(compile_in(*state, "import number\nprint one"), "the standard modules are `numbers`");
+}
+
+static void an_alias_reaches_every_kind_of_declaration(void **state) {
+  folder_put(*state, "a.orms",
+             "enum E = X\ndef f() = 1\nimpartial game G { decision go { finish } }\npolicy P for G = go");
+  assert_prints(*state,
+                "import \"a.orms\" as a\npolicy Q for a.G = go\nprint [a.E, a.X, a.f(), a.G, a.go, a.P, Q]",
+                "(list (list X) X (f) (G) (go) P Q)");
+  assert_refused(compile_in(*state, "import \"a.orms\" as a\nprint a"), "an imported file, not a value");
+  assert_refused(compile_in(*state, "import \"a.orms\" as a\nprint a.f"), "a.f(…)");
+}
+
+static void files_share_decision_names(void **state) {
+  folder_put(*state, "a.orms", "impartial game A { decision go { finish } }");
+  folder_put(*state, "b.orms", "impartial game B { decision go(k in 1..2) { finish } }");
+  assert_prints(*state, "import \"a.orms\"\nimport \"b.orms\"\nprint [go, go(1)]", "(list (go) (go 1))");
+}
+
+static void sources_are_decoded(void **state) {
+  assert_prints(*state, "let a\xF1o = 1\r\nprint a\xF1o \xD7 2\r\n", "(* c0 2)");
+  assert_refused(compile_in(*state, "\177ELF\2\1"), "not a plain text file");
+  assert_refused(compiled_from((CompileOptions){.path = *state}), "it is a directory");
+}
+
+static void limits_are_kept(void **state) {
+  for (int i = 0; i <= LIMIT_IMPORT_DEPTH; i++) {
+    char name[32], text[64];
+    snprintf(name, sizeof name, "%d.orms", i);
+    snprintf(text, sizeof text, "import \"%d.orms\"", i + 1);
+    folder_put(*state, name, text);
+  }
+  assert_refused(compile_in(*state, "import \"0.orms\""), "imports are nested too deeply");
+  Buffer text = {0};
+  buffer_repeat(&text, " ", (LIMIT_SOURCE_MEGABYTES << 20) + 1);
+  assert_refused(compiled_text(text.bytes), "too large");
+  buffer_free(&text);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {FOLDER_TEST(a_file_is_loaded_once),
+                                     FOLDER_TEST(own_names_hide_imported_ones),
+                                     FOLDER_TEST(imports_are_not_passed_on),
+                                     FOLDER_TEST(an_alias_reaches_every_kind_of_declaration),
+                                     FOLDER_TEST(files_share_decision_names),
+                                     FOLDER_TEST(sources_are_decoded),
+                                     FOLDER_TEST(limits_are_kept)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
