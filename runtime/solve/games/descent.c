@@ -1,9 +1,8 @@
 #include "runtime/solve/games/descent.h"
 
-/* Both have the top bit, so one test covers all of a position's parts. */
+/* Both have NO_WORTH_BIT. */
 #define UNSOLVED UINT32_MAX
 #define WAITING (UINT32_MAX - 1)
-#define NO_WORTH_BIT (1U << 31)
 
 enum {
   /* A position that waits for its parts keeps its expansion, up to this much in all. Beyond, it waits for
@@ -27,8 +26,7 @@ typedef struct Pending {
 typedef struct Walk {
   Descent *descent;
   Inquiry *inquiry;
-  WorthRule *rule;
-  void *context;
+  WorthRule rule;
 
   ARRAY(Frame) frames;         /* from the start to the present position */
   ARRAY(Pending) pending;      /* the parts that they wait for */
@@ -62,18 +60,6 @@ static void copy_if_small(Descent *descent, Word state, Worth worth) {
   descent->small.items[state] = worth;
 }
 
-/* False if some part is not among the small states that are solved. */
-static bool read_small(const Descent *descent, const Word *states, size_t count, Worth *parts) {
-  const Worth *small = descent->small.items;
-  size_t limit = descent->small.count;
-  Worth all = 0;
-  for (size_t i = 0; i < count; i++) {
-    if (UNLIKELY(states[i] >= limit)) return false;
-    all |= parts[i] = small[states[i]];
-  }
-  return !(all & NO_WORTH_BIT);
-}
-
 static bool fail_in_cycle(Walk *walk, StateId repeated) {
   const StateTable *table = &walk->descent->table;
   Inquiry *inquiry = walk->inquiry;
@@ -95,7 +81,7 @@ static bool read_parts(Walk *walk, const Expansion *expansion) {
   Descent *descent = walk->descent;
   size_t words = descent->table.words, count = expansion->successors.count / words;
   ARRAY_RESERVE(&walk->parts, count);
-  if (read_small(descent, expansion->successors.items, count, walk->parts.items)) return true;
+
   for (size_t i = 0; i < count; i++) {
     const Word *part = expansion_successor(expansion, words, i);
     StateId id = meet(descent, part);
@@ -158,19 +144,26 @@ static void wait_for_parts(Walk *walk, const Expansion *expansion) {
   }
 }
 
+static void leave(Walk *walk, Worth worth) {
+  StateId id = ARRAY_POP(&walk->frames).id;
+  walk->descent->worths.items[id] = worth;
+  copy_if_small(walk->descent, *table_state(&walk->descent->table, id), worth);
+}
+
 static bool work_on_top(Walk *walk) {
   const Expansion *expansion = expand_top(walk);
-  if (!expansion || !read_parts(walk, expansion)) return false;
-  Frame frame = ARRAY_LAST(&walk->frames);
-  if (walk->pending.count > frame.first_pending) {
-    wait_for_parts(walk, expansion);
-    return true;
-  }
+  if (!expansion) return false;
+  WorthRule rule = walk->rule;
   Worth worth;
-  if (!walk->rule(walk->context, walk->inquiry, expansion, walk->parts.items, &worth)) return false;
-  walk->descent->worths.items[frame.id] = worth;
-  copy_if_small(walk->descent, *table_state(&walk->descent->table, frame.id), worth);
-  walk->frames.count--;
+  if (!rule.apply_to_small || !rule.apply_to_small(rule.context, expansion, &worth)) {
+    if (!read_parts(walk, expansion)) return false;
+    if (walk->pending.count > ARRAY_LAST(&walk->frames).first_pending) {
+      wait_for_parts(walk, expansion);
+      return true;
+    }
+    if (!rule.apply(rule.context, walk->inquiry, expansion, walk->parts.items, &worth)) return false;
+  }
+  leave(walk, worth);
   return true;
 }
 
@@ -194,10 +187,9 @@ static bool walk_from(Walk *walk, StateId start) {
   return true;
 }
 
-bool descent_solve(Descent *descent, Inquiry *inquiry, WorthRule *rule, void *context, const Word *state,
-                   Worth *worth) {
+bool descent_solve(Descent *descent, Inquiry *inquiry, WorthRule rule, const Word *state, Worth *worth) {
   StateId start = meet(descent, state);
-  Walk walk = {.descent = descent, .inquiry = inquiry, .rule = rule, .context = context};
+  Walk walk = {.descent = descent, .inquiry = inquiry, .rule = rule};
   bool solved = walk_from(&walk, start);
   walk_free(&walk);
   inquiry->states = descent->table.count;

@@ -9,9 +9,17 @@
 
 typedef uint32_t Worth; /* below 2^31 */
 
-/* `parts` has the worth of each successor. A rule that gives false has recorded the failure. */
-typedef bool WorthRule(void *context, Inquiry *inquiry, const Expansion *expansion, const Worth *parts,
-                       Worth *worth);
+/* In `small`, a state that is not yet solved has this bit. */
+#define NO_WORTH_BIT (1U << 31)
+
+typedef struct WorthRule {
+  /* `parts` has the worth of each successor. If it gives false, it has recorded the failure. */
+  bool (*apply)(void *context, Inquiry *inquiry, const Expansion *expansion, const Worth *parts,
+                Worth *worth);
+  /* Tried first, if not NULL: the same, reading the parts from `small`. False if one is not there. */
+  bool (*apply_to_small)(void *context, const Expansion *expansion, Worth *worth);
+  void *context;
+} WorthRule;
 
 typedef struct Descent {
   StateTable table;
@@ -25,7 +33,6 @@ Descent descent_new(const Space *space);
 void descent_free(Descent *descent);
 
 /* A cycle is a FAILURE_SOLVER, shown in the inquiry's `cycle`. */
-bool descent_solve(Descent *descent, Inquiry *inquiry, WorthRule *rule, void *context, const Word *state,
-                   Worth *worth);
+bool descent_solve(Descent *descent, Inquiry *inquiry, WorthRule rule, const Word *state, Worth *worth);
 
 #endif

@@ -44,7 +44,9 @@ static bool value_rule(void *context, Inquiry *inquiry, const Expansion *expansi
 bool partizan_solve(Partizan *partizan, Inquiry *inquiry, const Word *state, const Game **value) {
   inquiry->method = "canonical forms";
   Worth place;
-  if (!descent_solve(&partizan->descent, inquiry, value_rule, partizan, state, &place)) return false;
+  if (!descent_solve(&partizan->descent, inquiry, (WorthRule){.apply = value_rule, .context = partizan},
+                     state, &place))
+    return false;
   *value = partizan->values.items[place];
   return true;
 }
