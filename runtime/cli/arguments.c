@@ -34,7 +34,10 @@ static bool takes_next_word(const Option *option, const char *next) {
 static Flag split_flag(const char *word) {
   size_t length = strcspn(word, "=");
   char letter[] = {'-', word[1], '\0'};
-  if (word[2] && takes_next_word(option_named(letter, NULL), word + 2))
+  char doubled[32];
+  snprintf(doubled, sizeof doubled, "-%s", word);
+  /* "-explain" is a slip for "--explain", not "-e xplain". */
+  if (word[2] && !option_named(doubled, NULL) && takes_next_word(option_named(letter, NULL), word + 2))
     return (Flag){memory_string(word, 2), word + 2};
   return (Flag){memory_string(word, length), word[length] ? word + length + 1 : NULL};
 }

@@ -1,12 +1,11 @@
 /* `ormsc examples`: lists the examples that are built in, or prints one. */
-#include <ctype.h>
 #include <string.h>
 
 #include "runtime/base/embedded.h"
 #include "runtime/cli/command.h"
 #include "support/spelling.h"
 
-enum { SUMMARY_BYTES = 72 };
+enum { SUMMARY_BYTES = 72, TITLE_BYTES = 20 };
 
 static const char *short_name(const EmbeddedFile *example) {
   const char *slash = strchr(example->name, '/');
@@ -17,17 +16,29 @@ static const char *topic_of(Document *document, const EmbeddedFile *example) {
   return document_format(document, "%.*s", (int)strcspn(example->name, "/"), example->name);
 }
 
-/* The first sentence of the opening comment, or the words of its first line that fit. */
-static const char *summary_of(Document *document, const EmbeddedFile *example) {
-  if (example->text[0] != '#') return "";
-  const char *line = example->text + strspn(example->text, "# ");
-  size_t length = 0, last_space = 0;
-  for (; line[length] && line[length] != '\n' && length < SUMMARY_BYTES; length++) {
-    if (strchr(".?!", line[length]) && isspace((unsigned char)line[length + 1]))
-      return document_format(document, "%.*s", (int)length + 1, line);
-    if (line[length] == ' ') last_space = length;
+static void write_opening_comment(Buffer *out, const char *source) {
+  while (*source == '#') {
+    source += strspn(source, "# ");
+    size_t length = strcspn(source, "\n");
+    if (length) buffer_format(out, "%.*s ", (int)length, source);
+    source += length + (source[length] != '\0');
   }
-  return document_format(document, "%.*s …", (int)(length < SUMMARY_BYTES ? length : last_space), line);
+}
+
+/* The opening comment's first sentences, if they fit and are more than a title; else the words that fit. */
+static const char *summary_of(Document *document, const EmbeddedFile *example) {
+  Buffer comment = {0};
+  write_opening_comment(&comment, example->text);
+  size_t word_end = 0, sentence_end = 0;
+  for (size_t at = 1; at < comment.length && at <= SUMMARY_BYTES; at++) {
+    if (comment.bytes[at] != ' ') continue;
+    word_end = at;
+    if (strchr(".?!", comment.bytes[at - 1]) && at > TITLE_BYTES) sentence_end = at;
+  }
+  bool is_cut = !sentence_end && word_end + 1 < comment.length;
+  buffer_truncate(&comment, sentence_end ? sentence_end : word_end);
+  if (is_cut) buffer_add(&comment, " …");
+  return document_take(document, &comment);
 }
 
 static Status list_examples(Console *console) {

@@ -47,6 +47,7 @@ static Status check_assertion(Workspace *workspace, const IrQuery *query, Docume
   Verdict verdict = query_assert(workspace->session->machine, query);
   if (verdict == VERDICT_ERROR) return workspace_fail(workspace);
   workspace_show_warnings(workspace);
+  json_text(document->fields, "kind", "assertion");
   json_bool(document->fields, "holds", verdict == VERDICT_HOLDS);
   Status status = console_write_document(workspace->console, document);
   if (verdict == VERDICT_HOLDS) return status;

@@ -21,6 +21,7 @@ static const char *print_cell(Machine *machine, const IrQuery *query, const Valu
 bool report_print(Machine *machine, const IrQuery *query, const Values *cells, bool as_row,
                   Document *document) {
   Buffer text = {0}, line = {0};
+  json_text(document->fields, "kind", "values");
   Json *values = json_array(document->fields, "values");
   Sheet *sheet = as_row ? document_sheet(document) : NULL;
   if (sheet) sheet_row(sheet);
@@ -63,6 +64,7 @@ bool report_table(Machine *machine, const IrQuery *query, const Values *cells, b
   size_t columns = query->expr_count;
   Sheet *sheet = document_sheet(document);
   sheet->flush = true;
+  json_text(document->fields, "kind", "table");
   Json *headers = json_array(document->fields, "columns"), *rows = json_array(document->fields, "rows");
   for (size_t i = 0; i < columns; i++) {
     const char *header = header_of(document, query->exprs[i]);

@@ -1,0 +1,177 @@
+/* The document model and its writers. */
+#include "tests/helpers/testing.h"
+
+#include <string.h>
+
+#include "runtime/report/writer.h"
+
+static int open_document(void **state) {
+  *state = document_new();
+  return 0;
+}
+
+static int close_document(void **state) {
+  document_free(*state);
+  return 0;
+}
+
+static const char *written(Document *document, void (*writer)(Buffer *out, const Document *document)) {
+  Buffer out = {0};
+  writer(&out, document);
+  return document_take(document, &out);
+}
+
+static void plain_text(Buffer *out, const Document *document) {
+  writer_text(out, document, false);
+}
+
+static void colored_text(Buffer *out, const Document *document) {
+  writer_text(out, document, true);
+}
+
+static void fields(Buffer *out, const Document *document) {
+  json_write(out, document->fields);
+}
+
+static void add_row(Sheet *sheet, const char *first, const char *second) {
+  sheet_row(sheet);
+  sheet_cell(sheet, "%s", first);
+  if (second) sheet_cell(sheet, "%s", second);
+}
+
+static Sheet *add_sheet(Document *document, const char *first, const char *second) {
+  Sheet *sheet = document_sheet(document);
+  sheet_column(sheet, ALIGN_LEFT, first);
+  sheet_column(sheet, ALIGN_RIGHT, second);
+  return sheet;
+}
+
+static void add_sample(Document *document) {
+  document_headline(document, "by hand", "Best: %d", 12);
+  Sheet *sheet = add_sheet(document, "who", "cost");
+  sheet_rule_column(sheet);
+  add_row(sheet, "café", "12");
+  sheet_mark(sheet);
+  sheet_gap(sheet, 1003, "rows");
+  add_row(sheet, "将棋", "-3");
+  sheet_rule_row(sheet);
+  document_note(document, "100%% sure");
+}
+
+static void test_text_aligns_by_width(void **state) {
+  add_sample(*state);
+  assert_string_equal(written(*state, plain_text), "Best: 12   (by hand)\n"
+                                                   "\n"
+                                                   "  who  │ cost\n"
+                                                   "  café │   12*\n"
+                                                   "  … 1,003 more rows\n"
+                                                   "  ─────┼──────\n"
+                                                   "  将棋 │   -3\n"
+                                                   "\n"
+                                                   "100% sure\n");
+}
+
+static void test_pictures_stand_beside_their_rows(void **state) {
+  Sheet *sheet = add_sheet(*state, "", "");
+  add_row(sheet, "a", NULL);
+  sheet_picture(sheet, "XO\nOX");
+  add_row(sheet, "b", "1");
+  sheet_picture(sheet, "..");
+  assert_string_equal(written(*state, plain_text), "  a      XO\n         OX\n\n  b  1   ..\n");
+}
+
+static void test_paragraphs_wrap_between_words(void **state) {
+  document_paragraph(*state, "%096d and more", 0);
+  assert_string_equal(written(*state, plain_text), document_format(*state, "%096d and\nmore\n", 0));
+}
+
+static void test_trees_and_formulas(void **state) {
+  Branch *root = document_tree(*state, "weigh");
+  branch_add(branch_add(root, "left"), "coin %d", 1);
+  branch_add(branch_add(root, "right"), "coin %d", 2);
+  document_formula(*state, "f(0) = 0", "f_0 = 0");
+  document_formula(*state, "f(1) = 1", NULL);
+  assert_string_equal(written(*state, plain_text),
+                      "  weigh\n  ├─ left\n  │  └─ coin 1\n  └─ right\n     └─ coin 2\n"
+                      "\n  f(0) = 0\n  f(1) = 1\n");
+  const char *latex = written(*state, writer_latex);
+  assert_non_null(strstr(latex, "\\mbox{}\\textbar{}~~+{-}~coin~1\\\\\n"));
+  assert_non_null(strstr(latex, "\\[ f_0 = 0 \\]\n\n\\[ \\text{f(1) = 1} \\]\n"));
+}
+
+static void test_only_the_writer_steers_the_terminal(void **state) {
+  document_heading(*state, "a\033[2Jb");
+  assert_string_equal(written(*state, plain_text), "a [2Jb\n");
+  assert_string_equal(written(*state, colored_text), "\033[1ma [2Jb\033[0m\n");
+}
+
+static void test_latex(void **state) {
+  add_sample(*state);
+  assert_string_equal(written(*state, writer_latex), "\\noindent\\textbf{Best: 12}\\quad(by hand)\n\n"
+                                                     "\\begin{center}\n\\begin{tabular}{l|r}\n"
+                                                     "who & cost \\\\\n\\hline\n"
+                                                     "café & \\textbf{12}$^*$ \\\\\n"
+                                                     "\\multicolumn{2}{l}{\\ldots{} 1,003 more rows} \\\\\n"
+                                                     "\\hline\n将棋 & $-$3 \\\\\n"
+                                                     "\\end{tabular}\n\\end{center}\n\n"
+                                                     "\\noindent{\\small 100\\% sure}\n");
+}
+
+static void test_text_stays_text_in_latex(void **state) {
+  Buffer out = {0};
+  latex_escape(&out, "\\input{a_b} & $x^2$ ≈ #1");
+  assert_string_equal(document_take(*state, &out),
+                      "\\textbackslash{}input\\{a\\_b\\} \\& \\$x\\textasciicircum{}2\\$ $\\approx$ \\#1");
+}
+
+static void test_csv(void **state) {
+  add_sample(*state);
+  assert_string_equal(
+      written(*state, writer_csv),
+      "Best: 12 (by hand)\n\nwho,cost\ncafé,12\n\"… 1,003 more rows\",\n将棋,-3\n\n100% sure\n");
+}
+
+static void test_csv_cells_are_never_formulas(void **state) {
+  static const char *const CELLS[][2] = {
+      {"=1+1", "'=1+1"},  {" =A1", "' =A1"},      {"@SUM(A1)", "'@SUM(A1)"},
+      {"+-1", "'+-1"},    {"-1/2", "'-1/2"},      {"-0.5", "-0.5"},
+      {"", ""},           {"a\"b", "\"a\"\"b\""}, {"x;=1", "\"x;=1\""},
+      {"\t1", "\"'\t1\""}};
+  for (size_t i = 0; i < COUNT_OF(CELLS); i++) {
+    Buffer out = {0};
+    csv_write_cell(&out, CELLS[i][0]);
+    assert_string_equal(document_take(*state, &out), CELLS[i][1]);
+  }
+}
+
+static void test_json(void **state) {
+  Json *root = ((Document *)*state)->fields;
+  json_count(root, "value", 1);
+  Json *list = json_array(root, "list");
+  json_text(list, NULL, "\"é\\\n\t\xff");
+  json_bool(json_object(list, NULL), "won", false);
+  json_value(list, NULL, VALUE_NONE);
+  json_measure(list, NULL, 0.25);
+  json_number(root, "value", number_of_ratio(16, 7));
+  assert_string_equal(written(*state, fields),
+                      "{\"value\": \"16/7\", \"list\": "
+                      "[\"\\\"é\\\\\\n\\u0009\\ufffd\", {\"won\": false}, null, 0.25]}");
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, open_document, close_document)
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      TEST(test_text_aligns_by_width),
+      TEST(test_pictures_stand_beside_their_rows),
+      TEST(test_paragraphs_wrap_between_words),
+      TEST(test_trees_and_formulas),
+      TEST(test_only_the_writer_steers_the_terminal),
+      TEST(test_latex),
+      TEST(test_text_stays_text_in_latex),
+      TEST(test_csv),
+      TEST(test_csv_cells_are_never_formulas),
+      TEST(test_json),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
