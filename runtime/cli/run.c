@@ -1,6 +1,7 @@
 /* `ormsc run`: answers the queries in order, and stops at the first that fails. */
 #include "runtime/cli/workspace.h"
 #include "runtime/eval/queries.h"
+#include "runtime/report/minimax_trace.h"
 #include "runtime/report/queries.h"
 
 static bool fill_document(Workspace *workspace, const IrQuery *query, const Values *cells,
@@ -14,6 +15,29 @@ static bool fill_document(Workspace *workspace, const IrQuery *query, const Valu
   }
   ReportOptions reporting = {.full = options->full, .explain = options->explain, .json = options->json};
   return report_solve(workspace->session, query->exprs[0]->span, cells->items[0], reporting, document);
+}
+
+static bool evaluate(Workspace *workspace, const IrQuery *query, Document *document) {
+  Values cells = {0};
+  bool answered = query_evaluate(workspace->session->machine, query, &cells) &&
+                  fill_document(workspace, query, &cells, document);
+  values_free(&cells);
+  return answered;
+}
+
+/* After the result comes the trace of each alpha-beta search that it took. */
+static bool evaluate_with_traces(Workspace *workspace, const IrQuery *query, Document *document) {
+  Report report = {.session = workspace->session,
+                   .machine = workspace->session->machine,
+                   .span = query->span,
+                   .options = {.full = workspace->invocation->options.full, .explain = true},
+                   .document = document};
+  SearchLog log;
+  search_log_start(&log, report.machine);
+  bool answered = evaluate(workspace, query, document);
+  if (!search_log_finish(&log, answered ? &report : NULL)) return false;
+  report_finish(&report);
+  return answered;
 }
 
 /* A blank line sets off a report, and parts two tables. In LaTeX it starts every paragraph. */
@@ -32,11 +56,10 @@ static Status write_blank_line(Console *console) {
 
 /* `before` is the last query that showed something, or NULL. */
 static Status answer(Workspace *workspace, const IrQuery *before, const IrQuery *query, Document *document) {
-  Values cells = {0};
-  bool answered = query_evaluate(workspace->session->machine, query, &cells) &&
-                  fill_document(workspace, query, &cells, document);
-  values_free(&cells);
-  if (!answered) return workspace_fail(workspace);
+  const Options *options = &workspace->invocation->options;
+  bool traces = options->explain && !options->json && query->kind != IR_QUERY_SOLVE;
+  if (!(traces ? evaluate_with_traces : evaluate)(workspace, query, document))
+    return workspace_fail(workspace);
   workspace_show_warnings(workspace);
   Console *console = workspace->console;
   Status status = needs_blank_line(console, before, query) ? write_blank_line(console) : STATUS_DONE;

@@ -40,8 +40,12 @@ static bool dispatch(Report *report, Value subject) {
 bool report_solve(Session *session, Span span, Value subject, ReportOptions options, Document *document) {
   Report report = {session, session->machine, span, options, document, false};
   if (!dispatch(&report, subject)) return false;
-  if (report.shortened) document_note(document, "This report is shortened: --full shows all of it.");
+  report_finish(&report);
   return true;
+}
+
+void report_finish(Report *report) {
+  if (report->shortened) document_note(report->document, "This report is shortened: --full shows all of it.");
 }
 
 /* ---- Numbers ---- */

@@ -26,6 +26,8 @@ typedef struct Report {
 
 /* False on an error, which is left in the machine. */
 bool report_solve(Session *session, Span span, Value subject, ReportOptions options, Document *document);
+/* Adds the note on what was shortened. report_solve() does this itself. */
+void report_finish(Report *report);
 
 /* "16/7"; a long one loses its middle digits. */
 const char *report_fraction(Report *report, Number number);
