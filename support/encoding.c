@@ -6,7 +6,7 @@
 
 #define NOT_TEXT "it is not a plain text file"
 
-enum { BYTE_ORDER_MARK = 0xFEFF, DOS_END_OF_FILE = 0x1A };
+enum { BYTE_ORDER_MARK = 0xFEFF, DOS_END_OF_FILE = 0x1A, ESCAPE = 0x1B };
 
 typedef enum Encoding { UTF_8, UTF_16_LITTLE, UTF_16_BIG, WINDOWS_1252 } Encoding;
 
@@ -61,8 +61,50 @@ static size_t decode(Encoding encoding, const char *bytes, size_t length, uint32
   return decode_utf16((const unsigned char *)bytes, length, encoding == UTF_16_BIG, character);
 }
 
+/* For each combining accent, the letters of European alphabets that it joins, each followed by the result. */
+static const struct {
+  uint32_t accent;
+  const char *pairs;
+} ACCENTS[] = {
+    {0x0300, "AÀEÈIÌOÒUÙaàeèiìoòuù"},
+    {0x0301, "AÁEÉIÍOÓUÚYÝaáeéiíoóuúyýCĆcćLĹlĺNŃnńRŔrŕSŚsśZŹzźΑΆΕΈΗΉΙΊΟΌΥΎΩΏϊΐαάεέηήιίϋΰοόυύωώ"},
+    {0x0302, "AÂEÊIÎOÔUÛaâeêiîoôuûCĈcĉGĜgĝHĤhĥJĴjĵSŜsŝWŴwŵYŶyŷ"},
+    {0x0303, "AÃNÑOÕaãnñoõIĨiĩUŨuũ"},
+    {0x0304, "AĀaāEĒeēIĪiīOŌoōUŪuū"},
+    {0x0306, "AĂaăEĔeĕGĞgğIĬiĭOŎoŏUŬuŭУЎИЙийуў"},
+    {0x0307, "CĊcċEĖeėGĠgġIİZŻzż"},
+    {0x0308, "AÄEËIÏOÖUÜaäeëiïoöuüyÿYŸΙΪΥΫιϊυϋЕЁІЇеёії"},
+    {0x030A, "AÅaåUŮuů"},
+    {0x030B, "OŐoőUŰuű"},
+    {0x030C, "CČcčDĎdďEĚeěLĽlľNŇnňRŘrřSŠsšTŤtťZŽzž"},
+    {0x0326, "SȘsșTȚtț"},
+    {0x0327, "CÇcçGĢgģKĶkķLĻlļNŅnņRŖrŗSŞsşTŢtţ"},
+    {0x0328, "AĄaąEĘeęIĮiįUŲuų"},
+};
+
+/* The two as one character, or 0. */
+static uint32_t composed(uint32_t letter, uint32_t accent) {
+  for (size_t i = 0; i < COUNT_OF(ACCENTS) && ACCENTS[i].accent <= accent; i++) {
+    for (const char *pair = ACCENTS[i].pairs; ACCENTS[i].accent == accent && *pair;) {
+      uint32_t plain, accented;
+      pair += utf8_decode(pair, strlen(pair), &plain);
+      pair += utf8_decode(pair, strlen(pair), &accented);
+      if (plain == letter) return accented;
+    }
+  }
+  return 0;
+}
+
+/* Gives the character that now ends the text. */
+static uint32_t append(Buffer *text, uint32_t previous, uint32_t character) {
+  uint32_t joined = composed(previous, character);
+  if (joined) buffer_truncate(text, text->length - (previous < 0x80 ? 1 : 2));
+  utf8_append(text, joined ? joined : character == '\r' ? '\n' : character);
+  return joined ? joined : character;
+}
+
 static bool belongs_in_text(uint32_t character) {
-  return character >= ' ' || (character >= '\t' && character <= '\r');
+  return character >= ' ' || character == ESCAPE || (character >= '\t' && character <= '\r');
 }
 
 static bool convert(const char *bytes, size_t length, Buffer *text) {
@@ -74,7 +116,7 @@ static bool convert(const char *bytes, size_t length, Buffer *text) {
     if (character == DOS_END_OF_FILE && at + size == length) break;
     if (!belongs_in_text(character)) return false;
     if ((character == BYTE_ORDER_MARK && at == 0) || (character == '\n' && previous == '\r')) continue;
-    utf8_append(text, character == '\r' ? '\n' : character);
+    character = append(text, previous, character);
   }
   return true;
 }

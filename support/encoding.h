@@ -1,5 +1,6 @@
 /* Bytes as people save them, to clean UTF-8 whose lines end in "\n" alone. It takes UTF-8 and UTF-16 of
-   either byte order, with or without a byte order mark, and Windows-1252; and lines ended by CRLF or CR. */
+   either byte order, with or without a byte order mark, and Windows-1252; and lines ended by CRLF or CR. A
+   letter and an accent that are stored apart become one character, as they look. */
 #ifndef ORMSC_SUPPORT_ENCODING_H
 #define ORMSC_SUPPORT_ENCODING_H
 

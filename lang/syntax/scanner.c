@@ -94,9 +94,12 @@ static void read_foreign(Scanner *scanner) {
   Span span = scanner->token.span;
   scanner->token.kind = foreign ? foreign->stands_for : TOKEN_NAME;
   if (!should_report(scanner)) return;
-  Diagnostic *error = problems_error(scanner->problems, span, "`%.*s` has no meaning here", SPAN_TEXT(span));
   uint32_t character = 0;
   utf8_decode(lexeme_of(scanner), length_of(scanner), &character);
+  bool is_visible = character >= ' ' && utf8_width(lexeme_of(scanner), length_of(scanner)) > 0;
+  Diagnostic *error =
+      is_visible ? problems_error(scanner->problems, span, "`%.*s` has no meaning here", SPAN_TEXT(span))
+                 : problems_error(scanner->problems, span, "there is an invisible character here");
   if (foreign)
     diagnostic_help(error, "%s", foreign->help);
   else

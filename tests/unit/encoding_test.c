@@ -39,6 +39,12 @@ static void takes_windows_1252(void **state) {
   ASSERT_DECODES("\x93ni\xF1o\x94 \x96 \x80", "“niño” – €");
 }
 
+static void joins_accents_to_their_letters(void **state) {
+  (void)state;
+  ASSERT_DECODES("cafe\u0301 и\u0306 ι\u0308\u0301", "caf\u00E9 \u0439 \u0390");
+  ASSERT_DECODES("\u0301x\u0304", "\u0301x\u0304");
+}
+
 static void refuses_what_is_not_text(void **state) {
   (void)state;
   ASSERT_DECODES("\177ELF\2\1\1\0\0\0", NULL);
@@ -51,8 +57,11 @@ static void refuses_what_is_not_text(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(takes_utf8), cmocka_unit_test(unifies_line_ends),
-                                     cmocka_unit_test(takes_utf16), cmocka_unit_test(takes_windows_1252),
+  const struct CMUnitTest tests[] = {cmocka_unit_test(takes_utf8),
+                                     cmocka_unit_test(unifies_line_ends),
+                                     cmocka_unit_test(takes_utf16),
+                                     cmocka_unit_test(takes_windows_1252),
+                                     cmocka_unit_test(joins_accents_to_their_letters),
                                      cmocka_unit_test(refuses_what_is_not_text)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
