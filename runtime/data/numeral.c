@@ -98,7 +98,9 @@ static Number read_magnitude(Numeral numeral, DecimalMark mark) {
   if (numeral.start == numeral.end || *numeral.start == '-' || *numeral.start == '+') return NUMBER_NONE;
   Number mixed = read_mixed_fraction(numeral);
   if (!number_is_none(mixed)) return mixed;
-  join_thousands(&numeral, mark);
+  size_t length = (size_t)(numeral.end - numeral.start);
+  bool has_exponent = memchr(numeral.start, 'e', length) || memchr(numeral.start, 'E', length);
+  if (!has_exponent) join_thousands(&numeral, mark);
   if (numeral.end[-1] == ',') return NUMBER_NONE;
   for (char *at = numeral.start; mark == DECIMAL_COMMA && at < numeral.end; at++) {
     if (*at == '.') return NUMBER_NONE;

@@ -91,6 +91,7 @@ static void numbers_are_read_as_shown(void **state) {
        "[[1, \"--1\", \"1-2\", \"-\", \"2024-01-31\", \"1.2.3\", \"(1,2)\", \"()\"]]"},
       {"n.csv", "1;2\n1.250;2", "!2 `1.250` is ambiguous: its point"},
       {"n.csv", "1,2\n\"-1,250\",2", "!2 `-1,250` is ambiguous: its comma"},
+      {"n.csv", "1.250E+03;2", "[[1250, 2]]"},
       {"n.tsv", "1.250\t2.000", "[[5/4, 2]]"},
       {"n.tsv", "1.250\t2", "!1 `1.250` is ambiguous: its point"},
       {"n.csv", "0,5;2\n1.5;2", "!2 decimal points and commas are mixed"},
