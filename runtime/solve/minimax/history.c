@@ -22,7 +22,7 @@ static uint64_t *score_of(History *history, const Space *space, const Ply *ply, 
   const Expansion *expansion = &ply->expansion;
   const Word *next = expansion_successor(expansion, space->words, first_successor(space, expansion, move));
   uint64_t hash = expansion->mover;
-  for (size_t i = 0; i < space->words; i++) hash = hash_join(hash, ply->state[i] ^ next[i]);
+  for (size_t i = 0; i < space->words; i++) hash = hash_join(hash, next[i] - ply->state[i]);
   return &history->scores[hash % HISTORY_SIZE];
 }
 

@@ -1,7 +1,7 @@
 /* The history heuristic: a move that was best in one state is tried early in others.
 
    A solver knows moves only by their ordinals, which shift from state to state. So two moves count as the
-   same when they change the same bits of the state, such as those of one cell of a board. */
+   same when they add the same to the packed state, as filling one cell of a board does. */
 #ifndef ORMSC_RUNTIME_SOLVE_MINIMAX_HISTORY_H
 #define ORMSC_RUNTIME_SOLVE_MINIMAX_HISTORY_H
 
