@@ -12,6 +12,8 @@
 
 /* One random sum misses a factor 2 of the denominator half the time. */
 enum { PROBES = 8 };
+/* Past so many limbs, a constant is long. */
+enum { SHORT_CONSTANT = 4 };
 
 typedef struct Lifter {
   Budget *budget;
@@ -19,8 +21,11 @@ typedef struct Lifter {
   SparseIntegers matrix;
   SparseFactors factors;
   mpz_t *constants;
+  size_t longest; /* of them, in limbs */
+  Random random;
 
-  /* Of a pass, which solves A y = multiplier * constants. */
+  /* Of a pass, which solves A y = multiplier * right. */
+  mpz_t *right;
   mpz_t multiplier; /* its digits that have not been fed in yet */
   mpz_t power;      /* of the prime: the place of the next digits */
   mpz_t *residuals;
@@ -58,8 +63,11 @@ static Number start_lifter(Lifter *lifter, const LinearSystem *system, Budget *b
   }
   Number factor = integers_clear_denominators(constants, count);
   NumberView view;
-  for (size_t row = 0; row < count; row++)
+  for (size_t row = 0; row < count; row++) {
     mpz_set(lifter->constants[row], integers_view(constants[row], &view));
+    if (mpz_size(lifter->constants[row]) > lifter->longest)
+      lifter->longest = mpz_size(lifter->constants[row]);
+  }
   number_free_array(constants, count);
   return factor;
 }
@@ -74,7 +82,8 @@ static void free_lifter(Lifter *lifter) {
   free(lifter->digits);
 }
 
-static void start_pass(Lifter *lifter, mpz_srcptr multiplier) {
+static void start_pass(Lifter *lifter, mpz_srcptr multiplier, mpz_t *right) {
+  lifter->right = right;
   mpz_set(lifter->multiplier, multiplier);
   mpz_set_ui(lifter->power, 1);
   for (size_t row = 0; row < lifter->count; row++) mpz_set_ui(lifter->residuals[row], 0);
@@ -96,7 +105,7 @@ static void add_multiple(mpz_ptr sum, mpz_srcptr term, int64_t times) {
 static void find_digits(Lifter *lifter) {
   uint64_t prime = lifter->factors.prime, fed = mpz_fdiv_q_ui(lifter->multiplier, lifter->multiplier, prime);
   for (size_t row = 0; row < lifter->count; row++) {
-    add_multiple(lifter->residuals[row], lifter->constants[row], (int64_t)fed);
+    add_multiple(lifter->residuals[row], lifter->right[row], (int64_t)fed);
     lifter->digits[row] = mpz_fdiv_ui(lifter->residuals[row], prime);
   }
   sparse_solve(&lifter->factors, lifter->digits);
@@ -137,15 +146,14 @@ static void add_to_probes(const Lifter *lifter, const uint16_t *weights, mpz_t *
   }
 }
 
-/* Multiplies `denominator` by what it seems to lack, after at least `least_steps`. */
-static bool widen_denominator(Lifter *lifter, mpz_ptr denominator, size_t least_steps) {
-  Random random = {least_steps};
+/* Multiplies `denominator` by what the solution for `right` seems to need, after at least `least_steps`. */
+static bool reconstruct_denominator(Lifter *lifter, mpz_t *right, mpz_ptr denominator, size_t least_steps) {
   uint16_t *weights = memory_new(lifter->count * PROBES, sizeof *weights);
-  for (size_t i = 0; i < lifter->count * PROBES; i++) weights[i] = (uint16_t)random_word(&random);
+  for (size_t i = 0; i < lifter->count * PROBES; i++) weights[i] = (uint16_t)random_word(&lifter->random);
   mpz_t *probes = integers_new(PROBES);
   Fractions fractions = {0};
   bool going = true, found = false;
-  start_pass(lifter, denominator);
+  start_pass(lifter, denominator, right);
   for (size_t next_try = least_steps; going && !found;) {
     find_digits(lifter);
     add_to_probes(lifter, weights, probes);
@@ -162,6 +170,18 @@ static bool widen_denominator(Lifter *lifter, mpz_ptr denominator, size_t least_
   return found;
 }
 
+/* The denominator comes from the matrix, so short random constants reveal it as well as long ones, and
+ * sooner. */
+static bool widen_denominator(Lifter *lifter, mpz_ptr denominator, size_t least_steps) {
+  if (lifter->longest <= SHORT_CONSTANT)
+    return reconstruct_denominator(lifter, lifter->constants, denominator, least_steps);
+  mpz_t *stand_ins = integers_new(lifter->count);
+  for (size_t row = 0; row < lifter->count; row++) mpz_set_ui(stand_ins[row], random_word(&lifter->random));
+  bool found = reconstruct_denominator(lifter, stand_ins, denominator, least_steps);
+  integers_free(stand_ins, lifter->count);
+  return found;
+}
+
 /* ---- The numerators ---- */
 
 static bool nothing_is_left(const Lifter *lifter) {
@@ -174,7 +194,9 @@ static bool nothing_is_left(const Lifter *lifter) {
 static bool find_numerators(Lifter *lifter, mpz_srcptr denominator, size_t most_steps, Number *numerators) {
   mpz_t *sums = integers_new(lifter->count);
   bool going = true;
-  start_pass(lifter, denominator);
+  start_pass(lifter, denominator, lifter->constants);
+  for (size_t row = 0; row < lifter->count; row++)
+    mpz_realloc2(sums[row], (mpz_size(denominator) + 4) * GMP_NUMB_BITS);
   while (going && !nothing_is_left(lifter)) {
     find_digits(lifter);
     for (size_t row = 0; row < lifter->count; row++)
@@ -191,8 +213,9 @@ static bool lift(Lifter *lifter, Number *numerators, Number *denominator) {
   mpz_init_set_ui(common, 1);
   bool solved = false;
   for (size_t least_steps = 2; !solved && widen_denominator(lifter, common, least_steps);) {
-    least_steps = lifter->steps + mpz_size(common) + 2;
-    solved = find_numerators(lifter, common, least_steps, numerators);
+    least_steps = lifter->steps + 2;
+    size_t limbs = mpz_size(common) + lifter->longest;
+    solved = find_numerators(lifter, common, least_steps + limbs + limbs / 16, numerators);
   }
   if (solved) *denominator = number_of_mpz(common);
   mpz_clear(common);

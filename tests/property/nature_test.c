@@ -245,9 +245,39 @@ static void greatest_least_and_product(void **state) {
   check((Recipe){{TOTAL_PRODUCT, NUMBER_ONE, number_of_int(-1)}, false, true, 0, 6, 2003});
 }
 
+/* Too large for brute force; but under a discount or an average, to satisfy the equations is to be optimal.
+ */
+static void larger_processes_satisfy_their_equations(void **state) {
+  (void)state;
+  const Objective objectives[] = {{TOTAL_SUM, number_of_ratio(99, 100), NUMBER_ZERO},
+                                  {TOTAL_AVERAGE, NUMBER_ONE, NUMBER_ZERO}};
+  for (uint64_t round = 0; round < 200; round++) {
+    Recipe recipe = {objectives[round % 2], .chance = true, .adversary = round % 4 < 2, -2, 80, 1};
+    Writer writer = {.recipe = &recipe, .random = {round}};
+    NatureSpace *space = random_space(&writer);
+    Budget budget = {0};
+    Inquiry inquiry = inquiry_start(&space->space, &budget);
+    Nature *nature = nature_new(&space->space);
+    for (Word start = 0; start < space->count; start++) {
+      StateValue result;
+      assert_true(nature_solve(nature, &inquiry, &start, &result));
+      assert_choice_is_best(nature, &inquiry, start, result);
+      number_release(result.value);
+    }
+    nature_free(nature);
+    inquiry_free(&inquiry);
+    nature_space_free(space);
+    buffer_free(&writer.text);
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(totals), cmocka_unit_test(discounts),
-                                     cmocka_unit_test(averages),
-                                     cmocka_unit_test(greatest_least_and_product)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(totals),
+      cmocka_unit_test(discounts),
+      cmocka_unit_test(averages),
+      cmocka_unit_test(greatest_least_and_product),
+      cmocka_unit_test(larger_processes_satisfy_their_equations),
+  };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@
    Against an adversary that iteration can go round in circles. But a pair of policies that is optimal for all
    discounts near 1 is optimal on average too; so the discount is raised until its pair passes the same test.
  */
+#include "runtime/matrix/integers.h"
 #include "runtime/solve/nature/ending.h"
 #include "runtime/solve/nature/methods.h"
 #include "runtime/solve/nature/worth.h"
@@ -141,7 +142,29 @@ static bool improve_in(Process *process, const Valuation *valuation, uint32_t st
   return process->choices[state] != before || !process->tight[before];
 }
 
+static bool gains_are_alike(const Process *process) {
+  for (uint32_t state = 1; state < process->count; state++)
+    if (!number_equal(process->values[state], process->values[0])) return false;
+  return true;
+}
+
+/* Where all gains are equal, a move is better if c + P h < g + h, which is a comparison of sums. */
+static bool improve_biases(Process *process, bool *changed) {
+  size_t count = process->count;
+  Number *terms = memory_new(2 * count, sizeof *terms);
+  for (size_t state = 0; state < count; state++) {
+    terms[state] = number_retain(process->biases[state]);
+    terms[count + state] = number_add(process->values[state], process->biases[state]);
+  }
+  Number denominator = integers_clear_denominators(terms, 2 * count);
+  bool going = iteration_improve_by(process, (Yardstick){terms, terms + count, denominator}, changed);
+  number_free_array(terms, 2 * count);
+  number_release(denominator);
+  return going;
+}
+
 bool average_improve(Process *process, bool *changed) {
+  if (!process->has_adversary && gains_are_alike(process)) return improve_biases(process, changed);
   Valuation valuation = {&process->objective, process->values, process->biases};
   *changed = false;
   for (uint32_t state = 0; state < process->count; state++) {

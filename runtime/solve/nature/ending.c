@@ -10,10 +10,25 @@ static bool has_allowed_move(const Process *process, uint32_t state) {
   return false;
 }
 
-bool ending_avoid_dead_ends(Process *process) {
+static bool only_waits(const Process *process, uint32_t move) {
+  const Outcome *root = trees_root(&process->trees, move);
+  for (const Outcome *leaf = root; leaf < root + root->size; leaf++)
+    if (leaf->kind == OUTCOME_CERTAIN &&
+        (!leaf->part_count || process->trees.parts.items[leaf->first_part] != process->state_of[move]))
+      return false;
+  return true;
+}
+
+/* Where play must end, a move that only waits saves no state. Noticing that here lets a long row of such
+   states fall in one pass. */
+static bool saves(const Process *process, uint32_t move, bool must_end) {
+  return process->allowed[move] && !(must_end && only_waits(process, move));
+}
+
+static bool spread_doom(Process *process, bool must_end) {
   uint32_t *moves_left = memory_zeroed(process->count, sizeof *moves_left);
   for (uint32_t move = 0; move < process->move_count; move++)
-    moves_left[process->state_of[move]] += process->allowed[move];
+    moves_left[process->state_of[move]] += saves(process, move, must_end);
   States doomed = {0};
   for (uint32_t state = 0; state < process->count; state++) {
     process->choices[state] = NATURE_NO_MOVE;
@@ -23,15 +38,20 @@ bool ending_avoid_dead_ends(Process *process) {
     uint32_t state = ARRAY_POP(&doomed);
     for (uint32_t use = process->first_use[state]; use < process->first_use[state + 1]; use++) {
       uint32_t move = process->move_of[process->uses[use]];
-      if (process->allowed[move] && !--moves_left[process->state_of[move]])
+      if (saves(process, move, must_end) && !--moves_left[process->state_of[move]])
         ARRAY_PUSH(&doomed, process->state_of[move]);
       process->allowed[move] = false;
     }
   }
-  process_choose_first(process, process->allowed);
   free(moves_left);
   ARRAY_FREE(&doomed);
   return budget_spend(process->budget, process->move_count);
+}
+
+bool ending_avoid_dead_ends(Process *process) {
+  if (!spread_doom(process, false)) return false;
+  process_choose_first(process, process->allowed);
+  return true;
 }
 
 /* ---- Nearing the end ---- */
@@ -142,8 +162,7 @@ bool ending_check(Process *process, Stance stance, uint32_t *stray) {
  * too. */
 bool ending_make_sure(Process *process) {
   for (uint32_t stray = 0; stray < process->count;) {
-    if (!ending_avoid_dead_ends(process)) return false;
-    for (uint32_t state = 0; state < process->count; state++) process->choices[state] = NATURE_NO_MOVE;
+    if (!spread_doom(process, true)) return false;
     if (!ending_choose_among(process, process->allowed, &stray)) return false;
     for (uint32_t move = 0; move < process->move_count; move++)
       if (process->choices[process->state_of[move]] == NATURE_NO_MOVE) process->allowed[move] = false;

@@ -9,6 +9,8 @@ enum { FEWEST_STATES = 4, SPARE_ROUNDS = 50 };
 
 /* Differences below this share of a value may be rounding errors. */
 static const double TOLERANCE = 1e-12;
+/* Nearer to 1, the series of adopt() would magnify those errors too much. */
+static const double MOST_RECURRENCE = 0.999;
 
 /* An outcome's numbers, converted once. */
 typedef struct Rough {
@@ -75,6 +77,14 @@ static bool answer(Guess *guess) {
   return changed;
 }
 
+/* If the move may stay in the state, its gain recurs, as a geometric series. */
+static void adopt(Guess *guess, uint32_t state, uint32_t move, double worth) {
+  double gain = worth - guess->values[state];
+  guess->values[state] = worth;
+  double ratio = (estimate(guess, trees_root(&guess->process->trees, move)) - worth) / gain;
+  if (ratio > 0 && ratio < MOST_RECURRENCE) guess->values[state] += gain * ratio / (1 - ratio);
+}
+
 /* A new value is used at once, so that a gain can travel far in one round; rounds run forwards and backwards.
  */
 static bool improve(Guess *guess, bool backwards) {
@@ -86,7 +96,7 @@ static bool improve(Guess *guess, bool backwards) {
       if (!process->allowed[move]) continue;
       double worth = estimate(guess, trees_root(&process->trees, move));
       if (!clearly_less(worth, guess->values[state])) continue;
-      guess->values[state] = worth;
+      adopt(guess, state, move, worth);
       changed |= process->choices[state] != move;
       process->choices[state] = move;
     }

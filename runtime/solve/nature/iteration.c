@@ -67,15 +67,16 @@ static bool improve_in(Process *process, Tallier *tallier, uint32_t state) {
   return process->choices[state] != before;
 }
 
-static bool sweep(Process *process, bool (*change)(Process *, Tallier *, uint32_t state), bool *changed) {
+static bool sweep(Process *process, const Yardstick *yardstick,
+                  bool (*change)(Process *, Tallier *, uint32_t state), bool *changed) {
   Tallier tallier;
   tally_start(&tallier);
-  tally_use_values(&tallier, process->values, process->denominator, process->objective.discount);
+  tally_use_values(&tallier, yardstick->values, yardstick->denominator, process->objective.discount);
   *changed = false;
   bool going = true;
   for (uint32_t state = 0; going && state < process->count; state++) {
     if (process->choices[state] == NATURE_NO_MOVE) continue;
-    tally_set_best(&tallier, state);
+    tally_set_best(&tallier, yardstick->to_beat[state]);
     *changed |= change(process, &tallier, state);
     going =
         budget_spend(process->budget, tally_work(&tallier, process->trees.outcomes.count / process->count));
@@ -84,18 +85,27 @@ static bool sweep(Process *process, bool (*change)(Process *, Tallier *, uint32_
   return going;
 }
 
+static Yardstick own_values(const Process *process) {
+  return (Yardstick){process->values, process->values, process->denominator};
+}
+
 bool iteration_evaluate(Process *process) {
   if (!process_is_discounted(process) && !make_picks_end(process)) return false;
   bool changed = false;
   do {
     if (!solve_chain(process)) return false;
-    if (process->has_adversary && !sweep(process, answer_in, &changed)) return false;
+    Yardstick yardstick = own_values(process);
+    if (process->has_adversary && !sweep(process, &yardstick, answer_in, &changed)) return false;
   } while (changed);
   return true;
 }
 
+bool iteration_improve_by(Process *process, Yardstick yardstick, bool *changed) {
+  return sweep(process, &yardstick, improve_in, changed);
+}
+
 bool iteration_improve(Process *process, bool *changed) {
-  return sweep(process, improve_in, changed);
+  return iteration_improve_by(process, own_values(process), changed);
 }
 
 bool iteration_run(Process *process) {

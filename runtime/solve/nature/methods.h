@@ -22,6 +22,16 @@ bool iteration_improve(Process *process, bool *changed);
 /* The two in turn, until nothing changes. */
 bool iteration_run(Process *process);
 
+/* For each state, as integers over one denominator: what it is worth to arrive there, and what a move from
+   there must beat. */
+typedef struct Yardstick {
+  const Number *values, *to_beat;
+  Number denominator;
+} Yardstick;
+
+/* Improves by other values than the process's own. */
+bool iteration_improve_by(Process *process, Yardstick yardstick, bool *changed);
+
 /* average.c: the same two steps for gains and biases, with the picks as they are. */
 bool average_evaluate(Process *process);
 bool average_improve(Process *process, bool *changed);

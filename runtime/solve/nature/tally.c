@@ -149,10 +149,9 @@ bool tally_move(Tallier *tallier, const Outcome *root, const uint32_t *parts, ui
   return tally_outcome(tallier, &(Tree){root, parts, picks}, root, &tallier->move);
 }
 
-void tally_set_best(Tallier *tallier, uint32_t state) {
+void tally_set_best(Tallier *tallier, Number numerator) {
   NumberView view;
-  mpz_mul(tallier->best.above, mpq_numref(number_view(tallier->numerators[state], &view)),
-          tallier->discount_below);
+  mpz_mul(tallier->best.above, mpq_numref(number_view(numerator, &view)), tallier->discount_below);
   mpz_set_ui(tallier->best.below, 1);
 }
 

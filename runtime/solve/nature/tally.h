@@ -29,8 +29,8 @@ void tally_use_values(Tallier *tallier, const Number *numerators, Number denomin
 /* Tallies a tree into `move`; false if it is dead. If `picks` is given, it has for each outcome from the root
    on the offset of the adversary's branch, which is replaced wherever another is strictly worse. */
 bool tally_move(Tallier *tallier, const Outcome *root, const uint32_t *parts, uint32_t *picks);
-/* Sets `best` to a state's value. */
-void tally_set_best(Tallier *tallier, uint32_t state);
+/* Sets `best` to a numerator over the values' denominator. */
+void tally_set_best(Tallier *tallier, Number numerator);
 /* How `move` compares with `best`. */
 int tally_compare(Tallier *tallier);
 /* Makes `move` the new `best`. */
