@@ -164,13 +164,32 @@ static bool agree(const NatureSpace *space, Number value, Number brute) {
   return fabs(number_to_double(value) - number_to_double(brute)) < 1e-13;
 }
 
+/* Against an adversary, each state may need a policy of its own. */
+static bool one_policy_attains(const NatureSpace *space, const Number *best) {
+  uint32_t policy[MOST] = {0};
+  for (size_t carried = 0; carried < space->count;) {
+    Number values[MOST];
+    brute_policies(space, policy, values);
+    bool attains = true;
+    for (size_t state = 0; state < space->count; state++) {
+      attains &= number_equal(values[state], best[state]);
+      number_release(values[state]);
+    }
+    if (attains) return true;
+    for (carried = 0; carried < space->count && ++policy[carried] >= space->states[carried].move_count; carried++)
+      policy[carried] = 0;
+  }
+  return false;
+}
+
 static bool agrees_with_policies(const NatureSpace *space, const Answers *answers) {
   Number best[MOST], followed[MOST];
   brute_policies(space, NULL, best);
   brute_policies(space, answers->policy, followed);
   const Objective *objective = &space->space.objective;
   bool must_end = objective->total == TOTAL_SUM && number_equal(objective->discount, NUMBER_ONE);
-  bool right = answers->solved != (must_end && more_steps_gain(space, best));
+  bool gains = must_end && more_steps_gain(space, best);
+  bool right = answers->solved ? !gains : gains || (must_end && !one_policy_attains(space, best));
   for (size_t state = 0; state < space->count; state++) {
     Number value = answers->results[state].value;
     right &= !answers->solved || (agree(space, value, best[state]) && agree(space, value, followed[state]));
