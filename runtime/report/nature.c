@@ -14,6 +14,7 @@ typedef struct Account {
   const char *title;
   const IrModel *model;
   Task task;
+  bool has_chance, has_adversary;
   Number value; /* borrowed; in the model's sign */
 } Account;
 
@@ -26,8 +27,8 @@ static const char *name_of_value(const Account *account) {
   const Space *space = &account->task.space->space;
   IrObjective objective = account->model->objective;
   bool average = objective.total == IR_TOTAL_AVERAGE;
-  return document_format(account->document, "%s%s%s%s%s%s", space->has_adversary ? "worst-case " : "",
-                         space->has_chance && !average ? "expected " : "",
+  return document_format(account->document, "%s%s%s%s%s%s", account->has_adversary ? "worst-case " : "",
+                         account->has_chance && !average ? "expected " : "",
                          number_less(space->objective.discount, NUMBER_ONE) ? "discounted " : "",
                          totals[objective.total], amounts[objective.amount],
                          average                               ? " per step"
@@ -70,7 +71,7 @@ static const char *describe_obstacle(Account *account, const Obstacle *obstacle)
     buffer_add(&text, "no decision is available and no `terminal` line holds: a dead end.");
   else if (obstacle->kind == OBSTACLE_INFINITE)
     buffer_add(&text, "an amount is infinite, which is as bad as a dead end.");
-  else if (task->space->space.has_adversary)
+  else if (account->has_adversary)
     buffer_add(&text, "the adversary can keep play from ever ending.");
   else
     buffer_add(&text, "it goes round for ever, whatever is decided.");
@@ -133,7 +134,7 @@ static bool write_policy(Account *account) {
   }
   if (report->options.json) return policy_json(task, json_array(account->fields, "policy"));
   bool drawn = false;
-  bool branches = task->space->space.has_chance || task->space->space.has_adversary;
+  bool branches = account->has_chance || account->has_adversary;
   if (branches && !policy_tree(report, task, &drawn)) return false;
   if (!drawn && !policy_table(report, task)) return false;
   if (!drawn && account->model->symmetry_count)
@@ -166,6 +167,9 @@ bool report_nature_position(Report *report, const char *title, Value position, N
   StateValue result = {0};
   bool going = nature_ask_state(&account.task, account.task.start, &result);
   if (going) {
+    const Nature *nature = nature_of_task(&account.task);
+    account.has_chance = account.model->has_chance || nature_met_draw(nature, OUTCOME_CHANCE);
+    account.has_adversary = account.model->has_adversary || nature_met_draw(nature, OUTCOME_ADVERSARY);
     write_headline(&account, result.feasible);
     going = result.feasible ? write_advice(&account) : write_obstacle(&account);
   }

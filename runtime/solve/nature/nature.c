@@ -73,6 +73,10 @@ uint32_t nature_move_on_cycle(const Nature *nature, const Word *state) {
   return nature->choices.items[table_find(&nature->table, state)];
 }
 
+bool nature_met_draw(const Nature *nature, OutcomeKind kind) {
+  return nature->met[kind];
+}
+
 bool nature_met_cycles(const Nature *nature) {
   return nature->cyclic_method != NULL;
 }

@@ -58,6 +58,8 @@ void nature_free_moves(MoveValues *moves);
 Trouble nature_trouble(const Nature *nature);
 /* The ordinal of the move that is made in a state of the inquiry's cycle. */
 uint32_t nature_move_on_cycle(const Nature *nature, const Word *state);
+/* Whether such a draw has turned up. The space says only that one might. */
+bool nature_met_draw(const Nature *nature, OutcomeKind kind);
 /* Whether some solved state lies on a cycle. */
 bool nature_met_cycles(const Nature *nature);
 /* Under TOTAL_MIN or TOTAL_PRODUCT it can pay to go round a cycle once and then leave it, which no policy of

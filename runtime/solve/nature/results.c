@@ -71,6 +71,7 @@ bool results_expand(Nature *nature, Inquiry *inquiry, StateId id, Lookup *lookup
   for (uint32_t move = 0; move < expansion->move_count; move++) {
     const Outcome *root = choices_tree(&lookup->choices, move);
     for (const Outcome *leaf = root; leaf < root + root->size; leaf++) {
+      nature->met[leaf->kind] = true;
       if (leaf->kind != OUTCOME_CERTAIN) continue;
       if (leaf->part_count > 1 && nature->objective.total != TOTAL_SUM)
         return results_fail(nature, inquiry, id, (Trouble){TROUBLE_SPLIT, move});

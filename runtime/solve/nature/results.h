@@ -19,7 +19,8 @@ struct Nature {
   ARRAY(Number) denominators; /* only as far as the last unreduced state */
   Trouble trouble;
   bool needs_memory;
-  const char *cyclic_method; /* NULL while backward induction has sufficed */
+  bool met[OUTCOME_ADVERSARY + 1]; /* each kind of outcome */
+  const char *cyclic_method;       /* NULL while backward induction has sufficed */
 };
 
 /* Adds the state if it is new. */
