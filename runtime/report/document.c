@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "support/utf8.h"
+
 /* Sets `text` to what the variadic caller's `format` and arguments give. */
 #define FORMAT_ARGUMENTS(text, document, format)                                                             \
   do {                                                                                                       \
@@ -145,6 +147,18 @@ bool sheet_has_headers(const Sheet *sheet) {
   ARRAY_EACH (column, &sheet->columns)
     if (*column->header) return true;
   return false;
+}
+
+static size_t widened(size_t width, const char *text, size_t most) {
+  size_t needed = utf8_width(text, strlen(text));
+  return needed > width && needed <= most ? needed : width;
+}
+
+size_t sheet_column_width(const Sheet *sheet, size_t column, size_t most) {
+  size_t width = widened(0, sheet->columns.items[column].header, most);
+  ARRAY_EACH (row, &sheet->rows)
+    if (!row->is_gap) width = widened(width, sheet_cell_at(sheet, row, column).text, most);
+  return width;
 }
 
 SheetCell sheet_cell_at(const Sheet *sheet, const SheetRow *row, size_t column) {

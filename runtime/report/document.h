@@ -125,6 +125,8 @@ void sheet_picture(Sheet *sheet, const char *lines);
 void sheet_gap(Sheet *sheet, uint64_t left_out, const char *things);
 
 bool sheet_has_headers(const Sheet *sheet);
+/* That of its widest cell or its header, not counting those wider than `most`. */
+size_t sheet_column_width(const Sheet *sheet, size_t column, size_t most);
 /* An empty cell past the row's end. */
 SheetCell sheet_cell_at(const Sheet *sheet, const SheetRow *row, size_t column);
 

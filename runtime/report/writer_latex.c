@@ -104,6 +104,24 @@ void latex_escape(Buffer *out, const char *text) {
   }
 }
 
+/* The size of type in which so many characters fit across an article's page. */
+static const char *type_size(size_t characters) {
+  return characters <= 64   ? ""
+         : characters <= 80 ? "\\footnotesize"
+         : characters <= 92 ? "\\scriptsize"
+                            : "\\tiny";
+}
+
+static size_t widest_line(const char *lines) {
+  size_t widest = 0;
+  while (*lines) {
+    size_t length = strcspn(lines, "\n"), width = utf8_width(lines, length);
+    if (width > widest) widest = width;
+    lines += length + (lines[length] != '\0');
+  }
+  return widest;
+}
+
 static const char *likeness(Character character) {
   if (character.code == '\n') return "\\\\\n\\mbox{}";
   if (character.code == ' ') return "~";
@@ -115,7 +133,7 @@ static const char *likeness(Character character) {
 }
 
 static void write_drawing(Buffer *out, const char *lines) {
-  buffer_add(out, "\\begin{flushleft}\\ttfamily\n\\mbox{}");
+  buffer_format(out, "\\begin{flushleft}\\ttfamily%s\n\\mbox{}", type_size(widest_line(lines)));
   while (*lines && strcmp(lines, "\n") != 0) {
     Character character = next_character(&lines);
     const char *like = likeness(character);
@@ -141,8 +159,14 @@ static void write_cell(Buffer *out, SheetCell cell, size_t column) {
   write_between(out, "", cell.text + negative, cell.marked ? "}$^*$" : "");
 }
 
-static void begin_tabular(Buffer *out, const Sheet *sheet) {
-  buffer_add(out, "\\begin{center}\n\\begin{tabular}{");
+static size_t width_of_sheet(const Sheet *sheet) {
+  size_t total = 0;
+  for (size_t i = 0; i < sheet->columns.count; i++) total += 3 + sheet_column_width(sheet, i, SIZE_MAX);
+  return total;
+}
+
+static void begin_tabular(Buffer *out, const Sheet *sheet, const char *size) {
+  buffer_format(out, "\\begin{center}%s\n\\begin{tabular}{", size);
   ARRAY_EACH (column, &sheet->columns)
     buffer_format(out, "%s%c", column->ruled ? "|" : "", column->align == ALIGN_RIGHT ? 'r' : 'l');
   buffer_add(out, "}\n");
@@ -163,9 +187,10 @@ static void write_row(Buffer *out, const Sheet *sheet, const SheetRow *row) {
 }
 
 static void write_sheet(Buffer *out, const Sheet *sheet) {
+  const char *size = type_size(width_of_sheet(sheet));
   size_t next = 0;
   do {
-    begin_tabular(out, sheet);
+    begin_tabular(out, sheet, size);
     for (size_t i = 0; i < ROWS_IN_A_PIECE && next < sheet->rows.count; i++, next++) {
       const SheetRow *row = &sheet->rows.items[next];
       if (row->ruled && (i || !sheet_has_headers(sheet))) buffer_add(out, "\\hline\n");

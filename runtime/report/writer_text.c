@@ -90,20 +90,12 @@ typedef struct Measure {
   bool has_marks; /* the column then has a place for the "*", after its width */
 } Measure;
 
-static void widen(Measure *measure, const char *text) {
-  size_t width = width_of(text);
-  if (width > measure->width && width <= WIDEST_COLUMN) measure->width = width;
-}
-
 static Measure *measure_columns(const Sheet *sheet) {
   Measure *measures = memory_zeroed(sheet->columns.count, sizeof *measures);
-  for (size_t i = 0; i < sheet->columns.count; i++) widen(&measures[i], sheet->columns.items[i].header);
-  ARRAY_EACH (row, &sheet->rows)
-    for (size_t i = 0; !row->is_gap && i < row->cell_count; i++) {
-      const SheetCell *cell = &sheet->cells.items[row->first_cell + i];
-      widen(&measures[i], cell->text);
-      measures[i].has_marks |= cell->marked;
-    }
+  for (size_t i = 0; i < sheet->columns.count; i++) {
+    measures[i].width = sheet_column_width(sheet, i, WIDEST_COLUMN);
+    ARRAY_EACH (row, &sheet->rows) measures[i].has_marks |= sheet_cell_at(sheet, row, i).marked;
+  }
   return measures;
 }
 
