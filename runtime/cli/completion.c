@@ -66,10 +66,9 @@ static void write_bash(Buffer *out) {
 /* For a description inside single quotes. */
 static void write_zsh_text(Buffer *out, const char *text) {
   for (; *text; text++) {
-    if (*text == '\'') buffer_add(out, "'\\'");
+    if (*text == '\'') buffer_add(out, "'\\'"); /* the quote itself then opens the next part */
     if (strchr("[]:\\", *text)) buffer_add_char(out, '\\');
     buffer_add_char(out, *text);
-    if (*text == '\'') buffer_add_char(out, '\'');
   }
 }
 

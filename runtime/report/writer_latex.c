@@ -202,6 +202,16 @@ static void write_sheet(Buffer *out, const Sheet *sheet) {
 
 /* ---- Blocks ---- */
 
+static void write_formula(Buffer *out, const Block *block) {
+  const char *size = type_size(widest_line(block->text));
+  if (*size) buffer_format(out, "{%s", size);
+  if (block->aside)
+    buffer_format(out, "\\[ %s \\]", block->aside);
+  else
+    write_between(out, "\\[ \\text{", block->text, "} \\]");
+  buffer_add(out, *size ? "}\n" : "\n");
+}
+
 static void write_block(Buffer *out, const Block *block) {
   Buffer drawing = {0};
   switch (block->kind) {
@@ -215,12 +225,7 @@ static void write_block(Buffer *out, const Block *block) {
   case BLOCK_PARAGRAPH: write_between(out, "\\noindent ", block->text, "\n"); break;
   case BLOCK_NOTE: write_between(out, "\\noindent{\\small ", block->text, "}\n"); break;
   case BLOCK_PREFORMATTED: write_drawing(out, block->text); break;
-  case BLOCK_FORMULA:
-    if (block->aside)
-      buffer_format(out, "\\[ %s \\]\n", block->aside);
-    else
-      write_between(out, "\\[ \\text{", block->text, "} \\]\n");
-    break;
+  case BLOCK_FORMULA: write_formula(out, block); break;
   case BLOCK_SHEET: write_sheet(out, block->sheet); break;
   case BLOCK_TREE:
     branch_draw(&drawing, block->tree);
