@@ -192,16 +192,11 @@ Value models_answer(Session *session, const Call *call) {
 
 /* ---- For reports ---- */
 
-bool models_have_nature(Session *session, Span span, Value subject) {
-  size_t count;
-  const Value *parts = sum_parts(&subject, &count);
-  bool found = false;
-  for (size_t i = 0; i < count && !found; i++) {
-    Task task;
-    task_open(&task, session, span, parts[i], (SpaceOptions){0});
-    found = ask_has_nature(&task);
-    task_close(&task);
-  }
+bool models_have_nature(Session *session, Span span, Value position) {
+  Task task;
+  task_open(&task, session, span, position, (SpaceOptions){0});
+  bool found = ask_has_nature(&task);
+  task_close(&task);
   return found;
 }
 

@@ -8,8 +8,8 @@
 /* The session has checked that the question can be asked of the first argument. */
 Value models_answer(Session *session, const Call *call);
 
-/* Whether a position, or any part of a sum, is solved by the methods for models with nature. */
-bool models_have_nature(Session *session, Span span, Value subject);
+/* Whether a position is solved by the methods for models with nature. */
+bool models_have_nature(Session *session, Span span, Value position);
 
 /* How a position without nature was solved. */
 typedef struct ModelAccount {

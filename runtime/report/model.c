@@ -61,19 +61,35 @@ static bool write_infeasible(Report *report, const char *title, Value position, 
   return true;
 }
 
-static bool write_position(Report *report, const char *title, Value position, Json *fields) {
-  Value value = session_ask(report->session, report->span, BUILTIN_VALUE, &position, 1);
+static bool write_without_nature(Report *report, const char *title, Value position, Number value,
+                                 Json *fields) {
   ModelAccount account;
   Buffer reason = {0};
-  bool ok =
-      !value_is_none(value) && models_account(report->session, report->span, position, &account, &reason);
+  bool ok = models_account(report->session, report->span, position, &account, &reason);
   if (ok) {
-    write_headline(report, title, position, value_number(value), &account, fields);
+    write_headline(report, title, position, value, &account, fields);
     ok = account.feasible ? report_plan(report, position, fields)
                           : write_infeasible(report, title, position, buffer_string(&reason), fields);
     write_assumptions(report, &account, fields);
   }
   buffer_free(&reason);
+  return ok;
+}
+
+static bool write_with_nature(Report *report, const char *title, Value position, Number value, Json *fields) {
+  if (!report_nature_position(report, title, position, value, fields)) return false;
+  ModelAccount account = {.rests_on_symmetry = position_model(position)->symmetry_count > 0,
+                          .verified = verify_position(report->session, report->span, position)};
+  write_assumptions(report, &account, fields);
+  return true;
+}
+
+static bool write_position(Report *report, const char *title, Value position, Json *fields) {
+  Value value = session_ask(report->session, report->span, BUILTIN_VALUE, &position, 1);
+  if (value_is_none(value)) return false;
+  bool ok = models_have_nature(report->session, report->span, position)
+                ? write_with_nature(report, title, position, value_number(value), fields)
+                : write_without_nature(report, title, position, value_number(value), fields);
   value_release(value);
   return ok;
 }
@@ -113,7 +129,6 @@ static bool write_work(Report *report, Value subject) {
 }
 
 bool report_model(Report *report, Value subject) {
-  bool ok = models_have_nature(report->session, report->span, subject) ? report_nature(report, subject)
-                                                                       : write_answer(report, subject);
-  return ok && (!report->options.explain || report->options.json || write_work(report, subject));
+  return write_answer(report, subject) &&
+         (!report->options.explain || report->options.json || write_work(report, subject));
 }

@@ -178,30 +178,3 @@ bool report_nature_position(Report *report, const char *title, Value position, N
   number_release(result.value);
   return going;
 }
-
-static bool report_position(Report *report, const char *title, Value position, Json *fields) {
-  Value value = session_ask(report->session, report->span, BUILTIN_VALUE, &position, 1);
-  bool done =
-      !value_is_none(value) && report_nature_position(report, title, position, value_number(value), fields);
-  value_release(value);
-  return done;
-}
-
-bool report_nature(Report *report, Value subject) {
-  Json *fields = report->document->fields;
-  json_text(fields, "kind", "model");
-  size_t count;
-  const Value *parts = sum_parts(&subject, &count);
-  if (count == 1) return report_position(report, report_title(report), subject, fields);
-  Value total = session_ask(report->session, report->span, BUILTIN_VALUE, &subject, 1);
-  if (value_is_none(total)) return false;
-  document_headline(report->document, NULL, "%s: %s, the sum of its parts' values", report_title(report),
-                    report_number(report, value_number(total)));
-  json_value(fields, "value", total);
-  value_release(total);
-  Json *array = json_array(fields, "parts");
-  for (size_t i = 0; i < count; i++)
-    if (!report_position(report, report_value(report, parts[i]), parts[i], json_object(array, NULL)))
-      return false;
-  return true;
-}

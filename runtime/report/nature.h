@@ -7,7 +7,6 @@
 
 /* The report on a position whose value is known, from the headline on. Both are borrowed. */
 bool report_nature_position(Report *report, const char *title, Value position, Number value, Json *fields);
-bool report_nature(Report *report, Value subject);
 
 /* For --explain: the rounds of policy iteration and of value iteration, if the position's model has cycles.
  */

@@ -154,19 +154,26 @@ bool network_relax(const Network *network, Search *search, Number *values, bool 
   return ok;
 }
 
-Progress bellman_ford(Search *search) {
+static Progress solve_network(const Network *network, Search *search) {
   Solver *solver = search->solver;
+  Number *values = memory_zeroed(network->table.count, sizeof *values);
+  bool ok = network_relax(network, search, values, true);
+  /* A total without a limit is not kept, so that each question about it finds its cycle. */
+  for (StateId id = 0; ok && id < network->table.count; id++)
+    if (!total_is_unbounded(&solver->space->objective, values[id]))
+      known_store(&solver->known, table_state(&network->table, id), number_retain(values[id]));
+  search->value = number_retain(values[0]);
+  number_free_array(values, network->table.count);
+  return progress_of(ok);
+}
+
+Progress bellman_ford(Search *search, uint64_t most_states) {
   Network network = network_new(search);
   search->effort.method = METHOD_BELLMAN_FORD;
-  bool ok = network_explore(&network, search, SEARCH_NO_CAP, false);
-  Number *values = memory_zeroed(network.table.count, sizeof *values);
-  ok = ok && network_relax(&network, search, values, true);
-  /* A total without a limit is not kept, so that each question about it finds its cycle. */
-  for (StateId id = 0; ok && id < network.table.count; id++)
-    if (!total_is_unbounded(&solver->space->objective, values[id]))
-      known_store(&solver->known, table_state(&network.table, id), number_retain(values[id]));
-  search->value = number_retain(values[0]);
-  number_free_array(values, network.table.count);
+  Progress progress = PROGRESS_FAILED;
+  if (network_explore(&network, search, most_states, false))
+    progress =
+        network.endings.count < network.table.count ? PROGRESS_UNFINISHED : solve_network(&network, search);
   network_free(&network);
-  return progress_of(ok);
+  return progress;
 }

@@ -1,5 +1,7 @@
 #include "runtime/solve/sequential/network.h"
 
+enum { ARCS_PER_STATE = 8 };
+
 Network network_new(const Search *search) {
   Network network = {.table = table_new(search->solver->space)};
   bool is_new;
@@ -51,7 +53,8 @@ static bool explore_state(Network *network, Search *search, bool use_bound, Expa
 bool network_explore(Network *network, Search *search, uint64_t most_states, bool use_bound) {
   Expansion expansion = {0};
   bool ok = true;
-  while (ok && network->endings.count < network->table.count && network->endings.count < most_states) {
+  while (ok && network->endings.count < network->table.count && network->endings.count < most_states &&
+         network->arcs.count / ARCS_PER_STATE < most_states) {
     Number ending = NUMBER_NONE;
     ok = explore_state(network, search, use_bound, &expansion, &ending);
     ARRAY_PUSH(&network->endings, ending);

@@ -24,7 +24,8 @@ typedef struct Network {
 Network network_new(const Search *search);
 void network_free(Network *network);
 
-/* Explores, nearest first, until `most_states` are explored or all. It can pass over hopeless states. */
+/* Explores, nearest first, until all are explored, or `most_states`; fewer, if they have very many moves. It
+ * can pass over hopeless states. */
 bool network_explore(Network *network, Search *search, uint64_t most_states, bool use_bound);
 
 /* The states, each after those that it leads to as far as cycles allow. The caller frees the list. */

@@ -23,12 +23,12 @@ typedef enum Progress {
 #define SEARCH_NO_CAP UINT64_MAX
 
 /* Picks the methods, and runs them (strategy.c). */
-bool search_run(Search *search);
+bool search_run(Search *search, bool is_question);
 
 /* These find the value of every state that can be reached. If the start's total improves without limit,
    Bellman-Ford leaves the cycle in the inquiry. */
 Progress backward_induction(Search *search, uint64_t most_states);
-Progress bellman_ford(Search *search);
+Progress bellman_ford(Search *search, uint64_t most_states);
 
 /* These stop as soon as the value of the start is certain. Only widening allows splits. */
 Progress breadth_first(Search *search);

@@ -46,6 +46,7 @@ bool solver_expand_plain(Solver *solver, Inquiry *inquiry, const Word *state, Ex
 static void record_effort(Solver *solver, const Search *search) {
   bool is_new;
   solver->effort = search->effort;
+  solver->searched += search->effort.states;
   table_add(&solver->starts, search->start, &is_new);
   if (is_new) ARRAY_PUSH(&solver->efforts, search->effort);
 }
@@ -63,7 +64,7 @@ static bool look_up_or_search(Search *search, bool is_question) {
     if (is_question) recall_effort(solver, search->start);
     return true;
   }
-  bool ok = search_run(search);
+  bool ok = search_run(search, is_question);
   solver->may_cycle |= search->effort.method != METHOD_BACKWARD_INDUCTION;
   if (is_question) record_effort(solver, search);
   search->inquiry->states += search->effort.states;

@@ -47,7 +47,9 @@ typedef struct Solver {
 
   StateTable starts; /* of the searches that questions have caused, with the effort of each */
   ARRAY(Effort) efforts;
-  Effort effort; /* for the latest solver_value() */
+  Effort effort;          /* for the latest solver_value() */
+  uint64_t searched;      /* the states of all those searches together */
+  uint64_t found_too_few; /* the most states that were allowed for solving all at once, in vain */
 
   Fault fault;
   Number claimed, achieved;

@@ -8,6 +8,8 @@ enum {
   FIRST_A_STAR_SHARE = 1 << 14, /* states */
   IDA_STAR_SHARE = 1 << 10,     /* expansions for each state that A* may store */
   BYTES_PER_STATE = 128,
+  MANY_STARTS = 8,
+  MOST_AT_ONCE = 1 << 21, /* states */
 };
 
 static bool has_fewer_states(const Space *space, unsigned bits) {
@@ -63,14 +65,17 @@ static Progress ida_star(Search *search) {
   return progress;
 }
 
-/* Backward induction, where a method that stops early stands behind it. An error in the model may lie in a
-   state that the other never needs, so it is left for that one to find. */
-static Progress try_backward_induction(Search *search, uint64_t most_states) {
-  Progress progress = backward_induction(search, most_states);
+/* For a method that explores everything, when one that stops early stands behind it. An error in the model
+   may lie in a state that the other never needs, so it is left for that one to find. */
+static Progress forgive(Search *search, Progress progress) {
   if (progress != PROGRESS_FAILED || search->inquiry->failure != FAILURE_MODEL) return progress;
   search->inquiry->failure = FAILURE_NONE;
   solver_forget_error(search->solver);
   return PROGRESS_CYCLE;
+}
+
+static Progress try_backward_induction(Search *search, uint64_t most_states) {
+  return forgive(search, backward_induction(search, most_states));
 }
 
 static bool is_over(Progress progress) {
@@ -94,6 +99,15 @@ static Progress dijkstra_or_backward_induction(Search *search) {
   return best_first(search, METHOD_DIJKSTRA, SEARCH_NO_CAP);
 }
 
+/* Dijkstra's algorithm is right for the largest amount too, but it learns little about the states along the
+   plan, so that each needs a search of its own. Few states are better solved all at once. */
+static Progress least_largest(Search *search) {
+  if (!has_fewer_states(search->solver->space, 20)) return dijkstra_or_backward_induction(search);
+  Progress progress = try_backward_induction(search, SEARCH_NO_CAP);
+  if (!is_over(progress)) progress = forgive(search, bellman_ford(search, SEARCH_NO_CAP));
+  return is_over(progress) ? progress : best_first(search, METHOD_DIJKSTRA, SEARCH_NO_CAP);
+}
+
 static Progress with_splits(Search *search) {
   const Solver *solver = search->solver;
   if (solver->space->bound) return widening(search);
@@ -108,8 +122,7 @@ static Progress automatically(Search *search) {
   if (space->bound) return a_star_or_ida_star(search);
   if (space->unit_steps) return fewest_steps(search);
   if (search->solver->never_negative) return dijkstra_or_backward_induction(search);
-  if (space->objective.total == TOTAL_MAX && !has_fewer_states(space, 20))
-    return dijkstra_or_backward_induction(search);
+  if (space->objective.total == TOTAL_MAX) return least_largest(search);
   return backward_induction(search, SEARCH_NO_CAP);
 }
 
@@ -120,7 +133,7 @@ static Progress by_method(Search *search) {
   case METHOD_BREADTH_FIRST: return fewest_steps(search);
   case METHOD_DIJKSTRA:
   case METHOD_A_STAR: return best_first(search, method, SEARCH_NO_CAP);
-  case METHOD_BELLMAN_FORD: return bellman_ford(search);
+  case METHOD_BELLMAN_FORD: return bellman_ford(search, SEARCH_NO_CAP);
   case METHOD_IDA_STAR: return ida_star(search);
   case METHOD_BRANCH_AND_BOUND: return branch_and_bound(search);
   case METHOD_WIDENING: return widening(search);
@@ -128,8 +141,22 @@ static Progress by_method(Search *search) {
   }
 }
 
-bool search_run(Search *search) {
-  Progress progress = by_method(search);
-  if (progress == PROGRESS_CYCLE) progress = bellman_ford(search);
+/* When questions come for one start after another, solving all states at once may be cheaper than a search
+   for each. It is tried with as much work as the searches have taken so far, whenever that has doubled. */
+static Progress try_all_at_once(Search *search) {
+  Solver *solver = search->solver;
+  uint64_t allowed = solver->searched < MOST_AT_ONCE ? solver->searched : MOST_AT_ONCE;
+  if (solver->method != METHOD_AUTOMATIC || !solver->may_cycle || solver->starts.count < MANY_STARTS ||
+      allowed < TRIAL_STATES || allowed < 2 * solver->found_too_few)
+    return PROGRESS_UNFINISHED;
+  Progress progress = forgive(search, bellman_ford(search, allowed));
+  if (!is_over(progress)) solver->found_too_few = allowed;
+  return progress;
+}
+
+bool search_run(Search *search, bool is_question) {
+  Progress progress = is_question ? try_all_at_once(search) : PROGRESS_UNFINISHED;
+  if (!is_over(progress)) progress = by_method(search);
+  if (progress == PROGRESS_CYCLE) progress = bellman_ford(search, SEARCH_NO_CAP);
   return progress == PROGRESS_SOLVED;
 }
