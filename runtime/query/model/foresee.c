@@ -24,31 +24,76 @@ void setting_free(Setting *setting) {
 
 /* ---- Facts ---- */
 
+static const IrCode *code_of_let(const Setting *setting, const IrExpr *let) {
+  return &setting->foresight->model->lets[let->index]->value;
+}
+
+/* What a `let` stands for. */
+static const IrExpr *resolve(const Setting *setting, const IrExpr *expr) {
+  for (size_t depth = 0; depth < DEEPEST && (expr->op == IR_LAZY || expr->op == IR_MODEL_LET); depth++)
+    expr = expr->op == IR_LAZY ? expr->definition : code_of_let(setting, expr)->expr;
+  return expr;
+}
+
+/* Facts about the state alone hold in the frame of a model's `let` too. */
+static void share_facts(const Setting *from, size_t first, Setting *to) {
+  for (size_t i = first; i < from->facts.count; i++) {
+    Fact fact = from->facts.items[i];
+    if (!((fact.greater->reads | fact.lesser->reads) & IR_READS_FRAME)) ARRAY_PUSH(&to->facts, fact);
+  }
+}
+
+static Setting setting_of_let(const Setting *outer, const IrExpr *let) {
+  Setting setting = setting_new(outer->foresight, code_of_let(outer, let)->slot_count);
+  share_facts(outer, 0, &setting);
+  return setting;
+}
+
+static Extent of_let(const Setting *outer, const IrExpr *let, Extent (*look)(Setting *, const IrExpr *)) {
+  Setting setting = setting_of_let(outer, let);
+  Extent extent = look(&setting, code_of_let(outer, let)->expr);
+  setting_free(&setting);
+  return extent;
+}
+
 /* Whether two expressions of one frame surely have the same value. */
-static bool same(const IrExpr *a, const IrExpr *b) {
+static bool same(const Setting *setting, const IrExpr *a, const IrExpr *b) {
+  a = resolve(setting, a);
+  b = resolve(setting, b);
   if (a == b) return true;
-  if (!a || !b) return false;
-  if (a->op == IR_LAZY && b->op == IR_LAZY) return a->index == b->index;
-  if (a->op == IR_LAZY || b->op == IR_LAZY)
-    return a->op == IR_LAZY ? same(a->definition, b) : same(a, b->definition);
+  if (++setting->foresight->work > MOST_WORK) return false;
   if (a->op != b->op || a->index != b->index || a->operand_count != b->operand_count) return false;
   if (a->op == IR_INTEGER || a->op == IR_BOOL) return a->integer == b->integer;
   bool is_variable = a->op == IR_LITERAL || (a->op >= IR_CONSTANT && a->op <= IR_LOCAL);
   if (!is_variable && (a->op < IR_NEGATE || a->op > IR_POWER) && a->op != IR_INDEX) return false;
   for (uint32_t i = 0; i < a->operand_count; i++)
-    if (!same(a->operands[i], b->operands[i])) return false;
+    if (!same(setting, a->operands[i], b->operands[i])) return false;
   return true;
 }
 
 static void add_fact(Setting *setting, const IrExpr *greater, const IrExpr *lesser) {
-  Fact fact = {greater, lesser, foresee(setting, greater), foresee(setting, lesser)};
+  Fact fact = {resolve(setting, greater), resolve(setting, lesser), foresee(setting, greater),
+               foresee(setting, lesser)};
   /* Lists and sets are ordered in other ways. */
   if (fact.of_greater.is_number || fact.of_lesser.is_number) ARRAY_PUSH(&setting->facts, fact);
 }
 
+static void assume(Setting *setting, const IrExpr *condition, bool holds);
+
+static void assume_let(Setting *outer, const IrExpr *let, bool holds) {
+  Setting setting = setting_of_let(outer, let);
+  size_t shared = setting.facts.count;
+  assume(&setting, code_of_let(outer, let)->expr, holds);
+  share_facts(&setting, shared, outer);
+  setting_free(&setting);
+}
+
 static void assume(Setting *setting, const IrExpr *condition, bool holds) {
+  if (++setting->foresight->work > MOST_WORK) return;
   IrExpr *const *operands = condition->operands;
   switch (condition->op) {
+  case IR_LAZY: assume(setting, condition->definition, holds); break;
+  case IR_MODEL_LET: assume_let(setting, condition, holds); break;
   case IR_NOT: assume(setting, operands[0], !holds); break;
   case IR_AND:
   case IR_OR:
@@ -71,16 +116,16 @@ static void assume(Setting *setting, const IrExpr *condition, bool holds) {
 static Extent narrow(const Setting *setting, const IrExpr *expr, Extent extent) {
   for (size_t i = 0; i < setting->facts.count; i++) {
     const Fact *fact = &setting->facts.items[i];
-    if (same(fact->greater, expr)) {
+    if (same(setting, fact->greater, expr)) {
       extent.is_number = true;
       if (number_less(extent.least, fact->of_lesser.least)) extent.least = fact->of_lesser.least;
     }
-    if (same(fact->lesser, expr)) {
+    if (same(setting, fact->lesser, expr)) {
       extent.is_number = true;
       if (number_less(fact->of_greater.most, extent.most)) extent.most = fact->of_greater.most;
     }
-    if (expr->op == IR_SUBTRACT && !extent_never_negative(extent) && same(fact->greater, expr->operands[0]) &&
-        same(fact->lesser, expr->operands[1]))
+    if (expr->op == IR_SUBTRACT && !extent_never_negative(extent) &&
+        same(setting, fact->greater, expr->operands[0]) && same(setting, fact->lesser, expr->operands[1]))
       extent.least = NUMBER_ZERO;
   }
   return extent;
@@ -118,13 +163,6 @@ static Extent of_constant(Setting *setting, const IrExpr *expr) {
   if (!value_is_none(value)) return extent_of_value(&foresight->keep, value);
   diagnostic_free(machine_take_error(foresight->machine));
   return extent_of_anything();
-}
-
-static Extent of_code(Foresight *foresight, const IrCode *code) {
-  Setting setting = setting_new(foresight, code->slot_count);
-  Extent extent = foresee(&setting, code->expr);
-  setting_free(&setting);
-  return extent;
 }
 
 static Extent of_branch(Setting *setting, const IrExpr *expr, bool holds) {
@@ -270,7 +308,8 @@ static Extent of_arithmetic(Setting *setting, const IrExpr *expr) {
   case IR_ADD: return extent_add(keep, a, b);
   case IR_SUBTRACT: return extent_subtract(keep, a, b);
   case IR_MULTIPLY:
-    return same(expr->operands[0], expr->operands[1]) ? never_negative() : extent_multiply(keep, a, b);
+    return same(setting, expr->operands[0], expr->operands[1]) ? never_negative()
+                                                               : extent_multiply(keep, a, b);
   case IR_MODULO: return keeping_sign(extent_never_negative(b), a.is_number);
   case IR_POWER: return keeping_sign(is_even || extent_never_negative(a), true);
   default: return keeping_sign(extent_never_negative(a) && extent_never_negative(b), a.is_number);
@@ -285,7 +324,7 @@ static Extent of_operation(Setting *setting, const IrExpr *expr) {
   case IR_STATE:
     return foresight->is_other_instance ? extent_of_anything()
                                         : extent_of_domain(keep, foresight->instance->domains[expr->index]);
-  case IR_MODEL_LET: return of_code(foresight, &foresight->model->lets[expr->index]->value);
+  case IR_MODEL_LET: return of_let(setting, expr, foresee);
   case IR_LOCAL: return setting->slots[expr->index];
   case IR_LAZY: return foresee(setting, expr->definition);
   case IR_NEGATE: return extent_negate(keep, foresee(setting, expr->operands[0]));
@@ -325,6 +364,7 @@ Extent foresee_amount(Setting *setting, const IrExpr *expr) {
   Extent extent = foresee(setting, expr);
   if (extent_never_negative(extent) || foresight->work > MOST_WORK) return extent;
   if (expr->op == IR_LAZY) return foresee_amount(setting, expr->definition);
+  if (expr->op == IR_MODEL_LET) return of_let(setting, expr, foresee_amount);
   if (expr->op == IR_LOOP && expr->reducer == IR_REDUCE_MAX)
     extent.least = foresee_within(setting, &expr->clauses, expr->operands[0]).least;
   if (expr->op != IR_ADD) return extent;

@@ -69,6 +69,7 @@ static Extent amount_of_line(Setting *setting, const IrStep *step) {
 static bool lines_never_negative(Proof *proof, const IrStep *steps, uint32_t step_count,
                                  uint32_t slot_count) {
   Setting setting = setting_new(&proof->foresight, slot_count);
+  proof->foresight.work = 0;
   for (uint32_t i = 0; i < step_count; i++)
     if (steps[i].kind == IR_STEP_CLAUSE) foresee_clause(&setting, &steps[i].clause);
   Extent total = extent_of_numbers(NUMBER_ZERO, NUMBER_ZERO);
