@@ -56,31 +56,39 @@ static bool same_leaf(const Moves *moves, const Outcome *a, const Outcome *b) {
          value_equal(moves_position(moves, a), moves_position(moves, b));
 }
 
-/* Equal leaves are drawn once, where the first stands. Gives NULL for the others. */
-static const char *lead_of(const Drawing *drawing, const Moves *moves, const Outcome *draw,
-                           const Outcome *branch) {
-  Number probability = NUMBER_ZERO;
-  bool first = true;
-  for (const Outcome *other = draw + 1; first && other < draw + draw->size; other += other->size) {
-    if (other != branch && !same_leaf(moves, other, branch)) continue;
-    first = other >= branch;
-    number_replace(&probability, number_add(probability, other->probability));
+/* Equal leaves are drawn once, where the first stands. */
+typedef struct Group {
+  const Outcome *first;
+  Number probability;
+} Group;
+
+/* Gives their number; if that is MOST_LINES there may be more, but then they will not fit anyway. */
+static size_t group_branches(const Moves *moves, const Outcome *draw, Group groups[MOST_LINES]) {
+  size_t count = 0;
+  for (const Outcome *branch = draw + 1; branch < draw + draw->size && count < MOST_LINES;
+       branch += branch->size) {
+    size_t at = 0;
+    while (at < count && !same_leaf(moves, groups[at].first, branch)) at++;
+    if (at == count) groups[count++] = (Group){branch, NUMBER_ZERO};
+    number_replace(&groups[at].probability, number_add(groups[at].probability, branch->probability));
   }
-  const char *lead = NULL;
-  if (first && draw->kind == OUTCOME_ADVERSARY)
-    lead = "if ";
-  else if (first)
-    lead = document_format(drawing->report->document, "[%s] ", report_fraction(drawing->report, probability));
-  number_release(probability);
-  return lead;
+  return count;
 }
 
 static bool draw_branches(Drawing *drawing, size_t parent, const Moves *moves, const Outcome *draw) {
-  for (const Outcome *branch = draw + 1; branch < draw + draw->size; branch += branch->size) {
-    const char *lead = lead_of(drawing, moves, draw, branch);
-    if (lead && !draw_outcome(drawing, parent, lead, moves, branch)) return false;
+  Report *report = drawing->report;
+  Group groups[MOST_LINES];
+  size_t count = group_branches(moves, draw, groups);
+  bool going = true;
+  for (size_t i = 0; going && i < count; i++) {
+    const char *lead =
+        draw->kind == OUTCOME_ADVERSARY
+            ? "if "
+            : document_format(report->document, "[%s] ", report_fraction(report, groups[i].probability));
+    going = draw_outcome(drawing, parent, lead, moves, groups[i].first);
   }
-  return true;
+  for (size_t i = 0; i < count; i++) number_release(groups[i].probability);
+  return going;
 }
 
 /* A draw whose branches are all alike is no draw. */

@@ -1,5 +1,6 @@
 #include "runtime/solve/nature/nature.h"
 
+#include "runtime/solve/nature/likeness.h"
 #include "runtime/solve/nature/walk.h"
 
 bool nature_is_needed(const Space *space) {
@@ -38,7 +39,7 @@ static Number value_or_infinity(Number value) {
 
 bool nature_solve(Nature *nature, Inquiry *inquiry, const Word *state, StateValue *result) {
   StateId id = results_id(nature, state);
-  if (!solve(nature, inquiry, id)) return false;
+  if (!solve(nature, inquiry, id) || !likeness_copy_choice(nature, inquiry, id)) return false;
   Number value = nature->values.items[id];
   *result = (StateValue){value_or_infinity(value), !number_is_none(value), nature->choices.items[id]};
   return true;
