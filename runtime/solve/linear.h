@@ -27,8 +27,8 @@ static inline Digraph linear_graph(const LinearSystem *system) {
   return (Digraph){system->constants.count, system->first.items, system->columns.items};
 }
 
-/* Each function fills one entry for each row, which the caller then owns. It gives false, and fills nothing, if
-   the budget runs out or if the chain has a set of states that it never leaves. */
+/* Each function fills one entry for each row, which the caller then owns. It gives false, and fills nothing,
+   if the budget runs out or if the chain has a set of states that it never leaves. */
 bool linear_solve(const LinearSystem *system, Budget *budget, Number *solution);
 /* The same as integers over one positive denominator, which spares a gcd for each row. */
 bool linear_solve_scaled(const LinearSystem *system, Budget *budget, Number *numerators, Number *denominator);

@@ -176,7 +176,8 @@ static bool one_policy_attains(const NatureSpace *space, const Number *best) {
       number_release(values[state]);
     }
     if (attains) return true;
-    for (carried = 0; carried < space->count && ++policy[carried] >= space->states[carried].move_count; carried++)
+    for (carried = 0; carried < space->count && ++policy[carried] >= space->states[carried].move_count;
+         carried++)
       policy[carried] = 0;
   }
   return false;
