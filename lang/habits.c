@@ -53,6 +53,7 @@ static const Habit PREFIXES[] = {
     {"If IF", "write `if`, in small letters"},
     {"f", "join texts with `+`, as in `\"n = \" + text(n)`"},
     {"forall exists", "write `all(c for x in xs)` or `any(c for x in xs)`"},
+    {"probability prob", "the probability follows `with` directly, as in `with 1/2`"},
     {"return", "leave out `return` after `=`"},
 };
 

@@ -48,6 +48,10 @@ static IrDomain *lower_domain(Frame *frame, const Node *node, const IrVariable *
     if (is_builtin_domain(frame, node, simple[kind], variable))
       return new_domain(frame, (IrDomain){kind, .span = node->span});
   if (lacks_of(frame, node)) return refuse_domain(frame, node);
+  if (node->kind == NODE_NUMBER)
+    diagnostic_help(REPORT(frame, node->span, "a domain is a collection of values, not one number"),
+                    "give a value after `=`, as in `%s = %s`, or a range, such as `0..%s`", variable->name,
+                    node->text, node->text);
   if (node->kind != NODE_OF)
     return new_domain(frame, (IrDomain){IR_DOMAIN_COLLECTION, lower_code(frame, node), .span = node->span});
   const Node *head = node->first;

@@ -20,6 +20,29 @@ static void check_states(const IrModel *model, Problems *problems) {
   free(changed);
 }
 
+static bool has_amount(const IrStep *steps, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    if (steps[i].kind == IR_STEP_COST || steps[i].kind == IR_STEP_REWARD) return true;
+  return false;
+}
+
+static void check_amounts(const IrModel *model, Problems *problems) {
+  IrObjective objective = model->objective;
+  if (model->kind != IR_MODEL || objective.amount == IR_AMOUNT_STEPS || model->has_become) return;
+  for (uint32_t i = 0; i < model->decision_count; i++)
+    if (has_amount(model->decisions[i].steps, model->decisions[i].step_count)) return;
+  for (uint32_t i = 0; i < model->terminal_count; i++)
+    if (has_amount(model->terminals[i].steps, model->terminals[i].step_count)) return;
+  const char *amount = objective.amount == IR_AMOUNT_COST ? "cost" : "reward";
+  diagnostic_help(problems_warning(problems, objective.span,
+                                   "`%s` has no `%s` line, so all plans are equally good", model->name,
+                                   amount),
+                  "add `%s …` to a decision, or count decisions with `minimize steps`", amount);
+}
+
 void check_intent(const IrProgram *program, Problems *problems) {
-  for (uint32_t i = 0; i < program->model_count; i++) check_states(program->models[i], problems);
+  for (uint32_t i = 0; i < program->model_count; i++) {
+    check_states(program->models[i], problems);
+    check_amounts(program->models[i], problems);
+  }
 }

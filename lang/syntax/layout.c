@@ -8,6 +8,8 @@
 
 #define NO_STATEMENT UINT32_MAX
 
+enum { ROUND, SQUARE, CURLY, SHAPES };
+
 /* The file, or a block in it. */
 typedef struct Block {
   Place place;
@@ -26,14 +28,14 @@ typedef struct Layout {
   Tokens out;
   ARRAY(Block) blocks;
   ARRAY(Bracket) brackets; /* of expressions, in the statement being read */
-  long surplus[3];         /* openers less closers in the file, for each shape */
+  long surplus[SHAPES];    /* openers less closers in the file, for each shape */
 } Layout;
 
 static const char OPENERS[] = "([{", CLOSERS[] = ")]}";
 
-/* 0, 1 or 2 for a round, square or curly bracket among `brackets`; else -1. */
+/* -1 if the token is not among `brackets`. */
 static int shape_of(int kind, const char *brackets) {
-  for (int shape = 0; shape < 3; shape++)
+  for (int shape = 0; shape < SHAPES; shape++)
     if (kind == brackets[shape]) return shape;
   return -1;
 }
@@ -111,7 +113,23 @@ static bool leaves_brackets(const Layout *layout, const Token *token) {
   return token->indent <= indent || after_value(layout) || token[1].kind == TOKEN_NAME;
 }
 
+static bool among_elements(const Layout *layout) {
+  return layout->brackets.count && ARRAY_LAST(&layout->brackets).is_list &&
+         !ARRAY_LAST(&layout->brackets).has_clauses;
+}
+
+/* In [[1, 2] [2]] the second row would be an index into the first. */
+static void refuse_row_without_comma(Layout *layout, const Token *token) {
+  if (token->kind != '[' || !token->follows_space || !among_elements(layout) ||
+      previous(layout)->kind != ']' || !spoil(layout))
+    return;
+  diagnostic_help(
+      problems_error(layout->problems, previous(layout)->span, "a comma is missing after this `]`"),
+      "put one between the rows; if the next `[` starts an index, leave no space before it");
+}
+
 static void open_bracket(Layout *layout, const Token *token) {
+  refuse_row_without_comma(layout, token);
   Bracket bracket = {(uint32_t)layout->out.count, .is_list = token->kind == '[' && !after_value(layout)};
   emit(layout, *token);
   ARRAY_PUSH(&layout->brackets, bracket);
@@ -173,15 +191,15 @@ static void close_block(Layout *layout, Token brace) {
 
 static void abandon_block(Layout *layout) {
   bool explained = in_statement(layout) && statement_start(layout)->faulty;
-  if (!explained) report_unclosed(layout, &layout->out.items[current_block(layout)->opener], 2);
-  layout->surplus[2]--;
+  if (!explained) report_unclosed(layout, &layout->out.items[current_block(layout)->opener], CURLY);
+  layout->surplus[CURLY]--;
   close_block(layout, invented(layout, '}'));
 }
 
 /* Whether the token that starts a line shows that the block should have ended before it. */
 static bool leaves_block(const Layout *layout, const Token *token) {
   const Block *block = current_block(layout);
-  if (layout->blocks.count == 1 || layout->surplus[2] <= 0) return false;
+  if (layout->blocks.count == 1 || layout->surplus[CURLY] <= 0) return false;
   const Token *opener = &layout->out.items[block->opener];
   if (token->kind == '}') return token->indent < opener->indent;
   const Keyword *keyword = token->kind == TOKEN_TEXT ? NULL : keyword_find(token->text);
@@ -201,6 +219,8 @@ static void report_misplaced(Layout *layout, const Token *token, const Keyword *
   buffer_free(&places);
   if (keyword->node == NODE_TERMINAL && (place & (PLACE_IMPARTIAL | PLACE_PARTIZAN)))
     diagnostic_help(error, "this game ends when a player cannot move: rule decisions out with `when`");
+  if (place == PLACE_MINIMAX && (keyword->node == NODE_MINIMIZE || keyword->node == NODE_MAXIMIZE))
+    diagnostic_help(error, "remove it: Left always maximizes the reward, and Right minimizes it");
 }
 
 static void start_statement(Layout *layout, Token token) {
@@ -260,10 +280,31 @@ static bool line_continues(const Layout *layout, const Token *token) {
   return is_clause && token->indent > statement_start(layout)->indent;
 }
 
+/* A heading without its `{`, in a file that has a `}` to spare. */
+static bool lacks_opener(const Layout *layout) {
+  const Keyword *keyword = statement_start(layout)->keyword;
+  return layout->surplus[CURLY] < 0 && keyword &&
+         (keyword->opens & (PLACES_OF_RULES | PLACE_DECISION | PLACE_TEST));
+}
+
+static void supply_opener(Layout *layout) {
+  Token brace = invented(layout, '{');
+  if (!statement_start(layout)->faulty)
+    diagnostic_help(problems_error(layout->problems, brace.span, "a `{` is missing here"),
+                    "add it, to open the block");
+  layout->surplus[CURLY]++;
+  open_block(layout, brace);
+}
+
 static void start_line(Layout *layout, const Token *token) {
   if (bracket_is_suspect(layout) && leaves_brackets(layout, token)) end_statement(layout);
   if (layout->brackets.count) return;
-  if (in_statement(layout) && !line_continues(layout, token)) end_statement(layout);
+  if (in_statement(layout) && !line_continues(layout, token)) {
+    if (lacks_opener(layout))
+      supply_opener(layout);
+    else
+      end_statement(layout);
+  }
   while (!in_statement(layout) && leaves_block(layout, token)) abandon_block(layout);
 }
 
@@ -283,10 +324,9 @@ static void refuse_misreading(Layout *layout, const Token *token) {
     diagnostic_help(
         problems_error(layout->problems, token->span, "`+-` without a space before it could be misread"),
         "write `x + -1` or `x - 1` to subtract, and `x +- 1` for the switch of game theory");
-  if (token->kind != '-' || !token->follows_space || token[1].follows_space || !layout->brackets.count)
+  if (token->kind != '-' || !token->follows_space || token[1].follows_space || !among_elements(layout))
     return;
-  const Bracket *bracket = &ARRAY_LAST(&layout->brackets);
-  if (!bracket->is_list || bracket->has_clauses || !spoil(layout)) return;
+  if (!spoil(layout)) return;
   Span before = previous(layout)->span, after = token[1].span;
   Diagnostic *error = problems_error(layout->problems, token->span,
                                      "this `-` could be a subtraction, or a new element without its comma");

@@ -1,16 +1,11 @@
 /* Explains a token that does not fit the grammar. Each function knows one habit that people bring from other
    languages or from mathematics; the first that recognises the scene reports it. */
+#include "lang/syntax/mistakes.h"
+
 #include <string.h>
 
 #include "lang/habits.h"
 #include "lang/parser.h"
-
-typedef struct Mistake {
-  Problems *problems;
-  const Token *start; /* of the statement */
-  const Token *wrong;
-  Expected expected;
-} Mistake;
 
 static bool expects(const Mistake *mistake, const char *name) {
   for (size_t i = 0; i < mistake->expected.count; i++)
@@ -38,92 +33,14 @@ static const Token *find_before(const Mistake *mistake, int kind) {
   return NULL;
 }
 
-/* The next token of a kind in the statement and outside its blocks, or NULL. */
-static const Token *find_after(const Mistake *mistake, int kind) {
+const Token *mistake_find_after(const Mistake *mistake, int kind) {
   for (const Token *token = mistake->wrong; token->kind != TOKEN_END && token->kind != TOKEN_BLOCK; token++)
     if (token->kind == kind) return token;
   return NULL;
 }
 
-static Span rest_of_line(const Token *token) {
-  Span span = token->span;
-  for (; token->kind != TOKEN_END && token->kind != TOKEN_BLOCK; token++) span.end = token->span.end;
-  return problems_brief(span);
-}
-
 static bool spells_keyword(const Token *token) {
   return token->kind != TOKEN_TEXT && keyword_find(token->text);
-}
-
-/* ---- A line that starts without a keyword ---- */
-
-static bool assignment(const Mistake *mistake) {
-  const Token *equals = find_after(mistake, '=');
-  int second = mistake->start[1].kind;
-  if (!equals || equals->bracket || (second != '=' && second != '[' && second != ',')) return false;
-  Span line = rest_of_line(mistake->start);
-  Place place = mistake->start->place;
-  Diagnostic *error = problems_error(mistake->problems, mistake->start->span,
-                                     "nothing is assigned in this language: a line starts with a keyword");
-  if (place == PLACE_DECISION)
-    diagnostic_help(error, "write `next %.*s` to give the next state; `let` names a value", SPAN_TEXT(line));
-  else if (place & PLACES_OF_RULES)
-    diagnostic_help(error, "write `state %.*s` if decisions change it; else use `param` or `let`",
-                    SPAN_TEXT(line));
-  else
-    diagnostic_help(error, "write `let %.*s` to give a value a name", SPAN_TEXT(line));
-  return true;
-}
-
-static bool stray_clause(const Mistake *mistake) {
-  int kind = mistake->wrong->kind;
-  if (kind != TOKEN_IF && kind != TOKEN_ELSE && kind != TOKEN_FOR && kind != TOKEN_WITH) return false;
-  Span word = mistake->wrong->span;
-  Diagnostic *error =
-      problems_error(mistake->problems, word, "a statement cannot start with `%.*s`", SPAN_TEXT(word));
-  bool in_decision = mistake->start->place == PLACE_DECISION;
-  if (kind == TOKEN_FOR)
-    diagnostic_help(error, "a loop follows what it repeats: %s",
-                    in_decision ? "`next x[i] = 0 for i in 1..n`"
-                                : "`[i^2 for i in 1..n]`, `table i, i^2 for i in 1..n`");
-  else if (kind != TOKEN_WITH && in_decision)
-    diagnostic_help(error,
-                    "write `when c` to allow the decision only if `c`, `next x = 1 if c` to change `x` only "
-                    "then, or `next x = if c then 1 else 2`");
-  else if (kind != TOKEN_WITH)
-    diagnostic_help(error, "`if` chooses a value, as in `%s if c then 1 else 2`",
-                    mistake->start->place == PLACE_DEF ? "return" : "let x =");
-  if (kind != TOKEN_ELSE)
-    diagnostic_help(error, "if it goes on from the line above, indent it further than that line");
-  return true;
-}
-
-static void suggest_keywords(const Mistake *mistake, Diagnostic *error) {
-  Place place = mistake->start->place;
-  if (place & (PLACE_FILE | PLACE_DEF) && mistake->start[1].kind != TOKEN_NAME)
-    diagnostic_help(error,
-                    place == PLACE_FILE ? "to see its value, write `print %.*s`" : "write `return %.*s`",
-                    SPAN_TEXT(rest_of_line(mistake->start)));
-  Buffer choices = {0};
-  keyword_write_choices(&choices, place);
-  diagnostic_help(error, "%s, a line starts with %s; a comment starts with `#`", place_phrase(place),
-                  buffer_string(&choices));
-  buffer_free(&choices);
-}
-
-static void missing_keyword(const Mistake *mistake) {
-  const Token *start = mistake->start;
-  if (stray_clause(mistake) || (start->kind == TOKEN_NAME && assignment(mistake))) return;
-  Diagnostic *error = problems_error(mistake->problems, start->span, "a statement cannot start with `%.*s`",
-                                     BRIEF_TEXT(start->span));
-  const char *habit = start->kind == TOKEN_NAME ? habit_of_statement(start->text) : NULL;
-  const char *meant = start->kind == TOKEN_NAME ? keyword_nearest(start->text, start->place) : NULL;
-  if (habit)
-    diagnostic_help(error, "%s", habit);
-  else if (meant)
-    diagnostic_help(error, "did you mean `%s`?", meant);
-  else
-    suggest_keywords(mistake, error);
 }
 
 /* ---- Mistakes inside a statement ---- */
@@ -159,9 +76,13 @@ static bool single_equals(const Mistake *mistake) {
 static bool conditional(const Mistake *mistake) {
   const char *form = "write `if condition then a else b`";
   const Token *wrong = mistake->wrong, *word = find_before(mistake, TOKEN_IF);
-  if (wrong->kind == TOKEN_IF && find_after(mistake, TOKEN_ELSE))
+  if (wrong->kind == TOKEN_IF && mistake_find_after(mistake, TOKEN_ELSE))
     return explain(mistake, wrong, "the `if` comes first, before both values", form);
   if (!word || !expects_operator(mistake) || wrong->kind == TOKEN_NAME) return false;
+  if (expects(mistake, "then") && word == mistake->start + 1 &&
+      (word[-1].kind == TOKEN_TERMINAL || word[-1].kind == TOKEN_WHEN))
+    return explain(mistake, word, "this `if` has no `then`",
+                   "leave out the `if`: the condition stands alone");
   if (expects(mistake, "then")) return explain(mistake, word, "this `if` has no `then`", form);
   if (expects(mistake, "else"))
     return explain(mistake, word, "this `if` has no `else`",
@@ -174,7 +95,7 @@ static bool conditional(const Mistake *mistake) {
 static bool misplaced_if(const Mistake *mistake) {
   if (mistake->wrong->kind != TOKEN_IF || !expects_operator(mistake)) return false;
   const char *help = "write `if condition then a else b`";
-  if (mistake->wrong->bracket && find_after(mistake, TOKEN_FOR))
+  if (mistake->wrong->bracket && mistake_find_after(mistake, TOKEN_FOR))
     help = "the `for` comes first, as in `[x for x in xs if x > 0]`";
   else if (mistake->wrong->bracket == '(' && mistake->start->kind == TOKEN_DECISION)
     help = "put the condition inside the decision, on a `when` line";
@@ -249,6 +170,9 @@ static bool decision_header(const Mistake *mistake) {
     return false;
   if (wrong->kind == ')' && wrong == mistake->start + 3)
     return explain(mistake, wrong - 1, "a decision without arguments has no parentheses", "remove the `()`");
+  if (wrong->kind == TOKEN_FOR && wrong[1].kind == TOKEN_NAME)
+    return explain(mistake, wrong, "a decision's arguments need no `for`",
+                   "write them as in `pour(from in 1..3, to in 1..3)`");
   if (!expects(mistake, "in") || wrong[-1].kind != TOKEN_NAME) return false;
   Diagnostic *error = problems_error(mistake->problems, wrong[-1].span,
                                      "`%s` needs the values that it can take", wrong[-1].text);
@@ -272,6 +196,11 @@ static bool missing_operator(const Mistake *mistake) {
     diagnostic_help(error, "to multiply, write `%s * %s`", last->text, wrong->text);
   else if (expects(mistake, "then") || expects(mistake, "else"))
     diagnostic_help(error, "write `if condition then a else b`");
+  else if (spells_keyword(last))
+    diagnostic_help(error, "`%s` is a keyword only at the start of a line: leave it out here", last->text);
+  else if (spells_keyword(wrong) && expects(mistake, "{"))
+    diagnostic_help(error,
+                    "put what belongs to the `terminal` in braces, as in `terminal n == 0 { reward 1 }`");
   else if (spells_keyword(wrong) && !wrong->bracket)
     diagnostic_help(error, "start `%s` on a line of its own, or after a `;`", wrong->text);
   else
@@ -281,18 +210,68 @@ static bool missing_operator(const Mistake *mistake) {
   return true;
 }
 
-static bool conditional_ending(const Mistake *mistake) {
-  if (mistake->wrong->kind != TOKEN_IF || mistake->start->kind != TOKEN_FINISH) return false;
-  return explain(mistake, mistake->wrong, "`finish` takes no condition",
-                 "record the end in a state, as in `next over = true if c`, and add `terminal over`");
-}
-
 static bool doubled_equals(const Mistake *mistake) {
   if (mistake->wrong->kind != TOKEN_EQUAL || !expects(mistake, "'='")) return false;
   return explain(mistake, mistake->wrong, "`==` compares two values", "write a single `=` to give the value");
 }
 
 /* ---- Any other mistake ---- */
+
+/* Advice for one wrong token, outside brackets or in one kind of them. 0 stands for any statement. */
+typedef struct Slip {
+  int statement, wrong, bracket;
+  const char *help;
+} Slip;
+
+static const Slip SLIPS[] = {
+    {TOKEN_MODEL, '(', 0, "its arguments are the `param` and `state` lines between its braces"},
+    {TOKEN_MODEL, TOKEN_NAME, 0, "a name is one word, such as `PrincesPub` or `princes_pub`"},
+    {TOKEN_STATE, TOKEN_IN, 0, "the domain follows a colon, as in `state n: 0..9 = 3`"},
+    {TOKEN_PARAM, TOKEN_IN, 0, "the domain follows a colon, as in `param n: 1..9 = 3`"},
+    {TOKEN_LET, '(', 0, "a function is declared with `def`, as in `def square(x) = x * x`"},
+    {TOKEN_LET, ':', 0, "only a `param` or a `state` has a domain: leave it out"},
+    {TOKEN_LET, '[', 0, "a list is given whole, as in `let xs = [i^2 for i in 1..5]`"},
+    {TOKEN_DEF, '=', 0, "a `def` has arguments in brackets; a plain value is named with `let`"},
+    {TOKEN_IMPORT, '-', 0, "put the file's name in double quotes"},
+    {TOKEN_WHEN, ',', 0, "join conditions with `and`, or give each a `when` line"},
+    {TOKEN_TERMINAL, ',', 0, "join conditions with `and` or `or`"},
+    {TOKEN_WHEN, TOKEN_BLOCK, 0, "`when` holds for the whole decision, and takes no block"},
+    {TOKEN_CHANCE, TOKEN_WITH, 0, "name the outcomes too, as in `chance won in {true: p, false: 1 - p}`"},
+    {TOKEN_CHANCE, TOKEN_BLOCK, 0,
+     "write `chance won in {true: p, false: 1 - p}`, and use `won` on the lines below"},
+    {TOKEN_NEXT, ',', 0, "give each variable a `next` line of its own"},
+    {TOKEN_FINISH, TOKEN_IF, 0,
+     "`finish` takes no condition: write `next over = true if c`, and add `terminal over`"},
+    {TOKEN_MINIMIZE, '(', 0,
+     "write `minimize steps`, or `minimize cost` and give the amounts on `cost` lines"},
+    {TOKEN_MAXIMIZE, '(', 0, "write `maximize reward`, and give the amounts on `reward` lines"},
+    {TOKEN_PARAM, ',', 0,
+     "a list needs square brackets, as in `[8, 5, 3]`; a decimal has a point, as in `0.4`"},
+    {TOKEN_STATE, ',', 0, "a list needs square brackets, as in `[8, 5, 3]`"},
+    {TOKEN_LET, ',', 0,
+     "a list needs square brackets, as in `[8, 5, 3]`; a decimal has a point, as in `0.4`"},
+    {TOKEN_PRINT, ')', '(', "for an empty line, write `print` alone"},
+    {0, '-', 0, "a name cannot hold a `-`: use `_`"},
+    {0, TOKEN_OF, 0, "a domain follows a colon, as in `state xs: list[3] of 0..9 = [0, 0, 0]`"},
+    {0, TOKEN_NOT, 0, "write `a != b`, `a not in xs`, or `not c`"},
+    {0, '=', '{', "a map has a colon after each key, as in `{\"a\": 1, \"b\": 2}`"},
+    {0, ';', '[', "a table is a list of rows, as in `[[1, 2], [3, 4]]`"},
+};
+
+static const char *advice_on(const Mistake *mistake) {
+  const Token *wrong = mistake->wrong;
+  if (wrong->kind == '^' && expects_value(mistake)) return "the game ↑ is written `up`";
+  if (wrong[-1].kind == '*' && expects_value(mistake))
+    return "give the other factor; to add the game *, write `+ *`";
+  if (wrong[-1].kind == '.' && wrong[-2].kind == TOKEN_NUMBER)
+    return "a decimal point needs a digit after it, and a range has two dots, as in `1..5`";
+  if (wrong[-1].kind == '+' && !expects_value(mistake)) return "leave out the `+`";
+  for (const Slip *slip = SLIPS; slip < SLIPS + COUNT_OF(SLIPS); slip++)
+    if ((!slip->statement || slip->statement == mistake->start->kind) && slip->wrong == wrong->kind &&
+        slip->bracket == wrong->bracket)
+      return slip->help;
+  return NULL;
+}
 
 /* A token's name is a phrase, a character in quotes, or the token's own text. */
 static void write_token_name(Buffer *out, const char *name) {
@@ -331,26 +310,24 @@ static void unexpected(const Mistake *mistake) {
                            BRIEF_TEXT(wrong->span), wanted);
   buffer_free(&expected);
   bool is_written = start->span.end > start->span.start;
-  if (wrong->kind == '^' && expects_value(mistake))
-    diagnostic_help(error, "the game ↑ is written `up`");
-  else if (wrong[-1].kind == '*' && expects_value(mistake))
-    diagnostic_help(error, "give the other factor; to add the game *, write `+ *`");
-  else if (wrong[-1].kind == '.' && wrong[-2].kind == TOKEN_NUMBER)
-    diagnostic_help(error, "a decimal point needs a digit after it, and a range has two dots, as in `1..5`");
+  const char *advice = advice_on(mistake);
+  if (advice)
+    diagnostic_help(error, "%s", advice);
   else if (is_written && (!wrong->bracket || start->kind == TOKEN_DECISION))
     diagnostic_help(error, "`%s` is written like this: `%s`", start->keyword->word, start->keyword->example);
 }
 
 void mistake_explain(const Parser *parser, Expected expected) {
   static bool (*const habits[])(const Mistake *) = {
-      swallowed_line,   single_equals, doubled_equals,  conditional_ending, colon, conditional,
-      misplaced_if,     misplaced_for, decision_header, reserved_word,      bar,   bare_tuple,
-      missing_operator,
+      swallowed_line, single_equals,   doubled_equals, colon, conditional, misplaced_if,
+      misplaced_for,  decision_header, reserved_word,  bar,   bare_tuple,  missing_operator,
   };
   const Token *wrong = &parser->tokens.items[parser->next - 1];
-  Mistake mistake = {parser->syntax->problems, &parser->tokens.items[wrong->statement], wrong, expected};
+  Mistake mistake = {parser->syntax->problems, parser->tokens.items, &parser->tokens.items[wrong->statement],
+                     wrong, expected};
+  if (problems_are_full(mistake.problems)) return;
   if (wrong == mistake.start) {
-    missing_keyword(&mistake);
+    mistake_explain_start(&mistake);
     return;
   }
   for (size_t i = 0; i < COUNT_OF(habits); i++)

@@ -109,12 +109,24 @@ static void read_foreign(Scanner *scanner) {
     diagnostic_help(error, "a game with several bars is written as text: `game(\"{2|1||0}\")`");
 }
 
+static void warn_of_grouping(const Scanner *scanner, const char *digits) {
+  const Tokens *tokens = scanner->tokens;
+  if (digits[0] != '0' || strspn(digits, "0123456789") != 3 || scanner->token.follows_space ||
+      tokens->count < 2)
+    return;
+  const Token *comma = &ARRAY_LAST(tokens);
+  if (comma->kind != ',' || comma[-1].kind != TOKEN_NUMBER) return;
+  diagnostic_help(problems_warning(scanner->problems, comma->span, "this comma separates two numbers"),
+                  "group the digits of one number with `_`, as in `1_000`");
+}
+
 static void read_number(Scanner *scanner) {
   const char *lexeme = lexeme_of(scanner);
   char *digits = arena_new(scanner->arena, length_of(scanner) + 1, 1), *end = digits;
   for (size_t i = 0; i < length_of(scanner); i++)
     if (lexeme[i] != '_' && !utf8_continues(lexeme[i])) *end++ = lexeme[i] & 0x80 ? '-' : lexeme[i];
   scanner->token.text = digits;
+  warn_of_grouping(scanner, digits);
   const char *mark = strpbrk(digits, "eE");
   long exponent = mark ? strtol(mark + 1, NULL, 10) : 0;
   if ((exponent > LIMIT_LITERAL_EXPONENT || exponent < -LIMIT_LITERAL_EXPONENT) && should_report(scanner))
