@@ -6,6 +6,7 @@
      an instance    a model's `param`, and `let`s that read no state IR_PARAM, IR_MODEL_LET
      a state        a model's `state`, and the other `let`s          IR_STATE, IR_MODEL_LET
      a frame        arguments and names bound by clauses             IR_LOCAL, IR_LAZY
+   These six operations stand together in IrOp, in this order, and only leaves come before IR_NEGATE.
    Each binding in a frame has a slot of its own, because a lazy `let` may run inside any later loop.
    There are no patterns: `for (a, b) in xs` binds a hidden slot, then `a` and `b` by IR_UNPACK. */
 #ifndef ORMSC_LANG_IR_H

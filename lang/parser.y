@@ -58,7 +58,8 @@ static void yyerror(const Span *span, Parser *parser, const char *message);
 %type <const Token *> kind objective amount takes_value takes_nothing
 %type <Node *> statement line name module model_name domain declared_domain default parameter header choice
 %type <Node *> pattern clause for_clause if_clause expr primary argument options
-%type <Nodes> statements block names words parameters choices patterns clauses guarded exprs elements pairs arguments
+%type <Nodes> statements block names words parameters choices patterns clauses guarded
+%type <Nodes> exprs elements pairs arguments
 
 %precedence "else"
 %left "or"
@@ -100,7 +101,8 @@ line
   | kind name block                                 { $$ = STATEMENT($1, @$, $2, .items = $3); }
   | "policy" name "for" model_name '=' expr         { $$ = STATEMENT($1, @$, $2, $6, $4); }
   | "decision" name block                           { $$ = STATEMENT($1, @$, $2, NULL, NODE(LIST, @2), $3); }
-  | "decision" name '(' choices comma ')' block     { $$ = STATEMENT($1, @$, $2, NULL, NODE(LIST, @4, .items = $4), $7); }
+  | "decision" name '(' choices comma ')' block
+      { $$ = STATEMENT($1, @$, $2, NULL, NODE(LIST, @4, .items = $4), $7); }
   | "terminal" expr                                 { $$ = STATEMENT($1, @$, $2); }
   | "terminal" expr block                           { $$ = STATEMENT($1, @$, $2, .items = $3); }
   | objective words                                 { $$ = STATEMENT($1, @$, .items = $2); }
@@ -113,7 +115,8 @@ line
   | "next" primary '=' expr guarded                 { $$ = STATEMENT($1, @$, $2, $4, .items = $5); }
   | "print"                                         { $$ = STATEMENT($1, @$); }
   | "print" exprs                                   { $$ = STATEMENT($1, @$, .items = $2); }
-  | "table" exprs clauses                           { $$ = STATEMENT($1, @$, NODE(LIST, @2, .items = $2), .items = $3); }
+  | "table" exprs clauses
+      { $$ = STATEMENT($1, @$, NODE(LIST, @2, .items = $2), .items = $3); }
   | "test" TEXT block                               { $$ = STATEMENT($1, @$, LEAF(TEXT, $2), .items = $3); }
   | takes_value expr                                { $$ = STATEMENT($1, @$, $2); }
   | takes_nothing                                   { $$ = STATEMENT($1, @$); }
@@ -122,7 +125,8 @@ kind: "model" | "impartial" "game" | "partizan" "game" | "minimax" "game"
 objective: "minimize" | "maximize"
 amount: "cost" | "reward"
 takes_value
-  : "return" | "discount" | "bound" | "estimate" | "view" | "when" | "become" | "solve" | "assert" | "points" | "hint"
+  : "return" | "discount" | "bound" | "estimate" | "view" | "when" | "become"
+  | "solve" | "assert" | "points" | "hint"
 takes_nothing: "misere" | "finish" | "hidden"
 
 comma: %empty | ','
@@ -221,7 +225,8 @@ expr
   | expr ".." expr "by" expr %prec ".."             { $$ = NODE(RANGE, @$, $1, $3, $5); }
   | expr '+' expr                                   { $$ = CHAIN($1, ADD, $3); }
   | expr '-' expr                                   { $$ = CHAIN($1, SUBTRACT, $3); }
-  | expr "+-" expr                                  { $$ = CHAIN($1, ADD, NODE(SWITCH, span_join(@2, @3), $3)); }
+  | expr "+-" expr
+      { $$ = CHAIN($1, ADD, NODE(SWITCH, span_join(@2, @3), $3)); }
   | "+-" expr                                       { $$ = NODE(SWITCH, @$, $2); }
   | expr '*' expr                                   { $$ = CHAIN($1, MULTIPLY, $3); }
   | expr '/' expr                                   { $$ = CHAIN($1, DIVIDE, $3); }
@@ -245,18 +250,22 @@ primary
   | '(' expr ')'                                    { $$ = tree_parenthesize($2, @$); }
   | '(' expr ',' elements ')'                       { $$ = NODE(TUPLE, @$, .items = tree_prepend($2, $4)); }
   | '[' elements ']'                                { $$ = NODE(LIST, @$, .items = $2); }
-  | '[' expr clauses comma ']'                      { $$ = NODE(COMPREHENSION, @$, $2, .items = $3, .reducer = IR_REDUCE_LIST); }
+  | '[' expr clauses comma ']'
+      { $$ = NODE(COMPREHENSION, @$, $2, .items = $3, .reducer = IR_REDUCE_LIST); }
   | '{' elements '}'                                { $$ = NODE(SET, @$, .items = $2); }
-  | '{' expr clauses comma '}'                      { $$ = NODE(COMPREHENSION, @$, $2, .items = $3, .reducer = IR_REDUCE_SET); }
+  | '{' expr clauses comma '}'
+      { $$ = NODE(COMPREHENSION, @$, $2, .items = $3, .reducer = IR_REDUCE_SET); }
   | '{' ':' '}'                                     { $$ = NODE(MAP, @$); }
   | '{' pairs comma '}'                             { $$ = NODE(MAP, @$, .items = $2); }
-  | '{' expr ':' expr clauses comma '}'             { $$ = NODE(COMPREHENSION, @$, $2, $4, .items = $5, .reducer = IR_REDUCE_MAP); }
+  | '{' expr ':' expr clauses comma '}'
+      { $$ = NODE(COMPREHENSION, @$, $2, $4, .items = $5, .reducer = IR_REDUCE_MAP); }
   | '{' options '|' options '}'                     { $$ = NODE(GAME, @$, $2, $4); }
   | primary '[' exprs comma ']'                     { $$ = NODE(INDEX, @$, $1, .items = $3); }
   | primary '.' name                                { $$ = NODE(FIELD, @$, $1, $3); }
   | primary '(' ')'                                 { $$ = NODE(CALL, @$, $1); }
   | primary '(' arguments comma ')'                 { $$ = NODE(CALL, @$, $1, .items = $3); }
-  | primary '(' expr clauses comma ')'              { $$ = NODE(CALL, @$, $1, .items = ONE(NODE(GENERATOR, span_join(@3, @4), $3, .items = $4))); }
+  | primary '(' expr clauses comma ')'
+      { $$ = NODE(CALL, @$, $1, .items = ONE(NODE(GENERATOR, span_join(@3, @4), $3, .items = $4))); }
 
 exprs
   : expr                                            { $$ = ONE($1); }
