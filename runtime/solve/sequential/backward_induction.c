@@ -67,6 +67,9 @@ static Number consider_simple_sums(Induction *induction) {
     if (cell & amounts[move].bits & 1) {
       int64_t sum = number_small(amounts[move]) + ((int32_t)cell >> 1);
       least = sum < least ? sum : least;
+    } else if (cell == CELL_UNKNOWN && number_is_small(amounts[move])) {
+      ARRAY_PUSH(&induction->awaited, successors[move]);
+      ARRAY_PUSH(&induction->waiting, {amounts[move], 1});
     } else {
       consider(induction, (Step){amounts[move], &successors[move], 1}, &best);
     }
@@ -90,15 +93,21 @@ static Number consider_moves(Induction *induction) {
   return best;
 }
 
-static bool open_state(Induction *induction, const Word *state) {
-  size_t words = induction->space->words;
+/* Many states need wait for nothing, and are closed at once. */
+static bool open_state(Induction *induction, const Word *part) {
+  size_t words = induction->space->words, first_waiting = induction->waiting.count;
+  push_state(&induction->open_states, part, words); /* `part` may move when the stacks grow */
+  const Word *state = induction->open_states.items + induction->open_states.count - words;
   if (!inquiry_expand(induction->search->inquiry, state, &induction->expansion)) return false;
   induction->search->effort.states++;
-  known_mark(induction->known, state, CELL_OPEN);
-  push_state(&induction->open_states, state, words);
-  OpenState open = {.first_waiting = induction->waiting.count};
-  open.best = consider_moves(induction);
-  ARRAY_PUSH(&induction->open, open);
+  Number best = consider_moves(induction);
+  if (induction->waiting.count == first_waiting) {
+    known_store(induction->known, state, best);
+    induction->open_states.count -= words;
+  } else {
+    known_mark(induction->known, state, CELL_OPEN);
+    ARRAY_PUSH(&induction->open, {best, first_waiting});
+  }
   return true;
 }
 

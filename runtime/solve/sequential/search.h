@@ -38,10 +38,10 @@ Progress widening(Search *search);
 /* Dijkstra's algorithm and A*. It can be run a little at a time, and so can IDA*. */
 typedef struct BestFirst BestFirst;
 BestFirst *best_first_new(Search *search, Method method);
-Progress best_first_run(BestFirst *best_first, uint64_t most_states);
+Progress best_first_run(BestFirst *self, uint64_t most_states);
 /* Whether the states so far branch out like a tree, so that storing them saves little work. */
-bool best_first_sees_a_tree(const BestFirst *best_first);
-void best_first_free(BestFirst *best_first);
+bool best_first_sees_a_tree(const BestFirst *self);
+void best_first_free(BestFirst *self);
 
 typedef struct IdaStar IdaStar;
 IdaStar *ida_star_new(Search *search);
