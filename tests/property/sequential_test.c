@@ -6,11 +6,12 @@
 #include "tests/helpers/graph_space.h"
 #include "tests/helpers/testing.h"
 
-enum { MOST_NODES = 7, GRAPHS = 300, SETTLED = 4 * MOST_NODES };
+enum { FEW_NODES = 7, MOST_NODES = 48, GRAPHS = 250 };
 
 typedef struct Shape {
   Total total;
   bool maximizes, unit_steps, negative, splits;
+  bool large; /* enough states for a search to stop well short of them all */
 } Shape;
 
 /* What the brute force finds. A value is NUMBER_NONE where no plan ends. */
@@ -34,7 +35,7 @@ static void add_random_ending(Random *random, Shape shape, GraphSpace *graph, Wo
 }
 
 static GraphSpace *random_graph(Random *random, Shape shape) {
-  size_t count = 1 + random_below(random, MOST_NODES);
+  size_t count = 1 + random_below(random, shape.large ? MOST_NODES : FEW_NODES);
   bool acyclic = !random_below(random, 3);
   GraphSpace *graph = graph_space_new(count);
   graph->space.unit_steps = shape.unit_steps;
@@ -103,9 +104,10 @@ static void truth_free(Truth *truth) {
    states it affects. */
 static bool brute_force(const GraphSpace *graph, Truth *truth) {
   *truth = (Truth){0};
-  for (size_t depth = 0; depth < 2 * (size_t)SETTLED; depth++)
+  size_t settled = graph->node_count + 3 * (size_t)FEW_NODES;
+  for (size_t depth = 0; depth < 2 * settled; depth++)
     for (size_t id = 0; id < graph->node_count; id++)
-      if (improve_node(graph, id, truth->values) && depth >= SETTLED) truth->unbounded[id] = true;
+      if (improve_node(graph, id, truth->values) && depth >= settled) truth->unbounded[id] = true;
   for (size_t id = 0; id < graph->node_count; id++) {
     const GraphNode *node = &graph->nodes[id];
     for (size_t i = 0; !truth->unbounded[id] && !node->terminal && i < node->moves.count; i++) {
@@ -267,6 +269,8 @@ static void check_graph(Random *random, GraphSpace *graph, const Truth *truth, b
   Plan agreed[MOST_NODES] = {0};
   for (Method method = METHOD_AUTOMATIC; method < METHOD_COUNT; method++) {
     if (method_objection(method, &graph->space, never_negative)) continue;
+    /* On a large graph without a plan, IDA* takes long to give up. */
+    if (method == METHOD_IDA_STAR && graph->node_count > FEW_NODES) continue;
     Solver *solver = solver_new(&graph->space, NULL, never_negative, method);
     size_t first = random_below(random, 2) ? 0 : random_below(random, graph->node_count);
     for (size_t i = 0; i < graph->node_count; i++) {
@@ -308,6 +312,8 @@ int main(void) {
       SHAPE("steps", .unit_steps = true),
       SHAPE("costs", .total = TOTAL_SUM),
       SHAPE("negative costs", .negative = true),
+      SHAPE("many states", .large = true),
+      SHAPE("many states with splits", .unit_steps = true, .splits = true, .large = true),
       SHAPE("largest cost", .total = TOTAL_MAX, .negative = true),
       SHAPE("least cost", .total = TOTAL_MIN, .negative = true),
       SHAPE("least product", .total = TOTAL_PRODUCT),

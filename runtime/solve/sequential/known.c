@@ -16,11 +16,13 @@ Cell known_find_hashed(const Known *known, const Word *state) {
   return id == STATE_NONE ? CELL_UNKNOWN : known->hashed_cells.items[id];
 }
 
-/* A modest array is worth its speed early. A large one must be about as compact as the hash table. */
+/* A modest array is worth its speed as soon as the hash table outgrows the processor's cache. Otherwise the
+   array must be about as compact as the table. */
 static bool direct_pays(const Known *known) {
-  const uint64_t modest = (uint64_t)1 << 24;
-  uint64_t keys_per_state = known->key_count <= modest ? 256 : 16;
-  return known->key_count && !known->direct && known->hashed.count >= known->key_count / keys_per_state;
+  enum { MODEST_KEYS = 1 << 24, CACHED_STATES = 1 << 15 };
+  size_t count = known->hashed.count;
+  uint64_t keys_per_state = known->key_count <= MODEST_KEYS && count > CACHED_STATES ? 256 : 16;
+  return known->key_count && !known->direct && count >= known->key_count / keys_per_state;
 }
 
 static void add_hashed(Known *known, const Word *state, Cell cell) {
