@@ -14,6 +14,7 @@ enum {
   BARS_IN_A_ROW = 4, /* more get a line each */
   SHORT_BAR = 12,
   LONG_BAR = 40,
+  TALLEST_PEG = 6, /* pegs have room for all the discs, up to so many, and so keep their height in play */
 };
 
 static size_t at_most(size_t count, size_t most) {
@@ -147,15 +148,16 @@ static void draw_bars(Buffer *out, Value heights, Value tops) {
 
 typedef struct Towers {
   Value stacks[PICTURE_COLUMNS / 2];
-  size_t count, height, width; /* of the tallest stack, and of the room for each */
+  size_t count, height, width; /* of the room for each stack */
   bool numbered;               /* the discs are too large to draw, or not whole */
 } Towers;
 
 static void measure_towers(Towers *towers) {
-  size_t radius = 1, digits = 1;
+  size_t radius = 1, digits = 1, discs = 0;
   for (size_t i = 0; i < towers->count; i++) {
     size_t height = at_most(collection_count(towers->stacks[i]), PICTURE_LINES);
     if (height > towers->height) towers->height = height;
+    discs += height;
     for (size_t level = 0; level < height; level++) {
       double size = size_at(towers->stacks[i], level);
       towers->numbered |= size < 1 || size > PICTURE_COLUMNS || size != floor(size);
@@ -166,6 +168,7 @@ static void measure_towers(Towers *towers) {
       buffer_free(&label);
     }
   }
+  if (towers->height < at_most(discs, TALLEST_PEG)) towers->height = at_most(discs, TALLEST_PEG);
   towers->numbered |= towers->count * (2 * radius + 2) > PICTURE_COLUMNS;
   towers->width = towers->numbered ? (digits + 2) | 1 : 2 * radius + 1;
 }
