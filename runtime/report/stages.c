@@ -13,7 +13,7 @@ enum {
   MOST_STATES_IN_FULL = 1000000,
   MOST_STAGES = 12,
   MOST_ROWS = 20,
-  MOST_DECISIONS = 10,
+  WIDEST_DECISIONS = 100, /* bytes, of their names together */
   MOST_DECISIONS_WITH_SUMS = 4,
   MOST_BEST = 4,
 };
@@ -102,7 +102,10 @@ static bool collect_decisions(StageTable *table) {
   }
   table->decisions = set_take(&decisions);
   size_t count = collection_count(table->decisions);
-  bool fits = count <= MOST_DECISIONS || table->report->options.full;
+  size_t width = 0;
+  for (size_t i = 0; i < count && width <= WIDEST_DECISIONS; i++)
+    width += strlen(report_value(table->report, value_compound(table->decisions)->items[i])) + strlen("*  ");
+  bool fits = width <= WIDEST_DECISIONS || table->report->options.full;
   table->decision_columns = fits ? count : 0;
   table->report->shortened |= !fits;
   return ok;
