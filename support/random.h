@@ -23,7 +23,7 @@ static inline uint64_t random_below(Random *random, uint64_t limit) {
 
 /* Uniform in least .. most. */
 static inline int64_t random_between(Random *random, int64_t least, int64_t most) {
-  return least + (int64_t)random_below(random, (uint64_t)(most - least) + 1);
+  return (int64_t)((uint64_t)least + random_below(random, (uint64_t)most - (uint64_t)least + 1));
 }
 
 #endif

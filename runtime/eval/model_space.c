@@ -216,6 +216,25 @@ static bool expand(void *context, const Word *state, Expansion *expansion) {
   return expand_guest(space, space->guests.values.items[*state - space->first_guest], expansion);
 }
 
+static bool expand_unreduced(void *context, const Word *state, Expansion *expansion) {
+  ModelSpace *space = context;
+  SpaceOptions options = space->options;
+  space->options.without_symmetry = true;
+  bool fine = expand(space, state, expansion);
+  space->options = options;
+  return fine;
+}
+
+Space model_space_plain(ModelSpace *space) {
+  Space plain = space->space;
+  if (!plain.reduce) return plain;
+  plain.context = space;
+  plain.expand = expand_unreduced;
+  plain.bound = plain.estimate = NULL;
+  plain.reduce = NULL;
+  return plain;
+}
+
 /* ---- The other lines that solvers use ---- */
 
 static bool evaluate_line(ModelSpace *space, Value position, const IrCode *line, const char *role,

@@ -41,6 +41,10 @@ typedef struct ModelSpace {
 ModelSpace *model_space_new(Machine *machine, Span span, Value position, SpaceOptions options);
 void model_space_free(ModelSpace *space);
 
+/* A view of the same space, with the same guests, whose successors are not reduced by symmetry. It serves to
+   walk along real positions, and need not have a bound or an estimate. */
+Space model_space_plain(ModelSpace *space);
+
 /* The state of a position of the instance, or of anything that play can reach; it is not reduced. */
 void model_space_pack(ModelSpace *space, Value position, Word *state);
 Value model_space_unpack(ModelSpace *space, const Word *state);

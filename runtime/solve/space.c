@@ -19,13 +19,15 @@ void expansion_free(Expansion *expansion) {
 }
 
 void expansion_spell_out(Expansion *expansion) {
+  uint32_t parts = expansion->parts_each ? expansion->parts_each : 1;
   for (uint32_t i = (uint32_t)expansion->moves.count; i < expansion->move_count; i++) {
     ARRAY_PUSH(&expansion->moves, {.outcome = i});
-    ARRAY_PUSH(&expansion->outcomes, {.kind = OUTCOME_CERTAIN,
-                                      .size = 1,
-                                      .probability = NUMBER_ONE,
-                                      .amount = number_retain(expansion->amounts.items[i]),
-                                      .first_part = i,
-                                      .part_count = 1});
+    ARRAY_PUSH(&expansion->outcomes,
+               {.kind = OUTCOME_CERTAIN,
+                .size = 1,
+                .probability = NUMBER_ONE,
+                .amount = expansion->parts_each ? NUMBER_ZERO : number_retain(expansion->amounts.items[i]),
+                .first_part = i * parts,
+                .part_count = parts});
   }
 }

@@ -62,6 +62,9 @@ typedef struct Expansion {
   ARRAY(Number) amounts;  /* only in a simple space: one for each move */
   ARRAY(Move) moves;      /* only in other spaces */
   ARRAY(Outcome) outcomes;
+  /* A shorthand that an impartial game may use. If not 0, every move has this many successors, and `moves`
+     and `outcomes` are not filled. */
+  uint32_t parts_each;
   bool holds_big_numbers; /* set by whoever stores one, so that clearing is free otherwise */
 } Expansion;
 
@@ -96,6 +99,7 @@ static inline void expansion_clear(Expansion *expansion) {
   expansion->terminal = false;
   expansion->terminal_amount = NUMBER_ZERO;
   expansion->constant = NULL;
+  expansion->parts_each = 0;
   expansion->move_count = expansion->successors.count = expansion->amounts.count = 0;
   expansion->moves.count = expansion->outcomes.count = 0;
 }
@@ -106,7 +110,7 @@ static inline Number expansion_keep(Expansion *expansion, Number owned) {
   return owned;
 }
 
-/* Fills in `moves` and `outcomes` for an expansion of a simple space, for code that serves both forms. */
+/* Fills in `moves` and `outcomes` where they were left out, for code that serves all forms. */
 void expansion_spell_out(Expansion *expansion);
 
 static inline const Word *expansion_successor(const Expansion *expansion, size_t words, size_t index) {

@@ -4,6 +4,7 @@
 
 #include "runtime/conway/game.h"
 #include "runtime/value/collection.h"
+#include "runtime/value/limits.h"
 #include "runtime/value/text.h"
 #include "support/hash.h"
 
@@ -108,22 +109,27 @@ bool value_equal_slowly(Value a, Value b) {
   return value_all_equal(x->items, y->items, kind == VALUE_MAP ? 2 * (size_t)x->count : x->count);
 }
 
+static inline uint64_t hash_with(uint64_t hash, Value value) {
+  return hash_join(hash, value_is_small(value) || value_is_pair(value) ? value.bits : value_hash(value));
+}
+
 uint64_t value_hash_all(const Value *values, size_t count) {
   uint64_t hash = count;
-  for (size_t i = 0; i < count; i++)
-    hash = hash_join(hash, value_is_small(values[i]) ? values[i].bits : value_hash(values[i]));
+  for (size_t i = 0; i < count; i++) hash = hash_with(hash, values[i]);
   return hash;
 }
 
-/* A range must hash as the equal list does, and may be endless; so only the start of a long list counts. */
+/* A range must hash as the equal list does, unless it is too long for there to be one. */
 static uint64_t hash_of_list(Value list) {
-  enum { MOST_HASHED = 1 << 12 };
-  size_t count = collection_count(list) < MOST_HASHED ? collection_count(list) : MOST_HASHED;
-  if (has_items(list)) return value_hash_all(value_compound(list)->items, count) + collection_count(list);
-  Values start = {0};
-  for (size_t i = 0; i < count; i++) ARRAY_PUSH(&start, collection_at(list, i));
-  uint64_t hash = value_hash_all(start.items, count) + collection_count(list);
-  values_free(&start);
+  const Compound *stored = value_compound(list);
+  size_t count = collection_count(list);
+  if (has_items(list) || count > LIMIT_ELEMENTS) return value_hash_all(stored->items, stored->count);
+  uint64_t hash = count;
+  for (size_t i = 0; i < count; i++) {
+    Value element = collection_at(list, i);
+    hash = hash_with(hash, element);
+    value_release(element);
+  }
   return hash;
 }
 
@@ -209,10 +215,10 @@ static Likeness likeness(Value a, Value b, Comparison comparison, Value clash[2]
     value_release(x);
     value_release(y);
   }
-  if (found != ALIKE) return found;
-  return (value_is_stored_as(a, VALUE_MAP) ? value_equal(a, b) : collection_count(a) == collection_count(b))
-             ? ALIKE
-             : DIFFERENT;
+  if (found == ALIKE && collection_count(a) != collection_count(b)) return DIFFERENT;
+  for (size_t i = 0; value_is_stored_as(a, VALUE_MAP) && i < collection_count(a) && found == ALIKE; i++)
+    found = likeness(map_value(a, i), map_value(b, i), comparison, clash);
+  return found;
 }
 
 bool value_clash(Value a, Value b, Comparison comparison, Value clash[2]) {
