@@ -82,6 +82,7 @@ static Value finish_set(Machine *machine, const IrExpr *expr, const Value *items
       machine, expr->span, "this set merges %zu outcomes into %zu, which then count as equally likely", count,
       collection_count(set));
   if (warning) diagnostic_help(warning, "write a list, […] instead of {…}, so that repeats count");
+  if (machine->error) value_replace(&set, VALUE_NONE);
   return set;
 }
 

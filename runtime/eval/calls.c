@@ -124,12 +124,17 @@ Value handle_call(Frame *frame, const IrExpr *expr) {
 
 Value handle_builtin(Frame *frame, const IrExpr *expr) {
   Machine *machine = frame->machine;
+  bool would_show = expr->builtin >= BUILTIN_FIRST_QUESTION || expr->builtin == BUILTIN_READ ||
+                    expr->builtin == BUILTIN_MATRIX;
+  if (UNLIKELY(would_show && machine->on_trial)) return machine_fail_trial(machine);
   Value arguments[expr->operand_count + 1];
   if (!evaluate_each(frame, expr->operands, expr->operand_count, arguments)) return VALUE_NONE;
   Call call = {machine, expr->builtin, arguments, expr->operand_count, expr->span, expr};
   Value result = expr->builtin < BUILTIN_FIRST_QUESTION ? builtin_call(&call)
                                                         : machine->ask(machine->ask_context, &call);
   value_release_all(arguments, expr->operand_count);
+  if (UNLIKELY(machine->on_trial) && machine->error)
+    value_replace(&result, VALUE_NONE); /* it has tried to warn */
   return result;
 }
 

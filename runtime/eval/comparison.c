@@ -92,7 +92,8 @@ static Value membership(Machine *machine, Span span, IrOp op, Value element, Val
 
 Value comparison_apply(Machine *machine, Span span, IrOp op, Value a, Value b) {
   if (op >= IR_IN) return membership(machine, span, op, a, b);
-  if (compares_as_games(op, a, b)) return games_compare(machine, span, op, a, b);
+  if (compares_as_games(op, a, b))
+    return machine->on_trial ? machine_fail_trial(machine) : games_compare(machine, span, op, a, b);
   if (op <= IR_NOT_EQUAL) {
     bool equal = value_equal(a, b);
     return equal || check(machine, span, a, b, FOR_EQUALITY) ? value_of_bool(equal == (op == IR_EQUAL))

@@ -150,7 +150,7 @@ static void encode_list(Layout *layout, const Field *field, Value list, uint64_t
   value_release(flat);
 }
 
-static uint64_t open_digit(Layout *layout, Value value) {
+uint64_t layout_open_digit(Layout *layout, Value value) {
   if (value_is_small(value) && value_small(value) >= -LAYOUT_OPEN_LIMIT &&
       value_small(value) < LAYOUT_OPEN_LIMIT)
     return 2 * layout_zigzag(value_small(value));
@@ -162,7 +162,7 @@ static void encode(Layout *layout, const Field *field, Value value, uint64_t *di
   case FIELD_CHOICE: *digits = choice_of(field->domain, value); break;
   case FIELD_LIST: encode_list(layout, field, value, digits); break;
   case FIELD_BITS: encode_set(field, value_compound(value), digits); break;
-  case FIELD_OPEN: *digits = open_digit(layout, value); break;
+  case FIELD_OPEN: *digits = layout_open_digit(layout, value); break;
   }
 }
 

@@ -60,6 +60,7 @@ void layout_free(Layout *layout);
 
 /* Sets a variable's digits. The value lies in its domain. */
 void layout_encode(Layout *layout, size_t variable, Value value, uint64_t *digits);
+uint64_t layout_open_digit(Layout *layout, Value value);
 Value layout_decode(const Layout *layout, size_t variable, const uint64_t *digits);
 void layout_join(const Layout *layout, const uint64_t *digits, Word *state);
 void layout_split(const Layout *layout, const Word *state, uint64_t *digits);

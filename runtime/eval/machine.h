@@ -61,6 +61,9 @@ struct Machine {
   Arena texts;
   uintptr_t stack_floor;
   size_t recursion;
+  /* It is working out cases that may never occur, for a kernel. What would show (a question, a warning,
+     reading a file) fails instead, and so leaves no trace. */
+  bool on_trial;
 };
 
 /* `stack_bytes` is how much stack the caller has left. */
@@ -73,7 +76,7 @@ Value machine_fail(Machine *machine, Span span, const char *format, ...) PRINTF_
 Value machine_help(Machine *machine, const char *format, ...) PRINTF_LIKE(2);
 /* The caller frees it. */
 Diagnostic *machine_take_error(Machine *machine);
-/* A new warning, to add notes to; NULL if this place has had one already. */
+/* A new warning, to add notes to; NULL if this place has had one already, or it fails `on_trial`. */
 Diagnostic *machine_warn(Machine *machine, Span span, const char *format, ...) PRINTF_LIKE(3);
 
 /* Whether a note on where the error happened would help: not at a limit, nor after many such notes. */
@@ -87,6 +90,9 @@ const char *machine_show(Machine *machine, Value value);
 const char *machine_describe(Machine *machine, Value value);
 /* The source text, on one line and shortened. */
 const char *machine_quote(Machine *machine, Span span);
+
+/* Fails because of `on_trial`, and gives VALUE_NONE. */
+Value machine_fail_trial(Machine *machine);
 
 /* Sets the error that says which limit was reached, and gives false. */
 bool machine_fail_budget(Machine *machine, Span span);

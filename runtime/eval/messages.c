@@ -38,10 +38,18 @@ Diagnostic *machine_take_error(Machine *machine) {
   return error;
 }
 
+Value machine_fail_trial(Machine *machine) {
+  return machine_fail(machine, (Span){0}, "this is left until it is needed");
+}
+
 Diagnostic *machine_warn(Machine *machine, Span span, const char *format, ...) {
   ARRAY_EACH (earlier, &machine->warned)
     if (earlier->source == span.source && earlier->start == span.start && earlier->end == span.end)
       return NULL;
+  if (machine->on_trial) {
+    machine_fail_trial(machine);
+    return NULL;
+  }
   ARRAY_PUSH(&machine->warned, span);
   va_list arguments;
   va_start(arguments, format);

@@ -52,6 +52,8 @@ static void follow(Survey *survey, const IrExpr *expr) {
     follow(survey, expr->definition);
   } else if (expr->op == IR_MODEL_LET) {
     follow(survey, survey->reading->lets[expr->index]->value.expr);
+  } else if (expr->op == IR_CONSTANT && survey->program->constants[expr->index]->value.expr) {
+    follow(survey, survey->program->constants[expr->index]->value.expr);
   } else if (expr->op == IR_CALL) {
     follow(survey, expr->function->body.expr);
   } else if (is_sum || expr->op == IR_ADD || expr->op == IR_BLOCK || expr->op == IR_IF) {

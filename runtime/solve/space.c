@@ -31,3 +31,26 @@ void expansion_spell_out(Expansion *expansion) {
                 .part_count = parts});
   }
 }
+
+static bool outcome_equal(const Outcome *a, const Outcome *b) {
+  if (a->kind != b->kind || a->size != b->size || !number_equal(a->probability, b->probability)) return false;
+  return a->kind != OUTCOME_CERTAIN || (number_equal(a->amount, b->amount) &&
+                                        a->first_part == b->first_part && a->part_count == b->part_count);
+}
+
+bool expansion_equal(const Expansion *a, const Expansion *b) {
+  bool equal = a->terminal == b->terminal && a->mover == b->mover &&
+               number_equal(a->terminal_amount, b->terminal_amount) && a->move_count == b->move_count &&
+               a->successors.count == b->successors.count && a->amounts.count == b->amounts.count &&
+               a->moves.count == b->moves.count && a->outcomes.count == b->outcomes.count;
+  for (size_t i = 0; equal && i < a->successors.count; i++)
+    equal = a->successors.items[i] == b->successors.items[i];
+  for (size_t i = 0; equal && i < a->amounts.count; i++)
+    equal = number_equal(a->amounts.items[i], b->amounts.items[i]);
+  for (size_t i = 0; equal && i < a->moves.count; i++)
+    equal = a->moves.items[i].outcome == b->moves.items[i].outcome &&
+            a->moves.items[i].player == b->moves.items[i].player;
+  for (size_t i = 0; equal && i < a->outcomes.count; i++)
+    equal = outcome_equal(&a->outcomes.items[i], &b->outcomes.items[i]);
+  return equal;
+}

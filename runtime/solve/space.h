@@ -113,6 +113,9 @@ static inline Number expansion_keep(Expansion *expansion, Number owned) {
 /* Fills in `moves` and `outcomes` where they were left out, for code that serves all forms. */
 void expansion_spell_out(Expansion *expansion);
 
+/* Of two expansions in the same form. */
+bool expansion_equal(const Expansion *a, const Expansion *b);
+
 static inline const Word *expansion_successor(const Expansion *expansion, size_t words, size_t index) {
   return expansion->successors.items + index * words;
 }

@@ -43,7 +43,8 @@ static bool is_shown(const char *body) {
   Budget budget = {0};
   Session *session = session_new(program, &budget, (Settings){0}, STACK_BYTES);
   Machine *machine = session->machine;
-  bool shown = signs_never_negative(machine, instance_get(machine, (Span){0}, machine->program->models[2], &VALUE_NONE));
+  bool shown = signs_never_negative(
+      machine, instance_get(machine, (Span){0}, machine->program->models[2], &VALUE_NONE));
   assert_null(machine->error);
   session_free(session);
   diagnostics_free(&diagnostics);

@@ -19,16 +19,6 @@ static void forget_error(void *machine) {
   diagnostic_free(machine_take_error(machine));
 }
 
-/* A second space would number its guests differently, so the same one is asked with its symmetry switched
- * off. */
-static bool expand_without_symmetry(void *context, const Word *state, Expansion *expansion) {
-  ModelSpace *space = context;
-  space->options.without_symmetry = true;
-  bool ok = space->space.expand(space->space.context, state, expansion);
-  space->options.without_symmetry = false;
-  return ok;
-}
-
 static void refuse_method(Task *task, const char *name, bool never_negative) {
   Machine *machine = task->session->machine;
   const char *model = position_model(task->position)->name;
@@ -64,9 +54,7 @@ Solver *sequential_solver(Task *task) {
     return NULL;
   }
   kept = memory_new(1, sizeof *kept);
-  kept->plain = *space;
-  kept->plain.expand = expand_without_symmetry;
-  kept->plain.reduce = NULL;
+  kept->plain = model_space_plain(task->space);
   kept->solver = solver_new(space, space->reduce ? &kept->plain : NULL, never_negative, method);
   kept->solver->forget_error = forget_error;
   kept->solver->forget_context = machine;

@@ -10,6 +10,8 @@ typedef struct Parts {
 } Parts;
 
 static inline Parts move_parts(const Expansion *expansion, size_t move) {
+  size_t each = expansion->parts_each;
+  if (each) return (Parts){move * each, (move + 1) * each};
   if (!expansion->moves.count) return (Parts){move, move + 1};
   const Outcome *outcome = &expansion->outcomes.items[expansion->moves.items[move].outcome];
   return (Parts){outcome->first_part, (size_t)outcome->first_part + outcome->part_count};
