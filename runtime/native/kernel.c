@@ -1,0 +1,148 @@
+#include "runtime/native/kernel.h"
+
+#include "runtime/base/system.h"
+#include "runtime/native/translate/moves.h"
+
+/* What every kernel starts with. It includes no header, which would take longer to read than the kernel. */
+static const char TYPES[] =
+    "typedef long i64;\n"
+    "typedef unsigned long u64;\n"
+    "typedef __int128 wide;\n"
+    "struct Move { unsigned outcome, player; };\n"
+    "struct Outcome { unsigned kind, size; i64 probability, amount; unsigned first_part, part_count; };\n"
+    "struct Output { u64 *successors; i64 *amounts; struct Move *moves; struct Outcome *outcomes;\n"
+    "  i64 room, move_count, outcome_count, part_count, terminal_amount, mover; };\n"
+    "#define RARE(x) __builtin_expect(!!(x), 0)\n"
+    "#define TOUCH(flags, bit) if (RARE(flags >> (bit & 63) & 1)) goto decline; flags |= 1UL << (bit & 63)\n";
+
+_Static_assert(sizeof(Move) == 8 && sizeof(Outcome) == 32 && offsetof(Outcome, first_part) == 24 &&
+                   sizeof(KernelOutput) == 80,
+               "the prelude declares these too");
+
+/* Numbers are the inline words of number.h, and 0 is a result that has no such word. */
+static const char FUNCTIONS[] =
+    "static inline i64 floor_div(i64 a, i64 b) { return a / b - (a % b && (a ^ b) < 0); }\n"
+    "static inline i64 floor_mod(i64 a, i64 b) { i64 r = a % b; return r && (r ^ b) < 0 ? r + b : r; }\n"
+    "static inline i64 count_bits(u64 x) {\n"
+    "  x -= x >> 1 & 0x55555555; x = (x & 0x33333333) + (x >> 2 & 0x33333333);\n"
+    "  return ((x + (x >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24 & 63; }\n"
+    "static void sort(i64 *xs, i64 count) {\n"
+    "  for (i64 i = 1, at; i < count; i++) {\n"
+    "    i64 x = xs[i]; for (at = i; at && xs[at - 1] > x; at--) xs[at] = xs[at - 1]; xs[at] = x; } }\n"
+    "static i64 gcd(i64 a, i64 b) { while (b) { i64 r = a % b; a = b; b = r; } return a < 0 ? -a : a; }\n"
+    "static inline i64 above(i64 x) { return x & 1 ? x >> 1 : x >> 32; }\n"
+    "static inline i64 below(i64 x) { return x & 1 ? 1 : (unsigned)x >> 4; }\n"
+    "static i64 ratio(wide p, wide q) {\n"
+    "  const i64 limit = 1L << 62;\n"
+    "  if (q < 0) p = -p, q = -q;\n"
+    "  if (!q || q >= limit || p >= limit || p <= -limit) return 0;\n"
+    "  i64 divisor = gcd(p, q), n = (i64)p / divisor, d = (i64)q / divisor;\n"
+    "  return d == 1 ? n * 2 + 1 : n != (int)n || d >> 28 ? 0 : (i64)((u64)n << 32 | d << 4 | 2); }\n"
+    "static i64 ratio_add(i64 x, i64 y) {\n"
+    "  return ratio((wide)above(x) * below(y) + (wide)above(y) * below(x), below(x) * below(y)); }\n"
+    "static i64 ratio_subtract(i64 x, i64 y) {\n"
+    "  return ratio((wide)above(x) * below(y) - (wide)above(y) * below(x), below(x) * below(y)); }\n"
+    "static i64 ratio_multiply(i64 x, i64 y) { return ratio((wide)above(x) * above(y), below(x) * below(y)); "
+    "}\n"
+    "static i64 ratio_divide(i64 x, i64 y) {\n"
+    "  return below(y) ? ratio((wide)above(x) * below(y), (wide)below(x) * above(y)) : 0; }\n"
+    "static inline int ratio_order(i64 x, i64 y) {\n"
+    "  wide a = (wide)above(x) * below(y), b = (wide)above(y) * below(x);\n"
+    "  if (!below(x) && !below(y)) a = above(x), b = above(y);\n"
+    "  return (a > b) - (a < b); }\n";
+
+static const double SECONDS_TO_TRANSLATE = 1;
+
+static void end_function(Translator *t, int declined) {
+  emit(t, "decline: return %d;\n}", declined);
+}
+
+/* Whether there is a way through it that does not decline. */
+static bool write_reduce(Translator *t) {
+  emit(t, "static int reduce(u64 *restrict state, const i64 *restrict K) {");
+  leaves_translate_symmetry(t);
+  end_function(t, 1);
+  bool gets_through = t->leaves;
+  t->leaves = 0;
+  return gets_through;
+}
+
+static void write_expand(Translator *t) {
+  emit(t, "int " KERNEL_EXPAND_NAME
+          "(const u64 *restrict state, struct Output *restrict output, const i64 *restrict K) {");
+  emit(t, "u64 *restrict successors = output->successors; i64 *restrict amounts = output->amounts;");
+  emit(t,
+       "struct Move *restrict moves = output->moves; struct Outcome *restrict outcomes = output->outcomes;");
+  emit(t, "i64 room = output->room, move_count = 0, outcome_count = 0, part_count = 0;");
+  moves_translate(t);
+  end_function(t, KERNEL_DECLINED);
+}
+
+static void write_line(Translator *t, const IrCode *line) {
+  emit(t, "i64 " KERNEL_LINE_NAME "(const u64 *restrict state, const i64 *restrict K) {");
+  const Term *value = state_unpack(t, "state") ? translate_code(t, line) : NULL;
+  if (t->model->kind == IR_MODEL && t->model->objective.maximize)
+    value = term_operate(t, IR_SUBTRACT, term_of_int(t, 0), value);
+  const char *bits = term_number_bits(t, value);
+  if (bits) emit(t, "return %s;", bits);
+  end_function(t, 0);
+}
+
+static void write_functions(Translator *t, const Word *sample) {
+  const Space *space = &t->space->space;
+  state_find_shapes(t, sample);
+  if (t->model->symmetry_count && !t->space->options.without_symmetry && !write_reduce(t)) return;
+  write_expand(t);
+  if (space->bound || space->estimate) write_line(t, space->bound ? &t->model->bound : &t->model->estimate);
+}
+
+typedef struct Attempt {
+  size_t unroll_limit;
+  bool lists_parts_only;
+  double deadline;
+} Attempt;
+
+/* False if the attempt should be made again as it now says. */
+static bool make_attempt(ModelSpace *space, const Word *sample, Attempt *attempt, KernelSource *source) {
+  Piece first = {0};
+  Translator t = {.machine = space->machine,
+                  .space = space,
+                  .model = space->model,
+                  .source = source,
+                  .piece = &first,
+                  .deadline = attempt->deadline,
+                  .unroll_limit = attempt->unroll_limit,
+                  .lists_parts_only = attempt->lists_parts_only,
+                  .passes = 1};
+  write_functions(&t, sample);
+  bool too_long = t.abandoned && attempt->unroll_limit > 1 && system_seconds() < attempt->deadline;
+  bool needs_trees = !t.abandoned && t.lists_parts_only && t.uneven_parts;
+  bool is_worthwhile = t.leaves && !t.abandoned && !needs_trees;
+  if (is_worthwhile) buffer_format(&source->text, "%s%s", TYPES, FUNCTIONS);
+  for (Piece *piece = &first; piece; piece = piece->next) {
+    if (is_worthwhile) buffer_add(&source->text, buffer_string(&piece->text));
+    buffer_free(&piece->text);
+  }
+  if (!t.lists_parts_only) source->parts_each = 0;
+  if (too_long) attempt->unroll_limit = attempt->unroll_limit > 4 ? attempt->unroll_limit / 3 : 1;
+  if (needs_trees) attempt->lists_parts_only = false;
+  ARRAY_FREE(&t.known);
+  values_free(&t.kept);
+  arena_free(&t.arena);
+  return !too_long && !needs_trees;
+}
+
+KernelSource kernel_translate(ModelSpace *space, const Word *sample) {
+  enum { FIRST_UNROLL_LIMIT = 108 };
+  Attempt attempt = {FIRST_UNROLL_LIMIT, space->model->kind == IR_IMPARTIAL && !space->space.simple,
+                     system_seconds() + SECONDS_TO_TRANSLATE};
+  KernelSource source = {0};
+  while (!make_attempt(space, sample, &attempt, &source)) kernel_source_free(&source);
+  return source;
+}
+
+void kernel_source_free(KernelSource *source) {
+  buffer_free(&source->text);
+  ARRAY_FREE(&source->tables);
+  *source = (KernelSource){0};
+}

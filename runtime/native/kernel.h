@@ -1,0 +1,45 @@
+/* A kernel is C that is specialised to one instance: it expands packed states as the evaluator does, only
+   faster. It is pure, allocates nothing and holds no text of the user's.
+
+   A kernel gives the evaluator's exact answer, or declines the state, which the evaluator then redoes. It
+   declines on any error, on any number too large for a word, and wherever it meets something that was not
+   translated. So it needs no messages and no big numbers, and what it leaves out costs only speed. */
+#ifndef ORMSC_RUNTIME_NATIVE_KERNEL_H
+#define ORMSC_RUNTIME_NATIVE_KERNEL_H
+
+#include "runtime/eval/model_space.h"
+
+typedef enum KernelStatus { KERNEL_DONE, KERNEL_TERMINAL, KERNEL_DECLINED, KERNEL_FULL } KernelStatus;
+
+/* The prelude in kernel.c declares the same. */
+typedef struct KernelOutput {
+  Word *successors;
+  Number *amounts;
+  Move *moves;
+  Outcome *outcomes;
+  size_t room; /* for so many successors, and so many entries of each other array that the space uses */
+  size_t move_count, outcome_count, part_count;
+  Number terminal_amount;
+  int64_t mover;
+} KernelOutput;
+
+/* `tables` holds the constants that are looked up; in the source they would be slow to compile. */
+typedef KernelStatus (*KernelExpand)(const Word *state, KernelOutput *output, const int64_t *tables);
+/* The value of the `bound` or `estimate` line, or NUMBER_NONE's bits to decline. */
+typedef uint64_t (*KernelLine)(const Word *state, const int64_t *tables);
+
+#define KERNEL_EXPAND_NAME "kernel_expand"
+#define KERNEL_LINE_NAME "kernel_line"
+
+typedef struct KernelSource {
+  Buffer text; /* empty if nothing worth compiling could be translated */
+  ARRAY(int64_t) tables;
+  uint32_t parts_each; /* see Expansion */
+  Span obstacle;       /* the first thing that could not be translated, if any */
+} KernelSource;
+
+/* `sample` is a state of the space's instance; it shows what variables without a domain hold. */
+KernelSource kernel_translate(ModelSpace *space, const Word *sample);
+void kernel_source_free(KernelSource *source);
+
+#endif

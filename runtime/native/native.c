@@ -1,0 +1,246 @@
+#include "runtime/native/native.h"
+
+#include <dlfcn.h>
+
+#include "runtime/base/system.h"
+#include "runtime/native/compiler.h"
+#include "runtime/native/kernel.h"
+#include "runtime/value/limits.h"
+
+/* About as long as the compiler takes, so that neither starting it nor doing without costs much. */
+static const double SECONDS_BEFORE_COMPILING = 0.03;
+static const double SECONDS_TO_WAIT = 30, SECONDS_BETWEEN_LOOKS = 0.001;
+enum { STATES_BETWEEN_TIMINGS = 16, FIRST_ROOM = 64 };
+
+typedef enum Phase { PHASE_TIMING, PHASE_COMPILING, PHASE_KERNEL, PHASE_GIVEN_UP } Phase;
+
+struct Native {
+  ModelSpace *space;
+  Space evaluator;
+  NativeMode mode;
+  Phase phase;
+  double seconds, last_look;
+  NativeWork work;
+
+  KernelSource source;
+  Compilation compilation;
+  void *library;
+  KernelExpand expand;
+  KernelLine line;
+  Expansion checked;
+};
+
+/* ---- Getting a kernel ---- */
+
+static void give_up(Native *native, const char *why) {
+  compilation_cancel(&native->compilation);
+  native->phase = PHASE_GIVEN_UP;
+  native->work.why_not = why;
+}
+
+/* ISO C has no cast from dlsym()'s pointer to a function's. */
+static void find_function(void *library, const char *name, void *function) {
+  void *address = dlsym(library, name);
+  memcpy(function, &address, sizeof address);
+}
+
+static void load(Native *native) {
+  const char *problem;
+  native->library = compilation_finish(&native->compilation, &problem);
+  if (native->library) {
+    find_function(native->library, KERNEL_EXPAND_NAME, (void *)&native->expand);
+    find_function(native->library, KERNEL_LINE_NAME, (void *)&native->line);
+  }
+  native->phase = native->expand ? PHASE_KERNEL : PHASE_GIVEN_UP;
+  native->work.why_not = native->expand ? NULL : problem;
+}
+
+static void wait_for_compiler(Native *native) {
+  enum { MILLISECONDS = 20 };
+  for (double start = system_seconds(); !compilation_is_done(&native->compilation, MILLISECONDS);)
+    if (!budget_poll(native->space->machine->budget) || system_seconds() - start > SECONDS_TO_WAIT) {
+      give_up(native, "the C compiler took too long");
+      return;
+    }
+  load(native);
+}
+
+static void start_compiler(Native *native, const Word *sample) {
+  native->source = kernel_translate(native->space, sample);
+  native->work.obstacle = native->source.obstacle;
+  native->work.why_not = "the C compiler had not finished";
+  native->phase = PHASE_COMPILING;
+  if (!native->source.text.length)
+    give_up(native, "the model could not be translated");
+  else if (!compilation_start(&native->compilation, &native->source.text))
+    give_up(native, "no process could be started for the C compiler");
+  else if (native->mode != NATIVE_AUTO)
+    wait_for_compiler(native);
+  buffer_free(&native->source.text);
+}
+
+static bool by_evaluator(Native *native, const Word *state, Expansion *expansion) {
+  native->work.by_evaluator++;
+  return native->evaluator.expand(native->evaluator.context, state, expansion);
+}
+
+/* Only the time spent in this space counts, and to keep the clock cheap only some states are timed. */
+static bool while_waiting(Native *native, const Word *state, Expansion *expansion) {
+  uint64_t count = native->work.by_evaluator;
+  bool is_early = count < 4 * (uint64_t)STATES_BETWEEN_TIMINGS;
+  if (!is_early && count % STATES_BETWEEN_TIMINGS) return by_evaluator(native, state, expansion);
+  double start = system_seconds();
+  if (!by_evaluator(native, state, expansion)) return false;
+  double now = system_seconds();
+  /* The first state also pays for the model's constants. */
+  if (count) native->seconds += (now - start) * (is_early ? 1 : STATES_BETWEEN_TIMINGS);
+  if (native->phase == PHASE_TIMING) {
+    if (native->mode != NATIVE_AUTO || native->seconds > SECONDS_BEFORE_COMPILING)
+      start_compiler(native, state);
+  } else if (now - native->last_look > SECONDS_BETWEEN_LOOKS) {
+    native->last_look = now;
+    if (compilation_is_done(&native->compilation, 0)) load(native);
+  }
+  return true;
+}
+
+/* ---- Using it ---- */
+
+static inline size_t least(size_t a, size_t b) {
+  return a < b ? a : b;
+}
+
+static inline size_t room_in(const Native *native, const Expansion *expansion) {
+  size_t words = native->evaluator.words,
+         room = words == 1 ? expansion->successors.capacity : expansion->successors.capacity / words;
+  if (native->evaluator.simple) return least(room, expansion->amounts.capacity);
+  return native->source.parts_each
+             ? room
+             : least(room, least(expansion->moves.capacity, expansion->outcomes.capacity));
+}
+
+static bool add_room(const Native *native, Expansion *expansion) {
+  size_t room = 2 * room_in(native, expansion) + FIRST_ROOM;
+  if (room > LIMIT_ELEMENTS) return false;
+  ARRAY_RESERVE(&expansion->successors, room * native->evaluator.words);
+  if (native->evaluator.simple) ARRAY_RESERVE(&expansion->amounts, room);
+  if (native->evaluator.simple || native->source.parts_each) return true;
+  ARRAY_RESERVE(&expansion->moves, room);
+  ARRAY_RESERVE(&expansion->outcomes, room);
+  return true;
+}
+
+/* False, with the expansion still empty, if the kernel declines. */
+static inline bool by_kernel(Native *native, const Word *state, Expansion *expansion) {
+  KernelOutput output;
+  KernelStatus status;
+  do {
+    output.successors = expansion->successors.items;
+    output.amounts = expansion->amounts.items;
+    output.moves = expansion->moves.items;
+    output.outcomes = expansion->outcomes.items;
+    output.room = room_in(native, expansion);
+    status = native->expand(state, &output, native->source.tables.items);
+  } while (UNLIKELY(status == KERNEL_FULL) && add_room(native, expansion));
+  if (UNLIKELY(status > KERNEL_TERMINAL)) return false;
+  native->work.by_kernel++;
+  expansion->mover = (Player)output.mover;
+  if (status == KERNEL_TERMINAL) {
+    expansion->terminal = true;
+    expansion->terminal_amount = output.terminal_amount;
+    return true;
+  }
+  expansion->move_count = output.move_count;
+  expansion->successors.count = output.part_count * native->evaluator.words;
+  if (native->evaluator.simple) {
+    expansion->amounts.count = output.move_count;
+  } else if (!(expansion->parts_each = native->source.parts_each)) {
+    expansion->moves.count = output.move_count;
+    expansion->outcomes.count = output.outcome_count;
+  }
+  return true;
+}
+
+static bool refuse_difference(Native *native, const Word *state) {
+  Machine *machine = native->space->machine;
+  if (machine->budget->overrun) return false;
+  if (machine->error) diagnostic_free(machine_take_error(machine));
+  Value position = model_space_unpack(native->space, state);
+  machine_fail(machine, native->space->model->span, "the native kernel and the evaluator differ in %s",
+               machine_show(machine, position));
+  machine_help(machine, "this is a fault in ormsc, not in the model; `--native never` avoids it");
+  value_release(position);
+  return false;
+}
+
+static bool by_both(Native *native, const Word *state, Expansion *expansion) {
+  Expansion *other = &native->checked;
+  expansion_clear(other);
+  if (!by_kernel(native, state, other)) return by_evaluator(native, state, expansion);
+  if (other->parts_each) expansion_spell_out(other);
+  return (native->evaluator.expand(native->evaluator.context, state, expansion) &&
+          expansion_equal(expansion, other)) ||
+         refuse_difference(native, state);
+}
+
+static bool expand(void *context, const Word *state, Expansion *expansion) {
+  Native *native = context;
+  if (UNLIKELY(native->phase == PHASE_GIVEN_UP || model_space_is_guest(native->space, state)))
+    return by_evaluator(native, state, expansion);
+  if (UNLIKELY(native->phase != PHASE_KERNEL)) return while_waiting(native, state, expansion);
+  if (UNLIKELY(native->mode == NATIVE_CHECK)) return by_both(native, state, expansion);
+  return by_kernel(native, state, expansion) || by_evaluator(native, state, expansion);
+}
+
+static __attribute__((noinline)) bool line_by_evaluator(Native *native, const Word *state, Number *number,
+                                                        Number kernels) {
+  const Space *evaluator = &native->evaluator;
+  bool fine = (evaluator->bound ? evaluator->bound : evaluator->estimate)(evaluator->context, state, number);
+  if (number_is_none(kernels) || (fine && number_equal(*number, kernels))) return fine;
+  if (fine) number_release(*number);
+  return refuse_difference(native, state);
+}
+
+/* The `bound` or the `estimate`: a model has at most one of them. */
+static bool line(void *context, const Word *state, Number *number) {
+  Native *native = context;
+  bool has_kernel = native->line && !model_space_is_guest(native->space, state);
+  *number = LIKELY(has_kernel) ? (Number){native->line(state, native->source.tables.items)} : NUMBER_NONE;
+  return LIKELY(!number_is_none(*number) && native->mode != NATIVE_CHECK) ||
+         line_by_evaluator(native, state, number, *number);
+}
+
+static bool reduce(void *context, Word *state) {
+  const Native *native = context;
+  return native->evaluator.reduce(native->evaluator.context, state);
+}
+
+Native *native_attach(ModelSpace *space, NativeMode mode) {
+  if (mode == NATIVE_NEVER || !space->instance || space->options.policy ||
+      (space->options.whole && space->model->may_split))
+    return NULL;
+  Native *native = memory_new(1, sizeof *native);
+  *native = (Native){.space = space,
+                     .evaluator = space->space,
+                     .mode = mode,
+                     .work.why_not = "it was done before a compiler would have paid"};
+  space->space.context = native;
+  space->space.expand = expand;
+  if (space->space.bound) space->space.bound = line;
+  if (space->space.estimate) space->space.estimate = line;
+  if (space->space.reduce) space->space.reduce = reduce;
+  return native;
+}
+
+void native_free(Native *native) {
+  if (!native) return;
+  compilation_cancel(&native->compilation);
+  if (native->library) dlclose(native->library);
+  kernel_source_free(&native->source);
+  expansion_free(&native->checked);
+  free(native);
+}
+
+NativeWork native_work(const Native *native) {
+  return native->work;
+}

@@ -1,0 +1,31 @@
+/* Makes a model's space faster while it is being solved. The space's functions are replaced by ones that
+   start in the evaluator, have a kernel compiled once that has proved worthwhile, and use it when it is
+   ready. Solvers see the same answers throughout, so method, order and output never depend on the moment of
+   the swap. */
+#ifndef ORMSC_RUNTIME_NATIVE_NATIVE_H
+#define ORMSC_RUNTIME_NATIVE_NATIVE_H
+
+#include "runtime/eval/model_space.h"
+
+typedef enum NativeMode {
+  NATIVE_AUTO,
+  NATIVE_ALWAYS, /* compile after the first state, and wait for it */
+  NATIVE_NEVER,
+  NATIVE_CHECK, /* as always; run both on every state, and fail where they differ */
+} NativeMode;
+
+typedef struct Native Native;
+
+/* NULL, with the space untouched, if it is not of a kind that has kernels. */
+Native *native_attach(ModelSpace *space, NativeMode mode);
+void native_free(Native *native);
+
+typedef struct NativeWork {
+  uint64_t by_kernel, by_evaluator; /* states */
+  const char *why_not;              /* NULL if a kernel is in use */
+  Span obstacle;                    /* the first thing that could not be translated, if any */
+} NativeWork;
+
+NativeWork native_work(const Native *native);
+
+#endif

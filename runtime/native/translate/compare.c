@@ -1,0 +1,139 @@
+/* == != < <= > >= and `in`. Where the evaluator might refuse a comparison, the kernel declines. */
+#include "runtime/native/translate/iterate.h"
+
+static const char *symbol_of(IrOp op) {
+  static const char *const symbols[] = {"==", "!=", "<", "<=", ">", ">="};
+  return symbols[op - IR_EQUAL];
+}
+
+static const Term *compare_numbers(Translator *t, IrOp op, const Term *a, const Term *b) {
+  if (term_is_integer(a) && term_is_integer(b))
+    return term_bool(t, code(t, "(i64)(%s %s %s)", term_as_integer(t, a)->code, symbol_of(op),
+                             term_as_integer(t, b)->code));
+  const char *x = term_number_bits(t, a), *y = x ? term_number_bits(t, b) : NULL;
+  return y ? term_bool(t, emit_value(t, "ratio_order(%s, %s) %s 0", x, y, symbol_of(op))) : NULL;
+}
+
+/* Those that are equal only to themselves, and may be compared with any other. */
+static bool is_plain_scalar(Value value) {
+  ValueKind kind = value_kind(value);
+  return kind == VALUE_NUMBER || (kind >= VALUE_BOOL && kind <= VALUE_DECISION);
+}
+
+static bool has_plain_scalars(const Term *term) {
+  size_t count = 0;
+  const Value *values = term_is_listed(term) ? term_values(term, &count) : NULL;
+  for (size_t i = 0; i < count; i++)
+    if (!is_plain_scalar(values[i])) return false;
+  return count;
+}
+
+static const Term *equal_choices(Translator *t, IrOp op, const Term *a, const Term *b) {
+  size_t count;
+  const Value *values = term_values(a, &count);
+  return term_bool(t, code(t, "(i64)(%s %s %s)", term_position(t, a, values, count, false)->code,
+                           symbol_of(op), term_position(t, b, values, count, false)->code));
+}
+
+static bool is_sequence(const Term *term) {
+  return term_value_kind(term) == VALUE_LIST || term_value_kind(term) == VALUE_TUPLE;
+}
+
+static bool may_be_position(const Term *term) {
+  size_t count = 0;
+  const Value *values = term_is_listed(term) ? term_values(term, &count) : NULL;
+  for (size_t i = 0; i < count; i++)
+    if (value_has_positions(values[i])) return true;
+  return false;
+}
+
+const Term *term_equal_inside(Translator *t, const Term *a, const Term *b) {
+  return may_be_position(a) || may_be_position(b) ? emit_untranslated(t) : term_operate(t, IR_EQUAL, a, b);
+}
+
+typedef struct Pairing {
+  IrOp op;
+  const Term *a, *b;
+  const char *result;
+  Label decided;
+} Pairing;
+
+/* The first elements that differ decide. */
+static bool compare_at(Translator *t, const Element *index, void *context) {
+  Pairing *pairing = context;
+  const Term *x = term_operate(t, IR_INDEX, pairing->a, index->term),
+             *y = x ? term_operate(t, IR_INDEX, pairing->b, index->term) : NULL;
+  if (!y) return false;
+  if (pairing->op <= IR_NOT_EQUAL) return term_jump(t, term_equal_inside(t, x, y), false, &pairing->decided);
+  /* Inside a list, sets are ordered as lists and not by inclusion; and equal elements may have no order at
+   * all. */
+  if (!(term_is_number(x) && term_is_number(y)) && !is_sequence(x) && !has_plain_scalars(x))
+    return emit_untranslated(t);
+  const char *truth = term_truth(t, term_operate(t, pairing->op, x, y));
+  if (!truth) return false;
+  emit(t, "%s = %s;", pairing->result, truth);
+  return term_jump(t, term_equal_inside(t, x, y), false, &pairing->decided);
+}
+
+static const Term *compare_sequences(Translator *t, IrOp op, const Term *a, const Term *b) {
+  const Term *lengths[] = {term_length(t, a), term_length(t, b)};
+  if (!lengths[0] || !lengths[1]) return NULL;
+  Pairing pairing = {op, a, b, emit_value(t, "%d", op == IR_NOT_EQUAL), label_new(t)};
+  const Term *indices =
+      term_operate(t, IR_RANGE, term_of_int(t, 1), numbers_extreme(t, true, lengths[0], lengths[1]));
+  const char *by_length = iterate(t, indices, compare_at, &pairing)
+                              ? term_truth(t, term_operate(t, op, lengths[0], lengths[1]))
+                              : NULL;
+  if (by_length) emit(t, "%s = %s;", pairing.result, by_length);
+  return emit_label(t, &pairing.decided, by_length) ? term_bool(t, pairing.result) : NULL;
+}
+
+typedef struct Membership {
+  const Term *wanted;
+  const char *found;
+} Membership;
+
+static bool look_at(Translator *t, const Element *element, void *context) {
+  const Membership *membership = context;
+  const Term *same = term_equal_inside(t, membership->wanted, element->term);
+  const char *truth = term_truth(t, same);
+  if (truth) emit(t, "%s |= %s;", membership->found, truth);
+  return truth;
+}
+
+static const Term *in_range(Translator *t, const Term *x, const Term *range) {
+  if (!term_is_integer(x) || (range->least != 1 && range->least != -1)) return &TERM_UNHANDLED;
+  const char *integer = term_as_integer(t, x)->code;
+  return term_bool(t, emit_value(t, "%s <= %s && %s <= %s",
+                                 term_as_integer(t, range->items[range->least < 0])->code, integer, integer,
+                                 term_as_integer(t, range->items[range->least > 0])->code));
+}
+
+static const Term *membership(Translator *t, const Term *x, const Term *collection) {
+  if (collection->kind == TERM_SET) return sets_operate(t, IR_IN, x, collection);
+  const Term *range = collection->kind == TERM_CONSTANT ? term_as_range(t, collection) : collection;
+  const Term *result = range->kind == TERM_RANGE ? in_range(t, x, range) : &TERM_UNHANDLED;
+  if (result != &TERM_UNHANDLED) return result;
+  ValueKind kind = term_value_kind(collection);
+  if (kind < VALUE_TUPLE || kind == VALUE_RANGE ||
+      (term_is_listed(collection) && term_variety(x) * term_variety(collection) <= MOST_TABULATED))
+    return &TERM_UNHANDLED;
+  Membership search = {x, emit_value(t, "0")};
+  return iterate(t, collection, look_at, &search) ? term_bool(t, search.found) : NULL;
+}
+
+const Term *compare_terms(Translator *t, IrOp op, const Term *a, const Term *b) {
+  if (op >= IR_IN) {
+    const Term *found = membership(t, a, b);
+    return op == IR_IN || !found || found == &TERM_UNHANDLED
+               ? found
+               : term_operate(t, IR_EQUAL, found, term_constant(t, VALUE_FALSE));
+  }
+  if (term_is_number(a) && term_is_number(b)) return compare_numbers(t, op, a, b);
+  if (op <= IR_NOT_EQUAL && has_plain_scalars(a) && has_plain_scalars(b)) return equal_choices(t, op, a, b);
+  if (term_is_listed(a) && term_is_listed(b) && term_variety(a) * term_variety(b) <= MOST_TABULATED)
+    return &TERM_UNHANDLED;
+  if (term_value_kind(a) != term_value_kind(b)) return &TERM_UNHANDLED;
+  if (term_value_kind(a) == VALUE_SET) return sets_operate(t, op, a, b);
+  return is_sequence(a) ? compare_sequences(t, op, a, b) : &TERM_UNHANDLED;
+}

@@ -1,0 +1,187 @@
+/* Writing the C: names, lines, jumps, loops and tables. */
+#include "runtime/native/translate/translator.h"
+
+#include <inttypes.h>
+
+/* The compiler's time grows with the lines, and it counts against what the kernel saves. */
+enum { MOST_LINES_UNROLLED = 2000, MOST_LINES = 20000, MOST_TABLE_ENTRIES = 1 << 23 };
+
+static const char *vcode(Translator *t, const char *format, va_list arguments) {
+  Buffer text = {0};
+  buffer_vformat(&text, format, arguments);
+  const char *kept = arena_string(&t->arena, text.bytes, text.length);
+  buffer_free(&text);
+  return kept;
+}
+
+#define FORMATTED(text, format)                                                                              \
+  va_list arguments;                                                                                         \
+  va_start(arguments, format);                                                                               \
+  const char *text = vcode(t, format, arguments);                                                            \
+  va_end(arguments)
+
+const char *code(Translator *t, const char *format, ...) {
+  FORMATTED(text, format);
+  return text;
+}
+
+const char *code_of_int(Translator *t, int64_t integer) {
+  if (integer == INT64_MIN) return "(-9223372036854775807L - 1)";
+  return integer < 0 ? code(t, "(%" PRId64 "L)", integer) : code(t, "%" PRId64 "L", integer);
+}
+
+const char *code_name(Translator *t) {
+  return code(t, "v%u", ++t->names);
+}
+
+void emit(Translator *t, const char *format, ...) {
+  FORMATTED(line, format);
+  buffer_format(&t->piece->text, "%s\n", line);
+  t->abandoned |= ++t->lines > (t->unroll_limit > 1 ? MOST_LINES_UNROLLED : MOST_LINES);
+}
+
+const char *emit_value(Translator *t, const char *format, ...) {
+  FORMATTED(value, format);
+  const char *name = code_name(t);
+  emit(t, "i64 %s = %s;", name, value);
+  return name;
+}
+
+const char *emit_array(Translator *t, size_t cells) {
+  const char *name = code_name(t);
+  emit(t, "i64 %s[%zu];", name, cells ? cells : 1);
+  return name;
+}
+
+void emit_decline_if(Translator *t, const char *format, ...) {
+  FORMATTED(condition, format);
+  emit(t, "if (RARE(%s)) goto decline;", condition);
+}
+
+const Term *emit_decline(Translator *t) {
+  emit(t, "goto decline;");
+  return NULL;
+}
+
+const Term *emit_untranslated(Translator *t) {
+  if (!t->source->obstacle.source) t->source->obstacle = t->expr ? t->expr->span : t->model->span;
+  return emit_decline(t);
+}
+
+static Piece *insert_piece(Translator *t) {
+  Piece *piece = translator_new(t, 1, sizeof *piece);
+  piece->next = t->piece->next;
+  return t->piece = t->piece->next = piece;
+}
+
+Piece *emit_later(Translator *t) {
+  Piece *aside = insert_piece(t);
+  insert_piece(t);
+  return aside;
+}
+
+Piece *emit_into(Translator *t, Piece *piece) {
+  Piece *left = t->piece;
+  t->piece = piece;
+  return left;
+}
+
+const Term *emit_know(Translator *t, const Term **place, const Term *term) {
+  ARRAY_PUSH(&t->known, {place, ++t->known_serial});
+  return *place = term;
+}
+
+static void forget_after(Translator *t, size_t serial) {
+  while (t->known.count && ARRAY_LAST(&t->known).serial > serial) *ARRAY_POP(&t->known).place = NULL;
+}
+
+Label label_new(Translator *t) {
+  return (Label){.number = ++t->names};
+}
+
+void emit_jump(Translator *t, const char *condition, Label *label) {
+  if (!label->used) {
+    label->used = true;
+    label->known_at_first_jump = t->known_serial;
+    t->forks++;
+  }
+  if (condition)
+    emit(t, "if (%s) goto l%u;", condition, label->number);
+  else
+    emit(t, "goto l%u;", label->number);
+}
+
+bool emit_label(Translator *t, const Label *label, bool runs_on) {
+  if (!label->used) return runs_on;
+  t->forks--;
+  forget_after(t, label->known_at_first_jump);
+  buffer_format(&t->piece->text, "l%u:;\n", label->number);
+  return true;
+}
+
+Loop emit_loop(Translator *t, double most_passes, const char *head) {
+  Loop loop = {t->known_serial, t->passes};
+  emit(t, "for (%s) {", head);
+  t->forks++;
+  t->passes *= most_passes;
+  return loop;
+}
+
+void emit_loop_end(Translator *t, Loop loop) {
+  emit(t, "}");
+  t->forks--;
+  t->passes = loop.passes;
+  forget_after(t, loop.known);
+}
+
+static bool is_modest(int64_t integer) {
+  return integer > -INT32_MAX && integer < INT32_MAX;
+}
+
+static const char *as_line(Translator *t, const char *selector, int64_t first, const int64_t *table,
+                           size_t count) {
+  if (!is_modest(first) || !is_modest(table[0]) || !is_modest(table[1])) return NULL;
+  int64_t slope = table[1] - table[0], intercept = table[0] - slope * first;
+  for (size_t i = 2; i < count; i++)
+    if (table[i] != table[0] + slope * (int64_t)i) return NULL;
+  if (slope == 1 && !intercept) return selector;
+  return code(t, "(%s * %s + %s)", selector, code_of_int(t, slope), code_of_int(t, intercept));
+}
+
+static const char *as_bit_test(Translator *t, const char *selector, int64_t first, const int64_t *table,
+                               size_t count) {
+  uint64_t mask = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (i >= 64 || (uint64_t)table[i] > 1) return NULL;
+    mask |= (uint64_t)table[i] << i;
+  }
+  if (__builtin_popcountll(mask) == 1)
+    return code(t, "(i64)(%s == %s)", selector, code_of_int(t, first + __builtin_ctzll(mask)));
+  return code(t, "(i64)(%" PRIu64 "UL >> (%s - %s) & 1)", mask, selector, code_of_int(t, first));
+}
+
+/* The same table is often wanted again at once, as in each pass of an unrolled loop. */
+static size_t place_table(Translator *t, const int64_t *table, size_t count) {
+  enum { LOOK_BACK = 4096 };
+  KernelSource *source = t->source;
+  size_t end = source->tables.count;
+  for (size_t back = count; back <= end && back < count + LOOK_BACK; back++)
+    if (source->tables.items[end - back] == table[0] &&
+        !memcmp(source->tables.items + end - back, table, count * sizeof *table))
+      return end - back;
+  for (size_t i = 0; i < count; i++) ARRAY_PUSH(&source->tables, table[i]);
+  t->abandoned |= source->tables.count > MOST_TABLE_ENTRIES;
+  return end;
+}
+
+const char *code_of_lookup(Translator *t, const char *selector, int64_t first, const int64_t *table,
+                           size_t count) {
+  size_t same = 1;
+  while (same < count && table[same] == table[0]) same++;
+  if (same == count) return code_of_int(t, table[0]);
+  const char *formula = as_line(t, selector, first, table, count);
+  if (!formula) formula = as_bit_test(t, selector, first, table, count);
+  return formula
+             ? formula
+             : code(t, "K[%s + %s]", selector, code_of_int(t, (int64_t)place_table(t, table, count) - first));
+}

@@ -1,0 +1,187 @@
+/* Comprehensions and reducers. The shape of the result is known only when all passes have been written, so
+   each pass leaves a site, where the code that adds its term is put afterwards. */
+#include "runtime/native/translate/iterate.h"
+
+Gathering gathering_start(Translator *t) {
+  return (Gathering){.start = emit_later(t), .forks = t->forks, .passes = t->passes, .certain = true};
+}
+
+bool gathering_add(Translator *t, Gathering *gathering, const Term *term) {
+  if (!term) return false;
+  gathering->certain &= t->forks == gathering->forks;
+  ARRAY_PUSH(&gathering->sites, {emit_later(t), term, t->passes / gathering->passes});
+  return true;
+}
+
+bool gathering_visit(Translator *t, const Element *element, void *context) {
+  return gathering_add(t, context, element->term);
+}
+
+static double most_terms(const Gathering *gathering) {
+  double count = 0;
+  ARRAY_EACH (site, &gathering->sites) count += site->passes;
+  return count;
+}
+
+static const Term *stored_list(Translator *t, const Gathering *gathering) {
+  const Shape *element = sites_shape(t, gathering->sites.items, gathering->sites.count);
+  /* A list that outgrows its room declines. */
+  double room = element ? (double)(MOST_CELLS - 1) / (double)(element->cells + 1) : 0,
+         most = most_terms(gathering);
+  const Shape *shape = shape_of_sequence(t, VALUE_LIST, 0, (int64_t)(most < room ? most : room), element);
+  if (!element || !shape || !shape->most) return emit_untranslated(t);
+  Piece *present = emit_into(t, gathering->start);
+  const char *cells = emit_array(t, shape->cells), *length = emit_value(t, "0");
+  ARRAY_EACH (site, &gathering->sites) {
+    emit_into(t, site->piece);
+    if (most > (double)shape->most) emit_decline_if(t, "%s == %s", length, code_of_int(t, shape->most));
+    if (shape_store(t, element, shape_element_at(t, shape, cells, length), site->term))
+      emit(t, "%s++;", length);
+  }
+  emit_into(t, present);
+  emit(t, "%s[0] = %s;", cells, length);
+  return shape_load(t, shape, cells);
+}
+
+static const Term *as_list(Translator *t, const Gathering *gathering) {
+  if (!gathering->certain) return stored_list(t, gathering);
+  const Term **items = translator_new(t, gathering->sites.count, sizeof *items);
+  for (size_t i = 0; i < gathering->sites.count; i++) items[i] = gathering->sites.items[i].term;
+  return term_items(t, VALUE_LIST, items, gathering->sites.count);
+}
+
+static const Term *combine(Translator *t, IrReducer reducer, const Term *a, const Term *b) {
+  if (reducer == IR_REDUCE_SUM || reducer == IR_REDUCE_PRODUCT)
+    return term_operate(t, reducer == IR_REDUCE_SUM ? IR_ADD : IR_MULTIPLY, a, b);
+  IrExpr pair = {.op = IR_REDUCE, .reducer = reducer, .operand_count = 2, .span = t->model->span};
+  return term_apply(t, &pair, (const Term *[]){a, b});
+}
+
+/* A sum of integers that cannot overflow, as most are; TERM_UNHANDLED for another. */
+static const Term *plain_sum(Translator *t, const Gathering *gathering) {
+  double least = 0, most = 0;
+  ARRAY_EACH (site, &gathering->sites) {
+    if (!term_is_integer(site->term)) return &TERM_UNHANDLED;
+    const Shape *shape = shape_of(t, site->term);
+    if (shape->least < 0) least += site->passes * (double)shape->least;
+    if (shape->most > 0) most += site->passes * (double)shape->most;
+  }
+  if (least < -0x1p50 || most > 0x1p50) return &TERM_UNHANDLED;
+  Piece *present = emit_into(t, gathering->start);
+  const char *total = emit_value(t, "0");
+  ARRAY_EACH (site, &gathering->sites) {
+    emit_into(t, site->piece);
+    emit(t, "%s += %s;", total, term_as_integer(t, site->term)->code);
+  }
+  emit_into(t, present);
+  return term_integer(t, total, (int64_t)least, (int64_t)most);
+}
+
+/* NULL for min and max. */
+static const Term *neutral(Translator *t, IrReducer reducer) {
+  return reducer == IR_REDUCE_MIN || reducer == IR_REDUCE_MAX ? NULL
+                                                              : term_of_int(t, reducer == IR_REDUCE_PRODUCT);
+}
+
+static const Shape *shape_of_fold(Translator *t, const Gathering *gathering, IrReducer reducer) {
+  const Shape *shape = sites_shape(t, gathering->sites.items, gathering->sites.count);
+  if (!shape || !neutral(t, reducer)) return shape;
+  if (shape->kind == SHAPE_INTEGER)
+    return shape_of(t, term_integer(t, "", reducer == IR_REDUCE_XOR ? 0 : INT64_MIN, INT64_MAX));
+  return shape_join(t, shape_of(t, term_ratio(t, "")), shape);
+}
+
+static void fold_at(Translator *t, const Site *site, IrReducer reducer, const Shape *shape, const char *cells,
+                    const char *started) {
+  emit_into(t, site->piece);
+  if (!neutral(t, reducer)) {
+    Label ready = label_new(t);
+    emit_jump(t, started, &ready);
+    emit(t, "%s = 1;", started);
+    emit_label(t, &ready, shape_store(t, shape, cells, site->term));
+  }
+  /* The result may still read the cells, so it is stored by way of a copy. */
+  const Term *result = combine(t, reducer, shape_load(t, shape, cells), site->term);
+  const char *copy = emit_array(t, shape->cells);
+  if (result && shape_store(t, shape, copy, result))
+    for (size_t i = 0; i < shape->cells; i++) emit(t, "%s[%zu] = %s[%zu];", cells, i, copy, i);
+}
+
+static const Term *fold_in_variable(Translator *t, const Gathering *gathering, IrReducer reducer) {
+  const Shape *shape = shape_of_fold(t, gathering, reducer);
+  if (!shape) return emit_untranslated(t);
+  const Term *start = neutral(t, reducer);
+  Piece *present = emit_into(t, gathering->start);
+  const char *cells = emit_array(t, shape->cells), *started = emit_value(t, "0");
+  if (start) shape_store(t, shape, cells, start);
+  ARRAY_EACH (site, &gathering->sites) fold_at(t, site, reducer, shape, cells, started);
+  emit_into(t, present);
+  if (!start) emit_decline_if(t, "!%s", started); /* the result is infinite */
+  return shape_load(t, shape, cells);
+}
+
+static const Term *fold(Translator *t, const Gathering *gathering, IrReducer reducer) {
+  const Term *result = neutral(t, reducer);
+  if (!gathering->certain) {
+    result = reducer == IR_REDUCE_SUM ? plain_sum(t, gathering) : &TERM_UNHANDLED;
+    return result != &TERM_UNHANDLED ? result : fold_in_variable(t, gathering, reducer);
+  }
+  if (!result && !gathering->sites.count)
+    return term_constant(t,
+                         value_of_number(reducer == IR_REDUCE_MIN ? NUMBER_INFINITY : NUMBER_MINUS_INFINITY));
+  /* Starting from the neutral term, or the first one twice, checks the first term's kind too. */
+  if (!result) result = gathering->sites.items->term;
+  ARRAY_EACH (site, &gathering->sites)
+    if (result) result = combine(t, reducer, result, site->term);
+  return result;
+}
+
+const Term *gathering_reduce(Translator *t, Gathering *gathering, IrReducer reducer, bool runs_on) {
+  const Term *result = !runs_on                   ? NULL
+                       : reducer <= IR_REDUCE_SET ? as_list(t, gathering)
+                                                  : fold(t, gathering, reducer);
+  ARRAY_FREE(&gathering->sites);
+  return result && reducer == IR_REDUCE_SET ? term_as_own_set(t, result) : result;
+}
+
+/* ---- The IR's loops ---- */
+
+typedef struct Reduction {
+  const IrExpr *expr, *element;
+  Gathering gathering;
+  Label found; /* for `first` */
+} Reduction;
+
+static bool pass_element(Translator *t, void *context) {
+  Reduction *reduction = context;
+  const Term *term = translate(t, reduction->element);
+  if (reduction->expr->reducer == IR_REDUCE_COUNT) {
+    const char *truth = term_truth(t, term);
+    term = truth ? term_integer(t, truth, 0, 1) : NULL;
+  }
+  if (!gathering_add(t, &reduction->gathering, term)) return false;
+  if (reduction->expr->reducer != IR_REDUCE_FIRST) return true;
+  emit_jump(t, NULL, &reduction->found);
+  return false;
+}
+
+const Term *translate_reduction(Translator *t, const IrExpr *expr) {
+  IrReducer reducer = expr->reducer;
+  if (reducer == IR_REDUCE_MAP || reducer == IR_REDUCE_MEX || reducer >= IR_REDUCE_ARGMIN)
+    return emit_untranslated(t);
+  Reduction reduction = {.expr = expr, .gathering = gathering_start(t), .found = label_new(t)};
+  bool runs_on = true;
+  for (size_t i = 0; i < expr->operand_count && runs_on; i++) {
+    reduction.element = expr->operands[i];
+    runs_on = iterate_clauses(t, expr->clauses, pass_element, &reduction);
+  }
+  Gathering *gathering = &reduction.gathering;
+  if (reducer != IR_REDUCE_FIRST)
+    return gathering_reduce(t, gathering, reducer == IR_REDUCE_COUNT ? IR_REDUCE_SUM : reducer, runs_on);
+  if (runs_on) emit_decline(t);
+  const Term *first = emit_label(t, &reduction.found, false)
+                          ? sites_merge(t, gathering->start, gathering->sites.items, gathering->sites.count)
+                          : NULL;
+  ARRAY_FREE(&gathering->sites);
+  return first;
+}

@@ -1,0 +1,157 @@
+#include "runtime/native/translate/iterate.h"
+
+typedef struct Body {
+  Visit visit;
+  void *context;
+} Body;
+
+/* A pass that cannot run on only ends the kernel for that element, so the loop as a whole runs on. */
+static bool finish_loop(Translator *t, Loop loop, Element element, Body body) {
+  if (element.term) body.visit(t, &element, body.context);
+  emit_loop_end(t, loop);
+  return !t->abandoned;
+}
+
+static const Term *mapped_value(Translator *t, const Term *collection, size_t position) {
+  if (term_value_kind(collection) != VALUE_MAP) return NULL;
+  return collection->kind == TERM_ITEMS ? collection->items[position]
+                                        : term_constant(t, map_value(collection->value, position));
+}
+
+static bool unroll(Translator *t, const Term *collection, size_t length, Body body) {
+  for (size_t i = 0; i < length; i++) {
+    Element element = {term_element(t, collection, i), mapped_value(t, collection, i)};
+    if (t->abandoned || !element.term || !body.visit(t, &element, body.context)) return false;
+  }
+  return true;
+}
+
+static bool over_integers(Translator *t, const Term *range, Body body) {
+  const Term *first = term_within(t, range->items[0], NUMBER_SMALL_MIN, NUMBER_SMALL_MAX);
+  const Term *last = first ? term_within(t, range->items[1], NUMBER_SMALL_MIN, NUMBER_SMALL_MAX) : NULL;
+  if (!last) return false;
+  int64_t step = range->least, least = step > 0 ? first->least : last->least,
+          most = step > 0 ? last->most : first->most;
+  if (least > most) return true;
+  const char *name = code_name(t), *end = emit_value(t, "%s", last->code);
+  double passes = ((double)most - (double)least) / (double)(step > 0 ? step : -step) + 1;
+  /* A kernel never looks at the clock, so a very long loop is left to the evaluator, which does. */
+  if (passes > MOST_LOOKED_UP) {
+    emit_decline_if(t, "(%s - %s) / %s >= %d", end, first->code, code_of_int(t, step), MOST_LOOKED_UP);
+    passes = MOST_LOOKED_UP;
+  }
+  Loop loop = emit_loop(t, passes,
+                        code(t, "i64 %s = %s; %s %s %s; %s += %s", name, first->code, name,
+                             step > 0 ? "<=" : ">=", end, name, code_of_int(t, step)));
+  return finish_loop(t, loop, (Element){.term = term_integer(t, name, least, most)}, body);
+}
+
+static bool over_stored(Translator *t, const Term *list, Body body) {
+  const Shape *shape = list->shape;
+  const char *name = code_name(t), *length = term_as_integer(t, term_length(t, list))->code;
+  Loop loop =
+      emit_loop(t, (double)shape->most, code(t, "i64 %s = 0; %s < %s; %s++", name, name, length, name));
+  return finish_loop(
+      t, loop, (Element){.term = shape_load(t, shape->element, shape_element_at(t, shape, list->code, name))},
+      body);
+}
+
+static bool over_bits(Translator *t, const Term *set, Body body) {
+  const Compound *universe = value_compound(set->value);
+  if (!universe->count) return true;
+  /* Two cells fit in a word; more need a loop of their own. */
+  size_t words = (set->count + 1) / 2;
+  const char *array = emit_array(t, words), *word = code_name(t), *bits = code_name(t);
+  for (size_t i = 0; i < words; i++)
+    emit(t, "%s[%zu] = %s | (u64)%s << %d;", array, i, set->cells[2 * i],
+         2 * i + 1 < set->count ? set->cells[2 * i + 1] : "0", LAYOUT_SET_BITS);
+  Loop outer = emit_loop(t, 1, code(t, "i64 %s = 0; %s < %zu; %s++", word, word, words, word));
+  Loop inner = emit_loop(t, universe->count,
+                         code(t, "u64 %s = %s[%s]; %s; %s &= %s - 1", bits, array, word, bits, bits, bits));
+  const char *position = emit_value(t, "%s * 64 + __builtin_ctzl(%s)", word, bits);
+  finish_loop(t, inner, (Element){.term = term_choice(t, position, 0, universe->items, universe->count)},
+              body);
+  return finish_loop(t, outer, (Element){0}, body);
+}
+
+/* The elements of all the collections that a choice may be, end to end in one table. */
+static bool over_listed(Translator *t, const Term *listed, Body body) {
+  size_t count, total = 0, longest = 0;
+  const Value *collections = term_values(listed, &count);
+  int64_t *starts = translator_new(t, count + 1, sizeof *starts);
+  for (size_t i = 0; i < count; i++) {
+    size_t length = value_has_elements(collections[i]) ? collection_count(collections[i]) : SIZE_MAX;
+    if (length > MOST_LOOKED_UP - total) return emit_untranslated(t);
+    starts[i + 1] = (int64_t)(total += length);
+    if (length > longest) longest = length;
+  }
+  if (!total) return true;
+  ValueKind kind = term_value_kind(listed);
+  if (kind == VALUE_RANGE) return emit_untranslated(t);
+  Value *elements = translator_new(t, 2 * total, sizeof *elements), *mapped = elements + total;
+  for (size_t i = 0; i < count; i++)
+    for (size_t at = (size_t)starts[i], position = 0; at < (size_t)starts[i + 1]; at++, position++) {
+      elements[at] = translator_keep(t, collection_at(collections[i], position));
+      if (kind == VALUE_MAP) mapped[at] = map_value(collections[i], position);
+    }
+  const char *name = code_name(t),
+             *end = emit_value(t, "%s", code_of_lookup(t, listed->code, listed->least, starts + 1, count));
+  Loop loop = emit_loop(t, (double)longest,
+                        code(t, "i64 %s = %s; %s < %s; %s++", name,
+                             code_of_lookup(t, listed->code, listed->least, starts, count), name, end, name));
+  Element element = {term_choice(t, name, 0, elements, total),
+                     kind == VALUE_MAP ? term_choice(t, name, 0, mapped, total) : NULL};
+  return finish_loop(t, loop, element, body);
+}
+
+bool iterate(Translator *t, const Term *collection, Visit visit, void *context) {
+  Body body = {visit, context};
+  size_t length;
+  if (!collection) return false;
+  if (term_fixed_length(collection, &length) && (length <= t->unroll_limit || collection->kind == TERM_ITEMS))
+    return unroll(t, collection, length, body);
+  if (collection->kind == TERM_CONSTANT) collection = term_as_range(t, collection);
+  switch (collection->kind) {
+  case TERM_RANGE: return over_integers(t, collection, body);
+  case TERM_STORED: return over_stored(t, collection, body);
+  case TERM_SET: return over_bits(t, collection, body);
+  case TERM_CONSTANT:
+  case TERM_CHOICE: return over_listed(t, collection, body);
+  default: return emit_decline(t);
+  }
+}
+
+typedef struct Remainder {
+  IrClauses clauses; /* the first is the `for` */
+  Pass pass;
+  void *context;
+} Remainder;
+
+static IrClauses after_first(IrClauses clauses) {
+  return (IrClauses){clauses.items + 1, clauses.count - 1};
+}
+
+static bool bind_and_go_on(Translator *t, const Element *element, void *context) {
+  const Remainder *rest = context;
+  t->frame.slots[rest->clauses.items->slot] = element->term;
+  return iterate_clauses(t, after_first(rest->clauses), rest->pass, rest->context);
+}
+
+bool iterate_clauses(Translator *t, IrClauses clauses, Pass pass, void *context) {
+  if (!clauses.count) return pass(t, context);
+  const IrClause *clause = clauses.items;
+  if (clause->kind == IR_CLAUSE_FOR) {
+    const Term *collection = translate(t, clause->expr);
+    if (collection && clause->implicit && term_value_kind(collection) == VALUE_MAP) return emit_decline(t);
+    return iterate(t, collection, bind_and_go_on, &(Remainder){clauses, pass, context});
+  }
+  Label skip = label_new(t);
+  bool runs_on = true;
+  if (clause->kind == IR_CLAUSE_IF)
+    runs_on = translate_jump(t, clause->expr, false, &skip);
+  else if (clause->kind == IR_CLAUSE_BIND)
+    runs_on = (t->frame.slots[clause->slot] = translate(t, clause->expr));
+  else
+    t->frame.slots[clause->slot] = NULL;
+  return emit_label(t, &skip, runs_on && iterate_clauses(t, after_first(clauses), pass, context));
+}

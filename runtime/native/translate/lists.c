@@ -1,0 +1,259 @@
+/* Lists and tuples that are not known now. */
+#include "runtime/native/translate/iterate.h"
+
+bool term_fixed_length(const Term *sequence, size_t *length) {
+  *length = 0;
+  if (sequence->kind == TERM_ITEMS)
+    *length = sequence->count;
+  else if (sequence->kind == TERM_STORED && !shape_length_varies(sequence->shape))
+    *length = (size_t)sequence->shape->most;
+  else if (sequence->kind == TERM_CONSTANT && value_has_elements(sequence->value))
+    *length = collection_count(sequence->value);
+  else
+    return false;
+  return true;
+}
+
+static bool to_length(Value value, const void *context, int64_t *result) {
+  (void)context;
+  *result = value_has_elements(value) ? (int64_t)collection_count(value) : -1;
+  return *result >= 0;
+}
+
+const Term *term_length(Translator *t, const Term *sequence) {
+  const Shape *shape = sequence->shape;
+  if (term_is_listed(sequence)) {
+    const Term *length = term_convert(t, sequence, to_length, NULL);
+    return length ? term_integer(t, length->code, length->least, length->most) : NULL;
+  }
+  if (sequence->kind == TERM_ITEMS) return term_of_int(t, (int64_t)sequence->count);
+  if (sequence->kind == TERM_STORED)
+    return term_integer(t, code(t, "(%s[0] + %s)", sequence->code, code_of_int(t, shape->least)),
+                        shape->least, shape->most);
+  if (sequence->kind != TERM_RANGE) return emit_untranslated(t);
+  const Term *span = term_operate(t, IR_SUBTRACT, sequence->items[1], sequence->items[0]);
+  const Term *length = term_operate(
+      t, IR_ADD, term_operate(t, IR_FLOOR_DIVIDE, span, term_of_int(t, sequence->least)), term_of_int(t, 1));
+  return length && term_is_integer(length) ? numbers_extreme(t, false, length, term_of_int(t, 0))
+                                           : emit_untranslated(t);
+}
+
+const Term *term_element(Translator *t, const Term *sequence, size_t position) {
+  if (sequence->kind == TERM_STORED)
+    return shape_load(t, sequence->shape->element,
+                      shape_element_at(t, sequence->shape, sequence->code, code(t, "%zu", position)));
+  if (sequence->kind == TERM_ITEMS && sequence->container != VALUE_MAP) return sequence->items[position];
+  return term_constant(t, translator_keep(t, collection_at(sequence->value, position)));
+}
+
+/* ---- Indexing ---- */
+
+typedef struct Slicing {
+  const Term *list;
+  Gathering gathering;
+} Slicing;
+
+static bool add_indexed(Translator *t, const Element *index, void *context) {
+  Slicing *slicing = context;
+  return gathering_add(t, &slicing->gathering, term_operate(t, IR_INDEX, slicing->list, index->term));
+}
+
+static const Term *slice(Translator *t, const Term *list, const Term *range) {
+  Slicing slicing = {list, gathering_start(t)};
+  return gathering_reduce(t, &slicing.gathering, IR_REDUCE_LIST, iterate(t, range, add_indexed, &slicing));
+}
+
+static bool is_range(const Term *term) {
+  size_t count = 0, ranges = 0;
+  const Value *values = term_is_listed(term) ? term_values(term, &count) : NULL;
+  for (size_t i = 0; i < count; i++) ranges += value_is_stored_as(values[i], VALUE_RANGE);
+  return term->kind == TERM_RANGE || (count && ranges == count);
+}
+
+const Term *const *term_components(Translator *t, const Term *tuple, size_t *count) {
+  const Term *length = term_length(t, tuple);
+  if (length && length->kind != TERM_CONSTANT) length = emit_untranslated(t);
+  if (!length) return NULL;
+  *count = (size_t)value_small(length->value);
+  const Term **components = translator_new(t, *count, sizeof *components);
+  for (size_t i = 0; i < *count; i++)
+    if (!(components[i] = term_operate(t, IR_INDEX, tuple, term_of_int(t, (int64_t)i + 1)))) return NULL;
+  return components;
+}
+
+const char *lists_position(Translator *t, const Term *stored, const Term *index) {
+  if (!(index = term_within(t, index, 1, stored->shape->most))) return NULL;
+  if (index->most > stored->shape->least)
+    emit_decline_if(t, "%s > %s", index->code, term_as_integer(t, term_length(t, stored))->code);
+  return index->least == index->most ? code_of_int(t, index->least - 1) : code(t, "(%s - 1)", index->code);
+}
+
+const Term *lists_index(Translator *t, const Term *list, const Term *index) {
+  ValueKind kind = term_value_kind(list);
+  if (kind != VALUE_LIST && kind != VALUE_TUPLE) return &TERM_UNHANDLED;
+  if (is_range(index)) return slice(t, list, index);
+  size_t count;
+  if (term_value_kind(index) == VALUE_TUPLE) {
+    const Term *const *indices = term_components(t, index, &count);
+    for (size_t i = 0; indices && i < count; i++)
+      list = is_range(indices[i]) ? emit_untranslated(t) : term_operate(t, IR_INDEX, list, indices[i]);
+    return indices ? list : NULL;
+  }
+  if (term_is_listed(list) || list->kind == TERM_RANGE) return &TERM_UNHANDLED;
+  if (index->kind == TERM_CONSTANT && value_is_small(index->value) && term_fixed_length(list, &count))
+    return (uint64_t)value_small(index->value) - 1 < count
+               ? term_element(t, list, (size_t)value_small(index->value) - 1)
+               : emit_decline(t);
+  const char *position = (list = term_stored(t, list)) ? lists_position(t, list, index) : NULL;
+  return position
+             ? shape_load(t, list->shape->element, shape_element_at(t, list->shape, list->code, position))
+             : NULL;
+}
+
+/* ---- Operators ---- */
+
+static const Term *by_element(Translator *t, IrOp op, const Term *a, const Term *b) {
+  size_t counts[] = {0, 0};
+  const Term *const *parts[2] = {NULL, NULL}, *operands[] = {a, b};
+  for (size_t i = 0; i < 2; i++)
+    if (term_value_kind(operands[i]) == VALUE_TUPLE &&
+        !(parts[i] = term_components(t, operands[i], &counts[i])))
+      return NULL;
+  if (parts[0] && parts[1] && counts[0] != counts[1]) return emit_decline(t);
+  size_t count = parts[0] ? counts[0] : counts[1];
+  const Term **results = translator_new(t, count, sizeof *results);
+  for (size_t i = 0; i < count; i++)
+    if (!(results[i] = term_operate(t, op, parts[0] ? parts[0][i] : a, parts[1] ? parts[1][i] : b)))
+      return NULL;
+  return term_items(t, VALUE_TUPLE, results, count);
+}
+
+const Term *lists_operate(Translator *t, IrOp op, const Term *a, const Term *b) {
+  ValueKind left = term_value_kind(a), right = term_value_kind(b);
+  if (left == VALUE_LIST && right == VALUE_LIST && op == IR_ADD) {
+    Gathering both = gathering_start(t);
+    return gathering_reduce(t, &both, IR_REDUCE_LIST,
+                            iterate(t, a, gathering_visit, &both) && iterate(t, b, gathering_visit, &both));
+  }
+  bool scales = (op == IR_MULTIPLY && left == VALUE_NUMBER && right == VALUE_TUPLE) ||
+                ((op == IR_MULTIPLY || op == IR_DIVIDE) && left == VALUE_TUPLE && right == VALUE_NUMBER);
+  return scales || (op <= IR_SUBTRACT && left == VALUE_TUPLE && right == VALUE_TUPLE)
+             ? by_element(t, op, a, b)
+             : &TERM_UNHANDLED;
+}
+
+/* ---- Built-in functions ---- */
+
+typedef struct Finding {
+  const Term *list, *wanted;
+  const char *found;
+} Finding;
+
+static bool find_at(Translator *t, const Element *index, void *context) {
+  const Finding *finding = context;
+  const Term *element = term_operate(t, IR_INDEX, finding->list, index->term);
+  const char *same = element ? term_truth(t, term_equal_inside(t, element, finding->wanted)) : NULL;
+  if (same)
+    emit(t, "%s = %s ? %s : %s;", finding->found, same, term_as_integer(t, index->term)->code,
+         finding->found);
+  return same;
+}
+
+static const Term *indices_downwards(Translator *t, const Term *list) {
+  IrExpr range = {.op = IR_RANGE, .operand_count = 3, .span = t->model->span};
+  const Term *length = term_length(t, list);
+  return length ? term_apply(t, &range, (const Term *[]){length, term_of_int(t, 1), term_of_int(t, -1)})
+                : NULL;
+}
+
+/* Going through all elements, backwards, needs no branch: the place of a match is hard to predict. */
+static const Term *find(Translator *t, const Term *list, const Term *wanted) {
+  Finding finding = {list, wanted, emit_value(t, "0")};
+  if (!iterate(t, indices_downwards(t, list), find_at, &finding)) return NULL;
+  emit_decline_if(t, "!%s", finding.found);
+  return term_integer(t, finding.found, 1,
+                      list->kind == TERM_ITEMS ? (int64_t)list->count : list->shape->most);
+}
+
+static const Term *writable_copy(Translator *t, const Term *list, const Shape *shape) {
+  if (!shape) return emit_untranslated(t);
+  const char *cells = emit_array(t, shape->cells);
+  return shape_store(t, shape, cells, list) ? shape_load(t, shape, cells) : NULL;
+}
+
+static const Term *sorted(Translator *t, const Term *list) {
+  const Shape *shape = shape_of(t, list);
+  if (!shape || !shape->element || shape->element->kind != SHAPE_INTEGER) return &TERM_UNHANDLED;
+  const Term *copy = writable_copy(t, list, shape);
+  if (copy)
+    emit(t, "sort(%s, %s);", shape_element_at(t, shape, copy->code, "0"),
+         term_as_integer(t, term_length(t, copy))->code);
+  return copy;
+}
+
+static const Term *replaced(Translator *t, const Term *list, const Term *index, const Term *element) {
+  const Shape *old = shape_of(t, list);
+  if (!old || !old->element || !term_is_integer(index)) return &TERM_UNHANDLED;
+  const Shape *shape = shape_of_sequence(t, VALUE_LIST, old->least, old->most,
+                                         shape_join(t, old->element, shape_of(t, element)));
+  const Term *copy = writable_copy(t, list, shape);
+  const char *position = copy ? lists_position(t, copy, index) : NULL;
+  return position && shape_store(t, shape->element, shape_element_at(t, shape, copy->code, position), element)
+             ? copy
+             : NULL;
+}
+
+typedef ARRAY(const Term *) Terms;
+
+/* Numbers the cells of a grid, and gives the grid of those numbers; NULL unless it is a grid. */
+static const Term *numbered(Translator *t, const Term *list, size_t depth, Terms *cells) {
+  size_t length;
+  if (!depth) {
+    ARRAY_PUSH(cells, list);
+    return term_of_int(t, (int64_t)cells->count - 1);
+  }
+  if (term_value_kind(list) != VALUE_LIST || !term_fixed_length(list, &length) || length > MOST_CELLS)
+    return NULL;
+  const Term **items = translator_new(t, length, sizeof *items);
+  for (size_t i = 0; i < length; i++)
+    if (!(items[i] = numbered(t, term_element(t, list, i), depth - 1, cells))) return NULL;
+  return term_items(t, VALUE_LIST, items, length);
+}
+
+static const Term *with_cells(Translator *t, Value numbers, const Terms *cells) {
+  if (value_is_small(numbers)) return cells->items[value_small(numbers)];
+  const Compound *list = value_compound(numbers);
+  const Term **items = translator_new(t, list->count, sizeof *items);
+  for (size_t i = 0; i < list->count; i++) items[i] = with_cells(t, list->items[i], cells);
+  return term_items(t, VALUE_LIST, items, list->count);
+}
+
+/* For functions that only move a grid's cells about: the evaluator moves their numbers. */
+static const Term *rearranged(Translator *t, const IrExpr *expr, const Term *grid) {
+  Terms cells = {0};
+  const Term *numbers = numbered(t, grid, 2, &cells);
+  const Term *result = numbers ? tabulate_operation(t, expr, &numbers, 1) : &TERM_UNHANDLED;
+  if (result && result != &TERM_UNHANDLED) result = with_cells(t, result->value, &cells);
+  ARRAY_FREE(&cells);
+  return result;
+}
+
+const Term *lists_builtin(Translator *t, const IrExpr *expr, const Term *const *operands) {
+  const Term *list = operands[0];
+  if (term_is_listed(list) || term_value_kind(list) != VALUE_LIST) return &TERM_UNHANDLED;
+  if (expr->builtin == BUILTIN_LEN) return term_length(t, list);
+  if (expr->builtin == BUILTIN_SET) return term_as_own_set(t, list);
+  if (list->kind == TERM_RANGE) return &TERM_UNHANDLED;
+  switch (expr->builtin) {
+  case BUILTIN_LIST: return list;
+  case BUILTIN_LAST: return term_operate(t, IR_INDEX, list, term_length(t, list));
+  case BUILTIN_REVERSE: return slice(t, list, indices_downwards(t, list));
+  case BUILTIN_INDEX: return find(t, list, operands[1]);
+  case BUILTIN_SORT: return sorted(t, list);
+  case BUILTIN_REPLACE: return replaced(t, list, operands[1], operands[2]);
+  case BUILTIN_TRANSPOSE:
+  case BUILTIN_IMAGES:
+  case BUILTIN_MIRRORS: return rearranged(t, expr, list);
+  default: return &TERM_UNHANDLED;
+  }
+}

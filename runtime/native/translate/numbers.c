@@ -1,0 +1,158 @@
+/* Arithmetic. Integers are plain C, checked for overflow only where their bounds allow it; other numbers go
+   through the prelude's functions on inline fractions. */
+#include "runtime/native/translate/term.h"
+
+__extension__ typedef __int128 Wide;
+
+typedef struct Interval {
+  Wide least, most;
+} Interval;
+
+static Interval hull(Wide a, Wide b, Wide c, Wide d) {
+  Interval interval = {a, a};
+  for (const Wide *x = (Wide[]){b, c, d}, *end = x + 3; x < end; x++) {
+    if (*x < interval.least) interval.least = *x;
+    if (*x > interval.most) interval.most = *x;
+  }
+  return interval;
+}
+
+static int64_t clamp(Wide integer) {
+  return integer < INT64_MIN ? INT64_MIN : integer > INT64_MAX ? INT64_MAX : (int64_t)integer;
+}
+
+static const Term *ring_operation(Translator *t, IrOp op, const Term *a, const Term *b) {
+  static const char *const symbols[] = {"+", "-", "*"}, *const names[] = {"add", "sub", "mul"};
+  Wide p = a->least, q = a->most, r = b->least, s = b->most;
+  Interval result = op == IR_ADD        ? (Interval){p + r, q + s}
+                    : op == IR_SUBTRACT ? (Interval){p - s, q - r}
+                                        : hull(p * r, p * s, q * r, q * s);
+  int64_t least = clamp(result.least), most = clamp(result.most);
+  if (least == result.least && most == result.most)
+    return term_integer(t, emit_value(t, "%s %s %s", a->code, symbols[op - IR_ADD], b->code), least, most);
+  const char *name = emit_value(t, "0");
+  emit_decline_if(t, "__builtin_%s_overflow(%s, %s, &%s)", names[op - IR_ADD], a->code, b->code, name);
+  return term_integer(t, name, least, most);
+}
+
+static Wide magnitude(const Term *integer) {
+  return -(Wide)integer->least > integer->most ? -(Wide)integer->least : integer->most;
+}
+
+static const Term *division(Translator *t, IrOp op, const Term *a, const Term *b) {
+  if (!b->least && !b->most) return emit_decline(t);
+  if (b->least <= 0 && b->most >= 0) emit_decline_if(t, "!%s", b->code);
+  if (!(a = term_within(t, a, -INT64_MAX, INT64_MAX))) return NULL;
+  bool plain = a->least >= 0 && b->least >= 0;
+  const char *name =
+      plain ? emit_value(t, "(u64)%s %s (u64)%s", a->code, op == IR_MODULO ? "%" : "/", b->code)
+            : emit_value(t, "%s(%s, %s)", op == IR_MODULO ? "floor_mod" : "floor_div", a->code, b->code);
+  if (op == IR_MODULO)
+    return term_integer(t, name, b->least < 0 ? b->least + 1 : 0, b->most > 0 ? b->most - 1 : 0);
+  if (plain) return term_integer(t, name, a->least / b->most, a->most / (b->least ? b->least : 1));
+  return term_integer(t, name, clamp(-magnitude(a)), clamp(magnitude(a)));
+}
+
+static const Term *power(Translator *t, const Term *base, const Term *exponent) {
+  enum { LARGEST_UNROLLED = 8 };
+  if (exponent->kind != TERM_CONSTANT || !value_is_small(exponent->value) ||
+      (uint64_t)value_small(exponent->value) > LARGEST_UNROLLED)
+    return &TERM_UNHANDLED;
+  const Term *result = term_of_int(t, 1);
+  for (int64_t i = value_small(exponent->value); i && result; i--)
+    result = term_operate(t, IR_MULTIPLY, result, base);
+  return result;
+}
+
+/* The prelude's functions give 0 where the result has no inline form. */
+static const Term *by_prelude(Translator *t, const char *function, const Term *a, const Term *b) {
+  const char *x = term_number_bits(t, a), *y = x ? term_number_bits(t, b) : NULL;
+  if (!y) return NULL;
+  const char *name = emit_value(t, "%s(%s, %s)", function, x, y);
+  emit_decline_if(t, "!%s", name);
+  return term_ratio(t, name);
+}
+
+static const Term *ratio_floor(Translator *t, const Term *x) {
+  const char *bits = term_number_bits(t, x);
+  if (!bits) return NULL;
+  emit_decline_if(t, "!below(%s)", bits);
+  return term_integer(t, emit_value(t, "floor_div(above(%s), below(%s))", bits, bits), NUMBER_SMALL_MIN,
+                      NUMBER_SMALL_MAX);
+}
+
+static const Term *on_ratios(Translator *t, IrOp op, const Term *a, const Term *b) {
+  static const char *const functions[] = {"ratio_add", "ratio_subtract", "ratio_multiply", "ratio_divide"};
+  if (op <= IR_DIVIDE) return by_prelude(t, functions[op - IR_ADD], a, b);
+  const Term *quotient = ratio_floor(t, by_prelude(t, "ratio_divide", a, b));
+  return op == IR_FLOOR_DIVIDE ? quotient
+                               : term_operate(t, IR_SUBTRACT, a, term_operate(t, IR_MULTIPLY, quotient, b));
+}
+
+const Term *numbers_operate(Translator *t, IrOp op, const Term *a, const Term *b) {
+  if (term_value_kind(a) != VALUE_NUMBER || term_value_kind(b) != VALUE_NUMBER) return &TERM_UNHANDLED;
+  bool integers = term_is_integer(a) && term_is_integer(b);
+  /* A table is quicker than a gcd. */
+  if ((!integers || op >= IR_DIVIDE) && op != IR_FLOOR_DIVIDE && op != IR_MODULO &&
+      term_variety(a) * term_variety(b) <= MOST_TABULATED)
+    return &TERM_UNHANDLED;
+  if (op == IR_POWER) return power(t, a, b);
+  if (!integers || op == IR_DIVIDE) return on_ratios(t, op, a, b);
+  return (op <= IR_MULTIPLY ? ring_operation : division)(t, op, term_as_integer(t, a), term_as_integer(t, b));
+}
+
+const Term *numbers_extreme(Translator *t, bool least, const Term *a, const Term *b) {
+  a = term_as_integer(t, a);
+  b = term_as_integer(t, b);
+  const char *name =
+      emit_value(t, "%s %s %s ? %s : %s", a->code, least ? "<" : ">", b->code, a->code, b->code);
+  return term_integer(t, name, (a->least < b->least) == least ? a->least : b->least,
+                      (a->most < b->most) == least ? a->most : b->most);
+}
+
+const Term *numbers_xor(Translator *t, const Term *a, const Term *b) {
+  if (!(a = term_within(t, a, 0, INT64_MAX)) || !(b = term_within(t, b, 0, INT64_MAX))) return NULL;
+  int64_t most = a->most | b->most;
+  return term_integer(t, emit_value(t, "%s ^ %s", a->code, b->code), 0,
+                      most ? INT64_MAX >> (__builtin_clzll((uint64_t)most) - 1) : 0);
+}
+
+static const Term *negated(Translator *t, const Term *x) {
+  return term_operate(t, IR_SUBTRACT, term_of_int(t, 0), x);
+}
+
+static const Term *integer_builtin(Translator *t, Builtin builtin, const Term *x) {
+  if (builtin == BUILTIN_SIGN)
+    return term_integer(t, emit_value(t, "(%s > 0) - (%s < 0)", x->code, x->code), -1, 1);
+  if (builtin != BUILTIN_ABS || x->least >= 0) return term_integer(t, x->code, x->least, x->most);
+  if (!(x = term_within(t, x, -INT64_MAX, INT64_MAX))) return NULL;
+  return term_integer(t, emit_value(t, "%s < 0 ? -%s : %s", x->code, x->code, x->code), 0,
+                      clamp(magnitude(x)));
+}
+
+static const Term *common_divisor(Translator *t, const Term *const *operands, size_t count) {
+  const char *divisor = "0";
+  for (size_t i = 0; i < count; i++) {
+    const Term *x = term_within(t, operands[i], -INT64_MAX, INT64_MAX);
+    if (!x) return NULL;
+    divisor = emit_value(t, "gcd(%s, %s)", divisor, x->code);
+  }
+  return term_integer(t, divisor, 0, INT64_MAX);
+}
+
+const Term *numbers_builtin(Translator *t, Builtin builtin, const Term *const *operands, size_t count) {
+  const Term *x = operands[0];
+  if (builtin == BUILTIN_GCD && count > 1 && term_is_integer(x)) return common_divisor(t, operands, count);
+  if (builtin > BUILTIN_ROUND || !term_is_number(x)) return &TERM_UNHANDLED;
+  if (term_is_integer(x)) return integer_builtin(t, builtin, term_as_integer(t, x));
+  if (builtin == BUILTIN_FLOOR) return ratio_floor(t, x);
+  if (builtin == BUILTIN_CEIL) return negated(t, ratio_floor(t, negated(t, x)));
+  const char *bits = term_number_bits(t, x);
+  const Term *sign = term_integer(t, emit_value(t, "(above(%s) > 0) - (above(%s) < 0)", bits, bits), -1, 1);
+  if (builtin == BUILTIN_SIGN) return sign;
+  const Term *size = term_operate(t, IR_MULTIPLY, sign, x),
+             *half = term_constant(t, value_of_number(number_of_ratio(1, 2)));
+  return builtin == BUILTIN_ABS
+             ? size
+             : term_operate(t, IR_MULTIPLY, sign, ratio_floor(t, term_operate(t, IR_ADD, size, half)));
+}

@@ -1,0 +1,177 @@
+/* Operations that need all their operands: by a table where that is quickest, else by code that suits the
+   operands' kind, else by a table if one is still possible. */
+#include "runtime/native/translate/iterate.h"
+#include "runtime/value/order.h"
+
+/* Whether the result can be a choice with the one selector that its operands have, at no cost when it runs.
+ */
+static bool shares_one_selector(const Term *const *operands, size_t count) {
+  const char *selector = NULL;
+  for (size_t i = 0; i < count; i++) {
+    if (!operands[i] || operands[i]->kind == TERM_CONSTANT) continue;
+    if (operands[i]->kind != TERM_CHOICE || (selector && strcmp(selector, operands[i]->code) != 0))
+      return false;
+    selector = operands[i]->code;
+  }
+  return true;
+}
+
+/* An index that can only be right within a constant's keys or length is narrowed to that, so that the table
+   is no larger than the constant. */
+static const Term *narrowed_index(Translator *t, const Term *container, const Term *index) {
+  if (index->kind != TERM_INTEGER && index->kind != TERM_RATIO) return index;
+  int64_t least = INT64_MAX, most = INT64_MIN;
+  size_t count;
+  const Value *values = term_values(container, &count);
+  for (size_t i = 0; i < count; i++) {
+    size_t length = value_has_elements(values[i]) ? collection_count(values[i]) : 0;
+    if (!length) continue;
+    bool is_map = value_is_stored_as(values[i], VALUE_MAP);
+    Value first = is_map ? value_compound(values[i])->items[0] : value_of_int(1);
+    Value last = is_map ? value_compound(values[i])->items[length - 1]
+                        : value_of_int(length < INT32_MAX ? (int64_t)length : INT32_MAX);
+    if (!value_is_small(first) || !value_is_small(last)) return index;
+    if (value_small(first) < least) least = value_small(first);
+    if (value_small(last) > most) most = value_small(last);
+  }
+  return least > most ? index : term_within(t, index, least, most);
+}
+
+static bool has_tuple_keys(const Term *container) {
+  size_t count = 0;
+  const Value *values = term_is_listed(container) ? term_values(container, &count) : NULL;
+  for (size_t i = 0; i < count; i++)
+    if (value_is_stored_as(values[i], VALUE_MAP) && collection_count(values[i]) &&
+        value_is_collection(value_compound(values[i])->items[collection_count(values[i]) - 1]))
+      return true;
+  return false;
+}
+
+static const Term *index_once(Translator *t, const IrExpr *expr, const Term *container, const Term *index) {
+  if (term_is_listed(container) &&
+      (term_is_number(index) || term_variety(container) * term_variety(index) <= MOST_TABULATED)) {
+    if (!(index = narrowed_index(t, container, index))) return NULL;
+    return tabulate_operation(t, expr, (const Term *[]){container, index}, MOST_LOOKED_UP);
+  }
+  return lists_index(t, container, index);
+}
+
+static const Term *index_by_all(Translator *t, const IrExpr *expr, const Term *const *operands) {
+  if (expr->operand_count == 2) return index_once(t, expr, operands[0], operands[1]);
+  const Term *element = operands[0];
+  for (size_t i = 1; element && i < expr->operand_count; i++) {
+    /* The evaluator allows a range only as the last index. */
+    if (has_tuple_keys(element) ||
+        (i + 1 < expr->operand_count && term_value_kind(operands[i]) != VALUE_TUPLE &&
+         term_value_kind(operands[i]) >= VALUE_LIST))
+      return &TERM_UNHANDLED;
+    element = term_operate(t, IR_INDEX, element, operands[i]);
+  }
+  return element;
+}
+
+static const Term *unpack(Translator *t, const IrExpr *expr, const Term *whole) {
+  if (term_value_kind(whole) != VALUE_TUPLE && term_value_kind(whole) != VALUE_LIST) return &TERM_UNHANDLED;
+  if (!term_within(t, term_length(t, whole), expr->integer, expr->integer)) return NULL;
+  return term_operate(t, IR_INDEX, whole, term_of_int(t, (int64_t)expr->index + 1));
+}
+
+static const Term *range(Translator *t, const IrExpr *expr, const Term *const *operands) {
+  const Term *step = expr->operand_count == 3 ? operands[2] : term_of_int(t, 1);
+  if (!term_is_integer(operands[0]) || !term_is_number(operands[1]) || step->kind != TERM_CONSTANT ||
+      !value_is_small(step->value))
+    return &TERM_UNHANDLED;
+  int64_t stride = value_small(step->value);
+  if (!stride || stride < -INT32_MAX || stride > INT32_MAX) return &TERM_UNHANDLED;
+  const Term *ends[] = {operands[0],
+                        numbers_builtin(t, stride > 0 ? BUILTIN_FLOOR : BUILTIN_CEIL, operands + 1, 1)};
+  if (!ends[1]) return NULL;
+  return term_new(t, (Term){.kind = TERM_RANGE,
+                            .items = arena_copy(&t->arena, ends, 2, sizeof *ends),
+                            .count = 2,
+                            .least = stride});
+}
+
+/* A map whose keys are constants, all different. */
+static const Term *map_literal(Translator *t, const IrExpr *expr, const Term *const *operands) {
+  size_t count = expr->operand_count / 2;
+  Values keys = {0};
+  for (size_t i = 0; i < count; i++)
+    if (operands[2 * i]->kind == TERM_CONSTANT) ARRAY_PUSH(&keys, value_retain(operands[2 * i]->value));
+  Value set = translator_keep(t, set_take(&keys));
+  if (collection_count(set) != count) return &TERM_UNHANDLED;
+  const Term **values = translator_new(t, count, sizeof *values);
+  for (size_t i = 0; i < count; i++)
+    values[collection_find(set, operands[2 * i]->value)] = operands[2 * i + 1];
+  return term_new(
+      t, (Term){.kind = TERM_ITEMS, .container = VALUE_MAP, .value = set, .items = values, .count = count});
+}
+
+/* The smaller or the greater of two. Sets are left out, as `<` does not order them. */
+static const Term *extreme(Translator *t, bool least, const Term *a, const Term *b) {
+  if (term_is_integer(a) && term_is_integer(b)) return numbers_extreme(t, least, a, b);
+  if (!term_is_number(a) && term_value_kind(a) != VALUE_LIST && term_value_kind(a) != VALUE_TUPLE)
+    return &TERM_UNHANDLED;
+  Piece *start = emit_later(t);
+  Site sites[] = {{emit_later(t), a, 1}, {NULL, b, 1}};
+  Label keep = label_new(t);
+  bool runs_on = term_jump(t, term_operate(t, least ? IR_LESS : IR_GREATER, b, a), false, &keep);
+  sites[1].piece = emit_later(t);
+  return emit_label(t, &keep, runs_on) ? sites_merge(t, start, sites, 2) : NULL;
+}
+
+static const Term *arithmetic(Translator *t, IrOp op, const Term *a, const Term *b) {
+  const Term *result = numbers_operate(t, op, a, b);
+  if (result == &TERM_UNHANDLED && term_is_listed(a) && term_is_listed(b) &&
+      term_variety(a) * term_variety(b) <= MOST_TABULATED)
+    return result;
+  if (result == &TERM_UNHANDLED) result = lists_operate(t, op, a, b);
+  return result == &TERM_UNHANDLED ? sets_operate(t, op, a, b) : result;
+}
+
+static const Term *builtin(Translator *t, const IrExpr *expr, const Term *const *operands) {
+  if (!expr->operand_count) return &TERM_UNHANDLED;
+  const Term *result = numbers_builtin(t, expr->builtin, operands, expr->operand_count);
+  if (result == &TERM_UNHANDLED) result = lists_builtin(t, expr, operands);
+  return result == &TERM_UNHANDLED ? sets_builtin(t, expr, operands) : result;
+}
+
+static const Term *by_kind(Translator *t, const IrExpr *expr, const Term *const *operands) {
+  IrOp op = expr->op;
+  if (op >= IR_ADD && op <= IR_POWER) return arithmetic(t, op, operands[0], operands[1]);
+  if (op >= IR_EQUAL && op <= IR_NOT_IN) return compare_terms(t, op, operands[0], operands[1]);
+  switch (op) {
+  case IR_NEGATE:
+    return term_is_number(operands[0]) || term_value_kind(operands[0]) == VALUE_TUPLE
+               ? term_operate(t, IR_MULTIPLY, term_of_int(t, -1), operands[0])
+               : &TERM_UNHANDLED;
+  case IR_RANGE: return range(t, expr, operands);
+  case IR_LIST: return term_items(t, VALUE_LIST, operands, expr->operand_count);
+  case IR_TUPLE: return term_items(t, VALUE_TUPLE, operands, expr->operand_count);
+  case IR_SET: return term_as_own_set(t, term_items(t, VALUE_LIST, operands, expr->operand_count));
+  case IR_MAP: return map_literal(t, expr, operands);
+  case IR_INDEX: return index_by_all(t, expr, operands);
+  case IR_UNPACK: return unpack(t, expr, operands[0]);
+  case IR_BUILTIN: return builtin(t, expr, operands);
+  case IR_REDUCE:
+    if (expr->reducer == IR_REDUCE_XOR) return numbers_xor(t, operands[0], operands[1]);
+    return extreme(t, expr->reducer == IR_REDUCE_MIN, operands[0], operands[1]);
+  default: return &TERM_UNHANDLED;
+  }
+}
+
+const Term *term_apply(Translator *t, const IrExpr *expr, const Term *const *operands) {
+  if (t->abandoned) return NULL;
+  const Term *result = &TERM_UNHANDLED;
+  if (shares_one_selector(operands, expr->operand_count))
+    result = tabulate_operation(t, expr, operands, MOST_TABULATED);
+  if (result == &TERM_UNHANDLED) result = by_kind(t, expr, operands);
+  if (result == &TERM_UNHANDLED) result = tabulate_operation(t, expr, operands, 4 * (size_t)MOST_TABULATED);
+  return result == &TERM_UNHANDLED ? emit_untranslated(t) : result;
+}
+
+const Term *term_operate(Translator *t, IrOp op, const Term *a, const Term *b) {
+  return a && b ? term_apply(t, &(IrExpr){.op = op, .operand_count = 2, .span = t->model->span},
+                             (const Term *[]){a, b})
+                : NULL;
+}

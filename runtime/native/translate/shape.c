@@ -1,0 +1,129 @@
+#include "runtime/native/translate/shape.h"
+
+#include <math.h>
+
+const Shape *shape_new(Translator *t, Shape shape) {
+  return arena_copy(&t->arena, &shape, 1, sizeof shape);
+}
+
+static const Shape *shape_of_integers(Translator *t, int64_t least, int64_t most) {
+  return shape_new(t, (Shape){.kind = SHAPE_INTEGER, .cells = 1, .least = least, .most = most});
+}
+
+const Shape *shape_of_set(Translator *t, Value universe) {
+  size_t count = collection_count(universe);
+  if (count > MOST_SET_ELEMENTS) return NULL;
+  return shape_new(t, (Shape){.kind = SHAPE_SET,
+                              .cells = (count + LAYOUT_SET_BITS - 1) / LAYOUT_SET_BITS,
+                              .universe = universe});
+}
+
+const Shape *shape_of_sequence(Translator *t, ValueKind container, int64_t least, int64_t most,
+                               const Shape *element) {
+  if (most > MOST_CELLS || (most && !element)) return NULL;
+  Shape shape = {.kind = SHAPE_SEQUENCE,
+                 .container = container,
+                 .least = least,
+                 .most = most,
+                 .element = most ? element : NULL};
+  shape.cells = shape_length_varies(&shape) + (most ? (size_t)most * element->cells : 0);
+  return shape.cells <= MOST_CELLS ? shape_new(t, shape) : NULL;
+}
+
+/* A choice among the distinct values of both lists; integers get a range instead, which is quicker to work
+ * with. */
+static const Shape *shape_of_values(Translator *t, const Value *a, size_t a_count, const Value *b,
+                                    size_t b_count) {
+  Values all = {0};
+  for (size_t i = 0; i < a_count + b_count; i++)
+    ARRAY_PUSH(&all, value_retain(i < a_count ? a[i] : b[i - a_count]));
+  const Compound *set = value_compound(translator_keep(t, set_take(&all)));
+  size_t integers = 0;
+  while (integers < set->count && value_is_small(set->items[integers])) integers++;
+  if (integers == set->count)
+    return shape_of_integers(t, value_small(set->items[0]), value_small(set->items[integers - 1]));
+  return shape_new(t, (Shape){.kind = SHAPE_CHOICE, .cells = 1, .values = set->items, .count = set->count});
+}
+
+static const Shape *shape_of_items(Translator *t, const Term *sequence, size_t length) {
+  const Shape *element = NULL;
+  for (size_t i = 0; i < length && i <= MOST_CELLS; i++) {
+    const Shape *own = shape_of(t, term_element(t, sequence, i));
+    if (!(element = i ? shape_join(t, element, own) : own)) return NULL;
+  }
+  return shape_of_sequence(t, term_value_kind(sequence), (int64_t)length, (int64_t)length, element);
+}
+
+const Shape *shape_of(Translator *t, const Term *term) {
+  size_t count;
+  switch (term->kind) {
+  case TERM_INTEGER: return shape_of_integers(t, term->least, term->most);
+  case TERM_RATIO: return shape_new(t, (Shape){.kind = SHAPE_RATIO, .cells = 1});
+  case TERM_SET: return shape_of_set(t, term->value);
+  case TERM_STORED: return term->shape;
+  case TERM_ITEMS: return term->container == VALUE_MAP ? NULL : shape_of_items(t, term, term->count);
+  case TERM_RANGE: return NULL;
+  default: {
+    const Value *values = term_values(term, &count);
+    return shape_of_values(t, values, count, NULL, 0);
+  }
+  }
+}
+
+static bool holds_integers(const Shape *shape) {
+  return shape->kind == SHAPE_INTEGER || shape->kind == SHAPE_OPEN;
+}
+
+static bool lists_values(const Shape *shape) {
+  return shape->kind == SHAPE_CHOICE || shape->kind == SHAPE_POOLED;
+}
+
+double shape_variety(const Shape *shape) {
+  if (holds_integers(shape)) return (double)shape->most - (double)shape->least + 1;
+  if (lists_values(shape)) return (double)shape->count;
+  if (shape->kind == SHAPE_SET) return pow(2, (double)collection_count(shape->universe));
+  if (shape->kind == SHAPE_RATIO || shape_length_varies(shape)) return INFINITY;
+  return shape->most ? pow(shape_variety(shape->element), (double)shape->most) : 1;
+}
+
+/* A choice's value, shaped like `model`: as a set, a sequence or a number. */
+static const Shape *opened(Translator *t, Value value, const Shape *model) {
+  ValueKind kind = value_kind(value);
+  if (model->kind == SHAPE_SET) return kind == VALUE_SET ? shape_of_set(t, value) : NULL;
+  if (model->kind == SHAPE_SEQUENCE)
+    return kind == model->container ? shape_of_items(t, term_constant(t, value), collection_count(value))
+                                    : NULL;
+  return kind == VALUE_NUMBER ? shape_new(t, (Shape){.kind = SHAPE_RATIO, .cells = 1}) : NULL;
+}
+
+static const Shape *join_with_choice(Translator *t, const Shape *other, const Shape *choice) {
+  if (lists_values(other))
+    return shape_of_values(t, other->values, other->count, choice->values, choice->count);
+  const Shape *joined = other;
+  for (size_t i = 0; i < choice->count && joined; i++)
+    joined = shape_join(t, joined, opened(t, choice->values[i], other));
+  if (joined || !holds_integers(other) || shape_variety(other) > MOST_TABULATED) return joined;
+  /* Integers beside symbols, as in a cell that holds a digit or ".". */
+  size_t count = (size_t)shape_variety(other);
+  Value *integers = translator_new(t, count, sizeof *integers);
+  for (size_t i = 0; i < count; i++)
+    integers[i] = translator_keep(t, value_of_int(other->least + (int64_t)i));
+  return shape_of_values(t, integers, count, choice->values, choice->count);
+}
+
+const Shape *shape_join(Translator *t, const Shape *a, const Shape *b) {
+  if (!a || !b) return NULL;
+  if (a == b) return a;
+  if (lists_values(b)) return join_with_choice(t, a, b);
+  if (lists_values(a)) return join_with_choice(t, b, a);
+  int64_t least = a->least < b->least ? a->least : b->least, most = a->most > b->most ? a->most : b->most;
+  if (holds_integers(a) && holds_integers(b)) return shape_of_integers(t, least, most);
+  if (a->kind == SHAPE_RATIO && (b->kind == SHAPE_RATIO || holds_integers(b))) return a;
+  if (b->kind == SHAPE_RATIO && holds_integers(a)) return b;
+  if (a->kind != b->kind || a->container != b->container) return NULL;
+  if (a->kind == SHAPE_SET) return shape_of_set(t, translator_keep(t, set_union(a->universe, b->universe)));
+  const Shape *element = !a->element   ? b->element
+                         : !b->element ? a->element
+                                       : shape_join(t, a->element, b->element);
+  return shape_of_sequence(t, a->container, least, most, element);
+}

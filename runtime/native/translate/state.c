@@ -1,0 +1,193 @@
+#include "runtime/native/translate/state.h"
+
+#include <inttypes.h>
+
+enum { MOST_POOLED = 64 };
+
+/* The values of a finite domain, in the order of their positions. */
+static Value members_of(Translator *t, const Domain *domain) {
+  if (domain->kind != DOMAIN_INTEGERS) return translator_keep(t, collection_flat(domain->members));
+  Value range = range_of(number_of_small(domain->least), number_of_small(domain->most), NUMBER_ONE);
+  return translator_keep(t, collection_flat(translator_keep(t, range)));
+}
+
+/* An open digit is taken to go on holding what the sample does: an integer, or one of a few scalars. */
+static const Shape *shape_of_open(Translator *t, const Domain *domain, Value sample) {
+  const Values *pool = &t->space->layout->pool.values;
+  Shape shape = {.kind = SHAPE_OPEN, .cells = 1, .least = -LAYOUT_OPEN_LIMIT, .most = LAYOUT_OPEN_LIMIT - 1};
+  if (domain->kind == DOMAIN_RANGE) {
+    Range range = range_parts(domain->members);
+    if (!number_is_small(range.first) || !number_equal(range.step, NUMBER_ONE) ||
+        number_small(range.first) > shape.most)
+      return NULL;
+    if (number_small(range.first) > shape.least) shape.least = number_small(range.first);
+  }
+  if (domain->kind >= DOMAIN_MEMBERS) return NULL;
+  if (domain->kind != DOMAIN_ANY || value_is_none(sample) || value_is_number(sample))
+    return shape_new(t, shape);
+  if (value_is_collection(sample) || pool->count > MOST_POOLED) return NULL;
+  return shape_new(t, (Shape){.kind = SHAPE_POOLED,
+                              .cells = 1,
+                              .values = arena_copy(&t->arena, pool->items, pool->count, sizeof(Value)),
+                              .count = pool->count});
+}
+
+static const Shape *shape_of_bits(Translator *t, const Domain *elements) {
+  if (elements->kind == DOMAIN_RANGE && number_sign(range_parts(elements->members).step) < 0) return NULL;
+  const Compound *members = value_compound(members_of(t, elements));
+  for (size_t i = 0; i < members->count; i++) value_retain(members->items[i]);
+  return shape_of_set(t, translator_keep(t, set_of(members->items, members->count)));
+}
+
+static const Shape *shape_of_field(Translator *t, const Field *field, Value sample) {
+  const Domain *domain = field->domain;
+  if (field->kind == FIELD_OPEN) return shape_of_open(t, domain, sample);
+  if (field->kind == FIELD_BITS) return shape_of_bits(t, domain->element);
+  if (field->kind == FIELD_LIST)
+    return shape_of_sequence(t, VALUE_LIST, domain->least, domain->most,
+                             shape_of_field(t, field->element, VALUE_NONE));
+  if (!domain_size(domain)) return NULL;
+  if (domain->kind == DOMAIN_INTEGERS)
+    return shape_new(t, (Shape){.kind = SHAPE_INTEGER,
+                                .cells = 1,
+                                .least = domain->least,
+                                .most = domain->most,
+                                .bias = domain->least});
+  if (domain_size(domain) > MOST_LOOKED_UP) return NULL;
+  const Compound *members = value_compound(members_of(t, domain));
+  return shape_new(
+      t, (Shape){.kind = SHAPE_CHOICE, .cells = 1, .values = members->items, .count = members->count});
+}
+
+void state_find_shapes(Translator *t, const Word *sample) {
+  const Compound *position = value_compound(translator_keep(t, model_space_unpack(t->space, sample)));
+  t->shapes = translator_new(t, position->count, sizeof *t->shapes);
+  for (size_t i = 0; i < position->count; i++)
+    t->shapes[i] = shape_of_field(t, &t->space->layout->fields[i], position->items[i]);
+}
+
+/* Each digit is taken from the word itself, so that the divisions do not wait for each other. */
+static const char *digit_code(Translator *t, const char *words, size_t index) {
+  const Layout *layout = t->space->layout;
+  const Digit *digit = &layout->digits.items[index], *next = digit + 1;
+  if (digit->radix == 1) return "0";
+  while (next < layout->digits.items + layout->digits.count && next->radix == 1) next++;
+  const char *rest = code(t, "%s[%zu] / %" PRIu64 "UL", words, digit->word, digit->weight);
+  if (next == layout->digits.items + layout->digits.count || next->word != digit->word) return rest;
+  if (!(digit->radix & (digit->radix - 1))) return code(t, "%s & %" PRIu64 "UL", rest, digit->radix - 1);
+  return code(t, "%s - %s[%zu] / %" PRIu64 "UL * %" PRIu64 "UL", rest, words, digit->word, next->weight,
+              digit->radix);
+}
+
+const char *const *state_unpack(Translator *t, const char *words) {
+  const IrModel *model = t->model;
+  const char **digits = translator_new(t, model->state_count, sizeof *digits);
+  t->scope = (TermScope){translator_new(t, (size_t)model->state_count + 1, sizeof(Term *)),
+                         translator_new(t, model->let_count, sizeof(Term *))};
+  for (size_t i = 0; i < model->state_count; i++) {
+    const Field *field = &t->space->layout->fields[i];
+    if (!t->shapes[i]) continue;
+    digits[i] = emit_array(t, field->digit_count);
+    for (size_t k = 0; k < field->digit_count; k++)
+      emit(t, "%s[%zu] = %s;", digits[i], k, digit_code(t, words, field->first_digit + k));
+    if (!(t->scope.state[i] = shape_load(t, t->shapes[i], digits[i]))) return NULL;
+  }
+  return digits;
+}
+
+static size_t touched_words(const Translator *t) {
+  return t->space->layout->digits.count / 64 + 1;
+}
+
+static const char *copy_of(Translator *t, const char *array, size_t count) {
+  const char *name = code_name(t), *elements = "";
+  for (size_t i = 0; i < count; i++) elements = array ? code(t, "%s%s[%zu], ", elements, array, i) : "0";
+  emit(t, "u64 %s[%zu] = {%s};", name, count, elements);
+  return name;
+}
+
+NextState state_fork(Translator *t, NextState next) {
+  return (NextState){next.digits, copy_of(t, next.words, t->space->layout->words),
+                     copy_of(t, next.touched, touched_words(t))};
+}
+
+/* Code for the word or the weight of a variable's digit number `offset`. */
+static const char *look_up_digit(Translator *t, const Field *field, const Term *offset, bool wants_word) {
+  size_t count = (size_t)(offset->most - offset->least) + 1;
+  int64_t *table = translator_new(t, count, sizeof *table);
+  const Digit *digits = t->space->layout->digits.items + field->first_digit + offset->least;
+  for (size_t i = 0; i < count; i++) table[i] = (int64_t)(wants_word ? digits[i].word : digits[i].weight);
+  return code_of_lookup(t, offset->code, offset->least, table, count);
+}
+
+static bool set_digits(Translator *t, const NextState *next, uint32_t variable, const Term *offset,
+                       const Shape *shape, const Term *value) {
+  const Field *field = &t->space->layout->fields[variable];
+  const char *const *cells = shape_cells(t, shape, value);
+  for (size_t i = 0; cells && i < shape->cells; i++) {
+    const Term *digit = term_as_integer(t, term_operate(t, IR_ADD, offset, term_of_int(t, (int64_t)i)));
+    if (!digit) return false;
+    if (next->touched) {
+      const char *bit = code(t, "(%s + %zu)", digit->code, field->first_digit);
+      const char *flags = touched_words(t) == 1 ? code(t, "%s[0]", next->touched)
+                                                : code(t, "%s[%s / 64]", next->touched, bit);
+      emit(t, "TOUCH(%s, %s);", flags, bit);
+    }
+    emit(t, "%s[%s] += (u64)(%s - %s[%s]) * %s;", next->words, look_up_digit(t, field, digit, true), cells[i],
+         next->digits[variable], digit->code, look_up_digit(t, field, digit, false));
+  }
+  return cells;
+}
+
+bool state_set(Translator *t, const NextState *next, uint32_t variable, const Term *value) {
+  const Shape *shape = t->shapes[variable];
+  if (!value) return false;
+  /* Without a digit, a second setting would go unnoticed. */
+  if (!shape || !shape->cells) return emit_untranslated(t);
+  return set_digits(t, next, variable, term_of_int(t, 0), shape, value);
+}
+
+/* A part of a state variable: its term, and its first digit within the variable. */
+typedef struct Place {
+  const Shape *shape;
+  const Term *term, *offset;
+} Place;
+
+static bool descend(Translator *t, Place *place, const Term *index) {
+  size_t count;
+  if (!index) return false;
+  if (term_value_kind(index) == VALUE_TUPLE) {
+    const Term *const *indices = term_components(t, index, &count);
+    for (size_t i = 0; indices && i < count; i++)
+      if (!descend(t, place, indices[i])) return false;
+    return indices;
+  }
+  const Shape *list = place->shape;
+  if (!place->term || place->term->kind != TERM_STORED || !list->element->cells) return emit_untranslated(t);
+  if (!(index = term_within(t, index, 1, list->most))) return false;
+  const char *position = lists_position(t, place->term, index);
+  const Term *within =
+      term_operate(t, IR_MULTIPLY, term_integer(t, position, index->least - 1, index->most - 1),
+                   term_of_int(t, (int64_t)list->element->cells));
+  place->offset = term_operate(t, IR_ADD, place->offset,
+                               term_operate(t, IR_ADD, within, term_of_int(t, shape_length_varies(list))));
+  place->shape = list->element;
+  place->term = list->element->kind == SHAPE_SEQUENCE
+                    ? shape_load(t, list->element, shape_element_at(t, list, place->term->code, position))
+                    : NULL;
+  return place->offset;
+}
+
+bool state_assign(Translator *t, const NextState *next, const IrAssignment *assignment) {
+  const Term *value = translate(t, assignment->value);
+  if (!value || !assignment->index_count) return state_set(t, next, assignment->state, value);
+  Place place = {t->shapes[assignment->state], t->scope.state[assignment->state], term_of_int(t, 0)};
+  for (size_t i = 0; i < assignment->index_count; i++)
+    if (!descend(t, &place, translate(t, assignment->indices[i]))) return false;
+  return set_digits(t, next, assignment->state, place.offset, place.shape, value);
+}
+
+/* `turn` is the last variable, and so has the lowest digit of all. */
+void state_pass_turn(Translator *t, const NextState *next) {
+  emit(t, "if (!(%s[0] & 1)) %s[0] ^= 1;", next->touched, next->words);
+}

@@ -1,0 +1,135 @@
+/* Terms into cells, and cells into terms. */
+#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/shape.h"
+
+const char *shape_element_at(Translator *t, const Shape *sequence, const char *cells, const char *position) {
+  if (!shape_length_varies(sequence) && sequence->element->cells == 1)
+    return code(t, "(%s + %s)", cells, position);
+  return code(t, "(%s + %d + %s * %zu)", cells, shape_length_varies(sequence), position,
+              sequence->element->cells);
+}
+
+static const Term *load_set(Translator *t, const Shape *shape, const char *cells) {
+  const char **each = translator_new(t, shape->cells, sizeof *each);
+  for (size_t i = 0; i < shape->cells; i++) each[i] = code(t, "%s[%zu]", cells, i);
+  return term_new(t,
+                  (Term){.kind = TERM_SET, .value = shape->universe, .cells = each, .count = shape->cells});
+}
+
+const Term *shape_load(Translator *t, const Shape *shape, const char *cells) {
+  const char *cell = code(t, "%s[0]", cells);
+  switch (shape->kind) {
+  case SHAPE_INTEGER:
+    return term_integer(t, shape->bias ? code(t, "(%s + %s)", cell, code_of_int(t, shape->bias)) : cell,
+                        shape->least, shape->most);
+  case SHAPE_RATIO: return term_ratio(t, cell);
+  case SHAPE_CHOICE: return term_choice(t, cell, 0, shape->values, shape->count);
+  case SHAPE_SET: return load_set(t, shape, cells);
+  case SHAPE_OPEN:
+    emit_decline_if(t, "%s & 1", cell);
+    return term_integer(t, emit_value(t, "(%s >> 2) ^ -(%s >> 1 & 1)", cell, cell), shape->least,
+                        shape->most);
+  case SHAPE_POOLED:
+    emit_decline_if(t, "!(%s & 1) || %s >= %zu", cell, cell, 2 * shape->count);
+    return term_choice(t, emit_value(t, "%s >> 1", cell), 0, shape->values, shape->count);
+  case SHAPE_SEQUENCE: break;
+  }
+  return shape->most ? term_new(t, (Term){.kind = TERM_STORED, .code = cells, .shape = shape})
+                     : term_items(t, shape->container, NULL, 0);
+}
+
+static bool to_open_digit(Value value, const void *context, int64_t *result) {
+  *result = (int64_t)layout_open_digit((Layout *)context, value);
+  return true;
+}
+
+static const char *scalar_cell(Translator *t, const Shape *shape, const Term *term) {
+  if (shape->kind == SHAPE_RATIO) return term_number_bits(t, term);
+  if (shape->kind == SHAPE_CHOICE || shape->kind == SHAPE_POOLED) {
+    if (!(term = term_listed(t, term))) return NULL;
+    term = shape->kind == SHAPE_CHOICE ? term_position(t, term, shape->values, shape->count, true)
+                                       : term_convert(t, term, to_open_digit, t->space->layout);
+    return term ? term->code : NULL;
+  }
+  if (!(term = term_within(t, term, shape->least, shape->most))) return NULL;
+  if (shape->kind == SHAPE_OPEN) return code(t, "((%s * 2 ^ %s >> 63) * 2)", term->code, term->code);
+  return shape->bias ? code(t, "(%s - %s)", term->code, code_of_int(t, shape->bias)) : term->code;
+}
+
+const char *const *shape_cells(Translator *t, const Shape *shape, const Term *term) {
+  const char **each = translator_new(t, shape->cells, sizeof *each);
+  if (shape->kind == SHAPE_SET) {
+    term =
+        term_value_kind(term) == VALUE_SET ? term_as_set(t, term, shape->universe, false) : emit_decline(t);
+    return term ? term->cells : NULL;
+  }
+  if (shape->kind != SHAPE_SEQUENCE) return (*each = scalar_cell(t, shape, term)) ? each : NULL;
+  const char *array = emit_array(t, shape->cells);
+  for (size_t i = 0; i < shape->cells; i++) each[i] = code(t, "%s[%zu]", array, i);
+  return shape_store(t, shape, array, term) ? each : NULL;
+}
+
+typedef struct Filling {
+  const Shape *shape;
+  const char *cells, *length;
+} Filling;
+
+static bool append(Translator *t, const Element *element, void *context) {
+  const Filling *filling = context;
+  if (!filling->shape->most) return emit_decline(t);
+  emit_decline_if(t, "%s == %s", filling->length, code_of_int(t, filling->shape->most));
+  const char *cells = shape_element_at(t, filling->shape, filling->cells, filling->length);
+  if (!shape_store(t, filling->shape->element, cells, element->term)) return false;
+  emit(t, "%s++;", filling->length);
+  return true;
+}
+
+static bool store_sequence(Translator *t, const Shape *shape, const char *cells, const Term *term) {
+  if (term_value_kind(term) != shape->container) return emit_untranslated(t);
+  if (term->kind == TERM_STORED && term->shape == shape) {
+    emit(t, "__builtin_memcpy(%s, %s, %zu);", cells, term->code, shape->cells * sizeof(int64_t));
+    return true;
+  }
+  if (shape_length_varies(shape))
+    emit(t, "__builtin_memset(%s, 0, %zu);", cells, shape->cells * sizeof(int64_t));
+  Filling filling = {shape, cells, emit_value(t, "0")};
+  if (!iterate(t, term, append, &filling)) return false;
+  emit_decline_if(t, "%s < %s", filling.length, code_of_int(t, shape->least));
+  if (shape_length_varies(shape))
+    emit(t, "%s[0] = %s - %s;", cells, filling.length, code_of_int(t, shape->least));
+  return true;
+}
+
+bool shape_store(Translator *t, const Shape *shape, const char *cells, const Term *term) {
+  if (shape->kind == SHAPE_SEQUENCE) return store_sequence(t, shape, cells, term);
+  const char *const *each = shape_cells(t, shape, term);
+  for (size_t i = 0; each && i < shape->cells; i++) emit(t, "%s[%zu] = %s;", cells, i, each[i]);
+  return each;
+}
+
+const Term *term_stored(Translator *t, const Term *sequence) {
+  if (sequence->kind == TERM_STORED) return sequence;
+  const Shape *shape = sequence->kind == TERM_ITEMS ? shape_of(t, sequence) : NULL;
+  if (!shape) return emit_untranslated(t);
+  const char *cells = emit_array(t, shape->cells);
+  return shape_store(t, shape, cells, sequence) ? shape_load(t, shape, cells) : NULL;
+}
+
+const Shape *sites_shape(Translator *t, const Site *sites, size_t count) {
+  const Shape *shape = shape_of(t, sites->term);
+  for (size_t i = 1; i < count && shape; i++) shape = shape_join(t, shape, shape_of(t, sites[i].term));
+  return shape;
+}
+
+const Term *sites_merge(Translator *t, Piece *start, const Site *sites, size_t count) {
+  const Shape *shape = sites_shape(t, sites, count);
+  if (!shape) return emit_untranslated(t);
+  Piece *present = emit_into(t, start);
+  const char *cells = emit_array(t, shape->cells);
+  for (size_t i = 0; i < count; i++) {
+    emit_into(t, sites[i].piece);
+    shape_store(t, shape, cells, sites[i].term);
+  }
+  emit_into(t, present);
+  return shape_load(t, shape, cells);
+}
