@@ -30,8 +30,9 @@ static void add_methods(Json *methods, const Session *session) {
   }
 }
 
-void statistics_show(Console *console, const Session *session) {
+void statistics_show(Console *console, Session *session) {
   double seconds = budget_elapsed(session->machine->budget);
+  session_remark_on_kernels(session);
   size_t peak = system_memory_peak();
   Document *document = console_new_document();
   document_heading(document, "Statistics: %.3f s, %.1f MB at the peak", seconds, (double)peak / (1 << 20));

@@ -5,6 +5,6 @@
 #include "runtime/cli/console.h"
 #include "runtime/query/session.h"
 
-void statistics_show(Console *console, const Session *session);
+void statistics_show(Console *console, Session *session);
 
 #endif

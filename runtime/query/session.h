@@ -5,8 +5,7 @@
 
 #include "runtime/eval/machine.h"
 #include "runtime/eval/sum.h"
-
-typedef enum NativeMode { NATIVE_AUTO, NATIVE_ALWAYS, NATIVE_NEVER, NATIVE_CHECK } NativeMode;
+#include "runtime/native/native.h"
 
 /* What --search can switch off. */
 enum { WITHOUT_DEEPENING = 1, WITHOUT_HISTORY = 2, WITHOUT_ASPIRATION = 4, WITHOUT_MINIMAL = 8 };
@@ -57,5 +56,8 @@ Value session_recall(const Session *session, Value key);
 
 /* Adds a line for --stats, unless the same is there already. */
 void session_remark(Session *session, const char *format, ...) PRINTF_LIKE(2);
+
+/* Adds a line for each model that says whether a kernel or the evaluator expanded its states, and why. */
+void session_remark_on_kernels(Session *session);
 
 #endif

@@ -39,6 +39,7 @@ static Study *find_study(Session *session, Span span, Value position, SpaceOptio
   Study study = {.space = model_space_new(session->machine, span, position, options),
                  .options = options,
                  .next = *first};
+  study.native = native_attach(study.space, session->settings.native);
   return *first = memory_copy(&study, 1, sizeof study);
 }
 
@@ -48,6 +49,7 @@ void studies_free(Study *study) {
     ARRAY_EACH (kept, &study->kept)
       if (kept->memory) kept->free(kept->memory);
     ARRAY_FREE(&study->kept);
+    native_free(study->native);
     model_space_free(study->space);
     free(study);
     study = next;

@@ -24,6 +24,7 @@ typedef struct Kept {
 /* A space, and what solvers have kept about it. */
 typedef struct Study {
   ModelSpace *space;
+  Native *native; /* may be NULL */
   SpaceOptions options;
   ARRAY(Kept) kept;
   bool busy;
