@@ -12,6 +12,27 @@ const Command COMMANDS[] = {
      "run hanoi.orms -D n=4"},
     {"check", command_check, "FILE...", 1, SIZE_MAX, "find mistakes without solving",
      "Reports every mistake that can be found without solving, not only the first.", "check hanoi.orms"},
+    {"play", command_play, "FILE", 1, 1, "play in the terminal, with hints and undo",
+     "Plays a model alone, or a game against the solver, and says at the end how far\n"
+     "from optimal the play was. A player is human, optimal, random, a policy's name,\n"
+     "search:DEPTH or search:DEPTH:random.",
+     "play kayles.orms --right random"},
+    {"simulate", command_simulate, "FILE", 1, 1, "play many times, and compare with the exact value",
+     "Runs a policy in a model, or a match between two players of a game. A player is\n"
+     "optimal, random, a policy's name, search:DEPTH or search:DEPTH:random.",
+     "simulate coin.orms --policy random --runs 10000"},
+    {"grade", command_grade, "EXERCISE ANSWER...", 2, SIZE_MAX, "mark answers to an exercise",
+     "Runs the exercise's tests on each answer, given as a file or a folder of them.\n"
+     "Each test runs in a process of its own, under limits on time and memory.",
+     "grade exercise.orms answers --format csv"},
+    {"graph", command_graph, "FILE", 1, 1, "draw the states and moves, as Graphviz DOT",
+     "Writes the state graph, decision tree or game tree, with values and optimal\n"
+     "moves marked.",
+     "graph hanoi.orms | dot -Tsvg > hanoi.svg"},
+    {"page", command_page, "FILE", 1, 1, "make an interactive web page",
+     "Writes one HTML file that needs no network, in which a student can play, ask\n"
+     "for hints and watch the optimal plan.",
+     "page hanoi.orms -o hanoi.html"},
     {"examples", command_examples, "[NAME]", 0, 1, "list the built-in examples, or print one",
      "Without a name, lists the examples. With one, prints that example's source.",
      "examples hanoi > hanoi.orms"},

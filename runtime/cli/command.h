@@ -31,6 +31,11 @@ Diagnostic *command_unknown(const char *word);
 
 Status command_run(Invocation *invocation);
 Status command_check(Invocation *invocation);
+Status command_play(Invocation *invocation);
+Status command_simulate(Invocation *invocation);
+Status command_grade(Invocation *invocation);
+Status command_graph(Invocation *invocation);
+Status command_page(Invocation *invocation);
 Status command_examples(Invocation *invocation);
 Status command_help(Invocation *invocation);
 Status command_completion(Invocation *invocation);

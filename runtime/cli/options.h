@@ -12,6 +12,7 @@ typedef ARRAY(const char *) Words;
 
 /* A choice is stored as its position among its row's choices, so these keep the order of those. */
 enum { FORMAT_TEXT, FORMAT_LATEX, FORMAT_CSV };
+enum { MARKS_TEXT, MARKS_CSV, MARKS_GRADESCOPE, MARKS_JUNIT };
 enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 /* Its text is borrowed from the command line. */
@@ -24,6 +25,20 @@ typedef struct Options {
   double time_limit;     /* 0 for none */
   uint64_t memory_limit; /* 0 for the default */
   uint64_t seed;
+
+  /* play and simulate; a player is NULL if it is not given */
+  const char *policy, *left, *right;
+  uint64_t runs, steps;
+
+  /* grade */
+  unsigned marks; /* its --format */
+  uint64_t jobs;  /* 0 for one on each core */
+  Words allowed;
+
+  /* graph and page */
+  uint64_t depth; /* 0 if it is not given */
+  bool optimal;
+  const char *output; /* NULL for standard output */
 } Options;
 
 typedef enum OptionKind {
