@@ -12,7 +12,7 @@ static const IrProgram *translate(Syntax *syntax, const CompileOptions *options,
   return program;
 }
 
-const IrProgram *compile(Arena *arena, const CompileOptions *options, Diagnostics *diagnostics) {
+static const IrProgram *compile_files(Arena *arena, const CompileOptions *options, Diagnostics *diagnostics) {
   Arena trees = {0};
   Problems problems = {0};
   Syntax syntax = {.texts = arena, .trees = &trees, .problems = &problems};
@@ -21,5 +21,26 @@ const IrProgram *compile(Arena *arena, const CompileOptions *options, Diagnostic
   problems_finish(&problems, diagnostics);
   ARRAY_FREE(&modules);
   arena_free(&trees);
+  return program;
+}
+
+static bool check_answer(Arena *arena, CompileOptions options, Diagnostics *diagnostics) {
+  options.path = NULL;
+  options.check_only = false;
+  return compile_files(arena, &options, diagnostics);
+}
+
+const IrProgram *compile(Arena *arena, const CompileOptions *options, Diagnostics *diagnostics) {
+  if (!options->answer) return compile_files(arena, options, diagnostics);
+  if (!check_answer(arena, *options, diagnostics)) return NULL;
+  Diagnostics together = {0};
+  const IrProgram *program = compile_files(arena, options, &together);
+  ARRAY_EACH (diagnostic, &together) {
+    if ((*diagnostic)->severity == SEVERITY_ERROR)
+      ARRAY_PUSH(diagnostics, *diagnostic);
+    else
+      diagnostic_free(*diagnostic);
+  }
+  ARRAY_FREE(&together);
   return program;
 }

@@ -24,10 +24,17 @@ typedef struct CompileOptions {
   const EmbeddedFile *modules; /* the standard modules, by the name that `import` takes */
   size_t module_count;
   bool check_only; /* nothing will run, so a `param` need not have a value, nor the file anything to do */
+
+  const char *answer;         /* if not NULL, the file whose declarations `student` stands for */
+  const char *const *allowed; /* the resolved paths of the files that the answer may import or read */
+  size_t allowed_count;
 } CompileOptions;
 
 /* Adds every error and warning to `diagnostics`, in source order, and gives NULL if there was an error. The
-   program, and the sources that the diagnostics point to, live in `arena`. */
+   program, and the sources that the diagnostics point to, live in `arena`.
+
+   An answer is first checked alone, so that its errors and warnings can give nothing of the exercise away.
+   What the exercise asks of it in vain is an error only when that part runs. */
 const IrProgram *compile(Arena *arena, const CompileOptions *options, Diagnostics *diagnostics);
 
 #endif

@@ -351,6 +351,9 @@ typedef struct IrTest {
 
 typedef struct IrProgram {
   const Source *source; /* the main file */
+  const Source *answer; /* what `student` stands for, or NULL */
+  const char **allowed; /* what the answer may read: see lang/allowed.h */
+  size_t allowed_count;
   IrLiteral *literals;
   IrVariable **constants;
   IrFunction **functions;

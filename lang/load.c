@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lang/allowed.h"
 #include "lang/limits.h"
 #include "support/encoding.h"
 #include "support/file.h"
@@ -23,6 +24,7 @@ typedef struct Request {
   bool is_standard;
   Module *importer;
   Span span;
+  bool is_answer;
 } Request;
 
 static Module *load(Loader *loader, Request request);
@@ -83,9 +85,22 @@ static Module *import_standard(Loader *loader, Module *importer, const Node *nam
   for (size_t i = 0; i < loader->options->module_count; i++) {
     const EmbeddedFile *file = &loader->options->modules[i];
     if (strcmp(file->name, name->text) == 0)
-      return load(loader, (Request){file->name, file->text, file->length, true, importer, name->span});
+      return load(loader,
+                  (Request){file->name, file->text, file->length, true, importer, .span = name->span});
   }
   report_unknown_module(loader, name);
+  return NULL;
+}
+
+static Module *import_into_answer(Loader *loader, Module *answer, const Node *name) {
+  const CompileOptions *options = loader->options;
+  const char *path =
+      allowed_find(options->allowed, options->allowed_count, answer->source->folder, name->text);
+  if (path) return load(loader, (Request){.path = path, .importer = answer, .span = name->span});
+  diagnostic_help(
+      problems_error(loader->syntax->problems, name->span, "an answer may not import \"%s\"", name->text),
+      "it can import standard modules, and the files that come with the exercise; "
+      "all the rest must be in this one file");
   return NULL;
 }
 
@@ -96,6 +111,7 @@ static Module *import(Loader *loader, Module *importer, const Node *name) {
     return NULL;
   }
   if (name->kind == NODE_NAME) return import_standard(loader, importer, name);
+  if (importer->is_answer) return import_into_answer(loader, importer, name);
   char *path = file_join(importer->source->folder ? importer->source->folder : ".", name->text);
   Module *module = load(loader, (Request){.path = path, .importer = importer, .span = name->span});
   free(path);
@@ -125,6 +141,7 @@ static void report_circle(const Loader *loader, Request request, const Module *f
 
 static const char *identity_of(const Loader *loader, Request request) {
   if (request.is_standard) return request.path;
+  if (request.is_answer) return NULL; /* it stays apart, even if it is the reference's own file */
   char *real = realpath(request.path, NULL);
   const char *identity = real ? arena_string(loader->syntax->trees, real, strlen(real)) : NULL;
   free(real);
@@ -139,8 +156,12 @@ static Module *load(Loader *loader, Request request) {
   const Source *source = read_source(loader->syntax, request);
   if (!source) return NULL;
   module = arena_new(loader->syntax->trees, 1, sizeof *module);
-  *module = (Module){source, parse_file(loader->syntax, source), .importer = request.importer,
-                     .imported_at = request.span, .loading = true};
+  *module = (Module){source,
+                     parse_file(loader->syntax, source),
+                     .importer = request.importer,
+                     .imported_at = request.span,
+                     .loading = true,
+                     .is_answer = request.is_answer};
   if (identity) dictionary_put(&loader->by_identity, loader->syntax->trees, identity, module);
   load_imports(loader, module);
   module->loading = false;
@@ -151,6 +172,8 @@ static Module *load(Loader *loader, Request request) {
 
 Modules load_modules(Syntax *syntax, const CompileOptions *options) {
   Loader loader = {.syntax = syntax, .options = options};
-  load(&loader, (Request){.path = options->path, .bytes = options->text, .length = options->length});
+  if (options->answer) load(&loader, (Request){.path = options->answer, .is_answer = true});
+  Request main = {.path = options->path, .bytes = options->text, .length = options->length};
+  if (options->path && !load(&loader, main)) loader.modules.count = 0;
   return loader.modules;
 }

@@ -18,13 +18,14 @@ typedef struct Module {
   size_t index;            /* in the list of modules */
   struct Module *importer; /* the first */
   Span imported_at;
-  bool loading;
+  bool loading, is_answer;
 } Module;
 
 /* Each comes after those that it imports, so the main file is the last. */
 typedef ARRAY(Module *) Modules;
 
-/* Empty if the main file cannot be read. The caller frees the array. */
+/* Empty if the main file cannot be read. Without a `path`, the answer stands for it.
+   The caller frees the array. */
 Modules load_modules(Syntax *syntax, const CompileOptions *options);
 
 /* A source for text from the command line; NULL, and reported, if it is not text. */

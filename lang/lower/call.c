@@ -179,10 +179,7 @@ static void report_uncallable(Frame *frame, const Node *callee) {
 
 IrExpr *lower_call(Frame *frame, const Node *call) {
   const Node *name = call->first;
-  if (name_is_of_student(frame, name)) {
-    lower_unmatched(frame, call->items);
-    return lower_field(frame, name);
-  }
+  if (student_is_named(frame, name)) return lower_student(frame, name, call);
   if (name->kind != NODE_NAME && !scope_is_qualified(frame, name)) {
     report_uncallable(frame, name);
     return give_up(frame, call->items, call->span);

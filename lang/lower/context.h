@@ -91,6 +91,7 @@ typedef struct Compiler {
   Problems *problems;
   Arena *arena, *scratch; /* the program's, and one that ends with the compilation */
   File *files, *main;
+  const File *answer; /* may be NULL; it is `main` while it is checked alone */
   Dictionary builtins, decision_names;
   Dictionary fields;     /* the variables of all models */
   Dictionary locals;     /* the innermost of each name */
@@ -168,10 +169,17 @@ IrExpr **lower_each(Frame *frame, Nodes nodes);
 IrCode lower_code(const Frame *outer, const Node *node);
 
 /* ---- name.c ---- */
+IrExpr *lower_symbol(Frame *frame, const Symbol *symbol, Span span);
 IrExpr *lower_name(Frame *frame, const Node *name);
 IrExpr *lower_field(Frame *frame, const Node *node);
-/* `student.name`, in an exercise. */
-bool name_is_of_student(Frame *frame, const Node *node);
+
+/* ---- student.c ---- */
+/* Whether it is `student.name`, in an exercise. */
+bool student_is_named(Frame *frame, const Node *node);
+/* `call` is NULL where the name is not called. */
+IrExpr *lower_student(Frame *frame, const Node *name, const Node *call);
+/* Whether the model is the answer's, and seen from outside it. */
+bool student_owns(const Frame *frame, const IrModel *model);
 
 /* ---- clause.c ---- */
 /* Adds a clause of `kind` that gives `value` a new slot, and gives what reads that slot. */

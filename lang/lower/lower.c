@@ -1,5 +1,7 @@
 #include "lang/lower/lower.h"
 
+#include <string.h>
+
 #include "lang/lower/context.h"
 
 #define HAND_OVER(compiler, program, list, counter)                                                          \
@@ -12,8 +14,18 @@ static void declare_all(Compiler *compiler, Modules modules) {
   declare_builtins(compiler);
   for (size_t i = 0; i < modules.count; i++) {
     compiler->files[i].module = modules.items[i];
+    if (modules.items[i]->is_answer) compiler->answer = &compiler->files[i];
     declare_file(compiler, &compiler->files[i]);
   }
+}
+
+static void confine_answer(Compiler *compiler, IrProgram *program) {
+  const CompileOptions *options = compiler->options;
+  program->answer = compiler->answer->module->source;
+  program->allowed = NEW(compiler, const char *, options->allowed_count);
+  program->allowed_count = options->allowed_count;
+  for (size_t i = 0; i < options->allowed_count; i++)
+    program->allowed[i] = arena_string(compiler->arena, options->allowed[i], strlen(options->allowed[i]));
 }
 
 IrProgram *lower_program(Syntax *syntax, const CompileOptions *options, Modules modules) {
@@ -23,8 +35,11 @@ IrProgram *lower_program(Syntax *syntax, const CompileOptions *options, Modules 
   defines_read(&compiler);
   declare_all(&compiler, modules);
   ARRAY_EACH (pending, &compiler.pending) lower_definition(&compiler, pending);
-  defines_check_used(&compiler);
-  lower_queries(&compiler, program);
+  if (compiler.answer != compiler.main) {
+    defines_check_used(&compiler);
+    lower_queries(&compiler, program);
+  }
+  if (compiler.answer) confine_answer(&compiler, program);
   for (size_t i = 0; i < modules.count; i++) scope_check_players(&compiler, &compiler.files[i]);
 
   HAND_OVER(&compiler, program, literals, literal_count);

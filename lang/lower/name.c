@@ -15,20 +15,12 @@ static IrExpr *use_of(Frame *frame, IrExpr use, Span span) {
   return build(frame, use);
 }
 
-static IrExpr *lower_symbol(Frame *frame, const Symbol *symbol, Span span) {
+IrExpr *lower_symbol(Frame *frame, const Symbol *symbol, Span span) {
   if (symbol->signature) return lower_call_of(frame, symbol, (Nodes){0}, span);
   if (symbol->kind != SYMBOL_ALIAS) return use_of(frame, symbol->use, span);
   diagnostic_help(REPORT(frame, span, "`%s` is an imported file, not a value", symbol->name),
                   "name one of its declarations, as in `%s.name`", symbol->name);
   return build_placeholder(frame, span);
-}
-
-/* Tests are checked without an answer, and then any use of `student` is an error when it runs. */
-static IrExpr *absent_student(Frame *frame, Span span) {
-  IrExpr *error = build_builtin(frame, BUILTIN_ERROR, span, 1);
-  error->operands[0] =
-      build_literal(frame, span, IR_LITERAL_TEXT, "`student` stands for an answer, and none was given");
-  return error;
 }
 
 static IrExpr *lower_builtin_value(Frame *frame, const Node *name) {
@@ -60,14 +52,8 @@ IrExpr *lower_name(Frame *frame, const Node *name) {
   return build_placeholder(frame, name->span);
 }
 
-bool name_is_of_student(Frame *frame, const Node *node) {
-  if (node->kind != NODE_FIELD || node->first->kind != NODE_NAME) return false;
-  bool failed;
-  return frame->file->has_tests && is(node->first, "student") &&
-         !scope_resolve(frame, node->first, NAMESPACE_VALUES, &failed);
-}
-
 static void check_field(Frame *frame, const Node *node, const IrExpr *owner) {
+  if (owner->op == IR_POSITION && student_owns(frame, owner->model)) return;
   const char *name = node->second->text;
   const Model *model = owner->op == IR_POSITION ? frame->compiler->scopes.items[owner->model->index] : NULL;
   const Symbol *symbol = model ? scope_get(&model->scope, NAMESPACE_VALUES, name) : NULL;
@@ -78,7 +64,7 @@ static void check_field(Frame *frame, const Node *node, const IrExpr *owner) {
 
 IrExpr *lower_field(Frame *frame, const Node *node) {
   if (scope_is_qualified(frame, node)) return lower_name(frame, node);
-  if (name_is_of_student(frame, node)) return absent_student(frame, node->span);
+  if (student_is_named(frame, node)) return lower_student(frame, node, NULL);
   size_t errors = frame->compiler->problems->error_count;
   IrExpr *field = build_unary(frame, IR_FIELD, node->span, lower_expression(frame, node->first));
   field->name = node->second->text;

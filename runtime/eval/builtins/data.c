@@ -1,6 +1,9 @@
 /* read() and matrix(). The readers themselves are in runtime/data/. */
 #include "runtime/eval/builtins/data.h"
 
+#include <string.h>
+
+#include "lang/allowed.h"
 #include "runtime/data/data.h"
 #include "runtime/data/payoffs.h"
 #include "runtime/value/order.h"
@@ -10,19 +13,37 @@
 
 /* ---- Files ---- */
 
-/* The caller frees it. */
+/* The same refusal whether the file exists or not, so that an answer learns nothing by asking. */
+static char *path_for_answer(const Call *call, const char *name) {
+  Machine *machine = call->machine;
+  const IrProgram *program = machine->program;
+  const char *path = allowed_find(program->allowed, program->allowed_count, program->answer->folder, name);
+  if (path) return memory_string(path, strlen(path));
+  char *itself = realpath(program->answer->name, NULL);
+  if (itself && allowed_find((const char *[]){itself}, 1, program->answer->folder, name)) return itself;
+  free(itself);
+  machine_fail(machine, call_span(call, 0), "an answer may not read %s",
+               machine_show(machine, call->arguments[0]));
+  machine_help(machine, "it can read only the data files that come with the exercise");
+  return NULL;
+}
+
+/* The caller frees it. NULL if it may not be read. */
 static char *path_of(const Call *call) {
   Bytes bytes = text_bytes(&call->arguments[0]);
   char *name = memory_string(bytes.start, bytes.length);
   const Source *model = call->span.source;
-  if (!model || !model->folder) return name;
-  char *path = file_join(model->folder, name);
+  const Source *answer = call->machine->program->answer;
+  bool has_folder = model && model->folder, is_confined = answer && (model == answer || !has_folder);
+  if (!has_folder && !is_confined) return name;
+  char *path = is_confined ? path_for_answer(call, name) : file_join(model->folder, name);
   free(name);
   return path;
 }
 
 static const Source *load(const Call *call, Arena *arena) {
   char *path = path_of(call);
+  if (!path) return NULL;
   Buffer bytes = {0}, text = {0};
   const char *failure = file_read(path, DATA_LARGEST_FILE, &bytes);
   if (!failure) failure = encoding_decode(buffer_string(&bytes), bytes.length, &text);

@@ -1,0 +1,105 @@
+/* `student.name`, in an exercise. What the answer lacks must cost only the tests that use it, so a use that
+   does not fit becomes a call of `error`. The call has its place in the answer, whose author is to read it.
+ */
+#include <string.h>
+
+#include "lang/lower/context.h"
+
+bool student_is_named(Frame *frame, const Node *node) {
+  if (node->kind != NODE_FIELD || node->first->kind != NODE_NAME) return false;
+  bool failed;
+  return frame->file->has_tests && strcmp(node->first->text, "student") == 0 &&
+         !scope_resolve(frame, node->first, NAMESPACE_VALUES, &failed);
+}
+
+bool student_owns(const Frame *frame, const IrModel *model) {
+  const File *answer = frame->compiler->answer;
+  return answer && answer != frame->file && model->span.source == answer->module->source;
+}
+
+/* Frees the message. */
+static IrExpr *build_failure(Frame *frame, Span span, Buffer *message) {
+  IrExpr *error = build_builtin(frame, BUILTIN_ERROR, span, 1);
+  const char *text = arena_string(frame->compiler->arena, message->bytes, message->length);
+  error->operands[0] = build_literal(frame, span, IR_LITERAL_TEXT, text);
+  buffer_free(message);
+  return error;
+}
+
+/* "the exercise needs `Pub(…, size = …)`": the form of the use, without its values. */
+static Buffer requirement(const Node *name, const Node *call) {
+  Buffer text = {0};
+  buffer_format(&text, "the exercise needs `%s%s", name->text, call ? "(" : "");
+  if (call) {
+    NODES_EACH (argument, call->items) {
+      if (argument->kind == NODE_NAMED) buffer_format(&text, "%s = ", argument->first->text);
+      buffer_add(&text, argument->next ? "…, " : "…");
+    }
+  }
+  buffer_add(&text, call ? ")`" : "`");
+  return text;
+}
+
+static const Symbol *declared_as(const File *answer, Namespace space, const char *name) {
+  const Symbol *symbol = scope_get(&answer->scope, space, name);
+  if (!symbol) symbol = scope_get(&answer->scope, NAMESPACE_DECISIONS, name);
+  return symbol && symbol->kind != SYMBOL_ALIAS ? symbol : NULL;
+}
+
+/* The declaration that the student may have meant. */
+static const Symbol *nearest(const File *answer, Namespace space, const char *name) {
+  Spelling spelling = {.word = name};
+  dictionary_offer(&answer->scope.names[space], &spelling);
+  return spelling.best ? declared_as(answer, space, spelling.best) : NULL;
+}
+
+static IrExpr *report_missing(Frame *frame, const Node *name, const Node *call) {
+  const File *answer = frame->compiler->answer;
+  const Symbol *namesake = declared_as(answer, call ? NAMESPACE_VALUES : NAMESPACE_CALLS, name->text);
+  const Symbol *near =
+      namesake ? namesake : nearest(answer, call ? NAMESPACE_CALLS : NAMESPACE_VALUES, name->text);
+  Buffer message = requirement(name, call);
+  if (namesake)
+    buffer_format(&message, " to be %s, but yours is %s",
+                  call ? "a `def`, a model or a game" : "a value, a model or a game", namesake->role);
+  else
+    buffer_format(&message, ", but your answer declares no `%s`", name->text);
+  if (near && !namesake) buffer_format(&message, "; should `%s` have that name?", near->name);
+  return build_failure(frame, near ? near->span : (Span){answer->module->source, 0, 0}, &message);
+}
+
+/* The exercise has been checked without the answer, so an error here means that the two do not fit. */
+static IrExpr *lower_use(Frame *frame, const Symbol *symbol, const Node *name, const Node *call) {
+  Compiler *compiler = frame->compiler;
+  Problems *real = compiler->problems, misfits = {0};
+  Span uses_players = frame->file->uses_players;
+  compiler->problems = &misfits;
+  IrExpr *use =
+      call ? lower_call_of(frame, symbol, call->items, call->span) : lower_symbol(frame, symbol, name->span);
+  compiler->problems = real;
+  frame->file->uses_players = uses_players;
+
+  Diagnostics found = {0};
+  problems_finish(&misfits, &found);
+  ARRAY_EACH (problem, &found) {
+    if ((*problem)->severity != SEVERITY_ERROR) continue;
+    Buffer message = requirement(name->second, call);
+    buffer_format(&message, ", but in your answer %s", (*problem)->message);
+    use = build_failure(frame, symbol->span, &message);
+    break;
+  }
+  diagnostics_free(&found);
+  return use;
+}
+
+IrExpr *lower_student(Frame *frame, const Node *name, const Node *call) {
+  const File *answer = frame->compiler->answer;
+  if (!answer || answer == frame->file) {
+    if (call) lower_unmatched(frame, call->items);
+    Buffer message = {0};
+    buffer_add(&message, "`student` stands for an answer, and none was given");
+    return build_failure(frame, name->span, &message);
+  }
+  const Symbol *symbol = declared_as(answer, call ? NAMESPACE_CALLS : NAMESPACE_VALUES, name->second->text);
+  return symbol ? lower_use(frame, symbol, name, call) : report_missing(frame, name->second, call);
+}
