@@ -11,6 +11,7 @@
 
 #include "runtime/number/number.h"
 #include "support/array.h"
+#include "support/hash.h"
 
 typedef uint64_t Word;
 
@@ -122,6 +123,12 @@ static inline const Word *expansion_successor(const Expansion *expansion, size_t
 
 static inline bool state_equal(const Word *a, const Word *b, size_t words) {
   return a[0] == b[0] && (words == 1 || !memcmp(a + 1, b + 1, (words - 1) * sizeof *a));
+}
+
+static inline uint64_t state_hash(const Word *state, size_t words) {
+  uint64_t hash = hash_word(state[0]);
+  for (size_t i = 1; i < words; i++) hash = hash_join(hash, state[i]);
+  return hash;
 }
 
 static inline void state_copy(Word *to, const Word *from, size_t words) {

@@ -1,20 +1,38 @@
 /* IDA*: a depth-first search that turns back wherever the cost so far plus the bound passes a threshold, run
-   again and again, each time with the least threshold that lets it go further. It stores nothing but its
-   path. Costs are never negative, so it need not step straight back, nor go round a cycle that is free. */
+   again and again, each time with the least threshold that lets it go further. Costs are never negative, so
+   it need not step straight back, nor go round a cycle that is free.
+
+   Two refinements save most of the work of a long search. Each round first follows the path that has come
+   nearest to the goal so far. And a table of fixed size remembers states with room to spare below the
+   threshold, which are few and have the large subtrees, so that a second way to one of them is not followed.
+ */
 #include "runtime/solve/sequential/dive.h"
 #include "runtime/solve/sequential/search.h"
 
+enum { SHORT_SEARCH = 1 << 15, VISIT_BITS = 20 };
+
+typedef struct Visit {
+  Number spent;   /* inline */
+  uint64_t round; /* 0 in an empty entry */
+  Word state[];
+} Visit;
+
 struct IdaStar {
   Search *search;
-  Dive dive; /* each level's total is the cost of getting there */
+  Dive dive; /* each level's total is the cost of getting there, and `next_move` counts its tries */
   Number threshold, next_threshold;
-  uint64_t expansions;
+  uint64_t round, expansions;
   bool found;
+
+  char *visits; /* NULL during a short search */
+  Number nearest_bound;
+  Ordinals nearest, guide; /* the moves to the state with the least bound: so far, and before this round */
+  size_t guided;           /* the levels above this depth lie on the guide */
 };
 
 IdaStar *ida_star_new(Search *search) {
   IdaStar *ida = memory_new(1, sizeof *ida);
-  *ida = (IdaStar){.search = search, .next_threshold = NUMBER_ZERO};
+  *ida = (IdaStar){.search = search, .next_threshold = NUMBER_ZERO, .nearest_bound = NUMBER_INFINITY};
   return ida;
 }
 
@@ -22,19 +40,58 @@ void ida_star_free(IdaStar *ida) {
   dive_free(&ida->dive);
   number_release(ida->threshold);
   number_release(ida->next_threshold);
+  number_release(ida->nearest_bound);
+  ARRAY_FREE(&ida->nearest);
+  ARRAY_FREE(&ida->guide);
+  free(ida->visits);
   free(ida);
 }
 
-/* Whether a plan may cost `spent` and then `rest`. If not, a later threshold may allow it. */
-static inline bool is_allowed(IdaStar *ida, Number spent, Number rest) {
-  if (UNLIKELY(number_is_none(rest))) return false;
+/* How a plan that costs `spent` and then `rest` stands to the threshold: negative if it has room to spare. If
+   it is over, a later threshold may allow it. */
+static inline int excess(IdaStar *ida, Number spent, Number rest) {
+  if (UNLIKELY(number_is_none(rest))) return 1;
   Number total = number_add(spent, rest);
-  bool allowed = !number_less(ida->threshold, total);
-  if (!allowed && number_less(total, ida->next_threshold))
+  int order = number_compare(total, ida->threshold);
+  if (order > 0 && number_less(total, ida->next_threshold))
     number_replace(&ida->next_threshold, total);
   else
     number_release(total);
-  return allowed;
+  return order;
+}
+
+static size_t visit_size(const IdaStar *ida) {
+  return sizeof(Visit) + ida->search->solver->space->words * sizeof(Word);
+}
+
+/* Whether this round gets to the state by another way that is no dearer. If not, this way is noted. */
+static bool has_better_way(IdaStar *ida, const Word *state, Number spent) {
+  size_t words = ida->search->solver->space->words;
+  if (!ida->visits || number_is_big(spent)) return false;
+  Visit *entry = (Visit *)(ida->visits + (state_hash(state, words) >> (64 - VISIT_BITS)) * visit_size(ida));
+  bool is_same = entry->round && state_equal(entry->state, state, words),
+       is_recent = entry->round == ida->round;
+  int order = entry->round ? number_compare(entry->spent, spent) : 0;
+  if (is_same && (order < 0 || (!order && is_recent))) return true;
+  if (is_same || !is_recent || order >= 0) {
+    *entry = (Visit){spent, ida->round};
+    state_copy(entry->state, state, words);
+  }
+  return false;
+}
+
+/* The guide's move is tried first, and then the others in written order. */
+static inline size_t move_of_try(const IdaStar *ida, size_t depth, size_t try) {
+  if (LIKELY(depth >= ida->guided)) return try;
+  size_t favourite = ida->guide.items[depth];
+  return !try ? favourite : try - (try <= favourite);
+}
+
+static void note_nearest(IdaStar *ida, Number bound) {
+  number_replace(&ida->nearest_bound, number_retain(bound));
+  ida->nearest.count = 0;
+  for (size_t depth = 0; depth < ida->dive.depth; depth++)
+    ARRAY_PUSH(&ida->nearest, (uint32_t)move_of_try(ida, depth, ida->dive.levels.items[depth].next_move - 1));
 }
 
 static inline bool goes_round(const Dive *dive, const Word *state, Number spent, size_t words) {
@@ -51,7 +108,11 @@ static inline bool goes_round(const Dive *dive, const Word *state, Number spent,
 static inline bool visit(IdaStar *ida, const Word *state, Number spent) {
   Search *search = ida->search;
   Number estimate;
-  bool ok = search_estimate(search, state, true, &estimate), allowed = ok && is_allowed(ida, spent, estimate);
+  bool ok = search_estimate(search, state, true, &estimate);
+  int order = ok ? excess(ida, spent, estimate) : 1;
+  bool allowed = !order || (order < 0 && !has_better_way(ida, state, spent));
+  if (allowed && UNLIKELY(number_less(estimate, ida->nearest_bound)) && ida->visits)
+    note_nearest(ida, estimate);
   number_release(estimate);
   if (!allowed) {
     number_release(spent);
@@ -60,7 +121,7 @@ static inline bool visit(IdaStar *ida, const Word *state, Number spent) {
   Expansion *expansion = &dive_enter(&ida->dive, state, spent)->expansion;
   ida->expansions++;
   if (UNLIKELY(!inquiry_expand(search->inquiry, state, expansion))) return false;
-  if (UNLIKELY(expansion->terminal)) ida->found = is_allowed(ida, spent, expansion->terminal_amount);
+  if (UNLIKELY(expansion->terminal)) ida->found = excess(ida, spent, expansion->terminal_amount) <= 0;
   return true;
 }
 
@@ -74,7 +135,8 @@ static bool deepen(IdaStar *ida, uint64_t most_expansions) {
       dive->depth--;
       continue;
     }
-    size_t move = level->next_move++;
+    if (level->next_move && UNLIKELY(dive->depth < ida->guided)) ida->guided = dive->depth;
+    size_t move = move_of_try(ida, dive->depth - 1, level->next_move++);
     const Word *next = expansion_successor(&level->expansion, words, move);
     Number spent = number_add(level->total, level->expansion.amounts.items[move]);
     if (goes_round(dive, next, spent, words))
@@ -89,9 +151,21 @@ static Progress conclude(IdaStar *ida) {
   const Space *space = ida->search->solver->space;
   Trail path = {0};
   dive_path(&ida->dive, space->words, &path);
-  bool ok = search_conclude(ida->search, &path, space->unit_steps);
+  bool ok = search_conclude(ida->search, &path, space->unit_steps && !ida->guide.count);
   ARRAY_FREE(&path);
   return progress_of(ok);
+}
+
+static void start_round(IdaStar *ida) {
+  number_replace(&ida->threshold, ida->next_threshold);
+  ida->next_threshold = NUMBER_INFINITY;
+  search_prove(ida->search, ida->threshold);
+  ida->round++;
+  if (!ida->visits && ida->expansions > SHORT_SEARCH)
+    ida->visits = memory_table((size_t)1 << VISIT_BITS, visit_size(ida));
+  ida->guide.count = 0;
+  ARRAY_EACH (move, &ida->nearest) ARRAY_PUSH(&ida->guide, *move);
+  ida->guided = ida->guide.count;
 }
 
 static Progress iterate(IdaStar *ida, uint64_t most_expansions) {
@@ -102,9 +176,7 @@ static Progress iterate(IdaStar *ida, uint64_t most_expansions) {
     if (ida->dive.depth) return PROGRESS_UNFINISHED;
     if (number_is_infinite(ida->next_threshold) || search_exceeds_limit(search, ida->next_threshold))
       return conclude(ida);
-    number_replace(&ida->threshold, ida->next_threshold);
-    ida->next_threshold = NUMBER_INFINITY;
-    search_prove(search, ida->threshold);
+    start_round(ida);
     if (!visit(ida, search->start, NUMBER_ZERO)) return PROGRESS_FAILED;
   }
 }
