@@ -21,6 +21,7 @@ struct Native {
   Phase phase;
   double seconds, last_look;
   NativeWork work;
+  uint64_t declined;
 
   KernelSource source;
   Compilation compilation;
@@ -183,13 +184,20 @@ static bool by_both(Native *native, const Word *state, Expansion *expansion) {
          refuse_difference(native, state);
 }
 
+static __attribute__((noinline)) bool after_decline(Native *native, const Word *state, Expansion *expansion) {
+  enum { FAIR_TRIAL = 100000, FEWEST_TAKEN_IN = 20 };
+  if (++native->declined > FAIR_TRIAL && native->work.by_kernel < native->declined / FEWEST_TAKEN_IN)
+    give_up(native, "the kernel declined nearly every state");
+  return by_evaluator(native, state, expansion);
+}
+
 static bool expand(void *context, const Word *state, Expansion *expansion) {
   Native *native = context;
   if (UNLIKELY(native->phase == PHASE_GIVEN_UP || model_space_is_guest(native->space, state)))
     return by_evaluator(native, state, expansion);
   if (UNLIKELY(native->phase != PHASE_KERNEL)) return while_waiting(native, state, expansion);
   if (UNLIKELY(native->mode == NATIVE_CHECK)) return by_both(native, state, expansion);
-  return by_kernel(native, state, expansion) || by_evaluator(native, state, expansion);
+  return by_kernel(native, state, expansion) || after_decline(native, state, expansion);
 }
 
 static __attribute__((noinline)) bool line_by_evaluator(Native *native, const Word *state, Number *number,

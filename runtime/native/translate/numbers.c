@@ -22,6 +22,10 @@ static int64_t clamp(Wide integer) {
 }
 
 static const Term *ring_operation(Translator *t, IrOp op, const Term *a, const Term *b) {
+  int64_t neutral = op == IR_MULTIPLY;
+  if (b->least == neutral && b->most == neutral) return term_integer(t, a->code, a->least, a->most);
+  if (a->least == neutral && a->most == neutral && op != IR_SUBTRACT)
+    return term_integer(t, b->code, b->least, b->most);
   static const char *const symbols[] = {"+", "-", "*"}, *const names[] = {"add", "sub", "mul"};
   Wide p = a->least, q = a->most, r = b->least, s = b->most;
   Interval result = op == IR_ADD        ? (Interval){p + r, q + s}
