@@ -65,10 +65,29 @@ static IrDomain *lower_domain(Frame *frame, const Node *node, const IrVariable *
 
 /* ---- Variables ---- */
 
-static void lower_variable(Frame *frame, const Node *statement, IrVariable *variable) {
-  Compiler *compiler = frame->compiler;
+static bool file_has_value(const File *file, const char *name) {
+  bool found = scope_get(&file->scope, NAMESPACE_VALUES, name);
+  for (size_t i = 0; !found && i < file->import_count; i++)
+    found = scope_get(&file->imports[i]->scope, NAMESPACE_VALUES, name);
+  return found;
+}
+
+/* In a model's `param n = n`, the second `n` can only mean the file's, so the first is put aside meanwhile.
+ */
+static void lower_domain_and_value(Frame *frame, const Node *statement, IrVariable *variable) {
+  bool has_namesake =
+      frame->model && statement->kind != NODE_LET && file_has_value(frame->file, variable->name);
+  Dictionary *names = has_namesake ? &frame->model->scope.names[NAMESPACE_VALUES] : NULL;
+  Symbol *own = names ? dictionary_get(names, variable->name) : NULL;
+  if (own) dictionary_put(names, frame->compiler->scratch, variable->name, NULL);
   if (statement->third) variable->domain = lower_domain(frame, statement->third, variable);
   variable->value = lower_code(frame, statement->second);
+  if (own) dictionary_put(names, frame->compiler->scratch, variable->name, own);
+}
+
+static void lower_variable(Frame *frame, const Node *statement, IrVariable *variable) {
+  Compiler *compiler = frame->compiler;
+  lower_domain_and_value(frame, statement, variable);
   if (statement->kind != NODE_PARAM) return;
   const Node *defined = defines_value(compiler, variable->name);
   if (defined) variable->value = lower_code(&(Frame){.compiler = compiler, .file = compiler->main}, defined);

@@ -43,9 +43,7 @@ static bool read_objective(const Node *line, IrObjective *objective) {
       line->items.count == 1 ? IR_TOTAL_SUM : position_of(line->items.head->text, TOTALS, COUNT_OF(TOTALS));
   if (amount < 0 || total < 0 || line->items.count > 2) return false;
   *objective = (IrObjective){line->kind == NODE_MAXIMIZE, (IrTotal)total, (IrAmount)amount, line->span};
-  if (amount == IR_AMOUNT_STEPS) return total == IR_TOTAL_SUM;
-  bool is_additive = total == IR_TOTAL_SUM || total == IR_TOTAL_AVERAGE;
-  return !is_additive || objective->maximize == (amount == IR_AMOUNT_REWARD);
+  return amount != IR_AMOUNT_STEPS || total == IR_TOTAL_SUM;
 }
 
 static bool is_objective(const Node *line) {

@@ -60,7 +60,8 @@ static IrTest lower_test(Compiler *compiler, const Node *statement) {
   test.slot_count = frame.slot_count;
   if (test.assert_count == 0 && !nodes_include(statement->items, NODE_BROKEN))
     diagnostic_help(
-        REPORT(&frame, statement->first->span, "this test has no `assert` line, so it could never fail"),
+        problems_warning(compiler->problems, statement->first->span,
+                         "this test has no `assert` line, so every answer that loads will pass it"),
         "add what must hold, as in `assert value(student.Pub) == 6`");
   return test;
 }

@@ -118,18 +118,35 @@ static void report_circle(Checker *checker, uint32_t start) {
   ARRAY_FREE(&route);
 }
 
+static void find_branch(void *found, IrExpr *expr) {
+  *(bool *)found |= expr->op == IR_IF || expr->op == IR_AND || expr->op == IR_OR;
+}
+
+/* A call of such a `def` need not read all that the `def` names, so only running can show a circle. */
+static bool may_leave_circle(const Vertex *vertex) {
+  if (!vertex->function || vertex->model) return false;
+  bool found = false;
+  uses_walk(vertex, find_branch, &found);
+  for (uint32_t i = 0; i < vertex->function->parameter_count; i++)
+    found |= vertex->function->defaults[i] != NULL;
+  return found;
+}
+
 static void refuse_circles(Checker *checker) {
   const UseGraph *graph = &checker->graph;
-  bool *reported = memory_zeroed(graph->vertices.count, sizeof *reported);
-  for (uint32_t i = 0; i < graph->vertices.count; i++) checker->came_from[i] = NO_VERTEX;
+  bool *settled = memory_zeroed(graph->vertices.count, sizeof *settled); /* of each component */
+  for (uint32_t i = 0; i < graph->vertices.count; i++) {
+    checker->came_from[i] = NO_VERTEX;
+    settled[graph->vertices.items[i].component] |= may_leave_circle(&graph->vertices.items[i]);
+  }
   for (uint32_t i = 0; i < graph->vertices.count; i++) {
     const Vertex *vertex = &graph->vertices.items[i];
-    if (vertex->function || !name_of(vertex) || reported[vertex->component] || !is_on_circle(graph, vertex))
+    if (vertex->function || !name_of(vertex) || settled[vertex->component] || !is_on_circle(graph, vertex))
       continue;
-    reported[vertex->component] = true;
+    settled[vertex->component] = true;
     report_circle(checker, i);
   }
-  free(reported);
+  free(settled);
 }
 
 /* ---- What each kind of line may read ---- */
@@ -165,8 +182,7 @@ static void report_early(Rule *rule, const IrExpr *expr, const IrVariable *early
   Diagnostic *error =
       report_read(rule, expr, early == rule->before ? "itself, " : "the later argument ", early->name);
   if (early == rule->before) {
-    diagnostic_help(error, "inside `%s`, `%s` means this very line; give one of the two another name",
-                    rule->model->name, early->name);
+    diagnostic_help(error, "give `%s` a value that does not need `%s`", early->name, early->name);
     return;
   }
   diagnostic_help(error, "it can use only those before it: declare `%s` before `%s`", early->name,

@@ -20,7 +20,8 @@ typedef struct Block {
 
 typedef struct Bracket {
   uint32_t opener;
-  bool is_list, has_clauses;
+  bool is_list; /* or a set, but not an index */
+  bool has_clauses;
 } Bracket;
 
 typedef struct Layout {
@@ -76,14 +77,14 @@ static void emit(Layout *layout, Token token) {
   if (!in_statement(layout)) block->statement = (uint32_t)layout->out.count;
   token.statement = block->statement;
   token.place = block->place;
-  token.bracket = layout->brackets.count ? innermost_opener(layout)->kind : 0;
+  token.bracket = (char)(layout->brackets.count ? innermost_opener(layout)->kind : 0);
   ARRAY_PUSH(&layout->out, token);
   if (token.faulty) spoil(layout);
 }
 
 static Token invented(const Layout *layout, int kind) {
   Span last = previous(layout)->span;
-  return (Token){.kind = kind, .span = {last.source, last.end, last.end}};
+  return (Token){.kind = (int16_t)kind, .span = {last.source, last.end, last.end}};
 }
 
 /* ---- Brackets ---- */
@@ -130,7 +131,7 @@ static void refuse_row_without_comma(Layout *layout, const Token *token) {
 
 static void open_bracket(Layout *layout, const Token *token) {
   refuse_row_without_comma(layout, token);
-  Bracket bracket = {(uint32_t)layout->out.count, .is_list = token->kind == '[' && !after_value(layout)};
+  Bracket bracket = {(uint32_t)layout->out.count, .is_list = token->kind != '(' && !after_value(layout)};
   emit(layout, *token);
   ARRAY_PUSH(&layout->brackets, bracket);
 }
@@ -229,7 +230,7 @@ static void start_statement(Layout *layout, Token token) {
     block->is_indented = true;
   const Keyword *keyword = token.kind == TOKEN_TEXT ? NULL : keyword_find(token.text);
   token.keyword = keyword;
-  if (keyword) token.kind = keyword->token;
+  if (keyword) token.kind = (int16_t)keyword->token;
   emit(layout, token);
   if (keyword && !(keyword->places & block->place) && spoil(layout))
     report_misplaced(layout, &token, keyword);
@@ -343,7 +344,7 @@ static bool is_game_word(const Layout *layout, const Token *token) {
 static void continue_statement(Layout *layout, const Token *token) {
   Token settled = *token;
   refuse_misreading(layout, token);
-  if (token->kind == '*') settled.kind = kind_of_asterisk(layout, token);
+  if (token->kind == '*') settled.kind = (int16_t)kind_of_asterisk(layout, token);
   if (token->kind == TOKEN_CROSS) settled.kind = '*';
   if (is_game_word(layout, token)) settled.kind = TOKEN_GAME;
   if (token->kind == TOKEN_FOR && layout->brackets.count) ARRAY_LAST(&layout->brackets).has_clauses = true;

@@ -210,6 +210,19 @@ static bool missing_operator(const Mistake *mistake) {
   return true;
 }
 
+static bool crowded_comprehension(const Mistake *mistake) {
+  const Token *wrong = mistake->wrong, *word = find_before(mistake, TOKEN_FOR);
+  if (!word || !wrong->bracket || wrong[-1].kind != ',' || expects(mistake, "a name")) return false;
+  if (wrong->kind == TOKEN_FOR || wrong->kind == TOKEN_IF)
+    return explain(mistake, wrong - 1, "clauses have no commas between them", "remove this comma");
+  const char *help = "to put elements beside it, join two lists with `+`";
+  if (wrong->kind == TOKEN_NAME && wrong[1].kind == TOKEN_IN)
+    help = "each name has a `for` of its own, and no comma: `for i in 1..3 for j in 1..3`";
+  else if (wrong->bracket == '(')
+    help = "beside other arguments it needs square brackets, as in `join([x for x in xs], \", \")`";
+  return explain(mistake, wrong - 1, "nothing can follow a comprehension and a comma", help);
+}
+
 static bool doubled_equals(const Mistake *mistake) {
   if (mistake->wrong->kind != TOKEN_EQUAL || !expects(mistake, "'='")) return false;
   return explain(mistake, mistake->wrong, "`==` compares two values", "write a single `=` to give the value");
@@ -232,6 +245,9 @@ static const Slip SLIPS[] = {
     {TOKEN_LET, ':', 0, "only a `param` or a `state` has a domain: leave it out"},
     {TOKEN_LET, '[', 0, "a list is given whole, as in `let xs = [i^2 for i in 1..5]`"},
     {TOKEN_DEF, '=', 0, "a `def` has arguments in brackets; a plain value is named with `let`"},
+    {TOKEN_DEF, '(', '(', "give the argument one name, and take it apart in a block: `let (r, c) = cell`"},
+    {TOKEN_DEF, ':', '(', "an argument has only a name: leave out the `:` and what follows it"},
+    {TOKEN_DEF, TOKEN_IN, '(', "an argument of a `def` has only a name, other than `in`"},
     {TOKEN_IMPORT, '-', 0, "put the file's name in double quotes"},
     {TOKEN_WHEN, ',', 0, "join conditions with `and`, or give each a `when` line"},
     {TOKEN_TERMINAL, ',', 0, "join conditions with `and` or `or`"},
@@ -319,8 +335,9 @@ static void unexpected(const Mistake *mistake) {
 
 void mistake_explain(const Parser *parser, Expected expected) {
   static bool (*const habits[])(const Mistake *) = {
-      swallowed_line, single_equals,   doubled_equals, colon, conditional, misplaced_if,
-      misplaced_for,  decision_header, reserved_word,  bar,   bare_tuple,  missing_operator,
+      swallowed_line, single_equals,    doubled_equals,        colon,         conditional,
+      misplaced_if,   misplaced_for,    decision_header,       reserved_word, bar,
+      bare_tuple,     missing_operator, crowded_comprehension,
   };
   const Token *wrong = &parser->tokens.items[parser->next - 1];
   Mistake mistake = {parser->syntax->problems, parser->tokens.items, &parser->tokens.items[wrong->statement],

@@ -92,7 +92,7 @@ static bool line_has_brace(const Tokens *tokens) {
 static void read_foreign(Scanner *scanner) {
   const Foreign *foreign = find_foreign(scanner);
   Span span = scanner->token.span;
-  scanner->token.kind = foreign ? foreign->stands_for : TOKEN_NAME;
+  scanner->token.kind = (int16_t)(foreign ? foreign->stands_for : TOKEN_NAME);
   if (!should_report(scanner)) return;
   uint32_t character = 0;
   utf8_decode(lexeme_of(scanner), length_of(scanner), &character);
@@ -211,7 +211,7 @@ void scanner_read(const Source *source, Arena *arena, Problems *problems, Tokens
   lexer_lex_init(&lexer);
   lexer__scan_bytes(source->text, (int)source->length, lexer);
   uint32_t at = 0;
-  while ((scanner.token.kind = lexer_lex(lexer)) != TOKEN_EOF) {
+  while ((scanner.token.kind = (int16_t)lexer_lex(lexer)) != TOKEN_EOF) {
     scanner.token.span = (Span){source, at, at + (uint32_t)lexer_get_leng(lexer)};
     at = scanner.token.span.end;
     take_lexeme(&scanner);

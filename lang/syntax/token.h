@@ -18,18 +18,19 @@ enum {
   LEXEME_BARE_POINT = -7,
 };
 
+/* Kept small, since a large file has millions. */
 typedef struct Token {
-  int kind;
-  int bracket; /* the kind of the innermost open bracket of an expression, or 0 */
   Span span;
   const char *text;       /* of a name, a number or a text */
   const Keyword *keyword; /* only at the start of a statement */
   uint32_t statement;     /* the index of its statement's first token */
   uint32_t end;           /* in a statement's first token, the index of its TOKEN_END */
-  Place place;
+  int16_t kind;
+  uint16_t place;
   uint16_t indent; /* of its line */
-  bool starts_line, follows_space;
-  bool faulty; /* its error has been reported; in a first token, any error in the statement */
+  char bracket;    /* the innermost that is open in an expression, or 0 */
+  bool starts_line : 1, follows_space : 1;
+  bool faulty : 1; /* its error has been reported; in a first token, any error in the statement */
 } Token;
 
 typedef ARRAY(Token) Tokens;
