@@ -1,0 +1,84 @@
+/* Whole programs: compiled, and for the evaluator also run, with the work shown. */
+#include "runtime/base/embedded.h"
+#include "runtime/eval/queries.h"
+#include "runtime/report/queries.h"
+#include "runtime/report/writer.h"
+#include "tests/fuzz/fuzz.h"
+
+enum { STACK_BYTES = 2 << 20 };
+
+static void show_all(Diagnostics *diagnostics) {
+  ARRAY_EACH (diagnostic, diagnostics) fuzz_show(*diagnostic);
+  ARRAY_FREE(diagnostics);
+}
+
+static const IrProgram *compile_alone(Arena *arena, const char *bytes, size_t length) {
+  CompileOptions options = {.path = "input.orms",
+                            .text = length ? bytes : "",
+                            .length = length,
+                            .modules = embedded_stdlib.files,
+                            .module_count = embedded_stdlib.count};
+  Diagnostics diagnostics = {0};
+  const IrProgram *program = compile(arena, &options, &diagnostics);
+  FUZZ_REQUIRE(program || diagnostics.count);
+  show_all(&diagnostics);
+  return program;
+}
+
+void fuzz_source(const char *bytes, size_t length) {
+  Arena arena = {0};
+  compile_alone(&arena, bytes, length);
+  arena_free(&arena);
+}
+
+static bool fill_document(Session *session, const IrQuery *query, const Values *cells, ReportOptions options,
+                          Document *document) {
+  switch (query->kind) {
+  case IR_QUERY_TABLE: return report_table(session->machine, query, cells, options.json, document);
+  case IR_QUERY_PRINT: return report_print(session->machine, query, cells, false, document);
+  default: return report_solve(session, query->exprs[0]->span, cells->items[0], options, document);
+  }
+}
+
+static void write_every_way(const Document *document) {
+  Buffer out = {0};
+  writer_text(&out, document, false);
+  writer_latex(&out, document);
+  writer_csv(&out, document);
+  buffer_free(&out);
+}
+
+static bool answer(Session *session, const IrQuery *query, ReportOptions options) {
+  if (query->kind == IR_QUERY_ASSERT) return query_assert(session->machine, query) == VERDICT_HOLDS;
+  Values cells = {0};
+  Document *document = document_new();
+  bool answered = query_evaluate(session->machine, query, &cells) &&
+                  fill_document(session, query, &cells, options, document);
+  if (answered) write_every_way(document);
+  document_free(document);
+  values_free(&cells);
+  return answered;
+}
+
+static void run_queries(const IrProgram *program, Settings settings, ReportOptions options) {
+  Budget budget = fuzz_budget();
+  Session *session = session_new(program, &budget, settings, STACK_BYTES);
+  bool answered = true;
+  for (size_t i = 0; answered && i < program->query_count && budget_poll(&budget); i++)
+    answered = answer(session, &program->queries[i], options);
+  Diagnostic *error = machine_take_error(session->machine);
+  FUZZ_REQUIRE(answered == !error);
+  if (error) fuzz_show(error);
+  show_all(&session->machine->warnings);
+  session_free(session);
+}
+
+/* The length picks the flags, so that an ordinary file is a seed as it stands. */
+void fuzz_evaluator(const char *bytes, size_t length) {
+  Arena arena = {0};
+  const IrProgram *program = compile_alone(&arena, bytes, length);
+  if (program)
+    run_queries(program, (Settings){.native = NATIVE_NEVER, .verify = length % 5 == 0},
+                (ReportOptions){.explain = length % 2 == 0, .json = length % 7 == 0});
+  arena_free(&arena);
+}
