@@ -2,9 +2,11 @@
 # make setup      installs the tools and libraries that are missing
 # make demo       solves Prince's Pub
 # make test       runs every test
+# make test-browser  plays the web pages in Chromium
 # make install    honours PREFIX and DESTDIR, as does make uninstall
 # make dist       makes a source archive, and make deb a Debian package
 # make coverage   runs the tests and reports the lines that they reach
+# make fuzz       fuzzes the parsers and the evaluator, for FUZZ_SECONDS each
 # make format     formats the C code; make lint checks it
 
 BUILD ?= build
@@ -39,12 +41,13 @@ files_under = $(sort $(wildcard $(foreach depth,/ /*/ /*/*/,$(addsuffix $(depth)
 
 SOURCES := $(filter-out runtime/cli/main.c,$(call files_under,support lang runtime,*.c))
 PARSERS := $(patsubst %.y,$(BUILD)/%.c,$(wildcard lang/*.y)) $(patsubst %.l,$(BUILD)/%.c,$(wildcard lang/*.l))
-TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/property/*.c))
+TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/helpers/*.c))
 RUNNER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/runner/*.c))
+FUZZED := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c %/libfuzzer.c,$(wildcard tests/fuzz/*.c)))
 C_FILES := $(call files_under,support lang runtime tests,*.[ch])
 
-.PHONY: all setup demo test test-programs coverage format lint install uninstall dist deb clean
+.PHONY: all setup demo test test-browser test-programs coverage fuzz format lint install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -63,16 +66,18 @@ endef
 
 $(eval $(call embed,stdlib,stdlib,.orms))
 $(eval $(call embed,examples,examples,.orms))
+$(eval $(call embed,web,web,))
 
 # ---- The program ----
 
 GENERATED := $(PARSERS) $(EMBEDDED)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
-ALL_OBJECTS := $(OBJECTS) $(BUILD)/runtime/cli/main.o $(TESTS:=.o) $(TEST_HELPERS) $(RUNNER)
+ALL_OBJECTS := $(OBJECTS) $(BUILD)/runtime/cli/main.o $(TESTS:=.o) $(TEST_HELPERS) $(RUNNER) $(FUZZED) \
+  $(BUILD)/tests/fuzz/libfuzzer.o $(BUILD)/tests/faults/failing_memory.o
 
-$(BUILD)/ormsc: $(BUILD)/runtime/cli/main.o $(BUILD)/libormsc.a
+$(BUILD)/ormsc $(BUILD)/ormsc-failing: $(BUILD)/runtime/cli/main.o $(BUILD)/libormsc.a
 	$(call step,LINK)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS)
 
 $(BUILD)/libormsc.a: $(OBJECTS)
 $(BUILD)/tests/helpers.a: $(TEST_HELPERS)
@@ -103,7 +108,8 @@ $(BUILD)/lang/%.c: lang/%.l
 # ---- A first visit ----
 
 setup:
-	@$(TOOL_PATH) CC='$(CC)' FLAGS='$(CPPFLAGS) $(LDFLAGS)' sh scripts/setup.sh
+	@$(TOOL_PATH) CC='$(CC)' FLAGS='$(CPPFLAGS) $(LDFLAGS)' \
+	  DEMO_ONLY='$(if $(filter test,$(MAKECMDGOALS)),,$(filter demo,$(MAKECMDGOALS)))' sh scripts/setup.sh
 
 # In `make setup demo`, nothing is built until setup has finished, and then every core helps.
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
@@ -118,7 +124,11 @@ demo: $(BUILD)/ormsc
 
 $(TESTS): %: %.o $(BUILD)/tests/helpers.a $(BUILD)/libormsc.a
 	$(call step,LINK)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LIBS)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) -lcmocka $(LIBS)
+
+$(BUILD)/tests/fuzz/replay_test: $(FUZZED)
+$(BUILD)/tests/faults/allocation_test: | $(BUILD)/ormsc-failing
+$(BUILD)/ormsc-failing: $(BUILD)/tests/faults/failing_memory.o
 
 $(BUILD)/tests/run: $(RUNNER) $(BUILD)/tests/helpers/process.o $(BUILD)/libormsc.a
 	$(call step,LINK)
@@ -132,10 +142,27 @@ test-programs: $(BUILD)/ormsc $(BUILD)/tests/run $(filter $(TESTS),$(ONLY))
 test: test-programs
 	$(Q)$(BUILD)/tests/run $(BUILD)/ormsc $(ONLY)
 
+test-browser: $(BUILD)/ormsc
+	$(Q)sh tests/browser/run.sh $(BUILD)/ormsc
+
 coverage:
 	$(Q)find $(BUILD)/coverage -name '*.gcda' -exec rm {} + 2>/dev/null || true
 	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage' test
 	$(Q)sh scripts/coverage.sh $(BUILD)/coverage $(SOURCES)
+
+# ---- Fuzzing: see tests/fuzz/fuzz.h ----
+
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS ?= source evaluator notation table json nfg
+FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/libfuzzer.o $(FUZZED) $(BUILD)/libormsc.a
+	$(call step,LINK)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+fuzz:
+	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' $(BUILD)/fuzz/fuzzer
+	$(Q)sh scripts/fuzz.sh $(BUILD)/fuzz/fuzzer $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 # ---- The form of the code ----
 

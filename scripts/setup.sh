@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what the build and the tests need, but only what is missing, and says what it runs.
-# `make setup` calls it with CC and FLAGS set.
+# `make setup` calls it with CC and FLAGS set, and with DEMO_ONLY to spare a first visit the largest package.
 set -eu
 CC=${CC:-cc} FLAGS=${FLAGS:-}
 
@@ -26,6 +26,7 @@ missing_needs() {
   has_library yajl/yajl_parse.h yajl || echo yajl
   has_library histedit.h edit || echo libedit
   has_library cmocka.h cmocka || echo cmocka
+  [ -n "${DEMO_ONLY:-}" ] || has dot || echo graphviz
 }
 
 packages_for() { # NEED

@@ -40,9 +40,10 @@ int stack_run(int (*work)(void *context, size_t stack_bytes), void *context) {
   /* A thread's own arena would grow by many small steps, and reserve much address space. */
   mallopt(M_ARENA_MAX, 1);
 #endif
-  Job job = {.work = work, .context = context, .stack_bytes = LARGEST_STACK};
-  size_t available = system_memory_available();
-  for (; job.stack_bytes > ORDINARY_STACK; job.stack_bytes /= 2)
-    if (job.stack_bytes <= available / 4 && run_in_thread(&job)) return job.result;
+  size_t share = system_memory_available() / 3;
+  Job job = {.work = work, .context = context, .stack_bytes = share < LARGEST_STACK ? share : LARGEST_STACK};
+  for (job.stack_bytes -= job.stack_bytes % ORDINARY_STACK; job.stack_bytes > ORDINARY_STACK;
+       job.stack_bytes /= 2)
+    if (run_in_thread(&job)) return job.result;
   return work(context, ORDINARY_STACK);
 }

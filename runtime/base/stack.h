@@ -4,7 +4,8 @@
 
 #include <stddef.h>
 
-/* Gives what `work` gives. `work` learns how many bytes of stack it may use: fewer where memory is tight. */
+/* Gives what `work` gives. `work` learns how many bytes of stack it may use: at most a third of the
+   memory, so that a recursion without end is refused long before the machine is full. */
 int stack_run(int (*work)(void *context, size_t stack_bytes), void *context);
 
 #endif

@@ -4,6 +4,7 @@
 #include "runtime/cli/arguments.h"
 #include "runtime/cli/help.h"
 #include "runtime/cli/version.h"
+#include "runtime/cli/watch.h"
 
 static Status show_version(Console *console) {
   Buffer text = {0};
@@ -33,6 +34,7 @@ int main(int count, char **words) {
   /* A closed pipe or an overlong file is then a failed write, after which the command cleans up. */
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
+  watch_without_workspace();
   number_use_guarded_memory();
   return stack_run(run_command_line, words + (count > 0));
 }

@@ -24,10 +24,14 @@ static bool allows(void *context, size_t bytes) {
   return false;
 }
 
-static void exhausted_again(void *context) {
+static void end_briefly(void *context) {
   (void)context;
   fputs("error: there is no memory left\n", stderr);
   _exit(STATUS_LIMIT);
+}
+
+void watch_without_workspace(void) {
+  memory_set_guard((MemoryGuard){.exhausted = end_briefly});
 }
 
 static void report_exhaustion(Workspace *workspace) {
@@ -35,10 +39,12 @@ static void report_exhaustion(Workspace *workspace) {
   Task *task = workspace->session->task;
   Span span = task ? task->span : workspace->query ? workspace->query->span : (Span){0};
   diagnostic_free(machine_take_error(machine));
-  if (workspace->budget.overrun == OVERRUN_MEMORY)
+  if (workspace->budget.overrun == OVERRUN_MEMORY) {
     machine_fail_budget(machine, span);
-  else
+  } else {
     machine_fail(machine, span, "there is no memory left");
+    machine_help(machine, "try smaller parameters, or close other programs");
+  }
   workspace->budget.overrun = OVERRUN_MEMORY;
   if (task) task_summarize(task, machine->error);
   workspace_fail(workspace);
@@ -48,7 +54,7 @@ static void report_exhaustion(Workspace *workspace) {
 static void exhausted(void *context) {
   Workspace *workspace = context;
   free(workspace->reserve);
-  memory_set_guard((MemoryGuard){.exhausted = exhausted_again});
+  watch_without_workspace();
   if (workspace->session)
     report_exhaustion(workspace);
   else
@@ -80,7 +86,7 @@ void watch_start(Workspace *workspace) {
 }
 
 void watch_stop(Workspace *workspace) {
-  memory_set_guard((MemoryGuard){.exhausted = exhausted_again});
+  watch_without_workspace();
   free(workspace->reserve);
 }
 

@@ -8,6 +8,8 @@
 
 #include "runtime/cli/workspace.h"
 
+/* Until a workspace is watched, and afterwards, a failed allocation gets one plain line and STATUS_LIMIT. */
+void watch_without_workspace(void);
 void watch_start(Workspace *workspace);
 void watch_stop(Workspace *workspace);
 

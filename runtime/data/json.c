@@ -130,6 +130,21 @@ static bool parse(JsonReader *reader) {
          data_fail(file, (Extent){0}, NULL, "the file is empty, or its JSON is cut short");
 }
 
+/* YAJL does not check what its allocator gives, so it gets ours. */
+static void *reallocate(void *context, void *block, size_t bytes) {
+  (void)context;
+  return memory_resize(block, bytes, 1);
+}
+
+static void *allocate(void *context, size_t bytes) {
+  return reallocate(context, NULL, bytes);
+}
+
+static void release(void *context, void *block) {
+  (void)context;
+  free(block);
+}
+
 Value data_read_json(DataFile *file) {
   static const yajl_callbacks callbacks = {.yajl_null = on_null,
                                            .yajl_boolean = on_boolean,
@@ -141,7 +156,7 @@ Value data_read_json(DataFile *file) {
                                            .yajl_start_array = on_open,
                                            .yajl_end_array = on_array_end};
   JsonReader reader = {.file = file};
-  reader.parser = yajl_alloc(&callbacks, NULL, &reader);
+  reader.parser = yajl_alloc(&callbacks, &(yajl_alloc_funcs){allocate, reallocate, release, NULL}, &reader);
   yajl_config(reader.parser, yajl_allow_comments, 1);
   ARRAY_PUSH(&reader.open, (Nest){0});
   Value document = parse(&reader) ? value_retain(reader.open.items[0].items.items[0]) : VALUE_NONE;
