@@ -166,15 +166,38 @@ static bool both_small(Value a, Value b) {
   return a.bits & b.bits & 1;
 }
 
-static ALWAYS_INLINE Value add_with_sign(Frame *frame, const IrExpr *expr, int sign) {
-  Value a, b;
-  if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
+/* `s + {x}` and `s - {x}`, without building `{x}`. Takes the set. */
+static Value change_set(Frame *frame, const IrExpr *expr, Value set) {
+  Value element = evaluate(frame, expr->operands[1]->operands[0]), changed = VALUE_NONE;
+  double count = (double)value_compound(set)->count + (expr->op == IR_ADD);
+  if (!value_is_none(element) && machine_allow_elements(frame->machine, expr->span, count))
+    changed = expr->op == IR_ADD ? set_with(set, element) : set_without(set, element);
+  value_release(element);
+  value_release(set);
+  return changed;
+}
+
+static NEVER_INLINE Value add_anything(Frame *frame, const IrExpr *expr, int sign) {
+  const IrExpr *right = expr->operands[1];
+  Value a = evaluate(frame, expr->operands[0]);
+  if (UNLIKELY(value_is_none(a))) return VALUE_NONE;
+  if (right->op == IR_SET && right->operand_count == 1 && value_is_stored_as(a, VALUE_SET))
+    return change_set(frame, expr, a);
+  Value b = evaluate(frame, right);
   if (LIKELY(both_small(a, b))) return value_of_int(value_small(a) + sign * value_small(b));
   if (value_is_pair(a) && value_is_pair(b)) {
     int64_t first = pair_first(a) + sign * pair_first(b), second = pair_second(a) + sign * pair_second(b);
     if (pair_fits(first, second)) return pair_of_fitting(first, second);
   }
-  return finish(frame, expr, a, b);
+  if (!value_is_none(b)) return finish(frame, expr, a, b);
+  value_release(a);
+  return VALUE_NONE;
+}
+
+static ALWAYS_INLINE Value add_with_sign(Frame *frame, const IrExpr *expr, int sign) {
+  Value a, b;
+  if (!evaluate_two_integers(frame, expr, &a, &b)) return add_anything(frame, expr, sign);
+  return value_of_int(value_small(a) + sign * value_small(b));
 }
 
 Value handle_add(Frame *frame, const IrExpr *expr) {

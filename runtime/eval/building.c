@@ -17,8 +17,7 @@ static Value checked_range(Machine *machine, const IrExpr *expr, const Value *pa
   return range_of(value_number(parts[0]), value_number(parts[1]), value_number(parts[2]));
 }
 
-/* Takes the two ends. */
-static Value finish_range(Frame *frame, const IrExpr *expr, Value first, Value last) {
+Value evaluate_range_from(Frame *frame, const IrExpr *expr, Value first, Value last) {
   Value parts[] = {first, last,
                    expr->operand_count == 3 ? evaluate(frame, expr->operands[2]) : value_of_int(1)};
   Value range = value_is_none(parts[2]) ? VALUE_NONE : checked_range(frame->machine, expr, parts);
@@ -26,18 +25,10 @@ static Value finish_range(Frame *frame, const IrExpr *expr, Value first, Value l
   return range;
 }
 
-Value building_range(Frame *frame, const IrExpr *expr, int64_t *first, int64_t *last) {
-  Value a, b;
-  if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
-  if (UNLIKELY(expr->operand_count == 3 || !(a.bits & b.bits & 1))) return finish_range(frame, expr, a, b);
-  *first = value_small(a);
-  *last = value_small(b);
-  return VALUE_TRUE;
-}
-
 Value handle_range(Frame *frame, const IrExpr *expr) {
   Value first, last;
-  return evaluate_both(frame, expr, &first, &last) ? finish_range(frame, expr, first, last) : VALUE_NONE;
+  return evaluate_both(frame, expr, &first, &last) ? evaluate_range_from(frame, expr, first, last)
+                                                   : VALUE_NONE;
 }
 
 static bool is_drawn_from(const IrExpr *expr) {

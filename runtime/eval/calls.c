@@ -16,8 +16,7 @@ static const char *show_call(Machine *machine, const IrFunction *function, const
   return machine_keep(machine, &text);
 }
 
-static __attribute__((noinline)) Value refuse_recursion(const Frame *callee, const IrExpr *call,
-                                                        bool circular) {
+static NEVER_INLINE Value refuse_recursion(const Frame *callee, const IrExpr *call, bool circular) {
   Machine *machine = callee->machine;
   const char *name = call->function->name, *shown = show_call(machine, call->function, callee->slots);
   if (circular)
@@ -44,8 +43,7 @@ static Memo *memo_of(const Frame *callee, const IrFunction *function) {
 
 /* The place of this call in the memo. It is kept out of line, so that its array is off the stack while the
    recursion goes on. */
-static __attribute__((noinline)) size_t memo_entry(Memo *memo, const Frame *callee,
-                                                   const IrFunction *function) {
+static NEVER_INLINE size_t memo_entry(Memo *memo, const Frame *callee, const IrFunction *function) {
   Value parts[function->parameter_count + 1];
   size_t count = 0;
   for (; count < function->parameter_count; count++) parts[count] = value_retain(callee->slots[count]);
@@ -75,7 +73,7 @@ static Value run_memoised(Frame *callee, const IrExpr *call) {
 }
 
 /* Only the innermost call is named, as it has the values that the failing expression saw. */
-static __attribute__((noinline)) void note_call(const Frame *callee, const IrExpr *call) {
+static NEVER_INLINE void note_call(const Frame *callee, const IrExpr *call) {
   Machine *machine = callee->machine;
   if (machine->budget->overrun || machine->error_names_call) return;
   machine->error_names_call = true;

@@ -1,49 +1,70 @@
-/* The `next` lines of a decision: gathered first, since every right side reads the old state. */
-#include "runtime/eval/walk.h"
+#include "runtime/eval/changes.h"
 
-bool changes_add(Changes *changes, Frame *frame, const IrAssignment *assignment) {
-  Change change = {assignment, changes->paths.count, 0, evaluate(frame, assignment->value)};
-  if (value_is_none(change.value)) return false;
-  bool located =
-      !assignment->index_count || indexing_locate(frame, assignment, frame->scope->state[assignment->state],
-                                                  change.value, &changes->paths);
-  change.path_length = changes->paths.count - change.path_start;
-  ARRAY_PUSH(&changes->list, change);
-  return located;
+Changes *changes_take(Machine *machine) {
+  Changes *changes = machine->spare_changes;
+  machine->spare_changes = NULL;
+  return changes ? changes : memory_zeroed(1, sizeof *changes);
 }
 
-void changes_truncate(Changes *changes, size_t count) {
-  while (changes->list.count > count) {
-    Change change = ARRAY_POP(&changes->list);
-    changes->paths.count = change.path_start;
-    value_release(change.value);
-  }
+void changes_give_back(Machine *machine, Changes *changes) {
+  changes_truncate(changes, 0);
+  if (machine->spare_changes) changes_free(machine->spare_changes);
+  machine->spare_changes = changes;
 }
 
 void changes_free(Changes *changes) {
-  changes_truncate(changes, 0);
   ARRAY_FREE(&changes->list);
   ARRAY_FREE(&changes->paths);
+  free(changes);
 }
 
-static const size_t *path_of(const Changes *changes, const Change *change) {
-  return change->path_length ? changes->paths.items + change->path_start : NULL;
+bool changes_add(Changes *changes, Frame *frame, const IrAssignment *assignment) {
+  Value value = evaluate(frame, assignment->value);
+  if (value_is_none(value)) return false;
+  size_t path_start = changes->paths.count;
+  bool located =
+      !assignment->index_count ||
+      indexing_locate(frame, assignment, frame->scope->state[assignment->state], value, &changes->paths);
+  ARRAY_PUSH(&changes->list, {assignment, path_start, changes->paths.count - path_start, value});
+  return located;
 }
 
-static bool overlap(const Changes *changes, const Change *a, const Change *b) {
-  if (a->assignment->state != b->assignment->state) return false;
-  for (size_t i = 0; i < a->path_length && i < b->path_length; i++)
-    if (changes->paths.items[a->path_start + i] != changes->paths.items[b->path_start + i]) return false;
-  return true;
+/* A change, as a key for sorting. */
+typedef struct Place {
+  const Change *change;
+  const size_t *path;
+} Place;
+
+static Place place_at(const Changes *changes, size_t index) {
+  return (Place){&changes->list.items[index], changes_path(changes, &changes->list.items[index])};
+}
+
+/* By variable, then by path. 0 if they overlap: one is the other, or a part of it. */
+static inline int order_of_places(Place a, Place b) {
+  uint32_t first = a.change->assignment->state, second = b.change->assignment->state;
+  if (first != second) return first < second ? -1 : 1;
+  for (size_t i = 0; i < a.change->path_length && i < b.change->path_length; i++)
+    if (a.path[i] != b.path[i]) return a.path[i] < b.path[i] ? -1 : 1;
+  return 0;
+}
+
+/* A whole comes just before its parts, and equal places stay in written order. */
+static int order_for_sorting(const void *first, const void *second) {
+  const Place *a = first, *b = second;
+  int order = order_of_places(*a, *b);
+  if (order) return order;
+  if (a->change->path_length != b->change->path_length)
+    return a->change->path_length < b->change->path_length ? -1 : 1;
+  return (a->change > b->change) - (a->change < b->change);
 }
 
 /* "mug[1]". */
-static const char *place_of(const Changes *changes, const Frame *frame, const Change *change) {
+static const char *name_of(const Changes *changes, const Frame *frame, const Change *change) {
   Buffer text = {0};
   Value container = value_retain(frame->scope->state[change->assignment->state]);
   buffer_add(&text, frame->scope->model->states[change->assignment->state]->name);
   for (size_t i = 0; i < change->path_length; i++) {
-    size_t position = path_of(changes, change)[i];
+    size_t position = changes_path(changes, change)[i];
     bool is_map = value_is_stored_as(container, VALUE_MAP);
     Value index = is_map ? value_compound(container)->items[position] : value_of_int((int64_t)position + 1);
     buffer_format(&text, "%s%s", i ? ", " : "[", machine_show(frame->machine, index));
@@ -60,11 +81,11 @@ static bool refuse_overlap(const Changes *changes, const Frame *frame, const Cha
   Machine *machine = frame->machine;
   Span span = second->assignment->span;
   if (first->path_length == second->path_length)
-    machine_fail(machine, span, "`%s` is set twice, to %s and to %s", place_of(changes, frame, second),
+    machine_fail(machine, span, "`%s` is set twice, to %s and to %s", name_of(changes, frame, second),
                  machine_show(machine, first->value), machine_show(machine, second->value));
   else
     machine_fail(machine, span, "both `%s` and `%s` are set, and one is a part of the other",
-                 place_of(changes, frame, first), place_of(changes, frame, second));
+                 name_of(changes, frame, first), name_of(changes, frame, second));
   if (first->assignment != second->assignment)
     diagnostic_place(machine->error, first->assignment->span, "it is first set here");
   machine_help(machine,
@@ -72,14 +93,28 @@ static bool refuse_overlap(const Changes *changes, const Frame *frame, const Cha
   return false;
 }
 
-static bool check_overlaps(const Changes *changes, const Frame *frame) {
-  const Change *list = changes->list.items;
-  for (size_t i = 1; i < changes->list.count; i++) {
-    if (!machine_spend(frame->machine, list[i].assignment->span, i / 16)) return false;
-    for (size_t earlier = 0; earlier < i; earlier++)
-      if (overlap(changes, &list[earlier], &list[i]))
-        return refuse_overlap(changes, frame, &list[earlier], &list[i]);
+static bool check_many(const Changes *changes, const Frame *frame) {
+  size_t count = changes->list.count, at = 1;
+  if (!machine_spend(frame->machine, changes->list.items->assignment->span, count)) return false;
+  Place *places = memory_new(count, sizeof *places);
+  for (size_t i = 0; i < count; i++) places[i] = place_at(changes, i);
+  qsort(places, count, sizeof *places, order_for_sorting);
+  while (at < count && order_of_places(places[at - 1], places[at])) at++;
+  if (at < count) {
+    const Change *a = places[at - 1].change, *b = places[at].change;
+    refuse_overlap(changes, frame, a < b ? a : b, a < b ? b : a);
   }
+  free(places);
+  return at == count;
+}
+
+bool changes_check_overlaps(const Changes *changes, const Frame *frame) {
+  enum { FEW = 32 }; /* are compared pair by pair */
+  if (UNLIKELY(changes->list.count > FEW)) return check_many(changes, frame);
+  for (size_t i = 1; i < changes->list.count; i++)
+    for (size_t earlier = 0; earlier < i; earlier++)
+      if (UNLIKELY(!order_of_places(place_at(changes, earlier), place_at(changes, i))))
+        return refuse_overlap(changes, frame, &changes->list.items[earlier], &changes->list.items[i]);
   return true;
 }
 
@@ -109,12 +144,11 @@ bool changes_apply(const Changes *changes, const Frame *frame, Value *next) {
   size_t state_count = frame->scope->model->state_count;
   const Change *last[state_count + 1];
   for (size_t i = 0; i < state_count; i++) next[i] = VALUE_NONE;
-  if (!check_overlaps(changes, frame)) return false;
   ARRAY_EACH (change, &changes->list) {
     uint32_t state = change->assignment->state;
     Value whole = value_is_none(next[state]) ? value_retain(frame->scope->state[state]) : next[state];
-    next[state] =
-        indexing_replace(whole, path_of(changes, change), change->path_length, value_retain(change->value));
+    next[state] = indexing_replace(whole, changes_path(changes, change), change->path_length,
+                                   value_retain(change->value));
     last[state] = change;
   }
   for (size_t i = 0; i < state_count; i++)

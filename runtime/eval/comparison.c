@@ -116,15 +116,25 @@ static bool is_inline_scalar(Value value) {
   return value_tag(value) && !value_is_pair(value);
 }
 
-static ALWAYS_INLINE Value compare(Frame *frame, const IrExpr *expr, IrOp op) {
+static ALWAYS_INLINE Value compare_integers(IrOp op, Value a, Value b) {
+  return value_of_bool(op > IR_NOT_EQUAL ? holds(op, value_order(a, b))
+                                         : (a.bits == b.bits) == (op == IR_EQUAL));
+}
+
+static NEVER_INLINE Value compare_anything(Frame *frame, const IrExpr *expr) {
   Value a, b;
   if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
-  bool small = a.bits & b.bits & 1;
-  if (op > IR_NOT_EQUAL)
-    return LIKELY(small) ? value_of_bool(holds(op, value_order(a, b))) : finish(frame, expr, a, b);
-  if (LIKELY(small) || (is_inline_scalar(a) && is_inline_scalar(b)) || (value_is_pair(a) && value_is_pair(b)))
-    return value_of_bool((a.bits == b.bits) == (op == IR_EQUAL));
+  if (LIKELY(a.bits & b.bits & 1)) return compare_integers(expr->op, a, b);
+  if (expr->op <= IR_NOT_EQUAL &&
+      ((is_inline_scalar(a) && is_inline_scalar(b)) || (value_is_pair(a) && value_is_pair(b))))
+    return value_of_bool((a.bits == b.bits) == (expr->op == IR_EQUAL));
   return finish(frame, expr, a, b);
+}
+
+static ALWAYS_INLINE Value compare(Frame *frame, const IrExpr *expr, IrOp op) {
+  Value a, b;
+  return evaluate_two_integers(frame, expr, &a, &b) ? compare_integers(op, a, b)
+                                                    : compare_anything(frame, expr);
 }
 
 Value handle_equal(Frame *frame, const IrExpr *expr) {
@@ -152,15 +162,18 @@ Value handle_greater_equal(Frame *frame, const IrExpr *expr) {
 }
 
 Value handle_membership(Frame *frame, const IrExpr *expr) {
-  Value element = evaluate(frame, expr->operands[0]);
+  Value element = evaluate(frame, expr->operands[0]), collection, first, last;
   if (value_is_none(element)) return VALUE_NONE;
   const IrExpr *right = expr->operands[1];
-  int64_t first = 1, last = 0;
-  bool unbuilt = right->op == IR_RANGE && value_is_small(element);
-  Value collection = unbuilt ? building_range(frame, right, &first, &last) : evaluate(frame, right);
-  if (unbuilt && value_is_true(collection))
-    return value_of_bool((first <= value_small(element) && value_small(element) <= last) ==
-                         (expr->op == IR_IN));
+  if (right->op == IR_RANGE && right->operand_count == 2 && value_is_small(element)) {
+    if (!evaluate_both(frame, right, &first, &last)) return VALUE_NONE;
+    if (first.bits & last.bits & 1)
+      return value_of_bool((value_order(first, element) <= 0 && value_order(element, last) <= 0) ==
+                           (expr->op == IR_IN));
+    collection = evaluate_range_from(frame, right, first, last);
+  } else {
+    collection = evaluate(frame, right);
+  }
   if (!value_is_none(collection)) return finish(frame, expr, element, collection);
   value_release(element);
   return VALUE_NONE;

@@ -35,6 +35,7 @@ static bool is_wanted(const MoveSink *sink, const IrDecision *decision) {
 static Flow walk_decisions(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detail) {
   Value turn = scope->state[scope->model->state_count];
   Walk walk = {.sink = sink,
+               .changes = sink ? changes_take(machine) : NULL,
                .player = value_is_none(turn) ? PLAYER_LEFT : (Player)value_member(turn)->ordinal};
   Flow flow = FLOW_ON;
   for (size_t i = 0; i < scope->model->decision_count && flow == FLOW_ON; i++) {
@@ -50,7 +51,7 @@ static Flow walk_decisions(Machine *machine, Scope *scope, MoveSink *sink, Buffe
     frame_close(&walk.frame, decision->slot_count);
   }
   value_release(walk.failed_draw);
-  changes_free(&walk.changes);
+  if (sink) changes_give_back(machine, walk.changes);
   return flow;
 }
 

@@ -5,6 +5,8 @@
 
 #include "runtime/eval/evaluate.h"
 
+struct Changes;
+
 typedef struct MoveSink {
   Expansion *expansion;
   bool simple;            /* fill `amounts`, not `moves` and `outcomes` */
@@ -16,6 +18,9 @@ typedef struct MoveSink {
   /* Each adds the parts of one leaf, and counts them in `part_count`. In `next`, VALUE_NONE is unchanged. */
   bool (*add_state)(struct MoveSink *sink, const Scope *scope, const Value *next);
   bool (*add_position)(struct MoveSink *sink, Value position);
+  /* A short cut that may be NULL: add_state() without building the new values. It may decline by giving
+     false, and does if a value is outside its domain. */
+  bool (*try_changes)(struct MoveSink *sink, const struct Changes *changes);
   size_t part_count;
 } MoveSink;
 

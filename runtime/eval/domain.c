@@ -86,10 +86,6 @@ void domain_free(Domain *domain) {
   free(domain);
 }
 
-static inline bool in_interval(const Domain *domain, Value value) {
-  return value_is_small(value) && value_small(value) >= domain->least && value_small(value) <= domain->most;
-}
-
 /* Of a list or a set, whatever its elements are. */
 static bool has_shape(const Domain *domain, Value value) {
   if (domain->kind == DOMAIN_SET) return value_is_stored_as(value, VALUE_SET);
@@ -113,7 +109,7 @@ static size_t first_stray(const Domain *domain, Value collection) {
   }
   const Compound *stored = value_compound(collection);
   for (size_t i = 0; i < stored->count; i++)
-    if (!(domain->kind == DOMAIN_INTEGERS ? in_interval(domain, stored->items[i])
+    if (!(domain->kind == DOMAIN_INTEGERS ? domain_has_integer(domain, stored->items[i])
                                           : domain_contains(domain, stored->items[i])))
       return i;
   return NOT_FOUND;
@@ -124,7 +120,7 @@ bool domain_contains(const Domain *domain, Value value) {
   case DOMAIN_ANY: return true;
   case DOMAIN_NUMBER: return value_is_number(value);
   case DOMAIN_INT: return value_is_number(value) && number_is_integer(value_number(value));
-  case DOMAIN_INTEGERS: return in_interval(domain, value);
+  case DOMAIN_INTEGERS: return domain_has_integer(domain, value);
   case DOMAIN_RANGE:
   case DOMAIN_MEMBERS: return collection_contains(domain->members, value);
   case DOMAIN_SET:

@@ -27,6 +27,11 @@ struct Scope;
 Domain *domain_new(Machine *machine, struct Scope *scope, const IrDomain *written);
 void domain_free(Domain *domain);
 
+/* For a DOMAIN_INTEGERS. */
+static inline bool domain_has_integer(const Domain *domain, Value value) {
+  return value_is_small(value) && value_small(value) >= domain->least && value_small(value) <= domain->most;
+}
+
 bool domain_contains(const Domain *domain, Value value);
 /* How many values a DOMAIN_INTEGERS, _RANGE or _MEMBERS has; SIZE_MAX if too many, or for another kind. */
 size_t domain_size(const Domain *domain);

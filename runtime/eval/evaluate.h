@@ -7,6 +7,7 @@
 #include "runtime/value/iterator.h"
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
 
 /* One state of one instance, with what has been computed in it so far. */
 typedef struct Scope {
@@ -63,6 +64,21 @@ static ALWAYS_INLINE Value evaluate_peek(const Frame *frame, const IrExpr *expr)
   return expr->op == IR_INTEGER ? value_of_number(number_of_small(expr->integer)) : VALUE_NONE;
 }
 
+/* Borrowed; VALUE_NONE unless this is a stored list with that element. */
+static ALWAYS_INLINE Value evaluate_plain_element(Value list, int64_t index) {
+  if (!value_is_stored_as(list, VALUE_LIST) || (uint64_t)index - 1 >= value_compound(list)->count)
+    return VALUE_NONE;
+  return value_compound(list)->items[index - 1];
+}
+
+/* As evaluate_peek(), and it also sees `xs[i]`. */
+static ALWAYS_INLINE Value evaluate_glance(const Frame *frame, const IrExpr *expr) {
+  if (expr->op != IR_INDEX) return evaluate_peek(frame, expr);
+  Value index = evaluate_peek(frame, expr->operands[1]);
+  if (expr->operand_count != 2 || !value_is_small(index)) return VALUE_NONE;
+  return evaluate_plain_element(evaluate_peek(frame, expr->operands[0]), value_small(index));
+}
+
 static ALWAYS_INLINE Value evaluate(Frame *frame, const IrExpr *expr) {
   Value known = evaluate_peek(frame, expr);
   return known.bits ? value_retain(known) : EVALUATE_HANDLERS[expr->op](frame, expr);
@@ -87,6 +103,13 @@ static ALWAYS_INLINE bool evaluate_both(Frame *frame, const IrExpr *expr, Value 
   return false;
 }
 
+/* Whether a glance shows both operands to be small integers. A handler that asks this first, and leaves the
+   rest to another function, calls nothing in the commonest case and so saves no registers. */
+static ALWAYS_INLINE bool evaluate_two_integers(const Frame *frame, const IrExpr *expr, Value *a, Value *b) {
+  return value_is_small(*a = evaluate_glance(frame, expr->operands[0])) &&
+         value_is_small(*b = evaluate_glance(frame, expr->operands[1]));
+}
+
 /* All of them, or none. An expression that is NULL gives VALUE_NONE. */
 bool evaluate_each(Frame *frame, IrExpr *const *exprs, size_t count, Value *values);
 
@@ -103,8 +126,35 @@ bool evaluate_has_stack(Machine *machine, Span span);
 
 typedef enum Flow { FLOW_ON, FLOW_DONE, FLOW_FAILED } Flow;
 
-/* Starts on the collection of a `for`, `chance` or `adversary`. */
-bool clause_iterator(Frame *frame, const IrClause *clause, Iterator *iterator);
+/* Takes what the clause's expression gave, which may be VALUE_NONE, and starts on it. */
+bool clause_iterator_of(Machine *machine, const IrClause *clause, Value collection, Iterator *iterator);
+/* Takes the two ends of an IR_RANGE. */
+Value evaluate_range_from(Frame *frame, const IrExpr *expr, Value first, Value last);
+
+/* Starts on the collection of a `for`, `chance` or `adversary`. For small integers `a..b` it builds nothing.
+ */
+static ALWAYS_INLINE bool clause_iterator(Frame *frame, const IrClause *clause, Iterator *iterator) {
+  const IrExpr *expr = clause->expr;
+  Value collection, first, last;
+  if (expr->op == IR_RANGE && expr->operand_count == 2) {
+    if (!evaluate_both(frame, expr, &first, &last)) return false;
+    if (LIKELY(first.bits & last.bits & 1)) {
+      *iterator = iterator_of_integers(value_small(first), value_small(last));
+      return true;
+    }
+    collection = evaluate_range_from(frame, expr, first, last);
+  } else {
+    collection = evaluate(frame, expr);
+  }
+  if (value_is_stored_as(collection, VALUE_LIST) || value_is_stored_as(collection, VALUE_SET)) {
+    *iterator = iterator_take_stored(collection);
+    return true;
+  }
+  Iterator other; /* so that the caller's may stay in registers */
+  if (!clause_iterator_of(frame->machine, clause, collection, &other)) return false;
+  *iterator = other;
+  return true;
+}
 
 /* Runs a clause other than a `for`: FLOW_DONE if an `if` does not hold. */
 static ALWAYS_INLINE Flow clause_run(Frame *frame, const IrClause *clause) {
@@ -119,7 +169,32 @@ static ALWAYS_INLINE Flow clause_run(Frame *frame, const IrClause *clause) {
 
 /* Runs lets and binds. */
 bool clauses_bind(Frame *frame, IrClauses clauses);
+typedef Flow (*ClausePass)(Frame *frame, void *context);
 /* Calls `pass` for each pass through the clauses, for as long as it gives FLOW_ON. */
-Flow clauses_run(Frame *frame, IrClauses clauses, Flow (*pass)(Frame *frame, void *context), void *context);
+Flow clauses_run(Frame *frame, IrClauses clauses, ClausePass pass, void *context);
+
+/* Takes the iterator, and runs the `inner` clauses for each of its elements. With a constant `pass` it
+ * compiles to a loop without a call. */
+static ALWAYS_INLINE Flow clauses_iterate(Frame *frame, const IrClause *loop, Iterator iterator,
+                                          IrClauses inner, ClausePass pass, void *context) {
+  Flow flow = FLOW_ON;
+  while (flow == FLOW_ON && iterator.remaining) {
+    value_replace(&frame->slots[loop->slot], iterator_next(&iterator));
+    if (UNLIKELY(!machine_spend(frame->machine, loop->expr->span, 1)))
+      flow = FLOW_FAILED;
+    else
+      flow = inner.count ? clauses_run(frame, inner, pass, context) : pass(frame, context);
+  }
+  iterator_free(&iterator);
+  return flow;
+}
+
+/* clauses_run(), in line, for clauses that start with a `for`. */
+static ALWAYS_INLINE Flow clauses_loop(Frame *frame, IrClauses clauses, ClausePass pass, void *context) {
+  Iterator iterator;
+  if (!clause_iterator(frame, clauses.items, &iterator)) return FLOW_FAILED;
+  return clauses_iterate(frame, clauses.items, iterator, (IrClauses){clauses.items + 1, clauses.count - 1},
+                         pass, context);
+}
 
 #endif

@@ -51,9 +51,6 @@ Value handle_range(Frame *frame, const IrExpr *expr);
 Value handle_collection(Frame *frame, const IrExpr *expr);
 /* Takes the machine's scratch values from `base` on, as the elements (or keys and values) of `expr`. */
 Value building_finish(Machine *machine, const IrExpr *expr, ValueKind kind, size_t base);
-/* Evaluates the operands of an IR_RANGE. For small integers in steps of 1 it builds nothing: it sets `first`
-   and `last`, and gives VALUE_TRUE. */
-Value building_range(Frame *frame, const IrExpr *expr, int64_t *first, int64_t *last);
 
 /* reducers.c */
 Value handle_loop(Frame *frame, const IrExpr *expr);

@@ -79,11 +79,12 @@ static Value enter(Indexer *indexer, Value element, size_t position, const Value
 static Value spread(Indexer *indexer, Value container, const Value *indices, size_t count) {
   if (!evaluate_has_stack(indexer->machine, indexer->span)) return VALUE_NONE;
   size_t width = collection_count(indices[0]);
-  Value all[width + count];
+  Value *all = memory_new(width + count, sizeof *all);
   for (size_t i = 0; i < width; i++) all[i] = collection_at(indices[0], i);
   for (size_t i = 1; i < count; i++) all[width + i - 1] = indices[i];
   Value element = descend(indexer, container, all, width + count - 1);
   value_release_all(all, width);
+  free(all);
   return element;
 }
 
@@ -196,17 +197,10 @@ static Value descend(Indexer *indexer, Value container, const Value *indices, si
   return enter(indexer, element, position, indices + 1, count - 1);
 }
 
-/* Borrowed; VALUE_NONE unless this is a stored list with that element. */
-static inline Value plain_element(Value list, int64_t index) {
-  if (!value_is_stored_as(list, VALUE_LIST) || (uint64_t)index - 1 >= value_compound(list)->count)
-    return VALUE_NONE;
-  return value_compound(list)->items[index - 1];
-}
-
 static inline Value plain_step(Value container, Value index) {
-  if (LIKELY(value_is_small(index))) return plain_element(container, value_small(index));
+  if (LIKELY(value_is_small(index))) return evaluate_plain_element(container, value_small(index));
   if (!value_is_pair(index)) return VALUE_NONE;
-  return plain_element(plain_element(container, pair_first(index)), pair_second(index));
+  return evaluate_plain_element(evaluate_plain_element(container, pair_first(index)), pair_second(index));
 }
 
 static Value read_in_general(Frame *frame, const IrExpr *expr, Value container, const Value *indices,
@@ -215,7 +209,7 @@ static Value read_in_general(Frame *frame, const IrExpr *expr, Value container, 
   return descend(&indexer, container, indices, count);
 }
 
-static __attribute__((noinline)) Value read_by_all_operands(Frame *frame, const IrExpr *expr) {
+static NEVER_INLINE Value read_by_all_operands(Frame *frame, const IrExpr *expr) {
   size_t count = expr->operand_count;
   Value operands[count];
   if (!evaluate_each(frame, expr->operands, count, operands)) return VALUE_NONE;
@@ -227,8 +221,7 @@ static __attribute__((noinline)) Value read_by_all_operands(Frame *frame, const 
   return element;
 }
 
-static __attribute__((noinline)) Value read_by_computed_index(Frame *frame, const IrExpr *expr,
-                                                              Value container) {
+static NEVER_INLINE Value read_by_computed_index(Frame *frame, const IrExpr *expr, Value container) {
   Value index = evaluate(frame, expr->operands[1]);
   if (value_is_none(index)) return VALUE_NONE;
   Value element = value_retain(plain_step(container, index));
@@ -261,11 +254,20 @@ Value handle_unpack(Frame *frame, const IrExpr *expr) {
   return element;
 }
 
+/* The commonest target: an element of stored lists, by integers. */
+static bool locate_plainly(Value whole, const Value *indices, size_t count, Path *path) {
+  for (size_t i = 0; i < count; i++)
+    if (!value_is_small(indices[i]) || value_is_none(whole = plain_step(whole, indices[i]))) return false;
+  for (size_t i = 0; i < count; i++) ARRAY_PUSH(path, (size_t)value_small(indices[i]) - 1);
+  return true;
+}
+
 bool indexing_locate(Frame *frame, const IrAssignment *assignment, Value whole, Value replacement,
                      Path *path) {
   Machine *machine = frame->machine;
   Value indices[assignment->index_count];
   if (!evaluate_each(frame, assignment->indices, assignment->index_count, indices)) return false;
+  if (locate_plainly(whole, indices, assignment->index_count, path)) return true;
   Indexer indexer = {.machine = machine,
                      .span = assignment->span,
                      .name = frame->scope->model->states[assignment->state]->name,

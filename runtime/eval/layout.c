@@ -1,6 +1,6 @@
 #include "runtime/eval/layout.h"
 
-#include "runtime/value/iterator.h"
+#include "runtime/eval/evaluate.h"
 #include "runtime/value/order.h"
 
 /* Past these sizes most digits would be wasted, and the whole value is numbered in the pool instead. */
@@ -107,9 +107,10 @@ void layout_free(Layout *layout) {
   free(layout);
 }
 
+/* NOT_FOUND if the value is outside the domain. */
 static inline uint64_t choice_of(const Domain *domain, Value value) {
-  return domain->kind == DOMAIN_INTEGERS ? (uint64_t)(value_small(value) - domain->least)
-                                         : collection_find(domain->members, value);
+  if (domain->kind != DOMAIN_INTEGERS) return collection_find(domain->members, value);
+  return domain_has_integer(domain, value) ? (uint64_t)(value_small(value) - domain->least) : NOT_FOUND;
 }
 
 static inline Value chosen(const Domain *domain, uint64_t choice) {
@@ -118,18 +119,26 @@ static inline Value chosen(const Domain *domain, uint64_t choice) {
   return collection_at(domain->members, choice);
 }
 
-static void encode_set(const Field *field, const Compound *set, uint64_t *digits) {
+/* Both sets ascend, so the search goes on from the last hit. */
+static inline uint64_t next_member(const Compound *members, uint64_t from, Value value) {
+  if (value_is_pointer(value))
+    while (from < members->count && !value_equal(members->items[from], value)) from++;
+  else
+    while (from < members->count && members->items[from].bits != value.bits) from++;
+  return from < members->count ? from : NOT_FOUND;
+}
+
+/* False if an element is outside the domain. */
+static bool encode_set(const Field *field, const Compound *set, uint64_t *digits) {
   const Domain *domain = field->domain->element;
   for (size_t i = 0; i < field->digit_count; i++) digits[i] = 0;
-  uint64_t bit = 0;
-  for (size_t i = 0; i < set->count; i++) {
-    /* Both sets ascend, so the search goes on from the last hit. */
-    if (domain->kind == DOMAIN_MEMBERS)
-      while (!value_equal(value_compound(domain->members)->items[bit], set->items[i])) bit++;
-    else
-      bit = choice_of(domain, set->items[i]);
+  for (uint64_t i = 0, bit = 0; i < set->count; i++) {
+    bit = domain->kind == DOMAIN_MEMBERS ? next_member(value_compound(domain->members), bit, set->items[i])
+                                         : choice_of(domain, set->items[i]);
+    if (bit == NOT_FOUND) return false;
     digits[bit / LAYOUT_SET_BITS] |= (uint64_t)1 << bit % LAYOUT_SET_BITS;
   }
+  return true;
 }
 
 static void encode(Layout *layout, const Field *field, Value value, uint64_t *digits);
@@ -168,6 +177,40 @@ static void encode(Layout *layout, const Field *field, Value value, uint64_t *di
 
 void layout_encode(Layout *layout, size_t variable, Value value, uint64_t *digits) {
   encode(layout, &layout->fields[variable], value, digits + layout->fields[variable].first_digit);
+}
+
+/* A digit that falls wraps round, which comes to the same. */
+static inline void change_digit(const Layout *layout, size_t at, uint64_t digit, const uint64_t *digits,
+                                Word *state) {
+  state[layout->digits.items[at].word] += (digit - digits[at]) * layout->digits.items[at].weight;
+}
+
+static NEVER_INLINE bool change_field(Layout *layout, const Field *field, size_t first, Value value,
+                                      const uint64_t *digits, Word *state) {
+  uint64_t changed[field->digit_count + 1];
+  if (field->kind == FIELD_BITS) {
+    if (!value_is_stored_as(value, VALUE_SET) || !encode_set(field, value_compound(value), changed))
+      return false;
+  } else {
+    if (!domain_contains(field->domain, value)) return false;
+    encode(layout, field, value, changed);
+  }
+  for (size_t i = 0; i < field->digit_count; i++) change_digit(layout, first + i, changed[i], digits, state);
+  return true;
+}
+
+bool layout_change(Layout *layout, size_t variable, const size_t *path, size_t path_length, Value value,
+                   const uint64_t *digits, Word *state) {
+  const Field *field = &layout->fields[variable];
+  size_t first = field->first_digit;
+  for (size_t i = 0; i < path_length; i++, field = field->element) {
+    if (field->kind != FIELD_LIST) return false;
+    first += length_varies(field->domain) + path[i] * field->element->digit_count;
+  }
+  if (field->kind != FIELD_CHOICE) return change_field(layout, field, first, value, digits, state);
+  uint64_t choice = choice_of(field->domain, value);
+  if (choice != NOT_FOUND) change_digit(layout, first, choice, digits, state);
+  return choice != NOT_FOUND;
 }
 
 static Value decode_set(const Field *field, const uint64_t *digits) {

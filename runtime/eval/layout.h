@@ -60,6 +60,10 @@ void layout_free(Layout *layout);
 
 /* Sets a variable's digits. The value lies in its domain. */
 void layout_encode(Layout *layout, size_t variable, Value value, uint64_t *digits);
+/* Sets one place in a packed `state`, whose old digits are given: a variable, or what `path` leads to inside
+   it. False if the value is outside its domain, or the place has no digits of its own. */
+bool layout_change(Layout *layout, size_t variable, const size_t *path, size_t path_length, Value value,
+                   const uint64_t *digits, Word *state);
 uint64_t layout_open_digit(Layout *layout, Value value);
 Value layout_decode(const Layout *layout, size_t variable, const uint64_t *digits);
 void layout_join(const Layout *layout, const uint64_t *digits, Word *state);

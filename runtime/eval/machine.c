@@ -1,7 +1,7 @@
 #include "runtime/eval/machine.h"
 
 #include "runtime/conway/game.h"
-#include "runtime/eval/instance.h"
+#include "runtime/eval/changes.h"
 #include "runtime/value/text.h"
 
 static Value literal_value(const IrLiteral *literal) {
@@ -43,6 +43,7 @@ void machine_free(Machine *machine) {
   ARRAY_FREE(&machine->instances);
   pool_free(&machine->instance_keys);
   values_free(&machine->scratch);
+  if (machine->spare_changes) changes_free(machine->spare_changes);
   free(machine->literals);
   free(machine->constants);
   free(machine->recent_instances);

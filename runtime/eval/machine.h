@@ -56,6 +56,7 @@ struct Machine {
   ARRAY(struct Instance *) instances;
   struct Instance **recent_instances; /* for each model */
   Values scratch;                     /* a stack for the elements of collections being built */
+  struct Changes *spare_changes;
   const Pending *pending;
   ARRAY(Span) warned;
   Arena texts;

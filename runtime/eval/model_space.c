@@ -1,5 +1,6 @@
 #include "runtime/eval/model_space.h"
 
+#include "runtime/eval/changes.h"
 #include "runtime/eval/decisions.h"
 #include "runtime/eval/position.h"
 #include "runtime/eval/traits.h"
@@ -49,7 +50,7 @@ static bool uses_symmetry(const ModelSpace *space) {
   return !space->options.without_symmetry && !space->options.policy;
 }
 
-static Word *new_successor(const ModelSpace *space, Expansion *expansion) {
+static inline Word *new_successor(const ModelSpace *space, Expansion *expansion) {
   ARRAY_RESERVE(&expansion->successors, expansion->successors.count + space->space.words);
   expansion->successors.count += space->space.words;
   return expansion->successors.items + expansion->successors.count - space->space.words;
@@ -97,7 +98,8 @@ bool model_space_add_parts(ModelSpace *space, Value position, Expansion *expansi
 typedef struct PackingSink {
   MoveSink sink;
   ModelSpace *space;
-  const uint64_t *digits; /* of the state that is being expanded */
+  const Word *state; /* which is being expanded */
+  const uint64_t *digits;
 } PackingSink;
 
 static bool add_position(MoveSink *sink, Value position) {
@@ -132,6 +134,22 @@ static bool add_state(MoveSink *sink, const Scope *scope, const Value *next) {
   return true;
 }
 
+static bool try_changes(MoveSink *sink, const Changes *changes) {
+  const PackingSink *packing = (PackingSink *)sink;
+  ModelSpace *space = packing->space;
+  Word *next = new_successor(space, sink->expansion);
+  next[0] = packing->state[0];
+  for (size_t i = 1; i < space->space.words; i++) next[i] = packing->state[i];
+  ARRAY_EACH (change, &changes->list)
+    if (!layout_change(space->layout, change->assignment->state, changes_path(changes, change),
+                       change->path_length, change->value, packing->digits, next)) {
+      sink->expansion->successors.count -= space->space.words;
+      return false;
+    }
+  sink->part_count++;
+  return true;
+}
+
 /* ---- Expanding ---- */
 
 static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansion) {
@@ -141,15 +159,19 @@ static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansio
   Scope scope;
   scope_open(&scope, model, space->instance, NULL, storage);
   unpack_values(space, state, digits, scope.state);
-  PackingSink sink = {
-      {.expansion = expansion,
-       .simple = space->space.simple,
-       .for_solver = true,
-       .policy = space->options.policy,
-       .add_state = model->symmetry_count && uses_symmetry(space) ? add_reduced_state : add_state,
-       .add_position = add_position},
-      space,
-      digits};
+  Word own[space->space.words]; /* a question inside a decision may move the caller's */
+  for (size_t i = 0; i < space->space.words; i++) own[i] = state[i];
+  bool reduces = model->symmetry_count && uses_symmetry(space);
+  PackingSink sink = {{.expansion = expansion,
+                       .simple = space->space.simple,
+                       .for_solver = true,
+                       .policy = space->options.policy,
+                       .add_state = reduces ? add_reduced_state : add_state,
+                       .try_changes = reduces ? NULL : try_changes,
+                       .add_position = add_position},
+                      space,
+                      own,
+                      digits};
   bool fine = decisions_expand(space->machine, &scope, &sink.sink);
   scope_close(space->machine, &scope);
   value_release_all(scope.state, model->state_count);

@@ -34,7 +34,7 @@ static Flow keep(Machine *machine, const Reduction *reduction, Value element) {
   return machine_allow_elements(machine, reduction->expr->span, (double)count) ? FLOW_ON : FLOW_FAILED;
 }
 
-static Flow pass_collect(Frame *frame, void *context) {
+static inline Flow pass_collect(Frame *frame, void *context) {
   const Reduction *reduction = context;
   return keep(frame->machine, reduction, evaluate(frame, reduction->element));
 }
@@ -57,7 +57,7 @@ static Flow fold(Machine *machine, Reduction *reduction, IrOp op, Value element)
   return value_is_none(reduction->result) ? FLOW_FAILED : FLOW_ON;
 }
 
-static Flow pass_sum(Frame *frame, void *context) {
+static inline Flow pass_sum(Frame *frame, void *context) {
   Reduction *reduction = context;
   Machine *machine = frame->machine;
   Value term = evaluate(frame, reduction->element);
@@ -138,7 +138,7 @@ static Flow refuse_truth(Frame *frame, const Reduction *reduction, Value element
 }
 
 /* all and any: the first element that differs from the neutral one decides. */
-static Flow pass_quantifier(Frame *frame, void *context) {
+static inline Flow pass_quantifier(Frame *frame, void *context) {
   Reduction *reduction = context;
   Value truth = evaluate(frame, reduction->element);
   if (truth.bits == reduction->result.bits) return FLOW_ON;
@@ -147,7 +147,7 @@ static Flow pass_quantifier(Frame *frame, void *context) {
   return FLOW_DONE;
 }
 
-static Flow pass_count(Frame *frame, void *context) {
+static inline Flow pass_count(Frame *frame, void *context) {
   Reduction *reduction = context;
   Value truth = evaluate(frame, reduction->element);
   if (!value_is_bool(truth)) return refuse_truth(frame, reduction, truth);
@@ -161,7 +161,7 @@ static Flow pass_first(Frame *frame, void *context) {
   return value_is_none(reduction->result) ? FLOW_FAILED : FLOW_DONE;
 }
 
-static Flow (*const PASSES[])(Frame *, void *) = {
+static const ClausePass PASSES[] = {
     [IR_REDUCE_LIST] = pass_collect,   [IR_REDUCE_SET] = pass_collect,     [IR_REDUCE_MAP] = pass_map,
     [IR_REDUCE_SUM] = pass_sum,        [IR_REDUCE_PRODUCT] = pass_product, [IR_REDUCE_MIN] = pass_extreme,
     [IR_REDUCE_MAX] = pass_extreme,    [IR_REDUCE_XOR] = pass_natural,     [IR_REDUCE_MEX] = pass_natural,
@@ -216,10 +216,61 @@ static inline Value finish(Machine *machine, Reduction *reduction, Flow flow) {
   return reduction->result;
 }
 
-Value handle_loop(Frame *frame, const IrExpr *expr) {
+static ALWAYS_INLINE Value loop_with(Frame *frame, const IrExpr *expr, ClausePass pass) {
+  Reduction reduction = start(frame->machine, expr);
+  return finish(frame->machine, &reduction, clauses_loop(frame, expr->clauses, pass, &reduction));
+}
+
+static NEVER_INLINE Value loop_quantifier(Frame *frame, const IrExpr *expr) {
+  return loop_with(frame, expr, pass_quantifier);
+}
+
+static NEVER_INLINE Value loop_in_general(Frame *frame, const IrExpr *expr) {
+  return loop_with(frame, expr, PASSES[expr->reducer]);
+}
+
+/* sum, min or max of a range, from its ends. */
+static Value reduce_range(Machine *machine, const IrExpr *expr, Value range) {
+  Range parts = range_parts(range);
+  if (!number_sign(parts.length))
+    return conclude(machine, &(Reduction){.expr = expr, .base = machine->scratch.count});
+  Number last = number_subtract(parts.length, NUMBER_ONE);
+  number_replace(&last, range_at(range, last));
+  if (expr->reducer != IR_REDUCE_SUM) {
+    if ((number_sign(parts.step) > 0) == (expr->reducer == IR_REDUCE_MIN))
+      number_replace(&last, number_retain(parts.first));
+    return value_of_number(last);
+  }
+  Number mean = number_add(parts.first, last);
+  number_replace(&mean, number_divide(mean, number_of_small(2)));
+  Value total = arithmetic_apply(machine, expr->span, IR_MULTIPLY, value_of_number(mean),
+                                 value_of_number(parts.length));
+  number_release(mean);
+  number_release(last);
+  return total;
+}
+
+/* sum(xs), min(xs) and max(xs). */
+static NEVER_INLINE Value loop_over_whole(Frame *frame, const IrExpr *expr) {
+  const IrClause *loop = expr->clauses.items;
+  Value collection = evaluate(frame, loop->expr);
+  if (value_is_stored_as(collection, VALUE_RANGE)) {
+    value_replace(&collection, reduce_range(frame->machine, expr, collection));
+    return collection;
+  }
+  Iterator elements;
+  if (!clause_iterator_of(frame->machine, loop, collection, &elements)) return VALUE_NONE;
   Reduction reduction = start(frame->machine, expr);
   return finish(frame->machine, &reduction,
-                clauses_run(frame, expr->clauses, PASSES[expr->reducer], &reduction));
+                clauses_iterate(frame, loop, elements, (IrClauses){0}, PASSES[expr->reducer], &reduction));
+}
+
+Value handle_loop(Frame *frame, const IrExpr *expr) {
+  IrReducer reducer = expr->reducer;
+  if (reducer == IR_REDUCE_ALL || reducer == IR_REDUCE_ANY) return loop_quantifier(frame, expr);
+  bool knows_ranges = reducer == IR_REDUCE_SUM || reducer == IR_REDUCE_MIN || reducer == IR_REDUCE_MAX;
+  return knows_ranges && expr->clauses.items->implicit ? loop_over_whole(frame, expr)
+                                                       : loop_in_general(frame, expr);
 }
 
 Value handle_reduce(Frame *frame, const IrExpr *expr) {

@@ -12,7 +12,7 @@ Value walk_decision(const Walk *walk) {
   return value_of_compound(made);
 }
 
-static void start_move(Walk *walk) {
+static inline void start_move(Walk *walk) {
   walk->sink->expansion->move_count++;
   if (walk->sink->decisions) ARRAY_PUSH(walk->sink->decisions, walk_decision(walk));
 }
@@ -57,22 +57,42 @@ static Number final_amount(const Walk *walk) {
   if (number_is_none(amount)) {
     bool counts = walk->decision && model->kind == IR_MODEL && model->objective.amount == IR_AMOUNT_STEPS;
     amount = counts ? NUMBER_ONE : model_neutral_amount(model);
-  } else if (!check_amount(walk)) {
+  } else if (!(number_is_small(amount) && number_small(amount) >= 0) && !check_amount(walk)) {
     return NUMBER_NONE;
   }
   if (!walk->sink->for_solver) return number_retain(amount);
   return walk->decision ? model_flip_step(model, amount) : model_flip(model, amount);
 }
 
-static bool add_next_state(Walk *walk) {
+static bool add_built_state(Walk *walk) {
   const Scope *scope = walk->frame.scope;
   size_t count = scope->model->state_count;
   Value next[count + 1];
-  bool fine = changes_apply(&walk->changes, &walk->frame, next);
-  if (scope->model->kind == IR_MINIMAX && value_is_none(next[count - 1]))
-    next[count - 1] = value_of_member(&IR_PLAYERS[!value_member(scope->state[count - 1])->ordinal]);
-  fine = fine && walk->sink->add_state(walk->sink, scope, next);
+  bool fine =
+      changes_apply(walk->changes, &walk->frame, next) && walk->sink->add_state(walk->sink, scope, next);
   value_release_all(next, count);
+  return fine;
+}
+
+static bool add_changed_state(Walk *walk) {
+  MoveSink *sink = walk->sink;
+  return (sink->try_changes && sink->try_changes(sink, walk->changes)) || add_built_state(walk);
+}
+
+/* In a minimax game the turn, which is the last state, passes unless a line sets it. */
+static bool add_next_state(Walk *walk) {
+  const Scope *scope = walk->frame.scope;
+  Changes *changes = walk->changes;
+  size_t count = changes->list.count;
+  if (count > 1 && !changes_check_overlaps(changes, &walk->frame)) return false;
+  if (scope->model->kind != IR_MINIMAX) return add_changed_state(walk);
+  IrAssignment passing = {.state = scope->model->state_count - 1};
+  ARRAY_EACH (change, &changes->list)
+    if (change->assignment->state == passing.state) return add_changed_state(walk);
+  Value opponent = value_of_member(&IR_PLAYERS[!value_member(scope->state[passing.state])->ordinal]);
+  ARRAY_PUSH(&changes->list, {&passing, changes->paths.count, 0, opponent});
+  bool fine = add_changed_state(walk);
+  changes_truncate(changes, count);
   return fine;
 }
 
@@ -122,12 +142,14 @@ typedef struct Line {
   const IrStep *step;
 } Line;
 
-static Flow pass_amount(Frame *frame, void *context) {
+static inline Flow pass_amount(Frame *frame, void *context) {
   Walk *walk = ((Line *)context)->walk;
   const IrStep *step = ((Line *)context)->step;
   bool is_cost = step->kind == IR_STEP_COST;
-  Value term = value_of_number(evaluate_as_number(
-      frame->machine, step->expr->span, evaluate(frame, step->expr), is_cost ? "a cost" : "a reward"));
+  Value term = evaluate(frame, step->expr);
+  if (!value_is_small(term))
+    term = value_of_number(
+        evaluate_as_number(frame->machine, step->expr->span, term, is_cost ? "a cost" : "a reward"));
   if (value_is_none(term)) return FLOW_FAILED;
   bool adds = is_cost == (frame->scope->model->objective.amount == IR_AMOUNT_COST);
   Value total = term;
@@ -141,10 +163,10 @@ static Flow pass_amount(Frame *frame, void *context) {
   return value_is_none(total) ? FLOW_FAILED : FLOW_ON;
 }
 
-static Flow pass_next(Frame *frame, void *context) {
+static inline Flow pass_next(Frame *frame, void *context) {
   const Line *line = context;
   for (size_t i = 0; i < line->step->assignment_count; i++)
-    if (!changes_add(&line->walk->changes, frame, &line->step->assignments[i])) return FLOW_FAILED;
+    if (!changes_add(line->walk->changes, frame, &line->step->assignments[i])) return FLOW_FAILED;
   return FLOW_ON;
 }
 
@@ -156,18 +178,43 @@ static Value wanted_argument(const Walk *walk, uint32_t slot) {
   return value_compound(walk->sink->wanted)->items[i];
 }
 
+static Flow fail_at(Walk *walk, const IrStep *step) {
+  if (!walk->failed_at) walk->failed_at = step;
+  return FLOW_FAILED;
+}
+
+static bool is_filter(const IrStep *step) {
+  return step->kind == IR_STEP_CLAUSE && step->clause.kind != IR_CLAUSE_FOR;
+}
+
+static Flow walk_effects(Walk *walk, const IrStep *step);
+static Flow walk_loop(Walk *walk, const IrStep *step);
+
+/* Most walks end at a `when`, so the lines up to the first loop or effect are run without a call. */
+static ALWAYS_INLINE Flow walk_on(Walk *walk, const IrStep *step) {
+  for (; step < walk->end && is_filter(step); step++) {
+    Flow flow = clause_run(&walk->frame, &step->clause);
+    if (flow != FLOW_ON) return flow == FLOW_DONE ? FLOW_ON : fail_at(walk, step);
+  }
+  return step < walk->end && step->kind == IR_STEP_CLAUSE ? walk_loop(walk, step) : walk_effects(walk, step);
+}
+
+Flow walk_steps(Walk *walk, const IrStep *step) {
+  return walk_on(walk, step);
+}
+
 static Flow walk_loop(Walk *walk, const IrStep *step) {
   Frame *frame = &walk->frame;
   Value *slot = &frame->slots[step->clause.slot], wanted = wanted_argument(walk, step->clause.slot);
   Iterator elements;
-  if (!clause_iterator(frame, &step->clause, &elements)) return FLOW_FAILED;
+  if (!clause_iterator(frame, &step->clause, &elements)) return fail_at(walk, step);
   Flow flow = FLOW_ON;
   while (flow == FLOW_ON && elements.remaining) {
     value_replace(slot, iterator_next(&elements));
     if (UNLIKELY(!machine_spend(frame->machine, step->span, 1))) {
-      flow = FLOW_FAILED;
+      flow = fail_at(walk, step);
     } else if (LIKELY(value_is_none(wanted))) {
-      flow = walk_steps(walk, step + 1);
+      flow = walk_on(walk, step + 1);
     } else if (value_equal(*slot, wanted)) {
       flow = walk_steps(walk, step + 1);
       break;
@@ -177,40 +224,40 @@ static Flow walk_loop(Walk *walk, const IrStep *step) {
   return flow;
 }
 
-static Flow run_effect(Walk *walk, const IrStep *step) {
+/* A line that does not branch: FLOW_DONE if it is a `when` that does not hold. */
+static inline Flow run_line(Walk *walk, const IrStep *step) {
+  Frame *frame = &walk->frame;
+  if (step->kind == IR_STEP_CLAUSE) return clause_run(frame, &step->clause);
+  if (!walk->sink) return FLOW_ON;
   if (step->kind == IR_STEP_BECOME || step->kind == IR_STEP_FINISH) {
     walk->ending = step;
     return FLOW_ON;
   }
-  return clauses_run(&walk->frame, step->clauses, step->kind == IR_STEP_NEXT ? pass_next : pass_amount,
-                     &(Line){walk, step});
+  Line line = {walk, step};
+  bool is_next = step->kind == IR_STEP_NEXT;
+  if (step->clauses.count) return clauses_run(frame, step->clauses, is_next ? pass_next : pass_amount, &line);
+  return is_next ? pass_next(frame, &line) : pass_amount(frame, &line);
 }
 
-/* Runs a `cost`, `reward`, `next`, `become` or `finish` and the lines after it; then takes its effect back.
- */
-static Flow walk_effect(Walk *walk, const IrStep *step) {
-  if (!walk->sink) return walk_steps(walk, step + 1);
-  Number amount = number_retain(walk->amount);
-  size_t change_count = walk->changes.list.count;
-  Flow flow = run_effect(walk, step);
-  if (flow == FLOW_ON) flow = walk_steps(walk, step + 1);
-  number_replace(&walk->amount, amount);
-  changes_truncate(&walk->changes, change_count);
-  return flow;
+static bool is_draw(const IrStep *step) {
+  return step->kind == IR_STEP_CHANCE || step->kind == IR_STEP_ADVERSARY;
 }
 
-Flow walk_steps(Walk *walk, const IrStep *step) {
+static inline Flow run_lines(Walk *walk, const IrStep *step) {
   Flow flow = FLOW_ON;
-  for (; step < walk->end && step->kind == IR_STEP_CLAUSE && step->clause.kind != IR_CLAUSE_FOR; step++)
-    if ((flow = clause_run(&walk->frame, &step->clause)) != FLOW_ON) break;
-  if (flow == FLOW_DONE) return FLOW_ON;
-  if (LIKELY(flow == FLOW_ON)) {
-    bool draws = step < walk->end && (step->kind == IR_STEP_CHANCE || step->kind == IR_STEP_ADVERSARY);
-    if (draws || step == walk->end)
-      flow = !walk->sink ? FLOW_DONE : draws ? walk_draw(walk, step) : add_leaf(walk);
-    else
-      flow = step->kind == IR_STEP_CLAUSE ? walk_loop(walk, step) : walk_effect(walk, step);
-  }
-  if (UNLIKELY(flow == FLOW_FAILED) && !walk->failed_at) walk->failed_at = step;
+  for (; step < walk->end && !is_draw(step); step++)
+    if ((flow = run_line(walk, step)) != FLOW_ON) return flow == FLOW_DONE ? FLOW_ON : fail_at(walk, step);
+  if (!walk->sink) return FLOW_DONE;
+  flow = step == walk->end ? add_leaf(walk) : walk_draw(walk, step);
+  return flow == FLOW_FAILED ? fail_at(walk, step) : flow;
+}
+
+/* Runs the body of the decision from `step` on; then takes its amounts and changes back. */
+static Flow walk_effects(Walk *walk, const IrStep *step) {
+  Number amount = number_retain(walk->amount);
+  size_t change_count = walk->changes ? walk->changes->list.count : 0;
+  Flow flow = run_lines(walk, step);
+  number_replace(&walk->amount, amount);
+  if (walk->changes) changes_truncate(walk->changes, change_count);
   return flow;
 }

@@ -3,20 +3,8 @@
 #ifndef ORMSC_RUNTIME_EVAL_WALK_H
 #define ORMSC_RUNTIME_EVAL_WALK_H
 
+#include "runtime/eval/changes.h"
 #include "runtime/eval/decisions.h"
-#include "runtime/eval/handlers.h"
-
-/* What one pass of a `next` line sets. */
-typedef struct Change {
-  const IrAssignment *assignment;
-  size_t path_start, path_length;
-  Value value;
-} Change;
-
-typedef struct Changes {
-  ARRAY(Change) list;
-  Path paths;
-} Changes;
 
 typedef struct Walk {
   Frame frame;
@@ -27,10 +15,10 @@ typedef struct Walk {
 
   Number amount;             /* NUMBER_NONE before the first `cost` or `reward` */
   const IrStep *amount_step; /* the last of them */
-  Changes changes;
-  const IrStep *ending; /* the `become` or `finish` */
-  size_t draws;         /* how many enclose the present line */
-  Number probability;   /* of the innermost draw's present branch, borrowed */
+  Changes *changes;          /* NULL in a `terminal` line, and without a sink */
+  const IrStep *ending;      /* the `become` or `finish` */
+  size_t draws;              /* how many enclose the present line */
+  Number probability;        /* of the innermost draw's present branch, borrowed */
 
   const IrStep *failed_at;
   Value failed_draw;
@@ -45,13 +33,5 @@ size_t walk_add_outcome(Walk *walk, OutcomeKind kind);
 
 /* draws.c: a `chance` or `adversary` line, and all that follows it. */
 Flow walk_draw(Walk *walk, const IrStep *step);
-
-/* changes.c */
-bool changes_add(Changes *changes, Frame *frame, const IrAssignment *assignment);
-void changes_truncate(Changes *changes, size_t count);
-void changes_free(Changes *changes);
-/* Sets `next` to the new value of each variable, VALUE_NONE where none is changed. The caller releases them,
-   also after a failure: a place set twice, or a value outside its domain. */
-bool changes_apply(const Changes *changes, const Frame *frame, Value *next);
 
 #endif

@@ -201,6 +201,32 @@ Value collection_with(Value collection, size_t position, Value element) {
   return result;
 }
 
+static inline void copy_retained(Value *to, const Value *from, size_t count) {
+  for (size_t i = 0; i < count; i++) to[i] = value_retain(from[i]);
+}
+
+Value set_with(Value set, Value element) {
+  const Compound *old = value_compound(set);
+  size_t at = 0;
+  int order = 1;
+  while (at < old->count && (order = value_order(old->items[at], element)) < 0) at++;
+  if (!order) return value_retain(set);
+  Compound *grown = compound_new(VALUE_SET, NULL, (size_t)old->count + 1);
+  copy_retained(grown->items, old->items, at);
+  grown->items[at] = value_retain(element);
+  copy_retained(grown->items + at + 1, old->items + at, old->count - at);
+  return value_of_compound(grown);
+}
+
+Value set_without(Value set, Value element) {
+  const Compound *old = value_compound(set);
+  size_t at = find_in_sorted(old, element);
+  if (at == NOT_FOUND) return value_retain(set);
+  Compound *shrunk = compound_new(VALUE_SET, NULL, (size_t)old->count - 1);
+  for (size_t i = 0; i < shrunk->count; i++) shrunk->items[i] = value_retain(old->items[i + (i >= at)]);
+  return value_of_compound(shrunk);
+}
+
 enum { KEEP_ONLY_A = 1, KEEP_ONLY_B = 2, KEEP_BOTH = 4 };
 
 static inline Value merge(const Compound *a, const Compound *b, unsigned keep) {
@@ -238,6 +264,7 @@ bool set_includes(Value whole, Value part) {
     while (found < wanted->count && find_in_sorted(all, wanted->items[found]) != NOT_FOUND) found++;
   else
     for (size_t i = 0; i < all->count && found < wanted->count; i++)
-      found += value_equal(all->items[i], wanted->items[found]);
+      found += UNLIKELY(value_is_pointer(all->items[i])) ? value_equal(all->items[i], wanted->items[found])
+                                                         : all->items[i].bits == wanted->items[found].bits;
   return found == wanted->count;
 }

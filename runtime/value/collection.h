@@ -91,6 +91,9 @@ static inline Value map_value(Value map, size_t position) {
   return value_compound(map)->items[value_compound(map)->count + position];
 }
 
+/* set + {element} and set - {element}. */
+Value set_with(Value set, Value element);
+Value set_without(Value set, Value element);
 Value set_union(Value a, Value b);
 Value set_difference(Value a, Value b);
 Value set_intersection(Value a, Value b);

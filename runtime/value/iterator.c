@@ -1,7 +1,5 @@
 #include "runtime/value/iterator.h"
 
-#include "runtime/value/collection.h"
-
 static bool has_small_integers(Value range) {
   Range parts = range_parts(range);
   if (!number_is_small(parts.first) || !number_is_small(parts.step) || !number_is_small(parts.length))
@@ -19,8 +17,4 @@ Iterator iterator_of(Value collection) {
     return (Iterator){.remaining = count, .step = 1, .owner = value_retain(collection)};
   Range parts = range_parts(collection);
   return (Iterator){.remaining = count, .next = number_small(parts.first), .step = number_small(parts.step)};
-}
-
-Value iterator_range_element(const Iterator *iterator) {
-  return collection_at(iterator->owner, (size_t)iterator->next);
 }

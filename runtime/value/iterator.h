@@ -2,7 +2,7 @@
 #ifndef ORMSC_RUNTIME_VALUE_ITERATOR_H
 #define ORMSC_RUNTIME_VALUE_ITERATOR_H
 
-#include "runtime/value/value.h"
+#include "runtime/value/collection.h"
 
 typedef struct Iterator {
   size_t remaining;
@@ -22,14 +22,13 @@ static inline Iterator iterator_take_stored(Value collection) {
 }
 
 Iterator iterator_of(Value collection);
-Value iterator_range_element(const Iterator *iterator);
 
 /* VALUE_NONE at the end. */
 static inline Value iterator_next(Iterator *iterator) {
   if (!iterator->remaining) return VALUE_NONE;
   Value element = value_is_none(iterator->owner) ? value_of_number(number_of_small(iterator->next))
                   : iterator->items              ? value_retain(iterator->items[iterator->next])
-                                                 : iterator_range_element(iterator);
+                                                 : collection_at(iterator->owner, (size_t)iterator->next);
   iterator->remaining--;
   iterator->next += iterator->step;
   return element;

@@ -29,9 +29,13 @@ static bool has_items(Value sequence) {
   return value_is_pointer(sequence) && !value_is_stored_as(sequence, VALUE_RANGE);
 }
 
+static size_t count_of(Value sequence) {
+  return has_items(sequence) ? value_compound(sequence)->count : collection_count(sequence);
+}
+
 /* How far two sequences must be compared. Two ranges that agree on two elements agree on all they share. */
 static size_t shared_count(Value a, Value b) {
-  size_t count = collection_count(a) < collection_count(b) ? collection_count(a) : collection_count(b);
+  size_t first = count_of(a), second = count_of(b), count = first < second ? first : second;
   return !has_items(a) && !has_items(b) && count > 2 ? 2 : count;
 }
 
@@ -215,7 +219,7 @@ static Likeness likeness(Value a, Value b, Comparison comparison, Value clash[2]
     value_release(x);
     value_release(y);
   }
-  if (found == ALIKE && collection_count(a) != collection_count(b)) return DIFFERENT;
+  if (found == ALIKE && count_of(a) != count_of(b)) return DIFFERENT;
   for (size_t i = 0; value_is_stored_as(a, VALUE_MAP) && i < collection_count(a) && found == ALIKE; i++)
     found = likeness(map_value(a, i), map_value(b, i), comparison, clash);
   return found;

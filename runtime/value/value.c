@@ -61,19 +61,6 @@ void values_free(Values *values) {
   ARRAY_FREE(values);
 }
 
-ValueKind value_kind(Value value) {
-  switch (value_tag(value)) {
-  case 0: return value_counted(value)->kind == VALUE_RANGE ? VALUE_LIST : value_counted(value)->kind;
-  case VALUE_TAG_MEMBER: return VALUE_MEMBER;
-  case VALUE_TAG_TEXT: return VALUE_TEXT;
-  case VALUE_TAG_BOOL: return VALUE_BOOL;
-  case VALUE_TAG_PAIR: return VALUE_TUPLE;
-  case VALUE_TAG_GAME: return VALUE_GAME;
-  case VALUE_TAG_POLICY: return VALUE_POLICY;
-  default: return VALUE_NUMBER;
-  }
-}
-
 const char *value_kind_name(Value value) {
   static const char *const names[] = {
       [VALUE_NUMBER] = "a number",
