@@ -3,9 +3,9 @@
 #ifndef ORMSC_RUNTIME_MATRIX_BASIS_H
 #define ORMSC_RUNTIME_MATRIX_BASIS_H
 
-#include <stdlib.h>
-
 #include "runtime/matrix/matrix.h"
+
+#define NO_PIVOT SIZE_MAX
 
 /* A column's variable is how much that column is played; a row's is the slack of its constraint. */
 typedef struct BasisVariable {
@@ -14,26 +14,27 @@ typedef struct BasisVariable {
 } BasisVariable;
 
 typedef struct Basis {
+  size_t rows, columns;
   BasisVariable *of_row, *of_column;
 } Basis;
 
 /* All the slacks. */
-static inline Basis basis_new(size_t rows, size_t columns) {
-  Basis basis = {memory_new(rows, sizeof(BasisVariable)), memory_new(columns, sizeof(BasisVariable))};
-  for (size_t i = 0; i < rows; i++) basis.of_row[i] = (BasisVariable){MATRIX_ROWS, i};
-  for (size_t j = 0; j < columns; j++) basis.of_column[j] = (BasisVariable){MATRIX_COLUMNS, j};
-  return basis;
-}
+Basis basis_new(size_t rows, size_t columns);
+void basis_free(Basis *basis);
+void basis_exchange(Basis *basis, size_t row, size_t column);
 
-static inline void basis_exchange(Basis *basis, size_t row, size_t column) {
-  BasisVariable leaving = basis->of_row[row];
-  basis->of_row[row] = basis->of_column[column];
-  basis->of_column[column] = leaving;
-}
+/* Rounding can make the simplex method cycle, so it gets only several times the steps that it usually needs.
+ */
+size_t basis_most_steps(const Basis *basis);
 
-static inline void basis_free(Basis *basis) {
-  free(basis->of_row);
-  free(basis->of_column);
-}
+/* The strategies that are played: as many rows as columns. Those of a degenerate game include some that are
+   played with probability 0. */
+typedef struct Support {
+  size_t *strategies[2]; /* by side */
+  size_t size;
+} Support;
+
+Support support_of(const Basis *basis);
+void support_free(Support *support);
 
 #endif

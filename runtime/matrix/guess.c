@@ -5,12 +5,9 @@
 #include "runtime/matrix/guess.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
-#include "runtime/matrix/basis.h"
 #include "support/random.h"
-
-#define NO_PIVOT SIZE_MAX
 
 static const double PERTURBATION = 1e-8;
 static const double LEAST_PIVOT = 1e-10;
@@ -161,22 +158,9 @@ static bool dual_step(Tableau *tableau) {
   return true;
 }
 
-/* Rounding can make the method cycle, so it gets only several times the steps that it usually needs. */
 static void run(Tableau *tableau, bool (*step)(Tableau *), Budget *budget) {
-  size_t steps = 100 + 10 * (tableau->rows + tableau->columns);
+  size_t steps = basis_most_steps(&tableau->basis);
   while (steps-- && budget_spend(budget, 1 + tableau->rows * tableau->width / 32) && step(tableau)) continue;
-}
-
-static Support support_of(const Tableau *tableau) {
-  Support support = {
-      {memory_new(tableau->rows, sizeof(size_t)), memory_new(tableau->columns, sizeof(size_t))}, 0};
-  size_t *rows = support.strategies[MATRIX_ROWS];
-  for (size_t j = 0; j < tableau->columns; j++)
-    if (tableau->basis.of_column[j].side == MATRIX_ROWS) *rows++ = tableau->basis.of_column[j].strategy;
-  for (size_t i = 0; i < tableau->rows; i++)
-    if (tableau->basis.of_row[i].side == MATRIX_COLUMNS)
-      support.strategies[MATRIX_COLUMNS][support.size++] = tableau->basis.of_row[i].strategy;
-  return support;
 }
 
 Support support_guess(const Matrix *matrix, Budget *budget) {
@@ -190,14 +174,9 @@ Support support_guess(const Matrix *matrix, Budget *budget) {
   fill(&tableau, matrix);
   run(&tableau, primal_step, budget);
   run(&tableau, dual_step, budget);
-  Support support = support_of(&tableau);
+  Support support = support_of(&tableau.basis);
   free(tableau.cells);
   free(tableau.lengths);
   basis_free(&tableau.basis);
   return support;
-}
-
-void support_free(Support *support) {
-  free(support->strategies[MATRIX_ROWS]);
-  free(support->strategies[MATRIX_COLUMNS]);
 }

@@ -3,16 +3,9 @@
 #define ORMSC_RUNTIME_MATRIX_GUESS_H
 
 #include "runtime/base/budget.h"
-#include "runtime/matrix/matrix.h"
-
-/* As many rows as columns. Those of a degenerate game include some that are played with probability 0. */
-typedef struct Support {
-  size_t *strategies[2]; /* by side */
-  size_t size;
-} Support;
+#include "runtime/matrix/basis.h"
 
 /* Rounding, or the end of the budget, may leave it wrong or even empty. */
 Support support_guess(const Matrix *matrix, Budget *budget);
-void support_free(Support *support);
 
 #endif

@@ -6,6 +6,7 @@
 #include "runtime/matrix/guess.h"
 #include "runtime/matrix/lifting.h"
 #include "runtime/matrix/pivoting.h"
+#include "runtime/matrix/precise.h"
 
 /* With so few strategies on one side, pivoting takes a few steps, however long the entries are. */
 enum { PIVOTED_UP_TO = 4 };
@@ -55,9 +56,8 @@ static bool equalize(const GameProgram *program, const Support *support, const N
   return true;
 }
 
-static bool guess_and_lift(const Matrix *matrix, const GameProgram *program, Budget *budget,
-                           MatrixSolution *solution) {
-  Support support = support_guess(matrix, budget);
+/* Takes over the support. */
+static bool lift(const GameProgram *program, Support support, Budget *budget, MatrixSolution *solution) {
   size_t size = support.size;
   Number *square = memory_new(size * size, sizeof *square);
   for (size_t i = 0; i < size; i++)
@@ -75,16 +75,6 @@ static bool guess_and_lift(const Matrix *matrix, const GameProgram *program, Bud
   return solved;
 }
 
-static bool optimize(const Matrix *matrix, Budget *budget, MatrixSolution *solution) {
-  GameProgram program;
-  bool solved = game_program_make(matrix, budget, &program) &&
-                (solution->method == MATRIX_BY_LIFTING ? guess_and_lift(matrix, &program, budget, solution)
-                                                       : pivoting_optimize(&program, budget, solution)) &&
-                game_program_interpret(&program, solution);
-  game_program_free(&program);
-  return solved;
-}
-
 /* Keeps the solution only if it is certified. */
 static bool accept(const Matrix *matrix, bool found, Budget *budget, MatrixSolution *solution) {
   if (found && matrix_certify(matrix, solution, budget)) return true;
@@ -92,18 +82,48 @@ static bool accept(const Matrix *matrix, bool found, Budget *budget, MatrixSolut
   return false;
 }
 
-bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, MatrixSolution *solution) {
+static bool optimize(const Matrix *matrix, const GameProgram *program, MatrixMethod method, size_t bits,
+                     Budget *budget, MatrixSolution *solution) {
   *solution = matrix_solution_new(matrix->rows, matrix->columns, method);
-  bool found =
-      method == MATRIX_BY_SADDLE ? play_safest(matrix, solution) : optimize(matrix, budget, solution);
-  return accept(matrix, found, budget, solution);
+  bool found;
+  switch (method) {
+  case MATRIX_BY_LIFTING: found = lift(program, support_guess(matrix, budget), budget, solution); break;
+  case MATRIX_BY_PRECISION:
+    found = lift(program, precise_guess(program, bits, budget), budget, solution);
+    break;
+  default: found = pivoting_optimize(program, budget, solution);
+  }
+  return accept(matrix, found && game_program_interpret(program, solution), budget, solution);
+}
+
+static bool optimize_by_doubling(const Matrix *matrix, const GameProgram *program, Budget *budget,
+                                 MatrixSolution *solution) {
+  size_t most = precise_most_bits(program);
+  for (size_t bits = PRECISE_LEAST_BITS; bits <= most && !budget->overrun; bits *= 2)
+    if (optimize(matrix, program, MATRIX_BY_PRECISION, bits, budget, solution)) return true;
+  return false;
+}
+
+bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, MatrixSolution *solution) {
+  if (method == MATRIX_BY_SADDLE) {
+    *solution = matrix_solution_new(matrix->rows, matrix->columns, method);
+    return accept(matrix, play_safest(matrix, solution), budget, solution);
+  }
+  GameProgram program;
+  bool solved = game_program_make(matrix, budget, &program) &&
+                (method == MATRIX_BY_PRECISION ? optimize_by_doubling(matrix, &program, budget, solution)
+                                               : optimize(matrix, &program, method, 0, budget, solution));
+  game_program_free(&program);
+  return solved;
 }
 
 static bool solve_whole(const Matrix *matrix, Budget *budget, MatrixSolution *solution) {
   bool narrow = matrix->rows <= PIVOTED_UP_TO || matrix->columns <= PIVOTED_UP_TO;
-  return matrix_solve_by(matrix, MATRIX_BY_SADDLE, budget, solution) ||
-         (!narrow && matrix_solve_by(matrix, MATRIX_BY_LIFTING, budget, solution)) ||
-         (!budget->overrun && matrix_solve_by(matrix, MATRIX_BY_PIVOTING, budget, solution));
+  for (MatrixMethod method = MATRIX_BY_SADDLE; method <= MATRIX_BY_PIVOTING && !budget->overrun; method++) {
+    bool guesses = method == MATRIX_BY_LIFTING || method == MATRIX_BY_PRECISION;
+    if (!(narrow && guesses) && matrix_solve_by(matrix, method, budget, solution)) return true;
+  }
+  return false;
 }
 
 static bool solve_reduced(const Matrix *matrix, const Dominance *dominance, Budget *budget,

@@ -1,16 +1,22 @@
 /* The value of a matrix game and an optimal mixed strategy for each player, exactly.
 
    Without a saddle point, the game is a linear program (program.h). Floating point guesses which strategies
-   are played (guess.h), and lifting solves their equations exactly. Where that guess proves wrong, the
-   simplex method runs in integers (pivoting.h). No route is trusted: an answer stands only if it is
-   certified. */
+   are played (guess.h), and lifting solves their equations exactly. Where that guess proves wrong, it is made
+   again with ever more digits (precise.h); as a last resort the simplex method runs in integers (pivoting.h).
+   No route is trusted: an answer stands only if it is certified. */
 #ifndef ORMSC_RUNTIME_MATRIX_SOLUTION_H
 #define ORMSC_RUNTIME_MATRIX_SOLUTION_H
 
 #include "runtime/base/budget.h"
 #include "runtime/matrix/matrix.h"
 
-typedef enum MatrixMethod { MATRIX_BY_SADDLE, MATRIX_BY_LIFTING, MATRIX_BY_PIVOTING } MatrixMethod;
+/* In the order in which they are tried. */
+typedef enum MatrixMethod {
+  MATRIX_BY_SADDLE,
+  MATRIX_BY_LIFTING,
+  MATRIX_BY_PRECISION,
+  MATRIX_BY_PIVOTING
+} MatrixMethod;
 
 /* It owns its numbers. */
 typedef struct MatrixSolution {

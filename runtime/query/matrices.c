@@ -6,6 +6,8 @@
 const char *matrices_method_name(MatrixMethod method) {
   static const char *const names[] = {[MATRIX_BY_SADDLE] = "saddle point",
                                       [MATRIX_BY_LIFTING] = "simplex method and p-adic lifting",
+                                      [MATRIX_BY_PRECISION] =
+                                          "simplex method in high precision and p-adic lifting",
                                       [MATRIX_BY_PIVOTING] = "exact simplex method"};
   return names[method];
 }

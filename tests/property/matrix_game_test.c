@@ -78,7 +78,7 @@ static bool agrees(const Matrix *matrix, MatrixMethod method, Number value) {
   return true;
 }
 
-/* How many of the games the fast route could not certify, so that they fell back on pivoting. */
+/* How many of the games the fast route could not certify, so that they fell back on slower ones. */
 static int fallbacks(Entry *entry, int games, int64_t least, int64_t most) {
   Random random = {(uint64_t)games};
   int count = 0;
@@ -90,7 +90,7 @@ static int fallbacks(Entry *entry, int games, int64_t least, int64_t most) {
     assert_optimal(&matrix, &solution, MATRIX_ROWS);
     assert_optimal(&matrix, &solution, MATRIX_COLUMNS);
     assert_true(agrees(&matrix, MATRIX_BY_PIVOTING, solution.value));
-    count += !agrees(&matrix, MATRIX_BY_LIFTING, solution.value) && solution.method == MATRIX_BY_PIVOTING;
+    count += !agrees(&matrix, MATRIX_BY_LIFTING, solution.value) && solution.method > MATRIX_BY_LIFTING;
     matrix_solution_free(&solution);
     matrix_free(&matrix);
   }
@@ -114,6 +114,30 @@ static void pivoting_solves_what_floating_point_cannot(void **state) {
   assert_in_range(fallbacks(nearly_degenerate, 100, 5, 10), 1, 99);
   assert_in_range(fallbacks(hilbert, 20, 4, 18), 1, 19);
   assert_in_range(fallbacks(huge, 30, 3, 7), 1, 29);
+}
+
+static void assert_solved_by_more_digits(Entry *entry, int64_t size) {
+  Random random = {(uint64_t)size};
+  Matrix matrix = random_game(&random, entry, size, size);
+  Budget budget = {0};
+  MatrixSolution solution;
+  assert_true(matrix_solve(&matrix, &budget, &solution));
+  assert_int_equal(solution.method, MATRIX_BY_PRECISION);
+  assert_true(agrees(&matrix, MATRIX_BY_PIVOTING, solution.value));
+  matrix_solution_free(&solution);
+  matrix_free(&matrix);
+}
+
+/* Rows that differ in size by up to sixty digits. */
+static Number badly_scaled(Random *random, int64_t i, int64_t j) {
+  (void)j;
+  return with_power(0, random_between(random, -99, 99), 15 * (i % 5));
+}
+
+static void more_digits_spare_larger_games_the_pivoting(void **state) {
+  (void)state;
+  assert_solved_by_more_digits(hilbert, 24);
+  assert_solved_by_more_digits(badly_scaled, 20);
 }
 
 static void assert_crossing(const PayoffGraph *graph, const MatrixSolution *solution) {
@@ -164,6 +188,7 @@ int main(void) {
       cmocka_unit_test(the_fast_route_solves_ordinary_games),
       cmocka_unit_test(the_fast_route_solves_degenerate_games),
       cmocka_unit_test(pivoting_solves_what_floating_point_cannot),
+      cmocka_unit_test(more_digits_spare_larger_games_the_pivoting),
       cmocka_unit_test(mixed_solutions_lie_where_lines_cross),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
