@@ -27,11 +27,11 @@ static const char *linear(Report *report, Number intercept, Number slope, Matrix
   return document_take(report->document, &text);
 }
 
-static const char *reply_label(const MatrixReport *work, PayoffGraph *graph, const PayoffLine *line) {
+static const char *reply_label(const MatrixReport *work, const PayoffGraph *graph, const PayoffLine *line) {
   return matrix_report_label(work, matrix_opponent(graph->side), line->reply);
 }
 
-static void write_lines(const MatrixReport *work, PayoffGraph *graph) {
+static void write_lines(const MatrixReport *work, const PayoffGraph *graph) {
   Report *report = work->report;
   const char *p = variable_of(graph->side);
   document_paragraph(report->document,
@@ -63,7 +63,7 @@ typedef struct Plot {
   Number least, most;                         /* of the payoffs; borrowed */
 } Plot;
 
-static Number end_of(const MatrixReport *work, PayoffGraph *graph, const PayoffLine *line, bool right) {
+static Number end_of(const MatrixReport *work, const PayoffGraph *graph, const PayoffLine *line, bool right) {
   return matrix_payoff(&work->matrix, graph->side, right ? graph->first : graph->second, line->reply);
 }
 
@@ -77,7 +77,7 @@ static double level_of(const Plot *plot, Number payoff) {
   return level;
 }
 
-static void draw_lines(Plot *plot, const MatrixReport *work, PayoffGraph *graph) {
+static void draw_lines(Plot *plot, const MatrixReport *work, const PayoffGraph *graph) {
   long envelope[PLOT_WIDTH] = {0};
   ARRAY_EACH (line, &graph->lines) {
     double left = level_of(plot, end_of(work, graph, line, false)),
@@ -93,7 +93,7 @@ static void draw_lines(Plot *plot, const MatrixReport *work, PayoffGraph *graph)
              [lround(number_to_double(graph->p) * (PLOT_WIDTH - 1))] = "O";
 }
 
-static void write_plot_row(Buffer *out, const Plot *plot, const MatrixReport *work, PayoffGraph *graph,
+static void write_plot_row(Buffer *out, const Plot *plot, const MatrixReport *work, const PayoffGraph *graph,
                            int y) {
   buffer_add(out, " │");
   for (int x = 0; x < PLOT_WIDTH; x++) buffer_add(out, plot->marks[y][x] ? plot->marks[y][x] : " ");
@@ -107,7 +107,7 @@ static void write_plot_row(Buffer *out, const Plot *plot, const MatrixReport *wo
   buffer_add(out, "\n");
 }
 
-static void write_plot(const MatrixReport *work, PayoffGraph *graph) {
+static void write_plot(const MatrixReport *work, const PayoffGraph *graph) {
   Plot plot = {.least = work->solution.value, .most = work->solution.value};
   for (size_t i = 0; i < 2 * graph->lines.count; i++) {
     Number end = end_of(work, graph, &graph->lines.items[i / 2], i % 2);
@@ -133,7 +133,7 @@ static void write_plot(const MatrixReport *work, PayoffGraph *graph) {
 
 /* ---- The conclusion ---- */
 
-static void write_crossing(const MatrixReport *work, PayoffGraph *graph, const PayoffLine *a,
+static void write_crossing(const MatrixReport *work, const PayoffGraph *graph, const PayoffLine *a,
                            const PayoffLine *b) {
   Report *report = work->report;
   bool maximizes = graph->side == MATRIX_ROWS;
@@ -148,7 +148,7 @@ static void write_crossing(const MatrixReport *work, PayoffGraph *graph, const P
                      report_fraction(report, graph->p), report_fraction(report, work->solution.value));
 }
 
-static void write_not_worthwhile(const MatrixReport *work, PayoffGraph *graph) {
+static void write_not_worthwhile(const MatrixReport *work, const PayoffGraph *graph) {
   MatrixSide opponent = matrix_opponent(graph->side);
   Buffer list = {0};
   size_t count = 0;
@@ -164,7 +164,7 @@ static void write_not_worthwhile(const MatrixReport *work, PayoffGraph *graph) {
 }
 
 /* The opponent mixes the two crossing lines so that the player's two strategies pay alike. */
-static void write_answer(const MatrixReport *work, PayoffGraph *graph, const PayoffLine *a,
+static void write_answer(const MatrixReport *work, const PayoffGraph *graph, const PayoffLine *a,
                          const PayoffLine *b) {
   Report *report = work->report;
   MatrixSide opponent = matrix_opponent(graph->side);
@@ -182,6 +182,20 @@ static void write_answer(const MatrixReport *work, PayoffGraph *graph, const Pay
                      report_fraction(report, work->solution.strategy[opponent][a->reply]));
 }
 
+/* Where a flat line passes through the best point, the opponent may need no other. */
+static bool write_pure_answer(const MatrixReport *work, const PayoffGraph *graph) {
+  MatrixSide opponent = matrix_opponent(graph->side);
+  ARRAY_EACH (line, &graph->lines) {
+    if (!number_equal(work->solution.strategy[opponent][line->reply], NUMBER_ONE)) continue;
+    document_paragraph(work->report->document,
+                       "%s need not mix: the line of %s %s is flat, so it gives the value against both %ss.",
+                       matrix_player_name(opponent), matrix_side_name(opponent),
+                       reply_label(work, graph, line), matrix_side_name(graph->side));
+    return true;
+  }
+  return false;
+}
+
 void matrix_report_graph(const MatrixReport *work, const Dominance *dominance) {
   PayoffGraph graph;
   if (!payoff_graph_make(&work->matrix, dominance, &work->solution, &graph)) return;
@@ -193,6 +207,6 @@ void matrix_report_graph(const MatrixReport *work, const Dominance *dominance) {
   write_plot(work, &graph);
   write_crossing(work, &graph, a, b);
   write_not_worthwhile(work, &graph);
-  write_answer(work, &graph, a, b);
+  if (!write_pure_answer(work, &graph)) write_answer(work, &graph, a, b);
   payoff_graph_free(&graph);
 }
