@@ -63,6 +63,19 @@ const Game *game_subtract(GameStore *store, const Game *a, const Game *b) {
   return game_add(store, a, game_negate(store, b));
 }
 
+/* The multiples of many games, such as Tiny, grow deeper without end, and each doubling then takes at least
+   four times the work of the last. So once that work is large enough to judge by, a hopeless factor is
+   refused. */
+static const Game *double_game(GameStore *store, const Game *game, size_t doublings_to_come) {
+  enum { TELLING_STEPS = 1 << 16, HOPELESS_BITS = 26 };
+  uint64_t before = store->steps;
+  const Game *twice = game_add(store, game, game);
+  uint64_t steps = store->steps - before;
+  if (!twice || twice->height <= game->height || steps < TELLING_STEPS || !doublings_to_come) return twice;
+  bool hopeless = 2 * doublings_to_come >= HOPELESS_BITS || steps >> (HOPELESS_BITS - 2 * doublings_to_come);
+  return hopeless ? form_fail(store, GAME_MULTIPLE_TOO_LARGE) : twice;
+}
+
 /* By doubling. Once the double is a number, the rest is one multiplication. */
 const Game *game_multiply(GameStore *store, Number integer, const Game *game) {
   NumberView view;
@@ -73,7 +86,7 @@ const Game *game_multiply(GameStore *store, Number integer, const Game *game) {
   size_t bit = 0, length = mpz_sizeinbase(bits, 2);
   for (; bit < length && !store->failure && !form_is_number(game); bit++) {
     if (mpz_tstbit(bits, bit)) total = game_add(store, total, game);
-    if (bit + 1 < length) game = game_add(store, game, game);
+    if (bit + 1 < length) game = double_game(store, game, length - bit - 2);
   }
   if (bit < length && !store->failure) {
     Number done = number_power(number_of_small(2), (int64_t)bit), rest = number_floor_divide(count, done);

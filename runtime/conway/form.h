@@ -28,6 +28,7 @@ struct GameStore {
   Budget *budget;
   GameFailure failure;
   unsigned depth; /* of the recursion under way */
+  uint64_t steps; /* of recursion, so far */
   uint32_t last_id;
 
   Arena arena;

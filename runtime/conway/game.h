@@ -41,6 +41,7 @@ typedef enum GameFailure {
   GAME_TOO_MANY_UPS,
   GAME_TOO_MANY_OPTIONS,
   GAME_TOO_DEEP,
+  GAME_MULTIPLE_TOO_LARGE,
   GAME_TOO_MANY_FORMS,
 } GameFailure;
 

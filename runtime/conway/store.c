@@ -64,6 +64,10 @@ void game_write_failure(Buffer *out, GameFailure failure) {
     buffer_format(out, "this game value is nested too deeply: the limit is %d options within options",
                   GAME_DEEPEST);
     break;
+  case GAME_MULTIPLE_TOO_LARGE:
+    buffer_add(
+        out, "this multiple is too large to work out: its form grows with the factor, so try a smaller one");
+    break;
   case GAME_TOO_MANY_FORMS: buffer_add(out, "this needs more game values than can be stored"); break;
   }
 }
@@ -82,6 +86,7 @@ bool form_enter(GameStore *store) {
   if (store->depth == DEEPEST_RECURSION) form_fail(store, GAME_TOO_DEEP);
   if (!form_spend(store, 2)) return false;
   store->depth++;
+  store->steps++;
   return true;
 }
 
