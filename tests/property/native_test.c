@@ -1,0 +1,148 @@
+/* A kernel gives the evaluator's answer or none, on random models in random states. NATIVE_MODELS=n tries
+ * more. */
+#include "tests/helpers/testing.h"
+
+#include "lang/compile.h"
+#include "runtime/eval/queries.h"
+#include "runtime/query/task.h"
+#include "runtime/value/print.h"
+#include "tests/helpers/random_model.h"
+
+enum { USUAL_MODELS = 24, STATES = 300, STACK_BYTES = 1 << 22 };
+
+typedef struct Run {
+  Budget budget;
+  Session *session;
+  Value start;
+} Run;
+
+static void run_open(Run *run, const IrProgram *program, NativeMode mode) {
+  Values cells = {0};
+  run->budget = budget_start(0, 0);
+  run->session = session_new(program, &run->budget, (Settings){.native = mode}, STACK_BYTES);
+  assert_true(query_evaluate(run->session->machine, program->queries, &cells));
+  run->start = value_retain(cells.items[0]);
+  values_free(&cells);
+}
+
+static void run_close(Run *run) {
+  value_release(run->start);
+  session_free(run->session);
+}
+
+static uint64_t random_digit(Random *random, uint64_t radix) {
+  static const int64_t WIDE[] = {0, 1, -1, 5, -7, 46341, 2097152, LAYOUT_OPEN_LIMIT - 1, -LAYOUT_OPEN_LIMIT};
+  return radix == LAYOUT_OPEN_RADIX ? 2 * layout_zigzag(WIDE[random_below(random, COUNT_OF(WIDE))])
+                                    : random_below(random, radix);
+}
+
+static void random_state(ModelSpace *space, Random *random, Word *state) {
+  uint64_t digits[space->layout->digits.count];
+  for (size_t i = 0; i < space->layout->digits.count; i++)
+    digits[i] = random_digit(random, space->layout->digits.items[i].radix);
+  layout_join(space->layout, digits, state);
+  /* Packing it again clears the digits that a short list does not use. */
+  Value position = model_space_unpack(space, state);
+  model_space_pack(space, position, state);
+  value_release(position);
+}
+
+/* The model's own errors are expected; a difference between kernel and evaluator is not. */
+static void forgive_error(Machine *machine, const Buffer *source) {
+  if (!machine->error) return;
+  if (strstr(machine->error->message, "kernel")) fail_msg("%s\n%s", machine->error->message, source->bytes);
+  diagnostic_free(machine_take_error(machine));
+}
+
+typedef struct Tally {
+  uint64_t models, without_error, by_kernel;
+} Tally;
+
+static void check_states(const IrProgram *program, const Buffer *source, Random *random, Tally *tally) {
+  Run run;
+  Task task;
+  Expansion expansion = {0};
+  run_open(&run, program, NATIVE_CHECK);
+  task_open(&task, run.session, program->queries->span, run.start, (SpaceOptions){0});
+  Space *space = &task.space->space;
+  for (size_t i = 0; i < STATES; i++) {
+    Word state[space->words];
+    Number number = NUMBER_NONE;
+    random_state(task.space, random, state);
+    expansion_clear(&expansion);
+    tally->without_error += space->expand(space->context, state, &expansion);
+    forgive_error(run.session->machine, source);
+    if ((space->bound || space->estimate) &&
+        (space->bound ? space->bound : space->estimate)(space->context, state, &number))
+      number_release(number);
+    forgive_error(run.session->machine, source);
+  }
+  NativeWork work = native_work(task.study->native);
+  if (work.why_not && strstr(work.why_not, "compiler failed"))
+    fail_msg("%s\n%s", work.why_not, source->bytes);
+  tally->by_kernel += work.by_kernel;
+  expansion_free(&expansion);
+  task_close(&task);
+  run_close(&run);
+}
+
+/* The value, or the whole message of the error that was met on the way to it. */
+static void write_answer(const IrProgram *program, NativeMode mode, Buffer *out) {
+  Run run;
+  run_open(&run, program, mode);
+  Value value = session_ask(run.session, program->queries->span, BUILTIN_VALUE, &run.start, 1);
+  if (value_is_none(value))
+    diagnostic_write(out, run.session->machine->error, false);
+  else
+    value_write(out, value);
+  value_release(value);
+  run_close(&run);
+}
+
+static void check_answers(const IrProgram *program, const Buffer *source) {
+  Buffer never = {0}, always = {0};
+  write_answer(program, NATIVE_NEVER, &never);
+  write_answer(program, NATIVE_ALWAYS, &always);
+  if (strcmp(never.bytes, always.bytes) != 0)
+    fail_msg("%s\n%s\n%s", never.bytes, always.bytes, source->bytes);
+  buffer_free(&never);
+  buffer_free(&always);
+}
+
+static void check_model(uint64_t seed, Tally *tally) {
+  Random random = {seed};
+  Buffer source = {0};
+  Arena arena = {0};
+  Diagnostics diagnostics = {0};
+  random_model_write(&source, &random);
+  const IrProgram *program =
+      compile(&arena, &(CompileOptions){.path = "random.orms", .text = source.bytes, .length = source.length},
+              &diagnostics);
+  if (program) {
+    tally->models++;
+    check_states(program, &source, &random, tally);
+    if (seed % 4 == 0) check_answers(program, &source);
+  }
+  diagnostics_free(&diagnostics);
+  arena_free(&arena);
+  buffer_free(&source);
+}
+
+static void kernels_agree_with_the_evaluator(void **unused) {
+  (void)unused;
+  const char *wanted = getenv("NATIVE_MODELS");
+  uint64_t count = wanted ? strtoull(wanted, NULL, 10) : USUAL_MODELS;
+  Tally tally = {0};
+  for (uint64_t seed = 0; seed < count; seed++) check_model(seed, &tally);
+  print_message("%d models, %d states without an error, %d by a kernel\n", (int)tally.models,
+                (int)tally.without_error, (int)tally.by_kernel);
+  /* A kernel that declined everything would agree too. */
+  assert_true(tally.models * 4 >= count * 3);
+  assert_true(tally.by_kernel * 4 >= tally.without_error * 3);
+  assert_true(tally.without_error < tally.models * STATES);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(kernels_agree_with_the_evaluator)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
