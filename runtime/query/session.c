@@ -16,6 +16,8 @@
 typedef struct Asked {
   const Call *call;
   const struct Asked *outer;
+  size_t depth;
+  const struct Asked *mark; /* the last one whose depth is a power of 2, which a circle must come back to */
 } Asked;
 
 typedef Value (*Answerer)(Session *session, const Call *call);
@@ -98,14 +100,30 @@ static Answerer answerer_of(Subject subject) {
   }
 }
 
-static bool is_being_asked(const Session *session, const Call *call) {
-  enum { LONGEST_CIRCLE_SOUGHT = 1000 }; /* a longer one runs out of stack instead */
-  const Asked *asked = session->asked;
-  for (size_t i = 0; asked && i < LONGEST_CIRCLE_SOUGHT; i++, asked = asked->outer)
-    if (asked->call->builtin == call->builtin &&
-        value_all_equal(asked->call->arguments, call->arguments, call->count))
-      return true;
-  return false;
+static bool is_same_question(const Call *a, const Call *b) {
+  return a->builtin == b->builtin && value_all_equal(a->arguments, b->arguments, a->count);
+}
+
+static bool is_being_asked(const Asked *innermost, const Call *call) {
+  enum { SHORT_CIRCLE = 16 };
+  const Asked *asked = innermost;
+  for (size_t i = 0; asked && i < SHORT_CIRCLE; i++, asked = asked->outer)
+    if (is_same_question(asked->call, call)) return true;
+  return innermost && is_same_question(innermost->mark->call, call);
+}
+
+static Value refuse_depth(const Call *call) {
+  Machine *machine = call->machine;
+  machine_fail(machine, call->span, "%d questions are waiting for each other, the last about %s",
+               LIMIT_NESTED_QUESTIONS, machine_show(machine, call->arguments[0]));
+  return machine_help(machine, "a question inside a model must be about a position nearer to the end");
+}
+
+/* After `finish` play is in the empty sum, whose one plan is to do nothing. */
+static Value plan_of_nothing(Builtin question) {
+  if (question == BUILTIN_WAYS) return value_of_int(1);
+  Value plan = list_of(NULL, 0);
+  return question == BUILTIN_PLAN ? plan : list_of(&plan, 1);
 }
 
 static Value refuse_circle(const Call *call) {
@@ -120,10 +138,15 @@ static Value answer(void *context, const Call *call) {
   Session *session = context;
   const Question *question = &QUESTIONS[call->builtin];
   Subject subject = subject_of(call->arguments[0]);
+  bool wants_plans =
+      call->builtin == BUILTIN_PLAN || call->builtin == BUILTIN_PLANS || call->builtin == BUILTIN_WAYS;
+  if (wants_plans && call->arguments[0].bits == VALUE_ZERO.bits) return plan_of_nothing(call->builtin);
   if (!(question->subjects & 1U << subject)) return refuse_subject(call, question->subjects);
   if (!evaluate_has_stack(session->machine, call->span)) return VALUE_NONE;
-  if (is_being_asked(session, call)) return refuse_circle(call);
-  Asked asked = {call, session->asked};
+  if (is_being_asked(session->asked, call)) return refuse_circle(call);
+  Asked asked = {call, session->asked, session->asked ? session->asked->depth + 1 : 1, NULL};
+  if (asked.depth > LIMIT_NESTED_QUESTIONS) return refuse_depth(call);
+  asked.mark = asked.outer && asked.depth & (asked.depth - 1) ? asked.outer->mark : &asked;
   session->asked = &asked;
   Value result = (question->answerer ? question->answerer : answerer_of(subject))(session, call);
   session->asked = asked.outer;

@@ -7,6 +7,8 @@
 #include "runtime/eval/sum.h"
 #include "runtime/native/native.h"
 
+enum { LIMIT_NESTED_QUESTIONS = 20000 };
+
 /* What --search can switch off. */
 enum { WITHOUT_DEEPENING = 1, WITHOUT_HISTORY = 2, WITHOUT_ASPIRATION = 4, WITHOUT_MINIMAL = 8 };
 
@@ -36,6 +38,7 @@ typedef struct Session {
   struct Task *task;           /* the innermost one that is open */
 
   ARRAY(struct Study *) studies; /* chains: of sums, then of each instance by its index */
+  uint64_t states_at_last_look;  /* at how much memory the studies take */
   const struct Asked *asked;
   Pool remembered_keys;
   Values remembered;

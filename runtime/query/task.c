@@ -91,6 +91,26 @@ static Statistic *statistic_of(Session *session, const char *subject, const char
   return &ARRAY_LAST(&session->statistics);
 }
 
+/* Once half the memory is taken, what is kept about other spaces makes way. That costs only time. */
+static void forget_if_crowded(Session *session) {
+  enum { STATES_BETWEEN_LOOKS = 1 << 16 };
+  const Budget *budget = session->machine->budget;
+  if (budget->states - session->states_at_last_look < STATES_BETWEEN_LOOKS) return;
+  session->states_at_last_look = budget->states;
+  if (budget_has_room(budget, budget->memory_limit / 2)) return;
+  ARRAY_EACH (chain, &session->studies)
+    for (Study **link = chain; *link;) {
+      Study *study = *link;
+      if (study->busy) {
+        link = &study->next;
+        continue;
+      }
+      *link = study->next;
+      study->next = NULL;
+      studies_free(study);
+    }
+}
+
 void task_close(Task *task) {
   Inquiry *inquiry = &task->inquiry;
   if (inquiry->method) {
@@ -101,6 +121,7 @@ void task_close(Task *task) {
     statistic->seconds += system_seconds() - task->started;
   }
   if (inquiry->failure) failure_complete(task);
+  forget_if_crowded(task->session);
   task->session->task = task->outer;
   task->study->busy = false;
   inquiry_free(inquiry);

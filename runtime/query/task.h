@@ -21,7 +21,7 @@ typedef struct Kept {
   void *memory;
 } Kept;
 
-/* A space, and what solvers have kept about it. */
+/* A space, and what solvers have kept about it. While no task is open on it, it may be freed to make room. */
 typedef struct Study {
   ModelSpace *space;
   Native *native; /* may be NULL */
