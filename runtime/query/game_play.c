@@ -1,6 +1,7 @@
 #include "runtime/query/game_play.h"
 
 #include "runtime/query/task.h"
+#include "runtime/solve/games/moves.h"
 #include "runtime/value/order.h"
 
 bool game_play_is_partizan(Value game) {
@@ -8,10 +9,6 @@ bool game_play_is_partizan(Value game) {
   if (value_is_number(game)) return !value_equal(game, VALUE_ZERO);
   if (value_kind(game) == VALUE_GAME) return !game_as_nimber(value_game(game), &heap);
   return subject_of(game) == SUBJECT_PARTIZAN;
-}
-
-static Player opponent_of(Player player) {
-  return player == PLAYER_LEFT ? PLAYER_RIGHT : PLAYER_LEFT;
 }
 
 static Fate other_fate(Fate fate) {
@@ -152,7 +149,7 @@ static bool judge_move(Tally *rest, Player mover, GameMove *move) {
   const Game *total = rest->total;
   size_t other_count = rest->others.count;
   Fate reply = FATE_DRAW;
-  bool solved = tally_add(rest, move->result) && tally_fate(rest, opponent_of(mover), &reply);
+  bool solved = tally_add(rest, move->result) && tally_fate(rest, player_opponent(mover), &reply);
   move->fate = other_fate(reply);
   move->value = rest->others.count || rest->misere ? NULL : rest->total;
   rest->total = total;
@@ -217,7 +214,7 @@ static bool choose_by_distance(Task *task, Player mover, const GameMoves *moves,
     Value after =
         value_kind(whole) == VALUE_SUM ? sum_with(whole, moves->items[i].part, result) : value_retain(result);
     Prospect reply;
-    bool solved = analyse(task, after, opponent_of(mover), &reply);
+    bool solved = analyse(task, after, player_opponent(mover), &reply);
     value_release(after);
     if (!solved) return false;
     int64_t delay = fate == FATE_WIN ? reply.moves : -(int64_t)reply.moves;

@@ -5,6 +5,16 @@
 #include "runtime/value/order.h"
 #include "runtime/value/text.h"
 
+bool game_symmetry_agrees(Machine *machine, Value position, Value worth, Value stored, Value stored_worth) {
+  if (value_equal(worth, stored_worth)) return true;
+  machine_fail(machine, position_model(position)->symmetries[0].span,
+               "this `symmetry` is wrong: %s is worth %s, but it is stored as %s, which is worth %s",
+               machine_show(machine, position), machine_show(machine, worth), machine_show(machine, stored),
+               machine_show(machine, stored_worth));
+  machine_help(machine, "a `symmetry` must give a position of equal value");
+  return false;
+}
+
 /* The value, or failing that the outcome. */
 static Value worth_of(Session *session, Span span, Value position) {
   const Game *value;
@@ -19,13 +29,7 @@ static bool verify_position(Session *session, Span span, Value position) {
   Value stored = position_reduce(machine, position);
   Value worth = value_is_none(stored) ? VALUE_NONE : worth_of(session, span, position);
   Value stored_worth = value_is_none(worth) ? VALUE_NONE : worth_of(session, span, stored);
-  if (!value_is_none(stored_worth) && !value_equal(worth, stored_worth)) {
-    machine_fail(machine, position_model(position)->symmetries[0].span,
-                 "this `symmetry` is wrong: %s is worth %s, but it is stored as %s, which is worth %s",
-                 machine_show(machine, position), machine_show(machine, worth), machine_show(machine, stored),
-                 machine_show(machine, stored_worth));
-    machine_help(machine, "a `symmetry` must give a position of equal value");
-  }
+  if (!value_is_none(stored_worth)) game_symmetry_agrees(machine, position, worth, stored, stored_worth);
   value_release_all((Value[]){stored, worth, stored_worth}, 3);
   return !machine->error;
 }

@@ -9,4 +9,7 @@
    where there are no values. */
 bool game_symmetry_verify(Session *session, Span span, Value game);
 
+/* For any kind of game: fails unless a position is worth the same as the one that is stored for it. */
+bool game_symmetry_agrees(Machine *machine, Value position, Value worth, Value stored, Value stored_worth);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/minimax_search.h"
+#include "runtime/query/minimax_symmetry.h"
 #include "runtime/query/minimax_task.h"
 #include "runtime/solve/minimax/lengths.h"
 #include "runtime/value/collection.h"
@@ -216,6 +217,6 @@ Value minimax_answer(Session *session, const Call *call) {
   case BUILTIN_SEARCH: return minimax_search_answer(session, call);
   default: break;
   }
-  if (!minimax_verify_symmetry(session, call->span, call->arguments[0])) return VALUE_NONE;
+  if (!minimax_symmetry_verify(session, call->span, call->arguments[0])) return VALUE_NONE;
   return call->builtin == BUILTIN_PLAN ? answer_plan(session, call) : answer_in_position(session, call);
 }

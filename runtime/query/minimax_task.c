@@ -1,7 +1,5 @@
 #include "runtime/query/minimax_task.h"
 
-#include "runtime/eval/position.h"
-
 static void free_solver(void *memory) {
   minimax_solver_free(memory);
   free(memory);
@@ -55,68 +53,4 @@ void minimax_task_close(Task *task, MinimaxFault fault) {
     diagnostic_context(machine->error, "in %s", show_state(task, task->inquiry.culprit.items));
   }
   task_close(task);
-}
-
-/* ---- --verify ---- */
-
-static bool refuse_symmetry(Task *task, const Word *state, Number value, const Word *image, Number other) {
-  Machine *machine = task->session->machine;
-  machine_fail(machine, position_model(task->position)->symmetries[0].span,
-               "this `symmetry` is wrong: %s is worth %s, but it is stored as %s, which is worth %s",
-               show_state(task, state), machine_show(machine, value_of_number(value)),
-               show_state(task, image), machine_show(machine, value_of_number(other)));
-  machine_help(machine, "`symmetry` must give a position with the same value for Left");
-  return inquiry_fail(&task->inquiry, FAILURE_MODEL, state);
-}
-
-static bool check_state(Task *task, const Word *state, Word *image) {
-  Value position = model_space_unpack(task->space, state);
-  value_replace(&position, position_reduce(task->session->machine, position));
-  if (value_is_none(position)) return inquiry_fail(&task->inquiry, FAILURE_MODEL, state);
-  model_space_pack(task->space, position, image);
-  value_release(position);
-  MinimaxSolver *solver = minimax_task_solver(task);
-  Number value = NUMBER_NONE, other = NUMBER_NONE;
-  bool ok = minimax_value(solver, &task->inquiry, state, &value) &&
-            minimax_value(solver, &task->inquiry, image, &other) &&
-            (number_equal(value, other) || refuse_symmetry(task, state, value, image, other));
-  number_release(value);
-  number_release(other);
-  return ok;
-}
-
-static void free_checked(void *memory) {
-  table_free(memory);
-  free(memory);
-}
-
-/* The states checked so far are kept, so that each is checked once. */
-static bool check_all(Task *task) {
-  const Space *space = task->inquiry.space;
-  void **kept = task_kept(task, free_checked);
-  if (!*kept) *kept = memory_copy((StateTable[]){table_new(space)}, 1, sizeof(StateTable));
-  StateTable *checked = *kept;
-  Word *image = memory_new(space->words, sizeof *image);
-  Expansion expansion = {0};
-  bool ok = true, is_new;
-  StateId id = (StateId)checked->count;
-  for (table_add(checked, task->start, &is_new); ok && id < checked->count; id++) {
-    const Word *state = table_state(checked, id);
-    if (model_space_is_guest(task->space, state)) continue;
-    ok = check_state(task, state, image) && inquiry_expand(&task->inquiry, state, &expansion);
-    for (size_t at = 0; ok && at < expansion.successors.count; at += space->words)
-      table_add(checked, expansion.successors.items + at, &is_new);
-  }
-  expansion_free(&expansion);
-  free(image);
-  return ok;
-}
-
-bool minimax_verify_symmetry(Session *session, Span span, Value position) {
-  if (!session->settings.verify || !position_model(position)->symmetry_count) return true;
-  Task task;
-  task_open(&task, session, span, position, (SpaceOptions){.without_symmetry = true});
-  bool ok = check_all(&task);
-  minimax_task_close(&task, minimax_task_solver(&task)->fault);
-  return ok;
 }

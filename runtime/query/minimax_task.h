@@ -8,7 +8,5 @@
 MinimaxSolver *minimax_task_solver(Task *task);
 /* Closes the task, with a message if a solver or a searcher found the game at fault. */
 void minimax_task_close(Task *task, MinimaxFault fault);
-/* Under --verify, fails at the first position whose `symmetry` changes its value. */
-bool minimax_verify_symmetry(Session *session, Span span, Value position);
 
 #endif

@@ -12,6 +12,22 @@ void grundy_free(Grundy *grundy) {
   ARRAY_FREE(&grundy->seen);
 }
 
+/* Room to mark the numbers below `count`, and one more that stays unmarked. */
+static uint8_t *clear_marks(Grundy *grundy, size_t count) {
+  ARRAY_RESERVE(&grundy->seen, count + 1);
+  return memset(grundy->seen.items, 0, count + 1);
+}
+
+static Worth least_unmarked(Grundy *grundy, size_t count) {
+  return (Worth)((uint8_t *)memchr(grundy->seen.items, 0, count + 1) - grundy->seen.items);
+}
+
+static bool give(Grundy *grundy, Worth number, Worth *result) {
+  while (grundy->mask < number) grundy->mask = 2 * grundy->mask + 1;
+  *result = number;
+  return true;
+}
+
 /* Where the numbers of an expansion's successors are: one for each, or with `states` in a table by the state.
  */
 typedef struct Numbers {
@@ -28,10 +44,6 @@ static inline Worth number_at(Numbers numbers, size_t successor) {
 
 /* It has NO_WORTH_BIT if any part does. */
 static inline Worth nim_sum(Numbers numbers, Parts parts) {
-  if (LIKELY(parts.end == parts.first + 2)) {
-    Worth a = number_at(numbers, parts.first), b = number_at(numbers, parts.first + 1);
-    return (a ^ b) | (a & NO_WORTH_BIT);
-  }
   Worth sum = 0;
   for (size_t i = parts.first; i < parts.end && !(sum & NO_WORTH_BIT); i++) sum ^= number_at(numbers, i);
   return sum;
@@ -40,13 +52,9 @@ static inline Worth nim_sum(Numbers numbers, Parts parts) {
 /* False if some part has no number yet. The expansion is a copy, which the marks cannot alias. */
 __attribute__((always_inline)) static inline bool take_mex(Grundy *grundy, Expansion expansion,
                                                            Numbers numbers, Worth *mex) {
-  if (expansion.constant) {
-    *mex = game_nim_heap(expansion.constant);
-    return true;
-  }
+  if (expansion.constant) return give(grundy, game_nim_heap(expansion.constant), mex);
   size_t most = expansion.move_count; /* the mex of n numbers is at most n */
-  ARRAY_RESERVE(&grundy->seen, most + 1);
-  uint8_t *seen = memset(grundy->seen.items, 0, most + 1);
+  uint8_t *seen = clear_marks(grundy, most);
   for (size_t move = 0; move < most; move++) {
     Worth option = nim_sum(numbers, move_parts(&expansion, move));
     if (LIKELY(option < most))
@@ -54,8 +62,21 @@ __attribute__((always_inline)) static inline bool take_mex(Grundy *grundy, Expan
     else if (option & NO_WORTH_BIT)
       return false;
   }
-  *mex = (Worth)((uint8_t *)memchr(seen, 0, most + 1) - seen);
-  return true;
+  return give(grundy, least_unmarked(grundy, most), mex);
+}
+
+/* The same where every move splits a heap in two: games like Grundy's spend nearly all their time here. */
+static bool take_mex_of_pairs(Grundy *grundy, size_t moves, Numbers numbers, Worth *mex) {
+  Worth mask = grundy->mask, all_bits = 0;
+  uint8_t *seen = clear_marks(grundy, (size_t)mask + 1);
+#pragma GCC unroll 4
+  for (const Word *pair = numbers.states; pair < numbers.states + 2 * moves; pair += 2) {
+    if (UNLIKELY(pair[0] >= numbers.count || pair[1] >= numbers.count)) return false;
+    Worth a = numbers.items[pair[0]], b = numbers.items[pair[1]];
+    all_bits |= a | b;
+    seen[(a ^ b) & mask] = 1;
+  }
+  return !(all_bits & NO_WORTH_BIT) && give(grundy, least_unmarked(grundy, (size_t)mask + 1), mex);
 }
 
 static bool mex_of_parts(void *context, Inquiry *inquiry, const Expansion *expansion, const Worth *parts,
@@ -67,7 +88,10 @@ static bool mex_of_parts(void *context, Inquiry *inquiry, const Expansion *expan
 static bool mex_of_small(void *context, const Expansion *expansion, Worth *mex) {
   Grundy *grundy = context;
   Numbers numbers = {grundy->descent.small.items, expansion->successors.items, grundy->descent.small.count};
-  return numbers.states && numbers.count && take_mex(grundy, *expansion, numbers, mex);
+  if (!numbers.states || !numbers.count) return false;
+  if (expansion->parts_each == 2 && grundy->mask < 16 * expansion->move_count)
+    return take_mex_of_pairs(grundy, expansion->move_count, numbers, mex);
+  return take_mex(grundy, *expansion, numbers, mex);
 }
 
 bool grundy_solve(Grundy *grundy, Inquiry *inquiry, const Word *state, uint32_t *number) {

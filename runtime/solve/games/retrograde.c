@@ -66,7 +66,7 @@ static void add_move(Analysis *analysis, StateId id, const Expansion *expansion,
     return;
   }
   StateId next = meet(analysis, expansion_successor(expansion, retrograde->table.words, parts.first));
-  Turn to = turn_of(retrograde, next, mover == PLAYER_LEFT ? PLAYER_RIGHT : PLAYER_LEFT);
+  Turn to = turn_of(retrograde, next, player_opponent(mover));
   if (to >= analysis->first)
     ARRAY_PUSH(&analysis->edges, {from, to});
   else if (retrograde->prospects.items[to].fate != FATE_DRAW)

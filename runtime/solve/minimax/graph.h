@@ -14,15 +14,15 @@ typedef struct GameNode {
   Number value; /* owned; NUMBER_NONE until it is found */
 } GameNode;
 
-typedef struct GameMove {
+typedef struct GameNodeMove {
   StateId owner;
   size_t first_branch, end_branch;
-} GameMove;
+} GameNodeMove;
 
 typedef struct GameGraph {
   StateTable table;
   ARRAY(GameNode) nodes; /* those that are closed */
-  ARRAY(GameMove) moves;
+  ARRAY(GameNodeMove) moves;
   GameBranches branches; /* here a branch's successor is a node */
 } GameGraph;
 
