@@ -67,19 +67,21 @@ static Value by_element(Machine *machine, Span span, IrOp op, Value a, Value b) 
   if (!value_is_number(b) && collection_count(b) != count)
     return machine_fail(machine, span, "the tuples %s and %s differ in length", machine_show(machine, a),
                         machine_show(machine, b));
-  if (!evaluate_has_stack(machine, span)) return VALUE_NONE;
-  Value results[count + 1];
+  if (!evaluate_has_stack(machine, span) || !machine_spend(machine, span, count)) return VALUE_NONE;
+  size_t base = machine->scratch.count;
   for (size_t i = 0; i < count; i++) {
     Value x = element_or_self(a, i), y = element_or_self(b, i);
-    results[i] = arithmetic_apply(machine, span, op, x, y);
+    Value result = arithmetic_apply(machine, span, op, x, y);
     value_release(x);
     value_release(y);
-    if (value_is_none(results[i])) {
-      value_release_all(results, i);
+    if (value_is_none(result)) {
+      values_truncate(&machine->scratch, base);
       return VALUE_NONE;
     }
+    ARRAY_PUSH(&machine->scratch, result);
   }
-  return tuple_of(results, count);
+  machine->scratch.count = base;
+  return tuple_of(count ? machine->scratch.items + base : NULL, count);
 }
 
 static void copy_elements(Value *to, Value list) {
@@ -117,7 +119,10 @@ static const char *advice(IrOp op, ValueKind a, ValueKind b) {
     return "true and false are not numbers: write `if … then 1 else 0`, or `count(…)`";
   if (a == VALUE_SET && op <= IR_SUBTRACT)
     return "put a single element in braces, as in `s - {x}`; `set(xs)` makes a set of a list";
+  if (op == IR_MULTIPLY && (a == VALUE_TEXT || b == VALUE_TEXT)) return "`join(fill(t, n))` repeats a text";
   if (op == IR_ADD && (a == VALUE_TEXT || b == VALUE_TEXT)) return "`text(x)` turns any value into text";
+  if (op == IR_MULTIPLY && (a == VALUE_LIST || b == VALUE_LIST))
+    return "`fill(x, n)` repeats an element; `[2 * x for x in xs]` multiplies each";
   if (a == VALUE_LIST || b == VALUE_LIST)
     return op == IR_ADD ? "`xs + [x]` makes a list longer; `[y + x for y in xs]` adds to each element"
                         : "to work on each element, write a comprehension such as `[2 * x for x in xs]`";

@@ -1,8 +1,11 @@
 /* Calls of `def`s, built-in functions, questions and models. */
+#include <limits.h>
+
 #include "runtime/eval/builtins/builtins.h"
 #include "runtime/eval/handlers.h"
 #include "runtime/eval/position.h"
 #include "runtime/value/limits.h"
+#include "runtime/value/text.h"
 
 /* Stands in a memo for a call that has not returned. No value has this word. */
 #define STILL_RUNNING ((Value){2 << VALUE_TAG_BITS | VALUE_TAG_BOOL})
@@ -24,9 +27,34 @@ static NEVER_INLINE Value refuse_recursion(const Frame *callee, const IrExpr *ca
   else
     machine_fail(machine, call->span, "`%s` recurses too deeply: %zu calls are waiting at %s", name,
                  machine->recursion, shown);
+  machine_help(machine,
+               "each call must come nearer to a base case, as in `if n == 0 then 1 else n * %s(n - 1)`",
+               name);
+  if (circular || machine->recursion >= LIMIT_RECURSION) return VALUE_NONE;
   return machine_help(
-      machine, "each call must come nearer to a base case, as in `if n == 0 then 1 else n * %s(n - 1)`",
-      name);
+      machine, "if it does end, the waiting calls need too much memory: work upwards, with a comprehension");
+}
+
+/* Roughly, the memory that only this call's arguments hold. */
+static size_t own_bytes(const Frame *callee, const IrFunction *function) {
+  size_t bytes = 0;
+  for (size_t i = 0; i < function->parameter_count; i++) {
+    Value argument = callee->slots[i];
+    if (!value_is_pointer(argument) || value_counted(argument)->references > 1) continue;
+    bytes += value_is_number(argument)                  ? number_size(value_number(argument)) / CHAR_BIT
+             : value_is_stored_as(argument, VALUE_TEXT) ? text_bytes(&argument).length
+                                                        : value_compound(argument)->count * sizeof(Value);
+  }
+  return bytes;
+}
+
+/* Arguments that grow with each call would fill the memory long before the depth reached its limit. */
+static bool is_too_deep(const Machine *machine) {
+  enum { SHALLOW = 1000 };
+  if (machine->recursion >= LIMIT_RECURSION || machine_stack_is_low(machine)) return true;
+  size_t memory = machine->budget->memory_limit;
+  return machine->recursion > SHALLOW &&
+         (machine->waiting_bytes > LIMIT_WAITING_BYTES || (memory && machine->waiting_bytes > memory / 3));
 }
 
 static bool belongs_to_scope(const Frame *callee, const IrFunction *function) {
@@ -59,15 +87,16 @@ static NEVER_INLINE size_t memo_entry(Memo *memo, const Frame *callee, const IrF
 static Value run_memoised(Frame *callee, const IrExpr *call) {
   Machine *machine = callee->machine;
   Memo *memo = memo_of(callee, call->function);
-  size_t entry = memo_entry(memo, callee, call->function);
+  size_t bytes = own_bytes(callee, call->function), entry = memo_entry(memo, callee, call->function);
   Value result = memo->results.items[entry];
   if (result.bits == STILL_RUNNING.bits) return refuse_recursion(callee, call, true);
   if (!value_is_none(result)) return value_retain(result);
-  if (machine->recursion >= LIMIT_RECURSION || machine_stack_is_low(machine))
-    return refuse_recursion(callee, call, false);
+  if (is_too_deep(machine)) return refuse_recursion(callee, call, false);
   memo->results.items[entry] = STILL_RUNNING;
   machine->recursion++;
+  machine->waiting_bytes += bytes;
   result = evaluate(callee, call->function->body.expr);
+  machine->waiting_bytes -= bytes;
   machine->recursion--;
   return memo->results.items[entry] = value_retain(result);
 }

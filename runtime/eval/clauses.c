@@ -1,5 +1,18 @@
 /* `for`, `if` and `let`, wherever they stand. */
+#include <string.h>
+
 #include "runtime/eval/handlers.h"
+
+static void advise_on_number(Machine *machine, const IrClause *clause, Number number) {
+  const char *source = machine_quote(machine, clause->expr->span), *dash = strchr(source, '-');
+  if (clause->implicit)
+    machine_help(machine, "give it a list, as in `[8, 5, 3]`, or several values with commas between them");
+  else if (dash && dash > source && number_sign(number) <= 0)
+    machine_help(machine, "`-` subtracts; a range has two dots, as in `%.*s..%s`", (int)(dash - source),
+                 source, dash + 1);
+  else
+    machine_help(machine, "to count up to it, write `1..%s`", source);
+}
 
 static void refuse_iteration(Machine *machine, const IrClause *clause, Value value) {
   Span span = clause->expr->span;
@@ -11,8 +24,7 @@ static void refuse_iteration(Machine *machine, const IrClause *clause, Value val
   }
   machine_fail(machine, span, "a list, a range or a set is needed here, but this is %s",
                machine_describe(machine, value));
-  if (value_is_number(value))
-    machine_help(machine, "to count up to it, write `1..%s`", machine_quote(machine, span));
+  if (value_is_number(value)) advise_on_number(machine, clause, value_number(value));
 }
 
 bool clause_iterator_of(Machine *machine, const IrClause *clause, Value collection, Iterator *iterator) {

@@ -30,7 +30,11 @@ static bool consider_chance(Walk *walk, const IrStep *step, Value drawn, Value l
   Value given = !step->expr               ? value_retain(listed)
                 : bind(walk, step, drawn) ? evaluate(&walk->frame, step->expr)
                                           : VALUE_NONE;
+  bool is_list = !value_is_none(given) && value_is_collection(given);
   Number probability = evaluate_as_number(machine, span, given, "a probability");
+  if (is_list)
+    machine_help(machine, "`with` gives the probability of one outcome; to list them all, draw from a map, "
+                          "as in `chance won in {true: p, false: 1 - p}`");
   if (number_is_none(probability)) return false;
   if (number_sign(probability)) add_branch(machine, drawn, probability);
   if (number_sign(probability) >= 0) {

@@ -1,14 +1,20 @@
 #include "runtime/eval/evaluate.h"
 
+#include <string.h>
+
 #include "runtime/eval/decisions.h"
 #include "runtime/eval/handlers.h"
 #include "runtime/eval/position.h"
 
+static void refuse_as_condition(Machine *machine, const IrExpr *expr, Value value) {
+  machine_fail(machine, expr->span, "this must be true or false, but it is %s",
+               machine_describe(machine, value));
+}
+
 Value evaluate_refuse_condition(Frame *frame, const IrExpr *expr, Value value) {
   Machine *machine = frame->machine;
   if (value_is_none(value)) return VALUE_NONE;
-  machine_fail(machine, expr->span, "this must be true or false, but it is %s",
-               machine_describe(machine, value));
+  refuse_as_condition(machine, expr, value);
   if (value_is_number(value))
     machine_help(machine, "compare it with something, as in `%s > 0`", machine_quote(machine, expr->span));
   else if (value_is_collection(value))
@@ -78,14 +84,35 @@ static Value handle_not(Frame *frame, const IrExpr *expr) {
   return value_is_none(truth) ? truth : value_of_bool(!value_is_true(truth));
 }
 
-static Value handle_and(Frame *frame, const IrExpr *expr) {
+/* Takes the value of the right side. `x == 4 or 5` is English, and gets its own advice. */
+static NEVER_INLINE Value refuse_right_side(Frame *frame, const IrExpr *expr, Value value) {
+  Machine *machine = frame->machine;
+  if (value_is_none(value)) return VALUE_NONE;
+  const char *left = machine_quote(machine, expr->operands[0]->span), *sign = strstr(left, "==");
+  if (!sign) sign = strstr(left, "!=");
+  if (!sign) return evaluate_refuse_condition(frame, expr->operands[1], value);
+  refuse_as_condition(machine, expr->operands[1], value);
+  value_release(value);
+  const char *word = expr->op == IR_OR ? "or" : "and";
+  return machine_help(machine, "each side of `%s` needs a comparison of its own, as in `%s %s %.*s %s`", word,
+                      left, word, (int)(sign - left) + 2, left,
+                      machine_quote(machine, expr->operands[1]->span));
+}
+
+/* The right side counts only if the left is `neutral`. */
+static ALWAYS_INLINE Value short_circuit(Frame *frame, const IrExpr *expr, Value neutral) {
   Value truth = evaluate_condition(frame, expr->operands[0]);
-  return value_is_true(truth) ? evaluate_condition(frame, expr->operands[1]) : truth;
+  if (truth.bits != neutral.bits) return truth;
+  truth = evaluate(frame, expr->operands[1]);
+  return LIKELY(value_is_bool(truth)) ? truth : refuse_right_side(frame, expr, truth);
+}
+
+static Value handle_and(Frame *frame, const IrExpr *expr) {
+  return short_circuit(frame, expr, VALUE_TRUE);
 }
 
 static Value handle_or(Frame *frame, const IrExpr *expr) {
-  Value truth = evaluate_condition(frame, expr->operands[0]);
-  return truth.bits == VALUE_FALSE.bits ? evaluate_condition(frame, expr->operands[1]) : truth;
+  return short_circuit(frame, expr, VALUE_FALSE);
 }
 
 static Value handle_if(Frame *frame, const IrExpr *expr) {

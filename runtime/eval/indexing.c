@@ -28,8 +28,12 @@ static Value refuse_index(const Indexer *indexer, Value container, Value index) 
   if (!value_is_number(index) || !number_is_integer(value_number(index))) {
     machine_fail(machine, indexer->span, "an index must be a whole number, but this is %s",
                  machine_describe(machine, index));
-    return value_is_number(index) ? machine_help(machine, "`/` is exact; `div` divides and rounds down")
-                                  : VALUE_NONE;
+    if (value_kind(index) == VALUE_LIST)
+      return machine_help(machine, "for several elements, write `[xs[i] for i in indices]`");
+    if (!value_is_number(index)) return VALUE_NONE;
+    return machine_help(machine, number_is_infinite(value_number(index))
+                                     ? "`len(xs)` is the last index"
+                                     : "`/` is exact; `div` divides and rounds down");
   }
   Value length = value_of_number(collection_length(container));
   if (length.bits == VALUE_ZERO.bits)

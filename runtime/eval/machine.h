@@ -44,6 +44,7 @@ struct Machine {
   struct GameStore *games;
   Diagnostic *error;
   bool error_names_call;
+  const char *reason;   /* why the latest `equivalent` was false, for an `assert` to show; or NULL */
   Diagnostics warnings; /* for the command to show and free */
 
   /* The one way down the layers: runtime/query/ answers the questions. */
@@ -61,7 +62,7 @@ struct Machine {
   ARRAY(Span) warned;
   Arena texts;
   uintptr_t stack_floor;
-  size_t recursion;
+  size_t recursion, waiting_bytes; /* the calls that wait for each other, and what their arguments take */
   /* It is working out cases that may never occur, for a kernel. What would show (a question, a warning,
      reading a file) fails instead, and so leaves no trace. */
   bool on_trial;
@@ -108,6 +109,8 @@ bool machine_check_games(Machine *machine, Span span);
 /* Each fails unless a collection of so many elements, or a number of so many bits, may be built. */
 bool machine_allow_elements(Machine *machine, Span span, double count);
 bool machine_allow_bits(Machine *machine, Span span, double bits);
+/* machine_allow_elements(), with other advice. */
+bool machine_allow_many(Machine *machine, Span span, double count, const char *advice);
 
 static inline bool machine_stack_is_low(const Machine *machine) {
   return (uintptr_t)__builtin_frame_address(0) < machine->stack_floor;

@@ -121,18 +121,29 @@ bool machine_check_games(Machine *machine, Span span) {
   return false;
 }
 
-bool machine_allow_elements(Machine *machine, Span span, double count) {
+bool machine_allow_many(Machine *machine, Span span, double count, const char *advice) {
   if (count <= LIMIT_ELEMENTS) return machine_spend(machine, span, (uint64_t)count / 8);
   machine_fail(machine, span, "this would have more than %d elements, the limit for one collection",
                LIMIT_ELEMENTS);
-  machine_help(machine, "a range need not be built: `for`, `in`, `len` and `sum` work on it as it stands");
+  machine_help(machine, "%s", advice);
   return false;
+}
+
+bool machine_allow_elements(Machine *machine, Span span, double count) {
+  return machine_allow_many(machine, span, count,
+                            "go through the elements without keeping them, as in `sum(f(x) for x in 1..n)`; "
+                            "a range is never built");
 }
 
 bool machine_allow_bits(Machine *machine, Span span, double bits) {
   if (bits <= LIMIT_NUMBER_BITS) return machine_spend(machine, span, (uint64_t)bits / 64);
   machine_fail(machine, span,
                "this number would have more than ten million digits, the limit for one number");
+  const char *source = machine_quote(machine, span);
+  if (strchr(source, '^') != strrchr(source, '^'))
+    machine_help(machine, "`^` groups from the right: a^b^c is a^(b^c)");
+  else
+    machine_help(machine, "check the formula for a value that is too large, or that keeps growing");
   return false;
 }
 

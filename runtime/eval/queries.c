@@ -36,6 +36,7 @@ static Verdict verdict_of(Machine *machine, const IrExpr *condition, Value truth
   if (value_is_true(truth)) return VERDICT_HOLDS;
   machine_fail(machine, condition->span, "assertion failed: `%s` is false",
                machine_quote(machine, condition->span));
+  if (machine->reason) diagnostic_context(machine->error, "%s", machine->reason);
   return VERDICT_FAILS;
 }
 
@@ -55,6 +56,7 @@ static Verdict check_comparison(Frame *frame, const IrExpr *comparison) {
 }
 
 Verdict query_check(Frame *frame, const IrExpr *condition) {
+  frame->machine->reason = NULL;
   if (condition->op >= IR_EQUAL && condition->op <= IR_NOT_IN) return check_comparison(frame, condition);
   if (condition->op == IR_BLOCK)
     return clauses_bind(frame, condition->clauses) ? query_check(frame, condition->operands[0])

@@ -18,21 +18,34 @@ void scope_close(Machine *machine, Scope *scope) {
   if (scope->memos) memos_free(scope->memos, machine->program->function_count);
 }
 
-static Value refuse_circle(Machine *machine, const Pending *first) {
-  Span span = first->variable->span;
-  machine_fail(machine, span, "`%s` needs its own value", machine_quote(machine, span));
-  for (const Pending *link = machine->pending; link != first; link = link->outer)
-    if (link->variable->name)
-      diagnostic_place(machine->error, link->variable->span, "by way of `%s`", link->variable->name);
-  return VALUE_NONE;
+/* Adds the links from `first` to `link`, in the order in which they were needed. */
+static void trace_circle(Machine *machine, const Pending *first, const Pending *link, Buffer *circle) {
+  if (link == first) return;
+  trace_circle(machine, first, link->outer, circle);
+  if (!link->variable->name) return;
+  buffer_format(circle, "%s → ", link->variable->name);
+  diagnostic_place(machine->error, link->variable->span, "by way of `%s`", link->variable->name);
+}
+
+static Value refuse_circle(Machine *machine, const Pending *first, const Span *use) {
+  const char *name = machine_quote(machine, first->variable->span);
+  machine_fail(machine, first->variable->span, "`%s` is defined in terms of itself: it needs its own value",
+               name);
+  Buffer circle = {0};
+  trace_circle(machine, first, machine->pending, &circle);
+  diagnostic_context(machine->error, "the circle is %s → %s%s", name, buffer_string(&circle), name);
+  buffer_free(&circle);
+  diagnostic_place(machine->error, *use, "it is needed again here");
+  return machine_help(machine, "give it a value that does not need itself");
 }
 
 /* `owner` tells apart the copies of one variable. */
-static Value compute(Machine *machine, Scope *scope, const IrVariable *variable, const void *owner) {
+static Value compute(Machine *machine, Scope *scope, const IrVariable *variable, const void *owner,
+                     const Span *use) {
   enum { LONGEST_CIRCLE_SOUGHT = 1000 }; /* a longer one runs out of stack instead */
   const Pending *earlier = machine->pending;
   for (size_t i = 0; earlier && i < LONGEST_CIRCLE_SOUGHT; i++, earlier = earlier->outer)
-    if (earlier->variable == variable && earlier->owner == owner) return refuse_circle(machine, earlier);
+    if (earlier->variable == variable && earlier->owner == owner) return refuse_circle(machine, earlier, use);
   if (!evaluate_has_stack(machine, variable->span)) return VALUE_NONE;
   Pending pending = {variable, owner, machine->pending};
   machine->pending = &pending;
@@ -48,7 +61,7 @@ Value handle_constant(Frame *frame, const IrExpr *expr) {
     machine_fail(machine, expr->span, "`%s` has no value", constant->name);
     return machine_help(machine, "give it one with `-D %s=…`", constant->name);
   }
-  Value value = compute(machine, NULL, constant, NULL);
+  Value value = compute(machine, NULL, constant, NULL, &expr->span);
   if (value_is_none(value)) return VALUE_NONE;
   /* It is stored first, since its domain may mention it. */
   machine->constants[expr->index] = value;
@@ -57,19 +70,23 @@ Value handle_constant(Frame *frame, const IrExpr *expr) {
   return VALUE_NONE;
 }
 
-Value evaluate_model_let(Machine *machine, Scope *scope, const IrVariable *let) {
+static Value read_let(Machine *machine, Scope *scope, const IrVariable *let, const Span *use) {
   Value *place = &scope->lets[let->index];
   if (!value_is_none(*place)) return *place;
   if (!scope->instance || let->value.expr->reads & IR_READS_STATE)
-    return *place = compute(machine, scope, let, scope);
+    return *place = compute(machine, scope, let, scope, use);
   Value *shared = &scope->instance->lets[let->index];
-  if (value_is_none(*shared)) *shared = compute(machine, scope, let, scope->instance);
+  if (value_is_none(*shared)) *shared = compute(machine, scope, let, scope->instance, use);
   return *place = *shared;
+}
+
+Value evaluate_model_let(Machine *machine, Scope *scope, const IrVariable *let) {
+  return read_let(machine, scope, let, &let->span);
 }
 
 Value handle_model_let(Frame *frame, const IrExpr *expr) {
   return value_retain(
-      evaluate_model_let(frame->machine, frame->scope, frame->scope->model->lets[expr->index]));
+      read_let(frame->machine, frame->scope, frame->scope->model->lets[expr->index], &expr->span));
 }
 
 Value handle_lazy(Frame *frame, const IrExpr *expr) {

@@ -48,30 +48,38 @@ typedef struct Replay {
   Moves moves;
 } Replay;
 
-/* Where the decision leads, borrowed, if all its moves and outcomes agree on that. */
-static Value only_successor(Replay *replay, Value position, Value decision) {
+static Value refuse_choice(Replay *replay, Value position, Value decision, bool by_nature) {
   Machine *machine = replay->machine;
+  machine_fail(machine, replay->span, "%s has more than one outcome in %s: %s",
+               machine_show(machine, decision), machine_show(machine, position),
+               by_nature             ? "nature has a choice"
+               : has_sides(position) ? "both players have that decision"
+                                     : "two decisions have that name");
+  if (by_nature)
+    return machine_help(machine, "`outcomes(p, d)` lists where chance or the adversary may lead");
+  return has_sides(position) ? machine_help(machine, "say whose it is: `after(p, d, Left)`") : VALUE_NONE;
+}
+
+/* Where the decision leads, borrowed. Nature has no choice if all its outcomes agree, in their amounts too.
+ */
+static Value only_successor(Replay *replay, Value position, Value decision) {
   const Moves *moves = &replay->moves;
-  Value player = has_sides(position) ? replay->player : VALUE_NONE, found = VALUE_NONE;
+  Value player = has_sides(position) ? replay->player : VALUE_NONE;
+  const Outcome *found = NULL;
   for (size_t i = 0; i < moves->tree.move_count; i++) {
     if (!moves_is_players(moves, i, player)) continue;
     const Outcome *root = moves_outcome(moves, i);
     for (const Outcome *leaf = root; leaf < root + root->size; leaf++) {
       if (leaf->kind != OUTCOME_CERTAIN) continue;
-      if (value_is_none(found)) found = moves_position(moves, leaf);
-      if (value_equal(found, moves_position(moves, leaf))) continue;
-      machine_fail(machine, replay->span, "%s can lead to more than one position from %s: %s",
-                   machine_show(machine, decision), machine_show(machine, position),
-                   root->size > 1        ? "nature has a choice"
-                   : has_sides(position) ? "both players have that decision"
-                                         : "two decisions have that name");
-      if (root->size > 1)
-        return machine_help(machine, "`outcomes(p, d)` lists where chance or the adversary may lead");
-      return has_sides(position) ? machine_help(machine, "say whose it is: `after(p, d, Left)`") : VALUE_NONE;
+      if (!found) found = leaf;
+      if (!value_equal(moves_position(moves, found), moves_position(moves, leaf)) ||
+          (found > root && !number_equal(found->amount, leaf->amount)))
+        return refuse_choice(replay, position, decision, root->size > 1);
     }
   }
-  if (value_is_none(found)) moves_refuse(machine, replay->span, position, decision, player);
-  return found;
+  if (found) return moves_position(moves, found);
+  moves_refuse(replay->machine, replay->span, position, decision, player);
+  return VALUE_NONE;
 }
 
 static Value follow(Replay *replay, Value position, Value decisions);

@@ -8,6 +8,7 @@ enum {
   LIMIT_SUM_PARTS = 1000000,     /* positions in a sum */
   LIMIT_PRINTED_BYTES = 1 << 28, /* of one value */
   LIMIT_RECURSION = 2000000,     /* calls of recursive `def`s that wait for each other */
+  LIMIT_WAITING_BYTES = 1 << 30, /* of the arguments of those calls, once there are thousands */
 };
 
 #endif

@@ -12,12 +12,13 @@ typedef struct Printer {
   Buffer *out;
   size_t end; /* writing stops soon after the buffer has passed this length */
   bool brief;
+  Budget *budget; /* may be NULL */
 } Printer;
 
 static void write_value(const Printer *printer, Value value);
 
 static bool is_full(const Printer *printer) {
-  return printer->out->length > printer->end;
+  return printer->out->length > printer->end || (printer->budget && printer->budget->overrun);
 }
 
 static void write_quoted(const Printer *printer, Value text) {
@@ -69,7 +70,7 @@ static void write_list(const Printer *printer, Value list) {
 
 static bool is_long(Value value) {
   Buffer text = {0};
-  write_value(&(Printer){&text, LONG_PARAMETER, true}, value);
+  write_value(&(Printer){&text, LONG_PARAMETER, true, NULL}, value);
   bool too_long = text.length > LONG_PARAMETER;
   buffer_free(&text);
   return too_long;
@@ -110,9 +111,12 @@ static void write_picture(const Printer *printer, const Compound *picture) {
 
 static void write_value(const Printer *printer, Value value) {
   Buffer *out = printer->out;
+  if (printer->budget)
+    budget_spend(printer->budget, 1 + (value_is_number(value) ? number_size(value_number(value)) / 8 : 0));
+  if (is_full(printer)) return;
   switch (value_kind(value)) {
   case VALUE_NUMBER: number_write(out, value_number(value)); break;
-  case VALUE_GAME: game_write(out, value_game(value)); break;
+  case VALUE_GAME: game_write_up_to(out, value_game(value), printer->end - out->length); break;
   case VALUE_BOOL: buffer_add(out, value_is_true(value) ? "true" : "false"); break;
   case VALUE_TEXT: write_quoted(printer, value); break;
   case VALUE_MEMBER: buffer_add(out, value_member(value)->name); break;
@@ -126,7 +130,7 @@ static void write_value(const Printer *printer, Value value) {
   case VALUE_SUM: write_sum(printer, value_compound(value)); break;
   case VALUE_MATRIX: write_elements(printer, "matrix(", value, ")"); break;
   case VALUE_PICTURE: write_picture(printer, value_compound(value)); break;
-  case VALUE_TUPLE: write_elements(printer, "(", value, ")"); break;
+  case VALUE_TUPLE: write_elements(printer, "(", value, collection_count(value) == 1 ? ",)" : ")"); break;
   case VALUE_SET: write_elements(printer, "{", value, "}"); break;
   case VALUE_MAP: write_elements(printer, "{", value, collection_count(value) ? "}" : ":}"); break;
   default: write_list(printer, value); break;
@@ -134,20 +138,26 @@ static void write_value(const Printer *printer, Value value) {
 }
 
 bool value_write(Buffer *out, Value value) {
-  Printer printer = {out, out->length + LIMIT_PRINTED_BYTES, false};
+  Printer printer = {out, out->length + LIMIT_PRINTED_BYTES, false, NULL};
   write_value(&printer, value);
   return !is_full(&printer);
 }
 
+bool value_print_within(Buffer *out, Value value, size_t most, Budget *budget) {
+  Printer printer = {out, out->length + most, false, budget};
+  if (value_kind(value) == VALUE_TEXT)
+    buffer_add_bytes(out, text_bytes(&value).start, text_bytes(&value).length);
+  else
+    write_value(&printer, value);
+  return !is_full(&printer);
+}
+
 bool value_print(Buffer *out, Value value) {
-  if (value_kind(value) != VALUE_TEXT) return value_write(out, value);
-  Bytes bytes = text_bytes(&value);
-  buffer_add_bytes(out, bytes.start, bytes.length);
-  return true;
+  return value_print_within(out, value, LIMIT_PRINTED_BYTES, NULL);
 }
 
 void value_write_briefly(Buffer *out, Value value, size_t most) {
-  Printer printer = {out, out->length + most, true};
+  Printer printer = {out, out->length + most, true, NULL};
   write_value(&printer, value);
   if (!is_full(&printer)) return;
   while (utf8_continues(out->bytes[printer.end])) printer.end--;

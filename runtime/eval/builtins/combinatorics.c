@@ -5,6 +5,11 @@
 
 #include "runtime/value/order.h"
 
+static bool allow_choices(const Call *call, double elements) {
+  return machine_allow_many(call->machine, call->span, elements,
+                            "choose from fewer things, or let a model's decisions pick them one at a time");
+}
+
 /* ln n!, by Stirling's series; good to three places. */
 static double ln_factorial(double n) {
   return n < 2 ? 0 : n * log(n) - n + log(2 * M_PI * n) / 2 + 1 / (12 * n);
@@ -89,7 +94,7 @@ static Value subsets_of(const Call *call, const Compound *set, size_t least, siz
   if (least > set->count) return list_of(NULL, 0);
   double n = set->count, k = (double)least;
   double elements = least == most ? exp(ln_binomial(n, k)) * k : exp2(n) * n / 2;
-  bool going = machine_allow_elements(call->machine, call->span, elements);
+  bool going = allow_choices(call, elements);
   Values subsets = {0};
   for (size_t size = least; size <= most && going; size++) going = add_subsets(call, &subsets, set, size);
   return list_if(going, &subsets);
@@ -136,8 +141,7 @@ static double arrangement_count(const Compound *sorted) {
 /* It rearranges `list`. */
 static Value arrangements_of(const Call *call, Compound *list) {
   value_sort(list->items, list->count);
-  if (!machine_allow_elements(call->machine, call->span, arrangement_count(list) * list->count))
-    return VALUE_NONE;
+  if (!allow_choices(call, arrangement_count(list) * list->count)) return VALUE_NONE;
   Values arrangements = {0};
   bool going;
   do {
