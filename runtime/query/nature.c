@@ -1,9 +1,7 @@
 #include "runtime/query/nature.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/solve/sequential/method.h"
-
-enum { MOST_STEPS_SHOWN = 16 };
+#include "runtime/query/model/sequential.h"
 
 static void free_nature(void *nature) {
   nature_free(nature);
@@ -16,92 +14,84 @@ Nature *nature_of_task(Task *task) {
 }
 
 /* The state and the decision at fault. */
-typedef struct Fault {
+typedef struct Blame {
   Task *task;
   Machine *machine;
   const char *position, *decision;
   Span span; /* of the decision's declaration */
   IrObjective objective;
-} Fault;
+} Blame;
 
-static void place_fault(Fault *fault, Value position, Value decision) {
-  fault->position = machine_show(fault->machine, position);
-  fault->decision = machine_show(fault->machine, decision);
+static void place_blame(Blame *blame, Value position, Value decision) {
+  blame->position = machine_show(blame->machine, position);
+  blame->decision = machine_show(blame->machine, decision);
   if (value_kind(position) != VALUE_POSITION) return;
   const IrModel *model = position_model(position);
-  fault->objective = model->objective;
+  blame->objective = model->objective;
   for (uint32_t i = model->decision_count; i--;)
-    if (model->decisions[i].name == decision_name(decision)) fault->span = model->decisions[i].span;
+    if (model->decisions[i].name == decision_name(decision)) blame->span = model->decisions[i].span;
 }
 
-static void fail_at(const Fault *fault, const char *message, const char *help) {
-  machine_fail(fault->machine, fault->span, "%s", message);
-  diagnostic_context(fault->machine->error, "in %s, by the decision %s", fault->position, fault->decision);
-  machine_help(fault->machine, "%s", help);
+static void fail_at(const Blame *blame, const char *message, const char *help) {
+  machine_fail(blame->machine, blame->span, "%s", message);
+  diagnostic_context(blame->machine->error, "in %s, by the decision %s", blame->position, blame->decision);
+  machine_help(blame->machine, "%s", help);
 }
 
-/* Several decisions may lead from one of its states to the next, so the trail alone would not do. */
 static void write_cycle(Task *task, Buffer *out) {
   const Trail *cycle = &task->inquiry.cycle;
-  size_t words = task->space->space.words, length = cycle->count / words;
-  Moves moves = {0};
-  for (size_t step = 0; step + 1 < length && step < MOST_STEPS_SHOWN; step++) {
-    const Word *state = cycle->items + step * words;
-    Value position = model_space_unpack(task->space, state);
-    if (model_space_moves(task->space, position, &moves)) {
-      Value decision = moves.decisions.items[nature_move_on_cycle(nature_of_task(task), state)];
-      buffer_format(out, "%s%s", step ? ", " : "", machine_show(task->session->machine, decision));
-    }
-    value_release(position);
-  }
-  if (length > MOST_STEPS_SHOWN + 1) buffer_format(out, " and %zu more", length - 1 - MOST_STEPS_SHOWN);
-  moves_free(&moves);
+  size_t words = task->space->space.words;
+  Ordinals moves = {0};
+  for (size_t at = 0; at + words < cycle->count; at += words)
+    ARRAY_PUSH(&moves, nature_move_on_cycle(nature_of_task(task), cycle->items + at));
+  sequential_write_cycle(task, &moves, out);
+  ARRAY_FREE(&moves);
 }
 
-static void fail_unbounded(const Fault *fault) {
-  Machine *machine = fault->machine;
-  fail_at(fault,
-          fault->objective.maximize
+static void fail_unbounded(const Blame *blame) {
+  Machine *machine = blame->machine;
+  fail_at(blame,
+          blame->objective.maximize
               ? "the total is unbounded: a cycle raises it without limit, and can then be left"
               : "the total is unbounded: a cycle lowers it without limit, and can then be left",
           "check the signs of the amounts; if play is meant to go on for ever, add a `discount` or use "
           "`average`");
   Buffer decisions = {0};
-  write_cycle(fault->task, &decisions);
+  write_cycle(blame->task, &decisions);
   diagnostic_context(machine->error, "the cycle leads back there by %s", buffer_string(&decisions));
   buffer_free(&decisions);
 }
 
-static void fail_by_kind(const Fault *fault, TroubleKind kind) {
+static void fail_by_kind(const Blame *blame, TroubleKind kind) {
   const char *count_steps = "count the steps in a `state`, and stop at a limit";
   if (kind == TROUBLE_COUNTING)
-    fail_at(fault,
+    fail_at(blame,
             "no policy is best: it pays to go round a cycle, but the adversary could keep play on it for "
             "ever, so "
             "a policy would have to count its rounds",
             count_steps);
   else if (kind == TROUBLE_BRANCHING)
     fail_at(
-        fault,
+        blame,
         "this cannot be solved exactly: `become` splits a position into parts that can lead back to it, and "
         "they may multiply as fast as they end",
         "make each part smaller than the whole, for instance by a `state` that counts down");
   else if (kind == TROUBLE_SPLIT)
-    fail_at(fault, "`become` splits this position, but its parts' values cannot be added",
+    fail_at(blame, "`become` splits this position, but its parts' values cannot be added",
             "a split needs a summed objective, without `max`, `min`, `product` or `average`");
-  else if (fault->objective.total == IR_TOTAL_PRODUCT)
-    fail_at(fault, "no policy is best: a cycle improves the product each time round", count_steps);
+  else if (blame->objective.total == IR_TOTAL_PRODUCT)
+    fail_at(blame, "no policy is best: a cycle improves the product each time round", count_steps);
   else
-    fail_unbounded(fault);
+    fail_unbounded(blame);
 }
 
 static void describe_trouble(Task *task, Trouble trouble) {
-  Fault fault = {.task = task, .machine = task->session->machine, .span = task->span};
+  Blame blame = {.task = task, .machine = task->session->machine, .span = task->span};
   Value position = model_space_unpack(task->space, task->inquiry.culprit.items);
   Moves moves = {0};
   if (model_space_moves(task->space, position, &moves)) {
-    place_fault(&fault, position, moves.decisions.items[trouble.move]);
-    fail_by_kind(&fault, trouble.kind);
+    place_blame(&blame, position, moves.decisions.items[trouble.move]);
+    fail_by_kind(&blame, trouble.kind);
   }
   moves_free(&moves);
   value_release(position);

@@ -44,7 +44,8 @@ static void write_assumptions(Report *report, const ModelAccount *account, Json 
                   "plan could be checked one by one.",
                   lines);
   } else {
-    document_note(report->document, "This rests on the model's %s, which --verify checks.", lines);
+    document_note(report->document, "This rests on the model's %s, which --verify %s.", lines,
+                  account->verified == VERIFIED_NEARBY ? "could not check in full" : "checks");
     if (account->rests_on_bound) json_text(assumed, NULL, "bound");
     if (account->rests_on_symmetry) json_text(assumed, NULL, "symmetry");
   }

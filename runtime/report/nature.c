@@ -1,6 +1,9 @@
 #include "runtime/report/nature.h"
 
 #include "runtime/eval/position.h"
+#include "runtime/query/model/chart.h"
+#include "runtime/query/model/plans.h"
+#include "runtime/report/plan.h"
 #include "runtime/report/policy.h"
 #include "runtime/solve/nature/survey.h"
 
@@ -36,11 +39,22 @@ static const char *name_of_value(const Account *account) {
                                                                : "");
 }
 
+/* The results may hold the states of other starts too. */
+static uint64_t count_states(Task *task) {
+  const Nature *nature = nature_of_task(task);
+  if (nature_had_one_start(nature, task->start)) return nature_state_count(nature);
+  Chart chart = chart_draw(task, nature_state_count(nature), false);
+  uint64_t count = chart.complete ? chart.table.count : nature_state_count(nature);
+  chart_free(&chart);
+  return count;
+}
+
 static void write_headline(Account *account, bool feasible) {
   Report *report = account->report;
   const Inquiry *inquiry = &account->task.inquiry;
-  const char *method = document_format(account->document, "%s, %s", inquiry->method,
-                                       report_counted(report, inquiry->states, "state"));
+  uint64_t states = count_states(&account->task);
+  const char *method =
+      document_format(account->document, "%s, %s", inquiry->method, report_counted(report, states, "state"));
   if (feasible)
     document_headline(account->document, method, "%s: %s %s", account->title, name_of_value(account),
                       report_number(report, account->value));
@@ -49,7 +63,7 @@ static void write_headline(Account *account, bool feasible) {
   json_number(account->fields, "value", account->value);
   json_bool(account->fields, "feasible", feasible);
   json_text(account->fields, "method", inquiry->method);
-  json_count(account->fields, "states", inquiry->states);
+  json_count(account->fields, "states", states);
 }
 
 /* ---- An infeasible model ---- */
@@ -165,16 +179,18 @@ bool report_nature_position(Report *report, const char *title, Value position, N
   Account account = {report, report->document, fields, title, position_model(position), .value = value};
   task_open(&account.task, report->session, report->span, position, (SpaceOptions){0});
   StateValue result = {0};
+  bool has_plan = false;
   bool going = nature_ask_state(&account.task, account.task.start, &result);
   if (going) {
     const Nature *nature = nature_of_task(&account.task);
     account.has_chance = account.model->has_chance || nature_met_draw(nature, OUTCOME_CHANCE);
     account.has_adversary = account.model->has_adversary || nature_met_draw(nature, OUTCOME_ADVERSARY);
     write_headline(&account, result.feasible);
-    going = result.feasible ? write_advice(&account) : write_obstacle(&account);
+    going = result.feasible ? plans_exist(&account.task, &has_plan) : write_obstacle(&account);
   }
+  if (going && result.feasible && (!has_plan || report->options.json)) going = write_advice(&account);
   account.task.inquiry.method = NULL; /* the work was counted when the value was asked for */
   task_close(&account.task);
   number_release(result.value);
-  return going;
+  return going && (!has_plan || report_plan(report, position, fields));
 }

@@ -3,6 +3,7 @@
 #include "runtime/eval/moves.h"
 #include "runtime/eval/position.h"
 #include "runtime/report/picture.h"
+#include "runtime/report/policy.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/print.h"
 #include "support/utf8.h"
@@ -20,6 +21,7 @@ const char *plan_amount_name(IrObjective objective) {
 typedef struct Leg {
   Value decision, position;
   Number amount, total;
+  Number weight; /* that the discount leaves to the next amount */
 } Leg;
 
 typedef ARRAY(Leg) Legs;
@@ -28,19 +30,24 @@ static void leg_release(const Leg *leg) {
   value_release(leg->position);
   number_release(leg->amount);
   number_release(leg->total);
+  number_release(leg->weight);
 }
 
-static Number accumulate(IrTotal kind, Number total, Number amount) {
-  if (kind == IR_TOTAL_SUM) return number_add(total, amount);
-  if (kind == IR_TOTAL_PRODUCT) return number_multiply(total, amount);
-  return number_retain(number_less(total, amount) == (kind == IR_TOTAL_MAX) ? amount : total);
+/* The total after the leg and one more amount. */
+static Number accumulate(IrTotal kind, const Leg *leg, Number amount) {
+  if (kind == IR_TOTAL_PRODUCT) return number_multiply(leg->total, amount);
+  if (kind != IR_TOTAL_SUM)
+    return number_retain(number_less(leg->total, amount) == (kind == IR_TOTAL_MAX) ? amount : leg->total);
+  Number total = number_multiply(leg->weight, amount);
+  number_replace(&total, number_add(leg->total, total));
+  return total;
 }
 
 static bool take_decision(Report *report, Moves *moves, Value position, Value decision, Leg *leg) {
   if (!moves_find(report->machine, report->span, position, decision, moves)) return false;
   const Outcome *outcome = moves_outcome(moves, 0);
-  *leg = (Leg){decision, value_retain(moves_position(moves, outcome)), number_retain(outcome->amount),
-               NUMBER_NONE};
+  *leg =
+      (Leg){decision, value_retain(moves_position(moves, outcome)), .amount = number_retain(outcome->amount)};
   return true;
 }
 
@@ -61,12 +68,14 @@ static bool play_through(Report *report, Value start, const Compound *plan, Exce
   const IrModel *model = position_model(start);
   Moves moves = {0};
   bool ok = true;
-  ARRAY_PUSH(legs, {.position = value_retain(start), .total = model_neutral_amount(model)});
+  ARRAY_PUSH(legs,
+             {.position = value_retain(start), .total = model_neutral_amount(model), .weight = NUMBER_ONE});
   for (size_t step = 0; step < plan->count; step++) {
     Leg leg;
     ok = take_decision(report, &moves, ARRAY_LAST(legs).position, plan->items[step], &leg);
     if (!ok) break;
-    leg.total = accumulate(model->objective.total, ARRAY_LAST(legs).total, leg.amount);
+    leg.total = accumulate(model->objective.total, &ARRAY_LAST(legs), leg.amount);
+    leg.weight = number_multiply(ARRAY_LAST(legs).weight, position_instance(start)->discount);
     if (!excerpt_shows(excerpt, step)) leg_release(&ARRAY_POP(legs));
     ARRAY_PUSH(legs, leg);
   }
@@ -117,7 +126,9 @@ static void add_columns(const PlanTable *table, Value start) {
   sheet_column(table->sheet, ALIGN_LEFT, "decision");
   if (has_amounts(table)) {
     sheet_column(table->sheet, ALIGN_RIGHT, plan_amount_name(table->model->objective));
-    sheet_column(table->sheet, ALIGN_RIGHT, totals[table->model->objective.total]);
+    bool discounted = number_less(position_instance(start)->discount, NUMBER_ONE);
+    sheet_column(table->sheet, ALIGN_RIGHT,
+                 discounted ? "discounted total" : totals[table->model->objective.total]);
   }
   if (!table->by_variable) sheet_column(table->sheet, ALIGN_LEFT, "position");
   for (uint32_t variable = 0; variable < table->model->state_count; variable++)
@@ -157,7 +168,7 @@ static bool add_ending(const PlanTable *table, const Leg *last) {
   Number amount;
   if (!find_ending(table->report, last->position, &amount)) return false;
   if (number_is_none(amount)) return true;
-  Number total = accumulate(table->model->objective.total, last->total, amount);
+  Number total = accumulate(table->model->objective.total, last, amount);
   sheet_row(table->sheet);
   sheet_cell(table->sheet, "%s", "");
   sheet_cell(table->sheet, "at the end");
@@ -214,23 +225,12 @@ static bool write_sequence(Report *report, Value start, const Compound *plan, Js
 
 typedef struct PlanTree {
   Report *report;
-  const Instance *instance;
+  Value start;
   size_t nodes;
 } PlanTree;
 
-static void write_state(const PlanTree *tree, Value position, Buffer *out) {
-  const IrModel *model = position_model(position);
-  if (position_instance(position) != tree->instance || !model->state_count) {
-    buffer_add(out, report_value(tree->report, position));
-    return;
-  }
-  for (uint32_t i = 0; i < model->state_count; i++)
-    buffer_format(out, "%s%s = %s", i ? ", " : "", model->states[i]->name,
-                  report_value(tree->report, value_compound(position)->items[i]));
-}
-
 static void write_amount(const PlanTree *tree, Number amount, Buffer *out) {
-  IrObjective objective = tree->instance->key.model->objective;
+  IrObjective objective = position_model(tree->start)->objective;
   if (objective.amount != IR_AMOUNT_STEPS && !number_is_none(amount) && number_sign(amount))
     buffer_format(out, " (%s %s)", plan_amount_name(objective), report_fraction(tree->report, amount));
 }
@@ -241,7 +241,7 @@ static bool write_run(const PlanTree *tree, Value *position, const Compound *pla
                       Buffer *out) {
   Moves moves = {0};
   bool ok = true;
-  write_state(tree, *position, out);
+  policy_write_state(tree->report, tree->start, *position, out);
   for (*taken = 0; *taken < plan->count && value_kind(plan->items[*taken]) == VALUE_DECISION; ++*taken) {
     Leg leg;
     ok = take_decision(tree->report, &moves, *position, plan->items[*taken], &leg);
@@ -293,7 +293,7 @@ bool report_plan(Report *report, Value position, Json *fields) {
   const Compound *plan = value_compound(list);
   if (report->options.json) json_values(fields, "plan", plan->items, plan->count);
   bool splits = plan->count && value_kind(plan->items[plan->count - 1]) == VALUE_LIST;
-  PlanTree tree = {report, position_instance(position), 0};
+  PlanTree tree = {report, position, 0};
   bool ok = splits ? report->options.json || add_part(&tree, NULL, 0, position, plan)
                    : write_sequence(report, position, plan, fields);
   value_release(list);

@@ -4,7 +4,7 @@
 
 #include "runtime/report/report.h"
 
-/* The position is feasible, and its model has no nature. For --json it adds the fields `plan`, with the
+/* The position has a plan. For --json it adds the fields `plan`, with the
    decisions, and unless they split `steps`, with the amount and the position after each. */
 bool report_plan(Report *report, Value position, Json *fields);
 

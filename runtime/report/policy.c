@@ -215,3 +215,14 @@ bool policy_json(Task *task, Json *array) {
   ARRAY_FREE(&states);
   return going;
 }
+
+void policy_write_state(Report *report, Value start, Value position, Buffer *out) {
+  const IrModel *model = position_model(position);
+  if (position_key(position) != position_key(start) || !model->state_count) {
+    buffer_add(out, report_value(report, position));
+    return;
+  }
+  for (uint32_t i = 0; i < model->state_count; i++)
+    buffer_format(out, "%s%s = %s", i ? ", " : "", model->states[i]->name,
+                  report_value(report, value_compound(position)->items[i]));
+}

@@ -40,4 +40,7 @@ void policy_state_columns(const StateRows *rows, Sheet *sheet);
 /* Starts a row. */
 void policy_state_cells(Report *report, const StateRows *rows, Value position, Sheet *sheet);
 
+/* "n = 3, k = 1", or the whole position if it is of another instance than the start. */
+void policy_write_state(Report *report, Value start, Value position, Buffer *out);
+
 #endif

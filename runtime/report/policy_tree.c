@@ -3,9 +3,10 @@
 #include "runtime/eval/position.h"
 #include "runtime/report/policy.h"
 #include "runtime/value/order.h"
-#include "runtime/value/print.h"
 
-enum { MOST_LINES = 60, LONGEST_VARIABLE = 40 };
+enum { MOST_LINES = 60 };
+
+static const char ADVERSARY_LEAD[] = "if ";
 
 /* The tree is first written as lines, since it may turn out too large to show. */
 typedef struct Line {
@@ -25,18 +26,6 @@ typedef struct Drawing {
 static bool add_line(Drawing *drawing, size_t parent, const char *lead, const char *text) {
   ARRAY_PUSH(&drawing->lines, {parent, document_format(drawing->report->document, "%s%s", lead, text)});
   return drawing->lines.count <= MOST_LINES;
-}
-
-/* "n = 3, k = 1", or the whole position if it is of another instance than the start. */
-static void write_state(const Drawing *drawing, Value position, Buffer *out) {
-  if (position_key(position) != position_key(drawing->task->position) || !drawing->model->state_count) {
-    buffer_add(out, report_value(drawing->report, position));
-    return;
-  }
-  for (uint32_t i = 0; i < drawing->model->state_count; i++) {
-    buffer_format(out, "%s%s = ", i ? ", " : "", drawing->model->states[i]->name);
-    value_write_briefly(out, value_compound(position)->items[i], LONGEST_VARIABLE);
-  }
 }
 
 /* "cost 5", or nothing for an amount that changes no total. */
@@ -83,7 +72,7 @@ static bool draw_branches(Drawing *drawing, size_t parent, const Moves *moves, c
   for (size_t i = 0; going && i < count; i++) {
     const char *lead =
         draw->kind == OUTCOME_ADVERSARY
-            ? "if "
+            ? ADVERSARY_LEAD
             : document_format(report->document, "[%s] ", report_fraction(report, groups[i].probability));
     going = draw_outcome(drawing, parent, lead, moves, groups[i].first);
   }
@@ -103,7 +92,7 @@ static const Outcome *skip_idle_draws(const Moves *moves, const Outcome *outcome
 static bool draw_state(Drawing *drawing, size_t parent, const char *lead, Value position,
                        const Advice *advice) {
   Buffer text = {0};
-  write_state(drawing, position, &text);
+  policy_write_state(drawing->report, drawing->task->position, position, &text);
   const Outcome *root =
       advice->choice == NATURE_NO_MOVE ? NULL : moves_outcome(&advice->moves, advice->choice);
   if (root)
@@ -139,8 +128,10 @@ static bool draw_outcome(Drawing *drawing, size_t parent, const char *lead, cons
                          const Outcome *outcome) {
   outcome = skip_idle_draws(moves, outcome);
   if (outcome->kind == OUTCOME_CERTAIN) {
+    /* "if cost 2, then n = 3" would say something else. */
+    const char *link = strcmp(lead, ADVERSARY_LEAD) ? ", then " : " and ";
     lead = document_format(drawing->report->document, "%s%s", lead,
-                           amount_text(drawing, outcome->amount, "", ", then "));
+                           amount_text(drawing, outcome->amount, "", link));
     return draw_position(drawing, parent, lead, moves_position(moves, outcome));
   }
   size_t own = drawing->lines.count;

@@ -23,6 +23,7 @@ enum {
 typedef enum Staging {
   BY_DECISIONS_MADE, /* every way to a state is as long as any other */
   BY_DECISIONS_LEFT, /* on the longest way to an end */
+  IN_ONE_TABLE,      /* stages would have hardly more than a row each */
   NO_STAGES,
 } Staging;
 
@@ -40,14 +41,13 @@ static bool number_by_depth(const Chart *chart, Stages *stages) {
     for (size_t at = chart->first.items[id]; at < chart->first.items[id + 1]; at++) {
       StateId target = chart->targets.items[at];
       if (target && !depth[target]) depth[target] = depth[id] + 1;
-      if (depth[target] != depth[id] + 1 && chart->first.items[target] < chart->first.items[target + 1])
-        return false;
+      if (depth[target] != depth[id] + 1 && chart->has_moves.items[target]) return false;
     }
   stages->count = 1;
   for (size_t id = 0; id < count; id++)
-    if (chart->first.items[id] < chart->first.items[id + 1]) stages->count = depth[id] + 2;
+    if (chart->has_moves.items[id]) stages->count = depth[id] + 2;
   for (size_t id = 0; id < count; id++)
-    depth[id] = chart->first.items[id] < chart->first.items[id + 1] ? stages->count - 1 - depth[id] : 0;
+    depth[id] = chart->has_moves.items[id] ? stages->count - 1 - depth[id] : 0;
   return true;
 }
 
@@ -57,7 +57,7 @@ static bool number_by_height(const Chart *chart, Budget *budget, Stages *stages)
   bool acyclic = components_find(&graph, budget, &components);
   for (size_t component = 0; acyclic && component < components.count; component++) {
     acyclic = !components_is_cyclic(&components, &graph, component);
-    size_t id = components.members[components.first[component]], height = 0;
+    size_t id = components.members[components.first[component]], height = chart->has_moves.items[id];
     for (size_t at = graph.first[id]; at < graph.first[id + 1]; at++)
       if (stages->of[graph.targets[at]] >= height) height = stages->of[graph.targets[at]] + 1;
     stages->of[id] = height;
@@ -71,9 +71,10 @@ static Stages find_stages(const Chart *chart, Budget *budget) {
   Stages stages = {.of = memory_zeroed(chart->table.count, sizeof *stages.of)};
   if (number_by_depth(chart, &stages)) return stages;
   stages.staging = BY_DECISIONS_LEFT;
-  if (number_by_height(chart, budget, &stages)) return stages;
+  bool acyclic = number_by_height(chart, budget, &stages);
+  if (acyclic && 2 * chart->table.count > 3 * stages.count) return stages;
   memset(stages.of, 0, chart->table.count * sizeof *stages.of);
-  return (Stages){NO_STAGES, 1, stages.of};
+  return (Stages){acyclic ? IN_ONE_TABLE : NO_STAGES, 1, stages.of};
 }
 
 /* ---- One table ---- */
@@ -86,17 +87,33 @@ typedef struct StageTable {
   Excerpt excerpt;
   Value decisions; /* the set of those that are available in a row that is shown */
   size_t decision_columns;
+  bool has_fractions; /* among the values */
+  bool needs_remarks; /* some row is not terminal */
   Sheet *sheet;
   Moves moves;
   Ordinals best;
 } StageTable;
 
-static bool collect_decisions(StageTable *table) {
+static const Word *state_of(const StageTable *table, StateRow row) {
+  return table->states->items + row.index * table->task->space->space.words;
+}
+
+static bool look_for_fraction(StageTable *table, StateRow row) {
+  Number total;
+  bool ok = ask_value(table->task, state_of(table, row), &total);
+  table->has_fractions |= !number_is_none(total) && !number_is_infinite(total) && !number_is_integer(total);
+  number_release(total);
+  return ok;
+}
+
+static bool choose_columns(StageTable *table) {
   Values decisions = {0};
   bool ok = true;
   for (size_t row = 0; ok && row < table->rows.list.count; row++) {
     if (!excerpt_shows(table->excerpt, row)) continue;
-    ok = model_space_moves(table->task->space, table->rows.list.items[row].position, &table->moves);
+    ok = model_space_moves(table->task->space, table->rows.list.items[row].position, &table->moves) &&
+         look_for_fraction(table, table->rows.list.items[row]);
+    table->needs_remarks |= !table->moves.tree.terminal;
     for (size_t move = 0; ok && move < table->moves.decisions.count; move++)
       ARRAY_PUSH(&decisions, value_retain(table->moves.decisions.items[move]));
   }
@@ -121,7 +138,8 @@ static void add_columns(StageTable *table) {
   }
   sheet_column(table->sheet, ALIGN_RIGHT, "f*");
   sheet_rule_column(table->sheet);
-  if (collection_count(table->decisions)) sheet_column(table->sheet, ALIGN_LEFT, "best");
+  if (table->has_fractions) sheet_column(table->sheet, ALIGN_RIGHT, "decimal");
+  if (table->needs_remarks) sheet_column(table->sheet, ALIGN_LEFT, "best");
 }
 
 /* Takes the total. With an `amount` it shows how the total comes about: "3 + 8 = 11". */
@@ -178,7 +196,7 @@ static void add_best(StageTable *table) {
 
 static bool add_row(StageTable *table, StateRow row) {
   Task *task = table->task;
-  const Word *state = table->states->items + row.index * task->space->space.words;
+  const Word *state = state_of(table, row);
   if (!model_space_moves(task->space, row.position, &table->moves) || !ask_best(task, state, &table->best))
     return false;
   policy_state_cells(table->report, &table->rows, row.position, table->sheet);
@@ -186,8 +204,11 @@ static bool add_row(StageTable *table, StateRow row) {
     if (!add_decision_cell(table, state, value_compound(table->decisions)->items[column])) return false;
   Number total;
   if (!ask_value(task, state, &total)) return false;
+  Number value = ask_in_model_terms(task, total);
   add_total(table, total, NUMBER_NONE);
-  if (collection_count(table->decisions)) add_best(table);
+  if (table->has_fractions) sheet_cell(table->sheet, "%s", report_decimal(table->report, value));
+  number_release(value);
+  if (table->needs_remarks) add_best(table);
   return true;
 }
 
@@ -198,7 +219,7 @@ static bool write_table(Report *report, Task *task, const Trail *states) {
                       .states = states,
                       .rows = policy_rows(task, states, count),
                       .excerpt = report_excerpt(report, count, MOST_ROWS)};
-  bool ok = collect_decisions(&table);
+  bool ok = choose_columns(&table);
   add_columns(&table);
   for (size_t row = 0; ok && row < count; row++) {
     if (row == table.excerpt.head) sheet_gap(table.sheet, table.excerpt.tail - row, "states");
@@ -218,6 +239,11 @@ static void write_heading(Report *report, const Stages *stages, size_t stage) {
     document_heading(report->document, "The solution of the equation");
     document_paragraph(report->document, "Play can return to a state, so there are no stages to work back "
                                          "through. In every row, f* is the best of the decisions' totals.");
+  } else if (stages->staging == IN_ONE_TABLE) {
+    document_heading(report->document, "The solution of the equation");
+    document_paragraph(
+        report->document,
+        "Work back from where play ends: each row needs only the rows of the states that can follow it.");
   } else if (!stage) {
     document_heading(report->document, "Where play ends");
   } else if (stages->staging == BY_DECISIONS_MADE) {

@@ -5,13 +5,17 @@
 enum { PRIME_BITS = 62 };
 #define PRIME_CEILING (UINT64_C(1) << PRIME_BITS)
 
-/* (a * b + c) modulo the prime. 2^62 is a small number there, so high bits fold down without a division. */
-static uint64_t multiply_add(uint64_t a, uint64_t b, uint64_t c, uint64_t prime) {
+/* For a sum below 2^126. 2^62 is a small number modulo the prime, so high bits fold down without a division.
+ */
+static uint64_t reduce(__uint128_t sum, uint64_t prime) {
   uint64_t shortfall = PRIME_CEILING - prime, low_bits = PRIME_CEILING - 1;
-  __uint128_t sum = (__uint128_t)a * b + c;
   sum = (__uint128_t)(uint64_t)(sum >> PRIME_BITS) * shortfall + ((uint64_t)sum & low_bits);
   uint64_t folded = (uint64_t)(sum >> PRIME_BITS) * shortfall + ((uint64_t)sum & low_bits);
   return folded >= prime ? folded - prime : folded;
+}
+
+static uint64_t multiply_add(uint64_t a, uint64_t b, uint64_t c, uint64_t prime) {
+  return reduce((__uint128_t)a * b + c, prime);
 }
 
 /* By Fermat's little theorem. */
@@ -82,11 +86,17 @@ void sparse_free(SparseFactors *factors) {
   free(factors->inverses);
 }
 
+/* The products' upper and lower bits are summed apart, so that a whole row needs one reduction. */
 static uint64_t add_terms(const SparseFactors *factors, uint64_t sum, size_t from, size_t to,
                           const uint64_t *x) {
-  for (size_t entry = from; entry < to; entry++)
-    sum = multiply_add(factors->weights[entry], x[factors->plan.columns[entry]], sum, factors->prime);
-  return sum;
+  __uint128_t upper = 0, lower = sum;
+  for (size_t entry = from; entry < to; entry++) {
+    __uint128_t product = (__uint128_t)factors->weights[entry] * x[factors->plan.columns[entry]];
+    upper += (uint64_t)(product >> 64);
+    lower += (uint64_t)product;
+  }
+  uint64_t two_to_the_64 = (PRIME_CEILING - factors->prime) << (64 - PRIME_BITS);
+  return reduce(upper * two_to_the_64 + lower, factors->prime);
 }
 
 void sparse_solve(const SparseFactors *factors, uint64_t *b) {

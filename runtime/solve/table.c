@@ -25,9 +25,7 @@ Trail table_take_states(StateTable *table) {
 }
 
 static uint64_t tag_of(const StateTable *table, const Word *state) {
-  uint64_t hash = hash_word(state[0]);
-  for (size_t i = 1; i < table->words; i++) hash = hash_join(hash, state[i]);
-  return hash & ~(uint64_t)UINT32_MAX;
+  return state_hash(state, table->words) & ~(uint64_t)UINT32_MAX;
 }
 
 static size_t home_of(const StateTable *table, uint64_t tag) {

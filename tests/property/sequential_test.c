@@ -11,7 +11,8 @@ enum { FEW_NODES = 7, MOST_NODES = 48, GRAPHS = 250 };
 typedef struct Shape {
   Total total;
   bool maximizes, unit_steps, negative, splits;
-  bool large; /* enough states for a search to stop well short of them all */
+  bool worsens; /* no step improves the total, though an ending may */
+  bool large;   /* enough states for a search to stop well short of them all */
 } Shape;
 
 /* What the brute force finds. A value is NUMBER_NONE where no plan ends. */
@@ -26,6 +27,13 @@ static Number random_amount(Random *random, Shape shape) {
   if (!shape.negative && shape.total == TOTAL_SUM && !random_below(random, 12))
     return number_of_int(whole * (INT64_MAX / 5));
   return number_of_ratio(whole, random_below(random, 4) ? 1 : 3);
+}
+
+static Number random_step(Random *random, Shape shape) {
+  if (shape.unit_steps) return NUMBER_ONE;
+  if (!shape.worsens) return random_amount(random, shape);
+  int64_t thirds = random_between(random, 0, 3);
+  return number_of_ratio(shape.total == TOTAL_PRODUCT && !shape.maximizes ? 3 + thirds : thirds, 3);
 }
 
 static void add_random_ending(Random *random, Shape shape, GraphSpace *graph, Word node) {
@@ -47,7 +55,7 @@ static GraphSpace *random_graph(Random *random, Shape shape) {
   for (Word node = 0; node < count; node++) {
     if (node + 1 == count || !random_below(random, 8)) add_random_ending(random, shape, graph, node);
     for (uint64_t moves = random_below(random, 4); node + 1 < count && moves--;) {
-      GraphMove move = {.amount = shape.unit_steps ? NUMBER_ONE : random_amount(random, shape),
+      GraphMove move = {.amount = random_step(random, shape),
                         .part_count = shape.splits ? random_below(random, 3) : 1};
       for (size_t i = 0; i < move.part_count; i++)
         move.parts[i] = (Word)random_between(random, acyclic ? (int64_t)node + 1 : 0, (int64_t)count - 1);
@@ -265,13 +273,13 @@ static void check_start(Solver *solver, const Truth *truth, Word start, Plan *ag
 }
 
 /* One solver answers for every start, so what it keeps between questions is checked too. */
-static void check_graph(Random *random, GraphSpace *graph, const Truth *truth, bool never_negative) {
+static void check_graph(Random *random, GraphSpace *graph, const Truth *truth, Number floor) {
   Plan agreed[MOST_NODES] = {0};
   for (Method method = METHOD_AUTOMATIC; method < METHOD_COUNT; method++) {
-    if (method_objection(method, &graph->space, never_negative)) continue;
+    if (method_objection(method, &graph->space, floor)) continue;
     /* On a large graph without a plan, IDA* takes long to give up. */
     if (method == METHOD_IDA_STAR && graph->node_count > FEW_NODES) continue;
-    Solver *solver = solver_new(&graph->space, NULL, never_negative, method);
+    Solver *solver = solver_new(&graph->space, NULL, floor, method);
     size_t first = random_below(random, 2) ? 0 : random_below(random, graph->node_count);
     for (size_t i = 0; i < graph->node_count; i++) {
       Word start = (first + i) % graph->node_count;
@@ -280,6 +288,21 @@ static void check_graph(Random *random, GraphSpace *graph, const Truth *truth, b
     solver_free(solver);
   }
   for (size_t i = 0; i < MOST_NODES; i++) plan_free(&agreed[i]);
+}
+
+/* See method_floor(). */
+static Number floor_of(const GraphSpace *graph) {
+  Objective objective = graph->space.objective;
+  bool maximizes_product = objective.total == TOTAL_PRODUCT && number_sign(objective.empty) < 0;
+  Number floor = objective.empty;
+  for (const GraphNode *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
+    if (node->terminal && number_less(node->terminal_amount, floor)) floor = node->terminal_amount;
+    ARRAY_EACH (move, &node->moves)
+      if (!number_is_infinite(move->amount) &&
+          total_better_start(&objective, move->amount, total_identity(&objective)))
+        return NUMBER_NONE;
+  }
+  return objective.total == TOTAL_PRODUCT && !maximizes_product && !number_sign(floor) ? NUMBER_NONE : floor;
 }
 
 static void methods_agree_with_brute_force(void **state) {
@@ -291,7 +314,7 @@ static void methods_agree_with_brute_force(void **state) {
     Truth truth;
     if (brute_force(graph, &truth)) {
       if (i % 2) add_random_bound(&random, graph, &truth);
-      check_graph(&random, graph, &truth, !shape->negative);
+      check_graph(&random, graph, &truth, floor_of(graph));
       checked++;
     }
     truth_free(&truth);
@@ -318,6 +341,10 @@ int main(void) {
       SHAPE("least cost", .total = TOTAL_MIN, .negative = true),
       SHAPE("least product", .total = TOTAL_PRODUCT),
       SHAPE("greatest product", .total = TOTAL_PRODUCT, .maximizes = true),
+      SHAPE("prizes at the end", .negative = true, .worsens = true, .large = true),
+      SHAPE("factors of at least 1", .total = TOTAL_PRODUCT, .worsens = true, .large = true),
+      SHAPE("factors of at most 1", .total = TOTAL_PRODUCT, .maximizes = true, .worsens = true,
+            .large = true),
       SHAPE("steps with splits", .unit_steps = true, .splits = true),
       SHAPE("costs with splits", .splits = true),
       SHAPE("negative costs with splits", .negative = true, .splits = true),

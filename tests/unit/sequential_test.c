@@ -12,7 +12,7 @@ typedef struct Fixture {
 } Fixture;
 
 static void fixture_open(Fixture *fixture, Space *space, bool never_negative, Method method) {
-  *fixture = (Fixture){.solver = solver_new(space, NULL, never_negative, method)};
+  *fixture = (Fixture){.solver = solver_new(space, NULL, never_negative ? NUMBER_ZERO : NUMBER_NONE, method)};
   fixture->inquiry = inquiry_start(space, &fixture->budget);
 }
 

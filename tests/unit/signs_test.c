@@ -43,8 +43,10 @@ static bool is_shown(const char *body) {
   Budget budget = {0};
   Session *session = session_new(program, &budget, (Settings){0}, STACK_BYTES);
   Machine *machine = session->machine;
-  bool shown = signs_never_negative(
-      machine, instance_get(machine, (Span){0}, machine->program->models[2], &VALUE_NONE));
+  Number floor =
+      signs_floor(machine, instance_get(machine, (Span){0}, machine->program->models[2], &VALUE_NONE));
+  bool shown = number_equal(floor, NUMBER_ZERO);
+  number_release(floor);
   assert_null(machine->error);
   session_free(session);
   diagnostics_free(&diagnostics);

@@ -15,7 +15,9 @@ Chart chart_draw(Task *task, size_t most_states, bool with_edges) {
       StateId target = table_add(&chart.table, expansion.successors.items + at, &is_new);
       if (with_edges) ARRAY_PUSH(&chart.targets, target);
     }
-    if (with_edges) ARRAY_PUSH(&chart.first, chart.targets.count);
+    if (!with_edges) continue;
+    ARRAY_PUSH(&chart.first, chart.targets.count);
+    ARRAY_PUSH(&chart.has_moves, expansion.move_count > 0);
   }
   chart.complete = id == chart.table.count;
   if (inquiry.failure) diagnostic_free(machine_take_error(task->session->machine));
@@ -28,4 +30,5 @@ void chart_free(Chart *chart) {
   table_free(&chart->table);
   ARRAY_FREE(&chart->first);
   ARRAY_FREE(&chart->targets);
+  ARRAY_FREE(&chart->has_moves);
 }

@@ -10,6 +10,7 @@ typedef struct Chart {
   /* State s leads to targets[first[s]] .. targets[first[s + 1] - 1]. */
   ARRAY(size_t) first;
   ARRAY(StateId) targets;
+  ARRAY(bool) has_moves; /* a move that ends play may have no target */
   bool complete;
 } Chart;
 

@@ -2,25 +2,112 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/model/ask.h"
+#include "runtime/query/model/best_space.h"
 #include "runtime/query/model/infeasible.h"
+#include "runtime/query/nature.h"
 #include "runtime/solve/sequential/plan.h"
 #include "runtime/solve/sequential/ways.h"
 #include "runtime/value/collection.h"
 
-static Solver *solver_for_plans(Task *task, const char *question) {
-  if (!ask_has_nature(task)) return sequential_solver(task);
-  const Space *space = &task->space->space;
+#define SEE_THE_POLICY                                                                                       \
+  "`best` gives the optimal decisions in one position, and `solve` shows the whole policy"
+
+/* ---- Finding them ---- */
+
+/* Where it cannot be told which models `become` leads to, the space only says that nature might have a part.
+   Solving shows whether it has. */
+static bool has_draw(Task *task, OutcomeKind kind) {
+  const IrModel *model = position_model(task->position);
+  return (kind == OUTCOME_CHANCE ? model->has_chance : model->has_adversary) ||
+         nature_met_draw(nature_of_task(task), kind);
+}
+
+/* Sets `objection` to why the position has no plans, as a clause, or to NULL. */
+static bool find_objection(Task *task, const char **objection) {
+  *objection = NULL;
+  if (!ask_has_nature(task)) return true;
+  Number total = NUMBER_NONE;
+  if (!has_draw(task, OUTCOME_CHANCE) && !has_draw(task, OUTCOME_ADVERSARY) &&
+      !ask_value(task, task->start, &total))
+    return false;
+  number_release(total);
+  if (has_draw(task, OUTCOME_CHANCE))
+    *objection = "what happens next depends on chance";
+  else if (has_draw(task, OUTCOME_ADVERSARY))
+    *objection = "what happens next depends on the adversary";
+  else if (task->space->space.objective.total == TOTAL_AVERAGE)
+    *objection = "play for a long-run average need not end";
+  return true;
+}
+
+static bool check_possible(Task *task, const char *question) {
+  const char *reason;
+  if (!find_objection(task, &reason)) return false;
+  if (!reason) return true;
   Machine *machine = task->session->machine;
-  const char *reason = space->has_chance      ? "what happens next depends on chance"
-                       : space->has_adversary ? "what happens next depends on the adversary"
-                       : space->objective.total == TOTAL_AVERAGE ? "play for a long-run average need not end"
-                                                                 : "play with a discount need not end";
   machine_fail(machine, task->span, "`%s` is about fixed lists of decisions, but in `%s` %s", question,
                position_model(task->position)->name, reason);
-  machine_help(machine,
-               "`best` gives the optimal decisions in one position, and `solve` shows the whole policy");
-  return NULL;
+  machine_help(machine, SEE_THE_POLICY);
+  return false;
 }
+
+/* What is wanted: one of the two, and the other is NULL. */
+typedef struct Wanted {
+  Plan *plan;
+  Ways *ways;
+} Wanted;
+
+static bool find_by(Solver *solver, Inquiry *inquiry, const Word *start, Wanted wanted) {
+  return wanted.plan ? plan_find(solver, inquiry, start, wanted.plan)
+                     : ways_find(solver, inquiry, start, wanted.ways);
+}
+
+static bool find_discounted(Task *task, Wanted wanted) {
+  BestSpace best;
+  best_space_open(&best, task);
+  Solver *solver = solver_new(&best.space, NULL, NUMBER_ZERO, METHOD_BELLMAN_FORD);
+  Inquiry inquiry = inquiry_start(&best.space, task->inquiry.budget);
+  bool ok = find_by(solver, &inquiry, task->start, wanted);
+  if (inquiry.failure == FAILURE_BUDGET) inquiry_fail(&task->inquiry, FAILURE_BUDGET, NULL);
+  if (inquiry.failure == FAILURE_SOLVER) {
+    inquiry_fail(&task->inquiry, FAILURE_SOLVER, inquiry.culprit.items);
+    sequential_explain_fault(task, solver);
+  }
+  inquiry_free(&inquiry);
+  solver_free(solver);
+  best_space_close(&best);
+  return ok;
+}
+
+static bool find(Task *task, Wanted wanted) {
+  if (ask_has_nature(task)) return find_discounted(task, wanted);
+  Solver *solver = sequential_solver(task);
+  return solver && sequential_check(task, find_by(solver, &task->inquiry, task->start, wanted));
+}
+
+/* For a position without a plan: under a discount it may be feasible all the same. */
+static bool check_play_ends(Task *task) {
+  Number total;
+  if (!ask_value(task, task->start, &total)) return false;
+  if (number_is_none(total)) return true;
+  number_release(total);
+  Machine *machine = task->session->machine;
+  machine_fail(machine, task->span, "%s has no optimal plan that ends: it is best to go on for ever",
+               machine_show(machine, task->position));
+  machine_help(machine, SEE_THE_POLICY);
+  return false;
+}
+
+bool plans_exist(Task *task, bool *exist) {
+  Plan plan = {0};
+  const char *objection;
+  bool ok = find_objection(task, &objection) && (objection || find(task, (Wanted){.plan = &plan}));
+  *exist = plan.steps.count > 0;
+  plan_free(&plan);
+  return ok;
+}
+
+/* ---- One plan ---- */
 
 /* A list of a nested plan that is still being filled: its elements lie on a stack, from `first` on. */
 typedef struct OpenList {
@@ -72,20 +159,21 @@ static Value plan_as_list(Task *task, const Plan *plan) {
 }
 
 Value plans_one(Task *task) {
-  Solver *solver = solver_for_plans(task, "plan");
   Plan plan = {0};
   Value list = VALUE_NONE;
-  if (solver && sequential_check(task, plan_find(solver, &task->inquiry, task->start, &plan)))
+  if (check_possible(task, "plan") && find(task, (Wanted){.plan = &plan}) &&
+      (plan.steps.count || check_play_ends(task)))
     list = plan.steps.count ? plan_as_list(task, &plan) : infeasible_fail(task, "plan");
   plan_free(&plan);
   return list;
 }
 
+/* ---- All plans ---- */
+
 static bool find_ways(Task *task, const char *question, Ways *ways) {
-  Solver *solver = solver_for_plans(task, question);
-  if (!solver) return false;
-  if (solver->space->objective.total == TOTAL_SUM)
-    return sequential_check(task, ways_find(solver, &task->inquiry, task->start, ways));
+  if (!check_possible(task, question)) return false;
+  if (task->space->space.objective.total == TOTAL_SUM)
+    return find(task, (Wanted){.ways = ways}) && (number_sign(ways->count) || check_play_ends(task));
   Machine *machine = task->session->machine;
   const IrModel *model = position_model(task->position);
   machine_fail(machine, task->span, "`%s` needs amounts that are added up, but `%s` has `%s`", question,
@@ -140,9 +228,10 @@ static Value list_if_few(Task *task, const Ways *ways) {
   Machine *machine = task->session->machine;
   if (!number_sign(ways->count)) return list_take(&(Values){0});
   if (number_is_infinite(ways->count)) {
-    machine_fail(machine, task->span,
-                 "%s has infinitely many optimal plans, because they can go round a cycle that costs nothing",
-                 machine_show(machine, task->position));
+    machine_fail(
+        machine, task->span,
+        "%s has infinitely many optimal plans, because they can go round a cycle that changes no total",
+        machine_show(machine, task->position));
     return machine_help(machine, "`plan` gives one of them");
   }
   if (machine_allow_elements(machine, task->span, number_to_double(ways->count)))

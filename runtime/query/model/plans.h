@@ -4,6 +4,9 @@
 
 #include "runtime/query/task.h"
 
+/* Whether `plan` has an answer. */
+bool plans_exist(Task *task, bool *exist);
+
 Value plans_one(Task *task);
 Value plans_all(Task *task);
 Value plans_count(Task *task);

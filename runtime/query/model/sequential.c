@@ -19,7 +19,7 @@ static void forget_error(void *machine) {
   diagnostic_free(machine_take_error(machine));
 }
 
-static void refuse_method(Task *task, const char *name, bool never_negative) {
+static void refuse_method(Task *task, const char *name, Number floor) {
   Machine *machine = task->session->machine;
   const char *model = position_model(task->position)->name;
   const Space *space = &task->space->space;
@@ -29,37 +29,41 @@ static void refuse_method(Task *task, const char *name, bool never_negative) {
                  "there is no method `%s` for a model like `%s`, in which nature has no part", name, model);
   else
     machine_fail(machine, task->span, "`--method %s` would not be right for `%s`: %s", name, model,
-                 method_objection(method, space, never_negative));
+                 method_objection(method, space, floor));
   Buffer fitting = {0};
   for (method = METHOD_AUTOMATIC + 1; method < METHOD_COUNT; method++)
-    if (!method_objection(method, space, never_negative))
+    if (!method_objection(method, space, floor))
       buffer_format(&fitting, "%s%s", fitting.length ? ", " : "", method_name(method));
   machine_help(machine, "leave `--method` out, or choose one of: %s", buffer_string(&fitting));
   buffer_free(&fitting);
 }
 
-Solver *sequential_solver(Task *task) {
-  KeptSolver *kept = *task_kept(task, kept_solver_free);
-  if (kept) return kept->solver;
-  Machine *machine = task->session->machine;
+static Solver *keep_new_solver(Task *task, Number floor) {
   Space *space = &task->space->space;
-  bool never_negative = space->objective.total == TOTAL_SUM && !space->unit_steps &&
-                        signs_never_negative(machine, position_instance(task->position));
   /* --method is about the model as it is written, not about a policy or a check of it. */
   SpaceOptions options = task->space->options;
   const char *name = options.policy || options.without_bound ? NULL : task->session->settings.method;
   Method method = name ? method_named(name) : METHOD_AUTOMATIC;
-  if (method == METHOD_COUNT || method_objection(method, space, never_negative)) {
-    refuse_method(task, name, never_negative);
+  if (method == METHOD_COUNT || method_objection(method, space, floor)) {
+    refuse_method(task, name, floor);
     return NULL;
   }
-  kept = memory_new(1, sizeof *kept);
+  KeptSolver *kept = memory_new(1, sizeof *kept);
   kept->plain = model_space_plain(task->space);
-  kept->solver = solver_new(space, space->reduce ? &kept->plain : NULL, never_negative, method);
+  kept->solver = solver_new(space, space->reduce ? &kept->plain : NULL, floor, method);
   kept->solver->forget_error = forget_error;
-  kept->solver->forget_context = machine;
+  kept->solver->forget_context = task->session->machine;
   *task_kept(task, kept_solver_free) = kept;
   return kept->solver;
+}
+
+Solver *sequential_solver(Task *task) {
+  KeptSolver *kept = *task_kept(task, kept_solver_free);
+  if (kept) return kept->solver;
+  Number floor = signs_floor(task->session->machine, position_instance(task->position));
+  Solver *solver = keep_new_solver(task, floor);
+  number_release(floor);
+  return solver;
 }
 
 Value sequential_decision(Task *task, const Word *state, uint32_t move) {
@@ -73,26 +77,24 @@ Value sequential_decision(Task *task, const Word *state, uint32_t move) {
   return decision;
 }
 
-/* Two decisions may lead to the same state, so a cycle is named by its moves and not by its states. */
-static void write_cycle(Task *task, const Solver *solver, Buffer *out) {
+void sequential_write_cycle(Task *task, const Ordinals *moves, Buffer *out) {
   enum { MOST_SHOWN = 20, LONGEST_NAME = 60 };
-  size_t count = solver->cycle_moves.count;
-  for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
-    Value decision = sequential_decision(task, task->inquiry.cycle.items + i * solver->space->words,
-                                         solver->cycle_moves.items[i]);
+  for (size_t i = 0; i < moves->count && i < MOST_SHOWN; i++) {
+    const Word *state = task->inquiry.cycle.items + i * task->space->space.words;
+    Value decision = sequential_decision(task, state, moves->items[i]);
     if (i) buffer_add(out, ", ");
     if (!value_is_none(decision)) value_write_briefly(out, decision, LONGEST_NAME);
     value_release(decision);
   }
-  if (count > MOST_SHOWN) buffer_format(out, ", … (%zu decisions in all)", count);
-  if (!count) task_write_trail(task, &task->inquiry.cycle, out);
+  if (moves->count > MOST_SHOWN) buffer_format(out, ", … (%zu decisions in all)", moves->count);
+  if (!moves->count) task_write_trail(task, &task->inquiry.cycle, out);
 }
 
 static void fail_with_cycle(Task *task, const Solver *solver, Value culprit) {
   Machine *machine = task->session->machine;
   const IrModel *model = position_model(task->position);
   Buffer cycle = {0};
-  write_cycle(task, solver, &cycle);
+  sequential_write_cycle(task, &solver->cycle_moves, &cycle);
   if (solver->fault == FAULT_CYCLE) {
     machine_fail(machine, task->span,
                  "`--method backward` would not be right for `%s`: it needs a model without cycles",
@@ -151,10 +153,14 @@ static void explain_fault(Task *task, const Solver *solver, Value culprit) {
   }
 }
 
-bool sequential_check(Task *task, bool ok) {
-  if (ok || task->inquiry.failure != FAILURE_SOLVER || task->session->machine->error) return ok;
+void sequential_explain_fault(Task *task, const Solver *solver) {
   Value culprit = model_space_unpack(task->space, task->inquiry.culprit.items);
-  explain_fault(task, sequential_solver(task), culprit);
+  explain_fault(task, solver, culprit);
   value_release(culprit);
-  return false;
+}
+
+bool sequential_check(Task *task, bool ok) {
+  if (!ok && task->inquiry.failure == FAILURE_SOLVER && !task->session->machine->error)
+    sequential_explain_fault(task, sequential_solver(task));
+  return ok;
 }

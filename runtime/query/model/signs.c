@@ -7,6 +7,8 @@ enum { DEEPEST_BECOME = 16 };
 typedef struct Proof {
   Foresight foresight;
   ARRAY(const IrModel *) others; /* the models that `become` leads to, with any parameters */
+  Number neutral;                /* the amount that changes no total, in the solvers' sign */
+  Number floor;                  /* the least of that and of the endings so far; borrowed */
 } Proof;
 
 static bool keeps_parameters(const Proof *proof, const IrExpr *position) {
@@ -65,9 +67,15 @@ static Extent amount_of_line(Setting *setting, const IrStep *step) {
   return raises_total != objective.maximize ? amount : extent_negate(&setting->foresight->keep, amount);
 }
 
-/* The `when` lines come first: a decision that one of them rules out has no amount at all. */
-static bool lines_never_negative(Proof *proof, const IrStep *steps, uint32_t step_count,
-                                 uint32_t slot_count) {
+static bool has_step(const IrStep *steps, uint32_t step_count, IrStepKind kind) {
+  for (uint32_t i = 0; i < step_count; i++)
+    if (steps[i].kind == kind) return true;
+  return false;
+}
+
+/* The least amount of a decision or a `terminal` line, borrowed; -inf if it cannot be told where play goes
+   on. The `when` lines come first: a decision that one of them rules out has no amount at all. */
+static Number least_amount(Proof *proof, const IrStep *steps, uint32_t step_count, uint32_t slot_count) {
   Setting setting = setting_new(&proof->foresight, slot_count);
   proof->foresight.work = 0;
   for (uint32_t i = 0; i < step_count; i++)
@@ -80,30 +88,48 @@ static bool lines_never_negative(Proof *proof, const IrStep *steps, uint32_t ste
     if (step->kind == IR_STEP_BECOME) known = follow(proof, step->expr, 0);
   }
   setting_free(&setting);
-  return known && extent_never_negative(total);
+  if (!known) return NUMBER_MINUS_INFINITY;
+  return has_step(steps, step_count, IR_STEP_COST) || has_step(steps, step_count, IR_STEP_REWARD)
+             ? total.least
+             : proof->neutral;
 }
 
-static bool model_never_negative(Proof *proof, const IrModel *model) {
-  bool holds = !(model->objective.maximize && model->objective.amount == IR_AMOUNT_STEPS);
+static void allow_ending(Proof *proof, Number amount) {
+  if (number_less(amount, proof->floor)) proof->floor = amount;
+}
+
+static bool no_step_improves(Proof *proof, const IrModel *model) {
+  if (model->objective.maximize && model->objective.amount == IR_AMOUNT_STEPS) return false;
   proof->foresight.model = model;
-  for (uint32_t i = 0; holds && i < model->decision_count; i++) {
+  for (uint32_t i = 0; i < model->decision_count; i++) {
     const IrDecision *decision = &model->decisions[i];
-    holds = lines_never_negative(proof, decision->steps, decision->step_count, decision->slot_count);
+    Number least = least_amount(proof, decision->steps, decision->step_count, decision->slot_count);
+    if (has_step(decision->steps, decision->step_count, IR_STEP_FINISH))
+      allow_ending(proof, least);
+    else if (number_less(least, proof->neutral))
+      return false;
   }
-  for (uint32_t i = 0; holds && i < model->terminal_count; i++) {
+  for (uint32_t i = 0; i < model->terminal_count; i++) {
     const IrTerminal *terminal = &model->terminals[i];
-    holds = lines_never_negative(proof, terminal->steps, terminal->step_count, terminal->slot_count);
+    allow_ending(proof, least_amount(proof, terminal->steps, terminal->step_count, terminal->slot_count));
   }
-  return holds;
+  /* That a product is never below 0 stops no search. */
+  return !number_is_infinite(proof->floor) &&
+         (number_sign(proof->neutral) <= 0 || number_sign(proof->floor) > 0);
 }
 
-bool signs_never_negative(Machine *machine, Instance *instance) {
-  Proof proof = {.foresight = {.machine = machine, .instance = instance}};
-  bool holds = model_never_negative(&proof, instance->key.model);
+Number signs_floor(Machine *machine, Instance *instance) {
+  Objective objective = instance_objective(instance);
+  if (objective.total != TOTAL_SUM && objective.total != TOTAL_PRODUCT) return NUMBER_NONE;
+  Proof proof = {.foresight = {.machine = machine, .instance = instance},
+                 .neutral = objective.empty,
+                 .floor = objective.empty};
+  bool holds = no_step_improves(&proof, instance->key.model);
   proof.foresight.is_other_instance = true;
   for (size_t i = 0; holds && i < proof.others.count; i++)
-    holds = model_never_negative(&proof, proof.others.items[i]);
+    holds = no_step_improves(&proof, proof.others.items[i]);
+  Number floor = holds ? number_retain(proof.floor) : NUMBER_NONE;
   ARRAY_FREE(&proof.others);
   values_free(&proof.foresight.keep);
-  return holds;
+  return floor;
 }

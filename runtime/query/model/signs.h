@@ -1,12 +1,13 @@
-/* Shows, where it can, that a model's costs are never negative. A solver may then stop at the first plan that
-   nothing cheaper is left to beat, even if the states are infinitely many. */
+/* Shows, where it can, that no step of a model improves its total: costs are never negative, say, or the
+   factors of a reliability never above 1. A solver may then stop at the first plan that nothing is left to
+   beat, even if the states are infinitely many. */
 #ifndef ORMSC_RUNTIME_QUERY_MODEL_SIGNS_H
 #define ORMSC_RUNTIME_QUERY_MODEL_SIGNS_H
 
 #include "runtime/eval/instance.h"
 
-/* True only if no step or ending has an amount below 0, in the solvers' sign, in this instance or in any that
-   `become` leads to. */
-bool signs_never_negative(Machine *machine, Instance *instance);
+/* The floor (see method_floor()) of this instance and of all that `become` leads to, in the solvers' sign and
+   owned; NUMBER_NONE if none can be shown. */
+Number signs_floor(Machine *machine, Instance *instance);
 
 #endif

@@ -3,11 +3,12 @@
 #include "runtime/eval/position.h"
 #include "runtime/query/model/ask.h"
 #include "runtime/query/model/chart.h"
+#include "runtime/solve/sequential/network.h"
 #include "runtime/solve/sequential/plan.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/text.h"
 
-enum { MOST_STATES = 250000, MOST_NUMBERED_STATES = 1 << 24 };
+enum { MOST_STATES = 250000, MOST_NUMBERED_STATES = 1 << 24, MOST_EXPANSIONS = 1 << 21 };
 
 static bool true_value(Task *task, const Word *state, Number *value) {
   Number total;
@@ -88,19 +89,91 @@ static bool check_along_plan(Task *task) {
   return ok;
 }
 
+static bool check_achieved(Task *task, const Word *state, Number total) {
+  Value position = model_space_unpack(task->space, state);
+  Number value = ask_in_model_terms(task, total);
+  bool ok = value_kind(position) != VALUE_POSITION || check_bound(task, position, value) ||
+            inquiry_fail(&task->inquiry, FAILURE_SOLVER, state);
+  number_release(value);
+  value_release(position);
+  return ok;
+}
+
+/* The plans that stay among the nearest states need not be optimal, but no bound may be worse than they are.
+ */
+static bool check_nearby(Task *task) {
+  Search search = {.solver = sequential_solver(task), .inquiry = &task->inquiry, .start = task->start};
+  Network network = network_new(&search);
+  bool ok = network_explore(&network, &search, MOST_STATES, false);
+  /* An error in a state that the answer may not need only ends the check early. */
+  if (!ok && task->inquiry.failure == FAILURE_MODEL) {
+    solver_forget_error(search.solver);
+    task->inquiry.failure = FAILURE_NONE;
+    ok = true;
+  }
+  Number *achieved = memory_zeroed(network.table.count, sizeof *achieved);
+  ok = ok && network_relax(&network, &search, achieved, false);
+  for (StateId id = 0; ok && id < network.table.count; id++)
+    ok = number_is_none(achieved[id]) || check_achieved(task, table_state(&network.table, id), achieved[id]);
+  number_free_array(achieved, network.table.count);
+  network_free(&network);
+  return ok;
+}
+
+/* A space that fails once it has been expanded so many times. */
+typedef struct Ration {
+  const Space *space;
+  uint64_t left;
+} Ration;
+
+static bool expand_on_ration(void *context, const Word *state, Expansion *expansion) {
+  Ration *ration = context;
+  if (!ration->left) return false;
+  ration->left--;
+  return ration->space->expand(ration->space->context, state, expansion);
+}
+
+/* Tries it. Any other failure is left for the real attempt to meet again. */
+static bool is_within_reach(Task *task) {
+  const Solver *real = sequential_solver(task);
+  if (real->space->finite && real->space->key_count && real->space->key_count <= UINT32_MAX) return true;
+  Ration ration = {real->space, MOST_EXPANSIONS};
+  Space space = *real->space;
+  space.context = &ration;
+  space.expand = expand_on_ration;
+  Solver *solver = solver_new(&space, NULL, real->floor, METHOD_AUTOMATIC);
+  solver->forget_error = real->forget_error;
+  solver->forget_context = real->forget_context;
+  Inquiry inquiry = inquiry_start(&space, task->inquiry.budget);
+  Number value;
+  if (!solver_value(solver, &inquiry, task->start, &value)) solver_forget_error(solver);
+  number_release(value);
+  inquiry_free(&inquiry);
+  solver_free(solver);
+  return ration.left > 0;
+}
+
+static Verified check_too_many_states(Task *task) {
+  if (ask_has_nature(task)) return VERIFIED_ANSWER;
+  if (!check_nearby(task)) return VERIFIED_FAILED;
+  if (!is_within_reach(task)) return VERIFIED_NEARBY;
+  return check_along_plan(task) ? VERIFIED_ANSWER : VERIFIED_FAILED;
+}
+
 static Verified check_without_aids(Session *session, Span span, Value position, Number *value) {
   Task task;
   task_open(&task, session, span, position, (SpaceOptions){.without_symmetry = true, .without_bound = true});
   uint64_t key_count = task.space->space.key_count;
-  bool all = ask_has_nature(&task) || (key_count && key_count <= MOST_NUMBERED_STATES);
+  bool all =
+      ask_has_nature(&task) || (task.space->space.finite && key_count && key_count <= MOST_NUMBERED_STATES);
   Chart chart = chart_draw(&task, all ? SIZE_MAX : MOST_STATES, false);
-  Verified verified = chart.complete ? VERIFIED_EVERYWHERE : VERIFIED_ANSWER;
-  bool ok = chart.complete ? check_everywhere(&task, &chart.table.states)
-                           : ask_has_nature(&task) || check_along_plan(&task);
-  ok = ok && true_value(&task, task.start, value);
+  Verified verified = !chart.complete                                ? check_too_many_states(&task)
+                      : check_everywhere(&task, &chart.table.states) ? VERIFIED_EVERYWHERE
+                                                                     : VERIFIED_FAILED;
+  if (verified > VERIFIED_NEARBY && !true_value(&task, task.start, value)) verified = VERIFIED_FAILED;
   chart_free(&chart);
   task_close(&task);
-  return ok ? verified : VERIFIED_FAILED;
+  return verified;
 }
 
 static bool check_same_answer(Task *task, Number expected) {
@@ -125,7 +198,12 @@ static Verified verify_afresh(Session *session, Span span, Value position) {
   task_open(&task, session, span, position, (SpaceOptions){0});
   if (task.space->space.bound || task.space->space.reduce) {
     verified = check_without_aids(session, span, position, &value);
-    if (verified && !check_same_answer(&task, value)) verified = VERIFIED_FAILED;
+    if (verified > VERIFIED_NEARBY && !check_same_answer(&task, value)) verified = VERIFIED_FAILED;
+    if (verified == VERIFIED_NEARBY)
+      machine_warn(session->machine, span,
+                   "%s cannot be verified in full: it has too many states to be solved without its `bound` "
+                   "or `symmetry`",
+                   machine_show(session->machine, position));
   }
   number_release(value);
   task_close(&task);

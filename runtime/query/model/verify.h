@@ -7,6 +7,7 @@
 typedef enum Verified {
   VERIFIED_FAILED,
   VERIFIED_NOTHING,    /* it was not asked for, or there is nothing to check */
+  VERIFIED_NEARBY,     /* it is out of reach without them: only that no plan near the start beats the bound */
   VERIFIED_ANSWER,     /* there are too many states: only the value and those of one optimal plan */
   VERIFIED_EVERYWHERE, /* in every state that can be reached */
 } Verified;

@@ -27,9 +27,12 @@ void nature_free(Nature *nature) {
 
 static bool solve(Nature *nature, Inquiry *inquiry, StateId id) {
   nature->trouble = (Trouble){TROUBLE_NONE, NATURE_NO_MOVE};
+  bool is_new = !results_ready(nature, id);
+  size_t before = nature->table.count - is_new;
+  nature->has_later_starts |= id && is_new;
   bool solved = walk_solve(nature, inquiry, id);
   inquiry->method = nature->cyclic_method ? nature->cyclic_method : "backward induction";
-  inquiry->states = nature->table.count;
+  inquiry->states += nature->table.count - before;
   return solved;
 }
 
@@ -76,6 +79,14 @@ uint32_t nature_move_on_cycle(const Nature *nature, const Word *state) {
 
 bool nature_met_draw(const Nature *nature, OutcomeKind kind) {
   return nature->met[kind];
+}
+
+size_t nature_state_count(const Nature *nature) {
+  return nature->table.count;
+}
+
+bool nature_had_one_start(const Nature *nature, const Word *state) {
+  return !nature->has_later_starts && table_find(&nature->table, state) == 0;
 }
 
 bool nature_met_cycles(const Nature *nature) {

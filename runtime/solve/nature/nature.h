@@ -60,6 +60,10 @@ Trouble nature_trouble(const Nature *nature);
 uint32_t nature_move_on_cycle(const Nature *nature, const Word *state);
 /* Whether such a draw has turned up. The space says only that one might. */
 bool nature_met_draw(const Nature *nature, OutcomeKind kind);
+/* Of all starts together. */
+size_t nature_state_count(const Nature *nature);
+/* Whether all those states were reached from this one. */
+bool nature_had_one_start(const Nature *nature, const Word *state);
 /* Whether some solved state lies on a cycle. */
 bool nature_met_cycles(const Nature *nature);
 /* Under TOTAL_MIN or TOTAL_PRODUCT it can pay to go round a cycle once and then leave it, which no policy of

@@ -19,6 +19,7 @@ struct Nature {
   ARRAY(Number) denominators; /* only as far as the last unreduced state */
   Trouble trouble;
   bool needs_memory;
+  bool has_later_starts;           /* a walk has started from another state than the first */
   bool met[OUTCOME_ADVERSARY + 1]; /* each kind of outcome */
   const char *cyclic_method;       /* NULL while backward induction has sufficed */
 };

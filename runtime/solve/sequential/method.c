@@ -33,27 +33,37 @@ bool method_uses_bound(Method method) {
          method == METHOD_WIDENING;
 }
 
-static const char *objection_to_stopping_early(const Space *space, bool never_negative) {
+Number method_floor(const Space *space, Number promised) {
+  if (space->unit_steps) return NUMBER_ZERO;
+  if (space->objective.total != TOTAL_SUM && space->objective.total != TOTAL_PRODUCT) return NUMBER_NONE;
+  /* Each part of a split has an ending of its own. */
+  return space->may_split && !number_equal(promised, NUMBER_ZERO) ? NUMBER_NONE : promised;
+}
+
+static const char *objection_to_stopping_early(const Space *space, Number floor) {
   if (space->objective.total != TOTAL_SUM)
-    return "it needs a total that only gets worse along a plan, and this one can get better";
-  if (never_negative || space->unit_steps) return NULL;
+    return "it needs costs that are added up, or a largest cost that is minimized";
+  if (number_equal(floor, NUMBER_ZERO)) return NULL;
   return "it needs costs that are never negative, and here a cost may be negative (a reward counts as one)";
 }
 
-const char *method_objection(Method method, const Space *space, bool never_negative) {
+const char *method_objection(Method method, const Space *space, Number floor) {
   if (method == METHOD_AUTOMATIC || method == METHOD_BACKWARD_INDUCTION || method == METHOD_BELLMAN_FORD)
     return NULL;
+  floor = method_floor(space, floor);
   if (method == METHOD_WIDENING)
-    return space->bound ? NULL : objection_to_stopping_early(space, never_negative);
+    return space->bound || !number_is_none(floor)
+               ? NULL
+               : "it needs a `bound` line, or a sum or a product that no step can improve";
   if (space->may_split) return "it follows one position at a time, and here `become` may split a position";
   bool sums = space->objective.total == TOTAL_SUM;
   switch (method) {
   case METHOD_BREADTH_FIRST:
     return space->unit_steps ? NULL : "it finds the fewest steps, and the objective is not `minimize steps`";
   case METHOD_DIJKSTRA:
-    return space->objective.total == TOTAL_MAX ? NULL : objection_to_stopping_early(space, never_negative);
+    return space->objective.total == TOTAL_MAX ? NULL : objection_to_stopping_early(space, floor);
   case METHOD_IDA_STAR:
-    return sums ? objection_to_stopping_early(space, never_negative) : "it needs amounts that are added up";
+    return sums ? objection_to_stopping_early(space, floor) : "it needs amounts that are added up";
   default: return space->bound ? NULL : "it needs a `bound` line, and the model has none";
   }
 }

@@ -25,9 +25,13 @@ Method method_named(const char *name);
 
 bool method_uses_bound(Method method);
 
-/* Why the method would not be right for this space, as a clause; NULL if it is. `never_negative` promises
-   that no amount, of a step or an ending, is below 0. That backward induction meets no cycle shows only as it
-   runs. */
-const char *method_objection(Method method, const Space *space, bool never_negative);
+/* A floor is a promise: no step improves the total unless it ends play, and no state is worth less than the
+   floor. So a sum with a floor of 0 has no negative amount at all. NUMBER_NONE promises nothing. This gives
+   the floor that holds in the space, borrowed, if that of its amounts is `promised`. */
+Number method_floor(const Space *space, Number promised);
+
+/* Why the method would not be right for this space, as a clause; NULL if it is. That backward induction meets
+   no cycle shows only as it runs. */
+const char *method_objection(Method method, const Space *space, Number floor);
 
 #endif

@@ -4,7 +4,9 @@
 static Number limit_for_rest(const Solver *solver, Number limit, Number spent, bool is_last_part) {
   if (number_is_none(limit)) return NUMBER_NONE;
   if (solver->space->objective.total == TOTAL_MAX) return number_retain(limit);
-  if (solver->space->objective.total != TOTAL_SUM || number_is_infinite(spent)) return NUMBER_NONE;
+  if (solver->space->objective.total == TOTAL_MIN || number_is_infinite(spent)) return NUMBER_NONE;
+  if (solver->space->objective.total == TOTAL_PRODUCT)
+    return number_sign(spent) && !number_is_infinite(limit) ? number_divide(limit, spent) : NUMBER_NONE;
   return is_last_part || solver->never_negative ? number_subtract(limit, spent) : NUMBER_NONE;
 }
 

@@ -99,7 +99,7 @@ static bool take_first_moves(Solver *solver, Inquiry *inquiry, const Word *start
 static bool take_fewest_steps(Solver *solver, Inquiry *inquiry, const Word *start, Plan *plan) {
   OptimalSpace optimal;
   optimal_space_open(&optimal, solver, inquiry, start);
-  Solver *counter = solver_new(&optimal.space, NULL, true, METHOD_AUTOMATIC);
+  Solver *counter = solver_new(&optimal.space, NULL, NUMBER_ZERO, METHOD_AUTOMATIC);
   Inquiry counting = inquiry_start(&optimal.space, inquiry->budget);
   bool endless, ok = take_first_moves(counter, &counting, optimal.start, plan, &endless);
   if (!ok && !inquiry->failure) inquiry_fail(inquiry, FAILURE_BUDGET, NULL);

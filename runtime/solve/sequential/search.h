@@ -69,8 +69,8 @@ static inline bool search_estimate(Search *search, const Word *state, bool use_b
     *estimate = NUMBER_NONE;
     return search_check_hopeless(search, state);
   }
-  if (search->solver->never_negative && number_less(*estimate, NUMBER_ZERO))
-    number_replace(estimate, NUMBER_ZERO);
+  Number floor = search->solver->floor;
+  if (!number_is_none(floor) && number_less(*estimate, floor)) number_replace(estimate, number_retain(floor));
   return true;
 }
 

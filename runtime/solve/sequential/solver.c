@@ -2,12 +2,14 @@
 
 #include "runtime/solve/sequential/search.h"
 
-Solver *solver_new(Space *space, Space *plain, bool never_negative, Method method) {
+Solver *solver_new(Space *space, Space *plain, Number floor, Method method) {
+  floor = method_floor(space, floor);
   Solver *solver = memory_new(1, sizeof *solver);
   *solver =
       (Solver){.space = space,
                .plain = plain ? plain : space,
-               .never_negative = space->objective.total == TOTAL_SUM && (never_negative || space->unit_steps),
+               .floor = number_retain(floor),
+               .never_negative = space->objective.total == TOTAL_SUM && number_equal(floor, NUMBER_ZERO),
                .method = method,
                .known = known_new(space),
                .lessons = lessons_new(space),
@@ -22,6 +24,7 @@ void solver_free(Solver *solver) {
   table_free(&solver->starts);
   ARRAY_FREE(&solver->efforts);
   ARRAY_FREE(&solver->cycle_moves);
+  number_release(solver->floor);
   number_release(solver->claimed);
   number_release(solver->achieved);
   free(solver);

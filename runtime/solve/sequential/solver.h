@@ -33,7 +33,8 @@ typedef struct Effort {
 typedef struct Solver {
   Space *space;
   Space *plain;        /* the same states without symmetry; `space` itself if it has none */
-  bool never_negative; /* see method_objection() */
+  Number floor;        /* see method_floor() */
+  bool never_negative; /* the total is a sum, and the floor is 0 */
   Method method;       /* one to which there is no objection */
 
   /* Drops the space's message about an error that turns out not to matter. May be NULL. */
@@ -56,8 +57,8 @@ typedef struct Solver {
   Ordinals cycle_moves;
 } Solver;
 
-/* `plain` may be NULL for a space without symmetry. */
-Solver *solver_new(Space *space, Space *plain, bool never_negative, Method method);
+/* `plain` may be NULL for a space without symmetry. It borrows the floor: see method_floor(). */
+Solver *solver_new(Space *space, Space *plain, Number floor, Method method);
 void solver_free(Solver *solver);
 
 /* The caller owns the value, which is NUMBER_NONE if the state is infeasible. The state need not be reduced,

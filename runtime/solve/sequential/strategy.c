@@ -4,9 +4,10 @@
 #include "runtime/solve/sequential/search.h"
 
 enum {
-  TRIAL_STATES = 1 << 12,       /* so few that it hardly matters if the work is thrown away */
-  FIRST_A_STAR_SHARE = 1 << 14, /* states */
-  IDA_STAR_SHARE = 1 << 10,     /* expansions for each state that A* may store */
+  TRIAL_STATES = 1 << 12,        /* so few that it hardly matters if the work is thrown away */
+  FIRST_A_STAR_SHARE = 1 << 14,  /* states */
+  IDA_STAR_SHARE = 1 << 10,      /* expansions for each state that A* may store */
+  FIRST_IDA_STAR_SHARE = 1 << 4, /* states, when it is asked for by name */
   BYTES_PER_STATE = 128,
   MANY_STARTS = 8,
   MOST_AT_ONCE = 1 << 21, /* states */
@@ -56,7 +57,7 @@ static Progress ida_star(Search *search) {
   IdaStar *ida = ida_star_new(search);
   BestFirst *a_star = best_first_new(search, METHOD_A_STAR);
   Progress progress = PROGRESS_UNFINISHED;
-  for (uint64_t share = IDA_STAR_SHARE; progress == PROGRESS_UNFINISHED; share *= 2) {
+  for (uint64_t share = FIRST_IDA_STAR_SHARE; progress == PROGRESS_UNFINISHED; share *= 2) {
     progress = ida_star_run(ida, share * IDA_STAR_SHARE);
     if (progress == PROGRESS_UNFINISHED) progress = best_first_run(a_star, share);
   }
@@ -116,6 +117,17 @@ static Progress with_splits(Search *search) {
   return is_over(progress) ? progress : widening(search);
 }
 
+/* With a floor, the states may be infinitely many. If they turn out to be few, all are solved. */
+static Progress all_or_widening(Search *search) {
+  const Solver *solver = search->solver;
+  if (solver->space->finite || number_is_none(solver->floor))
+    return backward_induction(search, SEARCH_NO_CAP);
+  if (solver->effort.method == METHOD_WIDENING) return widening(search);
+  Progress progress = backward_induction(search, TRIAL_STATES);
+  if (progress == PROGRESS_CYCLE) progress = bellman_ford(search, TRIAL_STATES);
+  return is_over(progress) ? progress : widening(search);
+}
+
 static Progress automatically(Search *search) {
   const Space *space = search->solver->space;
   if (space->may_split) return with_splits(search);
@@ -123,7 +135,7 @@ static Progress automatically(Search *search) {
   if (space->unit_steps) return fewest_steps(search);
   if (search->solver->never_negative) return dijkstra_or_backward_induction(search);
   if (space->objective.total == TOTAL_MAX) return least_largest(search);
-  return backward_induction(search, SEARCH_NO_CAP);
+  return all_or_widening(search);
 }
 
 static Progress by_method(Search *search) {
