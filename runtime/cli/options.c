@@ -19,13 +19,19 @@ const Option OPTIONS[] = {
      .help = "start here, instead of at the file's first solve or its last model"},
     {"-D", OPTION_TEXTS, IN(defines), "check grade " SOLVING, .argument = "NAME=EXPR", .alias = "--define",
      .help = "set a param, as in -D n=10; may be repeated"},
-    {"--policy", OPTION_TEXT, IN(policy), "simulate", .argument = "PLAYER",
-     .help = "who decides in a model: optimal (the default), random, or a policy's name"},
+    {"--policy", OPTION_TEXT, IN(policy), "play simulate", .argument = "PLAYER",
+     .help = "who decides in a model: optimal, random, or a policy's name"},
     {"--left", OPTION_TEXT, IN(left), "play simulate", .argument = "PLAYER",
      .help = "who plays Left in a game"},
     {"--right", OPTION_TEXT, IN(right), "play simulate", .argument = "PLAYER",
      .help = "who plays Right in a game"},
-    {"--runs", OPTION_COUNT, IN(runs), "simulate", .argument = "N", .least = 1, .most = 1000000000,
+    {"--first", OPTION_TEXT, IN(first), "play simulate", .argument = "left|right",
+     .help = "who starts an impartial or partizan game; Left by default"},
+    {"--steps", OPTION_COUNT, IN(steps), "play simulate", .argument = "N", .least = 1, .most = 1000000000,
+     .help = "stop after so many steps, if no human plays"},
+    {"--think", OPTION_SECONDS, IN(think), "play simulate", .argument = "SECONDS", .initial = "3",
+     .help = "how long to try for a hint or an exact value that play can do without"},
+    {"--runs", OPTION_COUNT, IN(runs), "simulate", .argument = "N", .least = 1, .most = 100000000,
      .initial = "1000", .help = "how many times to play"},
     {"--format", OPTION_CHOICE, IN(marks), "grade", .argument = "FORM",
      .choices = "text csv gradescope junit", .initial = "text", .help = "the form of the marks"},
@@ -55,7 +61,7 @@ const Option OPTIONS[] = {
      .help = "the heuristics that search() may use"},
     {"--native", OPTION_CHOICE, IN(native), "grade " SOLVING, .argument = "WHEN",
      .choices = "auto always never check", .initial = "auto", .help = "compile the model to machine code"},
-    {"--seed", OPTION_COUNT, IN(seed), "grade " SOLVING, .argument = "N", .most = UINT64_MAX, .initial = "0",
+    {"--seed", OPTION_COUNT, IN(seed), "grade " SOLVING, .argument = "N", .most = UINT64_MAX,
      .help = "where random numbers start"},
     {"--time-limit", OPTION_SECONDS, IN(time_limit), SOLVING, .argument = "SECONDS",
      .help = "stop after so long, and say how far the solver came"},
@@ -187,6 +193,7 @@ static void write_range(Buffer *out, const Option *option) {
 }
 
 Diagnostic *option_set(const Option *option, const char *value, Options *options) {
+  options->seed_given |= option->offset == IN(seed);
   if (read_value(option, value, (char *)options + option->offset)) return NULL;
   Buffer range = {0};
   write_range(&range, option);

@@ -25,10 +25,12 @@ typedef struct Options {
   double time_limit;     /* 0 for none */
   uint64_t memory_limit; /* 0 for the default */
   uint64_t seed;
+  bool seed_given;
 
   /* play and simulate; a player is NULL if it is not given */
-  const char *policy, *left, *right;
-  uint64_t runs, steps;
+  const char *policy, *left, *right, *first;
+  uint64_t runs, steps; /* `steps` is 0 if it is not given */
+  double think;
 
   /* grade */
   unsigned marks; /* its --format */

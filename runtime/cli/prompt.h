@@ -1,0 +1,17 @@
+/* Lines from standard input. A terminal gets libedit's editing and history. That library is loaded only
+   then, since it would slow the start of every command; without it, the terminal's own editing serves. A line
+   from a pipe is echoed, so that the output reads as it would on a terminal. */
+#ifndef ORMSC_RUNTIME_CLI_PROMPT_H
+#define ORMSC_RUNTIME_CLI_PROMPT_H
+
+#include "runtime/cli/console.h"
+
+typedef struct Prompt Prompt;
+
+Prompt *prompt_open(Console *console);
+void prompt_close(Prompt *prompt);
+
+/* Valid until the next one. NULL at the end of input, and after Ctrl-C, which sets budget_interrupted. */
+const char *prompt_read(Prompt *prompt, const char *text);
+
+#endif
