@@ -1,7 +1,253 @@
-/* `ormsc grade`. */
+/* `ormsc grade`. This process reads only the exercise, and so settles what each test is worth before any
+   answer is seen. A worker compiles the exercise with one answer and runs one test; all that it can say is
+   whether that passed, and why not. */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "runtime/cli/answers.h"
+#include "runtime/cli/workers.h"
 #include "runtime/cli/workspace.h"
+#include "runtime/query/marking.h"
+#include "support/file.h"
+
+/* A test notices its limit by itself, and can then say more than if it is killed. */
+static const double GRACE_SECONDS = 1;
+
+/* A worker's reply is these texts, each ended by a NUL. */
+enum { FIELD_PASSED, FIELD_REMARKS, FIELD_FEEDBACK, FIELD_HINT, FIELD_COUNT };
+enum { LONGEST_FIELD = 8000 };
+
+typedef struct Grader {
+  Invocation *invocation;
+  const char *exercise;
+  Words allowed; /* resolved */
+  Gradebook book;
+  size_t done;
+} Grader;
+
+static Status refuse(Grader *grader, Diagnostic *error, const char *help) {
+  if (help) diagnostic_help(error, "%s", help);
+  return console_fail(&grader->invocation->console, error);
+}
+
+#define PROBLEM(...) diagnostic_new(SEVERITY_ERROR, (Span){0}, __VA_ARGS__)
+
+/* ---- The exercise ---- */
+
+/* NULL if it cannot be known without an answer. */
+static const char *fixed_hint(Gradebook *book, Machine *machine, const IrTest *test) {
+  Buffer hint = {0};
+  bool is_known = test->hidden || marking_hint(machine, test, &hint);
+  const char *kept = is_known ? gradebook_keep(book, buffer_string(&hint), true) : NULL;
+  diagnostic_free(machine_take_error(machine));
+  buffer_free(&hint);
+  return kept;
+}
+
+static Status read_tests(Gradebook *book, Workspace *workspace) {
+  Machine *machine = workspace->session->machine;
+  const IrProgram *program = workspace->program;
+  size_t hidden = 0;
+  for (const IrTest *test = program->tests; test < program->tests + program->test_count; test++) {
+    Number points = marking_points(machine, test);
+    if (number_is_none(points)) return workspace_fail(workspace);
+    Buffer name = {0};
+    if (test->hidden) buffer_format(&name, "hidden test %zu", ++hidden);
+    ARRAY_PUSH(&book->criteria, {gradebook_keep(book, test->hidden ? name.bytes : test->name, false), points,
+                                 test->hidden, fixed_hint(book, machine, test)});
+    buffer_free(&name);
+  }
+  return STATUS_DONE;
+}
+
+static Status read_exercise(Grader *grader) {
+  if (strcmp(grader->exercise, "-") == 0)
+    return refuse(grader, PROBLEM("an exercise cannot come from standard input"),
+                  "save it, and give the file's name");
+  Workspace workspace;
+  Status status = workspace_open(&workspace, grader->invocation, grader->exercise);
+  if (!status && !workspace.program->test_count)
+    status = refuse(grader, PROBLEM("%s has no `test` blocks", grader->exercise),
+                    "name the exercise first, and then the answers");
+  if (!status) status = read_tests(&grader->book, &workspace);
+  workspace_close(&workspace);
+  return status;
+}
+
+static Status resolve_allowed(Grader *grader) {
+  ARRAY_EACH (path, &grader->invocation->options.allowed) {
+    char *real = realpath(*path, NULL);
+    if (!real) return refuse(grader, PROBLEM("cannot find %s, which --allow names", *path), NULL);
+    ARRAY_PUSH(&grader->allowed, arena_string(&grader->book.arena, real, strlen(real)));
+    free(real);
+  }
+  return STATUS_DONE;
+}
+
+static Status find_answers(Grader *grader) {
+  const Options *options = &grader->invocation->options;
+  Gradebook *book = &grader->book;
+  for (size_t i = 1; i < options->operands.count; i++) {
+    Status status = answers_gather(&grader->invocation->console, book, options->operands.items[i]);
+    if (status) return status;
+  }
+  if (!book->scripts.count)
+    return refuse(grader, PROBLEM("there are no answers to mark"),
+                  "in a folder, the files that end in .orms are marked");
+  if (options->marks == MARKS_GRADESCOPE && book->scripts.count > 1)
+    return refuse(grader,
+                  PROBLEM("Gradescope's results are for one answer, but there are %zu", book->scripts.count),
+                  "for a whole class, use `--format csv`");
+  ARRAY_EACH (script, &book->scripts)
+    script->marks = arena_new(&book->arena, book->criteria.count, sizeof(Mark));
+  return STATUS_DONE;
+}
+
+/* ---- One test of one answer ---- */
+
+static bool load_answer(const Grader *grader, Workspace *workspace, const char *path, Buffer *remarks) {
+  CompileOptions options = workspace_begin(workspace, grader->invocation, grader->exercise);
+  const char *refusal = answers_refusal(path);
+  if (refusal) {
+    buffer_format(remarks, "error: this answer cannot be marked: %s\n", refusal);
+    return false;
+  }
+  options.answer = path;
+  options.allowed = grader->allowed.items;
+  options.allowed_count = grader->allowed.count;
+  Diagnostics problems = {0};
+  workspace->program = compile(&workspace->arena, &options, &problems);
+  ARRAY_EACH (problem, &problems) marking_write_problem(remarks, *problem, path);
+  diagnostics_free(&problems);
+  return workspace->program;
+}
+
+static void run_test(const Grader *grader, Workspace *workspace, size_t index, Buffer fields[FIELD_COUNT]) {
+  workspace_start_session(workspace);
+  Machine *machine = workspace->session->machine;
+  if (index >= workspace->program->test_count) return; /* the file has changed meanwhile */
+  const IrTest *test = &workspace->program->tests[index];
+  const char *hint = grader->book.criteria.items[index].hint;
+  if (marking_run(machine, test, &fields[FIELD_FEEDBACK]))
+    buffer_add(&fields[FIELD_PASSED], "passed");
+  else if (hint)
+    buffer_add(&fields[FIELD_HINT], hint);
+  else
+    marking_hint(machine, test, &fields[FIELD_HINT]);
+}
+
+static void work(void *context, size_t job, Buffer *reply) {
+  const Grader *grader = context;
+  size_t width = grader->book.criteria.count;
+  Buffer fields[FIELD_COUNT] = {{0}};
+  Workspace workspace;
+  if (load_answer(grader, &workspace, grader->book.scripts.items[job / width].path, &fields[FIELD_REMARKS]))
+    run_test(grader, &workspace, job % width, fields);
+  workspace_close(&workspace);
+  for (Buffer *field = fields; field < fields + FIELD_COUNT; field++) {
+    buffer_format(reply, "%.*s%s", LONGEST_FIELD, buffer_string(field),
+                  field->length > LONGEST_FIELD ? " …\n" : "");
+    buffer_add_bytes(reply, "", 1);
+    buffer_free(field);
+  }
+}
+
+static const char *why_silent(Grader *grader, const JobResult *result) {
+  const Options *options = &grader->invocation->options;
+  Buffer text = {0};
+  if (result->timed_out)
+    buffer_format(&text, "error: the time limit of %g s was reached\n", options->time_limit);
+  else if (result->status == STATUS_LIMIT)
+    buffer_format(&text, "error: the memory limit of %zu MB was reached\n",
+                  (size_t)(options->memory_limit >> 20));
+  else
+    buffer_add(&text, "error: the test's process ended without a result; please tell your instructor\n");
+  const char *kept = gradebook_keep(&grader->book, text.bytes, true);
+  buffer_free(&text);
+  return kept;
+}
+
+static void show_progress(Grader *grader) {
+  Buffer line = {0};
+  buffer_format(&line, "marking: %zu of %zu tests (Ctrl-C stops)", ++grader->done,
+                grader->book.criteria.count * grader->book.scripts.count);
+  if (grader->invocation->console.shows_progress) console_progress(&grader->invocation->console, line.bytes);
+  buffer_free(&line);
+}
+
+static void collect(void *context, size_t job, const JobResult *result) {
+  Grader *grader = context;
+  Gradebook *book = &grader->book;
+  Script *script = &book->scripts.items[job / book->criteria.count];
+  size_t index = job % book->criteria.count;
+  const Criterion *criterion = &book->criteria.items[index];
+  show_progress(grader);
+  if (!result->replied) {
+    script->marks[index] = (Mark){false, criterion->hidden ? "" : why_silent(grader, result),
+                                  criterion->hint ? criterion->hint : ""};
+    return;
+  }
+  const char *fields[FIELD_COUNT], *at = result->reply.bytes;
+  for (size_t i = 0; i < FIELD_COUNT; i++, at += strlen(at) + 1) fields[i] = gradebook_keep(book, at, true);
+  script->remarks = fields[FIELD_REMARKS];
+  script->marks[index] = (Mark){*fields[FIELD_PASSED], fields[FIELD_FEEDBACK], fields[FIELD_HINT]};
+}
+
+/* ---- The class ---- */
+
+static Status mark_all(Grader *grader) {
+  const Options *options = &grader->invocation->options;
+  long cores = sysconf(_SC_NPROCESSORS_ONLN);
+  Jobs jobs = {.count = grader->book.scripts.count * grader->book.criteria.count,
+               .at_once = options->jobs ? options->jobs
+                          : cores > 1   ? (size_t)cores
+                                        : 1,
+               .seconds = options->time_limit > 0 ? options->time_limit + GRACE_SECONDS : 0,
+               .context = grader,
+               .work = work,
+               .collect = collect};
+  int error = workers_run(&jobs);
+  if (!error) return STATUS_DONE;
+  if (error != EINTR) return refuse(grader, PROBLEM("cannot start a process: %s", strerror(error)), NULL);
+  refuse(grader, PROBLEM("interrupted; no marks were written"), NULL);
+  return STATUS_INTERRUPTED;
+}
+
+static void write_marks(Buffer *out, const Grader *grader) {
+  static void (*const WRITERS[])(Buffer *, const Gradebook *) = {[MARKS_TEXT] = marks_write_text,
+                                                                 [MARKS_CSV] = marks_write_csv,
+                                                                 [MARKS_GRADESCOPE] = marks_write_gradescope,
+                                                                 [MARKS_JUNIT] = marks_write_junit};
+  if (!grader->invocation->options.json) {
+    WRITERS[grader->invocation->options.marks](out, &grader->book);
+    return;
+  }
+  Document *document = console_new_document();
+  marks_add_fields(document->fields, &grader->book);
+  json_write(out, document->fields);
+  buffer_add(out, "\n");
+  document_free(document);
+}
+
+static Status publish(Grader *grader) {
+  const char *path = grader->invocation->options.output;
+  Buffer text = {0};
+  write_marks(&text, grader);
+  if (!path) return console_write(&grader->invocation->console, &text);
+  console_end_progress(&grader->invocation->console);
+  const char *failure = file_write(path, text.bytes, text.length);
+  buffer_free(&text);
+  return failure ? refuse(grader, PROBLEM("cannot write %s: %s", path, failure), NULL) : STATUS_DONE;
+}
 
 Status command_grade(Invocation *invocation) {
-  return console_fail(&invocation->console,
-                      diagnostic_new(SEVERITY_ERROR, (Span){0}, "`grade` is not built yet"));
+  Status (*const stages[])(Grader *) = {read_exercise, resolve_allowed, find_answers, mark_all, publish};
+  Grader grader = {invocation, .exercise = invocation->options.operands.items[0]};
+  Status status = STATUS_DONE;
+  for (size_t i = 0; i < COUNT_OF(stages) && !status; i++) status = stages[i](&grader);
+  if (!status && !gradebook_is_perfect(&grader.book)) status = STATUS_FAILED;
+  ARRAY_FREE(&grader.allowed);
+  gradebook_free(&grader.book);
+  return status;
 }

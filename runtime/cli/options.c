@@ -67,7 +67,7 @@ const Option OPTIONS[] = {
      .help = "stop after so long, and say how far the solver came"},
     {"--time-limit", OPTION_SECONDS, IN(time_limit), "grade", .argument = "SECONDS", .initial = "10",
      .help = "the time that each test of each answer may take"},
-    {"--memory-limit", OPTION_SIZE, IN(memory_limit), "grade", .argument = "SIZE",
+    {"--memory-limit", OPTION_SIZE, IN(memory_limit), "grade", .argument = "SIZE", .initial = "1G",
      .help = "the memory that each test of each answer may take, such as 500M or 4G"},
     {"--memory-limit", OPTION_SIZE, IN(memory_limit), SOLVING, .argument = "SIZE",
      .help = "stop at so much memory, such as 500M or 4G; by default, 80% of what there is"},

@@ -1,0 +1,106 @@
+#include "runtime/query/marking.h"
+
+#include <string.h>
+
+#include "runtime/eval/evaluate.h"
+#include "runtime/eval/queries.h"
+#include "runtime/value/print.h"
+
+/* ---- Messages ---- */
+
+static bool is_in_answer(Span span, const char *answer) {
+  return span.source && span.source->folder && strcmp(span.source->name, answer) == 0;
+}
+
+static bool lies_within(Span inner, Span outer) {
+  return inner.source == outer.source && inner.start >= outer.start && inner.end <= outer.end;
+}
+
+/* Without the places that are not the answer's. */
+static void write_discreetly(Buffer *out, const Diagnostic *diagnostic, const char *answer) {
+  Diagnostic shown = {diagnostic->severity, .message = diagnostic->message};
+  if (is_in_answer(diagnostic->span, answer) && diagnostic->span.end) shown.span = diagnostic->span;
+  ARRAY_EACH (note, &diagnostic->notes)
+    if (note->kind != NOTE_PLACE || is_in_answer(note->span, answer)) ARRAY_PUSH(&shown.notes, *note);
+  diagnostic_write(out, &shown, false);
+  ARRAY_FREE(&shown.notes);
+}
+
+static void write_line_only(Buffer *out, Span span) {
+  const char *slash = strrchr(span.source->name, '/');
+  buffer_format(out, "error: the exercise cannot work with this answer: it stops at line %zu of %s\n",
+                span_line(span), slash ? slash + 1 : span.source->name);
+  buffer_add(
+      out,
+      "  help: check that your names, arguments and results are of the kinds that the exercise asks for\n");
+}
+
+void marking_write_problem(Buffer *out, const Diagnostic *problem, const char *answer) {
+  if (!problem->span.source || is_in_answer(problem->span, answer))
+    write_discreetly(out, problem, answer);
+  else if (problem->severity == SEVERITY_ERROR)
+    write_line_only(out, problem->span);
+}
+
+/* The exercise's author wrote it for the student to read. */
+static bool is_call_of_error(Span span) {
+  return strncmp(span.source->text + span.start, "error(", strlen("error(")) == 0;
+}
+
+static void write_failure(Buffer *out, const Machine *machine, const IrTest *test) {
+  const Diagnostic *error = machine->error;
+  const Source *answer = machine->program->answer;
+  Span span = error->span;
+  if (!span.source || !span.source->folder || span.source == answer || lies_within(span, test->span))
+    write_discreetly(out, error, answer->name);
+  else if (machine->budget->overrun || is_call_of_error(span))
+    buffer_format(out, "error: %s\n", error->message);
+  else
+    write_line_only(out, span);
+  ARRAY_EACH (warning, &machine->warnings)
+    if ((*warning)->span.source == answer || lies_within((*warning)->span, test->span))
+      write_discreetly(out, *warning, answer->name);
+}
+
+/* ---- A test's lines ---- */
+
+static Value evaluate_line(Machine *machine, const IrTest *test, const IrExpr *line) {
+  Value slots[test->slot_count + 1];
+  Frame frame;
+  frame_open(&frame, machine, NULL, slots, test->slot_count);
+  Value value = clauses_bind(&frame, test->lets) ? evaluate(&frame, line) : VALUE_NONE;
+  frame_close(&frame, test->slot_count);
+  return value;
+}
+
+Number marking_points(Machine *machine, const IrTest *test) {
+  if (!test->points) return NUMBER_ONE;
+  Span span = test->points->span;
+  Number points = evaluate_as_number(machine, span, evaluate_line(machine, test, test->points), "`points`");
+  if (number_is_none(points) || (number_sign(points) >= 0 && !number_is_infinite(points))) return points;
+  machine_fail(machine, span, "`points` must be finite and not negative, but this is %s",
+               machine_show(machine, value_of_number(points)));
+  number_release(points);
+  return NUMBER_NONE;
+}
+
+bool marking_hint(Machine *machine, const IrTest *test, Buffer *hint) {
+  if (!test->hint) return true;
+  Value value = evaluate_line(machine, test, test->hint);
+  if (!value_is_none(value)) value_print(hint, value);
+  value_release(value);
+  return !value_is_none(value);
+}
+
+bool marking_run(Machine *machine, const IrTest *test, Buffer *feedback) {
+  Value slots[test->slot_count + 1];
+  Frame frame;
+  frame_open(&frame, machine, NULL, slots, test->slot_count);
+  bool passes = clauses_bind(&frame, test->lets);
+  for (size_t i = 0; i < test->assert_count && passes; i++)
+    passes = query_check(&frame, test->asserts[i]) == VERDICT_HOLDS;
+  frame_close(&frame, test->slot_count);
+  if (!passes && !test->hidden) write_failure(feedback, machine, test);
+  diagnostic_free(machine_take_error(machine));
+  return passes;
+}
