@@ -42,6 +42,8 @@ const Option OPTIONS[] = {
     {"--depth", OPTION_COUNT, IN(depth), "graph", .argument = "N", .least = 1, .most = 1000000000,
      .help = "draw only what is within so many moves of the start"},
     {"--optimal", OPTION_SWITCH, IN(optimal), "graph", .help = "draw only the optimal moves"},
+    {"--positions", OPTION_COUNT, IN(positions), "page", .argument = "N", .initial = "200000", .least = 1,
+     .most = 1000000000, .help = "embed at most so many positions"},
     {"-o", OPTION_PATH, IN(output), "grade graph page", .argument = "FILE", .alias = "--output",
      .help = "write to this file instead of standard output"},
     {"--explain", OPTION_SWITCH, IN(explain), "run", .help = "show the work, as a textbook does"},

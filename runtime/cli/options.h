@@ -41,6 +41,7 @@ typedef struct Options {
   uint64_t depth; /* 0 if it is not given */
   bool optimal;
   const char *output; /* NULL for standard output */
+  uint64_t positions; /* of a page */
 } Options;
 
 typedef enum OptionKind {

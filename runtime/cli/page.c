@@ -1,7 +1,37 @@
 /* `ormsc page`. */
-#include "runtime/cli/workspace.h"
+#include "runtime/report/page/page.h"
+#include "runtime/cli/publish.h"
+
+/* With its frame, a page then stays under 10 MB. A move takes some bytes at least, which bounds those too. */
+enum { GRAPH_BYTES = 9500000, MOST_OUTCOMES = 1500000, MOST_EFFORT = 5000000 };
+
+static const char *name_without_folder(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+static void warn_of_cut(Report *report, Tour tour) {
+  Diagnostic *warning =
+      diagnostic_new(SEVERITY_WARNING, (Span){0},
+                     "not every position fits in the page, which has the %s nearest to optimal play",
+                     report_counted(report, tour.count, "position"));
+  diagnostic_help(warning, "for a page on which every move can be made, choose a smaller case with -D or -e");
+  ARRAY_PUSH(&report->machine->warnings, warning);
+}
+
+static bool make_page(Workspace *workspace, Report *report, Value subject, Buffer *out) {
+  const Options *given = &workspace->invocation->options;
+  PageOptions options = {
+      .file_name = name_without_folder(given->operands.items[0]),
+      .source = workspace->is_data ? NULL : workspace->program->source,
+      .limits = {.positions = given->positions, .outcomes = MOST_OUTCOMES, .effort = MOST_EFFORT},
+      .graph_bytes = GRAPH_BYTES};
+  Tour tour;
+  if (!page_write(out, report, subject, options, &tour)) return false;
+  if (!tour.complete) warn_of_cut(report, tour);
+  return true;
+}
 
 Status command_page(Invocation *invocation) {
-  return console_fail(&invocation->console,
-                      diagnostic_new(SEVERITY_ERROR, (Span){0}, "`page` is not built yet"));
+  return publish(invocation, make_page);
 }

@@ -1,0 +1,57 @@
+#include "runtime/report/caption.h"
+
+#include "runtime/eval/position.h"
+#include "runtime/query/game_values.h"
+#include "runtime/value/print.h"
+
+enum { LONGEST_VARIABLE = 60 };
+
+size_t caption_state_count(const IrModel *model) {
+  return model->state_count - (model->kind == IR_MINIMAX);
+}
+
+static void write_state(Buffer *out, Value position, const char *separator, bool named) {
+  const IrModel *model = position_model(position);
+  for (size_t i = 0; i < caption_state_count(model); i++) {
+    if (i) buffer_add(out, separator);
+    if (named) buffer_format(out, "%s = ", model->states[i]->name);
+    value_write_briefly(out, value_compound(position)->items[i], LONGEST_VARIABLE);
+  }
+}
+
+void caption_part(Buffer *out, Value part) {
+  Value position = game_without_sign(part);
+  if (!value_has_positions(part) || !caption_state_count(position_model(position))) {
+    value_write_briefly(out, part, LONGEST_VARIABLE);
+    return;
+  }
+  buffer_format(out, "%s%s(", value_kind(part) == VALUE_NEGATIVE ? "-" : "", position_model(position)->name);
+  write_state(out, position, ", ", false);
+  buffer_add_char(out, ')');
+}
+
+static bool needs_no_name(const Playbook *playbook, Value position) {
+  return value_is_stored_as(position, VALUE_POSITION) && position_model(position) == playbook->model &&
+         caption_state_count(playbook->model) && !playbook->model->has_become &&
+         value_kind(playbook_position(playbook, 0)) != VALUE_SUM;
+}
+
+void caption_position(Buffer *out, const Playbook *playbook, Value position, const char *separator) {
+  size_t count;
+  const Value *parts = sum_parts(&position, &count);
+  if (!count)
+    buffer_add(out, playbook_is_combinatorial(playbook) ? "0" : "finished");
+  else if (needs_no_name(playbook, position))
+    write_state(out, position, separator, true);
+  else
+    for (size_t i = 0; i < count; i++) {
+      if (i) buffer_add(out, " + ");
+      caption_part(out, parts[i]);
+    }
+}
+
+const char *caption_amount(const Playbook *playbook) {
+  static const char *const names[] = {
+      [IR_AMOUNT_STEPS] = "steps", [IR_AMOUNT_COST] = "cost", [IR_AMOUNT_REWARD] = "reward"};
+  return playbook->kind == PLAYBOOK_MODEL ? names[playbook->model->objective.amount] : "reward";
+}

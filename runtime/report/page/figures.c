@@ -1,0 +1,98 @@
+#include "runtime/report/page/figures.h"
+
+#include "runtime/conway/thermograph.h"
+#include "runtime/data/payoffs.h"
+#include "runtime/matrix/graphical.h"
+#include "runtime/query/matrices.h"
+
+/* ---- Matrix games ---- */
+
+static void add_player(Json *player, Value game, MatrixSide side, const MatrixSolution *solution,
+                       const Dominance *dominance) {
+  Json *labels = json_array(player, "labels"), *strategy = json_array(player, "strategy");
+  for (size_t i = 0; i < solution->count[side]; i++) {
+    Value label = collection_at(payoffs_labels(game, side), i);
+    json_value(labels, NULL, label);
+    value_release(label);
+    json_number(strategy, NULL, solution->strategy[side][i]);
+  }
+  Json *kept = json_array(player, "kept");
+  ARRAY_EACH (index, &dominance->kept[side]) json_count(kept, NULL, *index);
+}
+
+static void add_payoffs(Json *rows, const Matrix *matrix) {
+  for (size_t row = 0; row < matrix->rows; row++) {
+    Json *entries = json_array(rows, NULL);
+    for (size_t column = 0; column < matrix->columns; column++)
+      json_number(entries, NULL, matrix_payoff(matrix, MATRIX_ROWS, row, column));
+  }
+}
+
+static void add_graph(Json *figure, const PayoffGraph *graph) {
+  json_count(figure, "side", graph->side);
+  json_count(figure, "first", graph->first);
+  json_count(figure, "second", graph->second);
+  json_number(figure, "p", graph->p);
+  Json *lines = json_array(figure, "lines");
+  ARRAY_EACH (line, &graph->lines) {
+    Json *entry = json_object(lines, NULL);
+    json_count(entry, "reply", line->reply);
+    json_number(entry, "intercept", line->intercept);
+    json_number(entry, "slope", line->slope);
+  }
+}
+
+static void add_worked_game(Json *figure, Value game, const Matrix *matrix, const MatrixSolution *solution,
+                            const Dominance *dominance) {
+  json_number(figure, "value", solution->value);
+  add_payoffs(json_array(figure, "payoffs"), matrix);
+  Json *players = json_array(figure, "players");
+  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
+    add_player(json_object(players, NULL), game, side, solution, dominance);
+  PayoffGraph graph;
+  if (!payoff_graph_make(matrix, dominance, solution, &graph)) return;
+  add_graph(json_object(figure, "graph"), &graph);
+  payoff_graph_free(&graph);
+}
+
+bool figures_add_matrix(Json *data, Report *report, Value game) {
+  MatrixSolution solution;
+  if (!matrices_solution(report->session, report->span, game, &solution)) return false;
+  Matrix matrix = payoffs_of_value(game);
+  Dominance dominance = {0};
+  bool small = matrix.rows <= MATRIX_REDUCED_UP_TO && matrix.columns <= MATRIX_REDUCED_UP_TO;
+  bool ok = !small || dominance_find(&matrix, report->machine->budget, &dominance) ||
+            machine_fail_budget(report->machine, report->span);
+  if (ok && small) add_worked_game(json_object(data, "matrix"), game, &matrix, &solution, &dominance);
+  dominance_free(&dominance);
+  matrix_free(&matrix);
+  matrix_solution_free(&solution);
+  return ok;
+}
+
+/* ---- Thermographs ---- */
+
+static void add_wall(Json *corners, const Wall *wall) {
+  ARRAY_EACH (corner, wall) {
+    Json *entry = json_object(corners, NULL);
+    json_number(entry, "tax", corner->tax);
+    json_number(entry, "stop", corner->stop);
+  }
+}
+
+bool figures_add_thermograph(Json *data, const Playbook *playbook) {
+  Machine *machine = playbook->session->machine;
+  Value value = playbook->spots.items[0].value;
+  if (playbook->kind != PLAYBOOK_PARTIZAN || value_is_none(value)) return true;
+  const Game *game = sum_constant(machine, playbook->span, value);
+  const Thermograph *graph = game ? game_thermograph(machine->games, game) : NULL;
+  if (!machine_check_games(machine, playbook->span) || !graph) return false;
+  Json *figure = json_object(data, "thermograph");
+  json_text(figure, "value", machine_show(machine, value));
+  json_number(figure, "mean", graph->mean);
+  json_number(figure, "temperature", graph->temperature);
+  Json *walls = json_array(figure, "walls");
+  for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
+    add_wall(json_array(walls, NULL), &graph->walls[side]);
+  return true;
+}

@@ -1,0 +1,137 @@
+#include "runtime/report/page/views.h"
+
+#include <math.h>
+
+#include "runtime/eval/position.h"
+#include "runtime/query/game_values.h"
+#include "runtime/report/caption.h"
+#include "runtime/report/json.h"
+#include "runtime/report/picture.h"
+#include "runtime/value/print.h"
+#include "runtime/value/text.h"
+
+enum {
+  LONGEST_TEXT = 400,
+  MOST_ELEMENTS = 5000, /* a larger view is given as text */
+  DEEPEST = 4,
+  ELEMENTS_IN_A_PHRASE = 4,
+  LARGEST_PLAIN_NUMBER = 1000000000,
+};
+
+void views_write_text(Buffer *out, Value value) {
+  Buffer text = {0};
+  if (value_kind(value) == VALUE_TEXT)
+    value_print(&text, value);
+  else
+    value_write_briefly(&text, value, LONGEST_TEXT);
+  json_write_string(out, buffer_string(&text), text.length);
+  buffer_free(&text);
+}
+
+static bool is_nested(Value value) {
+  return value_is_collection(value) && value_kind(value) != VALUE_MAP;
+}
+
+static bool fits(Value value, size_t depth, size_t *room) {
+  if (!is_nested(value)) return true;
+  size_t count = collection_count(value);
+  if (depth == DEEPEST || count > *room) return false;
+  *room -= count;
+  bool all_fit = true;
+  for (size_t i = 0; all_fit && i < count; i++) {
+    Value element = collection_at(value, i);
+    all_fit = fits(element, depth + 1, room);
+    value_release(element);
+  }
+  return all_fit;
+}
+
+/* `roughly` gives every number as a JSON number, for coordinates. */
+static void write_scalar(Buffer *out, Value value, bool roughly) {
+  if (value_is_small(value) && llabs(value_small(value)) <= LARGEST_PLAIN_NUMBER)
+    number_write(out, value_number(value));
+  else if (roughly)
+    buffer_format(out, "%.6g", fmax(-1e300, fmin(1e300, number_to_double(value_number(value)))));
+  else if (value_is_bool(value))
+    value_print(out, value);
+  else
+    views_write_text(out, value);
+}
+
+static void write_nested(Buffer *out, Value value, bool roughly) {
+  if (!is_nested(value)) {
+    write_scalar(out, value, roughly);
+    return;
+  }
+  bool is_set = value_kind(value) == VALUE_SET;
+  buffer_add(out, is_set ? "{\"set\":[" : "[");
+  for (size_t i = 0, count = collection_count(value); i < count; i++) {
+    Value element = collection_at(value, i);
+    if (i) buffer_add(out, is_nested(element) || i % ELEMENTS_IN_A_PHRASE == 0 ? "\n," : ",");
+    write_nested(out, element, roughly);
+    value_release(element);
+  }
+  buffer_add(out, is_set ? "]}" : "]");
+}
+
+static void write_view(Buffer *out, Value view) {
+  static const char *const forms[] = {
+      [PICTURE_BARS] = "bars", [PICTURE_TOWERS] = "towers", [PICTURE_PLOT] = "plot"};
+  bool is_picture = value_kind(view) == VALUE_PICTURE, small = true;
+  const Value *contents = is_picture ? value_compound(view)->items + 1 : &view;
+  size_t count = is_picture ? value_compound(view)->count - 1 : 1, room = MOST_ELEMENTS;
+  for (size_t i = 0; i < count; i++) small &= fits(contents[i], 0, &room);
+  if (!small) {
+    views_write_text(out, view);
+    return;
+  }
+  PictureForm form = is_picture ? (PictureForm)value_small(contents[-1]) : PICTURE_BARS;
+  if (is_picture) buffer_format(out, "{\"%s\":[", forms[form]);
+  for (size_t i = 0; i < count; i++) {
+    if (i) buffer_add(out, "\n,");
+    write_nested(out, contents[i], form == PICTURE_PLOT);
+  }
+  if (is_picture) buffer_add(out, "]}");
+}
+
+/* Without a `view`, the page draws the state variables. */
+static void write_variables(Buffer *out, Value position) {
+  const IrModel *model = position_model(position);
+  buffer_add(out, ",\"variables\":[");
+  for (size_t i = 0; i < caption_state_count(model); i++) {
+    buffer_add(out, i ? "\n,[" : "[");
+    json_write_string(out, model->states[i]->name, strlen(model->states[i]->name));
+    buffer_add_char(out, ',');
+    write_view(out, value_compound(position)->items[i]);
+    buffer_add_char(out, ']');
+  }
+  buffer_add_char(out, ']');
+}
+
+static void write_name(Buffer *out, const Buffer *name) {
+  Buffer quoted = {0};
+  json_write_string(&quoted, buffer_string(name), name->length);
+  for (size_t i = 0, commas = 0; i < quoted.length; i++) {
+    if (quoted.bytes[i] == ',' && ++commas % (ELEMENTS_IN_A_PHRASE - 1) == 0) buffer_add_char(out, '\n');
+    buffer_add_char(out, quoted.bytes[i]);
+  }
+  buffer_free(&quoted);
+}
+
+bool views_write_part(Buffer *out, Machine *machine, Value part, const Buffer *name) {
+  Value position = game_without_sign(part);
+  buffer_add(out, "{\"name\":");
+  write_name(out, name);
+  if (picture_exists(position)) {
+    Value view = position_evaluate(machine, position, &position_model(position)->view);
+    if (value_is_none(view)) return false;
+    buffer_add(out, "\n,\"view\":");
+    write_view(out, view);
+    value_release(view);
+  } else if (value_has_positions(position)) {
+    buffer_add_char(out, '\n');
+    write_variables(out, position);
+  }
+  buffer_add_char(out, '}');
+  return true;
+}

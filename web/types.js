@@ -1,0 +1,97 @@
+// The form of what runtime/report/page/ embeds. The scripts of this folder share one scope: they are joined in
+// the order of their names, and then start() runs.
+
+/** @typedef {string} Exact An exact number: "16/7", "-3", "inf". */
+/** @typedef {0 | 1} Player Left or Right; in an impartial game, whoever moves first or second. */
+/** @typedef {[number, number]} Point */
+
+/**
+ * @typedef {object} PageData
+ * @property {string} title
+ * @property {string} comment The rest of the opening comment.
+ * @property {string} file
+ * @property {string | null} source
+ * @property {string} answer What `solve` prints.
+ * @property {Play} [play]
+ * @property {Matrix} [matrix]
+ * @property {Thermograph} [thermograph]
+ */
+
+/**
+ * @typedef {object} Play The solved graph.
+ * @property {"model" | "minimax" | "impartial" | "partizan"} kind
+ * @property {boolean} misere
+ * @property {boolean} chance
+ * @property {boolean} adversary
+ * @property {Objective} objective
+ * @property {boolean} complete Whether every position that play can reach is here.
+ * @property {string} alphabet See runtime/report/page/phrases.h for these three.
+ * @property {string[]} phrases
+ * @property {string} records
+ */
+
+/**
+ * @typedef {object} Objective
+ * @property {"steps" | "cost" | "reward"} amount
+ * @property {"sum" | "max" | "min" | "product" | "average"} total
+ * @property {boolean} maximize
+ * @property {Exact} discount
+ */
+
+/**
+ * @typedef {object} Position
+ * @property {Part[]} parts Several in a sum, and none after `finish`.
+ * @property {Move[]} moves In a partizan game, both players'.
+ * @property {string} [value] An exact number, or a game's canonical form.
+ * @property {"N" | "P" | "L" | "R" | "D"} [outcome]
+ * @property {boolean} [ended]
+ * @property {boolean} [infeasible]
+ */
+
+/**
+ * @typedef {object} Part
+ * @property {string} name
+ * @property {View} [view]
+ * @property {[string, View][]} [variables] The state, if the model has no `view`.
+ */
+
+/** @typedef {string | number | boolean | any[] | {set?: any[], bars?: any[], towers?: any[], plot?: any[]}} View */
+
+/**
+ * @typedef {object} Outcome A draw of nature with its branches, or a leaf with an amount and a target.
+ * @property {"chance" | "adversary"} [draw]
+ * @property {Outcome[]} [branches]
+ * @property {Exact} [probability]
+ * @property {Exact} [amount]
+ * @property {number} [target] A position's number, or -1 if it is not in the page.
+ */
+
+/**
+ * @typedef {Outcome & {name: string, part: number, player: Player, optimal?: boolean, losing?: boolean,
+ *   chosen?: boolean}} Move See `Route` in runtime/query/playbook/playbook.h.
+ */
+
+/**
+ * @typedef {object} Matrix
+ * @property {Exact} value
+ * @property {Exact[][]} payoffs
+ * @property {{labels: string[], strategy: Exact[], kept: number[]}[]} players
+ * @property {PayoffGraph} [graph]
+ */
+
+/**
+ * @typedef {object} PayoffGraph See runtime/matrix/graphical.h.
+ * @property {Player} side
+ * @property {number} first
+ * @property {number} second
+ * @property {Exact} p
+ * @property {{reply: number, intercept: Exact, slope: Exact}[]} lines
+ */
+
+/**
+ * @typedef {object} Thermograph See runtime/conway/thermograph.h.
+ * @property {string} value
+ * @property {Exact} mean
+ * @property {Exact} temperature
+ * @property {{tax: Exact, stop: Exact}[][]} walls
+ */
