@@ -4,6 +4,7 @@
 #include "runtime/query/game_play.h"
 #include "runtime/query/matrices.h"
 #include "runtime/query/minimax_search.h"
+#include "runtime/query/play/worth.h"
 #include "runtime/value/order.h"
 
 /* Takes the decision, which is VALUE_NONE after an error. */
@@ -35,11 +36,19 @@ static bool choose_optimally(Match *match, const Scene *scene, size_t *move) {
   return find_move(match, scene, match->span, decision, move);
 }
 
+/* In a sum of games, it moves in the first part of its own game in which it can. */
 static bool follow_policy(Match *match, const IrPolicy *policy, const Scene *scene, size_t *move) {
-  if (value_kind(scene->position) != VALUE_POSITION || position_model(scene->position) != policy->model)
-    return choose_optimally(match, scene, move);
-  Value decision = moves_ask_policy(match->machine, policy, scene->position);
-  return find_move(match, scene, policy->rule.expr->span, decision, move);
+  size_t count;
+  const Value *parts = sum_parts(&scene->position, &count);
+  for (size_t i = 0; i < scene->count; i++) {
+    Value number = count > 1 ? collection_at(scene_decision(scene, i), 0) : value_of_int(1);
+    Value part = parts[value_small(number) - 1];
+    if (value_kind(part) != VALUE_POSITION || position_model(part) != policy->model) continue;
+    Value decision = moves_ask_policy(match->machine, policy, part);
+    if (count > 1 && !value_is_none(decision)) decision = pair_of(number, decision);
+    return find_move(match, scene, policy->rule.expr->span, decision, move);
+  }
+  return choose_optimally(match, scene, move);
 }
 
 /* ---- Looking ahead in an impartial or partizan game ---- */
@@ -104,7 +113,7 @@ static bool search(Match *match, const Agent *agent, const Scene *scene, size_t 
 
 /* ---- Any agent ---- */
 
-bool agent_choose(Match *match, const Agent *agent, const Scene *scene, size_t *move) {
+static bool choose_in_scene(Match *match, const Agent *agent, const Scene *scene, size_t *move) {
   switch (agent->kind) {
   case AGENT_RANDOM: *move = scene->count > 1 ? random_below(&match->random, scene->count) : 0; return true;
   case AGENT_PURE: *move = agent->strategy; return true;
@@ -114,11 +123,30 @@ bool agent_choose(Match *match, const Agent *agent, const Scene *scene, size_t *
   }
 }
 
-bool agents_move(Match *match, Scene *scene, size_t *move) {
-  *move = scene->choice;
+/* The solver's move depends on the position alone. So where the total is the best amount, or a product that
+   has become 0, it could go round and round for what it already has. Sets `move` to one that heads for the
+   end if nothing more can be gained, and else to NOT_FOUND. */
+static bool leave_if_content(Match *match, const Agent *agent, const Standing *standing, size_t *move) {
+  *move = NOT_FOUND;
+  if (agent->kind != AGENT_OPTIMAL || match_adds(match)) return true;
+  bool is_content = match->objective.total == IR_TOTAL_PRODUCT && !number_sign(standing->total);
+  if (match_keeps_best(match) && !number_is_infinite(standing->total)) {
+    Value later = session_ask(match->session, match->span, BUILTIN_VALUE, &standing->position, 1);
+    if (value_is_none(later)) return false;
+    is_content = !match_prefers(match, PLAYER_LEFT, value_number(later), standing->total);
+    value_release(later);
+  }
+  return !is_content || worth_quickest_move(match, standing->position, move);
+}
+
+bool agent_choose(Match *match, const Agent *agent, const Standing *standing, size_t *move) {
+  Scene *scene = standing_scene(standing, match);
+  if (!scene || !leave_if_content(match, agent, standing, move)) return false;
+  bool is_seated = agent == &match->agents[scene->mover];
+  if (*move == NOT_FOUND && is_seated) *move = scene->choice;
   if (*move != NOT_FOUND) return true;
   Random before = match->random;
-  if (!agent_choose(match, &match->agents[scene->mover], scene, move)) return false;
-  if (before.state == match->random.state) scene->choice = *move;
+  if (!choose_in_scene(match, agent, scene, move)) return false;
+  if (is_seated && before.state == match->random.state) scene->choice = *move;
   return true;
 }

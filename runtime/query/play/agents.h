@@ -10,7 +10,7 @@
 #ifndef ORMSC_RUNTIME_QUERY_PLAY_AGENTS_H
 #define ORMSC_RUNTIME_QUERY_PLAY_AGENTS_H
 
-#include "runtime/query/play/match.h"
+#include "runtime/query/play/standing.h"
 
 /* As on the command line; each may be NULL. They must live as long as the match. */
 typedef struct Lineup {
@@ -24,9 +24,11 @@ bool agents_seat(Match *match, Lineup lineup);
 /* For a game that is too large to solve. */
 Agent agent_searcher(void);
 
-/* The move in a scene that has some. */
-bool agent_choose(Match *match, const Agent *agent, const Scene *scene, size_t *move);
-/* The same for the mover's own agent, remembered if it always does the same. */
-bool agents_move(Match *match, Scene *scene, size_t *move);
+/* Where play has not ended. A seated agent that always does the same is asked only once in each scene. */
+bool agent_choose(Match *match, const Agent *agent, const Standing *standing, size_t *move);
+
+static inline bool agents_move(Match *match, const Standing *standing, size_t *move) {
+  return agent_choose(match, &match->agents[standing->mover], standing, move);
+}
 
 #endif

@@ -97,6 +97,17 @@ Number match_payoff_if_stuck(const Match *match, Player mover) {
   return number_of_small((mover == PLAYER_LEFT) == match->misere ? 1 : -1);
 }
 
+static Value unless_spent(Machine *machine, Span span, Value part) {
+  bool ended;
+  if (!moves_ended(machine, span, part, &ended)) return VALUE_NONE;
+  return ended ? VALUE_ZERO : value_retain(part);
+}
+
+Value match_without_spent_parts(const Match *match, Value sum) {
+  if (match->kind != MATCH_GAME || !value_is_stored_as(sum, VALUE_SUM)) return value_retain(sum);
+  return sum_map(match->machine, match->span, sum, unless_spent);
+}
+
 /* ---- Scenes ---- */
 
 /* Takes the label. */

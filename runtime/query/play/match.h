@@ -107,6 +107,11 @@ static inline bool match_adds(const Match *match) {
   return match->objective.total == IR_TOTAL_SUM || match_is_average(match);
 }
 
+/* Whether the total is the best of the amounts: `minimize min` or `maximize max`. */
+static inline bool match_keeps_best(const Match *match) {
+  return match->objective.total == (match->objective.maximize ? IR_TOTAL_MAX : IR_TOTAL_MIN);
+}
+
 /* Whether the player likes the total `a` better than `b`. */
 bool match_prefers(const Match *match, Player player, Number a, Number b);
 /* The total of a model that cannot end. */
@@ -115,6 +120,9 @@ Number match_infeasible(const Match *match);
 Number match_combine(const Match *match, Number total, Number amount, uint64_t depth);
 /* Left's payoff in an impartial or partizan game when this player has no move. */
 Number match_payoff_if_stuck(const Match *match, Player mover);
+
+/* A sum of games without the parts in which nobody can move, which would only pile up. */
+Value match_without_spent_parts(const Match *match, Value sum);
 
 /* ---- Scenes ---- */
 

@@ -43,7 +43,7 @@ size_t record_last_human_move(const Record *record) {
 static Value better_decision(Match *match, const Standing *standing) {
   size_t move;
   const Scene *scene = standing_scene(standing, match);
-  bool found = scene && agent_choose(match, &(Agent){AGENT_OPTIMAL, .name = NULL}, scene, &move);
+  bool found = scene && agent_choose(match, &(Agent){AGENT_OPTIMAL, .name = NULL}, standing, &move);
   return found ? value_retain(scene_decision(scene, move)) : VALUE_NONE;
 }
 

@@ -29,9 +29,7 @@ static void set_lengths(Simulation *simulation, Match *match) {
 static bool play_until(Standing *standing, Match *match, uint64_t steps) {
   while (!standing->ending && standing->steps < steps) {
     size_t move;
-    Scene *scene = standing_scene(standing, match);
-    if (!scene || !agents_move(match, scene, &move) || !standing_step(standing, match, move, NULL))
-      return false;
+    if (!agents_move(match, standing, &move) || !standing_step(standing, match, move, NULL)) return false;
   }
   return true;
 }
@@ -134,9 +132,24 @@ static bool seek(Match *match, Number (*solve)(Match *), double patience, ExactV
   return ok;
 }
 
+static bool check_feasible(Simulation *simulation, Match *match) {
+  if (match->kind != MATCH_MODEL || match->agents[PLAYER_LEFT].kind != AGENT_OPTIMAL) return true;
+  Number optimum = prospect_at_start(match);
+  simulation->is_infeasible = number_equal(optimum, match_infeasible(match));
+  if (simulation->is_infeasible) {
+    simulation->optimum.value = optimum;
+    simulation->plan.runs = 0;
+    simulation->summary = sample_summarize(&(Sample){0});
+  }
+  number_release(optimum);
+  return !number_is_none(optimum);
+}
+
 bool simulation_run(Simulation *simulation, Match *match, SimulationPlan plan) {
   *simulation = (Simulation){.plan = plan};
   set_lengths(simulation, match);
+  if (!check_feasible(simulation, match)) return false;
+  if (simulation->is_infeasible) return true;
   return play_runs(simulation, match) &&
          seek(match, prospect_at_start, plan.patience, &simulation->optimum) &&
          (!has_own_value(match) || seek(match, own_value, plan.patience, &simulation->own));

@@ -29,7 +29,8 @@ typedef struct Simulation {
   uint64_t results, dead_ends, cut_off, passed_horizon, warm_up;
   uint64_t wins[2]; /* the results above and below 0 */
   double mean_steps;
-  bool is_certain; /* nothing was drawn, so every run is the same */
+  bool is_infeasible; /* so there is no optimal policy to run */
+  bool is_certain;    /* nothing was drawn, so every run is the same */
   ExactValue optimum;
   /* Of these agents, in a model or a matrix game; of Left's policy against the best replies, in a minimax
      game. */

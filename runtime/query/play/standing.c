@@ -14,8 +14,7 @@ static void count_amount(Standing *standing, const Match *match, Number amount) 
   else
     number_replace(&standing->total, match_combine(match, standing->total, amount, standing->depth));
   /* Where a step without an amount has the infinite one, that is no dead end. */
-  bool may_be_infinite = match->objective.total == (match->objective.maximize ? IR_TOTAL_MAX : IR_TOTAL_MIN);
-  if (match->kind == MATCH_MODEL && !may_be_infinite && number_equal(amount, match_infeasible(match)))
+  if (match->kind == MATCH_MODEL && !match_keeps_best(match) && number_equal(amount, match_infeasible(match)))
     standing->ending = ENDING_DEAD_END;
 }
 
@@ -85,7 +84,8 @@ bool standing_step(Standing *standing, Match *match, size_t move, Turn *turn) {
   }
   if (match->kind == MATCH_MODEL) return arrive_in_model(standing, match, standing->depth + 1);
   standing->mover = match_opponent(standing->mover);
-  return arrive_in_game(standing, match);
+  value_replace(&standing->position, match_without_spent_parts(match, standing->position));
+  return !value_is_none(standing->position) && arrive_in_game(standing, match);
 }
 
 Standing standing_copy(const Standing *standing) {

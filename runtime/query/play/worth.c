@@ -12,25 +12,20 @@ Number worth_far_discount(void) {
 
 /* ---- A model's space, altered ---- */
 
-typedef struct Alteration {
-  bool random, far_sighted;
-} Alteration;
+/* Each is a bit. */
+enum { RANDOM = 1, FAR_SIGHTED = 2, HURRIED = 4, ALTERATIONS = 8 };
 
 typedef struct Altered {
   Space space;
   Space *original;
-  bool random;
+  unsigned how;
   Nature *nature;
 } Altered;
 
-typedef struct Alterations {
-  Altered by[2][2];
-} Alterations;
-
 static void free_alterations(void *memory) {
-  Alterations *all = memory;
-  for (size_t i = 0; i < 4; i++)
-    if (all->by[i / 2][i % 2].nature) nature_free(all->by[i / 2][i % 2].nature);
+  Altered *all = memory;
+  for (size_t how = 0; how < ALTERATIONS; how++)
+    if (all[how].nature) nature_free(all[how].nature);
   free(all);
 }
 
@@ -48,68 +43,92 @@ static void leave_to_chance(Expansion *expansion) {
   expansion->move_count = expansion->moves.count = 1;
 }
 
+/* Only the steps count, and the dead ends. */
+static void count_steps(Expansion *expansion, Total total) {
+  ARRAY_EACH (outcome, &expansion->outcomes)
+    if (outcome->kind == OUTCOME_CERTAIN && (total == TOTAL_MIN || !number_is_infinite(outcome->amount)))
+      number_replace(&outcome->amount, NUMBER_ONE);
+  number_replace(&expansion->terminal_amount, NUMBER_ZERO);
+}
+
 static bool expand_altered(void *context, const Word *state, Expansion *expansion) {
   const Altered *altered = context;
   if (!altered->original->expand(altered->original->context, state, expansion)) return false;
   expansion_spell_out(expansion);
-  if (altered->random && expansion->move_count) leave_to_chance(expansion);
+  if (altered->how & RANDOM && expansion->move_count) leave_to_chance(expansion);
+  if (altered->how & HURRIED) count_steps(expansion, altered->original->objective.total);
   return true;
 }
 
-static void alter(Altered *altered, const Space *original, Alteration how) {
+static void alter(Altered *altered, const Space *original, unsigned how) {
   altered->space = *original;
-  altered->random = how.random;
+  altered->how = how;
   Space *space = &altered->space;
   space->context = altered;
   space->expand = expand_altered;
   space->bound = NULL;
   space->simple = false;
-  space->has_chance |= how.random;
-  if (how.far_sighted) space->objective = (Objective){TOTAL_SUM, worth_far_discount(), NUMBER_ZERO};
+  space->has_chance |= how & RANDOM;
+  if (how & HURRIED) space->objective = (Objective){TOTAL_SUM, NUMBER_ONE, NUMBER_ZERO};
+  if (how & FAR_SIGHTED) space->objective = (Objective){TOTAL_SUM, worth_far_discount(), NUMBER_ZERO};
   altered->nature = nature_new(space);
 }
 
-static Altered *altered_for(Task *task, Alteration how) {
+static Altered *altered_for(Task *task, unsigned how) {
   void **kept = task_kept(task, free_alterations);
-  if (!*kept) *kept = memory_zeroed(1, sizeof(Alterations));
-  Altered *altered = &((Alterations *)*kept)->by[how.random][how.far_sighted];
+  if (!*kept) *kept = memory_zeroed(ALTERATIONS, sizeof(Altered));
+  Altered *altered = (Altered *)*kept + how;
   altered->original = task->inquiry.space;
   if (!altered->nature) alter(altered, altered->original, how);
   return altered;
 }
 
-static Number solve_altered(Match *match, Value position, Alteration how) {
+static bool solve_altered(Match *match, Value position, unsigned how, StateValue *result) {
   Task task;
   task_open(&task, match->session, match->span, position,
-            (SpaceOptions){.policy = match->agents[PLAYER_LEFT].policy, .without_symmetry = true});
+            (SpaceOptions){.policy = how & HURRIED ? NULL : match->agents[PLAYER_LEFT].policy,
+                           .without_symmetry = true});
   Altered *altered = altered_for(&task, how);
-  StateValue result = {0};
+
   task.inquiry.space = &altered->space;
-  bool solved = nature_solve(altered->nature, &task.inquiry, task.start, &result);
+  bool solved = nature_solve(altered->nature, &task.inquiry, task.start, result);
   task.inquiry.space = altered->original;
   if (task.inquiry.failure == FAILURE_SOLVER)
     machine_fail(match->machine, match->span, "this way of playing %s has no value that can be found exactly",
                  machine_show(match->machine, position));
   task_close(&task);
-  if (!solved) return NUMBER_NONE;
+  return solved;
+}
+
+static Number altered_value(Match *match, Value position, unsigned how) {
+  StateValue result;
+  if (!solve_altered(match, position, how, &result)) return NUMBER_NONE;
   number_replace(&result.value, model_flip(position_model(position), result.value));
   return result.value;
 }
 
+bool worth_quickest_move(Match *match, Value position, size_t *move) {
+  StateValue result;
+  if (!solve_altered(match, position, HURRIED, &result)) return false;
+  number_release(result.value);
+  *move = result.choice == NATURE_NO_MOVE ? NOT_FOUND : result.choice;
+  return true;
+}
+
 /* ---- Sums ---- */
 
-static Number worth_of_part(Match *match, Value part, Alteration how) {
-  if (how.random || how.far_sighted) return solve_altered(match, part, how);
+static Number worth_of_part(Match *match, Value part, unsigned how) {
+  if (how) return altered_value(match, part, how);
   const IrPolicy *policy = match->agents[PLAYER_LEFT].policy;
   bool follows = policy && (position_model(part) == policy->model || position_model(part)->has_become);
   Value arguments[] = {part, follows ? value_of_policy(policy) : VALUE_NONE};
   return value_number(session_ask(match->session, match->span, BUILTIN_VALUE, arguments, 2));
 }
 
-static Number worth_of_sum(Match *match, Value sum, bool far_sighted) {
+static Number worth_of_sum(Match *match, Value sum, unsigned how) {
   size_t count;
   Number total = model_neutral_amount(position_model(sum_parts(&match->start, &count)[0]));
-  Alteration how = {match->agents[PLAYER_LEFT].kind == AGENT_RANDOM && worth_is_known(match), far_sighted};
+  if (match->agents[PLAYER_LEFT].kind == AGENT_RANDOM && worth_is_known(match)) how |= RANDOM;
   const Value *parts = sum_parts(&sum, &count);
   for (size_t i = 0; i < count && !number_is_none(total); i++) {
     Number worth = worth_of_part(match, parts[i], how);
@@ -124,9 +143,9 @@ bool worth_is_known(const Match *match) {
 }
 
 Number worth_to_agent(Match *match, Value position) {
-  return worth_of_sum(match, position, false);
+  return worth_of_sum(match, position, 0);
 }
 
 Number worth_for_adversary(Match *match, Value position) {
-  return worth_of_sum(match, position, match_is_average(match));
+  return worth_of_sum(match, position, match_is_average(match) ? FAR_SIGHTED : 0);
 }

@@ -17,4 +17,7 @@ Number worth_to_agent(Match *match, Value position);
 Number worth_for_adversary(Match *match, Value position);
 Number worth_far_discount(void);
 
+/* The move that is sure to end play soonest, whatever the amounts; NOT_FOUND if none is sure to. */
+bool worth_quickest_move(Match *match, Value position, size_t *move);
+
 #endif

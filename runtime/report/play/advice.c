@@ -10,7 +10,7 @@
 static const char *suggestion(Report *report, const Record *record, Agent agent) {
   size_t move;
   const Scene *scene = standing_scene(&record->now, record->match);
-  if (!scene || !agent_choose(record->match, &agent, scene, &move)) return NULL;
+  if (!scene || !agent_choose(record->match, &agent, &record->now, &move)) return NULL;
   return document_format(
       report->document, "move %zu, %s", move + 1,
       report_move_name(report, record->match, scene->position, scene_decision(scene, move)));

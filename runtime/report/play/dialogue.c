@@ -60,9 +60,8 @@ static bool make_move(Dialogue *dialogue, Report *report, size_t move) {
 bool dialogue_go_on(Dialogue *dialogue, Document *document) {
   Match *match = dialogue->record.match;
   Report report = wording_report(match, document);
-  Scene *scene = standing_scene(&dialogue->record.now, match);
   size_t move;
-  return scene && agents_move(match, scene, &move) && make_move(dialogue, &report, move);
+  return agents_move(match, &dialogue->record.now, &move) && make_move(dialogue, &report, move);
 }
 
 /* ---- The start and the end ---- */
@@ -114,16 +113,17 @@ bool dialogue_open(Dialogue *dialogue, Match *match, DialogueSettings settings, 
   Report report = wording_report(match, document);
   document_headline(document, describe_players(&report, &dialogue->record), "%s: %s", report_title(&report),
                     describe_aim(&report, match));
-  if (reason) document_note(document, "A search plays in place of the solver: %s.", reason);
+  if (reason) document_note(document, "Your opponent only looks ahead, since %s.", reason);
   if (record_human_count(&dialogue->record))
     document_note(document, "Type a move or its number; or hint, undo, help, quit.");
   return show_change(dialogue, &report);
 }
 
 static void note_help_taken(const Dialogue *dialogue, Report *report) {
-  if (!dialogue->hints && !dialogue->undos) return;
-  document_note(report->document, "You had %s and %s.", report_counted(report, dialogue->hints, "hint"),
-                report_counted(report, dialogue->undos, "undo"));
+  const char *hints = dialogue->hints ? report_counted(report, dialogue->hints, "hint") : "";
+  const char *undos = dialogue->undos ? report_counted(report, dialogue->undos, "undo") : "";
+  if (*hints || *undos)
+    document_note(report->document, "You used %s%s%s.", hints, *hints && *undos ? " and " : "", undos);
 }
 
 bool dialogue_conclude(Dialogue *dialogue, Document *document) {

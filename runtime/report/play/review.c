@@ -28,8 +28,9 @@ static void write_result(Report *report, const Record *record) {
   const Standing *now = &record->now;
   Document *document = report->document;
   Player ahead = number_sign(now->total) > 0 ? PLAYER_LEFT : PLAYER_RIGHT;
-  const char *length = match->kind == MATCH_MATRIX ? report_counted(report, now->steps / 2, "round")
-                                                   : report_counted(report, now->steps, "move");
+  const char *length = !now->steps                   ? "no move"
+                       : match->kind == MATCH_MATRIX ? report_counted(report, now->steps / 2, "round")
+                                                     : report_counted(report, now->steps, "move");
   bool has_total = match->objective.amount != IR_AMOUNT_STEPS && now->steps &&
                    !number_is_infinite(now->total) &&
                    (match->kind == MATCH_MODEL || match->kind == MATCH_MATRIX);
@@ -182,8 +183,8 @@ static bool write_review(Report *report, const Record *record, const Review *rev
   bool is_hopeless =
       record->match->kind == MATCH_MODEL && number_equal(review->optimum, match_infeasible(record->match));
   if (review->judged && !is_hopeless) write_verdict(report, record, review);
-  write_luck(report, record, review);
   if (review->mistakes.count) write_mistakes(report, record, review);
+  write_luck(report, record, review);
   if (review->reason)
     document_note(report->document, "%s: %s.",
                   review->judged == review->moves ? "The optimum is not known"

@@ -13,6 +13,7 @@ enum {
   MOST_DESCRIBED = 12, /* more moves than this are listed by name alone, in columns */
   MOST_LISTED = 64,
   LIST_WIDTH = 78,
+  WIDEST_RESULT = 60,
   MOST_PAYOFFS_ACROSS = 14,
 };
 
@@ -49,12 +50,51 @@ static const char *describe_state(Report *report, Value position, Value before) 
   return document_take(report->document, &out);
 }
 
-/* Empty if only a picture could tell. */
+/* A part of a model's sum. It is known by its state, if its parameters are those of `other`. */
+static const char *describe_part(Report *report, Value part, Value other) {
+  const char *state =
+      position_key(part) == position_key(other) ? describe_state(report, part, VALUE_NONE) : "";
+  return *state ? document_format(report->document, "(%s)", state) : report_game_position(report, part);
+}
+
+static const char *describe_split(Report *report, Value before, Value after) {
+  size_t count;
+  const Value *parts = sum_parts(&after, &count);
+  Buffer out = {0};
+  for (size_t i = 0; i < count; i++)
+    buffer_format(&out, "%s%s", i ? " + " : "", describe_part(report, parts[i], before));
+  return document_take(report->document, &out);
+}
+
+/* A fault in a position that a move would lead to has its turn when play gets there. */
+static void pass_over_error(Machine *machine) {
+  if (!machine->budget->overrun) diagnostic_free(machine_take_error(machine));
+}
+
+/* NULL unless it fits in a line. */
+static const char *small_picture(Report *report, Value position) {
+  const char *picture;
+  if (!report_picture(report, position, &picture)) pass_over_error(report->machine);
+  return picture && !strchr(picture, '\n') && utf8_width(picture, strlen(picture)) <= WIDEST_RESULT ? picture
+                                                                                                    : NULL;
+}
+
+/* Empty if only a large picture could tell. */
 static const char *describe_change(Report *report, const Match *match, Value before, Value after) {
   if (match->kind != MATCH_GAME && value_equal(after, VALUE_ZERO)) return "the end";
-  if (is_position(before) && is_position(after) && position_key(before) == position_key(after))
-    return value_equal(before, after) ? "no change" : describe_state(report, after, before);
-  const char *text = report_game_position(report, after);
+  if (is_position(before) && is_position(after) && position_key(before) == position_key(after)) {
+    if (value_equal(before, after)) return "no change";
+    const char *state = describe_state(report, after, before),
+               *picture = *state ? NULL : small_picture(report, after);
+    return picture ? picture : *state || picture_exists(after) ? state : "only the turn passes";
+  }
+  if (match->kind == MATCH_MODEL) return describe_split(report, before, after);
+  Value live = match_without_spent_parts(match, after);
+  if (value_is_none(live)) pass_over_error(report->machine);
+  const char *text = value_is_none(live)             ? ""
+                     : value_equal(live, VALUE_ZERO) ? "nothing"
+                                                     : report_game_position(report, live);
+  value_release(live);
   return strstr(text, "…") ? "" : text;
 }
 
@@ -85,7 +125,7 @@ static void write_payoffs(Report *report, const Match *match) {
 
 static bool write_position(Report *report, const Match *match, Value position) {
   const char *picture;
-  if (match->kind != MATCH_GAME && !is_position(position)) return true;
+  if (value_equal(position, VALUE_ZERO)) return true;
   if (!report_game_picture(report, position, &picture)) return false;
   const char *text = match->kind == MATCH_GAME ? report_game_position(report, position)
                                                : describe_state(report, position, VALUE_NONE);
@@ -101,7 +141,7 @@ static void write_progress(Report *report, const Record *record) {
   if (now->waiting.count) {
     Buffer parts = {0};
     for (size_t i = now->waiting.count; i--;)
-      buffer_format(&parts, "%s%s", report_game_position(report, now->waiting.items[i].position),
+      buffer_format(&parts, "%s%s", describe_part(report, now->waiting.items[i].position, now->position),
                     i ? ", " : "");
     document_note(report->document, "After this part: %s.", document_take(report->document, &parts));
   }
@@ -143,13 +183,45 @@ static const char *describe_step(Report *report, const Match *match, Value befor
   return document_format(report->document, "%s%s%s", paid, *paid && *change ? "; " : "", change);
 }
 
+static const char *describe_leaf(Report *report, const Match *match, const Scene *scene,
+                                 const Outcome *leaf) {
+  return describe_step(report, match, scene->position, moves_position(&scene->moves, leaf), leaf->amount);
+}
+
+/* All that nature may do, if that is soon said. */
+static const char *describe_draw(Report *report, const Match *match, const Scene *scene,
+                                 const Outcome *draw) {
+  bool by_chance = draw->kind == OUTCOME_CHANCE, is_short = true;
+  Buffer out = {0};
+  for (const Outcome *branch = draw + 1; is_short && branch < draw + draw->size; branch++) {
+    const char *result = branch->kind == OUTCOME_CERTAIN ? describe_leaf(report, match, scene, branch) : "";
+    buffer_format(&out, "%s%s", out.length ? "  or  " : "", result);
+    if (by_chance) buffer_format(&out, " (%s)", report_fraction(report, branch->probability));
+    is_short = *result && out.length <= WIDEST_RESULT;
+  }
+  const char *branches = document_take(report->document, &out);
+  return is_short ? branches : by_chance ? "chance decides" : "the adversary decides";
+}
+
+/* In a sum of games, what becomes of the part in which the move is made. */
+static const char *describe_move_in_sum(Report *report, const Match *match, const Scene *scene, size_t move) {
+  size_t before, after, index = (size_t)value_small(collection_at(scene_decision(scene, move), 0)) - 1;
+  Value result = moves_position(&scene->moves, scene_outcome(scene, move));
+  Value part = sum_parts(&scene->position, &before)[index];
+  const Value *parts = sum_parts(&result, &after);
+  Value pieces = sum_join(parts + index, after + 1 - before);
+  const char *text = describe_change(report, match, VALUE_NONE, pieces);
+  value_release(pieces);
+  return *text ? document_format(report->document, "%s in place of %s", text,
+                                 report_game_position(report, part))
+               : "";
+}
+
 static const char *describe_move(Report *report, const Match *match, const Scene *scene, size_t move) {
+  if (value_is_stored_as(scene->position, VALUE_SUM)) return describe_move_in_sum(report, match, scene, move);
   const Outcome *outcome = scene_outcome(scene, move);
   while (outcome->size > 1 && outcome->size == outcome[1].size + 1) outcome++;
-  if (outcome->kind != OUTCOME_CERTAIN)
-    return outcome->kind == OUTCOME_CHANCE ? "chance decides" : "the adversary decides";
-  return describe_step(report, match, scene->position, moves_position(&scene->moves, outcome),
-                       outcome->amount);
+  return (outcome->kind == OUTCOME_CERTAIN ? describe_leaf : describe_draw)(report, match, scene, outcome);
 }
 
 static const char *name_of(Report *report, const Match *match, const Scene *scene, size_t move) {

@@ -55,6 +55,7 @@ static const char *describe_result(const Account *account) {
   if (account->match->kind == MATCH_GAME)
     return document_format(account->document, "Left wins %s",
                            share_of_runs(account, simulation->wins[PLAYER_LEFT]));
+  if (simulation->is_infeasible) return "infeasible, so there is no optimal policy to run";
   if (!simulation->results) return "no run reached the end";
   const char *mean =
       wording_total(account->report, account->match, estimated(account, account->summary->mean));
