@@ -1,6 +1,5 @@
 #include "runtime/eval/games.h"
 
-#include "runtime/eval/queries.h"
 #include "runtime/eval/sum.h"
 #include "runtime/value/iterator.h"
 #include "runtime/value/limits.h"
@@ -54,7 +53,7 @@ static Value read_text(const Call *call) {
   return games_result(machine, call->span, game);
 }
 
-static bool gather_options(const Call *call, size_t index, GameList *options) {
+bool games_gather_options(const Call *call, size_t index, GameList *options) {
   Machine *machine = call->machine;
   Value games = call->arguments[index];
   if (!value_is_collection(games) || value_kind(games) == VALUE_MAP) {
@@ -87,8 +86,8 @@ static Value make_game(const Call *call) {
     return call_refuse(call, 0, "text, as in game(\"{1|0}\"), or two lists of options, as in game([1], [0])");
   }
   GameList lefts = {0}, rights = {0};
-  return of_options(call, gather_options(call, 0, &lefts) && gather_options(call, 1, &rights), &lefts,
-                    &rights);
+  return of_options(call, games_gather_options(call, 0, &lefts) && games_gather_options(call, 1, &rights),
+                    &lefts, &rights);
 }
 
 /* +-g is {g | -g}, and +-{g, h} is {g, h | -g, -h}. */
@@ -99,7 +98,7 @@ static Value make_switch(const Call *call) {
     return game ? games_result(machine, call->span, game_switch(machine->games, game)) : VALUE_NONE;
   }
   GameList lefts = {0}, rights = {0};
-  bool gathered = gather_options(call, 0, &lefts);
+  bool gathered = games_gather_options(call, 0, &lefts);
   for (size_t i = 0; gathered && i < lefts.count; i++)
     ARRAY_PUSH(&rights, game_negate(machine->games, lefts.items[i]));
   return of_options(call, gathered, &lefts, &rights);
@@ -123,39 +122,6 @@ Value games_builtin(const Call *call) {
   default:
     return games_result(call->machine, call->span, game_of_parts(call->machine->games, NUMBER_ZERO, 1, 0));
   }
-}
-
-/* ---- The options as they were written ---- */
-
-static IrCode solved_code(const IrProgram *program, Span span) {
-  IrCode code = {0};
-  for (const IrQuery *query = program->queries; query < program->queries + program->query_count; query++)
-    if (query->kind == IR_QUERY_SOLVE && query->exprs[0]->span.source == span.source &&
-        query->exprs[0]->span.start == span.start)
-      code = (IrCode){query->exprs[0], query->slot_count};
-  while (code.expr && code.expr->op == IR_CONSTANT) code = program->constants[code.expr->index]->value;
-  return code;
-}
-
-bool games_written_options(Machine *machine, Span span, GameList options[2]) {
-  IrCode code = solved_code(machine->program, span);
-  if (!code.expr || code.expr->op != IR_BUILTIN || code.expr->builtin != BUILTIN_GAME) return true;
-  IrQuery operands = {.kind = IR_QUERY_PRINT,
-                      .exprs = code.expr->operands,
-                      .expr_count = code.expr->operands[1] ? 2 : 1,
-                      .slot_count = code.slot_count,
-                      .span = span};
-  Values given = {0};
-  bool fine = query_evaluate(machine, &operands, &given);
-  if (fine && given.count == 1) {
-    Bytes text = text_bytes(&given.items[0]);
-    game_read_options(machine->games, text.start, text.length, options);
-  } else if (fine) {
-    Call call = {machine, BUILTIN_GAME, given.items, given.count, span, code.expr};
-    fine = gather_options(&call, 0, &options[SIDE_LEFT]) && gather_options(&call, 1, &options[SIDE_RIGHT]);
-  }
-  values_free(&given);
-  return fine && machine_check_games(machine, span);
 }
 
 /* ---- Operators. A sum with positions in it stays a sum, in which moves can be made. ---- */

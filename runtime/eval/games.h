@@ -19,9 +19,8 @@ Value games_compare(Machine *machine, Span span, IrOp op, Value a, Value b);
 /* The canonical form of a number, a game value, or positions that have one. NULL on an error. */
 const Game *games_form(Machine *machine, Span span, Value game);
 
-/* A value forgets how it was written. If the `solve` of the expression at `span` is of {lefts | rights}, or
-   of a constant that is, this adds those options. False on an error. */
-bool games_written_options(Machine *machine, Span span, GameList options[2]);
+/* Adds the canonical form of each game in the collection that is argument `index`. False on an error. */
+bool games_gather_options(const Call *call, size_t index, GameList *options);
 
 /* The end of a calculation in the store: its result as a value, or its failure as the error. */
 Value games_result(Machine *machine, Span span, const Game *game);

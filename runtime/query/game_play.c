@@ -64,6 +64,7 @@ static bool tally_add(Tally *tally, Value game) {
   for (size_t i = 0; i < count; i++) {
     const Game *value;
     if (!game_values_try(tally->session, tally->span, parts[i], &value)) return false;
+    if (!value && !game_values_rule_out_growth(tally->session, tally->span, parts[i])) return false;
     if (value)
       tally->total = game_add(tally->session->machine->games, tally->total, value);
     else

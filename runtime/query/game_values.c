@@ -2,6 +2,7 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/task.h"
+#include "runtime/solve/games/growth.h"
 #include "runtime/solve/games/grundy.h"
 #include "runtime/solve/games/partizan.h"
 #include "runtime/solve/reach.h"
@@ -117,6 +118,38 @@ bool game_values_try(Session *session, Span span, Value game, const Game **value
 }
 
 /* ---- What play can reach ---- */
+
+static void free_growth(void *growth) {
+  growth_free(growth);
+  free(growth);
+}
+
+static void refuse_growth(Task *task, const Word *extra_state) {
+  Machine *machine = task->session->machine;
+  Value repeated = model_space_unpack(task->space, task->inquiry.culprit.items);
+  Value extra = model_space_unpack(task->space, extra_state);
+  machine_fail(machine, task->span,
+               "play can grow without end: %s can come back with %s split off beside it, again and again",
+               machine_show(machine, repeated), machine_show(machine, extra));
+  machine_help(machine, "a move that splits should leave less to play: check its `become`, and the ranges of "
+                        "the decision's arguments");
+  value_release(repeated);
+  value_release(extra);
+}
+
+bool game_values_rule_out_growth(Session *session, Span span, Value part) {
+  Task task;
+  open_position(&task, session, span, game_without_sign(part));
+  const Space *space = task.inquiry.space;
+  void **kept = task_kept(&task, free_growth);
+  if (!*kept) *(Growth *)(*kept = memory_new(1, sizeof(Growth))) = growth_new(space);
+  Word *extra = memory_new(space->words, sizeof *extra);
+  bool fine = !space->may_split || growth_rule_out(*kept, &task.inquiry, task.start, extra);
+  if (task.inquiry.failure == FAILURE_SOLVER) refuse_growth(&task, extra);
+  free(extra);
+  task_close(&task);
+  return fine;
+}
 
 static bool reach_from(Session *session, Span span, Value start, Pool *reached) {
   if (pool_find(reached, start) != NOT_FOUND) return true;

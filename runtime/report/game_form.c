@@ -1,5 +1,7 @@
 #include "runtime/report/game_form.h"
 
+#include "runtime/eval/written_games.h"
+
 enum { MOST_OPTIONS = 24, MOST_PARTS = 4 };
 
 typedef struct Option {
@@ -125,7 +127,7 @@ static bool explain_moves(Report *report, const char *title, Value game) {
 static bool explain_value(Report *report, const Game *value) {
   GameList written[2] = {0};
   Options options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
-  bool fine = games_written_options(report->machine, report->span, written);
+  bool fine = written_games_options(report->machine, report->span, written);
   for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
     for (size_t i = 0; fine && i < written[side].count; i++)
       add_option(&options[side], written[side].items[i], "as written");

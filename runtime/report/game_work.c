@@ -45,7 +45,7 @@ static bool write_mex(Report *report, Sheet *sheet, Value position, const GameMo
   return true;
 }
 
-static bool explain_grundy(Report *report, Value game) {
+static bool write_mex_table(Report *report, Values *positions) {
   Document *document = report->document;
   document_heading(document, "The mex table");
   document_paragraph(
@@ -55,9 +55,13 @@ static bool explain_grundy(Report *report, Value game) {
   sheet_column(sheet, ALIGN_LEFT, "position");
   sheet_column(sheet, ALIGN_LEFT, "its options' numbers");
   sheet_column(sheet, ALIGN_RIGHT, "mex");
+  return write_rows(report, sheet, positions, write_mex);
+}
+
+static bool explain_grundy(Report *report, Value game) {
   Values positions = {0};
   bool fine = game_values_positions(report->session, report->span, game, &positions) &&
-              write_rows(report, sheet, &positions, write_mex);
+              (!positions.count || write_mex_table(report, &positions));
   values_free(&positions);
   return fine;
 }
@@ -86,7 +90,7 @@ static bool explain_outcomes(Report *report, Value game) {
       "player wins an N position, and the previous player a P position%s.",
       subject_of(game) == SUBJECT_MISERE ? "wins" : "loses", partizan ? "; Left wins L, and Right R" : "");
   Sheet *sheet = document_sheet(document);
-  static const char *const headers[] = {"position", "outcome", "moves to P", "to D", "to N"};
+  static const char *const headers[] = {"position", "outcome", "moves to P", "moves to D", "moves to N"};
   for (size_t i = 0; i < (partizan ? 2 : COUNT_OF(headers)); i++)
     sheet_column(sheet, i < 2 ? ALIGN_LEFT : ALIGN_RIGHT, headers[i]);
   Value states = session_ask(report->session, report->span, BUILTIN_STATES, &game, 1);

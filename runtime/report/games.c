@@ -2,6 +2,7 @@
 
 #include "runtime/conway/thermograph.h"
 #include "runtime/eval/position.h"
+#include "runtime/eval/written_games.h"
 #include "runtime/query/games.h"
 #include "runtime/report/game_position.h"
 #include "runtime/report/game_work.h"
@@ -316,17 +317,25 @@ static bool write_report(const Solution *solution) {
   if (graph) write_heat(report, solution->value, graph);
   for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
     if (!write_player(solution, player)) return false;
+  if (value_is_number(solution->game) && !written_games_has_options(report->machine, report->span))
+    document_note(
+        report->document,
+        "`solve` reads a number as a game. To see a number, use `print`; for a model's worked answer, "
+        "`solve` the model itself.");
   if (rests_on_symmetry(solution) && !report->session->settings.verify)
     document_note(report->document, "The answer rests on the game's `symmetry`: --verify checks it.");
   return !report->options.explain || report_game_work(report, solution->game, solution->value);
 }
 
 bool report_games(Report *report, Value subject) {
-  Solution solution = {.report = report, .game = subject, .partizan = game_play_is_partizan(subject)};
+  Value game = written_games_sum(report->machine, report->span, subject);
+  if (value_is_none(game)) return false;
+  Solution solution = {.report = report, .game = game, .partizan = game_play_is_partizan(game)};
   solution.parts = sum_parts(&solution.game, &solution.part_count);
   bool fine = solve(&solution) && write_report(&solution);
   ARRAY_FREE(&solution.part_values);
   game_moves_free(&solution.moves[PLAYER_LEFT]);
   game_moves_free(&solution.moves[PLAYER_RIGHT]);
+  value_release(game);
   return fine;
 }
