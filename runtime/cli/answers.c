@@ -59,7 +59,10 @@ static Status gather_folder(Console *console, Gradebook *book, const char *folde
 
 Status answers_gather(Console *console, Gradebook *book, const char *path) {
   struct stat facts;
-  if (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)) return gather_folder(console, book, path);
+  size_t length = strlen(path);
+  while (length > 1 && path[length - 1] == '/') length--;
+  if (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode))
+    return gather_folder(console, book, arena_string(&book->arena, path, length));
   if (lstat(path, &facts)) return refuse(console, book, path);
   add_script(book, path);
   return STATUS_DONE;

@@ -266,7 +266,7 @@ static void write_story(Buffer *out, const Walk *walk) {
   buffer_add(out, walk->routes[0].count ? "after " : "at the start");
   wording_route(out, walk->atlas, &walk->routes[0]);
   if (walk->routes[0].count && !walk->atlas->reading.names) {
-    buffer_format(out, " (in %s, at best: ", wording->sides[1]);
+    buffer_format(out, " (in %s: ", wording->sides[1]);
     wording_route(out, walk->atlas, &walk->routes[1]);
     buffer_add(out, ")");
   }
