@@ -28,12 +28,17 @@ typedef KernelStatus (*KernelExpand)(const Word *state, KernelOutput *output, co
 /* The value of the `bound` or `estimate` line, or NUMBER_NONE's bits to decline. */
 typedef uint64_t (*KernelLine)(const Word *state, const int64_t *tables);
 
+/* A kernel never looks at the clock, so it leaves a state that takes more passes than this to the evaluator.
+ */
+enum { KERNEL_FUEL = 1 << 24 };
+
 #define KERNEL_EXPAND_NAME "kernel_expand"
 #define KERNEL_LINE_NAME "kernel_line"
 
 typedef struct KernelSource {
   Buffer text; /* empty if nothing worth compiling could be translated */
   ARRAY(int64_t) tables;
+  uint32_t passes;     /* of its busiest loop, at most */
   uint32_t parts_each; /* see Expansion */
   Span obstacle;       /* the first thing that could not be translated, if any */
 } KernelSource;

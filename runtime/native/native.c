@@ -16,6 +16,7 @@ typedef enum Phase { PHASE_TIMING, PHASE_COMPILING, PHASE_KERNEL, PHASE_GIVEN_UP
 
 struct Native {
   ModelSpace *space;
+  Budget *budget;
   Space evaluator;
   NativeMode mode;
   Phase phase;
@@ -59,7 +60,7 @@ static void load(Native *native) {
 static void wait_for_compiler(Native *native) {
   enum { MILLISECONDS = 20 };
   for (double start = system_seconds(); !compilation_is_done(&native->compilation, MILLISECONDS);)
-    if (!budget_poll(native->space->machine->budget) || system_seconds() - start > SECONDS_TO_WAIT) {
+    if (!budget_poll(native->budget) || system_seconds() - start > SECONDS_TO_WAIT) {
       give_up(native, "the C compiler took too long");
       return;
     }
@@ -131,6 +132,12 @@ static bool add_room(const Native *native, Expansion *expansion) {
   return true;
 }
 
+/* A kernel with long loops brings the budget's next look at the clock nearer. */
+static inline void count_passes(const Native *native) {
+  enum { PASSES_A_UNIT = 64 };
+  native->budget->until_poll -= native->source.passes / PASSES_A_UNIT;
+}
+
 /* False, with the expansion still empty, if the kernel declines. */
 static inline bool by_kernel(Native *native, const Word *state, Expansion *expansion) {
   KernelOutput output;
@@ -144,6 +151,7 @@ static inline bool by_kernel(Native *native, const Word *state, Expansion *expan
     status = native->expand(state, &output, native->source.tables.items);
   } while (UNLIKELY(status == KERNEL_FULL) && add_room(native, expansion));
   if (UNLIKELY(status > KERNEL_TERMINAL)) return false;
+  count_passes(native);
   native->work.by_kernel++;
   expansion->mover = (Player)output.mover;
   if (status == KERNEL_TERMINAL) {
@@ -213,6 +221,7 @@ static __attribute__((noinline)) bool line_by_evaluator(Native *native, const Wo
 static bool line(void *context, const Word *state, Number *number) {
   Native *native = context;
   bool has_kernel = native->line && !model_space_is_guest(native->space, state);
+  count_passes(native);
   *number = LIKELY(has_kernel) ? (Number){native->line(state, native->source.tables.items)} : NUMBER_NONE;
   return LIKELY(!number_is_none(*number) && native->mode != NATIVE_CHECK) ||
          line_by_evaluator(native, state, number, *number);
@@ -229,6 +238,7 @@ Native *native_attach(ModelSpace *space, NativeMode mode) {
     return NULL;
   Native *native = memory_new(1, sizeof *native);
   *native = (Native){.space = space,
+                     .budget = space->machine->budget,
                      .evaluator = space->space,
                      .mode = mode,
                      .work.why_not = "it was done before a compiler would have paid"};

@@ -2,6 +2,7 @@
 #include "runtime/native/translate/translator.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* The compiler's time grows with the lines, and it counts against what the kernel saves. */
 enum { MOST_LINES_UNROLLED = 2000, MOST_LINES = 20000, MOST_TABLE_ENTRIES = 1 << 23 };
@@ -124,6 +125,10 @@ Loop emit_loop(Translator *t, double most_passes, const char *head) {
   emit(t, "for (%s) {", head);
   t->forks++;
   t->passes *= most_passes;
+  t->abandoned |= isinf(t->passes) != 0;
+  if (t->passes > t->source->passes)
+    t->source->passes = t->passes < KERNEL_FUEL ? (uint32_t)t->passes : KERNEL_FUEL;
+  if (t->passes > KERNEL_FUEL) emit_decline_if(t, "!--fuel");
   return loop;
 }
 

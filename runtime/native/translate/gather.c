@@ -1,5 +1,7 @@
 /* Comprehensions and reducers. The shape of the result is known only when all passes have been written, so
    each pass leaves a site, where the code that adds its term is put afterwards. */
+#include <math.h>
+
 #include "runtime/native/translate/iterate.h"
 
 Gathering gathering_start(Translator *t) {
@@ -9,7 +11,7 @@ Gathering gathering_start(Translator *t) {
 bool gathering_add(Translator *t, Gathering *gathering, const Term *term) {
   if (!term) return false;
   gathering->certain &= t->forks == gathering->forks;
-  ARRAY_PUSH(&gathering->sites, {emit_later(t), term, t->passes / gathering->passes});
+  ARRAY_PUSH(&gathering->sites, {emit_later(t), term, fmin(t->passes / gathering->passes, KERNEL_FUEL)});
   return true;
 }
 

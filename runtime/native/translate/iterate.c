@@ -35,11 +35,6 @@ static bool over_integers(Translator *t, const Term *range, Body body) {
   if (least > most) return true;
   const char *name = code_name(t), *end = emit_value(t, "%s", last->code);
   double passes = ((double)most - (double)least) / (double)(step > 0 ? step : -step) + 1;
-  /* A kernel never looks at the clock, so a very long loop is left to the evaluator, which does. */
-  if (passes > MOST_LOOKED_UP) {
-    emit_decline_if(t, "(%s - %s) / %s >= %d", end, first->code, code_of_int(t, step), MOST_LOOKED_UP);
-    passes = MOST_LOOKED_UP;
-  }
   Loop loop = emit_loop(t, passes,
                         code(t, "i64 %s = %s; %s %s %s; %s += %s", name, first->code, name,
                              step > 0 ? "<=" : ">=", end, name, code_of_int(t, step)));

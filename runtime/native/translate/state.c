@@ -81,6 +81,7 @@ static const char *digit_code(Translator *t, const char *words, size_t index) {
 
 const char *const *state_unpack(Translator *t, const char *words) {
   const IrModel *model = t->model;
+  emit(t, "i64 fuel = %d;", KERNEL_FUEL);
   const char **digits = translator_new(t, model->state_count, sizeof *digits);
   t->scope = (TermScope){translator_new(t, (size_t)model->state_count + 1, sizeof(Term *)),
                          translator_new(t, model->let_count, sizeof(Term *))};
@@ -179,6 +180,7 @@ static bool descend(Translator *t, Place *place, const Term *index) {
 }
 
 bool state_assign(Translator *t, const NextState *next, const IrAssignment *assignment) {
+  t->expr = assignment->value;
   const Term *value = translate(t, assignment->value);
   if (!value || !assignment->index_count) return state_set(t, next, assignment->state, value);
   Place place = {t->shapes[assignment->state], t->scope.state[assignment->state], term_of_int(t, 0)};
