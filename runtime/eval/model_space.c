@@ -85,7 +85,7 @@ static Value reduce(const ModelSpace *space, Value position) {
 
 bool model_space_add_parts(ModelSpace *space, Value position, Expansion *expansion) {
   size_t count = 1;
-  const Value *parts = space->options.whole || space->space.simple ? &position : sum_parts(&position, &count);
+  const Value *parts = model_space_has_one_part(space) ? &position : sum_parts(&position, &count);
   for (size_t i = 0; i < count; i++) {
     Value reduced = reduce(space, parts[i]);
     if (value_is_none(reduced)) return false;

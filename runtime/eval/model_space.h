@@ -53,6 +53,11 @@ static inline bool model_space_is_guest(const ModelSpace *space, const Word *sta
   return space->has_guests && *state >= space->first_guest;
 }
 
+/* Whether each leaf has just one successor, which after `finish` is the empty sum as a guest. */
+static inline bool model_space_has_one_part(const ModelSpace *space) {
+  return space->options.whole || space->space.simple || space->subject == SUBJECT_MINIMAX;
+}
+
 /* Adds the states that are stored for a position to the successors: one for each part, reduced. */
 bool model_space_add_parts(ModelSpace *space, Value position, Expansion *expansion);
 

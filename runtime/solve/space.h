@@ -37,7 +37,8 @@ typedef struct Outcome {
   Number probability; /* of this branch, above 0, if the draw above it is by chance; else 1 */
   /* The rest belongs to the leaves, which are OUTCOME_CERTAIN. */
   Number amount;                   /* of the whole step */
-  uint32_t first_part, part_count; /* play goes on in the sum of these successors; with none it has ended */
+  uint32_t first_part, part_count; /* play goes on in the sum of these successors; with none it has ended. In
+                                      a minimax game there is always one */
 } Outcome;
 
 typedef struct Move {

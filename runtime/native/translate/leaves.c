@@ -61,7 +61,7 @@ typedef struct Becoming {
 static bool add_parts(Translator *t, const IrExpr *expr, Becoming *becoming);
 
 static bool add_empty_sum(Translator *t) {
-  if (!t->space->space.simple) return true;
+  if (!model_space_has_one_part(t->space)) return true;
   const char *words = code_name(t);
   Word state[t->space->space.words];
   model_space_pack(t->space, VALUE_ZERO, state);
@@ -136,7 +136,8 @@ static bool add_parts(Translator *t, const IrExpr *expr, Becoming *becoming) {
   }
   bool is_sum = expr->op == IR_ADD ||
                 ((expr->op == IR_LOOP || expr->op == IR_REDUCE) && expr->reducer == IR_REDUCE_SUM);
-  if (!is_sum || t->space->space.simple || (t->model->kind == IR_MODEL && objective->total != IR_TOTAL_SUM))
+  if (!is_sum || model_space_has_one_part(t->space) ||
+      (t->model->kind == IR_MODEL && objective->total != IR_TOTAL_SUM))
     return emit_untranslated(t);
   for (size_t i = 0; i < expr->operand_count; i++) {
     becoming->expr = expr->operands[i];
