@@ -1,11 +1,13 @@
 #include "runtime/cli/prompt.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <locale.h>
-#include <string.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include "runtime/base/budget.h"
+#include "support/utf8.h"
 
 /* No move has so long a name. The rest of such a line is dropped. */
 enum { LONGEST_LINE = 10000 };
@@ -17,6 +19,34 @@ struct Prompt {
   int (*add_history)(const char *line);
 };
 
+/* EOF also after Ctrl-C. A read would not notice that, since any thread may take the signal. */
+static int next_byte(void) {
+  enum { MILLISECONDS = 50 };
+  while (!budget_interrupted) {
+    unsigned char byte;
+    if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, MILLISECONDS) <= 0) continue;
+    ssize_t count = read(STDIN_FILENO, &byte, 1);
+    if (count > 0) return byte;
+    if (!count || (errno != EINTR && errno != EAGAIN)) break;
+  }
+  return EOF;
+}
+
+/* For libedit, which wants whole characters. */
+static int next_character(FILE *unused) {
+  (void)unused;
+  char bytes[4];
+  uint32_t character;
+  for (size_t length = 1; length <= sizeof bytes; length++) {
+    int byte = next_byte();
+    if (byte == EOF) return EOF;
+    bytes[length - 1] = (char)byte;
+    if (utf8_decode(bytes, length, &character)) return (int)character;
+    if (utf8_continues((char)byte) == (length == 1)) break;
+  }
+  return '?';
+}
+
 /* It stays loaded, for it keeps the history. */
 static void load_libedit(Prompt *prompt) {
   static const char *const NAMES[] = {"libedit.so.2", "libedit.so.0", "libedit.so", "libedit.dylib"};
@@ -25,7 +55,10 @@ static void load_libedit(Prompt *prompt) {
   if (!library) return;
   setlocale(LC_CTYPE, "");
   *(void **)&prompt->add_history = dlsym(library, "add_history");
-  if (prompt->add_history) *(void **)&prompt->readline = dlsym(library, "readline");
+  int (**source)(FILE *) = dlsym(library, "rl_getc_function");
+  if (!prompt->add_history || !source) return;
+  *source = next_character;
+  *(void **)&prompt->readline = dlsym(library, "readline");
   int *no_file_names = dlsym(library, "rl_inhibit_completion");
   if (no_file_names) *no_file_names = 1;
 }
@@ -60,24 +93,17 @@ static bool read_edited(Prompt *prompt, const char *text) {
 
 static bool read_plainly(Prompt *prompt, const char *text) {
   if (!show(prompt, text)) return false;
-  int byte = getchar();
+  int byte = next_byte();
   if (byte == EOF) return false;
-  for (; byte != EOF && byte != '\n' && !budget_interrupted; byte = getchar())
+  for (; byte != EOF && byte != '\n'; byte = next_byte())
     if (prompt->line.length < LONGEST_LINE) buffer_add_char(&prompt->line, byte < ' ' ? ' ' : (char)byte);
   bool was_echoed = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
   return was_echoed || (show(prompt, buffer_string(&prompt->line)) && show(prompt, "\n"));
 }
 
 const char *prompt_read(Prompt *prompt, const char *text) {
-  /* Ctrl-C must end the wait, where elsewhere a read would go on. */
-  struct sigaction usual, waiting;
-  sigaction(SIGINT, NULL, &usual);
-  waiting = usual;
-  waiting.sa_flags &= ~SA_RESTART;
-  sigaction(SIGINT, &waiting, NULL);
   buffer_truncate(&prompt->line, 0);
   bool has_line = !budget_interrupted && (prompt->readline ? read_edited : read_plainly)(prompt, text);
-  sigaction(SIGINT, &usual, NULL);
   if (has_line && !budget_interrupted) return buffer_string(&prompt->line);
   show(prompt, "\n");
   return NULL;

@@ -1,5 +1,6 @@
 #include "runtime/query/play/agents.h"
 
+#include "runtime/eval/decisions.h"
 #include "runtime/eval/position.h"
 #include "runtime/query/game_play.h"
 #include "runtime/query/matrices.h"
@@ -36,6 +37,19 @@ static bool choose_optimally(Match *match, const Scene *scene, size_t *move) {
   return find_move(match, scene, match->span, decision, move);
 }
 
+/* A partizan game's policy may read `turn`, as its decisions do. */
+static Value ask_policy(Machine *machine, const IrPolicy *policy, Value position, Player mover) {
+  if (policy->model->kind != IR_PARTIZAN) return moves_ask_policy(machine, policy, position);
+  Value storage[scope_size(policy->model)];
+  Scope scope;
+  position_open(&scope, position, storage);
+  scope.state[policy->model->state_count] = value_of_member(&IR_PLAYERS[mover]);
+  Value decision = decisions_ask_policy(machine, &scope, policy);
+  if (value_is_none(decision)) position_note(machine, &scope, "");
+  scope_close(machine, &scope);
+  return decision;
+}
+
 /* In a sum of games, it moves in the first part of its own game in which it can. */
 static bool follow_policy(Match *match, const IrPolicy *policy, const Scene *scene, size_t *move) {
   size_t count;
@@ -44,7 +58,7 @@ static bool follow_policy(Match *match, const IrPolicy *policy, const Scene *sce
     Value number = count > 1 ? collection_at(scene_decision(scene, i), 0) : value_of_int(1);
     Value part = parts[value_small(number) - 1];
     if (value_kind(part) != VALUE_POSITION || position_model(part) != policy->model) continue;
-    Value decision = moves_ask_policy(match->machine, policy, part);
+    Value decision = ask_policy(match->machine, policy, part, scene->mover);
     if (count > 1 && !value_is_none(decision)) decision = pair_of(number, decision);
     return find_move(match, scene, policy->rule.expr->span, decision, move);
   }

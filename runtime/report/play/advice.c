@@ -12,8 +12,8 @@ static const char *suggestion(Report *report, const Record *record, Agent agent)
   const Scene *scene = standing_scene(&record->now, record->match);
   if (!scene || !agent_choose(record->match, &agent, &record->now, &move)) return NULL;
   return document_format(
-      report->document, "move %zu, %s", move + 1,
-      report_move_name(report, record->match, scene->position, scene_decision(scene, move)));
+      report->document, "%s, number %zu",
+      report_move_name(report, record->match, scene->position, scene_decision(scene, move)), move + 1);
 }
 
 static void hint_at_mix(Report *report, const Record *record) {
