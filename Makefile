@@ -7,6 +7,7 @@
 # make dist       makes a source archive, and make deb a Debian package
 # make coverage   runs the tests and reports the lines that they reach
 # make fuzz       fuzzes the parsers and the evaluator, for FUZZ_SECONDS each
+# make bench      times ormsc beside C, Python, Prolog and QSopt_ex
 # make format     formats the C code; make lint checks it
 
 BUILD ?= build
@@ -47,7 +48,7 @@ RUNNER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/runner/*.c))
 FUZZED := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c %/libfuzzer.c,$(wildcard tests/fuzz/*.c)))
 C_FILES := $(call files_under,support lang runtime tests,*.[ch])
 
-.PHONY: all setup demo test test-browser test-programs coverage fuzz format lint install uninstall dist deb clean
+.PHONY: all setup demo test test-browser test-programs coverage bench fuzz format lint install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -149,6 +150,12 @@ coverage:
 	$(Q)find $(BUILD)/coverage -name '*.gcda' -exec rm {} + 2>/dev/null || true
 	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage' test
 	$(Q)sh scripts/coverage.sh $(BUILD)/coverage $(SOURCES)
+
+PYTHON ?= python3
+
+# make bench SECTIONS='c python' narrows it.
+bench: $(BUILD)/ormsc
+	$(Q)CC='$(CC)' $(PYTHON) -B tests/bench/run.py $(BUILD)/ormsc $(SECTIONS)
 
 # ---- Fuzzing: see tests/fuzz/fuzz.h ----
 

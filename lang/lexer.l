@@ -71,7 +71,7 @@ inf|"∞"                 return TOKEN_INF;
 "↓"                     return TOKEN_DOWN;
 [<>^=,;:.|()\[\]{}]     return yytext[0];
 
-"**"|"//"|"&&"|"||"|"==="|"!=="|"<>"|"=<"|"=>"|":="|"->"|"..."|"++"|[-+/]"="  return LEXEME_FOREIGN;
+"**"|"//"|"&&"|"||"|"==="|"!=="|"<>"|"=/="|"=<"|"=>"|":="|"->"|"..."|"++"|[-+/]"="  return LEXEME_FOREIGN;
 ^[ \t]*"//".*                                       return LEXEME_FOREIGN_COMMENT;
 "/*"([^*]|"*"+[^*/])*"*"*"/"?                       return LEXEME_FOREIGN_COMMENT;
 '[^'\n]*'|"‘"([^\n\xE2])*"’"                        return LEXEME_FOREIGN_TEXT;

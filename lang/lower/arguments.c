@@ -40,9 +40,14 @@ static uint32_t parameter_named(Frame *frame, const Signature *signature, const 
 static void report_surplus(Frame *frame, const Signature *signature, const Node *argument, uint32_t given) {
   uint32_t count = signature->count;
   const char *bound = count && signature->parameters[count - 1].optional ? "at most " : "";
-  show_form(REPORT(frame, argument->span, "`%s` takes %s%u argument%s, but is given %u", signature->name,
-                   bound, count, count == 1 ? "" : "s", given),
-            signature);
+  Diagnostic *error = REPORT(frame, argument->span, "`%s` takes %s%u argument%s, but is given %u",
+                             signature->name, bound, count, count == 1 ? "" : "s", given);
+  show_form(error, signature);
+  if (!signature->span.source && strcmp(signature->name, "round") == 0)
+    diagnostic_help(error, "`decimal(x, 2)` shows a number to two decimal places");
+  else if (count == 1 && !signature->parameters[0].name)
+    diagnostic_help(error, "its argument is a tuple, in brackets of its own, as in `%s((1, 2))`",
+                    signature->name);
 }
 
 static void report_missing(Frame *frame, const Signature *signature, const IrExpr *call) {
@@ -80,7 +85,7 @@ static bool check_order(Frame *frame, Nodes arguments) {
     if (argument->kind != NODE_NAMED || !argument->next || argument->next->kind == NODE_NAMED) continue;
     diagnostic_help(
         REPORT(frame, argument->next->span, "an argument without a name cannot follow one with a name"),
-        "give it its name too, or move it to the front");
+        "give it its name too, or move it to the front; a list needs square brackets, as in `[8, 5, 3]`");
     return false;
   }
   return true;

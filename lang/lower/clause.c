@@ -18,7 +18,20 @@ void clause_bind(Frame *frame, Clauses *clauses, IrClauseKind kind, const Node *
     clause_bind(frame, clauses, of_parts, part, build_unpack(frame, whole, pattern, index++));
 }
 
+/* `i in 1..3 and j in 1..3` would take the elements of a truth value. */
+static void refuse_joined_choices(Frame *frame, const Node *collection) {
+  IrOp op = collection->kind == NODE_CHAIN ? collection->items.tail->op : IR_ADD;
+  if (op != IR_AND && op != IR_OR) return;
+  diagnostic_help(
+      REPORT(frame, collection->span, "a collection is needed after `in`, but `%s` gives true or false",
+             op == IR_AND ? "and" : "or"),
+      op == IR_AND ? "a decision's arguments are parted by commas, and a comprehension has a `for` or "
+                     "an `if` for each part"
+                   : "list the values, as in `[1, 2]`");
+}
+
 void lower_clause(Frame *frame, Clauses *clauses, const Node *clause) {
+  if (clause->kind == NODE_FOR) refuse_joined_choices(frame, clause->second);
   if (clause->kind == NODE_IF || clause->kind == NODE_WHEN)
     ARRAY_PUSH(clauses, (IrClause){IR_CLAUSE_IF, .expr = lower_expression(frame, clause->first)});
   else

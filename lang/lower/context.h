@@ -53,9 +53,11 @@ typedef struct Scope {
 struct File {
   const Module *module;
   Scope scope;
-  const File **imports; /* those without `as` */
-  size_t import_count;
-  bool lacks_names; /* an import failed */
+  /* Those without `as`, and then, up to `reach_count`, those that they import so in turn. */
+  const File **imports;
+  size_t import_count, reach_count;
+  const File *reached_from; /* while another's list is being made */
+  bool lacks_names;         /* an import failed */
   bool has_tests;
   Span uses_players, hides_player; /* the first of each */
   const Symbol *last_model;
@@ -145,6 +147,15 @@ bool unknown_is_excused(const Frame *frame, const char *name);
 void unknown_name(Frame *frame, const Node *name, Namespace space);
 void unknown_in_import(Frame *frame, const Node *name, const Symbol *alias);
 void unknown_field(Frame *frame, const Node *field, const Model *model);
+
+/* ---- binders.c ---- */
+typedef struct Binder {
+  const Node *name; /* NULL if there is none */
+  bool comes_later; /* on a later line of the same block */
+} Binder;
+
+/* A binding of the name, in the same top-level statement as its use. */
+Binder binder_of(const File *file, const Node *use);
 
 /* ---- build.c ---- */
 IrExpr *build(Frame *frame, IrExpr expr);

@@ -259,10 +259,28 @@ static void declare_import(Frame *frame, Import import) {
     file->lacks_names = true;
 }
 
+static void add_indirect_imports(Compiler *compiler, File *file) {
+  ARRAY(const File *) reached = {0};
+  for (size_t i = 0; i < file->import_count; i++) {
+    compiler->files[file->imports[i]->module->index].reached_from = file;
+    ARRAY_PUSH(&reached, file->imports[i]);
+  }
+  for (size_t i = 0; i < file->import_count; i++)
+    for (size_t k = 0; k < file->imports[i]->reach_count; k++) {
+      File *further = &compiler->files[file->imports[i]->imports[k]->module->index];
+      if (further->reached_from != file) ARRAY_PUSH(&reached, further);
+      further->reached_from = file;
+    }
+  file->imports = arena_copy(compiler->scratch, reached.items, reached.count, sizeof *reached.items);
+  file->reach_count = reached.count;
+  ARRAY_FREE(&reached);
+}
+
 void declare_file(Compiler *compiler, File *file) {
   Frame frame = {.compiler = compiler, .file = file};
   const Module *module = file->module;
   file->imports = arena_new(compiler->scratch, module->import_count, sizeof *file->imports);
   for (size_t i = 0; i < module->import_count; i++) declare_import(&frame, module->imports[i]);
+  add_indirect_imports(compiler, file);
   NODES_EACH (statement, module->statements) declare_statement(&frame, statement);
 }

@@ -67,7 +67,7 @@ static IrDomain *lower_domain(Frame *frame, const Node *node, const IrVariable *
 
 static bool file_has_value(const File *file, const char *name) {
   bool found = scope_get(&file->scope, NAMESPACE_VALUES, name);
-  for (size_t i = 0; !found && i < file->import_count; i++)
+  for (size_t i = 0; !found && i < file->reach_count; i++)
     found = scope_get(&file->imports[i]->scope, NAMESPACE_VALUES, name);
   return found;
 }

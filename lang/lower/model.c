@@ -31,6 +31,9 @@ static void report_objective(Frame *frame, const Node *line) {
   Diagnostic *error = REPORT(frame, line->span, "`%.*s` is not an objective", BRIEF_TEXT(line->span));
   const char *meant = spelling_nearest(line->items.tail->text, AMOUNTS, COUNT_OF(AMOUNTS));
   if (meant) diagnostic_help(error, "did you mean `%s`?", meant);
+  const char *first = line->items.head->text;
+  if (strcmp(first, "expected") == 0 || strcmp(first, "total") == 0)
+    diagnostic_help(error, "leave out `%s`: an objective is always about the expected total", first);
   diagnostic_help(
       error, "write `minimize steps`, `minimize cost`, `maximize reward` or `maximize steps`, and give the "
              "amounts on `cost` or `reward` lines");

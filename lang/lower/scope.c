@@ -127,7 +127,10 @@ static const Symbol *merge_decisions(Frame *frame, const Symbol *one, const Symb
 static const Symbol *find_imported(Frame *frame, const Symbol *found, const Node *name, Namespace space,
                                    bool *failed) {
   bool is_own = found != NULL;
-  for (size_t i = 0; i < frame->file->import_count && !*failed; i++) {
+  /* What an imported file imports is the last resort, and hides no built-in function. */
+  bool is_builtin = space == NAMESPACE_CALLS && dictionary_get(&frame->compiler->builtins, name->text);
+  for (size_t i = 0; i < frame->file->reach_count && !*failed; i++) {
+    if (i == frame->file->import_count && (found || is_builtin)) break;
     const File *file = frame->file->imports[i];
     const Symbol *symbol = is_own ? scope_get(&file->scope, NAMESPACE_DECISIONS, name->text)
                                   : find_in_file(frame, file, name, space, failed);

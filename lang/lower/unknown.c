@@ -21,7 +21,7 @@ static const char *nearest_name(const Frame *frame, const char *name, Namespace 
   if (space == NAMESPACE_VALUES) dictionary_offer(&frame->compiler->locals, &spelling);
   if (frame->model) offer_scope(&spelling, &frame->model->scope, space);
   offer_scope(&spelling, &frame->file->scope, space);
-  for (size_t i = 0; i < frame->file->import_count; i++)
+  for (size_t i = 0; i < frame->file->reach_count; i++)
     offer_scope(&spelling, &frame->file->imports[i]->scope, space);
   if (space == NAMESPACE_CALLS) dictionary_offer(&frame->compiler->builtins, &spelling);
   for (size_t i = 0; space == NAMESPACE_VALUES && i < COUNT_OF(values); i++)
@@ -34,7 +34,7 @@ static bool is_declared(const Frame *frame, const char *name, Namespace space) {
                                 : dictionary_get(&frame->compiler->builtins, name))
     return true;
   if (frame->model && scope_get(&frame->model->scope, space, name)) return true;
-  for (size_t i = 0; i < frame->file->import_count; i++)
+  for (size_t i = 0; i < frame->file->reach_count; i++)
     if (scope_get(&frame->file->imports[i]->scope, space, name)) return true;
   return scope_get(&frame->file->scope, space, name);
 }
@@ -60,8 +60,9 @@ static bool point_to_model(const Frame *frame, Diagnostic *error, const char *na
         model && pending->file == frame->file ? scope_get(&model->scope, space, name) : NULL;
     if (!symbol) continue;
     if (space == NAMESPACE_VALUES && !frame->model)
-      diagnostic_help(error, "it is known only inside `%s`; outside, ask a position for it, as in `%s.%s`",
-                      model->ir->name, model->ir->name, name);
+      diagnostic_help(error, "it is known only inside `%s`; outside, ask a position for it, as in `%s.%s`%s",
+                      model->ir->name, model->ir->name, name,
+                      symbol->is_argument ? "; in a call, a single `=` gives it a value" : "");
     else
       diagnostic_help(error, "it is known only inside `%s`; to share it, declare it outside",
                       model->ir->name);
@@ -90,6 +91,37 @@ static bool point_to_file(const Frame *frame, Diagnostic *error, const char *nam
   return false;
 }
 
+static bool point_to_binder(const Frame *frame, Diagnostic *error, const Node *name, Namespace space) {
+  Binder binder = space == NAMESPACE_VALUES ? binder_of(frame->file, name) : (Binder){0};
+  if (!binder.name) return false;
+  diagnostic_help(error, binder.comes_later ? "a line sees only the names above it: move this one down"
+                                            : "a name is known only in the decision, block or brackets that "
+                                              "give it, and after that point: give it here too");
+  diagnostic_place(error, binder.name->span, "`%s` is given here", name->text);
+  return true;
+}
+
+static bool declares(const char *source, const char *keyword, const char *name) {
+  Buffer heading = {0};
+  buffer_format(&heading, "\n%s %s", keyword, name);
+  const char *found = strstr(source, heading.bytes);
+  while (found && !strchr(" (", found[heading.length])) found = strstr(found + 1, heading.bytes);
+  buffer_free(&heading);
+  return found;
+}
+
+static bool point_to_module(const Frame *frame, Diagnostic *error, const char *name) {
+  static const char *const keywords[] = {"def", "let", "impartial game", "partizan game"};
+  const CompileOptions *options = frame->compiler->options;
+  for (size_t i = 0; i < options->module_count; i++)
+    for (size_t k = 0; k < COUNT_OF(keywords); k++) {
+      if (!declares(options->modules[i].text, keywords[k], name)) continue;
+      diagnostic_help(error, "a standard module has it: add the line `import %s`", options->modules[i].name);
+      return true;
+    }
+  return false;
+}
+
 static bool starts_line(Span span) {
   const char *line = span.source->text + source_line(span.source, span_line(span)).start;
   return line + strspn(line, " \t") == span.source->text + span.start && span_line(span) > 1;
@@ -103,10 +135,12 @@ static void advise(const Frame *frame, Diagnostic *error, const Node *name, Name
     return;
   }
   bool on_command_line = strncmp(name->span.source->name, "-D ", 3) == 0;
-  if (point_to_model(frame, error, text, space) || point_to_file(frame, error, text, space)) return;
+  if (point_to_binder(frame, error, name, space) || point_to_model(frame, error, text, space) ||
+      point_to_file(frame, error, text, space))
+    return;
   if (habit) diagnostic_help(error, "%s", habit);
   if (meant && !(habit && strstr(habit, meant))) diagnostic_help(error, "did you mean `%s`?", meant);
-  if (habit || meant) return;
+  if (point_to_module(frame, error, text) || habit || meant) return;
   if (space == NAMESPACE_CALLS)
     diagnostic_help(error, "declare it first, as in `def %s(x) = …`", text);
   else if (on_command_line)

@@ -215,8 +215,7 @@ static void check_argument(Checker *checker, const IrModel *model, const IrVaria
   for (const IrDomain *domain = argument->domain; domain; domain = domain->element)
     enforce((Rule){checker, model, .line = "a domain"}, domain->code.expr);
   const char *line = argument->is_state ? "a start value" : "the default of a `param`";
-  enforce((Rule){checker, model, line, .state = argument->is_state, .before = argument},
-          argument->value.expr);
+  enforce((Rule){checker, model, line, .state = true, .before = argument}, argument->value.expr);
 }
 
 static void check_model(Checker *checker, const IrModel *model) {

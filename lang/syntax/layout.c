@@ -76,7 +76,7 @@ static void emit(Layout *layout, Token token) {
   Block *block = current_block(layout);
   if (!in_statement(layout)) block->statement = (uint32_t)layout->out.count;
   token.statement = block->statement;
-  token.place = block->place;
+  token.place = (uint16_t)block->place;
   token.bracket = (char)(layout->brackets.count ? innermost_opener(layout)->kind : 0);
   ARRAY_PUSH(&layout->out, token);
   if (token.faulty) spoil(layout);

@@ -109,6 +109,8 @@ static bool misplaced_for(const Mistake *mistake) {
   const char *help = "put it in square brackets to make a list, as in `[i^2 for i in 1..5]`";
   if (mistake->start->kind == TOKEN_WHEN || mistake->start->kind == TOKEN_TERMINAL)
     help = "say whether all or any must hold, as in `all(x[i] > 0 for i in 1..n)`";
+  else if (mistake->start->kind == TOKEN_PRINT && !mistake->wrong->bracket)
+    help = "write `table` for `print`, or make a list in square brackets, as in `[i^2 for i in 1..5]`";
   return explain(mistake, mistake->wrong, "a `for` cannot stand here", help);
 }
 
@@ -116,8 +118,10 @@ static bool colon(const Mistake *mistake) {
   const Token *wrong = mistake->wrong;
   if (wrong->kind != ':') return false;
   if (wrong->bracket == '[')
-    return explain(mistake, wrong, "a `:` cannot stand in square brackets",
-                   "a slice is written `x[1..3]`: it counts from 1 and includes both ends");
+    return explain(
+        mistake, wrong, "a `:` cannot stand in square brackets",
+        "a slice is written `x[1..3]`: it counts from 1 and includes both ends; a map has braces, as in "
+        "`{0: 0.2, 1: 0.8}`");
   if (!expects(mistake, "{")) return false;
   return explain(mistake, wrong, "a block does not start with `:`",
                  mistake->start->kind == TOKEN_DEF
@@ -193,7 +197,7 @@ static bool missing_operator(const Mistake *mistake) {
   if (habit)
     diagnostic_help(error, "%s", habit);
   else if (last->kind == TOKEN_NUMBER && wrong->kind == TOKEN_NAME && !wrong->follows_space)
-    diagnostic_help(error, "to multiply, write `%s * %s`", last->text, wrong->text);
+    diagnostic_help(error, "to multiply, write `%s * %s`; a number has no unit", last->text, wrong->text);
   else if (expects(mistake, "then") || expects(mistake, "else"))
     diagnostic_help(error, "write `if condition then a else b`");
   else if (spells_keyword(last))
@@ -203,6 +207,11 @@ static bool missing_operator(const Mistake *mistake) {
                     "put what belongs to the `terminal` in braces, as in `terminal n == 0 { reward 1 }`");
   else if (spells_keyword(wrong) && !wrong->bracket)
     diagnostic_help(error, "start `%s` on a line of its own, or after a `;`", wrong->text);
+  else if (last->kind == TOKEN_NAME && wrong->kind == TOKEN_NAME && mistake->start->kind == TOKEN_PRINT)
+    diagnostic_help(error, "words go in double quotes, and commas between values: `print \"it takes\", n`");
+  else if (last->kind == TOKEN_NAME && wrong->kind == TOKEN_NUMBER && !wrong->bracket)
+    diagnostic_help(error, "an argument goes in brackets, as in `%s(%s)`; or put an operator between them",
+                    last->text, wrong->text);
   else
     diagnostic_help(error, "put %s between them",
                     expects(mistake, "','") ? "a comma, or an operator such as `*`,"
@@ -267,7 +276,15 @@ static const Slip SLIPS[] = {
     {TOKEN_LET, ',', 0,
      "a list needs square brackets, as in `[8, 5, 3]`; a decimal has a point, as in `0.4`"},
     {TOKEN_PRINT, ')', '(', "for an empty line, write `print` alone"},
-    {0, '-', 0, "a name cannot hold a `-`: use `_`"},
+    {TOKEN_COST, '=', 0, "leave out the `=`, as in `cost 2 * k`"},
+    {TOKEN_REWARD, '=', 0, "leave out the `=`, as in `reward 2 * k`"},
+    {TOKEN_BECOME, ',', 0, "positions are added with `+`, as in `become Heap(k) + Heap(n - k)`"},
+    {TOKEN_SOLVE, ',', 0, "give each a `solve` line of its own, or add games with `+`"},
+    {TOKEN_IMPARTIAL, '(', 0, "its arguments are the `param` and `state` lines between its braces"},
+    {TOKEN_PARTIZAN, '(', 0, "its arguments are the `param` and `state` lines between its braces"},
+    {TOKEN_MINIMAX, '(', 0, "its arguments are the `param` and `state` lines between its braces"},
+    {0, ',', '{', "a map has a value after each key, as in `{1: 0.2, 2: 0.8}`; a decimal has a point"},
+    {0, ':', '{', "in a map every element has a key, as in `{\"a\": 1, \"b\": 2}`; in a set none has"},
     {0, TOKEN_OF, 0, "a domain follows a colon, as in `state xs: list[3] of 0..9 = [0, 0, 0]`"},
     {0, TOKEN_NOT, 0, "write `a != b`, `a not in xs`, or `not c`"},
     {0, '=', '{', "a map has a colon after each key, as in `{\"a\": 1, \"b\": 2}`"},
@@ -281,6 +298,11 @@ static const char *advice_on(const Mistake *mistake) {
     return "give the other factor; to add the game *, write `+ *`";
   if (wrong[-1].kind == '.' && wrong[-2].kind == TOKEN_NUMBER)
     return "a decimal point needs a digit after it, and a range has two dots, as in `1..5`";
+  if (wrong->kind == '-' && !wrong->follows_space && wrong[-1].kind == TOKEN_NAME)
+    return "a name cannot hold a `-`: use `_`";
+  if (wrong->kind == ',' && wrong[-1].kind == ',') return "remove the extra comma";
+  if (wrong->kind == TOKEN_NUMBER && wrong[1].kind == TOKEN_NAME && !wrong[1].follows_space)
+    return "a name cannot start with a digit";
   if (wrong[-1].kind == '+' && !expects_value(mistake)) return "leave out the `+`";
   for (const Slip *slip = SLIPS; slip < SLIPS + COUNT_OF(SLIPS); slip++)
     if ((!slip->statement || slip->statement == mistake->start->kind) && slip->wrong == wrong->kind &&

@@ -10,8 +10,9 @@ static const char *print_cell(Machine *machine, const IrQuery *query, const Valu
                               Buffer *text) {
   Span span = query->exprs[index % query->expr_count]->span;
   buffer_truncate(text, 0);
-  if (value_print(text, cells->items[index]))
-    return machine_spend(machine, span, 1 + text->length / 8) ? buffer_string(text) : NULL;
+  bool is_whole = value_print_within(text, cells->items[index], LIMIT_PRINTED_BYTES, machine->budget);
+  if (!machine_spend(machine, span, 1)) return NULL;
+  if (is_whole) return buffer_string(text);
   machine_fail(machine, span, "this is too long to print: it would take more than %d MB",
                LIMIT_PRINTED_BYTES >> 20);
   machine_help(machine, "print a part of it, as in `xs[1..10]`, or its length, `len(xs)`");

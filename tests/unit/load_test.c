@@ -43,9 +43,12 @@ static void own_names_hide_imported_ones(void **state) {
                 "(list c1 c0)");
 }
 
-static void imports_are_not_passed_on(void **state) {
+static void imports_without_an_alias_are_passed_on(void **state) {
   folder_put(*state, "a.orms", "import numbers\nlet two = one + one");
-  assert_refused(compile_in(*state, "import \"a.orms\"\nprint two, one"), "which this file does not import");
+  folder_put(*state, "b.orms", "import \"a.orms\"\nlet two = 2");
+  folder_put(*state, "c.orms", "import numbers as n\nlet two = 2");
+  assert_prints(*state, "import \"b.orms\"\nprint [one, two]", "(list c0 c2)");
+  assert_refused(compile_in(*state, "import \"c.orms\"\nprint two, one"), "which this file does not import");
   assert_refused(compile_in(*state, "import number\nprint one"), "the standard modules are `numbers`");
 }
 
@@ -88,7 +91,7 @@ static void limits_are_kept(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {FOLDER_TEST(a_file_is_loaded_once),
                                      FOLDER_TEST(own_names_hide_imported_ones),
-                                     FOLDER_TEST(imports_are_not_passed_on),
+                                     FOLDER_TEST(imports_without_an_alias_are_passed_on),
                                      FOLDER_TEST(an_alias_reaches_every_kind_of_declaration),
                                      FOLDER_TEST(files_share_decision_names),
                                      FOLDER_TEST(sources_are_decoded),
