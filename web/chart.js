@@ -3,49 +3,79 @@
 const CHART = {width: 560, height: 360, left: 52, right: 40, top: 26, bottom: 52};
 const COLOURS = ["var(--left)", "var(--right)", "var(--accent)", "#9b59d0", "#c2790b", "#d0488f"];
 
-/** An interval round the numbers that begins and ends on a tick. @param {number[]} numbers */
-function scaleFor(numbers) {
+/**
+ * An interval round the numbers that begins and ends on a tick.
+ * @param {number[]} numbers
+ * @param {number} base
+ */
+function scaleFor(numbers, base) {
   const finite = numbers.filter(Number.isFinite);
-  let low = finite.reduce((a, b) => Math.min(a, b), finite[0] ?? 0), high = finite.reduce((a, b) => Math.max(a, b), low);
-  if (low === high) [low, high] = [low - Math.max(1, Math.abs(low) / 10), high + Math.max(1, Math.abs(high) / 10)];
-  const power = 10 ** Math.floor(Math.log10((high - low) / 7));
+  let low = finite.reduce((a, b) => Math.min(a, b), finite[0] ?? 0),
+    high = finite.reduce((a, b) => Math.max(a, b), low);
+  if (low === high)
+    [low, high] = [low - Math.max(1, Math.abs(low) / 10), high + Math.max(1, Math.abs(high) / 10)];
+  const power = base ** Math.floor(Math.log((high - low) / 7) / Math.log(base));
   const step = power * ([1, 2, 5].find((factor) => (high - low) / (factor * power) <= 7) ?? 10);
-  const first = Math.floor(low / step + 1e-9), count = Math.ceil(high / step - 1e-9) - first;
+  const first = Math.floor(low / step + 1e-9),
+    count = Math.ceil(high / step - 1e-9) - first;
   const ticks = Array.from({length: count + 1}, (_, i) => Number(((first + i) * step).toPrecision(10)));
   return {low: first * step, span: count * step, ticks};
 }
 
 class Chart {
-  /** @param {Point[]} points All that must be in sight. @param {{x?: string, y?: string, mirrored?: boolean}} options */
+  /**
+   * @param {Point[]} points All that must be in sight.
+   * @param {{x?: string, y?: string, mirrored?: boolean, base?: number}} options
+   */
   constructor(points, options = {}) {
     this.options = options;
-    this.across = scaleFor(points.map(([x]) => x));
-    this.up = scaleFor(points.map(([, y]) => y));
+    this.across = scaleFor(
+      points.map(([x]) => x),
+      options.base ?? 10,
+    );
+    this.up = scaleFor(
+      points.map(([, y]) => y),
+      options.base ?? 10,
+    );
   }
 
-  /** From the data's coordinates to the picture's. @param {Point} point @returns {Point} */
+  /**
+   * From the data's coordinates to the picture's.
+   * @param {Point} point
+   * @returns {Point}
+   */
   place([x, y]) {
     const share = (x - this.across.low) / this.across.span;
     const {width, height, left, right, top, bottom} = CHART;
-    return [left + (this.options.mirrored ? 1 - share : share) * (width - left - right),
-            height - bottom - ((y - this.up.low) / this.up.span) * (height - top - bottom)];
+    return [
+      left + (this.options.mirrored ? 1 - share : share) * (width - left - right),
+      height - bottom - ((y - this.up.low) / this.up.span) * (height - top - bottom),
+    ];
   }
 
   axes() {
-    const {width, height, left, right, top, bottom} = CHART, floor = height - bottom;
+    const {width, height, left, right, top, bottom} = CHART,
+      floor = height - bottom;
     const uprights = this.across.ticks.flatMap((tick) => {
       const [x] = this.place([tick, 0]);
-      return [svg("path", {d: `M${x} ${top}V${floor}`, class: tick ? "grid" : "axis"}),
-              svg("text", {x, y: floor + 18, class: "tick faint"}, `${tick}`)];
+      return [
+        svg("path", {d: `M${x} ${top}V${floor}`, class: tick ? "grid" : "axis"}),
+        svg("text", {x, y: floor + 18, class: "tick faint"}, `${tick}`),
+      ];
     });
     const levels = this.up.ticks.flatMap((tick) => {
       const [, y] = this.place([0, tick]);
-      return [svg("path", {d: `M${left} ${y}H${width - right}`, class: tick ? "grid" : "axis"}),
-              svg("text", {x: left - 12, y, class: "tick faint before"}, `${tick}`)];
+      return [
+        svg("path", {d: `M${left} ${y}H${width - right}`, class: tick ? "grid" : "axis"}),
+        svg("text", {x: left - 12, y, class: "tick faint before"}, `${tick}`),
+      ];
     });
-    return [...uprights, ...levels,
-            svg("text", {x: (left + width - right) / 2, y: height - 9, class: "tick faint"}, this.options.x ?? ""),
-            svg("text", {x: left - 24, y: 5, class: "tick faint after"}, this.options.y ?? "")];
+    return [
+      ...uprights,
+      ...levels,
+      svg("text", {x: (left + width - right) / 2, y: height - 9, class: "tick faint"}, this.options.x ?? ""),
+      svg("text", {x: left - 24, y: 5, class: "tick faint after"}, this.options.y ?? ""),
+    ];
   }
 
   /** @param {Point[]} points @param {string} style @param {string} colour */
@@ -61,7 +91,8 @@ class Chart {
 
   /** @param {Point} point @param {Point} offset @param {string} text @param {string} colour */
   label(point, [right, down], text, colour = "var(--ink)") {
-    const [x, y] = this.place(point), side = right < 0 ? "before" : right > 0 ? "after" : "";
+    const [x, y] = this.place(point),
+      side = right < 0 ? "before" : right > 0 ? "after" : "";
     return svg("text", {x: x + right, y: y + down, class: `label ${side}`, style: `fill: ${colour}`}, text);
   }
 
@@ -73,7 +104,12 @@ class Chart {
   }
 }
 
-/** @param {Point[]} points @param {Point[][]} lines @param {Point[]} inSight Keeps the scale steady in play. @returns {Drawing} */
+/**
+ * @param {Point[]} points
+ * @param {Point[][]} lines
+ * @param {Point[]} inSight Keeps the scale steady in play.
+ * @returns {Drawing}
+ */
 function drawPlot(points, lines, inSight) {
   const chart = new Chart([...points, ...lines.flat(), ...inSight]);
   const strokes = lines.map((line, i) => {
@@ -82,5 +118,10 @@ function drawPlot(points, lines, inSight) {
     return stroke;
   });
   const dots = points.map((point, i) => chart.dot(point, `${i}`));
-  return {width: CHART.width, height: CHART.height - 20, shapes: [...chart.axes(), ...strokes, ...dots], slots: []};
+  return {
+    width: CHART.width,
+    height: CHART.height - 20,
+    shapes: [...chart.axes(), ...strokes, ...dots],
+    slots: [],
+  };
 }

@@ -2,7 +2,12 @@
 
 /** @typedef {Record<string, string | number | boolean>} Attributes A false one is left out. */
 
-/** @template {Element} E @param {E} element @param {Attributes} attributes @param {(Node | string)[]} children */
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes))
     if (value !== false) element.setAttribute(name, String(value));
@@ -10,19 +15,40 @@ function filled(element, attributes, children) {
   return element;
 }
 
-/** @template {keyof HTMLElementTagNameMap} T @param {T} tag @param {Attributes} attributes @param {(Node | string)[]} children */
+/**
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
 function html(tag, attributes = {}, ...children) {
   return filled(document.createElement(tag), attributes, children);
 }
 
-/** @template {keyof SVGElementTagNameMap} T @param {T} tag @param {Attributes} attributes @param {(Node | string)[]} children */
+/**
+ * @template {keyof SVGElementTagNameMap} T
+ * @param {T} tag
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
 function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** An <svg> that scales as a whole. @param {number} width @param {number} height @param {string} label @param {Node[]} children */
+/**
+ * An <svg> that scales as a whole.
+ * @param {number} width
+ * @param {number} height
+ * @param {string} label
+ * @param {Node[]} children
+ */
 function canvas(width, height, label, children) {
-  const attributes = {viewBox: `0 0 ${width} ${height}`, style: `--natural: ${width}`, role: "img", "aria-label": label};
+  const attributes = {
+    viewBox: `0 0 ${width} ${height}`,
+    style: `--natural: ${width}`,
+    role: "img",
+    "aria-label": label,
+  };
   return svg("svg", attributes, ...children);
 }
 
@@ -31,7 +57,10 @@ function byId(id) {
   return document.getElementById(id);
 }
 
-/** The length of an animation, which is 0 for a reader who has asked for less motion. @param {number} milliseconds */
+/**
+ * The length of an animation, which is 0 for a reader who has asked for less motion.
+ * @param {number} milliseconds
+ */
 function motion(milliseconds) {
   return matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : milliseconds;
 }

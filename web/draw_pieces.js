@@ -9,7 +9,11 @@ const RIM = 5;
 
 /** @param {string} key @param {number} x @param {number} y @param {SVGElement[]} shapes */
 function piece(key, x, y, ...shapes) {
-  return svg("g", {class: "piece", "data-key": key, style: `transform: translate(${x}px, ${y}px)`}, ...shapes);
+  return svg(
+    "g",
+    {class: "piece", "data-key": key, style: `transform: translate(${x}px, ${y}px)`},
+    ...shapes,
+  );
 }
 
 /** @param {Box} box @param {number} margin @param {Attributes} attributes */
@@ -20,36 +24,50 @@ function insetBox({x, y, width, height}, margin, attributes) {
 
 /** @param {string} content @param {number} width */
 function cellShapes(content, width) {
-  const box = {x: 0, y: 0, width, height: CELL}, length = [...content].length;
+  const box = {x: 0, y: 0, width, height: CELL},
+    length = [...content].length;
   if (content === SOLID) return [insetBox(box, 2.5, {class: "solid"})];
   const side = /^(x|l|left)$/i.test(content) ? "left" : /^(o|r|right)$/i.test(content) ? "right" : "";
   const onTile = !side && /^[ -~]+$/.test(content);
   const size = Math.min(onTile ? 28 : 42, (1.45 * width) / length);
-  const glyph = svg("text", {x: width / 2, y: CELL / 2, "font-size": size, class: `glyph ${onTile ? "on-tile" : side}`}, content);
+  const glyph = svg(
+    "text",
+    {x: width / 2, y: CELL / 2, "font-size": size, class: `glyph ${onTile ? "on-tile" : side}`},
+    content,
+  );
   return onTile ? [insetBox(box, 2.5, {class: "tile"}), glyph] : [glyph];
 }
 
 /** @template T @param {T[]} items @param {number} length */
 function inRowsOf(items, length) {
-  return Array.from({length: Math.ceil(items.length / length)}, (_, row) => items.slice(row * length, (row + 1) * length));
+  return Array.from({length: Math.ceil(items.length / length)}, (_, row) =>
+    items.slice(row * length, (row + 1) * length),
+  );
 }
 
 /** @param {string[][]} board @returns {Drawing} */
 function drawBoard(board) {
-  const rows = board.length === 1 ? inRowsOf(board[0], LONGEST_ROW) : board, cells = rows.flat();
+  const rows = board.length === 1 ? inRowsOf(board[0], LONGEST_ROW) : board,
+    cells = rows.flat();
   const cellWidth = Math.min(3 * CELL, Math.max(CELL, ...cells.map((cell) => 14 * cell.length)));
   const width = Math.max(1, ...rows.map((row) => row.length)) * cellWidth + 2 * RIM;
   const height = Math.max(1, rows.length) * CELL + 2 * RIM;
-  const chequered = cells.some((cell) => /[♔-♟]/.test(cell));
-  const squares = [svg("rect", {width, height, rx: 11, class: "tray"})], pieces = [], slots = [];
+  const chequered =
+    rows.length > 4 && rows.length === rows[0].length && !cells.includes("") && !cells.includes(SOLID);
+  const squares = [svg("rect", {width, height, rx: 11, class: "tray"})],
+    pieces = [],
+    slots = [];
   for (const [r, row] of rows.entries())
     for (const [c, content] of row.entries()) {
       const box = {x: RIM + c * cellWidth, y: RIM + r * CELL, width: cellWidth, height: CELL};
       slots.push(box);
-      if (content) squares.push(insetBox(box, 2.5, {class: chequered && (r + c) % 2 ? "square dark" : "square"}));
+      if (content)
+        squares.push(insetBox(box, 2.5, {class: chequered && (r + c) % 2 ? "square dark" : "square"}));
       if (BLANKS.includes(content)) continue;
       const isUnique = /\d/.test(content) && cells.indexOf(content) === cells.lastIndexOf(content);
-      pieces.push(piece(isUnique ? content : `${r},${c},${content}`, box.x, box.y, ...cellShapes(content, cellWidth)));
+      pieces.push(
+        piece(isUnique ? content : `${r},${c},${content}`, box.x, box.y, ...cellShapes(content, cellWidth)),
+      );
     }
   return {width, height, shapes: [...squares, ...pieces], slots};
 }
@@ -57,52 +75,94 @@ function drawBoard(board) {
 /** @param {number} count @returns {Drawing} */
 function drawCounters(count) {
   const across = Math.min(Math.max(count, 1), 10);
-  const slots = Array.from({length: count}, (_, i) =>
-    ({x: (i % across) * CELL, y: Math.floor(i / across) * CELL, width: CELL, height: CELL}));
-  const shapes = slots.map(({x, y}, i) => piece(`${i}`, x, y, svg("circle", {cx: 30, cy: 30, r: 22, class: "counter"})));
+  const slots = Array.from({length: count}, (_, i) => ({
+    x: (i % across) * CELL,
+    y: Math.floor(i / across) * CELL,
+    width: CELL,
+    height: CELL,
+  }));
+  const shapes = slots.map(({x, y}, i) =>
+    piece(`${i}`, x, y, svg("circle", {cx: 30, cy: 30, r: 22, class: "counter"})),
+  );
   return {width: across * CELL, height: Math.max(1, Math.ceil(count / across)) * CELL, shapes, slots};
 }
 
 /** @param {Size[]} heights @param {Size[]} tops @returns {Drawing} */
 function drawBars(heights, tops) {
-  const pitch = 110, width = 76, floor = 215, tallest = 200;
+  const pitch = 110,
+    width = 76,
+    floor = 215,
+    tallest = 200;
   const largest = Math.max(...[...heights, ...tops].map(roughly), Number.MIN_VALUE);
   const scaled = (/** @type {Size} */ size) => (Math.max(0, roughly(size)) / largest) * tallest || 0;
   const shapes = heights.flatMap((height, i) => {
-    const x = i * pitch + (pitch - width) / 2, rim = floor - scaled(tops[i]) - 4;
+    const x = i * pitch + (pitch - width) / 2,
+      rim = floor - scaled(tops[i]) - 4;
     const level = piece(`${i}`, x, floor, svg("rect", {y: -tallest, width, height: tallest, class: "level"}));
     level.style.transform += ` scaleY(${scaled(height) / tallest})`;
     const amount = svg("tspan", {class: "glyph", "font-size": 22}, briefly(String(height)));
-    return [level, svg("path", {d: `M${x} ${rim}V${floor}h${width}V${rim}`, class: "vessel"}),
-            svg("text", {x: x + width / 2, y: floor + 22}, amount,
-                svg("tspan", {class: "faint", "font-size": 14}, ` of ${briefly(String(tops[i]))}`))];
+    return [
+      level,
+      svg("path", {d: `M${x} ${rim}V${floor}h${width}V${rim}`, class: "vessel"}),
+      svg(
+        "text",
+        {x: x + width / 2, y: floor + 22},
+        amount,
+        svg("tspan", {class: "faint", "font-size": 14}, ` of ${briefly(String(tops[i]))}`),
+      ),
+      svg("text", {x: x + width / 2, y: floor + 46, "font-size": 11, class: "faint"}, `no. ${i + 1}`),
+    ];
   });
-  const slots = heights.map((_, i) => ({x: i * pitch, y: 0, width: pitch, height: floor + 45}));
-  return {width: Math.max(1, heights.length) * pitch, height: floor + 45, shapes, slots};
+  const slots = heights.map((_, i) => ({x: i * pitch, y: 0, width: pitch, height: floor + 60}));
+  return {width: Math.max(1, heights.length) * pitch, height: floor + 60, shapes, slots};
 }
 
-/** @param {Size} size @param {number} share Of the largest disc's size. @param {number} room @param {number} thickness */
+/**
+ * @param {Size} size
+ * @param {number} share Of the largest disc's size.
+ * @param {number} room
+ * @param {number} thickness
+ */
 function discShapes(size, share, room, thickness) {
-  const width = room * (0.2 + 0.68 * share), fill = `hsl(${215 - 205 * share} 62% 40%)`;
-  return [svg("rect", {x: -width / 2, y: -thickness, width, height: thickness * 0.94, rx: thickness / 2.2, fill}),
-          svg("text", {y: -thickness * 0.53, "font-size": thickness * 0.55, class: "on-disc"}, briefly(String(size)))];
+  const width = room * (0.2 + 0.68 * share),
+    fill = `hsl(${215 - 205 * share} 62% 40%)`;
+  return [
+    svg("rect", {x: -width / 2, y: -thickness, width, height: thickness * 0.94, rx: thickness / 2.2, fill}),
+    svg(
+      "text",
+      {y: -thickness * 0.53, "font-size": thickness * 0.55, class: "on-disc"},
+      briefly(String(size)),
+    ),
+  ];
 }
 
 /** @param {Size[][]} stacks @returns {Drawing} */
 function drawTowers(stacks) {
-  const discs = stacks.flat(), pitch = 160, thickness = Math.min(30, 240 / (discs.length || 1));
-  const top = thickness + 8, floor = top + Math.max(90, (discs.length + 0.6) * thickness);
-  const largest = Math.max(...discs.map(roughly), Number.MIN_VALUE), width = Math.max(1, stacks.length) * pitch;
+  const discs = stacks.flat(),
+    pitch = 160,
+    thickness = Math.min(30, 240 / (discs.length || 1));
+  const top = thickness + 8,
+    floor = top + Math.max(90, (discs.length + 0.6) * thickness);
+  const largest = Math.max(...discs.map(roughly), Number.MIN_VALUE),
+    width = Math.max(1, stacks.length) * pitch;
   const pegs = stacks.flatMap((_, i) => [
     svg("rect", {x: (i + 0.5) * pitch - 5, y: top, width: 10, height: floor - top + 5, rx: 5, class: "peg"}),
-    svg("text", {x: (i + 0.5) * pitch, y: floor + 26, "font-size": 15, class: "faint"}, `${i + 1}`)]);
-  const pieces = stacks.flatMap((stack, i) => stack.map((size, level) => {
-    const key = discs.indexOf(size) === discs.lastIndexOf(size) ? `${size}` : `${i},${level},${size}`;
-    const share = Math.max(0, roughly(size)) / largest || 0;
-    const disc = piece(key, (i + 0.5) * pitch, floor - level * thickness, ...discShapes(size, share, pitch, thickness));
-    disc.dataset.lift = `${top - 2}`;
-    return disc;
-  }));
+    svg("text", {x: (i + 0.5) * pitch, y: floor + 26, "font-size": 15, class: "faint"}, `${i + 1}`),
+  ]);
+  const pieces = stacks.flatMap((stack, i) =>
+    stack.map((size, level) => {
+      const key = discs.indexOf(size) === discs.lastIndexOf(size) ? `${size}` : `${i},${level},${size}`;
+      const share = Math.max(0, roughly(size)) / largest || 0;
+      const disc = piece(
+        key,
+        (i + 0.5) * pitch,
+        floor - level * thickness,
+        ...discShapes(size, share, pitch, thickness),
+      );
+      disc.dataset.lift = `${top - 2}`;
+      return disc;
+    }),
+  );
   const base = svg("rect", {x: 6, y: floor, width: width - 12, height: 10, rx: 5, class: "peg"});
   const slots = stacks.map((_, i) => ({x: i * pitch, y: top - 12, width: pitch, height: floor - top + 54}));
   return {width, height: floor + 42, shapes: [base, ...pegs, ...pieces], slots};
@@ -110,10 +170,20 @@ function drawTowers(stacks) {
 
 /** @param {string} text @returns {Drawing} */
 function drawText(text) {
-  const size = 28, leading = 36, lines = text.includes("\n") ? text.split("\n").slice(0, 200) : text.match(/.{1,32}(?= |$)|.{1,32}/gu) ?? [""];
+  const size = 28,
+    leading = 36,
+    lines = text.includes("\n")
+      ? text.split("\n").slice(0, 200)
+      : (text.match(/.{1,32}(?= |$)|.{1,32}/gu) ?? [""]);
   const textWidth = Math.max(...lines.map((line) => [...line].length)) * size * 0.602;
-  const width = Math.max(70, textWidth + 36), height = lines.length * leading + 34;
+  const width = Math.max(70, textWidth + 36),
+    height = lines.length * leading + 34;
   const words = lines.map((line, i) =>
-    svg("text", {x: (width - textWidth) / 2, y: 17 + (i + 0.5) * leading, "font-size": size, class: "words"}, line));
+    svg(
+      "text",
+      {x: (width - textWidth) / 2, y: 17 + (i + 0.5) * leading, "font-size": size, class: "words"},
+      line,
+    ),
+  );
   return {width, height, shapes: [svg("rect", {width, height, rx: 11, class: "tray"}), ...words], slots: []};
 }

@@ -1,6 +1,10 @@
 // Arithmetic on exact numbers, so that a total on the page is the one that the solver would give.
 
-/** Numerator and denominator; the denominator of an infinity is 0. @param {Exact} x @returns {bigint[]} */
+/**
+ * Numerator and denominator; the denominator of an infinity is 0.
+ * @param {Exact} x
+ * @returns {bigint[]}
+ */
 function ratioOf(x) {
   if (x.endsWith("inf")) return [x === "inf" ? 1n : -1n, 0n];
   const [top, bottom = "1"] = x.split("/");
@@ -33,7 +37,10 @@ function isLess(x, y) {
   return b || d ? a * d < c * b : a < c;
 }
 
-/** The nearest double, also where numerator and denominator are too large for one. @param {Exact | number} x */
+/**
+ * The nearest double, also where numerator and denominator are too large for one.
+ * @param {Exact | number} x
+ */
 function roughly(x) {
   if (typeof x === "number") return x;
   if (x.includes("…")) return 0;
@@ -42,12 +49,20 @@ function roughly(x) {
   return Number(top >> excess) / Number(bottom >> excess);
 }
 
-/** "16/7", or a decimal if the fraction is too long to take in. @param {Exact} x */
+/**
+ * "16/7", or a decimal if the fraction is too long to take in.
+ * @param {Exact} x
+ */
 function briefly(x) {
   return x.length <= 11 ? x.replace("inf", "∞") : `≈ ${Number(roughly(x).toPrecision(5))}`;
 }
 
-/** The total of a step and of all that follows it. @param {Objective} objective @param {Exact} step @param {Exact} rest */
+/**
+ * The total of a step and of all that follows it.
+ * @param {Objective} objective
+ * @param {Exact} step
+ * @param {Exact} rest
+ */
 function combine(objective, step, rest) {
   if (objective.total === "product") return multiply(step, rest);
   if (objective.total === "max") return isLess(step, rest) ? rest : step;
@@ -55,7 +70,10 @@ function combine(objective, step, rest) {
   return add(step, multiply(objective.discount, rest));
 }
 
-/** Picks an index, each with its probability. @param {Exact[]} probabilities */
+/**
+ * Picks an index, each with its probability.
+ * @param {Exact[]} probabilities
+ */
 function drawLot(probabilities) {
   const chances = probabilities.map(roughly);
   let lot = Math.random();

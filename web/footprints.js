@@ -9,7 +9,10 @@
  * @property {boolean} isTransfer From one bar or peg to another, which takes a click on each.
  */
 
-/** @param {number} part @param {number} slot Counted through all of the part's pictures. */
+/**
+ * @param {number} part
+ * @param {number} slot Counted through all of the part's pictures.
+ */
 function slotName(part, slot) {
   return `${part}:${slot}`;
 }
@@ -25,20 +28,35 @@ function isRow(part) {
   return !others.length && (scene.kind === "counters" || (scene.kind === "board" && scene.rows.length === 1));
 }
 
-/** The runs that may have been taken out of a row, to leave at most two. @param {string[]} row @param {string[][]} rests */
+/**
+ * The runs that may have been taken out of a row, to leave at most two.
+ * @param {string[]} row
+ * @param {string[][]} rests
+ */
 function runsTaken(row, [one = [], other = [], ...more]) {
   const length = row.length - one.length - other.length;
   if (more.length || length <= 0) return [];
-  return [[one, other], [other, one]]
-    .filter(([head, tail]) => head.every((cell, i) => cell === row[i]) &&
-                              tail.every((cell, i) => cell === row[head.length + length + i]))
+  return [
+    [one, other],
+    [other, one],
+  ]
+    .filter(
+      ([head, tail]) =>
+        head.every((cell, i) => cell === row[i]) &&
+        tail.every((cell, i) => cell === row[head.length + length + i]),
+    )
     .map(([head]) => Array.from({length}, (_, i) => head.length + i));
 }
 
-/** Each way to see the change from one part to those that replace it. @param {Part} part @param {Part[]} replacements */
+/**
+ * Each way to see the change from one part to those that replace it.
+ * @param {Part} part
+ * @param {Part[]} replacements
+ */
 function changedSlots(part, replacements) {
   const contents = (/** @type {Part} */ any) => slotsOfPart(any).map((slot) => slot.content);
-  const before = contents(part), afters = replacements.map(contents);
+  const before = contents(part),
+    afters = replacements.map(contents);
   if (afters.length && afters.every((after) => after.length === before.length))
     return [[...before.keys()].filter((i) => afters.every((after) => after[i] !== before[i]))];
   return isRow(part) && replacements.every(isRow) ? runsTaken(before, afters) : [];
@@ -49,20 +67,24 @@ function footprintsOf(from, move, to) {
   const part = from.parts[move.part];
   const replacements = to.parts.slice(move.part, to.parts.length - (from.parts.length - 1 - move.part));
   const holdsAmounts = ["bars", "towers"].includes(scenesOf(part)[0].scene.kind) && replacements.length === 1;
-  const before = slotsOfPart(part), after = holdsAmounts ? slotsOfPart(replacements[0]) : [];
+  const before = slotsOfPart(part),
+    after = holdsAmounts ? slotsOfPart(replacements[0]) : [];
   const named = (/** @type {number[]} */ slots) => slots.map((slot) => slotName(move.part, slot));
-  return changedSlots(part, replacements).filter((slots) => slots.length).map((slots) => {
-    const falling = slots.filter((slot) => after[slot]?.level < before[slot].level);
-    const isTransfer = falling.length > 0 && falling.length < slots.length;
-    return {move, slots: named(slots), sources: named(isTransfer ? falling : slots), isTransfer};
-  });
+  return changedSlots(part, replacements)
+    .filter((slots) => slots.length)
+    .map((slots) => {
+      const falling = slots.filter((slot) => after[slot]?.level < before[slot].level);
+      const isTransfer = falling.length > 0 && falling.length < slots.length;
+      return {move, slots: named(slots), sources: named(isTransfer ? falling : slots), isTransfer};
+    });
 }
 
 /** The slots that the reader has clicked in one position. */
 class Picker {
   /** @param {Playbook} playbook @param {Position} position @param {Move[]} moves */
   constructor(playbook, position, moves) {
-    this.footprints = moves.filter((move) => !move.draw && isEmbedded(move))
+    this.footprints = moves
+      .filter((move) => !move.draw && isEmbedded(move))
       .flatMap((move) => footprintsOf(position, move, playbook.after(move)));
     /** @type {string[]} */
     this.picked = [];
@@ -70,8 +92,10 @@ class Picker {
 
   /** @param {string[]} picked */
   fitting(picked = this.picked) {
-    return this.footprints.filter(({slots, sources}) =>
-      !picked.length || (sources.includes(picked[0]) && picked.every((slot) => slots.includes(slot))));
+    return this.footprints.filter(
+      ({slots, sources}) =>
+        !picked.length || (sources.includes(picked[0]) && picked.every((slot) => slots.includes(slot))),
+    );
   }
 
   /** The moves that are still in question. */
@@ -81,7 +105,11 @@ class Picker {
 
   /** The move whose footprint is just what is picked, if there is one such. */
   get exactMove() {
-    const moves = new Set(this.fitting().filter(({slots}) => slots.length === this.picked.length).map(({move}) => move));
+    const moves = new Set(
+      this.fitting()
+        .filter(({slots}) => slots.length === this.picked.length)
+        .map(({move}) => move),
+    );
     return moves.size === 1 ? [...moves][0] : undefined;
   }
 
@@ -90,7 +118,11 @@ class Picker {
     return this.fitting().find((footprint) => footprint.move === move)?.slots ?? [];
   }
 
-  /** A second click on a slot confirms the choice, or else drops it. @param {string} slot @returns {Move | undefined} */
+  /**
+   * A second click on a slot confirms the choice, or else drops it.
+   * @param {string} slot
+   * @returns {Move | undefined}
+   */
   pick(slot) {
     if (this.picked.includes(slot)) {
       const move = this.exactMove;

@@ -1,15 +1,25 @@
 // Fills in the page.
 
-/** The source, with its comments set apart. @param {string} source */
+/**
+ * The source, with its comments set apart.
+ * @param {string} source
+ */
 function sourceNodes(source) {
-  return source.split(/("(?:[^"\\\n]|\\.)*"|#.*)/).map((text) => (text[0] === "#" ? html("span", {class: "remark"}, text) : text));
+  return source
+    .split(/("(?:[^"\\\n]|\\.)*"|#.*)/)
+    .map((text) => (text[0] === "#" ? html("span", {class: "remark"}, text) : text));
 }
 
 function start() {
   /** @type {PageData} */
   const data = JSON.parse(byId("data").textContent);
   document.title = byId("title").textContent = data.title;
-  byId("comment").append(...data.comment.split(/\n\s*\n/).filter((text) => text.trim()).map((text) => html("p", {}, text)));
+  byId("comment").append(
+    ...data.comment
+      .split(/\n\s*\n/)
+      .filter((text) => text.trim())
+      .map((text) => html("p", {}, text.trim())),
+  );
   byId("answer").textContent = data.answer;
   byId("answer-box").open = !data.play && !data.matrix;
   byId("file").textContent = data.file;

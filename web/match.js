@@ -6,12 +6,16 @@
  * @property {Move} move
  * @property {Player} player
  * @property {Outcome} leaf
- * @property {Exact} probability Of the branches that chance took.
+ * @property {Exact} probability That the move would lead where it did.
  */
 
 /** @typedef {{label: string, humans: Player[], first: Player}} Seating */
 
-/** The ways to share out the sides, the usual one first. @param {Play["kind"]} kind @returns {Seating[]} */
+/**
+ * The ways to share out the sides, the usual one first.
+ * @param {Play["kind"]} kind
+ * @returns {Seating[]}
+ */
 function seatingsFor(kind) {
   /** @type {(label: string, humans: Player[], first?: Player) => Seating} */
   const seating = (label, humans, first = 0) => ({label, humans, first});
@@ -19,8 +23,14 @@ function seatingsFor(kind) {
   if (kind === "model") return [both];
   if (kind === "impartial") return [seating("first", [0]), seating("second", [1]), both];
   if (kind === "minimax") return [seating("Left", [0]), seating("Right", [1]), both];
-  return [seating("Left, first", [0]), seating("Left, second", [0], 1), seating("Right, first", [1], 1),
-          seating("Right, second", [1]), seating("both, Left first", [0, 1]), seating("both, Right first", [0, 1], 1)];
+  return [
+    seating("Left, first", [0]),
+    seating("Left, second", [0], 1),
+    seating("Right, first", [1], 1),
+    seating("Right, second", [1]),
+    seating("both, Left first", [0, 1]),
+    seating("both, Right first", [0, 1], 1),
+  ];
 }
 
 class Match {
@@ -76,7 +86,8 @@ class Match {
 
   /** Of the steps so far, and of the ending if play has ended; undefined if there is nothing to add up yet. */
   get total() {
-    const {objective} = this.rules, {ended, value} = this.position;
+    const {objective} = this.rules,
+      {ended, value} = this.position;
     const amounts = this.steps.map((step) => step.leaf.amount ?? "0");
     if (ended && value && objective.total !== "average") amounts.push(value);
     if (!amounts.length) return objective.total === "sum" ? "0" : undefined;
@@ -84,11 +95,16 @@ class Match {
     return objective.total === "average" ? multiply(total, `1/${amounts.length}`) : total;
   }
 
-  /** The total of an outcome, with optimal play after it. @param {Outcome} outcome @returns {Exact} */
+  /**
+   * The total of an outcome, with optimal play after it.
+   * @param {Outcome} outcome
+   * @returns {Exact}
+   */
   worth(outcome) {
     const {branches, amount = "0"} = outcome;
     if (!branches) {
-      const {value} = this.playbook.after(outcome), {objective} = this.rules;
+      const {value} = this.playbook.after(outcome),
+        {objective} = this.rules;
       if (!value) return amount;
       return objective.total === "average" ? value : combine(objective, amount, value);
     }
@@ -103,17 +119,38 @@ class Match {
     return branches[worths.indexOf(worst)];
   }
 
-  /** Chance is drawn, and an adversary does its worst. @param {Move} move */
+  /**
+   * Chance is drawn, and an adversary does its worst.
+   * @param {Move} move
+   */
   make(move) {
     /** @type {Outcome} */
     let leaf = move;
-    let probability = "1";
     while (leaf.branches) {
       const chances = leaf.branches.map((branch) => branch.probability ?? "1");
       leaf = leaf.draw === "chance" ? leaf.branches[drawLot(chances)] : this.worstOf(leaf.branches);
-      probability = multiply(probability, leaf.probability ?? "1");
     }
-    this.steps.push({from: this.position, move, player: this.turn, leaf, probability});
+    this.steps.push({
+      from: this.position,
+      move,
+      player: this.turn,
+      leaf,
+      probability: this.chanceOf(leaf, move),
+    });
+  }
+
+  /**
+   * That an outcome leads where the leaf does.
+   * @param {Outcome} leaf
+   * @param {Outcome} outcome
+   * @returns {Exact}
+   */
+  chanceOf(leaf, {draw, branches, target}) {
+    if (!branches) return target === leaf.target ? "1" : "0";
+    if (draw === "adversary") return this.chanceOf(leaf, this.worstOf(branches));
+    return branches
+      .map((branch) => multiply(branch.probability ?? "1", this.chanceOf(leaf, branch)))
+      .reduce(add);
   }
 
   get canUndo() {
@@ -122,6 +159,6 @@ class Match {
 
   /** Takes back a human's last move, with the computer's replies to it. */
   undo() {
-    for (let step; (step = this.steps.pop()); ) if (this.isHuman(step.player)) return;
+    for (let step; (step = this.steps.pop());) if (this.isHuman(step.player)) return;
   }
 }

@@ -10,32 +10,73 @@ function payoffTable({payoffs, players: [left, right]}, onRow) {
   const rows = payoffs.map((row, r) => {
     const button = html("button", {class: "left"}, left.labels[r]);
     button.onclick = () => onRow(r);
-    return html("tr", {}, html("th", {scope: "row"}, button), ...row.map((payoff, c) => entry(payoff, r, c)),
-                html("td", {class: "mix left"}, briefly(left.strategy[r])));
+    return html(
+      "tr",
+      {},
+      html("th", {scope: "row"}, button),
+      ...row.map((payoff, c) => entry(payoff, r, c)),
+      html("td", {class: "mix left"}, briefly(left.strategy[r])),
+    );
   });
-  return html("table", {},
-    html("tr", {}, html("th"), ...right.labels.map((label) => html("th", {scope: "col", class: "right"}, label))),
+  return html(
+    "table",
+    {},
+    html(
+      "tr",
+      {},
+      html("th"),
+      ...right.labels.map((label) => html("th", {scope: "col", class: "right"}, label)),
+    ),
     ...rows,
-    html("tr", {}, html("th"), ...right.strategy.map((chance) => html("td", {class: "mix right"}, briefly(chance)))));
+    html(
+      "tr",
+      {},
+      html("th"),
+      ...right.strategy.map((chance) => html("td", {class: "mix right"}, briefly(chance))),
+    ),
+  );
 }
 
 /** @param {Matrix} game */
 function matrixCard(game) {
-  const right = game.players[1], report = html("p", {id: "rounds", role: "status"}, "Pick a row, to play a round against Right's optimal mix.");
-  let rounds = 0, winnings = "0";
+  const right = game.players[1],
+    report = html(
+      "p",
+      {id: "rounds", role: "status"},
+      "Pick a row, to play a round against Right's optimal mix.",
+    );
+  let rounds = 0,
+    winnings = "0";
   const table = payoffTable(game, (row) => {
-    const column = drawLot(right.strategy), payoff = game.payoffs[row][column];
+    const column = drawLot(right.strategy),
+      payoff = game.payoffs[row][column];
     winnings = add(winnings, payoff);
     table.querySelector(".met")?.classList.remove("met");
     table.rows[row + 1].cells[column + 1].classList.add("met");
-    report.textContent = `Right picked ${right.labels[column]}, and you get ${briefly(payoff)}. ` +
+    report.textContent =
+      `Right picked ${right.labels[column]}, and you get ${briefly(payoff)}. ` +
       `Your average over ${counted(++rounds, "round")} is ${(roughly(winnings) / rounds).toFixed(2)}.`;
   });
-  const value = briefly(game.value) + (/^-?\d+\/\d+$/.test(briefly(game.value)) ? ` ≈ ${roughly(game.value).toFixed(2)}` : "");
-  return html("section", {class: game.graph ? "card" : "card wide"},
-    html("dl", {id: "score"}, html("div", {}, html("dt", {}, "The value of the game"), html("dd", {}, value))),
-    html("h2", {}, "What Right pays Left"), html("div", {class: "scroller"}, table),
-    html("p", {class: "note"}, "The margins give the optimal probabilities. Dominated strategies are struck out."), report);
+  const value =
+    briefly(game.value) +
+    (/^-?\d+\/\d+$/.test(briefly(game.value)) ? ` ≈ ${roughly(game.value).toFixed(2)}` : "");
+  return html(
+    "section",
+    {class: game.graph ? "card" : "card wide"},
+    html(
+      "dl",
+      {id: "score"},
+      html("div", {}, html("dt", {}, "The value of the game"), html("dd", {}, value)),
+    ),
+    html("h2", {}, "What Right pays Left"),
+    html("div", {class: "scroller"}, table),
+    html(
+      "p",
+      {class: "note"},
+      "The margins give the optimal probabilities. Dominated strategies are struck out.",
+    ),
+    report,
+  );
 }
 
 class PayoffChart {
@@ -43,30 +84,51 @@ class PayoffChart {
   constructor(game, graph) {
     this.game = game;
     this.graph = graph;
-    this.lines = graph.lines.map(({reply, intercept, slope}) =>
-      ({name: game.players[1 - graph.side].labels[reply], intercept: roughly(intercept), slope: roughly(slope)}));
+    this.lines = graph.lines.map(({reply, intercept, slope}) => ({
+      name: game.players[1 - graph.side].labels[reply],
+      intercept: roughly(intercept),
+      slope: roughly(slope),
+    }));
     const own = game.players[graph.side].labels;
-    this.chart = new Chart(this.lines.flatMap((line) => this.ends(line)), {
-      x: `p: ${SIDES[graph.side]} plays ${own[graph.first]} with probability p, and otherwise ${own[graph.second]}`,
-      y: "payoff to Left"});
+    this.chart = new Chart(
+      this.lines.flatMap((line) => this.ends(line)),
+      {
+        x: `p: ${SIDES[graph.side]} plays ${own[graph.first]} with probability p, and otherwise ${own[graph.second]}`,
+        y: "payoff to Left",
+      },
+    );
   }
 
   /** @param {{intercept: number, slope: number}} line @returns {Point[]} */
   ends({intercept, slope}) {
-    return [[0, intercept], [1, intercept + slope]];
+    return [
+      [0, intercept],
+      [1, intercept + slope],
+    ];
   }
 
-  /** The opponent's best reply to p, and its payoff. @param {number} p */
+  /**
+   * The opponent's best reply to p, and its payoff.
+   * @param {number} p
+   */
   reply(p) {
     const heights = this.lines.map(({intercept, slope}) => intercept + slope * p);
     const payoff = (this.graph.side ? Math.max : Math.min)(...heights);
     return {name: this.lines[heights.indexOf(payoff)].name, payoff};
   }
 
-  /** It can bend only where two lines cross. @returns {Point[]} */
+  /**
+   * It can bend only where two lines cross.
+   * @returns {Point[]}
+   */
   envelope() {
-    const crossings = this.lines.flatMap((a) => this.lines.map((b) => (b.intercept - a.intercept) / (a.slope - b.slope)));
-    return [0, ...crossings.filter((p) => p > 0 && p < 1).sort((a, b) => a - b), 1].map((p) => [p, this.reply(p).payoff]);
+    const crossings = this.lines.flatMap((a) =>
+      this.lines.map((b) => (b.intercept - a.intercept) / (a.slope - b.slope)),
+    );
+    return [0, ...crossings.filter((p) => p > 0 && p < 1).sort((a, b) => a - b), 1].map((p) => [
+      p,
+      this.reply(p).payoff,
+    ]);
   }
 
   /** @param {Node} cursor */
@@ -75,33 +137,67 @@ class PayoffChart {
     /** @type {Point} */
     const optimum = [roughly(graph.p), roughly(game.value)];
     const lines = this.lines.flatMap((line, i) => {
-      const colour = COLOURS[i % COLOURS.length], ends = this.ends(line);
+      const colour = COLOURS[i % COLOURS.length],
+        ends = this.ends(line);
       return [chart.line(ends, "thin", colour), chart.label(ends[1], [8, 0], line.name, colour)];
     });
     return chart.whole("The payoff against each reply, as a line in p", [
-      chart.line(this.envelope(), "envelope"), ...lines, cursor, chart.dot(optimum),
-      chart.label(optimum, [0, graph.side ? -34 : 40], `p = ${briefly(graph.p)}, value ${briefly(game.value)}`)]);
+      chart.line(this.envelope(), "envelope"),
+      chart.line([[0, optimum[1]], optimum], "guide"),
+      ...lines,
+      chart.label([0, optimum[1]], [6, -13], briefly(game.value)),
+      cursor,
+      chart.dot(optimum),
+      chart.label(
+        [optimum[0], graph.side ? chart.up.low + chart.up.span : chart.up.low],
+        [optimum[0] < 0.8 ? 8 : -8, graph.side ? 16 : -16],
+        `${briefly(graph.p)}`,
+      ),
+    ]);
   }
 }
 
 /** @param {Matrix} game @param {PayoffGraph} graph */
 function graphicalCard(game, graph) {
-  const payoffs = new PayoffChart(game, graph), {chart} = payoffs, best = roughly(graph.p);
-  const cursor = svg("g"), status = html("p", {id: "status", role: "status"});
-  const slider = html("input", {id: "p", type: "range", min: 0, max: 1, step: 0.01, value: 0, "aria-label": "p"});
+  const payoffs = new PayoffChart(game, graph),
+    {chart} = payoffs,
+    best = roughly(graph.p);
+  const cursor = svg("g"),
+    status = html("p", {id: "status", role: "status"});
+  const slider = html("input", {
+    id: "p",
+    type: "range",
+    min: 0,
+    max: 1,
+    step: 0.01,
+    value: 0,
+    "aria-label": "p",
+  });
   const seek = html("button", {id: "watch", class: "primary"}, "Find the best p");
   const [own, other] = [SIDES[graph.side], SIDES[1 - graph.side]];
   const show = (/** @type {number} */ p) => {
     const {name, payoff} = payoffs.reply(p);
     slider.value = `${p}`;
-    cursor.replaceChildren(chart.line([[p, chart.up.low], [p, chart.up.low + chart.up.span]], "guide"), chart.dot([p, payoff]));
+    cursor.replaceChildren(
+      chart.line(
+        [
+          [p, chart.up.low],
+          [p, chart.up.low + chart.up.span],
+        ],
+        "guide",
+      ),
+      chart.dot([p, payoff]),
+    );
     status.className = p === best ? "good" : "";
-    status.textContent = p === best ? `At p = ${briefly(graph.p)}, ${own} makes sure of the value, ${briefly(game.value)}.`
-      : `At p = ${p.toFixed(2)}, ${other}'s best reply is ${name}, and Left gets ${payoff.toFixed(2)} on average.`;
+    status.textContent =
+      p === best
+        ? `At p = ${briefly(graph.p)}, ${own} makes sure of the value, ${briefly(game.value)}.`
+        : `At p = ${p.toFixed(2)}, ${other}'s best reply is ${name}, and Left gets ${payoff.toFixed(2)} on average.`;
   };
   slider.oninput = () => show(slider.valueAsNumber);
   seek.onclick = () => {
-    const from = slider.valueAsNumber, end = performance.now() + motion(FLIGHT_TIME);
+    const from = slider.valueAsNumber,
+      end = performance.now() + motion(FLIGHT_TIME);
     const step = () => {
       const left = Math.max(0, end - performance.now()) / FLIGHT_TIME;
       show(best + (from - best) * left ** 2);
@@ -110,7 +206,13 @@ function graphicalCard(game, graph) {
     step();
   };
   show(0);
-  return html("section", {class: "card stage"}, status, payoffs.draw(cursor), html("div", {class: "slider"}, html("i", {}, "p"), slider, seek));
+  return html(
+    "section",
+    {class: "card stage"},
+    status,
+    payoffs.draw(cursor),
+    html("div", {class: "slider"}, html("i", {}, "p"), slider, seek),
+  );
 }
 
 /** @param {Matrix} game */

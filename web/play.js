@@ -28,7 +28,8 @@ class Controls {
     byId("seating-label").hidden = byId("opponent-label").hidden = play.kind === "model";
     const size = counted(this.playbook.size, "position");
     byId("extent").classList.toggle("warning", !play.complete);
-    byId("extent").textContent = play.complete ? `Solved exactly: the page holds all of play, ${size}.`
+    byId("extent").textContent = play.complete
+      ? `This page holds the whole solution: ${size}.`
       : `Not every position fits in this page. It holds the ${size} nearest to optimal play; moves that lead elsewhere are greyed out.`;
   }
 
@@ -43,8 +44,10 @@ class Controls {
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const {key} = event, target = /** @type {Element} */ (event.target);
-    const buttons = [...byId("moves").querySelectorAll("button")], enabled = buttons.filter((button) => !button.disabled);
+    const {key} = event,
+      target = /** @type {Element} */ (event.target);
+    const buttons = [...byId("moves").querySelectorAll("button")],
+      enabled = buttons.filter((button) => !button.disabled);
     if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select")) return;
     if (target.id === "filter") {
       if (key === "Enter") enabled[0]?.click();
@@ -52,9 +55,10 @@ class Controls {
     }
     const control = {h: "hint", u: "undo", r: "restart", w: "watch", v: "values"}[key.toLowerCase()];
     const direction = target.matches("pre") ? 0 : {ArrowRight: 1, ArrowLeft: -1}[key];
+    const focused = enabled.indexOf(target);
     if (control) byId(control).click();
     else if (/^[1-9]$/.test(key)) buttons[Number(key) - 1]?.click();
-    else if (direction) enabled.at(enabled.includes(target) ? (enabled.indexOf(target) + direction) % enabled.length : 0)?.focus();
+    else if (direction) enabled.at(focused < 0 ? 0 : (focused + direction) % enabled.length)?.focus();
     else if (key === "Escape") this.pick("");
     else return;
     event.preventDefault();
@@ -106,14 +110,20 @@ class Controls {
 
   /** The move that is to be made without the reader, if the page has it. */
   automaticMove() {
-    const {match} = this, moves = match.moves.filter(isEmbedded);
+    const {match} = this,
+      moves = match.moves.filter(isEmbedded);
     if (this.watching || byId("opponent").selectedIndex === 0) return moves.find((move) => move.chosen);
     return moves[Math.floor(Math.random() * moves.length)];
   }
 
-  /** Shows a new position, and goes on from it if it is not for the reader to. @param {boolean} animated */
+  /**
+   * Shows a new position, and goes on from it if it is not for the reader to.
+   * @param {boolean} animated
+   */
   async arrive(animated) {
-    const change = ++this.changes, {match} = this, automatic = this.automaticMove();
+    const change = ++this.changes,
+      {match} = this,
+      automatic = this.automaticMove();
     this.watching &&= Boolean(automatic);
     this.hinting = false;
     this.picker = new Picker(this.playbook, match.position, this.awaitsReader ? match.moves : []);
@@ -126,16 +136,22 @@ class Controls {
   }
 
   update() {
-    const {match, picker} = this, withValues = byId("values").checked;
+    const {match, picker} = this,
+      withValues = byId("values").checked;
     const [words, tone] = this.status();
     Object.assign(byId("status"), {textContent: words, className: tone});
     byId("caption").textContent = match.position.parts.length === 1 ? match.position.parts[0].name : "";
-    byId("score").replaceChildren(...scoreOf(match, withValues).map(([label, value]) =>
-      html("div", {}, html("dt", {}, label), html("dd", {}, value))));
+    byId("score").replaceChildren(
+      ...scoreOf(match, withValues).map(([label, value]) =>
+        html("div", {}, html("dt", {}, label), html("dd", {}, value)),
+      ),
+    );
     byId("hint").disabled = match.isOver || !this.awaitsReader;
     byId("undo").disabled = !match.canUndo;
     byId("watch-label").textContent = this.watching ? "Pause" : "Watch";
-    const slots = picker.fitting().flatMap((footprint) => (picker.picked.length ? footprint.slots : footprint.sources));
+    const slots = picker
+      .fitting()
+      .flatMap((footprint) => (picker.picked.length ? footprint.slots : footprint.sources));
     this.stage.mark("live", slots);
     this.stage.mark("offered", picker.picked.length ? slots : []);
     this.point(undefined);
@@ -143,23 +159,35 @@ class Controls {
     showHistory(match, withValues || match.isOver);
   }
 
-  /** Marks a move on the picture; without one, the hint or what is picked. @param {Move | undefined} move */
+  /**
+   * Marks a move on the picture; without one, the hint or what is picked.
+   * @param {Move | undefined} move
+   */
   point(move) {
-    const {picker} = this, shown = move ?? (this.hinting && !picker.picked.length && !this.match.chosen?.losing ? this.match.chosen : undefined);
+    const {picker} = this,
+      shown =
+        move ??
+        (this.hinting && !picker.picked.length && !this.match.chosen?.losing ? this.match.chosen : undefined);
     this.stage.mark("marked", shown ? picker.slotsOf(shown) : picker.picked);
   }
 
   /** @returns {[string, string]} The words and their tone. */
   status() {
-    const {match, picker} = this, last = match.steps.at(-1);
+    const {match, picker} = this,
+      last = match.steps.at(-1);
     if (match.isOver) {
       const [words, wentWell] = endInWords(match);
       return [words, wentWell ? "good" : "notable"];
     }
-    if (this.watching) return [last ? `Optimal play: ${moveInWords(last.from, last.move)}` : "Optimal play", ""];
+    if (this.watching)
+      return [last ? `Optimal play: ${moveInWords(last.from, last.move)}` : "Optimal play", ""];
     if (picker.picked.length)
-      return [picker.exactMove ? `Click it again for ${picker.exactMove.name}, or click a dashed one too.`
-                               : "Now click a dashed one, or choose from the list.", ""];
+      return [
+        picker.exactMove
+          ? `Pick it again for ${picker.exactMove.name}, or pick a dashed one too.`
+          : "Now pick a dashed one, or choose from the list.",
+        "",
+      ];
     if (this.hinting) return [hintInWords(match), "notable"];
     if (this.awaitsReader ? !match.moves.some(isEmbedded) : !this.automaticMove())
       return ["Play from here is not in this page. Try Undo.", "notable"];
@@ -169,14 +197,23 @@ class Controls {
 
   /** @param {boolean} withValues */
   listMoves(withValues) {
-    const {match, picker} = this, list = byId("moves");
+    const {match, picker} = this,
+      list = byId("moves");
     const squeezed = (/** @type {string} */ text) => text.replaceAll(" ", "");
-    const moves = (picker.picked.length ? picker.moves : match.moves)
-      .filter((move) => squeezed(moveInWords(match.position, move)).includes(squeezed(byId("filter").value)));
-    const listed = moves.filter((move, i) => i < MOST_LISTED || (move.chosen && (this.hinting || withValues)));
+    const moves = (picker.picked.length ? picker.moves : match.moves).filter((move) =>
+      squeezed(moveInWords(match.position, move)).includes(squeezed(byId("filter").value)),
+    );
+    const listed = moves.filter(
+      (move, i) => i < MOST_LISTED || (move.chosen && (this.hinting || withValues)),
+    );
     byId("filter").hidden = match.moves.length < FILTERED_FROM;
     list.replaceChildren(...listed.map((move, i) => this.moveButton(move, i, withValues)));
-    const remark = moves.length > listed.length ? `… and ${moves.length - listed.length} more: use the search box.` : moves.length ? "" : "None.";
+    const remark =
+      moves.length > listed.length
+        ? `… and ${moves.length - listed.length} more: use the search box.`
+        : moves.length
+          ? ""
+          : "None.";
     if (remark) list.append(html("p", {class: "note"}, remark));
     const hinted = list.querySelector(".hinted");
     if (hinted) list.scrollTop += hinted.getBoundingClientRect().top - list.getBoundingClientRect().top - 8;
@@ -184,13 +221,20 @@ class Controls {
 
   /** @param {Move} move @param {number} index @param {boolean} withValue */
   moveButton(move, index, withValue) {
-    const {match} = this, good = move.optimal && !move.losing;
+    const {match} = this,
+      good = move.optimal && !move.losing;
     const style = good && this.hinting && move.chosen ? "hinted" : good && withValue ? "optimal" : "";
-    const button = html("button", {class: style, disabled: !this.awaitsReader || !isEmbedded(move)},
-                        index < 9 ? html("kbd", {}, `${index + 1}`) : "", html("span", {}, moveInWords(match.position, move)));
+    const button = html(
+      "button",
+      {class: style, disabled: !this.awaitsReader || !isEmbedded(move)},
+      index < 9 ? html("kbd", {}, `${index + 1}`) : "",
+      html("span", {}, moveInWords(match.position, move)),
+    );
     if (withValue && isEmbedded(move)) {
       const after = match.isCombinatorial ? this.playbook.after(move) : undefined;
-      button.append(html("small", {}, ` → ${after ? after.value ?? after.outcome : briefly(match.worth(move))}`));
+      button.append(
+        html("small", {}, ` → ${after ? (after.value ?? after.outcome) : briefly(match.worth(move))}`),
+      );
     }
     button.onclick = () => this.make(move);
     button.onpointerenter = button.onfocus = () => this.point(move);
@@ -201,11 +245,19 @@ class Controls {
 
 /** @param {Match} match @param {boolean} withSlips */
 function showHistory(match, withSlips) {
-  const list = byId("history"), steps = match.steps.slice(-MOST_LISTED);
+  const list = byId("history"),
+    steps = match.steps.slice(-MOST_LISTED);
   list.hidden = byId("history-heading").hidden = !steps.length;
   list.start = match.steps.length - steps.length + 1;
-  list.replaceChildren(...steps.map((step) =>
-    html("li", {class: match.rules.kind === "model" ? "" : SIDES[step.player].toLowerCase()},
-         `${moveInWords(step.from, step.move)} `, withSlips && isSlip(step) ? html("mark", {}, "not optimal") : "")));
+  list.replaceChildren(
+    ...steps.map((step) =>
+      html(
+        "li",
+        {class: match.rules.kind === "model" ? "" : SIDES[step.player].toLowerCase()},
+        `${moveInWords(step.from, step.move)} `,
+        withSlips && isSlip(step) ? html("mark", {}, "not optimal") : "",
+      ),
+    ),
+  );
   list.scrollTop = list.scrollHeight;
 }

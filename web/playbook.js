@@ -11,7 +11,7 @@ class Playbook {
     this.unpacked = new Map();
     /** @type {number[]} Where each record begins. */
     this.starts = [];
-    for (this.cursor = 0; this.cursor < play.records.length; ) {
+    for (this.cursor = 0; this.cursor < play.records.length;) {
       this.starts.push(this.cursor);
       while (this.readNumber());
       for (let left = this.readNumber(); left; left--) this.readNumber();
@@ -31,7 +31,11 @@ class Playbook {
     }
   }
 
-  /** The start is number 0. @param {number} number @returns {Position} */
+  /**
+   * The start is number 0.
+   * @param {number} number
+   * @returns {Position}
+   */
   position(number) {
     const position = this.unpacked.get(number) ?? this.unpack(number);
     this.unpacked.set(number, position);
@@ -42,7 +46,7 @@ class Playbook {
   unpack(number) {
     this.cursor = this.starts[number];
     let text = "";
-    for (let phrase; (phrase = this.readNumber()); ) text += this.play.phrases[phrase - 1];
+    for (let phrase; (phrase = this.readNumber());) text += this.play.phrases[phrase - 1];
     /** @type {Position} */
     const position = JSON.parse(text);
     this.readNumber();
@@ -53,7 +57,10 @@ class Playbook {
     return position;
   }
 
-  /** Where a leaf leads. @param {Outcome} leaf */
+  /**
+   * Where a leaf leads.
+   * @param {Outcome} leaf
+   */
   after(leaf) {
     return this.position(/** @type {number} */ (leaf.target));
   }
@@ -64,7 +71,10 @@ function leavesOf(outcome) {
   return outcome.branches ? outcome.branches.flatMap(leavesOf) : [outcome];
 }
 
-/** Whether all that the move may lead to is in the page. @param {Move} move */
+/**
+ * Whether all that the move may lead to is in the page.
+ * @param {Move} move
+ */
 function isEmbedded(move) {
   return leavesOf(move).every((leaf) => leaf.target !== -1);
 }

@@ -14,7 +14,11 @@ const LARGEST_BOARD = 50;
 const SOLID = "#";
 const BLANKS = ["", " ", ".", "·"];
 
-/** As the language prints it, though a tuple looks like a list. @param {View} view @returns {string} */
+/**
+ * As the language prints it, though a tuple looks like a list.
+ * @param {View} view
+ * @returns {string}
+ */
 function viewInWords(view) {
   if (Array.isArray(view)) return `[${view.map(viewInWords).join(", ")}]`;
   if (typeof view !== "object") return String(view);
@@ -28,11 +32,18 @@ function cellOf(view) {
 
 /** @param {any} element */
 function isSquare(element) {
-  return Array.isArray(element) && element.length === 2 &&
-         element.every((index) => Number.isInteger(index) && index >= 1 && index <= LARGEST_BOARD);
+  return (
+    Array.isArray(element) &&
+    element.length === 2 &&
+    element.every((index) => Number.isInteger(index) && index >= 1 && index <= LARGEST_BOARD)
+  );
 }
 
-/** A set of (row, column). @param {Point[]} squares @returns {Scene} */
+/**
+ * A set of (row, column).
+ * @param {Point[]} squares
+ * @returns {Scene}
+ */
 function boardOfSquares(squares) {
   const [height, width] = [0, 1].map((axis) => Math.max(...squares.map((square) => square[axis])));
   const rows = Array.from({length: height}, () => Array(width).fill("."));
@@ -43,7 +54,10 @@ function boardOfSquares(squares) {
 /** @param {View} view @returns {Scene} */
 function sceneOf(view) {
   if (Array.isArray(view))
-    return {kind: "board", rows: (view.length && view.every(Array.isArray) ? view : [view]).map((row) => row.map(cellOf))};
+    return {
+      kind: "board",
+      rows: (view.length && view.every(Array.isArray) ? view : [view]).map((row) => row.map(cellOf)),
+    };
   if (typeof view === "object") {
     if (view.bars) return {kind: "bars", heights: view.bars[0], tops: view.bars[1]};
     if (view.towers) return {kind: "towers", stacks: view.towers[0]};
@@ -66,13 +80,22 @@ function scenesOf({name, view, variables}) {
   return variables.map(([label, value]) => ({label, scene: sceneOf(value)}));
 }
 
-/** What each slot holds, as text, and how full it is. @param {Scene} scene @returns {{content: string, level: number}[]} */
+/**
+ * What each slot holds, as text, and how full it is.
+ * @param {Scene} scene
+ * @returns {{content: string, level: number}[]}
+ */
 function slotsOf(scene) {
   switch (scene.kind) {
-    case "board": return scene.rows.flat().map((content) => ({content, level: BLANKS.includes(content) ? 0 : 1}));
-    case "counters": return Array(scene.count).fill({content: "counter", level: 1});
-    case "bars": return scene.heights.map((height) => ({content: String(height), level: roughly(height)}));
-    case "towers": return scene.stacks.map((stack) => ({content: stack.join(), level: stack.length}));
-    default: return [];
+    case "board":
+      return scene.rows.flat().map((content) => ({content, level: BLANKS.includes(content) ? 0 : 1}));
+    case "counters":
+      return Array(scene.count).fill({content: "counter", level: 1});
+    case "bars":
+      return scene.heights.map((height) => ({content: String(height), level: roughly(height)}));
+    case "towers":
+      return scene.stacks.map((stack) => ({content: stack.join(), level: stack.length}));
+    default:
+      return [];
   }
 }

@@ -3,7 +3,7 @@
 #include "runtime/cli/publish.h"
 
 /* With its frame, a page then stays under 10 MB. A move takes some bytes at least, which bounds those too. */
-enum { GRAPH_BYTES = 9500000, MOST_OUTCOMES = 1500000, MOST_EFFORT = 5000000 };
+enum { GRAPH_BYTES = 9500000, MOST_OUTCOMES = 1500000 };
 
 static const char *name_without_folder(const char *path) {
   const char *slash = strrchr(path, '/');
@@ -24,7 +24,7 @@ static bool make_page(Workspace *workspace, Report *report, Value subject, Buffe
   PageOptions options = {
       .file_name = name_without_folder(given->operands.items[0]),
       .source = workspace->is_data ? NULL : workspace->program->source,
-      .limits = {.positions = given->positions, .outcomes = MOST_OUTCOMES, .effort = MOST_EFFORT},
+      .limits = {.positions = given->positions, .outcomes = MOST_OUTCOMES, .effort = TOUR_USUAL_EFFORT},
       .graph_bytes = GRAPH_BYTES};
   Tour tour;
   if (!page_write(out, report, subject, options, &tour)) return false;

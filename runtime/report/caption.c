@@ -4,7 +4,7 @@
 #include "runtime/query/game_values.h"
 #include "runtime/value/print.h"
 
-enum { LONGEST_VARIABLE = 60 };
+enum { LONGEST_VARIABLE = 60, LONGEST_SUM = 18 };
 
 size_t caption_state_count(const IrModel *model) {
   return model->state_count - (model->kind == IR_MINIMAX);
@@ -37,7 +37,7 @@ static bool needs_no_name(const Playbook *playbook, Value position) {
 }
 
 void caption_position(Buffer *out, const Playbook *playbook, Value position, const char *separator) {
-  size_t count;
+  size_t count, line = out->length;
   const Value *parts = sum_parts(&position, &count);
   if (!count)
     buffer_add(out, playbook_is_combinatorial(playbook) ? "0" : "finished");
@@ -45,7 +45,7 @@ void caption_position(Buffer *out, const Playbook *playbook, Value position, con
     write_state(out, position, separator, true);
   else
     for (size_t i = 0; i < count; i++) {
-      if (i) buffer_add(out, " + ");
+      if (i) buffer_add(out, *separator == '\n' && out->length - line > LONGEST_SUM ? "\n+ " : " + ");
       caption_part(out, parts[i]);
     }
 }

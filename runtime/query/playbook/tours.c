@@ -1,36 +1,16 @@
 #include "runtime/query/playbook/tours.h"
 
-/* ---- By depth. Spots are numbered as they are met, so their numbers are the queue. ---- */
-
-bool tour_by_depth(Playbook *playbook, TourLimits limits, Tour *tour) {
-  *tour = (Tour){.count = 1, .complete = true};
-  size_t level_end = 1;
-  uint64_t depth = 0;
-  for (SpotId spot = 0; tour->complete && spot < tour->count; spot++) {
-    if (spot == level_end) {
-      if (++depth == limits.depth) break;
-      level_end = tour->count;
-    }
-    if (!playbook_open(playbook, spot)) return false;
-    tour->complete = playbook->spots.count <= limits.positions && playbook->outcomes.count <= limits.outcomes;
-    if (tour->complete)
-      tour->count = playbook->spots.count;
-    else
-      playbook_close_last(playbook);
-  }
-  for (SpotId spot = 0; spot < tour->count; spot++)
-    if (!playbook_judge(playbook, spot)) return false;
-  return true;
-}
-
-/* ---- Near optimal play ---- */
+#include <float.h>
+#include <time.h>
 
 /* One slip can make a puzzle far harder to solve than it was, so a question may have to be given up. The
-   allowance stops it through the budget. It counts states, so the result is the same on every machine. */
+   allowance stops it through the budget. It counts states, so that the result is the same on every machine;
+   processor time is a backstop for models whose states are slow to work out. */
 typedef struct Allowance {
   Budget *budget;
   Budget before;
   uint64_t last_state;
+  clock_t last_tick; /* 0 for none */
   bool stopped;
 } Allowance;
 
@@ -38,15 +18,27 @@ static void watch_allowance(void *context, const Budget *budget) {
   Allowance *allowance = context;
   if (allowance->before.on_progress)
     allowance->before.on_progress(allowance->before.progress_context, budget);
-  if (budget->states <= allowance->last_state) return;
+  bool is_late = allowance->last_tick && clock() > allowance->last_tick;
+  if (budget->states <= allowance->last_state && !is_late) return;
   allowance->stopped = true;
-  allowance->budget->time_limit = 1e-9;
+  allowance->budget->time_limit = DBL_MIN;
 }
 
 static void allowance_start(Allowance *allowance, Budget *budget) {
   *allowance = (Allowance){.budget = budget, .before = *budget, .last_state = UINT64_MAX};
   budget->on_progress = watch_allowance;
   budget->progress_context = allowance;
+}
+
+/* What has been done so far is not counted. */
+static void allowance_grant(Allowance *allowance, uint64_t effort) {
+  if (!effort) return;
+  allowance->last_state = allowance->budget->states + effort;
+  allowance->last_tick = clock() + (clock_t)TOUR_MOST_SECONDS * CLOCKS_PER_SEC;
+}
+
+static bool allowance_is_spent(const Allowance *allowance) {
+  return allowance->stopped || allowance->budget->states > allowance->last_state;
 }
 
 /* Gives whether a failure, if there was one, was only the allowance's. */
@@ -61,6 +53,42 @@ static bool allowance_end(Allowance *allowance, Machine *machine) {
   }
   return !machine->error;
 }
+
+/* ---- By depth. Spots are numbered as they are met, so their numbers are the queue. ---- */
+
+/* Judges the positions that the latest opening has met. False at a limit, or on an error. */
+static bool admit_new_spots(Playbook *playbook, TourLimits limits, const Allowance *allowance, Tour *tour) {
+  bool fits = playbook->spots.count <= limits.positions && playbook->outcomes.count <= limits.outcomes;
+  for (size_t spot = tour->count; fits && spot < playbook->spots.count; spot++)
+    fits = playbook_judge(playbook, (SpotId)spot);
+  if (!fits || allowance_is_spent(allowance)) {
+    playbook_close_last(playbook);
+    return false;
+  }
+  tour->count = playbook->spots.count;
+  return true;
+}
+
+bool tour_by_depth(Playbook *playbook, TourLimits limits, Tour *tour) {
+  Allowance allowance;
+  allowance_start(&allowance, playbook->session->machine->budget);
+  *tour = (Tour){.count = 1, .complete = true};
+  size_t level_end = 1;
+  uint64_t depth = 0;
+  for (SpotId spot = 0; tour->complete && spot < tour->count; spot++) {
+    if (spot == level_end) {
+      if (++depth == limits.depth) break;
+      level_end = tour->count;
+    }
+    tour->complete = playbook_open(playbook, spot);
+    if (!spot) allowance_grant(&allowance, limits.effort);
+    tour->complete = tour->complete && admit_new_spots(playbook, limits, &allowance, tour);
+  }
+  tour->too_hard = allowance_is_spent(&allowance);
+  return allowance_end(&allowance, playbook->session->machine);
+}
+
+/* ---- Near optimal play ---- */
 
 typedef ARRAY(SpotId) Line;
 
@@ -81,7 +109,7 @@ static bool follow(Playbook *playbook, TourLimits limits, const Allowance *allow
     if (playbook->opened.count >= limits.positions || playbook->outcomes.count >= limits.outcomes)
       return false;
     if (!playbook_open(playbook, spot)) return false;
-    if (allowance->budget->states > allowance->last_state) {
+    if (allowance_is_spent(allowance)) {
       playbook_close_last(playbook);
       return false;
     }
@@ -100,9 +128,10 @@ bool tour_near_optimal(Playbook *playbook, TourLimits limits, Tour *tour) {
     line.count = 0;
     ARRAY_PUSH(&line, spot);
     tour->complete = follow(playbook, limits, &allowance, &line);
-    if (!spot) allowance.last_state = machine->budget->states + limits.effort;
+    if (!spot) allowance_grant(&allowance, limits.effort);
   }
   ARRAY_FREE(&line);
   tour->count = playbook->opened.count;
+  tour->too_hard = allowance_is_spent(&allowance);
   return allowance_end(&allowance, machine);
 }

@@ -148,7 +148,8 @@ bool positions_add(Json *play, const Playbook *playbook, size_t most_bytes, Tour
          machine_spend(playbook->session->machine, playbook->span, packer.text.length);
     phrases_add(&phrases, packer.text.bytes, packer.targets.items, packer.targets.count);
   }
-  *tour = (Tour){count, tour->complete && count == tour->count};
+  tour->complete &= count == tour->count;
+  tour->count = count;
   add_rules(play, playbook);
   json_bool(play, "complete", tour->complete);
   phrases_write(&phrases, play);

@@ -1,0 +1,245 @@
+// Plays pages as a student would. The expected figures are the puzzles' known answers.
+import assert from "node:assert/strict";
+import {after, describe, test} from "node:test";
+import {closeBrowser, example, makePage, modelFile, visit} from "./visit.js";
+
+/** Takes the hint at each turn, by keyboard, until play is over. */
+async function followHints(reader, ending) {
+  for (;;) {
+    await reader.page
+      .locator("#hint:enabled")
+      .or(reader.page.locator("#status", {hasText: ending}))
+      .waitFor();
+    if (ending.test(await reader.text("#status"))) return;
+    await reader.types(["h", "Enter"]);
+  }
+}
+
+describe("pages", {concurrency: 3}, () => {
+  after(closeBrowser);
+
+  test("the 8-puzzle is whole, small, and played on its tiles", async () => {
+    const made = await makePage(
+      example("sequential/eight_easy_pieces"),
+      "-e",
+      "Tiles([8, 6, 7, 2, 5, 4, 3, 0, 1])",
+    );
+    assert.equal(made.warnings, "");
+    assert.ok(made.bytes < 10e6);
+    await visit(made, async (reader) => {
+      assert.match(await reader.text("#extent"), /whole solution: 181,440 positions/);
+      await reader.touches([1, 5]); // the first is not beside the gap
+      assert.equal(await reader.text("#caption"), "board = [8, 6, 7, 2, 0, 4, 3, 5, 1]");
+      await reader.types("h");
+      await reader.looks();
+      await reader.types("u");
+      await followHints(reader, /Finished/);
+      await reader.sees(/31 steps\. Every move was optimal/); // one of the two hardest positions
+    });
+  });
+
+  test("Hanoi is played from peg to peg, and watched", async () => {
+    await visit(await makePage(example("sequential/hanoi")), async (reader) => {
+      assert.equal(await reader.page.title(), "The Towers of Hanoi");
+      assert.match(await reader.text("#comment"), /^A tower of discs stands/);
+      assert.match(await reader.text("#source"), /model Hanoi \{/);
+      await reader.touches([1, 3, 1, 2, 3, 2, 1]);
+      await reader.looks();
+      await reader.touches([3, 2, 1, 2, 3, 1, 3]);
+      await reader.sees(/7 steps\. Every move was optimal/);
+      await reader.page.click("#restart");
+      await reader.chooses("move(1, 2)");
+      await reader.page.click("#watch");
+      await reader.sees(/8 steps\. The best is 7 steps: 1 move could/);
+    });
+  });
+
+  test("Prince's Pub is poured, with undo and values", async () => {
+    await visit(await makePage(example("sequential/princes_pub")), async (reader) => {
+      await reader.types(["ArrowRight", "ArrowRight", "Enter"]);
+      assert.equal(await reader.text("#caption"), "mug = [5, 0, 3]");
+      await reader.page.click("#undo");
+      await reader.touches([1, 2, 2, 3]);
+      await reader.types("vh");
+      await reader.sees(/Try pour\(3, 1\)\. From here, optimal play gives 4 steps/);
+      assert.deepEqual(await reader.texts("#score dd"), ["2", "6", "4"]);
+      await reader.looks();
+      await reader.touches([3, 1, 2, 3, 1, 2, 2, 3]);
+      await reader.sees(/6 steps\. Every move was optimal/);
+    });
+  });
+
+  test("N-Queens has dead ends, and a solution", async () => {
+    await visit(await makePage(example("sequential/queens")), async (reader) => {
+      const place = (columns) => reader.touches(columns.map((column, row) => 8 * row + column));
+      await place([1, 3, 5, 2, 4]);
+      await reader.sees(/dead end/);
+      await reader.types("r");
+      await place([1, 5, 8, 6, 3, 7, 2, 4]);
+      await reader.sees(/8 steps\. Every move was optimal/);
+      await reader.looks();
+    });
+  });
+
+  test("the fair coin is drawn by its probabilities", async () => {
+    await visit(await makePage(example("uncertainty/coin_expected")), async (reader) => {
+      assert.deepEqual(await reader.texts("#score dd"), ["0", "13/7"]);
+      assert.equal(await reader.page.locator(".counter").count(), 7);
+      await reader.hasLuck(0.86); // just above 6/7
+      await reader.chooses("weigh(3)");
+      await reader.sees(/1 step\. Every move was optimal/);
+      await reader.types("u");
+      await reader.hasLuck(0.85);
+      await reader.chooses("weigh(3)");
+      await reader.sees(/Chance gave n = 3, which had probability 6\/7/);
+      await reader.looks();
+      await reader.types("1");
+      await reader.sees(/2 steps/);
+    });
+  });
+
+  test("the adversary does its worst", async () => {
+    await visit(await makePage(example("uncertainty/coin_worst_case")), async (reader) => {
+      await reader.chooses("weigh(1)");
+      await reader.sees(/The adversary chose n = 10/);
+      await followHints(reader, /Finished/);
+      await reader.sees(/4 steps\. The best is 3 steps at worst/);
+    });
+  });
+
+  test("Gee Park flies", async () => {
+    await visit(
+      await makePage(example("sequential/gee_park")),
+      async (reader) => {
+        await reader.chooses("take_off(2)");
+        await reader.page.fill("#filter", "(10,10)");
+        await reader.types(["Enter"]);
+        await reader.sees(/cost of 200\. The best is a cost of 80/);
+        await reader.page.locator(".flyer").waitFor({state: "detached"});
+        await reader.page.evaluate(`window.flights = [];
+        new MutationObserver(() => document.querySelector(".flyer")?.getAnimations().forEach((flight) =>
+          flights.push(flight.effect.getKeyframes()))).observe(picture, {childList: true})`);
+        await reader.page.click("#watch");
+        await reader.sees(/cost of 80\. Every move was optimal/);
+        const [flight] = await reader.page.evaluate("flights");
+        assert.equal(new Set(flight.map((frame) => frame.transform)).size, 17); // 4 m, in quarters
+        await reader.page.locator(".flyer").waitFor({state: "detached"});
+        await reader.looks();
+      },
+      {animated: true},
+    );
+  });
+
+  test("Kayles is won as Dudeney won it, and lost by the second player", async () => {
+    await visit(await makePage(example("games/kayles")), async (reader) => {
+      await reader.touches([4], 2);
+      await reader.looks();
+      await reader.touches([4], 2);
+      assert.deepEqual(await reader.texts("#history li:first-child"), ["bowl(1, 3) in Row(11) "]);
+      await followHints(reader, /\bwins?\. /);
+      await reader.sees(/You win\. No move could/);
+      await reader.page.selectOption("#seating", "second");
+      while (!/computer wins/.test(await reader.text("#status"))) {
+        await reader.page.locator("#moves button:enabled").first().click();
+        await reader.sees(/Your turn|wins?\. /);
+        assert.doesNotMatch(await reader.text("#status"), /You win/);
+      }
+    });
+  });
+
+  test("noughts and crosses is drawn, and a slip is punished", async () => {
+    await visit(await makePage(example("games/noughts_and_crosses")), async (reader) => {
+      assert.match(await reader.text("#extent"), /5,478 positions/);
+      await reader.touches([1]);
+      await reader.sees(/The computer played mark\(2, 2\)/);
+      await reader.looks();
+      await followHints(reader, /over/);
+      await reader.sees(/Left gets 0\./);
+      await reader.page.selectOption("#seating", "both sides");
+      await reader.touches([5, 2]);
+      await reader.page.click("#watch");
+      await reader.sees(/Left gets 100\. 1 move could/);
+    });
+  });
+
+  test("the 3 x 5 matrix game has its graphical method", async () => {
+    await visit(await makePage(example("matrix/exam")), async (reader) => {
+      assert.deepEqual(await reader.texts("td.mix.left"), ["4/7", "3/7", "0"]);
+      await reader.page.fill("#p", "1");
+      await reader.sees(/best reply is a, and Left gets -1\.00/);
+      await reader.page.click("#watch");
+      await reader.sees(/At p = 4\/7, Left makes sure of the value, 16\/7/);
+      await reader.hasLuck(0.3);
+      await reader.page.click("table button");
+      assert.match(await reader.text("#rounds"), /Right picked b, and you get 4/);
+      await reader.looks();
+    });
+  });
+
+  test("a partizan game has a thermograph", async () => {
+    await visit(
+      await makePage(example("games/domineering"), "-e", "Board(2, 2) + Board(2, 3)"),
+      async (reader) => {
+        assert.match(await reader.text("#thermograph p"), /mean 3\/4 and temperature 5\/4/); // +-1 + {2 | -1/2}
+        await reader.types("v");
+        await reader.looks();
+        await followHints(reader, /\bwins?\. /);
+        await reader.sees(/You win/);
+      },
+    );
+  });
+
+  test("past its size a page says so, and still has the optimal play", async () => {
+    const made = await makePage(example("sequential/hanoi"), "-D", "n=4", "--positions", "16");
+    assert.match(made.warnings, /16 positions nearest to optimal play/);
+    await visit({...made, name: "cut"}, async (reader) => {
+      assert.match(await reader.text("#extent"), /Not every position fits/);
+      assert.deepEqual(await reader.texts("#moves button:disabled span"), ["move(1, 3)"]);
+      await followHints(reader, /Finished/);
+      await reader.sees(/15 steps/);
+    });
+  });
+
+  test("totals are exact, with a discount and after `finish`", async () => {
+    const model = modelFile(
+      "orchard.orms",
+      `model Orchard {
+      state year: 1..3 = 1
+      state trees = [true, false]
+      decision pick {
+        when year < 3
+        reward 1/3
+        next year = year + 1
+      }
+      decision sell {
+        when year == 3
+        reward 1
+        finish
+      }
+      discount 1/2
+      maximize reward\n}`,
+    );
+    await visit(await makePage(model), async (reader) => {
+      await reader.looks();
+      await reader.types("111");
+      await reader.sees(/a reward of 3\/4\./); // 1/3 + 1/6 + 1/4
+    });
+  });
+
+  test("a model's text stays text", async () => {
+    const text = `</script><!--<script><img src=x onerror="alert(1)"> &amp; \\n '{{data}}'`;
+    const literal = JSON.stringify(text);
+    const source =
+      `# <b>Bold</b>. ${text}\nmodel Odd {\n  state said = ""\n  decision say(words in [${literal}]) {\n` +
+      `    next said = words\n  }\n  terminal said != ""\n  minimize steps\n  view [[said, "<i>"]]\n}\n`;
+    await visit(await makePage(modelFile("<u>&.orms", source)), async (reader) => {
+      assert.equal(await reader.page.title(), "<b>Bold</b>");
+      assert.equal((await reader.text("#comment")).trim(), text);
+      assert.equal(await reader.text("#source"), source);
+      assert.equal(await reader.text("#file"), "<u>&.orms");
+      await reader.chooses(`say(${literal})`);
+      assert.deepEqual(await reader.texts("#picture text"), [text, "<i>"]);
+      assert.equal(await reader.page.locator("img, b, i, u").count(), 0);
+    });
+  });
+});

@@ -1,0 +1,114 @@
+// Makes a page with ormsc, and opens it from its file. A visit fails at a console error or a request.
+import assert from "node:assert/strict";
+import {execFile} from "node:child_process";
+import {mkdtempSync, rmSync, statSync, writeFileSync} from "node:fs";
+import {tmpdir} from "node:os";
+import {basename, join} from "node:path";
+import {fileURLToPath, pathToFileURL} from "node:url";
+import {promisify} from "node:util";
+import {chromium} from "playwright-core";
+
+const SCREENS = {projector: {width: 1280, height: 720}, phone: {width: 375, height: 740}};
+const folder = mkdtempSync(join(tmpdir(), "ormsc-pages-"));
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-gpu", "--disable-quic"],
+});
+let made = 0;
+
+export async function closeBrowser() {
+  await browser.close();
+  rmSync(folder, {recursive: true});
+}
+
+export function example(name) {
+  return fileURLToPath(new URL(`../../examples/${name}.orms`, import.meta.url));
+}
+
+export function modelFile(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+export async function makePage(model, ...flags) {
+  const path = join(folder, `${made++}.html`);
+  const {stderr} = await promisify(execFile)(process.env.ORMSC, ["page", model, ...flags, "-o", path]);
+  return {path, name: basename(model, ".orms"), bytes: statSync(path).size, warnings: stderr};
+}
+
+/** What a reader can do and see. */
+class Reader {
+  constructor(page, name) {
+    this.page = page;
+    this.name = name;
+  }
+
+  text(selector) {
+    return this.page.locator(selector).textContent();
+  }
+
+  texts(selector) {
+    return this.page.locator(selector).allTextContents();
+  }
+
+  /** Waits until the status line matches. */
+  async sees(pattern) {
+    await this.page
+      .locator("#status", {hasText: pattern})
+      .waitFor()
+      .catch(async () => assert.match(await this.text("#status"), pattern));
+  }
+
+  /** Clicks cells, bars or pegs of a part of the position; both count from 1. */
+  async touches(slots, part = 1) {
+    for (const slot of slots) await this.page.click(`[data-slot="${part - 1}:${slot - 1}"]`);
+  }
+
+  async chooses(move) {
+    await this.page.locator("#moves").getByText(move, {exact: true}).first().click();
+  }
+
+  /** Fixes what Math.random() gives. */
+  async hasLuck(lot) {
+    await this.page.evaluate(`void (Math.random = () => ${lot})`);
+  }
+
+  async types(keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Checks that the page fits each screen's width. */
+  async looks() {
+    for (const [screen, size] of Object.entries(SCREENS).reverse()) {
+      await this.page.setViewportSize(size);
+      assert.ok(
+        await this.page.evaluate("document.documentElement.scrollWidth <= innerWidth"),
+        `too wide for a ${screen}`,
+      );
+      const shots = process.env.SCREENSHOTS;
+      if (shots)
+        await this.page.screenshot({path: join(shots, `${this.name}-${screen}.png`), fullPage: true});
+    }
+  }
+}
+
+export async function visit({path, name}, read, {animated = false} = {}) {
+  const page = await browser.newPage({
+    viewport: SCREENS.projector,
+    offline: true,
+    reducedMotion: animated ? "no-preference" : "reduce",
+  });
+  const url = pathToFileURL(path).href,
+    problems = [];
+  page.on("console", (message) => problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(error.stack));
+  page.on("request", (request) => request.url() === url || problems.push(`a request for ${request.url()}`));
+  try {
+    await page.goto(url);
+    assert.deepEqual(problems, []);
+    await read(new Reader(page, name));
+    assert.deepEqual(problems, []);
+  } finally {
+    await page.close();
+  }
+}

@@ -1,0 +1,70 @@
+/* Which positions a page gets when not all of them fit. */
+#include "runtime/eval/queries.h"
+#include "runtime/query/playbook/tours.h"
+#include "runtime/report/caption.h"
+#include "tests/helpers/compiled.h"
+#include "tests/helpers/testing.h"
+
+enum { STACK_BYTES = 1 << 20, PLENTY = 1000000 };
+
+/* Optimal play goes straight ahead, and `astray` counts the slips. */
+static const char LANES[] = "model Lanes {\n state ahead: 0..2 = 0\n state astray: 0..2 = 0\n"
+                            " decision go { next ahead = ahead + 1 }\n"
+                            " decision slip { when astray < 2\n next astray = astray + 1 }\n"
+                            " terminal ahead == 2\n minimize steps\n}\nsolve Lanes\n";
+
+/* `expected` has the state variables of each opened position, in order. */
+static void expect_tour(const char *text, TourLimits limits, const char *expected, bool complete) {
+  Compiled compiled = compiled_cleanly(text);
+  Budget budget = budget_start(0, 0);
+  Session *session = session_new(compiled.program, &budget, (Settings){.native = NATIVE_NEVER}, STACK_BYTES);
+  Values start = {0};
+  Playbook playbook;
+  Tour tour;
+  assert_true(query_evaluate(session->machine, &compiled.program->queries[0], &start));
+  assert_true(playbook_start(&playbook, session, compiled.program->queries[0].span, start.items[0]));
+  assert_true(tour_near_optimal(&playbook, limits, &tour));
+
+  Buffer order = {0};
+  ARRAY_EACH (spot, &playbook.opened) caption_part(&order, playbook_position(&playbook, *spot));
+  assert_string_equal(buffer_string(&order), expected);
+  assert_int_equal(tour.count, playbook.opened.count);
+  assert_int_equal(tour.complete, complete);
+  assert_true(budget_poll(&budget));
+  assert_null(budget.on_progress);
+
+  buffer_free(&order);
+  playbook_free(&playbook);
+  values_free(&start);
+  session_free(session);
+  compiled_free(&compiled);
+}
+
+static void fewer_slips_come_first(void **state) {
+  (void)state;
+  expect_tour(LANES, (TourLimits){.positions = 9, .outcomes = PLENTY, .effort = PLENTY},
+              "Lanes(0, 0)Lanes(1, 0)Lanes(2, 0)"
+              "Lanes(0, 1)Lanes(1, 1)Lanes(2, 1)"
+              "Lanes(0, 2)Lanes(1, 2)Lanes(2, 2)",
+              true);
+  expect_tour(LANES, (TourLimits){.positions = 4, .outcomes = PLENTY, .effort = PLENTY},
+              "Lanes(0, 0)Lanes(1, 0)Lanes(2, 0)Lanes(0, 1)", false);
+  expect_tour(LANES, (TourLimits){.positions = PLENTY, .outcomes = 4, .effort = PLENTY},
+              "Lanes(0, 0)Lanes(1, 0)", false);
+}
+
+static void a_question_without_an_end_is_given_up(void **state) {
+  (void)state;
+  expect_tour("model Line {\n state x: number = 0\n"
+              " decision step(d in [-1, 1]) { when x == 0 or d == -1\n next x = x + d }\n"
+              " terminal x == 1\n minimize steps\n}\nsolve Line\n",
+              (TourLimits){.positions = PLENTY, .outcomes = PLENTY, .effort = 100}, "Line(0)Line(1)", false);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(fewer_slips_come_first),
+      cmocka_unit_test(a_question_without_an_end_is_given_up),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
