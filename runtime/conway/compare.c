@@ -55,7 +55,3 @@ GameRelation game_compare(GameStore *store, const Game *a, const Game *b) {
   if (game_at_most(store, a, b)) return GAME_LESS;
   return game_at_most(store, b, a) ? GAME_GREATER : GAME_FUZZY;
 }
-
-GameRelation game_outcome(GameStore *store, const Game *game) {
-  return game_compare(store, game, game_of_number(store, NUMBER_ZERO));
-}

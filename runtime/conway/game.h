@@ -81,7 +81,6 @@ typedef enum GameRelation { GAME_FUZZY, GAME_LESS, GAME_GREATER, GAME_EQUAL } Ga
 
 bool game_at_most(GameStore *store, const Game *a, const Game *b);
 GameRelation game_compare(GameStore *store, const Game *a, const Game *b);
-GameRelation game_outcome(GameStore *store, const Game *game);
 
 /* Whether `side` likes `a` at least as much as `b`. */
 static inline bool game_as_good(GameStore *store, Side side, const Game *a, const Game *b) {

@@ -78,7 +78,9 @@ static void check_comparisons(Forest *forest, size_t g) {
     GameRelation played = by_winners[left_wins_first(forest, g, h)][left_wins_first(forest, h, g)];
     assert_int_equal(game_compare(forest->store, a, b), played);
     if (h % 16 == g % 16)
-      assert_int_equal(game_outcome(forest->store, game_subtract(forest->store, a, b)), played);
+      assert_int_equal(
+          game_compare(forest->store, game_subtract(forest->store, a, b), game_of_nimber(forest->store, 0)),
+          played);
     assert_int_equal(game_order(a, b) < 0, game_order(b, a) > 0);
     assert_int_equal(game_order(a, b) == 0, a == b);
   }
@@ -90,7 +92,8 @@ static void check_group_laws(Forest *forest, size_t index) {
   assert_ptr_equal(game_subtract(store, g, g), game_of_nimber(store, 0));
   assert_ptr_equal(game_subtract(store, game_add(store, g, h), h), g);
   assert_ptr_equal(game_subtract(store, game_add(store, g, plain), g), plain);
-  assert_int_equal(game_compare(store, g, plain), game_outcome(store, game_subtract(store, g, plain)));
+  assert_int_equal(game_compare(store, g, plain),
+                   game_compare(store, game_subtract(store, g, plain), game_of_nimber(store, 0)));
   assert_ptr_equal(game_multiply(store, number_of_small(-3), g),
                    game_negate(store, game_add(store, g, game_add(store, g, g))));
 }

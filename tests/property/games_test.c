@@ -117,7 +117,7 @@ static void a_partizan_sum_has_the_outcome_of_its_value(void **state) {
       int heaps[NODES] = {0};
       heaps[a]++;
       heaps[b]++;
-      GameRelation outcome = game_outcome(store, game_add(store, x, y));
+      GameRelation outcome = game_compare(store, game_add(store, x, y), game_of_nimber(store, 0));
       assert_int_equal(mover_wins(&rules, heaps, 0, PLAYER_LEFT),
                        outcome == GAME_GREATER || outcome == GAME_FUZZY);
       assert_int_equal(mover_wins(&rules, heaps, 0, PLAYER_RIGHT),
