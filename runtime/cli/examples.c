@@ -41,6 +41,12 @@ static const char *summary_of(Document *document, const EmbeddedFile *example) {
   return document_take(document, &comment);
 }
 
+/* An exercise is listed by its starter file; its other files can still be asked for by name. */
+static bool is_listed(const EmbeddedFile *example) {
+  const char *part = strchr(short_name(example), '/');
+  return !part || strcmp(part, "/starter") == 0;
+}
+
 static Status list_examples(Console *console) {
   Document *document = console_new_document();
   json_text(document->fields, "kind", "examples");
@@ -49,6 +55,7 @@ static Status list_examples(Console *console) {
   const char *last_topic = "";
   for (size_t i = 0; i < embedded_examples.count; i++) {
     const EmbeddedFile *example = &embedded_examples.files[i];
+    if (!is_listed(example)) continue;
     const char *topic = topic_of(document, example), *summary = summary_of(document, example);
     if (!sheet || strcmp(topic, last_topic) != 0) {
       document_heading(document, "%s", last_topic = topic);

@@ -14,15 +14,25 @@ typedef struct Line {
   bool has_plain_comma, has_text;
 } Line;
 
+static bool is_above_numbers(const char *line_end) {
+  const char *next = line_end + (*line_end == '\n');
+  size_t length = strcspn(next, "\n");
+  return length && strspn(next, "0123456789+-./eE \t") >= length && strcspn(next, "0123456789") < length;
+}
+
 bool separator_skips_line(const char *line) {
   line += strspn(line, " ");
   size_t length = strcspn(line, "\n");
   if (!strncmp(line, "```", 3)) return true;
   if (line[0] == '|' && strspn(line, "|-: ") == length) return !strncmp(line + strspn(line, "|: "), "--", 2);
   if (line[0] != '#' || line[1] != ' ') return false;
-  for (size_t i = 1; i < length; i++) /* without a word it may be the row of a maze */
+  /* Without a word it may be the row of a maze, but those do not stand above numbers. */
+  bool has_letter = false;
+  for (size_t i = 1; i < length; i++) {
     if (data_is_letter(line[i - 1]) && data_is_letter(line[i])) return true;
-  return false;
+    has_letter |= data_is_letter(line[i]);
+  }
+  return has_letter && is_above_numbers(line + length);
 }
 
 static bool starts_number(const char *at) {

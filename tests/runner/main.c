@@ -4,7 +4,7 @@
 
    A path is a .orms file (see model.c), a .md page (page.c), a folder of those, or a cmocka program. Tests
    find the binary as `ormsc` on the PATH and as $ORMSC. $TEST_FLAGS is added to the run of each .orms file
-   and block. */
+   and block, before its own flags. */
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>

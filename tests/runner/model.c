@@ -96,7 +96,7 @@ const char *model_fault(Job *job, const char *path, bool is_case) {
   const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
   char *folder = file_folder(path);
   Process run = process_run(
-      folder, job_format(job, "exec ormsc run %s%s $TEST_FLAGS", job_quote(job, name), expected.flags));
+      folder, job_format(job, "exec ormsc run %s $TEST_FLAGS%s", job_quote(job, name), expected.flags));
   const char *said = buffer_string(&run.err), *fault = NULL;
   if (run.status != expected.status)
     fault = job_format(job, "status %d, not %d", run.status, expected.status);
