@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <locale.h>
 #include <poll.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "runtime/base/budget.h"
@@ -19,11 +20,21 @@ struct Prompt {
   int (*add_history)(const char *line);
 };
 
+/* After Ctrl-Z and `fg`, the terminal has the shell's settings. */
+static void keep_settings(const struct termios *wanted) {
+  struct termios found;
+  if (tcgetattr(STDIN_FILENO, &found) == 0 && found.c_lflag != wanted->c_lflag)
+    tcsetattr(STDIN_FILENO, TCSANOW, wanted);
+}
+
 /* EOF also after Ctrl-C. A read would not notice that, since any thread may take the signal. */
 static int next_byte(void) {
   enum { MILLISECONDS = 50 };
+  struct termios settings;
+  bool is_terminal = tcgetattr(STDIN_FILENO, &settings) == 0;
   while (!budget_interrupted) {
     unsigned char byte;
+    if (is_terminal) keep_settings(&settings);
     if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, MILLISECONDS) <= 0) continue;
     ssize_t count = read(STDIN_FILENO, &byte, 1);
     if (count > 0) return byte;
@@ -47,6 +58,11 @@ static int next_character(FILE *unused) {
   return '?';
 }
 
+static void set_switch(void *library, const char *name, int value) {
+  int *variable = dlsym(library, name);
+  if (variable) *variable = value;
+}
+
 /* It stays loaded, for it keeps the history. */
 static void load_libedit(Prompt *prompt) {
   static const char *const NAMES[] = {"libedit.so.2", "libedit.so.0", "libedit.so", "libedit.dylib"};
@@ -59,8 +75,9 @@ static void load_libedit(Prompt *prompt) {
   if (!prompt->add_history || !source) return;
   *source = next_character;
   *(void **)&prompt->readline = dlsym(library, "readline");
-  int *no_file_names = dlsym(library, "rl_inhibit_completion");
-  if (no_file_names) *no_file_names = 1;
+  set_switch(library, "rl_inhibit_completion", 1);
+  /* Its handlers would pass a signal on to the whole process group. */
+  set_switch(library, "rl_catch_signals", 0);
 }
 
 Prompt *prompt_open(Console *console) {

@@ -289,7 +289,7 @@ static const char *describe_choice(Report *report, const Record *record, const R
 }
 
 static void write_round(Report *report, const Record *record, const RecordEntry *second) {
-  document_paragraph(report->document, "%s. %s. Left's payoff is %s, and %s after %s.",
+  document_paragraph(report->document, "%s. %s. Left's payoff is %s, and the total %s after %s.",
                      describe_choice(report, record, second - 1), describe_choice(report, record, second),
                      report_fraction(report, second->turn.amount), report_fraction(report, record->now.total),
                      report_counted(report, record->now.steps / 2, "round"));

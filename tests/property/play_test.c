@@ -1,0 +1,188 @@
+/* Playing agrees with solving, on random models: the runs find the solver's value, and a review accounts for
+   every step of the way from the optimum. */
+#include "tests/helpers/testing.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "runtime/eval/queries.h"
+#include "runtime/query/play/agents.h"
+#include "runtime/query/play/record.h"
+#include "runtime/query/play/simulation.h"
+#include "tests/helpers/compiled.h"
+
+enum { STACK_BYTES = 1 << 22, PATIENCE = 600, STATES = 5 };
+
+typedef struct Trial {
+  Buffer source;
+  Compiled compiled;
+  Budget budget;
+  Values starts;
+  Match match;
+} Trial;
+
+/* The source's first query prints the start. */
+static void trial_open(Trial *trial, Lineup lineup, uint64_t seed) {
+  trial->compiled = compiled_cleanly(trial->source.bytes);
+  const IrProgram *program = trial->compiled.program;
+  Settings settings = {.native = NATIVE_NEVER, .seed = seed};
+  Session *session = session_new(program, &trial->budget, settings, STACK_BYTES);
+  assert_true(query_evaluate(session->machine, program->queries, &trial->starts));
+  assert_true(match_open(&trial->match, session, program->queries->span, trial->starts.items[0]));
+  assert_true(agents_seat(&trial->match, lineup));
+}
+
+static void trial_close(Trial *trial) {
+  match_close(&trial->match);
+  values_free(&trial->starts);
+  session_free(trial->match.session);
+  compiled_free(&trial->compiled);
+  buffer_free(&trial->source);
+}
+
+/* For each state, decision and draw. */
+static void write_table(Buffer *out, Random *random, const char *name, int least, int most) {
+  buffer_format(out, "let %s = [", name);
+  for (size_t i = 0; i < (size_t)STATES * 8; i++)
+    buffer_format(out, "%d, ", (int)random_between(random, least, most));
+  buffer_add(out, "]\n");
+}
+
+static const char *const CERTAIN = "let (a, b) = (0, 0)";
+static const char *const ADVERSE = "adversary a in 0..1; let b = 0";
+static const char *const DRAWS[] = {"chance a in {0: 1/3, 1: 2/3}; chance b in 0..1",
+                                    "adversary a in 0..1; chance b in {0: 2/5, 1: 3/5}",
+                                    "chance a in 0..1; adversary b in 0..1"};
+
+/* Play goes anywhere if `wanders`, and else on towards state 0, perhaps in two parts. */
+static void write_model(Buffer *out, Random *random, const char *draws, const char *objective, bool wanders) {
+  write_table(out, random, "amounts", strstr(objective, "product") ? 0 : -2, 6);
+  write_table(out, random, "targets", 0, 4 * STATES - 1);
+  bool splits = !wanders && !strstr(objective, "product") && random_below(random, 2);
+  buffer_format(out, "model M {\n state at: 0..%d = %d\n decision go(d in 0..1) {\n %s\n", STATES, STATES,
+                draws);
+  buffer_add(out, "let i = 8 * at - 4 * d - 2 * a - b\n cost amounts[i]\n");
+  if (wanders)
+    buffer_format(out, "next at = %s targets[i] mod %d", strstr(objective, "average") ? "1 +" : "", STATES);
+  else
+    buffer_format(out, "become M(targets[i] mod at)%s", splits ? " + M(at div 2)" : "");
+  buffer_format(out, "\n }\n terminal at == 0 { cost 3 }\n %s\n}\n", objective);
+  buffer_add(out, "policy Rule for M = go(at mod 2)\nprint M\n");
+}
+
+/* An average is taken over a finite run, which leaves a small bias. */
+static bool check_mean(Trial *trial, const char *policy, uint64_t seed) {
+  trial_open(trial, (Lineup){.policy = policy}, seed);
+  Simulation simulation;
+  bool is_average = match_is_average(&trial->match);
+  SimulationPlan plan = {is_average ? 40 : 300, is_average ? 500 : 0, PATIENCE};
+  if (!simulation_run(&simulation, &trial->match, plan))
+    fail_msg("%s\n%s", trial->match.machine->error->message, trial->source.bytes);
+  double exact =
+      number_to_double(strcmp(policy, "optimal") ? simulation.own.value : simulation.optimum.value);
+  double allowed = 5 * simulation.summary.deviation / sqrt((double)plan.runs) + (is_average ? 0.05 : 1e-6);
+  if (isfinite(exact) &&
+      (simulation.results < plan.runs || !(fabs(simulation.summary.mean - exact) <= allowed)))
+    fail_msg("%s has the mean %g, not %g, in\n%s", policy, simulation.summary.mean, exact,
+             trial->source.bytes);
+  simulation_free(&simulation);
+  trial_close(trial);
+  return isfinite(exact);
+}
+
+static void test_runs_find_the_exact_mean(void **state) {
+  (void)state;
+  static const char *const OBJECTIVES[] = {"minimize cost",
+                                           "maximize reward",
+                                           "discount 1/2; minimize cost",
+                                           "discount 2/3; maximize reward",
+                                           "minimize average cost",
+                                           "maximize average reward"};
+  static const char *const POLICIES[] = {"optimal", "random", "Rule"};
+  Random random = {1};
+  for (size_t round = 0; round < 162; round++) {
+    Trial trial = {0};
+    size_t objective = round / 9 % COUNT_OF(OBJECTIVES);
+    bool wanders = objective > 3 || (objective > 1 && random_below(&random, 2));
+    write_model(&trial.source, &random, DRAWS[round % 3], OBJECTIVES[objective], wanders);
+    assert_true(check_mean(&trial, POLICIES[round / 3 % 3], round));
+  }
+}
+
+/* These must come out exactly, even where best play goes round a cycle once. */
+static void test_optimal_play_gets_the_best_or_worst_amount(void **state) {
+  (void)state;
+  static const char *const OBJECTIVES[] = {"minimize min cost", "minimize max cost", "minimize product cost"};
+  Random random = {2};
+  size_t feasible = 0;
+  for (size_t round = 0; round < 200; round++) {
+    Trial trial = {0};
+    const char *objective = OBJECTIVES[round % 3];
+    write_model(&trial.source, &random, round / 4 % 2 ? CERTAIN : ADVERSE, objective, true);
+    feasible += check_mean(&trial, "optimal", round);
+  }
+  assert_true(feasible > 50);
+}
+
+static void test_the_mistakes_add_up_to_the_loss(void **state) {
+  (void)state;
+  Random random = {3};
+  for (size_t round = 0; round < 100; round++) {
+    Trial trial = {0};
+    write_model(&trial.source, &random, CERTAIN, round % 2 ? "minimize cost" : "discount 2/3; minimize cost",
+                false);
+    trial_open(&trial, (Lineup){.humans = true}, round);
+    Record record;
+    Review review;
+    assert_true(record_open(&record, &trial.match));
+    while (!record.now.ending) {
+      assert_true(record_move(&record, random_below(&random, 2)));
+      if (!random_below(&random, 4)) record_rewind(&record, record.entries.count - 1);
+    }
+    assert_true(record_review(&record, PATIENCE, &review));
+    Number due = number_add(review.optimum, review.loss);
+    assert_true(number_equal(due, record.now.total));
+    number_release(due);
+    review_free(&review);
+    record_close(&record);
+    trial_close(&trial);
+  }
+}
+
+/* By Bouton's theorem, and its misère form. The loser plays at random. */
+static void test_the_winner_of_nim_wins_every_game(void **state) {
+  (void)state;
+  static const char *const WINNERS[] = {"optimal", "search:9", "search:9:random"};
+  Random random = {4};
+  for (size_t round = 0; round < 60; round++) {
+    Trial trial = {0};
+    int a = (int)random_between(&random, 0, 2), b = (int)random_between(&random, 0, 2),
+        c = (int)random_between(&random, 1, 3);
+    bool misere = round % 2, right_starts = random_below(&random, 2);
+    bool starter_wins = ((a ^ b ^ c) != 0) != (misere && (a | b | c) == 1);
+    Player winner = starter_wins == right_starts ? PLAYER_RIGHT : PLAYER_LEFT;
+    buffer_format(&trial.source,
+                  "impartial game H {\n state n = 0\n decision take(k in 1..n) { next n = n - k }\n %s\n}\n"
+                  "print H(%d) + H(%d) + H(%d)\n",
+                  misere ? "misere" : "", a, b, c);
+    Lineup lineup = {.players = {"random", "random"}, .first = right_starts ? "right" : "left"};
+    lineup.players[winner] = WINNERS[round % 3];
+    trial_open(&trial, lineup, round);
+    Simulation simulation;
+    assert_true(simulation_run(&simulation, &trial.match, (SimulationPlan){10, 0, PATIENCE}));
+    assert_int_equal(simulation.wins[winner], 10);
+    assert_int_equal(number_sign(simulation.optimum.value), winner == PLAYER_LEFT ? 1 : -1);
+    simulation_free(&simulation);
+    trial_close(&trial);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_runs_find_the_exact_mean),
+      cmocka_unit_test(test_optimal_play_gets_the_best_or_worst_amount),
+      cmocka_unit_test(test_the_mistakes_add_up_to_the_loss),
+      cmocka_unit_test(test_the_winner_of_nim_wins_every_game),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
