@@ -217,6 +217,9 @@ Value handle_multiply(Frame *frame, const IrExpr *expr) {
   Value a, b;
   if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
   if (LIKELY(both_small(a, b))) return value_of_number(number_multiply(value_number(a), value_number(b)));
+  if (value_is_number(a) && !value_is_pointer(a) && value_is_pair(b) && !number_is_infinite(value_number(a)))
+    return pair_of(value_of_number(number_multiply(value_number(a), number_of_small(pair_first(b)))),
+                   value_of_number(number_multiply(value_number(a), number_of_small(pair_second(b)))));
   return finish(frame, expr, a, b);
 }
 

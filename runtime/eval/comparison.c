@@ -161,6 +161,15 @@ Value handle_greater_equal(Frame *frame, const IrExpr *expr) {
   return compare(frame, expr, IR_GREATER_EQUAL);
 }
 
+/* Whether the element and both ends of the set are integers, or cells; then check_absent() has nothing to
+ * find. */
+static bool is_uniform_with(const Compound *set, Value element) {
+  Value least = set->count ? set->items[0] : element,
+        most = set->count ? set->items[set->count - 1] : element;
+  return (element.bits & least.bits & most.bits & 1) ||
+         (value_is_pair(element) && value_is_pair(least) && value_is_pair(most));
+}
+
 Value handle_membership(Frame *frame, const IrExpr *expr) {
   Value element = evaluate(frame, expr->operands[0]), collection, first, last;
   if (value_is_none(element)) return VALUE_NONE;
@@ -173,6 +182,11 @@ Value handle_membership(Frame *frame, const IrExpr *expr) {
     collection = evaluate_range_from(frame, right, first, last);
   } else {
     collection = evaluate(frame, right);
+  }
+  if (value_is_stored_as(collection, VALUE_SET) && is_uniform_with(value_compound(collection), element)) {
+    bool found = collection_find(collection, element) != NOT_FOUND;
+    value_release(collection);
+    return value_of_bool(found == (expr->op == IR_IN));
   }
   if (!value_is_none(collection)) return finish(frame, expr, element, collection);
   value_release(element);

@@ -119,21 +119,12 @@ static inline Value chosen(const Domain *domain, uint64_t choice) {
   return collection_at(domain->members, choice);
 }
 
-/* Both sets ascend, so the search goes on from the last hit. */
-static inline uint64_t next_member(const Compound *members, uint64_t from, Value value) {
-  if (value_is_pointer(value))
-    while (from < members->count && !value_equal(members->items[from], value)) from++;
-  else
-    while (from < members->count && members->items[from].bits != value.bits) from++;
-  return from < members->count ? from : NOT_FOUND;
-}
-
 /* False if an element is outside the domain. */
 static bool encode_set(const Field *field, const Compound *set, uint64_t *digits) {
   const Domain *domain = field->domain->element;
   for (size_t i = 0; i < field->digit_count; i++) digits[i] = 0;
   for (uint64_t i = 0, bit = 0; i < set->count; i++) {
-    bit = domain->kind == DOMAIN_MEMBERS ? next_member(value_compound(domain->members), bit, set->items[i])
+    bit = domain->kind == DOMAIN_MEMBERS ? set_find_from(value_compound(domain->members), bit, set->items[i])
                                          : choice_of(domain, set->items[i]);
     if (bit == NOT_FOUND) return false;
     digits[bit / LAYOUT_SET_BITS] |= (uint64_t)1 << bit % LAYOUT_SET_BITS;

@@ -259,12 +259,10 @@ bool set_includes(Value whole, Value part) {
   enum { FEW = 16 }; /* a part that is smaller by this factor is sought element by element */
   const Compound *all = value_compound(whole), *wanted = value_compound(part);
   if (wanted->count > all->count) return false;
-  size_t found = 0;
-  if (wanted->count < all->count / FEW)
-    while (found < wanted->count && find_in_sorted(all, wanted->items[found]) != NOT_FOUND) found++;
-  else
-    for (size_t i = 0; i < all->count && found < wanted->count; i++)
-      found += UNLIKELY(value_is_pointer(all->items[i])) ? value_equal(all->items[i], wanted->items[found])
-                                                         : all->items[i].bits == wanted->items[found].bits;
-  return found == wanted->count;
+  bool few = wanted->count < all->count / FEW;
+  for (size_t i = 0, at = 0; i < wanted->count; i++, at++) {
+    at = few ? find_in_sorted(all, wanted->items[i]) : set_find_from(all, at, wanted->items[i]);
+    if (at == NOT_FOUND) return false;
+  }
+  return true;
 }

@@ -3,7 +3,7 @@
 #ifndef ORMSC_RUNTIME_VALUE_COLLECTION_H
 #define ORMSC_RUNTIME_VALUE_COLLECTION_H
 
-#include "runtime/value/value.h"
+#include "runtime/value/order.h"
 
 #define NOT_FOUND SIZE_MAX
 
@@ -89,6 +89,16 @@ Number range_position(Value range, Value element);
 /* Borrowed. */
 static inline Value map_value(Value map, size_t position) {
   return value_compound(map)->items[value_compound(map)->count + position];
+}
+
+/* The element's position, at `from` or later, or NOT_FOUND. Ascending elements are each sought from the last.
+ */
+static inline size_t set_find_from(const Compound *set, size_t from, Value element) {
+  if (value_is_pointer(element))
+    while (from < set->count && !value_equal(set->items[from], element)) from++;
+  else
+    while (from < set->count && set->items[from].bits != element.bits) from++;
+  return from < set->count ? from : NOT_FOUND;
 }
 
 /* set + {element} and set - {element}. */

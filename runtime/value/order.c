@@ -34,7 +34,7 @@ static size_t count_of(Value sequence) {
 }
 
 /* How far two sequences must be compared. Two ranges that agree on two elements agree on all they share. */
-static size_t shared_count(Value a, Value b) {
+static inline size_t shared_count(Value a, Value b) {
   size_t first = count_of(a), second = count_of(b), count = first < second ? first : second;
   return !has_items(a) && !has_items(b) && count > 2 ? 2 : count;
 }
@@ -198,10 +198,16 @@ static bool kinds_clash(Value a, Value b, Comparison comparison) {
 
 typedef enum Likeness { ALIKE, DIFFERENT, CLASHING } Likeness;
 
-/* One walk finds the first difference and judges it; testing equality at each level would be quadratic. */
-static Likeness likeness(Value a, Value b, Comparison comparison, Value clash[2]) {
+static Likeness likeness_in_general(Value a, Value b, Comparison comparison, Value clash[2]);
+
+static inline Likeness likeness(Value a, Value b, Comparison comparison, Value clash[2]) {
   if (a.bits & b.bits & 1 || (value_is_pair(a) && value_is_pair(b)))
     return a.bits == b.bits ? ALIKE : DIFFERENT;
+  return likeness_in_general(a, b, comparison, clash);
+}
+
+/* One walk finds the first difference and judges it; testing equality at each level would be quadratic. */
+static Likeness likeness_in_general(Value a, Value b, Comparison comparison, Value clash[2]) {
   if (kinds_clash(a, b, comparison)) {
     clash[0] = value_retain(a);
     clash[1] = value_retain(b);
@@ -213,7 +219,11 @@ static Likeness likeness(Value a, Value b, Comparison comparison, Value clash[2]
   bool stored = has_items(a) && has_items(b);
   Likeness found = ALIKE;
   for (size_t i = 0, count = shared_count(a, b); i < count && found == ALIKE; i++) {
-    if (stored && value_compound(a)->items[i].bits == value_compound(b)->items[i].bits) continue;
+    if (stored) {
+      Value x = value_compound(a)->items[i], y = value_compound(b)->items[i];
+      if (x.bits != y.bits) found = likeness(x, y, comparison, clash);
+      continue;
+    }
     Value x = collection_at(a, i), y = collection_at(b, i);
     found = likeness(x, y, comparison, clash);
     value_release(x);

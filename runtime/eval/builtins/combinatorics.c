@@ -32,7 +32,13 @@ Value builtin_factorial(const Call *call) {
 
 /* For 0 <= k <= n / 2. The result has at most k log2(e n / k) bits, and at most n. */
 static Value binomial_of(const Call *call, Number n, Number k) {
+  enum { FITS_A_WORD = 60 }; /* up to this n, so does each product on the way */
   if (!number_sign(k)) return value_of_int(1);
+  if (number_is_small(n) && number_small(n) <= FITS_A_WORD) {
+    int64_t ways = 1;
+    for (int64_t i = 1; i <= number_small(k); i++) ways = ways * (number_small(n) - i + 1) / i;
+    return value_of_int(ways);
+  }
   double chosen = number_is_small(k) ? (double)number_small(k) : (double)SIZE_MAX;
   double log_n = number_is_small(n) ? log2((double)number_small(n)) : (double)number_size(n);
   double bits = fmin(chosen * (log_n - log2(chosen) + M_LOG2E), number_to_double(n));
