@@ -142,6 +142,7 @@ static Value subtract(Machine *machine, Span span, Value a, Value b) {
 static Value repeat_positions(Machine *machine, Span span, Value times, Value positions) {
   if (!value_is_small(times) || llabs(value_small(times)) > LIMIT_SUM_PARTS)
     return machine_fail(machine, span, "this sum is too large: the limit is %d positions", LIMIT_SUM_PARTS);
+  if (!value_small(times)) return sum_after(positions, VALUE_ZERO);
   Value term = value_small(times) < 0 ? sum_negate(machine, span, positions) : value_retain(positions);
   if (value_is_none(term)) return VALUE_NONE;
   size_t count = (size_t)llabs(value_small(times));

@@ -219,7 +219,7 @@ static bool pack_moves(ModelSpace *space, const Moves *moves, Expansion *expansi
 
 static bool expand_guest(ModelSpace *space, Value guest, Expansion *expansion) {
   expansion->mover = PLAYER_LEFT;
-  if (guest.bits == VALUE_ZERO.bits) {
+  if (sum_is_empty(guest)) {
     expansion->terminal = space->subject == SUBJECT_MODEL || space->subject == SUBJECT_MINIMAX;
     expansion->terminal_amount = space->space.objective.empty;
     return true;

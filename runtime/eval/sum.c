@@ -37,7 +37,7 @@ Subject subject_of(Value value) {
     if (subject != SUBJECT_IMPARTIAL && !is_nimber(sum->items[i]))
       return subject == SUBJECT_GAME ? SUBJECT_PARTIZAN : subject;
   }
-  return SUBJECT_IMPARTIAL;
+  return sum->count ? SUBJECT_IMPARTIAL : SUBJECT_MISERE;
 }
 
 const Value *sum_parts(const Value *sum, size_t *count) {
@@ -65,7 +65,13 @@ Value sum_join(const Value *terms, size_t count) {
   if (sum->count > 1) return value_of_compound(sum);
   Value single = sum->count ? sum->items[0] : VALUE_ZERO;
   free(sum);
+  for (size_t i = 0; i < count && single.bits == VALUE_ZERO.bits; i++) single = sum_after(terms[i], single);
   return single;
+}
+
+Value sum_after(Value from, Value to) {
+  if (to.bits != VALUE_ZERO.bits || subject_of(from) != SUBJECT_MISERE) return to;
+  return value_of_compound(compound_new(VALUE_SUM, NULL, 0));
 }
 
 static bool share_objective(const Instance *a, const Instance *b) {

@@ -29,10 +29,19 @@ static inline bool value_has_positions(Value value) {
 /* The parts, borrowed: none of 0, and `*sum` itself if it is no sum. */
 const Value *sum_parts(const Value *sum, size_t *count);
 
+static inline bool sum_is_empty(Value sum) {
+  size_t count;
+  sum_parts(&sum, &count);
+  return !count;
+}
+
 /* The terms' parts, in order. It fails unless they can be played together. */
 Value sum_of(Machine *machine, Span span, const Value *terms, size_t count);
 /* The same without a check, for terms that are known to go together. */
 Value sum_join(const Value *terms, size_t count);
+/* Takes over `to`, which play has reached from `from`, and gives it back. But the 0 that ends misère play
+   becomes a sum without parts: it prints as 0, yet the player to move in it has won. */
+Value sum_after(Value from, Value to);
 /* The sum of what `change` makes of each part. */
 Value sum_map(Machine *machine, Span span, Value sum,
               Value (*change)(Machine *machine, Span span, Value part));

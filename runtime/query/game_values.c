@@ -97,7 +97,7 @@ static const Game *solve_sum(Session *session, Span span, Value sum, bool may_cy
 const Game *game_values_get(Session *session, Span span, Value game) {
   Machine *machine = session->machine;
   Subject subject = subject_of(game);
-  if (subject == SUBJECT_IMPARTIAL || subject == SUBJECT_PARTIZAN)
+  if (subject == SUBJECT_IMPARTIAL || subject == SUBJECT_PARTIZAN || sum_is_empty(game))
     return solve_sum(session, span, game, false);
   if (subject != SUBJECT_MISERE) return games_form(machine, span, game);
   machine_fail(machine, span, "%s has no value, because it is played by the `misere` rule",

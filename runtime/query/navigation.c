@@ -123,7 +123,7 @@ static Value follow(Replay *replay, Value position, Value decisions) {
   if (!machine_spend(replay->machine, replay->span, 1)) return VALUE_NONE;
   if (value_kind(decisions) == VALUE_LIST) return follow_list(replay, position, decisions);
   if (!moves_find(replay->machine, replay->span, position, decisions, &replay->moves)) return VALUE_NONE;
-  Value next = value_retain(only_successor(replay, position, decisions));
+  Value next = sum_after(position, value_retain(only_successor(replay, position, decisions)));
   if (!value_is_none(replay->player))
     replay->player = value_of_member(&IR_PLAYERS[!value_member(replay->player)->ordinal]);
   return next;

@@ -41,7 +41,7 @@ static void write_position(Report *report, Buffer *out, Value position) {
 }
 
 const char *report_game_position(Report *report, Value game) {
-  if (!value_has_positions(game)) return report_value(report, game);
+  if (!value_has_positions(game) || sum_is_empty(game)) return report_value(report, game);
   size_t count;
   const Value *parts = sum_parts(&game, &count);
   Buffer out = {0};

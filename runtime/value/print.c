@@ -91,6 +91,7 @@ static void write_position(const Printer *printer, Value position) {
 }
 
 static void write_sum(const Printer *printer, const Compound *sum) {
+  if (!sum->count) buffer_add(printer->out, "0");
   for (size_t i = 0; i < sum->count && !is_full(printer); i++) {
     bool negative = value_is_stored_as(sum->items[i], VALUE_NEGATIVE);
     if (i) buffer_add(printer->out, negative ? " - " : " + ");

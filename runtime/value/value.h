@@ -34,10 +34,10 @@ typedef enum ValueKind {
   VALUE_DECISION, /* head: its IrDecisionName; items: its arguments */
   VALUE_POSITION, /* head: its InstanceKey; items: its state */
   VALUE_NEGATIVE, /* one item: the position of a partizan game in which the players have changed sides */
-  VALUE_SUM,      /* two or more items: positions, negatives, game values and numbers other than 0 */
-  VALUE_MATRIX,   /* items: the payoffs (a list of lists), the rows' labels, the columns' labels */
-  VALUE_PICTURE,  /* items: a PictureForm as a number, then the two arguments of bars() or plot(), or one of
-                     towers() */
+  VALUE_SUM,     /* two or more positions, negatives, game values and numbers other than 0; see sum_after() */
+  VALUE_MATRIX,  /* items: the payoffs (a list of lists), the rows' labels, the columns' labels */
+  VALUE_PICTURE, /* items: a PictureForm as a number, then the two arguments of bars() or plot(), or one of
+                    towers() */
   VALUE_TUPLE,
   VALUE_LIST,
   VALUE_SET, /* items: ascending */
