@@ -123,10 +123,14 @@ static const char *advice(IrOp op, ValueKind a, ValueKind b) {
   if (op == IR_ADD && (a == VALUE_TEXT || b == VALUE_TEXT)) return "`text(x)` turns any value into text";
   if (op == IR_MULTIPLY && (a == VALUE_LIST || b == VALUE_LIST))
     return "`fill(x, n)` repeats an element; `[2 * x for x in xs]` multiplies each";
+  if (op != IR_ADD && a != b && (a == VALUE_LIST || b == VALUE_LIST))
+    return "take one element, as in `xs[i]`, or work on each, as in `[x - 1 for x in xs]`";
   if (a == VALUE_LIST || b == VALUE_LIST)
-    return op == IR_ADD ? "`xs + [x]` makes a list longer; `[y + x for y in xs]` adds to each element"
+    return op == IR_ADD ? "`xs[i]` takes one element; `xs + [x]` makes a list longer; `[y + x for y in xs]` "
+                          "adds to each"
                         : "to work on each element, write a comprehension such as `[2 * x for x in xs]`";
   if (a == VALUE_POSITION || b == VALUE_POSITION) return "`value(p)` gives what a position is worth";
+  if (a != b && (a >= VALUE_TUPLE || b >= VALUE_TUPLE)) return "take one element, as in `xs[i]`";
   return NULL;
 }
 

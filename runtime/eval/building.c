@@ -2,12 +2,20 @@
 #include "runtime/eval/handlers.h"
 #include "runtime/value/order.h"
 
+static Value refuse_end(Machine *machine, Span span, Value end) {
+  machine_fail(machine, span, "a range is made of numbers, but this is %s", machine_describe(machine, end));
+  const char *source = machine_quote(machine, span);
+  if (value_is_collection(end))
+    return machine_help(machine, "`len(%s)` is its length, and `max(%s)` its largest element", source,
+                        source);
+  return machine_help(machine,
+                      "write a number without quotes; list other things one by one, as in `[\"a\", \"b\"]`");
+}
+
 static Value checked_range(Machine *machine, const IrExpr *expr, const Value *parts) {
   for (size_t i = 0; i < expr->operand_count; i++) {
     Span span = expr->operands[i]->span;
-    if (!value_is_number(parts[i]))
-      return machine_fail(machine, span, "a range is made of numbers, but this is %s",
-                          machine_describe(machine, parts[i]));
+    if (!value_is_number(parts[i])) return refuse_end(machine, span, parts[i]);
     if (i != 1 && number_is_infinite(value_number(parts[i])))
       return machine_fail(machine, span, "only the end of a range may be infinite, not its %s",
                           i ? "step" : "start");

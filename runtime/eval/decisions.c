@@ -115,6 +115,7 @@ Value decisions_ask_policy(Machine *machine, Scope *scope, const IrPolicy *polic
   if (value_is_none(decision) || value_is_stored_as(decision, VALUE_DECISION)) return decision;
   machine_fail(machine, policy->rule.expr->span, "a policy must give a decision, but `%s` gives %s",
                policy->name, machine_describe(machine, decision));
+  machine_help(machine, "write the decision's name too, as in `order(2)`");
   value_release(decision);
   return VALUE_NONE;
 }

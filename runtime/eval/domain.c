@@ -157,6 +157,29 @@ void domain_write(Buffer *out, const Domain *domain) {
   if (domain->element) domain_write(out, domain->element);
 }
 
+/* Says why the value does not fit, where that is not plain to see. */
+static void explain_misfit(Machine *machine, const Domain *domain, Value value, const char *allowed) {
+  ValueKind kind = value_kind(value);
+  bool only_integers = domain->kind == DOMAIN_INTEGERS || domain->kind == DOMAIN_INT;
+  if (has_shape(domain, value))
+    diagnostic_context(
+        machine->error, "it may not hold %s",
+        machine_show(machine, value_compound(value)->items[first_stray(domain->element, value)]));
+  else if (kind == VALUE_LIST && domain->kind == DOMAIN_LIST)
+    diagnostic_context(machine->error, "its length is wrong: it has %zu element%s", collection_count(value),
+                       collection_count(value) == 1 ? "" : "s");
+  else if (kind == VALUE_LIST && domain->kind != DOMAIN_SET)
+    machine_help(machine, "the domain of a list is written `list[%zu] of %s`", collection_count(value),
+                 allowed);
+  else if (kind == VALUE_SET && domain->kind < DOMAIN_LIST)
+    machine_help(machine, "the domain of a set is written `set of %s`", allowed);
+  else if (kind == VALUE_POSITION)
+    machine_help(machine, "to go on in a position, write `become …` instead of `next`");
+  else if (kind == VALUE_NUMBER && only_integers && !number_is_integer(value_number(value)) &&
+           !number_is_infinite(value_number(value)))
+    machine_help(machine, "the domain has only whole numbers: `div`, `floor` and `round` give those");
+}
+
 bool domain_refuse(Machine *machine, Span span, const char *name, const char *verb, const Domain *domain,
                    Value value) {
   Buffer indices = {0}, allowed = {0};
@@ -170,10 +193,7 @@ bool domain_refuse(Machine *machine, Span span, const char *name, const char *ve
   domain_write(&allowed, domain);
   machine_fail(machine, span, "`%s%s` %s %s, outside its domain %s", name, buffer_string(&indices), verb,
                machine_show(machine, value), buffer_string(&allowed));
-  if (has_shape(domain, value))
-    diagnostic_context(
-        machine->error, "it may not hold %s",
-        machine_show(machine, value_compound(value)->items[first_stray(domain->element, value)]));
+  explain_misfit(machine, domain, value, buffer_string(&allowed));
   value_release(value);
   buffer_free(&indices);
   buffer_free(&allowed);
@@ -185,6 +205,7 @@ bool domain_check_param(Machine *machine, Scope *scope, Span span, const IrVaria
   Domain *domain = domain_new(machine, scope, param->domain);
   bool fine = domain && (domain_contains(domain, value) ||
                          domain_refuse(machine, span, param->name, "is", domain, value));
+  if (domain && !fine) machine_help(machine, "give it a value in the domain, or widen the domain");
   domain_free(domain);
   return fine;
 }

@@ -15,8 +15,14 @@ Value evaluate_refuse_condition(Frame *frame, const IrExpr *expr, Value value) {
   Machine *machine = frame->machine;
   if (value_is_none(value)) return VALUE_NONE;
   refuse_as_condition(machine, expr, value);
-  if (value_is_number(value))
+  if (expr->op == IR_INTEGER)
+    machine_help(
+        machine,
+        "write `true` or `false`, or a comparison; to offer several values, list them, as in `x in [1, 2]`");
+  else if (value_is_number(value))
     machine_help(machine, "compare it with something, as in `%s > 0`", machine_quote(machine, expr->span));
+  else if (value_kind(value) == VALUE_POSITION)
+    machine_help(machine, "positions are added with `+`; `terminal(p)` asks whether play has ended");
   else if (value_is_collection(value))
     machine_help(machine,
                  "use `all(…)` or `any(…)` for its elements, or `len(…) > 0` to ask whether it has any");

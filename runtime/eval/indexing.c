@@ -45,7 +45,9 @@ static Value refuse_index(const Indexer *indexer, Value container, Value index) 
   value_release(length);
   if (index.bits == VALUE_ZERO.bits) return machine_help(machine, "lists count from 1, not from 0");
   if (number_sign(value_number(index)) < 0) return machine_help(machine, "`last(xs)` gives the last element");
-  return VALUE_NONE;
+  return machine_help(
+      machine,
+      "keep the index within the length, `len(…)`; in a decision, a `when` line above can rule the case out");
 }
 
 static Value refuse_container(const Indexer *indexer, Value container) {

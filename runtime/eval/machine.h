@@ -36,6 +36,7 @@ typedef struct Pending {
   const IrVariable *variable;
   const void *owner;
   const struct Pending *outer;
+  size_t depth; /* how many are outside it */
 } Pending;
 
 struct Machine {

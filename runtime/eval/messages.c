@@ -9,7 +9,7 @@
 #include "runtime/value/print.h"
 #include "support/utf8.h"
 
-enum { SHOWN_BYTES = 160, QUOTED_BYTES = 48, MOST_NOTES = 10 };
+enum { SHOWN_BYTES = 160, QUOTED_BYTES = 48, MOST_NOTES = 10, LARGEST_ON_TRIAL = 1 << 20 };
 
 Value machine_fail(Machine *machine, Span span, const char *format, ...) {
   if (machine->error) return VALUE_NONE;
@@ -121,7 +121,15 @@ bool machine_check_games(Machine *machine, Span span) {
   return false;
 }
 
+/* A case that may never occur must not use up the time or the memory. */
+static bool is_too_large_for_trial(Machine *machine, double size) {
+  if (!machine->on_trial || size <= LARGEST_ON_TRIAL) return false;
+  machine_fail_trial(machine);
+  return true;
+}
+
 bool machine_allow_many(Machine *machine, Span span, double count, const char *advice) {
+  if (is_too_large_for_trial(machine, count)) return false;
   if (count <= LIMIT_ELEMENTS) return machine_spend(machine, span, (uint64_t)count / 8);
   machine_fail(machine, span, "this would have more than %d elements, the limit for one collection",
                LIMIT_ELEMENTS);
@@ -136,6 +144,7 @@ bool machine_allow_elements(Machine *machine, Span span, double count) {
 }
 
 bool machine_allow_bits(Machine *machine, Span span, double bits) {
+  if (is_too_large_for_trial(machine, bits)) return false;
   if (bits <= LIMIT_NUMBER_BITS) return machine_spend(machine, span, (uint64_t)bits / 64);
   machine_fail(machine, span,
                "this number would have more than ten million digits, the limit for one number");
@@ -152,10 +161,27 @@ Span call_span(const Call *call, size_t index) {
   return written ? call->expr->operands[index]->span : call->span;
 }
 
+/* Arguments are often swapped. This names the parameters that the call gives values for. */
+static void show_order(const Call *call) {
+  Buffer form = {0};
+  const char *parameter = builtin_parameters(call->builtin);
+  size_t shown = 0;
+  for (size_t i = 0; i < call->count && *parameter; i++) {
+    size_t length = strcspn(parameter, ",?.");
+    if (!value_is_none(call->arguments[i]))
+      buffer_format(&form, "%s%.*s", shown++ ? ", " : "", (int)length, parameter);
+    parameter += length + strspn(parameter + length, ",?. ");
+  }
+  if (shown > 1) machine_help(call->machine, "its form is `%s(%s)`", builtin_name(call->builtin), form.bytes);
+  buffer_free(&form);
+}
+
 Value call_refuse(const Call *call, size_t index, const char *wanted) {
   const char *name = builtin_name(call->builtin);
   if (call->builtin == BUILTIN_STATE_COUNT) name = builtin_name(BUILTIN_STATES);
   if (!*name) name = machine_quote(call->machine, call->span);
-  return machine_fail(call->machine, call_span(call, index), "`%s` needs %s, but this is %s", name, wanted,
-                      machine_describe(call->machine, call->arguments[index]));
+  machine_fail(call->machine, call_span(call, index), "`%s` needs %s, but this is %s", name, wanted,
+               machine_describe(call->machine, call->arguments[index]));
+  if (*builtin_name(call->builtin) && call->count > 1) show_order(call);
+  return VALUE_NONE;
 }

@@ -272,6 +272,8 @@ bool moves_refuse(Machine *machine, Span span, Value position, Value decision, V
     if (value_is_stored_as(position, VALUE_SUM) && value_kind(decision) != VALUE_TUPLE)
       machine_help(machine, "in a sum, a decision names its part, as in `(1, %s)`",
                    machine_show(machine, decision));
+    else if (moves.tree.move_count)
+      machine_help(machine, "choose one of those that are available; `decisions(p)` lists them");
   }
   moves_free(&moves);
   return false;

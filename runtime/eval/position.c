@@ -66,9 +66,23 @@ static bool check_start(const Binding *binding, const Value *arguments) {
                   given ? "would be" : "would start as", domain, value);
     diagnostic_place(binding->machine->error, given ? state->span : binding->span,
                      given ? "the domain is declared here" : "for this position");
+    machine_help(binding->machine, "give it a value in the domain, or widen the domain");
     return false;
   }
   return true;
+}
+
+/* For an error in a default or a domain, which is written far from the arguments that may have caused it. */
+static void note_arguments(Machine *machine, Span span, const IrModel *model, const Value *arguments) {
+  Span at = machine->error->span;
+  if (!machine_wants_context(machine) || (at.source == span.source && at.start == span.start)) return;
+  Buffer given = {0};
+  for (size_t i = 0; i < model->argument_count; i++)
+    if (!value_is_none(arguments[i]))
+      buffer_format(&given, "%s%s = %s", given.length ? ", " : "", model->arguments[i]->name,
+                    machine_show(machine, arguments[i]));
+  if (given.length) diagnostic_context(machine->error, "while setting up %s(%s)", model->name, given.bytes);
+  buffer_free(&given);
 }
 
 Value position_new(Machine *machine, Span span, const IrModel *model, const Value *arguments) {
@@ -81,6 +95,7 @@ Value position_new(Machine *machine, Span span, const IrModel *model, const Valu
   binding.scope.params = bound;
   bool fine = bind_arguments(&binding, arguments) && check_start(&binding, arguments);
   Value position = fine ? position_of(binding.scope.instance, binding.state) : VALUE_NONE;
+  if (!fine) note_arguments(machine, span, model, arguments);
   scope_close(machine, &binding.scope);
   value_release_all(bound, count);
   return position;

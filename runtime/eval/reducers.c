@@ -22,6 +22,9 @@ static Flow refuse(Machine *machine, const Reduction *reduction, Value element, 
     machine_help(machine, "to go through every element of every row, write `x for row in rows for x in row`");
   else if (reduction->expr->reducer == IR_REDUCE_COUNT)
     machine_help(machine, "`len(xs)` gives the number of elements; `count(x > 0 for x in xs)` counts some");
+  else if (reduction->expr->reducer == IR_REDUCE_ALL || reduction->expr->reducer == IR_REDUCE_ANY)
+    machine_help(machine, "give it conditions, as in `%s(x == 4 for x in xs)`",
+                 ir_reducer_name(reduction->expr->reducer));
   value_release(element);
   return FLOW_FAILED;
 }
@@ -92,6 +95,13 @@ static Flow pass_extreme(Frame *frame, void *context) {
   Value key = evaluate(frame, reduction->element),
         rival = value_is_none(reduction->best) ? key : reduction->best;
   if (value_is_none(key)) return FLOW_FAILED;
+  if (UNLIKELY(value_tag(key) == VALUE_TAG_GAME || value_has_positions(key))) {
+    refuse(frame->machine, reduction, key, "things that have an order, such as numbers or text");
+    machine_help(
+        frame->machine,
+        "`value(p)` gives what a model's position is worth; `compare(g, h)` says how two games stand");
+    return FLOW_FAILED;
+  }
   if (!(key.bits & rival.bits & 1) &&
       !comparison_check_order(frame->machine, reduction->expr->span, rival, key)) {
     value_release(key);

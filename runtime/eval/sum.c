@@ -191,6 +191,7 @@ static const char *become_obstacle(const Instance *from, Value to) {
   size_t count;
   const Value *parts = sum_parts(&to, &count);
   if (!count) return NULL;
+  if (value_is_collection(to)) return "add the parts, as in `Row(a) + Row(b)` or `sum(parts)`";
   switch (subject_of_model(from->key.model)) {
   case SUBJECT_MODEL:
     if (subject != SUBJECT_MODEL)

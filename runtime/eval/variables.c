@@ -42,12 +42,16 @@ static Value refuse_circle(Machine *machine, const Pending *first, const Span *u
 /* `owner` tells apart the copies of one variable. */
 static Value compute(Machine *machine, Scope *scope, const IrVariable *variable, const void *owner,
                      const Span *use) {
-  enum { LONGEST_CIRCLE_SOUGHT = 1000 }; /* a longer one runs out of stack instead */
+  enum {
+    SHALLOW = 1000,
+    SHORT = 16
+  }; /* deeper down only short circles are sought; others run out of stack */
   const Pending *earlier = machine->pending;
-  for (size_t i = 0; earlier && i < LONGEST_CIRCLE_SOUGHT; i++, earlier = earlier->outer)
+  size_t depth = earlier ? earlier->depth + 1 : 0;
+  for (size_t left = depth <= SHALLOW ? depth : SHORT; earlier && left--; earlier = earlier->outer)
     if (earlier->variable == variable && earlier->owner == owner) return refuse_circle(machine, earlier, use);
   if (!evaluate_has_stack(machine, variable->span)) return VALUE_NONE;
-  Pending pending = {variable, owner, machine->pending};
+  Pending pending = {variable, owner, machine->pending, depth};
   machine->pending = &pending;
   Value value = evaluate_code(machine, scope, &variable->value);
   machine->pending = pending.outer;

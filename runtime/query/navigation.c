@@ -14,11 +14,15 @@ static bool has_sides(Value position) {
 static bool check_player(const Call *call, size_t index) {
   Value player = call->arguments[index];
   if (value_is_none(player)) return true;
-  if (subject_of(call->arguments[0]) < SUBJECT_GAME)
+  if (subject_of(call->arguments[0]) < SUBJECT_GAME) {
     machine_fail(call->machine, call_span(call, index),
                  "`%s` takes a player only in an impartial or partizan game", builtin_name(call->builtin));
-  else if (!value_is_player(player))
+    if (call->builtin == BUILTIN_AFTER)
+      machine_help(call->machine,
+                   "a decision is written whole, as in `after(p, pour(1, 2))`; several go in a list");
+  } else if (!value_is_player(player)) {
     call_refuse(call, index, "a player, `Left` or `Right`");
+  }
   return !call->machine->error;
 }
 
