@@ -94,6 +94,7 @@ static void read_foreign(Scanner *scanner) {
   const Foreign *foreign = find_foreign(scanner);
   Span span = scanner->token.span;
   scanner->token.kind = (int16_t)(foreign ? foreign->stands_for : TOKEN_NAME);
+  if (scanner->token.kind == TOKEN_NAME) scanner->token.text = "";
   if (!should_report(scanner)) return;
   uint32_t character = 0;
   utf8_decode(lexeme_of(scanner), length_of(scanner), &character);
