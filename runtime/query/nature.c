@@ -112,7 +112,16 @@ static bool check_method(Task *task) {
   if (!name || task->space->options.policy || !strcmp(name, fitting) ||
       method_named(name) == METHOD_AUTOMATIC)
     return true;
-  if (method_named(name) != METHOD_BACKWARD_INDUCTION)
+  if (!strcmp(name, "value-iteration"))
+    machine_fail(machine, task->span,
+                 "`--method value-iteration` would not be right for `%s`: it only approaches the exact "
+                 "values, as `--explain` shows",
+                 model);
+  else if (!strcmp(name, "policy-iteration"))
+    machine_fail(
+        machine, task->span,
+        "`--method policy-iteration` would not be right for `%s`: it needs amounts that are added up", model);
+  else if (method_named(name) != METHOD_BACKWARD_INDUCTION)
     machine_fail(
         machine, task->span,
         "`--method %s` would not be right for `%s`, which has chance, an adversary, a discount or an average",

@@ -13,6 +13,9 @@ static Number limit_for_rest(const Solver *solver, Number limit, Number spent, b
 bool optimal_total_after(Solver *solver, Inquiry *inquiry, Step step, Number limit, Number *total) {
   const Objective *objective = &solver->space->objective;
   *total = step_total(objective, step);
+  /* The step alone is too much, and a search behind it might never end. */
+  if (objective->total == TOTAL_MAX && total_better(objective, limit, *total))
+    number_replace(total, NUMBER_NONE);
   bool ok = true;
   for (size_t i = 0; i < step.part_count && !number_is_none(*total); i++) {
     Number rest, rest_limit = limit_for_rest(solver, limit, *total, i + 1 == step.part_count);
