@@ -70,10 +70,11 @@ static void write_cause(Task *task, const Survey *survey, Buffer *out) {
     buffer_add(out, "The model's `bound` says that the start is hopeless.");
   } else if (survey->has_terminal) {
     buffer_format(out, "A terminal state can be reached, but every way there has an infinite %s%s.",
-                  model->objective.amount == IR_AMOUNT_REWARD ? "loss" : "cost",
+                  model->objective.maximize ? "loss" : "cost",
                   task->space->space.may_split ? ", or splits off a part that cannot be finished" : "");
   } else if (!model->terminal_count && !model->has_finish && !model->has_become) {
-    buffer_add(out, "No terminal state can be reached: the model has no `terminal` line.");
+    buffer_add(out, "No terminal state can be reached: the model has no `terminal` line. Add one that says "
+                    "where play ends, as in `terminal n == 0`.");
   } else if (!survey->complete || count == 1) {
     buffer_add(out, "No terminal state can be reached.");
   } else {
@@ -83,13 +84,15 @@ static void write_cause(Task *task, const Survey *survey, Buffer *out) {
     if (survey->hopeless)
       buffer_format(out, ", and the `bound` says that %zu of them %s hopeless", survey->hopeless,
                     survey->hopeless == 1 ? "is" : "are");
-    buffer_add(out, ".");
+    buffer_format(out, ". To see them, `print states(%s)`.",
+                  machine_show(task->session->machine, task->position));
   }
 }
 
 static void write_dead_end(Task *task, const Survey *survey, Buffer *out) {
   if (!survey->dead_end) {
-    buffer_add(out, " The start is a dead end: no decision is available there.");
+    buffer_add(out, " The start is a dead end: no decision is available there. Check the `when` lines, and "
+                    "that no range of arguments runs backwards, as `3..1` does.");
     return;
   }
   Trail trail = {0};
