@@ -8,7 +8,12 @@
 #include "runtime/value/collection.h"
 #include "runtime/value/text.h"
 
-enum { MOST_STATES = 250000, MOST_NUMBERED_STATES = 1 << 24, MOST_EXPANSIONS = 1 << 21 };
+enum {
+  MOST_STATES = 250000,
+  MOST_NUMBERED_STATES = 1 << 24,
+  MOST_EXPANSIONS = 1 << 21,
+  NEARBY_STATES = 1 << 12
+};
 
 static bool true_value(Task *task, const Word *state, Number *value) {
   Number total;
@@ -104,7 +109,7 @@ static bool check_achieved(Task *task, const Word *state, Number total) {
 static bool check_nearby(Task *task) {
   Search search = {.solver = sequential_solver(task), .inquiry = &task->inquiry, .start = task->start};
   Network network = network_new(&search);
-  bool ok = network_explore(&network, &search, MOST_STATES, false);
+  bool ok = network_explore(&network, &search, NEARBY_STATES, false);
   /* An error in a state that the answer may not need only ends the check early. */
   if (!ok && task->inquiry.failure == FAILURE_MODEL) {
     solver_forget_error(search.solver);
