@@ -16,7 +16,7 @@ static const double GRACE_SECONDS = 1;
 
 /* A worker's reply is these texts, each ended by a NUL. */
 enum { FIELD_PASSED, FIELD_REMARKS, FIELD_FEEDBACK, FIELD_HINT, FIELD_COUNT };
-enum { LONGEST_FIELD = 8000 };
+enum { LONGEST_FIELD = 8000, GUARDED_BYTES = 1 << 20 };
 
 typedef struct Grader {
   Invocation *invocation;
@@ -106,8 +106,19 @@ static Status find_answers(Grader *grader) {
 
 /* ---- One test of one answer ---- */
 
+static bool has_room(void *budget, size_t bytes) {
+  return budget_has_room(budget, bytes);
+}
+
+/* Nobody would read a summary, and the status says it all. */
+static void give_up(void *budget) {
+  (void)budget;
+  _exit(STATUS_LIMIT);
+}
+
 static bool load_answer(const Grader *grader, Workspace *workspace, const char *path, Buffer *remarks) {
   CompileOptions options = workspace_begin(workspace, grader->invocation, grader->exercise);
+  memory_set_guard((MemoryGuard){has_room, give_up, &workspace->budget, GUARDED_BYTES});
   const char *refusal = answers_refusal(path);
   if (refusal) {
     buffer_format(remarks, "error: this answer cannot be marked: %s\n", refusal);
@@ -163,6 +174,8 @@ static const char *why_silent(Grader *grader, const JobResult *result) {
                   (size_t)(options->memory_limit >> 20));
   else
     buffer_add(&text, "error: the test's process ended without a result; please tell your instructor\n");
+  if (result->timed_out || result->status == STATUS_LIMIT)
+    buffer_add(&text, "  help: look for a `state` that can grow for ever, or a very large collection\n");
   const char *kept = gradebook_keep(&grader->book, text.bytes, true);
   buffer_free(&text);
   return kept;

@@ -155,6 +155,7 @@ static Finding compare_before_error(Pairing *pairing, const Atlas *atlas) {
 /* Comparing only when the atlas has doubled keeps all the comparisons within twice the cost of the last. */
 static Finding search(Pairing *pairing, Atlas *atlas) {
   Finding finding = FOUND_ALIKE;
+  if (atlas->starts[0] == atlas->starts[1]) return finding;
   for (size_t due = 0; finding == FOUND_ALIKE && !atlas_is_complete(atlas);) {
     if (!atlas_extend(atlas)) return compare_before_error(pairing, atlas);
     if (atlas->places.count < due && !atlas_is_complete(atlas)) continue;

@@ -81,9 +81,10 @@ static inline const Outcome *atlas_outcome(const Atlas *atlas, const Step *step)
   return &atlas->trees.outcomes.items[step->outcome];
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declared name cannot stand in parentheses */
 #define LEAVES_EACH(leaf, root)                                                                              \
-  for (const Outcome *leaf = (root); leaf < (root) + (root)->size;                                           \
-       leaf++) /* NOLINT(bugprone-macro-parentheses) */                                                      \
-    if ((leaf)->kind == OUTCOME_CERTAIN)
+  for (const Outcome *leaf = (root); leaf < (root) + (root)->size; leaf++)                                   \
+    if (leaf->kind == OUTCOME_CERTAIN)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
