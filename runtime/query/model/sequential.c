@@ -57,20 +57,15 @@ static Solver *keep_new_solver(Task *task, Number floor) {
   return kept->solver;
 }
 
-static Value decline_question(void *context, const Call *call) {
-  (void)context;
-  return machine_fail(call->machine, call->span, "this question is left for the solver");
-}
-
 /* A question that fails here is asked again by the solver. Within other questions that would double the work
    at each level, so there none is asked. */
 static Number find_floor(Task *task) {
   if (task->space->space.unit_steps) return NUMBER_ZERO;
   Machine *machine = task->session->machine;
-  Value (*ask)(void *context, const Call *call) = machine->ask;
-  if (task->outer) machine->ask = decline_question;
+  bool was_on_trial = machine->on_trial;
+  machine->on_trial |= task->outer != NULL;
   Number floor = signs_floor(machine, position_instance(task->position));
-  machine->ask = ask;
+  machine->on_trial = was_on_trial;
   return floor;
 }
 

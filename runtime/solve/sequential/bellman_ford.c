@@ -1,13 +1,14 @@
 /* The Bellman-Ford algorithm, for any total, with cycles and splits. Every state starts as infeasible, unless
    play ends there, and whenever a value improves, the moves that lead to that state are tried again. So a
-   value is always the total of a plan that ends. The rounds go backwards and forwards through the states in
-   turn.
+   value is always the total of a plan that ends.
 
    Each state remembers the move that last improved it. If those moves ever form a cycle, then going round it
    improves the total, and will do so every time: the states that lead into it are worth -inf. */
 #include "runtime/solve/sequential/network.h"
 
 #define NO_ARC SIZE_MAX
+
+typedef ARRAY(StateId) States;
 
 typedef struct Relaxation {
   const Network *network;
@@ -17,6 +18,7 @@ typedef struct Relaxation {
   size_t *chosen;             /* by state: the arc that last improved it */
   StateId *towards_cycle;     /* by state worth -inf: the part of that arc which makes it so */
   bool *changed;              /* by state: since the arcs into it were tried */
+  States pending;             /* the changed states that wait for the next round */
   size_t *first_user, *users; /* by state: the arcs of which it is a part */
 } Relaxation;
 
@@ -31,6 +33,11 @@ static void list_users(Relaxation *self) {
       self->users[self->first_user[network->parts.items[at] + 1]++] = arc;
 }
 
+static void note_change(Relaxation *self, StateId id) {
+  if (!self->changed[id]) ARRAY_PUSH(&self->pending, id);
+  self->changed[id] = true;
+}
+
 static void try_arc(Relaxation *self, size_t arc) {
   const Network *network = self->network;
   Number total = number_retain(network->arcs.items[arc].total);
@@ -43,7 +50,7 @@ static void try_arc(Relaxation *self, size_t arc) {
   if (!total_improve(self->objective, &self->values[from], total)) return;
   self->chosen[from] = arc;
   self->towards_cycle[from] = unbounded;
-  self->changed[from] = true;
+  note_change(self, from);
 }
 
 /* How many parts the state's value rests on. A factor of 0 makes it independent of them. */
@@ -57,7 +64,7 @@ static size_t chosen_part_count(const Relaxation *self, StateId id) {
 /* By state, how many of its chosen parts lead into a cycle of chosen moves. The caller frees the list. */
 static size_t *count_endless_parts(const Relaxation *self) {
   size_t *endless = memory_new(self->count, sizeof *endless);
-  ARRAY(StateId) ending = {0};
+  States ending = {0};
   for (StateId id = 0; id < self->count; id++) {
     endless[id] = chosen_part_count(self, id);
     if (!endless[id]) ARRAY_PUSH(&ending, id);
@@ -83,28 +90,44 @@ static void mark_improving_cycles(Relaxation *self) {
     while (!endless[*part]) part++;
     number_replace(&self->values[id], NUMBER_MINUS_INFINITY);
     self->towards_cycle[id] = *part;
-    self->changed[id] = true;
+    note_change(self, id);
   }
   free(endless);
 }
 
+/* Tries again the arcs into those of the states that have changed. */
+static bool try_users(Relaxation *self, Inquiry *inquiry, const StateId *states, size_t count) {
+  for (const StateId *id = states; id < states + count; id++) {
+    if (!self->changed[*id]) continue;
+    self->changed[*id] = false;
+    size_t first = self->first_user[*id], end = self->first_user[*id + 1];
+    for (size_t at = first; at < end; at++) try_arc(self, self->users[at]);
+    if (!inquiry_spend(inquiry, 1 + end - first)) return false;
+  }
+  return true;
+}
+
+/* Rounds, each of the states that changed in the one before, until about `most_states` have had a turn. */
+static bool follow_changes(Relaxation *self, Inquiry *inquiry, uint64_t most_states) {
+  bool ok = true;
+  for (uint64_t done = 0; ok && self->pending.count && done < most_states;) {
+    States round = self->pending;
+    self->pending = (States){0};
+    ok = try_users(self, inquiry, round.items, round.count);
+    done += round.count;
+    ARRAY_FREE(&round);
+  }
+  return ok;
+}
+
+/* A pass from the end backwards settles what lies on no cycle, and rounds are quicker on cycles. The pass and
+   the look for cycles go over all states, so they are taken ever more rarely. */
 static bool relax(Relaxation *self, Inquiry *inquiry) {
   StateId *order = network_order(self->network);
-  bool ok = true, active = true;
-  for (size_t round = 1; ok && active; round++) {
-    active = false;
-    for (size_t i = 0; ok && i < self->count; i++) {
-      StateId id = order[round % 2 ? i : self->count - 1 - i];
-      if (!self->changed[id]) continue;
-      self->changed[id] = false;
-      active = true;
-      for (size_t at = self->first_user[id]; at < self->first_user[id + 1]; at++)
-        try_arc(self, self->users[at]);
-      ok = inquiry_spend(inquiry, 1 + self->first_user[id + 1] - self->first_user[id]);
-    }
-    /* The look for cycles costs as much as a full round, so it is taken ever more rarely. */
-    if (ok && active && !(round & (round - 1))) mark_improving_cycles(self);
-    ok = ok && inquiry_spend(inquiry, self->count / 16);
+  bool ok = true;
+  for (uint64_t share = self->count; ok && self->pending.count; share *= 2) {
+    ok = try_users(self, inquiry, order, self->count) && follow_changes(self, inquiry, share);
+    if (ok && self->pending.count) mark_improving_cycles(self);
   }
   free(order);
   return ok;
@@ -135,12 +158,12 @@ bool network_relax(const Network *network, Search *search, Number *values, bool 
                      .values = values,
                      .chosen = memory_new(count, sizeof *self.chosen),
                      .towards_cycle = memory_new(count, sizeof *self.towards_cycle),
-                     .changed = memory_new(count, sizeof *self.changed)};
+                     .changed = memory_zeroed(count, sizeof *self.changed)};
   list_users(&self);
   for (size_t id = 0; id < count; id++) {
     if (id < network->endings.count) values[id] = number_retain(network->endings.items[id]);
     self.chosen[id] = NO_ARC;
-    self.changed[id] = !number_is_none(values[id]);
+    if (!number_is_none(values[id])) note_change(&self, (StateId)id);
   }
   for (size_t arc = 0; arc < network->arcs.count; arc++)
     if (network_first_part(network, arc) == network_first_part(network, arc + 1)) try_arc(&self, arc);
@@ -149,6 +172,7 @@ bool network_relax(const Network *network, Search *search, Number *values, bool 
   free(self.chosen);
   free(self.towards_cycle);
   free(self.changed);
+  ARRAY_FREE(&self.pending);
   free(self.first_user);
   free(self.users);
   return ok;
