@@ -142,8 +142,9 @@ static void summarize(Task *task, Diagnostic *diagnostic) {
   Machine *machine = task->session->machine;
   const ModelSpace *space = task->space;
   const Inquiry *inquiry = &task->inquiry;
-  diagnostic_context(diagnostic, "%" PRIu64 " states of %s were seen%s%s", inquiry->expansions,
-                     task_subject(task), inquiry->method ? ", by " : "",
+  diagnostic_context(diagnostic, "%" PRIu64 " state%s of %s %s seen%s%s", inquiry->expansions,
+                     inquiry->expansions == 1 ? "" : "s", task_subject(task),
+                     inquiry->expansions == 1 ? "was" : "were", inquiry->method ? ", by " : "",
                      inquiry->method ? inquiry->method : "");
   if (space->instance) add_growth(task, diagnostic);
   if (space->subject == SUBJECT_MODEL && !number_is_none(inquiry->proven) &&

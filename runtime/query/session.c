@@ -83,6 +83,9 @@ static const char *name_subjects(unsigned subjects) {
 static Value refuse_subject(const Call *call, unsigned subjects) {
   Machine *machine = call->machine;
   call_refuse(call, 0, name_subjects(subjects));
+  if (subjects & MODELS && value_has_positions(call->arguments[0]) &&
+      subject_of(call->arguments[0]) > SUBJECT_GAME)
+    return machine_help(machine, "`best(p)` lists the winning moves, and `solve` explains them");
   if (value_kind(call->arguments[0]) != VALUE_LIST) return VALUE_NONE;
   if (call->builtin == BUILTIN_MEAN)
     return machine_help(machine, "the average of a list is `sum(xs) / len(xs)`");
@@ -134,6 +137,56 @@ static Value refuse_circle(const Call *call) {
       machine, "the solver adds the value of the next state by itself: a decision gives only its own step");
 }
 
+static Diagnostic *copy_of(const Diagnostic *original) {
+  Diagnostic *copy = diagnostic_new(original->severity, original->span, "%s", original->message);
+  ARRAY_EACH (note, &original->notes)
+    ARRAY_PUSH(&copy->notes, {note->kind, note->span, memory_string(note->text, strlen(note->text))});
+  return copy;
+}
+
+static Value key_of(const Call *call) {
+  Values parts = {0};
+  ARRAY_PUSH(&parts, value_of_int(call->builtin));
+  for (size_t i = 0; i < call->count; i++) {
+    ARRAY_PUSH(&parts, value_of_bool(value_is_none(call->arguments[i])));
+    if (!value_is_none(call->arguments[i])) ARRAY_PUSH(&parts, value_retain(call->arguments[i]));
+  }
+  return list_take(&parts);
+}
+
+/* A solver may meet a failing state several times, as when it looks for the way there. If the failure is an
+   inner question's, asking that afresh each time would multiply the work at every level. */
+static bool fails_as_before(Session *session, const Call *call) {
+  if (!session->failures.count) return false;
+  Value key = key_of(call);
+  size_t entry = pool_find(&session->failed_questions, key);
+  value_release(key);
+  if (entry != NOT_FOUND) session->machine->error = copy_of(session->failures.items[entry]);
+  return entry != NOT_FOUND;
+}
+
+static void note_failure(Session *session, const Call *call) {
+  Value key = key_of(call);
+  if (pool_add(&session->failed_questions, key) == session->failures.count)
+    ARRAY_PUSH(&session->failures, copy_of(session->machine->error));
+  value_release(key);
+}
+
+static Value answer_within(Session *session, const Call *call, Answerer answerer) {
+  Asked asked = {call, session->asked, session->asked ? session->asked->depth + 1 : 1, NULL};
+  if (asked.depth > LIMIT_NESTED_QUESTIONS) return refuse_depth(call);
+  asked.mark = asked.outer && asked.depth & (asked.depth - 1) ? asked.outer->mark : &asked;
+  session->asked = &asked;
+  Value result = answerer(session, call);
+  session->asked = asked.outer;
+  if (asked.outer && value_is_none(result)) note_failure(session, call);
+  if (!asked.outer && session->failures.count) {
+    pool_free(&session->failed_questions);
+    diagnostics_free(&session->failures);
+  }
+  return result;
+}
+
 static Value answer(void *context, const Call *call) {
   Session *session = context;
   const Question *question = &QUESTIONS[call->builtin];
@@ -144,13 +197,8 @@ static Value answer(void *context, const Call *call) {
   if (!(question->subjects & 1U << subject)) return refuse_subject(call, question->subjects);
   if (!evaluate_has_stack(session->machine, call->span)) return VALUE_NONE;
   if (is_being_asked(session->asked, call)) return refuse_circle(call);
-  Asked asked = {call, session->asked, session->asked ? session->asked->depth + 1 : 1, NULL};
-  if (asked.depth > LIMIT_NESTED_QUESTIONS) return refuse_depth(call);
-  asked.mark = asked.outer && asked.depth & (asked.depth - 1) ? asked.outer->mark : &asked;
-  session->asked = &asked;
-  Value result = (question->answerer ? question->answerer : answerer_of(subject))(session, call);
-  session->asked = asked.outer;
-  return result;
+  if (fails_as_before(session, call)) return VALUE_NONE;
+  return answer_within(session, call, question->answerer ? question->answerer : answerer_of(subject));
 }
 
 static size_t parameter_count(Builtin question) {

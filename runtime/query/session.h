@@ -40,6 +40,8 @@ typedef struct Session {
   ARRAY(struct Study *) studies; /* chains: of sums, then of each instance by its index */
   uint64_t states_at_last_look;  /* at how much memory the studies take */
   const struct Asked *asked;
+  Pool failed_questions; /* inner ones, while the outermost is open */
+  Diagnostics failures;
   Pool remembered_keys;
   Values remembered;
 } Session;
