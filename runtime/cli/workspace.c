@@ -134,10 +134,21 @@ static Status status_after(Overrun overrun) {
   return overrun == OVERRUN_INTERRUPT ? STATUS_INTERRUPTED : overrun ? STATUS_LIMIT : STATUS_ERROR;
 }
 
+/* A solver's summary has advice of its own; a limit that is reached elsewhere needs some. */
+static void help_at_limit(Diagnostic *error, Overrun overrun) {
+  ARRAY_EACH (note, &error->notes)
+    if (note->kind == NOTE_HELP) return;
+  if (overrun == OVERRUN_MEMORY)
+    diagnostic_help(error, "build smaller collections, or raise the limit with --memory-limit");
+  if (overrun == OVERRUN_TIME)
+    diagnostic_help(error, "try smaller parameters, or raise the limit with --time-limit");
+}
+
 Status workspace_fail(Workspace *workspace) {
   workspace_show_warnings(workspace);
   Diagnostic *error = machine_take_error(workspace->session->machine);
   note_query(error, workspace->query);
+  help_at_limit(error, workspace->budget.overrun);
   if (workspace->is_data) forget_places_in(error, workspace->program->source);
   console_fail(workspace->console, error);
   return status_after(workspace->budget.overrun);

@@ -9,7 +9,9 @@
 #include "runtime/query/play/agents.h"
 #include "runtime/query/play/record.h"
 #include "runtime/query/play/simulation.h"
+#include "runtime/report/play/dialogue.h"
 #include "tests/helpers/compiled.h"
+#include "tests/helpers/random_model.h"
 
 enum { STACK_BYTES = 1 << 22, PATIENCE = 600, STATES = 5 };
 
@@ -23,8 +25,9 @@ typedef struct Trial {
 
 /* The source's first query prints the start. */
 static void trial_open(Trial *trial, Lineup lineup, uint64_t seed) {
-  trial->compiled = compiled_cleanly(trial->source.bytes);
+  trial->compiled = compiled_text(trial->source.bytes);
   const IrProgram *program = trial->compiled.program;
+  assert_non_null(program);
   Settings settings = {.native = NATIVE_NEVER, .seed = seed};
   Session *session = session_new(program, &trial->budget, settings, STACK_BYTES);
   assert_true(query_evaluate(session->machine, program->queries, &trial->starts));
@@ -177,12 +180,46 @@ static void test_the_winner_of_nim_wins_every_game(void **state) {
   }
 }
 
+static bool converse(Dialogue *dialogue, Random *random, Document *document) {
+  static const char *const LINES[] = {"1",      "1",     "2",    "3",       "d0", "hint",
+                                      "values", "moves", "undo", "restart", "()"};
+  bool ok = true;
+  for (size_t i = 0; ok && i < 12 && !dialogue->is_over; i++)
+    ok = dialogue_awaits_line(dialogue)
+             ? dialogue_answer(dialogue, LINES[random_below(random, COUNT_OF(LINES))], document)
+             : dialogue_go_on(dialogue, document);
+  return ok && dialogue_conclude(dialogue, document);
+}
+
+/* Many of these models have faults, which a hint may meet before play does. */
+static void test_a_dialogue_fails_only_with_a_message(void **state) {
+  (void)state;
+  Random random = {5};
+  size_t concluded = 0;
+  for (size_t round = 0; round < 300; round++) {
+    Trial trial = {0};
+    random_model_write(&trial.source, &random);
+    trial_open(&trial, (Lineup){.humans = true}, round);
+    Dialogue dialogue;
+    Document *document = document_new();
+    bool ok = dialogue_open(&dialogue, &trial.match, (DialogueSettings){.patience = PATIENCE}, document) &&
+              converse(&dialogue, &random, document);
+    assert_true(ok == !trial.match.machine->error);
+    concluded += ok;
+    document_free(document);
+    dialogue_close(&dialogue);
+    trial_close(&trial);
+  }
+  assert_true(concluded > 100);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_runs_find_the_exact_mean),
       cmocka_unit_test(test_optimal_play_gets_the_best_or_worst_amount),
       cmocka_unit_test(test_the_mistakes_add_up_to_the_loss),
       cmocka_unit_test(test_the_winner_of_nim_wins_every_game),
+      cmocka_unit_test(test_a_dialogue_fails_only_with_a_message),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

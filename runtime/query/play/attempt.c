@@ -4,7 +4,7 @@ Attempt attempt_start(Machine *machine, double seconds) {
   Budget *budget = machine->budget;
   Attempt attempt = {machine, seconds, budget->time_limit, NULL};
   double limit = budget_elapsed(budget) + seconds;
-  if (!budget->time_limit || limit < budget->time_limit) budget->time_limit = limit;
+  if (budget->time_limit <= 0 || limit < budget->time_limit) budget->time_limit = limit;
   return attempt;
 }
 

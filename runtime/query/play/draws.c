@@ -3,7 +3,7 @@
 #include "runtime/query/play/worth.h"
 
 #define EACH_BRANCH(branch, draw)                                                                            \
-  for (const Outcome *branch = (draw) + 1; (branch) < (draw) + (draw)->size; (branch) += (branch)->size)
+  for (const Outcome *(branch) = (draw) + 1; (branch) < (draw) + (draw)->size; (branch) += (branch)->size)
 
 /* ---- The adversary ---- */
 

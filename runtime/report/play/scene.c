@@ -125,7 +125,7 @@ static void write_payoffs(Report *report, const Match *match) {
 
 static bool write_position(Report *report, const Match *match, Value position) {
   const char *picture;
-  if (value_equal(position, VALUE_ZERO)) return true;
+  if (match->kind == MATCH_GAME ? value_equal(position, VALUE_ZERO) : !is_position(position)) return true;
   if (!report_game_picture(report, position, &picture)) return false;
   const char *text = match->kind == MATCH_GAME ? report_game_position(report, position)
                                                : describe_state(report, position, VALUE_NONE);
