@@ -15,14 +15,15 @@ static const char *vcode(Translator *t, const char *format, va_list arguments) {
   return kept;
 }
 
-#define FORMATTED(text, format)                                                                              \
+/* Declares `text`, the formatted arguments. */
+#define FORMAT_TEXT(format)                                                                                  \
   va_list arguments;                                                                                         \
   va_start(arguments, format);                                                                               \
   const char *text = vcode(t, format, arguments);                                                            \
   va_end(arguments)
 
 const char *code(Translator *t, const char *format, ...) {
-  FORMATTED(text, format);
+  FORMAT_TEXT(format);
   return text;
 }
 
@@ -36,15 +37,15 @@ const char *code_name(Translator *t) {
 }
 
 void emit(Translator *t, const char *format, ...) {
-  FORMATTED(line, format);
-  buffer_format(&t->piece->text, "%s\n", line);
+  FORMAT_TEXT(format);
+  buffer_format(&t->piece->text, "%s\n", text);
   t->abandoned |= ++t->lines > (t->unroll_limit > 1 ? MOST_LINES_UNROLLED : MOST_LINES);
 }
 
 const char *emit_value(Translator *t, const char *format, ...) {
-  FORMATTED(value, format);
+  FORMAT_TEXT(format);
   const char *name = code_name(t);
-  emit(t, "i64 %s = %s;", name, value);
+  emit(t, "i64 %s = %s;", name, text);
   return name;
 }
 
@@ -55,8 +56,8 @@ const char *emit_array(Translator *t, size_t cells) {
 }
 
 void emit_decline_if(Translator *t, const char *format, ...) {
-  FORMATTED(condition, format);
-  emit(t, "if (RARE(%s)) goto decline;", condition);
+  FORMAT_TEXT(format);
+  emit(t, "if (RARE(%s)) goto decline;", text);
 }
 
 const Term *emit_decline(Translator *t) {
