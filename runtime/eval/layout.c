@@ -78,6 +78,15 @@ static void add_digits(Packer *packer, const Field *field) {
   }
 }
 
+static void add_fields(Packer *packer, bool sets) {
+  Layout *layout = packer->layout;
+  for (size_t i = layout->field_count; i--;) {
+    if ((layout->fields[i].kind == FIELD_BITS) != sets) continue;
+    layout->fields[i].first_digit = layout->digits.count;
+    add_digits(packer, &layout->fields[i]);
+  }
+}
+
 Layout *layout_of(Instance *instance) {
   if (instance->layout) return instance->layout;
   const IrModel *model = instance->key.model;
@@ -89,12 +98,12 @@ Layout *layout_of(Instance *instance) {
                      .bounded = true,
                      .dense = true};
   Packer packer = {layout, 1, (Capacity)1 << (model->has_become || model->has_finish ? 63 : 64)};
-  for (size_t i = model->state_count; i--;) {
+  for (size_t i = 0; i < model->state_count; i++) {
     layout->fields[i] = field_of(instance->domains[i]);
-    layout->fields[i].first_digit = layout->digits.count;
-    add_digits(&packer, &layout->fields[i]);
     layout->bounded &= is_bounded(instance->domains[i]);
   }
+  add_fields(&packer, false);
+  add_fields(&packer, true);
   layout->dense &= layout->words == 1;
   return layout;
 }

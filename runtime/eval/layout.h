@@ -2,7 +2,8 @@
 
    A state is a row of digits, each with a radix of its own, and a word holds as many digits as fit:
    word = the sum of digit * weight. The last variable has the lowest digits, and so has a list's first
-   element. Domains give the radices, so the states of a bounded model are numbered almost without gaps. */
+   element; but sets lie above all else, which keeps the states that share a set together in a table. Domains
+   give the radices, so the states of a bounded model are numbered almost without gaps. */
 #ifndef ORMSC_RUNTIME_EVAL_LAYOUT_H
 #define ORMSC_RUNTIME_EVAL_LAYOUT_H
 
