@@ -74,7 +74,7 @@ function drawBoard(board) {
 
 /** @param {number} count @returns {Drawing} */
 function drawCounters(count) {
-  const across = Math.min(Math.max(count, 1), 10);
+  const across = Math.min(Math.max(count, 1), count > LONGEST_ROW ? 10 : LONGEST_ROW);
   const slots = Array.from({length: count}, (_, i) => ({
     x: (i % across) * CELL,
     y: Math.floor(i / across) * CELL,

@@ -54,7 +54,9 @@ function roughly(x) {
  * @param {Exact} x
  */
 function briefly(x) {
-  return x.length <= 11 ? x.replace("inf", "∞") : `≈ ${Number(roughly(x).toPrecision(5))}`;
+  return x.length <= (x.includes("/") ? 7 : 15)
+    ? x.replace("inf", "∞")
+    : `≈${Number(roughly(x).toPrecision(5))}`;
 }
 
 /**

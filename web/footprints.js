@@ -103,14 +103,13 @@ class Picker {
     return [...new Set(this.fitting().map((footprint) => footprint.move))];
   }
 
-  /** The move whose footprint is just what is picked, if there is one such. */
-  get exactMove() {
-    const moves = new Set(
-      this.fitting()
-        .filter(({slots}) => slots.length === this.picked.length)
-        .map(({move}) => move),
-    );
-    return moves.size === 1 ? [...moves][0] : undefined;
+  /** The move in question whose footprint lies within all the others', if there is one such. */
+  get smallestMove() {
+    const fitting = this.fitting();
+    const size = fitting.reduce((least, {slots}) => Math.min(least, slots.length), Infinity);
+    const [smallest, ...rivals] = fitting.filter(({slots}) => slots.length === size);
+    if (!smallest || smallest.isTransfer || rivals.some(({move}) => move !== smallest.move)) return undefined;
+    return this.fitting(smallest.slots).length === fitting.length ? smallest.move : undefined;
   }
 
   /** @param {Move | undefined} move */
@@ -125,7 +124,7 @@ class Picker {
    */
   pick(slot) {
     if (this.picked.includes(slot)) {
-      const move = this.exactMove;
+      const move = this.smallestMove;
       this.picked = [];
       return move;
     }

@@ -190,11 +190,16 @@ function scoreOf(match, withValues) {
   const amount =
     rules.kind === "minimax" ? "Left's total" : rules.objective.amount.replace(/^./, (c) => c.toUpperCase());
   const total = match.total;
-  score.push([`${amount} so far`, total ? briefly(total) : "–"]);
+  const isAverage = rules.objective.total === "average";
+  score.push([isAverage ? `${amount} a step` : `${amount} so far`, total ? briefly(total) : "–"]);
   score.push([
-    rules.kind === "minimax" ? "With best play" : `Best${proviso(rules) || " possible"}`,
+    rules.kind === "minimax"
+      ? "With best play"
+      : isAverage
+        ? "Best in the long run"
+        : `Best${proviso(rules) || " possible"}`,
     start.infeasible ? "no plan" : briefly(start.value ?? "0"),
   ]);
-  if (withValues) score.push(["From here", infeasible || !value ? "–" : briefly(value)]);
+  if (withValues) score.push(["From here", infeasible || match.isOver || !value ? "–" : briefly(value)]);
   return score;
 }

@@ -28,6 +28,7 @@ class Controls {
     byId("seating-label").hidden = byId("opponent-label").hidden = play.kind === "model";
     const size = counted(this.playbook.size, "position");
     byId("extent").classList.toggle("warning", !play.complete);
+    if (!play.complete) byId("main").before(byId("extent"));
     byId("extent").textContent = play.complete
       ? `This page holds the whole solution: ${size}.`
       : `Not every position fits in this page. It holds the ${size} nearest to optimal play; moves that lead elsewhere are greyed out.`;
@@ -183,8 +184,8 @@ class Controls {
       return [last ? `Optimal play: ${moveInWords(last.from, last.move)}` : "Optimal play", ""];
     if (picker.picked.length)
       return [
-        picker.exactMove
-          ? `Pick it again for ${picker.exactMove.name}, or pick a dashed one too.`
+        picker.smallestMove
+          ? `Pick it again for ${picker.smallestMove.name}, or pick a dashed one too.`
           : "Now pick a dashed one, or choose from the list.",
         "",
       ];

@@ -68,7 +68,7 @@ function sceneOf(view) {
 }
 
 /**
- * Without a `view` each state variable has a picture. A lone one that only ever counts is drawn as counters.
+ * Without a `view` each state variable has a picture. A lone one that is a small count is drawn as counters.
  * @param {Part} part
  * @returns {{label: string, scene: Scene}[]}
  */

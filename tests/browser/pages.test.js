@@ -176,6 +176,14 @@ describe("pages", {concurrency: 3}, () => {
     });
   });
 
+  test("a bite of many squares is made at its corner", async () => {
+    await visit(await makePage(example("games/chomp"), "-e", "Chomp(2, 3)"), async (reader) => {
+      await reader.page.selectOption("#seating", "both sides");
+      await reader.touches([2, 2]);
+      assert.equal(await reader.text("#caption"), "length = [1, 1]");
+    });
+  });
+
   test("a partizan game has a thermograph", async () => {
     await visit(
       await makePage(example("games/domineering"), "-e", "Board(2, 2) + Board(2, 3)"),
@@ -190,13 +198,13 @@ describe("pages", {concurrency: 3}, () => {
   });
 
   test("past its size a page says so, and still has the optimal play", async () => {
-    const made = await makePage(example("sequential/hanoi"), "-D", "n=4", "--positions", "16");
-    assert.match(made.warnings, /16 positions nearest to optimal play/);
+    const made = await makePage(example("sequential/hanoi"), "--positions", "8");
+    assert.match(made.warnings, /8 positions nearest to optimal play/);
     await visit({...made, name: "cut"}, async (reader) => {
       assert.match(await reader.text("#extent"), /Not every position fits/);
-      assert.deepEqual(await reader.texts("#moves button:disabled span"), ["move(1, 3)"]);
+      assert.deepEqual(await reader.texts("#moves button:disabled span"), ["move(1, 2)"]);
       await followHints(reader, /Finished/);
-      await reader.sees(/15 steps/);
+      await reader.sees(/7 steps/);
     });
   });
 

@@ -1,4 +1,5 @@
-/* Two orders in which to open a playbook's positions. They matter when not all of them fit. */
+/* Two orders in which to open the positions of a playbook that has none open yet. They matter when not all
+ * fit. */
 #ifndef ORMSC_RUNTIME_QUERY_PLAYBOOK_TOURS_H
 #define ORMSC_RUNTIME_QUERY_PLAYBOOK_TOURS_H
 

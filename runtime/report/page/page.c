@@ -50,7 +50,7 @@ static bool add_answer(Json *data, Report *report, Value subject) {
 static bool add_play(Json *data, Report *report, Value subject, PageOptions options, Tour *tour) {
   Playbook playbook;
   bool ok = playbook_start(&playbook, report->session, report->span, subject) &&
-            add_answer(data, report, subject) && playbook_open(&playbook, 0) &&
+            add_answer(data, report, subject) && playbook_judge(&playbook, 0) &&
             figures_add_thermograph(data, &playbook) && tour_near_optimal(&playbook, options.limits, tour) &&
             positions_add(json_object(data, "play"), &playbook, options.graph_bytes, tour);
   playbook_free(&playbook);
