@@ -20,7 +20,7 @@ const Command COMMANDS[] = {
     {"simulate", command_simulate, "FILE", 1, 1, "play many times, and compare with the exact value",
      "Runs a policy in a model, or a match between two players of a game. A player is\n"
      "optimal, random, a policy's name, search:DEPTH or search:DEPTH:random.",
-     "simulate coin.orms --policy random --runs 10000"},
+     "simulate gambler.orms --policy random --runs 10000"},
     {"grade", command_grade, "EXERCISE ANSWER...", 2, SIZE_MAX, "mark answers to an exercise",
      "Runs the exercise's tests on each answer, given as a file or a folder of them.\n"
      "Each test runs in a process of its own, under limits on time and memory.",
