@@ -117,8 +117,6 @@ bool evaluate_each(Frame *frame, IrExpr *const *exprs, size_t count, Value *valu
 Value evaluate_code(Machine *machine, Scope *scope, const IrCode *code);
 /* Gives up the value, and fails, unless it is a number. `role` is as in "a cost must be a number". */
 Number evaluate_as_number(Machine *machine, Span span, Value value, const char *role);
-/* Borrowed. */
-Value evaluate_model_let(Machine *machine, Scope *scope, const IrVariable *let);
 /* Fails, and gives false, if there is no room for another call. */
 bool evaluate_has_stack(Machine *machine, Span span);
 

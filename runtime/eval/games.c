@@ -7,7 +7,8 @@
 
 /* ---- Between values and canonical forms ---- */
 
-Value games_result(Machine *machine, Span span, const Game *game) {
+/* The end of a calculation in the store: its result as a value, or its failure as the error. */
+static Value games_result(Machine *machine, Span span, const Game *game) {
   return machine_check_games(machine, span) && game ? value_of_game(game) : VALUE_NONE;
 }
 

@@ -22,7 +22,4 @@ const Game *games_form(Machine *machine, Span span, Value game);
 /* Adds the canonical form of each game in the collection that is argument `index`. False on an error. */
 bool games_gather_options(const Call *call, size_t index, GameList *options);
 
-/* The end of a calculation in the store: its result as a value, or its failure as the error. */
-Value games_result(Machine *machine, Span span, const Game *game);
-
 #endif

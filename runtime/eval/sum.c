@@ -4,6 +4,15 @@
 #include "runtime/eval/position.h"
 #include "runtime/value/limits.h"
 
+static Subject subject_of_model(const IrModel *model) {
+  switch (model->kind) {
+  case IR_MODEL: return SUBJECT_MODEL;
+  case IR_MINIMAX: return SUBJECT_MINIMAX;
+  case IR_PARTIZAN: return SUBJECT_PARTIZAN;
+  default: return model->misere ? SUBJECT_MISERE : SUBJECT_IMPARTIAL;
+  }
+}
+
 static Subject subject_of_part(Value part) {
   switch (value_kind(part)) {
   case VALUE_NUMBER:
@@ -12,15 +21,6 @@ static Subject subject_of_part(Value part) {
   case VALUE_MATRIX: return SUBJECT_MATRIX;
   case VALUE_POSITION: return subject_of_model(position_model(part));
   default: return SUBJECT_OTHER;
-  }
-}
-
-Subject subject_of_model(const IrModel *model) {
-  switch (model->kind) {
-  case IR_MODEL: return SUBJECT_MODEL;
-  case IR_MINIMAX: return SUBJECT_MINIMAX;
-  case IR_PARTIZAN: return SUBJECT_PARTIZAN;
-  default: return model->misere ? SUBJECT_MISERE : SUBJECT_IMPARTIAL;
   }
 }
 

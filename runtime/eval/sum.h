@@ -18,7 +18,6 @@ typedef enum Subject {
 } Subject;
 
 Subject subject_of(Value value);
-Subject subject_of_model(const IrModel *model);
 
 /* Whether it is a position, a negative or a sum. */
 static inline bool value_has_positions(Value value) {

@@ -84,10 +84,6 @@ static Value read_let(Machine *machine, Scope *scope, const IrVariable *let, con
   return *place = *shared;
 }
 
-Value evaluate_model_let(Machine *machine, Scope *scope, const IrVariable *let) {
-  return read_let(machine, scope, let, &let->span);
-}
-
 Value handle_model_let(Frame *frame, const IrExpr *expr) {
   return value_retain(
       read_let(frame->machine, frame->scope, frame->scope->model->lets[expr->index], &expr->span));

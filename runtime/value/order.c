@@ -117,7 +117,7 @@ static inline uint64_t hash_with(uint64_t hash, Value value) {
   return hash_join(hash, value_is_small(value) || value_is_pair(value) ? value.bits : value_hash(value));
 }
 
-uint64_t value_hash_all(const Value *values, size_t count) {
+static uint64_t value_hash_all(const Value *values, size_t count) {
   uint64_t hash = count;
   for (size_t i = 0; i < count; i++) hash = hash_with(hash, values[i]);
   return hash;

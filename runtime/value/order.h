@@ -23,7 +23,6 @@ static inline bool value_equal(Value a, Value b) {
 
 bool value_all_equal(const Value *a, const Value *b, size_t count);
 uint64_t value_hash(Value value);
-uint64_t value_hash_all(const Value *values, size_t count);
 
 void value_sort(Value *values, size_t count);
 /* Sorts key, value, key, value, ... by key. */

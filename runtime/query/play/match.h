@@ -86,10 +86,6 @@ typedef struct Match {
 bool match_open(Match *match, Session *session, Span span, Value start);
 void match_close(Match *match);
 
-static inline size_t match_player_count(const Match *match) {
-  return match->kind == MATCH_MODEL ? 1 : 2;
-}
-
 static inline Player match_opponent(Player player) {
   return player == PLAYER_LEFT ? PLAYER_RIGHT : PLAYER_LEFT;
 }

@@ -69,7 +69,8 @@ static Number against_optimal_mix(Match *match, Player player, size_t strategy) 
   return mean;
 }
 
-Number prospect_after(Match *match, const Standing *standing, size_t move) {
+/* In a matrix game, against the opponent's optimal strategy. */
+static Number prospect_after(Match *match, const Standing *standing, size_t move) {
   if (match->kind == MATCH_MATRIX) return against_optimal_mix(match, standing->mover, move);
   const Scene *scene = standing_scene(standing, match);
   if (!scene) return NUMBER_NONE;

@@ -12,8 +12,6 @@
 Number prospect_at_start(Match *match);
 /* Where play has not ended. */
 Number prospect_now(Match *match, const Standing *standing);
-/* In a matrix game, against the opponent's optimal strategy. */
-Number prospect_after(Match *match, const Standing *standing, size_t move);
 
 typedef struct Judgement {
   Number best, chosen;
