@@ -1,58 +1,14 @@
 /* The command as a person at a terminal meets it: progress, colour and Ctrl-C. */
-#define _XOPEN_SOURCE 700 /* for pseudo-terminals */
-
 #include "tests/helpers/testing.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "tests/helpers/process.h"
+#include "tests/helpers/terminal.h"
 
-enum { PATIENCE_MS = 60000, ECHO_MS = 300 };
+enum { ECHO_MS = 300 };
 
-#define ORMSC "exec \"${ORMSC:-build/ormsc}\" "
 #define ENDLESS_MODEL "tests/cli/endless.orms"
-
-typedef struct Terminal {
-  int screen;
-  Process process;
-  Buffer seen;
-} Terminal;
-
-/* The command's standard error is the terminal. */
-static Terminal terminal_start(const char *command) {
-  Terminal terminal = {.screen = posix_openpt(O_RDWR | O_NOCTTY)};
-  assert_true(terminal.screen >= 0 && grantpt(terminal.screen) == 0 && unlockpt(terminal.screen) == 0);
-  int line = open(ptsname(terminal.screen), O_RDWR | O_NOCTTY);
-  assert_true(line >= 0);
-  terminal.process = process_start(NULL, command, line);
-  close(line);
-  return terminal;
-}
-
-/* Reads until the text has appeared, or the command has ended. */
-static bool terminal_shows(Terminal *terminal, const char *text) {
-  struct pollfd screen = {.fd = terminal->screen, .events = POLLIN};
-  while (!strstr(buffer_string(&terminal->seen), text)) {
-    char block[512];
-    ssize_t count = poll(&screen, 1, PATIENCE_MS) > 0 ? read(terminal->screen, block, sizeof block) : 0;
-    if (count <= 0) return false;
-    buffer_add_bytes(&terminal->seen, block, (size_t)count);
-  }
-  return true;
-}
-
-static int terminal_finish(Terminal *terminal) {
-  process_finish(&terminal->process);
-  process_free(&terminal->process);
-  close(terminal->screen);
-  buffer_free(&terminal->seen);
-  return terminal->process.status;
-}
 
 static void test_progress_then_ctrl_c_gives_a_summary(void **state) {
   (void)state;
