@@ -48,7 +48,7 @@ void machine_free(Machine *machine) {
   free(machine->constants);
   free(machine->recent_instances);
   game_store_free(machine->games);
-  if (machine->error) diagnostic_free(machine->error);
+  machine_drop_error(machine);
   diagnostics_free(&machine->warnings);
   ARRAY_FREE(&machine->warned);
   arena_free(&machine->texts);

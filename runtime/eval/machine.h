@@ -79,6 +79,8 @@ Value machine_fail(Machine *machine, Span span, const char *format, ...) PRINTF_
 Value machine_help(Machine *machine, const char *format, ...) PRINTF_LIKE(2);
 /* The caller frees it. */
 Diagnostic *machine_take_error(Machine *machine);
+/* Forgets the error, if there is one. */
+void machine_drop_error(Machine *machine);
 /* A new warning, to add notes to; NULL if this place has had one already, or it fails `on_trial`. */
 Diagnostic *machine_warn(Machine *machine, Span span, const char *format, ...) PRINTF_LIKE(3);
 

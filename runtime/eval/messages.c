@@ -38,6 +38,10 @@ Diagnostic *machine_take_error(Machine *machine) {
   return error;
 }
 
+void machine_drop_error(Machine *machine) {
+  diagnostic_free(machine_take_error(machine));
+}
+
 Value machine_fail_trial(Machine *machine) {
   return machine_fail(machine, (Span){0}, "this is left until it is needed");
 }

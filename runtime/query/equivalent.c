@@ -115,7 +115,7 @@ static void note_route(const Atlas *atlas) {
 
 static void note_limit(const Atlas *atlas) {
   Machine *machine = atlas->machine;
-  diagnostic_free(machine_take_error(machine));
+  machine_drop_error(machine);
   machine_fail_budget(machine, atlas->span);
   diagnostic_context(machine->error, "`equivalent` had seen %zu positions, and found no difference so far",
                      atlas->places.count);
@@ -178,7 +178,7 @@ static Finding compare(Pairing *pairing, bool by_parts) {
     session_remark(pairing->session, "equivalent: %zu positions, by partition refinement", atlas.explored);
   atlas_free(&atlas);
   if (is_settled) return finding;
-  diagnostic_free(machine_take_error(machine));
+  machine_drop_error(machine);
   return compare(pairing, false);
 }
 

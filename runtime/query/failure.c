@@ -56,7 +56,7 @@ static void write_steps(ModelSpace *space, const Word *states, size_t step_count
 
 /* Replays may fail in their turn; the error that was there before them is the one that counts. */
 static void restore_error(Machine *machine, Diagnostic *error) {
-  if (machine->error) diagnostic_free(machine->error);
+  machine_drop_error(machine);
   machine->error = error;
 }
 

@@ -101,6 +101,6 @@ bool marking_run(Machine *machine, const IrTest *test, Buffer *feedback) {
     passes = query_check(&frame, test->asserts[i]) == VERDICT_HOLDS;
   frame_close(&frame, test->slot_count);
   if (!passes && !test->hidden) write_failure(feedback, machine, test);
-  diagnostic_free(machine_take_error(machine));
+  machine_drop_error(machine);
   return passes;
 }

@@ -51,7 +51,7 @@ static void random_state(ModelSpace *space, Random *random, Word *state) {
 static void forgive_error(Machine *machine, const Buffer *source) {
   if (!machine->error) return;
   if (strstr(machine->error->message, "kernel")) fail_msg("%s\n%s", machine->error->message, source->bytes);
-  diagnostic_free(machine_take_error(machine));
+  machine_drop_error(machine);
 }
 
 typedef struct Tally {

@@ -20,7 +20,7 @@ Chart chart_draw(Task *task, size_t most_states, bool with_edges) {
     ARRAY_PUSH(&chart.has_moves, expansion.move_count > 0);
   }
   chart.complete = id == chart.table.count;
-  if (inquiry.failure) diagnostic_free(machine_take_error(task->session->machine));
+  if (inquiry.failure) machine_drop_error(task->session->machine);
   expansion_free(&expansion);
   inquiry_free(&inquiry);
   return chart;

@@ -161,7 +161,7 @@ static Extent of_constant(Setting *setting, const IrExpr *expr) {
   Foresight *foresight = setting->foresight;
   Value value = instance_evaluate(foresight->machine, foresight->instance, expr, setting->slot_count);
   if (!value_is_none(value)) return extent_of_value(&foresight->keep, value);
-  diagnostic_free(machine_take_error(foresight->machine));
+  machine_drop_error(foresight->machine);
   return extent_of_anything();
 }
 

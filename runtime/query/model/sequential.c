@@ -16,7 +16,7 @@ static void kept_solver_free(void *memory) {
 }
 
 static void forget_error(void *machine) {
-  diagnostic_free(machine_take_error(machine));
+  machine_drop_error(machine);
 }
 
 static void refuse_method(Task *task, const char *name, Number floor) {

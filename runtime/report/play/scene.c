@@ -68,7 +68,7 @@ static const char *describe_split(Report *report, Value before, Value after) {
 
 /* A fault in a position that a move would lead to has its turn when play gets there. */
 static void pass_over_error(Machine *machine) {
-  if (!machine->budget->overrun) diagnostic_free(machine_take_error(machine));
+  if (!machine->budget->overrun) machine_drop_error(machine);
 }
 
 /* NULL unless it fits in a line. */
