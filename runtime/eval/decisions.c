@@ -1,6 +1,7 @@
 #include "runtime/eval/decisions.h"
 
 #include "runtime/eval/moves.h"
+#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
 #include "runtime/eval/walk.h"
 
@@ -20,7 +21,7 @@ static void describe_failure(const Walk *walk, Buffer *detail) {
     buffer_format(detail, ", while listing the decisions `%s`", walk->decision->name->name);
   }
   if (walk->frame.scope->model->kind == IR_PARTIZAN)
-    buffer_format(detail, " of %s", IR_PLAYERS[walk->player].name);
+    buffer_format(detail, " of %s", player_name(walk->player));
   if (!value_is_none(walk->failed_draw))
     buffer_format(detail, ", when nature draws %s", machine_show(machine, walk->failed_draw));
 }
@@ -36,7 +37,7 @@ static Flow walk_decisions(Machine *machine, Scope *scope, MoveSink *sink, Buffe
   Value turn = scope->state[scope->model->state_count];
   Walk walk = {.sink = sink,
                .changes = sink ? changes_take(machine) : NULL,
-               .player = value_is_none(turn) ? PLAYER_LEFT : (Player)value_member(turn)->ordinal};
+               .player = value_is_none(turn) ? PLAYER_LEFT : value_player(turn)};
   Flow flow = FLOW_ON;
   for (size_t i = 0; i < scope->model->decision_count && flow == FLOW_ON; i++) {
     const IrDecision *decision = &scope->model->decisions[i];
@@ -152,7 +153,7 @@ static bool expand(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detai
     return false;
   if (model->kind != IR_MINIMAX || expansion->move_count || !value_is_none(sink->wanted)) return true;
   machine_fail(machine, model->span, "%s is stuck: there is no decision, and no `terminal` line holds",
-               IR_PLAYERS[expansion->mover].name);
+               player_name(expansion->mover));
   machine_help(machine, "say what that is worth, as in `terminal stuck { reward 0 }`");
   return false;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/conway/game.h"
 #include "runtime/eval/decisions.h"
+#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
 #include "runtime/eval/sum.h"
 #include "runtime/value/order.h"
@@ -231,10 +232,11 @@ bool moves_ended(Machine *machine, Span span, Value position, bool *ended) {
   return true;
 }
 
-Value moves_ask_policy(Machine *machine, const IrPolicy *policy, Value position) {
+Value moves_ask_policy(Machine *machine, const IrPolicy *policy, Value position, Player mover) {
   Value storage[scope_size(policy->model)];
   Scope scope;
   position_open(&scope, position, storage);
+  if (policy->model->kind == IR_PARTIZAN) scope.state[policy->model->state_count] = value_of_player(mover);
   Value decision = decisions_ask_policy(machine, &scope, policy);
   if (value_is_none(decision)) position_note(machine, &scope, "");
   scope_close(machine, &scope);
@@ -242,8 +244,7 @@ Value moves_ask_policy(Machine *machine, const IrPolicy *policy, Value position)
 }
 
 bool moves_is_players(const Moves *moves, size_t move, Value player) {
-  return value_is_none(player) ||
-         moves->tree.moves.items[move].player == (Player)value_member(player)->ordinal;
+  return value_is_none(player) || moves->tree.moves.items[move].player == value_player(player);
 }
 
 static void list_available(Machine *machine, const Moves *moves, Value player) {

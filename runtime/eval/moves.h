@@ -45,8 +45,9 @@ static inline Value moves_position(const Moves *moves, const Outcome *leaf) {
 /* Whether play has ended: by a `terminal` line, or in an impartial or partizan game for want of moves. */
 bool moves_ended(Machine *machine, Span span, Value position, bool *ended);
 
-/* The decision that a policy takes in a position of its model. */
-Value moves_ask_policy(Machine *machine, const IrPolicy *policy, Value position);
+/* The decision that a policy takes in a position of its model. In a partizan game it may read `turn`, which
+   is then `mover`. */
+Value moves_ask_policy(Machine *machine, const IrPolicy *policy, Value position, Player mover);
 
 /* Fails with a message that shows the decision beside those that are available. `player` is VALUE_NONE, or
    the one whose decisions count in a partizan game. Gives false. */

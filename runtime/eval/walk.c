@@ -1,5 +1,6 @@
 #include "runtime/eval/walk.h"
 
+#include "runtime/eval/player.h"
 #include "runtime/eval/sum.h"
 #include "runtime/value/limits.h"
 #include "runtime/value/order.h"
@@ -89,7 +90,7 @@ static bool add_next_state(Walk *walk) {
   IrAssignment passing = {.state = scope->model->state_count - 1};
   ARRAY_EACH (change, &changes->list)
     if (change->assignment->state == passing.state) return add_changed_state(walk);
-  Value opponent = value_of_member(&IR_PLAYERS[!value_member(scope->state[passing.state])->ordinal]);
+  Value opponent = value_opponent(scope->state[passing.state]);
   ARRAY_PUSH(&changes->list, {&passing, changes->paths.count, 0, opponent});
   bool fine = add_changed_state(walk);
   changes_truncate(changes, count);

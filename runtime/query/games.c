@@ -1,13 +1,14 @@
 #include "runtime/query/games.h"
 
 #include "runtime/conway/thermograph.h"
+#include "runtime/eval/player.h"
 #include "runtime/query/game_play.h"
 #include "runtime/query/game_symmetry.h"
 #include "runtime/value/text.h"
 
 static bool read_player(const Call *call, Player *player) {
   Value given = call->arguments[1];
-  *player = value_is_player(given) ? (Player)value_member(given)->ordinal : PLAYER_LEFT;
+  *player = value_is_player(given) ? value_player(given) : PLAYER_LEFT;
   if (value_is_player(given)) return true;
   if (!value_is_none(given)) {
     call_refuse(call, 1, "a player, Left or Right");

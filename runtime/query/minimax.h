@@ -11,10 +11,6 @@ Value minimax_answer(Session *session, const Call *call);
 /* Whose turn it is in a position of a minimax game. */
 Player minimax_mover(Value position);
 
-static inline const char *minimax_player_name(Player player) {
-  return player == PLAYER_LEFT ? "Left" : "Right";
-}
-
 typedef enum MainLineEnd {
   MAIN_LINE_ENDS,
   MAIN_LINE_MEETS_CHANCE, /* its last decision has no position after it, and no reward */

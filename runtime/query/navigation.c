@@ -1,5 +1,6 @@
 #include "runtime/query/navigation.h"
 
+#include "runtime/eval/player.h"
 #include "runtime/query/task.h"
 #include "runtime/solve/reach.h"
 #include "runtime/value/iterator.h"
@@ -128,8 +129,7 @@ static Value follow(Replay *replay, Value position, Value decisions) {
   if (value_kind(decisions) == VALUE_LIST) return follow_list(replay, position, decisions);
   if (!moves_find(replay->machine, replay->span, position, decisions, &replay->moves)) return VALUE_NONE;
   Value next = sum_after(position, value_retain(only_successor(replay, position, decisions)));
-  if (!value_is_none(replay->player))
-    replay->player = value_of_member(&IR_PLAYERS[!value_member(replay->player)->ordinal]);
+  if (!value_is_none(replay->player)) replay->player = value_opponent(replay->player);
   return next;
 }
 

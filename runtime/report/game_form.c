@@ -1,5 +1,6 @@
 #include "runtime/report/game_form.h"
 
+#include "runtime/eval/player.h"
 #include "runtime/eval/written_games.h"
 
 enum { MOST_OPTIONS = 24, MOST_PARTS = 4 };
@@ -37,7 +38,7 @@ static const char *bypass(Report *report, Options *options, const Game *reply) {
   for (size_t i = 0; i < count; i++) add_option(options, game_option(store, reply, options->side, i), origin);
   return document_format(report->document, "reversible through %s %s the game, %s %s option%s", through,
                          as_good_sign(opponent), count ? "so replaced by its" : "which has no",
-                         IR_PLAYERS[options->side].name, count > 1 ? "s" : "");
+                         player_name((Player)options->side), count > 1 ? "s" : "");
 }
 
 /* NULL if the option stays. */
@@ -72,7 +73,7 @@ static void write_options(Report *report, Sheet *sheet, const Options *options) 
     if (!excerpt_shows(excerpt, i)) continue;
     const Option *option = &options->list.items[i];
     sheet_row(sheet);
-    sheet_cell(sheet, "%s", i ? "" : IR_PLAYERS[options->side].name);
+    sheet_cell(sheet, "%s", i ? "" : player_name((Player)options->side));
     sheet_cell(sheet, "%s", report_game(report, option->game));
     sheet_cell(sheet, "%s", option->origin);
     sheet_cell(sheet, "%s", option->reason ? option->reason : "kept");

@@ -1,6 +1,7 @@
 #include "runtime/report/games.h"
 
 #include "runtime/conway/thermograph.h"
+#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
 #include "runtime/eval/written_games.h"
 #include "runtime/query/games.h"
@@ -69,7 +70,7 @@ static void add_moves(const Solution *solution, const char *key, Fate fate) {
       if (move->fate != fate) continue;
       Json *entry = json_object(list, NULL);
       Value after = position_after(solution, move);
-      if (solution->partizan) json_text(entry, "player", IR_PLAYERS[player].name);
+      if (solution->partizan) json_text(entry, "player", player_name(player));
       json_count(entry, "part", move->part + 1);
       json_value(entry, "decision", move->decision);
       json_value(entry, "position", after);
@@ -272,7 +273,7 @@ static void write_options(const Solution *solution, Player player, const char *s
 static bool write_player(const Solution *solution, Player player) {
   Document *document = solution->report->document;
   const char *subject = solution->partizan
-                            ? document_format(document, "%s, moving first,", IR_PLAYERS[player].name)
+                            ? document_format(document, "%s, moving first,", player_name(player))
                             : "The first player";
   Fate fate = solution->fates[player];
   if (!value_has_positions(solution->game)) {

@@ -1,6 +1,7 @@
 #include "runtime/report/minimax.h"
 
 #include "runtime/eval/moves.h"
+#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
 #include "runtime/query/minimax.h"
 #include "runtime/report/minimax_trace.h"
@@ -45,7 +46,7 @@ static bool has_rewards(const MainLine *line) {
 static bool add_step(Report *report, Sheet *sheet, const MainLine *line, size_t step, bool with_rewards) {
   sheet_row(sheet);
   sheet_cell(sheet, "%zu", step);
-  sheet_cell(sheet, "%s", step ? minimax_player_name(minimax_mover(line->positions.items[step - 1])) : "");
+  sheet_cell(sheet, "%s", step ? player_name(minimax_mover(line->positions.items[step - 1])) : "");
   sheet_cell(sheet, "%s", step ? report_value(report, line->decisions.items[step - 1]) : "");
   if (step == line->positions.count) return true;
   if (with_rewards) sheet_cell(sheet, "%s", step ? report_value(report, line->rewards.items[step - 1]) : "");
@@ -94,7 +95,7 @@ static void say_length(Report *report, const MainLine *line) {
 /* ---- The first move ---- */
 
 static void say_best(Report *report, Value position, const Findings *findings) {
-  const char *mover = minimax_player_name(minimax_mover(position));
+  const char *mover = player_name(minimax_mover(position));
   size_t count = collection_count(findings->best), all = findings->moves.decisions.count;
   if (count == all && all > 1) {
     document_paragraph(report->document, "%s moves first, and all %zu decisions are equally good.", mover,
@@ -156,7 +157,7 @@ static bool add_advice(Report *report, Sheet *sheet, Value position, Pool *reach
   if (ok) {
     sheet_row(sheet);
     add_state_cells(report, sheet, position);
-    sheet_cell(sheet, "%s", minimax_player_name(minimax_mover(position)));
+    sheet_cell(sheet, "%s", player_name(minimax_mover(position)));
     sheet_cell(sheet, "%s", report_value(report, decision));
     sheet_cell(sheet, "%s", report_decimal(report, value_number(value)));
   }
@@ -197,7 +198,7 @@ static void add_fields(Report *report, Value position, const Findings *findings)
   json_value(fields, "value", findings->value);
   json_text(fields, "method", line->method);
   json_count(fields, "states", line->states);
-  json_text(fields, "turn", minimax_player_name(minimax_mover(position)));
+  json_text(fields, "turn", player_name(minimax_mover(position)));
   json_values(fields, "best", value_compound(findings->best)->items, value_compound(findings->best)->count);
   json_values(fields, "plan", line->decisions.items, line->decisions.count);
   json_text(fields, "plan_ends_in", ends[line->end]);

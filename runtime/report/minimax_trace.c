@@ -1,6 +1,7 @@
 #include "runtime/report/minimax_trace.h"
 
 #include "runtime/eval/moves.h"
+#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
 #include "runtime/query/minimax.h"
 #include "runtime/query/minimax_search.h"
@@ -73,7 +74,7 @@ static bool add_visit(Tracing *tracing, const AlphaBetaVisit *visit) {
   if (visit->level == tracing->moves.count) ARRAY_PUSH(&tracing->moves, {0});
   Moves *moves = &tracing->moves.items[visit->level];
   if (visit->move_count && !moves_list(report->machine, report->span, position, moves)) return false;
-  sheet_cell(sheet, "%s", visit->move_count ? minimax_player_name(visit->mover) : "");
+  sheet_cell(sheet, "%s", visit->move_count ? player_name(visit->mover) : "");
   sheet_cell(sheet, "%s", window_text(report, visit->asked));
   sheet_cell(sheet, "%s", value_text(report, visit));
   sheet_cell(sheet, "%s", remark_text(report, visit, moves));

@@ -17,6 +17,10 @@ typedef uint64_t Word;
 
 typedef enum Player { PLAYER_LEFT, PLAYER_RIGHT } Player;
 
+static inline Player player_opponent(Player player) {
+  return player == PLAYER_LEFT ? PLAYER_RIGHT : PLAYER_LEFT;
+}
+
 /* Solvers of models always minimize: a model that maximizes has its amounts negated, and max and min swapped.
    Under TOTAL_PRODUCT only the terminal amounts and `empty` are negated, and steps keep their factors. */
 typedef enum Total { TOTAL_SUM, TOTAL_MAX, TOTAL_MIN, TOTAL_PRODUCT, TOTAL_AVERAGE } Total;

@@ -3,11 +3,12 @@
 #include "runtime/eval/builtins/data.h"
 #include "runtime/eval/builtins/functions.h"
 #include "runtime/eval/games.h"
+#include "runtime/eval/player.h"
 
 static Value builtin_opponent(const Call *call) {
   Value player = call->arguments[0];
   if (!value_is_player(player)) return call_refuse(call, 0, "a player, Left or Right");
-  return value_of_member(&IR_PLAYERS[!value_member(player)->ordinal]);
+  return value_opponent(player);
 }
 
 static BuiltinFunction *const FUNCTIONS[] = {

@@ -1,5 +1,6 @@
 #include "runtime/query/equivalent/difference.h"
 
+#include "runtime/eval/player.h"
 #include "runtime/value/order.h"
 
 /* Where the walk stands. Everything that comes in twos has one for each side. */
@@ -109,8 +110,8 @@ static bool tell_standing(Walk *walk) {
     buffer_format(&walk->finding, "play ends with a %s of %s in %s, but of %s in %s", walk->wording->amount,
                   show_number(walk, a->ending), sides[0], show_number(walk, b->ending), sides[1]);
   else if (a->mover != b->mover)
-    buffer_format(&walk->finding, "it is %s's turn in %s, but %s's in %s", IR_PLAYERS[a->mover].name,
-                  sides[0], IR_PLAYERS[b->mover].name, sides[1]);
+    buffer_format(&walk->finding, "it is %s's turn in %s, but %s's in %s", player_name(a->mover), sides[0],
+                  player_name(b->mover), sides[1]);
   return walk->finding.length;
 }
 

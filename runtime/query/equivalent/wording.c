@@ -1,5 +1,7 @@
 #include "runtime/query/equivalent/wording.h"
 
+#include "runtime/eval/player.h"
+
 enum { SHOWN_AT_EACH_END = 10, MOST_BRANCHES = 6 };
 
 const char *wording_step(const Atlas *atlas, const Step *step) {
@@ -7,7 +9,7 @@ const char *wording_step(const Atlas *atlas, const Step *step) {
   Value label = atlas->labels.items[step->label];
   if (!value_is_stored_as(label, VALUE_DECISION)) buffer_add(&text, "a move to ");
   buffer_add(&text, machine_show(atlas->machine, label));
-  if (atlas->reading.two_players) buffer_format(&text, " by %s", IR_PLAYERS[step->player].name);
+  if (atlas->reading.two_players) buffer_format(&text, " by %s", player_name(step->player));
   return machine_keep(atlas->machine, &text);
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/query/play/agents.h"
 
 #include "runtime/eval/decisions.h"
+#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
 #include "runtime/query/game_play.h"
 #include "runtime/query/matrices.h"
@@ -37,19 +38,6 @@ static bool choose_optimally(Match *match, const Scene *scene, size_t *move) {
   return find_move(match, scene, match->span, decision, move);
 }
 
-/* A partizan game's policy may read `turn`, as its decisions do. */
-static Value ask_policy(Machine *machine, const IrPolicy *policy, Value position, Player mover) {
-  if (policy->model->kind != IR_PARTIZAN) return moves_ask_policy(machine, policy, position);
-  Value storage[scope_size(policy->model)];
-  Scope scope;
-  position_open(&scope, position, storage);
-  scope.state[policy->model->state_count] = value_of_member(&IR_PLAYERS[mover]);
-  Value decision = decisions_ask_policy(machine, &scope, policy);
-  if (value_is_none(decision)) position_note(machine, &scope, "");
-  scope_close(machine, &scope);
-  return decision;
-}
-
 /* In a sum of games, it moves in the first part of its own game in which it can. */
 static bool follow_policy(Match *match, const IrPolicy *policy, const Scene *scene, size_t *move) {
   size_t count;
@@ -58,7 +46,7 @@ static bool follow_policy(Match *match, const IrPolicy *policy, const Scene *sce
     Value number = count > 1 ? collection_at(scene_decision(scene, i), 0) : value_of_int(1);
     Value part = parts[value_small(number) - 1];
     if (value_kind(part) != VALUE_POSITION || position_model(part) != policy->model) continue;
-    Value decision = ask_policy(match->machine, policy, part, scene->mover);
+    Value decision = moves_ask_policy(match->machine, policy, part, scene->mover);
     if (count > 1 && !value_is_none(decision)) decision = pair_of(number, decision);
     return find_move(match, scene, policy->rule.expr->span, decision, move);
   }
@@ -96,7 +84,7 @@ static int score(Lookahead *lookahead, Value position, Player mover, int depth, 
              : depth      ? -SCORE_BEYOND
                           : estimate(lookahead, position);
   for (size_t move = 0; depth && move < scene.count && best < beta && !lookahead->failed; move++) {
-    int reply = score(lookahead, result_of(&scene, move), match_opponent(mover), depth - 1, -beta,
+    int reply = score(lookahead, result_of(&scene, move), player_opponent(mover), depth - 1, -beta,
                       best > alpha ? -best : -alpha);
     if (-reply > best) best = -reply;
   }
@@ -109,7 +97,7 @@ static bool look_ahead(Match *match, const Agent *agent, const Scene *scene, siz
   Lookahead lookahead = {match, agent->random_estimate, random_word(&match->random), false};
   int best = -SCORE_BEYOND;
   for (size_t move = 0, ties = 0; move < scene->count && !lookahead.failed; move++) {
-    int own = -score(&lookahead, result_of(scene, move), match_opponent(scene->mover), (int)agent->depth - 1,
+    int own = -score(&lookahead, result_of(scene, move), player_opponent(scene->mover), (int)agent->depth - 1,
                      -SCORE_BEYOND, 1 - best);
     if (own > best) best = own, ties = 0;
     if (own == best && !random_below(&match->random, ++ties)) *choice = move;

@@ -86,10 +86,6 @@ typedef struct Match {
 bool match_open(Match *match, Session *session, Span span, Value start);
 void match_close(Match *match);
 
-static inline Player match_opponent(Player player) {
-  return player == PLAYER_LEFT ? PLAYER_RIGHT : PLAYER_LEFT;
-}
-
 static inline bool match_is_average(const Match *match) {
   return match->objective.total == IR_TOTAL_AVERAGE;
 }

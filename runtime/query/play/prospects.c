@@ -53,7 +53,7 @@ Number prospect_now(Match *match, const Standing *standing) {
 Number prospect_against(const Match *match, Player player, size_t strategy, const Number *mix) {
   const Matrix *payoffs = &match->payoffs;
   Number mean = NUMBER_ZERO;
-  for (size_t other = 0; other < matrix_strategies(payoffs, (MatrixSide)match_opponent(player)); other++) {
+  for (size_t other = 0; other < matrix_strategies(payoffs, (MatrixSide)player_opponent(player)); other++) {
     Number term = number_multiply(mix[other], matrix_payoff(payoffs, (MatrixSide)player, strategy, other));
     number_replace(&mean, number_add(mean, term));
     number_release(term);
@@ -64,7 +64,7 @@ Number prospect_against(const Match *match, Player player, size_t strategy, cons
 static Number against_optimal_mix(Match *match, Player player, size_t strategy) {
   MatrixSolution solution;
   if (!matrices_solution(match->session, match->span, match->start, &solution)) return NUMBER_NONE;
-  Number mean = prospect_against(match, player, strategy, solution.strategy[match_opponent(player)]);
+  Number mean = prospect_against(match, player, strategy, solution.strategy[player_opponent(player)]);
   matrix_solution_free(&solution);
   return mean;
 }
@@ -76,7 +76,7 @@ static Number prospect_after(Match *match, const Standing *standing, size_t move
   if (!scene) return NUMBER_NONE;
   if (match->kind != MATCH_GAME) return total_with(match, standing, scene_decision(scene, move));
   return fate_for_left(match, moves_position(&scene->moves, scene_outcome(scene, move)),
-                       match_opponent(standing->mover));
+                       player_opponent(standing->mover));
 }
 
 static bool is_among_best(Match *match, const Standing *standing, size_t move, bool *found) {

@@ -83,7 +83,7 @@ bool standing_step(Standing *standing, Match *match, size_t move, Turn *turn) {
     turn->amount = number_retain(leaf->amount);
   }
   if (match->kind == MATCH_MODEL) return arrive_in_model(standing, match, standing->depth + 1);
-  standing->mover = match_opponent(standing->mover);
+  standing->mover = player_opponent(standing->mover);
   value_replace(&standing->position, match_without_spent_parts(match, standing->position));
   return !value_is_none(standing->position) && arrive_in_game(standing, match);
 }

@@ -1,5 +1,6 @@
 #include "runtime/report/play/review.h"
 
+#include "runtime/eval/player.h"
 #include "runtime/query/minimax.h"
 #include "runtime/report/play/scene.h"
 #include "runtime/report/play/wording.h"
@@ -20,7 +21,7 @@ static const char *describe_total(Report *report, const Record *record) {
 
 static const char *describe_win(Report *report, const Record *record, Player winner) {
   if (record_human_count(record) == 1 && record_is_human(record, winner)) return "you win";
-  return document_format(report->document, "%s wins", minimax_player_name(winner));
+  return document_format(report->document, "%s wins", player_name(winner));
 }
 
 static void write_result(Report *report, const Record *record) {
@@ -63,7 +64,7 @@ static void add_mistake(Report *report, const Record *record, const Mistake *mis
   const Standing *before = &mistake->entry->before;
   sheet_row(sheet);
   sheet_cell(sheet, "%s", document_count(report->document, before->steps + 1));
-  if (record_human_count(record) > 1) sheet_cell(sheet, "%s", minimax_player_name(before->mover));
+  if (record_human_count(record) > 1) sheet_cell(sheet, "%s", player_name(before->mover));
   sheet_cell(sheet, "%s", report_move_name(report, match, before->position, mistake->entry->turn.decision));
   sheet_cell(sheet, "%s", describe_prospect(report, match, mistake->judgement.chosen));
   sheet_cell(sheet, "%s", report_move_name(report, match, before->position, mistake->better));
@@ -146,7 +147,7 @@ static Number *observed_mix(const Record *record, Player player, size_t count) {
 /* No single choice is a mistake in a matrix game; a mix is, if the opponent can exploit it. */
 static bool write_mix(Report *report, const Record *record, Player player) {
   Match *match = record->match;
-  Player opponent = match_opponent(player);
+  Player opponent = player_opponent(player);
   size_t count = matrix_strategies(&match->payoffs, (MatrixSide)player), reply = 0;
   Number *mix = observed_mix(record, player, count), worst = NUMBER_NONE;
   for (size_t i = 0; i < matrix_strategies(&match->payoffs, (MatrixSide)opponent); i++) {
@@ -161,7 +162,7 @@ static bool write_mix(Report *report, const Record *record, Player player) {
         report->document,
         "If %s knew how often %s chose each strategy, the best reply would be %s, and Left's mean "
         "payoff %s.",
-        minimax_player_name(opponent), record_human_count(record) > 1 ? minimax_player_name(player) : "you",
+        player_name(opponent), record_human_count(record) > 1 ? player_name(player) : "you",
         report_value(report, scene_decision(scene, reply)), wording_number(report, worst));
   number_release(worst);
   number_free_array(mix, count);

@@ -1,6 +1,7 @@
 #include "runtime/report/play/scene.h"
 
 #include "runtime/data/payoffs.h"
+#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
 #include "runtime/query/minimax.h"
 #include "runtime/report/game_position.h"
@@ -25,8 +26,7 @@ const char *report_move_name(Report *report, const Match *match, Value position,
 
 const char *report_mover(const Record *record, Player player) {
   if (record_is_human(record, player) && record_human_count(record) == 1) return "You";
-  return record->match->kind == MATCH_MODEL ? record->match->agents[player].name
-                                            : minimax_player_name(player);
+  return record->match->kind == MATCH_MODEL ? record->match->agents[player].name : player_name(player);
 }
 
 /* ---- Positions ---- */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "runtime/eval/player.h"
 #include "runtime/query/minimax.h"
 #include "runtime/report/play/wording.h"
 
@@ -109,7 +110,7 @@ static void add_mean(const Account *account, Sheet *sheet) {
 static void add_share(const Account *account, Sheet *sheet) {
   const Simulation *simulation = account->simulation;
   Interval interval = sample_share_interval(simulation->wins[PLAYER_LEFT], simulation->plan.runs);
-  add_figure(sheet, "first to move", minimax_player_name(account->match->first));
+  add_figure(sheet, "first to move", player_name(account->match->first));
   add_figure(sheet, "Left's share of the games", share_of_runs(account, simulation->wins[PLAYER_LEFT]));
   if (!simulation->is_certain)
     add_figure(sheet, "95% confidence interval",

@@ -4,10 +4,6 @@
 
 #include "runtime/solve/space.h"
 
-static inline Player player_opponent(Player player) {
-  return player == PLAYER_LEFT ? PLAYER_RIGHT : PLAYER_LEFT;
-}
-
 /* Play goes on in the sum of the successors first .. end - 1. */
 typedef struct Parts {
   size_t first, end;
