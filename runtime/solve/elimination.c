@@ -1,6 +1,6 @@
 #include "runtime/solve/elimination.h"
 
-#include "support/array.h"
+#include "support/heap.h"
 
 typedef ARRAY(uint32_t) Indices;
 
@@ -28,28 +28,19 @@ static uint64_t fill_of(const Line *line) {
   return (uint64_t)line->row.count * line->column_count;
 }
 
-static bool comes_first(Candidate a, Candidate b) {
-  return a.fill != b.fill ? a.fill < b.fill : a.index < b.index;
+static bool comes_first(const void *first, const void *second) {
+  const Candidate *a = first, *b = second;
+  return a->fill != b->fill ? a->fill < b->fill : a->index < b->index;
 }
 
 static void offer(Planner *planner, uint32_t index) {
   Candidate candidate = {fill_of(&planner->lines[index]), index};
-  size_t at = planner->heap.count;
-  ARRAY_PUSH(&planner->heap, candidate);
-  Candidate *heap = planner->heap.items;
-  for (; at && comes_first(candidate, heap[(at - 1) / 2]); at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
-  heap[at] = candidate;
+  HEAP_ADD(&planner->heap, &candidate, comes_first);
 }
 
 static Candidate take_first(Planner *planner) {
-  Candidate *heap = planner->heap.items, first = heap[0], last = ARRAY_POP(&planner->heap);
-  size_t at = 0;
-  for (size_t child; (child = 2 * at + 1) < planner->heap.count; at = child) {
-    if (child + 1 < planner->heap.count && comes_first(heap[child + 1], heap[child])) child++;
-    if (!comes_first(heap[child], last)) break;
-    heap[at] = heap[child];
-  }
-  heap[at] = last;
+  Candidate first = planner->heap.items[0];
+  HEAP_REMOVE_FIRST(&planner->heap, comes_first);
   return first;
 }
 

@@ -12,12 +12,6 @@ void inquiry_free(Inquiry *inquiry) {
   number_replace(&inquiry->proven, NUMBER_NONE);
 }
 
-void trail_add(Trail *trail, const Word *state, size_t words) {
-  ARRAY_RESERVE(trail, trail->count + words);
-  state_copy(trail->items + trail->count, state, words);
-  trail->count += words;
-}
-
 void trail_reverse(Trail *trail, size_t words) {
   for (size_t front = 0, back = trail->count; front + words < back; front += words, back -= words)
     for (size_t i = 0; i < words; i++) {

@@ -40,7 +40,12 @@ typedef struct Inquiry {
 Inquiry inquiry_start(Space *space, Budget *budget);
 void inquiry_free(Inquiry *inquiry);
 
-void trail_add(Trail *trail, const Word *state, size_t words);
+static inline void trail_add(Trail *trail, const Word *state, size_t words) {
+  ARRAY_RESERVE(trail, trail->count + words);
+  state_copy(trail->items + trail->count, state, words);
+  trail->count += words;
+}
+
 void trail_reverse(Trail *trail, size_t words);
 
 /* Records the failure and gives false. `state` may be NULL. */

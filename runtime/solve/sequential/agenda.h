@@ -5,17 +5,17 @@
 
 #include "runtime/solve/table.h"
 
-typedef struct Task {
+typedef struct AgendaItem {
   Number hope;      /* the best total that a plan through the state may have */
   Number remaining; /* how much of that is an estimate */
   StateId id;
-} Task;
+} AgendaItem;
 
 /* A zeroed agenda is empty. The first item is the next to be taken. */
-typedef ARRAY(Task) Agenda;
+typedef ARRAY(AgendaItem) Agenda;
 
-/* Takes over the task's numbers. */
-void agenda_add(Agenda *agenda, Task task);
+/* Takes over the item's numbers. */
+void agenda_add(Agenda *agenda, AgendaItem item);
 StateId agenda_take(Agenda *agenda);
 void agenda_free(Agenda *agenda);
 

@@ -24,12 +24,6 @@ typedef struct Induction {
   Expansion expansion;
 } Induction;
 
-static inline void push_state(Trail *trail, const Word *state, size_t words) {
-  ARRAY_RESERVE(trail, trail->count + words);
-  state_copy(trail->items + trail->count, state, words);
-  trail->count += words;
-}
-
 /* Lets a move wait for its parts. If it has none to wait for, it counts towards `best`. */
 static void consider(Induction *induction, Step step, Number *best) {
   const Objective *objective = &induction->space->objective;
@@ -42,7 +36,7 @@ static void consider(Induction *induction, Step step, Number *best) {
     if (cell_has_value(cell)) {
       number_replace(&move.total, total_join(objective, move.total, known_value(induction->known, cell)));
     } else {
-      push_state(&induction->awaited, part, words);
+      trail_add(&induction->awaited, part, words);
       move.parts_left++;
     }
   }
@@ -96,7 +90,7 @@ static Number consider_moves(Induction *induction) {
 /* Many states need wait for nothing, and are closed at once. */
 static bool open_state(Induction *induction, const Word *part) {
   size_t words = induction->space->words, first_waiting = induction->waiting.count;
-  push_state(&induction->open_states, part, words); /* `part` may move when the stacks grow */
+  trail_add(&induction->open_states, part, words); /* `part` may move when the stacks grow */
   const Word *state = induction->open_states.items + induction->open_states.count - words;
   if (!inquiry_expand(induction->search->inquiry, state, &induction->expansion)) return false;
   induction->search->effort.states++;

@@ -90,7 +90,7 @@ static void schedule(BestFirst *self, StateId id) {
   Number hope = total_join(self->objective, self->spent.items[id], prospect->estimate);
   prospect->open = !number_is_none(hope) && !is_beyond_limit(self, prospect, hope);
   if (prospect->open)
-    agenda_add(&self->agenda, (Task){hope, number_abs(prospect->estimate), id});
+    agenda_add(&self->agenda, (AgendaItem){hope, number_abs(prospect->estimate), id});
   else
     number_release(hope);
 }
