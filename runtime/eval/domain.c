@@ -4,6 +4,7 @@
 
 #include "runtime/eval/evaluate.h"
 #include "runtime/value/print.h"
+#include "support/plural.h"
 
 enum { SHOWN_MEMBERS = 100 };
 
@@ -167,7 +168,7 @@ static void explain_misfit(Machine *machine, const Domain *domain, Value value, 
         machine_show(machine, value_compound(value)->items[first_stray(domain->element, value)]));
   else if (kind == VALUE_LIST && domain->kind == DOMAIN_LIST)
     diagnostic_context(machine->error, "its length is wrong: it has %zu element%s", collection_count(value),
-                       collection_count(value) == 1 ? "" : "s");
+                       plural(collection_count(value)));
   else if (kind == VALUE_LIST && domain->kind != DOMAIN_SET)
     machine_help(machine, "the domain of a list is written `list[%zu] of %s`", collection_count(value),
                  allowed);

@@ -6,7 +6,7 @@
 /* Past these sizes most digits would be wasted, and the whole value is numbered in the pool instead. */
 enum { MOST_DIGITS = 4096, MOST_OPEN_ELEMENTS = 64, MOST_SET_BITS = 1024 };
 
-__extension__ typedef unsigned __int128 Capacity;
+typedef __uint128_t Capacity;
 
 static bool is_bounded(const Domain *domain) {
   if (domain->kind == DOMAIN_LIST && domain->most == NUMBER_SMALL_MAX) return false;

@@ -26,10 +26,10 @@ static void meet_any(Survey *survey) {
   }
 }
 
-static bool keeps_instance(const Survey *survey, const IrExpr *position) {
-  if (position->model != survey->home) return false;
+bool traits_keeps_instance(const IrModel *model, const IrExpr *position) {
+  if (position->model != model) return false;
   for (size_t i = 0; i < position->operand_count; i++) {
-    const IrVariable *argument = position->model->arguments[i];
+    const IrVariable *argument = model->arguments[i];
     const IrExpr *given = position->operands[i];
     if (!argument->is_state && !(given && given->op == IR_PARAM && given->index == argument->index))
       return false;
@@ -46,7 +46,7 @@ static void follow(Survey *survey, const IrExpr *expr) {
   survey->effort--;
   bool is_sum = (expr->op == IR_LOOP || expr->op == IR_REDUCE) && expr->reducer == IR_REDUCE_SUM;
   if (expr->op == IR_POSITION) {
-    survey->traits->may_leave |= !keeps_instance(survey, expr);
+    survey->traits->may_leave |= !traits_keeps_instance(survey->home, expr);
     meet(survey, expr->model);
   } else if (expr->op == IR_LAZY) {
     follow(survey, expr->definition);

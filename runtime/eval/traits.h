@@ -14,4 +14,7 @@ typedef struct Traits {
 /* Adds the model's traits to those already there. */
 void traits_add(Traits *traits, const IrProgram *program, const IrModel *model);
 
+/* Whether an IR_POSITION, written inside `model`, hands on that model's own parameters. */
+bool traits_keeps_instance(const IrModel *model, const IrExpr *position);
+
 #endif

@@ -13,7 +13,7 @@ void integers_free(mpz_t *integers, size_t count) {
   free(integers);
 }
 
-Number integers_clear_denominators(Number *numbers, size_t count) {
+Number integers_common_denominator(const Number *numbers, size_t count) {
   mpq_t multiple;
   mpq_init(multiple);
   mpq_set_ui(multiple, 1, 1);
@@ -24,7 +24,11 @@ Number integers_clear_denominators(Number *numbers, size_t count) {
     if (!mpz_divisible_p(mpq_numref(multiple), denominator))
       mpz_lcm(mpq_numref(multiple), mpq_numref(multiple), denominator);
   }
-  Number common = number_take_mpq(multiple);
+  return number_take_mpq(multiple);
+}
+
+Number integers_clear_denominators(Number *numbers, size_t count) {
+  Number common = integers_common_denominator(numbers, count);
   if (!number_equal(common, NUMBER_ONE))
     for (size_t i = 0; i < count; i++) number_replace(&numbers[i], number_multiply(numbers[i], common));
   return common;

@@ -14,7 +14,9 @@ static inline mpz_srcptr integers_view(Number integer, NumberView *view) {
 mpz_t *integers_new(size_t count);
 void integers_free(mpz_t *integers, size_t count);
 
-/* Multiplies the numbers, in place, by their least common denominator, which it returns. */
+/* The least one. */
+Number integers_common_denominator(const Number *numbers, size_t count);
+/* Multiplies the numbers by it, in place, and returns it. */
 Number integers_clear_denominators(Number *numbers, size_t count);
 
 /* The sum of a[i * stride] * b[i], all of them integers. */

@@ -9,7 +9,7 @@ _Static_assert(sizeof(mp_limb_t) == 8 && sizeof(long) == 8, "numbers need a 64-b
 
 enum { LARGEST_DENOMINATOR = (1 << 28) - 1 };
 
-__extension__ typedef __int128 Wide;
+typedef __int128_t Wide;
 
 /* An inline number, taken apart. */
 typedef struct Ratio {

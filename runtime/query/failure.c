@@ -5,6 +5,7 @@
 #include "runtime/eval/position.h"
 #include "runtime/solve/reach.h"
 #include "runtime/value/order.h"
+#include "support/plural.h"
 
 enum { SHOWN_AT_EACH_END = 8, MOST_STATES_SOUGHT = 2000000, MOST_VARIABLES_SHOWN = 3 };
 
@@ -143,7 +144,7 @@ static void summarize(Task *task, Diagnostic *diagnostic) {
   const ModelSpace *space = task->space;
   const Inquiry *inquiry = &task->inquiry;
   diagnostic_context(diagnostic, "%" PRIu64 " state%s of %s %s seen%s%s", inquiry->expansions,
-                     inquiry->expansions == 1 ? "" : "s", task_subject(task),
+                     plural(inquiry->expansions), task_subject(task),
                      inquiry->expansions == 1 ? "was" : "were", inquiry->method ? ", by " : "",
                      inquiry->method ? inquiry->method : "");
   if (space->instance) add_growth(task, diagnostic);

@@ -8,6 +8,7 @@
 #include "runtime/report/model.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/print.h"
+#include "support/plural.h"
 
 enum {
   LONGEST_INTEGER = 60, /* digits */
@@ -163,7 +164,7 @@ const char *report_value(Report *report, Value value) {
 
 const char *report_counted(Report *report, uint64_t count, const char *noun) {
   return document_format(report->document, "%s %s%s", document_count(report->document, count), noun,
-                         count == 1 ? "" : "s");
+                         plural(count));
 }
 
 const char *report_title(Report *report) {

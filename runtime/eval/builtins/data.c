@@ -10,6 +10,7 @@
 #include "runtime/value/text.h"
 #include "support/encoding.h"
 #include "support/file.h"
+#include "support/plural.h"
 
 /* ---- Files ---- */
 
@@ -139,8 +140,8 @@ static bool check_row(const Call *call, Value row, size_t i, Value first) {
                  machine_describe(machine, row));
     machine_help(machine, "write the game as a list of rows, like [[1, -1], [-1, 1]]");
   } else if (count != collection_count(first)) {
-    machine_fail(machine, span, "row %zu has %zu payoff%s, but row 1 has %zu", i + 1, count,
-                 count == 1 ? "" : "s", collection_count(first));
+    machine_fail(machine, span, "row %zu has %zu payoff%s, but row 1 has %zu", i + 1, count, plural(count),
+                 collection_count(first));
     machine_help(machine, "give every row one payoff for each column");
   } else if (!same_headings(row, first)) {
     machine_fail(machine, span, "row %zu does not have the same headings as row 1", i + 1);
@@ -203,8 +204,8 @@ static Value labels_for(const Call *call, Value game, MatrixSide side) {
   size_t wanted = collection_count(payoffs_labels(game, side)), count = collection_count(given);
   if (count != wanted)
     return machine_fail(machine, call_span(call, 1 + side), "the game has %zu %s%s, but here %s %zu label%s",
-                        wanted, SIDE_NAMES[side], wanted == 1 ? "" : "s", count == 1 ? "is" : "are", count,
-                        count == 1 ? "" : "s");
+                        wanted, SIDE_NAMES[side], plural(wanted), count == 1 ? "is" : "are", count,
+                        plural(count));
   Value labels = elements_of(given);
   size_t repeat = labels_first_repeat(value_compound(labels)->items, count);
   if (repeat == NOT_FOUND) return labels;

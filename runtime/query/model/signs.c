@@ -1,5 +1,6 @@
 #include "runtime/query/model/signs.h"
 
+#include "runtime/eval/traits.h"
 #include "runtime/query/model/foresee.h"
 
 enum { DEEPEST_BECOME = 16 };
@@ -10,18 +11,6 @@ typedef struct Proof {
   Number neutral;                /* the amount that changes no total, in the solvers' sign */
   Number floor;                  /* the least of that and of the endings so far; borrowed */
 } Proof;
-
-static bool keeps_parameters(const Proof *proof, const IrExpr *position) {
-  const IrModel *model = position->model;
-  if (model != proof->foresight.model) return false;
-  for (uint32_t i = 0; i < model->argument_count; i++) {
-    const IrExpr *argument = position->operands[i];
-    if (!model->arguments[i]->is_state &&
-        !(argument && argument->op == IR_PARAM && argument->index == model->arguments[i]->index))
-      return false;
-  }
-  return true;
-}
 
 static void add_other(Proof *proof, const IrModel *model) {
   ARRAY_EACH (other, &proof->others)
@@ -36,7 +25,7 @@ static bool follow(Proof *proof, const IrExpr *expr, size_t depth) {
   switch (expr->op) {
   case IR_INTEGER: return true;
   case IR_POSITION:
-    if (!keeps_parameters(proof, expr)) add_other(proof, expr->model);
+    if (!traits_keeps_instance(proof->foresight.model, expr)) add_other(proof, expr->model);
     return true;
   case IR_LAZY: return follow(proof, expr->definition, depth + 1);
   case IR_MODEL_LET: return follow(proof, proof->foresight.model->lets[expr->index]->value.expr, depth + 1);

@@ -1,20 +1,10 @@
 #include "runtime/query/play/lottery.h"
 
-static Number common_denominator(const Number *probabilities, size_t count) {
-  mpz_t multiple;
-  mpz_init_set_ui(multiple, 1);
-  for (size_t i = 0; i < count; i++) {
-    NumberView view;
-    mpz_lcm(multiple, multiple, mpq_denref(number_view(probabilities[i], &view)));
-  }
-  Number denominator = number_of_mpz(multiple);
-  mpz_clear(multiple);
-  return denominator;
-}
+#include "runtime/matrix/integers.h"
 
 Lottery lottery_new(const Number *probabilities, size_t count) {
   Lottery lottery = {memory_new(count, sizeof(Number)), count};
-  Number tickets = common_denominator(probabilities, count);
+  Number tickets = integers_common_denominator(probabilities, count);
   for (size_t i = 0; i < count; i++) {
     Number share = number_multiply(probabilities[i], tickets);
     lottery.ends[i] = number_add(i ? lottery.ends[i - 1] : NUMBER_ZERO, share);

@@ -32,7 +32,7 @@ typedef struct Walk {
   ARRAY(Pending) pending;      /* the parts that they wait for */
   ARRAY(Expansion) expansions; /* the kept ones, then spares */
   size_t kept_count, kept_bytes;
-  ARRAY(Worth) parts;
+  ARRAY(GameWorth) parts;
 } Walk;
 
 Descent descent_new(const Space *space) {
@@ -54,7 +54,7 @@ static StateId meet(Descent *descent, const Word *state) {
   return id;
 }
 
-static void copy_if_small(Descent *descent, Word state, Worth worth) {
+static void copy_if_small(Descent *descent, Word state, GameWorth worth) {
   if (descent->table.words > 1 || state >= 16 * descent->table.count) return;
   while (descent->small.count <= state) ARRAY_PUSH(&descent->small, UNSOLVED);
   descent->small.items[state] = worth;
@@ -85,7 +85,7 @@ static bool read_parts(Walk *walk, const Expansion *expansion) {
   for (size_t i = 0; i < count; i++) {
     const Word *part = expansion_successor(expansion, words, i);
     StateId id = meet(descent, part);
-    Worth worth = walk->parts.items[i] = descent->worths.items[id];
+    GameWorth worth = walk->parts.items[i] = descent->worths.items[id];
     if (worth == WAITING) return fail_in_cycle(walk, id);
     if (worth == UNSOLVED)
       ARRAY_PUSH(&walk->pending, {part[0], id});
@@ -144,7 +144,7 @@ static void wait_for_parts(Walk *walk, const Expansion *expansion) {
   }
 }
 
-static void leave(Walk *walk, Worth worth) {
+static void leave(Walk *walk, GameWorth worth) {
   StateId id = ARRAY_POP(&walk->frames).id;
   walk->descent->worths.items[id] = worth;
   copy_if_small(walk->descent, *table_state(&walk->descent->table, id), worth);
@@ -154,7 +154,7 @@ static bool work_on_top(Walk *walk) {
   const Expansion *expansion = expand_top(walk);
   if (!expansion) return false;
   WorthRule rule = walk->rule;
-  Worth worth;
+  GameWorth worth;
   if (!rule.apply_to_small || !rule.apply_to_small(rule.context, expansion, &worth)) {
     if (!read_parts(walk, expansion)) return false;
     if (walk->pending.count > ARRAY_LAST(&walk->frames).first_pending) {
@@ -187,7 +187,7 @@ static bool walk_from(Walk *walk, StateId start) {
   return true;
 }
 
-bool descent_solve(Descent *descent, Inquiry *inquiry, WorthRule rule, const Word *state, Worth *worth) {
+bool descent_solve(Descent *descent, Inquiry *inquiry, WorthRule rule, const Word *state, GameWorth *worth) {
   StateId start = meet(descent, state);
   Walk walk = {.descent = descent, .inquiry = inquiry, .rule = rule};
   bool solved = walk_from(&walk, start);

@@ -18,11 +18,11 @@ static uint8_t *clear_marks(Grundy *grundy, size_t count) {
   return memset(grundy->seen.items, 0, count + 1);
 }
 
-static Worth least_unmarked(Grundy *grundy, size_t count) {
-  return (Worth)((uint8_t *)memchr(grundy->seen.items, 0, count + 1) - grundy->seen.items);
+static GameWorth least_unmarked(Grundy *grundy, size_t count) {
+  return (GameWorth)((uint8_t *)memchr(grundy->seen.items, 0, count + 1) - grundy->seen.items);
 }
 
-static bool give(Grundy *grundy, Worth number, Worth *result) {
+static bool give(Grundy *grundy, GameWorth number, GameWorth *result) {
   while (grundy->mask < number) grundy->mask = 2 * grundy->mask + 1;
   *result = number;
   return true;
@@ -31,32 +31,32 @@ static bool give(Grundy *grundy, Worth number, Worth *result) {
 /* Where the numbers of an expansion's successors are: one for each, or with `states` in a table by the state.
  */
 typedef struct Numbers {
-  const Worth *items;
+  const GameWorth *items;
   const Word *states;
   size_t count;
 } Numbers;
 
-static inline Worth number_at(Numbers numbers, size_t successor) {
+static inline GameWorth number_at(Numbers numbers, size_t successor) {
   if (!numbers.states) return numbers.items[successor];
   Word state = numbers.states[successor];
   return LIKELY(state < numbers.count) ? numbers.items[state] : NO_WORTH_BIT;
 }
 
 /* It has NO_WORTH_BIT if any part does. */
-static inline Worth nim_sum(Numbers numbers, Parts parts) {
-  Worth sum = 0;
+static inline GameWorth nim_sum(Numbers numbers, Parts parts) {
+  GameWorth sum = 0;
   for (size_t i = parts.first; i < parts.end && !(sum & NO_WORTH_BIT); i++) sum ^= number_at(numbers, i);
   return sum;
 }
 
 /* False if some part has no number yet. The expansion is a copy, which the marks cannot alias. */
 __attribute__((always_inline)) static inline bool take_mex(Grundy *grundy, Expansion expansion,
-                                                           Numbers numbers, Worth *mex) {
+                                                           Numbers numbers, GameWorth *mex) {
   if (expansion.constant) return give(grundy, game_nim_heap(expansion.constant), mex);
   size_t most = expansion.move_count; /* the mex of n numbers is at most n */
   uint8_t *seen = clear_marks(grundy, most);
   for (size_t move = 0; move < most; move++) {
-    Worth option = nim_sum(numbers, move_parts(&expansion, move));
+    GameWorth option = nim_sum(numbers, move_parts(&expansion, move));
     if (LIKELY(option < most))
       seen[option] = 1;
     else if (option & NO_WORTH_BIT)
@@ -66,26 +66,26 @@ __attribute__((always_inline)) static inline bool take_mex(Grundy *grundy, Expan
 }
 
 /* The same where every move splits a heap in two: games like Grundy's spend nearly all their time here. */
-static bool take_mex_of_pairs(Grundy *grundy, size_t moves, Numbers numbers, Worth *mex) {
-  Worth mask = grundy->mask, all_bits = 0;
+static bool take_mex_of_pairs(Grundy *grundy, size_t moves, Numbers numbers, GameWorth *mex) {
+  GameWorth mask = grundy->mask, all_bits = 0;
   uint8_t *seen = clear_marks(grundy, (size_t)mask + 1);
 #pragma GCC unroll 4
   for (const Word *pair = numbers.states; pair < numbers.states + 2 * moves; pair += 2) {
     if (UNLIKELY(pair[0] >= numbers.count || pair[1] >= numbers.count)) return false;
-    Worth a = numbers.items[pair[0]], b = numbers.items[pair[1]];
+    GameWorth a = numbers.items[pair[0]], b = numbers.items[pair[1]];
     all_bits |= a | b;
     seen[(a ^ b) & mask] = 1;
   }
   return !(all_bits & NO_WORTH_BIT) && give(grundy, least_unmarked(grundy, (size_t)mask + 1), mex);
 }
 
-static bool mex_of_parts(void *context, Inquiry *inquiry, const Expansion *expansion, const Worth *parts,
-                         Worth *mex) {
+static bool mex_of_parts(void *context, Inquiry *inquiry, const Expansion *expansion, const GameWorth *parts,
+                         GameWorth *mex) {
   (void)inquiry;
   return take_mex(context, *expansion, (Numbers){.items = parts}, mex);
 }
 
-static bool mex_of_small(void *context, const Expansion *expansion, Worth *mex) {
+static bool mex_of_small(void *context, const Expansion *expansion, GameWorth *mex) {
   Grundy *grundy = context;
   Numbers numbers = {grundy->descent.small.items, expansion->successors.items, grundy->descent.small.count};
   if (!numbers.states || !numbers.count) return false;

@@ -9,7 +9,7 @@
 typedef struct Grundy {
   Descent descent;
   ARRAY(uint8_t) seen;
-  Worth mask; /* 2^k - 1, and no less than any number so far, or than any nim-sum of them */
+  GameWorth mask; /* 2^k - 1, and no less than any number so far, or than any nim-sum of them */
 } Grundy;
 
 Grundy grundy_new(const Space *space);

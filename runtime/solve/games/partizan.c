@@ -13,7 +13,7 @@ void partizan_free(Partizan *partizan) {
   ARRAY_FREE(&partizan->options[PLAYER_RIGHT]);
 }
 
-static const Game *sum_of(Partizan *partizan, const Worth *places, Parts parts) {
+static const Game *sum_of(Partizan *partizan, const GameWorth *places, Parts parts) {
   if (parts.first == parts.end) return game_of_number(partizan->store, NUMBER_ZERO);
   const Game *sum = partizan->values.items[places[parts.first]];
   for (size_t i = parts.first + 1; i < parts.end; i++)
@@ -21,7 +21,7 @@ static const Game *sum_of(Partizan *partizan, const Worth *places, Parts parts) 
   return sum;
 }
 
-static const Game *canonical_form(Partizan *partizan, const Expansion *expansion, const Worth *places) {
+static const Game *canonical_form(Partizan *partizan, const Expansion *expansion, const GameWorth *places) {
   GameList *lefts = &partizan->options[PLAYER_LEFT], *rights = &partizan->options[PLAYER_RIGHT];
   lefts->count = rights->count = 0;
   for (size_t move = 0; move < expansion->move_count; move++) {
@@ -31,19 +31,19 @@ static const Game *canonical_form(Partizan *partizan, const Expansion *expansion
   return game_of_options(partizan->store, lefts->items, lefts->count, rights->items, rights->count);
 }
 
-static bool value_rule(void *context, Inquiry *inquiry, const Expansion *expansion, const Worth *parts,
-                       Worth *place) {
+static bool value_rule(void *context, Inquiry *inquiry, const Expansion *expansion, const GameWorth *parts,
+                       GameWorth *place) {
   Partizan *partizan = context;
   const Game *value = expansion->constant ? expansion->constant : canonical_form(partizan, expansion, parts);
   if (!value) return inquiry_fail(inquiry, FAILURE_SOLVER, NULL);
-  *place = (Worth)partizan->values.count;
+  *place = (GameWorth)partizan->values.count;
   ARRAY_PUSH(&partizan->values, value);
   return true;
 }
 
 bool partizan_solve(Partizan *partizan, Inquiry *inquiry, const Word *state, const Game **value) {
   inquiry->method = "canonical forms";
-  Worth place;
+  GameWorth place;
   if (!descent_solve(&partizan->descent, inquiry, (WorthRule){.apply = value_rule, .context = partizan},
                      state, &place))
     return false;
