@@ -1,7 +1,7 @@
 /* `ormsc run`: answers the queries in order, and stops at the first that fails. */
 #include "runtime/cli/workspace.h"
 #include "runtime/eval/queries.h"
-#include "runtime/report/minimax_trace.h"
+#include "runtime/report/minimax/trace.h"
 #include "runtime/report/queries.h"
 
 static bool fill_document(Workspace *workspace, const IrQuery *query, const Values *cells,

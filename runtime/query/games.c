@@ -2,8 +2,8 @@
 
 #include "runtime/conway/thermograph.h"
 #include "runtime/eval/player.h"
-#include "runtime/query/game_play.h"
-#include "runtime/query/game_symmetry.h"
+#include "runtime/query/game/play.h"
+#include "runtime/query/game/symmetry.h"
 #include "runtime/value/text.h"
 
 static bool read_player(const Call *call, Player *player) {

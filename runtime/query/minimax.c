@@ -1,9 +1,9 @@
 #include "runtime/query/minimax.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/query/minimax_search.h"
-#include "runtime/query/minimax_symmetry.h"
-#include "runtime/query/minimax_task.h"
+#include "runtime/query/minimax/search.h"
+#include "runtime/query/minimax/symmetry.h"
+#include "runtime/query/minimax/task.h"
 #include "runtime/solve/minimax/lengths.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/order.h"

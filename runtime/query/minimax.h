@@ -1,4 +1,4 @@
-/* Questions about minimax games: the exact ones here, and the depth-limited ones in minimax_search.h. */
+/* Questions about minimax games: the exact ones here, and the depth-limited ones in minimax/search.h. */
 #ifndef ORMSC_RUNTIME_QUERY_MINIMAX_H
 #define ORMSC_RUNTIME_QUERY_MINIMAX_H
 

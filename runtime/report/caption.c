@@ -1,7 +1,7 @@
 #include "runtime/report/caption.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/query/game_values.h"
+#include "runtime/query/game/values.h"
 #include "runtime/value/print.h"
 
 enum { LONGEST_VARIABLE = 60, LONGEST_SUM = 18 };

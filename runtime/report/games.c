@@ -5,8 +5,8 @@
 #include "runtime/eval/position.h"
 #include "runtime/eval/written_games.h"
 #include "runtime/query/games.h"
-#include "runtime/report/game_position.h"
-#include "runtime/report/game_work.h"
+#include "runtime/report/game/position.h"
+#include "runtime/report/game/work.h"
 
 enum { MOST_PARTS = 24, MOST_MOVES = 16, WIDEST_SUM = 80 };
 

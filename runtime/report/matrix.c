@@ -2,7 +2,7 @@
 
 #include "runtime/data/payoffs.h"
 #include "runtime/query/matrices.h"
-#include "runtime/report/matrix_working.h"
+#include "runtime/report/matrix/working.h"
 
 /* A game of up to this size is worked in full; with --full or --explain, up to MATRIX_REDUCED_UP_TO. */
 enum { WORKED_ROWS = 20, WORKED_COLUMNS = 14, LISTED_STRATEGIES = 20 };

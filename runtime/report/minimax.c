@@ -4,7 +4,7 @@
 #include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
 #include "runtime/query/minimax.h"
-#include "runtime/report/minimax_trace.h"
+#include "runtime/report/minimax/trace.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/collection.h"
 

@@ -2,10 +2,10 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/models.h"
-#include "runtime/report/equation.h"
-#include "runtime/report/nature.h"
-#include "runtime/report/plan.h"
-#include "runtime/report/stages.h"
+#include "runtime/report/model/equation.h"
+#include "runtime/report/model/nature.h"
+#include "runtime/report/model/plan.h"
+#include "runtime/report/model/stages.h"
 
 /* "6 steps", "cost 11", "largest cost 4". */
 static const char *describe_value(Report *report, IrObjective objective, Number value) {

@@ -2,7 +2,7 @@
 #include "lang/compile.h"
 #include "runtime/eval/moves.h"
 #include "runtime/eval/queries.h"
-#include "runtime/query/game_play.h"
+#include "runtime/query/game/play.h"
 #include "runtime/value/print.h"
 #include "tests/helpers/testing.h"
 

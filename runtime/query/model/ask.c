@@ -1,7 +1,7 @@
 #include "runtime/query/model/ask.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/query/nature.h"
+#include "runtime/query/model/nature.h"
 #include "runtime/solve/sequential/optimal.h"
 #include "runtime/solve/sequential/plan.h"
 

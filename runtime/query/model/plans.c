@@ -4,7 +4,7 @@
 #include "runtime/query/model/ask.h"
 #include "runtime/query/model/best_space.h"
 #include "runtime/query/model/infeasible.h"
-#include "runtime/query/nature.h"
+#include "runtime/query/model/nature.h"
 #include "runtime/solve/sequential/plan.h"
 #include "runtime/solve/sequential/ways.h"
 #include "runtime/value/collection.h"

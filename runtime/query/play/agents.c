@@ -3,9 +3,9 @@
 #include "runtime/eval/decisions.h"
 #include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/game_play.h"
+#include "runtime/query/game/play.h"
 #include "runtime/query/matrices.h"
-#include "runtime/query/minimax_search.h"
+#include "runtime/query/minimax/search.h"
 #include "runtime/query/play/worth.h"
 #include "runtime/value/order.h"
 

@@ -2,7 +2,7 @@
 
 #include "runtime/data/payoffs.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/game_play.h"
+#include "runtime/query/game/play.h"
 #include "runtime/query/minimax.h"
 #include "runtime/value/order.h"
 

@@ -1,6 +1,6 @@
 #include "runtime/query/play/prospects.h"
 
-#include "runtime/query/game_play.h"
+#include "runtime/query/game/play.h"
 #include "runtime/query/matrices.h"
 #include "runtime/value/order.h"
 

@@ -1,7 +1,7 @@
 #include "runtime/query/playbook/playbook.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/query/game_play.h"
+#include "runtime/query/game/play.h"
 #include "runtime/query/games.h"
 #include "runtime/query/minimax.h"
 #include "runtime/value/order.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "runtime/eval/position.h"
-#include "runtime/query/game_values.h"
+#include "runtime/query/game/values.h"
 #include "runtime/report/caption.h"
 #include "runtime/report/json.h"
 #include "runtime/report/picture.h"

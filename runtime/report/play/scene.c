@@ -4,7 +4,7 @@
 #include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
 #include "runtime/query/minimax.h"
-#include "runtime/report/game_position.h"
+#include "runtime/report/game/position.h"
 #include "runtime/report/picture.h"
 #include "runtime/report/play/wording.h"
 #include "runtime/value/order.h"

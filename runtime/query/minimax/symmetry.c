@@ -1,0 +1,56 @@
+#include "runtime/query/minimax/symmetry.h"
+
+#include "runtime/eval/position.h"
+#include "runtime/query/game/symmetry.h"
+#include "runtime/query/minimax/task.h"
+
+/* `image` is room for a state. */
+static bool check_state(Task *task, const Word *state, Word *image) {
+  Machine *machine = task->session->machine;
+  MinimaxSolver *solver = minimax_task_solver(task);
+  Value position = model_space_unpack(task->space, state), stored = position_reduce(machine, position);
+  Number value = NUMBER_NONE, other = NUMBER_NONE;
+  if (!value_is_none(stored)) model_space_pack(task->space, stored, image);
+  bool ok = !value_is_none(stored) && minimax_value(solver, &task->inquiry, state, &value) &&
+            minimax_value(solver, &task->inquiry, image, &other) &&
+            game_symmetry_agrees(machine, position, value_of_number(value), stored, value_of_number(other));
+  if (!ok && task->inquiry.failure == FAILURE_NONE) inquiry_fail(&task->inquiry, FAILURE_MODEL, state);
+  value_release_all((Value[]){position, stored, value_of_number(value), value_of_number(other)}, 4);
+  return ok;
+}
+
+static void free_checked(void *memory) {
+  table_free(memory);
+  free(memory);
+}
+
+/* The states checked so far are kept, so that each is checked once. */
+static bool check_all(Task *task) {
+  const Space *space = task->inquiry.space;
+  void **kept = task_kept(task, free_checked);
+  if (!*kept) *kept = memory_copy((StateTable[]){table_new(space)}, 1, sizeof(StateTable));
+  StateTable *checked = *kept;
+  Word *image = memory_new(space->words, sizeof *image);
+  Expansion expansion = {0};
+  bool ok = true, is_new;
+  StateId id = (StateId)checked->count;
+  for (table_add(checked, task->start, &is_new); ok && id < checked->count; id++) {
+    const Word *state = table_state(checked, id);
+    if (model_space_is_guest(task->space, state)) continue;
+    ok = check_state(task, state, image) && inquiry_expand(&task->inquiry, state, &expansion);
+    for (size_t at = 0; ok && at < expansion.successors.count; at += space->words)
+      table_add(checked, expansion.successors.items + at, &is_new);
+  }
+  expansion_free(&expansion);
+  free(image);
+  return ok;
+}
+
+bool minimax_symmetry_verify(Session *session, Span span, Value position) {
+  if (!session->settings.verify || !position_model(position)->symmetry_count) return true;
+  Task task;
+  task_open(&task, session, span, position, (SpaceOptions){.without_symmetry = true});
+  bool ok = check_all(&task);
+  minimax_task_close(&task, minimax_task_solver(&task)->fault);
+  return ok;
+}

@@ -1,0 +1,156 @@
+#include "runtime/report/game/form.h"
+
+#include "runtime/eval/player.h"
+#include "runtime/eval/written_games.h"
+
+enum { MOST_OPTIONS = 24, MOST_PARTS = 4 };
+
+typedef struct Option {
+  const Game *game;
+  const char *origin;
+  const char *reason; /* why it is dropped; NULL while it stays */
+} Option;
+
+/* One player's options in a form that is being simplified. */
+typedef struct Options {
+  Side side;
+  ARRAY(Option) list;
+} Options;
+
+/* It stands between what `side` likes better and what it likes less. */
+static const char *as_good_sign(Side side) {
+  return side == SIDE_LEFT ? "≥" : "≤";
+}
+
+/* Each value is listed once, with the first move that reaches it. */
+static void add_option(Options *options, const Game *game, const char *origin) {
+  ARRAY_EACH (known, &options->list)
+    if (known->game == game) return;
+  if (game) ARRAY_PUSH(&options->list, {game, origin, NULL});
+}
+
+static const char *bypass(Report *report, Options *options, const Game *reply) {
+  GameStore *store = report->machine->games;
+  Side opponent = side_opposite(options->side);
+  size_t count = game_option_count(store, reply, options->side);
+  const char *through = report_game(report, reply);
+  const char *origin = document_format(report->document, "option of %s", through);
+  for (size_t i = 0; i < count; i++) add_option(options, game_option(store, reply, options->side, i), origin);
+  return document_format(report->document, "reversible through %s %s the game, %s %s option%s", through,
+                         as_good_sign(opponent), count ? "so replaced by its" : "which has no",
+                         player_name((Player)options->side), count > 1 ? "s" : "");
+}
+
+/* NULL if the option stays. */
+static const char *reason_to_drop(Report *report, Options *options, const Game *option, const Game *value) {
+  GameStore *store = report->machine->games;
+  ARRAY_EACH (other, &options->list)
+    if (!other->reason && other->game != option && game_as_good(store, options->side, other->game, option))
+      return document_format(report->document, "dominated by %s", report_game(report, other->game));
+  const Game *reply = game_reversing_reply(store, value, options->side, option);
+  return reply ? bypass(report, options, reply) : NULL;
+}
+
+/* A replacement may dominate an option that had been kept, so the options are gone through until none drops.
+ */
+static void simplify(Report *report, Options *options, const Game *value) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (size_t i = 0; i < options->list.count; i++) {
+      if (options->list.items[i].reason) continue;
+      if (!machine_spend(report->machine, report->span, options->list.count)) return;
+      const char *reason = reason_to_drop(report, options, options->list.items[i].game, value);
+      options->list.items[i].reason = reason;
+      changed |= reason != NULL;
+    }
+  }
+}
+
+static void write_options(Report *report, Sheet *sheet, const Options *options) {
+  Excerpt excerpt = report_excerpt(report, options->list.count, MOST_OPTIONS);
+  for (size_t i = 0; i < options->list.count; i++) {
+    if (i == excerpt.head) sheet_gap(sheet, excerpt.tail - excerpt.head, "options");
+    if (!excerpt_shows(excerpt, i)) continue;
+    const Option *option = &options->list.items[i];
+    sheet_row(sheet);
+    sheet_cell(sheet, "%s", i ? "" : player_name((Player)options->side));
+    sheet_cell(sheet, "%s", report_game(report, option->game));
+    sheet_cell(sheet, "%s", option->origin);
+    sheet_cell(sheet, "%s", option->reason ? option->reason : "kept");
+  }
+}
+
+/* Frees the options. */
+static bool explain_form(Report *report, const char *title, Options options[2], const Game *value) {
+  Document *document = report->document;
+  document_heading(document, "The canonical form of %s", title);
+  if (options[SIDE_LEFT].list.count || options[SIDE_RIGHT].list.count) {
+    Sheet *sheet = document_sheet(document);
+    static const char *const headers[] = {"player", "option", "from", "what becomes of it"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++) sheet_column(sheet, ALIGN_LEFT, headers[i]);
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+      simplify(report, &options[side], value);
+      write_options(report, sheet, &options[side]);
+      ARRAY_FREE(&options[side].list);
+    }
+  }
+  bool is_number = !number_is_none(game_as_number(value));
+  document_paragraph(document, "So its value is %s%s.", report_game(report, value),
+                     is_number ? ", the simplest number that is not ≤ any Left option nor ≥ any Right option"
+                               : "");
+  return machine_check_games(report->machine, report->span) && !report->machine->error;
+}
+
+static bool add_moves(Report *report, Value game, Options *options) {
+  GameMoves moves = {0};
+  bool fine = game_play_moves(report->session, report->span, game, (Player)options->side, &moves);
+  for (size_t i = 0; fine && i < moves.count; i++) {
+    const GameMove *move = &moves.items[i];
+    const char *origin = report_game_move(report, game, move);
+    if (value_kind(game) == VALUE_SUM)
+      origin = document_format(report->document, "part %zu, %s", move->part + 1, origin);
+    add_option(options, move->value, origin);
+  }
+  game_moves_free(&moves);
+  return fine;
+}
+
+static bool explain_moves(Report *report, const char *title, Value game) {
+  Options options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
+  const Game *value = game_values_get(report->session, report->span, game);
+  if (value && add_moves(report, game, &options[SIDE_LEFT]) && add_moves(report, game, &options[SIDE_RIGHT]))
+    return explain_form(report, title, options, value);
+  ARRAY_FREE(&options[SIDE_LEFT].list);
+  ARRAY_FREE(&options[SIDE_RIGHT].list);
+  return false;
+}
+
+static bool explain_value(Report *report, const Game *value) {
+  GameList written[2] = {0};
+  Options options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
+  bool fine = written_games_options(report->machine, report->span, written);
+  for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+    for (size_t i = 0; fine && i < written[side].count; i++)
+      add_option(&options[side], written[side].items[i], "as written");
+    ARRAY_FREE(&written[side]);
+  }
+  if (options[SIDE_LEFT].list.count || options[SIDE_RIGHT].list.count)
+    return explain_form(report, report_title(report), options, value);
+  document_paragraph(report->document, "The canonical form, %s, has no dominated or reversible option.",
+                     report_game(report, value));
+  return fine;
+}
+
+bool report_game_forms(Report *report, Value game, const Game *value) {
+  if (!value_has_positions(game)) return explain_value(report, value);
+  size_t count, explained = 0;
+  const Value *parts = sum_parts(&game, &count);
+  for (size_t i = 0; count > 1 && i < count; i++) {
+    if (subject_of(parts[i]) != SUBJECT_PARTIZAN) continue;
+    if (explained++ >= MOST_PARTS && !report->options.full)
+      report->shortened = true;
+    else if (!explain_moves(report, report_game_position(report, parts[i]), parts[i]))
+      return false;
+  }
+  return explain_moves(report, report_title(report), game);
+}

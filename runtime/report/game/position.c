@@ -1,0 +1,119 @@
+#include "runtime/report/game/position.h"
+
+#include "runtime/eval/position.h"
+#include "runtime/report/picture.h"
+#include "runtime/value/print.h"
+#include "support/utf8.h"
+
+enum { LONGEST_PARAMETER = 16, LONGEST_STATE = 60, LONGEST_SUM = 100, MOST_PICTURES = 4 };
+
+const char *report_game(Report *report, const Game *game) {
+  Value value = value_of_game(game);
+  const char *text = report_value(report, value);
+  value_release(value);
+  return text;
+}
+
+static void write_argument(Report *report, Buffer *out, Value position, const IrVariable *argument) {
+  size_t start = out->length;
+  Value value = position_argument(position, argument);
+  value_write(out, value);
+  bool is_drawn = argument->is_state && picture_exists(position) && value_is_collection(value);
+  bool can_spare = is_drawn || !argument->is_state;
+  size_t most = is_drawn ? 0 : can_spare ? LONGEST_PARAMETER : LONGEST_STATE;
+  if (report->options.full || out->length - start <= most) return;
+  report->shortened = true;
+  buffer_truncate(out, start);
+  if (can_spare)
+    buffer_add(out, "…");
+  else
+    value_write_briefly(out, value, LONGEST_STATE);
+}
+
+static void write_position(Report *report, Buffer *out, Value position) {
+  const IrModel *model = position_model(position);
+  buffer_add(out, model->name);
+  for (size_t i = 0; i < model->argument_count; i++) {
+    buffer_add(out, i ? ", " : "(");
+    write_argument(report, out, position, model->arguments[i]);
+  }
+  if (model->argument_count) buffer_add_char(out, ')');
+}
+
+const char *report_game_position(Report *report, Value game) {
+  if (!value_has_positions(game) || sum_is_empty(game)) return report_value(report, game);
+  size_t count;
+  const Value *parts = sum_parts(&game, &count);
+  Buffer out = {0};
+  for (size_t i = 0; i < count; i++) {
+    if (out.length > LONGEST_SUM && !report->options.full) {
+      report->shortened = true;
+      buffer_add(&out, " + …");
+      break;
+    }
+    bool negative = value_kind(parts[i]) == VALUE_NEGATIVE;
+    buffer_add(&out, i ? (negative ? " - " : " + ") : negative ? "-" : "");
+    if (value_has_positions(parts[i]))
+      write_position(report, &out, game_without_sign(parts[i]));
+    else
+      buffer_add(&out, report_value(report, parts[i]));
+  }
+  return document_take(report->document, &out);
+}
+
+const char *report_game_move(Report *report, Value game, const GameMove *move) {
+  size_t count;
+  if (value_has_positions(sum_parts(&game, &count)[move->part])) return report_value(report, move->decision);
+  return document_format(report->document, "to %s", report_value(report, move->result));
+}
+
+/* ---- Pictures ---- */
+
+static size_t line_length(const char *lines) {
+  return strcspn(lines, "\n");
+}
+
+static const char *next_line(const char *lines) {
+  lines += line_length(lines);
+  return *lines ? lines + 1 : lines;
+}
+
+static size_t width_of(const char *lines) {
+  size_t widest = 0;
+  for (; *lines; lines = next_line(lines)) {
+    size_t width = utf8_width(lines, line_length(lines));
+    if (width > widest) widest = width;
+  }
+  return widest;
+}
+
+static const char *side_by_side(Document *document, const char *left, const char *right) {
+  Buffer out = {0};
+  size_t width = width_of(left);
+  for (bool first = true; *left || *right; left = next_line(left), right = next_line(right), first = false) {
+    if (!first) buffer_add_char(&out, '\n');
+    buffer_add_bytes(&out, left, line_length(left));
+    if (!line_length(right)) continue;
+    buffer_repeat(&out, " ", width - utf8_width(left, line_length(left)));
+    buffer_add(&out, first ? "  +  " : "     ");
+    buffer_add_bytes(&out, right, line_length(right));
+  }
+  return document_take(document, &out);
+}
+
+bool report_game_picture(Report *report, Value game, const char **lines) {
+  size_t count;
+  const Value *parts = sum_parts(&game, &count);
+  *lines = NULL;
+  for (size_t i = 0; i < count; i++)
+    if (count > MOST_PICTURES || !picture_exists(game_without_sign(parts[i]))) return true;
+  for (size_t i = 0; i < count; i++) {
+    const char *picture;
+    if (!report_picture(report, game_without_sign(parts[i]), &picture)) return false;
+    if (!picture || !*picture) continue;
+    if (value_kind(parts[i]) == VALUE_NEGATIVE)
+      picture = document_format(report->document, "minus\n%s", picture);
+    *lines = *lines ? side_by_side(report->document, *lines, picture) : picture;
+  }
+  return true;
+}

@@ -1,0 +1,196 @@
+#include "runtime/report/model/nature.h"
+
+#include "runtime/eval/position.h"
+#include "runtime/query/model/chart.h"
+#include "runtime/query/model/plans.h"
+#include "runtime/report/model/plan.h"
+#include "runtime/report/model/policy.h"
+#include "runtime/solve/nature/survey.h"
+
+enum { MOST_RIVALS = 5 };
+
+/* The report on one position. */
+typedef struct Account {
+  Report *report;
+  Document *document;
+  Json *fields;
+  const char *title;
+  const IrModel *model;
+  Task task;
+  bool has_chance, has_adversary;
+  Number value; /* borrowed; in the model's sign */
+} Account;
+
+/* ---- The value ---- */
+
+/* "expected discounted cost", "steps in the worst case" */
+static const char *name_of_value(const Account *account) {
+  static const char *const amounts[] = {"number of steps", "cost", "reward"};
+  static const char *const totals[] = {"", "largest ", "smallest ", "product of ", "average "};
+  const Space *space = &account->task.space->space;
+  IrObjective objective = account->model->objective;
+  bool average = objective.total == IR_TOTAL_AVERAGE;
+  return document_format(account->document, "%s%s%s%s%s%s", account->has_adversary ? "worst-case " : "",
+                         account->has_chance && !average ? "expected " : "",
+                         number_less(space->objective.discount, NUMBER_ONE) ? "discounted " : "",
+                         totals[objective.total], amounts[objective.amount],
+                         average                               ? " per step"
+                         : objective.total == IR_TOTAL_PRODUCT ? "s"
+                                                               : "");
+}
+
+/* The results may hold the states of other starts too. */
+static uint64_t count_states(Task *task) {
+  const Nature *nature = nature_of_task(task);
+  if (nature_had_one_start(nature, task->start)) return nature_state_count(nature);
+  Chart chart = chart_draw(task, nature_state_count(nature), false);
+  uint64_t count = chart.complete ? chart.table.count : nature_state_count(nature);
+  chart_free(&chart);
+  return count;
+}
+
+static void write_headline(Account *account, bool feasible) {
+  Report *report = account->report;
+  const Inquiry *inquiry = &account->task.inquiry;
+  uint64_t states = count_states(&account->task);
+  const char *method =
+      document_format(account->document, "%s, %s", inquiry->method, report_counted(report, states, "state"));
+  if (feasible)
+    document_headline(account->document, method, "%s: %s %s", account->title, name_of_value(account),
+                      report_number(report, account->value));
+  else
+    document_headline(account->document, method, "%s: infeasible", account->title);
+  json_number(account->fields, "value", account->value);
+  json_bool(account->fields, "feasible", feasible);
+  json_text(account->fields, "method", inquiry->method);
+  json_count(account->fields, "states", states);
+}
+
+/* ---- An infeasible model ---- */
+
+static const char *describe_obstacle(Account *account, const Obstacle *obstacle) {
+  Task *task = &account->task;
+  size_t words = task->space->space.words;
+  Value position = model_space_unpack(task->space, obstacle->way.items + obstacle->way.count - words);
+  Buffer text = {0};
+  if (obstacle->way.count > words) {
+    buffer_add(&text, "After ");
+    task_write_trail(task, &obstacle->way, &text);
+    buffer_format(&text, ", play may be in %s, where ", report_value(account->report, position));
+  } else {
+    buffer_add(&text, "At the start, ");
+  }
+  value_release(position);
+  if (obstacle->kind == OBSTACLE_STUCK)
+    buffer_add(&text, "no decision is available and no `terminal` line holds: a dead end.");
+  else if (obstacle->kind == OBSTACLE_INFINITE)
+    buffer_add(&text, "an amount is infinite, which is as bad as a dead end.");
+  else if (account->has_adversary)
+    buffer_add(&text, "the adversary can keep play from ever ending.");
+  else
+    buffer_add(&text, "it goes round for ever, whatever is decided.");
+  return document_take(account->document, &text);
+}
+
+static bool write_obstacle(Account *account) {
+  Task *task = &account->task;
+  Obstacle obstacle;
+  if (!survey_obstacle(nature_of_task(task), &task->inquiry, task->start, &obstacle)) return false;
+  const Objective *objective = &task->space->space.objective;
+  bool must_end = objective->total != TOTAL_AVERAGE && number_equal(objective->discount, NUMBER_ONE);
+  const char *reason = !must_end          ? "no policy is sure to avoid a dead end"
+                       : obstacle.can_end ? "no policy is sure to reach a terminal state"
+                                          : "no terminal state is reachable";
+  const char *instance = describe_obstacle(account, &obstacle);
+  document_paragraph(account->document, "It has no solution: %s. %s", reason, instance);
+  if (must_end && !account->model->terminal_count && !account->model->has_finish)
+    document_paragraph(account->document,
+                       "A model that is meant to go on for ever needs a `discount` or `average`.");
+  json_text(account->fields, "reason", document_format(account->document, "%s. %s", reason, instance));
+  machine_warn(account->report->machine, account->report->span, "%s is infeasible: %s", account->title,
+               reason);
+  ARRAY_FREE(&obstacle.way);
+  return true;
+}
+
+/* ---- The policy ---- */
+
+static void write_opening(Account *account, const Advice *advice, const MoveValues *values) {
+  Report *report = account->report;
+  const Value *decisions = advice->moves.decisions.items;
+  Json *best = json_array(account->fields, "best");
+  Buffer rivals = {0};
+  size_t count = 0;
+  for (uint32_t move = 0; move < values->count; move++) {
+    if (!values->items[move].best) continue;
+    json_value(best, NULL, decisions[move]);
+    if (move != advice->choice && (++count <= MOST_RIVALS || report->options.full))
+      buffer_format(&rivals, "%s%s", count > 1 ? ", " : "", report_value(report, decisions[move]));
+  }
+  if (count > MOST_RIVALS && !report->options.full) {
+    report->shortened = true;
+    buffer_format(&rivals, " and %s", report_counted(report, count - MOST_RIVALS, "other"));
+  }
+  if (count) buffer_add(&rivals, count > 1 ? " keep the value too." : " keeps the value too.");
+  json_value(account->fields, "decision", decisions[advice->choice]);
+  document_paragraph(account->document, "Start with %s%s%s", report_value(report, decisions[advice->choice]),
+                     count ? "; " : ".", document_take(account->document, &rivals));
+}
+
+static bool write_policy(Account *account) {
+  Report *report = account->report;
+  Task *task = &account->task;
+  if (nature_needs_memory(nature_of_task(task))) {
+    document_note(account->document,
+                  "No policy is shown: the best decision may depend on the amounts met so far, "
+                  "and not only on the state.");
+    return true;
+  }
+  if (report->options.json) return policy_json(task, json_array(account->fields, "policy"));
+  bool drawn = false;
+  bool branches = account->has_chance || account->has_adversary;
+  if (branches && !policy_tree(report, task, &drawn)) return false;
+  if (!drawn && !policy_table(report, task)) return false;
+  if (!drawn && account->model->symmetry_count)
+    document_note(account->document, "Each row stands for all the states that `symmetry` makes like it.");
+  return true;
+}
+
+static bool write_advice(Account *account) {
+  Task *task = &account->task;
+  Advice advice = {0};
+  MoveValues values = {0};
+  const char *picture = NULL;
+  bool going = policy_advise(task, task->position, &advice) && nature_ask_moves(task, task->start, &values) &&
+               report_picture(account->report, task->position, &picture);
+  if (picture) document_preformatted(account->document, picture);
+  if (going && advice.choice == NATURE_NO_MOVE) {
+    document_paragraph(account->document, "Play has already ended.");
+  } else if (going) {
+    write_opening(account, &advice, &values);
+    going = write_policy(account);
+  }
+  nature_free_moves(&values);
+  policy_free_advice(&advice);
+  return going;
+}
+
+bool report_nature_position(Report *report, const char *title, Value position, Number value, Json *fields) {
+  Account account = {report, report->document, fields, title, position_model(position), .value = value};
+  task_open(&account.task, report->session, report->span, position, (SpaceOptions){0});
+  StateValue result = {0};
+  bool has_plan = false;
+  bool going = nature_ask_state(&account.task, account.task.start, &result);
+  if (going) {
+    const Nature *nature = nature_of_task(&account.task);
+    account.has_chance = account.model->has_chance || nature_met_draw(nature, OUTCOME_CHANCE);
+    account.has_adversary = account.model->has_adversary || nature_met_draw(nature, OUTCOME_ADVERSARY);
+    write_headline(&account, result.feasible);
+    going = result.feasible ? plans_exist(&account.task, &has_plan) : write_obstacle(&account);
+  }
+  if (going && result.feasible && (!has_plan || report->options.json)) going = write_advice(&account);
+  account.task.inquiry.method = NULL; /* the work was counted when the value was asked for */
+  task_close(&account.task);
+  number_release(result.value);
+  return going && (!has_plan || report_plan(report, position, fields));
+}

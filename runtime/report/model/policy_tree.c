@@ -1,0 +1,157 @@
+/* The optimal policy as a decision tree. Each line is a state with its decision, and the lines below it are
+   what nature may make of that. */
+#include "runtime/eval/position.h"
+#include "runtime/report/model/policy.h"
+#include "runtime/value/order.h"
+
+enum { MOST_LINES = 60 };
+
+static const char ADVERSARY_LEAD[] = "if ";
+
+/* The tree is first written as lines, since it may turn out too large to show. */
+typedef struct Line {
+  size_t parent;
+  const char *text;
+} Line;
+
+typedef struct Drawing {
+  Report *report;
+  Task *task;
+  const IrModel *model;
+  ARRAY(Line) lines;
+  bool failed;
+} Drawing;
+
+/* False once the drawing is given up. */
+static bool add_line(Drawing *drawing, size_t parent, const char *lead, const char *text) {
+  ARRAY_PUSH(&drawing->lines, {parent, document_format(drawing->report->document, "%s%s", lead, text)});
+  return drawing->lines.count <= MOST_LINES;
+}
+
+/* "cost 5", or nothing for an amount that changes no total. */
+static const char *amount_text(const Drawing *drawing, Number amount, const char *before, const char *after) {
+  IrAmount kind = drawing->model->objective.amount;
+  if (kind == IR_AMOUNT_STEPS || number_equal(amount, model_neutral_amount(drawing->model))) return "";
+  return document_format(drawing->report->document, "%s%s %s%s", before,
+                         kind == IR_AMOUNT_COST ? "cost" : "reward", report_fraction(drawing->report, amount),
+                         after);
+}
+
+static bool draw_outcome(Drawing *drawing, size_t parent, const char *lead, const Moves *moves,
+                         const Outcome *outcome);
+
+static bool same_leaf(const Moves *moves, const Outcome *a, const Outcome *b) {
+  return a->kind == OUTCOME_CERTAIN && b->kind == OUTCOME_CERTAIN && number_equal(a->amount, b->amount) &&
+         value_equal(moves_position(moves, a), moves_position(moves, b));
+}
+
+/* Equal leaves are drawn once, where the first stands. */
+typedef struct Group {
+  const Outcome *first;
+  Number probability;
+} Group;
+
+/* Gives their number; if that is MOST_LINES there may be more, but then they will not fit anyway. */
+static size_t group_branches(const Moves *moves, const Outcome *draw, Group groups[MOST_LINES]) {
+  size_t count = 0;
+  for (const Outcome *branch = draw + 1; branch < draw + draw->size && count < MOST_LINES;
+       branch += branch->size) {
+    size_t at = 0;
+    while (at < count && !same_leaf(moves, groups[at].first, branch)) at++;
+    if (at == count) groups[count++] = (Group){branch, NUMBER_ZERO};
+    number_replace(&groups[at].probability, number_add(groups[at].probability, branch->probability));
+  }
+  return count;
+}
+
+static bool draw_branches(Drawing *drawing, size_t parent, const Moves *moves, const Outcome *draw) {
+  Report *report = drawing->report;
+  Group groups[MOST_LINES];
+  size_t count = group_branches(moves, draw, groups);
+  bool going = true;
+  for (size_t i = 0; going && i < count; i++) {
+    const char *lead =
+        draw->kind == OUTCOME_ADVERSARY
+            ? ADVERSARY_LEAD
+            : document_format(report->document, "[%s] ", report_fraction(report, groups[i].probability));
+    going = draw_outcome(drawing, parent, lead, moves, groups[i].first);
+  }
+  for (size_t i = 0; i < count; i++) number_release(groups[i].probability);
+  return going;
+}
+
+/* A draw whose branches are all alike is no draw. */
+static const Outcome *skip_idle_draws(const Moves *moves, const Outcome *outcome) {
+  for (; outcome->kind != OUTCOME_CERTAIN; outcome++)
+    for (const Outcome *other = outcome + 1 + outcome[1].size; other < outcome + outcome->size;
+         other += other->size)
+      if (!same_leaf(moves, outcome + 1, other)) return outcome;
+  return outcome;
+}
+
+static bool draw_state(Drawing *drawing, size_t parent, const char *lead, Value position,
+                       const Advice *advice) {
+  Buffer text = {0};
+  policy_write_state(drawing->report, drawing->task->position, position, &text);
+  const Outcome *root =
+      advice->choice == NATURE_NO_MOVE ? NULL : moves_outcome(&advice->moves, advice->choice);
+  if (root)
+    buffer_format(&text, ": %s   (value %s)",
+                  report_value(drawing->report, advice->moves.decisions.items[advice->choice]),
+                  report_fraction(drawing->report, advice->value));
+  else
+    buffer_format(&text, ": end%s", amount_text(drawing, advice->value, ", with ", ""));
+  size_t own = drawing->lines.count;
+  if (!add_line(drawing, parent, lead, document_take(drawing->report->document, &text))) return false;
+  if (!root) return true;
+  root = skip_idle_draws(&advice->moves, root);
+  return root->kind == OUTCOME_CERTAIN ? draw_outcome(drawing, own, "", &advice->moves, root)
+                                       : draw_branches(drawing, own, &advice->moves, root);
+}
+
+static bool draw_position(Drawing *drawing, size_t parent, const char *lead, Value position) {
+  size_t count, own = drawing->lines.count;
+  const Value *parts = sum_parts(&position, &count);
+  if (count != 1) {
+    bool going = add_line(drawing, parent, lead, count ? "a split" : "end");
+    for (size_t i = 0; going && i < count; i++) going = draw_position(drawing, own, "", parts[i]);
+    return going;
+  }
+  Advice advice = {0};
+  drawing->failed = !policy_advise(drawing->task, position, &advice);
+  bool going = !drawing->failed && draw_state(drawing, parent, lead, position, &advice);
+  policy_free_advice(&advice);
+  return going;
+}
+
+static bool draw_outcome(Drawing *drawing, size_t parent, const char *lead, const Moves *moves,
+                         const Outcome *outcome) {
+  outcome = skip_idle_draws(moves, outcome);
+  if (outcome->kind == OUTCOME_CERTAIN) {
+    /* "if cost 2, then n = 3" would say something else. */
+    const char *link = strcmp(lead, ADVERSARY_LEAD) ? ", then " : " and ";
+    lead = document_format(drawing->report->document, "%s%s", lead,
+                           amount_text(drawing, outcome->amount, "", link));
+    return draw_position(drawing, parent, lead, moves_position(moves, outcome));
+  }
+  size_t own = drawing->lines.count;
+  return add_line(drawing, parent, lead,
+                  outcome->kind == OUTCOME_CHANCE ? "chance draws" : "the adversary picks") &&
+         draw_branches(drawing, own, moves, outcome);
+}
+
+bool policy_tree(Report *report, Task *task, bool *drawn) {
+  Drawing drawing = {.report = report, .task = task, .model = position_model(task->position)};
+  bool shortened = report->shortened;
+  *drawn = draw_position(&drawing, 0, "", task->position);
+  if (*drawn) {
+    document_paragraph(report->document, "The optimal policy, as a decision tree:");
+    Branch *branches[MOST_LINES] = {document_tree(report->document, "%s", drawing.lines.items[0].text)};
+    for (size_t i = 1; i < drawing.lines.count; i++)
+      branches[i] = branch_add(branches[drawing.lines.items[i].parent], "%s", drawing.lines.items[i].text);
+  } else {
+    report->shortened = shortened;
+  }
+  ARRAY_FREE(&drawing.lines);
+  return !drawing.failed;
+}
