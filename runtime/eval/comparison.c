@@ -184,7 +184,7 @@ Value handle_membership(Frame *frame, const IrExpr *expr) {
     collection = evaluate(frame, right);
   }
   if (value_is_stored_as(collection, VALUE_SET) && is_uniform_with(value_compound(collection), element)) {
-    bool found = collection_find(collection, element) != NOT_FOUND;
+    bool found = collection_contains(collection, element);
     value_release(collection);
     return value_of_bool(found == (expr->op == IR_IN));
   }

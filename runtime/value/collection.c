@@ -1,5 +1,6 @@
 #include "runtime/value/collection.h"
 
+#include "runtime/value/bitboard.h"
 #include "runtime/value/order.h"
 #include "runtime/value/text.h"
 
@@ -168,6 +169,8 @@ size_t collection_find(Value collection, Value element) {
 }
 
 bool collection_contains(Value collection, Value element) {
+  if (value_is_stored_as(collection, VALUE_SET) && bitboard_of(collection) != BITBOARD_NONE)
+    return bitboard_of(collection) & bitboard_of_cell(element);
   if (!value_is_stored_as(collection, VALUE_RANGE)) return collection_find(collection, element) != NOT_FOUND;
   Number position = range_position(collection, element);
   number_release(position);
@@ -229,7 +232,12 @@ Value set_without(Value set, Value element) {
 
 enum { KEEP_ONLY_A = 1, KEEP_ONLY_B = 2, KEEP_BOTH = 4 };
 
-static inline Value merge(const Compound *a, const Compound *b, unsigned keep) {
+static inline Value merge(Value first, Value second, unsigned keep) {
+  Bitboard x = bitboard_of(first), y = bitboard_of(second);
+  if (x != BITBOARD_NONE && y != BITBOARD_NONE)
+    return bitboard_set((keep & KEEP_ONLY_A ? x & ~y : 0) | (keep & KEEP_ONLY_B ? y & ~x : 0) |
+                        (keep & KEEP_BOTH ? x & y : 0));
+  const Compound *a = value_compound(first), *b = value_compound(second);
   Compound *merged = compound_new(VALUE_SET, NULL, (size_t)a->count + (keep & KEEP_ONLY_B ? b->count : 0));
   size_t i = 0, j = 0, count = 0;
   while (i < a->count || (j < b->count && keep & KEEP_ONLY_B)) {
@@ -244,21 +252,22 @@ static inline Value merge(const Compound *a, const Compound *b, unsigned keep) {
 }
 
 Value set_union(Value a, Value b) {
-  return merge(value_compound(a), value_compound(b), KEEP_ONLY_A | KEEP_ONLY_B | KEEP_BOTH);
+  return merge(a, b, KEEP_ONLY_A | KEEP_ONLY_B | KEEP_BOTH);
 }
 
 Value set_difference(Value a, Value b) {
-  return merge(value_compound(a), value_compound(b), KEEP_ONLY_A);
+  return merge(a, b, KEEP_ONLY_A);
 }
 
 Value set_intersection(Value a, Value b) {
-  return merge(value_compound(a), value_compound(b), KEEP_BOTH);
+  return merge(a, b, KEEP_BOTH);
 }
 
 bool set_includes(Value whole, Value part) {
   enum { FEW = 16 }; /* a part that is smaller by this factor is sought element by element */
   const Compound *all = value_compound(whole), *wanted = value_compound(part);
   if (wanted->count > all->count) return false;
+  if (bitboard_of(whole) != BITBOARD_NONE) return !(bitboard_of(part) & ~bitboard_of(whole));
   bool few = wanted->count < all->count / FEW;
   for (size_t i = 0, at = 0; i < wanted->count; i++, at++) {
     at = few ? find_in_sorted(all, wanted->items[i]) : set_find_from(all, at, wanted->items[i]);

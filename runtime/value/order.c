@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "runtime/conway/game.h"
-#include "runtime/value/collection.h"
+#include "runtime/value/bitboard.h"
 #include "runtime/value/limits.h"
 #include "runtime/value/text.h"
 #include "support/hash.h"
@@ -72,7 +72,12 @@ static int order_of_instances(const InstanceKey *a, const InstanceKey *b) {
   return order_of_items(a->params, b->params, a->model->param_count);
 }
 
+static bool is_bitboard(Value value) {
+  return value_is_stored_as(value, VALUE_SET) && bitboard_of(value) != BITBOARD_NONE;
+}
+
 int value_order_slowly(Value a, Value b) {
+  if (is_bitboard(a) && is_bitboard(b)) return bitboard_order(bitboard_of(a), bitboard_of(b));
   if (a.bits == b.bits) return 0;
   ValueKind kind = value_kind(a);
   if (kind != value_kind(b)) return order_of_sizes(kind, value_kind(b));
@@ -109,7 +114,9 @@ bool value_equal_slowly(Value a, Value b) {
   if (kind == VALUE_NUMBER) return number_equal(value_number(a), value_number(b));
   if (kind == VALUE_TEXT) return !order_of_texts(a, b);
   const Compound *x = value_compound(a), *y = value_compound(b);
-  if (x->count != y->count || x->head != y->head || (x->hash && y->hash && x->hash != y->hash)) return false;
+  if (x->count != y->count || (kind != VALUE_SET && x->head != y->head) ||
+      (x->hash && y->hash && x->hash != y->hash))
+    return false;
   return value_all_equal(x->items, y->items, kind == VALUE_MAP ? 2 * (size_t)x->count : x->count);
 }
 
@@ -208,6 +215,7 @@ static inline Likeness likeness(Value a, Value b, Comparison comparison, Value c
 
 /* One walk finds the first difference and judges it; testing equality at each level would be quadratic. */
 static Likeness likeness_in_general(Value a, Value b, Comparison comparison, Value clash[2]) {
+  if (is_bitboard(a) && is_bitboard(b)) return bitboard_of(a) == bitboard_of(b) ? ALIKE : DIFFERENT;
   if (kinds_clash(a, b, comparison)) {
     clash[0] = value_retain(a);
     clash[1] = value_retain(b);

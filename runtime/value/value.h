@@ -69,7 +69,10 @@ typedef struct Compound {
   Counted counted;
   uint32_t count;
   uint32_t hash; /* 0 until it is first needed */
-  const void *head;
+  union {
+    const void *head;
+    uint64_t bitboard; /* of a set, 0 until it is first needed: see bitboard.h */
+  };
   Value items[];
 } Compound;
 

@@ -1,9 +1,11 @@
 /* Grids: sets of (row, column) cells, and boards, which are lists of rows.
 
    A cell is an inline pair, so a set of cells is an array of words in reading order, and a step to a
-   neighbour is an addition. Shifts and mirrors keep or reverse that order, and so need no sorting. */
+   neighbour is an addition. Shifts and mirrors keep or reverse that order, and so need no sorting. The small
+   boards of games take the shorter way of value/bitboard.h. */
 #include "runtime/eval/builtins/functions.h"
 
+#include "runtime/value/bitboard.h"
 #include "runtime/value/order.h"
 #include "runtime/value/text.h"
 
@@ -103,7 +105,24 @@ static void set_mirrors(Value mirrors[MIRROR_COUNT], Shape shape) {
   mirrors[FLIP_ROWS | FLIP_COLUMNS] = half_turn(shape);
 }
 
+static Bitboard bitboard_argument(const Call *call) {
+  return value_is_stored_as(call->arguments[0], VALUE_SET) ? bitboard_of(call->arguments[0]) : BITBOARD_NONE;
+}
+
+static Value mirrors_of_bitboard(Bitboard cells) {
+  Compound *mirrors = compound_new(VALUE_LIST, NULL, MIRROR_COUNT);
+  Bitboard flipped = bitboard_flip_columns(cells);
+  for (size_t image = 0; image < MIRROR_COUNT; image++) {
+    Bitboard mirror = image & FLIP_COLUMNS ? flipped : cells;
+    mirrors->items[image] =
+        bitboard_set(bitboard_home(image & FLIP_ROWS ? bitboard_flip_rows(mirror) : mirror));
+  }
+  return value_of_compound(mirrors);
+}
+
 static Value images_of_cells(const Call *call, size_t count) {
+  if (count == MIRROR_COUNT && bitboard_argument(call) != BITBOARD_NONE)
+    return mirrors_of_bitboard(bitboard_argument(call));
   Value cells = cells_argument(call);
   if (value_is_none(cells)) return VALUE_NONE;
   Shape shape = shape_of(value_compound(cells));
@@ -160,8 +179,20 @@ static void deal_cells(Compound *regions, const Compound *set, uint32_t *leaders
     value_compound(regions->items[leaders[i]])->items[--sizes[leaders[i]]] = set->items[i];
 }
 
+static Value regions_of_bitboard(Value set) {
+  enum { MOST_REGIONS = 32 };
+  Value regions[MOST_REGIONS];
+  size_t count = 0;
+  for (Bitboard all = bitboard_of(set), rest = all, region; rest; rest &= ~region) {
+    region = bitboard_first_region(rest);
+    regions[count++] = region == all ? value_retain(set) : bitboard_set(region);
+  }
+  return list_of(regions, count);
+}
+
 Value builtin_regions(const Call *call) {
   enum { FEW_CELLS = 128 };
+  if (bitboard_argument(call) != BITBOARD_NONE) return regions_of_bitboard(call->arguments[0]);
   Value cells = cells_argument(call);
   if (value_is_none(cells)) return VALUE_NONE;
   const Compound *set = value_compound(cells);
