@@ -78,7 +78,7 @@ bool minimax_main_line(Session *session, Span span, Value position, MainLine *li
   bool ok = minimax_value(solver, &task.inquiry, task.start, &value);
   number_release(value);
   line->method = task.inquiry.method;
-  line->states = task.inquiry.states;
+  line->states = solver->knowledge.table.count;
   ok = ok && follow_choices(&task, line);
   minimax_task_close(&task, solver->fault);
   return ok;

@@ -28,7 +28,7 @@ typedef struct Inquiry {
   Trail cycle;   /* where a cycle is at fault: from the culprit round to the culprit again */
 
   const char *method; /* "breadth-first search" */
-  uint64_t states;    /* that the method stored, or visited if it stores none */
+  uint64_t states;    /* that the method newly stored, or visited if it stores none */
   uint64_t expansions;
   Number proven; /* the value is known to be at least this; NUMBER_NONE while nothing is known */
 

@@ -119,7 +119,6 @@ static Expansion *expand_top(Walk *walk) {
   }
   if (walk->kept_count == walk->expansions.count) ARRAY_PUSH(&walk->expansions, {0});
   Expansion *spare = &walk->expansions.items[walk->kept_count];
-  walk->inquiry->states = walk->descent->table.count;
   return inquiry_expand(walk->inquiry, table_state(&walk->descent->table, frame->id), spare) ? spare : NULL;
 }
 
@@ -188,11 +187,12 @@ static bool walk_from(Walk *walk, StateId start) {
 }
 
 bool descent_solve(Descent *descent, Inquiry *inquiry, WorthRule rule, const Word *state, GameWorth *worth) {
+  size_t known_before = descent->table.count;
   StateId start = meet(descent, state);
   Walk walk = {.descent = descent, .inquiry = inquiry, .rule = rule};
   bool solved = walk_from(&walk, start);
   walk_free(&walk);
-  inquiry->states = descent->table.count;
+  inquiry->states += descent->table.count - known_before;
   *worth = descent->worths.items[start];
   return solved;
 }

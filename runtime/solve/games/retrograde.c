@@ -78,7 +78,7 @@ static bool explore(Analysis *analysis, const Word *start) {
   Expansion expansion = {0};
   bool fine = true;
   for (StateId id = meet(analysis, start); fine && id < table->count; id++) {
-    analysis->inquiry->states = table->count;
+    analysis->inquiry->states++;
     fine = inquiry_expand(analysis->inquiry, table_state(table, id), &expansion);
     for (size_t move = 0; fine && move < expansion.move_count; move++)
       add_move(analysis, id, &expansion, move);
@@ -173,7 +173,6 @@ bool retrograde_solve(Retrograde *retrograde, Inquiry *inquiry, const Word *stat
   inquiry->method = "retrograde analysis";
   if (table_find(&retrograde->table, state) == STATE_NONE && !analyse(retrograde, inquiry, state))
     return false;
-  inquiry->states = retrograde->table.count;
   *prospect = retrograde->prospects.items[turn_of(retrograde, table_find(&retrograde->table, state), mover)];
   return true;
 }

@@ -13,12 +13,12 @@ static bool prunes(const MinimaxSolver *solver) {
   return solver->is_large && !solver->pruning.gave_up;
 }
 
-static void note_work(const MinimaxSolver *solver, Inquiry *inquiry) {
+static void note_work(const MinimaxSolver *solver, Inquiry *inquiry, size_t known_before) {
   static const char *const names[] = {[WHOLE_INDUCTION] = "backward induction",
                                       [WHOLE_RETROGRADE] = "retrograde analysis",
                                       [WHOLE_STRATEGIES] = "strategy iteration"};
   inquiry->method = prunes(solver) ? "alpha-beta with a transposition table" : names[solver->method];
-  inquiry->states = solver->knowledge.table.count;
+  inquiry->states += solver->knowledge.table.count - known_before;
 }
 
 static bool solve_whole(MinimaxSolver *solver, Inquiry *inquiry, const Word *state) {
@@ -34,6 +34,7 @@ static bool solve_whole(MinimaxSolver *solver, Inquiry *inquiry, const Word *sta
 /* Gives `guess` if that is the value, and else a bound on the value that rules the guess out. */
 static bool test(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, Number guess, Number *result) {
   bool ok = true;
+  size_t known_before = solver->knowledge.table.count;
   solver->fault = MINIMAX_INFINITIES_CLASH;
   for (*result = NUMBER_NONE; ok && number_is_none(*result);) {
     *result = number_retain(knowledge_value(&solver->knowledge, state));
@@ -41,7 +42,7 @@ static bool test(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, Num
       ok = prunes(solver) ? pruning_test(&solver->pruning, inquiry, &solver->knowledge, state, guess, result)
                           : solve_whole(solver, inquiry, state);
   }
-  note_work(solver, inquiry);
+  note_work(solver, inquiry, known_before);
   return ok;
 }
 
