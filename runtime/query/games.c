@@ -4,6 +4,7 @@
 #include "runtime/eval/player.h"
 #include "runtime/query/game/play.h"
 #include "runtime/query/game/symmetry.h"
+#include "runtime/query/named_method.h"
 #include "runtime/value/text.h"
 
 static bool read_player(const Call *call, Player *player) {
@@ -120,7 +121,7 @@ static Value refuse_choice(const Call *call) {
 }
 
 bool games_obey_settings(Session *session, Span span, Value game) {
-  const char *method = session->settings.method;
+  const char *method = named_method(session);
   if (!method || game_values_are_off(session) || session->task || !value_has_positions(game))
     return !session->settings.verify || game_symmetry_verify(session, span, game);
   machine_fail(session->machine, span, "there is no method `%s` for impartial and partizan games", method);

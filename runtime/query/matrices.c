@@ -2,6 +2,7 @@
 
 #include "runtime/data/payoffs.h"
 #include "runtime/matrix/dominance.h"
+#include "runtime/query/named_method.h"
 
 const char *matrices_method_name(MatrixMethod method) {
   static const char *const names[] = {[MATRIX_BY_SADDLE] = "saddle point",
@@ -24,6 +25,7 @@ static Value packed(const MatrixSolution *solution) {
 }
 
 static Value solve(Session *session, Span span, Value game) {
+  if (!named_method_check_none(session, span, "matrix games")) return VALUE_NONE;
   Matrix matrix = payoffs_of_value(game);
   MatrixSolution solution;
   Value answer = VALUE_NONE;

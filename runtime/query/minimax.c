@@ -4,6 +4,7 @@
 #include "runtime/query/minimax/search.h"
 #include "runtime/query/minimax/symmetry.h"
 #include "runtime/query/minimax/task.h"
+#include "runtime/query/named_method.h"
 #include "runtime/solve/minimax/lengths.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/order.h"
@@ -211,6 +212,7 @@ static Value answer_in_position(Session *session, const Call *call) {
 }
 
 Value minimax_answer(Session *session, const Call *call) {
+  if (!named_method_check_none(session, call->span, "minimax games")) return VALUE_NONE;
   switch (call->builtin) {
   case BUILTIN_ALPHABETA:
   case BUILTIN_LEAVES:

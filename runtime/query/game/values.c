@@ -1,6 +1,7 @@
 #include "runtime/query/game/values.h"
 
 #include "runtime/eval/position.h"
+#include "runtime/query/named_method.h"
 #include "runtime/query/task.h"
 #include "runtime/solve/games/growth.h"
 #include "runtime/solve/games/grundy.h"
@@ -107,7 +108,7 @@ const Game *game_values_get(Session *session, Span span, Value game) {
 }
 
 bool game_values_are_off(const Session *session) {
-  return session->settings.method && !strcmp(session->settings.method, "retrograde");
+  return named_method_is(session, NAMED_RETROGRADE);
 }
 
 bool game_values_try(Session *session, Span span, Value game, const Game **value) {

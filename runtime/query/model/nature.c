@@ -2,6 +2,7 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/model/sequential.h"
+#include "runtime/query/named_method.h"
 
 static void free_nature(void *nature) {
   nature_free(nature);
@@ -105,33 +106,22 @@ static bool fail(Task *task) {
 /* Backward induction is taken wherever it suffices, and each objective has one method for cycles. So --method
    has nothing to choose, but one that would not be right is still refused. */
 static bool check_method(Task *task) {
-  Machine *machine = task->session->machine;
-  const char *name = task->session->settings.method, *model = position_model(task->position)->name;
+  const Session *session = task->session;
   Total total = task->space->space.objective.total;
-  const char *fitting = total == TOTAL_SUM || total == TOTAL_AVERAGE ? "policy-iteration" : "value-iteration";
-  if (!name || task->space->options.policy || !strcmp(name, fitting) ||
-      method_named(name) == METHOD_AUTOMATIC)
-    return true;
-  if (!strcmp(name, "value-iteration"))
-    machine_fail(machine, task->span,
-                 "`--method value-iteration` would not be right for `%s`: it only approaches the exact "
-                 "values, as `--explain` shows",
-                 model);
-  else if (!strcmp(name, "policy-iteration"))
-    machine_fail(
-        machine, task->span,
-        "`--method policy-iteration` would not be right for `%s`: it needs amounts that are added up", model);
-  else if (method_named(name) != METHOD_BACKWARD_INDUCTION)
-    machine_fail(
-        machine, task->span,
-        "`--method %s` would not be right for `%s`, which has chance, an adversary, a discount or an average",
-        name, model);
+  const char *fitting =
+      total == TOTAL_SUM || total == TOTAL_AVERAGE ? NAMED_POLICY_ITERATION : NAMED_VALUE_ITERATION;
+  if (!named_method(session) || task->space->options.policy || named_method_is(session, fitting)) return true;
+  if (named_method_is(session, NAMED_VALUE_ITERATION))
+    named_method_refuse(task, "it only approaches the exact values, as `--explain` shows");
+  else if (named_method_is(session, NAMED_POLICY_ITERATION))
+    named_method_refuse(task, "it needs amounts that are added up");
+  else if (method_named(named_method(session)) != METHOD_BACKWARD_INDUCTION)
+    named_method_refuse(task, "the model has chance, an adversary, a discount or an average");
   else if (nature_met_cycles(nature_of_task(task)))
-    machine_fail(machine, task->span, "`--method %s` would not be right for `%s`: play can return to a state",
-                 name, model);
+    named_method_refuse(task, "play can return to a state");
   else
     return true;
-  machine_help(machine, "leave `--method` out, or choose %s", fitting);
+  machine_help(session->machine, "leave `--method` out, or choose %s", fitting);
   return false;
 }
 

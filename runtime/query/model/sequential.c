@@ -2,6 +2,7 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/model/signs.h"
+#include "runtime/query/named_method.h"
 #include "runtime/value/print.h"
 
 typedef struct KeptSolver {
@@ -28,8 +29,7 @@ static void refuse_method(Task *task, const char *name, Number floor) {
     machine_fail(machine, task->span,
                  "there is no method `%s` for a model like `%s`, in which nature has no part", name, model);
   else
-    machine_fail(machine, task->span, "`--method %s` would not be right for `%s`: %s", name, model,
-                 method_objection(method, space, floor));
+    named_method_refuse(task, method_objection(method, space, floor));
   Buffer fitting = {0};
   for (method = METHOD_AUTOMATIC + 1; method < METHOD_COUNT; method++)
     if (!method_objection(method, space, floor))
@@ -108,9 +108,7 @@ static void fail_with_cycle(Task *task, const Solver *solver, Value culprit) {
   Buffer cycle = {0};
   sequential_write_cycle(task, &solver->cycle_moves, &cycle);
   if (solver->fault == FAULT_CYCLE) {
-    machine_fail(machine, task->span,
-                 "`--method backward` would not be right for `%s`: it needs a model without cycles",
-                 model->name);
+    named_method_refuse(task, "it needs a model without cycles");
     machine_help(machine, "leave `--method` out, or choose bellman-ford");
   } else {
     machine_fail(machine, task->span,
