@@ -129,8 +129,8 @@ bool clause_iterator_of(Machine *machine, const IrClause *clause, Value collecti
 /* Takes the two ends of an IR_RANGE. */
 Value evaluate_range_from(Frame *frame, const IrExpr *expr, Value first, Value last);
 
-/* Starts on the collection of a `for`, `chance` or `adversary`. For small integers `a..b` it builds nothing.
- */
+/* Starts on the collection of a `for`, `chance` or `adversary`. For small integers `a..b` it builds
+   nothing. */
 static ALWAYS_INLINE bool clause_iterator(Frame *frame, const IrClause *clause, Iterator *iterator) {
   const IrExpr *expr = clause->expr;
   Value collection, first, last;
@@ -172,7 +172,7 @@ typedef Flow (*ClausePass)(Frame *frame, void *context);
 Flow clauses_run(Frame *frame, IrClauses clauses, ClausePass pass, void *context);
 
 /* Takes the iterator, and runs the `inner` clauses for each of its elements. With a constant `pass` it
- * compiles to a loop without a call. */
+   compiles to a loop without a call. */
 static ALWAYS_INLINE Flow clauses_iterate(Frame *frame, const IrClause *loop, Iterator iterator,
                                           IrClauses inner, ClausePass pass, void *context) {
   Flow flow = FLOW_ON;

@@ -1,5 +1,5 @@
-/* The handlers of the IR's operations that have files of their own, and their cores for use without the IR.
- */
+/* The handlers of the IR's operations that have files of their own, and their cores for use without
+   the IR. */
 #ifndef ORMSC_RUNTIME_EVAL_HANDLERS_H
 #define ORMSC_RUNTIME_EVAL_HANDLERS_H
 

@@ -9,8 +9,8 @@
 
 /* A zeroed one is ready for use, and may be used again and again. */
 typedef struct Moves {
-  /* Always with `moves` and `outcomes`. Each leaf has one part, and `first_part` is its index in `positions`.
-   */
+  /* Always with `moves` and `outcomes`. Each leaf has one part, and `first_part` is its index in
+     `positions`. */
   Expansion tree;
   Values decisions; /* of each move. In a sum it is (part, decision); in a game value, the option itself */
   Values positions; /* a sum after a split, and 0 after `finish` */

@@ -23,8 +23,8 @@ Basis basis_new(size_t rows, size_t columns);
 void basis_free(Basis *basis);
 void basis_exchange(Basis *basis, size_t row, size_t column);
 
-/* Rounding can make the simplex method cycle, so it gets only several times the steps that it usually needs.
- */
+/* Rounding can make the simplex method cycle, so it gets only several times the steps that it
+   usually needs. */
 size_t basis_most_steps(const Basis *basis);
 
 /* The strategies that are played: as many rows as columns. Those of a degenerate game include some that are

@@ -1,5 +1,5 @@
-/* Vectors of integers. Adding fractions costs a gcd for each term, so long sums clear the denominators first.
- */
+/* Vectors of integers. Adding fractions costs a gcd for each term, so long sums clear the
+   denominators first. */
 #ifndef ORMSC_RUNTIME_MATRIX_INTEGERS_H
 #define ORMSC_RUNTIME_MATRIX_INTEGERS_H
 

@@ -133,7 +133,7 @@ int number_sign(Number x);
 /* The bits of the numerator and the denominator together: what to check before a large operation. */
 size_t number_size(Number x);
 /* The same as a real number, log2(|numerator| * denominator), for the size of a power. `x` is finite, and not
- * 0. */
+   0. */
 double number_log_size(Number x);
 uint64_t number_hash(Number x);
 

@@ -24,7 +24,7 @@ static Value part_stored_as(ModelSpace *space, Value position, const Word *state
 }
 
 /* Writes the first decision that leads from `position` to what is stored as `state`, and gives where it
- * leads. */
+   leads. */
 static Value write_step(ModelSpace *space, Value position, const Word *state, Buffer *out) {
   Moves moves = {0};
   Value next = VALUE_NONE;

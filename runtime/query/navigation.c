@@ -65,8 +65,8 @@ static Value refuse_choice(Replay *replay, Value position, Value decision, bool 
   return has_sides(position) ? machine_help(machine, "say whose it is: `after(p, d, Left)`") : VALUE_NONE;
 }
 
-/* Where the decision leads, borrowed. Nature has no choice if all its outcomes agree, in their amounts too.
- */
+/* Where the decision leads, borrowed. Nature has no choice if all its outcomes agree, in their
+   amounts too. */
 static Value only_successor(Replay *replay, Value position, Value decision) {
   const Moves *moves = &replay->moves;
   Value player = has_sides(position) ? replay->player : VALUE_NONE;

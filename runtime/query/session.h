@@ -50,8 +50,8 @@ typedef struct Session {
 Session *session_new(const IrProgram *program, Budget *budget, Settings settings, size_t stack_bytes);
 void session_free(Session *session);
 
-/* Asks a question as a program would. The arguments are borrowed; those left out at the end may be omitted.
- */
+/* Asks a question as a program would. The arguments are borrowed; those left out at the end may be
+   omitted. */
 Value session_ask(Session *session, Span span, Builtin question, const Value *arguments, size_t count);
 
 /* A store for finished answers that have no place in a solver, under any value as the key; both are borrowed.

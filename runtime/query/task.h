@@ -62,8 +62,8 @@ const char *task_subject(const Task *task);
 /* Writes the decisions that lead along a trail, "add(2), add(2)", with the middle of a long one left out. */
 void task_write_trail(Task *task, const Trail *trail, Buffer *out);
 
-/* Adds to a message how far the open tasks have come: states seen, variables that grew most, the best bound.
- */
+/* Adds to a message how far the open tasks have come: states seen, variables that grew most, the
+   best bound. */
 void task_summarize(Task *task, Diagnostic *diagnostic);
 
 #endif

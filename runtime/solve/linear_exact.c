@@ -2,8 +2,8 @@
 
    The first pass keeps only a few random sums of the unknowns, and reconstructs those as fractions, which
    gives the common denominator D. The second solves for D * x. That is a vector of integers, so its digits
-   come to an end and leave nothing over, which proves it right. So no unknown needs a long division or a gcd.
- */
+   come to an end and leave nothing over, which proves it right. So no unknown needs a long division or
+   a gcd. */
 #include "runtime/matrix/integers.h"
 #include "runtime/matrix/reconstruction.h"
 #include "runtime/solve/linear.h"
@@ -171,7 +171,7 @@ static bool reconstruct_denominator(Lifter *lifter, mpz_t *right, mpz_ptr denomi
 }
 
 /* The denominator comes from the matrix, so short random constants reveal it as well as long ones, and
- * sooner. */
+   sooner. */
 static bool widen_denominator(Lifter *lifter, mpz_ptr denominator, size_t least_steps) {
   if (lifter->longest <= SHORT_CONSTANT)
     return reconstruct_denominator(lifter, lifter->constants, denominator, least_steps);

@@ -59,8 +59,8 @@ typedef struct Expansion {
   bool terminal; /* then there are no moves. Never so in impartial and partizan games, but see `constant` */
   Player mover;  /* in a minimax game, whose amounts are Left's rewards */
   Number terminal_amount;
-  /* In a game, a state that stands for a bare value (as in `become Heap(2) + *3`) has it here, and no moves.
-   */
+  /* In a game, a state that stands for a bare value (as in `become Heap(2) + *3`) has it here, and
+     no moves. */
   const struct Game *constant;
 
   size_t move_count;
@@ -88,8 +88,8 @@ typedef struct Space {
   void *context;
   /* Fills an empty expansion. */
   bool (*expand)(void *context, const Word *state, Expansion *expansion);
-  /* An optimistic estimate of the state's value, owned by the caller; inf is hopeless. NULL without `bound`.
-   */
+  /* An optimistic estimate of the state's value, owned by the caller; inf is hopeless. NULL without
+     `bound`. */
   bool (*bound)(void *context, const Word *state, Number *bound);
   /* A minimax game's static evaluation, for Left, owned by the caller. NULL without `estimate`. */
   bool (*estimate)(void *context, const Word *state, Number *estimate);

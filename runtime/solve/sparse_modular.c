@@ -5,8 +5,8 @@
 enum { PRIME_BITS = 62 };
 #define PRIME_CEILING (UINT64_C(1) << PRIME_BITS)
 
-/* For a sum below 2^126. 2^62 is a small number modulo the prime, so high bits fold down without a division.
- */
+/* For a sum below 2^126. 2^62 is a small number modulo the prime, so high bits fold down without a
+   division. */
 static uint64_t reduce(__uint128_t sum, uint64_t prime) {
   uint64_t shortfall = PRIME_CEILING - prime, low_bits = PRIME_CEILING - 1;
   sum = (__uint128_t)(uint64_t)(sum >> PRIME_BITS) * shortfall + ((uint64_t)sum & low_bits);

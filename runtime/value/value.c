@@ -23,8 +23,8 @@ Value compound_of(ValueKind kind, const void *head, const Value *items, size_t c
   return value_of_compound(compound);
 }
 
-/* Frees a number or a text at once; a compound joins the list of those whose items are still to be released.
- */
+/* Frees a number or a text at once; a compound joins the list of those whose items are still to be
+   released. */
 static Compound *condemn(Counted *counted, Compound *pending) {
   if (counted->kind == VALUE_NUMBER) {
     number_destroy((BigNumber *)counted);

@@ -58,8 +58,8 @@ static const Game *any_plain(Forest *forest) {
   return game_of_parts(forest->store, x, ups, random_below(random, 9));
 }
 
-/* Whether Left, moving first, wins g - h. After her move, Right is to move in it: as Left would be in h - g.
- */
+/* Whether Left, moving first, wins g - h. After her move, Right is to move in it: as Left would be in h
+   - g. */
 static bool left_wins_first(Forest *forest, size_t g, size_t h) {
   if (forest->left_wins[g][h]) return forest->left_wins[g][h] > 0;
   bool wins = false;

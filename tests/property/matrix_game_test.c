@@ -1,5 +1,5 @@
-/* Random games of awkward kinds: the two routes agree, and their answers hold in plain rational arithmetic.
- */
+/* Random games of awkward kinds: the two routes agree, and their answers hold in plain rational
+   arithmetic. */
 #include "tests/helpers/testing.h"
 
 #include "runtime/matrix/graphical.h"

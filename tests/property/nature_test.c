@@ -1,5 +1,5 @@
-/* Random small processes, with free cycles, dead ends, ties, both signs and adversaries, against brute force.
- */
+/* Random small processes, with free cycles, dead ends, ties, both signs and adversaries, against
+   brute force. */
 #include "runtime/solve/nature/nature.h"
 
 #include <math.h>
@@ -265,8 +265,8 @@ static void greatest_least_and_product(void **state) {
   check((Recipe){{TOTAL_PRODUCT, NUMBER_ONE, number_of_int(-1)}, false, true, 0, 6, 2003});
 }
 
-/* Too large for brute force; but under a discount or an average, to satisfy the equations is to be optimal.
- */
+/* Too large for brute force; but under a discount or an average, to satisfy the equations is to be
+   optimal. */
 static void larger_processes_satisfy_their_equations(void **state) {
   (void)state;
   const Objective objectives[] = {{TOTAL_SUM, number_of_ratio(99, 100), NUMBER_ZERO},

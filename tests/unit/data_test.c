@@ -1,5 +1,5 @@
-/* Files as people save them: each gives the result of its clean form, or a message with its line and cause.
- */
+/* Files as people save them: each gives the result of its clean form, or a message with its line
+   and cause. */
 #include "tests/helpers/testing.h"
 
 #include <string.h>

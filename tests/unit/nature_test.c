@@ -32,8 +32,8 @@ static void finish(Fixture *fixture) {
   free(fixture);
 }
 
-/* Finishes the fixture. The answer reads "value: each move's value", with * on the best and ! on the choice.
- */
+/* Finishes the fixture. The answer reads "value: each move's value", with * on the best and ! on
+   the choice. */
 static void assert_answer(Fixture *fixture, const char *expected) {
   StateValue result;
   MoveValues moves = {0};

@@ -13,8 +13,8 @@
 #define UP "\033[A"
 #define LEFT "\033[D"
 
-/* libedit takes the keyboard just after it shows the prompt. Earlier keys would meet the terminal's editing.
- */
+/* libedit takes the keyboard just after it shows the prompt. Earlier keys would meet the terminal's
+   editing. */
 static void await_prompt(Terminal *terminal) {
   enum { MOST_TRIES = 10000 };
   assert_true(terminal_shows(terminal, "\n> "));

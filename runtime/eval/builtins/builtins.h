@@ -1,5 +1,5 @@
-/* The built-in functions. The checker has seen to the number of arguments; each function checks their kinds.
- */
+/* The built-in functions. The checker has seen to the number of arguments; each function checks
+   their kinds. */
 #ifndef ORMSC_RUNTIME_EVAL_BUILTINS_BUILTINS_H
 #define ORMSC_RUNTIME_EVAL_BUILTINS_BUILTINS_H
 

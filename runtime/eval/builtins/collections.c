@@ -122,8 +122,8 @@ static void refuse_order(const Call *call, const Value clash[2]) {
   }
 }
 
-/* If any two of the sorted values clash, two neighbours do. The first also meets itself, in case it is alone.
- */
+/* If any two of the sorted values clash, two neighbours do. The first also meets itself, in case it
+   is alone. */
 static bool check_order(const Call *call, const Compound *sorted) {
   for (size_t i = 0; i < sorted->count; i++) {
     Value clash[2];

@@ -90,8 +90,8 @@ static bool fate_by_value(const Tally *tally, Player mover, Fate *fate) {
   return machine_check_games(machine, tally->span);
 }
 
-/* Equal games can stand for each other even beside one with cycles, so the valued parts play as their total.
- */
+/* Equal games can stand for each other even beside one with cycles, so the valued parts play as
+   their total. */
 static bool tally_fate(Tally *tally, Player mover, Fate *fate) {
   if (!tally->others.count) return fate_by_value(tally, mover, fate);
   ARRAY_PUSH(&tally->others, value_of_game(tally->total));

@@ -1,5 +1,5 @@
-/* --verify for impartial and partizan games: they are then solved without `symmetry`, and it is checked here.
- */
+/* --verify for impartial and partizan games: they are then solved without `symmetry`, and it is
+   checked here. */
 #ifndef ORMSC_RUNTIME_QUERY_GAME_SYMMETRY_H
 #define ORMSC_RUNTIME_QUERY_GAME_SYMMETRY_H
 

@@ -21,8 +21,8 @@ bool game_values_are_off(const Session *session);
    values are off. */
 bool game_values_try(Session *session, Span span, Value game, const Game **value);
 
-/* Of a part without a value: fails if its sums can grow without end, so that they could never be played out.
- */
+/* Of a part without a value: fails if its sums can grow without end, so that they could never be
+   played out. */
 bool game_values_rule_out_growth(Session *session, Span span, Value part);
 
 /* Adds each position that the parts can reach, nearest first. Splits and signs are taken apart. */

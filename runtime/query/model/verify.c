@@ -104,8 +104,8 @@ static bool check_achieved(Task *task, const Word *state, Number total) {
   return ok;
 }
 
-/* The plans that stay among the nearest states need not be optimal, but no bound may be worse than they are.
- */
+/* The plans that stay among the nearest states need not be optimal, but no bound may be worse than
+   they are. */
 static bool check_nearby(Task *task) {
   Search search = {.solver = sequential_solver(task), .inquiry = &task->inquiry, .start = task->start};
   Network network = network_new(&search);

@@ -12,8 +12,8 @@ typedef enum Verified {
   VERIFIED_EVERYWHERE, /* in every state that can be reached */
 } Verified;
 
-/* A failure shows the first state, nearest the start, where either is wrong. Each position is checked once.
- */
+/* A failure shows the first state, nearest the start, where either is wrong. Each position is
+   checked once. */
 Verified verify_position(Session *session, Span span, Value position);
 
 #endif

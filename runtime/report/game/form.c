@@ -51,8 +51,8 @@ static const char *reason_to_drop(Report *report, Options *options, const Game *
   return reply ? bypass(report, options, reply) : NULL;
 }
 
-/* A replacement may dominate an option that had been kept, so the options are gone through until none drops.
- */
+/* A replacement may dominate an option that had been kept, so the options are gone through until
+   none drops. */
 static void simplify(Report *report, Options *options, const Game *value) {
   for (bool changed = true; changed;) {
     changed = false;

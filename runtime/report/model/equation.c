@@ -5,8 +5,8 @@
 
 #include "runtime/report/writer.h"
 
-/* The equation is written as plain text and as LaTeX at once. Pieces of the source stay as they are in both.
- */
+/* The equation is written as plain text and as LaTeX at once. Pieces of the source stay as they are
+   in both. */
 typedef struct Formula {
   const IrModel *model;
   Buffer text, latex;

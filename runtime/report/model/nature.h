@@ -8,8 +8,8 @@
 /* The report on a position whose value is known, from the headline on. Both are borrowed. */
 bool report_nature_position(Report *report, const char *title, Value position, Number value, Json *fields);
 
-/* For --explain: the rounds of policy iteration and of value iteration, if the position's model has cycles.
- */
+/* For --explain: the rounds of policy iteration and of value iteration, if the position's model
+   has cycles. */
 bool report_nature_rounds(Report *report, Value position);
 
 #endif

@@ -24,8 +24,8 @@ typedef struct WorthRule {
 typedef struct Descent {
   StateTable table;
   ARRAY(GameWorth) worths; /* by state id */
-  /* A copy for states that are one small word, by the state itself: heap games spend their time reading it.
-   */
+  /* A copy for states that are one small word, by the state itself: heap games spend their time
+     reading it. */
   ARRAY(GameWorth) small;
 } Descent;
 

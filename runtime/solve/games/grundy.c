@@ -28,8 +28,8 @@ static bool give(Grundy *grundy, GameWorth number, GameWorth *result) {
   return true;
 }
 
-/* Where the numbers of an expansion's successors are: one for each, or with `states` in a table by the state.
- */
+/* Where the numbers of an expansion's successors are: one for each, or with `states` in a table by
+   the state. */
 typedef struct Numbers {
   const GameWorth *items;
   const Word *states;

@@ -125,8 +125,8 @@ static int nearer_first(const void *a, const void *b) {
   return (x > y) - (x < y);
 }
 
-/* Prospects are passed back in the order of their distances, so a win is the quickest and a loss the slowest.
- */
+/* Prospects are passed back in the order of their distances, so a win is the quickest and a loss the
+   slowest. */
 static bool propagate(Analysis *analysis) {
   const Prospect *prospects = analysis->retrograde->prospects.items;
   for (size_t i = 0; i < analysis->open_moves.count; i++)

@@ -62,8 +62,8 @@ static void spread_below(Measuring *measuring, uint32_t length) {
     spread(measuring, attractor_take(attractor));
 }
 
-/* Breadth first from the ends. Seeds of one length are all set before any spreads, lest one lengthen another.
- */
+/* Breadth first from the ends. Seeds of one length are all set before any spreads, lest one lengthen
+   another. */
 static uint32_t *measure(const GameGraph *graph, Seeds *seeds) {
   Measuring measuring = {attractor_new(graph), memory_new(graph->nodes.count, sizeof(uint32_t))};
   for (StateId id = 0; id < graph->nodes.count; id++) {

@@ -4,8 +4,8 @@
    the long run. A move is better if it leads to a lower gain, or to the same gain at a lower bias.
 
    Against an adversary that iteration can go round in circles. But a pair of policies that is optimal for all
-   discounts near 1 is optimal on average too; so the discount is raised until its pair passes the same test.
- */
+   discounts near 1 is optimal on average too; so the discount is raised until its pair passes the
+   same test. */
 #include "runtime/matrix/integers.h"
 #include "runtime/solve/nature/ending.h"
 #include "runtime/solve/nature/methods.h"

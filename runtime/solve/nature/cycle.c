@@ -4,7 +4,7 @@
 #define UNREACHED UINT32_MAX
 
 /* Breadth first from the successors of `from`. Gives each state reached its predecessor, and the caller
- * frees. */
+   frees. */
 static uint32_t *predecessors_from(const Digraph *graph, uint32_t from) {
   uint32_t *before = memory_new(graph->count, sizeof *before);
   for (size_t state = 0; state < graph->count; state++) before[state] = UNREACHED;

@@ -159,7 +159,7 @@ bool ending_check(Process *process, Stance stance, uint32_t *stray) {
 }
 
 /* A state that cannot near the end is as bad as a dead end; without the moves that risk it, others may be
- * too. */
+   too. */
 bool ending_make_sure(Process *process) {
   for (uint32_t stray = 0; stray < process->count;) {
     if (!spread_doom(process, true)) return false;

@@ -85,8 +85,8 @@ static void adopt(Guess *guess, uint32_t state, uint32_t move, double worth) {
   if (ratio > 0 && ratio < MOST_RECURRENCE) guess->values[state] += gain * ratio / (1 - ratio);
 }
 
-/* A new value is used at once, so that a gain can travel far in one round; rounds run forwards and backwards.
- */
+/* A new value is used at once, so that a gain can travel far in one round; rounds run forwards and
+   backwards. */
 static bool improve(Guess *guess, bool backwards) {
   Process *process = guess->process;
   bool changed = false;

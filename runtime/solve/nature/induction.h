@@ -16,8 +16,8 @@ typedef struct Induction {
 void induction_start(Induction *induction);
 void induction_free(Induction *induction);
 
-/* Solves and stores the state. `parts` holds just the `part_count` successors of its moves, and is spoiled.
- */
+/* Solves and stores the state. `parts` holds just the `part_count` successors of its moves, and is
+   spoiled. */
 bool induction_solve(Induction *induction, Nature *nature, Inquiry *inquiry, StateId id,
                      const Choices *choices, uint32_t *parts, size_t part_count);
 

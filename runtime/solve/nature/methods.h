@@ -15,7 +15,7 @@ bool combined_solve(Process *process);
 /* ---- Their steps ---- */
 
 /* iteration.c: the values of the present choices against the adversary's best answer, which becomes the
- * picks. */
+   picks. */
 bool iteration_evaluate(Process *process);
 /* Changes each choice that another move strictly beats, and marks the tight moves. */
 bool iteration_improve(Process *process, bool *changed);
@@ -41,7 +41,7 @@ bool average_improve(Process *process, bool *changed);
 bool guess_policy(Process *process);
 
 /* cycle.c: fails with a cycle of the present choices that play never leaves, and the move on it that gains
- * most. */
+   most. */
 bool cycle_fail(Process *process, TroubleKind kind, uint32_t stray);
 
 #endif

@@ -61,8 +61,8 @@ bool survey_policy(Nature *nature, Inquiry *inquiry, const Word *start, Trail *s
   return going;
 }
 
-/* Meets the infeasible successors of the state just expanded. Gives the kind of obstacle that the state is.
- */
+/* Meets the infeasible successors of the state just expanded. Gives the kind of obstacle that the
+   state is. */
 static ObstacleKind inspect(Survey *survey, StateId place, bool *can_end) {
   Expansion *expansion = &survey->lookup.expansion;
   if (!expansion->move_count) return expansion->terminal ? OBSTACLE_INFINITE : OBSTACLE_STUCK;

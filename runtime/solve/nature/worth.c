@@ -65,8 +65,8 @@ static Worth worth_of_chance(const Valuation *valuation, const Outcome *draw, co
   return mean;
 }
 
-/* Keeps the greater of the two if `sign` is 1, the less if -1, and releases the other. True if that is new.
- */
+/* Keeps the greater of the two if `sign` is 1, the less if -1, and releases the other. True if that
+   is new. */
 static bool keep_extreme(Worth *kept, Worth rival, int sign) {
   int order = worth_compare(rival, *kept);
   bool wins = sign > 0 ? order > 0 : order < 0;

@@ -4,8 +4,8 @@
 
    Two refinements save most of the work of a long search. Each round first follows the path that has come
    nearest to the goal so far. And a table of fixed size remembers states with room to spare below the
-   threshold, which are few and have the large subtrees, so that a second way to one of them is not followed.
- */
+   threshold, which are few and have the large subtrees, so that a second way to one of them is not
+   followed. */
 #include "runtime/solve/sequential/dive.h"
 #include "runtime/solve/sequential/search.h"
 

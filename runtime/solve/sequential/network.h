@@ -25,7 +25,7 @@ Network network_new(const Search *search);
 void network_free(Network *network);
 
 /* Explores, nearest first, until all are explored, or `most_states`; fewer, if they have very many moves. It
- * can pass over hopeless states. */
+   can pass over hopeless states. */
 bool network_explore(Network *network, Search *search, uint64_t most_states, bool use_bound);
 
 /* The states, each after those that it leads to as far as cycles allow. The caller frees the list. */
@@ -41,8 +41,8 @@ static inline size_t network_first_part(const Network *network, size_t arc) {
 }
 
 /* Improves `values`, one for each state and given for the frontier, until they satisfy the functional
-   equation (bellman_ford.c). If the start's total has no limit, `show_cycle` leaves the cycle in the inquiry.
- */
+   equation (bellman_ford.c). If the start's total has no limit, `show_cycle` leaves the cycle in the
+   inquiry. */
 bool network_relax(const Network *network, Search *search, Number *values, bool show_cycle);
 
 #endif

@@ -66,8 +66,8 @@ void solver_free(Solver *solver);
 bool solver_value(Solver *solver, Inquiry *inquiry, const Word *state, Number *value);
 
 /* The same for a value that is of no interest above `limit`: then the answer may be NUMBER_NONE, and comes
-   even if the states are infinitely many. A total that improves without limit is no failure here, but -inf.
- */
+   even if the states are infinitely many. A total that improves without limit is no failure here,
+   but -inf. */
 bool solver_value_within(Solver *solver, Inquiry *inquiry, const Word *state, Number limit, Number *value);
 
 /* Expands a state of real play, whose successors are not reduced. */

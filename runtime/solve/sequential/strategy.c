@@ -31,8 +31,8 @@ static Progress fewest_steps(Search *search) {
 }
 
 /* IDA* is much faster for each state and needs no memory, but where many ways lead to the same states it
-   takes for ever, and only A* can see that. So the two take turns, as long as A* finds the states tree-like.
- */
+   takes for ever, and only A* can see that. So the two take turns, as long as A* finds the states
+   tree-like. */
 static Progress a_star_or_ida_star(Search *search) {
   const Space *space = search->solver->space;
   if (!space->unit_steps || has_fewer_states(space, 32))

@@ -1,5 +1,5 @@
-/* All optimal plans of a model with a summed objective and no splits: how many there are, and each in turn.
- */
+/* All optimal plans of a model with a summed objective and no splits: how many there are, and each
+   in turn. */
 #ifndef ORMSC_RUNTIME_SOLVE_SEQUENTIAL_WAYS_H
 #define ORMSC_RUNTIME_SOLVE_SEQUENTIAL_WAYS_H
 

@@ -1,5 +1,5 @@
-/* inventory WEEKS: the least expected cost in millionths, rounded down, by backward induction in rationals.
- */
+/* inventory WEEKS: the least expected cost in millionths, rounded down, by backward induction in
+   rationals. */
 #include "program.h"
 
 #include <gmp.h>

@@ -1,5 +1,5 @@
-/* salesman CITIES: the shortest tour, by memoised recursion. `left` has a bit for each city still to visit.
- */
+/* salesman CITIES: the shortest tour, by memoised recursion. `left` has a bit for each city still
+   to visit. */
 #include <limits.h>
 
 #include "table.h"
