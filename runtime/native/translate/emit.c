@@ -6,6 +6,8 @@
 
 /* The compiler's time grows with the lines, and it counts against what the kernel saves. */
 enum { MOST_LINES_UNROLLED = 2000, MOST_LINES = 20000, MOST_TABLE_ENTRIES = 1 << 23 };
+/* Arrays lie on the stack, and no kernel checks how much of it is left. */
+enum { MOST_CELLS_IN_ALL = 1 << 18 };
 
 static const char *vcode(Translator *t, const char *format, va_list arguments) {
   Buffer text = {0};
@@ -52,6 +54,7 @@ const char *emit_value(Translator *t, const char *format, ...) {
 const char *emit_array(Translator *t, size_t cells) {
   const char *name = code_name(t);
   emit(t, "i64 %s[%zu];", name, cells ? cells : 1);
+  t->abandoned |= (t->cells += cells) > MOST_CELLS_IN_ALL;
   return name;
 }
 

@@ -11,7 +11,9 @@ Gathering gathering_start(Translator *t) {
 bool gathering_add(Translator *t, Gathering *gathering, const Term *term) {
   if (!term) return false;
   gathering->certain &= t->forks == gathering->forks;
-  ARRAY_PUSH(&gathering->sites, {emit_later(t), term, fmin(t->passes / gathering->passes, KERNEL_FUEL)});
+  /* The bounds of a sum rest on this count, so it must not come out a hair too low. */
+  double passes = round(t->passes / gathering->passes);
+  ARRAY_PUSH(&gathering->sites, {emit_later(t), term, fmin(passes, KERNEL_FUEL)});
   return true;
 }
 
@@ -53,6 +55,8 @@ static const Term *as_list(Translator *t, const Gathering *gathering) {
 }
 
 static const Term *combine(Translator *t, IrReducer reducer, const Term *a, const Term *b) {
+  /* `*` would scale a tuple, which `product` refuses. */
+  if (reducer == IR_REDUCE_PRODUCT && term_value_kind(b) != VALUE_NUMBER) return emit_untranslated(t);
   if (reducer == IR_REDUCE_SUM || reducer == IR_REDUCE_PRODUCT)
     return term_operate(t, reducer == IR_REDUCE_SUM ? IR_ADD : IR_MULTIPLY, a, b);
   IrExpr pair = {.op = IR_REDUCE, .reducer = reducer, .operand_count = 2, .span = t->model->span};
@@ -138,9 +142,24 @@ static const Term *fold(Translator *t, const Gathering *gathering, IrReducer red
   return result;
 }
 
+/* A word has a bit for each number that is met; a mex that needs more declines. */
+static const Term *least_excluded(Translator *t, const Gathering *gathering) {
+  enum { BITS = 63 };
+  Piece *present = emit_into(t, gathering->start);
+  const char *met = emit_value(t, "0");
+  ARRAY_EACH (site, &gathering->sites) {
+    emit_into(t, site->piece);
+    const Term *natural = term_within(t, site->term, 0, INT64_MAX);
+    if (natural) emit(t, "%s |= (i64)(%s < %d) << (%s & 63);", met, natural->code, BITS, natural->code);
+  }
+  emit_into(t, present);
+  return term_within(t, term_integer(t, emit_value(t, "__builtin_ctzl(~%s)", met), 0, BITS), 0, BITS - 1);
+}
+
 const Term *gathering_reduce(Translator *t, Gathering *gathering, IrReducer reducer, bool runs_on) {
   const Term *result = !runs_on                   ? NULL
                        : reducer <= IR_REDUCE_SET ? as_list(t, gathering)
+                       : reducer == IR_REDUCE_MEX ? least_excluded(t, gathering)
                                                   : fold(t, gathering, reducer);
   ARRAY_FREE(&gathering->sites);
   return result && reducer == IR_REDUCE_SET ? term_as_own_set(t, result) : result;
@@ -151,7 +170,8 @@ const Term *gathering_reduce(Translator *t, Gathering *gathering, IrReducer redu
 typedef struct Reduction {
   const IrExpr *expr, *element;
   Gathering gathering;
-  Label found; /* for `first` */
+  Gathering candidates; /* for `argmin` and `argmax`, whose keys are in `gathering` */
+  Label found;          /* for `first` */
 } Reduction;
 
 static bool pass_element(Translator *t, void *context) {
@@ -162,22 +182,46 @@ static bool pass_element(Translator *t, void *context) {
     term = truth ? term_integer(t, truth, 0, 1) : NULL;
   }
   if (!gathering_add(t, &reduction->gathering, term)) return false;
+  if (reduction->expr->reducer >= IR_REDUCE_ARGMIN)
+    return gathering_add(t, &reduction->candidates, t->frame.slots[reduction->expr->clauses.items->slot]);
   if (reduction->expr->reducer != IR_REDUCE_FIRST) return true;
   emit_jump(t, NULL, &reduction->found);
   return false;
 }
 
+/* The candidate that stands where the best key first does. */
+static const Term *best_candidate(Translator *t, Reduction *reduction, bool runs_on) {
+  const Term *keys = gathering_reduce(t, &reduction->gathering, IR_REDUCE_LIST, runs_on);
+  const Term *candidates = gathering_reduce(t, &reduction->candidates, IR_REDUCE_LIST, keys);
+  if (!candidates) return NULL;
+  Gathering each = gathering_start(t);
+  IrReducer extreme = reduction->expr->reducer == IR_REDUCE_ARGMIN ? IR_REDUCE_MIN : IR_REDUCE_MAX;
+  const Term *best = gathering_reduce(t, &each, extreme, iterate(t, keys, gathering_visit, &each));
+  return term_operate(t, IR_INDEX, candidates, term_call(t, BUILTIN_INDEX, (const Term *[]){keys, best}, 2));
+}
+
+/* The evaluator warns where a set that chance draws from merges outcomes. */
+static const Term *distinct_outcomes(Translator *t, const Term *list) {
+  const Term *set = list ? term_as_own_set(t, list) : NULL;
+  if (!set) return NULL;
+  const Term *merged = term_operate(t, IR_SUBTRACT, term_length(t, list), term_call(t, BUILTIN_LEN, &set, 1));
+  return term_within(t, merged, 0, 0) ? set : NULL;
+}
+
 const Term *translate_reduction(Translator *t, const IrExpr *expr) {
   IrReducer reducer = expr->reducer;
-  if (reducer == IR_REDUCE_MAP || reducer == IR_REDUCE_MEX || reducer >= IR_REDUCE_ARGMIN)
-    return emit_untranslated(t);
+  if (reducer == IR_REDUCE_MAP) return emit_untranslated(t);
   Reduction reduction = {.expr = expr, .gathering = gathering_start(t), .found = label_new(t)};
+  reduction.candidates = reduction.gathering;
   bool runs_on = true;
   for (size_t i = 0; i < expr->operand_count && runs_on; i++) {
     reduction.element = expr->operands[i];
     runs_on = iterate_clauses(t, expr->clauses, pass_element, &reduction);
   }
   Gathering *gathering = &reduction.gathering;
+  if (reducer >= IR_REDUCE_ARGMIN) return best_candidate(t, &reduction, runs_on);
+  if (reducer == IR_REDUCE_SET && expr->index)
+    return distinct_outcomes(t, gathering_reduce(t, gathering, IR_REDUCE_LIST, runs_on));
   if (reducer != IR_REDUCE_FIRST)
     return gathering_reduce(t, gathering, reducer == IR_REDUCE_COUNT ? IR_REDUCE_SUM : reducer, runs_on);
   if (runs_on) emit_decline(t);

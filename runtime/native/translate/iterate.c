@@ -34,8 +34,8 @@ static bool over_integers(Translator *t, const Term *range, Body body) {
           most = step > 0 ? last->most : first->most;
   if (least > most) return true;
   const char *name = code_name(t), *end = emit_value(t, "%s", last->code);
-  double passes = ((double)most - (double)least) / (double)(step > 0 ? step : -step) + 1;
-  Loop loop = emit_loop(t, passes,
+  int64_t steps = (most - least) / (step > 0 ? step : -step);
+  Loop loop = emit_loop(t, (double)steps + 1,
                         code(t, "i64 %s = %s; %s %s %s; %s += %s", name, first->code, name,
                              step > 0 ? "<=" : ">=", end, name, code_of_int(t, step)));
   return finish_loop(t, loop, (Element){.term = term_integer(t, name, least, most)}, body);
@@ -80,9 +80,9 @@ static bool over_listed(Translator *t, const Term *listed, Body body) {
     starts[i + 1] = (int64_t)(total += length);
     if (length > longest) longest = length;
   }
-  if (!total) return true;
   ValueKind kind = term_value_kind(listed);
   if (kind == VALUE_RANGE) return emit_untranslated(t);
+  if (!total) return true;
   Value *elements = translator_new(t, 2 * total, sizeof *elements), *mapped = elements + total;
   for (size_t i = 0; i < count; i++)
     for (size_t at = (size_t)starts[i], position = 0; at < (size_t)starts[i + 1]; at++, position++) {

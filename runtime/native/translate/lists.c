@@ -70,6 +70,15 @@ static bool is_range(const Term *term) {
   return term->kind == TERM_RANGE || (count && ranges == count);
 }
 
+static const Term *range_element(Translator *t, const Term *range, const Term *index) {
+  const Term *before =
+      term_operate(t, IR_SUBTRACT, term_within(t, index, 1, NUMBER_SMALL_MAX), term_of_int(t, 1));
+  const Term *rest = before ? term_operate(t, IR_SUBTRACT, term_length(t, range), before) : NULL;
+  if (!term_within(t, rest, 1, INT64_MAX)) return NULL;
+  return term_operate(t, IR_ADD, range->items[0],
+                      term_operate(t, IR_MULTIPLY, before, term_of_int(t, range->least)));
+}
+
 const Term *const *term_components(Translator *t, const Term *tuple, size_t *count) {
   const Term *length = term_length(t, tuple);
   if (length && length->kind != TERM_CONSTANT) length = emit_untranslated(t);
@@ -99,7 +108,8 @@ const Term *lists_index(Translator *t, const Term *list, const Term *index) {
       list = is_range(indices[i]) ? emit_untranslated(t) : term_operate(t, IR_INDEX, list, indices[i]);
     return indices ? list : NULL;
   }
-  if (term_is_listed(list) || list->kind == TERM_RANGE) return &TERM_UNHANDLED;
+  if (term_is_listed(list)) return &TERM_UNHANDLED;
+  if (list->kind == TERM_RANGE) return range_element(t, list, index);
   if (index->kind == TERM_CONSTANT && value_is_small(index->value) && term_fixed_length(list, &count))
     return (uint64_t)value_small(index->value) - 1 < count
                ? term_element(t, list, (size_t)value_small(index->value) - 1)
@@ -238,15 +248,70 @@ static const Term *rearranged(Translator *t, const IrExpr *expr, const Term *gri
   return result;
 }
 
+typedef struct Rows {
+  const Term *const *terms;
+  size_t count;
+  Gathering gathering;
+} Rows;
+
+static const Term *gather_rows(Translator *t, const Term *length, Visit add_row, Rows rows) {
+  if (length && length->kind == TERM_INTEGER && length->least == length->most)
+    length = term_of_int(t, length->least);
+  const Term *indices = term_operate(t, IR_RANGE, term_of_int(t, 1), length);
+  rows.gathering = gathering_start(t);
+  bool runs_on = iterate(t, indices, add_row, &rows);
+  return gathering_reduce(t, &rows.gathering, IR_REDUCE_LIST, runs_on);
+}
+
+static bool add_copy(Translator *t, const Element *index, void *context) {
+  (void)index;
+  Rows *rows = context;
+  return gathering_add(t, &rows->gathering, rows->terms[0]);
+}
+
+static const Term *filled(Translator *t, const Term *const *operands, size_t count) {
+  const Term *result = operands[0];
+  for (size_t i = count; --i && result;)
+    if (operands[i])
+      result = gather_rows(t, term_within(t, operands[i], 0, MOST_CELLS), add_copy, (Rows){.terms = &result});
+  return result;
+}
+
+static bool add_tuple(Translator *t, const Element *index, void *context) {
+  Rows *rows = context;
+  const Term **items = translator_new(t, rows->count, sizeof *items);
+  for (size_t i = 0; i < rows->count; i++)
+    if (!(items[i] = term_operate(t, IR_INDEX, rows->terms[i], index->term))) return false;
+  return gathering_add(t, &rows->gathering, term_items(t, VALUE_TUPLE, items, rows->count));
+}
+
+/* Lists of different lengths decline, since the evaluator warns of them. */
+static const Term *zipped(Translator *t, const Term *const *lists, size_t count) {
+  for (size_t i = 0, known; i < count; i++)
+    if (term_value_kind(lists[i]) != VALUE_LIST || (term_fixed_length(lists[i], &known) && known == SIZE_MAX))
+      return &TERM_UNHANDLED;
+  const Term *length = term_length(t, lists[0]);
+  for (size_t i = 1; i < count && length; i++) {
+    const Term *other = term_length(t, lists[i]);
+    if (!term_within(t, term_operate(t, IR_SUBTRACT, length, other), 0, 0)) return NULL;
+    if (other->kind == TERM_CONSTANT) length = other;
+  }
+  return gather_rows(t, length, add_tuple, (Rows){.terms = lists, .count = count});
+}
+
 const Term *lists_builtin(Translator *t, const IrExpr *expr, const Term *const *operands) {
   const Term *list = operands[0];
+  if (expr->builtin == BUILTIN_FILL) return filled(t, operands, expr->operand_count);
+  if (expr->builtin == BUILTIN_ZIP) return zipped(t, operands, expr->operand_count);
+  if (expr->builtin == BUILTIN_LEN && (list->kind == TERM_ITEMS || list->kind == TERM_STORED))
+    return term_length(t, list);
   if (term_is_listed(list) || term_value_kind(list) != VALUE_LIST) return &TERM_UNHANDLED;
   if (expr->builtin == BUILTIN_LEN) return term_length(t, list);
   if (expr->builtin == BUILTIN_SET) return term_as_own_set(t, list);
+  if (expr->builtin == BUILTIN_LAST) return term_operate(t, IR_INDEX, list, term_length(t, list));
   if (list->kind == TERM_RANGE) return &TERM_UNHANDLED;
   switch (expr->builtin) {
   case BUILTIN_LIST: return list;
-  case BUILTIN_LAST: return term_operate(t, IR_INDEX, list, term_length(t, list));
   case BUILTIN_REVERSE: return slice(t, list, indices_downwards(t, list));
   case BUILTIN_INDEX: return find(t, list, operands[1]);
   case BUILTIN_SORT: return sorted(t, list);

@@ -95,9 +95,8 @@ static bool run_draw(Translator *t, Progress progress) {
        is_uniform = by_chance && !step->expr && term_value_kind(collection) != VALUE_MAP;
   Draw draw = {.progress = progress};
   if (is_uniform) {
-    IrExpr len = {.op = IR_BUILTIN, .builtin = BUILTIN_LEN, .operand_count = 1, .span = step->span};
-    if (!(draw.uniform = term_operate(t, IR_DIVIDE, term_of_int(t, 1), term_apply(t, &len, &collection))))
-      return false;
+    draw.uniform = term_operate(t, IR_DIVIDE, term_of_int(t, 1), term_call(t, BUILTIN_LEN, &collection, 1));
+    if (!draw.uniform) return false;
   }
   const char *node = leaves_add_outcome(t, &progress, by_chance ? OUTCOME_CHANCE : OUTCOME_ADVERSARY);
   draw.probabilities = gathering_start(t);

@@ -175,3 +175,10 @@ const Term *term_operate(Translator *t, IrOp op, const Term *a, const Term *b) {
                              (const Term *[]){a, b})
                 : NULL;
 }
+
+const Term *term_call(Translator *t, Builtin function, const Term *const *operands, uint32_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!operands[i]) return NULL;
+  IrExpr call = {.op = IR_BUILTIN, .builtin = function, .operand_count = count, .span = t->model->span};
+  return term_apply(t, &call, operands);
+}

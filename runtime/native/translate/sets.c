@@ -50,6 +50,33 @@ static const Term *set_term(Translator *t, Value universe, const char *const *ce
       (Term){.kind = TERM_SET, .value = universe, .cells = cells, .count = shape_of_set(t, universe)->cells});
 }
 
+/* Whether all of a universe's elements are integers, and there are some; if so, it gives the extremes. */
+static bool spans_integers(Value universe, int64_t *least, int64_t *most) {
+  const Compound *elements = value_compound(universe);
+  for (size_t i = 0; i < elements->count; i++)
+    if (!value_is_small(elements->items[i])) return false;
+  if (!elements->count) return false;
+  *least = value_small(elements->items[0]);
+  *most = value_small(elements->items[elements->count - 1]);
+  return true;
+}
+
+static bool is_wide_integer(const Term *term) {
+  return term->kind == TERM_INTEGER && term_variety(term) > MOST_TABULATED;
+}
+
+/* An integer without useful bounds that goes into a set is taken to be meant for one of the state's. */
+static const Term *listed_element(Translator *t, const Term *element) {
+  int64_t least = INT64_MAX, most = INT64_MIN, first, last;
+  for (size_t i = 0; i < t->model->state_count && is_wide_integer(element); i++)
+    if (t->shapes[i] && t->shapes[i]->kind == SHAPE_SET &&
+        spans_integers(t->shapes[i]->universe, &first, &last)) {
+      if (first < least) least = first;
+      if (last > most) most = last;
+    }
+  return term_listed(t, least <= most ? term_within(t, element, least, most) : element);
+}
+
 typedef struct Collecting {
   const Term *set;
   bool drop_strays;
@@ -57,7 +84,7 @@ typedef struct Collecting {
 
 static bool add_element(Translator *t, const Element *element, void *context) {
   const Collecting *collecting = context;
-  const Term *listed = term_listed(t, element->term);
+  const Term *listed = listed_element(t, element->term);
   const char **bits =
       listed ? cells_of(t, listed, to_element_bit, (Bits){collecting->set->value, 0, collecting->drop_strays})
              : NULL;
@@ -81,7 +108,7 @@ const Term *term_as_set(Translator *t, const Term *collection, Value universe, b
 }
 
 static bool note_element(Translator *t, const Element *element, void *context) {
-  const Term *listed = term_listed(t, element->term);
+  const Term *listed = listed_element(t, element->term);
   size_t count = 0;
   const Value *values = listed ? term_values(listed, &count) : NULL;
   for (size_t i = 0; i < count; i++) ARRAY_PUSH((Values *)context, value_retain(values[i]));
@@ -133,6 +160,12 @@ static const char *joined(Translator *t, const char *format, const char *const *
 
 static const Term *has_element(Translator *t, const Term *set, const Term *element) {
   size_t count;
+  int64_t least, most;
+  /* All integers beyond either end are equally absent. */
+  if (is_wide_integer(element) && spans_integers(set->value, &least, &most) && least > -INT32_MAX &&
+      most < INT32_MAX)
+    element = numbers_extreme(t, true, numbers_extreme(t, false, element, term_of_int(t, least - 1)),
+                              term_of_int(t, most + 1));
   if (!(element = term_listed(t, element))) return NULL;
   const Value *values = term_values(element, &count);
   if (!never_clash(set->value, values, count)) return emit_untranslated(t);
@@ -195,7 +228,9 @@ const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *o
     return restrict_set(t, "&", set, operands[1]);
   if (set->kind != TERM_SET) return &TERM_UNHANDLED;
   if (expr->builtin == BUILTIN_SET) return set;
-  if (expr->builtin == BUILTIN_LIST) {
+  int64_t least, most;
+  if (expr->builtin == BUILTIN_LIST ||
+      (expr->builtin == BUILTIN_SORT && spans_integers(set->value, &least, &most))) {
     Gathering elements = gathering_start(t);
     return gathering_reduce(t, &elements, IR_REDUCE_LIST, iterate(t, set, gathering_visit, &elements));
   }

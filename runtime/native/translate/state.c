@@ -18,7 +18,7 @@ static const Shape *shape_of_open(Translator *t, const Domain *domain, Value sam
   if (domain->kind == DOMAIN_RANGE) {
     Range range = range_parts(domain->members);
     if (!number_is_small(range.first) || !number_equal(range.step, NUMBER_ONE) ||
-        number_small(range.first) > shape.most)
+        !collection_contains(domain->members, value_of_int(shape.most)))
       return NULL;
     if (number_small(range.first) > shape.least) shape.least = number_small(range.first);
   }

@@ -78,18 +78,19 @@ const Term *term_listed(Translator *t, const Term *term) {
 typedef struct Trial {
   Machine *machine;
   Budget budget, *real_budget;
+  bool was_on_trial;
 } Trial;
 
 static void trial_start(Trial *trial, Machine *machine) {
-  *trial =
-      (Trial){machine, budget_start(SECONDS_FOR_A_TABLE, machine->budget->memory_limit), machine->budget};
+  *trial = (Trial){machine, budget_start(SECONDS_FOR_A_TABLE, machine->budget->memory_limit), machine->budget,
+                   machine->on_trial};
   machine->budget = &trial->budget;
   machine->on_trial = true;
 }
 
 static void trial_end(const Trial *trial) {
   trial->machine->budget = trial->real_budget;
-  trial->machine->on_trial = false;
+  trial->machine->on_trial = trial->was_on_trial;
 }
 
 /* A variable that the expression reads: a slot or a state. */

@@ -48,6 +48,9 @@ const Term *term_choice(Translator *t, const char *selector, int64_t first, cons
                         size_t count);
 const Term *term_items(Translator *t, ValueKind container, const Term *const *items, size_t count);
 
+/* A range equals the list of its elements, but only the range may be an index. */
+bool term_values_are_identical(Value a, Value b);
+
 static inline bool term_is_listed(const Term *term) {
   return term->kind == TERM_CONSTANT || term->kind == TERM_CHOICE;
 }
@@ -100,6 +103,7 @@ const Term *tabulate_expression(Translator *t, const IrExpr *expr);
 const Term *term_apply(Translator *t, const IrExpr *expr, const Term *const *operands);
 /* NULL if either operand is. */
 const Term *term_operate(Translator *t, IrOp op, const Term *a, const Term *b);
+const Term *term_call(Translator *t, Builtin function, const Term *const *operands, uint32_t count);
 
 /* The translations by kind of operand. Each may give TERM_UNHANDLED. */
 const Term *numbers_operate(Translator *t, IrOp op, const Term *a, const Term *b);

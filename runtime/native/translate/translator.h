@@ -54,7 +54,7 @@ typedef struct Translator {
 
   Piece *piece;
   unsigned names;
-  size_t lines;
+  size_t lines, cells;
   bool abandoned; /* the code has grown too long, or taken too long */
   double deadline;
   size_t unroll_limit;
