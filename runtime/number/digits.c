@@ -2,7 +2,6 @@
 #include "runtime/number/number.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void write_integer(Buffer *out, mpz_srcptr integer) {
   char *digits = memory_new(mpz_sizeinbase(integer, 10) + 2, 1);

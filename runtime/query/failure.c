@@ -2,9 +2,7 @@
 
 #include <inttypes.h>
 
-#include "runtime/eval/position.h"
 #include "runtime/solve/reach.h"
-#include "runtime/value/order.h"
 #include "support/plural.h"
 
 enum { SHOWN_AT_EACH_END = 8, MOST_STATES_SOUGHT = 2000000, MOST_VARIABLES_SHOWN = 3 };

@@ -3,7 +3,6 @@
 #include "runtime/eval/player.h"
 #include "runtime/query/task.h"
 #include "runtime/solve/reach.h"
-#include "runtime/value/iterator.h"
 #include "runtime/value/order.h"
 
 static bool has_sides(Value position) {

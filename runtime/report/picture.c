@@ -6,7 +6,6 @@
 #include "runtime/eval/position.h"
 #include "runtime/report/plot.h"
 #include "runtime/value/print.h"
-#include "runtime/value/text.h"
 #include "support/utf8.h"
 
 enum {

@@ -1,7 +1,5 @@
 #include "runtime/solve/table.h"
 
-#include "support/hash.h"
-
 enum { FIRST_SLOT_BITS = 4, MOST_SLOT_BITS = 32 };
 
 StateTable table_new(const Space *space) {

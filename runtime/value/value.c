@@ -1,7 +1,5 @@
 #include "runtime/value/value.h"
 
-#include <string.h>
-
 #include "runtime/conway/game.h"
 
 static size_t stored_items(ValueKind kind, size_t count) {

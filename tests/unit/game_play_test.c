@@ -1,6 +1,5 @@
 /* The one move that is taken in play: it nears a win, keeps a draw, or puts a loss off. */
 #include "lang/compile.h"
-#include "runtime/eval/moves.h"
 #include "runtime/eval/queries.h"
 #include "runtime/query/game/play.h"
 #include "runtime/value/print.h"

@@ -1,11 +1,8 @@
 #include "tests/helpers/testing.h"
 
-#include <string.h>
-
 #include "runtime/base/stack.h"
 #include "runtime/value/iterator.h"
 #include "runtime/value/order.h"
-#include "runtime/value/pool.h"
 #include "runtime/value/print.h"
 #include "runtime/value/text.h"
 

@@ -1,7 +1,6 @@
 #include "runtime/query/game/play.h"
 
 #include "runtime/query/task.h"
-#include "runtime/solve/games/moves.h"
 #include "runtime/value/order.h"
 
 bool game_play_is_partizan(Value game) {

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "runtime/eval/position.h"
 #include "runtime/query/minimax/task.h"
 #include "runtime/solve/minimax/search.h"
 

@@ -1,7 +1,5 @@
 #include "runtime/query/play/agents.h"
 
-#include "runtime/eval/decisions.h"
-#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
 #include "runtime/query/game/play.h"
 #include "runtime/query/matrices.h"

@@ -3,7 +3,6 @@
 #include "runtime/eval/moves.h"
 #include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/minimax.h"
 #include "runtime/query/minimax/search.h"
 
 enum { MOST_ROWS = 100, MOST_FULL_ROWS = 100000, MOST_SKIPPED = 3, MOST_INDENTS = 20 };

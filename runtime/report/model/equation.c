@@ -1,7 +1,6 @@
 #include "runtime/report/model/equation.h"
 
 #include <ctype.h>
-#include <string.h>
 
 #include "runtime/report/writer.h"
 

@@ -4,7 +4,6 @@
 #include "runtime/eval/position.h"
 #include "runtime/report/model/policy.h"
 #include "runtime/report/picture.h"
-#include "runtime/value/collection.h"
 #include "runtime/value/print.h"
 #include "support/utf8.h"
 

@@ -1,7 +1,6 @@
 #include "runtime/report/play/review.h"
 
 #include "runtime/eval/player.h"
-#include "runtime/query/minimax.h"
 #include "runtime/report/play/scene.h"
 #include "runtime/report/play/wording.h"
 

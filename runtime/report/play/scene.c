@@ -3,7 +3,6 @@
 #include "runtime/data/payoffs.h"
 #include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/minimax.h"
 #include "runtime/report/game/position.h"
 #include "runtime/report/picture.h"
 #include "runtime/report/play/wording.h"

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "runtime/eval/player.h"
-#include "runtime/query/minimax.h"
 #include "runtime/report/play/wording.h"
 
 enum { LONGEST_BAR = 40 };
