@@ -5,6 +5,7 @@
 #include "runtime/conway/game.h"
 #include "runtime/value/bitboard.h"
 #include "runtime/value/limits.h"
+#include "runtime/value/sharing.h"
 #include "runtime/value/text.h"
 #include "support/hash.h"
 
@@ -12,16 +13,28 @@ static int order_of_sizes(size_t a, size_t b) {
   return (a > b) - (a < b);
 }
 
-static int order_of_items(const Value *a, const Value *b, size_t count) {
+static int order_in_general(Sharing *sharing, Value a, Value b);
+
+static inline int order_of_parts(Sharing *sharing, Value a, Value b) {
+  if (!value_is_pointer(a) || !value_is_pointer(b)) return value_order(a, b);
+  if (sharing_knows(sharing, a, b, 0)) return 0;
+  uint64_t began = sharing->steps;
+  int order = order_in_general(sharing, a, b);
+  if (!order) sharing_note(sharing, a, b, 0, began);
+  return order;
+}
+
+static inline int order_of_items(Sharing *sharing, const Value *a, const Value *b, size_t count) {
+  sharing->steps += count;
   for (size_t i = 0; i < count; i++) {
-    int order = a[i].bits == b[i].bits ? 0 : value_order(a[i], b[i]);
+    int order = a[i].bits == b[i].bits ? 0 : order_of_parts(sharing, a[i], b[i]);
     if (order) return order;
   }
   return 0;
 }
 
-static int order_of_compounds(const Compound *a, const Compound *b) {
-  int order = order_of_items(a->items, b->items, a->count < b->count ? a->count : b->count);
+static inline int order_of_compounds(Sharing *sharing, const Compound *a, const Compound *b) {
+  int order = order_of_items(sharing, a->items, b->items, a->count < b->count ? a->count : b->count);
   return order ? order : order_of_sizes(a->count, b->count);
 }
 
@@ -39,8 +52,8 @@ static inline size_t shared_count(Value a, Value b) {
   return !has_items(a) && !has_items(b) && count > 2 ? 2 : count;
 }
 
-static int order_of_sequences(Value a, Value b) {
-  if (has_items(a) && has_items(b)) return order_of_compounds(value_compound(a), value_compound(b));
+static int order_of_sequences(Sharing *sharing, Value a, Value b) {
+  if (has_items(a) && has_items(b)) return order_of_compounds(sharing, value_compound(a), value_compound(b));
   int order = 0;
   for (size_t i = 0, count = shared_count(a, b); i < count && !order; i++) {
     Value x = collection_at(a, i), y = collection_at(b, i);
@@ -67,16 +80,16 @@ static int order_of_members(const IrMember *a, const IrMember *b) {
                                         : order_of_sizes(a->ordinal, b->ordinal);
 }
 
-static int order_of_instances(const InstanceKey *a, const InstanceKey *b) {
+static int order_of_instances(Sharing *sharing, const InstanceKey *a, const InstanceKey *b) {
   if (a->model != b->model) return order_of_sizes(a->model->index, b->model->index);
-  return order_of_items(a->params, b->params, a->model->param_count);
+  return order_of_items(sharing, a->params, b->params, a->model->param_count);
 }
 
 static bool is_bitboard(Value value) {
   return value_is_stored_as(value, VALUE_SET) && bitboard_of(value) != BITBOARD_NONE;
 }
 
-int value_order_slowly(Value a, Value b) {
+static int order_in_general(Sharing *sharing, Value a, Value b) {
   if (is_bitboard(a) && is_bitboard(b)) return bitboard_order(bitboard_of(a), bitboard_of(b));
   if (a.bits == b.bits) return 0;
   ValueKind kind = value_kind(a);
@@ -90,24 +103,40 @@ int value_order_slowly(Value a, Value b) {
   case VALUE_MEMBER: return order_of_members(value_member(a), value_member(b));
   case VALUE_POLICY: return order_of_sizes(value_policy(a)->index, value_policy(b)->index);
   case VALUE_TUPLE:
-  case VALUE_LIST: return order_of_sequences(a, b);
+  case VALUE_LIST: return order_of_sequences(sharing, a, b);
   case VALUE_DECISION: order = order_of_sizes(decision_name(a)->index, decision_name(b)->index); break;
-  case VALUE_POSITION: order = order_of_instances(position_key(a), position_key(b)); break;
+  case VALUE_POSITION: order = order_of_instances(sharing, position_key(a), position_key(b)); break;
   default: break;
   }
   const Compound *x = value_compound(a), *y = value_compound(b);
-  if (!order) order = order_of_compounds(x, y);
-  if (!order && kind == VALUE_MAP) order = order_of_items(x->items + x->count, y->items + y->count, x->count);
+  if (!order) order = order_of_compounds(sharing, x, y);
+  if (!order && kind == VALUE_MAP)
+    order = order_of_items(sharing, x->items + x->count, y->items + y->count, x->count);
   return order;
 }
 
-bool value_all_equal(const Value *a, const Value *b, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (!value_equal(a[i], b[i])) return false;
+int value_order_slowly(Value a, Value b) {
+  Sharing sharing = {0};
+  int order = order_in_general(&sharing, a, b);
+  sharing_end(&sharing);
+  return order;
+}
+
+static bool equal_pointers(Sharing *sharing, Value a, Value b);
+
+static inline bool equal_items(Sharing *sharing, const Value *a, const Value *b, size_t count) {
+  sharing->steps += count;
+  for (size_t i = 0; i < count; i++) {
+    if (a[i].bits == b[i].bits || sharing_knows(sharing, a[i], b[i], 0)) continue;
+    uint64_t began = sharing->steps;
+    if (!value_is_pointer(a[i]) || !value_is_pointer(b[i]) || !equal_pointers(sharing, a[i], b[i]))
+      return false;
+    sharing_note(sharing, a[i], b[i], 0, began);
+  }
   return true;
 }
 
-bool value_equal_slowly(Value a, Value b) {
+static bool equal_pointers(Sharing *sharing, Value a, Value b) {
   ValueKind kind = value_counted(a)->kind;
   if (kind == VALUE_RANGE || value_counted(b)->kind == VALUE_RANGE) return !value_order_slowly(a, b);
   if (kind != value_counted(b)->kind) return false;
@@ -117,7 +146,20 @@ bool value_equal_slowly(Value a, Value b) {
   if (x->count != y->count || (kind != VALUE_SET && x->head != y->head) ||
       (x->hash && y->hash && x->hash != y->hash))
     return false;
-  return value_all_equal(x->items, y->items, kind == VALUE_MAP ? 2 * (size_t)x->count : x->count);
+  return equal_items(sharing, x->items, y->items, kind == VALUE_MAP ? 2 * (size_t)x->count : x->count);
+}
+
+bool value_equal_slowly(Value a, Value b) {
+  Sharing sharing = {0};
+  bool equal = equal_pointers(&sharing, a, b);
+  sharing_end(&sharing);
+  return equal;
+}
+
+bool value_all_equal(const Value *a, const Value *b, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!value_equal(a[i], b[i])) return false;
+  return true;
 }
 
 static inline uint64_t hash_with(uint64_t hash, Value value) {
@@ -205,16 +247,22 @@ static bool kinds_clash(Value a, Value b, Comparison comparison) {
 
 typedef enum Likeness { ALIKE, DIFFERENT, CLASHING } Likeness;
 
-static Likeness likeness_in_general(Value a, Value b, Comparison comparison, Value clash[2]);
+static Likeness likeness_in_general(Sharing *sharing, Value a, Value b, Comparison comparison,
+                                    Value clash[2]);
 
-static inline Likeness likeness(Value a, Value b, Comparison comparison, Value clash[2]) {
+static inline Likeness likeness(Sharing *sharing, Value a, Value b, Comparison comparison, Value clash[2]) {
   if (a.bits & b.bits & 1 || (value_is_pair(a) && value_is_pair(b)))
     return a.bits == b.bits ? ALIKE : DIFFERENT;
-  return likeness_in_general(a, b, comparison, clash);
+  if (sharing_knows(sharing, a, b, comparison)) return ALIKE;
+  uint64_t began = sharing->steps;
+  Likeness found = likeness_in_general(sharing, a, b, comparison, clash);
+  if (found == ALIKE) sharing_note(sharing, a, b, comparison, began);
+  return found;
 }
 
 /* One walk finds the first difference and judges it; testing equality at each level would be quadratic. */
-static Likeness likeness_in_general(Value a, Value b, Comparison comparison, Value clash[2]) {
+static Likeness likeness_in_general(Sharing *sharing, Value a, Value b, Comparison comparison,
+                                    Value clash[2]) {
   if (is_bitboard(a) && is_bitboard(b)) return bitboard_of(a) == bitboard_of(b) ? ALIKE : DIFFERENT;
   if (kinds_clash(a, b, comparison)) {
     clash[0] = value_retain(a);
@@ -226,23 +274,27 @@ static Likeness likeness_in_general(Value a, Value b, Comparison comparison, Val
   if (value_is_stored_as(a, VALUE_SET)) comparison = FOR_EQUALITY;
   bool stored = has_items(a) && has_items(b);
   Likeness found = ALIKE;
+  sharing->steps += shared_count(a, b);
   for (size_t i = 0, count = shared_count(a, b); i < count && found == ALIKE; i++) {
     if (stored) {
       Value x = value_compound(a)->items[i], y = value_compound(b)->items[i];
-      if (x.bits != y.bits) found = likeness(x, y, comparison, clash);
+      if (x.bits != y.bits) found = likeness(sharing, x, y, comparison, clash);
       continue;
     }
     Value x = collection_at(a, i), y = collection_at(b, i);
-    found = likeness(x, y, comparison, clash);
+    found = likeness(sharing, x, y, comparison, clash);
     value_release(x);
     value_release(y);
   }
   if (found == ALIKE && count_of(a) != count_of(b)) return DIFFERENT;
   for (size_t i = 0; value_is_stored_as(a, VALUE_MAP) && i < collection_count(a) && found == ALIKE; i++)
-    found = likeness(map_value(a, i), map_value(b, i), comparison, clash);
+    found = likeness(sharing, map_value(a, i), map_value(b, i), comparison, clash);
   return found;
 }
 
 bool value_clash(Value a, Value b, Comparison comparison, Value clash[2]) {
-  return likeness(a, b, comparison, clash) == CLASHING;
+  Sharing sharing = {0};
+  Likeness found = likeness(&sharing, a, b, comparison, clash);
+  sharing_end(&sharing);
+  return found == CLASHING;
 }
