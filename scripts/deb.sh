@@ -25,7 +25,7 @@ Architecture: $architecture
 Maintainer: The ormsc authors
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: ${libraries#shlibs:Depends=}
-Recommends: gcc | c-compiler
+Recommends: gcc | c-compiler, libedit2
 Section: math
 Priority: optional
 Description: exact solver for sequential decisions and games

@@ -36,13 +36,14 @@ for target; do
   seed "$target" "$corpus"
   : >"$log"
   end=$(($(date +%s) + seconds))
-  # A failure ends the fuzzer, so it starts again for the time that is left.
+  # A failure ends the fuzzer, so it starts again for the time that is left, unless a seed was at fault.
   while left=$((end - $(date +%s))) && [ "$left" -gt 0 ]; do
     "$fuzzer" --target="$target" -max_total_time="$left" -timeout=25 -max_len=4096 -print_final_stats=1 \
       -entropic_scale_per_exec_time=1 -artifact_prefix="$failures/" "$corpus" >>"$log" 2>&1 || status=1
+    [ "$(grep -ac INITED "$log")" = "$(grep -ac '^INFO: Seed:' "$log")" ] || break
   done
   tried=$(awk '/number_of_executed_units/ { sum += $2 } END { print sum + 0 }' "$log")
-  failed=$(grep -c 'Test unit written to' "$log" || true)
+  failed=$(grep -aEc 'written to .*/(crash|leak|oom|timeout)-' "$log" || true)
   echo "$target: $tried inputs, $failed failures (see $log)"
 done
 exit $status

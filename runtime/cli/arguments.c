@@ -74,8 +74,12 @@ static Diagnostic *unknown_flag(const char *name, const char *command) {
 }
 
 static Diagnostic *misplaced_flag(const Option *option, const char *command) {
-  Buffer commands = {0};
-  words_write(&commands, option->commands, "`, `", "` and `");
+  Buffer all = {0}, commands = {0};
+  for (const Option *row = OPTIONS; row->name; row++) /* a flag may have several rows */
+    if (strcmp(row->name, option->name) == 0)
+      buffer_format(&all, "%s%s", all.length ? " " : "", row->commands);
+  words_write(&commands, all.bytes, "`, `", "` and `");
+  buffer_free(&all);
   Diagnostic *error = USAGE_ERROR("`%s` does not take `%s`", command, option->name);
   diagnostic_help(error, "that flag is for `%s`", commands.bytes);
   buffer_free(&commands);

@@ -47,22 +47,15 @@ static bool is_listed(const EmbeddedFile *example) {
   return !part || strcmp(part, "/starter") == 0;
 }
 
-static Status list_examples(Console *console) {
-  Document *document = console_new_document();
-  json_text(document->fields, "kind", "examples");
-  Json *objects = json_array(document->fields, "examples");
-  Sheet *sheet = NULL;
-  const char *last_topic = "";
+static void list_topic(Document *document, Json *objects, const char *topic) {
+  document_heading(document, "%s", topic);
+  Sheet *sheet = document_sheet(document);
+  sheet_column(sheet, ALIGN_LEFT, "");
+  sheet_column(sheet, ALIGN_LEFT, "");
   for (size_t i = 0; i < embedded_examples.count; i++) {
     const EmbeddedFile *example = &embedded_examples.files[i];
-    if (!is_listed(example)) continue;
-    const char *topic = topic_of(document, example), *summary = summary_of(document, example);
-    if (!sheet || strcmp(topic, last_topic) != 0) {
-      document_heading(document, "%s", last_topic = topic);
-      sheet = document_sheet(document);
-      sheet_column(sheet, ALIGN_LEFT, "");
-      sheet_column(sheet, ALIGN_LEFT, "");
-    }
+    if (!is_listed(example) || strcmp(topic_of(document, example), topic) != 0) continue;
+    const char *summary = summary_of(document, example);
     sheet_row(sheet);
     sheet_cell(sheet, "%s", short_name(example));
     sheet_cell(sheet, "%s", summary);
@@ -70,6 +63,15 @@ static Status list_examples(Console *console) {
     json_text(object, "name", example->name);
     json_text(object, "summary", summary);
   }
+}
+
+static Status list_examples(Console *console) {
+  /* The folders of examples/, in the order of a course. */
+  static const char *const TOPICS[] = {"sequential", "uncertainty", "games", "matrix", "exercises"};
+  Document *document = console_new_document();
+  json_text(document->fields, "kind", "examples");
+  Json *objects = json_array(document->fields, "examples");
+  for (size_t i = 0; i < COUNT_OF(TOPICS); i++) list_topic(document, objects, TOPICS[i]);
   document_note(
       document,
       "To keep one: ormsc examples NAME > NAME.orms   To solve one: ormsc examples NAME | ormsc run -");

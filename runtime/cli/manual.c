@@ -30,8 +30,13 @@ static const char TAIL[] =
     ".TP\n141\nThe program that read the results closed the pipe.\n"
     ".SH ENVIRONMENT\n"
     ".TP\n.B NO_COLOR\nUnless it is empty, there is no colour by default.\n"
+    ".TP\n.B CC\nThe C compiler that builds native kernels; cc by default.\n"
+    ".TP\n.B TMPDIR\nWhere kernels are built; /tmp by default.\n"
+    ".SH EXAMPLES\n.nf\n"
+    "ormsc examples princes_pub > pub.orms\normsc run pub.orms \\-\\-explain\normsc play pub.orms\n.fi\n"
     ".SH SEE ALSO\n"
-    "SPEC.md, the language's reference, and the pages in docs/. Both are installed in\n"
+    "docs/tutorial.md, the other pages in docs/, and SPEC.md, the language's reference. All are installed "
+    "in\n"
     ".IR share/doc/ormsc .\n";
 
 /* Ends the line. */
