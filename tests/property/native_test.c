@@ -109,23 +109,55 @@ static void check_answers(const IrProgram *program, const Buffer *source) {
   buffer_free(&always);
 }
 
-static void check_model(uint64_t seed, Tally *tally) {
-  Random random = {seed};
-  Buffer source = {0};
+/* Takes the source. */
+static void check_source(Buffer source, Random random, bool solve, Tally *tally) {
   Arena arena = {0};
   Diagnostics diagnostics = {0};
-  random_model_write(&source, &random);
   const IrProgram *program =
       compile(&arena, &(CompileOptions){.path = "random.orms", .text = source.bytes, .length = source.length},
               &diagnostics);
   if (program) {
     tally->models++;
     check_states(program, &source, &random, tally);
-    if (seed % 4 == 0) check_answers(program, &source);
+    if (solve) check_answers(program, &source);
   }
   diagnostics_free(&diagnostics);
   arena_free(&arena);
   buffer_free(&source);
+}
+
+static void check_model(uint64_t seed, Tally *tally) {
+  Random random = {seed};
+  Buffer source = {0};
+  random_model_write(&source, &random);
+  check_source(source, random, seed % 4 == 0, tally);
+}
+
+/* A few random models seldom reach the prelude, as small operands are looked up in tables. These are not. */
+static void every_function_of_the_prelude_agrees(void **unused) {
+  (void)unused;
+  static const char *const AMOUNTS[] = {"x div y",
+                                        "x mod y",
+                                        "gcd(x, y)",
+                                        "x / y + z / 7",
+                                        "x / y - z / 7",
+                                        "x / y * z",
+                                        "floor(x / y)",
+                                        "round(x / y)",
+                                        "count([x / y < z / 7, x / y <= x / y, x / y > z])",
+                                        "count([x / y < (if z > 0 then inf else -inf)])",
+                                        "len(bag)",
+                                        "sort([x, y, z])[1]",
+                                        "mex(bag)"};
+  Buffer source = {0};
+  Tally tally = {0};
+  buffer_add(&source, "model M {\nstate x: -99..99 = 0\nstate y: -99..99 = 0\nstate z: -99..99 = 0\n"
+                      "state bag: set of 0..39 = {}\n");
+  for (size_t i = 0; i < COUNT_OF(AMOUNTS); i++)
+    buffer_format(&source, "decision d%zu { when y != 0; cost %s }\n", i, AMOUNTS[i]);
+  buffer_add(&source, "terminal y == 0\nminimize cost\n}\nprint M\n");
+  check_source(source, (Random){1}, false, &tally);
+  assert_int_equal(tally.by_kernel, STATES - 1);
 }
 
 static void kernels_agree_with_the_evaluator(void **unused) {
@@ -143,6 +175,7 @@ static void kernels_agree_with_the_evaluator(void **unused) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(kernels_agree_with_the_evaluator)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(every_function_of_the_prelude_agrees),
+                                     cmocka_unit_test(kernels_agree_with_the_evaluator)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
