@@ -40,7 +40,7 @@ describe("pages", {concurrency: 3}, () => {
 
   test("Hanoi is played from peg to peg, and watched", async () => {
     await visit(await makePage(example("sequential/hanoi")), async (reader) => {
-      assert.equal(await reader.page.title(), "The Towers of Hanoi");
+      assert.equal(await reader.page.title(), "The Towers of Hanoi, in the fewest moves");
       assert.match(await reader.text("#comment"), /^A tower of discs stands/);
       assert.match(await reader.text("#source"), /model Hanoi \{/);
       await reader.touches([1, 3, 1, 2, 3, 2, 1]);
