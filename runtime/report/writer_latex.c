@@ -8,6 +8,8 @@
 
 /* A longer table is set in pieces, between which a page may break. */
 enum { ROWS_IN_A_PIECE = 40 };
+/* In characters. A wider column has its lines wrapped. */
+enum { WIDEST_PANEL = 88, WIDEST_COLUMN = 52 };
 
 static const struct {
   const char *character, *latex;
@@ -159,45 +161,90 @@ static void write_cell(Buffer *out, SheetCell cell, size_t column) {
   write_between(out, "", cell.text + negative, cell.marked ? "}$^*$" : "");
 }
 
-static size_t width_of_sheet(const Sheet *sheet) {
-  size_t total = 0;
-  for (size_t i = 0; i < sheet->columns.count; i++) total += 3 + sheet_column_width(sheet, i, SIZE_MAX);
-  return total;
+/* A table that is too wide for a page is set in panels. Each repeats the columns that name the rows, those
+   before `keys`, and then has the columns from `first` up to `end`. */
+typedef struct Panel {
+  const Sheet *sheet;
+  size_t keys, first, end;
+  size_t width; /* in characters */
+} Panel;
+
+static bool panel_has(Panel panel, size_t column) {
+  return column < panel.keys || (column >= panel.first && column < panel.end);
 }
 
-static void begin_tabular(Buffer *out, const Sheet *sheet, const char *size) {
-  buffer_format(out, "\\begin{center}%s\n\\begin{tabular}{", size);
-  ARRAY_EACH (column, &sheet->columns)
-    buffer_format(out, "%s%c", column->ruled ? "|" : "", column->align == ALIGN_RIGHT ? 'r' : 'l');
+static bool is_wrapped(const Sheet *sheet, size_t column) {
+  return sheet_column_width(sheet, column, SIZE_MAX) > WIDEST_COLUMN;
+}
+
+static size_t room_for(const Sheet *sheet, size_t column) {
+  return 3 + (is_wrapped(sheet, column) ? WIDEST_COLUMN : sheet_column_width(sheet, column, SIZE_MAX));
+}
+
+static size_t count_keys(const Sheet *sheet) {
+  for (size_t i = 1; i < sheet->columns.count; i++)
+    if (sheet->columns.items[i].ruled) return i;
+  return sheet->columns.count ? 1 : 0;
+}
+
+static Panel panel_from(const Sheet *sheet, size_t keys, size_t first) {
+  Panel panel = {sheet, keys, first, first, 0};
+  for (size_t i = 0; i < keys; i++) panel.width += room_for(sheet, i);
+  for (; panel.end < sheet->columns.count; panel.end++) {
+    size_t width = panel.width + room_for(sheet, panel.end);
+    if (width > WIDEST_PANEL && panel.end > first) break;
+    panel.width = width;
+  }
+  return panel;
+}
+
+static void begin_tabular(Buffer *out, Panel panel) {
+  const Sheet *sheet = panel.sheet;
+  buffer_format(out, "\\begin{center}%s\n\\begin{tabular}{", type_size(panel.width));
+  for (size_t i = 0; i < panel.end; i++) {
+    if (!panel_has(panel, i)) continue;
+    const SheetColumn *column = &sheet->columns.items[i];
+    if (column->ruled) buffer_add_char(out, '|');
+    buffer_add(out, is_wrapped(sheet, i) ? "p{24em}" : column->align == ALIGN_RIGHT ? "r" : "l");
+  }
   buffer_add(out, "}\n");
   if (!sheet_has_headers(sheet)) return;
-  for (size_t i = 0; i < sheet->columns.count; i++)
-    write_cell(out, (SheetCell){.text = sheet->columns.items[i].header}, i);
+  for (size_t i = 0; i < panel.end; i++)
+    if (panel_has(panel, i)) write_cell(out, (SheetCell){.text = sheet->columns.items[i].header}, i);
   buffer_add(out, " \\\\\n\\hline\n");
 }
 
-static void write_row(Buffer *out, const Sheet *sheet, const SheetRow *row) {
+static void write_row(Buffer *out, Panel panel, const SheetRow *row) {
   if (row->is_gap) {
-    buffer_format(out, "\\multicolumn{%zu}{l}", sheet->columns.count);
-    write_between(out, "{", sheet_cell_at(sheet, row, 0).text, "}");
+    buffer_format(out, "\\multicolumn{%zu}{l}", panel.keys + panel.end - panel.first);
+    write_between(out, "{", sheet_cell_at(panel.sheet, row, 0).text, "}");
   }
-  for (size_t i = 0; !row->is_gap && i < sheet->columns.count; i++)
-    write_cell(out, sheet_cell_at(sheet, row, i), i);
+  for (size_t i = 0; !row->is_gap && i < panel.end; i++)
+    if (panel_has(panel, i)) write_cell(out, sheet_cell_at(panel.sheet, row, i), i);
   buffer_add(out, " \\\\\n");
 }
 
-static void write_sheet(Buffer *out, const Sheet *sheet) {
-  const char *size = type_size(width_of_sheet(sheet));
+static void write_panel(Buffer *out, Panel panel) {
+  const Sheet *sheet = panel.sheet;
   size_t next = 0;
   do {
-    begin_tabular(out, sheet, size);
+    begin_tabular(out, panel);
     for (size_t i = 0; i < ROWS_IN_A_PIECE && next < sheet->rows.count; i++, next++) {
       const SheetRow *row = &sheet->rows.items[next];
       if (row->ruled && (i || !sheet_has_headers(sheet))) buffer_add(out, "\\hline\n");
-      write_row(out, sheet, row);
+      write_row(out, panel, row);
     }
     buffer_add(out, "\\end{tabular}\n\\end{center}\n");
   } while (next < sheet->rows.count);
+}
+
+static void write_sheet(Buffer *out, const Sheet *sheet) {
+  size_t keys = count_keys(sheet), first = keys;
+  do {
+    Panel panel = panel_from(sheet, keys, first);
+    write_panel(out, panel);
+    first = panel.end;
+  } while (first < sheet->columns.count);
 }
 
 /* ---- Blocks ---- */
