@@ -22,7 +22,8 @@ static bool draw(Workspace *workspace, Report *report, Value subject, Buffer *ou
   TourLimits limits = {.positions = most,
                        .outcomes = ARROWS_FOR_EACH * most,
                        .depth = options->depth,
-                       .effort = options->full ? 0 : TOUR_USUAL_EFFORT};
+                       .effort = options->full ? 0 : TOUR_USUAL_EFFORT,
+                       .seconds = options->full ? 0 : TOUR_USUAL_SECONDS};
   Playbook playbook;
   Tour tour;
   bool ok = playbook_start(&playbook, report->session, report->span, subject);

@@ -19,13 +19,27 @@ static void warn_of_cut(Report *report, Tour tour) {
   ARRAY_PUSH(&report->machine->warnings, warning);
 }
 
+/* More than the tests themselves can give an exercise away: so can what they import, call and explain. */
+static bool may_show_source(const Workspace *workspace, Report *report) {
+  if (workspace->is_data) return false;
+  if (!workspace->program->test_count) return true;
+  Diagnostic *warning = diagnostic_new(SEVERITY_WARNING, (Span){0},
+                                       "the page leaves out the source, because the file has `test` blocks");
+  diagnostic_help(warning, "to show a model's source, keep it in a file without tests");
+  ARRAY_PUSH(&report->machine->warnings, warning);
+  return false;
+}
+
 static bool make_page(Workspace *workspace, Report *report, Value subject, Buffer *out) {
   const Options *given = &workspace->invocation->options;
-  PageOptions options = {
-      .file_name = name_without_folder(given->operands.items[0]),
-      .source = workspace->is_data ? NULL : workspace->program->source,
-      .limits = {.positions = given->positions, .outcomes = MOST_OUTCOMES, .effort = TOUR_USUAL_EFFORT},
-      .graph_bytes = GRAPH_BYTES};
+  PageOptions options = {.file_name = name_without_folder(given->operands.items[0]),
+                         .source = workspace->is_data ? NULL : workspace->program->source,
+                         .shows_source = may_show_source(workspace, report),
+                         .limits = {.positions = given->positions,
+                                    .outcomes = MOST_OUTCOMES,
+                                    .effort = TOUR_USUAL_EFFORT,
+                                    .seconds = TOUR_USUAL_SECONDS},
+                         .graph_bytes = GRAPH_BYTES};
   Tour tour;
   if (!page_write(out, report, subject, options, &tour)) return false;
   if (!tour.complete) warn_of_cut(report, tour);

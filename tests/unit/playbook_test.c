@@ -55,10 +55,13 @@ static void fewer_slips_come_first(void **state) {
 
 static void a_question_without_an_end_is_given_up(void **state) {
   (void)state;
-  expect_tour("model Line {\n state x: number = 0\n"
-              " decision step(d in [-1, 1]) { when x == 0 or d == -1\n next x = x + d }\n"
-              " terminal x == 1\n minimize steps\n}\nsolve Line\n",
-              (TourLimits){.positions = PLENTY, .outcomes = PLENTY, .effort = 100}, "Line(0)Line(1)", false);
+  const char *line = "model Line {\n state x: number = 0\n"
+                     " decision step(d in [-1, 1]) { when x == 0 or d == -1\n next x = x + d }\n"
+                     " terminal x == 1\n minimize steps\n}\nsolve Line\n";
+  expect_tour(line, (TourLimits){.positions = PLENTY, .outcomes = PLENTY, .effort = 100}, "Line(0)Line(1)",
+              false);
+  expect_tour(line, (TourLimits){.positions = PLENTY, .outcomes = PLENTY, .seconds = 0.05}, "Line(0)Line(1)",
+              false);
 }
 
 int main(void) {

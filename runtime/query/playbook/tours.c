@@ -31,10 +31,9 @@ static void allowance_start(Allowance *allowance, Budget *budget) {
 }
 
 /* What has been done so far is not counted. */
-static void allowance_grant(Allowance *allowance, uint64_t effort) {
-  if (!effort) return;
-  allowance->last_state = allowance->budget->states + effort;
-  allowance->last_tick = clock() + (clock_t)TOUR_MOST_SECONDS * CLOCKS_PER_SEC;
+static void allowance_grant(Allowance *allowance, TourLimits limits) {
+  if (limits.effort) allowance->last_state = allowance->budget->states + limits.effort;
+  if (limits.seconds > 0) allowance->last_tick = clock() + (clock_t)(limits.seconds * CLOCKS_PER_SEC);
 }
 
 static bool allowance_is_spent(const Allowance *allowance) {
@@ -81,7 +80,7 @@ bool tour_by_depth(Playbook *playbook, TourLimits limits, Tour *tour) {
       level_end = tour->count;
     }
     tour->complete = playbook_open(playbook, spot);
-    if (!spot) allowance_grant(&allowance, limits.effort);
+    if (!spot) allowance_grant(&allowance, limits);
     tour->complete = tour->complete && admit_new_spots(playbook, limits, &allowance, tour);
   }
   tour->too_hard = allowance_is_spent(&allowance);
@@ -128,7 +127,7 @@ bool tour_near_optimal(Playbook *playbook, TourLimits limits, Tour *tour) {
     line.count = 0;
     ARRAY_PUSH(&line, spot);
     tour->complete = follow(playbook, limits, &allowance, &line);
-    if (!spot) allowance_grant(&allowance, limits.effort);
+    if (!spot) allowance_grant(&allowance, limits);
   }
   ARRAY_FREE(&line);
   tour->count = playbook->opened.count;

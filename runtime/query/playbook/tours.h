@@ -5,20 +5,20 @@
 
 #include "runtime/query/playbook/playbook.h"
 
-/* Any limit on effort also limits the processor's time. */
-enum { TOUR_USUAL_EFFORT = 3000000, TOUR_MOST_SECONDS = 20 };
+enum { TOUR_USUAL_EFFORT = 3000000, TOUR_USUAL_SECONDS = 20 };
 
 typedef struct TourLimits {
   size_t positions;
   size_t outcomes; /* a certain move has one, and a draw has one more for each branch */
   uint64_t depth;  /* for tour_by_depth(): moves from the start; 0 for any */
   uint64_t effort; /* states that solvers may expand once the start is solved; 0 for any */
+  double seconds;  /* of processor time, likewise */
 } TourLimits;
 
 typedef struct Tour {
   size_t count;  /* of the positions that belong to the result */
   bool complete; /* no limit was met, apart from `depth` */
-  bool too_hard; /* the limit was that on effort */
+  bool too_hard; /* the limit was that on effort or seconds */
 } Tour;
 
 /* Nearest first. The result is spots 0 .. count - 1. All are judged, and no move leads outside them. */

@@ -61,7 +61,7 @@ static bool add_data(Json *data, Report *report, Value subject, PageOptions opti
   const char *comment = opening_comment(report, options.source);
   json_text(data, "comment", add_title(data, report, comment, options.file_name));
   json_text(data, "file", options.file_name);
-  json_text(data, "source", options.source ? options.source->text : NULL);
+  json_text(data, "source", options.shows_source ? options.source->text : NULL);
   *tour = (Tour){.complete = true};
   if (subject_of(subject) != SUBJECT_MATRIX) return add_play(data, report, subject, options, tour);
   return add_answer(data, report, subject) && figures_add_matrix(data, report, subject);

@@ -9,7 +9,8 @@
 
 typedef struct PageOptions {
   const char *file_name; /* without its folder */
-  const Source *source;  /* NULL if there is none to show */
+  const Source *source;  /* NULL if there is none */
+  bool shows_source;     /* or else only its opening comment */
   TourLimits limits;
   size_t graph_bytes; /* about the most that the solved graph may take */
 } PageOptions;
