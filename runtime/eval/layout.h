@@ -11,11 +11,11 @@
 
 typedef enum FieldKind {
   FIELD_CHOICE, /* one digit: the value's position in its finite domain */
-  FIELD_LIST, /* a digit for length - least if the length may vary, then `most` elements; unused digits are 0
-               */
-  FIELD_BITS, /* a set: a bit for each position in the element's domain, LAYOUT_SET_BITS to a digit */
-  FIELD_OPEN, /* one digit, for any value: 2 * layout_zigzag(n) for a small integer, else 2 * its number in
-                 `pool` + 1 */
+  FIELD_LIST,   /* a digit for length - least if the length may vary, then `most` elements; unused digits
+                   are 0 */
+  FIELD_BITS,   /* a set: a bit for each position in the element's domain, LAYOUT_SET_BITS to a digit */
+  FIELD_OPEN,   /* one digit, for any value: 2 * layout_zigzag(n) for a small integer, else 2 * its number in
+                   `pool` + 1 */
 } FieldKind;
 
 enum { LAYOUT_SET_BITS = 32 };

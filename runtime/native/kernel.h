@@ -28,8 +28,8 @@ typedef KernelStatus (*KernelExpand)(const Word *state, KernelOutput *output, co
 /* The value of the `bound` or `estimate` line, or NUMBER_NONE's bits to decline. */
 typedef uint64_t (*KernelLine)(const Word *state, const int64_t *tables);
 
-/* A kernel never looks at the clock, so it leaves a state that takes more passes than this to the evaluator.
- */
+/* A kernel never looks at the clock, so it leaves a state that takes more passes than this to
+   the evaluator. */
 enum { KERNEL_FUEL = 1 << 24 };
 
 #define KERNEL_EXPAND_NAME "kernel_expand"

@@ -173,7 +173,7 @@ static inline bool by_kernel(Native *native, const Word *state, Expansion *expan
 static bool refuse_difference(Native *native, const Word *state) {
   Machine *machine = native->space->machine;
   if (machine->budget->overrun) return false;
-  if (machine->error) diagnostic_free(machine_take_error(machine));
+  machine_drop_error(machine);
   Value position = model_space_unpack(native->space, state);
   machine_fail(machine, native->space->model->span, "the native kernel and the evaluator differ in %s",
                machine_show(machine, position));

@@ -63,8 +63,8 @@ size_t collection_count(Value collection);
 /* Exact, and inf for an endless range. */
 Number collection_length(Value collection);
 Value collection_at(Value collection, size_t position);
-/* A value whose Compound has the elements as its first `count` items: the collection itself, or a new list.
- */
+/* A value whose Compound has the elements as its first `count` items: the collection itself, or a
+   new list. */
 Value collection_flat(Value collection);
 /* The first position of an equal element, or NOT_FOUND. */
 size_t collection_find(Value collection, Value element);
@@ -91,8 +91,8 @@ static inline Value map_value(Value map, size_t position) {
   return value_compound(map)->items[value_compound(map)->count + position];
 }
 
-/* The element's position, at `from` or later, or NOT_FOUND. Ascending elements are each sought from the last.
- */
+/* The element's position, at `from` or later, or NOT_FOUND. Ascending elements are each sought from
+   the last. */
 static inline size_t set_find_from(const Compound *set, size_t from, Value element) {
   if (value_is_pointer(element))
     while (from < set->count && !value_equal(set->items[from], element)) from++;

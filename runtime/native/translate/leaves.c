@@ -1,6 +1,7 @@
 /* What the kernel writes at the end of a decision's lines: successors, amounts and the nodes of the move. */
 #include <inttypes.h>
 
+#include "runtime/eval/traits.h"
 #include "runtime/native/translate/moves.h"
 
 static void require_room(Translator *t, const char *counter) {
@@ -70,24 +71,14 @@ static bool add_empty_sum(Translator *t) {
   return true;
 }
 
-static bool is_own_instance(const Translator *t, const IrExpr *position) {
-  if (position->model != t->model) return false;
-  for (size_t i = 0; i < position->operand_count; i++) {
-    const IrVariable *argument = t->model->arguments[i];
-    const IrExpr *given = position->operands[i];
-    if (!given || (!argument->is_state && (given->op != IR_PARAM || given->index != argument->index)))
-      return false;
-  }
-  return true;
-}
-
 static bool add_position(Translator *t, const IrExpr *position, Becoming *becoming) {
-  if (!is_own_instance(t, position)) return emit_untranslated(t);
+  if (!traits_keeps_instance(t->model, position)) return emit_untranslated(t);
   NextState next = state_fork(t, becoming->progress->next);
   next.touched = NULL;
   for (size_t i = 0; i < position->operand_count; i++) {
     const IrVariable *argument = t->model->arguments[i];
     const IrExpr *given = position->operands[i];
+    if (!given) return emit_untranslated(t);
     bool unchanged = given->op == IR_STATE && given->index == argument->index;
     if (argument->is_state && !unchanged && !state_set(t, &next, argument->index, translate(t, given)))
       return false;

@@ -6,8 +6,8 @@
 #include "runtime/native/translate/iterate.h"
 #include "runtime/native/translate/state.h"
 
-/* What the lines so far have done. It is passed down by value, so that leaving a line takes back its effect.
- */
+/* What the lines so far have done. It is passed down by value, so that leaving a line takes back
+   its effect. */
 typedef struct Progress {
   const IrStep *step, *end;
   bool in_terminal;

@@ -3,8 +3,8 @@
 #include "runtime/native/translate/iterate.h"
 #include "runtime/value/order.h"
 
-/* Whether the result can be a choice with the one selector that its operands have, at no cost when it runs.
- */
+/* Whether the result can be a choice with the one selector that its operands have, at no cost when
+   it runs. */
 static bool shares_one_selector(const Term *const *operands, size_t count) {
   const char *selector = NULL;
   for (size_t i = 0; i < count; i++) {

@@ -1,5 +1,5 @@
-/* Operations on operands with few values: the evaluator works out every case now, and the kernel looks it up.
- */
+/* Operations on operands with few values: the evaluator works out every case now, and the kernel looks
+   it up. */
 #include <math.h>
 
 #include "runtime/base/system.h"
@@ -125,7 +125,7 @@ static Value evaluate_case(Translator *t, const Inputs *inputs, size_t entry) {
   Value value = budget_spend(t->machine->budget, 16) ? evaluate(&frame, inputs->expr) : VALUE_NONE;
   frame_close(&frame, inputs->slot_count);
   scope_close(t->machine, &scope);
-  if (t->machine->error) diagnostic_free(machine_take_error(t->machine));
+  machine_drop_error(t->machine);
   return translator_keep(t, value);
 }
 

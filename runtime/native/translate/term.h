@@ -67,8 +67,8 @@ ValueKind term_value_kind(const Term *term);
 bool term_is_integer(const Term *term);
 bool term_is_number(const Term *term);
 
-/* A TERM_INTEGER with what `convert` makes of a constant's or a choice's value; it declines where that fails.
- */
+/* A TERM_INTEGER with what `convert` makes of a constant's or a choice's value; it declines where
+   that fails. */
 typedef bool (*Conversion)(Value value, const void *context, int64_t *result);
 const Term *term_convert(Translator *t, const Term *listed, Conversion convert, const void *context);
 /* The position of its value among `values`; -1 where it is missing, unless that declines. */

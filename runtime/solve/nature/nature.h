@@ -18,8 +18,8 @@ typedef struct Nature Nature;
 typedef enum TroubleKind {
   TROUBLE_NONE,
   TROUBLE_UNBOUNDED, /* a cycle improves the total each time round */
-  TROUBLE_COUNTING,  /* so does one that the adversary controls: a best policy would have to count its rounds
-                      */
+  TROUBLE_COUNTING,  /* so does one that the adversary controls: a best policy would have to count
+                        its rounds */
   TROUBLE_BRANCHING, /* a split on a cycle, whose parts may multiply as fast as they end */
   TROUBLE_SPLIT,     /* a split, but the objective is no sum */
 } TroubleKind;
