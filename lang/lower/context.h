@@ -106,6 +106,7 @@ typedef struct Compiler {
   ARRAY(IrModel *) models;
   ARRAY(Model *) scopes; /* one for each of `models` */
   ARRAY(IrPolicy *) policies;
+  ARRAY(const IrExpr *) answer_enums; /* the list of each one's members */
   uint32_t enum_count;
 } Compiler;
 

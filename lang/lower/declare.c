@@ -198,15 +198,34 @@ static void declare_model(const Frame *outer, const Node *statement) {
 
 /* ---- The rest of a file ---- */
 
+static bool has_members(const IrExpr *list, Nodes names) {
+  if (list->operand_count != names.count) return false;
+  size_t i = 0;
+  NODES_EACH (name, names)
+    if (strcmp(name->text, list->operands[i++]->member->name) != 0) return false;
+  return true;
+}
+
+/* An exercise's enum is the answer's if both list the same members in the same order, so that tests can
+   compare values and pass them across. The answer is declared first. NULL if it has no such enum. */
+static const IrExpr *twin_in_answer(const Frame *frame, Nodes names) {
+  if (frame->file->module->is_answer) return NULL;
+  ARRAY_EACH (list, &frame->compiler->answer_enums)
+    if (has_members(*list, names)) return *list;
+  return NULL;
+}
+
 static void declare_enum(Frame *frame, const Node *statement) {
   uint32_t index = ++frame->compiler->enum_count, ordinal = 0;
   IrExpr *list = build_operation(frame, IR_LIST, statement->first->span, statement->items.count);
   scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, statement->first,
                 (Symbol){SYMBOL_ENUM, .role = "an `enum`", .use = *list});
+  const IrExpr *twin = twin_in_answer(frame, statement->items);
+  if (frame->file->module->is_answer) ARRAY_PUSH(&frame->compiler->answer_enums, list);
   NODES_EACH (name, statement->items) {
     IrMember *member = NEW(frame->compiler, IrMember, 1);
     *member = (IrMember){name->text, statement->first->text, index, ordinal};
-    IrExpr use = {IR_MEMBER, .member = member, .span = name->span};
+    IrExpr use = {IR_MEMBER, .member = twin ? twin->operands[ordinal]->member : member, .span = name->span};
     list->operands[ordinal++] = build(frame, use);
     scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, name,
                   (Symbol){SYMBOL_VALUE, .role = "a member of an `enum`", .use = use});

@@ -50,6 +50,7 @@ IrProgram *lower_program(Syntax *syntax, const CompileOptions *options, Modules 
   ARRAY_FREE(&compiler.bound);
   ARRAY_FREE(&compiler.scopes);
   ARRAY_FREE(&compiler.pending);
+  ARRAY_FREE(&compiler.answer_enums);
   ARRAY_FREE(&compiler.defines);
   return program;
 }
