@@ -1,6 +1,6 @@
 #include "lang/ir.h"
 
-const IrMember IR_PLAYERS[2] = {{"Left", "Player", 0, 0}, {"Right", "Player", 0, 1}};
+const IrMember IR_PLAYERS[2] = {{"Left", 0, 0}, {"Right", 0, 1}};
 
 const char *ir_reducer_name(IrReducer reducer) {
   static const char *const names[] = {

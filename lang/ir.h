@@ -24,7 +24,6 @@ typedef struct IrPolicy IrPolicy;
 
 typedef struct IrMember {
   const char *name;
-  const char *enum_name;
   uint32_t enum_index; /* over the whole program; 0 is the enum of Left and Right */
   uint32_t ordinal;    /* from 0 */
 } IrMember;

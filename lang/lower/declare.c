@@ -224,7 +224,7 @@ static void declare_enum(Frame *frame, const Node *statement) {
   if (frame->file->module->is_answer) ARRAY_PUSH(&frame->compiler->answer_enums, list);
   NODES_EACH (name, statement->items) {
     IrMember *member = NEW(frame->compiler, IrMember, 1);
-    *member = (IrMember){name->text, statement->first->text, index, ordinal};
+    *member = (IrMember){name->text, index, ordinal};
     IrExpr use = {IR_MEMBER, .member = twin ? twin->operands[ordinal]->member : member, .span = name->span};
     list->operands[ordinal++] = build(frame, use);
     scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, name,

@@ -72,8 +72,8 @@ static bool file_has_value(const File *file, const char *name) {
   return found;
 }
 
-/* In a model's `param n = n`, the second `n` can only mean the file's, so the first is put aside meanwhile.
- */
+/* In a model's `param n = n`, the second `n` can only mean the file's, so the first is put
+   aside meanwhile. */
 static void lower_domain_and_value(Frame *frame, const Node *statement, IrVariable *variable) {
   bool has_namesake =
       frame->model && statement->kind != NODE_LET && file_has_value(frame->file, variable->name);

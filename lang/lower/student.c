@@ -1,6 +1,6 @@
 /* `student.name`, in an exercise. What the answer lacks must cost only the tests that use it, so a use that
-   does not fit becomes a call of `error`. The call has its place in the answer, whose author is to read it.
- */
+   does not fit becomes a call of `error`. The call has its place in the answer, whose author is to
+   read it. */
 #include <string.h>
 
 #include "lang/lower/context.h"

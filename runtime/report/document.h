@@ -88,8 +88,8 @@ const char *document_take(Document *document, Buffer *buffer);
 /* "1,003". */
 const char *document_count(Document *document, uint64_t count);
 
-/* ---- Blocks. In text, a blank line parts them, except between paragraphs, notes or formulas in a row. ----
- */
+/* ---- Blocks. In text, a blank line parts them, except between paragraphs, notes or formulas in a
+   row. ---- */
 
 /* "Pub: 6 steps   (breadth-first search, 14 states)". `method` may be NULL. */
 void document_headline(Document *document, const char *method, const char *format, ...) PRINTF_LIKE(3);

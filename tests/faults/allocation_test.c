@@ -1,5 +1,5 @@
-/* Whichever allocation fails, the run ends with status 3 and a message. $FAULT_SAMPLES asks for more tries.
- */
+/* Whichever allocation fails, the run ends with status 3 and a message. $FAULT_SAMPLES asks for
+   more tries. */
 #include <stdlib.h>
 #include <string.h>
 

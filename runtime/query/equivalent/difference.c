@@ -155,8 +155,8 @@ static Value all_leaves(const Walk *walk, const Outcome *root) {
   return set_take(&leaves);
 }
 
-/* The first leaf of `root` that `other` lacks, or NULL. With `like`, it must have been alike a round earlier.
- */
+/* The first leaf of `root` that `other` lacks, or NULL. With `like`, it must have been alike a
+   round earlier. */
 static const Outcome *find_leaf(const Walk *walk, const Outcome *root, const Outcome *other,
                                 const Outcome *like) {
   Value others = other ? all_leaves(walk, other) : set_of(NULL, 0);

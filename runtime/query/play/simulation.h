@@ -2,8 +2,8 @@
 
    Play that need not end is stopped. Under a discount, that is where a step counts less than a billionth of
    the first. Under `average`, a run has `most_steps`, and its result is the mean after the first tenth. Any
-   other run is cut off after `most_steps`: a game's then counts as endless play, and a model's has no result.
- */
+   other run is cut off after `most_steps`: a game's then counts as endless play, and a model's has
+   no result. */
 #ifndef ORMSC_RUNTIME_QUERY_PLAY_SIMULATION_H
 #define ORMSC_RUNTIME_QUERY_PLAY_SIMULATION_H
 
