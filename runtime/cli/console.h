@@ -12,6 +12,7 @@ typedef enum Status {
   STATUS_FAILED = 1, /* an `assert` or a test */
   STATUS_ERROR = 2,
   STATUS_LIMIT = 3,
+  STATUS_FAULT = 70, /* of ormsc itself; EX_SOFTWARE in sysexits.h */
   STATUS_INTERRUPTED = 130,
   STATUS_CLOSED_PIPE = 141, /* as if SIGPIPE had ended the process */
 } Status;
