@@ -8,7 +8,7 @@ static const IrProgram *translate(Syntax *syntax, const CompileOptions *options,
   check_dependencies(program, syntax->problems);
   if (syntax->problems->error_count) return NULL;
   check_intent(program, syntax->problems);
-  hoist(program, syntax->texts);
+  hoist(program, syntax->texts, !options->no_optimize);
   return program;
 }
 

@@ -23,7 +23,8 @@ typedef struct CompileOptions {
   size_t expression_count;
   const EmbeddedFile *modules; /* the standard modules, by the name that `import` takes */
   size_t module_count;
-  bool check_only; /* nothing will run, so a `param` need not have a value, nor the file anything to do */
+  bool check_only;  /* nothing will run, so a `param` need not have a value, nor the file anything to do */
+  bool no_optimize; /* every expression stays where it is written */
 
   const char *answer;         /* if not NULL, the file whose declarations `student` stands for */
   const char *const *allowed; /* the resolved paths of the files that the answer may import or read */

@@ -18,7 +18,7 @@ typedef struct Hoister {
   Variables constants, *lets; /* all of the program's, and of each model's */
   const IrModel *model;       /* whose code is being visited */
   Rate fastest;               /* that may be moved from here */
-  bool in_recursion, moves_nothing;
+  bool optimize, in_recursion, moves_nothing;
 } Hoister;
 
 /* ---- What an expression reads ---- */
@@ -122,7 +122,7 @@ static Rate after_clause(const IrClause *clause, Rate place) {
 static void visit(Hoister *hoister, IrExpr *expr, Rate place, bool keeps_range) {
   Rate rate = rate_of(expr->reads);
   bool stays = expr->op <= IR_STUCK || (expr->op == IR_RANGE && keeps_range) || hoister->moves_nothing;
-  if (!stays && rate < place && rate <= hoister->fastest) {
+  if (hoister->optimize && !stays && rate < place && rate <= hoister->fastest) {
     move(hoister, expr);
     return;
   }
@@ -235,10 +235,11 @@ static IrVariable **give_variables(Arena *arena, Variables *variables, uint32_t 
   return kept;
 }
 
-void hoist(IrProgram *program, Arena *arena) {
+void hoist(IrProgram *program, Arena *arena, bool optimize) {
   IrModel **models = program->models;
   Hoister hoister = {arena, take_variables(program->constants, program->constant_count),
-                     memory_new(program->model_count, sizeof(Variables)), .fastest = PER_STATE};
+                     memory_new(program->model_count, sizeof(Variables)), .fastest = PER_STATE,
+                     .optimize = optimize};
   for (uint32_t i = 0; i < program->model_count; i++)
     hoister.lets[i] = take_variables(models[i]->lets, models[i]->let_count);
 

@@ -12,7 +12,7 @@ void check_dependencies(IrProgram *program, Problems *problems);
 /* Of what is legal but rarely meant. */
 void check_intent(const IrProgram *program, Problems *problems);
 
-/* Sets `reads` everywhere, and moves repeated work into nameless lazy `let`s. */
-void hoist(IrProgram *program, Arena *arena);
+/* Sets `reads` everywhere. If `optimize`, it also moves repeated work into nameless lazy `let`s. */
+void hoist(IrProgram *program, Arena *arena, bool optimize);
 
 #endif

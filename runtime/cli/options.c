@@ -64,6 +64,8 @@ const Option OPTIONS[] = {
      .help = "the heuristics that search() may use"},
     {"--native", OPTION_CHOICE, IN(native), "grade " SOLVING, .argument = "WHEN",
      .choices = "auto always never check", .initial = "auto", .help = "compile the model to machine code"},
+    {"--no-optimize", OPTION_SWITCH, IN(no_optimize), SOLVING,
+     .help = "evaluate each expression where it is written, to check the optimizer"},
     {"--seed", OPTION_COUNT, IN(seed), "grade " SOLVING, .argument = "N", .most = UINT64_MAX,
      .help = "where random numbers start"},
     {"--time-limit", OPTION_SECONDS, IN(time_limit), SOLVING, .argument = "SECONDS",

@@ -19,7 +19,7 @@ enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 typedef struct Options {
   Words operands; /* the words after the command that are not flags */
   Words expressions, defines;
-  bool json, explain, full, stats, verify, help, version;
+  bool json, explain, full, stats, verify, no_optimize, help, version;
   unsigned format, native, color, search;
   const char *method;
   double time_limit;     /* 0 for none */

@@ -56,7 +56,8 @@ CompileOptions workspace_begin(Workspace *workspace, Invocation *invocation, con
                               .expressions = options->expressions.items,
                               .expression_count = options->expressions.count,
                               .modules = embedded_stdlib.files,
-                              .module_count = embedded_stdlib.count};
+                              .module_count = embedded_stdlib.count,
+                              .no_optimize = options->no_optimize};
   if (workspace->is_data) wrap_matrix_game(&workspace->arena, &compiling);
   return compiling;
 }

@@ -77,6 +77,15 @@ static void moved_code_gets_its_own_frame(void **state) {
   compiled_free(&compiled);
 }
 
+static void moves_nothing_unless_it_optimizes(void **state) {
+  (void)state;
+  const char *text = "def f(x) = x + 2^12\nprint f(1)";
+  Compiled compiled = compiled_from(
+      (CompileOptions){.path = "test.orms", .text = text, .length = strlen(text), .no_optimize = true});
+  ASSERT_SHOWS(compiled.program->functions[0]->body.expr, "(+ $0 (^ 2 12))");
+  compiled_free(&compiled);
+}
+
 static void leaves_what_must_stay(void **state) {
   (void)state;
   Compiled compiled = compiled_cleanly("model M { state s; minimize steps; terminal s + 1 > 2\n"
@@ -110,6 +119,7 @@ int main(void) {
                                      cmocka_unit_test(warns_of_what_is_rarely_meant),
                                      cmocka_unit_test(moves_each_expression_to_its_rate),
                                      cmocka_unit_test(moved_code_gets_its_own_frame),
+                                     cmocka_unit_test(moves_nothing_unless_it_optimizes),
                                      cmocka_unit_test(leaves_what_must_stay),
                                      cmocka_unit_test(outcomes_keep_their_mark)};
   return cmocka_run_group_tests(tests, NULL, NULL);
