@@ -139,7 +139,8 @@ typedef struct IrClauses {
 } IrClauses;
 
 /* What a value depends on besides the program's constants, also through the `def`s and `let`s that it uses.
-   Slots that the expression binds itself do not count. */
+   Slots that the expression binds itself do not count. To use a model's `let` or `def` counts as reading a
+   `param`, since it takes an instance. */
 enum { IR_READS_PARAM = 1, IR_READS_STATE = 2, IR_READS_FRAME = 4 };
 
 struct IrExpr {

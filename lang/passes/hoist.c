@@ -23,16 +23,18 @@ typedef struct Hoister {
 
 /* ---- What an expression reads ---- */
 
+/* A model's `let` or `def` is found through an instance, even if its value is the same in all of them. */
 static uint8_t own_reads(const Hoister *hoister, const IrExpr *expr) {
   switch (expr->op) {
   case IR_PARAM: return IR_READS_PARAM;
   case IR_STATE: return IR_READS_STATE;
   case IR_STUCK: return IR_READS_STATE | PINNED;
   case IR_MODEL_LET:
-    return hoister->model->lets[expr->index]->value.expr->reads & (IR_READS_PARAM | IR_READS_STATE);
+    return IR_READS_PARAM | (hoister->model->lets[expr->index]->value.expr->reads & IR_READS_STATE);
   /* An endless recursion should be reported as one, not as a circle of `let`s. */
   case IR_CALL:
-    return expr->function->reads | (hoister->in_recursion && expr->function->recursive ? PINNED : 0);
+    return expr->function->reads | (expr->function->model ? IR_READS_PARAM : 0) |
+           (hoister->in_recursion && expr->function->recursive ? PINNED : 0);
   default: return 0;
   }
 }
