@@ -128,7 +128,7 @@ $(TESTS): %: %.o $(BUILD)/tests/helpers.a $(BUILD)/libormsc.a
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) -lcmocka $(LIBS)
 
 $(BUILD)/tests/fuzz/replay_test: $(FUZZED)
-$(BUILD)/tests/faults/allocation_test: | $(BUILD)/ormsc-failing
+$(filter $(BUILD)/tests/faults/%,$(TESTS)): | $(BUILD)/ormsc-failing
 $(BUILD)/ormsc-failing: $(BUILD)/tests/faults/failing_memory.o
 
 $(BUILD)/tests/run: $(RUNNER) $(BUILD)/tests/helpers/process.o $(BUILD)/libormsc.a

@@ -1,6 +1,7 @@
 #include "runtime/base/stack.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdbool.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -10,6 +11,7 @@
 
 #define LARGEST_STACK ((size_t)4 << 30)
 #define ORDINARY_STACK ((size_t)4 << 20)
+#define GUARD_BYTES ((size_t)1 << 20) /* more than any frame, so that an overflow cannot leap over it */
 
 typedef struct Job {
   int (*work)(void *context, size_t stack_bytes);
@@ -24,14 +26,24 @@ static void *run_job(void *argument) {
   return NULL;
 }
 
+/* Meanwhile every signal goes to the thread that works. */
+static void await(pthread_t thread) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  pthread_join(thread, NULL);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
 static bool run_in_thread(Job *job) {
   pthread_attr_t attributes;
   pthread_t thread;
   if (pthread_attr_init(&attributes)) return false;
   bool started = !pthread_attr_setstacksize(&attributes, job->stack_bytes) &&
+                 !pthread_attr_setguardsize(&attributes, GUARD_BYTES) &&
                  !pthread_create(&thread, &attributes, run_job, job);
   pthread_attr_destroy(&attributes);
-  if (started) pthread_join(thread, NULL);
+  if (started) await(thread);
   return started;
 }
 

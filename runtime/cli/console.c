@@ -1,13 +1,13 @@
 #include "runtime/cli/console.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "runtime/report/writer.h"
-
-/* It changes when a field is removed or changes its meaning. */
-enum { JSON_FORMAT = 1 };
+#include "support/file.h"
 
 static bool is_capable_terminal(int file) {
   const char *terminal = getenv("TERM");
@@ -67,9 +67,25 @@ Status console_write_document(Console *console, const Document *document) {
   return console_write(console, &text);
 }
 
+Status console_write_file(Console *console, const char *path, const Buffer *text) {
+  console_end_progress(console);
+  /* A signal that ended the process now would leave the file's draft behind. A pipe has none, and may block.
+   */
+  sigset_t held, before;
+  struct stat old;
+  sigfillset(&held);
+  if (stat(path, &old) == 0 && !S_ISREG(old.st_mode)) sigemptyset(&held);
+  pthread_sigmask(SIG_BLOCK, &held, &before);
+  const char *reason = file_write(path, buffer_string(text), text->length);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  if (!reason) return STATUS_DONE;
+  return console_fail(console,
+                      diagnostic_new(SEVERITY_ERROR, (Span){0}, "cannot write %s: %s", path, reason));
+}
+
 Document *console_new_document(void) {
   Document *document = document_new();
-  json_count(document->fields, "format", JSON_FORMAT);
+  json_count(document->fields, "format", CONSOLE_JSON_FORMAT);
   return document;
 }
 
@@ -130,15 +146,13 @@ void console_show_document(Console *console, const Document *document) {
 
 /* ---- Progress ---- */
 
-#define CLEAR_LINE "\r\033[K"
-
 void console_progress(Console *console, const char *line) {
   if (!console->shows_progress) return;
-  fprintf(stderr, CLEAR_LINE "%s", line);
+  fprintf(stderr, CONSOLE_CLEAR_LINE "%s", line);
   console->progress_is_up = true;
 }
 
 void console_end_progress(Console *console) {
-  if (console->progress_is_up) fputs(CLEAR_LINE, stderr);
+  if (console->progress_is_up) fputs(CONSOLE_CLEAR_LINE, stderr);
   console->progress_is_up = false;
 }

@@ -17,6 +17,11 @@ typedef enum Status {
   STATUS_CLOSED_PIPE = 141, /* as if SIGPIPE had ended the process */
 } Status;
 
+/* It changes when a field is removed or changes its meaning. */
+enum { CONSOLE_JSON_FORMAT = 1 };
+
+#define CONSOLE_CLEAR_LINE "\r\033[K"
+
 typedef struct Console {
   bool json;
   unsigned format;
@@ -30,6 +35,8 @@ Console console_open(const Options *options);
    The first frees the buffer; the second writes the fields under --json, else the blocks in the --format. */
 Status console_write(Console *console, Buffer *text);
 Status console_write_document(Console *console, const Document *document);
+/* All of the file is written, or none. */
+Status console_write_file(Console *console, const char *path, const Buffer *text);
 
 /* A document whose fields begin as every object of --json does. */
 Document *console_new_document(void);

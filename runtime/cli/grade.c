@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "runtime/cli/answers.h"
+#include "runtime/cli/fault.h"
 #include "runtime/cli/workers.h"
 #include "runtime/cli/workspace.h"
 #include "runtime/query/marking.h"
-#include "support/file.h"
 
 /* A test notices its limit by itself, and can then say more than if it is killed. */
 static const double GRACE_SECONDS = 1;
@@ -24,6 +24,7 @@ typedef struct Grader {
   Words allowed; /* resolved */
   Gradebook book;
   size_t done;
+  bool met_fault;
 } Grader;
 
 static Status refuse(Grader *grader, Diagnostic *error, const char *help) {
@@ -164,21 +165,35 @@ static void work(void *context, size_t job, Buffer *reply) {
   }
 }
 
-static const char *why_silent(Grader *grader, const JobResult *result) {
+static const char *limit_reached(Grader *grader, const JobResult *result) {
   const Options *options = &grader->invocation->options;
   Buffer text = {0};
   if (result->timed_out)
     buffer_format(&text, "error: the time limit of %g s was reached\n", options->time_limit);
-  else if (result->status == STATUS_LIMIT)
+  else
     buffer_format(&text, "error: the memory limit of %zu MB was reached\n",
                   (size_t)(options->memory_limit >> 20));
-  else
-    buffer_add(&text, "error: the test's process ended without a result; please tell your instructor\n");
-  if (result->timed_out || result->status == STATUS_LIMIT)
-    buffer_add(&text, "  help: look for a `state` that can grow for ever, or a very large collection\n");
+  buffer_add(&text, "  help: look for a `state` that can grow for ever, or a very large collection\n");
   const char *kept = gradebook_keep(&grader->book, text.bytes, true);
   buffer_free(&text);
   return kept;
+}
+
+/* The answer may well be right, so both the student and the instructor are told, even of a hidden test. */
+static Mark left_unmarked(Grader *grader, const Script *script, const Criterion *criterion, bool is_fault) {
+  const char *cause = is_fault ? FAULT_MESSAGE : "its process ended without a result";
+  refuse(grader,
+         PROBLEM("\"%s\" could not be marked for %s, and scores 0: %s", criterion->name, script->name, cause),
+         is_fault ? "mark it by hand; " FAULT_HELP : "mark this answer again, or by hand");
+  grader->met_fault |= is_fault;
+  Buffer text = {0};
+  buffer_format(&text,
+                "error: this test could not be marked: %s\n  help: your answer may be right; please tell "
+                "your instructor\n",
+                cause);
+  Mark mark = {false, gradebook_keep(&grader->book, text.bytes, true), ""};
+  buffer_free(&text);
+  return mark;
 }
 
 static void show_progress(Grader *grader) {
@@ -196,8 +211,12 @@ static void collect(void *context, size_t job, const JobResult *result) {
   size_t index = job % book->criteria.count;
   const Criterion *criterion = &book->criteria.items[index];
   show_progress(grader);
+  if (!result->replied && !result->timed_out && result->status != STATUS_LIMIT) {
+    script->marks[index] = left_unmarked(grader, script, criterion, result->status == STATUS_FAULT);
+    return;
+  }
   if (!result->replied) {
-    script->marks[index] = (Mark){false, criterion->hidden ? "" : why_silent(grader, result),
+    script->marks[index] = (Mark){false, criterion->hidden ? "" : limit_reached(grader, result),
                                   criterion->hint ? criterion->hint : ""};
     return;
   }
@@ -248,10 +267,9 @@ static Status publish(Grader *grader) {
   Buffer text = {0};
   write_marks(&text, grader);
   if (!path) return console_write(&grader->invocation->console, &text);
-  console_end_progress(&grader->invocation->console);
-  const char *failure = file_write(path, text.bytes, text.length);
+  Status status = console_write_file(&grader->invocation->console, path, &text);
   buffer_free(&text);
-  return failure ? refuse(grader, PROBLEM("cannot write %s: %s", path, failure), NULL) : STATUS_DONE;
+  return status;
 }
 
 Status command_grade(Invocation *invocation) {
@@ -259,6 +277,7 @@ Status command_grade(Invocation *invocation) {
   Grader grader = {invocation, .exercise = invocation->options.operands.items[0]};
   Status status = STATUS_DONE;
   for (size_t i = 0; i < COUNT_OF(stages) && !status; i++) status = stages[i](&grader);
+  if (!status && grader.met_fault) status = STATUS_FAULT;
   if (!status && !gradebook_is_perfect(&grader.book)) status = STATUS_FAILED;
   ARRAY_FREE(&grader.allowed);
   gradebook_free(&grader.book);

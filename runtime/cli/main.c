@@ -2,6 +2,7 @@
 
 #include "runtime/base/stack.h"
 #include "runtime/cli/arguments.h"
+#include "runtime/cli/fault.h"
 #include "runtime/cli/help.h"
 #include "runtime/cli/version.h"
 #include "runtime/cli/watch.h"
@@ -22,11 +23,13 @@ static Status dispatch(Invocation *invocation, const Command *command) {
 
 static int run_command_line(void *words, size_t stack_bytes) {
   Invocation invocation = {.stack_bytes = stack_bytes};
+  fault_watch(&invocation.console);
   const Command *command;
   Diagnostic *error = arguments_read(words, &command, &invocation.options);
   invocation.console = console_open(&invocation.options);
   Status status = error ? console_fail(&invocation.console, error) : dispatch(&invocation, command);
   options_free(&invocation.options);
+  fault_watch(NULL);
   return (int)status;
 }
 

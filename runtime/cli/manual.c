@@ -26,6 +26,7 @@ static const char TAIL[] =
     ".TP\n1\nAn assert or a test failed.\n"
     ".TP\n2\nAn error in the command line, the model or its data.\n"
     ".TP\n3\nA limit on time or memory was reached.\n"
+    ".TP\n70\nA fault of ormsc itself. The model is not to blame; please report it.\n"
     ".TP\n130\nInterrupted.\n"
     ".TP\n141\nThe program that read the results closed the pipe.\n"
     ".SH ENVIRONMENT\n"

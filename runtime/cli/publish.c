@@ -3,8 +3,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "support/file.h"
-
 static bool is_same_file(const char *a, const char *b) {
   struct stat first, second;
   return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
@@ -14,12 +12,11 @@ static bool is_same_file(const char *a, const char *b) {
 static Status deliver(Invocation *invocation, Buffer *contents) {
   const char *path = invocation->options.output;
   if (!path || !strcmp(path, "-")) return console_write(&invocation->console, contents);
-  const char *reason = is_same_file(path, invocation->options.operands.items[0])
-                           ? "that is the model itself"
-                           : file_write(path, buffer_string(contents), contents->length);
-  if (!reason) return STATUS_DONE;
-  return console_fail(&invocation->console,
-                      diagnostic_new(SEVERITY_ERROR, (Span){0}, "cannot write %s: %s", path, reason));
+  if (!is_same_file(path, invocation->options.operands.items[0]))
+    return console_write_file(&invocation->console, path, contents);
+  return console_fail(
+      &invocation->console,
+      diagnostic_new(SEVERITY_ERROR, (Span){0}, "cannot write %s: that is the model itself", path));
 }
 
 static Status make_and_deliver(Workspace *workspace, Publisher publisher) {

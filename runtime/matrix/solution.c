@@ -1,12 +1,11 @@
 #include "runtime/matrix/solution.h"
 
-#include <assert.h>
-
 #include "runtime/matrix/dominance.h"
 #include "runtime/matrix/guess.h"
 #include "runtime/matrix/lifting.h"
 #include "runtime/matrix/pivoting.h"
 #include "runtime/matrix/precise.h"
+#include "support/invariant.h"
 
 /* With so few strategies on one side, pivoting takes a few steps, however long the entries are. */
 enum { PIVOTED_UP_TO = 4 };
@@ -149,6 +148,6 @@ bool matrix_solve(const Matrix *matrix, Budget *budget, MatrixSolution *solution
           ? solve_whole(matrix, budget, solution)
           : dominance_find(matrix, budget, &dominance) && solve_reduced(matrix, &dominance, budget, solution);
   dominance_free(&dominance);
-  assert(solved || budget->overrun);
+  INVARIANT(solved || budget->overrun);
   return solved;
 }

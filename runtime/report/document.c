@@ -1,9 +1,9 @@
 #include "runtime/report/document.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
+#include "support/invariant.h"
 #include "support/utf8.h"
 
 /* Sets `text` to what the variadic caller's `format` and arguments give. */
@@ -122,7 +122,7 @@ void sheet_rule_row(Sheet *sheet) {
 }
 
 void sheet_cell(Sheet *sheet, const char *format, ...) {
-  assert(sheet->rows.count && ARRAY_LAST(&sheet->rows).cell_count < sheet->columns.count);
+  INVARIANT(sheet->rows.count && ARRAY_LAST(&sheet->rows).cell_count < sheet->columns.count);
   SheetCell cell = {0};
   FORMAT_ARGUMENTS(cell.text, sheet->document, format);
   ARRAY_PUSH(&sheet->cells, cell);
