@@ -1,5 +1,7 @@
 #include "lang/builtin.h"
 
+#include <string.h>
+
 #define BUILTIN_ROW(id, name, parameters) {name, parameters},
 static const struct {
   const char *name, *parameters;
@@ -11,4 +13,19 @@ const char *builtin_name(Builtin builtin) {
 
 const char *builtin_parameters(Builtin builtin) {
   return BUILTINS[builtin].parameters;
+}
+
+/* Never add to this list: that would break the programs that use the name. */
+static const char RESERVED[] =
+    " abs after all alphabeta any argmax argmin bars best binomial birthday ceil compare count decimal "
+    "decisions dominated equivalent error exp factorial fill first floor fuzzy game gcd grundy home "
+    "images index intersection join keys last leaves len list ln lower matrix max mean mex min mirrors "
+    "opponent options outcome outcomes permutations plan plans plot product read regions replace "
+    "reverse round saddles search set sign sort split sqrt states stops strategy subsets sum "
+    "temperature terminal text towers transpose upper value values ways xor zip ";
+
+bool builtin_is_reserved(const char *name) {
+  for (const char *at = RESERVED; *name && (at = strstr(at, name)); at++)
+    if (at[-1] == ' ' && at[strlen(name)] == ' ') return true;
+  return false;
 }

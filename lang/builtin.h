@@ -4,6 +4,8 @@
 #ifndef ORMSC_LANG_BUILTIN_H
 #define ORMSC_LANG_BUILTIN_H
 
+#include <stdbool.h>
+
 /* Computed by runtime/eval/. */
 #define BUILTIN_FUNCTIONS(X)                                                                                 \
   X(ABS, "abs", "x")                                                                                         \
@@ -95,5 +97,10 @@ typedef enum Builtin {
 
 const char *builtin_name(Builtin builtin);
 const char *builtin_parameters(Builtin builtin);
+
+/* Whether a function or reducer of the first release has this name. Such a name clashes with a decision's,
+   and hides what is imported indirectly. Any other built-in name yields to the program's, so that adding one
+   to the tables above breaks no program. */
+bool builtin_is_reserved(const char *name);
 
 #endif

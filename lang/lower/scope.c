@@ -127,10 +127,10 @@ static const Symbol *merge_decisions(Frame *frame, const Symbol *one, const Symb
 static const Symbol *find_imported(Frame *frame, const Symbol *found, const Node *name, Namespace space,
                                    bool *failed) {
   bool is_own = found != NULL;
-  /* What an imported file imports is the last resort, and hides no built-in function. */
-  bool is_builtin = space == NAMESPACE_CALLS && dictionary_get(&frame->compiler->builtins, name->text);
+  /* What an imported file imports is the last resort, and hides no reserved function. */
+  bool is_reserved = space == NAMESPACE_CALLS && builtin_is_reserved(name->text);
   for (size_t i = 0; i < frame->file->reach_count && !*failed; i++) {
-    if (i == frame->file->import_count && (found || is_builtin)) break;
+    if (i == frame->file->import_count && (found || is_reserved)) break;
     const File *file = frame->file->imports[i];
     const Symbol *symbol = is_own ? scope_get(&file->scope, NAMESPACE_DECISIONS, name->text)
                                   : find_in_file(frame, file, name, space, failed);
@@ -162,8 +162,7 @@ static const Symbol *resolve_plain(Frame *frame, const Node *name, Namespace spa
                ? decision
                : find_in_file(frame, frame->file, name, space, failed);
   if (!symbol || symbol->kind == SYMBOL_DECISION) symbol = find_imported(frame, symbol, name, space, failed);
-  if (symbol && symbol->kind == SYMBOL_DECISION && !*failed &&
-      dictionary_get(&frame->compiler->builtins, name->text)) {
+  if (symbol && symbol->kind == SYMBOL_DECISION && !*failed && builtin_is_reserved(name->text)) {
     report_clash(frame, name, symbol, NULL);
     *failed = true;
   }

@@ -68,6 +68,48 @@ static void files_share_decision_names(void **state) {
   assert_prints(*state, "import \"a.orms\"\nimport \"b.orms\"\nprint [go, go(1)]", "(list (go) (go 1))");
 }
 
+/* The first node of the one `print`. */
+static IrOp printed_operation(const char *folder, const char *text) {
+  Compiled compiled = compile_in(folder, text);
+  IrOp op = compiled.program ? compiled.program->queries[0].exprs[0]->op : IR_OP_COUNT;
+  compiled_free(&compiled);
+  return op;
+}
+
+/* Gives whether the name is reserved. */
+static bool check_who_wins(const char *folder, const char *name) {
+  bool reserved = builtin_is_reserved(name);
+  char text[200];
+  snprintf(text, sizeof text, "def %s(x) = x\nlet %s = 1", name, name);
+  folder_put(folder, "inner.orms", text);
+  folder_put(folder, "outer.orms", "import \"inner.orms\"");
+  snprintf(text, sizeof text, "import \"inner.orms\"\nprint %s(1)", name);
+  assert_int_equal(printed_operation(folder, text), IR_CALL);
+  snprintf(text, sizeof text, "import \"outer.orms\"\nprint %s(1)", name);
+  assert_int_equal(printed_operation(folder, text) == IR_CALL, !reserved);
+  snprintf(text, sizeof text, "import \"outer.orms\"\nprint %s", name);
+  assert_int_equal(printed_operation(folder, text), IR_CONSTANT);
+
+  IrOp decision = reserved ? IR_OP_COUNT : IR_DECISION;
+  snprintf(text, sizeof text, "impartial game G { decision %s { finish } }\nprint %s", name, name);
+  assert_int_equal(printed_operation(folder, text), decision);
+  snprintf(text, sizeof text, "impartial game G { decision %s(k in 1..2) { finish } }", name);
+  folder_put(folder, "inner.orms", text);
+  snprintf(text, sizeof text, "import \"outer.orms\"\nprint %s(1)", name);
+  assert_int_equal(printed_operation(folder, text) == IR_DECISION, !reserved);
+  return reserved;
+}
+
+static void later_builtins_yield_to_the_program(void **state) {
+  enum { IN_FIRST_RELEASE = 83 };
+  size_t reserved = check_who_wins(*state, "pi");
+  for (Builtin builtin = 0; builtin < BUILTIN_COUNT; builtin++)
+    if (*builtin_name(builtin)) reserved += check_who_wins(*state, builtin_name(builtin));
+  for (IrReducer reducer = IR_REDUCE_SUM; reducer <= IR_REDUCE_ARGMAX; reducer++)
+    reserved += check_who_wins(*state, ir_reducer_name(reducer));
+  assert_int_equal(reserved, IN_FIRST_RELEASE);
+}
+
 static void sources_are_decoded(void **state) {
   assert_prints(*state, "let a\xF1o = 1\r\nprint a\xF1o \xD7 2\r\n", "(* c0 2)");
   assert_refused(compile_in(*state, "\177ELF\2\1"), "not a plain text file");
@@ -94,6 +136,7 @@ int main(void) {
                                      FOLDER_TEST(imports_without_an_alias_are_passed_on),
                                      FOLDER_TEST(an_alias_reaches_every_kind_of_declaration),
                                      FOLDER_TEST(files_share_decision_names),
+                                     FOLDER_TEST(later_builtins_yield_to_the_program),
                                      FOLDER_TEST(sources_are_decoded),
                                      FOLDER_TEST(limits_are_kept)};
   return cmocka_run_group_tests(tests, NULL, NULL);
