@@ -3,11 +3,15 @@
      # => text            the next line of standard output
      # error: word; word  status 2, and a message that names this line and holds each of the words
      # warning: word      the same, but the run goes on
+     # shows: word; word  standard output holds each of the words
+     # never: word; word  it holds none of them
      # status: 1          another exit status
      # flags: --explain   more of the command line, for the shell
+     # import only        the file is no test
 
-   A NAME.out beside it holds its whole standard output instead. Under tests/, the output must be no more than
-   is expected; elsewhere a file with no "# =>", or with a `solve`, may write more. */
+   A NAME.out beside it holds its whole standard output instead. A file that expects nothing fails. Under
+   tests/, the output must be no more than is expected, unless there is a "# shows:" or "# never:"; elsewhere
+   a file with no "# =>", or with a `solve`, may write more too. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +22,8 @@ typedef struct Expectation {
   Lines source, output;
   const char *flags;
   int status;
-  bool has_whole_output, solves;
-  bool checks_something; /* otherwise a file among the cases is there to be imported */
+  bool has_whole_output, has_words, solves;
+  bool checks_something, is_import_only;
 } Expectation;
 
 /* What follows the mark, without spaces round it; NULL if the line does not have it. */
@@ -41,8 +45,10 @@ static void read_marks(Job *job, const char *line, Expectation *expected) {
   if (error && !expected->status) expected->status = 2;
   if (status) expected->status = (int)strtol(status, NULL, 10);
   expected->solves |= starts_with(line, "solve ");
-  expected->checks_something |=
-      output || error || status || strstr(line, "# warning:") || starts_with(line, "assert ");
+  expected->has_words |= strstr(line, "# shows:") || strstr(line, "# never:");
+  expected->is_import_only |= starts_with(line, "# import only");
+  expected->checks_something |= output || expected->has_words || error || status ||
+                                strstr(line, "# warning:") || starts_with(line, "assert ");
 }
 
 static Expectation expectation_of(Job *job, const char *path) {
@@ -84,11 +90,28 @@ static const char *message_fault(Job *job, Lines source, const char *name, const
   return NULL;
 }
 
+static const char *words_fault(Job *job, Lines source, const char *mark, const char *output, bool wanted) {
+  for (size_t i = 0; i < source.count; i++) {
+    const char *text = marked(job, source.items[i], mark);
+    Lines words = job_split(job, text ? text : "", ';');
+    for (size_t j = 0; j < words.count; j++) {
+      const char *word = after_spaces(words.items[j]);
+      if ((strstr(output, word) != NULL) != wanted)
+        return job_format(job, "the output %s: %s", wanted ? "lacks" : "should not have", word);
+    }
+  }
+  return NULL;
+}
+
 static const char *output_fault(Job *job, const Expectation *expected, const char *output, bool is_case) {
+  const char *fault = words_fault(job, expected->source, "# shows:", output, true);
+  if (!fault) fault = words_fault(job, expected->source, "# never:", output, false);
+  if (fault) return fault;
+  Lines got = job_split(job, output, '\n');
+  if (expected->has_words && !expected->has_whole_output) return compare_in_order(job, expected->output, got);
   bool may_write_more =
       !is_case && !expected->has_whole_output && (expected->solves || !expected->output.count);
-  return (may_write_more ? compare_in_order : compare_exactly)(job, expected->output,
-                                                               job_split(job, output, '\n'));
+  return (may_write_more ? compare_in_order : compare_exactly)(job, expected->output, got);
 }
 
 const char *model_fault(Job *job, const char *path, bool is_case) {
@@ -110,6 +133,9 @@ const char *model_fault(Job *job, const char *path, bool is_case) {
 
 void model_test(Job *job) {
   bool is_case = strstr(job->path, "tests/");
-  if (!is_case || expectation_of(job, job->path).checks_something)
+  Expectation expected = expectation_of(job, job->path);
+  if (!is_case || expected.checks_something)
     job_record(job, 0, model_fault(job, job->path, is_case));
+  else if (!expected.is_import_only)
+    job_record(job, 0, "it checks nothing: add a mark, an `assert`, or the line `# import only`");
 }
