@@ -20,6 +20,11 @@
   X(SQRT, "sqrt", "x")                                                                                       \
   X(LN, "ln", "x")                                                                                           \
   X(EXP, "exp", "x")                                                                                         \
+  X(SIN, "sin", "x")                                                                                         \
+  X(COS, "cos", "x")                                                                                         \
+  X(TAN, "tan", "x")                                                                                         \
+  X(ATAN, "atan", "x")                                                                                       \
+  X(PI, "", "") /* a name, not a call */                                                                     \
   X(LEN, "len", "xs")                                                                                        \
   X(LAST, "last", "xs")                                                                                      \
   X(SORT, "sort", "xs")                                                                                      \

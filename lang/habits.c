@@ -66,7 +66,6 @@ static const Habit VALUES[] = {
     {"infinity Infinity Inf INF oo", "write `inf`"},
     {"self this", "a model's own `param` and `state` are used by their names alone"},
     {"math", "functions such as `sqrt` and `floor` are built in, and are used by their names alone"},
-    {"pi", "numbers are exact fractions: write `let pi = 3.14159`"},
     {"steps cost reward", "the best total is `value(p)`, and the decisions that get it are `plan(p)`"},
     {"stuck", "`stuck` is known only inside a model or game"},
     {"turn", "`turn` is known only inside a partizan or minimax game"},

@@ -30,6 +30,7 @@ static IrExpr *lower_builtin_value(Frame *frame, const Node *name) {
       return build(frame, (IrExpr){IR_MEMBER, .member = &IR_PLAYERS[i], .span = span});
   if (is(name, "up") || is(name, "down"))
     return lower_expression(frame, &(Node){.kind = is(name, "up") ? NODE_UP : NODE_DOWN, .span = span});
+  if (is(name, "pi")) return build_builtin(frame, BUILTIN_PI, span, 0);
   if (is(name, "stuck") && frame->model) return build(frame, (IrExpr){IR_STUCK, .span = span});
   if (is(name, "bool"))
     return build_binary(frame, IR_LIST, span, build(frame, (IrExpr){IR_BOOL, .integer = 0, .span = span}),

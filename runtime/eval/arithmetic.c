@@ -1,4 +1,5 @@
 /* + - * / div mod ^, on numbers, tuples, lists, text and sets. */
+#include "runtime/eval/builtins/builtins.h"
 #include "runtime/eval/games.h"
 #include "runtime/eval/handlers.h"
 #include "runtime/eval/sum.h"
@@ -17,12 +18,7 @@ static Value refuse_undefined(Machine *machine, Span span, IrOp op, Value a, Val
   return machine_help(machine, "rule this case out with `when`, or treat it apart with `if … then … else …`");
 }
 
-static Value exponentiate(Machine *machine, Span span, Number base, Number exponent) {
-  if (!number_is_integer(exponent)) {
-    machine_fail(machine, span, "an exponent must be a whole number, but this one is %s",
-                 machine_show(machine, value_of_number(exponent)));
-    return machine_help(machine, "for a root, write `sqrt(x)` or `exp(ln(x) / n)`");
-  }
+static Value whole_power(Machine *machine, Span span, Number base, Number exponent) {
   size_t bits = number_size(base);
   int64_t times = number_small(exponent);
   if (bits <= 1) {
@@ -38,6 +34,42 @@ static Value exponentiate(Machine *machine, Span span, Number base, Number expon
   Number power = number_power(base, times);
   if (!number_is_none(power)) return value_of_number(power);
   return refuse_undefined(machine, span, IR_POWER, value_of_number(base), value_of_number(exponent));
+}
+
+/* x^(p/q) is the q-th root of x, to the power p. `size` is not negative. */
+static Value fractional_power(Machine *machine, Span span, Number size, Number exponent, mpq_srcptr ratio) {
+  Number times = number_of_mpz(mpq_numref(ratio)), degree = number_of_mpz(mpq_denref(ratio));
+  Number root = inexact_rational_root(size, degree);
+  Value power = number_is_none(root) ? inexact_power(machine, span, size, exponent)
+                                     : whole_power(machine, span, root, times);
+  number_release(times);
+  number_release(degree);
+  number_release(root);
+  return power;
+}
+
+static Value exponentiate(Machine *machine, Span span, Number base, Number exponent) {
+  if (number_is_integer(exponent)) return whole_power(machine, span, base, exponent);
+  if (number_is_infinite(exponent))
+    return machine_fail(machine, span, "an exponent must be finite, but this one is %s",
+                        machine_show(machine, value_of_number(exponent)));
+  if (!number_sign(base) && number_sign(exponent) < 0)
+    return refuse_undefined(machine, span, IR_POWER, value_of_number(base), value_of_number(exponent));
+  NumberView view;
+  mpq_srcptr ratio = number_view(exponent, &view);
+  if (number_sign(base) < 0 && mpz_even_p(mpq_denref(ratio))) {
+    machine_fail(machine, span, "%s to the power %s has no value: a negative number has no even root",
+                 machine_show(machine, value_of_number(base)),
+                 machine_show(machine, value_of_number(exponent)));
+    return machine_help(machine, "rule this case out with `when`, or take `abs(…)` of the base");
+  }
+  if (!machine_allow_bits(machine, span, (double)number_size(base))) return VALUE_NONE;
+  Number size = number_abs(base);
+  Value power = fractional_power(machine, span, size, exponent, ratio);
+  number_release(size);
+  if (number_sign(base) < 0 && mpz_odd_p(mpq_numref(ratio)) && !value_is_none(power))
+    value_replace(&power, value_of_number(number_negate(value_number(power))));
+  return power;
 }
 
 static bool allow_result(Machine *machine, Span span, IrOp op, Number a, Number b) {

@@ -10,11 +10,11 @@ function! s:Match(group, before, words, after) abort
 endfunction
 
 call s:Match('ormsBuiltin', '', '
-      \ abs after all alphabeta any argmax argmin bars best binomial birthday ceil compare count decimal
+      \ abs after all alphabeta any argmax argmin atan bars best binomial birthday ceil compare cos count decimal
       \ decisions dominated equivalent error exp factorial fill first floor fuzzy game gcd grundy home
       \ images index intersection join keys last leaves len list ln lower matrix max mean mex min mirrors
       \ opponent options outcome outcomes permutations plan plans plot product read regions replace reverse
-      \ round saddles search set sign sort split sqrt states stops strategy subsets sum temperature terminal
+      \ round saddles search set sign sin sort split sqrt states stops strategy subsets sum tan temperature terminal
       \ text towers transpose upper value values ways xor zip', '\ze(')
 call s:Match('ormsStatement', s:start, '
       \ param state let def return enum import policy solve print table assert test decision terminal
@@ -26,7 +26,7 @@ call s:Match('ormsStatement', s:start, 'minimize maximize',
 delfunction s:Match
 
 syntax keyword ormsReserved and or not in if then else for let div mod by with of as
-syntax keyword ormsConstant true false inf Left Right up down turn stuck
+syntax keyword ormsConstant true false inf pi Left Right up down turn stuck
 syntax match ormsType /\<\%(bool\|int\|number\|list\|set\)\>(\@!/
 syntax match ormsNumber /\<\d[0-9_]*\%(\.\d[0-9_]*\)\=\%([eE][-+]\=\d\+\)\=/
 syntax match ormsEscape /\\["\\n]/ contained

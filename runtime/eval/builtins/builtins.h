@@ -8,4 +8,10 @@
 /* For every builtin before BUILTIN_FIRST_QUESTION. */
 Value builtin_call(const Call *call);
 
+/* For `^` with a fractional exponent. The root of `x`, which is not negative; NUMBER_NONE if it is
+ * irrational. */
+Number inexact_rational_root(Number x, Number degree);
+/* An irrational power of a positive base, rounded. */
+Value inexact_power(Machine *machine, Span span, Number base, Number exponent);
+
 #endif

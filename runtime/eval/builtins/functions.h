@@ -13,7 +13,8 @@ BuiltinFunction builtin_abs, builtin_sign, builtin_floor, builtin_ceil, builtin_
     builtin_decimal;
 
 /* inexact.c */
-BuiltinFunction builtin_sqrt, builtin_ln, builtin_exp;
+BuiltinFunction builtin_sqrt, builtin_ln, builtin_exp, builtin_pi, builtin_sin, builtin_cos, builtin_tan,
+    builtin_atan;
 
 /* collections.c */
 BuiltinFunction builtin_len, builtin_last, builtin_index, builtin_sort, builtin_reverse, builtin_list,

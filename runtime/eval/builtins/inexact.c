@@ -1,186 +1,216 @@
-/* sqrt, ln and exp, correctly rounded to 15 decimal places by integer arithmetic, so that they are the same
-   on every machine.
+/* The functions whose results may be irrational. Such a result is correctly rounded, to 15 decimal places or
+   to 15 significant digits, whichever keeps more.
 
-   ln and exp are approximated in fixed point. If the two ends of the error's interval round differently,
-   the precision doubles. That ends: apart from ln(1) and exp(0) the results are irrational, so they never
-   lie half way between two roundings. */
+   If the two ends of an approximation's interval round differently, the precision doubles. That ends, because
+   the rational results are dealt with first, and no other is 0 or lies half way between two roundings. */
+#include "runtime/eval/builtins/approximation.h"
+#include "runtime/eval/builtins/builtins.h"
 #include "runtime/eval/builtins/functions.h"
 
-#include <math.h>
-
-static const unsigned long SCALE = 1000000000000000; /* 10^15 */
-
 enum {
+  DIGITS = 15,
   FIRST_PRECISION = 80,
-  GUARD_BITS = 64,      /* they swallow the rounding errors of a series, a few units for each term */
-  MOST_ERROR = 2,       /* of an approximation, in units of its last bit */
-  EXP_VANISHES = -40,   /* e^-40 rounds to 0 */
   EXP_LARGEST = 100000, /* e^100000 has 43,430 digits */
 };
 
-/* Sets `out` to f(x) * 2^precision, give or take MOST_ERROR. False if the budget ran out. */
-typedef bool Approximation(const Call *call, mpz_ptr out, mpq_srcptr x, mp_bitcnt_t precision);
+/* ---- Rounding ---- */
 
-/* above / below * 2^bits, rounded down. */
-static void set_quotient(mpz_ptr out, mpz_srcptr above, mpz_srcptr below, mp_bitcnt_t bits) {
-  mpz_mul_2exp(out, above, bits);
-  mpz_fdiv_q(out, out, below);
+/* The power of ten that keeps enough digits of size / 2^bits, which is positive. */
+static void find_scale(mpz_ptr scale, mpz_srcptr size, mp_bitcnt_t bits) {
+  uint64_t length = mpz_sizeinbase(size, 2), zeros = bits > length ? bits - length : 0;
+  mpz_t least, scaled;
+  mpz_inits(least, scaled, NULL);
+  mpz_ui_pow_ui(least, 10, DIGITS - 1);
+  mpz_mul_2exp(least, least, bits);
+  mpz_ui_pow_ui(scale, 10, DIGITS + (unsigned long)(zeros * 30102999 / 100000000)); /* just under log10(2) */
+  for (mpz_mul(scaled, size, scale); mpz_cmp(scaled, least) < 0; mpz_mul_ui(scaled, scaled, 10))
+    mpz_mul_ui(scale, scale, 10);
+  mpz_clears(least, scaled, NULL);
 }
 
-static bool multiply_fixed(const Call *call, mpz_ptr product, mpz_srcptr factor, mp_bitcnt_t bits) {
-  mpz_mul(product, product, factor);
-  mpz_tdiv_q_2exp(product, product, bits);
-  return machine_spend(call->machine, call->span, bits / 8);
-}
-
-/* ln(a / b) = 2 (z + z^3/3 + z^5/5 + ...) with z = (a - b) / (a + b). It is quick for a / b near 1. */
-static bool ln_series(const Call *call, mpz_ptr sum, mpz_srcptr a, mpz_srcptr b, mp_bitcnt_t bits) {
-  mpz_t power, square, term;
-  mpz_inits(power, square, term, NULL);
-  mpz_sub(power, a, b);
-  mpz_add(term, a, b);
-  set_quotient(power, power, term, bits);
-  mpz_set(square, power);
-  mpz_set_ui(sum, 0);
-  bool going = multiply_fixed(call, square, power, bits);
-  for (unsigned long n = 1; going && mpz_sgn(power); n += 2) {
-    mpz_tdiv_q_ui(term, power, n);
-    mpz_addmul_ui(sum, term, 2);
-    going = multiply_fixed(call, power, square, bits);
-  }
-  mpz_clears(power, square, term, NULL);
-  return going;
-}
-
-/* ln x = ln(x / 2^k) + k ln 2, where x / 2^k lies between 1/2 and 2. */
-static bool approximate_ln(const Call *call, mpz_ptr out, mpq_srcptr x, mp_bitcnt_t precision) {
-  long k = (long)mpz_sizeinbase(mpq_numref(x), 2) - (long)mpz_sizeinbase(mpq_denref(x), 2);
-  mpz_t a, b, ln_2;
-  mpz_inits(a, b, ln_2, NULL);
-  mpz_mul_2exp(a, mpq_numref(x), (mp_bitcnt_t)(k < 0 ? -k : 0));
-  mpz_mul_2exp(b, mpq_denref(x), (mp_bitcnt_t)(k > 0 ? k : 0));
-  bool going = ln_series(call, out, a, b, precision + GUARD_BITS);
-  mpz_set_ui(a, 2);
-  mpz_set_ui(b, 1);
-  going = going && ln_series(call, ln_2, a, b, precision + GUARD_BITS);
-  mpz_mul_si(ln_2, ln_2, k);
-  mpz_add(out, out, ln_2);
-  mpz_fdiv_q_2exp(out, out, GUARD_BITS);
-  mpz_clears(a, b, ln_2, NULL);
-  return going;
-}
-
-/* e^r = 1 + r + r^2/2! + ... */
-static bool exp_series(const Call *call, mpz_ptr sum, mpz_srcptr r, mp_bitcnt_t bits) {
-  mpz_t term;
-  mpz_init(term);
-  mpz_setbit(term, bits);
-  mpz_set_ui(sum, 0);
-  bool going = true;
-  for (unsigned long n = 1; going && mpz_sgn(term); n++) {
-    mpz_add(sum, sum, term);
-    going = multiply_fixed(call, term, r, bits);
-    mpz_tdiv_q_ui(term, term, n);
-  }
-  mpz_clear(term);
-  return going;
-}
-
-/* e^x is e^(x / 2^h) squared h times. Each squaring doubles the relative error, which costs one more bit. */
-static bool approximate_exp(const Call *call, mpz_ptr out, mpq_srcptr x, mp_bitcnt_t precision) {
-  double size = fabs(mpq_get_d(x)) + 1;
-  mp_bitcnt_t whole_bits = (mp_bitcnt_t)(size * M_LOG2E) + 1;
-  mp_bitcnt_t halvings = (mp_bitcnt_t)(log2(size) + sqrt((double)(precision + whole_bits)));
-  mp_bitcnt_t bits = precision + whole_bits + halvings + GUARD_BITS;
-  mpz_t r;
-  mpz_init(r);
-  set_quotient(r, mpq_numref(x), mpq_denref(x), bits - halvings);
-  bool going = exp_series(call, out, r, bits);
-  for (mp_bitcnt_t i = 0; i < halvings && going; i++) going = multiply_fixed(call, out, out, bits);
-  mpz_fdiv_q_2exp(out, out, bits - precision);
-  mpz_clear(r);
-  return going;
-}
-
-/* x / 2^bits to the nearest integer, in place. */
-static void round_off(mpz_ptr x, mp_bitcnt_t bits) {
+/* x * scale / 2^bits to the nearest integer, in place. */
+static void round_off(mpz_ptr x, mpz_srcptr scale, mp_bitcnt_t bits) {
+  mpz_mul(x, x, scale);
   mpz_fdiv_q_2exp(x, x, bits - 1);
   mpz_add_ui(x, x, 1);
   mpz_fdiv_q_2exp(x, x, 1);
 }
 
-static Value unscaled(mpz_srcptr scaled) {
-  Number x = number_of_mpz(scaled);
-  number_replace(&x, number_divide(x, number_of_small((int64_t)SCALE)));
-  return value_of_number(x);
-}
-
-static Value correctly_rounded(const Call *call, Approximation *approximate) {
-  NumberView view;
-  mpq_srcptr x = number_view(value_number(call->arguments[0]), &view);
-  mpz_t low, high;
-  mpz_inits(low, high, NULL);
-  Value result = VALUE_NONE;
-  for (mp_bitcnt_t precision = FIRST_PRECISION; value_is_none(result) && approximate(call, low, x, precision);
-       precision *= 2) {
-    mpz_mul_ui(low, low, SCALE);
-    mpz_add_ui(high, low, MOST_ERROR * SCALE);
-    mpz_sub_ui(low, low, MOST_ERROR * SCALE);
-    round_off(low, precision);
-    round_off(high, precision);
-    if (!mpz_cmp(low, high)) result = unscaled(low);
+/* NUMBER_NONE if the approximation leaves it open. */
+static Number rounding_of(const Approximation *a) {
+  if (mpz_cmpabs_ui(a->scaled, APPROXIMATION_ERROR) <= 0) return NUMBER_NONE;
+  mpq_t rounded;
+  mpq_init(rounded);
+  mpz_ptr low = mpq_numref(rounded), scale = mpq_denref(rounded);
+  mpz_t high;
+  mpz_init(high);
+  mpz_abs(low, a->scaled);
+  mpz_add_ui(high, low, APPROXIMATION_ERROR);
+  mpz_sub_ui(low, low, APPROXIMATION_ERROR);
+  find_scale(scale, low, a->precision);
+  round_off(low, scale, a->precision);
+  round_off(high, scale, a->precision);
+  bool settled = !mpz_cmp(low, high);
+  mpz_clear(high);
+  if (!settled) {
+    mpq_clear(rounded);
+    return NUMBER_NONE;
   }
-  mpz_clears(low, high, NULL);
-  return result;
+  if (mpz_sgn(a->scaled) < 0) mpz_neg(low, low);
+  mpq_canonicalize(rounded);
+  return number_take_mpq(rounded);
 }
 
-static Value exact_root(mpq_srcptr square) {
+static Value correctly_rounded(Approximation a, Approximator *approximate) {
+  mpz_init(a.scaled);
+  Number result = NUMBER_NONE;
+  for (mp_bitcnt_t precision = FIRST_PRECISION; number_is_none(result); precision *= 2) {
+    a.precision = precision;
+    if (!machine_allow_bits(a.machine, a.span, (double)precision / 2) || !approximate(&a)) break;
+    result = rounding_of(&a);
+  }
+  mpz_clear(a.scaled);
+  return value_of_number(result);
+}
+
+/* Of the call's argument, which is finite. */
+static Value rounded_call(const Call *call, Approximator *approximate) {
+  Number x = value_number(call->arguments[0]);
+  if (!machine_spend(call->machine, call->span, number_size(x))) return VALUE_NONE;
+  NumberView view;
+  Approximation a = {.machine = call->machine, .span = call->span, .x = number_view(x, &view)};
+  return correctly_rounded(a, approximate);
+}
+
+/* ---- Roots and powers ---- */
+
+Number inexact_rational_root(Number x, Number degree) {
+  if (number_is_infinite(x) || number_size(x) <= 1) return x;
+  if (!number_less(degree, number_of_int((int64_t)number_size(x)))) return NUMBER_NONE;
+  NumberView view;
+  mpq_srcptr power = number_view(x, &view);
+  unsigned long n = (unsigned long)number_small(degree);
   mpq_t root;
   mpq_init(root);
-  mpz_sqrt(mpq_numref(root), mpq_numref(square));
-  mpz_sqrt(mpq_denref(root), mpq_denref(square));
-  return value_of_number(number_take_mpq(root));
-}
-
-/* The integer root of 4 x SCALE^2 has one bit more than is wanted, and that bit decides the rounding. */
-static Value rounded_root(mpq_srcptr x) {
-  mpz_t root;
-  mpz_init(root);
-  mpz_mul_ui(root, mpq_numref(x), SCALE);
-  mpz_mul_ui(root, root, SCALE);
-  set_quotient(root, root, mpq_denref(x), 2);
-  mpz_sqrt(root, root);
-  round_off(root, 1);
-  Value result = unscaled(root);
-  mpz_clear(root);
-  return result;
+  if (mpz_root(mpq_numref(root), mpq_numref(power), n) && mpz_root(mpq_denref(root), mpq_denref(power), n))
+    return number_take_mpq(root);
+  mpq_clear(root);
+  return NUMBER_NONE;
 }
 
 Value builtin_sqrt(const Call *call) {
   Number x = value_number(call->arguments[0]);
   if (!value_is_number(call->arguments[0]) || number_sign(x) < 0)
     return call_refuse(call, 0, "a number that is not negative");
-  if (number_is_infinite(x)) return value_of_number(x);
-  if (!machine_spend(call->machine, call->span, number_size(x))) return VALUE_NONE;
-  NumberView view;
-  mpq_srcptr rational = number_view(x, &view);
-  bool is_square = mpz_perfect_square_p(mpq_numref(rational)) && mpz_perfect_square_p(mpq_denref(rational));
-  return is_square ? exact_root(rational) : rounded_root(rational);
+  Number root = inexact_rational_root(x, number_of_small(2));
+  if (number_is_none(root)) return rounded_call(call, approximate_sqrt);
+  if (machine_spend(call->machine, call->span, number_size(x))) return value_of_number(root);
+  number_release(root);
+  return VALUE_NONE;
 }
+
+/* Whether exponent * ln(x) is plainly beyond EXP_LARGEST, since |ln(a / b)| > |a - b| / (a + b). To work
+   it out would take as many digits of the logarithm as the exponent has. */
+static bool power_is_far_out(mpq_srcptr x, mpq_srcptr exponent) {
+  mpz_t bound, limit;
+  mpz_inits(bound, limit, NULL);
+  mpz_sub(bound, mpq_numref(x), mpq_denref(x));
+  mpz_mul(bound, bound, mpq_numref(exponent));
+  mpz_add(limit, mpq_numref(x), mpq_denref(x));
+  mpz_mul(limit, limit, mpq_denref(exponent));
+  mpz_mul_ui(limit, limit, EXP_LARGEST);
+  bool beyond = mpz_cmpabs(bound, limit) > 0;
+  mpz_clears(bound, limit, NULL);
+  return beyond;
+}
+
+static bool power_is_in_range(Approximation a) {
+  if (power_is_far_out(a.x, a.exponent)) return false;
+  mpz_init(a.scaled);
+  a.precision = FIRST_PRECISION;
+  bool going = approximate_ln_of_power(&a);
+  mpz_tdiv_q_2exp(a.scaled, a.scaled, a.precision);
+  bool inside = going && mpz_cmpabs_ui(a.scaled, EXP_LARGEST) < 0;
+  mpz_clear(a.scaled);
+  return inside;
+}
+
+Value inexact_power(Machine *machine, Span span, Number base, Number exponent) {
+  NumberView views[2];
+  Approximation a = {.machine = machine,
+                     .span = span,
+                     .x = number_view(base, &views[0]),
+                     .exponent = number_view(exponent, &views[1])};
+  if (power_is_in_range(a)) return correctly_rounded(a, approximate_power);
+  if (machine->error) return VALUE_NONE;
+  bool large = number_less(NUMBER_ONE, base) == (number_sign(exponent) > 0);
+  return machine_fail(
+      machine, span, "%s to the power %s is too %s: the limit for an inexact result is exp(%d)",
+      machine_show(machine, value_of_number(base)), machine_show(machine, value_of_number(exponent)),
+      large ? "large" : "close to 0", large ? EXP_LARGEST : -EXP_LARGEST);
+}
+
+/* ---- ln and exp ---- */
 
 Value builtin_ln(const Call *call) {
   Number x = value_number(call->arguments[0]);
   if (!value_is_number(call->arguments[0]) || number_sign(x) <= 0)
     return call_refuse(call, 0, "a positive number");
-  return number_is_infinite(x) ? value_of_number(x) : correctly_rounded(call, approximate_ln);
+  if (number_equal(x, NUMBER_ONE)) return VALUE_ZERO;
+  return number_is_infinite(x) ? value_of_number(x) : rounded_call(call, approximate_ln);
+}
+
+/* No error, because a term that is so small is usually meant to vanish. */
+static Value vanish(const Call *call) {
+  Machine *machine = call->machine;
+  machine_warn(machine, call->span, "exp(%s) is taken as 0, since it is below the limit of exp(-%d)",
+               machine_show(machine, call->arguments[0]), EXP_LARGEST);
+  return VALUE_ZERO;
 }
 
 Value builtin_exp(const Call *call) {
   Number x = value_number(call->arguments[0]);
   if (!value_is_number(call->arguments[0])) return call_refuse(call, 0, "a number");
-  if (number_less(x, number_of_small(EXP_VANISHES))) return VALUE_ZERO;
-  if (number_is_infinite(x)) return value_of_number(x);
-  if (!number_less(number_of_small(EXP_LARGEST), x)) return correctly_rounded(call, approximate_exp);
+  if (number_is_infinite(x)) return number_sign(x) > 0 ? value_of_number(x) : VALUE_ZERO;
+  if (number_less(x, number_of_small(-EXP_LARGEST))) return vanish(call);
+  if (!number_less(number_of_small(EXP_LARGEST), x)) return rounded_call(call, approximate_exp);
   return machine_fail(call->machine, call->span, "exp(%s) is too large: the limit is exp(%d)",
                       machine_show(call->machine, call->arguments[0]), EXP_LARGEST);
+}
+
+/* ---- Angles ---- */
+
+Value builtin_pi(const Call *call) {
+  (void)call;
+  return value_of_number(number_of_ratio(3141592653589793, 1000000000000000));
+}
+
+static Value of_angle(const Call *call, Approximator *approximate, Number at_zero) {
+  Number x = value_number(call->arguments[0]);
+  if (!value_is_number(call->arguments[0]) || number_is_infinite(x))
+    return call_refuse(call, 0, "a finite number, an angle in radians");
+  return number_sign(x) ? rounded_call(call, approximate) : value_of_number(at_zero);
+}
+
+Value builtin_sin(const Call *call) {
+  return of_angle(call, approximate_sin, NUMBER_ZERO);
+}
+
+Value builtin_cos(const Call *call) {
+  return of_angle(call, approximate_cos, NUMBER_ONE);
+}
+
+Value builtin_tan(const Call *call) {
+  return of_angle(call, approximate_tan, NUMBER_ZERO);
+}
+
+Value builtin_atan(const Call *call) {
+  Number x = value_number(call->arguments[0]);
+  if (!value_is_number(call->arguments[0])) return call_refuse(call, 0, "a number");
+  if (!number_is_infinite(x)) return number_sign(x) ? rounded_call(call, approximate_atan) : VALUE_ZERO;
+  Value angle =
+      correctly_rounded((Approximation){.machine = call->machine, .span = call->span}, approximate_half_pi);
+  if (number_sign(x) < 0 && !value_is_none(angle))
+    value_replace(&angle, value_of_number(number_negate(value_number(angle))));
+  return angle;
 }

@@ -224,6 +224,7 @@ static Extent of_builtin(Setting *setting, const IrExpr *expr) {
   case BUILTIN_FACTORIAL:
   case BUILTIN_SQRT:
   case BUILTIN_EXP:
+  case BUILTIN_PI:
   case BUILTIN_LEN:
   case BUILTIN_INDEX:
   case BUILTIN_ERROR: return never_negative();
