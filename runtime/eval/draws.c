@@ -1,6 +1,11 @@
 /* `chance` and `adversary` lines. */
+#include <math.h>
+
 #include "runtime/eval/walk.h"
 #include "runtime/value/limits.h"
+
+/* More than the inexact functions can put a sum of probabilities out by. */
+static const double ROUNDING_ERROR = 1e-12;
 
 /* The branches are found first and kept among the machine's scratch values, each as what is drawn and then
    its probability; so a wrong sum is reported before anything that follows from it. */
@@ -23,6 +28,30 @@ static bool consider_choice(Walk *walk, const IrStep *step, Value drawn) {
   return !value_is_none(allowed);
 }
 
+static bool is_long(Number x) {
+  enum { READABLE_BITS = 32 };
+  return !number_is_infinite(x) && number_size(x) > READABLE_BITS;
+}
+
+/* A long fraction as a decimal, with enough places to tell it from `other`. */
+static const char *show_readably(Machine *machine, Number x, Number other) {
+  enum { MOST_PLACES = 40 };
+  if (!is_long(x) || number_is_integer(x)) return machine_show(machine, value_of_number(x));
+  Number gap = number_subtract(x, other);
+  size_t places = 3;
+  for (double size = fabs(number_to_double(gap)); size < 0.1 && places <= MOST_PLACES; size *= 10) places++;
+  Buffer text = {0};
+  if (places > MOST_PLACES) {
+    buffer_format(&text, "a little %s than %s", number_sign(gap) < 0 ? "less" : "more",
+                  machine_show(machine, value_of_number(other)));
+  } else {
+    buffer_add(&text, "about ");
+    number_write_decimal(&text, x, places);
+  }
+  number_release(gap);
+  return machine_keep(machine, &text);
+}
+
 /* `listed` is the probability unless there is a `with`. */
 static bool consider_chance(Walk *walk, const IrStep *step, Value drawn, Value listed, Number *total) {
   Machine *machine = walk->frame.machine;
@@ -42,19 +71,34 @@ static bool consider_chance(Walk *walk, const IrStep *step, Value drawn, Value l
     return true;
   }
   machine_fail(machine, span, "a probability may not be negative, but that of %s is %s",
-               machine_show(machine, drawn), machine_show(machine, given));
+               machine_show(machine, drawn), show_readably(machine, probability, NUMBER_ZERO));
+  if (number_to_double(probability) > -ROUNDING_ERROR)
+    machine_help(machine,
+                 "`exp`, `sqrt` and the like are rounded, so a tiny remainder can fall below 0: give "
+                 "the remainder to the likeliest outcome, or divide each probability by their sum");
   return false;
 }
 
 static bool check_total(Machine *machine, const IrStep *step, Number total) {
   if (number_equal(total, NUMBER_ONE)) return true;
   machine_fail(machine, step->expr ? step->expr->span : step->clause.expr->span,
-               "these probabilities add up to %s, not to 1", machine_show(machine, value_of_number(total)));
-  double miss = number_to_double(total) - 1;
-  if (miss > -0.05 && miss < 0.05)
-    machine_help(machine, "numbers are exact here: write 1/3, not 0.33");
-  else
+               "these probabilities add up to %s, not to 1", show_readably(machine, total, NUMBER_ONE));
+  Number difference = number_subtract(total, NUMBER_ONE);
+  double miss = number_to_double(difference);
+  bool is_short = number_sign(difference) < 0;
+  number_release(difference);
+  bool is_near = fabs(miss) < 0.05, is_formula = is_long(total);
+  if (is_formula && fabs(miss) < ROUNDING_ERROR)
+    machine_help(machine,
+                 "`exp`, `sqrt` and the like are rounded, and a tail may be cut off: divide each "
+                 "probability by their sum, or give the likeliest outcome 1 minus the sum of the others");
+  else if (is_short && (is_formula || (is_near && step->expr)))
+    machine_help(machine,
+                 "if a tail of the distribution is cut off, give the last outcome 1 minus the sum of "
+                 "the others, or divide each probability by their sum");
+  else if (!is_near || is_formula)
     machine_help(machine, "list every outcome; if these are weights, divide each by their sum");
+  if (is_near && !is_formula) machine_help(machine, "numbers are exact here: write 1/3, not 0.33");
   return false;
 }
 
