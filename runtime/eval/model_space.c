@@ -303,16 +303,12 @@ static bool reduce_state(void *context, Word *state) {
 static void describe(ModelSpace *space, Value position) {
   size_t count;
   const Value *parts = sum_parts(&position, &count);
-  Traits traits = {0};
-  bool has_symmetry = false;
+  Traits traits = traits_of(space->machine->program, position);
   Space *shape = &space->space;
   for (size_t i = 0; i < count; i++) {
-    Value part = value_is_stored_as(parts[i], VALUE_NEGATIVE) ? value_compound(parts[i])->items[0] : parts[i];
+    Value part = sum_unsigned_part(parts[i]);
     if (!value_is_stored_as(part, VALUE_POSITION)) continue;
-    if (space->model != position_model(part))
-      traits_add(&traits, space->machine->program, position_model(part));
     space->model = position_model(part);
-    has_symmetry |= space->model->symmetry_count > 0;
     shape->objective = instance_objective(position_instance(part));
   }
   shape->has_chance = traits.has_chance;
@@ -324,7 +320,9 @@ static void describe(ModelSpace *space, Value position) {
   shape->finite = space->layout && space->layout->bounded && !traits.may_leave &&
                   !(space->options.whole && traits.may_split);
   space->may_leave = traits.may_leave;
-  if ((has_symmetry && uses_symmetry(space)) || space->options.unordered) shape->reduce = reduce_state;
+  /* A space for a sum of games goes on to serve other sums, whose parts may have a symmetry. */
+  bool may_be_symmetric = traits.has_symmetry || (!space->instance && space->subject != SUBJECT_MODEL);
+  if ((may_be_symmetric && uses_symmetry(space)) || space->options.unordered) shape->reduce = reduce_state;
 }
 
 static void settle(ModelSpace *space, Instance *instance) {

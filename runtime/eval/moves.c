@@ -103,10 +103,6 @@ typedef struct Whole {
   Moves *part_moves; /* for a negative, those of the position inside it */
 } Whole;
 
-static Value inside(Value part) {
-  return value_is_stored_as(part, VALUE_NEGATIVE) ? value_compound(part)->items[0] : part;
-}
-
 /* Whether part `index` can have the wanted decision; if so, `filter` is narrowed to it. */
 static bool narrow(const Whole *whole, size_t index, MoveFilter *filter) {
   Value wanted = filter->decision;
@@ -124,7 +120,7 @@ static bool list_parts(Whole *whole, MoveFilter filter) {
   for (size_t i = 0; i < whole->count; i++) {
     MoveFilter narrowed = filter;
     if (!narrow(whole, i, &narrowed)) continue;
-    Value part = inside(whole->parts[i]);
+    Value part = sum_unsigned_part(whole->parts[i]);
     if (value_is_stored_as(part, VALUE_POSITION)
             ? !list_position(whole->machine, part, narrowed, &whole->part_moves[i])
             : !list_options(whole->machine, whole->span, part, narrowed.decision, &whole->part_moves[i]))
@@ -228,7 +224,8 @@ bool moves_ended(Machine *machine, Span span, Value position, bool *ended) {
   const Value *parts = sum_parts(&position, &count);
   *ended = true;
   for (size_t i = 0; i < count && *ended; i++)
-    if (!evaluate_has_stack(machine, span) || !part_ended(machine, inside(parts[i]), ended)) return false;
+    if (!evaluate_has_stack(machine, span) || !part_ended(machine, sum_unsigned_part(parts[i]), ended))
+      return false;
   return true;
 }
 

@@ -28,6 +28,11 @@ static inline bool value_has_positions(Value value) {
 /* The parts, borrowed: none of 0, and `*sum` itself if it is no sum. */
 const Value *sum_parts(const Value *sum, size_t *count);
 
+/* The position inside a negative, or else the part itself; borrowed. */
+static inline Value sum_unsigned_part(Value part) {
+  return value_is_stored_as(part, VALUE_NEGATIVE) ? value_compound(part)->items[0] : part;
+}
+
 static inline bool sum_is_empty(Value sum) {
   size_t count;
   sum_parts(&sum, &count);

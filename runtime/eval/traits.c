@@ -1,5 +1,7 @@
 #include "runtime/eval/traits.h"
 
+#include "runtime/eval/position.h"
+#include "runtime/eval/sum.h"
 #include "support/array.h"
 
 typedef struct Survey {
@@ -68,6 +70,7 @@ static void read_model(Survey *survey, const IrModel *model) {
   traits->has_chance |= model->has_chance;
   traits->has_adversary |= model->has_adversary;
   traits->may_split |= model->may_split;
+  traits->has_symmetry |= model->symmetry_count > 0;
   traits->has_amounts |= model->objective.amount != IR_AMOUNT_STEPS;
   survey->reading = model;
   for (size_t i = 0; i < model->decision_count; i++)
@@ -76,7 +79,7 @@ static void read_model(Survey *survey, const IrModel *model) {
         follow(survey, model->decisions[i].steps[step].expr);
 }
 
-void traits_add(Traits *traits, const IrProgram *program, const IrModel *model) {
+static void add_model(Traits *traits, const IrProgram *program, const IrModel *model) {
   enum { EFFORT = 1000 };
   Survey survey = {.traits = traits,
                    .program = program,
@@ -87,4 +90,18 @@ void traits_add(Traits *traits, const IrProgram *program, const IrModel *model) 
   while (survey.unread.count) read_model(&survey, ARRAY_POP(&survey.unread));
   ARRAY_FREE(&survey.unread);
   free(survey.seen_models);
+}
+
+Traits traits_of(const IrProgram *program, Value position) {
+  Traits traits = {0};
+  size_t count;
+  const Value *parts = sum_parts(&position, &count);
+  const IrModel *previous = NULL;
+  for (size_t i = 0; i < count; i++) {
+    Value part = sum_unsigned_part(parts[i]);
+    if (!value_is_stored_as(part, VALUE_POSITION) || position_model(part) == previous) continue;
+    previous = position_model(part);
+    add_model(&traits, program, previous);
+  }
+  return traits;
 }

@@ -3,16 +3,16 @@
 #ifndef ORMSC_RUNTIME_EVAL_TRAITS_H
 #define ORMSC_RUNTIME_EVAL_TRAITS_H
 
-#include "lang/ir.h"
+#include "runtime/value/value.h"
 
 typedef struct Traits {
-  bool has_chance, has_adversary, may_split;
+  bool has_chance, has_adversary, may_split, has_symmetry;
   bool has_amounts; /* some objective counts other things than steps */
   bool may_leave;   /* play may go on in another instance */
 } Traits;
 
-/* Adds the model's traits to those already there. */
-void traits_add(Traits *traits, const IrProgram *program, const IrModel *model);
+/* Of a position, or of all the positions in a sum. */
+Traits traits_of(const IrProgram *program, Value position);
 
 /* Whether an IR_POSITION, written inside `model`, hands on that model's own parameters. */
 bool traits_keeps_instance(const IrModel *model, const IrExpr *position);

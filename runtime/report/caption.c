@@ -20,7 +20,7 @@ static void write_state(Buffer *out, Value position, const char *separator, bool
 }
 
 void caption_part(Buffer *out, Value part) {
-  Value position = game_without_sign(part);
+  Value position = sum_unsigned_part(part);
   if (!value_has_positions(part) || !caption_state_count(position_model(position))) {
     value_write_briefly(out, part, LONGEST_VARIABLE);
     return;

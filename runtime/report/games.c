@@ -3,6 +3,7 @@
 #include "runtime/conway/thermograph.h"
 #include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
+#include "runtime/eval/traits.h"
 #include "runtime/eval/written_games.h"
 #include "runtime/query/games.h"
 #include "runtime/report/game/position.h"
@@ -295,14 +296,6 @@ static bool write_player(const Solution *solution, Player player) {
 
 /* ---- All together ---- */
 
-static bool rests_on_symmetry(const Solution *solution) {
-  for (size_t i = 0; i < solution->part_count; i++) {
-    Value part = game_without_sign(solution->parts[i]);
-    if (value_kind(part) == VALUE_POSITION && position_model(part)->symmetry_count) return true;
-  }
-  return false;
-}
-
 static bool write_report(const Solution *solution) {
   Report *report = solution->report;
   const Thermograph *graph = solution->partizan && solution->value
@@ -323,7 +316,7 @@ static bool write_report(const Solution *solution) {
         report->document,
         "`solve` reads a number as a game. To see a number, use `print`; for a model's worked answer, "
         "`solve` the model itself.");
-  if (rests_on_symmetry(solution) && !report->session->settings.verify)
+  if (traits_of(report->machine->program, solution->game).has_symmetry && !report->session->settings.verify)
     document_note(report->document, "The answer rests on the game's `symmetry`: --verify checks it.");
   return !report->options.explain || report_game_work(report, solution->game, solution->value);
 }

@@ -79,7 +79,7 @@ static const Game *solve_position(Session *session, Span span, Value position, b
 static const Game *solve_part(Session *session, Span span, Value part, bool may_cycle) {
   if (!value_has_positions(part)) return games_form(session->machine, span, part);
   if (value_kind(part) == VALUE_POSITION) return solve_position(session, span, part, may_cycle);
-  const Game *negated = solve_position(session, span, game_without_sign(part), may_cycle);
+  const Game *negated = solve_position(session, span, sum_unsigned_part(part), may_cycle);
   return negated ? game_negate(session->machine->games, negated) : NULL;
 }
 
@@ -140,7 +140,7 @@ static void refuse_growth(Task *task, const Word *extra_state) {
 
 bool game_values_rule_out_growth(Session *session, Span span, Value part) {
   Task task;
-  open_position(&task, session, span, game_without_sign(part));
+  open_position(&task, session, span, sum_unsigned_part(part));
   const Space *space = task.inquiry.space;
   void **kept = task_kept(&task, free_growth);
   if (!*kept) *(Growth *)(*kept = memory_new(1, sizeof(Growth))) = growth_new(space);
@@ -160,7 +160,7 @@ static bool reach_from(Session *session, Span span, Value start, Pool *reached) 
   bool fine = reach_all(&task.inquiry, task.start, &table);
   for (StateId id = 0; fine && id < table.count; id++) {
     Value part = model_space_unpack(task.space, table_state(&table, id));
-    if (value_kind(game_without_sign(part)) == VALUE_POSITION) pool_add(reached, game_without_sign(part));
+    if (value_kind(sum_unsigned_part(part)) == VALUE_POSITION) pool_add(reached, sum_unsigned_part(part));
     value_release(part);
   }
   table_free(&table);
@@ -175,7 +175,7 @@ bool game_values_positions(Session *session, Span span, Value game, Values *posi
   bool fine = true;
   for (size_t i = 0; fine && i < count; i++)
     if (value_has_positions(parts[i]))
-      fine = reach_from(session, span, game_without_sign(parts[i]), &reached);
+      fine = reach_from(session, span, sum_unsigned_part(parts[i]), &reached);
   ARRAY_EACH (position, &reached.values) ARRAY_PUSH(positions, value_retain(*position));
   pool_free(&reached);
   return fine;

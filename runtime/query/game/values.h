@@ -6,11 +6,6 @@
 #include "runtime/eval/games.h"
 #include "runtime/query/session.h"
 
-/* The position inside a negative, or else the part itself; borrowed. */
-static inline Value game_without_sign(Value part) {
-  return value_kind(part) == VALUE_NEGATIVE ? value_compound(part)->items[0] : part;
-}
-
 /* NULL on an error, as for misère play or a cycle. */
 const Game *game_values_get(Session *session, Span span, Value game);
 

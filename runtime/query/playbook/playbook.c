@@ -44,7 +44,7 @@ static const IrModel *first_model(Value start) {
   size_t count;
   const Value *parts = sum_parts(&start, &count);
   for (size_t i = 0; i < count; i++)
-    if (value_has_positions(parts[i])) return position_model(game_without_sign(parts[i]));
+    if (value_has_positions(parts[i])) return position_model(sum_unsigned_part(parts[i]));
   return NULL;
 }
 

@@ -54,7 +54,7 @@ const char *report_game_position(Report *report, Value game) {
     bool negative = value_kind(parts[i]) == VALUE_NEGATIVE;
     buffer_add(&out, i ? (negative ? " - " : " + ") : negative ? "-" : "");
     if (value_has_positions(parts[i]))
-      write_position(report, &out, game_without_sign(parts[i]));
+      write_position(report, &out, sum_unsigned_part(parts[i]));
     else
       buffer_add(&out, report_value(report, parts[i]));
   }
@@ -106,10 +106,10 @@ bool report_game_picture(Report *report, Value game, const char **lines) {
   const Value *parts = sum_parts(&game, &count);
   *lines = NULL;
   for (size_t i = 0; i < count; i++)
-    if (count > MOST_PICTURES || !picture_exists(game_without_sign(parts[i]))) return true;
+    if (count > MOST_PICTURES || !picture_exists(sum_unsigned_part(parts[i]))) return true;
   for (size_t i = 0; i < count; i++) {
     const char *picture;
-    if (!report_picture(report, game_without_sign(parts[i]), &picture)) return false;
+    if (!report_picture(report, sum_unsigned_part(parts[i]), &picture)) return false;
     if (!picture || !*picture) continue;
     if (value_kind(parts[i]) == VALUE_NEGATIVE)
       picture = document_format(report->document, "minus\n%s", picture);

@@ -151,7 +151,7 @@ static bool write_policy(Account *account) {
   bool branches = account->has_chance || account->has_adversary;
   if (branches && !policy_tree(report, task, &drawn)) return false;
   if (!drawn && !policy_table(report, task)) return false;
-  if (!drawn && account->model->symmetry_count)
+  if (!drawn && task->space->space.reduce)
     document_note(account->document, "Each row stands for all the states that `symmetry` makes like it.");
   return true;
 }

@@ -119,7 +119,7 @@ static void write_name(Buffer *out, const Buffer *name) {
 }
 
 bool views_write_part(Buffer *out, Machine *machine, Value part, const Buffer *name) {
-  Value position = game_without_sign(part);
+  Value position = sum_unsigned_part(part);
   buffer_add(out, "{\"name\":");
   write_name(out, name);
   if (picture_exists(position)) {
