@@ -50,6 +50,13 @@ static bool uses_symmetry(const ModelSpace *space) {
   return !space->options.without_symmetry && !space->options.policy;
 }
 
+bool model_space_met_symmetry(const ModelSpace *space) {
+  bool met = space->instance && space->model->symmetry_count;
+  ARRAY_EACH (guest, &space->guests.values)
+    met |= value_is_stored_as(*guest, VALUE_POSITION) && position_model(*guest)->symmetry_count;
+  return met && uses_symmetry(space);
+}
+
 static inline Word *new_successor(const ModelSpace *space, Expansion *expansion) {
   ARRAY_RESERVE(&expansion->successors, expansion->successors.count + space->space.words);
   expansion->successors.count += space->space.words;

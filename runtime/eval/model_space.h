@@ -45,6 +45,9 @@ void model_space_free(ModelSpace *space);
    walk along real positions, and need not have a bound or an estimate. */
 Space model_space_plain(ModelSpace *space);
 
+/* Whether the states met so far may have been reduced by a `symmetry` line. */
+bool model_space_met_symmetry(const ModelSpace *space);
+
 /* The state of a position of the instance, or of anything that play can reach; it is not reduced. */
 void model_space_pack(ModelSpace *space, Value position, Word *state);
 Value model_space_unpack(ModelSpace *space, const Word *state);

@@ -5,6 +5,7 @@
 #include "runtime/query/minimax/symmetry.h"
 #include "runtime/query/minimax/task.h"
 #include "runtime/query/named_method.h"
+#include "runtime/query/replay.h"
 #include "runtime/solve/minimax/lengths.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/order.h"
@@ -33,38 +34,47 @@ static bool note_visit(Task *task, StateTable *visited, Word *state, MainLine *l
   return true;
 }
 
-static void take_step(const Moves *moves, size_t move, MainLine *line) {
-  GameBranches branches = {0};
-  branches_append(&branches, &moves->tree, move);
-  ARRAY_PUSH(&line->decisions, value_retain(moves->decisions.items[move]));
-  if (branches.count > 1) {
-    line->end = MAIN_LINE_MEETS_CHANCE;
-  } else {
-    ARRAY_PUSH(&line->rewards, value_retain(value_of_number(branches.items[0].reward)));
-    ARRAY_PUSH(&line->positions, value_retain(moves->positions.items[branches.items[0].successor]));
-  }
-  branches_free(&branches);
+/* A line that meets chance ends with the mean over that move's branches. */
+static bool end_in_chance(Task *task, const Word *state, size_t move, Replay *replay, MainLine *line) {
+  line->end = MAIN_LINE_MEETS_CHANCE;
+  ARRAY_PUSH(&line->decisions, value_retain(replay->moves.decisions.items[move]));
+  Number rest;
+  if (!minimax_move_value(minimax_task_solver(task), &task->inquiry, state, move, &rest)) return false;
+  replay_add(replay, rest);
+  number_release(rest);
+  return true;
+}
+
+static bool take_step(Task *task, const Word *state, size_t move, Replay *replay, MainLine *line) {
+  if (!replay_is_certain(replay, move)) return end_in_chance(task, state, move, replay, line);
+  if (!replay_move(replay, move)) return false;
+  ARRAY_PUSH(&line->decisions, value_retain(replay->decision));
+  ARRAY_PUSH(&line->rewards, value_retain(value_of_number(replay->amount)));
+  ARRAY_PUSH(&line->positions, value_retain(replay->position));
+  return true;
 }
 
 /* The positions are the real ones, not those stored for them, so that symmetry changes no move. */
-static bool follow_choices(Task *task, MainLine *line) {
+static bool follow_choices(Task *task, Number value, MainLine *line) {
+  Machine *machine = task->session->machine;
   StateTable visited = table_new(task->inquiry.space);
-  Word *state = memory_new(visited.words, sizeof *state);
-  Moves moves = {0};
+  Word state[visited.words], reduced[visited.words];
+  Replay replay = replay_start(machine, task->span, task->position);
   bool ok = true;
-  while (ok && line->end == MAIN_LINE_ENDS && value_has_positions(ARRAY_LAST(&line->positions))) {
-    Value position = ARRAY_LAST(&line->positions);
-    model_space_pack(task->space, position, state);
-    ok = moves_list(task->session->machine, task->span, position, &moves) ||
+  while (ok && line->end == MAIN_LINE_ENDS && value_has_positions(replay.position)) {
+    model_space_pack(task->space, replay.position, state);
+    state_copy(reduced, state, visited.words);
+    ok = moves_list(machine, task->span, replay.position, &replay.moves) ||
          inquiry_fail(&task->inquiry, FAILURE_MODEL, state);
-    if (!ok || moves.tree.terminal) break;
+    if (!ok || replay.moves.tree.terminal) break;
     size_t move;
     ok = minimax_choice(minimax_task_solver(task), &task->inquiry, state, &move) &&
-         note_visit(task, &visited, state, line);
-    if (ok && line->end == MAIN_LINE_ENDS) take_step(&moves, move, line);
+         note_visit(task, &visited, reduced, line);
+    if (ok && line->end == MAIN_LINE_ENDS) ok = take_step(task, state, move, &replay, line);
   }
-  moves_free(&moves);
-  free(state);
+  if (ok && line->end == MAIN_LINE_ENDS) replay_end(&replay);
+  ok = ok && replay_confirm(&replay, task->space, value);
+  replay_free(&replay);
   table_free(&visited);
   return ok;
 }
@@ -77,10 +87,10 @@ bool minimax_main_line(Session *session, Span span, Value position, MainLine *li
   MinimaxSolver *solver = minimax_task_solver(&task);
   Number value;
   bool ok = minimax_value(solver, &task.inquiry, task.start, &value);
-  number_release(value);
   line->method = task.inquiry.method;
   line->states = solver->knowledge.table.count;
-  ok = ok && follow_choices(&task, line);
+  ok = ok && follow_choices(&task, value, line);
+  number_release(value);
   minimax_task_close(&task, solver->fault);
   return ok;
 }

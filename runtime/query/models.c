@@ -55,11 +55,18 @@ static Value chosen_decisions(Task *task) {
   return value_is_none(decision) ? VALUE_NONE : list_of(&decision, 1);
 }
 
+static Value one_plan(Task *task) {
+  Plan plan = {0};
+  Value decisions = plans_one(task, &plan);
+  plan_free(&plan);
+  return decisions;
+}
+
 static Value answer_in_task(Task *task, Builtin question, Value decision) {
   switch (question) {
   case BUILTIN_BEST: return best_decisions(task);
   case BUILTIN_CHOICE: return chosen_decisions(task);
-  case BUILTIN_PLAN: return plans_one(task);
+  case BUILTIN_PLAN: return one_plan(task);
   case BUILTIN_PLANS: return plans_all(task);
   case BUILTIN_WAYS: return plans_count(task);
   default: return value_is_none(decision) ? value_of_start(task) : value_of_decision(task, decision);
@@ -200,6 +207,14 @@ bool models_have_nature(Session *session, Span span, Value position) {
   return found;
 }
 
+Value models_plan(Session *session, Span span, Value position, Plan *plan) {
+  Task task;
+  task_open(&task, session, span, position, (SpaceOptions){0});
+  Value decisions = plans_one(&task, plan);
+  task_close(&task);
+  return decisions;
+}
+
 bool models_account(Session *session, Span span, Value position, ModelAccount *account, Buffer *reason) {
   Verified verified = verify_position(session, span, position);
   if (!verified) return false;
@@ -214,7 +229,7 @@ bool models_account(Session *session, Span span, Value position, ModelAccount *a
                        .states = solver->effort.states,
                        .feasible = !number_is_none(total),
                        .rests_on_bound = solver->space->bound && method_uses_bound(solver->effort.method),
-                       .rests_on_symmetry = solver->space->reduce != NULL,
+                       .rests_on_symmetry = model_space_met_symmetry(task.space),
                        .verified = verified};
     ok = account->feasible || infeasible_explain(&task, reason);
   }

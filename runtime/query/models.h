@@ -4,12 +4,16 @@
 #define ORMSC_RUNTIME_QUERY_MODELS_H
 
 #include "runtime/query/model/verify.h"
+#include "runtime/solve/sequential/plan.h"
 
 /* The session has checked that the question can be asked of the first argument. */
 Value models_answer(Session *session, const Call *call);
 
 /* Whether a position is solved by the methods for models with nature. */
 bool models_have_nature(Session *session, Span span, Value position);
+
+/* The answer to `plan`. It leaves the ordinals of the moves in `plan`, which the caller frees. */
+Value models_plan(Session *session, Span span, Value position, Plan *plan);
 
 /* How a position without nature was solved. */
 typedef struct ModelAccount {

@@ -45,16 +45,16 @@ Value navigation_decisions(Session *session, const Call *call) {
 
 /* ---- after ---- */
 
-typedef struct Replay {
+typedef struct Follower {
   Machine *machine;
   Span span;
   Value player; /* VALUE_NONE unless the caller has said whose turn it is */
   Moves moves;
-} Replay;
+} Follower;
 
-static Value refuse_choice(Replay *replay, Value position, Value decision, bool by_nature) {
-  Machine *machine = replay->machine;
-  machine_fail(machine, replay->span, "%s has more than one outcome in %s: %s",
+static Value refuse_choice(Follower *follower, Value position, Value decision, bool by_nature) {
+  Machine *machine = follower->machine;
+  machine_fail(machine, follower->span, "%s has more than one outcome in %s: %s",
                machine_show(machine, decision), machine_show(machine, position),
                by_nature             ? "nature has a choice"
                : has_sides(position) ? "both players have that decision"
@@ -66,9 +66,9 @@ static Value refuse_choice(Replay *replay, Value position, Value decision, bool 
 
 /* Where the decision leads, borrowed. Nature has no choice if all its outcomes agree, in their
    amounts too. */
-static Value only_successor(Replay *replay, Value position, Value decision) {
-  const Moves *moves = &replay->moves;
-  Value player = has_sides(position) ? replay->player : VALUE_NONE;
+static Value only_successor(Follower *follower, Value position, Value decision) {
+  const Moves *moves = &follower->moves;
+  Value player = has_sides(position) ? follower->player : VALUE_NONE;
   const Outcome *found = NULL;
   for (size_t i = 0; i < moves->tree.move_count; i++) {
     if (!moves_is_players(moves, i, player)) continue;
@@ -78,44 +78,44 @@ static Value only_successor(Replay *replay, Value position, Value decision) {
       if (!found) found = leaf;
       if (!value_equal(moves_position(moves, found), moves_position(moves, leaf)) ||
           (found > root && !number_equal(found->amount, leaf->amount)))
-        return refuse_choice(replay, position, decision, root->size > 1);
+        return refuse_choice(follower, position, decision, root->size > 1);
     }
   }
   if (found) return moves_position(moves, found);
-  moves_refuse(replay->machine, replay->span, position, decision, player);
+  moves_refuse(follower->machine, follower->span, position, decision, player);
   return VALUE_NONE;
 }
 
-static Value follow(Replay *replay, Value position, Value decisions);
+static Value follow(Follower *follower, Value position, Value decisions);
 
 /* The plan of a split: a list of decisions for each part. */
-static Value follow_parts(Replay *replay, Value sum, Value plans, size_t first) {
+static Value follow_parts(Follower *follower, Value sum, Value plans, size_t first) {
   size_t count;
   const Value *parts = sum_parts(&sum, &count);
   if (collection_count(plans) - first != count)
-    return machine_fail(replay->machine, replay->span,
+    return machine_fail(follower->machine, follower->span,
                         "%s has %zu parts, but there are %zu lists of decisions for them",
-                        machine_show(replay->machine, sum), count, collection_count(plans) - first);
+                        machine_show(follower->machine, sum), count, collection_count(plans) - first);
   Values ends = {0};
-  for (size_t i = 0; i < count && !replay->machine->error; i++) {
+  for (size_t i = 0; i < count && !follower->machine->error; i++) {
     Value plan = collection_at(plans, first + i);
-    ARRAY_PUSH(&ends, follow(replay, parts[i], plan));
+    ARRAY_PUSH(&ends, follow(follower, parts[i], plan));
     value_release(plan);
   }
-  Value result = replay->machine->error ? VALUE_NONE : sum_join(ends.items, count);
+  Value result = follower->machine->error ? VALUE_NONE : sum_join(ends.items, count);
   values_free(&ends);
   return result;
 }
 
-static Value follow_list(Replay *replay, Value start, Value decisions) {
-  Machine *machine = replay->machine;
+static Value follow_list(Follower *follower, Value start, Value decisions) {
+  Machine *machine = follower->machine;
   Value position = value_retain(start);
   bool split = false;
   for (size_t i = 0; i < collection_count(decisions) && !value_is_none(position) && !split; i++) {
     Value decision = collection_at(decisions, i);
     split = value_kind(decision) == VALUE_LIST;
-    value_replace(&position,
-                  split ? follow_parts(replay, position, decisions, i) : follow(replay, position, decision));
+    value_replace(&position, split ? follow_parts(follower, position, decisions, i)
+                                   : follow(follower, position, decision));
     value_release(decision);
     if (value_is_none(position) && !split && machine_wants_context(machine))
       diagnostic_context(machine->error, "at decision %zu of the list", i + 1);
@@ -123,20 +123,21 @@ static Value follow_list(Replay *replay, Value start, Value decisions) {
   return position;
 }
 
-static Value follow(Replay *replay, Value position, Value decisions) {
-  if (!machine_spend(replay->machine, replay->span, 1)) return VALUE_NONE;
-  if (value_kind(decisions) == VALUE_LIST) return follow_list(replay, position, decisions);
-  if (!moves_find(replay->machine, replay->span, position, decisions, &replay->moves)) return VALUE_NONE;
-  Value next = sum_after(position, value_retain(only_successor(replay, position, decisions)));
-  if (!value_is_none(replay->player)) replay->player = value_opponent(replay->player);
+static Value follow(Follower *follower, Value position, Value decisions) {
+  if (!machine_spend(follower->machine, follower->span, 1)) return VALUE_NONE;
+  if (value_kind(decisions) == VALUE_LIST) return follow_list(follower, position, decisions);
+  if (!moves_find(follower->machine, follower->span, position, decisions, &follower->moves))
+    return VALUE_NONE;
+  Value next = sum_after(position, value_retain(only_successor(follower, position, decisions)));
+  if (!value_is_none(follower->player)) follower->player = value_opponent(follower->player);
   return next;
 }
 
 Value navigation_after(Session *session, const Call *call) {
   if (!check_player(call, 2)) return VALUE_NONE;
-  Replay replay = {.machine = session->machine, .span = call_span(call, 1), .player = call->arguments[2]};
-  Value position = follow(&replay, call->arguments[0], call->arguments[1]);
-  moves_free(&replay.moves);
+  Follower follower = {.machine = session->machine, .span = call_span(call, 1), .player = call->arguments[2]};
+  Value position = follow(&follower, call->arguments[0], call->arguments[1]);
+  moves_free(&follower.moves);
   return position;
 }
 

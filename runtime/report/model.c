@@ -1,7 +1,6 @@
 #include "runtime/report/model.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/eval/traits.h"
 #include "runtime/query/models.h"
 #include "runtime/report/model/equation.h"
 #include "runtime/report/model/nature.h"
@@ -79,8 +78,9 @@ static bool write_without_nature(Report *report, const char *title, Value positi
 }
 
 static bool write_with_nature(Report *report, const char *title, Value position, Number value, Json *fields) {
-  if (!report_nature_position(report, title, position, value, fields)) return false;
-  ModelAccount account = {.rests_on_symmetry = traits_of(report->machine->program, position).has_symmetry,
+  bool rests_on_symmetry;
+  if (!report_nature_position(report, title, position, value, fields, &rests_on_symmetry)) return false;
+  ModelAccount account = {.rests_on_symmetry = rests_on_symmetry,
                           .verified = verify_position(report->session, report->span, position)};
   write_assumptions(report, &account, fields);
   return true;

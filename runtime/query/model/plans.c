@@ -5,6 +5,7 @@
 #include "runtime/query/model/best_space.h"
 #include "runtime/query/model/infeasible.h"
 #include "runtime/query/model/nature.h"
+#include "runtime/query/replay.h"
 #include "runtime/solve/sequential/plan.h"
 #include "runtime/solve/sequential/ways.h"
 #include "runtime/value/collection.h"
@@ -109,63 +110,98 @@ bool plans_exist(Task *task, bool *exist) {
 
 /* ---- One plan ---- */
 
-/* A list of a nested plan that is still being filled: its elements lie on a stack, from `first` on. */
-typedef struct OpenList {
-  size_t first;
-  uint32_t parts_left;
-} OpenList;
-
-typedef struct Nesting {
-  Values elements;
-  ARRAY(OpenList) open;
-} Nesting;
-
-/* Closes the innermost list, and each one around it that was waiting only for that. */
-static void close_lists(Nesting *nesting) {
-  do {
-    size_t first = ARRAY_POP(&nesting->open).first;
-    Value list = list_of(nesting->elements.items + first, nesting->elements.count - first);
-    nesting->elements.count = first;
-    ARRAY_PUSH(&nesting->elements, list);
-  } while (nesting->open.count && !--ARRAY_LAST(&nesting->open).parts_left);
-  if (nesting->open.count) ARRAY_PUSH(&nesting->open, {nesting->elements.count, 0});
+/* Fails unless the replay has come to the value. */
+static bool confirm(Task *task, const Replay *replay) {
+  Number total;
+  if (replay->machine->error || !ask_value(task, task->start, &total)) return false;
+  Number value = ask_in_model_terms(task, total);
+  bool holds = replay_confirm(replay, task->space, value);
+  number_release(total);
+  number_release(value);
+  return holds;
 }
 
-static bool add_step(Task *task, Nesting *nesting, PlanStep step, const Word *state) {
+/* A split whose parts' plans are being replayed. */
+typedef struct OpenSplit {
+  Value sum;
+  Number weight;
+  size_t next_part;
+  size_t first_element; /* of the list that holds the parts' lists */
+} OpenSplit;
+
+/* The lists of a nested plan that are still being filled lie on one stack, the innermost from `first` on. */
+typedef struct NestedPlan {
+  Replay replay;
+  Values elements;
+  size_t first;
+  ARRAY(OpenSplit) splits;
+} NestedPlan;
+
+static void close_list(NestedPlan *nested, size_t first) {
+  Value list = list_of(nested->elements.items + first, nested->elements.count - first);
+  nested->elements.count = first;
+  ARRAY_PUSH(&nested->elements, list);
+}
+
+static void close_split(NestedPlan *nested) {
+  OpenSplit split = ARRAY_POP(&nested->splits);
+  value_release(split.sum);
+  number_release(split.weight);
+  close_list(nested, split.first_element);
+}
+
+/* Closes the splits that have no part left, and starts on the next part, if there is one. */
+static void enter_next_part(NestedPlan *nested) {
+  for (; nested->splits.count; close_split(nested)) {
+    OpenSplit *split = &ARRAY_LAST(&nested->splits);
+    if (split->next_part == value_compound(split->sum)->count) continue;
+    replay_enter_part(&nested->replay, value_compound(split->sum)->items[split->next_part++], split->weight);
+    nested->first = nested->elements.count;
+    return;
+  }
+}
+
+static bool add_step(NestedPlan *nested, PlanStep step) {
+  Replay *replay = &nested->replay;
   if (step.move != PLAN_END) {
-    Value decision = sequential_decision(task, state, step.move);
-    if (value_is_none(decision)) return false;
-    ARRAY_PUSH(&nesting->elements, decision);
+    if (!replay_move(replay, step.move)) return false;
+    ARRAY_PUSH(&nested->elements, value_retain(replay->decision));
   }
-  if (!step.part_count) close_lists(nesting);
-  if (step.part_count > 1) {
-    ARRAY_LAST(&nesting->open).parts_left = step.part_count;
-    ARRAY_PUSH(&nesting->open, {nesting->elements.count, 0});
+  if (step.part_count == 1) return true;
+  if (step.part_count) {
+    size_t count;
+    sum_parts(&replay->position, &count);
+    if (count != step.part_count) return replay->is_legal = false;
+    ARRAY_PUSH(&nested->splits,
+               {value_retain(replay->position), number_retain(replay->weight), 0, nested->first});
+  } else {
+    if (!replay_end(replay)) return false;
+    close_list(nested, nested->first);
   }
+  enter_next_part(nested);
   return true;
 }
 
-static Value plan_as_list(Task *task, const Plan *plan) {
-  Nesting nesting = {0};
-  ARRAY_RESERVE(&nesting.elements, 1);
-  ARRAY_PUSH(&nesting.open, {0, 0});
-  bool ok = machine_allow_elements(task->session->machine, task->span, (double)plan->steps.count);
-  for (size_t i = 0; ok && i < plan->steps.count; i++)
-    ok = add_step(task, &nesting, plan->steps.items[i], plan->states.items + i * task->space->space.words);
-  Value list = ok ? ARRAY_POP(&nesting.elements) : VALUE_NONE;
-  values_free(&nesting.elements);
-  ARRAY_FREE(&nesting.open);
+/* The plan's decisions, once a replay has borne them out. */
+static Value replay_plan(Task *task, const Plan *plan) {
+  Machine *machine = task->session->machine;
+  NestedPlan nested = {.replay = replay_start(machine, task->span, task->position)};
+  ARRAY_RESERVE(&nested.elements, 1);
+  bool ok = machine_allow_elements(machine, task->span, (double)plan->steps.count);
+  for (size_t i = 0; ok && i < plan->steps.count; i++) ok = add_step(&nested, plan->steps.items[i]);
+  nested.replay.is_legal &= !nested.splits.count && !ARRAY_LAST(&plan->steps).part_count;
+  Value list = confirm(task, &nested.replay) ? ARRAY_POP(&nested.elements) : VALUE_NONE;
+  while (nested.splits.count) close_split(&nested);
+  ARRAY_FREE(&nested.splits);
+  values_free(&nested.elements);
+  replay_free(&nested.replay);
   return list;
 }
 
-Value plans_one(Task *task) {
-  Plan plan = {0};
-  Value list = VALUE_NONE;
-  if (check_possible(task, "plan") && find(task, (Wanted){.plan = &plan}) &&
-      (plan.steps.count || check_play_ends(task)))
-    list = plan.steps.count ? plan_as_list(task, &plan) : infeasible_fail(task, "plan");
-  plan_free(&plan);
-  return list;
+Value plans_one(Task *task, Plan *plan) {
+  if (!check_possible(task, "plan") || !find(task, (Wanted){.plan = plan})) return VALUE_NONE;
+  if (plan->steps.count) return replay_plan(task, plan);
+  return check_play_ends(task) ? infeasible_fail(task, "plan") : VALUE_NONE;
 }
 
 /* ---- All plans ---- */
@@ -205,8 +241,30 @@ static bool name_moves(Task *task, const Ways *ways, Value *names) {
   return ok;
 }
 
+static bool replay_way(Task *task, const Ways *ways, const Way *way) {
+  Replay replay = replay_start(task->session->machine, task->span, task->position);
+  bool ok = true;
+  for (size_t i = 0; ok && i < way->count; i++)
+    ok = replay_move(&replay, ways->moves.items[way->items[i]].move);
+  if (ok) replay_end(&replay);
+  ok = confirm(task, &replay);
+  replay_free(&replay);
+  return ok;
+}
+
+/* Millions of plans may be made of a few moves, so a plan is replayed only if it has a move that is new. */
+static bool check_way(Task *task, const Ways *ways, const Way *way, bool *replayed) {
+  bool is_new = !way->count;
+  ARRAY_EACH (move, way) {
+    is_new |= !replayed[*move];
+    replayed[*move] = true;
+  }
+  return !is_new || replay_way(task, ways, way);
+}
+
 static Value list_ways(Task *task, const Ways *ways) {
   Value *names = memory_zeroed(ways->moves.count, sizeof *names);
+  bool *replayed = memory_zeroed(ways->moves.count, sizeof *replayed);
   Values plans = {0};
   Way way = {0};
   bool ok = name_moves(task, ways, names), more = true;
@@ -214,10 +272,12 @@ static Value list_ways(Task *task, const Ways *ways) {
     Values decisions = {0};
     ARRAY_EACH (move, &way) ARRAY_PUSH(&decisions, value_retain(names[*move]));
     ARRAY_PUSH(&plans, list_take(&decisions));
-    ok = machine_spend(task->session->machine, task->span, 1 + way.count);
+    ok = check_way(task, ways, &way, replayed) &&
+         machine_spend(task->session->machine, task->span, 1 + way.count);
   }
   value_release_all(names, ways->moves.count);
   free(names);
+  free(replayed);
   ARRAY_FREE(&way);
   if (ok) return list_take(&plans);
   values_free(&plans);

@@ -3,11 +3,13 @@
 #define ORMSC_RUNTIME_QUERY_MODEL_PLANS_H
 
 #include "runtime/query/task.h"
+#include "runtime/solve/sequential/plan.h"
 
 /* Whether `plan` has an answer. */
 bool plans_exist(Task *task, bool *exist);
 
-Value plans_one(Task *task);
+/* Gives the decisions, and leaves their ordinals in `plan`, which the caller frees. */
+Value plans_one(Task *task, Plan *plan);
 Value plans_all(Task *task);
 Value plans_count(Task *task);
 

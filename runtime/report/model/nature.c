@@ -151,7 +151,7 @@ static bool write_policy(Account *account) {
   bool branches = account->has_chance || account->has_adversary;
   if (branches && !policy_tree(report, task, &drawn)) return false;
   if (!drawn && !policy_table(report, task)) return false;
-  if (!drawn && task->space->space.reduce)
+  if (!drawn && model_space_met_symmetry(task->space))
     document_note(account->document, "Each row stands for all the states that `symmetry` makes like it.");
   return true;
 }
@@ -175,7 +175,8 @@ static bool write_advice(Account *account) {
   return going;
 }
 
-bool report_nature_position(Report *report, const char *title, Value position, Number value, Json *fields) {
+bool report_nature_position(Report *report, const char *title, Value position, Number value, Json *fields,
+                            bool *rests_on_symmetry) {
   Account account = {report, report->document, fields, title, position_model(position), .value = value};
   task_open(&account.task, report->session, report->span, position, (SpaceOptions){0});
   StateValue result = {0};
@@ -189,6 +190,7 @@ bool report_nature_position(Report *report, const char *title, Value position, N
     going = result.feasible ? plans_exist(&account.task, &has_plan) : write_obstacle(&account);
   }
   if (going && result.feasible && (!has_plan || report->options.json)) going = write_advice(&account);
+  *rests_on_symmetry = model_space_met_symmetry(account.task.space);
   account.task.inquiry.method = NULL; /* the work was counted when the value was asked for */
   task_close(&account.task);
   number_release(result.value);

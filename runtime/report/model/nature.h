@@ -6,7 +6,8 @@
 #include "runtime/report/report.h"
 
 /* The report on a position whose value is known, from the headline on. Both are borrowed. */
-bool report_nature_position(Report *report, const char *title, Value position, Number value, Json *fields);
+bool report_nature_position(Report *report, const char *title, Value position, Number value, Json *fields,
+                            bool *rests_on_symmetry);
 
 /* For --explain: the rounds of policy iteration and of value iteration, if the position's model
    has cycles. */

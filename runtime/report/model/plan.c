@@ -1,7 +1,8 @@
 #include "runtime/report/model/plan.h"
 
-#include "runtime/eval/moves.h"
 #include "runtime/eval/position.h"
+#include "runtime/query/models.h"
+#include "runtime/query/replay.h"
 #include "runtime/report/model/policy.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/print.h"
@@ -16,70 +17,40 @@ const char *plan_amount_name(IrObjective objective) {
 
 /* ---- Playing a plan through ---- */
 
-/* Where a plan stands after a step. It owns all but the decision, which is VALUE_NONE at the start. */
+/* Where a plan stands after a step. The decision is VALUE_NONE at the start. */
 typedef struct Leg {
   Value decision, position;
   Number amount, total;
-  Number weight; /* that the discount leaves to the next amount */
 } Leg;
 
 typedef ARRAY(Leg) Legs;
 
-static void leg_release(const Leg *leg) {
-  value_release(leg->position);
-  number_release(leg->amount);
-  number_release(leg->total);
-  number_release(leg->weight);
+static void add_leg_of(const Replay *replay, Legs *legs) {
+  ARRAY_PUSH(legs, {value_retain(replay->decision), value_retain(replay->position),
+                    number_retain(replay->amount), number_retain(replay->total)});
 }
 
-/* The total after the leg and one more amount. */
-static Number accumulate(IrTotal kind, const Leg *leg, Number amount) {
-  if (kind == IR_TOTAL_PRODUCT) return number_multiply(leg->total, amount);
-  if (kind != IR_TOTAL_SUM)
-    return number_retain(number_less(leg->total, amount) == (kind == IR_TOTAL_MAX) ? amount : leg->total);
-  Number total = number_multiply(leg->weight, amount);
-  number_replace(&total, number_add(leg->total, total));
-  return total;
+static void legs_free(Legs *legs) {
+  ARRAY_EACH (leg, legs)
+    value_release_all(
+        (Value[]){leg->decision, leg->position, value_of_number(leg->amount), value_of_number(leg->total)},
+        4);
+  ARRAY_FREE(legs);
 }
 
-static bool take_decision(Report *report, Moves *moves, Value position, Value decision, Leg *leg) {
-  if (!moves_find(report->machine, report->span, position, decision, moves)) return false;
-  const Outcome *outcome = moves_outcome(moves, 0);
-  *leg =
-      (Leg){decision, value_retain(moves_position(moves, outcome)), .amount = number_retain(outcome->amount)};
-  return true;
-}
-
-/* The amount of the `terminal` line, owned; NUMBER_NONE if it changes no total. */
-static bool find_ending(Report *report, Value position, Number *amount) {
-  *amount = NUMBER_NONE;
-  if (value_kind(position) != VALUE_POSITION) return true;
-  Moves moves = {0};
-  bool ok = moves_list(report->machine, report->span, position, &moves);
-  if (ok && !number_equal(moves.tree.terminal_amount, model_neutral_amount(position_model(position))))
-    *amount = number_retain(moves.tree.terminal_amount);
-  moves_free(&moves);
-  return ok;
+/* After replay_end(): whether the `terminal` line changes the total. */
+static bool ending_has_amount(const Replay *replay) {
+  return !number_equal(replay->amount, model_neutral_amount(position_model(replay->start)));
 }
 
 /* Keeps the start and the steps that the excerpt shows, which include the last. */
-static bool play_through(Report *report, Value start, const Compound *plan, Excerpt excerpt, Legs *legs) {
-  const IrModel *model = position_model(start);
-  Moves moves = {0};
-  bool ok = true;
-  ARRAY_PUSH(legs,
-             {.position = value_retain(start), .total = model_neutral_amount(model), .weight = NUMBER_ONE});
-  for (size_t step = 0; step < plan->count; step++) {
-    Leg leg;
-    ok = take_decision(report, &moves, ARRAY_LAST(legs).position, plan->items[step], &leg);
-    if (!ok) break;
-    leg.total = accumulate(model->objective.total, &ARRAY_LAST(legs), leg.amount);
-    leg.weight = number_multiply(ARRAY_LAST(legs).weight, position_instance(start)->discount);
-    if (!excerpt_shows(excerpt, step)) leg_release(&ARRAY_POP(legs));
-    ARRAY_PUSH(legs, leg);
+static bool play_through(Replay *replay, const Plan *plan, size_t length, Excerpt excerpt, Legs *legs) {
+  add_leg_of(replay, legs);
+  for (size_t step = 1; step <= length; step++) {
+    if (!replay_move(replay, plan->steps.items[step - 1].move)) return false;
+    if (excerpt_shows(excerpt, step)) add_leg_of(replay, legs);
   }
-  moves_free(&moves);
-  return ok;
+  return replay_end(replay);
 }
 
 /* ---- The table ---- */
@@ -163,21 +134,14 @@ static bool add_leg(const PlanTable *table, size_t step, const Leg *leg) {
   return true;
 }
 
-static bool add_ending(const PlanTable *table, const Leg *last) {
-  Number amount;
-  if (!find_ending(table->report, last->position, &amount)) return false;
-  if (number_is_none(amount)) return true;
-  Number total = accumulate(table->model->objective.total, last, amount);
+static void add_ending(const PlanTable *table, const Replay *ended) {
   sheet_row(table->sheet);
   sheet_cell(table->sheet, "%s", "");
   sheet_cell(table->sheet, "at the end");
-  add_amounts(table, amount, total);
-  number_release(amount);
-  number_release(total);
-  return true;
+  add_amounts(table, ended->amount, ended->total);
 }
 
-static bool write_table(Report *report, const Legs *legs, Excerpt excerpt) {
+static bool write_table(Report *report, const Legs *legs, Excerpt excerpt, const Replay *ended) {
   const IrModel *model = position_model(legs->items[0].position);
   if (legs->count == 1) document_paragraph(report->document, "Play has already ended.");
   PlanTable table = {report, document_sheet(report->document), model,
@@ -189,7 +153,7 @@ static bool write_table(Report *report, const Legs *legs, Excerpt excerpt) {
     if (i == excerpt.head) sheet_gap(table.sheet, excerpt.tail - excerpt.head, "steps");
     ok = add_leg(&table, i < excerpt.head ? i : i + excerpt.tail - excerpt.head, &legs->items[i]);
   }
-  ok = ok && add_ending(&table, &ARRAY_LAST(legs));
+  if (ok && ending_has_amount(ended)) add_ending(&table, ended);
   free(table.shown);
   return ok;
 }
@@ -208,15 +172,14 @@ static void write_steps(const Legs *legs, Json *steps) {
   }
 }
 
-static bool write_sequence(Report *report, Value start, const Compound *plan, Json *fields) {
-  size_t rows = (size_t)plan->count + 1;
+static bool write_sequence(Report *report, Replay *replay, const Plan *plan, size_t length, Json *fields) {
+  size_t rows = length + 1;
   Excerpt excerpt = report->options.json ? (Excerpt){rows, rows} : report_excerpt(report, rows, MOST_ROWS);
   Legs legs = {0};
-  bool ok = play_through(report, start, plan, excerpt, &legs);
+  bool ok = play_through(replay, plan, length, excerpt, &legs);
   if (ok && report->options.json) write_steps(&legs, json_array(fields, "steps"));
-  ok = ok && (report->options.json || write_table(report, &legs, excerpt));
-  ARRAY_EACH (leg, &legs) leg_release(leg);
-  ARRAY_FREE(&legs);
+  ok = ok && (report->options.json || write_table(report, &legs, excerpt, replay));
+  legs_free(&legs);
   return ok;
 }
 
@@ -224,77 +187,88 @@ static bool write_sequence(Report *report, Value start, const Compound *plan, Js
 
 typedef struct PlanTree {
   Report *report;
-  Value start;
+  Replay *replay;
+  const PlanStep *next;
   size_t nodes;
 } PlanTree;
 
 static void write_amount(const PlanTree *tree, Number amount, Buffer *out) {
-  IrObjective objective = position_model(tree->start)->objective;
-  if (objective.amount != IR_AMOUNT_STEPS && !number_is_none(amount) && number_sign(amount))
+  IrObjective objective = position_model(tree->replay->start)->objective;
+  if (objective.amount != IR_AMOUNT_STEPS && number_sign(amount))
     buffer_format(out, " (%s %s)", plan_amount_name(objective), report_fraction(tree->report, amount));
 }
 
-/* Writes the decisions up to the split or the end, and leaves `*position` there. Gives how many they are in
-   `*taken`. */
-static bool write_run(const PlanTree *tree, Value *position, const Compound *plan, size_t *taken,
-                      Buffer *out) {
-  Moves moves = {0};
-  bool ok = true;
-  policy_write_state(tree->report, tree->start, *position, out);
-  for (*taken = 0; *taken < plan->count && value_kind(plan->items[*taken]) == VALUE_DECISION; ++*taken) {
-    Leg leg;
-    ok = take_decision(tree->report, &moves, *position, plan->items[*taken], &leg);
-    if (!ok) break;
-    if (*taken < MOST_ROWS || tree->report->options.full) {
-      buffer_format(out, "%s%s", *taken ? ", " : ": ", report_value(tree->report, leg.decision));
-      write_amount(tree, leg.amount, out);
-    } else if (*taken == MOST_ROWS) {
+/* Writes the decisions up to the next split or the end. `part_count` is that of the split, or 0. */
+static bool write_run(PlanTree *tree, uint32_t *part_count, Buffer *out) {
+  Replay *replay = tree->replay;
+  policy_write_state(tree->report, replay->start, replay->position, out);
+  size_t taken = 0;
+  do {
+    PlanStep step = *tree->next++;
+    *part_count = step.part_count;
+    if (step.move == PLAN_END) break;
+    if (!replay_move(replay, step.move)) return false;
+    if (taken < MOST_ROWS || tree->report->options.full) {
+      buffer_format(out, "%s%s", taken ? ", " : ": ", report_value(tree->report, replay->decision));
+      write_amount(tree, replay->amount, out);
+    } else if (taken == MOST_ROWS) {
       buffer_add(out, ", …");
       tree->report->shortened = true;
     }
-    value_replace(position, value_retain(leg.position));
-    leg_release(&leg);
-  }
-  moves_free(&moves);
-  Number ending = NUMBER_NONE;
-  ok = ok && find_ending(tree->report, *position, &ending);
-  if (*taken == plan->count && (!*taken || !number_is_none(ending)))
-    buffer_add(out, *taken ? ", end" : ": end");
-  write_amount(tree, ending, out);
-  number_release(ending);
-  return ok;
+    taken++;
+  } while (*part_count == 1);
+  if (*part_count) return true;
+  if (!replay_end(replay)) return false;
+  if (!taken || ending_has_amount(replay)) buffer_add(out, taken ? ", end" : ": end");
+  write_amount(tree, replay->amount, out);
+  return true;
 }
 
-static bool add_part(PlanTree *tree, Branch *parent, size_t depth, Value start, const Compound *plan) {
+static void skip_parts(PlanTree *tree, size_t count) {
+  for (; count; count--) count += tree->next++->part_count;
+}
+
+static bool add_part(PlanTree *tree, Branch *parent, size_t depth) {
   Report *report = tree->report;
-  Value position = value_retain(start);
   Buffer text = {0};
-  size_t taken, count;
-  bool ok = write_run(tree, &position, plan, &taken, &text);
-  bool cut = taken < plan->count &&
-             (depth == DEEPEST_TREE || (tree->nodes >= MOST_TREE_NODES && !report->options.full));
+  uint32_t count;
+  bool ok = write_run(tree, &count, &text);
+  bool cut =
+      ok && count && (depth == DEEPEST_TREE || (tree->nodes >= MOST_TREE_NODES && !report->options.full));
   report->shortened |= cut && !report->options.full;
   if (cut) buffer_add(&text, ", …");
+  if (cut) skip_parts(tree, count);
   Branch *branch =
       parent ? branch_add(parent, "%s", text.bytes) : document_tree(report->document, "%s", text.bytes);
   tree->nodes++;
-  const Value *parts = sum_parts(&position, &count);
-  for (size_t i = 0; ok && !cut && taken + i < plan->count; i++)
-    ok = add_part(tree, branch, depth + 1, parts[i], value_compound(plan->items[taken + i]));
+  Value sum = value_retain(tree->replay->position);
+  for (size_t i = 0; ok && !cut && i < count; i++) {
+    replay_enter_part(tree->replay, value_compound(sum)->items[i], NUMBER_ONE); /* the tree shows no totals */
+    ok = add_part(tree, branch, depth + 1);
+  }
   buffer_free(&text);
-  value_release(position);
+  value_release(sum);
+  return ok;
+}
+
+static bool write_plan(Report *report, Value position, const Plan *plan, const Compound *decisions,
+                       Json *fields) {
+  if (report->options.json) json_values(fields, "plan", decisions->items, decisions->count);
+  bool splits = decisions->count && value_kind(decisions->items[decisions->count - 1]) == VALUE_LIST;
+  Replay replay = replay_start(report->machine, report->span, position);
+  PlanTree tree = {report, &replay, plan->steps.items, 0};
+  bool ok = splits ? report->options.json || add_part(&tree, NULL, 0)
+                   : write_sequence(report, &replay, plan, decisions->count, fields);
+  replay_free(&replay);
   return ok;
 }
 
 bool report_plan(Report *report, Value position, Json *fields) {
-  Value list = session_ask(report->session, report->span, BUILTIN_PLAN, &position, 1);
-  if (value_is_none(list)) return false;
-  const Compound *plan = value_compound(list);
-  if (report->options.json) json_values(fields, "plan", plan->items, plan->count);
-  bool splits = plan->count && value_kind(plan->items[plan->count - 1]) == VALUE_LIST;
-  PlanTree tree = {report, position, 0};
-  bool ok = splits ? report->options.json || add_part(&tree, NULL, 0, position, plan)
-                   : write_sequence(report, position, plan, fields);
-  value_release(list);
+  Plan plan = {0};
+  Value decisions = models_plan(report->session, report->span, position, &plan);
+  bool ok =
+      !value_is_none(decisions) && write_plan(report, position, &plan, value_compound(decisions), fields);
+  value_release(decisions);
+  plan_free(&plan);
   return ok;
 }
