@@ -42,11 +42,27 @@ static bool set_members(Machine *machine, Span span, Domain *domain, Value colle
   return true;
 }
 
+/* The same for any list: one that equals a range may stand in its place, as a remembered argument. */
+static bool list_as_integers(Value list, int64_t *least, int64_t *most) {
+  size_t count = collection_count(list);
+  if (count > 1 && value_is_stored_as(list, VALUE_RANGE)) return as_integers(list, least, most);
+  bool consecutive = true;
+  *least = 1;
+  for (size_t i = 0; i < count && consecutive; i++) {
+    Value element = collection_at(list, i);
+    if (!i) *least = value_small(element);
+    consecutive = value_is_small(element) && value_small(element) == *least + (int64_t)i;
+    value_release(element);
+  }
+  *most = *least + (int64_t)count - 1;
+  return consecutive;
+}
+
 static bool set_length(Machine *machine, Span span, Domain *domain, Value length) {
   domain->kind = DOMAIN_LIST;
   bool known = value_is_small(length);
   if (known) domain->least = domain->most = value_small(length);
-  if (value_is_stored_as(length, VALUE_RANGE)) known = as_integers(length, &domain->least, &domain->most);
+  if (value_kind(length) == VALUE_LIST) known = list_as_integers(length, &domain->least, &domain->most);
   if (known && domain->least >= 0) return true;
   machine_fail(machine, span,
                "a list's length is a whole number from 0 up, or a range of them, but this is %s",

@@ -28,8 +28,8 @@ static Value refuse_index(const Indexer *indexer, Value container, Value index) 
   if (!value_is_number(index) || !number_is_integer(value_number(index))) {
     machine_fail(machine, indexer->span, "an index must be a whole number, but this is %s",
                  machine_describe(machine, index));
-    if (value_kind(index) == VALUE_LIST)
-      return machine_help(machine, "for several elements, write `[xs[i] for i in indices]`");
+    if (value_kind(index) == VALUE_SET)
+      return machine_help(machine, "a list of indices takes several elements: write `xs[list(s)]`");
     if (!value_is_number(index)) return VALUE_NONE;
     return machine_help(machine, number_is_infinite(value_number(index))
                                      ? "`len(xs)` is the last index"
@@ -142,27 +142,45 @@ static Value subrange(Value range, Range indices, Number last_index) {
   return part;
 }
 
-static Value gather(Value container, Value range) {
-  Values elements = {0};
-  Iterator indices = iterator_of(range);
-  Value flat = value_kind(container) == VALUE_TEXT ? collection_flat(container) : value_retain(container);
-  while (indices.remaining)
-    ARRAY_PUSH(&elements, collection_at(flat, (size_t)value_small(iterator_next(&indices)) - 1));
-  iterator_free(&indices);
-  value_release(flat);
-  Value list = list_take(&elements);
-  if (value_kind(container) == VALUE_TEXT) value_replace(&list, text_joined(list));
-  return list;
+static inline Value plain_step(Value container, Value index) {
+  if (LIKELY(value_is_small(index))) return evaluate_plain_element(container, value_small(index));
+  if (!value_is_pair(index)) return VALUE_NONE;
+  return evaluate_plain_element(evaluate_plain_element(container, pair_first(index)), pair_second(index));
 }
 
+/* [x[i] for i in list]; of a text, joined. */
+static Value gather(const Indexer *indexer, Value container, Value list) {
+  Machine *machine = indexer->machine;
+  size_t count = collection_count(list);
+  if (!evaluate_has_stack(machine, indexer->span) || !machine_spend(machine, indexer->span, count))
+    return VALUE_NONE;
+  /* To find one character of a text takes as long as to cut it all up. */
+  bool is_text = value_kind(container) == VALUE_TEXT, fine = true;
+  Value flat = is_text ? collection_flat(container) : value_retain(container);
+  Values elements = {0};
+  for (size_t i = 0; i < count && fine; i++) {
+    Indexer inner = *indexer;
+    Value index = collection_at(list, i), element = value_retain(plain_step(flat, index));
+    if (value_is_none(element)) element = descend(&inner, container, &index, 1);
+    value_release(index);
+    fine = !value_is_none(element);
+    if (fine) ARRAY_PUSH(&elements, element);
+  }
+  value_release(flat);
+  Value part = list_take(&elements);
+  if (!fine || is_text) value_replace(&part, fine ? text_joined(part) : VALUE_NONE);
+  return part;
+}
+
+/* A range of indices must give what the equal list gives, though it may be too long to go through. */
 static Value slice(Indexer *indexer, Value container, Value range) {
   Machine *machine = indexer->machine;
   if (indexer->path) {
     machine_fail(machine, indexer->span, "`next` sets one element at a time, not a slice");
-    return machine_help(machine, "write `next x[i] = … for i in a..b`");
+    return machine_help(machine, "write `next x[i] = … for i in …`");
   }
   size_t count = collection_count(range);
-  if (!count) return gather(container, range);
+  if (!count || !value_is_stored_as(range, VALUE_RANGE)) return gather(indexer, container, range);
   /* If the first two and the last are indices, so are all between. */
   Range parts = range_parts(range);
   Value samples[] = {collection_at(range, 0), collection_at(range, count > 1),
@@ -174,7 +192,7 @@ static Value slice(Indexer *indexer, Value container, Value range) {
   Value part = good < needed ? refuse_index(indexer, container, samples[good])
                : value_is_stored_as(container, VALUE_RANGE)
                    ? subrange(container, parts, value_number(samples[2]))
-                   : gather(container, range);
+                   : gather(indexer, container, range);
   value_release_all(samples, COUNT_OF(samples));
   return part;
 }
@@ -186,10 +204,12 @@ static Value descend(Indexer *indexer, Value container, const Value *indices, si
       (kind != VALUE_DECISION || indexer->path))
     return refuse_container(indexer, container);
   if (value_kind(indices[0]) == VALUE_TUPLE) return spread(indexer, container, indices, count);
-  if (value_is_stored_as(indices[0], VALUE_RANGE)) {
+  if (value_kind(indices[0]) == VALUE_LIST) {
     if (count == 1) return slice(indexer, container, indices[0]);
-    machine_fail(indexer->machine, indexer->span, "only the last index may be a range");
-    return machine_help(indexer->machine, "for a part of each row, write `[row[c..d] for row in x[a..b]]`");
+    machine_fail(indexer->machine, indexer->span, "only the last index may be a range or a list");
+    return machine_help(
+        indexer->machine,
+        "for one element, write `x[i, j]`; for a part of each row, `[row[c..d] for row in x[a..b]]`");
   }
   if (!is_index_of(container, indices[0])) return refuse_index(indexer, container, indices[0]);
   if (indexer->path &&
@@ -201,12 +221,6 @@ static Value descend(Indexer *indexer, Value container, const Value *indices, si
                       ? value_of_number(range_element(container, value_number(indices[0])))
                       : collection_at(container, position);
   return enter(indexer, element, position, indices + 1, count - 1);
-}
-
-static inline Value plain_step(Value container, Value index) {
-  if (LIKELY(value_is_small(index))) return evaluate_plain_element(container, value_small(index));
-  if (!value_is_pair(index)) return VALUE_NONE;
-  return evaluate_plain_element(evaluate_plain_element(container, pair_first(index)), pair_second(index));
 }
 
 static Value read_in_general(Frame *frame, const IrExpr *expr, Value container, const Value *indices,

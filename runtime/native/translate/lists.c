@@ -58,16 +58,13 @@ static bool add_indexed(Translator *t, const Element *index, void *context) {
   return gathering_add(t, &slicing->gathering, term_operate(t, IR_INDEX, slicing->list, index->term));
 }
 
-static const Term *slice(Translator *t, const Term *list, const Term *range) {
+static const Term *slice(Translator *t, const Term *list, const Term *indices) {
   Slicing slicing = {list, gathering_start(t)};
-  return gathering_reduce(t, &slicing.gathering, IR_REDUCE_LIST, iterate(t, range, add_indexed, &slicing));
+  return gathering_reduce(t, &slicing.gathering, IR_REDUCE_LIST, iterate(t, indices, add_indexed, &slicing));
 }
 
-static bool is_range(const Term *term) {
-  size_t count = 0, ranges = 0;
-  const Value *values = term_is_listed(term) ? term_values(term, &count) : NULL;
-  for (size_t i = 0; i < count; i++) ranges += value_is_stored_as(values[i], VALUE_RANGE);
-  return term->kind == TERM_RANGE || (count && ranges == count);
+static bool may_be_list(const Term *term) {
+  return term_value_kind(term) == VALUE_LIST || term_value_kind(term) == VALUE_RANGE;
 }
 
 static const Term *range_element(Translator *t, const Term *range, const Term *index) {
@@ -100,12 +97,12 @@ const char *lists_position(Translator *t, const Term *stored, const Term *index)
 const Term *lists_index(Translator *t, const Term *list, const Term *index) {
   ValueKind kind = term_value_kind(list);
   if (kind != VALUE_LIST && kind != VALUE_TUPLE) return &TERM_UNHANDLED;
-  if (is_range(index)) return slice(t, list, index);
+  if (term_value_kind(index) == VALUE_LIST) return slice(t, list, index);
   size_t count;
   if (term_value_kind(index) == VALUE_TUPLE) {
     const Term *const *indices = term_components(t, index, &count);
     for (size_t i = 0; indices && i < count; i++)
-      list = is_range(indices[i]) ? emit_untranslated(t) : term_operate(t, IR_INDEX, list, indices[i]);
+      list = may_be_list(indices[i]) ? emit_untranslated(t) : term_operate(t, IR_INDEX, list, indices[i]);
     return indices ? list : NULL;
   }
   if (term_is_listed(list)) return &TERM_UNHANDLED;

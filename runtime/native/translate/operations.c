@@ -60,7 +60,7 @@ static const Term *index_by_all(Translator *t, const IrExpr *expr, const Term *c
   if (expr->operand_count == 2) return index_once(t, expr, operands[0], operands[1]);
   const Term *element = operands[0];
   for (size_t i = 1; element && i < expr->operand_count; i++) {
-    /* The evaluator allows a range only as the last index. */
+    /* The evaluator allows a list only as the last index. */
     if (has_tuple_keys(element) ||
         (i + 1 < expr->operand_count && term_value_kind(operands[i]) != VALUE_TUPLE &&
          term_value_kind(operands[i]) >= VALUE_LIST))

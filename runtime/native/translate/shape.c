@@ -39,12 +39,6 @@ static const Shape *shape_of_values(Translator *t, const Value *a, size_t a_coun
     ARRAY_PUSH(&all, value_retain(i < a_count ? a[i] : b[i - a_count]));
   Value distinct = translator_keep(t, set_take(&all));
   const Compound *set = value_compound(distinct);
-  for (size_t i = 0; i < a_count + b_count; i++) {
-    Value value = i < a_count ? a[i] : b[i - a_count];
-    if (value_is_pointer(value) &&
-        !term_values_are_identical(value, set->items[collection_find(distinct, value)]))
-      return NULL;
-  }
   size_t integers = 0;
   while (integers < set->count && value_is_small(set->items[integers])) integers++;
   if (integers == set->count)

@@ -31,21 +31,10 @@ const Term *term_bool(Translator *t, const char *truth) {
                      2);
 }
 
-bool term_values_are_identical(Value a, Value b) {
-  if (a.bits == b.bits) return true;
-  bool is_range = value_is_stored_as(a, VALUE_RANGE);
-  if (is_range != value_is_stored_as(b, VALUE_RANGE) || !value_equal(a, b)) return false;
-  if (is_range || !value_is_collection(a)) return true;
-  const Compound *first = value_compound(a), *second = value_compound(b);
-  for (size_t i = 0; i < (size_t)first->count << value_is_stored_as(a, VALUE_MAP); i++)
-    if (!term_values_are_identical(first->items[i], second->items[i])) return false;
-  return true;
-}
-
 const Term *term_choice(Translator *t, const char *selector, int64_t first, const Value *values,
                         size_t count) {
   size_t same = 1;
-  while (same < count && term_values_are_identical(values[same], values[0])) same++;
+  while (same < count && value_equal(values[same], values[0])) same++;
   if (same == count) return term_constant(t, values[0]);
   return term_new(
       t, (Term){.kind = TERM_CHOICE, .code = selector, .least = first, .values = values, .count = count});

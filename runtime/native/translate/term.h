@@ -48,9 +48,6 @@ const Term *term_choice(Translator *t, const char *selector, int64_t first, cons
                         size_t count);
 const Term *term_items(Translator *t, ValueKind container, const Term *const *items, size_t count);
 
-/* A range equals the list of its elements, but only the range may be an index. */
-bool term_values_are_identical(Value a, Value b);
-
 static inline bool term_is_listed(const Term *term) {
   return term->kind == TERM_CONSTANT || term->kind == TERM_CHOICE;
 }
