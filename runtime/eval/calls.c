@@ -123,7 +123,7 @@ static Value run_body(Frame *callee, const IrExpr *call) {
   return result;
 }
 
-static bool bind_arguments(Frame *caller, Frame *callee, const IrExpr *call) {
+static ALWAYS_INLINE bool bind_arguments(Frame *caller, Frame *callee, const IrExpr *call) {
   bool complete = true;
   for (size_t i = 0; i < call->operand_count; i++) {
     if (!call->operands[i])
@@ -137,6 +137,10 @@ static bool bind_arguments(Frame *caller, Frame *callee, const IrExpr *call) {
     if (!call->operands[i] && value_is_none(callee->slots[i] = evaluate(callee, call->function->defaults[i])))
       return false;
   return true;
+}
+
+bool call_bind_arguments(Frame *caller, Frame *callee, const IrExpr *call) {
+  return bind_arguments(caller, callee, call);
 }
 
 Value handle_call(Frame *frame, const IrExpr *expr) {

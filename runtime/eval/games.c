@@ -92,17 +92,20 @@ static Value make_game(const Call *call) {
 }
 
 /* +-g is {g | -g}, and +-{g, h} is {g, h | -g, -h}. */
-static Value make_switch(const Call *call) {
+bool games_switch_options(const Call *call, GameList options[2]) {
   Machine *machine = call->machine;
-  if (value_kind(call->arguments[0]) != VALUE_SET) {
-    const Game *game = games_form(machine, call_span(call, 0), call->arguments[0]);
-    return game ? games_result(machine, call->span, game_switch(machine->games, game)) : VALUE_NONE;
-  }
-  GameList lefts = {0}, rights = {0};
-  bool gathered = games_gather_options(call, 0, &lefts);
-  for (size_t i = 0; gathered && i < lefts.count; i++)
-    ARRAY_PUSH(&rights, game_negate(machine->games, lefts.items[i]));
-  return of_options(call, gathered, &lefts, &rights);
+  if (value_kind(call->arguments[0]) == VALUE_SET)
+    games_gather_options(call, 0, &options[SIDE_LEFT]);
+  else
+    ARRAY_PUSH(&options[SIDE_LEFT], games_form(machine, call_span(call, 0), call->arguments[0]));
+  for (size_t i = 0; !machine->error && i < options[SIDE_LEFT].count; i++)
+    ARRAY_PUSH(&options[SIDE_RIGHT], game_negate(machine->games, options[SIDE_LEFT].items[i]));
+  return !machine->error && machine_check_games(machine, call->span);
+}
+
+static Value make_switch(const Call *call) {
+  GameList options[2] = {0};
+  return of_options(call, games_switch_options(call, options), &options[SIDE_LEFT], &options[SIDE_RIGHT]);
 }
 
 static Value make_nimber(const Call *call) {

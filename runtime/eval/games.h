@@ -21,5 +21,7 @@ const Game *games_form(Machine *machine, Span span, Value game);
 
 /* Adds the canonical form of each game in the collection that is argument `index`. False on an error. */
 bool games_gather_options(const Call *call, size_t index, GameList *options);
+/* The same for both players of a BUILTIN_SWITCH. */
+bool games_switch_options(const Call *call, GameList options[2]);
 
 #endif

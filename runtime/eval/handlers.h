@@ -57,6 +57,7 @@ Value handle_loop(Frame *frame, const IrExpr *expr);
 Value handle_reduce(Frame *frame, const IrExpr *expr);
 
 /* calls.c */
+bool call_bind_arguments(Frame *caller, Frame *callee, const IrExpr *call);
 Value handle_call(Frame *frame, const IrExpr *expr);
 Value handle_builtin(Frame *frame, const IrExpr *expr);
 Value handle_position(Frame *frame, const IrExpr *expr);

@@ -1,119 +1,250 @@
 #include "runtime/eval/written_games.h"
 
-#include "runtime/eval/queries.h"
+#include "runtime/eval/games.h"
+#include "runtime/eval/handlers.h"
 #include "runtime/eval/sum.h"
 #include "runtime/value/text.h"
 
-enum { MOST_TERMS = 100 };
+/* Beyond these, an expression counts by its value alone. */
+enum { MOST_PARTS = 100, MOST_EXPRESSIONS = 1000 };
 
-static IrCode solved_code(const IrProgram *program, Span span) {
-  IrCode code = {0};
-  for (const IrQuery *query = program->queries; query < program->queries + program->query_count; query++)
-    if (query->kind == IR_QUERY_SOLVE && query->exprs[0]->span.source == span.source &&
-        query->exprs[0]->span.start == span.start)
-      code = (IrCode){query->exprs[0], query->slot_count};
-  while (code.expr && code.expr->op == IR_CONSTANT) code = program->constants[code.expr->index]->value;
-  return code;
-}
+typedef struct Reader {
+  Machine *machine;
+  WrittenGame *written;
+  size_t expressions;
+  bool keeps_numbers; /* in 1 + 2 + *, each number is a part; beside positions, they are added up */
+} Reader;
 
-static bool evaluate_all(Machine *machine, IrCode code, IrExpr **exprs, uint32_t count, Values *values) {
-  IrQuery query = {.kind = IR_QUERY_PRINT,
-                   .exprs = exprs,
-                   .expr_count = count,
-                   .slot_count = code.slot_count,
-                   .span = code.expr->span};
-  return query_evaluate(machine, &query, values);
-}
-
-bool written_games_has_options(const Machine *machine, Span span) {
-  const IrExpr *expr = solved_code(machine->program, span).expr;
-  return expr && expr->op == IR_BUILTIN && expr->builtin == BUILTIN_GAME;
-}
-
-bool written_games_options(Machine *machine, Span span, GameList options[2]) {
-  if (!written_games_has_options(machine, span)) return true;
-  IrCode code = solved_code(machine->program, span);
-  Values given = {0};
-  bool fine = evaluate_all(machine, code, code.expr->operands, code.expr->operands[1] ? 2 : 1, &given);
-  if (fine && given.count == 1) {
-    Bytes text = text_bytes(&given.items[0]);
-    game_read_options(machine->games, text.start, text.length, options);
-  } else if (fine) {
-    Call call = {machine, BUILTIN_GAME, given.items, given.count, span, code.expr};
-    fine = games_gather_options(&call, 0, &options[SIDE_LEFT]) &&
-           games_gather_options(&call, 1, &options[SIDE_RIGHT]);
+static void drop_parts(WrittenGame *written, size_t first) {
+  while (written->parts.count > first) {
+    WrittenPart part = ARRAY_POP(&written->parts);
+    value_release(part.game);
+    ARRAY_FREE(&part.options[SIDE_LEFT]);
+    ARRAY_FREE(&part.options[SIDE_RIGHT]);
   }
-  values_free(&given);
-  return fine && machine_check_games(machine, span);
 }
 
-/* ---- Sums ---- */
-
-typedef struct Terms {
-  IrExpr *exprs[MOST_TERMS];
-  bool negated[MOST_TERMS];
-  uint32_t count;
-} Terms;
-
-static bool is_sum(const IrExpr *expr) {
-  return expr->op == IR_ADD || expr->op == IR_SUBTRACT;
+void written_game_free(WrittenGame *written) {
+  drop_parts(written, 0);
+  ARRAY_FREE(&written->parts);
 }
 
-static bool find_terms(const IrExpr *sum, bool negated, size_t depth, Terms *terms) {
+Value written_game_sum(const WrittenGame *written, size_t index, Value replacement) {
+  Value *terms = memory_new(written->parts.count, sizeof *terms);
+  for (size_t i = 0; i < written->parts.count; i++) terms[i] = written->parts.items[i].game;
+  if (!value_is_none(replacement)) terms[index] = replacement;
+  Value sum = sum_join(terms, written->parts.count);
+  free(terms);
+  return sum;
+}
+
+/* ---- Single values ---- */
+
+/* Takes the value, which may be VALUE_NONE. */
+static bool add_value(Reader *reader, Value value) {
+  if (value_is_none(value)) return false;
+  size_t count;
+  const Value *parts = sum_parts(&value, &count);
+  for (size_t i = 0; i < count; i++) ARRAY_PUSH(&reader->written->parts, {.game = value_retain(parts[i])});
+  value_release(value);
+  return true;
+}
+
+static bool is_among(const Game *game, const GameList *list, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (list->items[i] == game) return true;
+  return false;
+}
+
+/* Keeps each option once, and compares them with the canonical ones. */
+static void settle_options(GameStore *store, WrittenPart *part, const Game *form) {
+  for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+    GameList *options = &part->options[side];
+    size_t kept = 0;
+    ARRAY_EACH (option, options)
+      if (!is_among(*option, options, kept)) options->items[kept++] = *option;
+    options->count = kept;
+    part->has_options |= kept > 0;
+    part->differs |= kept != game_option_count(store, form, side);
+    for (size_t i = 0; i < kept && !part->differs; i++)
+      part->differs = !is_among(game_option(store, form, side, i), options, kept);
+  }
+  part->differs &= part->has_options;
+}
+
+static bool gather_options(const Call *call, GameList options[2]) {
+  Machine *machine = call->machine;
+  if (call->builtin == BUILTIN_SWITCH) return games_switch_options(call, options);
+  if (!value_is_none(call->arguments[1]))
+    return games_gather_options(call, 0, &options[SIDE_LEFT]) &&
+           games_gather_options(call, 1, &options[SIDE_RIGHT]);
+  Bytes text = text_bytes(&call->arguments[0]);
+  game_read_options(machine->games, text.start, text.length, options);
+  return true;
+}
+
+static bool add_with_options(Reader *reader, Frame *frame, const IrExpr *expr) {
+  Machine *machine = reader->machine;
+  Value arguments[2] = {0};
+  if (!evaluate_each(frame, expr->operands, expr->operand_count, arguments)) return false;
+  Call call = {machine, expr->builtin, arguments, expr->operand_count, expr->span, expr};
+  ARRAY_PUSH(&reader->written->parts,
+             {.game = games_builtin(&call), .has_options = !value_is_none(arguments[1])});
+  WrittenPart *part = &ARRAY_LAST(&reader->written->parts);
+  const Game *form = value_is_none(part->game) ? NULL : games_form(machine, expr->span, part->game);
+  if (form && gather_options(&call, part->options)) settle_options(machine->games, part, form);
+  value_release_all(arguments, COUNT_OF(arguments));
+  return machine_check_games(machine, expr->span) && !machine->error;
+}
+
+/* ---- Operators ---- */
+
+static bool add_parts(Reader *reader, Frame *frame, const IrExpr *expr);
+
+static bool negate_parts(Reader *reader, Span span, size_t first) {
+  for (size_t i = first; i < reader->written->parts.count; i++) {
+    WrittenPart *part = &reader->written->parts.items[i];
+    value_replace(&part->game, sum_negate(reader->machine, span, part->game));
+    if (value_is_none(part->game)) return false;
+    GameList lefts = part->options[SIDE_LEFT];
+    part->options[SIDE_LEFT] = part->options[SIDE_RIGHT];
+    part->options[SIDE_RIGHT] = lefts;
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
+      ARRAY_EACH (option, &part->options[side])
+        if (!(*option = game_negate(reader->machine->games, *option))) break;
+  }
+  return machine_check_games(reader->machine, span);
+}
+
+static bool is_plain_number(const WrittenPart *part) {
+  return value_is_number(part->game) && !part->has_options;
+}
+
+static bool are_plain_numbers(const WrittenGame *written, size_t first) {
+  for (size_t i = first; i < written->parts.count; i++)
+    if (!is_plain_number(&written->parts.items[i])) return false;
+  return true;
+}
+
+/* A hot switch belongs with the number before it: 2 +- 1 is one part. */
+static bool join_switch(Reader *reader, const IrExpr *term, size_t first) {
+  WrittenGame *written = reader->written;
+  if (term->op != IR_BUILTIN || term->builtin != BUILTIN_SWITCH || written->parts.count < first + 2)
+    return true;
+  const WrittenPart *last = &ARRAY_LAST(&written->parts);
+  if (last->differs || !is_plain_number(last - 1)) return true;
+  Value joined = games_arithmetic(reader->machine, term->span, IR_ADD, last[-1].game, last->game);
+  drop_parts(written, written->parts.count - 2);
+  return add_value(reader, joined);
+}
+
+static bool add_terms(Reader *reader, Frame *frame, const IrExpr *sum) {
+  size_t start = reader->written->parts.count;
   for (uint32_t i = 0; i < sum->operand_count; i++) {
-    IrExpr *term = sum->operands[i];
-    bool sign = negated != (i && sum->op == IR_SUBTRACT);
-    if (terms->count == MOST_TERMS || depth == MOST_TERMS) return false;
-    if (is_sum(term)) {
-      if (!find_terms(term, sign, depth + 1, terms)) return false;
-    } else {
-      terms->exprs[terms->count] = term;
-      terms->negated[terms->count++] = sign;
-    }
+    size_t first = reader->written->parts.count;
+    if (!add_parts(reader, frame, sum->operands[i])) return false;
+    if (i && sum->op == IR_SUBTRACT && !negate_parts(reader, sum->span, first)) return false;
+    if (!join_switch(reader, sum->operands[i], start)) return false;
   }
   return true;
 }
 
-/* A switch belongs with the number before it: 2 +- 1 is one part. */
-static bool add_part(Machine *machine, const IrExpr *expr, Value term, bool negated, Values *parts) {
-  Value part = negated ? sum_negate(machine, expr->span, term) : value_retain(term);
-  if (value_is_none(part)) return false;
-  bool is_switch = expr->op == IR_BUILTIN && expr->builtin == BUILTIN_SWITCH && !value_is_number(part);
-  if (is_switch && parts->count && value_is_number(ARRAY_LAST(parts))) {
-    Value number = ARRAY_POP(parts);
-    value_replace(&part, games_arithmetic(machine, expr->span, IR_ADD, number, part));
-    value_release(number);
-  }
-  ARRAY_PUSH(parts, part);
-  return !value_is_none(part);
+/* A value's own notation, such as *3 or 2 * up, and what a question gives, are canonical forms. */
+static bool is_canonical(const IrExpr *expr) {
+  if (expr->op == IR_NEGATE) return is_canonical(expr->operands[0]);
+  if (expr->op == IR_MULTIPLY) return is_canonical(expr->operands[1]);
+  return expr->op == IR_INTEGER || expr->op == IR_LITERAL || expr->op == IR_DIVIDE ||
+         (expr->op == IR_BUILTIN && (expr->builtin == BUILTIN_STAR || expr->builtin == BUILTIN_UP ||
+                                     expr->builtin >= BUILTIN_FIRST_QUESTION));
 }
 
-static bool are_games(const Values *terms) {
-  bool only_numbers = true;
-  ARRAY_EACH (term, terms) {
-    if (!value_is_number(*term))
-      only_numbers = false;
-    else if (!game_is_dyadic(value_number(*term)))
+static bool add_whole(Reader *reader, Frame *frame, const IrExpr *expr) {
+  size_t first = reader->written->parts.count;
+  bool fine = add_value(reader, evaluate(frame, expr));
+  for (size_t i = first; i < reader->written->parts.count; i++)
+    reader->written->is_incomplete |=
+        value_kind(reader->written->parts.items[i].game) == VALUE_GAME && !is_canonical(expr);
+  return fine;
+}
+
+static bool add_multiple(Reader *reader, Frame *frame, const IrExpr *expr) {
+  Value factors[2];
+  if (expr->operand_count != 2 || is_canonical(expr)) return add_whole(reader, frame, expr);
+  if (!evaluate_each(frame, expr->operands, 2, factors)) return false;
+  size_t game = value_is_small(factors[0]), first = reader->written->parts.count;
+  int64_t times = value_is_small(factors[!game]) ? value_small(factors[!game]) : INT64_MAX;
+  value_release_all(factors, 2);
+  if (llabs(times) > MOST_PARTS) return add_whole(reader, frame, expr);
+  for (int64_t i = llabs(times); i; i--)
+    if (!add_parts(reader, frame, expr->operands[game])) return false;
+  return times > 0 || negate_parts(reader, expr->span, first);
+}
+
+/* ---- Names and calls ---- */
+
+/* `call` is NULL for code without arguments. */
+static bool add_code(Reader *reader, IrCode code, Frame *caller, const IrExpr *call) {
+  Value slots[code.slot_count + 1];
+  Frame frame;
+  frame_open(&frame, reader->machine, NULL, slots, code.slot_count);
+  bool fine = (!call || call_bind_arguments(caller, &frame, call)) && add_parts(reader, &frame, code.expr);
+  frame_close(&frame, code.slot_count);
+  return fine;
+}
+
+static bool add_by_operation(Reader *reader, Frame *frame, const IrExpr *expr) {
+  size_t first = reader->written->parts.count;
+  switch (expr->op) {
+  case IR_ADD:
+  case IR_SUBTRACT: return add_terms(reader, frame, expr);
+  case IR_NEGATE:
+    return add_parts(reader, frame, expr->operands[0]) && negate_parts(reader, expr->span, first);
+  case IR_MULTIPLY: return add_multiple(reader, frame, expr);
+  case IR_CONSTANT:
+    return add_code(reader, reader->machine->program->constants[expr->index]->value, NULL, NULL);
+  case IR_CALL: return add_code(reader, expr->function->body, frame, expr);
+  case IR_LAZY: return add_parts(reader, frame, expr->definition);
+  case IR_BLOCK: return clauses_bind(frame, expr->clauses) && add_parts(reader, frame, expr->operands[0]);
+  case IR_IF: {
+    Value holds = evaluate_condition(frame, expr->operands[0]);
+    return !value_is_none(holds) && add_parts(reader, frame, expr->operands[value_is_true(holds) ? 1 : 2]);
+  }
+  default: break;
+  }
+  bool has_options =
+      expr->op == IR_BUILTIN && (expr->builtin == BUILTIN_GAME || expr->builtin == BUILTIN_SWITCH);
+  return has_options ? add_with_options(reader, frame, expr) : add_whole(reader, frame, expr);
+}
+
+/* Arithmetic on numbers alone gives one number, and no sum of games. */
+static bool add_parts(Reader *reader, Frame *frame, const IrExpr *expr) {
+  WrittenGame *written = reader->written;
+  size_t first = written->parts.count;
+  if (reader->expressions++ >= MOST_EXPRESSIONS) return add_whole(reader, frame, expr);
+  if (!add_by_operation(reader, frame, expr)) return false;
+  bool stays_a_sum = reader->keeps_numbers && (expr->op == IR_ADD || expr->op == IR_SUBTRACT);
+  if (written->parts.count <= first + 1) return true;
+  if (written->parts.count <= MOST_PARTS && (stays_a_sum || !are_plain_numbers(written, first))) return true;
+  drop_parts(written, first);
+  return add_whole(reader, frame, expr);
+}
+
+static bool are_games(const WrittenGame *written) {
+  ARRAY_EACH (part, &written->parts)
+    if (value_is_number(part->game) && !game_is_dyadic(value_number(part->game))) return false;
+  return !are_plain_numbers(written, 0);
+}
+
+bool written_game_read(Machine *machine, Span span, Value game, WrittenGame *written) {
+  *written = (WrittenGame){0};
+  Reader reader = {machine, written, .keeps_numbers = !value_has_positions(game)};
+  const IrProgram *program = machine->program;
+  for (const IrQuery *query = program->queries; query < program->queries + program->query_count; query++)
+    if (query->kind == IR_QUERY_SOLVE && query->exprs[0]->span.source == span.source &&
+        query->exprs[0]->span.start == span.start &&
+        !add_code(&reader, (IrCode){query->exprs[0], query->slot_count}, NULL, NULL))
       return false;
-  }
-  return !only_numbers;
-}
-
-Value written_games_sum(Machine *machine, Span span, Value game) {
-  IrCode code = solved_code(machine->program, span);
-  Terms terms = {0};
-  if (value_has_positions(game) || !code.expr || !is_sum(code.expr) ||
-      !find_terms(code.expr, false, 0, &terms))
-    return value_retain(game);
-  Values given = {0}, parts = {0};
-  bool fine = evaluate_all(machine, code, terms.exprs, terms.count, &given),
-       splits = fine && are_games(&given);
-  for (uint32_t i = 0; splits && fine && i < terms.count; i++)
-    fine = add_part(machine, terms.exprs[i], given.items[i], terms.negated[i], &parts);
-  Value sum = !fine    ? VALUE_NONE
-              : splits ? sum_of(machine, span, parts.items, parts.count)
-                       : value_retain(game);
-  values_free(&given);
-  values_free(&parts);
-  return sum;
+  if (are_games(written)) return true;
+  drop_parts(written, 0);
+  return add_value(&reader, value_retain(game));
 }

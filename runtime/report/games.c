@@ -6,15 +6,18 @@
 #include "runtime/eval/traits.h"
 #include "runtime/eval/written_games.h"
 #include "runtime/query/games.h"
+#include "runtime/report/game/form.h"
 #include "runtime/report/game/position.h"
 #include "runtime/report/game/work.h"
+#include "support/invariant.h"
 
 enum { MOST_PARTS = 24, MOST_MOVES = 16, WIDEST_SUM = 80 };
 
 typedef struct Solution {
   Report *report;
   Value game;
-  const Value *parts;
+  WrittenGame written;
+  const WrittenPart *parts;
   size_t part_count;
   bool partizan;
 
@@ -29,21 +32,41 @@ static Player last_player(const Solution *solution) {
   return solution->partizan ? PLAYER_RIGHT : PLAYER_LEFT;
 }
 
+/* The moves are those of the real position, and their values come from the reduced ones. */
+static bool check_moves(const Solution *solution) {
+  Machine *machine = solution->report->machine;
+  for (Player player = PLAYER_LEFT; player <= last_player(solution); player++) {
+    Fate best = solution->moves[player].count ? FATE_LOSS : solution->fates[player];
+    ARRAY_EACH (move, &solution->moves[player])
+      if (best != FATE_WIN && move->fate != FATE_LOSS) best = move->fate;
+    if (best == solution->fates[player]) continue;
+    INVARIANT(traits_of(machine->program, solution->game).has_symmetry);
+    machine_fail(machine, solution->report->span,
+                 "the game's `symmetry` is wrong: who wins %s does not fit the positions that follow it",
+                 machine_show(machine, solution->game));
+    machine_help(machine, "run with `--verify` to see the first position where it is wrong");
+    return false;
+  }
+  return true;
+}
+
 static bool solve(Solution *solution) {
   Session *session = solution->report->session;
   Span span = solution->report->span;
   if (!games_obey_settings(session, span, solution->game)) return false;
   for (size_t i = 0; i < solution->part_count; i++) {
     ARRAY_PUSH(&solution->part_values, NULL);
-    if (!game_values_try(session, span, solution->parts[i], &ARRAY_LAST(&solution->part_values)))
+    if (!game_values_try(session, span, solution->parts[i].game, &ARRAY_LAST(&solution->part_values)))
       return false;
   }
   for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
     if (!game_play_fate(session, span, solution->game, player, &solution->fates[player]) ||
-        !game_play_moves(session, span, solution->game, player, &solution->moves[player]))
+        !game_play_written_moves(session, span, solution->game, &solution->written, player,
+                                 &solution->moves[player]))
       return false;
   solution->outcome = game_play_outcome(session, span, solution->game);
-  return solution->outcome && game_values_try(session, span, solution->game, &solution->value);
+  return solution->outcome && check_moves(solution) &&
+         game_values_try(session, span, solution->game, &solution->value);
 }
 
 static bool by_grundy(const Solution *solution) {
@@ -51,7 +74,7 @@ static bool by_grundy(const Solution *solution) {
 }
 
 static Value position_after(const Solution *solution, const GameMove *move) {
-  return solution->part_count > 1 ? sum_with(solution->game, move->part, move->result)
+  return solution->part_count > 1 ? written_game_sum(&solution->written, move->part, move->result)
                                   : value_retain(move->result);
 }
 
@@ -99,7 +122,7 @@ static void add_fields(const Solution *solution, const Thermograph *graph) {
   Json *parts = json_array(fields, "parts");
   for (size_t i = 0; i < solution->part_count; i++) {
     Json *part = json_object(parts, NULL);
-    json_value(part, "position", solution->parts[i]);
+    json_value(part, "position", solution->parts[i].game);
     add_game(part, "value", solution->part_values.items[i]);
   }
   add_moves(solution, "winning_moves", FATE_WIN);
@@ -181,9 +204,9 @@ static bool write_parts(const Solution *solution) {
     if (!excerpt_shows(excerpt, i)) continue;
     sheet_row(sheet);
     sheet_cell(sheet, "%zu", i + 1);
-    sheet_cell(sheet, "%s", report_game_position(report, solution->parts[i]));
+    sheet_cell(sheet, "%s", report_game_part(report, &solution->parts[i]));
     if (valued) write_value_cells(solution, sheet, solution->part_values.items[i], digits);
-    if (!add_picture(report, sheet, solution->parts[i])) return false;
+    if (!add_picture(report, sheet, solution->parts[i].game)) return false;
   }
   if (!solution->value) return true;
   sheet_row(sheet);
@@ -217,7 +240,7 @@ static void write_heat(Report *report, const Game *value, const Thermograph *gra
 static bool shows_whole_sums(const Solution *solution) {
   size_t width = 0;
   for (size_t i = 0; i < solution->part_count && width <= WIDEST_SUM; i++) {
-    const char *part = report_game_position(solution->report, solution->parts[i]);
+    const char *part = report_game_position(solution->report, solution->parts[i].game);
     width += strstr(part, "…") ? WIDEST_SUM + 1 : strlen(part) + strlen(" + ");
   }
   return solution->part_count == 1 || width <= WIDEST_SUM;
@@ -228,7 +251,7 @@ static bool write_move(const Solution *solution, Sheet *sheet, const GameMove *m
   Value after = whole ? position_after(solution, move) : value_retain(move->result);
   sheet_row(sheet);
   if (solution->part_count > 1) sheet_cell(sheet, "%zu", move->part + 1);
-  sheet_cell(sheet, "%s", report_game_move(report, solution->game, move));
+  sheet_cell(sheet, "%s", report_game_move(report, move));
   sheet_cell(sheet, "%s", report_game_position(report, after));
   value_release(after);
   if (solution->partizan && solution->value) sheet_cell(sheet, "%s", report_game(report, move->value));
@@ -257,7 +280,6 @@ static bool write_moves(const Solution *solution, Player player) {
   return true;
 }
 
-/* A bare value has only the moves of its canonical form, which may be fewer than were written. */
 static void write_options(const Solution *solution, Player player, const char *subject) {
   Report *report = solution->report;
   Buffer options = {0};
@@ -277,7 +299,7 @@ static bool write_player(const Solution *solution, Player player) {
                             ? document_format(document, "%s, moving first,", player_name(player))
                             : "The first player";
   Fate fate = solution->fates[player];
-  if (!value_has_positions(solution->game)) {
+  if (!value_has_positions(solution->game) && solution->part_count <= 1) {
     write_options(solution, player, subject);
   } else if (!solution->moves[player].count) {
     document_paragraph(document, "%s has no move, and so %s.", subject, fate == FATE_WIN ? "wins" : "loses");
@@ -311,25 +333,39 @@ static bool write_report(const Solution *solution) {
   if (graph) write_heat(report, solution->value, graph);
   for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
     if (!write_player(solution, player)) return false;
-  if (value_is_number(solution->game) && !written_games_has_options(report->machine, report->span))
+  if (solution->written.is_incomplete)
+    document_note(report->document,
+                  "A value that is not written out here has the moves of its canonical form.");
+  if (value_is_number(solution->game) &&
+      (!solution->part_count || (solution->part_count == 1 && !solution->parts->has_options)))
     document_note(
         report->document,
         "`solve` reads a number as a game. To see a number, use `print`; for a model's worked answer, "
         "`solve` the model itself.");
   if (traits_of(report->machine->program, solution->game).has_symmetry && !report->session->settings.verify)
     document_note(report->document, "The answer rests on the game's `symmetry`: --verify checks it.");
-  return !report->options.explain || report_game_work(report, solution->game, solution->value);
+  if (!report->options.explain) return true;
+  bool by_forms = solution->value &&
+                  (solution->partizan || (solution->part_count <= 1 && !value_has_positions(solution->game)));
+  return by_forms ? report_game_forms(report, &solution->written, solution->moves, solution->value)
+                  : report_game_work(report, solution->game, solution->value);
 }
 
 bool report_games(Report *report, Value subject) {
-  Value game = written_games_sum(report->machine, report->span, subject);
-  if (value_is_none(game)) return false;
-  Solution solution = {.report = report, .game = game, .partizan = game_play_is_partizan(game)};
-  solution.parts = sum_parts(&solution.game, &solution.part_count);
-  bool fine = solve(&solution) && write_report(&solution);
+  Solution solution = {.report = report};
+  bool fine = written_game_read(report->machine, report->span, subject, &solution.written);
+  if (fine) {
+    solution.parts = solution.written.parts.items;
+    solution.part_count = solution.written.parts.count;
+    solution.game =
+        solution.part_count ? written_game_sum(&solution.written, 0, VALUE_NONE) : value_retain(subject);
+    solution.partizan = game_play_is_written_partizan(&solution.written);
+    fine = solve(&solution) && write_report(&solution);
+  }
   ARRAY_FREE(&solution.part_values);
   game_moves_free(&solution.moves[PLAYER_LEFT]);
   game_moves_free(&solution.moves[PLAYER_RIGHT]);
-  value_release(game);
+  value_release(solution.game);
+  written_game_free(&solution.written);
   return fine;
 }

@@ -10,6 +10,21 @@ bool game_play_is_partizan(Value game) {
   return subject_of(game) == SUBJECT_PARTIZAN;
 }
 
+static bool has_impartial_options(const WrittenPart *part) {
+  const GameList *lefts = &part->options[SIDE_LEFT], *rights = &part->options[SIDE_RIGHT];
+  size_t shared = 0;
+  uint32_t heap;
+  ARRAY_EACH (left, lefts)
+    ARRAY_EACH (right, rights) shared += *left == *right && game_as_nimber(*left, &heap);
+  return shared == lefts->count && shared == rights->count;
+}
+
+bool game_play_is_written_partizan(const WrittenGame *written) {
+  ARRAY_EACH (part, &written->parts)
+    if (game_play_is_partizan(part->game) || (part->differs && !has_impartial_options(part))) return true;
+  return false;
+}
+
 static Fate other_fate(Fate fate) {
   return fate == FATE_DRAW ? FATE_DRAW : fate == FATE_WIN ? FATE_LOSS : FATE_WIN;
 }
@@ -157,6 +172,19 @@ static bool judge_move(Tally *rest, Player mover, GameMove *move) {
   return solved;
 }
 
+static bool judge_options(const Tally *whole, const WrittenPart *part, size_t index, Player mover,
+                          GameMoves *judged) {
+  Tally rest;
+  bool solved = tally_without(whole, part->game, &rest);
+  for (size_t i = 0; solved && i < part->options[mover].count; i++) {
+    const Game *option = part->options[mover].items[i];
+    ARRAY_PUSH(judged, {.part = index, .decision = value_of_game(option), .result = value_of_game(option)});
+    solved = judge_move(&rest, mover, &ARRAY_LAST(judged));
+  }
+  values_free(&rest.others);
+  return solved;
+}
+
 static bool judge_part(const Tally *whole, Value part, size_t index, Player mover, GameMoves *judged) {
   Tally rest;
   Moves moves = {0};
@@ -181,6 +209,19 @@ bool game_play_moves(Session *session, Span span, Value game, Player mover, Game
   const Value *parts = sum_parts(&game, &count);
   bool solved = tally_start(&whole, session, span, game);
   for (size_t i = 0; solved && i < count; i++) solved = judge_part(&whole, parts[i], i, mover, moves);
+  values_free(&whole.others);
+  return solved;
+}
+
+bool game_play_written_moves(Session *session, Span span, Value game, const WrittenGame *written,
+                             Player mover, GameMoves *moves) {
+  Tally whole;
+  bool solved = tally_start(&whole, session, span, game);
+  for (size_t i = 0; solved && i < written->parts.count; i++) {
+    const WrittenPart *part = &written->parts.items[i];
+    solved = part->differs ? judge_options(&whole, part, i, mover, moves)
+                           : judge_part(&whole, part->game, i, mover, moves);
+  }
   values_free(&whole.others);
   return solved;
 }

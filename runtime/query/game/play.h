@@ -3,6 +3,7 @@
 #ifndef ORMSC_RUNTIME_QUERY_GAME_PLAY_H
 #define ORMSC_RUNTIME_QUERY_GAME_PLAY_H
 
+#include "runtime/eval/written_games.h"
 #include "runtime/query/game/values.h"
 #include "runtime/solve/games/retrograde.h"
 
@@ -19,6 +20,7 @@ typedef ARRAY(GameMove) GameMoves;
 
 /* Whether the two players may have different moves. */
 bool game_play_is_partizan(Value game);
+bool game_play_is_written_partizan(const WrittenGame *written);
 
 /* For the player who moves first. In an impartial game, `mover` makes no difference. */
 bool game_play_fate(Session *session, Span span, Value game, Player mover, Fate *fate);
@@ -27,6 +29,9 @@ const char *game_play_outcome(Session *session, Span span, Value game);
 
 /* Adds each move that the player has, in written order. */
 bool game_play_moves(Session *session, Span span, Value game, Player mover, GameMoves *moves);
+/* The same for the parts and options as they were written. `game` is their sum. */
+bool game_play_written_moves(Session *session, Span span, Value game, const WrittenGame *written,
+                             Player mover, GameMoves *moves);
 void game_moves_free(GameMoves *moves);
 /* As `decisions` and `best` give it: (part, decision) in a sum. */
 Value game_move_name(Value game, const GameMove *move);

@@ -101,56 +101,53 @@ static bool explain_form(Report *report, const char *title, Options options[2], 
   return machine_check_games(report->machine, report->span) && !report->machine->error;
 }
 
-static bool add_moves(Report *report, Value game, Options *options) {
-  GameMoves moves = {0};
-  bool fine = game_play_moves(report->session, report->span, game, (Player)options->side, &moves);
-  for (size_t i = 0; fine && i < moves.count; i++) {
-    const GameMove *move = &moves.items[i];
-    const char *origin = report_game_move(report, game, move);
-    if (value_kind(game) == VALUE_SUM)
-      origin = document_format(report->document, "part %zu, %s", move->part + 1, origin);
-    add_option(options, move->value, origin);
-  }
-  game_moves_free(&moves);
+static bool explain_moves(Report *report, const char *title, const GameMoves moves[2], bool names_parts,
+                          const Game *value) {
+  Options options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
+  for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
+    ARRAY_EACH (move, &moves[side]) {
+      const char *origin = report_game_move(report, move);
+      if (names_parts) origin = document_format(report->document, "part %zu, %s", move->part + 1, origin);
+      add_option(&options[side], move->value, origin);
+    }
+  return explain_form(report, title, options, value);
+}
+
+static bool explain_position(Report *report, Value position) {
+  GameMoves moves[2] = {0};
+  const Game *value = game_values_get(report->session, report->span, position);
+  bool fine = value &&
+              game_play_moves(report->session, report->span, position, PLAYER_LEFT, &moves[SIDE_LEFT]) &&
+              game_play_moves(report->session, report->span, position, PLAYER_RIGHT, &moves[SIDE_RIGHT]) &&
+              explain_moves(report, report_game_position(report, position), moves, false, value);
+  game_moves_free(&moves[SIDE_LEFT]);
+  game_moves_free(&moves[SIDE_RIGHT]);
   return fine;
 }
 
-static bool explain_moves(Report *report, const char *title, Value game) {
+static bool explain_written_options(Report *report, const WrittenPart *part, const Game *value) {
   Options options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
-  const Game *value = game_values_get(report->session, report->span, game);
-  if (value && add_moves(report, game, &options[SIDE_LEFT]) && add_moves(report, game, &options[SIDE_RIGHT]))
-    return explain_form(report, title, options, value);
-  ARRAY_FREE(&options[SIDE_LEFT].list);
-  ARRAY_FREE(&options[SIDE_RIGHT].list);
-  return false;
+  for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
+    ARRAY_EACH (option, &part->options[side]) add_option(&options[side], *option, "as written");
+  return explain_form(report, report_title(report), options, value);
 }
 
-static bool explain_value(Report *report, const Game *value) {
-  GameList written[2] = {0};
-  Options options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
-  bool fine = written_games_options(report->machine, report->span, written);
-  for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-    for (size_t i = 0; fine && i < written[side].count; i++)
-      add_option(&options[side], written[side].items[i], "as written");
-    ARRAY_FREE(&written[side]);
+bool report_game_forms(Report *report, const WrittenGame *written, const GameMoves moves[2],
+                       const Game *value) {
+  size_t count = written->parts.count, explained = 0;
+  const WrittenPart *parts = written->parts.items;
+  if (count == 1 && parts->has_options) return explain_written_options(report, parts, value);
+  if (!count || (count == 1 && !value_has_positions(parts->game))) {
+    document_paragraph(report->document, "The canonical form, %s, has no dominated or reversible option.",
+                       report_game(report, value));
+    return true;
   }
-  if (options[SIDE_LEFT].list.count || options[SIDE_RIGHT].list.count)
-    return explain_form(report, report_title(report), options, value);
-  document_paragraph(report->document, "The canonical form, %s, has no dominated or reversible option.",
-                     report_game(report, value));
-  return fine;
-}
-
-bool report_game_forms(Report *report, Value game, const Game *value) {
-  if (!value_has_positions(game)) return explain_value(report, value);
-  size_t count, explained = 0;
-  const Value *parts = sum_parts(&game, &count);
   for (size_t i = 0; count > 1 && i < count; i++) {
-    if (subject_of(parts[i]) != SUBJECT_PARTIZAN) continue;
+    if (subject_of(parts[i].game) != SUBJECT_PARTIZAN) continue;
     if (explained++ >= MOST_PARTS && !report->options.full)
       report->shortened = true;
-    else if (!explain_moves(report, report_game_position(report, parts[i]), parts[i]))
+    else if (!explain_position(report, parts[i].game))
       return false;
   }
-  return explain_moves(report, report_title(report), game);
+  return explain_moves(report, report_title(report), moves, count > 1, value);
 }

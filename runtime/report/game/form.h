@@ -4,7 +4,8 @@
 
 #include "runtime/report/game/position.h"
 
-/* Simplifies the first few parts of a sum, and then the whole. False on an error. */
-bool report_game_forms(Report *report, Value game, const Game *value);
+/* Simplifies the first few parts of a sum, and then the whole, whose `moves` are given. False on an error. */
+bool report_game_forms(Report *report, const WrittenGame *written, const GameMoves moves[2],
+                       const Game *value);
 
 #endif

@@ -61,9 +61,20 @@ const char *report_game_position(Report *report, Value game) {
   return document_take(report->document, &out);
 }
 
-const char *report_game_move(Report *report, Value game, const GameMove *move) {
-  size_t count;
-  if (value_has_positions(sum_parts(&game, &count)[move->part])) return report_value(report, move->decision);
+const char *report_game_part(Report *report, const WrittenPart *part) {
+  if (!part->differs) return report_game_position(report, part->game);
+  Buffer out = {0};
+  for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+    buffer_add(&out, side == SIDE_LEFT ? "{" : "|");
+    for (size_t i = 0; i < part->options[side].count; i++)
+      buffer_format(&out, "%s%s", i ? ", " : "", report_game(report, part->options[side].items[i]));
+  }
+  buffer_add_char(&out, '}');
+  return document_take(report->document, &out);
+}
+
+const char *report_game_move(Report *report, const GameMove *move) {
+  if (value_kind(move->decision) == VALUE_DECISION) return report_value(report, move->decision);
   return document_format(report->document, "to %s", report_value(report, move->result));
 }
 

@@ -10,8 +10,10 @@
 const char *report_game(Report *report, const Game *game);
 /* A position, a sum or a value. A long parameter, and a collection that a picture shows, become "…". */
 const char *report_game_position(Report *report, Value game);
+/* With its written options, where those are not the canonical ones. */
+const char *report_game_part(Report *report, const WrittenPart *part);
 /* The decision; or for a move in a bare value, "to 1/2". */
-const char *report_game_move(Report *report, Value game, const GameMove *move);
+const char *report_game_move(Report *report, const GameMove *move);
 
 /* The pictures of a sum's parts side by side; NULL if some part has none. False if a `view` fails. */
 bool report_game_picture(Report *report, Value game, const char **lines);

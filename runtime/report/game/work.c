@@ -1,7 +1,7 @@
 #include "runtime/report/game/work.h"
 
 #include "runtime/query/game/play.h"
-#include "runtime/report/game/form.h"
+#include "runtime/report/game/position.h"
 #include "runtime/value/order.h"
 
 enum { MOST_ROWS = 40 };
@@ -104,7 +104,5 @@ static bool explain_outcomes(Report *report, Value game) {
 }
 
 bool report_game_work(Report *report, Value game, const Game *value) {
-  if (!value) return explain_outcomes(report, game);
-  return subject_of(game) == SUBJECT_IMPARTIAL ? explain_grundy(report, game)
-                                               : report_game_forms(report, game, value);
+  return value ? explain_grundy(report, game) : explain_outcomes(report, game);
 }

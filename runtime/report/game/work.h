@@ -1,5 +1,5 @@
-/* What --explain adds for impartial and partizan games: the mex table, the way to a canonical form, or the
-   table of outcomes. */
+/* What --explain adds for an impartial game, the mex table, and for one without a value, the table of
+ * outcomes. */
 #ifndef ORMSC_RUNTIME_REPORT_GAME_WORK_H
 #define ORMSC_RUNTIME_REPORT_GAME_WORK_H
 
