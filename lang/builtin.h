@@ -53,7 +53,7 @@
   X(BARS, "bars", "heights, tops?")                                                                          \
   X(TOWERS, "towers", "stacks")                                                                              \
   X(PLOT, "plot", "points, lines?")                                                                          \
-  X(READ, "read", "file, header?, labels?")                                                                  \
+  X(READ, "read", "file, header?, labels?, form?")                                                           \
   X(MATRIX, "matrix", "payoffs, rows?, columns?")                                                            \
   X(GAME, "game", "lefts, rights?") /* also {a, b | c}, with two lists */                                    \
   X(STAR, "", "n")                  /* *n, and * as *1 */                                                    \

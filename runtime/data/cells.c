@@ -13,37 +13,29 @@ typedef struct Cutter {
   uint32_t at;
 } Cutter;
 
-/* The bytes of the blank at `at`, or 0. */
-static uint32_t blank_size(const char *at) {
-  enum { LONGEST_CHARACTER = 4 };
-  if (*at > ' ' && *at < 0x7F) return 0;
-  uint32_t character = 0;
-  size_t size = utf8_decode(at, strnlen(at, LONGEST_CHARACTER), &character);
-  return numeral_is_blank(character) ? (uint32_t)size : 0;
-}
-
 static bool at_line_end(const Cutter *cutter) {
   return cutter->text[cutter->at] == '\n' || !cutter->text[cutter->at];
 }
 
 static bool at_separator(const Cutter *cutter) {
   const char *at = cutter->text + cutter->at;
-  return cutter->grid->separator == SEPARATOR_BLANKS ? blank_size(at) > 0 : *at == cutter->grid->separator;
+  return cutter->grid->separator == SEPARATOR_BLANKS ? numeral_blank_size(at) > 0
+                                                     : *at == cutter->grid->separator;
 }
 
 static void skip_blanks(Cutter *cutter) {
-  while (blank_size(cutter->text + cutter->at) &&
+  while (numeral_blank_size(cutter->text + cutter->at) &&
          (cutter->grid->separator == SEPARATOR_BLANKS || !at_separator(cutter)))
-    cutter->at += blank_size(cutter->text + cutter->at);
+    cutter->at += numeral_blank_size(cutter->text + cutter->at);
 }
 
 static Extent trimmed(const char *text, Extent extent) {
-  while (extent.start < extent.end && blank_size(text + extent.start))
-    extent.start += blank_size(text + extent.start);
+  while (extent.start < extent.end && numeral_blank_size(text + extent.start))
+    extent.start += numeral_blank_size(text + extent.start);
   while (extent.start < extent.end) {
     uint32_t last = extent.end - 1;
     while (utf8_continues(text[last])) last--;
-    if (!blank_size(text + last)) break;
+    if (!numeral_blank_size(text + last)) break;
     extent.end = last;
   }
   return extent;
@@ -64,9 +56,18 @@ static bool cut_quoted(Cutter *cutter, Cell *cell) {
                    data_line(cutter->grid->file, (Extent){end, end}));
 }
 
+/* The length without the decimal that a report adds to a fraction, as in `2/3 ≈ 0.6667`. */
+static size_t exact_length(const char *text, size_t length) {
+  static const char about[] = " ≈ ";
+  size_t exact = strspn(text, "-0123456789/"), decimal = exact + strlen(about);
+  bool has_decimal = decimal < length && !strncmp(text + exact, about, strlen(about)) &&
+                     decimal + strspn(text + decimal, "-0123456789.e") >= length;
+  return has_decimal ? exact : length;
+}
+
 static void read_numbers(Cell *cell, const char *text) {
-  size_t length = cell->text.end - cell->text.start;
   text += cell->text.start;
+  size_t length = exact_length(text, cell->text.end - cell->text.start);
   bool has_comma = memchr(text, ',', length), has_mark = has_comma || memchr(text, '.', length);
   /* (1,2) is more likely a pair than an accountant's -1.2. */
   if (!length || (has_comma && length > 3 && text[0] == '(' && !memchr(text, '.', length))) return;
@@ -74,6 +75,11 @@ static void read_numbers(Cell *cell, const char *text) {
   cell->reading[DECIMAL_POINT] = number_is_none(plain) ? numeral_read(text, length, DECIMAL_POINT) : plain;
   cell->reading[DECIMAL_COMMA] =
       number_is_none(plain) ? numeral_read(text, length, DECIMAL_COMMA) : number_retain(plain);
+}
+
+/* The `'` in `'-1/2`, which `--format csv` and spreadsheets write so that the rest is not worked out. */
+static bool has_formula_guard(const char *text, Extent cell) {
+  return cell.end - cell.start > 1 && text[cell.start] == '\'' && strchr("=+-@", text[cell.start + 1]);
 }
 
 static bool cut_cell(Cutter *cutter, Row *row) {
@@ -85,6 +91,7 @@ static bool cut_cell(Cutter *cutter, Row *row) {
     cell.text.end = cutter->at;
   }
   cell.text = trimmed(cutter->text, cell.text);
+  cell.text.start += has_formula_guard(cutter->text, cell.text);
   read_numbers(&cell, cutter->text);
   ARRAY_PUSH(&cutter->grid->cells, cell);
   row->count++;
@@ -104,22 +111,37 @@ static bool cut_row(Cutter *cutter, Row *row) {
   }
 }
 
+/* Cuts a line that looks like a remark, in case it is a row. Its quotes need not be in order. */
+static bool cut_remark(Cutter *cutter, Row *row) {
+  CellGrid *grid = cutter->grid;
+  uint32_t start = cutter->at, end = start + (uint32_t)strcspn(cutter->text + start, "\n");
+  bool has_cells =
+      grid->separator != SEPARATOR_BLANKS && cutter->text[start + strspn(cutter->text + start, " ")] == '#';
+  row->may_be_remark = has_cells && cut_row(cutter, row) && cutter->at == end;
+  diagnostic_free(grid->file->error);
+  grid->file->error = NULL;
+  cutter->at = end;
+  return row->may_be_remark;
+}
+
 bool cells_read(DataFile *file, CellGrid *grid) {
   Cutter cutter = {.grid = grid, .text = file->source->text};
   *grid = (CellGrid){.file = file, .separator = separator_find(file, &cutter.at)};
   for (bool after_gap = false; cutter.at < file->source->length; cutter.at++) {
-    if (separator_skips_line(cutter.text + cutter.at)) {
-      while (!at_line_end(&cutter)) cutter.at++;
-      continue;
-    }
     Row row = {.first = grid->cells.count, .after_gap = after_gap};
-    if (!cut_row(&cutter, &row)) return false;
-    after_gap = !row.filled;
-    if (row.filled)
+    bool is_row = !separator_skips_line(cutter.text + cutter.at);
+    if (is_row && !cut_row(&cutter, &row)) return false;
+    is_row = is_row || cut_remark(&cutter, &row);
+    if (is_row) after_gap = !row.filled;
+    if (is_row && row.filled) {
       ARRAY_PUSH(&grid->rows, row);
-    else
+    } else if (row.count) {
+      cells_release(grid->cells.items + row.first, row.count);
       grid->cells.count = row.first;
+    }
   }
+  if (file->budget->overrun) return false;
+  cells_drop_remarks(grid);
   return grid->rows.count || data_fail(file, (Extent){0}, NULL, "the file is empty: it has no rows of data");
 }
 
@@ -146,11 +168,15 @@ void cells_crop(CellGrid *grid, size_t rows) {
   free(used);
 }
 
-void cells_free(CellGrid *grid) {
-  ARRAY_EACH (cell, &grid->cells) {
-    number_release(cell->reading[DECIMAL_POINT]);
-    number_release(cell->reading[DECIMAL_COMMA]);
+void cells_release(const Cell *cells, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    number_release(cells[i].reading[DECIMAL_POINT]);
+    number_release(cells[i].reading[DECIMAL_COMMA]);
   }
+}
+
+void cells_free(CellGrid *grid) {
+  cells_release(grid->cells.items, grid->cells.count);
   ARRAY_FREE(&grid->cells);
   ARRAY_FREE(&grid->rows);
 }
@@ -171,7 +197,7 @@ Extent cells_row_extent(const CellGrid *grid, size_t row) {
 void cells_write(Buffer *out, const CellGrid *grid, Cell cell) {
   const char *text = grid->file->source->text;
   for (uint32_t at = cell.text.start; at < cell.text.end;) {
-    uint32_t blank = text[at] == '\t' ? 0 : blank_size(text + at);
+    uint32_t blank = text[at] == '\t' ? 0 : numeral_blank_size(text + at);
     buffer_add_bytes(out, blank ? " " : text + at, 1);
     at += blank ? blank : cell.quoted && text[at] == '"' ? 2 : 1;
   }

@@ -11,11 +11,12 @@ typedef struct Cell {
 } Cell;
 
 typedef struct Row {
-  size_t first, count; /* its cells in the grid */
-  size_t width;        /* the count without the empty cells at the end */
-  size_t filled;       /* how many are not empty */
-  size_t numbers;      /* how many are numbers */
-  bool after_gap;      /* an empty row is above it */
+  size_t first, count;           /* its cells in the grid */
+  size_t width;                  /* the count without the empty cells at the end */
+  size_t filled;                 /* how many are not empty */
+  size_t numbers;                /* how many are numbers */
+  bool after_gap;                /* an empty row is above it */
+  bool may_be_remark, is_remark; /* it starts with `# `; and is no data after all */
 } Row;
 
 typedef struct CellGrid {
@@ -29,6 +30,9 @@ typedef struct CellGrid {
 bool cells_read(DataFile *file, CellGrid *grid);
 /* Drops rows from the top, and the columns that are then empty. */
 void cells_crop(CellGrid *grid, size_t rows);
+/* The last step of cells_read(), in remarks.c. */
+void cells_drop_remarks(CellGrid *grid);
+void cells_release(const Cell *cells, size_t count);
 void cells_free(CellGrid *grid);
 
 /* Past the end of its row, a cell is empty. */

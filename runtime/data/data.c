@@ -15,7 +15,14 @@ static Format format_of(const DataFile *file) {
 
 Value data_read(DataFile *file, TableOptions options) {
   Format format = format_of(file);
-  return format == FORMAT_TABLE ? data_read_table(file, options) : data_read_game(file);
+  Value data = format == FORMAT_TABLE ? data_read_table(file, options) : data_read_game(file);
+  if (file->error && format != FORMAT_NFG && !data_has_extension(file, "json"))
+    diagnostic_help(
+        file->error,
+        "if the file is %s, `read(…, form = \"words\")` gives the words and numbers of each line, "
+        "and `form = \"lines\"` the lines as they are",
+        format == FORMAT_TABLE ? "no table" : "not JSON");
+  return data;
 }
 
 Value data_read_game(DataFile *file) {

@@ -2,7 +2,8 @@
    a message that names the line and the cause: where two readings are plausible, we ask.
 
    A table goes through three stages: cells.h cuts the text into cells, numeral.h reads the numbers, and
-   table.h finds the header and the labels. json.c and nfg.c read the other two formats. */
+   table.h finds the header and the labels. json.c and nfg.c read the other two formats, and lines.c any file
+   at all. */
 #ifndef ORMSC_RUNTIME_DATA_DATA_H
 #define ORMSC_RUNTIME_DATA_DATA_H
 
@@ -24,8 +25,10 @@ typedef struct TableOptions {
   Presence header, labels;
 } TableOptions;
 
-/* Both give VALUE_NONE on failure, and then an `error` unless the budget ran out. */
+/* These give VALUE_NONE on failure, and then an `error` unless the budget ran out. */
 Value data_read(DataFile *file, TableOptions options);
+/* A list of texts; or, `in_words`, a list of numbers and texts for each line that is not blank. */
+Value data_read_lines(DataFile *file, bool in_words);
 /* A matrix game; but of JSON, what it holds. */
 Value data_read_game(DataFile *file);
 

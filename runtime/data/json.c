@@ -53,16 +53,39 @@ static int on_number(void *context, const char *text, size_t length) {
   return add(reader, value_of_number(number)) && data_spend(reader->file, number);
 }
 
-static int on_string(void *context, const unsigned char *bytes, size_t length) {
-  JsonReader *reader = context;
-  const char *text = (const char *)bytes;
-  uint32_t character;
-  for (size_t at = 0, size; at < length; at += size) {
-    size = utf8_decode(text + at, length - at, &character);
-    if (!size || !character)
-      return data_fail(reader->file, here(reader), NULL, "this text has a \\u escape that is no character");
+/* Of the text that ends at `closer`. */
+static uint32_t opening_quote(const char *text, uint32_t closer) {
+  uint32_t at = closer - 1;
+  while (text[at] != '"' || (at && text[at - 1] == '\\')) at--;
+  return at;
+}
+
+/* The value of the escape \uXXXX at `at`, or -1 if there is none. */
+static long code_unit(const char *at) {
+  return at[0] == '\\' && at[1] == 'u' ? strtol((char[]){at[2], at[3], at[4], at[5], '\0'}, NULL, 16) : -1;
+}
+
+/* YAJL turns half of a surrogate pair into `?` or into some other character, so the escapes are checked as
+   they are written. */
+static bool check_escapes(const JsonReader *reader) {
+  enum { ESCAPE = 6, HIGH = 0xD800, LOW = 0xDC00, HALF_MASK = ~0x3FF };
+  DataFile *file = reader->file;
+  const char *text = file->source->text;
+  uint32_t end = here(reader).start;
+  for (uint32_t at = opening_quote(text, end); at < end; at += text[at] == '\\' ? 2 : 1) {
+    long unit = code_unit(text + at), half = unit & HALF_MASK;
+    if (half == HIGH && (code_unit(text + at + ESCAPE) & HALF_MASK) == LOW)
+      at += ESCAPE;
+    else if (!unit || half == HIGH || half == LOW)
+      return data_fail(file, (Extent){at, at + ESCAPE}, "delete it, or write the character itself",
+                       "this text has a \\u escape that is no character: `%.*s`%s", ESCAPE, text + at,
+                       unit ? " is only half of a pair" : "");
   }
-  return add(reader, text_of(text, length));
+  return true;
+}
+
+static int on_string(void *reader, const unsigned char *bytes, size_t length) {
+  return check_escapes(reader) && add(reader, text_of((const char *)bytes, length));
 }
 
 static int on_key(void *context, const unsigned char *bytes, size_t length) {

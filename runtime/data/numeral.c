@@ -12,14 +12,22 @@ typedef struct Numeral {
   char *start, *end;
 } Numeral;
 
-bool numeral_is_blank(uint32_t character) {
+static bool is_blank(uint32_t character) {
   return character == ' ' || character == '\t' || character == 0xA0 || character == 0x202F ||
          (character >= 0x2000 && character <= 0x200B) || character == 0x3000 || character == 0xFEFF;
 }
 
+uint32_t numeral_blank_size(const char *at) {
+  enum { LONGEST_CHARACTER = 4 };
+  if (!*at || (*at > ' ' && *at < 0x7F)) return 0;
+  uint32_t character = 0;
+  size_t size = utf8_decode(at, strnlen(at, LONGEST_CHARACTER), &character);
+  return is_blank(character) ? (uint32_t)size : 0;
+}
+
 /* The ASCII character that plays the same part in a numeral, or `?`. */
 static char plain_form(uint32_t character) {
-  if (numeral_is_blank(character)) return ' ';
+  if (is_blank(character)) return ' ';
   if (character < 0x80) return (char)character;
   if (character >= 0xFF01 && character <= 0xFF5E) return (char)(character - 0xFF01 + '!'); /* full width */
   if (character == 0x2212 || (character >= 0x2010 && character <= 0x2014)) return '-';

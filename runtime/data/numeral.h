@@ -12,7 +12,7 @@ typedef enum DecimalMark { DECIMAL_POINT, DECIMAL_COMMA } DecimalMark;
 /* NUMBER_NONE if the text, which is trimmed, is not a number with that mark. */
 Number numeral_read(const char *text, size_t length, DecimalMark mark);
 
-/* An ordinary or no-break space, or a tab. */
-bool numeral_is_blank(uint32_t character);
+/* The bytes of the ordinary space, no-break space or tab at `at`; 0 if there is none. */
+uint32_t numeral_blank_size(const char *at);
 
 #endif

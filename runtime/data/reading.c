@@ -31,6 +31,10 @@ bool data_has_extension(const DataFile *file, const char *extension) {
   return dot && !strcasecmp(dot + 1, extension);
 }
 
+bool data_has_leading_zero(const char *text, size_t length) {
+  return length > 1 && text[0] == '0' && strspn(text, "0123456789") >= length;
+}
+
 /* "007" and "1e3" are more likely names, and as numbers they could clash with "7" and "1000". */
 Value data_label(const char *text, size_t length) {
   bool padded = length > 1 && text[0] == '0' && data_is_digit(text[1]);

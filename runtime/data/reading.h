@@ -38,6 +38,8 @@ static inline bool data_is_letter(char byte) {
 }
 
 bool data_has_extension(const DataFile *file, const char *extension);
+/* Digits alone, such as `007`, of which a number would lose some. */
+bool data_has_leading_zero(const char *text, size_t length);
 /* A number where the text is a plain one, else the text. */
 Value data_label(const char *text, size_t length);
 

@@ -11,7 +11,7 @@ enum { SEPARATOR_BLANKS = ' ', SEPARATOR_NONE = '\n' };
  * there. */
 char separator_find(const DataFile *file, uint32_t *start);
 
-/* A line that is no part of the table: `# a remark`, or Markdown's fence or rule. */
+/* Markdown's fence or rule, or a line such as `# a remark`, which remarks.c may yet find to be a row. */
 bool separator_skips_line(const char *line);
 
 #endif

@@ -81,8 +81,8 @@ static bool find_names(DataTable *table, TableOptions options, Names *names) {
 static bool understand(DataFile *file, TableOptions options, DataTable *table, Names *names) {
   return cells_read(file, &table->grid) && data_table_find_layout(table, options) &&
          (!(table->header || table->is_game) || check_widths(table)) && find_names(table, options, names) &&
-         data_table_find_decimal_mark(table) && data_table_check_margins(table) &&
-         check_names(table, MATRIX_ROWS, &names->labels);
+         data_table_find_decimal_mark(table) && data_table_check_spaces(table) &&
+         data_table_check_margins(table) && check_names(table, MATRIX_ROWS, &names->labels);
 }
 
 static void forget(DataTable *table, Names *names) {
@@ -140,6 +140,7 @@ Value data_read_table(DataFile *file, TableOptions options) {
   Names names = {0};
   Values rows = {0};
   bool good = understand(file, options, &table, &names);
+  if (good) data_table_keep_leading_zeros(&table);
   for (size_t row = table.header; good && row < table.grid.rows.count; row++) {
     ARRAY_PUSH(&rows, row_value(&table, &names, row));
     good = !file->error && budget_spend(file->budget, table.width);

@@ -18,7 +18,11 @@ typedef struct DataTable {
 /* Each is false on an error. They run in this order. */
 bool data_table_find_layout(DataTable *table, TableOptions options);
 bool data_table_find_decimal_mark(DataTable *table);
+bool data_table_check_spaces(const DataTable *table);
 bool data_table_check_margins(const DataTable *table);
+
+/* Makes text of cells such as `007`, where they are names. */
+void data_table_keep_leading_zeros(DataTable *table);
 
 static inline Cell data_table_heading(const DataTable *table, size_t column) {
   return cells_at(&table->grid, 0, column - table->no_corner);

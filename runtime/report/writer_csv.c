@@ -17,8 +17,14 @@ static bool could_be_formula(const char *text) {
   return first && strchr("=+-@\t\r", first) && !is_plain_number(text);
 }
 
+/* Without quotes, `read` could take it for several cells, for a remark, or `007` for 7. */
+static bool needs_quotes(const char *text) {
+  if (strpbrk(text, ",;|\"\t\r\n") || *text == '#' || *text == '`') return true;
+  return text[0] == '0' && text[1] && !text[strspn(text, "0123456789")];
+}
+
 void csv_write_cell(Buffer *out, const char *text) {
-  bool quoted = strpbrk(text, ",;\"\t\r\n");
+  bool quoted = needs_quotes(text);
   if (quoted) buffer_add_char(out, '"');
   if (could_be_formula(text)) buffer_add_char(out, '\'');
   for (; *text; text++) {

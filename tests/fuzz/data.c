@@ -19,6 +19,7 @@ static void read_as(const char *name, const char *bytes, size_t length, TableOpt
     DataFile file = {source_new(&arena, name, NULL, buffer_string(&text), text.length), &budget, NULL};
     check_result(&file, data_read(&file, options));
     check_result(&file, data_read_game(&file));
+    check_result(&file, data_read_lines(&file, length % 2));
     arena_free(&arena);
   }
   buffer_free(&text);

@@ -192,6 +192,42 @@ static void tables_become_lists_and_maps(void **state) {
   check_forms(forms, COUNT_OF(forms), false);
 }
 
+static void rows_are_told_from_remarks(void **state) {
+  (void)state;
+  static const Form forms[] = {
+      {"t.csv", "# of men,x\n1,2", "[{\"# of men\": 1, \"x\": 2}]"},
+      {"t.csv", "# of men, x\n1, 2", "[{\"# of men\": 1, \"x\": 2}]"},
+      {"t.tsv", "# A remark\n# men\tx\n1\t2", "[{\"# men\": 1, \"x\": 2}]"},
+      {"t.csv", "t,p\n# 1 seed,2\nhosts,4", "{\"# 1 seed\": {\"p\": 2}, \"hosts\": {\"p\": 4}}"},
+      {"t.csv", "t, p\nhosts, 4\n# 1 seed, 2", "{\"# 1 seed\": {\"p\": 2}, \"hosts\": {\"p\": 4}}"},
+      {"t.csv", "# The payoffs, in euros\n1,2\n# revised May 3, 2024\n3,4", "[[1, 2], [3, 4]]"},
+      {"t.csv", "# The payoffs, in euros\n1, 2\n# revised May 3, 2024\n3, 4", "[[1, 2], [3, 4]]"},
+      {"t.csv", "# weight,value\nw,v\n1,2", "[{\"v\": 2, \"w\": 1}]"},
+      {"t.csv", "# padded remark,\n1,2\n# one,two,three\n3,4", "[[1, 2], [3, 4]]"},
+      {"t.csv", "# he said,\"so\n1,2\n# and,\"so\" on\n3,4", "[[1, 2], [3, 4]]"},
+      {"t.csv", "# only,remarks", "!1 the file is empty"},
+  };
+  check_forms(forms, COUNT_OF(forms), false);
+}
+
+static void columns_explain_spaces_and_zeros(void **state) {
+  (void)state;
+  static const Form forms[] = {
+      {"t.csv", "1 960;1\n40;2\n3 735;3", "[[1960, 1], [40, 2], [3735, 3]]"},
+      {"t.csv", "1 1960;1\n3 735;3", "!2 `3 735` could be one number, but `1 1960`"},
+      {"t.csv", "3 1/2;1\n2 40;3", "!1 `3 1/2` could be one number, but `2 40`"},
+      {"t.csv", "1 1960;1\n3\u00a0735;3 735", "[[\"1 1960\", 1], [3735, 3735]]"},
+      {"t.txt", "3 100\n2,30\n4,50\n5,60", "!1 `3 100` could be one number or several"},
+      {"t.csv", "\"007\",\"0\",\"0.5\",\"70\"", "[[\"007\", 0, 1/2, 70]]"},
+      {"t.csv", "007,08\n7,10", "[[\"007\", 8], [7, 10]]"},
+      {"t.csv", "zip,hour\n02134,08", "[{\"hour\": 8, \"zip\": \"02134\"}]"},
+      {"t.csv", "2/3 ≈ 0.6667,'-1/3 ≈ -0.3333,1 ≈ x", "[[2/3, -1/3, \"1 ≈ x\"]]"},
+      {"t.txt", "05 1\n2 03", "[[5, 1], [2, 3]]"},
+      {"t.csv", "1,'-1/2,'-inf,'=a,'tis,\"'-a, b\"", "[[1, -1/2, -inf, \"=a\", \"'tis\", \"-a, b\"]]"},
+  };
+  check_forms(forms, COUNT_OF(forms), false);
+}
+
 static void options_override_the_guess(void **state) {
   (void)state;
   static const struct {
@@ -218,6 +254,12 @@ static void json_stays_exact(void **state) {
        "[1/10, -100, 12345678901234567890123, true, \"\"]"},
       {"d", " {\"b\": {}, /* note */ \"a\": [\"\\u00e9\", []]}", "{\"a\": [\"é\", []], \"b\": {:}}"},
       {"d.json", "7", "7"},
+      {"d.json", "\"\\ud83d\\ude00 \\\\ud800\"", "\"😀 \\\\ud800\""},
+      {"d.json", "[\"a\",\n\"\\\"\\ud800\"]",
+       "!2 this text has a \\u escape that is no character: `\\ud800`"},
+      {"d.json", "{\"\\ud800\\u0041\": 1}", "!1 this text has a \\u escape"},
+      {"d.json", "[\"\\ud800\\ud800\\udc00\"]", "!1 this text has a \\u escape"},
+      {"d.json", "[\"\\uDC00\"]", "!1 this text has a \\u escape"},
       {"d.json", "{\"a\": 1,\n\"a\": 2}", "!2 the key \"a\" comes twice"},
       {"d.json", "[1,\n2,\n]", "!3 this is not valid JSON"},
       {"d.json", "[1]\n[2]", "!2 this is not valid JSON"},
@@ -261,6 +303,8 @@ int main(void) {
       cmocka_unit_test(titles_headings_and_labels_are_not_payoffs),
       cmocka_unit_test(damaged_games_are_refused),
       cmocka_unit_test(tables_become_lists_and_maps),
+      cmocka_unit_test(rows_are_told_from_remarks),
+      cmocka_unit_test(columns_explain_spaces_and_zeros),
       cmocka_unit_test(options_override_the_guess),
       cmocka_unit_test(json_stays_exact),
       cmocka_unit_test(both_forms_of_nfg_are_read),

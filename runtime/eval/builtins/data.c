@@ -6,6 +6,7 @@
 #include "lang/allowed.h"
 #include "runtime/data/data.h"
 #include "runtime/data/payoffs.h"
+#include "runtime/eval/builtins/arguments.h"
 #include "runtime/value/order.h"
 #include "runtime/value/text.h"
 #include "support/encoding.h"
@@ -73,20 +74,38 @@ static void report_bad_data(const Call *call, const DataFile *file) {
   machine->error = file->error;
 }
 
-static Value read_file(const Call *call, TableOptions options) {
+typedef enum FileForm { FORM_LINES, FORM_WORDS, FORM_GUESSED, FORM_GAME } FileForm;
+
+static Value read_file(const Call *call, FileForm form, TableOptions options) {
   Arena arena = {0};
   DataFile file = {.source = load(call, &arena), .budget = call->machine->budget};
   Value data = VALUE_NONE;
   if (file.source) {
-    data = call->builtin == BUILTIN_READ ? data_read(&file, options) : data_read_game(&file);
+    data = form == FORM_GAME      ? data_read_game(&file)
+           : form == FORM_GUESSED ? data_read(&file, options)
+                                  : data_read_lines(&file, form == FORM_WORDS);
     if (value_is_none(data)) report_bad_data(call, &file);
   }
   arena_free(&arena);
   return data;
 }
 
+static Value read_in_form(const Call *call, size_t index) {
+  static const char *const names[] = {[FORM_LINES] = "lines", [FORM_WORDS] = "words"};
+  FileForm form = FORM_LINES;
+  /* Texts so short are not counted, and need no release. */
+  while (form < FORM_GUESSED && !value_equal(call->arguments[index], text_of_string(names[form]))) form++;
+  if (form == FORM_GUESSED) return call_refuse(call, index, "the form \"lines\" or \"words\"");
+  if (!argument_is_given(call, 1) && !argument_is_given(call, 2))
+    return read_file(call, form, (TableOptions){0});
+  machine_fail(call->machine, call->span, "`header` and `labels` are for tables, not for `form = \"%s\"`",
+               names[form]);
+  return machine_help(call->machine, "leave them out; `rows[2..len(rows)]` drops a first line");
+}
+
 Value builtin_read(const Call *call) {
   if (value_kind(call->arguments[0]) != VALUE_TEXT) return call_refuse(call, 0, "a file's name in quotes");
+  if (argument_is_given(call, 3)) return read_in_form(call, 3);
   Presence given[2];
   for (size_t i = 0; i < COUNT_OF(given); i++) {
     Value option = call->arguments[1 + i];
@@ -94,7 +113,7 @@ Value builtin_read(const Call *call) {
       return call_refuse(call, 1 + i, "`true` or `false`");
     given[i] = value_is_none(option) ? PRESENCE_GUESS : value_is_true(option) ? PRESENCE_YES : PRESENCE_NO;
   }
-  return read_file(call, (TableOptions){.header = given[0], .labels = given[1]});
+  return read_file(call, FORM_GUESSED, (TableOptions){.header = given[0], .labels = given[1]});
 }
 
 /* ---- Games ---- */
@@ -227,8 +246,8 @@ static Value relabelled(const Call *call, Value game) {
 
 Value builtin_matrix(const Call *call) {
   Value argument = call->arguments[0];
-  Value game =
-      value_kind(argument) == VALUE_TEXT ? read_file(call, (TableOptions){0}) : value_retain(argument);
+  Value game = value_kind(argument) == VALUE_TEXT ? read_file(call, FORM_GAME, (TableOptions){0})
+                                                  : value_retain(argument);
   if (!value_is_none(game)) value_replace(&game, game_of(call, game));
   if (!value_is_none(game)) value_replace(&game, relabelled(call, game));
   return game;
