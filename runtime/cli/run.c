@@ -1,6 +1,7 @@
 /* `ormsc run`: answers the queries in order, and stops at the first that fails. */
 #include "runtime/cli/workspace.h"
 #include "runtime/eval/queries.h"
+#include "runtime/query/slips.h"
 #include "runtime/report/minimax/trace.h"
 #include "runtime/report/queries.h"
 
@@ -21,6 +22,8 @@ static bool evaluate(Workspace *workspace, const IrQuery *query, Document *docum
   Values cells = {0};
   bool answered = query_evaluate(workspace->session->machine, query, &cells) &&
                   fill_document(workspace, query, &cells, document);
+  if (answered)
+    slips_warn_infeasible(workspace->session, query->kind == IR_QUERY_PRINT ? &cells : &(Values){0});
   values_free(&cells);
   return answered;
 }
@@ -102,6 +105,7 @@ Status command_run(Invocation *invocation) {
     status = run_query(&workspace, before, query);
     if (query->kind != IR_QUERY_ASSERT) before = query;
   }
+  if (workspace.session && status <= STATUS_ERROR) slips_warn_unavailable(workspace.session);
   workspace_close(&workspace);
   return status;
 }

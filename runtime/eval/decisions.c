@@ -38,6 +38,8 @@ static Flow walk_decisions(Machine *machine, Scope *scope, MoveSink *sink, Buffe
   Walk walk = {.sink = sink,
                .changes = sink ? changes_take(machine) : NULL,
                .player = value_is_none(turn) ? PLAYER_LEFT : value_player(turn)};
+  bool **offered = &machine->offered[scope->model->index];
+  if (UNLIKELY(!*offered)) *offered = memory_zeroed(scope->model->decision_count, sizeof(bool));
   Flow flow = FLOW_ON;
   for (size_t i = 0; i < scope->model->decision_count && flow == FLOW_ON; i++) {
     const IrDecision *decision = &scope->model->decisions[i];
@@ -47,7 +49,9 @@ static Flow walk_decisions(Machine *machine, Scope *scope, MoveSink *sink, Buffe
     walk.decision = decision;
     walk.end = decision->step_count ? decision->steps + decision->step_count : decision->steps;
     walk.ending = NULL;
+    size_t moves_before = sink ? sink->expansion->move_count : 0;
     flow = walk_steps(&walk, decision->steps);
+    if (sink && sink->expansion->move_count > moves_before) (*offered)[i] = true;
     if (flow == FLOW_FAILED && detail) describe_failure(&walk, detail);
     frame_close(&walk.frame, decision->slot_count);
   }

@@ -3,6 +3,7 @@
 #include "runtime/eval/evaluate.h"
 #include "runtime/eval/layout.h"
 #include "runtime/value/order.h"
+#include "support/invariant.h"
 
 static Instance *find_or_add(Machine *machine, const IrModel *model, const Value *params) {
   Compound *key = compound_new(VALUE_LIST, NULL, (size_t)model->param_count + 1);
@@ -123,4 +124,10 @@ Number model_neutral_amount(const IrModel *model) {
   case IR_TOTAL_PRODUCT: return NUMBER_ONE;
   default: return NUMBER_ZERO;
   }
+}
+
+const IrDecision *model_decision(const IrModel *model, Value decision) {
+  for (size_t i = 0; i < model->decision_count; i++)
+    if (model->decisions[i].name == decision_name(decision)) return &model->decisions[i];
+  UNREACHABLE();
 }

@@ -31,6 +31,8 @@ Objective instance_objective(const Instance *instance);
 Number model_flip(const IrModel *model, Number total);
 /* The same for a step's amount, which is not negated if it is a factor. */
 Number model_flip_step(const IrModel *model, Number amount);
+/* The model's declaration of a decision that it has. */
+const IrDecision *model_decision(const IrModel *model, Value decision);
 /* The amount that leaves a total as it is, in the model's sign. */
 Number model_neutral_amount(const IrModel *model);
 

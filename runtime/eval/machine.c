@@ -21,6 +21,7 @@ Machine *machine_new(const IrProgram *program, Budget *budget, size_t stack_byte
   machine->constants = memory_zeroed(program->constant_count, sizeof(Value));
   machine->memos = memory_zeroed(program->function_count, sizeof(Memo));
   machine->recent_instances = memory_zeroed(program->model_count, sizeof(Instance *));
+  machine->offered = memory_zeroed(program->model_count, sizeof(bool *));
   /* The stack is checked only at calls; the rest is for what runs between two checks, GMP included. */
   machine->stack_floor = (uintptr_t)__builtin_frame_address(0) - stack_bytes / 4 * 3;
   return machine;
@@ -47,6 +48,8 @@ void machine_free(Machine *machine) {
   free(machine->literals);
   free(machine->constants);
   free(machine->recent_instances);
+  for (size_t i = 0; i < program->model_count; i++) free(machine->offered[i]);
+  free(machine->offered);
   game_store_free(machine->games);
   machine_drop_error(machine);
   diagnostics_free(&machine->warnings);

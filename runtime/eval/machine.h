@@ -57,7 +57,8 @@ struct Machine {
   Pool instance_keys;
   ARRAY(struct Instance *) instances;
   struct Instance **recent_instances; /* for each model */
-  Values scratch;                     /* a stack for the elements of collections being built */
+  bool **offered; /* for each model, NULL until its decisions are listed: whether each has been available */
+  Values scratch; /* a stack for the elements of collections being built */
   struct Changes *spare_changes;
   const Pending *pending;
   ARRAY(Span) warned;

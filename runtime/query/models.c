@@ -18,6 +18,12 @@ static Value total_as_value(const Task *task, bool ok, Number total) {
 static Value value_of_start(Task *task) {
   Number total;
   bool ok = ask_value(task, task->start, &total);
+  if (ok && number_is_none(total) && ask_has_nature(task) && !task->outer) {
+    Session *session = task->session;
+    value_replace(&session->infeasible.position, value_retain(task->position));
+    session->infeasible.policy = task->space->options.policy;
+    session->infeasible.span = task->span;
+  }
   return total_as_value(task, ok, total);
 }
 

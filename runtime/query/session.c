@@ -38,6 +38,8 @@ void session_free(Session *session) {
   ARRAY_FREE(&session->studies);
   ARRAY_FREE(&session->remarks);
   ARRAY_FREE(&session->statistics);
+  pool_free(&session->starts);
+  value_release(session->infeasible.position);
   pool_free(&session->remembered_keys);
   values_free(&session->remembered);
   machine_free(session->machine);

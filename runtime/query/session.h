@@ -42,6 +42,12 @@ typedef struct Session {
   const struct Asked *asked;
   Pool failed_questions; /* inner ones, while the outermost is open */
   Diagnostics failures;
+  Pool starts; /* the first few positions that were solved */
+  struct {
+    Value position;
+    const IrPolicy *policy;
+    Span span;
+  } infeasible; /* the latest `value` of that kind that a query asked for, in a model with nature */
   Pool remembered_keys;
   Values remembered;
 } Session;

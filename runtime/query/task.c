@@ -56,6 +56,14 @@ void studies_free(Study *study) {
   }
 }
 
+static void note_start(Session *session, Value position) {
+  enum { MOST_STARTS = 64 };
+  size_t count;
+  const Value *parts = sum_parts(&position, &count);
+  for (size_t i = 0; i < count && session->starts.values.count < MOST_STARTS; i++)
+    if (value_has_positions(parts[i])) pool_add(&session->starts, sum_unsigned_part(parts[i]));
+}
+
 void task_open(Task *task, Session *session, Span span, Value position, SpaceOptions options) {
   Study *study = find_study(session, span, position, simplified(options, position));
   *task = (Task){.session = session,
@@ -67,6 +75,7 @@ void task_open(Task *task, Session *session, Span span, Value position, SpaceOpt
                  .start = memory_new(study->space->space.words, sizeof(Word)),
                  .started = system_seconds(),
                  .outer = session->task};
+  note_start(session, position);
   study->busy = true;
   study->space->span = span;
   session->task = task;

@@ -119,6 +119,8 @@ static bool tally_fate(Tally *tally, Player mover, Fate *fate) {
   task_close(&task);
   value_release(sum);
   *fate = prospect.fate;
+  for (size_t i = 0; solved && tally->misere && *fate == FATE_DRAW && i < tally->others.count; i++)
+    solved = game_values_look_at_cycle(tally->session, tally->span, tally->others.items[i]);
   return solved;
 }
 

@@ -2,6 +2,7 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/named_method.h"
+#include "runtime/query/slips.h"
 #include "runtime/query/task.h"
 #include "runtime/solve/games/growth.h"
 #include "runtime/solve/games/grundy.h"
@@ -43,18 +44,35 @@ static const Game *solve_partizan(Task *task) {
 
 static void refuse_cycle(Task *task) {
   Machine *machine = task->session->machine;
+  Span place;
+  const char *idle_move = slips_find_idle_move(task, &place);
   machine_fail(machine, task->span, "%s has no value: its play has a cycle, and so may go on for ever",
                machine_show(machine, task->position));
   Value repeated = model_space_unpack(task->space, task->inquiry.cycle.items);
   Buffer decisions = {0};
   task_write_trail(task, &task->inquiry.cycle, &decisions);
-  diagnostic_context(machine->error, "%s comes back after %s", machine_show(machine, repeated),
-                     buffer_string(&decisions));
+  if (idle_move) {
+    diagnostic_place(machine->error, place, "%s", idle_move);
+    machine_help(machine, SLIPS_IDLE_MOVE_HELP);
+  } else {
+    diagnostic_context(machine->error, "%s comes back after %s", machine_show(machine, repeated),
+                       buffer_string(&decisions));
+  }
   machine_help(
       machine,
       "`outcome` tells who wins such a game, or that it is drawn, and `best` gives the winning moves");
   buffer_free(&decisions);
   value_release(repeated);
+}
+
+static void accept_cycle(Task *task) {
+  Span place;
+  const char *idle_move = slips_find_idle_move(task, &place);
+  Diagnostic *warning =
+      idle_move ? machine_warn(task->session->machine, place, "%s, so play can go on for ever", idle_move)
+                : NULL;
+  if (warning) diagnostic_help(warning, SLIPS_IDLE_MOVE_HELP);
+  task->inquiry.failure = FAILURE_NONE;
 }
 
 /* Without an error, NULL means a cycle. */
@@ -66,7 +84,7 @@ static const Game *solve_position(Session *session, Span span, Value position, b
       position_model(position)->kind == IR_IMPARTIAL ? solve_impartial(&task) : solve_partizan(&task);
   if (machine_check_games(machine, span) && task.inquiry.failure == FAILURE_SOLVER) {
     if (may_cycle)
-      task.inquiry.failure = FAILURE_NONE;
+      accept_cycle(&task);
     else
       refuse_cycle(&task);
   }
@@ -115,6 +133,12 @@ bool game_values_try(Session *session, Span span, Value game, const Game **value
   bool has_none =
       subject_of(game) == SUBJECT_MISERE || (game_values_are_off(session) && value_has_positions(game));
   *value = has_none ? NULL : solve_sum(session, span, game, true);
+  return !session->machine->error;
+}
+
+/* Normal play has the same moves, and solving that stops at the first cycle. */
+bool game_values_look_at_cycle(Session *session, Span span, Value part) {
+  solve_position(session, span, sum_unsigned_part(part), true);
   return !session->machine->error;
 }
 

@@ -16,6 +16,8 @@ bool game_values_are_off(const Session *session);
    values are off. */
 bool game_values_try(Session *session, Span span, Value game, const Game **value);
 
+/* For a part whose value was never sought: warns if it has a cycle because a move changes nothing. */
+bool game_values_look_at_cycle(Session *session, Span span, Value part);
 /* Of a part without a value: fails if its sums can grow without end, so that they could never be
    played out. */
 bool game_values_rule_out_growth(Session *session, Span span, Value part);

@@ -1,6 +1,8 @@
 #include "runtime/query/model/infeasible.h"
 
 #include "runtime/eval/position.h"
+#include "runtime/query/model/nature.h"
+#include "runtime/solve/nature/survey.h"
 #include "runtime/solve/reach.h"
 #include "runtime/solve/sequential/total.h"
 
@@ -126,4 +128,54 @@ Value infeasible_fail(Task *task, const char *thing) {
   }
   buffer_free(&reason);
   return VALUE_NONE;
+}
+
+/* ---- With nature ---- */
+
+static const char *describe_obstacle(Task *task, const Obstacle *obstacle) {
+  Machine *machine = task->session->machine;
+  size_t words = task->space->space.words;
+  Value position = model_space_unpack(task->space, obstacle->way.items + obstacle->way.count - words);
+  Buffer text = {0};
+  if (obstacle->way.count > words) {
+    buffer_add(&text, "After ");
+    task_write_trail(task, &obstacle->way, &text);
+    buffer_format(&text, ", play may be in %s, where ", machine_show(machine, position));
+  } else {
+    buffer_add(&text, "At the start, ");
+  }
+  value_release(position);
+  if (obstacle->kind == OBSTACLE_STUCK)
+    buffer_add(&text, "no decision is available and no `terminal` line holds: a dead end.");
+  else if (obstacle->kind == OBSTACLE_INFINITE)
+    buffer_add(&text, "an amount is infinite, which is as bad as a dead end.");
+  else if (position_model(task->position)->has_adversary ||
+           nature_met_draw(nature_of_task(task), OUTCOME_ADVERSARY))
+    buffer_add(&text, "the adversary can keep play from ever ending.");
+  else
+    buffer_add(&text, task->space->options.policy ? "it goes round for ever."
+                                                  : "it goes round for ever, whatever is decided.");
+  return machine_keep(machine, &text);
+}
+
+bool infeasible_explain_nature(Task *task, Infeasibility *why) {
+  StateValue result;
+  Obstacle obstacle;
+  if (!nature_ask_state(task, task->start, &result)) return false;
+  number_release(result.value);
+  if (!survey_obstacle(nature_of_task(task), &task->inquiry, task->start, &obstacle)) return false;
+  const Objective *objective = &task->space->space.objective;
+  const IrModel *model = position_model(task->position);
+  bool must_end = objective->total != TOTAL_AVERAGE && number_equal(objective->discount, NUMBER_ONE);
+  why->reason = !must_end          ? "no policy is sure to avoid a dead end"
+                : obstacle.can_end ? "no policy is sure to reach a terminal state"
+                                   : "no terminal state is reachable";
+  why->example = describe_obstacle(task, &obstacle);
+  why->advice = !must_end || model->has_finish || obstacle.can_end ? NULL
+                : model->terminal_count
+                    ? "Check the `terminal` line. A decision that is meant to end play needs a `finish` line."
+                    : "Say where play ends, by a `terminal` line or by `finish` in a decision. A model that "
+                      "is meant to go on for ever needs a `discount` or `average`.";
+  ARRAY_FREE(&obstacle.way);
+  return true;
 }

@@ -29,8 +29,7 @@ static void place_blame(Blame *blame, Value position, Value decision) {
   if (value_kind(position) != VALUE_POSITION) return;
   const IrModel *model = position_model(position);
   blame->objective = model->objective;
-  for (uint32_t i = model->decision_count; i--;)
-    if (model->decisions[i].name == decision_name(decision)) blame->span = model->decisions[i].span;
+  blame->span = model_decision(model, decision)->span;
 }
 
 static void fail_at(const Blame *blame, const char *message, const char *help) {

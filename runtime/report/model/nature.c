@@ -2,10 +2,10 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/model/chart.h"
+#include "runtime/query/model/infeasible.h"
 #include "runtime/query/model/plans.h"
 #include "runtime/report/model/plan.h"
 #include "runtime/report/model/policy.h"
-#include "runtime/solve/nature/survey.h"
 
 enum { MOST_RIVALS = 5 };
 
@@ -68,48 +68,14 @@ static void write_headline(Account *account, bool feasible) {
 
 /* ---- An infeasible model ---- */
 
-static const char *describe_obstacle(Account *account, const Obstacle *obstacle) {
-  Task *task = &account->task;
-  size_t words = task->space->space.words;
-  Value position = model_space_unpack(task->space, obstacle->way.items + obstacle->way.count - words);
-  Buffer text = {0};
-  if (obstacle->way.count > words) {
-    buffer_add(&text, "After ");
-    task_write_trail(task, &obstacle->way, &text);
-    buffer_format(&text, ", play may be in %s, where ", report_value(account->report, position));
-  } else {
-    buffer_add(&text, "At the start, ");
-  }
-  value_release(position);
-  if (obstacle->kind == OBSTACLE_STUCK)
-    buffer_add(&text, "no decision is available and no `terminal` line holds: a dead end.");
-  else if (obstacle->kind == OBSTACLE_INFINITE)
-    buffer_add(&text, "an amount is infinite, which is as bad as a dead end.");
-  else if (account->has_adversary)
-    buffer_add(&text, "the adversary can keep play from ever ending.");
-  else
-    buffer_add(&text, "it goes round for ever, whatever is decided.");
-  return document_take(account->document, &text);
-}
-
 static bool write_obstacle(Account *account) {
-  Task *task = &account->task;
-  Obstacle obstacle;
-  if (!survey_obstacle(nature_of_task(task), &task->inquiry, task->start, &obstacle)) return false;
-  const Objective *objective = &task->space->space.objective;
-  bool must_end = objective->total != TOTAL_AVERAGE && number_equal(objective->discount, NUMBER_ONE);
-  const char *reason = !must_end          ? "no policy is sure to avoid a dead end"
-                       : obstacle.can_end ? "no policy is sure to reach a terminal state"
-                                          : "no terminal state is reachable";
-  const char *instance = describe_obstacle(account, &obstacle);
-  document_paragraph(account->document, "It has no solution: %s. %s", reason, instance);
-  if (must_end && !account->model->terminal_count && !account->model->has_finish)
-    document_paragraph(account->document,
-                       "A model that is meant to go on for ever needs a `discount` or `average`.");
-  json_text(account->fields, "reason", document_format(account->document, "%s. %s", reason, instance));
+  Infeasibility why;
+  if (!infeasible_explain_nature(&account->task, &why)) return false;
+  document_paragraph(account->document, "It has no solution: %s. %s", why.reason, why.example);
+  if (why.advice) document_paragraph(account->document, "%s", why.advice);
+  json_text(account->fields, "reason", document_format(account->document, "%s. %s", why.reason, why.example));
   machine_warn(account->report->machine, account->report->span, "%s is infeasible: %s", account->title,
-               reason);
-  ARRAY_FREE(&obstacle.way);
+               why.reason);
   return true;
 }
 
