@@ -3,12 +3,13 @@
 # make demo       solves Prince's Pub
 # make test       runs every test
 # make test-browser  plays the web pages in Chromium
+# make test-generated  checks generated programs against a brute force: SEEDS, MINUTES, JOBS
 # make install    honours PREFIX and DESTDIR, as does make uninstall
 # make dist       makes a source archive, and make deb a Debian package
 # make coverage   runs the tests and reports the lines that they reach
 # make fuzz       fuzzes the parsers and the evaluator, for FUZZ_SECONDS each
 # make bench      times ormsc beside C, Python, Prolog and QSopt_ex
-# make format     formats the C code; make lint checks it
+# make format     formats the C code and the generator; make lint checks it
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -48,7 +49,7 @@ RUNNER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/runner/*.c))
 FUZZED := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c %/libfuzzer.c,$(wildcard tests/fuzz/*.c)))
 C_FILES := $(call files_under,support lang runtime tests,*.[ch])
 
-.PHONY: all setup demo test test-browser test-programs coverage bench fuzz format lint install uninstall dist deb clean
+.PHONY: all setup demo test test-browser test-generated test-programs coverage bench fuzz format lint install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -153,6 +154,12 @@ coverage:
 
 PYTHON ?= python3
 
+# make test-generated SEEDS=5000 MINUTES=60 goes on from that seed for an hour.
+SEEDS ?= 1..700
+test-generated: $(BUILD)/ormsc
+	$(Q)$(PYTHON) -B tests/generated/run.py $(BUILD)/ormsc --seeds $(SEEDS) --failures $(BUILD)/generated \
+	  $(if $(MINUTES),--minutes $(MINUTES)) $(if $(JOBS),--jobs $(JOBS))
+
 # make bench SECTIONS='c python' narrows it.
 bench: $(BUILD)/ormsc
 	$(Q)CC='$(CC)' $(PYTHON) -B tests/bench/run.py $(BUILD)/ormsc $(SECTIONS)
@@ -175,10 +182,12 @@ fuzz:
 
 format:
 	$(Q)clang-format -i $(C_FILES)
+	$(Q)black -q tests/generated
 
 lint: $(PARSERS)
 	$(Q)sh scripts/layers.sh $(filter-out tests/%,$(C_FILES)) $(wildcard lang/*.[ly])
 	$(Q)clang-format --dry-run --Werror $(C_FILES)
+	$(Q)cd tests/generated && black -q --check --diff . && pyflakes3 . && mypy --no-error-summary
 	$(Q)printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(CORES) -n 8 sh -c \
 	  'clang-tidy --quiet "$$@" -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics' clang-tidy
 

@@ -1,0 +1,1 @@
+"""Slow and plain solvers, which share no code with ormsc."""

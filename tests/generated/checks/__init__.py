@@ -1,0 +1,1 @@
+"""Runs ormsc on a program and judges what it does."""

@@ -1,0 +1,55 @@
+"""Judges the answers of `ormsc run --json`: by the brute force, and against those of every other run."""
+import json
+from typing import Any
+
+from checks.process import Failure, Runner
+from meaning.program import Question, Subject
+from spelling.program import Spelling
+
+Result = dict[str, Any]
+
+
+class Answers:
+    def __init__(self) -> None:
+        # Where the brute force allows several answers, ormsc must still give the same one each time.
+        self.first: dict[Question, str] = {}
+
+    def check_run(self, runner: Runner, spelling: Spelling, *flags: str, refusal: str | None = None) -> None:
+        output = runner.run("run", "--json", *flags, refusal=refusal)
+        if output is None:
+            return
+        results = [result for result in map(json.loads, output.splitlines()) if "query" in result]
+        if len(results) != len(spelling.queries):
+            raise Failure(f"{len(results)} results for {len(spelling.queries)} queries")
+        for query, result in zip(spelling.queries, results):
+            if isinstance(query, Question):
+                problem = self._judge(query, result)
+            elif "retrograde" in flags:  # which finds no values
+                problem = self._judge_solve(
+                    Subject(query.expr, None, {"outcome": query.fields["outcome"]}), result
+                )
+            else:
+                problem = self._judge_solve(query, result)
+            if problem:
+                line = spelling.files["main.orms"].splitlines()[result["line"] - 1]
+                raise Failure(f"wrong answer: {problem}\nmain.orms:{result['line']}: {line}")
+
+    def _judge(self, question: Question, result: Result) -> str | None:
+        answer = result["rows"][0][0] if result["kind"] == "table" else result["value"]
+        problem = question.judge(answer)
+        if not problem and self.first.setdefault(question, answer) != answer:
+            problem = f"an earlier run gave {self.first[question]}"
+        return problem and f"{answer}, but {problem}"
+
+    def _judge_solve(self, subject: Subject, result: Result) -> str | None:
+        if subject.value and (problem := self._judge(subject.value, result)):
+            return problem
+        for field, expected in subject.fields.items():
+            found = result.get(field)
+            if not callable(expected):
+                problem = None if found == expected else f"expected {expected}"
+            else:
+                problem = expected(f"[{', '.join(found)}]") if isinstance(found, list) else "expected a list"
+            if problem:
+                return f"`{field}` is {found}, but {problem}"
+        return None

@@ -1,0 +1,67 @@
+"""Runs ormsc, and notices when it crashes or hangs."""
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from spelling.program import Spelling
+
+# Every generated program needs well under a second, so only a hang takes this long.
+HANG_SECONDS = 120
+
+
+class Failure(Exception):
+    """What went wrong in the last run."""
+
+
+@dataclass
+class Binary:
+    path: Path
+    can_skip_passes: bool
+
+    @staticmethod
+    def at(path: Path) -> "Binary":
+        usage = subprocess.run([path, "help", "run"], capture_output=True, check=True).stdout
+        return Binary(path.resolve(), b"--no-optimize" in usage)
+
+
+class Runner:
+    """Runs one spelling at a time in a folder, which after a failure holds its files."""
+
+    def __init__(self, binary: Binary, folder: Path) -> None:
+        self.binary, self.folder = binary, folder
+        self.command: list[str] = []
+        self.runs = 0
+        self._defines: list[str] = []
+
+    def load(self, spelling: Spelling) -> None:
+        for old in self.folder.iterdir():
+            old.unlink()
+        for name, text in spelling.files.items():
+            (self.folder / name).write_text(text, encoding="utf-8")
+        self._defines = spelling.defines
+
+    def run(self, command: str, *flags: str, refusal: str | None = None) -> str | None:
+        """Gives the standard output, or None after an error that holds the words of `refusal`."""
+        self.command = [str(self.binary.path), command, "main.orms", *self._defines, *flags]
+        self.runs += 1
+        try:
+            done = subprocess.run(
+                self.command,
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=HANG_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise Failure(f"no end after {HANG_SECONDS} s") from None
+        messages = done.stderr.decode(errors="replace")
+        if done.returncode < 0:
+            raise Failure(f"killed by signal {-done.returncode}")
+        if "Sanitizer" in messages or "runtime error:" in messages:
+            raise Failure("a sanitizer's report\n" + messages[-4000:])
+        if done.returncode == 2 and refusal and refusal in messages:
+            return None
+        if done.returncode:
+            error = messages[messages.rfind("\n", 0, max(messages.find("error:"), 0)) + 1 :]
+            raise Failure(f"exit status {done.returncode}: {error[:2000].rstrip()}")
+        return done.stdout.decode()

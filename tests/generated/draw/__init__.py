@@ -1,0 +1,1 @@
+"""Random expressions, state variables and rules."""

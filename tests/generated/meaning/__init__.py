@@ -1,0 +1,1 @@
+"""What a generated program means, apart from how it is written."""

@@ -1,0 +1,1 @@
+"""Writes one meaning as many programs."""
