@@ -154,7 +154,7 @@ struct IrExpr {
     const char *name;
     const IrMember *member;
     const IrPolicy *policy;
-    const IrExpr *definition; /* the `expr` of the IR_CLAUSE_LET; not an operand */
+    const IrExpr *definition; /* the `expr` of the clause that binds the slot, if any; not an operand */
     const IrFunction *function;
     Builtin builtin;
     const IrDecisionName *decision;
@@ -204,7 +204,7 @@ typedef struct IrVariable {
   Span span;        /* of the name */
   IrDomain *domain; /* may be NULL */
   IrCode value;     /* the default or start value, after -D; absent if there is none */
-  bool is_state;
+  bool is_param, is_state;
   uint32_t index; /* among the model's params, states or lets, or the program's constants */
 } IrVariable;
 

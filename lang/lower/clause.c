@@ -5,8 +5,7 @@
 IrExpr clause_add(Frame *frame, Clauses *clauses, IrClauseKind kind, IrExpr *value) {
   uint32_t slot = frame->slot_count++;
   ARRAY_PUSH(clauses, (IrClause){kind, slot, .expr = value});
-  if (kind == IR_CLAUSE_LET) return (IrExpr){IR_LAZY, slot, .definition = value, .span = value->span};
-  return (IrExpr){IR_LOCAL, slot, .span = value->span};
+  return (IrExpr){kind == IR_CLAUSE_LET ? IR_LAZY : IR_LOCAL, slot, .definition = value, .span = value->span};
 }
 
 void clause_bind(Frame *frame, Clauses *clauses, IrClauseKind kind, const Node *pattern, IrExpr *value) {

@@ -180,6 +180,10 @@ IrExpr **lower_each(Frame *frame, Nodes nodes);
 /* In a frame of its own; absent if `node` is NULL. */
 IrCode lower_code(const Frame *outer, const Node *node);
 
+/* ---- remainders.c ---- */
+void remainders_check_chain(Frame *frame, const Node *chain);
+void remainders_check_comparison(Frame *frame, const Node *comparison);
+
 /* ---- name.c ---- */
 IrExpr *lower_symbol(Frame *frame, const Symbol *symbol, Span span);
 IrExpr *lower_name(Frame *frame, const Node *name);

@@ -40,6 +40,7 @@ static IrVariable *declare_variable(Frame *frame, const Node *pattern, NodeKind 
   Compiler *compiler = frame->compiler;
   IrVariable *variable = NEW(compiler, IrVariable, 1);
   variable->span = pattern->span;
+  variable->is_param = kind == NODE_PARAM;
   IrExpr use = place_variable(frame, variable, kind);
   if (pattern->kind == NODE_NAME && (kind != NODE_LET || strcmp(pattern->text, "_") != 0)) {
     variable->name = pattern->text;

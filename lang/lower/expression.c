@@ -19,6 +19,7 @@ static IrExpr *lower_prefix(Frame *frame, const Node *node) {
 
 /* A long chain is cut into runs, each bound to a slot, so that the IR stays shallow. */
 static IrExpr *lower_chain(Frame *frame, const Node *node) {
+  remainders_check_chain(frame, node);
   Clauses runs = {0};
   IrExpr *result = lower_expression(frame, node->first);
   uint32_t length = 0;
@@ -33,6 +34,7 @@ static IrExpr *lower_chain(Frame *frame, const Node *node) {
 
 /* In a < b < c, b is evaluated once. */
 static IrExpr *lower_comparison(Frame *frame, const Node *node) {
+  remainders_check_comparison(frame, node);
   Clauses lets = {0};
   IrExpr *left = lower_expression(frame, node->first), *result = NULL;
   Span start = node->first->span;

@@ -1,4 +1,5 @@
 #include "lang/passes/passes.h"
+#include "lang/passes/walk.h"
 
 static void mark_changed(const IrDecision *decision, bool *changed) {
   for (const IrStep *step = decision->steps; step < decision->steps + decision->step_count; step++)
@@ -40,7 +41,73 @@ static void check_amounts(const IrModel *model, Problems *problems) {
                   "add `%s …` to a decision, or count decisions with `minimize steps`", amount);
 }
 
+/* ---- `^` for `xor` ---- */
+
+typedef struct Powers {
+  const IrProgram *program;
+  Problems *problems;
+  const IrModel *model;
+  Span reported; /* the last, so that a ^ b ^ c gets one warning */
+} Powers;
+
+/* Where a value comes from, one step back; NULL if it is made here. */
+static const IrExpr *source_of(const Powers *powers, const IrExpr *expr) {
+  switch (expr->op) {
+  case IR_CONSTANT: return powers->program->constants[expr->index]->value.expr;
+  case IR_MODEL_LET: return powers->model->lets[expr->index]->value.expr;
+  case IR_LOCAL:
+  case IR_LAZY: return expr->definition;
+  case IR_CALL: return expr->function->body.expr;
+  case IR_IF: return expr->operands[2];
+  case IR_LOOP: return expr->reducer == IR_REDUCE_LIST ? expr->operands[0] : NULL;
+  case IR_LIST: return expr->operand_count ? expr->operands[0] : NULL;
+  case IR_BLOCK:
+  case IR_INDEX: return expr->operands[0];
+  default: return NULL;
+  }
+}
+
+static bool is_grundy_number(const Powers *powers, const IrExpr *expr) {
+  enum { FURTHEST = 16 };
+  for (int steps = 0; expr && steps < FURTHEST; steps++, expr = source_of(powers, expr)) {
+    if (expr->op == IR_BUILTIN) return expr->builtin == BUILTIN_GRUNDY;
+    if ((expr->op == IR_LOOP || expr->op == IR_REDUCE) && expr->reducer == IR_REDUCE_MEX) return true;
+  }
+  return false;
+}
+
+static bool is_power_of_variables(const IrExpr *expr) {
+  return expr->op == IR_POWER && expr->operands[0]->op > IR_LITERAL && expr->operands[1]->op > IR_LITERAL;
+}
+
+static void warn_of_power(Powers *powers, const IrExpr *power) {
+  Span span = power->span, last = powers->reported;
+  if (span.source == last.source && last.start <= span.start && span.end <= last.end) return;
+  powers->reported = span;
+  Buffer terms = {0};
+  const IrExpr *rest = power;
+  for (; rest->op == IR_POWER; rest = rest->operands[1])
+    buffer_format(&terms, "%.*s, ", BRIEF_TEXT(rest->operands[0]->span));
+  diagnostic_help(
+      problems_warning(powers->problems, power->span, "`^` raises to a power: it is not the nim-sum"),
+      "for the nim-sum, write `xor(%s%.*s)`", buffer_string(&terms), BRIEF_TEXT(rest->span));
+  buffer_free(&terms);
+}
+
+/* Nobody raises a Grundy number to a variable power, nor asks whether a power is 0. */
+static void check_power(void *context, IrExpr *expr) {
+  Powers *powers = context;
+  if (is_power_of_variables(expr) && is_grundy_number(powers, expr->operands[0])) warn_of_power(powers, expr);
+  if (expr->op != IR_EQUAL && expr->op != IR_NOT_EQUAL) return;
+  const IrExpr *left = expr->operands[0], *right = expr->operands[1];
+  if (is_power_of_variables(left) && right->op == IR_INTEGER && right->integer == 0)
+    warn_of_power(powers, left);
+}
+
 void check_intent(const IrProgram *program, Problems *problems) {
+  check_comparisons(program, problems);
+  Powers powers = {.program = program, .problems = problems};
+  walk_program(program, &powers.model, check_power, &powers);
   for (uint32_t i = 0; i < program->model_count; i++) {
     check_states(program->models[i], problems);
     check_amounts(program->models[i], problems);

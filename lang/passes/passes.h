@@ -11,6 +11,8 @@ void check_dependencies(IrProgram *program, Problems *problems);
 
 /* Of what is legal but rarely meant. */
 void check_intent(const IrProgram *program, Problems *problems);
+/* A part of check_intent: of comparisons that can never hold. */
+void check_comparisons(const IrProgram *program, Problems *problems);
 
 /* Sets `reads` everywhere. If `optimize`, it also moves repeated work into nameless lazy `let`s. */
 void hoist(IrProgram *program, Arena *arena, bool optimize);
