@@ -22,7 +22,8 @@ static void show_form(Diagnostic *error, const Signature *signature) {
   buffer_free(&form);
 }
 
-static uint32_t parameter_named(Frame *frame, const Signature *signature, const Node *name) {
+static uint32_t parameter_named(Frame *frame, const Signature *signature, const Node *name,
+                                const IrExpr *call) {
   Spelling spelling = {.word = name->text};
   for (uint32_t i = 0; i < signature->count; i++) {
     const char *candidate = signature->parameters[i].name;
@@ -33,6 +34,12 @@ static uint32_t parameter_named(Frame *frame, const Signature *signature, const 
   Diagnostic *error =
       REPORT(frame, name->span, "`%s` has no argument named `%s`", signature->name, name->text);
   if (spelling.best) diagnostic_help(error, "did you mean `%s`?", spelling.best);
+  const IrExpr *first = call->operand_count ? call->operands[0] : NULL;
+  const Model *model =
+      first && first->op == IR_POSITION ? frame->compiler->scopes.items[first->model->index] : NULL;
+  const Symbol *variable = model ? scope_get(&model->scope, NAMESPACE_VALUES, name->text) : NULL;
+  if (variable && variable->is_argument)
+    diagnostic_help(error, "give it to the model, as in `%s(%s = …)`", model->ir->name, name->text);
   show_form(error, signature);
   return UINT32_MAX;
 }
@@ -73,7 +80,7 @@ static uint32_t place_of(Frame *frame, const Signature *signature, const Node *a
     report_surplus(frame, signature, argument, all.count);
     return UINT32_MAX;
   }
-  uint32_t place = parameter_named(frame, signature, argument->first);
+  uint32_t place = parameter_named(frame, signature, argument->first, call);
   if (place == UINT32_MAX || !call->operands[place]) return place;
   show_form(REPORT(frame, argument->span, "the argument `%s` is given twice", argument->first->text),
             signature);

@@ -34,6 +34,9 @@ static void report_objective(Frame *frame, const Node *line) {
   const char *first = line->items.head->text;
   if (strcmp(first, "expected") == 0 || strcmp(first, "total") == 0)
     diagnostic_help(error, "leave out `%s`: an objective is always about the expected total", first);
+  if (strcmp(first, "probability") == 0 || strcmp(first, "chance") == 0)
+    diagnostic_help(error,
+                    "a probability is the expected reward when success pays 1: `terminal c { reward 1 }`");
   diagnostic_help(
       error, "write `minimize steps`, `minimize cost`, `maximize reward` or `maximize steps`, and give the "
              "amounts on `cost` or `reward` lines");

@@ -15,11 +15,15 @@ static void offer_scope(Spelling *spelling, const Scope *scope, Namespace space)
   dictionary_offer(&scope->names[NAMESPACE_DECISIONS], spelling);
 }
 
+/* A near name of the decision or model is likelier than a nearer one from outside it. */
 static const char *nearest_name(const Frame *frame, const char *name, Namespace space) {
   static const char *const values[] = {"Left", "Right", "true", "false", "bool", "stuck"};
   Spelling spelling = {.word = name};
-  if (space == NAMESPACE_VALUES) dictionary_offer(&frame->compiler->locals, &spelling);
-  if (frame->model) offer_scope(&spelling, &frame->model->scope, space);
+  for (size_t i = frame->compiler->bound.count; space == NAMESPACE_VALUES && i-- > 0;)
+    spelling_offer(&spelling, frame->compiler->bound.items[i]->name);
+  if (frame->model) dictionary_offer(&frame->model->scope.names[space], &spelling);
+  if (spelling.best) return spelling.best;
+  if (frame->model) dictionary_offer(&frame->model->scope.names[NAMESPACE_DECISIONS], &spelling);
   offer_scope(&spelling, &frame->file->scope, space);
   for (size_t i = 0; i < frame->file->reach_count; i++)
     offer_scope(&spelling, &frame->file->imports[i]->scope, space);

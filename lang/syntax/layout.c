@@ -220,6 +220,8 @@ static void report_misplaced(Layout *layout, const Token *token, const Keyword *
   buffer_free(&places);
   if (keyword->node == NODE_TERMINAL && (place & (PLACE_IMPARTIAL | PLACE_PARTIZAN)))
     diagnostic_help(error, "this game ends when a player cannot move: rule decisions out with `when`");
+  if (keyword->node == NODE_RETURN && place == PLACE_DECISION)
+    diagnostic_help(error, "a decision pays with `reward` or `cost`, and ends play with `finish`");
   if (place == PLACE_MINIMAX && (keyword->node == NODE_MINIMIZE || keyword->node == NODE_MAXIMIZE))
     diagnostic_help(error, "remove it: Left always maximizes the reward, and Right minimizes it");
 }
@@ -360,6 +362,9 @@ static void continue_statement(Layout *layout, const Token *token) {
 static bool opens_block(const Layout *layout) {
   if (layout->brackets.count || !in_statement(layout)) return false;
   const Token *last = previous(layout);
+  int first = statement_start(layout)->kind;
+  if (first == TOKEN_IF || first == TOKEN_ELSE) /* a mistake, which is explained best if read as meant */
+    return after_value(layout) || last->kind == TOKEN_THEN || last->kind == TOKEN_ELSE;
   return after_value(layout) || last->kind == TOKEN_GAME || last->kind == TOKEN_MODEL ||
          last->kind == TOKEN_DECISION;
 }

@@ -39,6 +39,14 @@ static bool assignment(const Mistake *mistake) {
   return true;
 }
 
+/* The `else` of `if c { … } else { … }` needs no message of its own. */
+static bool continues_refused_if(const Mistake *mistake) {
+  const Token *start = mistake->start;
+  if (start->kind != TOKEN_ELSE || start == mistake->tokens || start[-1].kind != TOKEN_END) return false;
+  int previous = mistake->tokens[start[-1].statement].kind;
+  return previous == TOKEN_IF || previous == TOKEN_ELSE;
+}
+
 static bool stray_clause(const Mistake *mistake) {
   int kind = mistake->wrong->kind;
   if (kind != TOKEN_IF && kind != TOKEN_ELSE && kind != TOKEN_FOR && kind != TOKEN_WITH) return false;
@@ -77,6 +85,7 @@ static void suggest_keywords(const Mistake *mistake, Diagnostic *error) {
 
 void mistake_explain_start(const Mistake *mistake) {
   const Token *start = mistake->start;
+  if (continues_refused_if(mistake) || mistake_explain_if(mistake)) return;
   if (stray_clause(mistake) || (start->kind == TOKEN_NAME && assignment(mistake))) return;
   Diagnostic *error = problems_error(mistake->problems, start->span, "a statement cannot start with `%.*s`",
                                      BRIEF_TEXT(start->span));

@@ -60,6 +60,24 @@ static bool swallowed_line(const Mistake *mistake) {
   return false;
 }
 
+/* state a = 1, b = 2 and next a = 0 and b = 3 */
+static bool two_on_a_line(const Mistake *mistake) {
+  const Token *start = mistake->start, *wrong = mistake->wrong;
+  const Token *joint = wrong->kind == '=' && wrong - start > 2 ? wrong - 2 : wrong;
+  bool sets_name = start->kind == TOKEN_NEXT || start->kind == TOKEN_STATE || start->kind == TOKEN_PARAM ||
+                   start->kind == TOKEN_LET;
+  if (!sets_name || joint->bracket || (joint->kind != ',' && joint->kind != TOKEN_AND)) return false;
+  if (!find_before(mistake, '=') || joint[1].kind != TOKEN_NAME ||
+      (joint[2].kind != '=' && joint[2].kind != ':'))
+    return false;
+  for (const Token *token = start; token < joint; token++)
+    if (token->kind == TOKEN_IF) return false;
+  diagnostic_help(
+      problems_error(mistake->problems, joint->span, "one `%s` line gives one value", start->text),
+      "give each a line of its own: start another with `%s %s`", start->text, joint[1].text);
+  return true;
+}
+
 static bool single_equals(const Mistake *mistake) {
   const Token *equals = mistake->wrong;
   if (equals->kind == TOKEN_FOR && equals->bracket == '(') { /* all(x = 0 for …) */
@@ -71,6 +89,19 @@ static bool single_equals(const Mistake *mistake) {
   if (equals->bracket == '{' && equals[-2].kind == '{') return false;
   return explain(mistake, equals, "a single `=` gives a name its value, and does not compare",
                  "write `==` to ask whether two values are equal");
+}
+
+/* A line that starts with `if` or `else` goes on from the one above, but was meant to hold a statement. */
+static bool branch_on_own_line(const Mistake *mistake) {
+  const Token *wrong = mistake->wrong, *word = find_before(mistake, TOKEN_IF);
+  if (wrong->kind == TOKEN_ELSE && wrong->starts_line && !word) {
+    const Token *above = wrong - 1;
+    while (above > mistake->tokens && (!above->starts_line || above->indent > wrong->indent)) above--;
+    return above->kind == TOKEN_IF && above == &mistake->tokens[above->statement]; /* and was reported */
+  }
+  Mistake from_there = *mistake;
+  from_there.start = word;
+  return word && word->starts_line && !word->bracket && mistake_explain_if(&from_there);
 }
 
 static bool conditional(const Mistake *mistake) {
@@ -143,7 +174,8 @@ static bool reserved_word(const Mistake *mistake) {
   Span word = wrong->span;
   char initial = word.source->text[word.start];
   if (wrong->kind == TOKEN_NAME || wrong->kind == TOKEN_END || initial < 'a' || initial > 'z') return false;
-  if (!expects(mistake, "a name")) return false;
+  bool is_objective = mistake->start->kind == TOKEN_MINIMIZE || mistake->start->kind == TOKEN_MAXIMIZE;
+  if (!expects(mistake, "a name") || is_objective) return false;
   if ((wrong->kind == TOKEN_MOD || wrong->kind == TOKEN_DIV) && wrong[1].kind == '(' &&
       expects_value(mistake))
     return explain(mistake, wrong, "this is an operator, not a function", "write `a mod b` and `a div b`");
@@ -166,6 +198,47 @@ static bool bare_tuple(const Mistake *mistake) {
   if (keyword == TOKEN_DECISION && !find_before(mistake, TOKEN_FOR)) return false;
   return explain(mistake, mistake->wrong, "several names need round brackets",
                  keyword == TOKEN_NEXT ? "write `next (x, y) = (1, 2)`" : "write them as `(x, y)`");
+}
+
+static bool is_member(const Mistake *mistake, const char *name) {
+  for (const Token *token = mistake->tokens; token->kind != TOKEN_EOF; token++)
+    if (token->kind == TOKEN_NAME && mistake->tokens[token->statement].kind == TOKEN_ENUM &&
+        token[-1].kind != TOKEN_ENUM && strcmp(token->text, name) == 0)
+      return true;
+  return strcmp(name, "Left") == 0 || strcmp(name, "Right") == 0;
+}
+
+/* Past a plain value such as -1/2, "a" or (0, 1); the token itself if none starts there. */
+static const Token *skip_plain_value(const Token *token) {
+  for (int depth = 0; token->kind != TOKEN_END; token++) {
+    int kind = token->kind;
+    bool is_plain = kind == TOKEN_NUMBER || kind == TOKEN_TEXT || kind == TOKEN_NAME || kind == TOKEN_TRUE ||
+                    kind == TOKEN_FALSE || kind == '-' || kind == '+' || kind == '/' || kind == '(';
+    if (!depth && !is_plain) break;
+    depth += (kind == '(') - (kind == ')');
+  }
+  return token;
+}
+
+/* k in 1, 3, 4 */
+static bool bare_list(const Mistake *mistake) {
+  bool has_domain = mistake->start->kind == TOKEN_PARAM || mistake->start->kind == TOKEN_STATE;
+  const Token *opener = find_before(mistake, has_domain ? TOKEN_OF : TOKEN_IN);
+  if (!opener) opener = find_before(mistake, has_domain ? ':' : TOKEN_NOT_IN);
+  if (!opener) return false;
+  const Token *first = opener + 1, *first_end = skip_plain_value(first), *end = first_end;
+  while (end->kind == ',') {
+    const Token *next = skip_plain_value(end + 1);
+    if (next == end + 1 || next->kind == TOKEN_IN || next->kind == TOKEN_DOTS) break;
+    end = next;
+  }
+  if (first == first_end || end == first_end || mistake->wrong > end) return false;
+  if (first->kind == TOKEN_NAME && first->bracket && !is_member(mistake, first->text)) return false;
+  Span values = span_join(first->span, end[-1].span), shown = problems_brief(values);
+  diagnostic_help(
+      problems_error(mistake->problems, values, "several values need square brackets to make a list"),
+      "write `[%.*s%s]`", SPAN_TEXT(shown), shown.end < values.end ? " …" : "");
+  return true;
 }
 
 static bool decision_header(const Mistake *mistake) {
@@ -207,6 +280,9 @@ static bool missing_operator(const Mistake *mistake) {
                     "put what belongs to the `terminal` in braces, as in `terminal n == 0 { reward 1 }`");
   else if (spells_keyword(wrong) && !wrong->bracket)
     diagnostic_help(error, "start `%s` on a line of its own, or after a `;`", wrong->text);
+  else if (last->kind == TOKEN_NAME && builtin_is_reserved(last->text))
+    diagnostic_help(error, "what a function works on goes in round brackets, as in `%s(%.*s)`", last->text,
+                    BRIEF_TEXT(wrong->span));
   else if (last->kind == TOKEN_NAME && wrong->kind == TOKEN_NAME && mistake->start->kind == TOKEN_PRINT)
     diagnostic_help(error, "words go in double quotes, and commas between values: `print \"it takes\", n`");
   else if (last->kind == TOKEN_NAME && wrong->kind == TOKEN_NUMBER && !wrong->bracket)
@@ -248,6 +324,9 @@ typedef struct Slip {
 static const Slip SLIPS[] = {
     {TOKEN_MODEL, '(', 0, "its arguments are the `param` and `state` lines between its braces"},
     {TOKEN_MODEL, TOKEN_NAME, 0, "a name is one word, such as `PrincesPub` or `princes_pub`"},
+    {TOKEN_DECISION, TOKEN_NAME, 0,
+     "a name is one word, such as `fill_jug`; arguments go in brackets, as in `fill(jug in 1..2)`"},
+    {TOKEN_STATE, '(', 0, "give each variable a `state` line of its own"},
     {TOKEN_STATE, TOKEN_IN, 0, "the domain follows a colon, as in `state n: 0..9 = 3`"},
     {TOKEN_PARAM, TOKEN_IN, 0, "the domain follows a colon, as in `param n: 1..9 = 3`"},
     {TOKEN_LET, '(', 0, "a function is declared with `def`, as in `def square(x) = x * x`"},
@@ -255,20 +334,30 @@ static const Slip SLIPS[] = {
     {TOKEN_LET, '[', 0, "a list is given whole, as in `let xs = [i^2 for i in 1..5]`"},
     {TOKEN_DEF, '=', 0, "a `def` has arguments in brackets; a plain value is named with `let`"},
     {TOKEN_DEF, '(', '(', "give the argument one name, and take it apart in a block: `let (r, c) = cell`"},
+    {TOKEN_DEF, TOKEN_NUMBER, '(', "one `def` covers all cases, as in `def f(n) = if n == 0 then 1 else …`"},
     {TOKEN_DEF, ':', '(', "an argument has only a name: leave out the `:` and what follows it"},
     {TOKEN_DEF, TOKEN_IN, '(', "an argument of a `def` has only a name, other than `in`"},
     {TOKEN_IMPORT, '-', 0, "put the file's name in double quotes"},
     {TOKEN_WHEN, ',', 0, "join conditions with `and`, or give each a `when` line"},
     {TOKEN_TERMINAL, ',', 0, "join conditions with `and` or `or`"},
     {TOKEN_WHEN, TOKEN_BLOCK, 0, "`when` holds for the whole decision, and takes no block"},
+    {TOKEN_WHEN, TOKEN_THEN, 0,
+     "`when` holds for the whole decision; one line gets a condition as in `cost 1 if n > 0`"},
+    {TOKEN_TERMINAL, TOKEN_THEN, 0, "what it pays goes in braces, as in `terminal n == 0 { reward 1 }`"},
     {TOKEN_CHANCE, TOKEN_WITH, 0, "name the outcomes too, as in `chance won in {true: p, false: 1 - p}`"},
     {TOKEN_CHANCE, TOKEN_BLOCK, 0,
      "write `chance won in {true: p, false: 1 - p}`, and use `won` on the lines below"},
+    {TOKEN_CHANCE, TOKEN_NUMBER, 0,
+     "write `chance won in {true: 0.4, false: 0.6}`, and use `won` on the lines below"},
+    {TOKEN_NEXT, TOKEN_WITH, 0,
+     "draw first, as in `chance won in {true: p, false: 1 - p}`; then write `next … if won`"},
     {TOKEN_NEXT, ',', 0, "give each variable a `next` line of its own"},
     {TOKEN_FINISH, TOKEN_IF, 0,
      "`finish` takes no condition: write `next over = true if c`, and add `terminal over`"},
     {TOKEN_MINIMIZE, '(', 0,
      "write `minimize steps`, or `minimize cost` and give the amounts on `cost` lines"},
+    {TOKEN_MINIMIZE, TOKEN_OF, 0, "write `minimize steps` or `minimize cost`, with no other words"},
+    {TOKEN_MAXIMIZE, TOKEN_OF, 0, "write `maximize reward`, and give the amounts on `reward` lines"},
     {TOKEN_MAXIMIZE, '(', 0, "write `maximize reward`, and give the amounts on `reward` lines"},
     {TOKEN_PARAM, ',', 0,
      "a list needs square brackets, as in `[8, 5, 3]`; a decimal has a point, as in `0.4`"},
@@ -294,6 +383,8 @@ static const Slip SLIPS[] = {
 static const char *advice_on(const Mistake *mistake) {
   const Token *wrong = mistake->wrong;
   if (wrong->kind == '^' && expects_value(mistake)) return "the game ↑ is written `up`";
+  if (token_compares(wrong->kind) && (wrong[-1].kind == TOKEN_AND || wrong[-1].kind == TOKEN_OR))
+    return "each comparison needs both its sides, as in `x > 0 and x < 5`";
   if (wrong[-1].kind == '*' && expects_value(mistake))
     return "give the other factor; to add the game *, write `+ *`";
   if (wrong[-1].kind == '.' && wrong[-2].kind == TOKEN_NUMBER)
@@ -357,9 +448,22 @@ static void unexpected(const Mistake *mistake) {
 
 void mistake_explain(const Parser *parser, Expected expected) {
   static bool (*const habits[])(const Mistake *) = {
-      swallowed_line, single_equals,    doubled_equals,        colon,         conditional,
-      misplaced_if,   misplaced_for,    decision_header,       reserved_word, bar,
-      bare_tuple,     missing_operator, crowded_comprehension,
+      swallowed_line,
+      two_on_a_line,
+      single_equals,
+      doubled_equals,
+      colon,
+      bare_list,
+      branch_on_own_line,
+      conditional,
+      misplaced_if,
+      misplaced_for,
+      decision_header,
+      reserved_word,
+      bar,
+      bare_tuple,
+      missing_operator,
+      crowded_comprehension,
   };
   const Token *wrong = &parser->tokens.items[parser->next - 1];
   Mistake mistake = {parser->syntax->problems, parser->tokens.items, &parser->tokens.items[wrong->statement],

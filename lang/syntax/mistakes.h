@@ -16,5 +16,7 @@ typedef struct Mistake {
 const Token *mistake_find_after(const Mistake *mistake, int kind);
 /* Reports a wrong token that is its statement's first. */
 void mistake_explain_start(const Mistake *mistake);
+/* Reports a statement that starts with `if` and holds another. False if it is not one. */
+bool mistake_explain_if(const Mistake *mistake);
 
 #endif

@@ -22,12 +22,15 @@ typedef struct Foreign {
   const char *help;
 } Foreign;
 
+static const char FUZZY[] = "to ask whether two games are confused, write `fuzzy(g, h)`";
+
 static const Foreign FOREIGN[] = {
     {" ** ", '^', "write `^` for a power, as in `2^10`"},
     {" // ", TOKEN_DIV, "write `div` to divide and round down, as in `7 div 2`; a comment starts with `#`"},
     {" % ", TOKEN_NAME, "write `mod` for a remainder, as in `7 mod 2`, and `0.05` for 5 per cent"},
     {" && & ∧ ", TOKEN_AND, "write `and`, as in `x > 1 and x < 9`"},
     {" || ∨ ", TOKEN_OR, "write `or`, as in `x < 1 or x > 9`"},
+    {" ∥ ‖ ", TOKEN_OR, FUZZY},
     {" ! ¬ ~ ", TOKEN_NAME, "write `not`, as in `not done`; a factorial is `factorial(n)`"},
     {" === ", TOKEN_EQUAL, "write `==` to compare"},
     {" !== <> =/= ", TOKEN_NOT_EQUAL, "write `!=` for \"is not equal to\""},
@@ -82,12 +85,22 @@ static const Foreign *find_foreign(const Scanner *scanner) {
   return NULL;
 }
 
-static bool line_has_brace(const Tokens *tokens) {
+/* `||` is also a bar of a game, and the sign for "is confused with". The line so far tells which it can be.
+ */
+static void advise_on_bars(const Tokens *tokens, Diagnostic *error) {
+  int closed = 0;
   for (size_t i = tokens->count; i-- > 0;) {
-    if (tokens->items[i].kind == '{') return true;
-    if (tokens->items[i].starts_line) break;
+    const Token *token = &tokens->items[i];
+    closed += (token->kind == '}') - (token->kind == '{');
+    if (closed < 0 && (i == 0 || token[-1].starts_line || !token_ends_value(token[-1].kind))) {
+      diagnostic_help(error, "a game with several bars is written as text: `game(\"{2|1||0}\")`");
+      return;
+    }
+    int kind = token->kind;
+    if (token_compares(kind) && i + 2 == tokens->count) return;
+    if (token->starts_line || closed < 0 || kind == ';') break;
   }
-  return false;
+  diagnostic_help(error, "%s", FUZZY);
 }
 
 static void read_foreign(Scanner *scanner) {
@@ -107,8 +120,7 @@ static void read_foreign(Scanner *scanner) {
   else
     diagnostic_help(error, "remove this character (U+%04X), or put it in double quotes if it is text",
                     character);
-  if (character == '|' && line_has_brace(scanner->tokens))
-    diagnostic_help(error, "a game with several bars is written as text: `game(\"{2|1||0}\")`");
+  if (character == '|') advise_on_bars(scanner->tokens, error);
 }
 
 static void warn_of_grouping(const Scanner *scanner, const char *digits) {

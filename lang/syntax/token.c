@@ -21,6 +21,11 @@ bool token_ends_value(int kind) {
   }
 }
 
+bool token_compares(int kind) {
+  return kind == '<' || kind == '>' || kind == TOKEN_EQUAL || kind == TOKEN_NOT_EQUAL ||
+         kind == TOKEN_LESS_EQUAL || kind == TOKEN_GREATER_EQUAL;
+}
+
 void token_report_nesting(Problems *problems, Span span) {
   diagnostic_help(
       problems_error(problems, span, "this is nested too deeply: the limit is %d levels", LIMIT_NESTING),

@@ -43,6 +43,7 @@ void scanner_read(const Source *source, Arena *arena, Problems *problems, Tokens
 Tokens layout_arrange(const Tokens *scanned, Problems *problems);
 
 bool token_ends_value(int kind);
+bool token_compares(int kind);
 void token_report_nesting(Problems *problems, Span span);
 
 #endif
