@@ -131,10 +131,18 @@ const char *model_fault(Job *job, const char *path, bool is_case) {
   return fault;
 }
 
+/* An exercise and its answers are checked by grading them, which tests/cli/exercises.md does. */
+static bool is_in_exercise(Job *job) {
+  char *folder = file_folder(job->path);
+  bool found = job_read(job, job_format(job, "%s/exercise.orms", *folder ? folder : "."));
+  free(folder);
+  return found;
+}
+
 void model_test(Job *job) {
   bool is_case = strstr(job->path, "tests/");
   Expectation expected = expectation_of(job, job->path);
-  if (!is_case || expected.checks_something)
+  if (expected.checks_something || is_in_exercise(job))
     job_record(job, 0, model_fault(job, job->path, is_case));
   else if (!expected.is_import_only)
     job_record(job, 0, "it checks nothing: add a mark, an `assert`, or the line `# import only`");
