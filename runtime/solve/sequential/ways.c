@@ -35,12 +35,17 @@ static bool start_tally(Counter *counter, StateId id) {
   ways->states.items[id] = (WayState){.first_move = ways->moves.count, .move_count = counter->optimal.count};
   ARRAY_EACH (move, &counter->optimal) {
     Step step = step_at(counter->solver->plain, &counter->expansion, *move);
-    if (step.part_count != 1)
+    if (step.part_count > 1)
       return solver_fail(counter->solver, counter->inquiry, FAULT_SPLIT, table_state(&ways->table, id));
-    ARRAY_PUSH(&ways->moves, {*move, add_state(ways, step.parts)});
+    ARRAY_PUSH(&ways->moves, {*move, step.part_count ? add_state(ways, step.parts) : STATE_NONE});
   }
   ARRAY_PUSH(&counter->tallies, {id, 0, counter->optimal.count ? NUMBER_ZERO : NUMBER_ONE});
   return true;
+}
+
+static const WayState *state_at(const Ways *ways, StateId id) {
+  static const WayState FINISHED = {.count = NUMBER_ONE};
+  return id == STATE_NONE ? &FINISHED : &ways->states.items[id];
 }
 
 static bool count_plans(Counter *counter) {
@@ -54,7 +59,7 @@ static bool count_plans(Counter *counter) {
       continue;
     }
     StateId to = ways->moves.items[state->first_move + tally->moves_done].to;
-    const WayState *next = &ways->states.items[to];
+    const WayState *next = state_at(ways, to);
     if (next->first_move == UNEXPANDED) {
       if (!start_tally(counter, to)) return false;
     } else if (number_is_none(next->count)) {
@@ -92,7 +97,7 @@ void ways_free(Ways *ways) {
 }
 
 static const WayState *end_of(const Ways *ways, const Way *way) {
-  return &ways->states.items[way->count ? ways->moves.items[ARRAY_LAST(way)].to : 0];
+  return state_at(ways, way->count ? ways->moves.items[ARRAY_LAST(way)].to : 0);
 }
 
 static void complete(const Ways *ways, Way *way) {

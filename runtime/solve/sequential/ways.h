@@ -7,7 +7,7 @@
 
 typedef struct WayMove {
   uint32_t move;
-  StateId to;
+  StateId to; /* STATE_NONE if the move leaves no part */
 } WayMove;
 
 typedef struct WayState {

@@ -74,13 +74,13 @@ def judge_plans(totals: Totals, position: Position, answer: str) -> str | None:
     return next(filter(None, (totals.judge_plan(position, plan) for plan in plans)), None)
 
 
-def ask_about_plans(program: Program, totals: Totals, start: Expr, splits: bool) -> Judge | None:
+def ask_about_plans(program: Program, totals: Totals, start: Expr) -> Judge | None:
     """Gives the judge of the plan, if there must be one."""
     position, objective = position_of(start), totals.objective
     graph = Graph([position], totals.graph.nodes)
     if objective.total == "average" or (objective.discount != 1 and graph.cyclic):
         return None
-    if objective.total == "sum" and not splits:
+    if objective.total == "sum" and not graph.splits:
         program.ask(phrase("ways({})", start), totals.ways(position))
         if 0 < totals.ways(position) < 100:
             program.ask(phrase("plans({})", start), partial(judge_plans, totals, position))
@@ -116,7 +116,7 @@ def model_program(words: Vocabulary, objective: Objective, draws: tuple[str, ...
         subject = Subject(start, value, {"feasible": total is not None})
         if total is None:
             subject.headline, subject.commands = "infeasible", ("graph", "page")
-        if not nature and (judge := ask_about_plans(program, totals, start, splits)):
+        if not nature and (judge := ask_about_plans(program, totals, start)):
             subject.fields["plan"] = judge
         program.subjects.append(subject)
     ask_about_policy(program, totals, starts[0], group[0])

@@ -1,13 +1,13 @@
 """The language's values in Python, and their printed form.
 
-Numbers are `int`, `Fraction` or an infinite `float`. Bools, texts, tuples and sets are Python's own.
+Bools, texts, tuples and sets are Python's own.
 """
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Callable
 
 Value = Any
-Number = int | Fraction | float
+Number = Any  # int, Fraction or an infinite float: mypy cannot follow arithmetic on their union
 INF = float("inf")
 
 
