@@ -5,40 +5,50 @@
 #include <string.h>
 #include <sys/mman.h>
 
-static MemoryGuard installed = {.ask_from = SIZE_MAX};
+static _Thread_local MemoryGuard installed = {.ask_from = SIZE_MAX};
 
 void memory_set_guard(MemoryGuard guard) {
   installed = guard;
   if (!guard.allows) installed.ask_from = SIZE_MAX;
 }
 
-static _Noreturn void give_up(void) {
-  if (installed.exhausted) installed.exhausted(installed.context);
+void memory_give_up(Shortage shortage, size_t bytes) {
+  if (installed.exhausted) installed.exhausted(installed.context, shortage, bytes);
   abort();
 }
 
 static size_t permitted_bytes(size_t count, size_t size) {
   size_t bytes;
-  if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX) give_up();
-  if (UNLIKELY(bytes >= installed.ask_from) && !installed.allows(installed.context, bytes)) give_up();
+  if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
+    memory_give_up(SHORTAGE_OF_HEAP, SIZE_MAX);
+  if (UNLIKELY(bytes >= installed.ask_from) && !installed.allows(installed.context, bytes))
+    memory_give_up(SHORTAGE_OF_HEAP, bytes);
   return bytes ? bytes : 1;
 }
 
-static void *checked(void *block) {
-  if (UNLIKELY(!block)) give_up();
-  return block;
+static void reclaim_or_give_up(size_t bytes) {
+  if (!installed.reclaims || !installed.reclaims(installed.context)) memory_give_up(SHORTAGE_OF_HEAP, bytes);
 }
 
 void *memory_new(size_t count, size_t size) {
-  return checked(malloc(permitted_bytes(count, size)));
+  size_t bytes = permitted_bytes(count, size);
+  void *block;
+  while (UNLIKELY(!(block = malloc(bytes)))) reclaim_or_give_up(bytes);
+  return block;
 }
 
 void *memory_zeroed(size_t count, size_t size) {
-  return checked(calloc(1, permitted_bytes(count, size)));
+  size_t bytes = permitted_bytes(count, size);
+  void *block;
+  while (UNLIKELY(!(block = calloc(1, bytes)))) reclaim_or_give_up(bytes);
+  return block;
 }
 
 void *memory_resize(void *block, size_t count, size_t size) {
-  return checked(realloc(block, permitted_bytes(count, size)));
+  size_t bytes = permitted_bytes(count, size);
+  void *resized;
+  while (UNLIKELY(!(resized = realloc(block, bytes)))) reclaim_or_give_up(bytes);
+  return resized;
 }
 
 void *memory_copy(const void *block, size_t count, size_t size) {

@@ -12,15 +12,20 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+typedef enum Shortage { SHORTAGE_OF_HEAP, SHORTAGE_OF_STACK } Shortage;
+
 typedef struct MemoryGuard {
   bool (*allows)(void *context, size_t bytes); /* asked before each allocation of `ask_from` bytes or more */
-  void (*exhausted)(void *context);            /* reports and ends the process */
+  void (*exhausted)(void *context, Shortage shortage, size_t bytes); /* reports and ends the process */
   void *context;
   size_t ask_from;
+  bool (*reclaims)(void *context); /* after the system has refused: whether to ask it again. May be NULL */
 } MemoryGuard;
 
-/* Without a guard, a failed allocation aborts. */
+/* For the calling thread. Without a guard, a failed allocation aborts. */
 void memory_set_guard(MemoryGuard guard);
+/* The last resort. `bytes` is what was asked for. */
+_Noreturn void memory_give_up(Shortage shortage, size_t bytes);
 
 /* Each result is released with free(). */
 void *memory_new(size_t count, size_t size);

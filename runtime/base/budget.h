@@ -1,5 +1,9 @@
 /* Limits on time and memory, Ctrl-C, and progress. Long work calls budget_spend() as it goes; that is a
-   subtraction, and only now and then a look at the clock. Once a budget has run out it stays so. */
+   subtraction, and only now and then a look at the clock. Once a budget has run out it stays so.
+
+   What is kept only to save time must never cause a failure. So at the limit on memory the owner is first
+   asked to forget what is not in use; and work that built on such a store may give up, and start again
+   without it. */
 #ifndef ORMSC_RUNTIME_BASE_BUDGET_H
 #define ORMSC_RUNTIME_BASE_BUDGET_H
 
@@ -21,6 +25,12 @@ typedef struct Budget {
   /* Called about a hundred times a second. */
   void (*on_progress)(void *context, const struct Budget *budget);
   void *progress_context;
+
+  /* Called inside any poll or allocation. */
+  void (*forget)(void *context);
+  void *forget_context;
+  bool forgot_little;                /* the last time */
+  size_t memory_used, memory_wanted; /* when the memory ran out; the latter at a stroke, or 0 */
 } Budget;
 
 /* Set by the handler of SIGINT. */
@@ -29,6 +39,8 @@ extern volatile sig_atomic_t budget_interrupted;
 Budget budget_start(double time_limit, size_t memory_limit);
 double budget_elapsed(const Budget *budget);
 bool budget_poll(Budget *budget);
+/* A poll that leaves memory out. */
+bool budget_is_in_time(Budget *budget);
 
 /* False when the work must stop. A unit of work is some tens of nanoseconds: a loop's pass, a small sum. */
 static inline bool budget_spend(Budget *budget, uint64_t work) {
@@ -37,5 +49,13 @@ static inline bool budget_spend(Budget *budget, uint64_t work) {
 
 /* Whether the process may grow by `bytes`. A refusal does not use the budget up. */
 bool budget_has_room(const Budget *budget, size_t bytes);
+/* The same, after forgetting if need be. */
+bool budget_make_room(Budget *budget, size_t bytes);
+/* Forgets, and gives the bytes that were gained. */
+size_t budget_reclaim(Budget *budget);
+/* Uses the budget up, as `wanted` more bytes do not fit. */
+void budget_run_out_of_memory(Budget *budget, size_t wanted);
+/* After memory has run out and the work has stopped: if forgetting makes room, the budget is usable again. */
+bool budget_recover(Budget *budget);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <stdbool.h>
+#include <sys/mman.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -20,10 +20,21 @@ typedef struct Job {
   int result;
 } Job;
 
+_Thread_local uintptr_t stack_limit;
+
+/* The last eighth is for what runs between two checks, and for the last message. */
 static void *run_job(void *argument) {
   Job *job = argument;
+  stack_limit = (uintptr_t)__builtin_frame_address(0) - job->stack_bytes / 8 * 7;
   job->result = job->work(job->context, job->stack_bytes);
+  stack_limit = 0;
   return NULL;
+}
+
+void stack_trim(void) {
+  uintptr_t low = (stack_limit / GUARD_BYTES + 1) * GUARD_BYTES;
+  uintptr_t high = ((uintptr_t)__builtin_frame_address(0) / GUARD_BYTES - 1) * GUARD_BYTES;
+  if (stack_limit && low + ORDINARY_STACK < high) madvise((void *)low, high - low, MADV_DONTNEED);
 }
 
 /* Meanwhile every signal goes to the thread that works. */
@@ -57,5 +68,7 @@ int stack_run(int (*work)(void *context, size_t stack_bytes), void *context) {
   for (job.stack_bytes -= job.stack_bytes % ORDINARY_STACK; job.stack_bytes > ORDINARY_STACK;
        job.stack_bytes /= 2)
     if (run_in_thread(&job)) return job.result;
-  return work(context, ORDINARY_STACK);
+  job.stack_bytes = ORDINARY_STACK;
+  run_job(&job);
+  return job.result;
 }

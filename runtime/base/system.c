@@ -6,6 +6,11 @@
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
+#if defined __GLIBC__
+#include <malloc.h>
+#elif defined __APPLE__
+#include <malloc/malloc.h>
+#endif
 
 double system_seconds(void) {
   struct timespec now;
@@ -37,13 +42,33 @@ size_t system_memory_peak(void) {
 #endif
 }
 
-size_t system_memory_used(void) {
-  size_t pages = number_in_file("/proc/self/statm", 1);
-  return pages ? pages * (size_t)sysconf(_SC_PAGESIZE) : system_memory_peak();
-}
-
 static size_t tighter(size_t limit, size_t other) {
   return other && other < limit ? other : limit;
+}
+
+size_t system_memory_allocated(void) {
+  size_t bytes = 0;
+#if defined __GLIBC__ && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233
+  struct mallinfo2 counts = mallinfo2();
+  bytes = counts.uordblks + counts.hblkhd;
+#elif defined __APPLE__
+  bytes = mstats().bytes_used;
+#endif
+  return tighter(system_memory_peak(), bytes);
+}
+
+size_t system_memory_used(void) {
+  size_t pages = number_in_file("/proc/self/statm", 1);
+  return pages ? pages * (size_t)sysconf(_SC_PAGESIZE) : system_memory_allocated();
+}
+
+void system_memory_trim(void) {
+#ifdef __GLIBC__
+  /* Having freed a large block, malloc would carve the next ones from its heap, where they leave holes. */
+  enum { LARGE_BYTES = 1 << 20 };
+  mallopt(M_MMAP_THRESHOLD, LARGE_BYTES);
+  malloc_trim(0);
+#endif
 }
 
 size_t system_memory_available(void) {

@@ -69,14 +69,17 @@ Status console_write_document(Console *console, const Document *document) {
 
 Status console_write_file(Console *console, const char *path, const Buffer *text) {
   console_end_progress(console);
-  /* A signal that ended the process now would leave the file's draft behind. A pipe has none, and may block.
+  /* A signal or the watchdog that ended the process now would leave the file's draft behind. A pipe has none,
+   * and may block.
    */
   sigset_t held, before;
   struct stat old;
   sigfillset(&held);
   if (stat(path, &old) == 0 && !S_ISREG(old.st_mode)) sigemptyset(&held);
   pthread_sigmask(SIG_BLOCK, &held, &before);
+  flockfile(stdout);
   const char *reason = file_write(path, buffer_string(text), text->length);
+  funlockfile(stdout);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   if (!reason) return STATUS_DONE;
   return console_fail(console,

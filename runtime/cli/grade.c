@@ -7,6 +7,7 @@
 
 #include "runtime/cli/answers.h"
 #include "runtime/cli/fault.h"
+#include "runtime/cli/watch.h"
 #include "runtime/cli/workers.h"
 #include "runtime/cli/workspace.h"
 #include "runtime/query/marking.h"
@@ -16,7 +17,7 @@ static const double GRACE_SECONDS = 1;
 
 /* A worker's reply is these texts, each ended by a NUL. */
 enum { FIELD_PASSED, FIELD_REMARKS, FIELD_FEEDBACK, FIELD_HINT, FIELD_COUNT };
-enum { LONGEST_FIELD = 8000, GUARDED_BYTES = 1 << 20 };
+enum { LONGEST_FIELD = 8000 };
 
 typedef struct Grader {
   Invocation *invocation;
@@ -107,19 +108,17 @@ static Status find_answers(Grader *grader) {
 
 /* ---- One test of one answer ---- */
 
-static bool has_room(void *budget, size_t bytes) {
-  return budget_has_room(budget, bytes);
-}
-
 /* Nobody would read a summary, and the status says it all. */
-static void give_up(void *budget) {
-  (void)budget;
+static void give_up(void *context, Shortage shortage, size_t bytes) {
+  (void)context, (void)shortage, (void)bytes;
   _exit(STATUS_LIMIT);
 }
 
 static bool load_answer(const Grader *grader, Workspace *workspace, const char *path, Buffer *remarks) {
   CompileOptions options = workspace_begin(workspace, grader->invocation, grader->exercise);
-  memory_set_guard((MemoryGuard){has_room, give_up, &workspace->budget, GUARDED_BYTES});
+  MemoryGuard guard = watch_guard(workspace);
+  guard.exhausted = give_up;
+  memory_set_guard(guard);
   const char *refusal = answers_refusal(path);
   if (refusal) {
     buffer_format(remarks, "error: this answer cannot be marked: %s\n", refusal);

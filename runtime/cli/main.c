@@ -24,6 +24,7 @@ static Status dispatch(Invocation *invocation, const Command *command) {
 static int run_command_line(void *words, size_t stack_bytes) {
   Invocation invocation = {.stack_bytes = stack_bytes};
   fault_watch(&invocation.console);
+  watch_without_workspace();
   const Command *command;
   Diagnostic *error = arguments_read(words, &command, &invocation.options);
   invocation.console = console_open(&invocation.options);
@@ -37,7 +38,6 @@ int main(int count, char **words) {
   /* A closed pipe or an overlong file is then a failed write, after which the command cleans up. */
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
-  watch_without_workspace();
   number_use_guarded_memory();
   return stack_run(run_command_line, words + (count > 0));
 }

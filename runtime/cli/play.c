@@ -2,6 +2,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include <math.h>
+
 #include "runtime/base/system.h"
 #include "runtime/cli/matches.h"
 #include "runtime/cli/prompt.h"
@@ -47,6 +49,7 @@ static void restart_clock(Workspace *workspace) {
 static Status take_line(Sitting *sitting) {
   Status status = sitting->needs_space ? write_blank_line(sitting) : STATUS_DONE;
   if (status) return status;
+  sitting->workspace->budget.started = INFINITY; /* the clock stands still */
   const char *line = prompt_read(sitting->prompt, dialogue_prompt(&sitting->dialogue));
   restart_clock(sitting->workspace);
   if (!line) {

@@ -26,7 +26,8 @@ static Status make_and_deliver(Workspace *workspace, Publisher publisher) {
                    .document = document_new()};
   Value subject = workspace_subject(workspace, &report.span);
   Buffer contents = {0};
-  bool made = !value_is_none(subject) && publisher(workspace, &report, subject, &contents);
+  bool made = !value_is_none(subject) && publisher(workspace, &report, subject, &contents) &&
+              workspace_is_in_time(workspace);
   Status status = made ? deliver(workspace->invocation, &contents) : workspace_fail(workspace);
   buffer_free(&contents);
   value_release(subject);

@@ -57,25 +57,48 @@ static Status write_blank_line(Console *console) {
   return console_write(console, &line);
 }
 
-/* `before` is the last query that showed something, or NULL. */
-static Status answer(Workspace *workspace, const IrQuery *before, const IrQuery *query, Document *document) {
+static Document *start_document(const IrQuery *query) {
+  Document *document = console_new_document();
+  json_text(document->fields, "query", query_keyword(query));
+  if (query->span.source) json_count(document->fields, "line", span_line(query->span));
+  return document;
+}
+
+/* NULL on an error, which is left in the machine. */
+static Document *document_of(Workspace *workspace, const IrQuery *query) {
   const Options *options = &workspace->invocation->options;
   bool traces = options->explain && !options->json && query->kind != IR_QUERY_SOLVE;
-  if (!(traces ? evaluate_with_traces : evaluate)(workspace, query, document))
-    return workspace_fail(workspace);
+  Document *document = start_document(query);
+  if ((traces ? evaluate_with_traces : evaluate)(workspace, query, document) &&
+      workspace_is_in_time(workspace))
+    return document;
+  document_free(document);
+  return NULL;
+}
+
+/* `before` is the last query that showed something, or NULL. */
+static Status answer(Workspace *workspace, const IrQuery *before, const IrQuery *query) {
+  Document *document = document_of(workspace, query);
+  if (session_recover(workspace->session) && !document) document = document_of(workspace, query);
+  if (!document) return workspace_fail(workspace);
   workspace_show_warnings(workspace);
   Console *console = workspace->console;
   Status status = needs_blank_line(console, before, query) ? write_blank_line(console) : STATUS_DONE;
-  return status ? status : console_write_document(console, document);
+  if (!status) status = console_write_document(console, document);
+  document_free(document);
+  return status;
 }
 
-static Status check_assertion(Workspace *workspace, const IrQuery *query, Document *document) {
+static Status check_assertion(Workspace *workspace, const IrQuery *query) {
   Verdict verdict = query_assert(workspace->session->machine, query);
-  if (verdict == VERDICT_ERROR) return workspace_fail(workspace);
+  if (verdict == VERDICT_ERROR || (verdict == VERDICT_HOLDS && !workspace_is_in_time(workspace)))
+    return workspace_fail(workspace);
   workspace_show_warnings(workspace);
+  Document *document = start_document(query);
   json_text(document->fields, "kind", "assertion");
   json_bool(document->fields, "holds", verdict == VERDICT_HOLDS);
   Status status = console_write_document(workspace->console, document);
+  document_free(document);
   if (verdict == VERDICT_HOLDS) return status;
   workspace_fail(workspace);
   return STATUS_FAILED;
@@ -87,13 +110,8 @@ static Status run_query(Workspace *workspace, const IrQuery *before, const IrQue
     machine_fail_budget(workspace->session->machine, query->span);
     return workspace_fail(workspace);
   }
-  Document *document = console_new_document();
-  json_text(document->fields, "query", query_keyword(query));
-  if (query->span.source) json_count(document->fields, "line", span_line(query->span));
-  Status status = query->kind == IR_QUERY_ASSERT ? check_assertion(workspace, query, document)
-                                                 : answer(workspace, before, query, document);
-  document_free(document);
-  return status;
+  return query->kind == IR_QUERY_ASSERT ? check_assertion(workspace, query)
+                                        : answer(workspace, before, query);
 }
 
 Status command_run(Invocation *invocation) {

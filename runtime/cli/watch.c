@@ -17,15 +17,23 @@ static const double ECHO_SECONDS = 0.2;
 
 /* ---- Memory ---- */
 
+/* Work that can start again with less is let past the limit, just far enough to stop in the ordinary way. */
 static bool allows(void *context, size_t bytes) {
-  Budget *budget = &((Workspace *)context)->budget;
-  if (budget_has_room(budget, bytes)) return true;
-  budget->overrun = OVERRUN_MEMORY;
-  return false;
+  Workspace *workspace = context;
+  Budget *budget = &workspace->budget;
+  if (budget_make_room(budget, bytes)) return true;
+  budget_run_out_of_memory(budget, bytes);
+  size_t needed = budget->memory_used + bytes;
+  return workspace->session && workspace->session->machine->restartable &&
+         needed / 2 < budget->memory_limit && needed < system_memory_available();
 }
 
-static void end_briefly(void *context) {
-  (void)context;
+static bool reclaims(void *context) {
+  return budget_reclaim(&((Workspace *)context)->budget) >= GUARDED_BYTES;
+}
+
+static void end_briefly(void *context, Shortage shortage, size_t bytes) {
+  (void)context, (void)shortage, (void)bytes;
   fputs("error: there is no memory left\n", stderr);
   _exit(STATUS_LIMIT);
 }
@@ -34,33 +42,41 @@ void watch_without_workspace(void) {
   memory_set_guard((MemoryGuard){.exhausted = end_briefly});
 }
 
-static void report_exhaustion(Workspace *workspace) {
+static void report_exhaustion(Workspace *workspace, Shortage shortage, size_t bytes) {
   Machine *machine = workspace->session->machine;
   Task *task = workspace->session->task;
   Span span = task ? task->span : workspace->query ? workspace->query->span : (Span){0};
-  diagnostic_free(machine_take_error(machine));
-  if (workspace->budget.overrun == OVERRUN_MEMORY) {
-    machine_fail_budget(machine, span);
+  bool is_at_limit = workspace->budget.overrun == OVERRUN_MEMORY;
+  machine_drop_error(machine);
+  budget_run_out_of_memory(&workspace->budget, bytes);
+  if (shortage == SHORTAGE_OF_STACK) {
+    machine_fail(machine, span, "a value here is nested too deeply for the memory that there is");
+    machine_help(machine, "keep a long history in one flat list, as in `xs + [x]`, instead of `[xs, x]`");
   } else {
-    machine_fail(machine, span, "there is no memory left");
-    machine_help(machine, "try smaller parameters, or close other programs");
+    if (is_at_limit)
+      machine_fail_budget(machine, span);
+    else
+      machine_fail_system_memory(machine, span);
+    if (task) task_summarize(task, machine->error);
   }
-  workspace->budget.overrun = OVERRUN_MEMORY;
-  if (task) task_summarize(task, machine->error);
   workspace_fail(workspace);
   if (workspace->invocation->options.stats) statistics_show(workspace->console, workspace->session);
 }
 
-static void exhausted(void *context) {
+static void exhausted(void *context, Shortage shortage, size_t bytes) {
   Workspace *workspace = context;
   free(workspace->reserve);
   watch_without_workspace();
   if (workspace->session)
-    report_exhaustion(workspace);
+    report_exhaustion(workspace, shortage, bytes);
   else
     console_fail(workspace->console,
                  diagnostic_new(SEVERITY_ERROR, (Span){0}, "there is not enough memory to read the file"));
   exit(STATUS_LIMIT);
+}
+
+MemoryGuard watch_guard(Workspace *workspace) {
+  return (MemoryGuard){allows, exhausted, workspace, GUARDED_BYTES, reclaims};
 }
 
 /* ---- Progress ---- */
@@ -79,7 +95,7 @@ static void show_progress(void *context, const Budget *budget) {
 }
 
 void watch_start(Workspace *workspace) {
-  memory_set_guard((MemoryGuard){allows, exhausted, workspace, GUARDED_BYTES});
+  memory_set_guard(watch_guard(workspace));
   workspace->reserve = malloc(RESERVE_BYTES);
   if (workspace->console->shows_progress) workspace->budget.on_progress = show_progress;
   workspace->budget.progress_context = workspace;

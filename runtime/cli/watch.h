@@ -12,6 +12,8 @@
 void watch_without_workspace(void);
 void watch_start(Workspace *workspace);
 void watch_stop(Workspace *workspace);
+/* The one that watch_start() sets. */
+MemoryGuard watch_guard(Workspace *workspace);
 
 /* From now on Ctrl-C only sets budget_interrupted. A second one, while that is set, ends the process. */
 void watch_interrupts(void);

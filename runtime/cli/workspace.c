@@ -7,6 +7,7 @@
 #include "runtime/base/system.h"
 #include "runtime/cli/statistics.h"
 #include "runtime/cli/watch.h"
+#include "runtime/cli/watchdog.h"
 #include "runtime/eval/position.h"
 #include "runtime/eval/queries.h"
 #include "runtime/value/print.h"
@@ -86,11 +87,14 @@ void workspace_start_session(Workspace *workspace) {
 Status workspace_open(Workspace *workspace, Invocation *invocation, const char *path) {
   CompileOptions options = workspace_begin(workspace, invocation, path);
   Status status = workspace_load(workspace, &options);
-  if (!status) workspace_start_session(workspace);
-  return status;
+  if (status) return status;
+  workspace_start_session(workspace);
+  watchdog_start(workspace);
+  return STATUS_DONE;
 }
 
 void workspace_close(Workspace *workspace) {
+  watchdog_stop(workspace);
   console_end_progress(workspace->console);
   if (workspace->session) {
     workspace_show_warnings(workspace);
@@ -149,10 +153,20 @@ Status workspace_fail(Workspace *workspace) {
   workspace_show_warnings(workspace);
   Diagnostic *error = machine_take_error(workspace->session->machine);
   note_query(error, workspace->query);
-  help_at_limit(error, workspace->budget.overrun);
+  return workspace_fail_with(workspace, error, workspace->budget.overrun);
+}
+
+Status workspace_fail_with(Workspace *workspace, Diagnostic *error, Overrun overrun) {
+  help_at_limit(error, overrun);
   if (workspace->is_data) forget_places_in(error, workspace->program->source);
   console_fail(workspace->console, error);
-  return status_after(workspace->budget.overrun);
+  return status_after(overrun);
+}
+
+bool workspace_is_in_time(Workspace *workspace) {
+  return budget_is_in_time(&workspace->budget) ||
+         machine_fail_budget(workspace->session->machine,
+                             workspace->query ? workspace->query->span : (Span){0});
 }
 
 /* ---- The subject ---- */

@@ -26,6 +26,7 @@ typedef struct Workspace {
   /* For runtime/cli/watch.h. */
   double progress_shown_at;
   void *reserve;
+  struct Watchdog *watchdog;
 } Workspace;
 
 /* Loads the file, with -D and -e, and starts a session. It shows any errors. Close it whatever it gives. */
@@ -43,6 +44,11 @@ void workspace_start_session(Workspace *workspace);
 void workspace_show_warnings(Workspace *workspace);
 /* Shows the machine's error, and gives the status that goes with it. */
 Status workspace_fail(Workspace *workspace);
+/* Shows and frees any error. It reads nothing that the session changes. */
+Status workspace_fail_with(Workspace *workspace, Diagnostic *error, Overrun overrun);
+/* Before a result is shown. False, with the error in the machine, if the last step of its work outlasted the
+   time limit or Ctrl-C. */
+bool workspace_is_in_time(Workspace *workspace);
 
 /* What to play, draw or simulate: the -e expression, else that of the first `solve`, else the last model.
    `span` is where it is written. VALUE_NONE on an error, which is left in the machine. */

@@ -47,6 +47,8 @@ typedef enum GameFailure {
 
 GameStore *game_store_new(Budget *budget);
 void game_store_free(GameStore *store);
+/* Drops the remembered sums and comparisons, at any moment. The games stay. */
+void game_store_forget(GameStore *store);
 
 bool game_failed(const GameStore *store);
 /* Makes the store usable again. */

@@ -24,9 +24,10 @@ static PairEntry *entry_for(const PairTable *table, uint64_t pair) {
 
 static void make_room(PairTable *table) {
   if (table->capacity == LAST_CAPACITY) pairs_free(table);
+  size_t capacity = table->capacity ? 2 * table->capacity : FIRST_CAPACITY;
+  PairEntry *entries = memory_table(capacity, sizeof *entries); /* this may empty the table, to make room */
   PairTable old = *table;
-  table->capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
-  table->entries = memory_table(table->capacity, sizeof *table->entries);
+  *table = (PairTable){entries, old.count, capacity};
   for (size_t i = 0; i < old.capacity; i++)
     if (old.entries[i].pair) *entry_for(table, old.entries[i].pair) = old.entries[i];
   pairs_free(&old);

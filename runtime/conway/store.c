@@ -17,6 +17,11 @@ GameStore *game_store_new(Budget *budget) {
   return store;
 }
 
+void game_store_forget(GameStore *store) {
+  pairs_free(&store->sums);
+  pairs_free(&store->comparisons);
+}
+
 void game_store_free(GameStore *store) {
   if (!store) return;
   for (size_t i = 0; i < store->capacity; i++) {
@@ -28,8 +33,7 @@ void game_store_free(GameStore *store) {
     thermograph_free(game->thermograph);
   }
   free(store->slots);
-  pairs_free(&store->sums);
-  pairs_free(&store->comparisons);
+  game_store_forget(store);
   arena_free(&store->arena);
   free(store);
 }

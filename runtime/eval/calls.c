@@ -84,9 +84,8 @@ static NEVER_INLINE size_t memo_entry(Memo *memo, const Frame *callee, const IrF
   return entry;
 }
 
-static Value run_memoised(Frame *callee, const IrExpr *call) {
+static ALWAYS_INLINE Value run_in_memo(Frame *callee, const IrExpr *call, Memo *memo) {
   Machine *machine = callee->machine;
-  Memo *memo = memo_of(callee, call->function);
   size_t bytes = own_bytes(callee, call->function), entry = memo_entry(memo, callee, call->function);
   Value result = memo->results.items[entry];
   if (result.bits == STILL_RUNNING.bits) return refuse_recursion(callee, call, true);
@@ -99,6 +98,28 @@ static Value run_memoised(Frame *callee, const IrExpr *call) {
   machine->waiting_bytes -= bytes;
   machine->recursion--;
   return memo->results.items[entry] = value_retain(result);
+}
+
+/* If memory runs out, the results of earlier calls may be to blame, and then it starts again without them. */
+static NEVER_INLINE Value run_outermost(Frame *callee, const IrExpr *call, Memo *memo) {
+  Machine *machine = callee->machine;
+  bool inherits = memo->results.count && !belongs_to_scope(callee, call->function);
+  machine->restartable += inherits;
+  memo->is_in_use = true;
+  Value result = run_in_memo(callee, call, memo);
+  memo->is_in_use = false;
+  machine->restartable -= inherits;
+  if (!inherits || LIKELY(!machine->budget->overrun) || !budget_recover(machine->budget) ||
+      !value_is_none(result))
+    return result;
+  machine_drop_error(machine);
+  memo_empty(memo);
+  return run_outermost(callee, call, memo);
+}
+
+static Value run_memoised(Frame *callee, const IrExpr *call) {
+  Memo *memo = memo_of(callee, call->function);
+  return memo->is_in_use ? run_in_memo(callee, call, memo) : run_outermost(callee, call, memo);
 }
 
 /* Only the innermost call is named, as it has the values that the failing expression saw. */

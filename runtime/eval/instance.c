@@ -1,7 +1,6 @@
 #include "runtime/eval/instance.h"
 
 #include "runtime/eval/evaluate.h"
-#include "runtime/eval/layout.h"
 #include "runtime/value/order.h"
 #include "support/invariant.h"
 
@@ -71,10 +70,14 @@ Instance *instance_get(Machine *machine, Span span, const IrModel *model, const 
   return instance->ready || prepare(machine, span, instance) ? *recent = instance : NULL;
 }
 
+void instance_forget(Instance *instance) {
+  if (instance->open_scopes || instance->layout) return;
+  for (size_t i = 0; i < instance->key.model->let_count; i++) value_replace(&instance->lets[i], VALUE_NONE);
+}
+
 void instance_free(Instance *instance) {
   const IrModel *model = instance->key.model;
   value_release_all(instance->lets, model->let_count);
-  if (instance->layout) layout_free(instance->layout);
   for (size_t i = 0; i < model->state_count; i++) domain_free(instance->domains[i]);
   number_release(instance->discount);
   free(instance->lets);

@@ -13,12 +13,15 @@ typedef struct Instance {
   Number discount;
   bool ready; /* the domains and the discount are known */
   bool preparing;
-  struct Layout *layout; /* made when a space first needs it */
+  struct Layout *layout; /* while a space uses it */
+  size_t open_scopes;    /* they borrow the `lets` */
 } Instance;
 
 /* The parameters are borrowed. NULL on an error, such as one outside its domain. */
 Instance *instance_get(Machine *machine, Span span, const IrModel *model, const Value *params);
 void instance_free(Instance *instance);
+/* Drops the `lets`, unless they are in use. */
+void instance_forget(Instance *instance);
 
 /* Evaluates an expression of the model that reads neither the state nor a frame. `slot_count` is that of the
    code in which it stands. */

@@ -87,8 +87,11 @@ static void add_fields(Packer *packer, bool sets) {
   }
 }
 
-Layout *layout_of(Instance *instance) {
-  if (instance->layout) return instance->layout;
+Layout *layout_acquire(Instance *instance) {
+  if (instance->layout) {
+    instance->layout->users++;
+    return instance->layout;
+  }
   const IrModel *model = instance->key.model;
   Layout *layout = instance->layout = memory_new(1, sizeof *layout);
   *layout = (Layout){.fields = memory_new(model->state_count, sizeof(Field)),
@@ -96,7 +99,8 @@ Layout *layout_of(Instance *instance) {
                      .words = 1,
                      .first_word_limit = 1,
                      .bounded = true,
-                     .dense = true};
+                     .dense = true,
+                     .users = 1};
   Packer packer = {layout, 1, (Capacity)1 << (model->has_become || model->has_finish ? 63 : 64)};
   for (size_t i = 0; i < model->state_count; i++) {
     layout->fields[i] = field_of(instance->domains[i]);
@@ -108,7 +112,10 @@ Layout *layout_of(Instance *instance) {
   return layout;
 }
 
-void layout_free(Layout *layout) {
+void layout_release(Instance *instance) {
+  Layout *layout = instance->layout;
+  if (--layout->users) return;
+  instance->layout = NULL;
   for (size_t i = 0; i < layout->field_count; i++) field_free(&layout->fields[i]);
   free(layout->fields);
   ARRAY_FREE(&layout->digits);

@@ -54,10 +54,12 @@ typedef struct Layout {
   bool bounded; /* the domains allow only finitely many states */
   bool dense;   /* one word, without an open field */
   Pool pool;
+  size_t users;
 } Layout;
 
-Layout *layout_of(Instance *instance);
-void layout_free(Layout *layout);
+/* The spaces of an instance share one layout. It goes, with its pool, when the last releases it. */
+Layout *layout_acquire(Instance *instance);
+void layout_release(Instance *instance);
 
 /* Sets a variable's digits. The value lies in its domain. */
 void layout_encode(Layout *layout, size_t variable, Value value, uint64_t *digits);

@@ -27,12 +27,21 @@ Machine *machine_new(const IrProgram *program, Budget *budget, size_t stack_byte
   return machine;
 }
 
+void memo_empty(Memo *memo) {
+  pool_free(&memo->keys);
+  values_free(&memo->results);
+}
+
 void memos_free(Memo *memos, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    pool_free(&memos[i].keys);
-    values_free(&memos[i].results);
-  }
+  for (size_t i = 0; i < count; i++) memo_empty(&memos[i]);
   free(memos);
+}
+
+void machine_forget(Machine *machine) {
+  for (size_t i = 0; i < machine->program->function_count; i++)
+    if (!machine->memos[i].is_in_use) memo_empty(&machine->memos[i]);
+  ARRAY_EACH (instance, &machine->instances) instance_forget(*instance);
+  game_store_forget(machine->games);
 }
 
 void machine_free(Machine *machine) {

@@ -7,6 +7,7 @@
 
 #include "lang/diagnostic.h"
 #include "runtime/base/budget.h"
+#include "runtime/base/stack.h"
 #include "runtime/value/pool.h"
 #include "support/arena.h"
 
@@ -26,8 +27,10 @@ typedef struct Call {
 typedef struct Memo {
   Pool keys;
   Values results;
+  bool is_in_use; /* entries are known by their numbers, so it may not be emptied */
 } Memo;
 
+void memo_empty(Memo *memo);
 /* Frees the array too. */
 void memos_free(Memo *memos, size_t count);
 
@@ -65,6 +68,7 @@ struct Machine {
   Arena texts;
   uintptr_t stack_floor;
   size_t recursion, waiting_bytes; /* the calls that wait for each other, and what their arguments take */
+  size_t restartable; /* the calls and tasks under way that build on what earlier ones left: see budget.h */
   /* It is working out cases that may never occur, for a kernel. What would show (a question, a warning,
      reading a file) fails instead, and so leaves no trace. */
   bool on_trial;
@@ -73,6 +77,8 @@ struct Machine {
 /* `stack_bytes` is how much stack the caller has left. */
 Machine *machine_new(const IrProgram *program, Budget *budget, size_t stack_bytes);
 void machine_free(Machine *machine);
+/* Frees what can be worked out again and is not in use. */
+void machine_forget(Machine *machine);
 
 /* Sets the error and gives VALUE_NONE. An earlier error stays, and then this one is dropped. */
 Value machine_fail(Machine *machine, Span span, const char *format, ...) PRINTF_LIKE(3);
@@ -100,8 +106,12 @@ const char *machine_quote(Machine *machine, Span span);
 /* Fails because of `on_trial`, and gives VALUE_NONE. */
 Value machine_fail_trial(Machine *machine);
 
+/* The message for a budget that has run out. The caller frees it. */
+Diagnostic *machine_limit_error(const Budget *budget, Span span);
 /* Sets the error that says which limit was reached, and gives false. */
 bool machine_fail_budget(Machine *machine, Span span);
+/* The same when it is the system that refuses memory. */
+void machine_fail_system_memory(Machine *machine, Span span);
 
 static inline bool machine_spend(Machine *machine, Span span, uint64_t work) {
   return budget_spend(machine->budget, work) || machine_fail_budget(machine, span);

@@ -102,16 +102,22 @@ const char *machine_quote(Machine *machine, Span span) {
   return machine_keep(machine, &text);
 }
 
-bool machine_fail_budget(Machine *machine, Span span) {
-  const Budget *budget = machine->budget;
-  if (machine->error) return false;
+Diagnostic *machine_limit_error(const Budget *budget, Span span) {
   if (budget->overrun == OVERRUN_TIME)
-    machine_fail(machine, span, "the time limit of %g s was reached", budget->time_limit);
-  else if (budget->overrun == OVERRUN_MEMORY)
-    machine_fail(machine, span, "the memory limit of %zu MB was reached", budget->memory_limit >> 20);
-  else
-    machine_fail(machine, span, "interrupted");
+    return diagnostic_new(SEVERITY_ERROR, span, "the time limit of %g s was reached", budget->time_limit);
+  if (budget->overrun != OVERRUN_MEMORY) return diagnostic_new(SEVERITY_ERROR, span, "interrupted");
+  return diagnostic_new(SEVERITY_ERROR, span, "the memory limit of %zu MB was reached",
+                        budget->memory_limit >> 20);
+}
+
+bool machine_fail_budget(Machine *machine, Span span) {
+  if (!machine->error) machine->error = machine_limit_error(machine->budget, span);
   return false;
+}
+
+void machine_fail_system_memory(Machine *machine, Span span) {
+  machine_fail(machine, span, "there is no memory left");
+  machine_help(machine, "try smaller parameters, or close other programs");
 }
 
 bool machine_check_games(Machine *machine, Span span) {

@@ -335,7 +335,7 @@ static void describe(ModelSpace *space, Value position) {
 static void settle(ModelSpace *space, Instance *instance) {
   const IrModel *model = instance->key.model;
   space->instance = instance;
-  space->layout = layout_of(instance);
+  space->layout = layout_acquire(instance);
   space->has_guests = model->has_become || model->has_finish;
   space->first_guest = space->layout->first_word_limit;
   space->space.words = space->layout->words;
@@ -365,6 +365,7 @@ ModelSpace *model_space_new(Machine *machine, Span span, Value position, SpaceOp
 }
 
 void model_space_free(ModelSpace *space) {
+  if (space->instance) layout_release(space->instance);
   pool_free(&space->guests);
   free(space);
 }

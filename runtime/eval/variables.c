@@ -10,11 +10,13 @@ void scope_open(Scope *scope, const IrModel *model, Instance *instance, const Va
   for (size_t i = 0; i < model->state_count; i++) scope->state[i] = state ? state[i] : VALUE_NONE;
   scope->state[model->state_count] = VALUE_NONE;
   for (size_t i = 0; i < model->let_count; i++) scope->lets[i] = instance ? instance->lets[i] : VALUE_NONE;
+  if (instance) instance->open_scopes++;
 }
 
 void scope_close(Machine *machine, Scope *scope) {
   for (size_t i = 0; i < scope->model->let_count; i++)
     if (!scope->instance || value_is_none(scope->instance->lets[i])) value_release(scope->lets[i]);
+  if (scope->instance) scope->instance->open_scopes--;
   if (scope->memos) memos_free(scope->memos, machine->program->function_count);
 }
 

@@ -42,30 +42,34 @@ static Value solve(Session *session, Span span, Value game) {
   return answer;
 }
 
-static Value solution_part(Session *session, Span span, Value game, size_t part) {
+static Value solution_of(Session *session, Span span, Value game) {
   Value answer = session_recall(session, game);
-  if (value_is_none(answer)) {
-    answer = solve(session, span, game);
-    if (value_is_none(answer)) return VALUE_NONE;
-    session_remember(session, game, answer);
-  }
-  value_replace(&answer, collection_at(answer, part));
+  if (!value_is_none(answer)) return answer;
+  answer = solve(session, span, game);
+  if (!value_is_none(answer)) session_remember(session, game, answer);
+  return answer;
+}
+
+static Value solution_part(Session *session, Span span, Value game, size_t part) {
+  Value answer = solution_of(session, span, game);
+  if (!value_is_none(answer)) value_replace(&answer, collection_at(answer, part));
   return answer;
 }
 
 bool matrices_solution(Session *session, Span span, Value game, MatrixSolution *solution) {
-  Value method = solution_part(session, span, game, PART_METHOD);
-  if (value_is_none(method)) return false;
+  Value answer = solution_of(session, span, game);
+  if (value_is_none(answer)) return false;
   *solution = matrix_solution_new(collection_count(payoffs_labels(game, MATRIX_ROWS)),
                                   collection_count(payoffs_labels(game, MATRIX_COLUMNS)),
-                                  (MatrixMethod)value_small(method));
-  solution->value = value_number(solution_part(session, span, game, PART_VALUE));
+                                  (MatrixMethod)value_small(collection_at(answer, PART_METHOD)));
+  solution->value = value_number(collection_at(answer, PART_VALUE));
   for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) {
-    Value strategy = solution_part(session, span, game, side);
+    Value strategy = collection_at(answer, side);
     for (size_t i = 0; i < solution->count[side]; i++)
       solution->strategy[side][i] = value_number(collection_at(strategy, i));
     value_release(strategy);
   }
+  value_release(answer);
   return true;
 }
 

@@ -124,6 +124,7 @@ static Value follow_list(Follower *follower, Value start, Value decisions) {
 }
 
 static Value follow(Follower *follower, Value position, Value decisions) {
+  stack_check();
   if (!machine_spend(follower->machine, follower->span, 1)) return VALUE_NONE;
   if (value_kind(decisions) == VALUE_LIST) return follow_list(follower, position, decisions);
   if (!moves_find(follower->machine, follower->span, position, decisions, &follower->moves))

@@ -170,18 +170,25 @@ static void note_failure(Session *session, const Call *call) {
   value_release(key);
 }
 
+static void forget_failures(Session *session) {
+  pool_free(&session->failed_questions);
+  diagnostics_free(&session->failures);
+}
+
 static Value answer_within(Session *session, const Call *call, Answerer answerer) {
   Asked asked = {call, session->asked, session->asked ? session->asked->depth + 1 : 1, NULL};
   if (asked.depth > LIMIT_NESTED_QUESTIONS) return refuse_depth(call);
   asked.mark = asked.outer && asked.depth & (asked.depth - 1) ? asked.outer->mark : &asked;
   session->asked = &asked;
   Value result = answerer(session, call);
+  if (!asked.outer && session_recover(session) && value_is_none(result)) {
+    forget_failures(session);
+    result = answerer(session, call);
+    session->may_recover = false;
+  }
   session->asked = asked.outer;
   if (asked.outer && value_is_none(result)) note_failure(session, call);
-  if (!asked.outer && session->failures.count) {
-    pool_free(&session->failed_questions);
-    diagnostics_free(&session->failures);
-  }
+  if (!asked.outer && session->failures.count) forget_failures(session);
   return result;
 }
 

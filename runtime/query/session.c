@@ -23,16 +23,34 @@ Value session_ask(Session *session, Span span, Builtin question, const Value *ar
                           &(Call){session->machine, question, all, parameter_count(question), span, NULL});
 }
 
+static void forget(void *context) {
+  Session *session = context;
+  studies_forget(session);
+  if (!session->remembered.is_in_use) memo_empty(&session->remembered);
+  machine_forget(session->machine);
+}
+
+bool session_recover(Session *session) {
+  if (!session->may_recover || session->task) return false;
+  session->may_recover = false;
+  if (!budget_recover(session->machine->budget)) return false;
+  machine_drop_error(session->machine);
+  return true;
+}
+
 Session *session_new(const IrProgram *program, Budget *budget, Settings settings, size_t stack_bytes) {
   Session *session = memory_zeroed(1, sizeof *session);
   session->settings = settings;
   session->machine = machine_new(program, budget, stack_bytes);
   session->machine->ask = questions_answer;
   session->machine->ask_context = session;
+  budget->forget = forget;
+  budget->forget_context = session;
   return session;
 }
 
 void session_free(Session *session) {
+  session->machine->budget->forget = NULL;
   ARRAY_EACH (chain, &session->studies) studies_free(*chain);
   ARRAY_EACH (remark, &session->remarks) free(*remark);
   ARRAY_FREE(&session->studies);
@@ -40,21 +58,26 @@ void session_free(Session *session) {
   ARRAY_FREE(&session->statistics);
   pool_free(&session->starts);
   value_release(session->infeasible.position);
-  pool_free(&session->remembered_keys);
-  values_free(&session->remembered);
+  memo_empty(&session->remembered);
   machine_free(session->machine);
   free(session);
 }
 
 void session_remember(Session *session, Value key, Value result) {
-  size_t entry = pool_add(&session->remembered_keys, key);
-  if (entry == session->remembered.count) ARRAY_PUSH(&session->remembered, VALUE_NONE);
-  value_replace(&session->remembered.items[entry], value_retain(result));
+  Memo *memo = &session->remembered;
+  memo->is_in_use = true;
+  size_t entry = pool_add(&memo->keys, key);
+  if (entry == memo->results.count) ARRAY_PUSH(&memo->results, VALUE_NONE);
+  value_replace(&memo->results.items[entry], value_retain(result));
+  memo->is_in_use = false;
 }
 
-Value session_recall(const Session *session, Value key) {
-  size_t entry = pool_find(&session->remembered_keys, key);
-  return entry == NOT_FOUND ? VALUE_NONE : value_retain(session->remembered.items[entry]);
+Value session_recall(Session *session, Value key) {
+  Memo *memo = &session->remembered;
+  memo->is_in_use = true;
+  size_t entry = pool_find(&memo->keys, key);
+  memo->is_in_use = false;
+  return entry == NOT_FOUND ? VALUE_NONE : value_retain(memo->results.items[entry]);
 }
 
 void session_remark(Session *session, const char *format, ...) {

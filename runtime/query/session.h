@@ -48,8 +48,8 @@ typedef struct Session {
     const IrPolicy *policy;
     Span span;
   } infeasible; /* the latest `value` of that kind that a query asked for, in a model with nature */
-  Pool remembered_keys;
-  Values remembered;
+  Memo remembered;
+  bool may_recover; /* memory ran out in a task that built on earlier ones */
 } Session;
 
 /* `stack_bytes` is how much stack the caller has left: see runtime/base/stack.h. */
@@ -60,10 +60,14 @@ void session_free(Session *session);
    omitted. */
 Value session_ask(Session *session, Span span, Builtin question, const Value *arguments, size_t count);
 
+/* To be called when work has ended, well or not. If it ran out of memory among what earlier questions left,
+   and no task is open, this forgets all that and drops the error: then work that failed can be done again. */
+bool session_recover(Session *session);
+
 /* A store for finished answers that have no place in a solver, under any value as the key; both are borrowed.
-   Recalling gives VALUE_NONE if there is none. */
+   Recalling gives VALUE_NONE if there is none, or it has made way. */
 void session_remember(Session *session, Value key, Value result);
-Value session_recall(const Session *session, Value key);
+Value session_recall(Session *session, Value key);
 
 /* Adds a line for --stats, unless the same is there already. */
 void session_remark(Session *session, const char *format, ...) PRINTF_LIKE(2);

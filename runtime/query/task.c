@@ -36,11 +36,11 @@ static Study *find_study(Session *session, Span span, Value position, SpaceOptio
   Study **first = &session->studies.items[chain];
   for (Study *study = *first; study; study = study->next)
     if (!study->busy && same_options(study->options, options) && serves(study, position)) return study;
-  Study study = {.space = model_space_new(session->machine, span, position, options),
-                 .options = options,
-                 .next = *first};
+  Study study = {.space = model_space_new(session->machine, span, position, options), .options = options};
   study.native = native_attach(study.space, session->settings.native);
-  return *first = memory_copy(&study, 1, sizeof study);
+  Study *added = memory_copy(&study, 1, sizeof study);
+  added->next = *first;
+  return *first = added;
 }
 
 void studies_free(Study *study) {
@@ -64,8 +64,14 @@ static void note_start(Session *session, Value position) {
     if (value_has_positions(parts[i])) pool_add(&session->starts, sum_unsigned_part(parts[i]));
 }
 
+static bool builds_on_earlier_work(const Study *study) {
+  return study->expansions > 0;
+}
+
 void task_open(Task *task, Session *session, Span span, Value position, SpaceOptions options) {
   Study *study = find_study(session, span, position, simplified(options, position));
+  study->busy = true;
+  session->machine->restartable += builds_on_earlier_work(study);
   *task = (Task){.session = session,
                  .span = span,
                  .position = position,
@@ -76,7 +82,6 @@ void task_open(Task *task, Session *session, Span span, Value position, SpaceOpt
                  .started = system_seconds(),
                  .outer = session->task};
   note_start(session, position);
-  study->busy = true;
   study->space->span = span;
   session->task = task;
   model_space_pack(task->space, position, task->start);
@@ -100,13 +105,7 @@ static Statistic *statistic_of(Session *session, const char *subject, const char
   return &ARRAY_LAST(&session->statistics);
 }
 
-/* Once half the memory is taken, what is kept about other spaces makes way. That costs only time. */
-static void forget_if_crowded(Session *session) {
-  enum { STATES_BETWEEN_LOOKS = 1 << 16 };
-  const Budget *budget = session->machine->budget;
-  if (budget->states - session->states_at_last_look < STATES_BETWEEN_LOOKS) return;
-  session->states_at_last_look = budget->states;
-  if (budget_has_room(budget, budget->memory_limit / 2)) return;
+void studies_forget(Session *session) {
   ARRAY_EACH (chain, &session->studies)
     for (Study **link = chain; *link;) {
       Study *study = *link;
@@ -118,6 +117,15 @@ static void forget_if_crowded(Session *session) {
       study->next = NULL;
       studies_free(study);
     }
+}
+
+/* Once half the memory is taken, what is kept about other spaces makes way. That costs only time. */
+static void forget_if_crowded(Session *session) {
+  enum { STATES_BETWEEN_LOOKS = 1 << 16 };
+  const Budget *budget = session->machine->budget;
+  if (budget->states - session->states_at_last_look < STATES_BETWEEN_LOOKS) return;
+  session->states_at_last_look = budget->states;
+  if (!budget_has_room(budget, budget->memory_limit / 2)) studies_forget(session);
 }
 
 void task_close(Task *task) {
@@ -132,6 +140,11 @@ void task_close(Task *task) {
   if (inquiry->failure) failure_complete(task);
   forget_if_crowded(task->session);
   task->session->task = task->outer;
+  if (builds_on_earlier_work(task->study)) {
+    task->session->machine->restartable--;
+    task->session->may_recover |= inquiry->budget->overrun == OVERRUN_MEMORY;
+  }
+  task->study->expansions += inquiry->expansions;
   task->study->busy = false;
   inquiry_free(inquiry);
   free(task->start);

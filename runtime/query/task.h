@@ -21,18 +21,22 @@ typedef struct Kept {
   void *memory;
 } Kept;
 
-/* A space, and what solvers have kept about it. While no task is open on it, it may be freed to make room. */
+/* A space, and what solvers have kept about it. While no task is open on it, any allocation may free it to
+ * make room. */
 typedef struct Study {
   ModelSpace *space;
   Native *native; /* may be NULL */
   SpaceOptions options;
   ARRAY(Kept) kept;
   bool busy;
+  uint64_t expansions; /* by the tasks that have closed */
   struct Study *next;
 } Study;
 
 /* Frees the whole chain. */
 void studies_free(Study *study);
+/* Frees those on which no task is open. */
+void studies_forget(Session *session);
 
 typedef struct Task {
   Session *session;

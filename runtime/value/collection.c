@@ -181,11 +181,11 @@ static Compound *unshared(Value collection) {
   value_replace(&collection, collection_flat(collection));
   Compound *compound = value_compound(collection);
   if (compound->counted.references > 1) {
-    compound->counted.references--;
     compound =
         value_compound(compound_of(compound->counted.kind, compound->head, compound->items, compound->count));
     size_t stored = compound->counted.kind == VALUE_MAP ? 2 * (size_t)compound->count : compound->count;
     for (size_t i = 0; i < stored; i++) value_retain(compound->items[i]);
+    value_release(collection);
   }
   compound->hash = 0;
   return compound;

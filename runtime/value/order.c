@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "runtime/base/stack.h"
 #include "runtime/conway/game.h"
 #include "runtime/value/bitboard.h"
 #include "runtime/value/limits.h"
@@ -94,6 +95,7 @@ static int order_in_general(Sharing *sharing, Value a, Value b) {
   if (a.bits == b.bits) return 0;
   ValueKind kind = value_kind(a);
   if (kind != value_kind(b)) return order_of_sizes(kind, value_kind(b));
+  stack_check();
   int order = 0;
   switch (kind) {
   case VALUE_NUMBER: return number_compare(value_number(a), value_number(b));
@@ -146,6 +148,7 @@ static bool equal_pointers(Sharing *sharing, Value a, Value b) {
   if (x->count != y->count || (kind != VALUE_SET && x->head != y->head) ||
       (x->hash && y->hash && x->hash != y->hash))
     return false;
+  stack_check();
   return equal_items(sharing, x->items, y->items, kind == VALUE_MAP ? 2 * (size_t)x->count : x->count);
 }
 
@@ -187,6 +190,7 @@ static uint64_t hash_of_list(Value list) {
 }
 
 static uint64_t hash_of_compound(Value value, ValueKind kind) {
+  stack_check();
   const Compound *compound = value_compound(value);
   if (kind == VALUE_LIST) return hash_of_list(value);
   uint64_t hash = kind + value_hash_all(compound->items,
@@ -270,6 +274,7 @@ static Likeness likeness_in_general(Sharing *sharing, Value a, Value b, Comparis
     return CLASHING;
   }
   if (!value_is_collection(a)) return value_equal(a, b) ? ALIKE : DIFFERENT;
+  stack_check();
   /* A set may mix scalars of several kinds and is in order all the same. */
   if (value_is_stored_as(a, VALUE_SET)) comparison = FOR_EQUALITY;
   bool stored = has_items(a) && has_items(b);

@@ -1,5 +1,6 @@
 #include "runtime/value/print.h"
 
+#include "runtime/base/stack.h"
 #include "runtime/conway/game.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/limits.h"
@@ -13,6 +14,8 @@ typedef struct Printer {
   size_t end; /* writing stops soon after the buffer has passed this length */
   bool brief;
   Budget *budget; /* may be NULL */
+  bool measuring; /* then nothing is left out, or positions within positions would double the work at each
+                     level */
 } Printer;
 
 static void write_value(const Printer *printer, Value value);
@@ -70,7 +73,7 @@ static void write_list(const Printer *printer, Value list) {
 
 static bool is_long(Value value) {
   Buffer text = {0};
-  write_value(&(Printer){&text, LONG_PARAMETER, true, NULL}, value);
+  write_value(&(Printer){&text, LONG_PARAMETER, .brief = true, .measuring = true}, value);
   bool too_long = text.length > LONG_PARAMETER;
   buffer_free(&text);
   return too_long;
@@ -83,7 +86,8 @@ static void write_position(const Printer *printer, Value position) {
   for (size_t i = 0; i < model->argument_count && !is_full(printer); i++) {
     const IrVariable *argument = model->arguments[i];
     Value value = position_argument(position, argument);
-    if (printer->brief && !argument->is_state && model->state_count && is_long(value)) continue;
+    if (printer->brief && !printer->measuring && !argument->is_state && model->state_count && is_long(value))
+      continue;
     buffer_format(printer->out, "%s%s = ", written++ ? ", " : "(", argument->name);
     write_value(printer, value);
   }
@@ -115,6 +119,7 @@ static void write_value(const Printer *printer, Value value) {
   if (printer->budget)
     budget_spend(printer->budget, 1 + (value_is_number(value) ? number_size(value_number(value)) / 8 : 0));
   if (is_full(printer)) return;
+  stack_check();
   switch (value_kind(value)) {
   case VALUE_NUMBER: number_write(out, value_number(value)); break;
   case VALUE_GAME: game_write_up_to(out, value_game(value), printer->end - out->length); break;
@@ -139,13 +144,13 @@ static void write_value(const Printer *printer, Value value) {
 }
 
 bool value_write(Buffer *out, Value value) {
-  Printer printer = {out, out->length + LIMIT_PRINTED_BYTES, false, NULL};
+  Printer printer = {out, out->length + LIMIT_PRINTED_BYTES, .brief = false};
   write_value(&printer, value);
   return !is_full(&printer);
 }
 
 bool value_print_within(Buffer *out, Value value, size_t most, Budget *budget) {
-  Printer printer = {out, out->length + most, false, budget};
+  Printer printer = {out, out->length + most, .budget = budget};
   if (value_kind(value) == VALUE_TEXT)
     buffer_add_bytes(out, text_bytes(&value).start, text_bytes(&value).length);
   else
@@ -158,7 +163,7 @@ bool value_print(Buffer *out, Value value) {
 }
 
 void value_write_briefly(Buffer *out, Value value, size_t most) {
-  Printer printer = {out, out->length + most, true, NULL};
+  Printer printer = {out, out->length + most, .brief = true};
   write_value(&printer, value);
   if (!is_full(&printer)) return;
   while (utf8_continues(out->bytes[printer.end])) printer.end--;

@@ -72,16 +72,54 @@ static void progress_is_reported(void **state) {
   assert_int_equal(seen, 17);
 }
 
+static void *touched_block(size_t bytes) {
+  volatile char *block = memory_new(bytes, 1);
+  for (size_t at = 0; at < bytes; at += 1024) block[at] = 1;
+  return (void *)block;
+}
+
 static void memory_in_use_counts_touched_pages(void **state) {
   (void)state;
-  enum { BYTES = 32 << 20, PAGE = 4096 };
+  enum { BYTES = 32 << 20 };
   size_t before = system_memory_used();
-  volatile char *block = memory_new(BYTES, 1);
-  for (size_t at = 0; at < BYTES; at += PAGE) block[at] = 1;
+  void *block = touched_block(BYTES);
   assert_true(system_memory_used() >= before + BYTES / 2);
   assert_true(system_memory_peak() >= BYTES / 2);
   assert_true(system_memory_available() > BYTES);
-  free((void *)block);
+  free(block);
+}
+
+/* It stands for the memory in use where there is no /proc. */
+static void the_allocators_count_falls(void **state) {
+  (void)state;
+  enum { BYTES = 32 << 20 };
+  if (system_memory_allocated() == system_memory_peak()) skip(); /* this allocator keeps no count */
+  void *block = touched_block(BYTES);
+  size_t with = system_memory_allocated();
+  free(block);
+  assert_true(system_memory_allocated() + BYTES / 2 < with);
+}
+
+static void count_call(void *context) {
+  ++*(int *)context;
+}
+
+static void a_budget_forgets_only_when_short_of_room(void **state) {
+  (void)state;
+  int calls = 0;
+  Budget budget = budget_start(0, system_memory_peak() + ((size_t)1 << 30));
+  budget.forget = count_call;
+  budget.forget_context = &calls;
+  assert_true(budget_make_room(&budget, 1));
+  assert_int_equal(calls, 0);
+  budget_run_out_of_memory(&budget, 1);
+  assert_true(budget_recover(&budget));
+  assert_int_equal(calls, 1);
+  assert_true(budget_poll(&budget));
+  /* Twice in a row there was next to nothing to gain. */
+  budget_run_out_of_memory(&budget, 1);
+  assert_false(budget_recover(&budget));
+  assert_false(budget_poll(&budget));
 }
 
 enum { FRAME_BYTES = 4096, DEEP_BYTES = 32 << 20 };
@@ -115,6 +153,8 @@ int main(void) {
       cmocka_unit_test(an_interrupt_stops_the_work),
       cmocka_unit_test(progress_is_reported),
       cmocka_unit_test(memory_in_use_counts_touched_pages),
+      cmocka_unit_test(the_allocators_count_falls),
+      cmocka_unit_test(a_budget_forgets_only_when_short_of_room),
       cmocka_unit_test(the_stack_is_larger_than_an_ordinary_one),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

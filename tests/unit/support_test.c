@@ -21,7 +21,8 @@ static bool allows(void *context, size_t bytes) {
   return bytes <= MOST_ALLOWED;
 }
 
-static void exhausted(void *context) {
+static void exhausted(void *context, Shortage shortage, size_t bytes) {
+  (void)shortage, (void)bytes;
   longjmp(((Watch *)context)->escape, 1);
 }
 
@@ -41,7 +42,7 @@ static void *from_arena(size_t count, size_t size) {
 static void the_guard_is_asked_about_large_blocks_only(void **state) {
   (void)state;
   Watch watch = {0};
-  memory_set_guard((MemoryGuard){allows, exhausted, &watch, ASK_FROM});
+  memory_set_guard((MemoryGuard){allows, exhausted, &watch, ASK_FROM, NULL});
   assert_false(is_refused(&watch, memory_new, ASK_FROM - 1, 1));
   assert_int_equal(watch.questions, 0);
   assert_false(is_refused(&watch, memory_zeroed, 250, 4));

@@ -295,6 +295,7 @@ static size_t find_place(const Call *call, Value xs, Value key) {
 /* `xs` with a new element at the place that the `depth` keys of `path` lead to. */
 static Value replaced(const Call *call, Value xs, const Value *path, size_t depth) {
   if (!depth) return value_retain(call->arguments[2]);
+  stack_check();
   size_t position = find_place(call, xs, *path);
   if (position == NOT_FOUND) return VALUE_NONE;
   Value element =

@@ -56,6 +56,7 @@ static const Shape *shape_of_items(Translator *t, const Term *sequence, size_t l
 }
 
 const Shape *shape_of(Translator *t, const Term *term) {
+  stack_check();
   size_t count;
   switch (term->kind) {
   case TERM_INTEGER: return shape_of_integers(t, term->least, term->most);

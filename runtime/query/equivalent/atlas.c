@@ -30,7 +30,8 @@ static Value respell_map(Atlas *atlas, Value map) {
    comparing. */
 static Value respell(Atlas *atlas, Value value) {
   if (value_tag(value) == VALUE_TAG_MEMBER) return member_spelt_as(atlas, value);
-  if (!value_is_pointer(value) || machine_stack_is_low(atlas->machine)) return value_retain(value);
+  if (!value_is_pointer(value)) return value_retain(value);
+  stack_check();
   ValueKind kind = (ValueKind)value_counted(value)->kind;
   if (kind == VALUE_MAP) return respell_map(atlas, value);
   if (kind != VALUE_DECISION && kind != VALUE_TUPLE && kind != VALUE_LIST && kind != VALUE_SET)

@@ -2,7 +2,7 @@
 
 #include "runtime/value/collection.h"
 
-enum { MOST_CANDIDATES = 1 << 22, DEEPEST = 32 };
+enum { MOST_CANDIDATES = 1 << 22, DEEPEST = 32, MOST_PARTS = 1 << 26 };
 
 static Number lesser(Number a, Number b) {
   return number_less(b, a) ? b : a;
@@ -49,7 +49,8 @@ static void include_range(Values *keep, Extent *extent, Value value) {
                NUMBER_NONE));
 }
 
-static void include_all(Values *keep, Extent *extent, Value value, size_t depth) {
+/* Values share their parts, so a small one can have too many to visit: `parts` counts them. */
+static void include_all(Values *keep, Extent *extent, Value value, size_t depth, size_t *parts) {
   ValueKind kind = value_kind(value);
   if (kind == VALUE_NUMBER) {
     include(extent, value_number(value));
@@ -58,10 +59,12 @@ static void include_all(Values *keep, Extent *extent, Value value, size_t depth)
     include(extent, number_of_small(pair_second(value)));
   } else if (value_is_stored_as(value, VALUE_RANGE)) {
     include_range(keep, extent, value);
-  } else if ((value_is_collection(value) || kind == VALUE_DECISION) && depth < DEEPEST) {
+  } else if ((value_is_collection(value) || kind == VALUE_DECISION) && depth < DEEPEST &&
+             *parts < MOST_PARTS) {
     const Compound *compound = value_compound(value);
+    *parts += compound->count;
     for (size_t i = 0; i < (size_t)compound->count * (kind == VALUE_MAP ? 2 : 1); i++)
-      include_all(keep, extent, compound->items[i], depth + 1);
+      include_all(keep, extent, compound->items[i], depth + 1, parts);
   } else if (kind != VALUE_BOOL && kind != VALUE_TEXT && kind != VALUE_MEMBER) {
     include(extent, NUMBER_MINUS_INFINITY);
     include(extent, NUMBER_INFINITY);
@@ -71,9 +74,10 @@ static void include_all(Values *keep, Extent *extent, Value value, size_t depth)
 /* Takes the candidates. */
 static Extent extent_of_candidates(Values *keep, Values *candidates) {
   Extent extent = extent_of_numbers(NUMBER_INFINITY, NUMBER_MINUS_INFINITY);
+  size_t parts = 0;
   ARRAY_EACH (candidate, candidates) {
     extent.is_number &= value_is_number(*candidate);
-    include_all(keep, &extent, *candidate, 0);
+    include_all(keep, &extent, *candidate, 0, &parts);
   }
   if (number_less(extent.most, extent.least)) extent = (Extent){.least = NUMBER_ZERO, .most = NUMBER_ZERO};
   extent.candidates = list_take(candidates);

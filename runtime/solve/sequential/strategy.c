@@ -43,7 +43,7 @@ static Progress a_star_or_ida_star(Search *search) {
   for (uint64_t share = FIRST_A_STAR_SHARE; progress == PROGRESS_UNFINISHED; share *= 2) {
     progress = best_first_run(a_star, share);
     if (progress != PROGRESS_UNFINISHED || !best_first_sees_a_tree(a_star)) continue;
-    bool a_star_can_go_on = budget_has_room(search->inquiry->budget, 2 * share * BYTES_PER_STATE);
+    bool a_star_can_go_on = budget_make_room(search->inquiry->budget, 2 * share * BYTES_PER_STATE);
     progress = ida_star_run(ida, a_star_can_go_on ? share * IDA_STAR_SHARE : SEARCH_NO_CAP);
   }
   ida_star_free(ida);
