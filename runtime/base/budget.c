@@ -89,6 +89,11 @@ static void look_at_limits(Budget *budget) {
 }
 
 bool budget_poll(Budget *budget) {
+  uint64_t work = (uint64_t)(WORK_BETWEEN_POLLS - budget->until_poll);
+  if (budget->overrun) work = 0;
+  budget->work += work;
+  if (budget->states == budget->states_at_poll) budget->work_between_states += work;
+  budget->states_at_poll = budget->states;
   if (!budget->overrun) look_at_limits(budget);
   budget->until_poll = budget->overrun ? 0 : WORK_BETWEEN_POLLS;
   return !budget->overrun;

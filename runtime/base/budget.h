@@ -22,6 +22,8 @@ typedef struct Budget {
   size_t memory_limit; /* bytes; 0 for none */
   double started, last_measured;
   uint64_t states; /* expanded so far, by all solvers */
+  /* As of the last poll: the work in all, and what was spent while no state was expanded. */
+  uint64_t work, work_between_states, states_at_poll;
   /* Called about a hundred times a second. */
   void (*on_progress)(void *context, const struct Budget *budget);
   void *progress_context;
@@ -42,9 +44,14 @@ bool budget_poll(Budget *budget);
 /* A poll that leaves memory out. */
 bool budget_is_in_time(Budget *budget);
 
+/* False when a poll is due. */
+static inline bool budget_deduct(Budget *budget, uint64_t work) {
+  return LIKELY((budget->until_poll -= (int64_t)work) > 0);
+}
+
 /* False when the work must stop. A unit of work is some tens of nanoseconds: a loop's pass, a small sum. */
 static inline bool budget_spend(Budget *budget, uint64_t work) {
-  return LIKELY((budget->until_poll -= (int64_t)work) > 0) || budget_poll(budget);
+  return budget_deduct(budget, work) || budget_poll(budget);
 }
 
 /* Whether the process may grow by `bytes`. A refusal does not use the budget up. */

@@ -4,7 +4,7 @@
 
 #include "runtime/base/system.h"
 #include "runtime/cli/statistics.h"
-#include "runtime/query/task.h"
+#include "runtime/query/summary.h"
 
 enum {
   GUARDED_BYTES = 1 << 20, /* smaller allocations are left to the budget */
@@ -57,7 +57,7 @@ static void report_exhaustion(Workspace *workspace, Shortage shortage, size_t by
       machine_fail_budget(machine, span);
     else
       machine_fail_system_memory(machine, span);
-    if (task) task_summarize(task, machine->error);
+    if (task) summary_add_open_tasks(task, machine->error);
   }
   workspace_fail(workspace);
   if (workspace->invocation->options.stats) statistics_show(workspace->console, workspace->session);
@@ -88,7 +88,8 @@ static void show_progress(void *context, const Budget *budget) {
   workspace->progress_shown_at = elapsed;
   Document *texts = document_new();
   const char *states =
-      budget->states ? document_format(texts, "%s states, ", document_count(texts, budget->states)) : "";
+      budget->states ? document_format(texts, "%s visits to states, ", document_count(texts, budget->states))
+                     : "";
   console_progress(workspace->console, document_format(texts, "working: %s%zu MB, %.0f s (Ctrl-C stops)",
                                                        states, system_memory_used() >> 20, elapsed));
   document_free(texts);

@@ -149,9 +149,19 @@ static void help_at_limit(Diagnostic *error, Overrun overrun) {
     diagnostic_help(error, "try smaller parameters, or raise the limit with --time-limit");
 }
 
+/* A solver's summary says where the work went; so should a time limit that is reached elsewhere. */
+static void note_hot_spot(Workspace *workspace, Diagnostic *error) {
+  const Budget *budget = &workspace->budget;
+  if (!budget->overrun || budget->overrun == OVERRUN_MEMORY || error->notes.count) return;
+  HotSpot hottest = machine_hottest_spot(workspace->session->machine, false);
+  if (hottest.work > budget->work / 4)
+    machine_note_hot_spot(workspace->session->machine, error, hottest.span);
+}
+
 Status workspace_fail(Workspace *workspace) {
   workspace_show_warnings(workspace);
   Diagnostic *error = machine_take_error(workspace->session->machine);
+  note_hot_spot(workspace, error);
   note_query(error, workspace->query);
   return workspace_fail_with(workspace, error, workspace->budget.overrun);
 }

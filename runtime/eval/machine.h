@@ -42,14 +42,37 @@ typedef struct Pending {
   size_t depth; /* how many are outside it */
 } Pending;
 
+/* A place in the program, with the work that was spent there in all, and in its latest period. */
+typedef struct HotSpot {
+  Span span;
+  uint64_t work, period, period_work;
+} HotSpot;
+
+typedef struct Allotment {
+  Span span;
+  size_t count;
+  uint64_t work; /* the budget's, at the time */
+} Allotment;
+
+enum { PROFILE_SPOTS = 32 };
+
+/* Where the work goes, for the message at a limit. The place that polls the budget is charged with all work
+   since the last poll, which comes right on average and costs nothing in between. */
+typedef struct Profile {
+  HotSpot spots[PROFILE_SPOTS];
+  uint64_t period;      /* a new one begins with each outermost task */
+  Allotment collection; /* the latest large one */
+} Profile;
+
 struct Machine {
   const IrProgram *program;
   Budget *budget;
   struct GameStore *games;
   Diagnostic *error;
   bool error_names_call;
-  const char *reason;   /* why the latest `equivalent` was false, for an `assert` to show; or NULL */
-  Diagnostics warnings; /* for the command to show and free */
+  size_t notes_on_limit; /* that machine_fail_budget() gave the error */
+  const char *reason;    /* why the latest `equivalent` was false, for an `assert` to show; or NULL */
+  Diagnostics warnings;  /* for the command to show and free */
 
   /* The one way down the layers: runtime/query/ answers the questions. */
   Value (*ask)(void *context, const Call *call);
@@ -72,6 +95,7 @@ struct Machine {
   /* It is working out cases that may never occur, for a kernel. What would show (a question, a warning,
      reading a file) fails instead, and so leaves no trace. */
   bool on_trial;
+  Profile profile;
 };
 
 /* `stack_bytes` is how much stack the caller has left. */
@@ -113,9 +137,15 @@ bool machine_fail_budget(Machine *machine, Span span);
 /* The same when it is the system that refuses memory. */
 void machine_fail_system_memory(Machine *machine, Span span);
 
+bool machine_poll(Machine *machine, Span span);
+
 static inline bool machine_spend(Machine *machine, Span span, uint64_t work) {
-  return budget_spend(machine->budget, work) || machine_fail_budget(machine, span);
+  return budget_deduct(machine->budget, work) || machine_poll(machine, span);
 }
+
+/* Its `work` is that of the whole run, or of this period. */
+HotSpot machine_hottest_spot(const Machine *machine, bool in_this_period);
+void machine_note_hot_spot(Machine *machine, Diagnostic *error, Span spot);
 
 /* Fails, and makes the store usable again, if a calculation with game values has given up. */
 bool machine_check_games(Machine *machine, Span span);

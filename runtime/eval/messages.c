@@ -9,7 +9,13 @@
 #include "runtime/value/print.h"
 #include "support/utf8.h"
 
-enum { SHOWN_BYTES = 160, QUOTED_BYTES = 48, MOST_NOTES = 10, LARGEST_ON_TRIAL = 1 << 20 };
+enum {
+  SHOWN_BYTES = 160,
+  QUOTED_BYTES = 48,
+  MOST_NOTES = 10,
+  LARGEST_ON_TRIAL = 1 << 20,
+  LARGE_COLLECTION = 1 << 16
+};
 
 Value machine_fail(Machine *machine, Span span, const char *format, ...) {
   if (machine->error) return VALUE_NONE;
@@ -102,24 +108,6 @@ const char *machine_quote(Machine *machine, Span span) {
   return machine_keep(machine, &text);
 }
 
-Diagnostic *machine_limit_error(const Budget *budget, Span span) {
-  if (budget->overrun == OVERRUN_TIME)
-    return diagnostic_new(SEVERITY_ERROR, span, "the time limit of %g s was reached", budget->time_limit);
-  if (budget->overrun != OVERRUN_MEMORY) return diagnostic_new(SEVERITY_ERROR, span, "interrupted");
-  return diagnostic_new(SEVERITY_ERROR, span, "the memory limit of %zu MB was reached",
-                        budget->memory_limit >> 20);
-}
-
-bool machine_fail_budget(Machine *machine, Span span) {
-  if (!machine->error) machine->error = machine_limit_error(machine->budget, span);
-  return false;
-}
-
-void machine_fail_system_memory(Machine *machine, Span span) {
-  machine_fail(machine, span, "there is no memory left");
-  machine_help(machine, "try smaller parameters, or close other programs");
-}
-
 bool machine_check_games(Machine *machine, Span span) {
   if (!game_failed(machine->games)) return true;
   GameFailure failure = game_take_failure(machine->games);
@@ -140,7 +128,12 @@ static bool is_too_large_for_trial(Machine *machine, double size) {
 
 bool machine_allow_many(Machine *machine, Span span, double count, const char *advice) {
   if (is_too_large_for_trial(machine, count)) return false;
-  if (count <= LIMIT_ELEMENTS) return machine_spend(machine, span, (uint64_t)count / 8);
+  if (count <= LIMIT_ELEMENTS) {
+    bool going = machine_spend(machine, span, (uint64_t)count / 8);
+    if (UNLIKELY(count >= LARGE_COLLECTION))
+      machine->profile.collection = (Allotment){span, (size_t)count, machine->budget->work};
+    return going;
+  }
   machine_fail(machine, span, "this would have more than %d elements, the limit for one collection",
                LIMIT_ELEMENTS);
   machine_help(machine, "%s", advice);

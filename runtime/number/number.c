@@ -25,6 +25,8 @@ static uint64_t magnitude(int64_t integer) {
   return integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
 }
 
+_Thread_local NumberTally number_tally;
+
 static void *gmp_allocate(size_t size) {
   return memory_new(size, 1);
 }
@@ -70,6 +72,9 @@ Number number_take_mpq(mpq_ptr rational) {
     mpq_clear(rational);
     return x;
   }
+  size_t words = mpz_size(mpq_numref(rational)) + mpz_size(mpq_denref(rational));
+  number_tally.words += words;
+  if (words > number_tally.longest) number_tally.longest = words;
   BigNumber *big = memory_new(1, sizeof *big);
   big->counted = (Counted){.references = 1};
   *big->rational = *rational;

@@ -48,6 +48,14 @@ typedef struct BigNumber {
 /* Sends GMP's allocations through support/memory.h. */
 void number_use_guarded_memory(void);
 
+/* The big numbers that this thread has made, in words, so that a message at a limit can tell whether they
+   took the work. Its reader may reset `longest`. */
+typedef struct NumberTally {
+  uint64_t words, longest;
+} NumberTally;
+
+extern _Thread_local NumberTally number_tally;
+
 /* ---- Ownership ---- */
 
 static inline bool number_is_none(Number x) {

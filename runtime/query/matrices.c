@@ -37,6 +37,11 @@ static Value solve(Session *session, Span span, Value game) {
     matrix_solution_free(&solution);
   } else {
     machine_fail_budget(session->machine, span);
+    diagnostic_context(session->machine->error,
+                       "it was solving a matrix game of %zu rows and %zu columns exactly", matrix.rows,
+                       matrix.columns);
+    if (session->machine->budget->overrun != OVERRUN_INTERRUPT)
+      machine_help(session->machine, "try fewer strategies or payoffs with fewer digits, or raise the limit");
   }
   matrix_free(&matrix);
   return answer;

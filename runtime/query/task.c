@@ -5,6 +5,7 @@
 #include "runtime/base/system.h"
 #include "runtime/eval/position.h"
 #include "runtime/query/failure.h"
+#include "runtime/query/summary.h"
 #include "runtime/value/order.h"
 
 static bool same_options(SpaceOptions a, SpaceOptions b) {
@@ -82,6 +83,7 @@ void task_open(Task *task, Session *session, Span span, Value position, SpaceOpt
                  .started = system_seconds(),
                  .outer = session->task};
   note_start(session, position);
+  summary_start(task);
   study->space->span = span;
   session->task = task;
   model_space_pack(task->space, position, task->start);

@@ -38,6 +38,11 @@ void studies_free(Study *study);
 /* Frees those on which no task is open. */
 void studies_forget(Session *session);
 
+/* The running counts of the budget and of big numbers. */
+typedef struct Counts {
+  uint64_t work, work_between_states, states, number_words;
+} Counts;
+
 typedef struct Task {
   Session *session;
   Span span;
@@ -47,6 +52,7 @@ typedef struct Task {
   Inquiry inquiry;
   Word *start; /* the position's state, not reduced by symmetry */
   double started;
+  Counts at_start;
   struct Task *outer;
 } Task;
 
@@ -65,9 +71,5 @@ const char *task_subject(const Task *task);
 
 /* Writes the decisions that lead along a trail, "add(2), add(2)", with the middle of a long one left out. */
 void task_write_trail(Task *task, const Trail *trail, Buffer *out);
-
-/* Adds to a message how far the open tasks have come: states seen, variables that grew most, the
-   best bound. */
-void task_summarize(Task *task, Diagnostic *diagnostic);
 
 #endif

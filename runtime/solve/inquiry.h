@@ -30,7 +30,8 @@ typedef struct Inquiry {
   const char *method; /* "breadth-first search" */
   uint64_t states;    /* that the method newly stored, or visited if it stores none */
   uint64_t expansions;
-  Number proven; /* the value is known to be at least this; NUMBER_NONE while nothing is known */
+  uint64_t branches; /* the moves and outcomes in those expansions */
+  Number proven;     /* the value is known to be at least this; NUMBER_NONE while nothing is known */
 
   /* Evenly spaced expanded states, to tell which variables grew when a limit is reached. */
   Trail samples;
@@ -64,6 +65,7 @@ static inline bool inquiry_expand(Inquiry *inquiry, const Word *state, Expansion
   expansion_clear(expansion);
   if (UNLIKELY(!inquiry->space->expand(inquiry->space->context, state, expansion)))
     return inquiry_fail(inquiry, FAILURE_MODEL, state);
+  inquiry->branches += expansion->move_count + expansion->outcomes.count;
   return inquiry_spend(inquiry, 1 + expansion->move_count);
 }
 
