@@ -23,10 +23,14 @@ void main_line_free(MainLine *line) {
   values_free(&line->positions);
 }
 
-/* Whether the line has come back to a position. `state` is reduced on the way. */
+/* Notes whether the line has come back to a position. A line that never ends may do so only up to symmetry,
+   and then `state` is reduced on the way. In a line that ends, two positions may be stored as one. */
 static bool note_visit(Task *task, StateTable *visited, Word *state, MainLine *line) {
   const Space *space = task->inquiry.space;
-  if (space->reduce && !space->reduce(space->context, state))
+  uint32_t length = 0;
+  if (space->reduce && !minimax_length(minimax_task_solver(task), &task->inquiry, state, &length))
+    return false;
+  if (length >= GAME_LENGTH_ENDLESS && !space->reduce(space->context, state))
     return inquiry_fail(&task->inquiry, FAILURE_MODEL, NULL);
   bool is_new;
   line->repeated = table_add(visited, state, &is_new);
