@@ -21,23 +21,24 @@ class Verdict(NamedTuple):
     failure: str | None
 
 
-def judge_seed(seed: int, binary: Binary, failures: Path) -> Verdict:
+def judge_seed(seed: int, binary: Binary, options: argparse.Namespace) -> Verdict:
     with tempfile.TemporaryDirectory() as scratch:
         runner = Runner(binary, Path(scratch))
         try:
-            try_seed(seed, runner)
+            try_seed(seed, runner, options.native)
             return Verdict(runner.runs, None)
         except Failure as failure:
             problem = str(failure)
         except Exception:  # output of an unforeseen form, or a fault of the generator
             problem = traceback.format_exc().rstrip()
-        saved = failures / str(seed)
+        saved = options.failures / str(seed)
         shutil.rmtree(saved, ignore_errors=True)
         shutil.copytree(scratch, saved)
+    again = ["python3", sys.argv[0], str(binary.path), "--seeds", str(seed), "--native", str(options.native)]
     lines = [
         *problem.splitlines(),
-        f"repeat the run:  (cd {shlex.quote(str(saved))} && {shlex.join(runner.command)})",
-        f"repeat the seed: {shlex.join(['python3', sys.argv[0], str(binary.path), '--seeds', str(seed)])}",
+        f"repeat the run:  (cd {shlex.quote(str(saved))} && {runner.last_command()})",
+        f"repeat the seed: {shlex.join(again)}",
     ]
     report = f"seed {seed}: " + "\n  ".join(lines)
     (saved / "failure.txt").write_text(report + "\n", encoding="utf-8")
@@ -61,6 +62,7 @@ def main() -> int:
     parser.add_argument("ormsc", type=Path)
     parser.add_argument("--seeds", type=seed_range, required=True, metavar="FIRST[..LAST]")
     parser.add_argument("--minutes", type=float, help="go on from the first seed for so long")
+    parser.add_argument("--native", type=float, default=0.02, help="the share that also runs as machine code")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     parser.add_argument(
         "--failures", type=Path, default=Path("build/generated"), help="where their files are kept"
@@ -73,7 +75,7 @@ def main() -> int:
         running: set[Future[Verdict]] = set()
         while True:
             for seed in itertools.islice(seeds, 2 * options.jobs - len(running)):
-                running.add(pool.submit(judge_seed, seed, binary, options.failures))
+                running.add(pool.submit(judge_seed, seed, binary, options))
             if not running:
                 break
             done, running = wait(running, return_when=FIRST_COMPLETED)

@@ -28,16 +28,12 @@ def worth(form: Form, values: Values) -> Fraction:
 def safe_moves(graph: Graph) -> dict[Position, list[Outcome]]:
     """Leaves out every move that risks a dead end, and every position that has no other."""
     moves = {at: node.outcomes() for at, node in graph.nodes.items()}
+
+    def is_safe(outcome: Outcome) -> bool:
+        return all(not leaf.is_ruinous() and set(leaf.parts) <= moves.keys() for leaf in leaves(outcome))
+
     while True:
-        kept = {
-            at: [
-                each
-                for each in outcomes
-                if all(part in moves for leaf in leaves(each) for part in leaf.parts)
-            ]
-            for at, outcomes in moves.items()
-            if outcomes
-        }
+        kept = {at: list(filter(is_safe, outcomes)) for at, outcomes in moves.items() if outcomes}
         if kept == moves:
             return moves
         moves = kept

@@ -64,6 +64,9 @@ class Playout:
         """Whether the player wins by moving first; None for a draw."""
         return self._wins.get(self._turn(terms, player))
 
+    def wins_by_moving_to(self, terms: Terms, player: Member) -> bool:
+        return self.wins(terms, opponent(player)) is False
+
     def outcome(self, terms: Terms) -> str:
         left, right = self.wins(terms, LEFT), self.wins(terms, RIGHT)
         return "D" if left is None or right is None else [["P", "R"], ["L", "N"]][left][right]

@@ -77,6 +77,8 @@ class Totals:
 
     def worth(self, outcome: Outcome) -> Total:
         if isinstance(outcome, Leaf):
+            if outcome.is_ruinous():
+                return None
             parts = [value for part in outcome.parts if (value := self.values[part]) is not None]
             return self.join(outcome.amount, parts) if len(parts) == len(outcome.parts) else None
         branches = [(p, total) for p, branch in outcome.branches if (total := self.worth(branch)) is not None]
@@ -118,7 +120,7 @@ class Totals:
                 counts[at] = 1 if self.graph.nodes[at].ending else sum(later)
             return counts[at]
 
-        return count(position)
+        return 0 if self.values[position] is None else count(position)
 
     def replay(self, position: Position, plan: list[str]) -> Number:
         """The total of a printed plan, which must be legal and come to an end."""

@@ -1,12 +1,23 @@
 """Runs ormsc, and notices when it crashes or hangs."""
+import json
+import shlex
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from spelling.program import Spelling
 
 # Every generated program needs well under a second, so only a hang takes this long.
 HANG_SECONDS = 120
+
+
+Result = dict[str, Any]
+
+
+def results_of(output: str | None) -> list[Result]:
+    """The lines of `--json` other than warnings, which random rules often deserve."""
+    return [result for result in map(json.loads, (output or "").splitlines()) if result["kind"] != "warning"]
 
 
 class Failure(Exception):
@@ -30,8 +41,14 @@ class Runner:
     def __init__(self, binary: Binary, folder: Path) -> None:
         self.binary, self.folder = binary, folder
         self.command: list[str] = []
+        self.typed = ""
         self.runs = 0
         self._defines: list[str] = []
+
+    def last_command(self) -> str:
+        """For a shell that is in the folder."""
+        pipe = shlex.join(["printf", self.typed.replace("\n", "\\n")]) + " | " if self.typed else ""
+        return pipe + shlex.join(self.command)
 
     def load(self, spelling: Spelling) -> None:
         for old in self.folder.iterdir():
@@ -40,15 +57,16 @@ class Runner:
             (self.folder / name).write_text(text, encoding="utf-8")
         self._defines = spelling.defines
 
-    def run(self, command: str, *flags: str, refusal: str | None = None) -> str | None:
+    def run(self, command: str, *flags: str, refusal: str | None = None, typed: str = "") -> str | None:
         """Gives the standard output, or None after an error that holds the words of `refusal`."""
         self.command = [str(self.binary.path), command, "main.orms", *self._defines, *flags]
+        self.typed = typed
         self.runs += 1
         try:
             done = subprocess.run(
                 self.command,
                 cwd=self.folder,
-                stdin=subprocess.DEVNULL,
+                input=typed.encode(),
                 capture_output=True,
                 timeout=HANG_SECONDS,
             )
@@ -63,5 +81,6 @@ class Runner:
             return None
         if done.returncode:
             error = messages[messages.rfind("\n", 0, max(messages.find("error:"), 0)) + 1 :]
-            raise Failure(f"exit status {done.returncode}: {error[:2000].rstrip()}")
+            shown = error or done.stdout.decode(errors="replace")
+            raise Failure(f"exit status {done.returncode}: {shown[:2000].rstrip()}")
         return done.stdout.decode()

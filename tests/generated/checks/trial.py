@@ -2,23 +2,25 @@
 from random import Random
 
 from checks.answers import Answers
+from checks.flaws import check_flaw
+from checks.grading import check_grading
 from checks.process import Runner
 from checks.reports import check_reports
 from families import program_of
 from spelling.program import Query, spell
+from spelling.source import Style
 
 SPELLINGS = 3
-NATIVE_SHARE = 0.02  # of the spellings: each such run waits for the C compiler
 METHOD_REFUSAL = "method"
 
 
-def try_seed(seed: int, runner: Runner) -> None:
+def try_seed(seed: int, runner: Runner, native_share: float) -> None:
     """Raises `Failure` at the first fault."""
     program, answers = program_of(seed), Answers()
     random = Random(f"spellings of {seed}")
     queries: list[Query] = [*program.questions, *program.subjects]
     for index in range(SPELLINGS):
-        spelling = spell(program, queries, random, plain=index == 0)
+        spelling = spell(program, queries, random, Style(plain=index == 0))
         runner.load(spelling)
         answers.check_run(runner, spelling)
         if runner.binary.can_skip_passes:
@@ -27,9 +29,13 @@ def try_seed(seed: int, runner: Runner) -> None:
             answers.check_run(runner, spelling, "--verify")
         if program.flags and random.random() < 0.7:
             answers.check_run(runner, spelling, *random.choice(program.flags), refusal=METHOD_REFUSAL)
-        if random.random() < NATIVE_SHARE:
+        if random.random() < native_share:
             answers.check_run(runner, spelling, "--native", random.choice(["check", "always"]))
 
     subject = random.choice(program.subjects)
     runner.load(spell(program, [subject], random))
     check_reports(runner, subject, answers.first[subject.value] if subject.value else None, random)
+    if program.rules and random.random() < 0.3:
+        check_grading(program, program.subjects[0], runner, random)
+    if random.random() < 0.5:
+        check_flaw(program, runner, answers, random)

@@ -11,6 +11,7 @@ from draw.vocabulary import Vocabulary, binary, builtin, indicator, place_in
 from meaning.expressions import (
     Clause,
     Expr,
+    choose,
     comprehension,
     fragment,
     indexed,
@@ -34,10 +35,9 @@ from meaning.rules import (
     When,
     call,
 )
-from meaning.values import LEFT, RIGHT, MapValue, Value
+from meaning.values import INF, LEFT, RIGHT, MapValue, Value
 
 CLOCK = name("clock")
-MOST_TIME = 4
 TITLES = ["Alpha", "Beta", "Gamma"]
 
 
@@ -51,6 +51,7 @@ class Traits:
     cycles: bool = False
     splits: bool = False
     misere: bool = False
+    most_time: int = 4
 
 
 class Designer:
@@ -69,16 +70,17 @@ class Designer:
         self.words = self.words.knowing(words.integer(1), self.words.integer(2))
 
     def _declare_arguments(self) -> None:
-        time = literal(self.random.randint(1, 2) if self.traits.cycles else self.random.randint(2, MOST_TIME))
+        most = self.traits.most_time
+        time = literal(self.random.randint(1, 2) if self.traits.cycles else most - self.random.randint(0, 2))
         arguments = self.rules.arguments
         if self.words.sometimes(0.4):
             level = self.words.fresh("p")
             arguments.append(Argument("param", level, span(0, 1), literal(self.random.randint(0, 1))))
             self.variables.append(Variable(level, span(0, 1), range(2)))
             self.words = self.words.knowing(name(level))
-            limit, time = binary(name(level), "+", MOST_TIME), builtin("max", time, name(level))
+            limit, time = binary(name(level), "+", most), builtin("max", time, name(level))
         else:
-            limit = literal(MOST_TIME)
+            limit = literal(most)
         states = [Argument("state", "clock", span(0, limit), time)]
         for component in self.components:
             self.rules.symmetry |= component.symmetry
@@ -111,7 +113,10 @@ class Designer:
         if self.traits.kind == "minimax" and self.words.sometimes(0.6):
             self.rules.estimate = self.words.amount(signed=True)
         pictures = [view for component in self.components for view in component.views]
-        self.rules.view = self.random.choice([*pictures, phrase('("at " + text({}))', self.words.integer(1))])
+        caption = phrase('("at " + text({}))', self.words.integer(1))
+        self.rules.view = self.random.choice([*pictures, caption])
+        if self.rules.terminals and self.words.sometimes(0.2):
+            self.rules.view = choose(name("stuck"), literal("over"), self.rules.view)
 
     def _terminals(self) -> list[Terminal]:
         conditions = [binary(CLOCK, "==", 0)] if self.words.sometimes(0.75) else []
@@ -131,6 +136,7 @@ class Designer:
             return []
         if not words.sometimes(probability) or (on_cycle and self.traits.kind == "minimax"):
             return []
+        unwelcome = "cost" if objective.maximize == (objective.amount == "reward") else "reward"
         amounts = []
         for _ in range(self.random.choice([1, 1, 2])):
             clauses, inner = words.clauses() if words.sometimes(0.2) else ([], words)
@@ -138,11 +144,12 @@ class Designer:
                 clauses.insert(0, Clause("if", words.condition(0)))
             word, signed = objective.amount, objective.total != "product" and words.sometimes(0.3)
             if objective.total == "sum" and objective.discount == 1 and on_cycle:
-                word = "cost" if objective.maximize == (objective.amount == "reward") else "reward"
-                signed = False
+                word, signed = unwelcome, False
             elif objective.total in ("sum", "average") and words.sometimes(0.15):
                 word = "cost" if word == "reward" else "reward"
             amounts.append(Amount(word, inner.amount(signed), clauses))
+        if self.traits.kind == "model" and objective.total in ("sum", "average") and words.sometimes(0.05):
+            amounts.append(Amount(unwelcome, literal(INF), [Clause("if", words.condition(0))]))
         return amounts
 
     def _choice(self, words: Vocabulary, changes: dict[int, Change]) -> tuple[Clause, Vocabulary]:

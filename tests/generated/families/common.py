@@ -1,15 +1,15 @@
 """The questions that models and minimax games have in common."""
-from fractions import Fraction
+from functools import partial
 from typing import Iterator
 
 from brute.totals import Totals, draws_in, right_moves
 from draw.rules import Designer
-from draw.vocabulary import binary, builtin
+from draw.vocabulary import Vocabulary, binary, builtin
 from meaning.expressions import RULES, Declared, Expr, indexed, literal, name, phrase, tuple_of
 from meaning.play import Graph, Leaf, Node, Outcome, Unsuitable
-from meaning.program import Program, Question
+from meaning.program import Program, Question, Subject
 from meaning.rules import Draw, Position, Rules, call
-from meaning.values import MapValue, Move, Number, show, split_list
+from meaning.values import Move, Number, Value, show, split_list
 
 
 def position_of(start: Expr) -> Position:
@@ -37,13 +37,20 @@ def arguments_key(rules: Rules) -> Expr:
     return tuple_of(*(name(argument.name) for argument in rules.arguments))
 
 
-def lookup(table: MapValue, key: Expr, mentions_rules: bool = False) -> Expr:
-    """A map's keys must be ordered, which states of mixed kinds are not, so this looks through a list."""
-    keys, values = literal(list(table)), literal(list(table.values()), mentions_rules)
-    return indexed(values, phrase("index({}, {})", keys, key))
+def lookup(rules: Rules, table: dict[Position, Value], mentions_rules: bool = False) -> Expr:
+    """The entry for the present state. It is found in a list, since states of mixed kinds have no order."""
+    place = phrase("index({}, {})", literal([at.arguments for at in table]), arguments_key(rules))
+    return indexed(literal(list(table.values()), mentions_rules), place)
 
 
-def ask_about_moves(program: Program, totals: Totals, start: Expr, designer: Designer) -> Question:
+def judge_some_of(allowed: set[str], answer: str) -> str | None:
+    chosen = set(split_list(answer))
+    return (
+        None if chosen <= allowed and bool(chosen) == bool(allowed) else f"expected some of {sorted(allowed)}"
+    )
+
+
+def ask_about_moves(program: Program, totals: Totals, start: Expr, words: Vocabulary) -> Question:
     """Gives the question of the value."""
     position = position_of(start)
     node = totals.graph.nodes[position]
@@ -55,15 +62,10 @@ def ask_about_moves(program: Program, totals: Totals, start: Expr, designer: Des
         program.ask(phrase("len(states({}))", start), len(Graph([position], totals.graph.nodes).nodes))
     if totals.objective.total == "average":  # the bias chooses among the decisions that keep the average
         keeping = {show(move) for move in totals.best(position)}
-        program.ask(
-            phrase("best({})", start),
-            lambda answer: None
-            if set(chosen := split_list(answer)) <= keeping and bool(chosen) == bool(keeping)
-            else f"expected some of {sorted(keeping)}",
-        )
+        program.ask(phrase("best({})", start), partial(judge_some_of, keeping))
     else:
         program.ask(phrase("best({})", start), totals.best(position))
-    for move in designer.random.sample(list(node.moves), min(2, len(node.moves))):
+    for move in words.random.sample(list(node.moves), min(2, len(node.moves))):
         ask_about_move(program, totals, start, move)
     return value
 
@@ -84,13 +86,14 @@ def ask_about_move(program: Program, totals: Totals, start: Expr, move: Move) ->
         for argument, value in reached.environment().items():
             program.ask(phrase("[{}." + argument + "]", after), [value])
     if totals.objective.total == "sum" and "adversary" not in draws_in(outcome):
-        mean = sum(p * Fraction(leaf.amount or 0) for p, leaf in chances(outcome))
+        mean = sum(p * (leaf.amount or 0) for p, leaf in chances(outcome))
         program.ask(phrase("sum(p * a for (p, a, _) in outcomes({}, {}))", start, move_literal(move)), mean)
 
 
-def ask_about_policy(program: Program, totals: Totals, start: Expr, designer: Designer) -> None:
+def ask_about_policy(program: Program, totals: Totals, subject: Subject, designer: Designer) -> None:
     """The policy need not treat symmetric states alike."""
-    rules, graph = designer.rules, Graph([position_of(start)], totals.graph.nodes)
+    start, rules = position_of(subject.expr), designer.rules
+    graph = Graph([start], totals.graph.nodes)
     if graph.splits or any(at.rules is not rules for at in graph.nodes):
         return
     pick = designer.words.integer(1)
@@ -102,17 +105,11 @@ def ask_about_policy(program: Program, totals: Totals, start: Expr, designer: De
     if not chosen:
         return
     if len(chosen) < 20 and designer.words.sometimes(0.5):
-        rule = lookup(
-            MapValue({at.arguments: move for at, move in chosen.items()}), arguments_key(rules), True
-        )
+        rules.policies["Rule"] = lookup(rules, chosen, mentions_rules=True)
     else:
         listed = phrase("decisions({})", call(rules, [name(argument.name) for argument in rules.arguments]))
-        rule = indexed(listed, binary(binary(pick, "mod", builtin("len", listed)), "+", 1))
-    rules.policies["Rule"] = rule
-    followed = graph.nodes | {
-        at: Node(None, {move: graph.nodes[at].moves[move]}, {}) for at, move in chosen.items()
-    }
-    value = Totals(Graph([position_of(start)], followed), rules).values[position_of(start)]
-    program.ask(
-        phrase("value({}, {})", start, Declared("Rule", reads=frozenset([RULES]))), totals.stated(value)
-    )
+        rules.policies["Rule"] = indexed(listed, binary(binary(pick, "mod", builtin("len", listed)), "+", 1))
+    followed = {at: Node(None, {move: graph.nodes[at].moves[move]}, {}) for at, move in chosen.items()}
+    value = Totals(Graph([start], graph.nodes | followed), rules).values[start]
+    policy = Declared("Rule", reads=frozenset([RULES]))
+    program.ask(phrase("value({}, {})", subject.expr, policy), totals.stated(value))

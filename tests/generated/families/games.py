@@ -1,5 +1,6 @@
 """Programs of impartial and partizan games, of their sums, and of written game values."""
 from fractions import Fraction
+from functools import partial
 from typing import Callable
 
 from brute.conway import Game, Games
@@ -7,11 +8,12 @@ from brute.playout import Playout, Term, Terms, options
 from draw.rules import Traits, doorway, draw_group
 from draw.vocabulary import Vocabulary
 from families.common import explore, position_of
+from families.hints import add_coincidences
 from meaning.expressions import Expr, fields, literal, phrase
 from meaning.play import Graph
 from meaning.program import Program, Subject
 from meaning.rules import call
-from meaning.values import LEFT, RIGHT, Member, Value, opponent
+from meaning.values import LEFT, RIGHT, Member, Value, show
 
 # Whether a player who has just moved to this sum will win.
 Winning = Callable[[Terms, Member], bool]
@@ -33,18 +35,24 @@ def draw_sums(words: Vocabulary, program: Program, traits: Traits) -> tuple[Grap
     return explore(starts), [*sums, words.random.choice(combined)]
 
 
-def ask_about_moves(program: Program, graph: Graph, expr: Expr, terms: Terms, winning: Winning) -> None:
-    partizan = terms[0].position.rules.kind == "partizan"
+def judge_winning_moves(expected: list[tuple[int, str]], rows: list[dict[str, Value]]) -> str | None:
+    return None if [(row["part"], row["decision"]) for row in rows] == expected else f"expected {expected}"
+
+
+def ask_about_moves(program: Program, graph: Graph, subject: Subject, terms: Terms, winning: Winning) -> None:
+    expr, partizan = subject.expr, terms[0].position.rules.kind == "partizan"
+    wins: list[tuple[int, str]] = []
+    subject.rows["winning_moves"] = partial(judge_winning_moves, wins)
     for player in [LEFT, RIGHT] if partizan else [LEFT]:
         asked = [expr, literal(player)] if partizan else [expr]
-        moves = [
-            (move if len(terms) == 1 else (part, move), to)
-            for part, move, to in options(graph, terms, player)
-        ]
-        program.ask(phrase(f"decisions({fields(len(asked))})", *asked), [move for move, _ in moves])
-        program.ask(
-            phrase(f"best({fields(len(asked))})", *asked), [move for move, to in moves if winning(to, player)]
-        )
+        moves, best = [], []
+        for part, move, rest in options(graph, terms, player):
+            moves.append(move if len(terms) == 1 else (part, move))
+            if winning(rest, player):
+                best.append(moves[-1])
+                wins.append((part, show(move)))
+        program.ask(phrase(f"decisions({fields(len(asked))})", *asked), moves)
+        program.ask(phrase(f"best({fields(len(asked))})", *asked), best)
 
 
 def simulated(outcome: str) -> str:
@@ -125,12 +133,15 @@ def with_values(words: Vocabulary, kind: str) -> Program:
         )
         values[at] = games.make(lefts, rights)
 
+    for rules in program.rules:
+        add_coincidences(rules, values, words)
+
     def winning(terms: Terms, player: Member) -> bool:
         return games.outcome(total(terms)) in ("P", player.name[0])
 
     for expr, terms in sums:
         subject = ask_about_value(program, games, expr, total(terms))
-        ask_about_moves(program, graph, expr, terms, winning)
+        ask_about_moves(program, graph, subject, terms, winning)
         if kind == "impartial":
             grundy = len(total(terms).lefts)
             program.ask(phrase("grundy({})", expr), grundy)
@@ -162,13 +173,10 @@ def without_values(words: Vocabulary) -> Program:
         playout = Playout(graph, terms, misere)
         outcome = playout.outcome(terms)
         program.ask(phrase("outcome({})", expr), outcome)
-        ask_about_moves(
-            program, graph, expr, terms, lambda to, player: playout.wins(to, opponent(player)) is False
-        )
         optimum = {True: "1", False: "-1", None: "0"}[playout.wins(terms, LEFT)]
-        program.subjects.append(
-            Subject(expr, None, {"outcome": outcome, "misere": misere}, simulated=optimum)
-        )
+        subject = Subject(expr, None, {"outcome": outcome, "misere": misere}, simulated=optimum)
+        program.subjects.append(subject)
+        ask_about_moves(program, graph, subject, terms, playout.wins_by_moving_to)
     return program
 
 

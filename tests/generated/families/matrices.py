@@ -40,5 +40,5 @@ def matrix(words: Vocabulary) -> Program:
     program.ask(phrase("strategy({}, Left)", game), partial(judge_strategy, payoffs, value))
     program.ask(phrase("strategy({}, Right)", game), partial(judge_strategy, for_right, -value))
     bounds = {"lower": str(max(floors)), "upper": str(min(ceilings))}
-    program.subjects.append(Subject(game, question, bounds, commands=("page", "simulate")))
+    program.subjects.append(Subject(game, question, bounds, commands=("page", "simulate", "play")))
     return program

@@ -32,12 +32,12 @@ def minimax(words: Vocabulary) -> Program:
     totals = Totals(explore(starts), designer.rules)
     for start in starts:
         position = position_of(start)
-        subject = Subject(start, ask_about_moves(program, totals, start, designer))
+        subject = Subject(start, ask_about_moves(program, totals, start, words))
         subject.fields["best"] = exactly(totals.best(position))
         if not has_draws(program.rules) and (totals.values[position] or not totals.graph.cyclic):
             subject.fields["plan"] = partial(totals.judge_plan, position)
             program.ask(phrase("plan({})", start), subject.fields["plan"])
         program.subjects.append(subject)
         ask_about_searches(program, totals.graph, start, words)
-    ask_about_policy(program, totals, starts[0], designer)
+    ask_about_policy(program, totals, program.subjects[0], designer)
     return program

@@ -4,22 +4,15 @@ from fractions import Fraction
 from functools import partial
 
 from brute.totals import Totals
-from draw.rules import Designer, Traits, doorway, draw_group
-from draw.vocabulary import Vocabulary, binary
-from families.common import (
-    arguments_key,
-    ask_about_moves,
-    ask_about_policy,
-    explore,
-    has_draws,
-    lookup,
-    position_of,
-)
-from meaning.expressions import Expr, choose, literal, operation, phrase
-from meaning.play import Graph
+from draw.rules import Traits, doorway, draw_group
+from draw.vocabulary import Vocabulary
+from families.common import ask_about_moves, ask_about_policy, explore, has_draws, position_of
+from families.hints import add_bound, add_coincidences
+from meaning.expressions import Expr, operation, phrase
+from meaning.play import Fork, Graph, Node, Unsuitable
 from meaning.program import Judge, Program, Subject, exactly
 from meaning.rules import Objective, Position, call
-from meaning.values import INF, MapValue, split_list
+from meaning.values import Move, Value, printed, show, split_list
 
 METHODS = ["backward", "bfs", "dijkstra", "bellman-ford", "astar", "idastar", "branch-and-bound", "widening"]
 NATURE_METHODS = ["backward", "policy-iteration", "value-iteration"]
@@ -29,10 +22,9 @@ def draw_objective(words: Vocabulary, totals: list[str], discounts: float) -> Ob
     total = words.random.choice(totals)
     amount = words.random.choice(["cost", "reward"] + (["steps"] if total == "sum" else []))
     maximize = (amount == "reward") != words.sometimes(0.2)
-    discounted = total == "sum" and words.sometimes(discounts)
-    return Objective(
-        maximize, total, amount, words.random.choice([Fraction(1, 2), Fraction(9, 10)]) if discounted else 1
-    )
+    if total == "sum" and words.sometimes(discounts):
+        return Objective(maximize, total, amount, words.random.choice([Fraction(1, 2), Fraction(9, 10)]))
+    return Objective(maximize, total, amount)
 
 
 def without_nature(words: Vocabulary) -> Program:
@@ -46,25 +38,6 @@ def with_nature(words: Vocabulary) -> Program:
         return model_program(words, objective, ("adversary",))
     draws = words.random.choice([("chance",), ("chance",), ("adversary",), ("chance", "adversary")])
     return model_program(words, objective, draws)
-
-
-def add_bound(designer: Designer, totals: Totals) -> None:
-    """A true one: the best value of all, or some states' own values, perhaps made more hopeful."""
-    objective, words = totals.objective, designer.words
-    values = {at.arguments: total for at, total in totals.values.items() if at.rules is designer.rules}
-    feasible = [total for total in values.values() if total is not None]
-    if not feasible or any(abs(total) == INF for total in feasible):
-        return
-    bound = literal((max if objective.maximize else min)(feasible))
-    if words.sometimes(0.6):
-        some = designer.random.sample(list(values), min(len(values), 8))
-        table, key = MapValue({state: totals.stated(values[state]) for state in some}), arguments_key(
-            designer.rules
-        )
-        bound = choose(binary(key, "in", literal(some)), lookup(table, key), bound)
-    if words.sometimes(0.4):
-        bound = binary(bound, "+" if objective.maximize else "-", words.below(3))
-    designer.rules.bound = bound
 
 
 def judge_plans(totals: Totals, position: Position, answer: str) -> str | None:
@@ -93,13 +66,58 @@ def ask_about_plans(program: Program, totals: Totals, start: Expr) -> Judge | No
     return judge
 
 
+def judge_policy(totals: Totals, rows: list[dict[str, Value]]) -> str | None:
+    """A row does not show the params, so it may be that of any position with its state."""
+    for row in rows:
+        if not any(
+            at.rules.name == row["model"]
+            and all(printed(at.environment()[state]) == text for state, text in row["state"].items())
+            and printed(value) == row["value"]
+            and row["decision"] in map(show, totals.best(at))
+            for at, value in totals.values.items()
+        ):
+            return f"this row is not optimal: {row}"
+    return None
+
+
+def random_play(totals: Totals, start: Position) -> str | None:
+    """The value of taking each decision with the same probability, if that is finite and a sum."""
+    if totals.objective.total != "sum":
+        return None
+    nodes = dict(totals.graph.nodes)
+    for at, node in nodes.items():
+        if node.moves:
+            toss = Fork("chance", [(Fraction(1, len(node.moves)), each) for each in node.moves.values()])
+            nodes[at] = Node(None, {Move("toss", ()): toss}, {})
+    try:
+        value = Totals(Graph([start], nodes), start.rules).values[start]
+    except Unsuitable:
+        return None
+    return None if value is None else printed(value)
+
+
+def ask_about_start(program: Program, totals: Totals, start: Expr, words: Vocabulary) -> None:
+    feasible = totals.values[position_of(start)] is not None
+    subject = Subject(start, ask_about_moves(program, totals, start, words), {"feasible": feasible})
+    program.subjects.append(subject)
+    if not feasible:
+        subject.headline, subject.commands = "infeasible", ("graph", "page", "play")
+    subject.random_play = partial(random_play, totals, position_of(start))
+    if not any(rules.symmetry for rules in program.rules):  # or the rows are of the states that are stored
+        subject.rows["policy"] = partial(judge_policy, totals)
+    if not has_draws(program.rules) and (judge := ask_about_plans(program, totals, start)):
+        subject.fields["plan"] = judge
+
+
 def model_program(words: Vocabulary, objective: Objective, draws: tuple[str, ...]) -> Program:
     cycles = words.sometimes(0.9 if objective.total == "average" else 0.4)
-    splits = objective.total == "sum" and objective.discount == 1 and words.sometimes(0.3)
-    group = draw_group(
-        words, Traits("model", objective, draws, cycles, splits), words.random.choice([1, 1, 2, 2, 3])
-    )
+    splits = objective.total == "sum" and words.sometimes(0.3)
+    traits = Traits("model", objective, draws, cycles, splits)
+    if not cycles and not splits and words.sometimes(0.15):
+        traits.most_time = 45  # so that reports shorten their plans and tables
+    group = draw_group(words, traits, words.random.choice([1, 1, 2, 2, 3]))
     program = Program([designer.rules for designer in group])
+    program.flags = [["--method", each] for each in (NATURE_METHODS if has_draws(program.rules) else METHODS)]
     starts = [group[0].start(), words.random.choice(group).start(vary=True)]
     both = operation("({} + {})", operator.add, *starts)
     if words.sometimes(0.5):
@@ -107,21 +125,14 @@ def model_program(words: Vocabulary, objective: Objective, draws: tuple[str, ...
         starts.append(call(program.rules[-1], []))
 
     totals = Totals(explore(starts), group[0].rules)
-    nature = has_draws(program.rules)
-    program.flags = [["--method", method] for method in (NATURE_METHODS if nature else METHODS)]
     for designer in group:
         add_bound(designer, totals)
+        if not totals.graph.cyclic and objective.total != "average":
+            add_coincidences(designer.rules, totals.values, words)
     for start in starts:
-        value, total = ask_about_moves(program, totals, start, group[0]), totals.values[position_of(start)]
-        subject = Subject(start, value, {"feasible": total is not None})
-        if total is None:
-            subject.headline, subject.commands = "infeasible", ("graph", "page")
-        if not nature and (judge := ask_about_plans(program, totals, start)):
-            subject.fields["plan"] = judge
-        program.subjects.append(subject)
-    ask_about_policy(program, totals, starts[0], group[0])
-
+        ask_about_start(program, totals, start, words)
+    ask_about_policy(program, totals, program.subjects[0], group[0])
     parts = [totals.values[part] for part in both.meaning({})]
-    if splits and parts[0] is not None and parts[1] is not None:
-        program.subjects.append(Subject(both, program.ask(phrase("value({})", both), parts[0] + parts[1])))
+    if splits and None not in parts:
+        program.subjects.append(Subject(both, program.ask(phrase("value({})", both), sum(parts))))
     return program

@@ -5,7 +5,7 @@ from typing import Iterable, Iterator, Sequence
 
 from meaning.expressions import Environment, bind, passes
 from meaning.rules import Amount, Become, Decision, Draw, Finish, Next, Position, Step, Sum, When
-from meaning.values import LEFT, RIGHT, MapValue, Member, Move, Number, elements, opponent, replaced
+from meaning.values import INF, LEFT, RIGHT, MapValue, Member, Move, Number, elements, opponent, replaced
 
 
 class Unsuitable(Exception):
@@ -16,6 +16,10 @@ class Unsuitable(Exception):
 class Leaf:
     amount: Number | None  # None if no line gave one
     parts: Sum  # none after `finish`
+
+    def is_ruinous(self) -> bool:
+        """An infinite amount counts as a dead end. None is generated that would be welcome."""
+        return self.amount in (INF, -INF)
 
 
 @dataclass
@@ -135,7 +139,7 @@ def expand(position: Position) -> Node:
 class Graph:
     """The positions that some starts can reach. Unless it is cyclic, each comes after its successors."""
 
-    MOST_POSITIONS = 150
+    MOST_POSITIONS = 200
 
     def __init__(self, starts: Iterable[Position], known: dict[Position, Node] | None = None) -> None:
         """With `known`, nodes are taken from there instead of being expanded."""

@@ -23,16 +23,18 @@ class Question:
 
 @dataclass(eq=False)
 class Subject:
-    """What `solve`, `graph`, `page` and `simulate` are given."""
+    """What `solve` and the commands that work on one position are given."""
 
     expr: Expr
     value: Question | None  # the reports must state its answer
-    fields: dict[str, Any] = field(
-        default_factory=dict
-    )  # of `solve --json`: each a value, or a `Judge` of a list
+    # What `solve --json` must hold: for a field its value, or the `Judge` of a list of texts.
+    fields: dict[str, Any] = field(default_factory=dict)
+    # Likewise for the fields that are lists of objects, if they are there.
+    rows: dict[str, Callable[[list[dict[str, Any]]], str | None]] = field(default_factory=dict)
     headline: str | None = None  # what the first line of `solve` holds, if that is not the value
     simulated: str | None = None  # the `optimum` of `simulate`, if that is not the value
-    commands: tuple[str, ...] = ("graph", "page", "simulate")
+    random_play: Callable[[], str | None] = lambda: None  # gives its exact value, if that is known
+    commands: tuple[str, ...] = ("graph", "page", "simulate", "play")
 
 
 @dataclass

@@ -3,7 +3,6 @@
 Bools, texts, tuples and sets are Python's own.
 """
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any, Callable
 
 Value = Any

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Sequence
 
-from meaning.expressions import ENUM, literal, pattern_names, pattern_text
+from meaning.expressions import ENUM, Expr, literal, pattern_names, pattern_text
 from meaning.program import Program, Question, Subject
 from meaning.rules import Argument, Decision, Draw, Step
 from meaning.values import COLOURS
-from spelling.source import Body, Scope, interleave
+from spelling.source import Body, Scope, Style, interleave
 from spelling.speller import Speller
 
 Query = Question | Subject
@@ -106,9 +106,15 @@ def write_query(speller: Speller, query: Query) -> str:
     return f"table {text} for _ in [0]" if speller.sometimes(speller.rate / 2) else "print " + text
 
 
-def spell(program: Program, queries: Sequence[Query], random: Random, plain: bool = False) -> Spelling:
-    """A plain spelling is one file, with each expression where it is used."""
-    speller = Speller(random, plain)
+def spell(
+    program: Program,
+    queries: Sequence[Query],
+    random: Random,
+    style: Style = Style(),
+    extras: Sequence[Expr] = (),
+) -> Spelling:
+    """`extras` are further declarations for the main file."""
+    speller = Speller(random, style)
     for rules in program.rules:
         required = {
             argument.name for argument in rules.arguments if argument.word and speller.sometimes(0.15)
@@ -116,7 +122,9 @@ def spell(program: Program, queries: Sequence[Query], random: Random, plain: boo
         speller.bodies[rules] = Body(rules, speller.sometimes(0.5), required)
     for body in speller.bodies.values():
         write_rules(speller, body)
-    order = list(queries) if plain else random.sample(queries, len(queries))
+    for extra in extras:
+        speller.main.declarations.append(speller.write(extra, Scope(speller.main)))
+    order = list(queries) if style.plain else random.sample(queries, len(queries))
     query_lines = [write_query(speller, query) for query in order]
     if speller.uses_enum:
         speller.base.declarations.append(f"enum {ENUM.template} = {', '.join(each.name for each in COLOURS)}")
@@ -125,6 +133,6 @@ def spell(program: Program, queries: Sequence[Query], random: Random, plain: boo
     for file in speller.files:
         own = query_lines if file is speller.main else []
         random.shuffle(file.declarations)
-        lines = file.declarations + own if plain else interleave(random, file.declarations, own)
+        lines = file.declarations + own if style.plain else interleave(random, file.declarations, own)
         files[file.name + ".orms"] = "".join(line + "\n" for line in lines)
     return Spelling(files, speller.defines, order)

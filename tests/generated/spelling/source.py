@@ -6,6 +6,13 @@ from typing import Sequence
 from meaning.rules import Rules
 
 
+@dataclass(frozen=True)
+class Style:
+    plain: bool = False  # one file, with each expression where it is used
+    prefix: str = ""  # of the names of files and constants, for a spelling that runs beside another
+    errors: float = 0  # the share of expressions that are replaced by one that fails
+
+
 def interleave(random: Random, *runs: Sequence[str]) -> list[str]:
     """Mixes the runs, keeping the order within each."""
     turns = [iterator for run in runs for iterator in [iter(run)] * len(run)]

@@ -12,15 +12,18 @@ from typing import Callable
 from meaning.expressions import ENUM, RULES, Declared, Expr, Literal, Name, Range
 from meaning.rules import Call, Rules
 from meaning.values import COLOURS, Member, Move, Value, show
-from spelling.source import Body, File, Scope
+from spelling.source import Body, File, Scope, Style
 
 
 class Speller:
-    def __init__(self, random: Random, plain: bool) -> None:
-        self.random = random
-        self.main = File("main")
-        self.rules_file = File("rules") if not plain and self.sometimes(0.3) else self.main
-        self.base = File("base") if not plain and self.sometimes(0.5) else self.rules_file
+    def __init__(self, random: Random, style: Style) -> None:
+        self.random, self.style = random, style
+        self.main = self.rules_file = File(style.prefix + "main")
+        if not style.plain and self.sometimes(0.3):
+            self.rules_file = File(style.prefix + "rules")
+        self.base = (
+            File(style.prefix + "base") if not style.plain and self.sometimes(0.5) else self.rules_file
+        )
         self.files = list(dict.fromkeys([self.base, self.rules_file, self.main]))
         for index, file in enumerate(self.files):
             for other in reversed(self.files[:index]):
@@ -29,7 +32,7 @@ class Speller:
         self.defines: list[str] = []
         self.uses_enum = False
         # A few placements used often meet each other more than all of them used seldom.
-        self.rate = 0 if plain else random.choice([0.04, 0.1, 0.25])
+        self.rate = 0 if style.plain else random.choice([0.04, 0.1, 0.25])
         self.placements = random.sample(PLACEMENTS, random.randint(2, len(PLACEMENTS)))
         self._serials = itertools.count()
         self._named: dict[tuple[Expr, File, Body | None], str] = {}
@@ -38,13 +41,15 @@ class Speller:
         return self.random.random() < probability
 
     def fresh(self, stem: str) -> str:
-        return f"{stem}_{next(self._serials)}"
+        return f"{self.style.prefix}{stem}_{next(self._serials)}"
 
     def write(self, expr: Expr, scope: Scope) -> str:
         key = (expr, scope.file, scope.body)
         shareable = expr.reads <= scope.members
         if shareable and key in self._named:
             return self._named[key]
+        if expr.movable and self.sometimes(self.style.errors):
+            return 'error("planted")'
         if expr.movable and self.sometimes(self.rate):
             placement = self.random.choice(self.placements)
             if text := placement(self, expr, scope):
@@ -116,6 +121,11 @@ class Speller:
         deepest = self.rules_file if RULES in expr.reads else self.base
         return self.random.choice(self.files[self.files.index(deepest) : self.files.index(scope.file) + 1])
 
+    def add_decoy(self, title: str, file: File) -> None:
+        """Sometimes declares the name in an outer scope too, where it must stay hidden."""
+        if self.sometimes(0.15):
+            file.declarations.append(f'let {title} = error("this is hidden")')
+
     def let_line(self, title: str, text: str) -> str:
         if self.sometimes(0.2):
             return f"let ({title}, _) = ({text}, 0)"
@@ -125,7 +135,7 @@ class Speller:
         """A `param` that has the value of this constant, from its default or from -D."""
         whole = isinstance(expr, Literal) and type(expr.value) is int
         domain = self.random.choice(["", ": int", f": {expr.meaning({}) - 1}..inf"]) if whole else ""
-        if whole and self.sometimes(0.4):
+        if whole and not self.style.prefix and self.sometimes(0.4):
             self.defines += ["-D", f"{title}={self.write(expr, Scope(self.main))}"]
             return f"param {title}{domain} = {expr.meaning({}) + 1}"
         return f"param {title}{domain} = {self.write_here(expr, Scope(file))}"
@@ -162,6 +172,8 @@ def file_let(speller: Speller, expr: Expr, scope: Scope) -> str | None:
     if expr.reads - {RULES}:
         return None
     title, home = speller.fresh("c"), speller.home_for(expr, scope)
+    if home is speller.main and speller.base is not home:
+        speller.add_decoy(title, speller.base)
     home.declarations.append(speller.let_line(title, speller.write_here(expr, Scope(home))))
     return scope.file.prefix(home) + title
 
@@ -183,6 +195,7 @@ def model_let(speller: Speller, expr: Expr, scope: Scope) -> str | None:
     if not scope.body or expr.reads - {RULES} - scope.members:
         return None
     title, home = speller.fresh("m"), Scope(scope.file, scope.body, scope.members)
+    speller.add_decoy(title, scope.file)
     scope.body.lines.append(speller.let_line(title, speller.write_here(expr, home)))
     return title
 
@@ -191,7 +204,12 @@ def model_param(speller: Speller, expr: Expr, scope: Scope) -> str | None:
     if not scope.body or expr.reads:
         return None
     title = speller.fresh("m")
-    scope.body.params.append(speller.param_line(title, expr, scope.file))
+    if speller.sometimes(0.2):  # in its own line, the name means the file's
+        scope.file.declarations.append(speller.param_line(title, expr, scope.file))
+        scope.body.params.append(f"param {title} = {title}")
+    else:
+        speller.add_decoy(title, scope.file)
+        scope.body.params.append(speller.param_line(title, expr, scope.file))
     return title
 
 
@@ -205,6 +223,7 @@ def step_let(speller: Speller, expr: Expr, scope: Scope) -> str | None:
     if scope.steps is None or expr.reads - {RULES} - scope.members - scope.bound:
         return None
     title = speller.fresh("s")
+    speller.add_decoy(title, scope.file)
     scope.steps.append(speller.let_line(title, speller.write_here(expr, scope)))
     return title
 

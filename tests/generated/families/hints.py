@@ -1,0 +1,50 @@
+"""A `bound` or `symmetry` that is true because the brute force says so, whatever the rules are."""
+from typing import Mapping
+
+from brute.totals import Totals
+from draw.rules import Designer
+from draw.vocabulary import Vocabulary, binary
+from families.common import arguments_key, lookup
+from meaning.expressions import Environment, Expr, choose, literal, name
+from meaning.rules import Position, Rules
+from meaning.values import INF, Value
+
+MOST_ENTRIES = 8
+
+
+def by_cases(rules: Rules, cases: dict[Position, Value], otherwise: Expr) -> Expr:
+    known = binary(arguments_key(rules), "in", literal([at.arguments for at in cases]))
+    return choose(known, lookup(rules, cases), otherwise)
+
+
+def add_bound(designer: Designer, totals: Totals) -> None:
+    """The best value of all, or some states' own values, perhaps made more hopeful."""
+    rules, words = designer.rules, designer.words
+    values = {at: total for at, total in totals.values.items() if at.rules is rules}
+    feasible = [total for total in values.values() if total is not None]
+    if not feasible or any(abs(total) == INF for total in feasible):
+        return
+    rules.bound = literal((max if rules.objective.maximize else min)(feasible))
+    if words.sometimes(0.6):
+        some = words.random.sample(list(values), min(len(values), MOST_ENTRIES))
+        rules.bound = by_cases(rules, {at: totals.stated(values[at]) for at in some}, rules.bound)
+    if words.sometimes(0.4):
+        rules.bound = binary(rules.bound, "+" if rules.objective.maximize else "-", words.below(3))
+
+
+def add_coincidences(rules: Rules, values: Mapping[Position, Value], words: Vocabulary) -> None:
+    """A symmetry between states that merely have the same value, which is all that SPEC.md asks of one.
+
+    `values` has each position after its successors. A state is sent to an earlier one, so no cycle arises.
+    """
+    if rules.symmetry or not words.sometimes(0.3):
+        return
+    firsts: dict[Value, Position] = {}
+    cases: dict[Position, Environment] = {}
+    for at, value in values.items():
+        if at.rules is rules and len(cases) < MOST_ENTRIES:
+            fixed = [given for each, given in zip(rules.arguments, at.arguments) if each.word != "state"]
+            if (first := firsts.setdefault((value, *fixed), at)) is not at:
+                cases[at] = first.environment()
+    for state in (each.name for each in rules.arguments if each.word == "state" and cases):
+        rules.symmetry[state] = by_cases(rules, {at: to[state] for at, to in cases.items()}, name(state))
