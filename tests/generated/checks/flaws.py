@@ -50,7 +50,9 @@ def false_hint(program: Program, runner: Runner, answers: Answers, random: Rando
             rules.bound = binary(CLOCK, "*", random.choice([-3, 1, 3]))
         else:
             rules.symmetry = {"clock": random.choice([builtin("min", CLOCK, 1), literal(2)])}
-    spelling = spell(program, [random.choice(program.subjects)], random)
+    subject = random.choice(program.subjects)
+    subject.rows.pop("policy", None)  # its rows are of the states that are stored
+    spelling = spell(program, [subject], random)
     runner.load(spelling)
     answers.check_run(runner, spelling, "--verify", refusal=ANY_ERROR)
     survive_commands(runner, random)
