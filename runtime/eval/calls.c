@@ -100,26 +100,29 @@ static ALWAYS_INLINE Value run_in_memo(Frame *callee, const IrExpr *call, Memo *
   return memo->results.items[entry] = value_retain(result);
 }
 
-/* If memory runs out, the results of earlier calls may be to blame, and then it starts again without them. */
-static NEVER_INLINE Value run_outermost(Frame *callee, const IrExpr *call, Memo *memo) {
+/* When memory runs out, the results of earlier calls may be to blame; then it starts again without them. */
+static NEVER_INLINE Value restart_if_crowded(Frame *callee, const IrExpr *call, Memo *memo, Value result) {
+  if (!budget_recover(callee->machine->budget) || !value_is_none(result)) return result;
+  machine_drop_error(callee->machine);
+  memo_empty(memo);
+  memo->is_in_use = true;
+  result = run_in_memo(callee, call, memo);
+  memo->is_in_use = false;
+  return result;
+}
+
+static Value run_memoised(Frame *callee, const IrExpr *call) {
   Machine *machine = callee->machine;
-  bool inherits = memo->results.count && !belongs_to_scope(callee, call->function);
+  Memo *memo = memo_of(callee, call->function);
+  if (memo->is_in_use) return run_in_memo(callee, call, memo);
+  bool inherits = memo->results.count;
   machine->restartable += inherits;
   memo->is_in_use = true;
   Value result = run_in_memo(callee, call, memo);
   memo->is_in_use = false;
   machine->restartable -= inherits;
-  if (!inherits || LIKELY(!machine->budget->overrun) || !budget_recover(machine->budget) ||
-      !value_is_none(result))
-    return result;
-  machine_drop_error(machine);
-  memo_empty(memo);
-  return run_outermost(callee, call, memo);
-}
-
-static Value run_memoised(Frame *callee, const IrExpr *call) {
-  Memo *memo = memo_of(callee, call->function);
-  return memo->is_in_use ? run_in_memo(callee, call, memo) : run_outermost(callee, call, memo);
+  return UNLIKELY(machine->budget->overrun) && inherits ? restart_if_crowded(callee, call, memo, result)
+                                                        : result;
 }
 
 /* Only the innermost call is named, as it has the values that the failing expression saw. */
