@@ -20,6 +20,7 @@ typedef struct Budget {
   Overrun overrun;
   double time_limit;   /* seconds; 0 for none */
   size_t memory_limit; /* bytes; 0 for none */
+  uint64_t work_limit; /* 0 for none; it runs out as time does, but at the same point in every run */
   double started, last_measured;
   uint64_t states; /* expanded so far, by all solvers */
   /* As of the last poll: the work in all, and what was spent while no state was expanded. */

@@ -22,8 +22,7 @@ static bool evaluate(Workspace *workspace, const IrQuery *query, Document *docum
   Values cells = {0};
   bool answered = query_evaluate(workspace->session->machine, query, &cells) &&
                   fill_document(workspace, query, &cells, document);
-  if (answered)
-    slips_warn_infeasible(workspace->session, query->kind == IR_QUERY_PRINT ? &cells : &(Values){0});
+  if (answered) slips_warn_infeasible(workspace->session, &cells);
   values_free(&cells);
   return answered;
 }

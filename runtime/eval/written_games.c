@@ -192,6 +192,27 @@ static bool add_code(Reader *reader, IrCode code, Frame *caller, const IrExpr *c
   return fine;
 }
 
+/* Element `index`, from 0, of a list or a tuple that is written out, here or in a constant. `whole` is the
+   expression that takes it, in `frame`. */
+static bool add_element(Reader *reader, Frame *frame, const IrExpr *whole, uint64_t index) {
+  IrCode code = {whole->operands[0], 0};
+  while (code.expr->op == IR_CONSTANT) code = reader->machine->program->constants[code.expr->index]->value;
+  const IrExpr *list = code.expr;
+  if ((list->op != IR_LIST && list->op != IR_TUPLE) || index >= list->operand_count)
+    return add_whole(reader, frame, whole);
+  code.expr = list->operands[index];
+  return list == whole->operands[0] ? add_parts(reader, frame, code.expr)
+                                    : add_code(reader, code, NULL, NULL);
+}
+
+static bool add_indexed(Reader *reader, Frame *frame, const IrExpr *expr) {
+  Value index = evaluate(frame, expr->operands[1]);
+  uint64_t place =
+      expr->operand_count == 2 && value_is_small(index) ? (uint64_t)value_small(index) - 1 : UINT64_MAX;
+  value_release(index);
+  return !value_is_none(index) && add_element(reader, frame, expr, place);
+}
+
 static bool add_by_operation(Reader *reader, Frame *frame, const IrExpr *expr) {
   size_t first = reader->written->parts.count;
   switch (expr->op) {
@@ -203,6 +224,8 @@ static bool add_by_operation(Reader *reader, Frame *frame, const IrExpr *expr) {
   case IR_CONSTANT:
     return add_code(reader, reader->machine->program->constants[expr->index]->value, NULL, NULL);
   case IR_CALL: return add_code(reader, expr->function->body, frame, expr);
+  case IR_INDEX: return add_indexed(reader, frame, expr);
+  case IR_UNPACK: return add_element(reader, frame, expr, expr->index);
   case IR_LAZY: return add_parts(reader, frame, expr->definition);
   case IR_BLOCK: return clauses_bind(frame, expr->clauses) && add_parts(reader, frame, expr->operands[0]);
   case IR_IF: {

@@ -16,7 +16,7 @@ typedef struct WrittenPart {
 
 typedef struct WrittenGame {
   ARRAY(WrittenPart) parts;
-  bool is_incomplete; /* some bare value came from elsewhere, such as a list, so only its value is known */
+  bool is_incomplete; /* some bare value came from elsewhere, such as a loop, so only its value is known */
 } WrittenGame;
 
 /* `game` is the value of the expression at `span`. False on an error. Free the result either way. */

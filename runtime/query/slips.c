@@ -8,17 +8,19 @@
 
 /* ---- An infeasible value ---- */
 
-/* `decimal` makes a text of it. */
-static bool shows_infinity(Value value, bool looks_inside) {
+/* `decimal` and `text` make a text of it. */
+static bool shows_infinity(Value value, size_t depth) {
   if (value_is_number(value)) return number_is_infinite(value_number(value));
   if (value_kind(value) == VALUE_TEXT) {
     Bytes text = text_bytes(&value);
-    return text.length >= 3 && !memcmp(text.start + text.length - 3, "inf", 3);
+    for (size_t at = 0; at + strlen("inf") <= text.length; at++)
+      if (!memcmp(text.start + at, "inf", strlen("inf"))) return true;
   }
-  if (!looks_inside || !(value_is_stored_as(value, VALUE_LIST) || value_is_stored_as(value, VALUE_TUPLE)))
+  bool is_map = value_is_stored_as(value, VALUE_MAP);
+  if (!depth || !(is_map || value_is_stored_as(value, VALUE_LIST) || value_is_stored_as(value, VALUE_TUPLE)))
     return false;
-  for (size_t i = 0; i < value_compound(value)->count; i++)
-    if (shows_infinity(value_compound(value)->items[i], false)) return true;
+  for (size_t i = 0; i < (size_t)value_compound(value)->count << is_map; i++)
+    if (shows_infinity(value_compound(value)->items[i], depth - 1)) return true;
   return false;
 }
 
@@ -28,8 +30,10 @@ static void warn_infeasible(Session *session, Span span, Value position, const I
   task_open(&task, session, span, position, (SpaceOptions){.policy = policy});
   Infeasibility why;
   Diagnostic *warning = !infeasible_explain_nature(&task, &why) ? NULL
-                        : policy ? machine_warn(machine, span, "%s is infeasible under the policy `%s`", machine_show(machine, position), policy->name)
-                                 : machine_warn(machine, span, "%s is infeasible: %s", machine_show(machine, position), why.reason);
+                        : policy ? machine_warn(machine, span, "%s is infeasible under the policy `%s`",
+                                                machine_show(machine, position), policy->name)
+                                 : machine_warn(machine, span, "%s is infeasible: %s",
+                                                machine_show(machine, position), why.reason);
   if (warning) diagnostic_context(warning, "%s", why.example);
   if (warning && why.advice && !policy) diagnostic_help(warning, "%s", why.advice);
   task.inquiry.method = NULL;
@@ -38,11 +42,13 @@ static void warn_infeasible(Session *session, Span span, Value position, const I
 }
 
 void slips_warn_infeasible(Session *session, const Values *printed) {
+  enum { DEEPEST = 3 };
   Value position = session->infeasible.position;
   bool is_shown = false;
-  ARRAY_EACH (value, printed) is_shown |= !value_is_none(position) && shows_infinity(*value, true);
+  ARRAY_EACH (value, printed) is_shown |= !value_is_none(position) && shows_infinity(*value, DEEPEST);
+  if (!is_shown) return;
   session->infeasible.position = VALUE_NONE;
-  if (is_shown) warn_infeasible(session, session->infeasible.span, position, session->infeasible.policy);
+  warn_infeasible(session, session->infeasible.span, position, session->infeasible.policy);
   value_release(position);
 }
 
@@ -79,8 +85,9 @@ static bool leads_to_suspect(const Machine *machine, const IrModel *model) {
   return has_suspect(machine, model);
 }
 
-/* Lists the moves in each state that `start` can reach, which marks the decisions that are available. False if
-   it cannot reach them all. It takes the states that it meets from `allowance`, and notes their models in `reached`. */
+/* Lists the moves in each state that `start` can reach, which marks the decisions that are available. False
+   if it cannot reach them all. It takes the states that it meets from `allowance`, and notes their models in
+   `reached`. */
 static bool try_all_states(Session *session, Value start, size_t *allowance, bool *reached) {
   Machine *machine = session->machine;
   const IrModel *model = position_model(start);
@@ -93,7 +100,8 @@ static bool try_all_states(Session *session, Value start, size_t *allowance, boo
   for (size_t id = chart.table.count; complete && id-- && leads_to_suspect(machine, model);) {
     Value position = model_space_unpack(task.space, table_state(&chart.table, (StateId)id));
     complete = moves_list(machine, task.span, position, &moves);
-    if (complete && value_kind(position) == VALUE_POSITION && !moves.tree.terminal) reached[position_model(position)->index] = true;
+    if (complete && value_kind(position) == VALUE_POSITION && !moves.tree.terminal)
+      reached[position_model(position)->index] = true;
     value_release(position);
   }
   moves_free(&moves);
@@ -104,29 +112,42 @@ static bool try_all_states(Session *session, Value start, size_t *allowance, boo
 }
 
 static void warn_unavailable(Machine *machine, const IrModel *model, const IrDecision *decision) {
-  Diagnostic *warning =
-      machine_warn(machine, decision->span, "the decision `%s` is never available in `%s`, in any state that the questions here can reach",
-                   decision->name->name, model->name);
+  Diagnostic *warning = machine_warn(
+      machine, decision->span,
+      "the decision `%s` is never available in `%s`, in any state that the questions here can reach",
+      decision->name->name, model->name);
   if (!warning) return;
   size_t conditions = 0;
   for (size_t i = 0; i < decision->step_count; i++)
     conditions += decision->steps[i].kind == IR_STEP_CLAUSE && decision->steps[i].clause.kind == IR_CLAUSE_IF;
   diagnostic_help(warning, "%s",
-                  conditions > 1 ? "all its `when` lines must hold at once; for either of two, write `when a or b`"
-                  : conditions   ? "check its `when` line, and that play does not end before that can hold"
-                                 : "check that no range of its arguments is empty, as `3..1` is");
+                  conditions > 1
+                      ? "all its `when` lines must hold at once; for either of two, write `when a or b`"
+                  : conditions ? "check its `when` line, and that play does not end before that can hold"
+                               : "check that no range of its arguments is empty, as `3..1` is");
 }
 
-/* The search for a counter-example takes at most about twice the states that the answers took. */
+/* The states that the answers did not need may be endless, or ever larger, and looking through them must
+   never cost a run much. So it gets a small budget of its own, and gives up silently. */
 void slips_warn_unavailable(Session *session) {
-  enum { LEAST_STATES = 1000, MOST_STATES = 100000 };
+  enum {
+    LEAST_STATES = 1000,
+    MOST_STATES = 100000,
+    LEAST_WORK = 200000,
+    MOST_WORK = 4000000,
+    ROOM = 1 << 26
+  };
   Machine *machine = session->machine;
-  uint64_t spent = machine->budget->states;
+  Budget *budget = machine->budget;
+  if (budget->overrun || !budget_has_room(budget, ROOM)) return;
+  budget->work_limit = budget->work + LEAST_WORK + (budget->work < MOST_WORK ? budget->work : MOST_WORK);
+  uint64_t spent = budget->states;
   size_t allowance = spent < MOST_STATES / 2 ? LEAST_STATES + 2 * spent : MOST_STATES;
   bool *reached = memory_zeroed(machine->program->model_count, sizeof *reached), complete = true;
   for (size_t i = 0, count = session->starts.values.count; complete && i < count; i++) {
     Value start = session->starts.values.items[i];
-    complete = !leads_to_suspect(machine, position_model(start)) || try_all_states(session, start, &allowance, reached);
+    complete = !leads_to_suspect(machine, position_model(start)) ||
+               try_all_states(session, start, &allowance, reached);
   }
   for (size_t i = 0; complete && i < machine->program->model_count; i++) {
     const IrModel *model = machine->program->models[i];
@@ -134,21 +155,39 @@ void slips_warn_unavailable(Session *session) {
       if (is_suspect(machine, model, k)) warn_unavailable(machine, model, &model->decisions[k]);
   }
   free(reached);
+  budget->work_limit = 0;
+  budget->overrun = OVERRUN_NONE;
 }
 
 /* ---- A move that changes nothing ---- */
+
+/* A split changes nothing if it leaves the position, and beside it only parts in which play has ended. */
+static bool is_unchanged(Task *task, Value position, Value after) {
+  size_t count, same = 0;
+  const Value *parts = sum_parts(&after, &count);
+  bool ended = true;
+  for (size_t i = 0; i < count && ended; i++) {
+    if (value_equal(parts[i], position))
+      same++;
+    else if (!moves_ended(task->session->machine, task->span, parts[i], &ended))
+      return false;
+  }
+  return ended && same == 1;
+}
 
 const char *slips_find_idle_move(Task *task, Span *span) {
   Machine *machine = task->session->machine;
   Value position = model_space_unpack(task->space, task->inquiry.cycle.items);
   Moves moves = {0};
   Buffer text = {0};
-  bool is_listed = value_kind(position) == VALUE_POSITION && moves_list(machine, task->span, position, &moves);
+  bool is_listed =
+      value_kind(position) == VALUE_POSITION && moves_list(machine, task->span, position, &moves);
   for (size_t move = 0; is_listed && move < moves.tree.move_count && !text.length; move++) {
-    if (!value_equal(moves_position(&moves, moves_outcome(&moves, move)), position)) continue;
+    if (!is_unchanged(task, position, moves_position(&moves, moves_outcome(&moves, move)))) continue;
     Value decision = moves.decisions.items[move];
     *span = model_decision(position_model(position), decision)->span;
-    buffer_format(&text, "the move %s changes nothing in %s", machine_show(machine, decision), machine_show(machine, position));
+    buffer_format(&text, "the move %s changes nothing in %s", machine_show(machine, decision),
+                  machine_show(machine, position));
   }
   moves_free(&moves);
   value_release(position);

@@ -250,6 +250,8 @@ static const char *advice_on(const Task *task, Cause cause) {
            "discounts, such as 0.95 for 0.9537";
   case CAUSE_MANY_STATES: break;
   }
+  if (space->subject == SUBJECT_MINIMAX && task->inquiry.method && stores_no_states(task->inquiry.method))
+    return "search less deeply; `value` visits each position only once";
   if (!space->instance) return "try smaller parameters";
   if (space->layout->bounded) return "try smaller parameters, fewer state variables, or a `symmetry` line";
   return "if the states never run out, stop their growth with a `when` line; otherwise try smaller "

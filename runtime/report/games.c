@@ -338,10 +338,9 @@ static bool write_report(const Solution *solution) {
                   "A value that is not written out here has the moves of its canonical form.");
   if (value_is_number(solution->game) &&
       (!solution->part_count || (solution->part_count == 1 && !solution->parts->has_options)))
-    document_note(
-        report->document,
-        "`solve` reads a number as a game. To see a number, use `print`; for a model's worked answer, "
-        "`solve` the model itself.");
+    document_note(report->document, "`solve` reads a number as a game, in its canonical form. To see a "
+                                    "number, use `print`; for a model's worked answer, "
+                                    "`solve` the model itself.");
   if (traits_of(report->machine->program, solution->game).has_symmetry && !report->session->settings.verify)
     document_note(report->document, "The answer rests on the game's `symmetry`: --verify checks it.");
   if (!report->options.explain) return true;

@@ -113,6 +113,8 @@ bool infeasible_explain(Task *task, Buffer *out) {
   bool ok = take_survey(task, &survey);
   if (ok) write_cause(task, &survey, out);
   if (ok && survey.dead_end != STATE_NONE) write_dead_end(task, &survey, out);
+  if (ok && model_space_met_symmetry(task->space))
+    buffer_add(out, " A wrong `symmetry` can hide the way to the end.");
   ARRAY_FREE(&survey.parents);
   table_free(&survey.table);
   return ok;
