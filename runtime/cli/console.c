@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "runtime/report/writer.h"
+#include "runtime/render/render.h"
 #include "support/file.h"
 
 static bool is_capable_terminal(int file) {
@@ -49,21 +49,16 @@ Status console_write(Console *console, Buffer *text) {
   return STATUS_ERROR;
 }
 
-static void write_fields(Buffer *out, const Document *document) {
-  json_write(out, document->fields);
-  buffer_add_char(out, '\n');
-}
-
 Status console_write_document(Console *console, const Document *document) {
   Buffer text = {0};
   if (console->json)
-    write_fields(&text, document);
+    render_json(&text, document);
   else if (console->format == FORMAT_LATEX)
-    writer_latex(&text, document);
+    render_latex(&text, document);
   else if (console->format == FORMAT_CSV)
-    writer_csv(&text, document);
+    render_csv(&text, document);
   else
-    writer_text(&text, document, console->color_results);
+    render_text(&text, document, console->color_results);
   return console_write(console, &text);
 }
 
@@ -141,9 +136,9 @@ Status console_fail(Console *console, Diagnostic *error) {
 void console_show_document(Console *console, const Document *document) {
   Buffer text = {0};
   if (console->json)
-    write_fields(&text, document);
+    render_json(&text, document);
   else
-    writer_text(&text, document, console->color_messages);
+    render_text(&text, document, console->color_messages);
   send_to(console, stderr, &text);
 }
 

@@ -11,6 +11,7 @@
 #include "runtime/cli/workers.h"
 #include "runtime/cli/workspace.h"
 #include "runtime/query/marking.h"
+#include "runtime/render/render.h"
 
 /* A test notices its limit by itself, and can then say more than if it is killed. */
 static const double GRACE_SECONDS = 1;
@@ -256,8 +257,7 @@ static void write_marks(Buffer *out, const Grader *grader) {
   }
   Document *document = console_new_document();
   marks_add_fields(document->fields, &grader->book);
-  json_write(out, document->fields);
-  buffer_add(out, "\n");
+  render_json(out, document);
   document_free(document);
 }
 

@@ -63,8 +63,8 @@ const char *document_count(Document *document, uint64_t count) {
 
 /* ---- Blocks ---- */
 
-static Block *add_block(Document *document, BlockKind kind, const char *aside) {
-  ARRAY_PUSH(&document->blocks, (Block){.kind = kind, .aside = copied(document, aside)});
+static DocumentBlock *add_block(Document *document, BlockKind kind, const char *aside) {
+  ARRAY_PUSH(&document->blocks, (DocumentBlock){.kind = kind, .aside = copied(document, aside)});
   return &ARRAY_LAST(&document->blocks);
 }
 
@@ -115,6 +115,14 @@ void sheet_rule_column(Sheet *sheet) {
 
 void sheet_row(Sheet *sheet) {
   ARRAY_PUSH(&sheet->rows, (SheetRow){.first_cell = sheet->cells.count});
+}
+
+void sheet_text_row(Sheet *sheet, ...) {
+  va_list texts;
+  va_start(texts, sheet);
+  sheet_row(sheet);
+  for (const char *text; (text = va_arg(texts, const char *));) sheet_cell(sheet, "%s", text);
+  va_end(texts);
 }
 
 void sheet_rule_row(Sheet *sheet) {

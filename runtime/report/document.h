@@ -1,5 +1,5 @@
 /* A report before it has a form: a list of blocks for people, and JSON fields for programs. A report says
-   what it means here, and runtime/report/writer.h sets it as text, LaTeX, CSV or JSON.
+   what it means here, and runtime/render/ sets it as text, LaTeX, CSV or JSON.
 
      document_headline(document, "breadth-first search, 14 states", "Pub: %s steps", steps);
      Sheet *sheet = document_sheet(document);
@@ -10,8 +10,8 @@
      sheet_cell(sheet, "%s", "pour(1, 2)");
      json_number(document->fields, "value", value);
 
-   All text is plain UTF-8, which the writers escape. It is copied, and everything lives until the document is
-   freed. */
+   All text is plain UTF-8, which the renderers escape. It is copied, and everything lives until the document
+   is freed. */
 #ifndef ORMSC_RUNTIME_REPORT_DOCUMENT_H
 #define ORMSC_RUNTIME_REPORT_DOCUMENT_H
 
@@ -65,17 +65,17 @@ typedef enum BlockKind {
   BLOCK_TREE,
 } BlockKind;
 
-typedef struct Block {
+typedef struct DocumentBlock {
   BlockKind kind;
   const char *text;
   const char *aside; /* a headline's method, or a formula's LaTeX; may be NULL */
   Sheet *sheet;
   Branch *tree;
-} Block;
+} DocumentBlock;
 
 typedef struct Document {
   Arena arena;
-  ARRAY(Block) blocks;
+  ARRAY(DocumentBlock) blocks;
   Json *fields; /* an object */
 } Document;
 
@@ -88,8 +88,7 @@ const char *document_take(Document *document, Buffer *buffer);
 /* "1,003". */
 const char *document_count(Document *document, uint64_t count);
 
-/* ---- Blocks. In text, a blank line parts them, except between paragraphs, notes or formulas in a
-   row. ---- */
+/* ---- Blocks. In text, a blank line parts them, except within a run of paragraphs, notes or formulas ---- */
 
 /* "Pub: 6 steps   (breadth-first search, 14 states)". `method` may be NULL. */
 void document_headline(Document *document, const char *method, const char *format, ...) PRINTF_LIKE(3);
@@ -102,8 +101,10 @@ void document_note(Document *document, const char *format, ...) PRINTF_LIKE(2);
 void document_preformatted(Document *document, const char *lines);
 /* A line that text gives exactly as it is. */
 void document_verbatim(Document *document, const char *line);
-/* `latex` is for math mode and is not escaped: see latex_escape() in runtime/report/writer.h. */
+/* `latex` is for math mode and is not escaped. */
 void document_formula(Document *document, const char *text, const char *latex);
+/* For LaTeX's text mode; inside a formula, put it in \text{...}. */
+void latex_escape(Buffer *out, const char *text);
 
 /* ---- Tables ---- */
 
@@ -114,6 +115,8 @@ void sheet_column(Sheet *sheet, Align align, const char *header);
 void sheet_rule_column(Sheet *sheet);
 /* Starts a row. It may have fewer cells than there are columns, but not more. */
 void sheet_row(Sheet *sheet);
+/* A row of these texts, the last of which is followed by NULL. */
+void sheet_text_row(Sheet *sheet, ...) __attribute__((sentinel));
 /* Draws a line above the newest row. */
 void sheet_rule_row(Sheet *sheet);
 void sheet_cell(Sheet *sheet, const char *format, ...) PRINTF_LIKE(2);
@@ -134,7 +137,7 @@ SheetCell sheet_cell_at(const Sheet *sheet, const SheetRow *row, size_t column);
 
 /* Gives the root. */
 Branch *document_tree(Document *document, const char *format, ...) PRINTF_LIKE(2);
-/* Gives the new last child. Writers recurse, so keep a tree within some hundreds of levels. */
+/* Gives the new last child. Renderers recurse, so keep a tree within some hundreds of levels. */
 Branch *branch_add(Branch *parent, const char *format, ...) PRINTF_LIKE(2);
 /* A line for each node, joined by "├─" and "└─". */
 void branch_draw(Buffer *out, const Branch *root);

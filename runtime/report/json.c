@@ -5,16 +5,6 @@
 #include <string.h>
 
 #include "runtime/value/print.h"
-#include "support/utf8.h"
-
-typedef enum JsonKind { JSON_OBJECT, JSON_ARRAY, JSON_STRING, JSON_VERBATIM } JsonKind;
-
-struct Json {
-  JsonKind kind;
-  const char *key, *text;
-  Arena *arena;
-  Json *first, *last, *next;
-};
 
 Json *json_root(Arena *arena) {
   Json *root = arena_new(arena, 1, sizeof *root);
@@ -84,46 +74,4 @@ void json_value(Json *parent, const char *key, Value value) {
 void json_values(Json *parent, const char *key, const Value *values, size_t count) {
   Json *array = json_array(parent, key);
   for (size_t i = 0; i < count; i++) json_value(array, NULL, values[i]);
-}
-
-void json_write_string(Buffer *out, const char *bytes, size_t length) {
-  buffer_add_char(out, '"');
-  for (size_t at = 0; at < length;) {
-    uint32_t character;
-    size_t size = utf8_decode(bytes + at, length - at, &character);
-    if (!size)
-      buffer_add(out, "\\ufffd");
-    else if (character == '"' || character == '\\')
-      buffer_format(out, "\\%c", (char)character);
-    else if (character == '\n')
-      buffer_add(out, "\\n");
-    else if (character < ' ')
-      buffer_format(out, "\\u%04x", character);
-    else
-      buffer_add_bytes(out, bytes + at, size);
-    at += size ? size : 1;
-  }
-  buffer_add_char(out, '"');
-}
-
-static void write_members(Buffer *out, const Json *container, const char brackets[2]) {
-  buffer_add_char(out, brackets[0]);
-  for (const Json *member = container->first; member; member = member->next) {
-    if (member->key) {
-      json_write_string(out, member->key, strlen(member->key));
-      buffer_add(out, ": ");
-    }
-    json_write(out, member);
-    if (member->next) buffer_add(out, ", ");
-  }
-  buffer_add_char(out, brackets[1]);
-}
-
-void json_write(Buffer *out, const Json *json) {
-  switch (json->kind) {
-  case JSON_OBJECT: write_members(out, json, "{}"); break;
-  case JSON_ARRAY: write_members(out, json, "[]"); break;
-  case JSON_STRING: json_write_string(out, json->text, strlen(json->text)); break;
-  case JSON_VERBATIM: buffer_add(out, json->text); break;
-  }
 }

@@ -8,7 +8,14 @@
 #include "runtime/value/value.h"
 #include "support/arena.h"
 
-typedef struct Json Json;
+typedef enum JsonKind { JSON_OBJECT, JSON_ARRAY, JSON_STRING, JSON_VERBATIM } JsonKind;
+
+typedef struct Json {
+  JsonKind kind;
+  const char *key, *text;
+  Arena *arena;
+  struct Json *first, *last, *next; /* its first and last members, and its next sibling */
+} Json;
 
 /* An empty object. */
 Json *json_root(Arena *arena);
@@ -29,10 +36,5 @@ void json_number(Json *parent, const char *key, Number number);
 void json_value(Json *parent, const char *key, Value value);
 /* An array of such strings. */
 void json_values(Json *parent, const char *key, const Value *values, size_t count);
-
-/* On one line, without a newline. */
-void json_write(Buffer *out, const Json *json);
-/* In quotes. Bytes that are not UTF-8 become U+FFFD. */
-void json_write_string(Buffer *out, const char *bytes, size_t length);
 
 #endif

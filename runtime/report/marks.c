@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/report/writer.h"
+#include "runtime/render/render.h"
 #include "support/utf8.h"
 
 enum { SCORE_PLACES = 4 };

@@ -1,12 +1,10 @@
 #include "runtime/report/picture.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "runtime/eval/position.h"
-#include "runtime/report/plot.h"
 #include "runtime/value/print.h"
-#include "support/utf8.h"
+#include "support/lines.h"
 
 enum {
   CELL_BYTES = 40,
@@ -116,7 +114,7 @@ static void write_label(Buffer *out, Value sizes, size_t position) {
   value_release(size);
 }
 
-/* However little there is, some of it shows. */
+/* A size above 0 gets at least one character. */
 static size_t bar_length(double size, double largest, size_t longest) {
   bool unscaled = largest > 1 && largest <= (double)longest;
   return size > 0 ? (size_t)fmax(1, round(unscaled ? size : size / largest * (double)longest)) : 0;
@@ -244,13 +242,12 @@ void picture_draw(Buffer *out, Value view) {
   draw_uncut(&uncut, view);
   const char *line = buffer_string(&uncut);
   for (size_t number = 1; *line && number <= PICTURE_LINES; number++) {
-    size_t length = strcspn(line, "\n");
-    const char *next = line + length + (line[length] != '\0');
+    const char *next = line_after(line);
     if (number > 1) buffer_add_char(out, '\n');
     if (number == PICTURE_LINES && *next)
       buffer_add(out, "…");
     else
-      write_cut_line(out, line, length);
+      write_cut_line(out, line, line_length(line));
     line = next;
   }
   buffer_free(&uncut);

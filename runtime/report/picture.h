@@ -9,6 +9,8 @@ enum { PICTURE_COLUMNS = 100, PICTURE_LINES = 40 };
 
 /* Any value will do: what is not text, a list, a board or a picture is printed. */
 void picture_draw(Buffer *out, Value view);
+/* A list of points, and a list of lists of points. A point that is not finite is left out. */
+void plot_draw(Buffer *out, Value points, Value lines);
 
 /* Whether it is a position (not a sum) of a model that has a `view`. */
 bool picture_exists(Value position);

@@ -1,21 +1,22 @@
-#include "runtime/report/plot.h"
+/* The picture `plot(points, lines)` in a terminal. Lines are drawn with Braille characters, which have 2 x 4
+   dots each; the axes are labelled with the least and greatest coordinates. */
+#include "runtime/report/picture.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "runtime/value/collection.h"
 #include "support/utf8.h"
 
 enum { COLUMNS = 44, ROWS = 7, DOTS_ACROSS = 2, DOTS_DOWN = 4, BRAILLE = 0x2800 };
 
 typedef enum Stroke { STROKE_POINT, STROKE_START, STROKE_CONTINUE } Stroke;
 
-typedef struct Vertex {
+typedef struct PlotVertex {
   double x, y;
   Stroke stroke;
-} Vertex;
+} PlotVertex;
 
-typedef ARRAY(Vertex) Vertices;
+typedef ARRAY(PlotVertex) PlotVertices;
 
 typedef struct Canvas {
   double left, right, bottom, top;
@@ -30,11 +31,11 @@ static double coordinate(Value point, size_t axis) {
   return rough;
 }
 
-static void gather(Vertices *vertices, Value points, Stroke first) {
+static void gather(PlotVertices *vertices, Value points, Stroke first) {
   Stroke stroke = first;
   for (size_t i = 0; i < collection_count(points); i++) {
     Value point = collection_at(points, i);
-    Vertex vertex = {coordinate(point, 0), coordinate(point, 1), stroke};
+    PlotVertex vertex = {coordinate(point, 0), coordinate(point, 1), stroke};
     value_release(point);
     bool drawable = isfinite(2 * vertex.x) && isfinite(2 * vertex.y); /* so are their differences */
     if (drawable) ARRAY_PUSH(vertices, vertex);
@@ -42,7 +43,7 @@ static void gather(Vertices *vertices, Value points, Stroke first) {
   }
 }
 
-static Canvas canvas_around(const Vertices *vertices) {
+static Canvas canvas_around(const PlotVertices *vertices) {
   Canvas canvas = {.left = INFINITY, .right = -INFINITY, .bottom = INFINITY, .top = -INFINITY};
   ARRAY_EACH (vertex, vertices) {
     canvas.left = fmin(canvas.left, vertex->x);
@@ -58,12 +59,13 @@ static double share(double at, double least, double most) {
 }
 
 /* In dots from the top left corner. */
-static Vertex placed(const Canvas *canvas, Vertex vertex) {
-  return (Vertex){share(vertex.x, canvas->left, canvas->right) * (COLUMNS * DOTS_ACROSS - 1),
-                  (1 - share(vertex.y, canvas->bottom, canvas->top)) * (ROWS * DOTS_DOWN - 1), vertex.stroke};
+static PlotVertex placed(const Canvas *canvas, PlotVertex vertex) {
+  return (PlotVertex){share(vertex.x, canvas->left, canvas->right) * (COLUMNS * DOTS_ACROSS - 1),
+                      (1 - share(vertex.y, canvas->bottom, canvas->top)) * (ROWS * DOTS_DOWN - 1),
+                      vertex.stroke};
 }
 
-static void draw_segment(Canvas *canvas, Vertex from, Vertex to) {
+static void draw_segment(Canvas *canvas, PlotVertex from, PlotVertex to) {
   static const uint8_t BITS[DOTS_DOWN][DOTS_ACROSS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
   long steps = 1 + lround(fmax(fabs(to.x - from.x), fabs(to.y - from.y)));
   for (long step = 0; step <= steps; step++) {
@@ -73,9 +75,9 @@ static void draw_segment(Canvas *canvas, Vertex from, Vertex to) {
   }
 }
 
-static void draw_vertices(Canvas *canvas, const Vertices *vertices) {
+static void draw_vertices(Canvas *canvas, const PlotVertices *vertices) {
   ARRAY_EACH (vertex, vertices) {
-    Vertex at = placed(canvas, *vertex);
+    PlotVertex at = placed(canvas, *vertex);
     if (at.stroke == STROKE_POINT)
       canvas->points[lround(at.y) / DOTS_DOWN][lround(at.x) / DOTS_ACROSS] = true;
     else
@@ -83,19 +85,19 @@ static void draw_vertices(Canvas *canvas, const Vertices *vertices) {
   }
 }
 
-typedef struct Label {
+typedef struct AxisLabel {
   char text[16];
-} Label;
+} AxisLabel;
 
-static Label label_of(double coordinate) {
-  Label label;
+static AxisLabel label_of(double coordinate) {
+  AxisLabel label;
   snprintf(label.text, sizeof label.text, "%.4g", coordinate);
   return label;
 }
 
 static void write_canvas(Buffer *out, const Canvas *canvas) {
-  Label top = label_of(canvas->top), bottom = label_of(canvas->bottom);
-  Label left = label_of(canvas->left), right = label_of(canvas->right);
+  AxisLabel top = label_of(canvas->top), bottom = label_of(canvas->bottom);
+  AxisLabel left = label_of(canvas->left), right = label_of(canvas->right);
   int margin = (int)(strlen(top.text) > strlen(bottom.text) ? strlen(top.text) : strlen(bottom.text));
   for (size_t row = 0; row < ROWS; row++) {
     const char *label = row == ROWS - 1 ? bottom.text : !row && canvas->top > canvas->bottom ? top.text : "";
@@ -111,7 +113,7 @@ static void write_canvas(Buffer *out, const Canvas *canvas) {
 }
 
 void plot_draw(Buffer *out, Value points, Value lines) {
-  Vertices vertices = {0};
+  PlotVertices vertices = {0};
   gather(&vertices, points, STROKE_POINT);
   for (size_t i = 0; i < collection_count(lines); i++) {
     Value line = collection_at(lines, i);

@@ -1,8 +1,8 @@
 /* Whole programs: compiled, and for the evaluator also run, with the work shown. */
 #include "runtime/base/embedded.h"
 #include "runtime/eval/queries.h"
+#include "runtime/render/render.h"
 #include "runtime/report/queries.h"
-#include "runtime/report/writer.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { STACK_BYTES = 2 << 20 };
@@ -42,9 +42,9 @@ static bool fill_document(Session *session, const IrQuery *query, const Values *
 
 static void write_every_way(const Document *document) {
   Buffer out = {0};
-  writer_text(&out, document, false);
-  writer_latex(&out, document);
-  writer_csv(&out, document);
+  render_text(&out, document, false);
+  render_latex(&out, document);
+  render_csv(&out, document);
   buffer_free(&out);
 }
 

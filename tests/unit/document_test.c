@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "runtime/report/writer.h"
+#include "runtime/render/render.h"
 
 static int open_document(void **state) {
   *state = document_new();
@@ -22,11 +22,11 @@ static const char *written(Document *document, void (*writer)(Buffer *out, const
 }
 
 static void plain_text(Buffer *out, const Document *document) {
-  writer_text(out, document, false);
+  render_text(out, document, false);
 }
 
 static void colored_text(Buffer *out, const Document *document) {
-  writer_text(out, document, true);
+  render_text(out, document, true);
 }
 
 static void fields(Buffer *out, const Document *document) {
@@ -94,7 +94,7 @@ static void test_trees_and_formulas(void **state) {
   assert_string_equal(written(*state, plain_text),
                       "  weigh\n  ├─ left\n  │  └─ coin 1\n  └─ right\n     └─ coin 2\n"
                       "\n  f(0) = 0\n  f(1) = 1\n");
-  const char *latex = written(*state, writer_latex);
+  const char *latex = written(*state, render_latex);
   assert_non_null(strstr(latex, "\\mbox{}\\textbar{}~~+{-}~coin~1\\\\\n"));
   assert_non_null(strstr(latex, "\\[ f_0 = 0 \\]\n\n\\[ \\text{f(1) = 1} \\]\n"));
 }
@@ -107,7 +107,7 @@ static void test_only_the_writer_steers_the_terminal(void **state) {
 
 static void test_latex(void **state) {
   add_sample(*state);
-  assert_string_equal(written(*state, writer_latex), "\\noindent\\textbf{Best: 12}\\quad(by hand)\n\n"
+  assert_string_equal(written(*state, render_latex), "\\noindent\\textbf{Best: 12}\\quad(by hand)\n\n"
                                                      "\\begin{center}\n\\begin{tabular}{l|r}\n"
                                                      "who & cost \\\\\n\\hline\n"
                                                      "café & \\textbf{12}$^*$ \\\\\n"
@@ -127,7 +127,7 @@ static void test_text_stays_text_in_latex(void **state) {
 static void test_csv(void **state) {
   add_sample(*state);
   assert_string_equal(
-      written(*state, writer_csv),
+      written(*state, render_csv),
       "Best: 12 (by hand)\n\nwho,cost\ncafé,12\n\"… 1,003 more rows\",\n将棋,-3\n\n100% sure\n");
 }
 

@@ -3,7 +3,7 @@
 #include "runtime/eval/position.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/print.h"
-#include "support/utf8.h"
+#include "support/lines.h"
 
 enum { LONGEST_PARAMETER = 16, LONGEST_STATE = 60, LONGEST_SUM = 100, MOST_PICTURES = 4 };
 
@@ -80,32 +80,15 @@ const char *report_game_move(Report *report, const GameMove *move) {
 
 /* ---- Pictures ---- */
 
-static size_t line_length(const char *lines) {
-  return strcspn(lines, "\n");
-}
-
-static const char *next_line(const char *lines) {
-  lines += line_length(lines);
-  return *lines ? lines + 1 : lines;
-}
-
-static size_t width_of(const char *lines) {
-  size_t widest = 0;
-  for (; *lines; lines = next_line(lines)) {
-    size_t width = utf8_width(lines, line_length(lines));
-    if (width > widest) widest = width;
-  }
-  return widest;
-}
-
 static const char *side_by_side(Document *document, const char *left, const char *right) {
   Buffer out = {0};
-  size_t width = width_of(left);
-  for (bool first = true; *left || *right; left = next_line(left), right = next_line(right), first = false) {
+  size_t width = lines_width(left);
+  for (bool first = true; *left || *right;
+       left = line_after(left), right = line_after(right), first = false) {
     if (!first) buffer_add_char(&out, '\n');
     buffer_add_bytes(&out, left, line_length(left));
     if (!line_length(right)) continue;
-    buffer_repeat(&out, " ", width - utf8_width(left, line_length(left)));
+    buffer_repeat(&out, " ", width - line_width(left));
     buffer_add(&out, first ? "  +  " : "     ");
     buffer_add_bytes(&out, right, line_length(right));
   }

@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 
-#include "runtime/report/writer.h"
-
 /* The equation is written as plain text and as LaTeX at once. Pieces of the source stay as they are
    in both. */
 typedef struct Formula {

@@ -1,9 +1,9 @@
 #include "runtime/report/page/page.h"
 
 #include "runtime/base/embedded.h"
+#include "runtime/render/render.h"
 #include "runtime/report/page/figures.h"
 #include "runtime/report/page/positions.h"
-#include "runtime/report/writer.h"
 
 enum { LONGEST_TITLE = 60 };
 
@@ -40,7 +40,7 @@ static bool add_answer(Json *data, Report *report, Value subject) {
   Document *document = document_new();
   Buffer text = {0};
   bool solved = report_solve(report->session, report->span, subject, (ReportOptions){0}, document);
-  if (solved) writer_text(&text, document, false);
+  if (solved) render_text(&text, document, false);
   json_text(data, "answer", buffer_string(&text));
   buffer_free(&text);
   document_free(document);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "runtime/render/render.h"
 #include "runtime/value/text.h"
 
 enum { BASE = 45 };

@@ -4,6 +4,7 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/game/values.h"
+#include "runtime/render/render.h"
 #include "runtime/report/caption.h"
 #include "runtime/report/json.h"
 #include "runtime/report/picture.h"

@@ -1,7 +1,7 @@
 /* A document for a spreadsheet. Marks and pictures are left out, so that numbers stay numbers. */
-#include "runtime/report/writer.h"
+#include "runtime/render/render.h"
 
-#include <string.h>
+#include "support/lines.h"
 
 /* A spreadsheet takes "-3" and "-0.5" as numbers, but would work out "-1/2". */
 static bool is_plain_number(const char *text) {
@@ -48,17 +48,7 @@ static void write_sheet(Buffer *out, const Sheet *sheet) {
       write_field(out, sheet_cell_at(sheet, row, i).text, i + 1 == columns);
 }
 
-static void write_lines(Buffer *out, const char *lines) {
-  while (*lines) {
-    size_t length = strcspn(lines, "\n");
-    char *line = memory_string(lines, length);
-    write_field(out, line, true);
-    free(line);
-    lines += length + (lines[length] != '\0');
-  }
-}
-
-static void write_block(Buffer *out, const Block *block) {
+static void write_block(Buffer *out, const DocumentBlock *block) {
   if (block->kind == BLOCK_SHEET) {
     write_sheet(out, block->sheet);
     return;
@@ -69,11 +59,15 @@ static void write_block(Buffer *out, const Block *block) {
   else
     buffer_add(&text, block->text);
   if (block->kind == BLOCK_HEADLINE && block->aside) buffer_format(&text, " (%s)", block->aside);
-  write_lines(out, buffer_string(&text));
+  for (const char *at = buffer_string(&text); *at; at = line_after(at)) {
+    char *line = memory_string(at, line_length(at));
+    write_field(out, line, true);
+    free(line);
+  }
   buffer_free(&text);
 }
 
-void writer_csv(Buffer *out, const Document *document) {
+void render_csv(Buffer *out, const Document *document) {
   ARRAY_EACH (block, &document->blocks) {
     if (block > document->blocks.items && (block->sheet || block[-1].sheet)) buffer_add_char(out, '\n');
     write_block(out, block);

@@ -1,72 +1,20 @@
-/* A document for LaTeX. The symbols that reports use become commands, so that pdflatex takes them; the
-   pictures of a table's rows are for terminals, and are left out. */
-#include "runtime/report/writer.h"
+/* A document for LaTeX. The pictures of a table's rows are for terminals, and are left out. */
+#include "runtime/render/render.h"
 
-#include <string.h>
-
-#include "support/utf8.h"
+#include "support/lines.h"
 
 /* A longer table is set in pieces, between which a page may break. */
 enum { ROWS_IN_A_PIECE = 40 };
 /* In characters. A wider column has its lines wrapped. */
 enum { WIDEST_PANEL = 88, WIDEST_COLUMN = 52 };
 
-static const struct {
-  const char *character, *latex;
-} REPLACEMENTS[] = {
-    {"\\", "\\textbackslash{}"},
-    {"{", "\\{"},
-    {"}", "\\}"},
-    {"$", "\\$"},
-    {"&", "\\&"},
-    {"#", "\\#"},
-    {"%", "\\%"},
-    {"_", "\\_"},
-    {"^", "\\textasciicircum{}"},
-    {"~", "\\textasciitilde{}"},
-    {"<", "\\textless{}"},
-    {">", "\\textgreater{}"},
-    {"|", "\\textbar{}"},
-    {"\"", "\\texttt{\\char34}"},
-    /* After "\\", these would be read as its options. */
-    {"[", "{[}"},
-    {"*", "{*}"},
-    {"…", "\\ldots{}"},
-    {"≈", "$\\approx$"},
-    {"≤", "$\\le$"},
-    {"≥", "$\\ge$"},
-    {"≠", "$\\ne$"},
-    {"×", "$\\times$"},
-    {"·", "$\\cdot$"},
-    {"−", "$-$"},
-    {"±", "$\\pm$"},
-    {"∞", "$\\infty$"},
-    {"→", "$\\to$"},
-    {"←", "$\\gets$"},
-    {"↑", "$\\uparrow$"},
-    {"↓", "$\\downarrow$"},
-    {"⇒", "$\\Rightarrow$"},
-    {"⊕", "$\\oplus$"},
-    {"∈", "$\\in$"},
-    {"∅", "$\\emptyset$"},
-    {"‖", "$\\|$"},
-    {"∗", "$\\ast$"},
-    {"α", "$\\alpha$"},
-    {"β", "$\\beta$"},
-    {"γ", "$\\gamma$"},
-    {"σ", "$\\sigma$"},
-    {"π", "$\\pi$"},
-    {"Σ", "$\\Sigma$"},
-    {"●", "$\\bullet$"},
-    {"○", "$\\circ$"},
-    {"✓", "$\\surd$"},
-};
-
-/* In a drawing every character must keep its width, so these take a typewriter's likeness. */
+/* In a drawing every character must keep its width, so these become characters of the typewriter font. */
 static const struct {
   const char *characters, *latex;
-} LIKENESSES[] = {
-    {"─━═", "{-}"},
+} SUBSTITUTES[] = {
+    {"\n", "\\\\\n\\mbox{}"},
+    {" ", "~"},
+    {"-─━═", "{-}"},
     {"│┃║┤", "\\textbar{}"},
     {"├└┌┐┘┬┴┼", "+"},
     {"█▄▀■", "\\#"},
@@ -77,35 +25,6 @@ static const struct {
     {"╲", "\\textbackslash{}"},
 };
 
-static void escape_character(Buffer *out, const char *character) {
-  for (size_t i = 0; i < COUNT_OF(REPLACEMENTS); i++)
-    if (strcmp(character, REPLACEMENTS[i].character) == 0) {
-      buffer_add(out, REPLACEMENTS[i].latex);
-      return;
-    }
-  buffer_add(out, (unsigned char)*character < ' ' ? " " : character);
-}
-
-typedef struct Character {
-  char bytes[5];
-  uint32_t code;
-} Character;
-
-static Character next_character(const char **text) {
-  Character character = {"?", '?'};
-  size_t size = utf8_decode(*text, strnlen(*text, 4), &character.code);
-  memcpy(character.bytes, *text, size);
-  *text += size ? size : 1;
-  return character;
-}
-
-void latex_escape(Buffer *out, const char *text) {
-  while (*text) {
-    Character character = next_character(&text);
-    escape_character(out, character.bytes);
-  }
-}
-
 /* The size of type in which so many characters fit across an article's page. */
 static const char *type_size(size_t characters) {
   return characters <= 64   ? ""
@@ -114,35 +33,25 @@ static const char *type_size(size_t characters) {
                             : "\\tiny";
 }
 
-static size_t widest_line(const char *lines) {
-  size_t widest = 0;
-  while (*lines) {
-    size_t length = strcspn(lines, "\n"), width = utf8_width(lines, length);
-    if (width > widest) widest = width;
-    lines += length + (lines[length] != '\0');
-  }
-  return widest;
-}
-
-static const char *likeness(Character character) {
-  if (character.code == '\n') return "\\\\\n\\mbox{}";
-  if (character.code == ' ') return "~";
-  if (character.code == '-') return "{-}";
-  if (character.code >> 8 == 0x28) return "."; /* the dots of a plot */
-  for (size_t i = 0; i < COUNT_OF(LIKENESSES); i++)
-    if (strstr(LIKENESSES[i].characters, character.bytes)) return LIKENESSES[i].latex;
-  return NULL;
+static void write_monospaced(Buffer *out, const char *character, uint32_t code) {
+  const char *substitute = code >> 8 == 0x28 ? "." : NULL; /* Braille: the dots of a plot */
+  for (size_t i = 0; i < COUNT_OF(SUBSTITUTES) && !substitute; i++)
+    if (strstr(SUBSTITUTES[i].characters, character)) substitute = SUBSTITUTES[i].latex;
+  if (substitute)
+    buffer_add(out, substitute);
+  else
+    latex_escape(out, character);
 }
 
 static void write_drawing(Buffer *out, const char *lines) {
-  buffer_format(out, "\\begin{flushleft}\\ttfamily%s\n\\mbox{}", type_size(widest_line(lines)));
+  buffer_format(out, "\\begin{flushleft}\\ttfamily%s\n\\mbox{}", type_size(lines_width(lines)));
   while (*lines && strcmp(lines, "\n") != 0) {
-    Character character = next_character(&lines);
-    const char *like = likeness(character);
-    if (like)
-      buffer_add(out, like);
-    else
-      escape_character(out, character.bytes);
+    char character[5] = "?";
+    uint32_t code = '?';
+    size_t size = utf8_decode(lines, strnlen(lines, 4), &code);
+    memcpy(character, lines, size);
+    write_monospaced(out, character, code);
+    lines += size ? size : 1;
   }
   buffer_add(out, "\n\\end{flushleft}\n");
 }
@@ -249,8 +158,8 @@ static void write_sheet(Buffer *out, const Sheet *sheet) {
 
 /* ---- Blocks ---- */
 
-static void write_formula(Buffer *out, const Block *block) {
-  const char *size = type_size(widest_line(block->text));
+static void write_formula(Buffer *out, const DocumentBlock *block) {
+  const char *size = type_size(lines_width(block->text));
   if (*size) buffer_format(out, "{%s", size);
   if (block->aside)
     buffer_format(out, "\\[ %s \\]", block->aside);
@@ -259,7 +168,7 @@ static void write_formula(Buffer *out, const Block *block) {
   buffer_add(out, *size ? "}\n" : "\n");
 }
 
-static void write_block(Buffer *out, const Block *block) {
+static void write_block(Buffer *out, const DocumentBlock *block) {
   Buffer drawing = {0};
   switch (block->kind) {
   case BLOCK_HEADLINE:
@@ -282,7 +191,7 @@ static void write_block(Buffer *out, const Block *block) {
   buffer_free(&drawing);
 }
 
-void writer_latex(Buffer *out, const Document *document) {
+void render_latex(Buffer *out, const Document *document) {
   ARRAY_EACH (block, &document->blocks) {
     if (block > document->blocks.items) buffer_add_char(out, '\n');
     write_block(out, block);

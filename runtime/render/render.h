@@ -1,0 +1,23 @@
+/* The forms that a document can take. Each function appends whole lines. */
+#ifndef ORMSC_RUNTIME_RENDER_RENDER_H
+#define ORMSC_RUNTIME_RENDER_RENDER_H
+
+#include "runtime/report/document.h"
+
+/* For a terminal. */
+void render_text(Buffer *out, const Document *document, bool color);
+/* A fragment to \input, which needs no package but amsmath. */
+void render_latex(Buffer *out, const Document *document);
+/* Tables, parted by blank lines; any other block is a row of one cell for each of its lines. */
+void render_csv(Buffer *out, const Document *document);
+/* The fields alone, on one line. */
+void render_json(Buffer *out, const Document *document);
+
+/* One cell, quoted if need be. What a spreadsheet would run as a formula gets a "'" before it. */
+void csv_write_cell(Buffer *out, const char *text);
+/* Without a newline. */
+void json_write(Buffer *out, const Json *json);
+/* In quotes. Bytes that are not UTF-8 become U+FFFD. */
+void json_write_string(Buffer *out, const char *bytes, size_t length);
+
+#endif
