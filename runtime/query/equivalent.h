@@ -1,8 +1,8 @@
 /* Whether two positions offer the same play for ever: whether they are bisimilar.
 
-   equivalent/atlas.h explores what both can reach, level by level. equivalent/classes.h sorts those positions
-   into classes that cannot be told apart, one decision deeper in each round. If a round parts the two starts,
-   equivalent/difference.h reads the shortest counter-example back from the rounds. */
+   What both can reach is explored level by level, and sorted into blocks of positions that cannot be told
+   apart, one decision deeper in each round. If a round separates the two starts, the shortest counter-example
+   is read back from the rounds. See equivalent/bisimulation.h. */
 #ifndef ORMSC_RUNTIME_QUERY_EQUIVALENT_H
 #define ORMSC_RUNTIME_QUERY_EQUIVALENT_H
 
