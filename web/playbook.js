@@ -1,4 +1,4 @@
-// Reads the solved graph, which runtime/report/page/phrases.h has packed. A position is unpacked when it is needed.
+// Reads the solved graph, which runtime/tools/page/phrases.c has packed. A position is unpacked when it is needed.
 
 class Playbook {
   /** @param {Play} play */

@@ -1,4 +1,4 @@
-// The form of what runtime/report/page/ embeds. The scripts of this folder share one scope: they are joined in
+// The form of what runtime/tools/page/ embeds. The scripts of this folder share one scope: they are joined in
 // the order of their names, and then start() runs.
 
 /** @typedef {string} Exact An exact number: "16/7", "-3", "inf". */
@@ -25,7 +25,7 @@
  * @property {boolean} adversary
  * @property {Objective} objective
  * @property {boolean} complete Whether every position that play can reach is here.
- * @property {string} alphabet See runtime/report/page/phrases.h for these three.
+ * @property {string} alphabet See runtime/tools/page/data.h for these three.
  * @property {string[]} phrases
  * @property {string} records
  */
@@ -68,7 +68,7 @@
 
 /**
  * @typedef {Outcome & {name: string, part: number, player: Player, optimal?: boolean, losing?: boolean,
- *   chosen?: boolean}} Move See `Route` in runtime/query/playbook/playbook.h.
+ *   chosen?: boolean}} Move See the tags of moves in runtime/tools/solved_graph.h.
  */
 
 /**

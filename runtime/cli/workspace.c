@@ -218,3 +218,15 @@ Value workspace_subject(Workspace *workspace, Span *span) {
       return first_value(workspace, &program->queries[i], span);
   return start_of_last_model(workspace->session->machine, span);
 }
+
+Status workspace_use_subject(Invocation *invocation,
+                             Status (*use)(Workspace *workspace, Span span, Value subject)) {
+  Workspace workspace;
+  Span span = {0};
+  Status status = workspace_open(&workspace, invocation, invocation->options.operands.items[0]);
+  Value subject = status ? VALUE_NONE : workspace_subject(&workspace, &span);
+  if (!status) status = value_is_none(subject) ? workspace_fail(&workspace) : use(&workspace, span, subject);
+  value_release(subject);
+  workspace_close(&workspace);
+  return status;
+}

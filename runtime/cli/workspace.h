@@ -53,6 +53,9 @@ bool workspace_is_in_time(Workspace *workspace);
 /* What to play, draw or simulate: the -e expression, else that of the first `solve`, else the last model.
    `span` is where it is written. VALUE_NONE on an error, which is left in the machine. */
 Value workspace_subject(Workspace *workspace, Span *span);
+/* The whole of a command that works on that: opens the first operand, calls `use`, and closes it. */
+Status workspace_use_subject(Invocation *invocation,
+                             Status (*use)(Workspace *workspace, Span span, Value subject));
 
 /* "solve", "print", "table" or "assert". */
 const char *query_keyword(const IrQuery *query);

@@ -30,8 +30,12 @@ static bool dispatch(Report *report, Value subject) {
   return false;
 }
 
+Report report_start(Session *session, Span span, ReportOptions options, Document *document) {
+  return (Report){session, session->machine, span, options, document, false};
+}
+
 bool report_solve(Session *session, Span span, Value subject, ReportOptions options, Document *document) {
-  Report report = {session, session->machine, span, options, document, false};
+  Report report = report_start(session, span, options, document);
   if (!dispatch(&report, subject)) return false;
   report_finish(&report);
   return true;

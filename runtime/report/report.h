@@ -24,6 +24,8 @@ typedef struct Report {
   bool shortened; /* set it when you leave out something that --full would show */
 } Report;
 
+Report report_start(Session *session, Span span, ReportOptions options, Document *document);
+
 /* False on an error, which is left in the machine. */
 bool report_solve(Session *session, Span span, Value subject, ReportOptions options, Document *document);
 /* Adds the note on what was shortened. report_solve() does this itself. */

@@ -1,12 +1,9 @@
-#include "runtime/report/page/views.h"
+/* What a page needs to draw one part of a position. */
+#include "runtime/tools/page/data.h"
 
 #include <math.h>
 
 #include "runtime/eval/position.h"
-#include "runtime/query/game/values.h"
-#include "runtime/render/render.h"
-#include "runtime/report/caption.h"
-#include "runtime/report/json.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/print.h"
 #include "runtime/value/text.h"

@@ -1,7 +1,7 @@
-#include "runtime/report/caption.h"
+/* Short names for positions, which diagrams and pages share. */
+#include "runtime/tools/solved_graph.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/query/game/values.h"
 #include "runtime/value/print.h"
 
 enum { LONGEST_VARIABLE = 60, LONGEST_SUM = 18 };
@@ -30,28 +30,22 @@ void caption_part(Buffer *out, Value part) {
   buffer_add_char(out, ')');
 }
 
-static bool needs_no_name(const Playbook *playbook, Value position) {
-  return value_is_stored_as(position, VALUE_POSITION) && position_model(position) == playbook->model &&
-         caption_state_count(playbook->model) && !playbook->model->has_become &&
-         value_kind(playbook_position(playbook, 0)) != VALUE_SUM;
+static bool needs_no_name(const PositionGraph *graph, Value position) {
+  return value_is_stored_as(position, VALUE_POSITION) && position_model(position) == graph->rules.model &&
+         caption_state_count(graph->rules.model) && !graph->rules.model->has_become &&
+         value_kind(graph_position(graph, 0)) != VALUE_SUM;
 }
 
-void caption_position(Buffer *out, const Playbook *playbook, Value position, const char *separator) {
+void caption_position(Buffer *out, const PositionGraph *graph, Value position, const char *separator) {
   size_t count, line = out->length;
   const Value *parts = sum_parts(&position, &count);
   if (!count)
-    buffer_add(out, playbook_is_combinatorial(playbook) ? "0" : "finished");
-  else if (needs_no_name(playbook, position))
+    buffer_add(out, graph->rules.is_combinatorial ? "0" : "finished");
+  else if (needs_no_name(graph, position))
     write_state(out, position, separator, true);
   else
     for (size_t i = 0; i < count; i++) {
       if (i) buffer_add(out, *separator == '\n' && out->length - line > LONGEST_SUM ? "\n+ " : " + ");
       caption_part(out, parts[i]);
     }
-}
-
-const char *caption_amount(const Playbook *playbook) {
-  static const char *const names[] = {
-      [IR_AMOUNT_STEPS] = "steps", [IR_AMOUNT_COST] = "cost", [IR_AMOUNT_REWARD] = "reward"};
-  return playbook->kind == PLAYBOOK_MODEL ? names[playbook->model->objective.amount] : "reward";
 }

@@ -1,4 +1,5 @@
-#include "runtime/report/page/figures.h"
+/* The exact data of a page's two figures. */
+#include "runtime/tools/page/data.h"
 
 #include "runtime/conway/thermograph.h"
 #include "runtime/data/payoffs.h"
@@ -80,13 +81,13 @@ static void add_wall(Json *corners, const Wall *wall) {
   }
 }
 
-bool figures_add_thermograph(Json *data, const Playbook *playbook) {
-  Machine *machine = playbook->session->machine;
-  Value value = playbook->spots.items[0].value;
-  if (playbook->kind != PLAYBOOK_PARTIZAN || value_is_none(value)) return true;
-  const Game *game = sum_constant(machine, playbook->span, value);
+bool figures_add_thermograph(Json *data, const SolvedGraph *solved) {
+  Machine *machine = solved->graph.machine;
+  Value value = solved->values.items[0].value;
+  if (solved->graph.rules.kind != PLAY_PARTIZAN || value_is_none(value)) return true;
+  const Game *game = sum_constant(machine, solved->graph.span, value);
   const Thermograph *graph = game ? game_thermograph(machine->games, game) : NULL;
-  if (!machine_check_games(machine, playbook->span) || !graph) return false;
+  if (!machine_check_games(machine, solved->graph.span) || !graph) return false;
   Json *figure = json_object(data, "thermograph");
   json_text(figure, "value", machine_show(machine, value));
   json_number(figure, "mean", graph->mean);

@@ -1,9 +1,7 @@
-#include "runtime/report/page/phrases.h"
+#include "runtime/tools/page/data.h"
 
-#include <string.h>
-
-#include "runtime/render/render.h"
 #include "runtime/value/text.h"
+#include "support/lines.h"
 
 enum { BASE = 45 };
 static const char ALPHABET[2 * BASE + 1] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghi"
@@ -28,11 +26,8 @@ static size_t number_of_phrase(Phrases *phrases, const char *start, size_t lengt
 
 /* A record is its phrases' numbers plus 1, a 0, the count of its numbers, and those. */
 void phrases_add(Phrases *phrases, const char *text, const uint32_t *numbers, size_t count) {
-  while (*text) {
-    size_t length = strcspn(text, "\n");
-    if (length) add_number(&phrases->digits, 1 + number_of_phrase(phrases, text, length));
-    text += length + (text[length] != '\0');
-  }
+  for (; *text; text = line_after(text))
+    if (*text != '\n') add_number(&phrases->digits, 1 + number_of_phrase(phrases, text, line_length(text)));
   add_number(&phrases->digits, 0);
   add_number(&phrases->digits, count);
   for (size_t i = 0; i < count; i++) add_number(&phrases->digits, numbers[i]);

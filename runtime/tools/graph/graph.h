@@ -1,0 +1,19 @@
+/* `graph`: the solved positions as a diagram in Graphviz's DOT language. Positions are boxes with their
+   values, nature's draws are small nodes of their own, and optimal moves are bold. A legend explains the
+   rest. */
+#ifndef ORMSC_RUNTIME_TOOLS_GRAPH_GRAPH_H
+#define ORMSC_RUNTIME_TOOLS_GRAPH_GRAPH_H
+
+#include "runtime/query/session.h"
+
+typedef struct GraphSettings {
+  uint64_t depth;    /* moves from the start; 0 for any */
+  bool optimal_only; /* other moves are left out */
+  bool full;         /* draw more than can easily be read */
+} GraphSettings;
+
+/* `span` is where `start` is written. False on an error. That is left in the machine, as is a warning if the
+   diagram is cut short. */
+bool graph_write(Session *session, Span span, Value start, GraphSettings settings, Buffer *out);
+
+#endif

@@ -1,0 +1,136 @@
+#include "runtime/tools/page/page.h"
+
+#include "runtime/base/embedded.h"
+#include "runtime/tools/page/data.h"
+#include "support/lines.h"
+
+enum { LONGEST_TITLE = 60 };
+/* With its frame, a page then stays under 10 MB. A move takes some bytes at least, which bounds those too. */
+enum { GRAPH_BYTES = 9500000, MOST_OUTCOMES = 1500000 };
+
+/* ---- The data ---- */
+
+/* An opening comment that starts with a short sentence, such as "The Towers of Hanoi.", has its title there.
+   Gives the rest of it. */
+static const char *add_title(Json *data, Report *report, const char *comment, const char *file_name) {
+  size_t length = 0;
+  while (comment[length] && comment[length] != '\n' &&
+         !(comment[length] == '.' && strchr(" \n", comment[length + 1])))
+    length++;
+  bool is_title = length && length <= LONGEST_TITLE &&
+                  (comment[length] == '.' || !comment[length + 1] || comment[length + 1] == '\n');
+  json_text(data, "title",
+            is_title ? document_format(report->document, "%.*s", (int)length, comment) : file_name);
+  return is_title ? comment + length + 1 : comment;
+}
+
+/* Each line ends in "\n". */
+static const char *opening_comment(Report *report, const char *source) {
+  Buffer comment = {0};
+  for (const char *line = source + strspn(source, "\n"); *line == '#'; line = line_after(line)) {
+    const char *text = line + strspn(line, "#");
+    if (*text == ' ') text++;
+    if (line[1] != '!') buffer_format(&comment, "%.*s\n", (int)line_length(text), text);
+  }
+  return document_take(report->document, &comment);
+}
+
+static bool add_answer(Json *data, Report *report, Value subject) {
+  Document *document = document_new();
+  Buffer text = {0};
+  bool solved = report_solve(report->session, report->span, subject, (ReportOptions){0}, document);
+  if (solved) render_text(&text, document, false);
+  json_text(data, "answer", buffer_string(&text));
+  buffer_free(&text);
+  document_free(document);
+  return solved;
+}
+
+static void warn(Report *report, const char *message, const char *help) {
+  Diagnostic *warning = diagnostic_new(SEVERITY_WARNING, (Span){0}, "%s", message);
+  diagnostic_help(warning, "%s", help);
+  ARRAY_PUSH(&report->machine->warnings, warning);
+}
+
+static bool add_play(Json *data, Report *report, Value subject, size_t positions) {
+  GraphLimits limits = {positions, MOST_OUTCOMES, .effort = USUAL_GRAPH_EFFORT,
+                        .seconds = USUAL_GRAPH_SECONDS};
+  SolvedGraph solved;
+  GraphCoverage coverage;
+  bool ok = solved_graph_start(&solved, report, subject) && add_answer(data, report, subject) &&
+            solved_graph_evaluate(&solved, 0) && figures_add_thermograph(data, &solved) &&
+            solved_graph_near_optimal(&solved, limits, &coverage) &&
+            positions_add(json_object(data, "play"), &solved, GRAPH_BYTES, &coverage);
+  if (ok && !coverage.complete)
+    warn(report,
+         document_format(report->document,
+                         "not every position fits in the page, which has the %s nearest to optimal play",
+                         report_counted(report, coverage.count, "position")),
+         "for a page on which every move can be made, choose a smaller case with -D or -e");
+  solved_graph_free(&solved);
+  return ok;
+}
+
+static bool add_data(Json *data, Report *report, Value subject, PageSettings settings) {
+  const IrProgram *program = report->machine->program;
+  const char *comment = opening_comment(report, settings.has_source ? program->source->text : "");
+  json_text(data, "comment", add_title(data, report, comment, settings.file_name));
+  json_text(data, "file", settings.file_name);
+  /* Not only its tests can give an exercise away: so can what they import, call and explain. */
+  json_text(data, "source", settings.has_source && !program->test_count ? program->source->text : NULL);
+  if (program->test_count)
+    warn(report, "the page leaves out the source, because the file has `test` blocks",
+         "to show a model's source, keep it in a file without tests");
+  if (subject_of(subject) != SUBJECT_MATRIX) return add_play(data, report, subject, settings.positions);
+  return add_answer(data, report, subject) && figures_add_matrix(data, report, subject);
+}
+
+/* ---- The file ---- */
+
+/* All of a model's text is inside the JSON. Without "<", nothing in it can end its <script> element. */
+static void write_data(Buffer *out, const Json *data) {
+  Buffer text = {0};
+  json_write(&text, data);
+  for (const char *at = text.bytes; *at;) {
+    size_t plain = strcspn(at, "<");
+    buffer_add_bytes(out, at, plain);
+    at += plain;
+    if (*at) buffer_add(out, "\\u003c"), at++;
+  }
+  buffer_free(&text);
+}
+
+static void write_assets(Buffer *out, const char *suffix) {
+  for (size_t i = 0; i < embedded_web.count; i++) {
+    const EmbeddedFile *file = &embedded_web.files[i];
+    const char *dot = strrchr(file->name, '.');
+    if (dot && !strcmp(dot, suffix)) buffer_add(out, file->text);
+  }
+}
+
+/* The frame has the marks {{.css}} and {{.js}}, for all files of that kind, and {{data}}. */
+static void fill_frame(Buffer *out, const Json *data) {
+  Buffer frame = {0};
+  write_assets(&frame, ".html");
+  char *rest = frame.bytes;
+  for (char *mark; (mark = strstr(rest, "{{"));) {
+    buffer_add_bytes(out, rest, (size_t)(mark - rest));
+    rest = strstr(mark, "}}");
+    *rest = '\0';
+    rest += 2;
+    if (mark[2] == '.')
+      write_assets(out, mark + 2);
+    else
+      write_data(out, data);
+  }
+  buffer_add(out, rest);
+  buffer_free(&frame);
+}
+
+bool page_write(Session *session, Span span, Value subject, PageSettings settings, Buffer *out) {
+  Report report = report_start(session, span, (ReportOptions){0}, document_new());
+  bool ok = add_data(report.document->fields, &report, subject, settings);
+  if (ok) fill_frame(out, report.document->fields);
+  document_free(report.document);
+  return ok;
+}

@@ -1,0 +1,152 @@
+/* The solved graph in a page. */
+#include "runtime/tools/page/data.h"
+
+typedef struct RecordWriter {
+  const PositionGraph *graph;
+  const PositionValue *values;
+  uint32_t *records; /* for each position, the number of its record plus 1; 0 if it has none */
+  Buffer text, name;
+  ARRAY(uint32_t) targets; /* for each leaf of the record's moves, in order */
+} RecordWriter;
+
+/* ---- One record ---- */
+
+static void write_number(Buffer *out, const char *key, Number number) {
+  buffer_add(out, key);
+  buffer_add_char(out, '"');
+  number_write(out, number);
+  buffer_add_char(out, '"');
+}
+
+/* It recurses once for each draw that is written in the decision. */
+static void write_outcome(RecordWriter *writer, const Outcome *node) {
+  Buffer *out = &writer->text;
+  if (node->kind == OUTCOME_CERTAIN) {
+    write_number(out, "\"amount\":", node->amount);
+    ARRAY_PUSH(&writer->targets, writer->records[node->first_part]);
+    return;
+  }
+  buffer_add(out, node->kind == OUTCOME_CHANCE ? "\"draw\":\"chance\"" : "\"draw\":\"adversary\"");
+  buffer_add(out, ",\"branches\":[");
+  BRANCHES_EACH (branch, node) {
+    write_number(out,
+                 branch > node + 1 ? "\n,{\"probability\":" : "\n{\"probability\":", branch->probability);
+    buffer_add_char(out, ',');
+    write_outcome(writer, branch);
+    buffer_add_char(out, '}');
+  }
+  buffer_add_char(out, ']');
+}
+
+static void write_move(RecordWriter *writer, const PositionMove *move, bool in_sum) {
+  Buffer *out = &writer->text;
+  Value decision = in_sum ? collection_at(move->decision, 1) : value_retain(move->decision);
+  buffer_add(out, "{\"name\":");
+  views_write_text(out, decision);
+  value_release(decision);
+  buffer_format(out, ",\"part\":%d,\"player\":%d,",
+                in_sum ? (int)value_small(collection_at(move->decision, 0)) - 1 : 0, move->player);
+  if (move->tag & MOVE_OPTIMAL) buffer_add(out, "\"optimal\":true,");
+  if (move->tag & MOVE_LOSING) buffer_add(out, "\"losing\":true,");
+  if (move->tag & MOVE_CHOSEN) buffer_add(out, "\"chosen\":true,");
+  write_outcome(writer, graph_outcome(writer->graph, move));
+  buffer_add_char(out, '}');
+}
+
+static bool write_parts(RecordWriter *writer, Value position) {
+  size_t count;
+  const Value *parts = sum_parts(&position, &count);
+  for (size_t i = 0; i < count; i++) {
+    buffer_truncate(&writer->name, 0);
+    caption_position(&writer->name, writer->graph, parts[i], ", ");
+    if (i) buffer_add(&writer->text, "\n,");
+    if (!views_write_part(&writer->text, writer->graph->machine, parts[i], &writer->name)) return false;
+  }
+  return true;
+}
+
+static void write_verdict(Buffer *out, const PositionValue *entry) {
+  if (entry->ended) buffer_add(out, "\"ended\":true,");
+  if (entry->infeasible) buffer_add(out, "\"infeasible\":true,");
+  if (entry->outcome) buffer_format(out, "\"outcome\":\"%c\",", entry->outcome);
+  if (value_is_none(entry->value)) return;
+  if (entry->outcome) {
+    buffer_add(out, "\"value\":");
+    views_write_text(out, entry->value);
+  } else {
+    write_number(out, "\"value\":", value_number(entry->value));
+  }
+  buffer_add_char(out, ',');
+}
+
+static bool write_record(RecordWriter *writer, PositionId id) {
+  Value position = graph_position(writer->graph, id);
+  Buffer *out = &writer->text;
+  buffer_truncate(out, 0);
+  writer->targets.count = 0;
+  buffer_add_char(out, '{');
+  write_verdict(out, &writer->values[id]);
+  buffer_add(out, "\"moves\":[");
+  MOVES_EACH (move, writer->graph, id) {
+    buffer_add(out, move > graph_moves(writer->graph, id) ? "\n," : "\n");
+    write_move(writer, move, value_kind(position) == VALUE_SUM);
+  }
+  buffer_add(out, "\n],\"parts\":[");
+  bool drawn = write_parts(writer, position);
+  buffer_add(out, "]}");
+  return drawn;
+}
+
+/* ---- The whole ---- */
+
+static void add_objective(Json *play, const PlayRules *rules) {
+  static const char *const totals[] = {[IR_TOTAL_SUM] = "sum",
+                                       [IR_TOTAL_MAX] = "max",
+                                       [IR_TOTAL_MIN] = "min",
+                                       [IR_TOTAL_PRODUCT] = "product",
+                                       [IR_TOTAL_AVERAGE] = "average"};
+  Json *objective = json_object(play, "objective");
+  json_text(objective, "amount", rules_amount_name(rules));
+  json_bool(objective, "maximize", rules->objective.maximize);
+  json_text(objective, "total", totals[rules->objective.total]);
+  json_number(objective, "discount", rules->discount);
+}
+
+static void add_rules(Json *play, const SolvedGraph *solved) {
+  static const char *const kinds[] = {[PLAY_MODEL] = "model",
+                                      [PLAY_MINIMAX] = "minimax",
+                                      [PLAY_IMPARTIAL] = "impartial",
+                                      [PLAY_PARTIZAN] = "partizan"};
+  bool has_draw[OUTCOME_ADVERSARY + 1] = {0};
+  ARRAY_EACH (outcome, &solved->graph.outcomes) has_draw[outcome->kind] = true;
+  json_text(play, "kind", kinds[solved->graph.rules.kind]);
+  json_bool(play, "misere", solved->graph.rules.misere);
+  json_bool(play, "chance", has_draw[OUTCOME_CHANCE]);
+  json_bool(play, "adversary", has_draw[OUTCOME_ADVERSARY]);
+  add_objective(play, &solved->graph.rules);
+}
+
+bool positions_add(Json *play, const SolvedGraph *solved, size_t most_bytes, GraphCoverage *coverage) {
+  RecordWriter writer = {&solved->graph, solved->values.items,
+                         .records = memory_zeroed(solved->graph.nodes.count, sizeof(uint32_t))};
+  for (uint32_t i = 0; i < coverage->count; i++) writer.records[solved->expanded.items[i]] = i + 1;
+  Phrases phrases = {0};
+  bool ok = true;
+  size_t count = 0;
+  for (; ok && count < coverage->count && phrases_size(&phrases) < most_bytes; count++) {
+    ok = write_record(&writer, solved->expanded.items[count]) &&
+         machine_spend(solved->graph.machine, solved->graph.span, writer.text.length);
+    phrases_add(&phrases, writer.text.bytes, writer.targets.items, writer.targets.count);
+  }
+  coverage->complete &= count == coverage->count;
+  coverage->count = count;
+  add_rules(play, solved);
+  json_bool(play, "complete", coverage->complete);
+  phrases_write(&phrases, play);
+  phrases_free(&phrases);
+  buffer_free(&writer.text);
+  buffer_free(&writer.name);
+  ARRAY_FREE(&writer.targets);
+  free(writer.records);
+  return ok;
+}

@@ -1,0 +1,143 @@
+#include "runtime/tools/solved_graph.h"
+
+#include "runtime/query/game/play.h"
+#include "runtime/query/games.h"
+#include "runtime/value/order.h"
+#include "support/invariant.h"
+
+static Value ask(SolvedGraph *solved, Builtin question, PositionId id) {
+  Value position = graph_position(&solved->graph, id);
+  return session_ask(solved->session, solved->graph.span, question, &position, 1);
+}
+
+/* A part without moves changes no game, and would only make equal sums differ. One part always stays, since
+   it says whether play is misère. */
+static Value normalize_sum(void *graph, Value sum) {
+  Value live = graph_without_ended_parts(graph, sum);
+  if (value_is_none(live) || !sum_is_empty(live) || sum_is_empty(sum)) return live;
+  value_release(live);
+  return value_retain(value_compound(sum)->items[0]);
+}
+
+bool solved_graph_start(SolvedGraph *solved, const Report *report, Value start) {
+  Machine *machine = report->machine;
+  *solved = (SolvedGraph){
+      .session = report->session,
+      .graph = {machine, report->span, play_rules_of(start), normalize_sum, .owner = &solved->graph}};
+  Subject subject = subject_of(start);
+  if (subject == SUBJECT_OTHER || subject == SUBJECT_MATRIX) {
+    machine_fail(machine, report->span, "this command needs a position of a model or a game, but this is %s",
+                 machine_describe(machine, start));
+    machine_help(machine, subject == SUBJECT_MATRIX
+                              ? "a matrix game has no states; `ormsc page` plots its graphical method"
+                              : "name a position with -e, as in -e 'Hanoi(3)'");
+    return false;
+  }
+  PositionId id;
+  return (!solved->graph.rules.is_combinatorial ||
+          games_obey_settings(report->session, report->span, start)) &&
+         position_graph_add(&solved->graph, start, &id);
+}
+
+void solved_graph_free(SolvedGraph *solved) {
+  ARRAY_EACH (entry, &solved->values) value_release(entry->value);
+  ARRAY_FREE(&solved->values);
+  ARRAY_FREE(&solved->expanded);
+  position_graph_free(&solved->graph);
+}
+
+/* ---- Values ---- */
+
+static bool evaluate_game(SolvedGraph *solved, Value position, PositionValue *entry) {
+  const Game *value;
+  const char *outcome = game_play_outcome(solved->session, solved->graph.span, position);
+  if (!outcome || !game_values_try(solved->session, solved->graph.span, position, &value)) return false;
+  entry->outcome = *outcome;
+  if (value) entry->value = value_of_game(value);
+  return true;
+}
+
+bool solved_graph_evaluate(SolvedGraph *solved, PositionId id) {
+  const PositionGraph *graph = &solved->graph;
+  while (solved->values.count <= id) ARRAY_PUSH(&solved->values, {0});
+  PositionValue *entry = &solved->values.items[id];
+  if (entry->known) return true;
+  Value position = graph_position(graph, id);
+  if (!moves_ended(graph->machine, graph->span, position, &entry->ended)) return false;
+  if (graph->rules.is_combinatorial) return entry->known = evaluate_game(solved, position, entry);
+  if (!value_has_positions(position)) return entry->known = true;
+  entry->value = ask(solved, BUILTIN_VALUE, id);
+  if (value_is_none(entry->value)) return false;
+  entry->infeasible = !entry->ended && rules_is_infeasible(&graph->rules, value_number(entry->value));
+  return entry->known = true;
+}
+
+/* ---- Optimal moves ---- */
+
+/* Takes `choice`; VALUE_NONE stands for the first optimal move. */
+static void tag_choice(PositionMove *moves, size_t count, Value choice) {
+  for (size_t i = 0; i < count; i++)
+    if (moves[i].tag & MOVE_OPTIMAL && (value_is_none(choice) || value_equal(moves[i].decision, choice))) {
+      moves[i].tag |= MOVE_CHOSEN;
+      break;
+    }
+  value_release(choice);
+}
+
+static bool tag_by_best(SolvedGraph *solved, PositionId id, PositionMove *moves, size_t count) {
+  Value best = ask(solved, BUILTIN_BEST, id);
+  if (value_is_none(best)) return false;
+  Values decisions = {0};
+  for (size_t i = 0; i < collection_count(best); i++) ARRAY_PUSH(&decisions, collection_at(best, i));
+  value_replace(&best, set_take(&decisions));
+  for (size_t i = 0; i < count; i++)
+    moves[i].tag = collection_contains(best, moves[i].decision) ? MOVE_OPTIMAL : 0;
+  tag_choice(moves, count, collection_count(best) > 1 ? ask(solved, BUILTIN_CHOICE, id) : VALUE_NONE);
+  value_release(best);
+  return !solved->graph.machine->error;
+}
+
+/* `moves` are all of one player's. */
+static bool tag_by_fate(SolvedGraph *solved, PositionId id, PositionMove *moves, size_t count) {
+  if (!count) return true;
+  Span span = solved->graph.span;
+  Value position = graph_position(&solved->graph, id);
+  GameMoves judged = {0};
+  bool ok = game_play_moves(solved->session, span, position, moves->player, &judged);
+  INVARIANT(!ok || judged.count == count);
+  Fate best = FATE_LOSS;
+  ARRAY_EACH (move, &judged)
+    if (move->fate == FATE_WIN || best == FATE_LOSS) best = move->fate;
+  for (size_t i = 0; ok && i < count; i++)
+    moves[i].tag = (judged.items[i].fate == best ? MOVE_OPTIMAL : 0) |
+                   (judged.items[i].fate == FATE_LOSS ? MOVE_LOSING : 0);
+  game_moves_free(&judged);
+  /* A game with a value has no cycles, so any optimal move nears the end. */
+  bool any_will_do = !ok || !value_is_none(solved->values.items[id].value);
+  tag_choice(moves, count,
+             any_will_do ? VALUE_NONE : game_play_choice(solved->session, span, position, moves->player));
+  return !solved->graph.machine->error;
+}
+
+static bool tag_moves(SolvedGraph *solved, PositionId id) {
+  PositionMove *moves = graph_moves(&solved->graph, id);
+  size_t count = solved->graph.nodes.items[id].move_count, lefts = 0;
+  if (!count || solved->values.items[id].infeasible) return true;
+  if (!solved->graph.rules.is_combinatorial) return tag_by_best(solved, id, moves, count);
+  while (lefts < count && moves[lefts].player == PLAYER_LEFT) lefts++;
+  return tag_by_fate(solved, id, moves, lefts) && tag_by_fate(solved, id, moves + lefts, count - lefts);
+}
+
+bool solved_graph_expand(SolvedGraph *solved, PositionId id) {
+  PositionGraph *graph = &solved->graph;
+  if (!solved_graph_evaluate(solved, id)) return false;
+  if (!solved->values.items[id].ended &&
+      !(position_graph_list(graph, id) && tag_moves(solved, id) &&
+        position_graph_link(graph, id, solved->optimal_only ? MOVE_OPTIMAL : 0))) {
+    position_graph_retract(graph, id);
+    return false;
+  }
+  graph->nodes.items[id].expanded = true;
+  ARRAY_PUSH(&solved->expanded, id);
+  return true;
+}

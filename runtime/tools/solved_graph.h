@@ -1,0 +1,76 @@
+/* A graph of positions with their values, and with the optimal moves tagged: what `graph` draws and `page`
+   embeds. The answers come from the session, so they are those of `value` and `best`. Parts of a game in
+   which nobody can move are left out of a sum. A function that gives false has left an error in the machine.
+ */
+#ifndef ORMSC_RUNTIME_TOOLS_SOLVED_GRAPH_H
+#define ORMSC_RUNTIME_TOOLS_SOLVED_GRAPH_H
+
+#include "runtime/query/position_graph.h"
+#include "runtime/report/report.h"
+
+typedef struct PositionValue {
+  Value value;  /* VALUE_NONE after `finish`, and in a game with misère play or a cycle */
+  char outcome; /* in an impartial or partizan game 'N', 'P', 'L', 'R' or 'D'; else 0 */
+  bool known, ended;
+  bool infeasible; /* of a model: no plan from here is sure to end */
+} PositionValue;
+
+/* The bits of a move's tag. */
+enum {
+  MOVE_OPTIMAL = 1, /* the player has no better move */
+  MOVE_LOSING = 2,  /* in an impartial or partizan game; all of a loser's moves are optimal too */
+  MOVE_CHOSEN = 4,  /* the one optimal move of this player that nears the end */
+};
+
+/* It may not move in memory. */
+typedef struct SolvedGraph {
+  Session *session;
+  PositionGraph graph;         /* the start is 0 */
+  bool optimal_only;           /* other moves are left out */
+  ARRAY(PositionValue) values; /* by PositionId, at least as far as they are known */
+  ARRAY(PositionId) expanded;  /* in the order of expansion */
+} SolvedGraph;
+
+/* Adds the start. It fails unless that can be played, and the graph must be freed either way. */
+bool solved_graph_start(SolvedGraph *solved, const Report *report, Value start);
+void solved_graph_free(SolvedGraph *solved);
+
+/* Finds a position's value, unless it is known. */
+bool solved_graph_evaluate(SolvedGraph *solved, PositionId id);
+/* Evaluates a position that is not expanded yet, and adds its moves. */
+bool solved_graph_expand(SolvedGraph *solved, PositionId id);
+
+/* ---- Two orders of expansion, which matter when not all positions fit. None may be expanded yet ---- */
+
+enum { USUAL_GRAPH_EFFORT = 3000000, USUAL_GRAPH_SECONDS = 20 };
+
+typedef struct GraphLimits {
+  size_t positions;
+  size_t outcomes; /* a certain move has one, and a draw has one more for each branch */
+  uint64_t depth;  /* for the breadth-first order: moves from the start; 0 for any */
+  uint64_t effort; /* states that solvers may expand once the start is solved; 0 for any */
+  double seconds;  /* of processor time, likewise */
+} GraphLimits;
+
+typedef struct GraphCoverage {
+  size_t count;  /* of the positions that belong to the result */
+  bool complete; /* no limit was met, apart from `depth` */
+  bool too_hard; /* the limit was that on effort or seconds */
+} GraphCoverage;
+
+/* The result is positions 0 .. count - 1. All are evaluated, and no move leads outside them. */
+bool solved_graph_breadth_first(SolvedGraph *solved, GraphLimits limits, GraphCoverage *coverage);
+/* Optimal play to its end; then each position one mistake away, with optimal play from there; then two
+   mistakes, and so on. The result is solved->expanded. Moves may lead outside it. */
+bool solved_graph_near_optimal(SolvedGraph *solved, GraphLimits limits, GraphCoverage *coverage);
+
+/* ---- Short names for positions ---- */
+
+/* One position of a model gives only its state, "mug = [3, 5, 0]", with `separator` between the variables.
+   Parts of sums, and positions of other models than the start's, are named as in "Row(3)". */
+void caption_position(Buffer *out, const PositionGraph *graph, Value position, const char *separator);
+void caption_part(Buffer *out, Value part);
+/* The state variables that a caption shows: all but a minimax game's `turn`. */
+size_t caption_state_count(const IrModel *model);
+
+#endif
