@@ -77,8 +77,7 @@ void workspace_start_session(Workspace *workspace) {
                        .verify = options->verify,
                        .statistics = options->stats,
                        .search_without = heuristics & ~options->search,
-                       .native = (NativeMode)options->native,
-                       .seed = options->seed};
+                       .native = (NativeMode)options->native};
   workspace->session =
       session_new(workspace->program, &workspace->budget, settings, workspace->invocation->stack_bytes);
   watch_interrupts();

@@ -19,7 +19,6 @@ typedef struct Settings {
   bool statistics; /* --stats: extra work that only serves to report on the work is wanted */
   unsigned search_without;
   NativeMode native;
-  uint64_t seed;
 } Settings;
 
 /* The work of one method on one model, added up over the questions. */

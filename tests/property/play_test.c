@@ -6,10 +6,9 @@
 #include <string.h>
 
 #include "runtime/eval/queries.h"
-#include "runtime/query/play/agents.h"
-#include "runtime/query/play/record.h"
-#include "runtime/query/play/simulation.h"
-#include "runtime/report/play/dialogue.h"
+#include "runtime/tools/play/dialogue.h"
+#include "runtime/tools/play/play.h"
+#include "runtime/tools/simulate/simulation.h"
 #include "tests/helpers/compiled.h"
 #include "tests/helpers/random_model.h"
 
@@ -24,15 +23,15 @@ typedef struct Trial {
 } Trial;
 
 /* The source's first query prints the start. */
-static void trial_open(Trial *trial, Lineup lineup, uint64_t seed) {
+static void trial_open(Trial *trial, MatchSettings players, uint64_t seed) {
   trial->compiled = compiled_text(trial->source.bytes);
   const IrProgram *program = trial->compiled.program;
   assert_non_null(program);
-  Settings settings = {.native = NATIVE_NEVER, .seed = seed};
+  Settings settings = {.native = NATIVE_NEVER};
+  players.seed = seed;
   Session *session = session_new(program, &trial->budget, settings, STACK_BYTES);
   assert_true(query_evaluate(session->machine, program->queries, &trial->starts));
-  assert_true(match_open(&trial->match, session, program->queries->span, trial->starts.items[0]));
-  assert_true(agents_seat(&trial->match, lineup));
+  assert_true(match_open(&trial->match, session, program->queries->span, trial->starts.items[0], players));
 }
 
 static void trial_close(Trial *trial) {
@@ -75,17 +74,19 @@ static void write_model(Buffer *out, Random *random, const char *draws, const ch
 
 /* An average is taken over a finite run, which leaves a small bias. */
 static bool check_mean(Trial *trial, const char *policy, uint64_t seed) {
-  trial_open(trial, (Lineup){.policy = policy}, seed);
+  trial_open(trial, (MatchSettings){.policy = policy}, seed);
   Simulation simulation;
   bool is_average = match_is_average(&trial->match);
-  SimulationPlan plan = {is_average ? 40 : 300, is_average ? 500 : 0, PATIENCE};
-  if (!simulation_run(&simulation, &trial->match, plan))
+  SimulateSettings settings = {
+      .runs = is_average ? 40 : 300, .most_steps = is_average ? 500 : 0, .patience = PATIENCE};
+  if (!simulation_run(&simulation, &trial->match, settings))
     fail_msg("%s\n%s", trial->match.machine->error->message, trial->source.bytes);
   double exact =
       number_to_double(strcmp(policy, "optimal") ? simulation.own.value : simulation.optimum.value);
-  double allowed = 5 * simulation.summary.deviation / sqrt((double)plan.runs) + (is_average ? 0.05 : 1e-6);
+  double allowed =
+      5 * simulation.summary.deviation / sqrt((double)settings.runs) + (is_average ? 0.05 : 1e-6);
   if (isfinite(exact) &&
-      (simulation.results < plan.runs || !(fabs(simulation.summary.mean - exact) <= allowed)))
+      (simulation.results < settings.runs || !(fabs(simulation.summary.mean - exact) <= allowed)))
     fail_msg("%s has the mean %g, not %g, in\n%s", policy, simulation.summary.mean, exact,
              trial->source.bytes);
   simulation_free(&simulation);
@@ -134,20 +135,20 @@ static void test_the_mistakes_add_up_to_the_loss(void **state) {
     Trial trial = {0};
     write_model(&trial.source, &random, CERTAIN, round % 2 ? "minimize cost" : "discount 2/3; minimize cost",
                 false);
-    trial_open(&trial, (Lineup){.humans = true}, round);
-    Record record;
+    trial_open(&trial, (MatchSettings){.humans = true}, round);
+    MatchHistory history;
     Review review;
-    assert_true(record_open(&record, &trial.match));
-    while (!record.now.ending) {
-      assert_true(record_move(&record, random_below(&random, 2)));
-      if (!random_below(&random, 4)) record_rewind(&record, record.entries.count - 1);
+    assert_true(history_open(&history, &trial.match));
+    while (!history.now.ending) {
+      assert_true(history_move(&history, random_below(&random, 2)));
+      if (!random_below(&random, 4)) history_rewind(&history, history.entries.count - 1);
     }
-    assert_true(record_review(&record, PATIENCE, &review));
+    assert_true(history_review(&history, PATIENCE, &review));
     Number due = number_add(review.optimum, review.loss);
-    assert_true(number_equal(due, record.now.total));
+    assert_true(number_equal(due, history.now.total));
     number_release(due);
     review_free(&review);
-    record_close(&record);
+    history_close(&history);
     trial_close(&trial);
   }
 }
@@ -168,11 +169,12 @@ static void test_the_winner_of_nim_wins_every_game(void **state) {
                   "impartial game H {\n state n = 0\n decision take(k in 1..n) { next n = n - k }\n %s\n}\n"
                   "print H(%d) + H(%d) + H(%d)\n",
                   misere ? "misere" : "", a, b, c);
-    Lineup lineup = {.players = {"random", "random"}, .first = right_starts ? "right" : "left"};
-    lineup.players[winner] = WINNERS[round % 3];
-    trial_open(&trial, lineup, round);
+    MatchSettings players = {.players = {"random", "random"}, .first = right_starts ? "right" : "left"};
+    players.players[winner] = WINNERS[round % 3];
+    trial_open(&trial, players, round);
     Simulation simulation;
-    assert_true(simulation_run(&simulation, &trial.match, (SimulationPlan){10, 0, PATIENCE}));
+    assert_true(
+        simulation_run(&simulation, &trial.match, (SimulateSettings){.runs = 10, .patience = PATIENCE}));
     assert_int_equal(simulation.wins[winner], 10);
     assert_int_equal(number_sign(simulation.optimum.value), winner == PLAYER_LEFT ? 1 : -1);
     simulation_free(&simulation);
@@ -184,11 +186,10 @@ static bool converse(Dialogue *dialogue, Random *random, Document *document) {
   static const char *const LINES[] = {"1",      "1",     "2",    "3",       "d0", "hint",
                                       "values", "moves", "undo", "restart", "()"};
   bool ok = true;
-  for (size_t i = 0; ok && i < 12 && !dialogue->is_over; i++)
-    ok = dialogue_awaits_line(dialogue)
-             ? dialogue_answer(dialogue, LINES[random_below(random, COUNT_OF(LINES))], document)
-             : dialogue_go_on(dialogue, document);
-  return ok && dialogue_conclude(dialogue, document);
+  for (size_t i = 0; ok && i < 12 && !play_is_over(dialogue); i++)
+    ok = play_step(dialogue, play_prompt(dialogue) ? LINES[random_below(random, COUNT_OF(LINES))] : NULL,
+                   document);
+  return ok && play_conclude(dialogue, document);
 }
 
 /* Many of these models have faults, which a hint may meet before play does. */
@@ -199,15 +200,16 @@ static void test_a_dialogue_fails_only_with_a_message(void **state) {
   for (size_t round = 0; round < 300; round++) {
     Trial trial = {0};
     random_model_write(&trial.source, &random);
-    trial_open(&trial, (Lineup){.humans = true}, round);
-    Dialogue dialogue;
+    trial_open(&trial, (MatchSettings){.humans = true}, round);
     Document *document = document_new();
-    bool ok = dialogue_open(&dialogue, &trial.match, (DialogueSettings){.patience = PATIENCE}, document) &&
-              converse(&dialogue, &random, document);
+    PlaySettings settings = {.match.seed = round, .patience = PATIENCE};
+    Dialogue *dialogue =
+        play_open(trial.match.session, trial.match.span, trial.match.start, settings, document);
+    bool ok = dialogue && converse(dialogue, &random, document);
     assert_true(ok == !trial.match.machine->error);
     concluded += ok;
     document_free(document);
-    dialogue_close(&dialogue);
+    play_close(dialogue);
     trial_close(&trial);
   }
   assert_true(concluded > 100);

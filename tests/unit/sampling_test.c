@@ -1,11 +1,11 @@
-/* Lotteries, and the statistics of a sample. */
+/* Samplers, and the statistics of a sample. */
 #include "tests/helpers/testing.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "runtime/query/play/lottery.h"
-#include "runtime/query/play/sample.h"
+#include "runtime/tools/sampler.h"
+#include "runtime/tools/simulate/simulation.h"
 
 enum { DRAWS = 60000 };
 
@@ -13,32 +13,32 @@ static void check_frequencies(const char *const *fractions, size_t count) {
   Number *probabilities = memory_new(count, sizeof *probabilities);
   size_t *hits = memory_zeroed(count, sizeof *hits);
   for (size_t i = 0; i < count; i++) probabilities[i] = number_parse(fractions[i], strlen(fractions[i]));
-  Lottery lottery = lottery_new(probabilities, count);
+  Sampler sampler = sampler_new(probabilities, count);
   Random random = {1};
-  for (size_t i = 0; i < DRAWS; i++) hits[lottery_draw(&lottery, &random)]++;
+  for (size_t i = 0; i < DRAWS; i++) hits[sampler_draw(&sampler, &random)]++;
   for (size_t i = 0; i < count; i++) {
     double p = number_to_double(probabilities[i]);
     assert_true(fabs((double)hits[i] - DRAWS * p) <= 4 * sqrt(DRAWS * p * (1 - p)));
   }
-  lottery_free(&lottery);
+  sampler_free(&sampler);
   number_free_array(probabilities, count);
   free(hits);
 }
 
-static void test_a_lottery_follows_its_probabilities(void **state) {
+static void test_a_sampler_follows_its_probabilities(void **state) {
   (void)state;
   check_frequencies((const char *[]){"0", "1/6", "0", "1/2", "1/3", "0"}, 6);
   check_frequencies((const char *[]){"0", "1", "0"}, 3);
-  /* The denominator is just above 2^64, so nearly half of the tickets that are drawn must be thrown away. */
+  /* The denominator is just above 2^64, so nearly half of the numbers that are drawn must be thrown away. */
   check_frequencies((const char *[]){"6148914691236517206/18446744073709551629",
                                      "12297829382473034423/18446744073709551629"},
                     2);
 }
 
-static Summary summarize(const double *results, size_t count) {
+static SampleSummary summarize(const double *results, size_t count) {
   Sample sample = {0};
   for (size_t i = 0; i < count; i++) ARRAY_PUSH(&sample, results[i]);
-  Summary summary = sample_summarize(&sample);
+  SampleSummary summary = sample_summarize(&sample);
   ARRAY_FREE(&sample);
   return summary;
 }
@@ -50,7 +50,7 @@ static void assert_near(double found, double wanted) {
 static void test_the_interval_is_students(void **state) {
   (void)state;
   /* The variance is 32/7, and tables give t = 2.365 for 7 degrees of freedom, and 2.093 for 19. */
-  Summary few = summarize((double[]){9, 2, 4, 4, 5, 4, 5, 7}, 8);
+  SampleSummary few = summarize((double[]){9, 2, 4, 4, 5, 4, 5, 7}, 8);
   assert_near(few.mean, 5);
   assert_near(few.interval.high, 5 + 2.365 * sqrt(32.0 / 7 / 8));
   assert_int_equal(few.bin_count, 5);
@@ -79,7 +79,7 @@ static void test_every_result_lies_in_its_bin(void **state) {
     int64_t least = random_between(&random, -999, 999), most = least + random_between(&random, 1, 999);
     for (size_t i = 0; i < COUNT; i++) results[i] = scale * (double)random_between(&random, least, most);
     if (round % 3 == 0) results[0] = INFINITY, results[1] = -INFINITY;
-    Summary summary = summarize(results, COUNT);
+    SampleSummary summary = summarize(results, COUNT);
     size_t counted = 0;
     for (const Bin *bin = summary.bins; bin < summary.bins + summary.bin_count; bin++) {
       size_t inside = 0;
@@ -96,7 +96,7 @@ static void test_every_result_lies_in_its_bin(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(test_a_lottery_follows_its_probabilities),
+      cmocka_unit_test(test_a_sampler_follows_its_probabilities),
       cmocka_unit_test(test_the_interval_is_students),
       cmocka_unit_test(test_a_share_has_wilsons_interval),
       cmocka_unit_test(test_every_result_lies_in_its_bin),

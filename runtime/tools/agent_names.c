@@ -1,0 +1,167 @@
+/* From names to agents. */
+#include "runtime/tools/match.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "runtime/data/payoffs.h"
+#include "runtime/eval/position.h"
+#include "runtime/value/print.h"
+#include "support/spelling.h"
+
+enum { DEEPEST_SEARCH = 1000 };
+
+static const char SEARCH[] = "search";
+
+Agent agent_searcher(void) {
+  return (Agent){AGENT_SEARCH, "search:4", .depth = 4};
+}
+
+static bool refuse(const Match *match, const char *message, const char *help) {
+  machine_fail(match->machine, (Span){0}, "%s", message);
+  machine_help(match->machine, "%s", help);
+  return false;
+}
+
+bool match_can_search(const Match *match) {
+  return match->rules.is_combinatorial || match->rules.kind == PLAY_MINIMAX;
+}
+
+static bool policy_applies(const Match *match, const IrPolicy *policy) {
+  size_t count;
+  const Value *parts = sum_parts(&match->start, &count);
+  for (size_t i = 0; i < count; i++) {
+    if (value_kind(parts[i]) != VALUE_POSITION) continue;
+    const IrModel *model = position_model(parts[i]);
+    if (model == policy->model || (model->has_become && model->kind == policy->model->kind)) return true;
+  }
+  return false;
+}
+
+static bool refuse_name(const Match *match, const char *name, bool humans) {
+  const IrProgram *program = match->machine->program;
+  Spelling spelling = {.word = name};
+  Buffer known = {0};
+  buffer_format(&known, "%soptimal, random", humans ? "human, " : "");
+  spelling_offer(&spelling, "optimal");
+  spelling_offer(&spelling, "random");
+  for (size_t i = 0; i < program->policy_count; i++) {
+    if (!policy_applies(match, program->policies[i])) continue;
+    spelling_offer(&spelling, program->policies[i]->name);
+    buffer_format(&known, ", %s", program->policies[i]->name);
+  }
+  if (match_can_search(match)) buffer_add(&known, ", search:DEPTH, search:DEPTH:random");
+  if (match->rules.kind == PLAY_MATRIX) buffer_add(&known, ", the label of one of that player's strategies");
+  machine_fail(match->machine, (Span){0}, "there is no player `%s`", name);
+  diagnostic_context(match->machine->error, "the players here: %s", known.bytes);
+  if (spelling.best) machine_help(match->machine, "did you mean `%s`?", spelling.best);
+  buffer_free(&known);
+  return false;
+}
+
+static bool read_search(const Match *match, Agent *agent) {
+  if (!match_can_search(match))
+    return refuse(match, "a search needs a game in which two players take turns",
+                  "choose optimal, random or a policy's name");
+  const char *rest = agent->name + strlen(SEARCH);
+  char *end = NULL;
+  agent->kind = AGENT_SEARCH;
+  if (*rest == ':' && isdigit((unsigned char)rest[1])) agent->depth = strtoul(rest + 1, &end, 10);
+  agent->random_estimate = end && strcmp(end, ":random") == 0;
+  if (end && (!*end || agent->random_estimate) && agent->depth && agent->depth <= DEEPEST_SEARCH) return true;
+  machine_fail(match->machine, (Span){0}, "`%s` needs a depth from 1 to %d", agent->name, DEEPEST_SEARCH);
+  machine_help(match->machine, "write search:4, or search:4:random for a random static evaluation");
+  return false;
+}
+
+static bool find_label(const Match *match, Player player, Agent *agent) {
+  Value labels = payoffs_labels(match->start, (MatrixSide)player);
+  for (size_t i = 0; i < collection_count(labels) && agent->kind != AGENT_PURE; i++) {
+    Buffer text = {0};
+    Value label = collection_at(labels, i);
+    value_print(&text, label);
+    if (strcmp(buffer_string(&text), agent->name) == 0)
+      *agent = (Agent){AGENT_PURE, agent->name, .strategy = i};
+    value_release(label);
+    buffer_free(&text);
+  }
+  return agent->kind == AGENT_PURE;
+}
+
+/* Of several with the name, one that applies. */
+static const IrPolicy *find_policy(const Match *match, const char *name) {
+  const IrProgram *program = match->machine->program;
+  const IrPolicy *found = NULL;
+  for (size_t i = 0; i < program->policy_count; i++)
+    if (strcmp(program->policies[i]->name, name) == 0 && (!found || !policy_applies(match, found)))
+      found = program->policies[i];
+  return found;
+}
+
+static bool read_policy(const Match *match, const IrPolicy *policy, Agent *agent) {
+  *agent = (Agent){AGENT_POLICY, agent->name, .policy = policy};
+  if (policy_applies(match, policy)) return true;
+  machine_fail(match->machine, (Span){0}, "`%s` is a policy for `%s`, but play starts in %s", policy->name,
+               policy->model->name, machine_show(match->machine, match->start));
+  machine_help(match->machine, "choose the start with -e, as in -e '%s'", policy->model->name);
+  return false;
+}
+
+static bool assign(Match *match, Player player, const char *name, bool humans) {
+  Agent *agent = &match->agents[player];
+  *agent = (Agent){.name = name};
+  if (strcmp(name, "optimal") == 0) return true;
+  if (strcmp(name, "random") == 0 || (humans && strcmp(name, "human") == 0)) {
+    agent->kind = *name == 'r' ? AGENT_RANDOM : AGENT_HUMAN;
+    return true;
+  }
+  const IrPolicy *policy = find_policy(match, name);
+  if (policy) return read_policy(match, policy, agent);
+  if (match->rules.kind == PLAY_MATRIX && find_label(match, player, agent)) return true;
+  if (strncmp(name, SEARCH, strlen(SEARCH)) == 0) return read_search(match, agent);
+  return refuse_name(match, name, humans);
+}
+
+static bool choose_first(Match *match, const char *name) {
+  if (!name) return true;
+  Player first = strcasecmp(name, "right") == 0 ? PLAYER_RIGHT : PLAYER_LEFT;
+  if (first == PLAYER_LEFT && strcasecmp(name, "left") != 0)
+    return refuse(match, "--first needs left or right", "to move second as Left, write --first right");
+  if (match->rules.kind == PLAY_MATRIX)
+    return refuse(match, "in a matrix game both players choose at once", "leave --first out");
+  if (match->rules.kind == PLAY_MINIMAX && first != match->first)
+    return refuse(match, "a position of a minimax game says itself who moves first",
+                  "change sides with --left and --right, or give `turn` in the position, as in "
+                  "-e 'Pig(turn = Right)'");
+  match->first = first;
+  return true;
+}
+
+static bool assign_to_model(Match *match, MatchSettings settings) {
+  if (settings.players[PLAYER_LEFT] || settings.players[PLAYER_RIGHT] || settings.first)
+    return refuse(match,
+                  "--left, --right and --first are for games, but this is a model, which has one player",
+                  "choose that player with --policy");
+  return assign(match, PLAYER_LEFT,
+                settings.policy   ? settings.policy
+                : settings.humans ? "human"
+                                  : "optimal",
+                settings.humans);
+}
+
+bool agents_assign(Match *match, MatchSettings settings) {
+  if (match->rules.kind == PLAY_MODEL) return assign_to_model(match, settings);
+  if (settings.policy)
+    return refuse(match, "--policy is for models, but this is a game, which has two players",
+                  "choose them with --left and --right");
+  bool wants_human = settings.humans;
+  for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++)
+    wants_human &= !settings.players[player] || strcmp(settings.players[player], "human") != 0;
+  for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
+    const char *name = settings.players[player];
+    if (!assign(match, player, name ? name : wants_human ? "human" : "optimal", settings.humans))
+      return false;
+    wants_human &= name != NULL;
+  }
+  return choose_first(match, settings.first);
+}

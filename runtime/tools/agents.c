@@ -1,0 +1,154 @@
+/* The moves that agents choose. */
+#include "runtime/tools/match.h"
+
+#include "runtime/eval/position.h"
+#include "runtime/query/game/play.h"
+#include "runtime/query/matrices.h"
+#include "runtime/query/minimax/search.h"
+#include "runtime/query/model_variant.h"
+#include "runtime/value/order.h"
+
+/* Takes the decision, which is VALUE_NONE after an error. */
+static bool find_move(Match *match, const LegalMoves *legal, Span span, Value decision, size_t *move) {
+  if (value_is_none(decision)) return false;
+  for (*move = 0; *move < legal->count && !value_equal(legal_decision(legal, *move), decision);) ++*move;
+  if (*move == legal->count) moves_refuse(match->machine, span, legal->position, decision, VALUE_NONE);
+  value_release(decision);
+  return *move < legal->count;
+}
+
+static bool draw_from_mix(Match *match, Player player, size_t *move) {
+  Sampler *mix = &match->mixes[player];
+  if (!mix->count) {
+    MatrixSolution solution;
+    if (!matrices_solution(match->session, match->span, match->start, &solution)) return false;
+    *mix = sampler_new(solution.strategy[player], solution.count[player]);
+    matrix_solution_free(&solution);
+  }
+  *move = sampler_draw(mix, &match->random);
+  return true;
+}
+
+static bool choose_optimally(Match *match, const LegalMoves *legal, size_t *move) {
+  if (match->rules.kind == PLAY_MATRIX) return draw_from_mix(match, legal->mover, move);
+  Value decision = match->rules.is_combinatorial
+                       ? game_play_choice(match->session, match->span, legal->position, legal->mover)
+                       : session_ask(match->session, match->span, BUILTIN_CHOICE, &legal->position, 1);
+  return find_move(match, legal, match->span, decision, move);
+}
+
+/* In a sum of games, it moves in the first part of its own game in which it can. */
+static bool follow_policy(Match *match, const IrPolicy *policy, const LegalMoves *legal, size_t *move) {
+  size_t count;
+  const Value *parts = sum_parts(&legal->position, &count);
+  for (size_t i = 0; i < legal->count; i++) {
+    Value number = count > 1 ? collection_at(legal_decision(legal, i), 0) : value_of_int(1);
+    Value part = parts[value_small(number) - 1];
+    if (value_kind(part) != VALUE_POSITION || position_model(part) != policy->model) continue;
+    Value decision = moves_ask_policy(match->machine, policy, part, legal->mover);
+    if (count > 1 && !value_is_none(decision)) decision = pair_of(number, decision);
+    return find_move(match, legal, policy->rule.expr->span, decision, move);
+  }
+  return choose_optimally(match, legal, move);
+}
+
+/* ---- Looking ahead in an impartial or partizan game ---- */
+
+/* A win scores more than any estimate, and more the sooner it comes. */
+enum { SCORE_WIN = 1 << 20, SCORE_BEYOND = 1 << 21 };
+
+typedef struct Lookahead {
+  Match *match;
+  bool random_estimate;
+  uint64_t seed;
+  bool failed;
+} Lookahead;
+
+static int estimate(const Lookahead *lookahead, Value position) {
+  Random random = {hash_join(lookahead->seed, value_hash(position))};
+  return lookahead->random_estimate ? (int)random_between(&random, 1 - SCORE_WIN, SCORE_WIN - 1) : 0;
+}
+
+/* Negamax with alpha-beta cut-offs: the score is the mover's. Most of these positions are never played, so
+   they stay out of the match's graph. */
+static int score(Lookahead *lookahead, Value position, Player mover, int depth, int alpha, int beta) {
+  Match *match = lookahead->match;
+  Moves moves = {0};
+  lookahead->failed = !moves_list(match->machine, match->span, position, &moves) ||
+                      !machine_spend(match->machine, match->span, 1 + moves.tree.move_count);
+  Player listed = mover == PLAYER_RIGHT && game_play_is_partizan(position) ? PLAYER_RIGHT : PLAYER_LEFT;
+  int best = -SCORE_BEYOND;
+  for (size_t move = 0; move < moves.tree.move_count && best < beta && !lookahead->failed; move++) {
+    if (moves.tree.moves.items[move].player != listed) continue;
+    int own = !depth ? estimate(lookahead, position)
+                     : -score(lookahead, moves_position(&moves, moves_outcome(&moves, move)),
+                              player_opponent(mover), depth - 1, -beta, best > alpha ? -best : -alpha);
+    if (own > best) best = own;
+    if (!depth) break;
+  }
+  moves_free(&moves);
+  return best > -SCORE_BEYOND ? best : (match->rules.misere ? 1 : -1) * (SCORE_WIN + depth);
+}
+
+/* These games have no estimate, so most moves tie. Each of the best is then equally likely. */
+static bool look_ahead(Match *match, const Agent *agent, const LegalMoves *legal, size_t *choice) {
+  Lookahead lookahead = {match, agent->random_estimate, random_word(&match->random), false};
+  int best = -SCORE_BEYOND;
+  for (size_t move = 0, ties = 0; move < legal->count && !lookahead.failed; move++) {
+    int own = -score(&lookahead, match_successor(match, legal_outcome(legal, move)),
+                     player_opponent(legal->mover), (int)agent->depth - 1, -SCORE_BEYOND, 1 - best);
+    if (own > best) best = own, ties = 0;
+    if (own == best && !random_below(&match->random, ++ties)) *choice = move;
+  }
+  return !lookahead.failed;
+}
+
+static bool search(Match *match, const Agent *agent, const LegalMoves *legal, size_t *move) {
+  if (match->rules.is_combinatorial) return look_ahead(match, agent, legal, move);
+  SearchPlayer player = {agent->depth, agent->random_estimate,
+                         agent->random_estimate ? random_word(&match->random) : 0};
+  Value decision = minimax_search_decision(match->session, match->span, legal->position, player);
+  return find_move(match, legal, match->span, decision, move);
+}
+
+/* ---- Any agent ---- */
+
+static bool choose_by_kind(Match *match, const Agent *agent, const LegalMoves *legal, size_t *move) {
+  switch (agent->kind) {
+  case AGENT_RANDOM: *move = legal->count > 1 ? random_below(&match->random, legal->count) : 0; return true;
+  case AGENT_PURE: *move = agent->strategy; return true;
+  case AGENT_POLICY: return follow_policy(match, agent->policy, legal, move);
+  case AGENT_SEARCH: return search(match, agent, legal, move);
+  default: return choose_optimally(match, legal, move);
+  }
+}
+
+/* The solver's move depends on the position alone. So where the total is the best amount, or a product that
+   has become 0, it could go round and round for what it already has. Sets `move` to one that heads for the
+   end if nothing more can be gained, and else to NOT_FOUND. */
+static bool finish_if_no_gain(Match *match, const Agent *agent, const MatchState *state, size_t *move) {
+  *move = NOT_FOUND;
+  if (agent->kind != AGENT_OPTIMAL || match_adds(match)) return true;
+  bool has_no_gain = match->rules.objective.total == IR_TOTAL_PRODUCT && !number_sign(state->total);
+  if (match_keeps_best(match) && !number_is_infinite(state->total)) {
+    Value later = session_ask(match->session, match->span, BUILTIN_VALUE, &state->position, 1);
+    if (value_is_none(later)) return false;
+    has_no_gain = !match_prefers(match, PLAYER_LEFT, value_number(later), state->total);
+    value_release(later);
+  }
+  return !has_no_gain || variant_quickest_move(match->session, match->span, state->position, move);
+}
+
+bool agent_choose(Match *match, const Agent *agent, const MatchState *state, size_t *move) {
+  const LegalMoves *legal = match_state_moves(state, match);
+  if (!legal || !finish_if_no_gain(match, agent, state, move)) return false;
+  bool is_own = agent == &match->agents[legal->mover];
+  while (match->choices.count < 2 * ((size_t)legal->id + 1)) ARRAY_PUSH(&match->choices, NOT_FOUND);
+  size_t *known = &match->choices.items[2 * legal->id + legal->mover];
+  if (*move == NOT_FOUND && is_own) *move = *known;
+  if (*move != NOT_FOUND) return true;
+  Random before = match->random;
+  if (!choose_by_kind(match, agent, legal, move)) return false;
+  if (is_own && before.state == match->random.state) *known = *move;
+  return true;
+}

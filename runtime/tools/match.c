@@ -1,0 +1,119 @@
+#include "runtime/tools/match.h"
+
+#include "runtime/data/payoffs.h"
+#include "runtime/query/minimax.h"
+
+/* Some tens of megabytes. */
+enum { MOST_KEPT_OUTCOMES = 200000 };
+
+static bool refuse_start(const Match *match) {
+  machine_fail(match->machine, match->span,
+               "only a position, a game or a matrix game can be played, but this is %s",
+               machine_describe(match->machine, match->start));
+  machine_help(match->machine, "name a position with -e, as in -e 'Hanoi(3)'");
+  return false;
+}
+
+bool match_open(Match *match, Session *session, Span span, Value start, MatchSettings settings) {
+  *match = (Match){session,
+                   session->machine,
+                   span,
+                   start,
+                   play_rules_of(start),
+                   .seed = settings.seed,
+                   .random = {settings.seed}};
+  match->graph = (PositionGraph){match->machine, span, .rules = match->rules};
+  if (match->rules.kind == PLAY_MINIMAX) match->first = minimax_mover(start);
+  if (match->rules.kind == PLAY_MATRIX) match->payoffs = payoffs_of_value(start);
+  return subject_of(start) == SUBJECT_OTHER ? refuse_start(match) : agents_assign(match, settings);
+}
+
+static void forget_positions(Match *match) {
+  ARRAY_EACH (draw, &match->draws) sampler_free(&draw->sampler);
+  ARRAY_FREE(&match->draws);
+  ARRAY_FREE(&match->choices);
+  position_graph_free(&match->graph);
+  match->recent = (LegalMoves){0};
+}
+
+void match_close(Match *match) {
+  forget_positions(match);
+  sampler_free(&match->mixes[PLAYER_LEFT]);
+  sampler_free(&match->mixes[PLAYER_RIGHT]);
+  if (match->rules.kind == PLAY_MATRIX) matrix_free(&match->payoffs);
+}
+
+/* ---- Totals ---- */
+
+bool match_prefers(const Match *match, Player player, Number a, Number b) {
+  return match->rules.objective.maximize == (player == PLAYER_LEFT) ? number_less(b, a) : number_less(a, b);
+}
+
+static Number add_discounted(const Match *match, Number total, Number amount, uint64_t depth) {
+  if (!match_is_discounted(match)) return number_add(total, amount);
+  Number term = number_power(match->rules.discount, (int64_t)depth);
+  number_replace(&term, number_multiply(term, amount));
+  number_replace(&term, number_add(total, term));
+  return term;
+}
+
+Number match_combine(const Match *match, Number total, Number amount, uint64_t depth) {
+  if (match->rules.objective.total == IR_TOTAL_MAX)
+    return number_retain(number_less(total, amount) ? amount : total);
+  if (match->rules.objective.total == IR_TOTAL_MIN)
+    return number_retain(number_less(amount, total) ? amount : total);
+  Number combined =
+      match_adds(match) ? add_discounted(match, total, amount, depth) : number_multiply(total, amount);
+  return number_is_none(combined) ? match->rules.infeasible : combined;
+}
+
+Number match_payoff_if_stuck(const Match *match, Player mover) {
+  return number_of_small((mover == PLAYER_LEFT) == match->rules.misere ? 1 : -1);
+}
+
+/* ---- Moves ---- */
+
+static bool add_strategies(Match *match, PositionId id, Value position, Player mover) {
+  Value labels = payoffs_labels(match->start, (MatrixSide)mover);
+  for (size_t i = 0; i < collection_count(labels); i++) {
+    PositionMove move = {collection_at(labels, i), .player = mover};
+    Number payoff = mover == PLAYER_LEFT
+                        ? NUMBER_ZERO
+                        : matrix_payoff(&match->payoffs, MATRIX_ROWS, (size_t)value_small(position) - 1, i);
+    Value next = mover == PLAYER_LEFT ? value_of_int((int64_t)i + 1)
+                 : match->repeats     ? match->start
+                                      : VALUE_ZERO;
+    if (!position_graph_add_move(&match->graph, id, move, payoff, next)) {
+      position_graph_retract(&match->graph, id);
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool find_expanded(Match *match, Value position, Player mover, PositionId *id) {
+  PositionGraph *graph = &match->graph;
+  if (!position_graph_add(graph, position, id)) return false;
+  if (graph->nodes.items[*id].expanded) return true;
+  if (graph->outcomes.count <= MOST_KEPT_OUTCOMES)
+    return match->rules.kind == PLAY_MATRIX ? add_strategies(match, *id, position, mover)
+                                            : position_graph_expand(graph, *id);
+  forget_positions(match);
+  return find_expanded(match, position, mover, id);
+}
+
+const LegalMoves *match_legal_moves(Match *match, Value position, Player mover) {
+  LegalMoves *legal = &match->recent;
+  if (legal->position.bits == position.bits && legal->mover == mover) return legal;
+  PositionId id;
+  if (!find_expanded(match, position, mover, &id)) return NULL;
+  const PositionGraph *graph = &match->graph;
+  const PositionNode *node = &graph->nodes.items[id];
+  *legal = (LegalMoves){graph, id, graph_position(graph, id), mover, node->first_move, node->move_count};
+  if (match->rules.kind != PLAY_PARTIZAN) return legal;
+  size_t lefts = 0;
+  while (lefts < legal->count && graph_moves(graph, id)[lefts].player == PLAYER_LEFT) lefts++;
+  legal->first += mover == PLAYER_LEFT ? 0 : lefts;
+  legal->count = mover == PLAYER_LEFT ? lefts : legal->count - lefts;
+  return legal;
+}

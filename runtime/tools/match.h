@@ -1,0 +1,212 @@
+/* Playing something out, move by move: what `play` and `simulate` share.
+
+   A match makes models and all kinds of game look alike. There is always a player to move, who picks from a
+   list; then nature draws; and an amount joins the total. In a model the one player is Left. In a game the
+   total is Left's payoff: 1 or -1 where there is only a winner. A round of a matrix game is a move by Left
+   and then one by Right, who does not look at it. The parts of a model's sum do not affect each other, so
+   they are played one after another.
+
+   Errors are left in the machine. */
+#ifndef ORMSC_RUNTIME_TOOLS_MATCH_H
+#define ORMSC_RUNTIME_TOOLS_MATCH_H
+
+#include "runtime/matrix/solution.h"
+#include "runtime/query/position_graph.h"
+#include "runtime/query/session.h"
+#include "runtime/tools/sampler.h"
+
+/* Who plays, by name. Each name may be NULL, for `optimal`, and must live as long as the match.
+
+     optimal              the solver's move; in a matrix game, a draw from the optimal mixed strategy
+     random               each move equally likely
+     a policy's name      its decision, and the solver's in the positions of other models
+     search:DEPTH         the best move within so many, by the game's `estimate` if it has one
+     search:DEPTH:random  the same with a random static evaluation, a new one for each move
+     a label              that row or column of a matrix game
+     human                only where `humans` allows it */
+typedef struct MatchSettings {
+  const char *policy;     /* the player of a model */
+  const char *players[2]; /* of a game */
+  const char *first;      /* "left" or "right" */
+  uint64_t seed;
+  bool humans; /* unless a human is named, the first player without a name is one */
+} MatchSettings;
+
+typedef enum AgentKind {
+  AGENT_OPTIMAL,
+  AGENT_HUMAN,
+  AGENT_RANDOM,
+  AGENT_POLICY,
+  AGENT_SEARCH,
+  AGENT_PURE, /* one row or column of a matrix game, every time */
+} AgentKind;
+
+/* Who chooses a player's moves. */
+typedef struct Agent {
+  AgentKind kind;
+  const char *name;
+  const IrPolicy *policy;
+  size_t depth, strategy;
+  bool random_estimate;
+} Agent;
+
+/* What one player can do in a position. Moves are counted from `first`. */
+typedef struct LegalMoves {
+  const PositionGraph *graph;
+  PositionId id;
+  Value position; /* borrowed. For Right in a matrix game, the row's number */
+  Player mover;
+  size_t first, count; /* among the graph's moves */
+} LegalMoves;
+
+/* What has been worked out about one of nature's draws. */
+typedef struct DrawCache {
+  Sampler sampler;
+  uint32_t worst; /* the adversary's branch, as an offset from the draw; 0 if it is not known */
+} DrawCache;
+
+/* It may not move in memory. */
+typedef struct Match {
+  Session *session;
+  Machine *machine;
+  Span span;
+  Value start; /* borrowed */
+  PlayRules rules;
+  Matrix payoffs;
+  uint64_t seed;
+
+  /* These may be changed before play starts. */
+  Agent agents[2];
+  Player first;
+  bool repeats;    /* a matrix game goes on round after round */
+  bool rounds_off; /* totals are kept as doubles, since long discounted ones would have thousands of digits */
+  uint64_t horizon; /* a part is dropped after so many steps, when its discount leaves nothing; 0 for never */
+
+  Random random;
+  Sampler mixes[2]; /* a matrix game's optimal strategies, once they are needed */
+
+  /* Runs come by the same positions again and again, so these are kept, until they grow too large. */
+  PositionGraph graph;
+  LegalMoves recent;
+  ARRAY(DrawCache) draws; /* by outcome */
+  ARRAY(size_t)
+      choices; /* by position and mover: the move of an agent that always does the same, or NOT_FOUND */
+} Match;
+
+/* Fails if `start` cannot be played, or not by those players. It must be closed either way. */
+bool match_open(Match *match, Session *session, Span span, Value start, MatchSettings settings);
+void match_close(Match *match);
+
+/* ---- Totals ---- */
+
+static inline bool match_is_average(const Match *match) {
+  return match->rules.objective.total == IR_TOTAL_AVERAGE;
+}
+
+static inline bool match_is_discounted(const Match *match) {
+  return !number_equal(match->rules.discount, NUMBER_ONE);
+}
+
+/* Whether amounts are added, rather than multiplied or compared. */
+static inline bool match_adds(const Match *match) {
+  return match->rules.objective.total == IR_TOTAL_SUM || match_is_average(match);
+}
+
+/* Whether the total is the best of the amounts: `minimize min` or `maximize max`. */
+static inline bool match_keeps_best(const Match *match) {
+  return match->rules.objective.total == (match->rules.objective.maximize ? IR_TOTAL_MAX : IR_TOTAL_MIN);
+}
+
+/* Whether the player likes the total `a` better than `b`. */
+bool match_prefers(const Match *match, Player player, Number a, Number b);
+/* A total with one more amount, which comes `depth` steps after the start. */
+Number match_combine(const Match *match, Number total, Number amount, uint64_t depth);
+/* Left's payoff in an impartial or partizan game when this player has no move. */
+Number match_payoff_if_stuck(const Match *match, Player mover);
+
+/* ---- Moves ---- */
+
+/* NULL on an error. It is valid until other moves are asked for. */
+const LegalMoves *match_legal_moves(Match *match, Value position, Player mover);
+
+/* Borrowed. */
+static inline Value legal_decision(const LegalMoves *legal, size_t move) {
+  return legal->graph->moves.items[legal->first + move].decision;
+}
+
+static inline const Outcome *legal_outcome(const LegalMoves *legal, size_t move) {
+  return graph_outcome(legal->graph, &legal->graph->moves.items[legal->first + move]);
+}
+
+/* Where a leaf leads; borrowed. */
+static inline Value match_successor(const Match *match, const Outcome *leaf) {
+  return graph_position(&match->graph, leaf->first_part);
+}
+
+/* ---- Steps ---- */
+
+typedef enum Ending {
+  ENDING_NOT_YET,
+  ENDING_FINISHED,
+  ENDING_DEAD_END, /* of a model: no decision is left, or the total has become infinitely bad */
+} Ending;
+
+/* A part of a model's sum, and the steps that led to it, by which it is discounted. */
+typedef struct WaitingPart {
+  Value position;
+  uint64_t depth;
+} WaitingPart;
+
+/* Where a match stands. It owns its values. */
+typedef struct MatchState {
+  Value position; /* after the end, the last one: 0 after `finish` */
+  Player mover;
+  uint64_t depth, steps;
+  ARRAY(WaitingPart) waiting; /* the next one is last */
+  Number total;
+  double rounded_total; /* instead, if the match rounds off */
+  Ending ending;
+  bool passed_horizon;
+} MatchState;
+
+/* What happened in a step. It owns its values. */
+typedef struct Transition {
+  size_t move;
+  Value decision, result;
+  Number amount;
+  Number probability; /* of all that chance drew */
+  bool by_adversary;  /* it had a choice */
+} Transition;
+
+/* The state must be freed either way. */
+bool match_state_start(MatchState *state, Match *match);
+MatchState match_state_copy(const MatchState *state);
+void match_state_free(MatchState *state);
+
+static inline const LegalMoves *match_state_moves(const MatchState *state, Match *match) {
+  return match_legal_moves(match, state->position, state->mover);
+}
+
+/* Makes the move and lets nature draw. Chance draws by its probabilities. An adversary knows who is playing,
+   and takes the branch that is worst for that agent; a human is taken to play on optimally. `transition` may
+   be NULL; if not, it must be freed either way. */
+bool match_state_step(MatchState *state, Match *match, size_t move, Transition *transition);
+void transition_free(Transition *transition);
+
+/* ---- Agents ---- */
+
+/* For match_open(). Fails with a list of those who could play. */
+bool agents_assign(Match *match, MatchSettings settings);
+/* Whether two players take turns. */
+bool match_can_search(const Match *match);
+/* For a game that is too large to solve. */
+Agent agent_searcher(void);
+/* Where play has not ended. One of the match's own agents that always does the same is asked only once in
+   each position. */
+bool agent_choose(Match *match, const Agent *agent, const MatchState *state, size_t *move);
+
+static inline bool agents_move(Match *match, const MatchState *state, size_t *move) {
+  return agent_choose(match, &match->agents[state->mover], state, move);
+}
+
+#endif

@@ -1,0 +1,316 @@
+#include "runtime/tools/play/dialogue.h"
+
+#include "runtime/data/payoffs.h"
+#include "runtime/eval/player.h"
+#include "runtime/eval/position.h"
+#include "runtime/report/game/position.h"
+#include "runtime/report/picture.h"
+#include "runtime/value/order.h"
+#include "support/lines.h"
+
+enum {
+  MOST_DESCRIBED = 12, /* more moves than this are listed by name alone, in columns */
+  MOST_LISTED = 64,
+  LIST_WIDTH = 78,
+  WIDEST_RESULT = 60,
+  MOST_PAYOFFS_ACROSS = 14,
+};
+
+const char *move_name(Report *report, const PlayRules *rules, Value position, Value decision) {
+  const char *name = report_value(report, decision);
+  bool is_option = rules->is_combinatorial && !value_has_positions(position);
+  return is_option ? document_format(report->document, "to %s", name) : name;
+}
+
+const char *legal_move_name(Report *report, const LegalMoves *legal, size_t move) {
+  return move_name(report, &legal->graph->rules, legal->position, legal_decision(legal, move));
+}
+
+const char *mover_name(const MatchHistory *history, Player player) {
+  if (history_is_human(history, player) && history_human_count(history) == 1) return "You";
+  return history->match->rules.kind == PLAY_MODEL ? history->match->agents[player].name : player_name(player);
+}
+
+const char *total_so_far(Report *report, const MatchHistory *history) {
+  const Match *match = history->match;
+  const MatchState *now = &history->now;
+  uint64_t divisor = match->rules.kind == PLAY_MATRIX ? now->steps / 2
+                     : match_is_average(match)        ? now->steps
+                                                      : 1;
+  Number total = number_divide(now->total, number_of_int(divisor ? (int64_t)divisor : 1));
+  const char *text = wording_total(report, match, wording_number(report, total));
+  number_release(total);
+  return match->rules.kind == PLAY_MATRIX ? document_format(report->document, "%s a round", text) : text;
+}
+
+/* ---- Positions ---- */
+
+static bool is_position(Value value) {
+  return value_is_stored_as(value, VALUE_POSITION);
+}
+
+/* "mug = [3, 5, 0]": the state, without what a picture shows and what is as it was `before`, which may be
+   VALUE_NONE. */
+static const char *describe_state(Report *report, Value position, Value before) {
+  const IrModel *model = position_model(position);
+  Buffer out = {0};
+  for (size_t i = 0; i < model->state_count - (model->kind == IR_MINIMAX); i++) {
+    Value value = position_argument(position, model->states[i]);
+    if (picture_exists(position) && value_is_collection(value)) continue;
+    if (!value_is_none(before) && value_equal(value, position_argument(before, model->states[i]))) continue;
+    buffer_format(&out, "%s%s = %s", out.length ? ", " : "", model->states[i]->name,
+                  report_value(report, value));
+  }
+  return document_take(report->document, &out);
+}
+
+/* A part of a model's sum. It is known by its state, if its parameters are those of `other`. */
+static const char *describe_part(Report *report, Value part, Value other) {
+  const char *state =
+      position_key(part) == position_key(other) ? describe_state(report, part, VALUE_NONE) : "";
+  return *state ? document_format(report->document, "(%s)", state) : report_game_position(report, part);
+}
+
+static const char *describe_split(Report *report, Value before, Value after) {
+  size_t count;
+  const Value *parts = sum_parts(&after, &count);
+  Buffer out = {0};
+  for (size_t i = 0; i < count; i++)
+    buffer_format(&out, "%s%s", i ? " + " : "", describe_part(report, parts[i], before));
+  return document_take(report->document, &out);
+}
+
+/* An error in a position that a move would lead to is reported only if play gets there. */
+static void pass_over_error(Machine *machine) {
+  if (!machine->budget->overrun) machine_drop_error(machine);
+}
+
+/* NULL unless it fits in a line. */
+static const char *small_picture(Report *report, Value position) {
+  const char *picture;
+  if (!report_picture(report, position, &picture)) pass_over_error(report->machine);
+  return picture && !strchr(picture, '\n') && line_width(picture) <= WIDEST_RESULT ? picture : NULL;
+}
+
+/* Empty if only a large picture could tell. */
+static const char *describe_change(Report *report, const Match *match, Value before, Value after) {
+  if (!match->rules.is_combinatorial && value_equal(after, VALUE_ZERO)) return "the end";
+  if (is_position(before) && is_position(after) && position_key(before) == position_key(after)) {
+    if (value_equal(before, after)) return "no change";
+    const char *state = describe_state(report, after, before),
+               *picture = *state ? NULL : small_picture(report, after);
+    return picture ? picture : *state || picture_exists(after) ? state : "only the turn passes";
+  }
+  if (match->rules.kind == PLAY_MODEL) return describe_split(report, before, after);
+  Value live = graph_without_ended_parts(&match->graph, after);
+  if (value_is_none(live)) pass_over_error(report->machine);
+  const char *text = value_is_none(live)             ? ""
+                     : value_equal(live, VALUE_ZERO) ? "nothing"
+                                                     : report_game_position(report, live);
+  value_release(live);
+  return strstr(text, "…") ? "" : text;
+}
+
+static const char *strategy_label(Report *report, const Match *match, MatrixSide side, size_t index) {
+  Value label = collection_at(payoffs_labels(match->start, side), index);
+  const char *text = report_value(report, label);
+  value_release(label);
+  return text;
+}
+
+static void write_payoffs(Report *report, const Match *match) {
+  const Matrix *payoffs = &match->payoffs;
+  if (payoffs->columns > MOST_PAYOFFS_ACROSS || payoffs->rows > PICTURE_LINES) return;
+  Sheet *sheet = document_sheet(report->document);
+  sheet_column(sheet, ALIGN_LEFT, "");
+  for (size_t column = 0; column < payoffs->columns; column++) {
+    sheet_column(sheet, ALIGN_RIGHT, strategy_label(report, match, MATRIX_COLUMNS, column));
+    if (!column) sheet_rule_column(sheet);
+  }
+  for (size_t row = 0; row < payoffs->rows; row++) {
+    sheet_text_row(sheet, strategy_label(report, match, MATRIX_ROWS, row), NULL);
+    if (!row) sheet_rule_row(sheet);
+    for (size_t column = 0; column < payoffs->columns; column++)
+      sheet_cell(sheet, "%s", report_fraction(report, matrix_payoff(payoffs, MATRIX_ROWS, row, column)));
+  }
+}
+
+static bool write_position(Report *report, const Match *match, Value position) {
+  const char *picture;
+  if (match->rules.is_combinatorial ? value_equal(position, VALUE_ZERO) : !is_position(position)) return true;
+  if (!report_game_picture(report, position, &picture)) return false;
+  const char *text = match->rules.is_combinatorial ? report_game_position(report, position)
+                                                   : describe_state(report, position, VALUE_NONE);
+  if (picture && match->rules.is_combinatorial && strstr(text, "…")) text = "";
+  if (picture) text = document_format(report->document, "%s%s%s", picture, *text ? "\n" : "", text);
+  if (*text) document_preformatted(report->document, text);
+  return true;
+}
+
+static void write_progress(Report *report, const MatchHistory *history) {
+  const Match *match = history->match;
+  const MatchState *now = &history->now;
+  if (now->waiting.count) {
+    Buffer parts = {0};
+    for (size_t i = now->waiting.count; i--;)
+      buffer_format(&parts, "%s%s", describe_part(report, now->waiting.items[i].position, now->position),
+                    i ? ", " : "");
+    document_note(report->document, "After this part: %s.", document_take(report->document, &parts));
+  }
+  bool has_total =
+      match->rules.kind == PLAY_MODEL ? !number_is_infinite(now->total) : number_sign(now->total);
+  if (now->steps && has_total) document_note(report->document, "So far: %s.", total_so_far(report, history));
+}
+
+bool show_state(Report *report, const MatchHistory *history) {
+  if (history->match->rules.kind == PLAY_MATRIX) {
+    write_payoffs(report, history->match);
+    return true;
+  }
+  if (!write_position(report, history->match, history->now.position)) return false;
+  if (!history->now.ending) write_progress(report, history);
+  return true;
+}
+
+/* ---- Moves ---- */
+
+static const char *describe_step(Report *report, const Match *match, Value before, Value after,
+                                 Number amount) {
+  const char *change = describe_change(report, match, before, after);
+  if (!rules_show_amount(&match->rules, amount)) return change;
+  return document_format(report->document, "%s %s%s%s", rules_amount_name(&match->rules),
+                         report_fraction(report, amount), *change ? "; " : "", change);
+}
+
+static const char *describe_leaf(Report *report, const Match *match, const LegalMoves *legal,
+                                 const Outcome *leaf) {
+  return describe_step(report, match, legal->position, match_successor(match, leaf), leaf->amount);
+}
+
+/* All that nature may do, if that fits in a line. */
+static const char *describe_draw(Report *report, const Match *match, const LegalMoves *legal,
+                                 const Outcome *draw) {
+  bool by_chance = draw->kind == OUTCOME_CHANCE, is_short = true;
+  Buffer out = {0};
+  for (const Outcome *branch = draw + 1; is_short && branch < draw + draw->size; branch++) {
+    const char *result = branch->kind == OUTCOME_CERTAIN ? describe_leaf(report, match, legal, branch) : "";
+    buffer_format(&out, "%s%s", out.length ? "  or  " : "", result);
+    if (by_chance) buffer_format(&out, " (%s)", report_fraction(report, branch->probability));
+    is_short = *result && out.length <= WIDEST_RESULT;
+  }
+  const char *branches = document_take(report->document, &out);
+  return is_short ? branches : by_chance ? "chance decides" : "the adversary decides";
+}
+
+/* In a sum of games, what becomes of the part in which the move is made. */
+static const char *describe_move_in_sum(Report *report, const Match *match, const LegalMoves *legal,
+                                        size_t move) {
+  size_t before, after, index = (size_t)value_small(collection_at(legal_decision(legal, move), 0)) - 1;
+  Value result = match_successor(match, legal_outcome(legal, move));
+  Value part = sum_parts(&legal->position, &before)[index];
+  const Value *parts = sum_parts(&result, &after);
+  Value pieces = sum_join(parts + index, after + 1 - before);
+  const char *text = describe_change(report, match, VALUE_NONE, pieces);
+  value_release(pieces);
+  return *text ? document_format(report->document, "%s in place of %s", text,
+                                 report_game_position(report, part))
+               : "";
+}
+
+static const char *describe_move(Report *report, const Match *match, const LegalMoves *legal, size_t move) {
+  if (value_is_stored_as(legal->position, VALUE_SUM)) return describe_move_in_sum(report, match, legal, move);
+  const Outcome *outcome = legal_outcome(legal, move);
+  while (outcome->size > 1 && outcome->size == outcome[1].size + 1) outcome++;
+  return (outcome->kind == OUTCOME_CERTAIN ? describe_leaf : describe_draw)(report, match, legal, outcome);
+}
+
+static void list_with_results(Report *report, const Match *match, const LegalMoves *legal) {
+  Sheet *sheet = document_sheet(report->document);
+  for (size_t i = 0; i < 3; i++) sheet_column(sheet, i ? ALIGN_LEFT : ALIGN_RIGHT, "");
+  for (size_t move = 0; move < legal->count; move++) {
+    const char *result = describe_move(report, match, legal, move);
+    sheet_text_row(sheet, document_format(report->document, "%zu.", move + 1),
+                   legal_move_name(report, legal, move), NULL);
+    if (*result) sheet_cell(sheet, "→ %s", result);
+  }
+}
+
+static void list_in_columns(Report *report, const LegalMoves *legal, size_t count) {
+  size_t widest = 0;
+  for (size_t move = 0; move < count; move++) {
+    const char *name = legal_move_name(report, legal, move);
+    size_t width = utf8_width(name, strlen(name)) + sizeof "100.   ";
+    if (width > widest) widest = width;
+  }
+  size_t across = widest && widest < LIST_WIDTH ? LIST_WIDTH / widest : 1;
+  Sheet *sheet = document_sheet(report->document);
+  for (size_t i = 0; i < 2 * across; i++) sheet_column(sheet, i % 2 ? ALIGN_LEFT : ALIGN_RIGHT, "");
+  for (size_t move = 0; move < count; move++) {
+    if (move % across == 0) sheet_row(sheet);
+    sheet_cell(sheet, "%s%zu.", move % across ? " " : "", move + 1);
+    sheet_cell(sheet, "%s", legal_move_name(report, legal, move));
+  }
+}
+
+static bool names_say_it_all(Report *report, const Match *match, const LegalMoves *legal) {
+  if (match->rules.kind == PLAY_MATRIX || legal->count > MOST_DESCRIBED ||
+      !value_has_positions(legal->position))
+    return true;
+  for (size_t move = 0; move < legal->count; move++)
+    if (*describe_move(report, match, legal, move)) return false;
+  return true;
+}
+
+bool show_moves(Report *report, const MatchHistory *history, bool all) {
+  const LegalMoves *legal = match_state_moves(&history->now, history->match);
+  if (!legal) return false;
+  size_t count = all || legal->count <= MOST_LISTED ? legal->count : MOST_LISTED;
+  if (names_say_it_all(report, history->match, legal))
+    list_in_columns(report, legal, count);
+  else
+    list_with_results(report, history->match, legal);
+  if (count < legal->count)
+    document_note(report->document, "There are %s more: `moves` lists them all.",
+                  document_count(report->document, legal->count - count));
+  return true;
+}
+
+/* ---- Turns ---- */
+
+static const char *describe_choice(Report *report, const MatchHistory *history, const HistoryEntry *entry) {
+  const char *mover = mover_name(history, entry->before.mover);
+  return document_format(
+      report->document, "%s play%s %s", mover, strcmp(mover, "You") ? "s" : "",
+      move_name(report, &history->match->rules, entry->before.position, entry->transition.decision));
+}
+
+static void write_round(Report *report, const MatchHistory *history, const HistoryEntry *second) {
+  document_paragraph(report->document, "%s. %s. Left's payoff is %s, and the total %s after %s.",
+                     describe_choice(report, history, second - 1), describe_choice(report, history, second),
+                     report_fraction(report, second->transition.amount),
+                     report_fraction(report, history->now.total),
+                     report_counted(report, history->now.steps / 2, "round"));
+}
+
+void show_last_move(Report *report, const MatchHistory *history) {
+  const HistoryEntry *entry = &ARRAY_LAST(&history->entries);
+  const Transition *transition = &entry->transition;
+  if (history->match->rules.kind == PLAY_MATRIX) {
+    if (entry->before.mover == PLAYER_RIGHT) write_round(report, history, entry);
+    return;
+  }
+  const char *choice = describe_choice(report, history, entry);
+  bool by_chance = !number_equal(transition->probability, NUMBER_ONE);
+  if (!by_chance && !transition->by_adversary) {
+    document_paragraph(report->document, "%s.", choice);
+    return;
+  }
+  const char *chance =
+      by_chance ? document_format(report->document, " (%s)", report_fraction(report, transition->probability))
+                : "";
+  const char *result =
+      describe_step(report, history->match, entry->before.position, transition->result, transition->amount);
+  document_paragraph(report->document, "%s. %s%s%s%s%s.", choice, by_chance ? "Chance" : "The adversary",
+                     chance, by_chance && transition->by_adversary ? " and the adversary decide" : " decides",
+                     *result ? ": " : "", result);
+}

@@ -1,0 +1,108 @@
+#include "runtime/tools/play/dialogue.h"
+
+#include "runtime/query/matrices.h"
+
+static bool is_hopeless(const Match *match, Player mover, Number optimum) {
+  return match->rules.is_combinatorial ? match_prefers(match, mover, NUMBER_ZERO, optimum)
+                                       : rules_is_infeasible(&match->rules, optimum);
+}
+
+/* The move's number and name. NULL on an error. */
+static const char *suggestion(Report *report, const MatchHistory *history, Agent agent) {
+  size_t move;
+  const LegalMoves *legal = match_state_moves(&history->now, history->match);
+  if (!legal || !agent_choose(history->match, &agent, &history->now, &move)) return NULL;
+  return document_format(report->document, "%s, number %zu", legal_move_name(report, legal, move), move + 1);
+}
+
+static void hint_at_mix(Report *report, const MatchHistory *history) {
+  Match *match = history->match;
+  MatrixSolution solution;
+  const LegalMoves *legal = match_state_moves(&history->now, match);
+  if (!legal || !matrices_solution(match->session, match->span, match->start, &solution)) return;
+  Buffer mix = {0};
+  for (size_t move = 0; move < legal->count; move++)
+    if (number_sign(solution.strategy[legal->mover][move]))
+      buffer_format(&mix, "%s%s with probability %s", mix.length ? ", " : "",
+                    report_value(report, legal_decision(legal, move)),
+                    report_fraction(report, solution.strategy[legal->mover][move]));
+  document_paragraph(report->document, "Hint: play %s. The value of the game is %s.",
+                     document_take(report->document, &mix), wording_number(report, solution.value));
+  matrix_solution_free(&solution);
+}
+
+static void hint_at_move(Report *report, const MatchHistory *history, Number optimum) {
+  const Match *match = history->match;
+  if (rules_is_infeasible(&match->rules, optimum)) {
+    document_paragraph(report->document, "Hint: no way of playing is sure to reach the end from here.%s",
+                       history->entries.count ? " Try `undo`." : "");
+    return;
+  }
+  const char *move = suggestion(report, history, (Agent){AGENT_OPTIMAL, .name = NULL});
+  if (!move) return;
+  if (is_hopeless(match, history->now.mover, optimum))
+    document_paragraph(report->document, "Hint: every move loses against best play. You might try %s.", move);
+  else
+    document_paragraph(report->document, "Hint: %s. With best play: %s.", move,
+                       wording_optimum(report, match, optimum));
+}
+
+static bool hint_by_search(Report *report, const MatchHistory *history, const char *reason) {
+  if (!match_can_search(history->match)) {
+    document_paragraph(report->document, "There is no hint: %s.", reason);
+    return true;
+  }
+  const char *move = suggestion(report, history, agent_searcher());
+  if (!move) return false;
+  document_paragraph(report->document, "Hint: %s.", move);
+  document_note(report->document, "That is the move of %s, and may not be best: %s.", agent_searcher().name,
+                reason);
+  return true;
+}
+
+bool show_hint(Report *report, const MatchHistory *history, double patience) {
+  TimeBox box = time_box_start(report->machine, patience);
+  Number optimum = optimum_now(history->match, &history->now);
+  if (!number_is_none(optimum) && history->match->rules.kind == PLAY_MATRIX)
+    hint_at_mix(report, history);
+  else if (!number_is_none(optimum))
+    hint_at_move(report, history, optimum);
+  number_release(optimum);
+  return time_box_finish(&box) && (!box.reason || hint_by_search(report, history, box.reason));
+}
+
+/* ---- Values ---- */
+
+static void add_move_value(Report *report, const Match *match, const LegalMoves *legal, size_t move,
+                           MoveJudgement judgement, Sheet **sheet) {
+  if (!*sheet) {
+    *sheet = document_sheet(report->document);
+    sheet_column(*sheet, ALIGN_RIGHT, "");
+    sheet_column(*sheet, ALIGN_LEFT, "move");
+    sheet_column(*sheet, ALIGN_LEFT,
+                 match->rules.kind == PLAY_MATRIX ? "against the optimal mix" : "with best play");
+  }
+  sheet_text_row(*sheet, document_format(report->document, "%zu.", move + 1),
+                 legal_move_name(report, legal, move), wording_optimum(report, match, judgement.chosen),
+                 NULL);
+  if (judgement.optimal && !is_hopeless(match, legal->mover, judgement.best)) sheet_mark(*sheet);
+}
+
+bool show_move_values(Report *report, const MatchHistory *history, double patience) {
+  const LegalMoves *legal = match_state_moves(&history->now, history->match);
+  if (!legal) return false;
+  TimeBox box = time_box_start(report->machine, patience);
+  Sheet *sheet = NULL;
+  bool judged = true;
+  for (size_t move = 0; judged && move < legal->count; move++) {
+    MoveJudgement judgement;
+    judged = judge_move(history->match, &history->now, move, &judgement);
+    if (judged) add_move_value(report, history->match, legal, move, judgement, &sheet);
+    judgement_free(&judgement);
+  }
+  if (!time_box_finish(&box)) return false;
+  if (box.reason)
+    document_paragraph(report->document, "The %svalues are not known: %s.", sheet ? "other " : "",
+                       box.reason);
+  return true;
+}

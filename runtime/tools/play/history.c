@@ -1,0 +1,90 @@
+#include "runtime/tools/play/dialogue.h"
+
+bool history_open(MatchHistory *history, Match *match) {
+  *history = (MatchHistory){.match = match};
+  return match_state_start(&history->now, match);
+}
+
+void history_close(MatchHistory *history) {
+  history_rewind(history, 0);
+  match_state_free(&history->now);
+  ARRAY_FREE(&history->entries);
+}
+
+bool history_move(MatchHistory *history, size_t move) {
+  ARRAY_PUSH(&history->entries, {.before = match_state_copy(&history->now)});
+  return match_state_step(&history->now, history->match, move, &ARRAY_LAST(&history->entries).transition);
+}
+
+void history_rewind(MatchHistory *history, size_t count) {
+  while (history->entries.count > count) {
+    HistoryEntry entry = ARRAY_POP(&history->entries);
+    match_state_free(&history->now);
+    history->now = entry.before;
+    transition_free(&entry.transition);
+  }
+}
+
+size_t history_human_count(const MatchHistory *history) {
+  return (size_t)history_is_human(history, PLAYER_LEFT) + history_is_human(history, PLAYER_RIGHT);
+}
+
+size_t history_last_human_move(const MatchHistory *history) {
+  for (size_t i = history->entries.count; i--;)
+    if (history_is_human(history, history->entries.items[i].before.mover)) return i;
+  return NOT_FOUND;
+}
+
+/* ---- The review ---- */
+
+static Value better_decision(Match *match, const MatchState *state) {
+  size_t move;
+  const LegalMoves *legal = match_state_moves(state, match);
+  bool found = legal && agent_choose(match, &(Agent){AGENT_OPTIMAL, .name = NULL}, state, &move);
+  return found ? value_retain(legal_decision(legal, move)) : VALUE_NONE;
+}
+
+static bool review_entry(Match *match, const HistoryEntry *entry, Review *review) {
+  ReviewedMistake mistake = {.entry = entry};
+  bool judged = judge_move(match, &entry->before, entry->transition.move, &mistake.judgement);
+  if (judged && !mistake.judgement.optimal) {
+    mistake.better = better_decision(match, &entry->before);
+    judged = !value_is_none(mistake.better);
+  }
+  if (!judged || mistake.judgement.optimal) {
+    judgement_free(&mistake.judgement);
+    return judged;
+  }
+  Number loss = regret(mistake.judgement.best, mistake.judgement.chosen);
+  number_replace(&review->loss, number_add(review->loss, loss));
+  number_release(loss);
+  ARRAY_PUSH(&review->mistakes, mistake);
+  return true;
+}
+
+bool history_review(const MatchHistory *history, double patience, Review *review) {
+  *review = (Review){.loss = NUMBER_ZERO};
+  TimeBox box = time_box_start(history->match->machine, patience);
+  bool ok = true;
+  for (size_t i = history->entries.count; i--;) {
+    const HistoryEntry *entry = &history->entries.items[i];
+    if (!history_is_human(history, entry->before.mover)) continue;
+    ok = ok && review_entry(history->match, entry, review);
+    review->moves++;
+    review->judged += ok;
+  }
+  if (ok) review->optimum = optimum_at_start(history->match);
+  ok = time_box_finish(&box);
+  review->reason = box.reason;
+  return ok;
+}
+
+void review_free(Review *review) {
+  ARRAY_EACH (mistake, &review->mistakes) {
+    judgement_free(&mistake->judgement);
+    value_release(mistake->better);
+  }
+  ARRAY_FREE(&review->mistakes);
+  number_release(review->loss);
+  number_release(review->optimum);
+}

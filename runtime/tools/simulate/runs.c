@@ -1,0 +1,158 @@
+#include "runtime/tools/simulate/simulation.h"
+
+#include <math.h>
+
+#include "runtime/query/matrices.h"
+
+static const double NEGLIGIBLE_WEIGHT = 1e-9;
+enum { SIMULATION_STEPS = 10000, LONGEST_DEFAULT_RUN = 1000000 };
+
+/* ---- The runs ---- */
+
+static void set_lengths(Simulation *simulation, Match *match) {
+  SimulateSettings *settings = &simulation->settings;
+  match->rounds_off = match_is_discounted(match) || match_is_average(match);
+  if (match_is_discounted(match)) {
+    double steps = ceil(log(NEGLIGIBLE_WEIGHT) / log(number_to_double(match->rules.discount)));
+    match->horizon = steps < 0 ? UINT32_MAX : (uint64_t)fmax(1, fmin(steps, UINT32_MAX));
+  }
+  if (!settings->most_steps)
+    settings->most_steps =
+        (uint64_t)fmax(SIMULATION_STEPS, fmin((double)match->horizon, LONGEST_DEFAULT_RUN));
+  if (match->rules.kind == PLAY_MATRIX) settings->most_steps = 2;
+  if (match_is_average(match)) simulation->warm_up = settings->most_steps / 10;
+}
+
+static bool play_until(MatchState *state, Match *match, uint64_t steps) {
+  while (!state->ending && state->steps < steps) {
+    size_t move;
+    if (!agents_move(match, state, &move) || !match_state_step(state, match, move, NULL)) return false;
+  }
+  return true;
+}
+
+/* The state must be freed either way. */
+static bool play_run(const Simulation *simulation, Match *match, MatchState *state) {
+  if (!match_state_start(state, match) || !play_until(state, match, simulation->warm_up)) return false;
+  if (match_is_average(match)) state->rounded_total = 0;
+  return play_until(state, match, simulation->settings.most_steps) &&
+         machine_spend(match->machine, match->span, 1);
+}
+
+static double result_of(const Simulation *simulation, const Match *match, const MatchState *end) {
+  if (match_is_average(match))
+    return end->ending ? 0 : end->rounded_total / (double)(end->steps - simulation->warm_up);
+  return match->rounds_off ? end->rounded_total : number_to_double(end->total);
+}
+
+static void count_run(Simulation *simulation, const Match *match, const MatchState *end, Sample *sample) {
+  bool cut_off = !end->ending && !match_is_average(match);
+  simulation->mean_steps += (double)end->steps;
+  simulation->dead_ends += end->ending == ENDING_DEAD_END;
+  simulation->cut_off += cut_off;
+  simulation->passed_horizon += end->passed_horizon;
+  if (end->ending == ENDING_DEAD_END || (cut_off && match->rules.kind == PLAY_MODEL)) return;
+  double result = result_of(simulation, match, end);
+  simulation->wins[PLAYER_LEFT] += result > 0;
+  simulation->wins[PLAYER_RIGHT] += result < 0;
+  ARRAY_PUSH(sample, result);
+}
+
+static bool play_runs(Simulation *simulation, Match *match) {
+  Sample sample = {0};
+  MatchState end = {0};
+  Random unused = match->random;
+  bool ok = true;
+  for (uint64_t run = 0; ok && run < simulation->settings.runs; run++) {
+    if (!simulation->is_certain) {
+      match_state_free(&end);
+      ok = play_run(simulation, match, &end);
+      simulation->is_certain = match->random.state == unused.state;
+    }
+    if (ok) count_run(simulation, match, &end, &sample);
+  }
+  simulation->mean_steps /= (double)simulation->settings.runs;
+  simulation->results = sample.count;
+  if (ok) simulation->summary = sample_summarize(&sample);
+  match_state_free(&end);
+  ARRAY_FREE(&sample);
+  return ok;
+}
+
+/* ---- The exact values ---- */
+
+/* Turns the player's optimal strategy into the agent's. */
+static void mix_as_agent(const Agent *agent, Number *mix, size_t count) {
+  for (size_t i = 0; agent->kind != AGENT_OPTIMAL && i < count; i++)
+    number_replace(&mix[i], agent->kind == AGENT_RANDOM ? number_of_ratio(1, (int64_t)count)
+                                                        : number_of_small(i == agent->strategy));
+}
+
+static Number mean_payoff(Match *match) {
+  MatrixSolution mixes;
+  if (!matrices_solution(match->session, match->span, match->start, &mixes)) return NUMBER_NONE;
+  for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++)
+    mix_as_agent(&match->agents[player], mixes.strategy[player], mixes.count[player]);
+  Number mean = NUMBER_ZERO;
+  for (size_t row = 0; row < mixes.count[PLAYER_LEFT]; row++) {
+    Number term = payoff_against_mix(match, PLAYER_LEFT, row, mixes.strategy[PLAYER_RIGHT]);
+    number_replace(&term, number_multiply(term, mixes.strategy[PLAYER_LEFT][row]));
+    number_replace(&mean, number_add(mean, term));
+    number_release(term);
+  }
+  matrix_solution_free(&mixes);
+  return mean;
+}
+
+static Number own_value(Match *match) {
+  if (match->rules.kind == PLAY_MATRIX) return mean_payoff(match);
+  if (match->rules.kind == PLAY_MODEL) return agent_value(match, match->start);
+  Value arguments[] = {match->start, value_of_policy(match->agents[PLAYER_LEFT].policy)};
+  return value_number(session_ask(match->session, match->span, BUILTIN_VALUE, arguments, 2));
+}
+
+static bool has_own_value(const Match *match) {
+  AgentKind left = match->agents[PLAYER_LEFT].kind;
+  switch (match->rules.kind) {
+  case PLAY_MODEL: return left != AGENT_OPTIMAL && agent_value_is_known(match);
+  case PLAY_MINIMAX: return left == AGENT_POLICY;
+  case PLAY_MATRIX: return left != AGENT_OPTIMAL || match->agents[PLAYER_RIGHT].kind != AGENT_OPTIMAL;
+  default: return false;
+  }
+}
+
+static bool seek(Match *match, Number (*solve)(Match *), double patience, ExactValue *exact) {
+  TimeBox box = time_box_start(match->machine, patience);
+  exact->value = solve(match);
+  bool ok = time_box_finish(&box);
+  exact->reason = box.reason;
+  return ok;
+}
+
+static bool check_feasible(Simulation *simulation, Match *match) {
+  if (match->rules.kind != PLAY_MODEL || match->agents[PLAYER_LEFT].kind != AGENT_OPTIMAL) return true;
+  Number optimum = optimum_at_start(match);
+  simulation->is_infeasible = number_equal(optimum, match->rules.infeasible);
+  if (simulation->is_infeasible) {
+    simulation->optimum.value = optimum;
+    simulation->settings.runs = 0;
+    simulation->summary = sample_summarize(&(Sample){0});
+  }
+  number_release(optimum);
+  return !number_is_none(optimum);
+}
+
+bool simulation_run(Simulation *simulation, Match *match, SimulateSettings settings) {
+  *simulation = (Simulation){.settings = settings};
+  set_lengths(simulation, match);
+  if (!check_feasible(simulation, match)) return false;
+  if (simulation->is_infeasible) return true;
+  return play_runs(simulation, match) &&
+         seek(match, optimum_at_start, settings.patience, &simulation->optimum) &&
+         (!has_own_value(match) || seek(match, own_value, settings.patience, &simulation->own));
+}
+
+void simulation_free(Simulation *simulation) {
+  number_release(simulation->optimum.value);
+  number_release(simulation->own.value);
+}
