@@ -1,17 +1,21 @@
 /* `ormsc grade`. This process reads only the exercise, and so settles what each test is worth before any
    answer is seen. A worker compiles the exercise with one answer and runs one test; all that it can say is
    whether that passed, and why not. */
+#include "runtime/cli/workspace.h"
+
+#include <dirent.h>
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "runtime/cli/answers.h"
 #include "runtime/cli/fault.h"
 #include "runtime/cli/watch.h"
 #include "runtime/cli/workers.h"
-#include "runtime/cli/workspace.h"
-#include "runtime/query/marking.h"
 #include "runtime/render/render.h"
+#include "runtime/tools/grade/grade.h"
+#include "support/file.h"
 
 /* A test notices its limit by itself, and can then say more than if it is killed. */
 static const double GRACE_SECONDS = 1;
@@ -38,32 +42,6 @@ static Status refuse(Grader *grader, Diagnostic *error, const char *help) {
 
 /* ---- The exercise ---- */
 
-/* NULL if it cannot be known without an answer. */
-static const char *fixed_hint(Gradebook *book, Machine *machine, const IrTest *test) {
-  Buffer hint = {0};
-  bool is_known = test->hidden || marking_hint(machine, test, &hint);
-  const char *kept = is_known ? gradebook_keep(book, buffer_string(&hint), true) : NULL;
-  diagnostic_free(machine_take_error(machine));
-  buffer_free(&hint);
-  return kept;
-}
-
-static Status read_tests(Gradebook *book, Workspace *workspace) {
-  Machine *machine = workspace->session->machine;
-  const IrProgram *program = workspace->program;
-  size_t hidden = 0;
-  for (const IrTest *test = program->tests; test < program->tests + program->test_count; test++) {
-    Number points = marking_points(machine, test);
-    if (number_is_none(points)) return workspace_fail(workspace);
-    Buffer name = {0};
-    if (test->hidden) buffer_format(&name, "hidden test %zu", ++hidden);
-    ARRAY_PUSH(&book->criteria, {gradebook_keep(book, test->hidden ? name.bytes : test->name, false), points,
-                                 test->hidden, fixed_hint(book, machine, test)});
-    buffer_free(&name);
-  }
-  return STATUS_DONE;
-}
-
 static Status read_exercise(Grader *grader) {
   if (strcmp(grader->exercise, "-") == 0)
     return refuse(grader, PROBLEM("an exercise cannot come from standard input"),
@@ -73,7 +51,7 @@ static Status read_exercise(Grader *grader) {
   if (!status && !workspace.program->test_count)
     status = refuse(grader, PROBLEM("%s has no `test` blocks", grader->exercise),
                     "name the exercise first, and then the answers");
-  if (!status) status = read_tests(&grader->book, &workspace);
+  if (!status && !gradebook_read_tests(&grader->book, workspace.session)) status = workspace_fail(&workspace);
   workspace_close(&workspace);
   return status;
 }
@@ -88,28 +66,92 @@ static Status resolve_allowed(Grader *grader) {
   return STATUS_DONE;
 }
 
+/* ---- The answers ---- */
+
+static Status refuse_path(Grader *grader, const char *path) {
+  const char *reason = errno == ENOENT ? "there is no such file or folder" : strerror(errno);
+  return refuse(grader, PROBLEM("cannot read %s: %s", gradebook_keep(&grader->book, path, false), reason),
+                NULL);
+}
+
+/* It may be a student's work. */
+static void pass_over(Grader *grader, const char *path) {
+  Diagnostic *warning =
+      diagnostic_new(SEVERITY_WARNING, (Span){0}, "%s is not marked, as it is not a .orms file",
+                     gradebook_keep(&grader->book, path, false));
+  console_show(&grader->invocation->console, warning);
+  diagnostic_free(warning);
+}
+
+static Status gather_folder(Grader *grader, const char *folder);
+
+static Status gather_entry(Grader *grader, const char *path) {
+  struct stat facts;
+  if (lstat(path, &facts)) return refuse_path(grader, path);
+  if (S_ISDIR(facts.st_mode)) return gather_folder(grader, path);
+  const char *extension = strrchr(path, '.');
+  if (extension && strcasecmp(extension, ".orms") == 0)
+    gradebook_add_submission(&grader->book, path);
+  else
+    pass_over(grader, path);
+  return STATUS_DONE;
+}
+
+static Status gather_folder(Grader *grader, const char *folder) {
+  struct dirent **entries;
+  int count = scandir(folder, &entries, NULL, alphasort);
+  if (count < 0) return refuse_path(grader, folder);
+  Status status = STATUS_DONE;
+  for (int i = 0; i < count; i++) {
+    char *path = file_join(folder, entries[i]->d_name);
+    if (!status && entries[i]->d_name[0] != '.') status = gather_entry(grader, path);
+    free(path);
+    free(entries[i]);
+  }
+  free((void *)entries);
+  return status;
+}
+
+/* A file, or each .orms file in a folder and in those below it, in the order of their names. */
+static Status gather(Grader *grader, const char *path) {
+  struct stat facts;
+  size_t length = strlen(path);
+  while (length > 1 && path[length - 1] == '/') length--;
+  if (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode))
+    return gather_folder(grader, arena_string(&grader->book.arena, path, length));
+  if (lstat(path, &facts)) return refuse_path(grader, path);
+  gradebook_add_submission(&grader->book, path);
+  return STATUS_DONE;
+}
+
+/* Why the file cannot be marked, or NULL. A link, which an archive can hold, might lead to the reference. */
+static const char *refusal_of(const char *path) {
+  struct stat facts;
+  if (lstat(path, &facts) || S_ISREG(facts.st_mode)) return NULL;
+  return S_ISLNK(facts.st_mode) ? "it is a link to another file" : "it is not an ordinary file";
+}
+
 static Status find_answers(Grader *grader) {
   const Options *options = &grader->invocation->options;
   Gradebook *book = &grader->book;
   for (size_t i = 1; i < options->operands.count; i++) {
-    Status status = answers_gather(&grader->invocation->console, book, options->operands.items[i]);
+    Status status = gather(grader, options->operands.items[i]);
     if (status) return status;
   }
-  if (!book->scripts.count)
+  if (!book->submissions.count)
     return refuse(grader, PROBLEM("there are no answers to mark"),
                   "in a folder, the files that end in .orms are marked");
-  if (options->marks == MARKS_GRADESCOPE && book->scripts.count > 1)
-    return refuse(grader,
-                  PROBLEM("Gradescope's results are for one answer, but there are %zu", book->scripts.count),
-                  "for a whole class, use `--format csv`");
-  ARRAY_EACH (script, &book->scripts)
-    script->marks = arena_new(&book->arena, book->criteria.count, sizeof(Mark));
+  if (options->marks == MARKS_GRADESCOPE && book->submissions.count > 1)
+    return refuse(
+        grader,
+        PROBLEM("Gradescope's results are for one answer, but there are %zu", book->submissions.count),
+        "for a whole class, use `--format csv`");
   return STATUS_DONE;
 }
 
 /* ---- One test of one answer ---- */
 
-/* Nobody would read a summary, and the status says it all. */
+/* At the memory limit a worker only exits: `collect` words the message from its status. */
 static void give_up(void *context, Shortage shortage, size_t bytes) {
   (void)context, (void)shortage, (void)bytes;
   _exit(STATUS_LIMIT);
@@ -120,7 +162,7 @@ static bool load_answer(const Grader *grader, Workspace *workspace, const char *
   MemoryGuard guard = watch_guard(workspace);
   guard.exhausted = give_up;
   memory_set_guard(guard);
-  const char *refusal = answers_refusal(path);
+  const char *refusal = refusal_of(path);
   if (refusal) {
     buffer_format(remarks, "error: this answer cannot be marked: %s\n", refusal);
     return false;
@@ -130,23 +172,9 @@ static bool load_answer(const Grader *grader, Workspace *workspace, const char *
   options.allowed_count = grader->allowed.count;
   Diagnostics problems = {0};
   workspace->program = compile(&workspace->arena, &options, &problems);
-  ARRAY_EACH (problem, &problems) marking_write_problem(remarks, *problem, path);
+  grade_write_problems(remarks, &problems, path);
   diagnostics_free(&problems);
   return workspace->program;
-}
-
-static void run_test(const Grader *grader, Workspace *workspace, size_t index, Buffer fields[FIELD_COUNT]) {
-  workspace_start_session(workspace);
-  Machine *machine = workspace->session->machine;
-  if (index >= workspace->program->test_count) return; /* the file has changed meanwhile */
-  const IrTest *test = &workspace->program->tests[index];
-  const char *hint = grader->book.criteria.items[index].hint;
-  if (marking_run(machine, test, &fields[FIELD_FEEDBACK]))
-    buffer_add(&fields[FIELD_PASSED], "passed");
-  else if (hint)
-    buffer_add(&fields[FIELD_HINT], hint);
-  else
-    marking_hint(machine, test, &fields[FIELD_HINT]);
 }
 
 static void work(void *context, size_t job, Buffer *reply) {
@@ -154,8 +182,13 @@ static void work(void *context, size_t job, Buffer *reply) {
   size_t width = grader->book.criteria.count;
   Buffer fields[FIELD_COUNT] = {{0}};
   Workspace workspace;
-  if (load_answer(grader, &workspace, grader->book.scripts.items[job / width].path, &fields[FIELD_REMARKS]))
-    run_test(grader, &workspace, job % width, fields);
+  if (load_answer(grader, &workspace, grader->book.submissions.items[job / width].path,
+                  &fields[FIELD_REMARKS])) {
+    workspace_start_session(&workspace);
+    if (grade_run_test(&grader->book, job % width, workspace.session, &fields[FIELD_FEEDBACK],
+                       &fields[FIELD_HINT]))
+      buffer_add(&fields[FIELD_PASSED], "passed");
+  }
   workspace_close(&workspace);
   for (Buffer *field = fields; field < fields + FIELD_COUNT; field++) {
     buffer_format(reply, "%.*s%s", LONGEST_FIELD, buffer_string(field),
@@ -180,10 +213,12 @@ static const char *limit_reached(Grader *grader, const JobResult *result) {
 }
 
 /* The answer may well be right, so both the student and the instructor are told, even of a hidden test. */
-static Mark left_unmarked(Grader *grader, const Script *script, const Criterion *criterion, bool is_fault) {
+static TestMark left_unmarked(Grader *grader, const Submission *submission, const Criterion *criterion,
+                              bool is_fault) {
   const char *cause = is_fault ? FAULT_MESSAGE : "its process ended without a result";
   refuse(grader,
-         PROBLEM("\"%s\" could not be marked for %s, and scores 0: %s", criterion->name, script->name, cause),
+         PROBLEM("\"%s\" could not be marked for %s, and scores 0: %s", criterion->name, submission->name,
+                 cause),
          is_fault ? "mark it by hand; " FAULT_HELP : "mark this answer again, or by hand");
   grader->met_fault |= is_fault;
   Buffer text = {0};
@@ -191,7 +226,7 @@ static Mark left_unmarked(Grader *grader, const Script *script, const Criterion 
                 "error: this test could not be marked: %s\n  help: your answer may be right; please tell "
                 "your instructor\n",
                 cause);
-  Mark mark = {false, gradebook_keep(&grader->book, text.bytes, true), ""};
+  TestMark mark = {false, gradebook_keep(&grader->book, text.bytes, true), ""};
   buffer_free(&text);
   return mark;
 }
@@ -199,7 +234,7 @@ static Mark left_unmarked(Grader *grader, const Script *script, const Criterion 
 static void show_progress(Grader *grader) {
   Buffer line = {0};
   buffer_format(&line, "marking: %zu of %zu tests (Ctrl-C stops)", ++grader->done,
-                grader->book.criteria.count * grader->book.scripts.count);
+                grader->book.criteria.count * grader->book.submissions.count);
   if (grader->invocation->console.shows_progress) console_progress(&grader->invocation->console, line.bytes);
   buffer_free(&line);
 }
@@ -207,23 +242,23 @@ static void show_progress(Grader *grader) {
 static void collect(void *context, size_t job, const JobResult *result) {
   Grader *grader = context;
   Gradebook *book = &grader->book;
-  Script *script = &book->scripts.items[job / book->criteria.count];
+  Submission *submission = &book->submissions.items[job / book->criteria.count];
   size_t index = job % book->criteria.count;
   const Criterion *criterion = &book->criteria.items[index];
   show_progress(grader);
   if (!result->replied && !result->timed_out && result->status != STATUS_LIMIT) {
-    script->marks[index] = left_unmarked(grader, script, criterion, result->status == STATUS_FAULT);
+    submission->marks[index] = left_unmarked(grader, submission, criterion, result->status == STATUS_FAULT);
     return;
   }
   if (!result->replied) {
-    script->marks[index] = (Mark){false, criterion->hidden ? "" : limit_reached(grader, result),
-                                  criterion->hint ? criterion->hint : ""};
+    submission->marks[index] = (TestMark){false, criterion->hidden ? "" : limit_reached(grader, result),
+                                          criterion->hint ? criterion->hint : ""};
     return;
   }
   const char *fields[FIELD_COUNT], *at = result->reply.bytes;
   for (size_t i = 0; i < FIELD_COUNT; i++, at += strlen(at) + 1) fields[i] = gradebook_keep(book, at, true);
-  script->remarks = fields[FIELD_REMARKS];
-  script->marks[index] = (Mark){*fields[FIELD_PASSED], fields[FIELD_FEEDBACK], fields[FIELD_HINT]};
+  submission->remarks = fields[FIELD_REMARKS];
+  submission->marks[index] = (TestMark){*fields[FIELD_PASSED], fields[FIELD_FEEDBACK], fields[FIELD_HINT]};
 }
 
 /* ---- The class ---- */
@@ -231,7 +266,7 @@ static void collect(void *context, size_t job, const JobResult *result) {
 static Status mark_all(Grader *grader) {
   const Options *options = &grader->invocation->options;
   long cores = sysconf(_SC_NPROCESSORS_ONLN);
-  Jobs jobs = {.count = grader->book.scripts.count * grader->book.criteria.count,
+  Jobs jobs = {.count = grader->book.submissions.count * grader->book.criteria.count,
                .at_once = options->jobs ? options->jobs
                           : cores > 1   ? (size_t)cores
                                         : 1,
@@ -246,25 +281,17 @@ static Status mark_all(Grader *grader) {
   return STATUS_INTERRUPTED;
 }
 
-static void write_marks(Buffer *out, const Grader *grader) {
-  static void (*const WRITERS[])(Buffer *, const Gradebook *) = {[MARKS_TEXT] = marks_write_text,
-                                                                 [MARKS_CSV] = marks_write_csv,
-                                                                 [MARKS_GRADESCOPE] = marks_write_gradescope,
-                                                                 [MARKS_JUNIT] = marks_write_junit};
-  if (!grader->invocation->options.json) {
-    WRITERS[grader->invocation->options.marks](out, &grader->book);
-    return;
-  }
-  Document *document = console_new_document();
-  marks_add_fields(document->fields, &grader->book);
-  render_json(out, document);
-  document_free(document);
-}
-
 static Status publish(Grader *grader) {
   const char *path = grader->invocation->options.output;
   Buffer text = {0};
-  write_marks(&text, grader);
+  if (grader->invocation->options.json) {
+    Document *document = console_new_document();
+    marks_add_fields(document->fields, &grader->book);
+    render_json(&text, document);
+    document_free(document);
+  } else {
+    marks_write(&text, &grader->book, grader->invocation->options.marks);
+  }
   if (!path) return console_write(&grader->invocation->console, &text);
   Status status = console_write_file(&grader->invocation->console, path, &text);
   buffer_free(&text);

@@ -12,7 +12,6 @@ typedef ARRAY(const char *) Words;
 
 /* A choice is stored as its position among its row's choices, so these keep the order of those. */
 enum { FORMAT_TEXT, FORMAT_LATEX, FORMAT_CSV };
-enum { MARKS_TEXT, MARKS_CSV, MARKS_GRADESCOPE, MARKS_JUNIT };
 enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 /* Its text is borrowed from the command line. */
@@ -33,7 +32,7 @@ typedef struct Options {
   double think;
 
   /* grade */
-  unsigned marks; /* its --format */
+  unsigned marks; /* its --format: a MarksFormat */
   uint64_t jobs;  /* 0 for one on each core */
   Words allowed;
 

@@ -1,4 +1,4 @@
-#include "runtime/query/marking.h"
+#include "runtime/tools/grade/grade.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ static bool lies_within(Span inner, Span outer) {
 }
 
 /* Without the places that are not the answer's. */
-static void write_discreetly(Buffer *out, const Diagnostic *diagnostic, const char *answer) {
+static void write_redacted(Buffer *out, const Diagnostic *diagnostic, const char *answer) {
   Diagnostic shown = {diagnostic->severity, .message = diagnostic->message};
   if (is_in_answer(diagnostic->span, answer) && diagnostic->span.end) shown.span = diagnostic->span;
   ARRAY_EACH (note, &diagnostic->notes)
@@ -35,14 +35,17 @@ static void write_line_only(Buffer *out, Span span) {
       "  help: check that your names, arguments and results are of the kinds that the exercise asks for\n");
 }
 
-void marking_write_problem(Buffer *out, const Diagnostic *problem, const char *answer) {
-  if (!problem->span.source || is_in_answer(problem->span, answer))
-    write_discreetly(out, problem, answer);
-  else if (problem->severity == SEVERITY_ERROR)
-    write_line_only(out, problem->span);
+void grade_write_problems(Buffer *out, const Diagnostics *problems, const char *answer) {
+  ARRAY_EACH (problem, problems) {
+    Span span = (*problem)->span;
+    if (!span.source || is_in_answer(span, answer))
+      write_redacted(out, *problem, answer);
+    else if ((*problem)->severity == SEVERITY_ERROR)
+      write_line_only(out, span);
+  }
 }
 
-/* The exercise's author wrote it for the student to read. */
+/* The exercise's author wrote the message of an `error(...)` for the student to read. */
 static bool is_call_of_error(Span span) {
   return strncmp(span.source->text + span.start, "error(", strlen("error(")) == 0;
 }
@@ -52,14 +55,14 @@ static void write_failure(Buffer *out, const Machine *machine, const IrTest *tes
   const Source *answer = machine->program->answer;
   Span span = error->span;
   if (!span.source || !span.source->folder || span.source == answer || lies_within(span, test->span))
-    write_discreetly(out, error, answer->name);
+    write_redacted(out, error, answer->name);
   else if (machine->budget->overrun || is_call_of_error(span))
     buffer_format(out, "error: %s\n", error->message);
   else
     write_line_only(out, span);
   ARRAY_EACH (warning, &machine->warnings)
     if ((*warning)->span.source == answer || lies_within((*warning)->span, test->span))
-      write_discreetly(out, *warning, answer->name);
+      write_redacted(out, *warning, answer->name);
 }
 
 /* ---- A test's lines ---- */
@@ -73,7 +76,8 @@ static Value evaluate_line(Machine *machine, const IrTest *test, const IrExpr *l
   return value;
 }
 
-Number marking_points(Machine *machine, const IrTest *test) {
+/* 1 unless the test says otherwise. NUMBER_NONE on an error. */
+static Number points_of(Machine *machine, const IrTest *test) {
   if (!test->points) return NUMBER_ONE;
   Span span = test->points->span;
   Number points = evaluate_as_number(machine, span, evaluate_line(machine, test, test->points), "`points`");
@@ -84,7 +88,7 @@ Number marking_points(Machine *machine, const IrTest *test) {
   return NUMBER_NONE;
 }
 
-bool marking_hint(Machine *machine, const IrTest *test, Buffer *hint) {
+static bool write_hint(Machine *machine, const IrTest *test, Buffer *hint) {
   if (!test->hint) return true;
   Value value = evaluate_line(machine, test, test->hint);
   if (!value_is_none(value)) value_print(hint, value);
@@ -92,7 +96,36 @@ bool marking_hint(Machine *machine, const IrTest *test, Buffer *hint) {
   return !value_is_none(value);
 }
 
-bool marking_run(Machine *machine, const IrTest *test, Buffer *feedback) {
+/* NULL if it cannot be known without an answer. */
+static const char *fixed_hint(Gradebook *book, Machine *machine, const IrTest *test) {
+  Buffer hint = {0};
+  bool is_known = test->hidden || write_hint(machine, test, &hint);
+  const char *kept = is_known ? gradebook_keep(book, buffer_string(&hint), true) : NULL;
+  machine_drop_error(machine);
+  buffer_free(&hint);
+  return kept;
+}
+
+bool gradebook_read_tests(Gradebook *book, Session *session) {
+  Machine *machine = session->machine;
+  const IrProgram *program = machine->program;
+  size_t hidden = 0;
+  for (const IrTest *test = program->tests; test < program->tests + program->test_count; test++) {
+    Number points = points_of(machine, test);
+    if (number_is_none(points)) return false;
+    Buffer name = {0};
+    if (test->hidden) buffer_format(&name, "hidden test %zu", ++hidden);
+    ARRAY_PUSH(&book->criteria, {gradebook_keep(book, test->hidden ? name.bytes : test->name, false), points,
+                                 test->hidden, fixed_hint(book, machine, test)});
+    buffer_free(&name);
+  }
+  return true;
+}
+
+bool grade_run_test(const Gradebook *book, size_t index, Session *session, Buffer *feedback, Buffer *hint) {
+  Machine *machine = session->machine;
+  if (index >= machine->program->test_count) return false; /* the exercise's file has changed meanwhile */
+  const IrTest *test = &machine->program->tests[index];
   Value slots[test->slot_count + 1];
   Frame frame;
   frame_open(&frame, machine, NULL, slots, test->slot_count);
@@ -102,5 +135,10 @@ bool marking_run(Machine *machine, const IrTest *test, Buffer *feedback) {
   frame_close(&frame, test->slot_count);
   if (!passes && !test->hidden) write_failure(feedback, machine, test);
   machine_drop_error(machine);
-  return passes;
+  if (passes) return true;
+  if (book->criteria.items[index].hint)
+    buffer_add(hint, book->criteria.items[index].hint);
+  else
+    write_hint(machine, test, hint);
+  return false;
 }

@@ -1,0 +1,67 @@
+/* `grade`, without its processes and files: marking one test of one answer, and a class's marks in the forms
+   in which they leave.
+
+   A message is shown to a student if its place is in the answer, in a standard module or in the test itself,
+   and only the answer's source is ever quoted. Of an error anywhere else, which may be the reference, only
+   the line is told. Nothing of a hidden test is kept but its score, so no form can show more. */
+#ifndef ORMSC_RUNTIME_TOOLS_GRADE_GRADE_H
+#define ORMSC_RUNTIME_TOOLS_GRADE_GRADE_H
+
+#include "runtime/query/session.h"
+#include "runtime/report/json.h"
+
+typedef struct Criterion {
+  const char *name;
+  Number points;
+  bool hidden;
+  const char *hint; /* NULL if it has none, or one that depends on the answer */
+} Criterion;
+
+typedef struct TestMark {
+  bool passed;
+  const char *feedback, *hint; /* may be empty */
+} TestMark;
+
+/* One student's answer. */
+typedef struct Submission {
+  const char *path, *name; /* the name is the path, made fit to show */
+  const char *remarks;     /* its own errors and warnings; may be empty */
+  TestMark *marks;         /* one for each criterion */
+} Submission;
+
+/* A zeroed one is empty. */
+typedef struct Gradebook {
+  Arena arena;
+  ARRAY(Criterion) criteria;
+  ARRAY(Submission) submissions;
+} Gradebook;
+
+/* Adds the criteria, from the session of the exercise alone. False on an error, which is left in the machine.
+ */
+bool gradebook_read_tests(Gradebook *book, Session *session);
+/* After that, adds an answer that has no marks yet. */
+void gradebook_add_submission(Gradebook *book, const char *path);
+/* A copy in the arena, in which "?" stands for what is not UTF-8 or could steer a terminal. A newline is kept
+   only in `lines`. */
+const char *gradebook_keep(Gradebook *book, const char *text, bool lines);
+bool gradebook_is_perfect(const Gradebook *book);
+void gradebook_free(Gradebook *book);
+
+/* ---- One answer ---- */
+
+/* Writes what may be shown of the messages from compile(). `answer` is the name of the answer's file. */
+void grade_write_problems(Buffer *out, const Diagnostics *problems, const char *answer);
+/* Whether the answer that was compiled into the session's program passes that test. If not, `feedback` says
+   why, unless the test is hidden. */
+bool grade_run_test(const Gradebook *book, size_t index, Session *session, Buffer *feedback, Buffer *hint);
+
+/* ---- The marks ---- */
+
+/* Gradescope gets only the first submission, as it marks one at a time. */
+typedef enum MarksFormat { MARKS_TEXT, MARKS_CSV, MARKS_GRADESCOPE, MARKS_JUNIT } MarksFormat;
+
+void marks_write(Buffer *out, const Gradebook *book, MarksFormat format);
+/* For --json. */
+void marks_add_fields(Json *fields, const Gradebook *book);
+
+#endif
