@@ -198,37 +198,26 @@ static void work(void *context, size_t job, Buffer *reply) {
   }
 }
 
-static const char *limit_reached(Grader *grader, const JobResult *result) {
-  const Options *options = &grader->invocation->options;
-  Buffer text = {0};
+static void write_limit(Buffer *out, const Options *options, const JobResult *result) {
   if (result->timed_out)
-    buffer_format(&text, "error: the time limit of %g s was reached\n", options->time_limit);
+    buffer_format(out, "error: the time limit of %g s was reached\n", options->time_limit);
   else
-    buffer_format(&text, "error: the memory limit of %zu MB was reached\n",
+    buffer_format(out, "error: the memory limit of %zu MB was reached\n",
                   (size_t)(options->memory_limit >> 20));
-  buffer_add(&text, "  help: look for a `state` that can grow for ever, or a very large collection\n");
-  const char *kept = gradebook_keep(&grader->book, text.bytes, true);
-  buffer_free(&text);
-  return kept;
+  buffer_add(out, "  help: look for a `state` that can grow for ever, or a very large collection\n");
 }
 
 /* The answer may well be right, so both the student and the instructor are told, even of a hidden test. */
-static TestMark left_unmarked(Grader *grader, const Submission *submission, const Criterion *criterion,
-                              bool is_fault) {
+static void write_unmarked(Buffer *out, Grader *grader, const Submission *submission,
+                           const Criterion *criterion, bool is_fault) {
   const char *cause = is_fault ? FAULT_MESSAGE : "its process ended without a result";
   refuse(grader,
          PROBLEM("\"%s\" could not be marked for %s, and scores 0: %s", criterion->name, submission->name,
                  cause),
          is_fault ? "mark it by hand; " FAULT_HELP : "mark this answer again, or by hand");
   grader->met_fault |= is_fault;
-  Buffer text = {0};
-  buffer_format(&text,
-                "error: this test could not be marked: %s\n  help: your answer may be right; please tell "
-                "your instructor\n",
-                cause);
-  TestMark mark = {false, gradebook_keep(&grader->book, text.bytes, true), ""};
-  buffer_free(&text);
-  return mark;
+  buffer_format(out, "error: this test could not be marked: %s\n", cause);
+  buffer_add(out, "  help: your answer may be right; please tell your instructor\n");
 }
 
 static void show_progress(Grader *grader) {
@@ -246,19 +235,22 @@ static void collect(void *context, size_t job, const JobResult *result) {
   size_t index = job % book->criteria.count;
   const Criterion *criterion = &book->criteria.items[index];
   show_progress(grader);
-  if (!result->replied && !result->timed_out && result->status != STATUS_LIMIT) {
-    submission->marks[index] = left_unmarked(grader, submission, criterion, result->status == STATUS_FAULT);
-    return;
+  Buffer failure = {0};
+  TestMark mark = {.hint = ""};
+  if (result->replied) {
+    const char *fields[FIELD_COUNT], *at = result->reply.bytes;
+    for (size_t i = 0; i < FIELD_COUNT; i++, at += strlen(at) + 1) fields[i] = at;
+    submission->remarks = gradebook_keep(book, fields[FIELD_REMARKS], true);
+    mark = (TestMark){*fields[FIELD_PASSED], fields[FIELD_FEEDBACK], .hint = fields[FIELD_HINT]};
+  } else if (result->timed_out || result->status == STATUS_LIMIT) {
+    if (!criterion->hidden) write_limit(&failure, &grader->invocation->options, result);
+    if (criterion->hint) mark.hint = criterion->hint;
+  } else {
+    write_unmarked(&failure, grader, submission, criterion, result->status == STATUS_FAULT);
   }
-  if (!result->replied) {
-    submission->marks[index] = (TestMark){false, criterion->hidden ? "" : limit_reached(grader, result),
-                                          criterion->hint ? criterion->hint : ""};
-    return;
-  }
-  const char *fields[FIELD_COUNT], *at = result->reply.bytes;
-  for (size_t i = 0; i < FIELD_COUNT; i++, at += strlen(at) + 1) fields[i] = gradebook_keep(book, at, true);
-  submission->remarks = fields[FIELD_REMARKS];
-  submission->marks[index] = (TestMark){*fields[FIELD_PASSED], fields[FIELD_FEEDBACK], fields[FIELD_HINT]};
+  if (!result->replied) mark.feedback = buffer_string(&failure);
+  gradebook_mark(book, submission, index, mark);
+  buffer_free(&failure);
 }
 
 /* ---- The class ---- */
@@ -304,7 +296,7 @@ Status command_grade(Invocation *invocation) {
   Status status = STATUS_DONE;
   for (size_t i = 0; i < COUNT_OF(stages) && !status; i++) status = stages[i](&grader);
   if (!status && grader.met_fault) status = STATUS_FAULT;
-  if (!status && !gradebook_is_perfect(&grader.book)) status = STATUS_FAILED;
+  if (!status && grader.book.failures) status = STATUS_FAILED;
   ARRAY_FREE(&grader.allowed);
   gradebook_free(&grader.book);
   return status;

@@ -135,13 +135,13 @@ static Equivalence compare(EquivalenceCheck *check, bool by_parts) {
     exploration.graph.rules.kind = PLAY_PARTIZAN;
   Equivalence result =
       exploration_start(&exploration, check->starts) ? search(check, &exploration) : FOUND_ERROR;
-  bool is_settled = result == FOUND_ALIKE || !exploration.has_splits || machine->budget->overrun;
+  bool is_final = result == FOUND_ALIKE || !exploration.has_splits || machine->budget->overrun;
   if (result == FOUND_ERROR && machine->budget->overrun) note_limit(&exploration);
-  if (is_settled)
+  if (is_final)
     session_remark(check->session, "equivalent: %zu positions, by partition refinement",
                    exploration.explored);
   exploration_free(&exploration);
-  if (is_settled) return result;
+  if (is_final) return result;
   machine_drop_error(machine);
   return compare(check, false);
 }

@@ -11,7 +11,8 @@
 /* Takes the decision, which is VALUE_NONE after an error. */
 static bool find_move(Match *match, const LegalMoves *legal, Span span, Value decision, size_t *move) {
   if (value_is_none(decision)) return false;
-  for (*move = 0; *move < legal->count && !value_equal(legal_decision(legal, *move), decision);) ++*move;
+  *move = 0;
+  while (*move < legal->count && !value_equal(legal_decision(legal, *move), decision)) ++*move;
   if (*move == legal->count) moves_refuse(match->machine, span, legal->position, decision, VALUE_NONE);
   value_release(decision);
   return *move < legal->count;

@@ -89,8 +89,7 @@ typedef struct Match {
   PositionGraph graph;
   LegalMoves recent;
   ARRAY(DrawCache) draws; /* by outcome */
-  ARRAY(size_t)
-      choices; /* by position and mover: the move of an agent that always does the same, or NOT_FOUND */
+  ARRAY(size_t) choices;  /* by position and mover: a deterministic agent's move, or NOT_FOUND */
 } Match;
 
 /* Fails if `start` cannot be played, or not by those players. It must be closed either way. */

@@ -73,8 +73,7 @@ static const Outcome *draw_by_chance(Match *match, const Outcome *draw, Sampler 
   return branch;
 }
 
-/* From a move's outcome to the leaf that happens; NULL on an error. It notes the draws in `transition`, if
- * any. */
+/* From a move's outcome to the leaf that happens; NULL on an error. `transition` may be NULL. */
 static const Outcome *follow_draws(Match *match, const Outcome *outcome, Transition *transition) {
   while (outcome && outcome->kind != OUTCOME_CERTAIN) {
     if (outcome->size == outcome[1].size + 1) {

@@ -65,7 +65,6 @@ const char *wording_total(Report *report, const Match *match, const char *number
 const char *wording_number(Report *report, Number number);
 /* The total of optimal play: "6 steps", "infeasible", "Right wins". */
 const char *wording_optimum(Report *report, const Match *match, Number optimum);
-
 /* The same, but a finite total is only its number. */
 const char *wording_bare_optimum(Report *report, const Match *match, Number optimum);
 

@@ -19,10 +19,12 @@ static Value normalize_sum(void *graph, Value sum) {
   return value_retain(value_compound(sum)->items[0]);
 }
 
-bool solved_graph_start(SolvedGraph *solved, const Report *report, Value start) {
+bool solved_graph_start(SolvedGraph *solved, const Report *report, Value start, GraphLimits limits) {
   Machine *machine = report->machine;
   *solved = (SolvedGraph){
       .session = report->session,
+      .limits = limits,
+      .complete = true,
       .graph = {machine, report->span, play_rules_of(start), normalize_sum, .owner = &solved->graph}};
   Subject subject = subject_of(start);
   if (subject == SUBJECT_OTHER || subject == SUBJECT_MATRIX) {
@@ -133,7 +135,7 @@ bool solved_graph_expand(SolvedGraph *solved, PositionId id) {
   if (!solved_graph_evaluate(solved, id)) return false;
   if (!solved->values.items[id].ended &&
       !(position_graph_list(graph, id) && tag_moves(solved, id) &&
-        position_graph_link(graph, id, solved->optimal_only ? MOVE_OPTIMAL : 0))) {
+        position_graph_link(graph, id, solved->limits.optimal_only ? MOVE_OPTIMAL : 0))) {
     position_graph_retract(graph, id);
     return false;
   }

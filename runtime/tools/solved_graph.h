@@ -22,17 +22,34 @@ enum {
   MOVE_CHOSEN = 4,  /* the one optimal move of this player that nears the end */
 };
 
+enum { USUAL_GRAPH_EFFORT = 3000000, USUAL_GRAPH_SECONDS = 20 };
+
+typedef struct GraphLimits {
+  size_t positions;
+  size_t outcomes;   /* a certain move has one, and a draw has one more for each branch */
+  uint64_t depth;    /* for the breadth-first order: moves from the start; 0 for any */
+  uint64_t effort;   /* states that solvers may expand once the start is solved; 0 for any */
+  double seconds;    /* of processor time, likewise */
+  bool optimal_only; /* other moves are left out */
+} GraphLimits;
+
 /* It may not move in memory. */
 typedef struct SolvedGraph {
   Session *session;
-  PositionGraph graph;         /* the start is 0 */
-  bool optimal_only;           /* other moves are left out */
+  PositionGraph graph; /* the start is 0 */
+
   ARRAY(PositionValue) values; /* by PositionId, at least as far as they are known */
   ARRAY(PositionId) expanded;  /* in the order of expansion */
+  GraphLimits limits;
+
+  /* How far an order of expansion got. */
+  size_t count;  /* of the positions that belong to its result */
+  bool complete; /* no limit was met, apart from `depth` */
+  bool too_hard; /* the limit was that on effort or seconds */
 } SolvedGraph;
 
 /* Adds the start. It fails unless that can be played, and the graph must be freed either way. */
-bool solved_graph_start(SolvedGraph *solved, const Report *report, Value start);
+bool solved_graph_start(SolvedGraph *solved, const Report *report, Value start, GraphLimits limits);
 void solved_graph_free(SolvedGraph *solved);
 
 /* Finds a position's value, unless it is known. */
@@ -42,27 +59,11 @@ bool solved_graph_expand(SolvedGraph *solved, PositionId id);
 
 /* ---- Two orders of expansion, which matter when not all positions fit. None may be expanded yet ---- */
 
-enum { USUAL_GRAPH_EFFORT = 3000000, USUAL_GRAPH_SECONDS = 20 };
-
-typedef struct GraphLimits {
-  size_t positions;
-  size_t outcomes; /* a certain move has one, and a draw has one more for each branch */
-  uint64_t depth;  /* for the breadth-first order: moves from the start; 0 for any */
-  uint64_t effort; /* states that solvers may expand once the start is solved; 0 for any */
-  double seconds;  /* of processor time, likewise */
-} GraphLimits;
-
-typedef struct GraphCoverage {
-  size_t count;  /* of the positions that belong to the result */
-  bool complete; /* no limit was met, apart from `depth` */
-  bool too_hard; /* the limit was that on effort or seconds */
-} GraphCoverage;
-
 /* The result is positions 0 .. count - 1. All are evaluated, and no move leads outside them. */
-bool solved_graph_breadth_first(SolvedGraph *solved, GraphLimits limits, GraphCoverage *coverage);
+bool solved_graph_breadth_first(SolvedGraph *solved);
 /* Optimal play to its end; then each position one mistake away, with optimal play from there; then two
    mistakes, and so on. The result is solved->expanded. Moves may lead outside it. */
-bool solved_graph_near_optimal(SolvedGraph *solved, GraphLimits limits, GraphCoverage *coverage);
+bool solved_graph_near_optimal(SolvedGraph *solved);
 
 /* ---- Short names for positions ---- */
 

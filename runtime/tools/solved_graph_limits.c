@@ -41,7 +41,9 @@ static bool effort_is_spent(const EffortLimit *effort) {
 }
 
 /* Gives whether a failure, if there was one, was only due to this limit. */
-static bool effort_end(EffortLimit *effort, Machine *machine) {
+static bool effort_end(EffortLimit *effort, SolvedGraph *solved) {
+  Machine *machine = solved->graph.machine;
+  solved->too_hard = effort_is_spent(effort);
   Budget *budget = effort->budget;
   budget->on_progress = effort->before.on_progress;
   budget->progress_context = effort->before.progress_context;
@@ -55,78 +57,70 @@ static bool effort_end(EffortLimit *effort, Machine *machine) {
 
 /* ---- Breadth first. Positions are numbered as they are added, so their numbers are the queue. ---- */
 
+/* Takes back the latest expansion, and gives false. */
+static bool retract_last(SolvedGraph *solved) {
+  position_graph_retract(&solved->graph, ARRAY_POP(&solved->expanded));
+  return false;
+}
+
 /* Evaluates the positions that the latest expansion has added. False at a limit, or on an error. */
-static bool admit_new_positions(SolvedGraph *solved, GraphLimits limits, const EffortLimit *effort,
-                                GraphCoverage *coverage) {
+static bool admit_new_positions(SolvedGraph *solved, const EffortLimit *effort) {
+  const PositionGraph *graph = &solved->graph;
   bool fits =
-      solved->graph.nodes.count <= limits.positions && solved->graph.outcomes.count <= limits.outcomes;
-  for (size_t id = coverage->count; fits && id < solved->graph.nodes.count; id++)
+      graph->nodes.count <= solved->limits.positions && graph->outcomes.count <= solved->limits.outcomes;
+  for (size_t id = solved->count; fits && id < graph->nodes.count; id++)
     fits = solved_graph_evaluate(solved, (PositionId)id);
-  if (!fits || effort_is_spent(effort)) {
-    position_graph_retract(&solved->graph, ARRAY_POP(&solved->expanded));
-    return false;
-  }
-  coverage->count = solved->graph.nodes.count;
+  if (!fits || effort_is_spent(effort)) return retract_last(solved);
+  solved->count = graph->nodes.count;
   return true;
 }
 
-bool solved_graph_breadth_first(SolvedGraph *solved, GraphLimits limits, GraphCoverage *coverage) {
+bool solved_graph_breadth_first(SolvedGraph *solved) {
   EffortLimit effort;
   effort_start(&effort, solved->graph.machine->budget);
-  *coverage = (GraphCoverage){.count = 1, .complete = true};
-  size_t level_end = 1;
+  size_t level_end = solved->count = 1;
   uint64_t depth = 0;
-  for (PositionId id = 0; coverage->complete && id < coverage->count; id++) {
+  for (PositionId id = 0; solved->complete && id < solved->count; id++) {
     if (id == level_end) {
-      if (++depth == limits.depth) break;
-      level_end = coverage->count;
+      if (++depth == solved->limits.depth) break;
+      level_end = solved->count;
     }
-    coverage->complete = solved_graph_expand(solved, id);
-    if (!id) effort_grant(&effort, limits);
-    coverage->complete = coverage->complete && admit_new_positions(solved, limits, &effort, coverage);
+    solved->complete = solved_graph_expand(solved, id);
+    if (!id) effort_grant(&effort, solved->limits);
+    solved->complete = solved->complete && admit_new_positions(solved, &effort);
   }
-  coverage->too_hard = effort_is_spent(&effort);
-  return effort_end(&effort, solved->graph.machine);
+  return effort_end(&effort, solved);
 }
 
 /* ---- Near optimal play ---- */
 
-typedef ARRAY(PositionId) PositionQueue;
-
-/* Expands the positions in the queue, and adds those that optimal play leads to. False at a limit, or on an
- * error. */
-static bool follow(SolvedGraph *solved, GraphLimits limits, const EffortLimit *effort, PositionQueue *queue) {
-  for (size_t i = 0; i < queue->count; i++) {
-    PositionId id = queue->items[i];
-    if (solved->graph.nodes.items[id].expanded) continue;
-    if (solved->expanded.count >= limits.positions || solved->graph.outcomes.count >= limits.outcomes)
-      return false;
-    if (!solved_graph_expand(solved, id)) return false;
-    if (effort_is_spent(effort)) {
-      position_graph_retract(&solved->graph, ARRAY_POP(&solved->expanded));
-      return false;
-    }
-    MOVES_EACH (move, &solved->graph, id)
-      LEAVES_EACH (leaf, graph_outcome(&solved->graph, move))
-        if (move->tag & MOVE_CHOSEN) ARRAY_PUSH(queue, leaf->first_part);
-  }
-  return true;
-}
-
-bool solved_graph_near_optimal(SolvedGraph *solved, GraphLimits limits, GraphCoverage *coverage) {
-  Machine *machine = solved->graph.machine;
-  EffortLimit effort;
-  effort_start(&effort, machine->budget);
-  PositionQueue queue = {0};
-  coverage->complete = true;
-  for (PositionId id = 0; coverage->complete && id < solved->graph.nodes.count; id++) {
-    queue.count = 0;
-    ARRAY_PUSH(&queue, id);
-    coverage->complete = follow(solved, limits, &effort, &queue);
-    if (!id) effort_grant(&effort, limits);
+/* Expands the position and all that optimal play reaches from it. False at a limit, or on an error. */
+static bool follow_optimal_play(SolvedGraph *solved, const EffortLimit *effort, PositionId start) {
+  const PositionGraph *graph = &solved->graph;
+  ARRAY(PositionId) queue = {0};
+  ARRAY_PUSH(&queue, start);
+  bool ok = true;
+  for (size_t i = 0; ok && i < queue.count; i++) {
+    PositionId id = queue.items[i];
+    if (graph->nodes.items[id].expanded) continue;
+    ok = solved->expanded.count < solved->limits.positions &&
+         graph->outcomes.count < solved->limits.outcomes && solved_graph_expand(solved, id) &&
+         (!effort_is_spent(effort) || retract_last(solved));
+    MOVES_EACH (move, graph, id)
+      LEAVES_EACH (leaf, graph_outcome(graph, move))
+        if (move->tag & MOVE_CHOSEN) ARRAY_PUSH(&queue, leaf->first_part);
   }
   ARRAY_FREE(&queue);
-  coverage->count = solved->expanded.count;
-  coverage->too_hard = effort_is_spent(&effort);
-  return effort_end(&effort, machine);
+  return ok;
+}
+
+bool solved_graph_near_optimal(SolvedGraph *solved) {
+  EffortLimit effort;
+  effort_start(&effort, solved->graph.machine->budget);
+  for (PositionId id = 0; solved->complete && id < solved->graph.nodes.count; id++) {
+    solved->complete = follow_optimal_play(solved, &effort, id);
+    if (!id) effort_grant(&effort, solved->limits);
+  }
+  solved->count = solved->expanded.count;
+  return effort_end(&effort, solved);
 }

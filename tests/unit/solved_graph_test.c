@@ -19,17 +19,16 @@ static void expect_order(const char *text, GraphLimits limits, const char *expec
   Session *session = session_new(compiled.program, &budget, (Settings){.native = NATIVE_NEVER}, STACK_BYTES);
   Values start = {0};
   SolvedGraph solved;
-  GraphCoverage coverage;
   assert_true(query_evaluate(session->machine, &compiled.program->queries[0], &start));
   Report report = report_start(session, compiled.program->queries[0].span, (ReportOptions){0}, NULL);
-  assert_true(solved_graph_start(&solved, &report, start.items[0]));
-  assert_true(solved_graph_near_optimal(&solved, limits, &coverage));
+  assert_true(solved_graph_start(&solved, &report, start.items[0], limits));
+  assert_true(solved_graph_near_optimal(&solved));
 
   Buffer order = {0};
   ARRAY_EACH (id, &solved.expanded) caption_part(&order, graph_position(&solved.graph, *id));
   assert_string_equal(buffer_string(&order), expected);
-  assert_int_equal(coverage.count, solved.expanded.count);
-  assert_int_equal(coverage.complete, complete);
+  assert_int_equal(solved.count, solved.expanded.count);
+  assert_int_equal(solved.complete, complete);
   assert_true(budget_poll(&budget));
   assert_null(budget.on_progress);
 

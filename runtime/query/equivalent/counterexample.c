@@ -292,6 +292,7 @@ static void tell_draws(Counterexample *walk, const PositionMove *move, const Out
 static void advance(Counterexample *walk) {
   const PositionMove *moves[2];
   find_moves(walk, moves);
+  INVARIANT(moves[0] && moves[1]); /* they were alike a round earlier */
   const Outcome *const roots[2] = {graph_outcome(walk->graph, moves[0]),
                                    graph_outcome(walk->graph, moves[1])};
   const Outcome *leaves[2];
@@ -326,12 +327,9 @@ static void write_story(Buffer *out, const Counterexample *walk) {
 void counterexample_write(Buffer *out, const Partition *partition, const DifferenceWording *wording) {
   const Exploration *exploration = partition->exploration;
   INVARIANT(partition_separates_starts(partition) && !exploration->has_splits);
-  Counterexample walk = {partition,
-                         exploration,
-                         &exploration->graph,
-                         wording,
-                         {exploration->starts[0], exploration->starts[1]},
+  Counterexample walk = {partition, exploration, &exploration->graph, wording,
                          .round = partition->rounds - 1};
+  memcpy(walk.positions, exploration->starts, sizeof walk.positions);
   while (walk.round && !walk.finding.length) advance(&walk);
   if (!walk.finding.length && !tell_ending_or_turn(&walk) && !tell_extra_move(&walk, 0) &&
       !tell_extra_move(&walk, 1))

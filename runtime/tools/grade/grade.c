@@ -110,9 +110,11 @@ bool gradebook_read_tests(Gradebook *book, Session *session) {
   Machine *machine = session->machine;
   const IrProgram *program = machine->program;
   size_t hidden = 0;
+  book->max_score = NUMBER_ZERO;
   for (const IrTest *test = program->tests; test < program->tests + program->test_count; test++) {
     Number points = points_of(machine, test);
     if (number_is_none(points)) return false;
+    number_replace(&book->max_score, number_add(book->max_score, points));
     Buffer name = {0};
     if (test->hidden) buffer_format(&name, "hidden test %zu", ++hidden);
     ARRAY_PUSH(&book->criteria, {gradebook_keep(book, test->hidden ? name.bytes : test->name, false), points,

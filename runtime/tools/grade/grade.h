@@ -20,6 +20,7 @@ typedef struct Criterion {
 typedef struct TestMark {
   bool passed;
   const char *feedback, *hint; /* may be empty */
+  const char *comment;         /* both together, as the student reads them */
 } TestMark;
 
 /* One student's answer. */
@@ -27,13 +28,17 @@ typedef struct Submission {
   const char *path, *name; /* the name is the path, made fit to show */
   const char *remarks;     /* its own errors and warnings; may be empty */
   TestMark *marks;         /* one for each criterion */
+  Number score;
+  size_t failures;
 } Submission;
 
-/* A zeroed one is empty. */
+/* It starts zeroed. */
 typedef struct Gradebook {
   Arena arena;
   ARRAY(Criterion) criteria;
   ARRAY(Submission) submissions;
+  Number max_score;
+  size_t failures; /* of all submissions */
 } Gradebook;
 
 /* Adds the criteria, from the session of the exercise alone. False on an error, which is left in the machine.
@@ -41,10 +46,11 @@ typedef struct Gradebook {
 bool gradebook_read_tests(Gradebook *book, Session *session);
 /* After that, adds an answer that has no marks yet. */
 void gradebook_add_submission(Gradebook *book, const char *path);
+/* Once for each criterion. The texts are copied. */
+void gradebook_mark(Gradebook *book, Submission *submission, size_t criterion, TestMark mark);
 /* A copy in the arena, in which "?" stands for what is not UTF-8 or could steer a terminal. A newline is kept
    only in `lines`. */
 const char *gradebook_keep(Gradebook *book, const char *text, bool lines);
-bool gradebook_is_perfect(const Gradebook *book);
 void gradebook_free(Gradebook *book);
 
 /* ---- One answer ---- */

@@ -3,6 +3,7 @@
 #include "runtime/tools/grade/grade.h"
 
 #include "runtime/render/render.h"
+#include "support/invariant.h"
 #include "support/lines.h"
 
 enum { SCORE_PLACES = 4 };
@@ -33,42 +34,34 @@ void gradebook_add_submission(Gradebook *book, const char *path) {
   ARRAY_PUSH(&book->submissions, {.path = arena_string(&book->arena, path, strlen(path)),
                                   .name = gradebook_keep(book, path, false),
                                   .remarks = "",
+                                  .score = NUMBER_ZERO,
                                   .marks = arena_new(&book->arena, book->criteria.count, sizeof(TestMark))});
 }
 
-static size_t failures_of(const Gradebook *book, const Submission *submission) {
-  size_t count = 0;
-  for (size_t i = 0; i < book->criteria.count; i++) count += !submission->marks[i].passed;
-  return count;
-}
-
-static size_t all_failures(const Gradebook *book) {
-  size_t count = 0;
-  ARRAY_EACH (submission, &book->submissions) count += failures_of(book, submission);
-  return count;
-}
-
-bool gradebook_is_perfect(const Gradebook *book) {
-  return !all_failures(book);
+void gradebook_mark(Gradebook *book, Submission *submission, size_t criterion, TestMark mark) {
+  INVARIANT(criterion < book->criteria.count && !submission->marks[criterion].comment);
+  Buffer comment = {0};
+  buffer_format(&comment, *mark.hint ? "%shint: %s\n" : "%s%s", mark.feedback, mark.hint);
+  submission->marks[criterion] =
+      (TestMark){mark.passed, gradebook_keep(book, mark.feedback, true),
+                 gradebook_keep(book, mark.hint, true), gradebook_keep(book, buffer_string(&comment), true)};
+  buffer_free(&comment);
+  if (mark.passed)
+    number_replace(&submission->score, number_add(submission->score, book->criteria.items[criterion].points));
+  submission->failures += !mark.passed;
+  book->failures += !mark.passed;
 }
 
 void gradebook_free(Gradebook *book) {
   ARRAY_EACH (criterion, &book->criteria) number_release(criterion->points);
+  ARRAY_EACH (submission, &book->submissions) number_release(submission->score);
+  number_release(book->max_score);
   ARRAY_FREE(&book->criteria);
   ARRAY_FREE(&book->submissions);
   arena_free(&book->arena);
 }
 
 /* ---- Scores ---- */
-
-/* Without a submission, the most that can be had. */
-static Number total_of(const Gradebook *book, const Submission *submission) {
-  Number total = NUMBER_ZERO;
-  for (size_t i = 0; i < book->criteria.count; i++)
-    if (!submission || submission->marks[i].passed)
-      number_replace(&total, number_add(total, book->criteria.items[i].points));
-  return total;
-}
 
 /* Borrowed. */
 static Number score_of(const Gradebook *book, const Submission *submission, size_t index) {
@@ -84,21 +77,6 @@ static void write_score(Buffer *out, const char *before, Number score) {
   buffer_truncate(out, length - (out->bytes[length - 1] == '.'));
 }
 
-static void write_total(Buffer *out, const char *before, const Gradebook *book,
-                        const Submission *submission) {
-  Number total = total_of(book, submission);
-  write_score(out, before, total);
-  number_release(total);
-}
-
-/* What the student is told about one test. The caller frees it. */
-static char *comment_on(const TestMark *mark) {
-  Buffer text = {0};
-  buffer_add(&text, mark->feedback);
-  if (*mark->hint) buffer_format(&text, "hint: %s\n", mark->hint);
-  return buffer_take(&text);
-}
-
 /* ---- Text ---- */
 
 static void write_indented(Buffer *out, const char *lines) {
@@ -107,8 +85,8 @@ static void write_indented(Buffer *out, const char *lines) {
 
 static void write_submission(Buffer *out, const Gradebook *book, const Submission *submission) {
   buffer_add(out, submission->name);
-  write_total(out, ": ", book, submission);
-  write_total(out, " of ", book, NULL);
+  write_score(out, ": ", submission->score);
+  write_score(out, " of ", book->max_score);
   buffer_add(out, "\n");
   write_indented(out, submission->remarks);
   for (size_t i = 0; i < book->criteria.count; i++) {
@@ -117,9 +95,7 @@ static void write_submission(Buffer *out, const Gradebook *book, const Submissio
     write_score(out, " (", score_of(book, submission, i));
     write_score(out, " of ", book->criteria.items[i].points);
     buffer_add(out, ")\n");
-    char *comment = comment_on(&submission->marks[i]);
-    write_indented(out, comment);
-    free(comment);
+    write_indented(out, submission->marks[i].comment);
   }
 }
 
@@ -127,15 +103,13 @@ static void write_summary(Buffer *out, const Gradebook *book) {
   Number sum = NUMBER_ZERO;
   size_t perfect = 0;
   ARRAY_EACH (submission, &book->submissions) {
-    Number total = total_of(book, submission);
-    number_replace(&sum, number_add(sum, total));
-    number_release(total);
-    perfect += !failures_of(book, submission);
+    number_replace(&sum, number_add(sum, submission->score));
+    perfect += !submission->failures;
   }
   number_replace(&sum, number_divide(sum, number_of_small((int64_t)book->submissions.count)));
   buffer_format(out, "\n%zu answers, %zu with full marks", book->submissions.count, perfect);
   write_score(out, "; the mean is ", sum);
-  write_total(out, " of ", book, NULL);
+  write_score(out, " of ", book->max_score);
   buffer_add(out, "\n");
   number_release(sum);
 }
@@ -159,8 +133,8 @@ static void write_csv(Buffer *out, const Gradebook *book) {
   buffer_add(out, "\n");
   ARRAY_EACH (submission, &book->submissions) {
     csv_write_cell(out, submission->name);
-    write_total(out, ",", book, submission);
-    write_total(out, ",", book, NULL);
+    write_score(out, ",", submission->score);
+    write_score(out, ",", book->max_score);
     for (size_t i = 0; i < book->criteria.count; i++) write_score(out, ",", score_of(book, submission, i));
     buffer_add(out, "\n");
   }
@@ -175,20 +149,18 @@ static void write_member(Buffer *out, const char *key, const char *text) {
 
 static void write_gradescope_test(Buffer *out, const Gradebook *book, const Submission *submission,
                                   size_t index) {
-  char *comment = comment_on(&submission->marks[index]);
   write_score(out, "\n  {\"score\": ", score_of(book, submission, index));
   write_score(out, ", \"max_score\": ", book->criteria.items[index].points);
   write_member(out, "name", book->criteria.items[index].name);
   write_member(out, "status", submission->marks[index].passed ? "passed" : "failed");
   write_member(out, "visibility", "visible");
-  write_member(out, "output", comment);
+  write_member(out, "output", submission->marks[index].comment);
   buffer_add(out, index + 1 < book->criteria.count ? "}," : "}");
-  free(comment);
 }
 
 static void write_gradescope(Buffer *out, const Gradebook *book) {
   const Submission *submission = book->submissions.items;
-  write_total(out, "{\"score\": ", book, submission);
+  write_score(out, "{\"score\": ", submission->score);
   write_member(out, "output", submission->remarks);
   write_member(out, "output_format", "text");
   write_member(out, "test_output_format", "text");
@@ -220,18 +192,16 @@ static void write_testcase(Buffer *out, const Gradebook *book, const Submission 
   write_xml(out, "    <testcase classname=\"", submission->name, "\"");
   write_xml(out, " name=\"", book->criteria.items[index].name, mark->passed ? "\"/>\n" : "\">\n");
   if (mark->passed) return;
-  char *comment = comment_on(mark);
   write_score(out, "      <failure message=\"0 of ", book->criteria.items[index].points);
-  write_xml(out, "\">", comment, "</failure>\n    </testcase>\n");
-  free(comment);
+  write_xml(out, "\">", mark->comment, "</failure>\n    </testcase>\n");
 }
 
 static void write_testsuite(Buffer *out, const Gradebook *book, const Submission *submission) {
   write_xml(out, "  <testsuite name=\"", submission->name, "\"");
   buffer_format(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", book->criteria.count,
-                failures_of(book, submission));
-  write_total(out, "    <properties><property name=\"score\" value=\"", book, submission);
-  write_total(out, "\"/><property name=\"max_score\" value=\"", book, NULL);
+                submission->failures);
+  write_score(out, "    <properties><property name=\"score\" value=\"", submission->score);
+  write_score(out, "\"/><property name=\"max_score\" value=\"", book->max_score);
   buffer_add(out, "\"/></properties>\n");
   for (size_t i = 0; i < book->criteria.count; i++) write_testcase(out, book, submission, i);
   if (*submission->remarks) write_xml(out, "    <system-err>", submission->remarks, "</system-err>\n");
@@ -241,7 +211,7 @@ static void write_testsuite(Buffer *out, const Gradebook *book, const Submission
 static void write_junit(Buffer *out, const Gradebook *book) {
   buffer_format(out,
                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"%zu\" failures=\"%zu\">\n",
-                book->submissions.count * book->criteria.count, all_failures(book));
+                book->submissions.count * book->criteria.count, book->failures);
   ARRAY_EACH (submission, &book->submissions) write_testsuite(out, book, submission);
   buffer_add(out, "</testsuites>\n");
 }
@@ -257,15 +227,9 @@ void marks_write(Buffer *out, const Gradebook *book, MarksFormat format) {
 
 /* ---- JSON ---- */
 
-static void add_total(Json *object, const char *key, const Gradebook *book, const Submission *submission) {
-  Number total = total_of(book, submission);
-  json_number(object, key, total);
-  number_release(total);
-}
-
 static void add_submission(Json *object, const Gradebook *book, const Submission *submission) {
   json_text(object, "answer", submission->name);
-  add_total(object, "score", book, submission);
+  json_number(object, "score", submission->score);
   json_text(object, "remarks", submission->remarks);
   Json *tests = json_array(object, "tests");
   for (size_t i = 0; i < book->criteria.count; i++) {
@@ -281,7 +245,7 @@ static void add_submission(Json *object, const Gradebook *book, const Submission
 
 void marks_add_fields(Json *fields, const Gradebook *book) {
   json_text(fields, "kind", "marks");
-  add_total(fields, "max_score", book, NULL);
+  json_number(fields, "max_score", book->max_score);
   Json *answers = json_array(fields, "answers");
   ARRAY_EACH (submission, &book->submissions) add_submission(json_object(answers, NULL), book, submission);
 }

@@ -184,7 +184,7 @@ static void write_move(Diagram *diagram, PositionId from, const PositionMove *mo
 
 /* ---- The whole ---- */
 
-static void write_legend(Diagram *diagram, GraphCoverage coverage) {
+static void write_legend(Diagram *diagram, const SolvedGraph *solved) {
   static const char *const keys[] = {
       [PLAY_MODEL] = "f is the best total from a state on. Bold moves are optimal.",
       [PLAY_MINIMAX] = "Left (blue) maximizes and Right (red) minimizes. Bold moves are optimal.\n"
@@ -201,15 +201,15 @@ static void write_legend(Diagram *diagram, GraphCoverage coverage) {
   if (diagram->has_end) buffer_add(label, "\nPlay ends at a double border.");
   if (diagram->has_infeasible) buffer_add(label, "\nFrom a grey state no plan is sure to end.");
   if (diagram->has_unexpanded) buffer_add(label, "\nThe moves from a dashed box are not drawn.");
-  if (!coverage.complete)
+  if (!solved->complete)
     buffer_format(label, "\nThe diagram is cut short at %s.",
-                  report_counted(diagram->report, coverage.count, "position"));
+                  report_counted(diagram->report, solved->count, "position"));
   buffer_add(diagram->out, "  ");
   write_label(diagram);
   buffer_add(diagram->out, ";\n");
 }
 
-static bool write_diagram(Buffer *out, Report *report, const SolvedGraph *solved, GraphCoverage coverage) {
+static bool write_diagram(Buffer *out, Report *report, const SolvedGraph *solved) {
   Diagram diagram = {.out = out, .report = report, .graph = &solved->graph, .values = solved->values.items};
   buffer_add(out, "digraph {\n"
                   "  graph [fontname=Helvetica, fontsize=11, fontcolor=\"" INK "\", pad=0.2];\n"
@@ -217,21 +217,21 @@ static bool write_diagram(Buffer *out, Report *report, const SolvedGraph *solved
                   "\"];\n"
                   "  edge [fontname=Helvetica, fontsize=10, fontcolor=\"#616e7c\", arrowsize=0.7];\n");
   bool ok = true;
-  for (PositionId id = 0; ok && id < coverage.count; id++) ok = write_position(&diagram, id);
-  for (PositionId id = 0; ok && id < coverage.count; id++)
+  for (PositionId id = 0; ok && id < solved->count; id++) ok = write_position(&diagram, id);
+  for (PositionId id = 0; ok && id < solved->count; id++)
     MOVES_EACH (move, diagram.graph, id) write_move(&diagram, id, move);
-  write_legend(&diagram, coverage);
+  write_legend(&diagram, solved);
   buffer_add(out, "}\n");
   buffer_free(&diagram.label);
   return ok;
 }
 
-static void warn_of_cut(Report *report, GraphLimits limits, GraphCoverage coverage) {
-  const char *reason = coverage.too_hard
+static void warn_of_cut(Report *report, const SolvedGraph *solved) {
+  const char *reason = solved->too_hard
                            ? "the next positions take too long to solve"
                            : document_format(report->document, "it would have more than %s or %s",
-                                             report_counted(report, limits.positions, "position"),
-                                             report_counted(report, limits.outcomes, "arrow"));
+                                             report_counted(report, solved->limits.positions, "position"),
+                                             report_counted(report, solved->limits.outcomes, "arrow"));
   Diagnostic *warning = diagnostic_new(SEVERITY_WARNING, (Span){0}, "the diagram is cut short: %s", reason);
   diagnostic_help(warning, "draw less with `--depth N` or `--optimal`%s",
                   report->options.full ? "" : ", or more with `--full`");
@@ -244,15 +244,13 @@ bool graph_write(Session *session, Span span, Value start, GraphSettings setting
                         .outcomes = ARROWS_FOR_EACH * most,
                         .depth = settings.depth,
                         .effort = settings.full ? 0 : USUAL_GRAPH_EFFORT,
-                        .seconds = settings.full ? 0 : USUAL_GRAPH_SECONDS};
+                        .seconds = settings.full ? 0 : USUAL_GRAPH_SECONDS,
+                        .optimal_only = settings.optimal_only};
   Report report = report_start(session, span, (ReportOptions){.full = settings.full}, document_new());
   SolvedGraph solved;
-  GraphCoverage coverage;
-  bool ok = solved_graph_start(&solved, &report, start);
-  solved.optimal_only = settings.optimal_only;
-  ok = ok && solved_graph_breadth_first(&solved, limits, &coverage) &&
-       write_diagram(out, &report, &solved, coverage);
-  if (ok && !coverage.complete) warn_of_cut(&report, limits, coverage);
+  bool ok = solved_graph_start(&solved, &report, start, limits) && solved_graph_breadth_first(&solved) &&
+            write_diagram(out, &report, &solved);
+  if (ok && !solved.complete) warn_of_cut(&report, &solved);
   solved_graph_free(&solved);
   document_free(report.document);
   return ok;

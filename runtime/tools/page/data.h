@@ -30,8 +30,8 @@ void phrases_free(Phrases *phrases);
 /* ---- The types of web/types.js ---- */
 
 /* `Play`. Each expanded position is a record of phrases, whose text is a JSON object and whose numbers say
-   where its moves lead. `coverage` is cut down to what fits in `most_bytes`. */
-bool positions_add(Json *play, const SolvedGraph *solved, size_t most_bytes, GraphCoverage *coverage);
+   where its moves lead. The graph's `count` is cut down to what fits in `most_bytes`. */
+bool positions_add(Json *play, SolvedGraph *solved, size_t most_bytes);
 
 /* `Part`, as JSON text in which line breaks mark where phrases end. `name` is the part's caption. */
 bool views_write_part(Buffer *out, Machine *machine, Value part, const Buffer *name);

@@ -56,16 +56,15 @@ static bool add_play(Json *data, Report *report, Value subject, size_t positions
   GraphLimits limits = {positions, MOST_OUTCOMES, .effort = USUAL_GRAPH_EFFORT,
                         .seconds = USUAL_GRAPH_SECONDS};
   SolvedGraph solved;
-  GraphCoverage coverage;
-  bool ok = solved_graph_start(&solved, report, subject) && add_answer(data, report, subject) &&
+  bool ok = solved_graph_start(&solved, report, subject, limits) && add_answer(data, report, subject) &&
             solved_graph_evaluate(&solved, 0) && figures_add_thermograph(data, &solved) &&
-            solved_graph_near_optimal(&solved, limits, &coverage) &&
-            positions_add(json_object(data, "play"), &solved, GRAPH_BYTES, &coverage);
-  if (ok && !coverage.complete)
+            solved_graph_near_optimal(&solved) &&
+            positions_add(json_object(data, "play"), &solved, GRAPH_BYTES);
+  if (ok && !solved.complete)
     warn(report,
          document_format(report->document,
                          "not every position fits in the page, which has the %s nearest to optimal play",
-                         report_counted(report, coverage.count, "position")),
+                         report_counted(report, solved.count, "position")),
          "for a page on which every move can be made, choose a smaller case with -D or -e");
   solved_graph_free(&solved);
   return ok;

@@ -126,22 +126,22 @@ static void add_rules(Json *play, const SolvedGraph *solved) {
   add_objective(play, &solved->graph.rules);
 }
 
-bool positions_add(Json *play, const SolvedGraph *solved, size_t most_bytes, GraphCoverage *coverage) {
+bool positions_add(Json *play, SolvedGraph *solved, size_t most_bytes) {
   RecordWriter writer = {&solved->graph, solved->values.items,
                          .records = memory_zeroed(solved->graph.nodes.count, sizeof(uint32_t))};
-  for (uint32_t i = 0; i < coverage->count; i++) writer.records[solved->expanded.items[i]] = i + 1;
+  for (uint32_t i = 0; i < solved->count; i++) writer.records[solved->expanded.items[i]] = i + 1;
   Phrases phrases = {0};
   bool ok = true;
   size_t count = 0;
-  for (; ok && count < coverage->count && phrases_size(&phrases) < most_bytes; count++) {
+  for (; ok && count < solved->count && phrases_size(&phrases) < most_bytes; count++) {
     ok = write_record(&writer, solved->expanded.items[count]) &&
          machine_spend(solved->graph.machine, solved->graph.span, writer.text.length);
     phrases_add(&phrases, writer.text.bytes, writer.targets.items, writer.targets.count);
   }
-  coverage->complete &= count == coverage->count;
-  coverage->count = count;
+  solved->complete &= count == solved->count;
+  solved->count = count;
   add_rules(play, solved);
-  json_bool(play, "complete", coverage->complete);
+  json_bool(play, "complete", solved->complete);
   phrases_write(&phrases, play);
   phrases_free(&phrases);
   buffer_free(&writer.text);
