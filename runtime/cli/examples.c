@@ -49,16 +49,16 @@ static bool is_listed(const EmbeddedFile *example) {
 
 static void list_topic(Document *document, Json *objects, const char *topic) {
   document_heading(document, "%s", topic);
-  Sheet *sheet = document_sheet(document);
-  sheet_column(sheet, ALIGN_LEFT, "");
-  sheet_column(sheet, ALIGN_LEFT, "");
+  Table *sheet = document_table(document);
+  table_column(sheet, ALIGN_LEFT, "");
+  table_column(sheet, ALIGN_LEFT, "");
   for (size_t i = 0; i < embedded_examples.count; i++) {
     const EmbeddedFile *example = &embedded_examples.files[i];
     if (!is_listed(example) || strcmp(topic_of(document, example), topic) != 0) continue;
     const char *summary = summary_of(document, example);
-    sheet_row(sheet);
-    sheet_cell(sheet, "%s", short_name(example));
-    sheet_cell(sheet, "%s", summary);
+    table_row(sheet);
+    table_cell(sheet, "%s", short_name(example));
+    table_cell(sheet, "%s", summary);
     Json *object = json_object(objects, NULL);
     json_text(object, "name", example->name);
     json_text(object, "summary", summary);

@@ -2,19 +2,19 @@
 
 #include "runtime/base/system.h"
 
-static void add_sheet(Document *document, const Session *session) {
+static void add_table(Document *document, const Session *session) {
   static const char *const HEADERS[] = {"model", "method", "runs", "states", "expansions", "seconds"};
-  Sheet *sheet = document_sheet(document);
+  Table *sheet = document_table(document);
   for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
-    sheet_column(sheet, i < 2 ? ALIGN_LEFT : ALIGN_RIGHT, HEADERS[i]);
+    table_column(sheet, i < 2 ? ALIGN_LEFT : ALIGN_RIGHT, HEADERS[i]);
   ARRAY_EACH (statistic, &session->statistics) {
-    sheet_row(sheet);
-    sheet_cell(sheet, "%s", statistic->subject);
-    sheet_cell(sheet, "%s", statistic->method);
-    sheet_cell(sheet, "%s", document_count(document, statistic->runs));
-    sheet_cell(sheet, "%s", document_count(document, statistic->states));
-    sheet_cell(sheet, "%s", document_count(document, statistic->expansions));
-    sheet_cell(sheet, "%.3f", statistic->seconds);
+    table_row(sheet);
+    table_cell(sheet, "%s", statistic->subject);
+    table_cell(sheet, "%s", statistic->method);
+    table_cell(sheet, "%s", document_count(document, statistic->runs));
+    table_cell(sheet, "%s", document_count(document, statistic->states));
+    table_cell(sheet, "%s", document_count(document, statistic->expansions));
+    table_cell(sheet, "%.3f", statistic->seconds);
   }
 }
 
@@ -36,7 +36,7 @@ void statistics_show(Console *console, Session *session) {
   size_t peak = system_memory_peak();
   Document *document = console_new_document();
   document_heading(document, "Statistics: %.3f s, %.1f MB at the peak", seconds, (double)peak / (1 << 20));
-  if (session->statistics.count) add_sheet(document, session);
+  if (session->statistics.count) add_table(document, session);
   json_text(document->fields, "kind", "statistics");
   json_measure(document->fields, "seconds", seconds);
   json_count(document->fields, "peak_bytes", peak);

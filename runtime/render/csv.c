@@ -39,23 +39,23 @@ static void write_field(Buffer *out, const char *text, bool is_last) {
   buffer_add_char(out, is_last ? '\n' : ',');
 }
 
-static void write_sheet(Buffer *out, const Sheet *sheet) {
-  size_t columns = sheet->columns.count;
-  if (sheet_has_headers(sheet))
-    for (size_t i = 0; i < columns; i++) write_field(out, sheet->columns.items[i].header, i + 1 == columns);
-  ARRAY_EACH (row, &sheet->rows)
+static void write_table(Buffer *out, const Table *table) {
+  size_t columns = table->columns.count;
+  if (table_has_headers(table))
+    for (size_t i = 0; i < columns; i++) write_field(out, table->columns.items[i].header, i + 1 == columns);
+  ARRAY_EACH (row, &table->rows)
     for (size_t i = 0; i < columns; i++)
-      write_field(out, sheet_cell_at(sheet, row, i).text, i + 1 == columns);
+      write_field(out, table_cell_at(table, row, i).text, i + 1 == columns);
 }
 
 static void write_block(Buffer *out, const DocumentBlock *block) {
-  if (block->kind == BLOCK_SHEET) {
-    write_sheet(out, block->sheet);
+  if (block->kind == BLOCK_TABLE) {
+    write_table(out, block->table);
     return;
   }
   Buffer text = {0};
   if (block->kind == BLOCK_TREE)
-    branch_draw(&text, block->tree);
+    document_tree_draw(&text, block->tree);
   else
     buffer_add(&text, block->text);
   if (block->kind == BLOCK_HEADLINE && block->aside) buffer_format(&text, " (%s)", block->aside);
@@ -69,7 +69,7 @@ static void write_block(Buffer *out, const DocumentBlock *block) {
 
 void render_csv(Buffer *out, const Document *document) {
   ARRAY_EACH (block, &document->blocks) {
-    if (block > document->blocks.items && (block->sheet || block[-1].sheet)) buffer_add_char(out, '\n');
+    if (block > document->blocks.items && (block->table || block[-1].table)) buffer_add_char(out, '\n');
     write_block(out, block);
   }
 }

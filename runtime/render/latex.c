@@ -64,7 +64,7 @@ static void write_between(Buffer *out, const char *before, const char *text, con
 
 /* ---- Tables ---- */
 
-static void write_cell(Buffer *out, SheetCell cell, size_t column) {
+static void write_cell(Buffer *out, TableCell cell, size_t column) {
   bool negative = cell.text[0] == '-' && cell.text[1] >= '0' && cell.text[1] <= '9';
   buffer_format(out, "%s%s%s", column ? " & " : "", cell.marked ? "\\textbf{" : "", negative ? "$-$" : "");
   write_between(out, "", cell.text + negative, cell.marked ? "}$^*$" : "");
@@ -73,7 +73,7 @@ static void write_cell(Buffer *out, SheetCell cell, size_t column) {
 /* A table that is too wide for a page is set in panels. Each repeats the columns that name the rows, those
    before `keys`, and then has the columns from `first` up to `end`. */
 typedef struct Panel {
-  const Sheet *sheet;
+  const Table *table;
   size_t keys, first, end;
   size_t width; /* in characters */
 } Panel;
@@ -82,25 +82,25 @@ static bool panel_has(Panel panel, size_t column) {
   return column < panel.keys || (column >= panel.first && column < panel.end);
 }
 
-static bool is_wrapped(const Sheet *sheet, size_t column) {
-  return sheet_column_width(sheet, column, SIZE_MAX) > WIDEST_COLUMN;
+static bool is_wrapped(const Table *table, size_t column) {
+  return table_column_width(table, column, SIZE_MAX) > WIDEST_COLUMN;
 }
 
-static size_t room_for(const Sheet *sheet, size_t column) {
-  return 3 + (is_wrapped(sheet, column) ? WIDEST_COLUMN : sheet_column_width(sheet, column, SIZE_MAX));
+static size_t room_for(const Table *table, size_t column) {
+  return 3 + (is_wrapped(table, column) ? WIDEST_COLUMN : table_column_width(table, column, SIZE_MAX));
 }
 
-static size_t count_keys(const Sheet *sheet) {
-  for (size_t i = 1; i < sheet->columns.count; i++)
-    if (sheet->columns.items[i].ruled) return i;
-  return sheet->columns.count ? 1 : 0;
+static size_t count_keys(const Table *table) {
+  for (size_t i = 1; i < table->columns.count; i++)
+    if (table->columns.items[i].ruled) return i;
+  return table->columns.count ? 1 : 0;
 }
 
-static Panel panel_from(const Sheet *sheet, size_t keys, size_t first) {
-  Panel panel = {sheet, keys, first, first, 0};
-  for (size_t i = 0; i < keys; i++) panel.width += room_for(sheet, i);
-  for (; panel.end < sheet->columns.count; panel.end++) {
-    size_t width = panel.width + room_for(sheet, panel.end);
+static Panel panel_from(const Table *table, size_t keys, size_t first) {
+  Panel panel = {table, keys, first, first, 0};
+  for (size_t i = 0; i < keys; i++) panel.width += room_for(table, i);
+  for (; panel.end < table->columns.count; panel.end++) {
+    size_t width = panel.width + room_for(table, panel.end);
     if (width > WIDEST_PANEL && panel.end > first) break;
     panel.width = width;
   }
@@ -108,52 +108,52 @@ static Panel panel_from(const Sheet *sheet, size_t keys, size_t first) {
 }
 
 static void begin_tabular(Buffer *out, Panel panel) {
-  const Sheet *sheet = panel.sheet;
+  const Table *table = panel.table;
   buffer_format(out, "\\begin{center}%s\n\\begin{tabular}{", type_size(panel.width));
   for (size_t i = 0; i < panel.end; i++) {
     if (!panel_has(panel, i)) continue;
-    const SheetColumn *column = &sheet->columns.items[i];
+    const TableColumn *column = &table->columns.items[i];
     if (column->ruled) buffer_add_char(out, '|');
-    buffer_add(out, is_wrapped(sheet, i) ? "p{24em}" : column->align == ALIGN_RIGHT ? "r" : "l");
+    buffer_add(out, is_wrapped(table, i) ? "p{24em}" : column->align == ALIGN_RIGHT ? "r" : "l");
   }
   buffer_add(out, "}\n");
-  if (!sheet_has_headers(sheet)) return;
+  if (!table_has_headers(table)) return;
   for (size_t i = 0; i < panel.end; i++)
-    if (panel_has(panel, i)) write_cell(out, (SheetCell){.text = sheet->columns.items[i].header}, i);
+    if (panel_has(panel, i)) write_cell(out, (TableCell){.text = table->columns.items[i].header}, i);
   buffer_add(out, " \\\\\n\\hline\n");
 }
 
-static void write_row(Buffer *out, Panel panel, const SheetRow *row) {
+static void write_row(Buffer *out, Panel panel, const TableRow *row) {
   if (row->is_gap) {
     buffer_format(out, "\\multicolumn{%zu}{l}", panel.keys + panel.end - panel.first);
-    write_between(out, "{", sheet_cell_at(panel.sheet, row, 0).text, "}");
+    write_between(out, "{", table_cell_at(panel.table, row, 0).text, "}");
   }
   for (size_t i = 0; !row->is_gap && i < panel.end; i++)
-    if (panel_has(panel, i)) write_cell(out, sheet_cell_at(panel.sheet, row, i), i);
+    if (panel_has(panel, i)) write_cell(out, table_cell_at(panel.table, row, i), i);
   buffer_add(out, " \\\\\n");
 }
 
 static void write_panel(Buffer *out, Panel panel) {
-  const Sheet *sheet = panel.sheet;
+  const Table *table = panel.table;
   size_t next = 0;
   do {
     begin_tabular(out, panel);
-    for (size_t i = 0; i < ROWS_IN_A_PIECE && next < sheet->rows.count; i++, next++) {
-      const SheetRow *row = &sheet->rows.items[next];
-      if (row->ruled && (i || !sheet_has_headers(sheet))) buffer_add(out, "\\hline\n");
+    for (size_t i = 0; i < ROWS_IN_A_PIECE && next < table->rows.count; i++, next++) {
+      const TableRow *row = &table->rows.items[next];
+      if (row->ruled && (i || !table_has_headers(table))) buffer_add(out, "\\hline\n");
       write_row(out, panel, row);
     }
     buffer_add(out, "\\end{tabular}\n\\end{center}\n");
-  } while (next < sheet->rows.count);
+  } while (next < table->rows.count);
 }
 
-static void write_sheet(Buffer *out, const Sheet *sheet) {
-  size_t keys = count_keys(sheet), first = keys;
+static void write_table(Buffer *out, const Table *table) {
+  size_t keys = count_keys(table), first = keys;
   do {
-    Panel panel = panel_from(sheet, keys, first);
+    Panel panel = panel_from(table, keys, first);
     write_panel(out, panel);
     first = panel.end;
-  } while (first < sheet->columns.count);
+  } while (first < table->columns.count);
 }
 
 /* ---- Blocks ---- */
@@ -182,9 +182,9 @@ static void write_block(Buffer *out, const DocumentBlock *block) {
   case BLOCK_NOTE: write_between(out, "\\noindent{\\small ", block->text, "}\n"); break;
   case BLOCK_PREFORMATTED: write_drawing(out, block->text); break;
   case BLOCK_FORMULA: write_formula(out, block); break;
-  case BLOCK_SHEET: write_sheet(out, block->sheet); break;
+  case BLOCK_TABLE: write_table(out, block->table); break;
   case BLOCK_TREE:
-    branch_draw(&drawing, block->tree);
+    document_tree_draw(&drawing, block->tree);
     write_drawing(out, drawing.bytes);
     break;
   }

@@ -90,74 +90,74 @@ typedef struct ColumnLayout {
   bool has_marks; /* the column then has a place for the "*", after its width */
 } ColumnLayout;
 
-static ColumnLayout *measure_columns(const Sheet *sheet) {
-  ColumnLayout *layouts = memory_zeroed(sheet->columns.count, sizeof *layouts);
-  for (size_t i = 0; i < sheet->columns.count; i++) {
-    layouts[i].width = sheet_column_width(sheet, i, WIDEST_COLUMN);
-    ARRAY_EACH (row, &sheet->rows) layouts[i].has_marks |= sheet_cell_at(sheet, row, i).marked;
+static ColumnLayout *measure_columns(const Table *table) {
+  ColumnLayout *layouts = memory_zeroed(table->columns.count, sizeof *layouts);
+  for (size_t i = 0; i < table->columns.count; i++) {
+    layouts[i].width = table_column_width(table, i, WIDEST_COLUMN);
+    ARRAY_EACH (row, &table->rows) layouts[i].has_marks |= table_cell_at(table, row, i).marked;
   }
   return layouts;
 }
 
-static size_t indent_of(const Sheet *sheet) {
-  return sheet->flush ? 0 : 2;
+static size_t indent_of(const Table *table) {
+  return table->flush ? 0 : 2;
 }
 
-static const char *separator_before(const Sheet *sheet, size_t column) {
-  return !column ? "" : sheet->columns.items[column].ruled ? " │ " : "  ";
+static const char *separator_before(const Table *table, size_t column) {
+  return !column ? "" : table->columns.items[column].ruled ? " │ " : "  ";
 }
 
 /* Gives the columns that the cell and its separator are allotted. */
-static size_t put_cell(TextWriter *writer, const Sheet *sheet, size_t column, ColumnLayout layout,
-                       SheetCell cell, const char *style) {
+static size_t put_cell(TextWriter *writer, const Table *table, size_t column, ColumnLayout layout,
+                       TableCell cell, const char *style) {
   size_t width = width_of(cell.text), spare = layout.width > width ? layout.width - width : 0;
-  bool right = sheet->columns.items[column].align == ALIGN_RIGHT;
-  put(writer, NULL, separator_before(sheet, column));
+  bool right = table->columns.items[column].align == ALIGN_RIGHT;
+  put(writer, NULL, separator_before(table, column));
   pad(writer, right ? spare : 0);
   put(writer, cell.marked ? MARKED : style, cell.text);
   if (layout.has_marks) put(writer, cell.marked ? MARKED : NULL, cell.marked ? "*" : " ");
   pad(writer, right ? 0 : spare);
-  return width_of(separator_before(sheet, column)) + layout.width + layout.has_marks;
+  return width_of(separator_before(table, column)) + layout.width + layout.has_marks;
 }
 
-static void put_headers(TextWriter *writer, const Sheet *sheet, const ColumnLayout *layouts) {
-  pad(writer, indent_of(sheet));
-  for (size_t i = 0; i < sheet->columns.count; i++)
-    put_cell(writer, sheet, i, layouts[i], (SheetCell){.text = sheet->columns.items[i].header}, BOLD);
+static void put_headers(TextWriter *writer, const Table *table, const ColumnLayout *layouts) {
+  pad(writer, indent_of(table));
+  for (size_t i = 0; i < table->columns.count; i++)
+    put_cell(writer, table, i, layouts[i], (TableCell){.text = table->columns.items[i].header}, BOLD);
   end_line(writer);
 }
 
-static void put_rule(TextWriter *writer, const Sheet *sheet, const ColumnLayout *layouts) {
-  pad(writer, indent_of(sheet));
-  for (size_t i = 0; i < sheet->columns.count; i++) {
-    if (i) buffer_add(writer->out, sheet->columns.items[i].ruled ? "─┼─" : "──");
+static void put_rule(TextWriter *writer, const Table *table, const ColumnLayout *layouts) {
+  pad(writer, indent_of(table));
+  for (size_t i = 0; i < table->columns.count; i++) {
+    if (i) buffer_add(writer->out, table->columns.items[i].ruled ? "─┼─" : "──");
     buffer_repeat(writer->out, "─", layouts[i].width + layouts[i].has_marks);
   }
   end_line(writer);
 }
 
-static void put_row(TextWriter *writer, const Sheet *sheet, const ColumnLayout *layouts,
-                    const SheetRow *row) {
-  size_t column = indent_of(sheet);
+static void put_row(TextWriter *writer, const Table *table, const ColumnLayout *layouts,
+                    const TableRow *row) {
+  size_t column = indent_of(table);
   pad(writer, column);
-  if (row->is_gap) put(writer, FAINT, sheet_cell_at(sheet, row, 0).text);
-  for (size_t i = 0; !row->is_gap && i < sheet->columns.count; i++)
-    column += put_cell(writer, sheet, i, layouts[i], sheet_cell_at(sheet, row, i), NULL);
+  if (row->is_gap) put(writer, FAINT, table_cell_at(table, row, 0).text);
+  for (size_t i = 0; !row->is_gap && i < table->columns.count; i++)
+    column += put_cell(writer, table, i, layouts[i], table_cell_at(table, row, i), NULL);
   pad(writer, 3);
   put_lines(writer, row->picture ? row->picture : "", column + 3);
 }
 
-static bool is_tall(const SheetRow *row) {
+static bool is_tall(const TableRow *row) {
   return row->picture && strchr(row->picture, '\n');
 }
 
-static void put_sheet(TextWriter *writer, const Sheet *sheet) {
-  ColumnLayout *layouts = measure_columns(sheet);
-  if (sheet_has_headers(sheet)) put_headers(writer, sheet, layouts);
-  ARRAY_EACH (row, &sheet->rows) {
-    if (row > sheet->rows.items && (is_tall(row) || is_tall(row - 1))) end_line(writer);
-    if (row->ruled) put_rule(writer, sheet, layouts);
-    put_row(writer, sheet, layouts, row);
+static void put_table(TextWriter *writer, const Table *table) {
+  ColumnLayout *layouts = measure_columns(table);
+  if (table_has_headers(table)) put_headers(writer, table, layouts);
+  ARRAY_EACH (row, &table->rows) {
+    if (row > table->rows.items && (is_tall(row) || is_tall(row - 1))) end_line(writer);
+    if (row->ruled) put_rule(writer, table, layouts);
+    put_row(writer, table, layouts, row);
   }
   free(layouts);
 }
@@ -191,9 +191,9 @@ static void put_block(TextWriter *writer, const DocumentBlock *block) {
   case BLOCK_VERBATIM: buffer_format(writer->out, "%s\n", block->text); break;
   case BLOCK_PREFORMATTED:
   case BLOCK_FORMULA: put_indented(writer, block->text); break;
-  case BLOCK_SHEET: put_sheet(writer, block->sheet); break;
+  case BLOCK_TABLE: put_table(writer, block->table); break;
   case BLOCK_TREE:
-    branch_draw(&drawing, block->tree);
+    document_tree_draw(&drawing, block->tree);
     put_indented(writer, drawing.bytes);
     break;
   }

@@ -34,10 +34,10 @@ Document *document_new(void) {
 void document_free(Document *document) {
   if (!document) return;
   ARRAY_EACH (block, &document->blocks) {
-    if (!block->sheet) continue;
-    ARRAY_FREE(&block->sheet->columns);
-    ARRAY_FREE(&block->sheet->rows);
-    ARRAY_FREE(&block->sheet->cells);
+    if (!block->table) continue;
+    ARRAY_FREE(&block->table->columns);
+    ARRAY_FREE(&block->table->rows);
+    ARRAY_FREE(&block->table->cells);
   }
   ARRAY_FREE(&document->blocks);
   arena_free(&document->arena);
@@ -98,61 +98,61 @@ void document_formula(Document *document, const char *text, const char *latex) {
 
 /* ---- Tables ---- */
 
-Sheet *document_sheet(Document *document) {
-  Sheet *sheet = arena_new(&document->arena, 1, sizeof *sheet);
-  sheet->document = document;
-  add_block(document, BLOCK_SHEET, NULL)->sheet = sheet;
-  return sheet;
+Table *document_table(Document *document) {
+  Table *table = arena_new(&document->arena, 1, sizeof *table);
+  table->document = document;
+  add_block(document, BLOCK_TABLE, NULL)->table = table;
+  return table;
 }
 
-void sheet_column(Sheet *sheet, Align align, const char *header) {
-  ARRAY_PUSH(&sheet->columns, (SheetColumn){.header = copied(sheet->document, header), .align = align});
+void table_column(Table *table, Align align, const char *header) {
+  ARRAY_PUSH(&table->columns, (TableColumn){.header = copied(table->document, header), .align = align});
 }
 
-void sheet_rule_column(Sheet *sheet) {
-  ARRAY_LAST(&sheet->columns).ruled = true;
+void table_rule_column(Table *table) {
+  ARRAY_LAST(&table->columns).ruled = true;
 }
 
-void sheet_row(Sheet *sheet) {
-  ARRAY_PUSH(&sheet->rows, (SheetRow){.first_cell = sheet->cells.count});
+void table_row(Table *table) {
+  ARRAY_PUSH(&table->rows, (TableRow){.first_cell = table->cells.count});
 }
 
-void sheet_text_row(Sheet *sheet, ...) {
+void table_text_row(Table *table, ...) {
   va_list texts;
-  va_start(texts, sheet);
-  sheet_row(sheet);
-  for (const char *text; (text = va_arg(texts, const char *));) sheet_cell(sheet, "%s", text);
+  va_start(texts, table);
+  table_row(table);
+  for (const char *text; (text = va_arg(texts, const char *));) table_cell(table, "%s", text);
   va_end(texts);
 }
 
-void sheet_rule_row(Sheet *sheet) {
-  ARRAY_LAST(&sheet->rows).ruled = true;
+void table_rule_row(Table *table) {
+  ARRAY_LAST(&table->rows).ruled = true;
 }
 
-void sheet_cell(Sheet *sheet, const char *format, ...) {
-  INVARIANT(sheet->rows.count && ARRAY_LAST(&sheet->rows).cell_count < sheet->columns.count);
-  SheetCell cell = {0};
-  FORMAT_ARGUMENTS(cell.text, sheet->document, format);
-  ARRAY_PUSH(&sheet->cells, cell);
-  ARRAY_LAST(&sheet->rows).cell_count++;
+void table_cell(Table *table, const char *format, ...) {
+  INVARIANT(table->rows.count && ARRAY_LAST(&table->rows).cell_count < table->columns.count);
+  TableCell cell = {0};
+  FORMAT_ARGUMENTS(cell.text, table->document, format);
+  ARRAY_PUSH(&table->cells, cell);
+  ARRAY_LAST(&table->rows).cell_count++;
 }
 
-void sheet_mark(Sheet *sheet) {
-  ARRAY_LAST(&sheet->cells).marked = true;
+void table_mark(Table *table) {
+  ARRAY_LAST(&table->cells).marked = true;
 }
 
-void sheet_picture(Sheet *sheet, const char *lines) {
-  ARRAY_LAST(&sheet->rows).picture = copied(sheet->document, lines);
+void table_picture(Table *table, const char *lines) {
+  ARRAY_LAST(&table->rows).picture = copied(table->document, lines);
 }
 
-void sheet_gap(Sheet *sheet, uint64_t left_out, const char *things) {
-  sheet_row(sheet);
-  ARRAY_LAST(&sheet->rows).is_gap = true;
-  sheet_cell(sheet, "… %s more %s", document_count(sheet->document, left_out), things);
+void table_gap(Table *table, uint64_t left_out, const char *things) {
+  table_row(table);
+  ARRAY_LAST(&table->rows).is_gap = true;
+  table_cell(table, "… %s more %s", document_count(table->document, left_out), things);
 }
 
-bool sheet_has_headers(const Sheet *sheet) {
-  ARRAY_EACH (column, &sheet->columns)
+bool table_has_headers(const Table *table) {
+  ARRAY_EACH (column, &table->columns)
     if (*column->header) return true;
   return false;
 }
@@ -162,43 +162,43 @@ static size_t widened(size_t width, const char *text, size_t most) {
   return needed > width && needed <= most ? needed : width;
 }
 
-size_t sheet_column_width(const Sheet *sheet, size_t column, size_t most) {
-  size_t width = widened(0, sheet->columns.items[column].header, most);
-  ARRAY_EACH (row, &sheet->rows)
-    if (!row->is_gap) width = widened(width, sheet_cell_at(sheet, row, column).text, most);
+size_t table_column_width(const Table *table, size_t column, size_t most) {
+  size_t width = widened(0, table->columns.items[column].header, most);
+  ARRAY_EACH (row, &table->rows)
+    if (!row->is_gap) width = widened(width, table_cell_at(table, row, column).text, most);
   return width;
 }
 
-SheetCell sheet_cell_at(const Sheet *sheet, const SheetRow *row, size_t column) {
-  return column < row->cell_count ? sheet->cells.items[row->first_cell + column] : (SheetCell){.text = ""};
+TableCell table_cell_at(const Table *table, const TableRow *row, size_t column) {
+  return column < row->cell_count ? table->cells.items[row->first_cell + column] : (TableCell){.text = ""};
 }
 
 /* ---- Trees ---- */
 
-static Branch *new_branch(Document *document) {
-  Branch *branch = arena_new(&document->arena, 1, sizeof *branch);
+static DocumentTree *new_branch(Document *document) {
+  DocumentTree *branch = arena_new(&document->arena, 1, sizeof *branch);
   branch->document = document;
   return branch;
 }
 
-Branch *document_tree(Document *document, const char *format, ...) {
-  Branch *root = new_branch(document);
+DocumentTree *document_tree(Document *document, const char *format, ...) {
+  DocumentTree *root = new_branch(document);
   FORMAT_ARGUMENTS(root->text, document, format);
   add_block(document, BLOCK_TREE, NULL)->tree = root;
   return root;
 }
 
-Branch *branch_add(Branch *parent, const char *format, ...) {
-  Branch *child = new_branch(parent->document);
+DocumentTree *document_tree_add(DocumentTree *parent, const char *format, ...) {
+  DocumentTree *child = new_branch(parent->document);
   FORMAT_ARGUMENTS(child->text, parent->document, format);
   *(parent->last ? &parent->last->next : &parent->first) = child;
   parent->last = child;
   return child;
 }
 
-static void draw_children(Buffer *out, const Branch *parent, Buffer *margin) {
+static void draw_children(Buffer *out, const DocumentTree *parent, Buffer *margin) {
   size_t length = margin->length;
-  for (const Branch *child = parent->first; child; child = child->next) {
+  for (const DocumentTree *child = parent->first; child; child = child->next) {
     buffer_format(out, "%s%s%s\n", buffer_string(margin), child->next ? "├─ " : "└─ ", child->text);
     buffer_add(margin, child->next ? "│  " : "   ");
     draw_children(out, child, margin);
@@ -206,7 +206,7 @@ static void draw_children(Buffer *out, const Branch *parent, Buffer *margin) {
   }
 }
 
-void branch_draw(Buffer *out, const Branch *root) {
+void document_tree_draw(Buffer *out, const DocumentTree *root) {
   Buffer margin = {0};
   buffer_format(out, "%s\n", root->text);
   draw_children(out, root, &margin);

@@ -2,12 +2,12 @@
    what it means here, and runtime/render/ sets it as text, LaTeX, CSV or JSON.
 
      document_headline(document, "breadth-first search, 14 states", "Pub: %s steps", steps);
-     Sheet *sheet = document_sheet(document);
-     sheet_column(sheet, ALIGN_RIGHT, "step");
-     sheet_column(sheet, ALIGN_LEFT, "decision");
-     sheet_row(sheet);
-     sheet_cell(sheet, "%d", 1);
-     sheet_cell(sheet, "%s", "pour(1, 2)");
+     Table *table = document_table(document);
+     table_column(table, ALIGN_RIGHT, "step");
+     table_column(table, ALIGN_LEFT, "decision");
+     table_row(table);
+     table_cell(table, "%d", 1);
+     table_cell(table, "%s", "pour(1, 2)");
      json_number(document->fields, "value", value);
 
    All text is plain UTF-8, which the renderers escape. It is copied, and everything lives until the document
@@ -19,39 +19,38 @@
 
 typedef enum Align { ALIGN_LEFT, ALIGN_RIGHT } Align;
 
-typedef struct SheetCell {
+typedef struct TableCell {
   const char *text;
   bool marked;
-} SheetCell;
+} TableCell;
 
-typedef struct SheetColumn {
+typedef struct TableColumn {
   const char *header;
   Align align;
   bool ruled; /* a line runs down its left side */
-} SheetColumn;
+} TableColumn;
 
-typedef struct SheetRow {
+typedef struct TableRow {
   size_t first_cell, cell_count;
   const char *picture; /* may be NULL */
   bool is_gap;         /* its one cell stands for rows that are left out */
   bool ruled;          /* a line runs above it */
-} SheetRow;
+} TableRow;
 
-/* A table. */
-typedef struct Sheet {
+typedef struct Table {
   struct Document *document;
-  ARRAY(SheetColumn) columns;
-  ARRAY(SheetRow) rows;
-  ARRAY(SheetCell) cells;
+  ARRAY(TableColumn) columns;
+  ARRAY(TableRow) rows;
+  ARRAY(TableCell) cells;
   bool flush; /* not indented */
-} Sheet;
+} Table;
 
 /* A node of a tree. */
-typedef struct Branch {
+typedef struct DocumentTree {
   struct Document *document;
   const char *text;
-  struct Branch *first, *last, *next;
-} Branch;
+  struct DocumentTree *first, *last, *next;
+} DocumentTree;
 
 typedef enum BlockKind {
   BLOCK_HEADLINE,
@@ -61,7 +60,7 @@ typedef enum BlockKind {
   BLOCK_PREFORMATTED,
   BLOCK_VERBATIM,
   BLOCK_FORMULA,
-  BLOCK_SHEET,
+  BLOCK_TABLE,
   BLOCK_TREE,
 } BlockKind;
 
@@ -69,8 +68,8 @@ typedef struct DocumentBlock {
   BlockKind kind;
   const char *text;
   const char *aside; /* a headline's method, or a formula's LaTeX; may be NULL */
-  Sheet *sheet;
-  Branch *tree;
+  Table *table;
+  DocumentTree *tree;
 } DocumentBlock;
 
 typedef struct Document {
@@ -108,38 +107,38 @@ void latex_escape(Buffer *out, const char *text);
 
 /* ---- Tables ---- */
 
-Sheet *document_sheet(Document *document);
+Table *document_table(Document *document);
 /* If every header is empty, there is no line of headers. */
-void sheet_column(Sheet *sheet, Align align, const char *header);
+void table_column(Table *table, Align align, const char *header);
 /* Draws a line to the left of the newest column. */
-void sheet_rule_column(Sheet *sheet);
+void table_rule_column(Table *table);
 /* Starts a row. It may have fewer cells than there are columns, but not more. */
-void sheet_row(Sheet *sheet);
+void table_row(Table *table);
 /* A row of these texts, the last of which is followed by NULL. */
-void sheet_text_row(Sheet *sheet, ...) __attribute__((sentinel));
+void table_text_row(Table *table, ...) __attribute__((sentinel));
 /* Draws a line above the newest row. */
-void sheet_rule_row(Sheet *sheet);
-void sheet_cell(Sheet *sheet, const char *format, ...) PRINTF_LIKE(2);
+void table_rule_row(Table *table);
+void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2);
 /* Marks the newest cell, as the best of its row, say: a "*" follows it, and it is bold. */
-void sheet_mark(Sheet *sheet);
+void table_mark(Table *table);
 /* Lines parted by "\n", to the right of the newest row. NULL is no picture. */
-void sheet_picture(Sheet *sheet, const char *lines);
+void table_picture(Table *table, const char *lines);
 /* A row that reads "… 1,003 more steps" for `left_out` = 1003 and `things` = "steps". */
-void sheet_gap(Sheet *sheet, uint64_t left_out, const char *things);
+void table_gap(Table *table, uint64_t left_out, const char *things);
 
-bool sheet_has_headers(const Sheet *sheet);
+bool table_has_headers(const Table *table);
 /* That of its widest cell or its header, not counting those wider than `most`. */
-size_t sheet_column_width(const Sheet *sheet, size_t column, size_t most);
+size_t table_column_width(const Table *table, size_t column, size_t most);
 /* An empty cell past the row's end. */
-SheetCell sheet_cell_at(const Sheet *sheet, const SheetRow *row, size_t column);
+TableCell table_cell_at(const Table *table, const TableRow *row, size_t column);
 
 /* ---- Trees ---- */
 
 /* Gives the root. */
-Branch *document_tree(Document *document, const char *format, ...) PRINTF_LIKE(2);
+DocumentTree *document_tree(Document *document, const char *format, ...) PRINTF_LIKE(2);
 /* Gives the new last child. Renderers recurse, so keep a tree within some hundreds of levels. */
-Branch *branch_add(Branch *parent, const char *format, ...) PRINTF_LIKE(2);
+DocumentTree *document_tree_add(DocumentTree *parent, const char *format, ...) PRINTF_LIKE(2);
 /* A line for each node, joined by "├─" and "└─". */
-void branch_draw(Buffer *out, const Branch *root);
+void document_tree_draw(Buffer *out, const DocumentTree *root);
 
 #endif

@@ -161,15 +161,15 @@ static void write_headline(const Solution *solution) {
 
 /* ---- The parts ---- */
 
-static void write_value_cells(const Solution *solution, Sheet *sheet, const Game *value, int digits) {
+static void write_value_cells(const Solution *solution, Table *sheet, const Game *value, int digits) {
   if (!by_grundy(solution)) {
-    sheet_cell(sheet, "%s", value ? report_game(solution->report, value) : "none");
+    table_cell(sheet, "%s", value ? report_game(solution->report, value) : "none");
     return;
   }
   char binary[33] = {0};
   for (int i = 0; i < digits; i++) binary[i] = game_nim_heap(value) >> (digits - 1 - i) & 1 ? '1' : '0';
-  sheet_cell(sheet, "%u", game_nim_heap(value));
-  sheet_cell(sheet, "%s", binary);
+  table_cell(sheet, "%u", game_nim_heap(value));
+  table_cell(sheet, "%s", binary);
 }
 
 static int binary_digits(const Solution *solution) {
@@ -179,40 +179,40 @@ static int binary_digits(const Solution *solution) {
   return digits;
 }
 
-static bool add_picture(Report *report, Sheet *sheet, Value position) {
+static bool add_picture(Report *report, Table *sheet, Value position) {
   const char *picture;
   if (!report_game_picture(report, position, &picture)) return false;
-  sheet_picture(sheet, picture);
+  table_picture(sheet, picture);
   return true;
 }
 
 static bool write_parts(const Solution *solution) {
   Report *report = solution->report;
-  Sheet *sheet = document_sheet(report->document);
+  Table *sheet = document_table(report->document);
   bool valued = false;
   for (size_t i = 0; i < solution->part_count; i++) valued |= solution->part_values.items[i] != NULL;
-  sheet_column(sheet, ALIGN_RIGHT, "part");
-  sheet_column(sheet, ALIGN_LEFT, "position");
-  if (by_grundy(solution)) sheet_column(sheet, ALIGN_RIGHT, "Grundy number");
+  table_column(sheet, ALIGN_RIGHT, "part");
+  table_column(sheet, ALIGN_LEFT, "position");
+  if (by_grundy(solution)) table_column(sheet, ALIGN_RIGHT, "Grundy number");
   if (valued)
-    sheet_column(sheet, by_grundy(solution) ? ALIGN_RIGHT : ALIGN_LEFT,
+    table_column(sheet, by_grundy(solution) ? ALIGN_RIGHT : ALIGN_LEFT,
                  by_grundy(solution) ? "in binary" : "value");
   int digits = binary_digits(solution);
   Excerpt excerpt = report_excerpt(report, solution->part_count, MOST_PARTS);
   for (size_t i = 0; i < solution->part_count; i++) {
-    if (i == excerpt.head) sheet_gap(sheet, excerpt.tail - excerpt.head, "parts");
+    if (i == excerpt.head) table_gap(sheet, excerpt.tail - excerpt.head, "parts");
     if (!excerpt_shows(excerpt, i)) continue;
-    sheet_row(sheet);
-    sheet_cell(sheet, "%zu", i + 1);
-    sheet_cell(sheet, "%s", report_game_part(report, &solution->parts[i]));
+    table_row(sheet);
+    table_cell(sheet, "%zu", i + 1);
+    table_cell(sheet, "%s", report_game_part(report, &solution->parts[i]));
     if (valued) write_value_cells(solution, sheet, solution->part_values.items[i], digits);
     if (!add_picture(report, sheet, solution->parts[i].game)) return false;
   }
   if (!solution->value) return true;
-  sheet_row(sheet);
-  sheet_rule_row(sheet);
-  sheet_cell(sheet, "%s", "");
-  sheet_cell(sheet, "%s", by_grundy(solution) ? "nim-sum" : "total");
+  table_row(sheet);
+  table_rule_row(sheet);
+  table_cell(sheet, "%s", "");
+  table_cell(sheet, "%s", by_grundy(solution) ? "nim-sum" : "total");
   write_value_cells(solution, sheet, solution->value, digits);
   return true;
 }
@@ -246,15 +246,15 @@ static bool shows_whole_sums(const Solution *solution) {
   return solution->part_count == 1 || width <= WIDEST_SUM;
 }
 
-static bool write_move(const Solution *solution, Sheet *sheet, const GameMove *move, bool whole) {
+static bool write_move(const Solution *solution, Table *sheet, const GameMove *move, bool whole) {
   Report *report = solution->report;
   Value after = whole ? position_after(solution, move) : value_retain(move->result);
-  sheet_row(sheet);
-  if (solution->part_count > 1) sheet_cell(sheet, "%zu", move->part + 1);
-  sheet_cell(sheet, "%s", report_game_move(report, move));
-  sheet_cell(sheet, "%s", report_game_position(report, after));
+  table_row(sheet);
+  if (solution->part_count > 1) table_cell(sheet, "%zu", move->part + 1);
+  table_cell(sheet, "%s", report_game_move(report, move));
+  table_cell(sheet, "%s", report_game_position(report, after));
   value_release(after);
-  if (solution->partizan && solution->value) sheet_cell(sheet, "%s", report_game(report, move->value));
+  if (solution->partizan && solution->value) table_cell(sheet, "%s", report_game(report, move->value));
   return add_picture(report, sheet, move->result);
 }
 
@@ -262,19 +262,19 @@ static bool write_moves(const Solution *solution, Player player) {
   Report *report = solution->report;
   const GameMoves *moves = &solution->moves[player];
   bool whole = shows_whole_sums(solution);
-  Sheet *sheet = document_sheet(report->document);
-  if (solution->part_count > 1) sheet_column(sheet, ALIGN_RIGHT, "part");
-  sheet_column(sheet, ALIGN_LEFT, "move");
-  sheet_column(sheet, ALIGN_LEFT, whole ? "leads to" : "the part becomes");
+  Table *sheet = document_table(report->document);
+  if (solution->part_count > 1) table_column(sheet, ALIGN_RIGHT, "part");
+  table_column(sheet, ALIGN_LEFT, "move");
+  table_column(sheet, ALIGN_LEFT, whole ? "leads to" : "the part becomes");
   if (solution->partizan && solution->value)
-    sheet_column(sheet, ALIGN_LEFT, solution->part_count > 1 ? "new total" : "value");
+    table_column(sheet, ALIGN_LEFT, solution->part_count > 1 ? "new total" : "value");
 
   size_t count = 0, row = 0;
   for (size_t i = 0; i < moves->count; i++) count += moves->items[i].fate == solution->fates[player];
   Excerpt excerpt = report_excerpt(report, count, MOST_MOVES);
   for (size_t i = 0; i < moves->count; i++) {
     if (moves->items[i].fate != solution->fates[player]) continue;
-    if (row == excerpt.head) sheet_gap(sheet, excerpt.tail - excerpt.head, "moves");
+    if (row == excerpt.head) table_gap(sheet, excerpt.tail - excerpt.head, "moves");
     if (excerpt_shows(excerpt, row++) && !write_move(solution, sheet, &moves->items[i], whole)) return false;
   }
   return true;

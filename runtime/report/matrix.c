@@ -19,24 +19,24 @@ static void write_strategy(const MatrixReport *work, MatrixSide side) {
   size_t count = work->solution.count[side], played = 0;
   for (size_t i = 0; i < count; i++) played += number_sign(probabilities[i]) != 0;
   Excerpt excerpt = report_excerpt(report, played, LISTED_STRATEGIES);
-  Sheet *sheet = document_sheet(report->document);
-  sheet_column(
+  Table *sheet = document_table(report->document);
+  table_column(
       sheet, ALIGN_LEFT,
       document_format(report->document, "%s's %s", matrix_player_name(side), matrix_side_name(side)));
-  sheet_column(sheet, ALIGN_LEFT, "probability");
+  table_column(sheet, ALIGN_LEFT, "probability");
   for (size_t i = 0, row = 0; i < count; i++) {
     if (!number_sign(probabilities[i])) continue;
     if (row == excerpt.head)
-      sheet_gap(sheet, excerpt.tail - excerpt.head, side == MATRIX_ROWS ? "rows" : "columns");
+      table_gap(sheet, excerpt.tail - excerpt.head, side == MATRIX_ROWS ? "rows" : "columns");
     if (!excerpt_shows(excerpt, row++)) continue;
-    sheet_row(sheet);
-    sheet_cell(sheet, "%s", matrix_report_label(work, side, i));
-    sheet_cell(sheet, "%s", report_number(report, probabilities[i]));
+    table_row(sheet);
+    table_cell(sheet, "%s", matrix_report_label(work, side, i));
+    table_cell(sheet, "%s", report_number(report, probabilities[i]));
   }
   if (played == count) return;
-  sheet_row(sheet);
-  sheet_cell(sheet, "any other");
-  sheet_cell(sheet, "0");
+  table_row(sheet);
+  table_cell(sheet, "any other");
+  table_cell(sheet, "0");
 }
 
 static void write_solution(const MatrixReport *work) {

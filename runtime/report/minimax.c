@@ -24,15 +24,15 @@ static Value ask(Report *report, Builtin question, Value position, Value second)
 
 /* ---- Positions as columns: one for each state but `turn` ---- */
 
-static void add_state_columns(Sheet *sheet, const IrModel *model) {
-  for (size_t i = 0; i + 1 < model->state_count; i++) sheet_column(sheet, ALIGN_LEFT, model->states[i]->name);
+static void add_state_columns(Table *sheet, const IrModel *model) {
+  for (size_t i = 0; i + 1 < model->state_count; i++) table_column(sheet, ALIGN_LEFT, model->states[i]->name);
 }
 
-static void add_state_cells(Report *report, Sheet *sheet, Value position) {
+static void add_state_cells(Report *report, Table *sheet, Value position) {
   if (!value_has_positions(position)) return;
   const Compound *state = value_compound(position);
   for (size_t i = 0; i + 1 < state->count; i++)
-    sheet_cell(sheet, "%s", report_value(report, state->items[i]));
+    table_cell(sheet, "%s", report_value(report, state->items[i]));
 }
 
 /* ---- The main line ---- */
@@ -43,17 +43,17 @@ static bool has_rewards(const MainLine *line) {
   return false;
 }
 
-static bool add_step(Report *report, Sheet *sheet, const MainLine *line, size_t step, bool with_rewards) {
-  sheet_row(sheet);
-  sheet_cell(sheet, "%zu", step);
-  sheet_cell(sheet, "%s", step ? player_name(minimax_mover(line->positions.items[step - 1])) : "");
-  sheet_cell(sheet, "%s", step ? report_value(report, line->decisions.items[step - 1]) : "");
+static bool add_step(Report *report, Table *sheet, const MainLine *line, size_t step, bool with_rewards) {
+  table_row(sheet);
+  table_cell(sheet, "%zu", step);
+  table_cell(sheet, "%s", step ? player_name(minimax_mover(line->positions.items[step - 1])) : "");
+  table_cell(sheet, "%s", step ? report_value(report, line->decisions.items[step - 1]) : "");
   if (step == line->positions.count) return true;
-  if (with_rewards) sheet_cell(sheet, "%s", step ? report_value(report, line->rewards.items[step - 1]) : "");
+  if (with_rewards) table_cell(sheet, "%s", step ? report_value(report, line->rewards.items[step - 1]) : "");
   const char *picture;
   if (!report_picture(report, line->positions.items[step], &picture)) return false;
   if (picture_exists(line->positions.items[0]))
-    sheet_picture(sheet, picture);
+    table_picture(sheet, picture);
   else
     add_state_cells(report, sheet, line->positions.items[step]);
   return true;
@@ -62,18 +62,18 @@ static bool add_step(Report *report, Sheet *sheet, const MainLine *line, size_t 
 static bool show_line(Report *report, const MainLine *line) {
   Value start = line->positions.items[0];
   bool with_rewards = has_rewards(line), ok = true;
-  Sheet *sheet = document_sheet(report->document);
-  sheet_column(sheet, ALIGN_RIGHT, "move");
-  sheet_column(sheet, ALIGN_LEFT, "player");
-  sheet_column(sheet, ALIGN_LEFT, "decision");
-  if (with_rewards) sheet_column(sheet, ALIGN_RIGHT, "reward");
+  Table *sheet = document_table(report->document);
+  table_column(sheet, ALIGN_RIGHT, "move");
+  table_column(sheet, ALIGN_LEFT, "player");
+  table_column(sheet, ALIGN_LEFT, "decision");
+  if (with_rewards) table_column(sheet, ALIGN_RIGHT, "reward");
   if (!picture_exists(start)) add_state_columns(sheet, position_model(start));
   Excerpt excerpt = report_excerpt(report, line->decisions.count + 1, MOST_STEPS);
   for (size_t step = 0; ok && step <= line->decisions.count; step++) {
     if (excerpt_shows(excerpt, step))
       ok = add_step(report, sheet, line, step, with_rewards);
     else if (step == excerpt.head)
-      sheet_gap(sheet, excerpt.tail - excerpt.head, "moves");
+      table_gap(sheet, excerpt.tail - excerpt.head, "moves");
   }
   return ok;
 }
@@ -118,19 +118,19 @@ static void say_best(Report *report, Value position, const Findings *findings) {
 
 static bool show_decision_values(Report *report, Value position, const Findings *findings) {
   const Values *decisions = &findings->moves.decisions;
-  Sheet *sheet = document_sheet(report->document);
-  sheet_column(sheet, ALIGN_LEFT, "first decision");
-  sheet_column(sheet, ALIGN_RIGHT, "value");
+  Table *sheet = document_table(report->document);
+  table_column(sheet, ALIGN_LEFT, "first decision");
+  table_column(sheet, ALIGN_RIGHT, "value");
   Excerpt excerpt = report_excerpt(report, decisions->count, MOST_DECISIONS);
   for (size_t i = 0; i < decisions->count; i++) {
-    if (i == excerpt.head && i < excerpt.tail) sheet_gap(sheet, excerpt.tail - i, "decisions");
+    if (i == excerpt.head && i < excerpt.tail) table_gap(sheet, excerpt.tail - i, "decisions");
     if (!excerpt_shows(excerpt, i)) continue;
     Value worth = ask(report, BUILTIN_VALUE, position, decisions->items[i]);
     if (value_is_none(worth)) return false;
-    sheet_row(sheet);
-    sheet_cell(sheet, "%s", report_value(report, decisions->items[i]));
-    sheet_cell(sheet, "%s", report_number(report, value_number(worth)));
-    if (number_equal(value_number(worth), value_number(findings->value))) sheet_mark(sheet);
+    table_row(sheet);
+    table_cell(sheet, "%s", report_value(report, decisions->items[i]));
+    table_cell(sheet, "%s", report_number(report, value_number(worth)));
+    if (number_equal(value_number(worth), value_number(findings->value))) table_mark(sheet);
     value_release(worth);
   }
   return true;
@@ -150,16 +150,16 @@ static bool add_followers(Report *report, Value position, Value decision, Pool *
   return ok;
 }
 
-static bool add_advice(Report *report, Sheet *sheet, Value position, Pool *reached) {
+static bool add_advice(Report *report, Table *sheet, Value position, Pool *reached) {
   Value decision = ask(report, BUILTIN_CHOICE, position, VALUE_NONE);
   Value value = value_is_none(decision) ? VALUE_NONE : ask(report, BUILTIN_VALUE, position, VALUE_NONE);
   bool ok = !value_is_none(value) && add_followers(report, position, decision, reached);
   if (ok) {
-    sheet_row(sheet);
+    table_row(sheet);
     add_state_cells(report, sheet, position);
-    sheet_cell(sheet, "%s", player_name(minimax_mover(position)));
-    sheet_cell(sheet, "%s", report_value(report, decision));
-    sheet_cell(sheet, "%s", report_decimal(report, value_number(value)));
+    table_cell(sheet, "%s", player_name(minimax_mover(position)));
+    table_cell(sheet, "%s", report_value(report, decision));
+    table_cell(sheet, "%s", report_decimal(report, value_number(value)));
   }
   value_release(decision);
   value_release(value);
@@ -168,11 +168,11 @@ static bool add_advice(Report *report, Sheet *sheet, Value position, Pool *reach
 
 static bool show_strategies(Report *report, Value position) {
   document_heading(report->document, "Best play, in the positions that it reaches");
-  Sheet *sheet = document_sheet(report->document);
+  Table *sheet = document_table(report->document);
   add_state_columns(sheet, position_model(position));
-  sheet_column(sheet, ALIGN_LEFT, "turn");
-  sheet_column(sheet, ALIGN_LEFT, "decision");
-  sheet_column(sheet, ALIGN_RIGHT, "value");
+  table_column(sheet, ALIGN_LEFT, "turn");
+  table_column(sheet, ALIGN_LEFT, "decision");
+  table_column(sheet, ALIGN_RIGHT, "value");
   Pool reached = {0};
   bool ok = true;
   pool_add(&reached, position);

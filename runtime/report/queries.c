@@ -24,15 +24,15 @@ bool report_print(Machine *machine, const IrQuery *query, const Values *cells, b
   Buffer text = {0}, line = {0};
   json_text(document->fields, "kind", "values");
   Json *values = json_array(document->fields, "values");
-  Sheet *sheet = as_row ? document_sheet(document) : NULL;
-  if (sheet) sheet_row(sheet);
+  Table *sheet = as_row ? document_table(document) : NULL;
+  if (sheet) table_row(sheet);
   const char *cell = "";
   for (size_t i = 0; i < cells->count && (cell = print_cell(machine, query, cells, i, &text)); i++) {
     buffer_format(&line, "%s%s", i ? " " : "", cell);
     json_text(values, NULL, cell);
     if (!sheet) continue;
-    sheet_column(sheet, ALIGN_LEFT, "");
-    sheet_cell(sheet, "%s", cell);
+    table_column(sheet, ALIGN_LEFT, "");
+    table_cell(sheet, "%s", cell);
   }
   json_text(document->fields, "value", buffer_string(&line));
   if (!sheet) document_verbatim(document, buffer_string(&line));
@@ -63,13 +63,13 @@ static Align alignment_of(const Values *cells, size_t column, size_t columns) {
 bool report_table(Machine *machine, const IrQuery *query, const Values *cells, bool json,
                   Document *document) {
   size_t columns = query->expr_count;
-  Sheet *sheet = document_sheet(document);
+  Table *sheet = document_table(document);
   sheet->flush = true;
   json_text(document->fields, "kind", "table");
   Json *headers = json_array(document->fields, "columns"), *rows = json_array(document->fields, "rows");
   for (size_t i = 0; i < columns; i++) {
     const char *header = header_of(document, query->exprs[i]);
-    sheet_column(sheet, alignment_of(cells, i, columns), header);
+    table_column(sheet, alignment_of(cells, i, columns), header);
     json_text(headers, NULL, header);
   }
   Buffer text = {0};
@@ -80,8 +80,8 @@ bool report_table(Machine *machine, const IrQuery *query, const Values *cells, b
       if (i % columns == 0) row = json_array(rows, NULL);
       json_text(row, NULL, cell);
     } else {
-      if (i % columns == 0) sheet_row(sheet);
-      sheet_cell(sheet, "%s", cell);
+      if (i % columns == 0) table_row(sheet);
+      table_cell(sheet, "%s", cell);
     }
   }
   buffer_free(&text);

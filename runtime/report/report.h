@@ -51,7 +51,7 @@ typedef struct Excerpt {
   size_t head, tail;
 } Excerpt;
 
-/* At most `most` of `count` rows. If head < tail, put sheet_gap(sheet, tail - head, ...) between them. */
+/* At most `most` of `count` rows. If head < tail, put table_gap(sheet, tail - head, ...) between them. */
 Excerpt report_excerpt(Report *report, size_t count, size_t most);
 
 static inline bool excerpt_shows(Excerpt excerpt, size_t row) {

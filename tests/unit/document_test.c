@@ -33,28 +33,28 @@ static void fields(Buffer *out, const Document *document) {
   json_write(out, document->fields);
 }
 
-static void add_row(Sheet *sheet, const char *first, const char *second) {
-  sheet_row(sheet);
-  sheet_cell(sheet, "%s", first);
-  if (second) sheet_cell(sheet, "%s", second);
+static void add_row(Table *table, const char *first, const char *second) {
+  table_row(table);
+  table_cell(table, "%s", first);
+  if (second) table_cell(table, "%s", second);
 }
 
-static Sheet *add_sheet(Document *document, const char *first, const char *second) {
-  Sheet *sheet = document_sheet(document);
-  sheet_column(sheet, ALIGN_LEFT, first);
-  sheet_column(sheet, ALIGN_RIGHT, second);
-  return sheet;
+static Table *add_table(Document *document, const char *first, const char *second) {
+  Table *table = document_table(document);
+  table_column(table, ALIGN_LEFT, first);
+  table_column(table, ALIGN_RIGHT, second);
+  return table;
 }
 
 static void add_sample(Document *document) {
   document_headline(document, "by hand", "Best: %d", 12);
-  Sheet *sheet = add_sheet(document, "who", "cost");
-  sheet_rule_column(sheet);
-  add_row(sheet, "café", "12");
-  sheet_mark(sheet);
-  sheet_gap(sheet, 1003, "rows");
-  add_row(sheet, "将棋", "-3");
-  sheet_rule_row(sheet);
+  Table *table = add_table(document, "who", "cost");
+  table_rule_column(table);
+  add_row(table, "café", "12");
+  table_mark(table);
+  table_gap(table, 1003, "rows");
+  add_row(table, "将棋", "-3");
+  table_rule_row(table);
   document_note(document, "100%% sure");
 }
 
@@ -72,11 +72,11 @@ static void test_text_aligns_by_width(void **state) {
 }
 
 static void test_pictures_stand_beside_their_rows(void **state) {
-  Sheet *sheet = add_sheet(*state, "", "");
-  add_row(sheet, "a", NULL);
-  sheet_picture(sheet, "XO\nOX");
-  add_row(sheet, "b", "1");
-  sheet_picture(sheet, "..");
+  Table *table = add_table(*state, "", "");
+  add_row(table, "a", NULL);
+  table_picture(table, "XO\nOX");
+  add_row(table, "b", "1");
+  table_picture(table, "..");
   assert_string_equal(written(*state, plain_text), "  a      XO\n         OX\n\n  b  1   ..\n");
 }
 
@@ -86,9 +86,9 @@ static void test_paragraphs_wrap_between_words(void **state) {
 }
 
 static void test_trees_and_formulas(void **state) {
-  Branch *root = document_tree(*state, "weigh");
-  branch_add(branch_add(root, "left"), "coin %d", 1);
-  branch_add(branch_add(root, "right"), "coin %d", 2);
+  DocumentTree *root = document_tree(*state, "weigh");
+  document_tree_add(document_tree_add(root, "left"), "coin %d", 1);
+  document_tree_add(document_tree_add(root, "right"), "coin %d", 2);
   document_formula(*state, "f(0) = 0", "f_0 = 0");
   document_formula(*state, "f(1) = 1", NULL);
   assert_string_equal(written(*state, plain_text),

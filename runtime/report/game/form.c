@@ -66,17 +66,17 @@ static void simplify(Report *report, Options *options, const Game *value) {
   }
 }
 
-static void write_options(Report *report, Sheet *sheet, const Options *options) {
+static void write_options(Report *report, Table *sheet, const Options *options) {
   Excerpt excerpt = report_excerpt(report, options->list.count, MOST_OPTIONS);
   for (size_t i = 0; i < options->list.count; i++) {
-    if (i == excerpt.head) sheet_gap(sheet, excerpt.tail - excerpt.head, "options");
+    if (i == excerpt.head) table_gap(sheet, excerpt.tail - excerpt.head, "options");
     if (!excerpt_shows(excerpt, i)) continue;
     const Option *option = &options->list.items[i];
-    sheet_row(sheet);
-    sheet_cell(sheet, "%s", i ? "" : player_name((Player)options->side));
-    sheet_cell(sheet, "%s", report_game(report, option->game));
-    sheet_cell(sheet, "%s", option->origin);
-    sheet_cell(sheet, "%s", option->reason ? option->reason : "kept");
+    table_row(sheet);
+    table_cell(sheet, "%s", i ? "" : player_name((Player)options->side));
+    table_cell(sheet, "%s", report_game(report, option->game));
+    table_cell(sheet, "%s", option->origin);
+    table_cell(sheet, "%s", option->reason ? option->reason : "kept");
   }
 }
 
@@ -85,9 +85,9 @@ static bool explain_form(Report *report, const char *title, Options options[2], 
   Document *document = report->document;
   document_heading(document, "The canonical form of %s", title);
   if (options[SIDE_LEFT].list.count || options[SIDE_RIGHT].list.count) {
-    Sheet *sheet = document_sheet(document);
+    Table *sheet = document_table(document);
     static const char *const headers[] = {"player", "option", "from", "what becomes of it"};
-    for (size_t i = 0; i < COUNT_OF(headers); i++) sheet_column(sheet, ALIGN_LEFT, headers[i]);
+    for (size_t i = 0; i < COUNT_OF(headers); i++) table_column(sheet, ALIGN_LEFT, headers[i]);
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
       simplify(report, &options[side], value);
       write_options(report, sheet, &options[side]);

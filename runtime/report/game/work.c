@@ -6,41 +6,41 @@
 
 enum { MOST_ROWS = 40 };
 
-typedef bool RowWriter(Report *report, Sheet *sheet, Value position, const GameMoves *moves);
+typedef bool RowWriter(Report *report, Table *sheet, Value position, const GameMoves *moves);
 
-static bool write_row(Report *report, Sheet *sheet, Value position, RowWriter *write_cells) {
+static bool write_row(Report *report, Table *sheet, Value position, RowWriter *write_cells) {
   GameMoves moves = {0};
   const char *picture = NULL;
-  sheet_row(sheet);
-  sheet_cell(sheet, "%s", report_game_position(report, position));
+  table_row(sheet);
+  table_cell(sheet, "%s", report_game_position(report, position));
   bool fine = game_play_moves(report->session, report->span, position, PLAYER_LEFT, &moves) &&
               write_cells(report, sheet, position, &moves) && report_game_picture(report, position, &picture);
-  sheet_picture(sheet, picture);
+  table_picture(sheet, picture);
   game_moves_free(&moves);
   return fine;
 }
 
 /* Sorts the positions: in most games, the small ones come late in play, and are worked out first. */
-static bool write_rows(Report *report, Sheet *sheet, Values *positions, RowWriter *write_cells) {
+static bool write_rows(Report *report, Table *sheet, Values *positions, RowWriter *write_cells) {
   value_sort(positions->items, positions->count);
   Excerpt excerpt = report_excerpt(report, positions->count, MOST_ROWS);
   for (size_t i = 0; i < positions->count; i++) {
-    if (i == excerpt.head) sheet_gap(sheet, excerpt.tail - excerpt.head, "positions");
+    if (i == excerpt.head) table_gap(sheet, excerpt.tail - excerpt.head, "positions");
     if (excerpt_shows(excerpt, i) && !write_row(report, sheet, positions->items[i], write_cells))
       return false;
   }
   return true;
 }
 
-static bool write_mex(Report *report, Sheet *sheet, Value position, const GameMoves *moves) {
+static bool write_mex(Report *report, Table *sheet, Value position, const GameMoves *moves) {
   const Game *value = game_values_get(report->session, report->span, position);
   if (!value) return false;
   Values numbers = {0};
   for (size_t i = 0; i < moves->count; i++)
     ARRAY_PUSH(&numbers, value_of_int(game_nim_heap(moves->items[i].value)));
   Value set = set_take(&numbers);
-  sheet_cell(sheet, "%s", report_value(report, set));
-  sheet_cell(sheet, "%u", game_nim_heap(value));
+  table_cell(sheet, "%s", report_value(report, set));
+  table_cell(sheet, "%u", game_nim_heap(value));
   value_release(set);
   return true;
 }
@@ -51,10 +51,10 @@ static bool write_mex_table(Report *report, Values *positions) {
   document_paragraph(
       document, "A position's Grundy number is the least number that none of its options has: their mex. "
                 "An option that is a sum has the nim-sum of its parts' numbers.");
-  Sheet *sheet = document_sheet(document);
-  sheet_column(sheet, ALIGN_LEFT, "position");
-  sheet_column(sheet, ALIGN_LEFT, "its options' numbers");
-  sheet_column(sheet, ALIGN_RIGHT, "mex");
+  Table *sheet = document_table(document);
+  table_column(sheet, ALIGN_LEFT, "position");
+  table_column(sheet, ALIGN_LEFT, "its options' numbers");
+  table_column(sheet, ALIGN_RIGHT, "mex");
   return write_rows(report, sheet, positions, write_mex);
 }
 
@@ -66,16 +66,16 @@ static bool explain_grundy(Report *report, Value game) {
   return fine;
 }
 
-static bool write_outcome(Report *report, Sheet *sheet, Value position, const GameMoves *moves) {
+static bool write_outcome(Report *report, Table *sheet, Value position, const GameMoves *moves) {
   const char *outcome = game_play_outcome(report->session, report->span, position);
   if (!outcome) return false;
-  sheet_cell(sheet, "%s", outcome);
+  table_cell(sheet, "%s", outcome);
   size_t fates[3] = {0};
   for (size_t i = 0; i < moves->count; i++) fates[moves->items[i].fate]++;
   if (sheet->columns.count == 2) return true;
-  sheet_cell(sheet, "%zu", fates[FATE_WIN]);
-  sheet_cell(sheet, "%zu", fates[FATE_DRAW]);
-  sheet_cell(sheet, "%zu", fates[FATE_LOSS]);
+  table_cell(sheet, "%zu", fates[FATE_WIN]);
+  table_cell(sheet, "%zu", fates[FATE_DRAW]);
+  table_cell(sheet, "%zu", fates[FATE_LOSS]);
   return true;
 }
 
@@ -89,10 +89,10 @@ static bool explain_outcomes(Report *report, Value game) {
       "if every move leaves the opponent winning; what is never settled so is a draw (D). The next "
       "player wins an N position, and the previous player a P position%s.",
       subject_of(game) == SUBJECT_MISERE ? "wins" : "loses", partizan ? "; Left wins L, and Right R" : "");
-  Sheet *sheet = document_sheet(document);
+  Table *sheet = document_table(document);
   static const char *const headers[] = {"position", "outcome", "moves to P", "moves to D", "moves to N"};
   for (size_t i = 0; i < (partizan ? 2 : COUNT_OF(headers)); i++)
-    sheet_column(sheet, i < 2 ? ALIGN_LEFT : ALIGN_RIGHT, headers[i]);
+    table_column(sheet, i < 2 ? ALIGN_LEFT : ALIGN_RIGHT, headers[i]);
   Value states = session_ask(report->session, report->span, BUILTIN_STATES, &game, 1);
   if (value_is_none(states)) return false;
   Values positions = {0};

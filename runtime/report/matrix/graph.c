@@ -39,18 +39,18 @@ static void write_lines(const MatrixReport *work, const PayoffGraph *graph) {
                      matrix_player_name(graph->side), matrix_side_name(graph->side),
                      matrix_report_label(work, graph->side, graph->first), p, matrix_side_name(graph->side),
                      matrix_report_label(work, graph->side, graph->second), p);
-  Sheet *sheet = document_sheet(report->document);
-  sheet_column(
+  Table *sheet = document_table(report->document);
+  table_column(
       sheet, ALIGN_LEFT,
       document_format(report->document, "against %s", matrix_side_name(matrix_opponent(graph->side))));
-  sheet_column(sheet, ALIGN_LEFT, "expected payoff");
-  sheet_column(sheet, ALIGN_LEFT,
+  table_column(sheet, ALIGN_LEFT, "expected payoff");
+  table_column(sheet, ALIGN_LEFT,
                document_format(report->document, "at %s = %s", p, report_fraction(report, graph->p)));
   ARRAY_EACH (line, &graph->lines) {
-    sheet_row(sheet);
-    sheet_cell(sheet, "%s", reply_label(work, graph, line));
-    sheet_cell(sheet, "%s", linear(report, line->intercept, line->slope, graph->side));
-    sheet_cell(sheet, "%s", report_fraction(report, line->height));
+    table_row(sheet);
+    table_cell(sheet, "%s", reply_label(work, graph, line));
+    table_cell(sheet, "%s", linear(report, line->intercept, line->slope, graph->side));
+    table_cell(sheet, "%s", report_fraction(report, line->height));
   }
 }
 

@@ -12,7 +12,7 @@ enum { MOST_SHALLOW_DEPTH = 4, MOST_DEPTH = 40, MOST_NODES = 20000 };
 
 typedef struct Tracing {
   Report *report;
-  Sheet *sheet;
+  Table *sheet;
   Value root;
   ARRAY(Moves) moves; /* of the latest visit at each level */
 } Tracing;
@@ -65,28 +65,28 @@ static Value write_step(const Tracing *tracing, const AlphaBetaVisit *visit, Buf
 
 static bool add_visit(Tracing *tracing, const AlphaBetaVisit *visit) {
   Report *report = tracing->report;
-  Sheet *sheet = tracing->sheet;
+  Table *sheet = tracing->sheet;
   Buffer step = {0};
   Value position = visit->level ? write_step(tracing, visit, &step) : tracing->root;
-  sheet_row(sheet);
-  sheet_cell(sheet, "%s", visit->level ? document_take(report->document, &step) : "start");
+  table_row(sheet);
+  table_cell(sheet, "%s", visit->level ? document_take(report->document, &step) : "start");
   if (visit->level == tracing->moves.count) ARRAY_PUSH(&tracing->moves, {0});
   Moves *moves = &tracing->moves.items[visit->level];
   if (visit->move_count && !moves_list(report->machine, report->span, position, moves)) return false;
-  sheet_cell(sheet, "%s", visit->move_count ? player_name(visit->mover) : "");
-  sheet_cell(sheet, "%s", window_text(report, visit->asked));
-  sheet_cell(sheet, "%s", value_text(report, visit));
-  sheet_cell(sheet, "%s", remark_text(report, visit, moves));
+  table_cell(sheet, "%s", visit->move_count ? player_name(visit->mover) : "");
+  table_cell(sheet, "%s", window_text(report, visit->asked));
+  table_cell(sheet, "%s", value_text(report, visit));
+  table_cell(sheet, "%s", remark_text(report, visit, moves));
   return true;
 }
 
 static bool add_visits(Report *report, Value root, const AlphaBetaTrace *trace) {
-  Tracing tracing = {.report = report, .sheet = document_sheet(report->document), .root = root};
-  sheet_column(tracing.sheet, ALIGN_LEFT, "node");
-  sheet_column(tracing.sheet, ALIGN_LEFT, "to move");
-  sheet_column(tracing.sheet, ALIGN_LEFT, "(alpha, beta)");
-  sheet_column(tracing.sheet, ALIGN_RIGHT, "value");
-  sheet_column(tracing.sheet, ALIGN_LEFT, "remark");
+  Tracing tracing = {.report = report, .sheet = document_table(report->document), .root = root};
+  table_column(tracing.sheet, ALIGN_LEFT, "node");
+  table_column(tracing.sheet, ALIGN_LEFT, "to move");
+  table_column(tracing.sheet, ALIGN_LEFT, "(alpha, beta)");
+  table_column(tracing.sheet, ALIGN_RIGHT, "value");
+  table_column(tracing.sheet, ALIGN_LEFT, "remark");
   bool ok = true;
   for (size_t i = 0; ok && i < trace->visits.count; i++) ok = add_visit(&tracing, &trace->visits.items[i]);
   ARRAY_EACH (moves, &tracing.moves) moves_free(moves);

@@ -25,24 +25,24 @@ typedef struct Lesson {
 } Lesson;
 
 /* Takes a total in the solvers' sign; NUMBER_NONE is infeasible. */
-static void total_cell(const Lesson *lesson, Sheet *sheet, Number total, bool exactly) {
+static void total_cell(const Lesson *lesson, Table *sheet, Number total, bool exactly) {
   Number shown = model_flip(lesson->model, number_is_none(total) ? NUMBER_INFINITY : total);
   exactly &= lesson->report->options.full || number_size(shown) <= LONGEST_FRACTION_BITS;
-  sheet_cell(sheet, "%s", (exactly ? report_number : report_decimal)(lesson->report, shown));
+  table_cell(sheet, "%s", (exactly ? report_number : report_decimal)(lesson->report, shown));
   number_release(shown);
 }
 
-static void decision_cell(const Lesson *lesson, Sheet *sheet, size_t row, const Round *round) {
+static void decision_cell(const Lesson *lesson, Table *sheet, size_t row, const Round *round) {
   uint32_t choice = round->choices[lesson->rows.list.items[row].index];
-  sheet_cell(sheet, "%s",
+  table_cell(sheet, "%s",
              choice == NATURE_NO_MOVE
                  ? ""
                  : report_value(lesson->report, lesson->moves[row].decisions.items[choice]));
 }
 
 /* False if the row is left out. */
-static bool start_row(const Lesson *lesson, Sheet *sheet, size_t row) {
-  if (row == lesson->excerpt.head) sheet_gap(sheet, lesson->excerpt.tail - lesson->excerpt.head, "states");
+static bool start_row(const Lesson *lesson, Table *sheet, size_t row) {
+  if (row == lesson->excerpt.head) table_gap(sheet, lesson->excerpt.tail - lesson->excerpt.head, "states");
   if (!excerpt_shows(lesson->excerpt, row)) return false;
   policy_state_cells(lesson->report, &lesson->rows, lesson->rows.list.items[row].position, sheet);
   return true;
@@ -60,12 +60,12 @@ static Number origin_of_biases(const Lesson *lesson, const Round *round) {
 }
 
 static void write_policy_round(const Lesson *lesson, const Round *round, const Round *next) {
-  Sheet *sheet = document_sheet(lesson->document);
+  Table *sheet = document_table(lesson->document);
   policy_state_columns(&lesson->rows, sheet);
-  sheet_column(sheet, ALIGN_LEFT, "policy");
-  sheet_column(sheet, ALIGN_RIGHT, lesson->average ? "gain g" : "value f");
-  if (lesson->average) sheet_column(sheet, ALIGN_RIGHT, "relative value f");
-  if (next) sheet_column(sheet, ALIGN_LEFT, "improved to");
+  table_column(sheet, ALIGN_LEFT, "policy");
+  table_column(sheet, ALIGN_RIGHT, lesson->average ? "gain g" : "value f");
+  if (lesson->average) table_column(sheet, ALIGN_RIGHT, "relative value f");
+  if (next) table_column(sheet, ALIGN_LEFT, "improved to");
   Number origin = origin_of_biases(lesson, round);
   for (size_t row = 0; row < lesson->rounds.count; row++) {
     if (!start_row(lesson, sheet, row)) continue;
@@ -105,7 +105,7 @@ static void write_policy_iteration(const Lesson *lesson) {
 
 /* ---- Value iteration ---- */
 
-static bool exact_cell(Lesson *lesson, Sheet *sheet, size_t state) {
+static bool exact_cell(Lesson *lesson, Table *sheet, size_t state) {
   StateValue result;
   const Word *words = lesson->rounds.states.items + state * lesson->task.space->space.words;
   if (!nature_ask_state(&lesson->task, words, &result)) return false;
@@ -135,13 +135,13 @@ static bool write_value_iteration(Lesson *lesson) {
       "the best total %s n steps. %s",
       summed ? "From f0 = 0" : "With every state infeasible at first",
       summed ? "of at most" : "if play must end within", limit_of_values(lesson));
-  Sheet *sheet = document_sheet(lesson->document);
+  Table *sheet = document_table(lesson->document);
   policy_state_columns(&lesson->rows, sheet);
   for (size_t i = 0; i < horizons->count; i++)
-    sheet_column(sheet, ALIGN_RIGHT, document_format(lesson->document, "f%zu", i + 1));
-  sheet_column(sheet, ALIGN_LEFT, document_format(lesson->document, "best for f%zu", horizons->count));
-  sheet_column(sheet, ALIGN_RIGHT, lesson->average ? "g" : "f*");
-  sheet_rule_column(sheet);
+    table_column(sheet, ALIGN_RIGHT, document_format(lesson->document, "f%zu", i + 1));
+  table_column(sheet, ALIGN_LEFT, document_format(lesson->document, "best for f%zu", horizons->count));
+  table_column(sheet, ALIGN_RIGHT, lesson->average ? "g" : "f*");
+  table_rule_column(sheet);
   for (size_t row = 0; row < lesson->rounds.count; row++) {
     if (!start_row(lesson, sheet, row)) continue;
     size_t state = lesson->rows.list.items[row].index;

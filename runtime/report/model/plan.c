@@ -57,7 +57,7 @@ static bool play_through(Replay *replay, const Plan *plan, size_t length, Excerp
 
 typedef struct PlanTable {
   Report *report;
-  Sheet *sheet;
+  Table *sheet;
   const IrModel *model;
   bool by_variable; /* all positions are of one instance, which has a column for each variable */
   bool *shown;      /* by variable */
@@ -92,18 +92,18 @@ static bool has_amounts(const PlanTable *table) {
 
 static void add_columns(const PlanTable *table, Value start) {
   static const char *const totals[] = {"total", "largest", "smallest", "product"};
-  sheet_column(table->sheet, ALIGN_RIGHT, "step");
-  sheet_column(table->sheet, ALIGN_LEFT, "decision");
+  table_column(table->sheet, ALIGN_RIGHT, "step");
+  table_column(table->sheet, ALIGN_LEFT, "decision");
   if (has_amounts(table)) {
-    sheet_column(table->sheet, ALIGN_RIGHT, plan_amount_name(table->model->objective));
+    table_column(table->sheet, ALIGN_RIGHT, plan_amount_name(table->model->objective));
     bool discounted = number_less(position_instance(start)->discount, NUMBER_ONE);
-    sheet_column(table->sheet, ALIGN_RIGHT,
+    table_column(table->sheet, ALIGN_RIGHT,
                  discounted ? "discounted total" : totals[table->model->objective.total]);
   }
-  if (!table->by_variable) sheet_column(table->sheet, ALIGN_LEFT, "position");
+  if (!table->by_variable) table_column(table->sheet, ALIGN_LEFT, "position");
   for (uint32_t variable = 0; variable < table->model->state_count; variable++)
     if (table->shown[variable])
-      sheet_column(table->sheet,
+      table_column(table->sheet,
                    value_is_number(value_compound(start)->items[variable]) ? ALIGN_RIGHT : ALIGN_LEFT,
                    table->model->states[variable]->name);
 }
@@ -112,45 +112,45 @@ static void add_columns(const PlanTable *table, Value start) {
 static void add_amounts(const PlanTable *table, Number amount, Number total) {
   const Number both[] = {amount, total};
   for (size_t i = 0; has_amounts(table) && i < COUNT_OF(both); i++)
-    sheet_cell(
+    table_cell(
         table->sheet, "%s",
         number_is_none(amount) || number_is_infinite(both[i]) ? "" : report_fraction(table->report, both[i]));
 }
 
 static bool add_leg(const PlanTable *table, size_t step, const Leg *leg) {
   Report *report = table->report;
-  sheet_row(table->sheet);
-  sheet_cell(table->sheet, "%zu", step);
-  sheet_cell(table->sheet, "%s", step ? report_value(report, leg->decision) : "");
+  table_row(table->sheet);
+  table_cell(table->sheet, "%zu", step);
+  table_cell(table->sheet, "%s", step ? report_value(report, leg->decision) : "");
   add_amounts(table, leg->amount, leg->total);
   if (value_kind(leg->position) != VALUE_POSITION) return true;
-  if (!table->by_variable) sheet_cell(table->sheet, "%s", report_value(report, leg->position));
+  if (!table->by_variable) table_cell(table->sheet, "%s", report_value(report, leg->position));
   for (uint32_t variable = 0; variable < table->model->state_count; variable++)
     if (table->shown[variable])
-      sheet_cell(table->sheet, "%s", report_value(report, value_compound(leg->position)->items[variable]));
+      table_cell(table->sheet, "%s", report_value(report, value_compound(leg->position)->items[variable]));
   const char *picture;
   if (!report_picture(report, leg->position, &picture)) return false;
-  sheet_picture(table->sheet, picture);
+  table_picture(table->sheet, picture);
   return true;
 }
 
 static void add_ending(const PlanTable *table, const Replay *ended) {
-  sheet_row(table->sheet);
-  sheet_cell(table->sheet, "%s", "");
-  sheet_cell(table->sheet, "at the end");
+  table_row(table->sheet);
+  table_cell(table->sheet, "%s", "");
+  table_cell(table->sheet, "at the end");
   add_amounts(table, ended->amount, ended->total);
 }
 
 static bool write_table(Report *report, const Legs *legs, Excerpt excerpt, const Replay *ended) {
   const IrModel *model = position_model(legs->items[0].position);
   if (legs->count == 1) document_paragraph(report->document, "Play has already ended.");
-  PlanTable table = {report, document_sheet(report->document), model,
+  PlanTable table = {report, document_table(report->document), model,
                      .shown = memory_zeroed(model->state_count, sizeof(bool))};
   choose_columns(&table, legs);
   add_columns(&table, legs->items[0].position);
   bool ok = true;
   for (size_t i = 0; ok && i < legs->count; i++) {
-    if (i == excerpt.head) sheet_gap(table.sheet, excerpt.tail - excerpt.head, "steps");
+    if (i == excerpt.head) table_gap(table.sheet, excerpt.tail - excerpt.head, "steps");
     ok = add_leg(&table, i < excerpt.head ? i : i + excerpt.tail - excerpt.head, &legs->items[i]);
   }
   if (ok && ending_has_amount(ended)) add_ending(&table, ended);
@@ -228,7 +228,7 @@ static void skip_parts(PlanTree *tree, size_t count) {
   for (; count; count--) count += tree->next++->part_count;
 }
 
-static bool add_part(PlanTree *tree, Branch *parent, size_t depth) {
+static bool add_part(PlanTree *tree, DocumentTree *parent, size_t depth) {
   Report *report = tree->report;
   Buffer text = {0};
   uint32_t count;
@@ -238,8 +238,8 @@ static bool add_part(PlanTree *tree, Branch *parent, size_t depth) {
   report->shortened |= cut && !report->options.full;
   if (cut) buffer_add(&text, ", …");
   if (cut) skip_parts(tree, count);
-  Branch *branch =
-      parent ? branch_add(parent, "%s", text.bytes) : document_tree(report->document, "%s", text.bytes);
+  DocumentTree *branch = parent ? document_tree_add(parent, "%s", text.bytes)
+                                : document_tree(report->document, "%s", text.bytes);
   tree->nodes++;
   Value sum = value_retain(tree->replay->position);
   for (size_t i = 0; ok && !cut && i < count; i++) {

@@ -51,28 +51,28 @@ void policy_free_rows(StateRows *rows) {
   ARRAY_FREE(&rows->list);
 }
 
-void policy_state_columns(const StateRows *rows, Sheet *sheet) {
-  if (!rows->model) sheet_column(sheet, ALIGN_LEFT, "position");
+void policy_state_columns(const StateRows *rows, Table *sheet) {
+  if (!rows->model) table_column(sheet, ALIGN_LEFT, "position");
   for (uint32_t i = 0; rows->model && i < rows->model->state_count; i++) {
     bool numeric = value_is_number(value_compound(rows->list.items[0].position)->items[i]);
-    sheet_column(sheet, numeric ? ALIGN_RIGHT : ALIGN_LEFT, rows->model->states[i]->name);
+    table_column(sheet, numeric ? ALIGN_RIGHT : ALIGN_LEFT, rows->model->states[i]->name);
   }
 }
 
 /* A row for the positions from `first` to `last`, which differ at most in the last variable. */
-static void range_cells(Report *report, const StateRows *rows, Value first, Value last, Sheet *sheet) {
-  sheet_row(sheet);
-  if (!rows->model) sheet_cell(sheet, "%s", report_value(report, first));
+static void range_cells(Report *report, const StateRows *rows, Value first, Value last, Table *sheet) {
+  table_row(sheet);
+  if (!rows->model) table_cell(sheet, "%s", report_value(report, first));
   for (uint32_t i = 0; rows->model && i < rows->model->state_count; i++) {
     Value from = value_compound(first)->items[i], to = value_compound(last)->items[i];
     if (value_equal(from, to))
-      sheet_cell(sheet, "%s", report_value(report, from));
+      table_cell(sheet, "%s", report_value(report, from));
     else
-      sheet_cell(sheet, "%s..%s", report_value(report, from), report_value(report, to));
+      table_cell(sheet, "%s..%s", report_value(report, from), report_value(report, to));
   }
 }
 
-void policy_state_cells(Report *report, const StateRows *rows, Value position, Sheet *sheet) {
+void policy_state_cells(Report *report, const StateRows *rows, Value position, Table *sheet) {
   range_cells(report, rows, position, position, sheet);
 }
 
@@ -144,19 +144,19 @@ static bool shows_fractions(Report *report, const Runs *runs, Excerpt excerpt) {
 static void write_runs(Report *report, const StateRows *rows, const Runs *runs, bool with_values) {
   Excerpt excerpt = report_excerpt(report, runs->count, MOST_ROWS);
   bool fractions = with_values && shows_fractions(report, runs, excerpt);
-  Sheet *sheet = document_sheet(report->document);
+  Table *sheet = document_table(report->document);
   policy_state_columns(rows, sheet);
-  sheet_column(sheet, ALIGN_LEFT, "decision");
-  if (with_values) sheet_column(sheet, ALIGN_RIGHT, "value");
-  if (fractions) sheet_column(sheet, ALIGN_RIGHT, "decimal");
+  table_column(sheet, ALIGN_LEFT, "decision");
+  if (with_values) table_column(sheet, ALIGN_RIGHT, "value");
+  if (fractions) table_column(sheet, ALIGN_RIGHT, "decimal");
   for (size_t i = 0; i < runs->count; i++) {
     const Run *run = &runs->items[i];
-    if (i == excerpt.head) sheet_gap(sheet, excerpt.tail - excerpt.head, "rows");
+    if (i == excerpt.head) table_gap(sheet, excerpt.tail - excerpt.head, "rows");
     if (!excerpt_shows(excerpt, i)) continue;
     range_cells(report, rows, run->first, run->last, sheet);
-    sheet_cell(sheet, "%s", report_value(report, run->decision));
-    if (fractions) sheet_cell(sheet, "%s", report_fraction(report, run->value));
-    if (with_values) sheet_cell(sheet, "%s", report_decimal(report, run->value));
+    table_cell(sheet, "%s", report_value(report, run->decision));
+    if (fractions) table_cell(sheet, "%s", report_fraction(report, run->value));
+    if (with_values) table_cell(sheet, "%s", report_decimal(report, run->value));
   }
 }
 

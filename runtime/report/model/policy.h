@@ -36,9 +36,9 @@ typedef struct StateRows {
 /* The first `count` states of the trail, in ascending order. */
 StateRows policy_rows(Task *task, const Trail *states, size_t count);
 void policy_free_rows(StateRows *rows);
-void policy_state_columns(const StateRows *rows, Sheet *sheet);
+void policy_state_columns(const StateRows *rows, Table *sheet);
 /* Starts a row. */
-void policy_state_cells(Report *report, const StateRows *rows, Value position, Sheet *sheet);
+void policy_state_cells(Report *report, const StateRows *rows, Value position, Table *sheet);
 
 /* "n = 3, k = 1", or the whole position if it is of another instance than the start. */
 void policy_write_state(Report *report, Value start, Value position, Buffer *out);

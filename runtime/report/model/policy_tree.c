@@ -146,9 +146,10 @@ bool policy_tree(Report *report, Task *task, bool *drawn) {
   *drawn = draw_position(&drawing, 0, "", task->position);
   if (*drawn) {
     document_paragraph(report->document, "The optimal policy, as a decision tree:");
-    Branch *branches[MOST_LINES] = {document_tree(report->document, "%s", drawing.lines.items[0].text)};
+    DocumentTree *branches[MOST_LINES] = {document_tree(report->document, "%s", drawing.lines.items[0].text)};
     for (size_t i = 1; i < drawing.lines.count; i++)
-      branches[i] = branch_add(branches[drawing.lines.items[i].parent], "%s", drawing.lines.items[i].text);
+      branches[i] =
+          document_tree_add(branches[drawing.lines.items[i].parent], "%s", drawing.lines.items[i].text);
   } else {
     report->shortened = shortened;
   }

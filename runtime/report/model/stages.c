@@ -89,7 +89,7 @@ typedef struct StageTable {
   size_t decision_columns;
   bool has_fractions; /* among the values */
   bool needs_remarks; /* some row is not terminal */
-  Sheet *sheet;
+  Table *sheet;
   Moves moves;
   Ordinals best;
 } StageTable;
@@ -129,17 +129,17 @@ static bool choose_columns(StageTable *table) {
 }
 
 static void add_columns(StageTable *table) {
-  table->sheet = document_sheet(table->report->document);
+  table->sheet = document_table(table->report->document);
   policy_state_columns(&table->rows, table->sheet);
   for (size_t column = 0; column < table->decision_columns; column++) {
-    sheet_column(table->sheet, ALIGN_RIGHT,
+    table_column(table->sheet, ALIGN_RIGHT,
                  report_value(table->report, value_compound(table->decisions)->items[column]));
-    if (!column) sheet_rule_column(table->sheet);
+    if (!column) table_rule_column(table->sheet);
   }
-  sheet_column(table->sheet, ALIGN_RIGHT, "f*");
-  sheet_rule_column(table->sheet);
-  if (table->has_fractions) sheet_column(table->sheet, ALIGN_RIGHT, "decimal");
-  if (table->needs_remarks) sheet_column(table->sheet, ALIGN_LEFT, "best");
+  table_column(table->sheet, ALIGN_RIGHT, "f*");
+  table_rule_column(table->sheet);
+  if (table->has_fractions) table_column(table->sheet, ALIGN_RIGHT, "decimal");
+  if (table->needs_remarks) table_column(table->sheet, ALIGN_LEFT, "best");
 }
 
 /* Takes the total. With an `amount` it shows how the total comes about: "3 + 8 = 11". */
@@ -147,10 +147,10 @@ static void add_total(StageTable *table, Number total, Number amount) {
   Report *report = table->report;
   Number value = ask_in_model_terms(table->task, total);
   if (number_is_none(amount) || number_is_infinite(value)) {
-    sheet_cell(table->sheet, "%s", report_fraction(report, value));
+    table_cell(table->sheet, "%s", report_fraction(report, value));
   } else {
     Number rest = number_subtract(value, amount), size = number_abs(rest);
-    sheet_cell(table->sheet, "%s %s %s = %s", report_fraction(report, amount),
+    table_cell(table->sheet, "%s %s %s = %s", report_fraction(report, amount),
                number_sign(rest) < 0 ? "-" : "+", report_fraction(report, size),
                report_fraction(report, value));
     number_release(rest);
@@ -165,7 +165,7 @@ static bool add_decision_cell(StageTable *table, const Word *state, Value decisi
   uint32_t move = 0;
   while (move < available->count && !value_equal(available->items[move], decision)) move++;
   if (move == available->count) {
-    sheet_cell(table->sheet, "%s", "");
+    table_cell(table->sheet, "%s", "");
     return true;
   }
   Number total;
@@ -174,7 +174,7 @@ static bool add_decision_cell(StageTable *table, const Word *state, Value decisi
                 table->task->space->space.objective.total == TOTAL_SUM;
   add_total(table, total, as_sum ? moves_outcome(&table->moves, move)->amount : NUMBER_NONE);
   ARRAY_EACH (best, &table->best)
-    if (*best == move) sheet_mark(table->sheet);
+    if (*best == move) table_mark(table->sheet);
   return true;
 }
 
@@ -187,7 +187,7 @@ static void add_best(StageTable *table) {
                   report_value(table->report, table->moves.decisions.items[table->best.items[i]]));
   if (shown < count) buffer_format(&text, " and %zu more", count - shown);
   table->report->shortened |= shown < count;
-  sheet_cell(table->sheet, "%s",
+  table_cell(table->sheet, "%s",
              table->moves.tree.terminal     ? "(terminal)"
              : table->moves.decisions.count ? buffer_string(&text)
                                             : "(dead end)");
@@ -206,7 +206,7 @@ static bool add_row(StageTable *table, StateRow row) {
   if (!ask_value(task, state, &total)) return false;
   Number value = ask_in_model_terms(task, total);
   add_total(table, total, NUMBER_NONE);
-  if (table->has_fractions) sheet_cell(table->sheet, "%s", report_decimal(table->report, value));
+  if (table->has_fractions) table_cell(table->sheet, "%s", report_decimal(table->report, value));
   number_release(value);
   if (table->needs_remarks) add_best(table);
   return true;
@@ -222,7 +222,7 @@ static bool write_table(Report *report, Task *task, const Trail *states) {
   bool ok = choose_columns(&table);
   add_columns(&table);
   for (size_t row = 0; ok && row < count; row++) {
-    if (row == table.excerpt.head) sheet_gap(table.sheet, table.excerpt.tail - row, "states");
+    if (row == table.excerpt.head) table_gap(table.sheet, table.excerpt.tail - row, "states");
     if (excerpt_shows(table.excerpt, row)) ok = add_row(&table, table.rows.list.items[row]);
   }
   policy_free_rows(&table.rows);

@@ -121,17 +121,17 @@ static const char *strategy_label(Report *report, const Match *match, MatrixSide
 static void write_payoffs(Report *report, const Match *match) {
   const Matrix *payoffs = &match->payoffs;
   if (payoffs->columns > MOST_PAYOFFS_ACROSS || payoffs->rows > PICTURE_LINES) return;
-  Sheet *sheet = document_sheet(report->document);
-  sheet_column(sheet, ALIGN_LEFT, "");
+  Table *table = document_table(report->document);
+  table_column(table, ALIGN_LEFT, "");
   for (size_t column = 0; column < payoffs->columns; column++) {
-    sheet_column(sheet, ALIGN_RIGHT, strategy_label(report, match, MATRIX_COLUMNS, column));
-    if (!column) sheet_rule_column(sheet);
+    table_column(table, ALIGN_RIGHT, strategy_label(report, match, MATRIX_COLUMNS, column));
+    if (!column) table_rule_column(table);
   }
   for (size_t row = 0; row < payoffs->rows; row++) {
-    sheet_text_row(sheet, strategy_label(report, match, MATRIX_ROWS, row), NULL);
-    if (!row) sheet_rule_row(sheet);
+    table_text_row(table, strategy_label(report, match, MATRIX_ROWS, row), NULL);
+    if (!row) table_rule_row(table);
     for (size_t column = 0; column < payoffs->columns; column++)
-      sheet_cell(sheet, "%s", report_fraction(report, matrix_payoff(payoffs, MATRIX_ROWS, row, column)));
+      table_cell(table, "%s", report_fraction(report, matrix_payoff(payoffs, MATRIX_ROWS, row, column)));
   }
 }
 
@@ -225,13 +225,13 @@ static const char *describe_move(Report *report, const Match *match, const Legal
 }
 
 static void list_with_results(Report *report, const Match *match, const LegalMoves *legal) {
-  Sheet *sheet = document_sheet(report->document);
-  for (size_t i = 0; i < 3; i++) sheet_column(sheet, i ? ALIGN_LEFT : ALIGN_RIGHT, "");
+  Table *table = document_table(report->document);
+  for (size_t i = 0; i < 3; i++) table_column(table, i ? ALIGN_LEFT : ALIGN_RIGHT, "");
   for (size_t move = 0; move < legal->count; move++) {
     const char *result = describe_move(report, match, legal, move);
-    sheet_text_row(sheet, document_format(report->document, "%zu.", move + 1),
+    table_text_row(table, document_format(report->document, "%zu.", move + 1),
                    legal_move_name(report, legal, move), NULL);
-    if (*result) sheet_cell(sheet, "→ %s", result);
+    if (*result) table_cell(table, "→ %s", result);
   }
 }
 
@@ -243,12 +243,12 @@ static void list_in_columns(Report *report, const LegalMoves *legal, size_t coun
     if (width > widest) widest = width;
   }
   size_t across = widest && widest < LIST_WIDTH ? LIST_WIDTH / widest : 1;
-  Sheet *sheet = document_sheet(report->document);
-  for (size_t i = 0; i < 2 * across; i++) sheet_column(sheet, i % 2 ? ALIGN_LEFT : ALIGN_RIGHT, "");
+  Table *table = document_table(report->document);
+  for (size_t i = 0; i < 2 * across; i++) table_column(table, i % 2 ? ALIGN_LEFT : ALIGN_RIGHT, "");
   for (size_t move = 0; move < count; move++) {
-    if (move % across == 0) sheet_row(sheet);
-    sheet_cell(sheet, "%s%zu.", move % across ? " " : "", move + 1);
-    sheet_cell(sheet, "%s", legal_move_name(report, legal, move));
+    if (move % across == 0) table_row(table);
+    table_cell(table, "%s%zu.", move % across ? " " : "", move + 1);
+    table_cell(table, "%s", legal_move_name(report, legal, move));
   }
 }
 

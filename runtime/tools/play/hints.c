@@ -74,35 +74,35 @@ bool show_hint(Report *report, const MatchHistory *history, double patience) {
 /* ---- Values ---- */
 
 static void add_move_value(Report *report, const Match *match, const LegalMoves *legal, size_t move,
-                           MoveJudgement judgement, Sheet **sheet) {
-  if (!*sheet) {
-    *sheet = document_sheet(report->document);
-    sheet_column(*sheet, ALIGN_RIGHT, "");
-    sheet_column(*sheet, ALIGN_LEFT, "move");
-    sheet_column(*sheet, ALIGN_LEFT,
+                           MoveJudgement judgement, Table **table) {
+  if (!*table) {
+    *table = document_table(report->document);
+    table_column(*table, ALIGN_RIGHT, "");
+    table_column(*table, ALIGN_LEFT, "move");
+    table_column(*table, ALIGN_LEFT,
                  match->rules.kind == PLAY_MATRIX ? "against the optimal mix" : "with best play");
   }
-  sheet_text_row(*sheet, document_format(report->document, "%zu.", move + 1),
+  table_text_row(*table, document_format(report->document, "%zu.", move + 1),
                  legal_move_name(report, legal, move), wording_optimum(report, match, judgement.chosen),
                  NULL);
-  if (judgement.optimal && !is_hopeless(match, legal->mover, judgement.best)) sheet_mark(*sheet);
+  if (judgement.optimal && !is_hopeless(match, legal->mover, judgement.best)) table_mark(*table);
 }
 
 bool show_move_values(Report *report, const MatchHistory *history, double patience) {
   const LegalMoves *legal = match_state_moves(&history->now, history->match);
   if (!legal) return false;
   TimeBox box = time_box_start(report->machine, patience);
-  Sheet *sheet = NULL;
+  Table *table = NULL;
   bool judged = true;
   for (size_t move = 0; judged && move < legal->count; move++) {
     MoveJudgement judgement;
     judged = judge_move(history->match, &history->now, move, &judgement);
-    if (judged) add_move_value(report, history->match, legal, move, judgement, &sheet);
+    if (judged) add_move_value(report, history->match, legal, move, judgement, &table);
     judgement_free(&judgement);
   }
   if (!time_box_finish(&box)) return false;
   if (box.reason)
-    document_paragraph(report->document, "The %svalues are not known: %s.", sheet ? "other " : "",
+    document_paragraph(report->document, "The %svalues are not known: %s.", table ? "other " : "",
                        box.reason);
   return true;
 }

@@ -235,10 +235,10 @@ static bool on_help(Dialogue *dialogue, Report *report) {
   document_paragraph(
       report->document,
       "Type a move's number, or the move itself: `pour 1 2` will do for `pour(1, 2)`. Or type:");
-  Sheet *sheet = document_sheet(report->document);
-  for (size_t i = 0; i < 3; i++) sheet_column(sheet, ALIGN_LEFT, "");
+  Table *table = document_table(report->document);
+  for (size_t i = 0; i < 3; i++) table_column(table, ALIGN_LEFT, "");
   for (const DialogueCommand *command = COMMANDS; command->help; command++)
-    sheet_text_row(sheet, command->name, command->letter, command->help, NULL);
+    table_text_row(table, command->name, command->letter, command->help, NULL);
   document_note(report->document,
                 "If a move has the same name, put a colon before the command, as in `:quit`.");
   return true;

@@ -42,34 +42,34 @@ static void write_result(Report *report, const MatchHistory *history) {
 /* ---- Mistakes ---- */
 
 static void add_mistake(Report *report, const MatchHistory *history, const ReviewedMistake *mistake,
-                        Sheet *sheet) {
+                        Table *table) {
   const Match *match = history->match;
   const MatchState *before = &mistake->entry->before;
-  sheet_row(sheet);
-  sheet_cell(sheet, "%s", document_count(report->document, before->steps + 1));
-  if (history_human_count(history) > 1) sheet_cell(sheet, "%s", player_name(before->mover));
-  sheet_cell(sheet, "%s",
+  table_row(table);
+  table_cell(table, "%s", document_count(report->document, before->steps + 1));
+  if (history_human_count(history) > 1) table_cell(table, "%s", player_name(before->mover));
+  table_cell(table, "%s",
              move_name(report, &match->rules, before->position, mistake->entry->transition.decision));
-  sheet_cell(sheet, "%s", wording_bare_optimum(report, match, mistake->judgement.chosen));
-  sheet_cell(sheet, "%s", move_name(report, &match->rules, before->position, mistake->better));
-  sheet_cell(sheet, "%s", wording_bare_optimum(report, match, mistake->judgement.best));
+  table_cell(table, "%s", wording_bare_optimum(report, match, mistake->judgement.chosen));
+  table_cell(table, "%s", move_name(report, &match->rules, before->position, mistake->better));
+  table_cell(table, "%s", wording_bare_optimum(report, match, mistake->judgement.best));
 }
 
 static void write_mistakes(Report *report, const MatchHistory *history, const Review *review) {
   const char *measure =
       history->match->rules.is_combinatorial ? "then" : wording_measure(report, history->match);
-  Sheet *sheet = document_sheet(report->document);
-  sheet_column(sheet, ALIGN_RIGHT, "move");
-  if (history_human_count(history) > 1) sheet_column(sheet, ALIGN_LEFT, "by");
+  Table *table = document_table(report->document);
+  table_column(table, ALIGN_RIGHT, "move");
+  if (history_human_count(history) > 1) table_column(table, ALIGN_LEFT, "by");
   for (size_t i = 0; i < 2; i++) {
-    sheet_column(sheet, ALIGN_LEFT, i ? "better" : "played");
-    sheet_rule_column(sheet);
-    sheet_column(sheet, ALIGN_LEFT, measure);
+    table_column(table, ALIGN_LEFT, i ? "better" : "played");
+    table_rule_column(table);
+    table_column(table, ALIGN_LEFT, measure);
   }
   size_t count = review->mistakes.count,
          shown = count > MOST_MISTAKES_SHOWN + 1 ? MOST_MISTAKES_SHOWN : count;
-  for (size_t i = 1; i <= shown; i++) add_mistake(report, history, &review->mistakes.items[count - i], sheet);
-  if (shown < count) sheet_gap(sheet, count - shown, "mistakes");
+  for (size_t i = 1; i <= shown; i++) add_mistake(report, history, &review->mistakes.items[count - i], table);
+  if (shown < count) table_gap(table, count - shown, "mistakes");
 }
 
 static const char *describe_moves(Report *report, const Review *review) {

@@ -72,35 +72,35 @@ static void write_headline(const SimulationReport *out) {
   document_headline(out->document, how, "%s: %s", report_title(out->report), describe_result(out));
 }
 
-static void add_exact(const SimulationReport *out, Sheet *sheet, const char *name, ExactValue exact) {
+static void add_exact(const SimulationReport *out, Table *table, const char *name, ExactValue exact) {
   if (exact.reason)
-    sheet_text_row(sheet, name, document_format(out->document, "not known: %s", exact.reason), NULL);
+    table_text_row(table, name, document_format(out->document, "not known: %s", exact.reason), NULL);
   else if (!number_is_none(exact.value))
-    sheet_text_row(sheet, name, wording_bare_optimum(out->report, out->match, exact.value), NULL);
+    table_text_row(table, name, wording_bare_optimum(out->report, out->match, exact.value), NULL);
 }
 
-static void add_mean(const SimulationReport *out, Sheet *sheet) {
+static void add_mean(const SimulationReport *out, Table *table) {
   const SampleSummary *summary = out->summary;
-  sheet_text_row(sheet, lacks_results(out->simulation) ? "mean, where play ended" : "mean of the runs",
+  table_text_row(table, lacks_results(out->simulation) ? "mean, where play ended" : "mean of the runs",
                  estimated(out, summary->mean), NULL);
   if (has_interval(out->simulation))
-    sheet_text_row(sheet, "95% confidence interval",
+    table_text_row(table, "95% confidence interval",
                    document_format(out->document, "%s to %s", estimated(out, summary->interval.low),
                                    estimated(out, summary->interval.high)),
                    NULL);
   if (summary->deviation > 0)
-    sheet_text_row(sheet, "standard deviation", estimated(out, summary->deviation), NULL);
+    table_text_row(table, "standard deviation", estimated(out, summary->deviation), NULL);
 }
 
-static void add_share(const SimulationReport *out, Sheet *sheet) {
+static void add_share(const SimulationReport *out, Table *table) {
   const Simulation *simulation = out->simulation;
   ConfidenceInterval interval =
       sample_share_interval(simulation->wins[PLAYER_LEFT], simulation->settings.runs);
-  sheet_text_row(sheet, "first to move", player_name(out->match->first), NULL);
-  sheet_text_row(sheet, "Left's share of the games", share_of_runs(out, simulation->wins[PLAYER_LEFT]), NULL);
+  table_text_row(table, "first to move", player_name(out->match->first), NULL);
+  table_text_row(table, "Left's share of the games", share_of_runs(out, simulation->wins[PLAYER_LEFT]), NULL);
   if (!simulation->is_certain)
-    sheet_text_row(
-        sheet, "95% confidence interval",
+    table_text_row(
+        table, "95% confidence interval",
         document_format(out->document, "%s to %s", percent(out, interval.low), percent(out, interval.high)),
         NULL);
 }
@@ -108,19 +108,19 @@ static void add_share(const SimulationReport *out, Sheet *sheet) {
 static void write_figures(const SimulationReport *out) {
   const Match *match = out->match;
   const char *left = match->agents[PLAYER_LEFT].name;
-  Sheet *sheet = document_sheet(out->document);
-  sheet_column(sheet, ALIGN_LEFT, "");
-  sheet_column(sheet, ALIGN_LEFT, "");
+  Table *table = document_table(out->document);
+  table_column(table, ALIGN_LEFT, "");
+  table_column(table, ALIGN_LEFT, "");
   if (match->rules.is_combinatorial)
-    add_share(out, sheet);
+    add_share(out, table);
   else if (out->simulation->results)
-    add_mean(out, sheet);
+    add_mean(out, table);
   const char *own =
       match->rules.kind == PLAY_MODEL     ? document_format(out->document, "exact value of %s", left)
       : match->rules.kind == PLAY_MINIMAX ? document_format(out->document, "%s against best replies", left)
                                           : "exact value of this match";
-  add_exact(out, sheet, own, out->simulation->own);
-  add_exact(out, sheet, match->rules.kind == PLAY_MODEL ? "exact optimum" : "with best play by both",
+  add_exact(out, table, own, out->simulation->own);
+  add_exact(out, table, match->rules.kind == PLAY_MODEL ? "exact optimum" : "with best play by both",
             out->simulation->optimum);
 }
 
@@ -148,14 +148,14 @@ static void write_gap(const SimulationReport *out) {
 
 /* ---- The histogram ---- */
 
-static void add_bar(const SimulationReport *out, Sheet *sheet, const char *label, uint64_t count,
+static void add_bar(const SimulationReport *out, Table *table, const char *label, uint64_t count,
                     uint64_t tallest) {
   Buffer bar = {0};
   uint64_t length = (count * LONGEST_BAR + tallest / 2) / tallest;
   buffer_repeat(&bar, "█", length);
   if (count && !length) buffer_add(&bar, "▏");
-  sheet_text_row(sheet, label, document_count(out->document, count), share_of_runs(out, count), NULL);
-  sheet_picture(sheet, document_take(out->document, &bar));
+  table_text_row(table, label, document_count(out->document, count), share_of_runs(out, count), NULL);
+  table_picture(table, document_take(out->document, &bar));
 }
 
 static const char *label_of(const SimulationReport *out, Bin bin) {
@@ -172,17 +172,17 @@ static void write_histogram(const SimulationReport *out) {
   for (size_t i = 0; i < summary->bin_count; i++)
     if (summary->bins[i].count > tallest) tallest = summary->bins[i].count;
   if (!tallest) return;
-  Sheet *sheet = document_sheet(out->document);
-  sheet_column(sheet, ALIGN_RIGHT,
+  Table *table = document_table(out->document);
+  table_column(table, ALIGN_RIGHT,
                out->match->rules.is_combinatorial ? "winner" : wording_measure(out->report, out->match));
-  sheet_column(sheet, ALIGN_RIGHT, "runs");
-  sheet_column(sheet, ALIGN_RIGHT, "share");
+  table_column(table, ALIGN_RIGHT, "runs");
+  table_column(table, ALIGN_RIGHT, "share");
   for (size_t i = 0; i < summary->bin_count; i++) {
     Bin bin = summary->bins[out->match->rules.is_combinatorial ? summary->bin_count - 1 - i : i];
-    add_bar(out, sheet, label_of(out, bin), bin.count, tallest);
+    add_bar(out, table, label_of(out, bin), bin.count, tallest);
   }
-  if (simulation->dead_ends) add_bar(out, sheet, "dead end", simulation->dead_ends, tallest);
-  if (cut_off) add_bar(out, sheet, "cut off", cut_off, tallest);
+  if (simulation->dead_ends) add_bar(out, table, "dead end", simulation->dead_ends, tallest);
+  if (cut_off) add_bar(out, table, "cut off", cut_off, tallest);
 }
 
 /* ---- What the runs leave out ---- */
