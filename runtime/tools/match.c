@@ -100,9 +100,11 @@ static bool find_expanded(Match *match, Value position, Player mover, PositionId
 const LegalMoves *match_legal_moves(Match *match, Value position, Player mover) {
   LegalMoves *legal = &match->recent;
   if (legal->position.bits == position.bits && legal->mover == mover) return legal;
-  PositionId id;
-  if (!find_expanded(match, position, mover, &id)) return NULL;
   const PositionGraph *graph = &match->graph;
+  PositionId id = match->reached;
+  bool is_known = id < graph->nodes.count && graph_position(graph, id).bits == position.bits &&
+                  graph->nodes.items[id].expanded;
+  if (!is_known && !find_expanded(match, position, mover, &id)) return NULL;
   const PositionNode *node = &graph->nodes.items[id];
   *legal = (LegalMoves){graph, id, graph_position(graph, id), mover, node->first_move, node->move_count};
   if (match->rules.kind != PLAY_PARTIZAN) return legal;

@@ -88,6 +88,7 @@ typedef struct Match {
   /* Runs come by the same positions again and again, so these are kept, until they grow too large. */
   PositionGraph graph;
   LegalMoves recent;
+  PositionId reached;     /* by the latest step, and so likely to be asked for next */
   ARRAY(DrawCache) draws; /* by outcome */
   ARRAY(size_t) choices;  /* by position and mover: a deterministic agent's move, or NOT_FOUND */
 } Match;

@@ -149,6 +149,7 @@ static bool arrive_in_game(MatchState *state, Match *match) {
 }
 
 bool match_state_start(MatchState *state, Match *match) {
+  match->reached = 0; /* the start, unless the graph has been emptied */
   *state = (MatchState){
       .position = value_retain(match->start), .mover = match->first, .total = match->rules.neutral};
   return match->rules.kind == PLAY_MODEL ? arrive_in_model(state, match, 0) : arrive_in_game(state, match);
@@ -161,6 +162,7 @@ bool match_state_step(MatchState *state, Match *match, size_t move, Transition *
   const Outcome *leaf = legal ? follow_draws(match, legal_outcome(legal, move), transition) : NULL;
   if (!leaf || !machine_spend(match->machine, match->span, 4)) return false;
   value_replace(&state->position, value_retain(match_successor(match, leaf)));
+  match->reached = leaf->first_part;
   state->steps++;
   if (!match->rules.is_combinatorial) count_amount(state, match, leaf->amount);
   if (transition) {

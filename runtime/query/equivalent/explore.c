@@ -29,7 +29,7 @@ static Value respell_map(Exploration *exploration, Value map) {
    apart, and perhaps in different orders. The result is only for comparing. */
 static Value respell(Exploration *exploration, Value value) {
   if (value_tag(value) == VALUE_TAG_MEMBER) return member_spelt_as(exploration, value);
-  if (!value_is_pointer(value) ) return value_retain(value);
+  if (!value_is_pointer(value)) return value_retain(value);
   stack_check();
   ValueKind kind = (ValueKind)value_counted(value)->kind;
   if (kind == VALUE_MAP) return respell_map(exploration, value);
