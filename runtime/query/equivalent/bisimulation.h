@@ -76,7 +76,7 @@ static inline bool partition_separates_starts(const Partition *partition) {
 }
 
 /* The block that a position had after that round. */
-uint32_t partition_block_after(const Partition *partition, uint32_t round, PositionId id);
+uint32_t partition_block_after(const Partition *partition, uint32_t round, PositionId position);
 
 /* What follows a decision, as a value that is equal for outcomes that were alike after that round. A leaf is
    (amount, block), a draw by chance a map of probabilities, and an adversary's a set. Alike branches are
