@@ -1,4 +1,4 @@
-"""Spoils a program as a student might. ormsc may then stop with an error, but must not crash or blame itself."""
+"""Spoils a program as a student might. ormsc may stop with an error, but must not crash or blame itself."""
 from random import Random
 
 from checks.answers import Answers
@@ -16,7 +16,8 @@ ANY_ERROR = "error: "
 
 def survive_commands(runner: Runner, random: Random) -> None:
     runner.run("run", "--explain", *random.choice(FORMS).split(), refusal=ANY_ERROR)
-    runner.run(*random.choice(["graph", "page", "simulate --runs 5 --steps 60"]).split(), refusal=ANY_ERROR)
+    command = random.choice(["graph", "page --positions 1000", "simulate --runs 5 --steps 60"])
+    runner.run(*command.split(), refusal=ANY_ERROR)
 
 
 def failing_expressions(program: Program, runner: Runner, answers: Answers, random: Random) -> None:

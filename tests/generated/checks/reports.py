@@ -43,10 +43,9 @@ def check_graph(runner: Runner, subject: Subject, value: str | None, random: Ran
         require(subject.fields.get("outcome"), start, "the diagram's start")
 
 
-def check_page(runner: Runner, subject: Subject, value: str | None, _: Random) -> None:
-    data = re.search(
-        r'<script id="data" type="application/json">(.*?)</script>', runner.run("page") or "", re.DOTALL
-    )
+def check_page(runner: Runner, subject: Subject, value: str | None, random: Random) -> None:
+    page = runner.run("page", "--positions", random.choice(["3", "1000"])) or ""
+    data = re.search(r'<script id="data" type="application/json">(.*?)</script>', page, re.DOTALL)
     if not data:
         raise Failure("the page has no data")
     answer = json.loads(data[1])["answer"]
