@@ -72,7 +72,7 @@ def number(x: str, words: Vocabulary) -> Component:
     low, size = words.random.choice([0, 0, 1, -2, 2**62]), words.random.randint(2, 4)
     last = low + size - 1
     domain = words.random.choice(
-        [span(low, last), span(low, last), fragment("int"), phrase("{}..inf", literal(low))]
+        [span(low, last), span(low, last), fragment("int"), phrase("({}..inf)", literal(low))]
     )
     offset = binary(name(x), "-", low) if low else name(x)
     return Component(

@@ -16,6 +16,15 @@ from spelling.speller import Speller
 
 Query = Question | Subject
 
+# Play never enters these, but where ormsc cannot tell what a `become` leads to, it must allow for them.
+BYSTANDERS = [
+    "model Idle { decision idle { chance k in 1..2; reward k; finish }; maximize reward }",
+    "model Idle { decision idle { adversary k in 1..2; cost k; finish }; minimize max cost }",
+    "model Idle { decision idle { become Idle + Idle }; minimize steps }",
+    "partizan game Idle { decision idle { when turn == Left; finish } }",
+    "impartial game Idle { decision idle { finish }; misere }",
+]
+
 
 @dataclass
 class Spelling:
@@ -122,6 +131,8 @@ def spell(
         speller.bodies[rules] = Body(rules, speller.sometimes(0.5), required)
     for body in speller.bodies.values():
         write_rules(speller, body)
+    if not style.plain and speller.sometimes(0.3):
+        speller.rules_file.declarations.append(random.choice(BYSTANDERS))
     for extra in extras:
         speller.main.declarations.append(speller.write(extra, Scope(speller.main)))
     order = list(queries) if style.plain else random.sample(queries, len(queries))

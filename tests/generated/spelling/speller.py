@@ -50,7 +50,7 @@ class Speller:
             return self._named[key]
         if expr.movable and self.sometimes(self.style.errors):
             return 'error("planted")'
-        if expr.movable and self.sometimes(self.rate):
+        if expr.movable and self.sometimes(self.rate * (3 if isinstance(expr, Call) else 1)):
             placement = self.random.choice(self.placements)
             if text := placement(self, expr, scope):
                 if shareable and placement is not step_let:
@@ -228,6 +228,11 @@ def step_let(speller: Speller, expr: Expr, scope: Scope) -> str | None:
     return title
 
 
+def in_a_list(speller: Speller, expr: Expr, scope: Scope) -> str | None:
+    """Hides from the analyses of ormsc what kind of expression it is."""
+    return f"first([{speller.write_here(expr, replace(scope, steps=None))}] + [])"
+
+
 def inner_question(speller: Speller, expr: Expr, scope: Scope) -> str | None:
     """The number becomes the value of a small model, which is solved in the middle of whatever needs it."""
     if not expr.numeric:
@@ -248,5 +253,6 @@ PLACEMENTS: list[Callable[[Speller, Expr, Scope], str | None]] = [
     model_param,
     model_def,
     step_let,
+    in_a_list,
     inner_question,
 ]
