@@ -1,5 +1,6 @@
 """Runs ormsc, and notices when it crashes or hangs."""
 import json
+import re
 import shlex
 import subprocess
 from dataclasses import dataclass
@@ -80,7 +81,7 @@ class Runner:
         if done.returncode == 2 and refusal and refusal in messages:
             return None
         if done.returncode:
-            error = messages[messages.rfind("\n", 0, max(messages.find("error:"), 0)) + 1 :]
-            shown = error or done.stdout.decode(errors="replace")
+            error = re.search(r"^.*error:(?s:.*)", messages, re.MULTILINE)  # after the warnings
+            shown = error[0] if error else done.stdout.decode(errors="replace")
             raise Failure(f"exit status {done.returncode}: {shown[:2000].rstrip()}")
         return done.stdout.decode()
