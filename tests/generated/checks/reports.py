@@ -1,4 +1,4 @@
-"""Puts a subject through `solve --explain`, `graph`, `page`, `simulate` and `play`, and looks for its value."""
+"""Puts a subject through `solve --explain`, `graph`, `page`, `simulate` and `play`."""
 import json
 import math
 import re
