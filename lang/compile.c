@@ -15,7 +15,7 @@ static const IrProgram *translate(Syntax *syntax, const CompileOptions *options,
 static const IrProgram *compile_files(Arena *arena, const CompileOptions *options, Diagnostics *diagnostics) {
   Arena trees = {0};
   Problems problems = {0};
-  Syntax syntax = {.texts = arena, .trees = &trees, .problems = &problems};
+  Syntax syntax = {.texts = arena, .trees = &trees, .problems = &problems, .files = options->files};
   Modules modules = load_modules(&syntax, options);
   const IrProgram *program = modules.count ? translate(&syntax, options, modules) : NULL;
   problems_finish(&problems, diagnostics);

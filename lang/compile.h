@@ -1,10 +1,11 @@
-/* The front end's one entrance: a file and what it imports, to IR or to errors. */
+/* The front end's entry point: it compiles a file and its imports to IR, or reports their errors. */
 #ifndef ORMSC_LANG_COMPILE_H
 #define ORMSC_LANG_COMPILE_H
 
 #include "lang/diagnostic.h"
 #include "lang/ir.h"
 #include "support/arena.h"
+#include "support/file.h"
 
 /* A file that is built into the binary. */
 typedef struct EmbeddedFile {
@@ -14,8 +15,9 @@ typedef struct EmbeddedFile {
 } EmbeddedFile;
 
 typedef struct CompileOptions {
-  const char *path; /* "-" is standard input */
-  const char *text; /* if not NULL, the main file's bytes; `path` then only names it */
+  const FileSystem *files; /* NULL if there are none. `read` uses it too, so it must outlive the program */
+  const char *path;        /* "-" is standard input */
+  const char *text;        /* if not NULL, the main file's bytes; `path` then only names it */
   size_t length;
   const char *const *defines; /* each -D, as "name=EXPR" */
   size_t define_count;
@@ -27,7 +29,7 @@ typedef struct CompileOptions {
   bool no_optimize; /* every expression stays where it is written */
 
   const char *answer;         /* if not NULL, the file whose declarations `student` stands for */
-  const char *const *allowed; /* the resolved paths of the files that the answer may import or read */
+  const char *const *allowed; /* the canonical paths of the files that the answer may import or read */
   size_t allowed_count;
 } CompileOptions;
 
@@ -35,7 +37,7 @@ typedef struct CompileOptions {
    program, and the sources that the diagnostics point to, live in `arena`.
 
    An answer is first checked alone, so that its errors and warnings can give nothing of the exercise away.
-   What the exercise asks of it in vain is an error only when that part runs. */
+   If the exercise uses something that the answer lacks, that is an error only when that use runs. */
 const IrProgram *compile(Arena *arena, const CompileOptions *options, Diagnostics *diagnostics);
 
 #endif

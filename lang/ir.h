@@ -350,9 +350,10 @@ typedef struct IrTest {
 } IrTest;
 
 typedef struct IrProgram {
-  const Source *source; /* the main file */
-  const Source *answer; /* what `student` stands for, or NULL */
-  const char **allowed; /* what the answer may read: see lang/allowed.h */
+  const Source *source;           /* the main file */
+  const Source *answer;           /* what `student` stands for, or NULL */
+  const struct FileSystem *files; /* for `read` */
+  const char **allowed;           /* the canonical paths that the answer may read */
   size_t allowed_count;
   IrLiteral *literals;
   IrVariable **constants;

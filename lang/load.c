@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-#include "lang/allowed.h"
 #include "lang/limits.h"
 #include "support/encoding.h"
-#include "support/file.h"
 
 #define SOURCE_BYTES ((size_t)LIMIT_SOURCE_MEGABYTES << 20)
 
@@ -29,11 +27,11 @@ typedef struct Request {
 
 static Module *load(Loader *loader, Request request);
 
-static const char *read_text(Request request, Buffer *text) {
+static const char *read_text(const FileSystem *files, Request request, Buffer *text) {
   if (request.bytes && request.length > SOURCE_BYTES) return "it is too large";
   if (request.bytes) return encoding_decode(request.bytes, request.length, text);
   Buffer bytes = {0};
-  const char *failure = file_read(request.path, SOURCE_BYTES, &bytes);
+  const char *failure = files_read(files, request.path, SOURCE_BYTES, &bytes);
   if (!failure) failure = encoding_decode(buffer_string(&bytes), bytes.length, text);
   buffer_free(&bytes);
   return failure;
@@ -52,7 +50,7 @@ static void report_unreadable(Syntax *syntax, Request request, const char *failu
 
 static const Source *read_source(Syntax *syntax, Request request) {
   Buffer text = {0};
-  const char *failure = read_text(request, &text);
+  const char *failure = read_text(syntax->files, request, &text);
   const Source *source = NULL;
   if (failure) {
     report_unreadable(syntax, request, failure);
@@ -94,8 +92,8 @@ static Module *import_standard(Loader *loader, Module *importer, const Node *nam
 
 static Module *import_into_answer(Loader *loader, Module *answer, const Node *name) {
   const CompileOptions *options = loader->options;
-  const char *path =
-      allowed_find(options->allowed, options->allowed_count, answer->source->folder, name->text);
+  const char *path = files_find_allowed(options->files, options->allowed, options->allowed_count,
+                                        answer->source->folder, name->text);
   if (path) return load(loader, (Request){.path = path, .importer = answer, .span = name->span});
   diagnostic_help(
       problems_error(loader->syntax->problems, name->span, "an answer may not import \"%s\"", name->text),
@@ -142,7 +140,7 @@ static void report_circle(const Loader *loader, Request request, const Module *f
 static const char *identity_of(const Loader *loader, Request request) {
   if (request.is_standard) return request.path;
   if (request.is_answer) return NULL; /* it stays apart, even if it is the reference's own file */
-  char *real = realpath(request.path, NULL);
+  char *real = files_resolve(loader->syntax->files, request.path);
   const char *identity = real ? arena_string(loader->syntax->trees, real, strlen(real)) : NULL;
   free(real);
   return identity;

@@ -5,11 +5,13 @@
 #include "lang/dictionary.h"
 #include "lang/problems.h"
 #include "lang/syntax/tree.h"
+#include "support/file.h"
 
 /* What the parsers of all files share. */
 typedef struct Syntax {
   Arena *texts, *trees;
   Problems *problems;
+  const FileSystem *files;
   Dictionary doubtful; /* the names in broken statements: to call one of them unknown might be unjust */
 } Syntax;
 

@@ -51,7 +51,8 @@ CompileOptions workspace_begin(Workspace *workspace, Invocation *invocation, con
                            .budget = budget_start(options->time_limit, memory_limit),
                            .is_data = names_matrix_game(path)};
   watch_start(workspace);
-  CompileOptions compiling = {.path = path,
+  CompileOptions compiling = {.files = &POSIX_FILES,
+                              .path = path,
                               .defines = options->defines.items,
                               .define_count = options->defines.count,
                               .expressions = options->expressions.items,

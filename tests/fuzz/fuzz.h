@@ -22,9 +22,6 @@ void fuzz_nfg(const char *bytes, size_t length);
 /* NULL if there is none of that name. */
 FuzzTarget fuzz_target(const char *name);
 
-/* The true file_read(): the targets get one that finds nothing. */
-const char *fuzz_read_file(const char *path, size_t limit, Buffer *contents);
-
 /* Enough for a small model, and little enough to try many. */
 Budget fuzz_budget(void);
 /* Lays the message out as if to show it, and frees it. */

@@ -12,6 +12,7 @@ static void show_all(Diagnostics *diagnostics) {
   ARRAY_FREE(diagnostics);
 }
 
+/* It is given no files, so a made-up program can import and read nothing. */
 static const IrProgram *compile_alone(Arena *arena, const char *bytes, size_t length) {
   CompileOptions options = {.path = "input.orms",
                             .text = length ? bytes : "",

@@ -130,6 +130,35 @@ static void limits_are_kept(void **state) {
   buffer_free(&text);
 }
 
+static const char *read_from_memory(void *text, const char *path, size_t limit, Buffer *contents) {
+  (void)limit;
+  if (strcmp(path, "unsaved/a.orms") != 0) return "there is no such file";
+  buffer_add(contents, text);
+  return NULL;
+}
+
+static char *resolve_in_memory(void *text, const char *path) {
+  (void)text;
+  return memory_string(path, strlen(path));
+}
+
+static void imports_come_from_the_callers_files(void **state) {
+  FileSystem files = {read_from_memory, resolve_in_memory, (char[]){"let x = 1"}};
+  Compiled compiled = compiled_from(
+      (CompileOptions){.files = &files, .path = "unsaved/main.orms", .text = "import \"a.orms\"\nprint x"});
+  assert_string_equal(compiled_messages(&compiled), "");
+  assert_ptr_equal(compiled.program->files, &files);
+  compiled_free(&compiled);
+
+  folder_put(*state, "main.orms", "print 1");
+  char *on_disk = file_join(*state, "main.orms");
+  assert_refused(compiled_from((CompileOptions){.files = &files, .path = on_disk}), "no such file");
+  compiled = (Compiled){0};
+  assert_null(compile(&compiled.arena, &(CompileOptions){.path = on_disk}, &compiled.diagnostics));
+  assert_refused(compiled, "no such file");
+  free(on_disk);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {FOLDER_TEST(a_file_is_loaded_once),
                                      FOLDER_TEST(own_names_hide_imported_ones),
@@ -138,6 +167,7 @@ int main(void) {
                                      FOLDER_TEST(files_share_decision_names),
                                      FOLDER_TEST(later_builtins_yield_to_the_program),
                                      FOLDER_TEST(sources_are_decoded),
-                                     FOLDER_TEST(limits_are_kept)};
+                                     FOLDER_TEST(limits_are_kept),
+                                     FOLDER_TEST(imports_come_from_the_callers_files)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "lang/allowed.h"
 #include "runtime/data/data.h"
 #include "runtime/data/payoffs.h"
 #include "runtime/eval/builtins/arguments.h"
@@ -19,10 +18,13 @@
 static char *path_for_answer(const Call *call, const char *name) {
   Machine *machine = call->machine;
   const IrProgram *program = machine->program;
-  const char *path = allowed_find(program->allowed, program->allowed_count, program->answer->folder, name);
+  const char *path = files_find_allowed(program->files, program->allowed, program->allowed_count,
+                                        program->answer->folder, name);
   if (path) return memory_string(path, strlen(path));
-  char *itself = realpath(program->answer->name, NULL);
-  if (itself && allowed_find((const char *[]){itself}, 1, program->answer->folder, name)) return itself;
+  char *itself = files_resolve(program->files, program->answer->name);
+  if (itself &&
+      files_find_allowed(program->files, (const char *[]){itself}, 1, program->answer->folder, name))
+    return itself;
   free(itself);
   machine_fail(machine, call_span(call, 0), "an answer may not read %s",
                machine_show(machine, call->arguments[0]));
@@ -47,7 +49,7 @@ static const Source *load(const Call *call, Arena *arena) {
   char *path = path_of(call);
   if (!path) return NULL;
   Buffer bytes = {0}, text = {0};
-  const char *failure = file_read(path, DATA_LARGEST_FILE, &bytes);
+  const char *failure = files_read(call->machine->program->files, path, DATA_LARGEST_FILE, &bytes);
   if (!failure) failure = encoding_decode(buffer_string(&bytes), bytes.length, &text);
   const Source *source = failure ? NULL : source_new(arena, path, NULL, buffer_string(&text), text.length);
   if (failure) {
