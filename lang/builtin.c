@@ -2,17 +2,15 @@
 
 #include <string.h>
 
-#define BUILTIN_ROW(id, name, parameters) {name, parameters},
-static const struct {
-  const char *name, *parameters;
-} BUILTINS[BUILTIN_COUNT] = {BUILTIN_FUNCTIONS(BUILTIN_ROW) BUILTIN_QUESTIONS(BUILTIN_ROW)};
+#define BUILTIN_ROW(id, name, parameters) {#name, parameters},
+static const struct { const char *name, *parameters; } ROWS[BUILTIN_COUNT] = {BUILTINS(BUILTIN_ROW)};
 
 const char *builtin_name(Builtin builtin) {
-  return BUILTINS[builtin].name;
+  return ROWS[builtin].name;
 }
 
 const char *builtin_parameters(Builtin builtin) {
-  return BUILTINS[builtin].parameters;
+  return ROWS[builtin].parameters;
 }
 
 /* Never add to this list: that would break the programs that use the name. */

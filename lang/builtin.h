@@ -6,96 +6,101 @@
 
 #include <stdbool.h>
 
-/* Computed by runtime/eval/. */
+/* Each is computed by builtin_NAME(), in runtime/eval/builtins/. */
 #define BUILTIN_FUNCTIONS(X)                                                                                 \
-  X(ABS, "abs", "x")                                                                                         \
-  X(SIGN, "sign", "x")                                                                                       \
-  X(FLOOR, "floor", "x")                                                                                     \
-  X(CEIL, "ceil", "x")                                                                                       \
-  X(ROUND, "round", "x")                                                                                     \
-  X(GCD, "gcd", "a...")                                                                                      \
-  X(FACTORIAL, "factorial", "n")                                                                             \
-  X(BINOMIAL, "binomial", "n, k")                                                                            \
-  X(DECIMAL, "decimal", "x, places")                                                                         \
-  X(SQRT, "sqrt", "x")                                                                                       \
-  X(LN, "ln", "x")                                                                                           \
-  X(EXP, "exp", "x")                                                                                         \
-  X(SIN, "sin", "x")                                                                                         \
-  X(COS, "cos", "x")                                                                                         \
-  X(TAN, "tan", "x")                                                                                         \
-  X(ATAN, "atan", "x")                                                                                       \
-  X(PI, "", "") /* a name, not a call */                                                                     \
-  X(LEN, "len", "xs")                                                                                        \
-  X(LAST, "last", "xs")                                                                                      \
-  X(SORT, "sort", "xs")                                                                                      \
-  X(REVERSE, "reverse", "xs")                                                                                \
-  X(LIST, "list", "xs")                                                                                      \
-  X(SET, "set", "xs")                                                                                        \
-  X(KEYS, "keys", "map")                                                                                     \
-  X(VALUES, "values", "map")                                                                                 \
-  X(ZIP, "zip", "xs, ys...")                                                                                 \
-  X(TRANSPOSE, "transpose", "rows")                                                                          \
-  X(INTERSECTION, "intersection", "xs...")                                                                   \
-  X(PERMUTATIONS, "permutations", "xs")                                                                      \
-  X(INDEX, "index", "xs, x")                                                                                 \
-  X(SUBSETS, "subsets", "xs, k?")                                                                            \
-  X(FILL, "fill", "x, rows, columns?")                                                                       \
-  X(REPLACE, "replace", "xs, i, x")                                                                          \
-  X(TEXT, "text", "x")                                                                                       \
-  X(JOIN, "join", "xs, separator?")                                                                          \
-  X(SPLIT, "split", "t, separator")                                                                          \
-  X(REGIONS, "regions", "cells")                                                                             \
-  X(HOME, "home", "cells")                                                                                   \
-  X(IMAGES, "images", "x")                                                                                   \
-  X(MIRRORS, "mirrors", "x")                                                                                 \
-  X(OPPONENT, "opponent", "player")                                                                          \
-  X(ERROR, "error", "text")                                                                                  \
-  X(BARS, "bars", "heights, tops?")                                                                          \
-  X(TOWERS, "towers", "stacks")                                                                              \
-  X(PLOT, "plot", "points, lines?")                                                                          \
-  X(READ, "read", "file, header?, labels?, form?")                                                           \
-  X(MATRIX, "matrix", "payoffs, rows?, columns?")                                                            \
-  X(GAME, "game", "lefts, rights?") /* also {a, b | c}, with two lists */                                    \
-  X(STAR, "", "n")                  /* *n, and * as *1 */                                                    \
-  X(UP, "", "")                     /* `down` is its negative */                                             \
-  X(SWITCH, "", "x")                /* +-x; a +- b is a + (+-b) */
+  X(ABS, abs, "x")                                                                                           \
+  X(SIGN, sign, "x")                                                                                         \
+  X(FLOOR, floor, "x")                                                                                       \
+  X(CEIL, ceil, "x")                                                                                         \
+  X(ROUND, round, "x")                                                                                       \
+  X(GCD, gcd, "a...")                                                                                        \
+  X(FACTORIAL, factorial, "n")                                                                               \
+  X(BINOMIAL, binomial, "n, k")                                                                              \
+  X(DECIMAL, decimal, "x, places")                                                                           \
+  X(SQRT, sqrt, "x")                                                                                         \
+  X(LN, ln, "x")                                                                                             \
+  X(EXP, exp, "x")                                                                                           \
+  X(SIN, sin, "x")                                                                                           \
+  X(COS, cos, "x")                                                                                           \
+  X(TAN, tan, "x")                                                                                           \
+  X(ATAN, atan, "x")                                                                                         \
+  X(LEN, len, "xs")                                                                                          \
+  X(LAST, last, "xs")                                                                                        \
+  X(SORT, sort, "xs")                                                                                        \
+  X(REVERSE, reverse, "xs")                                                                                  \
+  X(LIST, list, "xs")                                                                                        \
+  X(SET, set, "xs")                                                                                          \
+  X(KEYS, keys, "map")                                                                                       \
+  X(VALUES, values, "map")                                                                                   \
+  X(ZIP, zip, "xs, ys...")                                                                                   \
+  X(TRANSPOSE, transpose, "rows")                                                                            \
+  X(INTERSECTION, intersection, "xs...")                                                                     \
+  X(PERMUTATIONS, permutations, "xs")                                                                        \
+  X(INDEX, index, "xs, x")                                                                                   \
+  X(SUBSETS, subsets, "xs, k?")                                                                              \
+  X(FILL, fill, "x, rows, columns?")                                                                         \
+  X(REPLACE, replace, "xs, i, x")                                                                            \
+  X(TEXT, text, "x")                                                                                         \
+  X(JOIN, join, "xs, separator?")                                                                            \
+  X(SPLIT, split, "t, separator")                                                                            \
+  X(REGIONS, regions, "cells")                                                                               \
+  X(HOME, home, "cells")                                                                                     \
+  X(IMAGES, images, "x")                                                                                     \
+  X(MIRRORS, mirrors, "x")                                                                                   \
+  X(OPPONENT, opponent, "player")                                                                            \
+  X(ERROR, error, "text")                                                                                    \
+  X(BARS, bars, "heights, tops?")                                                                            \
+  X(TOWERS, towers, "stacks")                                                                                \
+  X(PLOT, plot, "points, lines?")                                                                            \
+  X(READ, read, "file, header?, labels?, form?")                                                             \
+  X(MATRIX, matrix, "payoffs, rows?, columns?")                                                              \
+  X(GAME, game, "lefts, rights?") /* also {a, b | c}, with two lists */
+
+/* Likewise, but not written as calls. */
+#define BUILTIN_NOTATIONS(X)                                                                                 \
+  X(PI, , "")                                                                                                \
+  X(STAR, , "n")   /* *n, and * as *1 */                                                                     \
+  X(UP, , "")      /* `down` is its negative */                                                              \
+  X(SWITCH, , "x") /* +-x; a +- b is a + (+-b) */
 
 /* Answered by runtime/query/. */
 #define BUILTIN_QUESTIONS(X)                                                                                 \
-  X(VALUE, "value", "p, choice?")                                                                            \
-  X(DECISIONS, "decisions", "p, player?")                                                                    \
-  X(BEST, "best", "p, player?")                                                                              \
-  X(AFTER, "after", "p, d, player?")                                                                         \
-  X(OUTCOMES, "outcomes", "p, d")                                                                            \
-  X(PLAN, "plan", "p")                                                                                       \
-  X(PLANS, "plans", "p")                                                                                     \
-  X(WAYS, "ways", "p")                                                                                       \
-  X(STATES, "states", "p")                                                                                   \
-  X(STATE_COUNT, "", "p") /* len(states(p)) */                                                               \
-  X(TERMINAL, "terminal", "p")                                                                               \
-  X(GRUNDY, "grundy", "p")                                                                                   \
-  X(OUTCOME, "outcome", "p")                                                                                 \
-  X(COMPARE, "compare", "g, h")                                                                              \
-  X(FUZZY, "fuzzy", "g, h")                                                                                  \
-  X(OPTIONS, "options", "g, player")                                                                         \
-  X(STOPS, "stops", "g")                                                                                     \
-  X(MEAN, "mean", "g")                                                                                       \
-  X(TEMPERATURE, "temperature", "g")                                                                         \
-  X(BIRTHDAY, "birthday", "g")                                                                               \
-  X(ALPHABETA, "alphabeta", "p, depth, alpha?, beta?")                                                       \
-  X(LEAVES, "leaves", "p, depth, alpha?, beta?")                                                             \
-  X(SEARCH, "search", "p, depth")                                                                            \
-  X(LOWER, "lower", "m")                                                                                     \
-  X(UPPER, "upper", "m")                                                                                     \
-  X(SADDLES, "saddles", "m")                                                                                 \
-  X(STRATEGY, "strategy", "m, player")                                                                       \
-  X(DOMINATED, "dominated", "m, player")                                                                     \
-  X(EQUIVALENT, "equivalent", "p, q, names?")                                                                \
-  X(CHOICE, "", "p, player?") /* one optimal decision that nears the end: what `plan` and `play` take */
+  X(VALUE, value, "p, choice?")                                                                              \
+  X(DECISIONS, decisions, "p, player?")                                                                      \
+  X(BEST, best, "p, player?")                                                                                \
+  X(AFTER, after, "p, d, player?")                                                                           \
+  X(OUTCOMES, outcomes, "p, d")                                                                              \
+  X(PLAN, plan, "p")                                                                                         \
+  X(PLANS, plans, "p")                                                                                       \
+  X(WAYS, ways, "p")                                                                                         \
+  X(STATES, states, "p")                                                                                     \
+  X(STATE_COUNT, , "p") /* len(states(p)) */                                                                 \
+  X(TERMINAL, terminal, "p")                                                                                 \
+  X(GRUNDY, grundy, "p")                                                                                     \
+  X(OUTCOME, outcome, "p")                                                                                   \
+  X(COMPARE, compare, "g, h")                                                                                \
+  X(FUZZY, fuzzy, "g, h")                                                                                    \
+  X(OPTIONS, options, "g, player")                                                                           \
+  X(STOPS, stops, "g")                                                                                       \
+  X(MEAN, mean, "g")                                                                                         \
+  X(TEMPERATURE, temperature, "g")                                                                           \
+  X(BIRTHDAY, birthday, "g")                                                                                 \
+  X(ALPHABETA, alphabeta, "p, depth, alpha?, beta?")                                                         \
+  X(LEAVES, leaves, "p, depth, alpha?, beta?")                                                               \
+  X(SEARCH, search, "p, depth")                                                                              \
+  X(LOWER, lower, "m")                                                                                       \
+  X(UPPER, upper, "m")                                                                                       \
+  X(SADDLES, saddles, "m")                                                                                   \
+  X(STRATEGY, strategy, "m, player")                                                                         \
+  X(DOMINATED, dominated, "m, player")                                                                       \
+  X(EQUIVALENT, equivalent, "p, q, names?")                                                                  \
+  X(CHOICE, , "p, player?") /* one optimal decision that nears the end: what `plan` and `play` take */
+
+#define BUILTINS(X) BUILTIN_FUNCTIONS(X) BUILTIN_NOTATIONS(X) BUILTIN_QUESTIONS(X)
 
 #define BUILTIN_ENUMERATOR(id, name, parameters) BUILTIN_##id,
 typedef enum Builtin {
-  BUILTIN_FUNCTIONS(BUILTIN_ENUMERATOR) BUILTIN_QUESTIONS(BUILTIN_ENUMERATOR) BUILTIN_COUNT,
+  BUILTINS(BUILTIN_ENUMERATOR) BUILTIN_COUNT,
   BUILTIN_FIRST_QUESTION = BUILTIN_VALUE,
 } Builtin;
 #undef BUILTIN_ENUMERATOR

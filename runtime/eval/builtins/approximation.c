@@ -1,7 +1,8 @@
 /* In this file, an integer that comes with `bits` stands for itself divided by 2^bits. */
 #include "runtime/eval/builtins/approximation.h"
 
-/* They swallow the rounding errors of a series, a few units for each term, and up to 32 further halvings. */
+/* Extra precision that absorbs the rounding errors of a series (a few units for each term), and up to 32
+ * further halvings. */
 enum { GUARD_BITS = 64 };
 
 static mp_bitcnt_t size_of(mpz_srcptr x) {
@@ -17,7 +18,8 @@ static mp_bitcnt_t whole_bits(mpq_srcptr x) {
   return excess(size_of(mpq_numref(x)) + 1, size_of(mpq_denref(x)));
 }
 
-/* An argument is brought below 2^-smallness, which balances the steps of that against the series' terms. */
+/* Argument reduction goes on until the argument is below 2^-smallness. This choice balances the steps of the
+ * reduction against the terms of the series. */
 static mp_bitcnt_t smallness_for(mp_bitcnt_t precision) {
   mp_bitcnt_t root = 4;
   while (2 * root * root < precision) root++;

@@ -1,4 +1,4 @@
-#include "runtime/eval/builtins/arguments.h"
+#include "runtime/eval/builtins/functions.h"
 
 Value argument_refuse_part(const Call *call, size_t index, const char *wanted, Value part) {
   return machine_fail(call->machine, call_span(call, index), "`%s` needs %s, but this holds %s",
@@ -11,7 +11,9 @@ bool argument_count(const Call *call, size_t index, size_t *count) {
     call_refuse(call, index, "a whole number, 0 or more");
     return false;
   }
-  *count = value_is_small(argument) ? (size_t)value_small(argument) : SIZE_MAX;
+  *count = value_is_small(argument) && (uint64_t)value_small(argument) < SIZE_MAX
+               ? (size_t)value_small(argument)
+               : SIZE_MAX;
   return true;
 }
 

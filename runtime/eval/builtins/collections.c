@@ -122,8 +122,8 @@ static void refuse_order(const Call *call, const Value clash[2]) {
   }
 }
 
-/* If any two of the sorted values clash, two neighbours do. The first also meets itself, in case it
-   is alone. */
+/* If any two of the sorted values cannot be compared, two neighbours cannot. The first is also compared with
+ * itself, so that a lone value without an order is refused. */
 static bool check_order(const Call *call, const Compound *sorted) {
   for (size_t i = 0; i < sorted->count; i++) {
     Value clash[2];
@@ -156,7 +156,7 @@ Value builtin_set(const Call *call) {
   return argument_has_elements(call, 0) ? argument_as_set(call, 0, call->arguments[0]) : VALUE_NONE;
 }
 
-/* Half 0 of a map's items is its keys, and half 1 its values. */
+/* A map stores all its keys (half 0), then all its values (half 1). */
 static Value half_of_map(const Call *call, size_t half, ValueKind kind) {
   if (!value_is_stored_as(call->arguments[0], VALUE_MAP)) return call_refuse(call, 0, "a map");
   const Compound *map = value_compound(call->arguments[0]);
@@ -237,16 +237,16 @@ Value builtin_zip(const Call *call) {
   if (!machine_allow_elements(call->machine, call->span, (double)shortest * (double)call->count))
     return VALUE_NONE;
   warn_of_leftovers(call, shortest);
-  Iterator *walks = memory_new(call->count, sizeof *walks);
+  Iterator *iterators = memory_new(call->count, sizeof *iterators);
   Value *row = memory_new(call->count, sizeof *row);
   Compound *zipped = compound_new(VALUE_LIST, NULL, shortest);
-  for (size_t i = 0; i < call->count; i++) walks[i] = iterator_of(call->arguments[i]);
+  for (size_t i = 0; i < call->count; i++) iterators[i] = iterator_of(call->arguments[i]);
   for (size_t at = 0; at < shortest; at++) {
-    for (size_t i = 0; i < call->count; i++) row[i] = iterator_next(&walks[i]);
+    for (size_t i = 0; i < call->count; i++) row[i] = iterator_next(&iterators[i]);
     zipped->items[at] = tuple_of(row, call->count);
   }
-  for (size_t i = 0; i < call->count; i++) iterator_free(&walks[i]);
-  free(walks);
+  for (size_t i = 0; i < call->count; i++) iterator_free(&iterators[i]);
+  free(iterators);
   free(row);
   return value_of_compound(zipped);
 }
@@ -283,7 +283,7 @@ static size_t find_place(const Call *call, Value xs, Value key) {
   } else if (!value_is_integer(key)) {
     machine_fail(machine, span, "an index is a whole number, but this is %s", machine_describe(machine, key));
   } else if (machine_allow_elements(machine, call->span, (double)collection_count(xs))) {
-    if (value_is_small(key) && (size_t)value_small(key) - 1 < collection_count(xs))
+    if (value_is_small(key) && (uint64_t)value_small(key) - 1 < collection_count(xs))
       return (size_t)value_small(key) - 1;
     machine_fail(machine, span, "the index %s is outside %s, whose length is %zu", machine_show(machine, key),
                  machine_describe(machine, xs), collection_count(xs));
@@ -309,7 +309,7 @@ static Value replaced(const Call *call, Value xs, const Value *path, size_t dept
   return collection_with(value_retain(xs), position, element);
 }
 
-/* Tuples sort after every scalar, so the last key tells. */
+/* Tuples sort after every scalar, so only the last key need be looked at. */
 static bool has_tuple_keys(Value xs) {
   size_t count = value_kind(xs) == VALUE_MAP ? collection_count(xs) : 0;
   return count && value_kind(value_compound(xs)->items[count - 1]) == VALUE_TUPLE;

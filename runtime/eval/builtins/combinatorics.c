@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "runtime/value/order.h"
+#include "support/invariant.h"
 
 static bool allow_choices(const Call *call, double elements) {
   return machine_allow_many(call->machine, call->span, elements,
@@ -24,6 +25,7 @@ Value builtin_factorial(const Call *call) {
   if (!argument_count(call, 0, &n) ||
       !machine_allow_bits(call->machine, call->span, ln_factorial((double)n) * M_LOG2E))
     return VALUE_NONE;
+  INVARIANT(n <= UINT32_MAX); /* by the limit on bits, so it fits any `long` */
   mpq_t product;
   mpq_init(product);
   mpz_fac_ui(mpq_numref(product), n);
@@ -43,6 +45,8 @@ static Value binomial_of(const Call *call, Number n, Number k) {
   double log_n = number_is_small(n) ? log2((double)number_small(n)) : (double)number_size(n);
   double bits = fmin(chosen * (log_n - log2(chosen) + M_LOG2E), number_to_double(n));
   if (!machine_allow_bits(call->machine, call->span, bits)) return VALUE_NONE;
+  /* The limit on bits bounds k, and so also n where it is below 16 k: both fit any `long`. */
+  INVARIANT(number_is_small(k) && number_small(k) < UINT32_MAX / 16);
   NumberView view;
   mpq_t ways;
   mpq_init(ways);

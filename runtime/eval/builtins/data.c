@@ -1,11 +1,10 @@
 /* read() and matrix(). The readers themselves are in runtime/data/. */
-#include "runtime/eval/builtins/data.h"
+#include "runtime/eval/builtins/functions.h"
 
 #include <string.h>
 
 #include "runtime/data/data.h"
 #include "runtime/data/payoffs.h"
-#include "runtime/eval/builtins/arguments.h"
 #include "runtime/value/order.h"
 #include "runtime/value/text.h"
 #include "support/encoding.h"
@@ -95,7 +94,7 @@ static Value read_file(const Call *call, FileForm form, TableOptions options) {
 static Value read_in_form(const Call *call, size_t index) {
   static const char *const names[] = {[FORM_LINES] = "lines", [FORM_WORDS] = "words"};
   FileForm form = FORM_LINES;
-  /* Texts so short are not counted, and need no release. */
+  /* Such short texts are stored inline, so they need no release. */
   while (form < FORM_GUESSED && !value_equal(call->arguments[index], text_of_string(names[form]))) form++;
   if (form == FORM_GUESSED) return call_refuse(call, index, "the form \"lines\" or \"words\"");
   if (!argument_is_given(call, 1) && !argument_is_given(call, 2))
@@ -173,7 +172,7 @@ static bool check_row(const Call *call, Value row, size_t i, Value first) {
 static bool fill_row(const Call *call, Value row, size_t i, Matrix *matrix) {
   for (size_t j = 0; j < matrix->columns; j++) {
     Value payoff = line_at(row, j);
-    if (!value_is_number(payoff) || number_is_infinite(value_number(payoff))) {
+    if (!value_is_finite(payoff)) {
       machine_fail(call->machine, call_span(call, 0),
                    "the payoff in row %zu, column %zu must be a finite number, but it is %s", i + 1, j + 1,
                    machine_describe(call->machine, payoff));

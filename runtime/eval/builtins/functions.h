@@ -1,38 +1,49 @@
-/* The built-in functions, one C function each, by the file that holds them. To add one: list it in
-   lang/builtin.h, declare it here, write it, enter it in the table of builtins.c and describe it in
-   docs/builtins.md. */
+/* What the built-in functions share. To add one: list it in lang/builtin.h, write builtin_NAME() in the file
+ * that suits it, and describe it in docs/builtins.md. */
 #ifndef ORMSC_RUNTIME_EVAL_BUILTINS_FUNCTIONS_H
 #define ORMSC_RUNTIME_EVAL_BUILTINS_FUNCTIONS_H
 
-#include "runtime/eval/builtins/arguments.h"
+#include "runtime/eval/machine.h"
 
 typedef Value BuiltinFunction(const Call *call);
 
-/* numbers.c */
-BuiltinFunction builtin_abs, builtin_sign, builtin_floor, builtin_ceil, builtin_round, builtin_gcd,
-    builtin_decimal;
-
-/* inexact.c */
-BuiltinFunction builtin_sqrt, builtin_ln, builtin_exp, builtin_pi, builtin_sin, builtin_cos, builtin_tan,
-    builtin_atan;
-
-/* collections.c */
-BuiltinFunction builtin_len, builtin_last, builtin_index, builtin_sort, builtin_reverse, builtin_list,
-    builtin_set, builtin_keys, builtin_values, builtin_intersection, builtin_zip, builtin_fill,
-    builtin_replace;
+#define BUILTIN_DECLARATION(id, name, parameters) BuiltinFunction builtin_##name;
+BUILTIN_FUNCTIONS(BUILTIN_DECLARATION)
+BuiltinFunction builtin_pi;
 
 Value list_repeating(Value x, size_t count);
 
-/* combinatorics.c */
-BuiltinFunction builtin_factorial, builtin_binomial, builtin_subsets, builtin_permutations;
+/* ---- Checks of arguments. Each takes the index of the argument to blame, and on failure has set the
+ * machine's error. ---- */
 
-/* text.c */
-BuiltinFunction builtin_text, builtin_join, builtin_split, builtin_error;
+static inline bool argument_is_given(const Call *call, size_t index) {
+  return index < call->count && !value_is_none(call->arguments[index]);
+}
 
-/* grids.c */
-BuiltinFunction builtin_regions, builtin_home, builtin_mirrors, builtin_images, builtin_transpose;
+static inline bool value_is_integer(Value value) {
+  return value_is_number(value) && number_is_integer(value_number(value));
+}
 
-/* pictures.c */
-BuiltinFunction builtin_bars, builtin_towers, builtin_plot;
+static inline bool value_is_finite(Value value) {
+  return value_is_number(value) && !number_is_infinite(value_number(value));
+}
+
+/* Like call_refuse(), for something found inside the argument. */
+Value argument_refuse_part(const Call *call, size_t index, const char *wanted, Value part);
+
+/* A whole number, 0 or more. SIZE_MAX stands for one that is too large for any purpose. */
+bool argument_count(const Call *call, size_t index, size_t *count);
+
+/* Whether it is a collection or a text. */
+bool argument_has_elements(const Call *call, size_t index);
+/* The same, but not a map: for functions where the keys or the values might be meant. */
+bool argument_is_sequence(const Call *call, size_t index);
+
+/* collection_flat(), if there is room for it. `collection` is the argument, or lies inside it. */
+Value argument_flatten(const Call *call, size_t index, Value collection);
+/* The same as a list of the caller's own, which it may still change. */
+Value argument_copy(const Call *call, size_t index, Value collection);
+/* The same as a set. */
+Value argument_as_set(const Call *call, size_t index, Value collection);
 
 #endif

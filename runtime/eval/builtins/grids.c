@@ -2,7 +2,7 @@
 
    A cell is an inline pair, so a set of cells is an array of words in reading order, and a step to a
    neighbour is an addition. Shifts and mirrors keep or reverse that order, and so need no sorting. The small
-   boards of games take the shorter way of value/bitboard.h. */
+   boards of games are handled faster by value/bitboard.h. */
 #include "runtime/eval/builtins/functions.h"
 
 #include "runtime/value/bitboard.h"
@@ -43,13 +43,13 @@ static bool in_one_row(Value a, Value b) {
   return a.bits / ROW_STEP == b.bits / ROW_STEP;
 }
 
-typedef struct Shape {
-  Compound *cells; /* at home */
+typedef struct CellShape {
+  Compound *cells; /* shifted so that the top row and the left column are 1 */
   int64_t height, width;
-} Shape;
+} CellShape;
 
-static Shape shape_of(const Compound *set) {
-  Shape shape = {compound_new(VALUE_SET, NULL, set->count), 0, 0};
+static CellShape shape_of(const Compound *set) {
+  CellShape shape = {compound_new(VALUE_SET, NULL, set->count), 0, 0};
   if (!set->count) return shape;
   int64_t top = pair_first(set->items[0]), left = INT64_MAX, right = INT64_MIN;
   for (size_t i = 0; i < set->count; i++) {
@@ -64,16 +64,16 @@ static Shape shape_of(const Compound *set) {
   return shape;
 }
 
-static Shape shape_transposed(Shape shape) {
+static CellShape shape_transposed(CellShape shape) {
   Compound *cells = compound_new(VALUE_SET, NULL, shape.cells->count);
   for (size_t i = 0; i < cells->count; i++)
     cells->items[i] = pair_of_fitting(pair_second(shape.cells->items[i]), pair_first(shape.cells->items[i]));
   value_sort(cells->items, cells->count);
-  return (Shape){cells, shape.width, shape.height};
+  return (CellShape){cells, shape.width, shape.height};
 }
 
 /* Each row is read backwards. */
-static Shape shape_flipped(Shape shape) {
+static CellShape shape_flipped(CellShape shape) {
   Compound *cells = compound_new(VALUE_SET, NULL, shape.cells->count);
   const Value *old = shape.cells->items;
   for (size_t start = 0, end = 0, count = cells->count; start < count;) {
@@ -84,11 +84,11 @@ static Shape shape_flipped(Shape shape) {
           cell.bits + (uint64_t)(shape.width + 1 - 2 * pair_second(cell)) * COLUMN_STEP;
     }
   }
-  return (Shape){cells, shape.height, shape.width};
+  return (CellShape){cells, shape.height, shape.width};
 }
 
 /* The whole set is read backwards, from the opposite corner. */
-static Value half_turn(Shape shape) {
+static Value half_turn(CellShape shape) {
   size_t count = shape.cells->count;
   Compound *cells = compound_new(VALUE_SET, NULL, count);
   uint64_t corners = pair_of_fitting(1, 1).bits + pair_of_fitting(shape.height, shape.width).bits;
@@ -97,8 +97,8 @@ static Value half_turn(Shape shape) {
 }
 
 /* Takes the shape's cells. */
-static void set_mirrors(Value mirrors[MIRROR_COUNT], Shape shape) {
-  Shape flipped = shape_flipped(shape);
+static void set_mirrors(Value mirrors[MIRROR_COUNT], CellShape shape) {
+  CellShape flipped = shape_flipped(shape);
   mirrors[0] = value_of_compound(shape.cells);
   mirrors[FLIP_COLUMNS] = value_of_compound(flipped.cells);
   mirrors[FLIP_ROWS] = half_turn(flipped);
@@ -125,7 +125,7 @@ static Value images_of_cells(const Call *call, size_t count) {
     return mirrors_of_bitboard(bitboard_argument(call));
   Value cells = cells_argument(call);
   if (value_is_none(cells)) return VALUE_NONE;
-  Shape shape = shape_of(value_compound(cells));
+  CellShape shape = shape_of(value_compound(cells));
   value_release(cells);
   Compound *images = compound_new(VALUE_LIST, NULL, count);
   set_mirrors(images->items, shape);
@@ -139,44 +139,44 @@ Value builtin_home(const Call *call) {
   return cells;
 }
 
-/* ---- Regions, by union-find. A cell's leader never comes after it. ---- */
+/* ---- Regions, by union-find. A cell's parent never comes after it. ---- */
 
-static uint32_t find_leader(uint32_t *leaders, uint32_t cell) {
-  while (leaders[cell] != cell) cell = leaders[cell] = leaders[leaders[cell]];
+static uint32_t find_root(uint32_t *parents, uint32_t cell) {
+  while (parents[cell] != cell) cell = parents[cell] = parents[parents[cell]];
   return cell;
 }
 
 /* One sweep joins each cell to its neighbours on the left and above. Gives the number of regions. */
-static size_t join_neighbours(const Compound *set, uint32_t *leaders) {
+static size_t join_neighbours(const Compound *set, uint32_t *parents) {
   const Value *cells = set->items;
   size_t regions = 0;
-  for (uint32_t i = 0, above = 0, leader = 0; i < set->count; i++) {
+  for (uint32_t i = 0, above = 0, root = 0; i < set->count; i++) {
     if (!i || cells[i - 1].bits + COLUMN_STEP != cells[i].bits) {
-      leader = i;
+      root = i;
       regions++;
     }
-    leaders[i] = leader;
+    parents[i] = root;
     while (cells[above].bits + ROW_STEP < cells[i].bits) above++;
     if (cells[above].bits + ROW_STEP != cells[i].bits) continue;
-    uint32_t other = find_leader(leaders, above), earlier = other < leader ? other : leader;
-    regions -= other != leader;
-    leaders[other] = leaders[leader] = earlier;
-    leader = earlier;
+    uint32_t other = find_root(parents, above), earlier = other < root ? other : root;
+    regions -= other != root;
+    parents[other] = parents[root] = earlier;
+    root = earlier;
   }
   return regions;
 }
 
-/* `leaders` turns into each cell's region. `sizes` is room for a count for each region. */
-static void deal_cells(Compound *regions, const Compound *set, uint32_t *leaders, uint32_t *sizes) {
+/* `parents` turns into each cell's region. `sizes` is room for a count for each region. */
+static void group_cells(Compound *regions, const Compound *set, uint32_t *parents, uint32_t *sizes) {
   for (size_t region = 0; region < regions->count; region++) sizes[region] = 0;
   for (uint32_t i = 0, found = 0; i < set->count; i++) {
-    leaders[i] = leaders[i] == i ? found++ : leaders[leaders[i]];
-    sizes[leaders[i]]++;
+    parents[i] = parents[i] == i ? found++ : parents[parents[i]];
+    sizes[parents[i]]++;
   }
   for (size_t region = 0; region < regions->count; region++)
     regions->items[region] = value_of_compound(compound_new(VALUE_SET, NULL, sizes[region]));
   for (size_t i = set->count; i--;)
-    value_compound(regions->items[leaders[i]])->items[--sizes[leaders[i]]] = set->items[i];
+    value_compound(regions->items[parents[i]])->items[--sizes[parents[i]]] = set->items[i];
 }
 
 static Value regions_of_bitboard(Value set) {
@@ -202,7 +202,7 @@ Value builtin_regions(const Call *call) {
   if (regions->count == 1)
     regions->items[0] = value_retain(cells);
   else
-    deal_cells(regions, set, room, room + set->count);
+    group_cells(regions, set, room, room + set->count);
   if (room != few) free(room);
   value_release(cells);
   return value_of_compound(regions);

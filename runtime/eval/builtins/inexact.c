@@ -6,6 +6,7 @@
 #include "runtime/eval/builtins/approximation.h"
 #include "runtime/eval/builtins/builtins.h"
 #include "runtime/eval/builtins/functions.h"
+#include "support/invariant.h"
 
 enum {
   DIGITS = 15,
@@ -36,7 +37,7 @@ static void round_off(mpz_ptr x, mpz_srcptr scale, mp_bitcnt_t bits) {
   mpz_fdiv_q_2exp(x, x, 1);
 }
 
-/* NUMBER_NONE if the approximation leaves it open. */
+/* NUMBER_NONE if the approximation is too coarse to decide the rounding. */
 static Number rounding_of(const Approximation *a) {
   if (mpz_cmpabs_ui(a->scaled, APPROXIMATION_ERROR) <= 0) return NUMBER_NONE;
   mpq_t rounded;
@@ -73,7 +74,7 @@ static Value correctly_rounded(Approximation a, Approximator *approximate) {
   return value_of_number(result);
 }
 
-/* Of the call's argument, which is finite. */
+/* The function's value at the call's argument, which is finite. */
 static Value rounded_call(const Call *call, Approximator *approximate) {
   Number x = value_number(call->arguments[0]);
   if (!machine_spend(call->machine, call->span, number_size(x))) return VALUE_NONE;
@@ -89,6 +90,7 @@ Number inexact_rational_root(Number x, Number degree) {
   if (!number_less(degree, number_of_int((int64_t)number_size(x)))) return NUMBER_NONE;
   NumberView view;
   mpq_srcptr power = number_view(x, &view);
+  INVARIANT(number_small(degree) <= UINT32_MAX); /* it is less than the bits of x, so it fits any `long` */
   unsigned long n = (unsigned long)number_small(degree);
   mpq_t root;
   mpq_init(root);
@@ -187,7 +189,7 @@ Value builtin_pi(const Call *call) {
 
 static Value of_angle(const Call *call, Approximator *approximate, Number at_zero) {
   Number x = value_number(call->arguments[0]);
-  if (!value_is_number(call->arguments[0]) || number_is_infinite(x))
+  if (!value_is_finite(call->arguments[0]))
     return call_refuse(call, 0, "a finite number, an angle in radians");
   return number_sign(x) ? rounded_call(call, approximate) : value_of_number(at_zero);
 }

@@ -50,7 +50,7 @@ static Value gcd_of(const Call *call, const Value *integers, size_t count) {
     NumberView view;
     mpz_srcptr integer = mpq_numref(number_view(value_number(integers[i]), &view));
     mpz_gcd(divisor, divisor, integer);
-    going = machine_spend(call->machine, call->span, mpz_size(integer));
+    going = machine_spend(call->machine, call->span, 1 + number_size(value_number(integers[i])) / 64);
   }
   Value gcd = going ? value_of_number(number_of_mpz(divisor)) : VALUE_NONE;
   mpz_clear(divisor);

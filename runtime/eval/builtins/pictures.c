@@ -3,29 +3,25 @@
 #include "runtime/eval/builtins/functions.h"
 
 /* What an argument must be: lists, `depth` deep, of things that pass `is_leaf`. */
-typedef struct Form {
+typedef struct ArgumentForm {
   size_t depth;
   bool (*is_leaf)(Value value);
   const char *wanted;
-} Form;
-
-static bool is_finite(Value value) {
-  return value_is_number(value) && !number_is_infinite(value_number(value));
-}
+} ArgumentForm;
 
 static bool is_point(Value value) {
   if (!value_is_stored_as(value, VALUE_TUPLE)) return value_is_pair(value);
   const Compound *tuple = value_compound(value);
-  return tuple->count == 2 && is_finite(tuple->items[0]) && is_finite(tuple->items[1]);
+  return tuple->count == 2 && value_is_finite(tuple->items[0]) && value_is_finite(tuple->items[1]);
 }
 
-static const Form NUMBERS = {1, is_finite, "a list of finite numbers"};
-static const Form STACKS = {2, is_finite, "a list of stacks, each a list of sizes"};
-static const Form POINTS = {1, is_point, "a list of (x, y) points"};
-static const Form LINES = {2, is_point, "a list of lines, each a list of (x, y) points"};
+static const ArgumentForm NUMBERS = {1, value_is_finite, "a list of finite numbers"};
+static const ArgumentForm STACKS = {2, value_is_finite, "a list of stacks, each a list of sizes"};
+static const ArgumentForm POINTS = {1, is_point, "a list of (x, y) points"};
+static const ArgumentForm LINES = {2, is_point, "a list of lines, each a list of (x, y) points"};
 
 /* `part` lies `depth` lists deep in the argument. */
-static Value in_form(const Call *call, size_t index, const Form *form, Value part, size_t depth) {
+static Value in_form(const Call *call, size_t index, const ArgumentForm *form, Value part, size_t depth) {
   bool is_leaf = depth == form->depth;
   if (is_leaf ? !form->is_leaf(part) : !value_is_collection(part) || value_kind(part) == VALUE_MAP)
     return depth ? argument_refuse_part(call, index, form->wanted, part)
@@ -40,7 +36,7 @@ static Value in_form(const Call *call, size_t index, const Form *form, Value par
   return list;
 }
 
-static Value checked(const Call *call, size_t index, const Form *form) {
+static Value checked(const Call *call, size_t index, const ArgumentForm *form) {
   return in_form(call, index, form, call->arguments[index], 0);
 }
 
@@ -62,7 +58,7 @@ static Value tallest(const Compound *heights) {
 
 static Value tops_for(const Call *call, const Compound *heights) {
   Value top = argument_is_given(call, 1) ? call->arguments[1] : tallest(heights);
-  if (is_finite(top)) return list_repeating(top, heights->count);
+  if (value_is_finite(top)) return list_repeating(top, heights->count);
   Value tops = checked(call, 1, &NUMBERS);
   if (!value_is_none(tops) && collection_count(tops) != heights->count)
     value_replace(&tops, machine_fail(call->machine, call_span(call, 1),
