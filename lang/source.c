@@ -41,3 +41,8 @@ size_t span_column(Span span) {
   uint32_t start = span.source->line_starts[span_line(span) - 1];
   return 1 + utf8_count(span.source->text + start, span.start - start);
 }
+
+bool span_same_text(Span a, Span b) {
+  return a.end - a.start == b.end - b.start &&
+         memcmp(a.source->text + a.start, b.source->text + b.start, a.end - a.start) == 0;
+}

@@ -2,6 +2,7 @@
 #ifndef ORMSC_LANG_SOURCE_H
 #define ORMSC_LANG_SOURCE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,7 +17,7 @@ typedef struct Source {
   size_t line_count;
 } Source;
 
-/* The bytes start .. end - 1. A span without a source is no place at all. */
+/* The bytes start .. end - 1. A span without a source stands for "no place". */
 typedef struct Span {
   const Source *source;
   uint32_t start, end;
@@ -31,6 +32,12 @@ Span source_line(const Source *source, size_t line);
 static inline Span span_join(Span first, Span last) {
   return (Span){first.source, first.start, last.end};
 }
+
+static inline bool span_covers(Span whole, Span part) {
+  return whole.source == part.source && whole.start <= part.start && part.end <= whole.end;
+}
+
+bool span_same_text(Span a, Span b);
 
 /* Both count from 1; columns count characters. */
 size_t span_line(Span span);

@@ -3,33 +3,31 @@
 #include <string.h>
 #include <strings.h>
 
-#include "runtime/data/numeral.h"
-#include "runtime/data/separator.h"
 #include "support/utf8.h"
 
-typedef struct Cutter {
+typedef struct CellScanner {
   CellGrid *grid;
   const char *text;
   uint32_t at;
-} Cutter;
+} CellScanner;
 
-static bool at_line_end(const Cutter *cutter) {
-  return cutter->text[cutter->at] == '\n' || !cutter->text[cutter->at];
+static bool at_line_end(const CellScanner *scanner) {
+  return scanner->text[scanner->at] == '\n' || !scanner->text[scanner->at];
 }
 
-static bool at_separator(const Cutter *cutter) {
-  const char *at = cutter->text + cutter->at;
-  return cutter->grid->separator == SEPARATOR_BLANKS ? numeral_blank_size(at) > 0
-                                                     : *at == cutter->grid->separator;
+static bool at_separator(const CellScanner *scanner) {
+  const char *at = scanner->text + scanner->at;
+  return scanner->grid->separator == SEPARATOR_BLANKS ? numeral_blank_size(at) > 0
+                                                      : *at == scanner->grid->separator;
 }
 
-static void skip_blanks(Cutter *cutter) {
-  while (numeral_blank_size(cutter->text + cutter->at) &&
-         (cutter->grid->separator == SEPARATOR_BLANKS || !at_separator(cutter)))
-    cutter->at += numeral_blank_size(cutter->text + cutter->at);
+static void skip_blanks(CellScanner *scanner) {
+  while (numeral_blank_size(scanner->text + scanner->at) &&
+         (scanner->grid->separator == SEPARATOR_BLANKS || !at_separator(scanner)))
+    scanner->at += numeral_blank_size(scanner->text + scanner->at);
 }
 
-static Extent trimmed(const char *text, Extent extent) {
+static ByteRange trimmed(const char *text, ByteRange extent) {
   while (extent.start < extent.end && numeral_blank_size(text + extent.start))
     extent.start += numeral_blank_size(text + extent.start);
   while (extent.start < extent.end) {
@@ -41,19 +39,20 @@ static Extent trimmed(const char *text, Extent extent) {
   return extent;
 }
 
-static bool cut_quoted(Cutter *cutter, Cell *cell) {
+static bool scan_quoted(CellScanner *scanner, Cell *cell) {
   static const char help[] = "close the quote at the end of the cell, and write a quote inside it as \"\"";
-  const char *text = cutter->text;
-  Extent opener = {cutter->at, cutter->at + 1};
+  const char *text = scanner->text;
+  ByteRange opener = {scanner->at, scanner->at + 1};
   uint32_t end = opener.end;
   while (text[end] && (text[end] != '"' || text[end + 1] == '"')) end += text[end] == '"' ? 2 : 1;
-  if (!text[end]) return data_fail(cutter->grid->file, opener, help, "this quote is never closed");
+  if (!text[end]) return data_fail(scanner->grid->file, opener, help, "this quote is never closed");
   *cell = (Cell){.text = {opener.end, end}, .quoted = true};
-  cutter->at = end + 1;
-  if (!at_separator(cutter)) skip_blanks(cutter);
-  return at_line_end(cutter) || at_separator(cutter) ||
-         data_fail(cutter->grid->file, opener, help, "this cell goes on after its closing quote, on line %zu",
-                   data_line(cutter->grid->file, (Extent){end, end}));
+  scanner->at = end + 1;
+  if (!at_separator(scanner)) skip_blanks(scanner);
+  return at_line_end(scanner) || at_separator(scanner) ||
+         data_fail(scanner->grid->file, opener, help,
+                   "this cell goes on after its closing quote, on line %zu",
+                   data_line(scanner->grid->file, (ByteRange){end, end}));
 }
 
 /* The length without the decimal that a report adds to a fraction, as in `2/3 ≈ 0.6667`. */
@@ -78,60 +77,60 @@ static void read_numbers(Cell *cell, const char *text) {
 }
 
 /* The `'` in `'-1/2`, which `--format csv` and spreadsheets write so that the rest is not worked out. */
-static bool has_formula_guard(const char *text, Extent cell) {
+static bool has_formula_guard(const char *text, ByteRange cell) {
   return cell.end - cell.start > 1 && text[cell.start] == '\'' && strchr("=+-@", text[cell.start + 1]);
 }
 
-static bool cut_cell(Cutter *cutter, Row *row) {
-  Cell cell = {.text.start = cutter->at};
-  if (cutter->text[cutter->at] == '"') {
-    if (!cut_quoted(cutter, &cell)) return false;
+static bool scan_cell(CellScanner *scanner, Row *row) {
+  Cell cell = {.text.start = scanner->at};
+  if (scanner->text[scanner->at] == '"') {
+    if (!scan_quoted(scanner, &cell)) return false;
   } else {
-    while (!at_line_end(cutter) && !at_separator(cutter)) cutter->at++;
-    cell.text.end = cutter->at;
+    while (!at_line_end(scanner) && !at_separator(scanner)) scanner->at++;
+    cell.text.end = scanner->at;
   }
-  cell.text = trimmed(cutter->text, cell.text);
-  cell.text.start += has_formula_guard(cutter->text, cell.text);
-  read_numbers(&cell, cutter->text);
-  ARRAY_PUSH(&cutter->grid->cells, cell);
+  cell.text = trimmed(scanner->text, cell.text);
+  cell.text.start += has_formula_guard(scanner->text, cell.text);
+  read_numbers(&cell, scanner->text);
+  ARRAY_PUSH(&scanner->grid->cells, cell);
   row->count++;
   if (!cell_is_empty(cell)) row->width = row->count;
   row->filled += !cell_is_empty(cell);
   row->numbers += cell_is_number(cell);
-  return data_spend(cutter->grid->file, cell.reading[DECIMAL_POINT]) &&
-         data_spend(cutter->grid->file, cell.reading[DECIMAL_COMMA]);
+  return data_spend(scanner->grid->file, cell.reading[DECIMAL_POINT]) &&
+         data_spend(scanner->grid->file, cell.reading[DECIMAL_COMMA]);
 }
 
-static bool cut_row(Cutter *cutter, Row *row) {
-  for (;; cutter->at += cutter->grid->separator != SEPARATOR_BLANKS) {
-    skip_blanks(cutter);
-    if (cutter->grid->separator == SEPARATOR_BLANKS && at_line_end(cutter)) return true;
-    if (!cut_cell(cutter, row)) return false;
-    if (at_line_end(cutter)) return true;
+static bool scan_row(CellScanner *scanner, Row *row) {
+  for (;; scanner->at += scanner->grid->separator != SEPARATOR_BLANKS) {
+    skip_blanks(scanner);
+    if (scanner->grid->separator == SEPARATOR_BLANKS && at_line_end(scanner)) return true;
+    if (!scan_cell(scanner, row)) return false;
+    if (at_line_end(scanner)) return true;
   }
 }
 
 /* Cuts a line that looks like a remark, in case it is a row. Its quotes need not be in order. */
-static bool cut_remark(Cutter *cutter, Row *row) {
-  CellGrid *grid = cutter->grid;
-  uint32_t start = cutter->at, end = start + (uint32_t)strcspn(cutter->text + start, "\n");
+static bool scan_remark(CellScanner *scanner, Row *row) {
+  CellGrid *grid = scanner->grid;
+  uint32_t start = scanner->at, end = start + (uint32_t)strcspn(scanner->text + start, "\n");
   bool has_cells =
-      grid->separator != SEPARATOR_BLANKS && cutter->text[start + strspn(cutter->text + start, " ")] == '#';
-  row->may_be_remark = has_cells && cut_row(cutter, row) && cutter->at == end;
+      grid->separator != SEPARATOR_BLANKS && scanner->text[start + strspn(scanner->text + start, " ")] == '#';
+  row->may_be_remark = has_cells && scan_row(scanner, row) && scanner->at == end;
   diagnostic_free(grid->file->error);
   grid->file->error = NULL;
-  cutter->at = end;
+  scanner->at = end;
   return row->may_be_remark;
 }
 
 bool cells_read(DataFile *file, CellGrid *grid) {
-  Cutter cutter = {.grid = grid, .text = file->source->text};
-  *grid = (CellGrid){.file = file, .separator = separator_find(file, &cutter.at)};
-  for (bool after_gap = false; cutter.at < file->source->length; cutter.at++) {
+  CellScanner scanner = {.grid = grid, .text = file->source->text};
+  *grid = (CellGrid){.file = file, .separator = separator_find(file, &scanner.at)};
+  for (bool after_gap = false; scanner.at < file->source->length; scanner.at++) {
     Row row = {.first = grid->cells.count, .after_gap = after_gap};
-    bool is_row = !separator_skips_line(cutter.text + cutter.at);
-    if (is_row && !cut_row(&cutter, &row)) return false;
-    is_row = is_row || cut_remark(&cutter, &row);
+    bool is_row = !separator_skips_line(scanner.text + scanner.at);
+    if (is_row && !scan_row(&scanner, &row)) return false;
+    is_row = is_row || scan_remark(&scanner, &row);
     if (is_row) after_gap = !row.filled;
     if (is_row && row.filled) {
       ARRAY_PUSH(&grid->rows, row);
@@ -142,7 +141,8 @@ bool cells_read(DataFile *file, CellGrid *grid) {
   }
   if (file->budget->overrun) return false;
   cells_drop_remarks(grid);
-  return grid->rows.count || data_fail(file, (Extent){0}, NULL, "the file is empty: it has no rows of data");
+  return grid->rows.count ||
+         data_fail(file, (ByteRange){0}, NULL, "the file is empty: it has no rows of data");
 }
 
 static void keep_columns(CellGrid *grid, Row *row, const bool *used) {
@@ -188,10 +188,10 @@ Cell cells_at(const CellGrid *grid, size_t row, size_t column) {
   return (Cell){.text = {end, end}};
 }
 
-Extent cells_row_extent(const CellGrid *grid, size_t row) {
+ByteRange cells_row_extent(const CellGrid *grid, size_t row) {
   const Row *found = &grid->rows.items[row];
   const Cell *cells = grid->cells.items + found->first;
-  return (Extent){cells[0].text.start, cells[found->width - 1].text.end};
+  return (ByteRange){cells[0].text.start, cells[found->width - 1].text.end};
 }
 
 void cells_write(Buffer *out, const CellGrid *grid, Cell cell) {

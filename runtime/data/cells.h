@@ -5,7 +5,7 @@
 #include "runtime/data/reading.h"
 
 typedef struct Cell {
-  Extent text;       /* without quotes and outer blanks */
+  ByteRange text;    /* without quotes and outer blanks */
   Number reading[2]; /* by DecimalMark; NUMBER_NONE where it is no number */
   bool quoted;
 } Cell;
@@ -16,15 +16,23 @@ typedef struct Row {
   size_t filled;                 /* how many are not empty */
   size_t numbers;                /* how many are numbers */
   bool after_gap;                /* an empty row is above it */
-  bool may_be_remark, is_remark; /* it starts with `# `; and is no data after all */
+  bool may_be_remark, is_remark; /* it starts with `# `; it was then found not to be data */
 } Row;
+
+/* Any run of spaces and tabs; and none at all, in a table of one column. */
+enum { SEPARATOR_BLANKS = ' ', SEPARATOR_NONE = '\n' };
 
 typedef struct CellGrid {
   DataFile *file;
-  char separator; /* see separator.h */
+  char separator; /* one of the above, or a character */
   ARRAY(Cell) cells;
   ARRAY(Row) rows;
 } CellGrid;
+
+/* `start` is where the table begins: after Excel's line `sep=;`, if it is there. */
+char separator_find(const DataFile *file, uint32_t *start);
+/* Markdown's fence or rule, or a line such as `# a remark`, which remarks.c may yet find to be a row. */
+bool separator_skips_line(const char *line);
 
 /* False on an error, or if the budget ran out. Free the grid in either case. */
 bool cells_read(DataFile *file, CellGrid *grid);
@@ -32,12 +40,14 @@ bool cells_read(DataFile *file, CellGrid *grid);
 void cells_crop(CellGrid *grid, size_t rows);
 /* The last step of cells_read(), in remarks.c. */
 void cells_drop_remarks(CellGrid *grid);
+/* Drops titles and notes above the table, and a caption beside it. */
+void titles_remove(CellGrid *grid);
 void cells_release(const Cell *cells, size_t count);
 void cells_free(CellGrid *grid);
 
 /* Past the end of its row, a cell is empty. */
 Cell cells_at(const CellGrid *grid, size_t row, size_t column);
-Extent cells_row_extent(const CellGrid *grid, size_t row);
+ByteRange cells_row_extent(const CellGrid *grid, size_t row);
 /* The cell's text as it is meant: a doubled quote is one, and a no-break space is a space. */
 void cells_write(Buffer *out, const CellGrid *grid, Cell cell);
 
@@ -45,6 +55,15 @@ void cells_write(Buffer *out, const CellGrid *grid, Cell cell);
 bool cells_mention(const CellGrid *grid, Cell cell, const char *const *words);
 /* Whether the rows from `first` on have equally many cells, but for a header without a corner. */
 bool cells_are_block(const CellGrid *grid, size_t first);
+
+/* It is not ended by a NUL. */
+static inline const char *cell_text(const CellGrid *grid, Cell cell) {
+  return grid->file->source->text + cell.text.start;
+}
+
+static inline size_t cell_length(Cell cell) {
+  return cell.text.end - cell.text.start;
+}
 
 static inline bool cell_is_empty(Cell cell) {
   return cell.text.start == cell.text.end;

@@ -2,24 +2,15 @@
    or a name. */
 #include <string.h>
 
-#include "runtime/data/separator.h"
 #include "runtime/data/table.h"
-
-static const char *text_of_cell(const DataTable *table, Cell cell) {
-  return table->grid.file->source->text + cell.text.start;
-}
-
-static size_t length_of(Cell cell) {
-  return cell.text.end - cell.text.start;
-}
 
 /* ---- Spaces ---- */
 
-/* Numerals with an ordinary space between them. A no-break space never parts two numbers. */
+/* Numerals with an ordinary space between them. A no-break space never separates two numbers. */
 static bool is_spaced(const DataTable *table, Cell cell) {
-  const char *text = text_of_cell(table, cell);
+  const char *text = cell_text(&table->grid, cell);
   bool spaced = false;
-  for (size_t i = 1; i < length_of(cell); i++) {
+  for (size_t i = 1; i < cell_length(cell); i++) {
     if (data_is_letter(text[i - 1]) || data_is_letter(text[i]) || text[i] == ':') return false;
     spaced |= text[i] == ' ' && data_is_digit(text[i - 1]) && data_is_digit(text[i + 1]);
   }
@@ -72,7 +63,7 @@ bool data_table_check_spaces(const DataTable *table) {
 /* ---- Leading zeros ---- */
 
 static bool is_digits(const DataTable *table, Cell cell) {
-  return !cell_is_empty(cell) && strspn(text_of_cell(table, cell), "0123456789") >= length_of(cell);
+  return !cell_is_empty(cell) && strspn(cell_text(&table->grid, cell), "0123456789") >= cell_length(cell);
 }
 
 static bool has_heading_of_codes(const DataTable *table, size_t column) {
@@ -81,7 +72,7 @@ static bool has_heading_of_codes(const DataTable *table, size_t column) {
   return table->header && cells_mention(&table->grid, data_table_heading(table, column), words);
 }
 
-/* Zeros that only pad numbers to one width, as in 08, 09, 10, say nothing. */
+/* Zeros that only pad numbers to one width, as in 08, 09, 10, do not make them names. */
 void data_table_keep_leading_zeros(DataTable *table) {
   CellGrid *grid = &table->grid;
   bool has_columns = table->header || grid->separator != SEPARATOR_BLANKS;
@@ -89,14 +80,14 @@ void data_table_keep_leading_zeros(DataTable *table) {
   for (size_t row = table->header; row < grid->rows.count; row++)
     for (size_t column = table->labels; column < grid->rows.items[row].width; column++) {
       Cell cell = cells_at(grid, row, column);
-      if (is_digits(table, cell) && (!shortest[column] || length_of(cell) < shortest[column]))
-        shortest[column] = length_of(cell);
+      if (is_digits(table, cell) && (!shortest[column] || cell_length(cell) < shortest[column]))
+        shortest[column] = cell_length(cell);
     }
   for (size_t row = table->header; row < grid->rows.count; row++)
     for (size_t column = table->labels; column < grid->rows.items[row].width; column++) {
       Cell *cell = &grid->cells.items[grid->rows.items[row].first + column];
-      if (data_has_leading_zero(text_of_cell(table, *cell), length_of(*cell)) &&
-          (cell->quoted || (has_columns && shortest[column] < length_of(*cell)) ||
+      if (data_has_leading_zero(cell_text(&table->grid, *cell), cell_length(*cell)) &&
+          (cell->quoted || (has_columns && shortest[column] < cell_length(*cell)) ||
            has_heading_of_codes(table, column)))
         number_replace(&cell->reading[table->mark], NUMBER_NONE);
     }

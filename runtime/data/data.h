@@ -1,7 +1,8 @@
 /* Data files, as people really save them. The rule is that a file gives the same result as its clean form, or
-   a message that names the line and the cause: where two readings are plausible, we ask.
+   a message that names the line and the cause: where two readings are plausible, the message asks which is
+   meant.
 
-   A table goes through three stages: cells.h cuts the text into cells, numeral.h reads the numbers, and
+   A table goes through three stages: cells.h cuts the text into cells, numeral.c reads the numbers, and
    table.h finds the header and the labels. json.c and nfg.c read the other two formats, and lines.c any file
    at all. */
 #ifndef ORMSC_RUNTIME_DATA_DATA_H
@@ -29,7 +30,7 @@ typedef struct TableOptions {
 Value data_read(DataFile *file, TableOptions options);
 /* A list of texts; or, `in_words`, a list of numbers and texts for each line that is not blank. */
 Value data_read_lines(DataFile *file, bool in_words);
-/* A matrix game; but of JSON, what it holds. */
+/* A matrix game. JSON gives its lists and maps as they are, for the caller to make the game of. */
 Value data_read_game(DataFile *file);
 
 #endif

@@ -1,5 +1,5 @@
 /* Decimal points or decimal commas: one choice for the whole table. A number such as 0,5 or 1.25 settles it.
-   Where all that we have is like 1,234, only the usual pairings are trusted: commas in a file with
+   Where every number with a mark is like 1,234, only the usual pairings are trusted: commas in a file with
    semicolons, points in any other. But spreadsheets write tabs in every country, so there 1.500 beside 12 is
    in doubt. */
 #include "runtime/data/table.h"
@@ -25,8 +25,8 @@ static void weigh(Evidence *evidence, Cell cell) {
 }
 
 static bool refuse_mixture(DataFile *file, const Evidence *evidence) {
-  Extent a = evidence->only[DECIMAL_POINT].text, b = evidence->only[DECIMAL_COMMA].text;
-  Extent later = a.start > b.start ? a : b, earlier = a.start > b.start ? b : a;
+  ByteRange a = evidence->only[DECIMAL_POINT].text, b = evidence->only[DECIMAL_COMMA].text;
+  ByteRange later = a.start > b.start ? a : b, earlier = a.start > b.start ? b : a;
   return data_fail(file, later, "write every number with a decimal point, or every one with a decimal comma",
                    "decimal points and commas are mixed: `%.*s` here, but `%.*s` on line %zu",
                    DATA_QUOTE(file, later), DATA_QUOTE(file, earlier), data_line(file, earlier));

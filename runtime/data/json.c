@@ -8,26 +8,26 @@
 #include "support/utf8.h"
 
 /* An array or object that is still open. */
-typedef struct Nest {
+typedef struct OpenBracket {
   Values items; /* of an object: key, value, key, value, ... */
   Pool keys;
-  Extent opener;
-} Nest;
+  ByteRange opener;
+} OpenBracket;
 
 typedef struct JsonReader {
   DataFile *file;
   yajl_handle parser;
-  ARRAY(Nest) open; /* the first holds the whole document */
+  ARRAY(OpenBracket) open; /* the first holds the whole document */
 } JsonReader;
 
 /* The last character that the parser took. */
-static Extent here(const JsonReader *reader) {
+static ByteRange here(const JsonReader *reader) {
   const Source *source = reader->file->source;
   size_t taken = yajl_get_bytes_consumed(reader->parser);
   uint32_t end = (uint32_t)(taken < source->length ? taken : source->length), start = end ? end - 1 : 0;
   while (start && utf8_continues(source->text[start])) start--;
   while (utf8_continues(source->text[end])) end++;
-  return (Extent){start, end};
+  return (ByteRange){start, end};
 }
 
 static int add(JsonReader *reader, Value value) {
@@ -35,7 +35,7 @@ static int add(JsonReader *reader, Value value) {
   return budget_spend(reader->file->budget, 2);
 }
 
-/* As an empty cell is. */
+/* `null` is read as the empty text, like an empty cell. */
 static int on_null(void *reader) {
   return add(reader, text_of_string(""));
 }
@@ -53,7 +53,7 @@ static int on_number(void *context, const char *text, size_t length) {
   return add(reader, value_of_number(number)) && data_spend(reader->file, number);
 }
 
-/* Of the text that ends at `closer`. */
+/* Where the string starts whose closing quote is at `closer`. */
 static uint32_t opening_quote(const char *text, uint32_t closer) {
   uint32_t at = closer - 1;
   while (text[at] != '"' || (at && text[at - 1] == '\\')) at--;
@@ -77,7 +77,7 @@ static bool check_escapes(const JsonReader *reader) {
     if (half == HIGH && (code_unit(text + at + ESCAPE) & HALF_MASK) == LOW)
       at += ESCAPE;
     else if (!unit || half == HIGH || half == LOW)
-      return data_fail(file, (Extent){at, at + ESCAPE}, "delete it, or write the character itself",
+      return data_fail(file, (ByteRange){at, at + ESCAPE}, "delete it, or write the character itself",
                        "this text has a \\u escape that is no character: `%.*s`%s", ESCAPE, text + at,
                        unit ? " is only half of a pair" : "");
   }
@@ -91,7 +91,7 @@ static int on_string(void *reader, const unsigned char *bytes, size_t length) {
 static int on_key(void *context, const unsigned char *bytes, size_t length) {
   JsonReader *reader = context;
   if (!on_string(reader, bytes, length)) return false;
-  Nest *object = &ARRAY_LAST(&reader->open);
+  OpenBracket *object = &ARRAY_LAST(&reader->open);
   if (pool_add(&object->keys, ARRAY_LAST(&object->items)) == object->items.count / 2) return true;
   return data_fail(reader->file, here(reader), "remove one of the two, or rename it",
                    "the key \"%.*s\" comes twice in the object that opens on line %zu", (int)length, bytes,
@@ -103,7 +103,7 @@ static int on_open(void *context) {
   if (reader->open.count > DATA_DEEPEST_JSON)
     return data_fail(reader->file, here(reader), NULL, "brackets are nested more than %d deep here",
                      DATA_DEEPEST_JSON);
-  ARRAY_PUSH(&reader->open, (Nest){.opener = here(reader)});
+  ARRAY_PUSH(&reader->open, (OpenBracket){.opener = here(reader)});
   return true;
 }
 
@@ -114,14 +114,14 @@ static int on_array_end(void *context) {
 
 static int on_object_end(void *context) {
   JsonReader *reader = context;
-  Nest object = ARRAY_POP(&reader->open);
+  OpenBracket object = ARRAY_POP(&reader->open);
   Value repeated, map = map_of(object.items.items, object.items.count / 2, &repeated);
   ARRAY_FREE(&object.items);
   pool_free(&object.keys);
   return add(reader, map);
 }
 
-static const char *likely_cause(const DataFile *file, Extent at) {
+static const char *likely_cause(const DataFile *file, ByteRange at) {
   const char *text = file->source->text;
   uint32_t before = at.start;
   while (before && strchr(" \t\n", text[before - 1])) before--;
@@ -150,7 +150,7 @@ static bool parse(JsonReader *reader) {
                      "this bracket is never closed");
   if (yajl_complete_parse(reader->parser) == yajl_status_ok) return true;
   return !file->budget->overrun &&
-         data_fail(file, (Extent){0}, NULL, "the file is empty, or its JSON is cut short");
+         data_fail(file, (ByteRange){0}, NULL, "the file is empty, or its JSON is cut short");
 }
 
 /* YAJL does not check what its allocator gives, so it gets ours. */
@@ -181,7 +181,7 @@ Value data_read_json(DataFile *file) {
   JsonReader reader = {.file = file};
   reader.parser = yajl_alloc(&callbacks, &(yajl_alloc_funcs){allocate, reallocate, release, NULL}, &reader);
   yajl_config(reader.parser, yajl_allow_comments, 1);
-  ARRAY_PUSH(&reader.open, (Nest){0});
+  ARRAY_PUSH(&reader.open, (OpenBracket){0});
   Value document = parse(&reader) ? value_retain(reader.open.items[0].items.items[0]) : VALUE_NONE;
   ARRAY_EACH (nest, &reader.open) {
     values_free(&nest->items);

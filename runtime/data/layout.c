@@ -2,9 +2,7 @@
    plain. The hard cases are headings and labels that are themselves numbers: the top left corner decides. */
 #include <string.h>
 
-#include "runtime/data/separator.h"
 #include "runtime/data/table.h"
-#include "runtime/data/titles.h"
 
 static const Row *row_at(const DataTable *table, size_t row) {
   return &table->grid.rows.items[row];
@@ -17,12 +15,12 @@ static Cell cell_at(const DataTable *table, size_t row, size_t column) {
 typedef enum Direction { ACROSS, DOWN } Direction;
 
 /* The first row or column, without the corner. */
-typedef struct Edge {
+typedef struct TableEdge {
   size_t count, texts, numbers;
   bool ordered;  /* numbers that only rise, or only fall */
   bool counting; /* 1, 2, 3, or from 0, or years */
   size_t length; /* of every cell's text; 0 if they differ */
-} Edge;
+} TableEdge;
 
 static Number rough_number(Cell cell) {
   return cell.reading[number_is_none(cell.reading[DECIMAL_POINT])];
@@ -40,12 +38,12 @@ static Cell edge_cell(const DataTable *table, Direction direction, size_t i) {
   return direction == ACROSS ? cell_at(table, 0, i + 1) : cell_at(table, i + 1, 0);
 }
 
-static Edge edge_of(const DataTable *table, Direction direction) {
-  Edge edge = {.count = (direction == ACROSS ? row_at(table, 0)->width : table->grid.rows.count) - 1};
+static TableEdge edge_of(const DataTable *table, Direction direction) {
+  TableEdge edge = {.count = (direction == ACROSS ? row_at(table, 0)->width : table->grid.rows.count) - 1};
   size_t rises = 0, falls = 0, counted = 0;
   for (size_t i = 0; i < edge.count; i++) {
     Cell cell = edge_cell(table, direction, i);
-    size_t length = cell.text.end - cell.text.start;
+    size_t length = cell_length(cell);
     edge.length = !i || length == edge.length ? length : 0;
     edge.texts += cell_is_text(cell);
     edge.numbers += cell_is_number(cell);
@@ -66,8 +64,8 @@ static bool corner_is_caption(const DataTable *table) {
   static const char *const words[] = {"strategy", "strategies", "payoff", "payoffs", "name", "label", "id",
                                       "item",     "row",        "from",   "state",   "vs",   NULL};
   Cell corner = cell_at(table, 0, 0);
-  const char *text = table->grid.file->source->text + corner.text.start;
-  size_t length = corner.text.end - corner.text.start;
+  const char *text = cell_text(&table->grid, corner);
+  size_t length = cell_length(corner);
   bool slashed =
       memchr(text, '\\', length) || (memchr(text, '/', length) && length > strlen("n/a") && *text != '#');
   if (slashed || cell_is_empty(corner)) return true;
@@ -78,13 +76,13 @@ static bool corner_is_caption(const DataTable *table) {
 
 /* Whether an edge of numbers holds names, when the other edge is text and so is the corner. */
 static bool decide_numbered(const DataTable *table, Direction direction, bool *names) {
-  Edge numbered = edge_of(table, direction), named = edge_of(table, direction == ACROSS ? DOWN : ACROSS);
+  TableEdge numbered = edge_of(table, direction), named = edge_of(table, direction == ACROSS ? DOWN : ACROSS);
   Cell corner = cell_at(table, 0, 0);
   *names = corner_is_caption(table) || (numbered.counting && numbered.length == strlen("2000"));
-  const char *text = table->grid.file->source->text;
   Cell first_name = edge_cell(table, direction == ACROSS ? DOWN : ACROSS, 0);
-  bool one_of_the_names = named.length == corner.text.end - corner.text.start &&
-                          (named.length == 1 || text[corner.text.start] == text[first_name.text.start]);
+  bool one_of_the_names =
+      named.length == cell_length(corner) &&
+      (named.length == 1 || *cell_text(&table->grid, corner) == *cell_text(&table->grid, first_name));
   if (*names || !numbered.counting || one_of_the_names) return true;
   *names = named.length == 1;
   const char *help =
@@ -102,22 +100,19 @@ static bool decide_numbered(const DataTable *table, Direction direction, bool *n
 static bool first_row_is_unique(const DataTable *table) {
   enum { MOST_COMPARED = 10000 };
   const CellGrid *grid = &table->grid;
-  const char *text = grid->file->source->text;
   size_t first = row_at(table, 0)->first;
-  for (size_t a = first; a < first + row_at(table, 0)->width; a++) {
-    Extent heading = grid->cells.items[a].text;
+  for (size_t a = first; a < first + row_at(table, 0)->width; a++)
     for (size_t b = a + 1; b < grid->cells.count && b < MOST_COMPARED; b++) {
-      Extent other = grid->cells.items[b].text;
-      if (heading.end > heading.start && other.end - other.start == heading.end - heading.start &&
-          !memcmp(text + heading.start, text + other.start, other.end - other.start))
+      Cell heading = grid->cells.items[a], other = grid->cells.items[b];
+      if (!cell_is_empty(heading) &&
+          span_same_text(data_span(grid->file, heading.text), data_span(grid->file, other.text)))
         return false;
     }
-  }
   return true;
 }
 
 /* Headings such as 1, 2, "3 or more". */
-static bool has_text_above_numbers(const DataTable *table, Edge top) {
+static bool has_text_above_numbers(const DataTable *table, TableEdge top) {
   size_t above_numbers = 0;
   for (size_t column = 1; column <= top.count; column++)
     above_numbers += cell_is_text(cell_at(table, 0, column)) && cell_is_number(cell_at(table, 1, column));
@@ -135,14 +130,14 @@ static bool text_row_is_header(const DataTable *table) {
 }
 
 /* All is numbers but the corner, which might only be a damaged cell; so the edges must look deliberate. */
-static bool has_numbered_edges(const DataTable *table, Edge top, Edge side) {
+static bool has_numbered_edges(const DataTable *table, TableEdge top, TableEdge side) {
   if (top.counting && side.counting) return true;
   bool long_and_ordered = top.ordered && side.ordered && top.count > 2 && side.count > 2;
   return corner_is_caption(table) && (!cell_is_empty(cell_at(table, 0, 0)) || long_and_ordered);
 }
 
 static bool guess_header(DataTable *table) {
-  Edge top = edge_of(table, ACROSS), side = edge_of(table, DOWN);
+  TableEdge top = edge_of(table, ACROSS), side = edge_of(table, DOWN);
   Cell corner = cell_at(table, 0, 0);
   bool labelled = side.texts == side.count;
   if (!side.count) return true;
@@ -162,7 +157,7 @@ static bool guess_header(DataTable *table) {
 }
 
 static bool guess_labels(DataTable *table) {
-  Edge top = edge_of(table, ACROSS), side = edge_of(table, DOWN);
+  TableEdge top = edge_of(table, ACROSS), side = edge_of(table, DOWN);
   Cell corner = cell_at(table, 0, 0);
   if (!table->header)
     table->labels = table->is_game && top.count && cell_is_text(corner) && side.texts == side.count;
@@ -186,7 +181,7 @@ static bool lacks_corner(const DataTable *table) {
     return false;
   for (size_t row = 1; row < table->grid.rows.count; row++)
     if (row_at(table, row)->width != width) return false;
-  Edge side = edge_of(table, DOWN);
+  TableEdge side = edge_of(table, DOWN);
   bool commas = table->grid.separator == ','; /* then the extra cell may be half of an unquoted 2,5 */
   return side.texts == side.count ? !commas || table->is_game : side.counting && !commas;
 }

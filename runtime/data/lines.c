@@ -1,7 +1,6 @@
 /* A file as its lines, or as the words of each line. Nothing is guessed, and no line with text is skipped. */
 #include <string.h>
 
-#include "runtime/data/numeral.h"
 #include "runtime/data/reading.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/text.h"

@@ -1,13 +1,14 @@
 /* What people add around their data: a row of units, totals, the row minima and column maxima of a game.
-   Taken for data they would change the answer, and left out they might be missed, so they are refused. */
+   To read them as data would change the answer, and to drop them silently could lose real data, so they are
+   refused. */
 #include "runtime/data/table.h"
 
-typedef enum Summary { SUMMARY_TOTAL, SUMMARY_LEAST, SUMMARY_GREATEST, SUMMARY_COUNT } Summary;
+typedef enum Aggregate { AGGREGATE_TOTAL, AGGREGATE_LEAST, AGGREGATE_GREATEST, AGGREGATE_COUNT } Aggregate;
 
 static const struct {
   const char *name;
   const char *const words[10];
-} SUMMARIES[] = {
+} AGGREGATES[] = {
     {"totals", {"total", "totals", "sum", "summe", "gesamt", "totale", "totaal", "somme", "suma", NULL}},
     {"minima", {"min", "minimum", "minima", "maximin", "worst", NULL}},
     {"maxima", {"max", "maximum", "maxima", "minimax", "worst", NULL}},
@@ -30,14 +31,14 @@ static bool is_finite(Number number) {
   return !number_is_none(number) && !number_is_infinite(number);
 }
 
-static bool sums_up_line(const Margin *margin, Summary summary, size_t line) {
+static bool sums_up_line(const Margin *margin, Aggregate aggregate, size_t line) {
   Number result = NUMBER_NONE;
   for (size_t i = margin->first; i < margin->last; i++) {
     Number next = number_at(margin, line, i);
     if (!is_finite(next)) continue;
-    if (summary == SUMMARY_TOTAL && !number_is_none(result))
+    if (aggregate == AGGREGATE_TOTAL && !number_is_none(result))
       number_replace(&result, number_add(result, next));
-    else if (number_is_none(result) || number_less(next, result) == (summary == SUMMARY_LEAST))
+    else if (number_is_none(result) || number_less(next, result) == (aggregate == AGGREGATE_LEAST))
       number_replace(&result, number_retain(next));
   }
   bool same = number_equal(result, number_at(margin, line, margin->last));
@@ -46,25 +47,26 @@ static bool sums_up_line(const Margin *margin, Summary summary, size_t line) {
 }
 
 /* Rounded figures need not add up, so half of the lines are enough. */
-static bool sums_up(const Margin *margin, Summary summary) {
+static bool sums_up(const Margin *margin, Aggregate aggregate) {
   size_t numbers = 0, matches = 0;
   for (size_t line = margin->first_line; line < margin->line_count; line++) {
     if (!is_finite(number_at(margin, line, margin->last))) continue;
     numbers++;
-    matches += sums_up_line(margin, summary, line);
+    matches += sums_up_line(margin, aggregate, line);
   }
-  return matches && (summary == SUMMARY_TOTAL ? 2 * matches >= numbers : matches == numbers);
+  return matches && (aggregate == AGGREGATE_TOTAL ? 2 * matches >= numbers : matches == numbers);
 }
 
 static bool check_margin(const Margin *margin, Cell label) {
   DataFile *file = margin->table->grid.file;
-  Summary kinds = margin->table->is_game ? SUMMARY_COUNT : SUMMARY_TOTAL + 1;
-  for (Summary summary = SUMMARY_TOTAL; summary < kinds && margin->last > margin->first + 1; summary++)
-    if (cells_mention(&margin->table->grid, label, SUMMARIES[summary].words) && sums_up(margin, summary))
+  Aggregate kinds = margin->table->is_game ? AGGREGATE_COUNT : AGGREGATE_TOTAL + 1;
+  for (Aggregate aggregate = AGGREGATE_TOTAL; aggregate < kinds && margin->last > margin->first + 1;
+       aggregate++)
+    if (cells_mention(&margin->table->grid, label, AGGREGATES[aggregate].words) && sums_up(margin, aggregate))
       return data_fail(file, label.text, "delete it from the file; or, if it is data, give it another name",
                        "the %s `%.*s` holds the %s of the others, not data",
                        margin->is_row ? "row" : "column", DATA_QUOTE(file, label.text),
-                       SUMMARIES[summary].name);
+                       AGGREGATES[aggregate].name);
   return true;
 }
 

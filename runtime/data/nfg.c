@@ -14,13 +14,13 @@
 
 typedef struct Payoffs {
   Number first, second;
-  Extent at;
+  ByteRange at;
 } Payoffs;
 
 typedef struct NfgReader {
   DataFile *file;
   const char *text;
-  Extent token; /* empty at the end of the file */
+  ByteRange token; /* empty at the end of the file */
   size_t strategies[2];
   Values names[2];
   ARRAY(Payoffs) outcomes, cells;
@@ -45,7 +45,7 @@ static void advance(NfgReader *reader) {
   } else {
     while (!strchr("{}\"", text[end]) && !spacing_at(text + end)) end++;
   }
-  reader->token = (Extent){(uint32_t)start, (uint32_t)end};
+  reader->token = (ByteRange){(uint32_t)start, (uint32_t)end};
 }
 
 static bool sees(const NfgReader *reader, char first) {
@@ -64,7 +64,7 @@ static bool unexpected(NfgReader *reader, const char *wanted) {
                      DATA_QUOTE(reader->file, reader->token));
   uint32_t end = reader->token.start;
   while (end && strchr(SPACING, reader->text[end - 1])) end--;
-  return data_fail(reader->file, (Extent){end, end}, NULL, "the file ends where it needs %s", wanted);
+  return data_fail(reader->file, (ByteRange){end, end}, NULL, "the file ends where it needs %s", wanted);
 }
 
 static bool expect(NfgReader *reader, const char *start, const char *wanted) {
@@ -112,7 +112,7 @@ static Value token_name(const NfgReader *reader) {
 }
 
 static bool read_players(NfgReader *reader) {
-  Extent list = reader->token;
+  ByteRange list = reader->token;
   if (!expect(reader, "{", "`{` and the players' names")) return false;
   size_t players = 0;
   while (accept(reader, "\"")) players++;
@@ -159,7 +159,7 @@ static bool read_outcomes(NfgReader *reader) {
 
 static bool read_cell(NfgReader *reader, Payoffs *cell) {
   if (!reader->outcomes.count) return read_payoffs(reader, cell);
-  Extent at = reader->token;
+  ByteRange at = reader->token;
   size_t number;
   if (!read_count(reader, 0, reader->outcomes.count - 1, "the number of one of the listed outcomes", &number))
     return false;

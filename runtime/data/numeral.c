@@ -1,5 +1,7 @@
-#include "runtime/data/numeral.h"
+/* Numbers as spreadsheets show them: `−1 234,5`, `$1,234.50`, `(20)`, `20-`, `12.5%`, `1 1/2`, `1.5E-03`.
 
+   One cell cannot always say whether its comma or point marks the decimals or groups the thousands, so it is
+   read both ways, and the table decides. */
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>

@@ -5,21 +5,21 @@
 #include "runtime/data/cells.h"
 #include "runtime/value/collection.h"
 
-/* The rows that the doubtful ones are held against. */
-typedef struct Certain {
+/* The rows that are surely data. A line that may be a remark is compared with them. */
+typedef struct SureRows {
   size_t first, last;
   bool has_header; /* the first has no numbers, but another has */
-} Certain;
+} SureRows;
 
-static Certain find_certain(const CellGrid *grid) {
-  Certain certain = {.first = NOT_FOUND};
+static SureRows find_sure_rows(const CellGrid *grid) {
+  SureRows sure = {.first = NOT_FOUND};
   for (size_t i = 0; i < grid->rows.count; i++) {
     if (grid->rows.items[i].may_be_remark) continue;
-    if (certain.first == NOT_FOUND) certain.first = i;
-    certain.last = i;
-    certain.has_header |= grid->rows.items[i].numbers && !grid->rows.items[certain.first].numbers;
+    if (sure.first == NOT_FOUND) sure.first = i;
+    sure.last = i;
+    sure.has_header |= grid->rows.items[i].numbers && !grid->rows.items[sure.first].numbers;
   }
-  return certain;
+  return sure;
 }
 
 /* Whether a space follows the first separator, as in a sentence. */
@@ -39,20 +39,19 @@ static bool is_as_wide(const Row *row, const Row *other) {
   return row->filled > 1 && (row->count == other->count || row->width == other->width);
 }
 
-static bool is_data(const CellGrid *grid, size_t row, Certain certain) {
+static bool is_data(const CellGrid *grid, size_t row, SureRows sure) {
   const Row *rows = grid->rows.items;
-  if (certain.first == NOT_FOUND || (row < certain.first && certain.has_header)) return false;
-  if (!is_as_wide(&rows[row], &rows[certain.first]) && !is_as_wide(&rows[row], &rows[certain.last]))
-    return false;
+  if (sure.first == NOT_FOUND || (row < sure.first && sure.has_header)) return false;
+  if (!is_as_wide(&rows[row], &rows[sure.first]) && !is_as_wide(&rows[row], &rows[sure.last])) return false;
   const char *text = grid->file->source->text + cells_at(grid, row, 0).text.start;
   if (!is_spaced(grid, row) || !strncmp(text, "# of ", strlen("# of "))) return true;
-  return is_spaced(grid, certain.last) && have_numbers_alike(grid, row, certain.last);
+  return is_spaced(grid, sure.last) && have_numbers_alike(grid, row, sure.last);
 }
 
 void cells_drop_remarks(CellGrid *grid) {
-  Certain certain = find_certain(grid);
+  SureRows sure = find_sure_rows(grid);
   for (size_t i = 0; i < grid->rows.count; i++)
-    if (grid->rows.items[i].may_be_remark) grid->rows.items[i].is_remark = !is_data(grid, i, certain);
+    if (grid->rows.items[i].may_be_remark) grid->rows.items[i].is_remark = !is_data(grid, i, sure);
   size_t rows = 0, cells = 0;
   bool after_gap = false;
   for (size_t i = 0; i < grid->rows.count; i++) {

@@ -1,18 +1,18 @@
 /* Each line votes for the separators that it holds outside quotes. A comma between digits may be a decimal
    comma, so it gets the vote only where the line has nothing better. */
-#include "runtime/data/separator.h"
+#include "runtime/data/cells.h"
 
 #include <string.h>
 #include <strings.h>
 
 /* A tie goes to the earlier. */
-typedef enum Candidate { TAB, SEMICOLON, BAR, COMMA, BLANKS, CANDIDATE_COUNT } Candidate;
+typedef enum Separator { TAB, SEMICOLON, BAR, COMMA, BLANKS, SEPARATOR_COUNT } Separator;
 static const char SEPARATORS[] = {'\t', ';', '|', ',', SEPARATOR_BLANKS, '\0'};
 
-typedef struct Line {
-  bool has[CANDIDATE_COUNT]; /* BLANKS: a space between two numbers */
+typedef struct LineClues {
+  bool has[SEPARATOR_COUNT]; /* BLANKS: a space between two numbers */
   bool has_plain_comma, has_text;
-} Line;
+} LineClues;
 
 static bool is_above_numbers(const char *line_end) {
   const char *next = line_end + (*line_end == '\n');
@@ -42,7 +42,7 @@ static bool starts_number(const char *at) {
 }
 
 /* Gives the start of the next line. */
-static const char *scan_line(const char *start, bool delimited, Line *line) {
+static const char *scan_line(const char *start, bool delimited, LineClues *line) {
   const char *at = start;
   for (; *at && *at != '\n'; at++) {
     if (data_is_digit(*at)) {
@@ -54,7 +54,7 @@ static const char *scan_line(const char *start, bool delimited, Line *line) {
     bool after_digit = at > start && data_is_digit(at[-1]);
     if (closing) at = closing;
     bool is_layout = *at == '\t' && (!line->has_text || at[-1] == ' ') && !delimited;
-    for (Candidate candidate = TAB; candidate < BLANKS && !is_layout; candidate++)
+    for (Separator candidate = TAB; candidate < BLANKS && !is_layout; candidate++)
       line->has[candidate] |= *at == SEPARATORS[candidate];
     line->has[BLANKS] |= *at == ' ' && after_digit && starts_number(at);
     line->has_plain_comma |= *at == ',' && !(after_digit && data_is_digit(at[1]));
@@ -64,7 +64,7 @@ static const char *scan_line(const char *start, bool delimited, Line *line) {
 }
 
 /* `delimited`: the file's name promises a separator other than blanks. */
-static void vote(Line line, bool delimited, size_t *votes) {
+static void vote(LineClues line, bool delimited, size_t *votes) {
   bool blanks = line.has[BLANKS] && !delimited;
   votes[TAB] += line.has[TAB] && !blanks;
   votes[SEMICOLON] += line.has[SEMICOLON];
@@ -75,16 +75,16 @@ static void vote(Line line, bool delimited, size_t *votes) {
 }
 
 static char elect(const char *text, bool delimited) {
-  size_t votes[CANDIDATE_COUNT] = {0}, lines = 0;
+  size_t votes[SEPARATOR_COUNT] = {0}, lines = 0;
   while (*text) {
-    Line line = {0};
+    LineClues line = {0};
     if (separator_skips_line(text)) text += strcspn(text, "\n");
     text = scan_line(text, delimited, &line);
     if (line.has_text) vote(line, delimited, votes);
     lines += line.has_text;
   }
-  Candidate best = TAB;
-  for (Candidate candidate = TAB; candidate <= BLANKS; candidate++)
+  Separator best = TAB;
+  for (Separator candidate = TAB; candidate <= BLANKS; candidate++)
     if (votes[candidate] > votes[best]) best = candidate;
   if (votes[best] && (delimited || 2 * votes[best] >= lines)) return SEPARATORS[best];
   return delimited ? SEPARATOR_NONE : SEPARATOR_BLANKS;

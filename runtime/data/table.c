@@ -6,6 +6,7 @@
 #include "runtime/data/payoffs.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/text.h"
+#include "support/plural.h"
 
 /* The names of the body's columns and rows, where it has them. */
 typedef struct Names {
@@ -32,7 +33,7 @@ static bool check_widths(const DataTable *table) {
     if (!table->header) help = "a matrix game needs the same number of payoffs in every row";
     return data_fail(grid->file, cells_row_extent(grid, row), help,
                      "row %zu has %zu cell%s, but the %s on line %zu has %zu", row + !table->header,
-                     found->width, found->width == 1 ? "" : "s", table->header ? "header" : "first row",
+                     found->width, plural(found->width), table->header ? "header" : "first row",
                      data_line(grid->file, cells_row_extent(grid, 0)), table->width);
   }
   return true;
@@ -59,7 +60,7 @@ static bool check_names(const DataTable *table, MatrixSide side, const Values *n
                        line, name);
   size_t repeat = labels_first_repeat(names->items, names->count);
   if (repeat == NOT_FOUND) return true;
-  Extent at = name_cell(table, side, repeat).text;
+  ByteRange at = name_cell(table, side, repeat).text;
   const char *help = side == MATRIX_ROWS || table->is_game
                          ? "rename one of them"
                          : "rename one of them; or, if this row is data, add `header = false`";
@@ -78,14 +79,14 @@ static bool find_names(DataTable *table, TableOptions options, Names *names) {
   return check_names(table, MATRIX_COLUMNS, &names->headings);
 }
 
-static bool understand(DataFile *file, TableOptions options, DataTable *table, Names *names) {
+static bool parse_table(DataFile *file, TableOptions options, DataTable *table, Names *names) {
   return cells_read(file, &table->grid) && data_table_find_layout(table, options) &&
          (!(table->header || table->is_game) || check_widths(table)) && find_names(table, options, names) &&
          data_table_find_decimal_mark(table) && data_table_check_spaces(table) &&
          data_table_check_margins(table) && check_names(table, MATRIX_ROWS, &names->labels);
 }
 
-static void forget(DataTable *table, Names *names) {
+static void free_table(DataTable *table, Names *names) {
   cells_free(&table->grid);
   values_free(&names->headings);
   values_free(&names->labels);
@@ -110,9 +111,9 @@ static Value by_name_or_place(const Values *names, bool named, Values *values) {
 static bool check_not_error(const DataTable *table, Cell cell) {
   static const char *const errors[] = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
   DataFile *file = table->grid.file;
-  size_t length = cell.text.end - cell.text.start;
   for (size_t i = 0; i < COUNT_OF(errors); i++)
-    if (strlen(errors[i]) == length && !memcmp(errors[i], file->source->text + cell.text.start, length))
+    if (strlen(errors[i]) == cell_length(cell) &&
+        !memcmp(errors[i], cell_text(&table->grid, cell), cell_length(cell)))
       return data_fail(file, cell.text, "mend the formula in the spreadsheet, and save the file again",
                        "this cell holds the spreadsheet's error `%s`", errors[i]);
   return true;
@@ -139,7 +140,7 @@ Value data_read_table(DataFile *file, TableOptions options) {
   DataTable table = {0};
   Names names = {0};
   Values rows = {0};
-  bool good = understand(file, options, &table, &names);
+  bool good = parse_table(file, options, &table, &names);
   if (good) data_table_keep_leading_zeros(&table);
   for (size_t row = table.header; good && row < table.grid.rows.count; row++) {
     ARRAY_PUSH(&rows, row_value(&table, &names, row));
@@ -147,7 +148,7 @@ Value data_read_table(DataFile *file, TableOptions options) {
   }
   Value result = good ? by_name_or_place(&names.labels, table.labels, &rows) : VALUE_NONE;
   values_free(&rows);
-  forget(&table, &names);
+  free_table(&table, &names);
   return result;
 }
 
@@ -164,7 +165,7 @@ static bool read_payoff(const DataTable *table, size_t row, size_t column, Numbe
                          ? "write 0 if nothing is paid"
                          : "write 0 if nothing is paid; or `Left\\Right`, if this row and column are labels",
                      "the payoff in column %zu is empty", column + 1);
-  bool pair = memchr(file->source->text + cell.text.start, ',', cell.text.end - cell.text.start);
+  bool pair = memchr(cell_text(&table->grid, cell), ',', cell_length(cell));
   return check_not_error(table, cell) &&
          data_fail(file, cell.text,
                    pair ? "give only the row player's payoff, and write negative numbers with a minus sign"
@@ -195,7 +196,7 @@ static Value game_of(const DataTable *table, Names *names) {
 Value data_read_table_game(DataFile *file) {
   DataTable table = {.is_game = true};
   Names names = {0};
-  Value game = understand(file, (TableOptions){0}, &table, &names) ? game_of(&table, &names) : VALUE_NONE;
-  forget(&table, &names);
+  Value game = parse_table(file, (TableOptions){0}, &table, &names) ? game_of(&table, &names) : VALUE_NONE;
+  free_table(&table, &names);
   return game;
 }

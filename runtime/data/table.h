@@ -1,15 +1,14 @@
-/* A grid, understood: titles are gone, and it is settled whether it has a header, a column of labels, and
-   decimal points or commas. */
+/* A grid with its structure: titles are removed, and it is known whether it has a header, a column of labels,
+   and decimal points or commas. */
 #ifndef ORMSC_RUNTIME_DATA_TABLE_H
 #define ORMSC_RUNTIME_DATA_TABLE_H
 
 #include "runtime/data/cells.h"
-#include "runtime/data/numeral.h"
 
 typedef struct DataTable {
   CellGrid grid;
   bool is_game;        /* then all of its body should be numbers, which settles some doubts */
-  bool header, labels; /* so also the first row and the first column of the body */
+  bool header, labels; /* as 0 or 1, also the first row and the first column of the body */
   bool no_corner;      /* the header has no cell above the labels */
   size_t width;        /* of the header, with its corner; else of the first row */
   DecimalMark mark;

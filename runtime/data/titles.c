@@ -1,8 +1,6 @@
 /* A title starts with text and does not fit the table below. To drop a row of data would be a silent
    misreading, so there must be a further sign too: an empty row after it, or a header, or a regular block. */
-#include "runtime/data/titles.h"
-
-#include "runtime/data/separator.h"
+#include "runtime/data/cells.h"
 
 enum { MOST_TITLES = 20 };
 
@@ -64,7 +62,7 @@ static void remove_side_caption(CellGrid *grid) {
     row = i;
   }
   if (filled != 1 || !cell_is_text(cells_at(grid, row, 0))) return;
-  Extent *caption = &grid->cells.items[grid->rows.items[row].first].text;
+  ByteRange *caption = &grid->cells.items[grid->rows.items[row].first].text;
   caption->end = caption->start;
   grid->rows.items[row].filled--;
   cells_crop(grid, 0);
