@@ -25,24 +25,10 @@ Diagnostic *diagnostic_new(Severity severity, Span span, const char *format, ...
   return diagnostic;
 }
 
-void diagnostic_context(Diagnostic *diagnostic, const char *format, ...) {
+void diagnostic_note(Diagnostic *diagnostic, NoteKind kind, Span span, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  ARRAY_PUSH(&diagnostic->notes, (Note){.kind = NOTE_CONTEXT, .text = formatted(format, arguments)});
-  va_end(arguments);
-}
-
-void diagnostic_help(Diagnostic *diagnostic, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  ARRAY_PUSH(&diagnostic->notes, (Note){.kind = NOTE_HELP, .text = formatted(format, arguments)});
-  va_end(arguments);
-}
-
-void diagnostic_place(Diagnostic *diagnostic, Span span, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  ARRAY_PUSH(&diagnostic->notes, (Note){NOTE_PLACE, span, formatted(format, arguments)});
+  ARRAY_PUSH(&diagnostic->notes, (Note){kind, span, formatted(format, arguments)});
   va_end(arguments);
 }
 

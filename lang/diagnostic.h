@@ -31,9 +31,11 @@ typedef ARRAY(Diagnostic *) Diagnostics;
 
 Diagnostic *diagnostic_new(Severity severity, Span span, const char *format, ...) PRINTF_LIKE(3);
 Diagnostic *diagnostic_vnew(Severity severity, Span span, const char *format, va_list arguments);
-void diagnostic_context(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
-void diagnostic_help(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
-void diagnostic_place(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3);
+void diagnostic_note(Diagnostic *diagnostic, NoteKind kind, Span span, const char *format, ...)
+    PRINTF_LIKE(4);
+#define diagnostic_context(diagnostic, ...) diagnostic_note(diagnostic, NOTE_CONTEXT, (Span){0}, __VA_ARGS__)
+#define diagnostic_help(diagnostic, ...) diagnostic_note(diagnostic, NOTE_HELP, (Span){0}, __VA_ARGS__)
+#define diagnostic_place(diagnostic, ...) diagnostic_note(diagnostic, NOTE_PLACE, __VA_ARGS__)
 void diagnostic_free(Diagnostic *diagnostic);
 void diagnostics_free(Diagnostics *diagnostics);
 

@@ -114,28 +114,16 @@ static bool is_among(const char *word, const char *words) {
   return false;
 }
 
-static const char *advice_for(const char *word, const Habit *habits, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (is_among(word, habits[i].words)) return habits[i].advice;
+const char *habit_advice(WordUse use, const char *word) {
+  static const struct {
+    const Habit *habits;
+    size_t count;
+  } tables[] = {
+      [AS_STATEMENT] = {STATEMENTS, COUNT_OF(STATEMENTS)}, [AS_OPERATOR] = {OPERATORS, COUNT_OF(OPERATORS)},
+      [AS_PREFIX] = {PREFIXES, COUNT_OF(PREFIXES)},        [AS_VALUE] = {VALUES, COUNT_OF(VALUES)},
+      [AS_FUNCTION] = {FUNCTIONS, COUNT_OF(FUNCTIONS)},
+  };
+  for (size_t i = 0; i < tables[use].count; i++)
+    if (is_among(word, tables[use].habits[i].words)) return tables[use].habits[i].advice;
   return NULL;
-}
-
-const char *habit_of_statement(const char *word) {
-  return advice_for(word, STATEMENTS, COUNT_OF(STATEMENTS));
-}
-
-const char *habit_of_operator(const char *word) {
-  return advice_for(word, OPERATORS, COUNT_OF(OPERATORS));
-}
-
-const char *habit_of_prefix(const char *word) {
-  return advice_for(word, PREFIXES, COUNT_OF(PREFIXES));
-}
-
-const char *habit_of_value(const char *word) {
-  return advice_for(word, VALUES, COUNT_OF(VALUES));
-}
-
-const char *habit_of_function(const char *word) {
-  return advice_for(word, FUNCTIONS, COUNT_OF(FUNCTIONS));
 }

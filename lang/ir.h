@@ -182,7 +182,7 @@ typedef struct IrCode {
 /* ---- Declarations ---- */
 
 typedef enum IrDomainKind {
-  IR_DOMAIN_COLLECTION, /* `code` gives it; a range may be endless */
+  IR_DOMAIN_COLLECTION, /* `code` gives it; a range may be infinite */
   IR_DOMAIN_BOOL,
   IR_DOMAIN_INT,
   IR_DOMAIN_NUMBER,
@@ -307,7 +307,7 @@ struct IrModel {
   IrCode discount, bound, estimate, view;
   bool misere;
   bool has_chance, has_adversary, has_become, has_finish;
-  bool may_split; /* some `become` is not plainly one position */
+  bool may_split; /* some `become` may give a sum of positions */
 };
 
 struct IrPolicy {

@@ -16,18 +16,18 @@ typedef struct Loader {
 } Loader;
 
 /* What to load. `bytes` is NULL if they are still to be read from `path`. */
-typedef struct Request {
+typedef struct LoadRequest {
   const char *path, *bytes;
   size_t length;
   bool is_standard;
   Module *importer;
   Span span;
   bool is_answer;
-} Request;
+} LoadRequest;
 
-static Module *load(Loader *loader, Request request);
+static Module *load(Loader *loader, LoadRequest request);
 
-static const char *read_text(const FileSystem *files, Request request, Buffer *text) {
+static const char *read_text(const FileSystem *files, LoadRequest request, Buffer *text) {
   if (request.bytes && request.length > SOURCE_BYTES) return "it is too large";
   if (request.bytes) return encoding_decode(request.bytes, request.length, text);
   Buffer bytes = {0};
@@ -37,7 +37,7 @@ static const char *read_text(const FileSystem *files, Request request, Buffer *t
   return failure;
 }
 
-static void report_unreadable(Syntax *syntax, Request request, const char *failure) {
+static void report_unreadable(Syntax *syntax, LoadRequest request, const char *failure) {
   Diagnostic *error =
       problems_error(syntax->problems, request.span, "cannot read %s: %s", request.path, failure);
   if (strstr(failure, "too large"))
@@ -48,7 +48,7 @@ static void report_unreadable(Syntax *syntax, Request request, const char *failu
                     "give its full name, with `.orms`, as seen from the folder of the file that imports it");
 }
 
-static const Source *read_source(Syntax *syntax, Request request) {
+static const Source *read_source(Syntax *syntax, LoadRequest request) {
   Buffer text = {0};
   const char *failure = read_text(syntax->files, request, &text);
   const Source *source = NULL;
@@ -65,7 +65,7 @@ static const Source *read_source(Syntax *syntax, Request request) {
 }
 
 const Source *load_argument(Syntax *syntax, const char *name, const char *text) {
-  return read_source(syntax, (Request){.path = name, .bytes = text, .length = strlen(text)});
+  return read_source(syntax, (LoadRequest){.path = name, .bytes = text, .length = strlen(text)});
 }
 
 static void report_unknown_module(const Loader *loader, const Node *name) {
@@ -84,7 +84,7 @@ static Module *import_standard(Loader *loader, Module *importer, const Node *nam
     const EmbeddedFile *file = &loader->options->modules[i];
     if (strcmp(file->name, name->text) == 0)
       return load(loader,
-                  (Request){file->name, file->text, file->length, true, importer, .span = name->span});
+                  (LoadRequest){file->name, file->text, file->length, true, importer, .span = name->span});
   }
   report_unknown_module(loader, name);
   return NULL;
@@ -94,7 +94,7 @@ static Module *import_into_answer(Loader *loader, Module *answer, const Node *na
   const CompileOptions *options = loader->options;
   const char *path = files_find_allowed(options->files, options->allowed, options->allowed_count,
                                         answer->source->folder, name->text);
-  if (path) return load(loader, (Request){.path = path, .importer = answer, .span = name->span});
+  if (path) return load(loader, (LoadRequest){.path = path, .importer = answer, .span = name->span});
   diagnostic_help(
       problems_error(loader->syntax->problems, name->span, "an answer may not import \"%s\"", name->text),
       "it can import standard modules, and the files that come with the exercise; "
@@ -111,7 +111,7 @@ static Module *import(Loader *loader, Module *importer, const Node *name) {
   if (name->kind == NODE_NAME) return import_standard(loader, importer, name);
   if (importer->is_answer) return import_into_answer(loader, importer, name);
   char *path = file_join(importer->source->folder ? importer->source->folder : ".", name->text);
-  Module *module = load(loader, (Request){.path = path, .importer = importer, .span = name->span});
+  Module *module = load(loader, (LoadRequest){.path = path, .importer = importer, .span = name->span});
   free(path);
   return module;
 }
@@ -127,7 +127,7 @@ static void load_imports(Loader *loader, Module *module) {
   loader->depth--;
 }
 
-static void report_circle(const Loader *loader, Request request, const Module *first) {
+static void report_cycle(const Loader *loader, LoadRequest request, const Module *first) {
   Diagnostic *error =
       problems_error(loader->syntax->problems, request.span, "%s imports itself%s", first->source->name,
                      first == request.importer ? "" : ", through a circle of imports");
@@ -137,19 +137,19 @@ static void report_circle(const Loader *loader, Request request, const Module *f
     diagnostic_place(error, module->imported_at, "%s is imported here", module->source->name);
 }
 
-static const char *identity_of(const Loader *loader, Request request) {
+static const char *identity_of(const Loader *loader, LoadRequest request) {
   if (request.is_standard) return request.path;
-  if (request.is_answer) return NULL; /* it stays apart, even if it is the reference's own file */
+  if (request.is_answer) return NULL; /* a module of its own, even if the exercise imports the same file */
   char *real = files_resolve(loader->syntax->files, request.path);
   const char *identity = real ? arena_string(loader->syntax->trees, real, strlen(real)) : NULL;
   free(real);
   return identity;
 }
 
-static Module *load(Loader *loader, Request request) {
+static Module *load(Loader *loader, LoadRequest request) {
   const char *identity = identity_of(loader, request);
   Module *module = identity ? dictionary_get(&loader->by_identity, identity) : NULL;
-  if (module && module->loading) report_circle(loader, request, module);
+  if (module && module->loading) report_cycle(loader, request, module);
   if (module) return module->loading ? NULL : module;
   const Source *source = read_source(loader->syntax, request);
   if (!source) return NULL;
@@ -170,8 +170,8 @@ static Module *load(Loader *loader, Request request) {
 
 Modules load_modules(Syntax *syntax, const CompileOptions *options) {
   Loader loader = {.syntax = syntax, .options = options};
-  if (options->answer) load(&loader, (Request){.path = options->answer, .is_answer = true});
-  Request main = {.path = options->path, .bytes = options->text, .length = options->length};
+  if (options->answer) load(&loader, (LoadRequest){.path = options->answer, .is_answer = true});
+  LoadRequest main = {.path = options->path, .bytes = options->text, .length = options->length};
   if (options->path && !load(&loader, main)) loader.modules.count = 0;
   return loader.modules;
 }

@@ -16,7 +16,7 @@ typedef struct Module {
   Import *imports;
   size_t import_count;
   size_t index;            /* in the list of modules */
-  struct Module *importer; /* the first */
+  struct Module *importer; /* the first module to import it */
   Span imported_at;
   bool loading, is_answer;
 } Module;
@@ -24,7 +24,7 @@ typedef struct Module {
 /* Each comes after those that it imports, so the main file is the last. */
 typedef ARRAY(Module *) Modules;
 
-/* Empty if the main file cannot be read. Without a `path`, the answer stands for it.
+/* Empty if the main file cannot be read. Without a `path`, the answer is the main file.
    The caller frees the array. */
 Modules load_modules(Syntax *syntax, const CompileOptions *options);
 

@@ -9,8 +9,13 @@ bool problems_are_full(const Problems *problems) {
   return problems->error_count > LIMIT_MESSAGES;
 }
 
-static Diagnostic *keep(Problems *problems, Diagnostic *diagnostic, bool shown) {
-  if (shown) {
+Diagnostic *problems_add(Problems *problems, Severity severity, Span span, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Diagnostic *diagnostic = diagnostic_vnew(severity, span, format, arguments);
+  va_end(arguments);
+  size_t earlier = severity == SEVERITY_ERROR ? problems->error_count++ : problems->found.count;
+  if (earlier < LIMIT_MESSAGES) {
     ARRAY_PUSH(&problems->found, diagnostic);
   } else {
     diagnostic_free(problems->dropped);
@@ -19,28 +24,11 @@ static Diagnostic *keep(Problems *problems, Diagnostic *diagnostic, bool shown) 
   return diagnostic;
 }
 
-Diagnostic *problems_error(Problems *problems, Span span, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  Diagnostic *error = diagnostic_vnew(SEVERITY_ERROR, span, format, arguments);
-  va_end(arguments);
-  return keep(problems, error, problems->error_count++ < LIMIT_MESSAGES);
-}
-
-Diagnostic *problems_warning(Problems *problems, Span span, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  Diagnostic *warning = diagnostic_vnew(SEVERITY_WARNING, span, format, arguments);
-  va_end(arguments);
-  return keep(problems, warning, problems->found.count < LIMIT_MESSAGES);
-}
-
 static bool repeats(const Diagnostic *a, const Diagnostic *b) {
   return a->span.source == b->span.source && a->span.start == b->span.start &&
          strcmp(a->message, b->message) == 0;
 }
 
-/* Files come in the order of their first problem. */
 static size_t earliest_of(Diagnostics *found, const Source *source) {
   size_t next = found->count;
   for (size_t i = 0; i < found->count; i++) {
@@ -60,6 +48,7 @@ static void move_those_of(Diagnostics *found, const Source *source, Diagnostics 
   }
 }
 
+/* Files come in the order of their first problem. */
 void problems_finish(Problems *problems, Diagnostics *diagnostics) {
   ARRAY_EACH (first, &problems->found)
     if (*first) move_those_of(&problems->found, (*first)->span.source, diagnostics);

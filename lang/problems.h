@@ -11,15 +11,22 @@ typedef struct Problems {
   size_t error_count;
 } Problems;
 
-/* The result takes notes until the next report. */
-Diagnostic *problems_error(Problems *problems, Span span, const char *format, ...) PRINTF_LIKE(3);
-Diagnostic *problems_warning(Problems *problems, Span span, const char *format, ...) PRINTF_LIKE(3);
+/* Notes may be added to the result until the next problem is reported. */
+Diagnostic *problems_add(Problems *problems, Severity severity, Span span, const char *format, ...)
+    PRINTF_LIKE(4);
+#define problems_error(problems, ...) problems_add(problems, SEVERITY_ERROR, __VA_ARGS__)
+#define problems_warning(problems, ...) problems_add(problems, SEVERITY_WARNING, __VA_ARGS__)
 
 /* No more will be shown, so a search for good advice would be wasted. */
 bool problems_are_full(const Problems *problems);
 
 /* Moves them to `diagnostics`, in source order and without repeats. */
 void problems_finish(Problems *problems, Diagnostics *diagnostics);
+
+/* What stands before an item in "a, b or c". */
+static inline const char *list_separator(size_t index, size_t count) {
+  return index == 0 ? "" : index + 1 == count ? " or " : ", ";
+}
 
 /* For "%.*s": the start of a span's first line, short enough to quote in a message. */
 Span problems_brief(Span span);

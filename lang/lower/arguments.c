@@ -2,33 +2,32 @@
 #include <string.h>
 
 #include "lang/lower/context.h"
-
-static void write_signature(Buffer *out, const Signature *signature) {
-  buffer_add(out, signature->name);
-  for (uint32_t i = 0; i < signature->count; i++) {
-    const Parameter *parameter = &signature->parameters[i];
-    buffer_format(out, "%s%s%s", i ? ", " : "(", parameter->name ? parameter->name : "(…)",
-                  parameter->optional ? " = …" : "");
-  }
-  if (signature->count) buffer_add(out, signature->repeats ? ", …)" : ")");
-}
+#include "support/plural.h"
 
 static void show_form(Diagnostic *error, const Signature *signature) {
   Buffer form = {0};
-  write_signature(&form, signature);
-  if (signature->count) diagnostic_help(error, "its form is `%s`", form.bytes);
+  for (uint32_t i = 0; i < signature->count; i++) {
+    const Parameter *parameter = &signature->parameters[i];
+    buffer_format(&form, "%s%s%s", i ? ", " : "", parameter->name ? parameter->name : "(…)",
+                  parameter->optional ? " = …" : "");
+  }
+  if (signature->count)
+    diagnostic_help(error, "its form is `%s(%s%s)`", signature->name, form.bytes,
+                    signature->repeats ? ", …" : "");
   if (signature->span.source)
     diagnostic_place(error, signature->span, "`%s` is declared here", signature->name);
   buffer_free(&form);
 }
 
-static uint32_t parameter_named(Frame *frame, const Signature *signature, const Node *name,
-                                const IrExpr *call) {
+const Parameter *signature_find(const Signature *signature, const char *name) {
+  for (const Parameter *each = signature->parameters; each < signature->parameters + signature->count; each++)
+    if (each->name && strcmp(each->name, name) == 0) return each;
+  return NULL;
+}
+
+static void report_unknown_parameter(CodeFrame *frame, const Signature *signature, const Node *name,
+                                     const IrExpr *call) {
   Spelling spelling = {.word = name->text};
-  for (uint32_t i = 0; i < signature->count; i++) {
-    const char *candidate = signature->parameters[i].name;
-    if (candidate && strcmp(candidate, name->text) == 0) return i;
-  }
   for (uint32_t i = 0; i < signature->count; i++)
     if (signature->parameters[i].name) spelling_offer(&spelling, signature->parameters[i].name);
   Diagnostic *error =
@@ -41,14 +40,14 @@ static uint32_t parameter_named(Frame *frame, const Signature *signature, const 
   if (variable && variable->is_argument)
     diagnostic_help(error, "give it to the model, as in `%s(%s = …)`", model->ir->name, name->text);
   show_form(error, signature);
-  return UINT32_MAX;
 }
 
-static void report_surplus(Frame *frame, const Signature *signature, const Node *argument, uint32_t given) {
+static void report_surplus(CodeFrame *frame, const Signature *signature, const Node *argument,
+                           uint32_t given) {
   uint32_t count = signature->count;
   const char *bound = count && signature->parameters[count - 1].optional ? "at most " : "";
   Diagnostic *error = REPORT(frame, argument->span, "`%s` takes %s%u argument%s, but is given %u",
-                             signature->name, bound, count, count == 1 ? "" : "s", given);
+                             signature->name, bound, count, plural(count), given);
   show_form(error, signature);
   if (!signature->span.source && strcmp(signature->name, "round") == 0)
     diagnostic_help(error, "`decimal(x, 2)` shows a number to two decimal places");
@@ -57,7 +56,7 @@ static void report_surplus(Frame *frame, const Signature *signature, const Node 
                     signature->name);
 }
 
-static void report_missing(Frame *frame, const Signature *signature, const IrExpr *call) {
+static void report_missing(CodeFrame *frame, const Signature *signature, const IrExpr *call) {
   Buffer names = {0};
   size_t count = 0;
   for (uint32_t i = 0; i < signature->count; i++) {
@@ -67,27 +66,32 @@ static void report_missing(Frame *frame, const Signature *signature, const IrExp
   }
   if (count)
     show_form(REPORT(frame, call->span, "`%s` needs a value for its argument%s %s", signature->name,
-                     count > 1 ? "s" : "", names.bytes),
+                     plural(count), names.bytes),
               signature);
   buffer_free(&names);
 }
 
 /* The operand that an argument fills, or UINT32_MAX after an error. */
-static uint32_t place_of(Frame *frame, const Signature *signature, const Node *argument, uint32_t position,
-                         Nodes all, const IrExpr *call) {
+static uint32_t place_of(CodeFrame *frame, const Signature *signature, const Node *argument,
+                         uint32_t position, Nodes all, const IrExpr *call) {
   if (argument->kind != NODE_NAMED) {
     if (position < call->operand_count) return position;
     report_surplus(frame, signature, argument, all.count);
     return UINT32_MAX;
   }
-  uint32_t place = parameter_named(frame, signature, argument->first, call);
-  if (place == UINT32_MAX || !call->operands[place]) return place;
+  const Parameter *parameter = signature_find(signature, argument->first->text);
+  if (!parameter) {
+    report_unknown_parameter(frame, signature, argument->first, call);
+    return UINT32_MAX;
+  }
+  uint32_t place = (uint32_t)(parameter - signature->parameters);
+  if (!call->operands[place]) return place;
   show_form(REPORT(frame, argument->span, "the argument `%s` is given twice", argument->first->text),
             signature);
   return UINT32_MAX;
 }
 
-static bool check_order(Frame *frame, Nodes arguments) {
+static bool check_order(CodeFrame *frame, Nodes arguments) {
   NODES_EACH (argument, arguments) {
     if (argument->kind != NODE_NAMED || !argument->next || argument->next->kind == NODE_NAMED) continue;
     diagnostic_help(
@@ -98,11 +102,11 @@ static bool check_order(Frame *frame, Nodes arguments) {
   return true;
 }
 
-static IrExpr *lower_argument(Frame *frame, const Node *argument) {
+static IrExpr *lower_argument(CodeFrame *frame, const Node *argument) {
   return lower_expression(frame, argument->kind == NODE_NAMED ? argument->second : argument);
 }
 
-void lower_arguments(Frame *frame, const Signature *signature, Nodes arguments, bool all_optional,
+void lower_arguments(CodeFrame *frame, const Signature *signature, Nodes arguments, bool all_optional,
                      IrExpr *call) {
   bool grows = signature->repeats && arguments.count > signature->count;
   call->operand_count = grows ? arguments.count : signature->count;
@@ -118,6 +122,6 @@ void lower_arguments(Frame *frame, const Signature *signature, Nodes arguments, 
   if (fits && !all_optional) report_missing(frame, signature, call);
 }
 
-void lower_unmatched(Frame *frame, Nodes arguments) {
+void lower_unmatched(CodeFrame *frame, Nodes arguments) {
   NODES_EACH (argument, arguments) lower_argument(frame, argument);
 }

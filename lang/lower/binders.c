@@ -1,15 +1,8 @@
-/* Finds where a name is bound although a use of it cannot see that, for the message about the use. */
-#include <string.h>
-
+/* For the message about an unknown name: finds a binding of it nearby that is out of scope at the use. */
 #include "lang/lower/context.h"
 
-static bool covers(Span whole, Span part) {
-  return whole.source == part.source && whole.start <= part.start && part.end <= whole.end;
-}
-
 static const Node *find_in_pattern(const Node *pattern, const char *name) {
-  if (pattern->kind == NODE_NAME) return strcmp(pattern->text, name) == 0 ? pattern : NULL;
-  const Node *found = NULL;
+  const Node *found = node_is_name(pattern, name) ? pattern : NULL;
   for (const Node *part = pattern->items.head; part && !found; part = part->next)
     found = find_in_pattern(part, name);
   return found;
@@ -26,12 +19,12 @@ static Binder search(const Node *node, const Node *use) {
   Binder found = {0};
   if (!node) return found;
   NODES_EACH (item, node->items)
-    if (!found.name && covers(item->span, use->span)) found = search(item, use);
-  bool is_block = node->kind >= NODE_PARAM && covers(node->span, use->span);
+    if (!found.name && span_covers(item->span, use->span)) found = search(item, use);
+  bool is_block = node->kind >= NODE_PARAM && span_covers(node->span, use->span);
   NODES_EACH (item, node->items) {
     if (found.name) return found;
     if (is_block && item->span.start > use->span.start) found = (Binder){bound_by(item, use->text), true};
-    if (!found.name && !covers(item->span, use->span)) found = search(item, use);
+    if (!found.name && !span_covers(item->span, use->span)) found = search(item, use);
   }
   const Node *parts[] = {node->first, node->second, node->third};
   for (size_t i = 0; !found.name && i < COUNT_OF(parts); i++) found = search(parts[i], use);
@@ -40,6 +33,6 @@ static Binder search(const Node *node, const Node *use) {
 
 Binder binder_of(const File *file, const Node *use) {
   NODES_EACH (statement, file->module->statements)
-    if (covers(statement->span, use->span)) return search(statement, use);
+    if (span_covers(statement->span, use->span)) return search(statement, use);
   return (Binder){0};
 }

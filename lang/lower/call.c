@@ -25,7 +25,7 @@ void declare_builtins(Compiler *compiler) {
     declare_builtin(compiler, ir_reducer_name(reducer), (Callable){.reduces = true, .reducer = reducer});
 }
 
-static IrExpr *give_up(Frame *frame, Nodes arguments, Span span) {
+static IrExpr *give_up(CodeFrame *frame, Nodes arguments, Span span) {
   lower_unmatched(frame, arguments);
   return build_placeholder(frame, span);
 }
@@ -55,7 +55,7 @@ static bool concerns_players(Builtin builtin) {
          builtin == BUILTIN_STRATEGY || builtin == BUILTIN_DOMINATED;
 }
 
-static IrExpr *lower_builtin(Frame *frame, Callable *callable, Nodes arguments, Span span) {
+static IrExpr *lower_builtin(CodeFrame *frame, Callable *callable, Nodes arguments, Span span) {
   Builtin builtin = callable->builtin;
   if (is_generator(arguments) && (builtin == BUILTIN_LIST || builtin == BUILTIN_SET))
     return lower_loop(frame, arguments.head, builtin == BUILTIN_LIST ? IR_REDUCE_LIST : IR_REDUCE_SET, span);
@@ -74,7 +74,7 @@ static IrExpr *lower_builtin(Frame *frame, Callable *callable, Nodes arguments, 
 /* ---- Reducers ---- */
 
 /* sum(xs) is sum(x for x in xs). */
-static IrExpr *reduce_collection(Frame *frame, IrReducer reducer, const Node *collection, Span span) {
+static IrExpr *reduce_collection(CodeFrame *frame, IrReducer reducer, const Node *collection, Span span) {
   Clauses clauses = {0};
   IrExpr element = clause_add(frame, &clauses, IR_CLAUSE_FOR, lower_expression(frame, collection));
   clauses.items[0].implicit = true;
@@ -84,7 +84,7 @@ static IrExpr *reduce_collection(Frame *frame, IrReducer reducer, const Node *co
   return loop;
 }
 
-static bool refuse_reduction(Frame *frame, IrReducer reducer, Nodes arguments, Span span) {
+static bool refuse_reduction(CodeFrame *frame, IrReducer reducer, Nodes arguments, Span span) {
   const char *name = ir_reducer_name(reducer);
   if (reducer >= IR_REDUCE_ARGMIN) {
     diagnostic_help(REPORT(frame, span, "`%s` needs a `for`, to say what it chooses from", name),
@@ -103,7 +103,7 @@ static bool refuse_reduction(Frame *frame, IrReducer reducer, Nodes arguments, S
   return true;
 }
 
-static IrExpr *lower_reducer(Frame *frame, IrReducer reducer, Nodes arguments, Span span) {
+static IrExpr *lower_reducer(CodeFrame *frame, IrReducer reducer, Nodes arguments, Span span) {
   if (is_generator(arguments)) return lower_loop(frame, arguments.head, reducer, span);
   if (refuse_reduction(frame, reducer, arguments, span)) return build_placeholder(frame, span);
   if (arguments.count == 1) return reduce_collection(frame, reducer, arguments.head, span);
@@ -113,20 +113,14 @@ static IrExpr *lower_reducer(Frame *frame, IrReducer reducer, Nodes arguments, S
 
 /* ---- The user's callables ---- */
 
-static bool has_parameter(const Signature *signature, const char *name) {
-  for (uint32_t i = 0; i < signature->count; i++)
-    if (signature->parameters[i].name && strcmp(signature->parameters[i].name, name) == 0) return true;
-  return false;
-}
-
 static bool fits(const Signature *signature, Nodes arguments) {
   NODES_EACH (argument, arguments)
-    if (argument->kind == NODE_NAMED && !has_parameter(signature, argument->first->text)) return false;
+    if (argument->kind == NODE_NAMED && !signature_find(signature, argument->first->text)) return false;
   return signature->count == arguments.count;
 }
 
 /* Models that share a decision's name may give it different arguments. */
-static const Signature *form_for(const Frame *frame, const Symbol *callee, Nodes arguments) {
+static const Signature *form_for(const CodeFrame *frame, const Symbol *callee, Nodes arguments) {
   const Symbol *own = callee->kind == SYMBOL_DECISION && frame->model
                           ? scope_get(&frame->model->scope, NAMESPACE_DECISIONS, callee->name)
                           : NULL;
@@ -136,7 +130,7 @@ static const Signature *form_for(const Frame *frame, const Symbol *callee, Nodes
   return callee->signature;
 }
 
-static void keep_present_values(Frame *frame, IrExpr *position) {
+static void keep_present_values(CodeFrame *frame, IrExpr *position) {
   for (uint32_t i = 0; i < position->operand_count; i++) {
     const IrVariable *argument = position->model->arguments[i];
     if (position->operands[i]) continue;
@@ -145,9 +139,9 @@ static void keep_present_values(Frame *frame, IrExpr *position) {
   }
 }
 
-IrExpr *lower_call_of(Frame *frame, const Symbol *callee, Nodes arguments, Span span) {
+IrExpr *lower_call_of(CodeFrame *frame, const Symbol *callee, Nodes arguments, Span span) {
   const Model *model = callee->model;
-  if (model && model->damaged) return give_up(frame, arguments, span);
+  if (model && model->has_broken_line) return give_up(frame, arguments, span);
   if (model && model->ir->kind != IR_MODEL) scope_note_players(frame, span);
   bool is_own_model = model && model == frame->model;
   IrExpr *call = build(frame, callee->use);
@@ -157,7 +151,7 @@ IrExpr *lower_call_of(Frame *frame, const Symbol *callee, Nodes arguments, Span 
   return call;
 }
 
-static void report_uncallable(Frame *frame, const Node *callee) {
+static void report_uncallable(CodeFrame *frame, const Node *callee) {
   if (callee->kind == NODE_BROKEN) return;
   if (callee->kind != NODE_FIELD) {
     diagnostic_help(REPORT(frame, callee->span, "`%.*s` is not a function, so `(` cannot follow it",
@@ -166,18 +160,18 @@ static void report_uncallable(Frame *frame, const Node *callee) {
     return;
   }
   const Node *owner = callee->first;
-  const char *name = callee->second->text, *habit = habit_of_function(name);
+  const char *name = callee->second->text;
+  const char *habit = owner->kind == NODE_NAME ? habit_advice(AS_VALUE, owner->text) : NULL;
+  if (!habit) habit = habit_advice(AS_FUNCTION, name);
   if (owner->kind == NODE_NAME && unknown_is_excused(frame, owner->text)) return;
   Diagnostic *error = REPORT(frame, callee->second->span, "`%s` cannot be called after a `.`", name);
-  if (owner->kind == NODE_NAME && habit_of_value(owner->text))
-    diagnostic_help(error, "%s", habit_of_value(owner->text));
-  else if (habit)
+  if (habit)
     diagnostic_help(error, "%s", habit);
   else
     diagnostic_help(error, "a function comes first, as in `%s(%.*s)`", name, BRIEF_TEXT(owner->span));
 }
 
-IrExpr *lower_call(Frame *frame, const Node *call) {
+IrExpr *lower_call(CodeFrame *frame, const Node *call) {
   const Node *name = call->first;
   if (student_is_named(frame, name)) return lower_student(frame, name, call);
   if (name->kind != NODE_NAME && !scope_is_qualified(frame, name)) {

@@ -2,13 +2,13 @@
    it: what an expression binds itself has higher slots than what it reads from outside. */
 #include "lang/lower/context.h"
 
-IrExpr clause_add(Frame *frame, Clauses *clauses, IrClauseKind kind, IrExpr *value) {
+IrExpr clause_add(CodeFrame *frame, Clauses *clauses, IrClauseKind kind, IrExpr *value) {
   uint32_t slot = frame->slot_count++;
   ARRAY_PUSH(clauses, (IrClause){kind, slot, .expr = value});
   return (IrExpr){kind == IR_CLAUSE_LET ? IR_LAZY : IR_LOCAL, slot, .definition = value, .span = value->span};
 }
 
-void clause_bind(Frame *frame, Clauses *clauses, IrClauseKind kind, const Node *pattern, IrExpr *value) {
+void clause_bind(CodeFrame *frame, Clauses *clauses, IrClauseKind kind, const Node *pattern, IrExpr *value) {
   IrExpr whole = clause_add(frame, clauses, kind, value);
   if (pattern->kind == NODE_NAME) scope_bind(frame, pattern, whole);
   IrClauseKind of_parts = kind == IR_CLAUSE_LET ? IR_CLAUSE_LET : IR_CLAUSE_BIND;
@@ -18,7 +18,7 @@ void clause_bind(Frame *frame, Clauses *clauses, IrClauseKind kind, const Node *
 }
 
 /* `i in 1..3 and j in 1..3` would take the elements of a truth value. */
-static void refuse_joined_choices(Frame *frame, const Node *collection) {
+static void refuse_joined_choices(CodeFrame *frame, const Node *collection) {
   IrOp op = collection->kind == NODE_CHAIN ? collection->items.tail->op : IR_ADD;
   if (op != IR_AND && op != IR_OR) return;
   diagnostic_help(
@@ -29,7 +29,7 @@ static void refuse_joined_choices(Frame *frame, const Node *collection) {
                    : "list the values, as in `[1, 2]`");
 }
 
-void lower_clause(Frame *frame, Clauses *clauses, const Node *clause) {
+void lower_clause(CodeFrame *frame, Clauses *clauses, const Node *clause) {
   if (clause->kind == NODE_FOR) refuse_joined_choices(frame, clause->second);
   if (clause->kind == NODE_IF || clause->kind == NODE_WHEN)
     ARRAY_PUSH(clauses, (IrClause){IR_CLAUSE_IF, .expr = lower_expression(frame, clause->first)});
@@ -38,13 +38,13 @@ void lower_clause(Frame *frame, Clauses *clauses, const Node *clause) {
                 lower_expression(frame, clause->second));
 }
 
-IrClauses lower_clauses(Frame *frame, Nodes clauses) {
+IrClauses lower_clauses(CodeFrame *frame, Nodes clauses) {
   Clauses lowered = {0};
   NODES_EACH (clause, clauses) lower_clause(frame, &lowered, clause);
   return build_clauses(frame, &lowered);
 }
 
-IrExpr *lower_loop(Frame *frame, const Node *comprehension, IrReducer reducer, Span span) {
+IrExpr *lower_loop(CodeFrame *frame, const Node *comprehension, IrReducer reducer, Span span) {
   IrExpr *loop = build_operation(frame, IR_LOOP, span, comprehension->second ? 2 : 1);
   loop->reducer = reducer;
   scope_enter(frame);

@@ -36,51 +36,52 @@ typedef struct Symbol {
   const char *role; /* "a `param`", for messages */
   Span span;
   bool is_argument; /* a `param` or a `state` */
-  IrExpr use;       /* what a use of it starts from; for an enum, the list of its members */
+  IrExpr use;       /* copied for each use of it; for an enum, the list of its members */
   const Signature *signature;
   Model *model;
   const File *file;       /* of an alias; NULL if it could not be loaded */
-  struct Symbol *shadows; /* a local's outer namesake */
+  struct Symbol *shadows; /* the outer local that this one hides */
   uint32_t level;         /* of a local's scope */
 } Symbol;
 
 typedef enum Namespace { NAMESPACE_VALUES, NAMESPACE_CALLS, NAMESPACE_DECISIONS, NAMESPACE_COUNT } Namespace;
 
-typedef struct Scope {
+typedef struct SymbolTable {
   Dictionary names[NAMESPACE_COUNT];
-} Scope;
+} SymbolTable;
 
 struct File {
   const Module *module;
-  Scope scope;
-  /* Those without `as`, and then, up to `reach_count`, those that they import so in turn. */
+  SymbolTable scope;
+  /* The first `import_count` are imported directly, without `as`; the rest, up to `reach_count`, through
+   * those. */
   const File **imports;
   size_t import_count, reach_count;
-  const File *reached_from; /* while another's list is being made */
-  bool lacks_names;         /* an import failed */
+  const File *reached_from; /* marks it as already in that file's `imports` */
+  bool has_failed_import;   /* an import failed */
   bool has_tests;
-  Span uses_players, hides_player; /* the first of each */
+  Span uses_players, hides_player; /* the first use of games, and the first declaration of Left or Right */
   const Symbol *last_model;
 };
 
 struct Model {
   IrModel *ir;
-  Scope scope;
+  SymbolTable scope;
   Signature signature;
-  bool damaged; /* it has a broken line, so what seems to be missing may not be */
+  bool has_broken_line; /* it has a broken line, which may hold what seems to be missing */
 };
 
-/* A declaration between the two rounds. */
-typedef struct Pending {
+/* A declaration that the first round has named, and whose code the second will lower. */
+typedef struct Deferred {
   const Node *statement;
   File *file;
   Model *model;
   IrVariable *variable;
   IrFunction *function;
   IrPolicy *policy;
-} Pending;
+} Deferred;
 
-/* A -D. */
+/* One of CompileOptions.defines. */
 typedef struct Define {
   const char *name;
   const Node *value;
@@ -96,9 +97,9 @@ typedef struct Compiler {
   const File *answer; /* may be NULL; it is `main` while it is checked alone */
   Dictionary builtins, decision_names;
   Dictionary fields;     /* the variables of all models */
-  Dictionary locals;     /* the innermost of each name */
+  Dictionary locals;     /* the innermost local of each name */
   ARRAY(Symbol *) bound; /* the locals in scope, outermost first */
-  ARRAY(Pending) pending;
+  ARRAY(Deferred) pending;
   ARRAY(Define) defines;
   ARRAY(IrLiteral) literals;
   ARRAY(IrVariable *) constants;
@@ -111,14 +112,14 @@ typedef struct Compiler {
 } Compiler;
 
 /* One frame of code being lowered. */
-typedef struct Frame {
+typedef struct CodeFrame {
   Compiler *compiler;
   File *file;
   Model *model; /* whose names are in scope, or NULL */
   uint32_t slot_count;
   uint32_t level; /* of the innermost scope */
   bool in_decision;
-} Frame;
+} CodeFrame;
 
 typedef ARRAY(IrClause) Clauses;
 
@@ -127,27 +128,34 @@ typedef ARRAY(IrClause) Clauses;
   arena_copy((compiler)->arena, (array).items, (array).count, sizeof *(array).items)
 #define REPORT(frame, ...) problems_error((frame)->compiler->problems, __VA_ARGS__)
 
+static inline CodeFrame main_frame(Compiler *compiler) {
+  return (CodeFrame){.compiler = compiler, .file = compiler->main};
+}
+
 /* ---- declare.c ---- */
 void declare_file(Compiler *compiler, File *file);
 
 /* ---- scope.c ---- */
-Symbol *scope_declare(Frame *frame, Scope *scope, Namespace space, const Node *name, Symbol symbol);
-Symbol *scope_get(const Scope *scope, Namespace space, const char *name);
-void scope_enter(Frame *frame);
-void scope_leave(Frame *frame);
-void scope_bind(Frame *frame, const Node *name, IrExpr use);
+Symbol *scope_declare(CodeFrame *frame, SymbolTable *scope, Namespace space, const Node *name, Symbol symbol);
+Symbol *scope_get(const SymbolTable *scope, Namespace space, const char *name);
+/* Whether the file, or one that it imports without `as`, declares the name. */
+bool file_sees(const File *file, Namespace space, const char *name);
+void scope_enter(CodeFrame *frame);
+void scope_leave(CodeFrame *frame);
+void scope_bind(CodeFrame *frame, const Node *name, IrExpr use);
 /* What a name, or `alias.name`, means as a value or in a call. NULL if it is not the user's. `failed` is set
    if there is nothing more to be said, because an error has been reported here or earlier. */
-const Symbol *scope_resolve(Frame *frame, const Node *name, Namespace space, bool *failed);
-bool scope_is_qualified(Frame *frame, const Node *node);
-void scope_note_players(Frame *frame, Span use);
+const Symbol *scope_resolve(CodeFrame *frame, const Node *name, Namespace space, bool *failed);
+bool scope_is_qualified(CodeFrame *frame, const Node *node);
+void scope_note_players(CodeFrame *frame, Span use);
 void scope_check_players(Compiler *compiler, const File *file);
 
 /* ---- unknown.c ---- */
-bool unknown_is_excused(const Frame *frame, const char *name);
-void unknown_name(Frame *frame, const Node *name, Namespace space);
-void unknown_in_import(Frame *frame, const Node *name, const Symbol *alias);
-void unknown_field(Frame *frame, const Node *field, const Model *model);
+/* Whether an earlier error may be why the name is unknown, so that it should not be reported. */
+bool unknown_is_excused(const CodeFrame *frame, const char *name);
+void unknown_name(CodeFrame *frame, const Node *name, Namespace space);
+void unknown_in_import(CodeFrame *frame, const Node *name, const Symbol *alias);
+void unknown_field(CodeFrame *frame, const Node *field, const Model *model);
 
 /* ---- binders.c ---- */
 typedef struct Binder {
@@ -159,74 +167,77 @@ typedef struct Binder {
 Binder binder_of(const File *file, const Node *use);
 
 /* ---- build.c ---- */
-IrExpr *build(Frame *frame, IrExpr expr);
+IrExpr *build(CodeFrame *frame, IrExpr expr);
 /* With room for `count` operands. */
-IrExpr *build_operation(Frame *frame, IrOp op, Span span, uint32_t count);
-IrExpr *build_unary(Frame *frame, IrOp op, Span span, IrExpr *operand);
-IrExpr *build_binary(Frame *frame, IrOp op, Span span, IrExpr *left, IrExpr *right);
-IrExpr *build_integer(Frame *frame, Span span, int64_t integer);
-IrExpr *build_literal(Frame *frame, Span span, IrLiteralKind kind, const char *text);
-IrExpr *build_builtin(Frame *frame, Builtin builtin, Span span, uint32_t count);
-IrExpr *build_unpack(Frame *frame, IrExpr whole, const Node *pattern, uint32_t index);
+IrExpr *build_operation(CodeFrame *frame, IrOp op, Span span, uint32_t count);
+IrExpr *build_unary(CodeFrame *frame, IrOp op, Span span, IrExpr *operand);
+IrExpr *build_binary(CodeFrame *frame, IrOp op, Span span, IrExpr *left, IrExpr *right);
+IrExpr *build_integer(CodeFrame *frame, Span span, int64_t integer);
+IrExpr *build_literal(CodeFrame *frame, Span span, IrLiteralKind kind, const char *text);
+IrExpr *build_builtin(CodeFrame *frame, Builtin builtin, Span span, uint32_t count);
+IrExpr *build_unpack(CodeFrame *frame, IrExpr whole, const Node *pattern, uint32_t index);
 /* These two empty `clauses`. A block without any is just its body. */
-IrClauses build_clauses(Frame *frame, Clauses *clauses);
-IrExpr *build_block(Frame *frame, Clauses *clauses, IrExpr *body, Span span);
-IrExpr *build_placeholder(Frame *frame, Span span);
+IrClauses build_clauses(CodeFrame *frame, Clauses *clauses);
+IrExpr *build_block(CodeFrame *frame, Clauses *clauses, IrExpr *body, Span span);
+/* Stands in for an expression with an error. */
+#define build_placeholder(frame, span) build_integer(frame, span, 0)
 
 /* ---- expression.c ---- */
-IrExpr *lower_expression(Frame *frame, const Node *node);
-/* A fresh array. */
-IrExpr **lower_each(Frame *frame, Nodes nodes);
+IrExpr *lower_expression(CodeFrame *frame, const Node *node);
+/* Gives a new array, in the arena. */
+IrExpr **lower_each(CodeFrame *frame, Nodes nodes);
 /* In a frame of its own; absent if `node` is NULL. */
-IrCode lower_code(const Frame *outer, const Node *node);
+IrCode lower_code(const CodeFrame *outer, const Node *node);
 
 /* ---- remainders.c ---- */
-void remainders_check_chain(Frame *frame, const Node *chain);
-void remainders_check_comparison(Frame *frame, const Node *comparison);
+void remainders_check_chain(CodeFrame *frame, const Node *chain);
+void remainders_check_comparison(CodeFrame *frame, const Node *comparison);
 
 /* ---- name.c ---- */
-IrExpr *lower_symbol(Frame *frame, const Symbol *symbol, Span span);
-IrExpr *lower_name(Frame *frame, const Node *name);
-IrExpr *lower_field(Frame *frame, const Node *node);
+IrExpr *lower_symbol(CodeFrame *frame, const Symbol *symbol, Span span);
+IrExpr *lower_name(CodeFrame *frame, const Node *name);
+IrExpr *lower_field(CodeFrame *frame, const Node *node);
 
 /* ---- student.c ---- */
 /* Whether it is `student.name`, in an exercise. */
-bool student_is_named(Frame *frame, const Node *node);
+bool student_is_named(CodeFrame *frame, const Node *node);
 /* `call` is NULL where the name is not called. */
-IrExpr *lower_student(Frame *frame, const Node *name, const Node *call);
+IrExpr *lower_student(CodeFrame *frame, const Node *name, const Node *call);
 /* Whether the model is the answer's, and seen from outside it. */
-bool student_owns(const Frame *frame, const IrModel *model);
+bool student_owns(const CodeFrame *frame, const IrModel *model);
 
 /* ---- clause.c ---- */
 /* Adds a clause of `kind` that gives `value` a new slot, and gives what reads that slot. */
-IrExpr clause_add(Frame *frame, Clauses *clauses, IrClauseKind kind, IrExpr *value);
+IrExpr clause_add(CodeFrame *frame, Clauses *clauses, IrClauseKind kind, IrExpr *value);
 /* Likewise, then binds the pattern's names in the innermost scope. */
-void clause_bind(Frame *frame, Clauses *clauses, IrClauseKind kind, const Node *pattern, IrExpr *value);
+void clause_bind(CodeFrame *frame, Clauses *clauses, IrClauseKind kind, const Node *pattern, IrExpr *value);
 /* A `for`, `if` or `let`. */
-void lower_clause(Frame *frame, Clauses *clauses, const Node *clause);
-IrClauses lower_clauses(Frame *frame, Nodes clauses);
-IrExpr *lower_loop(Frame *frame, const Node *comprehension, IrReducer reducer, Span span);
+void lower_clause(CodeFrame *frame, Clauses *clauses, const Node *clause);
+IrClauses lower_clauses(CodeFrame *frame, Nodes clauses);
+IrExpr *lower_loop(CodeFrame *frame, const Node *comprehension, IrReducer reducer, Span span);
 
 /* ---- call.c ---- */
 void declare_builtins(Compiler *compiler);
-IrExpr *lower_call(Frame *frame, const Node *call);
+IrExpr *lower_call(CodeFrame *frame, const Node *call);
 /* Of a `def`, a model or a decision. */
-IrExpr *lower_call_of(Frame *frame, const Symbol *callee, Nodes arguments, Span span);
+IrExpr *lower_call_of(CodeFrame *frame, const Symbol *callee, Nodes arguments, Span span);
 
 /* ---- arguments.c ---- */
+/* NULL if it has no parameter of that name. */
+const Parameter *signature_find(const Signature *signature, const char *name);
 /* Gives `call` an operand for each parameter. With `all_optional`, any may be left out. */
-void lower_arguments(Frame *frame, const Signature *signature, Nodes arguments, bool all_optional,
+void lower_arguments(CodeFrame *frame, const Signature *signature, Nodes arguments, bool all_optional,
                      IrExpr *call);
-/* Only to find their errors. */
-void lower_unmatched(Frame *frame, Nodes arguments);
+/* Lowers the arguments of a call that has failed, only to report their own errors. */
+void lower_unmatched(CodeFrame *frame, Nodes arguments);
 
 /* ---- definition.c, model.c, decision.c, query.c ---- */
-void lower_definition(Compiler *compiler, const Pending *pending);
-void lower_model(Frame *frame, const Node *statement);
-void lower_decision(const Frame *outer, const Node *statement, IrDecision *decision);
-void lower_terminal(const Frame *outer, const Node *statement, IrTerminal *terminal);
+void lower_definition(Compiler *compiler, const Deferred *pending);
+void lower_model(CodeFrame *frame, const Node *statement);
+void lower_decision(const CodeFrame *outer, const Node *statement, IrDecision *decision);
+void lower_terminal(const CodeFrame *outer, const Node *statement, IrTerminal *terminal);
 /* The state variable that `next` or `symmetry` names. */
-bool resolve_state(Frame *frame, const Node *name, const char *keyword, uint32_t *state);
+bool resolve_state(CodeFrame *frame, const Node *name, const char *keyword, uint32_t *state);
 const char *model_kind_phrase(IrModelKind kind);
 void lower_queries(Compiler *compiler, IrProgram *program);
 

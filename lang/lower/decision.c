@@ -1,24 +1,24 @@
 /* The lines of a decision, and of a `terminal` block, become steps. */
 #include "lang/lower/context.h"
 
-typedef struct Body {
-  Frame frame;
+typedef struct StepBuilder {
+  CodeFrame frame;
   IrModel *model;
   ARRAY(IrStep) steps;
   const Node *nature;    /* the first `chance` or `adversary` */
   const Node *successor; /* the first `next`, `become` or `finish` */
-} Body;
+} StepBuilder;
 
 typedef ARRAY(IrAssignment) Assignments;
 
-static Body open_body(const Frame *outer, bool in_decision) {
-  Body body = {.frame = {outer->compiler, outer->file, outer->model, .in_decision = in_decision},
-               .model = outer->model->ir};
+static StepBuilder open_body(const CodeFrame *outer, bool in_decision) {
+  StepBuilder body = {.frame = {outer->compiler, outer->file, outer->model, .in_decision = in_decision},
+                      .model = outer->model->ir};
   scope_enter(&body.frame);
   return body;
 }
 
-static IrStep *close_body(Body *body, uint32_t *step_count, uint32_t *slot_count) {
+static IrStep *close_body(StepBuilder *body, uint32_t *step_count, uint32_t *slot_count) {
   scope_leave(&body->frame);
   IrStep *steps = KEEP(body->frame.compiler, body->steps);
   *step_count = (uint32_t)body->steps.count;
@@ -40,7 +40,7 @@ static const char *why_not_in(IrModelKind kind, NodeKind line) {
   return NULL;
 }
 
-static void check_objective(Body *body, const Node *line) {
+static void check_objective(StepBuilder *body, const Node *line) {
   IrObjective objective = body->model->objective;
   bool is_amount = line->kind == NODE_COST || line->kind == NODE_REWARD;
   bool is_additive = objective.total == IR_TOTAL_SUM || objective.total == IR_TOTAL_AVERAGE;
@@ -56,7 +56,7 @@ static void check_objective(Body *body, const Node *line) {
   diagnostic_place(error, objective.span, "the objective is here");
 }
 
-static void check_order(Body *body, const Node *line) {
+static void check_order(StepBuilder *body, const Node *line) {
   const Node *nature = body->nature, *successor = body->successor;
   bool is_successor = line->kind == NODE_NEXT || line->kind == NODE_BECOME || line->kind == NODE_FINISH;
   if (line->kind == NODE_WHEN && nature) {
@@ -79,7 +79,7 @@ static void check_order(Body *body, const Node *line) {
   if (!successor && is_successor) body->successor = line;
 }
 
-static void check_line(Body *body, const Node *line) {
+static void check_line(StepBuilder *body, const Node *line) {
   const char *advice = why_not_in(body->model->kind, line->kind);
   if (advice) {
     diagnostic_help(REPORT(&body->frame, line->span, "`%s` cannot be used in %s", line->text,
@@ -93,8 +93,8 @@ static void check_line(Body *body, const Node *line) {
 
 /* ---- Steps ---- */
 
-/* Gives the slot of the first, which holds the whole of a pattern. */
-static uint32_t add_clause_steps(Body *body, const Node *clause) {
+/* Gives the slot of the first step, which holds the whole value if the clause has a pattern. */
+static uint32_t add_clause_steps(StepBuilder *body, const Node *clause) {
   Clauses clauses = {0};
   lower_clause(&body->frame, &clauses, clause);
   ARRAY_EACH (each, &clauses) ARRAY_PUSH(&body->steps, (IrStep){IR_STEP_CLAUSE, *each, .span = clause->span});
@@ -109,8 +109,8 @@ static void mark_as_outcomes(IrExpr *expr) {
   if (merges || expr->op == IR_MAP) expr->index = 1;
 }
 
-static IrStep lower_nature(Body *body, const Node *line) {
-  Frame *frame = &body->frame;
+static IrStep lower_nature(StepBuilder *body, const Node *line) {
+  CodeFrame *frame = &body->frame;
   bool is_chance = line->kind == NODE_CHANCE;
   *(is_chance ? &body->model->has_chance : &body->model->has_adversary) = true;
   IrExpr *outcomes = lower_expression(frame, line->second);
@@ -124,7 +124,7 @@ static IrStep lower_nature(Body *body, const Node *line) {
                   .expr = line->third ? lower_expression(frame, line->third) : NULL};
 }
 
-static IrStep lower_amount(Frame *frame, const Node *line) {
+static IrStep lower_amount(CodeFrame *frame, const Node *line) {
   IrStep step = {.kind = line->kind == NODE_COST ? IR_STEP_COST : IR_STEP_REWARD};
   scope_enter(frame);
   step.clauses = lower_clauses(frame, line->items);
@@ -138,7 +138,7 @@ static bool is_one_position(const IrExpr *expr) {
   return expr->op == IR_POSITION;
 }
 
-static IrStep lower_become(Body *body, const Node *line) {
+static IrStep lower_become(StepBuilder *body, const Node *line) {
   IrStep step = {IR_STEP_BECOME, .expr = lower_expression(&body->frame, line->first)};
   body->model->has_become = true;
   body->model->may_split |= !is_one_position(step.expr);
@@ -147,13 +147,13 @@ static IrStep lower_become(Body *body, const Node *line) {
 
 /* ---- next ---- */
 
-static void refuse_slice(Frame *frame, const Node *index) {
+static void refuse_slice(CodeFrame *frame, const Node *index) {
   if (index->kind == NODE_RANGE)
     diagnostic_help(REPORT(frame, index->span, "`next` sets single elements, not a slice"),
                     "write it as in `next x[i] = … for i in %.*s`", BRIEF_TEXT(index->span));
 }
 
-static void assign_place(Frame *frame, Assignments *assignments, const Node *target, IrExpr *value) {
+static void assign_place(CodeFrame *frame, Assignments *assignments, const Node *target, IrExpr *value) {
   IrAssignment assignment = {.value = value, .span = target->span};
   const Node *name = target;
   for (; name->kind == NODE_INDEX; name = name->first) assignment.index_count += name->items.count;
@@ -174,7 +174,7 @@ static void assign_place(Frame *frame, Assignments *assignments, const Node *tar
     ARRAY_PUSH(assignments, assignment);
 }
 
-static void assign(Frame *frame, Clauses *clauses, Assignments *assignments, const Node *target,
+static void assign(CodeFrame *frame, Clauses *clauses, Assignments *assignments, const Node *target,
                    IrExpr *value) {
   if (target->kind != NODE_TUPLE) {
     assign_place(frame, assignments, target, value);
@@ -194,7 +194,7 @@ static void assign(Frame *frame, Clauses *clauses, Assignments *assignments, con
   }
 }
 
-static IrStep lower_next(Frame *frame, const Node *line) {
+static IrStep lower_next(CodeFrame *frame, const Node *line) {
   Clauses clauses = {0};
   Assignments assignments = {0};
   scope_enter(frame);
@@ -210,7 +210,7 @@ static IrStep lower_next(Frame *frame, const Node *line) {
 
 /* ---- Blocks ---- */
 
-static void lower_line(Body *body, const Node *line) {
+static void lower_line(StepBuilder *body, const Node *line) {
   IrStep step = {.kind = IR_STEP_FINISH};
   switch (line->kind) {
   case NODE_LET:
@@ -228,15 +228,15 @@ static void lower_line(Body *body, const Node *line) {
   ARRAY_PUSH(&body->steps, step);
 }
 
-static void lower_lines(Body *body, Nodes lines) {
+static void lower_lines(StepBuilder *body, Nodes lines) {
   NODES_EACH (line, lines) {
     check_line(body, line);
     lower_line(body, line);
   }
 }
 
-void lower_decision(const Frame *outer, const Node *statement, IrDecision *decision) {
-  Body body = open_body(outer, true);
+void lower_decision(const CodeFrame *outer, const Node *statement, IrDecision *decision) {
+  StepBuilder body = open_body(outer, true);
   Nodes choices = statement->third->items;
   *decision =
       (IrDecision){dictionary_get(&outer->compiler->decision_names, statement->first->text),
@@ -247,8 +247,8 @@ void lower_decision(const Frame *outer, const Node *statement, IrDecision *decis
   decision->steps = close_body(&body, &decision->step_count, &decision->slot_count);
 }
 
-void lower_terminal(const Frame *outer, const Node *statement, IrTerminal *terminal) {
-  Body body = open_body(outer, false);
+void lower_terminal(const CodeFrame *outer, const Node *statement, IrTerminal *terminal) {
+  StepBuilder body = open_body(outer, false);
   *terminal = (IrTerminal){lower_expression(&body.frame, statement->first), .span = statement->span};
   lower_lines(&body, statement->items);
   terminal->steps = close_body(&body, &terminal->step_count, &terminal->slot_count);

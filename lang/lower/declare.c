@@ -3,11 +3,11 @@
 
 #include "lang/lower/context.h"
 
-static Scope *scope_of(Frame *frame) {
+static SymbolTable *scope_of(CodeFrame *frame) {
   return frame->model ? &frame->model->scope : &frame->file->scope;
 }
 
-static void postpone(Frame *frame, const Node *statement, Pending pending) {
+static void postpone(CodeFrame *frame, const Node *statement, Deferred pending) {
   pending.statement = statement;
   pending.file = frame->file;
   pending.model = frame->model;
@@ -17,7 +17,7 @@ static void postpone(Frame *frame, const Node *statement, Pending pending) {
 /* ---- Variables ---- */
 
 /* Numbers the variable, and gives what reads it. */
-static IrExpr place_variable(Frame *frame, IrVariable *variable, NodeKind kind) {
+static IrExpr place_variable(CodeFrame *frame, IrVariable *variable, NodeKind kind) {
   if (!frame->model) {
     variable->index = (uint32_t)frame->compiler->constants.count;
     ARRAY_PUSH(&frame->compiler->constants, variable);
@@ -36,7 +36,7 @@ static IrExpr place_variable(Frame *frame, IrVariable *variable, NodeKind kind) 
   return (IrExpr){.op = op, .index = variable->index};
 }
 
-static IrVariable *declare_variable(Frame *frame, const Node *pattern, NodeKind kind) {
+static IrVariable *declare_variable(CodeFrame *frame, const Node *pattern, NodeKind kind) {
   Compiler *compiler = frame->compiler;
   IrVariable *variable = NEW(compiler, IrVariable, 1);
   variable->span = pattern->span;
@@ -59,9 +59,9 @@ static void add_parameter(Model *model, const char *name, bool optional) {
   model->signature.parameters[model->signature.count++] = (Parameter){name, optional};
 }
 
-static void declare_variable_line(Frame *frame, const Node *statement) {
+static void declare_variable_line(CodeFrame *frame, const Node *statement) {
   const Node *name = statement->first;
-  postpone(frame, statement, (Pending){.variable = declare_variable(frame, name, statement->kind)});
+  postpone(frame, statement, (Deferred){.variable = declare_variable(frame, name, statement->kind)});
   if (!frame->model || statement->kind == NODE_LET) return;
   bool defined = statement->kind == NODE_PARAM && defines_value(frame->compiler, name->text);
   add_parameter(frame->model, name->text, statement->second || defined);
@@ -70,7 +70,7 @@ static void declare_variable_line(Frame *frame, const Node *statement) {
 /* ---- Callables ---- */
 
 /* `header` holds a def's parameters or a decision's choices. */
-static Signature *signature_of(Frame *frame, const Node *name, const Node *header) {
+static Signature *signature_of(CodeFrame *frame, const Node *name, const Node *header) {
   Arena *scratch = frame->compiler->scratch;
   Signature *signature = arena_new(scratch, 1, sizeof *signature);
   *signature = (Signature){name->text, name->span,
@@ -81,7 +81,7 @@ static Signature *signature_of(Frame *frame, const Node *name, const Node *heade
   return signature;
 }
 
-static void declare_function(Frame *frame, const Node *statement) {
+static void declare_function(CodeFrame *frame, const Node *statement) {
   Compiler *compiler = frame->compiler;
   const Node *name = statement->first;
   IrFunction *function = NEW(compiler, IrFunction, 1);
@@ -92,7 +92,7 @@ static void declare_function(Frame *frame, const Node *statement) {
   Symbol symbol = {SYMBOL_FUNCTION, .role = "a `def`", .use = {.op = IR_CALL, .function = function},
                    .signature = signature_of(frame, name, statement->third)};
   scope_declare(frame, scope_of(frame), NAMESPACE_CALLS, name, symbol);
-  postpone(frame, statement, (Pending){.function = function});
+  postpone(frame, statement, (Deferred){.function = function});
 }
 
 static const IrDecisionName *decision_name(Compiler *compiler, const char *text) {
@@ -104,8 +104,9 @@ static const IrDecisionName *decision_name(Compiler *compiler, const char *text)
   return name;
 }
 
-/* Its name is file-wide, and there it has the forms of all the models that share it. */
-static void declare_decision(Frame *frame, const Node *statement) {
+/* A decision is declared in its model and also in the file. The file's symbol lists the signatures of all the
+ * models that have a decision of that name. */
+static void declare_decision(CodeFrame *frame, const Node *statement) {
   const Node *name = statement->first;
   Signature *signature = signature_of(frame, name, statement->third);
   Symbol symbol = {SYMBOL_DECISION, .role = "a decision", .signature = signature,
@@ -128,6 +129,8 @@ static size_t count_variables(const Node *pattern) {
   return count;
 }
 
+_Static_assert(NODE_MINIMAX - NODE_MODEL == IR_MINIMAX - IR_MODEL, "the two lists of kinds go in step");
+
 static Model *new_model(Compiler *compiler, const Node *statement) {
   size_t arguments = 1, lets = 0; /* with room for `turn` */
   NODES_EACH (line, statement->items) {
@@ -148,12 +151,12 @@ static Model *new_model(Compiler *compiler, const Node *statement) {
   Model *model = arena_new(compiler->scratch, 1, sizeof *model);
   Parameter *parameters = arena_new(compiler->scratch, arguments, sizeof *parameters);
   *model = (Model){ir, .signature = {name->text, name->span, .parameters = parameters},
-                   .damaged = nodes_include(statement->items, NODE_BROKEN)};
+                   .has_broken_line = nodes_include(statement->items, NODE_BROKEN)};
   ARRAY_PUSH(&compiler->scopes, model);
   return model;
 }
 
-static void declare_minimax_turn(Frame *frame, const Node *name) {
+static void declare_minimax_turn(CodeFrame *frame, const Node *name) {
   IrVariable *turn = declare_variable(frame, name, NODE_STATE);
   IrExpr *players = build_operation(frame, IR_LIST, name->span, 2);
   for (int i = 0; i < 2; i++)
@@ -164,7 +167,7 @@ static void declare_minimax_turn(Frame *frame, const Node *name) {
   add_parameter(frame->model, name->text, true);
 }
 
-static void declare_turn(Frame *frame) {
+static void declare_turn(CodeFrame *frame) {
   const IrModel *model = frame->model->ir;
   Node name = {.kind = NODE_NAME, .text = "turn", .span = model->span};
   const Symbol *taken = scope_get(&frame->model->scope, NAMESPACE_VALUES, name.text);
@@ -179,22 +182,22 @@ static void declare_turn(Frame *frame) {
                            .use = {.op = IR_STATE, .index = model->state_count}});
 }
 
-static void declare_statement(Frame *frame, const Node *statement);
+static void declare_statement(CodeFrame *frame, const Node *statement);
 
 /* A model's name is both a callable and, without arguments, a value. */
-static void declare_model(const Frame *outer, const Node *statement) {
-  Frame frame = {
+static void declare_model(const CodeFrame *outer, const Node *statement) {
+  CodeFrame frame = {
       .compiler = outer->compiler, .file = outer->file, .model = new_model(outer->compiler, statement)};
   const IrModel *ir = frame.model->ir;
   Symbol symbol = {SYMBOL_MODEL, .role = model_kind_phrase(ir->kind), .use = {.op = IR_POSITION, .model = ir},
                    .signature = &frame.model->signature, .model = frame.model};
-  Scope *scope = &frame.file->scope;
+  SymbolTable *scope = &frame.file->scope;
   frame.file->last_model = scope_declare(&frame, scope, NAMESPACE_CALLS, statement->first, symbol);
   if (frame.file->last_model) scope_declare(&frame, scope, NAMESPACE_VALUES, statement->first, symbol);
   NODES_EACH (line, statement->items) declare_statement(&frame, line);
   if (ir->kind == IR_PARTIZAN || ir->kind == IR_MINIMAX) declare_turn(&frame);
   if (ir->kind != IR_MODEL) scope_note_players(&frame, ir->span);
-  postpone(&frame, statement, (Pending){0});
+  postpone(&frame, statement, (Deferred){0});
 }
 
 /* ---- The rest of a file ---- */
@@ -209,31 +212,31 @@ static bool has_members(const IrExpr *list, Nodes names) {
 
 /* An exercise's enum is the answer's if both list the same members in the same order, so that tests can
    compare values and pass them across. The answer is declared first. NULL if it has no such enum. */
-static const IrExpr *twin_in_answer(const Frame *frame, Nodes names) {
+static const IrExpr *same_enum_in_answer(const CodeFrame *frame, Nodes names) {
   if (frame->file->module->is_answer) return NULL;
   ARRAY_EACH (list, &frame->compiler->answer_enums)
     if (has_members(*list, names)) return *list;
   return NULL;
 }
 
-static void declare_enum(Frame *frame, const Node *statement) {
+static void declare_enum(CodeFrame *frame, const Node *statement) {
   uint32_t index = ++frame->compiler->enum_count, ordinal = 0;
   IrExpr *list = build_operation(frame, IR_LIST, statement->first->span, statement->items.count);
   scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, statement->first,
                 (Symbol){SYMBOL_ENUM, .role = "an `enum`", .use = *list});
-  const IrExpr *twin = twin_in_answer(frame, statement->items);
+  const IrExpr *same = same_enum_in_answer(frame, statement->items);
   if (frame->file->module->is_answer) ARRAY_PUSH(&frame->compiler->answer_enums, list);
   NODES_EACH (name, statement->items) {
     IrMember *member = NEW(frame->compiler, IrMember, 1);
     *member = (IrMember){name->text, index, ordinal};
-    IrExpr use = {IR_MEMBER, .member = twin ? twin->operands[ordinal]->member : member, .span = name->span};
+    IrExpr use = {IR_MEMBER, .member = same ? same->operands[ordinal]->member : member, .span = name->span};
     list->operands[ordinal++] = build(frame, use);
     scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, name,
                   (Symbol){SYMBOL_VALUE, .role = "a member of an `enum`", .use = use});
   }
 }
 
-static void declare_policy(Frame *frame, const Node *statement) {
+static void declare_policy(CodeFrame *frame, const Node *statement) {
   Compiler *compiler = frame->compiler;
   const Node *name = statement->first;
   IrPolicy *policy = NEW(compiler, IrPolicy, 1);
@@ -241,10 +244,10 @@ static void declare_policy(Frame *frame, const Node *statement) {
   ARRAY_PUSH(&compiler->policies, policy);
   scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, name,
                 (Symbol){SYMBOL_VALUE, .role = "a policy", .use = {.op = IR_POLICY, .policy = policy}});
-  postpone(frame, statement, (Pending){.policy = policy});
+  postpone(frame, statement, (Deferred){.policy = policy});
 }
 
-static void declare_statement(Frame *frame, const Node *statement) {
+static void declare_statement(CodeFrame *frame, const Node *statement) {
   switch (statement->kind) {
   case NODE_PARAM:
   case NODE_STATE:
@@ -259,14 +262,14 @@ static void declare_statement(Frame *frame, const Node *statement) {
   case NODE_MINIMAX: declare_model(frame, statement); break;
   case NODE_TEST: frame->file->has_tests = true; break;
   case NODE_BROKEN:
-    frame->file->lacks_names |=
+    frame->file->has_failed_import |=
         strncmp(statement->span.source->text + statement->span.start, "import", 6) == 0;
     break;
   default: break;
   }
 }
 
-static void declare_import(Frame *frame, Import import) {
+static void declare_import(CodeFrame *frame, Import import) {
   File *file = frame->file;
   const File *imported = import.module ? &frame->compiler->files[import.module->index] : NULL;
   const Node *alias = import.statement->second;
@@ -276,7 +279,7 @@ static void declare_import(Frame *frame, Import import) {
   else if (imported)
     file->imports[file->import_count++] = imported;
   else
-    file->lacks_names = true;
+    file->has_failed_import = true;
 }
 
 static void add_indirect_imports(Compiler *compiler, File *file) {
@@ -297,7 +300,7 @@ static void add_indirect_imports(Compiler *compiler, File *file) {
 }
 
 void declare_file(Compiler *compiler, File *file) {
-  Frame frame = {.compiler = compiler, .file = file};
+  CodeFrame frame = {.compiler = compiler, .file = file};
   const Module *module = file->module;
   file->imports = arena_new(compiler->scratch, module->import_count, sizeof *file->imports);
   for (size_t i = 0; i < module->import_count; i++) declare_import(&frame, module->imports[i]);

@@ -57,7 +57,7 @@ static void report_unused(Compiler *compiler, const char *name) {
 }
 
 void defines_check_used(Compiler *compiler) {
-  Frame frame = {.compiler = compiler, .file = compiler->main};
+  CodeFrame frame = main_frame(compiler);
   ARRAY_EACH (define, &compiler->defines)
     if (!define->used && !unknown_is_excused(&frame, define->name)) report_unused(compiler, define->name);
 }

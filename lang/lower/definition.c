@@ -5,43 +5,40 @@
 
 /* ---- Domains ---- */
 
-static bool is_word(const Node *node, const char *word) {
-  return node->kind == NODE_NAME && strcmp(node->text, word) == 0;
-}
-
 /* A constant of that name hides the built-in domain; the variable being declared, or a state, does not. */
-static bool is_builtin_domain(Frame *frame, const Node *node, const char *word, const IrVariable *variable) {
+static bool is_builtin_domain(CodeFrame *frame, const Node *node, const char *word,
+                              const IrVariable *variable) {
   bool failed;
-  if (!is_word(node, word)) return false;
+  if (!node_is_name(node, word)) return false;
   const Symbol *symbol = scope_resolve(frame, node, NAMESPACE_VALUES, &failed);
   return !symbol || symbol->signature || symbol->use.op == IR_STATE || strcmp(variable->name, word) == 0;
 }
 
-static IrDomain *new_domain(Frame *frame, IrDomain domain) {
+static IrDomain *new_domain(CodeFrame *frame, IrDomain domain) {
   return arena_copy(frame->compiler->arena, &domain, 1, sizeof domain);
 }
 
-static IrDomain *list_domain(Frame *frame, const Node *length, IrDomain *element, Span span) {
+static IrDomain *list_domain(CodeFrame *frame, const Node *length, IrDomain *element, Span span) {
   if (!length) return element;
   return new_domain(frame, (IrDomain){IR_DOMAIN_LIST, lower_code(frame, length),
                                       list_domain(frame, length->next, element, span), span});
 }
 
-static IrDomain *refuse_domain(Frame *frame, const Node *node) {
+static IrDomain *refuse_domain(CodeFrame *frame, const Node *node) {
   diagnostic_help(
       REPORT(frame, node->span, "`%.*s` is not a complete domain", BRIEF_TEXT(node->span)),
       "write `list[3] of 0..9` for three elements, `list[0..3] of 0..9` for at most three, or `set of 1..9`");
   return NULL;
 }
 
-static bool lacks_of(Frame *frame, const Node *node) {
+static bool lacks_of(CodeFrame *frame, const Node *node) {
   const Node *head = node->kind == NODE_INDEX ? node->first : node;
   bool failed;
-  return (is_word(head, "list") || is_word(head, "set")) &&
+  return (node_is_name(head, "list") || node_is_name(head, "set")) &&
          !scope_resolve(frame, head, NAMESPACE_VALUES, &failed);
 }
 
-static IrDomain *lower_domain(Frame *frame, const Node *node, const IrVariable *variable) {
+static IrDomain *lower_domain(CodeFrame *frame, const Node *node, const IrVariable *variable) {
   static const char *const simple[] = {
       [IR_DOMAIN_BOOL] = "bool", [IR_DOMAIN_INT] = "int", [IR_DOMAIN_NUMBER] = "number"};
   for (IrDomainKind kind = IR_DOMAIN_BOOL; kind <= IR_DOMAIN_NUMBER; kind++)
@@ -57,26 +54,19 @@ static IrDomain *lower_domain(Frame *frame, const Node *node, const IrVariable *
   const Node *head = node->first;
   IrDomain *element = lower_domain(frame, node->second, variable);
   if (head->kind == NODE_BROKEN) return NULL;
-  if (is_word(head, "set"))
+  if (node_is_name(head, "set"))
     return new_domain(frame, (IrDomain){IR_DOMAIN_SET, .element = element, .span = node->span});
-  if (head->kind != NODE_INDEX || !is_word(head->first, "list")) return refuse_domain(frame, node);
+  if (head->kind != NODE_INDEX || !node_is_name(head->first, "list")) return refuse_domain(frame, node);
   return list_domain(frame, head->items.head, element, node->span);
 }
 
 /* ---- Variables ---- */
 
-static bool file_has_value(const File *file, const char *name) {
-  bool found = scope_get(&file->scope, NAMESPACE_VALUES, name);
-  for (size_t i = 0; !found && i < file->reach_count; i++)
-    found = scope_get(&file->imports[i]->scope, NAMESPACE_VALUES, name);
-  return found;
-}
-
-/* In a model's `param n = n`, the second `n` can only mean the file's, so the first is put
-   aside meanwhile. */
-static void lower_domain_and_value(Frame *frame, const Node *statement, IrVariable *variable) {
+/* In a model's `param n = n`, the second `n` can only mean the file's, so the model's is hidden while its
+ * domain and value are lowered. */
+static void lower_domain_and_value(CodeFrame *frame, const Node *statement, IrVariable *variable) {
   bool has_namesake =
-      frame->model && statement->kind != NODE_LET && file_has_value(frame->file, variable->name);
+      frame->model && statement->kind != NODE_LET && file_sees(frame->file, NAMESPACE_VALUES, variable->name);
   Dictionary *names = has_namesake ? &frame->model->scope.names[NAMESPACE_VALUES] : NULL;
   Symbol *own = names ? dictionary_get(names, variable->name) : NULL;
   if (own) dictionary_put(names, frame->compiler->scratch, variable->name, NULL);
@@ -85,12 +75,13 @@ static void lower_domain_and_value(Frame *frame, const Node *statement, IrVariab
   if (own) dictionary_put(names, frame->compiler->scratch, variable->name, own);
 }
 
-static void lower_variable(Frame *frame, const Node *statement, IrVariable *variable) {
+static void lower_variable(CodeFrame *frame, const Node *statement, IrVariable *variable) {
   Compiler *compiler = frame->compiler;
   lower_domain_and_value(frame, statement, variable);
   if (statement->kind != NODE_PARAM) return;
   const Node *defined = defines_value(compiler, variable->name);
-  if (defined) variable->value = lower_code(&(Frame){.compiler = compiler, .file = compiler->main}, defined);
+  if (defined)
+    variable->value = lower_code(&(CodeFrame){.compiler = compiler, .file = compiler->main}, defined);
   if (variable->value.expr || frame->model || compiler->options->check_only) return;
   diagnostic_help(REPORT(frame, variable->span, "the `param` `%s` has no value", variable->name),
                   "give it one here, as in `param %s = 8`, or on the command line: `-D %s=8`", variable->name,
@@ -99,7 +90,7 @@ static void lower_variable(Frame *frame, const Node *statement, IrVariable *vari
 
 /* ---- Functions ---- */
 
-static IrExpr *lower_function_block(Frame *frame, const Node *statement) {
+static IrExpr *lower_function_block(CodeFrame *frame, const Node *statement) {
   Clauses lets = {0};
   IrExpr *result = NULL;
   NODES_EACH (line, statement->items) {
@@ -118,7 +109,7 @@ static IrExpr *lower_function_block(Frame *frame, const Node *statement) {
   return build_block(frame, &lets, result ? result : build_placeholder(frame, span), span);
 }
 
-static void lower_function(Frame *frame, const Node *statement, IrFunction *function) {
+static void lower_function(CodeFrame *frame, const Node *statement, IrFunction *function) {
   function->defaults = NEW(frame->compiler, IrExpr *, function->parameter_count);
   frame->slot_count = function->parameter_count;
   scope_enter(frame);
@@ -135,7 +126,7 @@ static void lower_function(Frame *frame, const Node *statement, IrFunction *func
 
 /* ---- Policies ---- */
 
-static Model *resolve_model(Frame *frame, const Node *name) {
+static Model *resolve_model(CodeFrame *frame, const Node *name) {
   bool failed = false;
   bool resolvable = name->kind == NODE_NAME || scope_is_qualified(frame, name);
   const Symbol *symbol = resolvable ? scope_resolve(frame, name, NAMESPACE_VALUES, &failed) : NULL;
@@ -148,15 +139,15 @@ static Model *resolve_model(Frame *frame, const Node *name) {
   return NULL;
 }
 
-static void lower_policy(Frame *frame, const Node *statement, IrPolicy *policy) {
+static void lower_policy(CodeFrame *frame, const Node *statement, IrPolicy *policy) {
   frame->model = resolve_model(frame, statement->third);
   if (!frame->model) return;
   policy->model = frame->model->ir;
   policy->rule = lower_code(frame, statement->second);
 }
 
-void lower_definition(Compiler *compiler, const Pending *pending) {
-  Frame frame = {.compiler = compiler, .file = pending->file, .model = pending->model};
+void lower_definition(Compiler *compiler, const Deferred *pending) {
+  CodeFrame frame = {.compiler = compiler, .file = pending->file, .model = pending->model};
   if (pending->variable)
     lower_variable(&frame, pending->statement, pending->variable);
   else if (pending->function)

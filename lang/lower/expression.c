@@ -1,16 +1,14 @@
 /* Literals, operators and collections. */
-#include <string.h>
-
 #include "lang/lower/context.h"
 
-static IrExpr *lower_number(Frame *frame, const Node *node) {
+static IrExpr *lower_number(CodeFrame *frame, const Node *node) {
   char *end;
   long long integer = strtoll(node->text, &end, 10);
   if (*end == '\0' && integer < (1LL << 62)) return build_integer(frame, node->span, integer);
   return build_literal(frame, node->span, IR_LITERAL_NUMBER, node->text);
 }
 
-static IrExpr *lower_prefix(Frame *frame, const Node *node) {
+static IrExpr *lower_prefix(CodeFrame *frame, const Node *node) {
   IrExpr *operand = lower_expression(frame, node->first);
   if (node->op == IR_NEGATE && operand->op == IR_INTEGER)
     return build_integer(frame, node->span, -operand->integer);
@@ -18,7 +16,7 @@ static IrExpr *lower_prefix(Frame *frame, const Node *node) {
 }
 
 /* A long chain is cut into runs, each bound to a slot, so that the IR stays shallow. */
-static IrExpr *lower_chain(Frame *frame, const Node *node) {
+static IrExpr *lower_chain(CodeFrame *frame, const Node *node) {
   remainders_check_chain(frame, node);
   Clauses runs = {0};
   IrExpr *result = lower_expression(frame, node->first);
@@ -33,7 +31,7 @@ static IrExpr *lower_chain(Frame *frame, const Node *node) {
 }
 
 /* In a < b < c, b is evaluated once. */
-static IrExpr *lower_comparison(Frame *frame, const Node *node) {
+static IrExpr *lower_comparison(CodeFrame *frame, const Node *node) {
   remainders_check_comparison(frame, node);
   Clauses lets = {0};
   IrExpr *left = lower_expression(frame, node->first), *result = NULL;
@@ -52,7 +50,7 @@ static IrExpr *lower_comparison(Frame *frame, const Node *node) {
 }
 
 /* An operation on the node's first, second and third, as far as it has them. */
-static IrExpr *lower_parts(Frame *frame, IrOp op, const Node *node) {
+static IrExpr *lower_parts(CodeFrame *frame, IrOp op, const Node *node) {
   const Node *parts[] = {node->first, node->second, node->third};
   IrExpr *expr = build_operation(frame, op, node->span, node->third ? 3 : node->second ? 2 : 1);
   for (uint32_t i = 0; i < expr->operand_count; i++) expr->operands[i] = lower_expression(frame, parts[i]);
@@ -60,7 +58,7 @@ static IrExpr *lower_parts(Frame *frame, IrOp op, const Node *node) {
 }
 
 /* {x | x in xs}: the options of a game are never comparisons. */
-static bool refuse_set_builder(Frame *frame, const Node *game) {
+static bool refuse_set_builder(CodeFrame *frame, const Node *game) {
   const Node *right = game->second->items.head;
   while (right && right->kind == NODE_CHAIN && right->items.tail->op == IR_AND) right = right->first;
   if (!right || right->kind != NODE_COMPARISON) return false;
@@ -69,7 +67,7 @@ static bool refuse_set_builder(Frame *frame, const Node *game) {
   return true;
 }
 
-static IrExpr *lower_game(Frame *frame, Builtin builtin, const Node *node) {
+static IrExpr *lower_game(CodeFrame *frame, Builtin builtin, const Node *node) {
   if (builtin == BUILTIN_GAME && refuse_set_builder(frame, node)) return build_placeholder(frame, node->span);
   IrExpr *expr = node->first
                      ? lower_parts(frame, IR_BUILTIN, node)
@@ -79,7 +77,7 @@ static IrExpr *lower_game(Frame *frame, Builtin builtin, const Node *node) {
   return expr;
 }
 
-static void refuse_lone_range(Frame *frame, const Node *node) {
+static void refuse_lone_range(CodeFrame *frame, const Node *node) {
   const Node *range = node->items.head;
   if (node->items.count != 1 || range->kind != NODE_RANGE || range->parenthesized) return;
   Span text = problems_brief(range->span);
@@ -96,13 +94,13 @@ static void refuse_lone_range(Frame *frame, const Node *node) {
                     SPAN_TEXT(text), SPAN_TEXT(text));
 }
 
-static IrExpr *lower_collection(Frame *frame, IrOp op, const Node *node) {
+static IrExpr *lower_collection(CodeFrame *frame, IrOp op, const Node *node) {
   refuse_lone_range(frame, node);
   return build(frame, (IrExpr){op, .operand_count = node->items.count,
                                .operands = lower_each(frame, node->items), .span = node->span});
 }
 
-static IrExpr *lower_index(Frame *frame, const Node *node) {
+static IrExpr *lower_index(CodeFrame *frame, const Node *node) {
   IrExpr *expr = build_operation(frame, IR_INDEX, node->span, 1 + node->items.count),
          **operand = expr->operands;
   *operand++ = lower_expression(frame, node->first);
@@ -110,7 +108,7 @@ static IrExpr *lower_index(Frame *frame, const Node *node) {
   return expr;
 }
 
-IrExpr *lower_expression(Frame *frame, const Node *node) {
+IrExpr *lower_expression(CodeFrame *frame, const Node *node) {
   Span span = node->span;
   switch (node->kind) {
   case NODE_NUMBER: return lower_number(frame, node);
@@ -142,15 +140,15 @@ IrExpr *lower_expression(Frame *frame, const Node *node) {
   }
 }
 
-IrExpr **lower_each(Frame *frame, Nodes nodes) {
+IrExpr **lower_each(CodeFrame *frame, Nodes nodes) {
   IrExpr **exprs = NEW(frame->compiler, IrExpr *, nodes.count), **expr = exprs;
   NODES_EACH (node, nodes) *expr++ = lower_expression(frame, node);
   return exprs;
 }
 
-IrCode lower_code(const Frame *outer, const Node *node) {
+IrCode lower_code(const CodeFrame *outer, const Node *node) {
   if (!node) return (IrCode){0};
-  Frame frame = {.compiler = outer->compiler, .file = outer->file, .model = outer->model};
+  CodeFrame frame = {.compiler = outer->compiler, .file = outer->file, .model = outer->model};
   IrExpr *expr = lower_expression(&frame, node);
   return (IrCode){expr, frame.slot_count};
 }

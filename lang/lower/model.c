@@ -27,7 +27,7 @@ static int position_of(const char *word, const char *const *words, size_t count)
   return -1;
 }
 
-static void report_objective(Frame *frame, const Node *line) {
+static void report_objective(CodeFrame *frame, const Node *line) {
   Diagnostic *error = REPORT(frame, line->span, "`%.*s` is not an objective", BRIEF_TEXT(line->span));
   const char *meant = spelling_nearest(line->items.tail->text, AMOUNTS, COUNT_OF(AMOUNTS));
   if (meant) diagnostic_help(error, "did you mean `%s`?", meant);
@@ -56,8 +56,9 @@ static bool is_objective(const Node *line) {
   return line->kind == NODE_MINIMIZE || line->kind == NODE_MAXIMIZE;
 }
 
-/* It is found first, since decisions are checked against it. Without one, nothing is held against them. */
-static void lower_objective(Frame *frame, const Node *statement) {
+/* The objective is lowered first, since decisions are checked against it. The default allows every kind of
+ * line, so a missing objective causes no further errors. */
+static void lower_objective(CodeFrame *frame, const Node *statement) {
   IrModel *model = frame->model->ir;
   model->objective = (IrObjective){model->kind == IR_MINIMAX, IR_TOTAL_SUM, IR_AMOUNT_REWARD, model->span};
   NODES_EACH (line, statement->items) {
@@ -69,7 +70,7 @@ static void lower_objective(Frame *frame, const Node *statement) {
       report_objective(frame, line);
     return;
   }
-  if (model->kind == IR_MODEL && !frame->model->damaged)
+  if (model->kind == IR_MODEL && !frame->model->has_broken_line)
     diagnostic_help(
         REPORT(frame, model->span, "`%s` has no objective", model->name),
         "add a line that says what is best: `minimize steps`, `minimize cost` or `maximize reward`");
@@ -77,7 +78,7 @@ static void lower_objective(Frame *frame, const Node *statement) {
 
 /* ---- Other lines ---- */
 
-static void lower_discount(Frame *frame, const Node *line) {
+static void lower_discount(CodeFrame *frame, const Node *line) {
   IrModel *model = frame->model->ir;
   model->discount = lower_code(frame, line->first);
   if (model->objective.total == IR_TOTAL_SUM) return;
@@ -88,7 +89,7 @@ static void lower_discount(Frame *frame, const Node *line) {
   diagnostic_place(error, model->objective.span, "the objective is here");
 }
 
-bool resolve_state(Frame *frame, const Node *name, const char *keyword, uint32_t *state) {
+bool resolve_state(CodeFrame *frame, const Node *name, const char *keyword, uint32_t *state) {
   const IrModel *model = frame->model->ir;
   bool failed;
   const Symbol *symbol = scope_get(&frame->model->scope, NAMESPACE_VALUES, name->text);
@@ -112,7 +113,7 @@ bool resolve_state(Frame *frame, const Node *name, const char *keyword, uint32_t
   return false;
 }
 
-static void lower_symmetry(Frame *frame, const Node *line) {
+static void lower_symmetry(CodeFrame *frame, const Node *line) {
   IrModel *model = frame->model->ir;
   IrSymmetry symmetry = {.value = lower_code(frame, line->second), .span = line->span};
   if (!resolve_state(frame, line->first, "symmetry", &symmetry.state)) return;
@@ -126,7 +127,7 @@ static void lower_symmetry(Frame *frame, const Node *line) {
   model->symmetries[model->symmetry_count++] = symmetry;
 }
 
-static void lower_line(Frame *frame, const Node *line) {
+static void lower_line(CodeFrame *frame, const Node *line) {
   IrModel *model = frame->model->ir;
   switch (line->kind) {
   case NODE_DECISION: lower_decision(frame, line, &model->decisions[model->decision_count++]); break;
@@ -141,7 +142,7 @@ static void lower_line(Frame *frame, const Node *line) {
   }
 }
 
-static void refuse_repeats(Frame *frame, const Node *statement, NodeKind kind) {
+static void refuse_repeats(CodeFrame *frame, const Node *statement, NodeKind kind) {
   const Node *first = NULL;
   NODES_EACH (line, statement->items) {
     if ((is_objective(line) ? NODE_MINIMIZE : line->kind) != kind) continue;
@@ -163,7 +164,7 @@ static size_t count_lines(const Node *statement, NodeKind kind) {
   return count;
 }
 
-void lower_model(Frame *frame, const Node *statement) {
+void lower_model(CodeFrame *frame, const Node *statement) {
   static const NodeKind single[] = {NODE_MINIMIZE, NODE_DISCOUNT, NODE_BOUND,
                                     NODE_ESTIMATE, NODE_VIEW,     NODE_MISERE};
   IrModel *model = frame->model->ir;
@@ -173,7 +174,8 @@ void lower_model(Frame *frame, const Node *statement) {
   for (size_t i = 0; i < COUNT_OF(single); i++) refuse_repeats(frame, statement, single[i]);
   lower_objective(frame, statement);
   NODES_EACH (line, statement->items) lower_line(frame, line);
-  if (model->kind == IR_MINIMAX && !model->terminal_count && !model->has_finish && !frame->model->damaged)
+  if (model->kind == IR_MINIMAX && !model->terminal_count && !model->has_finish &&
+      !frame->model->has_broken_line)
     diagnostic_help(REPORT(frame, model->span, "the minimax game `%s` has no `terminal` line", model->name),
                     "say where play ends and what Left gets there, as in `terminal stuck { reward 1 }`");
 }

@@ -1,13 +1,7 @@
 /* Names used as values, and `x.name`. */
-#include <string.h>
-
 #include "lang/lower/context.h"
 
-static bool is(const Node *name, const char *text) {
-  return strcmp(name->text, text) == 0;
-}
-
-static IrExpr *use_of(Frame *frame, IrExpr use, Span span) {
+static IrExpr *use_of(CodeFrame *frame, IrExpr use, Span span) {
   use.span = span;
   IrExpr **members = use.operands;
   if (use.operand_count) use.operands = NEW(frame->compiler, IrExpr *, use.operand_count);
@@ -15,7 +9,7 @@ static IrExpr *use_of(Frame *frame, IrExpr use, Span span) {
   return build(frame, use);
 }
 
-IrExpr *lower_symbol(Frame *frame, const Symbol *symbol, Span span) {
+IrExpr *lower_symbol(CodeFrame *frame, const Symbol *symbol, Span span) {
   if (symbol->signature) return lower_call_of(frame, symbol, (Nodes){0}, span);
   if (symbol->kind != SYMBOL_ALIAS) return use_of(frame, symbol->use, span);
   diagnostic_help(REPORT(frame, span, "`%s` is an imported file, not a value", symbol->name),
@@ -23,29 +17,30 @@ IrExpr *lower_symbol(Frame *frame, const Symbol *symbol, Span span) {
   return build_placeholder(frame, span);
 }
 
-static IrExpr *lower_builtin_value(Frame *frame, const Node *name) {
+static IrExpr *lower_builtin_value(CodeFrame *frame, const Node *name) {
   Span span = name->span;
   for (size_t i = 0; i < COUNT_OF(IR_PLAYERS); i++)
-    if (is(name, IR_PLAYERS[i].name))
+    if (node_is_name(name, IR_PLAYERS[i].name))
       return build(frame, (IrExpr){IR_MEMBER, .member = &IR_PLAYERS[i], .span = span});
-  if (is(name, "up") || is(name, "down"))
-    return lower_expression(frame, &(Node){.kind = is(name, "up") ? NODE_UP : NODE_DOWN, .span = span});
-  if (is(name, "pi")) return build_builtin(frame, BUILTIN_PI, span, 0);
-  if (is(name, "stuck") && frame->model) return build(frame, (IrExpr){IR_STUCK, .span = span});
-  if (is(name, "bool"))
+  if (node_is_name(name, "up") || node_is_name(name, "down"))
+    return lower_expression(frame,
+                            &(Node){.kind = node_is_name(name, "up") ? NODE_UP : NODE_DOWN, .span = span});
+  if (node_is_name(name, "pi")) return build_builtin(frame, BUILTIN_PI, span, 0);
+  if (node_is_name(name, "stuck") && frame->model) return build(frame, (IrExpr){IR_STUCK, .span = span});
+  if (node_is_name(name, "bool"))
     return build_binary(frame, IR_LIST, span, build(frame, (IrExpr){IR_BOOL, .integer = 0, .span = span}),
                         build(frame, (IrExpr){IR_BOOL, .integer = 1, .span = span}));
   return NULL;
 }
 
-IrExpr *lower_name(Frame *frame, const Node *name) {
+IrExpr *lower_name(CodeFrame *frame, const Node *name) {
   bool failed;
   const Symbol *symbol = scope_resolve(frame, name, NAMESPACE_VALUES, &failed);
   if (symbol) return lower_symbol(frame, symbol, name->span);
   if (failed) return build_placeholder(frame, name->span);
   IrExpr *builtin = lower_builtin_value(frame, name);
   if (builtin) return builtin;
-  if ((is(name, "int") || is(name, "number")) && !unknown_is_excused(frame, name->text))
+  if ((node_is_name(name, "int") || node_is_name(name, "number")) && !unknown_is_excused(frame, name->text))
     diagnostic_help(REPORT(frame, name->span, "`%s` is a domain, not a value", name->text),
                     "it can follow the `:` of a `param` or `state`; elsewhere give a range, such as `1..10`");
   else
@@ -53,7 +48,7 @@ IrExpr *lower_name(Frame *frame, const Node *name) {
   return build_placeholder(frame, name->span);
 }
 
-static void check_field(Frame *frame, const Node *node, const IrExpr *owner) {
+static void check_field(CodeFrame *frame, const Node *node, const IrExpr *owner) {
   if (owner->op == IR_POSITION && student_owns(frame, owner->model)) return;
   const char *name = node->second->text;
   const Model *model = owner->op == IR_POSITION ? frame->compiler->scopes.items[owner->model->index] : NULL;
@@ -63,7 +58,7 @@ static void check_field(Frame *frame, const Node *node, const IrExpr *owner) {
   if (!may_exist) unknown_field(frame, node, model);
 }
 
-IrExpr *lower_field(Frame *frame, const Node *node) {
+IrExpr *lower_field(CodeFrame *frame, const Node *node) {
   if (scope_is_qualified(frame, node)) return lower_name(frame, node);
   if (student_is_named(frame, node)) return lower_student(frame, node, NULL);
   size_t errors = frame->compiler->problems->error_count;

@@ -3,12 +3,8 @@
 
 typedef ARRAY(IrQuery) Queries;
 
-static Frame main_frame(Compiler *compiler) {
-  return (Frame){.compiler = compiler, .file = compiler->main};
-}
-
 static void lower_query(Compiler *compiler, Queries *queries, const Node *statement) {
-  Frame frame = main_frame(compiler);
+  CodeFrame frame = main_frame(compiler);
   IrQuery query = {.span = statement->span};
   Nodes exprs = {.head = statement->first, .count = 1};
   scope_enter(&frame);
@@ -33,7 +29,7 @@ static void lower_query(Compiler *compiler, Queries *queries, const Node *statem
   ARRAY_PUSH(queries, query);
 }
 
-static void lower_once(Frame *frame, const Node *line, IrExpr **place) {
+static void lower_once(CodeFrame *frame, const Node *line, IrExpr **place) {
   if (*place) {
     Diagnostic *error = REPORT(frame, line->span, "this test has two `%s` lines", line->text);
     diagnostic_help(error, "keep one, or make two tests");
@@ -43,7 +39,7 @@ static void lower_once(Frame *frame, const Node *line, IrExpr **place) {
 }
 
 static IrTest lower_test(Compiler *compiler, const Node *statement) {
-  Frame frame = main_frame(compiler);
+  CodeFrame frame = main_frame(compiler);
   IrTest test = {statement->first->text, .asserts = NEW(compiler, IrExpr *, statement->items.count),
                  .span = statement->span};
   Clauses lets = {0};
@@ -75,7 +71,7 @@ static void lower_tests(Compiler *compiler, IrProgram *program) {
   ARRAY_FREE(&tests);
 }
 
-static bool refuse_unsolvable(Frame *frame, const Symbol *model) {
+static bool refuse_unsolvable(CodeFrame *frame, const Symbol *model) {
   Buffer needed = {0};
   for (uint32_t i = 0; i < model->signature->count; i++) {
     const Parameter *parameter = &model->signature->parameters[i];
@@ -92,7 +88,7 @@ static bool refuse_unsolvable(Frame *frame, const Symbol *model) {
 }
 
 static void solve_last_model(Compiler *compiler, Queries *queries) {
-  Frame frame = main_frame(compiler);
+  CodeFrame frame = main_frame(compiler);
   const Symbol *model = compiler->main->last_model;
   if (!model) {
     diagnostic_help(REPORT(&frame, (Span){0}, "%s has nothing to run", compiler->main->module->source->name),

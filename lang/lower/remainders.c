@@ -1,7 +1,5 @@
 /* Warns of `a + b mod n` where `(a + b) mod n` was meant. The first is often right, as in `1 + i mod n` and
    `n div 10 + n mod 10`, so the warning needs a further sign. */
-#include <string.h>
-
 #include "lang/lower/context.h"
 
 static bool ends_in(const Node *node, IrOp op) {
@@ -23,18 +21,14 @@ static bool divides(const Node *node) {
   return divides(node->first);
 }
 
-static bool same_text(Span a, Span b) {
-  return a.end - a.start == b.end - b.start &&
-         memcmp(a.source->text + a.start, b.source->text + b.start, a.end - a.start) == 0;
-}
-
-/* Whether it is a number that `mod` would leave as it is. Of an unknown divisor, only 0 and 1 are. */
+/* Whether it is a number that `mod` would leave as it is. If the divisor is not a literal, only 0 and 1
+ * count. */
 static bool is_below(const Node *number, const Node *divisor) {
   return number->kind == NODE_NUMBER &&
          strtod(number->text, NULL) < (divisor->kind == NODE_NUMBER ? strtod(divisor->text, NULL) : 2);
 }
 
-static void warn(Frame *frame, const Node *sum, const Node *remainder) {
+static void warn(CodeFrame *frame, const Node *sum, const Node *remainder) {
   const Node *divisor = remainder->items.tail->first, *last = remainder->first;
   NODES_EACH (link, remainder->items)
     if (link->next) last = link->first;
@@ -48,7 +42,7 @@ static void warn(Frame *frame, const Node *sum, const Node *remainder) {
 }
 
 /* i + 1 mod n */
-void remainders_check_chain(Frame *frame, const Node *chain) {
+void remainders_check_chain(CodeFrame *frame, const Node *chain) {
   NODES_EACH (link, chain->items) {
     const Node *remainder = link->first;
     if (is_bare_remainder(link) && remainder->items.count == 1 &&
@@ -58,19 +52,19 @@ void remainders_check_chain(Frame *frame, const Node *chain) {
 }
 
 /* a + b mod 2 == 1, and a + b mod 2 == c mod 2 */
-static void check_side(Frame *frame, const Node *sum, const Node *other) {
+static void check_side(CodeFrame *frame, const Node *sum, const Node *other) {
   if (sum->kind != NODE_CHAIN || !is_bare_remainder(sum->items.tail)) return;
   const Node *remainder = sum->items.tail->first, *divisor = remainder->items.tail->first;
   if (sum->first->kind == NODE_NUMBER || divides(sum->first) ||
-      same_text(sum->first->span, remainder->first->span))
+      span_same_text(sum->first->span, remainder->first->span))
     return;
   NODES_EACH (link, sum->items)
     if (link->next && divides(link)) return;
-  bool is_alike = ends_in(other, IR_MODULO) && same_text(other->items.tail->first->span, divisor->span);
+  bool is_alike = ends_in(other, IR_MODULO) && span_same_text(other->items.tail->first->span, divisor->span);
   if (is_alike || is_below(other, divisor)) warn(frame, sum, remainder);
 }
 
-void remainders_check_comparison(Frame *frame, const Node *comparison) {
+void remainders_check_comparison(CodeFrame *frame, const Node *comparison) {
   const Node *link = comparison->items.head;
   if (link->next || (link->op != IR_EQUAL && link->op != IR_NOT_EQUAL)) return;
   check_side(frame, comparison->first, link->first);

@@ -8,7 +8,7 @@ static bool is_player(const char *name) {
   return strcmp(name, "Left") == 0 || strcmp(name, "Right") == 0;
 }
 
-static void report_twice(Frame *frame, const Node *name, const Symbol *other) {
+static void report_twice(CodeFrame *frame, const Node *name, const Symbol *other) {
   bool in_order = other->span.start <= name->span.start;
   Diagnostic *error =
       REPORT(frame, in_order ? name->span : other->span, "`%s` is declared twice", name->text);
@@ -16,18 +16,25 @@ static void report_twice(Frame *frame, const Node *name, const Symbol *other) {
   diagnostic_place(error, in_order ? other->span : name->span, "`%s` is first declared here", name->text);
 }
 
-static Symbol *new_symbol(Frame *frame, const Node *name, Symbol symbol) {
+static Symbol *new_symbol(CodeFrame *frame, const Node *name, Symbol symbol) {
   symbol.name = name->text;
   symbol.span = name->span;
   if (is_player(name->text) && !frame->file->hides_player.source) frame->file->hides_player = name->span;
   return arena_copy(frame->compiler->scratch, &symbol, 1, sizeof symbol);
 }
 
-Symbol *scope_get(const Scope *scope, Namespace space, const char *name) {
+Symbol *scope_get(const SymbolTable *scope, Namespace space, const char *name) {
   return dictionary_get(&scope->names[space], name);
 }
 
-Symbol *scope_declare(Frame *frame, Scope *scope, Namespace space, const Node *name, Symbol symbol) {
+bool file_sees(const File *file, Namespace space, const char *name) {
+  for (size_t i = 0; i < file->reach_count; i++)
+    if (scope_get(&file->imports[i]->scope, space, name)) return true;
+  return scope_get(&file->scope, space, name);
+}
+
+Symbol *scope_declare(CodeFrame *frame, SymbolTable *scope, Namespace space, const Node *name,
+                      Symbol symbol) {
   const Symbol *other = scope_get(scope, space, name->text);
   if (other) {
     report_twice(frame, name, other);
@@ -40,11 +47,11 @@ Symbol *scope_declare(Frame *frame, Scope *scope, Namespace space, const Node *n
 
 /* ---- Locals ---- */
 
-void scope_enter(Frame *frame) {
+void scope_enter(CodeFrame *frame) {
   frame->level++;
 }
 
-void scope_leave(Frame *frame) {
+void scope_leave(CodeFrame *frame) {
   Compiler *compiler = frame->compiler;
   while (compiler->bound.count && ARRAY_LAST(&compiler->bound)->level == frame->level) {
     const Symbol *local = ARRAY_POP(&compiler->bound);
@@ -53,7 +60,7 @@ void scope_leave(Frame *frame) {
   frame->level--;
 }
 
-static void refuse_hiding(Frame *frame, const Node *name) {
+static void refuse_hiding(CodeFrame *frame, const Node *name) {
   const Symbol *outer = scope_get(&frame->model->scope, NAMESPACE_VALUES, name->text);
   if (!outer) outer = scope_get(&frame->file->scope, NAMESPACE_VALUES, name->text);
   if (!outer || !outer->is_argument) return;
@@ -64,7 +71,7 @@ static void refuse_hiding(Frame *frame, const Node *name) {
   diagnostic_place(error, outer->span, "the other `%s` comes from here", name->text);
 }
 
-void scope_bind(Frame *frame, const Node *name, IrExpr use) {
+void scope_bind(CodeFrame *frame, const Node *name, IrExpr use) {
   Compiler *compiler = frame->compiler;
   if (strcmp(name->text, "_") == 0) return;
   Symbol *outer = dictionary_get(&compiler->locals, name->text);
@@ -86,7 +93,7 @@ static const Symbol *declaration_in(const File *file, const char *name) {
   return symbol ? symbol : scope_get(&file->scope, NAMESPACE_CALLS, name);
 }
 
-static void report_clash(Frame *frame, const Node *name, const Symbol *decision, const Symbol *other) {
+static void report_clash(CodeFrame *frame, const Node *name, const Symbol *decision, const Symbol *other) {
   Diagnostic *error = REPORT(frame, name->span, "`%s` is the name of both a decision and %s", name->text,
                              other ? other->role : "a built-in function");
   diagnostic_help(error, "rename the decision: give it a new name, so that it is clear which one is meant");
@@ -94,7 +101,7 @@ static void report_clash(Frame *frame, const Node *name, const Symbol *decision,
   if (other) diagnostic_place(error, other->span, "the other `%s` is declared here", name->text);
 }
 
-static const Symbol *find_in_file(Frame *frame, const File *file, const Node *name, Namespace space,
+static const Symbol *find_in_file(CodeFrame *frame, const File *file, const Node *name, Namespace space,
                                   bool *failed) {
   const Symbol *decision = scope_get(&file->scope, NAMESPACE_DECISIONS, name->text);
   if (!decision) return scope_get(&file->scope, space, name->text);
@@ -105,7 +112,7 @@ static const Symbol *find_in_file(Frame *frame, const File *file, const Node *na
   return NULL;
 }
 
-static void report_ambiguous(Frame *frame, const Node *name, const Symbol *one, const Symbol *another) {
+static void report_ambiguous(CodeFrame *frame, const Node *name, const Symbol *one, const Symbol *another) {
   Diagnostic *error = REPORT(frame, name->span, "`%s` is declared in two imported files", name->text);
   diagnostic_help(error, "import one of them with `as m`, and write `m.%s` for that one", name->text);
   diagnostic_place(error, one->span, "one is here");
@@ -113,7 +120,7 @@ static void report_ambiguous(Frame *frame, const Node *name, const Symbol *one, 
 }
 
 /* Decisions of one name are one decision, which may take either file's arguments. */
-static const Symbol *merge_decisions(Frame *frame, const Symbol *one, const Symbol *another) {
+static const Symbol *merge_decisions(CodeFrame *frame, const Symbol *one, const Symbol *another) {
   Arena *scratch = frame->compiler->scratch;
   Symbol *merged = arena_copy(scratch, one, 1, sizeof *one);
   for (const Signature *form = another->signature; form; form = form->other) {
@@ -124,10 +131,10 @@ static const Symbol *merge_decisions(Frame *frame, const Symbol *one, const Symb
   return merged;
 }
 
-static const Symbol *find_imported(Frame *frame, const Symbol *found, const Node *name, Namespace space,
+static const Symbol *find_imported(CodeFrame *frame, const Symbol *found, const Node *name, Namespace space,
                                    bool *failed) {
   bool is_own = found != NULL;
-  /* What an imported file imports is the last resort, and hides no reserved function. */
+  /* Indirect imports are searched only if nothing else has the name, and never hide a reserved function. */
   bool is_reserved = space == NAMESPACE_CALLS && builtin_is_reserved(name->text);
   for (size_t i = 0; i < frame->file->reach_count && !*failed; i++) {
     if (i == frame->file->import_count && (found || is_reserved)) break;
@@ -147,12 +154,12 @@ static const Symbol *find_imported(Frame *frame, const Symbol *found, const Node
   return found;
 }
 
-static const Symbol *find_inner(const Frame *frame, const char *name, Namespace space) {
+static const Symbol *find_inner(const CodeFrame *frame, const char *name, Namespace space) {
   const Symbol *local = space == NAMESPACE_VALUES ? dictionary_get(&frame->compiler->locals, name) : NULL;
   return local || !frame->model ? local : scope_get(&frame->model->scope, space, name);
 }
 
-static const Symbol *resolve_plain(Frame *frame, const Node *name, Namespace space, bool *failed) {
+static const Symbol *resolve_plain(CodeFrame *frame, const Node *name, Namespace space, bool *failed) {
   const Symbol *symbol = find_inner(frame, name->text, space);
   if (symbol) return symbol;
   /* A policy may stand in another file than its model, whose decisions it still sees. */
@@ -171,17 +178,17 @@ static const Symbol *resolve_plain(Frame *frame, const Node *name, Namespace spa
   return *failed ? NULL : symbol;
 }
 
-static const Symbol *alias_named(const Frame *frame, const Node *node) {
+static const Symbol *alias_named(const CodeFrame *frame, const Node *node) {
   if (node->kind != NODE_NAME || find_inner(frame, node->text, NAMESPACE_VALUES)) return NULL;
   const Symbol *symbol = scope_get(&frame->file->scope, NAMESPACE_VALUES, node->text);
   return symbol && symbol->kind == SYMBOL_ALIAS ? symbol : NULL;
 }
 
-bool scope_is_qualified(Frame *frame, const Node *node) {
+bool scope_is_qualified(CodeFrame *frame, const Node *node) {
   return node->kind == NODE_FIELD && alias_named(frame, node->first);
 }
 
-const Symbol *scope_resolve(Frame *frame, const Node *name, Namespace space, bool *failed) {
+const Symbol *scope_resolve(CodeFrame *frame, const Node *name, Namespace space, bool *failed) {
   *failed = false;
   if (name->kind == NODE_NAME) return resolve_plain(frame, name, space, failed);
   const Symbol *alias = alias_named(frame, name->first);
@@ -194,7 +201,7 @@ const Symbol *scope_resolve(Frame *frame, const Node *name, Namespace space, boo
 
 /* ---- Left and Right ---- */
 
-void scope_note_players(Frame *frame, Span use) {
+void scope_note_players(CodeFrame *frame, Span use) {
   if (!frame->file->uses_players.source) frame->file->uses_players = use;
 }
 

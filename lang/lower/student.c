@@ -1,24 +1,22 @@
-/* `student.name`, in an exercise. What the answer lacks must cost only the tests that use it, so a use that
-   does not fit becomes a call of `error`. The call has its place in the answer, whose author is to
-   read it. */
-#include <string.h>
-
+/* `student.name`, in an exercise. A declaration that the answer lacks must fail only the tests that use it,
+ * so such a use becomes a call of `error`. The call gets a span in the answer, since the student will read
+ * the message. */
 #include "lang/lower/context.h"
 
-bool student_is_named(Frame *frame, const Node *node) {
-  if (node->kind != NODE_FIELD || node->first->kind != NODE_NAME) return false;
+bool student_is_named(CodeFrame *frame, const Node *node) {
+
   bool failed;
-  return frame->file->has_tests && strcmp(node->first->text, "student") == 0 &&
+  return frame->file->has_tests && node->kind == NODE_FIELD && node_is_name(node->first, "student") &&
          !scope_resolve(frame, node->first, NAMESPACE_VALUES, &failed);
 }
 
-bool student_owns(const Frame *frame, const IrModel *model) {
+bool student_owns(const CodeFrame *frame, const IrModel *model) {
   const File *answer = frame->compiler->answer;
   return answer && answer != frame->file && model->span.source == answer->module->source;
 }
 
 /* Frees the message. */
-static IrExpr *build_failure(Frame *frame, Span span, Buffer *message) {
+static IrExpr *build_failure(CodeFrame *frame, Span span, Buffer *message) {
   IrExpr *error = build_builtin(frame, BUILTIN_ERROR, span, 1);
   const char *text = arena_string(frame->compiler->arena, message->bytes, message->length);
   error->operands[0] = build_literal(frame, span, IR_LITERAL_TEXT, text);
@@ -53,7 +51,7 @@ static const Symbol *nearest(const File *answer, Namespace space, const char *na
   return spelling.best ? declared_as(answer, space, spelling.best) : NULL;
 }
 
-static IrExpr *report_missing(Frame *frame, const Node *name, const Node *call) {
+static IrExpr *report_missing(CodeFrame *frame, const Node *name, const Node *call) {
   const File *answer = frame->compiler->answer;
   const Symbol *namesake = declared_as(answer, call ? NAMESPACE_VALUES : NAMESPACE_CALLS, name->text);
   const Symbol *near =
@@ -69,7 +67,7 @@ static IrExpr *report_missing(Frame *frame, const Node *name, const Node *call) 
 }
 
 /* The exercise has been checked without the answer, so an error here means that the two do not fit. */
-static IrExpr *lower_use(Frame *frame, const Symbol *symbol, const Node *name, const Node *call) {
+static IrExpr *lower_use(CodeFrame *frame, const Symbol *symbol, const Node *name, const Node *call) {
   Compiler *compiler = frame->compiler;
   Problems *real = compiler->problems, misfits = {0};
   Span uses_players = frame->file->uses_players;
@@ -92,7 +90,7 @@ static IrExpr *lower_use(Frame *frame, const Symbol *symbol, const Node *name, c
   return use;
 }
 
-IrExpr *lower_student(Frame *frame, const Node *name, const Node *call) {
+IrExpr *lower_student(CodeFrame *frame, const Node *name, const Node *call) {
   const File *answer = frame->compiler->answer;
   if (!answer || answer == frame->file) {
     if (call) lower_unmatched(frame, call->items);

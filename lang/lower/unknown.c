@@ -5,18 +5,18 @@
 #include "lang/lower/context.h"
 #include "lang/syntax/keyword.h"
 
-bool unknown_is_excused(const Frame *frame, const char *name) {
-  return frame->file->lacks_names || dictionary_get(&frame->compiler->syntax->doubtful, name) ||
+bool unknown_is_excused(const CodeFrame *frame, const char *name) {
+  return frame->file->has_failed_import || dictionary_get(&frame->compiler->syntax->skipped_names, name) ||
          problems_are_full(frame->compiler->problems);
 }
 
-static void offer_scope(Spelling *spelling, const Scope *scope, Namespace space) {
+static void offer_scope(Spelling *spelling, const SymbolTable *scope, Namespace space) {
   dictionary_offer(&scope->names[space], spelling);
   dictionary_offer(&scope->names[NAMESPACE_DECISIONS], spelling);
 }
 
 /* A near name of the decision or model is likelier than a nearer one from outside it. */
-static const char *nearest_name(const Frame *frame, const char *name, Namespace space) {
+static const char *nearest_name(const CodeFrame *frame, const char *name, Namespace space) {
   static const char *const values[] = {"Left", "Right", "true", "false", "bool", "stuck"};
   Spelling spelling = {.word = name};
   for (size_t i = frame->compiler->bound.count; space == NAMESPACE_VALUES && i-- > 0;)
@@ -33,17 +33,15 @@ static const char *nearest_name(const Frame *frame, const char *name, Namespace 
   return spelling.best;
 }
 
-static bool is_declared(const Frame *frame, const char *name, Namespace space) {
+static bool is_declared(const CodeFrame *frame, const char *name, Namespace space) {
   if (space == NAMESPACE_VALUES ? dictionary_get(&frame->compiler->locals, name)
                                 : dictionary_get(&frame->compiler->builtins, name))
     return true;
-  if (frame->model && scope_get(&frame->model->scope, space, name)) return true;
-  for (size_t i = 0; i < frame->file->reach_count; i++)
-    if (scope_get(&frame->file->imports[i]->scope, space, name)) return true;
-  return scope_get(&frame->file->scope, space, name);
+  return (frame->model && scope_get(&frame->model->scope, space, name)) ||
+         file_sees(frame->file, space, name);
 }
 
-static bool report_other_namespace(Frame *frame, const Node *name, Namespace space) {
+static bool report_other_namespace(CodeFrame *frame, const Node *name, Namespace space) {
   const char *text = name->text;
   if (!is_declared(frame, text, space == NAMESPACE_VALUES ? NAMESPACE_CALLS : NAMESPACE_VALUES)) return false;
   if (space == NAMESPACE_VALUES)
@@ -57,7 +55,7 @@ static bool report_other_namespace(Frame *frame, const Node *name, Namespace spa
   return true;
 }
 
-static bool point_to_model(const Frame *frame, Diagnostic *error, const char *name, Namespace space) {
+static bool point_to_model(const CodeFrame *frame, Diagnostic *error, const char *name, Namespace space) {
   ARRAY_EACH (pending, &frame->compiler->pending) {
     const Model *model = pending->model;
     const Symbol *symbol =
@@ -76,7 +74,7 @@ static bool point_to_model(const Frame *frame, Diagnostic *error, const char *na
   return false;
 }
 
-static bool point_to_file(const Frame *frame, Diagnostic *error, const char *name, Namespace space) {
+static bool point_to_file(const CodeFrame *frame, Diagnostic *error, const char *name, Namespace space) {
   const Module *module = frame->file->module;
   for (const File *file = frame->compiler->files; file <= frame->compiler->main; file++) {
     if (file == frame->file ||
@@ -95,7 +93,7 @@ static bool point_to_file(const Frame *frame, Diagnostic *error, const char *nam
   return false;
 }
 
-static bool point_to_binder(const Frame *frame, Diagnostic *error, const Node *name, Namespace space) {
+static bool point_to_binder(const CodeFrame *frame, Diagnostic *error, const Node *name, Namespace space) {
   Binder binder = space == NAMESPACE_VALUES ? binder_of(frame->file, name) : (Binder){0};
   if (!binder.name) return false;
   diagnostic_help(error, binder.comes_later ? "a line sees only the names above it: move this one down"
@@ -114,7 +112,7 @@ static bool declares(const char *source, const char *keyword, const char *name) 
   return found;
 }
 
-static bool point_to_module(const Frame *frame, Diagnostic *error, const char *name) {
+static bool point_to_module(const CodeFrame *frame, Diagnostic *error, const char *name) {
   static const char *const keywords[] = {"def", "let", "impartial game", "partizan game"};
   const CompileOptions *options = frame->compiler->options;
   for (size_t i = 0; i < options->module_count; i++)
@@ -131,9 +129,9 @@ static bool starts_line(Span span) {
   return line + strspn(line, " \t") == span.source->text + span.start && span_line(span) > 1;
 }
 
-static void advise(const Frame *frame, Diagnostic *error, const Node *name, Namespace space) {
+static void advise(const CodeFrame *frame, Diagnostic *error, const Node *name, Namespace space) {
   const char *text = name->text, *meant = nearest_name(frame, text, space);
-  const char *habit = space == NAMESPACE_CALLS ? habit_of_function(text) : habit_of_value(text);
+  const char *habit = habit_advice(space == NAMESPACE_CALLS ? AS_FUNCTION : AS_VALUE, text);
   if (keyword_find(text) && starts_line(name->span)) {
     diagnostic_help(error, "if a statement starts here, the line above is unfinished: see how it ends");
     return;
@@ -153,7 +151,7 @@ static void advise(const Frame *frame, Diagnostic *error, const Node *name, Name
     diagnostic_help(error, "declare it, as in `let %s = …`; if it is a text, write \"%s\"", text, text);
 }
 
-void unknown_name(Frame *frame, const Node *name, Namespace space) {
+void unknown_name(CodeFrame *frame, const Node *name, Namespace space) {
   if (unknown_is_excused(frame, name->text) || report_other_namespace(frame, name, space)) return;
   if (strcmp(name->text, "_") == 0) {
     diagnostic_help(REPORT(frame, name->span, "`_` stands for a value that is not used"),
@@ -166,9 +164,9 @@ void unknown_name(Frame *frame, const Node *name, Namespace space) {
          name, space);
 }
 
-void unknown_in_import(Frame *frame, const Node *name, const Symbol *alias) {
+void unknown_in_import(CodeFrame *frame, const Node *name, const Symbol *alias) {
   if (unknown_is_excused(frame, name->text)) return;
-  const Scope *scope = &alias->file->scope;
+  const SymbolTable *scope = &alias->file->scope;
   Spelling spelling = {.word = name->text};
   offer_scope(&spelling, scope, NAMESPACE_VALUES);
   offer_scope(&spelling, scope, NAMESPACE_CALLS);
@@ -185,8 +183,8 @@ void unknown_in_import(Frame *frame, const Node *name, const Symbol *alias) {
     diagnostic_help(error, "did you mean `%s.%s`?", alias->name, spelling.best);
 }
 
-void unknown_field(Frame *frame, const Node *field, const Model *model) {
-  const char *name = field->second->text, *habit = model ? NULL : habit_of_function(name);
+void unknown_field(CodeFrame *frame, const Node *field, const Model *model) {
+  const char *name = field->second->text, *habit = model ? NULL : habit_advice(AS_FUNCTION, name);
   if (unknown_is_excused(frame, name)) return;
   Spelling spelling = {.word = name};
   dictionary_offer(model ? &model->scope.names[NAMESPACE_VALUES] : &frame->compiler->fields, &spelling);

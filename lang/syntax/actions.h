@@ -34,4 +34,22 @@ Node *tree_parenthesize(Node *node, Span span);
 Nodes tree_append(Nodes nodes, Node *node);
 Nodes tree_prepend(Node *node, Nodes nodes);
 
+/* ---- Shared by mistakes.c, line_starts.c and if_statement.c ---- */
+
+/* A token that does not fit the grammar, with its surroundings. */
+typedef struct SyntaxError {
+  Problems *problems;
+  const Token *tokens; /* of the file */
+  const Token *start;  /* of the statement */
+  const Token *wrong;
+  Expected expected;
+} SyntaxError;
+
+/* The next token of a kind in the statement and outside its blocks, or NULL. */
+const Token *mistake_find_after(const SyntaxError *mistake, int kind);
+/* Reports a wrong token that is its statement's first. */
+void mistake_explain_start(const SyntaxError *mistake);
+/* Reports a statement that starts with `if` and holds another. False if it is not one. */
+bool mistake_explain_if(const SyntaxError *mistake);
+
 #endif

@@ -1,34 +1,28 @@
 /* Explains a statement inside an `if`, as other languages have it, by showing the same thing with the `if`
    inside the statement. The branches may follow `then` or `:`, or stand in braces. */
-#include <string.h>
-
 #include "lang/parser.h"
-#include "lang/syntax/mistakes.h"
 
 /* In `next x = 1` the head is `next x =`, and in `reward 1` it is `reward`. */
-typedef struct Branch {
+typedef struct IfBranch {
   const Keyword *keyword; /* NULL if it is no statement */
   Span head, value;
   const Token *end;
-} Branch;
+} IfBranch;
 
-static const Keyword *keyword_of(const Token *token) {
-  return token->kind == TOKEN_TEXT ? NULL : keyword_find(token->text);
-}
-
-static bool parts_branches(const Token *token) {
+static bool separates_branches(const Token *token) {
   int kind = token->kind;
   return !token->bracket && (kind == TOKEN_THEN || kind == ':' || kind == TOKEN_BLOCK ||
                              kind == TOKEN_BLOCK_END || kind == TOKEN_END);
 }
 
-static const Token *skip_partings(const Token *token) {
-  while (parts_branches(token)) token++;
+static const Token *skip_separators(const Token *token) {
+  while (separates_branches(token)) token++;
   return token;
 }
 
 static bool ends_branch(const Token *token) {
-  return token->kind == TOKEN_EOF || parts_branches(token) || (token->kind == TOKEN_ELSE && !token->bracket);
+  return token->kind == TOKEN_EOF || separates_branches(token) ||
+         (token->kind == TOKEN_ELSE && !token->bracket);
 }
 
 static Span span_of(const Token *first, const Token *end) {
@@ -36,8 +30,8 @@ static Span span_of(const Token *first, const Token *end) {
                      : (Span){first->span.source, 0, 0};
 }
 
-static Branch read_branch(const Token *start) {
-  Branch branch = {keyword_of(start), .end = start};
+static IfBranch read_branch(const Token *start) {
+  IfBranch branch = {token_keyword(start), .end = start};
   if (!branch.keyword) return branch;
   const Token *value = start + 1;
   int divider =
@@ -49,13 +43,7 @@ static Branch read_branch(const Token *start) {
   return branch;
 }
 
-static bool have_one_head(const Branch *a, const Branch *b) {
-  size_t length = a->head.end - a->head.start;
-  return a->keyword == b->keyword && length == b->head.end - b->head.start &&
-         memcmp(a->head.source->text + a->head.start, b->head.source->text + b->head.start, length) == 0;
-}
-
-static void advise(Diagnostic *error, Span condition, const Branch *yes, const Branch *no) {
+static void advise(Diagnostic *error, Span condition, const IfBranch *yes, const IfBranch *no) {
   NodeKind kind = yes->keyword->node;
   bool is_amount = kind == NODE_COST || kind == NODE_REWARD;
   if (kind == NODE_FINISH || (no->keyword && no->keyword->node == NODE_FINISH)) {
@@ -64,7 +52,7 @@ static void advise(Diagnostic *error, Span condition, const Branch *yes, const B
     diagnostic_help(error, "or end play with a `terminal` line, outside the decision");
   } else if (kind == NODE_TERMINAL) {
     diagnostic_help(error, "write `terminal %.*s`", SPAN_TEXT(condition));
-  } else if (have_one_head(yes, no)) {
+  } else if (yes->keyword == no->keyword && span_same_text(yes->head, no->head)) {
     diagnostic_help(error, "write `%.*s if %.*s then %.*s else %.*s`", SPAN_TEXT(yes->head),
                     SPAN_TEXT(condition), SPAN_TEXT(yes->value), SPAN_TEXT(no->value));
   } else if (is_amount || kind == NODE_NEXT) {
@@ -80,17 +68,17 @@ static void advise(Diagnostic *error, Span condition, const Branch *yes, const B
     diagnostic_help(error, "to allow the decision only then, write `when %.*s`", SPAN_TEXT(condition));
 }
 
-bool mistake_explain_if(const Mistake *mistake) {
+bool mistake_explain_if(const SyntaxError *mistake) {
   const Token *start = mistake->start, *end = start + 1;
   if (start->kind != TOKEN_IF) return false;
-  while (!ends_branch(end) && !(keyword_of(end) && token_ends_value(end[-1].kind))) end++;
+  while (!ends_branch(end) && !(token_keyword(end) && token_ends_value(end[-1].kind))) end++;
   Span condition = span_of(start + 1, end);
-  const Token *body = skip_partings(end);
+  const Token *body = skip_separators(end);
   if (end->kind == TOKEN_END && body->indent <= start->indent) return false;
-  Branch yes = read_branch(body), no = {0};
+  IfBranch yes = read_branch(body), no = {0};
   if (!yes.keyword || (yes.keyword->opens && yes.keyword->node != NODE_TERMINAL)) return false;
-  const Token *after = skip_partings(yes.end);
-  if (after->kind == TOKEN_ELSE) no = read_branch(skip_partings(after + 1));
+  const Token *after = skip_separators(yes.end);
+  if (after->kind == TOKEN_ELSE) no = read_branch(skip_separators(after + 1));
 
   Diagnostic *error = problems_error(mistake->problems, start->span,
                                      "a `%s` line cannot stand inside an `if`, which only chooses a value",

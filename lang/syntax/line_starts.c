@@ -3,7 +3,6 @@
 
 #include "lang/habits.h"
 #include "lang/parser.h"
-#include "lang/syntax/mistakes.h"
 
 static Span rest_of_line(const Token *token) {
   Span span = token->span;
@@ -11,19 +10,19 @@ static Span rest_of_line(const Token *token) {
   return problems_brief(span);
 }
 
-static bool is_state(const Mistake *mistake, const char *name) {
+static bool is_state(const SyntaxError *mistake, const char *name) {
   for (const Token *token = mistake->tokens; token->kind != TOKEN_EOF; token++)
     if (token->kind == TOKEN_STATE && token[1].kind == TOKEN_NAME && strcmp(token[1].text, name) == 0)
       return true;
   return false;
 }
 
-static bool assignment(const Mistake *mistake) {
+static bool assignment(const SyntaxError *mistake) {
   const Token *equals = mistake_find_after(mistake, '=');
   int second = mistake->start[1].kind;
   if (!equals || equals->bracket || (second != '=' && second != '[' && second != ',')) return false;
   Span line = rest_of_line(mistake->start);
-  Place place = mistake->start->place;
+  BlockKind place = mistake->start->place;
   Diagnostic *error = problems_error(mistake->problems, mistake->start->span,
                                      "nothing is assigned in this language: a line starts with a keyword");
   if (place == PLACE_DECISION && is_state(mistake, mistake->start->text))
@@ -40,14 +39,14 @@ static bool assignment(const Mistake *mistake) {
 }
 
 /* The `else` of `if c { … } else { … }` needs no message of its own. */
-static bool continues_refused_if(const Mistake *mistake) {
+static bool continues_refused_if(const SyntaxError *mistake) {
   const Token *start = mistake->start;
   if (start->kind != TOKEN_ELSE || start == mistake->tokens || start[-1].kind != TOKEN_END) return false;
   int previous = mistake->tokens[start[-1].statement].kind;
   return previous == TOKEN_IF || previous == TOKEN_ELSE;
 }
 
-static bool stray_clause(const Mistake *mistake) {
+static bool stray_clause(const SyntaxError *mistake) {
   int kind = mistake->wrong->kind;
   if (kind != TOKEN_IF && kind != TOKEN_ELSE && kind != TOKEN_FOR && kind != TOKEN_WITH) return false;
   Span word = mistake->wrong->span;
@@ -70,8 +69,8 @@ static bool stray_clause(const Mistake *mistake) {
   return true;
 }
 
-static void suggest_keywords(const Mistake *mistake, Diagnostic *error) {
-  Place place = mistake->start->place;
+static void suggest_keywords(const SyntaxError *mistake, Diagnostic *error) {
+  BlockKind place = mistake->start->place;
   if (place & (PLACE_FILE | PLACE_DEF) && mistake->start[1].kind != TOKEN_NAME)
     diagnostic_help(error,
                     place == PLACE_FILE ? "to see its value, write `print %.*s`" : "write `return %.*s`",
@@ -83,13 +82,13 @@ static void suggest_keywords(const Mistake *mistake, Diagnostic *error) {
   buffer_free(&choices);
 }
 
-void mistake_explain_start(const Mistake *mistake) {
+void mistake_explain_start(const SyntaxError *mistake) {
   const Token *start = mistake->start;
   if (continues_refused_if(mistake) || mistake_explain_if(mistake)) return;
   if (stray_clause(mistake) || (start->kind == TOKEN_NAME && assignment(mistake))) return;
   Diagnostic *error = problems_error(mistake->problems, start->span, "a statement cannot start with `%.*s`",
                                      BRIEF_TEXT(start->span));
-  const char *habit = start->kind == TOKEN_NAME ? habit_of_statement(start->text) : NULL;
+  const char *habit = start->kind == TOKEN_NAME ? habit_advice(AS_STATEMENT, start->text) : NULL;
   const char *meant = start->kind == TOKEN_NAME ? keyword_nearest(start->text, start->place) : NULL;
   if (habit)
     diagnostic_help(error, "%s", habit);

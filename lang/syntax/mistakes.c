@@ -1,54 +1,49 @@
 /* Explains a token that does not fit the grammar. Each function knows one habit that people bring from other
-   languages or from mathematics; the first that recognises the scene reports it. */
-#include "lang/syntax/mistakes.h"
+   languages or from mathematics; the first that recognises the mistake reports it. */
 
 #include <string.h>
 
 #include "lang/habits.h"
 #include "lang/parser.h"
 
-static bool expects(const Mistake *mistake, const char *name) {
+static bool expects(const SyntaxError *mistake, const char *name) {
   for (size_t i = 0; i < mistake->expected.count; i++)
     if (strcmp(mistake->expected.names[i], name) == 0) return true;
   return false;
 }
 
-static bool expects_value(const Mistake *mistake) {
+static bool expects_value(const SyntaxError *mistake) {
   return expects(mistake, "true");
 }
 
-static bool expects_operator(const Mistake *mistake) {
+static bool expects_operator(const SyntaxError *mistake) {
   return expects(mistake, "==");
 }
 
-static bool explain(const Mistake *mistake, const Token *token, const char *message, const char *help) {
+static bool explain(const SyntaxError *mistake, const Token *token, const char *message, const char *help) {
   diagnostic_help(problems_error(mistake->problems, token->span, "%s", message), "%s", help);
   return true;
 }
 
 /* The nearest earlier token of a kind in the statement, or NULL. */
-static const Token *find_before(const Mistake *mistake, int kind) {
+static const Token *find_before(const SyntaxError *mistake, int kind) {
   for (const Token *token = mistake->wrong; token > mistake->start;)
     if ((--token)->kind == kind) return token;
   return NULL;
 }
 
-const Token *mistake_find_after(const Mistake *mistake, int kind) {
+const Token *mistake_find_after(const SyntaxError *mistake, int kind) {
   for (const Token *token = mistake->wrong; token->kind != TOKEN_END && token->kind != TOKEN_BLOCK; token++)
     if (token->kind == kind) return token;
   return NULL;
 }
 
-static bool spells_keyword(const Token *token) {
-  return token->kind != TOKEN_TEXT && keyword_find(token->text);
-}
-
 /* ---- Mistakes inside a statement ---- */
 
-static bool swallowed_line(const Mistake *mistake) {
+static bool swallowed_line(const SyntaxError *mistake) {
   for (const Token *token = mistake->wrong; token > mistake->start; token--) {
     if (!token->starts_line) continue;
-    if (token->bracket || !spells_keyword(token) || token->indent > mistake->start->indent) return false;
+    if (token->bracket || !token_keyword(token) || token->indent > mistake->start->indent) return false;
     Span last = token[-1].span;
     Diagnostic *error =
         problems_error(mistake->problems, last, "something is missing after this `%.*s`", SPAN_TEXT(last));
@@ -61,7 +56,7 @@ static bool swallowed_line(const Mistake *mistake) {
 }
 
 /* state a = 1, b = 2 and next a = 0 and b = 3 */
-static bool two_on_a_line(const Mistake *mistake) {
+static bool two_on_a_line(const SyntaxError *mistake) {
   const Token *start = mistake->start, *wrong = mistake->wrong;
   const Token *joint = wrong->kind == '=' && wrong - start > 2 ? wrong - 2 : wrong;
   bool sets_name = start->kind == TOKEN_NEXT || start->kind == TOKEN_STATE || start->kind == TOKEN_PARAM ||
@@ -78,7 +73,7 @@ static bool two_on_a_line(const Mistake *mistake) {
   return true;
 }
 
-static bool single_equals(const Mistake *mistake) {
+static bool single_equals(const SyntaxError *mistake) {
   const Token *equals = mistake->wrong;
   if (equals->kind == TOKEN_FOR && equals->bracket == '(') { /* all(x = 0 for …) */
     equals = find_before(mistake, '=');
@@ -92,19 +87,19 @@ static bool single_equals(const Mistake *mistake) {
 }
 
 /* A line that starts with `if` or `else` goes on from the one above, but was meant to hold a statement. */
-static bool branch_on_own_line(const Mistake *mistake) {
+static bool branch_on_own_line(const SyntaxError *mistake) {
   const Token *wrong = mistake->wrong, *word = find_before(mistake, TOKEN_IF);
   if (wrong->kind == TOKEN_ELSE && wrong->starts_line && !word) {
     const Token *above = wrong - 1;
     while (above > mistake->tokens && (!above->starts_line || above->indent > wrong->indent)) above--;
     return above->kind == TOKEN_IF && above == &mistake->tokens[above->statement]; /* and was reported */
   }
-  Mistake from_there = *mistake;
+  SyntaxError from_there = *mistake;
   from_there.start = word;
   return word && word->starts_line && !word->bracket && mistake_explain_if(&from_there);
 }
 
-static bool conditional(const Mistake *mistake) {
+static bool conditional(const SyntaxError *mistake) {
   const char *form = "write `if condition then a else b`";
   const Token *wrong = mistake->wrong, *word = find_before(mistake, TOKEN_IF);
   if (wrong->kind == TOKEN_IF && mistake_find_after(mistake, TOKEN_ELSE))
@@ -123,7 +118,7 @@ static bool conditional(const Mistake *mistake) {
   return false;
 }
 
-static bool misplaced_if(const Mistake *mistake) {
+static bool misplaced_if(const SyntaxError *mistake) {
   if (mistake->wrong->kind != TOKEN_IF || !expects_operator(mistake)) return false;
   const char *help = "write `if condition then a else b`";
   if (mistake->wrong->bracket && mistake_find_after(mistake, TOKEN_FOR))
@@ -135,7 +130,7 @@ static bool misplaced_if(const Mistake *mistake) {
   return explain(mistake, mistake->wrong, "an `if` cannot follow a value here", help);
 }
 
-static bool misplaced_for(const Mistake *mistake) {
+static bool misplaced_for(const SyntaxError *mistake) {
   if (mistake->wrong->kind != TOKEN_FOR || !expects_operator(mistake)) return false;
   const char *help = "put it in square brackets to make a list, as in `[i^2 for i in 1..5]`";
   if (mistake->start->kind == TOKEN_WHEN || mistake->start->kind == TOKEN_TERMINAL)
@@ -145,7 +140,7 @@ static bool misplaced_for(const Mistake *mistake) {
   return explain(mistake, mistake->wrong, "a `for` cannot stand here", help);
 }
 
-static bool colon(const Mistake *mistake) {
+static bool colon(const SyntaxError *mistake) {
   const Token *wrong = mistake->wrong;
   if (wrong->kind != ':') return false;
   if (wrong->bracket == '[')
@@ -160,7 +155,7 @@ static bool colon(const Mistake *mistake) {
                      : "put its lines between `{` and `}`");
 }
 
-static bool bar(const Mistake *mistake) {
+static bool bar(const SyntaxError *mistake) {
   if (mistake->wrong->kind != '|') return false;
   const char *help = expects_value(mistake)
                          ? "write `abs(x)` for the size of a number, `len(xs)` for a collection"
@@ -169,7 +164,7 @@ static bool bar(const Mistake *mistake) {
   return explain(mistake, mistake->wrong, "a `|` cannot stand here", help);
 }
 
-static bool reserved_word(const Mistake *mistake) {
+static bool reserved_word(const SyntaxError *mistake) {
   const Token *wrong = mistake->wrong;
   Span word = wrong->span;
   char initial = word.source->text[word.start];
@@ -189,7 +184,7 @@ static bool reserved_word(const Mistake *mistake) {
   return true;
 }
 
-static bool bare_tuple(const Mistake *mistake) {
+static bool bare_tuple(const SyntaxError *mistake) {
   if (mistake->wrong->kind != ',' || expects_operator(mistake) || expects_value(mistake)) return false;
   if (!expects(mistake, "in") && !expects(mistake, "'='")) return false;
   int keyword = mistake->start->kind;
@@ -200,7 +195,7 @@ static bool bare_tuple(const Mistake *mistake) {
                  keyword == TOKEN_NEXT ? "write `next (x, y) = (1, 2)`" : "write them as `(x, y)`");
 }
 
-static bool is_member(const Mistake *mistake, const char *name) {
+static bool is_member(const SyntaxError *mistake, const char *name) {
   for (const Token *token = mistake->tokens; token->kind != TOKEN_EOF; token++)
     if (token->kind == TOKEN_NAME && mistake->tokens[token->statement].kind == TOKEN_ENUM &&
         token[-1].kind != TOKEN_ENUM && strcmp(token->text, name) == 0)
@@ -221,7 +216,7 @@ static const Token *skip_plain_value(const Token *token) {
 }
 
 /* k in 1, 3, 4 */
-static bool bare_list(const Mistake *mistake) {
+static bool bare_list(const SyntaxError *mistake) {
   bool has_domain = mistake->start->kind == TOKEN_PARAM || mistake->start->kind == TOKEN_STATE;
   const Token *opener = find_before(mistake, has_domain ? TOKEN_OF : TOKEN_IN);
   if (!opener) opener = find_before(mistake, has_domain ? ':' : TOKEN_NOT_IN);
@@ -241,7 +236,7 @@ static bool bare_list(const Mistake *mistake) {
   return true;
 }
 
-static bool decision_header(const Mistake *mistake) {
+static bool decision_header(const SyntaxError *mistake) {
   const Token *wrong = mistake->wrong;
   if (mistake->start->kind != TOKEN_DECISION || wrong->bracket != '(' || expects_operator(mistake))
     return false;
@@ -257,7 +252,7 @@ static bool decision_header(const Mistake *mistake) {
   return true;
 }
 
-static bool missing_operator(const Mistake *mistake) {
+static bool missing_operator(const SyntaxError *mistake) {
   const Token *wrong = mistake->wrong, *last = wrong - 1;
   bool starts_value =
       token_ends_value(wrong->kind) && !strchr(")]}", wrong->span.source->text[wrong->span.start]);
@@ -265,20 +260,20 @@ static bool missing_operator(const Mistake *mistake) {
   Diagnostic *error =
       problems_error(mistake->problems, wrong->span, "something is missing between `%.*s` and `%.*s`",
                      BRIEF_TEXT(last->span), BRIEF_TEXT(wrong->span));
-  const char *habit = wrong->kind == TOKEN_NAME ? habit_of_operator(wrong->text) : NULL;
-  if (!habit && last->kind == TOKEN_NAME) habit = habit_of_prefix(last->text);
+  const char *habit = wrong->kind == TOKEN_NAME ? habit_advice(AS_OPERATOR, wrong->text) : NULL;
+  if (!habit && last->kind == TOKEN_NAME) habit = habit_advice(AS_PREFIX, last->text);
   if (habit)
     diagnostic_help(error, "%s", habit);
   else if (last->kind == TOKEN_NUMBER && wrong->kind == TOKEN_NAME && !wrong->follows_space)
     diagnostic_help(error, "to multiply, write `%s * %s`; a number has no unit", last->text, wrong->text);
   else if (expects(mistake, "then") || expects(mistake, "else"))
     diagnostic_help(error, "write `if condition then a else b`");
-  else if (spells_keyword(last))
+  else if (token_keyword(last))
     diagnostic_help(error, "`%s` is a keyword only at the start of a line: leave it out here", last->text);
-  else if (spells_keyword(wrong) && expects(mistake, "{"))
+  else if (token_keyword(wrong) && expects(mistake, "{"))
     diagnostic_help(error,
                     "put what belongs to the `terminal` in braces, as in `terminal n == 0 { reward 1 }`");
-  else if (spells_keyword(wrong) && !wrong->bracket)
+  else if (token_keyword(wrong) && !wrong->bracket)
     diagnostic_help(error, "start `%s` on a line of its own, or after a `;`", wrong->text);
   else if (last->kind == TOKEN_NAME && builtin_is_reserved(last->text))
     diagnostic_help(error, "what a function works on goes in round brackets, as in `%s(%.*s)`", last->text,
@@ -295,7 +290,7 @@ static bool missing_operator(const Mistake *mistake) {
   return true;
 }
 
-static bool crowded_comprehension(const Mistake *mistake) {
+static bool crowded_comprehension(const SyntaxError *mistake) {
   const Token *wrong = mistake->wrong, *word = find_before(mistake, TOKEN_FOR);
   if (!word || !wrong->bracket || wrong[-1].kind != ',' || expects(mistake, "a name")) return false;
   if (wrong->kind == TOKEN_FOR || wrong->kind == TOKEN_IF)
@@ -308,7 +303,7 @@ static bool crowded_comprehension(const Mistake *mistake) {
   return explain(mistake, wrong - 1, "nothing can follow a comprehension and a comma", help);
 }
 
-static bool doubled_equals(const Mistake *mistake) {
+static bool doubled_equals(const SyntaxError *mistake) {
   if (mistake->wrong->kind != TOKEN_EQUAL || !expects(mistake, "'='")) return false;
   return explain(mistake, mistake->wrong, "`==` compares two values", "write a single `=` to give the value");
 }
@@ -380,7 +375,7 @@ static const Slip SLIPS[] = {
     {0, ';', '[', "a table is a list of rows, as in `[[1, 2], [3, 4]]`"},
 };
 
-static const char *advice_on(const Mistake *mistake) {
+static const char *advice_on(const SyntaxError *mistake) {
   const Token *wrong = mistake->wrong;
   if (wrong->kind == '^' && expects_value(mistake)) return "the game ↑ is written `up`";
   if (token_compares(wrong->kind) && (wrong[-1].kind == TOKEN_AND || wrong[-1].kind == TOKEN_OR))
@@ -410,7 +405,7 @@ static void write_token_name(Buffer *out, const char *name) {
     buffer_format(out, strchr(name, ' ') ? "%s" : "`%s`", name);
 }
 
-static void write_expected(Buffer *out, const Mistake *mistake) {
+static void write_expected(Buffer *out, const SyntaxError *mistake) {
   static const char *const useful[] = {
       "a name", "a text in double quotes", "game", "'='", "in", "':'", "','", "')'", "']'", "'}'", "{",
       "for",    "the end of the line"};
@@ -427,7 +422,7 @@ static void write_expected(Buffer *out, const Mistake *mistake) {
   }
 }
 
-static void unexpected(const Mistake *mistake) {
+static void unexpected(const SyntaxError *mistake) {
   const Token *wrong = mistake->wrong, *start = mistake->start;
   Buffer expected = {0};
   write_expected(&expected, mistake);
@@ -447,7 +442,7 @@ static void unexpected(const Mistake *mistake) {
 }
 
 void mistake_explain(const Parser *parser, Expected expected) {
-  static bool (*const habits[])(const Mistake *) = {
+  static bool (*const habits[])(const SyntaxError *) = {
       swallowed_line,
       two_on_a_line,
       single_equals,
@@ -466,8 +461,8 @@ void mistake_explain(const Parser *parser, Expected expected) {
       crowded_comprehension,
   };
   const Token *wrong = &parser->tokens.items[parser->next - 1];
-  Mistake mistake = {parser->syntax->problems, parser->tokens.items, &parser->tokens.items[wrong->statement],
-                     wrong, expected};
+  SyntaxError mistake = {parser->syntax->problems, parser->tokens.items,
+                         &parser->tokens.items[wrong->statement], wrong, expected};
   if (problems_are_full(mistake.problems)) return;
   if (wrong == mistake.start) {
     mistake_explain_start(&mistake);

@@ -15,7 +15,7 @@ void parser_skip_statement(Parser *parser) {
   uint32_t start = tokens[parser->next - 1].statement, end = tokens[start].end;
   for (uint32_t i = start; i < end; i++)
     if (tokens[i].text && tokens[i].kind != TOKEN_TEXT)
-      dictionary_put(&parser->syntax->doubtful, parser->syntax->trees, tokens[i].text, parser->syntax);
+      dictionary_put(&parser->syntax->skipped_names, parser->syntax->trees, tokens[i].text, parser->syntax);
   if (parser->next < end) parser->next = end;
 }
 

@@ -12,7 +12,8 @@ typedef struct Syntax {
   Arena *texts, *trees;
   Problems *problems;
   const FileSystem *files;
-  Dictionary doubtful; /* the names in broken statements: to call one of them unknown might be unjust */
+  Dictionary skipped_names; /* the names in broken statements, which may declare them: they are never reported
+                               as unknown */
 } Syntax;
 
 Nodes parse_file(Syntax *syntax, const Source *source);

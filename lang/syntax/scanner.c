@@ -65,7 +65,7 @@ static size_t length_of(const Scanner *scanner) {
   return scanner->token.span.end - scanner->token.span.start;
 }
 
-/* One error a line is enough: the others are often its echoes. */
+/* One error a line is enough: the others often follow from the first. */
 static bool should_report(Scanner *scanner) {
   bool is_first = !scanner->line_has_error;
   scanner->token.faulty = scanner->line_has_error = true;
@@ -85,8 +85,7 @@ static const Foreign *find_foreign(const Scanner *scanner) {
   return NULL;
 }
 
-/* `||` is also a bar of a game, and the sign for "is confused with". The line so far tells which it can be.
- */
+/* `||` is also a bar of a game, and the sign for "is confused with". The line so far shows which. */
 static void advise_on_bars(const Tokens *tokens, Diagnostic *error) {
   int closed = 0;
   for (size_t i = tokens->count; i-- > 0;) {

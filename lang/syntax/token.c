@@ -21,6 +21,10 @@ bool token_ends_value(int kind) {
   }
 }
 
+const Keyword *token_keyword(const Token *token) {
+  return token->kind == TOKEN_TEXT ? NULL : keyword_find(token->text);
+}
+
 bool token_compares(int kind) {
   return kind == '<' || kind == '>' || kind == TOKEN_EQUAL || kind == TOKEN_NOT_EQUAL ||
          kind == TOKEN_LESS_EQUAL || kind == TOKEN_GREATER_EQUAL;

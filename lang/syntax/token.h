@@ -42,6 +42,8 @@ void scanner_read(const Source *source, Arena *arena, Problems *problems, Tokens
    match. The caller frees them. */
 Tokens layout_arrange(const Tokens *scanned, Problems *problems);
 
+/* The keyword that it spells, wherever it stands, or NULL. */
+const Keyword *token_keyword(const Token *token);
 bool token_ends_value(int kind);
 bool token_compares(int kind);
 void token_report_nesting(Problems *problems, Span span);

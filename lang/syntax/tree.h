@@ -3,6 +3,8 @@
 #ifndef ORMSC_LANG_SYNTAX_TREE_H
 #define ORMSC_LANG_SYNTAX_TREE_H
 
+#include <string.h>
+
 #include "lang/ir.h"
 
 typedef enum NodeKind {
@@ -108,6 +110,10 @@ struct Node {
 };
 
 #define NODES_EACH(node, nodes) for (const Node *(node) = (nodes).head; (node); (node) = (node)->next)
+
+static inline bool node_is_name(const Node *node, const char *name) {
+  return node->kind == NODE_NAME && strcmp(node->text, name) == 0;
+}
 
 static inline bool nodes_include(Nodes nodes, NodeKind kind) {
   NODES_EACH (node, nodes)
