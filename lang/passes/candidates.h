@@ -23,19 +23,19 @@ typedef enum Precision {
   PRECISION_KIND,       /* any value of the kind, or any member of the enum */
 } Precision;
 
-typedef struct Candidate {
+typedef struct PossibleValue {
   CandidateKind kind;
   Precision precision;
   bool in_pieces; /* a text that may have been indexed */
   int64_t least, greatest;
   const char *text;
   const IrMember *member;
-} Candidate;
+} PossibleValue;
 
-typedef struct Candidates {
-  ARRAY(Candidate) list;
+typedef struct PossibleValues {
+  ARRAY(PossibleValue) list;
   bool unknown; /* it may be anything */
-} Candidates;
+} PossibleValues;
 
 /* Some code, and the model in which it stands, if any. */
 typedef struct Origin {
@@ -55,6 +55,6 @@ StateOrigins state_origins_new(const IrProgram *program);
 void state_origins_free(StateOrigins *origins);
 
 /* Of the value itself, or of its elements. The caller frees the list. */
-Candidates candidates_of(const StateOrigins *origins, Origin origin, bool of_elements);
+PossibleValues candidates_of(const StateOrigins *origins, Origin origin, bool of_elements);
 
 #endif

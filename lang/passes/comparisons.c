@@ -8,30 +8,31 @@
 #include "lang/passes/walk.h"
 #include "support/spelling.h"
 
-typedef struct Checker {
+typedef struct ComparisonCheck {
   Problems *problems;
   StateOrigins origins;
   const IrModel *model;
-} Checker;
+} ComparisonCheck;
 
-typedef struct Side {
+typedef struct ComparedSide {
   const IrExpr *expr;
   bool of_elements; /* the right side of `in` */
-  Candidates candidates;
-} Side;
+  PossibleValues candidates;
+} ComparedSide;
 
 /* ---- Whether two values can be equal ---- */
 
-/* To ask whether "cut" is in a list that has "cat" is no slip. */
+/* Whether one looks like a misspelling of the other. In a lookup only the case counts: it is normal to ask
+ * whether "cut" is in a list that has "cat". */
 static bool is_near(const char *a, const char *b, bool is_lookup) {
   return is_lookup ? strcasecmp(a, b) == 0 : spelling_nearest(a, &b, 1) != NULL;
 }
 
-static bool may_be_piece(const char *text, const Candidate *whole) {
+static bool may_be_piece(const char *text, const PossibleValue *whole) {
   return whole->in_pieces && strstr(whole->text, text);
 }
 
-static bool may_be_equal(const Candidate *a, const Candidate *b) {
+static bool may_be_equal(const PossibleValue *a, const PossibleValue *b) {
   if (a->kind != b->kind) return false;
   if (a->kind == CANDIDATE_MEMBER && a->member->enum_index != b->member->enum_index) return false;
   Precision precision = a->precision > b->precision ? a->precision : b->precision;
@@ -43,8 +44,9 @@ static bool may_be_equal(const Candidate *a, const Candidate *b) {
                                      : a->least <= b->greatest && b->least <= a->greatest;
 }
 
-/* Among texts that the author may change, only a misspelling is surely a slip. */
-static bool may_meet(const Candidates *left, const Candidates *right, bool is_lookup) {
+/* Texts that come from data or a start value may be changed by the author, so there only a likely misspelling
+ * gets a warning. */
+static bool may_meet(const PossibleValues *left, const PossibleValues *right, bool is_lookup) {
   if (left->unknown || right->unknown) return true;
   bool may_change = false, is_misspelt = false;
   ARRAY_EACH (a, &left->list)
@@ -59,7 +61,7 @@ static bool may_meet(const Candidates *left, const Candidates *right, bool is_lo
 
 /* ---- The message ---- */
 
-static void write_numbers(Buffer *out, const Candidate *numbers) {
+static void write_numbers(Buffer *out, const PossibleValue *numbers) {
   bool has_least = numbers->least != INT64_MIN, has_greatest = numbers->greatest != INT64_MAX;
   if (numbers->precision != PRECISION_EXACT || (!has_least && !has_greatest))
     buffer_add(out, "a number");
@@ -72,7 +74,7 @@ static void write_numbers(Buffer *out, const Candidate *numbers) {
                   has_least ? numbers->least : numbers->greatest);
 }
 
-static void write_candidate(Buffer *out, const Candidate *candidate) {
+static void write_candidate(Buffer *out, const PossibleValue *candidate) {
   enum { LONGEST = 40 };
   bool is_vague = candidate->precision == PRECISION_KIND;
   switch (candidate->kind) {
@@ -89,7 +91,7 @@ static void write_candidate(Buffer *out, const Candidate *candidate) {
   }
 }
 
-static void describe(Diagnostic *warning, const Side *side) {
+static void describe(Diagnostic *warning, const ComparedSide *side) {
   enum { MOST_SHOWN = 8 };
   Buffer phrases[MOST_SHOWN + 1] = {0}, all = {0};
   size_t count = 0;
@@ -101,11 +103,7 @@ static void describe(Diagnostic *warning, const Side *side) {
     count += same == count;
   }
   for (size_t i = 0; i < count; i++)
-    buffer_format(&all, "%s%s",
-                  i == 0           ? ""
-                  : i + 1 == count ? " or "
-                                   : ", ",
-                  i < MOST_SHOWN ? phrases[i].bytes : "…");
+    buffer_format(&all, "%s%s", list_separator(i, count), i < MOST_SHOWN ? phrases[i].bytes : "…");
   diagnostic_context(warning, "%s`%.*s` is %s", side->of_elements ? "an element of " : "",
                      BRIEF_TEXT(side->expr->span), buffer_string(&all));
   for (size_t i = 0; i < COUNT_OF(phrases); i++) buffer_free(&phrases[i]);
@@ -113,8 +111,8 @@ static void describe(Diagnostic *warning, const Side *side) {
 }
 
 /* The candidate that is spelt most like a word, or NULL. */
-static const Candidate *nearest(const Candidates *candidates, const char *word) {
-  const Candidate *best = NULL;
+static const PossibleValue *nearest(const PossibleValues *candidates, const char *word) {
+  const PossibleValue *best = NULL;
   Spelling spelling = {.word = word};
   ARRAY_EACH (candidate, &candidates->list) {
     const char *name = candidate->member ? candidate->member->name : candidate->text;
@@ -126,10 +124,10 @@ static const Candidate *nearest(const Candidates *candidates, const char *word) 
   return best;
 }
 
-static void advise(Diagnostic *warning, const Side *subject, const Candidate *given) {
-  const Candidate *usual = &subject->candidates.list.items[0];
+static void advise(Diagnostic *warning, const ComparedSide *subject, const PossibleValue *given) {
+  const PossibleValue *usual = &subject->candidates.list.items[0];
   const char *word = given->member ? given->member->name : given->text;
-  const Candidate *meant = word ? nearest(&subject->candidates, word) : NULL;
+  const PossibleValue *meant = word ? nearest(&subject->candidates, word) : NULL;
   bool is_decimal = subject->expr->op == IR_BUILTIN && subject->expr->builtin == BUILTIN_DECIMAL;
   if (meant && meant->member)
     diagnostic_help(warning, "write `%s`%s", meant->member->name, given->text ? ", without quotes" : "");
@@ -157,9 +155,11 @@ static bool is_literal(const IrExpr *expr) {
   return expr->op <= IR_MEMBER;
 }
 
-static void report(Checker *checker, const IrExpr *comparison, const Side *left, const Side *right) {
-  const Side *subject = is_literal(left->expr) ? right : left, *other = subject == left ? right : left;
-  const Side *first = right->of_elements ? left : subject, *second = first == left ? right : left;
+static void report(ComparisonCheck *checker, const IrExpr *comparison, const ComparedSide *left,
+                   const ComparedSide *right) {
+  const ComparedSide *subject = is_literal(left->expr) ? right : left,
+                     *other = subject == left ? right : left;
+  const ComparedSide *first = right->of_elements ? left : subject, *second = first == left ? right : left;
   const char *result = comparison->op == IR_EQUAL || comparison->op == IR_IN ? ", so this is always false"
                                                                              : ", so this is always true";
   bool is_whole = right->expr == comparison->operands[1];
@@ -173,16 +173,16 @@ static void report(Checker *checker, const IrExpr *comparison, const Side *left,
 
 /* ---- The pass ---- */
 
-static Side side_of(const Checker *checker, const IrExpr *expr, bool of_elements) {
-  return (Side){expr, of_elements,
-                candidates_of(&checker->origins, (Origin){checker->model, expr}, of_elements)};
+static ComparedSide side_of(const ComparisonCheck *checker, const IrExpr *expr, bool of_elements) {
+  return (ComparedSide){expr, of_elements,
+                        candidates_of(&checker->origins, (Origin){checker->model, expr}, of_elements)};
 }
 
-/* Two literals are an experiment. Gives whether it warned. */
-static bool check_against(Checker *checker, const IrExpr *comparison, const Side *left, const IrExpr *other,
-                          bool of_elements) {
+/* Gives whether it warned. Two literals get no warning: their author is trying the operator out. */
+static bool check_against(ComparisonCheck *checker, const IrExpr *comparison, const ComparedSide *left,
+                          const IrExpr *other, bool of_elements) {
   if (is_literal(left->expr) && (is_literal(other) || other->op == IR_RANGE)) return false;
-  Side right = side_of(checker, other, of_elements);
+  ComparedSide right = side_of(checker, other, of_elements);
   bool is_futile = !may_meet(&left->candidates, &right.candidates, of_elements);
   if (is_futile) report(checker, comparison, left, &right);
   ARRAY_FREE(&right.candidates.list);
@@ -191,10 +191,10 @@ static bool check_against(Checker *checker, const IrExpr *comparison, const Side
 
 /* In `x in ["a", "b"]` each text is meant to be one that `x` can be. A list of numbers may well have more. */
 static void check_comparison(void *context, IrExpr *expr) {
-  Checker *checker = context;
+  ComparisonCheck *checker = context;
   bool is_membership = expr->op == IR_IN || expr->op == IR_NOT_IN;
   if (!is_membership && expr->op != IR_EQUAL && expr->op != IR_NOT_EQUAL) return;
-  Side left = side_of(checker, expr->operands[0], false);
+  ComparedSide left = side_of(checker, expr->operands[0], false);
   const IrExpr *right = expr->operands[1];
   bool is_settled = left.candidates.unknown;
   if (is_membership && (right->op == IR_LIST || right->op == IR_SET)) {
@@ -208,7 +208,7 @@ static void check_comparison(void *context, IrExpr *expr) {
 }
 
 void check_comparisons(const IrProgram *program, Problems *problems) {
-  Checker checker = {problems, state_origins_new(program), NULL};
+  ComparisonCheck checker = {problems, state_origins_new(program), NULL};
   walk_program(program, &checker.model, check_comparison, &checker);
   state_origins_free(&checker.origins);
 }

@@ -15,7 +15,8 @@ typedef struct Checker {
   uint32_t *came_from; /* of each vertex, in the search for a circle */
 } Checker;
 
-/* `turn` has its game's span, and comes last all the same. */
+/* The place of an argument in written order. `turn` is not written: it has its game's span, and counts as the
+ * last. */
 static uint32_t position_of(const IrModel *model, const IrVariable *argument) {
   return argument->span.start == model->span.start ? UINT32_MAX : argument->span.start;
 }
@@ -122,7 +123,8 @@ static void find_branch(void *found, IrExpr *expr) {
   *(bool *)found |= expr->op == IR_IF || expr->op == IR_AND || expr->op == IR_OR;
 }
 
-/* A call of such a `def` need not read all that the `def` names, so only running can show a circle. */
+/* A `def` with a branch or a default may not evaluate all that it names, so a cycle through it is an error
+ * only if it happens at run time. */
 static bool may_leave_circle(const Vertex *vertex) {
   if (!vertex->function || vertex->model) return false;
   bool found = false;

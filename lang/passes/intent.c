@@ -1,3 +1,4 @@
+/* Warnings about code that is legal but rarely meant. */
 #include "lang/passes/passes.h"
 #include "lang/passes/walk.h"
 
@@ -43,18 +44,18 @@ static void check_amounts(const IrModel *model, Problems *problems) {
 
 /* ---- `^` for `xor` ---- */
 
-typedef struct Powers {
+typedef struct PowerCheck {
   const IrProgram *program;
   Problems *problems;
   const IrModel *model;
   Span reported; /* the last, so that a ^ b ^ c gets one warning */
-} Powers;
+} PowerCheck;
 
 /* Where a value comes from, one step back; NULL if it is made here. */
-static const IrExpr *source_of(const Powers *powers, const IrExpr *expr) {
+static const IrExpr *source_of(const PowerCheck *check, const IrExpr *expr) {
   switch (expr->op) {
-  case IR_CONSTANT: return powers->program->constants[expr->index]->value.expr;
-  case IR_MODEL_LET: return powers->model->lets[expr->index]->value.expr;
+  case IR_CONSTANT: return check->program->constants[expr->index]->value.expr;
+  case IR_MODEL_LET: return check->model->lets[expr->index]->value.expr;
   case IR_LOCAL:
   case IR_LAZY: return expr->definition;
   case IR_CALL: return expr->function->body.expr;
@@ -67,9 +68,9 @@ static const IrExpr *source_of(const Powers *powers, const IrExpr *expr) {
   }
 }
 
-static bool is_grundy_number(const Powers *powers, const IrExpr *expr) {
+static bool is_grundy_number(const PowerCheck *check, const IrExpr *expr) {
   enum { FURTHEST = 16 };
-  for (int steps = 0; expr && steps < FURTHEST; steps++, expr = source_of(powers, expr)) {
+  for (int steps = 0; expr && steps < FURTHEST; steps++, expr = source_of(check, expr)) {
     if (expr->op == IR_BUILTIN) return expr->builtin == BUILTIN_GRUNDY;
     if ((expr->op == IR_LOOP || expr->op == IR_REDUCE) && expr->reducer == IR_REDUCE_MEX) return true;
   }
@@ -80,34 +81,33 @@ static bool is_power_of_variables(const IrExpr *expr) {
   return expr->op == IR_POWER && expr->operands[0]->op > IR_LITERAL && expr->operands[1]->op > IR_LITERAL;
 }
 
-static void warn_of_power(Powers *powers, const IrExpr *power) {
-  Span span = power->span, last = powers->reported;
-  if (span.source == last.source && last.start <= span.start && span.end <= last.end) return;
-  powers->reported = span;
+static void warn_of_power(PowerCheck *check, const IrExpr *power) {
+  if (span_covers(check->reported, power->span)) return;
+  check->reported = power->span;
   Buffer terms = {0};
   const IrExpr *rest = power;
   for (; rest->op == IR_POWER; rest = rest->operands[1])
     buffer_format(&terms, "%.*s, ", BRIEF_TEXT(rest->operands[0]->span));
   diagnostic_help(
-      problems_warning(powers->problems, power->span, "`^` raises to a power: it is not the nim-sum"),
+      problems_warning(check->problems, power->span, "`^` raises to a power: it is not the nim-sum"),
       "for the nim-sum, write `xor(%s%.*s)`", buffer_string(&terms), BRIEF_TEXT(rest->span));
   buffer_free(&terms);
 }
 
 /* Nobody raises a Grundy number to a variable power, nor asks whether a power is 0. */
 static void check_power(void *context, IrExpr *expr) {
-  Powers *powers = context;
-  if (is_power_of_variables(expr) && is_grundy_number(powers, expr->operands[0])) warn_of_power(powers, expr);
+  PowerCheck *check = context;
+  if (is_power_of_variables(expr) && is_grundy_number(check, expr->operands[0])) warn_of_power(check, expr);
   if (expr->op != IR_EQUAL && expr->op != IR_NOT_EQUAL) return;
   const IrExpr *left = expr->operands[0], *right = expr->operands[1];
   if (is_power_of_variables(left) && right->op == IR_INTEGER && right->integer == 0)
-    warn_of_power(powers, left);
+    warn_of_power(check, left);
 }
 
 void check_intent(const IrProgram *program, Problems *problems) {
   check_comparisons(program, problems);
-  Powers powers = {.program = program, .problems = problems};
-  walk_program(program, &powers.model, check_power, &powers);
+  PowerCheck check = {.program = program, .problems = problems};
+  walk_program(program, &check.model, check_power, &check);
   for (uint32_t i = 0; i < program->model_count; i++) {
     check_states(program->models[i], problems);
     check_amounts(program->models[i], problems);

@@ -11,7 +11,7 @@ uint32_t uses_target(const UseGraph *graph, const IrModel *model, const IrExpr *
   }
 }
 
-void uses_walk(const Vertex *vertex, Visit *visit, void *context) {
+void uses_walk(const Vertex *vertex, ExprVisitor *visit, void *context) {
   const IrFunction *function = vertex->function;
   walk_expression(function ? function->body.expr : vertex->variable->value.expr, visit, context);
   for (uint32_t i = 0; function && i < function->parameter_count; i++)
