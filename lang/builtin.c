@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "lang/ir.h"
+
 #define BUILTIN_ROW(id, name, parameters) {#name, parameters},
 static const struct { const char *name, *parameters; } ROWS[BUILTIN_COUNT] = {BUILTINS(BUILTIN_ROW)};
 
@@ -22,8 +24,22 @@ static const char RESERVED[] =
     "reverse round saddles search set sign sort split sqrt states stops strategy subsets sum "
     "temperature terminal text towers transpose upper value values ways xor zip ";
 
-bool builtin_is_reserved(const char *name) {
-  for (const char *at = RESERVED; *name && (at = strstr(at, name)); at++)
+static bool is_listed(const char *list, const char *name) {
+  for (const char *at = list; *name && (at = strstr(at, name)); at++)
     if (at[-1] == ' ' && at[strlen(name)] == ' ') return true;
+  return false;
+}
+
+bool builtin_is_reserved(const char *name) {
+  return is_listed(RESERVED, name);
+}
+
+bool builtin_has_name(const char *name, bool is_called) {
+  if (!is_called)
+    return is_listed(" Left Right up down pi stuck turn student bool int number list set ", name);
+  for (Builtin builtin = 0; builtin < BUILTIN_COUNT; builtin++)
+    if (strcmp(ROWS[builtin].name, name) == 0) return true;
+  for (IrReducer reducer = IR_REDUCE_SUM; reducer <= IR_REDUCE_ARGMAX; reducer++)
+    if (strcmp(ir_reducer_name(reducer), name) == 0) return true;
   return false;
 }

@@ -15,9 +15,14 @@ static const IrProgram *translate(Syntax *syntax, const CompileOptions *options,
 static const IrProgram *compile_files(Arena *arena, const CompileOptions *options, Diagnostics *diagnostics) {
   Arena trees = {0};
   Problems problems = {0};
-  Syntax syntax = {.texts = arena, .trees = &trees, .problems = &problems, .files = options->files};
+  Syntax syntax = {.texts = arena,
+                   .trees = &trees,
+                   .problems = &problems,
+                   .files = options->files,
+                   .analysis = options->analysis};
   Modules modules = load_modules(&syntax, options);
   const IrProgram *program = modules.count ? translate(&syntax, options, modules) : NULL;
+  analysis_finish(options->analysis);
   problems_finish(&problems, diagnostics);
   ARRAY_FREE(&modules);
   arena_free(&trees);
@@ -26,6 +31,7 @@ static const IrProgram *compile_files(Arena *arena, const CompileOptions *option
 
 static bool check_answer(Arena *arena, CompileOptions options, Diagnostics *diagnostics) {
   options.path = NULL;
+  options.analysis = NULL;
   options.check_only = false;
   return compile_files(arena, &options, diagnostics);
 }

@@ -25,6 +25,7 @@ typedef struct CompileOptions {
   size_t expression_count;
   const EmbeddedFile *modules; /* the standard modules, by the name that `import` takes */
   size_t module_count;
+  struct Analysis *analysis; /* if not NULL, it is filled in, also after errors: see analysis.h */
   bool check_only;  /* nothing will run, so a `param` need not have a value, nor the file anything to do */
   bool no_optimize; /* every expression stays where it is written */
 

@@ -153,6 +153,8 @@ static Module *load(Loader *loader, LoadRequest request) {
   if (module) return module->loading ? NULL : module;
   const Source *source = read_source(loader->syntax, request);
   if (!source) return NULL;
+  if (loader->syntax->analysis && !request.importer && !request.is_answer)
+    loader->syntax->analysis->source = source;
   module = arena_new(loader->syntax->trees, 1, sizeof *module);
   *module = (Module){source,
                      parse_file(loader->syntax, source),

@@ -28,6 +28,10 @@ const Source *source_new(Arena *arena, const char *name, const char *folder, con
 /* A line, counted from 1, without its "\n". */
 Span source_line(const Source *source, size_t line);
 
+static inline Span source_span(const Source *source) {
+  return (Span){source, 0, (uint32_t)source->length};
+}
+
 /* From the start of one span to the end of another. */
 static inline Span span_join(Span first, Span last) {
   return (Span){first.source, first.start, last.end};

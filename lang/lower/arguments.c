@@ -37,7 +37,7 @@ static void report_unknown_parameter(CodeFrame *frame, const Signature *signatur
   const Model *model =
       first && first->op == IR_POSITION ? frame->compiler->scopes.items[first->model->index] : NULL;
   const Symbol *variable = model ? scope_get(&model->scope, NAMESPACE_VALUES, name->text) : NULL;
-  if (variable && variable->is_argument)
+  if (variable && symbol_is_argument(variable))
     diagnostic_help(error, "give it to the model, as in `%s(%s = …)`", model->ir->name, name->text);
   show_form(error, signature);
 }
@@ -84,6 +84,7 @@ static uint32_t place_of(CodeFrame *frame, const Signature *signature, const Nod
     report_unknown_parameter(frame, signature, argument->first, call);
     return UINT32_MAX;
   }
+  analysis_resolve(ANALYSIS(frame), argument->first->span, parameter->span);
   uint32_t place = (uint32_t)(parameter - signature->parameters);
   if (!call->operands[place]) return place;
   show_form(REPORT(frame, argument->span, "the argument `%s` is given twice", argument->first->text),

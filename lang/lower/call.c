@@ -45,7 +45,7 @@ static Signature signature_of(Arena *arena, Builtin builtin) {
   for (size_t length; *text; text += length + strspn(text + length, "?., ")) {
     length = strcspn(text, "?.,");
     signature.parameters[signature.count++] =
-        (Parameter){arena_string(arena, text, length), text[length] == '?'};
+        (Parameter){arena_string(arena, text, length), .optional = text[length] == '?'};
   }
   return signature;
 }

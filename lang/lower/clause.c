@@ -51,6 +51,6 @@ IrExpr *lower_loop(CodeFrame *frame, const Node *comprehension, IrReducer reduce
   loop->clauses = lower_clauses(frame, comprehension->items);
   loop->operands[0] = lower_expression(frame, comprehension->first);
   if (comprehension->second) loop->operands[1] = lower_expression(frame, comprehension->second);
-  scope_leave(frame);
+  scope_leave(frame, comprehension);
   return loop;
 }

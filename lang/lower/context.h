@@ -10,6 +10,7 @@ typedef struct Model Model;
 typedef struct Parameter {
   const char *name; /* NULL for a pattern */
   bool optional;
+  Span span;
 } Parameter;
 
 typedef struct Signature {
@@ -21,22 +22,12 @@ typedef struct Signature {
   const struct Signature *other; /* another form of a decision that several models share */
 } Signature;
 
-typedef enum SymbolKind {
-  SYMBOL_VALUE, /* a variable, an enum member or a policy */
-  SYMBOL_ENUM,
-  SYMBOL_ALIAS,
-  SYMBOL_FUNCTION,
-  SYMBOL_MODEL,
-  SYMBOL_DECISION,
-} SymbolKind;
-
 typedef struct Symbol {
   SymbolKind kind;
   const char *name;
-  const char *role; /* "a `param`", for messages */
   Span span;
-  bool is_argument; /* a `param` or a `state` */
-  IrExpr use;       /* copied for each use of it; for an enum, the list of its members */
+  bool is_mover; /* the `turn` of a partizan game */
+  IrExpr use;    /* copied for each use of it; for an enum, the list of its members */
   const Signature *signature;
   Model *model;
   const File *file;       /* of an alias; NULL if it could not be loaded */
@@ -44,10 +35,15 @@ typedef struct Symbol {
   uint32_t level;         /* of a local's scope */
 } Symbol;
 
+static inline bool symbol_is_argument(const Symbol *symbol) {
+  return symbol->kind == SYMBOL_PARAM || symbol->kind == SYMBOL_STATE;
+}
+
 typedef enum Namespace { NAMESPACE_VALUES, NAMESPACE_CALLS, NAMESPACE_DECISIONS, NAMESPACE_COUNT } Namespace;
 
 typedef struct SymbolTable {
   Dictionary names[NAMESPACE_COUNT];
+  Span span; /* where its names are visible */
 } SymbolTable;
 
 struct File {
@@ -126,6 +122,7 @@ typedef ARRAY(IrClause) Clauses;
 #define NEW(compiler, Type, count) ((Type *)arena_new((compiler)->arena, count, sizeof(Type)))
 #define KEEP(compiler, array)                                                                                \
   arena_copy((compiler)->arena, (array).items, (array).count, sizeof *(array).items)
+#define ANALYSIS(frame) ((frame)->compiler->syntax->analysis)
 #define REPORT(frame, ...) problems_error((frame)->compiler->problems, __VA_ARGS__)
 
 static inline CodeFrame main_frame(Compiler *compiler) {
@@ -137,11 +134,14 @@ void declare_file(Compiler *compiler, File *file);
 
 /* ---- scope.c ---- */
 Symbol *scope_declare(CodeFrame *frame, SymbolTable *scope, Namespace space, const Node *name, Symbol symbol);
+/* "a `param`", for messages. */
+const char *symbol_role(const Symbol *symbol);
 Symbol *scope_get(const SymbolTable *scope, Namespace space, const char *name);
 /* Whether the file, or one that it imports without `as`, declares the name. */
 bool file_sees(const File *file, Namespace space, const char *name);
 void scope_enter(CodeFrame *frame);
-void scope_leave(CodeFrame *frame);
+/* `owner` is the statement or comprehension whose scope it was. */
+void scope_leave(CodeFrame *frame, const Node *owner);
 void scope_bind(CodeFrame *frame, const Node *name, IrExpr use);
 /* What a name, or `alias.name`, means as a value or in a call. NULL if it is not the user's. `failed` is set
    if there is nothing more to be said, because an error has been reported here or earlier. */

@@ -44,8 +44,10 @@ static IrVariable *declare_variable(CodeFrame *frame, const Node *pattern, NodeK
   IrExpr use = place_variable(frame, variable, kind);
   if (pattern->kind == NODE_NAME && (kind != NODE_LET || strcmp(pattern->text, "_") != 0)) {
     variable->name = pattern->text;
-    const char *role = kind == NODE_PARAM ? "a `param`" : kind == NODE_STATE ? "a `state`" : "a `let`";
-    Symbol symbol = {SYMBOL_VALUE, .role = role, .is_argument = kind != NODE_LET, .use = use};
+    Symbol symbol = {kind == NODE_PARAM   ? SYMBOL_PARAM
+                     : kind == NODE_STATE ? SYMBOL_STATE
+                                          : SYMBOL_LET,
+                     .use = use};
     scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, pattern, symbol);
     if (frame->model) dictionary_put(&compiler->fields, compiler->scratch, variable->name, variable);
   }
@@ -55,8 +57,8 @@ static IrVariable *declare_variable(CodeFrame *frame, const Node *pattern, NodeK
   return variable;
 }
 
-static void add_parameter(Model *model, const char *name, bool optional) {
-  model->signature.parameters[model->signature.count++] = (Parameter){name, optional};
+static void add_parameter(Model *model, const Node *name, bool optional) {
+  model->signature.parameters[model->signature.count++] = (Parameter){name->text, optional, name->span};
 }
 
 static void declare_variable_line(CodeFrame *frame, const Node *statement) {
@@ -64,7 +66,7 @@ static void declare_variable_line(CodeFrame *frame, const Node *statement) {
   postpone(frame, statement, (Deferred){.variable = declare_variable(frame, name, statement->kind)});
   if (!frame->model || statement->kind == NODE_LET) return;
   bool defined = statement->kind == NODE_PARAM && defines_value(frame->compiler, name->text);
-  add_parameter(frame->model, name->text, statement->second || defined);
+  add_parameter(frame->model, name, statement->second || defined);
 }
 
 /* ---- Callables ---- */
@@ -77,7 +79,7 @@ static Signature *signature_of(CodeFrame *frame, const Node *name, const Node *h
                            .parameters = arena_new(scratch, header->items.count, sizeof(Parameter))};
   NODES_EACH (item, header->items)
     signature->parameters[signature->count++] =
-        (Parameter){item->first->text, item->kind == NODE_NAMED && item->second};
+        (Parameter){item->first->text, item->kind == NODE_NAMED && item->second, item->first->span};
   return signature;
 }
 
@@ -89,7 +91,7 @@ static void declare_function(CodeFrame *frame, const Node *statement) {
       (IrFunction){name->text, name->span, (uint32_t)compiler->functions.count,
                    frame->model ? frame->model->ir : NULL, .parameter_count = statement->third->items.count};
   ARRAY_PUSH(&compiler->functions, function);
-  Symbol symbol = {SYMBOL_FUNCTION, .role = "a `def`", .use = {.op = IR_CALL, .function = function},
+  Symbol symbol = {SYMBOL_FUNCTION, .use = {.op = IR_CALL, .function = function},
                    .signature = signature_of(frame, name, statement->third)};
   scope_declare(frame, scope_of(frame), NAMESPACE_CALLS, name, symbol);
   postpone(frame, statement, (Deferred){.function = function});
@@ -109,7 +111,7 @@ static const IrDecisionName *decision_name(Compiler *compiler, const char *text)
 static void declare_decision(CodeFrame *frame, const Node *statement) {
   const Node *name = statement->first;
   Signature *signature = signature_of(frame, name, statement->third);
-  Symbol symbol = {SYMBOL_DECISION, .role = "a decision", .signature = signature,
+  Symbol symbol = {SYMBOL_DECISION, .signature = signature,
                    .use = {.op = IR_DECISION, .decision = decision_name(frame->compiler, name->text)}};
   scope_declare(frame, &frame->model->scope, NAMESPACE_DECISIONS, name, symbol);
   Symbol *shared = scope_get(&frame->file->scope, NAMESPACE_DECISIONS, name->text);
@@ -150,7 +152,8 @@ static Model *new_model(Compiler *compiler, const Node *statement) {
   ARRAY_PUSH(&compiler->models, ir);
   Model *model = arena_new(compiler->scratch, 1, sizeof *model);
   Parameter *parameters = arena_new(compiler->scratch, arguments, sizeof *parameters);
-  *model = (Model){ir, .signature = {name->text, name->span, .parameters = parameters},
+  *model = (Model){ir, .scope.span = {name->span.source, name->span.end, statement->span.end},
+                   .signature = {name->text, name->span, .parameters = parameters},
                    .has_broken_line = nodes_include(statement->items, NODE_BROKEN)};
   ARRAY_PUSH(&compiler->scopes, model);
   return model;
@@ -164,7 +167,7 @@ static void declare_minimax_turn(CodeFrame *frame, const Node *name) {
   turn->value.expr = build(frame, *players->operands[0]);
   turn->domain = NEW(frame->compiler, IrDomain, 1);
   *turn->domain = (IrDomain){IR_DOMAIN_COLLECTION, {players, 0}, .span = name->span};
-  add_parameter(frame->model, name->text, true);
+  add_parameter(frame->model, name, true);
 }
 
 static void declare_turn(CodeFrame *frame) {
@@ -177,9 +180,9 @@ static void declare_turn(CodeFrame *frame) {
   else if (model->kind == IR_MINIMAX)
     declare_minimax_turn(frame, &name);
   else
-    scope_declare(frame, &frame->model->scope, NAMESPACE_VALUES, &name,
-                  (Symbol){SYMBOL_VALUE, .role = "the player to move", .is_argument = true,
-                           .use = {.op = IR_STATE, .index = model->state_count}});
+    scope_declare(
+        frame, &frame->model->scope, NAMESPACE_VALUES, &name,
+        (Symbol){SYMBOL_STATE, .is_mover = true, .use = {.op = IR_STATE, .index = model->state_count}});
 }
 
 static void declare_statement(CodeFrame *frame, const Node *statement);
@@ -189,7 +192,7 @@ static void declare_model(const CodeFrame *outer, const Node *statement) {
   CodeFrame frame = {
       .compiler = outer->compiler, .file = outer->file, .model = new_model(outer->compiler, statement)};
   const IrModel *ir = frame.model->ir;
-  Symbol symbol = {SYMBOL_MODEL, .role = model_kind_phrase(ir->kind), .use = {.op = IR_POSITION, .model = ir},
+  Symbol symbol = {SYMBOL_MODEL, .use = {.op = IR_POSITION, .model = ir},
                    .signature = &frame.model->signature, .model = frame.model};
   SymbolTable *scope = &frame.file->scope;
   frame.file->last_model = scope_declare(&frame, scope, NAMESPACE_CALLS, statement->first, symbol);
@@ -223,7 +226,7 @@ static void declare_enum(CodeFrame *frame, const Node *statement) {
   uint32_t index = ++frame->compiler->enum_count, ordinal = 0;
   IrExpr *list = build_operation(frame, IR_LIST, statement->first->span, statement->items.count);
   scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, statement->first,
-                (Symbol){SYMBOL_ENUM, .role = "an `enum`", .use = *list});
+                (Symbol){SYMBOL_ENUM, .use = *list});
   const IrExpr *same = same_enum_in_answer(frame, statement->items);
   if (frame->file->module->is_answer) ARRAY_PUSH(&frame->compiler->answer_enums, list);
   NODES_EACH (name, statement->items) {
@@ -231,8 +234,7 @@ static void declare_enum(CodeFrame *frame, const Node *statement) {
     *member = (IrMember){name->text, index, ordinal};
     IrExpr use = {IR_MEMBER, .member = same ? same->operands[ordinal]->member : member, .span = name->span};
     list->operands[ordinal++] = build(frame, use);
-    scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, name,
-                  (Symbol){SYMBOL_VALUE, .role = "a member of an `enum`", .use = use});
+    scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, name, (Symbol){SYMBOL_MEMBER, .use = use});
   }
 }
 
@@ -243,7 +245,7 @@ static void declare_policy(CodeFrame *frame, const Node *statement) {
   *policy = (IrPolicy){name->text, name->span, .index = (uint32_t)compiler->policies.count};
   ARRAY_PUSH(&compiler->policies, policy);
   scope_declare(frame, scope_of(frame), NAMESPACE_VALUES, name,
-                (Symbol){SYMBOL_VALUE, .role = "a policy", .use = {.op = IR_POLICY, .policy = policy}});
+                (Symbol){SYMBOL_POLICY, .use = {.op = IR_POLICY, .policy = policy}});
   postpone(frame, statement, (Deferred){.policy = policy});
 }
 
@@ -274,8 +276,7 @@ static void declare_import(CodeFrame *frame, Import import) {
   const File *imported = import.module ? &frame->compiler->files[import.module->index] : NULL;
   const Node *alias = import.statement->second;
   if (alias)
-    scope_declare(frame, &file->scope, NAMESPACE_VALUES, alias,
-                  (Symbol){SYMBOL_ALIAS, .role = "an import", .file = imported});
+    scope_declare(frame, &file->scope, NAMESPACE_VALUES, alias, (Symbol){SYMBOL_ALIAS, .file = imported});
   else if (imported)
     file->imports[file->import_count++] = imported;
   else
@@ -302,8 +303,11 @@ static void add_indirect_imports(Compiler *compiler, File *file) {
 void declare_file(Compiler *compiler, File *file) {
   CodeFrame frame = {.compiler = compiler, .file = file};
   const Module *module = file->module;
+  file->scope.span = source_span(module->source);
   file->imports = arena_new(compiler->scratch, module->import_count, sizeof *file->imports);
   for (size_t i = 0; i < module->import_count; i++) declare_import(&frame, module->imports[i]);
   add_indirect_imports(compiler, file);
+  for (size_t i = 0; ANALYSIS(&frame) && file == compiler->main && i < file->reach_count; i++)
+    ARRAY_PUSH(&ANALYSIS(&frame)->imports, (ScopeImport){file->imports[i]->scope.span, file->scope.span});
   NODES_EACH (statement, module->statements) declare_statement(&frame, statement);
 }

@@ -42,8 +42,10 @@ static IrDomain *lower_domain(CodeFrame *frame, const Node *node, const IrVariab
   static const char *const simple[] = {
       [IR_DOMAIN_BOOL] = "bool", [IR_DOMAIN_INT] = "int", [IR_DOMAIN_NUMBER] = "number"};
   for (IrDomainKind kind = IR_DOMAIN_BOOL; kind <= IR_DOMAIN_NUMBER; kind++)
-    if (is_builtin_domain(frame, node, simple[kind], variable))
+    if (is_builtin_domain(frame, node, simple[kind], variable)) {
+      analysis_resolve(ANALYSIS(frame), node->span, (Span){0});
       return new_domain(frame, (IrDomain){kind, .span = node->span});
+    }
   if (lacks_of(frame, node)) return refuse_domain(frame, node);
   if (node->kind == NODE_NUMBER)
     diagnostic_help(REPORT(frame, node->span, "a domain is a collection of values, not one number"),
@@ -121,7 +123,7 @@ static void lower_function(CodeFrame *frame, const Node *statement, IrFunction *
   function->body.expr =
       statement->second ? lower_expression(frame, statement->second) : lower_function_block(frame, statement);
   function->body.slot_count = frame->slot_count;
-  scope_leave(frame);
+  scope_leave(frame, statement);
 }
 
 /* ---- Policies ---- */
@@ -142,6 +144,8 @@ static Model *resolve_model(CodeFrame *frame, const Node *name) {
 static void lower_policy(CodeFrame *frame, const Node *statement, IrPolicy *policy) {
   frame->model = resolve_model(frame, statement->third);
   if (!frame->model) return;
+  if (ANALYSIS(frame))
+    ARRAY_PUSH(&ANALYSIS(frame)->imports, (ScopeImport){frame->model->scope.span, statement->second->span});
   policy->model = frame->model->ir;
   policy->rule = lower_code(frame, statement->second);
 }

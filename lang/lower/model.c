@@ -94,11 +94,12 @@ bool resolve_state(CodeFrame *frame, const Node *name, const char *keyword, uint
   bool failed;
   const Symbol *symbol = scope_get(&frame->model->scope, NAMESPACE_VALUES, name->text);
   if (!symbol) symbol = scope_resolve(frame, name, NAMESPACE_VALUES, &failed);
+  if (symbol) analysis_resolve(ANALYSIS(frame), name->span, symbol->span);
   *state = symbol ? symbol->use.index : 0;
   if (symbol && symbol->use.op == IR_STATE && *state < model->state_count) return true;
   if (unknown_is_excused(frame, name->text)) return false;
   Diagnostic *error = REPORT(frame, name->span, "`%s` needs a `state` of `%s`, but `%s` is %s", keyword,
-                             model->name, name->text, symbol ? symbol->role : "not declared");
+                             model->name, name->text, symbol ? symbol_role(symbol) : "not declared");
   Spelling spelling = {.word = name->text};
   for (uint32_t i = 0; i < model->state_count; i++) spelling_offer(&spelling, model->states[i]->name);
   if (symbol && symbol->use.op == IR_STATE)

@@ -53,6 +53,7 @@ static void check_field(CodeFrame *frame, const Node *node, const IrExpr *owner)
   const char *name = node->second->text;
   const Model *model = owner->op == IR_POSITION ? frame->compiler->scopes.items[owner->model->index] : NULL;
   const Symbol *symbol = model ? scope_get(&model->scope, NAMESPACE_VALUES, name) : NULL;
+  if (symbol) analysis_resolve(ANALYSIS(frame), node->second->span, symbol->span);
   bool may_exist =
       model ? symbol != NULL : frame->file->has_tests || dictionary_get(&frame->compiler->fields, name);
   if (!may_exist) unknown_field(frame, node, model);

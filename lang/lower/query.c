@@ -25,7 +25,7 @@ static void lower_query(Compiler *compiler, Queries *queries, const Node *statem
   query.exprs = lower_each(&frame, exprs);
   query.expr_count = exprs.count;
   query.slot_count = frame.slot_count;
-  scope_leave(&frame);
+  scope_leave(&frame, statement);
   ARRAY_PUSH(queries, query);
 }
 
@@ -51,7 +51,7 @@ static IrTest lower_test(Compiler *compiler, const Node *statement) {
     if (line->kind == NODE_ASSERT) test.asserts[test.assert_count++] = lower_expression(&frame, line->first);
     test.hidden |= line->kind == NODE_HIDDEN;
   }
-  scope_leave(&frame);
+  scope_leave(&frame, statement);
   test.lets = build_clauses(&frame, &lets);
   test.slot_count = frame.slot_count;
   if (test.assert_count == 0 && !nodes_include(statement->items, NODE_BROKEN))

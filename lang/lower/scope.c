@@ -8,6 +8,17 @@ static bool is_player(const char *name) {
   return strcmp(name, "Left") == 0 || strcmp(name, "Right") == 0;
 }
 
+const char *symbol_role(const Symbol *symbol) {
+  static const char *const roles[] = {
+      [SYMBOL_PARAM] = "a `param`",  [SYMBOL_STATE] = "a `state`",
+      [SYMBOL_LET] = "a `let`",      [SYMBOL_LOCAL] = "a local name",
+      [SYMBOL_ENUM] = "an `enum`",   [SYMBOL_MEMBER] = "a member of an `enum`",
+      [SYMBOL_POLICY] = "a policy",  [SYMBOL_ALIAS] = "an import",
+      [SYMBOL_FUNCTION] = "a `def`", [SYMBOL_DECISION] = "a decision"};
+  if (symbol->model) return model_kind_phrase(symbol->model->ir->kind);
+  return symbol->is_mover ? "the player to move" : roles[symbol->kind];
+}
+
 static void report_twice(CodeFrame *frame, const Node *name, const Symbol *other) {
   bool in_order = other->span.start <= name->span.start;
   Diagnostic *error =
@@ -41,6 +52,11 @@ Symbol *scope_declare(CodeFrame *frame, SymbolTable *scope, Namespace space, con
     return NULL;
   }
   Symbol *declared = new_symbol(frame, name, symbol);
+  bool is_written =
+      name->span.end != scope->span.start; /* a game's `turn` borrows the span of the game's name */
+  Span visible = symbol.kind == SYMBOL_DECISION ? frame->file->scope.span : scope->span;
+  if (is_written)
+    analysis_declare(ANALYSIS(frame), (Declaration){name->text, symbol.kind, name->span, .scope = visible});
   dictionary_put(&scope->names[space], frame->compiler->scratch, name->text, declared);
   return declared;
 }
@@ -51,10 +67,24 @@ void scope_enter(CodeFrame *frame) {
   frame->level++;
 }
 
-void scope_leave(CodeFrame *frame) {
+/* In a block, a local is visible once its value has been given. */
+static Span scope_of_local(const Symbol *local, const Node *owner) {
+  NodeKind kind = owner->kind;
+  if (kind != NODE_DECISION && kind != NODE_TERMINAL && kind != NODE_DEF && kind != NODE_TEST)
+    return owner->span;
+  const IrExpr *value = local->use.definition;
+  while (value && value->op == IR_UNPACK) value = value->operands[0]->definition;
+  Span before = value && span_covers(owner->span, value->span) ? value->span : local->span;
+  return (Span){owner->span.source, before.end, owner->span.end};
+}
+
+void scope_leave(CodeFrame *frame, const Node *owner) {
   Compiler *compiler = frame->compiler;
   while (compiler->bound.count && ARRAY_LAST(&compiler->bound)->level == frame->level) {
     const Symbol *local = ARRAY_POP(&compiler->bound);
+    if (ANALYSIS(frame))
+      analysis_declare(ANALYSIS(frame), (Declaration){local->name, SYMBOL_LOCAL, local->span,
+                                                      .scope = scope_of_local(local, owner)});
     dictionary_put(&compiler->locals, compiler->scratch, local->name, local->shadows);
   }
   frame->level--;
@@ -63,9 +93,9 @@ void scope_leave(CodeFrame *frame) {
 static void refuse_hiding(CodeFrame *frame, const Node *name) {
   const Symbol *outer = scope_get(&frame->model->scope, NAMESPACE_VALUES, name->text);
   if (!outer) outer = scope_get(&frame->file->scope, NAMESPACE_VALUES, name->text);
-  if (!outer || !outer->is_argument) return;
+  if (!outer || !symbol_is_argument(outer)) return;
   Diagnostic *error =
-      REPORT(frame, name->span, "this `%s` would hide %s of the same name", name->text, outer->role);
+      REPORT(frame, name->span, "this `%s` would hide %s of the same name", name->text, symbol_role(outer));
   diagnostic_help(error, "choose another name%s",
                   outer->use.op == IR_STATE ? "; to change the state, write a `next` line" : "");
   diagnostic_place(error, outer->span, "the other `%s` comes from here", name->text);
@@ -79,9 +109,8 @@ void scope_bind(CodeFrame *frame, const Node *name, IrExpr use) {
     report_twice(frame, name, outer);
   else if (frame->in_decision)
     refuse_hiding(frame, name);
-  Symbol *local = new_symbol(
-      frame, name,
-      (Symbol){SYMBOL_VALUE, .role = "a local name", .use = use, .shadows = outer, .level = frame->level});
+  Symbol *local =
+      new_symbol(frame, name, (Symbol){SYMBOL_LOCAL, .use = use, .shadows = outer, .level = frame->level});
   dictionary_put(&compiler->locals, compiler->scratch, name->text, local);
   ARRAY_PUSH(&compiler->bound, local);
 }
@@ -95,7 +124,7 @@ static const Symbol *declaration_in(const File *file, const char *name) {
 
 static void report_clash(CodeFrame *frame, const Node *name, const Symbol *decision, const Symbol *other) {
   Diagnostic *error = REPORT(frame, name->span, "`%s` is the name of both a decision and %s", name->text,
-                             other ? other->role : "a built-in function");
+                             other ? symbol_role(other) : "a built-in function");
   diagnostic_help(error, "rename the decision: give it a new name, so that it is clear which one is meant");
   diagnostic_place(error, decision->span, "the decision is declared here");
   if (other) diagnostic_place(error, other->span, "the other `%s` is declared here", name->text);
@@ -188,15 +217,29 @@ bool scope_is_qualified(CodeFrame *frame, const Node *node) {
   return node->kind == NODE_FIELD && alias_named(frame, node->first);
 }
 
-const Symbol *scope_resolve(CodeFrame *frame, const Node *name, Namespace space, bool *failed) {
-  *failed = false;
-  if (name->kind == NODE_NAME) return resolve_plain(frame, name, space, failed);
+static const Symbol *resolve_qualified(CodeFrame *frame, const Node *name, Namespace space, bool *failed) {
   const Symbol *alias = alias_named(frame, name->first);
   const Symbol *symbol = alias->file ? find_in_file(frame, alias->file, name->second, space, failed) : NULL;
   if (symbol && symbol->kind != SYMBOL_ALIAS) return symbol;
   if (alias->file && !*failed) unknown_in_import(frame, name->second, alias);
   *failed = true;
   return NULL;
+}
+
+const Symbol *scope_resolve(CodeFrame *frame, const Node *name, Namespace space, bool *failed) {
+  *failed = false;
+  bool is_plain = name->kind == NODE_NAME;
+  const Symbol *symbol =
+      is_plain ? resolve_plain(frame, name, space, failed) : resolve_qualified(frame, name, space, failed);
+  /* Of the decisions that share a name, a model's code means its own. */
+  const Symbol *own = is_plain && symbol && symbol->kind == SYMBOL_DECISION && frame->model
+                          ? scope_get(&frame->model->scope, NAMESPACE_DECISIONS, name->text)
+                          : NULL;
+  analysis_resolve(ANALYSIS(frame), is_plain ? name->span : name->second->span,
+                   own      ? own->span
+                   : symbol ? symbol->span
+                            : (Span){0});
+  return symbol;
 }
 
 /* ---- Left and Right ---- */

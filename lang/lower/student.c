@@ -59,7 +59,7 @@ static IrExpr *report_missing(CodeFrame *frame, const Node *name, const Node *ca
   Buffer message = requirement(name, call);
   if (namesake)
     buffer_format(&message, " to be %s, but yours is %s",
-                  call ? "a `def`, a model or a game" : "a value, a model or a game", namesake->role);
+                  call ? "a `def`, a model or a game" : "a value, a model or a game", symbol_role(namesake));
   else
     buffer_format(&message, ", but your answer declares no `%s`", name->text);
   if (near && !namesake) buffer_format(&message, "; should `%s` have that name?", near->name);

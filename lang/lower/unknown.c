@@ -64,7 +64,7 @@ static bool point_to_model(const CodeFrame *frame, Diagnostic *error, const char
     if (space == NAMESPACE_VALUES && !frame->model)
       diagnostic_help(error, "it is known only inside `%s`; outside, ask a position for it, as in `%s.%s`%s",
                       model->ir->name, model->ir->name, name,
-                      symbol->is_argument ? "; in a call, a single `=` gives it a value" : "");
+                      symbol_is_argument(symbol) ? "; in a call, a single `=` gives it a value" : "");
     else
       diagnostic_help(error, "it is known only inside `%s`; to share it, declare it outside",
                       model->ir->name);

@@ -11,8 +11,9 @@ const Token *parser_take(Parser *parser) {
 }
 
 void parser_skip_statement(Parser *parser) {
-  const Token *tokens = parser->tokens.items;
+  Token *tokens = parser->tokens.items;
   uint32_t start = tokens[parser->next - 1].statement, end = tokens[start].end;
+  tokens[start].faulty = true;
   for (uint32_t i = start; i < end; i++)
     if (tokens[i].text && tokens[i].kind != TOKEN_TEXT)
       dictionary_put(&parser->syntax->skipped_names, parser->syntax->trees, tokens[i].text, parser->syntax);
@@ -93,11 +94,13 @@ Nodes tree_prepend(Node *node, Nodes nodes) {
 static Nodes parse(Syntax *syntax, const Source *source, Tokens scanned) {
   size_t errors = syntax->problems->error_count;
   size_t first = scanned.count;
-  scanner_read(source, syntax->texts, syntax->problems, &scanned);
+  Analysis *analysis = syntax->analysis && syntax->analysis->source == source ? syntax->analysis : NULL;
+  scanner_read(source, syntax->texts, syntax->problems, analysis, &scanned);
   if (first > 0) scanned.items[first].starts_line = false;
   Parser parser = {.syntax = syntax, .tokens = layout_arrange(&scanned, syntax->problems)};
   ARRAY_FREE(&scanned);
   parser_parse(&parser);
+  if (analysis) names_record(analysis, parser.tokens.items);
   ARRAY_FREE(&parser.tokens);
   if (parser.result.count > 0 || syntax->problems->error_count == errors) return parser.result;
   return tree_append(parser.result, tree_node(&parser, (Node){.kind = NODE_BROKEN, .span = {source, 0, 0}}));

@@ -2,7 +2,7 @@
 #ifndef ORMSC_LANG_SYNTAX_PARSE_H
 #define ORMSC_LANG_SYNTAX_PARSE_H
 
-#include "lang/dictionary.h"
+#include "lang/analysis.h"
 #include "lang/problems.h"
 #include "lang/syntax/tree.h"
 #include "support/file.h"
@@ -12,6 +12,7 @@ typedef struct Syntax {
   Arena *texts, *trees;
   Problems *problems;
   const FileSystem *files;
+  Analysis *analysis;       /* NULL unless it was asked for */
   Dictionary skipped_names; /* the names in broken statements, which may declare them: they are never reported
                                as unknown */
 } Syntax;

@@ -218,7 +218,8 @@ static void take_lexeme(Scanner *scanner) {
   }
 }
 
-void scanner_read(const Source *source, Arena *arena, Problems *problems, Tokens *tokens) {
+void scanner_read(const Source *source, Arena *arena, Problems *problems, Analysis *analysis,
+                  Tokens *tokens) {
   Scanner scanner = {arena, problems, tokens, .token = {.starts_line = true}};
   yyscan_t lexer;
   lexer_lex_init(&lexer);
@@ -226,6 +227,7 @@ void scanner_read(const Source *source, Arena *arena, Problems *problems, Tokens
   uint32_t at = 0;
   while ((scanner.token.kind = (int16_t)lexer_lex(lexer)) != TOKEN_EOF) {
     scanner.token.span = (Span){source, at, at + (uint32_t)lexer_get_leng(lexer)};
+    if (analysis && source->text[at] == '#') ARRAY_PUSH(&analysis->comments, scanner.token.span);
     at = scanner.token.span.end;
     take_lexeme(&scanner);
   }

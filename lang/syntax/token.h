@@ -4,6 +4,7 @@
 #ifndef ORMSC_LANG_SYNTAX_TOKEN_H
 #define ORMSC_LANG_SYNTAX_TOKEN_H
 
+#include "lang/analysis.h"
 #include "lang/problems.h"
 #include "lang/syntax/keyword.h"
 
@@ -35,12 +36,16 @@ typedef struct Token {
 
 typedef ARRAY(Token) Tokens;
 
-/* Appends the source's tokens, and an end of file. Their texts live in `arena`. */
-void scanner_read(const Source *source, Arena *arena, Problems *problems, Tokens *tokens);
+/* Appends the source's tokens, and an end of file. Their texts live in `arena`. The comments go to
+ * `analysis`, unless it is NULL. */
+void scanner_read(const Source *source, Arena *arena, Problems *problems, Analysis *analysis, Tokens *tokens);
 
 /* Gives the tokens as the parser takes them: each statement ends in TOKEN_END, and the braces of blocks
    match. The caller frees them. */
 Tokens layout_arrange(const Tokens *scanned, Problems *problems);
+
+/* Takes the arranged tokens, once the parser has marked the statements that it skipped. */
+void names_record(Analysis *analysis, const Token *tokens);
 
 /* The keyword that it spells, wherever it stands, or NULL. */
 const Keyword *token_keyword(const Token *token);

@@ -1,4 +1,5 @@
 /* Whole programs: compiled, and for the evaluator also run, with the work shown. */
+#include "lang/analysis.h"
 #include "runtime/base/embedded.h"
 #include "runtime/eval/queries.h"
 #include "runtime/render/render.h"
@@ -14,7 +15,9 @@ static void show_all(Diagnostics *diagnostics) {
 
 /* It is given no files, so a made-up program can import and read nothing. */
 static const IrProgram *compile_alone(Arena *arena, const char *bytes, size_t length) {
-  CompileOptions options = {.path = "input.orms",
+  Analysis analysis = {0};
+  CompileOptions options = {.analysis = &analysis,
+                            .path = "input.orms",
                             .text = length ? bytes : "",
                             .length = length,
                             .modules = embedded_stdlib.files,
@@ -22,6 +25,7 @@ static const IrProgram *compile_alone(Arena *arena, const char *bytes, size_t le
   Diagnostics diagnostics = {0};
   const IrProgram *program = compile(arena, &options, &diagnostics);
   FUZZ_REQUIRE(program || diagnostics.count);
+  analysis_free(&analysis);
   show_all(&diagnostics);
   return program;
 }
