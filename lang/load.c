@@ -117,8 +117,7 @@ static Module *import(Loader *loader, Module *importer, const Node *name) {
 }
 
 static void load_imports(Loader *loader, Module *module) {
-  size_t count = 0;
-  NODES_EACH (statement, module->statements) count += statement->kind == NODE_IMPORT;
+  size_t count = nodes_count(module->statements, NODE_IMPORT);
   module->imports = arena_new(loader->syntax->trees, count, sizeof *module->imports);
   loader->depth++;
   NODES_EACH (statement, module->statements)

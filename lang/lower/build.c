@@ -50,8 +50,8 @@ IrExpr *build_unpack(CodeFrame *frame, IrExpr whole, const Node *pattern, uint32
 }
 
 IrClauses build_clauses(CodeFrame *frame, Clauses *clauses) {
-  IrClauses kept = {KEEP(frame->compiler, *clauses), (uint32_t)clauses->count};
-  ARRAY_FREE(clauses);
+  IrClauses kept;
+  KEEP(frame->compiler, *clauses, kept.items, kept.count);
   return kept;
 }
 

@@ -89,7 +89,7 @@ static bool refuse_reduction(CodeFrame *frame, IrReducer reducer, Nodes argument
   if (reducer >= IR_REDUCE_ARGMIN) {
     diagnostic_help(REPORT(frame, span, "`%s` needs a `for`, to say what it chooses from", name),
                     "write it as in `%s(xs[i] for i in 1..len(xs))`", name);
-  } else if (nodes_include(arguments, NODE_NAMED)) {
+  } else if (nodes_count(arguments, NODE_NAMED)) {
     diagnostic_help(REPORT(frame, span, "`%s` takes no argument by name", name), "%s",
                     reducer == IR_REDUCE_MIN || reducer == IR_REDUCE_MAX
                         ? "to choose by a key, write `argmin(f(x) for x in xs)` or `argmax`"

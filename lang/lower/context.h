@@ -120,8 +120,10 @@ typedef struct CodeFrame {
 typedef ARRAY(IrClause) Clauses;
 
 #define NEW(compiler, Type, count) ((Type *)arena_new((compiler)->arena, count, sizeof(Type)))
-#define KEEP(compiler, array)                                                                                \
-  arena_copy((compiler)->arena, (array).items, (array).count, sizeof *(array).items)
+/* Moves an array to the program's arena, and sets the pointer and the count that hold it there. */
+#define KEEP(compiler, array, list, length)                                                                  \
+  ((list) = arena_copy((compiler)->arena, (array).items, (array).count, sizeof *(array).items),              \
+   (length) = (uint32_t)(array).count, ARRAY_FREE(&(array)))
 #define ANALYSIS(frame) ((frame)->compiler->syntax->analysis)
 #define REPORT(frame, ...) problems_error((frame)->compiler->problems, __VA_ARGS__)
 

@@ -18,16 +18,6 @@ static StepBuilder open_body(const CodeFrame *outer, bool in_decision) {
   return body;
 }
 
-static IrStep *close_body(StepBuilder *body, const Node *statement, uint32_t *step_count,
-                          uint32_t *slot_count) {
-  scope_leave(&body->frame, statement);
-  IrStep *steps = KEEP(body->frame.compiler, body->steps);
-  *step_count = (uint32_t)body->steps.count;
-  *slot_count = body->frame.slot_count;
-  ARRAY_FREE(&body->steps);
-  return steps;
-}
-
 /* ---- What may stand where ---- */
 
 static const char *why_not_in(IrModelKind kind, NodeKind line) {
@@ -202,10 +192,8 @@ static IrStep lower_next(CodeFrame *frame, const Node *line) {
   NODES_EACH (clause, line->items) lower_clause(frame, &clauses, clause);
   assign(frame, &clauses, &assignments, line->first, lower_expression(frame, line->second));
   scope_leave(frame, line);
-  IrStep step = {IR_STEP_NEXT, .clauses = build_clauses(frame, &clauses),
-                 .assignments = KEEP(frame->compiler, assignments),
-                 .assignment_count = (uint32_t)assignments.count};
-  ARRAY_FREE(&assignments);
+  IrStep step = {IR_STEP_NEXT, .clauses = build_clauses(frame, &clauses)};
+  KEEP(frame->compiler, assignments, step.assignments, step.assignment_count);
   return step;
 }
 
@@ -245,12 +233,16 @@ void lower_decision(const CodeFrame *outer, const Node *statement, IrDecision *d
   NODES_EACH (choice, choices)
     decision->argument_slots[decision->argument_count++] = add_clause_steps(&body, choice);
   lower_lines(&body, statement->items);
-  decision->steps = close_body(&body, statement, &decision->step_count, &decision->slot_count);
+  scope_leave(&body.frame, statement);
+  KEEP(outer->compiler, body.steps, decision->steps, decision->step_count);
+  decision->slot_count = body.frame.slot_count;
 }
 
 void lower_terminal(const CodeFrame *outer, const Node *statement, IrTerminal *terminal) {
   StepBuilder body = open_body(outer, false);
   *terminal = (IrTerminal){lower_expression(&body.frame, statement->first), .span = statement->span};
   lower_lines(&body, statement->items);
-  terminal->steps = close_body(&body, statement, &terminal->step_count, &terminal->slot_count);
+  scope_leave(&body.frame, statement);
+  KEEP(outer->compiler, body.steps, terminal->steps, terminal->step_count);
+  terminal->slot_count = body.frame.slot_count;
 }

@@ -57,16 +57,14 @@ static IrVariable *declare_variable(CodeFrame *frame, const Node *pattern, NodeK
   return variable;
 }
 
-static void add_parameter(Model *model, const Node *name, bool optional) {
-  model->signature.parameters[model->signature.count++] = (Parameter){name->text, optional, name->span};
-}
-
 static void declare_variable_line(CodeFrame *frame, const Node *statement) {
   const Node *name = statement->first;
   postpone(frame, statement, (Deferred){.variable = declare_variable(frame, name, statement->kind)});
   if (!frame->model || statement->kind == NODE_LET) return;
   bool defined = statement->kind == NODE_PARAM && defines_value(frame->compiler, name->text);
-  add_parameter(frame->model, name, statement->second || defined);
+  Signature *signature = &frame->model->signature;
+  signature->parameters[signature->count++] =
+      (Parameter){name->text, statement->second || defined, name->span};
 }
 
 /* ---- Callables ---- */
@@ -154,7 +152,7 @@ static Model *new_model(Compiler *compiler, const Node *statement) {
   Parameter *parameters = arena_new(compiler->scratch, arguments, sizeof *parameters);
   *model = (Model){ir, .scope.span = {name->span.source, name->span.end, statement->span.end},
                    .signature = {name->text, name->span, .parameters = parameters},
-                   .has_broken_line = nodes_include(statement->items, NODE_BROKEN)};
+                   .has_broken_line = nodes_count(statement->items, NODE_BROKEN)};
   ARRAY_PUSH(&compiler->scopes, model);
   return model;
 }
@@ -167,7 +165,8 @@ static void declare_minimax_turn(CodeFrame *frame, const Node *name) {
   turn->value.expr = build(frame, *players->operands[0]);
   turn->domain = NEW(frame->compiler, IrDomain, 1);
   *turn->domain = (IrDomain){IR_DOMAIN_COLLECTION, {players, 0}, .span = name->span};
-  add_parameter(frame->model, name, true);
+  Signature *signature = &frame->model->signature;
+  signature->parameters[signature->count++] = (Parameter){name->text, true, name->span};
 }
 
 static void declare_turn(CodeFrame *frame) {

@@ -103,7 +103,7 @@ static IrExpr *lower_function_block(CodeFrame *frame, const Node *statement) {
       diagnostic_help(REPORT(frame, line->next->span, "nothing can follow `return`"),
                       "a `def` has one `return`, on its last line: `return if c then a else b`");
   }
-  if (!result && !nodes_include(statement->items, NODE_BROKEN))
+  if (!result && !nodes_count(statement->items, NODE_BROKEN))
     diagnostic_help(
         REPORT(frame, statement->first->span, "`%s` has no `return` line", statement->first->text),
         "end its block with `return` and the result");

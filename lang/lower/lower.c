@@ -4,10 +4,6 @@
 
 #include "lang/lower/context.h"
 
-#define HAND_OVER(compiler, program, list, counter)                                                          \
-  ((program)->list = KEEP(compiler, (compiler)->list),                                                       \
-   (program)->counter = (uint32_t)(compiler)->list.count, ARRAY_FREE(&(compiler)->list))
-
 static void declare_all(Compiler *compiler, Modules modules) {
   compiler->files = arena_new(compiler->scratch, modules.count, sizeof *compiler->files);
   compiler->main = &compiler->files[modules.count - 1];
@@ -43,11 +39,11 @@ IrProgram *lower_program(Syntax *syntax, const CompileOptions *options, Modules 
   if (compiler.answer) confine_answer(&compiler, program);
   for (size_t i = 0; i < modules.count; i++) scope_check_players(&compiler, &compiler.files[i]);
 
-  HAND_OVER(&compiler, program, literals, literal_count);
-  HAND_OVER(&compiler, program, constants, constant_count);
-  HAND_OVER(&compiler, program, functions, function_count);
-  HAND_OVER(&compiler, program, models, model_count);
-  HAND_OVER(&compiler, program, policies, policy_count);
+  KEEP(&compiler, compiler.literals, program->literals, program->literal_count);
+  KEEP(&compiler, compiler.constants, program->constants, program->constant_count);
+  KEEP(&compiler, compiler.functions, program->functions, program->function_count);
+  KEEP(&compiler, compiler.models, program->models, program->model_count);
+  KEEP(&compiler, compiler.policies, program->policies, program->policy_count);
   ARRAY_FREE(&compiler.bound);
   ARRAY_FREE(&compiler.scopes);
   ARRAY_FREE(&compiler.pending);

@@ -159,19 +159,13 @@ static void refuse_repeats(CodeFrame *frame, const Node *statement, NodeKind kin
   }
 }
 
-static size_t count_lines(const Node *statement, NodeKind kind) {
-  size_t count = 0;
-  NODES_EACH (line, statement->items) count += line->kind == kind;
-  return count;
-}
-
 void lower_model(CodeFrame *frame, const Node *statement) {
   static const NodeKind single[] = {NODE_MINIMIZE, NODE_DISCOUNT, NODE_BOUND,
                                     NODE_ESTIMATE, NODE_VIEW,     NODE_MISERE};
   IrModel *model = frame->model->ir;
-  model->decisions = NEW(frame->compiler, IrDecision, count_lines(statement, NODE_DECISION));
-  model->terminals = NEW(frame->compiler, IrTerminal, count_lines(statement, NODE_TERMINAL));
-  model->symmetries = NEW(frame->compiler, IrSymmetry, count_lines(statement, NODE_SYMMETRY));
+  model->decisions = NEW(frame->compiler, IrDecision, nodes_count(statement->items, NODE_DECISION));
+  model->terminals = NEW(frame->compiler, IrTerminal, nodes_count(statement->items, NODE_TERMINAL));
+  model->symmetries = NEW(frame->compiler, IrSymmetry, nodes_count(statement->items, NODE_SYMMETRY));
   for (size_t i = 0; i < COUNT_OF(single); i++) refuse_repeats(frame, statement, single[i]);
   lower_objective(frame, statement);
   NODES_EACH (line, statement->items) lower_line(frame, line);

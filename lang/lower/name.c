@@ -1,6 +1,7 @@
 /* Names used as values, and `x.name`. */
 #include "lang/lower/context.h"
 
+/* A copy of the IR that the symbol stands for, since no node may be shared. */
 static IrExpr *use_of(CodeFrame *frame, IrExpr use, Span span) {
   use.span = span;
   IrExpr **members = use.operands;

@@ -54,7 +54,7 @@ static IrTest lower_test(Compiler *compiler, const Node *statement) {
   scope_leave(&frame, statement);
   test.lets = build_clauses(&frame, &lets);
   test.slot_count = frame.slot_count;
-  if (test.assert_count == 0 && !nodes_include(statement->items, NODE_BROKEN))
+  if (test.assert_count == 0 && !nodes_count(statement->items, NODE_BROKEN))
     diagnostic_help(
         problems_warning(compiler->problems, statement->first->span,
                          "this test has no `assert` line, so every answer that loads will pass it"),
@@ -66,9 +66,7 @@ static void lower_tests(Compiler *compiler, IrProgram *program) {
   ARRAY(IrTest) tests = {0};
   NODES_EACH (statement, compiler->main->module->statements)
     if (statement->kind == NODE_TEST) ARRAY_PUSH(&tests, lower_test(compiler, statement));
-  program->tests = KEEP(compiler, tests);
-  program->test_count = (uint32_t)tests.count;
-  ARRAY_FREE(&tests);
+  KEEP(compiler, tests, program->tests, program->test_count);
 }
 
 static bool refuse_unsolvable(CodeFrame *frame, const Symbol *model) {
@@ -113,7 +111,5 @@ void lower_queries(Compiler *compiler, IrProgram *program) {
   }
   if (!queries.count && !program->test_count && !options->check_only && !compiler->problems->error_count)
     solve_last_model(compiler, &queries);
-  program->queries = KEEP(compiler, queries);
-  program->query_count = (uint32_t)queries.count;
-  ARRAY_FREE(&queries);
+  KEEP(compiler, queries, program->queries, program->query_count);
 }

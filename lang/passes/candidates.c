@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lang/passes/walk.h"
+#include "lang/passes/passes.h"
 
 /* ---- What states are given ---- */
 

@@ -5,7 +5,6 @@
 
 #include "lang/passes/candidates.h"
 #include "lang/passes/passes.h"
-#include "lang/passes/walk.h"
 #include "support/spelling.h"
 
 typedef struct ComparisonCheck {

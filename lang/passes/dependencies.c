@@ -1,6 +1,5 @@
 #include "lang/passes/passes.h"
 #include "lang/passes/uses.h"
-#include "lang/passes/walk.h"
 
 /* What some code reads of its model, also through `let`s and `def`s. */
 typedef struct Needs {
@@ -67,14 +66,14 @@ static void record(const Checker *checker, const Vertex *vertex) {
   }
 }
 
-/* ---- Circles ---- */
+/* ---- Cycles ---- */
 
-typedef ARRAY(uint32_t) Route;
+typedef ARRAY(uint32_t) VertexPath;
 
-/* The shortest way from a vertex back to itself, last step first. */
-static Route find_circle(Checker *checker, uint32_t start) {
+/* The shortest path from a vertex back to itself, last step first. */
+static VertexPath find_cycle(Checker *checker, uint32_t start) {
   const Vertex *vertices = checker->graph.vertices.items;
-  Route queue = {0};
+  VertexPath queue = {0};
   ARRAY_PUSH(&queue, start);
   for (size_t i = 0; checker->came_from[start] == NO_VERTEX; i++) {
     uint32_t from = queue.items[i];
@@ -96,12 +95,12 @@ static const char *name_of(const Vertex *vertex) {
   return vertex->function ? vertex->function->name : vertex->variable->name;
 }
 
-static void report_circle(Checker *checker, uint32_t start) {
+static void report_cycle(Checker *checker, uint32_t start) {
   enum { MOST_SHOWN = 20 };
   const IrVariable *variable = checker->graph.vertices.items[start].variable;
   Diagnostic *error =
       problems_error(checker->problems, variable->span, "`%s` is defined in terms of itself", variable->name);
-  Route route = find_circle(checker, start);
+  VertexPath route = find_cycle(checker, start);
   Buffer circle = {0};
   for (size_t shown = 0; route.count && shown < MOST_SHOWN;) {
     const Vertex *vertex = &checker->graph.vertices.items[ARRAY_POP(&route)];
@@ -125,7 +124,7 @@ static void find_branch(void *found, IrExpr *expr) {
 
 /* A `def` with a branch or a default may not evaluate all that it names, so a cycle through it is an error
  * only if it happens at run time. */
-static bool may_leave_circle(const Vertex *vertex) {
+static bool may_leave_cycle(const Vertex *vertex) {
   if (!vertex->function || vertex->model) return false;
   bool found = false;
   uses_walk(vertex, find_branch, &found);
@@ -134,35 +133,35 @@ static bool may_leave_circle(const Vertex *vertex) {
   return found;
 }
 
-static void refuse_circles(Checker *checker) {
+static void refuse_cycles(Checker *checker) {
   const UseGraph *graph = &checker->graph;
   bool *settled = memory_zeroed(graph->vertices.count, sizeof *settled); /* of each component */
   for (uint32_t i = 0; i < graph->vertices.count; i++) {
     checker->came_from[i] = NO_VERTEX;
-    settled[graph->vertices.items[i].component] |= may_leave_circle(&graph->vertices.items[i]);
+    settled[graph->vertices.items[i].component] |= may_leave_cycle(&graph->vertices.items[i]);
   }
   for (uint32_t i = 0; i < graph->vertices.count; i++) {
     const Vertex *vertex = &graph->vertices.items[i];
     if (vertex->function || !name_of(vertex) || settled[vertex->component] || !is_on_circle(graph, vertex))
       continue;
     settled[vertex->component] = true;
-    report_circle(checker, i);
+    report_cycle(checker, i);
   }
   free(settled);
 }
 
 /* ---- What each kind of line may read ---- */
 
-typedef struct Rule {
+typedef struct ReadRule {
   Checker *checker;
   const IrModel *model;
   const char *line; /* "a domain" */
   bool state, stuck, mover;
   const IrVariable *before; /* a default reads only the arguments before its own */
   bool broken;
-} Rule;
+} ReadRule;
 
-static Diagnostic *report_read(Rule *rule, const IrExpr *expr, const char *what, const char *name) {
+static Diagnostic *report_read(ReadRule *rule, const IrExpr *expr, const char *what, const char *name) {
   rule->broken = true;
   Diagnostic *error =
       problems_error(rule->checker->problems, expr->span, "%s cannot use %s`%s`", rule->line, what, name);
@@ -173,14 +172,14 @@ static Diagnostic *report_read(Rule *rule, const IrExpr *expr, const char *what,
   return error;
 }
 
-static const IrVariable *read_too_early(const Rule *rule, Needs needs) {
+static const IrVariable *read_too_early(const ReadRule *rule, Needs needs) {
   if (!rule->before) return NULL;
   uint32_t own = position_of(rule->model, rule->before);
   if (needs.param && position_of(rule->model, needs.param) >= own) return needs.param;
   return needs.state && position_of(rule->model, needs.state) >= own ? needs.state : NULL;
 }
 
-static void report_early(Rule *rule, const IrExpr *expr, const IrVariable *early) {
+static void report_early(ReadRule *rule, const IrExpr *expr, const IrVariable *early) {
   Diagnostic *error =
       report_read(rule, expr, early == rule->before ? "itself, " : "the later argument ", early->name);
   if (early == rule->before) {
@@ -193,7 +192,7 @@ static void report_early(Rule *rule, const IrExpr *expr, const IrVariable *early
 }
 
 static void apply_rule(void *context, IrExpr *expr) {
-  Rule *rule = context;
+  ReadRule *rule = context;
   if (rule->broken) return;
   Needs needs = needs_of(rule->checker, rule->model, expr);
   if (needs.stuck && !rule->stuck)
@@ -209,15 +208,15 @@ static void apply_rule(void *context, IrExpr *expr) {
     report_early(rule, expr, read_too_early(rule, needs));
 }
 
-static void enforce(Rule rule, IrExpr *expr) {
+static void enforce(ReadRule rule, IrExpr *expr) {
   walk_expression(expr, apply_rule, &rule);
 }
 
 static void check_argument(Checker *checker, const IrModel *model, const IrVariable *argument) {
   for (const IrDomain *domain = argument->domain; domain; domain = domain->element)
-    enforce((Rule){checker, model, .line = "a domain"}, domain->code.expr);
+    enforce((ReadRule){checker, model, .line = "a domain"}, domain->code.expr);
   const char *line = argument->is_state ? "a start value" : "the default of a `param`";
-  enforce((Rule){checker, model, line, .state = true, .before = argument}, argument->value.expr);
+  enforce((ReadRule){checker, model, line, .state = true, .before = argument}, argument->value.expr);
 }
 
 static void check_model(Checker *checker, const IrModel *model) {
@@ -225,11 +224,11 @@ static void check_model(Checker *checker, const IrModel *model) {
   for (const IrDecision *decision = model->decisions; decision < model->decisions + model->decision_count;
        decision++)
     walk_in_steps(decision->steps, decision->step_count, apply_rule,
-                  &(Rule){checker, model, "a decision", .state = true, .mover = true});
+                  &(ReadRule){checker, model, "a decision", .state = true, .mover = true});
   for (uint32_t i = 0; i < model->symmetry_count; i++)
-    enforce((Rule){checker, model, "`symmetry`", .state = true}, model->symmetries[i].value.expr);
-  enforce((Rule){checker, model, .line = "`discount`"}, model->discount.expr);
-  enforce((Rule){checker, model, "`view`", .state = true, .stuck = model->kind != IR_PARTIZAN},
+    enforce((ReadRule){checker, model, "`symmetry`", .state = true}, model->symmetries[i].value.expr);
+  enforce((ReadRule){checker, model, .line = "`discount`"}, model->discount.expr);
+  enforce((ReadRule){checker, model, "`view`", .state = true, .stuck = model->kind != IR_PARTIZAN},
           model->view.expr);
 }
 
@@ -243,7 +242,7 @@ void check_dependencies(IrProgram *program, Problems *problems) {
     uses_walk(vertex, add_needs, &(Summary){&checker, vertex});
   }
   for (size_t i = 0; i < graph->vertices.count; i++) record(&checker, &graph->vertices.items[i]);
-  refuse_circles(&checker);
+  refuse_cycles(&checker);
   for (uint32_t i = 0; i < program->model_count; i++) check_model(&checker, program->models[i]);
   free(checker.needs);
   free(checker.came_from);

@@ -3,7 +3,6 @@
    moves into a nameless `let` of its own rate. A `let` is lazy, so nothing is evaluated that would not have
    been, and no error moves. */
 #include "lang/passes/passes.h"
-#include "lang/passes/walk.h"
 #include "support/invariant.h"
 
 #define NO_SLOT UINT32_MAX

@@ -1,6 +1,5 @@
 /* Warnings about code that is legal but rarely meant. */
 #include "lang/passes/passes.h"
-#include "lang/passes/walk.h"
 
 static void mark_changed(const IrDecision *decision, bool *changed) {
   for (const IrStep *step = decision->steps; step < decision->steps + decision->step_count; step++)

@@ -18,4 +18,34 @@ void check_comparisons(const IrProgram *program, Problems *problems);
 /* Sets `reads` everywhere. If `optimize`, it also moves repeated work into nameless lazy `let`s. */
 void hoist(IrProgram *program, Arena *arena, bool optimize);
 
+/* ---- The traversals that they share, in walk.c ---- */
+
+typedef void ExprVisitor(void *context, IrExpr *expr);
+
+/* The expression, if it is not NULL, then all that is inside it. */
+void walk_expression(IrExpr *expr, ExprVisitor *visit, void *context);
+void walk_in_steps(const IrStep *steps, uint32_t count, ExprVisitor *visit, void *context);
+/* All its code. Meanwhile `*model` is the model in which that code stands, or NULL. */
+void walk_program(const IrProgram *program, const IrModel **model, ExprVisitor *visit, void *context);
+
+/* How often a value can change, or a place is evaluated. PER_PASS is once for each call or pass of a loop. */
+typedef enum Rate { PER_PROGRAM, PER_INSTANCE, PER_STATE, PER_PASS } Rate;
+
+static inline Rate rate_of(uint8_t reads) {
+  if (reads & IR_READS_FRAME) return PER_PASS;
+  return reads & IR_READS_STATE ? PER_STATE : reads & IR_READS_PARAM ? PER_INSTANCE : PER_PROGRAM;
+}
+
+/* A walk over the expressions that are inside no other. The last four fields say where the root stands. */
+typedef struct RootWalk {
+  void (*visit)(const struct RootWalk *walk, IrExpr *root, Rate rate, bool is_looped_over);
+  void *context;
+  const IrModel *model;
+  bool in_declaration; /* the value or domain of a constant or of a model's argument */
+  bool in_recursion;   /* a recursive `def` */
+  bool in_assertion;   /* an `assert` or a test */
+} RootWalk;
+
+void walk_roots(const IrProgram *program, RootWalk walk);
+
 #endif

@@ -1,6 +1,6 @@
 #include "lang/passes/uses.h"
 
-#include "lang/passes/walk.h"
+#include "lang/passes/passes.h"
 
 uint32_t uses_target(const UseGraph *graph, const IrModel *model, const IrExpr *expr) {
   switch (expr->op) {

@@ -1,6 +1,4 @@
-#include "lang/passes/walk.h"
-
-#include "support/memory.h"
+#include "lang/passes/passes.h"
 
 void walk_expression(IrExpr *expr, ExprVisitor *visit, void *context) {
   if (!expr) return;

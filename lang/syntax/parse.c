@@ -114,7 +114,7 @@ const Node *parse_after(Syntax *syntax, const char *keyword, const Source *sourc
   Tokens start = {0};
   ARRAY_PUSH(&start, (Token){.kind = TOKEN_NAME, .text = keyword, .span = {source, 0, 0}});
   Nodes statements = parse(syntax, source, start);
-  if (statements.count > 1 && !nodes_include(statements, NODE_BROKEN))
+  if (statements.count > 1 && !nodes_count(statements, NODE_BROKEN))
     problems_error(syntax->problems, statements.head->next->span, "only an expression can be given here");
   return statements.head;
 }

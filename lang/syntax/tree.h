@@ -115,10 +115,10 @@ static inline bool node_is_name(const Node *node, const char *name) {
   return node->kind == NODE_NAME && strcmp(node->text, name) == 0;
 }
 
-static inline bool nodes_include(Nodes nodes, NodeKind kind) {
-  NODES_EACH (node, nodes)
-    if (node->kind == kind) return true;
-  return false;
+static inline size_t nodes_count(Nodes nodes, NodeKind kind) {
+  size_t count = 0;
+  NODES_EACH (node, nodes) count += node->kind == kind;
+  return count;
 }
 
 #endif
