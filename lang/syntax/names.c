@@ -13,14 +13,11 @@ typedef struct NameReader {
   int depth;      /* of round brackets */
 } NameReader;
 
-static Span statement_span(const Token *tokens, const Token *token) {
-  const Token *start = &tokens[token->statement];
-  return span_join(start->span, tokens[start->end].span);
-}
-
 /* An unfinished line swallows the next, so a keyword may stand in the middle of a statement. */
-static int kind_declared_by(const Token *token) {
+static int kind_declared_by(const Token *tokens, const Token *token) {
   const Keyword *keyword = token->keyword || token->starts_line ? token_keyword(token) : NULL;
+  const Token *start = &tokens[token->statement];
+  if (start->kind == TOKEN_POLICY && token - start == 2) return NO_SYMBOL; /* policy P for Model */
   if (token->kind == TOKEN_FOR || (token->kind == TOKEN_LET && token->bracket)) return SYMBOL_LOCAL;
   if (token->kind == TOKEN_AS) return SYMBOL_ALIAS;
   if (token->kind == TOKEN_GAME) return SYMBOL_MODEL;
@@ -50,16 +47,18 @@ static void recover_name(Analysis *analysis, NameReader *reader, const Token *na
 }
 
 /* `block` is the span of the file, or of the statement whose block holds the token. */
-static void recover(Analysis *analysis, NameReader *reader, const Token *token, Span statement, Span block) {
-  int kind = token->kind, declares = kind_declared_by(token);
+static void recover(Analysis *analysis, NameReader *reader, const Token *tokens, const Token *token,
+                    Span block) {
+  const Token *start = &tokens[token->statement];
+  Span statement = span_join(start->span, tokens[start->end].span);
+  int kind = token->kind, declares = kind_declared_by(tokens, token);
   reader->depth += (kind == '(') - (kind == ')');
   reader->in_header &= reader->depth > 0;
   if (declares != NO_SYMBOL) {
     reader->declares = declares;
     reader->scope = kind == TOKEN_FOR || token->bracket ? statement : block;
     if (declares == SYMBOL_LOCAL && token->keyword) reader->scope.start = token->span.start;
-    if (kind == TOKEN_FOR && token[-1].kind == TOKEN_NAME && token[-2].kind == TOKEN_POLICY)
-      reader->declares = NO_SYMBOL;
+
   } else if (kind == TOKEN_NAME && *token->text && reader->declares != NO_SYMBOL) {
     recover_name(analysis, reader, token, statement);
   } else if (kind == ',' && reader->in_header && reader->depth == 1 && token->bracket == '(') {
@@ -100,10 +99,9 @@ void names_record(Analysis *analysis, const Token *tokens) {
   NameReader reader = {.declares = NO_SYMBOL};
   for (const Token *token = tokens, *broken_end = tokens; token->kind != TOKEN_EOF; token++) {
     const Token *start = &tokens[token->statement];
-    Span statement = statement_span(tokens, token);
     if (start->faulty && &tokens[start->end] >= broken_end) broken_end = &tokens[start->end + 1];
-    if (token < broken_end) recover(analysis, &reader, token, statement, ARRAY_LAST(&blocks));
-    if (token->kind == TOKEN_BLOCK) ARRAY_PUSH(&blocks, span_join(token->span, statement));
+    if (token < broken_end) recover(analysis, &reader, tokens, token, ARRAY_LAST(&blocks));
+    if (token->kind == TOKEN_BLOCK) ARRAY_PUSH(&blocks, span_join(token->span, tokens[start->end].span));
     if (token->kind == TOKEN_BLOCK_END) blocks.count--;
   }
   ARRAY_FREE(&blocks);

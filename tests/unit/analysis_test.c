@@ -136,6 +136,7 @@ static void scopes_say_what_is_visible(void **state) {
 
 static void broken_statements_keep_their_names(void **state) {
   (void)state;
+  assert_declared("for $x in xs { print @x }", SYMBOL_LOCAL);
   assert_declared("let $x = 1 1\nprint @x", SYMBOL_LET);
   assert_declared("let $x = 1\nprint @x +", SYMBOL_LET);
   assert_declared("let b = 1\ndef f(a = g(1, 2), $b) = a + @b *", SYMBOL_LOCAL);
@@ -167,7 +168,7 @@ static void a_file_may_end_anywhere(void **state) {
     Analysed it;
     analyse(&it, text);
     ARRAY_EACH (use, &it.analysis.uses) {
-      bool is_whole = use->span.end < length && !(use->span.end + 3 > length && !strcmp(use->name, "n"));
+      bool is_whole = use->span.end + strlen(" =") <= length; /* until then, `M(n` is not a named argument */
       bool is_bound_later = !strcmp(use->name, "i") && length <= (size_t)(strstr(whole, "for i") - whole) + 4;
       if (is_whole && !is_bound_later && !use->declaration && !use->is_builtin && !use->is_member)
         fail_msg("`%s` is unknown in: %s", use->name, text);
