@@ -60,14 +60,14 @@ const Keyword *keyword_find(const char *word) {
   return NULL;
 }
 
-const char *keyword_nearest(const char *word, BlockKind place) {
+const char *keyword_nearest(const char *word, StatementPlace place) {
   Spelling spelling = {.word = word};
   for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
     if (KEYWORDS[i].places & place) spelling_offer(&spelling, KEYWORDS[i].word);
   return spelling.best;
 }
 
-void keyword_write_choices(Buffer *out, BlockKind place) {
+void keyword_write_choices(Buffer *out, StatementPlace place) {
   size_t total = 0, written = 0;
   for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) total += (KEYWORDS[i].places & place) != 0;
   for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
@@ -75,7 +75,7 @@ void keyword_write_choices(Buffer *out, BlockKind place) {
       buffer_format(out, "%s`%s`", list_separator(written++, total), KEYWORDS[i].word);
 }
 
-const char *place_phrase(BlockKind place) {
+const char *place_phrase(StatementPlace place) {
   switch (place) {
   case PLACE_MODEL: return "in a model";
   case PLACE_IMPARTIAL: return "in an impartial game";
@@ -95,7 +95,7 @@ void place_write_all(Buffer *out, unsigned places) {
   size_t total = (size_t)__builtin_popcount(places), written = 0;
   for (unsigned place = PLACE_FILE; place <= PLACE_TEST; place *= 2) {
     if (!(places & place)) continue;
-    buffer_format(out, "%s%s%s", list_separator(written++, total), place_phrase((BlockKind)place),
+    buffer_format(out, "%s%s%s", list_separator(written++, total), place_phrase((StatementPlace)place),
                   in_any_rules && place == PLACE_MODEL ? " or game" : "");
   }
 }

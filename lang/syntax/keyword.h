@@ -6,7 +6,7 @@
 #include "support/buffer.h"
 
 /* The kinds of block. PLACE_NONE is a block after a keyword that takes none. */
-typedef enum BlockKind {
+typedef enum StatementPlace {
   PLACE_NONE = 0,
   PLACE_FILE = 1 << 0,
   PLACE_MODEL = 1 << 1,
@@ -17,7 +17,7 @@ typedef enum BlockKind {
   PLACE_TERMINAL = 1 << 6,
   PLACE_DEF = 1 << 7,
   PLACE_TEST = 1 << 8,
-} BlockKind;
+} StatementPlace;
 
 enum { PLACES_OF_RULES = PLACE_MODEL | PLACE_IMPARTIAL | PLACE_PARTIZAN | PLACE_MINIMAX };
 
@@ -26,19 +26,19 @@ typedef struct Keyword {
   int token;
   NodeKind node;
   unsigned places;
-  BlockKind opens;
+  StatementPlace opens;
   const char *example;
 } Keyword;
 
 /* NULL if the word is not a keyword. */
 const Keyword *keyword_find(const char *word);
 /* The keyword that a misspelt word meant, or NULL. */
-const char *keyword_nearest(const char *word, BlockKind place);
+const char *keyword_nearest(const char *word, StatementPlace place);
 /* "`when`, `let` or `next`": all that may start a line in a place. */
-void keyword_write_choices(Buffer *out, BlockKind place);
+void keyword_write_choices(Buffer *out, StatementPlace place);
 
 /* "in a decision". */
-const char *place_phrase(BlockKind place);
+const char *place_phrase(StatementPlace place);
 /* "in a decision or in a `terminal` block". */
 void place_write_all(Buffer *out, unsigned places);
 

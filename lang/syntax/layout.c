@@ -12,7 +12,7 @@ enum { ROUND, SQUARE, CURLY, SHAPES };
 
 /* The file, or a block in it. */
 typedef struct OpenBlock {
-  BlockKind place;
+  StatementPlace place;
   uint32_t opener;    /* the index of its `{` in `out` */
   uint32_t statement; /* the index of the one being read, or NO_STATEMENT */
   bool is_indented;   /* some line of it is indented more than its heading */
@@ -175,7 +175,7 @@ static void end_statement(Arranger *layout) {
 
 static void open_block(Arranger *layout, Token brace) {
   const Token *start = statement_start(layout);
-  BlockKind place = start->keyword && !start->faulty ? start->keyword->opens : PLACE_NONE;
+  StatementPlace place = start->keyword && !start->faulty ? start->keyword->opens : PLACE_NONE;
   brace.kind = TOKEN_BLOCK;
   brace.indent = start->indent;
   emit(layout, brace);
@@ -210,7 +210,7 @@ static bool leaves_block(const Arranger *layout, const Token *token) {
 }
 
 static void report_misplaced(Arranger *layout, const Token *token, const Keyword *keyword) {
-  BlockKind place = current_block(layout)->place;
+  StatementPlace place = current_block(layout)->place;
   bool directly = (place & PLACES_OF_RULES) && (keyword->places & PLACE_DECISION);
   Diagnostic *error = problems_error(layout->problems, token->span, "this `%s` line cannot stand %s%s",
                                      keyword->word, directly ? "directly " : "", place_phrase(place));

@@ -22,7 +22,7 @@ static bool assignment(const SyntaxError *mistake) {
   int second = mistake->start[1].kind;
   if (!equals || equals->bracket || (second != '=' && second != '[' && second != ',')) return false;
   Span line = rest_of_line(mistake->start);
-  BlockKind place = mistake->start->place;
+  StatementPlace place = mistake->start->place;
   Diagnostic *error = problems_error(mistake->problems, mistake->start->span,
                                      "nothing is assigned in this language: a line starts with a keyword");
   if (place == PLACE_DECISION && is_state(mistake, mistake->start->text))
@@ -70,7 +70,7 @@ static bool stray_clause(const SyntaxError *mistake) {
 }
 
 static void suggest_keywords(const SyntaxError *mistake, Diagnostic *error) {
-  BlockKind place = mistake->start->place;
+  StatementPlace place = mistake->start->place;
   if (place & (PLACE_FILE | PLACE_DEF) && mistake->start[1].kind != TOKEN_NAME)
     diagnostic_help(error,
                     place == PLACE_FILE ? "to see its value, write `print %.*s`" : "write `return %.*s`",
