@@ -10,7 +10,7 @@ typedef struct Needs {
 typedef struct Checker {
   Problems *problems;
   UseGraph graph;
-  Needs *needs;        /* of each component, by its root */
+  Needs *needs;        /* of each component */
   uint32_t *came_from; /* of each vertex, in the search for a circle */
 } Checker;
 
@@ -49,9 +49,7 @@ static void add_needs(void *context, IrExpr *expr) {
 }
 
 static bool is_on_circle(const UseGraph *graph, const Vertex *vertex) {
-  for (uint32_t edge = vertex->first_edge; edge < vertex->edge_end; edge++)
-    if (graph->vertices.items[graph->edges.items[edge]].component == vertex->component) return true;
-  return false;
+  return components_is_cyclic(&graph->components, &graph->edges, vertex->component);
 }
 
 static void record(const Checker *checker, const Vertex *vertex) {
@@ -77,8 +75,8 @@ static VertexPath find_cycle(Checker *checker, uint32_t start) {
   ARRAY_PUSH(&queue, start);
   for (size_t i = 0; checker->came_from[start] == NO_VERTEX; i++) {
     uint32_t from = queue.items[i];
-    for (uint32_t edge = vertices[from].first_edge; edge < vertices[from].edge_end; edge++) {
-      uint32_t to = checker->graph.edges.items[edge];
+    EACH_EDGE (edge, &checker->graph.edges, from) {
+      uint32_t to = checker->graph.edges.targets.items[edge];
       if (vertices[to].component != vertices[start].component || checker->came_from[to] != NO_VERTEX)
         continue;
       checker->came_from[to] = from;
@@ -237,8 +235,8 @@ void check_dependencies(IrProgram *program, Problems *problems) {
   const UseGraph *graph = &checker.graph;
   checker.needs = memory_zeroed(graph->vertices.count, sizeof *checker.needs);
   checker.came_from = memory_new(graph->vertices.count, sizeof *checker.came_from);
-  for (size_t i = 0; i < graph->order.count; i++) {
-    const Vertex *vertex = &graph->vertices.items[graph->order.items[i]];
+  for (size_t i = 0; i < graph->vertices.count; i++) {
+    const Vertex *vertex = &graph->vertices.items[graph->components.members[i]];
     uses_walk(vertex, add_needs, &(Summary){&checker, vertex});
   }
   for (size_t i = 0; i < graph->vertices.count; i++) record(&checker, &graph->vertices.items[i]);

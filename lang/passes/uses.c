@@ -42,84 +42,25 @@ typedef struct EdgeFinder {
 static void add_edge(void *context, IrExpr *expr) {
   const EdgeFinder *finder = context;
   uint32_t target = uses_target(finder->graph, finder->model, expr);
-  if (target != NO_VERTEX) ARRAY_PUSH(&finder->graph->edges, target);
-}
-
-/* ---- Tarjan's strongly connected components, with an explicit stack ---- */
-
-typedef struct Mark {
-  uint32_t number, lowest; /* from 1, in the order of arrival */
-  uint32_t next_edge;
-} Mark;
-
-typedef struct Search {
-  UseGraph *graph;
-  Mark *marks;
-  uint32_t arrivals;
-  ARRAY(uint32_t) path, waiting;
-} Search;
-
-static void arrive(Search *search, uint32_t vertex) {
-  search->arrivals++;
-  search->marks[vertex] =
-      (Mark){search->arrivals, search->arrivals, search->graph->vertices.items[vertex].first_edge};
-  ARRAY_PUSH(&search->path, vertex);
-  ARRAY_PUSH(&search->waiting, vertex);
-}
-
-static void close_component(Search *search, uint32_t root) {
-  for (uint32_t member = NO_VERTEX; member != root;) {
-    member = ARRAY_POP(&search->waiting);
-    search->marks[member].lowest = UINT32_MAX;
-    search->graph->vertices.items[member].component = root;
-    ARRAY_PUSH(&search->graph->order, member);
-  }
-}
-
-/* An edge is looked at again on the way back, when its target has been searched. */
-static void advance(Search *search) {
-  uint32_t vertex = ARRAY_LAST(&search->path);
-  Mark *mark = &search->marks[vertex];
-  if (mark->next_edge == search->graph->vertices.items[vertex].edge_end) {
-    search->path.count--;
-    if (mark->lowest == mark->number) close_component(search, vertex);
-    return;
-  }
-  uint32_t target = search->graph->edges.items[mark->next_edge];
-  if (search->marks[target].number == 0) {
-    arrive(search, target);
-    return;
-  }
-  if (search->marks[target].lowest < mark->lowest) mark->lowest = search->marks[target].lowest;
-  mark->next_edge++;
-}
-
-static void find_components(UseGraph *graph) {
-  Search search = {graph, .marks = memory_zeroed(graph->vertices.count, sizeof(Mark))};
-  for (uint32_t start = 0; start < graph->vertices.count; start++) {
-    if (search.marks[start].number == 0) arrive(&search, start);
-    while (search.path.count) advance(&search);
-  }
-  free(search.marks);
-  ARRAY_FREE(&search.path);
-  ARRAY_FREE(&search.waiting);
+  if (target != NO_VERTEX) digraph_add_edge(&finder->graph->edges, target);
 }
 
 UseGraph uses_of(const IrProgram *program) {
   UseGraph graph = {0};
   add_vertices(&graph, program);
   ARRAY_EACH (vertex, &graph.vertices) {
-    vertex->first_edge = (uint32_t)graph.edges.count;
     uses_walk(vertex, add_edge, &(EdgeFinder){&graph, vertex->model});
-    vertex->edge_end = (uint32_t)graph.edges.count;
+    digraph_end_node(&graph.edges);
   }
-  find_components(&graph);
+  graph.components = components_find(&graph.edges);
+  for (size_t i = 0; i < graph.vertices.count; i++)
+    graph.vertices.items[i].component = graph.components.of[i];
   return graph;
 }
 
 void uses_free(UseGraph *graph) {
   ARRAY_FREE(&graph->vertices);
-  ARRAY_FREE(&graph->edges);
-  ARRAY_FREE(&graph->order);
+  digraph_free(&graph->edges);
+  components_free(&graph->components);
   free(graph->first_let);
 }

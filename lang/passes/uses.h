@@ -4,7 +4,7 @@
 #define ORMSC_LANG_PASSES_USES_H
 
 #include "lang/ir.h"
-#include "support/array.h"
+#include "support/digraph.h"
 
 #define NO_VERTEX UINT32_MAX
 
@@ -12,14 +12,13 @@ typedef struct Vertex {
   IrVariable *variable; /* or else */
   IrFunction *function;
   const IrModel *model;
-  uint32_t first_edge, edge_end;
   uint32_t component; /* shared by the vertices that all use one another */
 } Vertex;
 
 typedef struct UseGraph {
   ARRAY(Vertex) vertices;
-  ARRAY(uint32_t) edges;
-  ARRAY(uint32_t) order; /* the vertices, component by component, each after those that it uses */
+  Digraph edges;
+  Components components; /* each comes after those that it uses */
   uint32_t first_function;
   uint32_t *first_let; /* of each model */
 } UseGraph;

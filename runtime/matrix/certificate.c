@@ -2,8 +2,8 @@
    other. */
 #include <stdlib.h>
 
-#include "runtime/matrix/integers.h"
 #include "runtime/matrix/solution.h"
+#include "runtime/number/integers.h"
 
 /* A mixed strategy as whole weights on the strategies that it plays. */
 typedef struct Mix {

@@ -1,14 +1,14 @@
 #include "runtime/matrix/dominance.h"
 
 /* One player's turn to drop strategies. */
-typedef struct Turn {
+typedef struct RemovalTurn {
   const Matrix *matrix;
   Dominance *dominance;
   Budget *budget;
   MatrixSide side;
-} Turn;
+} RemovalTurn;
 
-static Domination domination(const Turn *turn, size_t winner, size_t loser) {
+static Domination domination(const RemovalTurn *turn, size_t winner, size_t loser) {
   size_t better = 0, equal = 0;
   ARRAY_EACH (other, &turn->dominance->kept[matrix_opponent(turn->side)]) {
     int preference = matrix_preference(turn->side, matrix_payoff(turn->matrix, turn->side, winner, *other),
@@ -23,7 +23,7 @@ static Domination domination(const Turn *turn, size_t winner, size_t loser) {
 }
 
 /* Dominance is transitive, so a strategy need only face those that are undominated so far. */
-static size_t admit(const Turn *turn, size_t *undominated, size_t count, size_t candidate) {
+static size_t admit(const RemovalTurn *turn, size_t *undominated, size_t count, size_t candidate) {
   for (size_t i = 0; i < count; i++)
     if (domination(turn, undominated[i], candidate)) return count;
   size_t left = 0;
@@ -33,7 +33,7 @@ static size_t admit(const Turn *turn, size_t *undominated, size_t count, size_t 
   return left + 1;
 }
 
-static void record_removal(const Turn *turn, const size_t *undominated, size_t count, size_t removed) {
+static void record_removal(const RemovalTurn *turn, const size_t *undominated, size_t count, size_t removed) {
   DominanceStep step = {.side = turn->side, .removed = removed};
   for (size_t i = 0; i < count && step.kind != DOMINATION_STRICT; i++) {
     Domination kind = domination(turn, undominated[i], removed);
@@ -43,7 +43,7 @@ static void record_removal(const Turn *turn, const size_t *undominated, size_t c
 }
 
 /* Whether anything was removed. */
-static bool take_turn(const Turn *turn) {
+static bool take_turn(const RemovalTurn *turn) {
   size_t *kept = turn->dominance->kept[turn->side].items, before = turn->dominance->kept[turn->side].count;
   size_t *undominated = memory_new(before, sizeof *undominated), count = 0, after = 0;
   for (size_t i = 0; i < before && !turn->budget->overrun; i++)
@@ -64,7 +64,7 @@ bool dominance_find(const Matrix *matrix, Budget *budget, Dominance *dominance) 
   for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
     for (size_t own = 0; own < matrix_strategies(matrix, side); own++)
       ARRAY_PUSH(&dominance->kept[side], own);
-  Turn turn = {matrix, dominance, budget, MATRIX_ROWS};
+  RemovalTurn turn = {matrix, dominance, budget, MATRIX_ROWS};
   take_turn(&turn);
   do turn.side = matrix_opponent(turn.side);
   while (!budget->overrun && take_turn(&turn));

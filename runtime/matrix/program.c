@@ -1,36 +1,67 @@
-#include "runtime/matrix/program.h"
+/* A matrix game as a linear program. Adding a constant to every entry makes the value v positive. Then, with
+   y the column player's strategy divided by v,
 
+     maximize the sum of y, subject to A y <= 1 and y >= 0
+
+   has the optimum 1 / v, and its dual gives the row player's strategy. Each constraint is multiplied by its
+   own common denominator, so that all of it is in integers. */
+#include <math.h>
 #include <stdlib.h>
 
-#include "runtime/matrix/integers.h"
+#include "runtime/linalg/simplex.h"
+#include "runtime/matrix/solution.h"
+
+static Number security_level(const Matrix *matrix, MatrixSide side) {
+  MatrixSecurity security = matrix_security(matrix, side);
+  free(security.worst);
+  return security.level;
+}
 
 /* The value is at least the lower value, and a whole shift brings no new denominators. */
 static Number shift_to_positive_value(const Matrix *matrix) {
-  MatrixSecurity security = matrix_security(matrix, MATRIX_ROWS);
-  Number shift = number_floor(security.level);
+  Number shift = number_floor(security_level(matrix, MATRIX_ROWS));
   number_replace(&shift, number_subtract(NUMBER_ONE, shift));
-  free(security.worst);
   return shift;
 }
 
-bool game_program_make(const Matrix *matrix, Budget *budget, GameProgram *program) {
-  size_t columns = matrix->columns;
-  *program = (GameProgram){matrix_new(matrix->rows, columns), memory_zeroed(matrix->rows, sizeof(Number)),
-                           shift_to_positive_value(matrix)};
-  for (size_t i = 0; i < matrix->rows; i++) {
-    Number *row = program->coefficients.entries + i * columns;
-    for (size_t j = 0; j < columns; j++)
-      row[j] = number_add(matrix->entries[i * columns + j], program->shift);
+/* False if the budget ran out. The program must be freed either way. */
+static bool make_program(const Matrix *matrix, Number shift, Budget *budget, LinearProgram *program) {
+  size_t rows = matrix->rows, columns = matrix->columns;
+  *program = (LinearProgram){rows, columns, memory_zeroed(rows, columns * sizeof(Number)),
+                             memory_zeroed(rows, sizeof(Number))};
+  for (size_t i = 0; i < rows; i++) {
+    Number *row = program->coefficients + i * columns;
+    for (size_t j = 0; j < columns; j++) row[j] = number_add(matrix->entries[i * columns + j], shift);
     program->limits[i] = integers_clear_denominators(row, columns);
     if (!budget_spend(budget, columns * (1 + number_size(row[0]) / 64))) return false;
   }
   return true;
 }
 
-void game_program_free(GameProgram *program) {
-  number_free_array(program->limits, program->coefficients.rows);
-  matrix_free(&program->coefficients);
-  number_release(program->shift);
+/* The entry on a scale from the lower value, at 1, to the upper, at 2. The subtraction is exact, so entries
+   that differ only in their thirtieth digit still differ. */
+static double rescaled(Number entry, Number lower, Number gap) {
+  const double largest = 1e9;
+  Number above = number_subtract(entry, lower);
+  double ratio = number_to_double(above) / number_to_double(gap);
+  if (!isnormal(ratio)) {
+    number_replace(&above, number_divide(above, gap));
+    ratio = number_to_double(above);
+  }
+  number_release(above);
+  return 1 + (fabs(ratio) > largest ? copysign(largest, ratio) : ratio);
+}
+
+static Basis guess_in_doubles(const Matrix *matrix, Budget *budget) {
+  Number lower = security_level(matrix, MATRIX_ROWS), upper = security_level(matrix, MATRIX_COLUMNS);
+  Number gap = number_equal(upper, lower) ? NUMBER_ONE : number_subtract(upper, lower);
+  double *entries = memory_new(matrix->rows * matrix->columns, sizeof *entries);
+  for (size_t i = 0; i < matrix->rows * matrix->columns; i++)
+    entries[i] = rescaled(matrix->entries[i], lower, gap);
+  Basis basis = simplex_guess_in_doubles(matrix->rows, matrix->columns, entries, budget);
+  free(entries);
+  number_release(gap);
+  return basis;
 }
 
 /* Scales the weights so that they add up to 1, and returns what they added up to. */
@@ -42,7 +73,8 @@ static Number normalize(Number *weights, size_t count) {
   return total;
 }
 
-bool game_program_interpret(const GameProgram *program, MatrixSolution *solution) {
+/* Turns the program's solution into strategies and the game's value. False if it is plainly not optimal. */
+static bool interpret(const LinearProgram *program, Number shift, MatrixSolution *solution) {
   Number *x = solution->strategy[MATRIX_ROWS];
   for (size_t i = 0; i < solution->count[MATRIX_ROWS]; i++)
     number_replace(&x[i], number_multiply(x[i], program->limits[i]));
@@ -51,8 +83,37 @@ bool game_program_interpret(const GameProgram *program, MatrixSolution *solution
   bool positive = number_sign(total) > 0;
   if (positive) {
     number_replace(&solution->value, number_divide(solution->value, total));
-    number_replace(&solution->value, number_subtract(solution->value, program->shift));
+    number_replace(&solution->value, number_subtract(solution->value, shift));
   }
   number_release(total);
   return positive;
+}
+
+static bool optimize(const Matrix *matrix, const LinearProgram *program, size_t bits, Budget *budget,
+                     MatrixSolution *solution) {
+  ProgramSolution places = {solution->strategy[MATRIX_ROWS], solution->strategy[MATRIX_COLUMNS],
+                            &solution->value};
+  if (solution->method == MATRIX_BY_PIVOTING) return simplex_solve_exactly(program, budget, places);
+  Basis guess = solution->method == MATRIX_BY_LIFTING ? guess_in_doubles(matrix, budget)
+                                                      : simplex_guess_in_fixed_point(program, bits, budget);
+  return basis_solve(guess, program, budget, places);
+}
+
+bool matrix_solve_as_program(const Matrix *matrix, MatrixMethod method, Budget *budget,
+                             MatrixSolution *solution) {
+  LinearProgram program;
+  Number shift = shift_to_positive_value(matrix);
+  bool made = make_program(matrix, shift, budget, &program), solved = false;
+  /* Only fixed point has more than one try, each with twice the bits of the last. */
+  size_t most_bits = made && method == MATRIX_BY_PRECISION ? simplex_most_bits(&program) : SIMPLEX_LEAST_BITS;
+  for (size_t bits = SIMPLEX_LEAST_BITS; !solved && bits <= most_bits && !budget->overrun; bits *= 2) {
+    *solution = matrix_solution_new(matrix->rows, matrix->columns, method);
+    solved = optimize(matrix, &program, bits, budget, solution) && interpret(&program, shift, solution) &&
+             matrix_certify(matrix, solution, budget);
+    if (!solved) matrix_solution_free(solution);
+  }
+  number_free_array(program.coefficients, program.rows * program.columns);
+  number_free_array(program.limits, program.rows);
+  number_release(shift);
+  return solved;
 }

@@ -1,10 +1,6 @@
 #include "runtime/matrix/solution.h"
 
 #include "runtime/matrix/dominance.h"
-#include "runtime/matrix/guess.h"
-#include "runtime/matrix/lifting.h"
-#include "runtime/matrix/pivoting.h"
-#include "runtime/matrix/precise.h"
 #include "support/invariant.h"
 
 /* With so few strategies on one side, pivoting takes a few steps, however long the entries are. */
@@ -37,43 +33,6 @@ static bool play_safest(const Matrix *matrix, MatrixSolution *solution) {
   return number_equal(lower.level, upper.level);
 }
 
-/* One player's weights on the support, which make the other indifferent between the strategies in it. */
-static bool equalize(const GameProgram *program, const Support *support, const Number *square,
-                     const ModularFactors *factors, MatrixSide side, Budget *budget,
-                     MatrixSolution *solution) {
-  Number *limits = memory_new(support->size, sizeof *limits);
-  for (size_t i = 0; i < support->size; i++)
-    limits[i] = side == MATRIX_ROWS ? NUMBER_ONE : program->limits[support->strategies[MATRIX_ROWS][i]];
-  Fractions weights;
-  bool solved = lifting_solve(square, factors, side == MATRIX_ROWS, limits, budget, &weights);
-  free(limits);
-  if (!solved) return false;
-  for (size_t i = 0; i < support->size; i++)
-    solution->strategy[side][support->strategies[side][i]] = number_retain(weights.numerators[i]);
-  if (side == MATRIX_COLUMNS) solution->value = number_retain(weights.denominator);
-  fractions_free(&weights);
-  return true;
-}
-
-/* Takes over the support. */
-static bool lift(const GameProgram *program, Support support, Budget *budget, MatrixSolution *solution) {
-  size_t size = support.size;
-  Number *square = memory_new(size * size, sizeof *square);
-  for (size_t i = 0; i < size; i++)
-    for (size_t j = 0; j < size; j++)
-      square[i * size + j] =
-          matrix_payoff(&program->coefficients, MATRIX_ROWS, support.strategies[MATRIX_ROWS][i],
-                        support.strategies[MATRIX_COLUMNS][j]);
-  ModularFactors factors;
-  bool solved = modular_factor(square, size, budget, &factors) &&
-                equalize(program, &support, square, &factors, MATRIX_ROWS, budget, solution) &&
-                equalize(program, &support, square, &factors, MATRIX_COLUMNS, budget, solution);
-  modular_free(&factors);
-  free(square);
-  support_free(&support);
-  return solved;
-}
-
 /* Keeps the solution only if it is certified. */
 static bool accept(const Matrix *matrix, bool found, Budget *budget, MatrixSolution *solution) {
   if (found && matrix_certify(matrix, solution, budget)) return true;
@@ -81,39 +40,10 @@ static bool accept(const Matrix *matrix, bool found, Budget *budget, MatrixSolut
   return false;
 }
 
-static bool optimize(const Matrix *matrix, const GameProgram *program, MatrixMethod method, size_t bits,
-                     Budget *budget, MatrixSolution *solution) {
-  *solution = matrix_solution_new(matrix->rows, matrix->columns, method);
-  bool found;
-  switch (method) {
-  case MATRIX_BY_LIFTING: found = lift(program, support_guess(matrix, budget), budget, solution); break;
-  case MATRIX_BY_PRECISION:
-    found = lift(program, precise_guess(program, bits, budget), budget, solution);
-    break;
-  default: found = pivoting_optimize(program, budget, solution);
-  }
-  return accept(matrix, found && game_program_interpret(program, solution), budget, solution);
-}
-
-static bool optimize_by_doubling(const Matrix *matrix, const GameProgram *program, Budget *budget,
-                                 MatrixSolution *solution) {
-  size_t most = precise_most_bits(program);
-  for (size_t bits = PRECISE_LEAST_BITS; bits <= most && !budget->overrun; bits *= 2)
-    if (optimize(matrix, program, MATRIX_BY_PRECISION, bits, budget, solution)) return true;
-  return false;
-}
-
 bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, MatrixSolution *solution) {
-  if (method == MATRIX_BY_SADDLE) {
-    *solution = matrix_solution_new(matrix->rows, matrix->columns, method);
-    return accept(matrix, play_safest(matrix, solution), budget, solution);
-  }
-  GameProgram program;
-  bool solved = game_program_make(matrix, budget, &program) &&
-                (method == MATRIX_BY_PRECISION ? optimize_by_doubling(matrix, &program, budget, solution)
-                                               : optimize(matrix, &program, method, 0, budget, solution));
-  game_program_free(&program);
-  return solved;
+  if (method != MATRIX_BY_SADDLE) return matrix_solve_as_program(matrix, method, budget, solution);
+  *solution = matrix_solution_new(matrix->rows, matrix->columns, method);
+  return accept(matrix, play_safest(matrix, solution), budget, solution);
 }
 
 static bool solve_whole(const Matrix *matrix, Budget *budget, MatrixSolution *solution) {

@@ -1,8 +1,8 @@
 /* The value of a matrix game and an optimal mixed strategy for each player, exactly.
 
-   Without a saddle point, the game is a linear program (program.h). Floating point guesses which strategies
-   are played (guess.h), and lifting solves their equations exactly. Where that guess proves wrong, it is made
-   again with ever more digits (precise.h); as a last resort the simplex method runs in integers (pivoting.h).
+   Without a saddle point, the game is a linear program (program.c). Floating point guesses which strategies
+   are played, and lifting solves their equations exactly. Where that guess proves wrong, it is made
+   again with ever more digits; as a last resort the simplex method runs in integers.
    No route is trusted: an answer stands only if it is certified. */
 #ifndef ORMSC_RUNTIME_MATRIX_SOLUTION_H
 #define ORMSC_RUNTIME_MATRIX_SOLUTION_H
@@ -34,6 +34,9 @@ enum { MATRIX_REDUCED_UP_TO = 32 };
 bool matrix_solve(const Matrix *matrix, Budget *budget, MatrixSolution *solution);
 /* By one method alone: also false if that one finds no certified answer. Pivoting always finds one. */
 bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, MatrixSolution *solution);
+/* The same for every method but the saddle point. */
+bool matrix_solve_as_program(const Matrix *matrix, MatrixMethod method, Budget *budget,
+                             MatrixSolution *solution);
 
 /* With the value 0 and all probabilities 0. */
 MatrixSolution matrix_solution_new(size_t rows, size_t columns, MatrixMethod method);

@@ -196,6 +196,13 @@ static inline Number number_negate(Number x) {
   return number_subtract(NUMBER_ZERO, x);
 }
 
+/* sum += a * b. The product must be defined. */
+static inline void number_add_product(Number *sum, Number a, Number b) {
+  Number product = number_multiply(a, b);
+  number_replace(sum, number_add(*sum, product));
+  number_release(product);
+}
+
 Number number_divide(Number a, Number b);
 Number number_abs(Number x);
 /* An infinite number is its own floor, ceiling and rounding. */

@@ -1,7 +1,7 @@
 #include "runtime/query/failure.h"
 
 #include "runtime/query/summary.h"
-#include "runtime/solve/reach.h"
+#include "runtime/solve/graph/explorer.h"
 
 enum { SHOWN_AT_EACH_END = 8, MOST_STATES_SOUGHT = 2000000 };
 

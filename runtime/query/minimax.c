@@ -146,7 +146,7 @@ static Value value_of_decision(Task *task, const Moves *moves, Value decision) {
 
 static Value best_decisions(Task *task, const Moves *moves) {
   Expansion expansion = {0};
-  MinimaxMoves best = {0};
+  Ordinals best = {0};
   Value list = VALUE_NONE;
   if (minimax_best(minimax_task_solver(task), &task->inquiry, task->start, &expansion, &best)) {
     Values decisions = {0};

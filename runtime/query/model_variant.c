@@ -105,6 +105,6 @@ bool variant_quickest_move(Session *session, Span span, Value position, size_t *
   StateValue result;
   if (!solve_variant(session, span, position, NULL, VARIANT_HURRIED, &result)) return false;
   number_release(result.value);
-  *move = result.choice == NATURE_NO_MOVE ? NOT_FOUND : result.choice;
+  *move = result.choice == NO_MOVE ? NOT_FOUND : result.choice;
   return true;
 }

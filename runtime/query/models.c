@@ -56,7 +56,7 @@ static Value best_decisions(Task *task) {
 static Value chosen_decisions(Task *task) {
   uint32_t move;
   if (!ask_choice(task, task->start, &move)) return VALUE_NONE;
-  if (move == ASK_NO_MOVE) return list_take(&(Values){0});
+  if (move == NO_MOVE) return list_take(&(Values){0});
   Value decision = sequential_decision(task, task->start, move);
   return value_is_none(decision) ? VALUE_NONE : list_of(&decision, 1);
 }

@@ -2,7 +2,7 @@
 
 #include "runtime/eval/player.h"
 #include "runtime/query/task.h"
-#include "runtime/solve/reach.h"
+#include "runtime/solve/graph/explorer.h"
 #include "runtime/value/order.h"
 
 static bool has_sides(Value position) {

@@ -111,8 +111,6 @@ static inline Outcome *graph_outcome(const PositionGraph *graph, const PositionM
 #define MOVES_EACH(move, graph, id)                                                                          \
   for (PositionMove *move = graph_moves(graph, id);                                                          \
        move && move < graph_moves(graph, id) + (graph)->nodes.items[id].move_count; move++)
-#define BRANCHES_EACH(branch, draw)                                                                          \
-  for (const Outcome *branch = (draw) + 1; branch < (draw) + (draw)->size; branch += branch->size)
 #define LEAVES_EACH(leaf, root)                                                                              \
   for (const Outcome *leaf = (root); leaf < (root) + (root)->size; leaf++)                                   \
     if (leaf->kind == OUTCOME_CERTAIN)

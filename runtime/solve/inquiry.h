@@ -5,6 +5,7 @@
 
 #include "runtime/base/budget.h"
 #include "runtime/solve/space.h"
+#include "support/invariant.h"
 
 /* States one after another, each a successor of the one before. */
 typedef ARRAY(Word) Trail;

@@ -45,6 +45,15 @@ typedef struct Outcome {
                                       a minimax game there is always one */
 } Outcome;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declared name cannot stand in parentheses */
+#define EACH_BRANCH(branch, draw)                                                                            \
+  for (const Outcome *branch = (draw) + 1; branch < (draw) + (draw)->size; branch += branch->size)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Moves of one state, by their ordinals. */
+typedef ARRAY(uint32_t) Ordinals;
+#define NO_MOVE UINT32_MAX
+
 typedef struct Move {
   uint32_t outcome; /* the root of its tree */
   Player player;    /* in a partizan game, whose move it is; Left's come first */
@@ -124,6 +133,25 @@ bool expansion_equal(const Expansion *a, const Expansion *b);
 
 static inline const Word *expansion_successor(const Expansion *expansion, size_t words, size_t index) {
   return expansion->successors.items + index * words;
+}
+
+/* Play goes on in the sum of the successors first .. end - 1. */
+typedef struct Parts {
+  size_t first, end;
+} Parts;
+
+/* In whichever form the expansion is. For a move with draws of nature, those of its first leaf. */
+static inline Parts move_parts(const Expansion *expansion, size_t move) {
+  size_t each = expansion->parts_each;
+  if (each) return (Parts){move * each, (move + 1) * each};
+  if (!expansion->moves.count) return (Parts){move, move + 1};
+  const Outcome *leaf = &expansion->outcomes.items[expansion->moves.items[move].outcome];
+  while (UNLIKELY(leaf->kind != OUTCOME_CERTAIN)) leaf++;
+  return (Parts){leaf->first_part, (size_t)leaf->first_part + leaf->part_count};
+}
+
+static inline Player move_player(const Expansion *expansion, size_t move) {
+  return expansion->moves.count ? expansion->moves.items[move].player : PLAYER_LEFT;
 }
 
 static inline bool state_equal(const Word *a, const Word *b, size_t words) {

@@ -116,3 +116,10 @@ void table_prefetch(const StateTable *table, const Word *state) {
   else
     __builtin_prefetch(&table->slots[home_of(table, tag_of(table, state))]);
 }
+
+void table_trail(const StateTable *table, const StateId *parents, StateId last, Trail *trail) {
+  trail->count = 0;
+  for (StateId id = last; id != STATE_NONE; id = parents[id])
+    trail_add(trail, table_state(table, id), table->words);
+  trail_reverse(trail, table->words);
+}

@@ -34,6 +34,9 @@ StateId table_add(StateTable *table, const Word *state, bool *is_new);
 /* Starts the memory read that finding or adding the state will need. */
 void table_prefetch(const StateTable *table, const Word *state);
 
+/* Sets `trail` to the way from a root to `last`. `parents` has one entry a state, STATE_NONE for a root. */
+void table_trail(const StateTable *table, const StateId *parents, StateId last, Trail *trail);
+
 /* Valid until the next state is added. */
 static inline const Word *table_state(const StateTable *table, StateId id) {
   return table->states.items + (size_t)id * table->words;

@@ -36,7 +36,7 @@ static Number outcome_value(Match *match, const Outcome *outcome) {
   if (outcome->kind == OUTCOME_CERTAIN) return leaf_value(match, outcome);
   Number result = NUMBER_ZERO;
   const Outcome *worst = NULL;
-  BRANCHES_EACH (branch, outcome) {
+  EACH_BRANCH (branch, outcome) {
     Number value = outcome_value(match, branch);
     if (number_is_none(value)) {
       number_release(result);
@@ -58,7 +58,7 @@ static Number outcome_value(Match *match, const Outcome *outcome) {
 
 static Sampler sampler_of(const Outcome *draw) {
   ARRAY(Number) probabilities = {0};
-  BRANCHES_EACH (branch, draw) ARRAY_PUSH(&probabilities, branch->probability);
+  EACH_BRANCH (branch, draw) ARRAY_PUSH(&probabilities, branch->probability);
   Sampler sampler = sampler_new(probabilities.items, probabilities.count);
   ARRAY_FREE(&probabilities);
   return sampler;

@@ -1,6 +1,6 @@
 #include "runtime/tools/sampler.h"
 
-#include "runtime/matrix/integers.h"
+#include "runtime/number/integers.h"
 
 Sampler sampler_new(const Number *probabilities, size_t count) {
   Sampler sampler = {memory_new(count, sizeof(Number)), count};

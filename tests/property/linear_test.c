@@ -1,7 +1,7 @@
 /* Random systems: the solution must satisfy its equations, and the estimate must be near it. */
 #include <math.h>
 
-#include "runtime/solve/linear.h"
+#include "runtime/linalg/linear.h"
 #include "support/random.h"
 #include "tests/helpers/testing.h"
 
@@ -32,8 +32,8 @@ static LinearSystem random_system(Random *random, uint32_t count) {
 static void assert_solves(const LinearSystem *system, const Number *x) {
   for (size_t row = 0; row < system->constants.count; row++) {
     Number sum = number_retain(system->constants.items[row]);
-    for (size_t term = system->first.items[row]; term < system->first.items[row + 1]; term++) {
-      Number product = number_multiply(system->weights.items[term], x[system->columns.items[term]]);
+    EACH_EDGE (term, &system->pattern, row) {
+      Number product = number_multiply(system->weights.items[term], x[system->pattern.targets.items[term]]);
       number_replace(&sum, number_add(sum, product));
       number_release(product);
     }

@@ -68,7 +68,7 @@ static void assert_near(double found, double expected) {
 static void check_moves(MinimaxSolver *solver, Inquiry *inquiry, Word id, const Values values) {
   const ToyNode *node = &((const ToyGame *)inquiry->space->context)->nodes[id];
   Expansion expansion = {0};
-  MinimaxMoves best = {0};
+  Ordinals best = {0};
   assert_true(minimax_best(solver, inquiry, &id, &expansion, &best));
   size_t listed = 0;
   for (size_t m = 0; m < node->move_count; m++) {

@@ -132,8 +132,8 @@ typedef struct Answers {
 static void assert_choice_is_best(Nature *nature, Inquiry *inquiry, Word state, StateValue result) {
   MoveValues moves = {0};
   assert_true(nature_value_moves(nature, inquiry, &state, &moves));
-  assert_int_equal(result.choice != NATURE_NO_MOVE, result.feasible && moves.count);
-  if (result.choice != NATURE_NO_MOVE) assert_true(moves.items[result.choice].best);
+  assert_int_equal(result.choice != NO_MOVE, result.feasible && moves.count);
+  if (result.choice != NO_MOVE) assert_true(moves.items[result.choice].best);
   ARRAY_EACH (move, &moves) {
     assert_false(number_less(move->value, result.value));
     assert_true(!move->best || number_equal(move->value, result.value));
@@ -150,7 +150,7 @@ static Answers answer_all(NatureSpace *space) {
     StateValue *result = &answers.results[state];
     answers.solved = nature_solve(nature, &inquiry, &state, result);
     if (answers.solved) assert_choice_is_best(nature, &inquiry, state, *result);
-    answers.policy[state] = result->choice == NATURE_NO_MOVE ? 0 : result->choice;
+    answers.policy[state] = result->choice == NO_MOVE ? 0 : result->choice;
   }
   assert_int_equal(inquiry.failure, answers.solved ? FAILURE_NONE : FAILURE_SOLVER);
   nature_free(nature);

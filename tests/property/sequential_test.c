@@ -174,7 +174,7 @@ static Number replay(const GraphSpace *graph, const Plan *plan, size_t *at, Word
   assert_true(*at < plan->steps.count);
   assert_int_equal(plan->states.items[*at], id);
   PlanStep step = plan->steps.items[(*at)++];
-  assert_int_equal(node->terminal, step.move == PLAN_END);
+  assert_int_equal(node->terminal, step.move == NO_MOVE);
   if (node->terminal) return usable(total, node->terminal_amount);
   const GraphMove *move = &node->moves.items[step.move];
   assert_int_equal(step.part_count, move->part_count);
@@ -198,7 +198,7 @@ static void check_plan(Solver *solver, Inquiry *inquiry, const Truth *truth, Wor
   number_release(total);
   assert_int_equal(at, plan.steps.count);
   assert_true(plan_first_move(solver, inquiry, &start, &first));
-  assert_int_equal(first, at ? plan.steps.items[0].move : PLAN_END);
+  assert_int_equal(first, at ? plan.steps.items[0].move : NO_MOVE);
   if (agreed->steps.count) {
     assert_int_equal(agreed->steps.count, at);
     assert_memory_equal(agreed->steps.items, plan.steps.items, at * sizeof(PlanStep));

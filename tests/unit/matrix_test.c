@@ -1,7 +1,7 @@
 #include "tests/helpers/testing.h"
 
+#include "runtime/linalg/modular.h"
 #include "runtime/matrix/dominance.h"
-#include "runtime/matrix/lifting.h"
 #include "runtime/matrix/solution.h"
 
 static Matrix game(size_t rows, size_t columns, const int64_t *entries) {

@@ -1,5 +1,5 @@
 /* The methods for models without nature, on spaces too large or too odd for random graphs. */
-#include "runtime/solve/reach.h"
+#include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/sequential/plan.h"
 #include "runtime/solve/sequential/ways.h"
 #include "tests/helpers/graph_space.h"

@@ -63,7 +63,7 @@ Value outcome_signature(const Partition *partition, uint32_t round, const Outcom
     return pair_of(value_of_number(number_retain(outcome->amount)),
                    value_of_int(partition_block_after(partition, round, outcome->first_part)));
   Values branches = {0};
-  BRANCHES_EACH (branch, outcome) {
+  EACH_BRANCH (branch, outcome) {
     if (outcome->kind == OUTCOME_CHANCE)
       add_chance(&branches, outcome_signature(partition, round, branch), branch->probability);
     else

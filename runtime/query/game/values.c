@@ -7,7 +7,7 @@
 #include "runtime/solve/games/growth.h"
 #include "runtime/solve/games/grundy.h"
 #include "runtime/solve/games/partizan.h"
-#include "runtime/solve/reach.h"
+#include "runtime/solve/graph/explorer.h"
 
 /* ---- One position ---- */
 

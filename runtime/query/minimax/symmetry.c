@@ -3,6 +3,7 @@
 #include "runtime/eval/position.h"
 #include "runtime/query/game/symmetry.h"
 #include "runtime/query/minimax/task.h"
+#include "runtime/solve/graph/explorer.h"
 
 /* `image` is room for a state. */
 static bool check_state(Task *task, const Word *state, Word *image) {
@@ -29,21 +30,16 @@ static bool check_all(Task *task) {
   const Space *space = task->inquiry.space;
   void **kept = task_kept(task, free_checked);
   if (!*kept) *kept = memory_copy((StateTable[]){table_new(space)}, 1, sizeof(StateTable));
-  StateTable *checked = *kept;
   Word *image = memory_new(space->words, sizeof *image);
-  Expansion expansion = {0};
-  bool ok = true, is_new;
-  StateId id = (StateId)checked->count;
-  for (table_add(checked, task->start, &is_new); ok && id < checked->count; id++) {
-    const Word *state = table_state(checked, id);
-    if (model_space_is_guest(task->space, state)) continue;
-    ok = check_state(task, state, image) && inquiry_expand(&task->inquiry, state, &expansion);
-    for (size_t at = 0; ok && at < expansion.successors.count; at += space->words)
-      table_add(checked, expansion.successors.items + at, &is_new);
+  Explorer explorer = explorer_start(&task->inquiry, *kept, task->start);
+  EXPLORE (&explorer) {
+    if (model_space_is_guest(task->space, explorer_state(&explorer))) continue;
+    if (!check_state(task, explorer_state(&explorer), image) || !explorer_expand(&explorer)) break;
+    explorer_follow_all(&explorer);
   }
-  expansion_free(&expansion);
+  explorer_free(&explorer);
   free(image);
-  return ok;
+  return explorer_is_complete(&explorer);
 }
 
 bool minimax_symmetry_verify(Session *session, Span span, Value position) {

@@ -37,7 +37,7 @@ static bool sequential_move_value(Task *task, Solver *solver, const Word *state,
   Expansion expansion = {0};
   bool ok = solver_expand_plain(solver, &task->inquiry, state, &expansion);
   if (ok) {
-    Step step = step_at(solver->plain, &expansion, move);
+    Transition step = transition_at(solver->plain, &expansion, move);
     ok = optimal_total_after(solver, &task->inquiry, step, NUMBER_NONE, total);
     /* Asking for the parts themselves brings up the cycle. */
     if (ok && total_is_unbounded(&solver->space->objective, *total))

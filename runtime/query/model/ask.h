@@ -6,15 +6,13 @@
 
 #include "runtime/query/model/sequential.h"
 
-#define ASK_NO_MOVE UINT32_MAX
-
 bool ask_has_nature(const Task *task);
 
 bool ask_value(Task *task, const Word *state, Number *total);
 /* Of making the move and playing on optimally. */
 bool ask_move_value(Task *task, const Word *state, uint32_t move, Number *total);
 bool ask_best(Task *task, const Word *state, Ordinals *moves);
-/* One optimal move that nears the end; ASK_NO_MOVE if the state is terminal or infeasible. */
+/* One optimal move that nears the end; NO_MOVE if the state is terminal or infeasible. */
 bool ask_choice(Task *task, const Word *state, uint32_t *move);
 
 /* A total as the model states it: with its own sign, and infinite if it is infeasible. */

@@ -3,13 +3,11 @@
 #define ORMSC_RUNTIME_QUERY_MODEL_CHART_H
 
 #include "runtime/query/task.h"
-#include "runtime/solve/table.h"
+#include "runtime/solve/graph/explorer.h"
 
 typedef struct Chart {
-  StateTable table; /* nearest first */
-  /* State s leads to targets[first[s]] .. targets[first[s + 1] - 1]. */
-  ARRAY(size_t) first;
-  ARRAY(StateId) targets;
+  StateTable table;      /* nearest first */
+  StateGraph graph;      /* empty unless edges were asked for, like `has_moves` */
   ARRAY(bool) has_moves; /* a move that ends play may have no target */
   bool complete;
 } Chart;

@@ -2,58 +2,48 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/model/nature.h"
+#include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/nature/survey.h"
-#include "runtime/solve/reach.h"
-#include "runtime/solve/sequential/total.h"
+#include "runtime/solve/total.h"
 
 /* The solver may have needed far fewer states than play can reach, if a split has one infeasible part. */
 enum { MOST_STATES = 1 << 20 };
 
 /* What lies around the start. */
-typedef struct Survey {
+typedef struct Surroundings {
   StateTable table;
-  ARRAY(StateId) parents;
+  Explorer explorer;
   size_t hopeless;
   StateId dead_end;
-  bool has_terminal, complete;
-} Survey;
+  bool has_terminal;
+} Surroundings;
 
 static bool is_hopeless(Task *task, const Word *state, bool *hopeless) {
   const Space *space = &task->space->space;
-  Number bound = NUMBER_NONE;
+  Number bound = NUMBER_ZERO;
   if (space->bound && !space->bound(space->context, state, &bound))
     return inquiry_fail(&task->inquiry, FAILURE_MODEL, state);
-  *hopeless = total_blocks(&space->objective, bound);
+  *hopeless = amount_is_dead(space->objective.total, bound);
   number_release(bound);
   return true;
 }
 
-static bool survey_state(Task *task, Survey *survey, StateId id, Expansion *expansion) {
-  bool hopeless = false, is_new;
-  if (!is_hopeless(task, table_state(&survey->table, id), &hopeless)) return false;
-  survey->hopeless += hopeless;
-  if (hopeless) return true;
-  if (!inquiry_expand(&task->inquiry, table_state(&survey->table, id), expansion)) return false;
-  survey->has_terminal |= expansion->terminal;
-  if (!expansion->terminal && !expansion->move_count && survey->dead_end == STATE_NONE) survey->dead_end = id;
-  for (size_t at = 0; at < expansion->successors.count; at += survey->table.words) {
-    table_add(&survey->table, expansion->successors.items + at, &is_new);
-    if (is_new) ARRAY_PUSH(&survey->parents, id);
+static bool look_around(Task *task, Surroundings *around) {
+  Explorer *explorer = &around->explorer;
+  const Expansion *expansion = &explorer->expansion;
+  EXPLORE (explorer) {
+    if (explorer->at == MOST_STATES || around->has_terminal) break;
+    bool hopeless = false;
+    if (!is_hopeless(task, explorer_state(explorer), &hopeless)) return false;
+    around->hopeless += hopeless;
+    if (hopeless) continue;
+    if (!explorer_expand(explorer)) return false;
+    around->has_terminal = expansion->terminal;
+    if (!expansion->terminal && !expansion->move_count && around->dead_end == STATE_NONE)
+      around->dead_end = explorer->at;
+    explorer_follow_all(explorer);
   }
   return true;
-}
-
-static bool take_survey(Task *task, Survey *survey) {
-  Expansion expansion = {0};
-  bool ok = true, is_new;
-  table_add(&survey->table, task->start, &is_new);
-  ARRAY_PUSH(&survey->parents, STATE_NONE);
-  StateId id = 0;
-  for (; ok && id < survey->table.count && id < MOST_STATES && !survey->has_terminal; id++)
-    ok = survey_state(task, survey, id, &expansion);
-  survey->complete = id == survey->table.count;
-  expansion_free(&expansion);
-  return ok;
 }
 
 static void write_goal(Task *task, Buffer *out) {
@@ -65,41 +55,41 @@ static void write_goal(Task *task, Buffer *out) {
     buffer_add(out, "play ends in");
 }
 
-static void write_cause(Task *task, const Survey *survey, Buffer *out) {
+static void write_cause(Task *task, const Surroundings *around, Buffer *out) {
   const IrModel *model = position_model(task->position);
-  size_t count = survey->table.count;
-  if (survey->hopeless == count) {
+  size_t count = around->table.count;
+  if (around->hopeless == count) {
     buffer_add(out, "The model's `bound` says that the start is hopeless.");
-  } else if (survey->has_terminal) {
+  } else if (around->has_terminal) {
     buffer_format(out, "A terminal state can be reached, but every way there has an infinite %s%s.",
                   model->objective.maximize ? "loss" : "cost",
                   task->space->space.may_split ? ", or splits off a part that cannot be finished" : "");
   } else if (!model->terminal_count && !model->has_finish && !model->has_become) {
     buffer_add(out, "No terminal state can be reached: the model has no `terminal` line. Add one that says "
                     "where play ends, as in `terminal n == 0`.");
-  } else if (!survey->complete || count == 1) {
+  } else if (!explorer_is_complete(&around->explorer) || count == 1) {
     buffer_add(out, "No terminal state can be reached.");
   } else {
     buffer_add(out, "No terminal state can be reached: ");
     write_goal(task, out);
     buffer_format(out, " none of the %zu states that the decisions lead to", count);
-    if (survey->hopeless)
-      buffer_format(out, ", and the `bound` says that %zu of them %s hopeless", survey->hopeless,
-                    survey->hopeless == 1 ? "is" : "are");
+    if (around->hopeless)
+      buffer_format(out, ", and the `bound` says that %zu of them %s hopeless", around->hopeless,
+                    around->hopeless == 1 ? "is" : "are");
     buffer_format(out, ". To see them, `print states(%s)`.",
                   machine_show(task->session->machine, task->position));
   }
 }
 
-static void write_dead_end(Task *task, const Survey *survey, Buffer *out) {
-  if (!survey->dead_end) {
+static void write_dead_end(Task *task, const Surroundings *around, Buffer *out) {
+  if (!around->dead_end) {
     buffer_add(out, " The start is a dead end: no decision is available there. Check the `when` lines, and "
                     "that no range of arguments runs backwards, as `3..1` does.");
     return;
   }
   Trail trail = {0};
-  reach_trail_by_parents(&survey->table, survey->parents.items, survey->dead_end, &trail);
-  Value position = model_space_unpack(task->space, table_state(&survey->table, survey->dead_end));
+  explorer_trail(&around->explorer, around->dead_end, &trail);
+  Value position = model_space_unpack(task->space, table_state(&around->table, around->dead_end));
   buffer_format(out, " The nearest dead end, where no decision is available, is %s, after ",
                 machine_show(task->session->machine, position));
   task_write_trail(task, &trail, out);
@@ -109,14 +99,16 @@ static void write_dead_end(Task *task, const Survey *survey, Buffer *out) {
 }
 
 bool infeasible_explain(Task *task, Buffer *out) {
-  Survey survey = {.table = table_new(&task->space->space), .dead_end = STATE_NONE};
-  bool ok = take_survey(task, &survey);
-  if (ok) write_cause(task, &survey, out);
-  if (ok && survey.dead_end != STATE_NONE) write_dead_end(task, &survey, out);
+  Surroundings around = {.table = table_new(&task->space->space), .dead_end = STATE_NONE};
+  around.explorer = explorer_start(&task->inquiry, &around.table, task->start);
+  around.explorer.keeps_parents = true;
+  bool ok = look_around(task, &around);
+  if (ok) write_cause(task, &around, out);
+  if (ok && around.dead_end != STATE_NONE) write_dead_end(task, &around, out);
   if (ok && model_space_met_symmetry(task->space))
     buffer_add(out, " A wrong `symmetry` can hide the way to the end.");
-  ARRAY_FREE(&survey.parents);
-  table_free(&survey.table);
+  explorer_free(&around.explorer);
+  table_free(&around.table);
   return ok;
 }
 

@@ -163,7 +163,7 @@ static void enter_next_part(NestedPlan *nested) {
 
 static bool add_step(NestedPlan *nested, PlanStep step) {
   Replay *replay = &nested->replay;
-  if (step.move != PLAN_END) {
+  if (step.move != NO_MOVE) {
     if (!replay_move(replay, step.move)) return false;
     ARRAY_PUSH(&nested->elements, value_retain(replay->decision));
   }

@@ -108,7 +108,8 @@ static bool check_achieved(Task *task, const Word *state, Number total) {
    they are. */
 static bool check_nearby(Task *task) {
   Search search = {.solver = sequential_solver(task), .inquiry = &task->inquiry, .start = task->start};
-  Network network = network_new(&search);
+  Network network;
+  network_start(&network, &search);
   bool ok = network_explore(&network, &search, NEARBY_STATES, false);
   /* An error in a state that the answer may not need only ends the check early. */
   if (!ok && task->inquiry.failure == FAILURE_MODEL) {

@@ -130,7 +130,7 @@ static bool write_advice(Account *account) {
   bool going = policy_advise(task, task->position, &advice) && nature_ask_moves(task, task->start, &values) &&
                report_picture(account->report, task->position, &picture);
   if (picture) document_preformatted(account->document, picture);
-  if (going && advice.choice == NATURE_NO_MOVE) {
+  if (going && advice.choice == NO_MOVE) {
     document_paragraph(account->document, "Play has already ended.");
   } else if (going) {
     write_opening(account, &advice, &values);

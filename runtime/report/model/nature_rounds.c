@@ -35,7 +35,7 @@ static void total_cell(const Lesson *lesson, Table *sheet, Number total, bool ex
 static void decision_cell(const Lesson *lesson, Table *sheet, size_t row, const Round *round) {
   uint32_t choice = round->choices[lesson->rows.list.items[row].index];
   table_cell(sheet, "%s",
-             choice == NATURE_NO_MOVE
+             choice == NO_MOVE
                  ? ""
                  : report_value(lesson->report, lesson->moves[row].decisions.items[choice]));
 }

@@ -206,7 +206,7 @@ static bool write_run(PlanTree *tree, uint32_t *part_count, Buffer *out) {
   do {
     PlanStep step = *tree->next++;
     *part_count = step.part_count;
-    if (step.move == PLAN_END) break;
+    if (step.move == NO_MOVE) break;
     if (!replay_move(replay, step.move)) return false;
     if (taken < MOST_ROWS || tree->report->options.full) {
       buffer_format(out, "%s%s", taken ? ", " : ": ", report_value(tree->report, replay->decision));

@@ -20,7 +20,7 @@ bool policy_advise(Task *task, Value position, Advice *advice) {
   number_replace(&advice->value, model_flip(position_model(task->position), result.value));
   number_release(result.value);
   advice->choice = result.choice;
-  return result.choice == NATURE_NO_MOVE || model_space_moves(task->space, position, &advice->moves);
+  return result.choice == NO_MOVE || model_space_moves(task->space, position, &advice->moves);
 }
 
 void policy_free_advice(Advice *advice) {

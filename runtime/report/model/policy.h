@@ -10,7 +10,7 @@
 typedef struct Advice {
   Number value; /* in the model's sign */
   Moves moves;
-  uint32_t choice; /* NATURE_NO_MOVE where play has ended */
+  uint32_t choice; /* NO_MOVE where play has ended */
 } Advice;
 
 bool policy_advise(Task *task, Value position, Advice *advice);

@@ -93,8 +93,7 @@ static bool draw_state(Drawing *drawing, size_t parent, const char *lead, Value 
                        const Advice *advice) {
   Buffer text = {0};
   policy_write_state(drawing->report, drawing->task->position, position, &text);
-  const Outcome *root =
-      advice->choice == NATURE_NO_MOVE ? NULL : moves_outcome(&advice->moves, advice->choice);
+  const Outcome *root = advice->choice == NO_MOVE ? NULL : moves_outcome(&advice->moves, advice->choice);
   if (root)
     buffer_format(&text, ": %s   (value %s)",
                   report_value(drawing->report, advice->moves.decisions.items[advice->choice]),

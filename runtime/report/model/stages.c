@@ -4,7 +4,6 @@
 #include "runtime/query/model/ask.h"
 #include "runtime/query/model/chart.h"
 #include "runtime/report/model/policy.h"
-#include "runtime/solve/components.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/order.h"
 
@@ -38,8 +37,8 @@ typedef struct Stages {
 static bool number_by_depth(const Chart *chart, Stages *stages) {
   size_t count = chart->table.count, *depth = stages->of;
   for (size_t id = 0; id < count; id++)
-    for (size_t at = chart->first.items[id]; at < chart->first.items[id + 1]; at++) {
-      StateId target = chart->targets.items[at];
+    EACH_EDGE (at, &chart->graph.edges, id) {
+      StateId target = chart->graph.edges.targets.items[at];
       if (target && !depth[target]) depth[target] = depth[id] + 1;
       if (depth[target] != depth[id] + 1 && chart->has_moves.items[target]) return false;
     }
@@ -51,15 +50,15 @@ static bool number_by_depth(const Chart *chart, Stages *stages) {
   return true;
 }
 
-static bool number_by_height(const Chart *chart, Budget *budget, Stages *stages) {
-  Digraph graph = {chart->table.count, chart->first.items, chart->targets.items};
-  Components components;
-  bool acyclic = components_find(&graph, budget, &components);
+static bool number_by_height(const Chart *chart, Stages *stages) {
+  const Digraph *graph = &chart->graph.edges;
+  Components components = components_find(graph);
+  bool acyclic = true;
   for (size_t component = 0; acyclic && component < components.count; component++) {
-    acyclic = !components_is_cyclic(&components, &graph, component);
+    acyclic = !components_is_cyclic(&components, graph, component);
     size_t id = components.members[components.first[component]], height = chart->has_moves.items[id];
-    for (size_t at = graph.first[id]; at < graph.first[id + 1]; at++)
-      if (stages->of[graph.targets[at]] >= height) height = stages->of[graph.targets[at]] + 1;
+    EACH_EDGE (at, graph, id)
+      if (stages->of[graph->targets.items[at]] >= height) height = stages->of[graph->targets.items[at]] + 1;
     stages->of[id] = height;
   }
   stages->count = stages->of[0] + 1;
@@ -67,11 +66,11 @@ static bool number_by_height(const Chart *chart, Budget *budget, Stages *stages)
   return acyclic;
 }
 
-static Stages find_stages(const Chart *chart, Budget *budget) {
+static Stages find_stages(const Chart *chart) {
   Stages stages = {.of = memory_zeroed(chart->table.count, sizeof *stages.of)};
   if (number_by_depth(chart, &stages)) return stages;
   stages.staging = BY_DECISIONS_LEFT;
-  bool acyclic = number_by_height(chart, budget, &stages);
+  bool acyclic = number_by_height(chart, &stages);
   if (acyclic && 2 * chart->table.count > 3 * stages.count) return stages;
   memset(stages.of, 0, chart->table.count * sizeof *stages.of);
   return (Stages){acyclic ? IN_ONE_TABLE : NO_STAGES, 1, stages.of};
@@ -254,7 +253,7 @@ static void write_heading(Report *report, const Stages *stages, size_t stage) {
 }
 
 static bool write_stages(Report *report, Task *task, const Chart *chart) {
-  Stages stages = find_stages(chart, task->inquiry.budget);
+  Stages stages = find_stages(chart);
   Trail *members = memory_zeroed(stages.count, sizeof *members);
   for (StateId id = 0; id < chart->table.count; id++) {
     /* The end that `finish` leads to is no state of the model's. */

@@ -1,19 +1,6 @@
 #include "runtime/solve/games/growth.h"
 
-#include "runtime/solve/components.h"
-#include "runtime/solve/games/moves.h"
-
-/* One question. It covers the states from `first` on, which are the nodes 0, 1, ... of its graph. No cycle
-   passes through an earlier state, since all that those lead to was there before. */
-typedef struct Survey {
-  Growth *growth;
-  Inquiry *inquiry;
-  StateId first;
-  Expansion expansion;
-  ARRAY(size_t) first_target;
-  ARRAY(uint32_t) targets;
-  Components components;
-} Survey;
+#include "runtime/solve/graph/explorer.h"
 
 Growth growth_new(const Space *space) {
   return (Growth){.table = table_new(space)};
@@ -24,79 +11,66 @@ void growth_free(Growth *growth) {
   ARRAY_FREE(&growth->playable);
 }
 
-static bool expand(Survey *survey, StateId id) {
-  return inquiry_expand(survey->inquiry, table_state(&survey->growth->table, id), &survey->expansion);
-}
-
-static StateId successor(Survey *survey, size_t index) {
-  StateTable *table = &survey->growth->table;
-  bool is_new;
-  return table_add(table, expansion_successor(&survey->expansion, table->words, index), &is_new);
-}
-
-static bool explore(Survey *survey) {
-  Growth *growth = survey->growth;
-  ARRAY_PUSH(&survey->first_target, 0);
-  for (StateId id = survey->first; id < growth->table.count; id++) {
-    if (!expand(survey, id)) return false;
-    ARRAY_PUSH(&growth->playable, survey->expansion.move_count || survey->expansion.constant);
-    for (size_t i = 0; i < survey->expansion.successors.count / growth->table.words; i++) {
-      StateId next = successor(survey, i);
-      if (next >= survey->first) ARRAY_PUSH(&survey->targets, next - survey->first);
-    }
-    ARRAY_PUSH(&survey->first_target, survey->targets.count);
+static bool explore(Growth *growth, Explorer *explorer) {
+  EXPLORE (explorer) {
+    if (!explorer_expand(explorer)) return false;
+    ARRAY_PUSH(&growth->playable, explorer->expansion.move_count || explorer->expansion.constant);
+    explorer_follow_all(explorer);
   }
   return true;
 }
 
-static bool leads_back(const Survey *survey, StateId from, StateId to) {
-  const uint32_t *component = survey->components.of;
-  return to >= survey->first && component[to - survey->first] == component[from - survey->first];
-}
-
-/* The part that a move leaves beside one that leads back; STATE_NONE if it leaves no such two. */
-static StateId extra_part(Survey *survey, StateId id, Parts parts) {
+/* The playable part that a move of `id` leaves beside one that leads back; STATE_NONE if it leaves no such
+   two. No cycle passes through a state of an earlier question, since all that those lead to was there before.
+ */
+static StateId extra_part(const Growth *growth, const Explorer *explorer, const uint32_t *component_of,
+                          StateId id, Parts parts) {
+  StateId first = explorer->first, extra = STATE_NONE;
   bool returns = false;
-  StateId extra = STATE_NONE;
   for (size_t i = parts.first; i < parts.end; i++) {
-    StateId part = successor(survey, i);
-    if (!returns && leads_back(survey, id, part))
+    StateId part =
+        table_find(&growth->table, expansion_successor(&explorer->expansion, growth->table.words, i));
+    INVARIANT(part != STATE_NONE);
+    if (!returns && part >= first && component_of[part - first] == component_of[id - first])
       returns = true;
-    else if (survey->growth->playable.items[part])
+    else if (growth->playable.items[part])
       extra = part;
   }
   return returns ? extra : STATE_NONE;
 }
 
-static bool check_cycles(Survey *survey, Word *extra) {
-  const StateTable *table = &survey->growth->table;
-  Digraph graph = {survey->first_target.count - 1, survey->first_target.items, survey->targets.items};
-  if (!components_find(&graph, survey->inquiry->budget, &survey->components))
-    return inquiry_fail(survey->inquiry, FAILURE_BUDGET, NULL);
-  for (StateId id = survey->first; id < table->count; id++) {
-    if (!components_is_cyclic(&survey->components, &graph, survey->components.of[id - survey->first]))
+static bool check_cycles(const Growth *growth, Explorer *explorer, const Components *components,
+                         Word *extra) {
+  const StateTable *table = &growth->table;
+  Expansion *expansion = &explorer->expansion;
+  for (StateId id = explorer->first; id < table->count; id++) {
+    if (!components_is_cyclic(components, &explorer->graph->edges, components->of[id - explorer->first]))
       continue;
-    if (!expand(survey, id)) return false;
-    for (size_t move = 0; move < survey->expansion.move_count; move++) {
-      StateId part = extra_part(survey, id, move_parts(&survey->expansion, move));
+    if (!inquiry_expand(explorer->inquiry, table_state(table, id), expansion)) return false;
+    for (size_t move = 0; move < expansion->move_count; move++) {
+      StateId part = extra_part(growth, explorer, components->of, id, move_parts(expansion, move));
       if (part == STATE_NONE) continue;
       state_copy(extra, table_state(table, part), table->words);
-      return inquiry_fail(survey->inquiry, FAILURE_SOLVER, table_state(table, id));
+      return inquiry_fail(explorer->inquiry, FAILURE_SOLVER, table_state(table, id));
     }
   }
   return true;
 }
 
 bool growth_rule_out(Growth *growth, Inquiry *inquiry, const Word *state, Word *extra) {
-  bool is_new;
-  Survey survey = {.growth = growth, .inquiry = inquiry, .first = table_add(&growth->table, state, &is_new)};
-  bool fine = !is_new || (explore(&survey) && check_cycles(&survey, extra));
-  expansion_free(&survey.expansion);
-  ARRAY_FREE(&survey.first_target);
-  ARRAY_FREE(&survey.targets);
-  components_free(&survey.components);
-  if (fine) return true;
+  if (table_find(&growth->table, state) != STATE_NONE) return true;
+  StateGraph graph = {0};
+  Explorer explorer = explorer_start(inquiry, &growth->table, state);
+  explorer.graph = &graph;
+  bool ok = explore(growth, &explorer);
+  Components components = components_find(&graph.edges);
+  ok = ok && check_cycles(growth, &explorer, &components, extra);
+  components_free(&components);
+  explorer_free(&explorer);
+  graph_free(&graph);
+  if (ok) return true;
+  /* Drop the table: a later question would take its states for checked. */
   growth_free(growth);
-  growth->table = table_new(inquiry->space);
+  *growth = growth_new(inquiry->space);
   return false;
 }

@@ -1,7 +1,6 @@
 #include "runtime/solve/games/grundy.h"
 
 #include "runtime/conway/game.h"
-#include "runtime/solve/games/moves.h"
 
 Grundy grundy_new(const Space *space) {
   return (Grundy){.descent = descent_new(space)};

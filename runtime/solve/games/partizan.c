@@ -1,7 +1,5 @@
 #include "runtime/solve/games/partizan.h"
 
-#include "runtime/solve/games/moves.h"
-
 Partizan partizan_new(const Space *space, GameStore *store) {
   return (Partizan){.descent = descent_new(space), .store = store};
 }

@@ -5,7 +5,7 @@ static void append_tree(GameBranches *branches, const Outcome *outcome, Number p
     ARRAY_PUSH(branches, {number_retain(probability), number_retain(outcome->amount), outcome->first_part});
     return;
   }
-  for (const Outcome *branch = outcome + 1; branch < outcome + outcome->size; branch += branch->size) {
+  EACH_BRANCH (branch, outcome) {
     Number joint = number_multiply(probability, branch->probability);
     append_tree(branches, branch, joint);
     number_release(joint);

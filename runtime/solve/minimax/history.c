@@ -10,17 +10,10 @@ void history_free(History *history) {
   *history = (History){0};
 }
 
-static size_t first_successor(const Space *space, const Expansion *expansion, size_t move) {
-  if (space->simple) return move;
-  const Outcome *outcome = &expansion->outcomes.items[expansion->moves.items[move].outcome];
-  while (outcome->kind != OUTCOME_CERTAIN) outcome++;
-  return outcome->first_part;
-}
-
 static uint64_t *score_of(History *history, const Space *space, const Ply *ply, size_t move) {
   if (!history->scores) history->scores = memory_zeroed(HISTORY_SIZE, sizeof *history->scores);
   const Expansion *expansion = &ply->expansion;
-  const Word *next = expansion_successor(expansion, space->words, first_successor(space, expansion, move));
+  const Word *next = expansion_successor(expansion, space->words, move_parts(expansion, move).first);
   uint64_t hash = expansion->mover;
   for (size_t i = 0; i < space->words; i++) hash = hash_join(hash, next[i] - ply->state[i]);
   return &history->scores[hash % HISTORY_SIZE];

@@ -1,6 +1,6 @@
 #include "runtime/solve/minimax/lengths.h"
 
-#include "runtime/solve/minimax/attractor.h"
+#include "runtime/solve/minimax/game_graph.h"
 
 /* A length that a node has from the start, unless a shorter one is found for it. */
 typedef struct Seed {
@@ -16,29 +16,26 @@ static int compare_seeds(const void *a, const void *b) {
 }
 
 /* Stores the moves that keep the value, as far as the states whose lengths are known. */
-static bool explore(MinimaxSolver *solver, Inquiry *inquiry, GameGraph *graph, Seeds *seeds) {
-  Expansion expansion = {0};
-  MinimaxMoves best = {0};
-  bool ok = true;
-  for (const Word *state; (state = game_graph_open_state(graph));) {
-    StateId node = (StateId)graph->nodes.count;
+static bool explore(MinimaxSolver *solver, Explorer *explorer, GameGraph *game, Seeds *seeds) {
+  const Expansion *expansion = &explorer->expansion;
+  Ordinals best = {0};
+  EXPLORE (explorer) {
+    const Word *state = explorer_state(explorer);
     uint32_t known = knowledge_length(&solver->knowledge, state);
     if (known != GAME_LENGTH_UNKNOWN) {
-      ARRAY_PUSH(seeds, {known, node});
-      game_graph_close(graph, PLAYER_LEFT, NUMBER_ZERO);
+      ARRAY_PUSH(seeds, {known, explorer->at});
+      ARRAY_PUSH(&game->nodes, {PLAYER_LEFT, NUMBER_ZERO});
       continue;
     }
-    ok = minimax_best(solver, inquiry, state, &expansion, &best);
-    if (!ok) break;
+    if (!minimax_best(solver, explorer->inquiry, state, &explorer->expansion, &best)) break;
     Number value = knowledge_value(&solver->knowledge, state);
-    if (expansion.terminal || !number_sign(value))
-      ARRAY_PUSH(seeds, {expansion.terminal ? 0 : GAME_LENGTH_ENDLESS, node});
-    ARRAY_EACH (move, &best) game_graph_add_move(graph, inquiry->space, &expansion, *move);
-    game_graph_close(graph, expansion.mover, value);
+    if (expansion->terminal || !number_sign(value))
+      ARRAY_PUSH(seeds, {expansion->terminal ? 0 : GAME_LENGTH_ENDLESS, explorer->at});
+    ARRAY_PUSH(&game->nodes, {expansion->mover, number_retain(value)});
+    ARRAY_EACH (move, &best) game_graph_add_move(game, explorer, *move);
   }
   ARRAY_FREE(&best);
-  expansion_free(&expansion);
-  return ok;
+  return explorer_is_complete(explorer);
 }
 
 typedef struct Measuring {
@@ -64,10 +61,10 @@ static void spread_below(Measuring *measuring, uint32_t length) {
 
 /* Breadth first from the ends. Seeds of one length are all set before any spreads, lest one lengthen
    another. */
-static uint32_t *measure(const GameGraph *graph, Seeds *seeds) {
-  Measuring measuring = {attractor_new(graph), memory_new(graph->nodes.count, sizeof(uint32_t))};
-  for (StateId id = 0; id < graph->nodes.count; id++) {
-    const GameNode *node = &graph->nodes.items[id];
+static uint32_t *measure(const GameGraph *game, Seeds *seeds) {
+  Measuring measuring = {attractor_new(&game->graph), memory_new(game->nodes.count, sizeof(uint32_t))};
+  for (StateId id = 0; id < game->nodes.count; id++) {
+    const GameNode *node = &game->nodes.items[id];
     attractor_await_every_move(&measuring.attractor, id,
                                player_prefers(node->mover, NUMBER_ZERO, node->value));
     measuring.lengths[id] = GAME_LENGTH_UNKNOWN;
@@ -92,20 +89,23 @@ bool minimax_length(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, 
   GameKnowledge *knowledge = &solver->knowledge;
   *length = knowledge_length(knowledge, state);
   if (*length != GAME_LENGTH_UNKNOWN) return true;
-  GameGraph graph = game_graph_new(inquiry->space, state);
+  GameGraph game;
+  Explorer explorer = game_graph_start(&game, inquiry, state);
   Seeds seeds = {0};
-  bool ok = explore(solver, inquiry, &graph, &seeds);
+  bool ok = explore(solver, &explorer, &game, &seeds);
+  explorer_free(&explorer);
   if (ok) {
-    uint32_t *lengths = measure(&graph, &seeds);
-    for (StateId node = 0; node < graph.nodes.count; node++) {
-      StateId id = table_find(&knowledge->table, table_state(&graph.table, node));
+    uint32_t *lengths = measure(&game, &seeds);
+    for (StateId node = 0; node < game.nodes.count; node++) {
+      StateId id = table_find(&knowledge->table, table_state(&game.table, node));
+      INVARIANT(id != STATE_NONE);
       knowledge->facts.items[id].length = lengths[node];
     }
     *length = lengths[0];
     free(lengths);
   }
   ARRAY_FREE(&seeds);
-  game_graph_free(&graph);
+  game_graph_free(&game);
   return ok;
 }
 
@@ -125,7 +125,7 @@ static uint32_t length_after(const MinimaxSolver *solver, const Space *space, co
 
 bool minimax_choice(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, size_t *move) {
   Expansion expansion = {0};
-  MinimaxMoves best = {0};
+  Ordinals best = {0};
   uint32_t length;
   bool ok = minimax_length(solver, inquiry, state, &length) &&
             minimax_best(solver, inquiry, state, &expansion, &best);

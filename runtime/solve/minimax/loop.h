@@ -3,13 +3,13 @@
 #ifndef ORMSC_RUNTIME_SOLVE_MINIMAX_LOOP_H
 #define ORMSC_RUNTIME_SOLVE_MINIMAX_LOOP_H
 
-#include "runtime/solve/minimax/attractor.h"
+#include "runtime/solve/minimax/game_graph.h"
 
 #define LOOP_OUTSIDE UINT32_MAX
 
 typedef struct GameLoop {
   Inquiry *inquiry;
-  GameGraph *graph;
+  GameGraph *game;
   Attractor *attractor; /* in which no node waits, before or after a method */
   size_t count;
   const StateId *members;

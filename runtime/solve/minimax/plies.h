@@ -17,7 +17,7 @@ typedef struct Ply {
   Expansion expansion;
   Window asked, window; /* on entry, and now */
 
-  ARRAY(uint32_t) order; /* the moves, as they will be tried; none at a leaf */
+  Ordinals order; /* the moves, as they will be tried; none at a leaf */
   size_t tried;
   Number best; /* of the moves tried: the ply's value once it is done */
   uint32_t best_move;

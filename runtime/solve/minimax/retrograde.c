@@ -16,11 +16,12 @@ static int compare_ways(const void *a, const void *b) {
 }
 
 static WaysOut sorted_ways_out(const GameLoop *loop) {
-  const GameGraph *graph = loop->graph;
+  const GameGraph *game = loop->game;
   WaysOut ways = {0};
-  for (size_t i = 0; i < loop->count; i++) EACH_GAME_MOVE(move, graph, loop->members[i]) {
-      if (!loop_holds(loop, graph->branches.items[graph->moves.items[move].first_branch].successor))
-        ARRAY_PUSH(&ways, {game_graph_worth(graph, move), move});
+  for (size_t i = 0; i < loop->count; i++)
+    EACH_GRAPH_MOVE (move, &game->graph, loop->members[i]) {
+      if (!loop_holds(loop, game->branches.items[game->graph.moves.first.items[move]].successor))
+        ARRAY_PUSH(&ways, {game_graph_worth(game, move), move});
     }
   if (ways.count) qsort(ways.items, ways.count, sizeof *ways.items, compare_ways);
   return ways;
@@ -28,7 +29,7 @@ static WaysOut sorted_ways_out(const GameLoop *loop) {
 
 static void attract(const GameLoop *loop, const WaysOut *ways, Player player) {
   Attractor *attractor = loop->attractor;
-  GameNode *nodes = loop->graph->nodes.items;
+  GameNode *nodes = loop->game->nodes.items;
   for (size_t i = 0; i < loop->count; i++)
     attractor_await_every_move(attractor, loop->members[i], nodes[loop->members[i]].mover != player);
   for (size_t i = 0; i < ways->count; i++) {

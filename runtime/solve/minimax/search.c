@@ -4,8 +4,6 @@
 #include "runtime/solve/table.h"
 #include "support/random.h"
 
-#define ANY_MOVE UINT32_MAX
-
 enum { MOST_REMEMBERED = 1 << 22, RANDOM_SCALE = 1 << 20 };
 
 /* A ply's mark says how its current move is being searched. */
@@ -19,11 +17,11 @@ typedef struct Searcher {
 
   size_t depth;       /* of the present pass */
   size_t needed;      /* the least depth that would have shown all that the passes saw, if within `depth` */
-  uint32_t root_move; /* the only one to try, or ANY_MOVE */
+  uint32_t root_move; /* the only one to try, or NO_MOVE for all */
 
   History history;
   StateTable seen;
-  ARRAY(uint32_t) last_best; /* for each state seen */
+  Ordinals last_best; /* for each state seen */
 } Searcher;
 
 static bool uses(const Searcher *searcher, unsigned heuristic) {
@@ -42,7 +40,7 @@ static bool estimate(const Searcher *searcher, Ply *ply) {
 }
 
 static void order_moves(Searcher *searcher, Ply *ply) {
-  if (searcher->stack.height == 1 && searcher->root_move != ANY_MOVE) {
+  if (searcher->stack.height == 1 && searcher->root_move != NO_MOVE) {
     ply->order.items[0] = searcher->root_move;
     ply->order.count = 1;
     return;
@@ -161,7 +159,7 @@ static Searcher searcher_new(Inquiry *inquiry, const Word *root, SearcherSetting
                     .root = root,
                     .settings = settings,
                     .count = count,
-                    .root_move = ANY_MOVE,
+                    .root_move = NO_MOVE,
                     .seen = table_new(inquiry->space)};
 }
 
@@ -185,10 +183,8 @@ bool searcher_value(Inquiry *inquiry, const Word *state, SearcherSettings settin
 
 /* ---- Choosing a move ---- */
 
-typedef ARRAY(uint32_t) Candidates;
-
 /* Keeps those that are best at the present depth. One of them is known to be as good as `best`. */
-static bool keep_best(Searcher *searcher, Player mover, Number *best, Candidates *candidates) {
+static bool keep_best(Searcher *searcher, Player mover, Number *best, Ordinals *candidates) {
   size_t kept = 0;
   Number worth = NUMBER_NONE;
   bool ok = true;
@@ -211,7 +207,7 @@ static bool keep_best(Searcher *searcher, Player mover, Number *best, Candidates
 static bool break_ties(Searcher *searcher, Number *best, size_t *move) {
   const Expansion *root = &searcher->stack.levels.items[0].expansion;
   Player mover = root->mover;
-  Candidates candidates = {0};
+  Ordinals candidates = {0};
   for (uint32_t i = 0; i < root->move_count; i++) ARRAY_PUSH(&candidates, i);
   bool ok = true;
   for (searcher->depth = searcher->settings.depth; ok && searcher->depth && candidates.count > 1;) {

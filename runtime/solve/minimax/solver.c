@@ -107,7 +107,7 @@ static bool is_worth(MinimaxSolver *solver, Inquiry *inquiry, const Word *state,
 }
 
 bool minimax_best(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, Expansion *expansion,
-                  MinimaxMoves *moves) {
+                  Ordinals *moves) {
   Number value;
   GameBranches branches = {0};
   moves->count = 0;

@@ -21,8 +21,6 @@ typedef struct MinimaxSolver {
   MinimaxFault fault;
 } MinimaxSolver;
 
-typedef ARRAY(uint32_t) MinimaxMoves;
-
 MinimaxSolver minimax_solver_new(const Space *space);
 void minimax_solver_free(MinimaxSolver *solver);
 
@@ -33,6 +31,6 @@ bool minimax_move_value(MinimaxSolver *solver, Inquiry *inquiry, const Word *sta
                         Number *value);
 /* Replaces `moves` by those that keep the value, in written order, and leaves the state's `expansion`. */
 bool minimax_best(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, Expansion *expansion,
-                  MinimaxMoves *moves);
+                  Ordinals *moves);
 
 #endif

@@ -7,7 +7,7 @@
    looks for such a refuge. When there is neither, the strategy is optimal. */
 #include <math.h>
 
-#include "runtime/solve/linear.h"
+#include "runtime/linalg/linear.h"
 #include "runtime/solve/minimax/loop.h"
 #include "runtime/solve/minimax/window.h"
 
@@ -19,18 +19,18 @@ typedef struct Strategies {
 } Strategies;
 
 static GameNode *member(const GameLoop *loop, size_t i) {
-  return &loop->graph->nodes.items[loop->members[i]];
+  return &loop->game->nodes.items[loop->members[i]];
 }
 
 /* ---- The first pair, by value iteration ---- */
 
 static double rough_worth(const GameLoop *loop, const double *values, size_t move) {
   double worth = 0;
-  EACH_GAME_BRANCH(branch, loop->graph, move) {
+  EACH_GAME_BRANCH (branch, loop->game, move) {
     StateId next = branch->successor;
     double rest = loop_holds(loop, next) ? values[loop->index[next]]
                                          : number_to_double(branch->reward) +
-                                               number_to_double(loop->graph->nodes.items[next].value);
+                                               number_to_double(loop->game->nodes.items[next].value);
     worth += number_to_double(branch->probability) * rest;
   }
   return worth;
@@ -42,9 +42,10 @@ static bool sweep(const Strategies *strategies, double *values) {
   bool moved = false;
   for (size_t i = 0; i < loop->count; i++) {
     double sign = member(loop, i)->mover == PLAYER_LEFT ? 1 : -1, best = 0;
-    EACH_GAME_MOVE(move, loop->graph, loop->members[i]) {
+    EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i]) {
       double worth = rough_worth(loop, values, move);
-      if (move != member(loop, i)->first_move && !(sign * worth > sign * best)) continue;
+      if (move != loop->game->graph.first_move.items[loop->members[i]] && !(sign * worth > sign * best))
+        continue;
       best = worth;
       strategies->chosen[i] = move;
     }
@@ -69,8 +70,9 @@ static bool guess(const Strategies *strategies) {
 /* Ends the wait of each member from which play can be forced out of those that wait. */
 static void attract_outwards(const GameLoop *loop) {
   Attractor *attractor = loop->attractor;
-  for (size_t i = 0; i < loop->count; i++) EACH_GAME_MOVE(move, loop->graph, loop->members[i]) {
-      EACH_GAME_BRANCH(branch, loop->graph, move) {
+  for (size_t i = 0; i < loop->count; i++)
+    EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i]) {
+      EACH_GAME_BRANCH (branch, loop->game, move) {
         if (!attractor->waiting[branch->successor]) attractor_strike(attractor, move);
       }
     }
@@ -79,11 +81,11 @@ static void attract_outwards(const GameLoop *loop) {
 
 static void add_equation(const GameLoop *loop, size_t move, LinearSystem *system) {
   Number constant = NUMBER_ZERO;
-  EACH_GAME_BRANCH(branch, loop->graph, move) {
+  EACH_GAME_BRANCH (branch, loop->game, move) {
     if (loop_holds(loop, branch->successor))
       linear_add_term(system, loop->index[branch->successor], branch->probability);
     else
-      branch_weigh(branch, loop->graph->nodes.items[branch->successor].value, &constant);
+      branch_weigh(branch, loop->game->nodes.items[branch->successor].value, &constant);
   }
   linear_end_row(system, constant);
   number_release(constant);
@@ -94,8 +96,8 @@ static LinearSystem equations(const Strategies *strategies) {
   const GameLoop *loop = strategies->loop;
   Attractor *attractor = loop->attractor;
   for (size_t i = 0; i < loop->count; i++) {
-    EACH_GAME_MOVE(move, loop->graph, loop->members[i])
-    attractor->awaited[move] = move == strategies->chosen[i];
+    EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i])
+      attractor->awaited[move] = move == strategies->chosen[i];
     attractor_await(attractor, loop->members[i], false);
   }
   attract_outwards(loop);
@@ -130,9 +132,9 @@ static bool switch_to_better(const Strategies *strategies, Player player) {
     if (member(loop, i)->mover != player) continue;
     Number best = number_retain(member(loop, i)->value);
     size_t present = strategies->chosen[i];
-    EACH_GAME_MOVE(move, loop->graph, loop->members[i]) {
+    EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i]) {
       if (move == present) continue;
-      Number worth = game_graph_worth(loop->graph, move);
+      Number worth = game_graph_worth(loop->game, move);
       if (player_prefers(player, worth, best)) {
         number_replace(&best, number_retain(worth));
         strategies->chosen[i] = move;
@@ -150,9 +152,9 @@ static void await_level_moves(const Strategies *strategies, size_t i, Player pla
   const GameLoop *loop = strategies->loop;
   const GameNode *node = member(loop, i);
   bool is_fixed = player == PLAYER_RIGHT && node->mover == PLAYER_LEFT;
-  EACH_GAME_MOVE(move, loop->graph, loop->members[i]) {
+  EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i]) {
     bool is_chosen = move == strategies->chosen[i];
-    Number worth = is_chosen || is_fixed ? NUMBER_NONE : game_graph_worth(loop->graph, move);
+    Number worth = is_chosen || is_fixed ? NUMBER_NONE : game_graph_worth(loop->game, move);
     loop->attractor->awaited[move] = is_chosen || number_equal(worth, node->value);
     number_release(worth);
   }
@@ -172,7 +174,7 @@ static bool switch_to_refuge(const Strategies *strategies, Player player) {
     attractor->waiting[loop->members[i]] = 0;
     found = true;
     if (member(loop, i)->mover != player) continue;
-    EACH_GAME_MOVE(move, loop->graph, loop->members[i]) {
+    EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i]) {
       if (attractor->awaited[move]) strategies->chosen[i] = move;
     }
   }

@@ -6,12 +6,10 @@
    Against an adversary that iteration can go round in circles. But a pair of policies that is optimal for all
    discounts near 1 is optimal on average too; so the discount is raised until its pair passes the
    same test. */
-#include "runtime/matrix/integers.h"
+#include "runtime/number/integers.h"
 #include "runtime/solve/nature/ending.h"
 #include "runtime/solve/nature/methods.h"
 #include "runtime/solve/nature/worth.h"
-
-#define NO_ANCHOR UINT32_MAX
 
 /* One state of each recurrent class is its anchor. Play is sure to come to an anchor, so if it is cut off
    there, its totals are finite. */
@@ -24,34 +22,31 @@ typedef struct Chain {
 } Chain;
 
 static uint32_t anchor_of(const Digraph *graph, const Components *components, size_t component) {
-  uint32_t anchor = NO_ANCHOR;
+  uint32_t anchor = NO_NODE;
   for (uint32_t i = components->first[component]; i < components->first[component + 1]; i++) {
     uint32_t state = components->members[i];
-    for (size_t edge = graph->first[state]; edge < graph->first[state + 1]; edge++)
-      if (components->of[graph->targets[edge]] != component) return NO_ANCHOR;
-    if (state < anchor && graph->first[state] < graph->first[state + 1]) anchor = state;
+    EACH_EDGE (edge, graph, state)
+      if (components->of[graph->targets.items[edge]] != component) return NO_NODE;
+    if (state < anchor && digraph_degree(graph, state)) anchor = state;
   }
   return anchor;
 }
 
-static bool find_anchors(Chain *chain) {
-  Digraph graph = linear_graph(&chain->whole);
-  Components components;
-  bool found = components_find(&graph, chain->budget, &components);
-  for (size_t component = 0; found && component < components.count; component++) {
-    uint32_t anchor = anchor_of(&graph, &components, component);
-    if (anchor != NO_ANCHOR) chain->is_anchor[anchor] = true;
+static void find_anchors(Chain *chain) {
+  Components components = components_find(&chain->whole.pattern);
+  for (size_t component = 0; component < components.count; component++) {
+    uint32_t anchor = anchor_of(&chain->whole.pattern, &components, component);
+    if (anchor != NO_NODE) chain->is_anchor[anchor] = true;
   }
   components_free(&components);
-  return found;
 }
 
 static bool cut_at_anchors(Chain *chain) {
   const LinearSystem *whole = &chain->whole;
   for (uint32_t state = 0; state < chain->count; state++) {
-    for (size_t term = whole->first.items[state]; term < whole->first.items[state + 1]; term++)
-      if (!chain->is_anchor[whole->columns.items[term]])
-        linear_add_term(&chain->cut, whole->columns.items[term], whole->weights.items[term]);
+    EACH_EDGE (term, &whole->pattern, state)
+      if (!chain->is_anchor[whole->pattern.targets.items[term]])
+        linear_add_term(&chain->cut, whole->pattern.targets.items[term], whole->weights.items[term]);
     linear_end_row(&chain->cut, NUMBER_ONE);
   }
   return linear_solve(&chain->cut, chain->budget, chain->steps);
@@ -71,9 +66,10 @@ static bool spread_from_anchors(Chain *chain, const Number *at_anchors, Number *
   const LinearSystem *whole = &chain->whole;
   for (uint32_t state = 0; state < chain->count; state++) {
     number_replace(&means[state], NUMBER_ZERO);
-    for (size_t term = whole->first.items[state]; term < whole->first.items[state + 1]; term++)
-      if (chain->is_anchor[whole->columns.items[term]])
-        worth_accumulate(&means[state], whole->weights.items[term], at_anchors[whole->columns.items[term]]);
+    EACH_EDGE (term, &whole->pattern, state)
+      if (chain->is_anchor[whole->pattern.targets.items[term]])
+        number_add_product(&means[state], whole->weights.items[term],
+                           at_anchors[whole->pattern.targets.items[term]]);
   }
   return sum_to_anchor(chain, means);
 }
@@ -112,7 +108,8 @@ bool average_evaluate(Process *process) {
   Number *offsets = memory_zeroed(process->count, sizeof *offsets);
   const Number *costs = chain.whole.constants.items;
   number_replace(&process->denominator, NUMBER_ONE);
-  bool going = find_anchors(&chain) && cut_at_anchors(&chain) && find_means(&chain, costs, gains) &&
+  find_anchors(&chain);
+  bool going = cut_at_anchors(&chain) && find_means(&chain, costs, gains) &&
                subtract_each(&chain, biases, costs, gains) && sum_to_anchor(&chain, biases) &&
                find_means(&chain, biases, offsets) && subtract_each(&chain, biases, biases, offsets);
   linear_free(&chain.whole);
@@ -128,7 +125,7 @@ static bool improve_in(Process *process, const Valuation *valuation, uint32_t st
   Worth present = {process->values[state], process->biases[state]};
   Worth best = {number_retain(present.gain), number_retain(present.bias)};
   uint32_t before = process->choices[state];
-  EACH_MOVE(move, process, state) {
+  EACH_MOVE (move, process, state) {
     if (!process->allowed[move]) continue;
     Worth worth = worth_of_tree(valuation, trees_root(&process->trees, move), process->trees.parts.items);
     process->tight[move] = !worth_compare(worth, present);
@@ -168,7 +165,7 @@ bool average_improve(Process *process, bool *changed) {
   Valuation valuation = {&process->objective, process->values, process->biases};
   *changed = false;
   for (uint32_t state = 0; state < process->count; state++) {
-    if (process->choices[state] == NATURE_NO_MOVE) continue;
+    if (process->choices[state] == NO_MOVE) continue;
     *changed |= improve_in(process, &valuation, state);
     size_t outcomes = process->trees.outcomes.count / process->count;
     if (!budget_spend(process->budget, outcomes * (1 + number_size(process->biases[state]) / 8)))

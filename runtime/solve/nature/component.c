@@ -20,12 +20,11 @@ static uint32_t member_number(const Cut *cut, StateId id) {
 static void fold_leaf(const Cut *cut, Outcome *leaf) {
   const Objective *objective = &cut->nature->objective;
   uint32_t *parts = cut->trees->parts.items, kept = 0;
-  if (!leaf->part_count)
-    number_replace(&leaf->amount, worth_of_step(objective, leaf->amount, objective->empty));
+  if (!leaf->part_count) number_replace(&leaf->amount, total_join(objective, leaf->amount, objective->empty));
   for (uint32_t i = 0; i < leaf->part_count; i++) {
     StateId id = parts[leaf->first_part + i];
     if (is_beyond(cut, id))
-      number_replace(&leaf->amount, worth_of_step(objective, leaf->amount, cut->nature->values.items[id]));
+      number_replace(&leaf->amount, total_join(objective, leaf->amount, cut->nature->values.items[id]));
     else
       parts[leaf->first_part + kept++] = member_number(cut, id);
   }
@@ -44,7 +43,7 @@ static void redirect_leaf(const Cut *cut, Outcome *leaf, Gains *gains) {
     return;
   }
   Worth beyond = id == STATE_NONE ? (Worth){NUMBER_ZERO, NUMBER_ZERO} : results_worth(cut->nature, id);
-  number_replace(&leaf->amount, worth_of_step(&cut->nature->objective, leaf->amount, beyond.bias));
+  number_replace(&leaf->amount, total_join(&cut->nature->objective, leaf->amount, beyond.bias));
   leaf->part_count = !number_is_none(leaf->amount);
   if (!leaf->part_count) return;
   if (!gains->count || !number_equal(ARRAY_LAST(gains), beyond.gain)) ARRAY_PUSH(gains, beyond.gain);
@@ -76,8 +75,8 @@ Process component_cut_out(Nature *nature, Budget *budget, StateId first_member, 
 }
 
 static void store(Nature *nature, const Process *process, uint32_t state, StateId id) {
-  if (process->choices[state] == NATURE_NO_MOVE) {
-    results_store(nature, id, (Worth){NUMBER_NONE, NUMBER_NONE}, NATURE_NO_MOVE);
+  if (process->choices[state] == NO_MOVE) {
+    results_store(nature, id, (Worth){NUMBER_NONE, NUMBER_NONE}, NO_MOVE);
     return;
   }
   uint32_t choice = process_ordinal(process, process->choices[state]);

@@ -1,12 +1,10 @@
 #include "runtime/solve/nature/ending.h"
 
-typedef ARRAY(uint32_t) States;
-
 /* ---- Dead ends ---- */
 
 static bool has_allowed_move(const Process *process, uint32_t state) {
-  EACH_MOVE(move, process, state)
-  if (process->allowed[move]) return true;
+  EACH_MOVE (move, process, state)
+    if (process->allowed[move]) return true;
   return false;
 }
 
@@ -29,15 +27,15 @@ static bool spread_doom(Process *process, bool must_end) {
   uint32_t *moves_left = memory_zeroed(process->count, sizeof *moves_left);
   for (uint32_t move = 0; move < process->move_count; move++)
     moves_left[process->state_of[move]] += saves(process, move, must_end);
-  States doomed = {0};
+  Indices doomed = {0};
   for (uint32_t state = 0; state < process->count; state++) {
-    process->choices[state] = NATURE_NO_MOVE;
+    process->choices[state] = NO_MOVE;
     if (!moves_left[state]) ARRAY_PUSH(&doomed, state);
   }
   while (doomed.count) {
     uint32_t state = ARRAY_POP(&doomed);
-    for (uint32_t use = process->first_use[state]; use < process->first_use[state + 1]; use++) {
-      uint32_t move = process->move_of[process->uses[use]];
+    EACH_EDGE (use, &process->uses, state) {
+      uint32_t move = process->move_of[process->uses.targets.items[use]];
       if (saves(process, move, must_end) && !--moves_left[process->state_of[move]])
         ARRAY_PUSH(&doomed, process->state_of[move]);
       process->allowed[move] = false;
@@ -63,9 +61,9 @@ typedef struct Attraction {
   const bool *moves; /* that may be used; NULL for the present choices */
   Stance stance;
   uint32_t *wanted; /* for each outcome, how many more of its parts or branches must be near */
-  uint32_t *toward; /* for each state, the first move in its layer, or NATURE_NO_MOVE */
+  uint32_t *toward; /* for each state, the first move in its layer, or NO_MOVE */
   bool *closed;     /* for each state: its layer is complete */
-  States found;
+  Indices found;
 } Attraction;
 
 static bool may_use(const Attraction *attraction, uint32_t move) {
@@ -75,7 +73,7 @@ static bool may_use(const Attraction *attraction, uint32_t move) {
 
 static void reach_root(Attraction *attraction, uint32_t move) {
   uint32_t state = attraction->process->state_of[move], *toward = &attraction->toward[state];
-  if (*toward == NATURE_NO_MOVE) ARRAY_PUSH(&attraction->found, state);
+  if (*toward == NO_MOVE) ARRAY_PUSH(&attraction->found, state);
   if (!attraction->closed[state] && move < *toward) *toward = move;
 }
 
@@ -94,7 +92,7 @@ static uint32_t wanted_by(const Outcome *outcome, Stance stance) {
   if (outcome->kind == OUTCOME_CERTAIN) return outcome->part_count;
   if (outcome->kind == OUTCOME_CHANCE || stance != ADVERSARY_RESISTS) return 1;
   uint32_t branches = 0;
-  EACH_BRANCH(branch, outcome) branches++;
+  EACH_BRANCH (branch, outcome) branches++;
   return branches;
 }
 
@@ -114,14 +112,14 @@ static void spread(Attraction *attraction) {
       while (layer_end < attraction->found.count)
         attraction->closed[attraction->found.items[layer_end++]] = true;
     uint32_t state = attraction->found.items[next];
-    for (uint32_t use = process->first_use[state]; use < process->first_use[state + 1]; use++) {
-      uint32_t leaf = process->uses[use];
+    EACH_EDGE (use, &process->uses, state) {
+      uint32_t leaf = process->uses.targets.items[use];
       if (attraction->wanted[leaf] && !--attraction->wanted[leaf]) reach_outcome(attraction, leaf);
     }
   }
 }
 
-/* For each state a move that nears the end, or NATURE_NO_MOVE. The caller frees them. */
+/* For each state a move that nears the end, or NO_MOVE. The caller frees them. */
 static uint32_t *attract(Process *process, const bool *moves, Stance stance) {
   Attraction attraction = {process,
                            moves,
@@ -129,7 +127,7 @@ static uint32_t *attract(Process *process, const bool *moves, Stance stance) {
                            .wanted = memory_zeroed(process->trees.outcomes.count, sizeof(uint32_t)),
                            .toward = memory_new(process->count, sizeof(uint32_t)),
                            .closed = memory_zeroed(process->count, sizeof(bool))};
-  for (uint32_t state = 0; state < process->count; state++) attraction.toward[state] = NATURE_NO_MOVE;
+  for (uint32_t state = 0; state < process->count; state++) attraction.toward[state] = NO_MOVE;
   for (uint32_t move = 0; move < process->move_count; move++)
     if (may_use(&attraction, move)) start_move(&attraction, move);
   spread(&attraction);
@@ -142,7 +140,7 @@ static uint32_t *attract(Process *process, const bool *moves, Stance stance) {
 /* Frees `toward`. */
 static bool find_stray(Process *process, uint32_t *toward, uint32_t *stray) {
   for (*stray = 0; *stray < process->count; ++*stray)
-    if (toward[*stray] == NATURE_NO_MOVE && has_allowed_move(process, *stray)) break;
+    if (toward[*stray] == NO_MOVE && has_allowed_move(process, *stray)) break;
   free(toward);
   return budget_spend(process->budget, process->move_count);
 }
@@ -150,7 +148,7 @@ static bool find_stray(Process *process, uint32_t *toward, uint32_t *stray) {
 bool ending_choose_among(Process *process, const bool *moves, uint32_t *stray) {
   uint32_t *toward = attract(process, moves, ADVERSARY_RESISTS);
   for (uint32_t state = 0; state < process->count; state++)
-    if (toward[state] != NATURE_NO_MOVE) process->choices[state] = toward[state];
+    if (toward[state] != NO_MOVE) process->choices[state] = toward[state];
   return find_stray(process, toward, stray);
 }
 
@@ -165,7 +163,7 @@ bool ending_make_sure(Process *process) {
     if (!spread_doom(process, true)) return false;
     if (!ending_choose_among(process, process->allowed, &stray)) return false;
     for (uint32_t move = 0; move < process->move_count; move++)
-      if (process->choices[process->state_of[move]] == NATURE_NO_MOVE) process->allowed[move] = false;
+      if (process->choices[process->state_of[move]] == NO_MOVE) process->allowed[move] = false;
   }
   return true;
 }

@@ -38,14 +38,14 @@ static double estimate(const Guess *guess, const Outcome *outcome) {
     return guess->outcomes[outcome - trees->outcomes.items].amount + guess->discount * worth;
   }
   if (outcome->kind == OUTCOME_CHANCE) {
-    EACH_BRANCH(branch, outcome)
-    worth += guess->outcomes[branch - trees->outcomes.items].probability * estimate(guess, branch);
+    EACH_BRANCH (branch, outcome)
+      worth += guess->outcomes[branch - trees->outcomes.items].probability * estimate(guess, branch);
     return worth;
   }
   uint32_t *pick = &guess->process->picks[outcome - trees->outcomes.items];
   const Outcome *first = outcome + *pick;
   worth = estimate(guess, first);
-  EACH_BRANCH(branch, outcome) {
+  EACH_BRANCH (branch, outcome) {
     double rival = branch == first ? worth : estimate(guess, branch);
     if (!clearly_less(worth, rival)) continue;
     worth = rival;
@@ -71,7 +71,7 @@ static bool answer(Guess *guess) {
   bool changed = false;
   for (uint32_t state = 0; process->has_adversary && state < process->count; state++) {
     uint32_t move = process->choices[state];
-    if (move != NATURE_NO_MOVE)
+    if (move != NO_MOVE)
       changed |= clearly_less(guess->values[state], estimate(guess, trees_root(&process->trees, move)));
   }
   return changed;
@@ -92,7 +92,7 @@ static bool improve(Guess *guess, bool backwards) {
   bool changed = false;
   for (uint32_t i = 0; i < process->count; i++) {
     uint32_t state = backwards ? process->count - 1 - i : i;
-    EACH_MOVE(move, process, state) {
+    EACH_MOVE (move, process, state) {
       if (!process->allowed[move]) continue;
       double worth = estimate(guess, trees_root(&process->trees, move));
       if (!clearly_less(worth, guess->values[state])) continue;

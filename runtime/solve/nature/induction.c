@@ -62,16 +62,16 @@ static void share_denominator(Induction *induction, const Nature *nature) {
 static Number tally_best(Tallier *tallier, const Choices *choices, uint32_t *choice) {
   for (uint32_t move = 0; move < choices->count; move++) {
     if (!tally_move(tallier, choices_tree(choices, move), choices->parts, NULL)) continue;
-    if (*choice != NATURE_NO_MOVE && tally_compare(tallier) >= 0) continue;
+    if (*choice != NO_MOVE && tally_compare(tallier) >= 0) continue;
     tally_keep(tallier);
     *choice = move;
   }
-  return *choice == NATURE_NO_MOVE ? NUMBER_NONE : tally_best_value(tallier);
+  return *choice == NO_MOVE ? NUMBER_NONE : tally_best_value(tallier);
 }
 
 bool induction_solve(Induction *induction, Nature *nature, Inquiry *inquiry, StateId id,
                      const Choices *choices, uint32_t *parts, size_t part_count) {
-  uint32_t choice = NATURE_NO_MOVE;
+  uint32_t choice = NO_MOVE;
   Worth worth = {NUMBER_NONE, NUMBER_NONE};
   if (nature->objective.total == TOTAL_SUM && meets_long_values(nature, parts, part_count)) {
     list_successors(induction, nature, parts, part_count);
@@ -83,6 +83,6 @@ bool induction_solve(Induction *induction, Nature *nature, Inquiry *inquiry, Sta
     worth = worth_of_best(&valuation, choices, &choice);
   }
   results_store(nature, id, worth, choice);
-  size_t limbs = number_is_big(worth.gain) ? number_size(worth.gain) / GMP_NUMB_BITS : 0;
-  return inquiry_spend(inquiry, limbs * (limbs + part_count) / 16);
+  size_t words = number_is_big(worth.gain) ? number_size(worth.gain) / 64 : 0;
+  return inquiry_spend(inquiry, words * (words + part_count) / 16);
 }

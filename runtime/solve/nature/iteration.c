@@ -57,7 +57,7 @@ static bool answer_in(Process *process, Tallier *tallier, uint32_t state) {
 
 static bool improve_in(Process *process, Tallier *tallier, uint32_t state) {
   uint32_t before = process->choices[state];
-  EACH_MOVE(move, process, state) {
+  EACH_MOVE (move, process, state) {
     int order = process->allowed[move] ? compare_move(process, tallier, move) : 1;
     process->tight[move] = !order;
     if (order >= 0) continue;
@@ -75,7 +75,7 @@ static bool sweep(Process *process, const Yardstick *yardstick,
   *changed = false;
   bool going = true;
   for (uint32_t state = 0; going && state < process->count; state++) {
-    if (process->choices[state] == NATURE_NO_MOVE) continue;
+    if (process->choices[state] == NO_MOVE) continue;
     tally_set_best(&tallier, yardstick->to_beat[state]);
     *changed |= change(process, &tallier, state);
     going =

@@ -34,7 +34,7 @@ static bool copy_choice(Nature *nature, Inquiry *inquiry, StateId id, StateId st
 
 bool likeness_copy_choice(Nature *nature, Inquiry *inquiry, StateId id) {
   const Space *space = inquiry->space;
-  if (!space->reduce || !nature->cyclic_method || nature->choices.items[id] == NATURE_NO_MOVE) return true;
+  if (!space->reduce || !nature->cyclic_method || nature->choices.items[id] == NO_MOVE) return true;
   Word *state = memory_copy(table_state(&nature->table, id), space->words, sizeof *state);
   bool reduced = space->reduce(space->context, state);
   StateId stored = reduced ? table_find(&nature->table, state) : STATE_NONE;
@@ -42,7 +42,7 @@ bool likeness_copy_choice(Nature *nature, Inquiry *inquiry, StateId id) {
   if (!reduced) return inquiry_fail(inquiry, FAILURE_MODEL, table_state(&nature->table, id));
   /* If the stored state is not solved, this one does not lead to it, and so lies on no cycle. */
   if (stored == id || stored == STATE_NONE || !results_ready(nature, stored) ||
-      nature->choices.items[stored] == NATURE_NO_MOVE)
+      nature->choices.items[stored] == NO_MOVE)
     return true;
   return copy_choice(nature, inquiry, id, stored);
 }

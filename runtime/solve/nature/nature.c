@@ -26,7 +26,7 @@ void nature_free(Nature *nature) {
 }
 
 static bool solve(Nature *nature, Inquiry *inquiry, StateId id) {
-  nature->trouble = (Trouble){TROUBLE_NONE, NATURE_NO_MOVE};
+  nature->trouble = (Trouble){TROUBLE_NONE, NO_MOVE};
   bool is_new = !results_ready(nature, id);
   size_t before = nature->table.count - is_new;
   nature->has_later_starts |= id && is_new;

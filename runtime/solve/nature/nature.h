@@ -12,8 +12,6 @@
 /* The finished results for one space, kept from question to question. */
 typedef struct Nature Nature;
 
-#define NATURE_NO_MOVE UINT32_MAX
-
 /* Why an inquiry ended in FAILURE_SOLVER. The inquiry has the state, and for the first kind the cycle. */
 typedef enum TroubleKind {
   TROUBLE_NONE,
@@ -33,7 +31,7 @@ typedef struct StateValue {
   Number value;  /* the caller's; inf if infeasible */
   bool feasible; /* under TOTAL_MIN a feasible value may be inf too */
   /* The choices of all states together are an optimal policy that nears the end, unless
-     nature_needs_memory(). NATURE_NO_MOVE in a terminal or infeasible state. */
+     nature_needs_memory(). NO_MOVE in a terminal or infeasible state. */
   uint32_t choice;
 } StateValue;
 

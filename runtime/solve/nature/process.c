@@ -2,7 +2,7 @@
 
 #include "runtime/solve/nature/worth.h"
 
-static void survey_move(Process *process, uint32_t move) {
+static void index_move(Process *process, uint32_t move, Digraph *parts) {
   const Outcome *outcomes = process->trees.outcomes.items, *root = trees_root(&process->trees, move);
   process->allowed[move] = true;
   process->draw_of[root - outcomes] = (uint32_t)(root - outcomes);
@@ -10,25 +10,14 @@ static void survey_move(Process *process, uint32_t move) {
     uint32_t at = (uint32_t)(outcome - outcomes);
     process->move_of[at] = move;
     process->picks[at] = 1;
-    EACH_BRANCH(branch, outcome) process->draw_of[branch - outcomes] = at;
+    EACH_BRANCH (branch, outcome) process->draw_of[branch - outcomes] = at;
     process->has_chance |= outcome->kind == OUTCOME_CHANCE;
     process->has_adversary |= outcome->kind == OUTCOME_ADVERSARY;
     if (amount_is_dead(process->objective.total, outcome->amount)) process->allowed[move] = false;
     for (uint32_t i = 0; i < outcome->part_count; i++)
-      process->first_use[process->trees.parts.items[outcome->first_part + i]]++;
+      digraph_add_edge(parts, process->trees.parts.items[outcome->first_part + i]);
+    digraph_end_node(parts);
     if (outcome->part_count > 1 && !process_branches(process)) process->branching_move = move;
-  }
-}
-
-/* A counting sort of the leaves by their parts: `first_use` comes in with the counts. */
-static void list_uses(Process *process) {
-  const Trees *trees = &process->trees;
-  for (uint32_t state = 0; state < process->count; state++)
-    process->first_use[state + 1] += process->first_use[state];
-  for (uint32_t at = (uint32_t)trees->outcomes.count; at--;) {
-    const Outcome *leaf = &trees->outcomes.items[at];
-    for (uint32_t i = 0; i < leaf->part_count; i++)
-      process->uses[--process->first_use[trees->parts.items[leaf->first_part + i]]] = at;
   }
 }
 
@@ -39,9 +28,7 @@ Process process_new(Trees trees, Objective objective, Budget *budget) {
                      .trees = trees,
                      .count = (uint32_t)count,
                      .move_count = (uint32_t)moves,
-                     .branching_move = NATURE_NO_MOVE,
-                     .first_use = memory_zeroed(count + 1, sizeof(uint32_t)),
-                     .uses = memory_new(trees.parts.count, sizeof(uint32_t)),
+                     .branching_move = NO_MOVE,
                      .draw_of = memory_new(outcomes, sizeof(uint32_t)),
                      .move_of = memory_new(outcomes, sizeof(uint32_t)),
                      .state_of = memory_new(moves, sizeof(uint32_t)),
@@ -52,22 +39,25 @@ Process process_new(Trees trees, Objective objective, Budget *budget) {
                      .values = memory_zeroed(count, sizeof(Number)),
                      .denominator = NUMBER_ONE,
                      .biases = memory_zeroed(count, sizeof(Number))};
+  Digraph parts = {0}; /* from each outcome to the states that it leads to */
   for (uint32_t state = 0; state < count; state++) {
-    process.choices[state] = NATURE_NO_MOVE;
-    EACH_MOVE(move, &process, state) {
+    process.choices[state] = NO_MOVE;
+    EACH_MOVE (move, &process, state) {
       process.state_of[move] = state;
-      survey_move(&process, move);
+      index_move(&process, move, &parts);
     }
   }
-  list_uses(&process);
+  INVARIANT(parts.count == outcomes);
+  process.uses = digraph_reverse(&parts, count);
+  digraph_free(&parts);
   return process;
 }
 
 void process_free(Process *process) {
   trees_free(&process->trees);
-  void *arrays[] = {process->first_use, process->uses,       process->draw_of, process->move_of,
-                    process->state_of,  process->allowed,    process->tight,   process->choices,
-                    process->picks,     process->cycle.items};
+  digraph_free(&process->uses);
+  void *arrays[] = {process->draw_of, process->move_of, process->state_of, process->allowed,
+                    process->tight,   process->choices, process->picks,    process->cycle.items};
   for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
   number_free_array(process->values, process->count);
   number_free_array(process->biases, process->count);
@@ -90,13 +80,13 @@ static void add_to_row(const Process *process, const Outcome *outcome, Number pr
     add_to_row(process, outcome + process->picks[outcome - process->trees.outcomes.items], probability, chain,
                cost);
   } else if (outcome->kind == OUTCOME_CHANCE) {
-    EACH_BRANCH(branch, outcome) {
+    EACH_BRANCH (branch, outcome) {
       Number both = number_multiply(probability, branch->probability);
       add_to_row(process, branch, both, chain, cost);
       number_release(both);
     }
   } else {
-    worth_accumulate(cost, probability, outcome->amount);
+    number_add_product(cost, probability, outcome->amount);
     Number weight = number_multiply(probability, process->objective.discount);
     for (uint32_t i = 0; i < outcome->part_count; i++)
       linear_add_term(chain, process->trees.parts.items[outcome->first_part + i], weight);
@@ -108,7 +98,7 @@ LinearSystem process_chain(const Process *process) {
   LinearSystem chain = {0};
   for (uint32_t state = 0; state < process->count; state++) {
     Number cost = NUMBER_ZERO;
-    if (process->choices[state] != NATURE_NO_MOVE)
+    if (process->choices[state] != NO_MOVE)
       add_to_row(process, trees_root(&process->trees, process->choices[state]), NUMBER_ONE, &chain, &cost);
     linear_end_row(&chain, cost);
     number_release(cost);

@@ -3,7 +3,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_NATURE_PROCESS_H
 #define ORMSC_RUNTIME_SOLVE_NATURE_PROCESS_H
 
-#include "runtime/solve/linear.h"
+#include "runtime/linalg/linear.h"
 #include "runtime/solve/nature/nature.h"
 #include "runtime/solve/nature/trees.h"
 
@@ -13,24 +13,24 @@ typedef struct Process {
   Trees trees;
   uint32_t count, move_count;
   bool has_chance, has_adversary;
-  uint32_t branching_move; /* one with a leaf of several parts, or NATURE_NO_MOVE */
+  uint32_t branching_move; /* one with a leaf of several parts, or NO_MOVE */
 
   /* The way back, from a state to the leaves that lead to it and on to their states. */
-  uint32_t *first_use, *uses;
+  Digraph uses;
   uint32_t *draw_of, *move_of; /* for each outcome; a root is its own draw */
   uint32_t *state_of;          /* for each move */
 
   bool *allowed;     /* for each move: it keeps the state feasible */
   bool *tight;       /* for each move: it is allowed, and was worth the state's value when last looked at */
-  uint32_t *choices; /* for each state a move, or NATURE_NO_MOVE if it is infeasible */
+  uint32_t *choices; /* for each state a move, or NO_MOVE if it is infeasible */
   uint32_t *picks;   /* for each draw of the adversary, the offset of its branch */
 
   Number *values, denominator; /* a state is worth values[state] / denominator */
   Number *biases;              /* under TOTAL_AVERAGE */
   bool needs_memory;
 
-  Trouble trouble;       /* with the move numbered as here */
-  ARRAY(uint32_t) cycle; /* from the state of that move round to it again */
+  Trouble trouble; /* with the move numbered as here */
+  Indices cycle;   /* from the state of that move round to it again */
 } Process;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declared name */
@@ -51,7 +51,7 @@ static inline bool process_is_discounted(const Process *process) {
 }
 
 static inline bool process_branches(const Process *process) {
-  return process->branching_move != NATURE_NO_MOVE;
+  return process->branching_move != NO_MOVE;
 }
 
 /* A move's place among those of its state. */

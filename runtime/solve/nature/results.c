@@ -5,7 +5,7 @@ StateId results_id(Nature *nature, const Word *state) {
   StateId id = table_add(&nature->table, state, &is_new);
   if (is_new) {
     ARRAY_PUSH(&nature->marks, MARK_UNSEEN);
-    ARRAY_PUSH(&nature->choices, NATURE_NO_MOVE);
+    ARRAY_PUSH(&nature->choices, NO_MOVE);
     ARRAY_PUSH(&nature->values, NUMBER_NONE);
     if (nature->objective.total == TOTAL_AVERAGE) ARRAY_PUSH(&nature->biases, NUMBER_NONE);
   }
@@ -31,7 +31,7 @@ void results_store_ending(Nature *nature, StateId id, Number amount) {
   if (!amount_is_dead(nature->objective.total, amount))
     worth = nature->objective.total == TOTAL_AVERAGE ? (Worth){NUMBER_ZERO, number_retain(amount)}
                                                      : (Worth){number_retain(amount), NUMBER_NONE};
-  results_store(nature, id, worth, NATURE_NO_MOVE);
+  results_store(nature, id, worth, NO_MOVE);
 }
 
 void results_reduce(Nature *nature, StateId id) {

@@ -29,8 +29,8 @@ static void add_round(RoundList *list, const Process *process, size_t count) {
   Round round = {memory_new(count, sizeof(uint32_t)), memory_zeroed(count, sizeof(Number)),
                  memory_zeroed(count, sizeof(Number))};
   for (uint32_t state = 0; state < count; state++) {
-    round.choices[state] = NATURE_NO_MOVE;
-    if (process->choices[state] == NATURE_NO_MOVE) continue;
+    round.choices[state] = NO_MOVE;
+    if (process->choices[state] == NO_MOVE) continue;
     round.choices[state] = process_ordinal(process, process->choices[state]);
     round.values[state] = number_divide(process->values[state], process->denominator);
     round.biases[state] = number_retain(process->biases[state]);
@@ -72,10 +72,9 @@ static bool lengthen_horizon(Process *process, const Objective *objective) {
   bool changed = false;
   for (uint32_t state = 0; state < process->count; state++) {
     Choices choices = trees_choices(&process->trees, state);
-    uint32_t choice = NATURE_NO_MOVE;
+    uint32_t choice = NO_MOVE;
     process->values[state] = worth_of_best(&valuation, &choices, &choice).gain;
-    process->choices[state] =
-        choice == NATURE_NO_MOVE ? choice : process->trees.first_move.items[state] + choice;
+    process->choices[state] = choice == NO_MOVE ? choice : process->trees.first_move.items[state] + choice;
     changed |= !number_equal(process->values[state], before[state]);
   }
   number_free_array(before, process->count);
@@ -87,7 +86,7 @@ static bool iterate_values(Process *process, size_t most_rounds, Rounds *rounds)
   if (objective.total == TOTAL_AVERAGE) objective.total = TOTAL_SUM;
   number_replace(&process->denominator, NUMBER_ONE);
   for (uint32_t state = 0; state < process->count; state++) {
-    bool from_zero = objective.total == TOTAL_SUM && process->choices[state] != NATURE_NO_MOVE;
+    bool from_zero = objective.total == TOTAL_SUM && process->choices[state] != NO_MOVE;
     number_replace(&process->values[state], from_zero ? NUMBER_ZERO : NUMBER_NONE);
     number_replace(&process->biases[state], NUMBER_NONE);
   }
@@ -99,24 +98,19 @@ static bool iterate_values(Process *process, size_t most_rounds, Rounds *rounds)
   return true;
 }
 
-/* The graph of the first `count` states, which are the model's own. */
+/* Among the first `count` states, which are the model's own. */
 static bool has_cycle(const Process *process, size_t count) {
-  ARRAY(size_t) first = {0};
-  ARRAY(uint32_t) targets = {0};
-  ARRAY_PUSH(&first, 0);
+  Digraph backwards = {0};
   for (size_t state = 0; state < count; state++) {
-    for (uint32_t use = process->first_use[state]; use < process->first_use[state + 1]; use++)
-      ARRAY_PUSH(&targets, process->state_of[process->move_of[process->uses[use]]]);
-    ARRAY_PUSH(&first, targets.count);
+    EACH_EDGE (use, &process->uses, state)
+      digraph_add_edge(&backwards, process->state_of[process->move_of[process->uses.targets.items[use]]]);
+    digraph_end_node(&backwards);
   }
-  Digraph backwards = {count, first.items, targets.items};
-  Components components;
-  bool found = components_find(&backwards, process->budget, &components), cyclic = false;
-  for (size_t i = 0; found && i < components.count; i++)
-    cyclic |= components_is_cyclic(&components, &backwards, i);
+  Components components = components_find(&backwards);
+  bool cyclic = false;
+  for (size_t i = 0; i < components.count; i++) cyclic |= components_is_cyclic(&components, &backwards, i);
   components_free(&components);
-  ARRAY_FREE(&first);
-  ARRAY_FREE(&targets);
+  digraph_free(&backwards);
   return cyclic;
 }
 

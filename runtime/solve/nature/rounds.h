@@ -7,7 +7,7 @@
 
 /* Each array has an entry for each state. */
 typedef struct Round {
-  uint32_t *choices; /* ordinals; NATURE_NO_MOVE where infeasible */
+  uint32_t *choices; /* ordinals; NO_MOVE where infeasible */
   Number *values;    /* NUMBER_NONE where infeasible; of policy iteration under TOTAL_AVERAGE, the gains */
   Number *biases;    /* NUMBER_NONE but there */
 } Round;

@@ -23,7 +23,7 @@ void tally_use_values(Tallier *tallier, const Number *numerators, Number denomin
   mpq_srcptr factor = number_view(discount, &view);
   mpz_set(tallier->discount_above, mpq_numref(factor));
   mpz_set(tallier->discount_below, mpq_denref(factor));
-  mpz_mul(tallier->scale, mpq_numref(number_view(denominator, &view)), tallier->discount_below);
+  mpz_mul(tallier->scale, integers_view(denominator, &view), tallier->discount_below);
   tallier->numerators = numerators;
 }
 
@@ -48,21 +48,23 @@ static int compare(Tallier *tallier, const Tally *a, const Tally *b) {
 }
 
 static bool is_word(mpz_srcptr positive) {
-  return mpz_size(positive) == 1;
+  return integer_words(positive) == 1;
 }
 
 /* sum += probability * term, where the sum's denominator already serves: the usual case. */
 static bool add_quickly(Tally *sum, mpq_srcptr probability, const Tally *term) {
   if (!is_word(sum->below) || !is_word(term->below) || !is_word(mpq_denref(probability))) return false;
-  unsigned long below, common = mpz_get_ui(sum->below);
-  if (__builtin_mul_overflow(mpz_get_ui(term->below), mpz_get_ui(mpq_denref(probability)), &below))
+  int64_t below, common = (int64_t)integer_low_word(sum->below);
+  if (common < 0 || __builtin_mul_overflow(integer_low_word(term->below),
+                                           integer_low_word(mpq_denref(probability)), &below))
     return false;
   if (!mpz_sgn(sum->above))
-    mpz_set_ui(sum->below, common = below);
+    integer_set(sum->below, (uint64_t)(common = below));
   else if (common % below)
     return false;
   /* A probability is at most 1, so this factor is at most `common`. */
-  mpz_addmul_ui(sum->above, term->above, common / below * mpz_get_ui(mpq_numref(probability)));
+  integer_add_multiple(sum->above, term->above,
+                       common / below * (int64_t)integer_low_word(mpq_numref(probability)));
   return true;
 }
 
@@ -84,7 +86,7 @@ static bool tally_leaf(Tallier *tallier, const Outcome *leaf, const uint32_t *pa
   NumberView view;
   mpz_srcptr factor = tallier->discount_above;
   if (number_is_small(leaf->amount)) {
-    mpz_mul_si(tally->above, tallier->scale, number_small(leaf->amount));
+    integer_multiply(tally->above, tallier->scale, number_small(leaf->amount));
     mpz_set_ui(tally->below, 1);
   } else {
     mpq_srcptr amount = number_view(leaf->amount, &view);
@@ -96,7 +98,7 @@ static bool tally_leaf(Tallier *tallier, const Outcome *leaf, const uint32_t *pa
   for (uint32_t i = 0; i < leaf->part_count; i++) {
     Number numerator = tallier->numerators[parts[leaf->first_part + i]];
     if (number_is_none(numerator)) return false;
-    mpz_addmul(tally->above, mpq_numref(number_view(numerator, &view)), factor);
+    mpz_addmul(tally->above, integers_view(numerator, &view), factor);
   }
   return true;
 }
@@ -113,7 +115,7 @@ static bool tally_outcome(Tallier *tallier, const Tree *tree, const Outcome *out
 static bool tally_chance(Tallier *tallier, const Tree *tree, const Outcome *draw, Tally *mean, Tally *term) {
   mpz_set_ui(mean->above, 0);
   mpz_set_ui(mean->below, 1);
-  EACH_BRANCH(branch, draw) {
+  EACH_BRANCH (branch, draw) {
     if (!tally_outcome(tallier, tree, branch, term)) return false;
     NumberView view;
     add(tallier, mean, number_view(branch->probability, &view), term);
@@ -126,7 +128,7 @@ static bool tally_adversary(Tallier *tallier, const Tree *tree, const Outcome *d
   uint32_t *pick = tree->picks ? &tree->picks[draw - tree->root] : NULL;
   const Outcome *first = draw + (pick ? *pick : 1);
   if (!tally_outcome(tallier, tree, first, worst)) return false;
-  EACH_BRANCH(branch, draw) {
+  EACH_BRANCH (branch, draw) {
     if (branch == first) continue;
     if (!tally_outcome(tallier, tree, branch, rival)) return false;
     if (compare(tallier, rival, worst) <= 0) continue;
@@ -151,7 +153,7 @@ bool tally_move(Tallier *tallier, const Outcome *root, const uint32_t *parts, ui
 
 void tally_set_best(Tallier *tallier, Number numerator) {
   NumberView view;
-  mpz_mul(tallier->best.above, mpq_numref(number_view(numerator, &view)), tallier->discount_below);
+  mpz_mul(tallier->best.above, integers_view(numerator, &view), tallier->discount_below);
   mpz_set_ui(tallier->best.below, 1);
 }
 

@@ -5,6 +5,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_NATURE_TALLY_H
 #define ORMSC_RUNTIME_SOLVE_NATURE_TALLY_H
 
+#include "runtime/number/integers.h"
 #include "runtime/solve/nature/trees.h"
 
 /* above / (below * scale), where `below` comes only from the move's own probabilities and amounts. */
@@ -40,7 +41,7 @@ Number tally_best_value(Tallier *tallier);
 
 /* The budget's units for tallying so many outcomes. */
 static inline uint64_t tally_work(const Tallier *tallier, size_t outcomes) {
-  return outcomes * (1 + mpz_size(tallier->scale) / 16);
+  return outcomes * (1 + integer_words(tallier->scale) / 16);
 }
 
 #endif

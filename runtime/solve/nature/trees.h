@@ -3,7 +3,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_NATURE_TREES_H
 #define ORMSC_RUNTIME_SOLVE_NATURE_TREES_H
 
-#include "runtime/solve/space.h"
+#include "runtime/solve/total.h"
 
 /* A zeroed one is empty. It owns its numbers. */
 typedef struct Trees {
@@ -20,14 +20,6 @@ typedef struct Choices {
   const Outcome *outcomes;
   const uint32_t *parts;
 } Choices;
-
-#define EACH_BRANCH(branch, draw)                                                                            \
-  for (const Outcome *(branch) = (draw) + 1; (branch) < (draw) + (draw)->size; (branch) += (branch)->size)
-
-/* Whether a leaf's or an ending's amount makes it a dead end. NUMBER_NONE always does. */
-static inline bool amount_is_dead(Total total, Number amount) {
-  return number_is_none(amount) || (amount.bits == NUMBER_INFINITY.bits && total != TOTAL_MIN);
-}
 
 static inline const Outcome *choices_tree(const Choices *choices, size_t move) {
   return choices->outcomes + choices->moves[move].outcome;

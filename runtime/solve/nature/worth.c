@@ -9,25 +9,6 @@ int worth_compare(Worth a, Worth b) {
   return order || number_is_none(a.bias) ? order : number_compare(a.bias, b.bias);
 }
 
-void worth_accumulate(Number *total, Number weight, Number term) {
-  Number product = number_multiply(weight, term);
-  number_replace(total, number_add(*total, product));
-  number_release(product);
-}
-
-Number worth_of_step(const Objective *objective, Number amount, Number rest) {
-  if (number_is_none(rest) || amount_is_dead(objective->total, amount)) return NUMBER_NONE;
-  switch (objective->total) {
-  case TOTAL_MAX: return number_retain(number_less(amount, rest) ? rest : amount);
-  case TOTAL_MIN: return number_retain(number_less(rest, amount) ? rest : amount);
-  case TOTAL_PRODUCT: return number_multiply(amount, rest);
-  default:
-    number_retain(amount);
-    worth_accumulate(&amount, objective->discount, rest);
-    return amount;
-  }
-}
-
 /* Play that has ended costs nothing more, so its gain is 0. */
 static Worth worth_of_average_leaf(const Valuation *valuation, const Outcome *leaf, const uint32_t *parts) {
   if (!leaf->part_count) return (Worth){NUMBER_ZERO, number_retain(leaf->amount)};
@@ -44,22 +25,22 @@ static Worth worth_of_leaf(const Valuation *valuation, const Outcome *leaf, cons
   if (amount_is_dead(objective->total, leaf->amount)) return WORTH_DEAD;
   if (objective->total == TOTAL_AVERAGE) return worth_of_average_leaf(valuation, leaf, parts);
   Number rest = leaf->part_count ? valuation->values[parts[leaf->first_part]] : objective->empty;
-  Number total = worth_of_step(objective, leaf->amount, rest);
+  Number total = total_join(objective, leaf->amount, rest);
   for (uint32_t i = 1; i < leaf->part_count; i++)
-    number_replace(&total, worth_of_step(objective, total, valuation->values[parts[leaf->first_part + i]]));
+    number_replace(&total, total_join(objective, total, valuation->values[parts[leaf->first_part + i]]));
   return (Worth){total, NUMBER_NONE};
 }
 
 static Worth worth_of_chance(const Valuation *valuation, const Outcome *draw, const uint32_t *parts) {
   Worth mean = {NUMBER_ZERO, valuation->objective->total == TOTAL_AVERAGE ? NUMBER_ZERO : NUMBER_NONE};
-  EACH_BRANCH(branch, draw) {
+  EACH_BRANCH (branch, draw) {
     Worth worth = worth_of_tree(valuation, branch, parts);
     if (number_is_none(worth.gain)) {
       worth_release(mean);
       return WORTH_DEAD;
     }
-    worth_accumulate(&mean.gain, branch->probability, worth.gain);
-    if (!number_is_none(mean.bias)) worth_accumulate(&mean.bias, branch->probability, worth.bias);
+    number_add_product(&mean.gain, branch->probability, worth.gain);
+    if (!number_is_none(mean.bias)) number_add_product(&mean.bias, branch->probability, worth.bias);
     worth_release(worth);
   }
   return mean;
@@ -79,8 +60,8 @@ Worth worth_of_tree(const Valuation *valuation, const Outcome *root, const uint3
   if (root->kind == OUTCOME_CERTAIN) return worth_of_leaf(valuation, root, parts);
   if (root->kind == OUTCOME_CHANCE) return worth_of_chance(valuation, root, parts);
   Worth worst = worth_of_tree(valuation, root + 1, parts);
-  EACH_BRANCH(branch, root)
-  if (branch > root + 1) keep_extreme(&worst, worth_of_tree(valuation, branch, parts), 1);
+  EACH_BRANCH (branch, root)
+    if (branch > root + 1) keep_extreme(&worst, worth_of_tree(valuation, branch, parts), 1);
   return worst;
 }
 

@@ -19,8 +19,6 @@ typedef struct Valuation {
   const Number *biases; /* under TOTAL_AVERAGE */
 } Valuation;
 
-/* The total of a step's amount and what follows it. */
-Number worth_of_step(const Objective *objective, Number amount, Number rest);
 Worth worth_of_tree(const Valuation *valuation, const Outcome *root, const uint32_t *parts);
 /* The least worth among the moves. `choice` is the first that has it, and is left alone if all are dead. */
 Worth worth_of_best(const Valuation *valuation, const Choices *choices, uint32_t *choice);
@@ -32,8 +30,5 @@ static inline void worth_release(Worth worth) {
   number_release(worth.gain);
   number_release(worth.bias);
 }
-
-/* total += weight * term */
-void worth_accumulate(Number *total, Number weight, Number term);
 
 #endif

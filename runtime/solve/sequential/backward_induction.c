@@ -25,10 +25,10 @@ typedef struct Induction {
 } Induction;
 
 /* Lets a move wait for its parts. If it has none to wait for, it counts towards `best`. */
-static void consider(Induction *induction, Step step, Number *best) {
+static void consider(Induction *induction, Transition step, Number *best) {
   const Objective *objective = &induction->space->objective;
   size_t words = induction->space->words;
-  WaitingMove move = {step_total(objective, step), 0};
+  WaitingMove move = {transition_total(objective, step), 0};
   if (number_is_none(move.total)) return;
   for (size_t i = step.part_count; i--;) {
     const Word *part = step.parts + i * words;
@@ -65,7 +65,7 @@ static Number consider_simple_sums(Induction *induction) {
       ARRAY_PUSH(&induction->awaited, successors[move]);
       ARRAY_PUSH(&induction->waiting, {amounts[move], 1});
     } else {
-      consider(induction, (Step){amounts[move], &successors[move], 1}, &best);
+      consider(induction, (Transition){amounts[move], &successors[move], 1}, &best);
     }
   }
   if (least != INT64_MAX) total_improve(&induction->space->objective, &best, number_of_int(least));
@@ -83,7 +83,7 @@ static Number consider_moves(Induction *induction) {
     return consider_simple_sums(induction);
   Number best = NUMBER_NONE;
   for (size_t move = expansion->move_count; move--;)
-    consider(induction, step_at(space, expansion, move), &best);
+    consider(induction, transition_at(space, expansion, move), &best);
   return best;
 }
 

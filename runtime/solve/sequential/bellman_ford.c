@@ -8,30 +8,18 @@
 
 #define NO_ARC SIZE_MAX
 
-typedef ARRAY(StateId) States;
-
 typedef struct Relaxation {
   const Network *network;
+  const Digraph *parts; /* from each arc to its parts */
   const Objective *objective;
   size_t count;
   Number *values;
-  size_t *chosen;             /* by state: the arc that last improved it */
-  StateId *towards_cycle;     /* by state worth -inf: the part of that arc which makes it so */
-  bool *changed;              /* by state: since the arcs into it were tried */
-  States pending;             /* the changed states that wait for the next round */
-  size_t *first_user, *users; /* by state: the arcs of which it is a part */
+  size_t *chosen;         /* by state: the arc that last improved it */
+  StateId *towards_cycle; /* by state worth -inf: the part of that arc which makes it so */
+  bool *changed;          /* by state: since the arcs into it were tried */
+  Indices pending;        /* the changed states that wait for the next round */
+  Digraph users;          /* from each state to the arcs of which it is a part */
 } Relaxation;
-
-static void list_users(Relaxation *self) {
-  const Network *network = self->network;
-  self->first_user = memory_zeroed(self->count + 2, sizeof *self->first_user);
-  self->users = memory_new(network->parts.count, sizeof *self->users);
-  for (size_t at = 0; at < network->parts.count; at++) self->first_user[network->parts.items[at] + 2]++;
-  for (size_t id = 0; id < self->count; id++) self->first_user[id + 2] += self->first_user[id + 1];
-  for (size_t arc = 0; arc < network->arcs.count; arc++)
-    for (size_t at = network_first_part(network, arc); at < network_first_part(network, arc + 1); at++)
-      self->users[self->first_user[network->parts.items[at] + 1]++] = arc;
-}
 
 static void note_change(Relaxation *self, StateId id) {
   if (!self->changed[id]) ARRAY_PUSH(&self->pending, id);
@@ -41,9 +29,9 @@ static void note_change(Relaxation *self, StateId id) {
 static void try_arc(Relaxation *self, size_t arc) {
   const Network *network = self->network;
   Number total = number_retain(network->arcs.items[arc].total);
-  StateId from = network->arcs.items[arc].from, unbounded = STATE_NONE;
-  for (size_t at = network_first_part(network, arc); at < network_first_part(network, arc + 1); at++) {
-    StateId part = network->parts.items[at];
+  StateId from = network->graph.owners.items[arc], unbounded = STATE_NONE;
+  EACH_EDGE (edge, self->parts, arc) {
+    StateId part = self->parts->targets.items[edge];
     number_replace(&total, total_join(self->objective, total, self->values[part]));
     if (total_is_unbounded(self->objective, self->values[part])) unbounded = part;
   }
@@ -58,23 +46,22 @@ static size_t chosen_part_count(const Relaxation *self, StateId id) {
   size_t arc = self->chosen[id];
   if (arc == NO_ARC) return 0;
   if (self->objective->total == TOTAL_PRODUCT && !number_sign(self->network->arcs.items[arc].total)) return 0;
-  return network_first_part(self->network, arc + 1) - network_first_part(self->network, arc);
+  return digraph_degree(self->parts, arc);
 }
 
 /* By state, how many of its chosen parts lead into a cycle of chosen moves. The caller frees the list. */
 static size_t *count_endless_parts(const Relaxation *self) {
   size_t *endless = memory_new(self->count, sizeof *endless);
-  States ending = {0};
+  Indices ending = {0};
   for (StateId id = 0; id < self->count; id++) {
     endless[id] = chosen_part_count(self, id);
     if (!endless[id]) ARRAY_PUSH(&ending, id);
   }
   while (ending.count) {
     StateId id = ARRAY_POP(&ending);
-    for (size_t at = self->first_user[id]; at < self->first_user[id + 1]; at++) {
-      StateId from = self->network->arcs.items[self->users[at]].from;
-      if (self->chosen[from] == self->users[at] && endless[from] && !--endless[from])
-        ARRAY_PUSH(&ending, from);
+    EACH_EDGE (use, &self->users, id) {
+      uint32_t arc = self->users.targets.items[use], from = self->network->graph.owners.items[arc];
+      if (self->chosen[from] == arc && endless[from] && !--endless[from]) ARRAY_PUSH(&ending, from);
     }
   }
   ARRAY_FREE(&ending);
@@ -86,7 +73,7 @@ static void mark_improving_cycles(Relaxation *self) {
   size_t *endless = count_endless_parts(self);
   for (StateId id = 0; id < self->count; id++) {
     if (!endless[id] || total_is_unbounded(self->objective, self->values[id])) continue;
-    const StateId *part = &self->network->parts.items[network_first_part(self->network, self->chosen[id])];
+    const StateId *part = &self->parts->targets.items[self->parts->first.items[self->chosen[id]]];
     while (!endless[*part]) part++;
     number_replace(&self->values[id], NUMBER_MINUS_INFINITY);
     self->towards_cycle[id] = *part;
@@ -100,9 +87,8 @@ static bool try_users(Relaxation *self, Inquiry *inquiry, const StateId *states,
   for (const StateId *id = states; id < states + count; id++) {
     if (!self->changed[*id]) continue;
     self->changed[*id] = false;
-    size_t first = self->first_user[*id], end = self->first_user[*id + 1];
-    for (size_t at = first; at < end; at++) try_arc(self, self->users[at]);
-    if (!inquiry_spend(inquiry, 1 + end - first)) return false;
+    EACH_EDGE (use, &self->users, *id) try_arc(self, self->users.targets.items[use]);
+    if (!inquiry_spend(inquiry, 1 + digraph_degree(&self->users, *id))) return false;
   }
   return true;
 }
@@ -111,8 +97,8 @@ static bool try_users(Relaxation *self, Inquiry *inquiry, const StateId *states,
 static bool follow_changes(Relaxation *self, Inquiry *inquiry, uint64_t most_states) {
   bool ok = true;
   for (uint64_t done = 0; ok && self->pending.count && done < most_states;) {
-    States round = self->pending;
-    self->pending = (States){0};
+    Indices round = self->pending;
+    self->pending = (Indices){0};
     ok = try_users(self, inquiry, round.items, round.count);
     done += round.count;
     ARRAY_FREE(&round);
@@ -123,13 +109,16 @@ static bool follow_changes(Relaxation *self, Inquiry *inquiry, uint64_t most_sta
 /* A pass from the end backwards settles what lies on no cycle, and rounds are quicker on cycles. The pass and
    the look for cycles go over all states, so they are taken ever more rarely. */
 static bool relax(Relaxation *self, Inquiry *inquiry) {
-  StateId *order = network_order(self->network);
+  const Digraph *explored = &self->network->graph.edges;
+  Components order = components_find(explored);
   bool ok = true;
+  for (StateId frontier = (StateId)explored->count; ok && frontier < self->count; frontier++)
+    ok = try_users(self, inquiry, &frontier, 1);
   for (uint64_t share = self->count; ok && self->pending.count; share *= 2) {
-    ok = try_users(self, inquiry, order, self->count) && follow_changes(self, inquiry, share);
+    ok = try_users(self, inquiry, order.postorder, explored->count) && follow_changes(self, inquiry, share);
     if (ok && self->pending.count) mark_improving_cycles(self);
   }
-  free(order);
+  components_free(&order);
   return ok;
 }
 
@@ -144,7 +133,7 @@ static void show_improving_cycle(const Relaxation *self, Search *search) {
   trail_add(cycle, table_state(table, first), table->words);
   StateId id = first;
   do {
-    ARRAY_PUSH(&search->solver->cycle_moves, self->network->arcs.items[self->chosen[id]].move);
+    ARRAY_PUSH(&search->solver->cycle_moves, self->network->arcs.items[self->chosen[id]].ordinal);
     id = self->towards_cycle[id];
     trail_add(cycle, table_state(table, id), table->words);
   } while (id != first);
@@ -154,27 +143,27 @@ bool network_relax(const Network *network, Search *search, Number *values, bool 
   size_t count = network->table.count;
   Relaxation self = {.network = network,
                      .objective = &search->solver->space->objective,
+                     .parts = &network->graph.moves,
+                     .users = digraph_reverse(&network->graph.moves, count),
                      .count = count,
                      .values = values,
                      .chosen = memory_new(count, sizeof *self.chosen),
                      .towards_cycle = memory_new(count, sizeof *self.towards_cycle),
                      .changed = memory_zeroed(count, sizeof *self.changed)};
-  list_users(&self);
   for (size_t id = 0; id < count; id++) {
     if (id < network->endings.count) values[id] = number_retain(network->endings.items[id]);
     self.chosen[id] = NO_ARC;
     if (!number_is_none(values[id])) note_change(&self, (StateId)id);
   }
   for (size_t arc = 0; arc < network->arcs.count; arc++)
-    if (network_first_part(network, arc) == network_first_part(network, arc + 1)) try_arc(&self, arc);
+    if (!digraph_degree(self.parts, arc)) try_arc(&self, arc);
   bool ok = relax(&self, search->inquiry);
   if (ok && show_cycle && total_is_unbounded(self.objective, values[0])) show_improving_cycle(&self, search);
   free(self.chosen);
   free(self.towards_cycle);
   free(self.changed);
   ARRAY_FREE(&self.pending);
-  free(self.first_user);
-  free(self.users);
+  digraph_free(&self.users);
   return ok;
 }
 
@@ -192,12 +181,13 @@ static Progress solve_network(const Network *network, Search *search) {
 }
 
 Progress bellman_ford(Search *search, uint64_t most_states) {
-  Network network = network_new(search);
+  Network network;
+  network_start(&network, search);
   search->effort.method = METHOD_BELLMAN_FORD;
   Progress progress = PROGRESS_FAILED;
   if (network_explore(&network, search, most_states, false))
     progress =
-        network.endings.count < network.table.count ? PROGRESS_UNFINISHED : solve_network(&network, search);
+        explorer_is_complete(&network.explorer) ? solve_network(&network, search) : PROGRESS_UNFINISHED;
   network_free(&network);
   return progress;
 }

@@ -2,7 +2,6 @@
    hope is better than a plan already found. With the model's bound for the rest of the way this is A*, and
    without one it is Dijkstra's algorithm. A state that is reached again by a better way is opened again, so a
    bound need only be optimistic, not consistent, and with a bound amounts may be negative. */
-#include "runtime/solve/reach.h"
 #include "runtime/solve/sequential/agenda.h"
 #include "runtime/solve/sequential/search.h"
 
@@ -128,7 +127,7 @@ static bool expand(BestFirst *self, StateId id) {
   for (size_t at = 0; at < expansion->successors.count; at += space->words)
     table_prefetch(&self->table, expansion->successors.items + at);
   for (size_t move = 0; move < expansion->move_count; move++) {
-    Step step = step_at(space, expansion, move);
+    Transition step = transition_at(space, expansion, move);
     Number spent = total_join(self->objective, self->spent.items[id], step.amount);
     if (!number_is_none(spent) && !arrive(self, step.parts, id, spent)) return false;
   }
@@ -152,7 +151,7 @@ static bool parents_form_a_cycle(const BestFirst *self) {
 static Progress conclude(BestFirst *self) {
   if (parents_form_a_cycle(self)) return PROGRESS_CYCLE;
   Trail path = {0};
-  reach_trail_by_parents(&self->table, self->parents.items, self->goal, &path);
+  table_trail(&self->table, self->parents.items, self->goal, &path);
   bool ok = search_conclude(self->search, &path, false);
   ARRAY_FREE(&path);
   if (!ok) return PROGRESS_FAILED;

@@ -71,7 +71,7 @@ static Progress explore(Branching *self) {
       self->dive.depth--;
       continue;
     }
-    Step step = step_at(self->space, &level->expansion, level->next_move++);
+    Transition step = transition_at(self->space, &level->expansion, level->next_move++);
     Number spent = total_join(objective, level->total, step.amount);
     ok = branch(self, step.parts, spent);
     number_release(spent);

@@ -4,8 +4,8 @@
 #ifndef ORMSC_RUNTIME_SOLVE_SEQUENTIAL_KNOWN_H
 #define ORMSC_RUNTIME_SOLVE_SEQUENTIAL_KNOWN_H
 
-#include "runtime/solve/sequential/total.h"
 #include "runtime/solve/table.h"
+#include "runtime/solve/total.h"
 
 /* An odd cell is the lower half of a small number. From CELL_LISTED on, even ones count along the list. */
 typedef uint32_t Cell;

@@ -5,8 +5,8 @@
 #define ORMSC_RUNTIME_SOLVE_SEQUENTIAL_LESSONS_H
 
 #include "runtime/solve/inquiry.h"
-#include "runtime/solve/sequential/total.h"
 #include "runtime/solve/table.h"
+#include "runtime/solve/total.h"
 
 typedef struct Lesson {
   Number floor;        /* the state is worth at least this; NUMBER_NONE if nothing is known */

@@ -10,9 +10,9 @@ static Number limit_for_rest(const Solver *solver, Number limit, Number spent, b
   return is_last_part || solver->never_negative ? number_subtract(limit, spent) : NUMBER_NONE;
 }
 
-bool optimal_total_after(Solver *solver, Inquiry *inquiry, Step step, Number limit, Number *total) {
+bool optimal_total_after(Solver *solver, Inquiry *inquiry, Transition step, Number limit, Number *total) {
   const Objective *objective = &solver->space->objective;
-  *total = step_total(objective, step);
+  *total = transition_total(objective, step);
   /* The step alone is too much, and a search behind it might never end. */
   if (objective->total == TOTAL_MAX && total_better(objective, limit, *total))
     number_replace(total, NUMBER_NONE);
@@ -34,7 +34,7 @@ static bool list_moves(Solver *solver, Inquiry *inquiry, const Word *state, Numb
   uint32_t move = lessons_about(&solver->lessons, state).first_move;
   for (; ok && move < expansion->move_count && moves->count < most; move++) {
     Number total;
-    ok = optimal_total_after(solver, inquiry, step_at(solver->plain, expansion, move), value, &total);
+    ok = optimal_total_after(solver, inquiry, transition_at(solver->plain, expansion, move), value, &total);
     if (number_equal(total, value)) ARRAY_PUSH(moves, move);
     contradicted |= total_better(objective, total, value);
     number_release(total);

@@ -7,7 +7,7 @@ static void add_part(const OptimalSpace *self, Expansion *expansion, const Word 
   ARRAY_PUSH(&expansion->successors, settled);
 }
 
-static void add_move(const OptimalSpace *self, Expansion *expansion, Step step, bool settled) {
+static void add_move(const OptimalSpace *self, Expansion *expansion, Transition step, bool settled) {
   size_t words = self->space.words;
   if (self->space.simple) {
     ARRAY_PUSH(&expansion->amounts, NUMBER_ONE);
@@ -35,14 +35,14 @@ static void add_moves(const OptimalSpace *self, const Word *state, Number value,
   bool settled = state[plain->words];
   size_t next_optimal = 0;
   for (uint32_t move = 0; move < self->original.move_count; move++) {
-    Step step = step_at(plain, &self->original, move);
+    Transition step = transition_at(plain, &self->original, move);
     bool is_optimal =
         !settled && next_optimal < self->optimal.count && self->optimal.items[next_optimal] == move;
     next_optimal += is_optimal;
-    if (settled ? !total_blocks(&plain->objective, step.amount) : is_optimal)
+    if (settled ? !amount_is_dead(plain->objective.total, step.amount) : is_optimal)
       add_move(self, expansion, step, settled || settles(&plain->objective, step.amount, value));
     else
-      add_move(self, expansion, (Step){.parts = state, .part_count = 1}, settled);
+      add_move(self, expansion, (Transition){.parts = state, .part_count = 1}, settled);
   }
 }
 

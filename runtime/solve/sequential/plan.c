@@ -28,7 +28,7 @@ void plan_free(Plan *plan) {
   ARRAY_FREE(&plan->states);
 }
 
-static void add_branches(Planner *planner, Branch from, Step step) {
+static void add_branches(Planner *planner, Branch from, Transition step) {
   const Solver *solver = planner->solver;
   const Objective *objective = &solver->space->objective;
   size_t words = solver->space->words;
@@ -69,10 +69,10 @@ static bool plan_next_branch(Planner *planner) {
   if (!optimal_moves(planner->solver, planner->inquiry, state, 1, &planner->expansion, &planner->moves))
     return false;
   if (!planner->moves.count) {
-    ARRAY_PUSH(&plan->steps, {PLAN_END, 0});
+    ARRAY_PUSH(&plan->steps, {NO_MOVE, 0});
     return true;
   }
-  Step step = step_at(planner->solver->plain, &planner->expansion, planner->moves.items[0]);
+  Transition step = transition_at(planner->solver->plain, &planner->expansion, planner->moves.items[0]);
   ARRAY_PUSH(&plan->steps, {planner->moves.items[0], (uint32_t)step.part_count});
   add_branches(planner, branch, step);
   return true;
@@ -129,7 +129,7 @@ static bool first_optimal_move(Solver *solver, Inquiry *inquiry, const Word *sta
 
 bool plan_first_move(Solver *solver, Inquiry *inquiry, const Word *state, uint32_t *move) {
   Number value;
-  *move = PLAN_END;
+  *move = NO_MOVE;
   if (!solver_value(solver, inquiry, state, &value)) return false;
   number_release(value);
   if (solver->space->unit_steps || !solver->may_cycle)

@@ -5,10 +5,8 @@
 
 #include "runtime/solve/sequential/solver.h"
 
-#define PLAN_END UINT32_MAX
-
 typedef struct PlanStep {
-  uint32_t move;       /* PLAN_END in a terminal state */
+  uint32_t move;       /* NO_MOVE in a terminal state */
   uint32_t part_count; /* the plans of this many parts follow, one after another */
 } PlanStep;
 
@@ -22,7 +20,7 @@ void plan_free(Plan *plan);
 
 bool plan_find(Solver *solver, Inquiry *inquiry, const Word *start, Plan *plan);
 
-/* The plan's first move, or PLAN_END if the state is terminal or infeasible. */
+/* The plan's first move, or NO_MOVE if the state is terminal or infeasible. */
 bool plan_first_move(Solver *solver, Inquiry *inquiry, const Word *state, uint32_t *move);
 
 #endif

@@ -65,7 +65,7 @@ static inline bool search_estimate(Search *search, const Word *state, bool use_b
     *estimate = NUMBER_NONE;
     return inquiry_fail(search->inquiry, FAILURE_MODEL, state);
   }
-  if (UNLIKELY(total_blocks(&space->objective, *estimate))) {
+  if (UNLIKELY(amount_is_dead(space->objective.total, *estimate))) {
     *estimate = NUMBER_NONE;
     return search_check_hopeless(search, state);
   }

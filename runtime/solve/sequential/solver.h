@@ -12,8 +12,6 @@
 #include "runtime/solve/sequential/lessons.h"
 #include "runtime/solve/sequential/method.h"
 
-typedef ARRAY(uint32_t) Ordinals;
-
 /* What FAILURE_SOLVER means. The inquiry has the culprit, and the cycle if there is one. */
 typedef enum Fault {
   FAULT_NONE,

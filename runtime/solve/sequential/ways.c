@@ -34,7 +34,7 @@ static bool start_tally(Counter *counter, StateId id) {
     return false;
   ways->states.items[id] = (WayState){.first_move = ways->moves.count, .move_count = counter->optimal.count};
   ARRAY_EACH (move, &counter->optimal) {
-    Step step = step_at(counter->solver->plain, &counter->expansion, *move);
+    Transition step = transition_at(counter->solver->plain, &counter->expansion, *move);
     if (step.part_count > 1)
       return solver_fail(counter->solver, counter->inquiry, FAULT_SPLIT, table_state(&ways->table, id));
     ARRAY_PUSH(&ways->moves, {*move, step.part_count ? add_state(ways, step.parts) : STATE_NONE});

@@ -46,7 +46,8 @@ static Progress solve_explored(const Network *network, Search *search) {
 }
 
 Progress widening(Search *search) {
-  Network network = network_new(search);
+  Network network;
+  network_start(&network, search);
   search->effort.method = METHOD_WIDENING;
   Progress progress = PROGRESS_UNFINISHED;
   for (uint64_t width = FIRST_WIDTH; progress == PROGRESS_UNFINISHED; width *= GROWTH)

@@ -164,7 +164,7 @@ static void write_draw(Diagram *diagram, const PositionMove *move, const Outcome
   buffer_format(diagram->out,
                 " [label=\"\", shape=%s, style=filled, fillcolor=white, width=0.25, height=0.25];\n",
                 draw->kind == OUTCOME_CHANCE ? "circle" : "diamond");
-  BRANCHES_EACH (branch, draw) {
+  EACH_BRANCH (branch, draw) {
     if (draw->kind == OUTCOME_CHANCE)
       buffer_add(&diagram->label, report_fraction(diagram->report, branch->probability));
     buffer_add(diagram->out, "  ");

@@ -28,7 +28,7 @@ static void write_outcome(RecordWriter *writer, const Outcome *node) {
   }
   buffer_add(out, node->kind == OUTCOME_CHANCE ? "\"draw\":\"chance\"" : "\"draw\":\"adversary\"");
   buffer_add(out, ",\"branches\":[");
-  BRANCHES_EACH (branch, node) {
+  EACH_BRANCH (branch, node) {
     write_number(out,
                  branch > node + 1 ? "\n,{\"probability\":" : "\n{\"probability\":", branch->probability);
     buffer_add_char(out, ',');

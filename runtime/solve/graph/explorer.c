@@ -1,0 +1,81 @@
+#include "runtime/solve/graph/explorer.h"
+
+Explorer explorer_start(Inquiry *inquiry, StateTable *table, const Word *start) {
+  Explorer explorer = {inquiry, table, SIZE_MAX, .first = (StateId)table->count, .at = (StateId)table->count};
+  bool is_new;
+  table_add(table, start, &is_new);
+  ARRAY_PUSH(&explorer.parents, STATE_NONE);
+  return explorer;
+}
+
+void explorer_free(Explorer *explorer) {
+  expansion_free(&explorer->expansion);
+  ARRAY_FREE(&explorer->parents);
+}
+
+void explorer_advance(Explorer *explorer) {
+  explorer->at++;
+  if (explorer->graph) graph_end_node(explorer->graph);
+}
+
+void explorer_follow_all(Explorer *explorer) {
+  StateTable *table = explorer->table;
+  const Word *successors = explorer->expansion.successors.items;
+  size_t words = table->words, length = explorer->expansion.successors.count;
+  bool is_new;
+  for (size_t at = 0; at < length; at += words) table_prefetch(table, successors + at);
+  if (explorer->graph || explorer->keeps_parents)
+    for (size_t i = 0; i < length / words; i++) explorer_follow(explorer, i);
+  else
+    for (size_t at = 0; at < length; at += words) table_add(table, successors + at, &is_new);
+}
+
+void explorer_follow_move(Explorer *explorer, size_t move) {
+  const Expansion *expansion = &explorer->expansion;
+  if (expansion->moves.count) {
+    const Outcome *root = &expansion->outcomes.items[expansion->moves.items[move].outcome];
+    for (const Outcome *leaf = root; leaf < root + root->size; leaf++)
+      for (size_t i = 0; leaf->kind == OUTCOME_CERTAIN && i < leaf->part_count; i++)
+        explorer_follow(explorer, leaf->first_part + i);
+  } else {
+    for (Parts parts = move_parts(expansion, move); parts.first < parts.end; parts.first++)
+      explorer_follow(explorer, parts.first);
+  }
+  if (explorer->graph) graph_end_move(explorer->graph);
+}
+
+void explorer_trail(const Explorer *explorer, StateId last, Trail *trail) {
+  INVARIANT(explorer->parents.count == explorer->table->count);
+  table_trail(explorer->table, explorer->parents.items, last, trail);
+}
+
+bool reach_all(Inquiry *inquiry, const Word *start, StateTable *table) {
+  Explorer explorer = explorer_start(inquiry, table, start);
+  EXPLORE (&explorer) {
+    if (!explorer_expand(&explorer)) break;
+    explorer_follow_all(&explorer);
+  }
+  inquiry->states = table->count;
+  explorer_free(&explorer);
+  return explorer_is_complete(&explorer);
+}
+
+bool reach_trail(Space *space, Budget *budget, const Word *start, const Word *goal, size_t most_states,
+                 Trail *trail) {
+  Inquiry inquiry = inquiry_start(space, budget);
+  StateTable table = table_new(space);
+  Explorer explorer = explorer_start(&inquiry, &table, start);
+  explorer.keeps_parents = true;
+  EXPLORE (&explorer) {
+    if (table.count >= most_states || table_find(&table, goal) != STATE_NONE) break;
+    if (explorer_expand(&explorer))
+      explorer_follow_all(&explorer);
+    else if (!budget_spend(budget, 1))
+      break;
+  }
+  explorer_trail(&explorer, table_find(&table, goal), trail);
+  explorer_free(&explorer);
+  table_free(&table);
+  inquiry_free(&inquiry);
+  return trail->count > 0;
+}

@@ -1,0 +1,83 @@
+/* Breadth-first exploration of a space. The loop is the caller's:
+
+     Explorer explorer = explorer_start(inquiry, &table, start);
+     EXPLORE (&explorer) {
+       if (...) continue;                       skips the state, which then leads nowhere
+       if (!explorer_expand(&explorer)) break;  stops at it; a later EXPLORE goes on from there
+       explorer_follow_all(&explorer);          or follows only some successors or moves
+     }
+
+   A state that the table held before the start is not visited again, so several starts can share a table. */
+#ifndef ORMSC_RUNTIME_SOLVE_GRAPH_EXPLORER_H
+#define ORMSC_RUNTIME_SOLVE_GRAPH_EXPLORER_H
+
+#include "runtime/solve/graph/graph.h"
+
+typedef struct Explorer {
+  Inquiry *inquiry;
+  StateTable *table;
+
+  /* Options, to be set before the loop. */
+  size_t most_states; /* the loop ends once the table holds more */
+  StateGraph
+      *graph; /* gets what is followed. Its node 0 is `first`, and edges to earlier states are left out */
+  bool keeps_parents;
+
+  StateId first, at; /* the first new state, and the one being visited */
+  Expansion expansion;
+  Indices parents;
+} Explorer;
+
+#define EXPLORE(explorer) for (; explorer_has_state(explorer); explorer_advance(explorer))
+
+/* Adds `start` to the table as it is, reduced or not. */
+Explorer explorer_start(Inquiry *inquiry, StateTable *table, const Word *start);
+void explorer_free(Explorer *explorer);
+void explorer_advance(Explorer *explorer);
+
+/* Whether every state that was met has been visited. */
+static inline bool explorer_is_complete(const Explorer *explorer) {
+  return explorer->at == explorer->table->count;
+}
+
+static inline bool explorer_has_state(const Explorer *explorer) {
+  return !explorer_is_complete(explorer) && explorer->table->count <= explorer->most_states;
+}
+
+/* Valid until a successor is followed. */
+static inline const Word *explorer_state(const Explorer *explorer) {
+  return table_state(explorer->table, explorer->at);
+}
+
+static inline bool explorer_expand(Explorer *explorer) {
+  return inquiry_expand(explorer->inquiry, explorer_state(explorer), &explorer->expansion);
+}
+
+/* Numbers one successor of the expansion, which will be visited in its turn if it is new. */
+static inline StateId explorer_follow(Explorer *explorer, size_t successor) {
+  bool is_new;
+  StateId id = table_add(
+      explorer->table, expansion_successor(&explorer->expansion, explorer->table->words, successor), &is_new);
+  if (explorer->keeps_parents && is_new) ARRAY_PUSH(&explorer->parents, explorer->at);
+  if (explorer->graph && id >= explorer->first)
+    digraph_add_edge(&explorer->graph->edges, id - explorer->first);
+  return id;
+}
+
+void explorer_follow_all(Explorer *explorer);
+/* Follows every part of every outcome of the move, and stores it as a move of the graph. */
+void explorer_follow_move(Explorer *explorer, size_t move);
+
+/* Sets `trail` to a shortest way from the start to `last`. It needs the parents, and a table of its own. */
+void explorer_trail(const Explorer *explorer, StateId last, Trail *trail);
+
+/* Adds to the table all that play can reach from `start`, whoever moves and whatever nature draws. */
+bool reach_all(Inquiry *inquiry, const Word *start, StateTable *table);
+
+/* Sets `trail` to a shortest way from `start` to `goal`, both included. It is meant for messages: a state
+   whose expansion fails is passed over, and it gives up, with false and an empty trail, once it has met
+   `most_states` states or the budget has run out. */
+bool reach_trail(Space *space, Budget *budget, const Word *start, const Word *goal, size_t most_states,
+                 Trail *trail);
+
+#endif
