@@ -11,7 +11,8 @@ static const Game *plain_game(GameStore *store, Number owned, int64_t ups, uint3
 const Game *game_negate(GameStore *store, const Game *game) {
   if (store->failure) return NULL;
   if (!game->negative)
-    form_notes(game)->negative = plain_game(store, number_negate(form_number(game)), -game->ups, game->star);
+    form_mutable(game)->negative =
+        plain_game(store, number_negate(form_number(game)), -game->ups, game->star);
   return game->negative;
 }
 
@@ -67,11 +68,11 @@ const Game *game_subtract(GameStore *store, const Game *a, const Game *b) {
    four times the work of the last. So once that work is large enough to judge by, a hopeless factor is
    refused. */
 static const Game *double_game(GameStore *store, const Game *game, size_t doublings_to_come) {
-  enum { TELLING_STEPS = 1 << 16, HOPELESS_BITS = 26 };
+  enum { ENOUGH_TO_JUDGE = 1 << 16, HOPELESS_BITS = 26 };
   uint64_t before = store->steps;
   const Game *twice = game_add(store, game, game);
   uint64_t steps = store->steps - before;
-  if (!twice || twice->height <= game->height || steps < TELLING_STEPS || !doublings_to_come) return twice;
+  if (!twice || twice->height <= game->height || steps < ENOUGH_TO_JUDGE || !doublings_to_come) return twice;
   bool hopeless = 2 * doublings_to_come >= HOPELESS_BITS || steps >> (HOPELESS_BITS - 2 * doublings_to_come);
   return hopeless ? form_fail(store, GAME_MULTIPLE_TOO_LARGE) : twice;
 }

@@ -1,6 +1,5 @@
 /* The canonical form of {lefts | rights}: a number by the simplicity theorem, or else what remains when
    dominated options are removed and reversible ones are bypassed. */
-#include "runtime/conway/dyadic.h"
 #include "runtime/conway/form.h"
 
 /* ---- Dominated options ---- */
@@ -44,7 +43,7 @@ static void add_if_new(GameList *list, const Game *game) {
   ARRAY_PUSH(list, game);
 }
 
-/* Bypassing keeps the value, so every option, old or new, is tried against the same draft. */
+/* Bypassing keeps the value, so every option, old or new, is tried against the same unsimplified form. */
 static GameList bypass_reversible(GameStore *store, const Game *draft, Side side) {
   GameList candidates = {0}, kept = {0};
   for (size_t i = 0; i < draft->count[side]; i++) ARRAY_PUSH(&candidates, draft->options[side][i]);
@@ -62,10 +61,11 @@ static GameList bypass_reversible(GameStore *store, const Game *draft, Side side
 
 /* ---- Plain games ---- */
 
-/* How far `side` must let a number go before it likes none of its options as much. */
-static Limit limit_of(GameStore *store, Side side, GameList *options) {
+/* One end of the interval of numbers that `side` likes better than, or cannot compare with, each of its
+ * options. The simplicity theorem picks the game's value from that interval. */
+static IntervalEnd limit_of(GameStore *store, Side side, GameList *options) {
   Side opponent = side_opposite(side);
-  Limit limit = {side == SIDE_LEFT ? NUMBER_MINUS_INFINITY : NUMBER_INFINITY, true};
+  IntervalEnd limit = {side == SIDE_LEFT ? NUMBER_MINUS_INFINITY : NUMBER_INFINITY, true};
   ARRAY_EACH (option, options)
     if (number_less(limit.at, (*option)->stop[opponent]) == (side == SIDE_LEFT))
       limit.at = (*option)->stop[opponent];
@@ -76,7 +76,7 @@ static Limit limit_of(GameStore *store, Side side, GameList *options) {
 }
 
 static const Game *as_number(GameStore *store, GameList options[2]) {
-  Limit low = limit_of(store, SIDE_LEFT, &options[SIDE_LEFT]);
+  IntervalEnd low = limit_of(store, SIDE_LEFT, &options[SIDE_LEFT]);
   Number simplest = dyadic_simplest(low, limit_of(store, SIDE_RIGHT, &options[SIDE_RIGHT]));
   const Game *game = number_is_none(simplest) ? NULL : game_of_number(store, simplest);
   number_release(simplest);

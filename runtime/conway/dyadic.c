@@ -1,6 +1,5 @@
-#include "runtime/conway/dyadic.h"
-
-#include "runtime/conway/game.h"
+/* The numbers that are games: fractions whose denominator is a power of 2. */
+#include "runtime/conway/form.h"
 
 bool game_is_dyadic(Number x) {
   NumberView view;
@@ -29,13 +28,13 @@ Number dyadic_birthday(Number x) {
 }
 
 /* Whether x lies on the inner side of a limit: `sign` is 1 for a low limit and -1 for a high one. */
-static bool within(Number x, Limit limit, int sign) {
+static bool within(Number x, IntervalEnd limit, int sign) {
   int order = number_compare(x, limit.at);
   return order ? (order > 0) == (sign > 0) : limit.included;
 }
 
 /* The least multiple of 1/2^exponent in the interval, or NUMBER_NONE. */
-static Number first_multiple(Limit low, Limit high, int64_t exponent) {
+static Number first_multiple(IntervalEnd low, IntervalEnd high, int64_t exponent) {
   Number step = power_of_half(exponent), x = number_floor_divide(low.at, step);
   number_replace(&x, number_multiply(x, step));
   if (!within(x, low, 1)) number_replace(&x, number_add(x, step));
@@ -45,7 +44,7 @@ static Number first_multiple(Limit low, Limit high, int64_t exponent) {
 }
 
 /* In an interval of positive numbers, the simplest is the least one with the least denominator. */
-static Number simplest_positive(Limit low, Limit high) {
+static Number simplest_positive(IntervalEnd low, IntervalEnd high) {
   Number best = first_multiple(low, high, 0);
   if (!number_is_none(best)) return best;
   int64_t too_coarse = 0, fine_enough = exponent_of(low.at) + exponent_of(high.at) + 1;
@@ -58,8 +57,8 @@ static Number simplest_positive(Limit low, Limit high) {
   return first_multiple(low, high, fine_enough);
 }
 
-static Number simplest_negative(Limit low, Limit high) {
-  Limit from = {number_negate(high.at), high.included}, to = {number_negate(low.at), low.included};
+static Number simplest_negative(IntervalEnd low, IntervalEnd high) {
+  IntervalEnd from = {number_negate(high.at), high.included}, to = {number_negate(low.at), low.included};
   Number x = simplest_positive(from, to);
   number_replace(&x, number_negate(x));
   number_release(from.at);
@@ -67,7 +66,7 @@ static Number simplest_negative(Limit low, Limit high) {
   return x;
 }
 
-Number dyadic_simplest(Limit low, Limit high) {
+Number dyadic_simplest(IntervalEnd low, IntervalEnd high) {
   int order = number_compare(low.at, high.at);
   if (order > 0) return NUMBER_NONE;
   if (order == 0) return low.included && high.included ? number_retain(low.at) : NUMBER_NONE;

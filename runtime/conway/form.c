@@ -1,8 +1,6 @@
 /* What can be read off a canonical form: its options, and its place in the order of forms. */
 #include "runtime/conway/form.h"
 
-#include "runtime/conway/dyadic.h"
-
 uint64_t game_hash(const Game *game) {
   return game->hash;
 }
@@ -17,6 +15,7 @@ bool game_as_nimber(const Game *game, uint32_t *heap) {
 }
 
 uint32_t game_nim_heap(const Game *nimber) {
+  INVARIANT(form_is_plain(nimber) && !nimber->ups);
   return nimber->star;
 }
 

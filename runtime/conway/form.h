@@ -3,8 +3,20 @@
 #define ORMSC_RUNTIME_CONWAY_FORM_H
 
 #include "runtime/conway/game.h"
-#include "runtime/conway/pairs.h"
 #include "support/arena.h"
+#include "support/invariant.h"
+
+/* Remembers a word for each pair of games, by their ids. A zeroed table is empty. */
+typedef struct PairTable {
+  struct PairEntry *entries;
+  size_t count, capacity;
+} PairTable;
+
+/* 0 if nothing is remembered. Ids start at 1. */
+uintptr_t pairs_find(const PairTable *table, uint32_t a, uint32_t b);
+/* A table that has grown very large forgets everything, and starts again. */
+void pairs_add(PairTable *table, uint32_t a, uint32_t b, uintptr_t answer);
+void pairs_free(PairTable *table);
 
 /* A game is *plain* if it is number + ups * up + *star. Any other lists its options, in game_order(). */
 struct Game {
@@ -51,7 +63,7 @@ static inline Number form_number(const Game *game) {
 }
 
 /* For the fields that are filled in later. */
-static inline Game *form_notes(const Game *game) {
+static inline Game *form_mutable(const Game *game) {
   return (Game *)game;
 }
 
@@ -63,8 +75,8 @@ bool form_spend(GameStore *store, uint64_t work);
 bool form_enter(GameStore *store);
 void form_leave(GameStore *store);
 
-/* {options[SIDE_LEFT] | options[SIDE_RIGHT]}, which is no number, as it stands: it can be compared with
-   stored games for as long as the lists do not change. */
+/* {options[SIDE_LEFT] | options[SIDE_RIGHT]}, which is no number, unsimplified and not stored. It can be
+   compared with stored games for as long as the lists do not change. */
 Game form_draft(GameStore *store, const GameList options[2]);
 /* Stores a form that is canonical and not plain. The lists get sorted. */
 const Game *form_store(GameStore *store, GameList options[2]);
@@ -72,5 +84,19 @@ const Game *form_store(GameStore *store, GameList options[2]);
 /* Sorts by game_order() and drops repeats. */
 void form_sort(GameList *list);
 void form_free_lists(GameList options[2]);
+
+/* ---- Dyadic numbers (dyadic.c). The caller owns each result ---- */
+
+/* One end of an interval; it may be infinite. */
+typedef struct IntervalEnd {
+  Number at;
+  bool included;
+} IntervalEnd;
+
+/* 1/2^k for a number with the denominator 2^k. */
+Number dyadic_step(Number x);
+Number dyadic_birthday(Number x);
+/* The number born first in the interval; NUMBER_NONE if it is empty. */
+Number dyadic_simplest(IntervalEnd low, IntervalEnd high);
 
 #endif

@@ -1,9 +1,7 @@
-#include "runtime/conway/pairs.h"
-
-#include <stdlib.h>
+/* The hash tables that remember sums and comparisons. */
+#include "runtime/conway/form.h"
 
 #include "support/hash.h"
-#include "support/memory.h"
 
 enum { FIRST_CAPACITY = 256, LAST_CAPACITY = 1 << 24 };
 

@@ -12,34 +12,34 @@
 #include "runtime/conway/form.h"
 #include "support/utf8.h"
 
-typedef struct Reader {
+typedef struct NotationReader {
   GameStore *store;
   const char *start, *at, *end;
   Buffer *problem;
   bool mistaken;
   unsigned depth;
   GameList outer[2]; /* the options that were joined last */
-} Reader;
+} NotationReader;
 
 /* A list, and the bars after it. */
-typedef struct Stretch {
+typedef struct OptionGroup {
   GameList games;
   size_t bars;
   const char *bars_at;
-} Stretch;
+} OptionGroup;
 
-typedef ARRAY(Stretch) Stretches;
+typedef ARRAY(OptionGroup) OptionGroups;
 
-static const Game *read_sum(Reader *reader);
-static const Game *read_term(Reader *reader);
+static const Game *read_sum(NotationReader *reader);
+static const Game *read_term(NotationReader *reader);
 
 /* ---- Symbols ---- */
 
-static bool has_stopped(const Reader *reader) {
+static bool has_stopped(const NotationReader *reader) {
   return reader->mistaken || game_failed(reader->store);
 }
 
-PRINTF_LIKE(3) static const Game *mistake(Reader *reader, const char *at, const char *format, ...) {
+PRINTF_LIKE(3) static const Game *mistake(NotationReader *reader, const char *at, const char *format, ...) {
   if (has_stopped(reader)) return NULL;
   reader->mistaken = true;
   if (at == reader->end)
@@ -54,43 +54,43 @@ PRINTF_LIKE(3) static const Game *mistake(Reader *reader, const char *at, const 
   return NULL;
 }
 
-static const Game *expected(Reader *reader, const char *what) {
+static const Game *expected(NotationReader *reader, const char *what) {
   uint32_t character;
   int length = (int)utf8_decode(reader->at, (size_t)(reader->end - reader->at), &character);
   if (!length) return mistake(reader, reader->at, "%s is missing", what);
   return mistake(reader, reader->at, "there is `%.*s` where %s should be", length, reader->at, what);
 }
 
-static bool take(Reader *reader, const char *symbol) {
+static bool take(NotationReader *reader, const char *symbol) {
   size_t length = strlen(symbol);
   if ((size_t)(reader->end - reader->at) < length || memcmp(reader->at, symbol, length) != 0) return false;
   reader->at += length;
   return true;
 }
 
-static void skip_spaces(Reader *reader) {
+static void skip_spaces(NotationReader *reader) {
   while (take(reader, " ") || take(reader, "\t") || take(reader, "\n") || take(reader, "\u00A0")) continue;
 }
 
-static bool sees(const Reader *reader, const char *any_of) {
+static bool sees(const NotationReader *reader, const char *any_of) {
   return reader->at < reader->end && *reader->at && strchr(any_of, *reader->at);
 }
 
-static bool sees_digit(const Reader *reader) {
+static bool sees_digit(const NotationReader *reader) {
   return reader->at < reader->end && isdigit((unsigned char)*reader->at);
 }
 
-static bool take_arrow(Reader *reader, int sign) {
+static bool take_arrow(NotationReader *reader, int sign) {
   return sign > 0 ? take(reader, "^") || take(reader, "↑") : take(reader, "v") || take(reader, "↓");
 }
 
-static const Game *closed_by(Reader *reader, const char *closer, const Game *game) {
+static const Game *closed_by(NotationReader *reader, const char *closer, const Game *game) {
   char quoted[] = {'`', *closer, '`', 0};
   return game && !take(reader, closer) ? expected(reader, quoted) : game;
 }
 
-/* One that is beyond every limit comes out as some such count. */
-static int64_t read_count(Reader *reader) {
+/* A count too large for any limit is read as some number above INT32_MAX, which the caller refuses. */
+static int64_t read_count(NotationReader *reader) {
   int64_t count = 0;
   if (!sees_digit(reader)) expected(reader, "a whole number");
   for (; sees_digit(reader); reader->at++)
@@ -100,7 +100,7 @@ static int64_t read_count(Reader *reader) {
 
 /* ---- Terms without bars ---- */
 
-static const Game *read_number(Reader *reader) {
+static const Game *read_number(NotationReader *reader) {
   const char *start = reader->at;
   while (sees_digit(reader) || sees(reader, "./")) reader->at++;
   int length = (int)(reader->at - start);
@@ -121,7 +121,7 @@ static const Game *up_to_the(GameStore *store, int64_t n) {
 }
 
 /* ^<n> = ^[n] - ^[n-1], which is {0 | * - ^[n-1]}. */
-static const Game *up_power(Reader *reader, int64_t n) {
+static const Game *up_power(NotationReader *reader, int64_t n) {
   if (!n) return mistake(reader, reader->at - 1, "the number between `<` and `>` must be at least 1");
   GameStore *store = reader->store;
   const Game *zero = game_of_nimber(store, 0);
@@ -129,7 +129,7 @@ static const Game *up_power(Reader *reader, int64_t n) {
   return game_of_options(store, &zero, 1, &right, 1);
 }
 
-static const Game *read_arrows(Reader *reader, int sign) {
+static const Game *read_arrows(NotationReader *reader, int sign) {
   const Game *ups;
   if (take(reader, "[")) {
     ups = closed_by(reader, "]", up_to_the(reader->store, read_count(reader)));
@@ -139,19 +139,19 @@ static const Game *read_arrows(Reader *reader, int sign) {
     ups = game_of_parts(reader->store, NUMBER_ZERO, read_count(reader), 0);
   } else {
     int64_t count = 1;
-    for (Reader ahead = *reader; take_arrow(&ahead, sign) && !sees(&ahead, "[<"); count++)
+    for (NotationReader ahead = *reader; take_arrow(&ahead, sign) && !sees(&ahead, "[<"); count++)
       reader->at = ahead.at;
     ups = game_of_parts(reader->store, NUMBER_ZERO, count, 0);
   }
   return ups && sign < 0 ? game_negate(reader->store, ups) : ups;
 }
 
-static const Game *negated(Reader *reader, const Game *game) {
+static const Game *negated(NotationReader *reader, const Game *game) {
   return game ? game_negate(reader->store, game) : NULL;
 }
 
 /* Tiny(x) = {0 || 0 | -x} */
-static const Game *read_tiny(Reader *reader) {
+static const Game *read_tiny(NotationReader *reader) {
   GameStore *store = reader->store;
   const Game *x =
       take(reader, "(") ? closed_by(reader, ")", read_sum(reader)) : game_of_number(store, NUMBER_ONE);
@@ -163,30 +163,30 @@ static const Game *read_tiny(Reader *reader) {
 
 /* ---- Bars ---- */
 
-static bool sum_ends(Reader *reader) {
+static bool sum_ends(NotationReader *reader) {
   skip_spaces(reader);
   return reader->at == reader->end || sees(reader, ",|})");
 }
 
-static Stretch read_stretch(Reader *reader) {
-  Stretch stretch = {0};
+static OptionGroup read_group(NotationReader *reader) {
+  OptionGroup group = {0};
   if (!sum_ends(reader)) {
-    do ARRAY_PUSH(&stretch.games, read_sum(reader));
+    do ARRAY_PUSH(&group.games, read_sum(reader));
     while (!has_stopped(reader) && take(reader, ","));
   }
-  stretch.bars_at = reader->at;
-  while (take(reader, "|")) stretch.bars++;
-  return stretch;
+  group.bars_at = reader->at;
+  while (take(reader, "|")) group.bars++;
+  return group;
 }
 
-static const Game *of_lists(Reader *reader, const GameList *lefts, const GameList *rights) {
+static const Game *of_lists(NotationReader *reader, const GameList *lefts, const GameList *rights) {
   if (has_stopped(reader)) return NULL;
   return game_of_options(reader->store, lefts->items, lefts->count, rights->items, rights->count);
 }
 
-/* Joins the last two stretches into one game. */
-static void join_last(Reader *reader, Stretches *open) {
-  Stretch right = ARRAY_POP(open), *left = &ARRAY_LAST(open);
+/* Joins the last two groups into one game. */
+static void join_last(NotationReader *reader, OptionGroups *open) {
+  OptionGroup right = ARRAY_POP(open), *left = &ARRAY_LAST(open);
   const Game *game = of_lists(reader, &left->games, &right.games);
   form_free_lists(reader->outer);
   reader->outer[SIDE_LEFT] = left->games;
@@ -198,10 +198,10 @@ static void join_last(Reader *reader, Stretches *open) {
 }
 
 /* Gives the game that the bars make, alone in the list; or, if there are none, the list as it is written. */
-static GameList read_sides(Reader *reader, bool *has_bars) {
-  Stretches open = {0};
+static GameList read_sides(NotationReader *reader, bool *has_bars) {
+  OptionGroups open = {0};
   do {
-    ARRAY_PUSH(&open, read_stretch(reader));
+    ARRAY_PUSH(&open, read_group(reader));
     *has_bars = open.count > 1;
     while (open.count > 1) {
       size_t before = open.items[open.count - 2].bars, after = ARRAY_LAST(&open).bars;
@@ -218,7 +218,7 @@ static GameList read_sides(Reader *reader, bool *has_bars) {
 }
 
 /* After the opening brace. Only +-{...} may do without a bar. */
-static const Game *read_braces(Reader *reader, bool is_switch) {
+static const Game *read_braces(NotationReader *reader, bool is_switch) {
   bool has_bars;
   GameList lefts = read_sides(reader, &has_bars), rights = {0};
   if (!has_bars && !is_switch) expected(reader, "the `|` between Left's and Right's options");
@@ -234,14 +234,14 @@ static const Game *read_braces(Reader *reader, bool is_switch) {
 
 /* ---- Sums ---- */
 
-static const Game *read_switch(Reader *reader) {
+static const Game *read_switch(NotationReader *reader) {
   skip_spaces(reader);
   if (take(reader, "{")) return read_braces(reader, true);
   const Game *game = read_term(reader);
   return game ? game_switch(reader->store, game) : NULL;
 }
 
-static const Game *choose_term(Reader *reader) {
+static const Game *choose_term(NotationReader *reader) {
   if (sees_digit(reader) || sees(reader, ".")) return read_number(reader);
   if (take(reader, "*") || take(reader, "∗"))
     return game_of_nimber(reader->store, sees_digit(reader) ? (uint64_t)read_count(reader) : 1);
@@ -258,7 +258,7 @@ static const Game *choose_term(Reader *reader) {
 }
 
 /* A level of options may be written with a few terms within each other, as in +-(2Tiny). */
-static const Game *read_term(Reader *reader) {
+static const Game *read_term(NotationReader *reader) {
   if (reader->depth == 2 * GAME_DEEPEST) return form_fail(reader->store, GAME_TOO_DEEP);
   skip_spaces(reader);
   reader->depth++;
@@ -267,7 +267,7 @@ static const Game *read_term(Reader *reader) {
   return has_stopped(reader) ? NULL : game;
 }
 
-static const Game *read_sum(Reader *reader) {
+static const Game *read_sum(NotationReader *reader) {
   const Game *sum = read_term(reader);
   while (sum && !sum_ends(reader)) {
     if (sees_digit(reader) || sees(reader, "."))
@@ -278,7 +278,7 @@ static const Game *read_sum(Reader *reader) {
   return sum;
 }
 
-static const Game *read_all(Reader *reader) {
+static const Game *read_all(NotationReader *reader) {
   bool has_bars;
   GameList games = read_sides(reader, &has_bars);
   if (!games.count) expected(reader, "a game");
@@ -290,7 +290,8 @@ static const Game *read_all(Reader *reader) {
 }
 
 const Game *game_read(GameStore *store, const char *text, size_t length, Buffer *problem) {
-  Reader reader = {.store = store, .start = text, .at = text, .end = text + length, .problem = problem};
+  NotationReader reader = {
+      .store = store, .start = text, .at = text, .end = text + length, .problem = problem};
   const Game *game = read_all(&reader);
   form_free_lists(reader.outer);
   return game;
@@ -298,7 +299,8 @@ const Game *game_read(GameStore *store, const char *text, size_t length, Buffer 
 
 void game_read_options(GameStore *store, const char *text, size_t length, GameList options[2]) {
   Buffer problem = {0};
-  Reader reader = {.store = store, .start = text, .at = text, .end = text + length, .problem = &problem};
+  NotationReader reader = {
+      .store = store, .start = text, .at = text, .end = text + length, .problem = &problem};
   const Game *game = read_all(&reader);
   if (game && game == of_lists(&reader, &reader.outer[SIDE_LEFT], &reader.outer[SIDE_RIGHT]))
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)

@@ -1,7 +1,6 @@
 /* Keeps each form once, and watches the limits. */
 #include <string.h>
 
-#include "runtime/conway/dyadic.h"
 #include "runtime/conway/form.h"
 #include "runtime/conway/thermograph.h"
 #include "support/hash.h"

@@ -1,6 +1,5 @@
 #include "runtime/conway/thermograph.h"
 
-#include "runtime/conway/dyadic.h"
 #include "runtime/conway/form.h"
 
 /* ---- Walls. They own their numbers. ---- */
@@ -36,7 +35,8 @@ static Number wall_at(const Wall *wall, Number tax) {
   return number_retain(ARRAY_LAST(wall).stop);
 }
 
-/* Borrows the tax and takes over the stop. A corner that turns out to be none is dropped. */
+/* Borrows the tax and takes over the stop. The last corner is dropped if the wall goes straight through it.
+ */
 static void wall_extend(Wall *wall, Number tax, Number stop) {
   Corner corner = {number_retain(tax), stop};
   if (wall->count >= 2) {
@@ -168,7 +168,7 @@ const Thermograph *game_thermograph(GameStore *store, const Game *game) {
     for (size_t i = 0; i < game->count[side]; i++)
       if (!game_thermograph(store, game->options[side][i]) || !form_spend(store, 50)) return NULL;
   Thermograph made = form_is_plain(game) ? bare_mast(game) : from_options(game);
-  return form_notes(game)->thermograph = memory_copy(&made, 1, sizeof made);
+  return form_mutable(game)->thermograph = memory_copy(&made, 1, sizeof made);
 }
 
 void thermograph_free(Thermograph *thermograph) {

@@ -1,17 +1,17 @@
 /* Writes games in CGSuite's notation. */
 #include "runtime/conway/form.h"
 
-typedef struct Writer {
+typedef struct NotationWriter {
   Buffer *out;
   size_t limit; /* on the buffer's length */
-} Writer;
+} NotationWriter;
 
 /* A form with more bars than this in a row is easier to read with braces. */
 enum { MOST_BARS = 8 };
 
-static void write_game(const Writer *writer, const Game *game);
+static void write_game(const NotationWriter *writer, const Game *game);
 
-static bool is_full(const Writer *writer) {
+static bool is_full(const NotationWriter *writer) {
   return writer->out->length > writer->limit;
 }
 
@@ -68,14 +68,14 @@ static bool has_several_terms(const Game *game) {
   return has_number && is_tiny(game);
 }
 
-static void write_list(const Writer *writer, const Game *game, Side side) {
+static void write_list(const NotationWriter *writer, const Game *game, Side side) {
   for (size_t i = 0; i < game->count[side] && !is_full(writer); i++) {
     if (i) buffer_add_char(writer->out, ',');
     write_game(writer, game->options[side][i]);
   }
 }
 
-static void write_switch(const Writer *writer, const Game *game) {
+static void write_switch(const NotationWriter *writer, const Game *game) {
   const Game *only = only_option(game, SIDE_LEFT);
   bool bare = only && !has_several_terms(only);
   buffer_add(writer->out, bare ? "+-" : only ? "+-(" : "+-{");
@@ -83,7 +83,7 @@ static void write_switch(const Writer *writer, const Game *game) {
   buffer_add(writer->out, bare ? "" : only ? ")" : "}");
 }
 
-/* ---- Games with bars. An only option needs no braces: its owner has more bars instead. ---- */
+/* ---- Games with bars. A side with one option needs no inner braces: {2|1||0} is {{2|1}|0}. ---- */
 
 static bool has_bars(const Game *game) {
   return !form_is_plain(game) && !is_switch(game) && !is_tiny(game);
@@ -97,7 +97,7 @@ static size_t bars_of(const Game *game, size_t most) {
   return 1 + (left > right ? left : right);
 }
 
-static void write_sides(const Writer *writer, const Game *game, size_t most) {
+static void write_sides(const NotationWriter *writer, const Game *game, size_t most) {
   for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
     const Game *only = only_option(game, side);
     if (only && most > 1 && has_bars(only))
@@ -108,7 +108,7 @@ static void write_sides(const Writer *writer, const Game *game, size_t most) {
   }
 }
 
-static void write_game(const Writer *writer, const Game *game) {
+static void write_game(const NotationWriter *writer, const Game *game) {
   if (form_is_plain(game)) {
     write_plain(writer->out, game);
   } else if (is_switch(game)) {
@@ -123,7 +123,7 @@ static void write_game(const Writer *writer, const Game *game) {
 }
 
 bool game_write_up_to(Buffer *out, const Game *game, size_t bytes) {
-  Writer writer = {out, out->length + bytes};
+  NotationWriter writer = {out, out->length + bytes};
   write_game(&writer, game);
   if (!is_full(&writer)) return true;
   buffer_truncate(out, writer.limit);

@@ -23,7 +23,7 @@ typedef struct PivotCandidate {
 typedef struct PivotPlanner {
   SparseLine *lines;
   uint64_t *seen, stamp;      /* seen[j] == stamp if the row in hand has an entry in column j */
-  ARRAY(PivotCandidate) heap; /* a line is offered again whenever it changes */
+  ARRAY(PivotCandidate) heap; /* a line is added again whenever it changes; stale entries are skipped */
 } PivotPlanner;
 
 static uint64_t fill_of(const SparseLine *line) {

@@ -32,7 +32,8 @@ typedef struct FloatElimination {
   double *solution;
 } FloatElimination;
 
-/* Gives the row's leak, which is found exactly because it may be tiny. */
+/* Gives the row's leak: the chance that play ends there, 1 less the sum of the weights. It is found exactly
+ * because it may be tiny. */
 static double spread_row(FloatElimination *estimate, uint32_t row) {
   const LinearSystem *system = estimate->system;
   Number leak = NUMBER_ONE;

@@ -211,7 +211,7 @@ static bool lift(Lifter *lifter, Number *numerators, Number *denominator) {
   return solved;
 }
 
-/* x = b + p x, which is common enough for a way of its own. */
+/* The single equation x = b + p x is common, and needs only a division. */
 static bool solve_one(const LinearSystem *system, Number *numerator, Number *denominator) {
   Number leak = NUMBER_ONE;
   for (size_t term = 0; term < system->weights.count; term++)

@@ -61,22 +61,22 @@ void number_write_decimal(Buffer *out, Number x, size_t places) {
   number_release(scaled);
 }
 
-typedef struct Reader {
+typedef struct DigitReader {
   const char *at, *end;
-} Reader;
+} DigitReader;
 
-static bool accept(Reader *reader, char wanted) {
+static bool accept(DigitReader *reader, char wanted) {
   if (reader->at == reader->end || *reader->at != wanted) return false;
   reader->at++;
   return true;
 }
 
-static bool accept_sign_is_minus(Reader *reader) {
+static bool accept_sign_is_minus(DigitReader *reader) {
   return !accept(reader, '+') && accept(reader, '-');
 }
 
 /* Reads a run of digits, which is 0 if empty, and adds its length to `count`. */
-static Number read_digits(Reader *reader, size_t *count) {
+static Number read_digits(DigitReader *reader, size_t *count) {
   enum { DIGITS_IN_A_WORD = 18 };
   const char *start = reader->at;
   while (reader->at < reader->end && *reader->at >= '0' && *reader->at <= '9') reader->at++;
@@ -95,7 +95,7 @@ static Number read_digits(Reader *reader, size_t *count) {
   return number_take_mpq(rational);
 }
 
-static bool read_exponent(Reader *reader, int64_t *exponent) {
+static bool read_exponent(DigitReader *reader, int64_t *exponent) {
   if (!accept(reader, 'e') && !accept(reader, 'E')) return true;
   bool negative = accept_sign_is_minus(reader);
   size_t count = 0;
@@ -106,7 +106,7 @@ static bool read_exponent(Reader *reader, int64_t *exponent) {
   return good;
 }
 
-static Number read_decimal(Reader *reader) {
+static Number read_decimal(DigitReader *reader) {
   size_t digits = 0, places = 0;
   int64_t exponent = 0;
   Number x = read_digits(reader, &digits);
@@ -124,7 +124,7 @@ static Number read_decimal(Reader *reader) {
 }
 
 Number number_parse(const char *text, size_t length) {
-  Reader reader = {text, text + length};
+  DigitReader reader = {text, text + length};
   bool negative = accept_sign_is_minus(&reader);
   Number x = read_decimal(&reader);
   if (!number_is_none(x) && accept(&reader, '/')) {

@@ -18,7 +18,7 @@ Number integers_common_denominator(const Number *numbers, size_t count) {
   mpq_init(multiple);
   mpq_set_ui(multiple, 1, 1);
   for (size_t i = 0; i < count; i++) {
-    if (number_is_small(numbers[i])) continue;
+    if (number_is_small(numbers[i]) || number_is_none(numbers[i])) continue;
     NumberView view;
     mpz_srcptr denominator = mpq_denref(number_view(numbers[i], &view));
     if (!mpz_divisible_p(mpq_numref(multiple), denominator))
@@ -27,10 +27,23 @@ Number integers_common_denominator(const Number *numbers, size_t count) {
   return number_take_mpq(multiple);
 }
 
+/* For long numbers, an exact division spares the gcd that a product of fractions would take. */
+static Number times_multiple_of_denominator(Number x, Number multiple) {
+  if (!number_is_big(x)) return number_multiply(x, multiple);
+  NumberView view;
+  mpq_t product;
+  mpq_init(product);
+  mpz_divexact(mpq_numref(product), integers_view(multiple, &view), mpq_denref(number_big(x)->rational));
+  mpz_mul(mpq_numref(product), mpq_numref(product), mpq_numref(number_big(x)->rational));
+  return number_take_mpq(product);
+}
+
 Number integers_clear_denominators(Number *numbers, size_t count) {
   Number common = integers_common_denominator(numbers, count);
-  if (!number_equal(common, NUMBER_ONE))
-    for (size_t i = 0; i < count; i++) number_replace(&numbers[i], number_multiply(numbers[i], common));
+  if (number_equal(common, NUMBER_ONE)) return common;
+  for (size_t i = 0; i < count; i++)
+    if (!number_is_none(numbers[i]))
+      number_replace(&numbers[i], times_multiple_of_denominator(numbers[i], common));
   return common;
 }
 

@@ -15,7 +15,7 @@ static inline mpz_srcptr integers_view(Number integer, NumberView *view) {
 mpz_t *integers_new(size_t count);
 void integers_free(mpz_t *integers, size_t count);
 
-/* The least common denominator. */
+/* The least common denominator. Like the next function, it passes over any NUMBER_NONE. */
 Number integers_common_denominator(const Number *numbers, size_t count);
 /* Multiplies the numbers by that denominator, in place, and returns it. */
 Number integers_clear_denominators(Number *numbers, size_t count);

@@ -6,7 +6,7 @@
 #include "runtime/query/minimax/task.h"
 #include "runtime/query/named_method.h"
 #include "runtime/query/replay.h"
-#include "runtime/solve/minimax/lengths.h"
+#include "runtime/solve/minimax/solver.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/order.h"
 
@@ -92,7 +92,7 @@ bool minimax_main_line(Session *session, Span span, Value position, MainLine *li
   Number value;
   bool ok = minimax_value(solver, &task.inquiry, task.start, &value);
   line->method = task.inquiry.method;
-  line->states = solver->knowledge.table.count;
+  line->states = solver->transpositions.table.count;
   ok = ok && follow_choices(&task, value, line);
   number_release(value);
   minimax_task_close(&task, solver->fault);

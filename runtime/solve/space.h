@@ -65,7 +65,8 @@ typedef struct Move {
    TOTAL_MAX and TOTAL_MIN, or in a minimax game. A step without an amount has the one that changes no total;
    under TOTAL_MIN that is inf, and no dead end. */
 typedef struct Expansion {
-  bool terminal; /* then there are no moves. Never so in impartial and partizan games, but see `constant` */
+  bool terminal; /* then there are no moves. Never so in impartial and partizan games, where play ends when
+                    there is no move */
   Player mover;  /* in a minimax game, whose amounts are Left's rewards */
   Number terminal_amount;
   /* In a game, a state that stands for a bare value (as in `become Heap(2) + *3`) has it here, and

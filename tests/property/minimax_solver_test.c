@@ -1,5 +1,5 @@
 /* The exact solver against a brute force over both players' positional strategies. */
-#include "runtime/solve/minimax/lengths.h"
+#include "runtime/solve/minimax/solver.h"
 #include "tests/helpers/minimax_space.h"
 #include "tests/helpers/testing.h"
 

@@ -1,7 +1,5 @@
 /* On random small graphs, every method that is right for a graph agrees with a brute force. */
-#include "runtime/solve/sequential/optimal.h"
 #include "runtime/solve/sequential/plan.h"
-#include "runtime/solve/sequential/ways.h"
 #include "support/random.h"
 #include "tests/helpers/graph_space.h"
 #include "tests/helpers/testing.h"

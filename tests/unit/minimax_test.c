@@ -1,5 +1,5 @@
 #include "runtime/solve/minimax/alphabeta.h"
-#include "runtime/solve/minimax/lengths.h"
+#include "runtime/solve/minimax/solver.h"
 #include "tests/helpers/minimax_space.h"
 #include "tests/helpers/testing.h"
 

@@ -1,7 +1,6 @@
 /* The methods for models without nature, on spaces too large or too odd for random graphs. */
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/sequential/plan.h"
-#include "runtime/solve/sequential/ways.h"
 #include "tests/helpers/graph_space.h"
 #include "tests/helpers/testing.h"
 

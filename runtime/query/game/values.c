@@ -4,9 +4,9 @@
 #include "runtime/query/named_method.h"
 #include "runtime/query/slips.h"
 #include "runtime/query/task.h"
-#include "runtime/solve/games/growth.h"
 #include "runtime/solve/games/grundy.h"
 #include "runtime/solve/games/partizan.h"
+#include "runtime/solve/games/retrograde.h"
 #include "runtime/solve/graph/explorer.h"
 
 /* ---- One position ---- */

@@ -2,7 +2,6 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/model/nature.h"
-#include "runtime/solve/sequential/optimal.h"
 #include "runtime/solve/sequential/plan.h"
 
 bool ask_has_nature(const Task *task) {

@@ -3,7 +3,7 @@
 #include "runtime/eval/position.h"
 #include "runtime/query/model/nature.h"
 #include "runtime/solve/graph/explorer.h"
-#include "runtime/solve/nature/survey.h"
+#include "runtime/solve/nature/explain.h"
 #include "runtime/solve/total.h"
 
 /* The solver may have needed far fewer states than play can reach, if a split has one infeasible part. */

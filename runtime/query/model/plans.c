@@ -7,7 +7,6 @@
 #include "runtime/query/model/nature.h"
 #include "runtime/query/replay.h"
 #include "runtime/solve/sequential/plan.h"
-#include "runtime/solve/sequential/ways.h"
 #include "runtime/value/collection.h"
 
 #define SEE_THE_POLICY                                                                                       \

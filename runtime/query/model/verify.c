@@ -107,7 +107,7 @@ static bool check_achieved(Task *task, const Word *state, Number total) {
 /* The plans that stay among the nearest states need not be optimal, but no bound may be worse than
    they are. */
 static bool check_nearby(Task *task) {
-  Search search = {.solver = sequential_solver(task), .inquiry = &task->inquiry, .start = task->start};
+  PathSearch search = {.solver = sequential_solver(task), .inquiry = &task->inquiry, .start = task->start};
   Network network;
   network_start(&network, &search);
   bool ok = network_explore(&network, &search, NEARBY_STATES, false);

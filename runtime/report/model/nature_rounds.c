@@ -2,7 +2,7 @@
 #include "runtime/eval/position.h"
 #include "runtime/report/model/nature.h"
 #include "runtime/report/model/policy.h"
-#include "runtime/solve/nature/rounds.h"
+#include "runtime/solve/nature/explain.h"
 
 enum {
   MOST_STATES = 500,

@@ -1,7 +1,7 @@
 #include "runtime/report/model/policy.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/solve/nature/survey.h"
+#include "runtime/solve/nature/explain.h"
 #include "runtime/value/order.h"
 
 enum {

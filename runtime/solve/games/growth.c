@@ -1,4 +1,7 @@
-#include "runtime/solve/games/growth.h"
+/* Whether play can reach infinitely many sums from finitely many parts. It can just if some move on a cycle
+   also splits off a part in which there is something to play: each round then adds one. Retrograde analysis
+   of such a game would never end, so this looks at the parts, one by one, before it starts. */
+#include "runtime/solve/games/retrograde.h"
 
 #include "runtime/solve/graph/explorer.h"
 

@@ -3,11 +3,11 @@
 #include "runtime/conway/game.h"
 
 Grundy grundy_new(const Space *space) {
-  return (Grundy){.descent = descent_new(space)};
+  return (Grundy){.labelling = labelling_new(space)};
 }
 
 void grundy_free(Grundy *grundy) {
-  descent_free(&grundy->descent);
+  labelling_free(&grundy->labelling);
   ARRAY_FREE(&grundy->seen);
 }
 
@@ -17,11 +17,12 @@ static uint8_t *clear_marks(Grundy *grundy, size_t count) {
   return memset(grundy->seen.items, 0, count + 1);
 }
 
-static GameWorth least_unmarked(Grundy *grundy, size_t count) {
-  return (GameWorth)((uint8_t *)memchr(grundy->seen.items, 0, count + 1) - grundy->seen.items);
+static GameLabel least_unmarked(Grundy *grundy, size_t count) {
+  return (GameLabel)((uint8_t *)memchr(grundy->seen.items, 0, count + 1) - grundy->seen.items);
 }
 
-static bool give(Grundy *grundy, GameWorth number, GameWorth *result) {
+/* Also widens the mask to cover the number. Always true. */
+static bool give(Grundy *grundy, GameLabel number, GameLabel *result) {
   while (grundy->mask < number) grundy->mask = 2 * grundy->mask + 1;
   *result = number;
   return true;
@@ -29,64 +30,65 @@ static bool give(Grundy *grundy, GameWorth number, GameWorth *result) {
 
 /* Where the numbers of an expansion's successors are: one for each, or with `states` in a table by
    the state. */
-typedef struct Numbers {
-  const GameWorth *items;
+typedef struct GrundyNumbers {
+  const GameLabel *items;
   const Word *states;
   size_t count;
-} Numbers;
+} GrundyNumbers;
 
-static inline GameWorth number_at(Numbers numbers, size_t successor) {
+static inline GameLabel number_at(GrundyNumbers numbers, size_t successor) {
   if (!numbers.states) return numbers.items[successor];
   Word state = numbers.states[successor];
-  return LIKELY(state < numbers.count) ? numbers.items[state] : NO_WORTH_BIT;
+  return LIKELY(state < numbers.count) ? numbers.items[state] : NO_LABEL_BIT;
 }
 
-/* It has NO_WORTH_BIT if any part does. */
-static inline GameWorth nim_sum(Numbers numbers, Parts parts) {
-  GameWorth sum = 0;
-  for (size_t i = parts.first; i < parts.end && !(sum & NO_WORTH_BIT); i++) sum ^= number_at(numbers, i);
+/* It has NO_LABEL_BIT if any part does. */
+static inline GameLabel nim_sum(GrundyNumbers numbers, Parts parts) {
+  GameLabel sum = 0;
+  for (size_t i = parts.first; i < parts.end && !(sum & NO_LABEL_BIT); i++) sum ^= number_at(numbers, i);
   return sum;
 }
 
 /* False if some part has no number yet. The expansion is a copy, which the marks cannot alias. */
 __attribute__((always_inline)) static inline bool take_mex(Grundy *grundy, Expansion expansion,
-                                                           Numbers numbers, GameWorth *mex) {
+                                                           GrundyNumbers numbers, GameLabel *mex) {
   if (expansion.constant) return give(grundy, game_nim_heap(expansion.constant), mex);
   size_t most = expansion.move_count; /* the mex of n numbers is at most n */
   uint8_t *seen = clear_marks(grundy, most);
   for (size_t move = 0; move < most; move++) {
-    GameWorth option = nim_sum(numbers, move_parts(&expansion, move));
+    GameLabel option = nim_sum(numbers, move_parts(&expansion, move));
     if (LIKELY(option < most))
       seen[option] = 1;
-    else if (option & NO_WORTH_BIT)
+    else if (option & NO_LABEL_BIT)
       return false;
   }
   return give(grundy, least_unmarked(grundy, most), mex);
 }
 
 /* The same where every move splits a heap in two: games like Grundy's spend nearly all their time here. */
-static bool take_mex_of_pairs(Grundy *grundy, size_t moves, Numbers numbers, GameWorth *mex) {
-  GameWorth mask = grundy->mask, all_bits = 0;
+static bool take_mex_of_pairs(Grundy *grundy, size_t moves, GrundyNumbers numbers, GameLabel *mex) {
+  GameLabel mask = grundy->mask, all_bits = 0;
   uint8_t *seen = clear_marks(grundy, (size_t)mask + 1);
 #pragma GCC unroll 4
   for (const Word *pair = numbers.states; pair < numbers.states + 2 * moves; pair += 2) {
     if (UNLIKELY(pair[0] >= numbers.count || pair[1] >= numbers.count)) return false;
-    GameWorth a = numbers.items[pair[0]], b = numbers.items[pair[1]];
+    GameLabel a = numbers.items[pair[0]], b = numbers.items[pair[1]];
     all_bits |= a | b;
     seen[(a ^ b) & mask] = 1;
   }
-  return !(all_bits & NO_WORTH_BIT) && give(grundy, least_unmarked(grundy, (size_t)mask + 1), mex);
+  return !(all_bits & NO_LABEL_BIT) && give(grundy, least_unmarked(grundy, (size_t)mask + 1), mex);
 }
 
-static bool mex_of_parts(void *context, Inquiry *inquiry, const Expansion *expansion, const GameWorth *parts,
-                         GameWorth *mex) {
+static bool mex_of_parts(void *context, Inquiry *inquiry, const Expansion *expansion, const GameLabel *parts,
+                         GameLabel *mex) {
   (void)inquiry;
-  return take_mex(context, *expansion, (Numbers){.items = parts}, mex);
+  return take_mex(context, *expansion, (GrundyNumbers){.items = parts}, mex);
 }
 
-static bool mex_of_small(void *context, const Expansion *expansion, GameWorth *mex) {
+static bool mex_of_small(void *context, const Expansion *expansion, GameLabel *mex) {
   Grundy *grundy = context;
-  Numbers numbers = {grundy->descent.small.items, expansion->successors.items, grundy->descent.small.count};
+  GrundyNumbers numbers = {grundy->labelling.small.items, expansion->successors.items,
+                           grundy->labelling.small.count};
   if (!numbers.states || !numbers.count) return false;
   if (expansion->parts_each == 2 && grundy->mask < 16 * expansion->move_count)
     return take_mex_of_pairs(grundy, expansion->move_count, numbers, mex);
@@ -95,6 +97,6 @@ static bool mex_of_small(void *context, const Expansion *expansion, GameWorth *m
 
 bool grundy_solve(Grundy *grundy, Inquiry *inquiry, const Word *state, uint32_t *number) {
   inquiry->method = "Grundy numbers";
-  return descent_solve(&grundy->descent, inquiry, (WorthRule){mex_of_parts, mex_of_small, grundy}, state,
-                       number);
+  return labelling_solve(&grundy->labelling, inquiry, (LabelRule){mex_of_parts, mex_of_small, grundy}, state,
+                         number);
 }

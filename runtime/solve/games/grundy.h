@@ -3,13 +3,13 @@
 #ifndef ORMSC_RUNTIME_SOLVE_GAMES_GRUNDY_H
 #define ORMSC_RUNTIME_SOLVE_GAMES_GRUNDY_H
 
-#include "runtime/solve/games/descent.h"
+#include "runtime/solve/games/labelling.h"
 
 /* What is known of one space. */
 typedef struct Grundy {
-  Descent descent;
+  Labelling labelling;
   ARRAY(uint8_t) seen;
-  GameWorth mask; /* 2^k - 1, and no less than any number so far, or than any nim-sum of them */
+  GameLabel mask; /* 2^k - 1, and no less than any number so far, or than any nim-sum of them */
 } Grundy;
 
 Grundy grundy_new(const Space *space);

@@ -1,17 +1,17 @@
 #include "runtime/solve/games/partizan.h"
 
 Partizan partizan_new(const Space *space, GameStore *store) {
-  return (Partizan){.descent = descent_new(space), .store = store};
+  return (Partizan){.labelling = labelling_new(space), .store = store};
 }
 
 void partizan_free(Partizan *partizan) {
-  descent_free(&partizan->descent);
+  labelling_free(&partizan->labelling);
   ARRAY_FREE(&partizan->values);
   ARRAY_FREE(&partizan->options[PLAYER_LEFT]);
   ARRAY_FREE(&partizan->options[PLAYER_RIGHT]);
 }
 
-static const Game *sum_of(Partizan *partizan, const GameWorth *places, Parts parts) {
+static const Game *sum_of(Partizan *partizan, const GameLabel *places, Parts parts) {
   if (parts.first == parts.end) return game_of_number(partizan->store, NUMBER_ZERO);
   const Game *sum = partizan->values.items[places[parts.first]];
   for (size_t i = parts.first + 1; i < parts.end; i++)
@@ -19,7 +19,7 @@ static const Game *sum_of(Partizan *partizan, const GameWorth *places, Parts par
   return sum;
 }
 
-static const Game *canonical_form(Partizan *partizan, const Expansion *expansion, const GameWorth *places) {
+static const Game *canonical_form(Partizan *partizan, const Expansion *expansion, const GameLabel *places) {
   GameList *lefts = &partizan->options[PLAYER_LEFT], *rights = &partizan->options[PLAYER_RIGHT];
   lefts->count = rights->count = 0;
   for (size_t move = 0; move < expansion->move_count; move++) {
@@ -29,21 +29,21 @@ static const Game *canonical_form(Partizan *partizan, const Expansion *expansion
   return game_of_options(partizan->store, lefts->items, lefts->count, rights->items, rights->count);
 }
 
-static bool value_rule(void *context, Inquiry *inquiry, const Expansion *expansion, const GameWorth *parts,
-                       GameWorth *place) {
+static bool value_rule(void *context, Inquiry *inquiry, const Expansion *expansion, const GameLabel *parts,
+                       GameLabel *place) {
   Partizan *partizan = context;
   const Game *value = expansion->constant ? expansion->constant : canonical_form(partizan, expansion, parts);
   if (!value) return inquiry_fail(inquiry, FAILURE_SOLVER, NULL);
-  *place = (GameWorth)partizan->values.count;
+  *place = (GameLabel)partizan->values.count;
   ARRAY_PUSH(&partizan->values, value);
   return true;
 }
 
 bool partizan_solve(Partizan *partizan, Inquiry *inquiry, const Word *state, const Game **value) {
   inquiry->method = "canonical forms";
-  GameWorth place;
-  if (!descent_solve(&partizan->descent, inquiry, (WorthRule){.apply = value_rule, .context = partizan},
-                     state, &place))
+  GameLabel place;
+  if (!labelling_solve(&partizan->labelling, inquiry, (LabelRule){.apply = value_rule, .context = partizan},
+                       state, &place))
     return false;
   *value = partizan->values.items[place];
   return true;

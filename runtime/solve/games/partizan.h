@@ -4,11 +4,11 @@
 #define ORMSC_RUNTIME_SOLVE_GAMES_PARTIZAN_H
 
 #include "runtime/conway/game.h"
-#include "runtime/solve/games/descent.h"
+#include "runtime/solve/games/labelling.h"
 
 /* What is known of one space. */
 typedef struct Partizan {
-  Descent descent; /* a state's worth is its place in `values` */
+  Labelling labelling; /* a state's label is its place in `values` */
   GameStore *store;
   GameList values;
   GameList options[2];

@@ -11,7 +11,7 @@ typedef struct ExitMove {
   Prospect after;
 } ExitMove;
 
-/* One question. It covers the turns from `first` on, and its arrays are indexed from there. */
+/* The work of one question. It covers the turns from `first` on, and its arrays are indexed from there. */
 typedef struct RetrogradeRun {
   Retrograde *retrograde;
   Inquiry *inquiry;

@@ -36,4 +36,18 @@ static inline Prospect retrograde_ending(const Retrograde *retrograde) {
   return (Prospect){retrograde->misere ? FATE_WIN : FATE_LOSS, 0};
 }
 
+/* ---- A check beforehand that the sums are finitely many (growth.c) ---- */
+
+/* What is known of one space: the states in the table do not grow. */
+typedef struct Growth {
+  StateTable table;
+  ARRAY(bool) playable; /* by state id */
+} Growth;
+
+Growth growth_new(const Space *space);
+void growth_free(Growth *growth);
+
+/* FAILURE_SOLVER means growth: the culprit comes back, with the state `extra` split off beside it. */
+bool growth_rule_out(Growth *growth, Inquiry *inquiry, const Word *state, Word *extra);
+
 #endif

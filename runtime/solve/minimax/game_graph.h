@@ -32,4 +32,27 @@ void game_graph_add_move(GameGraph *game, Explorer *explorer, size_t move);
 /* A move's worth by the present values of the nodes, owned by the caller. NUMBER_NONE if inf meets -inf. */
 Number game_graph_worth(const GameGraph *game, size_t move);
 
+/* A strongly connected part of a game, in which play may go round for ever and is then worth 0. The nodes
+   that it can be left for have their values already, and no step inside it has a reward. */
+
+typedef struct GameComponent {
+  Inquiry *inquiry;
+  GameGraph *game;
+  Attractor *attractor; /* in which no node waits, before or after a method */
+  size_t count;
+  const StateId *members;
+  const uint32_t *index; /* for each node of the graph, its place among the members, or NO_NODE */
+} GameComponent;
+
+static inline bool component_holds(const GameComponent *component, StateId node) {
+  return component->index[node] != NO_NODE;
+}
+
+/* The two methods give the members their values. Each move's worth must be defined. */
+
+/* Where no move that may stay in the component has chance. */
+bool cyclic_solve_retrograde(const GameComponent *component);
+/* Where every way out has a finite worth. */
+bool cyclic_solve_by_strategies(const GameComponent *component);
+
 #endif

@@ -1,4 +1,8 @@
-#include "runtime/solve/minimax/history.h"
+/* The history heuristic: a move that was best in one state is tried early in others.
+
+   A solver knows moves only by their ordinals, which shift from state to state. So two moves count as the
+   same when they add the same to the packed state, as filling one cell of a board does. */
+#include "runtime/solve/minimax/plies.h"
 
 #include "support/hash.h"
 

@@ -1,34 +1,42 @@
-#include "runtime/solve/minimax/lengths.h"
+/* The length of best play, and the choice among equally good moves.
+
+   Both players keep the value. Where it is not 0, the player whom it favours hurries and the other delays;
+   where it is 0, both hurry. A move with chance counts by its shortest branch. The winner must shorten the
+   length: one who only kept the value might go round in circles, and get nothing.
+
+   A draw that best play cannot end has the length GAME_LENGTH_ENDLESS, and the steps that lead to one count
+   on from there, so that a reward on the way is still collected. */
+#include "runtime/solve/minimax/solver.h"
 
 #include "runtime/solve/minimax/game_graph.h"
 
 /* A length that a node has from the start, unless a shorter one is found for it. */
-typedef struct Seed {
+typedef struct LengthSeed {
   uint32_t length;
   StateId node;
-} Seed;
+} LengthSeed;
 
-typedef ARRAY(Seed) Seeds;
+typedef ARRAY(LengthSeed) LengthSeeds;
 
 static int compare_seeds(const void *a, const void *b) {
-  uint32_t x = ((const Seed *)a)->length, y = ((const Seed *)b)->length;
+  uint32_t x = ((const LengthSeed *)a)->length, y = ((const LengthSeed *)b)->length;
   return (x > y) - (x < y);
 }
 
 /* Stores the moves that keep the value, as far as the states whose lengths are known. */
-static bool explore(MinimaxSolver *solver, Explorer *explorer, GameGraph *game, Seeds *seeds) {
+static bool explore(MinimaxSolver *solver, Explorer *explorer, GameGraph *game, LengthSeeds *seeds) {
   const Expansion *expansion = &explorer->expansion;
   Ordinals best = {0};
   EXPLORE (explorer) {
     const Word *state = explorer_state(explorer);
-    uint32_t known = knowledge_length(&solver->knowledge, state);
+    uint32_t known = transposition_length(&solver->transpositions, state);
     if (known != GAME_LENGTH_UNKNOWN) {
       ARRAY_PUSH(seeds, {known, explorer->at});
       ARRAY_PUSH(&game->nodes, {PLAYER_LEFT, NUMBER_ZERO});
       continue;
     }
     if (!minimax_best(solver, explorer->inquiry, state, &explorer->expansion, &best)) break;
-    Number value = knowledge_value(&solver->knowledge, state);
+    Number value = transposition_value(&solver->transpositions, state);
     if (expansion->terminal || !number_sign(value))
       ARRAY_PUSH(seeds, {expansion->terminal ? 0 : GAME_LENGTH_ENDLESS, explorer->at});
     ARRAY_PUSH(&game->nodes, {expansion->mover, number_retain(value)});
@@ -38,68 +46,67 @@ static bool explore(MinimaxSolver *solver, Explorer *explorer, GameGraph *game, 
   return explorer_is_complete(explorer);
 }
 
-typedef struct Measuring {
+typedef struct LengthSearch {
   Attractor attractor;
   uint32_t *lengths;
-} Measuring;
+} LengthSearch;
 
 /* The nodes whose wait this ends are one step longer. */
-static void spread(Measuring *measuring, StateId node) {
-  Attractor *attractor = &measuring->attractor;
+static void spread(LengthSearch *search, StateId node) {
+  Attractor *attractor = &search->attractor;
   size_t before = attractor->queue.count;
   attractor_spread(attractor, node);
   for (size_t i = before; i < attractor->queue.count; i++)
-    measuring->lengths[attractor->queue.items[i]] = measuring->lengths[node] + 1;
+    search->lengths[attractor->queue.items[i]] = search->lengths[node] + 1;
 }
 
-static void spread_below(Measuring *measuring, uint32_t length) {
-  Attractor *attractor = &measuring->attractor;
+static void spread_below(LengthSearch *search, uint32_t length) {
+  Attractor *attractor = &search->attractor;
   while (attractor->served < attractor->queue.count &&
-         measuring->lengths[attractor->queue.items[attractor->served]] < length)
-    spread(measuring, attractor_take(attractor));
+         search->lengths[attractor->queue.items[attractor->served]] < length)
+    spread(search, attractor_take(attractor));
 }
 
-/* Breadth first from the ends. Seeds of one length are all set before any spreads, lest one lengthen
-   another. */
-static uint32_t *measure(const GameGraph *game, Seeds *seeds) {
-  Measuring measuring = {attractor_new(&game->graph), memory_new(game->nodes.count, sizeof(uint32_t))};
+/* Breadth first from the ends. All seeds of one length are set before any spreads, or one of them could be
+ * given that length plus 1 by another. */
+static uint32_t *measure(const GameGraph *game, LengthSeeds *seeds) {
+  LengthSearch search = {attractor_new(&game->graph), memory_new(game->nodes.count, sizeof(uint32_t))};
   for (StateId id = 0; id < game->nodes.count; id++) {
     const GameNode *node = &game->nodes.items[id];
-    attractor_await_every_move(&measuring.attractor, id,
-                               player_prefers(node->mover, NUMBER_ZERO, node->value));
-    measuring.lengths[id] = GAME_LENGTH_UNKNOWN;
+    attractor_await_every_move(&search.attractor, id, player_prefers(node->mover, NUMBER_ZERO, node->value));
+    search.lengths[id] = GAME_LENGTH_UNKNOWN;
   }
   if (seeds->count) qsort(seeds->items, seeds->count, sizeof *seeds->items, compare_seeds);
   for (size_t first = 0, end = 0; first < seeds->count; first = end) {
     uint32_t length = seeds->items[first].length;
-    spread_below(&measuring, length);
+    spread_below(&search, length);
     for (; end < seeds->count && seeds->items[end].length == length; end++) {
       StateId node = seeds->items[end].node;
-      measuring.attractor.waiting[node] = 0;
-      if (measuring.lengths[node] == GAME_LENGTH_UNKNOWN) measuring.lengths[node] = length;
+      search.attractor.waiting[node] = 0;
+      if (search.lengths[node] == GAME_LENGTH_UNKNOWN) search.lengths[node] = length;
     }
-    for (size_t i = first; i < end; i++) spread(&measuring, seeds->items[i].node);
+    for (size_t i = first; i < end; i++) spread(&search, seeds->items[i].node);
   }
-  spread_below(&measuring, GAME_LENGTH_UNKNOWN);
-  attractor_free(&measuring.attractor);
-  return measuring.lengths;
+  spread_below(&search, GAME_LENGTH_UNKNOWN);
+  attractor_free(&search.attractor);
+  return search.lengths;
 }
 
 bool minimax_length(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, uint32_t *length) {
-  GameKnowledge *knowledge = &solver->knowledge;
-  *length = knowledge_length(knowledge, state);
+  TranspositionTable *transpositions = &solver->transpositions;
+  *length = transposition_length(transpositions, state);
   if (*length != GAME_LENGTH_UNKNOWN) return true;
   GameGraph game;
   Explorer explorer = game_graph_start(&game, inquiry, state);
-  Seeds seeds = {0};
+  LengthSeeds seeds = {0};
   bool ok = explore(solver, &explorer, &game, &seeds);
   explorer_free(&explorer);
   if (ok) {
     uint32_t *lengths = measure(&game, &seeds);
     for (StateId node = 0; node < game.nodes.count; node++) {
-      StateId id = table_find(&knowledge->table, table_state(&game.table, node));
+      StateId id = table_find(&transpositions->table, table_state(&game.table, node));
       INVARIANT(id != STATE_NONE);
-      knowledge->facts.items[id].length = lengths[node];
+      transpositions->entries.items[id].length = lengths[node];
     }
     *length = lengths[0];
     free(lengths);
@@ -115,8 +122,8 @@ static uint32_t length_after(const MinimaxSolver *solver, const Space *space, co
   branches_append(&branches, expansion, move);
   uint32_t least = GAME_LENGTH_UNKNOWN;
   ARRAY_EACH (branch, &branches) {
-    uint32_t length =
-        knowledge_length(&solver->knowledge, expansion_successor(expansion, space->words, branch->successor));
+    uint32_t length = transposition_length(&solver->transpositions,
+                                           expansion_successor(expansion, space->words, branch->successor));
     if (length < least) least = length;
   }
   branches_free(&branches);

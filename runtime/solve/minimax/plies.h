@@ -79,4 +79,19 @@ static inline bool ply_is_done(const Ply *ply) {
   return ply->tried == ply->order.count || (ply->tried && window_is_shut(ply->window));
 }
 
+/* ---- The history heuristic (history.c) ---- */
+
+/* A zeroed history is empty. */
+typedef struct History {
+  uint64_t *scores;
+  ARRAY(uint64_t) keys; /* scratch, for sorting */
+} History;
+
+void history_free(History *history);
+
+/* Sorts the moves of a ply that has just been expanded. Equals stay in written order. */
+void history_order(History *history, const Space *space, Ply *ply);
+/* Credits the best move of a ply that is done, unless the mover had better elsewhere. */
+void history_credit(History *history, const Space *space, const Ply *ply, uint64_t weight);
+
 #endif

@@ -1,4 +1,11 @@
-#include "runtime/solve/minimax/pruning.h"
+/* Alpha-beta to the end of the game, with bounds in a transposition table and no stored moves.
+
+   Narrow windows make a search cheap, but may bring it back to a state again and again. So the third search
+   of a state has the full window and is its last: no game costs more than three times its size.
+
+   It gives up on meeting a cycle, where a value would depend on the way to it. What it had proved till then
+   rests on no cycle, and stays true. */
+#include "runtime/solve/minimax/methods.h"
 
 enum { MOST_NARROW_SEARCHES = 2, MOST_PLIES = 10000 };
 
@@ -8,10 +15,10 @@ void pruning_free(Pruning *pruning) {
 }
 
 /* The bound that answers what the window asks, or NUMBER_NONE. */
-static Number recall(const GameFacts *facts, Window window) {
-  if (window_fails_low(window, facts->upper)) return facts->upper;
-  if (window_fails_high(window, facts->lower) || number_equal(facts->lower, facts->upper))
-    return facts->lower;
+static Number recall(const TranspositionEntry *entry, Window window) {
+  if (window_fails_low(window, entry->upper)) return entry->upper;
+  if (window_fails_high(window, entry->lower) || number_equal(entry->lower, entry->upper))
+    return entry->lower;
   return NUMBER_NONE;
 }
 
@@ -22,14 +29,15 @@ static void widen(Ply *ply) {
 }
 
 /* A move that the table already shows to cause a cut-off spares the search of all the others. */
-static void try_known_cut_first(const GameKnowledge *knowledge, Ply *ply) {
+static void try_known_cut_first(const TranspositionTable *transpositions, Ply *ply) {
   const Expansion *expansion = &ply->expansion;
   for (uint32_t move = 0; move < expansion->move_count; move++) {
-    StateId id = table_find(&knowledge->table, expansion_successor(expansion, knowledge->table.words, move));
+    StateId id =
+        table_find(&transpositions->table, expansion_successor(expansion, transpositions->table.words, move));
     if (id == STATE_NONE) continue;
-    const GameFacts *facts = &knowledge->facts.items[id];
+    const TranspositionEntry *entry = &transpositions->entries.items[id];
     bool is_left = expansion->mover == PLAYER_LEFT;
-    Number sure = number_add(expansion->amounts.items[move], is_left ? facts->lower : facts->upper);
+    Number sure = number_add(expansion->amounts.items[move], is_left ? entry->lower : entry->upper);
     bool cuts = !number_is_none(sure) &&
                 (is_left ? window_fails_high(ply->window, sure) : window_fails_low(ply->window, sure));
     number_release(sure);
@@ -40,57 +48,58 @@ static void try_known_cut_first(const GameKnowledge *knowledge, Ply *ply) {
 }
 
 /* A ply that is searched is marked with its state's id + 1. */
-static bool visit(Pruning *pruning, GameKnowledge *knowledge, Ply *ply) {
+static bool visit(Pruning *pruning, TranspositionTable *transpositions, Ply *ply) {
   const Space *space = pruning->stack.inquiry->space;
-  StateId id = knowledge_add(knowledge, ply->state);
-  GameFacts *facts = &knowledge->facts.items[id];
-  Number known = recall(facts, ply->window);
+  StateId id = transposition_add(transpositions, ply->state);
+  TranspositionEntry *entry = &transpositions->entries.items[id];
+  Number known = recall(entry, ply->window);
   if (!number_is_none(known)) {
     ply_settle(ply, number_retain(known));
     return true;
   }
-  pruning->gave_up = facts->on_stack || pruning->stack.height > MOST_PLIES;
+  pruning->gave_up = entry->on_stack || pruning->stack.height > MOST_PLIES;
   if (pruning->gave_up) return true;
-  if (facts->searches < MOST_NARROW_SEARCHES)
-    facts->searches++;
+  if (entry->searches < MOST_NARROW_SEARCHES)
+    entry->searches++;
   else
     widen(ply);
-  facts->on_stack = true;
+  entry->on_stack = true;
   ply->mark = (size_t)id + 1;
   if (!plies_expand(&pruning->stack)) return false;
   history_order(&pruning->history, space, ply);
-  if (space->simple) try_known_cut_first(knowledge, ply);
+  if (space->simple) try_known_cut_first(transpositions, ply);
   return true;
 }
 
-static void record(Pruning *pruning, GameKnowledge *knowledge, const Ply *ply) {
-  GameFacts *facts = &knowledge->facts.items[ply->mark - 1];
+static void record(Pruning *pruning, TranspositionTable *transpositions, const Ply *ply) {
+  TranspositionEntry *entry = &transpositions->entries.items[ply->mark - 1];
   bool terminal = ply->expansion.terminal;
-  facts->on_stack = false;
-  if ((terminal || !window_fails_low(ply->asked, ply->best)) && number_less(facts->lower, ply->best))
-    number_replace(&facts->lower, number_retain(ply->best));
-  if ((terminal || !window_fails_high(ply->asked, ply->best)) && number_less(ply->best, facts->upper))
-    number_replace(&facts->upper, number_retain(ply->best));
+  entry->on_stack = false;
+  if ((terminal || !window_fails_low(ply->asked, ply->best)) && number_less(entry->lower, ply->best))
+    number_replace(&entry->lower, number_retain(ply->best));
+  if ((terminal || !window_fails_high(ply->asked, ply->best)) && number_less(ply->best, entry->upper))
+    number_replace(&entry->upper, number_retain(ply->best));
   if (!terminal) history_credit(&pruning->history, pruning->stack.inquiry->space, ply, 1);
 }
 
-bool pruning_test(Pruning *pruning, Inquiry *inquiry, GameKnowledge *knowledge, const Word *state,
+bool pruning_test(Pruning *pruning, Inquiry *inquiry, TranspositionTable *transpositions, const Word *state,
                   Number guess, Number *result) {
   Plies *stack = &pruning->stack;
   stack->inquiry = inquiry;
-  bool ok = visit(pruning, knowledge, plies_enter(stack, state, window_around(guess, guess)));
+  bool ok = visit(pruning, transpositions, plies_enter(stack, state, window_around(guess, guess)));
   while (ok && !pruning->gave_up) {
     const Ply *ply = plies_top(stack);
     if (!ply_is_done(ply)) {
-      ok = visit(pruning, knowledge, plies_follow(stack, ply->window));
+      ok = visit(pruning, transpositions, plies_follow(stack, ply->window));
       continue;
     }
-    if (ply->mark) record(pruning, knowledge, ply);
+    if (ply->mark) record(pruning, transpositions, ply);
     if (stack->height == 1) break;
     ok = plies_back_up(stack);
   }
   for (size_t i = 0; i < stack->height; i++)
-    if (stack->levels.items[i].mark) knowledge->facts.items[stack->levels.items[i].mark - 1].on_stack = false;
+    if (stack->levels.items[i].mark)
+      transpositions->entries.items[stack->levels.items[i].mark - 1].on_stack = false;
   *result = plies_finish(stack);
   if (!ok || pruning->gave_up) number_replace(result, NUMBER_NONE);
   return ok;

@@ -1,6 +1,6 @@
 #include "runtime/solve/minimax/search.h"
 
-#include "runtime/solve/minimax/history.h"
+#include "runtime/solve/minimax/plies.h"
 #include "runtime/solve/table.h"
 #include "support/random.h"
 
@@ -15,8 +15,9 @@ typedef struct Searcher {
   SearcherSettings settings;
   SearchCount *count;
 
-  size_t depth;       /* of the present pass */
-  size_t needed;      /* the least depth that would have shown all that the passes saw, if within `depth` */
+  size_t depth; /* of the present pass */
+  size_t
+      needed; /* the depth at which all play that the passes saw has ended; above `depth` if some has not */
   uint32_t root_move; /* the only one to try, or NO_MOVE for all */
 
   History history;
@@ -139,7 +140,8 @@ static bool deepen(Searcher *searcher, Number *value) {
   bool deepening = uses(searcher, SEARCHER_DEEPENING), aspiring = uses(searcher, SEARCHER_ASPIRATION);
   searcher->depth = deepening ? goal > 0 : aspiring ? 0 : goal;
   bool ok = run_pass(searcher, window_full(), value);
-  /* Values swing with the player who has the last word, so the one before the last is a good guess too. */
+  /* Values alternate with the player who moves last before the horizon, so the value from two depths ago is a
+   * good guess too. */
   Number earlier = number_retain(*value);
   while (ok && searcher->depth < goal && searcher->needed > searcher->depth) {
     searcher->depth = deepening ? searcher->depth + 1 : goal;

@@ -2,7 +2,7 @@
    by four heuristics; with none of them it visits the very same states.
 
    deepening   searches to depth 1, 2, ..., and in each state tries first the move that was best last time
-   history     see history.h
+   history     see history.c
    aspiration  starts with a narrow window round the last two values, or round the estimate, and searches
                again if the value is outside it
    minimal     asks of each move but the first only whether it is better, and searches again if it is */

@@ -1,11 +1,11 @@
 #include "runtime/solve/minimax/solver.h"
 
 MinimaxSolver minimax_solver_new(const Space *space) {
-  return (MinimaxSolver){.knowledge = {.table = table_new(space)}, .small_game = MINIMAX_SMALL_GAME};
+  return (MinimaxSolver){.transpositions = {.table = table_new(space)}, .small_game = MINIMAX_SMALL_GAME};
 }
 
 void minimax_solver_free(MinimaxSolver *solver) {
-  knowledge_free(&solver->knowledge);
+  transposition_free(&solver->transpositions);
   pruning_free(&solver->pruning);
 }
 
@@ -18,13 +18,13 @@ static void note_work(const MinimaxSolver *solver, Inquiry *inquiry, size_t know
                                       [WHOLE_RETROGRADE] = "retrograde analysis",
                                       [WHOLE_STRATEGIES] = "strategy iteration"};
   inquiry->method = prunes(solver) ? "alpha-beta with a transposition table" : names[solver->method];
-  inquiry->states += solver->knowledge.table.count - known_before;
+  inquiry->states += solver->transpositions.table.count - known_before;
 }
 
 static bool solve_whole(MinimaxSolver *solver, Inquiry *inquiry, const Word *state) {
   WholeResult result;
   size_t most_states = solver->is_large ? SIZE_MAX : solver->small_game;
-  bool ok = whole_solve(inquiry, &solver->knowledge, state, most_states, &result);
+  bool ok = whole_solve(inquiry, &solver->transpositions, state, most_states, &result);
   solver->is_large |= result.too_large;
   solver->fault = result.fault;
   if (result.method > solver->method) solver->method = result.method;
@@ -34,13 +34,14 @@ static bool solve_whole(MinimaxSolver *solver, Inquiry *inquiry, const Word *sta
 /* Gives `guess` if that is the value, and else a bound on the value that rules the guess out. */
 static bool test(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, Number guess, Number *result) {
   bool ok = true;
-  size_t known_before = solver->knowledge.table.count;
+  size_t known_before = solver->transpositions.table.count;
   solver->fault = MINIMAX_INFINITIES_CLASH;
   for (*result = NUMBER_NONE; ok && number_is_none(*result);) {
-    *result = number_retain(knowledge_value(&solver->knowledge, state));
+    *result = number_retain(transposition_value(&solver->transpositions, state));
     if (number_is_none(*result))
-      ok = prunes(solver) ? pruning_test(&solver->pruning, inquiry, &solver->knowledge, state, guess, result)
-                          : solve_whole(solver, inquiry, state);
+      ok = prunes(solver)
+               ? pruning_test(&solver->pruning, inquiry, &solver->transpositions, state, guess, result)
+               : solve_whole(solver, inquiry, state);
   }
   note_work(solver, inquiry, known_before);
   return ok;

@@ -1,36 +1,37 @@
-/* A loop with chance, by strategy iteration (Hoffman and Karp): Right improves its strategy until it is the
-   best reply to Left's, then Left improves once, and so on. A pair of strategies is a Markov chain, which is
-   solved exactly. Floating point only suggests the first pair.
+/* A component with chance, by strategy iteration (Hoffman and Karp): Right improves its strategy until it is
+   the best reply to Left's, then Left improves once, and so on. A pair of strategies is a Markov chain, which
+   is solved exactly. Floating point only suggests the first pair.
 
    Switching to better moves is not enough here. A player who stands to lose may be able to keep play going
    for ever, for 0, by moves that each look no better than the present ones. So a player with no better move
-   looks for such a refuge. When there is neither, the strategy is optimal. */
+   looks for such a trap. When there is neither, the strategy is optimal. */
 #include <math.h>
 
 #include "runtime/linalg/linear.h"
-#include "runtime/solve/minimax/loop.h"
+#include "runtime/solve/minimax/game_graph.h"
 #include "runtime/solve/minimax/window.h"
 
 enum { MOST_SWEEPS = 200 };
 
 typedef struct Strategies {
-  const GameLoop *loop;
+  const GameComponent *component;
   size_t *chosen; /* a move for each member */
 } Strategies;
 
-static GameNode *member(const GameLoop *loop, size_t i) {
-  return &loop->game->nodes.items[loop->members[i]];
+static GameNode *member(const GameComponent *component, size_t i) {
+  return &component->game->nodes.items[component->members[i]];
 }
 
 /* ---- The first pair, by value iteration ---- */
 
-static double rough_worth(const GameLoop *loop, const double *values, size_t move) {
+static double rough_worth(const GameComponent *component, const double *values, size_t move) {
   double worth = 0;
-  EACH_GAME_BRANCH (branch, loop->game, move) {
+  EACH_GAME_BRANCH (branch, component->game, move) {
     StateId next = branch->successor;
-    double rest = loop_holds(loop, next) ? values[loop->index[next]]
-                                         : number_to_double(branch->reward) +
-                                               number_to_double(loop->game->nodes.items[next].value);
+    double rest =
+        component_holds(component, next)
+            ? values[component->index[next]]
+            : number_to_double(branch->reward) + number_to_double(component->game->nodes.items[next].value);
     worth += number_to_double(branch->probability) * rest;
   }
   return worth;
@@ -38,13 +39,14 @@ static double rough_worth(const GameLoop *loop, const double *values, size_t mov
 
 /* Gives whether any value still moved. */
 static bool sweep(const Strategies *strategies, double *values) {
-  const GameLoop *loop = strategies->loop;
+  const GameComponent *component = strategies->component;
   bool moved = false;
-  for (size_t i = 0; i < loop->count; i++) {
-    double sign = member(loop, i)->mover == PLAYER_LEFT ? 1 : -1, best = 0;
-    EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i]) {
-      double worth = rough_worth(loop, values, move);
-      if (move != loop->game->graph.first_move.items[loop->members[i]] && !(sign * worth > sign * best))
+  for (size_t i = 0; i < component->count; i++) {
+    double sign = member(component, i)->mover == PLAYER_LEFT ? 1 : -1, best = 0;
+    EACH_GRAPH_MOVE (move, &component->game->graph, component->members[i]) {
+      double worth = rough_worth(component, values, move);
+      if (move != component->game->graph.first_move.items[component->members[i]] &&
+          !(sign * worth > sign * best))
         continue;
       best = worth;
       strategies->chosen[i] = move;
@@ -56,11 +58,11 @@ static bool sweep(const Strategies *strategies, double *values) {
 }
 
 static bool guess(const Strategies *strategies) {
-  const GameLoop *loop = strategies->loop;
-  double *values = memory_zeroed(loop->count, sizeof *values);
+  const GameComponent *component = strategies->component;
+  double *values = memory_zeroed(component->count, sizeof *values);
   bool ok = true;
   for (int i = 0; ok && i < MOST_SWEEPS && sweep(strategies, values); i++)
-    ok = inquiry_spend(loop->inquiry, 4 * loop->count);
+    ok = inquiry_spend(component->inquiry, 4 * component->count);
   free(values);
   return ok;
 }
@@ -68,73 +70,75 @@ static bool guess(const Strategies *strategies) {
 /* ---- Evaluation ---- */
 
 /* Ends the wait of each member from which play can be forced out of those that wait. */
-static void attract_outwards(const GameLoop *loop) {
-  Attractor *attractor = loop->attractor;
-  for (size_t i = 0; i < loop->count; i++)
-    EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i]) {
-      EACH_GAME_BRANCH (branch, loop->game, move) {
+static void attract_outwards(const GameComponent *component) {
+  Attractor *attractor = component->attractor;
+  for (size_t i = 0; i < component->count; i++)
+    EACH_GRAPH_MOVE (move, &component->game->graph, component->members[i]) {
+      EACH_GAME_BRANCH (branch, component->game, move) {
         if (!attractor->waiting[branch->successor]) attractor_strike(attractor, move);
       }
     }
   for (StateId node; (node = attractor_take(attractor)) != STATE_NONE;) attractor_spread(attractor, node);
 }
 
-static void add_equation(const GameLoop *loop, size_t move, LinearSystem *system) {
+/* Every exit has a finite worth, so no sum here is undefined. */
+static void add_equation(const GameComponent *component, size_t move, LinearSystem *system) {
   Number constant = NUMBER_ZERO;
-  EACH_GAME_BRANCH (branch, loop->game, move) {
-    if (loop_holds(loop, branch->successor))
-      linear_add_term(system, loop->index[branch->successor], branch->probability);
+  EACH_GAME_BRANCH (branch, component->game, move) {
+    if (component_holds(component, branch->successor))
+      linear_add_term(system, component->index[branch->successor], branch->probability);
     else
-      branch_weigh(branch, loop->game->nodes.items[branch->successor].value, &constant);
+      branch_weigh(branch, component->game->nodes.items[branch->successor].value, &constant);
   }
   linear_end_row(system, constant);
   number_release(constant);
 }
 
-/* A member that never leaves the loop is worth 0. */
+/* A member that never leaves the component is worth 0. */
 static LinearSystem equations(const Strategies *strategies) {
-  const GameLoop *loop = strategies->loop;
-  Attractor *attractor = loop->attractor;
-  for (size_t i = 0; i < loop->count; i++) {
-    EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i])
+  const GameComponent *component = strategies->component;
+  Attractor *attractor = component->attractor;
+  for (size_t i = 0; i < component->count; i++) {
+    EACH_GRAPH_MOVE (move, &component->game->graph, component->members[i])
       attractor->awaited[move] = move == strategies->chosen[i];
-    attractor_await(attractor, loop->members[i], false);
+    attractor_await(attractor, component->members[i], false);
   }
-  attract_outwards(loop);
+  attract_outwards(component);
   LinearSystem system = {0};
-  for (size_t i = 0; i < loop->count; i++) {
-    if (attractor->waiting[loop->members[i]])
+  for (size_t i = 0; i < component->count; i++) {
+    if (attractor->waiting[component->members[i]])
       linear_end_row(&system, NUMBER_ZERO);
     else
-      add_equation(loop, strategies->chosen[i], &system);
-    attractor->waiting[loop->members[i]] = 0;
+      add_equation(component, strategies->chosen[i], &system);
+    attractor->waiting[component->members[i]] = 0;
   }
   return system;
 }
 
 static bool evaluate(const Strategies *strategies) {
-  const GameLoop *loop = strategies->loop;
+  const GameComponent *component = strategies->component;
   LinearSystem system = equations(strategies);
-  Number *values = memory_zeroed(loop->count, sizeof *values);
-  bool ok = linear_solve(&system, loop->inquiry->budget, values);
-  for (size_t i = 0; ok && i < loop->count; i++) number_replace(&member(loop, i)->value, values[i]);
+  Number *values = memory_zeroed(component->count, sizeof *values);
+  bool ok = linear_solve(&system, component->inquiry->budget, values);
+  for (size_t i = 0; ok && i < component->count; i++) number_replace(&member(component, i)->value, values[i]);
   free(values);
   linear_free(&system);
-  return ok ? inquiry_spend(loop->inquiry, loop->count) : inquiry_fail(loop->inquiry, FAILURE_BUDGET, NULL);
+  return ok ? inquiry_spend(component->inquiry, component->count)
+            : inquiry_fail(component->inquiry, FAILURE_BUDGET, NULL);
 }
 
 /* ---- Improvement ---- */
 
 static bool switch_to_better(const Strategies *strategies, Player player) {
-  const GameLoop *loop = strategies->loop;
+  const GameComponent *component = strategies->component;
   bool switched = false;
-  for (size_t i = 0; i < loop->count; i++) {
-    if (member(loop, i)->mover != player) continue;
-    Number best = number_retain(member(loop, i)->value);
+  for (size_t i = 0; i < component->count; i++) {
+    if (member(component, i)->mover != player) continue;
+    Number best = number_retain(member(component, i)->value);
     size_t present = strategies->chosen[i];
-    EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i]) {
+    EACH_GRAPH_MOVE (move, &component->game->graph, component->members[i]) {
       if (move == present) continue;
-      Number worth = game_graph_worth(loop->game, move);
+      Number worth = game_graph_worth(component->game, move);
       if (player_prefers(player, worth, best)) {
         number_replace(&best, number_retain(worth));
         strategies->chosen[i] = move;
@@ -148,33 +152,34 @@ static bool switch_to_better(const Strategies *strategies, Player player) {
 }
 
 /* Right only replies to Left's present strategy, whereas Left must reckon with all of Right's moves. */
-static void await_level_moves(const Strategies *strategies, size_t i, Player player) {
-  const GameLoop *loop = strategies->loop;
-  const GameNode *node = member(loop, i);
+static void await_value_keeping_moves(const Strategies *strategies, size_t i, Player player) {
+  const GameComponent *component = strategies->component;
+  const GameNode *node = member(component, i);
   bool is_fixed = player == PLAYER_RIGHT && node->mover == PLAYER_LEFT;
-  EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i]) {
+  EACH_GRAPH_MOVE (move, &component->game->graph, component->members[i]) {
     bool is_chosen = move == strategies->chosen[i];
-    Number worth = is_chosen || is_fixed ? NUMBER_NONE : game_graph_worth(loop->game, move);
-    loop->attractor->awaited[move] = is_chosen || number_equal(worth, node->value);
+    Number worth = is_chosen || is_fixed ? NUMBER_NONE : game_graph_worth(component->game, move);
+    component->attractor->awaited[move] = is_chosen || number_equal(worth, node->value);
     number_release(worth);
   }
-  attractor_await(loop->attractor, loop->members[i], node->mover == player);
+  attractor_await(component->attractor, component->members[i], node->mover == player);
 }
 
-/* The refuge is where the player stands to lose and, while both keep the value, cannot be forced out. */
-static bool switch_to_refuge(const Strategies *strategies, Player player) {
-  const GameLoop *loop = strategies->loop;
-  Attractor *attractor = loop->attractor;
-  for (size_t i = 0; i < loop->count; i++)
-    if (player_prefers(player, NUMBER_ZERO, member(loop, i)->value)) await_level_moves(strategies, i, player);
-  attract_outwards(loop);
+/* The trap is where the player stands to lose and, while both keep the value, cannot be forced out. */
+static bool switch_to_trap(const Strategies *strategies, Player player) {
+  const GameComponent *component = strategies->component;
+  Attractor *attractor = component->attractor;
+  for (size_t i = 0; i < component->count; i++)
+    if (player_prefers(player, NUMBER_ZERO, member(component, i)->value))
+      await_value_keeping_moves(strategies, i, player);
+  attract_outwards(component);
   bool found = false;
-  for (size_t i = 0; i < loop->count; i++) {
-    if (!attractor->waiting[loop->members[i]]) continue;
-    attractor->waiting[loop->members[i]] = 0;
+  for (size_t i = 0; i < component->count; i++) {
+    if (!attractor->waiting[component->members[i]]) continue;
+    attractor->waiting[component->members[i]] = 0;
     found = true;
-    if (member(loop, i)->mover != player) continue;
-    EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i]) {
+    if (member(component, i)->mover != player) continue;
+    EACH_GRAPH_MOVE (move, &component->game->graph, component->members[i]) {
       if (attractor->awaited[move]) strategies->chosen[i] = move;
     }
   }
@@ -182,11 +187,11 @@ static bool switch_to_refuge(const Strategies *strategies, Player player) {
 }
 
 static bool improve(const Strategies *strategies, Player player) {
-  return switch_to_better(strategies, player) || switch_to_refuge(strategies, player);
+  return switch_to_better(strategies, player) || switch_to_trap(strategies, player);
 }
 
-bool loop_solve_by_strategies(const GameLoop *loop) {
-  Strategies strategies = {loop, memory_new(loop->count, sizeof(size_t))};
+bool cyclic_solve_by_strategies(const GameComponent *component) {
+  Strategies strategies = {component, memory_new(component->count, sizeof(size_t))};
   bool ok = guess(&strategies) && evaluate(&strategies);
   while (ok && (improve(&strategies, PLAYER_RIGHT) || improve(&strategies, PLAYER_LEFT)))
     ok = evaluate(&strategies);

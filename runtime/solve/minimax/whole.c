@@ -1,13 +1,16 @@
-#include "runtime/solve/minimax/whole.h"
+/* Solves all that play can reach, with nothing pruned: stores the graph, and works back from its ends one
+   strongly connected component at a time. A component without a cycle is one step of backward induction; for
+   the others see game_graph.h. */
+#include "runtime/solve/minimax/methods.h"
 
-#include "runtime/solve/minimax/loop.h"
+#include "runtime/solve/minimax/game_graph.h"
 #include "runtime/solve/minimax/window.h"
 
 /* A state whose value is known already gets no moves, like a terminal one. */
-static bool explore(Explorer *explorer, const GameKnowledge *knowledge, GameGraph *game) {
+static bool explore(Explorer *explorer, const TranspositionTable *transpositions, GameGraph *game) {
   const Expansion *expansion = &explorer->expansion;
   EXPLORE (explorer) {
-    Number known = knowledge_value(knowledge, explorer_state(explorer));
+    Number known = transposition_value(transpositions, explorer_state(explorer));
     if (!number_is_none(known)) {
       ARRAY_PUSH(&game->nodes, {PLAYER_LEFT, number_retain(known)});
       continue;
@@ -22,16 +25,16 @@ static bool explore(Explorer *explorer, const GameKnowledge *knowledge, GameGrap
 
 /* ---- Faults ---- */
 
-static bool fail_at(const GameLoop *loop, StateId node, MinimaxFault fault, WholeResult *result) {
+static bool fail_at(const GameComponent *component, StateId node, MinimaxFault fault, WholeResult *result) {
   result->fault = fault;
-  return inquiry_fail(loop->inquiry, FAILURE_SOLVER, table_state(&loop->game->table, node));
+  return inquiry_fail(component->inquiry, FAILURE_SOLVER, table_state(&component->game->table, node));
 }
 
 /* The shortest cycle that starts with the step from `from` to `to`. */
-static void trace_cycle(const GameLoop *loop, StateId from, StateId to) {
-  const StateTable *table = &loop->game->table;
-  Trail *cycle = &loop->inquiry->cycle;
-  Indices way_back = digraph_path(&loop->game->graph.edges, to, from);
+static void trace_cycle(const GameComponent *component, StateId from, StateId to) {
+  const StateTable *table = &component->game->table;
+  Trail *cycle = &component->inquiry->cycle;
+  Indices way_back = digraph_path(&component->game->graph.edges, to, from);
   cycle->count = 0;
   if (to != from) trail_add(cycle, table_state(table, from), table->words);
   ARRAY_EACH (node, &way_back) trail_add(cycle, table_state(table, *node), table->words);
@@ -41,73 +44,77 @@ static void trace_cycle(const GameLoop *loop, StateId from, StateId to) {
 /* ---- One component ---- */
 
 /* Finds the method that the component needs, and refuses a reward inside it. */
-static bool classify(const GameLoop *loop, WholeMethod *method, WholeResult *result) {
-  const GameGraph *game = loop->game;
+static bool classify(const GameComponent *component, WholeMethod *method, WholeResult *result) {
+  const GameGraph *game = component->game;
   *method = WHOLE_INDUCTION;
-  for (size_t i = 0; i < loop->count; i++)
-    EACH_GRAPH_MOVE (move, &game->graph, loop->members[i]) {
+  for (size_t i = 0; i < component->count; i++)
+    EACH_GRAPH_MOVE (move, &game->graph, component->members[i]) {
       bool by_chance = digraph_degree(&game->graph.moves, move) > 1;
       EACH_GAME_BRANCH (branch, game, move) {
-        if (!loop_holds(loop, branch->successor)) continue;
+        if (!component_holds(component, branch->successor)) continue;
         if (*method != WHOLE_STRATEGIES) *method = by_chance ? WHOLE_STRATEGIES : WHOLE_RETROGRADE;
         if (!number_sign(branch->reward)) continue;
-        trace_cycle(loop, loop->members[i], branch->successor);
-        return fail_at(loop, loop->members[i], MINIMAX_REWARD_ON_CYCLE, result);
+        trace_cycle(component, component->members[i], branch->successor);
+        return fail_at(component, component->members[i], MINIMAX_REWARD_ON_CYCLE, result);
       }
     }
   return true;
 }
 
 /* Gives each member the value 0, for a start, and checks that every move then has a worth. */
-static bool prepare_loop(const GameLoop *loop, WholeMethod method, WholeResult *result) {
-  for (size_t i = 0; i < loop->count; i++) loop->game->nodes.items[loop->members[i]].value = NUMBER_ZERO;
-  for (size_t i = 0; i < loop->count; i++)
-    EACH_GRAPH_MOVE (move, &loop->game->graph, loop->members[i]) {
-      Number worth = game_graph_worth(loop->game, move);
-      if (number_is_none(worth)) return fail_at(loop, loop->members[i], MINIMAX_INFINITIES_CLASH, result);
+static bool prepare_loop(const GameComponent *component, WholeMethod method, WholeResult *result) {
+  for (size_t i = 0; i < component->count; i++)
+    component->game->nodes.items[component->members[i]].value = NUMBER_ZERO;
+  for (size_t i = 0; i < component->count; i++)
+    EACH_GRAPH_MOVE (move, &component->game->graph, component->members[i]) {
+      Number worth = game_graph_worth(component->game, move);
+      if (number_is_none(worth))
+        return fail_at(component, component->members[i], MINIMAX_INFINITIES_CLASH, result);
       if (number_is_infinite(worth) && method == WHOLE_STRATEGIES)
-        return fail_at(loop, loop->members[i], MINIMAX_INFINITY_ON_CYCLE, result);
+        return fail_at(component, component->members[i], MINIMAX_INFINITY_ON_CYCLE, result);
       number_release(worth);
     }
   return true;
 }
 
-static bool take_best_move(const GameLoop *loop, WholeResult *result) {
-  StateId id = loop->members[0];
-  GameNode *node = &loop->game->nodes.items[id];
-  EACH_GRAPH_MOVE (move, &loop->game->graph, id) {
-    Number worth = game_graph_worth(loop->game, move);
-    if (number_is_none(worth)) return fail_at(loop, id, MINIMAX_INFINITIES_CLASH, result);
-    if (move == loop->game->graph.first_move.items[id] || player_prefers(node->mover, worth, node->value))
+static bool take_best_move(const GameComponent *component, WholeResult *result) {
+  StateId id = component->members[0];
+  GameNode *node = &component->game->nodes.items[id];
+  EACH_GRAPH_MOVE (move, &component->game->graph, id) {
+    Number worth = game_graph_worth(component->game, move);
+    if (number_is_none(worth)) return fail_at(component, id, MINIMAX_INFINITIES_CLASH, result);
+    if (move == component->game->graph.first_move.items[id] ||
+        player_prefers(node->mover, worth, node->value))
       number_replace(&node->value, number_retain(worth));
     number_release(worth);
   }
-  return inquiry_spend(loop->inquiry, 1 + number_size(node->value) / 16);
+  return inquiry_spend(component->inquiry, 1 + number_size(node->value) / 16);
 }
 
-static bool solve_component(const GameLoop *loop, WholeResult *result) {
+static bool solve_component(const GameComponent *component, WholeResult *result) {
   WholeMethod method;
-  if (!classify(loop, &method, result)) return false;
+  if (!classify(component, &method, result)) return false;
   if (method > result->method) result->method = method;
-  if (method == WHOLE_INDUCTION) return take_best_move(loop, result);
-  if (!loop->attractor->graph) *loop->attractor = attractor_new(&loop->game->graph);
-  return prepare_loop(loop, method, result) &&
-         (method == WHOLE_RETROGRADE ? loop_solve_retrograde(loop) : loop_solve_by_strategies(loop));
+  if (method == WHOLE_INDUCTION) return take_best_move(component, result);
+  if (!component->attractor->graph) *component->attractor = attractor_new(&component->game->graph);
+  return prepare_loop(component, method, result) &&
+         (method == WHOLE_RETROGRADE ? cyclic_solve_retrograde(component)
+                                     : cyclic_solve_by_strategies(component));
 }
 
 static bool solve_components(Inquiry *inquiry, GameGraph *game, WholeResult *result) {
   Components components = components_find(&game->graph.edges);
   Attractor attractor = {0};
   uint32_t *index = memory_new(game->nodes.count, sizeof *index);
-  for (size_t node = 0; node < game->nodes.count; node++) index[node] = LOOP_OUTSIDE;
+  for (size_t node = 0; node < game->nodes.count; node++) index[node] = NO_NODE;
   bool ok = true;
   for (size_t c = 0; ok && c < components.count; c++) {
     const StateId *members = components.members + components.first[c];
-    GameLoop loop = {inquiry, game, &attractor, components.first[c + 1] - components.first[c],
-                     members, index};
-    for (uint32_t i = 0; i < loop.count; i++) index[members[i]] = i;
-    ok = solve_component(&loop, result);
-    for (uint32_t i = 0; i < loop.count; i++) index[members[i]] = LOOP_OUTSIDE;
+    GameComponent component = {inquiry, game, &attractor, components.first[c + 1] - components.first[c],
+                               members, index};
+    for (uint32_t i = 0; i < component.count; i++) index[members[i]] = i;
+    ok = solve_component(&component, result);
+    for (uint32_t i = 0; i < component.count; i++) index[members[i]] = NO_NODE;
   }
   free(index);
   attractor_free(&attractor);
@@ -115,19 +122,19 @@ static bool solve_components(Inquiry *inquiry, GameGraph *game, WholeResult *res
   return ok;
 }
 
-bool whole_solve(Inquiry *inquiry, GameKnowledge *knowledge, const Word *state, size_t most_states,
+bool whole_solve(Inquiry *inquiry, TranspositionTable *transpositions, const Word *state, size_t most_states,
                  WholeResult *result) {
   GameGraph game;
   Explorer explorer = game_graph_start(&game, inquiry, state);
   explorer.most_states = most_states;
   *result = (WholeResult){0};
-  bool ok = explore(&explorer, knowledge, &game);
+  bool ok = explore(&explorer, transpositions, &game);
   explorer_free(&explorer);
   result->too_large = game.table.count > most_states;
   if (ok && !result->too_large) {
     ok = solve_components(inquiry, &game, result);
     for (StateId node = 0; ok && node < game.nodes.count; node++)
-      knowledge_set_value(knowledge, table_state(&game.table, node), game.nodes.items[node].value);
+      transposition_set_value(transpositions, table_state(&game.table, node), game.nodes.items[node].value);
   }
   game_graph_free(&game);
   return ok;

@@ -7,20 +7,20 @@
    discounts near 1 is optimal on average too; so the discount is raised until its pair passes the
    same test. */
 #include "runtime/number/integers.h"
-#include "runtime/solve/nature/ending.h"
 #include "runtime/solve/nature/methods.h"
 #include "runtime/solve/nature/worth.h"
 
-/* One state of each recurrent class is its anchor. Play is sure to come to an anchor, so if it is cut off
-   there, its totals are finite. */
-typedef struct Chain {
+/* One state of each recurrent class is chosen as its reference state, or "anchor". Play is sure to come to an
+   anchor, so if it is cut off there, its totals are finite. */
+typedef struct AnchoredChain {
   Budget *budget;
   uint32_t count;
   LinearSystem whole, cut;
   bool *is_anchor;
   Number *steps; /* expected, until the next anchor */
-} Chain;
+} AnchoredChain;
 
+/* The first state of a recurrent component; NO_NODE for any other. */
 static uint32_t anchor_of(const Digraph *graph, const Components *components, size_t component) {
   uint32_t anchor = NO_NODE;
   for (uint32_t i = components->first[component]; i < components->first[component + 1]; i++) {
@@ -32,7 +32,7 @@ static uint32_t anchor_of(const Digraph *graph, const Components *components, si
   return anchor;
 }
 
-static void find_anchors(Chain *chain) {
+static void find_anchors(AnchoredChain *chain) {
   Components components = components_find(&chain->whole.pattern);
   for (size_t component = 0; component < components.count; component++) {
     uint32_t anchor = anchor_of(&chain->whole.pattern, &components, component);
@@ -41,7 +41,7 @@ static void find_anchors(Chain *chain) {
   components_free(&components);
 }
 
-static bool cut_at_anchors(Chain *chain) {
+static bool cut_at_anchors(AnchoredChain *chain) {
   const LinearSystem *whole = &chain->whole;
   for (uint32_t state = 0; state < chain->count; state++) {
     EACH_EDGE (term, &whole->pattern, state)
@@ -53,7 +53,7 @@ static bool cut_at_anchors(Chain *chain) {
 }
 
 /* Replaces each state's amount by the expected total of amounts until the next anchor. */
-static bool sum_to_anchor(Chain *chain, Number *amounts) {
+static bool sum_to_anchor(AnchoredChain *chain, Number *amounts) {
   for (uint32_t state = 0; state < chain->count; state++) {
     number_replace(&chain->cut.constants.items[state], amounts[state]);
     amounts[state] = NUMBER_NONE;
@@ -62,7 +62,7 @@ static bool sum_to_anchor(Chain *chain, Number *amounts) {
 }
 
 /* Sets each state's mean to that of the anchor it comes to. `at_anchors` has them. */
-static bool spread_from_anchors(Chain *chain, const Number *at_anchors, Number *means) {
+static bool spread_from_anchors(AnchoredChain *chain, const Number *at_anchors, Number *means) {
   const LinearSystem *whole = &chain->whole;
   for (uint32_t state = 0; state < chain->count; state++) {
     number_replace(&means[state], NUMBER_ZERO);
@@ -75,7 +75,7 @@ static bool spread_from_anchors(Chain *chain, const Number *at_anchors, Number *
 }
 
 /* The long-run mean of the amounts from each state. In a class it is a round trip's total over its length. */
-static bool find_means(Chain *chain, const Number *amounts, Number *means) {
+static bool find_means(AnchoredChain *chain, const Number *amounts, Number *means) {
   Number *totals = memory_new(chain->count, sizeof *totals), common = NUMBER_ZERO;
   for (uint32_t state = 0; state < chain->count; state++) totals[state] = number_retain(amounts[state]);
   bool going = sum_to_anchor(chain, totals), alike = true;
@@ -92,7 +92,8 @@ static bool find_means(Chain *chain, const Number *amounts, Number *means) {
   return going;
 }
 
-static bool subtract_each(Chain *chain, Number *differences, const Number *from, const Number *these) {
+static bool subtract_each(AnchoredChain *chain, Number *differences, const Number *from,
+                          const Number *these) {
   for (uint32_t state = 0; state < chain->count; state++) {
     number_replace(&differences[state], number_subtract(from[state], these[state]));
     if (!budget_spend(chain->budget, number_size(differences[state]) / 8)) return false;
@@ -101,9 +102,9 @@ static bool subtract_each(Chain *chain, Number *differences, const Number *from,
 }
 
 bool average_evaluate(Process *process) {
-  Chain chain = {process->budget, process->count, process_chain(process),
-                 .is_anchor = memory_zeroed(process->count, sizeof(bool)),
-                 .steps = memory_zeroed(process->count, sizeof(Number))};
+  AnchoredChain chain = {process->budget, process->count, process_chain(process),
+                         .is_anchor = memory_zeroed(process->count, sizeof(bool)),
+                         .steps = memory_zeroed(process->count, sizeof(Number))};
   Number *gains = process->values, *biases = process->biases;
   Number *offsets = memory_zeroed(process->count, sizeof *offsets);
   const Number *costs = chain.whole.constants.items;
@@ -154,7 +155,7 @@ static bool improve_biases(Process *process, bool *changed) {
     terms[count + state] = number_add(process->values[state], process->biases[state]);
   }
   Number denominator = integers_clear_denominators(terms, 2 * count);
-  bool going = iteration_improve_by(process, (Yardstick){terms, terms + count, denominator}, changed);
+  bool going = iteration_improve_by(process, (ScaledValues){terms, terms + count, denominator}, changed);
   number_free_array(terms, 2 * count);
   number_release(denominator);
   return going;

@@ -1,23 +1,25 @@
-#include "runtime/solve/nature/component.h"
+/* Solves the states of one strongly connected component, given that all the states beyond it are solved. */
+#include "runtime/solve/nature/results.h"
 
 #include "runtime/solve/nature/methods.h"
 
 /* Cutting a component out: its members are numbered from 0, and the states beyond it become amounts. */
-typedef struct Cut {
+typedef struct ComponentCut {
   Nature *nature;
   uint32_t first_mark;
   Trees *trees;
-} Cut;
+} ComponentCut;
 
-static bool is_beyond(const Cut *cut, StateId id) {
+static bool is_beyond(const ComponentCut *cut, StateId id) {
   return results_ready(cut->nature, id);
 }
 
-static uint32_t member_number(const Cut *cut, StateId id) {
+static uint32_t member_number(const ComponentCut *cut, StateId id) {
+  INVARIANT(cut->nature->marks.items[id] >= cut->first_mark);
   return cut->nature->marks.items[id] - cut->first_mark;
 }
 
-static void fold_leaf(const Cut *cut, Outcome *leaf) {
+static void fold_leaf(const ComponentCut *cut, Outcome *leaf) {
   const Objective *objective = &cut->nature->objective;
   uint32_t *parts = cut->trees->parts.items, kept = 0;
   if (!leaf->part_count) number_replace(&leaf->amount, total_join(objective, leaf->amount, objective->empty));
@@ -35,7 +37,7 @@ static void fold_leaf(const Cut *cut, Outcome *leaf) {
    costs the gain beyond for ever. Leaves that follow each other with equal gains share that state. */
 typedef ARRAY(Number) Gains;
 
-static void redirect_leaf(const Cut *cut, Outcome *leaf, Gains *gains) {
+static void redirect_leaf(const ComponentCut *cut, Outcome *leaf, Gains *gains) {
   Trees *trees = cut->trees;
   StateId id = leaf->part_count ? trees->parts.items[leaf->first_part] : STATE_NONE;
   if (id != STATE_NONE && !is_beyond(cut, id)) {
@@ -58,7 +60,7 @@ static void add_endless_state(Trees *trees, Number gain) {
 }
 
 Process component_cut_out(Nature *nature, Budget *budget, StateId first_member, Trees trees) {
-  Cut cut = {nature, nature->marks.items[first_member], &trees};
+  ComponentCut cut = {nature, nature->marks.items[first_member], &trees};
   Objective objective = nature->objective;
   Gains gains = {0};
   ARRAY_EACH (leaf, &trees.outcomes) {
@@ -104,10 +106,10 @@ static void report_failure(Nature *nature, Inquiry *inquiry, const Process *proc
 bool component_solve(Nature *nature, Inquiry *inquiry, const StateId *members, size_t count, Trees trees) {
   Process process = component_cut_out(nature, inquiry->budget, members[0], trees);
   Total total = nature->objective.total;
-  bool (*method)(Process *) = total == TOTAL_SUM       ? total_solve
+  bool (*method)(Process *) = total == TOTAL_SUM       ? policy_iteration_solve
                               : total == TOTAL_AVERAGE ? average_solve
-                                                       : combined_solve;
-  nature->cyclic_method = method == combined_solve ? "value iteration" : "policy iteration";
+                                                       : value_iteration_solve;
+  nature->cyclic_method = method == value_iteration_solve ? "value iteration" : "policy iteration";
   bool solved = method(&process);
   for (uint32_t state = 0; solved && state < count; state++) store(nature, &process, state, members[state]);
   if (!solved) report_failure(nature, inquiry, &process, members);

@@ -2,7 +2,6 @@
    iteration seldom needs more than the one round that proves it optimal. */
 #include <math.h>
 
-#include "runtime/solve/nature/ending.h"
 #include "runtime/solve/nature/methods.h"
 
 enum { FEWEST_STATES = 4, SPARE_ROUNDS = 50 };
@@ -13,23 +12,23 @@ static const double TOLERANCE = 1e-12;
 static const double MOST_RECURRENCE = 0.999;
 
 /* An outcome's numbers, converted once. */
-typedef struct Rough {
+typedef struct FloatOutcome {
   double probability, amount;
-} Rough;
+} FloatOutcome;
 
-typedef struct Guess {
+typedef struct FloatIteration {
   Process *process;
   double discount;
-  Rough *outcomes;
+  FloatOutcome *outcomes;
   double *values;
-} Guess;
+} FloatIteration;
 
 static bool clearly_less(double a, double b) {
   return a < b - TOLERANCE * fabs(b);
 }
 
 /* It also improves the adversary's picks. */
-static double estimate(const Guess *guess, const Outcome *outcome) {
+static double estimate(const FloatIteration *guess, const Outcome *outcome) {
   const Trees *trees = &guess->process->trees;
   double worth = 0;
   if (outcome->kind == OUTCOME_CERTAIN) {
@@ -54,7 +53,7 @@ static double estimate(const Guess *guess, const Outcome *outcome) {
   return worth;
 }
 
-static bool evaluate(Guess *guess) {
+static bool evaluate(FloatIteration *guess) {
   Process *process = guess->process;
   uint32_t stray;
   if (!process_is_discounted(process) &&
@@ -66,7 +65,8 @@ static bool evaluate(Guess *guess) {
   return solved;
 }
 
-static bool answer(Guess *guess) {
+/* Improves the adversary's replies to the present choices. Gives whether that raised a value. */
+static bool improve_replies(FloatIteration *guess) {
   const Process *process = guess->process;
   bool changed = false;
   for (uint32_t state = 0; process->has_adversary && state < process->count; state++) {
@@ -77,8 +77,9 @@ static bool answer(Guess *guess) {
   return changed;
 }
 
-/* If the move may stay in the state, its gain recurs, as a geometric series. */
-static void adopt(Guess *guess, uint32_t state, uint32_t move, double worth) {
+/* Gives the state the worth of a better move. If the move may stay in the state, the improvement recurs, as a
+ * geometric series. */
+static void adopt(FloatIteration *guess, uint32_t state, uint32_t move, double worth) {
   double gain = worth - guess->values[state];
   guess->values[state] = worth;
   double ratio = (estimate(guess, trees_root(&guess->process->trees, move)) - worth) / gain;
@@ -87,7 +88,7 @@ static void adopt(Guess *guess, uint32_t state, uint32_t move, double worth) {
 
 /* A new value is used at once, so that a gain can travel far in one round; rounds run forwards and
    backwards. */
-static bool improve(Guess *guess, bool backwards) {
+static bool improve(FloatIteration *guess, bool backwards) {
   Process *process = guess->process;
   bool changed = false;
   for (uint32_t i = 0; i < process->count; i++) {
@@ -105,12 +106,12 @@ static bool improve(Guess *guess, bool backwards) {
 }
 
 /* Leaves in `kept` the last policy that could be evaluated. */
-static void iterate(Guess *guess, uint32_t *kept) {
+static void iterate(FloatIteration *guess, uint32_t *kept) {
   Process *process = guess->process;
   for (size_t round = 0; round < SPARE_ROUNDS + process->count / 8 && evaluate(guess); round++) {
     memcpy(kept, process->choices, process->count * sizeof *kept);
     if (!budget_spend(process->budget, process->trees.outcomes.count / 4)) return;
-    if (!answer(guess) && !improve(guess, round % 2 == 0)) return;
+    if (!improve_replies(guess) && !improve(guess, round % 2 == 0)) return;
   }
 }
 
@@ -123,13 +124,13 @@ bool guess_policy(Process *process) {
   if (process->count < FEWEST_STATES || process->move_count == process->count || process_branches(process))
     return true;
   const Trees *trees = &process->trees;
-  Guess guess = {process, number_to_double(process->objective.discount),
-                 memory_new(trees->outcomes.count, sizeof(Rough)),
-                 memory_new(process->count, sizeof(double))};
+  FloatIteration guess = {process, number_to_double(process->objective.discount),
+                          memory_new(trees->outcomes.count, sizeof(FloatOutcome)),
+                          memory_new(process->count, sizeof(double))};
   for (size_t at = 0; at < trees->outcomes.count; at++)
     if (process->allowed[process->move_of[at]])
-      guess.outcomes[at] = (Rough){number_to_double(trees->outcomes.items[at].probability),
-                                   number_to_double(trees->outcomes.items[at].amount)};
+      guess.outcomes[at] = (FloatOutcome){number_to_double(trees->outcomes.items[at].probability),
+                                          number_to_double(trees->outcomes.items[at].amount)};
   size_t size = process->count * sizeof *process->choices;
   uint32_t *first = memory_copy(process->choices, size, 1), *last = memory_copy(process->choices, size, 1);
   iterate(&guess, last);

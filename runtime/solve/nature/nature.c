@@ -1,7 +1,6 @@
 #include "runtime/solve/nature/nature.h"
 
-#include "runtime/solve/nature/likeness.h"
-#include "runtime/solve/nature/walk.h"
+#include "runtime/solve/nature/results.h"
 
 bool nature_is_needed(const Space *space) {
   return space->has_chance || space->has_adversary || space->objective.total == TOTAL_AVERAGE ||
@@ -30,7 +29,7 @@ static bool solve(Nature *nature, Inquiry *inquiry, StateId id) {
   bool is_new = !results_ready(nature, id);
   size_t before = nature->table.count - is_new;
   nature->has_later_starts |= id && is_new;
-  bool solved = walk_solve(nature, inquiry, id);
+  bool solved = induction_solve(nature, inquiry, id);
   inquiry->method = nature->cyclic_method ? nature->cyclic_method : "backward induction";
   inquiry->states += nature->table.count - before;
   return solved;
@@ -42,7 +41,7 @@ static Number value_or_infinity(Number value) {
 
 bool nature_solve(Nature *nature, Inquiry *inquiry, const Word *state, StateValue *result) {
   StateId id = results_id(nature, state);
-  if (!solve(nature, inquiry, id) || !likeness_copy_choice(nature, inquiry, id)) return false;
+  if (!solve(nature, inquiry, id) || !symmetry_copy_choice(nature, inquiry, id)) return false;
   Number value = nature->values.items[id];
   *result = (StateValue){value_or_infinity(value), !number_is_none(value), nature->choices.items[id]};
   return true;
@@ -50,7 +49,7 @@ bool nature_solve(Nature *nature, Inquiry *inquiry, const Word *state, StateValu
 
 bool nature_value_moves(Nature *nature, Inquiry *inquiry, const Word *state, MoveValues *moves) {
   StateId id = results_id(nature, state);
-  Lookup lookup = {0};
+  NumberedMoves lookup = {0};
   bool going = solve(nature, inquiry, id) && results_expand(nature, inquiry, id, &lookup);
   Valuation valuation = results_valuation(nature);
   for (size_t move = 0; going && move < lookup.choices.count; move++) {
@@ -74,7 +73,9 @@ Trouble nature_trouble(const Nature *nature) {
 }
 
 uint32_t nature_move_on_cycle(const Nature *nature, const Word *state) {
-  return nature->choices.items[table_find(&nature->table, state)];
+  StateId id = table_find(&nature->table, state);
+  INVARIANT(id != STATE_NONE);
+  return nature->choices.items[id];
 }
 
 bool nature_met_draw(const Nature *nature, OutcomeKind kind) {

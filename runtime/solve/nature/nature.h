@@ -1,9 +1,9 @@
 /* Models with chance, an adversary, a discount or a long-run average, solved exactly.
 
-   A depth-first walk (walk.c) finds the strongly connected components of the states, those nearest the end
-   first. A state on no cycle gets its value from its successors' at once, and its moves are forgotten: that
-   is backward induction. A component with cycles is cut out as a process of its own (process.h) and solved by
-   the method that its objective needs. */
+   A depth-first search (induction.c) finds the strongly connected components of the states, those nearest the
+   end first. A state on no cycle gets its value from its successors' at once, and its moves are forgotten:
+   that is backward induction. A component with cycles is cut out as a process of its own (process.h) and
+   solved by the method that its objective needs. */
 #ifndef ORMSC_RUNTIME_SOLVE_NATURE_NATURE_H
 #define ORMSC_RUNTIME_SOLVE_NATURE_NATURE_H
 

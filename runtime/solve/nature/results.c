@@ -49,7 +49,7 @@ Valuation results_valuation(const Nature *nature) {
   return (Valuation){&nature->objective, nature->values.items, nature->biases.items};
 }
 
-static void look_up_leaf(Nature *nature, Lookup *lookup, const Outcome *leaf) {
+static void look_up_leaf(Nature *nature, NumberedMoves *lookup, const Outcome *leaf) {
   if (amount_is_dead(nature->objective.total, leaf->amount)) return;
   for (uint32_t part = leaf->first_part; part < leaf->first_part + leaf->part_count; part++) {
     StateId id = results_id(nature, expansion_successor(&lookup->expansion, nature->table.words, part));
@@ -58,7 +58,7 @@ static void look_up_leaf(Nature *nature, Lookup *lookup, const Outcome *leaf) {
   }
 }
 
-bool results_expand(Nature *nature, Inquiry *inquiry, StateId id, Lookup *lookup) {
+bool results_expand(Nature *nature, Inquiry *inquiry, StateId id, NumberedMoves *lookup) {
   Expansion *expansion = &lookup->expansion;
   if (!inquiry_expand(inquiry, table_state(&nature->table, id), expansion)) return false;
   expansion_spell_out(expansion);
@@ -81,7 +81,7 @@ bool results_expand(Nature *nature, Inquiry *inquiry, StateId id, Lookup *lookup
   return inquiry_spend(inquiry, expansion->outcomes.count);
 }
 
-void results_free_lookup(Lookup *lookup) {
+void results_free_lookup(NumberedMoves *lookup) {
   expansion_free(&lookup->expansion);
   ARRAY_FREE(&lookup->ids);
 }

@@ -1,8 +1,9 @@
-/* What is known of each state of a space. Only nature/ looks inside. */
+/* What is known of each state of a space, and the steps that find it out. Only this folder looks inside. */
 #ifndef ORMSC_RUNTIME_SOLVE_NATURE_RESULTS_H
 #define ORMSC_RUNTIME_SOLVE_NATURE_RESULTS_H
 
 #include "runtime/solve/nature/nature.h"
+#include "runtime/solve/nature/process.h"
 #include "runtime/solve/nature/worth.h"
 #include "runtime/solve/table.h"
 
@@ -19,7 +20,7 @@ struct Nature {
   ARRAY(Number) denominators; /* only as far as the last unreduced state */
   Trouble trouble;
   bool needs_memory;
-  bool has_later_starts;           /* a walk has started from another state than the first */
+  bool has_later_starts;           /* a search has started from another state than the first */
   bool met[OUTCOME_ADVERSARY + 1]; /* each kind of outcome */
   const char *cyclic_method;       /* NULL while backward induction has sufficed */
 };
@@ -44,16 +45,33 @@ Worth results_worth(const Nature *nature, StateId id);
 Valuation results_valuation(const Nature *nature);
 
 /* A state's moves, with their successors numbered. A zeroed one is ready for use. */
-typedef struct Lookup {
+typedef struct NumberedMoves {
   Expansion expansion;
   ARRAY(uint32_t) ids; /* STATE_NONE after a dead leaf, which is not explored */
   Choices choices;
   bool all_ready;
-} Lookup;
+} NumberedMoves;
 
-bool results_expand(Nature *nature, Inquiry *inquiry, StateId id, Lookup *lookup);
-void results_free_lookup(Lookup *lookup);
+bool results_expand(Nature *nature, Inquiry *inquiry, StateId id, NumberedMoves *lookup);
+void results_free_lookup(NumberedMoves *lookup);
 /* Records the trouble and gives false. */
 bool results_fail(Nature *nature, Inquiry *inquiry, StateId id, Trouble trouble);
+
+/* ---- Solving states, in the order of their components (induction.c) ---- */
+
+/* Solves the state and all that it can reach. */
+bool induction_solve(Nature *nature, Inquiry *inquiry, StateId start);
+
+/* ---- One component with cycles (component.c) ---- */
+
+/* The members have consecutive marks from MARK_PLACED on. It takes over the trees, which hold their moves. */
+bool component_solve(Nature *nature, Inquiry *inquiry, const StateId *members, size_t count, Trees trees);
+/* Its first step: the members as a process, in which the values beyond them have become amounts. */
+Process component_cut_out(Nature *nature, Budget *budget, StateId first_member, Trees trees);
+
+/* ---- Symmetry (symmetry.c) ---- */
+
+/* Changes a solved state's choice to a best move with the same successors as the stored state's choice. */
+bool symmetry_copy_choice(Nature *nature, Inquiry *inquiry, StateId id);
 
 #endif

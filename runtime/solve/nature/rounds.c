@@ -1,12 +1,13 @@
-#include "runtime/solve/nature/rounds.h"
+/* Policy iteration and value iteration as they are done by hand, round by round, for --explain: on all states
+   at once, exactly, and from the first move in each state. The answer itself does not come from here. */
+#include "runtime/solve/nature/explain.h"
 
-#include "runtime/solve/nature/component.h"
-#include "runtime/solve/nature/ending.h"
 #include "runtime/solve/nature/methods.h"
+#include "runtime/solve/nature/results.h"
 
 /* Gathers every reachable state that has moves, as if they all were one component. */
 static bool gather(Nature *nature, Inquiry *inquiry, size_t most_states, Rounds *rounds, Trees *trees) {
-  Lookup lookup = {0};
+  NumberedMoves lookup = {0};
   bool going = true;
   for (StateId id = 0; id < nature->table.count && !rounds->too_large; id++) {
     going = results_expand(nature, inquiry, id, &lookup);

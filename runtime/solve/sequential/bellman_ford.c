@@ -107,7 +107,7 @@ static bool follow_changes(Relaxation *self, Inquiry *inquiry, uint64_t most_sta
 }
 
 /* A pass from the end backwards settles what lies on no cycle, and rounds are quicker on cycles. The pass and
-   the look for cycles go over all states, so they are taken ever more rarely. */
+   the look for cycles go over all states, so the rounds between them get twice the work each time. */
 static bool relax(Relaxation *self, Inquiry *inquiry) {
   const Digraph *explored = &self->network->graph.edges;
   Components order = components_find(explored);
@@ -122,11 +122,14 @@ static bool relax(Relaxation *self, Inquiry *inquiry) {
   return ok;
 }
 
-static void show_improving_cycle(const Relaxation *self, Search *search) {
+static void show_improving_cycle(const Relaxation *self, PathSearch *search) {
   const StateTable *table = &self->network->table;
   bool *seen = memory_zeroed(self->count, sizeof *seen);
   StateId first = 0;
-  for (; !seen[first]; first = self->towards_cycle[first]) seen[first] = true;
+  for (; !seen[first]; first = self->towards_cycle[first]) {
+    INVARIANT(self->towards_cycle[first] != STATE_NONE);
+    seen[first] = true;
+  }
   free(seen);
   Trail *cycle = &search->inquiry->cycle;
   cycle->count = search->solver->cycle_moves.count = 0;
@@ -139,7 +142,7 @@ static void show_improving_cycle(const Relaxation *self, Search *search) {
   } while (id != first);
 }
 
-bool network_relax(const Network *network, Search *search, Number *values, bool show_cycle) {
+bool network_relax(const Network *network, PathSearch *search, Number *values, bool show_cycle) {
   size_t count = network->table.count;
   Relaxation self = {.network = network,
                      .objective = &search->solver->space->objective,
@@ -167,27 +170,26 @@ bool network_relax(const Network *network, Search *search, Number *values, bool 
   return ok;
 }
 
-static Progress solve_network(const Network *network, Search *search) {
+static SearchStatus solve_network(const Network *network, PathSearch *search) {
   Solver *solver = search->solver;
   Number *values = memory_zeroed(network->table.count, sizeof *values);
   bool ok = network_relax(network, search, values, true);
   /* A total without a limit is not kept, so that each question about it finds its cycle. */
   for (StateId id = 0; ok && id < network->table.count; id++)
     if (!total_is_unbounded(&solver->space->objective, values[id]))
-      known_store(&solver->known, table_state(&network->table, id), number_retain(values[id]));
+      dp_store(&solver->dp, table_state(&network->table, id), number_retain(values[id]));
   search->value = number_retain(values[0]);
   number_free_array(values, network->table.count);
-  return progress_of(ok);
+  return status_of(ok);
 }
 
-Progress bellman_ford(Search *search, uint64_t most_states) {
+SearchStatus bellman_ford(PathSearch *search, uint64_t most_states) {
   Network network;
   network_start(&network, search);
   search->effort.method = METHOD_BELLMAN_FORD;
-  Progress progress = PROGRESS_FAILED;
+  SearchStatus status = SEARCH_FAILED;
   if (network_explore(&network, search, most_states, false))
-    progress =
-        explorer_is_complete(&network.explorer) ? solve_network(&network, search) : PROGRESS_UNFINISHED;
+    status = explorer_is_complete(&network.explorer) ? solve_network(&network, search) : SEARCH_UNFINISHED;
   network_free(&network);
-  return progress;
+  return status;
 }

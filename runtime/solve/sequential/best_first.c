@@ -1,33 +1,65 @@
-/* Best-first search: always expand the state through which the best total can still be hoped for, until no
-   hope is better than a plan already found. With the model's bound for the rest of the way this is A*, and
-   without one it is Dijkstra's algorithm. A state that is reached again by a better way is opened again, so a
-   bound need only be optimistic, not consistent, and with a bound amounts may be negative. */
-#include "runtime/solve/sequential/agenda.h"
+/* Best-first search: always expand the state with the best optimistic total (cost so far plus estimate),
+   until no such total is better than a plan already found. With the model's bound for the rest of the way
+   this is A*, and without one it is Dijkstra's algorithm. A state that is reached again by a better way is
+   opened again, so a bound need only be optimistic, not consistent, and with a bound amounts may be negative.
+ */
 #include "runtime/solve/sequential/search.h"
+#include "support/heap.h"
 
-typedef struct Prospect {
+typedef struct OpenEntry {
+  Number priority;  /* A*'s f: the best total that a plan through the state may have */
+  Number remaining; /* how much of that is an estimate */
+  StateId id;
+} OpenEntry;
+
+/* The states still to be expanded, as a binary heap. It owns its numbers. */
+typedef ARRAY(OpenEntry) OpenList;
+
+/* Among equal priorities, the state that seems nearest to the end comes first, then the one met first. */
+static inline bool precedes(const void *first, const void *second) {
+  const OpenEntry *a = first, *b = second;
+  if (!number_equal(a->priority, b->priority)) return number_less(a->priority, b->priority);
+  if (!number_equal(a->remaining, b->remaining)) return number_less(a->remaining, b->remaining);
+  return a->id < b->id;
+}
+
+static void entry_release(const OpenEntry *entry) {
+  number_release(entry->priority);
+  number_release(entry->remaining);
+}
+
+static StateId take_first(OpenList *open) {
+  OpenEntry first = open->items[0];
+  HEAP_REMOVE_FIRST(open, precedes);
+  entry_release(&first);
+  return first.id;
+}
+
+/* What is known of the rest of the way from a state: A*'s h. */
+typedef struct Heuristic {
   Number estimate; /* NUMBER_NONE if hopeless */
   bool strict;     /* the value is known to be worse than the estimate */
   bool exact;      /* the estimate is the value */
-  bool open;
-} Prospect;
+  bool open;       /* the state is to be expanded; any further entries for it are stale */
+} Heuristic;
 
 struct BestFirst {
-  Search *search;
+  PathSearch *search;
   const Objective *objective;
   Method method;
   StateTable table;
   Totals spent; /* on the best way known from the start */
   ARRAY(StateId) parents;
-  ARRAY(Prospect) prospects;
-  Agenda agenda;
+  ARRAY(Heuristic) heuristics;
+  OpenList open_list;
   Expansion expansion;
   Number best; /* of the plans found, which ends at `goal` */
   StateId goal;
-  uint64_t repeats, improvements;
+  uint64_t repeats;      /* arrivals at a known state by no better way, apart from steps straight back */
+  uint64_t improvements; /* arrivals by a better way, since the last look for a cycle */
 };
 
-BestFirst *best_first_new(Search *search, Method method) {
+BestFirst *best_first_new(PathSearch *search, Method method) {
   BestFirst *self = memory_new(1, sizeof *self);
   *self = (BestFirst){.search = search,
                       .objective = &search->solver->space->objective,
@@ -38,30 +70,32 @@ BestFirst *best_first_new(Search *search, Method method) {
 }
 
 void best_first_free(BestFirst *self) {
-  ARRAY_EACH (prospect, &self->prospects) number_release(prospect->estimate);
-  ARRAY_FREE(&self->prospects);
+  ARRAY_EACH (heuristic, &self->heuristics) number_release(heuristic->estimate);
+  ARRAY_FREE(&self->heuristics);
   ARRAY_FREE(&self->parents);
   totals_free(&self->spent);
   table_free(&self->table);
-  agenda_free(&self->agenda);
+  ARRAY_EACH (entry, &self->open_list) entry_release(entry);
+  ARRAY_FREE(&self->open_list);
   expansion_free(&self->expansion);
   number_release(self->best);
   free(self);
 }
 
-static bool assess(BestFirst *self, const Word *state, Prospect *prospect) {
+static bool assess(BestFirst *self, const Word *state, Heuristic *heuristic) {
   const Solver *solver = self->search->solver;
-  Cell cell = known_find(&solver->known, state);
-  if (cell_has_value(cell)) {
-    *prospect = (Prospect){.estimate = number_retain(known_value(&solver->known, cell)), .exact = true};
+  DpCell cell = dp_find(&solver->dp, state);
+  if (dp_has_value(cell)) {
+    *heuristic = (Heuristic){.estimate = number_retain(dp_value(&solver->dp, cell)), .exact = true};
     return true;
   }
-  if (!search_estimate(self->search, state, self->method == METHOD_A_STAR, &prospect->estimate)) return false;
-  Lesson lesson = lessons_about(&solver->lessons, state);
-  if (number_is_none(prospect->estimate) || number_is_none(lesson.floor)) return true;
-  if (number_less(lesson.floor, prospect->estimate)) return true;
-  number_replace(&prospect->estimate, number_retain(lesson.floor));
-  prospect->strict = lesson.strict;
+  if (!search_estimate(self->search, state, self->method == METHOD_A_STAR, &heuristic->estimate))
+    return false;
+  LearnedBound bound = learned_about(&solver->learned, state);
+  if (number_is_none(heuristic->estimate) || number_is_none(bound.floor)) return true;
+  if (number_less(bound.floor, heuristic->estimate)) return true;
+  number_replace(&heuristic->estimate, number_retain(bound.floor));
+  heuristic->strict = bound.strict;
   return true;
 }
 
@@ -74,24 +108,25 @@ static void offer_plan(BestFirst *self, StateId id, Number rest) {
     self->goal = id;
 }
 
-static bool is_beyond_limit(const BestFirst *self, const Prospect *prospect, Number hope) {
-  if (search_exceeds_limit(self->search, hope)) return true;
-  return prospect->strict && number_equal(hope, self->search->limit) &&
-         (self->objective->total == TOTAL_SUM || number_equal(hope, prospect->estimate));
+static bool is_beyond_limit(const BestFirst *self, const Heuristic *heuristic, Number priority) {
+  if (search_exceeds_limit(self->search, priority)) return true;
+  return heuristic->strict && number_equal(priority, self->search->limit) &&
+         (self->objective->total == TOTAL_SUM || number_equal(priority, heuristic->estimate));
 }
 
 static void schedule(BestFirst *self, StateId id) {
-  Prospect *prospect = &self->prospects.items[id];
-  if (prospect->exact) {
-    offer_plan(self, id, prospect->estimate);
+  Heuristic *heuristic = &self->heuristics.items[id];
+  if (heuristic->exact) {
+    offer_plan(self, id, heuristic->estimate);
     return;
   }
-  Number hope = total_join(self->objective, self->spent.items[id], prospect->estimate);
-  prospect->open = !number_is_none(hope) && !is_beyond_limit(self, prospect, hope);
-  if (prospect->open)
-    agenda_add(&self->agenda, (AgendaItem){hope, number_abs(prospect->estimate), id});
+  Number priority = total_join(self->objective, self->spent.items[id], heuristic->estimate);
+  heuristic->open = !number_is_none(priority) && !is_beyond_limit(self, heuristic, priority);
+  OpenEntry entry = {priority, heuristic->open ? number_abs(heuristic->estimate) : NUMBER_NONE, id};
+  if (heuristic->open)
+    HEAP_ADD(&self->open_list, &entry, precedes);
   else
-    number_release(hope);
+    number_release(priority);
 }
 
 /* Takes over `spent`. */
@@ -101,8 +136,8 @@ static bool arrive(BestFirst *self, const Word *state, StateId parent, Number sp
   if (is_new) {
     ARRAY_PUSH(&self->spent, spent);
     ARRAY_PUSH(&self->parents, parent);
-    ARRAY_PUSH(&self->prospects, {0});
-    if (!assess(self, state, &self->prospects.items[id])) return false;
+    ARRAY_PUSH(&self->heuristics, {0});
+    if (!assess(self, state, &self->heuristics.items[id])) return false;
   } else if (total_better_start(self->objective, spent, self->spent.items[id])) {
     number_replace(&self->spent.items[id], spent);
     self->parents.items[id] = parent;
@@ -117,7 +152,7 @@ static bool arrive(BestFirst *self, const Word *state, StateId parent, Number sp
 }
 
 static bool expand(BestFirst *self, StateId id) {
-  Search *search = self->search;
+  PathSearch *search = self->search;
   const Space *space = search->solver->space;
   Expansion *expansion = &self->expansion;
   if (!inquiry_expand(search->inquiry, table_state(&self->table, id), expansion)) return false;
@@ -148,49 +183,49 @@ static bool parents_form_a_cycle(const BestFirst *self) {
   return found;
 }
 
-static Progress conclude(BestFirst *self) {
-  if (parents_form_a_cycle(self)) return PROGRESS_CYCLE;
+static SearchStatus conclude(BestFirst *self) {
+  if (parents_form_a_cycle(self)) return SEARCH_CYCLE;
   Trail path = {0};
   table_trail(&self->table, self->parents.items, self->goal, &path);
   bool ok = search_conclude(self->search, &path, false);
   ARRAY_FREE(&path);
-  if (!ok) return PROGRESS_FAILED;
-  search_teach(self->search, (Sweep){.states = table_take_states(&self->table), .totals = self->spent});
+  if (!ok) return SEARCH_FAILED;
+  search_learn(self->search, (ClosedList){.states = table_take_states(&self->table), .totals = self->spent});
   self->spent = (Totals){0};
-  return PROGRESS_SOLVED;
+  return SEARCH_SOLVED;
 }
 
-static bool has_hope(const BestFirst *self) {
-  return self->agenda.count &&
-         (number_is_none(self->best) || number_less(self->agenda.items[0].hope, self->best));
+static bool may_improve(const BestFirst *self) {
+  return self->open_list.count &&
+         (number_is_none(self->best) || number_less(self->open_list.items[0].priority, self->best));
 }
 
-static Progress explore(BestFirst *self, uint64_t most_states) {
-  Search *search = self->search;
-  if (!self->table.count && !(lessons_read_latest(&search->solver->lessons, search->inquiry) &&
+static SearchStatus explore(BestFirst *self, uint64_t most_states) {
+  PathSearch *search = self->search;
+  if (!self->table.count && !(learned_read_latest(&search->solver->learned, search->inquiry) &&
                               arrive(self, search->start, STATE_NONE, total_identity(self->objective))))
-    return PROGRESS_FAILED;
-  while (has_hope(self)) {
-    if (self->table.count >= most_states) return PROGRESS_UNFINISHED;
-    search_prove(search, self->agenda.items[0].hope);
-    StateId id = agenda_take(&self->agenda);
-    if (!self->prospects.items[id].open) continue;
-    self->prospects.items[id].open = false;
-    if (!expand(self, id)) return PROGRESS_FAILED;
+    return SEARCH_FAILED;
+  while (may_improve(self)) {
+    if (self->table.count >= most_states) return SEARCH_UNFINISHED;
+    search_prove(search, self->open_list.items[0].priority);
+    StateId id = take_first(&self->open_list);
+    if (!self->heuristics.items[id].open) continue;
+    self->heuristics.items[id].open = false;
+    if (!expand(self, id)) return SEARCH_FAILED;
     if (self->improvements < self->table.count) continue;
     self->improvements = 0;
-    if (parents_form_a_cycle(self)) return PROGRESS_CYCLE;
+    if (parents_form_a_cycle(self)) return SEARCH_CYCLE;
   }
   return conclude(self);
 }
 
-Progress best_first_run(BestFirst *self, uint64_t most_states) {
+SearchStatus best_first_run(BestFirst *self, uint64_t most_states) {
   self->search->effort.method = self->method;
-  Progress progress = explore(self, most_states);
+  SearchStatus status = explore(self, most_states);
   self->search->effort.states = self->table.count;
-  return progress;
+  return status;
 }
 
 bool best_first_sees_a_tree(const BestFirst *self) {
-  return 4 * self->repeats < self->table.count && 4 * self->agenda.count > self->table.count;
+  return 4 * self->repeats < self->table.count && 4 * self->open_list.count > self->table.count;
 }

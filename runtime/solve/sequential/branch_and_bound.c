@@ -1,40 +1,40 @@
 /* Branch and bound: a depth-first search that keeps the best plan so far, and leaves a branch as soon as the
-   bound shows that it cannot beat that plan. It also leaves a state that it has reached as well before. */
-#include "runtime/solve/sequential/dive.h"
+   bound shows that it cannot beat that plan. It also leaves a state that it has reached before by a way at
+   least as good. */
 #include "runtime/solve/sequential/search.h"
 
-typedef struct Visit {
+typedef struct BestArrival {
   Number spent; /* on the best way to the state so far */
   size_t level; /* at which it was last entered */
-} Visit;
+} BestArrival;
 
-typedef struct Branching {
-  Search *search;
+typedef struct BranchAndBound {
+  PathSearch *search;
   const Space *space;
-  Dive dive; /* each level's total is that of the way there */
+  DfsStack stack; /* each level's total is that of the way there */
   StateTable table;
-  ARRAY(Visit) visits;
+  ARRAY(BestArrival) arrivals;
   Number incumbent;
   Trail incumbent_path;
   bool has_cycled; /* going round a cycle has improved the total */
-} Branching;
+} BranchAndBound;
 
 /* Whether this is the best way to the state so far. */
-static bool note_arrival(Branching *self, const Word *state, Number spent) {
+static bool note_arrival(BranchAndBound *self, const Word *state, Number spent) {
   bool is_new;
   StateId id = table_add(&self->table, state, &is_new);
-  if (is_new) ARRAY_PUSH(&self->visits, {NUMBER_NONE, SIZE_MAX});
-  Visit *visit = &self->visits.items[id];
-  if (!is_new && !total_better_start(&self->space->objective, spent, visit->spent)) return false;
-  self->has_cycled = visit->level < self->dive.depth &&
-                     state_equal(self->dive.levels.items[visit->level].state, state, self->space->words);
-  number_replace(&visit->spent, number_retain(spent));
-  visit->level = self->dive.depth;
+  if (is_new) ARRAY_PUSH(&self->arrivals, {NUMBER_NONE, SIZE_MAX});
+  BestArrival *arrival = &self->arrivals.items[id];
+  if (!is_new && !total_better_start(&self->space->objective, spent, arrival->spent)) return false;
+  self->has_cycled = arrival->level < self->stack.depth &&
+                     state_equal(self->stack.levels.items[arrival->level].state, state, self->space->words);
+  number_replace(&arrival->spent, number_retain(spent));
+  arrival->level = self->stack.depth;
   return !self->has_cycled;
 }
 
 /* The total of `spent` and then `rest` if it would beat the incumbent, else NUMBER_NONE. */
-static Number improvement(const Branching *self, Number spent, Number rest) {
+static Number improvement(const BranchAndBound *self, Number spent, Number rest) {
   Number total = total_join(&self->space->objective, spent, rest);
   if (number_is_none(total) || search_exceeds_limit(self->search, total) ||
       !(number_is_none(self->incumbent) || number_less(total, self->incumbent)))
@@ -42,55 +42,55 @@ static Number improvement(const Branching *self, Number spent, Number rest) {
   return total;
 }
 
-static bool branch(Branching *self, const Word *state, Number spent) {
+static bool branch(BranchAndBound *self, const Word *state, Number spent) {
   Number estimate;
   if (number_is_none(spent) || !note_arrival(self, state, spent)) return true;
   if (!search_estimate(self->search, state, true, &estimate)) return false;
-  Number hope = improvement(self, spent, estimate);
+  Number optimistic = improvement(self, spent, estimate);
   number_release(estimate);
-  if (number_is_none(hope)) return true;
-  number_release(hope);
+  if (number_is_none(optimistic)) return true;
+  number_release(optimistic);
 
-  Expansion *expansion = &dive_enter(&self->dive, state, number_retain(spent))->expansion;
+  Expansion *expansion = &dfs_enter(&self->stack, state, number_retain(spent))->expansion;
   if (!inquiry_expand(self->search->inquiry, state, expansion)) return false;
   Number ending = total_of_ending(&self->space->objective, expansion),
          total = improvement(self, spent, ending);
   if (!number_is_none(total)) {
     number_replace(&self->incumbent, total);
-    dive_path(&self->dive, self->space->words, &self->incumbent_path);
+    dfs_path(&self->stack, self->space->words, &self->incumbent_path);
   }
   return search_check_bound(self->search, state, ending);
 }
 
-static Progress explore(Branching *self) {
+static SearchStatus explore(BranchAndBound *self) {
   const Objective *objective = &self->space->objective;
   bool ok = branch(self, self->search->start, total_identity(objective));
-  while (ok && self->dive.depth) {
-    Level *level = dive_deepest(&self->dive);
+  while (ok && self->stack.depth) {
+    DfsLevel *level = dfs_deepest(&self->stack);
     if (level->next_move == level->expansion.move_count) {
-      self->dive.depth--;
+      self->stack.depth--;
       continue;
     }
     Transition step = transition_at(self->space, &level->expansion, level->next_move++);
     Number spent = total_join(objective, level->total, step.amount);
     ok = branch(self, step.parts, spent);
     number_release(spent);
-    if (self->has_cycled) return PROGRESS_CYCLE;
+    if (self->has_cycled) return SEARCH_CYCLE;
   }
-  return progress_of(ok && search_conclude(self->search, &self->incumbent_path, false));
+  return status_of(ok && search_conclude(self->search, &self->incumbent_path, false));
 }
 
-Progress branch_and_bound(Search *search) {
+SearchStatus branch_and_bound(PathSearch *search) {
   Space *space = search->solver->space;
-  Branching self = {.search = search, .space = space, .table = table_new(space)};
+  BranchAndBound self = {.search = search, .space = space, .table = table_new(space)};
   search->effort.method = METHOD_BRANCH_AND_BOUND;
-  Progress progress = explore(&self);
+  SearchStatus status = explore(&self);
   search->effort.states = self.table.count;
-  ARRAY_EACH (visit, &self.visits) number_release(visit->spent);
-  ARRAY_FREE(&self.visits);
+  ARRAY_EACH (arrival, &self.arrivals) number_release(arrival->spent);
+  ARRAY_FREE(&self.arrivals);
   ARRAY_FREE(&self.incumbent_path);
   number_release(self.incumbent);
   table_free(&self.table);
-  dive_free(&self.dive);
-  return progress;
+  dfs_free(&self.stack);
+  return status;
 }

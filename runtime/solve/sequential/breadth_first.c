@@ -67,17 +67,17 @@ static void enqueue(Queue *queue, const Space *space, const Expansion *expansion
     switch_to_bits(queue, space->key_count);
 }
 
-static bool find_goal(Search *search, Queue *queue, Sweep *sweep, StateId *goal) {
+static bool find_goal(PathSearch *search, Queue *queue, ClosedList *closed, StateId *goal) {
   const Space *space = search->solver->space;
   Expansion expansion = {0};
   bool ok = true;
-  ARRAY_PUSH(&sweep->layer_ends, 1);
+  ARRAY_PUSH(&closed->layer_ends, 1);
   for (StateId next = 0; ok && *goal == STATE_NONE && next < queue->parents.count; next++) {
-    if (next == ARRAY_LAST(&sweep->layer_ends)) {
-      Number depth = number_of_small((int64_t)sweep->layer_ends.count);
+    if (next == ARRAY_LAST(&closed->layer_ends)) {
+      Number depth = number_of_small((int64_t)closed->layer_ends.count);
       if (search_exceeds_limit(search, depth)) break;
       search_prove(search, depth);
-      ARRAY_PUSH(&sweep->layer_ends, queue->parents.count);
+      ARRAY_PUSH(&closed->layer_ends, queue->parents.count);
     }
     ok = inquiry_expand(search->inquiry, queued_state(queue, next), &expansion);
     if (ok && expansion.terminal) *goal = next;
@@ -87,14 +87,14 @@ static bool find_goal(Search *search, Queue *queue, Sweep *sweep, StateId *goal)
   return ok;
 }
 
-Progress breadth_first(Search *search) {
+SearchStatus breadth_first(PathSearch *search) {
   size_t words = search->solver->space->words;
   Queue queue = {.words = words, .hashed = table_new(&(Space){.words = words})};
-  Sweep sweep = {0};
+  ClosedList closed = {0};
   StateId goal = STATE_NONE;
   enqueue_hashed(&queue, search->start, words, STATE_NONE);
-  bool ok = find_goal(search, &queue, &sweep, &goal);
-  search->effort = (Effort){METHOD_BREADTH_FIRST, queue.parents.count};
+  bool ok = find_goal(search, &queue, &closed, &goal);
+  search->effort = (SearchStats){METHOD_BREADTH_FIRST, queue.parents.count};
 
   Trail path = {0};
   for (StateId id = goal; id != STATE_NONE; id = queue.parents.items[id])
@@ -103,13 +103,13 @@ Progress breadth_first(Search *search) {
   ok = ok && search_conclude(search, &path, true);
   ARRAY_FREE(&path);
 
-  sweep.states = queue.bits ? queue.states : table_take_states(&queue.hashed);
+  closed.states = queue.bits ? queue.states : table_take_states(&queue.hashed);
   if (ok)
-    search_teach(search, sweep);
+    search_learn(search, closed);
   else
-    sweep_free(&sweep);
+    closed_list_free(&closed);
   ARRAY_FREE(&queue.parents);
   table_free(&queue.hashed);
   free(queue.bits);
-  return progress_of(ok);
+  return status_of(ok);
 }

@@ -6,20 +6,19 @@
    nearest to the goal so far. And a table of fixed size remembers states with room to spare below the
    threshold, which are few and have the large subtrees, so that a second way to one of them is not
    followed. */
-#include "runtime/solve/sequential/dive.h"
 #include "runtime/solve/sequential/search.h"
 
 enum { SHORT_SEARCH = 1 << 15, VISIT_BITS = 20 };
 
-typedef struct Visit {
-  Number spent;   /* inline */
+typedef struct IdaEntry {
+  Number spent;   /* never a big number, so it needs no release */
   uint64_t round; /* 0 in an empty entry */
   Word state[];
-} Visit;
+} IdaEntry;
 
 struct IdaStar {
-  Search *search;
-  Dive dive; /* each level's total is the cost of getting there, and `next_move` counts its tries */
+  PathSearch *search;
+  DfsStack stack; /* each level's total is the cost of getting there, and `next_move` counts its tries */
   Number threshold, next_threshold;
   uint64_t round, expansions;
   bool found;
@@ -30,14 +29,14 @@ struct IdaStar {
   size_t guided;           /* the levels above this depth lie on the guide */
 };
 
-IdaStar *ida_star_new(Search *search) {
+IdaStar *ida_star_new(PathSearch *search) {
   IdaStar *ida = memory_new(1, sizeof *ida);
   *ida = (IdaStar){.search = search, .next_threshold = NUMBER_ZERO, .nearest_bound = NUMBER_INFINITY};
   return ida;
 }
 
 void ida_star_free(IdaStar *ida) {
-  dive_free(&ida->dive);
+  dfs_free(&ida->stack);
   number_release(ida->threshold);
   number_release(ida->next_threshold);
   number_release(ida->nearest_bound);
@@ -61,20 +60,21 @@ static inline int excess(IdaStar *ida, Number spent, Number rest) {
 }
 
 static size_t visit_size(const IdaStar *ida) {
-  return sizeof(Visit) + ida->search->solver->space->words * sizeof(Word);
+  return sizeof(IdaEntry) + ida->search->solver->space->words * sizeof(Word);
 }
 
 /* Whether this round gets to the state by another way that is no dearer. If not, this way is noted. */
 static bool has_better_way(IdaStar *ida, const Word *state, Number spent) {
   size_t words = ida->search->solver->space->words;
   if (!ida->visits || number_is_big(spent)) return false;
-  Visit *entry = (Visit *)(ida->visits + (state_hash(state, words) >> (64 - VISIT_BITS)) * visit_size(ida));
+  IdaEntry *entry =
+      (IdaEntry *)(ida->visits + (state_hash(state, words) >> (64 - VISIT_BITS)) * visit_size(ida));
   bool is_same = entry->round && state_equal(entry->state, state, words),
        is_recent = entry->round == ida->round;
   int order = entry->round ? number_compare(entry->spent, spent) : 0;
   if (is_same && (order < 0 || (!order && is_recent))) return true;
   if (is_same || !is_recent || order >= 0) {
-    *entry = (Visit){spent, ida->round};
+    *entry = (IdaEntry){spent, ida->round};
     state_copy(entry->state, state, words);
   }
   return false;
@@ -90,12 +90,14 @@ static inline size_t move_of_try(const IdaStar *ida, size_t depth, size_t try) {
 static void note_nearest(IdaStar *ida, Number bound) {
   number_replace(&ida->nearest_bound, number_retain(bound));
   ida->nearest.count = 0;
-  for (size_t depth = 0; depth < ida->dive.depth; depth++)
-    ARRAY_PUSH(&ida->nearest, (uint32_t)move_of_try(ida, depth, ida->dive.levels.items[depth].next_move - 1));
+  for (size_t depth = 0; depth < ida->stack.depth; depth++)
+    ARRAY_PUSH(&ida->nearest,
+               (uint32_t)move_of_try(ida, depth, ida->stack.levels.items[depth].next_move - 1));
 }
 
-static inline bool goes_round(const Dive *dive, const Word *state, Number spent, size_t words) {
-  const Level *first = dive->levels.items, *level = dive_deepest(dive);
+/* Whether the step goes straight back, or closes a cycle that costs nothing. */
+static inline bool goes_round(const DfsStack *stack, const Word *state, Number spent, size_t words) {
+  const DfsLevel *first = stack->levels.items, *level = dfs_deepest(stack);
   if (level > first && state_equal(state, level[-1].state, words)) return true;
   for (; number_equal(level->total, spent); level--) {
     if (state_equal(state, level->state, words)) return true;
@@ -106,7 +108,7 @@ static inline bool goes_round(const Dive *dive, const Word *state, Number spent,
 
 /* Goes down to the state, unless the threshold forbids it. Takes over `spent`. */
 static inline bool visit(IdaStar *ida, const Word *state, Number spent) {
-  Search *search = ida->search;
+  PathSearch *search = ida->search;
   Number estimate;
   bool ok = search_estimate(search, state, true, &estimate);
   int order = ok ? excess(ida, spent, estimate) : 1;
@@ -118,7 +120,7 @@ static inline bool visit(IdaStar *ida, const Word *state, Number spent) {
     number_release(spent);
     return ok;
   }
-  Expansion *expansion = &dive_enter(&ida->dive, state, spent)->expansion;
+  Expansion *expansion = &dfs_enter(&ida->stack, state, spent)->expansion;
   ida->expansions++;
   if (UNLIKELY(!inquiry_expand(search->inquiry, state, expansion))) return false;
   if (UNLIKELY(expansion->terminal)) ida->found = excess(ida, spent, expansion->terminal_amount) <= 0;
@@ -127,19 +129,19 @@ static inline bool visit(IdaStar *ida, const Word *state, Number spent) {
 
 /* Goes on with the present threshold until the search is back at the top, or has found a plan. */
 static bool deepen(IdaStar *ida, uint64_t most_expansions) {
-  Dive *dive = &ida->dive;
+  DfsStack *stack = &ida->stack;
   const size_t words = ida->search->solver->space->words;
-  while (dive->depth && !ida->found && ida->expansions < most_expansions) {
-    Level *level = dive_deepest(dive);
+  while (stack->depth && !ida->found && ida->expansions < most_expansions) {
+    DfsLevel *level = dfs_deepest(stack);
     if (level->next_move == level->expansion.move_count) {
-      dive->depth--;
+      stack->depth--;
       continue;
     }
-    if (level->next_move && UNLIKELY(dive->depth < ida->guided)) ida->guided = dive->depth;
-    size_t move = move_of_try(ida, dive->depth - 1, level->next_move++);
+    if (level->next_move && UNLIKELY(stack->depth < ida->guided)) ida->guided = stack->depth;
+    size_t move = move_of_try(ida, stack->depth - 1, level->next_move++);
     const Word *next = expansion_successor(&level->expansion, words, move);
     Number spent = number_add(level->total, level->expansion.amounts.items[move]);
-    if (goes_round(dive, next, spent, words))
+    if (goes_round(stack, next, spent, words))
       number_release(spent);
     else if (UNLIKELY(!visit(ida, next, spent)))
       return false;
@@ -147,13 +149,13 @@ static bool deepen(IdaStar *ida, uint64_t most_expansions) {
   return true;
 }
 
-static Progress conclude(IdaStar *ida) {
+static SearchStatus conclude(IdaStar *ida) {
   const Space *space = ida->search->solver->space;
   Trail path = {0};
-  dive_path(&ida->dive, space->words, &path);
+  dfs_path(&ida->stack, space->words, &path);
   bool ok = search_conclude(ida->search, &path, space->unit_steps && !ida->guide.count);
   ARRAY_FREE(&path);
-  return progress_of(ok);
+  return status_of(ok);
 }
 
 static void start_round(IdaStar *ida) {
@@ -168,22 +170,22 @@ static void start_round(IdaStar *ida) {
   ida->guided = ida->guide.count;
 }
 
-static Progress iterate(IdaStar *ida, uint64_t most_expansions) {
-  Search *search = ida->search;
+static SearchStatus iterate(IdaStar *ida, uint64_t most_expansions) {
+  PathSearch *search = ida->search;
   for (;;) {
-    if (!deepen(ida, most_expansions)) return PROGRESS_FAILED;
+    if (!deepen(ida, most_expansions)) return SEARCH_FAILED;
     if (ida->found) return conclude(ida);
-    if (ida->dive.depth) return PROGRESS_UNFINISHED;
+    if (ida->stack.depth) return SEARCH_UNFINISHED;
     if (number_is_infinite(ida->next_threshold) || search_exceeds_limit(search, ida->next_threshold))
       return conclude(ida);
     start_round(ida);
-    if (!visit(ida, search->start, NUMBER_ZERO)) return PROGRESS_FAILED;
+    if (!visit(ida, search->start, NUMBER_ZERO)) return SEARCH_FAILED;
   }
 }
 
-Progress ida_star_run(IdaStar *ida, uint64_t most_expansions) {
+SearchStatus ida_star_run(IdaStar *ida, uint64_t most_expansions) {
   ida->search->effort.method = METHOD_IDA_STAR;
-  Progress progress = iterate(ida, most_expansions);
+  SearchStatus status = iterate(ida, most_expansions);
   ida->search->effort.states = ida->expansions;
-  return progress;
+  return status;
 }

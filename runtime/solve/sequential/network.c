@@ -2,7 +2,7 @@
 
 enum { ARCS_PER_STATE = 8 };
 
-void network_start(Network *network, const Search *search) {
+void network_start(Network *network, const PathSearch *search) {
   *network = (Network){.table = table_new(search->solver->space)};
   network->explorer = explorer_start(search->inquiry, &network->table, search->start);
   network->explorer.graph = &network->graph;
@@ -17,13 +17,13 @@ void network_free(Network *network) {
   table_free(&network->table);
 }
 
-static bool explore_state(Network *network, Search *search, bool use_bound, Number *ending) {
+static bool explore_state(Network *network, PathSearch *search, bool use_bound, Number *ending) {
   const Solver *solver = search->solver;
   const Objective *objective = &solver->space->objective;
   Explorer *explorer = &network->explorer;
-  Cell cell = known_find(&solver->known, explorer_state(explorer));
-  if (cell_has_value(cell)) {
-    *ending = number_retain(known_value(&solver->known, cell));
+  DpCell cell = dp_find(&solver->dp, explorer_state(explorer));
+  if (dp_has_value(cell)) {
+    *ending = number_retain(dp_value(&solver->dp, cell));
     return true;
   }
   Number estimate;
@@ -41,7 +41,7 @@ static bool explore_state(Network *network, Search *search, bool use_bound, Numb
   return true;
 }
 
-bool network_explore(Network *network, Search *search, uint64_t most_states, bool use_bound) {
+bool network_explore(Network *network, PathSearch *search, uint64_t most_states, bool use_bound) {
   bool ok = true;
   EXPLORE (&network->explorer) {
     if (!ok || network->endings.count >= most_states || network->arcs.count / ARCS_PER_STATE >= most_states)

@@ -21,16 +21,16 @@ typedef struct Network {
   ARRAY(Arc) arcs; /* by move of the graph */
 } Network;
 
-void network_start(Network *network, const Search *search);
+void network_start(Network *network, const PathSearch *search);
 void network_free(Network *network);
 
 /* Explores, nearest first, until all states are explored, or `most_states`; fewer, if they have very many
    moves. With `use_bound` it skips those that the model's bound calls hopeless. */
-bool network_explore(Network *network, Search *search, uint64_t most_states, bool use_bound);
+bool network_explore(Network *network, PathSearch *search, uint64_t most_states, bool use_bound);
 
 /* Improves `values`, one for each state and given for the frontier, until they satisfy the functional
    equation (bellman_ford.c). If the start's total has no limit, `show_cycle` leaves the cycle in the
    inquiry. */
-bool network_relax(const Network *network, Search *search, Number *values, bool show_cycle);
+bool network_relax(const Network *network, PathSearch *search, Number *values, bool show_cycle);
 
 #endif

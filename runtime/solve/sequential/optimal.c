@@ -1,4 +1,5 @@
-#include "runtime/solve/sequential/optimal.h"
+/* Which moves are optimal: those that attain the minimum in the functional equation. */
+#include "runtime/solve/sequential/plan.h"
 
 /* The most that the rest may come to, after `spent`, if the total is to stay within `limit`. */
 static Number limit_for_rest(const Solver *solver, Number limit, Number spent, bool is_last_part) {
@@ -31,7 +32,7 @@ static bool list_moves(Solver *solver, Inquiry *inquiry, const Word *state, Numb
                        const Expansion *expansion, Ordinals *moves) {
   const Objective *objective = &solver->space->objective;
   bool ok = true, contradicted = false;
-  uint32_t move = lessons_about(&solver->lessons, state).first_move;
+  uint32_t move = learned_about(&solver->learned, state).first_move;
   for (; ok && move < expansion->move_count && moves->count < most; move++) {
     Number total;
     ok = optimal_total_after(solver, inquiry, transition_at(solver->plain, expansion, move), value, &total);

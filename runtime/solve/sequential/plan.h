@@ -1,9 +1,20 @@
-/* One optimal plan: the one that takes the first optimal move in every state. Where that would go round a
-   free cycle for ever, it is the first of the optimal plans with the fewest steps. */
+/* What follows from the values: the optimal moves, one optimal plan, and all of them. */
 #ifndef ORMSC_RUNTIME_SOLVE_SEQUENTIAL_PLAN_H
 #define ORMSC_RUNTIME_SOLVE_SEQUENTIAL_PLAN_H
 
 #include "runtime/solve/sequential/solver.h"
+
+/* ---- Optimal moves (optimal.c) ---- */
+
+/* The total of taking a step and playing on optimally, owned. `limit` is as in solver_value_within(). */
+bool optimal_total_after(Solver *solver, Inquiry *inquiry, Transition step, Number limit, Number *total);
+
+/* Expands a state of real play, and lists its optimal moves in written order, up to `most` of them. Only a
+   terminal or infeasible state has none. Its value must have a limit: see solver_value(). */
+bool optimal_moves(Solver *solver, Inquiry *inquiry, const Word *state, size_t most, Expansion *expansion,
+                   Ordinals *moves);
+
+/* ---- One plan (plan.c) ---- */
 
 typedef struct PlanStep {
   uint32_t move;       /* NO_MOVE in a terminal state */
@@ -22,5 +33,36 @@ bool plan_find(Solver *solver, Inquiry *inquiry, const Word *start, Plan *plan);
 
 /* The plan's first move, or NO_MOVE if the state is terminal or infeasible. */
 bool plan_first_move(Solver *solver, Inquiry *inquiry, const Word *state, uint32_t *move);
+
+/* ---- All plans, for a summed objective without splits (ways.c) ---- */
+
+typedef struct WayMove {
+  uint32_t move;
+  StateId to; /* STATE_NONE if the move leaves no part */
+} WayMove;
+
+typedef struct WayState {
+  size_t first_move, move_count; /* none if it is terminal */
+  Number count;                  /* of its optimal plans */
+} WayState;
+
+/* The states of real play that optimal plans pass through, with their optimal moves. The start is state 0. */
+typedef struct Ways {
+  StateTable table;
+  ARRAY(WayState) states;
+  ARRAY(WayMove) moves;
+  Number count; /* 0 if the start is infeasible; inf through a free cycle, and then the rest is unfinished */
+} Ways;
+
+/* `ways` must be freed even after a failure. */
+bool ways_find(Solver *solver, Inquiry *inquiry, const Word *start, Ways *ways);
+void ways_free(Ways *ways);
+
+/* A plan, as indices into the `moves` of its ways. */
+typedef ARRAY(size_t) Way;
+
+/* The plans in written order, if their count is finite and not 0. After the last, ways_next() gives false. */
+void ways_first(const Ways *ways, Way *way);
+bool ways_next(const Ways *ways, Way *way);
 
 #endif

@@ -1,6 +1,6 @@
 #include "runtime/solve/sequential/search.h"
 
-static bool fail_with_wrong_bound(Search *search, const Word *state, Number claimed, Number achieved) {
+static bool fail_with_wrong_bound(PathSearch *search, const Word *state, Number claimed, Number achieved) {
   number_replace(&search->solver->claimed, number_retain(claimed));
   number_replace(&search->solver->achieved, number_retain(achieved));
   return solver_fail(search->solver, search->inquiry, FAULT_WRONG_BOUND, state);
@@ -8,7 +8,7 @@ static bool fail_with_wrong_bound(Search *search, const Word *state, Number clai
 
 /* The commonest wrong bound is a `min` of nothing, which calls the goal itself hopeless. A look at the first
    few hopeless states finds that, where the answer would otherwise be "infeasible". */
-bool search_check_hopeless(Search *search, const Word *state) {
+bool search_check_hopeless(PathSearch *search, const Word *state) {
   enum { MOST_CHECKED = 1000 };
   const Space *space = search->solver->space;
   if (search->solver->hopeless_checked == MOST_CHECKED) return true;
@@ -23,7 +23,7 @@ bool search_check_hopeless(Search *search, const Word *state) {
   return ok && inquiry_spend(search->inquiry, 1);
 }
 
-bool search_check_bound(Search *search, const Word *state, Number achieved) {
+bool search_check_bound(PathSearch *search, const Word *state, Number achieved) {
   const Space *space = search->solver->space;
   if (!space->bound || !method_uses_bound(search->effort.method) || number_is_none(achieved)) return true;
   Number bound;
@@ -50,16 +50,16 @@ static Number total_through(const Space *space, const Expansion *expansion, cons
 }
 
 /* Works back along the path, and gives the total and the move from each of its states. */
-static bool retrace(Search *search, const Trail *path, Number *totals, uint32_t *moves) {
+static bool retrace(PathSearch *search, const Trail *path, Number *totals, uint32_t *moves) {
   Solver *solver = search->solver;
   size_t words = solver->space->words, length = path->count / words;
   Expansion expansion = {0};
   bool ok = true;
   for (size_t i = length; ok && i--;) {
     const Word *state = path->items + i * words, *next = i + 1 < length ? state + words : NULL;
-    Cell cell = next ? CELL_UNKNOWN : known_find(&solver->known, state);
-    if (cell_has_value(cell)) {
-      totals[i] = number_retain(known_value(&solver->known, cell));
+    DpCell cell = next ? DP_UNKNOWN : dp_find(&solver->dp, state);
+    if (dp_has_value(cell)) {
+      totals[i] = number_retain(dp_value(&solver->dp, cell));
       continue;
     }
     ok = inquiry_expand(search->inquiry, state, &expansion);
@@ -70,10 +70,10 @@ static bool retrace(Search *search, const Trail *path, Number *totals, uint32_t 
   return ok;
 }
 
-bool search_conclude(Search *search, const Trail *path, bool is_first) {
+bool search_conclude(PathSearch *search, const Trail *path, bool is_first) {
   Solver *solver = search->solver;
   size_t words = solver->space->words, length = path->count / words;
-  if (!length && number_is_none(search->limit)) known_store(&solver->known, search->start, NUMBER_NONE);
+  if (!length && number_is_none(search->limit)) dp_store(&solver->dp, search->start, NUMBER_NONE);
   if (!length) return true;
   Number *totals = memory_zeroed(length + 1, sizeof *totals);
   uint32_t *moves = memory_zeroed(length, sizeof *moves);
@@ -82,28 +82,42 @@ bool search_conclude(Search *search, const Trail *path, bool is_first) {
   size_t optimal = solver->space->objective.total == TOTAL_SUM ? length : 1;
   for (size_t i = 0; ok && i < optimal; i++) {
     const Word *state = path->items + i * words;
-    known_store(&solver->known, state, number_retain(totals[i]));
+    dp_store(&solver->dp, state, number_retain(totals[i]));
     if (is_first && moves[i] && !solver->space->reduce)
-      lessons_set_first_move(&solver->lessons, state, moves[i]);
+      learned_set_first_move(&solver->learned, state, moves[i]);
   }
+  INVARIANT(!ok || !number_is_none(totals[0]));
   search->value = number_retain(totals[0]);
   number_free_array(totals, length + 1);
   free(moves);
   return ok;
 }
 
-void search_teach(Search *search, Sweep sweep) {
+void search_learn(PathSearch *search, ClosedList closed) {
   if (!number_is_none(search->value))
-    sweep.of_start.floor = number_retain(search->value);
+    closed.of_start.floor = number_retain(search->value);
   else if (number_is_none(search->limit))
-    sweep.of_start.floor = NUMBER_INFINITY;
+    closed.of_start.floor = NUMBER_INFINITY;
   else
-    sweep.of_start = (Lesson){.floor = number_retain(search->limit), .strict = true};
-  lessons_keep(&search->solver->lessons, sweep);
+    closed.of_start = (LearnedBound){.floor = number_retain(search->limit), .strict = true};
+  learned_keep(&search->solver->learned, closed);
 }
 
-void search_prove(Search *search, Number floor) {
+void search_prove(PathSearch *search, Number floor) {
   Number *proven = &search->inquiry->proven;
   if (!number_is_none(search->limit) || number_is_none(floor) || number_is_infinite(floor)) return;
   if (number_is_none(*proven) || number_less(*proven, floor)) number_replace(proven, number_retain(floor));
+}
+
+void dfs_path(const DfsStack *stack, size_t words, Trail *path) {
+  path->count = 0;
+  for (size_t i = 0; i < stack->depth; i++) trail_add(path, stack->levels.items[i].state, words);
+}
+
+void dfs_free(DfsStack *stack) {
+  ARRAY_EACH (level, &stack->levels) {
+    number_release(level->total);
+    expansion_free(&level->expansion);
+  }
+  ARRAY_FREE(&stack->levels);
 }

@@ -11,16 +11,16 @@ Solver *solver_new(Space *space, Space *plain, Number floor, Method method) {
                .floor = number_retain(floor),
                .never_negative = space->objective.total == TOTAL_SUM && number_equal(floor, NUMBER_ZERO),
                .method = method,
-               .known = known_new(space),
-               .lessons = lessons_new(space),
+               .dp = dp_new(space),
+               .learned = learned_new(space),
                .starts = table_new(space)};
   return solver;
 }
 
 void solver_free(Solver *solver) {
   if (!solver) return;
-  known_free(&solver->known);
-  lessons_free(&solver->lessons);
+  dp_free(&solver->dp);
+  learned_free(&solver->learned);
   table_free(&solver->starts);
   ARRAY_FREE(&solver->efforts);
   ARRAY_FREE(&solver->cycle_moves);
@@ -46,7 +46,7 @@ bool solver_expand_plain(Solver *solver, Inquiry *inquiry, const Word *state, Ex
   return ok;
 }
 
-static void record_effort(Solver *solver, const Search *search) {
+static void record_effort(Solver *solver, const PathSearch *search) {
   bool is_new;
   solver->effort = search->effort;
   solver->searched += search->effort.states;
@@ -59,11 +59,11 @@ static void recall_effort(Solver *solver, const Word *start) {
   if (id != STATE_NONE) solver->effort = solver->efforts.items[id];
 }
 
-static bool look_up_or_search(Search *search, bool is_question) {
+static bool look_up_or_search(PathSearch *search, bool is_question) {
   Solver *solver = search->solver;
-  Cell cell = known_find(&solver->known, search->start);
-  if (cell_has_value(cell)) {
-    search->value = number_retain(known_value(&solver->known, cell));
+  DpCell cell = dp_find(&solver->dp, search->start);
+  if (dp_has_value(cell)) {
+    search->value = number_retain(dp_value(&solver->dp, cell));
     if (is_question) recall_effort(solver, search->start);
     return true;
   }
@@ -75,7 +75,7 @@ static bool look_up_or_search(Search *search, bool is_question) {
   return ok;
 }
 
-static bool find_value(Search search, bool is_question, Number *value) {
+static bool find_value(PathSearch search, bool is_question, Number *value) {
   Space *space = search.solver->space;
   Word *reduced = NULL;
   bool ok = true;
@@ -92,7 +92,7 @@ static bool find_value(Search search, bool is_question, Number *value) {
 }
 
 bool solver_value(Solver *solver, Inquiry *inquiry, const Word *state, Number *value) {
-  bool ok = find_value((Search){.solver = solver, .inquiry = inquiry, .start = state}, true, value);
+  bool ok = find_value((PathSearch){.solver = solver, .inquiry = inquiry, .start = state}, true, value);
 
   if (!total_is_unbounded(&solver->space->objective, *value)) return ok;
   *value = NUMBER_NONE;
@@ -100,7 +100,7 @@ bool solver_value(Solver *solver, Inquiry *inquiry, const Word *state, Number *v
 }
 
 bool solver_value_within(Solver *solver, Inquiry *inquiry, const Word *state, Number limit, Number *value) {
-  Search search = {.solver = solver, .inquiry = inquiry, .start = state, .limit = limit};
+  PathSearch search = {.solver = solver, .inquiry = inquiry, .start = state, .limit = limit};
   bool ok = find_value(search, false, value);
   if (ok) inquiry->cycle.count = 0;
   return ok;

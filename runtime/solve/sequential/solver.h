@@ -2,14 +2,14 @@
    in place of the sum.
 
    A solver belongs to one space and keeps every exact value that it finds, so later questions are cheap. The
-   methods (search.h) only ever find values. The optimal moves, the plans and their number (optimal.h, plan.h,
-   ways.h) all follow from asking for the values of successors, so they do not depend on the method. They are
+   methods (search.h) only ever find values. The optimal moves, the plans and their number (plan.h)
+   all follow from asking for the values of successors, so they do not depend on the method. They are
    worked out on the states of real play, so they do not depend on symmetry either. */
 #ifndef ORMSC_RUNTIME_SOLVE_SEQUENTIAL_SOLVER_H
 #define ORMSC_RUNTIME_SOLVE_SEQUENTIAL_SOLVER_H
 
-#include "runtime/solve/sequential/known.h"
-#include "runtime/solve/sequential/lessons.h"
+#include "runtime/solve/sequential/dp_table.h"
+#include "runtime/solve/sequential/learned_bounds.h"
 #include "runtime/solve/sequential/method.h"
 
 /* What FAILURE_SOLVER means. The inquiry has the culprit, and the cycle if there is one. */
@@ -23,36 +23,37 @@ typedef enum Fault {
 } Fault;
 
 /* How a value was found. */
-typedef struct Effort {
+typedef struct SearchStats {
   Method method;
   uint64_t states;
-} Effort;
+} SearchStats;
 
 typedef struct Solver {
   Space *space;
   Space *plain;        /* the same states without symmetry; `space` itself if it has none */
   Number floor;        /* see method_floor() */
   bool never_negative; /* the total is a sum, and the floor is 0 */
-  Method method;       /* one to which there is no objection */
+  Method method;       /* one that method_objection() accepts */
 
   /* Drops the space's message about an error that turns out not to matter. May be NULL. */
   void (*forget_error)(void *context);
   void *forget_context;
 
-  Known known;
-  Lessons lessons;
-  bool may_cycle; /* false as long as backward induction alone has done the work */
-  unsigned hopeless_checked;
+  DpTable dp;
+  LearnedBounds learned;
+  bool may_cycle;            /* false as long as backward induction alone has done the work */
+  unsigned hopeless_checked; /* see search_check_hopeless() */
 
-  StateTable starts; /* of the searches that questions have caused, with the effort of each */
-  ARRAY(Effort) efforts;
-  Effort effort;          /* for the latest solver_value() */
-  uint64_t searched;      /* the states of all those searches together */
-  uint64_t found_too_few; /* the most states that were allowed for solving all at once, in vain */
+  StateTable starts; /* of the searches that questions have caused; `efforts` has an entry for each */
+  ARRAY(SearchStats) efforts;
+  SearchStats effort; /* for the latest solver_value() */
+  uint64_t searched;  /* the states of all those searches together */
+  uint64_t
+      found_too_few; /* the largest allowance of states with which solving all at once has not finished */
 
   Fault fault;
   Number claimed, achieved;
-  Ordinals cycle_moves;
+  Ordinals cycle_moves; /* the move from each state of the inquiry's cycle, if known */
 } Solver;
 
 /* `plain` may be NULL for a space without symmetry. It borrows the floor: see method_floor(). */

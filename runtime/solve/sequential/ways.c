@@ -1,24 +1,25 @@
-#include "runtime/solve/sequential/ways.h"
+/* All optimal plans of a model with a summed objective and no splits: how many there are, and each
+   in turn. */
 
-#include "runtime/solve/sequential/optimal.h"
+#include "runtime/solve/sequential/plan.h"
 
 #define UNEXPANDED SIZE_MAX
 
 /* A state whose count is being summed. Until that is done, its entry in the ways has NUMBER_NONE. */
-typedef struct Tally {
+typedef struct PartialCount {
   StateId id;
   size_t moves_done;
   Number sum;
-} Tally;
+} PartialCount;
 
-typedef struct Counter {
+typedef struct PlanCounter {
   Solver *solver;
   Inquiry *inquiry;
   Ways *ways;
-  ARRAY(Tally) tallies;
+  ARRAY(PartialCount) partials;
   Expansion expansion;
   Ordinals optimal;
-} Counter;
+} PlanCounter;
 
 static StateId add_state(Ways *ways, const Word *state) {
   bool is_new;
@@ -27,7 +28,7 @@ static StateId add_state(Ways *ways, const Word *state) {
   return id;
 }
 
-static bool start_tally(Counter *counter, StateId id) {
+static bool start_count(PlanCounter *counter, StateId id) {
   Ways *ways = counter->ways;
   if (!optimal_moves(counter->solver, counter->inquiry, table_state(&ways->table, id), SIZE_MAX,
                      &counter->expansion, &counter->optimal))
@@ -39,7 +40,7 @@ static bool start_tally(Counter *counter, StateId id) {
       return solver_fail(counter->solver, counter->inquiry, FAULT_SPLIT, table_state(&ways->table, id));
     ARRAY_PUSH(&ways->moves, {*move, step.part_count ? add_state(ways, step.parts) : STATE_NONE});
   }
-  ARRAY_PUSH(&counter->tallies, {id, 0, counter->optimal.count ? NUMBER_ZERO : NUMBER_ONE});
+  ARRAY_PUSH(&counter->partials, {id, 0, counter->optimal.count ? NUMBER_ZERO : NUMBER_ONE});
   return true;
 }
 
@@ -48,26 +49,26 @@ static const WayState *state_at(const Ways *ways, StateId id) {
   return id == STATE_NONE ? &FINISHED : &ways->states.items[id];
 }
 
-static bool count_plans(Counter *counter) {
+static bool count_plans(PlanCounter *counter) {
   Ways *ways = counter->ways;
-  if (!start_tally(counter, 0)) return false;
-  while (counter->tallies.count) {
-    Tally *tally = &ARRAY_LAST(&counter->tallies);
-    WayState *state = &ways->states.items[tally->id];
-    if (tally->moves_done == state->move_count) {
-      state->count = ARRAY_POP(&counter->tallies).sum;
+  if (!start_count(counter, 0)) return false;
+  while (counter->partials.count) {
+    PartialCount *partial = &ARRAY_LAST(&counter->partials);
+    WayState *state = &ways->states.items[partial->id];
+    if (partial->moves_done == state->move_count) {
+      state->count = ARRAY_POP(&counter->partials).sum;
       continue;
     }
-    StateId to = ways->moves.items[state->first_move + tally->moves_done].to;
+    StateId to = ways->moves.items[state->first_move + partial->moves_done].to;
     const WayState *next = state_at(ways, to);
     if (next->first_move == UNEXPANDED) {
-      if (!start_tally(counter, to)) return false;
+      if (!start_count(counter, to)) return false;
     } else if (number_is_none(next->count)) {
       ways->count = NUMBER_INFINITY;
       return true;
     } else {
-      number_replace(&tally->sum, number_add(tally->sum, next->count));
-      tally->moves_done++;
+      number_replace(&partial->sum, number_add(partial->sum, next->count));
+      partial->moves_done++;
     }
   }
   ways->count = number_retain(ways->states.items[0].count);
@@ -76,13 +77,13 @@ static bool count_plans(Counter *counter) {
 
 bool ways_find(Solver *solver, Inquiry *inquiry, const Word *start, Ways *ways) {
   *ways = (Ways){.table = table_new(solver->plain), .count = NUMBER_ZERO};
-  Counter counter = {.solver = solver, .inquiry = inquiry, .ways = ways};
+  PlanCounter counter = {.solver = solver, .inquiry = inquiry, .ways = ways};
   Number value;
   add_state(ways, start);
   bool ok = solver_value(solver, inquiry, start, &value) && (number_is_none(value) || count_plans(&counter));
   number_release(value);
-  ARRAY_EACH (tally, &counter.tallies) number_release(tally->sum);
-  ARRAY_FREE(&counter.tallies);
+  ARRAY_EACH (partial, &counter.partials) number_release(partial->sum);
+  ARRAY_FREE(&counter.partials);
   ARRAY_FREE(&counter.optimal);
   expansion_free(&counter.expansion);
   return ok;

@@ -1,4 +1,4 @@
-#include "runtime/solve/nature/survey.h"
+#include "runtime/solve/nature/explain.h"
 
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/nature/results.h"

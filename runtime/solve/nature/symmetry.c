@@ -1,6 +1,7 @@
-#include "runtime/solve/nature/likeness.h"
-
-#include "support/hash.h"
+/* Under symmetry, play passes through states that are not the stored representatives. Successors are always
+   representatives, so such a state lies on no cycle, and a move that only waits for free looks as good there
+   as any. To be sure of ending, it must make the same choice as its representative. */
+#include "runtime/solve/nature/results.h"
 
 /* The same for moves that lead to the same states, in whatever order. */
 static uint64_t hash_successors(const Choices *choices, size_t move) {
@@ -23,7 +24,7 @@ static void choose_like(Nature *nature, StateId id, const Choices *choices, uint
 }
 
 static bool copy_choice(Nature *nature, Inquiry *inquiry, StateId id, StateId stored) {
-  Lookup lookup = {0};
+  NumberedMoves lookup = {0};
   bool going = results_expand(nature, inquiry, stored, &lookup);
   uint64_t successors = going ? hash_successors(&lookup.choices, nature->choices.items[stored]) : 0;
   going = going && results_expand(nature, inquiry, id, &lookup);
@@ -32,7 +33,7 @@ static bool copy_choice(Nature *nature, Inquiry *inquiry, StateId id, StateId st
   return going;
 }
 
-bool likeness_copy_choice(Nature *nature, Inquiry *inquiry, StateId id) {
+bool symmetry_copy_choice(Nature *nature, Inquiry *inquiry, StateId id) {
   const Space *space = inquiry->space;
   if (!space->reduce || !nature->cyclic_method || nature->choices.items[id] == NO_MOVE) return true;
   Word *state = memory_copy(table_state(&nature->table, id), space->words, sizeof *state);

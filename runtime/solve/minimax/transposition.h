@@ -1,20 +1,20 @@
 /* The transposition table of the exact solver: what has been proved about each state. All of it stays true
    when a question is cut short, so it is kept from one question to the next. */
-#ifndef ORMSC_RUNTIME_SOLVE_MINIMAX_KNOWLEDGE_H
-#define ORMSC_RUNTIME_SOLVE_MINIMAX_KNOWLEDGE_H
+#ifndef ORMSC_RUNTIME_SOLVE_MINIMAX_TRANSPOSITION_H
+#define ORMSC_RUNTIME_SOLVE_MINIMAX_TRANSPOSITION_H
 
 #include "runtime/solve/table.h"
 
-/* See lengths.h. */
+/* See lengths.c. */
 #define GAME_LENGTH_ENDLESS ((uint32_t)1 << 31)
 #define GAME_LENGTH_UNKNOWN UINT32_MAX
 
-typedef struct GameFacts {
+typedef struct TranspositionEntry {
   Number lower, upper; /* owned; the value lies between them */
   uint32_t length;     /* of best play */
   uint8_t searches;    /* so far, with a narrow window */
   bool on_stack;
-} GameFacts;
+} TranspositionEntry;
 
 /* Why a game has no value, after FAILURE_SOLVER. */
 typedef enum MinimaxFault {
@@ -23,18 +23,18 @@ typedef enum MinimaxFault {
   MINIMAX_INFINITY_ON_CYCLE, /* the culprit is on a cycle with chance, and may leave it for inf or -inf */
 } MinimaxFault;
 
-typedef struct GameKnowledge {
+typedef struct TranspositionTable {
   StateTable table;
-  ARRAY(GameFacts) facts;
-} GameKnowledge;
+  ARRAY(TranspositionEntry) entries;
+} TranspositionTable;
 
-void knowledge_free(GameKnowledge *knowledge);
+void transposition_free(TranspositionTable *transpositions);
 
 /* Adds the state if it is new. */
-StateId knowledge_add(GameKnowledge *knowledge, const Word *state);
+StateId transposition_add(TranspositionTable *transpositions, const Word *state);
 /* Borrowed; NUMBER_NONE unless the value is known exactly. */
-Number knowledge_value(const GameKnowledge *knowledge, const Word *state);
-uint32_t knowledge_length(const GameKnowledge *knowledge, const Word *state);
-void knowledge_set_value(GameKnowledge *knowledge, const Word *state, Number value);
+Number transposition_value(const TranspositionTable *transpositions, const Word *state);
+uint32_t transposition_length(const TranspositionTable *transpositions, const Word *state);
+void transposition_set_value(TranspositionTable *transpositions, const Word *state, Number value);
 
 #endif

@@ -3,7 +3,6 @@
    All states start as infeasible, so after k rounds the values are those of play that must end within k
    steps. No best play is longer than two passes through the states: one to the step that settles the total,
    and one to the end. A value that still falls after that falls for ever. */
-#include "runtime/solve/nature/ending.h"
 #include "runtime/solve/nature/methods.h"
 #include "runtime/solve/nature/worth.h"
 
@@ -11,7 +10,7 @@
 static bool lower_value(Process *process, uint32_t state) {
   Valuation valuation = {&process->objective, process->values, NULL};
   bool fell = false;
-  EACH_MOVE(move, process, state) {
+  EACH_MOVE (move, process, state) {
     if (!process->allowed[move]) continue;
     Worth worth = worth_of_tree(&valuation, trees_root(&process->trees, move), process->trees.parts.items);
     int order = worth_compare(worth, (Worth){process->values[state], NUMBER_NONE});
@@ -26,7 +25,7 @@ static bool lower_value(Process *process, uint32_t state) {
   return fell;
 }
 
-bool combined_solve(Process *process) {
+bool value_iteration_solve(Process *process) {
   if (!ending_make_sure(process)) return false;
   for (size_t round = 0, fallen = 0; fallen < process->count; round++) {
     if (round > 2 * (size_t)process->count + 1)
