@@ -7,7 +7,7 @@
 #include "runtime/solve/space.h"
 #include "support/invariant.h"
 
-/* States one after another, each a successor of the one before. */
+/* States one after another. In a path, each is a successor of the one before. */
 typedef ARRAY(Word) Trail;
 
 typedef enum Failure {

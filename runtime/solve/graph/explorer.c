@@ -13,11 +13,6 @@ void explorer_free(Explorer *explorer) {
   ARRAY_FREE(&explorer->parents);
 }
 
-void explorer_advance(Explorer *explorer) {
-  explorer->at++;
-  if (explorer->graph) graph_end_node(explorer->graph);
-}
-
 void explorer_follow_all(Explorer *explorer) {
   StateTable *table = explorer->table;
   const Word *successors = explorer->expansion.successors.items;
@@ -30,18 +25,10 @@ void explorer_follow_all(Explorer *explorer) {
     for (size_t at = 0; at < length; at += words) table_add(table, successors + at, &is_new);
 }
 
-void explorer_follow_move(Explorer *explorer, size_t move) {
-  const Expansion *expansion = &explorer->expansion;
-  if (expansion->moves.count) {
-    const Outcome *root = &expansion->outcomes.items[expansion->moves.items[move].outcome];
-    for (const Outcome *leaf = root; leaf < root + root->size; leaf++)
-      for (size_t i = 0; leaf->kind == OUTCOME_CERTAIN && i < leaf->part_count; i++)
-        explorer_follow(explorer, leaf->first_part + i);
-  } else {
-    for (Parts parts = move_parts(expansion, move); parts.first < parts.end; parts.first++)
-      explorer_follow(explorer, parts.first);
-  }
-  if (explorer->graph) graph_end_move(explorer->graph);
+void explorer_follow_tree(Explorer *explorer, const Outcome *root) {
+  for (const Outcome *leaf = root; leaf < root + root->size; leaf++)
+    for (size_t i = 0; leaf->kind == OUTCOME_CERTAIN && i < leaf->part_count; i++)
+      explorer_follow(explorer, leaf->first_part + i);
 }
 
 void explorer_trail(const Explorer *explorer, StateId last, Trail *trail) {

@@ -33,7 +33,11 @@ typedef struct Explorer {
 /* Adds `start` to the table as it is, reduced or not. */
 Explorer explorer_start(Inquiry *inquiry, StateTable *table, const Word *start);
 void explorer_free(Explorer *explorer);
-void explorer_advance(Explorer *explorer);
+
+static inline void explorer_advance(Explorer *explorer) {
+  explorer->at++;
+  if (explorer->graph) graph_end_node(explorer->graph);
+}
 
 /* Whether every state that was met has been visited. */
 static inline bool explorer_is_complete(const Explorer *explorer) {
@@ -65,8 +69,19 @@ static inline StateId explorer_follow(Explorer *explorer, size_t successor) {
 }
 
 void explorer_follow_all(Explorer *explorer);
-/* Follows every part of every outcome of the move, and stores it as a move of the graph. */
-void explorer_follow_move(Explorer *explorer, size_t move);
+/* Follows every part of every leaf. */
+void explorer_follow_tree(Explorer *explorer, const Outcome *root);
+
+/* Follows all that the move may lead to, and stores it as a move of the graph. The expansion may not be in
+   the shorthand of `parts_each`. */
+static inline void explorer_follow_move(Explorer *explorer, size_t move) {
+  const Expansion *expansion = &explorer->expansion;
+  if (expansion->moves.count)
+    explorer_follow_tree(explorer, &expansion->outcomes.items[expansion->moves.items[move].outcome]);
+  else
+    explorer_follow(explorer, move);
+  if (explorer->graph) graph_end_move(explorer->graph);
+}
 
 /* Sets `trail` to a shortest way from the start to `last`. It needs the parents, and a table of its own. */
 void explorer_trail(const Explorer *explorer, StateId last, Trail *trail);

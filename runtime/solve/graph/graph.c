@@ -1,23 +1,16 @@
 #include "runtime/solve/graph/graph.h"
 
-void graph_end_move(StateGraph *graph) {
-  /* More moves than 32 bits can count are refused, like any other request for too much memory. */
-  if (graph->owners.count == UINT32_MAX) ARRAY_RESERVE(&graph->owners, SIZE_MAX);
-  ARRAY_PUSH(&graph->owners, (StateId)graph->edges.count);
-  for (size_t edge = graph->moves.targets.count; edge < graph->edges.targets.count; edge++)
-    digraph_add_edge(&graph->moves, graph->edges.targets.items[edge]);
-  digraph_end_node(&graph->moves);
-}
-
 void graph_end_node(StateGraph *graph) {
   if (!graph->edges.count) ARRAY_PUSH(&graph->first_move, 0);
+  /* More moves than 32 bits can count are refused, like any other request for too much memory. */
+  if (graph->moves.count >= UINT32_MAX) ARRAY_RESERVE(&graph->owners, SIZE_MAX);
   ARRAY_PUSH(&graph->first_move, (uint32_t)graph->moves.count);
   digraph_end_node(&graph->edges);
 }
 
 void graph_free(StateGraph *graph) {
   digraph_free(&graph->edges);
-  digraph_free(&graph->moves);
+  ARRAY_FREE(&graph->moves.first);
   ARRAY_FREE(&graph->owners);
   ARRAY_FREE(&graph->first_move);
 }

@@ -11,7 +11,7 @@
 typedef struct StateGraph {
   Digraph edges; /* from nodes to states */
   /* There are no moves unless whole moves are followed. */
-  Digraph moves;      /* the same edges, from moves to states */
+  Digraph moves;      /* the same edges, from moves to states; it borrows the targets of `edges` */
   Indices owners;     /* by move: its node */
   Indices first_move; /* by node, and one past the last */
 } StateGraph;
@@ -22,7 +22,12 @@ typedef struct StateGraph {
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* These make a move, and a node, of the edges that were added since the last one. */
-void graph_end_move(StateGraph *graph);
+static inline void graph_end_move(StateGraph *graph) {
+  ARRAY_PUSH(&graph->owners, (StateId)graph->edges.count);
+  graph->moves.targets = graph->edges.targets;
+  digraph_end_node(&graph->moves);
+}
+
 void graph_end_node(StateGraph *graph);
 void graph_free(StateGraph *graph);
 

@@ -1,5 +1,4 @@
-/* All optimal plans of a model with a summed objective and no splits: how many there are, and each
-   in turn. */
+/* Counts the optimal plans by a depth-first search along optimal moves, and then lists them. */
 
 #include "runtime/solve/sequential/plan.h"
 
