@@ -57,7 +57,7 @@ static void restore_error(Machine *machine, Diagnostic *error) {
   machine->error = error;
 }
 
-void task_write_trail(Task *task, const Trail *trail, Buffer *out) {
+void task_write_path(Task *task, const StateList *trail, Buffer *out) {
   size_t words = task->space->space.words;
   if (trail->count < 2 * words) return;
   Diagnostic *error = machine_take_error(task->session->machine);
@@ -73,23 +73,23 @@ void task_write_trail(Task *task, const Trail *trail, Buffer *out) {
 
 static void add_way(Task *task) {
   Machine *machine = task->session->machine;
-  Inquiry *inquiry = &task->inquiry;
-  if (!inquiry->way.count && inquiry->culprit.count) {
+  SolveContext *context = &task->context;
+  if (!context->way.count && context->culprit.count) {
     /* The error is set aside so that failures on the way cannot add to it. */
     Diagnostic *error = machine_take_error(machine);
-    reach_trail(inquiry->space, inquiry->budget, task->start, inquiry->culprit.items, MOST_STATES_SOUGHT,
-                &inquiry->way);
+    reach_path(context->space, context->budget, task->start, context->culprit.items, MOST_STATES_SOUGHT,
+               &context->way);
     restore_error(machine, error);
   }
   Buffer way = {0};
-  task_write_trail(task, &inquiry->way, &way);
+  task_write_path(task, &context->way, &way);
   if (way.length) diagnostic_context(machine->error, "reached from the start by %s", way.bytes);
   buffer_free(&way);
 }
 
 void failure_complete(Task *task) {
   Machine *machine = task->session->machine;
-  if (task->inquiry.failure == FAILURE_BUDGET) {
+  if (task->context.failure == FAILURE_BUDGET) {
     summary_complete_error(task);
   } else if (machine->error && machine_wants_context(machine)) {
     add_way(task);

@@ -39,7 +39,7 @@ static Value answer_best(Session *session, const Call *call) {
   bool solved =
       read_player(call, &player) && game_play_moves(session, call->span, call->arguments[0], player, &moves);
   for (size_t i = 0; solved && i < moves.count; i++)
-    if (moves.items[i].fate == FATE_WIN)
+    if (moves.items[i].outcome == GAME_WIN)
       ARRAY_PUSH(&winning, game_move_name(call->arguments[0], &moves.items[i]));
   game_moves_free(&moves);
   return solved ? list_take(&winning) : VALUE_NONE;

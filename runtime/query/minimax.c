@@ -26,12 +26,12 @@ void main_line_free(MainLine *line) {
 /* Notes whether the line has come back to a position. A line that never ends may do so only up to symmetry,
    and then `state` is reduced on the way. In a line that ends, two positions may be stored as one. */
 static bool note_visit(Task *task, StateTable *visited, Word *state, MainLine *line) {
-  const Space *space = task->inquiry.space;
+  const Space *space = task->context.space;
   uint32_t length = 0;
-  if (space->reduce && !minimax_length(minimax_task_solver(task), &task->inquiry, state, &length))
+  if (space->reduce && !minimax_length(minimax_task_solver(task), &task->context, state, &length))
     return false;
   if (length >= GAME_LENGTH_ENDLESS && !space->reduce(space->context, state))
-    return inquiry_fail(&task->inquiry, FAILURE_MODEL, NULL);
+    return solve_fail(&task->context, FAILURE_MODEL, NULL);
   bool is_new;
   line->repeated = table_add(visited, state, &is_new);
   if (!is_new) line->end = MAIN_LINE_REPEATS;
@@ -43,7 +43,7 @@ static bool end_in_chance(Task *task, const Word *state, size_t move, Replay *re
   line->end = MAIN_LINE_MEETS_CHANCE;
   ARRAY_PUSH(&line->decisions, value_retain(replay->moves.decisions.items[move]));
   Number rest;
-  if (!minimax_move_value(minimax_task_solver(task), &task->inquiry, state, move, &rest)) return false;
+  if (!minimax_move_value(minimax_task_solver(task), &task->context, state, move, &rest)) return false;
   replay_add(replay, rest);
   number_release(rest);
   return true;
@@ -61,7 +61,7 @@ static bool take_step(Task *task, const Word *state, size_t move, Replay *replay
 /* The positions are the real ones, not those stored for them, so that symmetry changes no move. */
 static bool follow_choices(Task *task, Number value, MainLine *line) {
   Machine *machine = task->session->machine;
-  StateTable visited = table_new(task->inquiry.space);
+  StateTable visited = table_new(task->context.space);
   Word state[visited.words], reduced[visited.words];
   Replay replay = replay_start(machine, task->span, task->position);
   bool ok = true;
@@ -69,10 +69,10 @@ static bool follow_choices(Task *task, Number value, MainLine *line) {
     model_space_pack(task->space, replay.position, state);
     state_copy(reduced, state, visited.words);
     ok = moves_list(machine, task->span, replay.position, &replay.moves) ||
-         inquiry_fail(&task->inquiry, FAILURE_MODEL, state);
+         solve_fail(&task->context, FAILURE_MODEL, state);
     if (!ok || replay.moves.tree.terminal) break;
     size_t move;
-    ok = minimax_choice(minimax_task_solver(task), &task->inquiry, state, &move) &&
+    ok = minimax_choice(minimax_task_solver(task), &task->context, state, &move) &&
          note_visit(task, &visited, reduced, line);
     if (ok && line->end == MAIN_LINE_ENDS) ok = take_step(task, state, move, &replay, line);
   }
@@ -90,8 +90,8 @@ bool minimax_main_line(Session *session, Span span, Value position, MainLine *li
   task_open(&task, session, span, position, (SpaceOptions){0});
   MinimaxSolver *solver = minimax_task_solver(&task);
   Number value;
-  bool ok = minimax_value(solver, &task.inquiry, task.start, &value);
-  line->method = task.inquiry.method;
+  bool ok = minimax_value(solver, &task.context, task.start, &value);
+  line->method = task.context.method;
   line->states = solver->transpositions.table.count;
   ok = ok && follow_choices(&task, value, line);
   number_release(value);
@@ -129,7 +129,7 @@ static Value answer_plan(Session *session, const Call *call) {
 
 static Value value_of_position(Task *task) {
   Number value;
-  minimax_value(minimax_task_solver(task), &task->inquiry, task->start, &value);
+  minimax_value(minimax_task_solver(task), &task->context, task->start, &value);
   return value_of_number(value);
 }
 
@@ -138,7 +138,7 @@ static Value value_of_decision(Task *task, const Moves *moves, Value decision) {
   while (move < moves->decisions.count && !value_equal(moves->decisions.items[move], decision)) move++;
   Number value = NUMBER_NONE;
   if (move < moves->decisions.count)
-    minimax_move_value(minimax_task_solver(task), &task->inquiry, task->start, move, &value);
+    minimax_move_value(minimax_task_solver(task), &task->context, task->start, move, &value);
   else
     moves_refuse(task->session->machine, task->span, task->position, decision, VALUE_NONE);
   return value_of_number(value);
@@ -148,7 +148,7 @@ static Value best_decisions(Task *task, const Moves *moves) {
   Expansion expansion = {0};
   Ordinals best = {0};
   Value list = VALUE_NONE;
-  if (minimax_best(minimax_task_solver(task), &task->inquiry, task->start, &expansion, &best)) {
+  if (minimax_best(minimax_task_solver(task), &task->context, task->start, &expansion, &best)) {
     Values decisions = {0};
     ARRAY_EACH (move, &best) ARRAY_PUSH(&decisions, value_retain(moves->decisions.items[*move]));
     list = list_take(&decisions);
@@ -163,7 +163,7 @@ static Value chosen_decision(Task *task, const Moves *moves) {
   if (moves->tree.terminal)
     return machine_fail(machine, task->span, "play has ended in %s", machine_show(machine, task->position));
   size_t move;
-  if (!minimax_choice(minimax_task_solver(task), &task->inquiry, task->start, &move)) return VALUE_NONE;
+  if (!minimax_choice(minimax_task_solver(task), &task->context, task->start, &move)) return VALUE_NONE;
   return value_retain(moves->decisions.items[move]);
 }
 
@@ -171,7 +171,7 @@ static Value answer_about_moves(Task *task, const Call *call) {
   Moves moves = {0};
   Value answer = VALUE_NONE;
   if (!moves_list(call->machine, call->span, task->position, &moves))
-    inquiry_fail(&task->inquiry, FAILURE_MODEL, task->start);
+    solve_fail(&task->context, FAILURE_MODEL, task->start);
   else if (call->builtin == BUILTIN_VALUE)
     answer = value_of_decision(task, &moves, call->arguments[1]);
   else

@@ -2,7 +2,7 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/task.h"
-#include "runtime/solve/nature/nature.h"
+#include "runtime/solve/mdp/nature.h"
 
 enum { FAR_STEPS = 100000000, VARIANT_COUNT = 2 * VARIANT_HURRIED };
 
@@ -73,7 +73,7 @@ static ModelVariant *variant_for(Task *task, unsigned changes) {
   void **kept = task_kept(task, free_variants);
   if (!*kept) *kept = memory_zeroed(VARIANT_COUNT, sizeof(ModelVariant));
   ModelVariant *variant = (ModelVariant *)*kept + changes;
-  variant->original = task->inquiry.space;
+  variant->original = task->context.space;
   if (!variant->nature) variant_start(variant, variant->original, changes);
   return variant;
 }
@@ -84,10 +84,10 @@ static bool solve_variant(Session *session, Span span, Value position, const IrP
   task_open(&task, session, span, position, (SpaceOptions){.policy = policy, .without_symmetry = true});
   ModelVariant *variant = variant_for(&task, changes);
 
-  task.inquiry.space = &variant->space;
-  bool solved = nature_solve(variant->nature, &task.inquiry, task.start, result);
-  task.inquiry.space = variant->original;
-  if (task.inquiry.failure == FAILURE_SOLVER)
+  task.context.space = &variant->space;
+  bool solved = nature_solve(variant->nature, &task.context, task.start, result);
+  task.context.space = variant->original;
+  if (task.context.failure == FAILURE_SOLVER)
     machine_fail(session->machine, span, "this way of playing %s has no value that can be found exactly",
                  machine_show(session->machine, position));
   task_close(&task);

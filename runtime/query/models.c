@@ -231,10 +231,10 @@ bool models_account(Session *session, Span span, Value position, ModelAccount *a
   if (ok) {
     const Solver *solver = sequential_solver(&task);
     *account =
-        (ModelAccount){.method = method_title(solver->effort.method),
-                       .states = solver->effort.states,
+        (ModelAccount){.method = method_title(solver->stats.method),
+                       .states = solver->stats.states,
                        .feasible = !number_is_none(total),
-                       .rests_on_bound = solver->space->bound && method_uses_bound(solver->effort.method),
+                       .rests_on_bound = solver->space->bound && method_uses_bound(solver->stats.method),
                        .rests_on_symmetry = model_space_met_symmetry(task.space),
                        .verified = verified};
     ok = account->feasible || infeasible_explain(&task, reason);

@@ -4,7 +4,7 @@
 #define ORMSC_RUNTIME_QUERY_MODELS_H
 
 #include "runtime/query/model/verify.h"
-#include "runtime/solve/sequential/plan.h"
+#include "runtime/solve/paths/plan.h"
 
 /* The session has checked that the question can be asked of the first argument. */
 Value models_answer(Session *session, const Call *call);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "runtime/eval/position.h"
-#include "runtime/solve/sequential/method.h"
+#include "runtime/solve/paths/method.h"
 
 const char *named_method(const Session *session) {
   const char *name = session->settings.method;

@@ -5,7 +5,7 @@
 
 #include "runtime/query/task.h"
 
-/* The names beside those of runtime/solve/sequential/method.h. */
+/* The names beside those of runtime/solve/paths/method.h. */
 #define NAMED_POLICY_ITERATION "policy-iteration"
 #define NAMED_VALUE_ITERATION "value-iteration"
 #define NAMED_RETROGRADE "retrograde"

@@ -203,15 +203,15 @@ Value navigation_states(Session *session, const Call *call) {
   Space *space = &task.space->space;
   StateTable table = table_new(space);
   Value result = VALUE_NONE;
-  task.inquiry.method = "listing the states";
+  task.context.method = "listing the states";
   if (space->reduce && !space->reduce(space->context, task.start)) {
-    inquiry_fail(&task.inquiry, FAILURE_MODEL, NULL);
-  } else if (reach_all(&task.inquiry, task.start, &table)) {
+    solve_fail(&task.context, FAILURE_MODEL, NULL);
+  } else if (reach_all(&task.context, task.start, &table)) {
     StateId finish = find_finish(&task, &table);
     result = call->builtin == BUILTIN_STATES ? list_states(&task, &table, finish)
                                              : value_of_int((int64_t)table.count - (finish != STATE_NONE));
   }
-  task.inquiry.states = table.count;
+  task.context.states = table.count;
   table_free(&table);
   task_close(&task);
   return result;

@@ -36,7 +36,7 @@ static void warn_infeasible(Session *session, Span span, Value position, const I
                                                 machine_show(machine, position), why.reason);
   if (warning) diagnostic_context(warning, "%s", why.example);
   if (warning && why.advice && !policy) diagnostic_help(warning, "%s", why.advice);
-  task.inquiry.method = NULL;
+  task.context.method = NULL;
   task_close(&task);
   machine_drop_error(machine);
 }
@@ -177,7 +177,7 @@ static bool is_unchanged(Task *task, Value position, Value after) {
 
 const char *slips_find_idle_move(Task *task, Span *span) {
   Machine *machine = task->session->machine;
-  Value position = model_space_unpack(task->space, task->inquiry.cycle.items);
+  Value position = model_space_unpack(task->space, task->context.cycle.items);
   Moves moves = {0};
   Buffer text = {0};
   bool is_listed =

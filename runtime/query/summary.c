@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "runtime/base/system.h"
-#include "runtime/solve/sequential/method.h"
+#include "runtime/solve/paths/method.h"
 #include "support/plural.h"
 
 enum { MOST_VARIABLES_SHOWN = 3, MOST_TASKS_SHOWN = 3, MOST_NOTES = 12 };
@@ -52,7 +52,7 @@ typedef struct Growth {
 
 static Growth growth_of(Task *task, size_t variable) {
   ModelSpace *space = task->space;
-  const Trail *samples = &task->inquiry.samples;
+  const StateList *samples = &task->context.samples;
   Values seen = {0};
   for (size_t at = 0; at < samples->count; at += space->space.words) {
     if (model_space_is_guest(space, samples->items + at)) continue;
@@ -104,11 +104,11 @@ static bool add_growth(Task *task, Diagnostic *diagnostic) {
   return has_long;
 }
 
-/* A* and IDA* take turns, and the inquiry names only the last. A* visits a state about once. */
-static const char *main_method(const Inquiry *inquiry) {
-  bool took_turns = inquiry->method && !strcmp(inquiry->method, method_title(METHOD_A_STAR)) &&
-                    inquiry->expansions / 16 > inquiry->states;
-  return took_turns ? method_title(METHOD_IDA_STAR) : inquiry->method;
+/* A* and IDA* take turns, and the context names only the last. A* visits a state about once. */
+static const char *main_method(const SolveContext *context) {
+  bool took_turns = context->method && !strcmp(context->method, method_title(METHOD_A_STAR)) &&
+                    context->expansions / 16 > context->states;
+  return took_turns ? method_title(METHOD_IDA_STAR) : context->method;
 }
 
 static bool stores_no_states(const char *method) {
@@ -118,18 +118,18 @@ static bool stores_no_states(const char *method) {
 
 /* Gives whether the states could be counted. They cannot if the solver was stopped inside an allocation. */
 static bool add_states(const Task *task, Diagnostic *diagnostic) {
-  const Inquiry *inquiry = &task->inquiry;
-  const char *method = main_method(inquiry);
-  bool is_counted = method && inquiry->states && !stores_no_states(method);
+  const SolveContext *context = &task->context;
+  const char *method = main_method(context);
+  bool is_counted = method && context->states && !stores_no_states(method);
   Buffer text = {0};
   if (is_counted)
-    buffer_format(&text, "%" PRIu64 " state%s of %s %s seen", inquiry->states, plural(inquiry->states),
-                  task_subject(task), inquiry->states == 1 ? "was" : "were");
+    buffer_format(&text, "%" PRIu64 " state%s of %s %s seen", context->states, plural(context->states),
+                  task_subject(task), context->states == 1 ? "was" : "were");
   else
-    buffer_format(&text, "%" PRIu64 " visit%s to states of %s %s made", inquiry->expansions,
-                  plural(inquiry->expansions), task_subject(task), inquiry->expansions == 1 ? "was" : "were");
-  if (is_counted && inquiry->expansions / 2 > inquiry->states)
-    buffer_format(&text, " in %" PRIu64 " visits", inquiry->expansions);
+    buffer_format(&text, "%" PRIu64 " visit%s to states of %s %s made", context->expansions,
+                  plural(context->expansions), task_subject(task), context->expansions == 1 ? "was" : "were");
+  if (is_counted && context->expansions / 2 > context->states)
+    buffer_format(&text, " in %" PRIu64 " visits", context->expansions);
   if (method) buffer_format(&text, ", by %s", method);
   if (method && stores_no_states(method)) buffer_add(&text, ", which may visit one state many times");
   diagnostic_context(diagnostic, "%s", text.bytes);
@@ -139,7 +139,7 @@ static bool add_states(const Task *task, Diagnostic *diagnostic) {
 
 static void add_bound(const Task *task, Diagnostic *diagnostic) {
   const ModelSpace *space = task->space;
-  Number proven = task->inquiry.proven;
+  Number proven = task->context.proven;
   if (space->subject != SUBJECT_MODEL || number_is_none(proven) || number_is_infinite(proven)) return;
   Value bound = value_of_number(model_flip(space->model, proven));
   if (!is_long(bound))
@@ -166,7 +166,7 @@ static Cause find_cause(const Task *task, Span *spot) {
   const Machine *machine = task->session->machine;
   const Space *space = &task->space->space;
   Counts now = counts_now(machine->budget), start = task->at_start;
-  uint64_t work = now.work - start.work, visits = task->inquiry.expansions ? task->inquiry.expansions : 1;
+  uint64_t work = now.work - start.work, visits = task->context.expansions ? task->context.expansions : 1;
   if (!task->outer && machine->budget->overrun != OVERRUN_MEMORY && work < now.work / 4)
     return CAUSE_EARLIER_WORK;
   if (now.states - start.states > 8 * visits) return CAUSE_INNER_QUESTIONS;
@@ -176,8 +176,8 @@ static Cause find_cause(const Task *task, Span *spot) {
   if (number_tally.longest >= LONG_WORDS &&
       (now.number_words - start.number_words) / visits >= MANY_NUMBER_WORDS)
     return CAUSE_LONG_NUMBERS;
-  if (task->inquiry.branches / visits >= MANY_BRANCHES &&
-      (!spot->source || task->inquiry.branches >= hottest.work / 4))
+  if (task->context.branches / visits >= MANY_BRANCHES &&
+      (!spot->source || task->context.branches >= hottest.work / 4))
     return space->has_chance || space->has_adversary ? CAUSE_DRAWS : CAUSE_DECISIONS;
   if (spot->source) return CAUSE_COSTLY_LINE;
   bool has_stalled =
@@ -190,9 +190,9 @@ static Cause find_cause(const Task *task, Span *spot) {
 }
 
 static void add_cause(const Task *task, Cause cause, Diagnostic *diagnostic) {
-  const Inquiry *inquiry = &task->inquiry;
-  uint64_t finished = inquiry->expansions - (inquiry->culprit.count > 0);
-  uint64_t each = finished ? inquiry->branches / finished : 0;
+  const SolveContext *context = &task->context;
+  uint64_t finished = context->expansions - (context->culprit.count > 0);
+  uint64_t each = finished ? context->branches / finished : 0;
   switch (cause) {
   case CAUSE_MANY_STATES:
     if (task->session->machine->budget->overrun == OVERRUN_MEMORY)
@@ -250,7 +250,7 @@ static const char *advice_on(const Task *task, Cause cause) {
            "discounts, such as 0.95 for 0.9537";
   case CAUSE_MANY_STATES: break;
   }
-  if (space->subject == SUBJECT_MINIMAX && task->inquiry.method && stores_no_states(task->inquiry.method))
+  if (space->subject == SUBJECT_MINIMAX && task->context.method && stores_no_states(task->context.method))
     return "search less deeply; `value` visits each position only once";
   if (!space->instance) return "try smaller parameters";
   if (space->layout->bounded) return "try smaller parameters, fewer state variables, or a `symmetry` line";
@@ -283,7 +283,7 @@ static void summarize(Task *task, Diagnostic *diagnostic) {
   if (has_long_state) {
     add_help_once(diagnostic,
                   "keep the state short, as with `round(…)`, and stop its growth with a `when` line");
-  } else if (cause == CAUSE_MANY_STATES && !is_counted && task->inquiry.method && task->space->space.bound) {
+  } else if (cause == CAUSE_MANY_STATES && !is_counted && task->context.method && task->space->space.bound) {
     add_help_once(diagnostic, "try smaller parameters or a tighter `bound`; if many ways lead to one state, "
                               "`--method astar` is faster");
   } else {

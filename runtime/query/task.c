@@ -78,7 +78,7 @@ void task_open(Task *task, Session *session, Span span, Value position, SpaceOpt
                  .position = position,
                  .study = study,
                  .space = study->space,
-                 .inquiry = inquiry_start(&study->space->space, session->machine->budget),
+                 .context = solve_context_start(&study->space->space, session->machine->budget),
                  .start = memory_new(study->space->space.words, sizeof(Word)),
                  .started = system_seconds(),
                  .outer = session->task};
@@ -131,23 +131,23 @@ static void forget_if_crowded(Session *session) {
 }
 
 void task_close(Task *task) {
-  Inquiry *inquiry = &task->inquiry;
-  if (inquiry->method) {
-    Statistic *statistic = statistic_of(task->session, task_subject(task), inquiry->method);
+  SolveContext *context = &task->context;
+  if (context->method) {
+    Statistic *statistic = statistic_of(task->session, task_subject(task), context->method);
     statistic->runs++;
-    statistic->states += inquiry->states;
-    statistic->expansions += inquiry->expansions;
+    statistic->states += context->states;
+    statistic->expansions += context->expansions;
     statistic->seconds += system_seconds() - task->started;
   }
-  if (inquiry->failure) failure_complete(task);
+  if (context->failure) failure_complete(task);
   forget_if_crowded(task->session);
   task->session->task = task->outer;
   if (builds_on_earlier_work(task->study)) {
     task->session->machine->restartable--;
-    task->session->may_recover |= inquiry->budget->overrun == OVERRUN_MEMORY;
+    task->session->may_recover |= context->budget->overrun == OVERRUN_MEMORY;
   }
-  task->study->expansions += inquiry->expansions;
+  task->study->expansions += context->expansions;
   task->study->busy = false;
-  inquiry_free(inquiry);
+  solve_context_free(context);
   free(task->start);
 }

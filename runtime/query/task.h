@@ -3,8 +3,8 @@
 
      Task task;
      task_open(&task, session, call->span, position, (SpaceOptions){0});
-     bool solved = some_method(&task.inquiry, task.start, ...);
-     if (task.inquiry.failure == FAILURE_SOLVER) machine_fail(...);
+     bool solved = some_method(&task.context, task.start, ...);
+     if (task.context.failure == FAILURE_SOLVER) machine_fail(...);
      task_close(&task);
 
    A model's expressions may ask questions while it is being solved. Those get a space and solvers of their
@@ -14,7 +14,7 @@
 
 #include "runtime/eval/model_space.h"
 #include "runtime/query/session.h"
-#include "runtime/solve/inquiry.h"
+#include "runtime/solve/context.h"
 
 typedef struct Kept {
   void (*free)(void *memory);
@@ -49,7 +49,7 @@ typedef struct Task {
   Value position; /* borrowed */
   Study *study;
   ModelSpace *space;
-  Inquiry inquiry;
+  SolveContext context;
   Word *start; /* the position's state, not reduced by symmetry */
   double started;
   Counts at_start;
@@ -59,7 +59,7 @@ typedef struct Task {
 /* Tasks close in the reverse order of opening. */
 void task_open(Task *task, Session *session, Span span, Value position, SpaceOptions options);
 /* After a failure, it adds the way to the culprit or the summary of a limit. Work is counted under
-   `inquiry.method`, if that is set. */
+   `context.method`, if that is set. */
 void task_close(Task *task);
 
 /* A place for a solver's memory of this space, NULL at first. It is known by the function that frees it, and
@@ -70,6 +70,6 @@ void **task_kept(Task *task, void (*free_memory)(void *memory));
 const char *task_subject(const Task *task);
 
 /* Writes the decisions that lead along a trail, "add(2), add(2)", with the middle of a long one left out. */
-void task_write_trail(Task *task, const Trail *trail, Buffer *out);
+void task_write_path(Task *task, const StateList *trail, Buffer *out);
 
 #endif

@@ -24,8 +24,8 @@ typedef struct Solution {
   const Game *value;    /* NULL under misère play or with cycles */
   GameList part_values; /* likewise */
   const char *outcome;
-  Fate fates[2];      /* of each player, moving first */
-  GameMoves moves[2]; /* in an impartial game, only Left's */
+  GameOutcome outcomes[2]; /* of each player, moving first */
+  GameMoves moves[2];      /* in an impartial game, only Left's */
 } Solution;
 
 static Player last_player(const Solution *solution) {
@@ -36,10 +36,10 @@ static Player last_player(const Solution *solution) {
 static bool check_moves(const Solution *solution) {
   Machine *machine = solution->report->machine;
   for (Player player = PLAYER_LEFT; player <= last_player(solution); player++) {
-    Fate best = solution->moves[player].count ? FATE_LOSS : solution->fates[player];
+    GameOutcome best = solution->moves[player].count ? GAME_LOSS : solution->outcomes[player];
     ARRAY_EACH (move, &solution->moves[player])
-      if (best != FATE_WIN && move->fate != FATE_LOSS) best = move->fate;
-    if (best == solution->fates[player]) continue;
+      if (best != GAME_WIN && move->outcome != GAME_LOSS) best = move->outcome;
+    if (best == solution->outcomes[player]) continue;
     INVARIANT(traits_of(machine->program, solution->game).has_symmetry);
     machine_fail(machine, solution->report->span,
                  "the game's `symmetry` is wrong: who wins %s does not fit the positions that follow it",
@@ -60,7 +60,7 @@ static bool solve(Solution *solution) {
       return false;
   }
   for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
-    if (!game_play_fate(session, span, solution->game, player, &solution->fates[player]) ||
+    if (!game_play_outcome_for(session, span, solution->game, player, &solution->outcomes[player]) ||
         !game_play_written_moves(session, span, solution->game, &solution->written, player,
                                  &solution->moves[player]))
       return false;
@@ -86,12 +86,12 @@ static void add_game(Json *parent, const char *key, const Game *game) {
   value_release(value);
 }
 
-static void add_moves(const Solution *solution, const char *key, Fate fate) {
+static void add_moves(const Solution *solution, const char *key, GameOutcome outcome) {
   Json *list = json_array(solution->report->document->fields, key);
   for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
     for (size_t i = 0; i < solution->moves[player].count; i++) {
       const GameMove *move = &solution->moves[player].items[i];
-      if (move->fate != fate) continue;
+      if (move->outcome != outcome) continue;
       Json *entry = json_object(list, NULL);
       Value after = position_after(solution, move);
       if (solution->partizan) json_text(entry, "player", player_name(player));
@@ -125,8 +125,8 @@ static void add_fields(const Solution *solution, const Thermograph *graph) {
     json_value(part, "position", solution->parts[i].game);
     add_game(part, "value", solution->part_values.items[i]);
   }
-  add_moves(solution, "winning_moves", FATE_WIN);
-  if (!solution->value) add_moves(solution, "drawing_moves", FATE_DRAW);
+  add_moves(solution, "winning_moves", GAME_WIN);
+  if (!solution->value) add_moves(solution, "drawing_moves", GAME_DRAW);
 }
 
 /* ---- The headline ---- */
@@ -139,8 +139,9 @@ static const char *who_wins(const Solution *solution) {
   case 'R': return "Right wins, whoever starts";
   default: break;
   }
-  if (!solution->partizan || solution->fates[PLAYER_LEFT] == solution->fates[PLAYER_RIGHT]) return "a draw";
-  return solution->fates[PLAYER_LEFT] == FATE_DRAW ? "a draw if Left starts" : "a draw if Right starts";
+  if (!solution->partizan || solution->outcomes[PLAYER_LEFT] == solution->outcomes[PLAYER_RIGHT])
+    return "a draw";
+  return solution->outcomes[PLAYER_LEFT] == GAME_DRAW ? "a draw if Left starts" : "a draw if Right starts";
 }
 
 static void write_headline(const Solution *solution) {
@@ -270,10 +271,10 @@ static bool write_moves(const Solution *solution, Player player) {
     table_column(sheet, ALIGN_LEFT, solution->part_count > 1 ? "new total" : "value");
 
   size_t count = 0, row = 0;
-  for (size_t i = 0; i < moves->count; i++) count += moves->items[i].fate == solution->fates[player];
+  for (size_t i = 0; i < moves->count; i++) count += moves->items[i].outcome == solution->outcomes[player];
   Excerpt excerpt = report_excerpt(report, count, MOST_MOVES);
   for (size_t i = 0; i < moves->count; i++) {
-    if (moves->items[i].fate != solution->fates[player]) continue;
+    if (moves->items[i].outcome != solution->outcomes[player]) continue;
     if (row == excerpt.head) table_gap(sheet, excerpt.tail - excerpt.head, "moves");
     if (excerpt_shows(excerpt, row++) && !write_move(solution, sheet, &moves->items[i], whole)) return false;
   }
@@ -285,7 +286,7 @@ static void write_options(const Solution *solution, Player player, const char *s
   Buffer options = {0};
   for (size_t i = 0; i < solution->moves[player].count; i++) {
     const GameMove *move = &solution->moves[player].items[i];
-    if (move->fate == FATE_WIN)
+    if (move->outcome == GAME_WIN)
       buffer_format(&options, "%s%s", options.length ? " or " : "", report_game(report, move->value));
   }
   document_paragraph(report->document, "%s %s%s.", subject,
@@ -298,18 +299,19 @@ static bool write_player(const Solution *solution, Player player) {
   const char *subject = solution->partizan
                             ? document_format(document, "%s, moving first,", player_name(player))
                             : "The first player";
-  Fate fate = solution->fates[player];
+  GameOutcome outcome = solution->outcomes[player];
   if (!value_has_positions(solution->game) && solution->part_count <= 1) {
     write_options(solution, player, subject);
   } else if (!solution->moves[player].count) {
-    document_paragraph(document, "%s has no move, and so %s.", subject, fate == FATE_WIN ? "wins" : "loses");
-  } else if (fate == FATE_LOSS) {
+    document_paragraph(document, "%s has no move, and so %s.", subject,
+                       outcome == GAME_WIN ? "wins" : "loses");
+  } else if (outcome == GAME_LOSS) {
     document_paragraph(document, "%s has no winning move%s.", subject,
                        by_grundy(solution) ? ": every move leaves a Grundy number other than 0" : "");
   } else {
     document_paragraph(document, "%s %s%s:", subject,
-                       fate == FATE_WIN ? "wins by"
-                                        : "cannot force a win, but can keep play going for ever by",
+                       outcome == GAME_WIN ? "wins by"
+                                           : "cannot force a win, but can keep play going for ever by",
                        by_grundy(solution) ? " leaving the Grundy number 0" : "");
     return write_moves(solution, player);
   }

@@ -16,9 +16,9 @@ void table_free(StateTable *table) {
   *table = (StateTable){0};
 }
 
-Trail table_take_states(StateTable *table) {
-  Trail states = table->states;
-  table->states = (Trail){0};
+StateList table_take_states(StateTable *table) {
+  StateList states = table->states;
+  table->states = (StateList){0};
   return states;
 }
 
@@ -117,9 +117,9 @@ void table_prefetch(const StateTable *table, const Word *state) {
     __builtin_prefetch(&table->slots[home_of(table, tag_of(table, state))]);
 }
 
-void table_trail(const StateTable *table, const StateId *parents, StateId last, Trail *trail) {
-  trail->count = 0;
+void table_path(const StateTable *table, const StateId *parents, StateId last, StateList *path) {
+  path->count = 0;
   for (StateId id = last; id != STATE_NONE; id = parents[id])
-    trail_add(trail, table_state(table, id), table->words);
-  trail_reverse(trail, table->words);
+    state_list_add(path, table_state(table, id), table->words);
+  state_list_reverse(path, table->words);
 }

@@ -4,7 +4,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_TABLE_H
 #define ORMSC_RUNTIME_SOLVE_TABLE_H
 
-#include "runtime/solve/inquiry.h"
+#include "runtime/solve/context.h"
 
 typedef uint32_t StateId;
 #define STATE_NONE UINT32_MAX
@@ -12,7 +12,7 @@ typedef uint32_t StateId;
 typedef struct StateTable {
   size_t words;
   size_t count;
-  Trail states;
+  StateList states;
 
   uint64_t key_count;
   uint64_t direct_count; /* states below this are in `direct`, the others in `slots` */
@@ -25,7 +25,7 @@ typedef struct StateTable {
 StateTable table_new(const Space *space);
 void table_free(StateTable *table);
 /* Hands the states over, in order of arrival. After that the table can only be freed. */
-Trail table_take_states(StateTable *table);
+StateList table_take_states(StateTable *table);
 
 /* STATE_NONE if the state is not there. */
 StateId table_find(const StateTable *table, const Word *state);
@@ -34,8 +34,8 @@ StateId table_add(StateTable *table, const Word *state, bool *is_new);
 /* Starts the memory read that finding or adding the state will need. */
 void table_prefetch(const StateTable *table, const Word *state);
 
-/* Sets `trail` to the way from a root to `last`. `parents` has one entry a state, STATE_NONE for a root. */
-void table_trail(const StateTable *table, const StateId *parents, StateId last, Trail *trail);
+/* Sets `path` to the way from a root to `last`. `parents` has one entry a state, STATE_NONE for a root. */
+void table_path(const StateTable *table, const StateId *parents, StateId last, StateList *path);
 
 /* Valid until the next state is added. */
 static inline const Word *table_state(const StateTable *table, StateId id) {

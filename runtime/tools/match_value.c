@@ -14,9 +14,9 @@ static Number ask_value(Match *match, Value position, Value decision) {
 
 static Number fate_for_left(Match *match, Value position, Player mover) {
   if (value_equal(position, VALUE_ZERO)) return match_payoff_if_stuck(match, mover);
-  Fate fate;
-  if (!game_play_fate(match->session, match->span, position, mover, &fate)) return NUMBER_NONE;
-  return number_of_small(fate == FATE_DRAW ? 0 : (fate == FATE_WIN) == (mover == PLAYER_LEFT) ? 1 : -1);
+  GameOutcome outcome;
+  if (!game_play_outcome_for(match->session, match->span, position, mover, &outcome)) return NUMBER_NONE;
+  return number_of_small(outcome == GAME_DRAW ? 0 : (outcome == GAME_WIN) == (mover == PLAYER_LEFT) ? 1 : -1);
 }
 
 /* Takes `total` and `later`; either may be NUMBER_NONE. */

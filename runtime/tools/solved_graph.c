@@ -107,12 +107,12 @@ static bool tag_by_fate(SolvedGraph *solved, PositionId id, PositionMove *moves,
   GameMoves judged = {0};
   bool ok = game_play_moves(solved->session, span, position, moves->player, &judged);
   INVARIANT(!ok || judged.count == count);
-  Fate best = FATE_LOSS;
+  GameOutcome best = GAME_LOSS;
   ARRAY_EACH (move, &judged)
-    if (move->fate == FATE_WIN || best == FATE_LOSS) best = move->fate;
+    if (move->outcome == GAME_WIN || best == GAME_LOSS) best = move->outcome;
   for (size_t i = 0; ok && i < count; i++)
-    moves[i].tag = (judged.items[i].fate == best ? MOVE_OPTIMAL : 0) |
-                   (judged.items[i].fate == FATE_LOSS ? MOVE_LOSING : 0);
+    moves[i].tag = (judged.items[i].outcome == best ? MOVE_OPTIMAL : 0) |
+                   (judged.items[i].outcome == GAME_LOSS ? MOVE_LOSING : 0);
   game_moves_free(&judged);
   /* A game with a value has no cycles, so any optimal move nears the end. */
   bool any_will_do = !ok || !value_is_none(solved->values.items[id].value);

@@ -1,7 +1,7 @@
 /* The solvers of impartial and partizan games, on random small games, against playing them out. */
-#include "runtime/solve/games/grundy.h"
-#include "runtime/solve/games/partizan.h"
-#include "runtime/solve/games/retrograde.h"
+#include "runtime/solve/combinatorial/grundy.h"
+#include "runtime/solve/combinatorial/partizan.h"
+#include "runtime/solve/combinatorial/retrograde.h"
 #include "support/random.h"
 #include "tests/helpers/testing.h"
 
@@ -19,7 +19,7 @@ typedef struct Rules {
   Choice choices[NODES][MOST_MOVES];
   Space space;
   Budget budget;
-  Inquiry inquiry;
+  SolveContext context;
 } Rules;
 
 static void add_choice(Expansion *expansion, Choice choice) {
@@ -49,7 +49,7 @@ static Choice random_choice(Random *random, Word node, bool cycles) {
 static void make_rules(Rules *rules, uint64_t seed, bool partizan, bool cycles) {
   Random random = {seed};
   *rules = (Rules){.partizan = partizan, .space = {.words = 1, .context = rules, .expand = expand}};
-  rules->inquiry = inquiry_start(&rules->space, &rules->budget);
+  rules->context = solve_context_start(&rules->space, &rules->budget);
   for (Word node = 1; node < NODES; node++) {
     size_t count = rules->counts[node] = random_below(&random, MOST_MOVES + 1);
     size_t lefts = partizan ? random_below(&random, count + 1) : count;
@@ -90,15 +90,15 @@ static void a_sum_is_the_nim_heap_of_its_grundy_number(void **state) {
     for (Word a = 0; a < NODES; a++) {
       Word b = (a + seed) % NODES;
       uint32_t x, y;
-      assert_true(grundy_solve(&grundy, &rules.inquiry, &b, &y));
-      assert_true(grundy_solve(&grundy, &rules.inquiry, &a, &x));
+      assert_true(grundy_solve(&grundy, &rules.context, &b, &y));
+      assert_true(grundy_solve(&grundy, &rules.context, &a, &x));
       int heaps[NODES] = {0};
       heaps[a]++;
       heaps[b]++;
       assert_false(mover_wins(&rules, heaps, (int)(x ^ y), PLAYER_LEFT));
     }
     grundy_free(&grundy);
-    inquiry_free(&rules.inquiry);
+    solve_context_free(&rules.context);
   }
 }
 
@@ -112,8 +112,8 @@ static void a_partizan_sum_has_the_outcome_of_its_value(void **state) {
     for (Word a = 0; a < NODES; a++) {
       Word b = (a + seed) % NODES;
       const Game *x, *y;
-      assert_true(partizan_solve(&partizan, &rules.inquiry, &b, &y));
-      assert_true(partizan_solve(&partizan, &rules.inquiry, &a, &x));
+      assert_true(partizan_solve(&partizan, &rules.context, &b, &y));
+      assert_true(partizan_solve(&partizan, &rules.context, &a, &x));
       int heaps[NODES] = {0};
       heaps[a]++;
       heaps[b]++;
@@ -125,33 +125,34 @@ static void a_partizan_sum_has_the_outcome_of_its_value(void **state) {
     }
     partizan_free(&partizan);
     game_store_free(store);
-    inquiry_free(&rules.inquiry);
+    solve_context_free(&rules.context);
   }
 }
 
 /* What can be forced in one move more than `known` allows for. */
-static Fate fate_in_one_more(const Rules *rules, Fate known[NODES][2], Word node, Player mover) {
-  Fate ending = rules->misere ? FATE_WIN : FATE_LOSS, fate = FATE_LOSS;
+static GameOutcome fate_in_one_more(const Rules *rules, GameOutcome known[NODES][2], Word node,
+                                    Player mover) {
+  GameOutcome ending = rules->misere ? GAME_WIN : GAME_LOSS, outcome = GAME_LOSS;
   bool stuck = true;
   for (size_t i = 0; i < rules->counts[node]; i++) {
     const Choice *choice = &rules->choices[node][i];
     if (!may_take(rules, mover, choice)) continue;
     stuck = false;
-    Fate after = known[choice->part_count ? choice->parts[0] : 0][!mover]; /* node 0 has no moves */
-    if (after == FATE_LOSS) return FATE_WIN;
-    if (after == FATE_DRAW) fate = FATE_DRAW;
+    GameOutcome after = known[choice->part_count ? choice->parts[0] : 0][!mover]; /* node 0 has no moves */
+    if (after == GAME_LOSS) return GAME_WIN;
+    if (after == GAME_DRAW) outcome = GAME_DRAW;
   }
-  return stuck ? ending : fate;
+  return stuck ? ending : outcome;
 }
 
-static void deepen(const Rules *rules, Prospect prospects[NODES][2]) {
-  Fate known[NODES][2] = {0}, next[NODES][2];
+static void deepen(const Rules *rules, OutcomeDistance distances[NODES][2]) {
+  GameOutcome known[NODES][2] = {0}, next[NODES][2];
   for (uint32_t moves = 0; moves <= 2 * NODES; moves++) {
     for (Word node = 0; node < NODES; node++)
       for (Player mover = PLAYER_LEFT; mover <= PLAYER_RIGHT; mover++) {
         next[node][mover] = fate_in_one_more(rules, known, node, mover);
         if (next[node][mover] != known[node][mover])
-          prospects[node][mover] = (Prospect){next[node][mover], moves};
+          distances[node][mover] = (OutcomeDistance){next[node][mover], moves};
       }
     memcpy(known, next, sizeof known);
   }
@@ -163,21 +164,21 @@ static void retrograde_analysis_agrees_with_deepening(void **state) {
     Rules rules;
     make_rules(&rules, seed, seed & 1, true);
     rules.misere = seed & 2;
-    Prospect expected[NODES][2] = {0}, prospect;
+    OutcomeDistance expected[NODES][2] = {0}, distance;
     deepen(&rules, expected);
     Retrograde retrograde = retrograde_new(&rules.space, rules.partizan, rules.misere);
     for (Word node = 0; node < NODES; node++)
       for (Player mover = PLAYER_LEFT; mover <= PLAYER_RIGHT; mover++) {
-        assert_true(retrograde_solve(&retrograde, &rules.inquiry, &node, mover, &prospect));
-        assert_int_equal(prospect.fate, expected[node][mover].fate);
-        assert_int_equal(prospect.moves, expected[node][mover].moves);
+        assert_true(retrograde_solve(&retrograde, &rules.context, &node, mover, &distance));
+        assert_int_equal(distance.outcome, expected[node][mover].outcome);
+        assert_int_equal(distance.moves, expected[node][mover].moves);
       }
     retrograde_free(&retrograde);
-    inquiry_free(&rules.inquiry);
+    solve_context_free(&rules.context);
   }
 }
 
-static void assert_is_play(const Rules *rules, const Trail *trail) {
+static void assert_is_play(const Rules *rules, const StateList *trail) {
   for (size_t at = 1; at < trail->count; at++) {
     bool found = false;
     for (size_t i = 0; i < rules->counts[trail->items[at - 1]]; i++)
@@ -193,20 +194,20 @@ static void a_cycle_is_shown(void **state) {
     Rules rules;
     make_rules(&rules, seed, false, true);
     Grundy grundy = grundy_new(&rules.space);
-    const Inquiry *inquiry = &rules.inquiry;
+    const SolveContext *context = &rules.context;
     uint32_t number;
     for (Word node = 0; node < NODES; node++) {
-      if (grundy_solve(&grundy, &rules.inquiry, &node, &number)) continue;
+      if (grundy_solve(&grundy, &rules.context, &node, &number)) continue;
       cycles++;
-      assert_true(inquiry->failure == FAILURE_SOLVER && inquiry->cycle.count >= 2);
-      assert_int_equal(inquiry->way.items[0], node);
-      assert_int_equal(ARRAY_LAST(&inquiry->way), inquiry->cycle.items[0]);
-      assert_int_equal(ARRAY_LAST(&inquiry->cycle), inquiry->cycle.items[0]);
-      assert_is_play(&rules, &inquiry->way);
-      assert_is_play(&rules, &inquiry->cycle);
+      assert_true(context->failure == FAILURE_SOLVER && context->cycle.count >= 2);
+      assert_int_equal(context->way.items[0], node);
+      assert_int_equal(ARRAY_LAST(&context->way), context->cycle.items[0]);
+      assert_int_equal(ARRAY_LAST(&context->cycle), context->cycle.items[0]);
+      assert_is_play(&rules, &context->way);
+      assert_is_play(&rules, &context->cycle);
     }
     grundy_free(&grundy);
-    inquiry_free(&rules.inquiry);
+    solve_context_free(&rules.context);
   }
   assert_true(cycles > GAMES);
 }
@@ -223,14 +224,14 @@ static void long_games_need_not_keep_their_moves(void **state) {
   Word goal = 40000, start = 0;
   Space space = {.words = 1, .context = &goal, .expand = expand_race};
   Budget budget = {0};
-  Inquiry inquiry = inquiry_start(&space, &budget);
+  SolveContext context = solve_context_start(&space, &budget);
   Grundy grundy = grundy_new(&space);
   uint32_t number;
-  assert_true(grundy_solve(&grundy, &inquiry, &start, &number));
+  assert_true(grundy_solve(&grundy, &context, &start, &number));
   assert_int_equal(number, goal % (LONGEST_STRIDE + 1));
-  assert_in_range(inquiry.expansions, goal + 2, 2 * goal);
+  assert_in_range(context.expansions, goal + 2, 2 * goal);
   grundy_free(&grundy);
-  inquiry_free(&inquiry);
+  solve_context_free(&context);
 }
 
 int main(void) {

@@ -9,7 +9,7 @@ enum { DEEPEST = TOY_MOST_NODES };
 typedef struct Trial {
   Random random;
   ToyGame game;
-  Inquiry inquiry;
+  SolveContext context;
   size_t depth;
   Number plain[DEEPEST + 1][TOY_MOST_NODES]; /* by depth and node */
 } Trial;
@@ -45,7 +45,7 @@ static void check_window(Trial *trial) {
   Number beta = number_add(alpha, number_of_ratio(random_between(&trial->random, 1, 8), 2));
   Number truth = trial->plain[trial->depth][root], found;
   SearchCount count = {0};
-  assert_true(alphabeta_search(&trial->inquiry, &root, trial->depth, window_between(alpha, beta), NULL,
+  assert_true(alphabeta_search(&trial->context, &root, trial->depth, window_between(alpha, beta), NULL,
                                &count, &found));
   if (!number_less(alpha, truth))
     assert_true(!number_less(alpha, found) && !number_less(found, truth));
@@ -59,19 +59,19 @@ static void check_window(Trial *trial) {
 static void check_heuristics(Trial *trial) {
   Number truth = trial->plain[trial->depth][root], found, random_truth = NUMBER_NONE;
   SearchCount textbook = {0};
-  assert_true(alphabeta_search(&trial->inquiry, &root, trial->depth, window_full(), NULL, &textbook, &found));
+  assert_true(alphabeta_search(&trial->context, &root, trial->depth, window_full(), NULL, &textbook, &found));
   assert_true(number_equal(found, truth));
   number_release(found);
   for (unsigned heuristics = 0; heuristics <= SEARCHER_ALL; heuristics++) {
     SearcherSettings settings = {.depth = trial->depth, .heuristics = heuristics, .seed = 7};
     SearchCount count = {0};
-    assert_true(searcher_value(&trial->inquiry, &root, settings, &count, &found));
+    assert_true(searcher_value(&trial->context, &root, settings, &count, &found));
     assert_true(number_equal(found, truth));
     number_release(found);
     if (!heuristics) assert_memory_equal(&count, &textbook, sizeof count);
 
     settings.random_estimate = true;
-    assert_true(searcher_value(&trial->inquiry, &root, settings, &count, &found));
+    assert_true(searcher_value(&trial->context, &root, settings, &count, &found));
     assert_true(!heuristics || number_equal(found, random_truth));
     number_replace(&random_truth, found);
   }
@@ -100,17 +100,17 @@ static void check_move(Trial *trial) {
     SearcherSettings settings = {.depth = trial->depth, .heuristics = heuristics};
     SearchCount count = {0};
     size_t move;
-    assert_true(searcher_move(&trial->inquiry, &root, settings, &count, &move));
+    assert_true(searcher_move(&trial->context, &root, settings, &count, &move));
     assert_int_equal(move, expected);
   }
 }
 
 static void check_pruning_solver(Trial *trial) {
-  MinimaxSolver solver = minimax_solver_new(trial->inquiry.space);
+  MinimaxSolver solver = minimax_solver_new(trial->context.space);
   solver.small_game = 0;
   for (Word id = 0; id < trial->game.node_count; id++) {
     Number found;
-    assert_true(minimax_value(&solver, &trial->inquiry, &id, &found));
+    assert_true(minimax_value(&solver, &trial->context, &id, &found));
     assert_true(number_equal(found, trial->plain[DEEPEST][id]));
     number_release(found);
   }
@@ -124,11 +124,11 @@ static void run_trials(void (*check)(Trial *), bool to_the_end) {
   for (int i = 0; i < 600; i++) {
     ToyShape shape = {TOY_MOST_NODES, TOY_MOST_MOVES, !to_the_end && i % 2, i % 3 == 0, i % 3 == 1};
     toy_randomize(&trial->game, &trial->random, shape);
-    trial->inquiry = inquiry_start(toy_space(&trial->game), &budget);
+    trial->context = solve_context_start(toy_space(&trial->game), &budget);
     trial->depth = to_the_end ? DEEPEST : random_below(&trial->random, shape.chance ? 5 : 8);
     plain_minimax(trial);
     check(trial);
-    inquiry_free(&trial->inquiry);
+    solve_context_free(&trial->context);
   }
   for (size_t depth = 0; depth <= DEEPEST; depth++)
     for (size_t id = 0; id < TOY_MOST_NODES; id++) number_release(trial->plain[depth][id]);

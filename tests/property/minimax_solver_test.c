@@ -65,11 +65,11 @@ static void assert_near(double found, double expected) {
   assert_true(found == expected || fabs(found - expected) < 1e-7);
 }
 
-static void check_moves(MinimaxSolver *solver, Inquiry *inquiry, Word id, const Values values) {
-  const ToyNode *node = &((const ToyGame *)inquiry->space->context)->nodes[id];
+static void check_moves(MinimaxSolver *solver, SolveContext *context, Word id, const Values values) {
+  const ToyNode *node = &((const ToyGame *)context->space->context)->nodes[id];
   Expansion expansion = {0};
   Ordinals best = {0};
-  assert_true(minimax_best(solver, inquiry, &id, &expansion, &best));
+  assert_true(minimax_best(solver, context, &id, &expansion, &best));
   size_t listed = 0;
   for (size_t m = 0; m < node->move_count; m++) {
     const ToyMove *move = &node->moves[m];
@@ -77,7 +77,7 @@ static void check_moves(MinimaxSolver *solver, Inquiry *inquiry, Word id, const 
     for (size_t b = 0; b < move->branch_count; b++)
       expected += (number_to_double(move->reward[b]) + values[move->to[b]]) / (double)move->branch_count;
     Number worth;
-    assert_true(minimax_move_value(solver, inquiry, &id, m, &worth));
+    assert_true(minimax_move_value(solver, context, &id, m, &worth));
     assert_near(number_to_double(worth), expected);
     number_release(worth);
     if (expected != values[id] && !(fabs(expected - values[id]) < 1e-9)) continue;
@@ -102,8 +102,8 @@ static void check_length(const ToyGame *game, const Choices choices, Word id, ui
 /* If neither player can gain against the other's choices, those choices and the values are right. */
 static void check_game(ToyGame *game, size_t small_game, Word first) {
   Budget budget = {0};
-  Inquiry inquiry = inquiry_start(toy_space(game), &budget);
-  MinimaxSolver solver = minimax_solver_new(inquiry.space);
+  SolveContext context = solve_context_start(toy_space(game), &budget);
+  MinimaxSolver solver = minimax_solver_new(context.space);
   solver.small_game = small_game;
   Values values, left_reply, right_reply;
   Choices choices = {0};
@@ -111,22 +111,22 @@ static void check_game(ToyGame *game, size_t small_game, Word first) {
   for (size_t i = 0; i < game->node_count; i++) {
     Word id = (first + i) % game->node_count;
     Number value;
-    assert_true(minimax_value(&solver, &inquiry, &id, &value));
+    assert_true(minimax_value(&solver, &context, &id, &value));
     values[id] = number_to_double(value);
     number_release(value);
-    assert_true(minimax_length(&solver, &inquiry, &id, &lengths[id]));
-    if (game->nodes[id].move_count) assert_true(minimax_choice(&solver, &inquiry, &id, &choices[id]));
+    assert_true(minimax_length(&solver, &context, &id, &lengths[id]));
+    if (game->nodes[id].move_count) assert_true(minimax_choice(&solver, &context, &id, &choices[id]));
   }
   best_reply(game, PLAYER_LEFT, choices, left_reply);
   best_reply(game, PLAYER_RIGHT, choices, right_reply);
   for (Word id = 0; id < game->node_count; id++) {
     assert_near(values[id], left_reply[id]);
     assert_near(values[id], right_reply[id]);
-    check_moves(&solver, &inquiry, id, values);
+    check_moves(&solver, &context, id, values);
     if (game->space.simple) check_length(game, choices, id, lengths[id]);
   }
   minimax_solver_free(&solver);
-  inquiry_free(&inquiry);
+  solve_context_free(&context);
 }
 
 static void check_games(ToyShape shape, int count) {

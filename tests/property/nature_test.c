@@ -1,6 +1,6 @@
 /* Random small processes, with free cycles, dead ends, ties, both signs and adversaries, against
    brute force. */
-#include "runtime/solve/nature/nature.h"
+#include "runtime/solve/mdp/nature.h"
 
 #include <math.h>
 
@@ -129,9 +129,9 @@ typedef struct Answers {
   uint32_t policy[MOST];
 } Answers;
 
-static void assert_choice_is_best(Nature *nature, Inquiry *inquiry, Word state, StateValue result) {
+static void assert_choice_is_best(Nature *nature, SolveContext *context, Word state, StateValue result) {
   MoveValues moves = {0};
-  assert_true(nature_value_moves(nature, inquiry, &state, &moves));
+  assert_true(nature_value_moves(nature, context, &state, &moves));
   assert_int_equal(result.choice != NO_MOVE, result.feasible && moves.count);
   if (result.choice != NO_MOVE) assert_true(moves.items[result.choice].best);
   ARRAY_EACH (move, &moves) {
@@ -143,18 +143,18 @@ static void assert_choice_is_best(Nature *nature, Inquiry *inquiry, Word state, 
 
 static Answers answer_all(NatureSpace *space) {
   Budget budget = {0};
-  Inquiry inquiry = inquiry_start(&space->space, &budget);
+  SolveContext context = solve_context_start(&space->space, &budget);
   Nature *nature = nature_new(&space->space);
   Answers answers = {.solved = true};
   for (Word state = 0; answers.solved && state < space->count; state++) {
     StateValue *result = &answers.results[state];
-    answers.solved = nature_solve(nature, &inquiry, &state, result);
-    if (answers.solved) assert_choice_is_best(nature, &inquiry, state, *result);
+    answers.solved = nature_solve(nature, &context, &state, result);
+    if (answers.solved) assert_choice_is_best(nature, &context, state, *result);
     answers.policy[state] = result->choice == NO_MOVE ? 0 : result->choice;
   }
-  assert_int_equal(inquiry.failure, answers.solved ? FAILURE_NONE : FAILURE_SOLVER);
+  assert_int_equal(context.failure, answers.solved ? FAILURE_NONE : FAILURE_SOLVER);
   nature_free(nature);
-  inquiry_free(&inquiry);
+  solve_context_free(&context);
   return answers;
 }
 
@@ -276,16 +276,16 @@ static void larger_processes_satisfy_their_equations(void **state) {
     Writer writer = {.recipe = &recipe, .random = {round}};
     NatureSpace *space = random_space(&writer);
     Budget budget = {0};
-    Inquiry inquiry = inquiry_start(&space->space, &budget);
+    SolveContext context = solve_context_start(&space->space, &budget);
     Nature *nature = nature_new(&space->space);
     for (Word start = 0; start < space->count; start++) {
       StateValue result;
-      assert_true(nature_solve(nature, &inquiry, &start, &result));
-      assert_choice_is_best(nature, &inquiry, start, result);
+      assert_true(nature_solve(nature, &context, &start, &result));
+      assert_choice_is_best(nature, &context, start, result);
       number_release(result.value);
     }
     nature_free(nature);
-    inquiry_free(&inquiry);
+    solve_context_free(&context);
     nature_space_free(space);
     buffer_free(&writer.text);
   }

@@ -1,5 +1,5 @@
 /* On random small graphs, every method that is right for a graph agrees with a brute force. */
-#include "runtime/solve/sequential/plan.h"
+#include "runtime/solve/paths/plan.h"
 #include "support/random.h"
 #include "tests/helpers/graph_space.h"
 #include "tests/helpers/testing.h"
@@ -186,16 +186,16 @@ static Number replay(const GraphSpace *graph, const Plan *plan, size_t *at, Word
 }
 
 /* `agreed` is the plan that the method before this one found. */
-static void check_plan(Solver *solver, Inquiry *inquiry, const Truth *truth, Word start, Plan *agreed) {
+static void check_plan(Solver *solver, SolveContext *context, const Truth *truth, Word start, Plan *agreed) {
   Plan plan = {0};
   size_t at = 0;
   uint32_t first;
-  assert_true(plan_find(solver, inquiry, &start, &plan));
+  assert_true(plan_find(solver, context, &start, &plan));
   Number total = plan.steps.count ? replay(solver->space->context, &plan, &at, start) : NUMBER_NONE;
   assert_true(number_equal(total, truth->values[start]));
   number_release(total);
   assert_int_equal(at, plan.steps.count);
-  assert_true(plan_first_move(solver, inquiry, &start, &first));
+  assert_true(plan_first_move(solver, context, &start, &first));
   assert_int_equal(first, at ? plan.steps.items[0].move : NO_MOVE);
   if (agreed->steps.count) {
     assert_int_equal(agreed->steps.count, at);
@@ -205,11 +205,11 @@ static void check_plan(Solver *solver, Inquiry *inquiry, const Truth *truth, Wor
   *agreed = plan;
 }
 
-static void check_best(Solver *solver, Inquiry *inquiry, const Truth *truth, Word start) {
+static void check_best(Solver *solver, SolveContext *context, const Truth *truth, Word start) {
   Expansion expansion = {0};
   Ordinals moves = {0};
   size_t listed = 0;
-  assert_true(optimal_moves(solver, inquiry, &start, SIZE_MAX, &expansion, &moves));
+  assert_true(optimal_moves(solver, context, &start, SIZE_MAX, &expansion, &moves));
   for (size_t move = 0; move < expansion.move_count; move++)
     if (is_optimal(solver->space->context, truth, start, move))
       assert_true(listed < moves.count && moves.items[listed++] == move);
@@ -218,30 +218,30 @@ static void check_best(Solver *solver, Inquiry *inquiry, const Truth *truth, Wor
   expansion_free(&expansion);
 }
 
-static void check_ways(Solver *solver, Inquiry *inquiry, const Truth *truth, Word start) {
+static void check_ways(Solver *solver, SolveContext *context, const Truth *truth, Word start) {
   int64_t expected = count_plans(solver->space->context, truth, start, 0), listed = 1;
-  Ways ways;
-  assert_true(ways_find(solver, inquiry, &start, &ways));
+  AllPlans ways;
+  assert_true(all_plans_find(solver, context, &start, &ways));
   assert_true(number_equal(ways.count, expected < 0 ? NUMBER_INFINITY : number_of_int(expected)));
   if (expected > 0) {
-    Way way = {0};
-    for (ways_first(&ways, &way); ways_next(&ways, &way);) listed++;
+    PlanCursor way = {0};
+    for (all_plans_first(&ways, &way); all_plans_next(&ways, &way);) listed++;
     assert_int_equal(listed, expected);
     ARRAY_FREE(&way);
   }
-  ways_free(&ways);
+  all_plans_free(&ways);
 }
 
-static void check_cycle(const Solver *solver, const Inquiry *inquiry) {
+static void check_cycle(const Solver *solver, const SolveContext *context) {
   const GraphSpace *graph = solver->space->context;
   const Objective *objective = &solver->space->objective;
-  assert_int_equal(inquiry->cycle.count, solver->cycle_moves.count + 1);
-  assert_int_equal(inquiry->cycle.items[0], ARRAY_LAST(&inquiry->cycle));
+  assert_int_equal(context->cycle.count, solver->cycle_moves.count + 1);
+  assert_int_equal(context->cycle.items[0], ARRAY_LAST(&context->cycle));
   if (solver->space->may_split) return;
   Number round = number_retain(objective->empty);
   for (size_t i = 0; i < solver->cycle_moves.count; i++) {
-    const GraphMove *move = &graph->nodes[inquiry->cycle.items[i]].moves.items[solver->cycle_moves.items[i]];
-    assert_int_equal(move->parts[0], inquiry->cycle.items[i + 1]);
+    const GraphMove *move = &graph->nodes[context->cycle.items[i]].moves.items[solver->cycle_moves.items[i]];
+    assert_int_equal(move->parts[0], context->cycle.items[i + 1]);
     combine(objective->total, &round, move->amount);
   }
   assert_true(number_less(round, objective->empty));
@@ -250,24 +250,24 @@ static void check_cycle(const Solver *solver, const Inquiry *inquiry) {
 
 static void check_start(Solver *solver, const Truth *truth, Word start, Plan *agreed) {
   Budget budget = {0};
-  Inquiry inquiry = inquiry_start(solver->space, &budget);
+  SolveContext context = solve_context_start(solver->space, &budget);
   Number value;
-  if (solver_value(solver, &inquiry, &start, &value)) {
+  if (solver_value(solver, &context, &start, &value)) {
     assert_false(truth->unbounded[start]);
     assert_true(number_equal(value, truth->values[start]));
-    check_plan(solver, &inquiry, truth, start, agreed);
-    check_best(solver, &inquiry, truth, start);
+    check_plan(solver, &context, truth, start, agreed);
+    check_best(solver, &context, truth, start);
     if (solver->space->objective.total == TOTAL_SUM && !solver->space->may_split)
-      check_ways(solver, &inquiry, truth, start);
+      check_ways(solver, &context, truth, start);
   } else if (solver->method == METHOD_BACKWARD_INDUCTION) {
-    assert_int_equal(solver->fault, FAULT_CYCLE);
+    assert_int_equal(solver->fault, PATH_FAULT_CYCLE);
   } else {
     assert_true(truth->unbounded[start]);
-    assert_int_equal(solver->fault, FAULT_IMPROVING_CYCLE);
-    check_cycle(solver, &inquiry);
+    assert_int_equal(solver->fault, PATH_FAULT_IMPROVING_CYCLE);
+    check_cycle(solver, &context);
   }
   number_release(value);
-  inquiry_free(&inquiry);
+  solve_context_free(&context);
 }
 
 /* One solver answers for every start, so what it keeps between questions is checked too. */

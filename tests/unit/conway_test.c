@@ -1,4 +1,4 @@
-/* Expected values are from Winning Ways and from Siegel's Combinatorial Game Theory. */
+/* Expected values are from Winning AllPlans and from Siegel's Combinatorial Game Theory. */
 #include <string.h>
 
 #include "runtime/conway/thermograph.h"

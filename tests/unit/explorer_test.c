@@ -8,7 +8,7 @@
 typedef struct Fixture {
   GraphSpace *space;
   Budget budget;
-  Inquiry inquiry;
+  SolveContext context;
   StateTable table;
   StateGraph graph;
 } Fixture;
@@ -19,7 +19,7 @@ static int set_up(void **state) {
   fixture->space = graph_space_new(6);
   for (size_t i = 0; i < COUNT_OF(moves); i++)
     graph_space_add_move(fixture->space, moves[i][0], moves[i][1], NUMBER_ONE);
-  fixture->inquiry = inquiry_start(&fixture->space->space, &fixture->budget);
+  fixture->context = solve_context_start(&fixture->space->space, &fixture->budget);
   fixture->table = table_new(&fixture->space->space);
   return 0;
 }
@@ -28,14 +28,14 @@ static int tear_down(void **state) {
   Fixture *fixture = *state;
   graph_free(&fixture->graph);
   table_free(&fixture->table);
-  inquiry_free(&fixture->inquiry);
+  solve_context_free(&fixture->context);
   graph_space_free(fixture->space);
   free(fixture);
   return 0;
 }
 
 static Explorer start_at(Fixture *fixture, Word start) {
-  Explorer explorer = explorer_start(&fixture->inquiry, &fixture->table, &start);
+  Explorer explorer = explorer_start(&fixture->context, &fixture->table, &start);
   explorer.graph = &fixture->graph;
   return explorer;
 }
@@ -55,8 +55,8 @@ static void a_skipped_state_leads_nowhere(void **state) {
   follow_moves(&explorer, 1);
   assert_memory_equal(fixture->graph.edges.first.items, ((size_t[]){0, 2, 2, 3, 3}), 5 * sizeof(size_t));
   assert_memory_equal(fixture->graph.owners.items, ((uint32_t[]){0, 0, 2}), 3 * sizeof(uint32_t));
-  Trail trail = {0};
-  explorer_trail(&explorer, 3, &trail);
+  StateList trail = {0};
+  explorer_path(&explorer, 3, &trail);
   assert_int_equal(trail.count, 3);
   assert_memory_equal(trail.items, ((Word[]){0, 2, 3}), 3 * sizeof(Word));
   ARRAY_FREE(&trail);
@@ -79,10 +79,10 @@ static void exploring_goes_on_when_the_cap_is_raised(void **state) {
 
 static void a_second_start_visits_only_new_states(void **state) {
   Fixture *fixture = *state;
-  assert_true(reach_all(&fixture->inquiry, &(Word){0}, &fixture->table));
+  assert_true(reach_all(&fixture->context, &(Word){0}, &fixture->table));
   Explorer explorer = start_at(fixture, 4);
   follow_moves(&explorer, 0);
-  assert_int_equal(fixture->inquiry.expansions, 6);
+  assert_int_equal(fixture->context.expansions, 6);
   assert_int_equal(fixture->graph.edges.targets.count, 1);
   assert_int_equal(*table_state(&fixture->table, explorer.first + fixture->graph.edges.targets.items[0]), 5);
   explorer_free(&explorer);

@@ -6,7 +6,7 @@
 typedef struct Fixture {
   ToyGame game;
   Budget budget;
-  Inquiry inquiry;
+  SolveContext context;
   MinimaxSolver solver;
 } Fixture;
 
@@ -16,15 +16,15 @@ static int set_up(void **state) {
   Fixture *fixture = *state = memory_zeroed(1, sizeof *fixture);
   fixture->game.node_count = TOY_MOST_NODES;
   for (size_t id = 0; id < TOY_MOST_NODES; id++) fixture->game.nodes[id].amount = NUMBER_ZERO;
-  fixture->inquiry = inquiry_start(toy_space(&fixture->game), &fixture->budget);
-  fixture->solver = minimax_solver_new(fixture->inquiry.space);
+  fixture->context = solve_context_start(toy_space(&fixture->game), &fixture->budget);
+  fixture->solver = minimax_solver_new(fixture->context.space);
   return 0;
 }
 
 static int tear_down(void **state) {
   Fixture *fixture = *state;
   minimax_solver_free(&fixture->solver);
-  inquiry_free(&fixture->inquiry);
+  solve_context_free(&fixture->context);
   free(fixture);
   return 0;
 }
@@ -33,7 +33,7 @@ static int tear_down(void **state) {
 static Number solve(Fixture *fixture) {
   Number value;
   toy_space(&fixture->game);
-  return minimax_value(&fixture->solver, &fixture->inquiry, &root, &value) ? value : NUMBER_NONE;
+  return minimax_value(&fixture->solver, &fixture->context, &root, &value) ? value : NUMBER_NONE;
 }
 
 static void the_trace_shows_a_cut_off(void **state) {
@@ -48,7 +48,7 @@ static void the_trace_shows_a_cut_off(void **state) {
   AlphaBetaTrace trace = {.limit = 6};
   SearchCount count = {0};
   Number value;
-  assert_true(alphabeta_search(&fixture->inquiry, &root, 2, window_full(), &trace, &count, &value));
+  assert_true(alphabeta_search(&fixture->context, &root, 2, window_full(), &trace, &count, &value));
   assert_int_equal(number_small(value), 3);
   assert_int_equal(count.leaves, 7);
   assert_int_equal(trace.visits.count, 6);
@@ -67,8 +67,8 @@ static void the_winner_hurries_and_the_loser_delays(void **state) {
   fixture->game.nodes[3].amount = NUMBER_ONE;
   uint32_t length;
   size_t move;
-  assert_true(minimax_length(&fixture->solver, &fixture->inquiry, &root, &length));
-  assert_true(minimax_choice(&fixture->solver, &fixture->inquiry, &root, &move));
+  assert_true(minimax_length(&fixture->solver, &fixture->context, &root, &length));
+  assert_true(minimax_choice(&fixture->solver, &fixture->context, &root, &move));
   assert_int_equal(length, 3);
   assert_int_equal(move, 2);
 }
@@ -90,8 +90,8 @@ static void a_reward_on_a_cycle_is_shown(void **state) {
   assert_true(number_is_none(solve(fixture)));
   assert_int_equal(fixture->solver.fault, MINIMAX_REWARD_ON_CYCLE);
   const Word cycle[] = {1, 2, 0, 1};
-  assert_int_equal(fixture->inquiry.cycle.count, COUNT_OF(cycle));
-  assert_memory_equal(fixture->inquiry.cycle.items, cycle, sizeof cycle);
+  assert_int_equal(fixture->context.cycle.count, COUNT_OF(cycle));
+  assert_memory_equal(fixture->context.cycle.items, cycle, sizeof cycle);
 }
 
 static void chance_cannot_weigh_inf_against_minus_inf(void **state) {
@@ -103,7 +103,7 @@ static void chance_cannot_weigh_inf_against_minus_inf(void **state) {
   for (int prunes = 0; prunes < 2; prunes++) {
     fixture->solver.is_large = prunes;
     assert_true(number_is_none(solve(fixture)));
-    assert_int_equal(fixture->inquiry.failure, FAILURE_SOLVER);
+    assert_int_equal(fixture->context.failure, FAILURE_SOLVER);
     assert_int_equal(fixture->solver.fault, MINIMAX_INFINITIES_CLASH);
   }
 }
@@ -114,7 +114,7 @@ static void an_interrupted_search_spoils_no_later_one(void **state) {
   fixture->solver.is_large = true;
   fixture->budget = (Budget){.until_poll = 7, .overrun = OVERRUN_TIME};
   assert_true(number_is_none(solve(fixture)));
-  assert_int_equal(fixture->inquiry.failure, FAILURE_BUDGET);
+  assert_int_equal(fixture->context.failure, FAILURE_BUDGET);
   fixture->budget = (Budget){0};
   assert_true(number_equal(solve(fixture), number_of_int(9)));
   assert_false(fixture->solver.pruning.gave_up);

@@ -1,5 +1,5 @@
 /* The processes are written as tests/helpers/nature_space.h explains, and were solved by hand. */
-#include "runtime/solve/nature/nature.h"
+#include "runtime/solve/mdp/nature.h"
 
 #include "tests/helpers/graph_space.h"
 #include "tests/helpers/nature_space.h"
@@ -8,7 +8,7 @@
 typedef struct Fixture {
   NatureSpace *space;
   Budget budget;
-  Inquiry inquiry;
+  SolveContext context;
   Nature *nature;
 } Fixture;
 
@@ -16,7 +16,7 @@ static Fixture *start_with(const char *text, Total total, Number discount, Numbe
   Fixture *fixture = memory_zeroed(1, sizeof *fixture);
   fixture->space = nature_space_parse(text);
   fixture->space->space.objective = (Objective){total, discount, empty};
-  fixture->inquiry = inquiry_start(&fixture->space->space, &fixture->budget);
+  fixture->context = solve_context_start(&fixture->space->space, &fixture->budget);
   fixture->nature = nature_new(&fixture->space->space);
   return fixture;
 }
@@ -27,7 +27,7 @@ static Fixture *start(const char *text) {
 
 static void finish(Fixture *fixture) {
   nature_free(fixture->nature);
-  inquiry_free(&fixture->inquiry);
+  solve_context_free(&fixture->context);
   nature_space_free(fixture->space);
   free(fixture);
 }
@@ -37,8 +37,8 @@ static void finish(Fixture *fixture) {
 static void assert_answer(Fixture *fixture, const char *expected) {
   StateValue result;
   MoveValues moves = {0};
-  assert_true(nature_solve(fixture->nature, &fixture->inquiry, &(Word){0}, &result));
-  assert_true(nature_value_moves(fixture->nature, &fixture->inquiry, &(Word){0}, &moves));
+  assert_true(nature_solve(fixture->nature, &fixture->context, &(Word){0}, &result));
+  assert_true(nature_value_moves(fixture->nature, &fixture->context, &(Word){0}, &moves));
   Buffer answer = {0};
   number_write(&answer, result.value);
   buffer_add(&answer, ":");
@@ -56,15 +56,15 @@ static void assert_answer(Fixture *fixture, const char *expected) {
 
 static void assert_fails(Fixture *fixture, Failure failure) {
   StateValue result;
-  assert_false(nature_solve(fixture->nature, &fixture->inquiry, &(Word){0}, &result));
-  assert_int_equal(fixture->inquiry.failure, failure);
+  assert_false(nature_solve(fixture->nature, &fixture->context, &(Word){0}, &result));
+  assert_int_equal(fixture->context.failure, failure);
 }
 
-static void assert_trouble(Fixture *fixture, TroubleKind kind, Word culprit, uint32_t move) {
+static void assert_trouble(Fixture *fixture, NatureFaultKind kind, Word culprit, uint32_t move) {
   assert_fails(fixture, FAILURE_SOLVER);
-  assert_int_equal(nature_trouble(fixture->nature).kind, kind);
-  assert_int_equal(fixture->inquiry.culprit.items[0], culprit);
-  assert_int_equal(nature_trouble(fixture->nature).move, move);
+  assert_int_equal(nature_fault(fixture->nature).kind, kind);
+  assert_int_equal(fixture->context.culprit.items[0], culprit);
+  assert_int_equal(nature_fault(fixture->nature).move, move);
   finish(fixture);
 }
 
@@ -95,16 +95,16 @@ static void an_unbounded_total_shows_its_cycle(void **state) {
   (void)state;
   Fixture *fixture = start("0>1; 5>2, 1>2; 9, -3>1");
   assert_fails(fixture, FAILURE_SOLVER);
-  assert_int_equal(fixture->inquiry.cycle.count, 3);
-  assert_memory_equal(fixture->inquiry.cycle.items, ((Word[]){2, 1, 2}), 3 * sizeof(Word));
+  assert_int_equal(fixture->context.cycle.count, 3);
+  assert_memory_equal(fixture->context.cycle.items, ((Word[]){2, 1, 2}), 3 * sizeof(Word));
   assert_int_equal(nature_move_on_cycle(fixture->nature, &(Word){1}), 1);
-  assert_trouble(fixture, TROUBLE_UNBOUNDED, 2, 1);
+  assert_trouble(fixture, NATURE_FAULT_UNBOUNDED, 2, 1);
   assert_answer(start("5, 0>1; -1>1"), "5: 5*! inf");
 }
 
 static void a_gain_that_the_adversary_controls_is_refused_only_if_it_matters(void **state) {
   (void)state;
-  assert_trouble(start("10, [-1>0 0]"), TROUBLE_COUNTING, 0, 1);
+  assert_trouble(start("10, [-1>0 0]"), NATURE_FAULT_COUNTING, 0, 1);
   assert_answer(start("10, [-1>0 0], 0>1; 5, -100, 200>0"), "-100: 10 0 -100*!");
 }
 
@@ -118,11 +118,11 @@ static void splits_add_their_parts(void **state) {
 
 static void parts_that_multiply_too_fast_are_refused(void **state) {
   (void)state;
-  assert_trouble(start("(1/2:1>0+0 1/2:1)"), TROUBLE_BRANCHING, 0, 0);
-  assert_trouble(start("(3/4:1>0+0 1/4:1)"), TROUBLE_BRANCHING, 0, 0);
-  assert_trouble(start("5, (1/2:0>0+0 1/2:0)"), TROUBLE_BRANCHING, 0, 1);
-  assert_trouble(start("5, -6>0+0"), TROUBLE_UNBOUNDED, 0, 1);
-  assert_trouble(start_with("1>0, 1>0+0", TOTAL_AVERAGE, NUMBER_ONE, NUMBER_ZERO), TROUBLE_SPLIT, 0, 1);
+  assert_trouble(start("(1/2:1>0+0 1/2:1)"), NATURE_FAULT_BRANCHING, 0, 0);
+  assert_trouble(start("(3/4:1>0+0 1/4:1)"), NATURE_FAULT_BRANCHING, 0, 0);
+  assert_trouble(start("5, (1/2:0>0+0 1/2:0)"), NATURE_FAULT_BRANCHING, 0, 1);
+  assert_trouble(start("5, -6>0+0"), NATURE_FAULT_UNBOUNDED, 0, 1);
+  assert_trouble(start_with("1>0, 1>0+0", TOTAL_AVERAGE, NUMBER_ONE, NUMBER_ZERO), NATURE_FAULT_SPLIT, 0, 1);
 }
 
 static void an_average_prefers_the_lower_gain_and_then_the_lower_bias(void **state) {
@@ -136,11 +136,11 @@ static void a_least_amount_may_lie_on_a_detour(void **state) {
   (void)state;
   Fixture *fixture = start_with("5, [1>0 2>0]", TOTAL_MIN, NUMBER_ONE, NUMBER_INFINITY);
   StateValue result;
-  assert_true(nature_solve(fixture->nature, &fixture->inquiry, &(Word){0}, &result));
+  assert_true(nature_solve(fixture->nature, &fixture->context, &(Word){0}, &result));
   assert_true(nature_needs_memory(fixture->nature));
   assert_answer(fixture, "2: 5 2*!");
-  assert_trouble(start_with("1, [1/2>0 1/3>0]", TOTAL_PRODUCT, NUMBER_ONE, NUMBER_ONE), TROUBLE_UNBOUNDED, 0,
-                 1);
+  assert_trouble(start_with("1, [1/2>0 1/3>0]", TOTAL_PRODUCT, NUMBER_ONE, NUMBER_ONE),
+                 NATURE_FAULT_UNBOUNDED, 0, 1);
 }
 
 static void only_finished_results_outlast_a_failure(void **state) {
@@ -165,13 +165,13 @@ static void a_deep_simple_space_can_be_discounted(void **state) {
   graph->space.objective.discount = number_of_ratio(3, 4);
   assert_true(nature_is_needed(&graph->space));
   Budget budget = {0};
-  Inquiry inquiry = inquiry_start(&graph->space, &budget);
+  SolveContext context = solve_context_start(&graph->space, &budget);
   Nature *nature = nature_new(&graph->space);
   StateValue result;
-  assert_true(nature_solve(nature, &inquiry, &(Word){0}, &result));
+  assert_true(nature_solve(nature, &context, &(Word){0}, &result));
   assert_true(number_equal(result.value, number_of_int(4)));
   nature_free(nature);
-  inquiry_free(&inquiry);
+  solve_context_free(&context);
   graph_space_free(graph);
 }
 

@@ -1,30 +1,30 @@
 /* The methods for models without nature, on spaces too large or too odd for random graphs. */
 #include "runtime/solve/graph/explorer.h"
-#include "runtime/solve/sequential/plan.h"
+#include "runtime/solve/paths/plan.h"
 #include "tests/helpers/graph_space.h"
 #include "tests/helpers/testing.h"
 
 typedef struct Fixture {
   Budget budget;
-  Inquiry inquiry;
+  SolveContext context;
   Solver *solver;
 } Fixture;
 
 static void fixture_open(Fixture *fixture, Space *space, bool never_negative, Method method) {
   *fixture = (Fixture){.solver = solver_new(space, NULL, never_negative ? NUMBER_ZERO : NUMBER_NONE, method)};
-  fixture->inquiry = inquiry_start(space, &fixture->budget);
+  fixture->context = solve_context_start(space, &fixture->budget);
 }
 
 static void fixture_close(Fixture *fixture) {
-  inquiry_free(&fixture->inquiry);
+  solve_context_free(&fixture->context);
   solver_free(fixture->solver);
 }
 
 static void assert_value(Fixture *fixture, Word start, Number expected, Method method) {
   Number value;
-  assert_true(solver_value(fixture->solver, &fixture->inquiry, &start, &value));
+  assert_true(solver_value(fixture->solver, &fixture->context, &start, &value));
   assert_true(number_equal(value, expected));
-  assert_int_equal(fixture->solver->effort.method, method);
+  assert_int_equal(fixture->solver->stats.method, method);
   number_release(value);
   number_release(expected);
 }
@@ -62,9 +62,9 @@ static void backward_induction_goes_a_million_deep(void **state) {
   Fixture fixture;
   fixture_open(&fixture, &space, true, METHOD_AUTOMATIC);
   assert_value(&fixture, LENGTH, number_of_int(LENGTH), METHOD_BACKWARD_INDUCTION);
-  uint64_t expansions = fixture.inquiry.expansions;
+  uint64_t expansions = fixture.context.expansions;
   assert_value(&fixture, LENGTH / 2, number_of_int(LENGTH / 2), METHOD_BACKWARD_INDUCTION);
-  assert_int_equal(fixture.inquiry.expansions, expansions);
+  assert_int_equal(fixture.context.expansions, expansions);
   fixture_close(&fixture);
 }
 
@@ -94,7 +94,7 @@ static void a_near_goal_needs_few_states(void **state) {
   Fixture fixture;
   fixture_open(&fixture, &graph->space, true, METHOD_AUTOMATIC);
   assert_value(&fixture, 0, number_of_int(5), METHOD_DIJKSTRA);
-  assert_true(fixture.inquiry.expansions < LENGTH / 10);
+  assert_true(fixture.context.expansions < LENGTH / 10);
   fixture_close(&fixture);
   graph_space_free(graph);
 }
@@ -123,12 +123,12 @@ static void a_star_hands_a_tree_to_ida_star(void **state) {
   Fixture fixture;
   fixture_open(&fixture, &space, true, METHOD_AUTOMATIC);
   assert_value(&fixture, 1, number_of_int(DEPTH), METHOD_IDA_STAR);
-  uint64_t expansions = fixture.inquiry.expansions;
+  uint64_t expansions = fixture.context.expansions;
   Plan plan = {0};
-  assert_true(plan_find(fixture.solver, &fixture.inquiry, &(Word){1}, &plan));
+  assert_true(plan_find(fixture.solver, &fixture.context, &(Word){1}, &plan));
   for (size_t step = 0; step < DEPTH; step++)
     assert_int_equal(plan.steps.items[step].move, GOAL >> (DEPTH - 1 - step) & 1);
-  assert_int_equal(fixture.inquiry.expansions - expansions, DEPTH + 1);
+  assert_int_equal(fixture.context.expansions - expansions, DEPTH + 1);
   plan_free(&plan);
   fixture_close(&fixture);
 }
@@ -156,8 +156,8 @@ static void a_star_keeps_a_grid_and_its_ways_are_counted(void **state) {
   Fixture fixture;
   fixture_open(&fixture, &space, true, METHOD_AUTOMATIC);
   assert_value(&fixture, 0, number_of_int(2 * SIDE - 2), METHOD_A_STAR);
-  Ways ways;
-  assert_true(ways_find(fixture.solver, &fixture.inquiry, &(Word){0}, &ways));
+  AllPlans ways;
+  assert_true(all_plans_find(fixture.solver, &fixture.context, &(Word){0}, &ways));
   mpz_t paths;
   mpz_init(paths);
   mpz_bin_uiui(paths, 2 * SIDE - 2, SIDE - 1);
@@ -165,7 +165,7 @@ static void a_star_keeps_a_grid_and_its_ways_are_counted(void **state) {
   assert_true(number_equal(ways.count, expected));
   number_release(expected);
   mpz_clear(paths);
-  ways_free(&ways);
+  all_plans_free(&ways);
   fixture_close(&fixture);
 }
 
@@ -178,10 +178,10 @@ static void many_starts_cost_little_more_than_one(void **state) {
   fixture_open(&fixture, &space, true, METHOD_AUTOMATIC);
   for (Word start = 0; start < space.key_count; start++) {
     Number value;
-    assert_true(solver_value(fixture.solver, &fixture.inquiry, &start, &value));
+    assert_true(solver_value(fixture.solver, &fixture.context, &start, &value));
     assert_int_equal(number_small(value), 2 * SIDE - 2 - start / SIDE - start % SIDE);
   }
-  assert_true(fixture.inquiry.expansions < 10 * space.key_count);
+  assert_true(fixture.context.expansions < 10 * space.key_count);
   fixture_close(&fixture);
 }
 
@@ -195,10 +195,10 @@ static void a_limit_stops_each_method_and_spoils_nothing(void **state) {
     Number value;
     fixture_open(&fixture, &space, true, method);
     fixture.budget = (Budget){.until_poll = 5, .overrun = OVERRUN_TIME};
-    assert_false(solver_value(fixture.solver, &fixture.inquiry, &(Word){0}, &value));
-    assert_int_equal(fixture.inquiry.failure, FAILURE_BUDGET);
+    assert_false(solver_value(fixture.solver, &fixture.context, &(Word){0}, &value));
+    assert_int_equal(fixture.context.failure, FAILURE_BUDGET);
     fixture.budget = (Budget){0};
-    fixture.inquiry.failure = FAILURE_NONE;
+    fixture.context.failure = FAILURE_NONE;
     fixture.solver->method = METHOD_BREADTH_FIRST;
     assert_value(&fixture, 0, number_of_int(2 * SIDE - 2), METHOD_BREADTH_FIRST);
     fixture_close(&fixture);
@@ -223,9 +223,9 @@ static void assert_fails(GraphSpace *graph, Method method, Failure failure, Word
   Fixture fixture;
   Number value;
   fixture_open(&fixture, &graph->space, true, method);
-  assert_false(solver_value(fixture.solver, &fixture.inquiry, &(Word){0}, &value));
-  assert_int_equal(fixture.inquiry.failure, failure);
-  assert_int_equal(fixture.inquiry.culprit.items[0], culprit);
+  assert_false(solver_value(fixture.solver, &fixture.context, &(Word){0}, &value));
+  assert_int_equal(fixture.context.failure, failure);
+  assert_int_equal(fixture.context.culprit.items[0], culprit);
   fixture_close(&fixture);
 }
 
@@ -253,12 +253,12 @@ static void a_trail_passes_over_failing_states(void **state) {
   GraphSpace *graph = diamond();
   graph->nodes[1].fails = true;
   Budget budget = {0};
-  Trail trail = {0};
-  assert_true(reach_trail(&graph->space, &budget, &(Word){0}, &(Word){3}, 10, &trail));
+  StateList trail = {0};
+  assert_true(reach_path(&graph->space, &budget, &(Word){0}, &(Word){3}, 10, &trail));
   assert_int_equal(trail.count, 3);
   assert_memory_equal(trail.items, ((Word[]){0, 2, 3}), 3 * sizeof(Word));
-  assert_false(reach_trail(&graph->space, &budget, &(Word){0}, &(Word){3}, 2, &trail));
-  assert_false(reach_trail(&graph->space, &budget, &(Word){2}, &(Word){0}, 10, &trail));
+  assert_false(reach_path(&graph->space, &budget, &(Word){0}, &(Word){3}, 2, &trail));
+  assert_false(reach_path(&graph->space, &budget, &(Word){2}, &(Word){0}, 10, &trail));
   assert_int_equal(trail.count, 0);
   ARRAY_FREE(&trail);
   graph_space_free(graph);

@@ -25,8 +25,8 @@ bool game_play_is_written_partizan(const WrittenGame *written) {
   return false;
 }
 
-static Fate other_fate(Fate fate) {
-  return fate == FATE_DRAW ? FATE_DRAW : fate == FATE_WIN ? FATE_LOSS : FATE_WIN;
+static GameOutcome other_fate(GameOutcome outcome) {
+  return outcome == GAME_DRAW ? GAME_DRAW : outcome == GAME_WIN ? GAME_LOSS : GAME_WIN;
 }
 
 /* ---- By retrograde analysis ---- */
@@ -41,7 +41,7 @@ static Retrograde *analysis_for(Task *task) {
   Subject subject = task->space->subject;
   if (!*kept)
     *(Retrograde *)(*kept = memory_new(1, sizeof(Retrograde))) =
-        retrograde_new(task->inquiry.space, subject == SUBJECT_PARTIZAN, subject == SUBJECT_MISERE);
+        retrograde_new(task->context.space, subject == SUBJECT_PARTIZAN, subject == SUBJECT_MISERE);
   return *kept;
 }
 
@@ -51,13 +51,13 @@ static void open_whole(Task *task, Session *session, Span span, Value game) {
 }
 
 /* Of a position that play can reach from the task's. */
-static bool analyse(Task *task, Value position, Player mover, Prospect *prospect) {
-  const Space *space = task->inquiry.space;
+static bool analyse(Task *task, Value position, Player mover, OutcomeDistance *distance) {
+  const Space *space = task->context.space;
   Word *state = memory_new(space->words, sizeof *state);
   model_space_pack(task->space, position, state);
   bool solved = (!space->reduce || space->reduce(space->context, state) ||
-                 inquiry_fail(&task->inquiry, FAILURE_MODEL, NULL)) &&
-                retrograde_solve(analysis_for(task), &task->inquiry, state, mover, prospect);
+                 solve_fail(&task->context, FAILURE_MODEL, NULL)) &&
+                retrograde_solve(analysis_for(task), &task->context, state, mover, distance);
   free(state);
   return solved;
 }
@@ -95,52 +95,52 @@ static bool tally_start(Tally *tally, Session *session, Span span, Value game) {
   return tally->total && tally_add(tally, game);
 }
 
-static bool fate_by_value(const Tally *tally, Player mover, Fate *fate) {
+static bool fate_by_value(const Tally *tally, Player mover, GameOutcome *outcome) {
   Machine *machine = tally->session->machine;
   const Game *zero = game_of_nimber(machine->games, 0);
   bool loses =
       game_as_good(machine->games, mover == PLAYER_LEFT ? SIDE_RIGHT : SIDE_LEFT, tally->total, zero);
-  *fate = loses != tally->misere ? FATE_LOSS : FATE_WIN;
+  *outcome = loses != tally->misere ? GAME_LOSS : GAME_WIN;
   return machine_check_games(machine, tally->span);
 }
 
 /* Equal games can stand for each other even beside one with cycles, so the valued parts play as
    their total. */
-static bool tally_fate(Tally *tally, Player mover, Fate *fate) {
-  if (!tally->others.count) return fate_by_value(tally, mover, fate);
+static bool tally_fate(Tally *tally, Player mover, GameOutcome *outcome) {
+  if (!tally->others.count) return fate_by_value(tally, mover, outcome);
   ARRAY_PUSH(&tally->others, value_of_game(tally->total));
   Value sum = sum_of(tally->session->machine, tally->span, tally->others.items, tally->others.count);
   value_release(ARRAY_POP(&tally->others));
   if (value_is_none(sum)) return false;
   Task task;
-  Prospect prospect = {0};
+  OutcomeDistance distance = {0};
   open_whole(&task, tally->session, tally->span, sum);
-  bool solved = analyse(&task, sum, mover, &prospect);
+  bool solved = analyse(&task, sum, mover, &distance);
   task_close(&task);
   value_release(sum);
-  *fate = prospect.fate;
-  for (size_t i = 0; solved && tally->misere && *fate == FATE_DRAW && i < tally->others.count; i++)
+  *outcome = distance.outcome;
+  for (size_t i = 0; solved && tally->misere && *outcome == GAME_DRAW && i < tally->others.count; i++)
     solved = game_values_look_at_cycle(tally->session, tally->span, tally->others.items[i]);
   return solved;
 }
 
-bool game_play_fate(Session *session, Span span, Value game, Player mover, Fate *fate) {
+bool game_play_outcome_for(Session *session, Span span, Value game, Player mover, GameOutcome *outcome) {
   Tally tally;
-  bool solved = tally_start(&tally, session, span, game) && tally_fate(&tally, mover, fate);
+  bool solved = tally_start(&tally, session, span, game) && tally_fate(&tally, mover, outcome);
   values_free(&tally.others);
   return solved;
 }
 
 const char *game_play_outcome(Session *session, Span span, Value game) {
   Tally tally;
-  Fate left, right;
+  GameOutcome left, right;
   bool solved = tally_start(&tally, session, span, game) && tally_fate(&tally, PLAYER_LEFT, &left) &&
                 tally_fate(&tally, PLAYER_RIGHT, &right);
   values_free(&tally.others);
   if (!solved) return NULL;
-  if (left == FATE_DRAW || right == FATE_DRAW) return "D";
-  if (left == right) return left == FATE_WIN ? "N" : "P";
-  return left == FATE_WIN ? "L" : "R";
+  if (left == GAME_DRAW || right == GAME_DRAW) return "D";
+  if (left == right) return left == GAME_WIN ? "N" : "P";
+  return left == GAME_WIN ? "L" : "R";
 }
 
 /* ---- Moves ---- */
@@ -165,9 +165,9 @@ static bool tally_without(const Tally *whole, Value part, Tally *rest) {
 static bool judge_move(Tally *rest, Player mover, GameMove *move) {
   const Game *total = rest->total;
   size_t other_count = rest->others.count;
-  Fate reply = FATE_DRAW;
+  GameOutcome reply = GAME_DRAW;
   bool solved = tally_add(rest, move->result) && tally_fate(rest, player_opponent(mover), &reply);
-  move->fate = other_fate(reply);
+  move->outcome = other_fate(reply);
   move->value = rest->others.count || rest->misere ? NULL : rest->total;
   rest->total = total;
   values_truncate(&rest->others, other_count);
@@ -243,24 +243,24 @@ Value game_move_name(Value game, const GameMove *move) {
 
 /* ---- Choosing one ---- */
 
-static int merit_of(Fate fate) {
-  return fate == FATE_WIN ? 2 : fate == FATE_DRAW;
+static int merit_of(GameOutcome outcome) {
+  return outcome == GAME_WIN ? 2 : outcome == GAME_DRAW;
 }
 
 /* Where there are cycles, a winner who only kept the win might never finish. */
 static bool choose_by_distance(Task *task, Player mover, const GameMoves *moves, size_t *choice) {
-  Fate fate = moves->items[*choice].fate;
+  GameOutcome outcome = moves->items[*choice].outcome;
   int64_t least = INT64_MAX;
   for (size_t i = 0; i < moves->count; i++) {
-    if (moves->items[i].fate != fate) continue;
+    if (moves->items[i].outcome != outcome) continue;
     Value whole = task->position, result = moves->items[i].result;
     Value after =
         value_kind(whole) == VALUE_SUM ? sum_with(whole, moves->items[i].part, result) : value_retain(result);
-    Prospect reply;
+    OutcomeDistance reply;
     bool solved = analyse(task, after, player_opponent(mover), &reply);
     value_release(after);
     if (!solved) return false;
-    int64_t delay = fate == FATE_WIN ? reply.moves : -(int64_t)reply.moves;
+    int64_t delay = outcome == GAME_WIN ? reply.moves : -(int64_t)reply.moves;
     if (delay < least) least = delay, *choice = i;
   }
   return true;
@@ -270,10 +270,10 @@ static bool choose(Session *session, Span span, Value game, Player mover, const 
                    size_t *choice) {
   *choice = 0;
   for (size_t i = 1; i < moves->count; i++)
-    if (merit_of(moves->items[i].fate) > merit_of(moves->items[*choice].fate)) *choice = i;
+    if (merit_of(moves->items[i].outcome) > merit_of(moves->items[*choice].outcome)) *choice = i;
   const Game *value;
   if (!game_values_try(session, span, game, &value)) return false;
-  if (value || moves->items[*choice].fate == FATE_DRAW) return true;
+  if (value || moves->items[*choice].outcome == GAME_DRAW) return true;
   Task task;
   open_whole(&task, session, span, game);
   bool solved = choose_by_distance(&task, mover, moves, choice);

@@ -5,14 +5,14 @@
 
 #include "runtime/eval/written_games.h"
 #include "runtime/query/game/values.h"
-#include "runtime/solve/games/retrograde.h"
+#include "runtime/solve/combinatorial/retrograde.h"
 
 typedef struct GameMove {
-  size_t part;       /* of the sum, from 0 */
-  Value decision;    /* within that part */
-  Value result;      /* what the part becomes */
-  Fate fate;         /* of the player who makes it */
-  const Game *value; /* of the whole sum afterwards; NULL if it has none */
+  size_t part;         /* of the sum, from 0 */
+  Value decision;      /* within that part */
+  Value result;        /* what the part becomes */
+  GameOutcome outcome; /* of the player who makes it */
+  const Game *value;   /* of the whole sum afterwards; NULL if it has none */
 } GameMove;
 
 /* It owns its values. */
@@ -23,7 +23,7 @@ bool game_play_is_partizan(Value game);
 bool game_play_is_written_partizan(const WrittenGame *written);
 
 /* For the player who moves first. In an impartial game, `mover` makes no difference. */
-bool game_play_fate(Session *session, Span span, Value game, Player mover, Fate *fate);
+bool game_play_outcome_for(Session *session, Span span, Value game, Player mover, GameOutcome *outcome);
 /* "N", "P", "L", "R", or "D" if either player's start leads to a draw. NULL on an error. */
 const char *game_play_outcome(Session *session, Span span, Value game);
 
@@ -36,7 +36,7 @@ void game_moves_free(GameMoves *moves);
 /* As `decisions` and `best` give it: (part, decision) in a sum. */
 Value game_move_name(Value game, const GameMove *move);
 
-/* A move with the best fate; of those, one that brings a win nearer or puts a loss off. */
+/* A move with the best outcome; of those, one that brings a win nearer or puts a loss off. */
 Value game_play_choice(Session *session, Span span, Value game, Player mover);
 
 #endif

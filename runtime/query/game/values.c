@@ -4,9 +4,9 @@
 #include "runtime/query/named_method.h"
 #include "runtime/query/slips.h"
 #include "runtime/query/task.h"
-#include "runtime/solve/games/grundy.h"
-#include "runtime/solve/games/partizan.h"
-#include "runtime/solve/games/retrograde.h"
+#include "runtime/solve/combinatorial/grundy.h"
+#include "runtime/solve/combinatorial/partizan.h"
+#include "runtime/solve/combinatorial/retrograde.h"
 #include "runtime/solve/graph/explorer.h"
 
 /* ---- One position ---- */
@@ -27,9 +27,9 @@ static void free_partizan(void *partizan) {
 
 static const Game *solve_impartial(Task *task) {
   void **kept = task_kept(task, free_grundy);
-  if (!*kept) *(Grundy *)(*kept = memory_new(1, sizeof(Grundy))) = grundy_new(task->inquiry.space);
+  if (!*kept) *(Grundy *)(*kept = memory_new(1, sizeof(Grundy))) = grundy_new(task->context.space);
   uint32_t number;
-  if (!grundy_solve(*kept, &task->inquiry, task->start, &number)) return NULL;
+  if (!grundy_solve(*kept, &task->context, task->start, &number)) return NULL;
   return game_of_nimber(task->session->machine->games, number);
 }
 
@@ -37,9 +37,9 @@ static const Game *solve_partizan(Task *task) {
   void **kept = task_kept(task, free_partizan);
   GameStore *store = task->session->machine->games;
   if (!*kept)
-    *(Partizan *)(*kept = memory_new(1, sizeof(Partizan))) = partizan_new(task->inquiry.space, store);
+    *(Partizan *)(*kept = memory_new(1, sizeof(Partizan))) = partizan_new(task->context.space, store);
   const Game *value;
-  return partizan_solve(*kept, &task->inquiry, task->start, &value) ? value : NULL;
+  return partizan_solve(*kept, &task->context, task->start, &value) ? value : NULL;
 }
 
 static void refuse_cycle(Task *task) {
@@ -48,9 +48,9 @@ static void refuse_cycle(Task *task) {
   const char *idle_move = slips_find_idle_move(task, &place);
   machine_fail(machine, task->span, "%s has no value: its play has a cycle, and so may go on for ever",
                machine_show(machine, task->position));
-  Value repeated = model_space_unpack(task->space, task->inquiry.cycle.items);
+  Value repeated = model_space_unpack(task->space, task->context.cycle.items);
   Buffer decisions = {0};
-  task_write_trail(task, &task->inquiry.cycle, &decisions);
+  task_write_path(task, &task->context.cycle, &decisions);
   if (idle_move) {
     diagnostic_place(machine->error, place, "%s", idle_move);
     machine_help(machine, SLIPS_IDLE_MOVE_HELP);
@@ -72,7 +72,7 @@ static void accept_cycle(Task *task) {
       idle_move ? machine_warn(task->session->machine, place, "%s, so play can go on for ever", idle_move)
                 : NULL;
   if (warning) diagnostic_help(warning, SLIPS_IDLE_MOVE_HELP);
-  task->inquiry.failure = FAILURE_NONE;
+  task->context.failure = FAILURE_NONE;
 }
 
 /* Without an error, NULL means a cycle. */
@@ -82,7 +82,7 @@ static const Game *solve_position(Session *session, Span span, Value position, b
   open_position(&task, session, span, position);
   const Game *value =
       position_model(position)->kind == IR_IMPARTIAL ? solve_impartial(&task) : solve_partizan(&task);
-  if (machine_check_games(machine, span) && task.inquiry.failure == FAILURE_SOLVER) {
+  if (machine_check_games(machine, span) && task.context.failure == FAILURE_SOLVER) {
     if (may_cycle)
       accept_cycle(&task);
     else
@@ -144,14 +144,14 @@ bool game_values_look_at_cycle(Session *session, Span span, Value part) {
 
 /* ---- What play can reach ---- */
 
-static void free_growth(void *growth) {
-  growth_free(growth);
-  free(growth);
+static void free_growth(void *check) {
+  finiteness_free(check);
+  free(check);
 }
 
 static void refuse_growth(Task *task, const Word *extra_state) {
   Machine *machine = task->session->machine;
-  Value repeated = model_space_unpack(task->space, task->inquiry.culprit.items);
+  Value repeated = model_space_unpack(task->space, task->context.culprit.items);
   Value extra = model_space_unpack(task->space, extra_state);
   machine_fail(machine, task->span,
                "play can grow without end: %s can come back with %s split off beside it, again and again",
@@ -165,12 +165,12 @@ static void refuse_growth(Task *task, const Word *extra_state) {
 bool game_values_rule_out_growth(Session *session, Span span, Value part) {
   Task task;
   open_position(&task, session, span, sum_unsigned_part(part));
-  const Space *space = task.inquiry.space;
+  const Space *space = task.context.space;
   void **kept = task_kept(&task, free_growth);
-  if (!*kept) *(Growth *)(*kept = memory_new(1, sizeof(Growth))) = growth_new(space);
+  if (!*kept) *(FinitenessCheck *)(*kept = memory_new(1, sizeof(FinitenessCheck))) = finiteness_new(space);
   Word *extra = memory_new(space->words, sizeof *extra);
-  bool fine = !space->may_split || growth_rule_out(*kept, &task.inquiry, task.start, extra);
-  if (task.inquiry.failure == FAILURE_SOLVER) refuse_growth(&task, extra);
+  bool fine = !space->may_split || finiteness_check(*kept, &task.context, task.start, extra);
+  if (task.context.failure == FAILURE_SOLVER) refuse_growth(&task, extra);
   free(extra);
   task_close(&task);
   return fine;
@@ -180,8 +180,8 @@ static bool reach_from(Session *session, Span span, Value start, Pool *reached) 
   if (pool_find(reached, start) != NOT_FOUND) return true;
   Task task;
   open_position(&task, session, span, start);
-  StateTable table = table_new(task.inquiry.space);
-  bool fine = reach_all(&task.inquiry, task.start, &table);
+  StateTable table = table_new(task.context.space);
+  bool fine = reach_all(&task.context, task.start, &table);
   for (StateId id = 0; fine && id < table.count; id++) {
     Value part = model_space_unpack(task.space, table_state(&table, id));
     if (value_kind(sum_unsigned_part(part)) == VALUE_POSITION) pool_add(reached, sum_unsigned_part(part));

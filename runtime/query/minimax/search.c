@@ -42,7 +42,7 @@ Value minimax_alphabeta(Session *session, Span span, AlphaBetaQuestion question,
   open_search(&task, session, span, question.position);
   Number value = NUMBER_NONE;
   *count = (SearchCount){0};
-  alphabeta_search(&task.inquiry, task.start, question.depth, window_between(question.alpha, question.beta),
+  alphabeta_search(&task.context, task.start, question.depth, window_between(question.alpha, question.beta),
                    trace, count, &value);
   close_search(&task);
   return value_of_number(value);
@@ -78,7 +78,7 @@ static Value answer_search(Session *session, Span span, AlphaBetaQuestion questi
   SearcherSettings settings = {.depth = question.depth, .heuristics = heuristics(session)};
   SearchCount count = {0};
   Number value;
-  bool ok = searcher_value(&task.inquiry, task.start, settings, &count, &value);
+  bool ok = searcher_value(&task.context, task.start, settings, &count, &value);
   close_search(&task);
   if (ok && !remark_on_savings(session, span, question, count)) number_replace(&value, NUMBER_NONE);
   return value_of_number(value);
@@ -104,7 +104,7 @@ Value minimax_search_decision(Session *session, Span span, Value position, Searc
     SearcherSettings settings = {player.depth, heuristics(session), player.random_estimate, player.seed};
     SearchCount count = {0};
     size_t move;
-    if (searcher_move(&task.inquiry, task.start, settings, &count, &move))
+    if (searcher_move(&task.context, task.start, settings, &count, &move))
       decision = value_retain(moves.decisions.items[move]);
     close_search(&task);
   }

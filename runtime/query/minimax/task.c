@@ -8,7 +8,7 @@ static void free_solver(void *memory) {
 MinimaxSolver *minimax_task_solver(Task *task) {
   void **kept = task_kept(task, free_solver);
   if (!*kept) {
-    MinimaxSolver solver = minimax_solver_new(task->inquiry.space);
+    MinimaxSolver solver = minimax_solver_new(task->context.space);
     *kept = memory_copy(&solver, 1, sizeof solver);
   }
   return *kept;
@@ -24,7 +24,7 @@ static const char *show_state(Task *task, const Word *state) {
 static void refuse_cycle(Task *task) {
   Machine *machine = task->session->machine;
   Buffer decisions = {0};
-  task_write_trail(task, &task->inquiry.cycle, &decisions);
+  task_write_path(task, &task->context.cycle, &decisions);
   machine_fail(machine, task->span, "play can go round a cycle whose first step has a reward: %s",
                buffer_string(&decisions));
   buffer_free(&decisions);
@@ -48,9 +48,9 @@ static void explain(Task *task, MinimaxFault fault) {
 
 void minimax_task_close(Task *task, MinimaxFault fault) {
   Machine *machine = task->session->machine;
-  if (task->inquiry.failure == FAILURE_SOLVER && !machine->error) {
+  if (task->context.failure == FAILURE_SOLVER && !machine->error) {
     explain(task, fault);
-    diagnostic_context(machine->error, "in %s", show_state(task, task->inquiry.culprit.items));
+    diagnostic_context(machine->error, "in %s", show_state(task, task->context.culprit.items));
   }
   task_close(task);
 }

@@ -2,7 +2,7 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/query/model/nature.h"
-#include "runtime/solve/sequential/plan.h"
+#include "runtime/solve/paths/plan.h"
 
 bool ask_has_nature(const Task *task) {
   return nature_is_needed(&task->space->space);
@@ -16,7 +16,7 @@ bool ask_value(Task *task, const Word *state, Number *total) {
   *total = NUMBER_NONE;
   if (!ask_has_nature(task)) {
     Solver *solver = sequential_solver(task);
-    return solver && sequential_check(task, solver_value(solver, &task->inquiry, state, total));
+    return solver && sequential_check(task, solver_value(solver, &task->context, state, total));
   }
   StateValue result;
   if (!nature_ask_state(task, state, &result)) return false;
@@ -34,10 +34,10 @@ static bool check_has_value(Task *task, const Word *state) {
 static bool sequential_move_value(Task *task, Solver *solver, const Word *state, uint32_t move,
                                   Number *total) {
   Expansion expansion = {0};
-  bool ok = solver_expand_plain(solver, &task->inquiry, state, &expansion);
+  bool ok = solver_expand_plain(solver, &task->context, state, &expansion);
   if (ok) {
     Transition step = transition_at(solver->plain, &expansion, move);
-    ok = optimal_total_after(solver, &task->inquiry, step, NUMBER_NONE, total);
+    ok = optimal_total_after(solver, &task->context, step, NUMBER_NONE, total);
     /* Asking for the parts themselves brings up the cycle. */
     if (ok && total_is_unbounded(&solver->space->objective, *total))
       for (size_t i = 0; ok && i < step.part_count; i++)
@@ -65,7 +65,7 @@ bool ask_best(Task *task, const Word *state, Ordinals *moves) {
   if (!ask_has_nature(task)) {
     Expansion expansion = {0};
     bool ok = check_has_value(task, state) &&
-              sequential_check(task, optimal_moves(sequential_solver(task), &task->inquiry, state, SIZE_MAX,
+              sequential_check(task, optimal_moves(sequential_solver(task), &task->context, state, SIZE_MAX,
                                                    &expansion, moves));
     expansion_free(&expansion);
     return ok;
@@ -81,7 +81,7 @@ bool ask_best(Task *task, const Word *state, Ordinals *moves) {
 bool ask_choice(Task *task, const Word *state, uint32_t *move) {
   if (!ask_has_nature(task)) {
     Solver *solver = sequential_solver(task);
-    return solver && sequential_check(task, plan_first_move(solver, &task->inquiry, state, move));
+    return solver && sequential_check(task, plan_first_move(solver, &task->context, state, move));
   }
   StateValue result;
   if (!nature_ask_state(task, state, &result)) return false;

@@ -11,7 +11,7 @@ static bool expand(void *context, const Word *state, Expansion *expansion) {
   BestSpace *self = context;
   if (!ask_best(self->task, state, &self->best)) return false;
   if (!self->plain.expand(self->plain.context, state, expansion))
-    return inquiry_fail(&self->task->inquiry, FAILURE_MODEL, state);
+    return solve_fail(&self->task->context, FAILURE_MODEL, state);
   if (!number_is_infinite(expansion->terminal_amount))
     number_replace(&expansion->terminal_amount, NUMBER_ZERO);
   for (size_t move = 0; move < expansion->move_count; move++)

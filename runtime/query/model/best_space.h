@@ -13,7 +13,7 @@ typedef struct BestSpace {
   Ordinals best;
 } BestSpace;
 
-/* It may not move while it is open. An error in it is left in the task's inquiry. */
+/* It may not move while it is open. An error in it is left in the task's context. */
 void best_space_open(BestSpace *self, Task *task);
 void best_space_close(BestSpace *self);
 

@@ -3,8 +3,8 @@
 Chart chart_draw(Task *task, size_t most_states, bool with_edges) {
   Space *space = &task->space->space;
   Chart chart = {.table = table_new(space)};
-  Inquiry inquiry = inquiry_start(space, task->inquiry.budget);
-  Explorer explorer = explorer_start(&inquiry, &chart.table, task->start);
+  SolveContext context = solve_context_start(space, task->context.budget);
+  Explorer explorer = explorer_start(&context, &chart.table, task->start);
   explorer.most_states = most_states;
   if (with_edges) explorer.graph = &chart.graph;
   EXPLORE (&explorer) {
@@ -13,9 +13,9 @@ Chart chart_draw(Task *task, size_t most_states, bool with_edges) {
     if (with_edges) ARRAY_PUSH(&chart.has_moves, explorer.expansion.move_count > 0);
   }
   chart.complete = explorer_is_complete(&explorer);
-  if (inquiry.failure) machine_drop_error(task->session->machine);
+  if (context.failure) machine_drop_error(task->session->machine);
   explorer_free(&explorer);
-  inquiry_free(&inquiry);
+  solve_context_free(&context);
   return chart;
 }
 

@@ -3,7 +3,7 @@
 #include "runtime/eval/position.h"
 #include "runtime/query/model/nature.h"
 #include "runtime/solve/graph/explorer.h"
-#include "runtime/solve/nature/explain.h"
+#include "runtime/solve/mdp/explain.h"
 #include "runtime/solve/total.h"
 
 /* The solver may have needed far fewer states than play can reach, if a split has one infeasible part. */
@@ -22,7 +22,7 @@ static bool is_hopeless(Task *task, const Word *state, bool *hopeless) {
   const Space *space = &task->space->space;
   Number bound = NUMBER_ZERO;
   if (space->bound && !space->bound(space->context, state, &bound))
-    return inquiry_fail(&task->inquiry, FAILURE_MODEL, state);
+    return solve_fail(&task->context, FAILURE_MODEL, state);
   *hopeless = amount_is_dead(space->objective.total, bound);
   number_release(bound);
   return true;
@@ -87,12 +87,12 @@ static void write_dead_end(Task *task, const Surroundings *around, Buffer *out) 
                     "that no range of arguments runs backwards, as `3..1` does.");
     return;
   }
-  Trail trail = {0};
-  explorer_trail(&around->explorer, around->dead_end, &trail);
+  StateList trail = {0};
+  explorer_path(&around->explorer, around->dead_end, &trail);
   Value position = model_space_unpack(task->space, table_state(&around->table, around->dead_end));
   buffer_format(out, " The nearest dead end, where no decision is available, is %s, after ",
                 machine_show(task->session->machine, position));
-  task_write_trail(task, &trail, out);
+  task_write_path(task, &trail, out);
   buffer_add(out, ".");
   value_release(position);
   ARRAY_FREE(&trail);
@@ -100,7 +100,7 @@ static void write_dead_end(Task *task, const Surroundings *around, Buffer *out) 
 
 bool infeasible_explain(Task *task, Buffer *out) {
   Surroundings around = {.table = table_new(&task->space->space), .dead_end = STATE_NONE};
-  around.explorer = explorer_start(&task->inquiry, &around.table, task->start);
+  around.explorer = explorer_start(&task->context, &around.table, task->start);
   around.explorer.keeps_parents = true;
   bool ok = look_around(task, &around);
   if (ok) write_cause(task, &around, out);
@@ -133,7 +133,7 @@ static const char *describe_obstacle(Task *task, const Obstacle *obstacle) {
   Buffer text = {0};
   if (obstacle->way.count > words) {
     buffer_add(&text, "After ");
-    task_write_trail(task, &obstacle->way, &text);
+    task_write_path(task, &obstacle->way, &text);
     buffer_format(&text, ", play may be in %s, where ", machine_show(machine, position));
   } else {
     buffer_add(&text, "At the start, ");
@@ -157,7 +157,7 @@ bool infeasible_explain_nature(Task *task, Infeasibility *why) {
   Obstacle obstacle;
   if (!nature_ask_state(task, task->start, &result)) return false;
   number_release(result.value);
-  if (!survey_obstacle(nature_of_task(task), &task->inquiry, task->start, &obstacle)) return false;
+  if (!nature_find_obstacle(nature_of_task(task), &task->context, task->start, &obstacle)) return false;
   const Objective *objective = &task->space->space.objective;
   const IrModel *model = position_model(task->position);
   bool must_end = objective->total != TOTAL_AVERAGE && number_equal(objective->discount, NUMBER_ONE);

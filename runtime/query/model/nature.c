@@ -39,7 +39,7 @@ static void fail_at(const Blame *blame, const char *message, const char *help) {
 }
 
 static void write_cycle(Task *task, Buffer *out) {
-  const Trail *cycle = &task->inquiry.cycle;
+  const StateList *cycle = &task->context.cycle;
   size_t words = task->space->space.words;
   Ordinals moves = {0};
   for (size_t at = 0; at + words < cycle->count; at += words)
@@ -62,21 +62,21 @@ static void fail_unbounded(const Blame *blame) {
   buffer_free(&decisions);
 }
 
-static void fail_by_kind(const Blame *blame, TroubleKind kind) {
+static void fail_by_kind(const Blame *blame, NatureFaultKind kind) {
   const char *count_steps = "count the steps in a `state`, and stop at a limit";
-  if (kind == TROUBLE_COUNTING)
+  if (kind == NATURE_FAULT_COUNTING)
     fail_at(blame,
             "no policy is best: it pays to go round a cycle, but the adversary could keep play on it for "
             "ever, so "
             "a policy would have to count its rounds",
             count_steps);
-  else if (kind == TROUBLE_BRANCHING)
+  else if (kind == NATURE_FAULT_BRANCHING)
     fail_at(
         blame,
         "this cannot be solved exactly: `become` splits a position into parts that can lead back to it, and "
         "they may multiply as fast as they end",
         "make each part smaller than the whole, for instance by a `state` that counts down");
-  else if (kind == TROUBLE_SPLIT)
+  else if (kind == NATURE_FAULT_SPLIT)
     fail_at(blame, "`become` splits this position, but its parts' values cannot be added",
             "a split needs a summed objective, without `max`, `min`, `product` or `average`");
   else if (blame->objective.total == IR_TOTAL_PRODUCT)
@@ -85,20 +85,20 @@ static void fail_by_kind(const Blame *blame, TroubleKind kind) {
     fail_unbounded(blame);
 }
 
-static void describe_trouble(Task *task, Trouble trouble) {
+static void describe_trouble(Task *task, NatureFault fault) {
   Blame blame = {.task = task, .machine = task->session->machine, .span = task->span};
-  Value position = model_space_unpack(task->space, task->inquiry.culprit.items);
+  Value position = model_space_unpack(task->space, task->context.culprit.items);
   Moves moves = {0};
   if (model_space_moves(task->space, position, &moves)) {
-    place_blame(&blame, position, moves.decisions.items[trouble.move]);
-    fail_by_kind(&blame, trouble.kind);
+    place_blame(&blame, position, moves.decisions.items[fault.move]);
+    fail_by_kind(&blame, fault.kind);
   }
   moves_free(&moves);
   value_release(position);
 }
 
 static bool fail(Task *task) {
-  if (task->inquiry.failure == FAILURE_SOLVER) describe_trouble(task, nature_trouble(nature_of_task(task)));
+  if (task->context.failure == FAILURE_SOLVER) describe_trouble(task, nature_fault(nature_of_task(task)));
   return false;
 }
 
@@ -126,7 +126,7 @@ static bool check_method(Task *task) {
 
 bool nature_ask_state(Task *task, const Word *state, StateValue *result) {
   if (!check_method(task)) return false;
-  if (!nature_solve(nature_of_task(task), &task->inquiry, state, result)) return fail(task);
+  if (!nature_solve(nature_of_task(task), &task->context, state, result)) return fail(task);
   if (check_method(task)) return true;
   number_replace(&result->value, NUMBER_NONE);
   return false;
@@ -134,6 +134,6 @@ bool nature_ask_state(Task *task, const Word *state, StateValue *result) {
 
 bool nature_ask_moves(Task *task, const Word *state, MoveValues *moves) {
   if (!check_method(task)) return false;
-  return nature_value_moves(nature_of_task(task), &task->inquiry, state, moves) ? check_method(task)
+  return nature_value_moves(nature_of_task(task), &task->context, state, moves) ? check_method(task)
                                                                                 : fail(task);
 }

@@ -7,7 +7,7 @@
 #define ORMSC_RUNTIME_QUERY_MODEL_NATURE_H
 
 #include "runtime/query/task.h"
-#include "runtime/solve/nature/nature.h"
+#include "runtime/solve/mdp/nature.h"
 
 bool nature_ask_state(Task *task, const Word *state, StateValue *result);
 /* The caller frees them with nature_free_moves(), also after a failure. */

@@ -6,7 +6,7 @@
 #include "runtime/query/model/infeasible.h"
 #include "runtime/query/model/nature.h"
 #include "runtime/query/replay.h"
-#include "runtime/solve/sequential/plan.h"
+#include "runtime/solve/paths/plan.h"
 #include "runtime/value/collection.h"
 
 #define SEE_THE_POLICY                                                                                       \
@@ -54,26 +54,26 @@ static bool check_possible(Task *task, const char *question) {
 /* What is wanted: one of the two, and the other is NULL. */
 typedef struct Wanted {
   Plan *plan;
-  Ways *ways;
+  AllPlans *ways;
 } Wanted;
 
-static bool find_by(Solver *solver, Inquiry *inquiry, const Word *start, Wanted wanted) {
-  return wanted.plan ? plan_find(solver, inquiry, start, wanted.plan)
-                     : ways_find(solver, inquiry, start, wanted.ways);
+static bool find_by(Solver *solver, SolveContext *context, const Word *start, Wanted wanted) {
+  return wanted.plan ? plan_find(solver, context, start, wanted.plan)
+                     : all_plans_find(solver, context, start, wanted.ways);
 }
 
 static bool find_discounted(Task *task, Wanted wanted) {
   BestSpace best;
   best_space_open(&best, task);
   Solver *solver = solver_new(&best.space, NULL, NUMBER_ZERO, METHOD_BELLMAN_FORD);
-  Inquiry inquiry = inquiry_start(&best.space, task->inquiry.budget);
-  bool ok = find_by(solver, &inquiry, task->start, wanted);
-  if (inquiry.failure == FAILURE_BUDGET) inquiry_fail(&task->inquiry, FAILURE_BUDGET, NULL);
-  if (inquiry.failure == FAILURE_SOLVER) {
-    inquiry_fail(&task->inquiry, FAILURE_SOLVER, inquiry.culprit.items);
+  SolveContext context = solve_context_start(&best.space, task->context.budget);
+  bool ok = find_by(solver, &context, task->start, wanted);
+  if (context.failure == FAILURE_BUDGET) solve_fail(&task->context, FAILURE_BUDGET, NULL);
+  if (context.failure == FAILURE_SOLVER) {
+    solve_fail(&task->context, FAILURE_SOLVER, context.culprit.items);
     sequential_explain_fault(task, solver);
   }
-  inquiry_free(&inquiry);
+  solve_context_free(&context);
   solver_free(solver);
   best_space_close(&best);
   return ok;
@@ -82,7 +82,7 @@ static bool find_discounted(Task *task, Wanted wanted) {
 static bool find(Task *task, Wanted wanted) {
   if (ask_has_nature(task)) return find_discounted(task, wanted);
   Solver *solver = sequential_solver(task);
-  return solver && sequential_check(task, find_by(solver, &task->inquiry, task->start, wanted));
+  return solver && sequential_check(task, find_by(solver, &task->context, task->start, wanted));
 }
 
 /* For a position without a plan: under a discount it may be feasible all the same. */
@@ -205,7 +205,7 @@ Value plans_one(Task *task, Plan *plan) {
 
 /* ---- All plans ---- */
 
-static bool find_ways(Task *task, const char *question, Ways *ways) {
+static bool find_ways(Task *task, const char *question, AllPlans *ways) {
   if (!check_possible(task, question)) return false;
   if (task->space->space.objective.total == TOTAL_SUM)
     return find(task, (Wanted){.ways = ways}) && (number_sign(ways->count) || check_play_ends(task));
@@ -218,18 +218,18 @@ static bool find_ways(Task *task, const char *question, Ways *ways) {
 }
 
 Value plans_count(Task *task) {
-  Ways ways = {0};
+  AllPlans ways = {0};
   Value count = find_ways(task, "ways", &ways) ? value_of_number(number_retain(ways.count)) : VALUE_NONE;
-  ways_free(&ways);
+  all_plans_free(&ways);
   return count;
 }
 
 /* The decision of each of the ways' moves. */
-static bool name_moves(Task *task, const Ways *ways, Value *names) {
+static bool name_moves(Task *task, const AllPlans *ways, Value *names) {
   Moves moves = {0};
   bool ok = true;
   for (StateId id = 0; ok && id < ways->states.count; id++) {
-    const WayState *state = &ways->states.items[id];
+    const OptimalState *state = &ways->states.items[id];
     Value position = model_space_unpack(task->space, table_state(&ways->table, id));
     ok = model_space_moves(task->space, position, &moves);
     for (size_t i = state->first_move; ok && i < state->first_move + state->move_count; i++)
@@ -240,7 +240,7 @@ static bool name_moves(Task *task, const Ways *ways, Value *names) {
   return ok;
 }
 
-static bool replay_way(Task *task, const Ways *ways, const Way *way) {
+static bool replay_way(Task *task, const AllPlans *ways, const PlanCursor *way) {
   Replay replay = replay_start(task->session->machine, task->span, task->position);
   bool ok = true;
   for (size_t i = 0; ok && i < way->count; i++)
@@ -252,7 +252,7 @@ static bool replay_way(Task *task, const Ways *ways, const Way *way) {
 }
 
 /* Millions of plans may be made of a few moves, so a plan is replayed only if it has a move that is new. */
-static bool check_way(Task *task, const Ways *ways, const Way *way, bool *replayed) {
+static bool check_way(Task *task, const AllPlans *ways, const PlanCursor *way, bool *replayed) {
   bool is_new = !way->count;
   ARRAY_EACH (move, way) {
     is_new |= !replayed[*move];
@@ -261,13 +261,13 @@ static bool check_way(Task *task, const Ways *ways, const Way *way, bool *replay
   return !is_new || replay_way(task, ways, way);
 }
 
-static Value list_ways(Task *task, const Ways *ways) {
+static Value list_ways(Task *task, const AllPlans *ways) {
   Value *names = memory_zeroed(ways->moves.count, sizeof *names);
   bool *replayed = memory_zeroed(ways->moves.count, sizeof *replayed);
   Values plans = {0};
-  Way way = {0};
+  PlanCursor way = {0};
   bool ok = name_moves(task, ways, names), more = true;
-  for (ways_first(ways, &way); ok && more; more = ways_next(ways, &way)) {
+  for (all_plans_first(ways, &way); ok && more; more = all_plans_next(ways, &way)) {
     Values decisions = {0};
     ARRAY_EACH (move, &way) ARRAY_PUSH(&decisions, value_retain(names[*move]));
     ARRAY_PUSH(&plans, list_take(&decisions));
@@ -283,7 +283,7 @@ static Value list_ways(Task *task, const Ways *ways) {
   return VALUE_NONE;
 }
 
-static Value list_if_few(Task *task, const Ways *ways) {
+static Value list_if_few(Task *task, const AllPlans *ways) {
   Machine *machine = task->session->machine;
   if (!number_sign(ways->count)) return list_take(&(Values){0});
   if (number_is_infinite(ways->count)) {
@@ -299,8 +299,8 @@ static Value list_if_few(Task *task, const Ways *ways) {
 }
 
 Value plans_all(Task *task) {
-  Ways ways = {0};
+  AllPlans ways = {0};
   Value plans = find_ways(task, "plans", &ways) ? list_if_few(task, &ways) : VALUE_NONE;
-  ways_free(&ways);
+  all_plans_free(&ways);
   return plans;
 }

@@ -3,7 +3,7 @@
 #define ORMSC_RUNTIME_QUERY_MODEL_PLANS_H
 
 #include "runtime/query/task.h"
-#include "runtime/solve/sequential/plan.h"
+#include "runtime/solve/paths/plan.h"
 
 /* Whether `plan` has an answer. */
 bool plans_exist(Task *task, bool *exist);

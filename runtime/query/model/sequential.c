@@ -92,14 +92,14 @@ Value sequential_decision(Task *task, const Word *state, uint32_t move) {
 void sequential_write_cycle(Task *task, const Ordinals *moves, Buffer *out) {
   enum { MOST_SHOWN = 20, LONGEST_NAME = 60 };
   for (size_t i = 0; i < moves->count && i < MOST_SHOWN; i++) {
-    const Word *state = task->inquiry.cycle.items + i * task->space->space.words;
+    const Word *state = task->context.cycle.items + i * task->space->space.words;
     Value decision = sequential_decision(task, state, moves->items[i]);
     if (i) buffer_add(out, ", ");
     if (!value_is_none(decision)) value_write_briefly(out, decision, LONGEST_NAME);
     value_release(decision);
   }
   if (moves->count > MOST_SHOWN) buffer_format(out, ", … (%zu decisions in all)", moves->count);
-  if (!moves->count) task_write_trail(task, &task->inquiry.cycle, out);
+  if (!moves->count) task_write_path(task, &task->context.cycle, out);
 }
 
 static void fail_with_cycle(Task *task, const Solver *solver, Value culprit) {
@@ -107,7 +107,7 @@ static void fail_with_cycle(Task *task, const Solver *solver, Value culprit) {
   const IrModel *model = position_model(task->position);
   Buffer cycle = {0};
   sequential_write_cycle(task, &solver->cycle_moves, &cycle);
-  if (solver->fault == FAULT_CYCLE) {
+  if (solver->fault == PATH_FAULT_CYCLE) {
     named_method_refuse(task, "it needs a model without cycles");
     machine_help(machine, "leave `--method` out, or choose bellman-ford");
   } else {
@@ -143,10 +143,10 @@ void sequential_refuse_bound(Machine *machine, Span span, Value position, Number
 static void explain_fault(Task *task, const Solver *solver, Value culprit) {
   Machine *machine = task->session->machine;
   switch (solver->fault) {
-  case FAULT_CYCLE:
-  case FAULT_IMPROVING_CYCLE: fail_with_cycle(task, solver, culprit); break;
-  case FAULT_WRONG_BOUND: fail_with_wrong_bound(task, solver, culprit); break;
-  case FAULT_SPLIT:
+  case PATH_FAULT_CYCLE:
+  case PATH_FAULT_IMPROVING_CYCLE: fail_with_cycle(task, solver, culprit); break;
+  case PATH_FAULT_WRONG_BOUND: fail_with_wrong_bound(task, solver, culprit); break;
+  case PATH_FAULT_SPLIT:
     machine_fail(machine, task->span, "plans cannot be listed or counted where a position splits, as %s does",
                  machine_show(machine, culprit));
     machine_help(machine, "`plan` gives one optimal plan, with a list for each part");
@@ -164,13 +164,13 @@ static void explain_fault(Task *task, const Solver *solver, Value culprit) {
 }
 
 void sequential_explain_fault(Task *task, const Solver *solver) {
-  Value culprit = model_space_unpack(task->space, task->inquiry.culprit.items);
+  Value culprit = model_space_unpack(task->space, task->context.culprit.items);
   explain_fault(task, solver, culprit);
   value_release(culprit);
 }
 
 bool sequential_check(Task *task, bool ok) {
-  if (!ok && task->inquiry.failure == FAILURE_SOLVER && !task->session->machine->error)
+  if (!ok && task->context.failure == FAILURE_SOLVER && !task->session->machine->error)
     sequential_explain_fault(task, sequential_solver(task));
   return ok;
 }

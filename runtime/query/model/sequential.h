@@ -3,7 +3,7 @@
 #define ORMSC_RUNTIME_QUERY_MODEL_SEQUENTIAL_H
 
 #include "runtime/query/task.h"
-#include "runtime/solve/sequential/solver.h"
+#include "runtime/solve/paths/solver.h"
 
 /* NULL, with the message, if --method names one that would not be right. */
 Solver *sequential_solver(Task *task);
@@ -11,13 +11,13 @@ Solver *sequential_solver(Task *task);
 /* Passes on the result of a call of the solver, and writes the message if it has found a fault. */
 bool sequential_check(Task *task, bool ok);
 
-/* Writes the message for a fault of any solver on the task's states. The task's inquiry has the culprit. */
+/* Writes the message for a fault of any solver on the task's states. The task's context has the culprit. */
 void sequential_explain_fault(Task *task, const Solver *solver);
 
 /* The decision of a state's move. */
 Value sequential_decision(Task *task, const Word *state, uint32_t move);
 
-/* The decisions round the inquiry's cycle. Two may lead to the same state, so it needs the moves. */
+/* The decisions round the context's cycle. Two may lead to the same state, so it needs the moves. */
 void sequential_write_cycle(Task *task, const Ordinals *moves, Buffer *out);
 
 /* Fails because a plan from the position does better than its bound. The numbers have the model's sign. */

@@ -3,8 +3,8 @@
 #include "runtime/eval/position.h"
 #include "runtime/query/model/ask.h"
 #include "runtime/query/model/chart.h"
-#include "runtime/solve/sequential/network.h"
-#include "runtime/solve/sequential/plan.h"
+#include "runtime/solve/paths/network.h"
+#include "runtime/solve/paths/plan.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/text.h"
 
@@ -60,7 +60,7 @@ static bool check_symmetry(Task *task, Value position, Number value) {
   return ok;
 }
 
-static bool check_states(Task *task, const Trail *states) {
+static bool check_states(Task *task, const StateList *states) {
   bool ok = true;
   for (size_t at = 0; ok && at < states->count; at += task->space->space.words) {
     Value position = model_space_unpack(task->space, states->items + at);
@@ -68,7 +68,7 @@ static bool check_states(Task *task, const Trail *states) {
     ok = value_kind(position) != VALUE_POSITION ||
          (true_value(task, states->items + at, &value) && check_bound(task, position, value) &&
           check_symmetry(task, position, value));
-    if (!ok && !task->inquiry.failure) inquiry_fail(&task->inquiry, FAILURE_SOLVER, states->items + at);
+    if (!ok && !task->context.failure) solve_fail(&task->context, FAILURE_SOLVER, states->items + at);
     number_release(value);
     value_release(position);
   }
@@ -76,7 +76,7 @@ static bool check_states(Task *task, const Trail *states) {
 }
 
 /* Every value will be needed, so a method that stops early would only do the work many times over. */
-static bool check_everywhere(Task *task, const Trail *states) {
+static bool check_everywhere(Task *task, const StateList *states) {
   if (ask_has_nature(task)) return check_states(task, states);
   Solver *solver = sequential_solver(task);
   solver->method = METHOD_BELLMAN_FORD;
@@ -88,7 +88,7 @@ static bool check_everywhere(Task *task, const Trail *states) {
 /* A bound that spoils the answer is wrong somewhere on each plan that is truly optimal. */
 static bool check_along_plan(Task *task) {
   Plan plan = {0};
-  bool ok = sequential_check(task, plan_find(sequential_solver(task), &task->inquiry, task->start, &plan)) &&
+  bool ok = sequential_check(task, plan_find(sequential_solver(task), &task->context, task->start, &plan)) &&
             check_states(task, &plan.states);
   plan_free(&plan);
   return ok;
@@ -98,7 +98,7 @@ static bool check_achieved(Task *task, const Word *state, Number total) {
   Value position = model_space_unpack(task->space, state);
   Number value = ask_in_model_terms(task, total);
   bool ok = value_kind(position) != VALUE_POSITION || check_bound(task, position, value) ||
-            inquiry_fail(&task->inquiry, FAILURE_SOLVER, state);
+            solve_fail(&task->context, FAILURE_SOLVER, state);
   number_release(value);
   value_release(position);
   return ok;
@@ -107,14 +107,14 @@ static bool check_achieved(Task *task, const Word *state, Number total) {
 /* The plans that stay among the nearest states need not be optimal, but no bound may be worse than
    they are. */
 static bool check_nearby(Task *task) {
-  PathSearch search = {.solver = sequential_solver(task), .inquiry = &task->inquiry, .start = task->start};
+  PathSearch search = {.solver = sequential_solver(task), .context = &task->context, .start = task->start};
   Network network;
   network_start(&network, &search);
   bool ok = network_explore(&network, &search, NEARBY_STATES, false);
   /* An error in a state that the answer may not need only ends the check early. */
-  if (!ok && task->inquiry.failure == FAILURE_MODEL) {
+  if (!ok && task->context.failure == FAILURE_MODEL) {
     solver_forget_error(search.solver);
-    task->inquiry.failure = FAILURE_NONE;
+    task->context.failure = FAILURE_NONE;
     ok = true;
   }
   Number *achieved = memory_zeroed(network.table.count, sizeof *achieved);
@@ -150,11 +150,11 @@ static bool is_within_reach(Task *task) {
   Solver *solver = solver_new(&space, NULL, real->floor, METHOD_AUTOMATIC);
   solver->forget_error = real->forget_error;
   solver->forget_context = real->forget_context;
-  Inquiry inquiry = inquiry_start(&space, task->inquiry.budget);
+  SolveContext context = solve_context_start(&space, task->context.budget);
   Number value;
-  if (!solver_value(solver, &inquiry, task->start, &value)) solver_forget_error(solver);
+  if (!solver_value(solver, &context, task->start, &value)) solver_forget_error(solver);
   number_release(value);
-  inquiry_free(&inquiry);
+  solve_context_free(&context);
   solver_free(solver);
   return ration.left > 0;
 }

@@ -70,12 +70,12 @@ static bool write_outcome(Report *report, Table *sheet, Value position, const Ga
   const char *outcome = game_play_outcome(report->session, report->span, position);
   if (!outcome) return false;
   table_cell(sheet, "%s", outcome);
-  size_t fates[3] = {0};
-  for (size_t i = 0; i < moves->count; i++) fates[moves->items[i].fate]++;
+  size_t outcomes[3] = {0};
+  for (size_t i = 0; i < moves->count; i++) outcomes[moves->items[i].outcome]++;
   if (sheet->columns.count == 2) return true;
-  table_cell(sheet, "%zu", fates[FATE_WIN]);
-  table_cell(sheet, "%zu", fates[FATE_DRAW]);
-  table_cell(sheet, "%zu", fates[FATE_LOSS]);
+  table_cell(sheet, "%zu", outcomes[GAME_WIN]);
+  table_cell(sheet, "%zu", outcomes[GAME_DRAW]);
+  table_cell(sheet, "%zu", outcomes[GAME_LOSS]);
   return true;
 }
 

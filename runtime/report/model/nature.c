@@ -51,10 +51,10 @@ static uint64_t count_states(Task *task) {
 
 static void write_headline(Account *account, bool feasible) {
   Report *report = account->report;
-  const Inquiry *inquiry = &account->task.inquiry;
+  const SolveContext *context = &account->task.context;
   uint64_t states = count_states(&account->task);
   const char *method =
-      document_format(account->document, "%s, %s", inquiry->method, report_counted(report, states, "state"));
+      document_format(account->document, "%s, %s", context->method, report_counted(report, states, "state"));
   if (feasible)
     document_headline(account->document, method, "%s: %s %s", account->title, name_of_value(account),
                       report_number(report, account->value));
@@ -62,7 +62,7 @@ static void write_headline(Account *account, bool feasible) {
     document_headline(account->document, method, "%s: infeasible", account->title);
   json_number(account->fields, "value", account->value);
   json_bool(account->fields, "feasible", feasible);
-  json_text(account->fields, "method", inquiry->method);
+  json_text(account->fields, "method", context->method);
   json_count(account->fields, "states", states);
 }
 
@@ -157,7 +157,7 @@ bool report_nature_position(Report *report, const char *title, Value position, N
   }
   if (going && result.feasible && (!has_plan || report->options.json)) going = write_advice(&account);
   *rests_on_symmetry = model_space_met_symmetry(account.task.space);
-  account.task.inquiry.method = NULL; /* the work was counted when the value was asked for */
+  account.task.context.method = NULL; /* the work was counted when the value was asked for */
   task_close(&account.task);
   number_release(result.value);
   return going && (!has_plan || report_plan(report, position, fields));

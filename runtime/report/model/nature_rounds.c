@@ -2,7 +2,7 @@
 #include "runtime/eval/position.h"
 #include "runtime/report/model/nature.h"
 #include "runtime/report/model/policy.h"
-#include "runtime/solve/nature/explain.h"
+#include "runtime/solve/mdp/explain.h"
 
 enum {
   MOST_STATES = 500,
@@ -35,9 +35,8 @@ static void total_cell(const Lesson *lesson, Table *sheet, Number total, bool ex
 static void decision_cell(const Lesson *lesson, Table *sheet, size_t row, const Round *round) {
   uint32_t choice = round->choices[lesson->rows.list.items[row].index];
   table_cell(sheet, "%s",
-             choice == NO_MOVE
-                 ? ""
-                 : report_value(lesson->report, lesson->moves[row].decisions.items[choice]));
+             choice == NO_MOVE ? ""
+                               : report_value(lesson->report, lesson->moves[row].decisions.items[choice]));
 }
 
 /* False if the row is left out. */
@@ -182,7 +181,7 @@ static bool explain(Lesson *lesson) {
   if (!nature_ask_state(task, task->start, &result)) return false;
   number_release(result.value);
   if (!result.feasible || !nature_met_cycles(nature_of_task(task))) return true;
-  if (!rounds_record(&task->inquiry, task->start, full ? SIZE_MAX : MOST_STATES,
+  if (!rounds_record(&task->context, task->start, full ? SIZE_MAX : MOST_STATES,
                      full ? MOST_FULL_ROUNDS : MOST_ROUNDS, &lesson->rounds))
     return false;
   if (lesson->rounds.too_large) {
@@ -199,7 +198,7 @@ bool report_nature_rounds(Report *report, Value position) {
   task_open(&lesson.task, report->session, report->span, position, (SpaceOptions){0});
   bool done = explain(&lesson);
   rounds_free(&lesson.rounds);
-  lesson.task.inquiry.method = NULL; /* this is no part of finding the value */
+  lesson.task.context.method = NULL; /* this is no part of finding the value */
   task_close(&lesson.task);
   return done;
 }

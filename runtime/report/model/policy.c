@@ -1,7 +1,7 @@
 #include "runtime/report/model/policy.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/solve/nature/explain.h"
+#include "runtime/solve/mdp/explain.h"
 #include "runtime/value/order.h"
 
 enum {
@@ -34,7 +34,7 @@ static int compare_rows(const void *a, const void *b) {
   return value_order(((const StateRow *)a)->position, ((const StateRow *)b)->position);
 }
 
-StateRows policy_rows(Task *task, const Trail *states, size_t count) {
+StateRows policy_rows(Task *task, const StateList *states, size_t count) {
   StateRows rows = {.model = position_model(task->position)};
   if (!rows.model->state_count) rows.model = NULL;
   for (size_t i = 0; i < count; i++) {
@@ -160,7 +160,7 @@ static void write_runs(Report *report, const StateRows *rows, const Runs *runs, 
   }
 }
 
-static bool write_table(Report *report, Task *task, const Trail *states) {
+static bool write_table(Report *report, Task *task, const StateList *states) {
   size_t count = states->count / task->space->space.words;
   bool nearest = count > MOST_SORTED && !report->options.full;
   StateRows rows = policy_rows(task, states, nearest ? MOST_ROWS : count);
@@ -184,17 +184,17 @@ static bool write_table(Report *report, Task *task, const Trail *states) {
 }
 
 bool policy_table(Report *report, Task *task) {
-  Trail states = {0};
-  bool done = survey_policy(nature_of_task(task), &task->inquiry, task->start, &states) &&
+  StateList states = {0};
+  bool done = nature_policy_states(nature_of_task(task), &task->context, task->start, &states) &&
               write_table(report, task, &states);
   ARRAY_FREE(&states);
   return done;
 }
 
 bool policy_json(Task *task, Json *array) {
-  Trail states = {0};
+  StateList states = {0};
   Advice advice = {0};
-  bool going = survey_policy(nature_of_task(task), &task->inquiry, task->start, &states);
+  bool going = nature_policy_states(nature_of_task(task), &task->context, task->start, &states);
   for (size_t at = 0; going && at < states.count; at += task->space->space.words) {
     Value position = model_space_unpack(task->space, states.items + at);
     going = policy_advise(task, position, &advice);

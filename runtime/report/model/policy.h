@@ -34,7 +34,7 @@ typedef struct StateRows {
 } StateRows;
 
 /* The first `count` states of the trail, in ascending order. */
-StateRows policy_rows(Task *task, const Trail *states, size_t count);
+StateRows policy_rows(Task *task, const StateList *states, size_t count);
 void policy_free_rows(StateRows *rows);
 void policy_state_columns(const StateRows *rows, Table *sheet);
 /* Starts a row. */

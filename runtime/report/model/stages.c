@@ -81,7 +81,7 @@ static Stages find_stages(const Chart *chart) {
 typedef struct StageTable {
   Report *report;
   Task *task;
-  const Trail *states;
+  const StateList *states;
   StateRows rows;
   Excerpt excerpt;
   Value decisions; /* the set of those that are available in a row that is shown */
@@ -211,7 +211,7 @@ static bool add_row(StageTable *table, StateRow row) {
   return true;
 }
 
-static bool write_table(Report *report, Task *task, const Trail *states) {
+static bool write_table(Report *report, Task *task, const StateList *states) {
   size_t count = states->count / task->space->space.words;
   StageTable table = {.report = report,
                       .task = task,
@@ -254,12 +254,12 @@ static void write_heading(Report *report, const Stages *stages, size_t stage) {
 
 static bool write_stages(Report *report, Task *task, const Chart *chart) {
   Stages stages = find_stages(chart);
-  Trail *members = memory_zeroed(stages.count, sizeof *members);
+  StateList *members = memory_zeroed(stages.count, sizeof *members);
   for (StateId id = 0; id < chart->table.count; id++) {
     /* The end that `finish` leads to is no state of the model's. */
     Value position = model_space_unpack(task->space, table_state(&chart->table, id));
     if (value_kind(position) == VALUE_POSITION)
-      trail_add(&members[stages.of[id]], table_state(&chart->table, id), chart->table.words);
+      state_list_add(&members[stages.of[id]], table_state(&chart->table, id), chart->table.words);
     value_release(position);
   }
   Excerpt excerpt = report_excerpt(report, stages.count, MOST_STAGES);
@@ -296,7 +296,7 @@ bool report_stages(Report *report, Value position) {
     document_note(report->document, "There are no tables, because the model has an error in a state that the "
                                     "answer does not need. Asking for its `states` shows it.");
   chart_free(&chart);
-  task.inquiry.method = NULL; /* showing the work is no part of it */
+  task.context.method = NULL; /* showing the work is no part of it */
   task_close(&task);
   return ok;
 }

@@ -1,7 +1,7 @@
 #include "runtime/solve/graph/explorer.h"
 
-Explorer explorer_start(Inquiry *inquiry, StateTable *table, const Word *start) {
-  Explorer explorer = {inquiry, table, SIZE_MAX, .first = (StateId)table->count, .at = (StateId)table->count};
+Explorer explorer_start(SolveContext *context, StateTable *table, const Word *start) {
+  Explorer explorer = {context, table, SIZE_MAX, .first = (StateId)table->count, .at = (StateId)table->count};
   bool is_new;
   table_add(table, start, &is_new);
   ARRAY_PUSH(&explorer.parents, STATE_NONE);
@@ -31,27 +31,27 @@ void explorer_follow_tree(Explorer *explorer, const Outcome *root) {
       explorer_follow(explorer, leaf->first_part + i);
 }
 
-void explorer_trail(const Explorer *explorer, StateId last, Trail *trail) {
+void explorer_path(const Explorer *explorer, StateId last, StateList *path) {
   INVARIANT(explorer->parents.count == explorer->table->count);
-  table_trail(explorer->table, explorer->parents.items, last, trail);
+  table_path(explorer->table, explorer->parents.items, last, path);
 }
 
-bool reach_all(Inquiry *inquiry, const Word *start, StateTable *table) {
-  Explorer explorer = explorer_start(inquiry, table, start);
+bool reach_all(SolveContext *context, const Word *start, StateTable *table) {
+  Explorer explorer = explorer_start(context, table, start);
   EXPLORE (&explorer) {
     if (!explorer_expand(&explorer)) break;
     explorer_follow_all(&explorer);
   }
-  inquiry->states = table->count;
+  context->states = table->count;
   explorer_free(&explorer);
   return explorer_is_complete(&explorer);
 }
 
-bool reach_trail(Space *space, Budget *budget, const Word *start, const Word *goal, size_t most_states,
-                 Trail *trail) {
-  Inquiry inquiry = inquiry_start(space, budget);
+bool reach_path(Space *space, Budget *budget, const Word *start, const Word *goal, size_t most_states,
+                StateList *path) {
+  SolveContext context = solve_context_start(space, budget);
   StateTable table = table_new(space);
-  Explorer explorer = explorer_start(&inquiry, &table, start);
+  Explorer explorer = explorer_start(&context, &table, start);
   explorer.keeps_parents = true;
   EXPLORE (&explorer) {
     if (table.count >= most_states || table_find(&table, goal) != STATE_NONE) break;
@@ -60,9 +60,9 @@ bool reach_trail(Space *space, Budget *budget, const Word *start, const Word *go
     else if (!budget_spend(budget, 1))
       break;
   }
-  explorer_trail(&explorer, table_find(&table, goal), trail);
+  explorer_path(&explorer, table_find(&table, goal), path);
   explorer_free(&explorer);
   table_free(&table);
-  inquiry_free(&inquiry);
-  return trail->count > 0;
+  solve_context_free(&context);
+  return path->count > 0;
 }

@@ -1,6 +1,6 @@
 /* Breadth-first exploration of a space. The loop is the caller's:
 
-     Explorer explorer = explorer_start(inquiry, &table, start);
+     Explorer explorer = explorer_start(context, &table, start);
      EXPLORE (&explorer) {
        if (...) continue;                       skips the state, which then leads nowhere
        if (!explorer_expand(&explorer)) break;  stops at it; a later EXPLORE goes on from there
@@ -14,7 +14,7 @@
 #include "runtime/solve/graph/graph.h"
 
 typedef struct Explorer {
-  Inquiry *inquiry;
+  SolveContext *context;
   StateTable *table;
 
   /* Options, to be set before the loop. */
@@ -31,7 +31,7 @@ typedef struct Explorer {
 #define EXPLORE(explorer) for (; explorer_has_state(explorer); explorer_advance(explorer))
 
 /* Adds `start` to the table as it is, reduced or not. */
-Explorer explorer_start(Inquiry *inquiry, StateTable *table, const Word *start);
+Explorer explorer_start(SolveContext *context, StateTable *table, const Word *start);
 void explorer_free(Explorer *explorer);
 
 static inline void explorer_advance(Explorer *explorer) {
@@ -54,7 +54,7 @@ static inline const Word *explorer_state(const Explorer *explorer) {
 }
 
 static inline bool explorer_expand(Explorer *explorer) {
-  return inquiry_expand(explorer->inquiry, explorer_state(explorer), &explorer->expansion);
+  return solve_expand(explorer->context, explorer_state(explorer), &explorer->expansion);
 }
 
 /* Numbers one successor of the expansion, which will be visited in its turn if it is new. */
@@ -83,16 +83,16 @@ static inline void explorer_follow_move(Explorer *explorer, size_t move) {
   if (explorer->graph) graph_end_move(explorer->graph);
 }
 
-/* Sets `trail` to a shortest way from the start to `last`. It needs the parents, and a table of its own. */
-void explorer_trail(const Explorer *explorer, StateId last, Trail *trail);
+/* Sets `path` to a shortest way from the start to `last`. It needs the parents, and a table of its own. */
+void explorer_path(const Explorer *explorer, StateId last, StateList *path);
 
 /* Adds to the table all that play can reach from `start`, whoever moves and whatever nature draws. */
-bool reach_all(Inquiry *inquiry, const Word *start, StateTable *table);
+bool reach_all(SolveContext *context, const Word *start, StateTable *table);
 
-/* Sets `trail` to a shortest way from `start` to `goal`, both included. It is meant for messages: a state
-   whose expansion fails is passed over, and it gives up, with false and an empty trail, once it has met
+/* Sets `path` to a shortest way from `start` to `goal`, both included. It is meant for messages: a state
+   whose expansion fails is passed over, and it gives up, with false and an empty path, once it has met
    `most_states` states or the budget has run out. */
-bool reach_trail(Space *space, Budget *budget, const Word *start, const Word *goal, size_t most_states,
-                 Trail *trail);
+bool reach_path(Space *space, Budget *budget, const Word *start, const Word *goal, size_t most_states,
+                StateList *path);
 
 #endif

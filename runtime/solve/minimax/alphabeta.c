@@ -45,11 +45,11 @@ static void trace_exit(const AlphaBeta *search, const Ply *ply) {
   visit->value = number_retain(ply->best);
 }
 
-bool alphabeta_estimate(Inquiry *inquiry, Ply *ply) {
-  const Space *space = inquiry->space;
+bool alphabeta_estimate(SolveContext *context, Ply *ply) {
+  const Space *space = context->space;
   Number estimate = NUMBER_ZERO;
   if (space->estimate && !space->estimate(space->context, ply->state, &estimate))
-    return inquiry_fail(inquiry, FAILURE_MODEL, ply->state);
+    return solve_fail(context, FAILURE_MODEL, ply->state);
   ply_settle(ply, estimate);
   return true;
 }
@@ -58,7 +58,7 @@ static bool visit(AlphaBeta *search, Ply *ply) {
   Plies *stack = &search->stack;
   if (!plies_expand(stack)) return false;
   bool at_horizon = stack->height > search->depth && !ply->expansion.terminal;
-  if (at_horizon && !alphabeta_estimate(stack->inquiry, ply)) return false;
+  if (at_horizon && !alphabeta_estimate(stack->context, ply)) return false;
   search->count->nodes++;
   search->count->leaves += !ply->order.count;
   search->count->estimates += at_horizon;
@@ -66,9 +66,9 @@ static bool visit(AlphaBeta *search, Ply *ply) {
   return true;
 }
 
-bool alphabeta_search(Inquiry *inquiry, const Word *state, size_t depth, Window window, AlphaBetaTrace *trace,
-                      SearchCount *count, Number *value) {
-  AlphaBeta search = {{.inquiry = inquiry}, depth, trace, count};
+bool alphabeta_search(SolveContext *context, const Word *state, size_t depth, Window window,
+                      AlphaBetaTrace *trace, SearchCount *count, Number *value) {
+  AlphaBeta search = {{.context = context}, depth, trace, count};
   Plies *stack = &search.stack;
   bool ok = visit(&search, plies_enter(stack, state, window));
   while (ok) {
@@ -83,7 +83,7 @@ bool alphabeta_search(Inquiry *inquiry, const Word *state, size_t depth, Window 
   }
   if (ok) *value = plies_finish(stack);
   plies_free(stack);
-  inquiry->method = "alpha-beta";
-  inquiry->states = count->nodes;
+  context->method = "alpha-beta";
+  context->states = count->nodes;
   return ok;
 }

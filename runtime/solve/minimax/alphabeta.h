@@ -36,10 +36,10 @@ typedef struct AlphaBetaTrace {
 void alphabeta_trace_free(AlphaBetaTrace *trace);
 
 /* Takes over the window, and adds to `count`. `trace` may be NULL. The caller owns the value. */
-bool alphabeta_search(Inquiry *inquiry, const Word *state, size_t depth, Window window, AlphaBetaTrace *trace,
-                      SearchCount *count, Number *value);
+bool alphabeta_search(SolveContext *context, const Word *state, size_t depth, Window window,
+                      AlphaBetaTrace *trace, SearchCount *count, Number *value);
 
 /* Settles a ply at the space's estimate, which is 0 if it has none. */
-bool alphabeta_estimate(Inquiry *inquiry, Ply *ply);
+bool alphabeta_estimate(SolveContext *context, Ply *ply);
 
 #endif

@@ -1,8 +1,8 @@
 #include "runtime/solve/minimax/game_graph.h"
 
-Explorer game_graph_start(GameGraph *game, Inquiry *inquiry, const Word *root) {
-  *game = (GameGraph){.table = table_new(inquiry->space)};
-  Explorer explorer = explorer_start(inquiry, &game->table, root);
+Explorer game_graph_start(GameGraph *game, SolveContext *context, const Word *root) {
+  *game = (GameGraph){.table = table_new(context->space)};
+  Explorer explorer = explorer_start(context, &game->table, root);
   explorer.graph = &game->graph;
   return explorer;
 }

@@ -25,7 +25,7 @@ typedef struct GameGraph {
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Makes an empty graph, and gives the explorer that fills it. */
-Explorer game_graph_start(GameGraph *game, Inquiry *inquiry, const Word *root);
+Explorer game_graph_start(GameGraph *game, SolveContext *context, const Word *root);
 void game_graph_free(GameGraph *game);
 void game_graph_add_move(GameGraph *game, Explorer *explorer, size_t move);
 
@@ -36,7 +36,7 @@ Number game_graph_worth(const GameGraph *game, size_t move);
    that it can be left for have their values already, and no step inside it has a reward. */
 
 typedef struct GameComponent {
-  Inquiry *inquiry;
+  SolveContext *context;
   GameGraph *game;
   Attractor *attractor; /* in which no node waits, before or after a method */
   size_t count;

@@ -35,7 +35,7 @@ static bool explore(MinimaxSolver *solver, Explorer *explorer, GameGraph *game, 
       ARRAY_PUSH(&game->nodes, {PLAYER_LEFT, NUMBER_ZERO});
       continue;
     }
-    if (!minimax_best(solver, explorer->inquiry, state, &explorer->expansion, &best)) break;
+    if (!minimax_best(solver, explorer->context, state, &explorer->expansion, &best)) break;
     Number value = transposition_value(&solver->transpositions, state);
     if (expansion->terminal || !number_sign(value))
       ARRAY_PUSH(seeds, {expansion->terminal ? 0 : GAME_LENGTH_ENDLESS, explorer->at});
@@ -92,12 +92,12 @@ static uint32_t *measure(const GameGraph *game, LengthSeeds *seeds) {
   return search.lengths;
 }
 
-bool minimax_length(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, uint32_t *length) {
+bool minimax_length(MinimaxSolver *solver, SolveContext *context, const Word *state, uint32_t *length) {
   TranspositionTable *transpositions = &solver->transpositions;
   *length = transposition_length(transpositions, state);
   if (*length != GAME_LENGTH_UNKNOWN) return true;
   GameGraph game;
-  Explorer explorer = game_graph_start(&game, inquiry, state);
+  Explorer explorer = game_graph_start(&game, context, state);
   LengthSeeds seeds = {0};
   bool ok = explore(solver, &explorer, &game, &seeds);
   explorer_free(&explorer);
@@ -130,16 +130,16 @@ static uint32_t length_after(const MinimaxSolver *solver, const Space *space, co
   return least;
 }
 
-bool minimax_choice(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, size_t *move) {
+bool minimax_choice(MinimaxSolver *solver, SolveContext *context, const Word *state, size_t *move) {
   Expansion expansion = {0};
   Ordinals best = {0};
   uint32_t length;
-  bool ok = minimax_length(solver, inquiry, state, &length) &&
-            minimax_best(solver, inquiry, state, &expansion, &best);
+  bool ok = minimax_length(solver, context, state, &length) &&
+            minimax_best(solver, context, state, &expansion, &best);
   for (size_t i = 0; ok && i < best.count; i++) {
     *move = best.items[i];
     if (length == GAME_LENGTH_ENDLESS ||
-        length_after(solver, inquiry->space, &expansion, *move) + 1 == length)
+        length_after(solver, context->space, &expansion, *move) + 1 == length)
       break;
   }
   ARRAY_FREE(&best);

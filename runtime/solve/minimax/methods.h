@@ -18,8 +18,8 @@ void pruning_free(Pruning *pruning);
 
 /* Unless it gives up, `result` is `guess` if that is the value, and else a bound on the value that rules the
    guess out. The caller owns it. */
-bool pruning_test(Pruning *pruning, Inquiry *inquiry, TranspositionTable *transpositions, const Word *state,
-                  Number guess, Number *result);
+bool pruning_test(Pruning *pruning, SolveContext *context, TranspositionTable *transpositions,
+                  const Word *state, Number guess, Number *result);
 
 /* ---- Every reachable state, with nothing pruned (whole.c) ---- */
 
@@ -32,7 +32,7 @@ typedef struct WholeResult {
   MinimaxFault fault;
 } WholeResult;
 
-bool whole_solve(Inquiry *inquiry, TranspositionTable *transpositions, const Word *state, size_t most_states,
-                 WholeResult *result);
+bool whole_solve(SolveContext *context, TranspositionTable *transpositions, const Word *state,
+                 size_t most_states, WholeResult *result);
 
 #endif

@@ -36,7 +36,7 @@ Ply *plies_enter(Plies *stack, const Word *state, Window window) {
 }
 
 Ply *plies_follow(Plies *stack, Window window) {
-  const Space *space = stack->inquiry->space;
+  const Space *space = stack->context->space;
   Ply *ply = plies_top(stack);
   if (!ply->weighed) branches_append(&ply->branches, &ply->expansion, ply_move(ply));
   const GameBranch *branch = &ply->branches.items[ply->weighed];
@@ -48,7 +48,7 @@ Ply *plies_follow(Plies *stack, Window window) {
 bool plies_expand(Plies *stack) {
   Ply *ply = plies_top(stack);
   const Expansion *expansion = &ply->expansion;
-  if (!inquiry_expand(stack->inquiry, ply->state, &ply->expansion)) return false;
+  if (!solve_expand(stack->context, ply->state, &ply->expansion)) return false;
   if (expansion->terminal) {
     ply_settle(ply, number_retain(expansion->terminal_amount));
     return true;
@@ -64,7 +64,7 @@ bool plies_return(Plies *stack) {
   Ply *ply = plies_top(stack), *below = ply - 1;
   bool defined = branch_weigh(&below->branches.items[below->weighed++], ply->best, &below->worth);
   leave(stack);
-  return defined || inquiry_fail(stack->inquiry, FAILURE_SOLVER, below->state);
+  return defined || solve_fail(stack->context, FAILURE_SOLVER, below->state);
 }
 
 bool plies_back_up(Plies *stack) {

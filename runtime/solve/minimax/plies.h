@@ -7,7 +7,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_MINIMAX_PLIES_H
 #define ORMSC_RUNTIME_SOLVE_MINIMAX_PLIES_H
 
-#include "runtime/solve/inquiry.h"
+#include "runtime/solve/context.h"
 #include "runtime/solve/minimax/branches.h"
 #include "runtime/solve/minimax/window.h"
 
@@ -29,9 +29,9 @@ typedef struct Ply {
   size_t mark; /* for the searcher's own use; 0 on entry */
 } Ply;
 
-/* Ready for use when zeroed but for `inquiry`. Plies that were left keep their arrays for the next. */
+/* Ready for use when zeroed but for `context`. Plies that were left keep their arrays for the next. */
 typedef struct Plies {
-  Inquiry *inquiry;
+  SolveContext *context;
   size_t height;
   ARRAY(Ply) levels;
 } Plies;

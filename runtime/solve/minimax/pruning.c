@@ -49,7 +49,7 @@ static void try_known_cut_first(const TranspositionTable *transpositions, Ply *p
 
 /* A ply that is searched is marked with its state's id + 1. */
 static bool visit(Pruning *pruning, TranspositionTable *transpositions, Ply *ply) {
-  const Space *space = pruning->stack.inquiry->space;
+  const Space *space = pruning->stack.context->space;
   StateId id = transposition_add(transpositions, ply->state);
   TranspositionEntry *entry = &transpositions->entries.items[id];
   Number known = recall(entry, ply->window);
@@ -79,13 +79,13 @@ static void record(Pruning *pruning, TranspositionTable *transpositions, const P
     number_replace(&entry->lower, number_retain(ply->best));
   if ((terminal || !window_fails_high(ply->asked, ply->best)) && number_less(ply->best, entry->upper))
     number_replace(&entry->upper, number_retain(ply->best));
-  if (!terminal) history_credit(&pruning->history, pruning->stack.inquiry->space, ply, 1);
+  if (!terminal) history_credit(&pruning->history, pruning->stack.context->space, ply, 1);
 }
 
-bool pruning_test(Pruning *pruning, Inquiry *inquiry, TranspositionTable *transpositions, const Word *state,
-                  Number guess, Number *result) {
+bool pruning_test(Pruning *pruning, SolveContext *context, TranspositionTable *transpositions,
+                  const Word *state, Number guess, Number *result) {
   Plies *stack = &pruning->stack;
-  stack->inquiry = inquiry;
+  stack->context = context;
   bool ok = visit(pruning, transpositions, plies_enter(stack, state, window_around(guess, guess)));
   while (ok && !pruning->gave_up) {
     const Ply *ply = plies_top(stack);

@@ -49,5 +49,5 @@ bool cyclic_solve_retrograde(const GameComponent *component) {
   attract(component, &ways, PLAYER_RIGHT);
   ARRAY_EACH (way, &ways) number_release(way->worth);
   ARRAY_FREE(&ways);
-  return inquiry_spend(component->inquiry, component->count);
+  return solve_spend(component->context, component->count);
 }

@@ -32,10 +32,10 @@ static bool uses(const Searcher *searcher, unsigned heuristic) {
 /* ---- One pass, to a fixed depth ---- */
 
 static bool estimate(const Searcher *searcher, Ply *ply) {
-  Inquiry *inquiry = searcher->stack.inquiry;
-  if (!searcher->settings.random_estimate) return alphabeta_estimate(inquiry, ply);
+  SolveContext *context = searcher->stack.context;
+  if (!searcher->settings.random_estimate) return alphabeta_estimate(context, ply);
   Random random = {searcher->settings.seed};
-  for (size_t i = 0; i < inquiry->space->words; i++) random.state = hash_join(random.state, ply->state[i]);
+  for (size_t i = 0; i < context->space->words; i++) random.state = hash_join(random.state, ply->state[i]);
   ply_settle(ply, number_of_ratio(random_between(&random, 1 - RANDOM_SCALE, RANDOM_SCALE - 1), RANDOM_SCALE));
   return true;
 }
@@ -47,7 +47,7 @@ static void order_moves(Searcher *searcher, Ply *ply) {
     return;
   }
   if (uses(searcher, SEARCHER_HISTORY))
-    history_order(&searcher->history, searcher->stack.inquiry->space, ply);
+    history_order(&searcher->history, searcher->stack.context->space, ply);
   StateId id = table_find(&searcher->seen, ply->state);
   if (id != STATE_NONE) ply_try_first(ply, searcher->last_best.items[id]);
 }
@@ -55,7 +55,7 @@ static void order_moves(Searcher *searcher, Ply *ply) {
 static void learn(Searcher *searcher, const Ply *ply) {
   uint64_t depth_left = searcher->depth + 1 - searcher->stack.height;
   if (uses(searcher, SEARCHER_HISTORY))
-    history_credit(&searcher->history, searcher->stack.inquiry->space, ply, depth_left * depth_left);
+    history_credit(&searcher->history, searcher->stack.context->space, ply, depth_left * depth_left);
   if (!uses(searcher, SEARCHER_DEEPENING) || searcher->seen.count == MOST_REMEMBERED) return;
   bool is_new;
   StateId id = table_add(&searcher->seen, ply->state, &is_new);
@@ -154,28 +154,28 @@ static bool deepen(Searcher *searcher, Number *value) {
   return ok;
 }
 
-static Searcher searcher_new(Inquiry *inquiry, const Word *root, SearcherSettings settings,
+static Searcher searcher_new(SolveContext *context, const Word *root, SearcherSettings settings,
                              SearchCount *count) {
-  inquiry->method = "depth-limited search";
-  return (Searcher){.stack = {.inquiry = inquiry},
+  context->method = "depth-limited search";
+  return (Searcher){.stack = {.context = context},
                     .root = root,
                     .settings = settings,
                     .count = count,
                     .root_move = NO_MOVE,
-                    .seen = table_new(inquiry->space)};
+                    .seen = table_new(context->space)};
 }
 
 static void searcher_free(Searcher *searcher) {
-  searcher->stack.inquiry->states = searcher->count->nodes;
+  searcher->stack.context->states = searcher->count->nodes;
   plies_free(&searcher->stack);
   history_free(&searcher->history);
   table_free(&searcher->seen);
   ARRAY_FREE(&searcher->last_best);
 }
 
-bool searcher_value(Inquiry *inquiry, const Word *state, SearcherSettings settings, SearchCount *count,
+bool searcher_value(SolveContext *context, const Word *state, SearcherSettings settings, SearchCount *count,
                     Number *value) {
-  Searcher searcher = searcher_new(inquiry, state, settings, count);
+  Searcher searcher = searcher_new(context, state, settings, count);
   *value = NUMBER_NONE;
   bool ok = deepen(&searcher, value);
   if (!ok) number_replace(value, NUMBER_NONE);
@@ -223,9 +223,9 @@ static bool break_ties(Searcher *searcher, Number *best, size_t *move) {
   return ok;
 }
 
-bool searcher_move(Inquiry *inquiry, const Word *state, SearcherSettings settings, SearchCount *count,
+bool searcher_move(SolveContext *context, const Word *state, SearcherSettings settings, SearchCount *count,
                    size_t *move) {
-  Searcher searcher = searcher_new(inquiry, state, settings, count);
+  Searcher searcher = searcher_new(context, state, settings, count);
   Number best = NUMBER_NONE;
   bool ok = deepen(&searcher, &best) && break_ties(&searcher, &best, move);
   number_release(best);

@@ -28,12 +28,12 @@ typedef struct SearcherSettings {
 } SearcherSettings;
 
 /* Both add to `count`. The caller owns the value. */
-bool searcher_value(Inquiry *inquiry, const Word *state, SearcherSettings settings, SearchCount *count,
+bool searcher_value(SolveContext *context, const Word *state, SearcherSettings settings, SearchCount *count,
                     Number *value);
 /* A best move of a state that is not terminal, at a depth of 1 or more. Ties go to the move that is best at a
    lesser depth, which wins soonest or loses latest, and then to the first; so the heuristics change
    nothing. */
-bool searcher_move(Inquiry *inquiry, const Word *state, SearcherSettings settings, SearchCount *count,
+bool searcher_move(SolveContext *context, const Word *state, SearcherSettings settings, SearchCount *count,
                    size_t *move);
 
 #endif

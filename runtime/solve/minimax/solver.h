@@ -24,19 +24,19 @@ MinimaxSolver minimax_solver_new(const Space *space);
 void minimax_solver_free(MinimaxSolver *solver);
 
 /* The caller owns each number that these give. */
-bool minimax_value(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, Number *value);
+bool minimax_value(MinimaxSolver *solver, SolveContext *context, const Word *state, Number *value);
 /* The value of making the move and playing on optimally. */
-bool minimax_move_value(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, size_t move,
+bool minimax_move_value(MinimaxSolver *solver, SolveContext *context, const Word *state, size_t move,
                         Number *value);
 /* Replaces `moves` by those that keep the value, in written order, and leaves the state's `expansion`. */
-bool minimax_best(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, Expansion *expansion,
+bool minimax_best(MinimaxSolver *solver, SolveContext *context, const Word *state, Expansion *expansion,
                   Ordinals *moves);
 
 /* ---- The length of best play, and the choice among equally good moves (lengths.c) ---- */
 
-bool minimax_length(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, uint32_t *length);
+bool minimax_length(MinimaxSolver *solver, SolveContext *context, const Word *state, uint32_t *length);
 /* The first move that keeps both the value and the length, in a state that is not terminal. Made in every
    state, these moves are an optimal strategy for both players. */
-bool minimax_choice(MinimaxSolver *solver, Inquiry *inquiry, const Word *state, size_t *move);
+bool minimax_choice(MinimaxSolver *solver, SolveContext *context, const Word *state, size_t *move);
 
 #endif

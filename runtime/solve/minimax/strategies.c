@@ -62,7 +62,7 @@ static bool guess(const Strategies *strategies) {
   double *values = memory_zeroed(component->count, sizeof *values);
   bool ok = true;
   for (int i = 0; ok && i < MOST_SWEEPS && sweep(strategies, values); i++)
-    ok = inquiry_spend(component->inquiry, 4 * component->count);
+    ok = solve_spend(component->context, 4 * component->count);
   free(values);
   return ok;
 }
@@ -119,12 +119,12 @@ static bool evaluate(const Strategies *strategies) {
   const GameComponent *component = strategies->component;
   LinearSystem system = equations(strategies);
   Number *values = memory_zeroed(component->count, sizeof *values);
-  bool ok = linear_solve(&system, component->inquiry->budget, values);
+  bool ok = linear_solve(&system, component->context->budget, values);
   for (size_t i = 0; ok && i < component->count; i++) number_replace(&member(component, i)->value, values[i]);
   free(values);
   linear_free(&system);
-  return ok ? inquiry_spend(component->inquiry, component->count)
-            : inquiry_fail(component->inquiry, FAILURE_BUDGET, NULL);
+  return ok ? solve_spend(component->context, component->count)
+            : solve_fail(component->context, FAILURE_BUDGET, NULL);
 }
 
 /* ---- Improvement ---- */

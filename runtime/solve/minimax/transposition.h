@@ -19,7 +19,7 @@ typedef struct TranspositionEntry {
 /* Why a game has no value, after FAILURE_SOLVER. */
 typedef enum MinimaxFault {
   MINIMAX_INFINITIES_CLASH,  /* a move of the culprit adds inf to -inf */
-  MINIMAX_REWARD_ON_CYCLE,   /* on the first step of the inquiry's cycle */
+  MINIMAX_REWARD_ON_CYCLE,   /* on the first step of the context's cycle */
   MINIMAX_INFINITY_ON_CYCLE, /* the culprit is on a cycle with chance, and may leave it for inf or -inf */
 } MinimaxFault;
 

@@ -27,17 +27,17 @@ static bool explore(Explorer *explorer, const TranspositionTable *transpositions
 
 static bool fail_at(const GameComponent *component, StateId node, MinimaxFault fault, WholeResult *result) {
   result->fault = fault;
-  return inquiry_fail(component->inquiry, FAILURE_SOLVER, table_state(&component->game->table, node));
+  return solve_fail(component->context, FAILURE_SOLVER, table_state(&component->game->table, node));
 }
 
 /* The shortest cycle that starts with the step from `from` to `to`. */
 static void trace_cycle(const GameComponent *component, StateId from, StateId to) {
   const StateTable *table = &component->game->table;
-  Trail *cycle = &component->inquiry->cycle;
+  StateList *cycle = &component->context->cycle;
   Indices way_back = digraph_path(&component->game->graph.edges, to, from);
   cycle->count = 0;
-  if (to != from) trail_add(cycle, table_state(table, from), table->words);
-  ARRAY_EACH (node, &way_back) trail_add(cycle, table_state(table, *node), table->words);
+  if (to != from) state_list_add(cycle, table_state(table, from), table->words);
+  ARRAY_EACH (node, &way_back) state_list_add(cycle, table_state(table, *node), table->words);
   ARRAY_FREE(&way_back);
 }
 
@@ -88,7 +88,7 @@ static bool take_best_move(const GameComponent *component, WholeResult *result) 
       number_replace(&node->value, number_retain(worth));
     number_release(worth);
   }
-  return inquiry_spend(component->inquiry, 1 + number_size(node->value) / 16);
+  return solve_spend(component->context, 1 + number_size(node->value) / 16);
 }
 
 static bool solve_component(const GameComponent *component, WholeResult *result) {
@@ -102,7 +102,7 @@ static bool solve_component(const GameComponent *component, WholeResult *result)
                                      : cyclic_solve_by_strategies(component));
 }
 
-static bool solve_components(Inquiry *inquiry, GameGraph *game, WholeResult *result) {
+static bool solve_components(SolveContext *context, GameGraph *game, WholeResult *result) {
   Components components = components_find(&game->graph.edges);
   Attractor attractor = {0};
   uint32_t *index = memory_new(game->nodes.count, sizeof *index);
@@ -110,7 +110,7 @@ static bool solve_components(Inquiry *inquiry, GameGraph *game, WholeResult *res
   bool ok = true;
   for (size_t c = 0; ok && c < components.count; c++) {
     const StateId *members = components.members + components.first[c];
-    GameComponent component = {inquiry, game, &attractor, components.first[c + 1] - components.first[c],
+    GameComponent component = {context, game, &attractor, components.first[c + 1] - components.first[c],
                                members, index};
     for (uint32_t i = 0; i < component.count; i++) index[members[i]] = i;
     ok = solve_component(&component, result);
@@ -122,17 +122,17 @@ static bool solve_components(Inquiry *inquiry, GameGraph *game, WholeResult *res
   return ok;
 }
 
-bool whole_solve(Inquiry *inquiry, TranspositionTable *transpositions, const Word *state, size_t most_states,
-                 WholeResult *result) {
+bool whole_solve(SolveContext *context, TranspositionTable *transpositions, const Word *state,
+                 size_t most_states, WholeResult *result) {
   GameGraph game;
-  Explorer explorer = game_graph_start(&game, inquiry, state);
+  Explorer explorer = game_graph_start(&game, context, state);
   explorer.most_states = most_states;
   *result = (WholeResult){0};
   bool ok = explore(&explorer, transpositions, &game);
   explorer_free(&explorer);
   result->too_large = game.table.count > most_states;
   if (ok && !result->too_large) {
-    ok = solve_components(inquiry, &game, result);
+    ok = solve_components(context, &game, result);
     for (StateId node = 0; ok && node < game.nodes.count; node++)
       transposition_set_value(transpositions, table_state(&game.table, node), game.nodes.items[node].value);
   }

@@ -1,0 +1,160 @@
+/* Backward induction, one strongly connected component at a time. This is Tarjan's algorithm, run while the
+   states are being found, so that only the states that still wait for a value keep their moves. */
+#include "runtime/solve/mdp/results.h"
+
+#define NO_CYCLE UINT32_MAX
+
+typedef struct ComponentVisit {
+  uint32_t place;  /* on the waiting stack */
+  uint32_t lowest; /* the lowest place that it is known to lead to, or NO_CYCLE */
+  uint32_t first_part, next_part, end_part;
+} ComponentVisit;
+
+typedef struct ComponentSearch {
+  Nature *nature;
+  SolveContext *context;
+  NumberedMoves lookup;
+  ARRAY(StateId) waiting;
+  Trees trees; /* of the waiting states */
+  ARRAY(ComponentVisit) path;
+
+  /* Room for solve_state(), which is used again from state to state. */
+  ScaledEvaluator evaluator;
+  Indices successors; /* each once */
+  Totals numerators;  /* of their values, over one denominator */
+} ComponentSearch;
+
+/* ---- A state whose successors are all solved ---- */
+
+static bool meets_long_values(const Nature *nature, const uint32_t *parts, size_t part_count) {
+  for (size_t i = 0; i < part_count; i++)
+    if (parts[i] != STATE_NONE && number_is_big(nature->values.items[parts[i]])) return true;
+  return false;
+}
+
+/* Lists each successor once, and replaces the parts by their places in the list. */
+static void list_successors(ComponentSearch *search, uint32_t *parts, size_t part_count) {
+  Nature *nature = search->nature;
+  search->successors.count = 0;
+  for (size_t i = 0; i < part_count; i++) {
+    if (parts[i] == STATE_NONE) continue;
+    uint32_t *mark = &nature->marks.items[parts[i]];
+    if (*mark == MARK_SOLVED) {
+      *mark = MARK_PLACED + (uint32_t)search->successors.count;
+      ARRAY_PUSH(&search->successors, parts[i]);
+    }
+    parts[i] = *mark - MARK_PLACED;
+  }
+  ARRAY_EACH (id, &search->successors) nature->marks.items[*id] = MARK_SOLVED;
+}
+
+static void share_denominator(ComponentSearch *search) {
+  Totals *numerators = &search->numerators;
+  ARRAY_EACH (id, &search->successors)
+    ARRAY_PUSH(numerators, number_retain(search->nature->values.items[*id]));
+  Number denominator = integers_clear_denominators(numerators->items, numerators->count);
+  scaled_use_values(&search->evaluator, numerators->items, denominator, search->nature->objective.discount);
+  number_release(denominator);
+}
+
+static Number scaled_best(ScaledEvaluator *evaluator, const Choices *choices, uint32_t *choice) {
+  for (uint32_t move = 0; move < choices->count; move++) {
+    if (!scaled_move(evaluator, choices_tree(choices, move), choices->parts, NULL)) continue;
+    if (*choice != NO_MOVE && scaled_compare(evaluator) >= 0) continue;
+    scaled_keep(evaluator);
+    *choice = move;
+  }
+  return *choice == NO_MOVE ? NUMBER_NONE : scaled_best_value(evaluator);
+}
+
+/* Solves and stores the state. `parts` holds just the successors of its moves, and is overwritten. */
+static bool solve_state(ComponentSearch *search, StateId id, const Choices *choices, uint32_t *parts,
+                        size_t part_count) {
+  Nature *nature = search->nature;
+  uint32_t choice = NO_MOVE;
+  Worth worth = {NUMBER_NONE, NUMBER_NONE};
+  if (nature->objective.total == TOTAL_SUM && meets_long_values(nature, parts, part_count)) {
+    list_successors(search, parts, part_count);
+    share_denominator(search);
+    worth.gain = scaled_best(&search->evaluator, choices, &choice);
+    while (search->numerators.count) number_release(ARRAY_POP(&search->numerators));
+  } else {
+    Valuation valuation = results_valuation(nature);
+    worth = worth_of_best(&valuation, choices, &choice);
+  }
+  results_store(nature, id, worth, choice);
+  size_t words = number_is_big(worth.gain) ? number_size(worth.gain) / 64 : 0;
+  return solve_spend(search->context, words * (words + part_count) / 16);
+}
+
+/* ---- The depth-first search ---- */
+
+static void make_wait(ComponentSearch *search, StateId id) {
+  uint32_t place = (uint32_t)search->waiting.count, first_part = (uint32_t)search->trees.parts.count;
+  ARRAY_PUSH(&search->waiting, id);
+  search->nature->marks.items[id] = MARK_PLACED + place;
+  trees_add_state(&search->trees, &search->lookup.choices, search->nature->objective.total);
+  ARRAY_PUSH(&search->path, {place, NO_CYCLE, first_part, first_part, (uint32_t)search->trees.parts.count});
+}
+
+static bool enter(ComponentSearch *search, StateId id) {
+  NumberedMoves *lookup = &search->lookup;
+  if (!results_expand(search->nature, search->context, id, lookup)) return false;
+  if (lookup->expansion.terminal)
+    results_store_ending(search->nature, id, lookup->expansion.terminal_amount);
+  else if (!lookup->all_ready)
+    make_wait(search, id);
+  else
+    return solve_state(search, id, &lookup->choices, lookup->ids.items, lookup->ids.count);
+  return true;
+}
+
+static bool close_state(ComponentSearch *search, const ComponentVisit *visit) {
+  uint32_t *parts = search->trees.parts.items + visit->first_part;
+  size_t part_count = visit->end_part - visit->first_part;
+  for (size_t i = 0; i < part_count; i++) results_ready(search->nature, parts[i]);
+  Choices choices = trees_choices(&search->trees, visit->place);
+  bool going = solve_state(search, ARRAY_POP(&search->waiting), &choices, parts, part_count);
+  trees_truncate(&search->trees, visit->place);
+  return going;
+}
+
+static bool close_component(ComponentSearch *search, uint32_t place) {
+  if (!component_solve(search->nature, search->context, search->waiting.items + place,
+                       search->waiting.count - place, trees_split_off(&search->trees, place)))
+    return false;
+  search->waiting.count = place;
+  return true;
+}
+
+static bool advance(ComponentSearch *search) {
+  ComponentVisit *visit = &ARRAY_LAST(&search->path);
+  while (visit->next_part < visit->end_part) {
+    StateId id = search->trees.parts.items[visit->next_part++];
+    uint32_t mark = search->nature->marks.items[id];
+    if (mark == MARK_UNSEEN) return enter(search, id);
+    if (mark >= MARK_PLACED && mark - MARK_PLACED < visit->lowest) visit->lowest = mark - MARK_PLACED;
+  }
+  search->path.count--;
+  if (visit->lowest == NO_CYCLE) return close_state(search, visit);
+  if (visit->lowest == visit->place) return close_component(search, visit->place);
+  if (visit->lowest < visit[-1].lowest) visit[-1].lowest = visit->lowest;
+  return true;
+}
+
+bool induction_solve(Nature *nature, SolveContext *context, StateId start) {
+  if (results_ready(nature, start)) return true;
+  ComponentSearch search = {.nature = nature, .context = context};
+  scaled_start(&search.evaluator);
+  bool going = enter(&search, start);
+  while (going && search.path.count) going = advance(&search);
+  ARRAY_EACH (id, &search.waiting) nature->marks.items[*id] = MARK_UNSEEN;
+  results_free_lookup(&search.lookup);
+  scaled_free(&search.evaluator);
+  ARRAY_FREE(&search.successors);
+  ARRAY_FREE(&search.numerators);
+  trees_free(&search.trees);
+  ARRAY_FREE(&search.waiting);
+  ARRAY_FREE(&search.path);
+  return going && results_ready(nature, start);
+}

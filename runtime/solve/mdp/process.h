@@ -1,0 +1,67 @@
+/* A decision process small enough to hold whole, with a policy for it and that policy's values. Its states
+   are 0, 1, 2, ..., and its moves are numbered through all states. Play ends at a leaf without parts. */
+#ifndef ORMSC_RUNTIME_SOLVE_MDP_PROCESS_H
+#define ORMSC_RUNTIME_SOLVE_MDP_PROCESS_H
+
+#include "runtime/linalg/linear.h"
+#include "runtime/solve/mdp/nature.h"
+#include "runtime/solve/mdp/trees.h"
+
+typedef struct Process {
+  Budget *budget;
+  Objective objective; /* borrowed */
+  Trees trees;
+  uint32_t count, move_count;
+  bool has_chance, has_adversary;
+  uint32_t branching_move; /* one with a leaf of several parts, or NO_MOVE */
+
+  /* The way back, from a state to the leaves that lead to it and on to their states. */
+  Digraph uses;
+  uint32_t *draw_of, *move_of; /* for each outcome; a root is its own draw */
+  uint32_t *state_of;          /* for each move */
+
+  bool *allowed;     /* for each move: it keeps the state feasible */
+  bool *tight;       /* for each move: it is allowed, and was worth the state's value when last looked at */
+  uint32_t *choices; /* for each state a move, or NO_MOVE if it is infeasible */
+  uint32_t *picks;   /* for each draw of the adversary, the offset of its branch */
+
+  Number *values, denominator; /* a state is worth values[state] / denominator */
+  Number *biases;              /* under TOTAL_AVERAGE */
+  bool needs_memory;
+
+  NatureFault fault; /* with the move numbered as here */
+  Indices cycle;     /* from the state of that move round to it again */
+} Process;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declared name */
+#define EACH_MOVE(move, process, state)                                                                      \
+  for (uint32_t move = (process)->trees.first_move.items[state];                                             \
+       move < (process)->trees.first_move.items[(state) + 1]; move++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Takes over the trees. At first all moves without a dead leaf are allowed, and nothing is chosen. */
+Process process_new(Trees trees, Objective objective, Budget *budget);
+void process_free(Process *process);
+
+/* Records the fault and gives false. Any other false from a process's functions means the budget. */
+bool process_fail(Process *process, NatureFaultKind kind, uint32_t move);
+
+static inline bool process_is_discounted(const Process *process) {
+  return number_less(process->objective.discount, NUMBER_ONE);
+}
+
+static inline bool process_branches(const Process *process) {
+  return process->branching_move != NO_MOVE;
+}
+
+/* A move's place among those of its state. */
+static inline uint32_t process_ordinal(const Process *process, uint32_t move) {
+  return move - process->trees.first_move.items[process->state_of[move]];
+}
+
+/* In each state that has any of `moves`, chooses the first. */
+void process_choose_first(Process *process, const bool *moves);
+/* The equations v = c + discount * P v of the choices and picks. An infeasible state's is v = 0. */
+LinearSystem process_chain(const Process *process);
+
+#endif

@@ -1,0 +1,49 @@
+/* Under symmetry, play passes through states that are not the stored representatives. Successors are always
+   representatives, so such a state lies on no cycle, and a move that only waits for free looks as good there
+   as any. To be sure of ending, it must make the same choice as its representative. */
+#include "runtime/solve/mdp/results.h"
+
+/* The same for moves that lead to the same states, in whatever order. */
+static uint64_t hash_successors(const Choices *choices, size_t move) {
+  const Outcome *root = choices_tree(choices, move);
+  uint64_t hash = 0;
+  for (const Outcome *leaf = root; leaf < root + root->size; leaf++)
+    for (uint32_t i = 0; leaf->kind == OUTCOME_CERTAIN && i < leaf->part_count; i++)
+      hash += hash_join(0, choices->parts[leaf->first_part + i]);
+  return hash;
+}
+
+static void choose_like(Nature *nature, StateId id, const Choices *choices, uint64_t successors) {
+  Valuation valuation = results_valuation(nature);
+  for (uint32_t move = (uint32_t)choices->count; move--;) {
+    if (hash_successors(choices, move) != successors) continue;
+    Worth worth = worth_of_tree(&valuation, choices_tree(choices, move), choices->parts);
+    if (!worth_compare(worth, results_worth(nature, id))) nature->choices.items[id] = move;
+    worth_release(worth);
+  }
+}
+
+static bool copy_choice(Nature *nature, SolveContext *context, StateId id, StateId stored) {
+  NumberedMoves lookup = {0};
+  bool going = results_expand(nature, context, stored, &lookup);
+  uint64_t successors = going ? hash_successors(&lookup.choices, nature->choices.items[stored]) : 0;
+  going = going && results_expand(nature, context, id, &lookup);
+  if (going) choose_like(nature, id, &lookup.choices, successors);
+  results_free_lookup(&lookup);
+  return going;
+}
+
+bool symmetry_copy_choice(Nature *nature, SolveContext *context, StateId id) {
+  const Space *space = context->space;
+  if (!space->reduce || !nature->cyclic_method || nature->choices.items[id] == NO_MOVE) return true;
+  Word *state = memory_copy(table_state(&nature->table, id), space->words, sizeof *state);
+  bool reduced = space->reduce(space->context, state);
+  StateId stored = reduced ? table_find(&nature->table, state) : STATE_NONE;
+  free(state);
+  if (!reduced) return solve_fail(context, FAILURE_MODEL, table_state(&nature->table, id));
+  /* If the stored state is not solved, this one does not lead to it, and so lies on no cycle. */
+  if (stored == id || stored == STATE_NONE || !results_ready(nature, stored) ||
+      nature->choices.items[stored] == NO_MOVE)
+    return true;
+  return copy_choice(nature, context, id, stored);
+}

@@ -1,0 +1,179 @@
+/* Backward induction: a state's value is worked out once the values of all its successors are known. The
+   recursion is kept on three stacks: the open states, their moves that wait for a value, and the successors
+   that those wait for. No move is remembered once its state is closed. */
+#include "runtime/solve/paths/search.h"
+
+typedef struct OpenState {
+  Number best;
+  size_t first_waiting;
+} OpenState;
+
+typedef struct WaitingMove {
+  Number total; /* of the step and the parts valued so far */
+  size_t parts_left;
+} WaitingMove;
+
+typedef struct BackwardInduction {
+  PathSearch *search;
+  const Space *space;
+  DpTable *dp;
+  ARRAY(OpenState) open;
+  StateList open_states;
+  ARRAY(WaitingMove) waiting;
+  StateList awaited;
+  Expansion expansion;
+} BackwardInduction;
+
+/* Lets a move wait for its parts. If it has none to wait for, it counts towards `best`. */
+static void consider(BackwardInduction *induction, Transition step, Number *best) {
+  const Objective *objective = &induction->space->objective;
+  size_t words = induction->space->words;
+  WaitingMove move = {transition_total(objective, step), 0};
+  if (number_is_none(move.total)) return;
+  for (size_t i = step.part_count; i--;) {
+    const Word *part = step.parts + i * words;
+    DpCell cell = dp_find(induction->dp, part);
+    if (dp_has_value(cell)) {
+      number_replace(&move.total, total_join(objective, move.total, dp_value(induction->dp, cell)));
+    } else {
+      state_list_add(&induction->awaited, part, words);
+      move.parts_left++;
+    }
+  }
+  if (move.parts_left)
+    ARRAY_PUSH(&induction->waiting, move);
+  else
+    total_improve(objective, best, move.total);
+}
+
+/* Most of the time goes here, on moves with a small whole amount to a state with a small whole value. Those
+   are summed as plain integers, which cannot overflow: one has 63 bits and the other 31. */
+static Number consider_simple_sums(BackwardInduction *induction) {
+  const Expansion *expansion = &induction->expansion;
+  const Word *successors = expansion->successors.items;
+  const Number *amounts = expansion->amounts.items;
+  const DpCell *cells = induction->dp->direct;
+  const uint64_t cell_count = induction->dp->direct_count;
+  Number best = NUMBER_NONE;
+  int64_t least = INT64_MAX;
+  for (size_t move = expansion->move_count; move--;) {
+    DpCell cell = successors[move] < cell_count ? cells[successors[move]] : DP_UNKNOWN;
+    if (cell & amounts[move].bits & 1) {
+      int64_t sum = number_small(amounts[move]) + ((int32_t)cell >> 1);
+      least = sum < least ? sum : least;
+    } else if (cell == DP_UNKNOWN && number_is_small(amounts[move])) {
+      ARRAY_PUSH(&induction->awaited, successors[move]);
+      ARRAY_PUSH(&induction->waiting, {amounts[move], 1});
+    } else {
+      consider(induction, (Transition){amounts[move], &successors[move], 1}, &best);
+    }
+  }
+  if (least != INT64_MAX) total_improve(&induction->space->objective, &best, number_of_int(least));
+  return best;
+}
+
+/* The last move comes first, so that the first ends up on top of the stack. */
+static Number consider_moves(BackwardInduction *induction) {
+  const Space *space = induction->space;
+  const Expansion *expansion = &induction->expansion;
+  if (expansion->terminal) return number_retain(total_of_ending(&space->objective, expansion));
+  for (size_t at = 0; at < expansion->successors.count; at += space->words)
+    dp_prefetch(induction->dp, expansion->successors.items + at);
+  if (space->simple && induction->dp->direct && space->objective.total == TOTAL_SUM)
+    return consider_simple_sums(induction);
+  Number best = NUMBER_NONE;
+  for (size_t move = expansion->move_count; move--;)
+    consider(induction, transition_at(space, expansion, move), &best);
+  return best;
+}
+
+/* Many states need wait for nothing, and are closed at once. */
+static bool open_state(BackwardInduction *induction, const Word *part) {
+  size_t words = induction->space->words, first_waiting = induction->waiting.count;
+  state_list_add(&induction->open_states, part, words); /* `part` may move when the stacks grow */
+  const Word *state = induction->open_states.items + induction->open_states.count - words;
+  if (!solve_expand(induction->search->context, state, &induction->expansion)) return false;
+  induction->search->stats.states++;
+  Number best = consider_moves(induction);
+  if (induction->waiting.count == first_waiting) {
+    dp_store(induction->dp, state, best);
+    induction->open_states.count -= words;
+  } else {
+    dp_mark(induction->dp, state, DP_OPEN);
+    ARRAY_PUSH(&induction->open, {best, first_waiting});
+  }
+  return true;
+}
+
+static void close_state(BackwardInduction *induction) {
+  induction->open_states.count -= induction->space->words;
+  dp_store(induction->dp, induction->open_states.items + induction->open_states.count,
+           ARRAY_POP(&induction->open).best);
+}
+
+/* Gives the newest waiting move the value of the part that it waits for. */
+static void deliver(BackwardInduction *induction, Number value) {
+  const Objective *objective = &induction->space->objective;
+  WaitingMove *move = &ARRAY_LAST(&induction->waiting);
+  induction->awaited.count -= induction->space->words;
+  number_replace(&move->total, total_join(objective, move->total, value));
+  if (!--move->parts_left)
+    total_improve(objective, &ARRAY_LAST(&induction->open).best, ARRAY_POP(&induction->waiting).total);
+}
+
+static SearchStatus refuse_cycle(BackwardInduction *induction, const Word *again) {
+  PathSearch *search = induction->search;
+  size_t words = induction->space->words, at = 0;
+  while (!state_equal(induction->open_states.items + at, again, words)) at += words;
+  search->context->cycle.count = search->solver->cycle_moves.count = 0;
+  state_list_add(&search->context->cycle, induction->open_states.items + at,
+                 induction->open_states.count - at);
+  state_list_add(&search->context->cycle, again, words);
+  return status_of(solver_fail(search->solver, search->context, PATH_FAULT_CYCLE, again));
+}
+
+static SearchStatus induce(BackwardInduction *induction, uint64_t most_states) {
+  PathSearch *search = induction->search;
+  if (!open_state(induction, search->start)) return SEARCH_FAILED;
+  while (induction->open.count) {
+    if (induction->waiting.count == ARRAY_LAST(&induction->open).first_waiting) {
+      close_state(induction);
+      continue;
+    }
+    const Word *part = induction->awaited.items + induction->awaited.count - induction->space->words;
+    DpCell cell = dp_find(induction->dp, part);
+    if (dp_has_value(cell))
+      deliver(induction, dp_value(induction->dp, cell));
+    else if (cell == DP_OPEN)
+      return search->solver->method == METHOD_BACKWARD_INDUCTION ? refuse_cycle(induction, part)
+                                                                 : SEARCH_CYCLE;
+    else if (search->stats.states >= most_states)
+      return SEARCH_UNFINISHED;
+    else if (!open_state(induction, part))
+      return SEARCH_FAILED;
+  }
+  search->value = number_retain(dp_value(induction->dp, dp_find(induction->dp, search->start)));
+  return SEARCH_SOLVED;
+}
+
+/* The states that were closed keep their values. */
+static void induction_free(BackwardInduction *induction) {
+  for (size_t at = 0; at < induction->open_states.count; at += induction->space->words)
+    dp_mark(induction->dp, induction->open_states.items + at, DP_UNKNOWN);
+  ARRAY_EACH (open, &induction->open) number_release(open->best);
+  ARRAY_EACH (move, &induction->waiting) number_release(move->total);
+  ARRAY_FREE(&induction->open);
+  ARRAY_FREE(&induction->open_states);
+  ARRAY_FREE(&induction->waiting);
+  ARRAY_FREE(&induction->awaited);
+  expansion_free(&induction->expansion);
+}
+
+SearchStatus backward_induction(PathSearch *search, uint64_t most_states) {
+  BackwardInduction induction = {.search = search, .space = search->solver->space, .dp = &search->solver->dp};
+  if (search->stats.method != METHOD_BACKWARD_INDUCTION)
+    search->stats = (SearchStats){METHOD_BACKWARD_INDUCTION, 0};
+  SearchStatus status = induce(&induction, most_states);
+  induction_free(&induction);
+  return status;
+}

@@ -1,0 +1,231 @@
+/* Best-first search: always expand the state with the best optimistic total (cost so far plus estimate),
+   until no such total is better than a plan already found. With the model's bound for the rest of the way
+   this is A*, and without one it is Dijkstra's algorithm. A state that is reached again by a better way is
+   opened again, so a bound need only be optimistic, not consistent, and with a bound amounts may be negative.
+ */
+#include "runtime/solve/paths/search.h"
+#include "support/heap.h"
+
+typedef struct OpenEntry {
+  Number priority;  /* A*'s f: the best total that a plan through the state may have */
+  Number remaining; /* how much of that is an estimate */
+  StateId id;
+} OpenEntry;
+
+/* The states still to be expanded, as a binary heap. It owns its numbers. */
+typedef ARRAY(OpenEntry) OpenList;
+
+/* Among equal priorities, the state that seems nearest to the end comes first, then the one met first. */
+static inline bool precedes(const void *first, const void *second) {
+  const OpenEntry *a = first, *b = second;
+  if (!number_equal(a->priority, b->priority)) return number_less(a->priority, b->priority);
+  if (!number_equal(a->remaining, b->remaining)) return number_less(a->remaining, b->remaining);
+  return a->id < b->id;
+}
+
+static void entry_release(const OpenEntry *entry) {
+  number_release(entry->priority);
+  number_release(entry->remaining);
+}
+
+static StateId take_first(OpenList *open) {
+  OpenEntry first = open->items[0];
+  HEAP_REMOVE_FIRST(open, precedes);
+  entry_release(&first);
+  return first.id;
+}
+
+/* What is known of the rest of the way from a state: A*'s h. */
+typedef struct Heuristic {
+  Number estimate; /* NUMBER_NONE if hopeless */
+  bool strict;     /* the value is known to be worse than the estimate */
+  bool exact;      /* the estimate is the value */
+  bool open;       /* the state is to be expanded; any further entries for it are stale */
+} Heuristic;
+
+struct BestFirst {
+  PathSearch *search;
+  const Objective *objective;
+  Method method;
+  StateTable table;
+  Totals spent; /* on the best way known from the start */
+  ARRAY(StateId) parents;
+  ARRAY(Heuristic) heuristics;
+  OpenList open_list;
+  Expansion expansion;
+  Number best; /* of the plans found, which ends at `goal` */
+  StateId goal;
+  uint64_t repeats;      /* arrivals at a known state by no better way, apart from steps straight back */
+  uint64_t improvements; /* arrivals by a better way, since the last look for a cycle */
+};
+
+BestFirst *best_first_new(PathSearch *search, Method method) {
+  BestFirst *self = memory_new(1, sizeof *self);
+  *self = (BestFirst){.search = search,
+                      .objective = &search->solver->space->objective,
+                      .method = method,
+                      .table = table_new(search->solver->space),
+                      .goal = STATE_NONE};
+  return self;
+}
+
+void best_first_free(BestFirst *self) {
+  ARRAY_EACH (heuristic, &self->heuristics) number_release(heuristic->estimate);
+  ARRAY_FREE(&self->heuristics);
+  ARRAY_FREE(&self->parents);
+  totals_free(&self->spent);
+  table_free(&self->table);
+  ARRAY_EACH (entry, &self->open_list) entry_release(entry);
+  ARRAY_FREE(&self->open_list);
+  expansion_free(&self->expansion);
+  number_release(self->best);
+  free(self);
+}
+
+static bool assess(BestFirst *self, const Word *state, Heuristic *heuristic) {
+  const Solver *solver = self->search->solver;
+  DpCell cell = dp_find(&solver->dp, state);
+  if (dp_has_value(cell)) {
+    *heuristic = (Heuristic){.estimate = number_retain(dp_value(&solver->dp, cell)), .exact = true};
+    return true;
+  }
+  if (!search_estimate(self->search, state, self->method == METHOD_A_STAR, &heuristic->estimate))
+    return false;
+  LearnedBound bound = learned_about(&solver->learned, state);
+  if (number_is_none(heuristic->estimate) || number_is_none(bound.floor)) return true;
+  if (number_less(bound.floor, heuristic->estimate)) return true;
+  number_replace(&heuristic->estimate, number_retain(bound.floor));
+  heuristic->strict = bound.strict;
+  return true;
+}
+
+/* A plan goes by way of the state, and `rest` is the total from there. */
+static void offer_plan(BestFirst *self, StateId id, Number rest) {
+  Number total = total_join(self->objective, self->spent.items[id], rest);
+  if (!number_is_none(total) && search_exceeds_limit(self->search, total))
+    number_release(total);
+  else if (total_improve(self->objective, &self->best, total))
+    self->goal = id;
+}
+
+static bool is_beyond_limit(const BestFirst *self, const Heuristic *heuristic, Number priority) {
+  if (search_exceeds_limit(self->search, priority)) return true;
+  return heuristic->strict && number_equal(priority, self->search->limit) &&
+         (self->objective->total == TOTAL_SUM || number_equal(priority, heuristic->estimate));
+}
+
+static void schedule(BestFirst *self, StateId id) {
+  Heuristic *heuristic = &self->heuristics.items[id];
+  if (heuristic->exact) {
+    offer_plan(self, id, heuristic->estimate);
+    return;
+  }
+  Number priority = total_join(self->objective, self->spent.items[id], heuristic->estimate);
+  heuristic->open = !number_is_none(priority) && !is_beyond_limit(self, heuristic, priority);
+  OpenEntry entry = {priority, heuristic->open ? number_abs(heuristic->estimate) : NUMBER_NONE, id};
+  if (heuristic->open)
+    HEAP_ADD(&self->open_list, &entry, precedes);
+  else
+    number_release(priority);
+}
+
+/* Takes over `spent`. */
+static bool arrive(BestFirst *self, const Word *state, StateId parent, Number spent) {
+  bool is_new;
+  StateId id = table_add(&self->table, state, &is_new);
+  if (is_new) {
+    ARRAY_PUSH(&self->spent, spent);
+    ARRAY_PUSH(&self->parents, parent);
+    ARRAY_PUSH(&self->heuristics, {0});
+    if (!assess(self, state, &self->heuristics.items[id])) return false;
+  } else if (total_better_start(self->objective, spent, self->spent.items[id])) {
+    number_replace(&self->spent.items[id], spent);
+    self->parents.items[id] = parent;
+    self->improvements++;
+  } else {
+    self->repeats += id != self->parents.items[parent];
+    number_release(spent);
+    return true;
+  }
+  schedule(self, id);
+  return true;
+}
+
+static bool expand(BestFirst *self, StateId id) {
+  PathSearch *search = self->search;
+  const Space *space = search->solver->space;
+  Expansion *expansion = &self->expansion;
+  if (!solve_expand(search->context, table_state(&self->table, id), expansion)) return false;
+  Number ending = total_of_ending(self->objective, expansion);
+  if (!search_check_bound(search, table_state(&self->table, id), ending)) return false;
+  offer_plan(self, id, ending);
+  for (size_t at = 0; at < expansion->successors.count; at += space->words)
+    table_prefetch(&self->table, expansion->successors.items + at);
+  for (size_t move = 0; move < expansion->move_count; move++) {
+    Transition step = transition_at(space, expansion, move);
+    Number spent = total_join(self->objective, self->spent.items[id], step.amount);
+    if (!number_is_none(spent) && !arrive(self, step.parts, id, spent)) return false;
+  }
+  return true;
+}
+
+/* The best ways form a tree, unless going round a cycle has improved one of them. */
+static bool parents_form_a_cycle(const BestFirst *self) {
+  if (self->search->solver->never_negative || self->objective->total == TOTAL_MAX) return false;
+  StateId *seen_from = memory_zeroed(self->table.count, sizeof *seen_from);
+  bool found = false;
+  for (StateId first = 0; !found && first < self->table.count; first++) {
+    StateId id = first;
+    for (; id != STATE_NONE && !seen_from[id]; id = self->parents.items[id]) seen_from[id] = first + 1;
+    found = id != STATE_NONE && seen_from[id] == first + 1;
+  }
+  free(seen_from);
+  return found;
+}
+
+static SearchStatus conclude(BestFirst *self) {
+  if (parents_form_a_cycle(self)) return SEARCH_CYCLE;
+  StateList path = {0};
+  table_path(&self->table, self->parents.items, self->goal, &path);
+  bool ok = search_conclude(self->search, &path, false);
+  ARRAY_FREE(&path);
+  if (!ok) return SEARCH_FAILED;
+  search_learn(self->search, (ClosedList){.states = table_take_states(&self->table), .totals = self->spent});
+  self->spent = (Totals){0};
+  return SEARCH_SOLVED;
+}
+
+static bool may_improve(const BestFirst *self) {
+  return self->open_list.count &&
+         (number_is_none(self->best) || number_less(self->open_list.items[0].priority, self->best));
+}
+
+static SearchStatus explore(BestFirst *self, uint64_t most_states) {
+  PathSearch *search = self->search;
+  if (!self->table.count && !(learned_read_latest(&search->solver->learned, search->context) &&
+                              arrive(self, search->start, STATE_NONE, total_identity(self->objective))))
+    return SEARCH_FAILED;
+  while (may_improve(self)) {
+    if (self->table.count >= most_states) return SEARCH_UNFINISHED;
+    search_prove(search, self->open_list.items[0].priority);
+    StateId id = take_first(&self->open_list);
+    if (!self->heuristics.items[id].open) continue;
+    self->heuristics.items[id].open = false;
+    if (!expand(self, id)) return SEARCH_FAILED;
+    if (self->improvements < self->table.count) continue;
+    self->improvements = 0;
+    if (parents_form_a_cycle(self)) return SEARCH_CYCLE;
+  }
+  return conclude(self);
+}
+
+SearchStatus best_first_run(BestFirst *self, uint64_t most_states) {
+  self->search->stats.method = self->method;
+  SearchStatus status = explore(self, most_states);
+  self->search->stats.states = self->table.count;
+  return status;
+}
+
+bool best_first_sees_a_tree(const BestFirst *self) {
+  return 4 * self->repeats < self->table.count && 4 * self->open_list.count > self->table.count;
+}

@@ -1,0 +1,253 @@
+/* One optimal plan: the one that takes the first optimal move in every state. Where that would go round a
+   free cycle for ever, it is the first of the optimal plans with the fewest steps. */
+#include "runtime/solve/paths/plan.h"
+
+/* Among infinitely many states, free moves can go on for ever without a cycle. So long a run counts as that.
+ */
+enum { LONGEST_FREE_RUN = 1000 };
+
+/* A part whose plan is still to be made. To notice a cycle without storing the path, its state is compared
+   with one earlier state: that at the last depth which is a power of two (Brent's method). */
+typedef struct UnplannedPart {
+  size_t depth, landmark, free_run;
+} UnplannedPart;
+
+typedef struct PlanBuilder {
+  Solver *solver;
+  SolveContext *context;
+  Plan *plan;
+  ARRAY(UnplannedPart) unplanned;
+  StateList unplanned_states;
+  Expansion expansion;
+  Ordinals moves;
+  bool endless;
+} PlanBuilder;
+
+void plan_free(Plan *plan) {
+  ARRAY_FREE(&plan->steps);
+  ARRAY_FREE(&plan->states);
+}
+
+static void add_unplanned(PlanBuilder *planner, UnplannedPart from, Transition step) {
+  const Solver *solver = planner->solver;
+  const Objective *objective = &solver->space->objective;
+  size_t words = solver->space->words;
+  bool is_free = objective->total != TOTAL_SUM || !number_sign(step.amount);
+  UnplannedPart next = {.depth = from.depth + 1,
+                        .landmark =
+                            from.depth & (from.depth - 1) ? from.landmark : planner->plan->steps.count - 1,
+                        .free_run = is_free ? from.free_run + 1 : 0};
+  bool all_states_seen = !solver->may_cycle || solver->stats.method == METHOD_BELLMAN_FORD;
+  planner->endless |= next.free_run > LONGEST_FREE_RUN && !solver->space->finite && !all_states_seen;
+  for (size_t i = step.part_count; i--;) {
+    const Word *part = step.parts + i * words;
+    planner->endless |= state_equal(part, planner->plan->states.items + next.landmark * words, words);
+    ARRAY_PUSH(&planner->unplanned, next);
+    state_list_add(&planner->unplanned_states, part, words);
+  }
+}
+
+/* After a factor of 0 the rest may have no optimum of its own. */
+static bool check_has_optimum(PlanBuilder *planner, const Word *state) {
+  const Objective *objective = &planner->solver->space->objective;
+  Number value = NUMBER_NONE;
+  bool ok = objective->total != TOTAL_PRODUCT ||
+            solver_value_within(planner->solver, planner->context, state, NUMBER_NONE, &value);
+  planner->endless |= total_is_unbounded(objective, value);
+  number_release(value);
+  return ok;
+}
+
+static bool plan_next_part(PlanBuilder *planner) {
+  Plan *plan = planner->plan;
+  size_t words = planner->solver->space->words;
+  UnplannedPart next = ARRAY_POP(&planner->unplanned);
+  planner->unplanned_states.count -= words;
+  state_list_add(&plan->states, planner->unplanned_states.items + planner->unplanned_states.count, words);
+  const Word *state = plan->states.items + plan->states.count - words;
+  if (!check_has_optimum(planner, state)) return false;
+  if (planner->endless) return true;
+  if (!optimal_moves(planner->solver, planner->context, state, 1, &planner->expansion, &planner->moves))
+    return false;
+  if (!planner->moves.count) {
+    ARRAY_PUSH(&plan->steps, {NO_MOVE, 0});
+    return true;
+  }
+  Transition step = transition_at(planner->solver->plain, &planner->expansion, planner->moves.items[0]);
+  ARRAY_PUSH(&plan->steps, {planner->moves.items[0], (uint32_t)step.part_count});
+  add_unplanned(planner, next, step);
+  return true;
+}
+
+static bool take_first_moves(Solver *solver, SolveContext *context, const Word *start, Plan *plan,
+                             bool *endless) {
+  PlanBuilder planner = {.solver = solver, .context = context, .plan = plan};
+  Number value;
+  plan->steps.count = plan->states.count = 0;
+  bool ok = solver_value(solver, context, start, &value);
+  if (!number_is_none(value)) ARRAY_PUSH(&planner.unplanned, {0});
+  number_release(value);
+  state_list_add(&planner.unplanned_states, start, solver->space->words);
+  while (ok && planner.unplanned.count && !planner.endless) ok = plan_next_part(&planner);
+  *endless = planner.endless;
+  ARRAY_FREE(&planner.unplanned);
+  ARRAY_FREE(&planner.unplanned_states);
+  ARRAY_FREE(&planner.moves);
+  expansion_free(&planner.expansion);
+  return ok;
+}
+
+/* ---- The fewest steps among optimal plans ---- */
+
+/* This is solved in a space in which only the optimal moves of another lead anywhere, and each costs one
+   step. Moves keep their ordinals.
+
+   A state has one more word, which says whether the total is already settled: the least amount has been
+   collected, or a factor of 0. From then on any way to the end will do. Such a plan may need to come back to
+   a state and leave it by another move. */
+typedef struct OptimalSpace {
+  Space space;
+  Word *start;
+  Solver *solver;
+  SolveContext *context; /* into the solver's space; it gets the failures */
+  Expansion original;
+  Ordinals optimal;
+} OptimalSpace;
+
+static void add_part(const OptimalSpace *self, Expansion *expansion, const Word *state, bool settled) {
+  for (size_t i = 0; i + 1 < self->space.words; i++) ARRAY_PUSH(&expansion->successors, state[i]);
+  ARRAY_PUSH(&expansion->successors, settled);
+}
+
+static void add_move(const OptimalSpace *self, Expansion *expansion, Transition step, bool settled) {
+  size_t words = self->space.words;
+  if (self->space.simple) {
+    ARRAY_PUSH(&expansion->amounts, NUMBER_ONE);
+  } else {
+    ARRAY_PUSH(&expansion->moves, {.outcome = (uint32_t)expansion->outcomes.count});
+    ARRAY_PUSH(&expansion->outcomes, {.size = 1,
+                                      .probability = NUMBER_ONE,
+                                      .amount = NUMBER_ONE,
+                                      .first_part = (uint32_t)(expansion->successors.count / words),
+                                      .part_count = (uint32_t)step.part_count});
+  }
+  for (size_t i = 0; i < step.part_count; i++)
+    add_part(self, expansion, step.parts + i * (words - 1), settled);
+  expansion->move_count++;
+}
+
+/* Whether an optimal step with this amount, from a state of this value, settles the total. */
+static bool settles(const Objective *objective, Number amount, Number value) {
+  if (objective->total == TOTAL_PRODUCT) return !number_sign(amount);
+  return objective->total == TOTAL_MIN && number_equal(amount, value);
+}
+
+static void add_moves(const OptimalSpace *self, const Word *state, Number value, Expansion *expansion) {
+  const Space *plain = self->solver->plain;
+  bool settled = state[plain->words];
+  size_t next_optimal = 0;
+  for (uint32_t move = 0; move < self->original.move_count; move++) {
+    Transition step = transition_at(plain, &self->original, move);
+    bool is_optimal =
+        !settled && next_optimal < self->optimal.count && self->optimal.items[next_optimal] == move;
+    next_optimal += is_optimal;
+    if (settled ? !amount_is_dead(plain->objective.total, step.amount) : is_optimal)
+      add_move(self, expansion, step, settled || settles(&plain->objective, step.amount, value));
+    else
+      add_move(self, expansion, (Transition){.parts = state, .part_count = 1}, settled);
+  }
+}
+
+static bool expand(void *context, const Word *state, Expansion *expansion) {
+  OptimalSpace *self = context;
+  Solver *solver = self->solver;
+  Number value = NUMBER_NONE;
+  bool ok = state[solver->space->words]
+                ? solver_expand_plain(solver, self->context, state, &self->original)
+                : optimal_moves(solver, self->context, state, SIZE_MAX, &self->original, &self->optimal) &&
+                      solver_value_within(solver, self->context, state, NUMBER_NONE, &value);
+  if (ok) {
+    expansion->terminal = !number_is_none(total_of_ending(&solver->space->objective, &self->original));
+    add_moves(self, state, value, expansion);
+  }
+  number_release(value);
+  return ok;
+}
+
+static void optimal_space_open(OptimalSpace *self, Solver *solver, SolveContext *context, const Word *start) {
+  const Space *plain = solver->plain;
+  *self = (OptimalSpace){.space = {.words = plain->words + 1,
+                                   .finite = plain->finite,
+                                   .simple = plain->simple,
+                                   .unit_steps = true,
+                                   .may_split = plain->may_split,
+                                   .objective = {TOTAL_SUM, NUMBER_ONE, NUMBER_ZERO},
+                                   .context = self,
+                                   .expand = expand},
+                         .start = memory_zeroed(plain->words + 1, sizeof(Word)),
+                         .solver = solver,
+                         .context = context};
+  state_copy(self->start, start, plain->words);
+}
+
+static void optimal_space_close(OptimalSpace *self) {
+  free(self->start);
+  expansion_free(&self->original);
+  ARRAY_FREE(&self->optimal);
+}
+
+/* Turns its states back into those of the solver's space. */
+static void optimal_space_restore_states(const OptimalSpace *self, StateList *states) {
+  size_t words = self->space.words, kept = 0;
+  for (size_t at = 0; at < states->count; at++)
+    if (at % words != words - 1) states->items[kept++] = states->items[at];
+  states->count = kept;
+}
+
+/* Among the optimal moves, with each counted as one step, no cycle is free. */
+static bool take_fewest_steps(Solver *solver, SolveContext *context, const Word *start, Plan *plan) {
+  OptimalSpace optimal;
+  optimal_space_open(&optimal, solver, context, start);
+  Solver *counter = solver_new(&optimal.space, NULL, NUMBER_ZERO, METHOD_AUTOMATIC);
+  SolveContext counting = solve_context_start(&optimal.space, context->budget);
+  bool endless, ok = take_first_moves(counter, &counting, optimal.start, plan, &endless);
+  if (!ok && !context->failure) solve_fail(context, FAILURE_BUDGET, NULL);
+  if (ok && !plan->steps.count) ok = solver_fail(solver, context, PATH_FAULT_CONTRADICTION, start);
+  optimal_space_restore_states(&optimal, &plan->states);
+  solve_context_free(&counting);
+  solver_free(counter);
+  optimal_space_close(&optimal);
+  return ok;
+}
+
+/* ---- The plan ---- */
+
+bool plan_find(Solver *solver, SolveContext *context, const Word *start, Plan *plan) {
+  bool endless;
+  return take_first_moves(solver, context, start, plan, &endless) &&
+         (!endless || take_fewest_steps(solver, context, start, plan));
+}
+
+static bool first_optimal_move(Solver *solver, SolveContext *context, const Word *state, uint32_t *move) {
+  Expansion expansion = {0};
+  Ordinals moves = {0};
+  bool ok = optimal_moves(solver, context, state, 1, &expansion, &moves);
+  if (moves.count) *move = moves.items[0];
+  ARRAY_FREE(&moves);
+  expansion_free(&expansion);
+  return ok;
+}
+
+bool plan_first_move(Solver *solver, SolveContext *context, const Word *state, uint32_t *move) {
+  Number value;
+  *move = NO_MOVE;
+  if (!solver_value(solver, context, state, &value)) return false;
+  number_release(value);
+  if (solver->space->unit_steps || !solver->may_cycle)
+    return first_optimal_move(solver, context, state, move);
+  Plan plan = {0};
+  bool ok = plan_find(solver, context, state, &plan);
+  if (ok && plan.steps.count) *move = plan.steps.items[0].move;
+  plan_free(&plan);
+  return ok;
+}

@@ -1,0 +1,81 @@
+/* Solves a model without nature: f(s) = min { c(s, d) + f(T(s, d)) }, or the same with max, min or a product
+   in place of the sum.
+
+   A solver belongs to one space and keeps every exact value that it finds, so later questions are cheap. The
+   methods (search.h) only ever find values. The optimal moves, the plans and their number (plan.h)
+   all follow from asking for the values of successors, so they do not depend on the method. They are
+   worked out on the states of real play, so they do not depend on symmetry either. */
+#ifndef ORMSC_RUNTIME_SOLVE_PATHS_SOLVER_H
+#define ORMSC_RUNTIME_SOLVE_PATHS_SOLVER_H
+
+#include "runtime/solve/paths/dp_table.h"
+#include "runtime/solve/paths/learned_bounds.h"
+#include "runtime/solve/paths/method.h"
+
+/* What FAILURE_SOLVER means. The context has the culprit, and the cycle if there is one. */
+typedef enum PathFault {
+  PATH_FAULT_NONE,
+  PATH_FAULT_IMPROVING_CYCLE,
+  PATH_FAULT_CYCLE,         /* backward induction was asked for */
+  PATH_FAULT_WRONG_BOUND,   /* the culprit has `claimed` for a bound, and a plan worth `achieved` */
+  PATH_FAULT_CONTRADICTION, /* the values around the culprit do not fit: the bound or the symmetry is wrong */
+  PATH_FAULT_SPLIT,         /* plans were to be counted, and one splits at the culprit */
+} PathFault;
+
+/* How a value was found. */
+typedef struct SearchStats {
+  Method method;
+  uint64_t states;
+} SearchStats;
+
+typedef struct Solver {
+  Space *space;
+  Space *plain;        /* the same states without symmetry; `space` itself if it has none */
+  Number floor;        /* see method_floor() */
+  bool never_negative; /* the total is a sum, and the floor is 0 */
+  Method method;       /* one that method_objection() accepts */
+
+  /* Drops the space's message about an error that turns out not to matter. May be NULL. */
+  void (*forget_error)(void *context);
+  void *forget_context;
+
+  DpTable dp;
+  LearnedBounds learned;
+  bool may_cycle;            /* false as long as backward induction alone has done the work */
+  unsigned hopeless_checked; /* see search_check_hopeless() */
+
+  StateTable starts; /* of the searches that questions have caused; `stats_by_start` has an entry for each */
+  ARRAY(SearchStats) stats_by_start;
+  SearchStats stats; /* for the latest solver_value() */
+  uint64_t searched; /* the states of all those searches together */
+  uint64_t
+      found_too_few; /* the largest allowance of states with which solving all at once has not finished */
+
+  PathFault fault;
+  Number claimed, achieved;
+  Ordinals cycle_moves; /* the move from each state of the context's cycle, if known */
+} Solver;
+
+/* `plain` may be NULL for a space without symmetry. It borrows the floor: see method_floor(). */
+Solver *solver_new(Space *space, Space *plain, Number floor, Method method);
+void solver_free(Solver *solver);
+
+/* The caller owns the value, which is NUMBER_NONE if the state is infeasible. The state need not be reduced,
+   and the context is one into the solver's space. */
+bool solver_value(Solver *solver, SolveContext *context, const Word *state, Number *value);
+
+/* The same for a value that is of no interest above `limit`: then the answer may be NUMBER_NONE, and comes
+   even if the states are infinitely many. A total that improves without limit is no failure here,
+   but -inf. */
+bool solver_value_within(Solver *solver, SolveContext *context, const Word *state, Number limit,
+                         Number *value);
+
+/* Expands a state of real play, whose successors are not reduced. */
+bool solver_expand_plain(Solver *solver, SolveContext *context, const Word *state, Expansion *expansion);
+
+void solver_forget_error(const Solver *solver);
+
+/* Records the fault and gives false. */
+bool solver_fail(Solver *solver, SolveContext *context, PathFault fault, const Word *culprit);
+
+#endif
