@@ -58,7 +58,7 @@ all: $(BUILD)/libormsc.a $(if $(wildcard runtime/cli/main.c),$(BUILD)/ormsc)
 
 # ---- Files in the binary ----
 
-# $(call embed,NAME,FOLDER,SUFFIX) defines embedded_NAME: see runtime/base/embedded.h.
+# $(call embed,NAME,FOLDER,SUFFIX) defines embedded_NAME: see runtime/host/embedded.h.
 define embed
 EMBEDDED += $(BUILD)/embedded/$(1).c
 $(BUILD)/embedded/$(1).c: scripts/embed.sh $(call files_under,$(2),*$(3)) $(wildcard $(2)/. $(2)/*/.)

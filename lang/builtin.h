@@ -63,7 +63,7 @@
   X(UP, , "")      /* `down` is its negative */                                                              \
   X(SWITCH, , "x") /* +-x; a +- b is a + (+-b) */
 
-/* Answered by runtime/query/. */
+/* Answered by runtime/engine/. */
 #define BUILTIN_QUESTIONS(X)                                                                                 \
   X(VALUE, value, "p, choice?")                                                                              \
   X(DECISIONS, decisions, "p, player?")                                                                      \

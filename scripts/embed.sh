@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writes the C definition of an EmbeddedFolder (runtime/base/embedded.h) to standard output.
+# Writes the C definition of an EmbeddedFolder (runtime/host/embedded.h) to standard output.
 # A file's name is its path without FOLDER/ and without SUFFIX.
 #
 #   embed.sh SYMBOL FOLDER SUFFIX [FILE...]
@@ -7,7 +7,7 @@ set -eu
 symbol=$1 folder=$2 suffix=$3
 shift 3
 
-echo '#include "runtime/base/embedded.h"'
+echo '#include "runtime/host/embedded.h"'
 echo '#define FILE_OF(name, text) {name, text, sizeof text - 1},'
 echo 'static const EmbeddedFile files[] = {'
 for file; do

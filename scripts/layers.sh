@@ -15,7 +15,7 @@ exec awk '
     failed = 1
   }
   BEGIN {
-    count = split("support lang base number linalg conway matrix solve value data eval native query report render tools cli", names)
+    count = split("support lang host number linalg conway matrix solve value data eval native engine report render tools cli", names)
     for (i = 1; i <= count; i++) rank[names[i]] = i
   }
   FNR == 1 && !layer(FILENAME) { complain("this folder is not one of the layers in scripts/layers.sh") }
@@ -24,7 +24,7 @@ exec awk '
     if (!layer(quoted[2])) complain(quoted[2] " is not a path from the root to a layer")
     else if (layer(quoted[2]) > layer(FILENAME)) complain(quoted[2] " is in a lower layer")
     else if (FILENAME ~ /^runtime\/solve\// && quoted[2] ~ /^lang\//) complain("a solver knows nothing of lang/")
-    else if (FILENAME ~ /^runtime\/(render|tools)\// && quoted[2] ~ /^runtime\/solve\//) complain("only query/ may run a solver")
+    else if (FILENAME ~ /^runtime\/(render|tools)\// && quoted[2] ~ /^runtime\/solve\//) complain("only engine/ may run a solver")
     else if (tool(quoted[2]) && FILENAME ~ /^runtime\/tools\// && tool(quoted[2]) != tool(FILENAME)) complain(quoted[2] " belongs to another tool")
   }
   END { exit failed }

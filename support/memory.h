@@ -1,6 +1,6 @@
 /* Allocation. These functions never return NULL: GMP's allocator cannot report a failure either, so both
    share one last resort, the guard, and no caller needs a failure path for each allocation. Ordinary limits
-   on memory are noticed earlier, by runtime/base/budget.h, and come back as errors. */
+   on memory are noticed earlier, by runtime/host/budget.h, and come back as errors. */
 #ifndef ORMSC_SUPPORT_MEMORY_H
 #define ORMSC_SUPPORT_MEMORY_H
 

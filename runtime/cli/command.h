@@ -8,7 +8,7 @@
 typedef struct Invocation {
   Options options;
   Console console;
-  size_t stack_bytes; /* see runtime/base/stack.h */
+  size_t stack_bytes; /* see runtime/host/stack.h */
 } Invocation;
 
 typedef struct Command {

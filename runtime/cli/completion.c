@@ -1,8 +1,8 @@
 /* `ormsc completion`: scripts for bash and zsh, made from the tables of commands and options. */
 #include <string.h>
 
-#include "runtime/base/embedded.h"
 #include "runtime/cli/command.h"
+#include "runtime/host/embedded.h"
 
 /* The words that may be a command's operand, parted by spaces. Gives false if it takes files instead. */
 static bool write_operand_words(Buffer *out, const Command *command) {

@@ -1,8 +1,8 @@
 /* `ormsc examples`: lists the examples that are built in, or prints one. */
 #include <string.h>
 
-#include "runtime/base/embedded.h"
 #include "runtime/cli/command.h"
+#include "runtime/host/embedded.h"
 #include "support/spelling.h"
 
 enum { SUMMARY_BYTES = 72, TITLE_BYTES = 20 };

@@ -1,11 +1,11 @@
 #include <signal.h>
 
-#include "runtime/base/stack.h"
 #include "runtime/cli/arguments.h"
 #include "runtime/cli/fault.h"
 #include "runtime/cli/help.h"
 #include "runtime/cli/version.h"
 #include "runtime/cli/watch.h"
+#include "runtime/host/stack.h"
 
 static Status show_version(Console *console) {
   Buffer text = {0};

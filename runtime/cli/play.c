@@ -5,8 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "runtime/base/system.h"
 #include "runtime/cli/prompt.h"
+#include "runtime/host/system.h"
 #include "runtime/tools/play/play.h"
 #include "runtime/tools/simulate/simulate.h"
 

@@ -7,7 +7,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "runtime/base/budget.h"
+#include "runtime/host/budget.h"
 #include "support/utf8.h"
 
 /* No move has so long a name. The rest of such a line is dropped. */

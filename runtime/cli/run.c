@@ -1,7 +1,7 @@
 /* `ormsc run`: answers the queries in order, and stops at the first that fails. */
 #include "runtime/cli/workspace.h"
+#include "runtime/engine/slips.h"
 #include "runtime/eval/queries.h"
-#include "runtime/query/slips.h"
 #include "runtime/report/minimax/trace.h"
 #include "runtime/report/queries.h"
 

@@ -1,6 +1,6 @@
 #include "runtime/cli/statistics.h"
 
-#include "runtime/base/system.h"
+#include "runtime/host/system.h"
 
 static void add_table(Document *document, const Session *session) {
   static const char *const HEADERS[] = {"model", "method", "runs", "states", "expansions", "seconds"};

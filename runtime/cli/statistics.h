@@ -3,7 +3,7 @@
 #define ORMSC_RUNTIME_CLI_STATISTICS_H
 
 #include "runtime/cli/console.h"
-#include "runtime/query/session.h"
+#include "runtime/engine/session.h"
 
 void statistics_show(Console *console, Session *session);
 

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "runtime/base/system.h"
 #include "runtime/cli/statistics.h"
-#include "runtime/query/summary.h"
+#include "runtime/engine/summary.h"
+#include "runtime/host/system.h"
 
 enum {
   GUARDED_BYTES = 1 << 20, /* smaller allocations are left to the budget */

@@ -4,8 +4,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "runtime/base/system.h"
 #include "runtime/cli/watch.h"
+#include "runtime/host/system.h"
 
 enum { GLANCE_NANOSECONDS = 50000000, SECOND_NANOSECONDS = 1000000000, STACK_BYTES = 1 << 18 };
 

@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "runtime/base/budget.h"
-#include "runtime/base/system.h"
+#include "runtime/host/budget.h"
+#include "runtime/host/system.h"
 #include "support/array.h"
 
 enum { GLANCE_MILLISECONDS = 50, LONGEST_ALARM = 1000000 };

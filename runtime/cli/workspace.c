@@ -3,13 +3,13 @@
 #include <string.h>
 #include <strings.h>
 
-#include "runtime/base/embedded.h"
-#include "runtime/base/system.h"
 #include "runtime/cli/statistics.h"
 #include "runtime/cli/watch.h"
 #include "runtime/cli/watchdog.h"
 #include "runtime/eval/position.h"
 #include "runtime/eval/queries.h"
+#include "runtime/host/embedded.h"
+#include "runtime/host/system.h"
 #include "runtime/value/print.h"
 #include "runtime/value/text.h"
 

@@ -11,7 +11,7 @@
 
 #include "lang/compile.h"
 #include "runtime/cli/command.h"
-#include "runtime/query/session.h"
+#include "runtime/engine/session.h"
 
 typedef struct Workspace {
   Invocation *invocation;

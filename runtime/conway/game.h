@@ -10,7 +10,7 @@
 #ifndef ORMSC_RUNTIME_CONWAY_GAME_H
 #define ORMSC_RUNTIME_CONWAY_GAME_H
 
-#include "runtime/base/budget.h"
+#include "runtime/host/budget.h"
 #include "runtime/number/number.h"
 #include "support/array.h"
 

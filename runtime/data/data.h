@@ -9,7 +9,7 @@
 #define ORMSC_RUNTIME_DATA_DATA_H
 
 #include "lang/diagnostic.h"
-#include "runtime/base/budget.h"
+#include "runtime/host/budget.h"
 #include "runtime/value/value.h"
 
 enum { DATA_LARGEST_FILE = 1 << 28, DATA_DEEPEST_JSON = 200 };

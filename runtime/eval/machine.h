@@ -6,8 +6,8 @@
 #define ORMSC_RUNTIME_EVAL_MACHINE_H
 
 #include "lang/diagnostic.h"
-#include "runtime/base/budget.h"
-#include "runtime/base/stack.h"
+#include "runtime/host/budget.h"
+#include "runtime/host/stack.h"
 #include "runtime/value/pool.h"
 #include "support/arena.h"
 
@@ -74,7 +74,7 @@ struct Machine {
   const char *reason;    /* why the latest `equivalent` was false, for an `assert` to show; or NULL */
   Diagnostics warnings;  /* for the command to show and free */
 
-  /* The one way down the layers: runtime/query/ answers the questions. */
+  /* The one way down the layers: runtime/engine/ answers the questions. */
   Value (*ask)(void *context, const Call *call);
   void *ask_context;
 

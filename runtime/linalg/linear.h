@@ -5,7 +5,7 @@
 #ifndef ORMSC_RUNTIME_LINALG_LINEAR_H
 #define ORMSC_RUNTIME_LINALG_LINEAR_H
 
-#include "runtime/base/budget.h"
+#include "runtime/host/budget.h"
 #include "runtime/number/number.h"
 #include "support/digraph.h"
 

@@ -4,7 +4,7 @@
 #ifndef ORMSC_RUNTIME_LINALG_MODULAR_H
 #define ORMSC_RUNTIME_LINALG_MODULAR_H
 
-#include "runtime/base/budget.h"
+#include "runtime/host/budget.h"
 #include "runtime/number/integers.h"
 
 /* The y with x y = 1 modulo a prime below 2^63, for x below that prime; 0 if x is 0. */

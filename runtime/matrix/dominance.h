@@ -4,7 +4,7 @@
 #ifndef ORMSC_RUNTIME_MATRIX_DOMINANCE_H
 #define ORMSC_RUNTIME_MATRIX_DOMINANCE_H
 
-#include "runtime/base/budget.h"
+#include "runtime/host/budget.h"
 #include "runtime/matrix/matrix.h"
 #include "support/array.h"
 

@@ -7,7 +7,7 @@
 #ifndef ORMSC_RUNTIME_MATRIX_SOLUTION_H
 #define ORMSC_RUNTIME_MATRIX_SOLUTION_H
 
-#include "runtime/base/budget.h"
+#include "runtime/host/budget.h"
 #include "runtime/matrix/matrix.h"
 
 /* In the order in which they are tried. */

@@ -1,6 +1,6 @@
 #include "runtime/native/kernel.h"
 
-#include "runtime/base/system.h"
+#include "runtime/host/system.h"
 #include "runtime/native/translate/moves.h"
 
 /* What every kernel starts with. It includes no header, which would take longer to read than the kernel. */

@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "runtime/base/system.h"
+#include "runtime/host/system.h"
 #include "runtime/native/compiler.h"
 #include "runtime/native/kernel.h"
 #include "runtime/value/limits.h"

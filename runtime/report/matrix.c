@@ -1,7 +1,7 @@
 #include "runtime/report/matrix.h"
 
 #include "runtime/data/payoffs.h"
-#include "runtime/query/matrices.h"
+#include "runtime/engine/matrices.h"
 #include "runtime/report/matrix/working.h"
 
 /* A game of up to this size is worked in full; with --full or --explain, up to MATRIX_REDUCED_UP_TO. */

@@ -1,9 +1,9 @@
 #include "runtime/report/minimax.h"
 
+#include "runtime/engine/minimax.h"
 #include "runtime/eval/moves.h"
 #include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/minimax.h"
 #include "runtime/report/minimax/trace.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/collection.h"

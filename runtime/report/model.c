@@ -1,7 +1,7 @@
 #include "runtime/report/model.h"
 
+#include "runtime/engine/models.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/models.h"
 #include "runtime/report/model/equation.h"
 #include "runtime/report/model/nature.h"
 #include "runtime/report/model/plan.h"

@@ -6,7 +6,7 @@
 #ifndef ORMSC_RUNTIME_REPORT_REPORT_H
 #define ORMSC_RUNTIME_REPORT_REPORT_H
 
-#include "runtime/query/session.h"
+#include "runtime/engine/session.h"
 #include "runtime/report/document.h"
 
 typedef struct ReportOptions {

@@ -3,7 +3,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_CONTEXT_H
 #define ORMSC_RUNTIME_SOLVE_CONTEXT_H
 
-#include "runtime/base/budget.h"
+#include "runtime/host/budget.h"
 #include "runtime/solve/space.h"
 #include "support/invariant.h"
 

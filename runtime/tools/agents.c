@@ -1,11 +1,11 @@
 /* The moves that agents choose. */
 #include "runtime/tools/match.h"
 
+#include "runtime/engine/game/play.h"
+#include "runtime/engine/matrices.h"
+#include "runtime/engine/minimax/search.h"
+#include "runtime/engine/model_variant.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/game/play.h"
-#include "runtime/query/matrices.h"
-#include "runtime/query/minimax/search.h"
-#include "runtime/query/model_variant.h"
 #include "runtime/value/order.h"
 
 /* Takes the decision, which is VALUE_NONE after an error. */

@@ -1,7 +1,7 @@
 #include "runtime/tools/match.h"
 
 #include "runtime/data/payoffs.h"
-#include "runtime/query/minimax.h"
+#include "runtime/engine/minimax.h"
 
 /* Some tens of megabytes. */
 enum { MOST_KEPT_OUTCOMES = 200000 };

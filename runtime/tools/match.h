@@ -10,9 +10,9 @@
 #ifndef ORMSC_RUNTIME_TOOLS_MATCH_H
 #define ORMSC_RUNTIME_TOOLS_MATCH_H
 
+#include "runtime/engine/position_graph.h"
+#include "runtime/engine/session.h"
 #include "runtime/matrix/solution.h"
-#include "runtime/query/position_graph.h"
-#include "runtime/query/session.h"
 #include "runtime/tools/sampler.h"
 
 /* Who plays, by name. Each name may be NULL, for `optimal`, and must live as long as the match.

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "runtime/query/minimax.h"
-#include "runtime/query/model_variant.h"
+#include "runtime/engine/minimax.h"
+#include "runtime/engine/model_variant.h"
 #include "runtime/tools/match_value.h"
 #include "runtime/value/order.h"
 #include "support/invariant.h"

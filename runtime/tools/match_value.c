@@ -1,9 +1,9 @@
 #include "runtime/tools/match_value.h"
 
+#include "runtime/engine/game/play.h"
+#include "runtime/engine/matrices.h"
+#include "runtime/engine/model_variant.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/game/play.h"
-#include "runtime/query/matrices.h"
-#include "runtime/query/model_variant.h"
 #include "runtime/value/order.h"
 
 /* `decision` may also be a policy, or VALUE_NONE. */

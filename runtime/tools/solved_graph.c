@@ -1,7 +1,7 @@
 #include "runtime/tools/solved_graph.h"
 
-#include "runtime/query/game/play.h"
-#include "runtime/query/games.h"
+#include "runtime/engine/game/play.h"
+#include "runtime/engine/games.h"
 #include "runtime/value/order.h"
 #include "support/invariant.h"
 

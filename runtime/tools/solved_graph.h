@@ -5,7 +5,7 @@
 #ifndef ORMSC_RUNTIME_TOOLS_SOLVED_GRAPH_H
 #define ORMSC_RUNTIME_TOOLS_SOLVED_GRAPH_H
 
-#include "runtime/query/position_graph.h"
+#include "runtime/engine/position_graph.h"
 #include "runtime/report/report.h"
 
 typedef struct PositionValue {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "runtime/base/stack.h"
 #include "runtime/conway/game.h"
+#include "runtime/host/stack.h"
 #include "runtime/value/bitboard.h"
 #include "runtime/value/limits.h"
 #include "runtime/value/sharing.h"

@@ -1,7 +1,7 @@
 #include "runtime/value/print.h"
 
-#include "runtime/base/stack.h"
 #include "runtime/conway/game.h"
+#include "runtime/host/stack.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/limits.h"
 #include "runtime/value/text.h"

@@ -2,7 +2,7 @@
 #ifndef ORMSC_RUNTIME_VALUE_PRINT_H
 #define ORMSC_RUNTIME_VALUE_PRINT_H
 
-#include "runtime/base/budget.h"
+#include "runtime/host/budget.h"
 #include "runtime/value/value.h"
 
 /* With text in quotes. False, with only a part written, past LIMIT_PRINTED_BYTES. */

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #include "lang/diagnostic.h"
-#include "runtime/base/budget.h"
+#include "runtime/host/budget.h"
 
 typedef void (*FuzzTarget)(const char *bytes, size_t length);
 

@@ -1,7 +1,7 @@
 /* Whole programs: compiled, and for the evaluator also run, with the work shown. */
 #include "lang/analysis.h"
-#include "runtime/base/embedded.h"
 #include "runtime/eval/queries.h"
+#include "runtime/host/embedded.h"
 #include "runtime/render/render.h"
 #include "runtime/report/queries.h"
 #include "tests/fuzz/fuzz.h"

@@ -2,9 +2,9 @@
    split, against their whole game trees. */
 #include <string.h>
 
+#include "runtime/engine/session.h"
 #include "runtime/eval/position.h"
 #include "runtime/eval/queries.h"
-#include "runtime/query/session.h"
 #include "support/random.h"
 #include "tests/helpers/compiled.h"
 #include "tests/helpers/testing.h"

@@ -3,8 +3,8 @@
 #include "tests/helpers/testing.h"
 
 #include "lang/compile.h"
+#include "runtime/engine/task.h"
 #include "runtime/eval/queries.h"
-#include "runtime/query/task.h"
 #include "runtime/value/print.h"
 #include "tests/helpers/random_model.h"
 

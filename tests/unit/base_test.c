@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "runtime/base/budget.h"
-#include "runtime/base/stack.h"
-#include "runtime/base/system.h"
+#include "runtime/host/budget.h"
+#include "runtime/host/stack.h"
+#include "runtime/host/system.h"
 
 enum { MUCH_WORK = 1 << 20 };
 

@@ -1,7 +1,7 @@
 /* The one move that is taken in play: it nears a win, keeps a draw, or puts a loss off. */
 #include "lang/compile.h"
+#include "runtime/engine/game/play.h"
 #include "runtime/eval/queries.h"
-#include "runtime/query/game/play.h"
 #include "runtime/value/print.h"
 #include "tests/helpers/testing.h"
 

@@ -1,6 +1,6 @@
 #include "lang/compile.h"
+#include "runtime/engine/minimax/search.h"
 #include "runtime/eval/queries.h"
-#include "runtime/query/minimax/search.h"
 #include "runtime/value/order.h"
 #include "tests/helpers/testing.h"
 

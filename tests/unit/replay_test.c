@@ -1,5 +1,5 @@
 /* No model can make a right solver give a wrong plan, so these tests make up wrong plans. */
-#include "runtime/query/replay.h"
+#include "runtime/engine/replay.h"
 
 #include "support/invariant.h"
 #include "tests/helpers/evaluated.h"

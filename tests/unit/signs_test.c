@@ -1,8 +1,8 @@
 /* Which costs are shown never to be negative. Each line is the body of a decision. */
 #include "lang/compile.h"
+#include "runtime/engine/model/signs.h"
+#include "runtime/engine/session.h"
 #include "runtime/eval/instance.h"
-#include "runtime/query/model/signs.h"
-#include "runtime/query/session.h"
 #include "tests/helpers/testing.h"
 
 static const char MODEL[] = "let road = {\"A\": {\"B\": 2}, \"B\": {\"A\": 0}}\n"

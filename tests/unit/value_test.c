@@ -1,6 +1,6 @@
 #include "tests/helpers/testing.h"
 
-#include "runtime/base/stack.h"
+#include "runtime/host/stack.h"
 #include "runtime/value/iterator.h"
 #include "runtime/value/order.h"
 #include "runtime/value/print.h"

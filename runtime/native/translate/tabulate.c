@@ -2,7 +2,7 @@
    it up. */
 #include <math.h>
 
-#include "runtime/base/system.h"
+#include "runtime/host/system.h"
 #include "runtime/native/translate/shape.h"
 
 enum { MOST_INPUTS = 16, MOST_NODES_READ = 2000 };

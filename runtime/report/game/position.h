@@ -3,7 +3,7 @@
 #ifndef ORMSC_RUNTIME_REPORT_GAME_POSITION_H
 #define ORMSC_RUNTIME_REPORT_GAME_POSITION_H
 
-#include "runtime/query/game/play.h"
+#include "runtime/engine/game/play.h"
 #include "runtime/report/report.h"
 
 /* As report_value() writes it. */

@@ -1,6 +1,6 @@
 #include "runtime/report/game/work.h"
 
-#include "runtime/query/game/play.h"
+#include "runtime/engine/game/play.h"
 #include "runtime/report/game/position.h"
 #include "runtime/value/order.h"
 

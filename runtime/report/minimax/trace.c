@@ -1,9 +1,9 @@
 #include "runtime/report/minimax/trace.h"
 
+#include "runtime/engine/minimax/search.h"
 #include "runtime/eval/moves.h"
 #include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/minimax/search.h"
 
 enum { MOST_ROWS = 100, MOST_FULL_ROWS = 100000, MOST_SKIPPED = 3, MOST_INDENTS = 20 };
 enum { MOST_TRACES = 5, MOST_FULL_TRACES = 100 };

@@ -1,9 +1,9 @@
 #include "runtime/report/model/nature.h"
 
+#include "runtime/engine/model/chart.h"
+#include "runtime/engine/model/infeasible.h"
+#include "runtime/engine/model/plans.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/model/chart.h"
-#include "runtime/query/model/infeasible.h"
-#include "runtime/query/model/plans.h"
 #include "runtime/report/model/plan.h"
 #include "runtime/report/model/policy.h"
 

@@ -1,8 +1,8 @@
 #include "runtime/report/model/plan.h"
 
+#include "runtime/engine/models.h"
+#include "runtime/engine/replay.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/models.h"
-#include "runtime/query/replay.h"
 #include "runtime/report/model/policy.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/print.h"

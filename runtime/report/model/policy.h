@@ -1,9 +1,9 @@
 /* An optimal policy in a report: as a decision tree, as a table, or in JSON. All work within an open task
-   whose start has been solved by runtime/query/model/nature.h and is feasible. */
+   whose start has been solved by runtime/engine/model/nature.h and is feasible. */
 #ifndef ORMSC_RUNTIME_REPORT_MODEL_POLICY_H
 #define ORMSC_RUNTIME_REPORT_MODEL_POLICY_H
 
-#include "runtime/query/model/nature.h"
+#include "runtime/engine/model/nature.h"
 #include "runtime/report/report.h"
 
 /* What the optimal policy does in a position. A zeroed one is ready for use, and may be used again. */

@@ -1,8 +1,8 @@
 #include "runtime/report/model/stages.h"
 
+#include "runtime/engine/model/ask.h"
+#include "runtime/engine/model/chart.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/model/ask.h"
-#include "runtime/query/model/chart.h"
 #include "runtime/report/model/policy.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/order.h"

@@ -7,7 +7,7 @@
 #ifndef ORMSC_RUNTIME_TOOLS_GRADE_GRADE_H
 #define ORMSC_RUNTIME_TOOLS_GRADE_GRADE_H
 
-#include "runtime/query/session.h"
+#include "runtime/engine/session.h"
 #include "runtime/report/json.h"
 
 typedef struct Criterion {

@@ -1,7 +1,7 @@
 #include "runtime/tools/graph/graph.h"
 
+#include "runtime/engine/minimax.h"
 #include "runtime/eval/position.h"
-#include "runtime/query/minimax.h"
 #include "runtime/report/picture.h"
 #include "runtime/tools/solved_graph.h"
 #include "runtime/value/print.h"

@@ -4,7 +4,7 @@
 #ifndef ORMSC_RUNTIME_TOOLS_GRAPH_GRAPH_H
 #define ORMSC_RUNTIME_TOOLS_GRAPH_GRAPH_H
 
-#include "runtime/query/session.h"
+#include "runtime/engine/session.h"
 
 typedef struct GraphSettings {
   uint64_t depth;    /* moves from the start; 0 for any */

@@ -3,8 +3,8 @@
 
 #include "runtime/conway/thermograph.h"
 #include "runtime/data/payoffs.h"
+#include "runtime/engine/matrices.h"
 #include "runtime/matrix/graphical.h"
-#include "runtime/query/matrices.h"
 
 /* ---- Matrix games ---- */
 

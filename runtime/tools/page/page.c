@@ -1,6 +1,6 @@
 #include "runtime/tools/page/page.h"
 
-#include "runtime/base/embedded.h"
+#include "runtime/host/embedded.h"
 #include "runtime/tools/page/data.h"
 #include "support/lines.h"
 

@@ -4,7 +4,7 @@
 #ifndef ORMSC_RUNTIME_TOOLS_PAGE_PAGE_H
 #define ORMSC_RUNTIME_TOOLS_PAGE_PAGE_H
 
-#include "runtime/query/session.h"
+#include "runtime/engine/session.h"
 
 typedef struct PageSettings {
   const char *file_name; /* without its folder */

@@ -1,0 +1,160 @@
+#include "runtime/engine/equivalent.h"
+
+#include "runtime/engine/equivalent/bisimulation.h"
+
+/* The two sides, with the student's first. */
+typedef struct EquivalenceCheck {
+  Session *session;
+  Machine *machine;
+  Span span;
+  Value starts[2];
+  PlayRules rules[2];
+  bool names;
+  DifferenceWording wording;
+  Buffer reason;
+} EquivalenceCheck;
+
+typedef enum Equivalence { FOUND_ALIKE, FOUND_DIFFERENT, FOUND_ERROR } Equivalence;
+
+/* ---- The two sides ---- */
+
+static bool is_students(const Machine *machine, Value start) {
+  const IrModel *model = play_rules_of(start).model;
+  return model && model->span.source == machine->program->answer;
+}
+
+static void name_sides(EquivalenceCheck *check, const Value *arguments) {
+  const Machine *machine = check->machine;
+  bool first = is_students(machine, arguments[0]), second = is_students(machine, arguments[1]),
+       swaps = second && !first;
+  for (int side = 0; side < 2; side++) {
+    check->starts[side] = arguments[side != swaps];
+    check->rules[side] = play_rules_of(check->starts[side]);
+  }
+  const char *yours = check->rules[0].kind == PLAY_MODEL ? "your model" : "your game";
+  check->wording = first == second ? (DifferenceWording){.sides = {"the first", "the second"}}
+                                   : (DifferenceWording){.sides = {yours, "the reference"}};
+  check->wording.hides_second = machine->program->answer && !(first && second);
+  IrObjective objective = check->rules[0].objective;
+  bool rewards =
+      objective.amount == IR_AMOUNT_STEPS ? objective.maximize : objective.amount == IR_AMOUNT_REWARD;
+  check->wording.amount = rewards ? "reward" : "cost";
+}
+
+/* What a side is played for. Counting steps is the same as a cost of 1 for each. */
+static const char *aim_of(const PlayRules *rules) {
+  static const char *const AIMS[][2] = {
+      [IR_TOTAL_SUM] = {"minimizes a total", "maximizes a total"},
+      [IR_TOTAL_MAX] = {"minimizes the largest amount", "maximizes the largest amount"},
+      [IR_TOTAL_MIN] = {"minimizes the smallest amount", "maximizes the smallest amount"},
+      [IR_TOTAL_PRODUCT] = {"minimizes a product", "maximizes a product"},
+      [IR_TOTAL_AVERAGE] = {"minimizes an average", "maximizes an average"}};
+  if (rules->kind == PLAY_MODEL) return AIMS[rules->objective.total][rules->objective.maximize];
+  if (rules->kind == PLAY_MINIMAX) return "is a minimax game";
+  return rules->misere ? "is a game that the last player to move loses"
+                       : "is a game that the last player to move wins";
+}
+
+static bool aims_differ(EquivalenceCheck *check) {
+  Machine *machine = check->machine;
+  const char *const *sides = check->wording.sides;
+  const char *aims[] = {aim_of(&check->rules[0]), aim_of(&check->rules[1])};
+  Value discounts[] = {value_of_number(check->rules[0].discount), value_of_number(check->rules[1].discount)};
+  if (strcmp(aims[0], aims[1]) != 0)
+    buffer_format(&check->reason, "%s %s, but %s %s", sides[0], aims[0], sides[1], aims[1]);
+  else if (!number_equal(value_number(discounts[0]), value_number(discounts[1])))
+    buffer_format(&check->reason, "the discount is %s in %s, but %s in %s",
+                  machine_show(machine, discounts[0]), sides[0], machine_show(machine, discounts[1]),
+                  sides[1]);
+  return check->reason.length;
+}
+
+/* Here even a nimber that is written as a game value has moves for Left and for Right. */
+static bool is_partizan(Value start) {
+  return subject_of(start) == SUBJECT_PARTIZAN || subject_of(start) == SUBJECT_GAME;
+}
+
+/* ---- The search ---- */
+
+static void note_limit(const Exploration *exploration) {
+  Machine *machine = exploration->graph.machine;
+  machine_drop_error(machine);
+  machine_fail_budget(machine, exploration->graph.span);
+  diagnostic_context(machine->error, "`equivalent` had seen %zu positions, and found no difference so far",
+                     exploration->graph.nodes.count);
+  if (!exploration_is_complete(exploration))
+    machine_help(machine,
+                 "if the states never run out, remove any `state` that only counts, such as the moves made");
+}
+
+static Equivalence compare_explored(EquivalenceCheck *check, const Exploration *exploration) {
+  Partition partition;
+  Equivalence result = !partition_refine(&partition, exploration) ? FOUND_ERROR
+                       : partition_separates_starts(&partition)   ? FOUND_DIFFERENT
+                                                                  : FOUND_ALIKE;
+  if (result == FOUND_DIFFERENT && !exploration->has_splits)
+    counterexample_write(&check->reason, &partition, &check->wording);
+  partition_free(&partition);
+  return result;
+}
+
+/* A difference that comes before the error is the better thing to report, and may well be its cause. */
+static Equivalence compare_before_error(EquivalenceCheck *check, const Exploration *exploration) {
+  Machine *machine = exploration->graph.machine;
+  if (machine->budget->overrun) return FOUND_ERROR;
+  Diagnostic *error = machine_take_error(machine);
+  Equivalence result = compare_explored(check, exploration);
+  if (result != FOUND_ALIKE) {
+    diagnostic_free(error);
+    return result;
+  }
+  machine->error = error;
+  if (!exploration->has_splits && machine_wants_context(machine)) counterexample_note_path(exploration);
+  return FOUND_ERROR;
+}
+
+/* Comparing only when the graph has doubled keeps all the comparisons within twice the cost of the last. */
+static Equivalence search(EquivalenceCheck *check, Exploration *exploration) {
+  Equivalence result = FOUND_ALIKE;
+  if (exploration->starts[0] == exploration->starts[1]) return result;
+  for (size_t due = 0; result == FOUND_ALIKE && !exploration_is_complete(exploration);) {
+    if (!exploration_extend(exploration)) return compare_before_error(check, exploration);
+    if (exploration->graph.nodes.count < due && !exploration_is_complete(exploration)) continue;
+    due = 2 * exploration->graph.nodes.count;
+    result = compare_explored(check, exploration);
+  }
+  return result;
+}
+
+/* Sums whose parts do not match may still play alike as wholes. */
+static Equivalence compare(EquivalenceCheck *check, bool by_parts) {
+  Machine *machine = check->machine;
+  Exploration exploration = {
+      {machine, check->span, .rules = check->rules[0]}, .names = check->names, .by_parts = by_parts};
+  if (is_partizan(check->starts[0]) || is_partizan(check->starts[1]))
+    exploration.graph.rules.kind = PLAY_PARTIZAN;
+  Equivalence result =
+      exploration_start(&exploration, check->starts) ? search(check, &exploration) : FOUND_ERROR;
+  bool is_final = result == FOUND_ALIKE || !exploration.has_splits || machine->budget->overrun;
+  if (result == FOUND_ERROR && machine->budget->overrun) note_limit(&exploration);
+  if (is_final)
+    session_remark(check->session, "equivalent: %zu positions, by partition refinement",
+                   exploration.explored);
+  exploration_free(&exploration);
+  if (is_final) return result;
+  machine_drop_error(machine);
+  return compare(check, false);
+}
+
+Value equivalent_answer(Session *session, const Call *call) {
+  Subject second = subject_of(call->arguments[1]);
+  Value names = call->arguments[2];
+  if (second == SUBJECT_OTHER || second == SUBJECT_MATRIX)
+    return call_refuse(call, 1, "a position of a model or a game");
+  if (!value_is_none(names) && !value_is_bool(names)) return call_refuse(call, 2, "`true` or `false`");
+  EquivalenceCheck check = {session, call->machine, call->span, .names = names.bits != VALUE_FALSE.bits};
+  name_sides(&check, call->arguments);
+  Equivalence result = aims_differ(&check) ? FOUND_DIFFERENT : compare(&check, true);
+  call->machine->reason = result == FOUND_DIFFERENT ? machine_keep(call->machine, &check.reason) : NULL;
+  return result == FOUND_ERROR ? VALUE_NONE : value_of_bool(result == FOUND_ALIKE);
+}

@@ -1,0 +1,256 @@
+#include "runtime/engine/equivalent/bisimulation.h"
+
+#include "runtime/value/order.h"
+#include "support/invariant.h"
+
+uint32_t partition_block_after(const Partition *partition, uint32_t round, PositionId position) {
+  uint32_t id = partition->block_of[position];
+  while (partition->blocks.items[id].round > round) id = partition->blocks.items[id].parent;
+  return id;
+}
+
+/* ---- Signatures ---- */
+
+/* Takes the branch. `entries` holds a branch, its probability, a branch, ... */
+static void add_chance(Values *entries, Value branch, Number probability) {
+  if (!value_is_stored_as(branch, VALUE_MAP)) {
+    ARRAY_PUSH(entries, branch);
+    ARRAY_PUSH(entries, value_of_number(number_retain(probability)));
+    return;
+  }
+  for (size_t i = 0; i < value_compound(branch)->count; i++) {
+    ARRAY_PUSH(entries, value_retain(value_compound(branch)->items[i]));
+    ARRAY_PUSH(entries, value_of_number(number_multiply(probability, value_number(map_value(branch, i)))));
+  }
+  value_release(branch);
+}
+
+static Value merge_chances(Values *entries) {
+  Value *items = entries->items, repeated;
+  value_sort_entries(items, entries->count / 2);
+  size_t kept = 2;
+  for (size_t at = 2; at < entries->count; at += 2) {
+    if (value_equal(items[at], items[kept - 2])) {
+      Number total = number_add(value_number(items[kept - 1]), value_number(items[at + 1]));
+      value_replace(&items[kept - 1], value_of_number(total));
+      value_release_all(items + at, 2);
+    } else {
+      items[kept++] = items[at];
+      items[kept++] = items[at + 1];
+    }
+  }
+  Value merged = kept == 2 ? items[0] : map_of(items, kept / 2, &repeated);
+  ARRAY_FREE(entries);
+  return merged;
+}
+
+/* Takes the branch. */
+static void add_choice(Values *choices, Value branch) {
+  bool is_draw = value_is_stored_as(branch, VALUE_SET);
+  for (size_t i = 0; i < (is_draw ? collection_count(branch) : 1); i++)
+    ARRAY_PUSH(choices, is_draw ? collection_at(branch, i) : value_retain(branch));
+  value_release(branch);
+}
+
+static Value merge_choices(Values *choices) {
+  Value merged = set_take(choices);
+  if (collection_count(merged) == 1) value_replace(&merged, collection_at(merged, 0));
+  return merged;
+}
+
+Value outcome_signature(const Partition *partition, uint32_t round, const Outcome *outcome) {
+  if (outcome->kind == OUTCOME_CERTAIN)
+    return pair_of(value_of_number(number_retain(outcome->amount)),
+                   value_of_int(partition_block_after(partition, round, outcome->first_part)));
+  Values branches = {0};
+  EACH_BRANCH (branch, outcome) {
+    if (outcome->kind == OUTCOME_CHANCE)
+      add_chance(&branches, outcome_signature(partition, round, branch), branch->probability);
+    else
+      add_choice(&branches, outcome_signature(partition, round, branch));
+  }
+  INVARIANT(branches.count);
+  return outcome->kind == OUTCOME_CHANCE ? merge_chances(&branches) : merge_choices(&branches);
+}
+
+Value name_signature(const Partition *partition, const PositionMove *move) {
+  return value_of_int(2 * (int64_t)(partition->exploration->names ? move->tag : 0) + move->player);
+}
+
+Value move_signature(const Partition *partition, uint32_t round, const PositionMove *move) {
+  return pair_of(name_signature(partition, move),
+                 outcome_signature(partition, round, graph_outcome(&partition->exploration->graph, move)));
+}
+
+/* Two moves that are alike count as one, but two parts of a sum count as two. */
+static Value signature_of(const Partition *partition, PositionId id) {
+  const PositionGraph *graph = &partition->exploration->graph;
+  const PositionNode *node = &graph->nodes.items[id];
+  if (!node->expanded) return VALUE_FALSE;
+  if (node->terminal) return value_of_number(number_retain(node->terminal_amount));
+  Values moves = {0};
+  MOVES_EACH (move, graph, id) ARRAY_PUSH(&moves, move_signature(partition, partition->rounds, move));
+  if (!partition->exploration->by_parts || !value_is_stored_as(graph_position(graph, id), VALUE_SUM))
+    return pair_of(value_of_int(node->mover), set_take(&moves));
+  value_sort(moves.items, moves.count);
+  return list_take(&moves);
+}
+
+/* ---- Rounds ---- */
+
+/* A position whose signature may have changed. */
+typedef struct DirtyPosition {
+  uint32_t block, signature;
+  PositionId position;
+} DirtyPosition;
+
+typedef struct Refiner {
+  Partition *partition;
+  PositionId *order;      /* block after block */
+  uint32_t *index_of;     /* each position, in `order` */
+  uint32_t *first_source; /* the predecessors of p are sources[first_source[p] .. first_source[p + 1] - 1] */
+  PositionId *sources;
+  uint32_t *dirtied_in; /* for each position, the last round in which a successor changed its block */
+  ARRAY(DirtyPosition) dirty, next;
+} Refiner;
+
+/* Counts the sources of each position, or with `fills` stores them. */
+static void link_sources(Refiner *refiner, bool fills) {
+  const Exploration *exploration = refiner->partition->exploration;
+  for (PositionId position = 0; position < exploration->explored; position++)
+    MOVES_EACH (move, &exploration->graph, position)
+      LEAVES_EACH (leaf, graph_outcome(&exploration->graph, move)) {
+        if (fills)
+          refiner->sources[--refiner->first_source[leaf->first_part]] = position;
+        else
+          refiner->first_source[leaf->first_part]++;
+      }
+}
+
+static Refiner refiner_new(Partition *partition) {
+  size_t count = partition->exploration->graph.nodes.count;
+  Refiner refiner = {partition,
+                     .order = memory_new(count, sizeof(PositionId)),
+                     .index_of = memory_new(count, sizeof(uint32_t)),
+                     .first_source = memory_zeroed(count + 1, sizeof(uint32_t)),
+                     .sources = memory_new(partition->exploration->graph.outcomes.count, sizeof(PositionId)),
+                     .dirtied_in = memory_zeroed(count, sizeof(uint32_t))};
+  link_sources(&refiner, false);
+  for (PositionId position = 0; position < count; position++) {
+    refiner.first_source[position + 1] += refiner.first_source[position];
+    refiner.order[position] = refiner.index_of[position] = position;
+    ARRAY_PUSH(&refiner.dirty, {.position = position});
+  }
+  link_sources(&refiner, true);
+  return refiner;
+}
+
+static void refiner_free(Refiner *refiner) {
+  free(refiner->order);
+  free(refiner->index_of);
+  free(refiner->first_source);
+  free(refiner->sources);
+  free(refiner->dirtied_in);
+  ARRAY_FREE(&refiner->dirty);
+  ARRAY_FREE(&refiner->next);
+}
+
+static bool sign_dirty(Refiner *refiner) {
+  const Exploration *exploration = refiner->partition->exploration;
+  Pool signatures = {0};
+  bool fine = true;
+  for (size_t i = 0; i < refiner->dirty.count && fine; i++) {
+    DirtyPosition *entry = &refiner->dirty.items[i];
+    Value signature = signature_of(refiner->partition, entry->position);
+    entry->block = refiner->partition->block_of[entry->position];
+    entry->signature = (uint32_t)pool_add(&signatures, signature);
+    value_release(signature);
+    fine = machine_spend(exploration->graph.machine, exploration->graph.span,
+                         4 + 4 * (uint64_t)exploration->graph.nodes.items[entry->position].move_count);
+  }
+  pool_free(&signatures);
+  return fine;
+}
+
+static int compare_dirty(const void *one, const void *another) {
+  const DirtyPosition *a = one, *b = another;
+  if (a->block != b->block) return a->block < b->block ? -1 : 1;
+  return (a->signature > b->signature) - (a->signature < b->signature);
+}
+
+static void move_to(Refiner *refiner, PositionId position, uint32_t index) {
+  PositionId displaced = refiner->order[index];
+  refiner->order[refiner->index_of[displaced] = refiner->index_of[position]] = displaced;
+  refiner->order[refiner->index_of[position] = index] = position;
+}
+
+static void dirty_sources(Refiner *refiner, PositionId position) {
+  for (uint32_t i = refiner->first_source[position]; i < refiner->first_source[position + 1]; i++) {
+    PositionId source = refiner->sources[i];
+    if (refiner->dirtied_in[source] == refiner->partition->rounds) continue;
+    refiner->dirtied_in[source] = refiner->partition->rounds;
+    ARRAY_PUSH(&refiner->next, {.position = source});
+  }
+}
+
+static void add_block(Refiner *refiner, PartitionBlock piece) {
+  Partition *partition = refiner->partition;
+  if (piece.start == piece.end) return;
+  for (uint32_t i = piece.start; i < piece.end; i++) {
+    partition->block_of[refiner->order[i]] = (uint32_t)partition->blocks.count;
+    dirty_sources(refiner, refiner->order[i]);
+  }
+  ARRAY_PUSH(&partition->blocks, piece);
+}
+
+/* The dirty positions of one block go to its front, where each signature makes a piece; the rest are a piece
+ * too. */
+static void split_block(Refiner *refiner, const DirtyPosition *dirty, uint32_t count) {
+  Partition *partition = refiner->partition;
+  uint32_t id = dirty->block, start = partition->blocks.items[id].start;
+  for (uint32_t i = 0; i < count; i++) move_to(refiner, dirty[i].position, start + i);
+  PartitionBlock largest = {start + count, partition->blocks.items[id].end, id, partition->rounds};
+  for (uint32_t from = 0, to = 0; from < count; from = to) {
+    while (to < count && dirty[to].signature == dirty[from].signature) to++;
+    PartitionBlock piece = {start + from, start + to, id, partition->rounds};
+    bool is_larger = to - from > largest.end - largest.start;
+    add_block(refiner, is_larger ? largest : piece);
+    if (is_larger) largest = piece;
+  }
+  partition->blocks.items[id].start = largest.start;
+  partition->blocks.items[id].end = largest.end;
+}
+
+static bool refine(Refiner *refiner) {
+  if (!sign_dirty(refiner)) return false;
+  refiner->partition->rounds++;
+  DirtyPosition *dirty = refiner->dirty.items;
+  size_t count = refiner->dirty.count;
+  qsort(dirty, count, sizeof *dirty, compare_dirty);
+  for (size_t from = 0, to = 0; from < count; from = to) {
+    while (to < count && dirty[to].block == dirty[from].block) to++;
+    split_block(refiner, dirty + from, (uint32_t)(to - from));
+  }
+  refiner->dirty.count = 0;
+  ARRAY_EACH (entry, &refiner->next) ARRAY_PUSH(&refiner->dirty, *entry);
+  refiner->next.count = 0;
+  return true;
+}
+
+bool partition_refine(Partition *partition, const Exploration *exploration) {
+  *partition =
+      (Partition){exploration, .block_of = memory_zeroed(exploration->graph.nodes.count, sizeof(uint32_t))};
+  ARRAY_PUSH(&partition->blocks, {.end = (uint32_t)exploration->graph.nodes.count});
+  Refiner refiner = refiner_new(partition);
+  bool fine = true;
+  while (fine && refiner.dirty.count && !partition_separates_starts(partition) &&
+         (partition->rounds < exploration->levels || exploration_is_complete(exploration)))
+    fine = refine(&refiner);
+  refiner_free(&refiner);
+  return fine;
+}
+
+void partition_free(Partition *partition) {
+  ARRAY_FREE(&partition->blocks);
+  free(partition->block_of);
+}

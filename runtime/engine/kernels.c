@@ -1,0 +1,43 @@
+/* What --stats says about native kernels. */
+#include <inttypes.h>
+
+#include "runtime/engine/task.h"
+
+/* Over all the model's spaces. The reason is that of the one where the evaluator did most. */
+static NativeWork work_on(const Session *session, const IrModel *model) {
+  NativeWork total = {0};
+  uint64_t most = 0;
+  ARRAY_EACH (chain, &session->studies)
+    for (const Study *study = *chain; study; study = study->next) {
+      if (!study->native || study->space->model != model) continue;
+      NativeWork work = native_work(study->native);
+      total.by_kernel += work.by_kernel;
+      total.by_evaluator += work.by_evaluator;
+      if (work.by_evaluator <= most) continue;
+      most = work.by_evaluator;
+      total.why_not = work.why_not;
+      total.obstacle = work.obstacle;
+    }
+  return total;
+}
+
+static void remark_on(Session *session, const IrModel *model) {
+  NativeWork work = work_on(session, model);
+  if (work.by_kernel)
+    session_remark(session, "%s: a native kernel expanded %" PRIu64 " states, and the evaluator %" PRIu64 ".",
+                   model->name, work.by_kernel, work.by_evaluator);
+  else if (work.by_evaluator)
+    session_remark(session, "%s: the evaluator ran alone, as %s.", model->name,
+                   work.why_not ? work.why_not : "the kernel took no state");
+  if (work.obstacle.source)
+    session_remark(session, "%s: only the evaluator can do `%s`, at %s:%zu.", model->name,
+                   machine_quote(session->machine, work.obstacle), work.obstacle.source->name,
+                   span_line(work.obstacle));
+}
+
+void session_remark_on_kernels(Session *session) {
+  const IrProgram *program = session->machine->program;
+  if (session->settings.native == NATIVE_NEVER)
+    session_remark(session, "The evaluator ran alone, as `--native never` asks.");
+  for (size_t i = 0; i < program->model_count; i++) remark_on(session, program->models[i]);
+}

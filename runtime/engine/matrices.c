@@ -1,0 +1,143 @@
+#include "runtime/engine/matrices.h"
+
+#include "runtime/data/payoffs.h"
+#include "runtime/engine/named_method.h"
+#include "runtime/matrix/dominance.h"
+
+const char *matrices_method_name(MatrixMethod method) {
+  static const char *const names[] = {[MATRIX_BY_SADDLE] = "saddle point",
+                                      [MATRIX_BY_LIFTING] = "simplex method and p-adic lifting",
+                                      [MATRIX_BY_PRECISION] =
+                                          "simplex method in high precision and p-adic lifting",
+                                      [MATRIX_BY_PIVOTING] = "exact simplex method"};
+  return names[method];
+}
+
+/* The session remembers a solution as a list of these. */
+enum { PART_ROWS = MATRIX_ROWS, PART_COLUMNS = MATRIX_COLUMNS, PART_VALUE, PART_METHOD, PART_COUNT };
+
+static Value packed(const MatrixSolution *solution) {
+  Value parts[PART_COUNT] = {[PART_VALUE] = value_of_number(number_retain(solution->value)),
+                             [PART_METHOD] = value_of_int(solution->method)};
+  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
+    parts[side] = payoffs_list(solution->strategy[side], solution->count[side]);
+  return list_of(parts, PART_COUNT);
+}
+
+static Value solve(Session *session, Span span, Value game) {
+  if (!named_method_check_none(session, span, "matrix games")) return VALUE_NONE;
+  Matrix matrix = payoffs_of_value(game);
+  MatrixSolution solution;
+  Value answer = VALUE_NONE;
+  if (matrix_solve(&matrix, session->machine->budget, &solution)) {
+    if (session->settings.statistics)
+      session_remark(session, "%zu × %zu matrix game: %s, certified", matrix.rows, matrix.columns,
+                     matrices_method_name(solution.method));
+    answer = packed(&solution);
+    matrix_solution_free(&solution);
+  } else {
+    machine_fail_budget(session->machine, span);
+    diagnostic_context(session->machine->error,
+                       "it was solving a matrix game of %zu rows and %zu columns exactly", matrix.rows,
+                       matrix.columns);
+    if (session->machine->budget->overrun != OVERRUN_INTERRUPT)
+      machine_help(session->machine, "try fewer strategies or payoffs with fewer digits, or raise the limit");
+  }
+  matrix_free(&matrix);
+  return answer;
+}
+
+static Value solution_of(Session *session, Span span, Value game) {
+  Value answer = session_recall(session, game);
+  if (!value_is_none(answer)) return answer;
+  answer = solve(session, span, game);
+  if (!value_is_none(answer)) session_remember(session, game, answer);
+  return answer;
+}
+
+static Value solution_part(Session *session, Span span, Value game, size_t part) {
+  Value answer = solution_of(session, span, game);
+  if (!value_is_none(answer)) value_replace(&answer, collection_at(answer, part));
+  return answer;
+}
+
+bool matrices_solution(Session *session, Span span, Value game, MatrixSolution *solution) {
+  Value answer = solution_of(session, span, game);
+  if (value_is_none(answer)) return false;
+  *solution = matrix_solution_new(collection_count(payoffs_labels(game, MATRIX_ROWS)),
+                                  collection_count(payoffs_labels(game, MATRIX_COLUMNS)),
+                                  (MatrixMethod)value_small(collection_at(answer, PART_METHOD)));
+  solution->value = value_number(collection_at(answer, PART_VALUE));
+  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) {
+    Value strategy = collection_at(answer, side);
+    for (size_t i = 0; i < solution->count[side]; i++)
+      solution->strategy[side][i] = value_number(collection_at(strategy, i));
+    value_release(strategy);
+  }
+  value_release(answer);
+  return true;
+}
+
+static Value security_level(const Matrix *matrix, MatrixSide side) {
+  MatrixSecurity security = matrix_security(matrix, side);
+  free(security.worst);
+  return value_of_number(number_retain(security.level));
+}
+
+static Value saddles(Value game, const Matrix *matrix) {
+  size_t count;
+  MatrixCell *cells = matrix_saddles(matrix, &count);
+  Values pairs = {0};
+  for (size_t i = 0; i < count; i++)
+    ARRAY_PUSH(&pairs, pair_of(collection_at(payoffs_labels(game, MATRIX_ROWS), cells[i].row),
+                               collection_at(payoffs_labels(game, MATRIX_COLUMNS), cells[i].column)));
+  free(cells);
+  return list_take(&pairs);
+}
+
+static Value dominated(const Call *call, const Matrix *matrix, MatrixSide side) {
+  Dominance dominance;
+  Values labels = {0};
+  bool found = dominance_find(matrix, call->machine->budget, &dominance) ||
+               machine_fail_budget(call->machine, call->span);
+  for (size_t own = 0, kept = 0; found && own < matrix_strategies(matrix, side); own++) {
+    if (kept < dominance.kept[side].count && dominance.kept[side].items[kept] == own)
+      kept++;
+    else
+      ARRAY_PUSH(&labels, collection_at(payoffs_labels(call->arguments[0], side), own));
+  }
+  dominance_free(&dominance);
+  return found ? list_take(&labels) : VALUE_NONE;
+}
+
+static Value answer_without_solving(const Call *call, MatrixSide side) {
+  Matrix matrix = payoffs_of_value(call->arguments[0]);
+  Value answer;
+  switch (call->builtin) {
+  case BUILTIN_LOWER: answer = security_level(&matrix, MATRIX_ROWS); break;
+  case BUILTIN_UPPER: answer = security_level(&matrix, MATRIX_COLUMNS); break;
+  case BUILTIN_SADDLES: answer = saddles(call->arguments[0], &matrix); break;
+  default: answer = dominated(call, &matrix, side); break;
+  }
+  if (!machine_spend(call->machine, call->span, matrix.rows * matrix.columns))
+    value_replace(&answer, VALUE_NONE);
+  matrix_free(&matrix);
+  return answer;
+}
+
+Value matrices_answer(Session *session, const Call *call) {
+  Value game = call->arguments[0], player = call->count > 1 ? call->arguments[1] : VALUE_NONE;
+  if (call->builtin == BUILTIN_VALUE) {
+    if (value_is_none(player)) return solution_part(session, call->span, game, PART_VALUE);
+    machine_fail(session->machine, call_span(call, 1),
+                 "the `value` of a matrix game takes no second argument");
+    return machine_help(session->machine,
+                        "`value(m)` is what the row player, Left, wins; Right's value is `-value(m)`");
+  }
+  bool of_player = call->builtin == BUILTIN_STRATEGY || call->builtin == BUILTIN_DOMINATED;
+  if (of_player && !value_is_player(player))
+    return call_refuse(call, 1, "`Left` for the rows or `Right` for the columns");
+  MatrixSide side = of_player && value_member(player)->ordinal ? MATRIX_COLUMNS : MATRIX_ROWS;
+  return call->builtin == BUILTIN_STRATEGY ? solution_part(session, call->span, game, side)
+                                           : answer_without_solving(call, side);
+}

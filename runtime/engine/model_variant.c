@@ -1,0 +1,110 @@
+#include "runtime/engine/model_variant.h"
+
+#include "runtime/engine/task.h"
+#include "runtime/eval/position.h"
+#include "runtime/solve/mdp/nature.h"
+
+enum { FAR_STEPS = 100000000, VARIANT_COUNT = 2 * VARIANT_HURRIED };
+
+Number variant_far_discount(void) {
+  return number_of_ratio(FAR_STEPS - 1, FAR_STEPS);
+}
+
+typedef struct ModelVariant {
+  Space space;
+  Space *original;
+  unsigned changes;
+  Nature *nature;
+} ModelVariant;
+
+static void free_variants(void *memory) {
+  ModelVariant *all = memory;
+  for (size_t changes = 0; changes < VARIANT_COUNT; changes++)
+    if (all[changes].nature) nature_free(all[changes].nature);
+  free(all);
+}
+
+/* The moves' trees become the equally likely branches of a single move. */
+static void leave_to_chance(Expansion *expansion) {
+  size_t count = expansion->outcomes.count;
+  ARRAY_RESERVE(&expansion->outcomes, count + 1);
+  Outcome *outcomes = expansion->outcomes.items;
+  memmove(outcomes + 1, outcomes, count * sizeof *outcomes);
+  expansion->outcomes.count++;
+  outcomes[0] = (Outcome){OUTCOME_CHANCE, (uint32_t)count + 1, NUMBER_ONE, NUMBER_ZERO, 0, 0};
+  ARRAY_EACH (move, &expansion->moves)
+    outcomes[move->outcome + 1].probability =
+        expansion_keep(expansion, number_of_ratio(1, (int64_t)expansion->move_count));
+  expansion->move_count = expansion->moves.count = 1;
+}
+
+static void count_steps(Expansion *expansion, Total total) {
+  ARRAY_EACH (outcome, &expansion->outcomes)
+    if (outcome->kind == OUTCOME_CERTAIN && (total == TOTAL_MIN || !number_is_infinite(outcome->amount)))
+      number_replace(&outcome->amount, NUMBER_ONE);
+  number_replace(&expansion->terminal_amount, NUMBER_ZERO);
+}
+
+static bool expand_variant(void *context, const Word *state, Expansion *expansion) {
+  const ModelVariant *variant = context;
+  if (!variant->original->expand(variant->original->context, state, expansion)) return false;
+  expansion_spell_out(expansion);
+  if (variant->changes & VARIANT_RANDOM && expansion->move_count) leave_to_chance(expansion);
+  if (variant->changes & VARIANT_HURRIED) count_steps(expansion, variant->original->objective.total);
+  return true;
+}
+
+static void variant_start(ModelVariant *variant, const Space *original, unsigned changes) {
+  variant->space = *original;
+  variant->changes = changes;
+  Space *space = &variant->space;
+  space->context = variant;
+  space->expand = expand_variant;
+  space->bound = NULL;
+  space->simple = false;
+  space->has_chance |= changes & VARIANT_RANDOM;
+  if (changes & VARIANT_HURRIED) space->objective = (Objective){TOTAL_SUM, NUMBER_ONE, NUMBER_ZERO};
+  if (changes & VARIANT_FAR_SIGHTED)
+    space->objective = (Objective){TOTAL_SUM, variant_far_discount(), NUMBER_ZERO};
+  variant->nature = nature_new(space);
+}
+
+static ModelVariant *variant_for(Task *task, unsigned changes) {
+  void **kept = task_kept(task, free_variants);
+  if (!*kept) *kept = memory_zeroed(VARIANT_COUNT, sizeof(ModelVariant));
+  ModelVariant *variant = (ModelVariant *)*kept + changes;
+  variant->original = task->context.space;
+  if (!variant->nature) variant_start(variant, variant->original, changes);
+  return variant;
+}
+
+static bool solve_variant(Session *session, Span span, Value position, const IrPolicy *policy,
+                          unsigned changes, StateValue *result) {
+  Task task;
+  task_open(&task, session, span, position, (SpaceOptions){.policy = policy, .without_symmetry = true});
+  ModelVariant *variant = variant_for(&task, changes);
+
+  task.context.space = &variant->space;
+  bool solved = nature_solve(variant->nature, &task.context, task.start, result);
+  task.context.space = variant->original;
+  if (task.context.failure == FAILURE_SOLVER)
+    machine_fail(session->machine, span, "this way of playing %s has no value that can be found exactly",
+                 machine_show(session->machine, position));
+  task_close(&task);
+  return solved;
+}
+
+Number variant_value(Session *session, Span span, Value position, const IrPolicy *policy, unsigned changes) {
+  StateValue result;
+  if (!solve_variant(session, span, position, policy, changes, &result)) return NUMBER_NONE;
+  number_replace(&result.value, model_flip(position_model(position), result.value));
+  return result.value;
+}
+
+bool variant_quickest_move(Session *session, Span span, Value position, size_t *move) {
+  StateValue result;
+  if (!solve_variant(session, span, position, NULL, VARIANT_HURRIED, &result)) return false;
+  number_release(result.value);
+  *move = result.choice == NO_MOVE ? NOT_FOUND : result.choice;
+  return true;
+}

@@ -1,0 +1,207 @@
+#include "runtime/engine/questions.h"
+
+#include <string.h>
+
+#include "runtime/engine/equivalent.h"
+#include "runtime/engine/games.h"
+#include "runtime/engine/matrices.h"
+#include "runtime/engine/minimax.h"
+#include "runtime/engine/models.h"
+#include "runtime/engine/navigation.h"
+#include "runtime/eval/evaluate.h"
+#include "runtime/value/order.h"
+
+/* A question that is being answered, and the one that waits for it. */
+typedef struct Asked {
+  const Call *call;
+  const struct Asked *outer;
+  size_t depth;
+  const struct Asked *mark; /* the last one whose depth is a power of 2, which a circle must come back to */
+} Asked;
+
+typedef Value (*Answerer)(Session *session, const Call *call);
+
+enum {
+  MODELS = 1 << SUBJECT_MODEL,
+  MINIMAX = 1 << SUBJECT_MINIMAX,
+  MATRICES = 1 << SUBJECT_MATRIX,
+  GAMES = 1 << SUBJECT_GAME | 1 << SUBJECT_IMPARTIAL | 1 << SUBJECT_MISERE | 1 << SUBJECT_PARTIZAN,
+  PLAYABLE = MODELS | MINIMAX | GAMES,
+};
+
+typedef struct Question {
+  unsigned subjects;
+  Answerer answerer; /* NULL if each subject has its own */
+} Question;
+
+static const Question QUESTIONS[BUILTIN_COUNT] = {
+    [BUILTIN_VALUE] = {PLAYABLE | MATRICES, NULL},
+    [BUILTIN_DECISIONS] = {PLAYABLE, navigation_decisions},
+    [BUILTIN_BEST] = {PLAYABLE, NULL},
+    [BUILTIN_AFTER] = {PLAYABLE, navigation_after},
+    [BUILTIN_OUTCOMES] = {MODELS | MINIMAX, navigation_outcomes},
+    [BUILTIN_PLAN] = {MODELS | MINIMAX, NULL},
+    [BUILTIN_PLANS] = {MODELS, NULL},
+    [BUILTIN_WAYS] = {MODELS, NULL},
+    [BUILTIN_STATES] = {PLAYABLE, navigation_states},
+    [BUILTIN_STATE_COUNT] = {PLAYABLE, navigation_states},
+    [BUILTIN_TERMINAL] = {PLAYABLE, navigation_terminal},
+    [BUILTIN_GRUNDY] = {GAMES, NULL},
+    [BUILTIN_OUTCOME] = {GAMES, NULL},
+    [BUILTIN_COMPARE] = {GAMES, NULL},
+    [BUILTIN_FUZZY] = {GAMES, NULL},
+    [BUILTIN_OPTIONS] = {GAMES, NULL},
+    [BUILTIN_STOPS] = {GAMES, NULL},
+    [BUILTIN_MEAN] = {GAMES, NULL},
+    [BUILTIN_TEMPERATURE] = {GAMES, NULL},
+    [BUILTIN_BIRTHDAY] = {GAMES, NULL},
+    [BUILTIN_ALPHABETA] = {MINIMAX, NULL},
+    [BUILTIN_LEAVES] = {MINIMAX, NULL},
+    [BUILTIN_SEARCH] = {MINIMAX, NULL},
+    [BUILTIN_LOWER] = {MATRICES, NULL},
+    [BUILTIN_UPPER] = {MATRICES, NULL},
+    [BUILTIN_SADDLES] = {MATRICES, NULL},
+    [BUILTIN_STRATEGY] = {MATRICES, NULL},
+    [BUILTIN_DOMINATED] = {MATRICES, NULL},
+    [BUILTIN_EQUIVALENT] = {PLAYABLE, equivalent_answer},
+    [BUILTIN_CHOICE] = {PLAYABLE, NULL},
+};
+
+static const char *name_subjects(unsigned subjects) {
+  switch (subjects) {
+  case MODELS: return "a position of a `model`";
+  case MINIMAX: return "a position of a `minimax game`";
+  case MODELS | MINIMAX: return "a position of a `model` or a `minimax game`";
+  case MATRICES: return "a matrix game";
+  case GAMES: return "an impartial or partizan game";
+  default: return "a position of a model or a game";
+  }
+}
+
+static Value refuse_subject(const Call *call, unsigned subjects) {
+  Machine *machine = call->machine;
+  call_refuse(call, 0, name_subjects(subjects));
+  if (subjects & MODELS && value_has_positions(call->arguments[0]) &&
+      subject_of(call->arguments[0]) > SUBJECT_GAME)
+    return machine_help(machine, "`best(p)` lists the winning moves, and `solve` explains them");
+  if (value_kind(call->arguments[0]) != VALUE_LIST) return VALUE_NONE;
+  if (call->builtin == BUILTIN_MEAN)
+    return machine_help(machine, "the average of a list is `sum(xs) / len(xs)`");
+  if (subjects & MATRICES)
+    return machine_help(machine, "`matrix(payoffs)` makes a matrix game of a table of payoffs");
+  return VALUE_NONE;
+}
+
+static Answerer answerer_of(Subject subject) {
+  switch (subject) {
+  case SUBJECT_MODEL: return models_answer;
+  case SUBJECT_MINIMAX: return minimax_answer;
+  case SUBJECT_MATRIX: return matrices_answer;
+  default: return games_answer;
+  }
+}
+
+static bool is_same_question(const Call *a, const Call *b) {
+  return a->builtin == b->builtin && value_all_equal(a->arguments, b->arguments, a->count);
+}
+
+static bool is_being_asked(const Asked *innermost, const Call *call) {
+  enum { SHORT_CIRCLE = 16 };
+  const Asked *asked = innermost;
+  for (size_t i = 0; asked && i < SHORT_CIRCLE; i++, asked = asked->outer)
+    if (is_same_question(asked->call, call)) return true;
+  return innermost && is_same_question(innermost->mark->call, call);
+}
+
+static Value refuse_depth(const Call *call) {
+  Machine *machine = call->machine;
+  machine_fail(machine, call->span, "%d questions are waiting for each other, the last about %s",
+               LIMIT_NESTED_QUESTIONS, machine_show(machine, call->arguments[0]));
+  return machine_help(machine, "a question inside a model must be about a position nearer to the end");
+}
+
+/* After `finish` play is in the empty sum, whose one plan is to do nothing. */
+static Value plan_of_nothing(Builtin question) {
+  if (question == BUILTIN_WAYS) return value_of_int(1);
+  Value plan = list_of(NULL, 0);
+  return question == BUILTIN_PLAN ? plan : list_of(&plan, 1);
+}
+
+static Value refuse_circle(const Call *call) {
+  Machine *machine = call->machine;
+  machine_fail(machine, call->span, "this question about %s needs its own answer",
+               machine_show(machine, call->arguments[0]));
+  return machine_help(
+      machine, "the solver adds the value of the next state by itself: a decision gives only its own step");
+}
+
+static Diagnostic *copy_of(const Diagnostic *original) {
+  Diagnostic *copy = diagnostic_new(original->severity, original->span, "%s", original->message);
+  ARRAY_EACH (note, &original->notes)
+    ARRAY_PUSH(&copy->notes, {note->kind, note->span, memory_string(note->text, strlen(note->text))});
+  return copy;
+}
+
+static Value key_of(const Call *call) {
+  Values parts = {0};
+  ARRAY_PUSH(&parts, value_of_int(call->builtin));
+  for (size_t i = 0; i < call->count; i++) {
+    ARRAY_PUSH(&parts, value_of_bool(value_is_none(call->arguments[i])));
+    if (!value_is_none(call->arguments[i])) ARRAY_PUSH(&parts, value_retain(call->arguments[i]));
+  }
+  return list_take(&parts);
+}
+
+/* A solver may meet a failing state several times, as when it looks for the way there. If the failure is an
+   inner question's, asking that afresh each time would multiply the work at every level. */
+static bool fails_as_before(Session *session, const Call *call) {
+  if (!session->failures.count) return false;
+  Value key = key_of(call);
+  size_t entry = pool_find(&session->failed_questions, key);
+  value_release(key);
+  if (entry != NOT_FOUND) session->machine->error = copy_of(session->failures.items[entry]);
+  return entry != NOT_FOUND;
+}
+
+static void note_failure(Session *session, const Call *call) {
+  Value key = key_of(call);
+  if (pool_add(&session->failed_questions, key) == session->failures.count)
+    ARRAY_PUSH(&session->failures, copy_of(session->machine->error));
+  value_release(key);
+}
+
+static void forget_failures(Session *session) {
+  pool_free(&session->failed_questions);
+  diagnostics_free(&session->failures);
+}
+
+static Value answer_within(Session *session, const Call *call, Answerer answerer) {
+  Asked asked = {call, session->asked, session->asked ? session->asked->depth + 1 : 1, NULL};
+  if (asked.depth > LIMIT_NESTED_QUESTIONS) return refuse_depth(call);
+  asked.mark = asked.outer && asked.depth & (asked.depth - 1) ? asked.outer->mark : &asked;
+  session->asked = &asked;
+  Value result = answerer(session, call);
+  if (!asked.outer && session_recover(session) && value_is_none(result)) {
+    forget_failures(session);
+    result = answerer(session, call);
+    session->may_recover = false;
+  }
+  session->asked = asked.outer;
+  if (asked.outer && value_is_none(result)) note_failure(session, call);
+  if (!asked.outer && session->failures.count) forget_failures(session);
+  return result;
+}
+
+Value questions_answer(void *context, const Call *call) {
+  Session *session = context;
+  const Question *question = &QUESTIONS[call->builtin];
+  Subject subject = subject_of(call->arguments[0]);
+  bool wants_plans =
+      call->builtin == BUILTIN_PLAN || call->builtin == BUILTIN_PLANS || call->builtin == BUILTIN_WAYS;
+  if (wants_plans && call->arguments[0].bits == VALUE_ZERO.bits) return plan_of_nothing(call->builtin);
+  if (!(question->subjects & 1U << subject)) return refuse_subject(call, question->subjects);
+  if (!evaluate_has_stack(session->machine, call->span)) return VALUE_NONE;
+  if (is_being_asked(session->asked, call)) return refuse_circle(call);
+  if (fails_as_before(session, call)) return VALUE_NONE;
+  return answer_within(session, call, question->answerer ? question->answerer : answerer_of(subject));
+}

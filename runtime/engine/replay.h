@@ -1,0 +1,42 @@
+/* Plays a line of play through the rules as they are written: in the evaluator, on real positions, with no
+   symmetry and no kernel. That gives a solver's moves their names, and it is how ormsc checks a plan before
+   it shows one. */
+#ifndef ORMSC_RUNTIME_ENGINE_REPLAY_H
+#define ORMSC_RUNTIME_ENGINE_REPLAY_H
+
+#include "runtime/eval/model_space.h"
+
+/* Amounts and totals have the model's own sign. */
+typedef struct Replay {
+  Machine *machine;
+  Span span;
+  Value start; /* borrowed */
+  Value position;
+  Value decision; /* of the last move; borrowed until the next */
+  Number amount;  /* of the last move or ending; likewise */
+  Number total;
+  Number weight; /* that the discount gives to the next amount */
+  bool is_legal; /* no move was missing or uncertain, and play had ended where the line did */
+  Moves moves;
+} Replay;
+
+Replay replay_start(Machine *machine, Span span, Value start);
+void replay_free(Replay *replay);
+
+/* These give false on an error in the model, or if the line is not legal. */
+bool replay_move(Replay *replay, size_t move);
+/* Adds the amount of the `terminal` line. */
+bool replay_end(Replay *replay);
+
+/* Whether one of `moves` has a single outcome. */
+bool replay_is_certain(const Replay *replay, size_t move);
+/* Adds a borrowed amount to the total. */
+void replay_add(Replay *replay, Number amount);
+/* Goes on in another part of a split, with the total so far. Borrows its arguments. */
+void replay_enter_part(Replay *replay, Value part, Number weight);
+
+/* Whether the line was legal and came to `value`. If not, and the value rests on a `symmetry` or a `bound`,
+   that is wrong and this fails. Otherwise the fault is ormsc's, and the run ends. */
+bool replay_confirm(const Replay *replay, const ModelSpace *space, Number value);
+
+#endif
