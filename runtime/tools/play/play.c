@@ -18,11 +18,21 @@ struct Dialogue {
 
 /* ---- Whose turn it is ---- */
 
+/* With extra turns, a human's opponent may keep the move for ever. */
+static bool keeps_human_waiting(const Dialogue *dialogue) {
+  const MatchHistory *history = &dialogue->history;
+  if (history->now.ending || history_is_human(history, history->now.mover)) return false;
+  size_t last = history_last_human_move(history);
+  size_t in_a_row = history->entries.count - (last == NOT_FOUND ? 0 : last + 1);
+  return in_a_row >= DEFAULT_MOST_STEPS && in_a_row >= dialogue->settings.most_steps;
+}
+
 /* A dead end is not the end for a human, who may undo. */
 static bool has_ended(const Dialogue *dialogue) {
   const MatchHistory *history = &dialogue->history;
   if (history_human_count(history))
-    return history->now.ending == ENDING_FINISHED || (history->now.ending && !history->entries.count);
+    return history->now.ending == ENDING_FINISHED || (history->now.ending && !history->entries.count) ||
+           keeps_human_waiting(dialogue);
   return history->now.ending || history->now.steps >= dialogue->settings.most_steps;
 }
 
@@ -155,6 +165,9 @@ bool play_conclude(Dialogue *dialogue, Document *document) {
   note_help_taken(dialogue, &report);
   if (!dialogue->history.now.ending && !history_human_count(&dialogue->history))
     document_note(document, "--steps allows more moves.");
+  else if (keeps_human_waiting(dialogue))
+    document_note(document,
+                  "Play was stopped because your opponent keeps the turn. --steps allows more moves.");
   if (was_random) document_note(document, "--seed %" PRIu64 " gives the same luck again.", match->seed);
   return true;
 }
