@@ -8,7 +8,7 @@
 static bool fill_document(Workspace *workspace, const IrQuery *query, const Values *cells,
                           Document *document) {
   const Options *options = &workspace->invocation->options;
-  Machine *machine = workspace->session->machine;
+  Machine *machine = session_machine(workspace->session);
   if (query->kind == IR_QUERY_TABLE) return report_table(machine, query, cells, options->json, document);
   if (query->kind == IR_QUERY_PRINT) {
     bool as_row = !options->json && options->format == FORMAT_CSV;
@@ -20,7 +20,7 @@ static bool fill_document(Workspace *workspace, const IrQuery *query, const Valu
 
 static bool evaluate(Workspace *workspace, const IrQuery *query, Document *document) {
   Values cells = {0};
-  bool answered = query_evaluate(workspace->session->machine, query, &cells) &&
+  bool answered = query_evaluate(session_machine(workspace->session), query, &cells) &&
                   fill_document(workspace, query, &cells, document);
   if (answered) slips_warn_infeasible(workspace->session, &cells);
   values_free(&cells);
@@ -30,7 +30,7 @@ static bool evaluate(Workspace *workspace, const IrQuery *query, Document *docum
 /* After the result comes the trace of each alpha-beta search that it took. */
 static bool evaluate_with_traces(Workspace *workspace, const IrQuery *query, Document *document) {
   Report report = {.session = workspace->session,
-                   .machine = workspace->session->machine,
+                   .machine = session_machine(workspace->session),
                    .span = query->span,
                    .options = {.full = workspace->invocation->options.full, .explain = true},
                    .document = document};
@@ -89,7 +89,7 @@ static Status answer(Workspace *workspace, const IrQuery *before, const IrQuery 
 }
 
 static Status check_assertion(Workspace *workspace, const IrQuery *query) {
-  Verdict verdict = query_assert(workspace->session->machine, query);
+  Verdict verdict = query_assert(session_machine(workspace->session), query);
   if (verdict == VERDICT_ERROR || (verdict == VERDICT_HOLDS && !workspace_is_in_time(workspace)))
     return workspace_fail(workspace);
   workspace_show_warnings(workspace);
@@ -106,7 +106,7 @@ static Status check_assertion(Workspace *workspace, const IrQuery *query) {
 static Status run_query(Workspace *workspace, const IrQuery *before, const IrQuery *query) {
   workspace->query = query;
   if (!budget_poll(&workspace->budget)) {
-    machine_fail_budget(workspace->session->machine, query->span);
+    machine_fail_budget(session_machine(workspace->session), query->span);
     return workspace_fail(workspace);
   }
   return query->kind == IR_QUERY_ASSERT ? check_assertion(workspace, query)

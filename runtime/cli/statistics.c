@@ -2,12 +2,12 @@
 
 #include "runtime/host/system.h"
 
-static void add_table(Document *document, const Session *session) {
+static void add_table(Document *document, const Statistics *statistics) {
   static const char *const HEADERS[] = {"model", "method", "runs", "states", "expansions", "seconds"};
   Table *sheet = document_table(document);
   for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
     table_column(sheet, i < 2 ? ALIGN_LEFT : ALIGN_RIGHT, HEADERS[i]);
-  ARRAY_EACH (statistic, &session->statistics) {
+  ARRAY_EACH (statistic, &statistics->methods) {
     table_row(sheet);
     table_cell(sheet, "%s", statistic->subject);
     table_cell(sheet, "%s", statistic->method);
@@ -18,8 +18,8 @@ static void add_table(Document *document, const Session *session) {
   }
 }
 
-static void add_methods(Json *methods, const Session *session) {
-  ARRAY_EACH (statistic, &session->statistics) {
+static void add_methods(Json *methods, const Statistics *statistics) {
+  ARRAY_EACH (statistic, &statistics->methods) {
     Json *object = json_object(methods, NULL);
     json_text(object, "model", statistic->subject);
     json_text(object, "method", statistic->method);
@@ -31,18 +31,18 @@ static void add_methods(Json *methods, const Session *session) {
 }
 
 void statistics_show(Console *console, Session *session) {
-  double seconds = budget_elapsed(session->machine->budget);
-  session_remark_on_kernels(session);
+  double seconds = budget_elapsed(session_machine(session)->budget);
+  const Statistics *statistics = session_statistics(session);
   size_t peak = system_memory_peak();
   Document *document = console_new_document();
   document_heading(document, "Statistics: %.3f s, %.1f MB at the peak", seconds, (double)peak / (1 << 20));
-  if (session->statistics.count) add_table(document, session);
+  if (statistics->methods.count) add_table(document, statistics);
   json_text(document->fields, "kind", "statistics");
   json_measure(document->fields, "seconds", seconds);
   json_count(document->fields, "peak_bytes", peak);
-  add_methods(json_array(document->fields, "methods"), session);
+  add_methods(json_array(document->fields, "methods"), statistics);
   Json *remarks = json_array(document->fields, "remarks");
-  ARRAY_EACH (remark, &session->remarks) {
+  ARRAY_EACH (remark, &statistics->remarks) {
     document_paragraph(document, "%s", *remark);
     json_text(remarks, NULL, *remark);
   }

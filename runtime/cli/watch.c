@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "runtime/cli/statistics.h"
-#include "runtime/engine/summary.h"
 #include "runtime/host/system.h"
 
 enum {
@@ -24,7 +23,7 @@ static bool allows(void *context, size_t bytes) {
   if (budget_make_room(budget, bytes)) return true;
   budget_run_out_of_memory(budget, bytes);
   size_t needed = budget->memory_used + bytes;
-  return workspace->session && workspace->session->machine->restartable &&
+  return workspace->session && session_machine(workspace->session)->restartable &&
          needed / 2 < budget->memory_limit && needed < system_memory_available();
 }
 
@@ -43,9 +42,9 @@ void watch_without_workspace(void) {
 }
 
 static void report_exhaustion(Workspace *workspace, Shortage shortage, size_t bytes) {
-  Machine *machine = workspace->session->machine;
-  Task *task = workspace->session->task;
-  Span span = task ? task->span : workspace->query ? workspace->query->span : (Span){0};
+  Machine *machine = session_machine(workspace->session);
+  Span span = session_open_question(workspace->session);
+  if (!span.source && workspace->query) span = workspace->query->span;
   bool is_at_limit = workspace->budget.overrun == OVERRUN_MEMORY;
   machine_drop_error(machine);
   budget_run_out_of_memory(&workspace->budget, bytes);
@@ -57,7 +56,7 @@ static void report_exhaustion(Workspace *workspace, Shortage shortage, size_t by
       machine_fail_budget(machine, span);
     else
       machine_fail_system_memory(machine, span);
-    if (task) summary_add_open_tasks(task, machine->error);
+    session_summarize(workspace->session, machine->error);
   }
   workspace_fail(workspace);
   if (workspace->invocation->options.stats) statistics_show(workspace->console, workspace->session);

@@ -61,7 +61,7 @@ static void *keep_watch(void *context) {
   clock_t last_in_time = clock();
   while (doze(watchdog)) {
     if (!unnoticed_overrun(workspace)) last_in_time = clock();
-    double grace = PEEK(workspace->session->task) ? SOLVER_GRACE_SECONDS : GRACE_SECONDS;
+    double grace = session_is_solving(workspace->session) ? SOLVER_GRACE_SECONDS : GRACE_SECONDS;
     if ((double)(clock() - last_in_time) < grace * CLOCKS_PER_SEC) continue;
     flockfile(stdout);
     flockfile(stderr);

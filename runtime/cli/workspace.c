@@ -108,7 +108,7 @@ void workspace_close(Workspace *workspace) {
 /* ---- Messages ---- */
 
 void workspace_show_warnings(Workspace *workspace) {
-  console_show_all(workspace->console, &workspace->session->machine->warnings);
+  console_show_all(workspace->console, &session_machine(workspace->session)->warnings);
 }
 
 /* The program that stands for a data file is nothing that its user wrote. */
@@ -153,14 +153,14 @@ static void help_at_limit(Diagnostic *error, Overrun overrun) {
 static void note_hot_spot(Workspace *workspace, Diagnostic *error) {
   const Budget *budget = &workspace->budget;
   if (!budget->overrun || budget->overrun == OVERRUN_MEMORY || error->notes.count) return;
-  HotSpot hottest = machine_hottest_spot(workspace->session->machine, false);
+  HotSpot hottest = machine_hottest_spot(session_machine(workspace->session), false);
   if (hottest.work > budget->work / 4)
-    machine_note_hot_spot(workspace->session->machine, error, hottest.span);
+    machine_note_hot_spot(session_machine(workspace->session), error, hottest.span);
 }
 
 Status workspace_fail(Workspace *workspace) {
   workspace_show_warnings(workspace);
-  Diagnostic *error = machine_take_error(workspace->session->machine);
+  Diagnostic *error = machine_take_error(session_machine(workspace->session));
   note_hot_spot(workspace, error);
   note_query(error, workspace->query);
   return workspace_fail_with(workspace, error, workspace->budget.overrun);
@@ -175,7 +175,7 @@ Status workspace_fail_with(Workspace *workspace, Diagnostic *error, Overrun over
 
 bool workspace_is_in_time(Workspace *workspace) {
   return budget_is_in_time(&workspace->budget) ||
-         machine_fail_budget(workspace->session->machine,
+         machine_fail_budget(session_machine(workspace->session),
                              workspace->query ? workspace->query->span : (Span){0});
 }
 
@@ -185,7 +185,7 @@ static Value first_value(Workspace *workspace, const IrQuery *query, Span *span)
   workspace->query = query;
   *span = query->exprs[0]->span;
   Values cells = {0};
-  bool evaluated = query_evaluate(workspace->session->machine, query, &cells);
+  bool evaluated = query_evaluate(session_machine(workspace->session), query, &cells);
   Value first = evaluated ? value_retain(cells.items[0]) : VALUE_NONE;
   values_free(&cells);
   return first;
@@ -211,12 +211,12 @@ Value workspace_subject(Workspace *workspace, Span *span) {
   const IrProgram *program = workspace->program;
   size_t given = workspace->invocation->options.expressions.count;
   if (given > 1)
-    return machine_fail(workspace->session->machine, (Span){0},
+    return machine_fail(session_machine(workspace->session), (Span){0},
                         "this command works on one position, but -e gives %zu", given);
   for (size_t i = 0; i < program->query_count; i++)
     if (given || program->queries[i].kind == IR_QUERY_SOLVE)
       return first_value(workspace, &program->queries[i], span);
-  return start_of_last_model(workspace->session->machine, span);
+  return start_of_last_model(session_machine(workspace->session), span);
 }
 
 Status workspace_use_subject(Invocation *invocation,

@@ -4,6 +4,7 @@
 #include "runtime/engine/game/play.h"
 #include "runtime/engine/game/symmetry.h"
 #include "runtime/engine/named_method.h"
+#include "runtime/engine/task.h"
 #include "runtime/eval/player.h"
 #include "runtime/value/text.h"
 

@@ -35,9 +35,10 @@ static void remark_on(Session *session, const IrModel *model) {
                    span_line(work.obstacle));
 }
 
-void session_remark_on_kernels(Session *session) {
+const Statistics *session_statistics(Session *session) {
   const IrProgram *program = session->machine->program;
   if (session->settings.native == NATIVE_NEVER)
     session_remark(session, "The evaluator ran alone, as `--native never` asks.");
   for (size_t i = 0; i < program->model_count; i++) remark_on(session, program->models[i]);
+  return &session->statistics;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/data/payoffs.h"
 #include "runtime/engine/named_method.h"
+#include "runtime/engine/task.h"
 #include "runtime/matrix/dominance.h"
 
 const char *matrices_method_name(MatrixMethod method) {

@@ -1,5 +1,6 @@
 #include "runtime/engine/questions.h"
 
+#include "runtime/engine/task.h"
 #include <string.h>
 
 #include "runtime/engine/equivalent.h"

@@ -52,15 +52,31 @@ Session *session_new(const IrProgram *program, Budget *budget, Settings settings
 void session_free(Session *session) {
   session->machine->budget->forget = NULL;
   ARRAY_EACH (chain, &session->studies) studies_free(*chain);
-  ARRAY_EACH (remark, &session->remarks) free(*remark);
+  ARRAY_EACH (remark, &session->statistics.remarks) free(*remark);
   ARRAY_FREE(&session->studies);
-  ARRAY_FREE(&session->remarks);
-  ARRAY_FREE(&session->statistics);
+  ARRAY_FREE(&session->statistics.remarks);
+  ARRAY_FREE(&session->statistics.methods);
   pool_free(&session->starts);
   value_release(session->infeasible.position);
   memo_empty(&session->remembered);
   machine_free(session->machine);
   free(session);
+}
+
+Machine *session_machine(const Session *session) {
+  return session->machine;
+}
+
+const Settings *session_settings(const Session *session) {
+  return &session->settings;
+}
+
+bool session_is_solving(const Session *session) {
+  return __atomic_load_n(&session->task, __ATOMIC_RELAXED);
+}
+
+Span session_open_question(const Session *session) {
+  return session->task ? session->task->span : (Span){0};
 }
 
 void session_remember(Session *session, Value key, Value result) {
@@ -82,14 +98,14 @@ Value session_recall(Session *session, Value key) {
 
 void session_remark(Session *session, const char *format, ...) {
   enum { MOST_REMARKS = 100 };
-  if (session->remarks.count >= MOST_REMARKS) return;
+  if (session->statistics.remarks.count >= MOST_REMARKS) return;
   Buffer text = {0};
   va_list arguments;
   va_start(arguments, format);
   buffer_vformat(&text, format, arguments);
   va_end(arguments);
   bool is_new = true;
-  ARRAY_EACH (remark, &session->remarks) is_new &= strcmp(*remark, buffer_string(&text)) != 0;
-  if (is_new) ARRAY_PUSH(&session->remarks, buffer_take(&text));
+  ARRAY_EACH (remark, &session->statistics.remarks) is_new &= strcmp(*remark, buffer_string(&text)) != 0;
+  if (is_new) ARRAY_PUSH(&session->statistics.remarks, buffer_take(&text));
   buffer_free(&text);
 }

@@ -29,31 +29,19 @@ typedef struct Statistic {
   double seconds;
 } Statistic;
 
-typedef struct Session {
-  Machine *machine;
-  Settings settings;
-  ARRAY(Statistic) statistics; /* in order of first use */
-  ARRAY(char *) remarks;       /* further lines for --stats */
-  struct Task *task;           /* the innermost one that is open */
+typedef struct Statistics {
+  ARRAY(Statistic) methods; /* in order of first use */
+  ARRAY(char *) remarks;
+} Statistics;
 
-  ARRAY(struct Study *) studies; /* chains: of sums, then of each instance by its index */
-  uint64_t states_at_last_look;  /* at how much memory the studies take */
-  const struct Asked *asked;
-  Pool failed_questions; /* inner ones, while the outermost is open */
-  Diagnostics failures;
-  Pool starts; /* the first few positions that were solved */
-  struct {
-    Value position;
-    const IrPolicy *policy;
-    Span span;
-  } infeasible; /* the latest `value` of that kind that a query asked for, in a model with nature */
-  Memo remembered;
-  bool may_recover; /* memory ran out in a task that built on earlier ones */
-} Session;
+typedef struct Session Session;
 
 /* `stack_bytes` is how much stack the caller has left: see runtime/host/stack.h. */
 Session *session_new(const IrProgram *program, Budget *budget, Settings settings, size_t stack_bytes);
 void session_free(Session *session);
+
+Machine *session_machine(const Session *session);
+const Settings *session_settings(const Session *session);
 
 /* Asks a question as a program would. The arguments are borrowed; those left out at the end may be
    omitted. */
@@ -71,7 +59,14 @@ Value session_recall(Session *session, Value key);
 /* Adds a line for --stats, unless the same is there already. */
 void session_remark(Session *session, const char *format, ...) PRINTF_LIKE(2);
 
-/* Adds a line for each model that says whether a kernel or the evaluator expanded its states, and why. */
-void session_remark_on_kernels(Session *session);
+/* All that was noted so far, and for each model whether a kernel or the evaluator expanded its states. */
+const Statistics *session_statistics(Session *session);
+
+/* Whether a solver is at work. Another thread may ask. */
+bool session_is_solving(const Session *session);
+/* For a limit that strikes where no error can be returned: the place of the question that is being solved, if
+   any, and notes on how far the solvers have come. */
+Span session_open_question(const Session *session);
+void session_summarize(Session *session, Diagnostic *diagnostic);
 
 #endif

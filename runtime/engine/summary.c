@@ -291,7 +291,8 @@ static void summarize(Task *task, Diagnostic *diagnostic) {
   }
 }
 
-void summary_add_open_tasks(Task *task, Diagnostic *diagnostic) {
+void session_summarize(Session *session, Diagnostic *diagnostic) {
+  Task *task = session->task;
   for (size_t shown = 0; task && shown < MOST_TASKS_SHOWN; task = task->outer, shown++)
     summarize(task, diagnostic);
 }

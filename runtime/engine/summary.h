@@ -9,7 +9,5 @@
 void summary_start(Task *task);
 /* When it closes for want of budget: sets the machine's error, or adds to that of an inner task. */
 void summary_complete_error(Task *task);
-/* For the guard, which ends the process with the tasks still open: summarizes the innermost few. */
-void summary_add_open_tasks(Task *task, Diagnostic *diagnostic);
 
 #endif

@@ -101,10 +101,10 @@ const char *task_subject(const Task *task) {
 }
 
 static Statistic *statistic_of(Session *session, const char *subject, const char *method) {
-  ARRAY_EACH (statistic, &session->statistics)
+  ARRAY_EACH (statistic, &session->statistics.methods)
     if (statistic->subject == subject && !strcmp(statistic->method, method)) return statistic;
-  ARRAY_PUSH(&session->statistics, {.subject = subject, .method = method});
-  return &ARRAY_LAST(&session->statistics);
+  ARRAY_PUSH(&session->statistics.methods, {.subject = subject, .method = method});
+  return &ARRAY_LAST(&session->statistics.methods);
 }
 
 void studies_forget(Session *session) {

@@ -56,6 +56,28 @@ typedef struct Task {
   struct Task *outer;
 } Task;
 
+/* Only the engine looks inside. */
+struct Session {
+  Machine *machine;
+  Settings settings;
+  Statistics statistics;
+  struct Task *task; /* the innermost one that is open */
+
+  ARRAY(struct Study *) studies; /* chains: of sums, then of each instance by its index */
+  uint64_t states_at_last_look;  /* at how much memory the studies take */
+  const struct Asked *asked;
+  Pool failed_questions; /* inner ones, while the outermost is open */
+  Diagnostics failures;
+  Pool starts; /* the first few positions that were solved */
+  struct {
+    Value position;
+    const IrPolicy *policy;
+    Span span;
+  } infeasible; /* the latest `value` of that kind that a query asked for, in a model with nature */
+  Memo remembered;
+  bool may_recover; /* memory ran out in a task that built on earlier ones */
+};
+
 /* Tasks close in the reverse order of opening. */
 void task_open(Task *task, Session *session, Span span, Value position, SpaceOptions options);
 /* After a failure, it adds the way to the culprit or the summary of a limit. Work is counted under

@@ -343,7 +343,8 @@ static bool write_report(const Solution *solution) {
     document_note(report->document, "`solve` reads a number as a game, in its canonical form. To see a "
                                     "number, use `print`; for a model's worked answer, "
                                     "`solve` the model itself.");
-  if (traits_of(report->machine->program, solution->game).has_symmetry && !report->session->settings.verify)
+  if (traits_of(report->machine->program, solution->game).has_symmetry &&
+      !session_settings(report->session)->verify)
     document_note(report->document, "The answer rests on the game's `symmetry`: --verify checks it.");
   if (!report->options.explain) return true;
   bool by_forms = solution->value &&

@@ -232,7 +232,7 @@ static bool add_blocks(Report *report, Value position, const Findings *findings)
     document_paragraph(document, "Play has ended already.");
   else if (!show_play(report, position, findings))
     return false;
-  if (model->symmetry_count && !report->session->settings.verify)
+  if (model->symmetry_count && !session_settings(report->session)->verify)
     document_note(document, "This answer rests on the game's `symmetry`; --verify checks it.");
   return true;
 }

@@ -31,7 +31,7 @@ static bool dispatch(Report *report, Value subject) {
 }
 
 Report report_start(Session *session, Span span, ReportOptions options, Document *document) {
-  return (Report){session, session->machine, span, options, document, false};
+  return (Report){session, session_machine(session), span, options, document, false};
 }
 
 bool report_solve(Session *session, Span span, Value subject, ReportOptions options, Document *document) {

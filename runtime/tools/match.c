@@ -15,7 +15,7 @@ static bool refuse_start(const Match *match) {
 }
 
 bool match_open(Match *match, Session *session, Span span, Value start, MatchSettings settings) {
-  *match = (Match){session, session->machine, span, start, .rules = play_rules_of(start)};
+  *match = (Match){session, session_machine(session), span, start, .rules = play_rules_of(start)};
   match->random.state = match->seed = settings.seed;
   match->graph = (PositionGraph){match->machine, span, .rules = match->rules};
   if (match->rules.kind == PLAY_MINIMAX) match->first = minimax_mover(start);

@@ -39,8 +39,8 @@ void fuzz_source(const char *bytes, size_t length) {
 static bool fill_document(Session *session, const IrQuery *query, const Values *cells, ReportOptions options,
                           Document *document) {
   switch (query->kind) {
-  case IR_QUERY_TABLE: return report_table(session->machine, query, cells, options.json, document);
-  case IR_QUERY_PRINT: return report_print(session->machine, query, cells, false, document);
+  case IR_QUERY_TABLE: return report_table(session_machine(session), query, cells, options.json, document);
+  case IR_QUERY_PRINT: return report_print(session_machine(session), query, cells, false, document);
   default: return report_solve(session, query->exprs[0]->span, cells->items[0], options, document);
   }
 }
@@ -54,10 +54,10 @@ static void write_every_way(const Document *document) {
 }
 
 static bool answer(Session *session, const IrQuery *query, ReportOptions options) {
-  if (query->kind == IR_QUERY_ASSERT) return query_assert(session->machine, query) == VERDICT_HOLDS;
+  if (query->kind == IR_QUERY_ASSERT) return query_assert(session_machine(session), query) == VERDICT_HOLDS;
   Values cells = {0};
   Document *document = document_new();
-  bool answered = query_evaluate(session->machine, query, &cells) &&
+  bool answered = query_evaluate(session_machine(session), query, &cells) &&
                   fill_document(session, query, &cells, options, document);
   if (answered) write_every_way(document);
   document_free(document);
@@ -71,10 +71,10 @@ static void run_queries(const IrProgram *program, Settings settings, ReportOptio
   bool answered = true;
   for (size_t i = 0; answered && i < program->query_count && budget_poll(&budget); i++)
     answered = answer(session, &program->queries[i], options);
-  Diagnostic *error = machine_take_error(session->machine);
+  Diagnostic *error = machine_take_error(session_machine(session));
   FUZZ_REQUIRE(answered == !error);
   if (error) fuzz_show(error);
-  show_all(&session->machine->warnings);
+  show_all(&session_machine(session)->warnings);
   session_free(session);
 }
 

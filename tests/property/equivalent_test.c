@@ -163,7 +163,7 @@ static int route_length(const char *reason) {
 }
 
 static void check_pair(Session *session, const System *system, int a, int b) {
-  Machine *machine = session->machine;
+  Machine *machine = session_machine(session);
   const IrModel *model = machine->program->models[0];
   Value arguments[] = {position_new(machine, model->span, model, (Value[]){value_of_int(a)}),
                        position_new(machine, model->span, model, (Value[]){value_of_int(b)}),
@@ -239,8 +239,8 @@ static void games_that_split_agree_with_their_trees(void **state) {
     Compiled compiled = compiled_cleanly(text.bytes);
     Budget budget = {0};
     Session *session = session_new(compiled.program, &budget, (Settings){0}, STACK);
-    if (query_assert(session->machine, compiled.program->queries) != VERDICT_HOLDS)
-      fail_msg("%s\n%s", session->machine->error->message, text.bytes);
+    if (query_assert(session_machine(session), compiled.program->queries) != VERDICT_HOLDS)
+      fail_msg("%s\n%s", session_machine(session)->error->message, text.bytes);
     session_free(session);
     compiled_free(&compiled);
     buffer_free(&text);

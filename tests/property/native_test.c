@@ -20,7 +20,7 @@ static void run_open(Run *run, const IrProgram *program, NativeMode mode) {
   Values cells = {0};
   run->budget = budget_start(0, 0);
   run->session = session_new(program, &run->budget, (Settings){.native = mode}, STACK_BYTES);
-  assert_true(query_evaluate(run->session->machine, program->queries, &cells));
+  assert_true(query_evaluate(session_machine(run->session), program->queries, &cells));
   run->start = value_retain(cells.items[0]);
   values_free(&cells);
 }
@@ -71,11 +71,11 @@ static void check_states(const IrProgram *program, const Buffer *source, Random 
     random_state(task.space, random, state);
     expansion_clear(&expansion);
     tally->without_error += space->expand(space->context, state, &expansion);
-    forgive_error(run.session->machine, source);
+    forgive_error(session_machine(run.session), source);
     if ((space->bound || space->estimate) &&
         (space->bound ? space->bound : space->estimate)(space->context, state, &number))
       number_release(number);
-    forgive_error(run.session->machine, source);
+    forgive_error(session_machine(run.session), source);
   }
   NativeWork work = native_work(task.study->native);
   if (work.why_not && strstr(work.why_not, "compiler failed"))
@@ -92,7 +92,7 @@ static void write_answer(const IrProgram *program, NativeMode mode, Buffer *out)
   run_open(&run, program, mode);
   Value value = session_ask(run.session, program->queries->span, BUILTIN_VALUE, &run.start, 1);
   if (value_is_none(value))
-    diagnostic_write(out, run.session->machine->error, false);
+    diagnostic_write(out, session_machine(run.session)->error, false);
   else
     value_write(out, value);
   value_release(value);

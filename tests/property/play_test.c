@@ -30,7 +30,7 @@ static void trial_open(Trial *trial, MatchSettings players, uint64_t seed) {
   Settings settings = {.native = NATIVE_NEVER};
   players.seed = seed;
   Session *session = session_new(program, &trial->budget, settings, STACK_BYTES);
-  assert_true(query_evaluate(session->machine, program->queries, &trial->starts));
+  assert_true(query_evaluate(session_machine(session), program->queries, &trial->starts));
   assert_true(match_open(&trial->match, session, program->queries->span, trial->starts.items[0], players));
 }
 

@@ -23,14 +23,14 @@ static void expect_choice(const char *text, const IrMember *player, const char *
   assert_non_null(program);
   Session *session = session_new(program, &budget, (Settings){0}, STACK_BYTES);
   Values printed = {0};
-  assert_true(query_evaluate(session->machine, &program->queries[0], &printed));
+  assert_true(query_evaluate(session_machine(session), &program->queries[0], &printed));
   Value arguments[] = {printed.items[0], player ? value_of_member(player) : VALUE_NONE};
   Value choice =
       session_ask(session, program->queries[0].span, BUILTIN_CHOICE, arguments, COUNT_OF(arguments));
 
   Buffer answer = {0};
   if (value_is_none(choice))
-    buffer_add(&answer, session->machine->error->message);
+    buffer_add(&answer, session_machine(session)->error->message);
   else
     value_write(&answer, choice);
   assert_string_equal(buffer_string(&answer), expected);

@@ -23,7 +23,7 @@ static void a_searching_player_wins_at_once_and_a_random_estimate_follows_its_se
   Budget budget = {0};
   Session *session = session_new(program, &budget, (Settings){0}, 1 << 22);
   Values cells = {0};
-  assert_true(query_evaluate(session->machine, &program->queries[0], &cells));
+  assert_true(query_evaluate(session_machine(session), &program->queries[0], &cells));
   Value near = cells.items[0], run = cells.items[1], far = cells.items[2];
 
   Value decision = minimax_search_decision(session, (Span){0}, near, (SearchPlayer){.depth = 7});

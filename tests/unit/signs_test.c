@@ -42,7 +42,7 @@ static bool is_shown(const char *body) {
   if (!program) fail_msg("%s: %s", body, diagnostics.items[0]->message);
   Budget budget = {0};
   Session *session = session_new(program, &budget, (Settings){0}, STACK_BYTES);
-  Machine *machine = session->machine;
+  Machine *machine = session_machine(session);
   Number floor =
       signs_floor(machine, instance_get(machine, (Span){0}, machine->program->models[2], &VALUE_NONE));
   bool shown = number_equal(floor, NUMBER_ZERO);

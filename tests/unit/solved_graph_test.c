@@ -19,7 +19,7 @@ static void expect_order(const char *text, GraphLimits limits, const char *expec
   Session *session = session_new(compiled.program, &budget, (Settings){.native = NATIVE_NEVER}, STACK_BYTES);
   Values start = {0};
   SolvedGraph solved;
-  assert_true(query_evaluate(session->machine, &compiled.program->queries[0], &start));
+  assert_true(query_evaluate(session_machine(session), &compiled.program->queries[0], &start));
   Report report = report_start(session, compiled.program->queries[0].span, (ReportOptions){0}, NULL);
   assert_true(solved_graph_start(&solved, &report, start.items[0], limits));
   assert_true(solved_graph_near_optimal(&solved));

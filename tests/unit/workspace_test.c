@@ -20,7 +20,7 @@ static void assert_subject(const char *source, const char **expressions, const c
   options.length = strlen(source);
   assert_int_equal(workspace_load(&workspace, &options), STATUS_DONE);
   workspace_start_session(&workspace);
-  Machine *machine = workspace.session->machine;
+  Machine *machine = session_machine(workspace.session);
   Span span;
   Value subject = workspace_subject(&workspace, &span);
   if (value_is_none(subject))

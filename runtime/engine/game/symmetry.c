@@ -1,6 +1,7 @@
 #include "runtime/engine/game/symmetry.h"
 
 #include "runtime/engine/game/play.h"
+#include "runtime/engine/task.h"
 #include "runtime/eval/position.h"
 #include "runtime/value/order.h"
 #include "runtime/value/text.h"

@@ -58,7 +58,7 @@ static unsigned heuristics(const Session *session) {
 
 /* Runs the plain search too, to tell what the heuristics saved. */
 static bool remark_on_savings(Session *session, Span span, AlphaBetaQuestion question, SearchCount count) {
-  if (!session->settings.statistics || session->remarks.count >= MOST_REMARKS) return true;
+  if (!session->settings.statistics || session->statistics.remarks.count >= MOST_REMARKS) return true;
   SearchCount plain;
   Value value = minimax_alphabeta(session, span, question, NULL, &plain);
   if (value_is_none(value)) return false;

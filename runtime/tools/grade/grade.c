@@ -107,7 +107,7 @@ static const char *fixed_hint(Gradebook *book, Machine *machine, const IrTest *t
 }
 
 bool gradebook_read_tests(Gradebook *book, Session *session) {
-  Machine *machine = session->machine;
+  Machine *machine = session_machine(session);
   const IrProgram *program = machine->program;
   size_t hidden = 0;
   book->max_score = NUMBER_ZERO;
@@ -125,7 +125,7 @@ bool gradebook_read_tests(Gradebook *book, Session *session) {
 }
 
 bool grade_run_test(const Gradebook *book, size_t index, Session *session, Buffer *feedback, Buffer *hint) {
-  Machine *machine = session->machine;
+  Machine *machine = session_machine(session);
   if (index >= machine->program->test_count) return false; /* the exercise's file has changed meanwhile */
   const IrTest *test = &machine->program->tests[index];
   Value slots[test->slot_count + 1];
