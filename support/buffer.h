@@ -3,6 +3,7 @@
 #define ORMSC_SUPPORT_BUFFER_H
 
 #include <stdarg.h>
+#include <stdint.h>
 
 #include "support/memory.h"
 
@@ -24,5 +25,10 @@ const char *buffer_string(const Buffer *buffer);
 /* Hands the text to the caller, who frees it, and leaves the buffer empty. */
 char *buffer_take(Buffer *buffer);
 void buffer_free(Buffer *buffer);
+
+/* The ending of a regular noun after a count: "%zu row%s". */
+static inline const char *plural(uint64_t count) {
+  return count == 1 ? "" : "s";
+}
 
 #endif

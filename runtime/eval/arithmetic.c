@@ -2,7 +2,6 @@
 #include "runtime/eval/builtins/builtins.h"
 #include "runtime/eval/games.h"
 #include "runtime/eval/handlers.h"
-#include "runtime/eval/sum.h"
 #include "runtime/value/text.h"
 
 static const char *symbol_of(IrOp op) {
@@ -18,7 +17,7 @@ static Value refuse_undefined(Machine *machine, Span span, IrOp op, Value a, Val
   return machine_help(machine, "rule this case out with `when`, or treat it apart with `if … then … else …`");
 }
 
-static Value whole_power(Machine *machine, Span span, Number base, Number exponent) {
+static Value integer_power(Machine *machine, Span span, Number base, Number exponent) {
   size_t bits = number_size(base);
   int64_t times = number_small(exponent);
   if (bits <= 1) {
@@ -41,7 +40,7 @@ static Value fractional_power(Machine *machine, Span span, Number size, Number e
   Number times = number_of_mpz(mpq_numref(ratio)), degree = number_of_mpz(mpq_denref(ratio));
   Number root = inexact_rational_root(size, degree);
   Value power = number_is_none(root) ? inexact_power(machine, span, size, exponent)
-                                     : whole_power(machine, span, root, times);
+                                     : integer_power(machine, span, root, times);
   number_release(times);
   number_release(degree);
   number_release(root);
@@ -49,7 +48,7 @@ static Value fractional_power(Machine *machine, Span span, Number size, Number e
 }
 
 static Value exponentiate(Machine *machine, Span span, Number base, Number exponent) {
-  if (number_is_integer(exponent)) return whole_power(machine, span, base, exponent);
+  if (number_is_integer(exponent)) return integer_power(machine, span, base, exponent);
   if (number_is_infinite(exponent))
     return machine_fail(machine, span, "an exponent must be finite, but this one is %s",
                         machine_show(machine, value_of_number(exponent)));
@@ -203,10 +202,6 @@ Value handle_arithmetic(Frame *frame, const IrExpr *expr) {
   return evaluate_both(frame, expr, &a, &b) ? finish(frame, expr, a, b) : VALUE_NONE;
 }
 
-static bool both_small(Value a, Value b) {
-  return a.bits & b.bits & 1;
-}
-
 /* `s + {x}` and `s - {x}`, without building `{x}`. Takes the set. */
 static Value change_set(Frame *frame, const IrExpr *expr, Value set) {
   Value element = evaluate(frame, expr->operands[1]->operands[0]), changed = VALUE_NONE;
@@ -225,7 +220,7 @@ static NEVER_INLINE Value add_anything(Frame *frame, const IrExpr *expr, int sig
   if (right->op == IR_SET && right->operand_count == 1 && value_is_stored_as(a, VALUE_SET))
     return change_set(frame, expr, a);
   Value b = evaluate(frame, right);
-  if (LIKELY(both_small(a, b))) return value_of_int(value_small(a) + sign * value_small(b));
+  if (LIKELY(value_both_small(a, b))) return value_of_int(value_small(a) + sign * value_small(b));
   if (value_is_pair(a) && value_is_pair(b)) {
     int64_t first = pair_first(a) + sign * pair_first(b), second = pair_second(a) + sign * pair_second(b);
     if (pair_fits(first, second)) return pair_of_fitting(first, second);
@@ -252,27 +247,20 @@ Value handle_subtract(Frame *frame, const IrExpr *expr) {
 Value handle_multiply(Frame *frame, const IrExpr *expr) {
   Value a, b;
   if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
-  if (LIKELY(both_small(a, b))) return value_of_number(number_multiply(value_number(a), value_number(b)));
+  if (LIKELY(value_both_small(a, b)))
+    return value_of_number(number_multiply(value_number(a), value_number(b)));
   if (value_is_number(a) && !value_is_pointer(a) && value_is_pair(b) && !number_is_infinite(value_number(a)))
     return pair_of(value_of_number(number_multiply(value_number(a), number_of_small(pair_first(b)))),
                    value_of_number(number_multiply(value_number(a), number_of_small(pair_second(b)))));
   return finish(frame, expr, a, b);
 }
 
-static bool divides_plainly(Value a, Value b) {
-  return both_small(a, b) && value_small(a) >= 0 && value_small(b) > 0;
-}
-
-Value handle_floor_divide(Frame *frame, const IrExpr *expr) {
+Value handle_integer_division(Frame *frame, const IrExpr *expr) {
   Value a, b;
   if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
-  return divides_plainly(a, b) ? value_of_int(value_small(a) / value_small(b)) : finish(frame, expr, a, b);
-}
-
-Value handle_modulo(Frame *frame, const IrExpr *expr) {
-  Value a, b;
-  if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
-  return divides_plainly(a, b) ? value_of_int(value_small(a) % value_small(b)) : finish(frame, expr, a, b);
+  if (!value_both_small(a, b) || value_small(a) < 0 || value_small(b) <= 0) return finish(frame, expr, a, b);
+  return value_of_int(expr->op == IR_MODULO ? value_small(a) % value_small(b)
+                                            : value_small(a) / value_small(b));
 }
 
 Value handle_negate(Frame *frame, const IrExpr *expr) {

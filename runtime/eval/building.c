@@ -1,6 +1,5 @@
 /* Ranges, and collections that are written out or gathered by a comprehension. */
 #include "runtime/eval/handlers.h"
-#include "runtime/value/order.h"
 
 static Value refuse_end(Machine *machine, Span span, Value end) {
   machine_fail(machine, span, "a range is made of numbers, but this is %s", machine_describe(machine, end));
@@ -39,6 +38,7 @@ Value handle_range(Frame *frame, const IrExpr *expr) {
                                                    : VALUE_NONE;
 }
 
+/* Whether a `chance` line draws from this set or map. */
 static bool is_drawn_from(const IrExpr *expr) {
   return expr->index == 1;
 }

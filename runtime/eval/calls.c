@@ -4,7 +4,6 @@
 #include "runtime/eval/builtins/builtins.h"
 #include "runtime/eval/handlers.h"
 #include "runtime/eval/position.h"
-#include "runtime/value/limits.h"
 #include "runtime/value/text.h"
 
 /* Stands in a memo for a call that has not returned. No value has this word. */
@@ -26,11 +25,11 @@ static NEVER_INLINE Value refuse_recursion(const Frame *callee, const IrExpr *ca
     machine_fail(machine, call->span, "`%s` recurses for ever: %s needs its own result", name, shown);
   else
     machine_fail(machine, call->span, "`%s` recurses too deeply: %zu calls are waiting at %s", name,
-                 machine->recursion, shown);
+                 machine->limits.recursion, shown);
   machine_help(machine,
                "each call must come nearer to a base case, as in `if n == 0 then 1 else n * %s(n - 1)`",
                name);
-  if (circular || machine->recursion >= LIMIT_RECURSION) return VALUE_NONE;
+  if (circular || machine->limits.recursion >= LIMIT_RECURSION) return VALUE_NONE;
   return machine_help(
       machine, "if it does end, the waiting calls need too much memory: work upwards, with a comprehension");
 }
@@ -51,10 +50,10 @@ static size_t own_bytes(const Frame *callee, const IrFunction *function) {
 /* Arguments that grow with each call would fill the memory long before the depth reached its limit. */
 static bool is_too_deep(const Machine *machine) {
   enum { SHALLOW = 1000 };
-  if (machine->recursion >= LIMIT_RECURSION || machine_stack_is_low(machine)) return true;
+  if (machine->limits.recursion >= LIMIT_RECURSION || machine_stack_is_low(machine)) return true;
   size_t memory = machine->budget->memory_limit;
-  return machine->recursion > SHALLOW &&
-         (machine->waiting_bytes > LIMIT_WAITING_BYTES || (memory && machine->waiting_bytes > memory / 3));
+  return machine->limits.recursion > SHALLOW && (machine->limits.waiting_bytes > LIMIT_WAITING_BYTES ||
+                                                 (memory && machine->limits.waiting_bytes > memory / 3));
 }
 
 static bool belongs_to_scope(const Frame *callee, const IrFunction *function) {
@@ -63,7 +62,7 @@ static bool belongs_to_scope(const Frame *callee, const IrFunction *function) {
 
 static Memo *memo_of(const Frame *callee, const IrFunction *function) {
   Machine *machine = callee->machine;
-  if (!belongs_to_scope(callee, function)) return &machine->memos[function->index];
+  if (!belongs_to_scope(callee, function)) return &machine->cache.memos[function->index];
   if (!callee->scope->memos)
     callee->scope->memos = memory_zeroed(machine->program->function_count, sizeof(Memo));
   return &callee->scope->memos[function->index];
@@ -80,27 +79,30 @@ static NEVER_INLINE size_t memo_entry(Memo *memo, const Frame *callee, const IrF
   Value key = count == 1 ? parts[0] : tuple_of(parts, count);
   size_t entry = pool_add(&memo->keys, key);
   value_release(key);
-  if (entry == memo->results.count) ARRAY_PUSH(&memo->results, VALUE_NONE);
   return entry;
 }
 
 static ALWAYS_INLINE Value run_in_memo(Frame *callee, const IrExpr *call, Memo *memo) {
   Machine *machine = callee->machine;
-  size_t bytes = own_bytes(callee, call->function), entry = memo_entry(memo, callee, call->function);
+  size_t bytes = own_bytes(callee, call->function);
+  bool is_own_key = call->function->parameter_count == 1 && !call->function->model;
+  size_t entry =
+      is_own_key ? pool_add(&memo->keys, callee->slots[0]) : memo_entry(memo, callee, call->function);
+  if (entry == memo->results.count) ARRAY_PUSH(&memo->results, VALUE_NONE);
   Value result = memo->results.items[entry];
   if (result.bits == STILL_RUNNING.bits) return refuse_recursion(callee, call, true);
   if (!value_is_none(result)) return value_retain(result);
   if (is_too_deep(machine)) return refuse_recursion(callee, call, false);
   memo->results.items[entry] = STILL_RUNNING;
-  machine->recursion++;
-  machine->waiting_bytes += bytes;
+  machine->limits.recursion++;
+  machine->limits.waiting_bytes += bytes;
   result = evaluate(callee, call->function->body.expr);
-  machine->waiting_bytes -= bytes;
-  machine->recursion--;
+  machine->limits.waiting_bytes -= bytes;
+  machine->limits.recursion--;
   return memo->results.items[entry] = value_retain(result);
 }
 
-/* When memory runs out, the results of earlier calls may be to blame; then it starts again without them. */
+/* When memory runs out, earlier results may be to blame: then the call starts again without them. */
 static NEVER_INLINE Value restart_if_crowded(Frame *callee, const IrExpr *call, Memo *memo, Value result) {
   if (!budget_recover(callee->machine->budget) || !value_is_none(result)) return result;
   machine_drop_error(callee->machine);
@@ -116,11 +118,11 @@ static Value run_memoised(Frame *callee, const IrExpr *call) {
   Memo *memo = memo_of(callee, call->function);
   if (memo->is_in_use) return run_in_memo(callee, call, memo);
   bool inherits = memo->results.count;
-  machine->restartable += inherits;
+  machine->cache.restartable += inherits;
   memo->is_in_use = true;
   Value result = run_in_memo(callee, call, memo);
   memo->is_in_use = false;
-  machine->restartable -= inherits;
+  machine->cache.restartable -= inherits;
   return UNLIKELY(machine->budget->overrun) && inherits ? restart_if_crowded(callee, call, memo, result)
                                                         : result;
 }
@@ -128,8 +130,8 @@ static Value run_memoised(Frame *callee, const IrExpr *call) {
 /* Only the innermost call is named, as it has the values that the failing expression saw. */
 static NEVER_INLINE void note_call(const Frame *callee, const IrExpr *call) {
   Machine *machine = callee->machine;
-  if (machine->budget->overrun || machine->error_names_call) return;
-  machine->error_names_call = true;
+  if (machine->budget->overrun || machine->messages.error_names_call) return;
+  machine->messages.error_names_call = true;
   if (call->span.source != machine->error->span.source || call->span.start != machine->error->span.start)
     diagnostic_place(machine->error, call->span, "in the call %s",
                      show_call(machine, call->function, callee->slots));
@@ -169,9 +171,7 @@ bool call_bind_arguments(Frame *caller, Frame *callee, const IrExpr *call) {
 
 Value handle_call(Frame *frame, const IrExpr *expr) {
   size_t slot_count = expr->function->body.slot_count;
-  Value slots[slot_count + 1];
-  Frame callee;
-  frame_open(&callee, frame->machine, expr->function->model ? frame->scope : NULL, slots, slot_count);
+  FRAME_OPEN(callee, frame->machine, expr->function->model ? frame->scope : NULL, slot_count);
   Value result = bind_arguments(frame, &callee, expr) ? run_body(&callee, expr) : VALUE_NONE;
   frame_close(&callee, slot_count);
   return result;
@@ -181,14 +181,15 @@ Value handle_builtin(Frame *frame, const IrExpr *expr) {
   Machine *machine = frame->machine;
   bool would_show = expr->builtin >= BUILTIN_FIRST_QUESTION || expr->builtin == BUILTIN_READ ||
                     expr->builtin == BUILTIN_MATRIX;
-  if (UNLIKELY(would_show && machine->on_trial)) return machine_fail_trial(machine);
+  if (UNLIKELY(would_show && machine->limits.speculative)) return machine_fail_speculation(machine);
   Value arguments[expr->operand_count + 1];
   if (!evaluate_each(frame, expr->operands, expr->operand_count, arguments)) return VALUE_NONE;
   Call call = {machine, expr->builtin, arguments, expr->operand_count, expr->span, expr};
-  Value result = expr->builtin < BUILTIN_FIRST_QUESTION ? builtin_call(&call)
-                                                        : machine->ask(machine->ask_context, &call);
+  Value result = expr->builtin < BUILTIN_FIRST_QUESTION
+                     ? builtin_call(&call)
+                     : machine->questions.ask(machine->questions.context, &call);
   value_release_all(arguments, expr->operand_count);
-  if (UNLIKELY(machine->on_trial) && machine->error)
+  if (UNLIKELY(machine->limits.speculative) && machine->error)
     value_replace(&result, VALUE_NONE); /* it has tried to warn */
   return result;
 }

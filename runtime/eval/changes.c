@@ -30,17 +30,17 @@ bool changes_add(Changes *changes, Frame *frame, const IrAssignment *assignment)
 }
 
 /* A change, as a key for sorting. */
-typedef struct Place {
+typedef struct ChangedPlace {
   const Change *change;
   const size_t *path;
-} Place;
+} ChangedPlace;
 
-static Place place_at(const Changes *changes, size_t index) {
-  return (Place){&changes->list.items[index], changes_path(changes, &changes->list.items[index])};
+static ChangedPlace place_at(const Changes *changes, size_t index) {
+  return (ChangedPlace){&changes->list.items[index], changes_path(changes, &changes->list.items[index])};
 }
 
 /* By variable, then by path. 0 if they overlap: one is the other, or a part of it. */
-static inline int order_of_places(Place a, Place b) {
+static inline int order_of_places(ChangedPlace a, ChangedPlace b) {
   uint32_t first = a.change->assignment->state, second = b.change->assignment->state;
   if (first != second) return first < second ? -1 : 1;
   for (size_t i = 0; i < a.change->path_length && i < b.change->path_length; i++)
@@ -50,7 +50,7 @@ static inline int order_of_places(Place a, Place b) {
 
 /* A whole comes just before its parts, and equal places stay in written order. */
 static int order_for_sorting(const void *first, const void *second) {
-  const Place *a = first, *b = second;
+  const ChangedPlace *a = first, *b = second;
   int order = order_of_places(*a, *b);
   if (order) return order;
   if (a->change->path_length != b->change->path_length)
@@ -96,7 +96,7 @@ static bool refuse_overlap(const Changes *changes, const Frame *frame, const Cha
 static bool check_many(const Changes *changes, const Frame *frame) {
   size_t count = changes->list.count, at = 1;
   if (!machine_spend(frame->machine, changes->list.items->assignment->span, count)) return false;
-  Place *places = memory_new(count, sizeof *places);
+  ChangedPlace *places = memory_new(count, sizeof *places);
   for (size_t i = 0; i < count; i++) places[i] = place_at(changes, i);
   qsort(places, count, sizeof *places, order_for_sorting);
   while (at < count && order_of_places(places[at - 1], places[at])) at++;

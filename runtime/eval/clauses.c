@@ -1,4 +1,4 @@
-/* `for`, `if` and `let`, wherever they stand. */
+/* `for`, `if` and `let`, wherever they stand; and `stuck`, which runs just those lines of each decision. */
 #include <string.h>
 
 #include "runtime/eval/handlers.h"
@@ -41,18 +41,66 @@ bool clause_iterator_of(Machine *machine, const IrClause *clause, Value collecti
 
 bool clauses_bind(Frame *frame, IrClauses clauses) {
   for (size_t i = 0; i < clauses.count; i++)
-    if (clause_run(frame, &clauses.items[i]) == FLOW_FAILED) return false;
+    if (clause_run(frame, &clauses.items[i]) == LOOP_ERROR) return false;
   return true;
 }
 
-static NEVER_INLINE Flow run_loop(Frame *frame, IrClauses clauses, ClausePass pass, void *context) {
+static NEVER_INLINE LoopControl run_loop(Frame *frame, IrClauses clauses, ClausePass pass, void *context) {
   return clauses_loop(frame, clauses, pass, context);
 }
 
-Flow clauses_run(Frame *frame, IrClauses clauses, ClausePass pass, void *context) {
+LoopControl clauses_run(Frame *frame, IrClauses clauses, ClausePass pass, void *context) {
   for (; clauses.count && clauses.items->kind != IR_CLAUSE_FOR; clauses.items++, clauses.count--) {
-    Flow flow = clause_run(frame, clauses.items);
-    if (flow != FLOW_ON) return flow == FLOW_DONE ? FLOW_ON : flow;
+    LoopControl control = clause_run(frame, clauses.items);
+    if (control != LOOP_CONTINUE) return control == LOOP_BREAK ? LOOP_CONTINUE : control;
   }
   return clauses.count ? run_loop(frame, clauses, pass, context) : pass(frame, context);
+}
+
+/* LOOP_BREAK if some pass from line `from` on gets through to a draw or to the end of the decision. */
+static LoopControl find_pass(Frame *frame, const IrDecision *decision, size_t from) {
+  for (size_t i = from; i < decision->step_count && !step_is_draw(&decision->steps[i]); i++) {
+    const IrStep *step = &decision->steps[i];
+    if (step->kind != IR_STEP_CLAUSE) continue;
+    LoopControl control = LOOP_CONTINUE;
+    if (step->clause.kind != IR_CLAUSE_FOR) {
+      if ((control = clause_run(frame, &step->clause)) == LOOP_CONTINUE) continue;
+      return control == LOOP_BREAK ? LOOP_CONTINUE : control;
+    }
+    Iterator elements;
+    if (!clause_iterator(frame, &step->clause, &elements)) return LOOP_ERROR;
+    while (control == LOOP_CONTINUE && elements.remaining) {
+      value_replace(&frame->slots[step->clause.slot], iterator_next(&elements));
+      control = machine_spend(frame->machine, step->span, 1) ? find_pass(frame, decision, i + 1) : LOOP_ERROR;
+    }
+    iterator_free(&elements);
+    return control;
+  }
+  return LOOP_BREAK;
+}
+
+static LoopControl find_decision(Machine *machine, Scope *scope) {
+  LoopControl control = LOOP_CONTINUE;
+  for (size_t i = 0; i < scope->model->decision_count && control == LOOP_CONTINUE; i++) {
+    const IrDecision *decision = &scope->model->decisions[i];
+    FRAME_OPEN(frame, machine, scope, decision->slot_count);
+    control = find_pass(&frame, decision, 0);
+    frame_close(&frame, decision->slot_count);
+  }
+  return control;
+}
+
+bool scope_has_decision(Machine *machine, Scope *scope, bool *any) {
+  const IrModel *model = scope->model;
+  if (!evaluate_has_stack(machine, model->span)) return false;
+  scope_offered(machine, scope); /* marks the model as one that play has reached */
+  LoopControl control = model->kind == IR_PARTIZAN ? LOOP_CONTINUE : find_decision(machine, scope);
+  for (size_t player = 0; model->kind == IR_PARTIZAN && player < 2 && control == LOOP_CONTINUE; player++) {
+    SCOPE_OPEN(turn, model, scope->instance, scope->state);
+    turn.state[model->state_count] = value_of_member(&IR_PLAYERS[player]);
+    control = find_decision(machine, &turn);
+    scope_close(machine, &turn);
+  }
+  *any = control == LOOP_BREAK;
+  return control != LOOP_ERROR;
 }

@@ -1,8 +1,6 @@
 /* == != < <= > >= and `in`. They refuse what could only be a mistake, such as a list against a number. */
 #include "runtime/eval/games.h"
 #include "runtime/eval/handlers.h"
-#include "runtime/eval/sum.h"
-#include "runtime/value/order.h"
 #include "runtime/value/text.h"
 
 static void advise_on_clash(Machine *machine, Value a, Value b) {
@@ -93,7 +91,8 @@ static Value membership(Machine *machine, Span span, IrOp op, Value element, Val
 Value comparison_apply(Machine *machine, Span span, IrOp op, Value a, Value b) {
   if (op >= IR_IN) return membership(machine, span, op, a, b);
   if (compares_as_games(op, a, b))
-    return machine->on_trial ? machine_fail_trial(machine) : games_compare(machine, span, op, a, b);
+    return machine->limits.speculative ? machine_fail_speculation(machine)
+                                       : games_compare(machine, span, op, a, b);
   if (op <= IR_NOT_EQUAL) {
     bool equal = value_equal(a, b);
     return equal || check(machine, span, a, b, FOR_EQUALITY) ? value_of_bool(equal == (op == IR_EQUAL))
@@ -124,7 +123,7 @@ static ALWAYS_INLINE Value compare_integers(IrOp op, Value a, Value b) {
 static NEVER_INLINE Value compare_anything(Frame *frame, const IrExpr *expr) {
   Value a, b;
   if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
-  if (LIKELY(a.bits & b.bits & 1)) return compare_integers(expr->op, a, b);
+  if (LIKELY(value_both_small(a, b))) return compare_integers(expr->op, a, b);
   if (expr->op <= IR_NOT_EQUAL &&
       ((is_inline_scalar(a) && is_inline_scalar(b)) || (value_is_pair(a) && value_is_pair(b))))
     return value_of_bool((a.bits == b.bits) == (expr->op == IR_EQUAL));
@@ -161,8 +160,7 @@ Value handle_greater_equal(Frame *frame, const IrExpr *expr) {
   return compare(frame, expr, IR_GREATER_EQUAL);
 }
 
-/* Whether the element and both ends of the set are integers, or cells; then check_absent() has nothing to
- * find. */
+/* Whether the element and both ends of the set are integers, or pairs: then check_absent() cannot fail. */
 static bool is_uniform_with(const Compound *set, Value element) {
   Value least = set->count ? set->items[0] : element,
         most = set->count ? set->items[set->count - 1] : element;
@@ -176,7 +174,7 @@ Value handle_membership(Frame *frame, const IrExpr *expr) {
   const IrExpr *right = expr->operands[1];
   if (right->op == IR_RANGE && right->operand_count == 2 && value_is_small(element)) {
     if (!evaluate_both(frame, right, &first, &last)) return VALUE_NONE;
-    if (first.bits & last.bits & 1)
+    if (value_both_small(first, last))
       return value_of_bool((value_order(first, element) <= 0 && value_order(element, last) <= 0) ==
                            (expr->op == IR_IN));
     collection = evaluate_range_from(frame, right, first, last);

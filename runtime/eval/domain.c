@@ -1,10 +1,8 @@
-#include "runtime/eval/domain.h"
-
+/* Evaluating domains, testing values against them, and saying why one does not fit. */
 #include <inttypes.h>
 
 #include "runtime/eval/evaluate.h"
-#include "runtime/value/print.h"
-#include "support/plural.h"
+#include "runtime/value/text.h"
 
 enum { SHOWN_MEMBERS = 100 };
 
@@ -34,15 +32,13 @@ static bool set_members(Machine *machine, Span span, Domain *domain, Value colle
     return true;
   }
   Values members = {0};
-  Iterator iterator = iterator_of(collection);
-  while (iterator.remaining) ARRAY_PUSH(&members, iterator_next(&iterator));
-  iterator_free(&iterator);
+  values_add_elements(&members, collection);
   domain->kind = DOMAIN_MEMBERS;
   domain->members = set_take(&members);
   return true;
 }
 
-/* The same for any list: one that equals a range may stand in its place, as a remembered argument. */
+/* The same for any list. A memo treats a range and the equal list as one argument, so both must do. */
 static bool list_as_integers(Value list, int64_t *least, int64_t *most) {
   size_t count = collection_count(list);
   if (count > 1 && value_is_stored_as(list, VALUE_RANGE)) return as_integers(list, least, most);
@@ -112,7 +108,7 @@ static bool has_shape(const Domain *domain, Value value) {
 }
 
 /* The position of the first element that is outside the domain, or NOT_FOUND. */
-static size_t first_stray(const Domain *domain, Value collection) {
+static size_t first_outside(const Domain *domain, Value collection) {
   if (value_is_stored_as(collection, VALUE_RANGE)) {
     for (size_t i = 0; i < collection_count(collection); i++) {
       Value element = collection_at(collection, i);
@@ -144,7 +140,7 @@ bool domain_contains(const Domain *domain, Value value) {
     if (domain->element->kind == DOMAIN_MEMBERS)
       return has_shape(domain, value) && set_includes(domain->element->members, value);
     /* fall through */
-  default: return has_shape(domain, value) && first_stray(domain->element, value) == NOT_FOUND;
+  default: return has_shape(domain, value) && first_outside(domain->element, value) == NOT_FOUND;
   }
 }
 
@@ -181,7 +177,7 @@ static void explain_misfit(Machine *machine, const Domain *domain, Value value, 
   if (has_shape(domain, value))
     diagnostic_context(
         machine->error, "it may not hold %s",
-        machine_show(machine, value_compound(value)->items[first_stray(domain->element, value)]));
+        machine_show(machine, value_compound(value)->items[first_outside(domain->element, value)]));
   else if (kind == VALUE_LIST && domain->kind == DOMAIN_LIST)
     diagnostic_context(machine->error, "its length is wrong: it has %zu element%s", collection_count(value),
                        plural(collection_count(value)));
@@ -202,7 +198,7 @@ bool domain_refuse(Machine *machine, Span span, const char *name, const char *ve
   Buffer indices = {0}, allowed = {0};
   value_retain(value);
   for (; domain->kind == DOMAIN_LIST && has_shape(domain, value); domain = domain->element) {
-    size_t position = first_stray(domain->element, value);
+    size_t position = first_outside(domain->element, value);
     buffer_format(&indices, "%s%zu", indices.length ? ", " : "[", position + 1);
     value_replace(&value, collection_at(value, position));
   }

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "runtime/eval/decisions.h"
 #include "runtime/eval/handlers.h"
 #include "runtime/eval/position.h"
 
@@ -42,9 +41,7 @@ bool evaluate_each(Frame *frame, IrExpr *const *exprs, size_t count, Value *valu
 }
 
 Value evaluate_code(Machine *machine, Scope *scope, const IrCode *code) {
-  Value slots[code->slot_count + 1];
-  Frame frame;
-  frame_open(&frame, machine, scope, slots, code->slot_count);
+  FRAME_OPEN(frame, machine, scope, code->slot_count);
   Value value = evaluate(&frame, code->expr);
   frame_close(&frame, code->slot_count);
   return value;
@@ -70,7 +67,7 @@ static Value handle_integer(Frame *frame, const IrExpr *expr) {
 }
 
 static Value handle_literal(Frame *frame, const IrExpr *expr) {
-  return value_retain(frame->machine->literals[expr->index]);
+  return value_retain(frame->machine->cache.literals[expr->index]);
 }
 
 static Value handle_symbol(Frame *frame, const IrExpr *expr) {
@@ -82,7 +79,7 @@ static Value handle_symbol(Frame *frame, const IrExpr *expr) {
 static Value handle_stuck(Frame *frame, const IrExpr *expr) {
   (void)expr;
   bool any;
-  return decisions_any(frame->machine, frame->scope, &any) ? value_of_bool(!any) : VALUE_NONE;
+  return scope_has_decision(frame->machine, frame->scope, &any) ? value_of_bool(!any) : VALUE_NONE;
 }
 
 static Value handle_not(Frame *frame, const IrExpr *expr) {
@@ -157,8 +154,8 @@ const Handler EVALUATE_HANDLERS[IR_OP_COUNT] = {
     [IR_SUBTRACT] = handle_subtract,
     [IR_MULTIPLY] = handle_multiply,
     [IR_DIVIDE] = handle_arithmetic,
-    [IR_FLOOR_DIVIDE] = handle_floor_divide,
-    [IR_MODULO] = handle_modulo,
+    [IR_FLOOR_DIVIDE] = handle_integer_division,
+    [IR_MODULO] = handle_integer_division,
     [IR_POWER] = handle_arithmetic,
     [IR_EQUAL] = handle_equal,
     [IR_NOT_EQUAL] = handle_not_equal,

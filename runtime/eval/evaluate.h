@@ -4,10 +4,6 @@
 #define ORMSC_RUNTIME_EVAL_EVALUATE_H
 
 #include "runtime/eval/instance.h"
-#include "runtime/value/iterator.h"
-
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-#define NEVER_INLINE __attribute__((noinline))
 
 /* One state of one instance, with what has been computed in it so far. */
 typedef struct Scope {
@@ -28,6 +24,14 @@ static inline size_t scope_size(const IrModel *model) {
 void scope_open(Scope *scope, const IrModel *model, Instance *instance, const Value *state, Value *storage);
 void scope_close(Machine *machine, Scope *scope);
 
+/* Declares `scope`, with its storage on the stack, and opens it. */
+#define SCOPE_OPEN(scope, model, instance, state)                                                            \
+  Value scope##_storage[scope_size(model)];                                                                  \
+  Scope scope;                                                                                               \
+  scope_open(&(scope), model, instance, state, scope##_storage)
+#define SCOPE_OPEN_AT(scope, position)                                                                       \
+  SCOPE_OPEN(scope, position_model(position), position_instance(position), value_compound(position)->items)
+
 /* Sets `state`, borrowing, to the values of `next` and the scope's own where those are VALUE_NONE. */
 static inline void scope_next_state(const Scope *scope, const Value *next, Value *state) {
   for (size_t i = 0; i < scope->model->state_count; i++)
@@ -46,9 +50,15 @@ static inline void frame_open(Frame *frame, Machine *machine, Scope *scope, Valu
   *frame = (Frame){machine,
                    scope,
                    slots,
-                   {machine->constants, scope ? scope->params : NULL, scope ? scope->state : NULL,
+                   {machine->cache.constants, scope ? scope->params : NULL, scope ? scope->state : NULL,
                     scope ? scope->lets : NULL, slots, slots}};
 }
+
+/* Declares `frame`, with its slots on the stack, and opens it. */
+#define FRAME_OPEN(frame, machine, scope, slot_count)                                                        \
+  Value frame##_slots[(slot_count) + 1];                                                                     \
+  Frame frame;                                                                                               \
+  frame_open(&(frame), machine, scope, frame##_slots, slot_count)
 
 static inline void frame_close(const Frame *frame, size_t slot_count) {
   value_release_all(frame->slots, slot_count);
@@ -72,7 +82,7 @@ static ALWAYS_INLINE Value evaluate_plain_element(Value list, int64_t index) {
 }
 
 /* As evaluate_peek(), and it also sees `xs[i]`. */
-static ALWAYS_INLINE Value evaluate_glance(const Frame *frame, const IrExpr *expr) {
+static ALWAYS_INLINE Value evaluate_peek_indexed(const Frame *frame, const IrExpr *expr) {
   if (expr->op != IR_INDEX) return evaluate_peek(frame, expr);
   Value index = evaluate_peek(frame, expr->operands[1]);
   if (expr->operand_count != 2 || !value_is_small(index)) return VALUE_NONE;
@@ -103,11 +113,11 @@ static ALWAYS_INLINE bool evaluate_both(Frame *frame, const IrExpr *expr, Value 
   return false;
 }
 
-/* Whether a glance shows both operands to be small integers. A handler that asks this first, and leaves the
-   rest to another function, calls nothing in the commonest case and so saves no registers. */
+/* Whether evaluate_peek_indexed() shows both operands to be small integers. A handler that asks this first,
+   and leaves the rest to another function, calls nothing in the commonest case and so saves no registers. */
 static ALWAYS_INLINE bool evaluate_two_integers(const Frame *frame, const IrExpr *expr, Value *a, Value *b) {
-  return value_is_small(*a = evaluate_glance(frame, expr->operands[0])) &&
-         value_is_small(*b = evaluate_glance(frame, expr->operands[1]));
+  return value_is_small(*a = evaluate_peek_indexed(frame, expr->operands[0])) &&
+         value_is_small(*b = evaluate_peek_indexed(frame, expr->operands[1]));
 }
 
 /* All of them, or none. An expression that is NULL gives VALUE_NONE. */
@@ -120,9 +130,26 @@ Number evaluate_as_number(Machine *machine, Span span, Value value, const char *
 /* Fails, and gives false, if there is no room for another call. */
 bool evaluate_has_stack(Machine *machine, Span span);
 
+/* Adds "in Tank(level = 4)" and then `detail` to the machine's error. */
+void scope_note(Machine *machine, const Scope *scope, const char *detail);
+
+/* Whether any decision is available. The rest of running decisions is in runtime/model/. */
+bool scope_has_decision(Machine *machine, Scope *scope, bool *any);
+/* The model's entry in `cache.offered`. */
+static inline bool *scope_offered(Machine *machine, const Scope *scope) {
+  bool **offered = &machine->cache.offered[scope->model->index];
+  if (UNLIKELY(!*offered)) *offered = memory_zeroed(scope->model->decision_count, sizeof(bool));
+  return *offered;
+}
+
+static inline bool step_is_draw(const IrStep *step) {
+  return step->kind == IR_STEP_CHANCE || step->kind == IR_STEP_ADVERSARY;
+}
+
 /* ---- Clauses ---- */
 
-typedef enum Flow { FLOW_ON, FLOW_DONE, FLOW_FAILED } Flow;
+/* What a pass of a loop asks for. */
+typedef enum LoopControl { LOOP_CONTINUE, LOOP_BREAK, LOOP_ERROR } LoopControl;
 
 /* Takes what the clause's expression gave, which may be VALUE_NONE, and starts on it. */
 bool clause_iterator_of(Machine *machine, const IrClause *clause, Value collection, Iterator *iterator);
@@ -136,7 +163,7 @@ static ALWAYS_INLINE bool clause_iterator(Frame *frame, const IrClause *clause, 
   Value collection, first, last;
   if (expr->op == IR_RANGE && expr->operand_count == 2) {
     if (!evaluate_both(frame, expr, &first, &last)) return false;
-    if (LIKELY(first.bits & last.bits & 1)) {
+    if (LIKELY(value_both_small(first, last))) {
       *iterator = iterator_of_integers(value_small(first), value_small(last));
       return true;
     }
@@ -154,43 +181,44 @@ static ALWAYS_INLINE bool clause_iterator(Frame *frame, const IrClause *clause, 
   return true;
 }
 
-/* Runs a clause other than a `for`: FLOW_DONE if an `if` does not hold. */
-static ALWAYS_INLINE Flow clause_run(Frame *frame, const IrClause *clause) {
+/* Runs a clause other than a `for`: LOOP_BREAK if an `if` does not hold. */
+static ALWAYS_INLINE LoopControl clause_run(Frame *frame, const IrClause *clause) {
   if (clause->kind == IR_CLAUSE_IF) {
     Value truth = evaluate_condition(frame, clause->expr);
-    return value_is_true(truth) ? FLOW_ON : truth.bits ? FLOW_DONE : FLOW_FAILED;
+    return value_is_true(truth) ? LOOP_CONTINUE : truth.bits ? LOOP_BREAK : LOOP_ERROR;
   }
   Value value = clause->kind == IR_CLAUSE_BIND ? evaluate(frame, clause->expr) : VALUE_NONE;
   value_replace(&frame->slots[clause->slot], value);
-  return value.bits || clause->kind == IR_CLAUSE_LET ? FLOW_ON : FLOW_FAILED;
+  return value.bits || clause->kind == IR_CLAUSE_LET ? LOOP_CONTINUE : LOOP_ERROR;
 }
 
 /* Runs lets and binds. */
 bool clauses_bind(Frame *frame, IrClauses clauses);
-typedef Flow (*ClausePass)(Frame *frame, void *context);
-/* Calls `pass` for each pass through the clauses, for as long as it gives FLOW_ON. */
-Flow clauses_run(Frame *frame, IrClauses clauses, ClausePass pass, void *context);
+typedef LoopControl (*ClausePass)(Frame *frame, void *context);
+/* Calls `pass` for each pass through the clauses, for as long as it gives LOOP_CONTINUE. */
+LoopControl clauses_run(Frame *frame, IrClauses clauses, ClausePass pass, void *context);
 
 /* Takes the iterator, and runs the `inner` clauses for each of its elements. With a constant `pass` it
    compiles to a loop without a call. */
-static ALWAYS_INLINE Flow clauses_iterate(Frame *frame, const IrClause *loop, Iterator iterator,
-                                          IrClauses inner, ClausePass pass, void *context) {
-  Flow flow = FLOW_ON;
-  while (flow == FLOW_ON && iterator.remaining) {
+static ALWAYS_INLINE LoopControl clauses_iterate(Frame *frame, const IrClause *loop, Iterator iterator,
+                                                 IrClauses inner, ClausePass pass, void *context) {
+  LoopControl control = LOOP_CONTINUE;
+  while (control == LOOP_CONTINUE && iterator.remaining) {
     value_replace(&frame->slots[loop->slot], iterator_next(&iterator));
     if (UNLIKELY(!machine_spend(frame->machine, loop->expr->span, 1)))
-      flow = FLOW_FAILED;
+      control = LOOP_ERROR;
     else
-      flow = inner.count ? clauses_run(frame, inner, pass, context) : pass(frame, context);
+      control = inner.count ? clauses_run(frame, inner, pass, context) : pass(frame, context);
   }
   iterator_free(&iterator);
-  return flow;
+  return control;
 }
 
 /* clauses_run(), in line, for clauses that start with a `for`. */
-static ALWAYS_INLINE Flow clauses_loop(Frame *frame, IrClauses clauses, ClausePass pass, void *context) {
+static ALWAYS_INLINE LoopControl clauses_loop(Frame *frame, IrClauses clauses, ClausePass pass,
+                                              void *context) {
   Iterator iterator;
-  if (!clause_iterator(frame, clauses.items, &iterator)) return FLOW_FAILED;
+  if (!clause_iterator(frame, clauses.items, &iterator)) return LOOP_ERROR;
   return clauses_iterate(frame, clauses.items, iterator, (IrClauses){clauses.items + 1, clauses.count - 1},
                          pass, context);
 }

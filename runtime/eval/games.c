@@ -1,8 +1,5 @@
 #include "runtime/eval/games.h"
 
-#include "runtime/eval/sum.h"
-#include "runtime/value/iterator.h"
-#include "runtime/value/limits.h"
 #include "runtime/value/text.h"
 
 /* ---- Between values and canonical forms ---- */
@@ -15,7 +12,7 @@ static Value games_result(Machine *machine, Span span, const Game *game) {
 static const Game *form_of_positions(Machine *machine, Span span, Value positions) {
   const Value arguments[] = {positions, VALUE_NONE};
   Call call = {machine, BUILTIN_VALUE, arguments, COUNT_OF(arguments), span, NULL};
-  Value value = machine->ask(machine->ask_context, &call);
+  Value value = machine->questions.ask(machine->questions.context, &call);
   const Game *game = value_is_none(value) ? NULL : games_form(machine, span, value);
   value_release(value);
   return game;
@@ -54,7 +51,8 @@ static Value read_text(const Call *call) {
   return games_result(machine, call->span, game);
 }
 
-bool games_gather_options(const Call *call, size_t index, GameList *options) {
+/* Adds the canonical form of each game in the collection that is argument `index`. */
+static bool gather_options(const Call *call, size_t index, GameList *options) {
   Machine *machine = call->machine;
   Value games = call->arguments[index];
   if (!value_is_collection(games) || value_kind(games) == VALUE_MAP) {
@@ -71,31 +69,13 @@ bool games_gather_options(const Call *call, size_t index, GameList *options) {
   return !machine->error;
 }
 
-/* Frees the lists. */
-static Value of_options(const Call *call, bool gathered, GameList *lefts, GameList *rights) {
-  const Game *game = gathered ? game_of_options(call->machine->games, lefts->items, lefts->count,
-                                                rights->items, rights->count)
-                              : NULL;
-  ARRAY_FREE(lefts);
-  ARRAY_FREE(rights);
-  return games_result(call->machine, call->span, game);
-}
-
-static Value make_game(const Call *call) {
-  if (value_is_none(call->arguments[1])) {
-    if (value_kind(call->arguments[0]) == VALUE_TEXT) return read_text(call);
-    return call_refuse(call, 0, "text, as in game(\"{1|0}\"), or two lists of options, as in game([1], [0])");
-  }
-  GameList lefts = {0}, rights = {0};
-  return of_options(call, games_gather_options(call, 0, &lefts) && games_gather_options(call, 1, &rights),
-                    &lefts, &rights);
-}
-
 /* +-g is {g | -g}, and +-{g, h} is {g, h | -g, -h}. */
-bool games_switch_options(const Call *call, GameList options[2]) {
+bool games_options(const Call *call, GameList options[2]) {
   Machine *machine = call->machine;
+  if (call->builtin == BUILTIN_GAME)
+    return gather_options(call, 0, &options[SIDE_LEFT]) && gather_options(call, 1, &options[SIDE_RIGHT]);
   if (value_kind(call->arguments[0]) == VALUE_SET)
-    games_gather_options(call, 0, &options[SIDE_LEFT]);
+    gather_options(call, 0, &options[SIDE_LEFT]);
   else
     ARRAY_PUSH(&options[SIDE_LEFT], games_form(machine, call_span(call, 0), call->arguments[0]));
   for (size_t i = 0; !machine->error && i < options[SIDE_LEFT].count; i++)
@@ -103,9 +83,19 @@ bool games_switch_options(const Call *call, GameList options[2]) {
   return !machine->error && machine_check_games(machine, call->span);
 }
 
-static Value make_switch(const Call *call) {
-  GameList options[2] = {0};
-  return of_options(call, games_switch_options(call, options), &options[SIDE_LEFT], &options[SIDE_RIGHT]);
+static Value make_game(const Call *call) {
+  if (call->builtin == BUILTIN_GAME && value_is_none(call->arguments[1])) {
+    if (value_kind(call->arguments[0]) == VALUE_TEXT) return read_text(call);
+    return call_refuse(call, 0, "text, as in game(\"{1|0}\"), or two lists of options, as in game([1], [0])");
+  }
+  GameList options[2] = {0}, *lefts = &options[SIDE_LEFT], *rights = &options[SIDE_RIGHT];
+  const Game *game =
+      games_options(call, options)
+          ? game_of_options(call->machine->games, lefts->items, lefts->count, rights->items, rights->count)
+          : NULL;
+  ARRAY_FREE(lefts);
+  ARRAY_FREE(rights);
+  return games_result(call->machine, call->span, game);
 }
 
 static Value make_nimber(const Call *call) {
@@ -120,9 +110,9 @@ static Value make_nimber(const Call *call) {
 
 Value games_builtin(const Call *call) {
   switch (call->builtin) {
-  case BUILTIN_GAME: return make_game(call);
+  case BUILTIN_GAME:
+  case BUILTIN_SWITCH: return make_game(call);
   case BUILTIN_STAR: return make_nimber(call);
-  case BUILTIN_SWITCH: return make_switch(call);
   default:
     return games_result(call->machine, call->span, game_of_parts(call->machine->games, NUMBER_ZERO, 1, 0));
   }

@@ -16,8 +16,8 @@ Value handle_negate(Frame *frame, const IrExpr *expr);
 Value handle_add(Frame *frame, const IrExpr *expr);
 Value handle_subtract(Frame *frame, const IrExpr *expr);
 Value handle_multiply(Frame *frame, const IrExpr *expr);
-Value handle_floor_divide(Frame *frame, const IrExpr *expr);
-Value handle_modulo(Frame *frame, const IrExpr *expr);
+Value handle_integer_division(Frame *frame, const IrExpr *expr);
+
 Value handle_arithmetic(Frame *frame, const IrExpr *expr);
 /* IR_ADD .. IR_POWER. */
 Value arithmetic_apply(Machine *machine, Span span, IrOp op, Value a, Value b);

@@ -66,7 +66,7 @@ static Value refuse_key(const Indexer *indexer, Value map, Value key) {
   Machine *machine = indexer->machine;
   machine_fail(machine, indexer->span, "%s has no key %s", name_of(indexer, map), machine_show(machine, key));
   Values keys = {0};
-  for (size_t i = 0; i < collection_count(map); i++) ARRAY_PUSH(&keys, collection_at(map, i));
+  values_add_elements(&keys, map);
   Value set = set_take(&keys);
   diagnostic_context(machine->error, "its keys are %s", machine_show(machine, set));
   value_release(set);
@@ -94,16 +94,10 @@ static Value spread(Indexer *indexer, Value container, const Value *indices, siz
   return element;
 }
 
-/* 0 unless the keys are tuples. They sort after the scalars, so the last one tells. */
-static size_t key_width(const Compound *map) {
-  Value last = map->count ? map->items[map->count - 1] : VALUE_ZERO;
-  return value_kind(last) == VALUE_TUPLE ? collection_count(last) : 0;
-}
-
 static Value descend_map(Indexer *indexer, Value map, const Value *indices, size_t count) {
   size_t position = collection_find(map, indices[0]), used = 1;
   if (position == NOT_FOUND) {
-    size_t width = key_width(value_compound(map));
+    size_t width = map_key_width(map);
     bool is_tuple = value_kind(indices[0]) == VALUE_TUPLE;
     if (is_tuple && !width && collection_count(map)) return spread(indexer, map, indices, count);
     if (is_tuple || !width || width > count) return refuse_key(indexer, map, indices[0]);
@@ -184,7 +178,7 @@ static Value slice(Indexer *indexer, Value container, Value range) {
   /* If the first two and the last are indices, so are all between. */
   Range parts = range_parts(range);
   Value samples[] = {collection_at(range, 0), collection_at(range, count > 1),
-                     value_of_number(range_element(range, parts.length))};
+                     value_of_number(range_last(range))};
   bool endless = samples[2].bits == NUMBER_INFINITY.bits && value_is_stored_as(container, VALUE_RANGE) &&
                  number_is_infinite(range_parts(container).length);
   size_t good = 0, needed = endless ? 2 : 3;

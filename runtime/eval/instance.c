@@ -1,25 +1,23 @@
 #include "runtime/eval/instance.h"
 
 #include "runtime/eval/evaluate.h"
-#include "runtime/value/order.h"
-#include "support/invariant.h"
 
 static Instance *find_or_add(Machine *machine, const IrModel *model, const Value *params) {
   Compound *key = compound_new(VALUE_LIST, NULL, (size_t)model->param_count + 1);
   key->items[0] = value_of_int(model->index);
   for (size_t i = 0; i < model->param_count; i++) key->items[i + 1] = value_retain(params[i]);
-  size_t index = pool_add(&machine->instance_keys, value_of_compound(key));
-  if (index == machine->instances.count) {
+  size_t index = pool_add(&machine->cache.instance_keys, value_of_compound(key));
+  if (index == machine->cache.instances.count) {
     Instance *instance = memory_new(1, sizeof *instance);
     *instance = (Instance){.key = {model, key->items + 1}, /* the pool keeps them alive */
                            .index = index,
                            .lets = memory_zeroed(model->let_count, sizeof(Value)),
                            .domains = memory_zeroed(model->state_count, sizeof(Domain *)),
                            .discount = NUMBER_ONE};
-    ARRAY_PUSH(&machine->instances, instance);
+    ARRAY_PUSH(&machine->cache.instances, instance);
   }
   value_release(value_of_compound(key));
-  return machine->instances.items[index];
+  return machine->cache.instances.items[index];
 }
 
 static bool find_discount(Machine *machine, Scope *scope) {
@@ -53,9 +51,7 @@ static bool prepare(Machine *machine, Span span, Instance *instance) {
                  model->name);
     return false;
   }
-  Value storage[scope_size(model)];
-  Scope scope;
-  scope_open(&scope, model, instance, NULL, storage);
+  SCOPE_OPEN(scope, model, instance, NULL);
   instance->preparing = true;
   instance->ready = evaluate_constant_lines(machine, span, &scope);
   instance->preparing = false;
@@ -64,7 +60,7 @@ static bool prepare(Machine *machine, Span span, Instance *instance) {
 }
 
 Instance *instance_get(Machine *machine, Span span, const IrModel *model, const Value *params) {
-  Instance **recent = &machine->recent_instances[model->index];
+  Instance **recent = &machine->cache.recent_instances[model->index];
   if (*recent && value_all_equal((*recent)->key.params, params, model->param_count)) return *recent;
   Instance *instance = find_or_add(machine, model, params);
   return instance->ready || prepare(machine, span, instance) ? *recent = instance : NULL;
@@ -86,9 +82,7 @@ void instance_free(Instance *instance) {
 }
 
 Value instance_evaluate(Machine *machine, Instance *instance, const IrExpr *expr, uint32_t slot_count) {
-  Value storage[scope_size(instance->key.model)];
-  Scope scope;
-  scope_open(&scope, instance->key.model, instance, NULL, storage);
+  SCOPE_OPEN(scope, instance->key.model, instance, NULL);
   Value value = evaluate_code(machine, &scope, &(IrCode){(IrExpr *)expr, slot_count});
   scope_close(machine, &scope);
   return value;

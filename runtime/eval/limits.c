@@ -1,12 +1,15 @@
-/* What the machine says when a limit on time or memory is reached, and the profile that tells where the work
-   went. */
+#include <string.h>
+
+#include "runtime/conway/game.h"
 #include "runtime/eval/machine.h"
+
+enum { LARGEST_SPECULATIVE = 1 << 20, LARGE_COLLECTION = 1 << 16 };
 
 /* ---- The profile ---- */
 
-static HotSpot *spot_for(Profile *profile, Span span) {
-  HotSpot *coldest = profile->spots;
-  for (HotSpot *spot = profile->spots; spot < profile->spots + PROFILE_SPOTS; spot++) {
+static HotSpot *spot_for(MachineLimits *limits, Span span) {
+  HotSpot *coldest = limits->spots;
+  for (HotSpot *spot = limits->spots; spot < limits->spots + PROFILE_SPOTS; spot++) {
     if (spot->span.source == span.source && spot->span.start == span.start) return spot;
     if (spot->work < coldest->work) coldest = spot;
   }
@@ -15,25 +18,25 @@ static HotSpot *spot_for(Profile *profile, Span span) {
 }
 
 bool machine_poll(Machine *machine, Span span) {
-  Profile *profile = &machine->profile;
+  MachineLimits *limits = &machine->limits;
   uint64_t before = machine->budget->work;
   bool going = budget_poll(machine->budget);
   uint64_t work = machine->budget->work - before;
-  if (span.source && !machine->on_trial) {
-    HotSpot *spot = spot_for(profile, span);
+  if (span.source && !limits->speculative) {
+    HotSpot *spot = spot_for(limits, span);
     spot->work += work;
-    spot->period_work = work + (spot->period == profile->period ? spot->period_work : 0);
-    spot->period = profile->period;
+    spot->period_work = work + (spot->period == limits->period ? spot->period_work : 0);
+    spot->period = limits->period;
   }
   return going || machine_fail_budget(machine, span);
 }
 
 HotSpot machine_hottest_spot(const Machine *machine, bool in_this_period) {
-  const Profile *profile = &machine->profile;
+  const MachineLimits *limits = &machine->limits;
   HotSpot hottest = {0};
   for (size_t i = 0; i < PROFILE_SPOTS; i++) {
-    HotSpot spot = profile->spots[i];
-    if (in_this_period) spot.work = spot.period == profile->period ? spot.period_work : 0;
+    HotSpot spot = limits->spots[i];
+    if (in_this_period) spot.work = spot.period == limits->period ? spot.period_work : 0;
     if (spot.work > hottest.work) hottest = spot;
   }
   return hottest;
@@ -64,10 +67,10 @@ Diagnostic *machine_limit_error(const Budget *budget, Span span) {
 
 /* Whether the refused block was for the collection that was last allowed. Growing doubles it at most. */
 static bool was_for_collection(const Machine *machine) {
-  const Profile *profile = &machine->profile;
+  const MachineLimits *limits = &machine->limits;
   size_t wanted = machine->budget->memory_wanted;
-  return profile->collection.work == machine->budget->work && wanted >= profile->collection.count &&
-         wanted <= 4 * sizeof(Value) * profile->collection.count;
+  return limits->latest_large.work == machine->budget->work && wanted >= limits->latest_large.count &&
+         wanted <= 4 * sizeof(Value) * limits->latest_large.count;
 }
 
 /* A `def` under way whose memo takes a good part of the memory, or NULL. */
@@ -76,8 +79,8 @@ static const IrFunction *largest_memo(const Machine *machine) {
   const IrFunction *largest = NULL;
   size_t most = machine->budget->memory_used / GOOD_PART / LEAST_BYTES_PER_CALL;
   for (size_t i = 0; i < machine->program->function_count; i++) {
-    if (!machine->memos[i].is_in_use || machine->memos[i].results.count <= most) continue;
-    most = machine->memos[i].results.count;
+    if (!machine->cache.memos[i].is_in_use || machine->cache.memos[i].results.count <= most) continue;
+    most = machine->cache.memos[i].results.count;
     largest = machine->program->functions[i];
   }
   return largest;
@@ -93,8 +96,8 @@ static void explain_memory(Machine *machine) {
     buffer_format(&text, "%zu MB were in use, and %zu MB more were asked for at once",
                   megabytes(budget->memory_used), megabytes(wanted));
     if (was_for_collection(machine))
-      buffer_format(&text, ", for the %zu elements of `%s`", machine->profile.collection.count,
-                    machine_quote(machine, machine->profile.collection.span));
+      buffer_format(&text, ", for the %zu elements of `%s`", machine->limits.latest_large.count,
+                    machine_quote(machine, machine->limits.latest_large.span));
   } else if (wanted) {
     buffer_format(&text, "%zu MB were in use", megabytes(budget->memory_used));
   }
@@ -103,7 +106,7 @@ static void explain_memory(Machine *machine) {
   const IrFunction *function = largest_memo(machine);
   if (!function) return;
   diagnostic_context(machine->error, "`%s` remembers each of its calls, and had made %zu different ones",
-                     function->name, machine->memos[function->index].results.count);
+                     function->name, machine->cache.memos[function->index].results.count);
   machine_help(machine, "give `%s` fewer or smaller arguments, or raise the limit with --memory-limit",
                function->name);
 }
@@ -112,7 +115,7 @@ bool machine_fail_budget(Machine *machine, Span span) {
   if (machine->error) return false;
   machine->error = machine_limit_error(machine->budget, span);
   if (machine->budget->overrun == OVERRUN_MEMORY) explain_memory(machine);
-  machine->notes_on_limit = machine->error->notes.count;
+  machine->messages.notes_on_limit = machine->error->notes.count;
   return false;
 }
 
@@ -120,4 +123,61 @@ void machine_fail_system_memory(Machine *machine, Span span) {
   machine_fail(machine, span, "there is no memory left");
   explain_memory(machine);
   machine_help(machine, "try smaller parameters, or close other programs");
+}
+
+/* ---- Sizes ---- */
+
+Value machine_fail_speculation(Machine *machine) {
+  return machine_fail(machine, (Span){0}, "this is left until it is needed");
+}
+
+bool machine_check_games(Machine *machine, Span span) {
+  if (!game_failed(machine->games)) return true;
+  GameFailure failure = game_take_failure(machine->games);
+  if (failure == GAME_OUT_OF_BUDGET) return machine_fail_budget(machine, span);
+  Buffer text = {0};
+  game_write_failure(&text, failure);
+  machine_fail(machine, span, "%s", buffer_string(&text));
+  buffer_free(&text);
+  return false;
+}
+
+/* A case that may never occur must not use up the time or the memory. */
+static bool is_too_large_to_speculate(Machine *machine, double size) {
+  if (!machine->limits.speculative || size <= LARGEST_SPECULATIVE) return false;
+  machine_fail_speculation(machine);
+  return true;
+}
+
+bool machine_allow_many(Machine *machine, Span span, double count, const char *advice) {
+  if (is_too_large_to_speculate(machine, count)) return false;
+  if (count <= LIMIT_ELEMENTS) {
+    bool going = machine_spend(machine, span, (uint64_t)count / 8);
+    if (UNLIKELY(count >= LARGE_COLLECTION))
+      machine->limits.latest_large = (LargeCollection){span, (size_t)count, machine->budget->work};
+    return going;
+  }
+  machine_fail(machine, span, "this would have more than %d elements, the limit for one collection",
+               LIMIT_ELEMENTS);
+  machine_help(machine, "%s", advice);
+  return false;
+}
+
+bool machine_allow_elements(Machine *machine, Span span, double count) {
+  return machine_allow_many(machine, span, count,
+                            "go through the elements without keeping them, as in `sum(f(x) for x in 1..n)`; "
+                            "a range is never built");
+}
+
+bool machine_allow_bits(Machine *machine, Span span, double bits) {
+  if (is_too_large_to_speculate(machine, bits)) return false;
+  if (bits <= LIMIT_NUMBER_BITS) return machine_spend(machine, span, (uint64_t)bits / 64);
+  machine_fail(machine, span,
+               "this number would have more than ten million digits, the limit for one number");
+  const char *source = machine_quote(machine, span);
+  if (strchr(source, '^') != strrchr(source, '^'))
+    machine_help(machine, "`^` groups from the right: a^b^c is a^(b^c)");
+  else
+    machine_help(machine, "check the formula for a value that is too large, or that keeps growing");
+  return false;
 }

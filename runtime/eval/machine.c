@@ -15,15 +15,15 @@ Machine *machine_new(const IrProgram *program, Budget *budget, size_t stack_byte
   machine->program = program;
   machine->budget = budget;
   machine->games = game_store_new(budget);
-  machine->literals = memory_new(program->literal_count, sizeof(Value));
+  machine->cache.literals = memory_new(program->literal_count, sizeof(Value));
   for (size_t i = 0; i < program->literal_count; i++)
-    machine->literals[i] = literal_value(&program->literals[i]);
-  machine->constants = memory_zeroed(program->constant_count, sizeof(Value));
-  machine->memos = memory_zeroed(program->function_count, sizeof(Memo));
-  machine->recent_instances = memory_zeroed(program->model_count, sizeof(Instance *));
-  machine->offered = memory_zeroed(program->model_count, sizeof(bool *));
+    machine->cache.literals[i] = literal_value(&program->literals[i]);
+  machine->cache.constants = memory_zeroed(program->constant_count, sizeof(Value));
+  machine->cache.memos = memory_zeroed(program->function_count, sizeof(Memo));
+  machine->cache.recent_instances = memory_zeroed(program->model_count, sizeof(Instance *));
+  machine->cache.offered = memory_zeroed(program->model_count, sizeof(bool *));
   /* The stack is checked only at calls; the rest is for what runs between two checks, GMP included. */
-  machine->stack_floor = (uintptr_t)__builtin_frame_address(0) - stack_bytes / 4 * 3;
+  machine->limits.stack_floor = (uintptr_t)__builtin_frame_address(0) - stack_bytes / 4 * 3;
   return machine;
 }
 
@@ -39,30 +39,30 @@ void memos_free(Memo *memos, size_t count) {
 
 void machine_forget(Machine *machine) {
   for (size_t i = 0; i < machine->program->function_count; i++)
-    if (!machine->memos[i].is_in_use) memo_empty(&machine->memos[i]);
-  ARRAY_EACH (instance, &machine->instances) instance_forget(*instance);
+    if (!machine->cache.memos[i].is_in_use) memo_empty(&machine->cache.memos[i]);
+  ARRAY_EACH (instance, &machine->cache.instances) instance_forget(*instance);
   game_store_forget(machine->games);
 }
 
 void machine_free(Machine *machine) {
   const IrProgram *program = machine->program;
-  value_release_all(machine->literals, program->literal_count);
-  value_release_all(machine->constants, program->constant_count);
-  memos_free(machine->memos, program->function_count);
-  ARRAY_EACH (instance, &machine->instances) instance_free(*instance);
-  ARRAY_FREE(&machine->instances);
-  pool_free(&machine->instance_keys);
+  value_release_all(machine->cache.literals, program->literal_count);
+  value_release_all(machine->cache.constants, program->constant_count);
+  memos_free(machine->cache.memos, program->function_count);
+  ARRAY_EACH (instance, &machine->cache.instances) instance_free(*instance);
+  ARRAY_FREE(&machine->cache.instances);
+  pool_free(&machine->cache.instance_keys);
   values_free(&machine->scratch);
   if (machine->spare_changes) changes_free(machine->spare_changes);
-  free(machine->literals);
-  free(machine->constants);
-  free(machine->recent_instances);
-  for (size_t i = 0; i < program->model_count; i++) free(machine->offered[i]);
-  free(machine->offered);
+  free(machine->cache.literals);
+  free(machine->cache.constants);
+  free(machine->cache.recent_instances);
+  for (size_t i = 0; i < program->model_count; i++) free(machine->cache.offered[i]);
+  free(machine->cache.offered);
   game_store_free(machine->games);
   machine_drop_error(machine);
-  diagnostics_free(&machine->warnings);
-  ARRAY_FREE(&machine->warned);
-  arena_free(&machine->texts);
+  diagnostics_free(&machine->messages.warnings);
+  ARRAY_FREE(&machine->messages.warned);
+  arena_free(&machine->messages.texts);
   free(machine);
 }

@@ -1,27 +1,19 @@
-/* The machine's errors and warnings, and the words that they are made of. */
+
 #include "runtime/eval/machine.h"
 
 #include <ctype.h>
 #include <string.h>
 
-#include "runtime/conway/game.h"
-#include "runtime/value/limits.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 #include "support/utf8.h"
 
-enum {
-  SHOWN_BYTES = 160,
-  QUOTED_BYTES = 48,
-  MOST_NOTES = 10,
-  LARGEST_ON_TRIAL = 1 << 20,
-  LARGE_COLLECTION = 1 << 16
-};
+enum { SHOWN_BYTES = 160, QUOTED_BYTES = 48, MOST_NOTES = 10 };
 
 Value machine_fail(Machine *machine, Span span, const char *format, ...) {
   if (machine->error) return VALUE_NONE;
   va_list arguments;
   va_start(arguments, format);
-  machine->error_names_call = false;
+  machine->messages.error_names_call = false;
   machine->error = diagnostic_vnew(SEVERITY_ERROR, span, format, arguments);
   va_end(arguments);
   return VALUE_NONE;
@@ -33,6 +25,7 @@ Value machine_help(Machine *machine, const char *format, ...) {
   va_start(arguments, format);
   buffer_vformat(&text, format, arguments);
   va_end(arguments);
+  INVARIANT(machine->error);
   diagnostic_help(machine->error, "%s", buffer_string(&text));
   buffer_free(&text);
   return VALUE_NONE;
@@ -48,24 +41,20 @@ void machine_drop_error(Machine *machine) {
   diagnostic_free(machine_take_error(machine));
 }
 
-Value machine_fail_trial(Machine *machine) {
-  return machine_fail(machine, (Span){0}, "this is left until it is needed");
-}
-
 Diagnostic *machine_warn(Machine *machine, Span span, const char *format, ...) {
-  ARRAY_EACH (earlier, &machine->warned)
+  ARRAY_EACH (earlier, &machine->messages.warned)
     if (earlier->source == span.source && earlier->start == span.start && earlier->end == span.end)
       return NULL;
-  if (machine->on_trial) {
-    machine_fail_trial(machine);
+  if (machine->limits.speculative) {
+    machine_fail_speculation(machine);
     return NULL;
   }
-  ARRAY_PUSH(&machine->warned, span);
+  ARRAY_PUSH(&machine->messages.warned, span);
   va_list arguments;
   va_start(arguments, format);
-  ARRAY_PUSH(&machine->warnings, diagnostic_vnew(SEVERITY_WARNING, span, format, arguments));
+  ARRAY_PUSH(&machine->messages.warnings, diagnostic_vnew(SEVERITY_WARNING, span, format, arguments));
   va_end(arguments);
-  return ARRAY_LAST(&machine->warnings);
+  return ARRAY_LAST(&machine->messages.warnings);
 }
 
 bool machine_wants_context(const Machine *machine) {
@@ -73,7 +62,7 @@ bool machine_wants_context(const Machine *machine) {
 }
 
 const char *machine_keep(Machine *machine, Buffer *text) {
-  const char *kept = arena_string(&machine->texts, text->bytes, text->length);
+  const char *kept = arena_string(&machine->messages.texts, text->bytes, text->length);
   buffer_free(text);
   return kept;
 }
@@ -106,57 +95,6 @@ const char *machine_quote(Machine *machine, Span span) {
       buffer_add_char(&text, ' ');
   }
   return machine_keep(machine, &text);
-}
-
-bool machine_check_games(Machine *machine, Span span) {
-  if (!game_failed(machine->games)) return true;
-  GameFailure failure = game_take_failure(machine->games);
-  if (failure == GAME_OUT_OF_BUDGET) return machine_fail_budget(machine, span);
-  Buffer text = {0};
-  game_write_failure(&text, failure);
-  machine_fail(machine, span, "%s", buffer_string(&text));
-  buffer_free(&text);
-  return false;
-}
-
-/* A case that may never occur must not use up the time or the memory. */
-static bool is_too_large_for_trial(Machine *machine, double size) {
-  if (!machine->on_trial || size <= LARGEST_ON_TRIAL) return false;
-  machine_fail_trial(machine);
-  return true;
-}
-
-bool machine_allow_many(Machine *machine, Span span, double count, const char *advice) {
-  if (is_too_large_for_trial(machine, count)) return false;
-  if (count <= LIMIT_ELEMENTS) {
-    bool going = machine_spend(machine, span, (uint64_t)count / 8);
-    if (UNLIKELY(count >= LARGE_COLLECTION))
-      machine->profile.collection = (Allotment){span, (size_t)count, machine->budget->work};
-    return going;
-  }
-  machine_fail(machine, span, "this would have more than %d elements, the limit for one collection",
-               LIMIT_ELEMENTS);
-  machine_help(machine, "%s", advice);
-  return false;
-}
-
-bool machine_allow_elements(Machine *machine, Span span, double count) {
-  return machine_allow_many(machine, span, count,
-                            "go through the elements without keeping them, as in `sum(f(x) for x in 1..n)`; "
-                            "a range is never built");
-}
-
-bool machine_allow_bits(Machine *machine, Span span, double bits) {
-  if (is_too_large_for_trial(machine, bits)) return false;
-  if (bits <= LIMIT_NUMBER_BITS) return machine_spend(machine, span, (uint64_t)bits / 64);
-  machine_fail(machine, span,
-               "this number would have more than ten million digits, the limit for one number");
-  const char *source = machine_quote(machine, span);
-  if (strchr(source, '^') != strrchr(source, '^'))
-    machine_help(machine, "`^` groups from the right: a^b^c is a^(b^c)");
-  else
-    machine_help(machine, "check the formula for a value that is too large, or that keeps growing");
-  return false;
 }
 
 Span call_span(const Call *call, size_t index) {

@@ -11,62 +11,62 @@ Value position_of(const Instance *instance, const Value *state) {
 }
 
 /* A position whose arguments are being found, in order. */
-typedef struct Binding {
+typedef struct PositionBuilder {
   Machine *machine;
   Span span;
   Scope scope;
   Value *params, *state; /* owned */
-} Binding;
+} PositionBuilder;
 
 /* Once the parameters are known, the defaults that follow share the instance's `let`s. */
-static bool enter_instance(Binding *binding) {
-  Scope *scope = &binding->scope;
-  Instance *instance = instance_get(binding->machine, binding->span, scope->model, binding->params);
+static bool enter_instance(PositionBuilder *builder) {
+  Scope *scope = &builder->scope;
+  Instance *instance = instance_get(builder->machine, builder->span, scope->model, builder->params);
   if (!instance) return false;
-  scope_close(binding->machine, scope);
-  scope_open(scope, scope->model, instance, binding->state, scope->state);
+  scope_close(builder->machine, scope);
+  scope_open(scope, scope->model, instance, builder->state, scope->state);
   return true;
 }
 
-static bool bind_argument(Binding *binding, const IrVariable *argument, Value given) {
-  Machine *machine = binding->machine;
+static bool bind_argument(PositionBuilder *builder, const IrVariable *argument, Value given) {
+  Machine *machine = builder->machine;
   if (value_is_none(given) && !argument->value.expr) {
-    machine_fail(machine, binding->span, "`%s` needs a value for `%s`", binding->scope.model->name,
+    machine_fail(machine, builder->span, "`%s` needs a value for `%s`", builder->scope.model->name,
                  argument->name);
     return false;
   }
   Value value =
-      value_is_none(given) ? evaluate_code(machine, &binding->scope, &argument->value) : value_retain(given);
-  (argument->is_state ? binding->state : binding->params)[argument->index] = value;
-  if (argument->is_state) binding->scope.state[argument->index] = value;
+      value_is_none(given) ? evaluate_code(machine, &builder->scope, &argument->value) : value_retain(given);
+  (argument->is_state ? builder->state : builder->params)[argument->index] = value;
+  if (argument->is_state) builder->scope.state[argument->index] = value;
   return !value_is_none(value);
 }
 
-static bool bind_arguments(Binding *binding, const Value *arguments) {
-  const IrModel *model = binding->scope.model;
+static bool bind_arguments(PositionBuilder *builder, const Value *arguments) {
+  const IrModel *model = builder->scope.model;
   size_t unbound_params = model->param_count;
-  if (!unbound_params && !enter_instance(binding)) return false;
+  if (!unbound_params && !enter_instance(builder)) return false;
   for (size_t i = 0; i < model->argument_count; i++) {
-    if (!bind_argument(binding, model->arguments[i], arguments[i])) return false;
-    if (!model->arguments[i]->is_state && !--unbound_params && !enter_instance(binding)) return false;
+    if (!bind_argument(builder, model->arguments[i], arguments[i])) return false;
+    if (!model->arguments[i]->is_state && !--unbound_params && !enter_instance(builder)) return false;
   }
   return true;
 }
 
-static bool check_start(const Binding *binding, const Value *arguments) {
-  const IrModel *model = binding->scope.model;
+static bool check_start(const PositionBuilder *builder, const Value *arguments) {
+  const IrModel *model = builder->scope.model;
   for (size_t i = 0; i < model->argument_count; i++) {
     const IrVariable *state = model->arguments[i];
     if (!state->is_state) continue;
-    const Domain *domain = binding->scope.instance->domains[state->index];
-    Value value = binding->state[state->index];
+    const Domain *domain = builder->scope.instance->domains[state->index];
+    Value value = builder->state[state->index];
     if (domain_contains(domain, value)) continue;
     bool given = !value_is_none(arguments[i]);
-    domain_refuse(binding->machine, given ? binding->span : state->span, state->name,
+    domain_refuse(builder->machine, given ? builder->span : state->span, state->name,
                   given ? "would be" : "would start as", domain, value);
-    diagnostic_place(binding->machine->error, given ? state->span : binding->span,
+    diagnostic_place(builder->machine->error, given ? state->span : builder->span,
                      given ? "the domain is declared here" : "for this position");
-    machine_help(binding->machine, "give it a value in the domain, or widen the domain");
+    machine_help(builder->machine, "give it a value in the domain, or widen the domain");
     return false;
   }
   return true;
@@ -90,23 +90,19 @@ Value position_new(Machine *machine, Span span, const IrModel *model, const Valu
   size_t count = (size_t)model->param_count + model->state_count;
   Value storage[scope_size(model)], bound[count + 1];
   memset(bound, 0, sizeof bound);
-  Binding binding = {.machine = machine, .span = span, .params = bound, .state = bound + model->param_count};
-  scope_open(&binding.scope, model, NULL, NULL, storage);
-  binding.scope.params = bound;
-  bool fine = bind_arguments(&binding, arguments) && check_start(&binding, arguments);
-  Value position = fine ? position_of(binding.scope.instance, binding.state) : VALUE_NONE;
+  PositionBuilder builder = {
+      .machine = machine, .span = span, .params = bound, .state = bound + model->param_count};
+  scope_open(&builder.scope, model, NULL, NULL, storage);
+  builder.scope.params = bound;
+  bool fine = bind_arguments(&builder, arguments) && check_start(&builder, arguments);
+  Value position = fine ? position_of(builder.scope.instance, builder.state) : VALUE_NONE;
   if (!fine) note_arguments(machine, span, model, arguments);
-  scope_close(machine, &binding.scope);
+  scope_close(machine, &builder.scope);
   value_release_all(bound, count);
   return position;
 }
 
-void position_open(Scope *scope, Value position, Value *storage) {
-  scope_open(scope, position_model(position), position_instance(position), value_compound(position)->items,
-             storage);
-}
-
-void position_note(Machine *machine, const Scope *scope, const char *detail) {
+void scope_note(Machine *machine, const Scope *scope, const char *detail) {
   if (!machine_wants_context(machine)) return;
   Value position = position_of(scope->instance, scope->state);
   diagnostic_context(machine->error, "in %s%s", machine_show(machine, position), detail);
@@ -114,12 +110,10 @@ void position_note(Machine *machine, const Scope *scope, const char *detail) {
 }
 
 Value position_evaluate(Machine *machine, Value position, const IrCode *code) {
-  Value storage[scope_size(position_model(position))];
-  Scope scope;
-  position_open(&scope, position, storage);
+  SCOPE_OPEN_AT(scope, position);
   Value value =
       evaluate_has_stack(machine, code->expr->span) ? evaluate_code(machine, &scope, code) : VALUE_NONE;
-  if (value_is_none(value)) position_note(machine, &scope, "");
+  if (value_is_none(value)) scope_note(machine, &scope, "");
   scope_close(machine, &scope);
   return value;
 }
@@ -164,15 +158,13 @@ static bool apply_symmetry(Machine *machine, Scope *scope, const IrSymmetry *lin
 
 bool position_reduce_state(Machine *machine, Instance *instance, const Value *state, Value *reduced) {
   const IrModel *model = instance->key.model;
-  Value storage[scope_size(model)];
-  Scope scope;
-  scope_open(&scope, model, instance, state, storage);
+  SCOPE_OPEN(scope, model, instance, state);
   for (size_t i = 0; i < model->state_count; i++) reduced[i] = value_retain(state[i]);
   bool fine = true;
   for (size_t i = 0; i < model->symmetry_count && fine; i++)
     fine = apply_symmetry(machine, &scope, &model->symmetries[i], reduced);
   if (!fine) {
-    position_note(machine, &scope, "");
+    scope_note(machine, &scope, "");
     value_release_all(reduced, model->state_count);
   }
   scope_close(machine, &scope);

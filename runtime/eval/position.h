@@ -1,4 +1,4 @@
-/* Positions: making them, and reading a model's lines in them. */
+/* Positions: making them, reading a model's lines in them, and their players. */
 #ifndef ORMSC_RUNTIME_EVAL_POSITION_H
 #define ORMSC_RUNTIME_EVAL_POSITION_H
 
@@ -26,9 +26,23 @@ Value position_reduce(Machine *machine, Value position);
 /* The same for bare state values. The caller owns those in `reduced`, unless it fails. */
 bool position_reduce_state(Machine *machine, Instance *instance, const Value *state, Value *reduced);
 
-/* `storage` has room for scope_size() values. */
-void position_open(struct Scope *scope, Value position, Value *storage);
-/* Adds "in Tank(level = 4)" and then `detail` to the machine's error. */
-void position_note(Machine *machine, const struct Scope *scope, const char *detail);
+/* ---- Left and Right: to the solvers a Player, and to a program the members of an enum ---- */
+
+static inline const char *player_name(Player player) {
+  return IR_PLAYERS[player].name;
+}
+
+static inline Value value_of_player(Player player) {
+  return value_of_member(&IR_PLAYERS[player]);
+}
+
+/* value_is_player() must hold, here and below. */
+static inline Player value_player(Value player) {
+  return (Player)value_member(player)->ordinal;
+}
+
+static inline Value value_opponent(Value player) {
+  return value_of_player(player_opponent(value_player(player)));
+}
 
 #endif

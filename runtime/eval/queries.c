@@ -1,34 +1,31 @@
 #include "runtime/eval/queries.h"
 
 #include "runtime/eval/handlers.h"
-#include "runtime/value/limits.h"
 
-typedef struct Rows {
+typedef struct QueryRows {
   const IrQuery *query;
   Values *cells;
-} Rows;
+} QueryRows;
 
-static Flow add_row(Frame *frame, void *context) {
-  const Rows *rows = context;
+static LoopControl add_row(Frame *frame, void *context) {
+  const QueryRows *rows = context;
   Values *cells = rows->cells;
   size_t width = rows->query->expr_count;
-  if (!width) return FLOW_ON;
+  if (!width) return LOOP_CONTINUE;
   ARRAY_RESERVE(cells, cells->count + width);
-  if (!evaluate_each(frame, rows->query->exprs, width, cells->items + cells->count)) return FLOW_FAILED;
+  if (!evaluate_each(frame, rows->query->exprs, width, cells->items + cells->count)) return LOOP_ERROR;
   cells->count += width;
   return cells->count <= LIMIT_ELEMENTS ||
                  machine_allow_elements(frame->machine, rows->query->span, (double)cells->count)
-             ? FLOW_ON
-             : FLOW_FAILED;
+             ? LOOP_CONTINUE
+             : LOOP_ERROR;
 }
 
 bool query_evaluate(Machine *machine, const IrQuery *query, Values *cells) {
-  Value slots[query->slot_count + 1];
-  Frame frame;
-  frame_open(&frame, machine, NULL, slots, query->slot_count);
-  Flow flow = clauses_run(&frame, query->clauses, add_row, &(Rows){query, cells});
+  FRAME_OPEN(frame, machine, NULL, query->slot_count);
+  LoopControl control = clauses_run(&frame, query->clauses, add_row, &(QueryRows){query, cells});
   frame_close(&frame, query->slot_count);
-  return flow != FLOW_FAILED;
+  return control != LOOP_ERROR;
 }
 
 static Verdict verdict_of(Machine *machine, const IrExpr *condition, Value truth) {
@@ -36,7 +33,7 @@ static Verdict verdict_of(Machine *machine, const IrExpr *condition, Value truth
   if (value_is_true(truth)) return VERDICT_HOLDS;
   machine_fail(machine, condition->span, "assertion failed: `%s` is false",
                machine_quote(machine, condition->span));
-  if (machine->reason) diagnostic_context(machine->error, "%s", machine->reason);
+  if (machine->messages.reason) diagnostic_context(machine->error, "%s", machine->messages.reason);
   return VERDICT_FAILS;
 }
 
@@ -56,7 +53,7 @@ static Verdict check_comparison(Frame *frame, const IrExpr *comparison) {
 }
 
 Verdict query_check(Frame *frame, const IrExpr *condition) {
-  frame->machine->reason = NULL;
+  frame->machine->messages.reason = NULL;
   if (condition->op >= IR_EQUAL && condition->op <= IR_NOT_IN) return check_comparison(frame, condition);
   if (condition->op == IR_BLOCK)
     return clauses_bind(frame, condition->clauses) ? query_check(frame, condition->operands[0])
@@ -68,9 +65,7 @@ Verdict query_check(Frame *frame, const IrExpr *condition) {
 }
 
 Verdict query_assert(Machine *machine, const IrQuery *query) {
-  Value slots[query->slot_count + 1];
-  Frame frame;
-  frame_open(&frame, machine, NULL, slots, query->slot_count);
+  FRAME_OPEN(frame, machine, NULL, query->slot_count);
   Verdict verdict = query_check(&frame, query->exprs[0]);
   frame_close(&frame, query->slot_count);
   return verdict;

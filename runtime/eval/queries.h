@@ -1,4 +1,4 @@
-/* Evaluates the expressions of a file's queries. Showing the results is for the layers below. */
+/* Evaluates the expressions of a file's queries. Showing the results is for runtime/report/. */
 #ifndef ORMSC_RUNTIME_EVAL_QUERIES_H
 #define ORMSC_RUNTIME_EVAL_QUERIES_H
 

@@ -1,8 +1,6 @@
 /* Comprehensions, and min, sum, all and their kin: each folds the elements that a loop feeds it. */
+#include "runtime/eval/games.h"
 #include "runtime/eval/handlers.h"
-#include "runtime/eval/sum.h"
-#include "runtime/value/limits.h"
-#include "runtime/value/order.h"
 
 typedef struct Reduction {
   const IrExpr *expr;
@@ -13,7 +11,7 @@ typedef struct Reduction {
 } Reduction;
 
 /* Takes the element. */
-static Flow refuse(Machine *machine, const Reduction *reduction, Value element, const char *wanted) {
+static LoopControl refuse(Machine *machine, const Reduction *reduction, Value element, const char *wanted) {
   machine_fail(machine, reduction->element->span, "`%s` needs %s, but it meets %s",
                ir_reducer_name(reduction->expr->reducer), wanted, machine_describe(machine, element));
   if (value_is_bool(element))
@@ -26,49 +24,49 @@ static Flow refuse(Machine *machine, const Reduction *reduction, Value element, 
     machine_help(machine, "give it conditions, as in `%s(x == 4 for x in xs)`",
                  ir_reducer_name(reduction->expr->reducer));
   value_release(element);
-  return FLOW_FAILED;
+  return LOOP_ERROR;
 }
 
-static Flow keep(Machine *machine, const Reduction *reduction, Value element) {
-  if (value_is_none(element)) return FLOW_FAILED;
+static LoopControl keep(Machine *machine, const Reduction *reduction, Value element) {
+  if (value_is_none(element)) return LOOP_ERROR;
   ARRAY_PUSH(&machine->scratch, element);
   size_t count = (machine->scratch.count - reduction->base) >> (reduction->expr->reducer == IR_REDUCE_MAP);
-  if (LIKELY(count <= LIMIT_ELEMENTS)) return FLOW_ON;
-  return machine_allow_elements(machine, reduction->expr->span, (double)count) ? FLOW_ON : FLOW_FAILED;
+  if (LIKELY(count <= LIMIT_ELEMENTS)) return LOOP_CONTINUE;
+  return machine_allow_elements(machine, reduction->expr->span, (double)count) ? LOOP_CONTINUE : LOOP_ERROR;
 }
 
-static inline Flow pass_collect(Frame *frame, void *context) {
+static inline LoopControl pass_collect(Frame *frame, void *context) {
   const Reduction *reduction = context;
   return keep(frame->machine, reduction, evaluate(frame, reduction->element));
 }
 
-static Flow pass_map(Frame *frame, void *context) {
+static LoopControl pass_map(Frame *frame, void *context) {
   const Reduction *reduction = context;
-  if (pass_collect(frame, context) != FLOW_ON) return FLOW_FAILED;
+  if (pass_collect(frame, context) != LOOP_CONTINUE) return LOOP_ERROR;
   return keep(frame->machine, reduction, evaluate(frame, reduction->expr->operands[1]));
 }
 
 /* Takes the element. */
-static Flow fold(Machine *machine, Reduction *reduction, IrOp op, Value element) {
+static LoopControl fold(Machine *machine, Reduction *reduction, IrOp op, Value element) {
   if (value_is_none(reduction->result)) {
     reduction->result = element;
-    return FLOW_ON;
+    return LOOP_CONTINUE;
   }
   value_replace(&reduction->result,
                 arithmetic_apply(machine, reduction->expr->span, op, reduction->result, element));
   value_release(element);
-  return value_is_none(reduction->result) ? FLOW_FAILED : FLOW_ON;
+  return value_is_none(reduction->result) ? LOOP_ERROR : LOOP_CONTINUE;
 }
 
-static inline Flow pass_sum(Frame *frame, void *context) {
+static inline LoopControl pass_sum(Frame *frame, void *context) {
   Reduction *reduction = context;
   Machine *machine = frame->machine;
   Value term = evaluate(frame, reduction->element);
-  if (LIKELY(term.bits & reduction->result.bits & 1)) {
+  if (LIKELY(value_both_small(term, reduction->result))) {
     reduction->result = value_of_int(value_small(reduction->result) + value_small(term));
-    return FLOW_ON;
+    return LOOP_CONTINUE;
   }
-  if (value_is_none(term)) return FLOW_FAILED;
+  if (value_is_none(term)) return LOOP_ERROR;
   /* From the first position on, the terms are kept and added at the end: one by one would be quadratic. */
   if (value_has_positions(term) || machine->scratch.count > reduction->base) {
     if (!value_is_none(reduction->result)) ARRAY_PUSH(&machine->scratch, reduction->result);
@@ -81,46 +79,46 @@ static inline Flow pass_sum(Frame *frame, void *context) {
   return fold(machine, reduction, IR_ADD, term);
 }
 
-static Flow pass_product(Frame *frame, void *context) {
+static LoopControl pass_product(Frame *frame, void *context) {
   Reduction *reduction = context;
   Value factor = evaluate(frame, reduction->element);
-  if (value_is_none(factor)) return FLOW_FAILED;
+  if (value_is_none(factor)) return LOOP_ERROR;
   if (!value_is_number(factor)) return refuse(frame->machine, reduction, factor, "numbers");
   return fold(frame->machine, reduction, IR_MULTIPLY, factor);
 }
 
-static Flow pass_extreme(Frame *frame, void *context) {
+static LoopControl pass_extreme(Frame *frame, void *context) {
   Reduction *reduction = context;
   IrReducer reducer = reduction->expr->reducer;
   Value key = evaluate(frame, reduction->element),
         rival = value_is_none(reduction->best) ? key : reduction->best;
-  if (value_is_none(key)) return FLOW_FAILED;
+  if (value_is_none(key)) return LOOP_ERROR;
   if (UNLIKELY(value_tag(key) == VALUE_TAG_GAME || value_has_positions(key))) {
     refuse(frame->machine, reduction, key, "things that have an order, such as numbers or text");
     machine_help(
         frame->machine,
         "`value(p)` gives what a model's position is worth; `compare(g, h)` says how two games stand");
-    return FLOW_FAILED;
+    return LOOP_ERROR;
   }
-  if (!(key.bits & rival.bits & 1) &&
+  if (!value_both_small(key, rival) &&
       !comparison_check_order(frame->machine, reduction->expr->span, rival, key)) {
     value_release(key);
-    return FLOW_FAILED;
+    return LOOP_ERROR;
   }
   int order = value_order(key, rival);
   if (!value_is_none(reduction->best) &&
       (reducer == IR_REDUCE_MIN || reducer == IR_REDUCE_ARGMIN ? order >= 0 : order <= 0)) {
     value_release(key);
-    return FLOW_ON;
+    return LOOP_CONTINUE;
   }
   value_replace(&reduction->best, key);
   Value answer = reducer >= IR_REDUCE_ARGMIN ? frame->slots[reduction->expr->clauses.items->slot] : key;
   value_replace(&reduction->result, value_retain(answer));
-  return FLOW_ON;
+  return LOOP_CONTINUE;
 }
 
 static Value exclusive_or(Value a, Value b) {
-  if (a.bits & b.bits & 1) return value_of_int(value_small(a) ^ value_small(b));
+  if (value_both_small(a, b)) return value_of_int(value_small(a) ^ value_small(b));
   NumberView x, y;
   mpq_t result;
   mpq_init(result);
@@ -130,45 +128,45 @@ static Value exclusive_or(Value a, Value b) {
 }
 
 /* xor and mex. */
-static Flow pass_natural(Frame *frame, void *context) {
+static LoopControl pass_natural(Frame *frame, void *context) {
   Reduction *reduction = context;
   Value element = evaluate(frame, reduction->element);
-  if (value_is_none(element)) return FLOW_FAILED;
+  if (value_is_none(element)) return LOOP_ERROR;
   if (!value_is_number(element) || !number_is_integer(value_number(element)) ||
       number_sign(value_number(element)) < 0)
     return refuse(frame->machine, reduction, element, "whole numbers from 0 up");
   if (reduction->expr->reducer == IR_REDUCE_MEX) return keep(frame->machine, reduction, element);
   value_replace(&reduction->result, exclusive_or(reduction->result, element));
   value_release(element);
-  return FLOW_ON;
+  return LOOP_CONTINUE;
 }
 
-static Flow refuse_truth(Frame *frame, const Reduction *reduction, Value element) {
-  return value_is_none(element) ? FLOW_FAILED : refuse(frame->machine, reduction, element, "true or false");
+static LoopControl refuse_truth(Frame *frame, const Reduction *reduction, Value element) {
+  return value_is_none(element) ? LOOP_ERROR : refuse(frame->machine, reduction, element, "true or false");
 }
 
 /* all and any: the first element that differs from the neutral one decides. */
-static inline Flow pass_quantifier(Frame *frame, void *context) {
+static inline LoopControl pass_quantifier(Frame *frame, void *context) {
   Reduction *reduction = context;
   Value truth = evaluate(frame, reduction->element);
-  if (truth.bits == reduction->result.bits) return FLOW_ON;
+  if (truth.bits == reduction->result.bits) return LOOP_CONTINUE;
   if (!value_is_bool(truth)) return refuse_truth(frame, reduction, truth);
   reduction->result = truth;
-  return FLOW_DONE;
+  return LOOP_BREAK;
 }
 
-static inline Flow pass_count(Frame *frame, void *context) {
+static inline LoopControl pass_count(Frame *frame, void *context) {
   Reduction *reduction = context;
   Value truth = evaluate(frame, reduction->element);
   if (!value_is_bool(truth)) return refuse_truth(frame, reduction, truth);
   reduction->result = value_of_int(value_small(reduction->result) + value_is_true(truth));
-  return FLOW_ON;
+  return LOOP_CONTINUE;
 }
 
-static Flow pass_first(Frame *frame, void *context) {
+static LoopControl pass_first(Frame *frame, void *context) {
   Reduction *reduction = context;
   reduction->result = evaluate(frame, reduction->element);
-  return value_is_none(reduction->result) ? FLOW_FAILED : FLOW_DONE;
+  return value_is_none(reduction->result) ? LOOP_ERROR : LOOP_BREAK;
 }
 
 static const ClausePass PASSES[] = {
@@ -218,10 +216,10 @@ static Value conclude(Machine *machine, const Reduction *reduction) {
   }
 }
 
-static inline Value finish(Machine *machine, Reduction *reduction, Flow flow) {
+static inline Value finish(Machine *machine, Reduction *reduction, LoopControl control) {
   value_release(reduction->best);
-  if (LIKELY(flow != FLOW_FAILED && !value_is_none(reduction->result))) return reduction->result;
-  value_replace(&reduction->result, flow == FLOW_FAILED ? VALUE_NONE : conclude(machine, reduction));
+  if (LIKELY(control != LOOP_ERROR && !value_is_none(reduction->result))) return reduction->result;
+  value_replace(&reduction->result, control == LOOP_ERROR ? VALUE_NONE : conclude(machine, reduction));
   values_truncate(&machine->scratch, reduction->base);
   return reduction->result;
 }
@@ -244,8 +242,7 @@ static Value reduce_range(Machine *machine, const IrExpr *expr, Value range) {
   Range parts = range_parts(range);
   if (!number_sign(parts.length))
     return conclude(machine, &(Reduction){.expr = expr, .base = machine->scratch.count});
-  Number last = number_subtract(parts.length, NUMBER_ONE);
-  number_replace(&last, range_at(range, last));
+  Number last = range_last(range);
   if (expr->reducer != IR_REDUCE_SUM) {
     if ((number_sign(parts.step) > 0) == (expr->reducer == IR_REDUCE_MIN))
       number_replace(&last, number_retain(parts.first));
@@ -261,7 +258,7 @@ static Value reduce_range(Machine *machine, const IrExpr *expr, Value range) {
 }
 
 /* sum(xs), min(xs) and max(xs). */
-static NEVER_INLINE Value loop_over_whole(Frame *frame, const IrExpr *expr) {
+static NEVER_INLINE Value loop_over_collection(Frame *frame, const IrExpr *expr) {
   const IrClause *loop = expr->clauses.items;
   Value collection = evaluate(frame, loop->expr);
   if (value_is_stored_as(collection, VALUE_RANGE)) {
@@ -279,16 +276,16 @@ Value handle_loop(Frame *frame, const IrExpr *expr) {
   IrReducer reducer = expr->reducer;
   if (reducer == IR_REDUCE_ALL || reducer == IR_REDUCE_ANY) return loop_quantifier(frame, expr);
   bool knows_ranges = reducer == IR_REDUCE_SUM || reducer == IR_REDUCE_MIN || reducer == IR_REDUCE_MAX;
-  return knows_ranges && expr->clauses.items->implicit ? loop_over_whole(frame, expr)
+  return knows_ranges && expr->clauses.items->implicit ? loop_over_collection(frame, expr)
                                                        : loop_in_general(frame, expr);
 }
 
 Value handle_reduce(Frame *frame, const IrExpr *expr) {
   Reduction reduction = start(frame->machine, expr);
-  Flow flow = FLOW_ON;
-  for (size_t i = 0; i < expr->operand_count && flow == FLOW_ON; i++) {
+  LoopControl control = LOOP_CONTINUE;
+  for (size_t i = 0; i < expr->operand_count && control == LOOP_CONTINUE; i++) {
     reduction.element = expr->operands[i];
-    flow = PASSES[expr->reducer](frame, &reduction);
+    control = PASSES[expr->reducer](frame, &reduction);
   }
-  return finish(frame->machine, &reduction, flow);
+  return finish(frame->machine, &reduction, control);
 }

@@ -1,8 +1,6 @@
-#include "runtime/eval/sum.h"
-
-#include "runtime/conway/game.h"
+/* Sums of positions, and what may be added to what. */
+#include "runtime/eval/games.h"
 #include "runtime/eval/position.h"
-#include "runtime/value/limits.h"
 
 static Subject subject_of_model(const IrModel *model) {
   switch (model->kind) {
@@ -132,6 +130,7 @@ Value sum_with(Value sum, size_t index, Value replacement) {
   size_t count;
   const Value *parts = sum_parts(&sum, &count);
   Value *terms = memory_copy(parts, count, sizeof *parts);
+  INVARIANT(index < count);
   terms[index] = replacement;
   Value changed = sum_join(terms, count);
   free(terms);
@@ -157,9 +156,8 @@ static Value negate_part(Machine *machine, Span span, Value part) {
     return compound_of(VALUE_NEGATIVE, NULL, &(Value){value_retain(part).bits}, 1);
   case SUBJECT_GAME: break;
   default:
-    machine_fail(machine, span, "%s has no negative: only games under normal play have one",
-                 machine_describe(machine, part));
-    return VALUE_NONE;
+    return machine_fail(machine, span, "%s has no negative: only games under normal play have one",
+                        machine_describe(machine, part));
   }
   if (value_is_number(part)) return value_of_number(number_negate(value_number(part)));
   const Game *negative = game_negate(machine->games, value_game(part));

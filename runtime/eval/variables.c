@@ -20,8 +20,17 @@ void scope_close(Machine *machine, Scope *scope) {
   if (scope->memos) memos_free(scope->memos, machine->program->function_count);
 }
 
+/* A constant or a `let` whose value is being computed. The chain of them shows a circular definition. */
+typedef struct PendingVariable {
+  const IrVariable *variable;
+  const void *owner; /* its scope or instance, which tells apart the copies of one variable */
+  const struct PendingVariable *outer;
+  size_t depth; /* how many are outside it */
+} PendingVariable;
+
 /* Adds the links from `first` to `link`, in the order in which they were needed. */
-static void trace_circle(Machine *machine, const Pending *first, const Pending *link, Buffer *circle) {
+static void trace_circle(Machine *machine, const PendingVariable *first, const PendingVariable *link,
+                         Buffer *circle) {
   if (link == first) return;
   trace_circle(machine, first, link->outer, circle);
   if (!link->variable->name) return;
@@ -29,7 +38,7 @@ static void trace_circle(Machine *machine, const Pending *first, const Pending *
   diagnostic_place(machine->error, link->variable->span, "by way of `%s`", link->variable->name);
 }
 
-static Value refuse_circle(Machine *machine, const Pending *first, const Span *use) {
+static Value refuse_circle(Machine *machine, const PendingVariable *first, const Span *use) {
   const char *name = machine_quote(machine, first->variable->span);
   machine_fail(machine, first->variable->span, "`%s` is defined in terms of itself: it needs its own value",
                name);
@@ -41,19 +50,16 @@ static Value refuse_circle(Machine *machine, const Pending *first, const Span *u
   return machine_help(machine, "give it a value that does not need itself");
 }
 
-/* `owner` tells apart the copies of one variable. */
 static Value compute(Machine *machine, Scope *scope, const IrVariable *variable, const void *owner,
                      const Span *use) {
-  enum {
-    SHALLOW = 1000,
-    SHORT = 16
-  }; /* deeper down only short circles are sought; others run out of stack */
-  const Pending *earlier = machine->pending;
+  /* Below this depth only short circles are sought; longer ones end at the limit of the stack. */
+  enum { SHALLOW = 1000, SHORT = 16 };
+  const PendingVariable *earlier = machine->pending;
   size_t depth = earlier ? earlier->depth + 1 : 0;
   for (size_t left = depth <= SHALLOW ? depth : SHORT; earlier && left--; earlier = earlier->outer)
     if (earlier->variable == variable && earlier->owner == owner) return refuse_circle(machine, earlier, use);
   if (!evaluate_has_stack(machine, variable->span)) return VALUE_NONE;
-  Pending pending = {variable, owner, machine->pending, depth};
+  PendingVariable pending = {variable, owner, machine->pending, depth};
   machine->pending = &pending;
   Value value = evaluate_code(machine, scope, &variable->value);
   machine->pending = pending.outer;
@@ -70,9 +76,9 @@ Value handle_constant(Frame *frame, const IrExpr *expr) {
   Value value = compute(machine, NULL, constant, NULL, &expr->span);
   if (value_is_none(value)) return VALUE_NONE;
   /* It is stored first, since its domain may mention it. */
-  machine->constants[expr->index] = value;
+  machine->cache.constants[expr->index] = value;
   if (domain_check_param(machine, NULL, constant->span, constant, value)) return value_retain(value);
-  value_replace(&machine->constants[expr->index], VALUE_NONE);
+  value_replace(&machine->cache.constants[expr->index], VALUE_NONE);
   return VALUE_NONE;
 }
 

@@ -2,18 +2,17 @@
 
 #include "runtime/eval/games.h"
 #include "runtime/eval/handlers.h"
-#include "runtime/eval/sum.h"
 #include "runtime/value/text.h"
 
 /* Beyond these, an expression counts by its value alone. */
 enum { MOST_PARTS = 100, MOST_EXPRESSIONS = 1000 };
 
-typedef struct Reader {
+typedef struct GameReader {
   Machine *machine;
   WrittenGame *written;
   size_t expressions;
   bool keeps_numbers; /* in 1 + 2 + *, each number is a part; beside positions, they are added up */
-} Reader;
+} GameReader;
 
 static void drop_parts(WrittenGame *written, size_t first) {
   while (written->parts.count > first) {
@@ -41,7 +40,7 @@ Value written_game_sum(const WrittenGame *written, size_t index, Value replaceme
 /* ---- Single values ---- */
 
 /* Takes the value, which may be VALUE_NONE. */
-static bool add_value(Reader *reader, Value value) {
+static bool add_value(GameReader *reader, Value value) {
   if (value_is_none(value)) return false;
   size_t count;
   const Value *parts = sum_parts(&value, &count);
@@ -73,17 +72,14 @@ static void settle_options(GameStore *store, WrittenPart *part, const Game *form
 }
 
 static bool gather_options(const Call *call, GameList options[2]) {
-  Machine *machine = call->machine;
-  if (call->builtin == BUILTIN_SWITCH) return games_switch_options(call, options);
-  if (!value_is_none(call->arguments[1]))
-    return games_gather_options(call, 0, &options[SIDE_LEFT]) &&
-           games_gather_options(call, 1, &options[SIDE_RIGHT]);
+  if (call->builtin == BUILTIN_SWITCH || !value_is_none(call->arguments[1]))
+    return games_options(call, options);
   Bytes text = text_bytes(&call->arguments[0]);
-  game_read_options(machine->games, text.start, text.length, options);
+  game_read_options(call->machine->games, text.start, text.length, options);
   return true;
 }
 
-static bool add_with_options(Reader *reader, Frame *frame, const IrExpr *expr) {
+static bool add_with_options(GameReader *reader, Frame *frame, const IrExpr *expr) {
   Machine *machine = reader->machine;
   Value arguments[2] = {0};
   if (!evaluate_each(frame, expr->operands, expr->operand_count, arguments)) return false;
@@ -99,9 +95,9 @@ static bool add_with_options(Reader *reader, Frame *frame, const IrExpr *expr) {
 
 /* ---- Operators ---- */
 
-static bool add_parts(Reader *reader, Frame *frame, const IrExpr *expr);
+static bool add_parts(GameReader *reader, Frame *frame, const IrExpr *expr);
 
-static bool negate_parts(Reader *reader, Span span, size_t first) {
+static bool negate_parts(GameReader *reader, Span span, size_t first) {
   for (size_t i = first; i < reader->written->parts.count; i++) {
     WrittenPart *part = &reader->written->parts.items[i];
     value_replace(&part->game, sum_negate(reader->machine, span, part->game));
@@ -127,7 +123,7 @@ static bool are_plain_numbers(const WrittenGame *written, size_t first) {
 }
 
 /* A hot switch belongs with the number before it: 2 +- 1 is one part. */
-static bool join_switch(Reader *reader, const IrExpr *term, size_t first) {
+static bool join_switch(GameReader *reader, const IrExpr *term, size_t first) {
   WrittenGame *written = reader->written;
   if (term->op != IR_BUILTIN || term->builtin != BUILTIN_SWITCH || written->parts.count < first + 2)
     return true;
@@ -138,7 +134,7 @@ static bool join_switch(Reader *reader, const IrExpr *term, size_t first) {
   return add_value(reader, joined);
 }
 
-static bool add_terms(Reader *reader, Frame *frame, const IrExpr *sum) {
+static bool add_terms(GameReader *reader, Frame *frame, const IrExpr *sum) {
   size_t start = reader->written->parts.count;
   for (uint32_t i = 0; i < sum->operand_count; i++) {
     size_t first = reader->written->parts.count;
@@ -158,7 +154,7 @@ static bool is_canonical(const IrExpr *expr) {
                                      expr->builtin >= BUILTIN_FIRST_QUESTION));
 }
 
-static bool add_whole(Reader *reader, Frame *frame, const IrExpr *expr) {
+static bool add_by_value(GameReader *reader, Frame *frame, const IrExpr *expr) {
   size_t first = reader->written->parts.count;
   bool fine = add_value(reader, evaluate(frame, expr));
   for (size_t i = first; i < reader->written->parts.count; i++)
@@ -167,14 +163,14 @@ static bool add_whole(Reader *reader, Frame *frame, const IrExpr *expr) {
   return fine;
 }
 
-static bool add_multiple(Reader *reader, Frame *frame, const IrExpr *expr) {
+static bool add_multiple(GameReader *reader, Frame *frame, const IrExpr *expr) {
   Value factors[2];
-  if (expr->operand_count != 2 || is_canonical(expr)) return add_whole(reader, frame, expr);
+  if (expr->operand_count != 2 || is_canonical(expr)) return add_by_value(reader, frame, expr);
   if (!evaluate_each(frame, expr->operands, 2, factors)) return false;
   size_t game = value_is_small(factors[0]), first = reader->written->parts.count;
   int64_t times = value_is_small(factors[!game]) ? value_small(factors[!game]) : INT64_MAX;
   value_release_all(factors, 2);
-  if (llabs(times) > MOST_PARTS) return add_whole(reader, frame, expr);
+  if (llabs(times) > MOST_PARTS) return add_by_value(reader, frame, expr);
   for (int64_t i = llabs(times); i; i--)
     if (!add_parts(reader, frame, expr->operands[game])) return false;
   return times > 0 || negate_parts(reader, expr->span, first);
@@ -183,10 +179,8 @@ static bool add_multiple(Reader *reader, Frame *frame, const IrExpr *expr) {
 /* ---- Names and calls ---- */
 
 /* `call` is NULL for code without arguments. */
-static bool add_code(Reader *reader, IrCode code, Frame *caller, const IrExpr *call) {
-  Value slots[code.slot_count + 1];
-  Frame frame;
-  frame_open(&frame, reader->machine, NULL, slots, code.slot_count);
+static bool add_code(GameReader *reader, IrCode code, Frame *caller, const IrExpr *call) {
+  FRAME_OPEN(frame, reader->machine, NULL, code.slot_count);
   bool fine = (!call || call_bind_arguments(caller, &frame, call)) && add_parts(reader, &frame, code.expr);
   frame_close(&frame, code.slot_count);
   return fine;
@@ -194,18 +188,18 @@ static bool add_code(Reader *reader, IrCode code, Frame *caller, const IrExpr *c
 
 /* Element `index`, from 0, of a list or a tuple that is written out, here or in a constant. `whole` is the
    expression that takes it, in `frame`. */
-static bool add_element(Reader *reader, Frame *frame, const IrExpr *whole, uint64_t index) {
+static bool add_element(GameReader *reader, Frame *frame, const IrExpr *whole, uint64_t index) {
   IrCode code = {whole->operands[0], 0};
   while (code.expr->op == IR_CONSTANT) code = reader->machine->program->constants[code.expr->index]->value;
   const IrExpr *list = code.expr;
   if ((list->op != IR_LIST && list->op != IR_TUPLE) || index >= list->operand_count)
-    return add_whole(reader, frame, whole);
+    return add_by_value(reader, frame, whole);
   code.expr = list->operands[index];
   return list == whole->operands[0] ? add_parts(reader, frame, code.expr)
                                     : add_code(reader, code, NULL, NULL);
 }
 
-static bool add_indexed(Reader *reader, Frame *frame, const IrExpr *expr) {
+static bool add_indexed(GameReader *reader, Frame *frame, const IrExpr *expr) {
   Value index = evaluate(frame, expr->operands[1]);
   uint64_t place =
       expr->operand_count == 2 && value_is_small(index) ? (uint64_t)value_small(index) - 1 : UINT64_MAX;
@@ -213,7 +207,7 @@ static bool add_indexed(Reader *reader, Frame *frame, const IrExpr *expr) {
   return !value_is_none(index) && add_element(reader, frame, expr, place);
 }
 
-static bool add_by_operation(Reader *reader, Frame *frame, const IrExpr *expr) {
+static bool add_by_operation(GameReader *reader, Frame *frame, const IrExpr *expr) {
   size_t first = reader->written->parts.count;
   switch (expr->op) {
   case IR_ADD:
@@ -236,20 +230,20 @@ static bool add_by_operation(Reader *reader, Frame *frame, const IrExpr *expr) {
   }
   bool has_options =
       expr->op == IR_BUILTIN && (expr->builtin == BUILTIN_GAME || expr->builtin == BUILTIN_SWITCH);
-  return has_options ? add_with_options(reader, frame, expr) : add_whole(reader, frame, expr);
+  return has_options ? add_with_options(reader, frame, expr) : add_by_value(reader, frame, expr);
 }
 
 /* Arithmetic on numbers alone gives one number, and no sum of games. */
-static bool add_parts(Reader *reader, Frame *frame, const IrExpr *expr) {
+static bool add_parts(GameReader *reader, Frame *frame, const IrExpr *expr) {
   WrittenGame *written = reader->written;
   size_t first = written->parts.count;
-  if (reader->expressions++ >= MOST_EXPRESSIONS) return add_whole(reader, frame, expr);
+  if (reader->expressions++ >= MOST_EXPRESSIONS) return add_by_value(reader, frame, expr);
   if (!add_by_operation(reader, frame, expr)) return false;
   bool stays_a_sum = reader->keeps_numbers && (expr->op == IR_ADD || expr->op == IR_SUBTRACT);
   if (written->parts.count <= first + 1) return true;
   if (written->parts.count <= MOST_PARTS && (stays_a_sum || !are_plain_numbers(written, first))) return true;
   drop_parts(written, first);
-  return add_whole(reader, frame, expr);
+  return add_by_value(reader, frame, expr);
 }
 
 static bool are_games(const WrittenGame *written) {
@@ -260,7 +254,7 @@ static bool are_games(const WrittenGame *written) {
 
 bool written_game_read(Machine *machine, Span span, Value game, WrittenGame *written) {
   *written = (WrittenGame){0};
-  Reader reader = {machine, written, .keeps_numbers = !value_has_positions(game)};
+  GameReader reader = {machine, written, .keeps_numbers = !value_has_positions(game)};
   const IrProgram *program = machine->program;
   for (const IrQuery *query = program->queries; query < program->queries + program->query_count; query++)
     if (query->kind == IR_QUERY_SOLVE && query->exprs[0]->span.source == span.source &&

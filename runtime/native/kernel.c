@@ -81,33 +81,36 @@ static void write_expand(Translator *t) {
 static void write_line(Translator *t, const IrCode *line) {
   emit(t, "i64 " KERNEL_LINE_NAME "(const u64 *restrict state, const i64 *restrict K) {");
   const Term *value = state_unpack(t, "state") ? translate_code(t, line) : NULL;
-  if (t->model->kind == IR_MODEL && t->model->objective.maximize)
-    value = term_operate(t, IR_SUBTRACT, term_of_int(t, 0), value);
+  if (t->model->kind == IR_MODEL && t->model->objective.maximize) value = numbers_negate(t, value);
   const char *bits = term_number_bits(t, value);
   if (bits) emit(t, "return %s;", bits);
   end_function(t, 0);
 }
 
 static void write_functions(Translator *t, const Word *sample) {
-  const Space *space = &t->space->space;
+  const Space *space = space_of(t->space);
   state_find_shapes(t, sample);
-  if (t->model->symmetry_count && !t->space->options.without_symmetry && !write_reduce(t)) return;
+  if (t->has_symmetry && !write_reduce(t)) return;
   write_expand(t);
   if (space->bound || space->estimate) write_line(t, space->bound ? &t->model->bound : &t->model->estimate);
 }
 
-typedef struct Attempt {
+typedef struct TranslationAttempt {
   size_t unroll_limit;
   bool lists_parts_only;
   double deadline;
-} Attempt;
+} TranslationAttempt;
 
 /* False if the attempt should be made again as it now says. */
-static bool make_attempt(ModelSpace *space, const Word *sample, Attempt *attempt, KernelSource *source) {
+static bool make_attempt(ModelSpace *space, const Word *sample, TranslationAttempt *attempt,
+                         KernelSource *source) {
   Piece first = {0};
-  Translator t = {.machine = space->machine,
+  Translator t = {.machine = model_space_machine(space),
                   .space = space,
-                  .model = space->model,
+                  .model = model_space_model(space),
+                  .layout = model_space_instance(space)->layout,
+                  .has_symmetry = model_space_model(space)->symmetry_count &&
+                                  !model_space_options(space).without_symmetry,
                   .source = source,
                   .piece = &first,
                   .deadline = attempt->deadline,
@@ -134,8 +137,9 @@ static bool make_attempt(ModelSpace *space, const Word *sample, Attempt *attempt
 
 KernelSource kernel_translate(ModelSpace *space, const Word *sample) {
   enum { FIRST_UNROLL_LIMIT = 108 };
-  Attempt attempt = {FIRST_UNROLL_LIMIT, space->model->kind == IR_IMPARTIAL && !space->space.simple,
-                     system_seconds() + SECONDS_TO_TRANSLATE};
+  TranslationAttempt attempt = {FIRST_UNROLL_LIMIT,
+                                model_space_model(space)->kind == IR_IMPARTIAL && !space_of(space)->simple,
+                                system_seconds() + SECONDS_TO_TRANSLATE};
   KernelSource source = {0};
   while (!make_attempt(space, sample, &attempt, &source)) kernel_source_free(&source);
   return source;

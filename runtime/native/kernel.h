@@ -7,7 +7,7 @@
 #ifndef ORMSC_RUNTIME_NATIVE_KERNEL_H
 #define ORMSC_RUNTIME_NATIVE_KERNEL_H
 
-#include "runtime/eval/model_space.h"
+#include "runtime/model/model_space.h"
 
 typedef enum KernelStatus { KERNEL_DONE, KERNEL_TERMINAL, KERNEL_DECLINED, KERNEL_FULL } KernelStatus;
 

@@ -5,7 +5,6 @@
 #include "runtime/host/system.h"
 #include "runtime/native/compiler.h"
 #include "runtime/native/kernel.h"
-#include "runtime/value/limits.h"
 
 /* About as long as the compiler takes, so that neither starting it nor doing without costs much. */
 static const double SECONDS_BEFORE_COMPILING = 0.03;
@@ -17,7 +16,8 @@ typedef enum Phase { PHASE_TIMING, PHASE_COMPILING, PHASE_KERNEL, PHASE_GIVEN_UP
 struct Native {
   ModelSpace *space;
   Budget *budget;
-  Space evaluator;
+  Space evaluator;  /* the space's own functions */
+  Word last_packed; /* only the evaluator can expand the interned states above it */
   NativeMode mode;
   Phase phase;
   double seconds, last_look;
@@ -171,12 +171,12 @@ static inline bool by_kernel(Native *native, const Word *state, Expansion *expan
 }
 
 static bool refuse_difference(Native *native, const Word *state) {
-  Machine *machine = native->space->machine;
+  Machine *machine = model_space_machine(native->space);
   if (machine->budget->overrun) return false;
   machine_drop_error(machine);
   Value position = model_space_unpack(native->space, state);
-  machine_fail(machine, native->space->model->span, "the native kernel and the evaluator differ in %s",
-               machine_show(machine, position));
+  machine_fail(machine, model_space_model(native->space)->span,
+               "the native kernel and the evaluator differ in %s", machine_show(machine, position));
   machine_help(machine, "this is a fault in ormsc, not in the model; `--native never` avoids it");
   value_release(position);
   return false;
@@ -192,7 +192,7 @@ static bool by_both(Native *native, const Word *state, Expansion *expansion) {
          refuse_difference(native, state);
 }
 
-static __attribute__((noinline)) bool after_decline(Native *native, const Word *state, Expansion *expansion) {
+static NEVER_INLINE bool after_decline(Native *native, const Word *state, Expansion *expansion) {
   enum { FAIR_TRIAL = 100000, FEWEST_TAKEN_IN = 20 };
   if (++native->declined > FAIR_TRIAL && native->work.by_kernel < native->declined / FEWEST_TAKEN_IN)
     give_up(native, "the kernel declined nearly every state");
@@ -201,15 +201,15 @@ static __attribute__((noinline)) bool after_decline(Native *native, const Word *
 
 static bool expand(void *context, const Word *state, Expansion *expansion) {
   Native *native = context;
-  if (UNLIKELY(native->phase == PHASE_GIVEN_UP || model_space_is_guest(native->space, state)))
+  if (UNLIKELY(native->phase == PHASE_GIVEN_UP || *state > native->last_packed))
     return by_evaluator(native, state, expansion);
   if (UNLIKELY(native->phase != PHASE_KERNEL)) return while_waiting(native, state, expansion);
   if (UNLIKELY(native->mode == NATIVE_CHECK)) return by_both(native, state, expansion);
   return by_kernel(native, state, expansion) || after_decline(native, state, expansion);
 }
 
-static __attribute__((noinline)) bool line_by_evaluator(Native *native, const Word *state, Number *number,
-                                                        Number kernels) {
+static NEVER_INLINE bool line_by_evaluator(Native *native, const Word *state, Number *number,
+                                           Number kernels) {
   const Space *evaluator = &native->evaluator;
   bool fine = (evaluator->bound ? evaluator->bound : evaluator->estimate)(evaluator->context, state, number);
   if (number_is_none(kernels) || (fine && number_equal(*number, kernels))) return fine;
@@ -220,7 +220,7 @@ static __attribute__((noinline)) bool line_by_evaluator(Native *native, const Wo
 /* The `bound` or the `estimate`: a model has at most one of them. */
 static bool line(void *context, const Word *state, Number *number) {
   Native *native = context;
-  bool has_kernel = native->line && !model_space_is_guest(native->space, state);
+  bool has_kernel = native->line && *state <= native->last_packed;
   count_passes(native);
   *number = LIKELY(has_kernel) ? (Number){native->line(state, native->source.tables.items)} : NUMBER_NONE;
   return LIKELY(!number_is_none(*number) && native->mode != NATIVE_CHECK) ||
@@ -233,20 +233,22 @@ static bool reduce(void *context, Word *state) {
 }
 
 Native *native_attach(ModelSpace *space, NativeMode mode) {
-  if (mode == NATIVE_NEVER || !space->instance || space->options.policy ||
-      (space->options.whole && space->model->may_split))
+  if (mode == NATIVE_NEVER || !model_space_instance(space) || model_space_options(space).policy ||
+      (model_space_options(space).whole && model_space_model(space)->may_split))
     return NULL;
+  Space *shape = space_of(space);
   Native *native = memory_new(1, sizeof *native);
   *native = (Native){.space = space,
-                     .budget = space->machine->budget,
-                     .evaluator = space->space,
+                     .budget = model_space_machine(space)->budget,
+                     .evaluator = *shape,
+                     .last_packed = model_space_last_packed(space),
                      .mode = mode,
                      .work.why_not = "it was done before a compiler would have paid"};
-  space->space.context = native;
-  space->space.expand = expand;
-  if (space->space.bound) space->space.bound = line;
-  if (space->space.estimate) space->space.estimate = line;
-  if (space->space.reduce) space->space.reduce = reduce;
+  shape->context = native;
+  shape->expand = expand;
+  if (shape->bound) shape->bound = line;
+  if (shape->estimate) shape->estimate = line;
+  if (shape->reduce) shape->reduce = reduce;
   return native;
 }
 

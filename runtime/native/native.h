@@ -5,7 +5,7 @@
 #ifndef ORMSC_RUNTIME_NATIVE_NATIVE_H
 #define ORMSC_RUNTIME_NATIVE_NATIVE_H
 
-#include "runtime/eval/model_space.h"
+#include "runtime/model/model_space.h"
 
 typedef enum NativeMode {
   NATIVE_AUTO,

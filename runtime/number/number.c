@@ -147,6 +147,14 @@ double number_to_double(Number x) {
   return scalbln(quotient, above - below);
 }
 
+bool number_to_int64(Number x, int64_t *integer) {
+  if (!number_is_integer(x)) return false;
+  NumberView view;
+  mpz_srcptr whole = mpq_numref(number_view(x, &view));
+  *integer = mpz_get_si(whole);
+  return mpz_fits_slong_p(whole);
+}
+
 bool number_is_integer(Number x) {
   return number_is_small(x) || (number_is_big(x) && !mpz_cmp_ui(mpq_denref(number_big(x)->rational), 1));
 }

@@ -129,6 +129,8 @@ mpq_srcptr number_view(Number x, NumberView *view);
 
 /* The nearest double, roughly; it is infinite for a number too large. */
 double number_to_double(Number x);
+/* False unless it is an integer that fits. */
+bool number_to_int64(Number x, int64_t *integer);
 
 /* ---- Properties ---- */
 

@@ -8,7 +8,8 @@
 
 typedef uint64_t Bitboard;
 
-/* Of a set with other elements. The full board has the same bits, and so does without. */
+/* Stands for a set with other elements. The full board has the same bits, so it takes the general path too.
+ */
 #define BITBOARD_NONE UINT64_MAX
 
 Bitboard bitboard_find(Compound *set);

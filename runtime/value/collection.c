@@ -1,7 +1,7 @@
 #include "runtime/value/collection.h"
 
 #include "runtime/value/bitboard.h"
-#include "runtime/value/order.h"
+
 #include "runtime/value/text.h"
 
 Value list_of(const Value *items, size_t count) {
@@ -71,6 +71,7 @@ static Number steps_between(Number first, Number last, Number step) {
 }
 
 Value range_of(Number first, Number last, Number step) {
+  INVARIANT(step.bits != NUMBER_ZERO.bits);
   Number length = steps_between(first, last, step);
   number_replace(&length, number_floor(length));
   number_replace(&length, number_sign(length) < 0 ? NUMBER_ZERO : number_add(length, NUMBER_ONE));
@@ -84,6 +85,12 @@ Number range_at(Value range, Number position) {
   Number element = number_multiply(parts.step, position);
   number_replace(&element, number_add(parts.first, element));
   return element;
+}
+
+Number range_last(Value range) {
+  Number last = number_subtract(range_parts(range).length, NUMBER_ONE);
+  number_replace(&last, range_at(range, last));
+  return last;
 }
 
 Number range_position(Value range, Value element) {
@@ -177,14 +184,21 @@ bool collection_contains(Value collection, Value element) {
   return !number_is_none(position);
 }
 
+/* Tuples sort after the scalars, so the last key tells. */
+size_t map_key_width(Value map) {
+  const Compound *keys = value_compound(map);
+  Value last = keys->count ? keys->items[keys->count - 1] : VALUE_ZERO;
+  return value_kind(last) == VALUE_TUPLE ? collection_count(last) : 0;
+}
+
+/* Takes the collection, and gives it in a form that may be changed in place. */
 static Compound *unshared(Value collection) {
   value_replace(&collection, collection_flat(collection));
   Compound *compound = value_compound(collection);
   if (compound->counted.references > 1) {
     compound =
         value_compound(compound_of(compound->counted.kind, compound->head, compound->items, compound->count));
-    size_t stored = compound->counted.kind == VALUE_MAP ? 2 * (size_t)compound->count : compound->count;
-    for (size_t i = 0; i < stored; i++) value_retain(compound->items[i]);
+    for (size_t i = 0; i < compound_item_count(compound); i++) value_retain(compound->items[i]);
     value_release(collection);
   }
   compound->hash = 0;
@@ -274,4 +288,29 @@ bool set_includes(Value whole, Value part) {
     if (at == NOT_FOUND) return false;
   }
   return true;
+}
+
+static bool has_small_integers(Value range) {
+  Range parts = range_parts(range);
+  if (!number_is_small(parts.first) || !number_is_small(parts.step) || !number_is_small(parts.length))
+    return false;
+  Number end = range_at(range, parts.length);
+  bool small = number_is_small(end);
+  number_release(end);
+  return small;
+}
+
+Iterator iterator_of(Value collection) {
+  if (!value_is_stored_as(collection, VALUE_RANGE)) return iterator_take_stored(collection_flat(collection));
+  size_t count = collection_count(collection);
+  if (!has_small_integers(collection))
+    return (Iterator){.remaining = count, .step = 1, .owner = value_retain(collection)};
+  Range parts = range_parts(collection);
+  return (Iterator){.remaining = count, .next = number_small(parts.first), .step = number_small(parts.step)};
+}
+
+void values_add_elements(Values *values, Value collection) {
+  Iterator iterator = iterator_of(collection);
+  while (iterator.remaining) ARRAY_PUSH(values, iterator_next(&iterator));
+  iterator_free(&iterator);
 }

@@ -83,6 +83,8 @@ static inline Range range_parts(Value range) {
 }
 
 Number range_at(Value range, Number position);
+/* Of a range that is not empty; infinite if it is endless. */
+Number range_last(Value range);
 /* NUMBER_NONE if `element` is not in the range. */
 Number range_position(Value range, Value element);
 
@@ -90,6 +92,9 @@ Number range_position(Value range, Value element);
 static inline Value map_value(Value map, size_t position) {
   return value_compound(map)->items[value_compound(map)->count + position];
 }
+
+/* The length of the keys if they are tuples, else 0. */
+size_t map_key_width(Value map);
 
 /* The element's position, at `from` or later, or NOT_FOUND. Ascending elements are each sought from
    the last. */
@@ -108,5 +113,57 @@ Value set_union(Value a, Value b);
 Value set_difference(Value a, Value b);
 Value set_intersection(Value a, Value b);
 bool set_includes(Value whole, Value part);
+
+/* ---- Iterators over a collection or a text. A range is never built, and may be endless. ---- */
+
+typedef struct Iterator {
+  size_t remaining;
+  int64_t next, step; /* the next integer; or, with an `owner`, the next position */
+  const Value *items; /* NULL for a range */
+  Value owner;        /* VALUE_NONE for a range of small integers */
+} Iterator;
+
+static inline Iterator iterator_of_integers(int64_t first, int64_t last) {
+  return (Iterator){.remaining = last < first ? 0 : (size_t)(last - first) + 1, .next = first, .step = 1};
+}
+
+/* Takes a list, a set or a map that is stored as such. */
+static inline Iterator iterator_take_stored(Value collection) {
+  const Compound *stored = value_compound(collection);
+  return (Iterator){.remaining = stored->count, .step = 1, .items = stored->items, .owner = collection};
+}
+
+Iterator iterator_of(Value collection);
+
+/* VALUE_NONE at the end. */
+static inline Value iterator_next(Iterator *iterator) {
+  if (!iterator->remaining) return VALUE_NONE;
+  Value element = value_is_none(iterator->owner) ? value_of_number(number_of_small(iterator->next))
+                  : iterator->items              ? value_retain(iterator->items[iterator->next])
+                                                 : collection_at(iterator->owner, (size_t)iterator->next);
+  iterator->remaining--;
+  iterator->next += iterator->step;
+  return element;
+}
+
+static inline void iterator_free(const Iterator *iterator) {
+  value_release(iterator->owner);
+}
+
+void values_add_elements(Values *values, Value collection);
+
+/* ---- pool.c: numbers distinct values 0, 1, 2, ... in order of arrival. A zeroed pool is empty. ---- */
+
+typedef struct Pool {
+  Values values;
+  uint64_t *slots; /* the upper half of the hash, then the number + 1; or 0 */
+  size_t slot_count;
+} Pool;
+
+/* NOT_FOUND if the value is not there. */
+size_t pool_find(const Pool *pool, Value value);
+/* A new value is retained, and gets the number that `values.count` had. */
+size_t pool_add(Pool *pool, Value value);
+void pool_free(Pool *pool);
 
 #endif

@@ -5,37 +5,72 @@
 #include "runtime/conway/game.h"
 #include "runtime/host/stack.h"
 #include "runtime/value/bitboard.h"
-#include "runtime/value/limits.h"
-#include "runtime/value/sharing.h"
+
+#include "runtime/solve/table.h"
 #include "runtime/value/text.h"
 #include "support/hash.h"
+
+/* Values share their parts, so `[x, x]` nested 100 times is small, and yet has 2^100 leaves. A comparison
+   therefore remembers the pairs of parts that took long to prove equal, and skips them when they come again.
+   A short comparison allocates nothing. The parts are known by their addresses, so they must outlive it. */
+typedef struct EqualParts {
+  uint64_t steps;    /* how many items have been compared */
+  StateTable *pairs; /* NULL while there are none */
+} EqualParts;
+
+/* `sense` tells apart the ways of being equal, if the comparison has several. */
+static inline bool equal_parts_has(const EqualParts *known, Value a, Value b, unsigned sense) {
+  return UNLIKELY(known->pairs) &&
+         table_find(known->pairs, (uint64_t[]){a.bits, b.bits, sense}) != STATE_NONE;
+}
+
+static NEVER_INLINE void equal_parts_add(EqualParts *known, Value a, Value b, unsigned sense) {
+  if (!known->pairs) {
+    known->pairs = memory_new(1, sizeof *known->pairs);
+    *known->pairs = table_new(&(Space){.words = 3});
+  }
+  bool is_new;
+  table_add(known->pairs, (uint64_t[]){a.bits, b.bits, sense}, &is_new);
+}
+
+/* `began` is what `steps` was before the two were compared. */
+static inline void equal_parts_note(EqualParts *known, Value a, Value b, unsigned sense, uint64_t began) {
+  enum { LONG = 1024 };
+  if (UNLIKELY(known->steps - began > LONG)) equal_parts_add(known, a, b, sense);
+}
+
+static inline void equal_parts_free(EqualParts *known) {
+  if (LIKELY(!known->pairs)) return;
+  table_free(known->pairs);
+  free(known->pairs);
+}
 
 static int order_of_sizes(size_t a, size_t b) {
   return (a > b) - (a < b);
 }
 
-static int order_in_general(Sharing *sharing, Value a, Value b);
+static int order_in_general(EqualParts *known, Value a, Value b);
 
-static inline int order_of_parts(Sharing *sharing, Value a, Value b) {
+static inline int order_of_parts(EqualParts *known, Value a, Value b) {
   if (!value_is_pointer(a) || !value_is_pointer(b)) return value_order(a, b);
-  if (sharing_knows(sharing, a, b, 0)) return 0;
-  uint64_t began = sharing->steps;
-  int order = order_in_general(sharing, a, b);
-  if (!order) sharing_note(sharing, a, b, 0, began);
+  if (equal_parts_has(known, a, b, 0)) return 0;
+  uint64_t began = known->steps;
+  int order = order_in_general(known, a, b);
+  if (!order) equal_parts_note(known, a, b, 0, began);
   return order;
 }
 
-static inline int order_of_items(Sharing *sharing, const Value *a, const Value *b, size_t count) {
-  sharing->steps += count;
+static inline int order_of_items(EqualParts *known, const Value *a, const Value *b, size_t count) {
+  known->steps += count;
   for (size_t i = 0; i < count; i++) {
-    int order = a[i].bits == b[i].bits ? 0 : order_of_parts(sharing, a[i], b[i]);
+    int order = a[i].bits == b[i].bits ? 0 : order_of_parts(known, a[i], b[i]);
     if (order) return order;
   }
   return 0;
 }
 
-static inline int order_of_compounds(Sharing *sharing, const Compound *a, const Compound *b) {
-  int order = order_of_items(sharing, a->items, b->items, a->count < b->count ? a->count : b->count);
+static inline int order_of_compounds(EqualParts *known, const Compound *a, const Compound *b) {
+  int order = order_of_items(known, a->items, b->items, a->count < b->count ? a->count : b->count);
   return order ? order : order_of_sizes(a->count, b->count);
 }
 
@@ -53,8 +88,8 @@ static inline size_t shared_count(Value a, Value b) {
   return !has_items(a) && !has_items(b) && count > 2 ? 2 : count;
 }
 
-static int order_of_sequences(Sharing *sharing, Value a, Value b) {
-  if (has_items(a) && has_items(b)) return order_of_compounds(sharing, value_compound(a), value_compound(b));
+static int order_of_sequences(EqualParts *known, Value a, Value b) {
+  if (has_items(a) && has_items(b)) return order_of_compounds(known, value_compound(a), value_compound(b));
   int order = 0;
   for (size_t i = 0, count = shared_count(a, b); i < count && !order; i++) {
     Value x = collection_at(a, i), y = collection_at(b, i);
@@ -81,16 +116,16 @@ static int order_of_members(const IrMember *a, const IrMember *b) {
                                         : order_of_sizes(a->ordinal, b->ordinal);
 }
 
-static int order_of_instances(Sharing *sharing, const InstanceKey *a, const InstanceKey *b) {
+static int order_of_instances(EqualParts *known, const InstanceKey *a, const InstanceKey *b) {
   if (a->model != b->model) return order_of_sizes(a->model->index, b->model->index);
-  return order_of_items(sharing, a->params, b->params, a->model->param_count);
+  return order_of_items(known, a->params, b->params, a->model->param_count);
 }
 
 static bool is_bitboard(Value value) {
   return value_is_stored_as(value, VALUE_SET) && bitboard_of(value) != BITBOARD_NONE;
 }
 
-static int order_in_general(Sharing *sharing, Value a, Value b) {
+static int order_in_general(EqualParts *known, Value a, Value b) {
   if (is_bitboard(a) && is_bitboard(b)) return bitboard_order(bitboard_of(a), bitboard_of(b));
   if (a.bits == b.bits) return 0;
   ValueKind kind = value_kind(a);
@@ -105,40 +140,40 @@ static int order_in_general(Sharing *sharing, Value a, Value b) {
   case VALUE_MEMBER: return order_of_members(value_member(a), value_member(b));
   case VALUE_POLICY: return order_of_sizes(value_policy(a)->index, value_policy(b)->index);
   case VALUE_TUPLE:
-  case VALUE_LIST: return order_of_sequences(sharing, a, b);
+  case VALUE_LIST: return order_of_sequences(known, a, b);
   case VALUE_DECISION: order = order_of_sizes(decision_name(a)->index, decision_name(b)->index); break;
-  case VALUE_POSITION: order = order_of_instances(sharing, position_key(a), position_key(b)); break;
+  case VALUE_POSITION: order = order_of_instances(known, position_key(a), position_key(b)); break;
   default: break;
   }
   const Compound *x = value_compound(a), *y = value_compound(b);
-  if (!order) order = order_of_compounds(sharing, x, y);
+  if (!order) order = order_of_compounds(known, x, y);
   if (!order && kind == VALUE_MAP)
-    order = order_of_items(sharing, x->items + x->count, y->items + y->count, x->count);
+    order = order_of_items(known, x->items + x->count, y->items + y->count, x->count);
   return order;
 }
 
 int value_order_slowly(Value a, Value b) {
-  Sharing sharing = {0};
-  int order = order_in_general(&sharing, a, b);
-  sharing_end(&sharing);
+  EqualParts known = {0};
+  int order = order_in_general(&known, a, b);
+  equal_parts_free(&known);
   return order;
 }
 
-static bool equal_pointers(Sharing *sharing, Value a, Value b);
+static bool equal_pointers(EqualParts *known, Value a, Value b);
 
-static inline bool equal_items(Sharing *sharing, const Value *a, const Value *b, size_t count) {
-  sharing->steps += count;
+static inline bool equal_items(EqualParts *known, const Value *a, const Value *b, size_t count) {
+  known->steps += count;
   for (size_t i = 0; i < count; i++) {
-    if (a[i].bits == b[i].bits || sharing_knows(sharing, a[i], b[i], 0)) continue;
-    uint64_t began = sharing->steps;
-    if (!value_is_pointer(a[i]) || !value_is_pointer(b[i]) || !equal_pointers(sharing, a[i], b[i]))
+    if (a[i].bits == b[i].bits || equal_parts_has(known, a[i], b[i], 0)) continue;
+    uint64_t began = known->steps;
+    if (!value_is_pointer(a[i]) || !value_is_pointer(b[i]) || !equal_pointers(known, a[i], b[i]))
       return false;
-    sharing_note(sharing, a[i], b[i], 0, began);
+    equal_parts_note(known, a[i], b[i], 0, began);
   }
   return true;
 }
 
-static bool equal_pointers(Sharing *sharing, Value a, Value b) {
+static bool equal_pointers(EqualParts *known, Value a, Value b) {
   ValueKind kind = value_counted(a)->kind;
   if (kind == VALUE_RANGE || value_counted(b)->kind == VALUE_RANGE) return !value_order_slowly(a, b);
   if (kind != value_counted(b)->kind) return false;
@@ -149,13 +184,13 @@ static bool equal_pointers(Sharing *sharing, Value a, Value b) {
       (x->hash && y->hash && x->hash != y->hash))
     return false;
   stack_check();
-  return equal_items(sharing, x->items, y->items, kind == VALUE_MAP ? 2 * (size_t)x->count : x->count);
+  return equal_items(known, x->items, y->items, compound_item_count(x));
 }
 
 bool value_equal_slowly(Value a, Value b) {
-  Sharing sharing = {0};
-  bool equal = equal_pointers(&sharing, a, b);
-  sharing_end(&sharing);
+  EqualParts known = {0};
+  bool equal = equal_pointers(&known, a, b);
+  equal_parts_free(&known);
   return equal;
 }
 
@@ -193,8 +228,7 @@ static uint64_t hash_of_compound(Value value, ValueKind kind) {
   stack_check();
   const Compound *compound = value_compound(value);
   if (kind == VALUE_LIST) return hash_of_list(value);
-  uint64_t hash = kind + value_hash_all(compound->items,
-                                        kind == VALUE_MAP ? 2 * (size_t)compound->count : compound->count);
+  uint64_t hash = kind + value_hash_all(compound->items, compound_item_count(compound));
   if (kind == VALUE_DECISION) return hash_join(hash, decision_name(value)->index);
   if (kind != VALUE_POSITION) return hash;
   const InstanceKey *key = position_key(value);
@@ -249,57 +283,58 @@ static bool kinds_clash(Value a, Value b, Comparison comparison) {
          (kind >= VALUE_POSITION && kind <= VALUE_PICTURE);
 }
 
-typedef enum Likeness { ALIKE, DIFFERENT, CLASHING } Likeness;
+typedef enum Agreement { AGREE, DIFFER, CLASH } Agreement;
 
-static Likeness likeness_in_general(Sharing *sharing, Value a, Value b, Comparison comparison,
-                                    Value clash[2]);
+static Agreement agreement_in_general(EqualParts *known, Value a, Value b, Comparison comparison,
+                                      Value clash[2]);
 
-static inline Likeness likeness(Sharing *sharing, Value a, Value b, Comparison comparison, Value clash[2]) {
-  if (a.bits & b.bits & 1 || (value_is_pair(a) && value_is_pair(b)))
-    return a.bits == b.bits ? ALIKE : DIFFERENT;
-  if (sharing_knows(sharing, a, b, comparison)) return ALIKE;
-  uint64_t began = sharing->steps;
-  Likeness found = likeness_in_general(sharing, a, b, comparison, clash);
-  if (found == ALIKE) sharing_note(sharing, a, b, comparison, began);
+static inline Agreement agreement(EqualParts *known, Value a, Value b, Comparison comparison,
+                                  Value clash[2]) {
+  if (value_both_small(a, b) || (value_is_pair(a) && value_is_pair(b)))
+    return a.bits == b.bits ? AGREE : DIFFER;
+  if (equal_parts_has(known, a, b, comparison)) return AGREE;
+  uint64_t began = known->steps;
+  Agreement found = agreement_in_general(known, a, b, comparison, clash);
+  if (found == AGREE) equal_parts_note(known, a, b, comparison, began);
   return found;
 }
 
 /* One walk finds the first difference and judges it; testing equality at each level would be quadratic. */
-static Likeness likeness_in_general(Sharing *sharing, Value a, Value b, Comparison comparison,
-                                    Value clash[2]) {
-  if (is_bitboard(a) && is_bitboard(b)) return bitboard_of(a) == bitboard_of(b) ? ALIKE : DIFFERENT;
+static Agreement agreement_in_general(EqualParts *known, Value a, Value b, Comparison comparison,
+                                      Value clash[2]) {
+  if (is_bitboard(a) && is_bitboard(b)) return bitboard_of(a) == bitboard_of(b) ? AGREE : DIFFER;
   if (kinds_clash(a, b, comparison)) {
     clash[0] = value_retain(a);
     clash[1] = value_retain(b);
-    return CLASHING;
+    return CLASH;
   }
-  if (!value_is_collection(a)) return value_equal(a, b) ? ALIKE : DIFFERENT;
+  if (!value_is_collection(a)) return value_equal(a, b) ? AGREE : DIFFER;
   stack_check();
   /* A set may mix scalars of several kinds and is in order all the same. */
   if (value_is_stored_as(a, VALUE_SET)) comparison = FOR_EQUALITY;
   bool stored = has_items(a) && has_items(b);
-  Likeness found = ALIKE;
-  sharing->steps += shared_count(a, b);
-  for (size_t i = 0, count = shared_count(a, b); i < count && found == ALIKE; i++) {
+  Agreement found = AGREE;
+  known->steps += shared_count(a, b);
+  for (size_t i = 0, count = shared_count(a, b); i < count && found == AGREE; i++) {
     if (stored) {
       Value x = value_compound(a)->items[i], y = value_compound(b)->items[i];
-      if (x.bits != y.bits) found = likeness(sharing, x, y, comparison, clash);
+      if (x.bits != y.bits) found = agreement(known, x, y, comparison, clash);
       continue;
     }
     Value x = collection_at(a, i), y = collection_at(b, i);
-    found = likeness(sharing, x, y, comparison, clash);
+    found = agreement(known, x, y, comparison, clash);
     value_release(x);
     value_release(y);
   }
-  if (found == ALIKE && count_of(a) != count_of(b)) return DIFFERENT;
-  for (size_t i = 0; value_is_stored_as(a, VALUE_MAP) && i < collection_count(a) && found == ALIKE; i++)
-    found = likeness(sharing, map_value(a, i), map_value(b, i), comparison, clash);
+  if (found == AGREE && count_of(a) != count_of(b)) return DIFFER;
+  for (size_t i = 0; value_is_stored_as(a, VALUE_MAP) && i < collection_count(a) && found == AGREE; i++)
+    found = agreement(known, map_value(a, i), map_value(b, i), comparison, clash);
   return found;
 }
 
 bool value_clash(Value a, Value b, Comparison comparison, Value clash[2]) {
-  Sharing sharing = {0};
-  Likeness found = likeness(&sharing, a, b, comparison, clash);
-  sharing_end(&sharing);
-  return found == CLASHING;
+  EqualParts known = {0};
+  Agreement found = agreement(&known, a, b, comparison, clash);
+  equal_parts_free(&known);
+  return found == CLASH;
 }

@@ -11,7 +11,8 @@ bool value_equal_slowly(Value a, Value b);
 
 /* Negative, zero or positive. */
 static inline int value_order(Value a, Value b) {
-  if (a.bits & b.bits & 1) return ((int64_t)a.bits > (int64_t)b.bits) - ((int64_t)a.bits < (int64_t)b.bits);
+  if (value_both_small(a, b))
+    return ((int64_t)a.bits > (int64_t)b.bits) - ((int64_t)a.bits < (int64_t)b.bits);
   if (value_tag(a) == VALUE_TAG_PAIR && value_tag(b) == VALUE_TAG_PAIR)
     return (a.bits > b.bits) - (a.bits < b.bits);
   return value_order_slowly(a, b);

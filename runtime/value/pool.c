@@ -1,9 +1,11 @@
-#include "runtime/value/pool.h"
+/* A hash table of values, with linear probing. */
+#include "runtime/value/collection.h"
 
-#include "runtime/value/order.h"
+#include "support/hash.h"
 
+/* An inline value is equal only to the same word, and the order of the slots never shows. */
 static uint64_t tag_of(Value value) {
-  return value_hash(value) & ~(uint64_t)UINT32_MAX;
+  return (value_tag(value) ? hash_word(value.bits) : value_hash(value)) & ~(uint64_t)UINT32_MAX;
 }
 
 static size_t number_in(uint64_t slot) {

@@ -1,10 +1,9 @@
-#include "runtime/value/print.h"
+/* Writes values as the language reads them. */
+#include "runtime/value/text.h"
 
 #include "runtime/conway/game.h"
 #include "runtime/host/stack.h"
 #include "runtime/value/collection.h"
-#include "runtime/value/limits.h"
-#include "runtime/value/text.h"
 #include "support/utf8.h"
 
 enum { LONG_PARAMETER = 24, SHORT_RANGE = 3 };
@@ -14,8 +13,9 @@ typedef struct Printer {
   size_t end; /* writing stops soon after the buffer has passed this length */
   bool brief;
   Budget *budget; /* may be NULL */
-  bool measuring; /* then nothing is left out, or positions within positions would double the work at each
-                     level */
+  /* In is_long(), nothing is left out: else positions within positions would double the work at each level.
+   */
+  bool measuring;
 } Printer;
 
 static void write_value(const Printer *printer, Value value);
@@ -51,8 +51,7 @@ static void write_elements(const Printer *printer, const char *open, Value colle
 
 static void write_dots(Buffer *out, Value range) {
   Range parts = range_parts(range);
-  Number last = number_subtract(parts.length, NUMBER_ONE);
-  number_replace(&last, range_at(range, last));
+  Number last = range_last(range);
   number_write(out, parts.first);
   buffer_add(out, "..");
   number_write(out, last);

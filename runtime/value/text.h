@@ -1,7 +1,8 @@
-/* Text values. They hold valid UTF-8. */
+/* Text values, which hold valid UTF-8; and any value as text. */
 #ifndef ORMSC_RUNTIME_VALUE_TEXT_H
 #define ORMSC_RUNTIME_VALUE_TEXT_H
 
+#include "runtime/host/budget.h"
 #include "runtime/value/value.h"
 
 /* Not ended by a NUL. */
@@ -24,5 +25,18 @@ Value text_character(Value text, size_t position);
 Value text_characters(Value text);
 /* The texts of a stored list, one after another. */
 Value text_joined(Value list);
+
+/* ---- print.c: the form that `print` gives and the language reads ---- */
+
+/* With text in quotes. False, with only a part written, past LIMIT_PRINTED_BYTES. */
+bool value_write(Buffer *out, Value value);
+/* As `print` does: text is quoted only inside another value. */
+bool value_print(Buffer *out, Value value);
+/* The same, but false past `most` bytes, or when the budget runs out. */
+bool value_print_within(Buffer *out, Value value, size_t most, Budget *budget);
+
+/* For a message or a report: about `most` bytes at most, and then "…". A range keeps its dots, and a position
+   leaves out its long parameters. */
+void value_write_briefly(Buffer *out, Value value, size_t most);
 
 #endif

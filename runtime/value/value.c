@@ -23,7 +23,7 @@ Value compound_of(ValueKind kind, const void *head, const Value *items, size_t c
 
 /* Frees a number or a text at once; a compound joins the list of those whose items are still to be
    released. */
-static Compound *condemn(Counted *counted, Compound *pending) {
+static Compound *free_or_defer(Counted *counted, Compound *pending) {
   if (counted->kind == VALUE_NUMBER) {
     number_destroy((BigNumber *)counted);
   } else if (counted->kind == VALUE_TEXT) {
@@ -37,14 +37,14 @@ static Compound *condemn(Counted *counted, Compound *pending) {
 
 /* No recursion: a value may be nested as deep as memory allows. */
 void value_destroy(Counted *counted) {
-  Compound *pending = condemn(counted, NULL);
+  Compound *pending = free_or_defer(counted, NULL);
   while (pending) {
     Compound *compound = pending;
     pending = (Compound *)compound->head;
-    for (size_t i = stored_items(compound->counted.kind, compound->count); i--;) {
+    for (size_t i = compound_item_count(compound); i--;) {
       Value item = compound->items[i];
       if (value_is_pointer(item) && !--value_counted(item)->references)
-        pending = condemn(value_counted(item), pending);
+        pending = free_or_defer(value_counted(item), pending);
     }
     free(compound);
   }

@@ -15,6 +15,7 @@
 #include "lang/ir.h"
 #include "runtime/number/number.h"
 #include "support/array.h"
+#include "support/invariant.h"
 
 typedef struct Value {
   uint64_t bits;
@@ -81,6 +82,16 @@ typedef struct InstanceKey {
   const IrModel *model;
   const Value *params;
 } InstanceKey;
+
+/* How large values may grow. SPEC.md states these. Each is checked before the work is done. */
+enum {
+  LIMIT_NUMBER_BITS = 1 << 25,   /* ten million digits, above and below the bar together */
+  LIMIT_ELEMENTS = 50000000,     /* of a collection that is built in memory; bytes of a text */
+  LIMIT_SUM_PARTS = 1000000,     /* positions in a sum */
+  LIMIT_PRINTED_BYTES = 1 << 28, /* of one value */
+  LIMIT_RECURSION = 2000000,     /* calls of recursive `def`s that wait for each other */
+  LIMIT_WAITING_BYTES = 1 << 30, /* of the arguments of those calls, once there are thousands */
+};
 
 /* ---- Ownership ---- */
 
@@ -178,6 +189,10 @@ static inline bool value_is_small(Value value) {
   return value.bits & 1;
 }
 
+static inline bool value_both_small(Value a, Value b) {
+  return a.bits & b.bits & 1;
+}
+
 static inline int64_t value_small(Value value) {
   return number_small(value_number(value));
 }
@@ -195,7 +210,7 @@ static inline bool value_is_true(Value value) {
 }
 
 static inline Value value_of_member(const IrMember *member) {
-  return (Value){(uintptr_t)member << VALUE_TAG_BITS | VALUE_TAG_MEMBER};
+  return (Value){(uint64_t)(uintptr_t)member << VALUE_TAG_BITS | VALUE_TAG_MEMBER};
 }
 
 static inline const IrMember *value_member(Value value) {
@@ -207,7 +222,7 @@ static inline bool value_is_player(Value value) {
 }
 
 static inline Value value_of_policy(const IrPolicy *policy) {
-  return (Value){(uintptr_t)policy << VALUE_TAG_BITS | VALUE_TAG_POLICY};
+  return (Value){(uint64_t)(uintptr_t)policy << VALUE_TAG_BITS | VALUE_TAG_POLICY};
 }
 
 static inline const IrPolicy *value_policy(Value value) {
@@ -230,6 +245,11 @@ static inline Compound *value_compound(Value value) {
 
 static inline Value value_of_compound(Compound *compound) {
   return (Value){(uintptr_t)compound};
+}
+
+/* A map stores a key and a value for each of its `count` entries. */
+static inline size_t compound_item_count(const Compound *compound) {
+  return compound->counted.kind == VALUE_MAP ? 2 * (size_t)compound->count : compound->count;
 }
 
 /* Its items are for the caller to fill, all of them. */

@@ -1,4 +1,4 @@
-#include "runtime/eval/model_space.h"
+#include "runtime/model/model_space.h"
 
 #include "tests/helpers/evaluated.h"
 #include "tests/helpers/testing.h"
@@ -16,9 +16,9 @@ static Opened open_space(const char *text, SpaceOptions options) {
   Opened opened = {.source = evaluated_new(text)};
   Value position = opened.source->values.items[0];
   opened.space = model_space_new(opened.source->machine, (Span){0}, position, options);
-  assert_int_equal(opened.space->space.words, 1);
+  assert_int_equal(space_of(opened.space)->words, 1);
   model_space_pack(opened.space, position, &opened.start);
-  opened.expanded = opened.space->space.expand(opened.space, &opened.start, &opened.expansion);
+  opened.expanded = space_of(opened.space)->expand(opened.space, &opened.start, &opened.expansion);
   return opened;
 }
 
@@ -40,7 +40,7 @@ static void a_maximizing_model_has_its_signs_turned(void **state) {
                              "decision add(k in 1..2) { reward k; next (n, b) = (n + k, true) }\n"
                              "terminal n > 2; maximize reward; bound 9 }\nprint M",
                              (SpaceOptions){0});
-  const Space *space = &opened.space->space;
+  const Space *space = space_of(opened.space);
   assert_true(opened.expanded && space->simple && space->finite && !space->unit_steps);
   assert_int_equal(space->key_count, 5 * 2);
   assert_string_equal(successor(&opened, 1), "M(n = 2, b = true)");
@@ -62,14 +62,14 @@ static void successors_are_reduced_unless_symmetry_is_off(void **state) {
   }
 }
 
-static void a_split_has_parts_and_another_instance_is_a_guest(void **state) {
+static void a_split_has_parts_and_another_instance_is_interned(void **state) {
   (void)state;
   const char *text = "impartial game G { param p = 0; state n: 0..3 = 3\n"
                      "decision cut { when n == 3; become G(n = 1) + G(p = 1, n = 2) } }\nprint G";
   Opened opened = open_space(text, (SpaceOptions){0});
   assert_int_equal(opened.expansion.outcomes.items[0].part_count, 2);
-  assert_false(model_space_is_guest(opened.space, &opened.expansion.successors.items[0]));
-  assert_true(model_space_is_guest(opened.space, &opened.expansion.successors.items[1]));
+  assert_false(model_space_is_interned(opened.space, &opened.expansion.successors.items[0]));
+  assert_true(model_space_is_interned(opened.space, &opened.expansion.successors.items[1]));
   assert_string_equal(successor(&opened, 1), "G(p = 1, n = 2)");
   close_space(&opened);
 
@@ -103,7 +103,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_maximizing_model_has_its_signs_turned),
       cmocka_unit_test(successors_are_reduced_unless_symmetry_is_off),
-      cmocka_unit_test(a_split_has_parts_and_another_instance_is_a_guest),
+      cmocka_unit_test(a_split_has_parts_and_another_instance_is_interned),
       cmocka_unit_test(leaving_a_domain_is_an_error),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

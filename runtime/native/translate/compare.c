@@ -1,5 +1,5 @@
 /* == != < <= > >= and `in`. Where the evaluator might refuse a comparison, the kernel declines. */
-#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/term.h"
 
 static const char *symbol_of(IrOp op) {
   static const char *const symbols[] = {"==", "!=", "<", "<=", ">", ">="};
@@ -20,14 +20,6 @@ static bool is_plain_scalar(Value value) {
   return kind == VALUE_NUMBER || (kind >= VALUE_BOOL && kind <= VALUE_DECISION);
 }
 
-static bool has_plain_scalars(const Term *term) {
-  size_t count = 0;
-  const Value *values = term_is_listed(term) ? term_values(term, &count) : NULL;
-  for (size_t i = 0; i < count; i++)
-    if (!is_plain_scalar(values[i])) return false;
-  return count;
-}
-
 static const Term *equal_choices(Translator *t, IrOp op, const Term *a, const Term *b) {
   size_t count;
   const Value *values = term_values(a, &count);
@@ -39,35 +31,35 @@ static bool is_sequence(const Term *term) {
   return term_value_kind(term) == VALUE_LIST || term_value_kind(term) == VALUE_TUPLE;
 }
 
+static bool is_no_position(Value value) {
+  return !value_has_positions(value);
+}
+
 static bool may_be_position(const Term *term) {
-  size_t count = 0;
-  const Value *values = term_is_listed(term) ? term_values(term, &count) : NULL;
-  for (size_t i = 0; i < count; i++)
-    if (value_has_positions(values[i])) return true;
-  return false;
+  return term_is_listed(term) && !term_all_values(term, is_no_position);
 }
 
 const Term *term_equal_inside(Translator *t, const Term *a, const Term *b) {
   return may_be_position(a) || may_be_position(b) ? emit_untranslated(t) : term_operate(t, IR_EQUAL, a, b);
 }
 
-typedef struct Pairing {
+typedef struct SequenceComparison {
   IrOp op;
   const Term *a, *b;
   const char *result;
-  Label decided;
-} Pairing;
+  JumpLabel decided;
+} SequenceComparison;
 
 /* The first elements that differ decide. */
 static bool compare_at(Translator *t, const Element *index, void *context) {
-  Pairing *pairing = context;
+  SequenceComparison *pairing = context;
   const Term *x = term_operate(t, IR_INDEX, pairing->a, index->term),
              *y = x ? term_operate(t, IR_INDEX, pairing->b, index->term) : NULL;
   if (!y) return false;
   if (pairing->op <= IR_NOT_EQUAL) return term_jump(t, term_equal_inside(t, x, y), false, &pairing->decided);
   /* Inside a list, sets are ordered as lists and not by inclusion; and equal elements may have no order at
-   * all. */
-  if (!(term_is_number(x) && term_is_number(y)) && !is_sequence(x) && !has_plain_scalars(x))
+     all. */
+  if (!(term_is_number(x) && term_is_number(y)) && !is_sequence(x) && !term_all_values(x, is_plain_scalar))
     return emit_untranslated(t);
   const char *truth = term_truth(t, term_operate(t, pairing->op, x, y));
   if (!truth) return false;
@@ -78,7 +70,7 @@ static bool compare_at(Translator *t, const Element *index, void *context) {
 static const Term *compare_sequences(Translator *t, IrOp op, const Term *a, const Term *b) {
   const Term *lengths[] = {term_length(t, a), term_length(t, b)};
   if (!lengths[0] || !lengths[1]) return NULL;
-  Pairing pairing = {op, a, b, emit_value(t, "%d", op == IR_NOT_EQUAL), label_new(t)};
+  SequenceComparison pairing = {op, a, b, emit_value(t, "%d", op == IR_NOT_EQUAL), label_new(t)};
   const Term *indices =
       term_operate(t, IR_RANGE, term_of_int(t, 1), numbers_extreme(t, true, lengths[0], lengths[1]));
   const char *by_length = iterate(t, indices, compare_at, &pairing)
@@ -116,7 +108,7 @@ static const Term *membership(Translator *t, const Term *x, const Term *collecti
   if (result != &TERM_UNHANDLED) return result;
   ValueKind kind = term_value_kind(collection);
   if (kind < VALUE_TUPLE || kind == VALUE_RANGE ||
-      (term_is_listed(collection) && term_variety(x) * term_variety(collection) <= MOST_TABULATED))
+      (term_is_listed(collection) && term_cardinality(x) * term_cardinality(collection) <= MOST_TABULATED))
     return &TERM_UNHANDLED;
   Membership search = {x, emit_value(t, "0")};
   return iterate(t, collection, look_at, &search) ? term_bool(t, search.found) : NULL;
@@ -130,8 +122,9 @@ const Term *compare_terms(Translator *t, IrOp op, const Term *a, const Term *b) 
                : term_operate(t, IR_EQUAL, found, term_constant(t, VALUE_FALSE));
   }
   if (term_is_number(a) && term_is_number(b)) return compare_numbers(t, op, a, b);
-  if (op <= IR_NOT_EQUAL && has_plain_scalars(a) && has_plain_scalars(b)) return equal_choices(t, op, a, b);
-  if (term_is_listed(a) && term_is_listed(b) && term_variety(a) * term_variety(b) <= MOST_TABULATED)
+  if (op <= IR_NOT_EQUAL && term_all_values(a, is_plain_scalar) && term_all_values(b, is_plain_scalar))
+    return equal_choices(t, op, a, b);
+  if (term_is_listed(a) && term_is_listed(b) && term_cardinality(a) * term_cardinality(b) <= MOST_TABULATED)
     return &TERM_UNHANDLED;
   if (term_value_kind(a) != term_value_kind(b)) return &TERM_UNHANDLED;
   if (term_value_kind(a) == VALUE_SET) return sets_operate(t, op, a, b);

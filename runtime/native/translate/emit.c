@@ -100,11 +100,11 @@ static void forget_after(Translator *t, size_t serial) {
   while (t->known.count && ARRAY_LAST(&t->known).serial > serial) *ARRAY_POP(&t->known).place = NULL;
 }
 
-Label label_new(Translator *t) {
-  return (Label){.number = ++t->names};
+JumpLabel label_new(Translator *t) {
+  return (JumpLabel){.number = ++t->names};
 }
 
-void emit_jump(Translator *t, const char *condition, Label *label) {
+void emit_jump(Translator *t, const char *condition, JumpLabel *label) {
   if (!label->used) {
     label->used = true;
     label->known_at_first_jump = t->known_serial;
@@ -116,7 +116,7 @@ void emit_jump(Translator *t, const char *condition, Label *label) {
     emit(t, "goto l%u;", label->number);
 }
 
-bool emit_label(Translator *t, const Label *label, bool runs_on) {
+bool emit_label(Translator *t, const JumpLabel *label, bool runs_on) {
   if (!label->used) return runs_on;
   t->forks--;
   forget_after(t, label->known_at_first_jump);

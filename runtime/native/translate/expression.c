@@ -1,5 +1,4 @@
 /* Variables, conditions, branches and calls. */
-#include "runtime/native/translate/iterate.h"
 #include "runtime/native/translate/moves.h"
 
 enum { DEEPEST = 200 };
@@ -19,7 +18,7 @@ const Term *translate_code(Translator *t, const IrCode *lines) {
 
 /* ---- Conditions ---- */
 
-bool term_jump(Translator *t, const Term *condition, bool when, Label *label) {
+bool term_jump(Translator *t, const Term *condition, bool when, JumpLabel *label) {
   if (condition && condition->kind == TERM_CONSTANT && value_is_bool(condition->value)) {
     if (value_is_true(condition->value) == when) emit_jump(t, NULL, label);
     return value_is_true(condition->value) != when;
@@ -41,29 +40,29 @@ static bool decisive_truth(const IrExpr *junction) {
          (junction->op != IR_AND && junction->op != IR_STUCK && junction->reducer == IR_REDUCE_ANY);
 }
 
-typedef struct Test {
+typedef struct JumpTest {
   const IrExpr *operand;
   bool when;
-  Label *label;
-} Test;
+  JumpLabel *label;
+} JumpTest;
 
 static bool pass_test(Translator *t, void *context) {
-  const Test *test = context;
+  const JumpTest *test = context;
   return translate_jump(t, test->operand, test->when, test->label);
 }
 
-static bool jump_when_settled(Translator *t, const IrExpr *junction, Label *label) {
+static bool jump_when_settled(Translator *t, const IrExpr *junction, JumpLabel *label) {
   if (junction->op == IR_STUCK) return moves_jump_if_any(t, label);
   for (size_t i = 0; i < junction->operand_count; i++)
     if (!iterate_clauses(t, junction->clauses, pass_test,
-                         &(Test){junction->operands[i], decisive_truth(junction), label}))
+                         &(JumpTest){junction->operands[i], decisive_truth(junction), label}))
       return false;
   return true;
 }
 
-static bool jump_on_junction(Translator *t, const IrExpr *junction, bool when, Label *label) {
+static bool jump_on_junction(Translator *t, const IrExpr *junction, bool when, JumpLabel *label) {
   if (when == decisive_truth(junction)) return jump_when_settled(t, junction, label);
-  Label settled = label_new(t);
+  JumpLabel settled = label_new(t);
   if (jump_when_settled(t, junction, &settled)) emit_jump(t, NULL, label);
   return emit_label(t, &settled, false);
 }
@@ -74,7 +73,7 @@ static const Term *as_table(Translator *t, const IrExpr *expr) {
   return worth_it ? tabulate_expression(t, expr) : &TERM_UNHANDLED;
 }
 
-bool translate_jump(Translator *t, const IrExpr *condition, bool when, Label *label) {
+bool translate_jump(Translator *t, const IrExpr *condition, bool when, JumpLabel *label) {
   if (t->abandoned) return false;
   if (condition->op == IR_NOT) return translate_jump(t, condition->operands[0], !when, label);
   if (!is_junction(condition)) return term_jump(t, translate(t, condition), when, label);
@@ -84,7 +83,7 @@ bool translate_jump(Translator *t, const IrExpr *condition, bool when, Label *la
 }
 
 static const Term *truth_of(Translator *t, const IrExpr *condition) {
-  Label fails = label_new(t);
+  JumpLabel fails = label_new(t);
   const char *truth = emit_value(t, "0");
   bool holds = jump_on_junction(t, condition, false, &fails);
   if (holds) emit(t, "%s = 1;", truth);
@@ -94,7 +93,7 @@ static const Term *truth_of(Translator *t, const IrExpr *condition) {
 
 static const Term *branch(Translator *t, const IrExpr *expr) {
   Piece *start = emit_later(t);
-  Label otherwise = label_new(t), end = label_new(t);
+  JumpLabel otherwise = label_new(t), end = label_new(t);
   const Term *first =
       translate_jump(t, expr->operands[0], false, &otherwise) ? translate(t, expr->operands[1]) : NULL;
   if (!otherwise.used) return first;

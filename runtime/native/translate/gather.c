@@ -2,7 +2,7 @@
    each pass leaves a site, where the code that adds its term is put afterwards. */
 #include <math.h>
 
-#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/term.h"
 
 Gathering gathering_start(Translator *t) {
   return (Gathering){.start = emit_later(t), .forks = t->forks, .passes = t->passes, .certain = true};
@@ -101,7 +101,7 @@ static void fold_at(Translator *t, const Site *site, IrReducer reducer, const Sh
                     const char *started) {
   emit_into(t, site->piece);
   if (!neutral(t, reducer)) {
-    Label ready = label_new(t);
+    JumpLabel ready = label_new(t);
     emit_jump(t, started, &ready);
     emit(t, "%s = 1;", started);
     emit_label(t, &ready, shape_store(t, shape, cells, site->term));
@@ -167,15 +167,15 @@ const Term *gathering_reduce(Translator *t, Gathering *gathering, IrReducer redu
 
 /* ---- The IR's loops ---- */
 
-typedef struct Reduction {
+typedef struct TermReduction {
   const IrExpr *expr, *element;
   Gathering gathering;
   Gathering candidates; /* for `argmin` and `argmax`, whose keys are in `gathering` */
-  Label found;          /* for `first` */
-} Reduction;
+  JumpLabel found;      /* for `first` */
+} TermReduction;
 
 static bool pass_element(Translator *t, void *context) {
-  Reduction *reduction = context;
+  TermReduction *reduction = context;
   const Term *term = translate(t, reduction->element);
   if (reduction->expr->reducer == IR_REDUCE_COUNT) {
     const char *truth = term_truth(t, term);
@@ -190,7 +190,7 @@ static bool pass_element(Translator *t, void *context) {
 }
 
 /* The candidate that stands where the best key first does. */
-static const Term *best_candidate(Translator *t, Reduction *reduction, bool runs_on) {
+static const Term *best_candidate(Translator *t, TermReduction *reduction, bool runs_on) {
   const Term *keys = gathering_reduce(t, &reduction->gathering, IR_REDUCE_LIST, runs_on);
   const Term *candidates = gathering_reduce(t, &reduction->candidates, IR_REDUCE_LIST, keys);
   if (!candidates) return NULL;
@@ -211,7 +211,7 @@ static const Term *distinct_outcomes(Translator *t, const Term *list) {
 const Term *translate_reduction(Translator *t, const IrExpr *expr) {
   IrReducer reducer = expr->reducer;
   if (reducer == IR_REDUCE_MAP) return emit_untranslated(t);
-  Reduction reduction = {.expr = expr, .gathering = gathering_start(t), .found = label_new(t)};
+  TermReduction reduction = {.expr = expr, .gathering = gathering_start(t), .found = label_new(t)};
   reduction.candidates = reduction.gathering;
   bool runs_on = true;
   for (size_t i = 0; i < expr->operand_count && runs_on; i++) {

@@ -1,12 +1,13 @@
-#include "runtime/native/translate/iterate.h"
+/* Loops over each kind of term, and clauses. */
+#include "runtime/native/translate/term.h"
 
-typedef struct Body {
-  Visit visit;
+typedef struct LoopBody {
+  ElementVisitor visit;
   void *context;
-} Body;
+} LoopBody;
 
 /* A pass that cannot run on only ends the kernel for that element, so the loop as a whole runs on. */
-static bool finish_loop(Translator *t, Loop loop, Element element, Body body) {
+static bool finish_loop(Translator *t, Loop loop, Element element, LoopBody body) {
   if (element.term) body.visit(t, &element, body.context);
   emit_loop_end(t, loop);
   return !t->abandoned;
@@ -18,7 +19,7 @@ static const Term *mapped_value(Translator *t, const Term *collection, size_t po
                                         : term_constant(t, map_value(collection->value, position));
 }
 
-static bool unroll(Translator *t, const Term *collection, size_t length, Body body) {
+static bool unroll(Translator *t, const Term *collection, size_t length, LoopBody body) {
   for (size_t i = 0; i < length; i++) {
     Element element = {term_element(t, collection, i), mapped_value(t, collection, i)};
     if (t->abandoned || !element.term || !body.visit(t, &element, body.context)) return false;
@@ -26,7 +27,7 @@ static bool unroll(Translator *t, const Term *collection, size_t length, Body bo
   return true;
 }
 
-static bool over_integers(Translator *t, const Term *range, Body body) {
+static bool over_integers(Translator *t, const Term *range, LoopBody body) {
   const Term *first = term_within(t, range->items[0], NUMBER_SMALL_MIN, NUMBER_SMALL_MAX);
   const Term *last = first ? term_within(t, range->items[1], NUMBER_SMALL_MIN, NUMBER_SMALL_MAX) : NULL;
   if (!last) return false;
@@ -41,7 +42,7 @@ static bool over_integers(Translator *t, const Term *range, Body body) {
   return finish_loop(t, loop, (Element){.term = term_integer(t, name, least, most)}, body);
 }
 
-static bool over_stored(Translator *t, const Term *list, Body body) {
+static bool over_stored(Translator *t, const Term *list, LoopBody body) {
   const Shape *shape = list->shape;
   const char *name = code_name(t), *length = term_as_integer(t, term_length(t, list))->code;
   Loop loop =
@@ -51,7 +52,7 @@ static bool over_stored(Translator *t, const Term *list, Body body) {
       body);
 }
 
-static bool over_bits(Translator *t, const Term *set, Body body) {
+static bool over_bits(Translator *t, const Term *set, LoopBody body) {
   const Compound *universe = value_compound(set->value);
   if (!universe->count) return true;
   /* Two cells fit in a word; more need a loop of their own. */
@@ -70,7 +71,7 @@ static bool over_bits(Translator *t, const Term *set, Body body) {
 }
 
 /* The elements of all the collections that a choice may be, end to end in one table. */
-static bool over_listed(Translator *t, const Term *listed, Body body) {
+static bool over_listed(Translator *t, const Term *listed, LoopBody body) {
   size_t count, total = 0, longest = 0;
   const Value *collections = term_values(listed, &count);
   int64_t *starts = translator_new(t, count + 1, sizeof *starts);
@@ -99,8 +100,8 @@ static bool over_listed(Translator *t, const Term *listed, Body body) {
   return finish_loop(t, loop, element, body);
 }
 
-bool iterate(Translator *t, const Term *collection, Visit visit, void *context) {
-  Body body = {visit, context};
+bool iterate(Translator *t, const Term *collection, ElementVisitor visit, void *context) {
+  LoopBody body = {visit, context};
   size_t length;
   if (!collection) return false;
   if (term_fixed_length(collection, &length) && (length <= t->unroll_limit || collection->kind == TERM_ITEMS))
@@ -116,18 +117,18 @@ bool iterate(Translator *t, const Term *collection, Visit visit, void *context) 
   }
 }
 
-typedef struct Remainder {
+typedef struct RemainingClauses {
   IrClauses clauses; /* the first is the `for` */
   Pass pass;
   void *context;
-} Remainder;
+} RemainingClauses;
 
 static IrClauses after_first(IrClauses clauses) {
   return (IrClauses){clauses.items + 1, clauses.count - 1};
 }
 
 static bool bind_and_go_on(Translator *t, const Element *element, void *context) {
-  const Remainder *rest = context;
+  const RemainingClauses *rest = context;
   t->frame.slots[rest->clauses.items->slot] = element->term;
   return iterate_clauses(t, after_first(rest->clauses), rest->pass, rest->context);
 }
@@ -138,15 +139,10 @@ bool iterate_clauses(Translator *t, IrClauses clauses, Pass pass, void *context)
   if (clause->kind == IR_CLAUSE_FOR) {
     const Term *collection = translate(t, clause->expr);
     if (collection && clause->implicit && term_value_kind(collection) == VALUE_MAP) return emit_decline(t);
-    return iterate(t, collection, bind_and_go_on, &(Remainder){clauses, pass, context});
+    return iterate(t, collection, bind_and_go_on, &(RemainingClauses){clauses, pass, context});
   }
-  Label skip = label_new(t);
-  bool runs_on = true;
-  if (clause->kind == IR_CLAUSE_IF)
-    runs_on = translate_jump(t, clause->expr, false, &skip);
-  else if (clause->kind == IR_CLAUSE_BIND)
-    runs_on = (t->frame.slots[clause->slot] = translate(t, clause->expr));
-  else
-    t->frame.slots[clause->slot] = NULL;
+  JumpLabel skip = label_new(t);
+  bool runs_on = clause->kind == IR_CLAUSE_IF ? translate_jump(t, clause->expr, false, &skip)
+                                              : translate_bindings(t, (IrClauses){clauses.items, 1});
   return emit_label(t, &skip, runs_on && iterate_clauses(t, after_first(clauses), pass, context));
 }

@@ -1,30 +1,30 @@
 /* What the kernel writes at the end of a decision's lines: successors, amounts and the nodes of the move. */
 #include <inttypes.h>
 
-#include "runtime/eval/traits.h"
+#include "runtime/model/traits.h"
 #include "runtime/native/translate/moves.h"
 
 static void require_room(Translator *t, const char *counter) {
   emit(t, "if (RARE(%s == room)) return %d;", counter, KERNEL_FULL);
 }
 
-const char *leaves_add_outcome(Translator *t, const Progress *progress, OutcomeKind kind) {
+const char *leaves_add_outcome(Translator *t, const DecisionEffects *effects, OutcomeKind kind) {
   require_room(t, "outcome_count");
-  if (!progress->probability)
-    emit(t, "moves[move_count++] = (struct Move){outcome_count, %d};", (int)progress->player);
+  if (!effects->probability)
+    emit(t, "moves[move_count++] = (struct Move){outcome_count, %d};", (int)effects->player);
   emit(t, "outcomes[outcome_count] = (struct Outcome){%d, 1, %s, 1};", (int)kind,
-       progress->probability ? progress->probability : "3");
+       effects->probability ? effects->probability : "3"); /* the bits of 1, as the 1 above is of 0 */
   return emit_value(t, "outcome_count++");
 }
 
 /* The bits of the amount, in the solvers' sign. */
-static const char *final_amount(Translator *t, const Progress *progress) {
+static const char *final_amount(Translator *t, const DecisionEffects *effects) {
   const IrModel *model = t->model;
-  const Term *amount = progress->amount;
+  const Term *amount = effects->amount;
   bool is_product = model->objective.total == IR_TOTAL_PRODUCT;
   if (!amount) {
     bool counts =
-        !progress->in_terminal && model->kind == IR_MODEL && model->objective.amount == IR_AMOUNT_STEPS;
+        !effects->in_terminal && model->kind == IR_MODEL && model->objective.amount == IR_AMOUNT_STEPS;
     amount = term_constant(t, value_of_number(counts ? NUMBER_ONE : model_neutral_amount(model)));
   } else if (is_product || !term_is_integer(amount)) {
     /* An infinite amount or a negative factor may be an error, which is for the evaluator to say. */
@@ -32,48 +32,44 @@ static const char *final_amount(Translator *t, const Progress *progress) {
     if (!bits) return NULL;
     emit_decline_if(t, is_product ? "!below(%s) || above(%s) < 0" : "!below(%s)%.0s", bits, bits);
   }
-  bool flips = model->kind == IR_MODEL && model->objective.maximize && (progress->in_terminal || !is_product);
-  return term_number_bits(t, flips ? term_operate(t, IR_SUBTRACT, term_of_int(t, 0), amount) : amount);
+  bool flips = model->kind == IR_MODEL && model->objective.maximize && (effects->in_terminal || !is_product);
+  return term_number_bits(t, flips ? numbers_negate(t, amount) : amount);
 }
 
-static bool has_symmetry(const Translator *t) {
-  return t->model->symmetry_count && !t->space->options.without_symmetry;
-}
-
-static void add_successor(Translator *t, const char *words, bool is_guest) {
-  size_t count = t->space->space.words;
+static void add_successor(Translator *t, const char *words, bool is_interned) {
+  size_t count = t->layout->words;
   require_room(t, "part_count");
   for (size_t i = 0; i < count; i++)
     emit(t, "successors[part_count * %zu + %zu] = %s[%zu];", count, i, words, i);
-  if (has_symmetry(t) && !is_guest) emit_decline_if(t, "reduce(successors + part_count * %zu, K)", count);
+  if (t->has_symmetry && !is_interned) emit_decline_if(t, "reduce(successors + part_count * %zu, K)", count);
   emit(t, "part_count++;");
 }
 
 /* ---- become ---- */
 
-typedef struct Becoming {
-  const Progress *progress;
+typedef struct BecomeParts {
+  const DecisionEffects *effects;
   const IrExpr *expr;
   size_t forks;
   uint32_t parts; /* that have been written */
   bool varies;    /* not each of them is certain */
-} Becoming;
+} BecomeParts;
 
-static bool add_parts(Translator *t, const IrExpr *expr, Becoming *becoming);
+static bool add_parts(Translator *t, const IrExpr *expr, BecomeParts *become);
 
 static bool add_empty_sum(Translator *t) {
   if (!model_space_has_one_part(t->space)) return true;
   const char *words = code_name(t);
-  Word state[t->space->space.words];
+  Word state[t->layout->words];
   model_space_pack(t->space, VALUE_ZERO, state);
-  emit(t, "u64 %s[%zu] = {%" PRIu64 "UL};", words, t->space->space.words, state[0]);
+  emit(t, "u64 %s[%zu] = {%" PRIu64 "UL};", words, t->layout->words, state[0]);
   add_successor(t, words, true);
   return true;
 }
 
-static bool add_position(Translator *t, const IrExpr *position, Becoming *becoming) {
+static bool add_position(Translator *t, const IrExpr *position, BecomeParts *become) {
   if (!traits_keeps_instance(t->model, position)) return emit_untranslated(t);
-  NextState next = state_fork(t, becoming->progress->next);
+  NextState next = state_fork(t, become->effects->next);
   next.touched = NULL;
   for (size_t i = 0; i < position->operand_count; i++) {
     const IrVariable *argument = t->model->arguments[i];
@@ -84,44 +80,44 @@ static bool add_position(Translator *t, const IrExpr *position, Becoming *becomi
       return false;
   }
   add_successor(t, next.words, false);
-  becoming->parts++;
-  becoming->varies |= t->forks != becoming->forks;
+  become->parts++;
+  become->varies |= t->forks != become->forks;
   return true;
 }
 
 static bool pass_part(Translator *t, void *context) {
-  Becoming *becoming = context;
-  const IrExpr *expr = becoming->expr;
-  bool runs_on = add_parts(t, expr, becoming);
-  becoming->expr = expr;
+  BecomeParts *become = context;
+  const IrExpr *expr = become->expr; /* a sum inside it overwrites this */
+  bool runs_on = add_parts(t, expr, become);
+  become->expr = expr;
   return runs_on;
 }
 
-static bool add_either(Translator *t, const IrExpr *expr, Becoming *becoming) {
-  Label otherwise = label_new(t), end = label_new(t);
+static bool add_either(Translator *t, const IrExpr *expr, BecomeParts *become) {
+  JumpLabel otherwise = label_new(t), end = label_new(t);
   bool runs_on =
-      translate_jump(t, expr->operands[0], false, &otherwise) && add_parts(t, expr->operands[1], becoming);
+      translate_jump(t, expr->operands[0], false, &otherwise) && add_parts(t, expr->operands[1], become);
   if (runs_on && otherwise.used) emit_jump(t, NULL, &end);
-  if (emit_label(t, &otherwise, false)) runs_on = add_parts(t, expr->operands[2], becoming);
+  if (emit_label(t, &otherwise, false)) runs_on = add_parts(t, expr->operands[2], become);
   return emit_label(t, &end, runs_on);
 }
 
 /* Positions have no terms; the expression is followed for as long as it only adds and chooses them. */
-static bool add_parts(Translator *t, const IrExpr *expr, Becoming *becoming) {
+static bool add_parts(Translator *t, const IrExpr *expr, BecomeParts *become) {
   const IrObjective *objective = &t->model->objective;
   t->expr = expr;
-  if (expr->op == IR_POSITION) return add_position(t, expr, becoming);
+  if (expr->op == IR_POSITION) return add_position(t, expr, become);
   if (expr->op == IR_INTEGER && !expr->integer) return add_empty_sum(t);
-  if (expr->op == IR_IF) return add_either(t, expr, becoming);
-  if (expr->op == IR_LAZY) return add_parts(t, expr->definition, becoming);
+  if (expr->op == IR_IF) return add_either(t, expr, become);
+  if (expr->op == IR_LAZY) return add_parts(t, expr->definition, become);
   if (expr->op == IR_BLOCK)
-    return translate_bindings(t, expr->clauses) && add_parts(t, expr->operands[0], becoming);
+    return translate_bindings(t, expr->clauses) && add_parts(t, expr->operands[0], become);
   if (expr->op == IR_CALL || expr->op == IR_MODEL_LET) {
     TermFrame caller = t->frame;
     const IrCode *body = expr->op == IR_CALL ? &expr->function->body : &t->model->lets[expr->index]->value;
     if (expr->op == IR_MODEL_LET) frame_enter(t, body->slot_count);
     bool runs_on =
-        (expr->op == IR_MODEL_LET || translate_arguments(t, expr)) && add_parts(t, body->expr, becoming);
+        (expr->op == IR_MODEL_LET || translate_arguments(t, expr)) && add_parts(t, body->expr, become);
     t->frame = caller;
     return runs_on;
   }
@@ -131,48 +127,48 @@ static bool add_parts(Translator *t, const IrExpr *expr, Becoming *becoming) {
       (t->model->kind == IR_MODEL && objective->total != IR_TOTAL_SUM))
     return emit_untranslated(t);
   for (size_t i = 0; i < expr->operand_count; i++) {
-    becoming->expr = expr->operands[i];
-    if (!iterate_clauses(t, expr->clauses, pass_part, becoming)) return false;
+    become->expr = expr->operands[i];
+    if (!iterate_clauses(t, expr->clauses, pass_part, become)) return false;
   }
   return true;
 }
 
 /* ---- Leaves ---- */
 
-static bool add_successors(Translator *t, const Progress *progress, Becoming *becoming) {
-  if (progress->ending)
-    return progress->ending->kind == IR_STEP_FINISH ? add_empty_sum(t)
-                                                    : add_parts(t, progress->ending->expr, becoming);
-  NextState next = progress->next;
+static bool add_successors(Translator *t, const DecisionEffects *effects, BecomeParts *become) {
+  if (effects->ending)
+    return effects->ending->kind == IR_STEP_FINISH ? add_empty_sum(t)
+                                                   : add_parts(t, effects->ending->expr, become);
+  NextState next = effects->next;
   if (t->model->kind == IR_MINIMAX) {
     next = state_fork(t, next);
     state_pass_turn(t, &next);
   }
   add_successor(t, next.words, false);
-  becoming->parts = 1;
+  become->parts = 1;
   return true;
 }
 
-static void count_leaf(Translator *t, const Becoming *becoming) {
-  if (!t->leaves++) t->source->parts_each = becoming->parts;
-  t->uneven_parts |= becoming->varies || !becoming->parts || becoming->parts != t->source->parts_each;
+static void count_leaf(Translator *t, const BecomeParts *become) {
+  if (!t->leaves++) t->source->parts_each = become->parts;
+  t->uneven_parts |= become->varies || !become->parts || become->parts != t->source->parts_each;
 }
 
-bool leaves_finish(Translator *t, const Progress *progress) {
-  const char *amount = final_amount(t, progress);
+bool leaves_finish(Translator *t, const DecisionEffects *effects) {
+  const char *amount = final_amount(t, effects);
   if (!amount) return false;
-  if (progress->in_terminal) {
+  if (effects->in_terminal) {
     emit(t, "output->terminal_amount = %s;", amount);
     emit(t, "return %d;", KERNEL_TERMINAL);
     return false;
   }
-  bool has_tree = !t->space->space.simple && !t->lists_parts_only;
+  bool has_tree = !space_of(t->space)->simple && !t->lists_parts_only;
   const char *first_part = has_tree ? emit_value(t, "part_count") : NULL;
-  Becoming becoming = {.progress = progress, .forks = t->forks};
-  if (!add_successors(t, progress, &becoming)) return false;
-  count_leaf(t, &becoming);
+  BecomeParts become = {.effects = effects, .forks = t->forks};
+  if (!add_successors(t, effects, &become)) return false;
+  count_leaf(t, &become);
   if (has_tree) {
-    const char *node = leaves_add_outcome(t, progress, OUTCOME_CERTAIN);
+    const char *node = leaves_add_outcome(t, effects, OUTCOME_CERTAIN);
     emit(t,
          "outcomes[%s].amount = %s, outcomes[%s].first_part = %s, outcomes[%s].part_count = part_count - %s;",
          node, amount, node, first_part, node, first_part);
@@ -192,7 +188,7 @@ void leaves_translate_symmetry(Translator *t) {
     const IrSymmetry *line = &t->model->symmetries[i];
     if (!state_set(t, &next, line->state, translate_code(t, &line->value))) return;
   }
-  for (size_t i = 0; i < t->space->space.words; i++) emit(t, "state[%zu] = %s[%zu];", i, next.words, i);
+  for (size_t i = 0; i < t->layout->words; i++) emit(t, "state[%zu] = %s[%zu];", i, next.words, i);
   emit(t, "return 0;");
   t->leaves++;
 }

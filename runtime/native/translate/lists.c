@@ -1,5 +1,5 @@
 /* Lists and tuples that are not known now. */
-#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/term.h"
 
 bool term_fixed_length(const Term *sequence, size_t *length) {
   *length = 0;
@@ -48,19 +48,19 @@ const Term *term_element(Translator *t, const Term *sequence, size_t position) {
 
 /* ---- Indexing ---- */
 
-typedef struct Slicing {
+typedef struct SliceBuilder {
   const Term *list;
   Gathering gathering;
-} Slicing;
+} SliceBuilder;
 
 static bool add_indexed(Translator *t, const Element *index, void *context) {
-  Slicing *slicing = context;
-  return gathering_add(t, &slicing->gathering, term_operate(t, IR_INDEX, slicing->list, index->term));
+  SliceBuilder *builder = context;
+  return gathering_add(t, &builder->gathering, term_operate(t, IR_INDEX, builder->list, index->term));
 }
 
 static const Term *slice(Translator *t, const Term *list, const Term *indices) {
-  Slicing slicing = {list, gathering_start(t)};
-  return gathering_reduce(t, &slicing.gathering, IR_REDUCE_LIST, iterate(t, indices, add_indexed, &slicing));
+  SliceBuilder builder = {list, gathering_start(t)};
+  return gathering_reduce(t, &builder.gathering, IR_REDUCE_LIST, iterate(t, indices, add_indexed, &builder));
 }
 
 static bool may_be_list(const Term *term) {
@@ -151,13 +151,13 @@ const Term *lists_operate(Translator *t, IrOp op, const Term *a, const Term *b) 
 
 /* ---- Built-in functions ---- */
 
-typedef struct Finding {
+typedef struct IndexSearch {
   const Term *list, *wanted;
   const char *found;
-} Finding;
+} IndexSearch;
 
 static bool find_at(Translator *t, const Element *index, void *context) {
-  const Finding *finding = context;
+  const IndexSearch *finding = context;
   const Term *element = term_operate(t, IR_INDEX, finding->list, index->term);
   const char *same = element ? term_truth(t, term_equal_inside(t, element, finding->wanted)) : NULL;
   if (same)
@@ -175,23 +175,17 @@ static const Term *indices_downwards(Translator *t, const Term *list) {
 
 /* Going through all elements, backwards, needs no branch: the place of a match is hard to predict. */
 static const Term *find(Translator *t, const Term *list, const Term *wanted) {
-  Finding finding = {list, wanted, emit_value(t, "0")};
+  IndexSearch finding = {list, wanted, emit_value(t, "0")};
   if (!iterate(t, indices_downwards(t, list), find_at, &finding)) return NULL;
   emit_decline_if(t, "!%s", finding.found);
   return term_integer(t, finding.found, 1,
                       list->kind == TERM_ITEMS ? (int64_t)list->count : list->shape->most);
 }
 
-static const Term *writable_copy(Translator *t, const Term *list, const Shape *shape) {
-  if (!shape) return emit_untranslated(t);
-  const char *cells = emit_array(t, shape->cells);
-  return shape_store(t, shape, cells, list) ? shape_load(t, shape, cells) : NULL;
-}
-
 static const Term *sorted(Translator *t, const Term *list) {
   const Shape *shape = shape_of(t, list);
   if (!shape || !shape->element || shape->element->kind != SHAPE_INTEGER) return &TERM_UNHANDLED;
-  const Term *copy = writable_copy(t, list, shape);
+  const Term *copy = shape_copy(t, shape, list);
   if (copy)
     emit(t, "sort(%s, %s);", shape_element_at(t, shape, copy->code, "0"),
          term_as_integer(t, term_length(t, copy))->code);
@@ -203,7 +197,7 @@ static const Term *replaced(Translator *t, const Term *list, const Term *index, 
   if (!old || !old->element || !term_is_integer(index)) return &TERM_UNHANDLED;
   const Shape *shape = shape_of_sequence(t, VALUE_LIST, old->least, old->most,
                                          shape_join(t, old->element, shape_of(t, element)));
-  const Term *copy = writable_copy(t, list, shape);
+  const Term *copy = shape_copy(t, shape, list);
   const char *position = copy ? lists_position(t, copy, index) : NULL;
   return position && shape_store(t, shape->element, shape_element_at(t, shape, copy->code, position), element)
              ? copy
@@ -245,13 +239,13 @@ static const Term *rearranged(Translator *t, const IrExpr *expr, const Term *gri
   return result;
 }
 
-typedef struct Rows {
+typedef struct RowBuilder {
   const Term *const *terms;
   size_t count;
   Gathering gathering;
-} Rows;
+} RowBuilder;
 
-static const Term *gather_rows(Translator *t, const Term *length, Visit add_row, Rows rows) {
+static const Term *gather_rows(Translator *t, const Term *length, ElementVisitor add_row, RowBuilder rows) {
   if (length && length->kind == TERM_INTEGER && length->least == length->most)
     length = term_of_int(t, length->least);
   const Term *indices = term_operate(t, IR_RANGE, term_of_int(t, 1), length);
@@ -262,7 +256,7 @@ static const Term *gather_rows(Translator *t, const Term *length, Visit add_row,
 
 static bool add_copy(Translator *t, const Element *index, void *context) {
   (void)index;
-  Rows *rows = context;
+  RowBuilder *rows = context;
   return gathering_add(t, &rows->gathering, rows->terms[0]);
 }
 
@@ -270,12 +264,13 @@ static const Term *filled(Translator *t, const Term *const *operands, size_t cou
   const Term *result = operands[0];
   for (size_t i = count; --i && result;)
     if (operands[i])
-      result = gather_rows(t, term_within(t, operands[i], 0, MOST_CELLS), add_copy, (Rows){.terms = &result});
+      result = gather_rows(t, term_within(t, operands[i], 0, MOST_CELLS), add_copy,
+                           (RowBuilder){.terms = &result});
   return result;
 }
 
 static bool add_tuple(Translator *t, const Element *index, void *context) {
-  Rows *rows = context;
+  RowBuilder *rows = context;
   const Term **items = translator_new(t, rows->count, sizeof *items);
   for (size_t i = 0; i < rows->count; i++)
     if (!(items[i] = term_operate(t, IR_INDEX, rows->terms[i], index->term))) return false;
@@ -293,7 +288,7 @@ static const Term *zipped(Translator *t, const Term *const *lists, size_t count)
     if (!term_within(t, term_operate(t, IR_SUBTRACT, length, other), 0, 0)) return NULL;
     if (other->kind == TERM_CONSTANT) length = other;
   }
-  return gather_rows(t, length, add_tuple, (Rows){.terms = lists, .count = count});
+  return gather_rows(t, length, add_tuple, (RowBuilder){.terms = lists, .count = count});
 }
 
 const Term *lists_builtin(Translator *t, const IrExpr *expr, const Term *const *operands) {

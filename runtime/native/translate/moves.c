@@ -1,64 +1,64 @@
 #include "runtime/native/translate/moves.h"
 
-static bool run_steps(Translator *t, Progress progress);
+static bool run_steps(Translator *t, DecisionEffects effects);
 
 static bool go_on(Translator *t, void *context) {
-  Progress progress = *(const Progress *)context;
-  progress.step++;
-  return run_steps(t, progress);
+  DecisionEffects effects = *(const DecisionEffects *)context;
+  effects.step++;
+  return run_steps(t, effects);
 }
 
 /* ---- cost, reward and next ---- */
 
-typedef struct Charging {
+typedef struct AmountTerms {
   const IrStep *step;
   Gathering terms;
-} Charging;
+} AmountTerms;
 
 static bool pass_amount(Translator *t, void *context) {
-  Charging *charging = context;
-  const Term *term = translate(t, charging->step->expr);
-  return gathering_add(t, &charging->terms, term);
+  AmountTerms *amount = context;
+  const Term *term = translate(t, amount->step->expr);
+  return gathering_add(t, &amount->terms, term);
 }
 
-static bool charge(Translator *t, Progress *progress) {
-  const IrStep *step = progress->step;
+static bool charge(Translator *t, DecisionEffects *effects) {
+  const IrStep *step = effects->step;
   const IrObjective *objective = &t->model->objective;
   /* Except in a sum, a step without an amount differs from one with 0; that is not known now if there are
-   * clauses. */
+     clauses. */
   if (step->clauses.count && objective->total != IR_TOTAL_SUM && objective->total != IR_TOTAL_AVERAGE)
     return emit_untranslated(t);
-  Charging charging = {step, gathering_start(t)};
-  const Term *total = gathering_reduce(t, &charging.terms, IR_REDUCE_SUM,
-                                       iterate_clauses(t, step->clauses, pass_amount, &charging));
+  AmountTerms amount = {step, gathering_start(t)};
+  const Term *total = gathering_reduce(t, &amount.terms, IR_REDUCE_SUM,
+                                       iterate_clauses(t, step->clauses, pass_amount, &amount));
   bool adds = (step->kind == IR_STEP_COST) == (objective->amount == IR_AMOUNT_COST);
-  progress->amount = term_operate(t, adds ? IR_ADD : IR_SUBTRACT,
-                                  progress->amount ? progress->amount : term_of_int(t, 0), total);
-  return progress->amount;
+  effects->amount = term_operate(t, adds ? IR_ADD : IR_SUBTRACT,
+                                 effects->amount ? effects->amount : term_of_int(t, 0), total);
+  return effects->amount;
 }
 
 static bool pass_next(Translator *t, void *context) {
-  const Progress *progress = context;
-  for (size_t i = 0; i < progress->step->assignment_count; i++)
-    if (!state_assign(t, &progress->next, &progress->step->assignments[i])) return false;
+  const DecisionEffects *effects = context;
+  for (size_t i = 0; i < effects->step->assignment_count; i++)
+    if (!state_assign(t, &effects->next, &effects->step->assignments[i])) return false;
   return true;
 }
 
 /* ---- chance and adversary ---- */
 
-typedef struct Draw {
-  Progress progress;
+typedef struct DrawTerms {
+  DecisionEffects effects;
   const Term *uniform; /* the probability of each element, if none is given */
   Gathering probabilities;
-} Draw;
+} DrawTerms;
 
-static bool follow_branch(Translator *t, Draw *draw, const Term *probability) {
-  Progress progress = draw->progress;
-  return (progress.probability = term_number_bits(t, probability)) && go_on(t, &progress);
+static bool follow_branch(Translator *t, DrawTerms *draw, const Term *probability) {
+  DecisionEffects effects = draw->effects;
+  return (effects.probability = term_number_bits(t, probability)) && go_on(t, &effects);
 }
 
-static bool visit_chance(Translator *t, Draw *draw, const Element *element, Label *skip) {
-  const IrExpr *with = draw->progress.step->expr;
+static bool visit_chance(Translator *t, DrawTerms *draw, const Element *element, JumpLabel *skip) {
+  const IrExpr *with = draw->effects.step->expr;
   const Term *probability = with              ? translate(t, with)
                             : element->mapped ? element->mapped
                                               : draw->uniform,
@@ -74,9 +74,9 @@ static bool visit_chance(Translator *t, Draw *draw, const Element *element, Labe
 }
 
 static bool visit_branch(Translator *t, const Element *element, void *context) {
-  Draw *draw = context;
-  const IrStep *step = draw->progress.step;
-  Label skip = label_new(t);
+  DrawTerms *draw = context;
+  const IrStep *step = draw->effects.step;
+  JumpLabel skip = label_new(t);
   t->frame.slots[step->clause.slot] = element->term;
   bool runs_on = translate_bindings(t, step->clauses);
   if (runs_on && step->kind == IR_STEP_CHANCE)
@@ -87,18 +87,18 @@ static bool visit_branch(Translator *t, const Element *element, void *context) {
   return emit_label(t, &skip, runs_on);
 }
 
-static bool run_draw(Translator *t, Progress progress) {
-  const IrStep *step = progress.step;
+static bool run_draw(Translator *t, DecisionEffects effects) {
+  const IrStep *step = effects.step;
   const Term *collection = translate(t, step->clause.expr);
   if (!collection) return false;
   bool by_chance = step->kind == IR_STEP_CHANCE,
        is_uniform = by_chance && !step->expr && term_value_kind(collection) != VALUE_MAP;
-  Draw draw = {.progress = progress};
+  DrawTerms draw = {.effects = effects};
   if (is_uniform) {
     draw.uniform = term_operate(t, IR_DIVIDE, term_of_int(t, 1), term_call(t, BUILTIN_LEN, &collection, 1));
     if (!draw.uniform) return false;
   }
-  const char *node = leaves_add_outcome(t, &progress, by_chance ? OUTCOME_CHANCE : OUTCOME_ADVERSARY);
+  const char *node = leaves_add_outcome(t, &effects, by_chance ? OUTCOME_CHANCE : OUTCOME_ADVERSARY);
   draw.probabilities = gathering_start(t);
   const Term *total =
       gathering_reduce(t, &draw.probabilities, IR_REDUCE_SUM, iterate(t, collection, visit_branch, &draw));
@@ -114,83 +114,83 @@ static bool run_draw(Translator *t, Progress progress) {
 
 /* ---- A decision's lines ---- */
 
-static bool run_effect(Translator *t, Progress *progress) {
-  switch (progress->step->kind) {
+static bool run_effect(Translator *t, DecisionEffects *effects) {
+  switch (effects->step->kind) {
   case IR_STEP_COST:
-  case IR_STEP_REWARD: return charge(t, progress);
+  case IR_STEP_REWARD: return charge(t, effects);
   case IR_STEP_NEXT:
     /* A run of `next` lines shares one copy. */
-    if (!progress->next.touched || progress->step[-1].kind != IR_STEP_NEXT)
-      progress->next = state_fork(t, progress->next);
-    return iterate_clauses(t, progress->step->clauses, pass_next, progress);
-  default: progress->ending = progress->step; return true;
+    if (!effects->next.touched || effects->step[-1].kind != IR_STEP_NEXT)
+      effects->next = state_fork(t, effects->next);
+    return iterate_clauses(t, effects->step->clauses, pass_next, effects);
+  default: effects->ending = effects->step; return true;
   }
 }
 
-static bool run_steps(Translator *t, Progress progress) {
+static bool run_steps(Translator *t, DecisionEffects effects) {
   if (t->abandoned) return false;
-  const IrStep *step = progress.step;
-  bool draws = step != progress.end && (step->kind == IR_STEP_CHANCE || step->kind == IR_STEP_ADVERSARY);
-  if (progress.available && (draws || step == progress.end)) {
-    emit_jump(t, NULL, progress.available);
+  const IrStep *step = effects.step;
+  bool draws = step != effects.end && step_is_draw(step);
+  if (effects.available && (draws || step == effects.end)) {
+    emit_jump(t, NULL, effects.available);
     return false;
   }
-  if (step == progress.end) return leaves_finish(t, &progress);
-  if (draws) return run_draw(t, progress);
+  if (step == effects.end) return leaves_finish(t, &effects);
+  if (draws) return run_draw(t, effects);
   if (step->kind == IR_STEP_CLAUSE)
-    return iterate_clauses(t, (IrClauses){(IrClause *)&step->clause, 1}, go_on, &progress);
-  return (progress.available || run_effect(t, &progress)) && go_on(t, &progress);
+    return iterate_clauses(t, (IrClauses){(IrClause *)&step->clause, 1}, go_on, &effects);
+  return (effects.available || run_effect(t, &effects)) && go_on(t, &effects);
 }
 
-static bool run_lines(Translator *t, Progress progress, const IrStep *steps, size_t count) {
-  progress.step = steps;
-  progress.end = count ? steps + count : steps;
-  return run_steps(t, progress);
+static bool run_lines(Translator *t, DecisionEffects effects, const IrStep *steps, size_t count) {
+  effects.step = steps;
+  effects.end = count ? steps + count : steps;
+  return run_steps(t, effects);
 }
 
-static bool run_decisions(Translator *t, Progress progress) {
+static bool run_decisions(Translator *t, DecisionEffects effects) {
   TermFrame outer = t->frame;
   bool runs_on = true;
   for (size_t i = 0; i < t->model->decision_count && runs_on; i++) {
     const IrDecision *decision = &t->model->decisions[i];
     frame_enter(t, decision->slot_count);
-    runs_on = run_lines(t, progress, decision->steps, decision->step_count);
+    runs_on = run_lines(t, effects, decision->steps, decision->step_count);
   }
   t->frame = outer;
   return runs_on;
 }
 
-bool moves_jump_if_any(Translator *t, Label *label) {
+bool moves_jump_if_any(Translator *t, JumpLabel *label) {
   if (t->model->kind == IR_PARTIZAN) return emit_untranslated(t);
-  return run_decisions(t, (Progress){.available = label});
+  return run_decisions(t, (DecisionEffects){.available = label});
 }
 
-static bool run_for_players(Translator *t, Progress progress) {
-  if (t->model->kind != IR_PARTIZAN) return run_decisions(t, progress);
-  for (; progress.player <= PLAYER_RIGHT; progress.player++) {
-    t->scope.state[t->model->state_count] = term_constant(t, value_of_member(&IR_PLAYERS[progress.player]));
+static bool run_for_players(Translator *t, DecisionEffects effects) {
+  if (t->model->kind != IR_PARTIZAN) return run_decisions(t, effects);
+  for (; effects.player <= PLAYER_RIGHT; effects.player++) {
+    t->scope.state[t->model->state_count] = term_constant(t, value_of_member(&IR_PLAYERS[effects.player]));
     t->scope.lets = translator_new(t, t->model->let_count, sizeof(Term *));
-    if (!run_decisions(t, progress)) return false;
+    if (!run_decisions(t, effects)) return false;
   }
   return true;
 }
 
 static bool run_terminal(Translator *t, const IrTerminal *terminal) {
-  Label not_ended = label_new(t);
+  JumpLabel not_ended = label_new(t);
   frame_enter(t, terminal->slot_count);
   if (translate_jump(t, terminal->condition, false, &not_ended))
-    run_lines(t, (Progress){.in_terminal = true}, terminal->steps, terminal->step_count);
+    run_lines(t, (DecisionEffects){.in_terminal = true}, terminal->steps, terminal->step_count);
   return emit_label(t, &not_ended, false);
 }
 
 void moves_translate(Translator *t) {
   const IrModel *model = t->model;
-  Progress progress = {.next = {.digits = state_unpack(t, "state"), .words = "state"}};
-  if (!progress.next.digits) return;
+  DecisionEffects effects = {.next = {.digits = state_unpack(t, "state"), .words = "state"}};
+  if (!effects.next.digits) return;
   emit(t, "output->mover = %s;", model->kind == IR_MINIMAX ? "state[0] & 1" : "0");
   for (size_t i = 0; i < model->terminal_count; i++)
     if (!run_terminal(t, &model->terminals[i])) return;
-  if (!run_for_players(t, progress)) return;
+  if (!run_for_players(t, effects)) return;
   if (model->kind == IR_MINIMAX) emit_decline_if(t, "!move_count");
   emit(t, "output->move_count = move_count, output->outcome_count = outcome_count, output->part_count = "
           "part_count;");

@@ -4,12 +4,12 @@
 
 __extension__ typedef __int128 Wide;
 
-typedef struct Interval {
+typedef struct IntegerBounds {
   Wide least, most;
-} Interval;
+} IntegerBounds;
 
-static Interval hull(Wide a, Wide b, Wide c, Wide d) {
-  Interval interval = {a, a};
+static IntegerBounds hull(Wide a, Wide b, Wide c, Wide d) {
+  IntegerBounds interval = {a, a};
   for (const Wide *x = (Wide[]){b, c, d}, *end = x + 3; x < end; x++) {
     if (*x < interval.least) interval.least = *x;
     if (*x > interval.most) interval.most = *x;
@@ -28,9 +28,9 @@ static const Term *ring_operation(Translator *t, IrOp op, const Term *a, const T
     return term_integer(t, b->code, b->least, b->most);
   static const char *const symbols[] = {"+", "-", "*"}, *const names[] = {"add", "sub", "mul"};
   Wide p = a->least, q = a->most, r = b->least, s = b->most;
-  Interval result = op == IR_ADD        ? (Interval){p + r, q + s}
-                    : op == IR_SUBTRACT ? (Interval){p - s, q - r}
-                                        : hull(p * r, p * s, q * r, q * s);
+  IntegerBounds result = op == IR_ADD        ? (IntegerBounds){p + r, q + s}
+                         : op == IR_SUBTRACT ? (IntegerBounds){p - s, q - r}
+                                             : hull(p * r, p * s, q * r, q * s);
   int64_t least = clamp(result.least), most = clamp(result.most);
   if (least == result.least && most == result.most)
     return term_integer(t, emit_value(t, "%s %s %s", a->code, symbols[op - IR_ADD], b->code), least, most);
@@ -98,7 +98,7 @@ const Term *numbers_operate(Translator *t, IrOp op, const Term *a, const Term *b
   bool integers = term_is_integer(a) && term_is_integer(b);
   /* A table is quicker than a gcd. */
   if ((!integers || op >= IR_DIVIDE) && op != IR_FLOOR_DIVIDE && op != IR_MODULO &&
-      term_variety(a) * term_variety(b) <= MOST_TABULATED)
+      term_cardinality(a) * term_cardinality(b) <= MOST_TABULATED)
     return &TERM_UNHANDLED;
   if (op == IR_POWER) return power(t, a, b);
   if (!integers || op == IR_DIVIDE) return on_ratios(t, op, a, b);
@@ -121,7 +121,7 @@ const Term *numbers_xor(Translator *t, const Term *a, const Term *b) {
                       most ? INT64_MAX >> (__builtin_clzll((uint64_t)most) - 1) : 0);
 }
 
-static const Term *negated(Translator *t, const Term *x) {
+const Term *numbers_negate(Translator *t, const Term *x) {
   return term_operate(t, IR_SUBTRACT, term_of_int(t, 0), x);
 }
 
@@ -150,7 +150,7 @@ const Term *numbers_builtin(Translator *t, Builtin builtin, const Term *const *o
   if (builtin > BUILTIN_ROUND || !term_is_number(x)) return &TERM_UNHANDLED;
   if (term_is_integer(x)) return integer_builtin(t, builtin, term_as_integer(t, x));
   if (builtin == BUILTIN_FLOOR) return ratio_floor(t, x);
-  if (builtin == BUILTIN_CEIL) return negated(t, ratio_floor(t, negated(t, x)));
+  if (builtin == BUILTIN_CEIL) return numbers_negate(t, ratio_floor(t, numbers_negate(t, x)));
   const char *bits = term_number_bits(t, x);
   const Term *sign = term_integer(t, emit_value(t, "(above(%s) > 0) - (above(%s) < 0)", bits, bits), -1, 1);
   if (builtin == BUILTIN_SIGN) return sign;

@@ -1,7 +1,6 @@
 /* Operations that need all their operands: by a table where that is quickest, else by code that suits the
    operands' kind, else by a table if one is still possible. */
-#include "runtime/native/translate/iterate.h"
-#include "runtime/value/order.h"
+#include "runtime/native/translate/term.h"
 
 /* Whether the result can be a choice with the one selector that its operands have, at no cost when
    it runs. */
@@ -38,8 +37,8 @@ static const Term *narrowed_index(Translator *t, const Term *container, const Te
 }
 
 static bool has_tuple_keys(const Term *container) {
-  size_t count = 0;
-  const Value *values = term_is_listed(container) ? term_values(container, &count) : NULL;
+  size_t count;
+  const Value *values = term_values(container, &count);
   for (size_t i = 0; i < count; i++)
     if (value_is_stored_as(values[i], VALUE_MAP) && collection_count(values[i]) &&
         value_is_collection(value_compound(values[i])->items[collection_count(values[i]) - 1]))
@@ -49,7 +48,7 @@ static bool has_tuple_keys(const Term *container) {
 
 static const Term *index_once(Translator *t, const IrExpr *expr, const Term *container, const Term *index) {
   if (term_is_listed(container) &&
-      (term_is_number(index) || term_variety(container) * term_variety(index) <= MOST_TABULATED)) {
+      (term_is_number(index) || term_cardinality(container) * term_cardinality(index) <= MOST_TABULATED)) {
     if (!(index = narrowed_index(t, container, index))) return NULL;
     return tabulate_operation(t, expr, (const Term *[]){container, index}, MOST_LOOKED_UP);
   }
@@ -83,13 +82,8 @@ static const Term *range(Translator *t, const IrExpr *expr, const Term *const *o
     return &TERM_UNHANDLED;
   int64_t stride = value_small(step->value);
   if (!stride || stride < -INT32_MAX || stride > INT32_MAX) return &TERM_UNHANDLED;
-  const Term *ends[] = {operands[0],
-                        numbers_builtin(t, stride > 0 ? BUILTIN_FLOOR : BUILTIN_CEIL, operands + 1, 1)};
-  if (!ends[1]) return NULL;
-  return term_new(t, (Term){.kind = TERM_RANGE,
-                            .items = arena_copy(&t->arena, ends, 2, sizeof *ends),
-                            .count = 2,
-                            .least = stride});
+  const Term *last = numbers_builtin(t, stride > 0 ? BUILTIN_FLOOR : BUILTIN_CEIL, operands + 1, 1);
+  return last ? term_range(t, operands[0], last, stride) : NULL;
 }
 
 /* A map whose keys are constants, all different. */
@@ -114,7 +108,7 @@ static const Term *extreme(Translator *t, bool least, const Term *a, const Term 
     return &TERM_UNHANDLED;
   Piece *start = emit_later(t);
   Site sites[] = {{emit_later(t), a, 1}, {NULL, b, 1}};
-  Label keep = label_new(t);
+  JumpLabel keep = label_new(t);
   bool runs_on = term_jump(t, term_operate(t, least ? IR_LESS : IR_GREATER, b, a), false, &keep);
   sites[1].piece = emit_later(t);
   return emit_label(t, &keep, runs_on) ? sites_merge(t, start, sites, 2) : NULL;
@@ -123,7 +117,7 @@ static const Term *extreme(Translator *t, bool least, const Term *a, const Term 
 static const Term *arithmetic(Translator *t, IrOp op, const Term *a, const Term *b) {
   const Term *result = numbers_operate(t, op, a, b);
   if (result == &TERM_UNHANDLED && term_is_listed(a) && term_is_listed(b) &&
-      term_variety(a) * term_variety(b) <= MOST_TABULATED)
+      term_cardinality(a) * term_cardinality(b) <= MOST_TABULATED)
     return result;
   if (result == &TERM_UNHANDLED) result = lists_operate(t, op, a, b);
   return result == &TERM_UNHANDLED ? sets_operate(t, op, a, b) : result;

@@ -1,12 +1,11 @@
 /* Sets as bits. Each term has a universe, the elements that it can have; operands are brought to a common
- * one. */
-#include "runtime/native/translate/iterate.h"
-#include "runtime/value/order.h"
+   one. */
+#include "runtime/native/translate/term.h"
 
 typedef struct Bits {
   Value universe;
   size_t cell;
-  bool drop_strays;
+  bool drop_outsiders;
 } Bits;
 
 static bool to_element_bit(Value element, const void *context, int64_t *result) {
@@ -15,7 +14,7 @@ static bool to_element_bit(Value element, const void *context, int64_t *result) 
   *result = position != NOT_FOUND && position / LAYOUT_SET_BITS == bits->cell
                 ? (int64_t)1 << position % LAYOUT_SET_BITS
                 : 0;
-  return position != NOT_FOUND || bits->drop_strays;
+  return position != NOT_FOUND || bits->drop_outsiders;
 }
 
 static bool to_collection_bits(Value collection, const void *context, int64_t *result) {
@@ -32,22 +31,16 @@ static bool to_collection_bits(Value collection, const void *context, int64_t *r
   return fine;
 }
 
-/* Only the first cell checks for strays. */
+/* Only the first cell checks for elements outside the universe. */
 static const char **cells_of(Translator *t, const Term *listed, Conversion convert, Bits bits) {
   size_t count = shape_of_set(t, bits.universe)->cells;
   const char **cells = translator_new(t, count + 1, sizeof *cells);
-  for (; !bits.cell || bits.cell < count; bits.cell++, bits.drop_strays = true) {
+  for (; !bits.cell || bits.cell < count; bits.cell++, bits.drop_outsiders = true) {
     const Term *cell = term_convert(t, listed, convert, &bits);
     if (!cell) return NULL;
     cells[bits.cell] = cell->code;
   }
   return cells;
-}
-
-static const Term *set_term(Translator *t, Value universe, const char *const *cells) {
-  return term_new(
-      t,
-      (Term){.kind = TERM_SET, .value = universe, .cells = cells, .count = shape_of_set(t, universe)->cells});
 }
 
 /* Whether all of a universe's elements are integers, and there are some; if so, it gives the extremes. */
@@ -62,7 +55,7 @@ static bool spans_integers(Value universe, int64_t *least, int64_t *most) {
 }
 
 static bool is_wide_integer(const Term *term) {
-  return term->kind == TERM_INTEGER && term_variety(term) > MOST_TABULATED;
+  return term->kind == TERM_INTEGER && term_cardinality(term) > MOST_TABULATED;
 }
 
 /* An integer without useful bounds that goes into a set is taken to be meant for one of the state's. */
@@ -77,34 +70,34 @@ static const Term *listed_element(Translator *t, const Term *element) {
   return term_listed(t, least <= most ? term_within(t, element, least, most) : element);
 }
 
-typedef struct Collecting {
+typedef struct SetBuilder {
   const Term *set;
-  bool drop_strays;
-} Collecting;
+  bool drop_outsiders;
+} SetBuilder;
 
 static bool add_element(Translator *t, const Element *element, void *context) {
-  const Collecting *collecting = context;
+  const SetBuilder *builder = context;
   const Term *listed = listed_element(t, element->term);
   const char **bits =
-      listed ? cells_of(t, listed, to_element_bit, (Bits){collecting->set->value, 0, collecting->drop_strays})
+      listed ? cells_of(t, listed, to_element_bit, (Bits){builder->set->value, 0, builder->drop_outsiders})
              : NULL;
-  for (size_t i = 0; bits && i < collecting->set->count; i++)
-    emit(t, "%s |= %s;", collecting->set->cells[i], bits[i]);
+  for (size_t i = 0; bits && i < builder->set->count; i++)
+    emit(t, "%s |= %s;", builder->set->cells[i], bits[i]);
   return bits;
 }
 
-const Term *term_as_set(Translator *t, const Term *collection, Value universe, bool drop_strays) {
+const Term *term_as_set(Translator *t, const Term *collection, Value universe, bool drop_outsiders) {
   if (collection->kind == TERM_SET && value_equal(collection->value, universe)) return collection;
   const Shape *shape = shape_of_set(t, universe);
   if (!shape) return emit_untranslated(t);
   if (term_is_listed(collection)) {
-    const char **cells = cells_of(t, collection, to_collection_bits, (Bits){universe, 0, drop_strays});
-    return cells ? set_term(t, universe, cells) : NULL;
+    const char **cells = cells_of(t, collection, to_collection_bits, (Bits){universe, 0, drop_outsiders});
+    return cells ? term_set(t, shape, cells) : NULL;
   }
   const char **cells = translator_new(t, shape->cells, sizeof *cells);
   for (size_t i = 0; i < shape->cells; i++) cells[i] = emit_value(t, "0");
-  Collecting collecting = {set_term(t, universe, cells), drop_strays};
-  return iterate(t, collection, add_element, &collecting) ? collecting.set : NULL;
+  SetBuilder builder = {term_set(t, shape, cells), drop_outsiders};
+  return iterate(t, collection, add_element, &builder) ? builder.set : NULL;
 }
 
 static bool note_element(Translator *t, const Element *element, void *context) {
@@ -188,7 +181,7 @@ static const Term *combine_sets(Translator *t, const char *symbol, const Term *a
   const char **cells = translator_new(t, a->count, sizeof *cells);
   for (size_t i = 0; i < a->count; i++)
     cells[i] = emit_value(t, "%s %s %s", a->cells[i], symbol, b->cells[i]);
-  return set_term(t, a->value, cells);
+  return term_set(t, shape_of_set(t, a->value), cells);
 }
 
 /* What is taken from a set, or shared with it, matters only within that set's universe. */

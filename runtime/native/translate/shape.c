@@ -1,4 +1,5 @@
-#include "runtime/native/translate/shape.h"
+/* Finding the shape of a term, and one that two shapes share. */
+#include "runtime/native/translate/term.h"
 
 #include <math.h>
 
@@ -31,7 +32,7 @@ const Shape *shape_of_sequence(Translator *t, ValueKind container, int64_t least
 }
 
 /* A choice among the distinct values of both lists; integers get a range instead, which is quicker to work
- * with. */
+   with. */
 static const Shape *shape_of_values(Translator *t, const Value *a, size_t a_count, const Value *b,
                                     size_t b_count) {
   Values all = {0};
@@ -80,12 +81,12 @@ static bool lists_values(const Shape *shape) {
   return shape->kind == SHAPE_CHOICE || shape->kind == SHAPE_POOLED;
 }
 
-double shape_variety(const Shape *shape) {
+double shape_cardinality(const Shape *shape) {
   if (holds_integers(shape)) return (double)shape->most - (double)shape->least + 1;
   if (lists_values(shape)) return (double)shape->count;
   if (shape->kind == SHAPE_SET) return pow(2, (double)collection_count(shape->universe));
   if (shape->kind == SHAPE_RATIO || shape_length_varies(shape)) return INFINITY;
-  return shape->most ? pow(shape_variety(shape->element), (double)shape->most) : 1;
+  return shape->most ? pow(shape_cardinality(shape->element), (double)shape->most) : 1;
 }
 
 /* A choice's value, shaped like `model`: as a set, a sequence or a number. */
@@ -104,9 +105,9 @@ static const Shape *join_with_choice(Translator *t, const Shape *other, const Sh
   const Shape *joined = other;
   for (size_t i = 0; i < choice->count && joined; i++)
     joined = shape_join(t, joined, opened(t, choice->values[i], other));
-  if (joined || !holds_integers(other) || shape_variety(other) > MOST_TABULATED) return joined;
+  if (joined || !holds_integers(other) || shape_cardinality(other) > MOST_TABULATED) return joined;
   /* Integers beside symbols, as in a cell that holds a digit or ".". */
-  size_t count = (size_t)shape_variety(other);
+  size_t count = (size_t)shape_cardinality(other);
   Value *integers = translator_new(t, count, sizeof *integers);
   for (size_t i = 0; i < count; i++)
     integers[i] = translator_keep(t, value_of_int(other->least + (int64_t)i));

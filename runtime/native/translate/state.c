@@ -1,4 +1,5 @@
-#include "runtime/native/translate/state.h"
+/* The shapes of the state variables, and reading and setting their digits. */
+#include "runtime/native/translate/moves.h"
 
 #include <inttypes.h>
 
@@ -13,7 +14,7 @@ static Value members_of(Translator *t, const Domain *domain) {
 
 /* An open digit is taken to go on holding what the sample does: an integer, or one of a few scalars. */
 static const Shape *shape_of_open(Translator *t, const Domain *domain, Value sample) {
-  const Values *pool = &t->space->layout->pool.values;
+  const Values *pool = &t->layout->pool.values;
   Shape shape = {.kind = SHAPE_OPEN, .cells = 1, .least = -LAYOUT_OPEN_LIMIT, .most = LAYOUT_OPEN_LIMIT - 1};
   if (domain->kind == DOMAIN_RANGE) {
     Range range = range_parts(domain->members);
@@ -63,12 +64,12 @@ void state_find_shapes(Translator *t, const Word *sample) {
   const Compound *position = value_compound(translator_keep(t, model_space_unpack(t->space, sample)));
   t->shapes = translator_new(t, position->count, sizeof *t->shapes);
   for (size_t i = 0; i < position->count; i++)
-    t->shapes[i] = shape_of_field(t, &t->space->layout->fields[i], position->items[i]);
+    t->shapes[i] = shape_of_field(t, &t->layout->fields[i], position->items[i]);
 }
 
 /* Each digit is taken from the word itself, so that the divisions do not wait for each other. */
 static const char *digit_code(Translator *t, const char *words, size_t index) {
-  const Layout *layout = t->space->layout;
+  const Layout *layout = t->layout;
   const Digit *digit = &layout->digits.items[index], *next = digit + 1;
   if (digit->radix == 1) return "0";
   while (next < layout->digits.items + layout->digits.count && next->radix == 1) next++;
@@ -86,7 +87,7 @@ const char *const *state_unpack(Translator *t, const char *words) {
   t->scope = (TermScope){translator_new(t, (size_t)model->state_count + 1, sizeof(Term *)),
                          translator_new(t, model->let_count, sizeof(Term *))};
   for (size_t i = 0; i < model->state_count; i++) {
-    const Field *field = &t->space->layout->fields[i];
+    const Field *field = &t->layout->fields[i];
     if (!t->shapes[i]) continue;
     digits[i] = emit_array(t, field->digit_count);
     for (size_t k = 0; k < field->digit_count; k++)
@@ -97,7 +98,7 @@ const char *const *state_unpack(Translator *t, const char *words) {
 }
 
 static size_t touched_words(const Translator *t) {
-  return t->space->layout->digits.count / 64 + 1;
+  return t->layout->digits.count / 64 + 1;
 }
 
 static const char *copy_of(Translator *t, const char *array, size_t count) {
@@ -108,7 +109,7 @@ static const char *copy_of(Translator *t, const char *array, size_t count) {
 }
 
 NextState state_fork(Translator *t, NextState next) {
-  return (NextState){next.digits, copy_of(t, next.words, t->space->layout->words),
+  return (NextState){next.digits, copy_of(t, next.words, t->layout->words),
                      copy_of(t, next.touched, touched_words(t))};
 }
 
@@ -116,14 +117,14 @@ NextState state_fork(Translator *t, NextState next) {
 static const char *look_up_digit(Translator *t, const Field *field, const Term *offset, bool wants_word) {
   size_t count = (size_t)(offset->most - offset->least) + 1;
   int64_t *table = translator_new(t, count, sizeof *table);
-  const Digit *digits = t->space->layout->digits.items + field->first_digit + offset->least;
+  const Digit *digits = t->layout->digits.items + field->first_digit + offset->least;
   for (size_t i = 0; i < count; i++) table[i] = (int64_t)(wants_word ? digits[i].word : digits[i].weight);
   return code_of_lookup(t, offset->code, offset->least, table, count);
 }
 
 static bool set_digits(Translator *t, const NextState *next, uint32_t variable, const Term *offset,
                        const Shape *shape, const Term *value) {
-  const Field *field = &t->space->layout->fields[variable];
+  const Field *field = &t->layout->fields[variable];
   const char *const *cells = shape_cells(t, shape, value);
   for (size_t i = 0; cells && i < shape->cells; i++) {
     const Term *digit = term_as_integer(t, term_operate(t, IR_ADD, offset, term_of_int(t, (int64_t)i)));
@@ -149,12 +150,12 @@ bool state_set(Translator *t, const NextState *next, uint32_t variable, const Te
 }
 
 /* A part of a state variable: its term, and its first digit within the variable. */
-typedef struct Place {
+typedef struct StatePart {
   const Shape *shape;
   const Term *term, *offset;
-} Place;
+} StatePart;
 
-static bool descend(Translator *t, Place *place, const Term *index) {
+static bool descend(Translator *t, StatePart *place, const Term *index) {
   size_t count;
   if (!index) return false;
   if (term_value_kind(index) == VALUE_TUPLE) {
@@ -183,7 +184,7 @@ bool state_assign(Translator *t, const NextState *next, const IrAssignment *assi
   t->expr = assignment->value;
   const Term *value = translate(t, assignment->value);
   if (!value || !assignment->index_count) return state_set(t, next, assignment->state, value);
-  Place place = {t->shapes[assignment->state], t->scope.state[assignment->state], term_of_int(t, 0)};
+  StatePart place = {t->shapes[assignment->state], t->scope.state[assignment->state], term_of_int(t, 0)};
   for (size_t i = 0; i < assignment->index_count; i++)
     if (!descend(t, &place, translate(t, assignment->indices[i]))) return false;
   return set_digits(t, next, assignment->state, place.offset, place.shape, value);

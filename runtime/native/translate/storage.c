@@ -1,6 +1,5 @@
 /* Terms into cells, and cells into terms. */
-#include "runtime/native/translate/iterate.h"
-#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/term.h"
 
 const char *shape_element_at(Translator *t, const Shape *sequence, const char *cells, const char *position) {
   if (!shape_length_varies(sequence) && sequence->element->cells == 1)
@@ -12,8 +11,7 @@ const char *shape_element_at(Translator *t, const Shape *sequence, const char *c
 static const Term *load_set(Translator *t, const Shape *shape, const char *cells) {
   const char **each = translator_new(t, shape->cells, sizeof *each);
   for (size_t i = 0; i < shape->cells; i++) each[i] = code(t, "%s[%zu]", cells, i);
-  return term_new(t,
-                  (Term){.kind = TERM_SET, .value = shape->universe, .cells = each, .count = shape->cells});
+  return term_set(t, shape, each);
 }
 
 const Term *shape_load(Translator *t, const Shape *shape, const char *cells) {
@@ -48,7 +46,7 @@ static const char *scalar_cell(Translator *t, const Shape *shape, const Term *te
   if (shape->kind == SHAPE_CHOICE || shape->kind == SHAPE_POOLED) {
     if (!(term = term_listed(t, term))) return NULL;
     term = shape->kind == SHAPE_CHOICE ? term_position(t, term, shape->values, shape->count, true)
-                                       : term_convert(t, term, to_open_digit, t->space->layout);
+                                       : term_convert(t, term, to_open_digit, t->layout);
     return term ? term->code : NULL;
   }
   if (!(term = term_within(t, term, shape->least, shape->most))) return NULL;
@@ -69,18 +67,18 @@ const char *const *shape_cells(Translator *t, const Shape *shape, const Term *te
   return shape_store(t, shape, array, term) ? each : NULL;
 }
 
-typedef struct Filling {
+typedef struct SequenceBuilder {
   const Shape *shape;
   const char *cells, *length;
-} Filling;
+} SequenceBuilder;
 
 static bool append(Translator *t, const Element *element, void *context) {
-  const Filling *filling = context;
-  if (!filling->shape->most) return emit_decline(t);
-  emit_decline_if(t, "%s == %s", filling->length, code_of_int(t, filling->shape->most));
-  const char *cells = shape_element_at(t, filling->shape, filling->cells, filling->length);
-  if (!shape_store(t, filling->shape->element, cells, element->term)) return false;
-  emit(t, "%s++;", filling->length);
+  const SequenceBuilder *builder = context;
+  if (!builder->shape->most) return emit_decline(t);
+  emit_decline_if(t, "%s == %s", builder->length, code_of_int(t, builder->shape->most));
+  const char *cells = shape_element_at(t, builder->shape, builder->cells, builder->length);
+  if (!shape_store(t, builder->shape->element, cells, element->term)) return false;
+  emit(t, "%s++;", builder->length);
   return true;
 }
 
@@ -92,11 +90,11 @@ static bool store_sequence(Translator *t, const Shape *shape, const char *cells,
   }
   if (shape_length_varies(shape))
     emit(t, "__builtin_memset(%s, 0, %zu);", cells, shape->cells * sizeof(int64_t));
-  Filling filling = {shape, cells, emit_value(t, "0")};
-  if (!iterate(t, term, append, &filling)) return false;
-  emit_decline_if(t, "%s < %s", filling.length, code_of_int(t, shape->least));
+  SequenceBuilder builder = {shape, cells, emit_value(t, "0")};
+  if (!iterate(t, term, append, &builder)) return false;
+  emit_decline_if(t, "%s < %s", builder.length, code_of_int(t, shape->least));
   if (shape_length_varies(shape))
-    emit(t, "%s[0] = %s - %s;", cells, filling.length, code_of_int(t, shape->least));
+    emit(t, "%s[0] = %s - %s;", cells, builder.length, code_of_int(t, shape->least));
   return true;
 }
 
@@ -107,12 +105,15 @@ bool shape_store(Translator *t, const Shape *shape, const char *cells, const Ter
   return each;
 }
 
-const Term *term_stored(Translator *t, const Term *sequence) {
-  if (sequence->kind == TERM_STORED) return sequence;
-  const Shape *shape = sequence->kind == TERM_ITEMS ? shape_of(t, sequence) : NULL;
+const Term *shape_copy(Translator *t, const Shape *shape, const Term *term) {
   if (!shape) return emit_untranslated(t);
   const char *cells = emit_array(t, shape->cells);
-  return shape_store(t, shape, cells, sequence) ? shape_load(t, shape, cells) : NULL;
+  return shape_store(t, shape, cells, term) ? shape_load(t, shape, cells) : NULL;
+}
+
+const Term *term_stored(Translator *t, const Term *sequence) {
+  if (sequence->kind == TERM_STORED) return sequence;
+  return shape_copy(t, sequence->kind == TERM_ITEMS ? shape_of(t, sequence) : NULL, sequence);
 }
 
 const Shape *sites_shape(Translator *t, const Site *sites, size_t count) {

@@ -3,13 +3,13 @@
 #include <math.h>
 
 #include "runtime/host/system.h"
-#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/term.h"
 
 enum { MOST_INPUTS = 16, MOST_NODES_READ = 2000 };
 static const double SECONDS_FOR_A_TABLE = 0.02;
 
-double term_variety(const Term *term) {
-  double variety = 1;
+double term_cardinality(const Term *term) {
+  double cardinality = 1;
   size_t length;
   switch (term->kind) {
   case TERM_CONSTANT: return 1;
@@ -20,10 +20,10 @@ double term_variety(const Term *term) {
                : (double)(term->most - term->least) + 1;
   case TERM_SET: return pow(2, (double)collection_count(term->value));
   case TERM_RATIO: return INFINITY;
-  case TERM_STORED: return term_fixed_length(term, &length) ? shape_variety(term->shape) : INFINITY;
+  case TERM_STORED: return term_fixed_length(term, &length) ? shape_cardinality(term->shape) : INFINITY;
   default:
-    for (size_t i = 0; i < term->count; i++) variety *= term_variety(term->items[i]);
-    return term->container == VALUE_MAP ? INFINITY : variety;
+    for (size_t i = 0; i < term->count; i++) cardinality *= term_cardinality(term->items[i]);
+    return term->container == VALUE_MAP ? INFINITY : cardinality;
   }
 }
 
@@ -54,11 +54,11 @@ static const Term *list_sequence(Translator *t, const Term *sequence) {
 
 const Term *term_listed(Translator *t, const Term *term) {
   if (!term || term_is_listed(term)) return term;
-  if (term_variety(term) > (term->kind == TERM_INTEGER ? MOST_LOOKED_UP : MOST_TABULATED))
+  if (term_cardinality(term) > (term->kind == TERM_INTEGER ? MOST_LOOKED_UP : MOST_TABULATED))
     return emit_untranslated(t);
   if (term->kind == TERM_SET) return list_subsets(t, term);
   if (term->kind == TERM_INTEGER) {
-    size_t count = (size_t)term_variety(term);
+    size_t count = (size_t)term_cardinality(term);
     Value *values = translator_new(t, count, sizeof *values);
     for (size_t i = 0; i < count; i++) values[i] = value_of_int(term->least + (int64_t)i);
     return term_choice(t, term->code, term->least, values, count);
@@ -74,24 +74,6 @@ const Term *term_listed(Translator *t, const Term *term) {
 }
 
 /* ---- Running the evaluator on cases that may never occur ---- */
-
-typedef struct Trial {
-  Machine *machine;
-  Budget budget, *real_budget;
-  bool was_on_trial;
-} Trial;
-
-static void trial_start(Trial *trial, Machine *machine) {
-  *trial = (Trial){machine, budget_start(SECONDS_FOR_A_TABLE, machine->budget->memory_limit), machine->budget,
-                   machine->on_trial};
-  machine->budget = &trial->budget;
-  machine->on_trial = true;
-}
-
-static void trial_end(const Trial *trial) {
-  trial->machine->budget = trial->real_budget;
-  trial->machine->on_trial = trial->was_on_trial;
-}
 
 /* A variable that the expression reads: a slot or a state. */
 typedef struct Input {
@@ -109,24 +91,37 @@ typedef struct Inputs {
 } Inputs;
 
 static Value evaluate_case(Translator *t, const Inputs *inputs, size_t entry) {
-  Value storage[scope_size(t->model)], slots[inputs->slot_count + 1];
-  Scope scope;
-  Frame frame;
-  scope_open(&scope, t->model, t->space->instance, NULL, storage);
-  frame_open(&frame, t->machine, &scope, slots, inputs->slot_count);
+  SCOPE_OPEN(scope, t->model, model_space_instance(t->space), NULL);
+  FRAME_OPEN(frame, t->machine, &scope, inputs->slot_count);
   for (const Input *input = inputs->items; input < inputs->items + inputs->count; input++) {
     size_t count;
     const Value *values = term_values(input->term, &count);
     if (input->is_state)
       scope.state[input->index] = values[entry / input->stride % count];
     else
-      slots[input->index] = value_retain(values[entry / input->stride % count]);
+      frame.slots[input->index] = value_retain(values[entry / input->stride % count]);
   }
   Value value = budget_spend(t->machine->budget, 16) ? evaluate(&frame, inputs->expr) : VALUE_NONE;
   frame_close(&frame, inputs->slot_count);
   scope_close(t->machine, &scope);
   machine_drop_error(t->machine);
   return translator_keep(t, value);
+}
+
+/* On a budget of its own. False if that runs out. */
+static bool evaluate_cases(Translator *t, const Inputs *inputs, Value *values, size_t count) {
+  Machine *machine = t->machine;
+  Budget *real_budget = machine->budget;
+  Budget budget = budget_start(SECONDS_FOR_A_TABLE * (1 + (double)count / (4 * MOST_TABULATED)),
+                               real_budget->memory_limit);
+  bool was_speculative = machine->limits.speculative;
+  machine->budget = &budget;
+  machine->limits.speculative = true;
+  for (size_t entry = 0; entry < count && !budget.overrun; entry++)
+    values[entry] = evaluate_case(t, inputs, entry);
+  machine->budget = real_budget;
+  machine->limits.speculative = was_speculative;
+  return !budget.overrun;
 }
 
 static bool same_selector(const Term *a, const Term *b) {
@@ -145,7 +140,7 @@ static Input *leader_of(Inputs *inputs, Input *input) {
 static double table_size(Inputs *inputs) {
   double size = 1;
   for (Input *input = inputs->items; input < inputs->items + inputs->count; input++)
-    if (leader_of(inputs, input) == input) size *= term_variety(input->term);
+    if (leader_of(inputs, input) == input) size *= term_cardinality(input->term);
   return size;
 }
 
@@ -193,20 +188,15 @@ static const Term *tabulate(Translator *t, Inputs *inputs, size_t most) {
   if (table_size(inputs) > (double)most) return &TERM_UNHANDLED;
   for (size_t i = 0; i < inputs->count; i++)
     if (inputs->items[i].term->kind != TERM_INTEGER && !term_is_listed(inputs->items[i].term) &&
-        term_variety(inputs->items[i].term) > MOST_TABULATED)
+        term_cardinality(inputs->items[i].term) > MOST_TABULATED)
       return &TERM_UNHANDLED;
   for (size_t i = 0; i < inputs->count; i++)
     if (!(inputs->items[i].term = term_listed(t, inputs->items[i].term))) return NULL;
   Term selector = join_selectors(t, inputs);
   Value *values = translator_new(t, selector.count, sizeof *values);
-  Trial trial;
-  trial_start(&trial, t->machine);
-  trial.budget.time_limit *= 1 + (double)selector.count / (4 * MOST_TABULATED);
-  for (size_t entry = 0; entry < selector.count && !trial.budget.overrun; entry++)
-    values[entry] = evaluate_case(t, inputs, entry);
-  trial_end(&trial);
+  bool in_time = evaluate_cases(t, inputs, values, selector.count);
   t->abandoned |= system_seconds() > t->deadline;
-  return trial.budget.overrun ? &TERM_UNHANDLED : without_failures(t, selector, values);
+  return in_time ? without_failures(t, selector, values) : &TERM_UNHANDLED;
 }
 
 const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *const *operands, size_t most) {
@@ -222,17 +212,17 @@ const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *co
   return tabulate(t, &inputs, most);
 }
 
-/* ---- Finding what an expression reads ---- */
+/* ---- IndexSearch what an expression reads ---- */
 
-typedef struct Reading {
+typedef struct InputFinder {
   Translator *t;
   Inputs inputs;
   bool *bound_inside; /* for each slot */
   size_t nodes;
-} Reading;
+} InputFinder;
 
-static bool add_input(Reading *reading, bool is_state, uint32_t index, const Term *term) {
-  Inputs *inputs = &reading->inputs;
+static bool add_input(InputFinder *finder, bool is_state, uint32_t index, const Term *term) {
+  Inputs *inputs = &finder->inputs;
   for (size_t i = 0; i < inputs->count; i++)
     if (inputs->items[i].is_state == is_state && inputs->items[i].index == index) return true;
   if (!term || inputs->count == MOST_INPUTS) return false;
@@ -240,41 +230,41 @@ static bool add_input(Reading *reading, bool is_state, uint32_t index, const Ter
   return true;
 }
 
-static bool read_slot(Reading *reading, const IrExpr *expr);
+static bool read_slot(InputFinder *finder, const IrExpr *expr);
 
 /* In a `def` or a model's `let`, which have frames of their own, only the state counts. */
-static bool read_inputs(Reading *reading, const IrExpr *expr, bool own_frame) {
-  Translator *t = reading->t;
+static bool read_inputs(InputFinder *finder, const IrExpr *expr, bool own_frame) {
+  Translator *t = finder->t;
   if (!expr || !(expr->reads & (IR_READS_STATE | (own_frame ? IR_READS_FRAME : 0)))) return true;
-  if (++reading->nodes > MOST_NODES_READ || expr->op == IR_STUCK) return false;
-  if (expr->op == IR_STATE) return add_input(reading, true, expr->index, t->scope.state[expr->index]);
-  if (expr->op == IR_MODEL_LET) return read_inputs(reading, t->model->lets[expr->index]->value.expr, false);
-  if (expr->op == IR_LOCAL || expr->op == IR_LAZY) return !own_frame || read_slot(reading, expr);
+  if (++finder->nodes > MOST_NODES_READ || expr->op == IR_STUCK) return false;
+  if (expr->op == IR_STATE) return add_input(finder, true, expr->index, t->scope.state[expr->index]);
+  if (expr->op == IR_MODEL_LET) return read_inputs(finder, t->model->lets[expr->index]->value.expr, false);
+  if (expr->op == IR_LOCAL || expr->op == IR_LAZY) return !own_frame || read_slot(finder, expr);
   for (size_t i = 0; i < expr->clauses.count; i++) {
     if (own_frame && expr->clauses.items[i].kind != IR_CLAUSE_IF)
-      reading->bound_inside[expr->clauses.items[i].slot] = true;
-    if (!read_inputs(reading, expr->clauses.items[i].expr, own_frame)) return false;
+      finder->bound_inside[expr->clauses.items[i].slot] = true;
+    if (!read_inputs(finder, expr->clauses.items[i].expr, own_frame)) return false;
   }
   for (size_t i = 0; i < expr->operand_count; i++) {
     bool by_default = expr->op == IR_CALL && !expr->operands[i];
-    if (!read_inputs(reading, by_default ? expr->function->defaults[i] : expr->operands[i],
+    if (!read_inputs(finder, by_default ? expr->function->defaults[i] : expr->operands[i],
                      own_frame && !by_default))
       return false;
   }
-  return expr->op != IR_CALL || read_inputs(reading, expr->function->body.expr, false);
+  return expr->op != IR_CALL || read_inputs(finder, expr->function->body.expr, false);
 }
 
-static bool read_slot(Reading *reading, const IrExpr *expr) {
-  const Term *known = reading->t->frame.slots[expr->index];
-  if (reading->bound_inside[expr->index]) return true;
-  return expr->op == IR_LAZY && !known ? read_inputs(reading, expr->definition, true)
-                                       : add_input(reading, false, expr->index, known);
+static bool read_slot(InputFinder *finder, const IrExpr *expr) {
+  const Term *known = finder->t->frame.slots[expr->index];
+  if (finder->bound_inside[expr->index]) return true;
+  return expr->op == IR_LAZY && !known ? read_inputs(finder, expr->definition, true)
+                                       : add_input(finder, false, expr->index, known);
 }
 
 const Term *tabulate_expression(Translator *t, const IrExpr *expr) {
-  Reading reading = {t,
-                     {.expr = expr, .slot_count = t->frame.slot_count},
-                     translator_new(t, t->frame.slot_count, sizeof(bool)),
-                     0};
-  return read_inputs(&reading, expr, true) ? tabulate(t, &reading.inputs, MOST_TABULATED) : &TERM_UNHANDLED;
+  InputFinder finder = {t,
+                        {.expr = expr, .slot_count = t->frame.slot_count},
+                        translator_new(t, t->frame.slot_count, sizeof(bool)),
+                        0};
+  return read_inputs(&finder, expr, true) ? tabulate(t, &finder.inputs, MOST_TABULATED) : &TERM_UNHANDLED;
 }

@@ -1,8 +1,5 @@
 #include "runtime/native/translate/term.h"
 
-#include "runtime/native/translate/shape.h"
-#include "runtime/value/order.h"
-
 const Term TERM_UNHANDLED;
 
 const Term *term_new(Translator *t, Term term) {
@@ -53,6 +50,16 @@ const Term *term_items(Translator *t, ValueKind container, const Term *const *it
   return term_constant(t, translator_keep(t, (container == VALUE_TUPLE ? tuple_of : list_of)(values, count)));
 }
 
+const Term *term_range(Translator *t, const Term *first, const Term *last, int64_t step) {
+  const Term *const *ends = arena_copy(&t->arena, (const Term *[]){first, last}, 2, sizeof(Term *));
+  return term_new(t, (Term){.kind = TERM_RANGE, .items = ends, .count = 2, .least = step});
+}
+
+const Term *term_set(Translator *t, const Shape *shape, const char *const *cells) {
+  return term_new(t,
+                  (Term){.kind = TERM_SET, .value = shape->universe, .cells = cells, .count = shape->cells});
+}
+
 ValueKind term_value_kind(const Term *term) {
   switch (term->kind) {
   case TERM_INTEGER:
@@ -65,6 +72,7 @@ ValueKind term_value_kind(const Term *term) {
   }
   size_t count;
   const Value *values = term_values(term, &count);
+  INVARIANT(count);
   for (size_t i = 1; i < count; i++)
     if (value_kind(values[i]) != value_kind(values[0])) return VALUE_RANGE;
   return value_kind(values[0]);
@@ -74,21 +82,20 @@ static bool is_inline_number(Value value) {
   return value_is_number(value) && !value_is_pointer(value);
 }
 
-static bool all_values(const Term *term, bool (*test)(Value value)) {
-  if (!term_is_listed(term)) return false;
+bool term_all_values(const Term *term, bool (*test)(Value value)) {
   size_t count;
   const Value *values = term_values(term, &count);
   for (size_t i = 0; i < count; i++)
     if (!test(values[i])) return false;
-  return true;
+  return count;
 }
 
 bool term_is_integer(const Term *term) {
-  return term->kind == TERM_INTEGER || all_values(term, value_is_small);
+  return term->kind == TERM_INTEGER || term_all_values(term, value_is_small);
 }
 
 bool term_is_number(const Term *term) {
-  return term->kind == TERM_INTEGER || term->kind == TERM_RATIO || all_values(term, is_inline_number);
+  return term->kind == TERM_INTEGER || term->kind == TERM_RATIO || term_all_values(term, is_inline_number);
 }
 
 const Term *term_convert(Translator *t, const Term *listed, Conversion convert, const void *context) {
@@ -110,14 +117,14 @@ const Term *term_convert(Translator *t, const Term *listed, Conversion convert, 
   return term_new(t, result);
 }
 
-typedef struct Search {
+typedef struct PositionLookup {
   Pool pool;
   const int64_t *positions;
   bool must_be_there;
-} Search;
+} PositionLookup;
 
 static bool to_position(Value value, const void *context, int64_t *result) {
-  const Search *search = context;
+  const PositionLookup *search = context;
   size_t found = pool_find(&search->pool, value);
   *result = found == NOT_FOUND ? -1 : search->positions[found];
   return found != NOT_FOUND || !search->must_be_there;
@@ -126,7 +133,7 @@ static bool to_position(Value value, const void *context, int64_t *result) {
 const Term *term_position(Translator *t, const Term *listed, const Value *values, size_t count,
                           bool must_be_there) {
   int64_t *positions = translator_new(t, count, sizeof *positions);
-  Search search = {.positions = positions, .must_be_there = must_be_there};
+  PositionLookup search = {.positions = positions, .must_be_there = must_be_there};
   for (size_t i = count; i--;) positions[pool_add(&search.pool, values[i])] = (int64_t)i;
   const Term *position = term_convert(t, listed, to_position, &search);
   pool_free(&search.pool);
@@ -135,11 +142,7 @@ const Term *term_position(Translator *t, const Term *listed, const Value *values
 
 static bool to_integer(Value value, const void *context, int64_t *result) {
   (void)context;
-  NumberView view;
-  if (!value_is_number(value) || !number_is_integer(value_number(value))) return false;
-  mpz_srcptr integer = mpq_numref(number_view(value_number(value), &view));
-  *result = mpz_get_si(integer);
-  return mpz_fits_slong_p(integer);
+  return value_is_number(value) && number_to_int64(value_number(value), result);
 }
 
 const Term *term_as_integer(Translator *t, const Term *term) {
@@ -194,10 +197,7 @@ const Term *term_as_range(Translator *t, const Term *constant) {
   if (!value_is_none(integers.owner) || !integers.remaining || integers.step < -INT32_MAX ||
       integers.step > INT32_MAX)
     return constant;
-  const Term *ends[] = {term_of_int(t, integers.next),
-                        term_of_int(t, integers.next + integers.step * (int64_t)(integers.remaining - 1))};
-  return term_new(t, (Term){.kind = TERM_RANGE,
-                            .items = arena_copy(&t->arena, ends, 2, sizeof *ends),
-                            .count = 2,
-                            .least = integers.step});
+  return term_range(t, term_of_int(t, integers.next),
+                    term_of_int(t, integers.next + integers.step * (int64_t)(integers.remaining - 1)),
+                    integers.step);
 }

@@ -22,11 +22,11 @@ typedef struct Piece {
   struct Piece *next;
 } Piece;
 
-typedef struct Label {
+typedef struct JumpLabel {
   unsigned number;
   size_t known_at_first_jump;
   bool used;
-} Label;
+} JumpLabel;
 
 /* A `let` whose code has been written, and may be used for as long as that code is sure to have run. */
 typedef struct KnownLet {
@@ -48,6 +48,8 @@ typedef struct Translator {
   Machine *machine;
   ModelSpace *space;
   const IrModel *model;
+  Layout *layout;
+  bool has_symmetry; /* successors are reduced by `symmetry` lines */
   KernelSource *source;
   Arena arena;
   Values kept; /* every value that a term points to */
@@ -103,11 +105,11 @@ Piece *emit_later(Translator *t);
 /* Goes on writing in another piece, and gives the one that was left. */
 Piece *emit_into(Translator *t, Piece *piece);
 
-Label label_new(Translator *t);
+JumpLabel label_new(Translator *t);
 /* Without a condition, the jump is certain. */
-void emit_jump(Translator *t, const char *condition, Label *label);
+void emit_jump(Translator *t, const char *condition, JumpLabel *label);
 /* Whether what follows can be reached, given whether the code before it runs on. */
-bool emit_label(Translator *t, const Label *label, bool runs_on);
+bool emit_label(Translator *t, const JumpLabel *label, bool runs_on);
 
 typedef struct Loop {
   size_t known;
@@ -129,8 +131,8 @@ const char *code_of_lookup(Translator *t, const char *selector, int64_t first, c
 const Term *translate(Translator *t, const IrExpr *expr);
 const Term *translate_code(Translator *t, const IrCode *lines);
 /* Jumps if the condition comes out as `when`, and runs on otherwise. */
-bool translate_jump(Translator *t, const IrExpr *condition, bool when, Label *label);
-bool term_jump(Translator *t, const Term *condition, bool when, Label *label);
+bool translate_jump(Translator *t, const IrExpr *condition, bool when, JumpLabel *label);
+bool term_jump(Translator *t, const Term *condition, bool when, JumpLabel *label);
 /* Lets and binds. */
 bool translate_bindings(Translator *t, IrClauses clauses);
 /* Gives the frame that was left. */

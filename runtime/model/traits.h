@@ -1,7 +1,7 @@
 /* What play may run into, in a model and in all those that its `become` lines may lead to. It is read off the
    IR, and errs on the safe side. */
-#ifndef ORMSC_RUNTIME_EVAL_TRAITS_H
-#define ORMSC_RUNTIME_EVAL_TRAITS_H
+#ifndef ORMSC_RUNTIME_MODEL_TRAITS_H
+#define ORMSC_RUNTIME_MODEL_TRAITS_H
 
 #include "runtime/value/value.h"
 
@@ -16,5 +16,12 @@ Traits traits_of(const IrProgram *program, Value position);
 
 /* Whether an IR_POSITION, written inside `model`, hands on that model's own parameters. */
 bool traits_keeps_instance(const IrModel *model, const IrExpr *position);
+
+/* Follows the expression of a `become` line of `model` through sums, conditions, names and calls, and calls
+   `visit` for each IR_POSITION and IR_INTEGER that it may give. False if it may give anything else, or if
+   `visit` gives false. */
+typedef bool (*BecomeVisitor)(void *context, const IrExpr *target);
+bool traits_follow_become(const IrProgram *program, const IrModel *model, const IrExpr *expr,
+                          BecomeVisitor visit, void *context);
 
 #endif

@@ -1,11 +1,9 @@
-#include "runtime/eval/walk.h"
+/* Runs the lines of one decision, and adds a leaf to the expansion for each way through them. */
+#include "runtime/eval/games.h"
+#include "runtime/eval/position.h"
+#include "runtime/model/decisions.h"
 
-#include "runtime/eval/player.h"
-#include "runtime/eval/sum.h"
-#include "runtime/value/limits.h"
-#include "runtime/value/order.h"
-
-Value walk_decision(const Walk *walk) {
+Value walk_decision(const DecisionWalk *walk) {
   const IrDecision *decision = walk->decision;
   Compound *made = compound_new(VALUE_DECISION, decision->name, decision->argument_count);
   for (size_t i = 0; i < made->count; i++)
@@ -13,12 +11,12 @@ Value walk_decision(const Walk *walk) {
   return value_of_compound(made);
 }
 
-static inline void start_move(Walk *walk) {
+static inline void start_move(DecisionWalk *walk) {
   walk->sink->expansion->move_count++;
   if (walk->sink->decisions) ARRAY_PUSH(walk->sink->decisions, walk_decision(walk));
 }
 
-size_t walk_add_outcome(Walk *walk, OutcomeKind kind) {
+size_t walk_add_outcome(DecisionWalk *walk, OutcomeKind kind) {
   Expansion *expansion = walk->sink->expansion;
   size_t node = expansion->outcomes.count;
   if (!walk->draws) {
@@ -31,7 +29,7 @@ size_t walk_add_outcome(Walk *walk, OutcomeKind kind) {
   return node;
 }
 
-static bool check_amount(const Walk *walk) {
+static bool check_amount(const DecisionWalk *walk) {
   Machine *machine = walk->frame.machine;
   const IrModel *model = walk->frame.scope->model;
   const IrObjective *objective = &model->objective;
@@ -52,7 +50,7 @@ static bool check_amount(const Walk *walk) {
 }
 
 /* In the sign that the sink wants; NUMBER_NONE on an error. */
-static Number final_amount(const Walk *walk) {
+static Number final_amount(const DecisionWalk *walk) {
   const IrModel *model = walk->frame.scope->model;
   Number amount = walk->amount;
   if (number_is_none(amount)) {
@@ -65,7 +63,7 @@ static Number final_amount(const Walk *walk) {
   return walk->decision ? model_flip_step(model, amount) : model_flip(model, amount);
 }
 
-static bool add_built_state(Walk *walk) {
+static bool add_built_state(DecisionWalk *walk) {
   const Scope *scope = walk->frame.scope;
   size_t count = scope->model->state_count;
   Value next[count + 1];
@@ -75,13 +73,13 @@ static bool add_built_state(Walk *walk) {
   return fine;
 }
 
-static bool add_changed_state(Walk *walk) {
+static bool add_changed_state(DecisionWalk *walk) {
   MoveSink *sink = walk->sink;
   return (sink->try_changes && sink->try_changes(sink, walk->changes)) || add_built_state(walk);
 }
 
 /* In a minimax game the turn, which is the last state, passes unless a line sets it. */
-static bool add_next_state(Walk *walk) {
+static bool add_next_state(DecisionWalk *walk) {
   const Scope *scope = walk->frame.scope;
   Changes *changes = walk->changes;
   size_t count = changes->list.count;
@@ -97,7 +95,7 @@ static bool add_next_state(Walk *walk) {
   return fine;
 }
 
-static bool add_successors(Walk *walk) {
+static bool add_successors(DecisionWalk *walk) {
   const IrStep *ending = walk->ending;
   if (!ending) return add_next_state(walk);
   if (ending->kind == IR_STEP_FINISH) return walk->sink->add_position(walk->sink, VALUE_ZERO);
@@ -110,7 +108,7 @@ static bool add_successors(Walk *walk) {
   return fine;
 }
 
-static Flow add_leaf(Walk *walk) {
+static LoopControl add_leaf(DecisionWalk *walk) {
   MoveSink *sink = walk->sink;
   Expansion *expansion = sink->expansion;
   size_t first_part = sink->part_count;
@@ -118,11 +116,11 @@ static Flow add_leaf(Walk *walk) {
     machine_fail(walk->frame.machine, walk->decision->span,
                  "this state has too many decisions and outcomes to list");
     machine_help(walk->frame.machine, "give each argument of the decision a finite range");
-    return FLOW_FAILED;
+    return LOOP_ERROR;
   }
-  if (walk->decision && !add_successors(walk)) return FLOW_FAILED;
+  if (walk->decision && !add_successors(walk)) return LOOP_ERROR;
   Number amount = expansion_keep(expansion, final_amount(walk));
-  if (number_is_none(amount)) return FLOW_FAILED;
+  if (number_is_none(amount)) return LOOP_ERROR;
   if (!walk->decision) {
     expansion->terminal_amount = amount;
   } else if (sink->simple) {
@@ -135,23 +133,23 @@ static Flow add_leaf(Walk *walk) {
     leaf->first_part = (uint32_t)first_part;
     leaf->part_count = (uint32_t)(sink->part_count - first_part);
   }
-  return FLOW_ON;
+  return LOOP_CONTINUE;
 }
 
-typedef struct Line {
-  Walk *walk;
+typedef struct EffectLine {
+  DecisionWalk *walk;
   const IrStep *step;
-} Line;
+} EffectLine;
 
-static inline Flow pass_amount(Frame *frame, void *context) {
-  Walk *walk = ((Line *)context)->walk;
-  const IrStep *step = ((Line *)context)->step;
+static inline LoopControl pass_amount(Frame *frame, void *context) {
+  DecisionWalk *walk = ((EffectLine *)context)->walk;
+  const IrStep *step = ((EffectLine *)context)->step;
   bool is_cost = step->kind == IR_STEP_COST;
   Value term = evaluate(frame, step->expr);
   if (!value_is_small(term))
     term = value_of_number(
         evaluate_as_number(frame->machine, step->expr->span, term, is_cost ? "a cost" : "a reward"));
-  if (value_is_none(term)) return FLOW_FAILED;
+  if (value_is_none(term)) return LOOP_ERROR;
   bool adds = is_cost == (frame->scope->model->objective.amount == IR_AMOUNT_COST);
   Value total = term;
   if (!adds || !number_is_none(walk->amount)) {
@@ -161,104 +159,102 @@ static inline Flow pass_amount(Frame *frame, void *context) {
   }
   number_replace(&walk->amount, value_number(total));
   walk->amount_step = step;
-  return value_is_none(total) ? FLOW_FAILED : FLOW_ON;
+  return value_is_none(total) ? LOOP_ERROR : LOOP_CONTINUE;
 }
 
-static inline Flow pass_next(Frame *frame, void *context) {
-  const Line *line = context;
+static inline LoopControl pass_next(Frame *frame, void *context) {
+  const EffectLine *line = context;
   for (size_t i = 0; i < line->step->assignment_count; i++)
-    if (!changes_add(line->walk->changes, frame, &line->step->assignments[i])) return FLOW_FAILED;
-  return FLOW_ON;
+    if (!changes_add(line->walk->changes, frame, &line->step->assignments[i])) return LOOP_ERROR;
+  return LOOP_CONTINUE;
 }
 
 /* The argument that this `for` of the header must give; VALUE_NONE if any will do. */
-static Value wanted_argument(const Walk *walk, uint32_t slot) {
-  if (!walk->sink || value_is_none(walk->sink->wanted)) return VALUE_NONE;
+static Value wanted_argument(const DecisionWalk *walk, uint32_t slot) {
+  if (value_is_none(walk->sink->wanted)) return VALUE_NONE;
   size_t i = 0;
-  while (walk->decision->argument_slots[i] != slot) i++;
+  while (i < walk->decision->argument_count && walk->decision->argument_slots[i] != slot) i++;
+  INVARIANT(i < walk->decision->argument_count);
   return value_compound(walk->sink->wanted)->items[i];
 }
 
-static Flow fail_at(Walk *walk, const IrStep *step) {
+static LoopControl fail_at(DecisionWalk *walk, const IrStep *step) {
   if (!walk->failed_at) walk->failed_at = step;
-  return FLOW_FAILED;
+  return LOOP_ERROR;
 }
 
 static bool is_filter(const IrStep *step) {
   return step->kind == IR_STEP_CLAUSE && step->clause.kind != IR_CLAUSE_FOR;
 }
 
-static Flow walk_effects(Walk *walk, const IrStep *step);
-static Flow walk_loop(Walk *walk, const IrStep *step);
+static LoopControl walk_effects(DecisionWalk *walk, const IrStep *step);
+static LoopControl walk_loop(DecisionWalk *walk, const IrStep *step);
 
 /* Most walks end at a `when`, so the lines up to the first loop or effect are run without a call. */
-static ALWAYS_INLINE Flow walk_on(Walk *walk, const IrStep *step) {
+static ALWAYS_INLINE LoopControl walk_on(DecisionWalk *walk, const IrStep *step) {
   for (; step < walk->end && is_filter(step); step++) {
-    Flow flow = clause_run(&walk->frame, &step->clause);
-    if (flow != FLOW_ON) return flow == FLOW_DONE ? FLOW_ON : fail_at(walk, step);
+    LoopControl control = clause_run(&walk->frame, &step->clause);
+    if (control != LOOP_CONTINUE) return control == LOOP_BREAK ? LOOP_CONTINUE : fail_at(walk, step);
   }
   return step < walk->end && step->kind == IR_STEP_CLAUSE ? walk_loop(walk, step) : walk_effects(walk, step);
 }
 
-Flow walk_steps(Walk *walk, const IrStep *step) {
+LoopControl walk_steps(DecisionWalk *walk, const IrStep *step) {
   return walk_on(walk, step);
 }
 
-static Flow walk_loop(Walk *walk, const IrStep *step) {
+static LoopControl walk_loop(DecisionWalk *walk, const IrStep *step) {
   Frame *frame = &walk->frame;
   Value *slot = &frame->slots[step->clause.slot], wanted = wanted_argument(walk, step->clause.slot);
   Iterator elements;
   if (!clause_iterator(frame, &step->clause, &elements)) return fail_at(walk, step);
-  Flow flow = FLOW_ON;
-  while (flow == FLOW_ON && elements.remaining) {
+  LoopControl control = LOOP_CONTINUE;
+  while (control == LOOP_CONTINUE && elements.remaining) {
     value_replace(slot, iterator_next(&elements));
     if (UNLIKELY(!machine_spend(frame->machine, step->span, 1))) {
-      flow = fail_at(walk, step);
+      control = fail_at(walk, step);
     } else if (LIKELY(value_is_none(wanted))) {
-      flow = walk_on(walk, step + 1);
+      control = walk_on(walk, step + 1);
     } else if (value_equal(*slot, wanted)) {
-      flow = walk_steps(walk, step + 1);
+      control = walk_steps(walk, step + 1);
       break;
     }
   }
   iterator_free(&elements);
-  return flow;
+  return control;
 }
 
-/* A line that does not branch: FLOW_DONE if it is a `when` that does not hold. */
-static inline Flow run_line(Walk *walk, const IrStep *step) {
+/* A line that does not branch: LOOP_BREAK if it is a `when` that does not hold. */
+static inline LoopControl run_line(DecisionWalk *walk, const IrStep *step) {
   Frame *frame = &walk->frame;
   if (step->kind == IR_STEP_CLAUSE) return clause_run(frame, &step->clause);
-  if (!walk->sink) return FLOW_ON;
+
   if (step->kind == IR_STEP_BECOME || step->kind == IR_STEP_FINISH) {
     walk->ending = step;
-    return FLOW_ON;
+    return LOOP_CONTINUE;
   }
-  Line line = {walk, step};
+  EffectLine line = {walk, step};
   bool is_next = step->kind == IR_STEP_NEXT;
   if (step->clauses.count) return clauses_run(frame, step->clauses, is_next ? pass_next : pass_amount, &line);
   return is_next ? pass_next(frame, &line) : pass_amount(frame, &line);
 }
 
-static bool is_draw(const IrStep *step) {
-  return step->kind == IR_STEP_CHANCE || step->kind == IR_STEP_ADVERSARY;
-}
+static inline LoopControl run_lines(DecisionWalk *walk, const IrStep *step) {
+  LoopControl control = LOOP_CONTINUE;
+  for (; step < walk->end && !step_is_draw(step); step++)
+    if ((control = run_line(walk, step)) != LOOP_CONTINUE)
+      return control == LOOP_BREAK ? LOOP_CONTINUE : fail_at(walk, step);
 
-static inline Flow run_lines(Walk *walk, const IrStep *step) {
-  Flow flow = FLOW_ON;
-  for (; step < walk->end && !is_draw(step); step++)
-    if ((flow = run_line(walk, step)) != FLOW_ON) return flow == FLOW_DONE ? FLOW_ON : fail_at(walk, step);
-  if (!walk->sink) return FLOW_DONE;
-  flow = step == walk->end ? add_leaf(walk) : walk_draw(walk, step);
-  return flow == FLOW_FAILED ? fail_at(walk, step) : flow;
+  control = step == walk->end ? add_leaf(walk) : walk_draw(walk, step);
+  return control == LOOP_ERROR ? fail_at(walk, step) : control;
 }
 
 /* Runs the body of the decision from `step` on; then takes its amounts and changes back. */
-static Flow walk_effects(Walk *walk, const IrStep *step) {
+static LoopControl walk_effects(DecisionWalk *walk, const IrStep *step) {
   Number amount = number_retain(walk->amount);
   size_t change_count = walk->changes ? walk->changes->list.count : 0;
-  Flow flow = run_lines(walk, step);
+  LoopControl control = run_lines(walk, step);
   number_replace(&walk->amount, amount);
   if (walk->changes) changes_truncate(walk->changes, change_count);
-  return flow;
+  return control;
 }

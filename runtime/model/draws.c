@@ -1,8 +1,7 @@
 /* `chance` and `adversary` lines. */
 #include <math.h>
 
-#include "runtime/eval/walk.h"
-#include "runtime/value/limits.h"
+#include "runtime/model/decisions.h"
 
 /* More than the inexact functions can put a sum of probabilities out by. */
 static const double ROUNDING_ERROR = 1e-12;
@@ -10,7 +9,7 @@ static const double ROUNDING_ERROR = 1e-12;
 /* The branches are found first and kept among the machine's scratch values, each as what is drawn and then
    its probability; so a wrong sum is reported before anything that follows from it. */
 
-static bool bind(Walk *walk, const IrStep *step, Value drawn) {
+static bool bind(DecisionWalk *walk, const IrStep *step, Value drawn) {
   value_replace(&walk->frame.slots[step->clause.slot], value_retain(drawn));
   return clauses_bind(&walk->frame, step->clauses);
 }
@@ -20,7 +19,7 @@ static void add_branch(Machine *machine, Value drawn, Number probability) {
   ARRAY_PUSH(&machine->scratch, value_of_number(probability));
 }
 
-static bool consider_choice(Walk *walk, const IrStep *step, Value drawn) {
+static bool consider_choice(DecisionWalk *walk, const IrStep *step, Value drawn) {
   Value allowed = !step->expr               ? VALUE_TRUE
                   : bind(walk, step, drawn) ? evaluate_condition(&walk->frame, step->expr)
                                             : VALUE_NONE;
@@ -53,7 +52,8 @@ static const char *show_readably(Machine *machine, Number x, Number other) {
 }
 
 /* `listed` is the probability unless there is a `with`. */
-static bool consider_chance(Walk *walk, const IrStep *step, Value drawn, Value listed, Number *total) {
+static bool consider_chance(DecisionWalk *walk, const IrStep *step, Value drawn, Value listed,
+                            Number *total) {
   Machine *machine = walk->frame.machine;
   Span span = step->expr ? step->expr->span : step->clause.expr->span;
   Value given = !step->expr               ? value_retain(listed)
@@ -102,7 +102,7 @@ static bool check_total(Machine *machine, const IrStep *step, Number total) {
   return false;
 }
 
-static bool consider_all(Walk *walk, const IrStep *step, Iterator *elements) {
+static bool consider_all(DecisionWalk *walk, const IrStep *step, Iterator *elements) {
   Machine *machine = walk->frame.machine;
   if (elements->remaining > LIMIT_ELEMENTS) {
     machine_fail(machine, step->clause.expr->span, "nature may draw from at most %d outcomes",
@@ -127,7 +127,7 @@ static bool consider_all(Walk *walk, const IrStep *step, Iterator *elements) {
   return fine;
 }
 
-static bool find_branches(Walk *walk, const IrStep *step) {
+static bool find_branches(DecisionWalk *walk, const IrStep *step) {
   Machine *machine = walk->frame.machine;
   size_t base = machine->scratch.count;
   Iterator elements;
@@ -143,27 +143,27 @@ static bool find_branches(Walk *walk, const IrStep *step) {
   return false;
 }
 
-static Flow follow_branches(Walk *walk, const IrStep *step, size_t base) {
+static LoopControl follow_branches(DecisionWalk *walk, const IrStep *step, size_t base) {
   const Values *branches = &walk->frame.machine->scratch;
   Expansion *expansion = walk->sink->expansion;
   size_t node = walk_add_outcome(walk, step->kind == IR_STEP_CHANCE ? OUTCOME_CHANCE : OUTCOME_ADVERSARY);
-  Flow flow = FLOW_ON;
+  LoopControl control = LOOP_CONTINUE;
   walk->draws++;
-  for (size_t at = base; at < branches->count && flow == FLOW_ON; at += 2) {
+  for (size_t at = base; at < branches->count && control == LOOP_CONTINUE; at += 2) {
     walk->probability = value_number(branches->items[at + 1]);
-    flow = bind(walk, step, branches->items[at]) ? walk_steps(walk, step + 1) : FLOW_FAILED;
-    if (flow == FLOW_FAILED && value_is_none(walk->failed_draw))
+    control = bind(walk, step, branches->items[at]) ? walk_steps(walk, step + 1) : LOOP_ERROR;
+    if (control == LOOP_ERROR && value_is_none(walk->failed_draw))
       walk->failed_draw = value_retain(branches->items[at]);
   }
   walk->draws--;
   expansion->outcomes.items[node].size = (uint32_t)(expansion->outcomes.count - node);
-  return flow;
+  return control;
 }
 
-Flow walk_draw(Walk *walk, const IrStep *step) {
+LoopControl walk_draw(DecisionWalk *walk, const IrStep *step) {
   Values *scratch = &walk->frame.machine->scratch;
   size_t base = scratch->count;
-  Flow flow = find_branches(walk, step) ? follow_branches(walk, step, base) : FLOW_FAILED;
+  LoopControl control = find_branches(walk, step) ? follow_branches(walk, step, base) : LOOP_ERROR;
   values_truncate(scratch, base);
-  return flow;
+  return control;
 }

@@ -1,17 +1,15 @@
-#include "runtime/eval/decisions.h"
+#include "runtime/model/decisions.h"
 
-#include "runtime/eval/moves.h"
-#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
-#include "runtime/eval/walk.h"
+#include "runtime/model/moves.h"
 
-static bool has_its_arguments(const Walk *walk) {
+static bool has_its_arguments(const DecisionWalk *walk) {
   for (const IrStep *step = walk->failed_at; step < walk->end; step++)
     if (step->kind == IR_STEP_CLAUSE && step->clause.kind == IR_CLAUSE_FOR) return false;
   return true;
 }
 
-static void describe_failure(const Walk *walk, Buffer *detail) {
+static void describe_failure(const DecisionWalk *walk, Buffer *detail) {
   Machine *machine = walk->frame.machine;
   if (has_its_arguments(walk)) {
     Value decision = walk_decision(walk);
@@ -27,21 +25,20 @@ static void describe_failure(const Walk *walk, Buffer *detail) {
 }
 
 static bool is_wanted(const MoveSink *sink, const IrDecision *decision) {
-  if (!sink || value_is_none(sink->wanted)) return true;
+  if (value_is_none(sink->wanted)) return true;
   return value_is_stored_as(sink->wanted, VALUE_DECISION) && decision_name(sink->wanted) == decision->name &&
          value_compound(sink->wanted)->count == decision->argument_count;
 }
 
 /* After a failure, `detail` says at which decision. */
-static Flow walk_decisions(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detail) {
+static LoopControl walk_decisions(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detail) {
   Value turn = scope->state[scope->model->state_count];
-  Walk walk = {.sink = sink,
-               .changes = sink ? changes_take(machine) : NULL,
-               .player = value_is_none(turn) ? PLAYER_LEFT : value_player(turn)};
-  bool **offered = &machine->offered[scope->model->index];
-  if (UNLIKELY(!*offered)) *offered = memory_zeroed(scope->model->decision_count, sizeof(bool));
-  Flow flow = FLOW_ON;
-  for (size_t i = 0; i < scope->model->decision_count && flow == FLOW_ON; i++) {
+  DecisionWalk walk = {.sink = sink,
+                       .changes = changes_take(machine),
+                       .player = value_is_none(turn) ? PLAYER_LEFT : value_player(turn)};
+  bool *offered = scope_offered(machine, scope);
+  LoopControl control = LOOP_CONTINUE;
+  for (size_t i = 0; i < scope->model->decision_count && control == LOOP_CONTINUE; i++) {
     const IrDecision *decision = &scope->model->decisions[i];
     if (!is_wanted(sink, decision)) continue;
     Value slots[decision->slot_count + 1];
@@ -49,50 +46,39 @@ static Flow walk_decisions(Machine *machine, Scope *scope, MoveSink *sink, Buffe
     walk.decision = decision;
     walk.end = decision->step_count ? decision->steps + decision->step_count : decision->steps;
     walk.ending = NULL;
-    size_t moves_before = sink ? sink->expansion->move_count : 0;
-    flow = walk_steps(&walk, decision->steps);
-    if (sink && sink->expansion->move_count > moves_before) (*offered)[i] = true;
-    if (flow == FLOW_FAILED && detail) describe_failure(&walk, detail);
+    size_t moves_before = sink->expansion->move_count;
+    control = walk_steps(&walk, decision->steps);
+    if (sink->expansion->move_count > moves_before) offered[i] = true;
+    if (control == LOOP_ERROR) describe_failure(&walk, detail);
     frame_close(&walk.frame, decision->slot_count);
   }
   value_release(walk.failed_draw);
-  if (sink) changes_give_back(machine, walk.changes);
-  return flow;
+  changes_give_back(machine, walk.changes);
+  return control;
 }
 
 /* In a partizan game the `let`s may read `turn`, so each player has a scope of their own. */
-static Flow walk_for_players(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detail) {
+static LoopControl walk_for_players(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detail) {
   const IrModel *model = scope->model;
   if (model->kind != IR_PARTIZAN) return walk_decisions(machine, scope, sink, detail);
-  Flow flow = FLOW_ON;
-  for (size_t player = 0; player < COUNT_OF(IR_PLAYERS) && flow == FLOW_ON; player++) {
-    Value storage[scope_size(model)];
-    Scope turn;
-    scope_open(&turn, model, scope->instance, scope->state, storage);
+  LoopControl control = LOOP_CONTINUE;
+  for (size_t player = 0; player < COUNT_OF(IR_PLAYERS) && control == LOOP_CONTINUE; player++) {
+    SCOPE_OPEN(turn, model, scope->instance, scope->state);
     turn.state[model->state_count] = value_of_member(&IR_PLAYERS[player]);
-    flow = walk_decisions(machine, &turn, sink, detail);
+    control = walk_decisions(machine, &turn, sink, detail);
     scope_close(machine, &turn);
   }
-  return flow;
-}
-
-bool decisions_any(Machine *machine, Scope *scope, bool *any) {
-  if (!evaluate_has_stack(machine, scope->model->span)) return false;
-  Flow flow = walk_for_players(machine, scope, NULL, NULL);
-  *any = flow == FLOW_DONE;
-  return flow != FLOW_FAILED;
+  return control;
 }
 
 /* Without a sink, the line's amounts are passed over. */
 static Value run_terminal(Machine *machine, Scope *scope, const IrTerminal *terminal, MoveSink *sink) {
-  Value slots[terminal->slot_count + 1];
-  Frame frame;
-  frame_open(&frame, machine, scope, slots, terminal->slot_count);
+  FRAME_OPEN(frame, machine, scope, terminal->slot_count);
   Value holds = evaluate_condition(&frame, terminal->condition);
   if (value_is_true(holds) && sink) {
     const IrStep *end = terminal->step_count ? terminal->steps + terminal->step_count : terminal->steps;
     sink->expansion->terminal = true;
-    if (walk_steps(&(Walk){.frame = frame, .sink = sink, .end = end}, terminal->steps) == FLOW_FAILED)
+    if (walk_steps(&(DecisionWalk){.frame = frame, .sink = sink, .end = end}, terminal->steps) == LOOP_ERROR)
       holds = VALUE_NONE;
   }
   frame_close(&frame, terminal->slot_count);
@@ -109,9 +95,9 @@ static bool run_terminals(Machine *machine, Scope *scope, MoveSink *sink, bool *
 
 bool decisions_ended(Machine *machine, Scope *scope, bool *ended) {
   bool by_line = scope->model->kind == IR_MODEL || scope->model->kind == IR_MINIMAX, any = false;
-  bool fine = by_line ? run_terminals(machine, scope, NULL, ended) : decisions_any(machine, scope, &any);
+  bool fine = by_line ? run_terminals(machine, scope, NULL, ended) : scope_has_decision(machine, scope, &any);
   if (!by_line) *ended = !any;
-  if (!fine) position_note(machine, scope, "");
+  if (!fine) scope_note(machine, scope, "");
   return fine;
 }
 
@@ -128,10 +114,10 @@ Value decisions_ask_policy(Machine *machine, Scope *scope, const IrPolicy *polic
 /* In a dead end the policy is not asked. */
 static bool follow_policy(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detail) {
   bool any;
-  if (!decisions_any(machine, scope, &any)) return false;
+  if (!scope_has_decision(machine, scope, &any)) return false;
   if (!any) return true;
   sink->wanted = decisions_ask_policy(machine, scope, sink->policy);
-  bool fine = !value_is_none(sink->wanted) && walk_decisions(machine, scope, sink, detail) != FLOW_FAILED;
+  bool fine = !value_is_none(sink->wanted) && walk_decisions(machine, scope, sink, detail) != LOOP_ERROR;
   if (fine && !sink->expansion->move_count) {
     Value position = position_of(scope->instance, scope->state);
     fine = moves_refuse(machine, sink->policy->rule.expr->span, position, sink->wanted, VALUE_NONE);
@@ -145,15 +131,14 @@ static bool follow_policy(Machine *machine, Scope *scope, MoveSink *sink, Buffer
 static bool expand(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detail) {
   const IrModel *model = scope->model;
   Expansion *expansion = sink->expansion;
-  expansion->mover = model->kind == IR_MINIMAX
-                         ? (Player)value_member(scope->state[model->state_count - 1])->ordinal
-                         : PLAYER_LEFT;
+  expansion->mover =
+      model->kind == IR_MINIMAX ? value_player(scope->state[model->state_count - 1]) : PLAYER_LEFT;
   bool ended;
   if (!run_terminals(machine, scope, sink, &ended)) return false;
   if (ended) return true;
   bool by_policy = sink->policy && sink->policy->model == model && expansion->mover == PLAYER_LEFT;
   if (by_policy ? !follow_policy(machine, scope, sink, detail)
-                : walk_for_players(machine, scope, sink, detail) == FLOW_FAILED)
+                : walk_for_players(machine, scope, sink, detail) == LOOP_ERROR)
     return false;
   if (model->kind != IR_MINIMAX || expansion->move_count || !value_is_none(sink->wanted)) return true;
   machine_fail(machine, model->span, "%s is stuck: there is no decision, and no `terminal` line holds",
@@ -165,7 +150,7 @@ static bool expand(Machine *machine, Scope *scope, MoveSink *sink, Buffer *detai
 bool decisions_expand(Machine *machine, Scope *scope, MoveSink *sink) {
   Buffer detail = {0};
   if (LIKELY(expand(machine, scope, sink, &detail))) return true;
-  position_note(machine, scope, buffer_string(&detail));
+  scope_note(machine, scope, buffer_string(&detail));
   buffer_free(&detail);
   return false;
 }

@@ -1,10 +1,73 @@
-#include "runtime/eval/model_space.h"
+#include "runtime/model/model_space.h"
 
-#include "runtime/eval/changes.h"
-#include "runtime/eval/decisions.h"
 #include "runtime/eval/position.h"
-#include "runtime/eval/traits.h"
-#include "runtime/value/order.h"
+#include "runtime/model/decisions.h"
+#include "runtime/model/traits.h"
+
+struct ModelSpace {
+  Space space;
+  Machine *machine;
+  Span span;
+  SpaceOptions options;
+  Subject subject;
+  Instance *instance;
+  Layout *layout; /* NULL without an instance */
+  const IrModel *model;
+  Word first_interned;
+  bool may_intern;
+  Pool interned;
+};
+
+Space *space_of(const ModelSpace *space) {
+  return (Space *)&space->space;
+}
+
+Machine *model_space_machine(const ModelSpace *space) {
+  return space->machine;
+}
+
+SpaceOptions model_space_options(const ModelSpace *space) {
+  return space->options;
+}
+
+Subject model_space_subject(const ModelSpace *space) {
+  return space->subject;
+}
+
+const IrModel *model_space_model(const ModelSpace *space) {
+  return space->model;
+}
+
+Instance *model_space_instance(const ModelSpace *space) {
+  return space->instance;
+}
+
+const Pool *model_space_interned(const ModelSpace *space) {
+  return &space->interned;
+}
+
+Span model_space_span(const ModelSpace *space) {
+  return space->span;
+}
+
+void model_space_set_span(ModelSpace *space, Span span) {
+  space->span = span;
+}
+
+bool model_space_is_interned(const ModelSpace *space, const Word *state) {
+  return space->may_intern && *state >= space->first_interned;
+}
+
+Word model_space_last_packed(const ModelSpace *space) {
+  INVARIANT(space->instance);
+  return space->may_intern ? space->first_interned - 1 : UINT64_MAX;
+}
+
+bool model_space_has_one_part(const ModelSpace *space) {
+  return space->options.whole || space->space.simple || space->subject == SUBJECT_MINIMAX;
+}
+
+/* ---- Packing ---- */
 
 static bool is_own(const ModelSpace *space, Value position) {
   return value_is_stored_as(position, VALUE_POSITION) && position_instance(position) == space->instance;
@@ -26,7 +89,7 @@ void model_space_pack(ModelSpace *space, Value position, Word *state) {
     return;
   }
   memset(state, 0, space->space.words * sizeof *state);
-  *state = space->first_guest + pool_add(&space->guests, position);
+  *state = space->first_interned + pool_add(&space->interned, position);
 }
 
 /* The caller owns the values. */
@@ -36,8 +99,8 @@ static void unpack_values(const ModelSpace *space, const Word *state, uint64_t *
 }
 
 Value model_space_unpack(ModelSpace *space, const Word *state) {
-  if (model_space_is_guest(space, state))
-    return value_retain(space->guests.values.items[*state - space->first_guest]);
+  if (model_space_is_interned(space, state))
+    return value_retain(space->interned.values.items[*state - space->first_interned]);
   uint64_t digits[digit_count(space) + 1];
   Compound *position = compound_new(VALUE_POSITION, &space->instance->key, space->layout->field_count);
   unpack_values(space, state, digits, position->items);
@@ -52,8 +115,8 @@ static bool uses_symmetry(const ModelSpace *space) {
 
 bool model_space_met_symmetry(const ModelSpace *space) {
   bool met = space->instance && space->model->symmetry_count;
-  ARRAY_EACH (guest, &space->guests.values)
-    met |= value_is_stored_as(*guest, VALUE_POSITION) && position_model(*guest)->symmetry_count;
+  ARRAY_EACH (position, &space->interned.values)
+    met |= value_is_stored_as(*position, VALUE_POSITION) && position_model(*position)->symmetry_count;
   return met && uses_symmetry(space);
 }
 
@@ -162,11 +225,9 @@ static bool try_changes(MoveSink *sink, const Changes *changes) {
 static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansion) {
   const IrModel *model = space->instance->key.model;
   uint64_t digits[digit_count(space) + 1];
-  Value storage[scope_size(model)];
-  Scope scope;
-  scope_open(&scope, model, space->instance, NULL, storage);
+  SCOPE_OPEN(scope, model, space->instance, NULL);
   unpack_values(space, state, digits, scope.state);
-  Word own[space->space.words]; /* a question inside a decision may move the caller's */
+  Word own[space->space.words]; /* a copy: a question inside a decision may reallocate the caller's table */
   for (size_t i = 0; i < space->space.words; i++) own[i] = state[i];
   bool reduces = model->symmetry_count && uses_symmetry(space);
   PackingSink sink = {{.expansion = expansion,
@@ -224,25 +285,25 @@ static bool pack_moves(ModelSpace *space, const Moves *moves, Expansion *expansi
   return true;
 }
 
-static bool expand_guest(ModelSpace *space, Value guest, Expansion *expansion) {
+static bool expand_interned(ModelSpace *space, Value position, Expansion *expansion) {
   expansion->mover = PLAYER_LEFT;
-  if (sum_is_empty(guest)) {
+  if (sum_is_empty(position)) {
     expansion->terminal = space->subject == SUBJECT_MODEL || space->subject == SUBJECT_MINIMAX;
     expansion->terminal_amount = space->space.objective.empty;
     return true;
   }
-  if (!space->options.whole && !value_has_positions(guest))
-    return (expansion->constant = sum_constant(space->machine, space->span, guest));
+  if (!space->options.whole && !value_has_positions(position))
+    return (expansion->constant = sum_constant(space->machine, space->span, position));
   Moves moves = {0};
-  bool fine = model_space_moves(space, guest, &moves) && pack_moves(space, &moves, expansion);
+  bool fine = model_space_moves(space, position, &moves) && pack_moves(space, &moves, expansion);
   moves_free(&moves);
   return fine;
 }
 
 static bool expand(void *context, const Word *state, Expansion *expansion) {
   ModelSpace *space = context;
-  if (LIKELY(!model_space_is_guest(space, state))) return expand_own(space, state, expansion);
-  return expand_guest(space, space->guests.values.items[*state - space->first_guest], expansion);
+  if (LIKELY(!model_space_is_interned(space, state))) return expand_own(space, state, expansion);
+  return expand_interned(space, space->interned.values.items[*state - space->first_interned], expansion);
 }
 
 static bool expand_unreduced(void *context, const Word *state, Expansion *expansion) {
@@ -326,18 +387,18 @@ static void describe(ModelSpace *space, Value position) {
                       !space->model->objective.maximize && shape->objective.total == TOTAL_SUM;
   shape->finite = space->layout && space->layout->bounded && !traits.may_leave &&
                   !(space->options.whole && traits.may_split);
-  space->may_leave = traits.may_leave;
+
   /* A space for a sum of games goes on to serve other sums, whose parts may have a symmetry. */
   bool may_be_symmetric = traits.has_symmetry || (!space->instance && space->subject != SUBJECT_MODEL);
   if ((may_be_symmetric && uses_symmetry(space)) || space->options.unordered) shape->reduce = reduce_state;
 }
 
-static void settle(ModelSpace *space, Instance *instance) {
+static void adopt_instance(ModelSpace *space, Instance *instance) {
   const IrModel *model = instance->key.model;
   space->instance = instance;
   space->layout = layout_acquire(instance);
-  space->has_guests = model->has_become || model->has_finish;
-  space->first_guest = space->layout->first_word_limit;
+  space->may_intern = model->has_become || model->has_finish;
+  space->first_interned = space->layout->first_word_limit;
   space->space.words = space->layout->words;
   space->space.key_count = space->layout->dense ? space->layout->first_word_limit : 0;
   if (model->bound.expr && !space->options.without_bound && !space->options.policy)
@@ -355,9 +416,9 @@ ModelSpace *model_space_new(Machine *machine, Span span, Value position, SpaceOp
                         .span = span,
                         .options = options,
                         .subject = subject_of(position),
-                        .has_guests = true};
+                        .may_intern = true};
   if (value_is_stored_as(position, VALUE_POSITION))
-    settle(space, position_instance(position));
+    adopt_instance(space, position_instance(position));
   else
     space->options.whole = true;
   describe(space, position);
@@ -366,6 +427,6 @@ ModelSpace *model_space_new(Machine *machine, Span span, Value position, SpaceOp
 
 void model_space_free(ModelSpace *space) {
   if (space->instance) layout_release(space->instance);
-  pool_free(&space->guests);
+  pool_free(&space->interned);
   free(space);
 }

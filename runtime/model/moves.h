@@ -1,8 +1,8 @@
 /* The moves of any position, with their names and the positions that they lead to: what plans, messages,
    pictures and play are made of. They are the moves that a space gives, with the same ordinals, but nothing
    is packed or reduced by symmetry, and amounts have the model's own sign. */
-#ifndef ORMSC_RUNTIME_EVAL_MOVES_H
-#define ORMSC_RUNTIME_EVAL_MOVES_H
+#ifndef ORMSC_RUNTIME_MODEL_MOVES_H
+#define ORMSC_RUNTIME_MODEL_MOVES_H
 
 #include "runtime/eval/machine.h"
 #include "runtime/solve/space.h"

@@ -1,7 +1,4 @@
-#include "runtime/eval/layout.h"
-
-#include "runtime/eval/evaluate.h"
-#include "runtime/value/order.h"
+#include "runtime/model/layout.h"
 
 /* Past these sizes most digits would be wasted, and the whole value is numbered in the pool instead. */
 enum { MOST_DIGITS = 4096, MOST_OPEN_ELEMENTS = 64, MOST_SET_BITS = 1024 };
@@ -40,12 +37,12 @@ static Field field_of(const Domain *domain) {
   return field;
 }
 
-typedef struct Packer {
+typedef struct DigitPacker {
   Layout *layout;
   Capacity filled, room; /* of the last word */
-} Packer;
+} DigitPacker;
 
-static void add_digit(Packer *packer, uint64_t radix) {
+static void add_digit(DigitPacker *packer, uint64_t radix) {
   Layout *layout = packer->layout;
   if (!radix) radix = 1;
   if (packer->filled * radix > packer->room) {
@@ -59,7 +56,7 @@ static void add_digit(Packer *packer, uint64_t radix) {
   if (layout->words == 1) layout->first_word_limit = (uint64_t)packer->filled;
 }
 
-static void add_digits(Packer *packer, const Field *field) {
+static void add_digits(DigitPacker *packer, const Field *field) {
   const Domain *domain = field->domain;
   switch (field->kind) {
   case FIELD_CHOICE: add_digit(packer, domain_size(domain)); break;
@@ -78,7 +75,7 @@ static void add_digits(Packer *packer, const Field *field) {
   }
 }
 
-static void add_fields(Packer *packer, bool sets) {
+static void add_fields(DigitPacker *packer, bool sets) {
   Layout *layout = packer->layout;
   for (size_t i = layout->field_count; i--;) {
     if ((layout->fields[i].kind == FIELD_BITS) != sets) continue;
@@ -101,7 +98,7 @@ Layout *layout_acquire(Instance *instance) {
                      .bounded = true,
                      .dense = true,
                      .users = 1};
-  Packer packer = {layout, 1, (Capacity)1 << (model->has_become || model->has_finish ? 63 : 64)};
+  DigitPacker packer = {layout, 1, (Capacity)1 << (model->has_become || model->has_finish ? 63 : 64)};
   for (size_t i = 0; i < model->state_count; i++) {
     layout->fields[i] = field_of(instance->domains[i]);
     layout->bounded &= is_bounded(instance->domains[i]);
@@ -114,6 +111,7 @@ Layout *layout_acquire(Instance *instance) {
 
 void layout_release(Instance *instance) {
   Layout *layout = instance->layout;
+  INVARIANT(layout && layout->users);
   if (--layout->users) return;
   instance->layout = NULL;
   for (size_t i = 0; i < layout->field_count; i++) field_free(&layout->fields[i]);
@@ -186,7 +184,7 @@ void layout_encode(Layout *layout, size_t variable, Value value, uint64_t *digit
   encode(layout, &layout->fields[variable], value, digits + layout->fields[variable].first_digit);
 }
 
-/* A digit that falls wraps round, which comes to the same. */
+/* If the digit falls, the unsigned difference wraps round, and the sum is still right modulo 2^64. */
 static inline void change_digit(const Layout *layout, size_t at, uint64_t digit, const uint64_t *digits,
                                 Word *state) {
   state[layout->digits.items[at].word] += (digit - digits[at]) * layout->digits.items[at].weight;

@@ -4,8 +4,8 @@
    word = the sum of digit * weight. The last variable has the lowest digits, and so has a list's first
    element; but sets lie above all else, which keeps the states that share a set together in a table. Domains
    give the radices, so the states of a bounded model are numbered almost without gaps. */
-#ifndef ORMSC_RUNTIME_EVAL_LAYOUT_H
-#define ORMSC_RUNTIME_EVAL_LAYOUT_H
+#ifndef ORMSC_RUNTIME_MODEL_LAYOUT_H
+#define ORMSC_RUNTIME_MODEL_LAYOUT_H
 
 #include "runtime/eval/instance.h"
 
@@ -22,6 +22,7 @@ enum { LAYOUT_SET_BITS = 32 };
 #define LAYOUT_OPEN_RADIX ((uint64_t)1 << 32)
 #define LAYOUT_OPEN_LIMIT ((int64_t)1 << 30) /* -limit <= n < limit packs inline */
 
+/* Numbers the integers 0, -1, 1, -2, ... from 0. */
 static inline uint64_t layout_zigzag(int64_t integer) {
   return (uint64_t)integer << 1 ^ (uint64_t)(integer >> 63);
 }
@@ -67,6 +68,7 @@ void layout_encode(Layout *layout, size_t variable, Value value, uint64_t *digit
    it. False if the value is outside its domain, or the place has no digits of its own. */
 bool layout_change(Layout *layout, size_t variable, const size_t *path, size_t path_length, Value value,
                    const uint64_t *digits, Word *state);
+/* The digit of a FIELD_OPEN. */
 uint64_t layout_open_digit(Layout *layout, Value value);
 Value layout_decode(const Layout *layout, size_t variable, const uint64_t *digits);
 void layout_join(const Layout *layout, const uint64_t *digits, Word *state);

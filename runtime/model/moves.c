@@ -1,11 +1,9 @@
-#include "runtime/eval/moves.h"
+#include "runtime/model/moves.h"
 
 #include "runtime/conway/game.h"
-#include "runtime/eval/decisions.h"
-#include "runtime/eval/player.h"
+#include "runtime/eval/games.h"
 #include "runtime/eval/position.h"
-#include "runtime/eval/sum.h"
-#include "runtime/value/order.h"
+#include "runtime/model/decisions.h"
 
 static void clear(Moves *moves) {
   expansion_clear(&moves->tree);
@@ -48,9 +46,7 @@ static bool list_position(Machine *machine, Value position, MoveFilter filter, M
                         .add_state = add_state,
                         .add_position = add_position},
                        &moves->positions};
-  Value storage[scope_size(position_model(position))];
-  Scope scope;
-  position_open(&scope, position, storage);
+  SCOPE_OPEN_AT(scope, position);
   bool fine = decisions_expand(machine, &scope, &sink.sink);
   scope_close(machine, &scope);
   return fine;
@@ -94,20 +90,20 @@ static bool list_options(Machine *machine, Span span, Value value, Value wanted,
 
 /* ---- Sums, and parts as they stand in them ---- */
 
-typedef struct Whole {
+typedef struct SumMoves {
   Machine *machine;
   Span span;
-  Value sum;
+  Value value;
   const Value *parts;
   size_t count;
   Moves *part_moves; /* for a negative, those of the position inside it */
-} Whole;
+} SumMoves;
 
 /* Whether part `index` can have the wanted decision; if so, `filter` is narrowed to it. */
-static bool narrow(const Whole *whole, size_t index, MoveFilter *filter) {
+static bool narrow(const SumMoves *sum, size_t index, MoveFilter *filter) {
   Value wanted = filter->decision;
   if (value_is_none(wanted)) return true;
-  if (value_kind(wanted) != VALUE_TUPLE) return whole->count == 1;
+  if (value_kind(wanted) != VALUE_TUPLE) return sum->count == 1;
   if (collection_count(wanted) != 2) return false;
   Value part = collection_at(wanted, 0);
   filter->decision = collection_at(wanted, 1);
@@ -116,77 +112,75 @@ static bool narrow(const Whole *whole, size_t index, MoveFilter *filter) {
   return part.bits == value_of_int((int64_t)index + 1).bits;
 }
 
-static bool list_parts(Whole *whole, MoveFilter filter) {
-  for (size_t i = 0; i < whole->count; i++) {
+static bool list_parts(SumMoves *sum, MoveFilter filter) {
+  for (size_t i = 0; i < sum->count; i++) {
     MoveFilter narrowed = filter;
-    if (!narrow(whole, i, &narrowed)) continue;
-    Value part = sum_unsigned_part(whole->parts[i]);
+    if (!narrow(sum, i, &narrowed)) continue;
+    Value part = sum_unsigned_part(sum->parts[i]);
     if (value_is_stored_as(part, VALUE_POSITION)
-            ? !list_position(whole->machine, part, narrowed, &whole->part_moves[i])
-            : !list_options(whole->machine, whole->span, part, narrowed.decision, &whole->part_moves[i]))
+            ? !list_position(sum->machine, part, narrowed, &sum->part_moves[i])
+            : !list_options(sum->machine, sum->span, part, narrowed.decision, &sum->part_moves[i]))
       return false;
   }
   return true;
 }
 
-static bool may_move(const Whole *whole, size_t index, size_t move, Player player) {
-  Value part = whole->parts[index];
+static bool may_move(const SumMoves *sum, size_t index, size_t move, Player player) {
+  Value part = sum->parts[index];
   if (value_is_stored_as(part, VALUE_POSITION) && position_model(part)->kind != IR_PARTIZAN) return true;
-  return (whole->part_moves[index].tree.moves.items[move].player == player) !=
+  return (sum->part_moves[index].tree.moves.items[move].player == player) !=
          value_is_stored_as(part, VALUE_NEGATIVE);
 }
 
-static bool copy_move(const Whole *whole, size_t index, size_t move, Player player, Moves *moves) {
-  const Moves *own = &whole->part_moves[index];
+static bool copy_move(const SumMoves *sum, size_t index, size_t move, Player player, Moves *moves) {
+  const Moves *own = &sum->part_moves[index];
   Value decision = value_retain(own->decisions.items[move]);
-  start_move(moves, player,
-             whole->count > 1 ? pair_of(value_of_int((int64_t)index + 1), decision) : decision);
+  start_move(moves, player, sum->count > 1 ? pair_of(value_of_int((int64_t)index + 1), decision) : decision);
   const Outcome *root = moves_outcome(own, move);
   for (const Outcome *outcome = root; outcome < root + root->size; outcome++) {
     Value next = VALUE_NONE;
     if (outcome->kind == OUTCOME_CERTAIN) {
       next = moves_position(own, outcome);
-      next = value_is_stored_as(whole->parts[index], VALUE_NEGATIVE)
-                 ? sum_negate(whole->machine, whole->span, next)
-                 : value_retain(next);
+      next = value_is_stored_as(sum->parts[index], VALUE_NEGATIVE) ? sum_negate(sum->machine, sum->span, next)
+                                                                   : value_retain(next);
       if (value_is_none(next)) return false;
-      value_replace(&next, sum_with(whole->sum, index, next));
+      value_replace(&next, sum_with(sum->value, index, next));
     }
     add_outcome(moves, *outcome, next);
   }
-  return machine_spend(whole->machine, whole->span, whole->count);
+  return machine_spend(sum->machine, sum->span, sum->count);
 }
 
-static bool copy_moves(const Whole *whole, Player player, Moves *moves) {
-  for (size_t i = 0; i < whole->count; i++)
-    for (size_t move = 0; move < whole->part_moves[i].tree.move_count; move++)
-      if (may_move(whole, i, move, player) && !copy_move(whole, i, move, player, moves)) return false;
+static bool copy_moves(const SumMoves *sum, Player player, Moves *moves) {
+  for (size_t i = 0; i < sum->count; i++)
+    for (size_t move = 0; move < sum->part_moves[i].tree.move_count; move++)
+      if (may_move(sum, i, move, player) && !copy_move(sum, i, move, player, moves)) return false;
   return true;
 }
 
 /* A sum of a model's positions ends when all its parts have. */
-static void end_if_all_have(const Whole *whole, Expansion *tree) {
-  for (size_t i = 0; i < whole->count; i++)
-    if (!whole->part_moves[i].tree.terminal) return;
+static void end_if_all_have(const SumMoves *sum, Expansion *tree) {
+  for (size_t i = 0; i < sum->count; i++)
+    if (!sum->part_moves[i].tree.terminal) return;
   tree->terminal = true;
   Number total = NUMBER_ZERO;
-  for (size_t i = 0; i < whole->count; i++)
-    number_replace(&total, number_add(total, whole->part_moves[i].tree.terminal_amount));
+  for (size_t i = 0; i < sum->count; i++)
+    number_replace(&total, number_add(total, sum->part_moves[i].tree.terminal_amount));
   tree->terminal_amount = expansion_keep(tree, total);
 }
 
-static bool list_whole(Machine *machine, Span span, Value sum, MoveFilter filter, Moves *moves) {
-  Whole whole = {.machine = machine, .span = span, .sum = sum};
-  whole.parts = sum_parts(&whole.sum, &whole.count);
-  whole.part_moves = memory_zeroed(whole.count, sizeof(Moves));
-  Subject subject = subject_of(sum);
+static bool list_sum(Machine *machine, Span span, Value position, MoveFilter filter, Moves *moves) {
+  SumMoves sum = {.machine = machine, .span = span, .value = position};
+  sum.parts = sum_parts(&sum.value, &sum.count);
+  sum.part_moves = memory_zeroed(sum.count, sizeof(Moves));
+  Subject subject = subject_of(position);
   bool for_both = filter.for_both_players || subject == SUBJECT_PARTIZAN || subject == SUBJECT_GAME;
-  bool fine = list_parts(&whole, filter) && copy_moves(&whole, PLAYER_LEFT, moves) &&
-              (!for_both || copy_moves(&whole, PLAYER_RIGHT, moves));
-  if (fine) end_if_all_have(&whole, &moves->tree);
-  moves->tree.mover = whole.count == 1 ? whole.part_moves->tree.mover : PLAYER_LEFT;
-  for (size_t i = 0; i < whole.count; i++) moves_free(&whole.part_moves[i]);
-  free(whole.part_moves);
+  bool fine = list_parts(&sum, filter) && copy_moves(&sum, PLAYER_LEFT, moves) &&
+              (!for_both || copy_moves(&sum, PLAYER_RIGHT, moves));
+  if (fine) end_if_all_have(&sum, &moves->tree);
+  moves->tree.mover = sum.count == 1 ? sum.part_moves->tree.mover : PLAYER_LEFT;
+  for (size_t i = 0; i < sum.count; i++) moves_free(&sum.part_moves[i]);
+  free(sum.part_moves);
   return fine;
 }
 
@@ -197,7 +191,7 @@ bool moves_filter(Machine *machine, Span span, Value position, MoveFilter filter
                (value_is_none(filter.decision) || value_kind(filter.decision) != VALUE_TUPLE) &&
                (!filter.for_both_players || position_model(position)->kind == IR_PARTIZAN);
   return plain ? list_position(machine, position, filter, moves)
-               : list_whole(machine, span, position, filter, moves);
+               : list_sum(machine, span, position, filter, moves);
 }
 
 bool moves_list(Machine *machine, Span span, Value position, Moves *moves) {
@@ -211,9 +205,7 @@ bool moves_find(Machine *machine, Span span, Value position, Value decision, Mov
 static bool part_ended(Machine *machine, Value part, bool *ended) {
   *ended = false;
   if (!value_is_stored_as(part, VALUE_POSITION)) return true;
-  Value storage[scope_size(position_model(part))];
-  Scope scope;
-  position_open(&scope, part, storage);
+  SCOPE_OPEN_AT(scope, part);
   bool fine = decisions_ended(machine, &scope, ended);
   scope_close(machine, &scope);
   return fine;
@@ -230,12 +222,10 @@ bool moves_ended(Machine *machine, Span span, Value position, bool *ended) {
 }
 
 Value moves_ask_policy(Machine *machine, const IrPolicy *policy, Value position, Player mover) {
-  Value storage[scope_size(policy->model)];
-  Scope scope;
-  position_open(&scope, position, storage);
+  SCOPE_OPEN_AT(scope, position);
   if (policy->model->kind == IR_PARTIZAN) scope.state[policy->model->state_count] = value_of_player(mover);
   Value decision = decisions_ask_policy(machine, &scope, policy);
-  if (value_is_none(decision)) position_note(machine, &scope, "");
+  if (value_is_none(decision)) scope_note(machine, &scope, "");
   scope_close(machine, &scope);
   return decision;
 }

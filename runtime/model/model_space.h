@@ -1,14 +1,14 @@
 /* A position's instance, as a space for the solvers.
 
    The instance's own states are packed by its layout. Whatever else play can reach (a position of another
-   instance, the end after `finish`, a game value, a whole sum) is a guest: it is numbered as it turns up, and
-   its state is that number, above all the first words that the layout uses. */
-#ifndef ORMSC_RUNTIME_EVAL_MODEL_SPACE_H
-#define ORMSC_RUNTIME_EVAL_MODEL_SPACE_H
+   instance, the end after `finish`, a game value, a whole sum) is interned: it is numbered in a pool as it
+   turns up, and its state is that number, above all the first words that the layout uses. */
+#ifndef ORMSC_RUNTIME_MODEL_MODEL_SPACE_H
+#define ORMSC_RUNTIME_MODEL_MODEL_SPACE_H
 
-#include "runtime/eval/layout.h"
-#include "runtime/eval/moves.h"
-#include "runtime/eval/sum.h"
+#include "runtime/eval/games.h"
+#include "runtime/model/layout.h"
+#include "runtime/model/moves.h"
 
 typedef struct SpaceOptions {
   bool without_symmetry, without_bound;
@@ -22,26 +22,27 @@ typedef struct SpaceOptions {
   const IrPolicy *policy;
 } SpaceOptions;
 
-typedef struct ModelSpace {
-  Space space;
-  Machine *machine;
-  Span span; /* of the question, for errors that have no place of their own */
-  SpaceOptions options;
-  Subject subject;
-  Instance *instance;   /* NULL if every state is a guest */
-  Layout *layout;       /* likewise */
-  const IrModel *model; /* of the instance, or of a part of the first position; NULL for a bare game value */
-  bool may_leave;       /* `become` may lead into another instance */
-  Word first_guest;
-  bool has_guests;
-  Pool guests;
-} ModelSpace;
+typedef struct ModelSpace ModelSpace;
 
 /* The space in which `position` lies. It serves every other position of that instance too. */
 ModelSpace *model_space_new(Machine *machine, Span span, Value position, SpaceOptions options);
 void model_space_free(ModelSpace *space);
 
-/* A view of the same space, with the same guests, whose successors are not reduced by symmetry. It serves to
+/* What the solvers take. It lives as long as the ModelSpace. */
+Space *space_of(const ModelSpace *space);
+Machine *model_space_machine(const ModelSpace *space);
+SpaceOptions model_space_options(const ModelSpace *space);
+Subject model_space_subject(const ModelSpace *space);
+/* Of the instance, or of a part of the first position; NULL for a bare game value. */
+const IrModel *model_space_model(const ModelSpace *space);
+/* NULL if every state is interned. Otherwise its `layout` is this space's. */
+Instance *model_space_instance(const ModelSpace *space);
+const Pool *model_space_interned(const ModelSpace *space);
+/* Of the question, for errors that have no place of their own. */
+Span model_space_span(const ModelSpace *space);
+void model_space_set_span(ModelSpace *space, Span span);
+
+/* A view of the same states, whose successors are not reduced by symmetry. It serves to
    walk along real positions, and need not have a bound or an estimate. */
 Space model_space_plain(ModelSpace *space);
 
@@ -52,14 +53,12 @@ bool model_space_met_symmetry(const ModelSpace *space);
 void model_space_pack(ModelSpace *space, Value position, Word *state);
 Value model_space_unpack(ModelSpace *space, const Word *state);
 
-static inline bool model_space_is_guest(const ModelSpace *space, const Word *state) {
-  return space->has_guests && *state >= space->first_guest;
-}
+bool model_space_is_interned(const ModelSpace *space, const Word *state);
+/* For a space with an instance: a state is interned if its first word is above this. */
+Word model_space_last_packed(const ModelSpace *space);
 
-/* Whether each leaf has just one successor, which after `finish` is the empty sum as a guest. */
-static inline bool model_space_has_one_part(const ModelSpace *space) {
-  return space->options.whole || space->space.simple || space->subject == SUBJECT_MINIMAX;
-}
+/* Whether each leaf has just one successor, which after `finish` is the empty sum. */
+bool model_space_has_one_part(const ModelSpace *space);
 
 /* Adds the states that are stored for a position to the successors: one for each part, reduced. */
 bool model_space_add_parts(ModelSpace *space, Value position, Expansion *expansion);

@@ -1,0 +1,101 @@
+/* Shows, where it can, that no step of a model improves its total: costs are never negative, say, or the
+   factors of a reliability never above 1. A solver may then stop at the first plan that nothing is left to
+   beat, even if the states are infinitely many. */
+#include "runtime/model/range_analysis.h"
+#include "runtime/model/traits.h"
+
+typedef struct FloorProof {
+  RangeAnalysis analysis;
+  ARRAY(const IrModel *) others; /* the models that `become` leads to, with any parameters */
+  Number neutral;                /* the amount that changes no total, in the solvers' sign */
+  Number floor;                  /* the least of that and of the endings so far; borrowed */
+} FloorProof;
+
+static bool add_other(void *context, const IrExpr *target) {
+  FloorProof *proof = context;
+  if (target->op != IR_POSITION || traits_keeps_instance(proof->analysis.model, target)) return true;
+  ARRAY_EACH (other, &proof->others)
+    if (*other == target->model) return true;
+  ARRAY_PUSH(&proof->others, target->model);
+  return true;
+}
+
+/* What a `cost` or `reward` line adds to a step's amount, in the solvers' sign. */
+static ValueInterval amount_of_line(AbstractFrame *frame, const IrStep *step) {
+  IrObjective objective = frame->analysis->model->objective;
+  ValueInterval amount = step->clauses.count
+                             ? interval_repeated(analyse_within(frame, &step->clauses, step->expr))
+                             : analyse_amount(frame, step->expr);
+  amount.is_number = true;
+  bool raises_total = (step->kind == IR_STEP_COST) == (objective.amount == IR_AMOUNT_COST);
+  return raises_total != objective.maximize ? amount : interval_negate(&frame->analysis->keep, amount);
+}
+
+static bool has_step(const IrStep *steps, uint32_t step_count, IrStepKind kind) {
+  for (uint32_t i = 0; i < step_count; i++)
+    if (steps[i].kind == kind) return true;
+  return false;
+}
+
+/* The least amount of a decision or a `terminal` line, borrowed; -inf if it cannot be told where play goes
+   on. The `when` lines come first: a decision that one of them rules out has no amount at all. */
+static Number least_amount(FloorProof *proof, const IrStep *steps, uint32_t step_count, uint32_t slot_count) {
+  AbstractFrame frame = abstract_frame_new(&proof->analysis, slot_count);
+  proof->analysis.work = 0;
+  for (uint32_t i = 0; i < step_count; i++)
+    if (steps[i].kind == IR_STEP_CLAUSE) analyse_clause(&frame, &steps[i].clause);
+  ValueInterval total = interval_of_numbers(NUMBER_ZERO, NUMBER_ZERO);
+  bool known = true;
+  for (const IrStep *step = steps; step < steps + step_count; step++) {
+    if (step->kind == IR_STEP_COST || step->kind == IR_STEP_REWARD)
+      total = interval_add(&proof->analysis.keep, total, amount_of_line(&frame, step));
+    if (step->kind == IR_STEP_BECOME)
+      known = traits_follow_become(proof->analysis.machine->program, proof->analysis.model, step->expr,
+                                   add_other, proof);
+  }
+  abstract_frame_free(&frame);
+  if (!known) return NUMBER_MINUS_INFINITY;
+  return has_step(steps, step_count, IR_STEP_COST) || has_step(steps, step_count, IR_STEP_REWARD)
+             ? total.least
+             : proof->neutral;
+}
+
+static void allow_ending(FloorProof *proof, Number amount) {
+  if (number_less(amount, proof->floor)) proof->floor = amount;
+}
+
+static bool no_step_improves(FloorProof *proof, const IrModel *model) {
+  if (model->objective.maximize && model->objective.amount == IR_AMOUNT_STEPS) return false;
+  proof->analysis.model = model;
+  for (uint32_t i = 0; i < model->decision_count; i++) {
+    const IrDecision *decision = &model->decisions[i];
+    Number least = least_amount(proof, decision->steps, decision->step_count, decision->slot_count);
+    if (has_step(decision->steps, decision->step_count, IR_STEP_FINISH))
+      allow_ending(proof, least);
+    else if (number_less(least, proof->neutral))
+      return false;
+  }
+  for (uint32_t i = 0; i < model->terminal_count; i++) {
+    const IrTerminal *terminal = &model->terminals[i];
+    allow_ending(proof, least_amount(proof, terminal->steps, terminal->step_count, terminal->slot_count));
+  }
+  /* A floor of 0 under a product is always true, and would let no search stop early. */
+  return !number_is_infinite(proof->floor) &&
+         (number_sign(proof->neutral) <= 0 || number_sign(proof->floor) > 0);
+}
+
+Number analyse_floor(Machine *machine, Instance *instance) {
+  Objective objective = instance_objective(instance);
+  if (objective.total != TOTAL_SUM && objective.total != TOTAL_PRODUCT) return NUMBER_NONE;
+  FloorProof proof = {.analysis = {.machine = machine, .instance = instance},
+                      .neutral = objective.empty,
+                      .floor = objective.empty};
+  bool holds = no_step_improves(&proof, instance->key.model);
+  proof.analysis.is_other_instance = true;
+  for (size_t i = 0; holds && i < proof.others.count; i++)
+    holds = no_step_improves(&proof, proof.others.items[i]);
+  Number floor = holds ? number_retain(proof.floor) : NUMBER_NONE;
+  ARRAY_FREE(&proof.others);
+  values_free(&proof.analysis.keep);
+  return floor;
+}
