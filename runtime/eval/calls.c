@@ -82,12 +82,20 @@ static NEVER_INLINE size_t memo_entry(Memo *memo, const Frame *callee, const IrF
   return entry;
 }
 
+/* The key that memo_entry() would build, borrowed, if it needs no building; else VALUE_NONE. */
+static ALWAYS_INLINE Value plain_key(const Value *arguments, const IrFunction *function) {
+  if (function->model) return VALUE_NONE;
+  if (function->parameter_count == 1) return arguments[0];
+  if (function->parameter_count != 2 || !value_both_small(arguments[0], arguments[1])) return VALUE_NONE;
+  int64_t first = value_small(arguments[0]), second = value_small(arguments[1]);
+  return pair_fits(first, second) ? pair_of_fitting(first, second) : VALUE_NONE;
+}
+
 static ALWAYS_INLINE Value run_in_memo(Frame *callee, const IrExpr *call, Memo *memo) {
   Machine *machine = callee->machine;
-  size_t bytes = own_bytes(callee, call->function);
-  bool is_own_key = call->function->parameter_count == 1 && !call->function->model;
-  size_t entry =
-      is_own_key ? pool_add(&memo->keys, callee->slots[0]) : memo_entry(memo, callee, call->function);
+  Value key = plain_key(callee->slots, call->function);
+  size_t bytes = value_tag(key) ? 0 : own_bytes(callee, call->function);
+  size_t entry = value_is_none(key) ? memo_entry(memo, callee, call->function) : pool_add(&memo->keys, key);
   if (entry == memo->results.count) ARRAY_PUSH(&memo->results, VALUE_NONE);
   Value result = memo->results.items[entry];
   if (result.bits == STILL_RUNNING.bits) return refuse_recursion(callee, call, true);
