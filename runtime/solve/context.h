@@ -8,7 +8,7 @@
 #include "support/invariant.h"
 
 /* States one after another. In a path, each is a successor of the one before. */
-typedef ARRAY(Word) StateList;
+typedef WordList StateList;
 
 typedef enum Failure {
   FAILURE_NONE,

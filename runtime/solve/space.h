@@ -7,13 +7,8 @@
 #ifndef ORMSC_RUNTIME_SOLVE_SPACE_H
 #define ORMSC_RUNTIME_SOLVE_SPACE_H
 
-#include <string.h>
-
 #include "runtime/number/number.h"
-#include "support/array.h"
-#include "support/hash.h"
-
-typedef uint64_t Word;
+#include "support/table.h"
 
 typedef enum Player { PLAYER_LEFT, PLAYER_RIGHT } Player;
 
@@ -153,21 +148,6 @@ static inline Parts move_parts(const Expansion *expansion, size_t move) {
 
 static inline Player move_player(const Expansion *expansion, size_t move) {
   return expansion->moves.count ? expansion->moves.items[move].player : PLAYER_LEFT;
-}
-
-static inline bool state_equal(const Word *a, const Word *b, size_t words) {
-  return a[0] == b[0] && (words == 1 || !memcmp(a + 1, b + 1, (words - 1) * sizeof *a));
-}
-
-static inline uint64_t state_hash(const Word *state, size_t words) {
-  uint64_t hash = hash_word(state[0]);
-  for (size_t i = 1; i < words; i++) hash = hash_join(hash, state[i]);
-  return hash;
-}
-
-static inline void state_copy(Word *to, const Word *from, size_t words) {
-  to[0] = from[0];
-  if (words > 1) memcpy(to + 1, from + 1, (words - 1) * sizeof *to);
 }
 
 #endif

@@ -6,31 +6,29 @@
 #include "runtime/host/stack.h"
 #include "runtime/value/bitboard.h"
 
-#include "runtime/solve/table.h"
 #include "runtime/value/text.h"
-#include "support/hash.h"
+#include "support/table.h"
 
 /* Values share their parts, so `[x, x]` nested 100 times is small, and yet has 2^100 leaves. A comparison
    therefore remembers the pairs of parts that took long to prove equal, and skips them when they come again.
    A short comparison allocates nothing. The parts are known by their addresses, so they must outlive it. */
 typedef struct EqualParts {
-  uint64_t steps;    /* how many items have been compared */
-  StateTable *pairs; /* NULL while there are none */
+  uint64_t steps;   /* how many items have been compared */
+  WordTable *pairs; /* NULL while there are none */
 } EqualParts;
 
 /* `sense` tells apart the ways of being equal, if the comparison has several. */
 static inline bool equal_parts_has(const EqualParts *known, Value a, Value b, unsigned sense) {
-  return UNLIKELY(known->pairs) &&
-         table_find(known->pairs, (uint64_t[]){a.bits, b.bits, sense}) != STATE_NONE;
+  return UNLIKELY(known->pairs) && table_find(known->pairs, (Word[]){a.bits, b.bits, sense}) != TABLE_NONE;
 }
 
 static NEVER_INLINE void equal_parts_add(EqualParts *known, Value a, Value b, unsigned sense) {
   if (!known->pairs) {
     known->pairs = memory_new(1, sizeof *known->pairs);
-    *known->pairs = table_new(&(Space){.words = 3});
+    *known->pairs = table_of_words(3, 0);
   }
   bool is_new;
-  table_add(known->pairs, (uint64_t[]){a.bits, b.bits, sense}, &is_new);
+  table_add(known->pairs, (Word[]){a.bits, b.bits, sense}, &is_new);
 }
 
 /* `began` is what `steps` was before the two were compared. */
