@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "lang/lower/context.h"
-#include "support/plural.h"
+#include "support/buffer.h"
 
 static void show_form(Diagnostic *error, const Signature *signature) {
   Buffer form = {0};

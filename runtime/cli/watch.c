@@ -23,7 +23,7 @@ static bool allows(void *context, size_t bytes) {
   if (budget_make_room(budget, bytes)) return true;
   budget_run_out_of_memory(budget, bytes);
   size_t needed = budget->memory_used + bytes;
-  return workspace->session && session_machine(workspace->session)->restartable &&
+  return workspace->session && session_machine(workspace->session)->cache.restartable &&
          needed / 2 < budget->memory_limit && needed < system_memory_available();
 }
 

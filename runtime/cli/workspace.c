@@ -10,7 +10,6 @@
 #include "runtime/eval/queries.h"
 #include "runtime/host/embedded.h"
 #include "runtime/host/system.h"
-#include "runtime/value/print.h"
 #include "runtime/value/text.h"
 
 const char *query_keyword(const IrQuery *query) {
@@ -108,7 +107,7 @@ void workspace_close(Workspace *workspace) {
 /* ---- Messages ---- */
 
 void workspace_show_warnings(Workspace *workspace) {
-  console_show_all(workspace->console, &session_machine(workspace->session)->warnings);
+  console_show_all(workspace->console, &session_machine(workspace->session)->messages.warnings);
 }
 
 /* The program that stands for a data file is nothing that its user wrote. */

@@ -3,7 +3,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "runtime/data/reading.h"
-#include "runtime/value/pool.h"
+#include "runtime/value/collection.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"
 

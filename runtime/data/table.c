@@ -6,7 +6,7 @@
 #include "runtime/data/payoffs.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/text.h"
-#include "support/plural.h"
+#include "support/buffer.h"
 
 /* The names of the body's columns and rows, where it has them. */
 typedef struct Names {

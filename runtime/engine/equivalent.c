@@ -155,6 +155,7 @@ Value equivalent_answer(Session *session, const Call *call) {
   EquivalenceCheck check = {session, call->machine, call->span, .names = names.bits != VALUE_FALSE.bits};
   name_sides(&check, call->arguments);
   Equivalence result = aims_differ(&check) ? FOUND_DIFFERENT : compare(&check, true);
-  call->machine->reason = result == FOUND_DIFFERENT ? machine_keep(call->machine, &check.reason) : NULL;
+  call->machine->messages.reason =
+      result == FOUND_DIFFERENT ? machine_keep(call->machine, &check.reason) : NULL;
   return result == FOUND_ERROR ? VALUE_NONE : value_of_bool(result == FOUND_ALIKE);
 }

@@ -9,11 +9,11 @@ enum { SHOWN_AT_EACH_END = 8, MOST_STATES_SOUGHT = 2000000 };
 static Value part_stored_as(ModelSpace *space, Value position, const Word *state) {
   Expansion packed = {0};
   Value found = VALUE_NONE;
-  size_t words = space->space.words, count;
+  size_t words = space_of(space)->words, count;
   const Value *parts = sum_parts(&position, &count);
   if (model_space_add_parts(space, position, &packed))
     for (size_t i = 0; i < packed.successors.count / words && value_is_none(found); i++)
-      if (state_equal(expansion_successor(&packed, words, i), state, words))
+      if (words_equal(expansion_successor(&packed, words, i), state, words))
         found = value_retain(packed.successors.count == count * words ? parts[i] : position);
   expansion_free(&packed);
   return found;
@@ -29,7 +29,8 @@ static Value write_step(ModelSpace *space, Value position, const Word *state, Bu
     const Outcome *root = moves_outcome(&moves, move);
     for (const Outcome *leaf = root; leaf < root + root->size && value_is_none(next); leaf++)
       if (leaf->kind == OUTCOME_CERTAIN) next = part_stored_as(space, moves_position(&moves, leaf), state);
-    if (!value_is_none(next)) buffer_add(out, machine_show(space->machine, moves.decisions.items[move]));
+    if (!value_is_none(next))
+      buffer_add(out, machine_show(model_space_machine(space), moves.decisions.items[move]));
   }
   moves_free(&moves);
   return next;
@@ -38,7 +39,7 @@ static Value write_step(ModelSpace *space, Value position, const Word *state, Bu
 /* The replay follows real positions for as long as it can, so that under `symmetry` each decision fits the
    one before it. */
 static void write_steps(ModelSpace *space, const Word *states, size_t step_count, Buffer *out) {
-  size_t words = space->space.words;
+  size_t words = space_of(space)->words;
   Value position = VALUE_NONE;
   for (size_t step = 0; step < step_count; step++, states += words) {
     if (step) buffer_add(out, ", ");
@@ -58,7 +59,7 @@ static void restore_error(Machine *machine, Diagnostic *error) {
 }
 
 void task_write_path(Task *task, const StateList *trail, Buffer *out) {
-  size_t words = task->space->space.words;
+  size_t words = space_of(task->space)->words;
   if (trail->count < 2 * words) return;
   Diagnostic *error = machine_take_error(task->session->machine);
   size_t step_count = trail->count / words - 1;

@@ -5,7 +5,7 @@
 #include "runtime/engine/game/symmetry.h"
 #include "runtime/engine/named_method.h"
 #include "runtime/engine/task.h"
-#include "runtime/eval/player.h"
+#include "runtime/eval/position.h"
 #include "runtime/value/text.h"
 
 static bool read_player(const Call *call, Player *player) {

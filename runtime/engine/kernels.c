@@ -9,7 +9,7 @@ static NativeWork work_on(const Session *session, const IrModel *model) {
   uint64_t most = 0;
   ARRAY_EACH (chain, &session->studies)
     for (const Study *study = *chain; study; study = study->next) {
-      if (!study->native || study->space->model != model) continue;
+      if (!study->native || model_space_model(study->space) != model) continue;
       NativeWork work = native_work(study->native);
       total.by_kernel += work.by_kernel;
       total.by_evaluator += work.by_evaluator;

@@ -67,7 +67,7 @@ static bool follow_choices(Task *task, Number value, MainLine *line) {
   bool ok = true;
   while (ok && line->end == MAIN_LINE_ENDS && value_has_positions(replay.position)) {
     model_space_pack(task->space, replay.position, state);
-    state_copy(reduced, state, visited.words);
+    words_copy(reduced, state, visited.words);
     ok = moves_list(machine, task->span, replay.position, &replay.moves) ||
          solve_fail(&task->context, FAILURE_MODEL, state);
     if (!ok || replay.moves.tree.terminal) break;

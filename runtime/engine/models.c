@@ -21,7 +21,7 @@ static Value value_of_start(Task *task) {
   if (ok && number_is_none(total) && ask_has_nature(task) && !task->outer) {
     Session *session = task->session;
     value_replace(&session->infeasible.position, value_retain(task->position));
-    session->infeasible.policy = task->space->options.policy;
+    session->infeasible.policy = model_space_options(task->space).policy;
     session->infeasible.span = task->span;
   }
   return total_as_value(task, ok, total);

@@ -1,7 +1,7 @@
 #include "runtime/engine/navigation.h"
 
 #include "runtime/engine/task.h"
-#include "runtime/eval/player.h"
+#include "runtime/eval/position.h"
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/value/order.h"
 
@@ -182,8 +182,9 @@ Value navigation_terminal(Session *session, const Call *call) {
 /* The end after `finish` is no position of the model. */
 static StateId find_finish(const Task *task, const StateTable *table) {
   ModelSpace *space = task->space;
-  if (!space->instance || pool_find(&space->guests, VALUE_ZERO) == NOT_FOUND) return STATE_NONE;
-  Word state[space->space.words];
+  if (!model_space_instance(space) || pool_find(model_space_interned(space), VALUE_ZERO) == NOT_FOUND)
+    return STATE_NONE;
+  Word state[space_of(space)->words];
   model_space_pack(space, VALUE_ZERO, state);
   return table_find(table, state);
 }
@@ -193,14 +194,14 @@ static Value list_states(const Task *task, const StateTable *table, StateId fini
   Values positions = {0};
   ARRAY_PUSH(&positions, value_retain(task->position));
   for (StateId id = 1; id < table->count; id++)
-    if (id != finish) ARRAY_PUSH(&positions, model_space_unpack(task->space, table_state(table, id)));
+    if (id != finish) ARRAY_PUSH(&positions, model_space_unpack(task->space, table_key(table, id)));
   return list_take(&positions);
 }
 
 Value navigation_states(Session *session, const Call *call) {
   Task task;
   task_open(&task, session, call->span, call->arguments[0], (SpaceOptions){0});
-  Space *space = &task.space->space;
+  Space *space = space_of(task.space);
   StateTable table = table_new(space);
   Value result = VALUE_NONE;
   task.context.method = "listing the states";

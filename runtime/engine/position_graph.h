@@ -8,8 +8,8 @@
 #ifndef ORMSC_RUNTIME_ENGINE_POSITION_GRAPH_H
 #define ORMSC_RUNTIME_ENGINE_POSITION_GRAPH_H
 
-#include "runtime/eval/moves.h"
-#include "runtime/eval/sum.h"
+#include "runtime/eval/games.h"
+#include "runtime/model/moves.h"
 
 /* ---- The rules of play ---- */
 

@@ -75,7 +75,7 @@ bool replay_confirm(const Replay *replay, const ModelSpace *space, Number value)
   if (machine->error) return false;
   bool has_total = replay->is_legal && !number_is_none(replay->total);
   if (has_total && number_equal(replay->total, value)) return true;
-  bool has_symmetry = model_space_met_symmetry(space), has_bound = space->space.bound;
+  bool has_symmetry = model_space_met_symmetry(space), has_bound = space_of(space)->bound;
   if (!has_symmetry && !has_bound)
     invariant_fail("the plan is legal, and gives the value", __FILE__, __LINE__);
   machine_fail(machine, replay->span,

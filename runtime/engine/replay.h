@@ -4,7 +4,7 @@
 #ifndef ORMSC_RUNTIME_ENGINE_REPLAY_H
 #define ORMSC_RUNTIME_ENGINE_REPLAY_H
 
-#include "runtime/eval/model_space.h"
+#include "runtime/model/model_space.h"
 
 /* Amounts and totals have the model's own sign. */
 typedef struct Replay {

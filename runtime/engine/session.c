@@ -42,8 +42,8 @@ Session *session_new(const IrProgram *program, Budget *budget, Settings settings
   Session *session = memory_zeroed(1, sizeof *session);
   session->settings = settings;
   session->machine = machine_new(program, budget, stack_bytes);
-  session->machine->ask = questions_answer;
-  session->machine->ask_context = session;
+  session->machine->questions.ask = questions_answer;
+  session->machine->questions.context = session;
   budget->forget = forget;
   budget->forget_context = session;
   return session;

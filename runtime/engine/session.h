@@ -3,8 +3,8 @@
 #ifndef ORMSC_RUNTIME_ENGINE_SESSION_H
 #define ORMSC_RUNTIME_ENGINE_SESSION_H
 
+#include "runtime/eval/games.h"
 #include "runtime/eval/machine.h"
-#include "runtime/eval/sum.h"
 #include "runtime/native/native.h"
 
 enum { LIMIT_NESTED_QUESTIONS = 20000 };

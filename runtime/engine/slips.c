@@ -64,7 +64,7 @@ static bool has_switch(const IrExpr *condition) {
 
 /* Whether the evaluator has never seen it available, and it should have. */
 static bool is_suspect(const Machine *machine, const IrModel *model, size_t index) {
-  const bool *offered = machine->offered[model->index];
+  const bool *offered = machine->cache.offered[model->index];
   if (!model->span.source->folder || (offered && offered[index])) return false;
   const IrDecision *decision = &model->decisions[index];
   for (const IrStep *step = decision->steps; step && step < decision->steps + decision->step_count; step++)
@@ -81,7 +81,7 @@ static bool has_suspect(const Machine *machine, const IrModel *model) {
 
 static bool leads_to_suspect(const Machine *machine, const IrModel *model) {
   for (size_t i = 0; model->has_become && i < machine->program->model_count; i++)
-    if (machine->offered[i] && has_suspect(machine, machine->program->models[i])) return true;
+    if (machine->cache.offered[i] && has_suspect(machine, machine->program->models[i])) return true;
   return has_suspect(machine, model);
 }
 
@@ -98,7 +98,7 @@ static bool try_all_states(Session *session, Value start, size_t *allowance, boo
   *allowance -= complete && chart.table.count < *allowance ? chart.table.count : *allowance;
   Moves moves = {0};
   for (size_t id = chart.table.count; complete && id-- && leads_to_suspect(machine, model);) {
-    Value position = model_space_unpack(task.space, table_state(&chart.table, (StateId)id));
+    Value position = model_space_unpack(task.space, table_key(&chart.table, (StateId)id));
     complete = moves_list(machine, task.span, position, &moves);
     if (complete && value_kind(position) == VALUE_POSITION && !moves.tree.terminal)
       reached[position_model(position)->index] = true;

@@ -5,7 +5,7 @@
 
 #include "runtime/host/system.h"
 #include "runtime/solve/paths/method.h"
-#include "support/plural.h"
+#include "support/buffer.h"
 
 enum { MOST_VARIABLES_SHOWN = 3, MOST_TASKS_SHOWN = 3, MOST_NOTES = 12 };
 
@@ -39,7 +39,7 @@ void summary_start(Task *task) {
   Machine *machine = task->session->machine;
   task->at_start = counts_now(machine->budget);
   if (task->outer) return;
-  machine->profile.period++;
+  machine->limits.period++;
   number_tally.longest = 0;
 }
 
@@ -54,13 +54,13 @@ static Growth growth_of(Task *task, size_t variable) {
   ModelSpace *space = task->space;
   const StateList *samples = &task->context.samples;
   Values seen = {0};
-  for (size_t at = 0; at < samples->count; at += space->space.words) {
-    if (model_space_is_guest(space, samples->items + at)) continue;
+  for (size_t at = 0; at < samples->count; at += space_of(space)->words) {
+    if (model_space_is_interned(space, samples->items + at)) continue;
     Value position = model_space_unpack(space, samples->items + at);
     ARRAY_PUSH(&seen, value_retain(value_compound(position)->items[variable]));
     value_release(position);
   }
-  return (Growth){space->model->states[variable]->name, set_take(&seen)};
+  return (Growth){model_space_model(space)->states[variable]->name, set_take(&seen)};
 }
 
 static bool is_long(Value value) {
@@ -81,7 +81,7 @@ static void write_growth(Machine *machine, Growth growth, Buffer *out) {
 
 /* Gives whether a variable holds long numbers. */
 static bool add_growth(Task *task, Diagnostic *diagnostic) {
-  size_t count = task->space->model->state_count;
+  size_t count = model_space_model(task->space)->state_count;
   Growth growths[count + 1];
   for (size_t i = 0; i < count; i++) {
     Growth growth = growth_of(task, i);
@@ -140,11 +140,12 @@ static bool add_states(const Task *task, Diagnostic *diagnostic) {
 static void add_bound(const Task *task, Diagnostic *diagnostic) {
   const ModelSpace *space = task->space;
   Number proven = task->context.proven;
-  if (space->subject != SUBJECT_MODEL || number_is_none(proven) || number_is_infinite(proven)) return;
-  Value bound = value_of_number(model_flip(space->model, proven));
+  if (model_space_subject(space) != SUBJECT_MODEL || number_is_none(proven) || number_is_infinite(proven))
+    return;
+  Value bound = value_of_number(model_flip(model_space_model(space), proven));
   if (!is_long(bound))
     diagnostic_context(diagnostic, "the best bound so far: the value is at %s %s",
-                       space->model->objective.maximize ? "most" : "least",
+                       model_space_model(space)->objective.maximize ? "most" : "least",
                        machine_show(task->session->machine, bound));
   value_release(bound);
 }
@@ -164,7 +165,7 @@ static bool is_draw(const IrModel *model, Span span) {
 /* `spot` is set if one place in the model took much of the work. */
 static Cause find_cause(const Task *task, Span *spot) {
   const Machine *machine = task->session->machine;
-  const Space *space = &task->space->space;
+  const Space *space = space_of(task->space);
   Counts now = counts_now(machine->budget), start = task->at_start;
   uint64_t work = now.work - start.work, visits = task->context.expansions ? task->context.expansions : 1;
   if (!task->outer && machine->budget->overrun != OVERRUN_MEMORY && work < now.work / 4)
@@ -172,7 +173,7 @@ static Cause find_cause(const Task *task, Span *spot) {
   if (now.states - start.states > 8 * visits) return CAUSE_INNER_QUESTIONS;
   HotSpot hottest = machine_hottest_spot(machine, true);
   if (hottest.work >= work / 4 && hottest.work / visits >= COSTLY_WORK) *spot = hottest.span;
-  if (spot->source && is_draw(task->space->model, *spot)) return CAUSE_DRAWS;
+  if (spot->source && is_draw(model_space_model(task->space), *spot)) return CAUSE_DRAWS;
   if (number_tally.longest >= LONG_WORDS &&
       (now.number_words - start.number_words) / visits >= MANY_NUMBER_WORDS)
     return CAUSE_LONG_NUMBERS;
@@ -244,16 +245,19 @@ static const char *advice_on(const Task *task, Cause cause) {
            "once";
   case CAUSE_LONG_NUMBERS:
   case CAUSE_CALCULATION:
-    if (space->subject != SUBJECT_MODEL && space->subject != SUBJECT_MINIMAX) return "try smaller parameters";
+    if (model_space_subject(space) != SUBJECT_MODEL && model_space_subject(space) != SUBJECT_MINIMAX)
+      return "try smaller parameters";
     return "fractions grow with every step and every digit: try fewer states or steps, and rounder "
            "probabilities and "
            "discounts, such as 0.95 for 0.9537";
   case CAUSE_MANY_STATES: break;
   }
-  if (space->subject == SUBJECT_MINIMAX && task->context.method && stores_no_states(task->context.method))
+  if (model_space_subject(space) == SUBJECT_MINIMAX && task->context.method &&
+      stores_no_states(task->context.method))
     return "search less deeply; `value` visits each position only once";
-  if (!space->instance) return "try smaller parameters";
-  if (space->layout->bounded) return "try smaller parameters, fewer state variables, or a `symmetry` line";
+  if (!model_space_instance(space)) return "try smaller parameters";
+  if (model_space_instance(space)->layout->bounded)
+    return "try smaller parameters, fewer state variables, or a `symmetry` line";
   return "if the states never run out, stop their growth with a `when` line; otherwise try smaller "
          "parameters";
 }
@@ -269,7 +273,7 @@ static void summarize(Task *task, Diagnostic *diagnostic) {
   Span spot = {0};
   Cause cause = find_cause(task, &spot);
   bool is_counted = add_states(task, diagnostic);
-  bool has_long_state = task->space->instance &&
+  bool has_long_state = model_space_instance(task->space) &&
                         (cause == CAUSE_MANY_STATES || cause == CAUSE_LONG_NUMBERS) &&
                         add_growth(task, diagnostic);
   /* An inner question is only the one that happened to be open, unless it took the work itself. */
@@ -283,7 +287,8 @@ static void summarize(Task *task, Diagnostic *diagnostic) {
   if (has_long_state) {
     add_help_once(diagnostic,
                   "keep the state short, as with `round(…)`, and stop its growth with a `when` line");
-  } else if (cause == CAUSE_MANY_STATES && !is_counted && task->context.method && task->space->space.bound) {
+  } else if (cause == CAUSE_MANY_STATES && !is_counted && task->context.method &&
+             space_of(task->space)->bound) {
     add_help_once(diagnostic, "try smaller parameters or a tighter `bound`; if many ways lead to one state, "
                               "`--method astar` is faster");
   } else {
@@ -303,7 +308,7 @@ void summary_complete_error(Task *task) {
   /* Wherever the limit struck, it is the question that took too long. */
   if (error && !error->notes.count)
     machine_drop_error(machine);
-  else if (error && error->notes.count == machine->notes_on_limit)
+  else if (error && error->notes.count == machine->messages.notes_on_limit)
     error->span = task->span;
   machine_fail_budget(machine, task->span);
   if (machine->error->notes.count < MOST_NOTES) summarize(task, machine->error);

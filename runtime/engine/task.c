@@ -26,9 +26,10 @@ static SpaceOptions simplified(SpaceOptions options, Value position) {
    bears on that shape. */
 static bool serves(const Study *study, Value position) {
   const ModelSpace *space = study->space;
-  if (space->instance) return true;
-  return space->subject == subject_of(position) &&
-         (space->subject != SUBJECT_MODEL || value_equal(space->guests.values.items[0], position));
+  if (model_space_instance(space)) return true;
+  return model_space_subject(space) == subject_of(position) &&
+         (model_space_subject(space) != SUBJECT_MODEL ||
+          value_equal(model_space_interned(space)->values.items[0], position));
 }
 
 static Study *find_study(Session *session, Span span, Value position, SpaceOptions options) {
@@ -72,19 +73,19 @@ static bool builds_on_earlier_work(const Study *study) {
 void task_open(Task *task, Session *session, Span span, Value position, SpaceOptions options) {
   Study *study = find_study(session, span, position, simplified(options, position));
   study->busy = true;
-  session->machine->restartable += builds_on_earlier_work(study);
+  session->machine->cache.restartable += builds_on_earlier_work(study);
   *task = (Task){.session = session,
                  .span = span,
                  .position = position,
                  .study = study,
                  .space = study->space,
-                 .context = solve_context_start(&study->space->space, session->machine->budget),
-                 .start = memory_new(study->space->space.words, sizeof(Word)),
+                 .context = solve_context_start(space_of(study->space), session->machine->budget),
+                 .start = memory_new(space_of(study->space)->words, sizeof(Word)),
                  .started = system_seconds(),
                  .outer = session->task};
   note_start(session, position);
   summary_start(task);
-  study->space->span = span;
+  model_space_set_span(study->space, span);
   session->task = task;
   model_space_pack(task->space, position, task->start);
 }
@@ -97,7 +98,7 @@ void **task_kept(Task *task, void (*free_memory)(void *memory)) {
 }
 
 const char *task_subject(const Task *task) {
-  return task->space->instance ? task->space->model->name : "a sum";
+  return model_space_instance(task->space) ? model_space_model(task->space)->name : "a sum";
 }
 
 static Statistic *statistic_of(Session *session, const char *subject, const char *method) {
@@ -143,7 +144,7 @@ void task_close(Task *task) {
   forget_if_crowded(task->session);
   task->session->task = task->outer;
   if (builds_on_earlier_work(task->study)) {
-    task->session->machine->restartable--;
+    task->session->machine->cache.restartable--;
     task->session->may_recover |= context->budget->overrun == OVERRUN_MEMORY;
   }
   task->study->expansions += context->expansions;

@@ -13,7 +13,7 @@
 #define ORMSC_RUNTIME_ENGINE_TASK_H
 
 #include "runtime/engine/session.h"
-#include "runtime/eval/model_space.h"
+#include "runtime/model/model_space.h"
 #include "runtime/solve/context.h"
 
 typedef struct Kept {

@@ -2,10 +2,9 @@
 
 #include "runtime/conway/thermograph.h"
 #include "runtime/engine/games.h"
-#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
-#include "runtime/eval/traits.h"
 #include "runtime/eval/written_games.h"
+#include "runtime/model/traits.h"
 #include "runtime/report/game/form.h"
 #include "runtime/report/game/position.h"
 #include "runtime/report/game/work.h"

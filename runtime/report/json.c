@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 
 Json *json_root(Arena *arena) {
   Json *root = arena_new(arena, 1, sizeof *root);

@@ -1,9 +1,8 @@
 #include "runtime/report/minimax.h"
 
 #include "runtime/engine/minimax.h"
-#include "runtime/eval/moves.h"
-#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
+#include "runtime/model/moves.h"
 #include "runtime/report/minimax/trace.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/collection.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "runtime/eval/position.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 #include "support/lines.h"
 
 enum {

@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
-#include "runtime/value/limits.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
+#include "runtime/value/value.h"
 
 /* Gives the text of cell `index`, which lasts until `text` changes, or NULL on an error. */
 static const char *print_cell(Machine *machine, const IrQuery *query, const Values *cells, size_t index,

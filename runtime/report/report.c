@@ -5,8 +5,8 @@
 #include "runtime/report/minimax.h"
 #include "runtime/report/model.h"
 #include "runtime/report/picture.h"
-#include "runtime/value/print.h"
-#include "support/plural.h"
+#include "runtime/value/text.h"
+#include "support/buffer.h"
 
 enum { LONGEST_VALUE = 100 }; /* bytes */
 

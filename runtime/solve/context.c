@@ -34,7 +34,7 @@ void solve_sample(SolveContext *context, const Word *state) {
   StateList *samples = &context->samples;
   if (samples->count == SOLVE_SAMPLES * words) {
     for (size_t i = 1; i < SOLVE_SAMPLES / 2; i++)
-      state_copy(samples->items + i * words, samples->items + 2 * i * words, words);
+      words_copy(samples->items + i * words, samples->items + 2 * i * words, words);
     samples->count /= 2;
     context->sample_mask = 2 * context->sample_mask + 1;
   }

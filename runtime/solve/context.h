@@ -44,7 +44,7 @@ void solve_context_free(SolveContext *context);
 
 static inline void state_list_add(StateList *list, const Word *state, size_t words) {
   ARRAY_RESERVE(list, list->count + words);
-  state_copy(list->items + list->count, state, words);
+  words_copy(list->items + list->count, state, words);
   list->count += words;
 }
 

@@ -18,7 +18,7 @@ static inline void table_path(const StateTable *table, const StateId *parents, S
                               StateList *path) {
   path->count = 0;
   for (StateId id = last; id != STATE_NONE; id = parents[id])
-    state_list_add(path, table_state(table, id), table->words);
+    state_list_add(path, table_key(table, id), table->words);
   state_list_reverse(path, table->words);
 }
 

@@ -6,7 +6,7 @@
 
 #include "runtime/data/payoffs.h"
 #include "runtime/eval/position.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 #include "support/spelling.h"
 
 enum { DEEPEST_SEARCH = 1000 };

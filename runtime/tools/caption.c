@@ -2,7 +2,7 @@
 #include "runtime/tools/solved_graph.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 
 enum { LONGEST_VARIABLE = 60, LONGEST_SUM = 18 };
 

@@ -74,7 +74,7 @@ static void run_queries(const IrProgram *program, Settings settings, ReportOptio
   Diagnostic *error = machine_take_error(session_machine(session));
   FUZZ_REQUIRE(answered == !error);
   if (error) fuzz_show(error);
-  show_all(&session_machine(session)->warnings);
+  show_all(&session_machine(session)->messages.warnings);
   session_free(session);
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "runtime/eval/queries.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 #include "tests/helpers/testing.h"
 
 enum { STACK_BYTES = 1 << 20 };

@@ -1,6 +1,6 @@
 /* Packing, on models with random domains: a state comes back as it went in, and a space, which changes digits
    in place, has the successors that the unpacked moves have. */
-#include "runtime/eval/model_space.h"
+#include "runtime/model/model_space.h"
 #include "runtime/value/order.h"
 #include "support/random.h"
 #include "tests/helpers/evaluated.h"
@@ -100,7 +100,7 @@ static Evaluated *random_model(Random *random) {
 static void expect_packed_as(ModelSpace *space, Value position, const Word *state) {
   Word packed[MOST_WORDS];
   model_space_pack(space, position, packed);
-  assert_memory_equal(packed, state, space->space.words * sizeof *state);
+  assert_memory_equal(packed, state, space_of(space)->words * sizeof *state);
   Value unpacked = model_space_unpack(space, state);
   assert_true(value_equal(unpacked, position));
   value_release(unpacked);
@@ -112,11 +112,12 @@ static Value step(ModelSpace *space, Random *random, Value position) {
   Moves moves = {0};
   Expansion expansion = {0};
   model_space_pack(space, position, state);
-  assert_true(moves_list(space->machine, space->span, position, &moves));
-  assert_true(space->space.expand(space, state, &expansion));
-  assert_int_equal(expansion.successors.count, moves.positions.count * space->space.words);
+  assert_true(moves_list(model_space_machine(space), model_space_span(space), position, &moves));
+  assert_true(space_of(space)->expand(space, state, &expansion));
+  assert_int_equal(expansion.successors.count, moves.positions.count * space_of(space)->words);
   for (size_t i = 0; i < moves.positions.count; i++)
-    expect_packed_as(space, moves.positions.items[i], expansion_successor(&expansion, space->space.words, i));
+    expect_packed_as(space, moves.positions.items[i],
+                     expansion_successor(&expansion, space_of(space)->words, i));
   Value next = moves.positions.items[random_below(random, moves.positions.count)];
   next = value_retain(next.bits == VALUE_ZERO.bits ? position : next);
   expansion_free(&expansion);
@@ -132,9 +133,9 @@ static void packed_successors_are_the_moves(void **state) {
     Evaluated *model = random_model(&random);
     Value position = value_retain(model->values.items[0]);
     ModelSpace *space = model_space_new(model->machine, (Span){0}, position, (SpaceOptions){0});
-    assert_in_range(space->space.words, 1, MOST_WORDS);
-    wide += space->space.words > 1;
-    dense += space->layout->dense;
+    assert_in_range(space_of(space)->words, 1, MOST_WORDS);
+    wide += space_of(space)->words > 1;
+    dense += model_space_instance(space)->layout->dense;
     for (size_t i = 0; i < STEPS; i++) value_replace(&position, step(space, &random, position));
     value_release(position);
     model_space_free(space);

@@ -5,7 +5,7 @@
 #include "lang/compile.h"
 #include "runtime/engine/task.h"
 #include "runtime/eval/queries.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 #include "tests/helpers/random_model.h"
 
 enum { USUAL_MODELS = 24, STATES = 300, STACK_BYTES = 1 << 22 };
@@ -37,10 +37,10 @@ static uint64_t random_digit(Random *random, uint64_t radix) {
 }
 
 static void random_state(ModelSpace *space, Random *random, Word *state) {
-  uint64_t digits[space->layout->digits.count];
-  for (size_t i = 0; i < space->layout->digits.count; i++)
-    digits[i] = random_digit(random, space->layout->digits.items[i].radix);
-  layout_join(space->layout, digits, state);
+  uint64_t digits[model_space_instance(space)->layout->digits.count];
+  for (size_t i = 0; i < model_space_instance(space)->layout->digits.count; i++)
+    digits[i] = random_digit(random, model_space_instance(space)->layout->digits.items[i].radix);
+  layout_join(model_space_instance(space)->layout, digits, state);
   /* Packing it again clears the digits that a short list does not use. */
   Value position = model_space_unpack(space, state);
   model_space_pack(space, position, state);
@@ -64,7 +64,7 @@ static void check_states(const IrProgram *program, const Buffer *source, Random 
   Expansion expansion = {0};
   run_open(&run, program, NATIVE_CHECK);
   task_open(&task, run.session, program->queries->span, run.start, (SpaceOptions){0});
-  Space *space = &task.space->space;
+  Space *space = space_of(task.space);
   for (size_t i = 0; i < STATES; i++) {
     Word state[space->words];
     Number number = NUMBER_NONE;

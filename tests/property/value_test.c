@@ -3,10 +3,8 @@
 
 #include <string.h>
 
-#include "runtime/value/iterator.h"
+#include "runtime/value/collection.h"
 #include "runtime/value/order.h"
-#include "runtime/value/pool.h"
-#include "runtime/value/print.h"
 #include "runtime/value/text.h"
 #include "support/random.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "runtime/data/data.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 
 typedef struct Form {
   const char *name, *text;

@@ -1,4 +1,4 @@
-#include "runtime/eval/domain.h"
+#include "runtime/eval/instance.h"
 
 #include "runtime/eval/position.h"
 #include "tests/helpers/evaluated.h"

@@ -84,7 +84,7 @@ static void a_second_start_visits_only_new_states(void **state) {
   follow_moves(&explorer, 0);
   assert_int_equal(fixture->context.expansions, 6);
   assert_int_equal(fixture->graph.edges.targets.count, 1);
-  assert_int_equal(*table_state(&fixture->table, explorer.first + fixture->graph.edges.targets.items[0]), 5);
+  assert_int_equal(*table_key(&fixture->table, explorer.first + fixture->graph.edges.targets.items[0]), 5);
   explorer_free(&explorer);
 }
 

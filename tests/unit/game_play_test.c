@@ -2,7 +2,7 @@
 #include "lang/compile.h"
 #include "runtime/engine/game/play.h"
 #include "runtime/eval/queries.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 #include "tests/helpers/testing.h"
 
 #define COIN                                                                                                 \

@@ -1,7 +1,7 @@
 /* Sums of positions, and the moves of positions and of sums. */
-#include "runtime/eval/moves.h"
+#include "runtime/model/moves.h"
 
-#include "runtime/eval/sum.h"
+#include "runtime/eval/games.h"
 #include "tests/helpers/evaluated.h"
 #include "tests/helpers/testing.h"
 

@@ -1,8 +1,8 @@
 /* Which costs are shown never to be negative. Each line is the body of a decision. */
 #include "lang/compile.h"
-#include "runtime/engine/model/signs.h"
 #include "runtime/engine/session.h"
 #include "runtime/eval/instance.h"
+#include "runtime/model/range_analysis.h"
 #include "tests/helpers/testing.h"
 
 static const char MODEL[] = "let road = {\"A\": {\"B\": 2}, \"B\": {\"A\": 0}}\n"
@@ -44,7 +44,7 @@ static bool is_shown(const char *body) {
   Session *session = session_new(program, &budget, (Settings){0}, STACK_BYTES);
   Machine *machine = session_machine(session);
   Number floor =
-      signs_floor(machine, instance_get(machine, (Span){0}, machine->program->models[2], &VALUE_NONE));
+      analyse_floor(machine, instance_get(machine, (Span){0}, machine->program->models[2], &VALUE_NONE));
   bool shown = number_equal(floor, NUMBER_ZERO);
   number_release(floor);
   assert_null(machine->error);

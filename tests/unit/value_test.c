@@ -1,9 +1,8 @@
 #include "tests/helpers/testing.h"
 
 #include "runtime/host/stack.h"
-#include "runtime/value/iterator.h"
+#include "runtime/value/collection.h"
 #include "runtime/value/order.h"
-#include "runtime/value/print.h"
 #include "runtime/value/text.h"
 
 #define INT(integer) value_of_int(integer)

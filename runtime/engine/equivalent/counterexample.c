@@ -1,6 +1,6 @@
 #include "runtime/engine/equivalent/bisimulation.h"
 
-#include "runtime/eval/player.h"
+#include "runtime/eval/position.h"
 #include "runtime/value/order.h"
 #include "support/invariant.h"
 

@@ -38,7 +38,7 @@ static void free_analysis(void *analysis) {
 
 static Retrograde *analysis_for(Task *task) {
   void **kept = task_kept(task, free_analysis);
-  Subject subject = task->space->subject;
+  Subject subject = model_space_subject(task->space);
   if (!*kept)
     *(Retrograde *)(*kept = memory_new(1, sizeof(Retrograde))) =
         retrograde_new(task->context.space, subject == SUBJECT_PARTIZAN, subject == SUBJECT_MISERE);

@@ -183,7 +183,7 @@ static bool reach_from(Session *session, Span span, Value start, Pool *reached) 
   StateTable table = table_new(task.context.space);
   bool fine = reach_all(&task.context, task.start, &table);
   for (StateId id = 0; fine && id < table.count; id++) {
-    Value part = model_space_unpack(task.space, table_state(&table, id));
+    Value part = model_space_unpack(task.space, table_key(&table, id));
     if (value_kind(sum_unsigned_part(part)) == VALUE_POSITION) pool_add(reached, sum_unsigned_part(part));
     value_release(part);
   }

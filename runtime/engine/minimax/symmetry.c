@@ -33,7 +33,7 @@ static bool check_all(Task *task) {
   Word *image = memory_new(space->words, sizeof *image);
   Explorer explorer = explorer_start(&task->context, *kept, task->start);
   EXPLORE (&explorer) {
-    if (model_space_is_guest(task->space, explorer_state(&explorer))) continue;
+    if (model_space_is_interned(task->space, explorer_state(&explorer))) continue;
     if (!check_state(task, explorer_state(&explorer), image) || !explorer_expand(&explorer)) break;
     explorer_follow_all(&explorer);
   }

@@ -5,7 +5,7 @@
 #include "runtime/solve/paths/plan.h"
 
 bool ask_has_nature(const Task *task) {
-  return nature_is_needed(&task->space->space);
+  return nature_is_needed(space_of(task->space));
 }
 
 Number ask_in_model_terms(const Task *task, Number total) {

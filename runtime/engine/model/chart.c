@@ -1,7 +1,7 @@
 #include "runtime/engine/model/chart.h"
 
 Chart chart_draw(Task *task, size_t most_states, bool with_edges) {
-  Space *space = &task->space->space;
+  Space *space = space_of(task->space);
   Chart chart = {.table = table_new(space)};
   SolveContext context = solve_context_start(space, task->context.budget);
   Explorer explorer = explorer_start(&context, &chart.table, task->start);

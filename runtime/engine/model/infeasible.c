@@ -19,7 +19,7 @@ typedef struct Surroundings {
 } Surroundings;
 
 static bool is_hopeless(Task *task, const Word *state, bool *hopeless) {
-  const Space *space = &task->space->space;
+  const Space *space = space_of(task->space);
   Number bound = NUMBER_ZERO;
   if (space->bound && !space->bound(space->context, state, &bound))
     return solve_fail(&task->context, FAILURE_MODEL, state);
@@ -63,7 +63,7 @@ static void write_cause(Task *task, const Surroundings *around, Buffer *out) {
   } else if (around->has_terminal) {
     buffer_format(out, "A terminal state can be reached, but every way there has an infinite %s%s.",
                   model->objective.maximize ? "loss" : "cost",
-                  task->space->space.may_split ? ", or splits off a part that cannot be finished" : "");
+                  space_of(task->space)->may_split ? ", or splits off a part that cannot be finished" : "");
   } else if (!model->terminal_count && !model->has_finish && !model->has_become) {
     buffer_add(out, "No terminal state can be reached: the model has no `terminal` line. Add one that says "
                     "where play ends, as in `terminal n == 0`.");
@@ -89,7 +89,7 @@ static void write_dead_end(Task *task, const Surroundings *around, Buffer *out) 
   }
   StateList trail = {0};
   explorer_path(&around->explorer, around->dead_end, &trail);
-  Value position = model_space_unpack(task->space, table_state(&around->table, around->dead_end));
+  Value position = model_space_unpack(task->space, table_key(&around->table, around->dead_end));
   buffer_format(out, " The nearest dead end, where no decision is available, is %s, after ",
                 machine_show(task->session->machine, position));
   task_write_path(task, &trail, out);
@@ -99,7 +99,7 @@ static void write_dead_end(Task *task, const Surroundings *around, Buffer *out) 
 }
 
 bool infeasible_explain(Task *task, Buffer *out) {
-  Surroundings around = {.table = table_new(&task->space->space), .dead_end = STATE_NONE};
+  Surroundings around = {.table = table_new(space_of(task->space)), .dead_end = STATE_NONE};
   around.explorer = explorer_start(&task->context, &around.table, task->start);
   around.explorer.keeps_parents = true;
   bool ok = look_around(task, &around);
@@ -128,7 +128,7 @@ Value infeasible_fail(Task *task, const char *thing) {
 
 static const char *describe_obstacle(Task *task, const Obstacle *obstacle) {
   Machine *machine = task->session->machine;
-  size_t words = task->space->space.words;
+  size_t words = space_of(task->space)->words;
   Value position = model_space_unpack(task->space, obstacle->way.items + obstacle->way.count - words);
   Buffer text = {0};
   if (obstacle->way.count > words) {
@@ -147,8 +147,9 @@ static const char *describe_obstacle(Task *task, const Obstacle *obstacle) {
            nature_met_draw(nature_of_task(task), OUTCOME_ADVERSARY))
     buffer_add(&text, "the adversary can keep play from ever ending.");
   else
-    buffer_add(&text, task->space->options.policy ? "it goes round for ever."
-                                                  : "it goes round for ever, whatever is decided.");
+    buffer_add(&text, model_space_options(task->space).policy
+                          ? "it goes round for ever."
+                          : "it goes round for ever, whatever is decided.");
   return machine_keep(machine, &text);
 }
 
@@ -158,7 +159,7 @@ bool infeasible_explain_nature(Task *task, Infeasibility *why) {
   if (!nature_ask_state(task, task->start, &result)) return false;
   number_release(result.value);
   if (!nature_find_obstacle(nature_of_task(task), &task->context, task->start, &obstacle)) return false;
-  const Objective *objective = &task->space->space.objective;
+  const Objective *objective = &space_of(task->space)->objective;
   const IrModel *model = position_model(task->position);
   bool must_end = objective->total != TOTAL_AVERAGE && number_equal(objective->discount, NUMBER_ONE);
   why->reason = !must_end          ? "no policy is sure to avoid a dead end"

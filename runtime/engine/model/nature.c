@@ -10,7 +10,7 @@ static void free_nature(void *nature) {
 
 Nature *nature_of_task(Task *task) {
   void **kept = task_kept(task, free_nature);
-  if (!*kept) *kept = nature_new(&task->space->space);
+  if (!*kept) *kept = nature_new(space_of(task->space));
   return *kept;
 }
 
@@ -40,7 +40,7 @@ static void fail_at(const Blame *blame, const char *message, const char *help) {
 
 static void write_cycle(Task *task, Buffer *out) {
   const StateList *cycle = &task->context.cycle;
-  size_t words = task->space->space.words;
+  size_t words = space_of(task->space)->words;
   Ordinals moves = {0};
   for (size_t at = 0; at + words < cycle->count; at += words)
     ARRAY_PUSH(&moves, nature_move_on_cycle(nature_of_task(task), cycle->items + at));
@@ -106,10 +106,11 @@ static bool fail(Task *task) {
    has nothing to choose, but one that would not be right is still refused. */
 static bool check_method(Task *task) {
   const Session *session = task->session;
-  Total total = task->space->space.objective.total;
+  Total total = space_of(task->space)->objective.total;
   const char *fitting =
       total == TOTAL_SUM || total == TOTAL_AVERAGE ? NAMED_POLICY_ITERATION : NAMED_VALUE_ITERATION;
-  if (!named_method(session) || task->space->options.policy || named_method_is(session, fitting)) return true;
+  if (!named_method(session) || model_space_options(task->space).policy || named_method_is(session, fitting))
+    return true;
   if (named_method_is(session, NAMED_VALUE_ITERATION))
     named_method_refuse(task, "it only approaches the exact values, as `--explain` shows");
   else if (named_method_is(session, NAMED_POLICY_ITERATION))

@@ -35,7 +35,7 @@ static bool find_objection(Task *task, const char **objection) {
     *objection = "what happens next depends on chance";
   else if (has_draw(task, OUTCOME_ADVERSARY))
     *objection = "what happens next depends on the adversary";
-  else if (task->space->space.objective.total == TOTAL_AVERAGE)
+  else if (space_of(task->space)->objective.total == TOTAL_AVERAGE)
     *objection = "play for a long-run average need not end";
   return true;
 }
@@ -207,7 +207,7 @@ Value plans_one(Task *task, Plan *plan) {
 
 static bool find_ways(Task *task, const char *question, AllPlans *ways) {
   if (!check_possible(task, question)) return false;
-  if (task->space->space.objective.total == TOTAL_SUM)
+  if (space_of(task->space)->objective.total == TOTAL_SUM)
     return find(task, (Wanted){.ways = ways}) && (number_sign(ways->count) || check_play_ends(task));
   Machine *machine = task->session->machine;
   const IrModel *model = position_model(task->position);
@@ -230,7 +230,7 @@ static bool name_moves(Task *task, const AllPlans *ways, Value *names) {
   bool ok = true;
   for (StateId id = 0; ok && id < ways->states.count; id++) {
     const OptimalState *state = &ways->states.items[id];
-    Value position = model_space_unpack(task->space, table_state(&ways->table, id));
+    Value position = model_space_unpack(task->space, table_key(&ways->table, id));
     ok = model_space_moves(task->space, position, &moves);
     for (size_t i = state->first_move; ok && i < state->first_move + state->move_count; i++)
       names[i] = value_retain(moves.decisions.items[ways->moves.items[i].move]);

@@ -1,9 +1,9 @@
 #include "runtime/engine/model/sequential.h"
 
-#include "runtime/engine/model/signs.h"
 #include "runtime/engine/named_method.h"
 #include "runtime/eval/position.h"
-#include "runtime/value/print.h"
+#include "runtime/model/range_analysis.h"
+#include "runtime/value/text.h"
 
 typedef struct KeptSolver {
   Solver *solver;
@@ -23,7 +23,7 @@ static void forget_error(void *machine) {
 static void refuse_method(Task *task, const char *name, Number floor) {
   Machine *machine = task->session->machine;
   const char *model = position_model(task->position)->name;
-  const Space *space = &task->space->space;
+  const Space *space = space_of(task->space);
   Method method = method_named(name);
   if (method == METHOD_COUNT)
     machine_fail(machine, task->span,
@@ -39,9 +39,9 @@ static void refuse_method(Task *task, const char *name, Number floor) {
 }
 
 static Solver *keep_new_solver(Task *task, Number floor) {
-  Space *space = &task->space->space;
+  Space *space = space_of(task->space);
   /* --method is about the model as it is written, not about a policy or a check of it. */
-  SpaceOptions options = task->space->options;
+  SpaceOptions options = model_space_options(task->space);
   const char *name = options.policy || options.without_bound ? NULL : task->session->settings.method;
   Method method = name ? method_named(name) : METHOD_AUTOMATIC;
   if (method == METHOD_COUNT || method_objection(method, space, floor)) {
@@ -60,12 +60,12 @@ static Solver *keep_new_solver(Task *task, Number floor) {
 /* A question that fails here is asked again by the solver. Within other questions that would double the work
    at each level, so there none is asked. */
 static Number find_floor(Task *task) {
-  if (task->space->space.unit_steps) return NUMBER_ZERO;
+  if (space_of(task->space)->unit_steps) return NUMBER_ZERO;
   Machine *machine = task->session->machine;
-  bool was_on_trial = machine->on_trial;
-  machine->on_trial |= task->outer != NULL;
-  Number floor = signs_floor(machine, position_instance(task->position));
-  machine->on_trial = was_on_trial;
+  bool was_speculative = machine->limits.speculative;
+  machine->limits.speculative |= task->outer != NULL;
+  Number floor = analyse_floor(machine, position_instance(task->position));
+  machine->limits.speculative = was_speculative;
   return floor;
 }
 
@@ -92,7 +92,7 @@ Value sequential_decision(Task *task, const Word *state, uint32_t move) {
 void sequential_write_cycle(Task *task, const Ordinals *moves, Buffer *out) {
   enum { MOST_SHOWN = 20, LONGEST_NAME = 60 };
   for (size_t i = 0; i < moves->count && i < MOST_SHOWN; i++) {
-    const Word *state = task->context.cycle.items + i * task->space->space.words;
+    const Word *state = task->context.cycle.items + i * space_of(task->space)->words;
     Value decision = sequential_decision(task, state, moves->items[i]);
     if (i) buffer_add(out, ", ");
     if (!value_is_none(decision)) value_write_briefly(out, decision, LONGEST_NAME);

@@ -41,7 +41,7 @@ static bool check_symmetry(Task *task, Value position, Number value) {
   if (!model->symmetry_count) return true;
   Value image = position_reduce(machine, position);
   if (value_is_none(image)) return false;
-  Word *state = memory_new(task->space->space.words, sizeof *state);
+  Word *state = memory_new(space_of(task->space)->words, sizeof *state);
   model_space_pack(task->space, image, state);
   Number other;
   bool ok = true_value(task, state, &other);
@@ -62,7 +62,7 @@ static bool check_symmetry(Task *task, Value position, Number value) {
 
 static bool check_states(Task *task, const StateList *states) {
   bool ok = true;
-  for (size_t at = 0; ok && at < states->count; at += task->space->space.words) {
+  for (size_t at = 0; ok && at < states->count; at += space_of(task->space)->words) {
     Value position = model_space_unpack(task->space, states->items + at);
     Number value = NUMBER_NONE;
     ok = value_kind(position) != VALUE_POSITION ||
@@ -120,7 +120,7 @@ static bool check_nearby(Task *task) {
   Number *achieved = memory_zeroed(network.table.count, sizeof *achieved);
   ok = ok && network_relax(&network, &search, achieved, false);
   for (StateId id = 0; ok && id < network.table.count; id++)
-    ok = number_is_none(achieved[id]) || check_achieved(task, table_state(&network.table, id), achieved[id]);
+    ok = number_is_none(achieved[id]) || check_achieved(task, table_key(&network.table, id), achieved[id]);
   number_free_array(achieved, network.table.count);
   network_free(&network);
   return ok;
@@ -169,13 +169,13 @@ static Verified check_too_many_states(Task *task) {
 static Verified check_without_aids(Session *session, Span span, Value position, Number *value) {
   Task task;
   task_open(&task, session, span, position, (SpaceOptions){.without_symmetry = true, .without_bound = true});
-  uint64_t key_count = task.space->space.key_count;
-  bool all =
-      ask_has_nature(&task) || (task.space->space.finite && key_count && key_count <= MOST_NUMBERED_STATES);
+  uint64_t key_count = space_of(task.space)->key_count;
+  bool all = ask_has_nature(&task) ||
+             (space_of(task.space)->finite && key_count && key_count <= MOST_NUMBERED_STATES);
   Chart chart = chart_draw(&task, all ? SIZE_MAX : MOST_STATES, false);
-  Verified verified = !chart.complete                                ? check_too_many_states(&task)
-                      : check_everywhere(&task, &chart.table.states) ? VERIFIED_EVERYWHERE
-                                                                     : VERIFIED_FAILED;
+  Verified verified = !chart.complete                              ? check_too_many_states(&task)
+                      : check_everywhere(&task, &chart.table.keys) ? VERIFIED_EVERYWHERE
+                                                                   : VERIFIED_FAILED;
   if (verified > VERIFIED_NEARBY && !true_value(&task, task.start, value)) verified = VERIFIED_FAILED;
   chart_free(&chart);
   task_close(&task);
@@ -202,7 +202,7 @@ static Verified verify_afresh(Session *session, Span span, Value position) {
   Number value = NUMBER_NONE;
   Verified verified = VERIFIED_NOTHING;
   task_open(&task, session, span, position, (SpaceOptions){0});
-  if (task.space->space.bound || task.space->space.reduce) {
+  if (space_of(task.space)->bound || space_of(task.space)->reduce) {
     verified = check_without_aids(session, span, position, &value);
     if (verified > VERIFIED_NEARBY && !check_same_answer(&task, value)) verified = VERIFIED_FAILED;
     if (verified == VERIFIED_NEARBY)

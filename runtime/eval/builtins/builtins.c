@@ -2,7 +2,7 @@
 
 #include "runtime/eval/builtins/functions.h"
 #include "runtime/eval/games.h"
-#include "runtime/eval/player.h"
+#include "runtime/eval/position.h"
 
 Value builtin_opponent(const Call *call) {
   Value player = call->arguments[0];

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "runtime/value/iterator.h"
+#include "runtime/value/collection.h"
 #include "runtime/value/order.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"
@@ -30,12 +30,6 @@ static Value refuse_endless(const Call *call) {
 }
 
 /* For an empty range, one step before its start. */
-static Number range_last(Value range) {
-  Number last = number_subtract(range_parts(range).length, NUMBER_ONE);
-  number_replace(&last, range_at(range, last));
-  return last;
-}
-
 Value builtin_last(const Call *call) {
   Value xs = call->arguments[0];
   if (!argument_is_sequence(call, 0)) return VALUE_NONE;

@@ -7,9 +7,9 @@
 #include "runtime/data/payoffs.h"
 #include "runtime/value/order.h"
 #include "runtime/value/text.h"
+#include "support/buffer.h"
 #include "support/encoding.h"
 #include "support/file.h"
-#include "support/plural.h"
 
 /* ---- Files ---- */
 
@@ -70,7 +70,8 @@ static void report_bad_data(const Call *call, const DataFile *file) {
     return;
   }
   const Source *source = file->source;
-  file->error->span.source = source_new(&machine->texts, source->name, NULL, source->text, source->length);
+  file->error->span.source =
+      source_new(&machine->messages.texts, source->name, NULL, source->text, source->length);
   diagnostic_place(file->error, call->span, "the file is loaded here");
   machine->error = file->error;
 }

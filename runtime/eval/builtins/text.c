@@ -3,10 +3,9 @@
 
 #include <string.h>
 
-#include "runtime/value/iterator.h"
-#include "runtime/value/limits.h"
-#include "runtime/value/print.h"
+#include "runtime/value/collection.h"
 #include "runtime/value/text.h"
+#include "runtime/value/value.h"
 
 static bool refuse_length(const Call *call) {
   machine_fail(call->machine, call->span, "this text would be longer than %d bytes, the limit for one text",

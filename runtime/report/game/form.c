@@ -1,6 +1,6 @@
 #include "runtime/report/game/form.h"
 
-#include "runtime/eval/player.h"
+#include "runtime/eval/position.h"
 #include "runtime/eval/written_games.h"
 
 enum { MOST_OPTIONS = 24, MOST_PARTS = 4 };

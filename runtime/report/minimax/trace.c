@@ -1,9 +1,8 @@
 #include "runtime/report/minimax/trace.h"
 
 #include "runtime/engine/minimax/search.h"
-#include "runtime/eval/moves.h"
-#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
+#include "runtime/model/moves.h"
 
 enum { MOST_ROWS = 100, MOST_FULL_ROWS = 100000, MOST_SKIPPED = 3, MOST_INDENTS = 20 };
 enum { MOST_TRACES = 5, MOST_FULL_TRACES = 100 };
@@ -162,9 +161,10 @@ static Value ask_and_note(void *context, const Call *call) {
 }
 
 void search_log_start(SearchLog *log, Machine *machine) {
-  *log = (SearchLog){.machine = machine, .ask = machine->ask, .ask_context = machine->ask_context};
-  machine->ask = ask_and_note;
-  machine->ask_context = log;
+  *log = (SearchLog){
+      .machine = machine, .ask = machine->questions.ask, .ask_context = machine->questions.context};
+  machine->questions.ask = ask_and_note;
+  machine->questions.context = log;
 }
 
 static bool show_searches(Report *report, const Values *searches) {
@@ -181,8 +181,8 @@ static bool show_searches(Report *report, const Values *searches) {
 }
 
 bool search_log_finish(SearchLog *log, Report *report) {
-  log->machine->ask = log->ask;
-  log->machine->ask_context = log->ask_context;
+  log->machine->questions.ask = log->ask;
+  log->machine->questions.context = log->ask_context;
   bool ok = !report || show_searches(report, &log->searches.values);
   pool_free(&log->searches);
   return ok;

@@ -27,7 +27,7 @@ typedef struct Account {
 static const char *name_of_value(const Account *account) {
   static const char *const amounts[] = {"number of steps", "cost", "reward"};
   static const char *const totals[] = {"", "largest ", "smallest ", "product of ", "average "};
-  const Space *space = &account->task.space->space;
+  const Space *space = space_of(account->task.space);
   IrObjective objective = account->model->objective;
   bool average = objective.total == IR_TOTAL_AVERAGE;
   return document_format(account->document, "%s%s%s%s%s%s", account->has_adversary ? "worst-case " : "",

@@ -106,7 +106,7 @@ static void write_policy_iteration(const Lesson *lesson) {
 
 static bool exact_cell(Lesson *lesson, Table *sheet, size_t state) {
   StateValue result;
-  const Word *words = lesson->rounds.states.items + state * lesson->task.space->space.words;
+  const Word *words = lesson->rounds.states.items + state * space_of(lesson->task.space)->words;
   if (!nature_ask_state(&lesson->task, words, &result)) return false;
   total_cell(lesson, sheet, result.value, false);
   number_release(result.value);
@@ -117,7 +117,7 @@ static const char *limit_of_values(const Lesson *lesson) {
   if (lesson->average) return "In the long run each further step adds the gain g, on average.";
   if (lesson->model->objective.total != IR_TOTAL_SUM)
     return "They come to the exact values f* after finitely many rounds.";
-  if (number_less(lesson->task.space->space.objective.discount, NUMBER_ONE))
+  if (number_less(space_of(lesson->task.space)->objective.discount, NUMBER_ONE))
     return "They approach the exact values f*: each round multiplies the greatest error by the discount, or "
            "less.";
   return "They need not reach the exact values f*, which count only policies that end.";

@@ -5,7 +5,7 @@
 #include "runtime/eval/position.h"
 #include "runtime/report/model/policy.h"
 #include "runtime/report/picture.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 #include "support/utf8.h"
 
 enum { MOST_ROWS = 40, WIDEST_BESIDE_PICTURE = 24, MOST_TREE_NODES = 60, DEEPEST_TREE = 200 };

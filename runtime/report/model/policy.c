@@ -11,7 +11,7 @@ enum {
 };
 
 bool policy_advise(Task *task, Value position, Advice *advice) {
-  Word *state = memory_new(task->space->space.words, sizeof *state);
+  Word *state = memory_new(space_of(task->space)->words, sizeof *state);
   model_space_pack(task->space, position, state);
   StateValue result;
   bool solved = nature_ask_state(task, state, &result);
@@ -38,9 +38,9 @@ StateRows policy_rows(Task *task, const StateList *states, size_t count) {
   StateRows rows = {.model = position_model(task->position)};
   if (!rows.model->state_count) rows.model = NULL;
   for (size_t i = 0; i < count; i++) {
-    const Word *state = states->items + i * task->space->space.words;
+    const Word *state = states->items + i * space_of(task->space)->words;
     ARRAY_PUSH(&rows.list, {model_space_unpack(task->space, state), i});
-    if (model_space_is_guest(task->space, state)) rows.model = NULL;
+    if (model_space_is_interned(task->space, state)) rows.model = NULL;
   }
   if (count) qsort(rows.list.items, count, sizeof *rows.list.items, compare_rows);
   return rows;
@@ -161,7 +161,7 @@ static void write_runs(Report *report, const StateRows *rows, const Runs *runs, 
 }
 
 static bool write_table(Report *report, Task *task, const StateList *states) {
-  size_t count = states->count / task->space->space.words;
+  size_t count = states->count / space_of(task->space)->words;
   bool nearest = count > MOST_SORTED && !report->options.full;
   StateRows rows = policy_rows(task, states, nearest ? MOST_ROWS : count);
   Runs runs = {0};
@@ -195,7 +195,7 @@ bool policy_json(Task *task, Json *array) {
   StateList states = {0};
   Advice advice = {0};
   bool going = nature_policy_states(nature_of_task(task), &task->context, task->start, &states);
-  for (size_t at = 0; going && at < states.count; at += task->space->space.words) {
+  for (size_t at = 0; going && at < states.count; at += space_of(task->space)->words) {
     Value position = model_space_unpack(task->space, states.items + at);
     going = policy_advise(task, position, &advice);
     if (going) {

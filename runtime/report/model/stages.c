@@ -94,7 +94,7 @@ typedef struct StageTable {
 } StageTable;
 
 static const Word *state_of(const StageTable *table, StateRow row) {
-  return table->states->items + row.index * table->task->space->space.words;
+  return table->states->items + row.index * space_of(table->task->space)->words;
 }
 
 static bool look_for_fraction(StageTable *table, StateRow row) {
@@ -170,7 +170,7 @@ static bool add_decision_cell(StageTable *table, const Word *state, Value decisi
   Number total;
   if (!ask_move_value(table->task, state, move, &total)) return false;
   bool as_sum = table->decision_columns <= MOST_DECISIONS_WITH_SUMS && !ask_has_nature(table->task) &&
-                table->task->space->space.objective.total == TOTAL_SUM;
+                space_of(table->task->space)->objective.total == TOTAL_SUM;
   add_total(table, total, as_sum ? moves_outcome(&table->moves, move)->amount : NUMBER_NONE);
   ARRAY_EACH (best, &table->best)
     if (*best == move) table_mark(table->sheet);
@@ -212,7 +212,7 @@ static bool add_row(StageTable *table, StateRow row) {
 }
 
 static bool write_table(Report *report, Task *task, const StateList *states) {
-  size_t count = states->count / task->space->space.words;
+  size_t count = states->count / space_of(task->space)->words;
   StageTable table = {.report = report,
                       .task = task,
                       .states = states,
@@ -257,9 +257,9 @@ static bool write_stages(Report *report, Task *task, const Chart *chart) {
   StateList *members = memory_zeroed(stages.count, sizeof *members);
   for (StateId id = 0; id < chart->table.count; id++) {
     /* The end that `finish` leads to is no state of the model's. */
-    Value position = model_space_unpack(task->space, table_state(&chart->table, id));
+    Value position = model_space_unpack(task->space, table_key(&chart->table, id));
     if (value_kind(position) == VALUE_POSITION)
-      state_list_add(&members[stages.of[id]], table_state(&chart->table, id), chart->table.words);
+      state_list_add(&members[stages.of[id]], table_key(&chart->table, id), chart->table.words);
     value_release(position);
   }
   Excerpt excerpt = report_excerpt(report, stages.count, MOST_STAGES);

@@ -49,12 +49,12 @@ static bool check_cycles(const FinitenessCheck *check, Explorer *explorer, const
   for (StateId id = explorer->first; id < table->count; id++) {
     if (!components_is_cyclic(components, &explorer->graph->edges, components->of[id - explorer->first]))
       continue;
-    if (!solve_expand(explorer->context, table_state(table, id), expansion)) return false;
+    if (!solve_expand(explorer->context, table_key(table, id), expansion)) return false;
     for (size_t move = 0; move < expansion->move_count; move++) {
       StateId part = extra_part(check, explorer, components->of, id, move_parts(expansion, move));
       if (part == STATE_NONE) continue;
-      state_copy(extra, table_state(table, part), table->words);
-      return solve_fail(explorer->context, FAILURE_SOLVER, table_state(table, id));
+      words_copy(extra, table_key(table, part), table->words);
+      return solve_fail(explorer->context, FAILURE_SOLVER, table_key(table, id));
     }
   }
   return true;

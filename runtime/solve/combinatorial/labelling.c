@@ -67,13 +67,13 @@ static bool fail_in_cycle(LabelSearch *search, StateId repeated) {
   context->way.count = context->cycle.count = 0;
   ARRAY_EACH (frame, &search->frames) {
     if (frame->id == repeated) {
-      state_list_add(path, table_state(table, repeated), table->words);
+      state_list_add(path, table_key(table, repeated), table->words);
       path = &context->cycle;
     }
-    state_list_add(path, table_state(table, frame->id), table->words);
+    state_list_add(path, table_key(table, frame->id), table->words);
   }
-  state_list_add(path, table_state(table, repeated), table->words);
-  return solve_fail(context, FAILURE_SOLVER, table_state(table, repeated));
+  state_list_add(path, table_key(table, repeated), table->words);
+  return solve_fail(context, FAILURE_SOLVER, table_key(table, repeated));
 }
 
 /* Fills in the labels of the solved parts, and makes the others pending. */
@@ -119,8 +119,7 @@ static Expansion *expand_top(LabelSearch *search) {
   }
   if (search->kept_count == search->expansions.count) ARRAY_PUSH(&search->expansions, {0});
   Expansion *spare = &search->expansions.items[search->kept_count];
-  return solve_expand(search->context, table_state(&search->labelling->table, frame->id), spare) ? spare
-                                                                                                 : NULL;
+  return solve_expand(search->context, table_key(&search->labelling->table, frame->id), spare) ? spare : NULL;
 }
 
 static int larger_first(const void *a, const void *b) {
@@ -147,7 +146,7 @@ static void wait_for_parts(LabelSearch *search, const Expansion *expansion) {
 static void leave(LabelSearch *search, GameLabel label) {
   StateId id = ARRAY_POP(&search->frames).id;
   search->labelling->labels.items[id] = label;
-  copy_if_small(search->labelling, *table_state(&search->labelling->table, id), label);
+  copy_if_small(search->labelling, *table_key(&search->labelling->table, id), label);
 }
 
 static bool work_on_top(LabelSearch *search) {

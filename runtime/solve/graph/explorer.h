@@ -50,7 +50,7 @@ static inline bool explorer_has_state(const Explorer *explorer) {
 
 /* Valid until a successor is followed. */
 static inline const Word *explorer_state(const Explorer *explorer) {
-  return table_state(explorer->table, explorer->at);
+  return table_key(explorer->table, explorer->at);
 }
 
 static inline bool explorer_expand(Explorer *explorer) {

@@ -97,7 +97,7 @@ static void report_failure(Nature *nature, SolveContext *context, const Process 
     return;
   }
   ARRAY_EACH (state, &process->cycle) {
-    state_list_add(&context->cycle, table_state(&nature->table, members[*state]), nature->table.words);
+    state_list_add(&context->cycle, table_key(&nature->table, members[*state]), nature->table.words);
     nature->choices.items[members[*state]] = process_ordinal(process, process->choices[*state]);
   }
   results_fail(nature, context, members[process->state_of[fault.move]],

@@ -60,7 +60,7 @@ static void look_up_leaf(Nature *nature, NumberedMoves *lookup, const Outcome *l
 
 bool results_expand(Nature *nature, SolveContext *context, StateId id, NumberedMoves *lookup) {
   Expansion *expansion = &lookup->expansion;
-  if (!solve_expand(context, table_state(&nature->table, id), expansion)) return false;
+  if (!solve_expand(context, table_key(&nature->table, id), expansion)) return false;
   expansion_spell_out(expansion);
   lookup->ids.count = expansion->successors.count / nature->table.words;
   ARRAY_RESERVE(&lookup->ids, lookup->ids.count);
@@ -88,5 +88,5 @@ void results_free_lookup(NumberedMoves *lookup) {
 
 bool results_fail(Nature *nature, SolveContext *context, StateId id, NatureFault fault) {
   nature->fault = fault;
-  return solve_fail(context, FAILURE_SOLVER, table_state(&nature->table, id));
+  return solve_fail(context, FAILURE_SOLVER, table_key(&nature->table, id));
 }

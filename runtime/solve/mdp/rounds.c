@@ -18,7 +18,7 @@ static bool gather(Nature *nature, SolveContext *context, size_t most_states, Ro
       continue;
     }
     nature->marks.items[id] = MARK_PLACED + (uint32_t)rounds->count++;
-    state_list_add(&rounds->states, table_state(&nature->table, id), nature->table.words);
+    state_list_add(&rounds->states, table_key(&nature->table, id), nature->table.words);
     trees_add_state(trees, &lookup.choices, nature->objective.total);
     rounds->too_large = rounds->count > most_states;
   }

@@ -36,11 +36,11 @@ static bool copy_choice(Nature *nature, SolveContext *context, StateId id, State
 bool symmetry_copy_choice(Nature *nature, SolveContext *context, StateId id) {
   const Space *space = context->space;
   if (!space->reduce || !nature->cyclic_method || nature->choices.items[id] == NO_MOVE) return true;
-  Word *state = memory_copy(table_state(&nature->table, id), space->words, sizeof *state);
+  Word *state = memory_copy(table_key(&nature->table, id), space->words, sizeof *state);
   bool reduced = space->reduce(space->context, state);
   StateId stored = reduced ? table_find(&nature->table, state) : STATE_NONE;
   free(state);
-  if (!reduced) return solve_fail(context, FAILURE_MODEL, table_state(&nature->table, id));
+  if (!reduced) return solve_fail(context, FAILURE_MODEL, table_key(&nature->table, id));
   /* If the stored state is not solved, this one does not lead to it, and so lies on no cycle. */
   if (stored == id || stored == STATE_NONE || !results_ready(nature, stored) ||
       nature->choices.items[stored] == NO_MOVE)

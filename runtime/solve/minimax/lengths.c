@@ -104,7 +104,7 @@ bool minimax_length(MinimaxSolver *solver, SolveContext *context, const Word *st
   if (ok) {
     uint32_t *lengths = measure(&game, &seeds);
     for (StateId node = 0; node < game.nodes.count; node++) {
-      StateId id = table_find(&transpositions->table, table_state(&game.table, node));
+      StateId id = table_find(&transpositions->table, table_key(&game.table, node));
       INVARIANT(id != STATE_NONE);
       transpositions->entries.items[id].length = lengths[node];
     }

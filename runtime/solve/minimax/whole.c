@@ -27,7 +27,7 @@ static bool explore(Explorer *explorer, const TranspositionTable *transpositions
 
 static bool fail_at(const GameComponent *component, StateId node, MinimaxFault fault, WholeResult *result) {
   result->fault = fault;
-  return solve_fail(component->context, FAILURE_SOLVER, table_state(&component->game->table, node));
+  return solve_fail(component->context, FAILURE_SOLVER, table_key(&component->game->table, node));
 }
 
 /* The shortest cycle that starts with the step from `from` to `to`. */
@@ -36,8 +36,8 @@ static void trace_cycle(const GameComponent *component, StateId from, StateId to
   StateList *cycle = &component->context->cycle;
   Indices way_back = digraph_path(&component->game->graph.edges, to, from);
   cycle->count = 0;
-  if (to != from) state_list_add(cycle, table_state(table, from), table->words);
-  ARRAY_EACH (node, &way_back) state_list_add(cycle, table_state(table, *node), table->words);
+  if (to != from) state_list_add(cycle, table_key(table, from), table->words);
+  ARRAY_EACH (node, &way_back) state_list_add(cycle, table_key(table, *node), table->words);
   ARRAY_FREE(&way_back);
 }
 
@@ -134,7 +134,7 @@ bool whole_solve(SolveContext *context, TranspositionTable *transpositions, cons
   if (ok && !result->too_large) {
     ok = solve_components(context, &game, result);
     for (StateId node = 0; ok && node < game.nodes.count; node++)
-      transposition_set_value(transpositions, table_state(&game.table, node), game.nodes.items[node].value);
+      transposition_set_value(transpositions, table_key(&game.table, node), game.nodes.items[node].value);
   }
   game_graph_free(&game);
   return ok;

@@ -29,7 +29,7 @@ static StateId add_state(AllPlans *plans, const Word *state) {
 
 static bool start_count(PlanCounter *counter, StateId id) {
   AllPlans *plans = counter->plans;
-  if (!optimal_moves(counter->solver, counter->context, table_state(&plans->table, id), SIZE_MAX,
+  if (!optimal_moves(counter->solver, counter->context, table_key(&plans->table, id), SIZE_MAX,
                      &counter->expansion, &counter->optimal))
     return false;
   plans->states.items[id] =
@@ -37,7 +37,7 @@ static bool start_count(PlanCounter *counter, StateId id) {
   ARRAY_EACH (move, &counter->optimal) {
     Transition step = transition_at(counter->solver->plain, &counter->expansion, *move);
     if (step.part_count > 1)
-      return solver_fail(counter->solver, counter->context, PATH_FAULT_SPLIT, table_state(&plans->table, id));
+      return solver_fail(counter->solver, counter->context, PATH_FAULT_SPLIT, table_key(&plans->table, id));
     ARRAY_PUSH(&plans->moves, {*move, step.part_count ? add_state(plans, step.parts) : STATE_NONE});
   }
   ARRAY_PUSH(&counter->partials, {id, 0, counter->optimal.count ? NUMBER_ZERO : NUMBER_ONE});

@@ -124,7 +124,7 @@ static void deliver(BackwardInduction *induction, Number value) {
 static SearchStatus refuse_cycle(BackwardInduction *induction, const Word *again) {
   PathSearch *search = induction->search;
   size_t words = induction->space->words, at = 0;
-  while (!state_equal(induction->open_states.items + at, again, words)) at += words;
+  while (!words_equal(induction->open_states.items + at, again, words)) at += words;
   search->context->cycle.count = search->solver->cycle_moves.count = 0;
   state_list_add(&search->context->cycle, induction->open_states.items + at,
                  induction->open_states.count - at);

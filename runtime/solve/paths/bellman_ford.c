@@ -133,12 +133,12 @@ static void show_improving_cycle(const Relaxation *self, PathSearch *search) {
   free(seen);
   StateList *cycle = &search->context->cycle;
   cycle->count = search->solver->cycle_moves.count = 0;
-  state_list_add(cycle, table_state(table, first), table->words);
+  state_list_add(cycle, table_key(table, first), table->words);
   StateId id = first;
   do {
     ARRAY_PUSH(&search->solver->cycle_moves, self->network->arcs.items[self->chosen[id]].ordinal);
     id = self->towards_cycle[id];
-    state_list_add(cycle, table_state(table, id), table->words);
+    state_list_add(cycle, table_key(table, id), table->words);
   } while (id != first);
 }
 
@@ -177,7 +177,7 @@ static SearchStatus solve_network(const Network *network, PathSearch *search) {
   /* A total without a limit is not kept, so that each question about it finds its cycle. */
   for (StateId id = 0; ok && id < network->table.count; id++)
     if (!total_is_unbounded(&solver->space->objective, values[id]))
-      dp_store(&solver->dp, table_state(&network->table, id), number_retain(values[id]));
+      dp_store(&solver->dp, table_key(&network->table, id), number_retain(values[id]));
   search->value = number_retain(values[0]);
   number_free_array(values, network->table.count);
   return status_of(ok);

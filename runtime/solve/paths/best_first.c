@@ -155,9 +155,9 @@ static bool expand(BestFirst *self, StateId id) {
   PathSearch *search = self->search;
   const Space *space = search->solver->space;
   Expansion *expansion = &self->expansion;
-  if (!solve_expand(search->context, table_state(&self->table, id), expansion)) return false;
+  if (!solve_expand(search->context, table_key(&self->table, id), expansion)) return false;
   Number ending = total_of_ending(self->objective, expansion);
-  if (!search_check_bound(search, table_state(&self->table, id), ending)) return false;
+  if (!search_check_bound(search, table_key(&self->table, id), ending)) return false;
   offer_plan(self, id, ending);
   for (size_t at = 0; at < expansion->successors.count; at += space->words)
     table_prefetch(&self->table, expansion->successors.items + at);
@@ -190,7 +190,7 @@ static SearchStatus conclude(BestFirst *self) {
   bool ok = search_conclude(self->search, &path, false);
   ARRAY_FREE(&path);
   if (!ok) return SEARCH_FAILED;
-  search_learn(self->search, (ClosedList){.states = table_take_states(&self->table), .totals = self->spent});
+  search_learn(self->search, (ClosedList){.states = table_take_keys(&self->table), .totals = self->spent});
   self->spent = (Totals){0};
   return SEARCH_SOLVED;
 }

@@ -27,7 +27,7 @@ static bool note_arrival(BranchAndBound *self, const Word *state, Number spent) 
   BestArrival *arrival = &self->arrivals.items[id];
   if (!is_new && !total_better_start(&self->space->objective, spent, arrival->spent)) return false;
   self->has_cycled = arrival->level < self->stack.depth &&
-                     state_equal(self->stack.levels.items[arrival->level].state, state, self->space->words);
+                     words_equal(self->stack.levels.items[arrival->level].state, state, self->space->words);
   number_replace(&arrival->spent, number_retain(spent));
   arrival->level = self->stack.depth;
   return !self->has_cycled;

@@ -15,14 +15,14 @@ typedef struct Queue {
 static void switch_to_bits(Queue *queue, uint64_t key_count) {
   queue->bit_count = key_count;
   queue->bits = memory_table(key_count / 64 + 1, sizeof *queue->bits);
-  state_list_add(&queue->states, queue->hashed.states.items, queue->hashed.count);
+  state_list_add(&queue->states, queue->hashed.keys.items, queue->hashed.count);
   ARRAY_EACH (state, &queue->states)
     if (*state < key_count) queue->bits[*state / 64] |= (uint64_t)1 << *state % 64;
 }
 
 /* Until there are bits, the hash table's own list of states serves as the queue. */
 static const Word *queued_state(const Queue *queue, size_t index) {
-  return queue->bits ? &queue->states.items[index] : table_state(&queue->hashed, (StateId)index);
+  return queue->bits ? &queue->states.items[index] : table_key(&queue->hashed, (StateId)index);
 }
 
 static void enqueue_hashed(Queue *queue, const Word *states, size_t word_count, StateId parent) {
@@ -103,7 +103,7 @@ SearchStatus breadth_first(PathSearch *search) {
   ok = ok && search_conclude(search, &path, true);
   ARRAY_FREE(&path);
 
-  closed.states = queue.bits ? queue.states : table_take_states(&queue.hashed);
+  closed.states = queue.bits ? queue.states : table_take_keys(&queue.hashed);
   if (ok)
     search_learn(search, closed);
   else

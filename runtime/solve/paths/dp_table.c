@@ -39,7 +39,7 @@ static void go_direct(DpTable *dp) {
   dp->hashed = table_new(&(Space){.words = 1});
   memset(&dp->hashed_cells, 0, sizeof dp->hashed_cells);
   for (StateId id = 0; id < old.hashed.count; id++) {
-    const Word *state = table_state(&old.hashed, id);
+    const Word *state = table_key(&old.hashed, id);
     if (*state < dp->direct_count)
       dp->direct[*state] = old.hashed_cells.items[id];
     else

@@ -68,14 +68,14 @@ static bool has_better_way(IdaStar *ida, const Word *state, Number spent) {
   size_t words = ida->search->solver->space->words;
   if (!ida->visits || number_is_big(spent)) return false;
   IdaEntry *entry =
-      (IdaEntry *)(ida->visits + (state_hash(state, words) >> (64 - VISIT_BITS)) * visit_size(ida));
-  bool is_same = entry->round && state_equal(entry->state, state, words),
+      (IdaEntry *)(ida->visits + (words_hash(state, words) >> (64 - VISIT_BITS)) * visit_size(ida));
+  bool is_same = entry->round && words_equal(entry->state, state, words),
        is_recent = entry->round == ida->round;
   int order = entry->round ? number_compare(entry->spent, spent) : 0;
   if (is_same && (order < 0 || (!order && is_recent))) return true;
   if (is_same || !is_recent || order >= 0) {
     *entry = (IdaEntry){spent, ida->round};
-    state_copy(entry->state, state, words);
+    words_copy(entry->state, state, words);
   }
   return false;
 }
@@ -98,9 +98,9 @@ static void note_nearest(IdaStar *ida, Number bound) {
 /* Whether the step goes straight back, or closes a cycle that costs nothing. */
 static inline bool goes_round(const DfsStack *stack, const Word *state, Number spent, size_t words) {
   const DfsLevel *first = stack->levels.items, *level = dfs_deepest(stack);
-  if (level > first && state_equal(state, level[-1].state, words)) return true;
+  if (level > first && words_equal(state, level[-1].state, words)) return true;
   for (; number_equal(level->total, spent); level--) {
-    if (state_equal(state, level->state, words)) return true;
+    if (words_equal(state, level->state, words)) return true;
     if (level == first) break;
   }
   return false;

@@ -41,7 +41,7 @@ static void add_unplanned(PlanBuilder *planner, UnplannedPart from, Transition s
   planner->endless |= next.free_run > LONGEST_FREE_RUN && !solver->space->finite && !all_states_seen;
   for (size_t i = step.part_count; i--;) {
     const Word *part = step.parts + i * words;
-    planner->endless |= state_equal(part, planner->plan->states.items + next.landmark * words, words);
+    planner->endless |= words_equal(part, planner->plan->states.items + next.landmark * words, words);
     ARRAY_PUSH(&planner->unplanned, next);
     state_list_add(&planner->unplanned_states, part, words);
   }
@@ -187,7 +187,7 @@ static void optimal_space_open(OptimalSpace *self, Solver *solver, SolveContext 
                          .start = memory_zeroed(plain->words + 1, sizeof(Word)),
                          .solver = solver,
                          .context = context};
-  state_copy(self->start, start, plain->words);
+  words_copy(self->start, start, plain->words);
 }
 
 static void optimal_space_close(OptimalSpace *self) {

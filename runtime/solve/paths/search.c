@@ -40,7 +40,7 @@ static Number total_through(const Space *space, const Expansion *expansion, cons
   Number best = number_retain(total_of_ending(objective, expansion));
   for (uint32_t move = 0; move < expansion->move_count; move++) {
     Transition step = transition_at(space, expansion, move);
-    bool on_path = next ? step.part_count && state_equal(step.parts, next, space->words) : !step.part_count;
+    bool on_path = next ? step.part_count && words_equal(step.parts, next, space->words) : !step.part_count;
     if (on_path &&
         total_improve(objective, &best, total_join(objective, step.amount, next ? rest : objective->empty)))
       *chosen = move;

@@ -8,7 +8,7 @@ enum { FIRST_WIDTH = 16, WIDTH_FACTOR = 4 };
 static bool estimate_frontier(const Network *network, PathSearch *search, Number *values) {
   bool ok = true;
   for (size_t id = network->endings.count; ok && id < network->table.count; id++)
-    ok = search_estimate(search, table_state(&network->table, (StateId)id), true, &values[id]);
+    ok = search_estimate(search, table_key(&network->table, (StateId)id), true, &values[id]);
   return ok;
 }
 
@@ -16,7 +16,7 @@ static bool keep_certain(const Network *network, PathSearch *search, const Numbe
                          const Number *optimistic) {
   Solver *solver = search->solver;
   for (StateId id = 0; id < network->endings.count; id++) {
-    const Word *state = table_state(&network->table, id);
+    const Word *state = table_key(&network->table, id);
     if (total_is_unbounded(&solver->space->objective, achieved[id])) continue;
     if (!search_check_bound(search, state, achieved[id])) return false;
     if (number_equal(achieved[id], optimistic[id])) dp_store(&solver->dp, state, number_retain(achieved[id]));

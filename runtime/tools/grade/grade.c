@@ -4,7 +4,7 @@
 
 #include "runtime/eval/evaluate.h"
 #include "runtime/eval/queries.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 
 /* ---- Messages ---- */
 
@@ -60,7 +60,7 @@ static void write_failure(Buffer *out, const Machine *machine, const IrTest *tes
     buffer_format(out, "error: %s\n", error->message);
   else
     write_line_only(out, span);
-  ARRAY_EACH (warning, &machine->warnings)
+  ARRAY_EACH (warning, &machine->messages.warnings)
     if ((*warning)->span.source == answer || lies_within((*warning)->span, test->span))
       write_redacted(out, *warning, answer->name);
 }

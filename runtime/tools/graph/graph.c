@@ -4,7 +4,7 @@
 #include "runtime/eval/position.h"
 #include "runtime/report/picture.h"
 #include "runtime/tools/solved_graph.h"
-#include "runtime/value/print.h"
+#include "runtime/value/text.h"
 #include "support/lines.h"
 
 /* The first is about as much as anyone can read, and as Graphviz lays out in seconds. */
@@ -235,7 +235,7 @@ static void warn_of_cut(Report *report, const SolvedGraph *solved) {
   Diagnostic *warning = diagnostic_new(SEVERITY_WARNING, (Span){0}, "the diagram is cut short: %s", reason);
   diagnostic_help(warning, "draw less with `--depth N` or `--optimal`%s",
                   report->options.full ? "" : ", or more with `--full`");
-  ARRAY_PUSH(&report->machine->warnings, warning);
+  ARRAY_PUSH(&report->machine->messages.warnings, warning);
 }
 
 bool graph_write(Session *session, Span span, Value start, GraphSettings settings, Buffer *out) {

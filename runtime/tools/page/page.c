@@ -49,7 +49,7 @@ static bool add_answer(Json *data, Report *report, Value subject) {
 static void warn(Report *report, const char *message, const char *help) {
   Diagnostic *warning = diagnostic_new(SEVERITY_WARNING, (Span){0}, "%s", message);
   diagnostic_help(warning, "%s", help);
-  ARRAY_PUSH(&report->machine->warnings, warning);
+  ARRAY_PUSH(&report->machine->messages.warnings, warning);
 }
 
 static bool add_play(Json *data, Report *report, Value subject, size_t positions) {

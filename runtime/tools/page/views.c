@@ -5,7 +5,6 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/report/picture.h"
-#include "runtime/value/print.h"
 #include "runtime/value/text.h"
 
 enum {

@@ -1,7 +1,6 @@
 #include "runtime/tools/play/dialogue.h"
 
 #include "runtime/data/payoffs.h"
-#include "runtime/eval/player.h"
 #include "runtime/eval/position.h"
 #include "runtime/report/game/position.h"
 #include "runtime/report/picture.h"

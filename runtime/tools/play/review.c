@@ -1,6 +1,6 @@
 #include "runtime/tools/play/dialogue.h"
 
-#include "runtime/eval/player.h"
+#include "runtime/eval/position.h"
 
 enum { MOST_MISTAKES_SHOWN = 12 };
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "runtime/eval/player.h"
+#include "runtime/eval/position.h"
 
 enum { LONGEST_BAR = 40 };
 
