@@ -62,34 +62,41 @@ bool data_table_check_spaces(const DataTable *table) {
 
 /* ---- Leading zeros ---- */
 
-static bool is_digits(const DataTable *table, Cell cell) {
-  return !cell_is_empty(cell) && strspn(cell_text(&table->grid, cell), "0123456789") >= cell_length(cell);
+/* What a column's numbers show. The sets have a bit for each of 0 to 9. */
+typedef struct Padding {
+  unsigned padded, bare;  /* written as "07", and as 7 */
+  bool is_long, has_text; /* it has a cell such as "007"; one that is no number */
+} Padding;
+
+static void note_padding(const CellGrid *grid, Cell cell, Padding *column) {
+  const char *text = cell_text(grid, cell);
+  size_t length = cell_length(cell);
+  column->has_text |= cell_is_text(cell);
+  if (length == 1 && data_is_digit(*text)) column->bare |= 1U << (*text - '0');
+  if (!cell.quoted || !data_has_leading_zero(text, length)) return;
+  column->padded |= 1U << (text[length - 1] - '0');
+  column->is_long |= length > 2;
 }
 
-static bool has_heading_of_codes(const DataTable *table, size_t column) {
-  static const char *const words[] = {"id",  "ids",  "code",  "zip",     "zipcode", "postcode",
-                                      "sku", "isbn", "phone", "account", NULL};
-  return table->header && cells_mention(&table->grid, data_table_heading(table, column), words);
-}
-
-/* Zeros that only pad numbers to one width, as in 08, 09, 10, do not make them names. */
+/* A quoted "007" makes its column one of names. Where every cell has quotes they say less, and "08" is a
+   month or an hour, unless "8" is there too. */
 void data_table_keep_leading_zeros(DataTable *table) {
   CellGrid *grid = &table->grid;
-  bool has_columns = table->header || grid->separator != SEPARATOR_BLANKS;
-  size_t *shortest = memory_zeroed(column_count(grid), sizeof *shortest);
+  Padding *columns = memory_zeroed(column_count(grid), sizeof *columns);
+  bool all_quoted = true;
   for (size_t row = table->header; row < grid->rows.count; row++)
-    for (size_t column = table->labels; column < grid->rows.items[row].width; column++) {
+    for (size_t column = 0; column < grid->rows.items[row].width; column++) {
       Cell cell = cells_at(grid, row, column);
-      if (is_digits(table, cell) && (!shortest[column] || cell_length(cell) < shortest[column]))
-        shortest[column] = cell_length(cell);
+      all_quoted &= cell.quoted || cell_is_empty(cell);
+      note_padding(grid, cell, &columns[column]);
     }
   for (size_t row = table->header; row < grid->rows.count; row++)
     for (size_t column = table->labels; column < grid->rows.items[row].width; column++) {
       Cell *cell = &grid->cells.items[grid->rows.items[row].first + column];
-      if (data_has_leading_zero(cell_text(&table->grid, *cell), cell_length(*cell)) &&
-          (cell->quoted || (has_columns && shortest[column] < cell_length(*cell)) ||
-           has_heading_of_codes(table, column)))
+      Padding seen = columns[column];
+      bool has_names = seen.padded && (!all_quoted || seen.is_long || (seen.padded & seen.bare));
+      if (has_names && (cell->quoted || !seen.has_text))
         number_replace(&cell->reading[table->mark], NUMBER_NONE);
     }
-  free(shortest);
+  free(columns);
 }

@@ -18,6 +18,8 @@ typedef struct DataFile {
   const Source *source; /* its name's extension is a hint at the format */
   Budget *budget;
   Diagnostic *error; /* for the caller to free; it points into `source` */
+  size_t doubts;     /* lines that were skipped as remarks, but would fit the table */
+  Span first_doubt;
 } DataFile;
 
 typedef enum Presence { PRESENCE_GUESS, PRESENCE_NO, PRESENCE_YES } Presence;

@@ -16,7 +16,7 @@ static void read_as(const char *name, const char *bytes, size_t length, TableOpt
   if (!encoding_decode(bytes, length, &text)) {
     Arena arena = {0};
     Budget budget = fuzz_budget();
-    DataFile file = {source_new(&arena, name, NULL, buffer_string(&text), text.length), &budget, NULL};
+    DataFile file = {source_new(&arena, name, NULL, buffer_string(&text), text.length), .budget = &budget};
     check_result(&file, data_read(&file, options));
     check_result(&file, data_read_game(&file));
     check_result(&file, data_read_lines(&file, length % 2));

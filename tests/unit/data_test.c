@@ -9,7 +9,8 @@
 
 typedef struct Form {
   const char *name, *text;
-  const char *expected; /* the value; or "!", the line and the start of the message */
+  const char *expected; /* the value; or "!", the line and the start of the message. "?" and a line in doubt
+                           come first */
 } Form;
 
 static void write_game(Buffer *out, Value game) {
@@ -23,8 +24,9 @@ static bool reads_as_expected(Form form, bool as_game, TableOptions options) {
   Arena arena = {0};
   Budget budget = {0};
   Buffer got = {0};
-  DataFile file = {source_new(&arena, form.name, NULL, form.text, strlen(form.text)), &budget, NULL};
+  DataFile file = {source_new(&arena, form.name, NULL, form.text, strlen(form.text)), .budget = &budget};
   Value value = as_game ? data_read_game(&file) : data_read(&file, options);
+  if (file.doubts) buffer_format(&got, "?%zu ", span_line(file.first_doubt));
   if (value_is_none(value))
     buffer_format(&got, "!%zu %s", span_line(file.error->span), file.error->message);
   else if (value_kind(value) == VALUE_MATRIX)
@@ -197,11 +199,23 @@ static void rows_are_told_from_remarks(void **state) {
   static const Form forms[] = {
       {"t.csv", "# of men,x\n1,2", "[{\"# of men\": 1, \"x\": 2}]"},
       {"t.csv", "# of men, x\n1, 2", "[{\"# of men\": 1, \"x\": 2}]"},
-      {"t.tsv", "# A remark\n# men\tx\n1\t2", "[{\"# men\": 1, \"x\": 2}]"},
+      {"t.tsv", "# A remark\n# of men\tx\n1\t2", "[{\"# of men\": 1, \"x\": 2}]"},
+      {"t.csv", "Title\n# of men,x\n1,2", "[{\"# of men\": 1, \"x\": 2}]"},
+      {"t.csv", "# ,name\n1,a", "[{\"#\": 1, \"name\": \"a\"}]"},
+      {"t.csv", "# Source: Smith,2019\n# cost in $1,000\n1,3\n2,4", "[[1, 3], [2, 4]]"},
+      {"t.csv", "# of items, and their weights\n2,30", "[[2, 30]]"},
+      {"t.csv", "i,w\na,3\n# checked on Monday,by Ann\nb,1", "{\"a\": {\"w\": 3}, \"b\": {\"w\": 1}}"},
+      {"t.csv", "w,v\n1,2\n# total,2", "[{\"v\": 2, \"w\": 1}]"},
+      {"t.csv", "i,w\na,3\n# stove,2", "?3 {\"a\": {\"w\": 3}}"},
+      {"t.csv", "i,w\na,3\n# 3 May, 2024", "?3 {\"a\": {\"w\": 3}}"},
+      {"t.csv", "# of items,1\n2,30", "?1 [[2, 30]]"},
+      {"t.csv", "# weight,value\n2,30", "?1 [[2, 30]]"},
+      {"t.csv", "# 2019 figures,revised\n2,30", "?1 [[2, 30]]"},
+      {"t.csv", "\"# weight\",value\n2,30", "[{\"# weight\": 2, \"value\": 30}]"},
       {"t.csv", "t,p\n# 1 seed,2\nhosts,4", "{\"# 1 seed\": {\"p\": 2}, \"hosts\": {\"p\": 4}}"},
       {"t.csv", "t, p\nhosts, 4\n# 1 seed, 2", "{\"# 1 seed\": {\"p\": 2}, \"hosts\": {\"p\": 4}}"},
       {"t.csv", "# The payoffs, in euros\n1,2\n# revised May 3, 2024\n3,4", "[[1, 2], [3, 4]]"},
-      {"t.csv", "# The payoffs, in euros\n1, 2\n# revised May 3, 2024\n3, 4", "[[1, 2], [3, 4]]"},
+      {"t.csv", "# The payoffs, in euros\n1, 2\n# revised May 3, 2024\n3, 4", "?1 [[1, 2], [3, 4]]"},
       {"t.csv", "# weight,value\nw,v\n1,2", "[{\"v\": 2, \"w\": 1}]"},
       {"t.csv", "# padded remark,\n1,2\n# one,two,three\n3,4", "[[1, 2], [3, 4]]"},
       {"t.csv", "# he said,\"so\n1,2\n# and,\"so\" on\n3,4", "[[1, 2], [3, 4]]"},
@@ -219,8 +233,11 @@ static void columns_explain_spaces_and_zeros(void **state) {
       {"t.csv", "1 1960;1\n3\u00a0735;3 735", "[[\"1 1960\", 1], [3735, 3735]]"},
       {"t.txt", "3 100\n2,30\n4,50\n5,60", "!1 `3 100` could be one number or several"},
       {"t.csv", "\"007\",\"0\",\"0.5\",\"70\"", "[[\"007\", 0, 1/2, 70]]"},
-      {"t.csv", "007,08\n7,10", "[[\"007\", 8], [7, 10]]"},
-      {"t.csv", "zip,hour\n02134,08", "[{\"hour\": 8, \"zip\": \"02134\"}]"},
+      {"t.csv", "0,05\n05,7\n10,8", "[[0, 5], [5, 7], [10, 8]]"},
+      {"t.csv", "id\n09\n10", "[{\"id\": 9}, {\"id\": 10}]"},
+      {"t.csv", "\"09\",\"3\"\n\"10\",\"4\"", "[[9, 3], [10, 4]]"},
+      {"t.csv", "\"09\",3\n10,4", "[[\"09\", 3], [\"10\", 4]]"},
+      {"t.csv", "\"07\",\"02134\"\n\"7\",\"10001\"", "[[\"07\", \"02134\"], [\"7\", \"10001\"]]"},
       {"t.csv", "2/3 ≈ 0.6667,'-1/3 ≈ -0.3333,1 ≈ x", "[[2/3, -1/3, \"1 ≈ x\"]]"},
       {"t.txt", "05 1\n2 03", "[[5, 1], [2, 3]]"},
       {"t.csv", "1,'-1/2,'-inf,'=a,'tis,\"'-a, b\"", "[[1, -1/2, -inf, \"=a\", \"'tis\", \"-a, b\"]]"},

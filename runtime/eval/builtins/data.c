@@ -76,6 +76,22 @@ static void report_bad_data(const Call *call, const DataFile *file) {
   machine->error = file->error;
 }
 
+/* Once for each file, however often it is read. */
+static void warn_of_doubt(const Call *call, const DataFile *file) {
+  Machine *machine = call->machine;
+  Span line = file->first_doubt;
+  ARRAY_EACH (earlier, &machine->messages.warned)
+    if (earlier->source && !strcmp(earlier->source->name, line.source->name)) return;
+  line.source =
+      source_new(&machine->messages.texts, line.source->name, NULL, line.source->text, line.source->length);
+  Diagnostic *warning =
+      machine_warn(machine, line, "this line is skipped as a remark, but it could be a row of the table");
+  if (!warning) return;
+  if (file->doubts > 1) diagnostic_context(warning, "it is the first of %zu such lines", file->doubts);
+  diagnostic_help(warning, "if it is a row, put its first cell in double quotes; if not, delete the line");
+  diagnostic_place(warning, call->span, "the file is loaded here");
+}
+
 typedef enum FileForm { FORM_LINES, FORM_WORDS, FORM_GUESSED, FORM_GAME } FileForm;
 
 static Value read_file(const Call *call, FileForm form, TableOptions options) {
@@ -86,6 +102,7 @@ static Value read_file(const Call *call, FileForm form, TableOptions options) {
     data = form == FORM_GAME      ? data_read_game(&file)
            : form == FORM_GUESSED ? data_read(&file, options)
                                   : data_read_lines(&file, form == FORM_WORDS);
+    if (file.doubts) warn_of_doubt(call, &file);
     if (value_is_none(data)) report_bad_data(call, &file);
   }
   arena_free(&arena);
