@@ -1,5 +1,7 @@
 /* Warns of `a + b mod n` where `(a + b) mod n` was meant. The first is often right, as in `1 + i mod n` and
    `n div 10 + n mod 10`, so the warning needs a further sign. */
+#include <math.h>
+
 #include "lang/lower/context.h"
 
 static bool ends_in(const Node *node, IrOp op) {
@@ -21,11 +23,16 @@ static bool divides(const Node *node) {
   return divides(node->first);
 }
 
-/* Whether it is a number that `mod` would leave as it is. If the divisor is not a literal, only 0 and 1
- * count. */
-static bool is_below(const Node *number, const Node *divisor) {
-  return number->kind == NODE_NUMBER &&
-         strtod(number->text, NULL) < (divisor->kind == NODE_NUMBER ? strtod(divisor->text, NULL) : 2);
+static double number_or(const Node *node, double otherwise) {
+  return node->kind == NODE_NUMBER ? strtod(node->text, NULL) : otherwise;
+}
+
+/* Whether it is a number below the limit, or a list of such. */
+static bool is_below(const Node *node, double limit) {
+  if (node->kind != NODE_LIST && node->kind != NODE_SET) return number_or(node, limit) < limit;
+  NODES_EACH (item, node->items)
+    if (!is_below(item, limit)) return false;
+  return node->items.count;
 }
 
 static void warn(CodeFrame *frame, const Node *sum, const Node *remainder) {
@@ -46,27 +53,29 @@ void remainders_check_chain(CodeFrame *frame, const Node *chain) {
   NODES_EACH (link, chain->items) {
     const Node *remainder = link->first;
     if (is_bare_remainder(link) && remainder->items.count == 1 &&
-        is_below(remainder->first, remainder->items.tail->first))
+        is_below(remainder->first, number_or(remainder->items.tail->first, 2)))
       warn(frame, chain, remainder);
   }
 }
 
-/* a + b mod 2 == 1, and a + b mod 2 == c mod 2 */
-static void check_side(CodeFrame *frame, const Node *sum, const Node *other) {
+/* The other side looks like a remainder: a + b mod 2 == 1, or a + b mod 2 == c mod 2. */
+static void check_side(CodeFrame *frame, const Node *sum, const Node *other, bool is_order) {
   if (sum->kind != NODE_CHAIN || !is_bare_remainder(sum->items.tail)) return;
   const Node *remainder = sum->items.tail->first, *divisor = remainder->items.tail->first;
-  if (sum->first->kind == NODE_NUMBER || divides(sum->first) ||
-      span_same_text(sum->first->span, remainder->first->span))
-    return;
+  if (divides(sum->first) || span_same_text(sum->first->span, remainder->first->span)) return;
   NODES_EACH (link, sum->items)
     if (link->next && divides(link)) return;
   bool is_alike = ends_in(other, IR_MODULO) && span_same_text(other->items.tail->first->span, divisor->span);
-  if (is_alike || is_below(other, divisor)) warn(frame, sum, remainder);
+  /* `1 + i mod n` counts from 1, so there only a smaller number is a sign. */
+  double limit = fmin(number_or(divisor, is_order ? 2 : INFINITY), number_or(sum->first, INFINITY));
+  if (sum->first->kind == NODE_NUMBER && sum->items.tail->op == IR_SUBTRACT) return;
+  if ((is_alike && sum->first->kind != NODE_NUMBER) || is_below(other, limit)) warn(frame, sum, remainder);
 }
 
 void remainders_check_comparison(CodeFrame *frame, const Node *comparison) {
   const Node *link = comparison->items.head;
-  if (link->next || (link->op != IR_EQUAL && link->op != IR_NOT_EQUAL)) return;
-  check_side(frame, comparison->first, link->first);
-  check_side(frame, link->first, comparison->first);
+  if (link->next) return;
+  bool is_order = link->op >= IR_LESS && link->op <= IR_GREATER_EQUAL;
+  check_side(frame, comparison->first, link->first, is_order);
+  check_side(frame, link->first, comparison->first, is_order);
 }

@@ -2,22 +2,22 @@
 
 #include <string.h>
 
-#include "lang/passes/passes.h"
-
 /* ---- What states are given ---- */
 
 typedef struct OriginFinder {
   StateOrigins *origins;
-  const IrModel *model;
+  CodeOwner owner;
 } OriginFinder;
 
 static void gather_arguments(void *context, IrExpr *expr) {
   const OriginFinder *finder = context;
+  if (expr->op == IR_CALL)
+    ARRAY_PUSH(&finder->origins->calls[expr->function->index], (Origin){finder->owner, expr});
   for (uint32_t i = 0; expr->op == IR_POSITION && i < expr->operand_count; i++) {
     const IrVariable *argument = expr->model->arguments[i];
     Origins *of_states = finder->origins->of_model[expr->model->index];
     if (argument->is_state && expr->operands[i])
-      ARRAY_PUSH(&of_states[argument->index], (Origin){finder->model, expr->operands[i]});
+      ARRAY_PUSH(&of_states[argument->index], (Origin){finder->owner, expr->operands[i]});
   }
 }
 
@@ -26,18 +26,21 @@ static Origins *gather_assignments(const IrModel *model) {
   for (const IrDecision *each = model->decisions; each < model->decisions + model->decision_count; each++)
     for (const IrStep *step = each->steps; step < each->steps + each->step_count; step++)
       for (uint32_t i = 0; i < step->assignment_count; i++)
-        ARRAY_PUSH(&of_states[step->assignments[i].state], (Origin){model, step->assignments[i].value});
+        ARRAY_PUSH(&of_states[step->assignments[i].state],
+                   (Origin){{.model = model}, step->assignments[i].value});
   for (uint32_t i = 0; i < model->symmetry_count; i++)
-    ARRAY_PUSH(&of_states[model->symmetries[i].state], (Origin){model, model->symmetries[i].value.expr});
+    ARRAY_PUSH(&of_states[model->symmetries[i].state],
+               (Origin){{.model = model}, model->symmetries[i].value.expr});
   return of_states;
 }
 
 StateOrigins state_origins_new(const IrProgram *program) {
-  StateOrigins origins = {program, memory_new(program->model_count, sizeof *origins.of_model)};
+  StateOrigins origins = {program, memory_new(program->model_count, sizeof *origins.of_model),
+                          memory_zeroed(program->function_count, sizeof *origins.calls)};
   for (uint32_t i = 0; i < program->model_count; i++)
     origins.of_model[i] = gather_assignments(program->models[i]);
-  OriginFinder finder = {&origins, NULL};
-  walk_program(program, &finder.model, gather_arguments, &finder);
+  OriginFinder finder = {.origins = &origins};
+  walk_program(program, &finder.owner, gather_arguments, &finder);
   return origins;
 }
 
@@ -48,6 +51,8 @@ void state_origins_free(StateOrigins *origins) {
     free(origins->of_model[i]);
   }
   free(origins->of_model);
+  for (uint32_t i = 0; i < origins->program->function_count; i++) ARRAY_FREE(&origins->calls[i]);
+  free(origins->calls);
 }
 
 /* ---- The search ---- */
@@ -57,9 +62,10 @@ enum { MOST_STEPS = 400 };
 
 /* How the code that is being searched leads to the value in question. */
 typedef struct Derivation {
-  const IrModel *model;
+  CodeOwner owner;
   Precision precision;
   unsigned elements; /* how often an element is taken on the way: 0, 1, or 2 for more */
+  bool of_keys;      /* a loop or a draw takes them, so of a map only the keys count */
 } Derivation;
 
 typedef struct Visited {
@@ -83,6 +89,7 @@ static Derivation weakened(Derivation path, Precision precision) {
 
 static Derivation to_element(Derivation path) {
   path.elements += path.elements < 2;
+  path.of_keys = false;
   return path;
 }
 
@@ -94,7 +101,7 @@ static bool take_step(Tracer *tracer) {
 static bool is_first_visit(Tracer *tracer, const void *declaration, Derivation path) {
   ARRAY_EACH (earlier, &tracer->visited)
     if (earlier->declaration == declaration && earlier->path.precision == path.precision &&
-        earlier->path.elements == path.elements)
+        earlier->path.elements == path.elements && earlier->path.of_keys == path.of_keys)
       return false;
   ARRAY_PUSH(&tracer->visited, (Visited){declaration, path});
   return true;
@@ -165,13 +172,30 @@ static void follow_variable(Tracer *tracer, const IrVariable *variable, Derivati
   } else if (variable->is_state) {
     path = weakened(path, PRECISION_AS_WRITTEN);
     follow(tracer, variable->value.expr, path);
-    const Origins *origins = &tracer->origins->of_model[path.model->index][variable->index];
+    const Origins *origins = &tracer->origins->of_model[path.owner.model->index][variable->index];
     for (size_t i = 0; i < origins->count && !tracer->found.unknown; i++)
       follow(tracer, origins->items[i].expr,
-             (Derivation){origins->items[i].model, path.precision, path.elements});
+             (Derivation){origins->items[i].owner, path.precision, path.elements, false});
   } else {
     bool varies = variable->value.expr->reads & IR_READS_STATE;
     follow_definition(tracer, variable->value.expr, path, varies ? PRECISION_EXACT : PRECISION_AS_WRITTEN);
+  }
+}
+
+static void follow_local(Tracer *tracer, const IrExpr *local, Derivation path) {
+  if (local->definition) {
+    follow(tracer, local->definition,
+           (Derivation){path.owner, path.precision, to_element(path).elements, !path.elements});
+    return;
+  }
+  IrExpr *const *fallback = &path.owner.function->defaults[local->index];
+  if (!is_first_visit(tracer, fallback, path)) return;
+  tracer->found.from_calls = true;
+  const Origins *calls = &tracer->origins->calls[path.owner.function->index];
+  for (size_t i = 0; i < calls->count && !tracer->found.unknown; i++) {
+    const IrExpr *given = calls->items[i].expr->operands[local->index];
+    follow(tracer, given ? given : *fallback,
+           (Derivation){given ? calls->items[i].owner : path.owner, path.precision, path.elements, false});
   }
 }
 
@@ -187,9 +211,9 @@ static void follow_field(Tracer *tracer, const char *name, Derivation path) {
   const IrProgram *program = tracer->origins->program;
   tracer->found.unknown |= program->test_count > 0;
   for (uint32_t i = 0; i < program->model_count && take_step(tracer); i++) {
-    path.model = program->models[i];
-    follow_namesakes(tracer, name, path.model->arguments, path.model->argument_count, path);
-    follow_namesakes(tracer, name, path.model->lets, path.model->let_count, path);
+    const IrModel *model = path.owner.model = program->models[i];
+    follow_namesakes(tracer, name, model->arguments, model->argument_count, path);
+    follow_namesakes(tracer, name, model->lets, model->let_count, path);
   }
 }
 
@@ -281,7 +305,7 @@ static void follow_element(Tracer *tracer, const IrExpr *expr, Derivation path) 
 
 static void follow_leaf(Tracer *tracer, const IrExpr *expr, Derivation path) {
   const IrProgram *program = tracer->origins->program;
-  const IrModel *model = path.model;
+  const IrModel *model = path.owner.model;
   switch (expr->op) {
   case IR_INTEGER: add_numbers(tracer, path, expr->integer, expr->integer); break;
   case IR_LITERAL:
@@ -302,13 +326,20 @@ static void follow_leaf(Tracer *tracer, const IrExpr *expr, Derivation path) {
     else
       follow_variable(tracer, model->states[expr->index], path);
     break;
-  case IR_LOCAL: follow(tracer, expr->definition, to_element(path)); break;
+  case IR_LOCAL: follow_local(tracer, expr, path); break;
   case IR_LAZY: follow_definition(tracer, expr->definition, path, PRECISION_EXACT); break;
   default: tracer->found.unknown = true;
   }
 }
 
 static void follow_operation(Tracer *tracer, const IrExpr *expr, Derivation path) {
+  bool is_map = expr->op == IR_MAP || (expr->op == IR_LOOP && expr->reducer == IR_REDUCE_MAP);
+  if (is_map && path.of_keys) {
+    path.of_keys = false;
+    for (uint32_t i = 0; i < expr->operand_count; i += 2) follow(tracer, expr->operands[i], path);
+    return;
+  }
+  path.of_keys &= expr->op == IR_IF || expr->op == IR_CALL || expr->op == IR_BLOCK;
   switch (expr->op) {
   case IR_NEGATE:
   case IR_ADD:
@@ -335,6 +366,7 @@ static void follow_operation(Tracer *tracer, const IrExpr *expr, Derivation path
   case IR_UNPACK: follow_element(tracer, expr, path); break;
   case IR_FIELD: follow_field(tracer, expr->name, path); break;
   case IR_CALL:
+    path.owner.function = expr->function;
     if (is_first_visit(tracer, expr->function, path))
       follow_definition(tracer, expr->function->body.expr, path, PRECISION_EXACT);
     break;
@@ -347,10 +379,8 @@ static void follow_operation(Tracer *tracer, const IrExpr *expr, Derivation path
   }
 }
 
-/* `expr` is NULL for a parameter of a `def`. */
 static void follow(Tracer *tracer, const IrExpr *expr, Derivation path) {
-  tracer->found.unknown |= !expr;
-  if (!expr || !take_step(tracer)) return;
+  if (!take_step(tracer)) return;
   if (expr->op <= IR_STUCK)
     follow_leaf(tracer, expr, path);
   else if (expr->op == IR_NOT || (expr->op >= IR_EQUAL && expr->op <= IR_OR))
@@ -361,7 +391,7 @@ static void follow(Tracer *tracer, const IrExpr *expr, Derivation path) {
 
 PossibleValues candidates_of(const StateOrigins *origins, Origin origin, bool of_elements) {
   Tracer tracer = {.origins = origins};
-  follow(&tracer, origin.expr, (Derivation){origin.model, PRECISION_EXACT, of_elements});
+  follow(&tracer, origin.expr, (Derivation){origin.owner, PRECISION_EXACT, of_elements, false});
   ARRAY_FREE(&tracer.visited);
   tracer.found.unknown |= tracer.found.list.count == 0;
   return tracer.found;

@@ -1,12 +1,12 @@
 /* What an expression's value can be, as far as the program's text shows: a list of candidates that is sure to
    include it. They come from literals, domains and built-in functions, by way of `let`s, `def`s and loops. A
-   state without a domain has the candidates of all that is ever given to it.
+   state without a domain has the candidates of all that is ever given to it, and so has a `def`'s parameter.
 
    Depth is not tracked: the candidates of `xs[i]` are all the single values anywhere inside `xs`. */
 #ifndef ORMSC_LANG_PASSES_CANDIDATES_H
 #define ORMSC_LANG_PASSES_CANDIDATES_H
 
-#include "lang/ir.h"
+#include "lang/passes/passes.h"
 #include "support/array.h"
 
 typedef enum CandidateKind {
@@ -34,21 +34,21 @@ typedef struct PossibleValue {
 
 typedef struct PossibleValues {
   ARRAY(PossibleValue) list;
-  bool unknown; /* it may be anything */
+  bool unknown;    /* it may be anything */
+  bool from_calls; /* of a `def`, which may be written for more than it is given here */
 } PossibleValues;
 
-/* Some code, and the model in which it stands, if any. */
 typedef struct Origin {
-  const IrModel *model;
+  CodeOwner owner;
   const IrExpr *expr;
 } Origin;
 
 typedef ARRAY(Origin) Origins;
 
-/* What `next` lines and calls give to each state of each model. */
+/* What `next` lines and calls give to each state of each model, and the calls of each `def`. */
 typedef struct StateOrigins {
   const IrProgram *program;
-  Origins **of_model;
+  Origins **of_model, *calls;
 } StateOrigins;
 
 StateOrigins state_origins_new(const IrProgram *program);

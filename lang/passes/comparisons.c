@@ -10,12 +10,12 @@
 typedef struct ComparisonCheck {
   Problems *problems;
   StateOrigins origins;
-  const IrModel *model;
+  CodeOwner owner;
 } ComparisonCheck;
 
 typedef struct ComparedSide {
   const IrExpr *expr;
-  bool of_elements; /* the right side of `in` */
+  bool of_elements; /* the right side of `in`, or what is compared with a list */
   PossibleValues candidates;
 } ComparedSide;
 
@@ -43,15 +43,20 @@ static bool may_be_equal(const PossibleValue *a, const PossibleValue *b) {
                                      : a->least <= b->greatest && b->least <= a->greatest;
 }
 
+static bool is_quoted_member(const PossibleValue *text, const PossibleValue *member) {
+  return text->text && member->member && strcasecmp(text->text, member->member->name) == 0;
+}
+
 /* Texts that come from data or a start value may be changed by the author, so there only a likely misspelling
- * gets a warning. */
+ * gets a warning. For a `def`'s parameter, only a member's name in quotes does. */
 static bool may_meet(const PossibleValues *left, const PossibleValues *right, bool is_lookup) {
   if (left->unknown || right->unknown) return true;
-  bool may_change = false, is_misspelt = false;
+  bool from_calls = left->from_calls || right->from_calls, may_change = from_calls, is_misspelt = false;
   ARRAY_EACH (a, &left->list)
     ARRAY_EACH (b, &right->list) {
       if (may_be_equal(a, b)) return true;
-      if (a->kind != CANDIDATE_TEXT || b->kind != CANDIDATE_TEXT) continue;
+      is_misspelt |= is_quoted_member(a, b) || is_quoted_member(b, a);
+      if (from_calls || a->kind != CANDIDATE_TEXT || b->kind != CANDIDATE_TEXT) continue;
       may_change |= a->precision == PRECISION_AS_WRITTEN || b->precision == PRECISION_AS_WRITTEN;
       is_misspelt |= is_near(a->text, b->text, is_lookup);
     }
@@ -163,7 +168,8 @@ static void report(ComparisonCheck *checker, const IrExpr *comparison, const Com
                                                                              : ", so this is always true";
   bool is_whole = right->expr == comparison->operands[1];
   Diagnostic *warning = problems_warning(
-      checker->problems, comparison->span, "`%.*s` is never %s `%.*s`%s", BRIEF_TEXT(first->expr->span),
+      checker->problems, comparison->span, "%s`%.*s` is never %s `%.*s`%s",
+      first->of_elements ? "an element of " : "", BRIEF_TEXT(first->expr->span),
       right->of_elements ? "in" : "equal to", BRIEF_TEXT(second->expr->span), is_whole ? result : "");
   describe(warning, subject);
   if (!is_literal(other->expr)) describe(warning, other);
@@ -174,7 +180,7 @@ static void report(ComparisonCheck *checker, const IrExpr *comparison, const Com
 
 static ComparedSide side_of(const ComparisonCheck *checker, const IrExpr *expr, bool of_elements) {
   return (ComparedSide){expr, of_elements,
-                        candidates_of(&checker->origins, (Origin){checker->model, expr}, of_elements)};
+                        candidates_of(&checker->origins, (Origin){checker->owner, expr}, of_elements)};
 }
 
 /* Gives whether it warned. Two literals get no warning: their author is trying the operator out. */
@@ -188,11 +194,25 @@ static bool check_against(ComparisonCheck *checker, const IrExpr *comparison, co
   return is_futile;
 }
 
+/* xs == ["a", "b"] */
+static void check_listed_texts(ComparisonCheck *checker, const IrExpr *comparison, const IrExpr *whole,
+                               const IrExpr *list) {
+  if ((list->op != IR_LIST && list->op != IR_SET) || whole->op == list->op) return;
+  ComparedSide elements = side_of(checker, whole, true);
+  bool is_settled = elements.candidates.unknown;
+  for (uint32_t i = 0; i < list->operand_count && !is_settled; i++)
+    is_settled = list->operands[i]->op == IR_LITERAL &&
+                 check_against(checker, comparison, &elements, list->operands[i], false);
+  ARRAY_FREE(&elements.candidates.list);
+}
+
 /* In `x in ["a", "b"]` each text is meant to be one that `x` can be. A list of numbers may well have more. */
 static void check_comparison(void *context, IrExpr *expr) {
   ComparisonCheck *checker = context;
   bool is_membership = expr->op == IR_IN || expr->op == IR_NOT_IN;
   if (!is_membership && expr->op != IR_EQUAL && expr->op != IR_NOT_EQUAL) return;
+  for (int side = 0; side < 2 && !is_membership; side++)
+    check_listed_texts(checker, expr, expr->operands[side], expr->operands[!side]);
   ComparedSide left = side_of(checker, expr->operands[0], false);
   const IrExpr *right = expr->operands[1];
   bool is_settled = left.candidates.unknown;
@@ -207,7 +227,7 @@ static void check_comparison(void *context, IrExpr *expr) {
 }
 
 void check_comparisons(const IrProgram *program, Problems *problems) {
-  ComparisonCheck checker = {problems, state_origins_new(program), NULL};
-  walk_program(program, &checker.model, check_comparison, &checker);
+  ComparisonCheck checker = {problems, state_origins_new(program), {0}};
+  walk_program(program, &checker.owner, check_comparison, &checker);
   state_origins_free(&checker.origins);
 }

@@ -32,7 +32,9 @@ static uint8_t own_reads(const Hoister *hoister, const IrExpr *expr) {
   /* An endless recursion should be reported as one, not as a circle of `let`s. */
   case IR_CALL:
     return expr->function->reads | (expr->function->model ? IR_READS_PARAM : 0) |
-           (hoister->site->in_recursion && expr->function->recursive ? PINNED : 0);
+           (hoister->site->function && hoister->site->function->recursive && expr->function->recursive
+                ? PINNED
+                : 0);
   default: return 0;
   }
 }

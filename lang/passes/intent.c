@@ -46,7 +46,7 @@ static void check_amounts(const IrModel *model, Problems *problems) {
 typedef struct PowerCheck {
   const IrProgram *program;
   Problems *problems;
-  const IrModel *model;
+  CodeOwner owner;
   Span reported; /* the last, so that a ^ b ^ c gets one warning */
 } PowerCheck;
 
@@ -54,7 +54,7 @@ typedef struct PowerCheck {
 static const IrExpr *source_of(const PowerCheck *check, const IrExpr *expr) {
   switch (expr->op) {
   case IR_CONSTANT: return check->program->constants[expr->index]->value.expr;
-  case IR_MODEL_LET: return check->model->lets[expr->index]->value.expr;
+  case IR_MODEL_LET: return check->owner.model->lets[expr->index]->value.expr;
   case IR_LOCAL:
   case IR_LAZY: return expr->definition;
   case IR_CALL: return expr->function->body.expr;
@@ -93,10 +93,17 @@ static void warn_of_power(PowerCheck *check, const IrExpr *power) {
   buffer_free(&terms);
 }
 
-/* Nobody raises a Grundy number to a variable power, nor asks whether a power is 0. */
+/* A square, a power of 2 or a power of -1 may be meant. */
+static bool is_usual_in_power(const IrExpr *expr) {
+  return expr->op == IR_INTEGER && (expr->integer == 2 || expr->integer == -1);
+}
+
+/* Nobody has a Grundy number in any other power, nor asks whether a power is 0. */
 static void check_power(void *context, IrExpr *expr) {
   PowerCheck *check = context;
-  if (is_power_of_variables(expr) && is_grundy_number(check, expr->operands[0])) warn_of_power(check, expr);
+  for (int side = 0; side < 2 && expr->op == IR_POWER; side++)
+    if (is_grundy_number(check, expr->operands[side]) && !is_usual_in_power(expr->operands[!side]))
+      warn_of_power(check, expr);
   if (expr->op != IR_EQUAL && expr->op != IR_NOT_EQUAL) return;
   const IrExpr *left = expr->operands[0], *right = expr->operands[1];
   if (is_power_of_variables(left) && right->op == IR_INTEGER && right->integer == 0)
@@ -106,7 +113,7 @@ static void check_power(void *context, IrExpr *expr) {
 void check_intent(const IrProgram *program, Problems *problems) {
   check_comparisons(program, problems);
   PowerCheck check = {.program = program, .problems = problems};
-  walk_program(program, &check.model, check_power, &check);
+  walk_program(program, &check.owner, check_power, &check);
   for (uint32_t i = 0; i < program->model_count; i++) {
     check_states(program->models[i], problems);
     check_amounts(program->models[i], problems);

@@ -20,13 +20,19 @@ void hoist(IrProgram *program, Arena *arena, bool optimize);
 
 /* ---- The traversals that they share, in walk.c ---- */
 
+/* The model and the `def` in which some code stands. Either may be NULL. */
+typedef struct CodeOwner {
+  const IrModel *model;
+  const IrFunction *function;
+} CodeOwner;
+
 typedef void ExprVisitor(void *context, IrExpr *expr);
 
 /* The expression, if it is not NULL, then all that is inside it. */
 void walk_expression(IrExpr *expr, ExprVisitor *visit, void *context);
 void walk_in_steps(const IrStep *steps, uint32_t count, ExprVisitor *visit, void *context);
-/* All its code. Meanwhile `*model` is the model in which that code stands, or NULL. */
-void walk_program(const IrProgram *program, const IrModel **model, ExprVisitor *visit, void *context);
+/* All its code. Meanwhile `*owner` tells where that code stands. */
+void walk_program(const IrProgram *program, CodeOwner *owner, ExprVisitor *visit, void *context);
 
 /* How often a value can change, or a place is evaluated. PER_PASS is once for each call or pass of a loop. */
 typedef enum Rate { PER_PROGRAM, PER_INSTANCE, PER_STATE, PER_PASS } Rate;
@@ -41,8 +47,8 @@ typedef struct RootWalk {
   void (*visit)(const struct RootWalk *walk, IrExpr *root, Rate rate, bool is_looped_over);
   void *context;
   const IrModel *model;
+  const IrFunction *function;
   bool in_declaration; /* the value or domain of a constant or of a model's argument */
-  bool in_recursion;   /* a recursive `def` */
   bool in_assertion;   /* an `assert` or a test */
 } RootWalk;
 

@@ -69,7 +69,7 @@ static void walk_model(RootWalk walk, const IrModel *model) {
 
 static void walk_function(RootWalk walk, const IrFunction *function) {
   walk.model = function->model;
-  walk.in_recursion = function->recursive;
+  walk.function = function;
   visit_roots(&walk, function->defaults, function->parameter_count, PER_PASS);
   visit_root(&walk, function->body.expr, PER_PASS);
 }
@@ -102,7 +102,7 @@ void walk_roots(const IrProgram *program, RootWalk walk) {
 /* ---- Every node ---- */
 
 typedef struct NodeWalk {
-  const IrModel **model;
+  CodeOwner *owner;
   ExprVisitor *visit;
   void *context;
 } NodeWalk;
@@ -111,7 +111,7 @@ static void visit_nodes(const RootWalk *walk, IrExpr *root, Rate rate, bool is_l
   (void)rate;
   (void)is_looped_over;
   const NodeWalk *nodes = walk->context;
-  if (nodes->model) *nodes->model = walk->model;
+  if (nodes->owner) *nodes->owner = (CodeOwner){walk->model, walk->function};
   walk_expression(root, nodes->visit, nodes->context);
 }
 
@@ -119,6 +119,6 @@ void walk_in_steps(const IrStep *steps, uint32_t count, ExprVisitor *visit, void
   walk_steps(&(RootWalk){visit_nodes, .context = &(NodeWalk){NULL, visit, context}}, steps, count);
 }
 
-void walk_program(const IrProgram *program, const IrModel **model, ExprVisitor *visit, void *context) {
-  walk_roots(program, (RootWalk){visit_nodes, .context = &(NodeWalk){model, visit, context}});
+void walk_program(const IrProgram *program, CodeOwner *owner, ExprVisitor *visit, void *context) {
+  walk_roots(program, (RootWalk){visit_nodes, .context = &(NodeWalk){owner, visit, context}});
 }

@@ -58,6 +58,8 @@ static void warns_of_different_kinds(void **state) {
   check("outcome(*) == Left", "in quotes");
   check("decimal(n / 3, 2) == 0.33", "`decimal` gives a text");
   check("\"d\" in best(other)", "as it is declared");
+  check("best(other) == [\"d(1)\"]", "an element of `best(other)` is never");
+  check("side(turn)\n}\ndef side(p) = same(p) == \"Left\"\ndef same(p) = p\ndecision e {", "write `Left`");
 }
 
 static void warns_of_values_out_of_reach(void **state) {
@@ -74,6 +76,8 @@ static void warns_of_values_out_of_reach(void **state) {
   check("n in [10, 11]", "never in");
   check("k == 0", "at least 1");
   check("n mod 2 == 2", "in 0..1");
+  check("any(x == \"heads\" for x in {\"H\": 1/2, \"T\": 1/2})", "`x` is \"H\" or \"T\"");
+  check("any(x == 1 for x in {t: 1 for t in towns})", "`x` is \"Rome\" or \"Oslo\"");
 }
 
 static void passes_comparisons_that_can_hold(void **state) {
@@ -88,6 +92,10 @@ static void passes_comparisons_that_can_hold(void **state) {
       "town == \"Paris\" or \"Rose\" in towns or board[1, 1] in \"XO\"",
       "best(other)[1][1] == 2 or d(1, \"Rome\") in best(other)",
       "grundy(*) == * or n + * == 10 or n - 1 == -1",
+      "any(x == 1 for x in values({\"H\": 1})) or any(m[\"H\"] == 1 for m in [{\"H\": 1}])",
+      "towns == [\"Oslo\", \"Bern\"] or board[1] == [\"X\", \".\"] or [\"a\"] == [\"b\"]",
+      "f(turn) or f(3)\n}\ndef f(p, q = 1) = p == \"none\" or p == 0 or q == 2\ndecision e {",
+      "f(turn) or f()\n}\ndef f(p = \"Left\") = p == \"Left\"\ndecision e {",
       "1 == \"1\" or 3 in 1..2"};
   for (size_t i = 0; i < COUNT_OF(right); i++) check(right[i], NULL);
 }
@@ -98,7 +106,9 @@ static void warns_of_a_power_for_xor(void **state) {
   check("sg(n) ^ sg(k) ^ sg(1) == 0", "`xor(sg(n), sg(k), sg(1))`");
   check("any(g ^ k > 0 for g in [grundy(*n)])", "`xor(g, k)`");
   check("n ^ k != 0", "`xor(n, k)`");
-  check("2^grundy(*) + grundy(*)^2 == n^k and n^2 == 0", NULL);
+  check("grundy(*) ^ 1 > 0", "`xor(grundy(*), 1)`");
+  check("3 ^ grundy(*) > 0", "`xor(3, grundy(*))`");
+  check("(-1)^grundy(*) + 2^grundy(*) + grundy(*)^2 == n^k and n^2 == 0", NULL);
 }
 
 static void warns_of_a_remainder_of_the_last_term(void **state) {
@@ -108,6 +118,11 @@ static void warns_of_a_remainder_of_the_last_term(void **state) {
   check("n + k mod 3 == limit mod 3", "`(n + k) mod 3`");
   check("n + 1 mod limit > k", "`(n + 1) mod limit`");
   check("n + 1 mod 2 == 0", "`(n + 1) mod 2`");
+  check("n + k mod 2 > 0", "`(n + k) mod 2`");
+  check("n + k mod limit == 2", "`(n + k) mod limit`");
+  check("n + k mod 2 in [1]", "`(n + k) mod 2`");
+  check("1 + k mod 2 == 0", "`(1 + k) mod 2`");
+  check("n + k mod limit > 5 and n + k mod 2 in [1, 5] and 1 - k mod 2 == 0", NULL);
   check("(n + k) mod 2 == 1 and n + (k mod 2) == 1 and n + k mod 3 > 4 and n + k mod 3 == 7", NULL);
   check("n div 10 + n mod 10 == 7 and n mod 2 + k mod 2 == 1 and n - n mod 3 == 0 and 1 + k mod 3 == 2",
         NULL);
