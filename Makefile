@@ -75,9 +75,9 @@ $(eval $(call embed,web,web,))
 GENERATED := $(PARSERS) $(EMBEDDED)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
 ALL_OBJECTS := $(OBJECTS) $(BUILD)/runtime/cli/main.o $(TESTS:=.o) $(TEST_HELPERS) $(RUNNER) $(FUZZED) \
-  $(BUILD)/tests/fuzz/libfuzzer.o $(BUILD)/tests/faults/failing_memory.o
+  $(BUILD)/tests/fuzz/libfuzzer.o $(BUILD)/tests/faults/failing_memory.o $(BUILD)/tests/faults/ticking_clock.o
 
-$(BUILD)/ormsc $(BUILD)/ormsc-failing: $(BUILD)/runtime/cli/main.o $(BUILD)/libormsc.a
+$(BUILD)/ormsc $(BUILD)/ormsc-failing $(BUILD)/ormsc-ticking: $(BUILD)/runtime/cli/main.o $(BUILD)/libormsc.a
 	$(call step,LINK)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS)
 
@@ -131,6 +131,7 @@ $(TESTS): %: %.o $(BUILD)/tests/helpers.a $(BUILD)/libormsc.a
 $(BUILD)/tests/fuzz/replay_test: $(FUZZED)
 $(filter $(BUILD)/tests/faults/%,$(TESTS)): | $(BUILD)/ormsc-failing
 $(BUILD)/ormsc-failing: $(BUILD)/tests/faults/failing_memory.o
+$(BUILD)/ormsc-ticking: $(BUILD)/tests/faults/ticking_clock.o
 
 $(BUILD)/tests/run: $(RUNNER) $(BUILD)/tests/helpers/process.o $(BUILD)/libormsc.a
 	$(call step,LINK)
@@ -139,7 +140,7 @@ $(BUILD)/tests/run: $(RUNNER) $(BUILD)/tests/helpers/process.o $(BUILD)/libormsc
 # What `make test` runs; make test ONLY=tests/cases/games narrows it. See tests/runner/main.c.
 ONLY ?= $(TESTS) tests/cases tests/cli examples $(wildcard README.md SPEC.md docs)
 
-test-programs: $(BUILD)/ormsc $(BUILD)/tests/run $(filter $(TESTS),$(ONLY))
+test-programs: $(BUILD)/ormsc $(BUILD)/ormsc-ticking $(BUILD)/tests/run $(filter $(TESTS),$(ONLY))
 
 test: test-programs
 	$(Q)$(BUILD)/tests/run $(BUILD)/ormsc $(ONLY)
