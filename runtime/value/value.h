@@ -156,8 +156,7 @@ static inline ValueKind value_kind(Value value) {
 /* "a number", "a list", "text". */
 const char *value_kind_name(Value value);
 
-/* Whether it points to a Compound that is stored as this kind: not so for an inline tuple, or a range as a
- * list. */
+/* Whether it points to a Compound stored as this kind: not so for an inline tuple, or a range as a list. */
 static inline bool value_is_stored_as(Value value, ValueKind kind) {
   return value_is_pointer(value) && value_counted(value)->kind == kind;
 }
