@@ -17,7 +17,7 @@ PREFIX ?= /usr/local
 BISON ?= bison
 FLEX ?= flex
 
-VERSION := $(shell sed -n 's/^.define ORMSC_VERSION "\(.*\)"/\1/p' runtime/cli/version.h)
+VERSION := $(shell sed -n 's/^.define ORMSC_VERSION "\(.*\)".*/\1/p' include/ormsc.h)
 CORES = $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 
 # Homebrew keeps its libraries, and its newer bison and flex, off the usual paths.
@@ -41,20 +41,21 @@ Q := $(if $(V),,@)
 # $(call files_under,FOLDERS,PATTERN)
 files_under = $(sort $(wildcard $(foreach depth,/ /*/ /*/*/,$(addsuffix $(depth)$(2),$(1)))))
 
-SOURCES := $(filter-out runtime/cli/main.c,$(call files_under,support lang runtime,*.c))
+SOURCES := $(call files_under,support lang runtime,*.c)
+COMMAND := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/cli/*.c))
 PARSERS := $(patsubst %.y,$(BUILD)/%.c,$(wildcard lang/*.y)) $(patsubst %.l,$(BUILD)/%.c,$(wildcard lang/*.l))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/helpers/*.c))
 RUNNER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/runner/*.c))
 FUZZED := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c %/libfuzzer.c,$(wildcard tests/fuzz/*.c)))
-C_FILES := $(call files_under,support lang runtime tests,*.[ch])
+C_FILES := $(call files_under,include support lang runtime tests,*.[ch])
 
 .PHONY: all setup demo test test-browser test-generated test-programs coverage bench fuzz format lint install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-all: $(BUILD)/libormsc.a $(if $(wildcard runtime/cli/main.c),$(BUILD)/ormsc)
+all: $(BUILD)/ormsc
 
 # ---- Files in the binary ----
 
@@ -74,15 +75,15 @@ $(eval $(call embed,web,web,))
 
 GENERATED := $(PARSERS) $(EMBEDDED)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
-ALL_OBJECTS := $(OBJECTS) $(BUILD)/runtime/cli/main.o $(TESTS:=.o) $(TEST_HELPERS) $(RUNNER) $(FUZZED) \
+ALL_OBJECTS := $(OBJECTS) $(TESTS:=.o) $(TEST_HELPERS) $(RUNNER) $(FUZZED) \
   $(BUILD)/tests/fuzz/libfuzzer.o $(BUILD)/tests/faults/failing_memory.o $(BUILD)/tests/faults/ticking_clock.o
 
-$(BUILD)/ormsc $(BUILD)/ormsc-failing $(BUILD)/ormsc-ticking: $(BUILD)/runtime/cli/main.o $(BUILD)/libormsc.a
+$(BUILD)/ormsc $(BUILD)/ormsc-failing $(BUILD)/ormsc-ticking: $(COMMAND) $(BUILD)/libormsc.a
 	$(call step,LINK)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS)
 
-$(BUILD)/libormsc.a: $(OBJECTS)
-$(BUILD)/tests/helpers.a: $(TEST_HELPERS)
+$(BUILD)/libormsc.a: $(filter-out $(COMMAND),$(OBJECTS))
+$(BUILD)/tests/helpers.a: $(TEST_HELPERS) $(filter-out %/main.o,$(COMMAND))
 $(BUILD)/libormsc.a $(BUILD)/tests/helpers.a:
 	$(call step,AR)
 	$(Q)rm -f $@ && $(AR) qcs $@ $^
@@ -133,9 +134,9 @@ $(filter $(BUILD)/tests/faults/%,$(TESTS)): | $(BUILD)/ormsc-failing
 $(BUILD)/ormsc-failing: $(BUILD)/tests/faults/failing_memory.o
 $(BUILD)/ormsc-ticking: $(BUILD)/tests/faults/ticking_clock.o
 
-$(BUILD)/tests/run: $(RUNNER) $(BUILD)/tests/helpers/process.o $(BUILD)/libormsc.a
+$(BUILD)/tests/run: $(RUNNER) $(BUILD)/tests/helpers/process.o $(BUILD)/runtime/cli/write_file.o $(BUILD)/libormsc.a
 	$(call step,LINK)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 # What `make test` runs; make test ONLY=tests/cases/games narrows it. See tests/runner/main.c.
 ONLY ?= $(TESTS) tests/cases tests/cli examples $(wildcard README.md SPEC.md docs)

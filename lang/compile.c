@@ -18,7 +18,7 @@ static const IrProgram *compile_files(Arena *arena, const CompileOptions *option
   Syntax syntax = {.texts = arena,
                    .trees = &trees,
                    .problems = &problems,
-                   .files = options->files,
+                   .files = options->host ? &options->host->files : NULL,
                    .analysis = options->analysis};
   Modules modules = load_modules(&syntax, options);
   const IrProgram *program = modules.count ? translate(&syntax, options, modules) : NULL;

@@ -15,9 +15,10 @@ typedef struct EmbeddedFile {
 } EmbeddedFile;
 
 typedef struct CompileOptions {
-  const FileSystem *files; /* NULL if there are none. `read` uses it too, so it must outlive the program */
-  const char *path;        /* "-" is standard input */
-  const char *text;        /* if not NULL, the main file's bytes; `path` then only names it */
+  const OrmscHost
+      *host;        /* for files and words; may be NULL. `read` uses it too, so it must outlive the program */
+  const char *path; /* "-" is standard input */
+  const char *text; /* if not NULL, the main file's bytes; `path` then only names it */
   size_t length;
   const char *const *defines; /* each -D, as "name=EXPR" */
   size_t define_count;

@@ -352,7 +352,7 @@ typedef struct IrTest {
 typedef struct IrProgram {
   const Source *source;           /* the main file */
   const Source *answer;           /* what `student` stands for, or NULL */
-  const struct FileSystem *files; /* for `read` */
+  const struct OrmscFiles *files; /* for `read` */
   const char **allowed;           /* the canonical paths that the answer may read */
   size_t allowed_count;
   IrLiteral *literals;

@@ -27,7 +27,7 @@ typedef struct LoadRequest {
 
 static Module *load(Loader *loader, LoadRequest request);
 
-static const char *read_text(const FileSystem *files, LoadRequest request, Buffer *text) {
+static const char *read_text(const OrmscFiles *files, LoadRequest request, Buffer *text) {
   if (request.bytes && request.length > SOURCE_BYTES) return "it is too large";
   if (request.bytes) return encoding_decode(request.bytes, request.length, text);
   Buffer bytes = {0};
@@ -92,7 +92,7 @@ static Module *import_standard(Loader *loader, Module *importer, const Node *nam
 
 static Module *import_into_answer(Loader *loader, Module *answer, const Node *name) {
   const CompileOptions *options = loader->options;
-  const char *path = files_find_allowed(options->files, options->allowed, options->allowed_count,
+  const char *path = files_find_allowed(loader->syntax->files, options->allowed, options->allowed_count,
                                         answer->source->folder, name->text);
   if (path) return load(loader, (LoadRequest){.path = path, .importer = answer, .span = name->span});
   diagnostic_help(

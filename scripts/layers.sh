@@ -15,7 +15,7 @@ exec awk '
     failed = 1
   }
   BEGIN {
-    count = split("support lang host number linalg conway matrix solve value data eval model native engine report render tools cli", names)
+    count = split("include support lang host number linalg conway matrix solve value data eval model native engine report render tools library cli", names)
     for (i = 1; i <= count; i++) rank[names[i]] = i
   }
   FNR == 1 && !layer(FILENAME) { complain("this folder is not one of the layers in scripts/layers.sh") }

@@ -129,3 +129,19 @@ const char *encoding_decode(const char *bytes, size_t length, Buffer *text) {
   if (text->length > before) buffer_truncate(text, before);
   return NOT_TEXT;
 }
+
+static bool is_showable(uint32_t code) {
+  return code >= ' ' && (code < 0x7F || code > 0x9F) && code != 0xFFFE && code != 0xFFFF;
+}
+
+void encoding_write_showable(Buffer *out, const char *text, bool lines) {
+  for (const char *end = text + strlen(text); text < end;) {
+    uint32_t code = 0;
+    size_t length = utf8_decode(text, (size_t)(end - text), &code);
+    if (length && (is_showable(code) || (lines && code == '\n')))
+      buffer_add_bytes(out, text, length);
+    else
+      buffer_add_char(out, '?');
+    text += length ? length : 1;
+  }
+}

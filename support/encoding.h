@@ -8,5 +8,8 @@
 
 /* Appends the text. Gives NULL, or why the bytes are not text, in the manner of support/file.h. */
 const char *encoding_decode(const char *bytes, size_t length, Buffer *text);
+/* Appends the text with "?" for what is not UTF-8 or could steer a terminal. A newline is kept only in
+ * `lines`. */
+void encoding_write_showable(Buffer *out, const char *text, bool lines);
 
 #endif

@@ -1,5 +1,6 @@
 #include "support/file.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,15 +18,34 @@ char *file_join(const char *folder, const char *name) {
   return buffer_take(&path);
 }
 
-const char *files_read(const FileSystem *files, const char *path, size_t limit, Buffer *contents) {
-  return files ? files->read(files->context, path, limit, contents) : "there is no such file";
+const char *file_reason(int error) {
+  switch (error) {
+  case ENOENT:
+  case ENOTDIR: return "there is no such file";
+  case EISDIR: return "it is a directory, not a file";
+  case EACCES:
+  case EPERM: return "you do not have permission";
+  case EFBIG: return "it is too large";
+  case ENOSPC: return "the disk is full";
+  default: return strerror(error);
+  }
 }
 
-char *files_resolve(const FileSystem *files, const char *path) {
-  return files ? files->resolve(files->context, path) : NULL;
+const char *files_read(const OrmscFiles *files, const char *path, size_t limit, Buffer *contents) {
+  if (!files || !files->read) return file_reason(ENOENT);
+  char *bytes = NULL;
+  size_t length = 0;
+  const char *reason = files->read(files->context, path, limit, &bytes, &length);
+  if (!reason && length) buffer_add_bytes(contents, bytes, length);
+  free(bytes);
+  return reason;
 }
 
-const char *files_find_allowed(const FileSystem *files, const char *const *allowed, size_t count,
+char *files_resolve(const OrmscFiles *files, const char *path) {
+  return files && files->resolve ? files->resolve(files->context, path) : NULL;
+}
+
+const char *files_find_allowed(const OrmscFiles *files, const char *const *allowed, size_t count,
                                const char *folder, const char *name) {
   char *path = file_join(folder, name), *resolved = files_resolve(files, path);
   const char *found = NULL;

@@ -7,9 +7,11 @@
 
 static _Thread_local MemoryGuard installed = {.ask_from = SIZE_MAX};
 
-void memory_set_guard(MemoryGuard guard) {
+MemoryGuard memory_set_guard(MemoryGuard guard) {
+  MemoryGuard before = installed;
   installed = guard;
   if (!guard.allows) installed.ask_from = SIZE_MAX;
+  return before;
 }
 
 void memory_give_up(Shortage shortage, size_t bytes) {

@@ -24,8 +24,8 @@ typedef struct MemoryGuard {
   bool (*reclaims)(void *context); /* after the system has refused: whether to ask it again. May be NULL */
 } MemoryGuard;
 
-/* For the calling thread. Without a guard, a failed allocation aborts. */
-void memory_set_guard(MemoryGuard guard);
+/* For the calling thread; gives the one that it replaces. Without a guard, a failed allocation aborts. */
+MemoryGuard memory_set_guard(MemoryGuard guard);
 /* The last resort. `bytes` is what was asked for. */
 _Noreturn void memory_give_up(Shortage shortage, size_t bytes);
 

@@ -28,7 +28,7 @@ IrProgram *lower_program(Syntax *syntax, const CompileOptions *options, Modules 
   Compiler compiler = {options, syntax, syntax->problems, .arena = syntax->texts, .scratch = syntax->trees};
   IrProgram *program = NEW(&compiler, IrProgram, 1);
   program->source = ARRAY_LAST(&modules)->source;
-  program->files = options->files;
+  program->files = syntax->files;
   defines_read(&compiler);
   declare_all(&compiler, modules);
   ARRAY_EACH (pending, &compiler.pending) lower_definition(&compiler, pending);

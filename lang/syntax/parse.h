@@ -11,7 +11,7 @@
 typedef struct Syntax {
   Arena *texts, *trees;
   Problems *problems;
-  const FileSystem *files;
+  const OrmscFiles *files;
   Analysis *analysis;       /* NULL unless it was asked for */
   Dictionary skipped_names; /* the names in broken statements, which may declare them: they are never reported
                                as unknown */

@@ -1,10 +1,9 @@
 #include "runtime/cli/arguments.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "support/spelling.h"
-
-#define USAGE_ERROR(...) diagnostic_new(SEVERITY_ERROR, (Span){0}, __VA_ARGS__)
 
 /* A flag as it was typed. */
 typedef struct Flag {
@@ -42,11 +41,11 @@ static Flag split_flag(const char *word) {
   return (Flag){memory_string(word, length), word[length] ? word + length + 1 : NULL};
 }
 
-static void sort_words(char *const *words, Flags *flags, Words *others) {
+static void sort_words(char *const *words, Flags *flags, OrmscTexts *others) {
   bool flags_ended = false;
   for (; *words; words++) {
     if (flags_ended || **words != '-' || strcmp(*words, "-") == 0) {
-      ARRAY_PUSH(others, *words);
+      texts_add(others, *words);
     } else if (strcmp(*words, "--") == 0) {
       flags_ended = true;
     } else {
@@ -57,7 +56,7 @@ static void sort_words(char *const *words, Flags *flags, Words *others) {
   }
 }
 
-static Diagnostic *unknown_flag(const char *name, const char *command) {
+static UsageError *unknown_flag(const char *name, const char *command) {
   Spelling spelling = {.word = name};
   const char *begun = NULL;
   for (const Option *option = OPTIONS; option->name; option++) {
@@ -65,68 +64,68 @@ static Diagnostic *unknown_flag(const char *name, const char *command) {
     spelling_offer(&spelling, option->name);
     if (!begun && strlen(name) > 3 && strstr(option->name, name) == option->name) begun = option->name;
   }
-  Diagnostic *error = USAGE_ERROR("there is no flag `%s`", name);
+  UsageError *error = usage_error_new("there is no flag `%s`", name);
   if (begun || (spelling.best && strlen(name) > 2))
-    diagnostic_help(error, "did you mean `%s`?", begun ? begun : spelling.best);
+    buffer_format(&error->help, "did you mean `%s`?", begun ? begun : spelling.best);
   else
-    diagnostic_help(error, "`ormsc %s --help` lists the flags", command ? command : "run");
+    buffer_format(&error->help, "`ormsc %s --help` lists the flags", command ? command : "run");
   return error;
 }
 
-static Diagnostic *misplaced_flag(const Option *option, const char *command) {
+static UsageError *misplaced_flag(const Option *option, const char *command) {
   Buffer all = {0}, commands = {0};
   for (const Option *row = OPTIONS; row->name; row++) /* a flag may have several rows */
     if (strcmp(row->name, option->name) == 0)
       buffer_format(&all, "%s%s", all.length ? " " : "", row->commands);
   words_write(&commands, all.bytes, "`, `", "` and `");
   buffer_free(&all);
-  Diagnostic *error = USAGE_ERROR("`%s` does not take `%s`", command, option->name);
-  diagnostic_help(error, "that flag is for `%s`", commands.bytes);
+  UsageError *error = usage_error_new("`%s` does not take `%s`", command, option->name);
+  buffer_format(&error->help, "that flag is for `%s`", commands.bytes);
   buffer_free(&commands);
   return error;
 }
 
-static Diagnostic *apply_flag(Flag flag, const char *command, Options *options) {
+static UsageError *apply_flag(Flag flag, const char *command, Options *options) {
   const Option *option = option_named(flag.name, command);
   if (!option) return unknown_flag(flag.name, command);
   if (command && !option_applies(option, command)) return misplaced_flag(option, command);
   const char *value = flag.value ? flag.value : option->implied;
-  if (option->kind == OPTION_SWITCH && value) return USAGE_ERROR("`%s` takes no value", flag.name);
+  if (option->kind == OPTION_SWITCH && value) return usage_error_new("`%s` takes no value", flag.name);
   if (option->kind != OPTION_SWITCH && !value)
-    return USAGE_ERROR("`%s` needs a value after it: %s %s", flag.name, flag.name, option->argument);
+    return usage_error_new("`%s` needs a value after it: %s %s", flag.name, flag.name, option->argument);
   return option_set(option, value, options);
 }
 
-static Diagnostic *check_operands(const Command *command, const Words *operands) {
+static UsageError *check_operands(const Command *command, const OrmscTexts *operands) {
   if (operands->count >= command->least && operands->count <= command->most) return NULL;
   bool too_few = operands->count < command->least;
   const char *extra = too_few ? "" : operands->items[command->most];
-  Diagnostic *error = too_few ? USAGE_ERROR("`%s` needs %s after it", command->name, command->operands)
-                              : USAGE_ERROR("`%s` is one word too many for `ormsc %s%s%s`", extra,
-                                            command->name, command->most ? " " : "", command->operands);
+  UsageError *error = too_few ? usage_error_new("`%s` needs %s after it", command->name, command->operands)
+                              : usage_error_new("`%s` is one word too many for `ormsc %s%s%s`", extra,
+                                                command->name, command->most ? " " : "", command->operands);
   if (strchr(extra, '=') && extra[0] != '=')
-    diagnostic_help(error, "to set a param, write `-D %s`", extra);
+    buffer_format(&error->help, "to set a param, write `-D %s`", extra);
   else if (!too_few && command->least)
-    diagnostic_help(error, "put quotes round a name or an expression that has spaces in it");
+    buffer_format(&error->help, "put quotes round a name or an expression that has spaces in it");
   else
-    diagnostic_help(error, "for instance, `ormsc %s`", command->example);
+    buffer_format(&error->help, "for instance, `ormsc %s`", command->example);
   return error;
 }
 
-static void keep_first(Diagnostic **first, Diagnostic *error) {
+static void keep_first(UsageError **first, UsageError *error) {
   if (*first)
-    diagnostic_free(error);
+    usage_error_free(error);
   else
     *first = error;
 }
 
-Diagnostic *arguments_read(char *const *words, const Command **command, Options *options) {
+UsageError *arguments_read(char *const *words, const Command **command, Options *options) {
   Flags flags = {0};
-  Words others = {0};
+  OrmscTexts others = {0};
   sort_words(words, &flags, &others);
   *command = others.count ? command_named(others.items[0]) : NULL;
-  Diagnostic *error = others.count && !*command ? command_unknown(others.items[0]) : NULL;
-  for (size_t i = 1; i < others.count; i++) ARRAY_PUSH(&options->operands, others.items[i]);
+  UsageError *error = others.count && !*command ? command_unknown(others.items[0]) : NULL;
+  for (size_t i = 1; i < others.count; i++) texts_add(&options->operands, others.items[i]);
 
   const char *name = *command ? (*command)->name : NULL;
   for (const Option *option = OPTIONS; option->name; option++)
@@ -139,6 +138,6 @@ Diagnostic *arguments_read(char *const *words, const Command **command, Options 
   if (*command && !options->help && !options->version)
     keep_first(&error, check_operands(*command, &options->operands));
   ARRAY_FREE(&flags);
-  ARRAY_FREE(&others);
+  free((void *)others.items);
   return error;
 }

@@ -7,6 +7,6 @@
 
 /* `words` ends with NULL. `*command` is NULL if none is named. Gives NULL, or the first error, which the
    caller frees; the other flags are read all the same, so that --json and --color apply to it. */
-Diagnostic *arguments_read(char *const *words, const Command **command, Options *options);
+UsageError *arguments_read(char *const *words, const Command **command, Options *options);
 
 #endif

@@ -1,8 +1,69 @@
 #include "runtime/cli/command.h"
 
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
+#include "runtime/cli/prompt.h"
+#include "runtime/cli/watch.h"
+#include "support/hash.h"
 #include "support/spelling.h"
+
+static OrmscStatus work_on_file(Console *console, OrmscStatus (*work)(Ormsc *, const char *, const char *)) {
+  Watchdog *watchdog = watchdog_start(console->ormsc);
+  OrmscStatus status = work(console->ormsc, console->options.operands.items[0], NULL);
+  watchdog_stop(watchdog);
+  return status;
+}
+
+static OrmscStatus command_run(Console *console) {
+  return work_on_file(console, ormsc_run);
+}
+
+static OrmscStatus command_check(Console *console) {
+  const OrmscTexts *paths = &console->options.operands;
+  OrmscStatus worst = ORMSC_DONE;
+  for (size_t i = 0; i < paths->count && worst <= ORMSC_ERROR; i++) {
+    OrmscStatus status = ormsc_check(console->ormsc, paths->items[i], NULL);
+    if (status) worst = status;
+  }
+  return worst;
+}
+
+static OrmscStatus command_play(Console *console) {
+  enum { FRESH_SEEDS = 1000000 };
+  /* With a fixed seed, a person at a terminal would meet the same luck in every game. */
+  if (!console->options.seed_given && isatty(STDIN_FILENO))
+    console->options.library.seed = hash_join((uint64_t)time(NULL), (uint64_t)getpid()) % FRESH_SEEDS;
+  prompt_open(console);
+  OrmscStatus status = work_on_file(console, ormsc_play);
+  prompt_close(console);
+  return status;
+}
+
+static OrmscStatus command_simulate(Console *console) {
+  return work_on_file(console, ormsc_simulate);
+}
+
+static OrmscStatus publish(Console *console, OrmscStatus (*make)(Ormsc *, const char *, const char *)) {
+  Options *options = &console->options;
+  if (options->output && strcmp(options->output, "-") == 0) options->output = NULL;
+  console->model = options->operands.items[0];
+  return work_on_file(console, make);
+}
+
+static OrmscStatus command_graph(Console *console) {
+  return publish(console, ormsc_graph);
+}
+
+static OrmscStatus command_page(Console *console) {
+  return publish(console, ormsc_page);
+}
+
+OrmscStatus command_examples(Console *console) {
+  const OrmscTexts *names = &console->options.operands;
+  return ormsc_examples(console->ormsc, names->count ? names->items[0] : NULL);
+}
 
 const Command COMMANDS[] = {
     {"run", command_run, "FILE", 1, 1, "answer a file's queries",
@@ -52,15 +113,15 @@ const Command *command_named(const char *name) {
   return NULL;
 }
 
-Diagnostic *command_unknown(const char *word) {
+UsageError *command_unknown(const char *word) {
   Spelling spelling = {.word = word};
   for (const Command *command = COMMANDS; command->name; command++) spelling_offer(&spelling, command->name);
-  Diagnostic *error = diagnostic_new(SEVERITY_ERROR, (Span){0}, "there is no command `%s`", word);
+  UsageError *error = usage_error_new("there is no command `%s`", word);
   if (strpbrk(word, "./") || strcmp(word, "-") == 0)
-    diagnostic_help(error, "to run this file, write `ormsc run %s`", word);
+    buffer_format(&error->help, "to run this file, write `ormsc run %s`", word);
   else if (spelling.best || strcmp(word, "solve") == 0)
-    diagnostic_help(error, "did you mean `%s`?", spelling.best ? spelling.best : "run");
+    buffer_format(&error->help, "did you mean `%s`?", spelling.best ? spelling.best : "run");
   else
-    diagnostic_help(error, "`ormsc --help` lists the commands");
+    buffer_format(&error->help, "`ormsc --help` lists the commands");
   return error;
 }

@@ -1,19 +1,12 @@
-/* The commands. Each has a row in the table in command.c and a file of its own. */
+/* The commands. Each has a row in the table in command.c; the long ones have files of their own. */
 #ifndef ORMSC_RUNTIME_CLI_COMMAND_H
 #define ORMSC_RUNTIME_CLI_COMMAND_H
 
 #include "runtime/cli/console.h"
 
-/* What a command is given. */
-typedef struct Invocation {
-  Options options;
-  Console console;
-  size_t stack_bytes; /* see runtime/host/stack.h */
-} Invocation;
-
 typedef struct Command {
   const char *name;
-  Status (*run)(Invocation *invocation);
+  OrmscStatus (*run)(Console *console);
   const char *operands; /* as help shows them */
   size_t least, most;   /* operands */
   const char *summary;  /* a line */
@@ -27,18 +20,12 @@ extern const Command COMMANDS[];
 /* NULL if there is none. */
 const Command *command_named(const char *name);
 /* The error for a word that names no command. The caller frees it. */
-Diagnostic *command_unknown(const char *word);
+UsageError *command_unknown(const char *word);
 
-Status command_run(Invocation *invocation);
-Status command_check(Invocation *invocation);
-Status command_play(Invocation *invocation);
-Status command_simulate(Invocation *invocation);
-Status command_grade(Invocation *invocation);
-Status command_graph(Invocation *invocation);
-Status command_page(Invocation *invocation);
-Status command_examples(Invocation *invocation);
-Status command_help(Invocation *invocation);
-Status command_completion(Invocation *invocation);
-Status command_manual(Invocation *invocation);
+OrmscStatus command_grade(Console *console);
+OrmscStatus command_examples(Console *console);
+OrmscStatus command_help(Console *console);
+OrmscStatus command_completion(Console *console);
+OrmscStatus command_manual(Console *console);
 
 #endif

@@ -2,15 +2,11 @@
 #include <string.h>
 
 #include "runtime/cli/command.h"
-#include "runtime/host/embedded.h"
 
 /* The words that may be a command's operand, parted by spaces. Gives false if it takes files instead. */
 static bool write_operand_words(Buffer *out, const Command *command) {
   if (command->run == command_examples) {
-    for (size_t i = 0; i < embedded_examples.count; i++) {
-      const char *name = embedded_examples.files[i].name, *slash = strchr(name, '/');
-      buffer_format(out, " %s", slash ? slash + 1 : name);
-    }
+    for (size_t i = 0; ormsc_example_name(i); i++) buffer_format(out, " %s", ormsc_example_name(i));
   } else if (command->run == command_help) {
     for (const Command *other = COMMANDS; other->name; other++) buffer_format(out, " %s", other->name);
   } else if (command->run == command_completion) {
@@ -117,13 +113,11 @@ static void write_zsh(Buffer *out) {
                   "if [[ $funcstack[1] == _ormsc ]]; then _ormsc \"$@\"; else compdef _ormsc ormsc; fi\n");
 }
 
-Status command_completion(Invocation *invocation) {
-  const char *shell = invocation->options.operands.items[0];
+OrmscStatus command_completion(Console *console) {
+  const char *shell = console->options.operands.items[0];
   Buffer script = {0};
   if (strcmp(shell, "bash") == 0) write_bash(&script);
   if (strcmp(shell, "zsh") == 0) write_zsh(&script);
-  if (script.length) return console_write(&invocation->console, &script);
-  return console_fail(&invocation->console,
-                      diagnostic_new(SEVERITY_ERROR, (Span){0},
-                                     "there is completion for bash and zsh, but not for `%s`", shell));
+  if (script.length) return console_write_buffer(console, &script);
+  return console_fail(console, NULL, "there is completion for bash and zsh, but not for `%s`", shell);
 }

@@ -4,53 +4,37 @@
 #define ORMSC_RUNTIME_CLI_CONSOLE_H
 
 #include "runtime/cli/options.h"
-#include "runtime/report/document.h"
-
-/* The exit status. */
-typedef enum Status {
-  STATUS_DONE = 0,
-  STATUS_FAILED = 1, /* an `assert` or a test */
-  STATUS_ERROR = 2,
-  STATUS_LIMIT = 3,
-  STATUS_FAULT = 70, /* of ormsc itself; EX_SOFTWARE in sysexits.h */
-  STATUS_INTERRUPTED = 130,
-  STATUS_CLOSED_PIPE = 141, /* as if SIGPIPE had ended the process */
-} Status;
-
-/* It changes when a field is removed or changes its meaning. */
-enum { CONSOLE_JSON_FORMAT = 1 };
 
 #define CONSOLE_CLEAR_LINE "\r\033[K"
 
+/* What a command is given. It may not move in memory. */
 typedef struct Console {
-  bool json;
-  unsigned format;
-  bool color_results, color_messages;
+  Options options;
+  OrmscHost host;
+  Ormsc *ormsc;
+  const char *model; /* a file that -o must not replace; may be NULL */
   bool shows_progress, progress_is_up;
+  struct Prompt *prompt; /* of `play` */
 } Console;
 
-Console console_open(const Options *options);
+/* Once the options are read: opens the library's context, with the console as its listener. */
+void console_open(Console *console);
+void console_close(Console *console);
 
-/* These write results at once. If they cannot, they say why, and the command should end with their status.
-   The first frees the buffer; the second writes the fields under --json, else the blocks in the --format. */
-Status console_write(Console *console, Buffer *text);
-Status console_write_document(Console *console, const Document *document);
-/* All of the file is written, or none. */
-Status console_write_file(Console *console, const char *path, const Buffer *text);
-
-/* A document whose fields begin as every object of --json does. */
-Document *console_new_document(void);
-
-void console_show(Console *console, const Diagnostic *diagnostic);
-/* Shows them, and empties the array. */
-void console_show_all(Console *console, Diagnostics *diagnostics);
-/* Shows the error, frees it, and gives STATUS_ERROR. */
-Status console_fail(Console *console, Diagnostic *error);
-/* A document on standard error. */
-void console_show_document(Console *console, const Document *document);
+/* Writes a result at once. If it cannot, it says why, and the command should end with its status. */
+OrmscStatus console_write(Console *console, const char *text);
+/* The same, and frees the buffer. */
+OrmscStatus console_write_buffer(Console *console, Buffer *text);
+/* Shows an error and gives ORMSC_ERROR. `help` may be NULL. */
+OrmscStatus console_fail(Console *console, const char *help, const char *format, ...) PRINTF_LIKE(3);
+/* The same, and frees the error. */
+OrmscStatus console_refuse(Console *console, UsageError *error);
 
 /* A line that the next one, or any other output, replaces. Only a terminal gets it. */
 void console_progress(Console *console, const char *line);
 void console_end_progress(Console *console);
+
+/* In write_file.c. Writes all of the bytes or leaves the file as it was. Gives NULL, or the reason. */
+const char *file_write(const char *path, const char *bytes, size_t length);
 
 #endif

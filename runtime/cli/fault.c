@@ -1,10 +1,10 @@
 #include "runtime/cli/fault.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "runtime/cli/version.h"
 #include "support/invariant.h"
 
 enum { LONGEST_CAUSE = 500, LONGEST_REPORT = 2 * LONGEST_CAUSE + 500, HANDLER_STACK_BYTES = 1 << 17 };
@@ -21,7 +21,7 @@ static const struct {
                      {SIGILL, "an instruction was illegal (SIGILL)"},
                      {SIGABRT, "a library gave up (SIGABRT)"}};
 
-_Static_assert(CONSOLE_JSON_FORMAT == 1, "the report below names the format");
+_Static_assert(ORMSC_JSON_FORMAT == 1, "the report below names the format");
 
 static const Console *watched;
 
@@ -38,15 +38,15 @@ static void write_report(int file, const char *before, const char *cause, const 
 
 static _Noreturn void end_with_fault(const char *cause) {
   if (watched && watched->progress_is_up) write_report(STDERR_FILENO, CONSOLE_CLEAR_LINE, "", "");
-  write_report(STDERR_FILENO, "error: " FAULT_MESSAGE "\n  " NOT_TO_BLAME "\n  " IN_VERSION, cause,
-               "\n  help: " FAULT_HELP "\n");
-  if (watched && watched->json)
+  write_report(STDERR_FILENO, "error: " ORMSC_FAULT_MESSAGE "\n  " NOT_TO_BLAME "\n  " IN_VERSION, cause,
+               "\n  help: " ORMSC_FAULT_HELP "\n");
+  if (watched && watched->options.library.json)
     write_report(STDOUT_FILENO,
-                 "{\"format\": 1, \"kind\": \"error\", \"error\": \"" FAULT_MESSAGE
+                 "{\"format\": 1, \"kind\": \"error\", \"error\": \"" ORMSC_FAULT_MESSAGE
                  "\", \"notes\": [{\"kind\": \"context\", \"text\": \"" NOT_TO_BLAME
                  "\"}, {\"kind\": \"context\", \"text\": \"" IN_VERSION,
-                 cause, "\"}, {\"kind\": \"help\", \"text\": \"" FAULT_HELP "\"}]}\n");
-  _exit(STATUS_FAULT);
+                 cause, "\"}, {\"kind\": \"help\", \"text\": \"" ORMSC_FAULT_HELP "\"}]}\n");
+  _exit(ORMSC_FAULT);
 }
 
 static void on_broken_invariant(const char *claim, const char *file, int line) {

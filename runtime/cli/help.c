@@ -65,19 +65,18 @@ static void write_overview(Buffer *out) {
                   "  ormsc run pub.orms\n");
 }
 
-Status help_show(Console *console, const Command *command) {
+OrmscStatus help_show(Console *console, const Command *command) {
   Buffer text = {0};
   if (command)
     write_command_help(&text, command);
   else
     write_overview(&text);
-  return console_write(console, &text);
+  return console_write_buffer(console, &text);
 }
 
-Status command_help(Invocation *invocation) {
-  const Words *operands = &invocation->options.operands;
+OrmscStatus command_help(Console *console) {
+  const OrmscTexts *operands = &console->options.operands;
   const Command *command = operands->count ? command_named(operands->items[0]) : NULL;
-  if (operands->count && !command)
-    return console_fail(&invocation->console, command_unknown(operands->items[0]));
-  return help_show(&invocation->console, command);
+  if (operands->count && !command) return console_refuse(console, command_unknown(operands->items[0]));
+  return help_show(console, command);
 }

@@ -7,7 +7,7 @@
 #define HELP_TAGLINE "exact solutions of sequential-decision models, combinatorial games and matrix games"
 
 /* For one command, or with NULL for the whole program. */
-Status help_show(Console *console, const Command *command);
+OrmscStatus help_show(Console *console, const Command *command);
 
 /* "-D, --define NAME=EXPR". */
 void help_write_synopsis(Buffer *out, const Option *option);

@@ -1,35 +1,34 @@
 #include <signal.h>
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "runtime/cli/arguments.h"
 #include "runtime/cli/fault.h"
 #include "runtime/cli/help.h"
-#include "runtime/cli/version.h"
 #include "runtime/cli/watch.h"
-#include "runtime/host/stack.h"
 
-static Status show_version(Console *console) {
-  Buffer text = {0};
-  buffer_add(&text, "ormsc " ORMSC_VERSION "\n");
-  return console_write(console, &text);
-}
-
-static Status dispatch(Invocation *invocation, const Command *command) {
-  if (invocation->options.version) return show_version(&invocation->console);
-  if (invocation->options.help) return help_show(&invocation->console, command);
-  if (command) return command->run(invocation);
-  help_show(&invocation->console, NULL);
-  return STATUS_ERROR;
+static OrmscStatus dispatch(Console *console, const Command *command) {
+  if (console->options.version) return console_write(console, "ormsc " ORMSC_VERSION "\n");
+  if (console->options.help) return help_show(console, command);
+  if (command) return command->run(console);
+  help_show(console, NULL);
+  return ORMSC_ERROR;
 }
 
 static int run_command_line(void *words, size_t stack_bytes) {
-  Invocation invocation = {.stack_bytes = stack_bytes};
-  fault_watch(&invocation.console);
-  watch_without_workspace();
+  (void)stack_bytes;
+  Console console = {0};
+  fault_watch(&console);
+  watch_memory();
   const Command *command;
-  Diagnostic *error = arguments_read(words, &command, &invocation.options);
-  invocation.console = console_open(&invocation.options);
-  Status status = error ? console_fail(&invocation.console, error) : dispatch(&invocation, command);
-  options_free(&invocation.options);
+  UsageError *error = arguments_read(words, &command, &console.options);
+  console_open(&console);
+  watch_interrupts(console.ormsc);
+  OrmscStatus status = error ? console_refuse(&console, error) : dispatch(&console, command);
+  watch_interrupts(NULL);
+  console_close(&console);
   fault_watch(NULL);
   return (int)status;
 }
@@ -38,6 +37,10 @@ int main(int count, char **words) {
   /* A closed pipe or an overlong file is then a failed write, after which the command cleans up. */
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
-  number_use_guarded_memory();
-  return stack_run(run_command_line, words + (count > 0));
+#ifdef M_ARENA_MAX
+  /* A thread's own arena would grow by many small steps, and reserve much address space. */
+  mallopt(M_ARENA_MAX, 1);
+#endif
+  /* The library's calls then stay in this one thread, which has a stack for the report of a fault. */
+  return ORMSC_DEFAULT_HOST.with_stack(ORMSC_DEFAULT_HOST.context, run_command_line, words + (count > 0));
 }

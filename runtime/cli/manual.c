@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "runtime/cli/help.h"
-#include "runtime/cli/version.h"
 
 static const char HEAD[] =
     ".TH ORMSC 1 \"\" \"ormsc " ORMSC_VERSION "\" \"User Commands\"\n"
@@ -61,7 +60,7 @@ static void write_entry(Buffer *out, Buffer *term, Buffer *description) {
   buffer_free(description);
 }
 
-Status command_manual(Invocation *invocation) {
+OrmscStatus command_manual(Console *console) {
   Buffer out = {0}, term = {0}, description = {0};
   buffer_format(&out, "%s.SH COMMANDS\n", HEAD);
   for (const Command *command = COMMANDS; command->name; command++) {
@@ -81,5 +80,5 @@ Status command_manual(Invocation *invocation) {
     write_entry(&out, &term, &description);
   }
   buffer_add(&out, TAIL);
-  return console_write(&invocation->console, &out);
+  return console_write_buffer(console, &out);
 }

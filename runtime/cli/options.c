@@ -6,7 +6,10 @@
 #include <string.h>
 #include <strings.h>
 
-#define IN(member) offsetof(Options, member)
+#define IN(member) offsetof(Options, library.member)
+#define OWN(member) offsetof(Options, member)
+#define SPELLED(number) #number
+#define DEFAULT(number) SPELLED(number)
 
 /* The commands that work on one position, and all that solve a model in their own process. */
 #define POSITIONAL "play simulate graph page"
@@ -21,30 +24,32 @@ const Option OPTIONS[] = {
      .help = "set a param, as in -D n=10; may be repeated"},
     {"--policy", OPTION_TEXT, IN(policy), "play simulate", .argument = "PLAYER",
      .help = "who decides in a model: optimal, random, or a policy's name"},
-    {"--left", OPTION_TEXT, IN(left), "play simulate", .argument = "PLAYER",
+    {"--left", OPTION_TEXT, IN(players[0]), "play simulate", .argument = "PLAYER",
      .help = "who plays Left in a game"},
-    {"--right", OPTION_TEXT, IN(right), "play simulate", .argument = "PLAYER",
+    {"--right", OPTION_TEXT, IN(players[1]), "play simulate", .argument = "PLAYER",
      .help = "who plays Right in a game"},
     {"--first", OPTION_TEXT, IN(first), "play simulate", .argument = "left|right",
      .help = "who starts an impartial or partizan game; Left by default"},
-    {"--steps", OPTION_COUNT, IN(steps), "play simulate", .argument = "N", .least = 1, .most = 1000000000,
-     .help = "stop after so many steps, if no human plays"},
-    {"--think", OPTION_SECONDS, IN(think), "play simulate", .argument = "SECONDS", .initial = "3",
+    {"--steps", OPTION_COUNT, IN(most_steps), "play simulate", .argument = "N", .least = 1,
+     .most = 1000000000, .help = "stop after so many steps, if no human plays"},
+    {"--think", OPTION_SECONDS, IN(patience), "play simulate", .argument = "SECONDS",
+     .initial = DEFAULT(ORMSC_DEFAULT_PATIENCE),
      .help = "how long to try for a hint or an exact value that play can do without"},
     {"--runs", OPTION_COUNT, IN(runs), "simulate", .argument = "N", .least = 1, .most = 100000000,
-     .initial = "1000", .help = "how many times to play"},
+     .initial = DEFAULT(ORMSC_DEFAULT_RUNS), .help = "how many times to play"},
     {"--format", OPTION_CHOICE, IN(marks), "grade", .argument = "FORM",
      .choices = "text csv gradescope junit", .initial = "text", .help = "the form of the marks"},
-    {"--jobs", OPTION_COUNT, IN(jobs), "grade", .argument = "N", .least = 1, .most = 1024, .alias = "-j",
+    {"--jobs", OPTION_COUNT, OWN(jobs), "grade", .argument = "N", .least = 1, .most = 1024, .alias = "-j",
      .help = "run so many tests at once; by default, one on each core"},
     {"--allow", OPTION_TEXTS, IN(allowed), "grade", .argument = "FILE",
      .help = "a file that answers may read or import; may be repeated"},
     {"--depth", OPTION_COUNT, IN(depth), "graph", .argument = "N", .least = 1, .most = 1000000000,
      .help = "draw only what is within so many moves of the start"},
-    {"--optimal", OPTION_SWITCH, IN(optimal), "graph", .help = "draw only the optimal moves"},
-    {"--positions", OPTION_COUNT, IN(positions), "page", .argument = "N", .initial = "200000", .least = 1,
-     .most = 1000000000, .help = "embed at most so many positions"},
-    {"-o", OPTION_PATH, IN(output), "grade graph page", .argument = "FILE", .alias = "--output",
+    {"--optimal", OPTION_SWITCH, IN(optimal_only), "graph", .help = "draw only the optimal moves"},
+    {"--positions", OPTION_COUNT, IN(positions), "page", .argument = "N",
+     .initial = DEFAULT(ORMSC_DEFAULT_POSITIONS), .least = 1, .most = 1000000000,
+     .help = "embed at most so many positions"},
+    {"-o", OPTION_PATH, OWN(output), "grade graph page", .argument = "FILE", .alias = "--output",
      .help = "write to this file instead of standard output"},
     {"--explain", OPTION_SWITCH, IN(explain), "run", .help = "show the work, as a textbook does"},
     {"--full", OPTION_SWITCH, IN(full), "run simulate",
@@ -54,12 +59,13 @@ const Option OPTIONS[] = {
      .initial = "text", .help = "the form of reports and tables"},
     {"--json", OPTION_SWITCH, IN(json), "check examples run simulate grade",
      .help = "write a line of JSON for each result, warning and error"},
-    {"--stats", OPTION_SWITCH, IN(stats), SOLVING, .help = "show the methods, states, time and memory used"},
+    {"--stats", OPTION_SWITCH, IN(statistics), SOLVING,
+     .help = "show the methods, states, time and memory used"},
     {"--method", OPTION_TEXT, IN(method), SOLVING, .argument = "NAME",
      .help = "solve by this method, such as dijkstra; if it does not fit the model, list those that do"},
     {"--verify", OPTION_SWITCH, IN(verify), SOLVING,
      .help = "also solve without the model's bound and symmetry, and compare"},
-    {"--search", OPTION_SUBSET, IN(search), SOLVING, .argument = "LIST",
+    {"--search", OPTION_SUBSET, IN(search_without), SOLVING, .argument = "LIST",
      .choices = "deepening history aspiration minimal", .initial = "all",
      .help = "the heuristics that search() may use"},
     {"--native", OPTION_CHOICE, IN(native), "grade " SOLVING, .argument = "WHEN",
@@ -76,12 +82,54 @@ const Option OPTIONS[] = {
      .help = "the memory that each test of each answer may take, such as 500M or 4G"},
     {"--memory-limit", OPTION_SIZE, IN(memory_limit), SOLVING, .argument = "SIZE",
      .help = "stop at so much memory, such as 500M or 4G; by default, 80% of what there is"},
-    {"--color", OPTION_CHOICE, IN(color), .argument = "WHEN", .choices = "auto always never",
+    {"--color", OPTION_CHOICE, OWN(color), .argument = "WHEN", .choices = "auto always never",
      .initial = "auto", .implied = "always", .alias = "--colour", .help = "use colour"},
-    {"--help", OPTION_SWITCH, IN(help), .alias = "-h", .help = "show how to use the command"},
-    {"--version", OPTION_SWITCH, IN(version), .help = "show the version"},
+    {"--help", OPTION_SWITCH, OWN(help), .alias = "-h", .help = "show how to use the command"},
+    {"--version", OPTION_SWITCH, OWN(version), .help = "show the version"},
     {0},
 };
+
+const char *const FLAG_WORDS[ORMSC_WORD_COUNT] = {
+    [ORMSC_WORD_DEFINE] = "-D",
+    [ORMSC_WORD_EXPRESSION] = "-e",
+    [ORMSC_WORD_TIME_LIMIT] = "--time-limit",
+    [ORMSC_WORD_MEMORY_LIMIT] = "--memory-limit",
+    [ORMSC_WORD_METHOD] = "--method",
+    [ORMSC_WORD_VERIFY] = "--verify",
+    [ORMSC_WORD_NATIVE] = "--native",
+    [ORMSC_WORD_FULL] = "--full",
+    [ORMSC_WORD_EXPLAIN] = "--explain",
+    [ORMSC_WORD_POLICY] = "--policy",
+    [ORMSC_WORD_LEFT] = "--left",
+    [ORMSC_WORD_RIGHT] = "--right",
+    [ORMSC_WORD_FIRST] = "--first",
+    [ORMSC_WORD_SEED] = "--seed",
+    [ORMSC_WORD_STEPS] = "--steps",
+    [ORMSC_WORD_PATIENCE] = "--think",
+    [ORMSC_WORD_DEPTH] = "--depth",
+    [ORMSC_WORD_OPTIMAL] = "--optimal",
+    [ORMSC_WORD_ALLOW] = "--allow",
+    [ORMSC_WORD_PAGE] = "ormsc page",
+    [ORMSC_WORD_EXAMPLES] = "ormsc examples",
+    [ORMSC_WORD_EXAMPLES_NOTE] =
+        "To keep one: ormsc examples NAME > NAME.orms   To solve one: ormsc examples NAME | ormsc run -",
+};
+
+UsageError *usage_error_new(const char *format, ...) {
+  UsageError *error = memory_zeroed(1, sizeof *error);
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_vformat(&error->message, format, arguments);
+  va_end(arguments);
+  return error;
+}
+
+void usage_error_free(UsageError *error) {
+  if (!error) return;
+  buffer_free(&error->message);
+  buffer_free(&error->help);
+  free(error);
+}
 
 int word_position(const char *words, const char *word, size_t length) {
   for (int position = 0; *words; position++) {
@@ -105,10 +153,16 @@ bool option_applies(const Option *option, const char *command) {
   return !option->commands || (command && word_position(option->commands, command, strlen(command)) >= 0);
 }
 
+void texts_add(OrmscTexts *texts, const char *text) {
+  const char **items = memory_resize((void *)texts->items, texts->count + 1, sizeof *items);
+  items[texts->count++] = text;
+  texts->items = items;
+}
+
 void options_free(Options *options) {
-  for (const Option *option = OPTIONS; option->name; option++)
-    if (option->kind == OPTION_TEXTS) ARRAY_FREE((Words *)((char *)options + option->offset));
-  ARRAY_FREE(&options->operands);
+  const OrmscOptions *library = &options->library;
+  const OrmscTexts lists[] = {options->operands, library->defines, library->expressions, library->allowed};
+  for (size_t i = 0; i < COUNT_OF(lists); i++) free((void *)lists[i].items);
 }
 
 /* ---- Values ---- */
@@ -119,14 +173,14 @@ static bool read_choice(const Option *option, const char *value, unsigned *choic
   return position >= 0;
 }
 
-static bool read_subset(const Option *option, const char *value, unsigned *subset) {
-  *subset = strcmp(value, "all") == 0 ? ~0U : 0;
-  if (*subset || strcmp(value, "none") == 0) return true;
+static bool read_subset(const Option *option, const char *value, unsigned *left_out) {
+  *left_out = strcmp(value, "all") == 0 ? 0 : ~0U;
+  if (!*left_out || strcmp(value, "none") == 0) return true;
   for (;; value++) {
     size_t length = strcspn(value, ",");
     int position = word_position(option->choices, value, length);
     if (position < 0) return false;
-    *subset |= 1U << position;
+    *left_out &= ~(1U << position);
     value += length;
     if (!*value) return true;
   }
@@ -173,7 +227,7 @@ static bool read_value(const Option *option, const char *value, void *member) {
   case OPTION_SWITCH: *(bool *)member = true; break;
   case OPTION_TEXT:
   case OPTION_PATH: *(const char **)member = value; break;
-  case OPTION_TEXTS: ARRAY_PUSH((Words *)member, value); break;
+  case OPTION_TEXTS: texts_add(member, value); break;
   case OPTION_CHOICE: return read_choice(option, value, member);
   case OPTION_SUBSET: return read_subset(option, value, member);
   case OPTION_COUNT: return read_count(option, value, member);
@@ -197,13 +251,12 @@ static void write_range(Buffer *out, const Option *option) {
   }
 }
 
-Diagnostic *option_set(const Option *option, const char *value, Options *options) {
+UsageError *option_set(const Option *option, const char *value, Options *options) {
   options->seed_given |= option->offset == IN(seed);
   if (read_value(option, value, (char *)options + option->offset)) return NULL;
   Buffer range = {0};
   write_range(&range, option);
-  Diagnostic *error = diagnostic_new(SEVERITY_ERROR, (Span){0}, "`%s` needs %s, but this is `%s`",
-                                     option->name, range.bytes, value);
+  UsageError *error = usage_error_new("`%s` needs %s, but this is `%s`", option->name, range.bytes, value);
   buffer_free(&range);
   return error;
 }

@@ -4,21 +4,22 @@
 #include <errno.h>
 #include <locale.h>
 #include <poll.h>
+#include <stdio.h>
 #include <termios.h>
 #include <unistd.h>
 
-#include "runtime/host/budget.h"
+#include "runtime/cli/watch.h"
 #include "support/utf8.h"
 
 /* No move has so long a name. The rest of such a line is dropped. */
 enum { LONGEST_LINE = 10000 };
 
-struct Prompt {
+typedef struct Prompt {
   Console *console;
   Buffer line;
   char *(*readline)(const char *prompt); /* NULL without libedit */
   int (*add_history)(const char *line);
-};
+} Prompt;
 
 /* After Ctrl-Z and `fg`, the terminal has the shell's settings. */
 static void keep_settings(const struct termios *wanted) {
@@ -32,7 +33,7 @@ static int next_byte(void) {
   enum { MILLISECONDS = 50 };
   struct termios settings;
   bool is_terminal = tcgetattr(STDIN_FILENO, &settings) == 0;
-  while (!budget_interrupted) {
+  while (!interrupt_is_pending()) {
     unsigned char byte;
     if (is_terminal) keep_settings(&settings);
     if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, MILLISECONDS) <= 0) continue;
@@ -80,22 +81,8 @@ static void load_libedit(Prompt *prompt) {
   set_switch(library, "rl_catch_signals", 0);
 }
 
-Prompt *prompt_open(Console *console) {
-  Prompt *prompt = memory_zeroed(1, sizeof *prompt);
-  prompt->console = console;
-  if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) load_libedit(prompt);
-  return prompt;
-}
-
-void prompt_close(Prompt *prompt) {
-  buffer_free(&prompt->line);
-  free(prompt);
-}
-
 static bool show(Prompt *prompt, const char *text) {
-  Buffer out = {0};
-  buffer_add(&out, text);
-  return console_write(prompt->console, &out) == STATUS_DONE;
+  return console_write(prompt->console, text) == ORMSC_DONE;
 }
 
 static bool read_edited(Prompt *prompt, const char *text) {
@@ -118,10 +105,24 @@ static bool read_plainly(Prompt *prompt, const char *text) {
   return was_echoed || (show(prompt, buffer_string(&prompt->line)) && show(prompt, "\n"));
 }
 
-const char *prompt_read(Prompt *prompt, const char *text) {
+/* NULL at the end of input, and after Ctrl-C. */
+static const char *read_line(void *console, const char *text) {
+  Prompt *prompt = ((Console *)console)->prompt;
   buffer_truncate(&prompt->line, 0);
-  bool has_line = !budget_interrupted && (prompt->readline ? read_edited : read_plainly)(prompt, text);
-  if (has_line && !budget_interrupted) return buffer_string(&prompt->line);
+  bool has_line = !interrupt_is_pending() && (prompt->readline ? read_edited : read_plainly)(prompt, text);
+  if (has_line && !interrupt_is_pending()) return buffer_string(&prompt->line);
   show(prompt, "\n");
   return NULL;
+}
+
+void prompt_open(Console *console) {
+  console->prompt = memory_zeroed(1, sizeof *console->prompt);
+  console->prompt->console = console;
+  console->options.library.read_line = read_line;
+  if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) load_libedit(console->prompt);
+}
+
+void prompt_close(Console *console) {
+  buffer_free(&console->prompt->line);
+  free(console->prompt);
 }

@@ -6,12 +6,8 @@
 
 #include "runtime/cli/console.h"
 
-typedef struct Prompt Prompt;
-
-Prompt *prompt_open(Console *console);
-void prompt_close(Prompt *prompt);
-
-/* Valid until the next one. NULL at the end of input, and after Ctrl-C, which sets budget_interrupted. */
-const char *prompt_read(Prompt *prompt, const char *text);
+/* Between these two, the library can ask for lines. */
+void prompt_open(Console *console);
+void prompt_close(Console *console);
 
 #endif

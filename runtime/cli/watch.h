@@ -1,21 +1,28 @@
-/* Watches over a workspace while it works: its memory, its progress, and Ctrl-C.
-
-   A solver usually notices a limit in its budget and fails in the ordinary way. One large allocation can pass
-   the limit at a stroke, though, and any can fail; then the guard gives the same summary, and ends the
-   process with STATUS_LIMIT. */
+/* What stops work from outside: Ctrl-C, a lack of memory, and a watchdog. */
 #ifndef ORMSC_RUNTIME_CLI_WATCH_H
 #define ORMSC_RUNTIME_CLI_WATCH_H
 
-#include "runtime/cli/workspace.h"
+#include "include/ormsc.h"
 
-/* Until a workspace is watched, and afterwards, a failed allocation gets one plain line and STATUS_LIMIT. */
-void watch_without_workspace(void);
-void watch_start(Workspace *workspace);
-void watch_stop(Workspace *workspace);
-/* The one that watch_start() sets. */
-MemoryGuard watch_guard(Workspace *workspace);
+/* A failed allocation of this thread, outside the library's calls, gets one plain line and ORMSC_LIMIT. */
+void watch_memory(void);
 
-/* From now on Ctrl-C only sets budget_interrupted. A second one, while that is set, ends the process. */
-void watch_interrupts(void);
+/* Ctrl-C now cancels that context; a second one, before the first is noticed, ends the process. With NULL,
+   nothing is left to cancel. */
+void watch_interrupts(Ormsc *ormsc);
+/* Both are safe in a signal handler. */
+void interrupt_raise(void);
+bool interrupt_is_pending(void);
+
+/* On a clock that never goes back. */
+double watch_seconds(void);
+
+/* A thread that ends the process when work goes on past the time limit or Ctrl-C without noticing, as one
+   call of GMP can for many seconds. Its message comes between two whole pieces of output. */
+typedef struct Watchdog Watchdog;
+
+/* NULL if there is no thread to spare; then the work alone keeps the limits. */
+Watchdog *watchdog_start(Ormsc *ormsc);
+void watchdog_stop(Watchdog *watchdog);
 
 #endif

@@ -4,14 +4,14 @@
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "runtime/host/budget.h"
-#include "runtime/host/system.h"
+#include "runtime/cli/watch.h"
 #include "support/array.h"
 
 enum { GLANCE_MILLISECONDS = 50, LONGEST_ALARM = 1000000 };
@@ -84,7 +84,7 @@ static int start(const Jobs *jobs, size_t job, Workers *workers) {
   }
   setpgid(id, id); /* here too, so that the group exists before it may have to be killed */
   ARRAY_PUSH(workers,
-             {id, ends[0], job, .deadline = jobs->seconds > 0 ? system_seconds() + jobs->seconds : INFINITY});
+             {id, ends[0], job, .deadline = jobs->seconds > 0 ? watch_seconds() + jobs->seconds : INFINITY});
   return 0;
 }
 
@@ -106,7 +106,7 @@ static bool has_exited(const Worker *worker) {
 static bool is_over(Worker *worker) {
   bool exited = has_exited(worker);
   if (drain(worker) || exited) return true;
-  return worker->result.timed_out = system_seconds() > worker->deadline;
+  return worker->result.timed_out = watch_seconds() > worker->deadline;
 }
 
 static void stop(Worker *worker) {
@@ -150,7 +150,7 @@ static void collect_finished(const Jobs *jobs, Workers *workers) {
 
 static void note_interrupt(int number) {
   (void)number;
-  budget_interrupted = 1;
+  interrupt_raise();
 }
 
 /* Workers are outside the terminal's process group, so Ctrl-C reaches them only through this process. */
@@ -166,7 +166,7 @@ int workers_run(const Jobs *jobs) {
   int error = 0;
   watch_signals();
   fflush(NULL);
-  while ((next < jobs->count || workers.count) && !budget_interrupted) {
+  while ((next < jobs->count || workers.count) && !interrupt_is_pending()) {
     while (next < jobs->count && workers.count < jobs->at_once && !(error = start(jobs, next, &workers)))
       next++;
     if (!workers.count) break; /* otherwise there will be room when one has finished */
@@ -178,5 +178,5 @@ int workers_run(const Jobs *jobs) {
     buffer_free(&worker->result.reply);
   }
   ARRAY_FREE(&workers);
-  return budget_interrupted ? EINTR : error;
+  return interrupt_is_pending() ? EINTR : error;
 }

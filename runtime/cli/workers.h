@@ -1,7 +1,7 @@
 /* Runs jobs side by side, each in a process of its own, so that none can hang, crash or starve another.
 
-   A worker leads a process group, which is killed as a whole however the job ends. The keeper of a C compiler
-   (runtime/native/compiler.h) leaves the group, but stops and tidies up as soon as the worker is gone. A
+   A worker leads a process group, which is killed as a whole however the job ends. The shell that runs a C
+   compiler has its own group, but stops and tidies up as soon as the worker is gone. A
    worker whose parent has been killed ends by itself when its time is up. Its only way out is a pipe. */
 #ifndef ORMSC_RUNTIME_CLI_WORKERS_H
 #define ORMSC_RUNTIME_CLI_WORKERS_H

@@ -38,7 +38,7 @@ bool session_recover(Session *session) {
   return true;
 }
 
-Session *session_new(const IrProgram *program, Budget *budget, Settings settings, size_t stack_bytes) {
+Session *session_new(const IrProgram *program, Budget *budget, OrmscOptions settings, size_t stack_bytes) {
   Session *session = memory_zeroed(1, sizeof *session);
   session->settings = settings;
   session->machine = machine_new(program, budget, stack_bytes);
@@ -67,7 +67,7 @@ Machine *session_machine(const Session *session) {
   return session->machine;
 }
 
-const Settings *session_settings(const Session *session) {
+const OrmscOptions *session_settings(const Session *session) {
   return &session->settings;
 }
 

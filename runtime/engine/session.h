@@ -9,18 +9,6 @@
 
 enum { LIMIT_NESTED_QUESTIONS = 20000 };
 
-/* What --search can switch off. */
-enum { WITHOUT_DEEPENING = 1, WITHOUT_HISTORY = 2, WITHOUT_ASPIRATION = 4, WITHOUT_MINIMAL = 8 };
-
-/* All zero gives the defaults. */
-typedef struct Settings {
-  const char *method; /* --method; NULL lets the runtime choose */
-  bool verify;
-  bool statistics; /* --stats: extra work that only serves to report on the work is wanted */
-  unsigned search_without;
-  NativeMode native;
-} Settings;
-
 /* The work of one method on one model, added up over the questions. */
 typedef struct Statistic {
   const char *subject; /* the model's name */
@@ -37,11 +25,11 @@ typedef struct Statistics {
 typedef struct Session Session;
 
 /* `stack_bytes` is how much stack the caller has left: see runtime/host/stack.h. */
-Session *session_new(const IrProgram *program, Budget *budget, Settings settings, size_t stack_bytes);
+Session *session_new(const IrProgram *program, Budget *budget, OrmscOptions settings, size_t stack_bytes);
 void session_free(Session *session);
 
 Machine *session_machine(const Session *session);
-const Settings *session_settings(const Session *session);
+const OrmscOptions *session_settings(const Session *session);
 
 /* Asks a question as a program would. The arguments are borrowed; those left out at the end may be
    omitted. */

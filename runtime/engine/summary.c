@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "runtime/host/system.h"
 #include "runtime/solve/paths/method.h"
 #include "support/buffer.h"
 
@@ -186,7 +185,8 @@ static Cause find_cause(const Task *task, Span *spot) {
   if (has_stalled) return CAUSE_CALCULATION;
   /* A kernel has no profile, and charges for the longest that its loops could be; so the clock must agree. */
   bool is_slow =
-      work / visits >= COSTLY_WORK && (system_seconds() - task->started) / (double)visits >= COSTLY_SECONDS;
+      work / visits >= COSTLY_WORK &&
+      (budget_now(task->session->machine->budget) - task->started) / (double)visits >= COSTLY_SECONDS;
   return is_slow ? CAUSE_COSTLY_LINE : CAUSE_MANY_STATES;
 }
 

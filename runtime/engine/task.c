@@ -5,7 +5,6 @@
 #include "runtime/engine/failure.h"
 #include "runtime/engine/summary.h"
 #include "runtime/eval/position.h"
-#include "runtime/host/system.h"
 #include "runtime/value/order.h"
 
 static bool same_options(SpaceOptions a, SpaceOptions b) {
@@ -81,7 +80,7 @@ void task_open(Task *task, Session *session, Span span, Value position, SpaceOpt
                  .space = study->space,
                  .context = solve_context_start(space_of(study->space), session->machine->budget),
                  .start = memory_new(space_of(study->space)->words, sizeof(Word)),
-                 .started = system_seconds(),
+                 .started = budget_now(session->machine->budget),
                  .outer = session->task};
   note_start(session, position);
   summary_start(task);
@@ -138,7 +137,7 @@ void task_close(Task *task) {
     statistic->runs++;
     statistic->states += context->states;
     statistic->expansions += context->expansions;
-    statistic->seconds += system_seconds() - task->started;
+    statistic->seconds += budget_now(task->session->machine->budget) - task->started;
   }
   if (context->failure) failure_complete(task);
   forget_if_crowded(task->session);

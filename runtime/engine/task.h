@@ -59,7 +59,7 @@ typedef struct Task {
 /* Only the engine looks inside. */
 struct Session {
   Machine *machine;
-  Settings settings;
+  OrmscOptions settings;
   Statistics statistics;
   struct Task *task; /* the innermost one that is open */
 

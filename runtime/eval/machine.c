@@ -22,9 +22,13 @@ Machine *machine_new(const IrProgram *program, Budget *budget, size_t stack_byte
   machine->cache.memos = memory_zeroed(program->function_count, sizeof(Memo));
   machine->cache.recent_instances = memory_zeroed(program->model_count, sizeof(Instance *));
   machine->cache.offered = memory_zeroed(program->model_count, sizeof(bool *));
+  machine_set_stack(machine, stack_bytes);
+  return machine;
+}
+
+void machine_set_stack(Machine *machine, size_t stack_bytes) {
   /* The stack is checked only at calls; the rest is for what runs between two checks, GMP included. */
   machine->limits.stack_floor = (uintptr_t)__builtin_frame_address(0) - stack_bytes / 4 * 3;
-  return machine;
 }
 
 void memo_empty(Memo *memo) {

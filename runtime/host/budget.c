@@ -2,22 +2,27 @@
 
 #include <math.h>
 
-#include "runtime/host/stack.h"
-#include "runtime/host/system.h"
-
 enum { WORK_BETWEEN_POLLS = 4096 };
 static const double SECONDS_BETWEEN_MEASUREMENTS = 0.01, LONGEST_PAUSE_SECONDS = 0.1;
 
-volatile sig_atomic_t budget_interrupted;
+Budget budget_start(const OrmscHost *host, double time_limit, size_t memory_limit) {
+  Budget budget = {.host = host, .time_limit = time_limit, .memory_limit = memory_limit};
+  budget.started = budget.last_measured = budget_now(&budget);
+  return budget;
+}
 
-Budget budget_start(double time_limit, size_t memory_limit) {
-  double now = system_seconds();
-  return (Budget){
-      .time_limit = time_limit, .memory_limit = memory_limit, .started = now, .last_measured = now};
+double budget_clock(const Budget *budget, OrmscClock clock) {
+  const OrmscHost *host = budget->host;
+  return host && host->seconds ? host->seconds(host->context, clock) : 0;
+}
+
+size_t budget_memory(const Budget *budget, OrmscMemory which) {
+  const OrmscHost *host = budget->host;
+  return host && host->memory ? host->memory(host->context, which) : 0;
 }
 
 double budget_elapsed(const Budget *budget) {
-  return system_seconds() - budget->started;
+  return budget_now(budget) - budget->started;
 }
 
 /* ---- Memory ---- */
@@ -25,16 +30,15 @@ double budget_elapsed(const Budget *budget) {
 /* The peak is cheaper to read than the present use. */
 bool budget_has_room(const Budget *budget, size_t bytes) {
   size_t limit = budget->memory_limit;
-  return !limit ||
-         (bytes < limit && (system_memory_peak() < limit - bytes || system_memory_used() < limit - bytes));
+  return !limit || (bytes < limit && (budget_memory(budget, ORMSC_MEMORY_PEAK) < limit - bytes ||
+                                      budget_memory(budget, ORMSC_MEMORY_USED) < limit - bytes));
 }
 
 size_t budget_reclaim(Budget *budget) {
-  size_t before = system_memory_used();
+  size_t before = budget_memory(budget, ORMSC_MEMORY_USED);
   if (budget->forget) budget->forget(budget->forget_context);
-  system_memory_trim();
-  stack_trim();
-  size_t after = system_memory_used();
+  if (budget->host && budget->host->trim) budget->host->trim(budget->host->context);
+  size_t after = budget_memory(budget, ORMSC_MEMORY_USED);
   return before > after ? before - after : 0;
 }
 
@@ -53,7 +57,7 @@ bool budget_make_room(Budget *budget, size_t bytes) {
 void budget_run_out_of_memory(Budget *budget, size_t wanted) {
   budget->overrun = OVERRUN_MEMORY;
   budget->until_poll = 0;
-  budget->memory_used = system_memory_used();
+  budget->memory_used = budget_memory(budget, ORMSC_MEMORY_USED);
   budget->memory_wanted = wanted;
 }
 
@@ -66,7 +70,7 @@ bool budget_recover(Budget *budget) {
 /* ---- Polling ---- */
 
 static bool is_in_time_at(Budget *budget, double now) {
-  if (budget_interrupted)
+  if (budget->cancelled && *budget->cancelled)
     budget->overrun = OVERRUN_INTERRUPT;
   else if (budget->time_limit > 0 && now - budget->started > budget->time_limit)
     budget->overrun = OVERRUN_TIME;
@@ -74,17 +78,18 @@ static bool is_in_time_at(Budget *budget, double now) {
 }
 
 bool budget_is_in_time(Budget *budget) {
-  return !budget->overrun && is_in_time_at(budget, system_seconds());
+  return !budget->overrun && is_in_time_at(budget, budget_now(budget));
 }
 
 static void look_at_limits(Budget *budget) {
   enum { WORK_PER_MEASUREMENT = 10 };
-  double now = system_seconds();
+  double now = budget_now(budget);
   if (!is_in_time_at(budget, now) || now - budget->last_measured < SECONDS_BETWEEN_MEASUREMENTS) return;
   if (budget->on_progress) budget->on_progress(budget->progress_context, budget);
   bool has_room = budget_has_room(budget, 0);
   /* The allocator's count can be slow to take, and is then taken less often. */
-  budget->last_measured = now + fmin(WORK_PER_MEASUREMENT * (system_seconds() - now), LONGEST_PAUSE_SECONDS);
+  budget->last_measured =
+      now + fmin(WORK_PER_MEASUREMENT * (budget_now(budget) - now), LONGEST_PAUSE_SECONDS);
   if (!has_room && !has_room_after_forgetting(budget, 0)) budget_run_out_of_memory(budget, 0);
 }
 

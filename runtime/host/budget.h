@@ -1,5 +1,6 @@
-/* Limits on time and memory, Ctrl-C, and progress. Long work calls budget_spend() as it goes; that is a
-   subtraction, and only now and then a look at the clock. Once a budget has run out it stays so.
+/* Limits on time and memory, cancelling, and progress. It is also how the layers above reach the host. Long
+   work calls budget_spend() as it goes; that is a subtraction, and only now and then a look at the clock.
+   Once a budget has run out it stays so.
 
    What is kept only to save time must never cause a failure. So at the limit on memory the owner is first
    asked to forget what is not in use; and work that built on such a store may give up, and start again
@@ -7,20 +8,22 @@
 #ifndef ORMSC_RUNTIME_HOST_BUDGET_H
 #define ORMSC_RUNTIME_HOST_BUDGET_H
 
-#include <signal.h>
-#include <stdint.h>
+#include <stdatomic.h>
 
+#include "include/ormsc.h"
 #include "support/memory.h"
 
 typedef enum Overrun { OVERRUN_NONE, OVERRUN_TIME, OVERRUN_MEMORY, OVERRUN_INTERRUPT } Overrun;
 
-/* A zeroed budget has no limits. */
+/* A zeroed budget has no limits, and no host: its clock stands still. */
 typedef struct Budget {
   int64_t until_poll;
   Overrun overrun;
-  double time_limit;   /* seconds; 0 for none */
-  size_t memory_limit; /* bytes; 0 for none */
-  uint64_t work_limit; /* 0 for none; it runs out as time does, but at the same point in every run */
+  const OrmscHost *host;
+  const atomic_bool *cancelled; /* may be NULL */
+  double time_limit;            /* seconds; 0 for none */
+  size_t memory_limit;          /* bytes; 0 for none */
+  uint64_t work_limit;          /* 0 for none; it runs out as time does, but at the same point in every run */
   double started, last_measured;
   uint64_t states; /* expanded so far, by all solvers */
   /* As of the last poll: the work in all, and what was spent while no state was expanded. */
@@ -32,14 +35,19 @@ typedef struct Budget {
   /* Called inside any poll or allocation. */
   void (*forget)(void *context);
   void *forget_context;
-  bool forgot_little;                /* the last time */
-  size_t memory_used, memory_wanted; /* when the memory ran out; the latter at a stroke, or 0 */
+  bool forgot_little;                /* the latest forgetting gained next to nothing */
+  size_t memory_used, memory_wanted; /* when the memory ran out; the latter in one allocation, or 0 */
 } Budget;
 
-/* Set by the handler of SIGINT. */
-extern volatile sig_atomic_t budget_interrupted;
+Budget budget_start(const OrmscHost *host, double time_limit, size_t memory_limit);
+/* The host's seconds and bytes; 0 if it does not tell. */
+double budget_clock(const Budget *budget, OrmscClock clock);
+size_t budget_memory(const Budget *budget, OrmscMemory which);
 
-Budget budget_start(double time_limit, size_t memory_limit);
+static inline double budget_now(const Budget *budget) {
+  return budget_clock(budget, ORMSC_CLOCK_WALL);
+}
+
 double budget_elapsed(const Budget *budget);
 bool budget_poll(Budget *budget);
 /* A poll that leaves memory out. */

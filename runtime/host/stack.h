@@ -1,14 +1,12 @@
-/* A stack large enough for a `def` that recurses a million deep. Only the part that is used takes memory. */
+/* Work on the host's large stack, and a check that it does not overflow. */
 #ifndef ORMSC_RUNTIME_HOST_STACK_H
 #define ORMSC_RUNTIME_HOST_STACK_H
 
-#include <stdint.h>
-
+#include "include/ormsc.h"
 #include "support/memory.h"
 
-/* Gives what `work` gives. `work` learns how many bytes of stack it may use: at most a third of the
-   memory, so that a recursion without end is refused long before the machine is full. */
-int stack_run(int (*work)(void *context, size_t stack_bytes), void *context);
+/* Gives what `work` gives. */
+int stack_run(const OrmscHost *host, OrmscWork *work, void *argument);
 
 /* The lowest address that this thread's stack should reach; 0 outside stack_run(). */
 extern _Thread_local uintptr_t stack_limit;
@@ -18,8 +16,5 @@ extern _Thread_local uintptr_t stack_limit;
 static inline void stack_check(void) {
   if (UNLIKELY((uintptr_t)__builtin_frame_address(0) < stack_limit)) memory_give_up(SHORTAGE_OF_STACK, 0);
 }
-
-/* Hands back to the system what an earlier, deeper recursion took. */
-void stack_trim(void);
 
 #endif

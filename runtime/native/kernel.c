@@ -1,6 +1,5 @@
 #include "runtime/native/kernel.h"
 
-#include "runtime/host/system.h"
 #include "runtime/native/translate/moves.h"
 
 /* What every kernel starts with. It includes no header, which would take longer to read than the kernel. */
@@ -118,7 +117,8 @@ static bool make_attempt(ModelSpace *space, const Word *sample, TranslationAttem
                   .lists_parts_only = attempt->lists_parts_only,
                   .passes = 1};
   write_functions(&t, sample);
-  bool too_long = t.abandoned && attempt->unroll_limit > 1 && system_seconds() < attempt->deadline;
+  bool too_long = t.abandoned && attempt->unroll_limit > 1 &&
+                  budget_now(model_space_machine(space)->budget) < attempt->deadline;
   bool needs_trees = !t.abandoned && t.lists_parts_only && t.uneven_parts;
   bool is_worthwhile = t.leaves && !t.abandoned && !needs_trees;
   if (is_worthwhile) buffer_format(&source->text, "%s%s", TYPES, FUNCTIONS);
@@ -139,7 +139,7 @@ KernelSource kernel_translate(ModelSpace *space, const Word *sample) {
   enum { FIRST_UNROLL_LIMIT = 108 };
   TranslationAttempt attempt = {FIRST_UNROLL_LIMIT,
                                 model_space_model(space)->kind == IR_IMPARTIAL && !space_of(space)->simple,
-                                system_seconds() + SECONDS_TO_TRANSLATE};
+                                budget_now(model_space_machine(space)->budget) + SECONDS_TO_TRANSLATE};
   KernelSource source = {0};
   while (!make_attempt(space, sample, &attempt, &source)) kernel_source_free(&source);
   return source;

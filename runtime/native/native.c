@@ -1,9 +1,5 @@
 #include "runtime/native/native.h"
 
-#include <dlfcn.h>
-
-#include "runtime/host/system.h"
-#include "runtime/native/compiler.h"
 #include "runtime/native/kernel.h"
 
 /* About as long as the compiler takes, so that neither starting it nor doing without costs much. */
@@ -18,15 +14,15 @@ struct Native {
   Budget *budget;
   Space evaluator;  /* the space's own functions */
   Word last_packed; /* only the evaluator can expand the interned states above it */
-  NativeMode mode;
+  OrmscNative mode;
   Phase phase;
   double seconds, last_look;
   NativeWork work;
   uint64_t declined;
 
   KernelSource source;
-  Compilation compilation;
-  void *library;
+  const OrmscCompiler *compiler;
+  void *job; /* the compiler's, which holds the kernel once it is loaded */
   KernelExpand expand;
   KernelLine line;
   Expansion checked;
@@ -35,32 +31,36 @@ struct Native {
 /* ---- Getting a kernel ---- */
 
 static void give_up(Native *native, const char *why) {
-  compilation_cancel(&native->compilation);
+  if (native->job && native->phase == PHASE_COMPILING) {
+    native->compiler->release(native->job);
+    native->job = NULL;
+  }
   native->phase = PHASE_GIVEN_UP;
   native->work.why_not = why;
 }
 
-/* ISO C has no cast from dlsym()'s pointer to a function's. */
-static void find_function(void *library, const char *name, void *function) {
-  void *address = dlsym(library, name);
+/* ISO C has no cast from an object's pointer to a function's. */
+static void find_function(const Native *native, const char *name, void *function) {
+  void *address = native->compiler->find(native->job, name);
   memcpy(function, &address, sizeof address);
 }
 
 static void load(Native *native) {
-  const char *problem;
-  native->library = compilation_finish(&native->compilation, &problem);
-  if (native->library) {
-    find_function(native->library, KERNEL_EXPAND_NAME, (void *)&native->expand);
-    find_function(native->library, KERNEL_LINE_NAME, (void *)&native->line);
+  const char *problem = native->compiler->load(native->job);
+  if (!problem) {
+    find_function(native, KERNEL_EXPAND_NAME, (void *)&native->expand);
+    find_function(native, KERNEL_LINE_NAME, (void *)&native->line);
   }
   native->phase = native->expand ? PHASE_KERNEL : PHASE_GIVEN_UP;
-  native->work.why_not = native->expand ? NULL : problem;
+  native->work.why_not = native->expand ? NULL
+                         : problem      ? problem
+                                        : "the compiled kernel could not be loaded";
 }
 
 static void wait_for_compiler(Native *native) {
   enum { MILLISECONDS = 20 };
-  for (double start = system_seconds(); !compilation_is_done(&native->compilation, MILLISECONDS);)
-    if (!budget_poll(native->budget) || system_seconds() - start > SECONDS_TO_WAIT) {
+  for (double start = budget_now(native->budget); !native->compiler->is_done(native->job, MILLISECONDS);)
+    if (!budget_poll(native->budget) || budget_now(native->budget) - start > SECONDS_TO_WAIT) {
       give_up(native, "the C compiler took too long");
       return;
     }
@@ -74,9 +74,9 @@ static void start_compiler(Native *native, const Word *sample) {
   native->phase = PHASE_COMPILING;
   if (!native->source.text.length)
     give_up(native, "the model could not be translated");
-  else if (!compilation_start(&native->compilation, &native->source.text))
+  else if (!(native->job = native->compiler->start(native->source.text.bytes)))
     give_up(native, "no process could be started for the C compiler");
-  else if (native->mode != NATIVE_AUTO)
+  else if (native->mode != ORMSC_NATIVE_AUTO)
     wait_for_compiler(native);
   buffer_free(&native->source.text);
 }
@@ -91,17 +91,17 @@ static bool while_waiting(Native *native, const Word *state, Expansion *expansio
   uint64_t count = native->work.by_evaluator;
   bool is_early = count < 4 * (uint64_t)STATES_BETWEEN_TIMINGS;
   if (!is_early && count % STATES_BETWEEN_TIMINGS) return by_evaluator(native, state, expansion);
-  double start = system_seconds();
+  double start = budget_now(native->budget);
   if (!by_evaluator(native, state, expansion)) return false;
-  double now = system_seconds();
+  double now = budget_now(native->budget);
   /* The first state also pays for the model's constants. */
   if (count) native->seconds += (now - start) * (is_early ? 1 : STATES_BETWEEN_TIMINGS);
   if (native->phase == PHASE_TIMING) {
-    if (native->mode != NATIVE_AUTO || native->seconds > SECONDS_BEFORE_COMPILING)
+    if (native->mode != ORMSC_NATIVE_AUTO || native->seconds > SECONDS_BEFORE_COMPILING)
       start_compiler(native, state);
   } else if (now - native->last_look > SECONDS_BETWEEN_LOOKS) {
     native->last_look = now;
-    if (compilation_is_done(&native->compilation, 0)) load(native);
+    if (native->compiler->is_done(native->job, 0)) load(native);
   }
   return true;
 }
@@ -204,7 +204,7 @@ static bool expand(void *context, const Word *state, Expansion *expansion) {
   if (UNLIKELY(native->phase == PHASE_GIVEN_UP || *state > native->last_packed))
     return by_evaluator(native, state, expansion);
   if (UNLIKELY(native->phase != PHASE_KERNEL)) return while_waiting(native, state, expansion);
-  if (UNLIKELY(native->mode == NATIVE_CHECK)) return by_both(native, state, expansion);
+  if (UNLIKELY(native->mode == ORMSC_NATIVE_CHECK)) return by_both(native, state, expansion);
   return by_kernel(native, state, expansion) || after_decline(native, state, expansion);
 }
 
@@ -223,7 +223,7 @@ static bool line(void *context, const Word *state, Number *number) {
   bool has_kernel = native->line && *state <= native->last_packed;
   count_passes(native);
   *number = LIKELY(has_kernel) ? (Number){native->line(state, native->source.tables.items)} : NUMBER_NONE;
-  return LIKELY(!number_is_none(*number) && native->mode != NATIVE_CHECK) ||
+  return LIKELY(!number_is_none(*number) && native->mode != ORMSC_NATIVE_CHECK) ||
          line_by_evaluator(native, state, number, *number);
 }
 
@@ -232,8 +232,8 @@ static bool reduce(void *context, Word *state) {
   return native->evaluator.reduce(native->evaluator.context, state);
 }
 
-Native *native_attach(ModelSpace *space, NativeMode mode) {
-  if (mode == NATIVE_NEVER || !model_space_instance(space) || model_space_options(space).policy ||
+Native *native_attach(ModelSpace *space, OrmscNative mode) {
+  if (mode == ORMSC_NATIVE_NEVER || !model_space_instance(space) || model_space_options(space).policy ||
       (model_space_options(space).whole && model_space_model(space)->may_split))
     return NULL;
   Space *shape = space_of(space);
@@ -244,6 +244,11 @@ Native *native_attach(ModelSpace *space, NativeMode mode) {
                      .last_packed = model_space_last_packed(space),
                      .mode = mode,
                      .work.why_not = "it was done before a compiler would have paid"};
+  const OrmscHost *host = native->budget->host;
+  if (host && host->compiler.start)
+    native->compiler = &host->compiler;
+  else
+    give_up(native, "there is no C compiler");
   shape->context = native;
   shape->expand = expand;
   if (shape->bound) shape->bound = line;
@@ -254,8 +259,7 @@ Native *native_attach(ModelSpace *space, NativeMode mode) {
 
 void native_free(Native *native) {
   if (!native) return;
-  compilation_cancel(&native->compilation);
-  if (native->library) dlclose(native->library);
+  if (native->job) native->compiler->release(native->job);
   kernel_source_free(&native->source);
   expansion_free(&native->checked);
   free(native);

@@ -7,17 +7,10 @@
 
 #include "runtime/model/model_space.h"
 
-typedef enum NativeMode {
-  NATIVE_AUTO,
-  NATIVE_ALWAYS, /* compile after the first state, and wait for it */
-  NATIVE_NEVER,
-  NATIVE_CHECK, /* as always; run both on every state, and fail where they differ */
-} NativeMode;
-
 typedef struct Native Native;
 
 /* NULL, with the space untouched, if it is not of a kind that has kernels. */
-Native *native_attach(ModelSpace *space, NativeMode mode);
+Native *native_attach(ModelSpace *space, OrmscNative mode);
 void native_free(Native *native);
 
 typedef struct NativeWork {

@@ -137,30 +137,25 @@ static bool choose_first(Match *match, const char *name) {
   return true;
 }
 
-static bool assign_to_model(Match *match, MatchSettings settings) {
+static bool assign_to_model(Match *match, OrmscOptions settings, bool humans) {
   if (settings.players[PLAYER_LEFT] || settings.players[PLAYER_RIGHT] || settings.first)
     return refuse(match,
                   "--left, --right and --first are for games, but this is a model, which has one player",
                   "choose that player with --policy");
-  return assign(match, PLAYER_LEFT,
-                settings.policy   ? settings.policy
-                : settings.humans ? "human"
-                                  : "optimal",
-                settings.humans);
+  return assign(match, PLAYER_LEFT, settings.policy ? settings.policy : humans ? "human" : "optimal", humans);
 }
 
-bool agents_assign(Match *match, MatchSettings settings) {
-  if (match->rules.kind == PLAY_MODEL) return assign_to_model(match, settings);
+bool agents_assign(Match *match, OrmscOptions settings, bool humans) {
+  if (match->rules.kind == PLAY_MODEL) return assign_to_model(match, settings, humans);
   if (settings.policy)
     return refuse(match, "--policy is for models, but this is a game, which has two players",
                   "choose them with --left and --right");
-  bool wants_human = settings.humans;
+  bool wants_human = humans;
   for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++)
     wants_human &= !settings.players[player] || strcmp(settings.players[player], "human") != 0;
   for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
     const char *name = settings.players[player];
-    if (!assign(match, player, name ? name : wants_human ? "human" : "optimal", settings.humans))
-      return false;
+    if (!assign(match, player, name ? name : wants_human ? "human" : "optimal", humans)) return false;
     wants_human &= name != NULL;
   }
   return choose_first(match, settings.first);

@@ -14,13 +14,13 @@ static bool refuse_start(const Match *match) {
   return false;
 }
 
-bool match_open(Match *match, Session *session, Span span, Value start, MatchSettings settings) {
+bool match_open(Match *match, Session *session, Span span, Value start, OrmscOptions settings, bool humans) {
   *match = (Match){session, session_machine(session), span, start, .rules = play_rules_of(start)};
   match->random.state = match->seed = settings.seed;
   match->graph = (PositionGraph){match->machine, span, .rules = match->rules};
   if (match->rules.kind == PLAY_MINIMAX) match->first = minimax_mover(start);
   if (match->rules.kind == PLAY_MATRIX) match->payoffs = payoffs_of_value(start);
-  return subject_of(start) == SUBJECT_OTHER ? refuse_start(match) : agents_assign(match, settings);
+  return subject_of(start) == SUBJECT_OTHER ? refuse_start(match) : agents_assign(match, settings, humans);
 }
 
 static void forget_positions(Match *match) {

@@ -15,23 +15,6 @@
 #include "runtime/matrix/solution.h"
 #include "runtime/tools/sampler.h"
 
-/* Who plays, by name. Each name may be NULL, for `optimal`, and must live as long as the match.
-
-     optimal              the solver's move; in a matrix game, a draw from the optimal mixed strategy
-     random               each move equally likely
-     a policy's name      its decision, and the solver's in the positions of other models
-     search:DEPTH         the best move within so many, by the game's `estimate` if it has one
-     search:DEPTH:random  the same with a random static evaluation, a new one for each move
-     a label              that row or column of a matrix game
-     human                only where `humans` allows it */
-typedef struct MatchSettings {
-  const char *policy;     /* the player of a model */
-  const char *players[2]; /* of a game */
-  const char *first;      /* "left" or "right" */
-  uint64_t seed;
-  bool humans; /* unless a human is named, the first player without a name is one */
-} MatchSettings;
-
 typedef enum AgentKind {
   AGENT_OPTIMAL,
   AGENT_HUMAN,
@@ -94,7 +77,7 @@ typedef struct Match {
 } Match;
 
 /* Fails if `start` cannot be played, or not by those players. It must be closed either way. */
-bool match_open(Match *match, Session *session, Span span, Value start, MatchSettings settings);
+bool match_open(Match *match, Session *session, Span span, Value start, OrmscOptions settings, bool humans);
 void match_close(Match *match);
 
 /* ---- Totals ---- */
@@ -195,8 +178,18 @@ void transition_free(Transition *transition);
 
 /* ---- Agents ---- */
 
-/* For match_open(). Fails with a list of those who could play. */
-bool agents_assign(Match *match, MatchSettings settings);
+/* For match_open(): reads who plays, or fails with a list of those who could.
+   Each name may be NULL, for `optimal`, and must live as long as the match.
+
+     optimal              the solver's move; in a matrix game, a draw from the optimal mixed strategy
+     random               each move equally likely
+     a policy's name      its decision, and the solver's in the positions of other models
+     search:DEPTH         the best move within so many, by the game's `estimate` if it has one
+     search:DEPTH:random  the same with a random static evaluation, a new one for each move
+     a label              that row or column of a matrix game
+     human                only where `humans` allows it. Unless one is named, the first without a name is one
+ */
+bool agents_assign(Match *match, OrmscOptions settings, bool humans);
 /* Whether two players take turns. */
 bool match_can_search(const Match *match);
 /* For a game that is too large to solve. */

@@ -2,7 +2,6 @@
 #include "runtime/tools/solved_graph.h"
 
 #include <float.h>
-#include <time.h>
 
 /* One mistake can make a puzzle far harder to solve than it was, so a question may have to be given up. This
    limit stops it through the budget. It counts states, so that the result is the same on every machine;
@@ -11,14 +10,14 @@ typedef struct EffortLimit {
   Budget *budget;
   Budget before;
   uint64_t last_state;
-  clock_t last_tick; /* 0 for none */
+  double deadline; /* on the processor's clock; 0 for none */
   bool stopped;
 } EffortLimit;
 
 static void watch_effort(void *context, const Budget *budget) {
   EffortLimit *effort = context;
   if (effort->before.on_progress) effort->before.on_progress(effort->before.progress_context, budget);
-  bool is_late = effort->last_tick && clock() > effort->last_tick;
+  bool is_late = effort->deadline > 0 && budget_clock(budget, ORMSC_CLOCK_PROCESSOR) > effort->deadline;
   if (budget->states <= effort->last_state && !is_late) return;
   effort->stopped = true;
   effort->budget->time_limit = DBL_MIN;
@@ -33,7 +32,8 @@ static void effort_start(EffortLimit *effort, Budget *budget) {
 /* What has been done so far is not counted. */
 static void effort_grant(EffortLimit *effort, GraphLimits limits) {
   if (limits.effort) effort->last_state = effort->budget->states + limits.effort;
-  if (limits.seconds > 0) effort->last_tick = clock() + (clock_t)(limits.seconds * CLOCKS_PER_SEC);
+  if (limits.seconds > 0)
+    effort->deadline = budget_clock(effort->budget, ORMSC_CLOCK_PROCESSOR) + limits.seconds;
 }
 
 static bool effort_is_spent(const EffortLimit *effort) {

@@ -14,7 +14,7 @@ FuzzTarget fuzz_target(const char *name) {
 }
 
 Budget fuzz_budget(void) {
-  return budget_start(0.05, 0);
+  return budget_start(&ORMSC_DEFAULT_HOST, 0.05, 0);
 }
 
 void fuzz_show(Diagnostic *diagnostic) {

@@ -65,7 +65,7 @@ static bool answer(Session *session, const IrQuery *query, ReportOptions options
   return answered;
 }
 
-static void run_queries(const IrProgram *program, Settings settings, ReportOptions options) {
+static void run_queries(const IrProgram *program, OrmscOptions settings, ReportOptions options) {
   Budget budget = fuzz_budget();
   Session *session = session_new(program, &budget, settings, STACK_BYTES);
   bool answered = true;
@@ -83,7 +83,7 @@ void fuzz_evaluator(const char *bytes, size_t length) {
   Arena arena = {0};
   const IrProgram *program = compile_alone(&arena, bytes, length);
   if (program)
-    run_queries(program, (Settings){.native = NATIVE_NEVER, .verify = length % 5 == 0},
+    run_queries(program, (OrmscOptions){.native = ORMSC_NATIVE_NEVER, .verify = length % 5 == 0},
                 (ReportOptions){.explain = length % 2 == 0, .json = length % 7 == 0});
   arena_free(&arena);
 }

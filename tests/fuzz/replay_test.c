@@ -11,7 +11,7 @@ static void replay(const char *path) {
   FuzzTarget target = fuzz_target(strrchr(folder, '/') + 1);
   assert_non_null(target);
   Buffer input = {0};
-  assert_null(file_read(path, SIZE_MAX / 2, &input));
+  assert_null(files_read(&ORMSC_DEFAULT_HOST.files, path, SIZE_MAX / 2, &input));
   print_message("%s\n", path);
   target(buffer_string(&input), input.length);
   buffer_free(&input);

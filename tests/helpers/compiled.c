@@ -6,7 +6,7 @@
 
 Compiled compiled_from(CompileOptions options) {
   Compiled compiled = {0};
-  if (!options.files) options.files = &POSIX_FILES;
+  if (!options.host) options.host = &ORMSC_DEFAULT_HOST;
   if (!options.path) options.path = "test.orms";
   if (options.text && !options.length) options.length = strlen(options.text);
   compiled.program = compile(&compiled.arena, &options, &compiled.diagnostics);

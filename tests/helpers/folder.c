@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "runtime/cli/console.h"
 #include "support/file.h"
 #include "tests/helpers/testing.h"
 

@@ -191,7 +191,7 @@ static void models_agree_with_the_definition(void **state) {
     write_system(&text, &system);
     Compiled compiled = compiled_cleanly(text.bytes);
     Budget budget = {0};
-    Session *session = session_new(compiled.program, &budget, (Settings){0}, STACK);
+    Session *session = session_new(compiled.program, &budget, (OrmscOptions){0}, STACK);
     for (int a = 0; a < STATES; a++)
       for (int b = 0; b < a; b++) {
         check_pair(session, &system, a, b);
@@ -239,7 +239,7 @@ static void games_that_split_agree_with_their_trees(void **state) {
     write_cuts(&text, &random);
     Compiled compiled = compiled_cleanly(text.bytes);
     Budget budget = {0};
-    Session *session = session_new(compiled.program, &budget, (Settings){0}, STACK);
+    Session *session = session_new(compiled.program, &budget, (OrmscOptions){0}, STACK);
     if (query_assert(session_machine(session), compiled.program->queries) != VERDICT_HOLDS)
       fail_msg("%s\n%s", session_machine(session)->error->message, text.bytes);
     session_free(session);

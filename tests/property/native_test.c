@@ -16,10 +16,10 @@ typedef struct Run {
   Value start;
 } Run;
 
-static void run_open(Run *run, const IrProgram *program, NativeMode mode) {
+static void run_open(Run *run, const IrProgram *program, OrmscNative mode) {
   Values cells = {0};
-  run->budget = budget_start(0, 0);
-  run->session = session_new(program, &run->budget, (Settings){.native = mode}, STACK_BYTES);
+  run->budget = budget_start(&ORMSC_DEFAULT_HOST, 0, 0);
+  run->session = session_new(program, &run->budget, (OrmscOptions){.native = mode}, STACK_BYTES);
   assert_true(query_evaluate(session_machine(run->session), program->queries, &cells));
   run->start = value_retain(cells.items[0]);
   values_free(&cells);
@@ -62,7 +62,7 @@ static void check_states(const IrProgram *program, const Buffer *source, Random 
   Run run;
   Task task;
   Expansion expansion = {0};
-  run_open(&run, program, NATIVE_CHECK);
+  run_open(&run, program, ORMSC_NATIVE_CHECK);
   task_open(&task, run.session, program->queries->span, run.start, (SpaceOptions){0});
   Space *space = space_of(task.space);
   for (size_t i = 0; i < STATES; i++) {
@@ -87,7 +87,7 @@ static void check_states(const IrProgram *program, const Buffer *source, Random 
 }
 
 /* The value, or the whole message of the error that was met on the way to it. */
-static void write_answer(const IrProgram *program, NativeMode mode, Buffer *out) {
+static void write_answer(const IrProgram *program, OrmscNative mode, Buffer *out) {
   Run run;
   run_open(&run, program, mode);
   Value value = session_ask(run.session, program->queries->span, BUILTIN_VALUE, &run.start, 1);
@@ -101,8 +101,8 @@ static void write_answer(const IrProgram *program, NativeMode mode, Buffer *out)
 
 static void check_answers(const IrProgram *program, const Buffer *source) {
   Buffer never = {0}, always = {0};
-  write_answer(program, NATIVE_NEVER, &never);
-  write_answer(program, NATIVE_ALWAYS, &always);
+  write_answer(program, ORMSC_NATIVE_NEVER, &never);
+  write_answer(program, ORMSC_NATIVE_ALWAYS, &always);
   if (strcmp(never.bytes, always.bytes) != 0)
     fail_msg("%s\n%s\n%s", never.bytes, always.bytes, source->bytes);
   buffer_free(&never);

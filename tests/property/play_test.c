@@ -23,15 +23,16 @@ typedef struct Trial {
 } Trial;
 
 /* The source's first query prints the start. */
-static void trial_open(Trial *trial, MatchSettings players, uint64_t seed) {
+static void trial_open(Trial *trial, OrmscOptions players, bool humans, uint64_t seed) {
   trial->compiled = compiled_text(trial->source.bytes);
   const IrProgram *program = trial->compiled.program;
   assert_non_null(program);
-  Settings settings = {.native = NATIVE_NEVER};
+  OrmscOptions settings = {.native = ORMSC_NATIVE_NEVER};
   players.seed = seed;
   Session *session = session_new(program, &trial->budget, settings, STACK_BYTES);
   assert_true(query_evaluate(session_machine(session), program->queries, &trial->starts));
-  assert_true(match_open(&trial->match, session, program->queries->span, trial->starts.items[0], players));
+  assert_true(
+      match_open(&trial->match, session, program->queries->span, trial->starts.items[0], players, humans));
 }
 
 static void trial_close(Trial *trial) {
@@ -74,10 +75,10 @@ static void write_model(Buffer *out, Random *random, const char *draws, const ch
 
 /* An average is taken over a finite run, which leaves a small bias. */
 static bool check_mean(Trial *trial, const char *policy, uint64_t seed) {
-  trial_open(trial, (MatchSettings){.policy = policy}, seed);
+  trial_open(trial, (OrmscOptions){.policy = policy}, false, seed);
   Simulation simulation;
   bool is_average = match_is_average(&trial->match);
-  SimulateSettings settings = {
+  OrmscOptions settings = {
       .runs = is_average ? 40 : 300, .most_steps = is_average ? 500 : 0, .patience = PATIENCE};
   if (!simulation_run(&simulation, &trial->match, settings))
     fail_msg("%s\n%s", trial->match.machine->error->message, trial->source.bytes);
@@ -135,7 +136,7 @@ static void test_the_mistakes_add_up_to_the_loss(void **state) {
     Trial trial = {0};
     write_model(&trial.source, &random, CERTAIN, round % 2 ? "minimize cost" : "discount 2/3; minimize cost",
                 false);
-    trial_open(&trial, (MatchSettings){.humans = true}, round);
+    trial_open(&trial, (OrmscOptions){0}, true, round);
     MatchHistory history;
     Review review;
     assert_true(history_open(&history, &trial.match));
@@ -169,12 +170,11 @@ static void test_the_winner_of_nim_wins_every_game(void **state) {
                   "impartial game H {\n state n = 0\n decision take(k in 1..n) { next n = n - k }\n %s\n}\n"
                   "print H(%d) + H(%d) + H(%d)\n",
                   misere ? "misere" : "", a, b, c);
-    MatchSettings players = {.players = {"random", "random"}, .first = right_starts ? "right" : "left"};
+    OrmscOptions players = {.players = {"random", "random"}, .first = right_starts ? "right" : "left"};
     players.players[winner] = WINNERS[round % 3];
-    trial_open(&trial, players, round);
+    trial_open(&trial, players, false, round);
     Simulation simulation;
-    assert_true(
-        simulation_run(&simulation, &trial.match, (SimulateSettings){.runs = 10, .patience = PATIENCE}));
+    assert_true(simulation_run(&simulation, &trial.match, (OrmscOptions){.runs = 10, .patience = PATIENCE}));
     assert_int_equal(simulation.wins[winner], 10);
     assert_int_equal(number_sign(simulation.optimum.value), winner == PLAYER_LEFT ? 1 : -1);
     simulation_free(&simulation);
@@ -200,9 +200,9 @@ static void test_a_dialogue_fails_only_with_a_message(void **state) {
   for (size_t round = 0; round < 300; round++) {
     Trial trial = {0};
     random_model_write(&trial.source, &random);
-    trial_open(&trial, (MatchSettings){.humans = true}, round);
+    trial_open(&trial, (OrmscOptions){0}, true, round);
     Document *document = document_new();
-    PlaySettings settings = {.match.seed = round, .patience = PATIENCE};
+    OrmscOptions settings = {.seed = round, .patience = PATIENCE};
     Dialogue *dialogue =
         play_open(trial.match.session, trial.match.span, trial.match.start, settings, document);
     bool ok = dialogue && converse(dialogue, &random, document);

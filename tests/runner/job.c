@@ -34,7 +34,7 @@ void job_record(Job *job, size_t line, const char *fault) {
 
 const char *job_read(Job *job, const char *path) {
   Buffer text = {0};
-  const char *reason = file_read(path, SIZE_MAX, &text), *kept = keep(job, &text);
+  const char *reason = files_read(&ORMSC_DEFAULT_HOST.files, path, SIZE_MAX, &text), *kept = keep(job, &text);
   return reason ? NULL : kept;
 }
 

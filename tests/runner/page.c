@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/cli/console.h"
 #include "support/file.h"
 #include "tests/runner/runner.h"
 

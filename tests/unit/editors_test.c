@@ -15,7 +15,7 @@ static bool has_word(const char *text, const char *word) {
 
 static void test_every_builtin_is_highlighted(void **state) {
   Buffer grammar = {0};
-  assert_null(file_read(*state, SIZE_MAX, &grammar));
+  assert_null(files_read(&ORMSC_DEFAULT_HOST.files, *state, SIZE_MAX, &grammar));
   for (Builtin builtin = 0; builtin < BUILTIN_COUNT; builtin++) {
     const char *name = builtin_name(builtin);
     if (*name && !has_word(grammar.bytes, name)) fail_msg("%s lacks `%s`", (const char *)*state, name);

@@ -1,3 +1,4 @@
+#include "runtime/cli/console.h"
 #include "support/file.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 
 static void assert_holds(const char *path, const char *text) {
   Buffer contents = {0};
-  assert_null(file_read(path, 100, &contents));
+  assert_null(files_read(&ORMSC_DEFAULT_HOST.files, path, 100, &contents));
   assert_string_equal(buffer_string(&contents), text);
   buffer_free(&contents);
 }
@@ -26,15 +27,17 @@ static void reads_what_was_written(void **state) {
 static void gives_plain_reasons(void **state) {
   Buffer contents = {0};
   char *path = file_join(*state, "five"), *astray = file_join(*state, "absent/file");
-  assert_string_equal(file_read(path, 100, &contents), "there is no such file");
-  assert_string_equal(file_read(*state, 100, &contents), "it is a directory, not a file");
+  assert_string_equal(files_read(&ORMSC_DEFAULT_HOST.files, path, 100, &contents), "there is no such file");
+  assert_string_equal(files_read(&ORMSC_DEFAULT_HOST.files, *state, 100, &contents),
+                      "it is a directory, not a file");
   assert_string_equal(file_write(*state, "", 0), "it is a directory, not a file");
   assert_string_equal(file_write(astray, "", 0), "there is no such folder");
   folder_put(*state, "five", "12345");
-  assert_string_equal(file_read(path, 4, &contents), "it is too large");
-  assert_string_equal(file_read("/dev/zero", 100000, &contents), "it is too large");
+  assert_string_equal(files_read(&ORMSC_DEFAULT_HOST.files, path, 4, &contents), "it is too large");
+  assert_string_equal(files_read(&ORMSC_DEFAULT_HOST.files, "/dev/zero", 100000, &contents),
+                      "it is too large");
   assert_int_equal(contents.length, 0);
-  assert_null(file_read(path, 5, &contents));
+  assert_null(files_read(&ORMSC_DEFAULT_HOST.files, path, 5, &contents));
   buffer_free(&contents);
   free(path);
   free(astray);

@@ -21,7 +21,7 @@ static void expect_choice(const char *text, const IrMember *player, const char *
   const IrProgram *program = compile(
       &arena, &(CompileOptions){.path = "game.orms", .text = text, .length = strlen(text)}, &diagnostics);
   assert_non_null(program);
-  Session *session = session_new(program, &budget, (Settings){0}, STACK_BYTES);
+  Session *session = session_new(program, &budget, (OrmscOptions){0}, STACK_BYTES);
   Values printed = {0};
   assert_true(query_evaluate(session_machine(session), &program->queries[0], &printed));
   Value arguments[] = {printed.items[0], player ? value_of_member(player) : VALUE_NONE};

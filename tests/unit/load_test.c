@@ -130,10 +130,12 @@ static void limits_are_kept(void **state) {
   buffer_free(&text);
 }
 
-static const char *read_from_memory(void *text, const char *path, size_t limit, Buffer *contents) {
+static const char *read_from_memory(void *text, const char *path, size_t limit, char **bytes,
+                                    size_t *length) {
   (void)limit;
   if (strcmp(path, "unsaved/a.orms") != 0) return "there is no such file";
-  buffer_add(contents, text);
+  *length = strlen(text);
+  *bytes = memory_string(text, *length);
   return NULL;
 }
 
@@ -143,16 +145,16 @@ static char *resolve_in_memory(void *text, const char *path) {
 }
 
 static void imports_come_from_the_callers_files(void **state) {
-  FileSystem files = {read_from_memory, resolve_in_memory, (char[]){"let x = 1"}};
+  OrmscHost host = {.files = {read_from_memory, resolve_in_memory, (char[]){"let x = 1"}}};
   Compiled compiled = compiled_from(
-      (CompileOptions){.files = &files, .path = "unsaved/main.orms", .text = "import \"a.orms\"\nprint x"});
+      (CompileOptions){.host = &host, .path = "unsaved/main.orms", .text = "import \"a.orms\"\nprint x"});
   assert_string_equal(compiled_messages(&compiled), "");
-  assert_ptr_equal(compiled.program->files, &files);
+  assert_ptr_equal(compiled.program->files, &host.files);
   compiled_free(&compiled);
 
   folder_put(*state, "main.orms", "print 1");
   char *on_disk = file_join(*state, "main.orms");
-  assert_refused(compiled_from((CompileOptions){.files = &files, .path = on_disk}), "no such file");
+  assert_refused(compiled_from((CompileOptions){.host = &host, .path = on_disk}), "no such file");
   compiled = (Compiled){0};
   assert_null(compile(&compiled.arena, &(CompileOptions){.path = on_disk}, &compiled.diagnostics));
   assert_refused(compiled, "no such file");

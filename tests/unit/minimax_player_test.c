@@ -21,7 +21,7 @@ static void a_searching_player_wins_at_once_and_a_random_estimate_follows_its_se
   const IrProgram *program = compile(&arena, &options, &diagnostics);
   assert_non_null(program);
   Budget budget = {0};
-  Session *session = session_new(program, &budget, (Settings){0}, 1 << 22);
+  Session *session = session_new(program, &budget, (OrmscOptions){0}, 1 << 22);
   Values cells = {0};
   assert_true(query_evaluate(session_machine(session), &program->queries[0], &cells));
   Value near = cells.items[0], run = cells.items[1], far = cells.items[2];

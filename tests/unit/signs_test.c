@@ -41,7 +41,7 @@ static bool is_shown(const char *body) {
               &diagnostics);
   if (!program) fail_msg("%s: %s", body, diagnostics.items[0]->message);
   Budget budget = {0};
-  Session *session = session_new(program, &budget, (Settings){0}, STACK_BYTES);
+  Session *session = session_new(program, &budget, (OrmscOptions){0}, STACK_BYTES);
   Machine *machine = session_machine(session);
   Number floor =
       analyse_floor(machine, instance_get(machine, (Span){0}, machine->program->models[2], &VALUE_NONE));

@@ -15,8 +15,9 @@ static const char LANES[] = "model Lanes {\n state ahead: 0..2 = 0\n state astra
 /* `expected` has the state variables of each expanded position, in order. */
 static void expect_order(const char *text, GraphLimits limits, const char *expected, bool complete) {
   Compiled compiled = compiled_cleanly(text);
-  Budget budget = budget_start(0, 0);
-  Session *session = session_new(compiled.program, &budget, (Settings){.native = NATIVE_NEVER}, STACK_BYTES);
+  Budget budget = budget_start(&ORMSC_DEFAULT_HOST, 0, 0);
+  Session *session =
+      session_new(compiled.program, &budget, (OrmscOptions){.native = ORMSC_NATIVE_NEVER}, STACK_BYTES);
   Values start = {0};
   SolvedGraph solved;
   assert_true(query_evaluate(session_machine(session), &compiled.program->queries[0], &start));

@@ -164,7 +164,7 @@ static int deep_values_behave(void *context, size_t stack_bytes) {
 
 static void values_may_nest_deeply(void **state) {
   (void)state;
-  assert_true(stack_run(deep_values_behave, NULL));
+  assert_true(stack_run(&ORMSC_DEFAULT_HOST, deep_values_behave, NULL));
   assert_brief(nested(INT(1), 1000000), 3, "[[[…");
 }
 

@@ -50,10 +50,10 @@ Value minimax_alphabeta(Session *session, Span span, AlphaBetaQuestion question,
 
 static unsigned heuristics(const Session *session) {
   unsigned without = session->settings.search_without;
-  return (without & WITHOUT_DEEPENING ? 0U : SEARCHER_DEEPENING) |
-         (without & WITHOUT_HISTORY ? 0U : SEARCHER_HISTORY) |
-         (without & WITHOUT_ASPIRATION ? 0U : SEARCHER_ASPIRATION) |
-         (without & WITHOUT_MINIMAL ? 0U : SEARCHER_MINIMAL);
+  return (without & ORMSC_WITHOUT_DEEPENING ? 0U : SEARCHER_DEEPENING) |
+         (without & ORMSC_WITHOUT_HISTORY ? 0U : SEARCHER_HISTORY) |
+         (without & ORMSC_WITHOUT_ASPIRATION ? 0U : SEARCHER_ASPIRATION) |
+         (without & ORMSC_WITHOUT_MINIMAL ? 0U : SEARCHER_MINIMAL);
 }
 
 /* Runs the plain search too, to tell what the heuristics saved. */

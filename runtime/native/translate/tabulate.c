@@ -2,7 +2,6 @@
    it up. */
 #include <math.h>
 
-#include "runtime/host/system.h"
 #include "runtime/native/translate/term.h"
 
 enum { MOST_INPUTS = 16, MOST_NODES_READ = 2000 };
@@ -112,8 +111,10 @@ static Value evaluate_case(Translator *t, const Inputs *inputs, size_t entry) {
 static bool evaluate_cases(Translator *t, const Inputs *inputs, Value *values, size_t count) {
   Machine *machine = t->machine;
   Budget *real_budget = machine->budget;
-  Budget budget = budget_start(SECONDS_FOR_A_TABLE * (1 + (double)count / (4 * MOST_TABULATED)),
-                               real_budget->memory_limit);
+  Budget budget =
+      budget_start(real_budget->host, SECONDS_FOR_A_TABLE * (1 + (double)count / (4 * MOST_TABULATED)),
+                   real_budget->memory_limit);
+  budget.cancelled = real_budget->cancelled;
   bool was_speculative = machine->limits.speculative;
   machine->budget = &budget;
   machine->limits.speculative = true;
@@ -195,7 +196,7 @@ static const Term *tabulate(Translator *t, Inputs *inputs, size_t most) {
   Term selector = join_selectors(t, inputs);
   Value *values = translator_new(t, selector.count, sizeof *values);
   bool in_time = evaluate_cases(t, inputs, values, selector.count);
-  t->abandoned |= system_seconds() > t->deadline;
+  t->abandoned |= budget_now(t->machine->budget) > t->deadline;
   return in_time ? without_failures(t, selector, values) : &TERM_UNHANDLED;
 }
 

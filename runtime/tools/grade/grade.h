@@ -48,8 +48,7 @@ bool gradebook_read_tests(Gradebook *book, Session *session);
 void gradebook_add_submission(Gradebook *book, const char *path);
 /* Once for each criterion. The texts are copied. */
 void gradebook_mark(Gradebook *book, Submission *submission, size_t criterion, TestMark mark);
-/* A copy in the arena, in which "?" stands for what is not UTF-8 or could steer a terminal. A newline is kept
-   only in `lines`. */
+/* A copy in the arena, made by encoding_write_showable(). */
 const char *gradebook_keep(Gradebook *book, const char *text, bool lines);
 void gradebook_free(Gradebook *book);
 
@@ -64,9 +63,7 @@ bool grade_run_test(const Gradebook *book, size_t index, Session *session, Buffe
 /* ---- The marks ---- */
 
 /* Gradescope gets only the first submission, as it marks one at a time. */
-typedef enum MarksFormat { MARKS_TEXT, MARKS_CSV, MARKS_GRADESCOPE, MARKS_JUNIT } MarksFormat;
-
-void marks_write(Buffer *out, const Gradebook *book, MarksFormat format);
+void marks_write(Buffer *out, const Gradebook *book, OrmscMarks format);
 /* For --json. */
 void marks_add_fields(Json *fields, const Gradebook *book);
 

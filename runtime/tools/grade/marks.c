@@ -3,6 +3,7 @@
 #include "runtime/tools/grade/grade.h"
 
 #include "runtime/render/render.h"
+#include "support/encoding.h"
 #include "support/invariant.h"
 #include "support/lines.h"
 
@@ -10,21 +11,9 @@ enum { SCORE_PLACES = 4 };
 
 /* ---- The gradebook ---- */
 
-static bool is_showable(uint32_t code) {
-  return code >= ' ' && (code < 0x7F || code > 0x9F) && code != 0xFFFE && code != 0xFFFF;
-}
-
 const char *gradebook_keep(Gradebook *book, const char *text, bool lines) {
   Buffer clean = {0};
-  for (const char *end = text + strlen(text); text < end;) {
-    uint32_t code = 0;
-    size_t length = utf8_decode(text, (size_t)(end - text), &code);
-    if (length && (is_showable(code) || (lines && code == '\n')))
-      buffer_add_bytes(&clean, text, length);
-    else
-      buffer_add_char(&clean, '?');
-    text += length ? length : 1;
-  }
+  encoding_write_showable(&clean, text, lines);
   const char *kept = arena_string(&book->arena, buffer_string(&clean), clean.length);
   buffer_free(&clean);
   return kept;
@@ -216,12 +205,12 @@ static void write_junit(Buffer *out, const Gradebook *book) {
   buffer_add(out, "</testsuites>\n");
 }
 
-void marks_write(Buffer *out, const Gradebook *book, MarksFormat format) {
+void marks_write(Buffer *out, const Gradebook *book, OrmscMarks format) {
   switch (format) {
-  case MARKS_TEXT: write_text(out, book); break;
-  case MARKS_CSV: write_csv(out, book); break;
-  case MARKS_GRADESCOPE: write_gradescope(out, book); break;
-  case MARKS_JUNIT: write_junit(out, book); break;
+  case ORMSC_MARKS_TEXT: write_text(out, book); break;
+  case ORMSC_MARKS_CSV: write_csv(out, book); break;
+  case ORMSC_MARKS_GRADESCOPE: write_gradescope(out, book); break;
+  case ORMSC_MARKS_JUNIT: write_junit(out, book); break;
   }
 }
 

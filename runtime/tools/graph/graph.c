@@ -238,7 +238,7 @@ static void warn_of_cut(Report *report, const SolvedGraph *solved) {
   ARRAY_PUSH(&report->machine->messages.warnings, warning);
 }
 
-bool graph_write(Session *session, Span span, Value start, GraphSettings settings, Buffer *out) {
+bool graph_write(Session *session, Span span, Value start, OrmscOptions settings, Buffer *out) {
   size_t most = settings.full ? FULL_POSITIONS : READABLE_POSITIONS;
   GraphLimits limits = {.positions = most,
                         .outcomes = ARROWS_FOR_EACH * most,

@@ -6,14 +6,8 @@
 
 #include "runtime/engine/session.h"
 
-typedef struct GraphSettings {
-  uint64_t depth;    /* moves from the start; 0 for any */
-  bool optimal_only; /* other moves are left out */
-  bool full;         /* draw more than can easily be read */
-} GraphSettings;
-
 /* `span` is where `start` is written. False on an error. That is left in the machine, as is a warning if the
    diagram is cut short. */
-bool graph_write(Session *session, Span span, Value start, GraphSettings settings, Buffer *out);
+bool graph_write(Session *session, Span span, Value start, OrmscOptions settings, Buffer *out);
 
 #endif

@@ -11,7 +11,7 @@ enum { DEFAULT_MOST_STEPS = 200 };
 struct Dialogue {
   Match match;
   MatchHistory history;
-  PlaySettings settings;
+  OrmscOptions settings;
   size_t hints, undos;
   bool is_over;
 };
@@ -81,7 +81,7 @@ static bool check_solver(Dialogue *dialogue, const char **reason) {
       &match->agents[match->agents[PLAYER_LEFT].kind == AGENT_OPTIMAL ? PLAYER_LEFT : PLAYER_RIGHT];
   if (opponent->kind != AGENT_OPTIMAL || !match_can_search(match)) return true;
   for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++)
-    if (dialogue->settings.match.players[player] && match->agents[player].kind == AGENT_OPTIMAL) return true;
+    if (dialogue->settings.players[player] && match->agents[player].kind == AGENT_OPTIMAL) return true;
   TimeBox box = time_box_start(match->machine, dialogue->settings.patience);
   number_release(optimum_at_start(match));
   if (!time_box_finish(&box)) return false;
@@ -132,12 +132,11 @@ static bool introduce(Dialogue *dialogue, Document *document) {
   return show_change(dialogue, &report);
 }
 
-Dialogue *play_open(Session *session, Span span, Value start, PlaySettings settings, Document *document) {
+Dialogue *play_open(Session *session, Span span, Value start, OrmscOptions settings, Document *document) {
   Dialogue *dialogue = memory_zeroed(1, sizeof *dialogue);
   dialogue->settings = settings;
   if (!settings.most_steps) dialogue->settings.most_steps = DEFAULT_MOST_STEPS;
-  settings.match.humans = true;
-  if (match_open(&dialogue->match, session, span, start, settings.match) && introduce(dialogue, document))
+  if (match_open(&dialogue->match, session, span, start, settings, true) && introduce(dialogue, document))
     return dialogue;
   play_close(dialogue);
   return NULL;

@@ -13,16 +13,10 @@
 #include "runtime/report/document.h"
 #include "runtime/tools/match.h"
 
-typedef struct PlaySettings {
-  MatchSettings match;
-  double patience;     /* the seconds that the solver gets for a hint or a review */
-  uint64_t most_steps; /* of a match without humans; 0 for the default */
-} PlaySettings;
-
 typedef struct Dialogue Dialogue;
 
 /* `span` is where `start` is written, which must live as long as the dialogue. */
-Dialogue *play_open(Session *session, Span span, Value start, PlaySettings settings, Document *document);
+Dialogue *play_open(Session *session, Span span, Value start, OrmscOptions settings, Document *document);
 void play_close(Dialogue *dialogue);
 
 bool play_is_over(const Dialogue *dialogue);

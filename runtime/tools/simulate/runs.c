@@ -10,7 +10,7 @@ enum { SIMULATION_STEPS = 10000, LONGEST_DEFAULT_RUN = 1000000 };
 /* ---- The runs ---- */
 
 static void set_lengths(Simulation *simulation, Match *match) {
-  SimulateSettings *settings = &simulation->settings;
+  OrmscOptions *settings = &simulation->settings;
   match->rounds_off = match_is_discounted(match) || match_is_average(match);
   if (match_is_discounted(match)) {
     double steps = ceil(log(NEGLIGIBLE_WEIGHT) / log(number_to_double(match->rules.discount)));
@@ -142,7 +142,7 @@ static bool check_feasible(Simulation *simulation, Match *match) {
   return !number_is_none(optimum);
 }
 
-bool simulation_run(Simulation *simulation, Match *match, SimulateSettings settings) {
+bool simulation_run(Simulation *simulation, Match *match, OrmscOptions settings) {
   *simulation = (Simulation){.settings = settings};
   set_lengths(simulation, match);
   if (!check_feasible(simulation, match)) return false;

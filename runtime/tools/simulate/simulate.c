@@ -297,11 +297,10 @@ static void write_report(const Match *match, const Simulation *simulation, Docum
   report_finish(&report);
 }
 
-bool simulate(Session *session, Span span, Value start, SimulateSettings settings, Document *document) {
+bool simulate(Session *session, Span span, Value start, OrmscOptions settings, Document *document) {
   Match match;
   Simulation simulation = {0};
-  settings.match.humans = false;
-  bool ok = match_open(&match, session, span, start, settings.match) &&
+  bool ok = match_open(&match, session, span, start, settings, false) &&
             simulation_run(&simulation, &match, settings);
   if (ok) write_report(&match, &simulation, document);
   simulation_free(&simulation);

@@ -11,15 +11,7 @@
 #include "runtime/report/document.h"
 #include "runtime/tools/match.h"
 
-typedef struct SimulateSettings {
-  MatchSettings match;
-  uint64_t runs;
-  uint64_t most_steps; /* 0 for the default, or under a discount for as many as count */
-  double patience;     /* the seconds allowed for each exact value */
-  bool full;           /* nothing is shortened */
-} SimulateSettings;
-
 /* `span` is where `start` is written. False on an error, which is left in the machine. */
-bool simulate(Session *session, Span span, Value start, SimulateSettings settings, Document *document);
+bool simulate(Session *session, Span span, Value start, OrmscOptions settings, Document *document);
 
 #endif

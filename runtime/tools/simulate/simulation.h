@@ -43,7 +43,7 @@ typedef struct ExactValue {
 } ExactValue;
 
 typedef struct Simulation {
-  SimulateSettings settings;
+  OrmscOptions settings;
   SampleSummary summary; /* of the runs that have a result */
   uint64_t results, dead_ends, cut_off, passed_horizon, warm_up;
   uint64_t wins[2]; /* the results above and below 0 */
@@ -57,7 +57,7 @@ typedef struct Simulation {
 } Simulation;
 
 /* It must be freed either way. */
-bool simulation_run(Simulation *simulation, Match *match, SimulateSettings settings);
+bool simulation_run(Simulation *simulation, Match *match, OrmscOptions settings);
 void simulation_free(Simulation *simulation);
 
 #endif

@@ -3,10 +3,14 @@
 #include <stdlib.h>
 
 #include "runtime/host/budget.h"
+#include "runtime/host/posix.h"
 #include "runtime/host/stack.h"
-#include "runtime/host/system.h"
 
 enum { MUCH_WORK = 1 << 20 };
+
+static size_t memory(OrmscMemory which) {
+  return ORMSC_DEFAULT_HOST.memory(ORMSC_DEFAULT_HOST.context, which);
+}
 
 static void a_zeroed_budget_has_no_limits(void **state) {
   (void)state;
@@ -18,7 +22,7 @@ static void a_zeroed_budget_has_no_limits(void **state) {
 /* These tests move the budget's start back instead of waiting. */
 static void time_runs_out_for_good(void **state) {
   (void)state;
-  Budget budget = budget_start(3600, 0);
+  Budget budget = budget_start(&ORMSC_DEFAULT_HOST, 3600, 0);
   assert_true(budget_spend(&budget, MUCH_WORK));
   budget.started -= 3601;
   assert_true(budget_elapsed(&budget) > 3600);
@@ -30,8 +34,8 @@ static void time_runs_out_for_good(void **state) {
 
 static void a_refusal_of_room_does_not_use_the_budget_up(void **state) {
   (void)state;
-  size_t limit = system_memory_used() + ((size_t)1 << 30);
-  Budget budget = budget_start(0, limit);
+  size_t limit = memory(ORMSC_MEMORY_USED) + ((size_t)1 << 30);
+  Budget budget = budget_start(&ORMSC_DEFAULT_HOST, 0, limit);
   assert_true(budget_has_room(&budget, 1 << 20));
   assert_false(budget_has_room(&budget, limit - 1));
   assert_false(budget_has_room(&budget, SIZE_MAX));
@@ -40,7 +44,7 @@ static void a_refusal_of_room_does_not_use_the_budget_up(void **state) {
 
 static void memory_runs_out(void **state) {
   (void)state;
-  Budget budget = budget_start(0, 1024);
+  Budget budget = budget_start(&ORMSC_DEFAULT_HOST, 0, 1024);
   budget.last_measured -= 1;
   assert_false(budget_poll(&budget));
   assert_int_equal(budget.overrun, OVERRUN_MEMORY);
@@ -48,10 +52,10 @@ static void memory_runs_out(void **state) {
 
 static void an_interrupt_stops_the_work(void **state) {
   (void)state;
-  Budget budget = budget_start(0, 0);
-  budget_interrupted = 1;
+  Budget budget = budget_start(&ORMSC_DEFAULT_HOST, 0, 0);
+  atomic_bool cancelled = true;
+  budget.cancelled = &cancelled;
   bool going = budget_spend(&budget, MUCH_WORK);
-  budget_interrupted = 0;
   assert_false(going);
   assert_int_equal(budget.overrun, OVERRUN_INTERRUPT);
 }
@@ -63,7 +67,7 @@ static void note_states(void *context, const Budget *budget) {
 static void progress_is_reported(void **state) {
   (void)state;
   uint64_t seen = 0;
-  Budget budget = budget_start(0, 0);
+  Budget budget = budget_start(&ORMSC_DEFAULT_HOST, 0, 0);
   budget.on_progress = note_states;
   budget.progress_context = &seen;
   budget.states = 17;
@@ -81,11 +85,11 @@ static void *touched_block(size_t bytes) {
 static void memory_in_use_counts_touched_pages(void **state) {
   (void)state;
   enum { BYTES = 32 << 20 };
-  size_t before = system_memory_used();
+  size_t before = memory(ORMSC_MEMORY_USED);
   void *block = touched_block(BYTES);
-  assert_true(system_memory_used() >= before + BYTES / 2);
-  assert_true(system_memory_peak() >= BYTES / 2);
-  assert_true(system_memory_available() > BYTES);
+  assert_true(memory(ORMSC_MEMORY_USED) >= before + BYTES / 2);
+  assert_true(memory(ORMSC_MEMORY_PEAK) >= BYTES / 2);
+  assert_true(memory(ORMSC_MEMORY_AVAILABLE) > BYTES);
   free(block);
 }
 
@@ -93,11 +97,11 @@ static void memory_in_use_counts_touched_pages(void **state) {
 static void the_allocators_count_falls(void **state) {
   (void)state;
   enum { BYTES = 32 << 20 };
-  if (system_memory_allocated() == system_memory_peak()) return; /* this allocator keeps no count */
+  if (posix_memory_allocated() == memory(ORMSC_MEMORY_PEAK)) return; /* this allocator keeps no count */
   void *block = touched_block(BYTES);
-  size_t with = system_memory_allocated();
+  size_t with = posix_memory_allocated();
   free(block);
-  assert_true(system_memory_allocated() + BYTES / 2 < with);
+  assert_true(posix_memory_allocated() + BYTES / 2 < with);
 }
 
 static void count_call(void *context) {
@@ -107,7 +111,7 @@ static void count_call(void *context) {
 static void a_budget_forgets_only_when_short_of_room(void **state) {
   (void)state;
   int calls = 0;
-  Budget budget = budget_start(0, system_memory_peak() + ((size_t)1 << 30));
+  Budget budget = budget_start(&ORMSC_DEFAULT_HOST, 0, memory(ORMSC_MEMORY_PEAK) + ((size_t)1 << 30));
   budget.forget = count_call;
   budget.forget_context = &calls;
   assert_true(budget_make_room(&budget, 1));
@@ -140,7 +144,7 @@ static int recurse_deeply(void *context, size_t stack_bytes) {
 static void the_stack_is_larger_than_an_ordinary_one(void **state) {
   (void)state;
   size_t depth = 0;
-  assert_int_equal(stack_run(recurse_deeply, &depth), 7);
+  assert_int_equal(stack_run(&ORMSC_DEFAULT_HOST, recurse_deeply, &depth), 7);
   assert_int_equal(depth, DEEP_BYTES / FRAME_BYTES);
 }
 

@@ -1,6 +1,5 @@
-#include "runtime/cli/statistics.h"
-
-#include "runtime/host/system.h"
+/* The work of each method, the solvers' remarks, and the time and memory of the whole run. */
+#include "runtime/library/context.h"
 
 static void add_table(Document *document, const Statistics *statistics) {
   static const char *const HEADERS[] = {"model", "method", "runs", "states", "expansions", "seconds"};
@@ -30,11 +29,11 @@ static void add_methods(Json *methods, const Statistics *statistics) {
   }
 }
 
-void statistics_show(Console *console, Session *session) {
-  double seconds = budget_elapsed(session_machine(session)->budget);
-  const Statistics *statistics = session_statistics(session);
-  size_t peak = system_memory_peak();
-  Document *document = console_new_document();
+void statistics_show(Ormsc *ormsc) {
+  double seconds = budget_elapsed(&ormsc->budget);
+  const Statistics *statistics = session_statistics(ormsc->session);
+  size_t peak = budget_memory(&ormsc->budget, ORMSC_MEMORY_PEAK);
+  Document *document = output_new_document();
   document_heading(document, "Statistics: %.3f s, %.1f MB at the peak", seconds, (double)peak / (1 << 20));
   if (statistics->methods.count) add_table(document, statistics);
   json_text(document->fields, "kind", "statistics");
@@ -46,6 +45,5 @@ void statistics_show(Console *console, Session *session) {
     document_paragraph(document, "%s", *remark);
     json_text(remarks, NULL, *remark);
   }
-  console_show_document(console, document);
-  document_free(document);
+  output_document(ormsc, (OrmscOutput){.role = ORMSC_IS_STATISTICS}, document);
 }

@@ -1,8 +1,8 @@
-/* `ormsc examples`: lists the examples that are built in, or prints one. */
+/* The examples that are built in: their list, and one by name. */
 #include <string.h>
 
-#include "runtime/cli/command.h"
 #include "runtime/host/embedded.h"
+#include "runtime/library/context.h"
 #include "support/spelling.h"
 
 enum { SUMMARY_BYTES = 72, TITLE_BYTES = 20 };
@@ -65,37 +65,28 @@ static void list_topic(Document *document, Json *objects, const char *topic) {
   }
 }
 
-static Status list_examples(Console *console) {
+static OrmscStatus list_examples(Ormsc *ormsc) {
   /* The folders of examples/, in the order of a course. */
   static const char *const TOPICS[] = {"sequential", "uncertainty", "games", "matrix", "exercises"};
-  Document *document = console_new_document();
+  Document *document = output_new_document();
   json_text(document->fields, "kind", "examples");
   Json *objects = json_array(document->fields, "examples");
   for (size_t i = 0; i < COUNT_OF(TOPICS); i++) list_topic(document, objects, TOPICS[i]);
-  document_note(
-      document,
-      "To keep one: ormsc examples NAME > NAME.orms   To solve one: ormsc examples NAME | ormsc run -");
-  Status status = console_write_document(console, document);
-  document_free(document);
-  return status;
+  document_note(document, "%s", word_for(ormsc->host, ORMSC_WORD_EXAMPLES_NOTE));
+  return output_document(ormsc, (OrmscOutput){0}, document);
 }
 
-static Status print_example(Console *console, const EmbeddedFile *example) {
-  if (!console->json) {
-    Buffer text = {0};
-    buffer_add_bytes(&text, example->text, example->length);
-    return console_write(console, &text);
-  }
-  Document *document = console_new_document();
+static OrmscStatus send_example(Ormsc *ormsc, const EmbeddedFile *example) {
+  if (!ormsc->options->json)
+    return output_send(ormsc, (OrmscOutput){.kind = "example", .text = example->text});
+  Document *document = output_new_document();
   json_text(document->fields, "kind", "example");
   json_text(document->fields, "name", example->name);
   json_text(document->fields, "source", example->text);
-  Status status = console_write_document(console, document);
-  document_free(document);
-  return status;
+  return output_document(ormsc, (OrmscOutput){0}, document);
 }
 
-static Status refuse_name(Console *console, const char *name) {
+static OrmscStatus refuse_name(Ormsc *ormsc, const char *name) {
   Spelling spelling = {.word = name};
   const char *containing = NULL;
   for (size_t i = 0; i < embedded_examples.count; i++) {
@@ -103,35 +94,37 @@ static Status refuse_name(Console *console, const char *name) {
     spelling_offer(&spelling, candidate);
     if (!containing && *name && strstr(candidate, name)) containing = candidate;
   }
-  Diagnostic *error = diagnostic_new(SEVERITY_ERROR, (Span){0}, "there is no example `%s`", name);
+  Diagnostic *error = PLACELESS_ERROR("there is no example `%s`", name);
   if (spelling.best || containing)
     diagnostic_help(error, "did you mean `%s`?", spelling.best ? spelling.best : containing);
-  diagnostic_help(error, "`ormsc examples` lists them");
-  return console_fail(console, error);
+  diagnostic_help(error, "`%s` lists them", word_for(ormsc->host, ORMSC_WORD_EXAMPLES));
+  return output_message(ormsc, error);
 }
 
 /* The name may have its topic before it. */
-static Status print_named(Console *console, const char *name) {
+static OrmscStatus send_named(Ormsc *ormsc, const char *name) {
   const EmbeddedFile *found = NULL;
   for (size_t i = 0; i < embedded_examples.count; i++) {
     const EmbeddedFile *example = &embedded_examples.files[i];
     if (strcmp(name, example->name) != 0 && strcmp(name, short_name(example)) != 0) continue;
     if (found)
-      return console_fail(console,
-                          diagnostic_new(SEVERITY_ERROR, (Span){0}, "`%s` may be `%s` or `%s`: say which",
-                                         name, found->name, example->name));
+      return output_message(
+          ormsc, PLACELESS_ERROR("`%s` may be `%s` or `%s`: say which", name, found->name, example->name));
     found = example;
   }
-  return found ? print_example(console, found) : refuse_name(console, name);
+  return found ? send_example(ormsc, found) : refuse_name(ormsc, name);
 }
 
-Status command_examples(Invocation *invocation) {
-  const Words *operands = &invocation->options.operands;
-  if (!operands->count) return list_examples(&invocation->console);
-  const char *word = operands->items[0], *extension = strrchr(word, '.');
+OrmscStatus ormsc_examples(Ormsc *ormsc, const char *name) {
+  if (!name) return list_examples(ormsc);
+  const char *extension = strrchr(name, '.');
   bool has_extension = extension && strcmp(extension, ".orms") == 0;
-  char *name = memory_string(word, has_extension ? (size_t)(extension - word) : strlen(word));
-  Status status = print_named(&invocation->console, name);
-  free(name);
+  char *bare = memory_string(name, has_extension ? (size_t)(extension - name) : strlen(name));
+  OrmscStatus status = send_named(ormsc, bare);
+  free(bare);
   return status;
+}
+
+const char *ormsc_example_name(size_t index) {
+  return index < embedded_examples.count ? short_name(&embedded_examples.files[index]) : NULL;
 }

@@ -1,0 +1,200 @@
+/* Grading. The exercise is first read alone, which settles what each test is worth before any answer is seen.
+   A job compiles the exercise with one answer and runs one test; all that it can say is whether that passed,
+   and why not. */
+#include "runtime/library/context.h"
+
+#include <string.h>
+
+#include "runtime/tools/grade/grade.h"
+#include "support/invariant.h"
+
+/* A job's reply is these texts, each ended by a NUL. */
+enum { FIELD_PASSED, FIELD_REMARKS, FIELD_FEEDBACK, FIELD_HINT, FIELD_COUNT };
+enum { LONGEST_FIELD = 8000 };
+
+typedef struct Grader {
+  const char *exercise;
+  ARRAY(const char *) allowed;  /* resolved */
+  ARRAY(const char *) refusals; /* for each answer; most are NULL */
+  Gradebook book;
+  bool met_fault;
+} Grader;
+
+void grader_free(Grader *grader) {
+  if (!grader) return;
+  ARRAY_FREE(&grader->allowed);
+  ARRAY_FREE(&grader->refusals);
+  gradebook_free(&grader->book);
+  free(grader);
+}
+
+static const char *keep(Grader *grader, const char *text) {
+  return text ? arena_string(&grader->book.arena, text, strlen(text)) : NULL;
+}
+
+/* ---- The exercise and the answers ---- */
+
+static OrmscStatus read_exercise(Ormsc *ormsc) {
+  if (ormsc->program->test_count)
+    return gradebook_read_tests(&ormsc->grader->book, ormsc->session) ? ORMSC_DONE : context_fail(ormsc);
+  Diagnostic *error = PLACELESS_ERROR("%s has no `test` blocks", ormsc->path);
+  diagnostic_help(error, "name the exercise first, and then the answers");
+  return output_message(ormsc, error);
+}
+
+static OrmscStatus allow(Ormsc *ormsc, const char *path) {
+  char *real = files_resolve(&ormsc->host->files, path);
+  if (!real)
+    return output_message(ormsc, PLACELESS_ERROR("cannot find %s, which %s names", path,
+                                                 word_for(ormsc->host, ORMSC_WORD_ALLOW)));
+  ARRAY_PUSH(&ormsc->grader->allowed, keep(ormsc->grader, real));
+  free(real);
+  return ORMSC_DONE;
+}
+
+OrmscStatus ormsc_grade_begin(Ormsc *ormsc, const char *exercise, size_t *test_count) {
+  grader_free(ormsc->grader);
+  Grader *grader = ormsc->grader = memory_zeroed(1, sizeof *grader);
+  grader->exercise = keep(grader, exercise);
+  OrmscStatus status = context_run(ormsc, exercise, NULL, read_exercise);
+  const OrmscTexts *allowed = &ormsc->options->allowed;
+  for (size_t i = 0; !status && i < allowed->count; i++) status = allow(ormsc, allowed->items[i]);
+  *test_count = grader->book.criteria.count;
+  return status;
+}
+
+void ormsc_grade_add(Ormsc *ormsc, const char *answer, const char *refusal) {
+  INVARIANT(ormsc->grader);
+  gradebook_add_submission(&ormsc->grader->book, answer);
+  ARRAY_PUSH(&ormsc->grader->refusals, keep(ormsc->grader, refusal));
+}
+
+/* ---- One test of one answer ---- */
+
+typedef struct GradingJob {
+  size_t answer, test;
+  Buffer fields[FIELD_COUNT];
+} GradingJob;
+
+static GradingJob job_numbered(const Grader *grader, size_t number) {
+  INVARIANT(grader && number < grader->book.submissions.count * grader->book.criteria.count);
+  return (GradingJob){.answer = number / grader->book.criteria.count,
+                      .test = number % grader->book.criteria.count};
+}
+
+static bool load_answer(Ormsc *ormsc, size_t answer, Buffer *remarks) {
+  const Grader *grader = ormsc->grader;
+  CompileOptions options = context_begin(ormsc, grader->exercise, NULL);
+  if (grader->refusals.items[answer]) {
+    buffer_format(remarks, "error: this answer cannot be marked: %s\n", grader->refusals.items[answer]);
+    return false;
+  }
+  options.answer = grader->book.submissions.items[answer].path;
+  options.allowed = grader->allowed.items;
+  options.allowed_count = grader->allowed.count;
+  Diagnostics problems = {0};
+  bool is_right = context_compile(ormsc, &options, &problems);
+  grade_write_problems(remarks, &problems, options.answer);
+  diagnostics_free(&problems);
+  return is_right;
+}
+
+static OrmscStatus run_job(Ormsc *ormsc, void *argument) {
+  GradingJob *job = argument;
+  Buffer *fields = job->fields;
+  if (load_answer(ormsc, job->answer, &fields[FIELD_REMARKS])) {
+    context_start_session(ormsc);
+    if (grade_run_test(&ormsc->grader->book, job->test, ormsc->session, &fields[FIELD_FEEDBACK],
+                       &fields[FIELD_HINT]))
+      buffer_add(&fields[FIELD_PASSED], "passed");
+    /* Those that the student may see are in the feedback. */
+    diagnostics_free(&session_machine(ormsc->session)->messages.warnings);
+  }
+  context_end(ormsc);
+  return ORMSC_DONE;
+}
+
+char *ormsc_grade_run(Ormsc *ormsc, size_t job, size_t *length) {
+  GradingJob work = job_numbered(ormsc->grader, job);
+  context_call(ormsc, run_job, &work);
+  Buffer reply = {0};
+  for (Buffer *field = work.fields; field < work.fields + FIELD_COUNT; field++) {
+    buffer_format(&reply, "%.*s%s", LONGEST_FIELD, buffer_string(field),
+                  field->length > LONGEST_FIELD ? " …\n" : "");
+    buffer_add_bytes(&reply, "", 1);
+    buffer_free(field);
+  }
+  *length = reply.length;
+  return buffer_take(&reply);
+}
+
+/* ---- The marks ---- */
+
+static void write_limit(Buffer *out, const OrmscOptions *options, OrmscJobEnd end) {
+  if (end == ORMSC_JOB_OUT_OF_TIME)
+    buffer_format(out, "error: the time limit of %g s was reached\n", options->time_limit);
+  else
+    buffer_format(out, "error: the memory limit of %zu MB was reached\n",
+                  (size_t)(options->memory_limit >> 20));
+  buffer_add(out, "  help: look for a `state` that can grow for ever, or a very large collection\n");
+}
+
+/* The answer may well be right, so both the student and the instructor are told, even of a hidden test. */
+static void write_unmarked(Buffer *out, Ormsc *ormsc, const Submission *submission,
+                           const Criterion *criterion, bool is_fault) {
+  const char *cause = is_fault ? ORMSC_FAULT_MESSAGE : "its process ended without a result";
+  Diagnostic *error = PLACELESS_ERROR("\"%s\" could not be marked for %s, and scores 0: %s", criterion->name,
+                                      submission->name, cause);
+  diagnostic_help(error,
+                  is_fault ? "mark it by hand; " ORMSC_FAULT_HELP : "mark this answer again, or by hand");
+  output_message(ormsc, error);
+  ormsc->grader->met_fault |= is_fault;
+  buffer_format(out, "error: this test could not be marked: %s\n", cause);
+  buffer_add(out, "  help: your answer may be right; please tell your instructor\n");
+}
+
+void ormsc_grade_record(Ormsc *ormsc, size_t job, OrmscJobEnd end, const char *reply) {
+  GradingJob work = job_numbered(ormsc->grader, job);
+  Gradebook *book = &ormsc->grader->book;
+  Submission *submission = &book->submissions.items[work.answer];
+  const Criterion *criterion = &book->criteria.items[work.test];
+  Buffer failure = {0};
+  TestMark mark = {.hint = ""};
+  if (end == ORMSC_JOB_REPLIED) {
+    const char *fields[FIELD_COUNT];
+    for (size_t i = 0; i < FIELD_COUNT; i++, reply += strlen(reply) + 1) fields[i] = reply;
+    submission->remarks = gradebook_keep(book, fields[FIELD_REMARKS], true);
+    mark = (TestMark){*fields[FIELD_PASSED], fields[FIELD_FEEDBACK], .hint = fields[FIELD_HINT]};
+  } else if (end == ORMSC_JOB_OUT_OF_TIME || end == ORMSC_JOB_OUT_OF_MEMORY) {
+    if (!criterion->hidden) write_limit(&failure, ormsc->options, end);
+    if (criterion->hint) mark.hint = criterion->hint;
+  } else {
+    write_unmarked(&failure, ormsc, submission, criterion, end == ORMSC_JOB_FAULT);
+  }
+  if (end != ORMSC_JOB_REPLIED) mark.feedback = buffer_string(&failure);
+  gradebook_mark(book, submission, work.test, mark);
+  buffer_free(&failure);
+}
+
+static OrmscStatus send_marks(Ormsc *ormsc, const Gradebook *book) {
+  if (ormsc->options->json) {
+    Document *document = output_new_document();
+    marks_add_fields(document->fields, book);
+    return output_document(ormsc, (OrmscOutput){0}, document);
+  }
+  Buffer text = {0};
+  marks_write(&text, book, ormsc->options->marks);
+  OrmscStatus status = output_send(ormsc, (OrmscOutput){.kind = "marks", .text = buffer_string(&text)});
+  buffer_free(&text);
+  return status;
+}
+
+OrmscStatus ormsc_grade_end(Ormsc *ormsc) {
+  Grader *grader = ormsc->grader;
+  INVARIANT(grader && grader->book.submissions.count);
+  OrmscStatus status = send_marks(ormsc, &grader->book);
+  if (!status) status = grader->met_fault ? ORMSC_FAULT : grader->book.failures ? ORMSC_FAILED : ORMSC_DONE;
+  grader_free(grader);
+  ormsc->grader = NULL;
+  return status;
+}

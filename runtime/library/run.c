@@ -1,0 +1,122 @@
+/* ormsc_run(): answers the queries in order, and stops at the first that fails. */
+#include "runtime/engine/slips.h"
+#include "runtime/eval/queries.h"
+#include "runtime/library/context.h"
+#include "runtime/report/minimax/trace.h"
+#include "runtime/report/queries.h"
+
+static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cells, Document *document) {
+  const OrmscOptions *options = ormsc->options;
+  Machine *machine = session_machine(ormsc->session);
+  if (query->kind == IR_QUERY_TABLE) return report_table(machine, query, cells, options->json, document);
+  if (query->kind == IR_QUERY_PRINT) {
+    bool as_row = !options->json && options->format == ORMSC_CSV;
+    return report_print(machine, query, cells, as_row, document);
+  }
+  ReportOptions reporting = {.full = options->full, .explain = options->explain, .json = options->json};
+  return report_solve(ormsc->session, query->exprs[0]->span, cells->items[0], reporting, document);
+}
+
+static bool evaluate(Ormsc *ormsc, const IrQuery *query, Document *document) {
+  Values cells = {0};
+  bool answered = query_evaluate(session_machine(ormsc->session), query, &cells) &&
+                  fill_document(ormsc, query, &cells, document);
+  if (answered) slips_warn_infeasible(ormsc->session, &cells);
+  values_free(&cells);
+  return answered;
+}
+
+/* After the result comes the trace of each alpha-beta search that it took. */
+static bool evaluate_with_traces(Ormsc *ormsc, const IrQuery *query, Document *document) {
+  Report report = {.session = ormsc->session,
+                   .machine = session_machine(ormsc->session),
+                   .span = query->span,
+                   .options = {.full = ormsc->options->full, .explain = true},
+                   .document = document};
+  SearchLog log;
+  search_log_start(&log, report.machine);
+  bool answered = evaluate(ormsc, query, document);
+  if (!search_log_finish(&log, answered ? &report : NULL)) return false;
+  report_finish(&report);
+  return answered;
+}
+
+/* A blank line sets off a report, and parts two tables. In LaTeX it starts every paragraph. */
+static bool needs_blank_line(const OrmscOptions *options, const IrQuery *before, const IrQuery *query) {
+  if (!before || options->json) return false;
+  if (options->format == ORMSC_LATEX) return true;
+  return before->kind == IR_QUERY_SOLVE || query->kind == IR_QUERY_SOLVE ||
+         (before->kind == IR_QUERY_TABLE && query->kind == IR_QUERY_TABLE);
+}
+
+static Document *start_document(const IrQuery *query) {
+  static const char *const KEYWORDS[] = {[IR_QUERY_SOLVE] = "solve",
+                                         [IR_QUERY_PRINT] = "print",
+                                         [IR_QUERY_TABLE] = "table",
+                                         [IR_QUERY_ASSERT] = "assert"};
+  Document *document = output_new_document();
+  json_text(document->fields, "query", KEYWORDS[query->kind]);
+  if (query->span.source) json_count(document->fields, "line", span_line(query->span));
+  return document;
+}
+
+/* NULL on an error, which is left in the machine. */
+static Document *document_of(Ormsc *ormsc, const IrQuery *query) {
+  const OrmscOptions *options = ormsc->options;
+  bool traces = options->explain && !options->json && query->kind != IR_QUERY_SOLVE;
+  Document *document = start_document(query);
+  if ((traces ? evaluate_with_traces : evaluate)(ormsc, query, document) && context_is_in_time(ormsc))
+    return document;
+  document_free(document);
+  return NULL;
+}
+
+/* `before` is the last query that showed something, or NULL. */
+static OrmscStatus answer(Ormsc *ormsc, const IrQuery *before, const IrQuery *query) {
+  Document *document = document_of(ormsc, query);
+  if (session_recover(ormsc->session) && !document) document = document_of(ormsc, query);
+  if (!document) return context_fail(ormsc);
+  context_show_warnings(ormsc);
+  OrmscOutput output = {.place = place_of(query->span),
+                        .stands_apart = needs_blank_line(ormsc->options, before, query)};
+  return output_document(ormsc, output, document);
+}
+
+static OrmscStatus check_assertion(Ormsc *ormsc, const IrQuery *query) {
+  Verdict verdict = query_assert(session_machine(ormsc->session), query);
+  if (verdict == VERDICT_ERROR || (verdict == VERDICT_HOLDS && !context_is_in_time(ormsc)))
+    return context_fail(ormsc);
+  context_show_warnings(ormsc);
+  Document *document = start_document(query);
+  json_text(document->fields, "kind", "assertion");
+  json_bool(document->fields, "holds", verdict == VERDICT_HOLDS);
+  OrmscStatus status = output_document(ormsc, (OrmscOutput){.place = place_of(query->span)}, document);
+  if (verdict == VERDICT_HOLDS) return status;
+  context_fail(ormsc);
+  return ORMSC_FAILED;
+}
+
+static OrmscStatus run_query(Ormsc *ormsc, const IrQuery *before, const IrQuery *query) {
+  ormsc->query = query;
+  if (!budget_poll(&ormsc->budget)) {
+    machine_fail_budget(session_machine(ormsc->session), query->span);
+    return context_fail(ormsc);
+  }
+  return query->kind == IR_QUERY_ASSERT ? check_assertion(ormsc, query) : answer(ormsc, before, query);
+}
+
+static OrmscStatus run_queries(Ormsc *ormsc) {
+  OrmscStatus status = ORMSC_DONE;
+  const IrQuery *before = NULL;
+  for (size_t i = 0; !status && i < ormsc->program->query_count; i++) {
+    const IrQuery *query = &ormsc->program->queries[i];
+    status = run_query(ormsc, before, query);
+    if (query->kind != IR_QUERY_ASSERT) before = query;
+  }
+  if (status <= ORMSC_ERROR) slips_warn_unavailable(ormsc->session);
+  return status;
+}
+
+OrmscStatus ormsc_run(Ormsc *ormsc, const char *path, const char *text) {
+  return context_run(ormsc, path, text, run_queries);
+}
