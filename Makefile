@@ -1,4 +1,4 @@
-# make            builds build/ormsc (V=1 shows the commands)
+# make            builds build/ormsc and the library (V=1 shows the commands)
 # make setup      installs the tools and libraries that are missing
 # make demo       solves Prince's Pub
 # make test       runs every test
@@ -55,7 +55,7 @@ C_FILES := $(call files_under,include support lang runtime tests,*.[ch])
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-all: $(BUILD)/ormsc
+all: $(BUILD)/ormsc $(BUILD)/public/libormsc.a
 
 # ---- Files in the binary ----
 
@@ -75,6 +75,7 @@ $(eval $(call embed,web,web,))
 
 GENERATED := $(PARSERS) $(EMBEDDED)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
+LIBRARY := $(filter-out $(COMMAND),$(OBJECTS))
 ALL_OBJECTS := $(OBJECTS) $(TESTS:=.o) $(TEST_HELPERS) $(RUNNER) $(FUZZED) \
   $(BUILD)/tests/fuzz/libfuzzer.o $(BUILD)/tests/faults/failing_memory.o $(BUILD)/tests/faults/ticking_clock.o
 
@@ -82,7 +83,7 @@ $(BUILD)/ormsc $(BUILD)/ormsc-failing $(BUILD)/ormsc-ticking: $(COMMAND) $(BUILD
 	$(call step,LINK)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS)
 
-$(BUILD)/libormsc.a: $(filter-out $(COMMAND),$(OBJECTS))
+$(BUILD)/libormsc.a: $(LIBRARY)
 $(BUILD)/tests/helpers.a: $(TEST_HELPERS) $(filter-out %/main.o,$(COMMAND))
 $(BUILD)/libormsc.a $(BUILD)/tests/helpers.a:
 	$(call step,AR)
@@ -144,7 +145,7 @@ ONLY ?= $(TESTS) tests/cases tests/cli examples $(wildcard README.md SPEC.md doc
 test-programs: $(BUILD)/ormsc $(BUILD)/ormsc-ticking $(BUILD)/tests/run $(filter $(TESTS),$(ONLY))
 
 test: test-programs
-	$(Q)$(BUILD)/tests/run $(BUILD)/ormsc $(ONLY)
+	$(Q)PKG_CONFIG_PATH="$(abspath $(BUILD))/staged/lib/pkgconfig" $(BUILD)/tests/run $(BUILD)/ormsc $(ONLY)
 
 test-browser: $(BUILD)/ormsc
 	$(Q)sh tests/browser/run.sh $(BUILD)/ormsc
@@ -203,21 +204,51 @@ $(BUILD)/completion.%: $(BUILD)/ormsc
 	$(call step,SHELL)
 	$(Q)$< completion $* >$@
 
+# The library as it is installed shows only the names of include/ormsc.h, so that none of its own can clash with
+# a program's. Without objcopy, as on macOS, the linker hides them.
+OBJCOPY ?= objcopy
+$(BUILD)/public/libormsc.a: $(LIBRARY)
+	$(call step,AR)
+ifeq ($(shell uname),Darwin)
+	$(Q)$(LD) -r -exported_symbol '_ormsc_*' -exported_symbol '_ORMSC_*' -o $(@:.a=.o) $^
+else
+	$(Q)$(LD) -r -o $(@:.a=.o) $^ && $(OBJCOPY) -w -G 'ormsc_*' -G 'ORMSC_*' $(@:.a=.o)
+endif
+	$(Q)rm -f $@ && $(AR) qcs $@ $(@:.a=.o) && rm $(@:.a=.o)
+
+# Its paths start from its own place, so it holds under any PREFIX. Sanitizers and coverage need their flags to link.
+$(BUILD)/public/ormsc.pc: include/ormsc.h Makefile
+	$(call step,PC)
+	$(Q)printf '%s\n' 'prefix=$${pcfiledir}/../..' 'Name: ormsc' 'Version: $(VERSION)' \
+	  'Description: exact solver for sequential decisions and games' 'Cflags: -I$${prefix}/include' \
+	  'Libs: -L$${prefix}/lib -lormsc $(strip $(filter -fsanitize=% --coverage,$(CFLAGS)) $(LDFLAGS) $(LIBS))' >$@
+
 # Each is SOURCE:PLACE, under PREFIX.
 ZSH_FUNCTIONS ?= share/zsh/site-functions
-INSTALLED = $(BUILD)/ormsc:bin/ormsc \
+INSTALLED_LIBRARY = include/ormsc.h:include/ormsc.h $(BUILD)/public/libormsc.a:lib/libormsc.a \
+  $(BUILD)/public/ormsc.pc:lib/pkgconfig/ormsc.pc
+INSTALLED = $(BUILD)/ormsc:bin/ormsc $(INSTALLED_LIBRARY) \
   $(BUILD)/ormsc.1:share/man/man1/ormsc.1 \
   $(BUILD)/completion.bash:share/bash-completion/completions/ormsc \
   $(BUILD)/completion.zsh:$(ZSH_FUNCTIONS)/_ormsc \
   $(foreach file,$(wildcard editors/vim/*/*.vim),$(file):$(file:editors/vim/%=share/vim/vimfiles/%)) \
   $(foreach file,LICENSE README.md SPEC.md $(call files_under,docs,*.*),$(file):share/doc/ormsc/$(file))
 
-install: $(foreach pair,$(INSTALLED),$(firstword $(subst :, ,$(pair))))
-	$(Q)for pair in $(INSTALLED); do \
-	  place="$(DESTDIR)$(PREFIX)/$${pair#*:}"; \
+# $(call sources_of,PAIRS) and $(call install_into,FOLDER,PAIRS)
+sources_of = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
+install_into = for pair in $(2); do \
+	  place="$(1)/$${pair\#*:}"; \
 	  case $$pair in *:bin/*) mode=755 ;; *) mode=644 ;; esac; \
 	  (umask 022 && mkdir -p "$${place%/*}") && install -m $$mode "$${pair%%:*}" "$$place" || exit 1; \
 	done
+
+# The tests compile docs/library.md's program against this installation.
+$(BUILD)/staged/include/ormsc.h: $(call sources_of,$(INSTALLED_LIBRARY))
+	$(Q)$(call install_into,$(BUILD)/staged,$(INSTALLED_LIBRARY))
+test-programs: $(if $(filter docs docs/library.md,$(ONLY)),$(BUILD)/staged/include/ormsc.h)
+
+install: $(call sources_of,$(INSTALLED))
+	$(Q)$(call install_into,$(DESTDIR)$(PREFIX),$(INSTALLED))
 	@echo "Installed $(DESTDIR)$(PREFIX)/bin/ormsc"
 
 uninstall:

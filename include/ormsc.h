@@ -240,7 +240,8 @@ typedef struct OrmscOptions {
 
 typedef struct Ormsc Ormsc;
 
-/* NULL is the default host. Both must outlive the context. The options may be changed between calls. */
+/* NULL is the default host. Both must outlive the context. The options may be changed between calls, but a
+   position that is being stepped through keeps using the `method` that it started with. */
 Ormsc *ormsc_open(const OrmscHost *host, const OrmscOptions *options);
 void ormsc_close(Ormsc *ormsc);
 

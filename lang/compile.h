@@ -6,6 +6,7 @@
 #include "lang/ir.h"
 #include "support/arena.h"
 #include "support/file.h"
+#include "support/words.h"
 
 /* A file that is built into the binary. */
 typedef struct EmbeddedFile {
@@ -20,9 +21,9 @@ typedef struct CompileOptions {
   const char *path; /* "-" is standard input */
   const char *text; /* if not NULL, the main file's bytes; `path` then only names it */
   size_t length;
-  const char *const *defines; /* each -D, as "name=EXPR" */
+  const char *const *defines; /* values for params, each as "name=EXPR" */
   size_t define_count;
-  const char *const *expressions; /* each -e */
+  const char *const *expressions; /* they replace the file's queries */
   size_t expression_count;
   const EmbeddedFile *modules; /* the standard modules, by the name that `import` takes */
   size_t module_count;

@@ -10,6 +10,7 @@ package=ormsc_${version}_$architecture.deb
 umask 022
 
 strip "$root/usr/bin/ormsc"
+strip --strip-debug "$root/usr/lib/libormsc.a"
 gzip -9n "$root/usr/share/man/man1/ormsc.1"
 mv "$root/usr/share/doc/ormsc/LICENSE" "$root/usr/share/doc/ormsc/copyright"
 
@@ -26,11 +27,13 @@ Maintainer: The ormsc authors
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: ${libraries#shlibs:Depends=}
 Recommends: gcc | c-compiler, libedit2
+Suggests: libgmp-dev, libyajl-dev, pkgconf
 Section: math
 Priority: optional
 Description: exact solver for sequential decisions and games
  ormsc runs models in the .orms language: dynamic programming, Markov decision
  processes, combinatorial games and matrix games, solved in exact numbers.
+ The package also has its C library.
 END
 
 dpkg-deb --root-owner-group --build "$root" "$folder/$package" >/dev/null

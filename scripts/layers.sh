@@ -1,5 +1,7 @@
 #!/bin/sh
-# Checks that each file includes only its own layer and those above it, by a path from the root.
+# Checks the layers. A file includes only its own layer and those that it stands on, by a path from the root.
+# The command uses only the library's public header. Below the command, only the POSIX host touches the machine,
+# and no message names a flag.
 #
 #   layers.sh FILE...
 exec awk '
@@ -14,18 +16,47 @@ exec awk '
     print FILENAME ":" FNR ": " why
     failed = 1
   }
+  # Sets `code` to the line without its comments and literals, and `texts` to its string literals.
+  function take_apart(rest, token) {
+    code = texts = ""
+    if (in_comment) rest = "/*" rest
+    while (match(rest, /\/\*|"([^"\\]|\\.)*"|\047([^\047\\]|\\.)+\047/)) {
+      code = code substr(rest, 1, RSTART - 1)
+      token = substr(rest, RSTART, RLENGTH)
+      rest = substr(rest, RSTART + RLENGTH)
+      if (token ~ /^"/) texts = texts token
+      if (token != "/*") continue
+      in_comment = !index(rest, "*/")
+      rest = in_comment ? "" : substr(rest, index(rest, "*/") + 2)
+    }
+    code = " " code rest
+  }
   BEGIN {
+    portable_headers = "<(ctype|errno|float|gmp|inttypes|limits|math|std[a-z]+|strings?|yajl/[a-z_]+)\\.h>"
+    machine_calls = "[^A-Za-z0-9_.>](clock|time|getenv|system|fopen|exit|_Exit|printf|fprintf|puts|fputs|putchar|perror)\\("
     count = split("include support lang host number linalg conway matrix solve value data eval model native engine report render tools library cli", names)
     for (i = 1; i <= count; i++) rank[names[i]] = i
+  }
+  FNR == 1 {
+    is_command = FILENAME ~ /^runtime\/cli\//
+    is_portable = !is_command && FILENAME !~ /^runtime\/host\/posix/
+    in_comment = 0
   }
   FNR == 1 && !layer(FILENAME) { complain("this folder is not one of the layers in scripts/layers.sh") }
   /^# *include *"/ {
     split($0, quoted, "\"")
     if (!layer(quoted[2])) complain(quoted[2] " is not a path from the root to a layer")
-    else if (layer(quoted[2]) > layer(FILENAME)) complain(quoted[2] " is in a lower layer")
+    else if (layer(quoted[2]) > layer(FILENAME)) complain(quoted[2] " is in a higher layer")
+    else if (is_command && quoted[2] !~ /^(include|support|runtime\/cli)\//) complain("the command may use only include/ormsc.h and support/")
     else if (FILENAME ~ /^runtime\/solve\// && quoted[2] ~ /^lang\//) complain("a solver knows nothing of lang/")
     else if (FILENAME ~ /^runtime\/(render|tools)\// && quoted[2] ~ /^runtime\/solve\//) complain("only engine/ may run a solver")
     else if (tool(quoted[2]) && FILENAME ~ /^runtime\/tools\// && tool(quoted[2]) != tool(FILENAME)) complain(quoted[2] " belongs to another tool")
   }
+  is_portable { take_apart($0) }
+  # support/memory.c asks for huge pages where there are any.
+  is_portable && /^# *include *</ && $0 !~ portable_headers && !(FILENAME == "support/memory.c" && /sys\/mman/) {
+    complain("only the host may include this header")
+  }
+  is_portable && (code ~ machine_calls || texts ~ /"\/(proc|sys|dev)\//) { complain("only the host may touch the machine") }
   END { exit failed }
 ' "$@"

@@ -27,6 +27,7 @@ missing_needs() {
   has_library histedit.h edit || echo libedit
   has_library cmocka.h cmocka || echo cmocka
   [ -n "${DEMO_ONLY:-}" ] || has dot || echo graphviz
+  [ -n "${DEMO_ONLY:-}" ] || has pkg-config || echo pkgconf
 }
 
 packages_for() { # NEED

@@ -1,20 +1,21 @@
-/* -D name=EXPR, from the command line. */
+/* The values that the caller gives to params, each as name=EXPR. */
 #include <string.h>
 
 #include "lang/lower/context.h"
 
 static void read_define(Compiler *compiler, const char *argument) {
+  const char *word = word_for(compiler->options->host, ORMSC_WORD_DEFINE);
   size_t length = strcspn(argument, "= ");
   const char *equals = argument + length + strspn(argument + length, " ");
   if (length == 0 || *equals != '=') {
     diagnostic_help(
-        problems_error(compiler->problems, (Span){0}, "`-D %s` needs a name and a value", argument),
-        "write it as in `-D n=10`");
+        problems_error(compiler->problems, (Span){0}, "`%s %s` needs a name and a value", word, argument),
+        "write it as in `%s n=10`", word);
     return;
   }
   const char *name = arena_string(compiler->scratch, argument, length);
   Buffer title = {0};
-  buffer_format(&title, "-D %s", name);
+  buffer_format(&title, "%s %s", word, name);
   const Source *source = load_argument(compiler->syntax, title.bytes, equals + 1);
   buffer_free(&title);
   if (!source) return;
@@ -39,15 +40,16 @@ const Node *defines_value(Compiler *compiler, const char *name) {
 }
 
 static void report_unused(Compiler *compiler, const char *name) {
-  Diagnostic *error = problems_error(compiler->problems, (Span){0}, "`-D %s` matches no `param`", name);
+  const char *word = word_for(compiler->options->host, ORMSC_WORD_DEFINE);
+  Diagnostic *error = problems_error(compiler->problems, (Span){0}, "`%s %s` matches no `param`", word, name);
   Spelling spelling = {.word = name};
   ARRAY_EACH (pending, &compiler->pending) {
     const IrVariable *variable = pending->variable;
     if (!variable || !variable->name) continue;
     if (pending->statement->kind == NODE_PARAM) spelling_offer(&spelling, variable->name);
     if (strcmp(variable->name, name) != 0) continue;
-    diagnostic_place(error, variable->span, "`%s` is a `%s`, and only a `param` can be set with -D", name,
-                     pending->statement->text);
+    diagnostic_place(error, variable->span, "`%s` is a `%s`, and only a `param` can be set with %s", name,
+                     pending->statement->text, word);
     return;
   }
   if (spelling.best)

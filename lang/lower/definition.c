@@ -86,8 +86,8 @@ static void lower_variable(CodeFrame *frame, const Node *statement, IrVariable *
     variable->value = lower_code(&(CodeFrame){.compiler = compiler, .file = compiler->main}, defined);
   if (variable->value.expr || frame->model || compiler->options->check_only) return;
   diagnostic_help(REPORT(frame, variable->span, "the `param` `%s` has no value", variable->name),
-                  "give it one here, as in `param %s = 8`, or on the command line: `-D %s=8`", variable->name,
-                  variable->name);
+                  "give it one here, as in `param %s = 8`, or on the command line: `%s %s=8`", variable->name,
+                  word_for(compiler->options->host, ORMSC_WORD_DEFINE), variable->name);
 }
 
 /* ---- Functions ---- */

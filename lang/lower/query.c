@@ -106,7 +106,8 @@ void lower_queries(Compiler *compiler, IrProgram *program) {
   lower_tests(compiler, program);
   if (options->expression_count) queries.count = 0;
   for (size_t i = 0; i < options->expression_count; i++) {
-    const Source *source = load_argument(compiler->syntax, "-e", options->expressions[i]);
+    const Source *source = load_argument(compiler->syntax, word_for(options->host, ORMSC_WORD_EXPRESSION),
+                                         options->expressions[i]);
     if (source) lower_query(compiler, &queries, parse_after(compiler->syntax, "print", source));
   }
   if (!queries.count && !program->test_count && !options->check_only && !compiler->problems->error_count)

@@ -136,7 +136,9 @@ static void advise(const CodeFrame *frame, Diagnostic *error, const Node *name, 
     diagnostic_help(error, "if a statement starts here, the line above is unfinished: see how it ends");
     return;
   }
-  bool on_command_line = strncmp(name->span.source->name, "-D ", 3) == 0;
+  const char *define = word_for(frame->compiler->options->host, ORMSC_WORD_DEFINE),
+             *file = name->span.source->name;
+  bool is_in_define = strncmp(file, define, strlen(define)) == 0 && file[strlen(define)] == ' ';
   if (point_to_binder(frame, error, name, space) || point_to_model(frame, error, text, space) ||
       point_to_file(frame, error, text, space))
     return;
@@ -145,8 +147,9 @@ static void advise(const CodeFrame *frame, Diagnostic *error, const Node *name, 
   if (point_to_module(frame, error, text) || habit || meant) return;
   if (space == NAMESPACE_CALLS)
     diagnostic_help(error, "declare it first, as in `def %s(x) = …`", text);
-  else if (on_command_line)
-    diagnostic_help(error, "a text needs quotes that get past the shell, as in -D 'name=\"%s\"'", text);
+  else if (is_in_define)
+    diagnostic_help(error, "a text needs quotes that get past the shell, as in %s 'name=\"%s\"'", define,
+                    text);
   else
     diagnostic_help(error, "declare it, as in `let %s = …`; if it is a text, write \"%s\"", text, text);
 }

@@ -107,8 +107,8 @@ static void explain_memory(Machine *machine) {
   if (!function) return;
   diagnostic_context(machine->error, "`%s` remembers each of its calls, and had made %zu different ones",
                      function->name, machine->cache.memos[function->index].results.count);
-  machine_help(machine, "give `%s` fewer or smaller arguments, or raise the limit with --memory-limit",
-               function->name);
+  machine_help(machine, "give `%s` fewer or smaller arguments, or raise the limit with %s", function->name,
+               machine_word(machine, ORMSC_WORD_MEMORY_LIMIT));
 }
 
 bool machine_fail_budget(Machine *machine, Span span) {

@@ -71,7 +71,8 @@ Value handle_constant(Frame *frame, const IrExpr *expr) {
   const IrVariable *constant = machine->program->constants[expr->index];
   if (!constant->value.expr) {
     machine_fail(machine, expr->span, "`%s` has no value", constant->name);
-    return machine_help(machine, "give it one with `-D %s=…`", constant->name);
+    return machine_help(machine, "give it one with `%s %s=…`", machine_word(machine, ORMSC_WORD_DEFINE),
+                        constant->name);
   }
   Value value = compute(machine, NULL, constant, NULL, &expr->span);
   if (value_is_none(value)) return VALUE_NONE;

@@ -23,6 +23,10 @@
 
 extern char **environ;
 
+#ifndef MSG_NOSIGNAL /* as on older macOS */
+#define MSG_NOSIGNAL 0
+#endif
+
 /* -O2 takes several times as long and gains nothing steady. Without libraries, linking is quicker. */
 #define FLAGS "-O1 -w -pipe -fPIC -shared -fno-stack-protector -fno-asynchronous-unwind-tables"
 #ifdef __linux__

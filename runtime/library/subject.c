@@ -25,9 +25,8 @@ static Value start_of_last_model(Machine *machine, Span *span) {
   for (size_t i = 0; i < program->model_count; i++)
     if (program->models[i]->span.source == program->source) last = program->models[i];
   if (!last) {
-    const char *word = machine_word(machine, ORMSC_WORD_EXPRESSION);
     machine_fail(machine, (Span){0}, "%s has no `solve` line and no model", program->source->name);
-    return machine_help(machine, "name a position with %s, as in %s 'Hanoi(3)'", word, word);
+    return help_to_name_position(machine);
   }
   *span = last->span;
   Value *defaults = memory_zeroed(last->argument_count, sizeof *defaults);

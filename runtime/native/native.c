@@ -177,7 +177,8 @@ static bool refuse_difference(Native *native, const Word *state) {
   Value position = model_space_unpack(native->space, state);
   machine_fail(machine, model_space_model(native->space)->span,
                "the native kernel and the evaluator differ in %s", machine_show(machine, position));
-  machine_help(machine, "this is a fault in ormsc, not in the model; `--native never` avoids it");
+  machine_help(machine, "this is a fault in ormsc, not in the model; `%s never` avoids it",
+               machine_word(machine, ORMSC_WORD_NATIVE));
   value_release(position);
   return false;
 }

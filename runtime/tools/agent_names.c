@@ -17,11 +17,7 @@ Agent agent_searcher(void) {
   return (Agent){AGENT_SEARCH, "search:4", .depth = 4};
 }
 
-static bool refuse(const Match *match, const char *message, const char *help) {
-  machine_fail(match->machine, (Span){0}, "%s", message);
-  machine_help(match->machine, "%s", help);
-  return false;
-}
+#define WORD(name) machine_word(match->machine, ORMSC_WORD_##name)
 
 bool match_can_search(const Match *match) {
   return match->rules.is_combinatorial || match->rules.kind == PLAY_MINIMAX;
@@ -60,9 +56,11 @@ static bool refuse_name(const Match *match, const char *name, bool humans) {
 }
 
 static bool read_search(const Match *match, Agent *agent) {
-  if (!match_can_search(match))
-    return refuse(match, "a search needs a game in which two players take turns",
-                  "choose optimal, random or a policy's name");
+  if (!match_can_search(match)) {
+    machine_fail(match->machine, (Span){0}, "a search needs a game in which two players take turns");
+    machine_help(match->machine, "choose optimal, random or a policy's name");
+    return false;
+  }
   const char *rest = agent->name + strlen(SEARCH);
   char *end = NULL;
   agent->kind = AGENT_SEARCH;
@@ -103,7 +101,8 @@ static bool read_policy(const Match *match, const IrPolicy *policy, Agent *agent
   if (policy_applies(match, policy)) return true;
   machine_fail(match->machine, (Span){0}, "`%s` is a policy for `%s`, but play starts in %s", policy->name,
                policy->model->name, machine_show(match->machine, match->start));
-  machine_help(match->machine, "choose the start with -e, as in -e '%s'", policy->model->name);
+  machine_help(match->machine, "choose the start with %s, as in %s '%s'", WORD(EXPRESSION), WORD(EXPRESSION),
+               policy->model->name);
   return false;
 }
 
@@ -125,31 +124,46 @@ static bool assign(Match *match, Player player, const char *name, bool humans) {
 static bool choose_first(Match *match, const char *name) {
   if (!name) return true;
   Player first = strcasecmp(name, "right") == 0 ? PLAYER_RIGHT : PLAYER_LEFT;
-  if (first == PLAYER_LEFT && strcasecmp(name, "left") != 0)
-    return refuse(match, "--first needs left or right", "to move second as Left, write --first right");
-  if (match->rules.kind == PLAY_MATRIX)
-    return refuse(match, "in a matrix game both players choose at once", "leave --first out");
-  if (match->rules.kind == PLAY_MINIMAX && first != match->first)
-    return refuse(match, "a position of a minimax game says itself who moves first",
-                  "change sides with --left and --right, or give `turn` in the position, as in "
-                  "-e 'Pig(turn = Right)'");
+  if (first == PLAYER_LEFT && strcasecmp(name, "left") != 0) {
+    machine_fail(match->machine, (Span){0}, "%s needs left or right", WORD(FIRST));
+    machine_help(match->machine, "to move second as Left, write %s right", WORD(FIRST));
+    return false;
+  }
+  if (match->rules.kind == PLAY_MATRIX) {
+    machine_fail(match->machine, (Span){0}, "in a matrix game both players choose at once");
+    machine_help(match->machine, "leave %s out", WORD(FIRST));
+    return false;
+  }
+  if (match->rules.kind == PLAY_MINIMAX && first != match->first) {
+    machine_fail(match->machine, (Span){0}, "a position of a minimax game says itself who moves first");
+    machine_help(match->machine,
+                 "change sides with %s and %s, or give `turn` in the position, as in %s 'Pig(turn = Right)'",
+                 WORD(LEFT), WORD(RIGHT), WORD(EXPRESSION));
+    return false;
+  }
   match->first = first;
   return true;
 }
 
 static bool assign_to_model(Match *match, OrmscOptions settings, bool humans) {
-  if (settings.players[PLAYER_LEFT] || settings.players[PLAYER_RIGHT] || settings.first)
-    return refuse(match,
-                  "--left, --right and --first are for games, but this is a model, which has one player",
-                  "choose that player with --policy");
+  if (settings.players[PLAYER_LEFT] || settings.players[PLAYER_RIGHT] || settings.first) {
+    machine_fail(match->machine, (Span){0},
+                 "%s, %s and %s are for games, but this is a model, which has one player", WORD(LEFT),
+                 WORD(RIGHT), WORD(FIRST));
+    machine_help(match->machine, "choose that player with %s", WORD(POLICY));
+    return false;
+  }
   return assign(match, PLAYER_LEFT, settings.policy ? settings.policy : humans ? "human" : "optimal", humans);
 }
 
 bool agents_assign(Match *match, OrmscOptions settings, bool humans) {
   if (match->rules.kind == PLAY_MODEL) return assign_to_model(match, settings, humans);
-  if (settings.policy)
-    return refuse(match, "--policy is for models, but this is a game, which has two players",
-                  "choose them with --left and --right");
+  if (settings.policy) {
+    machine_fail(match->machine, (Span){0}, "%s is for models, but this is a game, which has two players",
+                 WORD(POLICY));
+    machine_help(match->machine, "choose them with %s and %s", WORD(LEFT), WORD(RIGHT));
+    return false;
+  }
   bool wants_human = humans;
   for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++)
     wants_human &= !settings.players[player] || strcmp(settings.players[player], "human") != 0;

@@ -6,11 +6,16 @@
 /* Some tens of megabytes. */
 enum { MOST_KEPT_OUTCOMES = 200000 };
 
+Value help_to_name_position(Machine *machine) {
+  const char *word = machine_word(machine, ORMSC_WORD_EXPRESSION);
+  return machine_help(machine, "name a position with %s, as in %s 'Hanoi(3)'", word, word);
+}
+
 static bool refuse_start(const Match *match) {
   machine_fail(match->machine, match->span,
                "only a position, a game or a matrix game can be played, but this is %s",
                machine_describe(match->machine, match->start));
-  machine_help(match->machine, "name a position with -e, as in -e 'Hanoi(3)'");
+  help_to_name_position(match->machine);
   return false;
 }
 

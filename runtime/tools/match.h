@@ -79,6 +79,8 @@ typedef struct Match {
 /* Fails if `start` cannot be played, or not by those players. It must be closed either way. */
 bool match_open(Match *match, Session *session, Span span, Value start, OrmscOptions settings, bool humans);
 void match_close(Match *match);
+/* Adds to the machine's error how to choose what a tool works on, and gives VALUE_NONE. */
+Value help_to_name_position(Machine *machine);
 
 /* ---- Totals ---- */
 

@@ -162,7 +162,8 @@ bool time_box_finish(TimeBox *box) {
   Diagnostic *error = machine_take_error(machine);
   Buffer reason = {0};
   if (gave_up)
-    buffer_format(&reason, "the solver needs more than %g s, which --think can allow", box->seconds);
+    buffer_format(&reason, "the solver needs more than %g s, which %s can allow", box->seconds,
+                  machine_word(machine, ORMSC_WORD_PATIENCE));
   else
     buffer_add(&reason, error->message);
   diagnostic_free(error);

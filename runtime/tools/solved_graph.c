@@ -2,6 +2,7 @@
 
 #include "runtime/engine/game/play.h"
 #include "runtime/engine/games.h"
+#include "runtime/tools/match.h"
 #include "runtime/value/order.h"
 #include "support/invariant.h"
 
@@ -30,9 +31,11 @@ bool solved_graph_start(SolvedGraph *solved, const Report *report, Value start, 
   if (subject == SUBJECT_OTHER || subject == SUBJECT_MATRIX) {
     machine_fail(machine, report->span, "this command needs a position of a model or a game, but this is %s",
                  machine_describe(machine, start));
-    machine_help(machine, subject == SUBJECT_MATRIX
-                              ? "a matrix game has no states; `ormsc page` plots its graphical method"
-                              : "name a position with -e, as in -e 'Hanoi(3)'");
+    if (subject == SUBJECT_MATRIX)
+      machine_help(machine, "a matrix game has no states; `%s` plots its graphical method",
+                   machine_word(machine, ORMSC_WORD_PAGE));
+    else
+      help_to_name_position(machine);
     return false;
   }
   PositionId id;

@@ -7,7 +7,7 @@
      ```console         each "$ command" must write the lines below it, with the gaps of compare_with_gaps();
                         one that shows no lines must succeed
 
-   Outside tests/, only commands that start with ormsc, cat, echo or printf are run. */
+   Outside tests/, only commands that start with ormsc, cat, echo, printf, cc or ./ are run. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,7 +42,8 @@ static const char *command_fault(Job *job, const char *folder, const char *comma
 }
 
 static void run_commands(Job *job, const char *folder, const Fence *fence) {
-  static const char *const HARMLESS[] = {"ormsc", "build/ormsc", "cat ", "echo ", "printf ", NULL};
+  static const char *const HARMLESS[] = {"ormsc",   "build/ormsc", "cat ", "echo ",
+                                         "printf ", "cc ",         "./",   NULL};
   const char **lines = fence->lines.items;
   for (size_t at = 0, end; at < fence->lines.count; at = end) {
     for (end = at + 1; end < fence->lines.count && !starts_with(lines[end], "$ ");) end++;

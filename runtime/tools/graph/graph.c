@@ -233,8 +233,11 @@ static void warn_of_cut(Report *report, const SolvedGraph *solved) {
                                              report_counted(report, solved->limits.positions, "position"),
                                              report_counted(report, solved->limits.outcomes, "arrow"));
   Diagnostic *warning = diagnostic_new(SEVERITY_WARNING, (Span){0}, "the diagram is cut short: %s", reason);
-  diagnostic_help(warning, "draw less with `--depth N` or `--optimal`%s",
-                  report->options.full ? "" : ", or more with `--full`");
+  const Machine *machine = report->machine;
+  const char *more =
+      document_format(report->document, ", or more with `%s`", machine_word(machine, ORMSC_WORD_FULL));
+  diagnostic_help(warning, "draw less with `%s N` or `%s`%s", machine_word(machine, ORMSC_WORD_DEPTH),
+                  machine_word(machine, ORMSC_WORD_OPTIMAL), report->options.full ? "" : more);
   ARRAY_PUSH(&report->machine->messages.warnings, warning);
 }
 

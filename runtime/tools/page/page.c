@@ -65,7 +65,10 @@ static bool add_play(Json *data, Report *report, Value subject, size_t positions
          document_format(report->document,
                          "not every position fits in the page, which has the %s nearest to optimal play",
                          report_counted(report, solved.count, "position")),
-         "for a page on which every move can be made, choose a smaller case with -D or -e");
+         document_format(report->document,
+                         "for a page on which every move can be made, choose a smaller case with %s or %s",
+                         machine_word(report->machine, ORMSC_WORD_DEFINE),
+                         machine_word(report->machine, ORMSC_WORD_EXPRESSION)));
   solved_graph_free(&solved);
   return ok;
 }

@@ -162,12 +162,15 @@ bool play_conclude(Dialogue *dialogue, Document *document) {
   bool was_random = match->random.state != match->seed;
   if (!show_review(&report, &dialogue->history, dialogue->settings.patience)) return false;
   note_help_taken(dialogue, &report);
+  const char *steps = machine_word(match->machine, ORMSC_WORD_STEPS);
   if (!dialogue->history.now.ending && !history_human_count(&dialogue->history))
-    document_note(document, "--steps allows more moves.");
+    document_note(document, "%s allows more moves.", steps);
   else if (keeps_human_waiting(dialogue))
-    document_note(document,
-                  "Play was stopped because your opponent keeps the turn. --steps allows more moves.");
-  if (was_random) document_note(document, "--seed %" PRIu64 " gives the same luck again.", match->seed);
+    document_note(document, "Play was stopped because your opponent keeps the turn. %s allows more moves.",
+                  steps);
+  if (was_random)
+    document_note(document, "%s %" PRIu64 " gives the same luck again.",
+                  machine_word(match->machine, ORMSC_WORD_SEED), match->seed);
   return true;
 }
 

@@ -191,10 +191,12 @@ static void note_lengths(const SimulationReport *out) {
   const Simulation *simulation = out->simulation;
   Report *report = out->report;
   const char *most = report_counted(report, simulation->settings.most_steps, "step");
+  const char *steps = machine_word(report->machine, ORMSC_WORD_STEPS);
   if (simulation->cut_off)
-    document_note(out->document, "%s had not ended after %s, and %s. --steps allows more.",
+    document_note(out->document, "%s had not ended after %s, and %s. %s allows more.",
                   report_counted(report, simulation->cut_off, "run"), most,
-                  out->match->rules.kind == PLAY_MODEL ? "so had no result" : "counted as endless play");
+                  out->match->rules.kind == PLAY_MODEL ? "so had no result" : "counted as endless play",
+                  steps);
   if (simulation->results && lacks_results(simulation))
     document_note(out->document,
                   "The mean leaves out the runs that did not end, so it is no estimate of the exact value.");
@@ -206,8 +208,8 @@ static void note_lengths(const SimulationReport *out) {
     document_note(
         out->document,
         "Each run had up to %s, and its first %s did not count. That is near the long run only if play "
-        "settles so soon; --steps makes the runs longer.",
-        most, document_count(out->document, simulation->warm_up));
+        "settles so soon; %s makes the runs longer.",
+        most, document_count(out->document, simulation->warm_up), steps);
 }
 
 static void note_spread(const SimulationReport *out) {
