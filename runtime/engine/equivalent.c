@@ -1,4 +1,6 @@
-#include "runtime/engine/equivalent.h"
+/* Whether two positions offer the same play for ever: whether they are bisimilar. See
+ * equivalent/bisimulation.h. */
+#include "runtime/engine/answers.h"
 
 #include "runtime/engine/equivalent/bisimulation.h"
 

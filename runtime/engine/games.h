@@ -1,13 +1,63 @@
-/* Questions about impartial and partizan games, their sums, and game values. */
+/* Impartial and partizan games. A sum is valued part by part, so it costs the sum of its parts' work. Where
+   the parts have values, those decide who wins; misère play and cycles take retrograde analysis of the parts
+   that have none, played together. */
 #ifndef ORMSC_RUNTIME_ENGINE_GAMES_H
 #define ORMSC_RUNTIME_ENGINE_GAMES_H
 
 #include "runtime/engine/session.h"
+#include "runtime/eval/written_games.h"
+#include "runtime/solve/result.h"
 
-/* The session has checked that the question can be asked of the first argument. */
-Value games_answer(Session *session, const Call *call);
+/* ---- Values (games/values.c) ---- */
 
-/* What comes before any answer about `game`: checking --method, and under --verify its `symmetry`. */
-bool games_obey_settings(Session *session, Span span, Value game);
+/* NULL on an error, as for misère play or a cycle. */
+const Game *game_values_get(Session *session, Span span, Value game);
+
+/* Like game_values_get(), but `value` is NULL, and that is no error, where play is misère or has a cycle, or
+   retrograde analysis was asked for. */
+bool game_values_try(Session *session, Span span, Value game, const Game **value);
+
+/* For a part whose value was never sought: warns if it has a cycle because a move changes nothing. */
+bool game_values_look_at_cycle(Session *session, Span span, Value part);
+/* Of a part without a value: fails if its sums can grow without end, so that they could never be
+   played out. */
+bool game_values_rule_out_growth(Session *session, Span span, Value part);
+
+/* Adds each position that the parts can reach, nearest first. Splits and signs are taken apart. */
+bool game_values_positions(Session *session, Span span, Value game, Values *positions);
+
+/* ---- Who wins, and how (games/play.c) ---- */
+
+typedef struct GameMove {
+  size_t part;         /* of the sum, from 0 */
+  Value decision;      /* within that part */
+  Value result;        /* what the part becomes */
+  GameOutcome outcome; /* of the player who makes it */
+  const Game *value;   /* of the whole sum afterwards; NULL if it has none */
+} GameMove;
+
+/* It owns its values. */
+typedef ARRAY(GameMove) GameMoves;
+
+/* Whether the two players may have different moves. */
+bool game_play_is_partizan(Value game);
+bool game_play_is_written_partizan(const WrittenGame *written);
+
+/* For the player who moves first. In an impartial game, `mover` makes no difference. */
+bool game_play_outcome_for(Session *session, Span span, Value game, Player mover, GameOutcome *outcome);
+/* "N", "P", "L", "R", or "D" if either player's start leads to a draw. NULL on an error. */
+const char *game_play_outcome(Session *session, Span span, Value game);
+
+/* Adds each move that the player has, in written order. */
+bool game_play_moves(Session *session, Span span, Value game, Player mover, GameMoves *moves);
+/* The same for the parts and options as they were written. `game` is their sum. */
+bool game_play_written_moves(Session *session, Span span, Value game, const WrittenGame *written,
+                             Player mover, GameMoves *moves);
+void game_moves_free(GameMoves *moves);
+/* As `decisions` and `best` give it: (part, decision) in a sum. */
+Value game_move_name(Value game, const GameMove *move);
+
+/* A move with the best outcome; of those, one that brings a win nearer or puts a loss off. */
+Value game_play_choice(Session *session, Span span, Value game, Player mover);
 
 #endif

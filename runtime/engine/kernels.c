@@ -7,10 +7,10 @@
 static NativeWork work_on(const Session *session, const IrModel *model) {
   NativeWork total = {0};
   uint64_t most = 0;
-  ARRAY_EACH (chain, &session->studies)
-    for (const Study *study = *chain; study; study = study->next) {
-      if (!study->native || model_space_model(study->space) != model) continue;
-      NativeWork work = native_work(study->native);
+  ARRAY_EACH (chain, &session->caches)
+    for (const SpaceCache *cache = *chain; cache; cache = cache->next) {
+      if (!cache->native || model_space_model(cache->space) != model) continue;
+      NativeWork work = native_work(cache->native);
       total.by_kernel += work.by_kernel;
       total.by_evaluator += work.by_evaluator;
       if (work.by_evaluator <= most) continue;

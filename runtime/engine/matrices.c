@@ -1,18 +1,8 @@
-#include "runtime/engine/matrices.h"
+/* Questions about matrix games. */
+#include "runtime/engine/answers.h"
 
 #include "runtime/data/payoffs.h"
-#include "runtime/engine/named_method.h"
-#include "runtime/engine/task.h"
 #include "runtime/matrix/dominance.h"
-
-const char *matrices_method_name(MatrixMethod method) {
-  static const char *const names[] = {[MATRIX_BY_SADDLE] = "saddle point",
-                                      [MATRIX_BY_LIFTING] = "simplex method and p-adic lifting",
-                                      [MATRIX_BY_PRECISION] =
-                                          "simplex method in high precision and p-adic lifting",
-                                      [MATRIX_BY_PIVOTING] = "exact simplex method"};
-  return names[method];
-}
 
 /* The session remembers a solution as a list of these. */
 enum { PART_ROWS = MATRIX_ROWS, PART_COLUMNS = MATRIX_COLUMNS, PART_VALUE, PART_METHOD, PART_COUNT };
@@ -26,14 +16,14 @@ static Value packed(const MatrixSolution *solution) {
 }
 
 static Value solve(Session *session, Span span, Value game) {
-  if (!named_method_check_none(session, span, "matrix games")) return VALUE_NONE;
+  if (!subject_check_method(session, span, game)) return VALUE_NONE;
   Matrix matrix = payoffs_of_value(game);
   MatrixSolution solution;
   Value answer = VALUE_NONE;
   if (matrix_solve(&matrix, session->machine->budget, &solution)) {
     if (session->settings.statistics)
       session_remark(session, "%zu × %zu matrix game: %s, certified", matrix.rows, matrix.columns,
-                     matrices_method_name(solution.method));
+                     method_title(METHOD_SADDLE_POINT + solution.method));
     answer = packed(&solution);
     matrix_solution_free(&solution);
   } else {
@@ -76,6 +66,15 @@ bool matrices_solution(Session *session, Span span, Value game, MatrixSolution *
     value_release(strategy);
   }
   value_release(answer);
+  return true;
+}
+
+bool matrices_solve(Solution *solution) {
+  Result *result = &solution->result;
+  if (!matrices_solution(solution->session, solution->span, solution->subject, &result->strategies))
+    return false;
+  result->method = METHOD_SADDLE_POINT + result->strategies.method;
+  result_settle(result, number_retain(result->strategies.value));
   return true;
 }
 

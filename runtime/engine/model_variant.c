@@ -2,7 +2,6 @@
 
 #include "runtime/engine/task.h"
 #include "runtime/eval/position.h"
-#include "runtime/solve/mdp/nature.h"
 
 enum { FAR_STEPS = 100000000, VARIANT_COUNT = 2 * VARIANT_HURRIED };
 
@@ -14,14 +13,13 @@ typedef struct ModelVariant {
   Space space;
   Space *original;
   unsigned changes;
-  Nature *nature;
+  Solver *solver;
 } ModelVariant;
 
-static void free_variants(void *memory) {
-  ModelVariant *all = memory;
-  for (size_t changes = 0; changes < VARIANT_COUNT; changes++)
-    if (all[changes].nature) nature_free(all[changes].nature);
-  free(all);
+void variants_free(ModelVariant *variants) {
+  for (size_t changes = 0; variants && changes < VARIANT_COUNT; changes++)
+    solver_free(variants[changes].solver);
+  free(variants);
 }
 
 /* The moves' trees become the equally likely branches of a single move. */
@@ -66,27 +64,26 @@ static void variant_start(ModelVariant *variant, const Space *original, unsigned
   if (changes & VARIANT_HURRIED) space->objective = (Objective){TOTAL_SUM, NUMBER_ONE, NUMBER_ZERO};
   if (changes & VARIANT_FAR_SIGHTED)
     space->objective = (Objective){TOTAL_SUM, variant_far_discount(), NUMBER_ZERO};
-  variant->nature = nature_new(space);
+  variant->solver = solver_new(space, (SolverOptions){.family = FAMILY_MDP});
 }
 
-static ModelVariant *variant_for(Task *task, unsigned changes) {
-  void **kept = task_kept(task, free_variants);
-  if (!*kept) *kept = memory_zeroed(VARIANT_COUNT, sizeof(ModelVariant));
-  ModelVariant *variant = (ModelVariant *)*kept + changes;
-  variant->original = task->context.space;
-  if (!variant->nature) variant_start(variant, variant->original, changes);
-  return variant;
-}
-
+/* The caller owns the value, which has the solvers' sign. */
 static bool solve_variant(Session *session, Span span, Value position, const IrPolicy *policy,
-                          unsigned changes, StateValue *result) {
+                          unsigned changes, Number *value, uint32_t *choice) {
   Task task;
   task_open(&task, session, span, position, (SpaceOptions){.policy = policy, .without_symmetry = true});
-  ModelVariant *variant = variant_for(&task, changes);
+  if (!task.cache->variants) task.cache->variants = memory_zeroed(VARIANT_COUNT, sizeof(ModelVariant));
+  ModelVariant *variant = task.cache->variants + changes;
+  variant->original = task.context.space;
+  if (!variant->solver) variant_start(variant, variant->original, changes);
 
+  Result result;
   task.context.space = &variant->space;
-  bool solved = nature_solve(variant->nature, &task.context, task.start, result);
+  bool solved = solver_solve(variant->solver, &task.context, task.start, (Request){0}, &result);
   task.context.space = variant->original;
+  *value = solved ? number_retain(result.lower) : NUMBER_NONE;
+  *choice = result.choice;
+  result_free(&result);
   if (task.context.failure == FAILURE_SOLVER)
     machine_fail(session->machine, span, "this way of playing %s has no value that can be found exactly",
                  machine_show(session->machine, position));
@@ -95,16 +92,18 @@ static bool solve_variant(Session *session, Span span, Value position, const IrP
 }
 
 Number variant_value(Session *session, Span span, Value position, const IrPolicy *policy, unsigned changes) {
-  StateValue result;
-  if (!solve_variant(session, span, position, policy, changes, &result)) return NUMBER_NONE;
-  number_replace(&result.value, model_flip(position_model(position), result.value));
-  return result.value;
+  Number value;
+  uint32_t choice;
+  if (solve_variant(session, span, position, policy, changes, &value, &choice))
+    number_replace(&value, model_flip(position_model(position), value));
+  return value;
 }
 
 bool variant_quickest_move(Session *session, Span span, Value position, size_t *move) {
-  StateValue result;
-  if (!solve_variant(session, span, position, NULL, VARIANT_HURRIED, &result)) return false;
-  number_release(result.value);
-  *move = result.choice == NO_MOVE ? NOT_FOUND : result.choice;
-  return true;
+  Number value;
+  uint32_t choice;
+  bool solved = solve_variant(session, span, position, NULL, VARIANT_HURRIED, &value, &choice);
+  number_release(value);
+  *move = choice == NO_MOVE ? NOT_FOUND : choice;
+  return solved;
 }

@@ -1,6 +1,6 @@
-#include "runtime/engine/navigation.h"
+/* The questions that only follow the rules, and optimize nothing. They are the same for models and games. */
+#include "runtime/engine/answers.h"
 
-#include "runtime/engine/task.h"
 #include "runtime/eval/position.h"
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/value/order.h"
@@ -204,7 +204,7 @@ Value navigation_states(Session *session, const Call *call) {
   Space *space = space_of(task.space);
   StateTable table = table_new(space);
   Value result = VALUE_NONE;
-  task.context.method = "listing the states";
+  task.context.method = METHOD_ENUMERATION;
   if (space->reduce && !space->reduce(space->context, task.start)) {
     solve_fail(&task.context, FAILURE_MODEL, NULL);
   } else if (reach_all(&task.context, task.start, &table)) {

@@ -1,14 +1,7 @@
-#include "runtime/engine/questions.h"
+#include "runtime/engine/answers.h"
 
-#include "runtime/engine/task.h"
 #include <string.h>
 
-#include "runtime/engine/equivalent.h"
-#include "runtime/engine/games.h"
-#include "runtime/engine/matrices.h"
-#include "runtime/engine/minimax.h"
-#include "runtime/engine/models.h"
-#include "runtime/engine/navigation.h"
 #include "runtime/eval/evaluate.h"
 #include "runtime/value/order.h"
 
@@ -20,8 +13,6 @@ typedef struct Asked {
   const struct Asked *mark; /* the last one whose depth is a power of 2, which a circle must come back to */
 } Asked;
 
-typedef Value (*Answerer)(Session *session, const Call *call);
-
 enum {
   MODELS = 1 << SUBJECT_MODEL,
   MINIMAX = 1 << SUBJECT_MINIMAX,
@@ -30,42 +21,65 @@ enum {
   PLAYABLE = MODELS | MINIMAX | GAMES,
 };
 
+static Value answer_value(Session *session, const Call *call) {
+  return subject_operations(call->arguments[0])->value(session, call);
+}
+
+static Value answer_best(Session *session, const Call *call) {
+  return subject_operations(call->arguments[0])->best(session, call);
+}
+
+static Value answer_plan(Session *session, const Call *call) {
+  return subject_operations(call->arguments[0])->plan(session, call);
+}
+
+static Value answer_choice(Session *session, const Call *call) {
+  Value decisions = answer_best(session, call);
+  if (value_is_none(decisions)) return VALUE_NONE;
+  Value first = collection_count(decisions) ? collection_at(decisions, 0) : VALUE_NONE;
+  value_release(decisions);
+  if (!value_is_none(first)) return first;
+  return machine_fail(call->machine, call->span,
+                      "%s has no optimal decision: play has ended there, or cannot end",
+                      machine_show(call->machine, call->arguments[0]));
+}
+
 typedef struct Question {
   unsigned subjects;
-  Answerer answerer; /* NULL if each subject has its own */
+  Answerer *answerer;
 } Question;
 
 static const Question QUESTIONS[BUILTIN_COUNT] = {
-    [BUILTIN_VALUE] = {PLAYABLE | MATRICES, NULL},
+    [BUILTIN_VALUE] = {PLAYABLE | MATRICES, answer_value},
     [BUILTIN_DECISIONS] = {PLAYABLE, navigation_decisions},
-    [BUILTIN_BEST] = {PLAYABLE, NULL},
+    [BUILTIN_BEST] = {PLAYABLE, answer_best},
     [BUILTIN_AFTER] = {PLAYABLE, navigation_after},
     [BUILTIN_OUTCOMES] = {MODELS | MINIMAX, navigation_outcomes},
-    [BUILTIN_PLAN] = {MODELS | MINIMAX, NULL},
-    [BUILTIN_PLANS] = {MODELS, NULL},
-    [BUILTIN_WAYS] = {MODELS, NULL},
+    [BUILTIN_PLAN] = {MODELS | MINIMAX, answer_plan},
+    [BUILTIN_PLANS] = {MODELS, answer_plan},
+    [BUILTIN_WAYS] = {MODELS, answer_plan},
     [BUILTIN_STATES] = {PLAYABLE, navigation_states},
     [BUILTIN_STATE_COUNT] = {PLAYABLE, navigation_states},
     [BUILTIN_TERMINAL] = {PLAYABLE, navigation_terminal},
-    [BUILTIN_GRUNDY] = {GAMES, NULL},
-    [BUILTIN_OUTCOME] = {GAMES, NULL},
-    [BUILTIN_COMPARE] = {GAMES, NULL},
-    [BUILTIN_FUZZY] = {GAMES, NULL},
-    [BUILTIN_OPTIONS] = {GAMES, NULL},
-    [BUILTIN_STOPS] = {GAMES, NULL},
-    [BUILTIN_MEAN] = {GAMES, NULL},
-    [BUILTIN_TEMPERATURE] = {GAMES, NULL},
-    [BUILTIN_BIRTHDAY] = {GAMES, NULL},
-    [BUILTIN_ALPHABETA] = {MINIMAX, NULL},
-    [BUILTIN_LEAVES] = {MINIMAX, NULL},
-    [BUILTIN_SEARCH] = {MINIMAX, NULL},
-    [BUILTIN_LOWER] = {MATRICES, NULL},
-    [BUILTIN_UPPER] = {MATRICES, NULL},
-    [BUILTIN_SADDLES] = {MATRICES, NULL},
-    [BUILTIN_STRATEGY] = {MATRICES, NULL},
-    [BUILTIN_DOMINATED] = {MATRICES, NULL},
+    [BUILTIN_GRUNDY] = {GAMES, games_answer},
+    [BUILTIN_OUTCOME] = {GAMES, games_answer},
+    [BUILTIN_COMPARE] = {GAMES, games_answer},
+    [BUILTIN_FUZZY] = {GAMES, games_answer},
+    [BUILTIN_OPTIONS] = {GAMES, games_answer},
+    [BUILTIN_STOPS] = {GAMES, games_answer},
+    [BUILTIN_MEAN] = {GAMES, games_answer},
+    [BUILTIN_TEMPERATURE] = {GAMES, games_answer},
+    [BUILTIN_BIRTHDAY] = {GAMES, games_answer},
+    [BUILTIN_ALPHABETA] = {MINIMAX, minimax_search_answer},
+    [BUILTIN_LEAVES] = {MINIMAX, minimax_search_answer},
+    [BUILTIN_SEARCH] = {MINIMAX, minimax_search_answer},
+    [BUILTIN_LOWER] = {MATRICES, matrices_answer},
+    [BUILTIN_UPPER] = {MATRICES, matrices_answer},
+    [BUILTIN_SADDLES] = {MATRICES, matrices_answer},
+    [BUILTIN_STRATEGY] = {MATRICES, matrices_answer},
+    [BUILTIN_DOMINATED] = {MATRICES, matrices_answer},
     [BUILTIN_EQUIVALENT] = {PLAYABLE, equivalent_answer},
-    [BUILTIN_CHOICE] = {PLAYABLE, NULL},
+    [BUILTIN_CHOICE] = {PLAYABLE, answer_choice},
 };
 
 static const char *name_subjects(unsigned subjects) {
@@ -91,15 +105,6 @@ static Value refuse_subject(const Call *call, unsigned subjects) {
   if (subjects & MATRICES)
     return machine_help(machine, "`matrix(payoffs)` makes a matrix game of a table of payoffs");
   return VALUE_NONE;
-}
-
-static Answerer answerer_of(Subject subject) {
-  switch (subject) {
-  case SUBJECT_MODEL: return models_answer;
-  case SUBJECT_MINIMAX: return minimax_answer;
-  case SUBJECT_MATRIX: return matrices_answer;
-  default: return games_answer;
-  }
 }
 
 static bool is_same_question(const Call *a, const Call *b) {
@@ -176,7 +181,7 @@ static void forget_failures(Session *session) {
   diagnostics_free(&session->failures);
 }
 
-static Value answer_within(Session *session, const Call *call, Answerer answerer) {
+static Value answer_within(Session *session, const Call *call, Answerer *answerer) {
   Asked asked = {call, session->asked, session->asked ? session->asked->depth + 1 : 1, NULL};
   if (asked.depth > LIMIT_NESTED_QUESTIONS) return refuse_depth(call);
   asked.mark = asked.outer && asked.depth & (asked.depth - 1) ? asked.outer->mark : &asked;
@@ -204,5 +209,5 @@ Value questions_answer(void *context, const Call *call) {
   if (!evaluate_has_stack(session->machine, call->span)) return VALUE_NONE;
   if (is_being_asked(session->asked, call)) return refuse_circle(call);
   if (fails_as_before(session, call)) return VALUE_NONE;
-  return answer_within(session, call, question->answerer ? question->answerer : answerer_of(subject));
+  return answer_within(session, call, question->answerer);
 }

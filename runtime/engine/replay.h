@@ -5,6 +5,7 @@
 #define ORMSC_RUNTIME_ENGINE_REPLAY_H
 
 #include "runtime/model/model_space.h"
+#include "runtime/solve/result.h"
 
 /* Amounts and totals have the model's own sign. */
 typedef struct Replay {
@@ -28,15 +29,29 @@ bool replay_move(Replay *replay, size_t move);
 /* Adds the amount of the `terminal` line. */
 bool replay_end(Replay *replay);
 
-/* Whether one of `moves` has a single outcome. */
-bool replay_is_certain(const Replay *replay, size_t move);
-/* Adds a borrowed amount to the total. */
-void replay_add(Replay *replay, Number amount);
 /* Goes on in another part of a split, with the total so far. Borrows its arguments. */
 void replay_enter_part(Replay *replay, Value part, Number weight);
+
+/* Where a line stands after a step. The decision is VALUE_NONE at the start. */
+typedef struct ReplayStep {
+  Value decision, position;
+  Number amount, total;
+} ReplayStep;
+
+typedef ARRAY(ReplayStep) ReplaySteps;
+
+/* Makes the first `length` moves of a plan without splits. It keeps the start, as step 0, and the steps
+   before `head` and from `tail` on. */
+bool replay_steps(Replay *replay, const Plan *plan, size_t length, size_t head, size_t tail,
+                  ReplaySteps *steps);
+void replay_steps_free(ReplaySteps *steps);
 
 /* Whether the line was legal and came to `value`. If not, and the value rests on a `symmetry` or a `bound`,
    that is wrong and this fails. Otherwise the fault is ormsc's, and the run ends. */
 bool replay_confirm(const Replay *replay, const ModelSpace *space, Number value);
+
+/* The decisions of the Result's plan, with a list for each part of a split, once a replay has confirmed it.
+ */
+Value replay_plan(const ModelSpace *space, Value start, const Result *result);
 
 #endif

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/engine/questions.h"
-#include "runtime/engine/task.h"
+#include "runtime/engine/answers.h"
 
 enum { MOST_ARGUMENTS = 4 };
 
@@ -25,7 +24,7 @@ Value session_ask(Session *session, Span span, Builtin question, const Value *ar
 
 static void forget(void *context) {
   Session *session = context;
-  studies_forget(session);
+  caches_forget(session);
   if (!session->remembered.is_in_use) memo_empty(&session->remembered);
   machine_forget(session->machine);
 }
@@ -51,9 +50,9 @@ Session *session_new(const IrProgram *program, Budget *budget, OrmscOptions sett
 
 void session_free(Session *session) {
   session->machine->budget->forget = NULL;
-  ARRAY_EACH (chain, &session->studies) studies_free(*chain);
+  caches_forget(session);
   ARRAY_EACH (remark, &session->statistics.remarks) free(*remark);
-  ARRAY_FREE(&session->studies);
+  ARRAY_FREE(&session->caches);
   ARRAY_FREE(&session->statistics.remarks);
   ARRAY_FREE(&session->statistics.methods);
   pool_free(&session->starts);

@@ -1,8 +1,8 @@
 #include "runtime/engine/slips.h"
 
-#include "runtime/engine/model/chart.h"
-#include "runtime/engine/model/infeasible.h"
+#include "runtime/engine/answers.h"
 #include "runtime/eval/position.h"
+#include "runtime/solve/graph/explorer.h"
 #include "runtime/value/order.h"
 #include "runtime/value/text.h"
 
@@ -29,14 +29,14 @@ static void warn_infeasible(Session *session, Span span, Value position, const I
   Task task;
   task_open(&task, session, span, position, (SpaceOptions){.policy = policy});
   Infeasibility why;
-  Diagnostic *warning = !infeasible_explain_nature(&task, &why) ? NULL
+  Diagnostic *warning = !infeasible_explain(&task, &why) ? NULL
                         : policy ? machine_warn(machine, span, "%s is infeasible under the policy `%s`",
                                                 machine_show(machine, position), policy->name)
                                  : machine_warn(machine, span, "%s is infeasible: %s",
                                                 machine_show(machine, position), why.reason);
   if (warning) diagnostic_context(warning, "%s", why.example);
   if (warning && why.advice && !policy) diagnostic_help(warning, "%s", why.advice);
-  task.context.method = NULL;
+  task.context.method = METHOD_AUTOMATIC;
   task_close(&task);
   machine_drop_error(machine);
 }
@@ -93,19 +93,19 @@ static bool try_all_states(Session *session, Value start, size_t *allowance, boo
   const IrModel *model = position_model(start);
   Task task;
   task_open(&task, session, model->span, start, (SpaceOptions){.without_symmetry = true});
-  Chart chart = chart_draw(&task, *allowance, false);
-  bool complete = chart.complete;
-  *allowance -= complete && chart.table.count < *allowance ? chart.table.count : *allowance;
+  StateTable table = table_new(task.context.space);
+  bool complete = reach_within(&task.context, task.start, *allowance, &table);
+  *allowance -= complete && table.count < *allowance ? table.count : *allowance;
   Moves moves = {0};
-  for (size_t id = chart.table.count; complete && id-- && leads_to_suspect(machine, model);) {
-    Value position = model_space_unpack(task.space, table_key(&chart.table, (StateId)id));
+  for (size_t id = table.count; complete && id-- && leads_to_suspect(machine, model);) {
+    Value position = model_space_unpack(task.space, table_key(&table, (StateId)id));
     complete = moves_list(machine, task.span, position, &moves);
     if (complete && value_kind(position) == VALUE_POSITION && !moves.tree.terminal)
       reached[position_model(position)->index] = true;
     value_release(position);
   }
   moves_free(&moves);
-  chart_free(&chart);
+  table_free(&table);
   task_close(&task);
   machine_drop_error(machine);
   return complete;

@@ -1,9 +1,10 @@
-#include "runtime/engine/summary.h"
+/* The summary of a task that reached a limit: how far it came, where its work went, and what to try. It is
+   judged from counts of work, which a busy machine does not change. */
+#include "runtime/engine/task.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "runtime/solve/paths/method.h"
 #include "support/buffer.h"
 
 enum { MOST_VARIABLES_SHOWN = 3, MOST_TASKS_SHOWN = 3, MOST_NOTES = 12 };
@@ -104,22 +105,16 @@ static bool add_growth(Task *task, Diagnostic *diagnostic) {
 }
 
 /* A* and IDA* take turns, and the context names only the last. A* visits a state about once. */
-static const char *main_method(const SolveContext *context) {
-  bool took_turns = context->method && !strcmp(context->method, method_title(METHOD_A_STAR)) &&
-                    context->expansions / 16 > context->states;
-  return took_turns ? method_title(METHOD_IDA_STAR) : context->method;
-}
-
-static bool stores_no_states(const char *method) {
-  return !strcmp(method, method_title(METHOD_IDA_STAR)) || !strcmp(method, "alpha-beta") ||
-         !strcmp(method, "depth-limited search");
+static Method main_method(const SolveContext *context) {
+  bool took_turns = context->method == METHOD_A_STAR && context->expansions / 16 > context->states;
+  return took_turns ? METHOD_IDA_STAR : context->method;
 }
 
 /* Gives whether the states could be counted. They cannot if the solver was stopped inside an allocation. */
 static bool add_states(const Task *task, Diagnostic *diagnostic) {
   const SolveContext *context = &task->context;
-  const char *method = main_method(context);
-  bool is_counted = method && context->states && !stores_no_states(method);
+  Method method = main_method(context);
+  bool is_counted = method && context->states && method_stores_states(method);
   Buffer text = {0};
   if (is_counted)
     buffer_format(&text, "%" PRIu64 " state%s of %s %s seen", context->states, plural(context->states),
@@ -129,8 +124,8 @@ static bool add_states(const Task *task, Diagnostic *diagnostic) {
                   plural(context->expansions), task_subject(task), context->expansions == 1 ? "was" : "were");
   if (is_counted && context->expansions / 2 > context->states)
     buffer_format(&text, " in %" PRIu64 " visits", context->expansions);
-  if (method) buffer_format(&text, ", by %s", method);
-  if (method && stores_no_states(method)) buffer_add(&text, ", which may visit one state many times");
+  if (method) buffer_format(&text, ", by %s", method_title(method));
+  if (!method_stores_states(method)) buffer_add(&text, ", which may visit one state many times");
   diagnostic_context(diagnostic, "%s", text.bytes);
   buffer_free(&text);
   return is_counted;
@@ -138,7 +133,7 @@ static bool add_states(const Task *task, Diagnostic *diagnostic) {
 
 static void add_bound(const Task *task, Diagnostic *diagnostic) {
   const ModelSpace *space = task->space;
-  Number proven = task->context.proven;
+  Number proven = task->context.lower;
   if (model_space_subject(space) != SUBJECT_MODEL || number_is_none(proven) || number_is_infinite(proven))
     return;
   Value bound = value_of_number(model_flip(model_space_model(space), proven));
@@ -252,8 +247,7 @@ static const char *advice_on(const Task *task, Cause cause) {
            "discounts, such as 0.95 for 0.9537";
   case CAUSE_MANY_STATES: break;
   }
-  if (model_space_subject(space) == SUBJECT_MINIMAX && task->context.method &&
-      stores_no_states(task->context.method))
+  if (model_space_subject(space) == SUBJECT_MINIMAX && !method_stores_states(task->context.method))
     return "search less deeply; `value` visits each position only once";
   if (!model_space_instance(space)) return "try smaller parameters";
   if (model_space_instance(space)->layout->bounded)

@@ -1,10 +1,7 @@
-#include "runtime/engine/task.h"
+#include "runtime/engine/answers.h"
 
-#include <string.h>
-
-#include "runtime/engine/failure.h"
-#include "runtime/engine/summary.h"
 #include "runtime/eval/position.h"
+#include "runtime/model/range_analysis.h"
 #include "runtime/value/order.h"
 
 static bool same_options(SpaceOptions a, SpaceOptions b) {
@@ -23,38 +20,36 @@ static SpaceOptions simplified(SpaceOptions options, Value position) {
 
 /* A space of guests alone was shaped for the models in its first position. In games, only the kind of play
    bears on that shape. */
-static bool serves(const Study *study, Value position) {
-  const ModelSpace *space = study->space;
+static bool serves(const SpaceCache *cache, Value position) {
+  const ModelSpace *space = cache->space;
   if (model_space_instance(space)) return true;
   return model_space_subject(space) == subject_of(position) &&
          (model_space_subject(space) != SUBJECT_MODEL ||
           value_equal(model_space_interned(space)->values.items[0], position));
 }
 
-static Study *find_study(Session *session, Span span, Value position, SpaceOptions options) {
+static SpaceCache *find_cache(Session *session, Span span, Value position, SpaceOptions options) {
   size_t chain = value_is_stored_as(position, VALUE_POSITION) ? 1 + position_instance(position)->index : 0;
-  while (session->studies.count <= chain) ARRAY_PUSH(&session->studies, NULL);
-  Study **first = &session->studies.items[chain];
-  for (Study *study = *first; study; study = study->next)
-    if (!study->busy && same_options(study->options, options) && serves(study, position)) return study;
-  Study study = {.space = model_space_new(session->machine, span, position, options), .options = options};
-  study.native = native_attach(study.space, session->settings.native);
-  Study *added = memory_copy(&study, 1, sizeof study);
+  while (session->caches.count <= chain) ARRAY_PUSH(&session->caches, NULL);
+  SpaceCache **first = &session->caches.items[chain];
+  for (SpaceCache *cache = *first; cache; cache = cache->next)
+    if (!cache->busy && same_options(cache->options, options) && serves(cache, position)) return cache;
+  SpaceCache cache = {.space = model_space_new(session->machine, span, position, options),
+                      .options = options};
+  cache.verified = table_new(space_of(cache.space));
+  cache.native = native_attach(cache.space, session->settings.native);
+  SpaceCache *added = memory_copy(&cache, 1, sizeof cache);
   added->next = *first;
   return *first = added;
 }
 
-void studies_free(Study *study) {
-  while (study) {
-    Study *next = study->next;
-    ARRAY_EACH (kept, &study->kept)
-      if (kept->memory) kept->free(kept->memory);
-    ARRAY_FREE(&study->kept);
-    native_free(study->native);
-    model_space_free(study->space);
-    free(study);
-    study = next;
-  }
+static void cache_free(SpaceCache *cache) {
+  solver_free(cache->solver);
+  variants_free(cache->variants);
+  table_free(&cache->verified);
+  native_free(cache->native);
+  model_space_free(cache->space);
+  free(cache);
 }
 
 static void note_start(Session *session, Value position) {
@@ -65,36 +60,102 @@ static void note_start(Session *session, Value position) {
     if (value_has_positions(parts[i])) pool_add(&session->starts, sum_unsigned_part(parts[i]));
 }
 
-static bool builds_on_earlier_work(const Study *study) {
-  return study->expansions > 0;
+static bool builds_on_earlier_work(const SpaceCache *cache) {
+  return cache->expansions > 0;
+}
+
+static void forget_error(void *machine) {
+  machine_drop_error(machine);
 }
 
 void task_open(Task *task, Session *session, Span span, Value position, SpaceOptions options) {
-  Study *study = find_study(session, span, position, simplified(options, position));
-  study->busy = true;
-  session->machine->cache.restartable += builds_on_earlier_work(study);
+  task_open_in(task, session, span, position,
+               find_cache(session, span, position, simplified(options, position)));
+  note_start(session, position);
+}
+
+void task_open_in(Task *task, Session *session, Span span, Value position, SpaceCache *cache) {
+  INVARIANT(!cache->busy);
+  cache->busy = true;
+  session->machine->cache.restartable += builds_on_earlier_work(cache);
   *task = (Task){.session = session,
                  .span = span,
                  .position = position,
-                 .study = study,
-                 .space = study->space,
-                 .context = solve_context_start(space_of(study->space), session->machine->budget),
-                 .start = memory_new(space_of(study->space)->words, sizeof(Word)),
+                 .cache = cache,
+                 .space = cache->space,
+                 .context = solve_context_start(space_of(cache->space), session->machine->budget),
+                 .start = memory_new(space_of(cache->space)->words, sizeof(Word)),
                  .started = budget_now(session->machine->budget),
                  .outer = session->task};
-  note_start(session, position);
+  task->context.forget_error = forget_error;
+  task->context.owner = session->machine;
   summary_start(task);
-  model_space_set_span(study->space, span);
+  model_space_set_span(cache->space, span);
   session->task = task;
   model_space_pack(task->space, position, task->start);
 }
 
-void **task_kept(Task *task, void (*free_memory)(void *memory)) {
-  ARRAY_EACH (kept, &task->study->kept)
-    if (kept->free == free_memory) return &kept->memory;
-  ARRAY_PUSH(&task->study->kept, {.free = free_memory});
-  return &ARRAY_LAST(&task->study->kept).memory;
+/* ---- Solving ---- */
+
+/* A question that fails here is asked again by the solver. Within other questions that would double the work
+   at each level, so there none is asked. */
+static Number find_floor(const Task *task) {
+  if (space_of(task->space)->unit_steps) return NUMBER_ZERO;
+  Machine *machine = task->session->machine;
+  bool was_speculative = machine->limits.speculative;
+  machine->limits.speculative |= task->outer != NULL;
+  Number floor = analyse_floor(machine, position_instance(task->position));
+  machine->limits.speculative = was_speculative;
+  return floor;
 }
+
+static Solver *new_solver(const Task *task) {
+  Subject subject = model_space_subject(task->space);
+  SolverOptions options = {.family = subject == SUBJECT_MODEL ? family_of_model(space_of(task->space))
+                                                              : subject_operations(task->position)->family,
+                           .plain = model_space_plain(task->space),
+                           .games = task->session->machine->games,
+                           .partizan = subject == SUBJECT_PARTIZAN,
+                           .misere = subject == SUBJECT_MISERE};
+  if (options.family == FAMILY_PATHS) options.floor = find_floor(task);
+  Solver *solver = solver_new(space_of(task->space), options);
+  number_release(options.floor);
+  return solver;
+}
+
+static void turn_to_model_sign(const IrModel *model, Result *result) {
+  Number lower = result->lower;
+  result->lower = result->upper;
+  result->upper = lower;
+  number_replace(&result->lower, model_flip(model, result->lower));
+  number_replace(&result->upper, model_flip(model, result->upper));
+  ARRAY_EACH (value, &result->move_values) number_replace(value, model_flip(model, *value));
+}
+
+Method session_method(const Session *session) {
+  return session->settings.method ? method_named(session->settings.method) : METHOD_AUTOMATIC;
+}
+
+/* The method in the settings is about the model as it is written, and not about a policy or a check of it. */
+bool task_solve(Task *task, const Word *state, Request request, Result *result) {
+  SpaceCache *cache = task->cache;
+  bool is_model = model_space_subject(task->space) == SUBJECT_MODEL;
+  if (!cache->solver) cache->solver = new_solver(task);
+  if (is_model && !request.method && !cache->options.policy && !cache->options.without_bound)
+    request.method = session_method(task->session);
+  bool solved = solver_solve(cache->solver, &task->context, state, request, result);
+  const IrModel *model = model_space_model(task->space);
+  if (is_model && model->objective.maximize) turn_to_model_sign(model, result);
+  return solved;
+}
+
+bool task_solve_position(Task *task, Value position, Request request, Result *result) {
+  Word state[space_of(task->space)->words];
+  model_space_pack(task->space, position, state);
+  return task_solve(task, state, request, result);
+}
+
+/* ---- Closing ---- */
 
 const char *task_subject(const Task *task) {
   return model_space_instance(task->space) ? model_space_model(task->space)->name : "a sum";
@@ -102,22 +163,21 @@ const char *task_subject(const Task *task) {
 
 static Statistic *statistic_of(Session *session, const char *subject, const char *method) {
   ARRAY_EACH (statistic, &session->statistics.methods)
-    if (statistic->subject == subject && !strcmp(statistic->method, method)) return statistic;
+    if (statistic->subject == subject && statistic->method == method) return statistic;
   ARRAY_PUSH(&session->statistics.methods, {.subject = subject, .method = method});
   return &ARRAY_LAST(&session->statistics.methods);
 }
 
-void studies_forget(Session *session) {
-  ARRAY_EACH (chain, &session->studies)
-    for (Study **link = chain; *link;) {
-      Study *study = *link;
-      if (study->busy) {
-        link = &study->next;
+void caches_forget(Session *session) {
+  ARRAY_EACH (chain, &session->caches)
+    for (SpaceCache **link = chain; *link;) {
+      SpaceCache *cache = *link;
+      if (cache->busy || cache->solutions) {
+        link = &cache->next;
         continue;
       }
-      *link = study->next;
-      study->next = NULL;
-      studies_free(study);
+      *link = cache->next;
+      cache_free(cache);
     }
 }
 
@@ -127,27 +187,32 @@ static void forget_if_crowded(Session *session) {
   const Budget *budget = session->machine->budget;
   if (budget->states - session->states_at_last_look < STATES_BETWEEN_LOOKS) return;
   session->states_at_last_look = budget->states;
-  if (!budget_has_room(budget, budget->memory_limit / 2)) studies_forget(session);
+  if (!budget_has_room(budget, budget->memory_limit / 2)) caches_forget(session);
 }
 
 void task_close(Task *task) {
   SolveContext *context = &task->context;
   if (context->method) {
-    Statistic *statistic = statistic_of(task->session, task_subject(task), context->method);
+    Statistic *statistic = statistic_of(task->session, task_subject(task), method_title(context->method));
     statistic->runs++;
     statistic->states += context->states;
     statistic->expansions += context->expansions;
     statistic->seconds += budget_now(task->session->machine->budget) - task->started;
   }
-  if (context->failure) failure_complete(task);
+  Machine *machine = task->session->machine;
+  if (context->failure == FAILURE_SOLVER && !machine->error) task_explain_fault(task);
+  if (context->failure == FAILURE_BUDGET)
+    summary_complete_error(task);
+  else if (context->failure && machine->error && machine_wants_context(machine))
+    task_note_way(task);
   forget_if_crowded(task->session);
   task->session->task = task->outer;
-  if (builds_on_earlier_work(task->study)) {
+  if (builds_on_earlier_work(task->cache)) {
     task->session->machine->cache.restartable--;
     task->session->may_recover |= context->budget->overrun == OVERRUN_MEMORY;
   }
-  task->study->expansions += context->expansions;
-  task->study->busy = false;
+  task->cache->expansions += context->expansions;
+  task->cache->busy = false;
   solve_context_free(context);
   free(task->start);
 }

@@ -1,42 +1,40 @@
-/* One run of a solver on a position. Opening a task finds the position's space and what solvers have kept
-   about it; closing it counts the work, and completes the message if the run failed.
+/* One run of a solver on a position. Opening a task finds the position's space and its solver; closing it
+   counts the work, and words the failure if there was one.
 
      Task task;
+     Result result;
      task_open(&task, session, call->span, position, (SpaceOptions){0});
-     bool solved = some_method(&task.context, task.start, ...);
-     if (task.context.failure == FAILURE_SOLVER) machine_fail(...);
+     bool solved = task_solve(&task, task.start, (Request){.wants = WANT_BEST}, &result);
      task_close(&task);
 
-   A model's expressions may ask questions while it is being solved. Those get a space and solvers of their
+   A model's expressions may ask questions while it is being solved. Those get a space and a solver of their
    own, so no solver is ever entered twice. */
 #ifndef ORMSC_RUNTIME_ENGINE_TASK_H
 #define ORMSC_RUNTIME_ENGINE_TASK_H
 
 #include "runtime/engine/session.h"
 #include "runtime/model/model_space.h"
-#include "runtime/solve/context.h"
+#include "runtime/solve/solver.h"
+#include "runtime/solve/table.h"
 
-typedef struct Kept {
-  void (*free)(void *memory);
-  void *memory;
-} Kept;
-
-/* A space, and what solvers have kept about it. While no task is open on it, any allocation may free it to
- * make room. */
-typedef struct Study {
+/* A space, and what has been learnt about it. While it is not in use, any allocation may free it to make
+ * room. */
+typedef struct SpaceCache {
   ModelSpace *space;
   Native *native; /* may be NULL */
   SpaceOptions options;
-  ARRAY(Kept) kept;
-  bool busy;
-  uint64_t expansions; /* by the tasks that have closed */
-  struct Study *next;
-} Study;
+  Solver *solver;                /* NULL until it is needed, like the next */
+  struct ModelVariant *variants; /* see model_variant.c */
+  StateTable verified;           /* the states in which `bound` and `symmetry` have been checked */
+  bool busy;                     /* a task is open on it */
+  size_t solutions;              /* that refer to its states */
+  uint64_t expansions;           /* by the tasks that have closed */
+  struct SpaceCache *next;
+} SpaceCache;
 
-/* Frees the whole chain. */
-void studies_free(Study *study);
-/* Frees those on which no task is open. */
-void studies_forget(Session *session);
+/* Frees those that are not in use. */
+void caches_forget(Session *session);
+void variants_free(struct ModelVariant *variants);
 
 /* The running counts of the budget and of big numbers. */
 typedef struct Counts {
@@ -47,7 +45,7 @@ typedef struct Task {
   Session *session;
   Span span;
   Value position; /* borrowed */
-  Study *study;
+  SpaceCache *cache;
   ModelSpace *space;
   SolveContext context;
   Word *start; /* the position's state, not reduced by symmetry */
@@ -63,8 +61,8 @@ struct Session {
   Statistics statistics;
   struct Task *task; /* the innermost one that is open */
 
-  ARRAY(struct Study *) studies; /* chains: of sums, then of each instance by its index */
-  uint64_t states_at_last_look;  /* at how much memory the studies take */
+  ARRAY(SpaceCache *) caches;   /* chains: of sums, then of each instance by its index */
+  uint64_t states_at_last_look; /* at how much memory the caches take */
   const struct Asked *asked;
   Pool failed_questions; /* inner ones, while the outermost is open */
   Diagnostics failures;
@@ -80,18 +78,39 @@ struct Session {
 
 /* Tasks close in the reverse order of opening. */
 void task_open(Task *task, Session *session, Span span, Value position, SpaceOptions options);
-/* After a failure, it adds the way to the culprit or the summary of a limit. Work is counted under
-   `context.method`, if that is set. */
+/* The same in a space that is known to hold the position. */
+void task_open_in(Task *task, Session *session, Span span, Value position, SpaceCache *cache);
+/* Work is counted under `context.method`, if that is set. */
 void task_close(Task *task);
 
-/* A place for a solver's memory of this space, NULL at first. It is known by the function that frees it, and
-   the pointer to it is valid until the next call. */
-void **task_kept(Task *task, void (*free_memory)(void *memory));
+/* The Result has the model's own sign, and the caller frees it either way. Unless the request names a method,
+   it takes the one that the settings name. */
+bool task_solve(Task *task, const Word *state, Request request, Result *result);
+/* The same for any position that play can reach. */
+bool task_solve_position(Task *task, Value position, Request request, Result *result);
 
+/* METHOD_AUTOMATIC if the settings name none, and METHOD_COUNT if there is none of that name. */
+Method session_method(const Session *session);
 /* The model's name, or "a sum". */
 const char *task_subject(const Task *task);
 
-/* Writes the decisions that lead along a trail, "add(2), add(2)", with the middle of a long one left out. */
-void task_write_path(Task *task, const StateList *trail, Buffer *out);
+/* ---- Messages (faults.c, paths.c, summary.c) ---- */
+
+/* Sets the machine's error to what the context's fault means. */
+void task_explain_fault(Task *task);
+/* Fails because a plan from the position does better than its bound. The numbers have the model's sign. */
+void task_refuse_bound(Task *task, Value position, Number claimed, Number achieved);
+
+/* The decisions that lead along a path, "add(2), add(2)", with the middle of a long one left out. The texts
+   live as long as the machine. */
+const char *task_show_path(Task *task, const StateList *path);
+const char *task_show_state(Task *task, const Word *state);
+/* Adds the way from the start to the context's culprit to the machine's error. */
+void task_note_way(Task *task);
+
+/* When the task opens. */
+void summary_start(Task *task);
+/* When it closes for want of budget: sets the machine's error, or adds to that of an inner task. */
+void summary_complete_error(Task *task);
 
 #endif

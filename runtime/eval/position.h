@@ -28,6 +28,12 @@ bool position_reduce_state(Machine *machine, Instance *instance, const Value *st
 
 /* ---- Left and Right: to the solvers a Player, and to a program the members of an enum ---- */
 
+/* Whose turn it is in a position of a minimax game. */
+static inline Player minimax_mover(Value position) {
+  const Compound *state = value_compound(position);
+  return (Player)value_member(state->items[state->count - 1])->ordinal;
+}
+
 static inline const char *player_name(Player player) {
   return IR_PLAYERS[player].name;
 }

@@ -1,26 +1,25 @@
 #include "runtime/report/report.h"
 
-#include "runtime/report/games.h"
-#include "runtime/report/matrix.h"
-#include "runtime/report/minimax.h"
-#include "runtime/report/model.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/text.h"
 #include "support/buffer.h"
 
 enum { LONGEST_VALUE = 100 }; /* bytes */
 
+static bool report_solution(Report *report, Value subject) {
+  Solution solution;
+  Subject kind = subject_of(subject);
+  bool done = solution_find(report->session, report->span, subject, &solution) &&
+              (kind == SUBJECT_MINIMAX  ? report_minimax
+               : kind == SUBJECT_MATRIX ? report_matrix
+                                        : report_games)(report, &solution);
+  solution_free(&solution);
+  return done;
+}
+
 static bool dispatch(Report *report, Value subject) {
-  switch (subject_of(subject)) {
-  case SUBJECT_MODEL: return report_model(report, subject);
-  case SUBJECT_MINIMAX: return report_minimax(report, subject);
-  case SUBJECT_MATRIX: return report_matrix(report, subject);
-  case SUBJECT_GAME:
-  case SUBJECT_IMPARTIAL:
-  case SUBJECT_MISERE:
-  case SUBJECT_PARTIZAN: return report_games(report, subject);
-  case SUBJECT_OTHER: break;
-  }
+  if (subject_of(subject) == SUBJECT_MODEL) return report_model(report, subject);
+  if (subject_of(subject) != SUBJECT_OTHER) return report_solution(report, subject);
   Machine *machine = report->machine;
   machine_fail(machine, report->span, "`solve` needs a position, a game or a matrix game, but this is %s",
                machine_describe(machine, subject));
@@ -60,6 +59,11 @@ const char *report_value(Report *report, Value value) {
 const char *report_counted(Report *report, uint64_t count, const char *noun) {
   return document_format(report->document, "%s %s%s", document_count(report->document, count), noun,
                          plural(count));
+}
+
+const char *report_method(Report *report, const Result *result) {
+  return document_format(report->document, "%s, %s", method_title(result->method),
+                         report_counted(report, result->state_count, "state"));
 }
 
 const char *report_title(Report *report) {

@@ -1,12 +1,12 @@
-/* What `solve` says. report_solve() hands the subject to the report for its kind, which asks the session its
-   questions and fills the document: blocks for people, and the fields `kind`, `value` and more for --json.
+/* What `solve` says. report_solve() has the engine solve the subject, and the report for its kind reads the
+   Solution and fills the document: blocks for people, and the fields `kind`, `value` and more for --json.
 
    The text of the helpers here lives as long as the document. They shorten what is long unless --full is
    given, and the report then ends with a note that names the flag. JSON fields are never shortened. */
 #ifndef ORMSC_RUNTIME_REPORT_REPORT_H
 #define ORMSC_RUNTIME_REPORT_REPORT_H
 
-#include "runtime/engine/session.h"
+#include "runtime/engine/subject.h"
 #include "runtime/report/document.h"
 
 typedef struct ReportOptions {
@@ -28,6 +28,12 @@ Report report_start(Session *session, Span span, ReportOptions options, Document
 
 /* False on an error, which is left in the machine. */
 bool report_solve(Session *session, Span span, Value subject, ReportOptions options, Document *document);
+/* The report on each kind of subject, in the folder of its name. A model's sum is reported part by part. */
+bool report_model(Report *report, Value subject);
+bool report_minimax(Report *report, const Solution *solution);
+bool report_games(Report *report, const Solution *solution);
+bool report_matrix(Report *report, const Solution *solution);
+
 /* Adds the note on what was shortened. report_solve() does this itself. */
 void report_finish(Report *report);
 
@@ -41,6 +47,8 @@ const char *report_decimal(Report *report, Number number);
 const char *report_value(Report *report, Value value);
 /* "1 step", "1,003 steps": the noun is one whose plural ends in "s". */
 const char *report_counted(Report *report, uint64_t count, const char *noun);
+/* "breadth-first search, 14 states". */
+const char *report_method(Report *report, const Result *result);
 /* The expression after `solve`, on one line. */
 const char *report_title(Report *report);
 /* Sets `*lines` to the position's picture, or to NULL if it has none. False if its `view` fails. */
@@ -51,11 +59,17 @@ typedef struct Excerpt {
   size_t head, tail;
 } Excerpt;
 
-/* At most `most` of `count` rows. If head < tail, put table_gap(sheet, tail - head, ...) between them. */
+/* At most `most` of `count` rows. */
 Excerpt report_excerpt(Report *report, size_t count, size_t most);
 
 static inline bool excerpt_shows(Excerpt excerpt, size_t row) {
   return row < excerpt.head || row >= excerpt.tail;
+}
+
+/* The same, and adds the gap to the table when its turn comes: "… 12 more steps". */
+static inline bool excerpt_row(Excerpt excerpt, Table *table, size_t row, const char *things) {
+  if (row == excerpt.head && row < excerpt.tail) table_gap(table, excerpt.tail - row, things);
+  return excerpt_shows(excerpt, row);
 }
 
 #endif

@@ -9,7 +9,11 @@ void solve_context_free(SolveContext *context) {
   ARRAY_FREE(&context->way);
   ARRAY_FREE(&context->cycle);
   ARRAY_FREE(&context->samples);
-  number_replace(&context->proven, NUMBER_NONE);
+  ARRAY_FREE(&context->cycle_moves);
+  number_release(context->claimed);
+  number_release(context->achieved);
+  number_release(context->lower);
+  number_release(context->upper);
 }
 
 void state_list_reverse(StateList *list, size_t words) {
@@ -27,6 +31,16 @@ bool solve_fail(SolveContext *context, Failure failure, const Word *state) {
   context->culprit.count = 0;
   if (state) state_list_add(&context->culprit, state, context->space->words);
   return false;
+}
+
+bool solve_fault(SolveContext *context, Fault fault, const Word *culprit) {
+  context->fault = fault;
+  return solve_fail(context, FAILURE_SOLVER, culprit);
+}
+
+void solve_forget_error(SolveContext *context) {
+  context->failure = FAILURE_NONE;
+  if (context->forget_error) context->forget_error(context->owner);
 }
 
 void solve_sample(SolveContext *context, const Word *state) {

@@ -4,18 +4,38 @@
 #define ORMSC_RUNTIME_SOLVE_CONTEXT_H
 
 #include "runtime/host/budget.h"
-#include "runtime/solve/space.h"
+#include "runtime/solve/method.h"
 #include "support/invariant.h"
-
-/* States one after another. In a path, each is a successor of the one before. */
-typedef WordList StateList;
 
 typedef enum Failure {
   FAILURE_NONE,
   FAILURE_BUDGET, /* the budget says which limit */
   FAILURE_MODEL,  /* the space failed at `culprit`, and has the message */
-  FAILURE_SOLVER, /* the model has no answer by this method; the solver's own result says why */
+  FAILURE_SOLVER, /* the model has no answer by this method; the `fault` says why */
 } Failure;
+
+typedef enum Fault {
+  FAULT_NONE,
+  FAULT_METHOD, /* the one that was asked for would not be right: see `objection` */
+
+  FAULT_IMPROVING_CYCLE,
+  FAULT_CYCLE,         /* backward induction was asked for, or a game's value */
+  FAULT_WRONG_BOUND,   /* the culprit has `claimed` for a bound, and a plan worth `achieved` */
+  FAULT_CONTRADICTION, /* the values around the culprit do not fit: the bound or the symmetry is wrong */
+  FAULT_SPLIT_PLANS,   /* plans were to be counted, and one splits at the culprit */
+
+  /* With nature. These are about the culprit's `faulty_move`. */
+  FAULT_UNBOUNDED, /* a cycle improves the total each time round */
+  FAULT_COUNTING,  /* so does one that the adversary controls: a best policy would have to count its rounds */
+  FAULT_BRANCHING, /* a split on a cycle, whose parts may multiply as fast as they end */
+  FAULT_SPLIT_TOTAL, /* a split, but the objective is no sum */
+
+  /* In games. */
+  FAULT_INFINITIES_CLASH,  /* a move of the culprit adds inf to -inf */
+  FAULT_REWARD_ON_CYCLE,   /* on the first step of the cycle */
+  FAULT_INFINITY_ON_CYCLE, /* the culprit is on a cycle with chance, and may leave it for inf or -inf */
+  FAULT_GROWTH,            /* the culprit comes back, with a second state, which follows it, split off */
+} Fault;
 
 enum { SOLVE_SAMPLES = 256 };
 
@@ -24,15 +44,25 @@ typedef struct SolveContext {
   Budget *budget;
 
   Failure failure;
-  StateList culprit; /* the one state that a failure is about */
+  StateList culprit; /* the state that a failure is about */
   StateList way;   /* from the start to the culprit, if the solver has it at hand; else it is searched for */
   StateList cycle; /* where a cycle is at fault: from the culprit round to the culprit again */
 
-  const char *method; /* "breadth-first search" */
-  uint64_t states;    /* that the method newly stored, or visited if it stores none */
+  Ordinals cycle_moves; /* the move from each of those states, if known */
+  Fault fault;
+  uint32_t faulty_move;
+  Number claimed, achieved;
+  const char *objection;
+
+  /* Drops the space's message about an error that turns out not to matter. May be NULL. */
+  void (*forget_error)(void *owner);
+  void *owner;
+
+  Method method;   /* METHOD_AUTOMATIC until one has done some work */
+  uint64_t states; /* that the method newly stored, or visited if it stores none */
   uint64_t expansions;
-  uint64_t branches; /* the moves and outcomes in those expansions */
-  Number proven;     /* the value is known to be at least this; NUMBER_NONE while nothing is known */
+  uint64_t branches;   /* the moves and outcomes in those expansions */
+  Number lower, upper; /* what is proven of the value so far; NUMBER_NONE while nothing is */
 
   /* Evenly spaced expanded states, to tell which variables grew when a limit is reached. */
   StateList samples;
@@ -50,8 +80,12 @@ static inline void state_list_add(StateList *list, const Word *state, size_t wor
 
 void state_list_reverse(StateList *list, size_t words);
 
-/* Records the failure and gives false. `state` may be NULL. */
+/* These record the failure and give false. The state may be NULL. */
 bool solve_fail(SolveContext *context, Failure failure, const Word *state);
+bool solve_fault(SolveContext *context, Fault fault, const Word *culprit);
+/* Goes on as if the space had not failed. */
+void solve_forget_error(SolveContext *context);
+
 void solve_sample(SolveContext *context, const Word *state);
 
 /* For work apart from expanding: see budget_spend(). */

@@ -10,6 +10,9 @@
 #include "runtime/number/number.h"
 #include "support/table.h"
 
+/* States one after another. In a path, each is a successor of the one before. */
+typedef WordList StateList;
+
 typedef enum Player { PLAYER_LEFT, PLAYER_RIGHT } Player;
 
 static inline Player player_opponent(Player player) {

@@ -1,10 +1,8 @@
 /* The moves that agents choose. */
 #include "runtime/tools/match.h"
 
-#include "runtime/engine/game/play.h"
-#include "runtime/engine/matrices.h"
-#include "runtime/engine/minimax/search.h"
 #include "runtime/engine/model_variant.h"
+#include "runtime/engine/subject.h"
 #include "runtime/eval/position.h"
 #include "runtime/value/order.h"
 
@@ -106,8 +104,9 @@ static bool look_ahead(Match *match, const Agent *agent, const LegalMoves *legal
 
 static bool search(Match *match, const Agent *agent, const LegalMoves *legal, size_t *move) {
   if (match->rules.is_combinatorial) return look_ahead(match, agent, legal, move);
-  SearchPlayer player = {agent->depth, agent->random_estimate,
-                         agent->random_estimate ? random_word(&match->random) : 0};
+  SearcherSettings player = {.depth = agent->depth,
+                             .random_estimate = agent->random_estimate,
+                             .seed = agent->random_estimate ? random_word(&match->random) : 0};
   Value decision = minimax_search_decision(match->session, match->span, legal->position, player);
   return find_move(match, legal, match->span, decision, move);
 }

@@ -1,7 +1,8 @@
 #include "runtime/tools/match.h"
 
 #include "runtime/data/payoffs.h"
-#include "runtime/engine/minimax.h"
+#include "runtime/engine/subject.h"
+#include "runtime/eval/position.h"
 
 /* Some tens of megabytes. */
 enum { MOST_KEPT_OUTCOMES = 200000 };

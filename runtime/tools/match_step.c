@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-#include "runtime/engine/minimax.h"
 #include "runtime/engine/model_variant.h"
+#include "runtime/engine/subject.h"
+#include "runtime/eval/position.h"
 #include "runtime/tools/match_value.h"
 #include "runtime/value/order.h"
 #include "support/invariant.h"

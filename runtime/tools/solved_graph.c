@@ -1,7 +1,6 @@
 #include "runtime/tools/solved_graph.h"
 
-#include "runtime/engine/game/play.h"
-#include "runtime/engine/games.h"
+#include "runtime/engine/subject.h"
 #include "runtime/tools/match.h"
 #include "runtime/value/order.h"
 #include "support/invariant.h"
@@ -39,8 +38,7 @@ bool solved_graph_start(SolvedGraph *solved, const Report *report, Value start, 
     return false;
   }
   PositionId id;
-  return (!solved->graph.rules.is_combinatorial ||
-          games_obey_settings(report->session, report->span, start)) &&
+  return (!solved->graph.rules.is_combinatorial || subject_prepare(report->session, report->span, start)) &&
          position_graph_add(&solved->graph, start, &id);
 }
 
@@ -73,7 +71,9 @@ bool solved_graph_evaluate(SolvedGraph *solved, PositionId id) {
   if (!value_has_positions(position)) return entry->known = true;
   entry->value = ask(solved, BUILTIN_VALUE, id);
   if (value_is_none(entry->value)) return false;
-  entry->infeasible = !entry->ended && rules_is_infeasible(&graph->rules, value_number(entry->value));
+  bool feasible = entry->ended || !rules_is_infeasible(&graph->rules, value_number(entry->value));
+  if (!feasible && !model_is_feasible(solved->session, graph->span, position, &feasible)) return false;
+  entry->infeasible = !feasible;
   return entry->known = true;
 }
 

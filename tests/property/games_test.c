@@ -1,7 +1,5 @@
 /* The solvers of impartial and partizan games, on random small games, against playing them out. */
-#include "runtime/solve/combinatorial/grundy.h"
-#include "runtime/solve/combinatorial/partizan.h"
-#include "runtime/solve/combinatorial/retrograde.h"
+#include "runtime/solve/combinatorial/games.h"
 #include "support/random.h"
 #include "tests/helpers/testing.h"
 

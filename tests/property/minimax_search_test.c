@@ -40,13 +40,22 @@ static void plain_minimax(Trial *trial) {
     }
 }
 
+static Number search_within(Trial *trial, Number alpha, Number beta, SearchCount *count) {
+  Result result = {0};
+  Request request = {.search.depth = trial->depth, .alpha = alpha, .beta = beta};
+  assert_true(alphabeta_solve(&trial->context, &root, request, &result));
+  Number value = number_retain(result.lower);
+  *count = result.count;
+  result_free(&result);
+  return value;
+}
+
 static void check_window(Trial *trial) {
   Number alpha = number_of_ratio(random_between(&trial->random, -8, 6), 2);
   Number beta = number_add(alpha, number_of_ratio(random_between(&trial->random, 1, 8), 2));
   Number truth = trial->plain[trial->depth][root], found;
   SearchCount count = {0};
-  assert_true(alphabeta_search(&trial->context, &root, trial->depth, window_between(alpha, beta), NULL,
-                               &count, &found));
+  found = search_within(trial, alpha, beta, &count);
   if (!number_less(alpha, truth))
     assert_true(!number_less(alpha, found) && !number_less(found, truth));
   else if (!number_less(truth, beta))
@@ -59,7 +68,7 @@ static void check_window(Trial *trial) {
 static void check_heuristics(Trial *trial) {
   Number truth = trial->plain[trial->depth][root], found, random_truth = NUMBER_NONE;
   SearchCount textbook = {0};
-  assert_true(alphabeta_search(&trial->context, &root, trial->depth, window_full(), NULL, &textbook, &found));
+  found = search_within(trial, NUMBER_MINUS_INFINITY, NUMBER_INFINITY, &textbook);
   assert_true(number_equal(found, truth));
   number_release(found);
   for (unsigned heuristics = 0; heuristics <= SEARCHER_ALL; heuristics++) {

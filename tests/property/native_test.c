@@ -77,7 +77,7 @@ static void check_states(const IrProgram *program, const Buffer *source, Random 
       number_release(number);
     forgive_error(session_machine(run.session), source);
   }
-  NativeWork work = native_work(task.study->native);
+  NativeWork work = native_work(task.cache->native);
   if (work.why_not && strstr(work.why_not, "compiler failed"))
     fail_msg("%s\n%s", work.why_not, source->bytes);
   tally->by_kernel += work.by_kernel;

@@ -1,6 +1,6 @@
 /* Random small processes, with free cycles, dead ends, ties, both signs and adversaries, against
    brute force. */
-#include "runtime/solve/mdp/nature.h"
+#include "runtime/solve/mdp/solver.h"
 
 #include <math.h>
 
@@ -123,37 +123,50 @@ static bool more_steps_gain(const NatureSpace *space, const Number *stationary) 
 
 /* ---- Checks ---- */
 
+typedef struct StateValue {
+  Number value;
+  bool feasible;
+  uint32_t choice;
+} StateValue;
+
 typedef struct Answers {
   bool solved;
   StateValue results[MOST];
   uint32_t policy[MOST];
 } Answers;
 
-static void assert_choice_is_best(Nature *nature, SolveContext *context, Word state, StateValue result) {
-  MoveValues moves = {0};
-  assert_true(nature_value_moves(nature, context, &state, &moves));
-  assert_int_equal(result.choice != NO_MOVE, result.feasible && moves.count);
-  if (result.choice != NO_MOVE) assert_true(moves.items[result.choice].best);
-  ARRAY_EACH (move, &moves) {
-    assert_false(number_less(move->value, result.value));
-    assert_true(!move->best || number_equal(move->value, result.value));
+static void assert_choice_is_best(const Result *result) {
+  assert_int_equal(result->choice != NO_MOVE, result->feasible && result->move_values.count);
+  bool is_among_best = result->choice == NO_MOVE;
+  ARRAY_EACH (move, &result->best) {
+    is_among_best |= *move == result->choice;
+    assert_true(number_equal(result->move_values.items[*move], result->lower));
   }
-  nature_free_moves(&moves);
+  assert_true(is_among_best);
+  ARRAY_EACH (value, &result->move_values) assert_false(number_less(*value, result->lower));
+}
+
+static bool solve_and_check(MdpSolver *mdp, SolveContext *context, Word state, StateValue *answer) {
+  Result result = {0};
+  bool solved = mdp_solve(mdp, context, &state, (Request){.wants = WANT_BEST}, &result);
+  if (solved) assert_choice_is_best(&result);
+  *answer = (StateValue){number_retain(result.lower), result.feasible, result.choice};
+  result_free(&result);
+  return solved;
 }
 
 static Answers answer_all(NatureSpace *space) {
   Budget budget = {0};
   SolveContext context = solve_context_start(&space->space, &budget);
-  Nature *nature = nature_new(&space->space);
+  MdpSolver *mdp = mdp_new(&space->space);
   Answers answers = {.solved = true};
   for (Word state = 0; answers.solved && state < space->count; state++) {
     StateValue *result = &answers.results[state];
-    answers.solved = nature_solve(nature, &context, &state, result);
-    if (answers.solved) assert_choice_is_best(nature, &context, state, *result);
+    answers.solved = solve_and_check(mdp, &context, state, result);
     answers.policy[state] = result->choice == NO_MOVE ? 0 : result->choice;
   }
   assert_int_equal(context.failure, answers.solved ? FAILURE_NONE : FAILURE_SOLVER);
-  nature_free(nature);
+  mdp_free(mdp);
   solve_context_free(&context);
   return answers;
 }
@@ -277,14 +290,13 @@ static void larger_processes_satisfy_their_equations(void **state) {
     NatureSpace *space = random_space(&writer);
     Budget budget = {0};
     SolveContext context = solve_context_start(&space->space, &budget);
-    Nature *nature = nature_new(&space->space);
+    MdpSolver *mdp = mdp_new(&space->space);
     for (Word start = 0; start < space->count; start++) {
       StateValue result;
-      assert_true(nature_solve(nature, &context, &start, &result));
-      assert_choice_is_best(nature, &context, start, result);
+      assert_true(solve_and_check(mdp, &context, start, &result));
       number_release(result.value);
     }
-    nature_free(nature);
+    mdp_free(mdp);
     solve_context_free(&context);
     nature_space_free(space);
     buffer_free(&writer.text);

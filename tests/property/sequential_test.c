@@ -186,7 +186,8 @@ static Number replay(const GraphSpace *graph, const Plan *plan, size_t *at, Word
 }
 
 /* `agreed` is the plan that the method before this one found. */
-static void check_plan(Solver *solver, SolveContext *context, const Truth *truth, Word start, Plan *agreed) {
+static void check_plan(PathSolver *solver, SolveContext *context, const Truth *truth, Word start,
+                       Plan *agreed) {
   Plan plan = {0};
   size_t at = 0;
   uint32_t first;
@@ -205,7 +206,7 @@ static void check_plan(Solver *solver, SolveContext *context, const Truth *truth
   *agreed = plan;
 }
 
-static void check_best(Solver *solver, SolveContext *context, const Truth *truth, Word start) {
+static void check_best(PathSolver *solver, SolveContext *context, const Truth *truth, Word start) {
   Expansion expansion = {0};
   Ordinals moves = {0};
   size_t listed = 0;
@@ -218,7 +219,7 @@ static void check_best(Solver *solver, SolveContext *context, const Truth *truth
   expansion_free(&expansion);
 }
 
-static void check_ways(Solver *solver, SolveContext *context, const Truth *truth, Word start) {
+static void check_ways(PathSolver *solver, SolveContext *context, const Truth *truth, Word start) {
   int64_t expected = count_plans(solver->space->context, truth, start, 0), listed = 1;
   AllPlans ways;
   assert_true(all_plans_find(solver, context, &start, &ways));
@@ -232,15 +233,15 @@ static void check_ways(Solver *solver, SolveContext *context, const Truth *truth
   all_plans_free(&ways);
 }
 
-static void check_cycle(const Solver *solver, const SolveContext *context) {
+static void check_cycle(const PathSolver *solver, const SolveContext *context) {
   const GraphSpace *graph = solver->space->context;
   const Objective *objective = &solver->space->objective;
-  assert_int_equal(context->cycle.count, solver->cycle_moves.count + 1);
+  assert_int_equal(context->cycle.count, context->cycle_moves.count + 1);
   assert_int_equal(context->cycle.items[0], ARRAY_LAST(&context->cycle));
   if (solver->space->may_split) return;
   Number round = number_retain(objective->empty);
-  for (size_t i = 0; i < solver->cycle_moves.count; i++) {
-    const GraphMove *move = &graph->nodes[context->cycle.items[i]].moves.items[solver->cycle_moves.items[i]];
+  for (size_t i = 0; i < context->cycle_moves.count; i++) {
+    const GraphMove *move = &graph->nodes[context->cycle.items[i]].moves.items[context->cycle_moves.items[i]];
     assert_int_equal(move->parts[0], context->cycle.items[i + 1]);
     combine(objective->total, &round, move->amount);
   }
@@ -248,11 +249,11 @@ static void check_cycle(const Solver *solver, const SolveContext *context) {
   number_release(round);
 }
 
-static void check_start(Solver *solver, const Truth *truth, Word start, Plan *agreed) {
+static void check_start(PathSolver *solver, const Truth *truth, Word start, Plan *agreed) {
   Budget budget = {0};
   SolveContext context = solve_context_start(solver->space, &budget);
   Number value;
-  if (solver_value(solver, &context, &start, &value)) {
+  if (path_value(solver, &context, &start, &value)) {
     assert_false(truth->unbounded[start]);
     assert_true(number_equal(value, truth->values[start]));
     check_plan(solver, &context, truth, start, agreed);
@@ -260,10 +261,10 @@ static void check_start(Solver *solver, const Truth *truth, Word start, Plan *ag
     if (solver->space->objective.total == TOTAL_SUM && !solver->space->may_split)
       check_ways(solver, &context, truth, start);
   } else if (solver->method == METHOD_BACKWARD_INDUCTION) {
-    assert_int_equal(solver->fault, PATH_FAULT_CYCLE);
+    assert_int_equal(context.fault, FAULT_CYCLE);
   } else {
     assert_true(truth->unbounded[start]);
-    assert_int_equal(solver->fault, PATH_FAULT_IMPROVING_CYCLE);
+    assert_int_equal(context.fault, FAULT_IMPROVING_CYCLE);
     check_cycle(solver, &context);
   }
   number_release(value);
@@ -277,13 +278,13 @@ static void check_graph(Random *random, GraphSpace *graph, const Truth *truth, N
     if (method_objection(method, &graph->space, floor)) continue;
     /* On a large graph without a plan, IDA* takes long to give up. */
     if (method == METHOD_IDA_STAR && graph->node_count > FEW_NODES) continue;
-    Solver *solver = solver_new(&graph->space, NULL, floor, method);
+    PathSolver *solver = path_solver_new(&graph->space, NULL, floor, method);
     size_t first = random_below(random, 2) ? 0 : random_below(random, graph->node_count);
     for (size_t i = 0; i < graph->node_count; i++) {
       Word start = (first + i) % graph->node_count;
       check_start(solver, truth, start, &agreed[start]);
     }
-    solver_free(solver);
+    path_solver_free(solver);
   }
   for (size_t i = 0; i < MOST_NODES; i++) plan_free(&agreed[i]);
 }

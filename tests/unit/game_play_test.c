@@ -1,6 +1,6 @@
 /* The one move that is taken in play: it nears a win, keeps a draw, or puts a loss off. */
 #include "lang/compile.h"
-#include "runtime/engine/game/play.h"
+#include "runtime/engine/subject.h"
 #include "runtime/eval/queries.h"
 #include "runtime/value/text.h"
 #include "tests/helpers/testing.h"

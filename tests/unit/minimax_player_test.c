@@ -1,5 +1,5 @@
 #include "lang/compile.h"
-#include "runtime/engine/minimax/search.h"
+#include "runtime/engine/subject.h"
 #include "runtime/eval/queries.h"
 #include "runtime/value/order.h"
 #include "tests/helpers/testing.h"
@@ -26,11 +26,11 @@ static void a_searching_player_wins_at_once_and_a_random_estimate_follows_its_se
   assert_true(query_evaluate(session_machine(session), &program->queries[0], &cells));
   Value near = cells.items[0], run = cells.items[1], far = cells.items[2];
 
-  Value decision = minimax_search_decision(session, (Span){0}, near, (SearchPlayer){.depth = 7});
+  Value decision = minimax_search_decision(session, (Span){0}, near, (SearcherSettings){.depth = 7});
   assert_true(value_equal(decision, run));
   size_t runs = 0;
   for (uint64_t seed = 0; seed < 40; seed++) {
-    SearchPlayer player = {.depth = 2, .random_estimate = true, .seed = seed};
+    SearcherSettings player = {.depth = 2, .random_estimate = true, .seed = seed};
     value_replace(&decision, minimax_search_decision(session, (Span){0}, far, player));
     Value again = minimax_search_decision(session, (Span){0}, far, player);
     assert_true(value_equal(decision, again));

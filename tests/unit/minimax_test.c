@@ -45,18 +45,18 @@ static void the_trace_shows_a_cut_off(void **state) {
     fixture->game.nodes[1 + i / 3].mover = PLAYER_RIGHT;
     fixture->game.nodes[4 + i].amount = number_of_int(leaves[i]);
   }
-  AlphaBetaTrace trace = {.limit = 6};
-  SearchCount count = {0};
-  Number value;
-  assert_true(alphabeta_search(&fixture->context, &root, 2, window_full(), &trace, &count, &value));
-  assert_int_equal(number_small(value), 3);
-  assert_int_equal(count.leaves, 7);
-  assert_int_equal(trace.visits.count, 6);
-  const AlphaBetaVisit *cut = &ARRAY_LAST(&trace.visits);
+  Request request = {
+      .most_rows = 6, .search.depth = 2, .alpha = NUMBER_MINUS_INFINITY, .beta = NUMBER_INFINITY};
+  Result result = {0};
+  assert_true(alphabeta_solve(&fixture->context, &root, request, &result));
+  assert_int_equal(number_small(result.lower), 3);
+  assert_int_equal(result.count.leaves, 7);
+  assert_int_equal(result.trace.count, 6);
+  const AlphaBetaVisit *cut = &ARRAY_LAST(&result.trace);
   assert_true(cut->level == 1 && cut->move == 1 && cut->tried == 1 && cut->move_count == 3);
-  assert_int_equal(number_small(cut->asked.alpha.at), 3);
-  assert_int_equal(number_small(cut->left_with.beta.at), 2);
-  alphabeta_trace_free(&trace);
+  assert_int_equal(number_small(cut->alpha), 3);
+  assert_int_equal(number_small(cut->last_beta), 2);
+  result_free(&result);
 }
 
 static void the_winner_hurries_and_the_loser_delays(void **state) {
@@ -88,7 +88,7 @@ static void a_reward_on_a_cycle_is_shown(void **state) {
   toy_add_move(&fixture->game, 1, 2, 5);
   toy_add_move(&fixture->game, 2, 0, 0);
   assert_true(number_is_none(solve(fixture)));
-  assert_int_equal(fixture->solver.fault, MINIMAX_REWARD_ON_CYCLE);
+  assert_int_equal(fixture->context.fault, FAULT_REWARD_ON_CYCLE);
   const Word cycle[] = {1, 2, 0, 1};
   assert_int_equal(fixture->context.cycle.count, COUNT_OF(cycle));
   assert_memory_equal(fixture->context.cycle.items, cycle, sizeof cycle);
@@ -104,7 +104,7 @@ static void chance_cannot_weigh_inf_against_minus_inf(void **state) {
     fixture->solver.is_large = prunes;
     assert_true(number_is_none(solve(fixture)));
     assert_int_equal(fixture->context.failure, FAILURE_SOLVER);
-    assert_int_equal(fixture->solver.fault, MINIMAX_INFINITIES_CLASH);
+    assert_int_equal(fixture->context.fault, FAULT_INFINITIES_CLASH);
   }
 }
 

@@ -1,5 +1,5 @@
 /* The processes are written as tests/helpers/nature_space.h explains, and were solved by hand. */
-#include "runtime/solve/mdp/nature.h"
+#include "runtime/solve/mdp/solver.h"
 
 #include "tests/helpers/graph_space.h"
 #include "tests/helpers/nature_space.h"
@@ -9,7 +9,7 @@ typedef struct Fixture {
   NatureSpace *space;
   Budget budget;
   SolveContext context;
-  Nature *nature;
+  MdpSolver *mdp;
 } Fixture;
 
 static Fixture *start_with(const char *text, Total total, Number discount, Number empty) {
@@ -17,7 +17,7 @@ static Fixture *start_with(const char *text, Total total, Number discount, Numbe
   fixture->space = nature_space_parse(text);
   fixture->space->space.objective = (Objective){total, discount, empty};
   fixture->context = solve_context_start(&fixture->space->space, &fixture->budget);
-  fixture->nature = nature_new(&fixture->space->space);
+  fixture->mdp = mdp_new(&fixture->space->space);
   return fixture;
 }
 
@@ -26,7 +26,7 @@ static Fixture *start(const char *text) {
 }
 
 static void finish(Fixture *fixture) {
-  nature_free(fixture->nature);
+  mdp_free(fixture->mdp);
   solve_context_free(&fixture->context);
   nature_space_free(fixture->space);
   free(fixture);
@@ -35,36 +35,34 @@ static void finish(Fixture *fixture) {
 /* Finishes the fixture. The answer reads "value: each move's value", with * on the best and ! on
    the choice. */
 static void assert_answer(Fixture *fixture, const char *expected) {
-  StateValue result;
-  MoveValues moves = {0};
-  assert_true(nature_solve(fixture->nature, &fixture->context, &(Word){0}, &result));
-  assert_true(nature_value_moves(fixture->nature, &fixture->context, &(Word){0}, &moves));
+  Result result = {0};
+  assert_true(mdp_solve(fixture->mdp, &fixture->context, &(Word){0}, (Request){.wants = WANT_BEST}, &result));
   Buffer answer = {0};
-  number_write(&answer, result.value);
+  number_write(&answer, result.lower);
   buffer_add(&answer, ":");
-  for (size_t move = 0; move < moves.count; move++) {
+  for (size_t move = 0; move < result.move_values.count; move++) {
     buffer_add(&answer, " ");
-    number_write(&answer, moves.items[move].value);
-    buffer_format(&answer, "%s%s", moves.items[move].best ? "*" : "", move == result.choice ? "!" : "");
+    number_write(&answer, result.move_values.items[move]);
+    ARRAY_EACH (best, &result.best) buffer_add(&answer, *best == move ? "*" : "");
+    buffer_add(&answer, move == result.choice ? "!" : "");
   }
   assert_string_equal(buffer_string(&answer), expected);
   buffer_free(&answer);
-  number_release(result.value);
-  nature_free_moves(&moves);
+  result_free(&result);
   finish(fixture);
 }
 
 static void assert_fails(Fixture *fixture, Failure failure) {
-  StateValue result;
-  assert_false(nature_solve(fixture->nature, &fixture->context, &(Word){0}, &result));
+  Result result = {0};
+  assert_false(mdp_solve(fixture->mdp, &fixture->context, &(Word){0}, (Request){0}, &result));
   assert_int_equal(fixture->context.failure, failure);
 }
 
-static void assert_trouble(Fixture *fixture, NatureFaultKind kind, Word culprit, uint32_t move) {
+static void assert_trouble(Fixture *fixture, Fault kind, Word culprit, uint32_t move) {
   assert_fails(fixture, FAILURE_SOLVER);
-  assert_int_equal(nature_fault(fixture->nature).kind, kind);
+  assert_int_equal(fixture->context.fault, kind);
   assert_int_equal(fixture->context.culprit.items[0], culprit);
-  assert_int_equal(nature_fault(fixture->nature).move, move);
+  assert_int_equal(fixture->context.faulty_move, move);
   finish(fixture);
 }
 
@@ -97,14 +95,14 @@ static void an_unbounded_total_shows_its_cycle(void **state) {
   assert_fails(fixture, FAILURE_SOLVER);
   assert_int_equal(fixture->context.cycle.count, 3);
   assert_memory_equal(fixture->context.cycle.items, ((Word[]){2, 1, 2}), 3 * sizeof(Word));
-  assert_int_equal(nature_move_on_cycle(fixture->nature, &(Word){1}), 1);
-  assert_trouble(fixture, NATURE_FAULT_UNBOUNDED, 2, 1);
+  assert_int_equal(fixture->context.cycle_moves.items[1], 1);
+  assert_trouble(fixture, FAULT_UNBOUNDED, 2, 1);
   assert_answer(start("5, 0>1; -1>1"), "5: 5*! inf");
 }
 
 static void a_gain_that_the_adversary_controls_is_refused_only_if_it_matters(void **state) {
   (void)state;
-  assert_trouble(start("10, [-1>0 0]"), NATURE_FAULT_COUNTING, 0, 1);
+  assert_trouble(start("10, [-1>0 0]"), FAULT_COUNTING, 0, 1);
   assert_answer(start("10, [-1>0 0], 0>1; 5, -100, 200>0"), "-100: 10 0 -100*!");
 }
 
@@ -118,11 +116,11 @@ static void splits_add_their_parts(void **state) {
 
 static void parts_that_multiply_too_fast_are_refused(void **state) {
   (void)state;
-  assert_trouble(start("(1/2:1>0+0 1/2:1)"), NATURE_FAULT_BRANCHING, 0, 0);
-  assert_trouble(start("(3/4:1>0+0 1/4:1)"), NATURE_FAULT_BRANCHING, 0, 0);
-  assert_trouble(start("5, (1/2:0>0+0 1/2:0)"), NATURE_FAULT_BRANCHING, 0, 1);
-  assert_trouble(start("5, -6>0+0"), NATURE_FAULT_UNBOUNDED, 0, 1);
-  assert_trouble(start_with("1>0, 1>0+0", TOTAL_AVERAGE, NUMBER_ONE, NUMBER_ZERO), NATURE_FAULT_SPLIT, 0, 1);
+  assert_trouble(start("(1/2:1>0+0 1/2:1)"), FAULT_BRANCHING, 0, 0);
+  assert_trouble(start("(3/4:1>0+0 1/4:1)"), FAULT_BRANCHING, 0, 0);
+  assert_trouble(start("5, (1/2:0>0+0 1/2:0)"), FAULT_BRANCHING, 0, 1);
+  assert_trouble(start("5, -6>0+0"), FAULT_UNBOUNDED, 0, 1);
+  assert_trouble(start_with("1>0, 1>0+0", TOTAL_AVERAGE, NUMBER_ONE, NUMBER_ZERO), FAULT_SPLIT_TOTAL, 0, 1);
 }
 
 static void an_average_prefers_the_lower_gain_and_then_the_lower_bias(void **state) {
@@ -135,12 +133,12 @@ static void an_average_prefers_the_lower_gain_and_then_the_lower_bias(void **sta
 static void a_least_amount_may_lie_on_a_detour(void **state) {
   (void)state;
   Fixture *fixture = start_with("5, [1>0 2>0]", TOTAL_MIN, NUMBER_ONE, NUMBER_INFINITY);
-  StateValue result;
-  assert_true(nature_solve(fixture->nature, &fixture->context, &(Word){0}, &result));
-  assert_true(nature_needs_memory(fixture->nature));
+  Result result = {0};
+  assert_true(mdp_solve(fixture->mdp, &fixture->context, &(Word){0}, (Request){0}, &result));
+  assert_true(result.needs_memory);
   assert_answer(fixture, "2: 5 2*!");
-  assert_trouble(start_with("1, [1/2>0 1/3>0]", TOTAL_PRODUCT, NUMBER_ONE, NUMBER_ONE),
-                 NATURE_FAULT_UNBOUNDED, 0, 1);
+  assert_trouble(start_with("1, [1/2>0 1/3>0]", TOTAL_PRODUCT, NUMBER_ONE, NUMBER_ONE), FAULT_UNBOUNDED, 0,
+                 1);
 }
 
 static void only_finished_results_outlast_a_failure(void **state) {
@@ -161,16 +159,16 @@ static void a_deep_simple_space_can_be_discounted(void **state) {
   GraphSpace *graph = graph_space_new(DEPTH + 1);
   for (Word node = 0; node <= DEPTH; node++)
     graph_space_add_move(graph, node, node < DEPTH ? node + 1 : node, NUMBER_ONE);
-  assert_false(nature_is_needed(&graph->space));
+  assert_int_equal(family_of_model(&graph->space), FAMILY_PATHS);
   graph->space.objective.discount = number_of_ratio(3, 4);
-  assert_true(nature_is_needed(&graph->space));
+  assert_int_equal(family_of_model(&graph->space), FAMILY_MDP);
   Budget budget = {0};
   SolveContext context = solve_context_start(&graph->space, &budget);
-  Nature *nature = nature_new(&graph->space);
-  StateValue result;
-  assert_true(nature_solve(nature, &context, &(Word){0}, &result));
-  assert_true(number_equal(result.value, number_of_int(4)));
-  nature_free(nature);
+  MdpSolver *mdp = mdp_new(&graph->space);
+  Result result = {0};
+  assert_true(mdp_solve(mdp, &context, &(Word){0}, (Request){0}, &result));
+  assert_true(number_equal(result.lower, number_of_int(4)));
+  mdp_free(mdp);
   solve_context_free(&context);
   graph_space_free(graph);
 }

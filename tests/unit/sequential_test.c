@@ -7,22 +7,23 @@
 typedef struct Fixture {
   Budget budget;
   SolveContext context;
-  Solver *solver;
+  PathSolver *solver;
 } Fixture;
 
 static void fixture_open(Fixture *fixture, Space *space, bool never_negative, Method method) {
-  *fixture = (Fixture){.solver = solver_new(space, NULL, never_negative ? NUMBER_ZERO : NUMBER_NONE, method)};
+  *fixture =
+      (Fixture){.solver = path_solver_new(space, NULL, never_negative ? NUMBER_ZERO : NUMBER_NONE, method)};
   fixture->context = solve_context_start(space, &fixture->budget);
 }
 
 static void fixture_close(Fixture *fixture) {
   solve_context_free(&fixture->context);
-  solver_free(fixture->solver);
+  path_solver_free(fixture->solver);
 }
 
 static void assert_value(Fixture *fixture, Word start, Number expected, Method method) {
   Number value;
-  assert_true(solver_value(fixture->solver, &fixture->context, &start, &value));
+  assert_true(path_value(fixture->solver, &fixture->context, &start, &value));
   assert_true(number_equal(value, expected));
   assert_int_equal(fixture->solver->stats.method, method);
   number_release(value);
@@ -178,7 +179,7 @@ static void many_starts_cost_little_more_than_one(void **state) {
   fixture_open(&fixture, &space, true, METHOD_AUTOMATIC);
   for (Word start = 0; start < space.key_count; start++) {
     Number value;
-    assert_true(solver_value(fixture.solver, &fixture.context, &start, &value));
+    assert_true(path_value(fixture.solver, &fixture.context, &start, &value));
     assert_int_equal(number_small(value), 2 * SIDE - 2 - start / SIDE - start % SIDE);
   }
   assert_true(fixture.context.expansions < 10 * space.key_count);
@@ -191,11 +192,12 @@ static void a_limit_stops_each_method_and_spoils_nothing(void **state) {
   space.unit_steps = true;
   space.bound = bound_of_zero;
   for (Method method = METHOD_AUTOMATIC; method < METHOD_COUNT; method++) {
+    if (!method_serves(method, FAMILY_PATHS)) continue;
     Fixture fixture;
     Number value;
     fixture_open(&fixture, &space, true, method);
     fixture.budget = (Budget){.until_poll = 5, .overrun = OVERRUN_TIME};
-    assert_false(solver_value(fixture.solver, &fixture.context, &(Word){0}, &value));
+    assert_false(path_value(fixture.solver, &fixture.context, &(Word){0}, &value));
     assert_int_equal(fixture.context.failure, FAILURE_BUDGET);
     fixture.budget = (Budget){0};
     fixture.context.failure = FAILURE_NONE;
@@ -223,7 +225,7 @@ static void assert_fails(GraphSpace *graph, Method method, Failure failure, Word
   Fixture fixture;
   Number value;
   fixture_open(&fixture, &graph->space, true, method);
-  assert_false(solver_value(fixture.solver, &fixture.context, &(Word){0}, &value));
+  assert_false(path_value(fixture.solver, &fixture.context, &(Word){0}, &value));
   assert_int_equal(fixture.context.failure, failure);
   assert_int_equal(fixture.context.culprit.items[0], culprit);
   fixture_close(&fixture);
@@ -234,7 +236,7 @@ static void each_method_reports_a_failing_state(void **state) {
   GraphSpace *graph = diamond();
   graph->nodes[1].fails = true;
   for (Method method = METHOD_AUTOMATIC; method < METHOD_COUNT; method++)
-    assert_fails(graph, method, FAILURE_MODEL, 1);
+    if (method_serves(method, FAMILY_PATHS)) assert_fails(graph, method, FAILURE_MODEL, 1);
   graph_space_free(graph);
 }
 

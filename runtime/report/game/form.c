@@ -1,7 +1,7 @@
-#include "runtime/report/game/form.h"
+/* How --explain arrives at a canonical form: by dropping dominated options and bypassing reversible ones. */
+#include "runtime/report/game/games.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/eval/written_games.h"
 
 enum { MOST_OPTIONS = 24, MOST_PARTS = 4 };
 
@@ -69,8 +69,7 @@ static void simplify(Report *report, Options *options, const Game *value) {
 static void write_options(Report *report, Table *sheet, const Options *options) {
   Excerpt excerpt = report_excerpt(report, options->list.count, MOST_OPTIONS);
   for (size_t i = 0; i < options->list.count; i++) {
-    if (i == excerpt.head) table_gap(sheet, excerpt.tail - excerpt.head, "options");
-    if (!excerpt_shows(excerpt, i)) continue;
+    if (!excerpt_row(excerpt, sheet, i, "options")) continue;
     const Option *option = &options->list.items[i];
     table_row(sheet);
     table_cell(sheet, "%s", i ? "" : player_name((Player)options->side));
@@ -132,8 +131,9 @@ static bool explain_written_options(Report *report, const WrittenPart *part, con
   return explain_form(report, report_title(report), options, value);
 }
 
-bool report_game_forms(Report *report, const WrittenGame *written, const GameMoves moves[2],
-                       const Game *value) {
+bool report_game_forms(Report *report, const Solution *solution) {
+  const WrittenGame *written = &solution->written;
+  const Game *value = solution->result.form;
   size_t count = written->parts.count, explained = 0;
   const WrittenPart *parts = written->parts.items;
   if (count == 1 && parts->has_options) return explain_written_options(report, parts, value);
@@ -149,5 +149,5 @@ bool report_game_forms(Report *report, const WrittenGame *written, const GameMov
     else if (!explain_position(report, parts[i].game))
       return false;
   }
-  return explain_moves(report, report_title(report), moves, count > 1, value);
+  return explain_moves(report, report_title(report), solution->moves, count > 1, value);
 }

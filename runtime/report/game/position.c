@@ -1,4 +1,4 @@
-#include "runtime/report/game/position.h"
+#include "runtime/report/game/games.h"
 
 #include "runtime/eval/position.h"
 #include "runtime/report/picture.h"

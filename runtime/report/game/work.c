@@ -1,7 +1,7 @@
-#include "runtime/report/game/work.h"
+/* What --explain adds for an impartial game, the mex table, and for one without a value, the table of
+ * outcomes. */
+#include "runtime/report/game/games.h"
 
-#include "runtime/engine/game/play.h"
-#include "runtime/report/game/position.h"
 #include "runtime/value/order.h"
 
 enum { MOST_ROWS = 40 };
@@ -25,8 +25,8 @@ static bool write_rows(Report *report, Table *sheet, Values *positions, RowWrite
   value_sort(positions->items, positions->count);
   Excerpt excerpt = report_excerpt(report, positions->count, MOST_ROWS);
   for (size_t i = 0; i < positions->count; i++) {
-    if (i == excerpt.head) table_gap(sheet, excerpt.tail - excerpt.head, "positions");
-    if (excerpt_shows(excerpt, i) && !write_row(report, sheet, positions->items[i], write_cells))
+    if (excerpt_row(excerpt, sheet, i, "positions") &&
+        !write_row(report, sheet, positions->items[i], write_cells))
       return false;
   }
   return true;

@@ -3,7 +3,6 @@
 #define ORMSC_RUNTIME_REPORT_MATRIX_WORKING_H
 
 #include "runtime/matrix/dominance.h"
-#include "runtime/matrix/solution.h"
 #include "runtime/report/report.h"
 
 /* What the parts of the report share. */
@@ -11,7 +10,8 @@ typedef struct MatrixReport {
   Report *report;
   Value game;
   Matrix matrix;
-  MatrixSolution solution;
+  Method method;
+  MatrixSolution solution;    /* borrowed */
   MatrixSecurity security[2]; /* by side */
 } MatrixReport;
 

@@ -1,8 +1,8 @@
 #include "runtime/report/minimax/trace.h"
 
-#include "runtime/engine/minimax/search.h"
 #include "runtime/eval/position.h"
 #include "runtime/model/moves.h"
+#include "support/invariant.h"
 
 enum { MOST_ROWS = 100, MOST_FULL_ROWS = 100000, MOST_SKIPPED = 3, MOST_INDENTS = 20 };
 enum { MOST_TRACES = 5, MOST_FULL_TRACES = 100 };
@@ -16,18 +16,13 @@ typedef struct Tracing {
   ARRAY(Moves) moves; /* of the latest visit at each level */
 } Tracing;
 
-static const char *window_text(Report *report, Window window) {
-  return document_format(report->document, "(%s, %s)", report_fraction(report, window.alpha.at),
-                         report_fraction(report, window.beta.at));
-}
-
 /* A value outside the window is only a bound, unless it is a leaf's. */
 static const char *value_text(Report *report, const AlphaBetaVisit *visit) {
   const char *sign = "";
   if (visit->move_count && !number_is_infinite(visit->value))
-    sign = window_fails_high(visit->asked, visit->value)  ? "≥ "
-           : window_fails_low(visit->asked, visit->value) ? "≤ "
-                                                          : "";
+    sign = !number_less(visit->value, visit->beta)    ? "≥ "
+           : !number_less(visit->alpha, visit->value) ? "≤ "
+                                                      : "";
   return document_format(report->document, "%s%s", sign, report_fraction(report, visit->value));
 }
 
@@ -35,8 +30,8 @@ static const char *remark_text(Report *report, const AlphaBetaVisit *visit, cons
   if (!visit->move_count) return visit->terminal ? "end of play" : "estimate";
   if (visit->tried == visit->move_count) return "";
   Buffer text = {0};
-  buffer_format(&text, "cut-off, as %s ≥ %s: skips ", report_fraction(report, visit->left_with.alpha.at),
-                report_fraction(report, visit->left_with.beta.at));
+  buffer_format(&text, "cut-off, as %s ≥ %s: skips ", report_fraction(report, visit->last_alpha),
+                report_fraction(report, visit->last_beta));
   size_t skipped = visit->move_count - visit->tried, named = skipped > MOST_SKIPPED ? 1 : skipped;
   for (size_t i = 0; i < named; i++)
     buffer_format(&text, "%s%s", i ? ", " : "",
@@ -49,17 +44,16 @@ static const char *remark_text(Report *report, const AlphaBetaVisit *visit, cons
 static Value write_step(const Tracing *tracing, const AlphaBetaVisit *visit, Buffer *text) {
   Report *report = tracing->report;
   const Moves *moves = &tracing->moves.items[visit->level - 1];
-  GameBranches branches = {0};
-  branches_append(&branches, &moves->tree, visit->move);
-  const GameBranch *branch = &branches.items[visit->branch];
+  const Outcome *root = moves_outcome(moves, visit->move), *taken = NULL;
+  size_t leaves = 0;
+  for (const Outcome *leaf = root; leaf < root + root->size; leaf++)
+    if (leaf->kind == OUTCOME_CERTAIN && leaves++ == visit->branch) taken = leaf;
+  INVARIANT(taken);
   buffer_repeat(text, "  ", visit->level < MOST_INDENTS ? visit->level : MOST_INDENTS);
   buffer_add(text, report_value(report, moves->decisions.items[visit->move]));
-  if (branches.count > 1) buffer_format(text, ", chance %s", report_fraction(report, branch->probability));
-  if (number_sign(branch->reward))
-    buffer_format(text, ", reward %s", report_fraction(report, branch->reward));
-  Value position = moves->positions.items[branch->successor];
-  branches_free(&branches);
-  return position;
+  if (leaves > 1) buffer_format(text, ", chance %s", report_fraction(report, visit->probability));
+  if (number_sign(taken->amount)) buffer_format(text, ", reward %s", report_fraction(report, taken->amount));
+  return moves_position(moves, taken);
 }
 
 static bool add_visit(Tracing *tracing, const AlphaBetaVisit *visit) {
@@ -73,7 +67,7 @@ static bool add_visit(Tracing *tracing, const AlphaBetaVisit *visit) {
   Moves *moves = &tracing->moves.items[visit->level];
   if (visit->move_count && !moves_list(report->machine, report->span, position, moves)) return false;
   table_cell(sheet, "%s", visit->move_count ? player_name(visit->mover) : "");
-  table_cell(sheet, "%s", window_text(report, visit->asked));
+  table_cell(sheet, "(%s, %s)", report_fraction(report, visit->alpha), report_fraction(report, visit->beta));
   table_cell(sheet, "%s", value_text(report, visit));
   table_cell(sheet, "%s", remark_text(report, visit, moves));
   return true;
@@ -87,7 +81,7 @@ static bool add_visits(Report *report, Value root, const AlphaBetaTrace *trace) 
   table_column(tracing.sheet, ALIGN_RIGHT, "value");
   table_column(tracing.sheet, ALIGN_LEFT, "remark");
   bool ok = true;
-  for (size_t i = 0; ok && i < trace->visits.count; i++) ok = add_visit(&tracing, &trace->visits.items[i]);
+  for (size_t i = 0; ok && i < trace->count; i++) ok = add_visit(&tracing, &trace->items[i]);
   ARRAY_EACH (moves, &tracing.moves) moves_free(moves);
   ARRAY_FREE(&tracing.moves);
   return ok;
@@ -106,21 +100,16 @@ static void introduce(Report *report, AlphaBetaQuestion question, SearchCount co
 }
 
 static bool show_search(Report *report, AlphaBetaQuestion question) {
-  AlphaBetaTrace trace = {.limit = report->options.full ? MOST_FULL_ROWS : MOST_ROWS};
-  SearchCount count;
-  Value value = minimax_alphabeta(report->session, report->span, question, &trace, &count);
-  bool ok = !value_is_none(value);
-  if (ok) {
-    introduce(report, question, count);
-    ok = add_visits(report, question.position, &trace);
-  }
-  if (ok && trace.visits.count < count.nodes) {
+  Result result;
+  bool ok = minimax_alphabeta(report->session, report->span, question,
+                              report->options.full ? MOST_FULL_ROWS : MOST_ROWS, &result);
+  if (ok) introduce(report, question, result.count);
+  ok = ok && add_visits(report, question.position, &result.trace);
+  if (ok && result.trace.count < result.count.nodes)
     document_note(report->document, "The trace is cut short after %s%s.",
-                  report_counted(report, trace.visits.count, "node"),
+                  report_counted(report, result.trace.count, "node"),
                   report->options.full ? "" : "; --full shows more");
-  }
-  value_release(value);
-  alphabeta_trace_free(&trace);
+  result_free(&result);
   return ok;
 }
 
@@ -131,10 +120,11 @@ bool report_minimax_search(Report *report, Value position) {
   AlphaBetaQuestion question = {position, 1, NUMBER_MINUS_INFINITY, NUMBER_INFINITY};
   size_t shallow = 1;
   for (; question.depth <= MOST_DEPTH; question.depth++) {
-    SearchCount count;
-    Value value = minimax_alphabeta(report->session, report->span, question, NULL, &count);
-    if (value_is_none(value)) return false;
-    value_release(value);
+    Result result;
+    bool solved = minimax_alphabeta(report->session, report->span, question, 0, &result);
+    SearchCount count = result.count;
+    result_free(&result);
+    if (!solved) return false;
     if (count.nodes > most_nodes) break;
     if (!count.estimates) return show_search(report, question);
     if (count.nodes <= MOST_ROWS && question.depth <= MOST_SHALLOW_DEPTH) shallow = question.depth;

@@ -1,4 +1,5 @@
-#include "runtime/report/model/equation.h"
+/* For --explain: a model's functional equation, in the words of its own source. */
+#include "runtime/report/model/model.h"
 
 #include <ctype.h>
 

@@ -1,9 +1,8 @@
-#include "runtime/report/model/plan.h"
+/* An optimal plan in a report: a table of its steps, or a tree if positions split. */
+#include "runtime/report/model/model.h"
 
-#include "runtime/engine/models.h"
 #include "runtime/engine/replay.h"
 #include "runtime/eval/position.h"
-#include "runtime/report/model/policy.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"
@@ -15,42 +14,9 @@ const char *plan_amount_name(IrObjective objective) {
   return names[objective.amount];
 }
 
-/* ---- Playing a plan through ---- */
-
-/* Where a plan stands after a step. The decision is VALUE_NONE at the start. */
-typedef struct Leg {
-  Value decision, position;
-  Number amount, total;
-} Leg;
-
-typedef ARRAY(Leg) Legs;
-
-static void add_leg_of(const Replay *replay, Legs *legs) {
-  ARRAY_PUSH(legs, {value_retain(replay->decision), value_retain(replay->position),
-                    number_retain(replay->amount), number_retain(replay->total)});
-}
-
-static void legs_free(Legs *legs) {
-  ARRAY_EACH (leg, legs)
-    value_release_all(
-        (Value[]){leg->decision, leg->position, value_of_number(leg->amount), value_of_number(leg->total)},
-        4);
-  ARRAY_FREE(legs);
-}
-
 /* After replay_end(): whether the `terminal` line changes the total. */
 static bool ending_has_amount(const Replay *replay) {
   return !number_equal(replay->amount, model_neutral_amount(position_model(replay->start)));
-}
-
-/* Keeps the start and the steps that the excerpt shows, which include the last. */
-static bool play_through(Replay *replay, const Plan *plan, size_t length, Excerpt excerpt, Legs *legs) {
-  add_leg_of(replay, legs);
-  for (size_t step = 1; step <= length; step++) {
-    if (!replay_move(replay, plan->steps.items[step - 1].move)) return false;
-    if (excerpt_shows(excerpt, step)) add_leg_of(replay, legs);
-  }
-  return replay_end(replay);
 }
 
 /* ---- The table ---- */
@@ -72,17 +38,17 @@ static bool is_narrow(Value value) {
 }
 
 /* A picture says more than a long list, and needs the room. */
-static void choose_columns(PlanTable *table, const Legs *legs) {
-  Value start = legs->items[0].position;
+static void choose_columns(PlanTable *table, const ReplaySteps *steps) {
+  Value start = steps->items[0].position;
   table->by_variable = true;
-  for (size_t i = 0; i < legs->count; i++)
-    if (value_kind(legs->items[i].position) == VALUE_POSITION)
-      table->by_variable &= position_key(legs->items[i].position) == position_key(start);
+  for (size_t i = 0; i < steps->count; i++)
+    if (value_kind(steps->items[i].position) == VALUE_POSITION)
+      table->by_variable &= position_key(steps->items[i].position) == position_key(start);
   for (uint32_t variable = 0; table->by_variable && variable < table->model->state_count; variable++) {
     table->shown[variable] = true;
-    for (size_t i = 0; picture_exists(start) && i < legs->count; i++)
-      if (value_kind(legs->items[i].position) == VALUE_POSITION)
-        table->shown[variable] &= is_narrow(value_compound(legs->items[i].position)->items[variable]);
+    for (size_t i = 0; picture_exists(start) && i < steps->count; i++)
+      if (value_kind(steps->items[i].position) == VALUE_POSITION)
+        table->shown[variable] &= is_narrow(value_compound(steps->items[i].position)->items[variable]);
   }
 }
 
@@ -117,19 +83,19 @@ static void add_amounts(const PlanTable *table, Number amount, Number total) {
         number_is_none(amount) || number_is_infinite(both[i]) ? "" : report_fraction(table->report, both[i]));
 }
 
-static bool add_leg(const PlanTable *table, size_t step, const Leg *leg) {
+static bool add_step(const PlanTable *table, size_t number, const ReplayStep *step) {
   Report *report = table->report;
   table_row(table->sheet);
-  table_cell(table->sheet, "%zu", step);
-  table_cell(table->sheet, "%s", step ? report_value(report, leg->decision) : "");
-  add_amounts(table, leg->amount, leg->total);
-  if (value_kind(leg->position) != VALUE_POSITION) return true;
-  if (!table->by_variable) table_cell(table->sheet, "%s", report_value(report, leg->position));
+  table_cell(table->sheet, "%zu", number);
+  table_cell(table->sheet, "%s", number ? report_value(report, step->decision) : "");
+  add_amounts(table, step->amount, step->total);
+  if (value_kind(step->position) != VALUE_POSITION) return true;
+  if (!table->by_variable) table_cell(table->sheet, "%s", report_value(report, step->position));
   for (uint32_t variable = 0; variable < table->model->state_count; variable++)
     if (table->shown[variable])
-      table_cell(table->sheet, "%s", report_value(report, value_compound(leg->position)->items[variable]));
+      table_cell(table->sheet, "%s", report_value(report, value_compound(step->position)->items[variable]));
   const char *picture;
-  if (!report_picture(report, leg->position, &picture)) return false;
+  if (!report_picture(report, step->position, &picture)) return false;
   table_picture(table->sheet, picture);
   return true;
 }
@@ -141,30 +107,30 @@ static void add_ending(const PlanTable *table, const Replay *ended) {
   add_amounts(table, ended->amount, ended->total);
 }
 
-static bool write_table(Report *report, const Legs *legs, Excerpt excerpt, const Replay *ended) {
-  const IrModel *model = position_model(legs->items[0].position);
-  if (legs->count == 1) document_paragraph(report->document, "Play has already ended.");
+static bool write_table(Report *report, const ReplaySteps *steps, Excerpt excerpt, const Replay *ended) {
+  const IrModel *model = position_model(steps->items[0].position);
+  if (steps->count == 1) document_paragraph(report->document, "Play has already ended.");
   PlanTable table = {report, document_table(report->document), model,
                      .shown = memory_zeroed(model->state_count, sizeof(bool))};
-  choose_columns(&table, legs);
-  add_columns(&table, legs->items[0].position);
+  choose_columns(&table, steps);
+  add_columns(&table, steps->items[0].position);
   bool ok = true;
-  for (size_t i = 0; ok && i < legs->count; i++) {
+  for (size_t i = 0; ok && i < steps->count; i++) {
     if (i == excerpt.head) table_gap(table.sheet, excerpt.tail - excerpt.head, "steps");
-    ok = add_leg(&table, i < excerpt.head ? i : i + excerpt.tail - excerpt.head, &legs->items[i]);
+    ok = add_step(&table, i < excerpt.head ? i : i + excerpt.tail - excerpt.head, &steps->items[i]);
   }
   if (ok && ending_has_amount(ended)) add_ending(&table, ended);
   free(table.shown);
   return ok;
 }
 
-static void write_steps(const Legs *legs, Json *steps) {
-  for (size_t i = 1; i < legs->count; i++) {
-    Json *step = json_object(steps, NULL);
-    json_value(step, "decision", legs->items[i].decision);
-    json_number(step, "amount", legs->items[i].amount);
-    json_number(step, "total", legs->items[i].total);
-    Value position = legs->items[i].position;
+static void write_steps(const ReplaySteps *steps, Json *array) {
+  for (size_t i = 1; i < steps->count; i++) {
+    Json *step = json_object(array, NULL);
+    json_value(step, "decision", steps->items[i].decision);
+    json_number(step, "amount", steps->items[i].amount);
+    json_number(step, "total", steps->items[i].total);
+    Value position = steps->items[i].position;
     Json *state = json_object(step, "state");
     for (uint32_t k = 0; value_kind(position) == VALUE_POSITION && k < position_model(position)->state_count;
          k++)
@@ -175,11 +141,11 @@ static void write_steps(const Legs *legs, Json *steps) {
 static bool write_sequence(Report *report, Replay *replay, const Plan *plan, size_t length, Json *fields) {
   size_t rows = length + 1;
   Excerpt excerpt = report->options.json ? (Excerpt){rows, rows} : report_excerpt(report, rows, MOST_ROWS);
-  Legs legs = {0};
-  bool ok = play_through(replay, plan, length, excerpt, &legs);
-  if (ok && report->options.json) write_steps(&legs, json_array(fields, "steps"));
-  ok = ok && (report->options.json || write_table(report, &legs, excerpt, replay));
-  legs_free(&legs);
+  ReplaySteps steps = {0};
+  bool ok = replay_steps(replay, plan, length, excerpt.head, excerpt.tail, &steps) && replay_end(replay);
+  if (ok && report->options.json) write_steps(&steps, json_array(fields, "steps"));
+  ok = ok && (report->options.json || write_table(report, &steps, excerpt, replay));
+  replay_steps_free(&steps);
   return ok;
 }
 
@@ -251,24 +217,15 @@ static bool add_part(PlanTree *tree, DocumentTree *parent, size_t depth) {
   return ok;
 }
 
-static bool write_plan(Report *report, Value position, const Plan *plan, const Compound *decisions,
-                       Json *fields) {
+bool report_plan(Report *report, const Solution *solution, Json *fields) {
+  const Plan *plan = &solution->result.plan;
+  const Compound *decisions = value_compound(solution->plan);
   if (report->options.json) json_values(fields, "plan", decisions->items, decisions->count);
   bool splits = decisions->count && value_kind(decisions->items[decisions->count - 1]) == VALUE_LIST;
-  Replay replay = replay_start(report->machine, report->span, position);
+  Replay replay = replay_start(report->machine, report->span, solution->subject);
   PlanTree tree = {report, &replay, plan->steps.items, 0};
   bool ok = splits ? report->options.json || add_part(&tree, NULL, 0)
                    : write_sequence(report, &replay, plan, decisions->count, fields);
   replay_free(&replay);
-  return ok;
-}
-
-bool report_plan(Report *report, Value position, Json *fields) {
-  Plan plan = {0};
-  Value decisions = models_plan(report->session, report->span, position, &plan);
-  bool ok =
-      !value_is_none(decisions) && write_plan(report, position, &plan, value_compound(decisions), fields);
-  value_release(decisions);
-  plan_free(&plan);
   return ok;
 }

@@ -1,79 +1,29 @@
-#include "runtime/report/model/policy.h"
+/* An optimal policy in a report: its first decision, and a table or JSON for the states that it reaches. */
+#include "runtime/report/model/model.h"
 
 #include "runtime/eval/position.h"
-#include "runtime/solve/mdp/explain.h"
 #include "runtime/value/order.h"
 
 enum {
+  MOST_RIVALS = 5,
   MOST_ROWS = 40,
   MOST_SORTED = 20000, /* of more states, only the nearest are looked at */
   LONGEST_FRACTION = 20,
 };
 
-bool policy_advise(Task *task, Value position, Advice *advice) {
-  Word *state = memory_new(space_of(task->space)->words, sizeof *state);
-  model_space_pack(task->space, position, state);
-  StateValue result;
-  bool solved = nature_ask_state(task, state, &result);
-  free(state);
-  if (!solved) return false;
-  number_replace(&advice->value, model_flip(position_model(task->position), result.value));
-  number_release(result.value);
+bool policy_advise(Report *report, const Solution *solution, Value position, Advice *advice) {
+  Result result;
+  bool solved = solution_look_up(solution, position, (Request){0}, &result);
+  number_replace(&advice->value, number_retain(result.lower));
   advice->choice = result.choice;
-  return result.choice == NO_MOVE || model_space_moves(task->space, position, &advice->moves);
+  result_free(&result);
+  return solved &&
+         (advice->choice == NO_MOVE || moves_list(report->machine, report->span, position, &advice->moves));
 }
 
 void policy_free_advice(Advice *advice) {
   number_release(advice->value);
   moves_free(&advice->moves);
-}
-
-/* ---- Rows ---- */
-
-static int compare_rows(const void *a, const void *b) {
-  return value_order(((const StateRow *)a)->position, ((const StateRow *)b)->position);
-}
-
-StateRows policy_rows(Task *task, const StateList *states, size_t count) {
-  StateRows rows = {.model = position_model(task->position)};
-  if (!rows.model->state_count) rows.model = NULL;
-  for (size_t i = 0; i < count; i++) {
-    const Word *state = states->items + i * space_of(task->space)->words;
-    ARRAY_PUSH(&rows.list, {model_space_unpack(task->space, state), i});
-    if (model_space_is_interned(task->space, state)) rows.model = NULL;
-  }
-  if (count) qsort(rows.list.items, count, sizeof *rows.list.items, compare_rows);
-  return rows;
-}
-
-void policy_free_rows(StateRows *rows) {
-  ARRAY_EACH (row, &rows->list) value_release(row->position);
-  ARRAY_FREE(&rows->list);
-}
-
-void policy_state_columns(const StateRows *rows, Table *sheet) {
-  if (!rows->model) table_column(sheet, ALIGN_LEFT, "position");
-  for (uint32_t i = 0; rows->model && i < rows->model->state_count; i++) {
-    bool numeric = value_is_number(value_compound(rows->list.items[0].position)->items[i]);
-    table_column(sheet, numeric ? ALIGN_RIGHT : ALIGN_LEFT, rows->model->states[i]->name);
-  }
-}
-
-/* A row for the positions from `first` to `last`, which differ at most in the last variable. */
-static void range_cells(Report *report, const StateRows *rows, Value first, Value last, Table *sheet) {
-  table_row(sheet);
-  if (!rows->model) table_cell(sheet, "%s", report_value(report, first));
-  for (uint32_t i = 0; rows->model && i < rows->model->state_count; i++) {
-    Value from = value_compound(first)->items[i], to = value_compound(last)->items[i];
-    if (value_equal(from, to))
-      table_cell(sheet, "%s", report_value(report, from));
-    else
-      table_cell(sheet, "%s..%s", report_value(report, from), report_value(report, to));
-  }
-}
-
-void policy_state_cells(Report *report, const StateRows *rows, Value position, Table *sheet) {
-  range_cells(report, rows, position, position, sheet);
 }
 
 /* ---- The table ---- */
@@ -87,11 +37,11 @@ typedef struct Run {
 
 typedef ARRAY(Run) Runs;
 
-static bool list_runs(Task *task, const StateRows *rows, Runs *runs) {
+static bool list_runs(Report *report, const Solution *solution, const StateRows *rows, Runs *runs) {
   Advice advice = {0};
   for (size_t i = 0; i < rows->list.count; i++) {
     Value position = rows->list.items[i].position;
-    if (!policy_advise(task, position, &advice)) break;
+    if (!policy_advise(report, solution, position, &advice)) break;
     ARRAY_PUSH(runs, {position, position, value_retain(advice.moves.decisions.items[advice.choice]),
                       number_retain(advice.value)});
   }
@@ -151,21 +101,20 @@ static void write_runs(Report *report, const StateRows *rows, const Runs *runs, 
   if (fractions) table_column(sheet, ALIGN_RIGHT, "decimal");
   for (size_t i = 0; i < runs->count; i++) {
     const Run *run = &runs->items[i];
-    if (i == excerpt.head) table_gap(sheet, excerpt.tail - excerpt.head, "rows");
-    if (!excerpt_shows(excerpt, i)) continue;
-    range_cells(report, rows, run->first, run->last, sheet);
+    if (!excerpt_row(excerpt, sheet, i, "rows")) continue;
+    policy_state_cells(report, rows, run->first, run->last, sheet);
     table_cell(sheet, "%s", report_value(report, run->decision));
     if (fractions) table_cell(sheet, "%s", report_fraction(report, run->value));
     if (with_values) table_cell(sheet, "%s", report_decimal(report, run->value));
   }
 }
 
-static bool write_table(Report *report, Task *task, const StateList *states) {
-  size_t count = states->count / space_of(task->space)->words;
+static bool write_table(Report *report, const Solution *solution, const Result *policy) {
+  size_t count = solution_state_count(solution, policy);
   bool nearest = count > MOST_SORTED && !report->options.full;
-  StateRows rows = policy_rows(task, states, nearest ? MOST_ROWS : count);
+  StateRows rows = policy_rows(solution, policy, NULL, nearest ? MOST_ROWS : count);
   Runs runs = {0};
-  bool listed = list_runs(task, &rows, &runs);
+  bool listed = list_runs(report, solution, &rows, &runs);
   if (listed) {
     bool joined = !report->options.full && rows.model && runs.count > MOST_ROWS && join_runs(&runs);
     report->shortened |= nearest || joined;
@@ -175,7 +124,7 @@ static bool write_table(Report *report, Task *task, const StateList *states) {
                                    : "the only state",
                        count > 1 ? report_counted(report, count, "state") : "");
     write_runs(report, &rows, &runs,
-               !joined && position_model(task->position)->objective.total != IR_TOTAL_AVERAGE);
+               !joined && position_model(solution->subject)->objective.total != IR_TOTAL_AVERAGE);
   }
   ARRAY_EACH (run, &runs) release_run(run);
   ARRAY_FREE(&runs);
@@ -183,21 +132,12 @@ static bool write_table(Report *report, Task *task, const StateList *states) {
   return listed;
 }
 
-bool policy_table(Report *report, Task *task) {
-  StateList states = {0};
-  bool done = nature_policy_states(nature_of_task(task), &task->context, task->start, &states) &&
-              write_table(report, task, &states);
-  ARRAY_FREE(&states);
-  return done;
-}
-
-bool policy_json(Task *task, Json *array) {
-  StateList states = {0};
+static bool write_json(Report *report, const Solution *solution, const Result *policy, Json *array) {
   Advice advice = {0};
-  bool going = nature_policy_states(nature_of_task(task), &task->context, task->start, &states);
-  for (size_t at = 0; going && at < states.count; at += space_of(task->space)->words) {
-    Value position = model_space_unpack(task->space, states.items + at);
-    going = policy_advise(task, position, &advice);
+  bool going = true;
+  for (size_t at = 0; going && at < solution_state_count(solution, policy); at++) {
+    Value position = solution_position(solution, policy, at);
+    going = policy_advise(report, solution, position, &advice);
     if (going) {
       const IrModel *model = position_model(position);
       Json *rule = json_object(array, NULL);
@@ -205,24 +145,67 @@ bool policy_json(Task *task, Json *array) {
       Json *state = json_object(rule, "state");
       for (uint32_t i = 0; i < model->state_count; i++)
         json_value(state, model->states[i]->name, value_compound(position)->items[i]);
-      if (position_key(position) != position_key(task->position)) json_value(rule, "position", position);
+      if (position_key(position) != position_key(solution->subject)) json_value(rule, "position", position);
       json_value(rule, "decision", advice.moves.decisions.items[advice.choice]);
       json_number(rule, "value", advice.value);
     }
     value_release(position);
   }
   policy_free_advice(&advice);
-  ARRAY_FREE(&states);
   return going;
 }
 
-void policy_write_state(Report *report, Value start, Value position, Buffer *out) {
-  const IrModel *model = position_model(position);
-  if (position_key(position) != position_key(start) || !model->state_count) {
-    buffer_add(out, report_value(report, position));
-    return;
+/* ---- All together ---- */
+
+static void write_opening(Report *report, const Result *result, const Value *decisions, Json *fields) {
+  Json *best = json_array(fields, "best");
+  Buffer rivals = {0};
+  size_t count = 0;
+  ARRAY_EACH (move, &result->best) {
+    json_value(best, NULL, decisions[*move]);
+    if (*move != result->choice && (++count <= MOST_RIVALS || report->options.full))
+      buffer_format(&rivals, "%s%s", count > 1 ? ", " : "", report_value(report, decisions[*move]));
   }
-  for (uint32_t i = 0; i < model->state_count; i++)
-    buffer_format(out, "%s%s = %s", i ? ", " : "", model->states[i]->name,
-                  report_value(report, value_compound(position)->items[i]));
+  if (count > MOST_RIVALS && !report->options.full) {
+    report->shortened = true;
+    buffer_format(&rivals, " and %s", report_counted(report, count - MOST_RIVALS, "other"));
+  }
+  if (count) buffer_add(&rivals, count > 1 ? " keep the value too." : " keeps the value too.");
+  json_value(fields, "decision", decisions[result->choice]);
+  document_paragraph(report->document, "Start with %s%s%s", report_value(report, decisions[result->choice]),
+                     count ? "; " : ".", document_take(report->document, &rivals));
+}
+
+static bool write_rules(Report *report, const Solution *solution, Json *fields) {
+  bool drawn = false, is_json = report->options.json;
+  if (!is_json && (solution->has_chance || solution->has_adversary) && !policy_tree(report, solution, &drawn))
+    return false;
+  if (drawn) return true;
+  Result policy;
+  bool ok = solution_look_up(solution, solution->subject, (Request){.wants = WANT_POLICY}, &policy) &&
+            (is_json ? write_json(report, solution, &policy, json_array(fields, "policy"))
+                     : write_table(report, solution, &policy));
+  result_free(&policy);
+  if (solution->result.rests_on & RESTS_ON_SYMMETRY)
+    document_note(report->document, "Each row stands for all the states that `symmetry` makes like it.");
+  return ok;
+}
+
+bool report_policy(Report *report, const Solution *solution, Json *fields) {
+  const Result *result = &solution->result;
+  Moves moves = {0};
+  const char *picture = NULL;
+  bool ok = moves_list(report->machine, report->span, solution->subject, &moves) &&
+            report_picture(report, solution->subject, &picture);
+  if (picture) document_preformatted(report->document, picture);
+  if (ok && result->choice != NO_MOVE) write_opening(report, result, moves.decisions.items, fields);
+  moves_free(&moves);
+  if (result->choice == NO_MOVE)
+    document_paragraph(report->document, "Play has already ended.");
+  else if (result->needs_memory)
+    document_note(report->document, "No policy is shown: the best decision may depend on the amounts met so "
+                                    "far, and not only on the state.");
+  else
+    ok = ok && write_rules(report, solution, fields);
+  return ok;
 }

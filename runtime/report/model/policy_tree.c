@@ -1,7 +1,8 @@
 /* The optimal policy as a decision tree. Each line is a state with its decision, and the lines below it are
    what nature may make of that. */
+#include "runtime/report/model/model.h"
+
 #include "runtime/eval/position.h"
-#include "runtime/report/model/policy.h"
 #include "runtime/value/order.h"
 
 enum { MOST_LINES = 60 };
@@ -16,7 +17,7 @@ typedef struct Line {
 
 typedef struct Drawing {
   Report *report;
-  Task *task;
+  const Solution *solution;
   const IrModel *model;
   ARRAY(Line) lines;
   bool failed;
@@ -92,7 +93,7 @@ static const Outcome *skip_idle_draws(const Moves *moves, const Outcome *outcome
 static bool draw_state(Drawing *drawing, size_t parent, const char *lead, Value position,
                        const Advice *advice) {
   Buffer text = {0};
-  policy_write_state(drawing->report, drawing->task->position, position, &text);
+  policy_write_state(drawing->report, drawing->solution->subject, position, &text);
   const Outcome *root = advice->choice == NO_MOVE ? NULL : moves_outcome(&advice->moves, advice->choice);
   if (root)
     buffer_format(&text, ": %s   (value %s)",
@@ -117,7 +118,7 @@ static bool draw_position(Drawing *drawing, size_t parent, const char *lead, Val
     return going;
   }
   Advice advice = {0};
-  drawing->failed = !policy_advise(drawing->task, position, &advice);
+  drawing->failed = !policy_advise(drawing->report, drawing->solution, position, &advice);
   bool going = !drawing->failed && draw_state(drawing, parent, lead, position, &advice);
   policy_free_advice(&advice);
   return going;
@@ -139,10 +140,10 @@ static bool draw_outcome(Drawing *drawing, size_t parent, const char *lead, cons
          draw_branches(drawing, own, moves, outcome);
 }
 
-bool policy_tree(Report *report, Task *task, bool *drawn) {
-  Drawing drawing = {.report = report, .task = task, .model = position_model(task->position)};
+bool policy_tree(Report *report, const Solution *solution, bool *drawn) {
+  Drawing drawing = {.report = report, .solution = solution, .model = position_model(solution->subject)};
   bool shortened = report->shortened;
-  *drawn = draw_position(&drawing, 0, "", task->position);
+  *drawn = draw_position(&drawing, 0, "", solution->subject);
   if (*drawn) {
     document_paragraph(report->document, "The optimal policy, as a decision tree:");
     DocumentTree *branches[MOST_LINES] = {document_tree(report->document, "%s", drawing.lines.items[0].text)};

@@ -1,9 +1,9 @@
-#include "runtime/report/model/stages.h"
+/* For --explain: the tables of a textbook's dynamic program, from the last stage back to the first. Each has
+   a row for each state, the total that each decision leads to, the best of them, f*, and the decisions that
+   attain it. A model with cycles has no stages, and gets one table. */
+#include "runtime/report/model/model.h"
 
-#include "runtime/engine/model/ask.h"
-#include "runtime/engine/model/chart.h"
 #include "runtime/eval/position.h"
-#include "runtime/report/model/policy.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/order.h"
 
@@ -17,71 +17,11 @@ enum {
   MOST_BEST = 4,
 };
 
-/* ---- Dividing the states into stages ---- */
-
-typedef enum Staging {
-  BY_DECISIONS_MADE, /* every way to a state is as long as any other */
-  BY_DECISIONS_LEFT, /* on the longest way to an end */
-  IN_ONE_TABLE,      /* stages would have hardly more than a row each */
-  NO_STAGES,
-} Staging;
-
-/* Stages are numbered in the order of the work, so the last is 0. */
-typedef struct Stages {
-  Staging staging;
-  size_t count;
-  size_t *of; /* by state */
-} Stages;
-
-/* Where play has ended, it does not matter after how many decisions. */
-static bool number_by_depth(const Chart *chart, Stages *stages) {
-  size_t count = chart->table.count, *depth = stages->of;
-  for (size_t id = 0; id < count; id++)
-    EACH_EDGE (at, &chart->graph.edges, id) {
-      StateId target = chart->graph.edges.targets.items[at];
-      if (target && !depth[target]) depth[target] = depth[id] + 1;
-      if (depth[target] != depth[id] + 1 && chart->has_moves.items[target]) return false;
-    }
-  stages->count = 1;
-  for (size_t id = 0; id < count; id++)
-    if (chart->has_moves.items[id]) stages->count = depth[id] + 2;
-  for (size_t id = 0; id < count; id++)
-    depth[id] = chart->has_moves.items[id] ? stages->count - 1 - depth[id] : 0;
-  return true;
-}
-
-static bool number_by_height(const Chart *chart, Stages *stages) {
-  const Digraph *graph = &chart->graph.edges;
-  Components components = components_find(graph);
-  bool acyclic = true;
-  for (size_t component = 0; acyclic && component < components.count; component++) {
-    acyclic = !components_is_cyclic(&components, graph, component);
-    size_t id = components.members[components.first[component]], height = chart->has_moves.items[id];
-    EACH_EDGE (at, graph, id)
-      if (stages->of[graph->targets.items[at]] >= height) height = stages->of[graph->targets.items[at]] + 1;
-    stages->of[id] = height;
-  }
-  stages->count = stages->of[0] + 1;
-  components_free(&components);
-  return acyclic;
-}
-
-static Stages find_stages(const Chart *chart) {
-  Stages stages = {.of = memory_zeroed(chart->table.count, sizeof *stages.of)};
-  if (number_by_depth(chart, &stages)) return stages;
-  stages.staging = BY_DECISIONS_LEFT;
-  bool acyclic = number_by_height(chart, &stages);
-  if (acyclic && 2 * chart->table.count > 3 * stages.count) return stages;
-  memset(stages.of, 0, chart->table.count * sizeof *stages.of);
-  return (Stages){acyclic ? IN_ONE_TABLE : NO_STAGES, 1, stages.of};
-}
-
 /* ---- One table ---- */
 
 typedef struct StageTable {
   Report *report;
-  Task *task;
-  const StateList *states;
+  const Solution *solution;
   StateRows rows;
   Excerpt excerpt;
   Value decisions; /* the set of those that are available in a row that is shown */
@@ -90,18 +30,13 @@ typedef struct StageTable {
   bool needs_remarks; /* some row is not terminal */
   Table *sheet;
   Moves moves;
-  Ordinals best;
 } StageTable;
 
-static const Word *state_of(const StageTable *table, StateRow row) {
-  return table->states->items + row.index * space_of(table->task->space)->words;
-}
-
-static bool look_for_fraction(StageTable *table, StateRow row) {
-  Number total;
-  bool ok = ask_value(table->task, state_of(table, row), &total);
-  table->has_fractions |= !number_is_none(total) && !number_is_infinite(total) && !number_is_integer(total);
-  number_release(total);
+static bool look_for_fraction(StageTable *table, Value position) {
+  Result result;
+  bool ok = solution_look_up(table->solution, position, (Request){0}, &result);
+  table->has_fractions |= !number_is_infinite(result.lower) && !number_is_integer(result.lower);
+  result_free(&result);
   return ok;
 }
 
@@ -110,8 +45,9 @@ static bool choose_columns(StageTable *table) {
   bool ok = true;
   for (size_t row = 0; ok && row < table->rows.list.count; row++) {
     if (!excerpt_shows(table->excerpt, row)) continue;
-    ok = model_space_moves(table->task->space, table->rows.list.items[row].position, &table->moves) &&
-         look_for_fraction(table, table->rows.list.items[row]);
+    ok = moves_list(table->report->machine, table->report->span, table->rows.list.items[row].position,
+                    &table->moves) &&
+         look_for_fraction(table, table->rows.list.items[row].position);
     table->needs_remarks |= !table->moves.tree.terminal;
     for (size_t move = 0; ok && move < table->moves.decisions.count; move++)
       ARRAY_PUSH(&decisions, value_retain(table->moves.decisions.items[move]));
@@ -141,49 +77,44 @@ static void add_columns(StageTable *table) {
   if (table->needs_remarks) table_column(table->sheet, ALIGN_LEFT, "best");
 }
 
-/* Takes the total. With an `amount` it shows how the total comes about: "3 + 8 = 11". */
+/* With an `amount` it shows how the total comes about: "3 + 8 = 11". */
 static void add_total(StageTable *table, Number total, Number amount) {
   Report *report = table->report;
-  Number value = ask_in_model_terms(table->task, total);
-  if (number_is_none(amount) || number_is_infinite(value)) {
-    table_cell(table->sheet, "%s", report_fraction(report, value));
-  } else {
-    Number rest = number_subtract(value, amount), size = number_abs(rest);
-    table_cell(table->sheet, "%s %s %s = %s", report_fraction(report, amount),
-               number_sign(rest) < 0 ? "-" : "+", report_fraction(report, size),
-               report_fraction(report, value));
-    number_release(rest);
-    number_release(size);
+  if (number_is_none(amount) || number_is_infinite(total)) {
+    table_cell(table->sheet, "%s", report_fraction(report, total));
+    return;
   }
-  number_release(value);
-  number_release(total);
+  Number rest = number_subtract(total, amount), size = number_abs(rest);
+  table_cell(table->sheet, "%s %s %s = %s", report_fraction(report, amount),
+             number_sign(rest) < 0 ? "-" : "+", report_fraction(report, size),
+             report_fraction(report, total));
+  number_release(rest);
+  number_release(size);
 }
 
-static bool add_decision_cell(StageTable *table, const Word *state, Value decision) {
+static void add_decision_cell(StageTable *table, const Result *result, Value decision) {
   const Values *available = &table->moves.decisions;
   uint32_t move = 0;
   while (move < available->count && !value_equal(available->items[move], decision)) move++;
   if (move == available->count) {
     table_cell(table->sheet, "%s", "");
-    return true;
+    return;
   }
-  Number total;
-  if (!ask_move_value(table->task, state, move, &total)) return false;
-  bool as_sum = table->decision_columns <= MOST_DECISIONS_WITH_SUMS && !ask_has_nature(table->task) &&
-                space_of(table->task->space)->objective.total == TOTAL_SUM;
-  add_total(table, total, as_sum ? moves_outcome(&table->moves, move)->amount : NUMBER_NONE);
-  ARRAY_EACH (best, &table->best)
+  bool as_sum = table->decision_columns <= MOST_DECISIONS_WITH_SUMS && !table->solution->has_nature &&
+                position_model(table->solution->subject)->objective.total == IR_TOTAL_SUM;
+  add_total(table, result->move_values.items[move],
+            as_sum ? moves_outcome(&table->moves, move)->amount : NUMBER_NONE);
+  ARRAY_EACH (best, &result->best)
     if (*best == move) table_mark(table->sheet);
-  return true;
 }
 
-static void add_best(StageTable *table) {
+static void add_best(StageTable *table, const Ordinals *best) {
   Buffer text = {0};
-  size_t count = table->best.count,
+  size_t count = best->count,
          shown = count <= MOST_BEST || table->report->options.full ? count : MOST_BEST - 1;
   for (size_t i = 0; i < shown; i++)
     buffer_format(&text, "%s%s", i ? ", " : "",
-                  report_value(table->report, table->moves.decisions.items[table->best.items[i]]));
+                  report_value(table->report, table->moves.decisions.items[best->items[i]]));
   if (shown < count) buffer_format(&text, " and %zu more", count - shown);
   table->report->shortened |= shown < count;
   table_cell(table->sheet, "%s",
@@ -193,41 +124,38 @@ static void add_best(StageTable *table) {
   buffer_free(&text);
 }
 
-static bool add_row(StageTable *table, StateRow row) {
-  Task *task = table->task;
-  const Word *state = state_of(table, row);
-  if (!model_space_moves(task->space, row.position, &table->moves) || !ask_best(task, state, &table->best))
-    return false;
-  policy_state_cells(table->report, &table->rows, row.position, table->sheet);
-  for (size_t column = 0; column < table->decision_columns; column++)
-    if (!add_decision_cell(table, state, value_compound(table->decisions)->items[column])) return false;
-  Number total;
-  if (!ask_value(task, state, &total)) return false;
-  Number value = ask_in_model_terms(task, total);
-  add_total(table, total, NUMBER_NONE);
-  if (table->has_fractions) table_cell(table->sheet, "%s", report_decimal(table->report, value));
-  number_release(value);
-  if (table->needs_remarks) add_best(table);
-  return true;
+static bool add_row(StageTable *table, Value position) {
+  Report *report = table->report;
+  Result result = {0};
+  Request request = {.wants = WANT_BEST | (table->decision_columns ? WANT_MOVE_VALUES : 0)};
+  bool ok = moves_list(report->machine, report->span, position, &table->moves) &&
+            solution_look_up(table->solution, position, request, &result);
+  if (ok) {
+    policy_state_cells(report, &table->rows, position, position, table->sheet);
+    for (size_t column = 0; column < table->decision_columns; column++)
+      add_decision_cell(table, &result, value_compound(table->decisions)->items[column]);
+    add_total(table, result.lower, NUMBER_NONE);
+    if (table->has_fractions) table_cell(table->sheet, "%s", report_decimal(report, result.lower));
+    if (table->needs_remarks) add_best(table, &result.best);
+  }
+  result_free(&result);
+  return ok;
 }
 
-static bool write_table(Report *report, Task *task, const StateList *states) {
-  size_t count = states->count / space_of(task->space)->words;
+/* Takes the rows. */
+static bool write_table(Report *report, const Solution *solution, StateRows rows) {
   StageTable table = {.report = report,
-                      .task = task,
-                      .states = states,
-                      .rows = policy_rows(task, states, count),
-                      .excerpt = report_excerpt(report, count, MOST_ROWS)};
+                      .solution = solution,
+                      .rows = rows,
+                      .excerpt = report_excerpt(report, rows.list.count, MOST_ROWS)};
   bool ok = choose_columns(&table);
   add_columns(&table);
-  for (size_t row = 0; ok && row < count; row++) {
-    if (row == table.excerpt.head) table_gap(table.sheet, table.excerpt.tail - row, "states");
-    if (excerpt_shows(table.excerpt, row)) ok = add_row(&table, table.rows.list.items[row]);
-  }
+  for (size_t row = 0; ok && row < rows.list.count; row++)
+    if (excerpt_row(table.excerpt, table.sheet, row, "states"))
+      ok = add_row(&table, rows.list.items[row].position);
   policy_free_rows(&table.rows);
   value_release(table.decisions);
   moves_free(&table.moves);
-  ARRAY_FREE(&table.best);
   return ok;
 }
 
@@ -252,51 +180,49 @@ static void write_heading(Report *report, const Stages *stages, size_t stage) {
   }
 }
 
-static bool write_stages(Report *report, Task *task, const Chart *chart) {
-  Stages stages = find_stages(chart);
-  StateList *members = memory_zeroed(stages.count, sizeof *members);
-  for (StateId id = 0; id < chart->table.count; id++) {
+static bool write_stages(Report *report, const Solution *solution, const Result *result) {
+  const Stages *stages = &result->stages;
+  ARRAY(size_t) *members = memory_zeroed(stages->count, sizeof *members);
+  for (size_t i = 0; i < solution_state_count(solution, result); i++) {
     /* The end that `finish` leads to is no state of the model's. */
-    Value position = model_space_unpack(task->space, table_key(&chart->table, id));
-    if (value_kind(position) == VALUE_POSITION)
-      state_list_add(&members[stages.of[id]], table_key(&chart->table, id), chart->table.words);
+    Value position = solution_position(solution, result, i);
+    if (value_kind(position) == VALUE_POSITION) ARRAY_PUSH(&members[stages->of[i]], i);
     value_release(position);
   }
-  Excerpt excerpt = report_excerpt(report, stages.count, MOST_STAGES);
+  Excerpt excerpt = report_excerpt(report, stages->count, MOST_STAGES);
   bool ok = true;
-  for (size_t stage = 0; stage < stages.count; stage++) {
+  for (size_t stage = 0; stage < stages->count; stage++) {
     if (ok && stage == excerpt.head)
       document_note(report->document, "… %s in between are left out.",
                     report_counted(report, excerpt.tail - stage, "stage"));
     if (ok && excerpt_shows(excerpt, stage) && members[stage].count) {
-      write_heading(report, &stages, stage);
-      ok = write_table(report, task, &members[stage]);
+      write_heading(report, stages, stage);
+      ok = write_table(report, solution,
+                       policy_rows(solution, result, members[stage].items, members[stage].count));
     }
     ARRAY_FREE(&members[stage]);
   }
   free(members);
-  free(stages.of);
   return ok;
 }
 
-bool report_stages(Report *report, Value position) {
+bool report_stages(Report *report, const Solution *solution) {
   /* An average is the same after any one decision, so its table would say nothing. */
-  if (position_model(position)->objective.total == IR_TOTAL_AVERAGE) return true;
-  Task task;
-  task_open(&task, report->session, report->span, position, (SpaceOptions){0});
-  size_t most = report->options.full ? MOST_STATES_IN_FULL : MOST_STATES;
-  Chart chart = chart_draw(&task, most, true);
-  bool ok = !chart.complete || write_stages(report, &task, &chart);
-  if (!chart.complete && chart.table.count > most)
+  if (position_model(solution->subject)->objective.total == IR_TOTAL_AVERAGE) return true;
+  Request request = {.wants = WANT_STAGES,
+                     .most_states = report->options.full ? MOST_STATES_IN_FULL : MOST_STATES};
+  Result result;
+  bool ok = solution_look_up(solution, solution->subject, request, &result);
+  if (result.stages.count)
+    ok = ok && write_stages(report, solution, &result);
+  else if (result.too_many_states)
     document_note(
         report->document,
         "There are more than %s states, too many for tables. Smaller parameters would show the work.",
-        document_count(report->document, most));
-  else if (!chart.complete)
+        document_count(report->document, request.most_states));
+  else
     document_note(report->document, "There are no tables, because the model has an error in a state that the "
                                     "answer does not need. Asking for its `states` shows it.");
-  chart_free(&chart);
-  task.context.method = NULL; /* showing the work is no part of it */
-  task_close(&task);
+  result_free(&result);
   return ok;
 }

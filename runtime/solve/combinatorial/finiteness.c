@@ -1,7 +1,7 @@
 /* Whether play can reach infinitely many sums from finitely many parts. It can just if some move on a cycle
    also splits off a part in which there is something to play: each round then adds one. Retrograde analysis
    of such a game would never end, so this looks at the parts, one by one, before it starts. */
-#include "runtime/solve/combinatorial/retrograde.h"
+#include "runtime/solve/combinatorial/games.h"
 
 #include "runtime/solve/graph/explorer.h"
 
@@ -42,8 +42,7 @@ static StateId extra_part(const FinitenessCheck *check, const Explorer *explorer
   return returns ? extra : STATE_NONE;
 }
 
-static bool check_cycles(const FinitenessCheck *check, Explorer *explorer, const Components *components,
-                         Word *extra) {
+static bool check_cycles(const FinitenessCheck *check, Explorer *explorer, const Components *components) {
   const StateTable *table = &check->table;
   Expansion *expansion = &explorer->expansion;
   for (StateId id = explorer->first; id < table->count; id++) {
@@ -53,21 +52,22 @@ static bool check_cycles(const FinitenessCheck *check, Explorer *explorer, const
     for (size_t move = 0; move < expansion->move_count; move++) {
       StateId part = extra_part(check, explorer, components->of, id, move_parts(expansion, move));
       if (part == STATE_NONE) continue;
-      words_copy(extra, table_key(table, part), table->words);
-      return solve_fail(explorer->context, FAILURE_SOLVER, table_key(table, id));
+      solve_fault(explorer->context, FAULT_GROWTH, table_key(table, id));
+      state_list_add(&explorer->context->culprit, table_key(table, part), table->words);
+      return false;
     }
   }
   return true;
 }
 
-bool finiteness_check(FinitenessCheck *check, SolveContext *context, const Word *state, Word *extra) {
+bool finiteness_check(FinitenessCheck *check, SolveContext *context, const Word *state) {
   if (table_find(&check->table, state) != STATE_NONE) return true;
   StateGraph graph = {0};
   Explorer explorer = explorer_start(context, &check->table, state);
   explorer.graph = &graph;
   bool ok = explore(check, &explorer);
   Components components = components_find(&graph.edges);
-  ok = ok && check_cycles(check, &explorer, &components, extra);
+  ok = ok && check_cycles(check, &explorer, &components);
   components_free(&components);
   explorer_free(&explorer);
   graph_free(&graph);

@@ -1,4 +1,6 @@
-#include "runtime/solve/combinatorial/grundy.h"
+/* The Sprague-Grundy theory of impartial games. A position's Grundy number is the least that none of its
+   options has (their mex), and that of a sum is the nim-sum of its parts' numbers. */
+#include "runtime/solve/combinatorial/games.h"
 
 #include "runtime/conway/game.h"
 
@@ -96,7 +98,7 @@ static bool mex_of_small(void *context, const Expansion *expansion, GameLabel *m
 }
 
 bool grundy_solve(Grundy *grundy, SolveContext *context, const Word *state, uint32_t *number) {
-  context->method = "Grundy numbers";
+  context->method = METHOD_GRUNDY;
   return labelling_solve(&grundy->labelling, context, (LabelRule){mex_of_parts, mex_of_small, grundy}, state,
                          number);
 }

@@ -73,7 +73,7 @@ static bool fail_in_cycle(LabelSearch *search, StateId repeated) {
     state_list_add(path, table_key(table, frame->id), table->words);
   }
   state_list_add(path, table_key(table, repeated), table->words);
-  return solve_fail(context, FAILURE_SOLVER, table_key(table, repeated));
+  return solve_fault(context, FAULT_CYCLE, table_key(table, repeated));
 }
 
 /* Fills in the labels of the solved parts, and makes the others pending. */

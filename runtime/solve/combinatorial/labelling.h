@@ -32,7 +32,7 @@ typedef struct Labelling {
 Labelling labelling_new(const Space *space);
 void labelling_free(Labelling *labelling);
 
-/* A cycle is a FAILURE_SOLVER, shown in the context's `cycle`. */
+/* It fails at a cycle. */
 bool labelling_solve(Labelling *labelling, SolveContext *context, LabelRule rule, const Word *state,
                      GameLabel *label);
 

@@ -1,4 +1,6 @@
-#include "runtime/solve/combinatorial/partizan.h"
+/* The canonical forms of a partizan game's positions: each is {Left's options | Right's options}, where an
+   option is the sum of the parts that a move leaves. */
+#include "runtime/solve/combinatorial/games.h"
 
 Partizan partizan_new(const Space *space, GameStore *store) {
   return (Partizan){.labelling = labelling_new(space), .store = store};
@@ -40,7 +42,7 @@ static bool value_rule(void *data, SolveContext *context, const Expansion *expan
 }
 
 bool partizan_solve(Partizan *partizan, SolveContext *context, const Word *state, const Game **value) {
-  context->method = "canonical forms";
+  context->method = METHOD_CANONICAL_FORMS;
   GameLabel place;
   if (!labelling_solve(&partizan->labelling, context, (LabelRule){.apply = value_rule, .context = partizan},
                        state, &place))

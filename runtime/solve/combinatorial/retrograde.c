@@ -1,4 +1,9 @@
-#include "runtime/solve/combinatorial/retrograde.h"
+/* Who wins where values do not exist: in misère play, and in games with cycles. Retrograde analysis starts
+   from the ends of play. The player to move wins if some move leaves the opponent lost, and loses if all
+   leave the opponent winning; what is never settled so is a draw.
+
+   A move in the space has one successor, or none if it ends play, and no state is a bare value. */
+#include "runtime/solve/combinatorial/games.h"
 
 #include "runtime/solve/graph/explorer.h"
 
@@ -150,7 +155,7 @@ static bool analyse(Retrograde *retrograde, SolveContext *context, const Word *s
 
 bool retrograde_solve(Retrograde *retrograde, SolveContext *context, const Word *state, Player mover,
                       OutcomeDistance *distance) {
-  context->method = "retrograde analysis";
+  context->method = METHOD_RETROGRADE;
   if (table_find(&retrograde->table, state) == STATE_NONE && !analyse(retrograde, context, state))
     return false;
   *distance = retrograde->distances.items[turn_of(retrograde, table_find(&retrograde->table, state), mover)];

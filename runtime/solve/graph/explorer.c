@@ -1,5 +1,7 @@
 #include "runtime/solve/graph/explorer.h"
 
+#include "runtime/solve/total.h"
+
 Explorer explorer_start(SolveContext *context, StateTable *table, const Word *start) {
   Explorer explorer = {context, table, SIZE_MAX, .first = (StateId)table->count, .at = (StateId)table->count};
   bool is_new;
@@ -36,8 +38,9 @@ void explorer_path(const Explorer *explorer, StateId last, StateList *path) {
   table_path(explorer->table, explorer->parents.items, last, path);
 }
 
-bool reach_all(SolveContext *context, const Word *start, StateTable *table) {
+static bool reach(SolveContext *context, const Word *start, size_t most_states, StateTable *table) {
   Explorer explorer = explorer_start(context, table, start);
+  explorer.most_states = most_states;
   EXPLORE (&explorer) {
     if (!explorer_expand(&explorer)) break;
     explorer_follow_all(&explorer);
@@ -45,6 +48,38 @@ bool reach_all(SolveContext *context, const Word *start, StateTable *table) {
   context->states = table->count;
   explorer_free(&explorer);
   return explorer_is_complete(&explorer);
+}
+
+bool reach_all(SolveContext *context, const Word *start, StateTable *table) {
+  return reach(context, start, SIZE_MAX, table);
+}
+
+bool reach_within(SolveContext *context, const Word *start, size_t most_states, StateTable *table) {
+  SolveContext quiet = solve_context_start(context->space, context->budget);
+  bool complete = reach(&quiet, start, most_states, table);
+  if (quiet.failure) solve_forget_error(context);
+  solve_context_free(&quiet);
+  return complete;
+}
+
+bool reach_draw(SolveContext *context, Space *space, const Word *start, OutcomeKind kind) {
+  SolveContext quiet = solve_context_start(space, context->budget);
+  StateTable table = table_new(space);
+  Explorer explorer = explorer_start(&quiet, &table, start);
+  bool found = false;
+  EXPLORE (&explorer) {
+    if (found || !explorer_expand(&explorer)) break;
+    ARRAY_EACH (outcome, &explorer.expansion.outcomes) {
+      found |= outcome->kind == kind;
+      if (outcome->kind == OUTCOME_CERTAIN && !amount_is_dead(space->objective.total, outcome->amount))
+        explorer_follow_tree(&explorer, outcome);
+    }
+  }
+  if (quiet.failure) solve_forget_error(context);
+  explorer_free(&explorer);
+  table_free(&table);
+  solve_context_free(&quiet);
+  return found;
 }
 
 bool reach_path(Space *space, Budget *budget, const Word *start, const Word *goal, size_t most_states,

@@ -12,6 +12,7 @@
 #define ORMSC_RUNTIME_SOLVE_GRAPH_EXPLORER_H
 
 #include "runtime/solve/graph/graph.h"
+#include "runtime/solve/result.h"
 
 typedef struct Explorer {
   SolveContext *context;
@@ -88,6 +89,17 @@ void explorer_path(const Explorer *explorer, StateId last, StateList *path);
 
 /* Adds to the table all that play can reach from `start`, whoever moves and whatever nature draws. */
 bool reach_all(SolveContext *context, const Word *start, StateTable *table);
+
+/* The same for work that is worth doing only if the states are few. It never fails, and counts no work in the
+   context. False if there are more than `most_states`, or if the model has an error in one, which a method
+   that stops early may never meet. */
+bool reach_within(SolveContext *context, const Word *start, size_t most_states, StateTable *table);
+
+/* Whether play can meet a draw of that kind, short of an amount that makes it a dead end. */
+bool reach_draw(SolveContext *context, Space *space, const Word *start, OutcomeKind kind);
+
+/* Fills in the `states` and the `stages` of a textbook's dynamic program (stages.c). */
+bool stages_find(SolveContext *context, const Word *start, size_t most_states, Result *result);
 
 /* Sets `path` to a shortest way from `start` to `goal`, both included. It is meant for messages: a state
    whose expansion fails is passed over, and it gives up, with false and an empty path, once it has met

@@ -5,28 +5,28 @@
 
 /* Cutting a component out: its members are numbered from 0, and the states beyond it become amounts. */
 typedef struct ComponentCut {
-  Nature *nature;
+  MdpSolver *mdp;
   uint32_t first_mark;
   Trees *trees;
 } ComponentCut;
 
 static bool is_beyond(const ComponentCut *cut, StateId id) {
-  return results_ready(cut->nature, id);
+  return results_ready(cut->mdp, id);
 }
 
 static uint32_t member_number(const ComponentCut *cut, StateId id) {
-  INVARIANT(cut->nature->marks.items[id] >= cut->first_mark);
-  return cut->nature->marks.items[id] - cut->first_mark;
+  INVARIANT(cut->mdp->marks.items[id] >= cut->first_mark);
+  return cut->mdp->marks.items[id] - cut->first_mark;
 }
 
 static void fold_leaf(const ComponentCut *cut, Outcome *leaf) {
-  const Objective *objective = &cut->nature->objective;
+  const Objective *objective = &cut->mdp->objective;
   uint32_t *parts = cut->trees->parts.items, kept = 0;
   if (!leaf->part_count) number_replace(&leaf->amount, total_join(objective, leaf->amount, objective->empty));
   for (uint32_t i = 0; i < leaf->part_count; i++) {
     StateId id = parts[leaf->first_part + i];
     if (is_beyond(cut, id))
-      number_replace(&leaf->amount, total_join(objective, leaf->amount, cut->nature->values.items[id]));
+      number_replace(&leaf->amount, total_join(objective, leaf->amount, cut->mdp->values.items[id]));
     else
       parts[leaf->first_part + kept++] = member_number(cut, id);
   }
@@ -44,8 +44,8 @@ static void redirect_leaf(const ComponentCut *cut, Outcome *leaf, Gains *gains) 
     trees->parts.items[leaf->first_part] = member_number(cut, id);
     return;
   }
-  Worth beyond = id == STATE_NONE ? (Worth){NUMBER_ZERO, NUMBER_ZERO} : results_worth(cut->nature, id);
-  number_replace(&leaf->amount, total_join(&cut->nature->objective, leaf->amount, beyond.bias));
+  Worth beyond = id == STATE_NONE ? (Worth){NUMBER_ZERO, NUMBER_ZERO} : results_worth(cut->mdp, id);
+  number_replace(&leaf->amount, total_join(&cut->mdp->objective, leaf->amount, beyond.bias));
   leaf->part_count = !number_is_none(leaf->amount);
   if (!leaf->part_count) return;
   if (!gains->count || !number_equal(ARRAY_LAST(gains), beyond.gain)) ARRAY_PUSH(gains, beyond.gain);
@@ -59,9 +59,9 @@ static void add_endless_state(Trees *trees, Number gain) {
   trees_add_state(trees, &(Choices){1, &(Move){0}, &loop, &self}, TOTAL_AVERAGE);
 }
 
-Process component_cut_out(Nature *nature, Budget *budget, StateId first_member, Trees trees) {
-  ComponentCut cut = {nature, nature->marks.items[first_member], &trees};
-  Objective objective = nature->objective;
+Process component_cut_out(MdpSolver *mdp, Budget *budget, StateId first_member, Trees trees) {
+  ComponentCut cut = {mdp, mdp->marks.items[first_member], &trees};
+  Objective objective = mdp->objective;
   Gains gains = {0};
   ARRAY_EACH (leaf, &trees.outcomes) {
     if (leaf->kind != OUTCOME_CERTAIN) continue;
@@ -76,46 +76,47 @@ Process component_cut_out(Nature *nature, Budget *budget, StateId first_member, 
   return process_new(trees, objective, budget);
 }
 
-static void store(Nature *nature, const Process *process, uint32_t state, StateId id) {
+static void store(MdpSolver *mdp, const Process *process, uint32_t state, StateId id) {
   if (process->choices[state] == NO_MOVE) {
-    results_store(nature, id, (Worth){NUMBER_NONE, NUMBER_NONE}, NO_MOVE);
+    results_store(mdp, id, (Worth){NUMBER_NONE, NUMBER_NONE}, NO_MOVE);
     return;
   }
   uint32_t choice = process_ordinal(process, process->choices[state]);
   Number value = number_retain(process->values[state]);
   if (number_equal(process->denominator, NUMBER_ONE))
-    results_store(nature, id, (Worth){value, number_retain(process->biases[state])}, choice);
+    results_store(mdp, id, (Worth){value, number_retain(process->biases[state])}, choice);
   else
-    results_store_unreduced(nature, id, value, number_retain(process->denominator), choice);
+    results_store_unreduced(mdp, id, value, number_retain(process->denominator), choice);
 }
 
-static void report_failure(Nature *nature, SolveContext *context, const Process *process,
+static void report_failure(MdpSolver *mdp, SolveContext *context, const Process *process,
                            const StateId *members) {
-  NatureFault fault = process->fault;
-  if (fault.kind == NATURE_FAULT_NONE || context->budget->overrun) {
+  if (!process->fault || context->budget->overrun) {
     solve_fail(context, FAILURE_BUDGET, NULL);
     return;
   }
   ARRAY_EACH (state, &process->cycle) {
-    state_list_add(&context->cycle, table_key(&nature->table, members[*state]), nature->table.words);
-    nature->choices.items[members[*state]] = process_ordinal(process, process->choices[*state]);
+    state_list_add(&context->cycle, table_key(&mdp->table, members[*state]), mdp->table.words);
+    if (state < &ARRAY_LAST(&process->cycle))
+      ARRAY_PUSH(&context->cycle_moves, process_ordinal(process, process->choices[*state]));
   }
-  results_fail(nature, context, members[process->state_of[fault.move]],
-               (NatureFault){fault.kind, process_ordinal(process, fault.move)});
+  uint32_t move = process->faulty_move;
+  results_fail(mdp, context, members[process->state_of[move]], process->fault,
+               process_ordinal(process, move));
 }
 
-bool component_solve(Nature *nature, SolveContext *context, const StateId *members, size_t count,
+bool component_solve(MdpSolver *mdp, SolveContext *context, const StateId *members, size_t count,
                      Trees trees) {
-  Process process = component_cut_out(nature, context->budget, members[0], trees);
-  Total total = nature->objective.total;
+  Process process = component_cut_out(mdp, context->budget, members[0], trees);
+  Total total = mdp->objective.total;
   bool (*method)(Process *) = total == TOTAL_SUM       ? policy_iteration_solve
                               : total == TOTAL_AVERAGE ? average_solve
                                                        : value_iteration_solve;
-  nature->cyclic_method = method == value_iteration_solve ? "value iteration" : "policy iteration";
+  mdp->cyclic_method = method == value_iteration_solve ? METHOD_VALUE_ITERATION : METHOD_POLICY_ITERATION;
   bool solved = method(&process);
-  for (uint32_t state = 0; solved && state < count; state++) store(nature, &process, state, members[state]);
-  if (!solved) report_failure(nature, context, &process, members);
-  nature->needs_memory |= process.needs_memory;
+  for (uint32_t state = 0; solved && state < count; state++) store(mdp, &process, state, members[state]);
+  if (!solved) report_failure(mdp, context, &process, members);
+  mdp->needs_memory |= process.needs_memory;
   process_free(&process);
   return solved;
 }

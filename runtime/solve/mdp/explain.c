@@ -1,17 +1,17 @@
-#include "runtime/solve/mdp/explain.h"
+#include "runtime/solve/mdp/solver.h"
 
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/mdp/results.h"
 
-bool nature_policy_states(Nature *nature, SolveContext *context, const Word *start, StateList *states) {
+bool mdp_policy_states(MdpSolver *mdp, SolveContext *context, const Word *start, StateList *states) {
   StateTable table = table_new(context->space);
   Explorer explorer = explorer_start(context, &table, start);
   EXPLORE (&explorer) {
-    StateId id = results_id(nature, explorer_state(&explorer));
-    if (nature->choices.items[id] == NO_MOVE) continue;
+    StateId id = results_id(mdp, explorer_state(&explorer));
+    if (mdp->choices.items[id] == NO_MOVE) continue;
     state_list_add(states, explorer_state(&explorer), table.words);
     if (!explorer_expand(&explorer)) break;
-    explorer_follow_move(&explorer, nature->choices.items[id]);
+    explorer_follow_move(&explorer, mdp->choices.items[id]);
   }
   bool ok = explorer_is_complete(&explorer);
   explorer_free(&explorer);
@@ -21,21 +21,21 @@ bool nature_policy_states(Nature *nature, SolveContext *context, const Word *sta
 
 /* Follows the infeasible successors of the state just expanded. Gives the kind of obstacle that the state is.
  */
-static ObstacleKind inspect(Nature *nature, Explorer *explorer, bool *can_end) {
+static ObstacleKind inspect(MdpSolver *mdp, Explorer *explorer, bool *can_end) {
   Expansion *expansion = &explorer->expansion;
   if (!expansion->move_count) return expansion->terminal ? OBSTACLE_INFINITE : OBSTACLE_STUCK;
   ObstacleKind kind = OBSTACLE_ENDLESS;
   expansion_spell_out(expansion);
   ARRAY_EACH (leaf, &expansion->outcomes) {
     if (leaf->kind != OUTCOME_CERTAIN) continue;
-    if (amount_is_dead(nature->objective.total, leaf->amount)) {
+    if (amount_is_dead(mdp->objective.total, leaf->amount)) {
       kind = OBSTACLE_INFINITE;
       continue;
     }
     bool feasible = true;
     for (uint32_t part = leaf->first_part; part < leaf->first_part + leaf->part_count; part++) {
-      StateId id = results_id(nature, expansion_successor(expansion, nature->table.words, part));
-      if (!number_is_none(nature->values.items[id])) continue;
+      StateId id = results_id(mdp, expansion_successor(expansion, mdp->table.words, part));
+      if (!number_is_none(mdp->values.items[id])) continue;
       explorer_follow(explorer, part);
       feasible = false;
     }
@@ -54,7 +54,7 @@ static StateId find_trap(const Digraph *infeasible) {
   return trap;
 }
 
-bool nature_find_obstacle(Nature *nature, SolveContext *context, const Word *start, Obstacle *obstacle) {
+bool mdp_find_obstacle(MdpSolver *mdp, SolveContext *context, const Word *start, Obstacle *obstacle) {
   StateTable table = table_new(context->space);
   StateGraph graph = {0};
   Explorer explorer = explorer_start(context, &table, start);
@@ -64,7 +64,7 @@ bool nature_find_obstacle(Nature *nature, SolveContext *context, const Word *sta
   StateId found = STATE_NONE;
   EXPLORE (&explorer) {
     if (!explorer_expand(&explorer)) break;
-    ObstacleKind kind = inspect(nature, &explorer, &obstacle->can_end);
+    ObstacleKind kind = inspect(mdp, &explorer, &obstacle->can_end);
     if (kind >= obstacle->kind) continue;
     obstacle->kind = kind;
     found = explorer.at;

@@ -11,7 +11,7 @@ typedef struct ComponentVisit {
 } ComponentVisit;
 
 typedef struct ComponentSearch {
-  Nature *nature;
+  MdpSolver *mdp;
   SolveContext *context;
   NumberedMoves lookup;
   ARRAY(StateId) waiting;
@@ -26,34 +26,33 @@ typedef struct ComponentSearch {
 
 /* ---- A state whose successors are all solved ---- */
 
-static bool meets_long_values(const Nature *nature, const uint32_t *parts, size_t part_count) {
+static bool meets_long_values(const MdpSolver *mdp, const uint32_t *parts, size_t part_count) {
   for (size_t i = 0; i < part_count; i++)
-    if (parts[i] != STATE_NONE && number_is_big(nature->values.items[parts[i]])) return true;
+    if (parts[i] != STATE_NONE && number_is_big(mdp->values.items[parts[i]])) return true;
   return false;
 }
 
 /* Lists each successor once, and replaces the parts by their places in the list. */
 static void list_successors(ComponentSearch *search, uint32_t *parts, size_t part_count) {
-  Nature *nature = search->nature;
+  MdpSolver *mdp = search->mdp;
   search->successors.count = 0;
   for (size_t i = 0; i < part_count; i++) {
     if (parts[i] == STATE_NONE) continue;
-    uint32_t *mark = &nature->marks.items[parts[i]];
+    uint32_t *mark = &mdp->marks.items[parts[i]];
     if (*mark == MARK_SOLVED) {
       *mark = MARK_PLACED + (uint32_t)search->successors.count;
       ARRAY_PUSH(&search->successors, parts[i]);
     }
     parts[i] = *mark - MARK_PLACED;
   }
-  ARRAY_EACH (id, &search->successors) nature->marks.items[*id] = MARK_SOLVED;
+  ARRAY_EACH (id, &search->successors) mdp->marks.items[*id] = MARK_SOLVED;
 }
 
 static void share_denominator(ComponentSearch *search) {
   Totals *numerators = &search->numerators;
-  ARRAY_EACH (id, &search->successors)
-    ARRAY_PUSH(numerators, number_retain(search->nature->values.items[*id]));
+  ARRAY_EACH (id, &search->successors) ARRAY_PUSH(numerators, number_retain(search->mdp->values.items[*id]));
   Number denominator = integers_clear_denominators(numerators->items, numerators->count);
-  scaled_use_values(&search->evaluator, numerators->items, denominator, search->nature->objective.discount);
+  scaled_use_values(&search->evaluator, numerators->items, denominator, search->mdp->objective.discount);
   number_release(denominator);
 }
 
@@ -70,19 +69,19 @@ static Number scaled_best(ScaledEvaluator *evaluator, const Choices *choices, ui
 /* Solves and stores the state. `parts` holds just the successors of its moves, and is overwritten. */
 static bool solve_state(ComponentSearch *search, StateId id, const Choices *choices, uint32_t *parts,
                         size_t part_count) {
-  Nature *nature = search->nature;
+  MdpSolver *mdp = search->mdp;
   uint32_t choice = NO_MOVE;
   Worth worth = {NUMBER_NONE, NUMBER_NONE};
-  if (nature->objective.total == TOTAL_SUM && meets_long_values(nature, parts, part_count)) {
+  if (mdp->objective.total == TOTAL_SUM && meets_long_values(mdp, parts, part_count)) {
     list_successors(search, parts, part_count);
     share_denominator(search);
     worth.gain = scaled_best(&search->evaluator, choices, &choice);
     while (search->numerators.count) number_release(ARRAY_POP(&search->numerators));
   } else {
-    Valuation valuation = results_valuation(nature);
+    Valuation valuation = results_valuation(mdp);
     worth = worth_of_best(&valuation, choices, &choice);
   }
-  results_store(nature, id, worth, choice);
+  results_store(mdp, id, worth, choice);
   size_t words = number_is_big(worth.gain) ? number_size(worth.gain) / 64 : 0;
   return solve_spend(search->context, words * (words + part_count) / 16);
 }
@@ -92,16 +91,16 @@ static bool solve_state(ComponentSearch *search, StateId id, const Choices *choi
 static void make_wait(ComponentSearch *search, StateId id) {
   uint32_t place = (uint32_t)search->waiting.count, first_part = (uint32_t)search->trees.parts.count;
   ARRAY_PUSH(&search->waiting, id);
-  search->nature->marks.items[id] = MARK_PLACED + place;
-  trees_add_state(&search->trees, &search->lookup.choices, search->nature->objective.total);
+  search->mdp->marks.items[id] = MARK_PLACED + place;
+  trees_add_state(&search->trees, &search->lookup.choices, search->mdp->objective.total);
   ARRAY_PUSH(&search->path, {place, NO_CYCLE, first_part, first_part, (uint32_t)search->trees.parts.count});
 }
 
 static bool enter(ComponentSearch *search, StateId id) {
   NumberedMoves *lookup = &search->lookup;
-  if (!results_expand(search->nature, search->context, id, lookup)) return false;
+  if (!results_expand(search->mdp, search->context, id, lookup)) return false;
   if (lookup->expansion.terminal)
-    results_store_ending(search->nature, id, lookup->expansion.terminal_amount);
+    results_store_ending(search->mdp, id, lookup->expansion.terminal_amount);
   else if (!lookup->all_ready)
     make_wait(search, id);
   else
@@ -112,7 +111,7 @@ static bool enter(ComponentSearch *search, StateId id) {
 static bool close_state(ComponentSearch *search, const ComponentVisit *visit) {
   uint32_t *parts = search->trees.parts.items + visit->first_part;
   size_t part_count = visit->end_part - visit->first_part;
-  for (size_t i = 0; i < part_count; i++) results_ready(search->nature, parts[i]);
+  for (size_t i = 0; i < part_count; i++) results_ready(search->mdp, parts[i]);
   Choices choices = trees_choices(&search->trees, visit->place);
   bool going = solve_state(search, ARRAY_POP(&search->waiting), &choices, parts, part_count);
   trees_truncate(&search->trees, visit->place);
@@ -120,7 +119,7 @@ static bool close_state(ComponentSearch *search, const ComponentVisit *visit) {
 }
 
 static bool close_component(ComponentSearch *search, uint32_t place) {
-  if (!component_solve(search->nature, search->context, search->waiting.items + place,
+  if (!component_solve(search->mdp, search->context, search->waiting.items + place,
                        search->waiting.count - place, trees_split_off(&search->trees, place)))
     return false;
   search->waiting.count = place;
@@ -131,7 +130,7 @@ static bool advance(ComponentSearch *search) {
   ComponentVisit *visit = &ARRAY_LAST(&search->path);
   while (visit->next_part < visit->end_part) {
     StateId id = search->trees.parts.items[visit->next_part++];
-    uint32_t mark = search->nature->marks.items[id];
+    uint32_t mark = search->mdp->marks.items[id];
     if (mark == MARK_UNSEEN) return enter(search, id);
     if (mark >= MARK_PLACED && mark - MARK_PLACED < visit->lowest) visit->lowest = mark - MARK_PLACED;
   }
@@ -142,13 +141,13 @@ static bool advance(ComponentSearch *search) {
   return true;
 }
 
-bool induction_solve(Nature *nature, SolveContext *context, StateId start) {
-  if (results_ready(nature, start)) return true;
-  ComponentSearch search = {.nature = nature, .context = context};
+bool induction_solve(MdpSolver *mdp, SolveContext *context, StateId start) {
+  if (results_ready(mdp, start)) return true;
+  ComponentSearch search = {.mdp = mdp, .context = context};
   scaled_start(&search.evaluator);
   bool going = enter(&search, start);
   while (going && search.path.count) going = advance(&search);
-  ARRAY_EACH (id, &search.waiting) nature->marks.items[*id] = MARK_UNSEEN;
+  ARRAY_EACH (id, &search.waiting) mdp->marks.items[*id] = MARK_UNSEEN;
   results_free_lookup(&search.lookup);
   scaled_free(&search.evaluator);
   ARRAY_FREE(&search.successors);
@@ -156,5 +155,5 @@ bool induction_solve(Nature *nature, SolveContext *context, StateId start) {
   trees_free(&search.trees);
   ARRAY_FREE(&search.waiting);
   ARRAY_FREE(&search.path);
-  return going && results_ready(nature, start);
+  return going && results_ready(mdp, start);
 }

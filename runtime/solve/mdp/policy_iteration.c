@@ -34,7 +34,7 @@ static bool fail_with_cycle(Process *process, uint32_t stray) {
   process->cycle = digraph_path(&chain.pattern, culprit, culprit);
   components_free(&components);
   linear_free(&chain);
-  return process_fail(process, NATURE_FAULT_UNBOUNDED, process->choices[culprit]);
+  return process_fail(process, FAULT_UNBOUNDED, process->choices[culprit]);
 }
 
 /* ---- Evaluation and improvement ---- */
@@ -46,7 +46,7 @@ static bool make_picks_end(Process *process) {
   if (stray < process->count && !ending_check(process, ADVERSARY_HELPS, &stray)) return false;
   if (stray == process->count) return true;
   if (process_branches(process) && (process->has_chance || process->has_adversary))
-    return process_fail(process, NATURE_FAULT_BRANCHING, process->branching_move);
+    return process_fail(process, FAULT_BRANCHING, process->branching_move);
   return fail_with_cycle(process, stray);
 }
 
@@ -60,7 +60,7 @@ static bool parts_die_out(Process *process, const LinearSystem *chain) {
   for (uint32_t state = 0; finite && state < process->count; state++) finite = number_sign(steps[state]) > 0;
   number_free_array(steps, process->count);
   free(counting.constants.items);
-  return finite || process_fail(process, NATURE_FAULT_BRANCHING, process->branching_move);
+  return finite || process_fail(process, FAULT_BRANCHING, process->branching_move);
 }
 
 static bool solve_chain(Process *process) {
@@ -170,7 +170,7 @@ static bool has_ties(const Process *process) {
    be the better one only if it tied with the one found, and took free steps. */
 static bool settle_branching(Process *process) {
   return (!process->has_adversary && !has_ties(process)) || all_steps_cost(process) ||
-         process_fail(process, NATURE_FAULT_BRANCHING, process->branching_move);
+         process_fail(process, FAULT_BRANCHING, process->branching_move);
 }
 
 bool policy_iteration_solve(Process *process) {
@@ -182,5 +182,5 @@ bool policy_iteration_solve(Process *process) {
   uint32_t stray;
   if (!ending_choose_among(process, process->tight, &stray)) return false;
   return discounted || stray == process->count ||
-         process_fail(process, NATURE_FAULT_COUNTING, process->choices[stray]);
+         process_fail(process, FAULT_COUNTING, process->choices[stray]);
 }

@@ -64,8 +64,9 @@ void process_free(Process *process) {
   number_release(process->denominator);
 }
 
-bool process_fail(Process *process, NatureFaultKind kind, uint32_t move) {
-  process->fault = (NatureFault){kind, move};
+bool process_fail(Process *process, Fault kind, uint32_t move) {
+  process->fault = kind;
+  process->faulty_move = move;
   return false;
 }
 

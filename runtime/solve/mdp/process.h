@@ -4,7 +4,7 @@
 #define ORMSC_RUNTIME_SOLVE_MDP_PROCESS_H
 
 #include "runtime/linalg/linear.h"
-#include "runtime/solve/mdp/nature.h"
+#include "runtime/solve/mdp/solver.h"
 #include "runtime/solve/mdp/trees.h"
 
 typedef struct Process {
@@ -29,8 +29,9 @@ typedef struct Process {
   Number *biases;              /* under TOTAL_AVERAGE */
   bool needs_memory;
 
-  NatureFault fault; /* with the move numbered as here */
-  Indices cycle;     /* from the state of that move round to it again */
+  Fault fault;
+  uint32_t faulty_move; /* numbered as here */
+  Indices cycle;        /* from the state of that move round to it again */
 } Process;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declared name */
@@ -44,7 +45,7 @@ Process process_new(Trees trees, Objective objective, Budget *budget);
 void process_free(Process *process);
 
 /* Records the fault and gives false. Any other false from a process's functions means the budget. */
-bool process_fail(Process *process, NatureFaultKind kind, uint32_t move);
+bool process_fail(Process *process, Fault kind, uint32_t move);
 
 static inline bool process_is_discounted(const Process *process) {
   return number_less(process->objective.discount, NUMBER_ONE);

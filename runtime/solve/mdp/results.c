@@ -1,68 +1,68 @@
 #include "runtime/solve/mdp/results.h"
 
-StateId results_id(Nature *nature, const Word *state) {
+StateId results_id(MdpSolver *mdp, const Word *state) {
   bool is_new;
-  StateId id = table_add(&nature->table, state, &is_new);
+  StateId id = table_add(&mdp->table, state, &is_new);
   if (is_new) {
-    ARRAY_PUSH(&nature->marks, MARK_UNSEEN);
-    ARRAY_PUSH(&nature->choices, NO_MOVE);
-    ARRAY_PUSH(&nature->values, NUMBER_NONE);
-    if (nature->objective.total == TOTAL_AVERAGE) ARRAY_PUSH(&nature->biases, NUMBER_NONE);
+    ARRAY_PUSH(&mdp->marks, MARK_UNSEEN);
+    ARRAY_PUSH(&mdp->choices, NO_MOVE);
+    ARRAY_PUSH(&mdp->values, NUMBER_NONE);
+    if (mdp->objective.total == TOTAL_AVERAGE) ARRAY_PUSH(&mdp->biases, NUMBER_NONE);
   }
   return id;
 }
 
-void results_store(Nature *nature, StateId id, Worth worth, uint32_t choice) {
-  nature->marks.items[id] = MARK_SOLVED;
-  nature->choices.items[id] = choice;
-  nature->values.items[id] = worth.gain;
-  if (nature->biases.items) nature->biases.items[id] = worth.bias;
+void results_store(MdpSolver *mdp, StateId id, Worth worth, uint32_t choice) {
+  mdp->marks.items[id] = MARK_SOLVED;
+  mdp->choices.items[id] = choice;
+  mdp->values.items[id] = worth.gain;
+  if (mdp->biases.items) mdp->biases.items[id] = worth.bias;
 }
 
-void results_store_unreduced(Nature *nature, StateId id, Number above, Number below, uint32_t choice) {
-  results_store(nature, id, (Worth){above, NUMBER_NONE}, choice);
-  while (nature->denominators.count <= id) ARRAY_PUSH(&nature->denominators, NUMBER_NONE);
-  nature->denominators.items[id] = below;
-  nature->marks.items[id] = MARK_UNREDUCED;
+void results_store_unreduced(MdpSolver *mdp, StateId id, Number above, Number below, uint32_t choice) {
+  results_store(mdp, id, (Worth){above, NUMBER_NONE}, choice);
+  while (mdp->denominators.count <= id) ARRAY_PUSH(&mdp->denominators, NUMBER_NONE);
+  mdp->denominators.items[id] = below;
+  mdp->marks.items[id] = MARK_UNREDUCED;
 }
 
-void results_store_ending(Nature *nature, StateId id, Number amount) {
+void results_store_ending(MdpSolver *mdp, StateId id, Number amount) {
   Worth worth = {NUMBER_NONE, NUMBER_NONE};
-  if (!amount_is_dead(nature->objective.total, amount))
-    worth = nature->objective.total == TOTAL_AVERAGE ? (Worth){NUMBER_ZERO, number_retain(amount)}
-                                                     : (Worth){number_retain(amount), NUMBER_NONE};
-  results_store(nature, id, worth, NO_MOVE);
+  if (!amount_is_dead(mdp->objective.total, amount))
+    worth = mdp->objective.total == TOTAL_AVERAGE ? (Worth){NUMBER_ZERO, number_retain(amount)}
+                                                  : (Worth){number_retain(amount), NUMBER_NONE};
+  results_store(mdp, id, worth, NO_MOVE);
 }
 
-void results_reduce(Nature *nature, StateId id) {
-  Number *value = &nature->values.items[id], *denominator = &nature->denominators.items[id];
+void results_reduce(MdpSolver *mdp, StateId id) {
+  Number *value = &mdp->values.items[id], *denominator = &mdp->denominators.items[id];
   number_replace(value, number_divide(*value, *denominator));
   number_replace(denominator, NUMBER_NONE);
-  nature->marks.items[id] = MARK_SOLVED;
+  mdp->marks.items[id] = MARK_SOLVED;
 }
 
-Worth results_worth(const Nature *nature, StateId id) {
-  return (Worth){nature->values.items[id], nature->biases.items ? nature->biases.items[id] : NUMBER_NONE};
+Worth results_worth(const MdpSolver *mdp, StateId id) {
+  return (Worth){mdp->values.items[id], mdp->biases.items ? mdp->biases.items[id] : NUMBER_NONE};
 }
 
-Valuation results_valuation(const Nature *nature) {
-  return (Valuation){&nature->objective, nature->values.items, nature->biases.items};
+Valuation results_valuation(const MdpSolver *mdp) {
+  return (Valuation){&mdp->objective, mdp->values.items, mdp->biases.items};
 }
 
-static void look_up_leaf(Nature *nature, NumberedMoves *lookup, const Outcome *leaf) {
-  if (amount_is_dead(nature->objective.total, leaf->amount)) return;
+static void look_up_leaf(MdpSolver *mdp, NumberedMoves *lookup, const Outcome *leaf) {
+  if (amount_is_dead(mdp->objective.total, leaf->amount)) return;
   for (uint32_t part = leaf->first_part; part < leaf->first_part + leaf->part_count; part++) {
-    StateId id = results_id(nature, expansion_successor(&lookup->expansion, nature->table.words, part));
+    StateId id = results_id(mdp, expansion_successor(&lookup->expansion, mdp->table.words, part));
     lookup->ids.items[part] = id;
-    lookup->all_ready &= results_ready(nature, id);
+    lookup->all_ready &= results_ready(mdp, id);
   }
 }
 
-bool results_expand(Nature *nature, SolveContext *context, StateId id, NumberedMoves *lookup) {
+bool results_expand(MdpSolver *mdp, SolveContext *context, StateId id, NumberedMoves *lookup) {
   Expansion *expansion = &lookup->expansion;
-  if (!solve_expand(context, table_key(&nature->table, id), expansion)) return false;
+  if (!solve_expand(context, table_key(&mdp->table, id), expansion)) return false;
   expansion_spell_out(expansion);
-  lookup->ids.count = expansion->successors.count / nature->table.words;
+  lookup->ids.count = expansion->successors.count / mdp->table.words;
   ARRAY_RESERVE(&lookup->ids, lookup->ids.count);
   for (size_t i = 0; i < lookup->ids.count; i++) lookup->ids.items[i] = STATE_NONE;
   lookup->choices =
@@ -71,11 +71,10 @@ bool results_expand(Nature *nature, SolveContext *context, StateId id, NumberedM
   for (uint32_t move = 0; move < expansion->move_count; move++) {
     const Outcome *root = choices_tree(&lookup->choices, move);
     for (const Outcome *leaf = root; leaf < root + root->size; leaf++) {
-      nature->met[leaf->kind] = true;
       if (leaf->kind != OUTCOME_CERTAIN) continue;
-      if (leaf->part_count > 1 && nature->objective.total != TOTAL_SUM)
-        return results_fail(nature, context, id, (NatureFault){NATURE_FAULT_SPLIT, move});
-      look_up_leaf(nature, lookup, leaf);
+      if (leaf->part_count > 1 && mdp->objective.total != TOTAL_SUM)
+        return results_fail(mdp, context, id, FAULT_SPLIT_TOTAL, move);
+      look_up_leaf(mdp, lookup, leaf);
     }
   }
   return solve_spend(context, expansion->outcomes.count);
@@ -86,7 +85,7 @@ void results_free_lookup(NumberedMoves *lookup) {
   ARRAY_FREE(&lookup->ids);
 }
 
-bool results_fail(Nature *nature, SolveContext *context, StateId id, NatureFault fault) {
-  nature->fault = fault;
-  return solve_fail(context, FAILURE_SOLVER, table_key(&nature->table, id));
+bool results_fail(MdpSolver *mdp, SolveContext *context, StateId id, Fault fault, uint32_t move) {
+  context->faulty_move = move;
+  return solve_fault(context, fault, table_key(&mdp->table, id));
 }

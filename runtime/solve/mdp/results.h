@@ -2,8 +2,8 @@
 #ifndef ORMSC_RUNTIME_SOLVE_MDP_RESULTS_H
 #define ORMSC_RUNTIME_SOLVE_MDP_RESULTS_H
 
-#include "runtime/solve/mdp/nature.h"
 #include "runtime/solve/mdp/process.h"
+#include "runtime/solve/mdp/solver.h"
 #include "runtime/solve/mdp/worth.h"
 #include "runtime/solve/table.h"
 
@@ -11,38 +11,36 @@
    read. From MARK_PLACED on, a mark gives the state's place in a list that is being worked on. */
 enum { MARK_UNSEEN, MARK_SOLVED, MARK_UNREDUCED, MARK_PLACED };
 
-struct Nature {
+struct MdpSolver {
   Objective objective; /* borrowed from the space */
   StateTable table;
   ARRAY(uint32_t) marks, choices;
   ARRAY(Number) values;       /* NUMBER_NONE where infeasible */
   ARRAY(Number) biases;       /* only under TOTAL_AVERAGE */
   ARRAY(Number) denominators; /* only as far as the last unreduced state */
-  NatureFault fault;
   bool needs_memory;
-  bool has_later_starts;           /* a search has started from another state than the first */
-  bool met[OUTCOME_ADVERSARY + 1]; /* each kind of outcome */
-  const char *cyclic_method;       /* NULL while backward induction has sufficed */
+  bool has_later_starts; /* a search has started from another state than the first */
+  Method cyclic_method;  /* METHOD_AUTOMATIC while backward induction has sufficed */
 };
 
 /* Adds the state if it is new. */
-StateId results_id(Nature *nature, const Word *state);
+StateId results_id(MdpSolver *mdp, const Word *state);
 /* These take over their numbers. */
-void results_store(Nature *nature, StateId id, Worth worth, uint32_t choice);
-void results_store_unreduced(Nature *nature, StateId id, Number above, Number below, uint32_t choice);
+void results_store(MdpSolver *mdp, StateId id, Worth worth, uint32_t choice);
+void results_store_unreduced(MdpSolver *mdp, StateId id, Number above, Number below, uint32_t choice);
 /* Borrows the amount. */
-void results_store_ending(Nature *nature, StateId id, Number amount);
-void results_reduce(Nature *nature, StateId id);
+void results_store_ending(MdpSolver *mdp, StateId id, Number amount);
+void results_reduce(MdpSolver *mdp, StateId id);
 
 /* If it is true, the state's value may be read. */
-static inline bool results_ready(Nature *nature, StateId id) {
-  if (UNLIKELY(nature->marks.items[id] == MARK_UNREDUCED)) results_reduce(nature, id);
-  return nature->marks.items[id] == MARK_SOLVED;
+static inline bool results_ready(MdpSolver *mdp, StateId id) {
+  if (UNLIKELY(mdp->marks.items[id] == MARK_UNREDUCED)) results_reduce(mdp, id);
+  return mdp->marks.items[id] == MARK_SOLVED;
 }
 
 /* These borrow, until the next state is added. */
-Worth results_worth(const Nature *nature, StateId id);
-Valuation results_valuation(const Nature *nature);
+Worth results_worth(const MdpSolver *mdp, StateId id);
+Valuation results_valuation(const MdpSolver *mdp);
 
 /* A state's moves, with their successors numbered. A zeroed one is ready for use. */
 typedef struct NumberedMoves {
@@ -52,27 +50,36 @@ typedef struct NumberedMoves {
   bool all_ready;
 } NumberedMoves;
 
-bool results_expand(Nature *nature, SolveContext *context, StateId id, NumberedMoves *lookup);
+bool results_expand(MdpSolver *mdp, SolveContext *context, StateId id, NumberedMoves *lookup);
 void results_free_lookup(NumberedMoves *lookup);
 /* Records the fault and gives false. */
-bool results_fail(Nature *nature, SolveContext *context, StateId id, NatureFault fault);
+bool results_fail(MdpSolver *mdp, SolveContext *context, StateId id, Fault fault, uint32_t move);
 
 /* ---- Solving states, in the order of their components (induction.c) ---- */
 
 /* Solves the state and all that it can reach. */
-bool induction_solve(Nature *nature, SolveContext *context, StateId start);
+bool induction_solve(MdpSolver *mdp, SolveContext *context, StateId start);
 
 /* ---- One component with cycles (component.c) ---- */
 
 /* The members have consecutive marks from MARK_PLACED on. It takes over the trees, which hold their moves. */
-bool component_solve(Nature *nature, SolveContext *context, const StateId *members, size_t count,
+bool component_solve(MdpSolver *mdp, SolveContext *context, const StateId *members, size_t count,
                      Trees trees);
 /* Its first step: the members as a process, in which the values beyond them have become amounts. */
-Process component_cut_out(Nature *nature, Budget *budget, StateId first_member, Trees trees);
+Process component_cut_out(MdpSolver *mdp, Budget *budget, StateId first_member, Trees trees);
+
+/* ---- Looking over the solved states, for a report (explain.c, rounds.c) ---- */
+
+/* Adds the states in which the optimal policy may have to decide, nearest first. */
+bool mdp_policy_states(MdpSolver *mdp, SolveContext *context, const Word *start, StateList *states);
+/* For an infeasible start. */
+bool mdp_find_obstacle(MdpSolver *mdp, SolveContext *context, const Word *start, Obstacle *obstacle);
+/* There are no rounds if the states have no cycle. */
+bool rounds_record(SolveContext *context, const Word *start, Request request, Result *result);
 
 /* ---- Symmetry (symmetry.c) ---- */
 
 /* Changes a solved state's choice to a best move with the same successors as the stored state's choice. */
-bool symmetry_copy_choice(Nature *nature, SolveContext *context, StateId id);
+bool symmetry_copy_choice(MdpSolver *mdp, SolveContext *context, StateId id);
 
 #endif

@@ -1,26 +1,27 @@
 /* Policy iteration and value iteration as they are done by hand, round by round, for --explain: on all states
    at once, exactly, and from the first move in each state. The answer itself does not come from here. */
-#include "runtime/solve/mdp/explain.h"
+#include "runtime/solve/mdp/solver.h"
 
 #include "runtime/solve/mdp/methods.h"
 #include "runtime/solve/mdp/results.h"
 
 /* Gathers every reachable state that has moves, as if they all were one component. */
-static bool gather(Nature *nature, SolveContext *context, size_t most_states, Rounds *rounds, Trees *trees) {
+static bool gather(MdpSolver *mdp, SolveContext *context, size_t most_states, Result *result, Trees *trees) {
+  Rounds *rounds = &result->rounds;
   NumberedMoves lookup = {0};
   bool going = true;
-  for (StateId id = 0; id < nature->table.count && !rounds->too_large; id++) {
-    going = results_expand(nature, context, id, &lookup);
+  for (StateId id = 0; id < mdp->table.count && !result->too_many_states; id++) {
+    going = results_expand(mdp, context, id, &lookup);
     if (!going) break;
     if (!lookup.choices.count) {
-      results_store_ending(nature, id,
+      results_store_ending(mdp, id,
                            lookup.expansion.terminal ? lookup.expansion.terminal_amount : NUMBER_NONE);
       continue;
     }
-    nature->marks.items[id] = MARK_PLACED + (uint32_t)rounds->count++;
-    state_list_add(&rounds->states, table_key(&nature->table, id), nature->table.words);
-    trees_add_state(trees, &lookup.choices, nature->objective.total);
-    rounds->too_large = rounds->count > most_states;
+    mdp->marks.items[id] = MARK_PLACED + (uint32_t)rounds->count++;
+    state_list_add(&result->states, table_key(&mdp->table, id), mdp->table.words);
+    trees_add_state(trees, &lookup.choices, mdp->objective.total);
+    result->too_many_states = rounds->count > most_states;
   }
   results_free_lookup(&lookup);
   return going;
@@ -115,37 +116,21 @@ static bool has_cycle(const Process *process, size_t count) {
   return cyclic;
 }
 
-bool rounds_record(SolveContext *context, const Word *start, size_t most_states, size_t most_rounds,
-                   Rounds *rounds) {
-  *rounds = (Rounds){0};
-  Nature *nature = nature_new(context->space);
-  StateId first = results_id(nature, start);
+bool rounds_record(SolveContext *context, const Word *start, Request request, Result *result) {
+  Rounds *rounds = &result->rounds;
+  MdpSolver *mdp = mdp_new(context->space);
+  StateId first = results_id(mdp, start);
   Trees trees = {0};
-  bool going = gather(nature, context, most_states, rounds, &trees);
-  if (going && rounds->count && !rounds->too_large) {
-    Process process = component_cut_out(nature, context->budget, first, trees_split_off(&trees, 0));
+  bool going = gather(mdp, context, request.most_states, result, &trees);
+  if (going && rounds->count && !result->too_many_states) {
+    Process process = component_cut_out(mdp, context->budget, first, trees_split_off(&trees, 0));
     if (has_cycle(&process, rounds->count) && choose_start(&process, rounds) &&
-        iterate_policies(&process, most_rounds, rounds))
-      iterate_values(&process, most_rounds, rounds);
+        iterate_policies(&process, request.most_rows, rounds))
+      iterate_values(&process, request.most_rows, rounds);
     process_free(&process);
     going = solve_spend(context, 1);
   }
   trees_free(&trees);
-  nature_free(nature);
+  mdp_free(mdp);
   return going;
-}
-
-static void free_list(RoundList *list, size_t count) {
-  ARRAY_EACH (round, list) {
-    free(round->choices);
-    number_free_array(round->values, count);
-    number_free_array(round->biases, count);
-  }
-  ARRAY_FREE(list);
-}
-
-void rounds_free(Rounds *rounds) {
-  free_list(&rounds->policies, rounds->count);
-  free_list(&rounds->horizons, rounds->count);
-  ARRAY_FREE(&rounds->states);
 }

@@ -13,37 +13,37 @@ static uint64_t hash_successors(const Choices *choices, size_t move) {
   return hash;
 }
 
-static void choose_like(Nature *nature, StateId id, const Choices *choices, uint64_t successors) {
-  Valuation valuation = results_valuation(nature);
+static void choose_like(MdpSolver *mdp, StateId id, const Choices *choices, uint64_t successors) {
+  Valuation valuation = results_valuation(mdp);
   for (uint32_t move = (uint32_t)choices->count; move--;) {
     if (hash_successors(choices, move) != successors) continue;
     Worth worth = worth_of_tree(&valuation, choices_tree(choices, move), choices->parts);
-    if (!worth_compare(worth, results_worth(nature, id))) nature->choices.items[id] = move;
+    if (!worth_compare(worth, results_worth(mdp, id))) mdp->choices.items[id] = move;
     worth_release(worth);
   }
 }
 
-static bool copy_choice(Nature *nature, SolveContext *context, StateId id, StateId stored) {
+static bool copy_choice(MdpSolver *mdp, SolveContext *context, StateId id, StateId stored) {
   NumberedMoves lookup = {0};
-  bool going = results_expand(nature, context, stored, &lookup);
-  uint64_t successors = going ? hash_successors(&lookup.choices, nature->choices.items[stored]) : 0;
-  going = going && results_expand(nature, context, id, &lookup);
-  if (going) choose_like(nature, id, &lookup.choices, successors);
+  bool going = results_expand(mdp, context, stored, &lookup);
+  uint64_t successors = going ? hash_successors(&lookup.choices, mdp->choices.items[stored]) : 0;
+  going = going && results_expand(mdp, context, id, &lookup);
+  if (going) choose_like(mdp, id, &lookup.choices, successors);
   results_free_lookup(&lookup);
   return going;
 }
 
-bool symmetry_copy_choice(Nature *nature, SolveContext *context, StateId id) {
+bool symmetry_copy_choice(MdpSolver *mdp, SolveContext *context, StateId id) {
   const Space *space = context->space;
-  if (!space->reduce || !nature->cyclic_method || nature->choices.items[id] == NO_MOVE) return true;
-  Word *state = memory_copy(table_key(&nature->table, id), space->words, sizeof *state);
+  if (!space->reduce || !mdp->cyclic_method || mdp->choices.items[id] == NO_MOVE) return true;
+  Word *state = memory_copy(table_key(&mdp->table, id), space->words, sizeof *state);
   bool reduced = space->reduce(space->context, state);
-  StateId stored = reduced ? table_find(&nature->table, state) : STATE_NONE;
+  StateId stored = reduced ? table_find(&mdp->table, state) : STATE_NONE;
   free(state);
-  if (!reduced) return solve_fail(context, FAILURE_MODEL, table_key(&nature->table, id));
+  if (!reduced) return solve_fail(context, FAILURE_MODEL, table_key(&mdp->table, id));
   /* If the stored state is not solved, this one does not lead to it, and so lies on no cycle. */
-  if (stored == id || stored == STATE_NONE || !results_ready(nature, stored) ||
-      nature->choices.items[stored] == NO_MOVE)
+  if (stored == id || stored == STATE_NONE || !results_ready(mdp, stored) ||
+      mdp->choices.items[stored] == NO_MOVE)
     return true;
-  return copy_choice(nature, context, id, stored);
+  return copy_choice(mdp, context, id, stored);
 }

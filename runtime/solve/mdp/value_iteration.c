@@ -29,7 +29,7 @@ bool value_iteration_solve(Process *process) {
   if (!ending_make_sure(process)) return false;
   for (size_t round = 0, fallen = 0; fallen < process->count; round++) {
     if (round > 2 * (size_t)process->count + 1)
-      return process_fail(process, NATURE_FAULT_UNBOUNDED, process->choices[fallen]);
+      return process_fail(process, FAULT_UNBOUNDED, process->choices[fallen]);
     fallen = process->count;
     for (uint32_t state = process->count; state--;) {
       if (lower_value(process, state)) fallen = state;

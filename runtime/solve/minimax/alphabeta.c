@@ -2,46 +2,38 @@
 
 typedef struct AlphaBeta {
   Plies stack;
-  size_t depth;
+  size_t depth, most_visits;
   AlphaBetaTrace *trace;
   SearchCount *count;
 } AlphaBeta;
 
-void alphabeta_trace_free(AlphaBetaTrace *trace) {
-  ARRAY_EACH (visit, &trace->visits) {
-    number_release(visit->probability);
-    number_release(visit->value);
-    window_release(visit->asked);
-    window_release(visit->left_with);
-  }
-  ARRAY_FREE(&trace->visits);
-}
-
 /* A traced ply is marked with the number of its visit, from 1. */
 static void trace_entry(const AlphaBeta *search, Ply *ply) {
   AlphaBetaTrace *trace = search->trace;
-  if (!trace || trace->visits.count == trace->limit) return;
+  if (trace->count == search->most_visits) return;
   AlphaBetaVisit visit = {.level = search->stack.height - 1,
                           .probability = NUMBER_ONE,
                           .mover = ply->expansion.mover,
                           .terminal = ply->expansion.terminal,
                           .move_count = ply->order.count,
-                          .asked = window_copy(ply->asked)};
+                          .alpha = number_retain(ply->asked.alpha.at),
+                          .beta = number_retain(ply->asked.beta.at)};
   if (visit.level) {
     const Ply *below = ply - 1;
     visit.move = ply_move(below);
     visit.branch = (uint32_t)below->weighed;
     visit.probability = number_retain(below->branches.items[below->weighed].probability);
   }
-  ARRAY_PUSH(&trace->visits, visit);
-  ply->mark = trace->visits.count;
+  ARRAY_PUSH(trace, visit);
+  ply->mark = trace->count;
 }
 
 static void trace_exit(const AlphaBeta *search, const Ply *ply) {
   if (!ply->mark) return;
-  AlphaBetaVisit *visit = &search->trace->visits.items[ply->mark - 1];
+  AlphaBetaVisit *visit = &search->trace->items[ply->mark - 1];
   visit->tried = ply->tried;
-  visit->left_with = window_copy(ply->window);
+  visit->last_alpha = number_retain(ply->window.alpha.at);
+  visit->last_beta = number_retain(ply->window.beta.at);
   visit->value = number_retain(ply->best);
 }
 
@@ -66,11 +58,11 @@ static bool visit(AlphaBeta *search, Ply *ply) {
   return true;
 }
 
-bool alphabeta_search(SolveContext *context, const Word *state, size_t depth, Window window,
-                      AlphaBetaTrace *trace, SearchCount *count, Number *value) {
-  AlphaBeta search = {{.context = context}, depth, trace, count};
+bool alphabeta_solve(SolveContext *context, const Word *state, Request request, Result *result) {
+  AlphaBeta search = {
+      {.context = context}, request.search.depth, request.most_rows, &result->trace, &result->count};
   Plies *stack = &search.stack;
-  bool ok = visit(&search, plies_enter(stack, state, window));
+  bool ok = visit(&search, plies_enter(stack, state, window_between(request.alpha, request.beta)));
   while (ok) {
     const Ply *ply = plies_top(stack);
     if (!ply_is_done(ply)) {
@@ -81,9 +73,10 @@ bool alphabeta_search(SolveContext *context, const Word *state, size_t depth, Wi
     if (stack->height == 1) break;
     ok = plies_back_up(stack);
   }
-  if (ok) *value = plies_finish(stack);
+  if (ok) result_settle(result, plies_finish(stack));
+  result->exact = false;
   plies_free(stack);
-  context->method = "alpha-beta";
-  context->states = count->nodes;
+  result->method = context->method = METHOD_ALPHA_BETA;
+  result->state_count = context->states = result->count.nodes;
   return ok;
 }

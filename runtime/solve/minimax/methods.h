@@ -23,13 +23,9 @@ bool pruning_test(Pruning *pruning, SolveContext *context, TranspositionTable *t
 
 /* ---- Every reachable state, with nothing pruned (whole.c) ---- */
 
-/* In order of generality. */
-typedef enum WholeMethod { WHOLE_INDUCTION, WHOLE_RETROGRADE, WHOLE_STRATEGIES } WholeMethod;
-
 typedef struct WholeResult {
-  bool too_large;     /* it met more than `most_states`, and learnt nothing */
-  WholeMethod method; /* the most general that was needed */
-  MinimaxFault fault;
+  bool too_large; /* it met more than `most_states`, and learnt nothing */
+  Method method;  /* the most general that was needed */
 } WholeResult;
 
 bool whole_solve(SolveContext *context, TranspositionTable *transpositions, const Word *state,

@@ -64,7 +64,7 @@ bool plies_return(Plies *stack) {
   Ply *ply = plies_top(stack), *below = ply - 1;
   bool defined = branch_weigh(&below->branches.items[below->weighed++], ply->best, &below->worth);
   leave(stack);
-  return defined || solve_fail(stack->context, FAILURE_SOLVER, below->state);
+  return defined || solve_fault(stack->context, FAULT_INFINITIES_CLASH, below->state);
 }
 
 bool plies_back_up(Plies *stack) {

@@ -49,7 +49,7 @@ Ply *plies_enter(Plies *stack, const Word *state, Window window);
 Ply *plies_follow(Plies *stack, Window window);
 /* Puts the top ply's moves in written order. A terminal state is settled at its reward. */
 bool plies_expand(Plies *stack);
-/* Leaves the top ply, and weighs its value into the current move of the ply below. FAILURE_SOLVER means that
+/* Leaves the top ply, and weighs its value into the current move of the ply below. It fails if
    inf met -inf. */
 bool plies_return(Plies *stack);
 /* The same, and accepts the move if that was its last branch. */

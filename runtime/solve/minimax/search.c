@@ -156,7 +156,7 @@ static bool deepen(Searcher *searcher, Number *value) {
 
 static Searcher searcher_new(SolveContext *context, const Word *root, SearcherSettings settings,
                              SearchCount *count) {
-  context->method = "depth-limited search";
+  context->method = METHOD_DEPTH_LIMITED;
   return (Searcher){.stack = {.context = context},
                     .root = root,
                     .settings = settings,
@@ -230,5 +230,19 @@ bool searcher_move(SolveContext *context, const Word *state, SearcherSettings se
   bool ok = deepen(&searcher, &best) && break_ties(&searcher, &best, move);
   number_release(best);
   searcher_free(&searcher);
+  return ok;
+}
+
+bool searcher_solve(SolveContext *context, const Word *state, Request request, Result *result) {
+  size_t move = NO_MOVE;
+  Number value = NUMBER_NONE;
+  bool ok = request.wants & WANT_CHOICE
+                ? searcher_move(context, state, request.search, &result->count, &move)
+                : searcher_value(context, state, request.search, &result->count, &value);
+  if (!number_is_none(value)) result_settle(result, value);
+  result->exact = false;
+  result->choice = (uint32_t)move;
+  result->method = METHOD_DEPTH_LIMITED;
+  result->state_count = result->count.nodes;
   return ok;
 }

@@ -11,21 +11,8 @@
 
 #include "runtime/solve/minimax/alphabeta.h"
 
-enum {
-  SEARCHER_DEEPENING = 1,
-  SEARCHER_HISTORY = 2,
-  SEARCHER_ASPIRATION = 4,
-  SEARCHER_MINIMAL = 8,
-  SEARCHER_ALL = 15,
-};
-
-typedef struct SearcherSettings {
-  size_t depth;
-  unsigned heuristics;
-  /* In place of the game's estimate, a number between -1 and 1 that depends on the state and the seed. */
-  bool random_estimate;
-  uint64_t seed;
-} SearcherSettings;
+/* Under WANT_CHOICE it gives the move of searcher_move(), and no value. */
+bool searcher_solve(SolveContext *context, const Word *state, Request request, Result *result);
 
 /* Both add to `count`. The caller owns the value. */
 bool searcher_value(SolveContext *context, const Word *state, SearcherSettings settings, SearchCount *count,

@@ -1,7 +1,9 @@
 #include "runtime/solve/minimax/solver.h"
 
 MinimaxSolver minimax_solver_new(const Space *space) {
-  return (MinimaxSolver){.transpositions = {.table = table_new(space)}, .small_game = MINIMAX_SMALL_GAME};
+  return (MinimaxSolver){.transpositions = {.table = table_new(space)},
+                         .small_game = MINIMAX_SMALL_GAME,
+                         .method = METHOD_BACKWARD_INDUCTION};
 }
 
 void minimax_solver_free(MinimaxSolver *solver) {
@@ -14,10 +16,7 @@ static bool prunes(const MinimaxSolver *solver) {
 }
 
 static void note_work(const MinimaxSolver *solver, SolveContext *context, size_t known_before) {
-  static const char *const names[] = {[WHOLE_INDUCTION] = "backward induction",
-                                      [WHOLE_RETROGRADE] = "retrograde analysis",
-                                      [WHOLE_STRATEGIES] = "strategy iteration"};
-  context->method = prunes(solver) ? "alpha-beta with a transposition table" : names[solver->method];
+  context->method = prunes(solver) ? METHOD_TRANSPOSITIONS : solver->method;
   context->states += solver->transpositions.table.count - known_before;
 }
 
@@ -26,7 +25,6 @@ static bool solve_whole(MinimaxSolver *solver, SolveContext *context, const Word
   size_t most_states = solver->is_large ? SIZE_MAX : solver->small_game;
   bool ok = whole_solve(context, &solver->transpositions, state, most_states, &result);
   solver->is_large |= result.too_large;
-  solver->fault = result.fault;
   if (result.method > solver->method) solver->method = result.method;
   return ok;
 }
@@ -36,7 +34,6 @@ static bool test(MinimaxSolver *solver, SolveContext *context, const Word *state
                  Number *result) {
   bool ok = true;
   size_t known_before = solver->transpositions.table.count;
-  solver->fault = MINIMAX_INFINITIES_CLASH;
   for (*result = NUMBER_NONE; ok && number_is_none(*result);) {
     *result = number_retain(transposition_value(&solver->transpositions, state));
     if (number_is_none(*result))
@@ -66,7 +63,7 @@ static bool weigh(MinimaxSolver *solver, SolveContext *context, const Word *stat
     Number value;
     const Word *next = expansion_successor(expansion, context->space->words, branch->successor);
     bool ok = minimax_value(solver, context, next, &value) &&
-              (branch_weigh(branch, value, worth) || solve_fail(context, FAILURE_SOLVER, state));
+              (branch_weigh(branch, value, worth) || solve_fault(context, FAULT_INFINITIES_CLASH, state));
     number_release(value);
     if (ok) continue;
     number_replace(worth, NUMBER_NONE);
@@ -124,4 +121,82 @@ bool minimax_best(MinimaxSolver *solver, SolveContext *context, const Word *stat
   branches_free(&branches);
   number_release(value);
   return ok;
+}
+
+/* ---- Requests ---- */
+
+/* Notes whether the line has come back to a state. A line that never ends may do so only up to symmetry. In a
+   line that ends, two states may be stored as one. */
+static bool note_visit(MinimaxSolver *solver, SolveContext *context, const Word *state, StateTable *visited,
+                       Plan *line) {
+  const Space *space = context->space;
+  Word stored[space->words];
+  words_copy(stored, state, space->words);
+  uint32_t length = 0;
+  if (space->reduce && !minimax_length(solver, context, state, &length)) return false;
+  if (space->reduce && length >= GAME_LENGTH_ENDLESS && !space->reduce(space->context, stored))
+    return solve_fail(context, FAILURE_MODEL, NULL);
+  bool is_new;
+  line->repeated = table_add(visited, stored, &is_new);
+  if (!is_new) line->end = PLAN_REPEATS;
+  return true;
+}
+
+/* Makes the chosen move of an expanded state, which `state` then becomes, unless the line stops there. */
+static bool take_choice(MinimaxSolver *solver, SolveContext *context, const Expansion *expansion, Word *state,
+                        Plan *line) {
+  size_t move, words = context->space->words;
+  if (!minimax_choice(solver, context, state, &move)) return false;
+  ARRAY_PUSH(&line->steps, {(uint32_t)move, 1});
+  GameBranches branches = {0};
+  branches_append(&branches, expansion, move);
+  if (branches.count > 1)
+    line->end = PLAN_MEETS_CHANCE;
+  else
+    words_copy(state, expansion_successor(expansion, words, branches.items[0].successor), words);
+  branches_free(&branches);
+  return !line->end || minimax_move_value(solver, context, state, move, &line->rest);
+}
+
+/* The states are the real ones, not those stored for them, so that symmetry changes no move. */
+static bool find_main_line(MinimaxSolver *solver, SolveContext *context, const Space *plain,
+                           const Word *start, Plan *line) {
+  StateTable visited = table_new(plain);
+  Expansion expansion = {0};
+  Word state[plain->words];
+  words_copy(state, start, plain->words);
+  bool ok = true;
+  while (ok && !line->end) {
+    state_list_add(&line->states, state, plain->words);
+    expansion_clear(&expansion);
+    ok = plain->expand(plain->context, state, &expansion) || solve_fail(context, FAILURE_MODEL, state);
+    if (!ok || expansion.terminal) break;
+    ok = note_visit(solver, context, state, &visited, line) &&
+         (line->end || take_choice(solver, context, &expansion, state, line));
+  }
+  if (!line->end) ARRAY_PUSH(&line->steps, {NO_MOVE, 0});
+  expansion_free(&expansion);
+  table_free(&visited);
+  return ok;
+}
+
+bool minimax_solve(MinimaxSolver *solver, SolveContext *context, const Space *plain, const Word *state,
+                   Request request, Result *result) {
+  Number value;
+  if (!(request.wants & WANT_MOVE_VALUE ? minimax_move_value(solver, context, state, request.move, &value)
+                                        : minimax_value(solver, context, state, &value)))
+    return false;
+  result_settle(result, value);
+  Expansion expansion = {0};
+  bool ok = request.wants & WANT_BEST
+                ? minimax_best(solver, context, state, &expansion, &result->best)
+                : !(request.wants & WANT_CHOICE) || solve_expand(context, state, &expansion);
+  size_t choice = NO_MOVE;
+  if (ok && request.wants & WANT_CHOICE && !expansion.terminal)
+    ok = minimax_choice(solver, context, state, &choice);
+  expansion_free(&expansion);
+  result->choice = (uint32_t)choice;
+  result->method = context->method;
+  result->state_count = solver->transpositions.table.count;
+  return ok && (!(request.wants & WANT_PLAN) || find_main_line(solver, context, plain, state, &result->plan));
 }

@@ -8,6 +8,7 @@
 #define ORMSC_RUNTIME_SOLVE_MINIMAX_SOLVER_H
 
 #include "runtime/solve/minimax/methods.h"
+#include "runtime/solve/result.h"
 
 enum { MINIMAX_SMALL_GAME = 10000 };
 
@@ -16,12 +17,15 @@ typedef struct MinimaxSolver {
   size_t small_game; /* the most states that count as small */
   bool is_large;
   Pruning pruning;
-  WholeMethod method;
-  MinimaxFault fault;
+  Method method;
 } MinimaxSolver;
 
 MinimaxSolver minimax_solver_new(const Space *space);
 void minimax_solver_free(MinimaxSolver *solver);
+
+/* `plain` is the space without symmetry, in which the main line is played. */
+bool minimax_solve(MinimaxSolver *solver, SolveContext *context, const Space *plain, const Word *state,
+                   Request request, Result *result);
 
 /* The caller owns each number that these give. */
 bool minimax_value(MinimaxSolver *solver, SolveContext *context, const Word *state, Number *value);

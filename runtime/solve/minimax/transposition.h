@@ -16,13 +16,6 @@ typedef struct TranspositionEntry {
   bool on_stack;
 } TranspositionEntry;
 
-/* Why a game has no value, after FAILURE_SOLVER. */
-typedef enum MinimaxFault {
-  MINIMAX_INFINITIES_CLASH,  /* a move of the culprit adds inf to -inf */
-  MINIMAX_REWARD_ON_CYCLE,   /* on the first step of the context's cycle */
-  MINIMAX_INFINITY_ON_CYCLE, /* the culprit is on a cycle with chance, and may leave it for inf or -inf */
-} MinimaxFault;
-
 typedef struct TranspositionTable {
   StateTable table;
   ARRAY(TranspositionEntry) entries;

@@ -25,9 +25,8 @@ static bool explore(Explorer *explorer, const TranspositionTable *transpositions
 
 /* ---- Faults ---- */
 
-static bool fail_at(const GameComponent *component, StateId node, MinimaxFault fault, WholeResult *result) {
-  result->fault = fault;
-  return solve_fail(component->context, FAILURE_SOLVER, table_key(&component->game->table, node));
+static bool fail_at(const GameComponent *component, StateId node, Fault fault) {
+  return solve_fault(component->context, fault, table_key(&component->game->table, node));
 }
 
 /* The shortest cycle that starts with the step from `from` to `to`. */
@@ -44,45 +43,45 @@ static void trace_cycle(const GameComponent *component, StateId from, StateId to
 /* ---- One component ---- */
 
 /* Finds the method that the component needs, and refuses a reward inside it. */
-static bool classify(const GameComponent *component, WholeMethod *method, WholeResult *result) {
+static bool classify(const GameComponent *component, Method *method) {
   const GameGraph *game = component->game;
-  *method = WHOLE_INDUCTION;
+  *method = METHOD_BACKWARD_INDUCTION;
   for (size_t i = 0; i < component->count; i++)
     EACH_GRAPH_MOVE (move, &game->graph, component->members[i]) {
       bool by_chance = digraph_degree(&game->graph.moves, move) > 1;
       EACH_GAME_BRANCH (branch, game, move) {
         if (!component_holds(component, branch->successor)) continue;
-        if (*method != WHOLE_STRATEGIES) *method = by_chance ? WHOLE_STRATEGIES : WHOLE_RETROGRADE;
+        if (*method != METHOD_STRATEGY_ITERATION)
+          *method = by_chance ? METHOD_STRATEGY_ITERATION : METHOD_RETROGRADE;
         if (!number_sign(branch->reward)) continue;
         trace_cycle(component, component->members[i], branch->successor);
-        return fail_at(component, component->members[i], MINIMAX_REWARD_ON_CYCLE, result);
+        return fail_at(component, component->members[i], FAULT_REWARD_ON_CYCLE);
       }
     }
   return true;
 }
 
 /* Gives each member the value 0, for a start, and checks that every move then has a worth. */
-static bool prepare_loop(const GameComponent *component, WholeMethod method, WholeResult *result) {
+static bool prepare_loop(const GameComponent *component, Method method) {
   for (size_t i = 0; i < component->count; i++)
     component->game->nodes.items[component->members[i]].value = NUMBER_ZERO;
   for (size_t i = 0; i < component->count; i++)
     EACH_GRAPH_MOVE (move, &component->game->graph, component->members[i]) {
       Number worth = game_graph_worth(component->game, move);
-      if (number_is_none(worth))
-        return fail_at(component, component->members[i], MINIMAX_INFINITIES_CLASH, result);
-      if (number_is_infinite(worth) && method == WHOLE_STRATEGIES)
-        return fail_at(component, component->members[i], MINIMAX_INFINITY_ON_CYCLE, result);
+      if (number_is_none(worth)) return fail_at(component, component->members[i], FAULT_INFINITIES_CLASH);
+      if (number_is_infinite(worth) && method == METHOD_STRATEGY_ITERATION)
+        return fail_at(component, component->members[i], FAULT_INFINITY_ON_CYCLE);
       number_release(worth);
     }
   return true;
 }
 
-static bool take_best_move(const GameComponent *component, WholeResult *result) {
+static bool take_best_move(const GameComponent *component) {
   StateId id = component->members[0];
   GameNode *node = &component->game->nodes.items[id];
   EACH_GRAPH_MOVE (move, &component->game->graph, id) {
     Number worth = game_graph_worth(component->game, move);
-    if (number_is_none(worth)) return fail_at(component, id, MINIMAX_INFINITIES_CLASH, result);
+    if (number_is_none(worth)) return fail_at(component, id, FAULT_INFINITIES_CLASH);
     if (move == component->game->graph.first_move.items[id] ||
         player_prefers(node->mover, worth, node->value))
       number_replace(&node->value, number_retain(worth));
@@ -92,14 +91,14 @@ static bool take_best_move(const GameComponent *component, WholeResult *result) 
 }
 
 static bool solve_component(const GameComponent *component, WholeResult *result) {
-  WholeMethod method;
-  if (!classify(component, &method, result)) return false;
+  Method method;
+  if (!classify(component, &method)) return false;
   if (method > result->method) result->method = method;
-  if (method == WHOLE_INDUCTION) return take_best_move(component, result);
+  if (method == METHOD_BACKWARD_INDUCTION) return take_best_move(component);
   if (!component->attractor->graph) *component->attractor = attractor_new(&component->game->graph);
-  return prepare_loop(component, method, result) &&
-         (method == WHOLE_RETROGRADE ? cyclic_solve_retrograde(component)
-                                     : cyclic_solve_by_strategies(component));
+  return prepare_loop(component, method) &&
+         (method == METHOD_RETROGRADE ? cyclic_solve_retrograde(component)
+                                      : cyclic_solve_by_strategies(component));
 }
 
 static bool solve_components(SolveContext *context, GameGraph *game, WholeResult *result) {

@@ -12,7 +12,7 @@ typedef struct PartialCount {
 } PartialCount;
 
 typedef struct PlanCounter {
-  Solver *solver;
+  PathSolver *solver;
   SolveContext *context;
   AllPlans *plans;
   ARRAY(PartialCount) partials;
@@ -37,7 +37,7 @@ static bool start_count(PlanCounter *counter, StateId id) {
   ARRAY_EACH (move, &counter->optimal) {
     Transition step = transition_at(counter->solver->plain, &counter->expansion, *move);
     if (step.part_count > 1)
-      return solver_fail(counter->solver, counter->context, PATH_FAULT_SPLIT, table_key(&plans->table, id));
+      return solve_fault(counter->context, FAULT_SPLIT_PLANS, table_key(&plans->table, id));
     ARRAY_PUSH(&plans->moves, {*move, step.part_count ? add_state(plans, step.parts) : STATE_NONE});
   }
   ARRAY_PUSH(&counter->partials, {id, 0, counter->optimal.count ? NUMBER_ZERO : NUMBER_ONE});
@@ -75,12 +75,12 @@ static bool count_plans(PlanCounter *counter) {
   return true;
 }
 
-bool all_plans_find(Solver *solver, SolveContext *context, const Word *start, AllPlans *plans) {
+bool all_plans_find(PathSolver *solver, SolveContext *context, const Word *start, AllPlans *plans) {
   *plans = (AllPlans){.table = table_new(solver->plain), .count = NUMBER_ZERO};
   PlanCounter counter = {.solver = solver, .context = context, .plans = plans};
   Number value;
   add_state(plans, start);
-  bool ok = solver_value(solver, context, start, &value) && (number_is_none(value) || count_plans(&counter));
+  bool ok = path_value(solver, context, start, &value) && (number_is_none(value) || count_plans(&counter));
   number_release(value);
   ARRAY_EACH (partial, &counter.partials) number_release(partial->sum);
   ARRAY_FREE(&counter.partials);

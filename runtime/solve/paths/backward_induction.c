@@ -93,7 +93,7 @@ static bool open_state(BackwardInduction *induction, const Word *part) {
   state_list_add(&induction->open_states, part, words); /* `part` may move when the stacks grow */
   const Word *state = induction->open_states.items + induction->open_states.count - words;
   if (!solve_expand(induction->search->context, state, &induction->expansion)) return false;
-  induction->search->stats.states++;
+  induction->search->result.state_count++;
   Number best = consider_moves(induction);
   if (induction->waiting.count == first_waiting) {
     dp_store(induction->dp, state, best);
@@ -125,11 +125,11 @@ static SearchStatus refuse_cycle(BackwardInduction *induction, const Word *again
   PathSearch *search = induction->search;
   size_t words = induction->space->words, at = 0;
   while (!words_equal(induction->open_states.items + at, again, words)) at += words;
-  search->context->cycle.count = search->solver->cycle_moves.count = 0;
+  search->context->cycle.count = search->context->cycle_moves.count = 0;
   state_list_add(&search->context->cycle, induction->open_states.items + at,
                  induction->open_states.count - at);
   state_list_add(&search->context->cycle, again, words);
-  return status_of(solver_fail(search->solver, search->context, PATH_FAULT_CYCLE, again));
+  return status_of(solve_fault(search->context, FAULT_CYCLE, again));
 }
 
 static SearchStatus induce(BackwardInduction *induction, uint64_t most_states) {
@@ -147,12 +147,13 @@ static SearchStatus induce(BackwardInduction *induction, uint64_t most_states) {
     else if (cell == DP_OPEN)
       return search->solver->method == METHOD_BACKWARD_INDUCTION ? refuse_cycle(induction, part)
                                                                  : SEARCH_CYCLE;
-    else if (search->stats.states >= most_states)
+    else if (search->result.state_count >= most_states)
       return SEARCH_UNFINISHED;
     else if (!open_state(induction, part))
       return SEARCH_FAILED;
   }
-  search->value = number_retain(dp_value(induction->dp, dp_find(induction->dp, search->start)));
+  result_settle(&search->result,
+                number_retain(dp_value(induction->dp, dp_find(induction->dp, search->start))));
   return SEARCH_SOLVED;
 }
 
@@ -169,11 +170,15 @@ static void induction_free(BackwardInduction *induction) {
   expansion_free(&induction->expansion);
 }
 
-SearchStatus backward_induction(PathSearch *search, uint64_t most_states) {
+SearchStatus backward_induction_within(PathSearch *search, uint64_t most_states) {
   BackwardInduction induction = {.search = search, .space = search->solver->space, .dp = &search->solver->dp};
-  if (search->stats.method != METHOD_BACKWARD_INDUCTION)
-    search->stats = (SearchStats){METHOD_BACKWARD_INDUCTION, 0};
+  if (search->result.method != METHOD_BACKWARD_INDUCTION)
+    search->result = (Result){.method = METHOD_BACKWARD_INDUCTION};
   SearchStatus status = induce(&induction, most_states);
   induction_free(&induction);
   return status;
+}
+
+SearchStatus backward_induction(PathSearch *search) {
+  return backward_induction_within(search, SEARCH_NO_CAP);
 }

@@ -132,11 +132,11 @@ static void show_improving_cycle(const Relaxation *self, PathSearch *search) {
   }
   free(seen);
   StateList *cycle = &search->context->cycle;
-  cycle->count = search->solver->cycle_moves.count = 0;
+  cycle->count = search->context->cycle_moves.count = 0;
   state_list_add(cycle, table_key(table, first), table->words);
   StateId id = first;
   do {
-    ARRAY_PUSH(&search->solver->cycle_moves, self->network->arcs.items[self->chosen[id]].ordinal);
+    ARRAY_PUSH(&search->context->cycle_moves, self->network->arcs.items[self->chosen[id]].ordinal);
     id = self->towards_cycle[id];
     state_list_add(cycle, table_key(table, id), table->words);
   } while (id != first);
@@ -171,25 +171,29 @@ bool network_relax(const Network *network, PathSearch *search, Number *values, b
 }
 
 static SearchStatus solve_network(const Network *network, PathSearch *search) {
-  Solver *solver = search->solver;
+  PathSolver *solver = search->solver;
   Number *values = memory_zeroed(network->table.count, sizeof *values);
   bool ok = network_relax(network, search, values, true);
   /* A total without a limit is not kept, so that each question about it finds its cycle. */
   for (StateId id = 0; ok && id < network->table.count; id++)
     if (!total_is_unbounded(&solver->space->objective, values[id]))
       dp_store(&solver->dp, table_key(&network->table, id), number_retain(values[id]));
-  search->value = number_retain(values[0]);
+  result_settle(&search->result, number_retain(values[0]));
   number_free_array(values, network->table.count);
   return status_of(ok);
 }
 
-SearchStatus bellman_ford(PathSearch *search, uint64_t most_states) {
+SearchStatus bellman_ford_within(PathSearch *search, uint64_t most_states) {
   Network network;
   network_start(&network, search);
-  search->stats.method = METHOD_BELLMAN_FORD;
+  search->result.method = METHOD_BELLMAN_FORD;
   SearchStatus status = SEARCH_FAILED;
   if (network_explore(&network, search, most_states, false))
     status = explorer_is_complete(&network.explorer) ? solve_network(&network, search) : SEARCH_UNFINISHED;
   network_free(&network);
   return status;
+}
+
+SearchStatus bellman_ford(PathSearch *search) {
+  return bellman_ford_within(search, SEARCH_NO_CAP);
 }

@@ -83,7 +83,7 @@ void best_first_free(BestFirst *self) {
 }
 
 static bool assess(BestFirst *self, const Word *state, Heuristic *heuristic) {
-  const Solver *solver = self->search->solver;
+  const PathSolver *solver = self->search->solver;
   DpCell cell = dp_find(&solver->dp, state);
   if (dp_has_value(cell)) {
     *heuristic = (Heuristic){.estimate = number_retain(dp_value(&solver->dp, cell)), .exact = true};
@@ -220,9 +220,9 @@ static SearchStatus explore(BestFirst *self, uint64_t most_states) {
 }
 
 SearchStatus best_first_run(BestFirst *self, uint64_t most_states) {
-  self->search->stats.method = self->method;
+  self->search->result.method = self->method;
   SearchStatus status = explore(self, most_states);
-  self->search->stats.states = self->table.count;
+  self->search->result.state_count = self->table.count;
   return status;
 }
 

@@ -57,6 +57,7 @@ static bool branch(BranchAndBound *self, const Word *state, Number spent) {
          total = improvement(self, spent, ending);
   if (!number_is_none(total)) {
     number_replace(&self->incumbent, total);
+    search_achieve(self->search, total);
     dfs_path(&self->stack, self->space->words, &self->incumbent_path);
   }
   return search_check_bound(self->search, state, ending);
@@ -83,9 +84,9 @@ static SearchStatus explore(BranchAndBound *self) {
 SearchStatus branch_and_bound(PathSearch *search) {
   Space *space = search->solver->space;
   BranchAndBound self = {.search = search, .space = space, .table = table_new(space)};
-  search->stats.method = METHOD_BRANCH_AND_BOUND;
+  search->result.method = METHOD_BRANCH_AND_BOUND;
   SearchStatus status = explore(&self);
-  search->stats.states = self.table.count;
+  search->result.state_count = self.table.count;
   ARRAY_EACH (arrival, &self.arrivals) number_release(arrival->spent);
   ARRAY_FREE(&self.arrivals);
   ARRAY_FREE(&self.incumbent_path);

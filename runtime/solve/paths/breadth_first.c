@@ -94,7 +94,7 @@ SearchStatus breadth_first(PathSearch *search) {
   StateId goal = STATE_NONE;
   enqueue_hashed(&queue, search->start, words, STATE_NONE);
   bool ok = find_goal(search, &queue, &closed, &goal);
-  search->stats = (SearchStats){METHOD_BREADTH_FIRST, queue.parents.count};
+  search->result = (Result){.method = METHOD_BREADTH_FIRST, .state_count = queue.parents.count};
 
   StateList path = {0};
   for (StateId id = goal; id != STATE_NONE; id = queue.parents.items[id])

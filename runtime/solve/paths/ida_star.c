@@ -184,8 +184,8 @@ static SearchStatus iterate(IdaStar *ida, uint64_t most_expansions) {
 }
 
 SearchStatus ida_star_run(IdaStar *ida, uint64_t most_expansions) {
-  ida->search->stats.method = METHOD_IDA_STAR;
+  ida->search->result.method = METHOD_IDA_STAR;
   SearchStatus status = iterate(ida, most_expansions);
-  ida->search->stats.states = ida->expansions;
+  ida->search->result.state_count = ida->expansions;
   return status;
 }

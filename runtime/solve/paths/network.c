@@ -18,7 +18,7 @@ void network_free(Network *network) {
 }
 
 static bool explore_state(Network *network, PathSearch *search, bool use_bound, Number *ending) {
-  const Solver *solver = search->solver;
+  const PathSolver *solver = search->solver;
   const Objective *objective = &solver->space->objective;
   Explorer *explorer = &network->explorer;
   DpCell cell = dp_find(&solver->dp, explorer_state(explorer));
@@ -49,6 +49,6 @@ bool network_explore(Network *network, PathSearch *search, uint64_t most_states,
     ARRAY_PUSH(&network->endings, NUMBER_NONE);
     ok = explore_state(network, search, use_bound, &ARRAY_LAST(&network->endings));
   }
-  search->stats.states = network->table.count;
+  search->result.state_count = network->table.count;
   return ok;
 }

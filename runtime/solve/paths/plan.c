@@ -13,7 +13,7 @@ typedef struct UnplannedPart {
 } UnplannedPart;
 
 typedef struct PlanBuilder {
-  Solver *solver;
+  PathSolver *solver;
   SolveContext *context;
   Plan *plan;
   ARRAY(UnplannedPart) unplanned;
@@ -23,13 +23,8 @@ typedef struct PlanBuilder {
   bool endless;
 } PlanBuilder;
 
-void plan_free(Plan *plan) {
-  ARRAY_FREE(&plan->steps);
-  ARRAY_FREE(&plan->states);
-}
-
 static void add_unplanned(PlanBuilder *planner, UnplannedPart from, Transition step) {
-  const Solver *solver = planner->solver;
+  const PathSolver *solver = planner->solver;
   const Objective *objective = &solver->space->objective;
   size_t words = solver->space->words;
   bool is_free = objective->total != TOTAL_SUM || !number_sign(step.amount);
@@ -52,7 +47,7 @@ static bool check_has_optimum(PlanBuilder *planner, const Word *state) {
   const Objective *objective = &planner->solver->space->objective;
   Number value = NUMBER_NONE;
   bool ok = objective->total != TOTAL_PRODUCT ||
-            solver_value_within(planner->solver, planner->context, state, NUMBER_NONE, &value);
+            path_value_within(planner->solver, planner->context, state, NUMBER_NONE, &value);
   planner->endless |= total_is_unbounded(objective, value);
   number_release(value);
   return ok;
@@ -79,12 +74,12 @@ static bool plan_next_part(PlanBuilder *planner) {
   return true;
 }
 
-static bool take_first_moves(Solver *solver, SolveContext *context, const Word *start, Plan *plan,
+static bool take_first_moves(PathSolver *solver, SolveContext *context, const Word *start, Plan *plan,
                              bool *endless) {
   PlanBuilder planner = {.solver = solver, .context = context, .plan = plan};
   Number value;
   plan->steps.count = plan->states.count = 0;
-  bool ok = solver_value(solver, context, start, &value);
+  bool ok = path_value(solver, context, start, &value);
   if (!number_is_none(value)) ARRAY_PUSH(&planner.unplanned, {0});
   number_release(value);
   state_list_add(&planner.unplanned_states, start, solver->space->words);
@@ -108,7 +103,7 @@ static bool take_first_moves(Solver *solver, SolveContext *context, const Word *
 typedef struct OptimalSpace {
   Space space;
   Word *start;
-  Solver *solver;
+  PathSolver *solver;
   SolveContext *context; /* into the solver's space; it gets the failures */
   Expansion original;
   Ordinals optimal;
@@ -160,12 +155,12 @@ static void add_moves(const OptimalSpace *self, const Word *state, Number value,
 
 static bool expand(void *context, const Word *state, Expansion *expansion) {
   OptimalSpace *self = context;
-  Solver *solver = self->solver;
+  PathSolver *solver = self->solver;
   Number value = NUMBER_NONE;
   bool ok = state[solver->space->words]
-                ? solver_expand_plain(solver, self->context, state, &self->original)
+                ? path_expand_plain(solver, self->context, state, &self->original)
                 : optimal_moves(solver, self->context, state, SIZE_MAX, &self->original, &self->optimal) &&
-                      solver_value_within(solver, self->context, state, NUMBER_NONE, &value);
+                      path_value_within(solver, self->context, state, NUMBER_NONE, &value);
   if (ok) {
     expansion->terminal = !number_is_none(total_of_ending(&solver->space->objective, &self->original));
     add_moves(self, state, value, expansion);
@@ -174,7 +169,8 @@ static bool expand(void *context, const Word *state, Expansion *expansion) {
   return ok;
 }
 
-static void optimal_space_open(OptimalSpace *self, Solver *solver, SolveContext *context, const Word *start) {
+static void optimal_space_open(OptimalSpace *self, PathSolver *solver, SolveContext *context,
+                               const Word *start) {
   const Space *plain = solver->plain;
   *self = (OptimalSpace){.space = {.words = plain->words + 1,
                                    .finite = plain->finite,
@@ -205,30 +201,30 @@ static void optimal_space_restore_states(const OptimalSpace *self, StateList *st
 }
 
 /* Among the optimal moves, with each counted as one step, no cycle is free. */
-static bool take_fewest_steps(Solver *solver, SolveContext *context, const Word *start, Plan *plan) {
+static bool take_fewest_steps(PathSolver *solver, SolveContext *context, const Word *start, Plan *plan) {
   OptimalSpace optimal;
   optimal_space_open(&optimal, solver, context, start);
-  Solver *counter = solver_new(&optimal.space, NULL, NUMBER_ZERO, METHOD_AUTOMATIC);
+  PathSolver *counter = path_solver_new(&optimal.space, NULL, NUMBER_ZERO, METHOD_AUTOMATIC);
   SolveContext counting = solve_context_start(&optimal.space, context->budget);
   bool endless, ok = take_first_moves(counter, &counting, optimal.start, plan, &endless);
   if (!ok && !context->failure) solve_fail(context, FAILURE_BUDGET, NULL);
-  if (ok && !plan->steps.count) ok = solver_fail(solver, context, PATH_FAULT_CONTRADICTION, start);
+  if (ok && !plan->steps.count) ok = solve_fault(context, FAULT_CONTRADICTION, start);
   optimal_space_restore_states(&optimal, &plan->states);
   solve_context_free(&counting);
-  solver_free(counter);
+  path_solver_free(counter);
   optimal_space_close(&optimal);
   return ok;
 }
 
 /* ---- The plan ---- */
 
-bool plan_find(Solver *solver, SolveContext *context, const Word *start, Plan *plan) {
+bool plan_find(PathSolver *solver, SolveContext *context, const Word *start, Plan *plan) {
   bool endless;
   return take_first_moves(solver, context, start, plan, &endless) &&
          (!endless || take_fewest_steps(solver, context, start, plan));
 }
 
-static bool first_optimal_move(Solver *solver, SolveContext *context, const Word *state, uint32_t *move) {
+static bool first_optimal_move(PathSolver *solver, SolveContext *context, const Word *state, uint32_t *move) {
   Expansion expansion = {0};
   Ordinals moves = {0};
   bool ok = optimal_moves(solver, context, state, 1, &expansion, &moves);
@@ -238,10 +234,10 @@ static bool first_optimal_move(Solver *solver, SolveContext *context, const Word
   return ok;
 }
 
-bool plan_first_move(Solver *solver, SolveContext *context, const Word *state, uint32_t *move) {
+bool plan_first_move(PathSolver *solver, SolveContext *context, const Word *state, uint32_t *move) {
   Number value;
   *move = NO_MOVE;
-  if (!solver_value(solver, context, state, &value)) return false;
+  if (!path_value(solver, context, state, &value)) return false;
   number_release(value);
   if (solver->space->unit_steps || !solver->may_cycle)
     return first_optimal_move(solver, context, state, move);

@@ -6,33 +6,21 @@
 
 /* ---- Optimal moves (optimal.c) ---- */
 
-/* The total of taking a step and playing on optimally, owned. `limit` is as in solver_value_within(). */
-bool optimal_total_after(Solver *solver, SolveContext *context, Transition step, Number limit, Number *total);
+/* The total of taking a step and playing on optimally, owned. `limit` is as in path_value_within(). */
+bool optimal_total_after(PathSolver *solver, SolveContext *context, Transition step, Number limit,
+                         Number *total);
 
 /* Expands a state of real play, and lists its optimal moves in written order, up to `most` of them. Only a
-   terminal or infeasible state has none. Its value must have a limit: see solver_value(). */
-bool optimal_moves(Solver *solver, SolveContext *context, const Word *state, size_t most,
+   terminal or infeasible state has none. Its value must have a limit: see path_value(). */
+bool optimal_moves(PathSolver *solver, SolveContext *context, const Word *state, size_t most,
                    Expansion *expansion, Ordinals *moves);
 
 /* ---- One plan (plan.c) ---- */
 
-typedef struct PlanStep {
-  uint32_t move;       /* NO_MOVE in a terminal state */
-  uint32_t part_count; /* the plans of this many parts follow, one after another */
-} PlanStep;
-
-/* A zeroed plan is empty, and so is that of an infeasible state. */
-typedef struct Plan {
-  ARRAY(PlanStep) steps;
-  StateList states; /* of real play: where each step is taken */
-} Plan;
-
-void plan_free(Plan *plan);
-
-bool plan_find(Solver *solver, SolveContext *context, const Word *start, Plan *plan);
+bool plan_find(PathSolver *solver, SolveContext *context, const Word *start, Plan *plan);
 
 /* The plan's first move, or NO_MOVE if the state is terminal or infeasible. */
-bool plan_first_move(Solver *solver, SolveContext *context, const Word *state, uint32_t *move);
+bool plan_first_move(PathSolver *solver, SolveContext *context, const Word *state, uint32_t *move);
 
 /* ---- All plans, for a summed objective without splits (all_plans.c) ---- */
 
@@ -55,7 +43,7 @@ typedef struct AllPlans {
 } AllPlans;
 
 /* `plans` must be freed even after a failure. */
-bool all_plans_find(Solver *solver, SolveContext *context, const Word *start, AllPlans *plans);
+bool all_plans_find(PathSolver *solver, SolveContext *context, const Word *start, AllPlans *plans);
 void all_plans_free(AllPlans *plans);
 
 /* A plan, as indices into the `moves` of its plans. */

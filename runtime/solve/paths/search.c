@@ -1,9 +1,9 @@
 #include "runtime/solve/paths/search.h"
 
 static bool fail_with_wrong_bound(PathSearch *search, const Word *state, Number claimed, Number achieved) {
-  number_replace(&search->solver->claimed, number_retain(claimed));
-  number_replace(&search->solver->achieved, number_retain(achieved));
-  return solver_fail(search->solver, search->context, PATH_FAULT_WRONG_BOUND, state);
+  number_replace(&search->context->claimed, number_retain(claimed));
+  number_replace(&search->context->achieved, number_retain(achieved));
+  return solve_fault(search->context, FAULT_WRONG_BOUND, state);
 }
 
 /* The commonest wrong bound is a `min` of nothing, which calls the goal itself hopeless. A look at the first
@@ -16,7 +16,7 @@ bool search_check_hopeless(PathSearch *search, const Word *state) {
   Expansion expansion = {0};
   expansion_clear(&expansion);
   bool expanded = space->expand(space->context, state, &expansion);
-  if (!expanded) solver_forget_error(search->solver);
+  if (!expanded) solve_forget_error(search->context);
   Number ending = expanded ? total_of_ending(&space->objective, &expansion) : NUMBER_NONE;
   bool ok = number_is_none(ending) || fail_with_wrong_bound(search, state, NUMBER_INFINITY, ending);
   expansion_free(&expansion);
@@ -25,7 +25,7 @@ bool search_check_hopeless(PathSearch *search, const Word *state) {
 
 bool search_check_bound(PathSearch *search, const Word *state, Number achieved) {
   const Space *space = search->solver->space;
-  if (!space->bound || !method_uses_bound(search->stats.method) || number_is_none(achieved)) return true;
+  if (!space->bound || !method_uses_bound(search->result.method) || number_is_none(achieved)) return true;
   Number bound;
   if (!space->bound(space->context, state, &bound)) return solve_fail(search->context, FAILURE_MODEL, state);
   bool ok = !number_less(achieved, bound) || fail_with_wrong_bound(search, state, bound, achieved);
@@ -50,7 +50,7 @@ static Number total_through(const Space *space, const Expansion *expansion, cons
 
 /* Works back along the path, and gives the total and the move from each of its states. */
 static bool retrace(PathSearch *search, const StateList *path, Number *totals, uint32_t *moves) {
-  Solver *solver = search->solver;
+  PathSolver *solver = search->solver;
   size_t words = solver->space->words, length = path->count / words;
   Expansion expansion = {0};
   bool ok = true;
@@ -70,7 +70,7 @@ static bool retrace(PathSearch *search, const StateList *path, Number *totals, u
 }
 
 bool search_conclude(PathSearch *search, const StateList *path, bool is_first) {
-  Solver *solver = search->solver;
+  PathSolver *solver = search->solver;
   size_t words = solver->space->words, length = path->count / words;
   if (!length && number_is_none(search->limit)) dp_store(&solver->dp, search->start, NUMBER_NONE);
   if (!length) return true;
@@ -86,15 +86,15 @@ bool search_conclude(PathSearch *search, const StateList *path, bool is_first) {
       learned_set_first_move(&solver->learned, state, moves[i]);
   }
   INVARIANT(!ok || !number_is_none(totals[0]));
-  search->value = number_retain(totals[0]);
+  result_settle(&search->result, number_retain(totals[0]));
   number_free_array(totals, length + 1);
   free(moves);
   return ok;
 }
 
 void search_learn(PathSearch *search, ClosedList closed) {
-  if (!number_is_none(search->value))
-    closed.of_start.floor = number_retain(search->value);
+  if (!number_is_none(result_total(&search->result)))
+    closed.of_start.floor = number_retain(result_total(&search->result));
   else if (number_is_none(search->limit))
     closed.of_start.floor = NUMBER_INFINITY;
   else
@@ -103,9 +103,13 @@ void search_learn(PathSearch *search, ClosedList closed) {
 }
 
 void search_prove(PathSearch *search, Number floor) {
-  Number *proven = &search->context->proven;
+  Number *proven = &search->context->lower;
   if (!number_is_none(search->limit) || number_is_none(floor) || number_is_infinite(floor)) return;
   if (number_is_none(*proven) || number_less(*proven, floor)) number_replace(proven, number_retain(floor));
+}
+
+void search_achieve(PathSearch *search, Number total) {
+  if (number_is_none(search->limit)) number_replace(&search->context->upper, number_retain(total));
 }
 
 void dfs_path(const DfsStack *stack, size_t words, StateList *path) {

@@ -5,12 +5,11 @@
 #include "runtime/solve/paths/solver.h"
 
 typedef struct PathSearch {
-  Solver *solver;
+  PathSolver *solver;
   SolveContext *context;
   const Word *start; /* reduced, and of unknown value */
   Number limit;      /* a value above it may be given as NUMBER_NONE; NUMBER_NONE for no limit */
-  Number value;      /* the result, owned */
-  SearchStats stats;
+  Result result;     /* a method sets its name and its count of states there, and settles the value */
 } PathSearch;
 
 typedef enum SearchStatus {
@@ -25,13 +24,22 @@ typedef enum SearchStatus {
 /* Picks the methods, and runs them (strategy.c). */
 bool search_run(PathSearch *search, bool is_question);
 
+/* Runs the method's row in the table of method.c. */
+SearchStatus search_by(PathSearch *search, Method method);
+SearchStatus search_automatically(PathSearch *search);
+
 /* These find the value of every state that can be reached. If the start's total improves without limit,
    Bellman-Ford leaves the cycle in the context. */
-SearchStatus backward_induction(PathSearch *search, uint64_t most_states);
-SearchStatus bellman_ford(PathSearch *search, uint64_t most_states);
+SearchStatus backward_induction(PathSearch *search);
+SearchStatus backward_induction_within(PathSearch *search, uint64_t most_states);
+SearchStatus bellman_ford(PathSearch *search);
+SearchStatus bellman_ford_within(PathSearch *search, uint64_t most_states);
 
 /* These stop as soon as the value of the start is certain. Only widening allows splits. */
+SearchStatus fewest_steps(PathSearch *search);
 SearchStatus breadth_first(PathSearch *search);
+SearchStatus best_first(PathSearch *search);
+SearchStatus ida_star(PathSearch *search);
 SearchStatus branch_and_bound(PathSearch *search);
 SearchStatus widening(PathSearch *search);
 
@@ -89,8 +97,9 @@ bool search_conclude(PathSearch *search, const StateList *path, bool is_first);
 /* After search_conclude(), takes over the states that were met, to learn bounds from. */
 void search_learn(PathSearch *search, ClosedList closed);
 
-/* Notes, for the message about a limit, that the value is at least this. */
+/* Notes that the value is at least this, or at most this, in case the search is stopped. */
 void search_prove(PathSearch *search, Number floor);
+void search_achieve(PathSearch *search, Number total);
 
 /* ---- The path of a depth-first search, with the moves still to try at each of its states ---- */
 

@@ -10,17 +10,7 @@
 
 #include "runtime/solve/paths/dp_table.h"
 #include "runtime/solve/paths/learned_bounds.h"
-#include "runtime/solve/paths/method.h"
-
-/* What FAILURE_SOLVER means. The context has the culprit, and the cycle if there is one. */
-typedef enum PathFault {
-  PATH_FAULT_NONE,
-  PATH_FAULT_IMPROVING_CYCLE,
-  PATH_FAULT_CYCLE,         /* backward induction was asked for */
-  PATH_FAULT_WRONG_BOUND,   /* the culprit has `claimed` for a bound, and a plan worth `achieved` */
-  PATH_FAULT_CONTRADICTION, /* the values around the culprit do not fit: the bound or the symmetry is wrong */
-  PATH_FAULT_SPLIT,         /* plans were to be counted, and one splits at the culprit */
-} PathFault;
+#include "runtime/solve/result.h"
 
 /* How a value was found. */
 typedef struct SearchStats {
@@ -28,16 +18,12 @@ typedef struct SearchStats {
   uint64_t states;
 } SearchStats;
 
-typedef struct Solver {
+typedef struct PathSolver {
   Space *space;
   Space *plain;        /* the same states without symmetry; `space` itself if it has none */
   Number floor;        /* see method_floor() */
   bool never_negative; /* the total is a sum, and the floor is 0 */
-  Method method;       /* one that method_objection() accepts */
-
-  /* Drops the space's message about an error that turns out not to matter. May be NULL. */
-  void (*forget_error)(void *context);
-  void *forget_context;
+  Method method;       /* of the current request; one that method_objection() accepts */
 
   DpTable dp;
   LearnedBounds learned;
@@ -46,36 +32,30 @@ typedef struct Solver {
 
   StateTable starts; /* of the searches that questions have caused; `stats_by_start` has an entry for each */
   ARRAY(SearchStats) stats_by_start;
-  SearchStats stats; /* for the latest solver_value() */
+  SearchStats stats; /* for the latest path_value() */
   uint64_t searched; /* the states of all those searches together */
   uint64_t
       found_too_few; /* the largest allowance of states with which solving all at once has not finished */
-
-  PathFault fault;
-  Number claimed, achieved;
-  Ordinals cycle_moves; /* the move from each state of the context's cycle, if known */
-} Solver;
+} PathSolver;
 
 /* `plain` may be NULL for a space without symmetry. It borrows the floor: see method_floor(). */
-Solver *solver_new(Space *space, Space *plain, Number floor, Method method);
-void solver_free(Solver *solver);
+PathSolver *path_solver_new(Space *space, Space *plain, Number floor, Method method);
+void path_solver_free(PathSolver *solver);
+
+bool path_solve(PathSolver *solver, SolveContext *context, const Word *state, Request request,
+                Result *result);
 
 /* The caller owns the value, which is NUMBER_NONE if the state is infeasible. The state need not be reduced,
    and the context is one into the solver's space. */
-bool solver_value(Solver *solver, SolveContext *context, const Word *state, Number *value);
+bool path_value(PathSolver *solver, SolveContext *context, const Word *state, Number *value);
 
 /* The same for a value that is of no interest above `limit`: then the answer may be NUMBER_NONE, and comes
    even if the states are infinitely many. A total that improves without limit is no failure here,
    but -inf. */
-bool solver_value_within(Solver *solver, SolveContext *context, const Word *state, Number limit,
-                         Number *value);
+bool path_value_within(PathSolver *solver, SolveContext *context, const Word *state, Number limit,
+                       Number *value);
 
 /* Expands a state of real play, whose successors are not reduced. */
-bool solver_expand_plain(Solver *solver, SolveContext *context, const Word *state, Expansion *expansion);
-
-void solver_forget_error(const Solver *solver);
-
-/* Records the fault and gives false. */
-bool solver_fail(Solver *solver, SolveContext *context, PathFault fault, const Word *culprit);
+bool path_expand_plain(PathSolver *solver, SolveContext *context, const Word *state, Expansion *expansion);
 
 #endif

@@ -17,16 +17,20 @@ static bool has_fewer_states(const Space *space, unsigned bits) {
   return space->key_count && space->key_count >> bits == 0;
 }
 
-static SearchStatus best_first(PathSearch *search, Method method, uint64_t most_states) {
+static SearchStatus best_first_within(PathSearch *search, Method method, uint64_t most_states) {
   BestFirst *best_first = best_first_new(search, method);
   SearchStatus status = best_first_run(best_first, most_states);
   best_first_free(best_first);
   return status;
 }
 
+SearchStatus best_first(PathSearch *search) {
+  return best_first_within(search, search->solver->method, SEARCH_NO_CAP);
+}
+
 /* After a first search, best-first order finds the same plan sooner, because it uses the learned bounds. */
-static SearchStatus fewest_steps(PathSearch *search) {
-  if (search->solver->may_cycle) return best_first(search, METHOD_BREADTH_FIRST, SEARCH_NO_CAP);
+SearchStatus fewest_steps(PathSearch *search) {
+  if (search->solver->may_cycle) return best_first_within(search, METHOD_BREADTH_FIRST, SEARCH_NO_CAP);
   return breadth_first(search);
 }
 
@@ -36,7 +40,7 @@ static SearchStatus fewest_steps(PathSearch *search) {
 static SearchStatus a_star_or_ida_star(PathSearch *search) {
   const Space *space = search->solver->space;
   if (!space->unit_steps || has_fewer_states(space, 32))
-    return best_first(search, METHOD_A_STAR, SEARCH_NO_CAP);
+    return best_first_within(search, METHOD_A_STAR, SEARCH_NO_CAP);
   BestFirst *a_star = best_first_new(search, METHOD_A_STAR);
   IdaStar *ida = ida_star_new(search);
   SearchStatus status = SEARCH_UNFINISHED;
@@ -53,7 +57,7 @@ static SearchStatus a_star_or_ida_star(PathSearch *search) {
 
 /* Alone, IDA* would go round the cycles of an infeasible model for ever. So A* gets a small share of the
  * work, and proves infeasibility if it runs out of states first. */
-static SearchStatus ida_star(PathSearch *search) {
+SearchStatus ida_star(PathSearch *search) {
   IdaStar *ida = ida_star_new(search);
   BestFirst *a_star = best_first_new(search, METHOD_A_STAR);
   SearchStatus status = SEARCH_UNFINISHED;
@@ -70,13 +74,12 @@ static SearchStatus ida_star(PathSearch *search) {
  * over: the error may lie in a state that it never needs. */
 static SearchStatus drop_model_error(PathSearch *search, SearchStatus status) {
   if (status != SEARCH_FAILED || search->context->failure != FAILURE_MODEL) return status;
-  search->context->failure = FAILURE_NONE;
-  solver_forget_error(search->solver);
+  solve_forget_error(search->context);
   return SEARCH_CYCLE;
 }
 
 static SearchStatus try_backward_induction(PathSearch *search, uint64_t most_states) {
-  return drop_model_error(search, backward_induction(search, most_states));
+  return drop_model_error(search, backward_induction_within(search, most_states));
 }
 
 static bool is_over(SearchStatus status) {
@@ -85,19 +88,19 @@ static bool is_over(SearchStatus status) {
 
 /* Backward induction is several times faster for each state, but Dijkstra's algorithm may need only a few. */
 static SearchStatus dijkstra_or_backward_induction(PathSearch *search) {
-  const Solver *solver = search->solver;
+  const PathSolver *solver = search->solver;
   if (solver->space->finite && !solver->may_cycle) {
     SearchStatus status = try_backward_induction(search, TRIAL_STATES);
     if (status == SEARCH_UNFINISHED && has_fewer_states(solver->space, 28)) {
-      SearchStats so_far = search->stats;
-      status = best_first(search, METHOD_DIJKSTRA, TRIAL_STATES);
+      Result so_far = search->result;
+      status = best_first_within(search, METHOD_DIJKSTRA, TRIAL_STATES);
       if (is_over(status)) return status;
-      search->stats = so_far;
+      search->result = so_far;
       status = try_backward_induction(search, SEARCH_NO_CAP);
     }
     if (is_over(status)) return status;
   }
-  return best_first(search, METHOD_DIJKSTRA, SEARCH_NO_CAP);
+  return best_first_within(search, METHOD_DIJKSTRA, SEARCH_NO_CAP);
 }
 
 /* Dijkstra's algorithm is right for the largest amount too, but it learns little about the states along the
@@ -105,14 +108,14 @@ static SearchStatus dijkstra_or_backward_induction(PathSearch *search) {
 static SearchStatus least_largest(PathSearch *search) {
   if (!has_fewer_states(search->solver->space, 20)) return dijkstra_or_backward_induction(search);
   SearchStatus status = try_backward_induction(search, SEARCH_NO_CAP);
-  if (!is_over(status)) status = drop_model_error(search, bellman_ford(search, SEARCH_NO_CAP));
-  return is_over(status) ? status : best_first(search, METHOD_DIJKSTRA, SEARCH_NO_CAP);
+  if (!is_over(status)) status = drop_model_error(search, bellman_ford(search));
+  return is_over(status) ? status : best_first_within(search, METHOD_DIJKSTRA, SEARCH_NO_CAP);
 }
 
 static SearchStatus with_splits(PathSearch *search) {
-  const Solver *solver = search->solver;
+  const PathSolver *solver = search->solver;
   if (solver->space->bound) return widening(search);
-  if (solver->space->finite || !solver->never_negative) return backward_induction(search, SEARCH_NO_CAP);
+  if (solver->space->finite || !solver->never_negative) return backward_induction(search);
   SearchStatus status = solver->may_cycle ? SEARCH_CYCLE : try_backward_induction(search, TRIAL_STATES);
   return is_over(status) ? status : widening(search);
 }
@@ -120,16 +123,15 @@ static SearchStatus with_splits(PathSearch *search) {
 /* With a floor, widening can cope with infinitely many states. But first see if they are few enough to solve
  * all. */
 static SearchStatus all_or_widening(PathSearch *search) {
-  const Solver *solver = search->solver;
-  if (solver->space->finite || number_is_none(solver->floor))
-    return backward_induction(search, SEARCH_NO_CAP);
+  const PathSolver *solver = search->solver;
+  if (solver->space->finite || number_is_none(solver->floor)) return backward_induction(search);
   if (solver->stats.method == METHOD_WIDENING) return widening(search);
-  SearchStatus status = backward_induction(search, TRIAL_STATES);
-  if (status == SEARCH_CYCLE) status = bellman_ford(search, TRIAL_STATES);
+  SearchStatus status = backward_induction_within(search, TRIAL_STATES);
+  if (status == SEARCH_CYCLE) status = bellman_ford_within(search, TRIAL_STATES);
   return is_over(status) ? status : widening(search);
 }
 
-static SearchStatus automatically(PathSearch *search) {
+SearchStatus search_automatically(PathSearch *search) {
   const Space *space = search->solver->space;
   if (space->may_split) return with_splits(search);
   if (space->bound) return a_star_or_ida_star(search);
@@ -139,37 +141,22 @@ static SearchStatus automatically(PathSearch *search) {
   return all_or_widening(search);
 }
 
-static SearchStatus by_method(PathSearch *search) {
-  Method method = search->solver->method;
-  switch (method) {
-  case METHOD_BACKWARD_INDUCTION: return backward_induction(search, SEARCH_NO_CAP);
-  case METHOD_BREADTH_FIRST: return fewest_steps(search);
-  case METHOD_DIJKSTRA:
-  case METHOD_A_STAR: return best_first(search, method, SEARCH_NO_CAP);
-  case METHOD_BELLMAN_FORD: return bellman_ford(search, SEARCH_NO_CAP);
-  case METHOD_IDA_STAR: return ida_star(search);
-  case METHOD_BRANCH_AND_BOUND: return branch_and_bound(search);
-  case METHOD_WIDENING: return widening(search);
-  default: return automatically(search);
-  }
-}
-
 /* When questions come for one start after another, solving all states at once may be cheaper than a search
    for each. It is tried with as much work as the searches have taken so far, whenever that has doubled. */
 static SearchStatus try_all_at_once(PathSearch *search) {
-  Solver *solver = search->solver;
+  PathSolver *solver = search->solver;
   uint64_t allowed = solver->searched < MOST_AT_ONCE ? solver->searched : MOST_AT_ONCE;
   if (solver->method != METHOD_AUTOMATIC || !solver->may_cycle || solver->starts.count < MANY_STARTS ||
       allowed < TRIAL_STATES || allowed < 2 * solver->found_too_few)
     return SEARCH_UNFINISHED;
-  SearchStatus status = drop_model_error(search, bellman_ford(search, allowed));
+  SearchStatus status = drop_model_error(search, bellman_ford_within(search, allowed));
   if (!is_over(status)) solver->found_too_few = allowed;
   return status;
 }
 
 bool search_run(PathSearch *search, bool is_question) {
   SearchStatus status = is_question ? try_all_at_once(search) : SEARCH_UNFINISHED;
-  if (!is_over(status)) status = by_method(search);
-  if (status == SEARCH_CYCLE) status = bellman_ford(search, SEARCH_NO_CAP);
+  if (!is_over(status)) status = search_by(search, search->solver->method);
+  if (status == SEARCH_CYCLE) status = bellman_ford(search);
   return status == SEARCH_SOLVED;
 }

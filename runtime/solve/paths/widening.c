@@ -14,7 +14,7 @@ static bool estimate_frontier(const Network *network, PathSearch *search, Number
 
 static bool keep_certain(const Network *network, PathSearch *search, const Number *achieved,
                          const Number *optimistic) {
-  Solver *solver = search->solver;
+  PathSolver *solver = search->solver;
   for (StateId id = 0; id < network->endings.count; id++) {
     const Word *state = table_key(&network->table, id);
     if (total_is_unbounded(&solver->space->objective, achieved[id])) continue;
@@ -26,7 +26,7 @@ static bool keep_certain(const Network *network, PathSearch *search, const Numbe
 
 static SearchStatus judge(PathSearch *search, Number achieved, Number optimistic) {
   if (number_equal(achieved, optimistic)) {
-    search->value = number_retain(achieved);
+    result_settle(&search->result, number_retain(achieved));
     return SEARCH_SOLVED;
   }
   search_prove(search, optimistic);
@@ -49,7 +49,7 @@ static SearchStatus solve_explored(const Network *network, PathSearch *search) {
 SearchStatus widening(PathSearch *search) {
   Network network;
   network_start(&network, search);
-  search->stats.method = METHOD_WIDENING;
+  search->result.method = METHOD_WIDENING;
   SearchStatus status = SEARCH_UNFINISHED;
   for (uint64_t width = FIRST_WIDTH; status == SEARCH_UNFINISHED; width *= WIDTH_FACTOR)
     status =

@@ -1,6 +1,6 @@
 #include "runtime/tools/graph/graph.h"
 
-#include "runtime/engine/minimax.h"
+#include "runtime/engine/subject.h"
 #include "runtime/eval/position.h"
 #include "runtime/report/picture.h"
 #include "runtime/tools/solved_graph.h"

@@ -3,7 +3,7 @@
 
 #include "runtime/conway/thermograph.h"
 #include "runtime/data/payoffs.h"
-#include "runtime/engine/matrices.h"
+#include "runtime/engine/subject.h"
 #include "runtime/matrix/graphical.h"
 
 /* ---- Matrix games ---- */

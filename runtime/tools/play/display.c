@@ -2,7 +2,7 @@
 
 #include "runtime/data/payoffs.h"
 #include "runtime/eval/position.h"
-#include "runtime/report/game/position.h"
+#include "runtime/report/game/games.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/order.h"
 #include "support/lines.h"

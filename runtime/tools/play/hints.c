@@ -1,6 +1,6 @@
 #include "runtime/tools/play/dialogue.h"
 
-#include "runtime/engine/matrices.h"
+#include "runtime/engine/subject.h"
 
 static bool is_hopeless(const Match *match, Player mover, Number optimum) {
   return match->rules.is_combinatorial ? match_prefers(match, mover, NUMBER_ZERO, optimum)

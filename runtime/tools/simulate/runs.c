@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "runtime/engine/matrices.h"
+#include "runtime/engine/subject.h"
 
 static const double NEGLIGIBLE_WEIGHT = 1e-9;
 enum { SIMULATION_STEPS = 10000, LONGEST_DEFAULT_RUN = 1000000 };

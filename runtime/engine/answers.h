@@ -1,0 +1,64 @@
+/* Inside the engine: what answers each question. The table of questions is in questions.c, and that of the
+   kinds of subject in subject.c. */
+#ifndef ORMSC_RUNTIME_ENGINE_ANSWERS_H
+#define ORMSC_RUNTIME_ENGINE_ANSWERS_H
+
+#include "runtime/engine/subject.h"
+#include "runtime/engine/task.h"
+
+/* The question is one that can be asked of the first argument. VALUE_NONE on an error. */
+typedef Value Answerer(Session *session, const Call *call);
+
+/* What differs between the kinds of subject. The questions that only follow the rules, such as `after`, are
+   the same for all of them. */
+typedef struct SubjectOperations {
+  const char *plural; /* "minimax games" */
+  Family family;
+  Answerer *value;
+  Answerer *best; /* for BUILTIN_CHOICE, a list of one decision or none */
+  Answerer *plan;
+  Verified (*verify)(Session *session, Span span, Value subject);
+  bool (*solve)(Solution *solution); /* fills in what a report explains */
+} SubjectOperations;
+
+const SubjectOperations *subject_operations(Value subject);
+/* The first half of subject_prepare(). */
+bool subject_check_method(Session *session, Span span, Value subject);
+
+/* The machine's `ask`: the context is the Session. It refuses a subject of the wrong kind, a question that
+   needs its own answer, and questions that are nested too deeply. */
+Value questions_answer(void *context, const Call *call);
+
+/* ---- One position of a model or a minimax game (positions.c, plans.c, infeasible.c) ---- */
+
+/* `choice` is a policy, a decision or VALUE_NONE. */
+Value position_answer(Session *session, Span span, Builtin question, Value position, Value choice);
+bool position_solve(Solution *solution);
+
+/* Sets whether play from the task's position meets each kind of draw. */
+void task_find_draws(Task *task, bool *has_chance, bool *has_adversary);
+/* BUILTIN_PLAN, BUILTIN_PLANS and BUILTIN_WAYS. */
+Value plans_answer(Task *task, Builtin question);
+
+/* Why the task's position is infeasible. */
+bool infeasible_explain(Task *task, Infeasibility *why);
+
+/* ---- Each kind, in the file of its name ---- */
+
+Answerer models_value, models_best, models_plan;
+Answerer minimax_answer, minimax_search_answer;
+Answerer games_answer, matrices_answer;
+bool games_solve(Solution *solution);
+bool matrices_solve(Solution *solution);
+
+/* ---- The same for all kinds ---- */
+
+Answerer navigation_decisions, navigation_after, navigation_outcomes, navigation_terminal, navigation_states;
+/* When it gives false, the counter-example is in the machine's `reason`. */
+Answerer equivalent_answer;
+
+/* Each shows the first position, nearest the start, where `bound` or `symmetry` is wrong (verify.c). */
+Verified verify_position(Session *session, Span span, Value position);
+Verified verify_games(Session *session, Span span, Value game);
+
+#endif

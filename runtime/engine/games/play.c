@@ -1,0 +1,283 @@
+#include "runtime/engine/games.h"
+
+#include "runtime/engine/task.h"
+#include "runtime/value/order.h"
+
+bool game_play_is_partizan(Value game) {
+  uint32_t heap;
+  if (value_is_number(game)) return !value_equal(game, VALUE_ZERO);
+  if (value_kind(game) == VALUE_GAME) return !game_as_nimber(value_game(game), &heap);
+  return subject_of(game) == SUBJECT_PARTIZAN;
+}
+
+static bool has_impartial_options(const WrittenPart *part) {
+  const GameList *lefts = &part->options[SIDE_LEFT], *rights = &part->options[SIDE_RIGHT];
+  size_t shared = 0;
+  uint32_t heap;
+  ARRAY_EACH (left, lefts)
+    ARRAY_EACH (right, rights) shared += *left == *right && game_as_nimber(*left, &heap);
+  return shared == lefts->count && shared == rights->count;
+}
+
+bool game_play_is_written_partizan(const WrittenGame *written) {
+  ARRAY_EACH (part, &written->parts)
+    if (game_play_is_partizan(part->game) || (part->differs && !has_impartial_options(part))) return true;
+  return false;
+}
+
+static GameOutcome opposite(GameOutcome outcome) {
+  return outcome == GAME_DRAW ? GAME_DRAW : outcome == GAME_WIN ? GAME_LOSS : GAME_WIN;
+}
+
+/* ---- By retrograde analysis ---- */
+
+static void open_whole(Task *task, Session *session, Span span, Value game) {
+  task_open(task, session, span, game,
+            (SpaceOptions){.whole = true, .unordered = true, .without_symmetry = session->settings.verify});
+}
+
+/* Of a position that play can reach from the task's. */
+static bool analyse(Task *task, Value position, Player mover, OutcomeDistance *distance) {
+  const Space *space = task->context.space;
+  Word state[space->words];
+  Result result = {0};
+  model_space_pack(task->space, position, state);
+  bool solved = (!space->reduce || space->reduce(space->context, state) ||
+                 solve_fail(&task->context, FAILURE_MODEL, NULL)) &&
+                task_solve(task, state, (Request){.method = METHOD_RETROGRADE, .mover = mover}, &result);
+  *distance = result.outcome;
+  return solved;
+}
+
+/* ---- Sums, with their parts valued ---- */
+
+typedef struct ValuedSum {
+  Session *session;
+  Span span;
+  const Game *total; /* of the parts that have a value */
+  Values others;     /* the parts that have none */
+  bool misere;
+} ValuedSum;
+
+static bool valued_add(ValuedSum *sum, Value game) {
+  size_t count;
+  const Value *parts = sum_parts(&game, &count);
+  for (size_t i = 0; i < count; i++) {
+    const Game *value;
+    if (!game_values_try(sum->session, sum->span, parts[i], &value)) return false;
+    if (!value && !game_values_rule_out_growth(sum->session, sum->span, parts[i])) return false;
+    if (value)
+      sum->total = game_add(sum->session->machine->games, sum->total, value);
+    else
+      ARRAY_PUSH(&sum->others, value_retain(parts[i]));
+    if (!machine_check_games(sum->session->machine, sum->span)) return false;
+  }
+  return true;
+}
+
+/* The caller frees `others` either way. */
+static bool valued_start(ValuedSum *sum, Session *session, Span span, Value game) {
+  *sum = (ValuedSum){session, span, games_form(session->machine, span, VALUE_ZERO),
+                     .misere = subject_of(game) == SUBJECT_MISERE};
+  return sum->total && valued_add(sum, game);
+}
+
+static bool outcome_by_value(const ValuedSum *sum, Player mover, GameOutcome *outcome) {
+  Machine *machine = sum->session->machine;
+  const Game *zero = game_of_nimber(machine->games, 0);
+  bool loses = game_as_good(machine->games, mover == PLAYER_LEFT ? SIDE_RIGHT : SIDE_LEFT, sum->total, zero);
+  *outcome = loses != sum->misere ? GAME_LOSS : GAME_WIN;
+  return machine_check_games(machine, sum->span);
+}
+
+/* Equal games can stand for each other even beside one with cycles, so the valued parts play as
+   their total. */
+static bool valued_outcome(ValuedSum *sum, Player mover, GameOutcome *outcome) {
+  if (!sum->others.count) return outcome_by_value(sum, mover, outcome);
+  ARRAY_PUSH(&sum->others, value_of_game(sum->total));
+  Value whole = sum_of(sum->session->machine, sum->span, sum->others.items, sum->others.count);
+  value_release(ARRAY_POP(&sum->others));
+  if (value_is_none(whole)) return false;
+  Task task;
+  OutcomeDistance distance = {0};
+  open_whole(&task, sum->session, sum->span, whole);
+  bool solved = analyse(&task, whole, mover, &distance);
+  task_close(&task);
+  value_release(whole);
+  *outcome = distance.outcome;
+  for (size_t i = 0; solved && sum->misere && *outcome == GAME_DRAW && i < sum->others.count; i++)
+    solved = game_values_look_at_cycle(sum->session, sum->span, sum->others.items[i]);
+  return solved;
+}
+
+bool game_play_outcome_for(Session *session, Span span, Value game, Player mover, GameOutcome *outcome) {
+  ValuedSum sum;
+  bool solved = valued_start(&sum, session, span, game) && valued_outcome(&sum, mover, outcome);
+  values_free(&sum.others);
+  return solved;
+}
+
+const char *game_play_outcome(Session *session, Span span, Value game) {
+  ValuedSum sum;
+  GameOutcome left, right;
+  bool solved = valued_start(&sum, session, span, game) && valued_outcome(&sum, PLAYER_LEFT, &left) &&
+                valued_outcome(&sum, PLAYER_RIGHT, &right);
+  values_free(&sum.others);
+  if (!solved) return NULL;
+  if (left == GAME_DRAW || right == GAME_DRAW) return "D";
+  if (left == right) return left == GAME_WIN ? "N" : "P";
+  return left == GAME_WIN ? "L" : "R";
+}
+
+/* ---- Moves ---- */
+
+/* Without one of its parts. The caller frees `others` either way. */
+static bool valued_without(const ValuedSum *whole, Value part, ValuedSum *rest) {
+  *rest = *whole;
+  rest->others = (Values){0};
+  bool removed = false;
+  for (size_t i = 0; i < whole->others.count; i++) {
+    if (!removed && value_equal(whole->others.items[i], part))
+      removed = true;
+    else
+      ARRAY_PUSH(&rest->others, value_retain(whole->others.items[i]));
+  }
+  if (removed) return true;
+  const Game *value = game_values_get(whole->session, whole->span, part);
+  if (value) rest->total = game_subtract(whole->session->machine->games, whole->total, value);
+  return value && machine_check_games(whole->session->machine, whole->span);
+}
+
+static bool judge_move(ValuedSum *rest, Player mover, GameMove *move) {
+  const Game *total = rest->total;
+  size_t other_count = rest->others.count;
+  GameOutcome reply = GAME_DRAW;
+  bool solved = valued_add(rest, move->result) && valued_outcome(rest, player_opponent(mover), &reply);
+  move->outcome = opposite(reply);
+  move->value = rest->others.count || rest->misere ? NULL : rest->total;
+  rest->total = total;
+  values_truncate(&rest->others, other_count);
+  return solved;
+}
+
+static bool judge_options(const ValuedSum *whole, const WrittenPart *part, size_t index, Player mover,
+                          GameMoves *judged) {
+  ValuedSum rest;
+  bool solved = valued_without(whole, part->game, &rest);
+  for (size_t i = 0; solved && i < part->options[mover].count; i++) {
+    const Game *option = part->options[mover].items[i];
+    ARRAY_PUSH(judged, {.part = index, .decision = value_of_game(option), .result = value_of_game(option)});
+    solved = judge_move(&rest, mover, &ARRAY_LAST(judged));
+  }
+  values_free(&rest.others);
+  return solved;
+}
+
+static bool judge_part(const ValuedSum *whole, Value part, size_t index, Player mover, GameMoves *judged) {
+  ValuedSum rest;
+  Moves moves = {0};
+  Player listed = game_play_is_partizan(part) ? mover : PLAYER_LEFT;
+  bool solved =
+      valued_without(whole, part, &rest) && moves_list(whole->session->machine, whole->span, part, &moves);
+  for (size_t i = 0; solved && i < moves.tree.move_count; i++) {
+    if (moves.tree.moves.items[i].player != listed) continue;
+    ARRAY_PUSH(judged, {.part = index,
+                        .decision = value_retain(moves.decisions.items[i]),
+                        .result = value_retain(moves_position(&moves, moves_outcome(&moves, i)))});
+    solved = judge_move(&rest, mover, &ARRAY_LAST(judged));
+  }
+  moves_free(&moves);
+  values_free(&rest.others);
+  return solved;
+}
+
+bool game_play_moves(Session *session, Span span, Value game, Player mover, GameMoves *moves) {
+  ValuedSum whole;
+  size_t count;
+  const Value *parts = sum_parts(&game, &count);
+  bool solved = valued_start(&whole, session, span, game);
+  for (size_t i = 0; solved && i < count; i++) solved = judge_part(&whole, parts[i], i, mover, moves);
+  values_free(&whole.others);
+  return solved;
+}
+
+bool game_play_written_moves(Session *session, Span span, Value game, const WrittenGame *written,
+                             Player mover, GameMoves *moves) {
+  ValuedSum whole;
+  bool solved = valued_start(&whole, session, span, game);
+  for (size_t i = 0; solved && i < written->parts.count; i++) {
+    const WrittenPart *part = &written->parts.items[i];
+    solved = part->differs ? judge_options(&whole, part, i, mover, moves)
+                           : judge_part(&whole, part->game, i, mover, moves);
+  }
+  values_free(&whole.others);
+  return solved;
+}
+
+void game_moves_free(GameMoves *moves) {
+  ARRAY_EACH (move, moves) {
+    value_release(move->decision);
+    value_release(move->result);
+  }
+  ARRAY_FREE(moves);
+}
+
+Value game_move_name(Value game, const GameMove *move) {
+  Value decision = value_retain(move->decision);
+  return value_kind(game) == VALUE_SUM ? pair_of(value_of_int((int64_t)move->part + 1), decision) : decision;
+}
+
+/* ---- Choosing one ---- */
+
+static int merit_of(GameOutcome outcome) {
+  return outcome == GAME_WIN ? 2 : outcome == GAME_DRAW;
+}
+
+/* Where there are cycles, a winner who only kept the win might never finish. */
+static bool choose_by_distance(Task *task, Player mover, const GameMoves *moves, size_t *choice) {
+  GameOutcome outcome = moves->items[*choice].outcome;
+  int64_t least = INT64_MAX;
+  for (size_t i = 0; i < moves->count; i++) {
+    if (moves->items[i].outcome != outcome) continue;
+    Value whole = task->position, result = moves->items[i].result;
+    Value after =
+        value_kind(whole) == VALUE_SUM ? sum_with(whole, moves->items[i].part, result) : value_retain(result);
+    OutcomeDistance reply;
+    bool solved = analyse(task, after, player_opponent(mover), &reply);
+    value_release(after);
+    if (!solved) return false;
+    int64_t delay = outcome == GAME_WIN ? reply.moves : -(int64_t)reply.moves;
+    if (delay < least) least = delay, *choice = i;
+  }
+  return true;
+}
+
+static bool choose(Session *session, Span span, Value game, Player mover, const GameMoves *moves,
+                   size_t *choice) {
+  *choice = 0;
+  for (size_t i = 1; i < moves->count; i++)
+    if (merit_of(moves->items[i].outcome) > merit_of(moves->items[*choice].outcome)) *choice = i;
+  const Game *value;
+  if (!game_values_try(session, span, game, &value)) return false;
+  if (value || moves->items[*choice].outcome == GAME_DRAW) return true;
+  Task task;
+  open_whole(&task, session, span, game);
+  bool solved = choose_by_distance(&task, mover, moves, choice);
+  task_close(&task);
+  return solved;
+}
+
+Value game_play_choice(Session *session, Span span, Value game, Player mover) {
+  GameMoves moves = {0};
+  size_t choice;
+  Value name = VALUE_NONE;
+  if (game_play_moves(session, span, game, mover, &moves)) {
+    if (!moves.count)
+      machine_fail(session->machine, span, "the player to move has no move in %s",
+                   machine_show(session->machine, game));
+    else if (choose(session, span, game, mover, &moves, &choice))
+      name = game_move_name(game, &moves.items[choice]);
+  }
+  game_moves_free(&moves);
+  return name;
+}

@@ -1,0 +1,134 @@
+/* The answers about one position of a model or a minimax game, which all come from its Result. */
+#include "runtime/engine/answers.h"
+
+#include "runtime/engine/replay.h"
+#include "runtime/eval/position.h"
+#include "runtime/solve/graph/explorer.h"
+#include "runtime/value/order.h"
+
+static bool has_nature(const Task *task) {
+  return model_space_subject(task->space) == SUBJECT_MODEL &&
+         family_of_model(space_of(task->space)) == FAMILY_MDP;
+}
+
+/* ---- Questions ---- */
+
+static bool ask_about_move(Task *task, const Moves *moves, Value decision, Request *request) {
+  request->wants = WANT_MOVE_VALUE;
+  for (request->move = 0; request->move < moves->decisions.count; request->move++)
+    if (value_equal(moves->decisions.items[request->move], decision)) return true;
+  return moves_refuse(task->session->machine, task->span, task->position, decision, VALUE_NONE);
+}
+
+/* For slips_warn_infeasible(). */
+static void note_infeasible(const Task *task) {
+  Session *session = task->session;
+  value_replace(&session->infeasible.position, value_retain(task->position));
+  session->infeasible.policy = task->cache->options.policy;
+  session->infeasible.span = task->span;
+}
+
+static Value answer_value(Task *task, Value decision) {
+  Request request = {0};
+  Result result = {0};
+  Moves moves = {0};
+  bool ok = (value_is_none(decision) || (model_space_moves(task->space, task->position, &moves) &&
+                                         ask_about_move(task, &moves, decision, &request))) &&
+            task_solve(task, task->start, request, &result);
+  if (ok && !result.feasible && value_is_none(decision) && !task->outer && has_nature(task))
+    note_infeasible(task);
+  Value value = ok ? value_of_number(number_retain(result.lower)) : VALUE_NONE;
+  result_free(&result);
+  moves_free(&moves);
+  return value;
+}
+
+/* A list, which for a choice has one decision or none. */
+static Value answer_best(Task *task, unsigned wants) {
+  Result result;
+  Moves moves = {0};
+  Values decisions = {0};
+  bool ok = task_solve(task, task->start, (Request){.wants = wants}, &result) &&
+            model_space_moves(task->space, task->position, &moves);
+  if (wants == WANT_CHOICE && result.choice != NO_MOVE) ARRAY_PUSH(&result.best, result.choice);
+  for (size_t i = 0; ok && i < result.best.count; i++) {
+    INVARIANT(result.best.items[i] < moves.decisions.count);
+    ARRAY_PUSH(&decisions, value_retain(moves.decisions.items[result.best.items[i]]));
+  }
+  moves_free(&moves);
+  result_free(&result);
+  return ok ? list_take(&decisions) : VALUE_NONE;
+}
+
+Value position_answer(Session *session, Span span, Builtin question, Value position, Value choice) {
+  const IrPolicy *policy =
+      !value_is_none(choice) && value_kind(choice) == VALUE_POLICY ? value_policy(choice) : NULL;
+  if (!(policy ? subject_check_method(session, span, position)
+               : subject_prepare(session, span, position) != VERIFIED_FAILED))
+    return VALUE_NONE;
+  Task task;
+  task_open(&task, session, span, position, (SpaceOptions){.policy = policy});
+  Value answer = question == BUILTIN_VALUE    ? answer_value(&task, policy ? VALUE_NONE : choice)
+                 : question == BUILTIN_BEST   ? answer_best(&task, WANT_BEST)
+                 : question == BUILTIN_CHOICE ? answer_best(&task, WANT_CHOICE)
+                                              : plans_answer(&task, question);
+  task_close(&task);
+  return answer;
+}
+
+bool model_is_feasible(Session *session, Span span, Value position, bool *feasible) {
+  *feasible = false;
+  if (value_kind(position) == VALUE_SUM || position_model(position)->objective.total == IR_TOTAL_SUM)
+    return true;
+  Task task;
+  Result result;
+  task_open(&task, session, span, position, (SpaceOptions){0});
+  bool solved = task_solve(&task, task.start, (Request){0}, &result);
+  *feasible = result.feasible;
+  result_free(&result);
+  task_close(&task);
+  return solved;
+}
+
+/* ---- Solutions ---- */
+
+/* The space says only that `become` might lead to a draw. A symmetry may hide one, so if the stored states
+   have none, the real ones are looked through too. */
+void task_find_draws(Task *task, bool *has_chance, bool *has_adversary) {
+  const IrModel *model = position_model(task->position);
+  Space *stored = space_of(task->space), plain = model_space_plain(task->space);
+  *has_chance = model->has_chance;
+  *has_adversary = model->has_adversary;
+  for (Space *space = stored; space;
+       space = space->reduce && !*has_chance && !*has_adversary ? &plain : NULL) {
+    *has_chance =
+        *has_chance || (space->has_chance && reach_draw(&task->context, space, task->start, OUTCOME_CHANCE));
+    *has_adversary = *has_adversary || (space->has_adversary &&
+                                        reach_draw(&task->context, space, task->start, OUTCOME_ADVERSARY));
+  }
+}
+
+static unsigned wants_of_report(Task *task, Solution *solution) {
+  if (model_space_subject(task->space) == SUBJECT_MINIMAX) return WANT_BEST | WANT_PLAN;
+  solution->has_nature = has_nature(task);
+  if (!solution->has_nature) return WANT_PLAN;
+  task_find_draws(task, &solution->has_chance, &solution->has_adversary);
+  bool has_plans = !solution->has_chance && !solution->has_adversary &&
+                   space_of(task->space)->objective.total != TOTAL_AVERAGE;
+  return WANT_STATE_COUNT | WANT_BEST | (has_plans ? WANT_PLAN : 0);
+}
+
+bool position_solve(Solution *solution) {
+  Task task;
+  task_open(&task, solution->session, solution->span, solution->subject, (SpaceOptions){0});
+  solution->cache = task.cache;
+  solution->cache->solutions++;
+  Result *result = &solution->result;
+  bool ok = task_solve(&task, task.start, (Request){.wants = wants_of_report(&task, solution)}, result);
+  if (model_space_met_symmetry(task.space)) result->rests_on |= RESTS_ON_SYMMETRY;
+  if (ok && !result->feasible) ok = infeasible_explain(&task, &solution->why);
+  if (ok && result->plan.steps.count)
+    ok = !value_is_none(solution->plan = replay_plan(task.space, task.position, result));
+  task_close(&task);
+  return ok;
+}

@@ -1,0 +1,216 @@
+/* Checks the aids that an answer would rest on, `bound` and `symmetry`, against the true values: those that
+   are found without them. */
+#include "runtime/engine/answers.h"
+
+#include "runtime/eval/position.h"
+#include "runtime/solve/graph/explorer.h"
+#include "runtime/value/order.h"
+#include "runtime/value/text.h"
+
+enum {
+  MOST_STATES = 250000,
+  MOST_NUMBERED_STATES = 1 << 24,
+  MOST_EXPANSIONS = 1 << 21,
+  NEARBY_STATES = 1 << 12
+};
+
+/* ---- One position, of any kind ---- */
+
+typedef struct Verifier {
+  Session *session;
+  Span span;
+  Task *task; /* without the aids; NULL for an impartial or partizan game, whose parts have spaces of their
+                 own */
+  Method method;
+} Verifier;
+
+/* For a game without values, its outcome. */
+static Value true_worth(const Verifier *verifier, Value position) {
+  if (verifier->task) {
+    Result result;
+    bool solved =
+        task_solve_position(verifier->task, position, (Request){.method = verifier->method}, &result);
+    Value value = solved ? value_of_number(number_retain(result.lower)) : VALUE_NONE;
+    result_free(&result);
+    return value;
+  }
+  const Game *form;
+  if (!game_values_try(verifier->session, verifier->span, position, &form)) return VALUE_NONE;
+  const char *outcome = form ? NULL : game_play_outcome(verifier->session, verifier->span, position);
+  return form ? value_of_game(form) : outcome ? text_of_string(outcome) : VALUE_NONE;
+}
+
+static void check_bound(const Verifier *verifier, Value position, Value worth) {
+  const IrModel *model = position_model(position);
+  Value bound = position_evaluate(verifier->session->machine, position, &model->bound);
+  int order = value_is_number(bound) ? number_compare(value_number(bound), value_number(worth)) : 0;
+  if (model->objective.maximize ? order < 0 : order > 0)
+    task_refuse_bound(verifier->task, position, value_number(bound), value_number(worth));
+  value_release(bound);
+}
+
+static void check_symmetry(const Verifier *verifier, Value position, Value worth) {
+  Machine *machine = verifier->session->machine;
+  const IrModel *model = position_model(position);
+  Value image = position_reduce(machine, position);
+  Value other = value_is_none(image) ? VALUE_NONE : true_worth(verifier, image);
+  if (!value_is_none(other) && !value_equal(worth, other)) {
+    bool is_model = model->kind == IR_MODEL;
+    machine_fail(machine, model->symmetries[0].span,
+                 is_model
+                     ? "this `symmetry` is wrong: it turns %s, which is worth %s, into %s, which is worth %s"
+                     : "this `symmetry` is wrong: %s is worth %s, but it is stored as %s, which is worth %s",
+                 machine_show(machine, position), machine_show(machine, worth), machine_show(machine, image),
+                 machine_show(machine, other));
+    machine_help(machine, is_model ? "a symmetry must give a state of the same value; check that the goal "
+                                     "and the amounts are symmetric too"
+                                   : "a `symmetry` must give a position of equal value");
+  }
+  value_release(image);
+  value_release(other);
+}
+
+static bool check_position(const Verifier *verifier, Value position) {
+  const IrModel *model = value_kind(position) == VALUE_POSITION ? position_model(position) : NULL;
+  if (!model || (!model->bound.expr && !model->symmetry_count)) return true;
+  const Machine *machine = verifier->session->machine;
+  Value worth = true_worth(verifier, position);
+  if (value_is_none(worth)) return false;
+  if (model->bound.expr) check_bound(verifier, position, worth);
+  if (model->symmetry_count && !machine->error) check_symmetry(verifier, position, worth);
+  value_release(worth);
+  return !machine->error && !(verifier->task && verifier->task->context.failure);
+}
+
+/* So that each is checked once. `check` gives the verdict for a position that has none yet. */
+static Verified verify_once(const Verifier *verifier, Value position,
+                            Verified (*check)(const Verifier *, Value)) {
+  Value key = pair_of(text_of_string("verify"), value_retain(position));
+  Value recalled = session_recall(verifier->session, key);
+  Verified verified = value_is_none(recalled) ? check(verifier, position) : (Verified)value_small(recalled);
+  if (verified && value_is_none(recalled)) session_remember(verifier->session, key, value_of_int(verified));
+  value_release(key);
+  return verified;
+}
+
+/* ---- Impartial and partizan games, which are solved without `symmetry` whenever it is verified ---- */
+
+static Verified check_game(const Verifier *verifier, Value position) {
+  return check_position(verifier, position) ? VERIFIED_EVERYWHERE : VERIFIED_FAILED;
+}
+
+Verified verify_games(Session *session, Span span, Value game) {
+  Values reached = {0};
+  bool fine = game_values_positions(session, span, game, &reached);
+  for (size_t i = 0; fine && i < reached.count; i++)
+    fine = !position_model(reached.items[i])->symmetry_count ||
+           verify_once(&(Verifier){.session = session, .span = span}, reached.items[i], check_game);
+  values_free(&reached);
+  return fine ? VERIFIED_EVERYWHERE : VERIFIED_FAILED;
+}
+
+/* ---- Models and minimax games ---- */
+
+static bool check_states(const Verifier *verifier, const StateList *states, size_t first) {
+  Task *task = verifier->task;
+  size_t words = space_of(task->space)->words;
+  bool ok = true;
+  for (size_t at = first * words; ok && at < states->count; at += words) {
+    Value position = model_space_unpack(task->space, states->items + at);
+    ok = check_position(verifier, position);
+    if (!ok && !task->context.failure) solve_fail(&task->context, FAILURE_MODEL, states->items + at);
+    value_release(position);
+  }
+  return ok;
+}
+
+/* VERIFIED_NOTHING if the states are too many. Every value will be needed, so a method that stops early would
+   only do the work many times over. */
+static Verified check_everywhere(Verifier verifier) {
+  Task *task = verifier.task;
+  const Space *space = space_of(task->space);
+  bool is_minimax = model_space_subject(task->space) == SUBJECT_MINIMAX;
+  if (!is_minimax && family_of_model(space) == FAMILY_PATHS) verifier.method = METHOD_BELLMAN_FORD;
+  bool takes_all =
+      !verifier.method || (space->finite && space->key_count && space->key_count <= MOST_NUMBERED_STATES);
+  StateTable *table = &task->cache->verified;
+  size_t first = table->count;
+  bool complete = is_minimax ? reach_all(&task->context, task->start, table)
+                             : reach_within(&task->context, task->start,
+                                            takes_all ? SIZE_MAX : first + MOST_STATES, table);
+  if (complete && check_states(&verifier, &table->keys, first)) return VERIFIED_EVERYWHERE;
+  table_free(table);
+  *table = table_new(space);
+  return task->context.failure ? VERIFIED_FAILED : VERIFIED_NOTHING;
+}
+
+/* Tries it. Any other failure is left for the real attempt to meet again. */
+static bool is_within_reach(Task *task) {
+  const Space *space = space_of(task->space);
+  if (space->finite && space->key_count && space->key_count <= UINT32_MAX) return true;
+  Budget *budget = task->context.budget;
+  budget->state_limit = budget->states + MOST_EXPANSIONS;
+  Result result;
+  if (!task_solve(task, task->start, (Request){0}, &result)) solve_forget_error(&task->context);
+  result_free(&result);
+  bool gave_up = budget->overrun == OVERRUN_TIME && budget->states > budget->state_limit;
+  if (gave_up) budget->overrun = OVERRUN_NONE;
+  budget->state_limit = 0;
+  return !gave_up;
+}
+
+/* A bound that spoils the answer is wrong somewhere on each plan that is truly optimal. */
+static Verified check_along_plan(const Verifier *verifier, Task *aided) {
+  Task *task = verifier->task;
+  if (family_of_model(space_of(task->space)) == FAMILY_MDP) return VERIFIED_ANSWER;
+  Result result;
+  bool ok = task_solve(aided, aided->start,
+                       (Request){.wants = WANT_BOUND_CHECK, .most_states = NEARBY_STATES}, &result);
+  result_free(&result);
+  if (ok && !is_within_reach(task)) return VERIFIED_NEARBY;
+  ok = ok && task_solve(task, task->start, (Request){.wants = WANT_PLAN}, &result) &&
+       check_states(verifier, &result.plan.states, 0);
+  result_free(&result);
+  return ok ? VERIFIED_ANSWER : VERIFIED_FAILED;
+}
+
+static bool check_same_answer(const Verifier *verifier, Task *aided) {
+  Machine *machine = aided->session->machine;
+  Value truth = true_worth(verifier, aided->position);
+  Value found = value_is_none(truth) ? VALUE_NONE : true_worth(&(Verifier){.task = aided}, aided->position);
+  bool same = !value_is_none(found) && value_equal(found, truth);
+  if (!same && !value_is_none(found))
+    machine_fail(machine, aided->span,
+                 "the model's `bound` or `symmetry` is wrong: %s comes to %s with them, but its value is %s",
+                 machine_show(machine, aided->position), machine_show(machine, found),
+                 machine_show(machine, truth));
+  value_release(truth);
+  value_release(found);
+  return same;
+}
+
+static Verified check_aids(const Verifier *asked, Value position) {
+  Task aided, task;
+  Verified verified = VERIFIED_NOTHING;
+  task_open(&aided, asked->session, asked->span, position, (SpaceOptions){0});
+  if (space_of(aided.space)->bound || space_of(aided.space)->reduce) {
+    task_open(&task, asked->session, asked->span, position,
+              (SpaceOptions){.without_symmetry = true, .without_bound = true});
+    Verifier verifier = {.session = asked->session, .span = asked->span, .task = &task};
+    verified = check_everywhere(verifier);
+    if (verified == VERIFIED_NOTHING) verified = check_along_plan(&verifier, &aided);
+    if (verified > VERIFIED_NEARBY && !check_same_answer(&verifier, &aided)) verified = VERIFIED_FAILED;
+    task_close(&task);
+  }
+  if (verified == VERIFIED_NEARBY)
+    machine_warn(asked->session->machine, asked->span,
+                 "%s cannot be verified in full: it has too many states to be solved without its `bound` or "
+                 "`symmetry`",
+                 machine_show(asked->session->machine, position));
+  task_close(&aided);
+  return verified;
+}
+
+Verified verify_position(Session *session, Span span, Value position) {
+  return verify_once(&(Verifier){.session = session, .span = span}, position, check_aids);
+}

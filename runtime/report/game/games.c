@@ -1,0 +1,293 @@
+/* What `solve` says about impartial and partizan games, their sums, and game values. */
+#include "runtime/report/game/games.h"
+
+#include "runtime/conway/thermograph.h"
+#include "runtime/eval/position.h"
+
+enum { MOST_PARTS = 24, MOST_MOVES = 16, WIDEST_SUM = 80 };
+
+static Player last_player(const Solution *solution) {
+  return solution->partizan ? PLAYER_RIGHT : PLAYER_LEFT;
+}
+
+static bool by_grundy(const Solution *solution) {
+  return solution->result.method == METHOD_GRUNDY;
+}
+
+static Value position_after(const Solution *solution, const GameMove *move) {
+  return solution->written.parts.count > 1 ? written_game_sum(&solution->written, move->part, move->result)
+                                           : value_retain(move->result);
+}
+
+/* ---- For programs ---- */
+
+static void add_game(Json *parent, const char *key, const Game *game) {
+  Value value = game ? value_of_game(game) : VALUE_NONE;
+  json_value(parent, key, value);
+  value_release(value);
+}
+
+static void add_moves(Report *report, const Solution *solution, const char *key, GameOutcome outcome) {
+  Json *list = json_array(report->document->fields, key);
+  for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
+    for (size_t i = 0; i < solution->moves[player].count; i++) {
+      const GameMove *move = &solution->moves[player].items[i];
+      if (move->outcome != outcome) continue;
+      Json *entry = json_object(list, NULL);
+      Value after = position_after(solution, move);
+      if (solution->partizan) json_text(entry, "player", player_name(player));
+      json_count(entry, "part", move->part + 1);
+      json_value(entry, "decision", move->decision);
+      json_value(entry, "position", after);
+      add_game(entry, "value", move->value);
+      value_release(after);
+    }
+}
+
+static void add_heat(Json *fields, const Game *value, const Thermograph *graph) {
+  Json *stops = json_array(fields, "stops");
+  json_number(stops, NULL, game_stop(value, SIDE_LEFT));
+  json_number(stops, NULL, game_stop(value, SIDE_RIGHT));
+  json_number(fields, "mean", graph->mean);
+  json_number(fields, "temperature", graph->temperature);
+}
+
+static void add_fields(Report *report, const Solution *solution, const Thermograph *graph) {
+  Json *fields = report->document->fields;
+  json_text(fields, "kind", solution->partizan ? "partizan" : "impartial");
+  add_game(fields, "value", solution->result.form);
+  json_text(fields, "outcome", solution->outcome);
+  json_bool(fields, "misere", subject_of(solution->subject) == SUBJECT_MISERE);
+  if (by_grundy(solution))
+    json_number(fields, "grundy", number_of_small(game_nim_heap(solution->result.form)));
+  if (graph) add_heat(fields, solution->result.form, graph);
+  Json *parts = json_array(fields, "parts");
+  for (size_t i = 0; i < solution->written.parts.count; i++) {
+    Json *part = json_object(parts, NULL);
+    json_value(part, "position", solution->written.parts.items[i].game);
+    add_game(part, "value", solution->part_forms.items[i]);
+  }
+  add_moves(report, solution, "winning_moves", GAME_WIN);
+  if (!solution->result.form) add_moves(report, solution, "drawing_moves", GAME_DRAW);
+}
+
+/* ---- The headline ---- */
+
+static const char *who_wins(const Solution *solution) {
+  switch (*solution->outcome) {
+  case 'N': return "the first player wins";
+  case 'P': return "the second player wins";
+  case 'L': return "Left wins, whoever starts";
+  case 'R': return "Right wins, whoever starts";
+  default: break;
+  }
+  if (!solution->partizan || solution->outcomes[PLAYER_LEFT] == solution->outcomes[PLAYER_RIGHT])
+    return "a draw";
+  return solution->outcomes[PLAYER_LEFT] == GAME_DRAW ? "a draw if Left starts" : "a draw if Right starts";
+}
+
+static void write_headline(Report *report, const Solution *solution) {
+  const char *title = report_title(report), *winner = who_wins(solution);
+  if (by_grundy(solution))
+    document_headline(report->document, "Sprague-Grundy theory", "%s: Grundy number %u, so %s", title,
+                      game_nim_heap(solution->result.form), winner);
+  else if (solution->result.form)
+    document_headline(report->document, "canonical forms", "%s: value %s, so %s", title,
+                      report_game(report, solution->result.form), winner);
+  else
+    document_headline(report->document,
+                      subject_of(solution->subject) == SUBJECT_MISERE ? "misère play, retrograde analysis"
+                                                                      : "retrograde analysis",
+                      "%s: %s", title, winner);
+}
+
+/* ---- The parts ---- */
+
+static void write_value_cells(Report *report, const Solution *solution, Table *sheet, const Game *value,
+                              int digits) {
+  if (!by_grundy(solution)) {
+    table_cell(sheet, "%s", value ? report_game(report, value) : "none");
+    return;
+  }
+  char binary[33] = {0};
+  for (int i = 0; i < digits; i++) binary[i] = game_nim_heap(value) >> (digits - 1 - i) & 1 ? '1' : '0';
+  table_cell(sheet, "%u", game_nim_heap(value));
+  table_cell(sheet, "%s", binary);
+}
+
+static int binary_digits(const Solution *solution) {
+  int digits = 1;
+  for (size_t i = 0; by_grundy(solution) && i < solution->written.parts.count; i++)
+    while (game_nim_heap(solution->part_forms.items[i]) >> digits) digits++;
+  return digits;
+}
+
+static bool add_picture(Report *report, Table *sheet, Value position) {
+  const char *picture;
+  if (!report_game_picture(report, position, &picture)) return false;
+  table_picture(sheet, picture);
+  return true;
+}
+
+static bool write_parts(Report *report, const Solution *solution) {
+  Table *sheet = document_table(report->document);
+  bool valued = false;
+  for (size_t i = 0; i < solution->written.parts.count; i++) valued |= solution->part_forms.items[i] != NULL;
+  table_column(sheet, ALIGN_RIGHT, "part");
+  table_column(sheet, ALIGN_LEFT, "position");
+  if (by_grundy(solution)) table_column(sheet, ALIGN_RIGHT, "Grundy number");
+  if (valued)
+    table_column(sheet, by_grundy(solution) ? ALIGN_RIGHT : ALIGN_LEFT,
+                 by_grundy(solution) ? "in binary" : "value");
+  int digits = binary_digits(solution);
+  Excerpt excerpt = report_excerpt(report, solution->written.parts.count, MOST_PARTS);
+  for (size_t i = 0; i < solution->written.parts.count; i++) {
+    if (!excerpt_row(excerpt, sheet, i, "parts")) continue;
+    table_row(sheet);
+    table_cell(sheet, "%zu", i + 1);
+    table_cell(sheet, "%s", report_game_part(report, &solution->written.parts.items[i]));
+    if (valued) write_value_cells(report, solution, sheet, solution->part_forms.items[i], digits);
+    if (!add_picture(report, sheet, solution->written.parts.items[i].game)) return false;
+  }
+  if (!solution->result.form) return true;
+  table_row(sheet);
+  table_rule_row(sheet);
+  table_cell(sheet, "%s", "");
+  table_cell(sheet, "%s", by_grundy(solution) ? "nim-sum" : "total");
+  write_value_cells(report, solution, sheet, solution->result.form, digits);
+  return true;
+}
+
+static bool write_start(Report *report, const Solution *solution) {
+  const char *picture;
+  if (solution->written.parts.count > 1) return write_parts(report, solution);
+  if (!report_game_picture(report, solution->subject, &picture)) return false;
+  if (picture) document_preformatted(report->document, picture);
+  return true;
+}
+
+static void write_heat(Report *report, const Game *value, const Thermograph *graph) {
+  if (number_sign(graph->temperature) <= 0) return;
+  document_paragraph(report->document,
+                     "Left's stop is %s and Right's is %s. The mean is %s and the temperature %s.",
+                     report_fraction(report, game_stop(value, SIDE_LEFT)),
+                     report_fraction(report, game_stop(value, SIDE_RIGHT)),
+                     report_fraction(report, graph->mean), report_fraction(report, graph->temperature));
+}
+
+/* ---- The moves ---- */
+
+/* A long sum is not written out again for each move, nor is one with a shortened part. */
+static bool shows_whole_sums(Report *report, const Solution *solution) {
+  size_t width = 0;
+  for (size_t i = 0; i < solution->written.parts.count && width <= WIDEST_SUM; i++) {
+    const char *part = report_game_position(report, solution->written.parts.items[i].game);
+    width += strstr(part, "…") ? WIDEST_SUM + 1 : strlen(part) + strlen(" + ");
+  }
+  return solution->written.parts.count == 1 || width <= WIDEST_SUM;
+}
+
+static bool write_move(Report *report, const Solution *solution, Table *sheet, const GameMove *move,
+                       bool whole) {
+  Value after = whole ? position_after(solution, move) : value_retain(move->result);
+  table_row(sheet);
+  if (solution->written.parts.count > 1) table_cell(sheet, "%zu", move->part + 1);
+  table_cell(sheet, "%s", report_game_move(report, move));
+  table_cell(sheet, "%s", report_game_position(report, after));
+  value_release(after);
+  if (solution->partizan && solution->result.form) table_cell(sheet, "%s", report_game(report, move->value));
+  return add_picture(report, sheet, move->result);
+}
+
+static bool write_moves(Report *report, const Solution *solution, Player player) {
+  const GameMoves *moves = &solution->moves[player];
+  bool whole = shows_whole_sums(report, solution);
+  Table *sheet = document_table(report->document);
+  if (solution->written.parts.count > 1) table_column(sheet, ALIGN_RIGHT, "part");
+  table_column(sheet, ALIGN_LEFT, "move");
+  table_column(sheet, ALIGN_LEFT, whole ? "leads to" : "the part becomes");
+  if (solution->partizan && solution->result.form)
+    table_column(sheet, ALIGN_LEFT, solution->written.parts.count > 1 ? "new total" : "value");
+
+  size_t count = 0, row = 0;
+  for (size_t i = 0; i < moves->count; i++) count += moves->items[i].outcome == solution->outcomes[player];
+  Excerpt excerpt = report_excerpt(report, count, MOST_MOVES);
+  for (size_t i = 0; i < moves->count; i++) {
+    if (moves->items[i].outcome != solution->outcomes[player]) continue;
+    if (excerpt_row(excerpt, sheet, row++, "moves") &&
+        !write_move(report, solution, sheet, &moves->items[i], whole))
+      return false;
+  }
+  return true;
+}
+
+static void write_options(Report *report, const Solution *solution, Player player, const char *subject) {
+  Buffer options = {0};
+  for (size_t i = 0; i < solution->moves[player].count; i++) {
+    const GameMove *move = &solution->moves[player].items[i];
+    if (move->outcome == GAME_WIN)
+      buffer_format(&options, "%s%s", options.length ? " or " : "", report_game(report, move->value));
+  }
+  document_paragraph(report->document, "%s %s%s.", subject,
+                     options.length ? "wins by moving to " : "has no winning move", buffer_string(&options));
+  buffer_free(&options);
+}
+
+static bool write_player(Report *report, const Solution *solution, Player player) {
+  Document *document = report->document;
+  const char *subject = solution->partizan
+                            ? document_format(document, "%s, moving first,", player_name(player))
+                            : "The first player";
+  GameOutcome outcome = solution->outcomes[player];
+  if (!value_has_positions(solution->subject) && solution->written.parts.count <= 1) {
+    write_options(report, solution, player, subject);
+  } else if (!solution->moves[player].count) {
+    document_paragraph(document, "%s has no move, and so %s.", subject,
+                       outcome == GAME_WIN ? "wins" : "loses");
+  } else if (outcome == GAME_LOSS) {
+    document_paragraph(document, "%s has no winning move%s.", subject,
+                       by_grundy(solution) ? ": every move leaves a Grundy number other than 0" : "");
+  } else {
+    document_paragraph(document, "%s %s%s:", subject,
+                       outcome == GAME_WIN ? "wins by"
+                                           : "cannot force a win, but can keep play going for ever by",
+                       by_grundy(solution) ? " leaving the Grundy number 0" : "");
+    return write_moves(report, solution, player);
+  }
+  return true;
+}
+
+/* ---- All together ---- */
+
+bool report_games(Report *report, const Solution *solution) {
+  const Thermograph *graph = solution->partizan && solution->result.form
+                                 ? game_thermograph(report->machine->games, solution->result.form)
+                                 : NULL;
+  if (!machine_check_games(report->machine, report->span)) return false;
+  if (report->options.json) {
+    add_fields(report, solution, graph);
+    return true;
+  }
+  write_headline(report, solution);
+  if (!write_start(report, solution)) return false;
+  if (graph) write_heat(report, solution->result.form, graph);
+  for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
+    if (!write_player(report, solution, player)) return false;
+  if (solution->written.is_incomplete)
+    document_note(report->document,
+                  "A value that is not written out here has the moves of its canonical form.");
+  if (value_is_number(solution->subject) &&
+      (!solution->written.parts.count ||
+       (solution->written.parts.count == 1 && !solution->written.parts.items->has_options)))
+    document_note(report->document, "`solve` reads a number as a game, in its canonical form. To see a "
+                                    "number, use `print`; for a model's worked answer, "
+                                    "`solve` the model itself.");
+  if (solution->result.rests_on && solution->verified == VERIFIED_NOTHING)
+    document_note(report->document, "The answer rests on the game's `symmetry`: --verify checks it.");
+  if (!report->options.explain) return true;
+  bool by_forms =
+      solution->result.form &&
+      (solution->partizan || (solution->written.parts.count <= 1 && !value_has_positions(solution->subject)));
+  return by_forms ? report_game_forms(report, solution)
+                  : report_game_work(report, solution->subject, solution->result.form);
+}

@@ -1,0 +1,29 @@
+/* What the parts of the report on an impartial or partizan game share. */
+#ifndef ORMSC_RUNTIME_REPORT_GAME_GAMES_H
+#define ORMSC_RUNTIME_REPORT_GAME_GAMES_H
+
+#include "runtime/report/report.h"
+
+/* ---- Positions (position.c). A line may name several, so they are written as a textbook would, Kayles(5) +
+   Kayles(3), without the names of the arguments. ---- */
+
+/* As report_value() writes it. */
+const char *report_game(Report *report, const Game *game);
+/* A position, a sum or a value. A long parameter, and a collection that a picture shows, become "…". */
+const char *report_game_position(Report *report, Value game);
+/* With its written options, where those are not the canonical ones. */
+const char *report_game_part(Report *report, const WrittenPart *part);
+/* The decision; or for a move in a bare value, "to 1/2". */
+const char *report_game_move(Report *report, const GameMove *move);
+
+/* The pictures of a sum's parts side by side; NULL if some part has none. False if a `view` fails. */
+bool report_game_picture(Report *report, Value game, const char **lines);
+
+/* ---- The working. Each gives false on an error. ---- */
+
+/* How a canonical form comes about: of the first few parts of a sum, and then of the whole (form.c). */
+bool report_game_forms(Report *report, const Solution *solution);
+/* The mex table or, for a game without a value, the table of outcomes (work.c). */
+bool report_game_work(Report *report, Value game, const Game *value);
+
+#endif

@@ -1,0 +1,137 @@
+/* What `solve` says about a model's position, or a sum of them. */
+#include "runtime/report/model/model.h"
+
+#include "runtime/eval/position.h"
+
+/* "6 steps", "cost 11", "largest cost 4". */
+static const char *describe_value(Report *report, IrObjective objective, Number value) {
+  static const char *const totals[] = {"", "largest ", "smallest ", "product of "};
+  if (objective.amount == IR_AMOUNT_STEPS && number_is_small(value))
+    return report_counted(report, (uint64_t)number_small(value), "step");
+  return document_format(report->document, "%s%s%s %s", totals[objective.total], plan_amount_name(objective),
+                         objective.total == IR_TOTAL_PRODUCT ? "s" : "", report_number(report, value));
+}
+
+/* "expected discounted cost 11", "worst-case number of steps 3". */
+static const char *describe_value_with_nature(Report *report, const Solution *solution) {
+  static const char *const amounts[] = {"number of steps", "cost", "reward"};
+  static const char *const totals[] = {"", "largest ", "smallest ", "product of ", "average "};
+  IrObjective objective = position_model(solution->subject)->objective;
+  bool average = objective.total == IR_TOTAL_AVERAGE;
+  return document_format(
+      report->document, "%s%s%s%s%s%s %s", solution->has_adversary ? "worst-case " : "",
+      solution->has_chance && !average ? "expected " : "",
+      number_less(position_instance(solution->subject)->discount, NUMBER_ONE) ? "discounted " : "",
+      totals[objective.total], amounts[objective.amount],
+      average                               ? " per step"
+      : objective.total == IR_TOTAL_PRODUCT ? "s"
+                                            : "",
+      report_number(report, solution->result.lower));
+}
+
+static void write_headline(Report *report, const char *title, const Solution *solution, Json *fields) {
+  const Result *result = &solution->result;
+  document_headline(
+      report->document, report_method(report, result), "%s: %s", title,
+      !result->feasible ? "infeasible"
+      : solution->has_nature
+          ? describe_value_with_nature(report, solution)
+          : describe_value(report, position_model(solution->subject)->objective, result->lower));
+  json_number(fields, "value", result->lower);
+  json_bool(fields, "feasible", result->feasible);
+  json_text(fields, "method", method_title(result->method));
+  json_count(fields, "states", result->state_count);
+}
+
+static void write_assumptions(Report *report, const Solution *solution, Json *fields) {
+  static const char *const LINES[] = {[RESTS_ON_BOUND] = "`bound`",
+                                      [RESTS_ON_SYMMETRY] = "`symmetry`",
+                                      [RESTS_ON_BOUND | RESTS_ON_SYMMETRY] = "`bound` and `symmetry`"};
+  Json *assumed = json_array(fields, "rests_on");
+  unsigned rests_on = solution->result.rests_on;
+  if (!rests_on) return;
+  if (solution->verified == VERIFIED_EVERYWHERE) {
+    document_note(report->document, "Verified: the model's %s held in every state that can be reached.",
+                  LINES[rests_on]);
+  } else if (solution->verified == VERIFIED_ANSWER) {
+    document_note(report->document,
+                  "Verified: the answer is the same without the model's %s. Only the states of an optimal "
+                  "plan could be checked one by one.",
+                  LINES[rests_on]);
+  } else {
+    document_note(report->document, "This rests on the model's %s, which --verify %s.", LINES[rests_on],
+                  solution->verified == VERIFIED_NEARBY ? "could not check in full" : "checks");
+    if (rests_on & RESTS_ON_BOUND) json_text(assumed, NULL, "bound");
+    if (rests_on & RESTS_ON_SYMMETRY) json_text(assumed, NULL, "symmetry");
+  }
+}
+
+static bool write_infeasible(Report *report, const char *title, const Solution *solution, Json *fields) {
+  Document *document = report->document;
+  Infeasibility why = solution->why;
+  const char *picture = NULL, *reason = why.example
+                                            ? document_format(document, "%s. %s", why.reason, why.example)
+                                            : why.reason;
+  if (!solution->has_nature && !report_picture(report, solution->subject, &picture)) return false;
+  if (picture) document_preformatted(document, picture);
+  document_paragraph(document, "%s%s", solution->has_nature ? "It has no solution: " : "", reason);
+  if (why.advice) document_paragraph(document, "%s", why.advice);
+  json_text(fields, "reason", reason);
+  machine_warn(report->machine, report->span, "%s is infeasible: %s", title,
+               solution->has_nature ? why.reason : "no plan reaches the end");
+  return true;
+}
+
+static bool write_position(Report *report, const char *title, const Solution *solution, Json *fields) {
+  write_headline(report, title, solution, fields);
+  bool has_plan = !value_is_none(solution->plan),
+       has_policy = solution->has_nature && (!has_plan || report->options.json);
+  bool ok = !solution->result.feasible ? write_infeasible(report, title, solution, fields)
+                                       : (!has_policy || report_policy(report, solution, fields)) &&
+                                             (!has_plan || report_plan(report, solution, fields));
+  write_assumptions(report, solution, fields);
+  return ok;
+}
+
+static bool write_answer(Report *report, const Solution *parts, size_t count) {
+  Json *fields = report->document->fields;
+  json_text(fields, "kind", "model");
+  if (count == 1) return write_position(report, report_title(report), parts, fields);
+  Number total = NUMBER_ZERO;
+  for (size_t i = 0; i < count; i++) number_replace(&total, number_add(total, parts[i].result.lower));
+  document_headline(report->document, NULL, "%s: %s, the sum of its parts' values", report_title(report),
+                    report_number(report, total));
+  json_number(fields, "value", total);
+  number_release(total);
+  Json *array = json_array(fields, "parts");
+  for (size_t i = 0; i < count; i++)
+    if (!write_position(report, report_value(report, parts[i].subject), &parts[i], json_object(array, NULL)))
+      return false;
+  return true;
+}
+
+static bool write_work(Report *report, const Solution *parts, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    const IrModel *model = position_model(parts[i].subject);
+    if (count > 1)
+      document_heading(report->document, "Part %zu: %s", i + 1, report_value(report, parts[i].subject));
+    if (!i || model != position_model(parts[i - 1].subject)) report_equation(report, model);
+    if (!report_stages(report, &parts[i]) || (parts[i].has_nature && !report_rounds(report, &parts[i])))
+      return false;
+  }
+  return true;
+}
+
+bool report_model(Report *report, Value subject) {
+  size_t count;
+  const Value *parts = sum_parts(&subject, &count);
+  Solution *solutions = memory_zeroed(count, sizeof *solutions);
+  bool ok = true;
+  for (size_t i = 0; ok && i < count; i++)
+    ok = solution_find(report->session, report->span, parts[i], &solutions[i]);
+  ok = ok && write_answer(report, solutions, count) &&
+       (!report->options.explain || report->options.json || write_work(report, solutions, count));
+  for (size_t i = 0; i < count; i++) solution_free(&solutions[i]);
+  free(solutions);
+  return ok;
+}

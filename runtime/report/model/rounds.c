@@ -1,0 +1,192 @@
+/* The rounds of policy iteration and of value iteration, as a textbook tabulates them. */
+#include "runtime/report/model/model.h"
+
+#include "runtime/eval/position.h"
+
+enum {
+  MOST_STATES = 500,
+  MOST_ROWS = 15,
+  MOST_ROUNDS = 6,
+  MOST_FULL_ROUNDS = 50,
+  LONGEST_FRACTION_BITS = 40
+};
+
+typedef struct RoundTables {
+  Report *report;
+  Document *document;
+  const Solution *solution;
+  const IrModel *model;
+  bool average;
+  Rounds rounds; /* borrowed */
+  StateRows rows;
+  Excerpt excerpt;
+  Moves *moves; /* of each row that is shown */
+} RoundTables;
+
+/* Takes a total in the solvers' sign; NUMBER_NONE is infeasible. */
+static void total_cell(const RoundTables *work, Table *sheet, Number total, bool exactly) {
+  Number shown = model_flip(work->model, number_is_none(total) ? NUMBER_INFINITY : total);
+  exactly &= work->report->options.full || number_size(shown) <= LONGEST_FRACTION_BITS;
+  table_cell(sheet, "%s", (exactly ? report_number : report_decimal)(work->report, shown));
+  number_release(shown);
+}
+
+static void decision_cell(const RoundTables *work, Table *sheet, size_t row, const Round *round) {
+  uint32_t choice = round->choices[work->rows.list.items[row].index];
+  table_cell(sheet, "%s",
+             choice == NO_MOVE ? "" : report_value(work->report, work->moves[row].decisions.items[choice]));
+}
+
+/* False if the row is left out. */
+static bool start_row(const RoundTables *work, Table *sheet, size_t row) {
+  if (!excerpt_row(work->excerpt, sheet, row, "states")) return false;
+  Value position = work->rows.list.items[row].position;
+  policy_state_cells(work->report, &work->rows, position, position, sheet);
+  return true;
+}
+
+/* ---- Policy iteration ---- */
+
+/* Only the differences of biases matter, and by hand one sets the last to 0. Gives the bias to subtract. */
+static Number origin_of_biases(const RoundTables *work, const Round *round) {
+  for (size_t row = work->rounds.count; row--;) {
+    Number bias = round->biases[work->rows.list.items[row].index];
+    if (!number_is_none(bias)) return bias;
+  }
+  return NUMBER_ZERO;
+}
+
+static void write_policy_round(const RoundTables *work, const Round *round, const Round *next) {
+  Table *sheet = document_table(work->document);
+  policy_state_columns(&work->rows, sheet);
+  table_column(sheet, ALIGN_LEFT, "policy");
+  table_column(sheet, ALIGN_RIGHT, work->average ? "gain g" : "value f");
+  if (work->average) table_column(sheet, ALIGN_RIGHT, "relative value f");
+  if (next) table_column(sheet, ALIGN_LEFT, "improved to");
+  Number origin = origin_of_biases(work, round);
+  for (size_t row = 0; row < work->rounds.count; row++) {
+    if (!start_row(work, sheet, row)) continue;
+    size_t state = work->rows.list.items[row].index;
+    decision_cell(work, sheet, row, round);
+    total_cell(work, sheet, round->values[state], true);
+    if (!number_is_none(round->biases[state])) {
+      Number relative = number_subtract(round->biases[state], origin);
+      total_cell(work, sheet, relative, true);
+      number_release(relative);
+    }
+    if (next && next->choices[state] != round->choices[state]) decision_cell(work, sheet, row, next);
+  }
+}
+
+static void write_policy_iteration(const RoundTables *work) {
+  const RoundList *policies = &work->rounds.policies;
+  if (!policies->count) return;
+  document_heading(work->document, "Policy iteration");
+  document_paragraph(
+      work->document,
+      "Start with %s. In each round, solve the policy's equations%s, and then change its decision "
+      "wherever another does strictly better by those values.",
+      work->rounds.from_first_moves ? "the first feasible decision in each state"
+                                    : "a policy that is sure to end",
+      work->average ? " for g and f, with f = 0 in the last state" : "");
+  for (size_t i = 0; i < policies->count; i++) {
+    document_paragraph(work->document, "Round %zu:", i + 1);
+    write_policy_round(work, &policies->items[i], i + 1 < policies->count ? &policies->items[i + 1] : NULL);
+  }
+  if (work->rounds.policy_settled)
+    document_paragraph(work->document, "No decision does better, so these values are optimal.");
+  else
+    document_note(work->document, "The policy can still be improved; the later rounds are left out.");
+  work->report->shortened |= !work->rounds.policy_settled && !work->report->options.full;
+}
+
+/* ---- Value iteration ---- */
+
+static bool exact_cell(const RoundTables *work, Table *sheet, size_t row) {
+  Result result;
+  bool solved = solution_look_up(work->solution, work->rows.list.items[row].position, (Request){0}, &result);
+  table_cell(sheet, "%s", report_decimal(work->report, result.lower));
+  result_free(&result);
+  return solved;
+}
+
+static const char *limit_of_values(const RoundTables *work) {
+  if (work->average) return "In the long run each further step adds the gain g, on average.";
+  if (work->model->objective.total != IR_TOTAL_SUM)
+    return "They come to the exact values f* after finitely many rounds.";
+  if (number_less(position_instance(work->solution->subject)->discount, NUMBER_ONE))
+    return "They approach the exact values f*: each round multiplies the greatest error by the discount, or "
+           "less.";
+  return "They need not reach the exact values f*, which count only policies that end.";
+}
+
+static bool write_value_iteration(RoundTables *work) {
+  const RoundList *horizons = &work->rounds.horizons;
+  if (!horizons->count) return true;
+  bool summed = work->average || work->model->objective.total == IR_TOTAL_SUM;
+  document_heading(work->document, "Value iteration");
+  document_paragraph(
+      work->document,
+      "%s, each round puts the last round's values into the functional equation, so column fn has "
+      "the best total %s n steps. %s",
+      summed ? "From f0 = 0" : "With every state infeasible at first",
+      summed ? "of at most" : "if play must end within", limit_of_values(work));
+  Table *sheet = document_table(work->document);
+  policy_state_columns(&work->rows, sheet);
+  for (size_t i = 0; i < horizons->count; i++)
+    table_column(sheet, ALIGN_RIGHT, document_format(work->document, "f%zu", i + 1));
+  table_column(sheet, ALIGN_LEFT, document_format(work->document, "best for f%zu", horizons->count));
+  table_column(sheet, ALIGN_RIGHT, work->average ? "g" : "f*");
+  table_rule_column(sheet);
+  for (size_t row = 0; row < work->rounds.count; row++) {
+    if (!start_row(work, sheet, row)) continue;
+    size_t state = work->rows.list.items[row].index;
+    for (size_t i = 0; i < horizons->count; i++)
+      total_cell(work, sheet, horizons->items[i].values[state], false);
+    decision_cell(work, sheet, row, &ARRAY_LAST(horizons));
+    if (!exact_cell(work, sheet, row)) return false;
+  }
+  if (work->rounds.values_settled)
+    document_paragraph(work->document, "The last round changed nothing.");
+  else
+    document_note(work->document, "The later rounds are left out.");
+  return true;
+}
+
+static bool write_tables(RoundTables *work, const Result *result) {
+  size_t count = work->rounds.count;
+  work->rows = policy_rows(work->solution, result, NULL, count);
+  work->excerpt = report_excerpt(work->report, count, MOST_ROWS);
+  work->moves = memory_zeroed(count, sizeof *work->moves);
+  bool going = true;
+  for (size_t row = 0; going && row < count; row++)
+    if (excerpt_shows(work->excerpt, row))
+      going = moves_list(work->report->machine, work->report->span, work->rows.list.items[row].position,
+                         &work->moves[row]);
+  if (going) write_policy_iteration(work);
+  going = going && write_value_iteration(work);
+  for (size_t row = 0; row < count; row++) moves_free(&work->moves[row]);
+  free(work->moves);
+  policy_free_rows(&work->rows);
+  return going;
+}
+
+bool report_rounds(Report *report, const Solution *solution) {
+  bool full = report->options.full;
+  Request request = {.wants = WANT_ROUNDS,
+                     .most_states = full ? SIZE_MAX : MOST_STATES,
+                     .most_rows = full ? MOST_FULL_ROUNDS : MOST_ROUNDS};
+  Result result;
+  bool done = solution_look_up(solution, solution->subject, request, &result);
+  if (result.too_many_states) {
+    document_note(report->document, "The rounds of policy iteration are left out for more than %d states.",
+                  MOST_STATES);
+    report->shortened = true;
+  }
+  RoundTables work = {report, report->document, solution, position_model(solution->subject),
+                      .rounds = result.rounds};
+  work.average = work.model->objective.total == IR_TOTAL_AVERAGE;
+  done = done && (!result.rounds.horizons.count || write_tables(&work, &result));
+  result_free(&result);
+  return done;
+}

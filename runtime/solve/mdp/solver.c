@@ -1,0 +1,82 @@
+#include "runtime/solve/mdp/solver.h"
+
+#include "runtime/solve/graph/explorer.h"
+#include "runtime/solve/mdp/results.h"
+
+MdpSolver *mdp_new(const Space *space) {
+  MdpSolver *mdp = memory_new(1, sizeof *mdp);
+  *mdp = (MdpSolver){.objective = space->objective, .table = table_new(space)};
+  return mdp;
+}
+
+void mdp_free(MdpSolver *mdp) {
+  if (!mdp) return;
+  table_free(&mdp->table);
+  ARRAY_FREE(&mdp->marks);
+  ARRAY_FREE(&mdp->choices);
+  number_free_array(mdp->values.items, mdp->values.count);
+  number_free_array(mdp->biases.items, mdp->biases.count);
+  number_free_array(mdp->denominators.items, mdp->denominators.count);
+  free(mdp);
+}
+
+static bool solve(MdpSolver *mdp, SolveContext *context, StateId id) {
+  bool is_new = !results_ready(mdp, id);
+  size_t before = mdp->table.count - is_new;
+  mdp->has_later_starts |= id && is_new;
+  bool solved = induction_solve(mdp, context, id);
+  context->method = mdp->cyclic_method ? mdp->cyclic_method : METHOD_BACKWARD_INDUCTION;
+  context->states += mdp->table.count - before;
+  return solved;
+}
+
+static bool value_moves(MdpSolver *mdp, SolveContext *context, StateId id, Request request, Result *result) {
+  NumberedMoves lookup = {0};
+  bool going = results_expand(mdp, context, id, &lookup);
+  Valuation valuation = results_valuation(mdp);
+  for (uint32_t move = 0; going && move < lookup.choices.count; move++) {
+    Worth worth = worth_of_tree(&valuation, choices_tree(&lookup.choices, move), lookup.choices.parts);
+    bool is_feasible = !number_is_none(worth.gain);
+    if (is_feasible && !worth_compare(worth, results_worth(mdp, id))) ARRAY_PUSH(&result->best, move);
+    ARRAY_PUSH(&result->move_values, is_feasible ? number_retain(worth.gain) : NUMBER_INFINITY);
+    if (request.wants & WANT_MOVE_VALUE && move == request.move)
+      result_settle(result, number_retain(worth.gain));
+    going = solve_spend(context, number_is_big(worth.gain) ? number_size(worth.gain) / 8 : 1);
+    worth_release(worth);
+  }
+  results_free_lookup(&lookup);
+  return going;
+}
+
+/* The table may hold the states of other starts too. */
+static uint64_t count_states(const MdpSolver *mdp, SolveContext *context, StateId id, const Word *state) {
+  if (!id && !mdp->has_later_starts) return mdp->table.count;
+  StateTable table = table_new(context->space);
+  uint64_t count = reach_within(context, state, mdp->table.count, &table) ? table.count : mdp->table.count;
+  table_free(&table);
+  return count;
+}
+
+/* Backward induction is taken wherever it suffices, and each objective has one method for cycles. So there is
+   no method to choose, but one that would not be right is still refused. */
+bool mdp_solve(MdpSolver *mdp, SolveContext *context, const Word *state, Request request, Result *result) {
+  StateId id = results_id(mdp, state);
+  if (!solve(mdp, context, id) || !symmetry_copy_choice(mdp, context, id)) return false;
+  if (request.method == METHOD_BACKWARD_INDUCTION && mdp->cyclic_method) {
+    context->objection = "play can return to a state";
+    return solve_fault(context, FAULT_METHOD, NULL);
+  }
+  result_settle(result, number_retain(mdp->values.items[id]));
+  result->method = context->method;
+  result->state_count =
+      request.wants & WANT_STATE_COUNT ? count_states(mdp, context, id, state) : mdp->table.count;
+  result->choice = mdp->choices.items[id];
+  result->needs_memory = mdp->needs_memory;
+  if (request.wants & (WANT_BEST | WANT_MOVE_VALUE) && !value_moves(mdp, context, id, request, result))
+    return false;
+  if (request.wants & WANT_ROUNDS && result->feasible && mdp->cyclic_method)
+    return rounds_record(context, state, request, result);
+  if (!(request.wants & WANT_POLICY)) return true;
+  return result->feasible ? mdp_policy_states(mdp, context, state, &result->states)
+                          : mdp_find_obstacle(mdp, context, state, &result->obstacle);
+}

@@ -1,0 +1,140 @@
+#include "runtime/solve/method.h"
+
+#include "runtime/solve/paths/search.h"
+
+/* ---- What the methods need. Each gives NULL if the space has it. ---- */
+
+static const char *needs_unit_steps(const Space *space, Number floor) {
+  (void)floor;
+  return space->unit_steps ? NULL : "it finds the fewest steps, and the objective is not `minimize steps`";
+}
+
+static const char *needs_no_negative_sum(const Space *space, Number floor) {
+  if (space->objective.total != TOTAL_SUM) return "it needs amounts that are added up";
+  if (number_equal(floor, NUMBER_ZERO)) return NULL;
+  return "it needs costs that are never negative, and here a cost may be negative (a reward counts as one)";
+}
+
+static const char *needs_monotone_total(const Space *space, Number floor) {
+  if (space->objective.total == TOTAL_SUM) return needs_no_negative_sum(space, floor);
+  if (space->objective.total == TOTAL_MAX) return NULL;
+  return "it needs costs that are added up, or a largest cost that is minimized";
+}
+
+static const char *needs_bound(const Space *space, Number floor) {
+  (void)floor;
+  return space->bound ? NULL : "it needs a `bound` line, and the model has none";
+}
+
+static const char *needs_bound_or_floor(const Space *space, Number floor) {
+  if (space->bound || !number_is_none(floor)) return NULL;
+  return "it needs a `bound` line, or a sum or a product that no step can improve";
+}
+
+static bool adds_up(const Space *space) {
+  return space->objective.total == TOTAL_SUM || space->objective.total == TOTAL_AVERAGE;
+}
+
+static const char *needs_sum(const Space *space, Number floor) {
+  (void)floor;
+  return adds_up(space) ? NULL : "it needs amounts that are added up";
+}
+
+static const char *needs_no_sum(const Space *space, Number floor) {
+  (void)floor;
+  return adds_up(space) ? "it only approaches the exact values" : NULL;
+}
+
+/* ---- The table ---- */
+
+enum { PATHS = 1 << FAMILY_PATHS, MDP = 1 << FAMILY_MDP, COMBINATORIAL = 1 << FAMILY_COMBINATORIAL };
+enum { USES_BOUND = 1, NO_SPLITS = 2, STORES_NOTHING = 4 };
+
+static const struct {
+  const char *title, *name;
+  unsigned families; /* in which it can be asked for by name; elsewhere the family's solver chooses it */
+  SearchStatus (*search)(PathSearch *search); /* in FAMILY_PATHS */
+  const char *(*objection)(const Space *space, Number floor);
+  unsigned traits;
+} METHODS[METHOD_COUNT] = {
+    [METHOD_AUTOMATIC] = {"any method", "auto", UINT32_MAX, search_automatically},
+    [METHOD_BACKWARD_INDUCTION] = {"backward induction", "backward", PATHS | MDP, backward_induction},
+    [METHOD_BREADTH_FIRST] = {"breadth-first search", "bfs", PATHS, fewest_steps, needs_unit_steps,
+                              NO_SPLITS},
+    [METHOD_DIJKSTRA] = {"Dijkstra's algorithm", "dijkstra", PATHS, best_first, needs_monotone_total,
+                         NO_SPLITS},
+    [METHOD_BELLMAN_FORD] = {"the Bellman-Ford algorithm", "bellman-ford", PATHS, bellman_ford},
+    [METHOD_A_STAR] = {"A* search", "astar", PATHS, best_first, needs_bound, USES_BOUND | NO_SPLITS},
+    [METHOD_IDA_STAR] = {"IDA* search", "idastar", PATHS, ida_star, needs_no_negative_sum,
+                         USES_BOUND | NO_SPLITS | STORES_NOTHING},
+    [METHOD_BRANCH_AND_BOUND] = {"branch and bound", "branch-and-bound", PATHS, branch_and_bound, needs_bound,
+                                 USES_BOUND | NO_SPLITS},
+    [METHOD_WIDENING] = {"widening search", "widening", PATHS, widening, needs_bound_or_floor, USES_BOUND},
+    [METHOD_POLICY_ITERATION] = {"policy iteration", "policy-iteration", MDP, .objection = needs_sum},
+    [METHOD_VALUE_ITERATION] = {"value iteration", "value-iteration", MDP, .objection = needs_no_sum},
+    [METHOD_GRUNDY] = {"Grundy numbers"},
+    [METHOD_CANONICAL_FORMS] = {"canonical forms"},
+    [METHOD_RETROGRADE] = {"retrograde analysis", "retrograde", COMBINATORIAL},
+    [METHOD_STRATEGY_ITERATION] = {"strategy iteration"},
+    [METHOD_TRANSPOSITIONS] = {"alpha-beta with a transposition table"},
+    [METHOD_ALPHA_BETA] = {"alpha-beta", .traits = STORES_NOTHING},
+    [METHOD_DEPTH_LIMITED] = {"depth-limited search", .traits = STORES_NOTHING},
+    [METHOD_SADDLE_POINT] = {"saddle point"},
+    [METHOD_LIFTING] = {"simplex method and p-adic lifting"},
+    [METHOD_PRECISE_LIFTING] = {"simplex method in high precision and p-adic lifting"},
+    [METHOD_PIVOTING] = {"exact simplex method"},
+    [METHOD_ENUMERATION] = {"listing the states"},
+};
+
+const char *method_name(Method method) {
+  return METHODS[method].name;
+}
+
+const char *method_title(Method method) {
+  return METHODS[method].title;
+}
+
+Method method_named(const char *name) {
+  Method method = METHOD_AUTOMATIC;
+  while (method < METHOD_COUNT && !(METHODS[method].name && !strcmp(METHODS[method].name, name))) method++;
+  return method;
+}
+
+bool method_uses_bound(Method method) {
+  return METHODS[method].traits & USES_BOUND;
+}
+
+bool method_stores_states(Method method) {
+  return !(METHODS[method].traits & STORES_NOTHING);
+}
+
+bool method_serves(Method method, Family family) {
+  return method < METHOD_COUNT && METHODS[method].families & 1U << family;
+}
+
+SearchStatus search_by(PathSearch *search, Method method) {
+  return METHODS[method].search(search);
+}
+
+Family family_of_model(const Space *space) {
+  bool has_nature = space->has_chance || space->has_adversary || space->objective.total == TOTAL_AVERAGE ||
+                    number_less(space->objective.discount, NUMBER_ONE);
+  return has_nature ? FAMILY_MDP : FAMILY_PATHS;
+}
+
+Number method_floor(const Space *space, Number promised) {
+  if (space->unit_steps) return NUMBER_ZERO;
+  if (space->objective.total != TOTAL_SUM && space->objective.total != TOTAL_PRODUCT) return NUMBER_NONE;
+  /* Each part of a split has an ending of its own. */
+  return space->may_split && !number_equal(promised, NUMBER_ZERO) ? NUMBER_NONE : promised;
+}
+
+const char *method_objection(Method method, const Space *space, Number floor) {
+  Family family = family_of_model(space);
+  if (!method_serves(method, family))
+    return family == FAMILY_MDP ? "the model has chance, an adversary, a discount or an average"
+                                : "nature has no part in it";
+  if (METHODS[method].traits & NO_SPLITS && space->may_split)
+    return "it follows one position at a time, and here `become` may split a position";
+  return METHODS[method].objection ? METHODS[method].objection(space, method_floor(space, floor)) : NULL;
+}

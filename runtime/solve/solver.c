@@ -1,0 +1,98 @@
+#include "runtime/solve/solver.h"
+
+#include "runtime/solve/combinatorial/games.h"
+#include "runtime/solve/graph/explorer.h"
+#include "runtime/solve/mdp/solver.h"
+#include "runtime/solve/minimax/search.h"
+#include "runtime/solve/minimax/solver.h"
+#include "runtime/solve/paths/plan.h"
+
+/* Only the members of its family are in use. */
+struct Solver {
+  Space *space;
+  SolverOptions options;
+  PathSolver *paths;
+  MdpSolver *mdp;
+  MinimaxSolver minimax;
+  Grundy grundy;
+  Partizan partizan;
+  Retrograde retrograde;
+  FinitenessCheck finiteness;
+};
+
+Solver *solver_new(Space *space, SolverOptions options) {
+  Solver *solver = memory_copy(&(Solver){.space = space, .options = options}, 1, sizeof *solver);
+  Space *plain = space->reduce ? &solver->options.plain : NULL;
+  if (options.family == FAMILY_PATHS)
+    solver->paths = path_solver_new(space, plain, options.floor, METHOD_AUTOMATIC);
+  if (options.family == FAMILY_MDP) solver->mdp = mdp_new(space);
+  if (options.family == FAMILY_MINIMAX) solver->minimax = minimax_solver_new(space);
+  if (options.family != FAMILY_COMBINATORIAL) return solver;
+  solver->grundy = grundy_new(space);
+  solver->partizan = partizan_new(space, options.games);
+  solver->retrograde = retrograde_new(space, options.partizan, options.misere);
+  solver->finiteness = finiteness_new(space);
+  return solver;
+}
+
+void solver_free(Solver *solver) {
+  if (!solver) return;
+  path_solver_free(solver->paths);
+  mdp_free(solver->mdp);
+  minimax_solver_free(&solver->minimax);
+  grundy_free(&solver->grundy);
+  partizan_free(&solver->partizan);
+  retrograde_free(&solver->retrograde);
+  finiteness_free(&solver->finiteness);
+  free(solver);
+}
+
+const char *solver_objection(const Solver *solver, Method method) {
+  return method_objection(method, solver->space, solver->paths ? solver->paths->floor : NUMBER_NONE);
+}
+
+static bool solve_model(Solver *solver, SolveContext *context, const Word *state, Request request,
+                        Result *result) {
+  if (request.method && (context->objection = solver_objection(solver, request.method)))
+    return solve_fault(context, FAULT_METHOD, NULL);
+  if (request.wants & WANT_STAGES) return stages_find(context, state, request.most_states, result);
+  if (solver->paths) return path_solve(solver->paths, context, state, request, result);
+  if (!mdp_solve(solver->mdp, context, state, request, result)) return false;
+  return !(request.wants & (WANT_PLAN | WANT_ALL_PLANS)) ||
+         mdp_find_plans(solver->mdp, context, &solver->options.plain, state, request, result);
+}
+
+static bool solve_combinatorial(Solver *solver, SolveContext *context, const Word *state, Request request,
+                                Result *result) {
+  if (request.wants & WANT_FINITENESS) return finiteness_check(&solver->finiteness, context, state);
+  uint32_t heap = 0;
+  result->exact = request.method == METHOD_RETROGRADE
+                      ? retrograde_solve(&solver->retrograde, context, state, request.mover, &result->outcome)
+                  : solver->options.partizan
+                      ? partizan_solve(&solver->partizan, context, state, &result->form)
+                      : grundy_solve(&solver->grundy, context, state, &heap);
+  result->method = context->method;
+  if (result->exact && result->method == METHOD_GRUNDY)
+    result->form = game_of_nimber(solver->options.games, heap);
+  return result->exact;
+}
+
+static bool solve_minimax(Solver *solver, SolveContext *context, const Word *state, Request request,
+                          Result *result) {
+  if (request.method == METHOD_ALPHA_BETA) return alphabeta_solve(context, state, request, result);
+  if (request.method == METHOD_DEPTH_LIMITED) return searcher_solve(context, state, request, result);
+  return minimax_solve(&solver->minimax, context, &solver->options.plain, state, request, result);
+}
+
+bool solver_solve(Solver *solver, SolveContext *context, const Word *state, Request request, Result *result) {
+  static bool (*const SOLVE[])(Solver *, SolveContext *, const Word *, Request,
+                               Result *) = {[FAMILY_PATHS] = solve_model,
+                                            [FAMILY_MDP] = solve_model,
+                                            [FAMILY_COMBINATORIAL] = solve_combinatorial,
+                                            [FAMILY_MINIMAX] = solve_minimax};
+  *result = (Result){.lower = NUMBER_MINUS_INFINITY, .upper = NUMBER_INFINITY, .choice = NO_MOVE};
+  if (SOLVE[solver->options.family](solver, context, state, request, result)) return true;
+  if (!result->exact && !number_is_none(context->lower)) result->lower = number_retain(context->lower);
+  if (!result->exact && !number_is_none(context->upper)) result->upper = number_retain(context->upper);
+  return false;
+}
