@@ -1,4 +1,4 @@
-#include "runtime/cli/arguments.h"
+#include "runtime/cli/command.h"
 
 #include <stdio.h>
 #include <string.h>

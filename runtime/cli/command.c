@@ -4,7 +4,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "runtime/cli/prompt.h"
 #include "runtime/cli/watch.h"
 #include "support/hash.h"
 #include "support/spelling.h"

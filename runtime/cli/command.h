@@ -28,4 +28,25 @@ OrmscStatus command_help(Console *console);
 OrmscStatus command_completion(Console *console);
 OrmscStatus command_manual(Console *console);
 
+/* ---- arguments.c ---- */
+
+/* Reads the command line. Flags may stand anywhere, as `--flag value`, `--flag=value` or `-Dn=3`; after `--`
+   every word is an operand.
+
+   `words` ends with NULL. `*command` is NULL if none is named. Gives NULL, or the first error, which the
+   caller frees; the other flags are read all the same, so that --json and --color apply to it. */
+UsageError *arguments_read(char *const *words, const Command **command, Options *options);
+
+/* ---- help.c: --help, and the words that it shares with the man page ---- */
+
+#define HELP_TAGLINE "exact solutions of sequential-decision models, combinatorial games and matrix games"
+
+/* For one command, or with NULL for the whole program. */
+OrmscStatus help_show(Console *console, const Command *command);
+
+/* "-D, --define NAME=EXPR". */
+void help_write_synopsis(Buffer *out, const Option *option);
+/* Its help, its choices and its default. */
+void help_write_description(Buffer *out, const Option *option);
+
 #endif

@@ -106,9 +106,10 @@ static OrmscStatus show_output(void *user, const OrmscOutput *output) {
   return ORMSC_DONE;
 }
 
+/* All output has been flushed, and the work that was cut short cannot be tidied. */
 static void end_process(void *context, OrmscStatus status) {
   (void)context;
-  exit((int)status);
+  _exit((int)status);
 }
 
 static bool is_capable_terminal(int file) {

@@ -37,4 +37,12 @@ void console_end_progress(Console *console);
 /* In write_file.c. Writes all of the bytes or leaves the file as it was. Gives NULL, or the reason. */
 const char *file_write(const char *path, const char *bytes, size_t length);
 
+/* In prompt.c. Between these two, the library can ask for lines. */
+void prompt_open(Console *console);
+void prompt_close(Console *console);
+
+/* In fault.c. Call it in the thread that works, whose stack may overflow. The console, if any, is read when a
+   fault comes. A signal that already has a handler, such as a sanitizer's, keeps it. */
+void fault_watch(const Console *console);
+
 #endif

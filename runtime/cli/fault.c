@@ -1,4 +1,6 @@
-#include "runtime/cli/fault.h"
+/* What happens when ormsc itself goes wrong: after a broken invariant or a fatal signal it says so, and ends
+   with ORMSC_FAULT. The heap may be damaged by then, so the message is written without it. */
+#include "runtime/cli/console.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "runtime/cli/help.h"
+#include "runtime/cli/command.h"
 
 #include <string.h>
 

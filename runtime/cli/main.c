@@ -4,9 +4,7 @@
 #include <malloc.h>
 #endif
 
-#include "runtime/cli/arguments.h"
-#include "runtime/cli/fault.h"
-#include "runtime/cli/help.h"
+#include "runtime/cli/command.h"
 #include "runtime/cli/watch.h"
 
 static OrmscStatus dispatch(Console *console, const Command *command) {

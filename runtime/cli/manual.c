@@ -1,7 +1,7 @@
 /* `ormsc manual`: the man page, made from the tables of commands and options. */
 #include <string.h>
 
-#include "runtime/cli/help.h"
+#include "runtime/cli/command.h"
 
 static const char HEAD[] =
     ".TH ORMSC 1 \"\" \"ormsc " ORMSC_VERSION "\" \"User Commands\"\n"

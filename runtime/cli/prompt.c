@@ -1,4 +1,7 @@
-#include "runtime/cli/prompt.h"
+/* Lines from standard input. A terminal gets libedit's editing and history. That library is loaded only
+   then, since it would slow the start of every command; without it, the terminal's own editing serves. A line
+   from a pipe is echoed, so that the output reads as it would on a terminal. */
+#include "runtime/cli/console.h"
 
 #include <dlfcn.h>
 #include <errno.h>

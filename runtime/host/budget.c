@@ -2,8 +2,12 @@
 
 #include <math.h>
 
+#include "runtime/host/stack.h"
+
 enum { WORK_BETWEEN_POLLS = 4096 };
 static const double SECONDS_BETWEEN_MEASUREMENTS = 0.01, LONGEST_PAUSE_SECONDS = 0.1;
+
+_Thread_local uintptr_t stack_limit;
 
 Budget budget_start(const OrmscHost *host, double time_limit, size_t memory_limit) {
   Budget budget = {.host = host, .time_limit = time_limit, .memory_limit = memory_limit};

@@ -1,14 +1,12 @@
-/* Work on the host's large stack, and a check that it does not overflow. */
+/* A check that the host's stack does not overflow. */
 #ifndef ORMSC_RUNTIME_HOST_STACK_H
 #define ORMSC_RUNTIME_HOST_STACK_H
 
-#include "include/ormsc.h"
+#include <stdint.h>
+
 #include "support/memory.h"
 
-/* Gives what `work` gives. */
-int stack_run(const OrmscHost *host, OrmscWork *work, void *argument);
-
-/* The lowest address that this thread's stack should reach; 0 outside stack_run(). */
+/* The lowest address that this thread's stack should reach; 0 outside the library's calls. */
 extern _Thread_local uintptr_t stack_limit;
 
 /* For a recursion that follows the nesting of a value, and has no way to fail. Values nest as deep as the

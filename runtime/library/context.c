@@ -17,14 +17,22 @@ typedef struct LibraryCall {
 static int call_within_limits(void *argument, size_t stack_bytes) {
   const LibraryCall *call = argument;
   call->ormsc->stack_bytes = stack_bytes;
+  /* The last eighth is for what runs between two checks, and for the last message. */
+  uintptr_t outer_limit = stack_limit;
+  stack_limit = (uintptr_t)__builtin_frame_address(0) - stack_bytes / 8 * 7;
   limits_start(call->ormsc);
   OrmscStatus status = call->work(call->ormsc, call->argument);
   limits_stop(call->ormsc);
+  stack_limit = outer_limit;
   return (int)status;
 }
 
 OrmscStatus context_call(Ormsc *ormsc, OrmscStatus (*work)(Ormsc *ormsc, void *argument), void *argument) {
-  return (OrmscStatus)stack_run(ormsc->host, call_within_limits, &(LibraryCall){ormsc, work, argument});
+  enum { CALLERS_STACK_BYTES = 512 << 10 };
+  const OrmscHost *host = ormsc->host;
+  LibraryCall call = {ormsc, work, argument};
+  return (OrmscStatus)(host->with_stack ? host->with_stack(host->context, call_within_limits, &call)
+                                        : call_within_limits(&call, CALLERS_STACK_BYTES));
 }
 
 Ormsc *ormsc_open(const OrmscHost *host, const OrmscOptions *options) {

@@ -4,7 +4,6 @@
 
 #include "runtime/host/budget.h"
 #include "runtime/host/posix.h"
-#include "runtime/host/stack.h"
 
 enum { MUCH_WORK = 1 << 20 };
 
@@ -144,7 +143,7 @@ static int recurse_deeply(void *context, size_t stack_bytes) {
 static void the_stack_is_larger_than_an_ordinary_one(void **state) {
   (void)state;
   size_t depth = 0;
-  assert_int_equal(stack_run(&ORMSC_DEFAULT_HOST, recurse_deeply, &depth), 7);
+  assert_int_equal(ORMSC_DEFAULT_HOST.with_stack(NULL, recurse_deeply, &depth), 7);
   assert_int_equal(depth, DEEP_BYTES / FRAME_BYTES);
 }
 

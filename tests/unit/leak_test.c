@@ -97,6 +97,8 @@ static void ten_thousand_runs_leak_nothing(void **state) {
     if (run == RUNS) break;
     if (run % 100 == 0) canceller.ormsc = ormsc_open(&host, &options);
     options.native = is_compiled ? ORMSC_NATIVE_ALWAYS : ORMSC_NATIVE_NEVER;
+    /* Starting a thread takes longer than most of these runs. */
+    host.with_stack = run % 13 ? NULL : ORMSC_DEFAULT_HOST.with_stack;
     options.json = run % 4 == 0;
     options.statistics = run % 7 == 0;
     options.explain = run % 11 == 0;

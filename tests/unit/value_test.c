@@ -1,6 +1,6 @@
 #include "tests/helpers/testing.h"
 
-#include "runtime/host/stack.h"
+#include "include/ormsc.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/order.h"
 #include "runtime/value/text.h"
@@ -164,7 +164,7 @@ static int deep_values_behave(void *context, size_t stack_bytes) {
 
 static void values_may_nest_deeply(void **state) {
   (void)state;
-  assert_true(stack_run(&ORMSC_DEFAULT_HOST, deep_values_behave, NULL));
+  assert_true(ORMSC_DEFAULT_HOST.with_stack(NULL, deep_values_behave, NULL));
   assert_brief(nested(INT(1), 1000000), 3, "[[[…");
 }
 
