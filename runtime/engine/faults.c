@@ -1,5 +1,5 @@
 /* Words the faults that solvers find: why a model or a game has no answer. */
-#include "runtime/engine/slips.h"
+#include "runtime/engine/task.h"
 
 #include "runtime/eval/position.h"
 #include "runtime/value/text.h"

@@ -48,11 +48,10 @@ bool game_play_outcome_for(Session *session, Span span, Value game, Player mover
 /* "N", "P", "L", "R", or "D" if either player's start leads to a draw. NULL on an error. */
 const char *game_play_outcome(Session *session, Span span, Value game);
 
-/* Adds each move that the player has, in written order. */
-bool game_play_moves(Session *session, Span span, Value game, Player mover, GameMoves *moves);
-/* The same for the parts and options as they were written. `game` is their sum. */
-bool game_play_written_moves(Session *session, Span span, Value game, const WrittenGame *written,
-                             Player mover, GameMoves *moves);
+/* Adds each move that the player has, in written order. Unless `written` is NULL, the parts and options are
+   taken from there, and `game` is their sum. */
+bool game_play_moves(Session *session, Span span, Value game, const WrittenGame *written, Player mover,
+                     GameMoves *moves);
 void game_moves_free(GameMoves *moves);
 /* As `decisions` and `best` give it: (part, decision) in a sum. */
 Value game_move_name(Value game, const GameMove *move);

@@ -1,4 +1,5 @@
-#include "runtime/engine/model_variant.h"
+/* Exact values of a model that has been changed a little: by a space that wraps the model's own. */
+#include "runtime/engine/subject.h"
 
 #include "runtime/engine/task.h"
 #include "runtime/eval/position.h"

@@ -57,4 +57,14 @@ bool session_is_solving(const Session *session);
 Span session_open_question(const Session *session);
 void session_summarize(Session *session, Diagnostic *diagnostic);
 
+/* ---- Warnings about slips that show only when a model runs (slips.c). Neither fails. ---- */
+
+/* After a `print` or a `table`: if it shows the infinite value of an infeasible model with nature, says why
+ * it is so. */
+void slips_warn_infeasible(Session *session, const Values *printed);
+
+/* After the last query: names each decision that is available in no state that the queries' positions can
+   reach. It stays silent if those states are too many to look through. */
+void slips_warn_unavailable(Session *session);
+
 #endif

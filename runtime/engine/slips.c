@@ -1,6 +1,6 @@
-#include "runtime/engine/slips.h"
-
+/* Warnings about slips in a model that show only when it runs. */
 #include "runtime/engine/answers.h"
+
 #include "runtime/eval/position.h"
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/value/order.h"

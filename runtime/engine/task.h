@@ -94,7 +94,7 @@ Method session_method(const Session *session);
 /* The model's name, or "a sum". */
 const char *task_subject(const Task *task);
 
-/* ---- Messages (faults.c, paths.c, summary.c) ---- */
+/* ---- Messages (faults.c, paths.c, summary.c, slips.c) ---- */
 
 /* Sets the machine's error to what the context's fault means. */
 void task_explain_fault(Task *task);
@@ -112,5 +112,10 @@ void task_note_way(Task *task);
 void summary_start(Task *task);
 /* When it closes for want of budget: sets the machine's error, or adds to that of an inner task. */
 void summary_complete_error(Task *task);
+
+/* If a move on the task's cycle changes nothing, gives a sentence that says so, and its place. Else NULL. */
+const char *slips_find_idle_move(Task *task, Span *span);
+#define SLIPS_IDLE_MOVE_HELP                                                                                 \
+  "rule that move out with a `when` line, or check the decision's ranges and its `next` or `become` line"
 
 #endif

@@ -1,9 +1,8 @@
 /* ormsc_run(): answers the queries in order, and stops at the first that fails. */
-#include "runtime/engine/slips.h"
+#include "runtime/engine/session.h"
 #include "runtime/eval/queries.h"
 #include "runtime/library/context.h"
-#include "runtime/report/minimax/trace.h"
-#include "runtime/report/queries.h"
+#include "runtime/report/report.h"
 
 static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cells, Document *document) {
   const OrmscOptions *options = ormsc->options;

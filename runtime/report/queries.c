@@ -1,4 +1,5 @@
-#include "runtime/report/queries.h"
+/* What `print` and `table` show. */
+#include "runtime/report/report.h"
 
 #include <ctype.h>
 
@@ -24,18 +25,18 @@ bool report_print(Machine *machine, const IrQuery *query, const Values *cells, b
   Buffer text = {0}, line = {0};
   json_text(document->fields, "kind", "values");
   Json *values = json_array(document->fields, "values");
-  Table *sheet = as_row ? document_table(document) : NULL;
-  if (sheet) table_row(sheet);
+  Table *table = as_row ? document_table(document) : NULL;
+  if (table) table_row(table);
   const char *cell = "";
   for (size_t i = 0; i < cells->count && (cell = print_cell(machine, query, cells, i, &text)); i++) {
     buffer_format(&line, "%s%s", i ? " " : "", cell);
     json_text(values, NULL, cell);
-    if (!sheet) continue;
-    table_column(sheet, ALIGN_LEFT, "");
-    table_cell(sheet, "%s", cell);
+    if (!table) continue;
+    table_column(table, ALIGN_LEFT, "");
+    table_cell(table, "%s", cell);
   }
   json_text(document->fields, "value", buffer_string(&line));
-  if (!sheet) document_verbatim(document, buffer_string(&line));
+  if (!table) document_verbatim(document, buffer_string(&line));
   buffer_free(&text);
   buffer_free(&line);
   return cell;
@@ -63,13 +64,13 @@ static Align alignment_of(const Values *cells, size_t column, size_t columns) {
 bool report_table(Machine *machine, const IrQuery *query, const Values *cells, bool json,
                   Document *document) {
   size_t columns = query->expr_count;
-  Table *sheet = document_table(document);
-  sheet->flush = true;
+  Table *table = document_table(document);
+  table->flush = true;
   json_text(document->fields, "kind", "table");
   Json *headers = json_array(document->fields, "columns"), *rows = json_array(document->fields, "rows");
   for (size_t i = 0; i < columns; i++) {
     const char *header = header_of(document, query->exprs[i]);
-    table_column(sheet, alignment_of(cells, i, columns), header);
+    table_column(table, alignment_of(cells, i, columns), header);
     json_text(headers, NULL, header);
   }
   Buffer text = {0};
@@ -80,8 +81,8 @@ bool report_table(Machine *machine, const IrQuery *query, const Values *cells, b
       if (i % columns == 0) row = json_array(rows, NULL);
       json_text(row, NULL, cell);
     } else {
-      if (i % columns == 0) table_row(sheet);
-      table_cell(sheet, "%s", cell);
+      if (i % columns == 0) table_row(table);
+      table_cell(table, "%s", cell);
     }
   }
   buffer_free(&text);

@@ -72,4 +72,30 @@ static inline bool excerpt_row(Excerpt excerpt, Table *table, size_t row, const 
   return excerpt_shows(excerpt, row);
 }
 
+/* ---- `print` and `table` (queries.c) ---- */
+
+/* Neither shortens anything. `cells` are the values of the query's expressions, row after row. Each fails if
+   one is too long to print. This gives one line, or with `as_row` a table of one row. */
+bool report_print(Machine *machine, const IrQuery *query, const Values *cells, bool as_row,
+                  Document *document);
+/* A table, or with `json` only its fields. */
+bool report_table(Machine *machine, const IrQuery *query, const Values *cells, bool json, Document *document);
+
+/* ---- Traces of alpha-beta (minimax/trace.c) ---- */
+
+/* Traces a search at a depth that suits the game. */
+bool report_minimax_search(Report *report, Value position);
+
+/* Listens to the questions that a machine asks, and notes the calls of `alphabeta` and `leaves`. */
+typedef struct SearchLog {
+  Machine *machine;
+  Value (*ask)(void *context, const Call *call); /* the machine's own */
+  void *ask_context;
+  Pool searches; /* the distinct (position, depth, alpha, beta) */
+} SearchLog;
+
+void search_log_start(SearchLog *log, Machine *machine);
+/* Stops listening, frees the log, and adds a trace of each search to the report, unless that is NULL. */
+bool search_log_finish(SearchLog *log, Report *report);
+
 #endif

@@ -1,7 +1,6 @@
 /* The moves that agents choose. */
 #include "runtime/tools/match.h"
 
-#include "runtime/engine/model_variant.h"
 #include "runtime/engine/subject.h"
 #include "runtime/eval/position.h"
 #include "runtime/value/order.h"

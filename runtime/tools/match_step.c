@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "runtime/engine/model_variant.h"
 #include "runtime/engine/subject.h"
 #include "runtime/eval/position.h"
 #include "runtime/tools/match_value.h"

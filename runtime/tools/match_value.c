@@ -1,6 +1,5 @@
 #include "runtime/tools/match_value.h"
 
-#include "runtime/engine/model_variant.h"
 #include "runtime/engine/subject.h"
 #include "runtime/eval/position.h"
 #include "runtime/value/order.h"

@@ -108,7 +108,7 @@ static bool tag_by_fate(SolvedGraph *solved, PositionId id, PositionMove *moves,
   Span span = solved->graph.span;
   Value position = graph_position(&solved->graph, id);
   GameMoves judged = {0};
-  bool ok = game_play_moves(solved->session, span, position, moves->player, &judged);
+  bool ok = game_play_moves(solved->session, span, position, NULL, moves->player, &judged);
   INVARIANT(!ok || judged.count == count);
   GameOutcome best = GAME_LOSS;
   ARRAY_EACH (move, &judged)

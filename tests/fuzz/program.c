@@ -3,7 +3,7 @@
 #include "runtime/eval/queries.h"
 #include "runtime/host/embedded.h"
 #include "runtime/render/render.h"
-#include "runtime/report/queries.h"
+#include "runtime/report/report.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { STACK_BYTES = 2 << 20 };

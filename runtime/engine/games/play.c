@@ -160,55 +160,41 @@ static bool judge_move(ValuedSum *rest, Player mover, GameMove *move) {
   return solved;
 }
 
-static bool judge_options(const ValuedSum *whole, const WrittenPart *part, size_t index, Player mover,
-                          GameMoves *judged) {
-  ValuedSum rest;
-  bool solved = valued_without(whole, part->game, &rest);
-  for (size_t i = 0; solved && i < part->options[mover].count; i++) {
-    const Game *option = part->options[mover].items[i];
-    ARRAY_PUSH(judged, {.part = index, .decision = value_of_game(option), .result = value_of_game(option)});
-    solved = judge_move(&rest, mover, &ARRAY_LAST(judged));
+/* `written` has the part's options as they were written, or is NULL. */
+static bool list_moves(const ValuedSum *whole, Value part, const WrittenPart *written, size_t index,
+                       Player mover, GameMoves *listed) {
+  if (written && written->differs) {
+    ARRAY_EACH (option, &written->options[mover])
+      ARRAY_PUSH(listed,
+                 {.part = index, .decision = value_of_game(*option), .result = value_of_game(*option)});
+    return true;
   }
-  values_free(&rest.others);
-  return solved;
-}
-
-static bool judge_part(const ValuedSum *whole, Value part, size_t index, Player mover, GameMoves *judged) {
-  ValuedSum rest;
   Moves moves = {0};
-  Player listed = game_play_is_partizan(part) ? mover : PLAYER_LEFT;
-  bool solved =
-      valued_without(whole, part, &rest) && moves_list(whole->session->machine, whole->span, part, &moves);
-  for (size_t i = 0; solved && i < moves.tree.move_count; i++) {
-    if (moves.tree.moves.items[i].player != listed) continue;
-    ARRAY_PUSH(judged, {.part = index,
-                        .decision = value_retain(moves.decisions.items[i]),
-                        .result = value_retain(moves_position(&moves, moves_outcome(&moves, i)))});
-    solved = judge_move(&rest, mover, &ARRAY_LAST(judged));
-  }
+  Player side = game_play_is_partizan(part) ? mover : PLAYER_LEFT;
+  bool fine = moves_list(whole->session->machine, whole->span, part, &moves);
+  for (size_t i = 0; fine && i < moves.tree.move_count; i++)
+    if (moves.tree.moves.items[i].player == side)
+      ARRAY_PUSH(listed, {.part = index,
+                          .decision = value_retain(moves.decisions.items[i]),
+                          .result = value_retain(moves_position(&moves, moves_outcome(&moves, i)))});
   moves_free(&moves);
-  values_free(&rest.others);
-  return solved;
+  return fine;
 }
 
-bool game_play_moves(Session *session, Span span, Value game, Player mover, GameMoves *moves) {
+bool game_play_moves(Session *session, Span span, Value game, const WrittenGame *written, Player mover,
+                     GameMoves *moves) {
   ValuedSum whole;
   size_t count;
   const Value *parts = sum_parts(&game, &count);
   bool solved = valued_start(&whole, session, span, game);
-  for (size_t i = 0; solved && i < count; i++) solved = judge_part(&whole, parts[i], i, mover, moves);
-  values_free(&whole.others);
-  return solved;
-}
-
-bool game_play_written_moves(Session *session, Span span, Value game, const WrittenGame *written,
-                             Player mover, GameMoves *moves) {
-  ValuedSum whole;
-  bool solved = valued_start(&whole, session, span, game);
-  for (size_t i = 0; solved && i < written->parts.count; i++) {
-    const WrittenPart *part = &written->parts.items[i];
-    solved = part->differs ? judge_options(&whole, part, i, mover, moves)
-                           : judge_part(&whole, part->game, i, mover, moves);
+  for (size_t i = 0; solved && i < (written ? written->parts.count : count); i++) {
+    const WrittenPart *as_written = written ? &written->parts.items[i] : NULL;
+    Value part = written ? as_written->game : parts[i];
+    ValuedSum rest;
+    size_t move = moves->count;
+    solved = valued_without(&whole, part, &rest) && list_moves(&whole, part, as_written, i, mover, moves);
+    while (solved && move < moves->count) solved = judge_move(&rest, mover, &moves->items[move++]);
+    values_free(&rest.others);
   }
   values_free(&whole.others);
   return solved;
@@ -271,7 +257,7 @@ Value game_play_choice(Session *session, Span span, Value game, Player mover) {
   GameMoves moves = {0};
   size_t choice;
   Value name = VALUE_NONE;
-  if (game_play_moves(session, span, game, mover, &moves)) {
+  if (game_play_moves(session, span, game, NULL, mover, &moves)) {
     if (!moves.count)
       machine_fail(session->machine, span, "the player to move has no move in %s",
                    machine_show(session->machine, game));

@@ -35,8 +35,8 @@ static Value answer_best(Session *session, const Call *call) {
   Player player;
   GameMoves moves = {0};
   Values winning = {0};
-  bool solved =
-      read_player(call, &player) && game_play_moves(session, call->span, call->arguments[0], player, &moves);
+  bool solved = read_player(call, &player) &&
+                game_play_moves(session, call->span, call->arguments[0], NULL, player, &moves);
   for (size_t i = 0; solved && i < moves.count; i++)
     if (moves.items[i].outcome == GAME_WIN)
       ARRAY_PUSH(&winning, game_move_name(call->arguments[0], &moves.items[i]));
@@ -164,7 +164,7 @@ bool games_solve(Solution *solution) {
   }
   for (Player player = PLAYER_LEFT; player <= (solution->partizan ? PLAYER_RIGHT : PLAYER_LEFT); player++)
     if (!game_play_outcome_for(session, span, game, player, &solution->outcomes[player]) ||
-        !game_play_written_moves(session, span, game, written, player, &solution->moves[player]) ||
+        !game_play_moves(session, span, game, written, player, &solution->moves[player]) ||
         !check_moves(solution, player))
       return false;
   solution->outcome = game_play_outcome(session, span, game);

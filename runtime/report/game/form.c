@@ -5,17 +5,17 @@
 
 enum { MOST_OPTIONS = 24, MOST_PARTS = 4 };
 
-typedef struct Option {
+typedef struct FormOption {
   const Game *game;
   const char *origin;
   const char *reason; /* why it is dropped; NULL while it stays */
-} Option;
+} FormOption;
 
 /* One player's options in a form that is being simplified. */
-typedef struct Options {
+typedef struct FormOptions {
   Side side;
-  ARRAY(Option) list;
-} Options;
+  ARRAY(FormOption) list;
+} FormOptions;
 
 /* It stands between what `side` likes better and what it likes less. */
 static const char *as_good_sign(Side side) {
@@ -23,13 +23,13 @@ static const char *as_good_sign(Side side) {
 }
 
 /* Each value is listed once, with the first move that reaches it. */
-static void add_option(Options *options, const Game *game, const char *origin) {
+static void add_option(FormOptions *options, const Game *game, const char *origin) {
   ARRAY_EACH (known, &options->list)
     if (known->game == game) return;
   if (game) ARRAY_PUSH(&options->list, {game, origin, NULL});
 }
 
-static const char *bypass(Report *report, Options *options, const Game *reply) {
+static const char *bypass(Report *report, FormOptions *options, const Game *reply) {
   GameStore *store = report->machine->games;
   Side opponent = side_opposite(options->side);
   size_t count = game_option_count(store, reply, options->side);
@@ -42,7 +42,8 @@ static const char *bypass(Report *report, Options *options, const Game *reply) {
 }
 
 /* NULL if the option stays. */
-static const char *reason_to_drop(Report *report, Options *options, const Game *option, const Game *value) {
+static const char *reason_to_drop(Report *report, FormOptions *options, const Game *option,
+                                  const Game *value) {
   GameStore *store = report->machine->games;
   ARRAY_EACH (other, &options->list)
     if (!other->reason && other->game != option && game_as_good(store, options->side, other->game, option))
@@ -53,7 +54,7 @@ static const char *reason_to_drop(Report *report, Options *options, const Game *
 
 /* A replacement may dominate an option that had been kept, so the options are gone through until
    none drops. */
-static void simplify(Report *report, Options *options, const Game *value) {
+static void simplify(Report *report, FormOptions *options, const Game *value) {
   for (bool changed = true; changed;) {
     changed = false;
     for (size_t i = 0; i < options->list.count; i++) {
@@ -66,30 +67,30 @@ static void simplify(Report *report, Options *options, const Game *value) {
   }
 }
 
-static void write_options(Report *report, Table *sheet, const Options *options) {
+static void write_options(Report *report, Table *table, const FormOptions *options) {
   Excerpt excerpt = report_excerpt(report, options->list.count, MOST_OPTIONS);
   for (size_t i = 0; i < options->list.count; i++) {
-    if (!excerpt_row(excerpt, sheet, i, "options")) continue;
-    const Option *option = &options->list.items[i];
-    table_row(sheet);
-    table_cell(sheet, "%s", i ? "" : player_name((Player)options->side));
-    table_cell(sheet, "%s", report_game(report, option->game));
-    table_cell(sheet, "%s", option->origin);
-    table_cell(sheet, "%s", option->reason ? option->reason : "kept");
+    if (!excerpt_row(excerpt, table, i, "options")) continue;
+    const FormOption *option = &options->list.items[i];
+    table_row(table);
+    table_cell(table, "%s", i ? "" : player_name((Player)options->side));
+    table_cell(table, "%s", report_game(report, option->game));
+    table_cell(table, "%s", option->origin);
+    table_cell(table, "%s", option->reason ? option->reason : "kept");
   }
 }
 
 /* Frees the options. */
-static bool explain_form(Report *report, const char *title, Options options[2], const Game *value) {
+static bool explain_form(Report *report, const char *title, FormOptions options[2], const Game *value) {
   Document *document = report->document;
   document_heading(document, "The canonical form of %s", title);
   if (options[SIDE_LEFT].list.count || options[SIDE_RIGHT].list.count) {
-    Table *sheet = document_table(document);
+    Table *table = document_table(document);
     static const char *const headers[] = {"player", "option", "from", "what becomes of it"};
-    for (size_t i = 0; i < COUNT_OF(headers); i++) table_column(sheet, ALIGN_LEFT, headers[i]);
+    for (size_t i = 0; i < COUNT_OF(headers); i++) table_column(table, ALIGN_LEFT, headers[i]);
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
       simplify(report, &options[side], value);
-      write_options(report, sheet, &options[side]);
+      write_options(report, table, &options[side]);
       ARRAY_FREE(&options[side].list);
     }
   }
@@ -102,7 +103,7 @@ static bool explain_form(Report *report, const char *title, Options options[2], 
 
 static bool explain_moves(Report *report, const char *title, const GameMoves moves[2], bool names_parts,
                           const Game *value) {
-  Options options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
+  FormOptions options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
   for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
     ARRAY_EACH (move, &moves[side]) {
       const char *origin = report_game_move(report, move);
@@ -115,17 +116,18 @@ static bool explain_moves(Report *report, const char *title, const GameMoves mov
 static bool explain_position(Report *report, Value position) {
   GameMoves moves[2] = {0};
   const Game *value = game_values_get(report->session, report->span, position);
-  bool fine = value &&
-              game_play_moves(report->session, report->span, position, PLAYER_LEFT, &moves[SIDE_LEFT]) &&
-              game_play_moves(report->session, report->span, position, PLAYER_RIGHT, &moves[SIDE_RIGHT]) &&
-              explain_moves(report, report_game_position(report, position), moves, false, value);
+  bool fine =
+      value &&
+      game_play_moves(report->session, report->span, position, NULL, PLAYER_LEFT, &moves[SIDE_LEFT]) &&
+      game_play_moves(report->session, report->span, position, NULL, PLAYER_RIGHT, &moves[SIDE_RIGHT]) &&
+      explain_moves(report, report_game_position(report, position), moves, false, value);
   game_moves_free(&moves[SIDE_LEFT]);
   game_moves_free(&moves[SIDE_RIGHT]);
   return fine;
 }
 
 static bool explain_written_options(Report *report, const WrittenPart *part, const Game *value) {
-  Options options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
+  FormOptions options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
   for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
     ARRAY_EACH (option, &part->options[side]) add_option(&options[side], *option, "as written");
   return explain_form(report, report_title(report), options, value);

@@ -103,16 +103,16 @@ static void write_headline(Report *report, const Solution *solution) {
 
 /* ---- The parts ---- */
 
-static void write_value_cells(Report *report, const Solution *solution, Table *sheet, const Game *value,
+static void write_value_cells(Report *report, const Solution *solution, Table *table, const Game *value,
                               int digits) {
   if (!by_grundy(solution)) {
-    table_cell(sheet, "%s", value ? report_game(report, value) : "none");
+    table_cell(table, "%s", value ? report_game(report, value) : "none");
     return;
   }
   char binary[33] = {0};
   for (int i = 0; i < digits; i++) binary[i] = game_nim_heap(value) >> (digits - 1 - i) & 1 ? '1' : '0';
-  table_cell(sheet, "%u", game_nim_heap(value));
-  table_cell(sheet, "%s", binary);
+  table_cell(table, "%u", game_nim_heap(value));
+  table_cell(table, "%s", binary);
 }
 
 static int binary_digits(const Solution *solution) {
@@ -122,39 +122,39 @@ static int binary_digits(const Solution *solution) {
   return digits;
 }
 
-static bool add_picture(Report *report, Table *sheet, Value position) {
+static bool add_picture(Report *report, Table *table, Value position) {
   const char *picture;
   if (!report_game_picture(report, position, &picture)) return false;
-  table_picture(sheet, picture);
+  table_picture(table, picture);
   return true;
 }
 
 static bool write_parts(Report *report, const Solution *solution) {
-  Table *sheet = document_table(report->document);
+  Table *table = document_table(report->document);
   bool valued = false;
   for (size_t i = 0; i < solution->written.parts.count; i++) valued |= solution->part_forms.items[i] != NULL;
-  table_column(sheet, ALIGN_RIGHT, "part");
-  table_column(sheet, ALIGN_LEFT, "position");
-  if (by_grundy(solution)) table_column(sheet, ALIGN_RIGHT, "Grundy number");
+  table_column(table, ALIGN_RIGHT, "part");
+  table_column(table, ALIGN_LEFT, "position");
+  if (by_grundy(solution)) table_column(table, ALIGN_RIGHT, "Grundy number");
   if (valued)
-    table_column(sheet, by_grundy(solution) ? ALIGN_RIGHT : ALIGN_LEFT,
+    table_column(table, by_grundy(solution) ? ALIGN_RIGHT : ALIGN_LEFT,
                  by_grundy(solution) ? "in binary" : "value");
   int digits = binary_digits(solution);
   Excerpt excerpt = report_excerpt(report, solution->written.parts.count, MOST_PARTS);
   for (size_t i = 0; i < solution->written.parts.count; i++) {
-    if (!excerpt_row(excerpt, sheet, i, "parts")) continue;
-    table_row(sheet);
-    table_cell(sheet, "%zu", i + 1);
-    table_cell(sheet, "%s", report_game_part(report, &solution->written.parts.items[i]));
-    if (valued) write_value_cells(report, solution, sheet, solution->part_forms.items[i], digits);
-    if (!add_picture(report, sheet, solution->written.parts.items[i].game)) return false;
+    if (!excerpt_row(excerpt, table, i, "parts")) continue;
+    table_row(table);
+    table_cell(table, "%zu", i + 1);
+    table_cell(table, "%s", report_game_part(report, &solution->written.parts.items[i]));
+    if (valued) write_value_cells(report, solution, table, solution->part_forms.items[i], digits);
+    if (!add_picture(report, table, solution->written.parts.items[i].game)) return false;
   }
   if (!solution->result.form) return true;
-  table_row(sheet);
-  table_rule_row(sheet);
-  table_cell(sheet, "%s", "");
-  table_cell(sheet, "%s", by_grundy(solution) ? "nim-sum" : "total");
-  write_value_cells(report, solution, sheet, solution->result.form, digits);
+  table_row(table);
+  table_rule_row(table);
+  table_cell(table, "%s", "");
+  table_cell(table, "%s", by_grundy(solution) ? "nim-sum" : "total");
+  write_value_cells(report, solution, table, solution->result.form, digits);
   return true;
 }
 
@@ -187,35 +187,35 @@ static bool shows_whole_sums(Report *report, const Solution *solution) {
   return solution->written.parts.count == 1 || width <= WIDEST_SUM;
 }
 
-static bool write_move(Report *report, const Solution *solution, Table *sheet, const GameMove *move,
+static bool write_move(Report *report, const Solution *solution, Table *table, const GameMove *move,
                        bool whole) {
   Value after = whole ? position_after(solution, move) : value_retain(move->result);
-  table_row(sheet);
-  if (solution->written.parts.count > 1) table_cell(sheet, "%zu", move->part + 1);
-  table_cell(sheet, "%s", report_game_move(report, move));
-  table_cell(sheet, "%s", report_game_position(report, after));
+  table_row(table);
+  if (solution->written.parts.count > 1) table_cell(table, "%zu", move->part + 1);
+  table_cell(table, "%s", report_game_move(report, move));
+  table_cell(table, "%s", report_game_position(report, after));
   value_release(after);
-  if (solution->partizan && solution->result.form) table_cell(sheet, "%s", report_game(report, move->value));
-  return add_picture(report, sheet, move->result);
+  if (solution->partizan && solution->result.form) table_cell(table, "%s", report_game(report, move->value));
+  return add_picture(report, table, move->result);
 }
 
 static bool write_moves(Report *report, const Solution *solution, Player player) {
   const GameMoves *moves = &solution->moves[player];
   bool whole = shows_whole_sums(report, solution);
-  Table *sheet = document_table(report->document);
-  if (solution->written.parts.count > 1) table_column(sheet, ALIGN_RIGHT, "part");
-  table_column(sheet, ALIGN_LEFT, "move");
-  table_column(sheet, ALIGN_LEFT, whole ? "leads to" : "the part becomes");
+  Table *table = document_table(report->document);
+  if (solution->written.parts.count > 1) table_column(table, ALIGN_RIGHT, "part");
+  table_column(table, ALIGN_LEFT, "move");
+  table_column(table, ALIGN_LEFT, whole ? "leads to" : "the part becomes");
   if (solution->partizan && solution->result.form)
-    table_column(sheet, ALIGN_LEFT, solution->written.parts.count > 1 ? "new total" : "value");
+    table_column(table, ALIGN_LEFT, solution->written.parts.count > 1 ? "new total" : "value");
 
   size_t count = 0, row = 0;
   for (size_t i = 0; i < moves->count; i++) count += moves->items[i].outcome == solution->outcomes[player];
   Excerpt excerpt = report_excerpt(report, count, MOST_MOVES);
   for (size_t i = 0; i < moves->count; i++) {
     if (moves->items[i].outcome != solution->outcomes[player]) continue;
-    if (excerpt_row(excerpt, sheet, row++, "moves") &&
-        !write_move(report, solution, sheet, &moves->items[i], whole))
+    if (excerpt_row(excerpt, table, row++, "moves") &&
+        !write_move(report, solution, table, &moves->items[i], whole))
       return false;
   }
   return true;

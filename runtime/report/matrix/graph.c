@@ -39,18 +39,18 @@ static void write_lines(const MatrixReport *work, const PayoffGraph *graph) {
                      matrix_player_name(graph->side), matrix_side_name(graph->side),
                      matrix_report_label(work, graph->side, graph->first), p, matrix_side_name(graph->side),
                      matrix_report_label(work, graph->side, graph->second), p);
-  Table *sheet = document_table(report->document);
+  Table *table = document_table(report->document);
   table_column(
-      sheet, ALIGN_LEFT,
+      table, ALIGN_LEFT,
       document_format(report->document, "against %s", matrix_side_name(matrix_opponent(graph->side))));
-  table_column(sheet, ALIGN_LEFT, "expected payoff");
-  table_column(sheet, ALIGN_LEFT,
+  table_column(table, ALIGN_LEFT, "expected payoff");
+  table_column(table, ALIGN_LEFT,
                document_format(report->document, "at %s = %s", p, report_fraction(report, graph->p)));
   ARRAY_EACH (line, &graph->lines) {
-    table_row(sheet);
-    table_cell(sheet, "%s", reply_label(work, graph, line));
-    table_cell(sheet, "%s", linear(report, line->intercept, line->slope, graph->side));
-    table_cell(sheet, "%s", report_fraction(report, line->height));
+    table_row(table);
+    table_cell(table, "%s", reply_label(work, graph, line));
+    table_cell(table, "%s", linear(report, line->intercept, line->slope, graph->side));
+    table_cell(table, "%s", report_fraction(report, line->height));
   }
 }
 

@@ -18,22 +18,22 @@ static void write_strategy(const MatrixReport *work, MatrixSide side) {
   size_t count = work->solution.count[side], played = 0;
   for (size_t i = 0; i < count; i++) played += number_sign(probabilities[i]) != 0;
   Excerpt excerpt = report_excerpt(report, played, LISTED_STRATEGIES);
-  Table *sheet = document_table(report->document);
+  Table *table = document_table(report->document);
   table_column(
-      sheet, ALIGN_LEFT,
+      table, ALIGN_LEFT,
       document_format(report->document, "%s's %s", matrix_player_name(side), matrix_side_name(side)));
-  table_column(sheet, ALIGN_LEFT, "probability");
+  table_column(table, ALIGN_LEFT, "probability");
   for (size_t i = 0, row = 0; i < count; i++) {
     if (!number_sign(probabilities[i])) continue;
-    if (!excerpt_row(excerpt, sheet, row++, side == MATRIX_ROWS ? "rows" : "columns")) continue;
-    table_row(sheet);
-    table_cell(sheet, "%s", matrix_report_label(work, side, i));
-    table_cell(sheet, "%s", report_number(report, probabilities[i]));
+    if (!excerpt_row(excerpt, table, row++, side == MATRIX_ROWS ? "rows" : "columns")) continue;
+    table_row(table);
+    table_cell(table, "%s", matrix_report_label(work, side, i));
+    table_cell(table, "%s", report_number(report, probabilities[i]));
   }
   if (played == count) return;
-  table_row(sheet);
-  table_cell(sheet, "any other");
-  table_cell(sheet, "0");
+  table_row(table);
+  table_cell(table, "any other");
+  table_cell(table, "0");
 }
 
 static void write_solution(const MatrixReport *work) {

@@ -22,45 +22,45 @@ static size_t selected(Selection selection, size_t i) {
 }
 
 static Table *open_table(const MatrixReport *work, Selection columns) {
-  Table *sheet = document_table(work->report->document);
-  table_column(sheet, ALIGN_LEFT, "");
+  Table *table = document_table(work->report->document);
+  table_column(table, ALIGN_LEFT, "");
   for (size_t j = 0; j < columns.count; j++) {
-    table_column(sheet, ALIGN_RIGHT, matrix_report_label(work, MATRIX_COLUMNS, selected(columns, j)));
-    if (!j) table_rule_column(sheet);
+    table_column(table, ALIGN_RIGHT, matrix_report_label(work, MATRIX_COLUMNS, selected(columns, j)));
+    if (!j) table_rule_column(table);
   }
-  return sheet;
+  return table;
 }
 
-static void add_row(const MatrixReport *work, Table *sheet, size_t row, Selection columns) {
-  table_row(sheet);
-  table_cell(sheet, "%s", matrix_report_label(work, MATRIX_ROWS, row));
+static void add_row(const MatrixReport *work, Table *table, size_t row, Selection columns) {
+  table_row(table);
+  table_cell(table, "%s", matrix_report_label(work, MATRIX_ROWS, row));
   for (size_t j = 0; j < columns.count; j++) {
     Number payoff = matrix_payoff(&work->matrix, MATRIX_ROWS, row, selected(columns, j));
-    table_cell(sheet, "%s", report_fraction(work->report, payoff));
+    table_cell(table, "%s", report_fraction(work->report, payoff));
   }
 }
 
 /* ---- Pure strategies ---- */
 
-static void add_worst(const MatrixReport *work, Table *sheet, MatrixSide side, size_t strategy) {
+static void add_worst(const MatrixReport *work, Table *table, MatrixSide side, size_t strategy) {
   const MatrixSecurity *security = &work->security[side];
-  table_cell(sheet, "%s", report_fraction(work->report, security->worst[strategy]));
-  if (number_equal(security->worst[strategy], security->level)) table_mark(sheet);
+  table_cell(table, "%s", report_fraction(work->report, security->worst[strategy]));
+  if (number_equal(security->worst[strategy], security->level)) table_mark(table);
 }
 
 static void write_table(const MatrixReport *work) {
   Selection columns = {NULL, work->matrix.columns};
-  Table *sheet = open_table(work, columns);
-  table_column(sheet, ALIGN_RIGHT, "row min");
-  table_rule_column(sheet);
+  Table *table = open_table(work, columns);
+  table_column(table, ALIGN_RIGHT, "row min");
+  table_rule_column(table);
   for (size_t i = 0; i < work->matrix.rows; i++) {
-    add_row(work, sheet, i, columns);
-    add_worst(work, sheet, MATRIX_ROWS, i);
+    add_row(work, table, i, columns);
+    add_worst(work, table, MATRIX_ROWS, i);
   }
-  table_row(sheet);
-  table_rule_row(sheet);
-  table_cell(sheet, "column max");
-  for (size_t j = 0; j < columns.count; j++) add_worst(work, sheet, MATRIX_COLUMNS, j);
+  table_row(table);
+  table_rule_row(table);
+  table_cell(table, "column max");
+  for (size_t j = 0; j < columns.count; j++) add_worst(work, table, MATRIX_COLUMNS, j);
 }
 
 static void write_saddles(const MatrixReport *work) {
@@ -120,7 +120,7 @@ void matrix_report_dominance(const MatrixReport *work, const Dominance *dominanc
   for (size_t i = 0; i < dominance->steps.count; i++) write_removal(work, i + 1, dominance->steps.items[i]);
   document_heading(document, "Reduced game");
   Selection columns = {dominance->kept[MATRIX_COLUMNS].items, dominance->kept[MATRIX_COLUMNS].count};
-  Table *sheet = open_table(work, columns);
+  Table *table = open_table(work, columns);
   for (size_t i = 0; i < dominance->kept[MATRIX_ROWS].count; i++)
-    add_row(work, sheet, dominance->kept[MATRIX_ROWS].items[i], columns);
+    add_row(work, table, dominance->kept[MATRIX_ROWS].items[i], columns);
 }

@@ -1,5 +1,5 @@
 /* What `solve` says about a minimax game. */
-#include "runtime/report/minimax/trace.h"
+#include "runtime/report/report.h"
 
 #include "runtime/engine/replay.h"
 #include "runtime/eval/position.h"

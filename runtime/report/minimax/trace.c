@@ -1,4 +1,5 @@
-#include "runtime/report/minimax/trace.h"
+/* The working of a minimax game: an alpha-beta search as a table, with its windows and cut-offs. */
+#include "runtime/report/report.h"
 
 #include "runtime/eval/position.h"
 #include "runtime/model/moves.h"
@@ -11,7 +12,7 @@ enum { MOST_SHALLOW_DEPTH = 4, MOST_DEPTH = 40, MOST_NODES = 20000 };
 
 typedef struct Tracing {
   Report *report;
-  Table *sheet;
+  Table *table;
   Value root;
   ARRAY(Moves) moves; /* of the latest visit at each level */
 } Tracing;
@@ -58,28 +59,28 @@ static Value write_step(const Tracing *tracing, const AlphaBetaVisit *visit, Buf
 
 static bool add_visit(Tracing *tracing, const AlphaBetaVisit *visit) {
   Report *report = tracing->report;
-  Table *sheet = tracing->sheet;
+  Table *table = tracing->table;
   Buffer step = {0};
   Value position = visit->level ? write_step(tracing, visit, &step) : tracing->root;
-  table_row(sheet);
-  table_cell(sheet, "%s", visit->level ? document_take(report->document, &step) : "start");
+  table_row(table);
+  table_cell(table, "%s", visit->level ? document_take(report->document, &step) : "start");
   if (visit->level == tracing->moves.count) ARRAY_PUSH(&tracing->moves, {0});
   Moves *moves = &tracing->moves.items[visit->level];
   if (visit->move_count && !moves_list(report->machine, report->span, position, moves)) return false;
-  table_cell(sheet, "%s", visit->move_count ? player_name(visit->mover) : "");
-  table_cell(sheet, "(%s, %s)", report_fraction(report, visit->alpha), report_fraction(report, visit->beta));
-  table_cell(sheet, "%s", value_text(report, visit));
-  table_cell(sheet, "%s", remark_text(report, visit, moves));
+  table_cell(table, "%s", visit->move_count ? player_name(visit->mover) : "");
+  table_cell(table, "(%s, %s)", report_fraction(report, visit->alpha), report_fraction(report, visit->beta));
+  table_cell(table, "%s", value_text(report, visit));
+  table_cell(table, "%s", remark_text(report, visit, moves));
   return true;
 }
 
 static bool add_visits(Report *report, Value root, const AlphaBetaTrace *trace) {
-  Tracing tracing = {.report = report, .sheet = document_table(report->document), .root = root};
-  table_column(tracing.sheet, ALIGN_LEFT, "node");
-  table_column(tracing.sheet, ALIGN_LEFT, "to move");
-  table_column(tracing.sheet, ALIGN_LEFT, "(alpha, beta)");
-  table_column(tracing.sheet, ALIGN_RIGHT, "value");
-  table_column(tracing.sheet, ALIGN_LEFT, "remark");
+  Tracing tracing = {.report = report, .table = document_table(report->document), .root = root};
+  table_column(tracing.table, ALIGN_LEFT, "node");
+  table_column(tracing.table, ALIGN_LEFT, "to move");
+  table_column(tracing.table, ALIGN_LEFT, "(alpha, beta)");
+  table_column(tracing.table, ALIGN_RIGHT, "value");
+  table_column(tracing.table, ALIGN_LEFT, "remark");
   bool ok = true;
   for (size_t i = 0; ok && i < trace->count; i++) ok = add_visit(&tracing, &trace->items[i]);
   ARRAY_EACH (moves, &tracing.moves) moves_free(moves);

@@ -50,9 +50,9 @@ typedef struct StateRows {
 /* Some of the Result's states, in ascending order: those with these indices or, without any, the first. */
 StateRows policy_rows(const Solution *solution, const Result *result, const size_t *indices, size_t count);
 void policy_free_rows(StateRows *rows);
-void policy_state_columns(const StateRows *rows, Table *sheet);
+void policy_state_columns(const StateRows *rows, Table *table);
 /* Starts a row for the positions from `first` to `last`, which differ at most in the last variable. */
-void policy_state_cells(Report *report, const StateRows *rows, Value first, Value last, Table *sheet);
+void policy_state_cells(Report *report, const StateRows *rows, Value first, Value last, Table *table);
 
 /* "n = 3, k = 1", or the whole position if it is of another instance than the start. */
 void policy_write_state(Report *report, Value start, Value position, Buffer *out);

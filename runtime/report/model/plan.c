@@ -23,7 +23,7 @@ static bool ending_has_amount(const Replay *replay) {
 
 typedef struct PlanTable {
   Report *report;
-  Table *sheet;
+  Table *table;
   const IrModel *model;
   bool by_variable; /* all positions are of one instance, which has a column for each variable */
   bool *shown;      /* by variable */
@@ -38,89 +38,89 @@ static bool is_narrow(Value value) {
 }
 
 /* A picture says more than a long list, and needs the room. */
-static void choose_columns(PlanTable *table, const ReplaySteps *steps) {
+static void choose_columns(PlanTable *plan, const ReplaySteps *steps) {
   Value start = steps->items[0].position;
-  table->by_variable = true;
+  plan->by_variable = true;
   for (size_t i = 0; i < steps->count; i++)
     if (value_kind(steps->items[i].position) == VALUE_POSITION)
-      table->by_variable &= position_key(steps->items[i].position) == position_key(start);
-  for (uint32_t variable = 0; table->by_variable && variable < table->model->state_count; variable++) {
-    table->shown[variable] = true;
+      plan->by_variable &= position_key(steps->items[i].position) == position_key(start);
+  for (uint32_t variable = 0; plan->by_variable && variable < plan->model->state_count; variable++) {
+    plan->shown[variable] = true;
     for (size_t i = 0; picture_exists(start) && i < steps->count; i++)
       if (value_kind(steps->items[i].position) == VALUE_POSITION)
-        table->shown[variable] &= is_narrow(value_compound(steps->items[i].position)->items[variable]);
+        plan->shown[variable] &= is_narrow(value_compound(steps->items[i].position)->items[variable]);
   }
 }
 
-static bool has_amounts(const PlanTable *table) {
-  return table->model->objective.amount != IR_AMOUNT_STEPS;
+static bool has_amounts(const PlanTable *plan) {
+  return plan->model->objective.amount != IR_AMOUNT_STEPS;
 }
 
-static void add_columns(const PlanTable *table, Value start) {
+static void add_columns(const PlanTable *plan, Value start) {
   static const char *const totals[] = {"total", "largest", "smallest", "product"};
-  table_column(table->sheet, ALIGN_RIGHT, "step");
-  table_column(table->sheet, ALIGN_LEFT, "decision");
-  if (has_amounts(table)) {
-    table_column(table->sheet, ALIGN_RIGHT, plan_amount_name(table->model->objective));
+  table_column(plan->table, ALIGN_RIGHT, "step");
+  table_column(plan->table, ALIGN_LEFT, "decision");
+  if (has_amounts(plan)) {
+    table_column(plan->table, ALIGN_RIGHT, plan_amount_name(plan->model->objective));
     bool discounted = number_less(position_instance(start)->discount, NUMBER_ONE);
-    table_column(table->sheet, ALIGN_RIGHT,
-                 discounted ? "discounted total" : totals[table->model->objective.total]);
+    table_column(plan->table, ALIGN_RIGHT,
+                 discounted ? "discounted total" : totals[plan->model->objective.total]);
   }
-  if (!table->by_variable) table_column(table->sheet, ALIGN_LEFT, "position");
-  for (uint32_t variable = 0; variable < table->model->state_count; variable++)
-    if (table->shown[variable])
-      table_column(table->sheet,
+  if (!plan->by_variable) table_column(plan->table, ALIGN_LEFT, "position");
+  for (uint32_t variable = 0; variable < plan->model->state_count; variable++)
+    if (plan->shown[variable])
+      table_column(plan->table,
                    value_is_number(value_compound(start)->items[variable]) ? ALIGN_RIGHT : ALIGN_LEFT,
-                   table->model->states[variable]->name);
+                   plan->model->states[variable]->name);
 }
 
 /* An infinite number here is only what stands for "no amount". */
-static void add_amounts(const PlanTable *table, Number amount, Number total) {
+static void add_amounts(const PlanTable *plan, Number amount, Number total) {
   const Number both[] = {amount, total};
-  for (size_t i = 0; has_amounts(table) && i < COUNT_OF(both); i++)
+  for (size_t i = 0; has_amounts(plan) && i < COUNT_OF(both); i++)
     table_cell(
-        table->sheet, "%s",
-        number_is_none(amount) || number_is_infinite(both[i]) ? "" : report_fraction(table->report, both[i]));
+        plan->table, "%s",
+        number_is_none(amount) || number_is_infinite(both[i]) ? "" : report_fraction(plan->report, both[i]));
 }
 
-static bool add_step(const PlanTable *table, size_t number, const ReplayStep *step) {
-  Report *report = table->report;
-  table_row(table->sheet);
-  table_cell(table->sheet, "%zu", number);
-  table_cell(table->sheet, "%s", number ? report_value(report, step->decision) : "");
-  add_amounts(table, step->amount, step->total);
+static bool add_step(const PlanTable *plan, size_t number, const ReplayStep *step) {
+  Report *report = plan->report;
+  table_row(plan->table);
+  table_cell(plan->table, "%zu", number);
+  table_cell(plan->table, "%s", number ? report_value(report, step->decision) : "");
+  add_amounts(plan, step->amount, step->total);
   if (value_kind(step->position) != VALUE_POSITION) return true;
-  if (!table->by_variable) table_cell(table->sheet, "%s", report_value(report, step->position));
-  for (uint32_t variable = 0; variable < table->model->state_count; variable++)
-    if (table->shown[variable])
-      table_cell(table->sheet, "%s", report_value(report, value_compound(step->position)->items[variable]));
+  if (!plan->by_variable) table_cell(plan->table, "%s", report_value(report, step->position));
+  for (uint32_t variable = 0; variable < plan->model->state_count; variable++)
+    if (plan->shown[variable])
+      table_cell(plan->table, "%s", report_value(report, value_compound(step->position)->items[variable]));
   const char *picture;
   if (!report_picture(report, step->position, &picture)) return false;
-  table_picture(table->sheet, picture);
+  table_picture(plan->table, picture);
   return true;
 }
 
-static void add_ending(const PlanTable *table, const Replay *ended) {
-  table_row(table->sheet);
-  table_cell(table->sheet, "%s", "");
-  table_cell(table->sheet, "at the end");
-  add_amounts(table, ended->amount, ended->total);
+static void add_ending(const PlanTable *plan, const Replay *ended) {
+  table_row(plan->table);
+  table_cell(plan->table, "%s", "");
+  table_cell(plan->table, "at the end");
+  add_amounts(plan, ended->amount, ended->total);
 }
 
 static bool write_table(Report *report, const ReplaySteps *steps, Excerpt excerpt, const Replay *ended) {
   const IrModel *model = position_model(steps->items[0].position);
   if (steps->count == 1) document_paragraph(report->document, "Play has already ended.");
-  PlanTable table = {report, document_table(report->document), model,
-                     .shown = memory_zeroed(model->state_count, sizeof(bool))};
-  choose_columns(&table, steps);
-  add_columns(&table, steps->items[0].position);
+  PlanTable plan = {report, document_table(report->document), model,
+                    .shown = memory_zeroed(model->state_count, sizeof(bool))};
+  choose_columns(&plan, steps);
+  add_columns(&plan, steps->items[0].position);
   bool ok = true;
   for (size_t i = 0; ok && i < steps->count; i++) {
-    if (i == excerpt.head) table_gap(table.sheet, excerpt.tail - excerpt.head, "steps");
-    ok = add_step(&table, i < excerpt.head ? i : i + excerpt.tail - excerpt.head, &steps->items[i]);
+    if (i == excerpt.head) table_gap(plan.table, excerpt.tail - excerpt.head, "steps");
+    ok = add_step(&plan, i < excerpt.head ? i : i + excerpt.tail - excerpt.head, &steps->items[i]);
   }
-  if (ok && ending_has_amount(ended)) add_ending(&table, ended);
-  free(table.shown);
+  if (ok && ending_has_amount(ended)) add_ending(&plan, ended);
+  free(plan.shown);
   return ok;
 }
 

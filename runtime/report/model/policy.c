@@ -94,18 +94,18 @@ static bool shows_fractions(Report *report, const Runs *runs, Excerpt excerpt) {
 static void write_runs(Report *report, const StateRows *rows, const Runs *runs, bool with_values) {
   Excerpt excerpt = report_excerpt(report, runs->count, MOST_ROWS);
   bool fractions = with_values && shows_fractions(report, runs, excerpt);
-  Table *sheet = document_table(report->document);
-  policy_state_columns(rows, sheet);
-  table_column(sheet, ALIGN_LEFT, "decision");
-  if (with_values) table_column(sheet, ALIGN_RIGHT, "value");
-  if (fractions) table_column(sheet, ALIGN_RIGHT, "decimal");
+  Table *table = document_table(report->document);
+  policy_state_columns(rows, table);
+  table_column(table, ALIGN_LEFT, "decision");
+  if (with_values) table_column(table, ALIGN_RIGHT, "value");
+  if (fractions) table_column(table, ALIGN_RIGHT, "decimal");
   for (size_t i = 0; i < runs->count; i++) {
     const Run *run = &runs->items[i];
-    if (!excerpt_row(excerpt, sheet, i, "rows")) continue;
-    policy_state_cells(report, rows, run->first, run->last, sheet);
-    table_cell(sheet, "%s", report_value(report, run->decision));
-    if (fractions) table_cell(sheet, "%s", report_fraction(report, run->value));
-    if (with_values) table_cell(sheet, "%s", report_decimal(report, run->value));
+    if (!excerpt_row(excerpt, table, i, "rows")) continue;
+    policy_state_cells(report, rows, run->first, run->last, table);
+    table_cell(table, "%s", report_value(report, run->decision));
+    if (fractions) table_cell(table, "%s", report_fraction(report, run->value));
+    if (with_values) table_cell(table, "%s", report_decimal(report, run->value));
   }
 }
 

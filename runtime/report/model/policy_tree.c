@@ -9,24 +9,19 @@ enum { MOST_LINES = 60 };
 
 static const char ADVERSARY_LEAD[] = "if ";
 
-/* The tree is first written as lines, since it may turn out too large to show. */
-typedef struct Line {
-  size_t parent;
-  const char *text;
-} Line;
-
 typedef struct Drawing {
   Report *report;
   const Solution *solution;
   const IrModel *model;
-  ARRAY(Line) lines;
+  size_t line_count;
   bool failed;
 } Drawing;
 
-/* False once the drawing is given up. */
-static bool add_line(Drawing *drawing, size_t parent, const char *lead, const char *text) {
-  ARRAY_PUSH(&drawing->lines, {parent, document_format(drawing->report->document, "%s%s", lead, text)});
-  return drawing->lines.count <= MOST_LINES;
+/* NULL once the drawing is given up. */
+static DocumentTree *add_line(Drawing *drawing, DocumentTree *parent, const char *lead, const char *text) {
+  if (drawing->line_count++ == MOST_LINES) return NULL;
+  return parent ? document_tree_add(parent, "%s%s", lead, text)
+                : document_tree(drawing->report->document, "%s%s", lead, text);
 }
 
 /* "cost 5", or nothing for an amount that changes no total. */
@@ -38,7 +33,7 @@ static const char *amount_text(const Drawing *drawing, Number amount, const char
                          after);
 }
 
-static bool draw_outcome(Drawing *drawing, size_t parent, const char *lead, const Moves *moves,
+static bool draw_outcome(Drawing *drawing, DocumentTree *parent, const char *lead, const Moves *moves,
                          const Outcome *outcome);
 
 static bool same_leaf(const Moves *moves, const Outcome *a, const Outcome *b) {
@@ -65,7 +60,7 @@ static size_t group_branches(const Moves *moves, const Outcome *draw, Group grou
   return count;
 }
 
-static bool draw_branches(Drawing *drawing, size_t parent, const Moves *moves, const Outcome *draw) {
+static bool draw_branches(Drawing *drawing, DocumentTree *parent, const Moves *moves, const Outcome *draw) {
   Report *report = drawing->report;
   Group groups[MOST_LINES];
   size_t count = group_branches(moves, draw, groups);
@@ -90,7 +85,7 @@ static const Outcome *skip_idle_draws(const Moves *moves, const Outcome *outcome
   return outcome;
 }
 
-static bool draw_state(Drawing *drawing, size_t parent, const char *lead, Value position,
+static bool draw_state(Drawing *drawing, DocumentTree *parent, const char *lead, Value position,
                        const Advice *advice) {
   Buffer text = {0};
   policy_write_state(drawing->report, drawing->solution->subject, position, &text);
@@ -101,19 +96,19 @@ static bool draw_state(Drawing *drawing, size_t parent, const char *lead, Value 
                   report_fraction(drawing->report, advice->value));
   else
     buffer_format(&text, ": end%s", amount_text(drawing, advice->value, ", with ", ""));
-  size_t own = drawing->lines.count;
-  if (!add_line(drawing, parent, lead, document_take(drawing->report->document, &text))) return false;
-  if (!root) return true;
+  DocumentTree *own = add_line(drawing, parent, lead, document_take(drawing->report->document, &text));
+  if (!own || !root) return own;
   root = skip_idle_draws(&advice->moves, root);
   return root->kind == OUTCOME_CERTAIN ? draw_outcome(drawing, own, "", &advice->moves, root)
                                        : draw_branches(drawing, own, &advice->moves, root);
 }
 
-static bool draw_position(Drawing *drawing, size_t parent, const char *lead, Value position) {
-  size_t count, own = drawing->lines.count;
+static bool draw_position(Drawing *drawing, DocumentTree *parent, const char *lead, Value position) {
+  size_t count;
   const Value *parts = sum_parts(&position, &count);
   if (count != 1) {
-    bool going = add_line(drawing, parent, lead, count ? "a split" : "end");
+    DocumentTree *own = add_line(drawing, parent, lead, count ? "a split" : "end");
+    bool going = own;
     for (size_t i = 0; going && i < count; i++) going = draw_position(drawing, own, "", parts[i]);
     return going;
   }
@@ -124,7 +119,7 @@ static bool draw_position(Drawing *drawing, size_t parent, const char *lead, Val
   return going;
 }
 
-static bool draw_outcome(Drawing *drawing, size_t parent, const char *lead, const Moves *moves,
+static bool draw_outcome(Drawing *drawing, DocumentTree *parent, const char *lead, const Moves *moves,
                          const Outcome *outcome) {
   outcome = skip_idle_draws(moves, outcome);
   if (outcome->kind == OUTCOME_CERTAIN) {
@@ -134,25 +129,19 @@ static bool draw_outcome(Drawing *drawing, size_t parent, const char *lead, cons
                            amount_text(drawing, outcome->amount, "", link));
     return draw_position(drawing, parent, lead, moves_position(moves, outcome));
   }
-  size_t own = drawing->lines.count;
-  return add_line(drawing, parent, lead,
-                  outcome->kind == OUTCOME_CHANCE ? "chance draws" : "the adversary picks") &&
-         draw_branches(drawing, own, moves, outcome);
+  DocumentTree *own = add_line(drawing, parent, lead,
+                               outcome->kind == OUTCOME_CHANCE ? "chance draws" : "the adversary picks");
+  return own && draw_branches(drawing, own, moves, outcome);
 }
 
 bool policy_tree(Report *report, const Solution *solution, bool *drawn) {
   Drawing drawing = {.report = report, .solution = solution, .model = position_model(solution->subject)};
   bool shortened = report->shortened;
-  *drawn = draw_position(&drawing, 0, "", solution->subject);
-  if (*drawn) {
-    document_paragraph(report->document, "The optimal policy, as a decision tree:");
-    DocumentTree *branches[MOST_LINES] = {document_tree(report->document, "%s", drawing.lines.items[0].text)};
-    for (size_t i = 1; i < drawing.lines.count; i++)
-      branches[i] =
-          document_tree_add(branches[drawing.lines.items[i].parent], "%s", drawing.lines.items[i].text);
-  } else {
-    report->shortened = shortened;
-  }
-  ARRAY_FREE(&drawing.lines);
+  size_t block_count = report->document->blocks.count;
+  document_paragraph(report->document, "The optimal policy, as a decision tree:");
+  *drawn = draw_position(&drawing, NULL, "", solution->subject);
+  if (*drawn) return true;
+  report->shortened = shortened;
+  report->document->blocks.count = block_count;
   return !drawing.failed;
 }

@@ -24,24 +24,24 @@ typedef struct RoundTables {
 } RoundTables;
 
 /* Takes a total in the solvers' sign; NUMBER_NONE is infeasible. */
-static void total_cell(const RoundTables *work, Table *sheet, Number total, bool exactly) {
+static void total_cell(const RoundTables *work, Table *table, Number total, bool exactly) {
   Number shown = model_flip(work->model, number_is_none(total) ? NUMBER_INFINITY : total);
   exactly &= work->report->options.full || number_size(shown) <= LONGEST_FRACTION_BITS;
-  table_cell(sheet, "%s", (exactly ? report_number : report_decimal)(work->report, shown));
+  table_cell(table, "%s", (exactly ? report_number : report_decimal)(work->report, shown));
   number_release(shown);
 }
 
-static void decision_cell(const RoundTables *work, Table *sheet, size_t row, const Round *round) {
+static void decision_cell(const RoundTables *work, Table *table, size_t row, const Round *round) {
   uint32_t choice = round->choices[work->rows.list.items[row].index];
-  table_cell(sheet, "%s",
+  table_cell(table, "%s",
              choice == NO_MOVE ? "" : report_value(work->report, work->moves[row].decisions.items[choice]));
 }
 
 /* False if the row is left out. */
-static bool start_row(const RoundTables *work, Table *sheet, size_t row) {
-  if (!excerpt_row(work->excerpt, sheet, row, "states")) return false;
+static bool start_row(const RoundTables *work, Table *table, size_t row) {
+  if (!excerpt_row(work->excerpt, table, row, "states")) return false;
   Value position = work->rows.list.items[row].position;
-  policy_state_cells(work->report, &work->rows, position, position, sheet);
+  policy_state_cells(work->report, &work->rows, position, position, table);
   return true;
 }
 
@@ -57,24 +57,24 @@ static Number origin_of_biases(const RoundTables *work, const Round *round) {
 }
 
 static void write_policy_round(const RoundTables *work, const Round *round, const Round *next) {
-  Table *sheet = document_table(work->document);
-  policy_state_columns(&work->rows, sheet);
-  table_column(sheet, ALIGN_LEFT, "policy");
-  table_column(sheet, ALIGN_RIGHT, work->average ? "gain g" : "value f");
-  if (work->average) table_column(sheet, ALIGN_RIGHT, "relative value f");
-  if (next) table_column(sheet, ALIGN_LEFT, "improved to");
+  Table *table = document_table(work->document);
+  policy_state_columns(&work->rows, table);
+  table_column(table, ALIGN_LEFT, "policy");
+  table_column(table, ALIGN_RIGHT, work->average ? "gain g" : "value f");
+  if (work->average) table_column(table, ALIGN_RIGHT, "relative value f");
+  if (next) table_column(table, ALIGN_LEFT, "improved to");
   Number origin = origin_of_biases(work, round);
   for (size_t row = 0; row < work->rounds.count; row++) {
-    if (!start_row(work, sheet, row)) continue;
+    if (!start_row(work, table, row)) continue;
     size_t state = work->rows.list.items[row].index;
-    decision_cell(work, sheet, row, round);
-    total_cell(work, sheet, round->values[state], true);
+    decision_cell(work, table, row, round);
+    total_cell(work, table, round->values[state], true);
     if (!number_is_none(round->biases[state])) {
       Number relative = number_subtract(round->biases[state], origin);
-      total_cell(work, sheet, relative, true);
+      total_cell(work, table, relative, true);
       number_release(relative);
     }
-    if (next && next->choices[state] != round->choices[state]) decision_cell(work, sheet, row, next);
+    if (next && next->choices[state] != round->choices[state]) decision_cell(work, table, row, next);
   }
 }
 
@@ -102,10 +102,10 @@ static void write_policy_iteration(const RoundTables *work) {
 
 /* ---- Value iteration ---- */
 
-static bool exact_cell(const RoundTables *work, Table *sheet, size_t row) {
+static bool exact_cell(const RoundTables *work, Table *table, size_t row) {
   Result result;
   bool solved = solution_look_up(work->solution, work->rows.list.items[row].position, (Request){0}, &result);
-  table_cell(sheet, "%s", report_decimal(work->report, result.lower));
+  table_cell(table, "%s", report_decimal(work->report, result.lower));
   result_free(&result);
   return solved;
 }
@@ -131,20 +131,20 @@ static bool write_value_iteration(RoundTables *work) {
       "the best total %s n steps. %s",
       summed ? "From f0 = 0" : "With every state infeasible at first",
       summed ? "of at most" : "if play must end within", limit_of_values(work));
-  Table *sheet = document_table(work->document);
-  policy_state_columns(&work->rows, sheet);
+  Table *table = document_table(work->document);
+  policy_state_columns(&work->rows, table);
   for (size_t i = 0; i < horizons->count; i++)
-    table_column(sheet, ALIGN_RIGHT, document_format(work->document, "f%zu", i + 1));
-  table_column(sheet, ALIGN_LEFT, document_format(work->document, "best for f%zu", horizons->count));
-  table_column(sheet, ALIGN_RIGHT, work->average ? "g" : "f*");
-  table_rule_column(sheet);
+    table_column(table, ALIGN_RIGHT, document_format(work->document, "f%zu", i + 1));
+  table_column(table, ALIGN_LEFT, document_format(work->document, "best for f%zu", horizons->count));
+  table_column(table, ALIGN_RIGHT, work->average ? "g" : "f*");
+  table_rule_column(table);
   for (size_t row = 0; row < work->rounds.count; row++) {
-    if (!start_row(work, sheet, row)) continue;
+    if (!start_row(work, table, row)) continue;
     size_t state = work->rows.list.items[row].index;
     for (size_t i = 0; i < horizons->count; i++)
-      total_cell(work, sheet, horizons->items[i].values[state], false);
-    decision_cell(work, sheet, row, &ARRAY_LAST(horizons));
-    if (!exact_cell(work, sheet, row)) return false;
+      total_cell(work, table, horizons->items[i].values[state], false);
+    decision_cell(work, table, row, &ARRAY_LAST(horizons));
+    if (!exact_cell(work, table, row)) return false;
   }
   if (work->rounds.values_settled)
     document_paragraph(work->document, "The last round changed nothing.");

@@ -26,23 +26,23 @@ void policy_free_rows(StateRows *rows) {
   ARRAY_FREE(&rows->list);
 }
 
-void policy_state_columns(const StateRows *rows, Table *sheet) {
-  if (!rows->model) table_column(sheet, ALIGN_LEFT, "position");
+void policy_state_columns(const StateRows *rows, Table *table) {
+  if (!rows->model) table_column(table, ALIGN_LEFT, "position");
   for (uint32_t i = 0; rows->model && i < rows->model->state_count; i++) {
     bool numeric = value_is_number(value_compound(rows->list.items[0].position)->items[i]);
-    table_column(sheet, numeric ? ALIGN_RIGHT : ALIGN_LEFT, rows->model->states[i]->name);
+    table_column(table, numeric ? ALIGN_RIGHT : ALIGN_LEFT, rows->model->states[i]->name);
   }
 }
 
-void policy_state_cells(Report *report, const StateRows *rows, Value first, Value last, Table *sheet) {
-  table_row(sheet);
-  if (!rows->model) table_cell(sheet, "%s", report_value(report, first));
+void policy_state_cells(Report *report, const StateRows *rows, Value first, Value last, Table *table) {
+  table_row(table);
+  if (!rows->model) table_cell(table, "%s", report_value(report, first));
   for (uint32_t i = 0; rows->model && i < rows->model->state_count; i++) {
     Value from = value_compound(first)->items[i], to = value_compound(last)->items[i];
     if (value_equal(from, to))
-      table_cell(sheet, "%s", report_value(report, from));
+      table_cell(table, "%s", report_value(report, from));
     else
-      table_cell(sheet, "%s..%s", report_value(report, from), report_value(report, to));
+      table_cell(table, "%s..%s", report_value(report, from), report_value(report, to));
   }
 }
 

@@ -28,115 +28,115 @@ typedef struct StageTable {
   size_t decision_columns;
   bool has_fractions; /* among the values */
   bool needs_remarks; /* some row is not terminal */
-  Table *sheet;
+  Table *table;
   Moves moves;
 } StageTable;
 
-static bool look_for_fraction(StageTable *table, Value position) {
+static bool look_for_fraction(StageTable *stage, Value position) {
   Result result;
-  bool ok = solution_look_up(table->solution, position, (Request){0}, &result);
-  table->has_fractions |= !number_is_infinite(result.lower) && !number_is_integer(result.lower);
+  bool ok = solution_look_up(stage->solution, position, (Request){0}, &result);
+  stage->has_fractions |= !number_is_infinite(result.lower) && !number_is_integer(result.lower);
   result_free(&result);
   return ok;
 }
 
-static bool choose_columns(StageTable *table) {
+static bool choose_columns(StageTable *stage) {
   Values decisions = {0};
   bool ok = true;
-  for (size_t row = 0; ok && row < table->rows.list.count; row++) {
-    if (!excerpt_shows(table->excerpt, row)) continue;
-    ok = moves_list(table->report->machine, table->report->span, table->rows.list.items[row].position,
-                    &table->moves) &&
-         look_for_fraction(table, table->rows.list.items[row].position);
-    table->needs_remarks |= !table->moves.tree.terminal;
-    for (size_t move = 0; ok && move < table->moves.decisions.count; move++)
-      ARRAY_PUSH(&decisions, value_retain(table->moves.decisions.items[move]));
+  for (size_t row = 0; ok && row < stage->rows.list.count; row++) {
+    if (!excerpt_shows(stage->excerpt, row)) continue;
+    ok = moves_list(stage->report->machine, stage->report->span, stage->rows.list.items[row].position,
+                    &stage->moves) &&
+         look_for_fraction(stage, stage->rows.list.items[row].position);
+    stage->needs_remarks |= !stage->moves.tree.terminal;
+    for (size_t move = 0; ok && move < stage->moves.decisions.count; move++)
+      ARRAY_PUSH(&decisions, value_retain(stage->moves.decisions.items[move]));
   }
-  table->decisions = set_take(&decisions);
-  size_t count = collection_count(table->decisions);
+  stage->decisions = set_take(&decisions);
+  size_t count = collection_count(stage->decisions);
   size_t width = 0;
   for (size_t i = 0; i < count && width <= WIDEST_DECISIONS; i++)
-    width += strlen(report_value(table->report, value_compound(table->decisions)->items[i])) + strlen("*  ");
-  bool fits = width <= WIDEST_DECISIONS || table->report->options.full;
-  table->decision_columns = fits ? count : 0;
-  table->report->shortened |= !fits;
+    width += strlen(report_value(stage->report, value_compound(stage->decisions)->items[i])) + strlen("*  ");
+  bool fits = width <= WIDEST_DECISIONS || stage->report->options.full;
+  stage->decision_columns = fits ? count : 0;
+  stage->report->shortened |= !fits;
   return ok;
 }
 
-static void add_columns(StageTable *table) {
-  table->sheet = document_table(table->report->document);
-  policy_state_columns(&table->rows, table->sheet);
-  for (size_t column = 0; column < table->decision_columns; column++) {
-    table_column(table->sheet, ALIGN_RIGHT,
-                 report_value(table->report, value_compound(table->decisions)->items[column]));
-    if (!column) table_rule_column(table->sheet);
+static void add_columns(StageTable *stage) {
+  stage->table = document_table(stage->report->document);
+  policy_state_columns(&stage->rows, stage->table);
+  for (size_t column = 0; column < stage->decision_columns; column++) {
+    table_column(stage->table, ALIGN_RIGHT,
+                 report_value(stage->report, value_compound(stage->decisions)->items[column]));
+    if (!column) table_rule_column(stage->table);
   }
-  table_column(table->sheet, ALIGN_RIGHT, "f*");
-  table_rule_column(table->sheet);
-  if (table->has_fractions) table_column(table->sheet, ALIGN_RIGHT, "decimal");
-  if (table->needs_remarks) table_column(table->sheet, ALIGN_LEFT, "best");
+  table_column(stage->table, ALIGN_RIGHT, "f*");
+  table_rule_column(stage->table);
+  if (stage->has_fractions) table_column(stage->table, ALIGN_RIGHT, "decimal");
+  if (stage->needs_remarks) table_column(stage->table, ALIGN_LEFT, "best");
 }
 
 /* With an `amount` it shows how the total comes about: "3 + 8 = 11". */
-static void add_total(StageTable *table, Number total, Number amount) {
-  Report *report = table->report;
+static void add_total(StageTable *stage, Number total, Number amount) {
+  Report *report = stage->report;
   if (number_is_none(amount) || number_is_infinite(total)) {
-    table_cell(table->sheet, "%s", report_fraction(report, total));
+    table_cell(stage->table, "%s", report_fraction(report, total));
     return;
   }
   Number rest = number_subtract(total, amount), size = number_abs(rest);
-  table_cell(table->sheet, "%s %s %s = %s", report_fraction(report, amount),
+  table_cell(stage->table, "%s %s %s = %s", report_fraction(report, amount),
              number_sign(rest) < 0 ? "-" : "+", report_fraction(report, size),
              report_fraction(report, total));
   number_release(rest);
   number_release(size);
 }
 
-static void add_decision_cell(StageTable *table, const Result *result, Value decision) {
-  const Values *available = &table->moves.decisions;
+static void add_decision_cell(StageTable *stage, const Result *result, Value decision) {
+  const Values *available = &stage->moves.decisions;
   uint32_t move = 0;
   while (move < available->count && !value_equal(available->items[move], decision)) move++;
   if (move == available->count) {
-    table_cell(table->sheet, "%s", "");
+    table_cell(stage->table, "%s", "");
     return;
   }
-  bool as_sum = table->decision_columns <= MOST_DECISIONS_WITH_SUMS && !table->solution->has_nature &&
-                position_model(table->solution->subject)->objective.total == IR_TOTAL_SUM;
-  add_total(table, result->move_values.items[move],
-            as_sum ? moves_outcome(&table->moves, move)->amount : NUMBER_NONE);
+  bool as_sum = stage->decision_columns <= MOST_DECISIONS_WITH_SUMS && !stage->solution->has_nature &&
+                position_model(stage->solution->subject)->objective.total == IR_TOTAL_SUM;
+  add_total(stage, result->move_values.items[move],
+            as_sum ? moves_outcome(&stage->moves, move)->amount : NUMBER_NONE);
   ARRAY_EACH (best, &result->best)
-    if (*best == move) table_mark(table->sheet);
+    if (*best == move) table_mark(stage->table);
 }
 
-static void add_best(StageTable *table, const Ordinals *best) {
+static void add_best(StageTable *stage, const Ordinals *best) {
   Buffer text = {0};
   size_t count = best->count,
-         shown = count <= MOST_BEST || table->report->options.full ? count : MOST_BEST - 1;
+         shown = count <= MOST_BEST || stage->report->options.full ? count : MOST_BEST - 1;
   for (size_t i = 0; i < shown; i++)
     buffer_format(&text, "%s%s", i ? ", " : "",
-                  report_value(table->report, table->moves.decisions.items[best->items[i]]));
+                  report_value(stage->report, stage->moves.decisions.items[best->items[i]]));
   if (shown < count) buffer_format(&text, " and %zu more", count - shown);
-  table->report->shortened |= shown < count;
-  table_cell(table->sheet, "%s",
-             table->moves.tree.terminal     ? "(terminal)"
-             : table->moves.decisions.count ? buffer_string(&text)
+  stage->report->shortened |= shown < count;
+  table_cell(stage->table, "%s",
+             stage->moves.tree.terminal     ? "(terminal)"
+             : stage->moves.decisions.count ? buffer_string(&text)
                                             : "(dead end)");
   buffer_free(&text);
 }
 
-static bool add_row(StageTable *table, Value position) {
-  Report *report = table->report;
+static bool add_row(StageTable *stage, Value position) {
+  Report *report = stage->report;
   Result result = {0};
-  Request request = {.wants = WANT_BEST | (table->decision_columns ? WANT_MOVE_VALUES : 0)};
-  bool ok = moves_list(report->machine, report->span, position, &table->moves) &&
-            solution_look_up(table->solution, position, request, &result);
+  Request request = {.wants = WANT_BEST | (stage->decision_columns ? WANT_MOVE_VALUES : 0)};
+  bool ok = moves_list(report->machine, report->span, position, &stage->moves) &&
+            solution_look_up(stage->solution, position, request, &result);
   if (ok) {
-    policy_state_cells(report, &table->rows, position, position, table->sheet);
-    for (size_t column = 0; column < table->decision_columns; column++)
-      add_decision_cell(table, &result, value_compound(table->decisions)->items[column]);
-    add_total(table, result.lower, NUMBER_NONE);
-    if (table->has_fractions) table_cell(table->sheet, "%s", report_decimal(report, result.lower));
-    if (table->needs_remarks) add_best(table, &result.best);
+    policy_state_cells(report, &stage->rows, position, position, stage->table);
+    for (size_t column = 0; column < stage->decision_columns; column++)
+      add_decision_cell(stage, &result, value_compound(stage->decisions)->items[column]);
+    add_total(stage, result.lower, NUMBER_NONE);
+    if (stage->has_fractions) table_cell(stage->table, "%s", report_decimal(report, result.lower));
+    if (stage->needs_remarks) add_best(stage, &result.best);
   }
   result_free(&result);
   return ok;
@@ -144,18 +144,18 @@ static bool add_row(StageTable *table, Value position) {
 
 /* Takes the rows. */
 static bool write_table(Report *report, const Solution *solution, StateRows rows) {
-  StageTable table = {.report = report,
+  StageTable stage = {.report = report,
                       .solution = solution,
                       .rows = rows,
                       .excerpt = report_excerpt(report, rows.list.count, MOST_ROWS)};
-  bool ok = choose_columns(&table);
-  add_columns(&table);
+  bool ok = choose_columns(&stage);
+  add_columns(&stage);
   for (size_t row = 0; ok && row < rows.list.count; row++)
-    if (excerpt_row(table.excerpt, table.sheet, row, "states"))
-      ok = add_row(&table, rows.list.items[row].position);
-  policy_free_rows(&table.rows);
-  value_release(table.decisions);
-  moves_free(&table.moves);
+    if (excerpt_row(stage.excerpt, stage.table, row, "states"))
+      ok = add_row(&stage, rows.list.items[row].position);
+  policy_free_rows(&stage.rows);
+  value_release(stage.decisions);
+  moves_free(&stage.moves);
   return ok;
 }
 
