@@ -9,7 +9,7 @@
 #include "runtime/host/posix.h"
 #include "support/memory.h"
 
-enum { RUNS = 10000, WARMING_RUNS = 1000, RUNS_FOR_A_KERNEL = 2501, HIGHEST_FILE = 256 };
+enum { RUNS = 10000, BATCH = 100, WARMING_RUNS = 1000, RUNS_FOR_A_KERNEL = 2501, HIGHEST_FILE = 256 };
 
 #define STAIRS(line)                                                                                         \
   "model Stairs { state at: 0..4 = 0\n decision up(k in 1..2) { " line                                       \
@@ -78,40 +78,46 @@ static int count_open_files(void) {
   return count;
 }
 
-static void ten_thousand_runs_leak_nothing(void **state) {
-  (void)state;
+/* One context's runs, from number `*first` on. Gives how many of them ended with the wrong status. */
+static int run_batch(void *first, size_t stack_bytes) {
+  (void)stack_bytes;
   Canceller canceller = {0};
   OrmscHost host = ORMSC_DEFAULT_HOST;
   host.context = &canceller;
   host.seconds = seconds;
   OrmscOptions options = {.runs = 3};
-  int files = count_open_files();
-  size_t allocated = 0;
-  for (size_t run = 0; run <= RUNS; run++) {
-    size_t index = run % COUNT_OF(CASES);
+  canceller.ormsc = ormsc_open(&host, &options);
+  int wrong = 0;
+  for (size_t run = *(size_t *)first; run < *(size_t *)first + BATCH; run++) {
     bool is_compiled = run % RUNS_FOR_A_KERNEL == 0;
-    if (is_compiled) index = 0;
-    /* Both new contexts and used ones. */
-    if (run % 100 == 0) ormsc_close(canceller.ormsc);
-    if (run == WARMING_RUNS) allocated = posix_memory_allocated();
-    if (run == RUNS) break;
-    if (run % 100 == 0) canceller.ormsc = ormsc_open(&host, &options);
+    size_t index = is_compiled ? 0 : run % COUNT_OF(CASES);
     options.native = is_compiled ? ORMSC_NATIVE_ALWAYS : ORMSC_NATIVE_NEVER;
-    /* Starting a thread takes longer than most of these runs. */
-    host.with_stack = run % 13 ? NULL : ORMSC_DEFAULT_HOST.with_stack;
     options.json = run % 4 == 0;
     options.statistics = run % 7 == 0;
     options.explain = run % 11 == 0;
     canceller.looks_left = CASES[index].status == ORMSC_CANCELLED ? 6 : 0;
     OrmscStatus status = CASES[index].call(canceller.ormsc, "case.orms", CASES[index].text);
-    if (status != CASES[index].status)
-      fail_msg("status %d in run %zu, of\n%s", status, run, CASES[index].text);
+    if (status != CASES[index].status && !wrong++)
+      print_error("status %d in run %zu, of\n%s\n", status, run, CASES[index].text);
+  }
+  ormsc_close(canceller.ormsc);
+  return wrong;
+}
+
+/* Each batch has a thread of its own, as malloc counts the blocks in a thread's cache until that ends. */
+static void ten_thousand_runs_leak_nothing(void **state) {
+  (void)state;
+  int files = count_open_files();
+  size_t allocated = 0;
+  for (size_t run = 0; run < RUNS; run += BATCH) {
+    if (run == WARMING_RUNS) allocated = posix_memory_allocated();
+    assert_int_equal(ORMSC_DEFAULT_HOST.with_stack(NULL, run_batch, &run), 0);
   }
   assert_int_equal(count_open_files(), files);
   assert_true(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD);
   /* The least block, lost in each run of just one case, would come to 19,200 bytes. Without a count, as under
      a sanitizer, the peak stands in and says nothing. */
-  if (posix_memory_allocated() < host.memory(NULL, ORMSC_MEMORY_PEAK))
+  if (posix_memory_allocated() < ORMSC_DEFAULT_HOST.memory(NULL, ORMSC_MEMORY_PEAK))
     assert_in_range(posix_memory_allocated(), 0, allocated + 8192);
 }
 
