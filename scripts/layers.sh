@@ -1,5 +1,6 @@
 #!/bin/sh
 # Checks the layers. A file includes only its own layer and those that it stands on, by a path from the root.
+# Reports and tools reach no solver, and no two types have one name.
 # The command uses only the library's public header. Below the command, only the POSIX host touches the machine,
 # and no message names a flag.
 #
@@ -31,6 +32,23 @@ exec awk '
     }
     code = " " code rest
   }
+  # The first header of solve/ that the file reaches through others, apart from those that only describe data.
+  function solver_behind(file, names, count, i, found) {
+    if (file in behind) return behind[file]
+    behind[file] = file ~ /^runtime\/solve\// && file !~ /\/(space|total|method|result)\.h$/ ? file : ""
+    count = split(includes[file], names, " ")
+    for (i = 1; i <= count && behind[file] == ""; i++) {
+      found = solver_behind(names[i])
+      behind[file] = found
+    }
+    return behind[file]
+  }
+  function define_type(name) {
+    sub(/;.*| \{$/, "", name)
+    sub(/.* /, "", name)
+    if (name in defined_in) complain("a type named " name " is also in " defined_in[name])
+    defined_in[name] = FILENAME
+  }
   BEGIN {
     portable_headers = "<(ctype|errno|float|gmp|inttypes|limits|math|std[a-z]+|strings?|yajl/[a-z_]+)\\.h>"
     machine_calls = "[^A-Za-z0-9_.>](clock|time|getenv|system|fopen|exit|_Exit|printf|fprintf|puts|fputs|putchar|perror)\\("
@@ -45,11 +63,12 @@ exec awk '
   FNR == 1 && !layer(FILENAME) { complain("this folder is not one of the layers in scripts/layers.sh") }
   /^# *include *"/ {
     split($0, quoted, "\"")
+    includes[FILENAME] = includes[FILENAME] " " quoted[2]
     if (!layer(quoted[2])) complain(quoted[2] " is not a path from the root to a layer")
     else if (layer(quoted[2]) > layer(FILENAME)) complain(quoted[2] " is in a higher layer")
     else if (is_command && quoted[2] !~ /^(include|support|runtime\/cli)\//) complain("the command may use only include/ormsc.h and support/")
     else if (FILENAME ~ /^runtime\/solve\// && quoted[2] ~ /^lang\//) complain("a solver knows nothing of lang/")
-    else if (FILENAME ~ /^runtime\/(render|tools)\// && quoted[2] ~ /^runtime\/solve\//) complain("only engine/ may run a solver")
+    else if (FILENAME ~ /^runtime\/(report|render|tools|library)\// && quoted[2] ~ /^runtime\/solve\//) complain("only engine/ may run a solver")
     else if (tool(quoted[2]) && FILENAME ~ /^runtime\/tools\// && tool(quoted[2]) != tool(FILENAME)) complain(quoted[2] " belongs to another tool")
   }
   is_portable { take_apart($0) }
@@ -58,5 +77,13 @@ exec awk '
     complain("only the host may include this header")
   }
   is_portable && (code ~ machine_calls || texts ~ /"\/(proc|sys|dev)\//) { complain("only the host may touch the machine") }
-  END { exit failed }
+  /^} [A-Z][A-Za-z]*;|^struct [A-Z][A-Za-z]* \{$/ || /^typedef (ARRAY\(|enum .*} |u?int)/ { define_type($0) }
+  END {
+    for (file in includes)
+      if (file ~ /^runtime\/(report|render|tools)\// && solver_behind(file) != "") {
+        print file ": it reaches " solver_behind(file) ", but may only read Results"
+        failed = 1
+      }
+    exit failed
+  }
 ' "$@"
