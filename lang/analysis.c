@@ -19,11 +19,6 @@ static NameUse *first_use_from(const Analysis *analysis, uint32_t offset) {
   return low < analysis->uses.count ? &analysis->uses.items[low] : NULL;
 }
 
-const NameUse *analysis_name_at(const Analysis *analysis, uint32_t offset) {
-  const NameUse *use = first_use_from(analysis, offset);
-  return use && use->span.start <= offset ? use : NULL;
-}
-
 /* 0 if it is not visible there; else higher for a scope that is further in. */
 static uint64_t depth_at(const Analysis *analysis, const Declaration *declaration, uint32_t offset) {
   Span place = {analysis->source, offset, offset}, scope = declaration->scope;

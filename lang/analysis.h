@@ -68,8 +68,6 @@ typedef struct Analysis {
   Arena arena;
 } Analysis;
 
-/* The name that holds or ends at the offset, with its declaration. NULL if there is no name. */
-const NameUse *analysis_name_at(const Analysis *analysis, uint32_t offset);
 /* The declarations that a name typed at the offset could mean, without those that are hidden by inner ones.
  * The built-in names are not among them: see builtin.h. The caller frees the array. */
 Declarations analysis_visible_at(const Analysis *analysis, uint32_t offset);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lang/ir.h"
+#include "support/spelling.h"
 
 #define BUILTIN_ROW(id, name, parameters) {#name, parameters},
 static const struct { const char *name, *parameters; } ROWS[BUILTIN_COUNT] = {BUILTINS(BUILTIN_ROW)};
@@ -17,26 +18,20 @@ const char *builtin_parameters(Builtin builtin) {
 
 /* Never add to this list: that would break the programs that use the name. */
 static const char RESERVED[] =
-    " abs after all alphabeta any argmax argmin bars best binomial birthday ceil compare count decimal "
+    "abs after all alphabeta any argmax argmin bars best binomial birthday ceil compare count decimal "
     "decisions dominated equivalent error exp factorial fill first floor fuzzy game gcd grundy home "
     "images index intersection join keys last leaves len list ln lower matrix max mean mex min mirrors "
     "opponent options outcome outcomes permutations plan plans plot product read regions replace "
     "reverse round saddles search set sign sort split sqrt states stops strategy subsets sum "
-    "temperature terminal text towers transpose upper value values ways xor zip ";
-
-static bool is_listed(const char *list, const char *name) {
-  for (const char *at = list; *name && (at = strstr(at, name)); at++)
-    if (at[-1] == ' ' && at[strlen(name)] == ' ') return true;
-  return false;
-}
+    "temperature terminal text towers transpose upper value values ways xor zip";
 
 bool builtin_is_reserved(const char *name) {
-  return is_listed(RESERVED, name);
+  return word_is_among(name, RESERVED);
 }
 
 bool builtin_has_name(const char *name, bool is_called) {
   if (!is_called)
-    return is_listed(" Left Right up down pi stuck turn student bool int number list set ", name);
+    return word_is_among(name, "Left Right up down pi stuck turn student bool int number list set");
   for (Builtin builtin = 0; builtin < BUILTIN_COUNT; builtin++)
     if (strcmp(ROWS[builtin].name, name) == 0) return true;
   for (IrReducer reducer = IR_REDUCE_SUM; reducer <= IR_REDUCE_ARGMAX; reducer++)

@@ -29,16 +29,13 @@ static const IrProgram *compile_files(Arena *arena, const CompileOptions *option
   return program;
 }
 
-static bool check_answer(Arena *arena, CompileOptions options, Diagnostics *diagnostics) {
-  options.path = NULL;
-  options.analysis = NULL;
-  options.check_only = false;
-  return compile_files(arena, &options, diagnostics);
-}
-
 const IrProgram *compile(Arena *arena, const CompileOptions *options, Diagnostics *diagnostics) {
   if (!options->answer) return compile_files(arena, options, diagnostics);
-  if (!check_answer(arena, *options, diagnostics)) return NULL;
+  CompileOptions alone = *options;
+  alone.path = NULL;
+  alone.analysis = NULL;
+  alone.check_only = false;
+  if (!compile_files(arena, &alone, diagnostics)) return NULL;
   Diagnostics together = {0};
   const IrProgram *program = compile_files(arena, options, &together);
   ARRAY_EACH (diagnostic, &together) {

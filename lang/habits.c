@@ -1,8 +1,7 @@
 #include "lang/habits.h"
 
-#include <string.h>
-
 #include "support/memory.h"
+#include "support/spelling.h"
 
 typedef struct Habit {
   const char *words; /* separated by spaces */
@@ -106,14 +105,6 @@ static const Habit FUNCTIONS[] = {
     {"solve", "`solve` starts a line; inside an expression, ask for `value(p)` or `plan(p)`"},
 };
 
-static bool is_among(const char *word, const char *words) {
-  for (size_t length; *words; words += length + (words[length] == ' ')) {
-    length = strcspn(words, " ");
-    if (strncmp(word, words, length) == 0 && word[length] == '\0') return true;
-  }
-  return false;
-}
-
 const char *habit_advice(WordUse use, const char *word) {
   static const struct {
     const Habit *habits;
@@ -124,6 +115,6 @@ const char *habit_advice(WordUse use, const char *word) {
       [AS_FUNCTION] = {FUNCTIONS, COUNT_OF(FUNCTIONS)},
   };
   for (size_t i = 0; i < tables[use].count; i++)
-    if (is_among(word, tables[use].habits[i].words)) return tables[use].habits[i].advice;
+    if (word_is_among(word, tables[use].habits[i].words)) return tables[use].habits[i].advice;
   return NULL;
 }

@@ -1,8 +1,5 @@
 #include "lang/load.h"
 
-#include <string.h>
-
-#include "lang/limits.h"
 #include "support/encoding.h"
 
 #define SOURCE_BYTES ((size_t)LIMIT_SOURCE_MEGABYTES << 20)

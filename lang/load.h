@@ -3,7 +3,7 @@
 #define ORMSC_LANG_LOAD_H
 
 #include "lang/compile.h"
-#include "lang/syntax/parse.h"
+#include "lang/syntax/tree.h"
 
 typedef struct Import {
   const Node *statement;

@@ -17,8 +17,6 @@
 }
 
 %code {
-#include "lang/limits.h"
-
 #define YYMAXDEPTH (8 * LIMIT_NESTING)
 #define YYMALLOC(size) memory_new(size, 1)
 #define YYFREE free
@@ -57,7 +55,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message);
 
 %type <const Token *> kind objective amount takes_value takes_nothing
 %type <Node *> statement line name module model_name domain declared_domain default parameter header choice
-%type <Node *> pattern clause for_clause if_clause expr primary argument options
+%type <Node *> pattern clause for_clause expr primary argument options
 %type <Nodes> statements block names words parameters choices patterns clauses guarded
 %type <Nodes> exprs elements pairs arguments
 
@@ -199,11 +197,10 @@ guarded
 
 clause
   : for_clause
-  | if_clause
+  | "if" expr                                       { $$ = NODE(IF, @$, $2); }
   | "let" pattern '=' expr                          { $$ = NODE(LET, @$, $2, $4); }
 
 for_clause: "for" choice                            { $$ = $2; }
-if_clause: "if" expr                                { $$ = NODE(IF, @$, $2); }
 
 /* ---- Expressions ---- */
 

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "lang/limits.h"
 #include "support/utf8.h"
 
 bool problems_are_full(const Problems *problems) {

@@ -5,6 +5,15 @@
 
 #include "lang/diagnostic.h"
 
+/* What the front end refuses. Each is far above real use, and SPEC.md lists them. */
+enum {
+  LIMIT_SOURCE_MEGABYTES = 10,
+  LIMIT_NESTING = 2000, /* of a syntax tree, so that every pass over it may recurse */
+  LIMIT_IMPORT_DEPTH = 100,
+  LIMIT_LITERAL_EXPONENT = 1000000,
+  LIMIT_MESSAGES = 100,
+};
+
 typedef struct Problems {
   Diagnostics found;
   Diagnostic *dropped; /* the latest of those that are not shown, kept so that notes can be added to it */

@@ -126,7 +126,7 @@ const char *encoding_decode(const char *bytes, size_t length, Buffer *text) {
     return NOT_TEXT ", but a spreadsheet, a document or an archive; save it as plain text or CSV";
   size_t before = text->length;
   if (convert(bytes, length, text)) return NULL;
-  if (text->length > before) buffer_truncate(text, before);
+  buffer_truncate(text, before);
   return NOT_TEXT;
 }
 

@@ -1,7 +1,6 @@
 #include "support/spelling.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum { LONGEST = 63 };
@@ -47,4 +46,12 @@ const char *spelling_nearest(const char *word, const char *const *candidates, si
   Spelling spelling = {.word = word};
   for (size_t i = 0; i < count; i++) spelling_offer(&spelling, candidates[i]);
   return spelling.best;
+}
+
+bool word_is_among(const char *word, const char *words) {
+  for (size_t length; *words; words += length + (words[length] == ' ')) {
+    length = strcspn(words, " ");
+    if (strncmp(word, words, length) == 0 && word[length] == '\0') return true;
+  }
+  return false;
 }

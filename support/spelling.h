@@ -3,6 +3,7 @@
 #ifndef ORMSC_SUPPORT_SPELLING_H
 #define ORMSC_SUPPORT_SPELLING_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct Spelling {
@@ -13,5 +14,7 @@ typedef struct Spelling {
 
 void spelling_offer(Spelling *spelling, const char *candidate);
 const char *spelling_nearest(const char *word, const char *const *candidates, size_t count);
+/* Whether it is exactly one of `words`, which are separated by spaces. */
+bool word_is_among(const char *word, const char *words);
 
 #endif

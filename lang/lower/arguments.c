@@ -1,8 +1,5 @@
 /* Matches a call's arguments, by position and by name, to the parameters of what it calls. */
-#include <string.h>
-
-#include "lang/lower/context.h"
-#include "support/buffer.h"
+#include "lang/lower/lower.h"
 
 static void show_form(Diagnostic *error, const Signature *signature) {
   Buffer form = {0};

@@ -1,7 +1,5 @@
 /* Small makers of IR. No node is ever shared, because the passes rewrite nodes in place. */
-#include <string.h>
-
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 IrExpr *build(CodeFrame *frame, IrExpr expr) {
   return arena_copy(frame->compiler->arena, &expr, 1, sizeof expr);

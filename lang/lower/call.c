@@ -1,8 +1,6 @@
 /* Calls: of the user's functions, models and decisions, of built-in functions, and of reducers. */
-#include <string.h>
-
 #include "lang/habits.h"
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 /* An entry of compiler->builtins. */
 typedef struct Callable {

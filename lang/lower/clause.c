@@ -1,6 +1,6 @@
 /* Patterns, clauses and comprehensions. Slots are handed out in rising order, and passes/hoist.c relies on
    it: what an expression binds itself has higher slots than what it reads from outside. */
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 IrExpr clause_add(CodeFrame *frame, Clauses *clauses, IrClauseKind kind, IrExpr *value) {
   uint32_t slot = frame->slot_count++;

@@ -1,5 +1,5 @@
 /* The lines of a decision, and of a `terminal` block, become steps. */
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 typedef struct StepBuilder {
   CodeFrame frame;
@@ -200,6 +200,7 @@ static IrStep lower_next(CodeFrame *frame, const Node *line) {
 /* ---- Blocks ---- */
 
 static void lower_line(StepBuilder *body, const Node *line) {
+  check_line(body, line);
   IrStep step = {.kind = IR_STEP_FINISH};
   switch (line->kind) {
   case NODE_LET:
@@ -217,13 +218,6 @@ static void lower_line(StepBuilder *body, const Node *line) {
   ARRAY_PUSH(&body->steps, step);
 }
 
-static void lower_lines(StepBuilder *body, Nodes lines) {
-  NODES_EACH (line, lines) {
-    check_line(body, line);
-    lower_line(body, line);
-  }
-}
-
 void lower_decision(const CodeFrame *outer, const Node *statement, IrDecision *decision) {
   StepBuilder body = open_body(outer, true);
   Nodes choices = statement->third->items;
@@ -232,7 +226,7 @@ void lower_decision(const CodeFrame *outer, const Node *statement, IrDecision *d
                    statement->first->span, .argument_slots = NEW(outer->compiler, uint32_t, choices.count)};
   NODES_EACH (choice, choices)
     decision->argument_slots[decision->argument_count++] = add_clause_steps(&body, choice);
-  lower_lines(&body, statement->items);
+  NODES_EACH (line, statement->items) lower_line(&body, line);
   scope_leave(&body.frame, statement);
   KEEP(outer->compiler, body.steps, decision->steps, decision->step_count);
   decision->slot_count = body.frame.slot_count;
@@ -241,7 +235,7 @@ void lower_decision(const CodeFrame *outer, const Node *statement, IrDecision *d
 void lower_terminal(const CodeFrame *outer, const Node *statement, IrTerminal *terminal) {
   StepBuilder body = open_body(outer, false);
   *terminal = (IrTerminal){lower_expression(&body.frame, statement->first), .span = statement->span};
-  lower_lines(&body, statement->items);
+  NODES_EACH (line, statement->items) lower_line(&body, line);
   scope_leave(&body.frame, statement);
   KEEP(outer->compiler, body.steps, terminal->steps, terminal->step_count);
   terminal->slot_count = body.frame.slot_count;

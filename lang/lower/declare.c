@@ -1,7 +1,5 @@
 /* The first round: every declaration gets its symbol and an empty place in the IR. */
-#include <string.h>
-
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 static SymbolTable *scope_of(CodeFrame *frame) {
   return frame->model ? &frame->model->scope : &frame->file->scope;

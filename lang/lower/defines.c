@@ -1,9 +1,7 @@
 /* The values that the caller gives to params, each as name=EXPR. */
-#include <string.h>
+#include "lang/lower/lower.h"
 
-#include "lang/lower/context.h"
-
-static void read_define(Compiler *compiler, const char *argument) {
+void defines_read(Compiler *compiler, const char *argument) {
   const char *word = word_for(compiler->options->host, ORMSC_WORD_DEFINE);
   size_t length = strcspn(argument, "= ");
   const char *equals = argument + length + strspn(argument + length, " ");
@@ -22,11 +20,6 @@ static void read_define(Compiler *compiler, const char *argument) {
   const Node *statement = parse_after(compiler->syntax, "solve", source);
   ARRAY_PUSH(&compiler->defines,
              (Define){.name = name, .value = statement->first ? statement->first : statement});
-}
-
-void defines_read(Compiler *compiler) {
-  for (size_t i = 0; i < compiler->options->define_count; i++)
-    read_define(compiler, compiler->options->defines[i]);
 }
 
 const Node *defines_value(Compiler *compiler, const char *name) {

@@ -1,7 +1,5 @@
 /* The second round for variables and their domains, functions and policies. */
-#include <string.h>
-
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 /* ---- Domains ---- */
 
@@ -82,8 +80,8 @@ static void lower_variable(CodeFrame *frame, const Node *statement, IrVariable *
   lower_domain_and_value(frame, statement, variable);
   if (statement->kind != NODE_PARAM) return;
   const Node *defined = defines_value(compiler, variable->name);
-  if (defined)
-    variable->value = lower_code(&(CodeFrame){.compiler = compiler, .file = compiler->main}, defined);
+  CodeFrame outside = main_frame(compiler);
+  if (defined) variable->value = lower_code(&outside, defined);
   if (variable->value.expr || frame->model || compiler->options->check_only) return;
   diagnostic_help(REPORT(frame, variable->span, "the `param` `%s` has no value", variable->name),
                   "give it one here, as in `param %s = 8`, or on the command line: `%s %s=8`", variable->name,

@@ -1,5 +1,5 @@
 /* Literals, operators and collections. */
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 static IrExpr *lower_number(CodeFrame *frame, const Node *node) {
   char *end;

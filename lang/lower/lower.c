@@ -1,9 +1,5 @@
 #include "lang/lower/lower.h"
 
-#include <string.h>
-
-#include "lang/lower/context.h"
-
 static void declare_all(Compiler *compiler, Modules modules) {
   compiler->files = arena_new(compiler->scratch, modules.count, sizeof *compiler->files);
   compiler->main = &compiler->files[modules.count - 1];
@@ -29,7 +25,7 @@ IrProgram *lower_program(Syntax *syntax, const CompileOptions *options, Modules 
   IrProgram *program = NEW(&compiler, IrProgram, 1);
   program->source = ARRAY_LAST(&modules)->source;
   program->files = syntax->files;
-  defines_read(&compiler);
+  for (size_t i = 0; i < options->define_count; i++) defines_read(&compiler, options->defines[i]);
   declare_all(&compiler, modules);
   ARRAY_EACH (pending, &compiler.pending) lower_definition(&compiler, pending);
   if (compiler.answer != compiler.main) {

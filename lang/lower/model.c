@@ -1,7 +1,5 @@
 /* The lines of a model or game other than its variables and functions, and the rules on how they combine. */
-#include <string.h>
-
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 const char *model_kind_phrase(IrModelKind kind) {
   static const char *const phrases[] = {[IR_MODEL] = "a model",

@@ -1,5 +1,5 @@
 /* Names used as values, and `x.name`. */
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 /* A copy of the IR that the symbol stands for, since no node may be shared. */
 static IrExpr *use_of(CodeFrame *frame, IrExpr use, Span span) {

@@ -1,5 +1,5 @@
 /* The main file's queries and tests, or what runs in their place. */
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 typedef ARRAY(IrQuery) Queries;
 
@@ -62,13 +62,6 @@ static IrTest lower_test(Compiler *compiler, const Node *statement) {
   return test;
 }
 
-static void lower_tests(Compiler *compiler, IrProgram *program) {
-  ARRAY(IrTest) tests = {0};
-  NODES_EACH (statement, compiler->main->module->statements)
-    if (statement->kind == NODE_TEST) ARRAY_PUSH(&tests, lower_test(compiler, statement));
-  KEEP(compiler, tests, program->tests, program->test_count);
-}
-
 static bool refuse_unsolvable(CodeFrame *frame, const Symbol *model) {
   Buffer needed = {0};
   for (uint32_t i = 0; i < model->signature->count; i++) {
@@ -103,7 +96,10 @@ void lower_queries(Compiler *compiler, IrProgram *program) {
   const CompileOptions *options = compiler->options;
   Queries queries = {0};
   NODES_EACH (statement, compiler->main->module->statements) lower_query(compiler, &queries, statement);
-  lower_tests(compiler, program);
+  ARRAY(IrTest) tests = {0};
+  NODES_EACH (statement, compiler->main->module->statements)
+    if (statement->kind == NODE_TEST) ARRAY_PUSH(&tests, lower_test(compiler, statement));
+  KEEP(compiler, tests, program->tests, program->test_count);
   if (options->expression_count) queries.count = 0;
   for (size_t i = 0; i < options->expression_count; i++) {
     const Source *source = load_argument(compiler->syntax, word_for(options->host, ORMSC_WORD_EXPRESSION),

@@ -2,7 +2,7 @@
    `n div 10 + n mod 10`, so the warning needs a further sign. */
 #include <math.h>
 
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 static bool ends_in(const Node *node, IrOp op) {
   return node->kind == NODE_CHAIN && node->items.tail->op == op;

@@ -1,11 +1,9 @@
 /* A name is looked for among the locals, then in the model, the file, and the files that it imports. What is
    found nowhere may still be built in. */
-#include <string.h>
-
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 static bool is_player(const char *name) {
-  return strcmp(name, "Left") == 0 || strcmp(name, "Right") == 0;
+  return word_is_among(name, "Left Right");
 }
 
 const char *symbol_role(const Symbol *symbol) {

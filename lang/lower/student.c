@@ -1,7 +1,7 @@
 /* `student.name`, in an exercise. A declaration that the answer lacks must fail only the tests that use it,
  * so such a use becomes a call of `error`. The call gets a span in the answer, since the student will read
  * the message. */
-#include "lang/lower/context.h"
+#include "lang/lower/lower.h"
 
 bool student_is_named(CodeFrame *frame, const Node *node) {
 

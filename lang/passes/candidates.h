@@ -7,7 +7,6 @@
 #define ORMSC_LANG_PASSES_CANDIDATES_H
 
 #include "lang/passes/passes.h"
-#include "support/array.h"
 
 typedef enum CandidateKind {
   CANDIDATE_NUMBER, /* or a game value */

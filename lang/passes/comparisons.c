@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "lang/passes/candidates.h"
-#include "lang/passes/passes.h"
 #include "support/spelling.h"
 
 typedef struct ComparisonCheck {

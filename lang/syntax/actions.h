@@ -2,7 +2,6 @@
 #ifndef ORMSC_LANG_SYNTAX_ACTIONS_H
 #define ORMSC_LANG_SYNTAX_ACTIONS_H
 
-#include "lang/syntax/parse.h"
 #include "lang/syntax/token.h"
 
 typedef struct Parser {

@@ -1,9 +1,6 @@
 /* Finds statements, blocks and brackets. A bracket that is never closed would swallow the rest of the file,
    so where the file has more openers of a kind than closers, indentation and keywords show where the closer
    is missing. If the brackets of a file balance, its indentation is never used for this. */
-#include <string.h>
-
-#include "lang/limits.h"
 #include "lang/parser.h"
 
 #define NO_STATEMENT UINT32_MAX
@@ -249,15 +246,12 @@ static bool is_infix(int kind) {
   return token_compares(kind) || kind == '+' || kind == '-' || kind == '*' || kind == '/' || kind == '^';
 }
 
-static bool is_not_in(const Token *token) {
-  return token->kind == TOKEN_NOT && token[1].kind == TOKEN_IN;
-}
-
 static bool line_continues(const Arranger *layout, const Token *token) {
   int last = previous(layout)->kind;
   if (token->kind == '}' || token->kind == TOKEN_EOF) return false;
   if (is_infix(last) || last == ',' || last == '=') return true;
-  if (is_infix(token->kind) || is_not_in(token) || token->kind == '{') return true;
+  bool is_not_in = token->kind == TOKEN_NOT && token[1].kind == TOKEN_IN;
+  if (is_infix(token->kind) || is_not_in || token->kind == '{') return true;
   bool is_clause = token->kind == TOKEN_FOR || token->kind == TOKEN_IF || token->kind == TOKEN_WITH;
   return is_clause && token->indent > statement_start(layout)->indent;
 }
@@ -377,9 +371,8 @@ static void take(Arranger *layout, const Token *token) {
 }
 
 static void count_brackets(Arranger *layout, const Tokens *scanned) {
-  for (size_t i = 0; i < scanned->count; i++) {
-    int opened = shape_of(scanned->items[i].kind, OPENERS),
-        closed = shape_of(scanned->items[i].kind, CLOSERS);
+  ARRAY_EACH (token, scanned) {
+    int opened = shape_of(token->kind, OPENERS), closed = shape_of(token->kind, CLOSERS);
     if (opened >= 0) layout->surplus[opened]++;
     if (closed >= 0) layout->surplus[closed]--;
   }

@@ -1,6 +1,4 @@
 /* Explains a line that starts without a keyword. */
-#include <string.h>
-
 #include "lang/habits.h"
 #include "lang/parser.h"
 

@@ -1,8 +1,5 @@
 /* Explains a token that does not fit the grammar. Each function knows one habit that people bring from other
    languages or from mathematics; the first that recognises the mistake reports it. */
-
-#include <string.h>
-
 #include "lang/habits.h"
 #include "lang/parser.h"
 

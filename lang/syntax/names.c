@@ -1,6 +1,5 @@
 /* For lang/analysis.h: lists the names in a file's tokens, and recovers what its broken statements declare.
    Those have no tree, so a declaration is recognised by the keyword before it. */
-#include "lang/limits.h"
 #include "lang/parser.h"
 
 enum { NO_SYMBOL = -1 };

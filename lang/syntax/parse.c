@@ -1,6 +1,4 @@
-#include "lang/syntax/parse.h"
-
-#include "lang/limits.h"
+/* Runs the parser, and makes the nodes that its rules ask for. */
 #include "lang/parser.h"
 
 const Token *parser_take(Parser *parser) {

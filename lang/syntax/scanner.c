@@ -1,8 +1,5 @@
 /* Runs the lexer, and explains the symbols that come from other languages. */
-#include <string.h>
-
 #include "lang/lexer.h"
-#include "lang/limits.h"
 #include "lang/parser.h"
 #include "support/utf8.h"
 

@@ -5,7 +5,10 @@
 
 #include <string.h>
 
+#include "lang/analysis.h"
 #include "lang/ir.h"
+#include "lang/problems.h"
+#include "support/file.h"
 
 typedef enum NodeKind {
   NODE_BROKEN, /* in place of what had an error, which has been reported */
@@ -120,5 +123,20 @@ static inline size_t nodes_count(Nodes nodes, NodeKind kind) {
   NODES_EACH (node, nodes) count += node->kind == kind;
   return count;
 }
+
+/* What the parsers of all files share. */
+typedef struct Syntax {
+  Arena *texts, *trees;
+  Problems *problems;
+  const OrmscFiles *files;
+  Analysis *analysis;       /* NULL unless it was asked for */
+  Dictionary skipped_names; /* the names in broken statements, which may declare them: they are never reported
+                               as unknown */
+} Syntax;
+
+/* A source to its syntax tree. A statement with an error is reported, and stays as a NODE_BROKEN. */
+Nodes parse_file(Syntax *syntax, const Source *source);
+/* The statement that the source would make after `keyword`, for expressions from the command line. */
+const Node *parse_after(Syntax *syntax, const char *keyword, const Source *source);
 
 #endif

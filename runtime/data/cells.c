@@ -1,4 +1,4 @@
-#include "runtime/data/cells.h"
+#include "runtime/data/table.h"
 
 #include <string.h>
 #include <strings.h>

@@ -2,8 +2,8 @@
    a message that names the line and the cause: where two readings are plausible, the message asks which is
    meant.
 
-   A table goes through three stages: cells.h cuts the text into cells, numeral.c reads the numbers, and
-   table.h finds the header and the labels. json.c and nfg.c read the other two formats, and lines.c any file
+   A table goes through three stages: cells.c cuts the text into cells, numeral.c reads the numbers, and
+   layout.c finds the header and the labels. json.c and nfg.c read the other two formats, and lines.c any file
    at all. */
 #ifndef ORMSC_RUNTIME_DATA_DATA_H
 #define ORMSC_RUNTIME_DATA_DATA_H

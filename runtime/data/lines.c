@@ -4,6 +4,7 @@
 #include "runtime/data/reading.h"
 #include "runtime/value/collection.h"
 #include "runtime/value/text.h"
+#include "support/utf8.h"
 
 static bool add_word(DataFile *file, Values *words, const char *text, size_t length) {
   Number number = data_has_leading_zero(text, length) ? NUMBER_NONE : number_parse(text, length);
@@ -26,11 +27,10 @@ static bool add_words(DataFile *file, Values *lines, const char *at, const char 
 Value data_read_lines(DataFile *file, bool in_words) {
   Values lines = {0};
   bool going = true;
-  for (const char *at = file->source->text; going && *at; at += *at == '\n') {
-    size_t length = strcspn(at, "\n");
+  for (const char *at = file->source->text; going && *at; at = line_after(at)) {
+    size_t length = line_length(at);
     if (!in_words) ARRAY_PUSH(&lines, text_of(at, length));
     going = budget_spend(file->budget, 1) && (!in_words || add_words(file, &lines, at, at + length));
-    at += length;
   }
   Value result = going ? list_take(&lines) : VALUE_NONE;
   values_free(&lines);

@@ -23,8 +23,8 @@ typedef struct Margin {
 } Margin;
 
 static Number number_at(const Margin *margin, size_t line, size_t i) {
-  return margin->is_row ? data_table_number(margin->table, i, line)
-                        : data_table_number(margin->table, line, i);
+  const DataTable *table = margin->table;
+  return cells_at(&table->grid, margin->is_row ? i : line, margin->is_row ? line : i).reading[table->mark];
 }
 
 static bool is_finite(Number number) {

@@ -9,8 +9,6 @@
 
 #include "runtime/data/payoffs.h"
 #include "runtime/data/reading.h"
-#include "runtime/value/collection.h"
-#include "runtime/value/value.h"
 
 typedef struct Payoffs {
   Number first, second;

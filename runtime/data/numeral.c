@@ -2,7 +2,6 @@
 
    One cell cannot always say whether its comma or point marks the decimals or groups the thousands, so it is
    read both ways, and the table decides. */
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

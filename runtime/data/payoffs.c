@@ -1,7 +1,5 @@
 #include "runtime/data/payoffs.h"
 
-#include "runtime/value/collection.h"
-
 static Value or_numbered(Value labels, size_t count) {
   return value_is_none(labels) ? range_of(NUMBER_ONE, number_of_int((int64_t)count), NUMBER_ONE) : labels;
 }

@@ -3,7 +3,7 @@
  */
 #include <string.h>
 
-#include "runtime/data/cells.h"
+#include "runtime/data/table.h"
 
 /* What the rows that are surely data are like. */
 typedef struct Shape {

@@ -1,6 +1,6 @@
 /* Each line votes for the separators that it holds outside quotes. A comma between digits may be a decimal
    comma, so it gets the vote only where the line has nothing better. */
-#include "runtime/data/cells.h"
+#include "runtime/data/table.h"
 
 #include <string.h>
 #include <strings.h>

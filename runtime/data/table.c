@@ -4,14 +4,7 @@
 #include <string.h>
 
 #include "runtime/data/payoffs.h"
-#include "runtime/value/collection.h"
 #include "runtime/value/text.h"
-#include "support/buffer.h"
-
-/* The names of the body's columns and rows, where it has them. */
-typedef struct Names {
-  Values headings, labels;
-} Names;
 
 static Value text_of_cell(const DataTable *table, Cell cell, Value (*convert)(const char *, size_t)) {
   Buffer text = {0};
@@ -44,13 +37,14 @@ static Cell name_cell(const DataTable *table, MatrixSide side, size_t i) {
                              : data_table_heading(table, table->labels + i);
 }
 
-static void collect_names(const DataTable *table, MatrixSide side, Values *names) {
+static void collect_names(DataTable *table, MatrixSide side) {
   size_t count = side == MATRIX_ROWS ? table->grid.rows.count - table->header : table->width - table->labels;
   for (size_t i = 0; i < count; i++)
-    ARRAY_PUSH(names, text_of_cell(table, name_cell(table, side, i), data_label));
+    ARRAY_PUSH(&table->names[side], text_of_cell(table, name_cell(table, side, i), data_label));
 }
 
-static bool check_names(const DataTable *table, MatrixSide side, const Values *names) {
+static bool check_names(const DataTable *table, MatrixSide side) {
+  const Values *names = &table->names[side];
   DataFile *file = table->grid.file;
   const char *name = side == MATRIX_ROWS ? "label" : "heading",
              *line = side == MATRIX_ROWS ? "row" : "column";
@@ -68,28 +62,29 @@ static bool check_names(const DataTable *table, MatrixSide side, const Values *n
 }
 
 /* For read(), a first column that repeats is data after all. */
-static bool find_names(DataTable *table, TableOptions options, Names *names) {
-  if (table->labels) collect_names(table, MATRIX_ROWS, &names->labels);
+static bool find_names(DataTable *table, TableOptions options) {
+  if (table->labels) collect_names(table, MATRIX_ROWS);
   bool optional = !table->is_game && !table->no_corner && options.labels == PRESENCE_GUESS;
-  if (optional && labels_first_repeat(names->labels.items, names->labels.count) != NOT_FOUND) {
+  Values *labels = &table->names[MATRIX_ROWS];
+  if (optional && labels_first_repeat(labels->items, labels->count) != NOT_FOUND) {
     table->labels = false;
-    values_free(&names->labels);
+    values_free(labels);
   }
-  if (table->header) collect_names(table, MATRIX_COLUMNS, &names->headings);
-  return check_names(table, MATRIX_COLUMNS, &names->headings);
+  if (table->header) collect_names(table, MATRIX_COLUMNS);
+  return check_names(table, MATRIX_COLUMNS);
 }
 
-static bool parse_table(DataFile *file, TableOptions options, DataTable *table, Names *names) {
+static bool parse_table(DataFile *file, TableOptions options, DataTable *table) {
   return cells_read(file, &table->grid) && data_table_find_layout(table, options) &&
-         (!(table->header || table->is_game) || check_widths(table)) && find_names(table, options, names) &&
+         (!(table->header || table->is_game) || check_widths(table)) && find_names(table, options) &&
          data_table_find_decimal_mark(table) && data_table_check_spaces(table) &&
-         data_table_check_margins(table) && check_names(table, MATRIX_ROWS, &names->labels);
+         data_table_check_margins(table) && check_names(table, MATRIX_ROWS);
 }
 
-static void free_table(DataTable *table, Names *names) {
+static void free_table(DataTable *table) {
   cells_free(&table->grid);
-  values_free(&names->headings);
-  values_free(&names->labels);
+  values_free(&table->names[MATRIX_COLUMNS]);
+  values_free(&table->names[MATRIX_ROWS]);
 }
 
 /* ---- read() ---- */
@@ -119,36 +114,32 @@ static bool check_not_error(const DataTable *table, Cell cell) {
   return true;
 }
 
-/* Without a header, the empty cells at the end of a row are a spreadsheet's padding. */
-static size_t row_length(const DataTable *table, size_t row) {
-  return table->header ? table->width : table->grid.rows.items[row].width;
-}
-
-static Value row_value(const DataTable *table, const Names *names, size_t row) {
+static Value row_value(const DataTable *table, size_t row) {
   Values cells = {0};
-  for (size_t column = table->labels; column < row_length(table, row); column++) {
+  /* Without a header, the empty cells at the end of a row are a spreadsheet's padding. */
+  size_t length = table->header ? table->width : table->grid.rows.items[row].width;
+  for (size_t column = table->labels; column < length; column++) {
     Cell cell = cells_at(&table->grid, row, column);
     Number number = cell.reading[table->mark];
     if (number_is_none(number)) check_not_error(table, cell);
     ARRAY_PUSH(&cells, number_is_none(number) ? text_of_cell(table, cell, text_of)
                                               : value_of_number(number_retain(number)));
   }
-  return by_name_or_place(&names->headings, table->header, &cells);
+  return by_name_or_place(&table->names[MATRIX_COLUMNS], table->header, &cells);
 }
 
 Value data_read_table(DataFile *file, TableOptions options) {
   DataTable table = {0};
-  Names names = {0};
   Values rows = {0};
-  bool good = parse_table(file, options, &table, &names);
+  bool good = parse_table(file, options, &table);
   if (good) data_table_keep_leading_zeros(&table);
   for (size_t row = table.header; good && row < table.grid.rows.count; row++) {
-    ARRAY_PUSH(&rows, row_value(&table, &names, row));
+    ARRAY_PUSH(&rows, row_value(&table, row));
     good = !file->error && budget_spend(file->budget, table.width);
   }
-  Value result = good ? by_name_or_place(&names.labels, table.labels, &rows) : VALUE_NONE;
+  Value result = good ? by_name_or_place(&table.names[MATRIX_ROWS], table.labels, &rows) : VALUE_NONE;
   values_free(&rows);
-  free_table(&table, &names);
+  free_table(&table);
   return result;
 }
 
@@ -174,7 +165,7 @@ static bool read_payoff(const DataTable *table, size_t row, size_t column, Numbe
                    number_is_none(*payoff) ? "" : "finite ");
 }
 
-static Value game_of(const DataTable *table, Names *names) {
+static Value game_of(DataTable *table) {
   size_t rows = table->grid.rows.count - table->header, columns = table->width - table->labels;
   if (!rows || !columns || (rows == 1 && !table->grid.rows.items[table->header].numbers)) {
     data_fail(table->grid.file, cells_row_extent(&table->grid, 0), NULL,
@@ -186,17 +177,17 @@ static Value game_of(const DataTable *table, Names *names) {
   for (size_t i = 0; good && i < rows; i++)
     for (size_t j = 0; good && j < columns; j++)
       good = read_payoff(table, table->header + i, table->labels + j, &matrix.entries[i * columns + j]);
-  Value game = !good ? VALUE_NONE
-                     : payoffs_to_value(&matrix, table->labels ? list_take(&names->labels) : VALUE_NONE,
-                                        table->header ? list_take(&names->headings) : VALUE_NONE);
+  Value game =
+      !good ? VALUE_NONE
+            : payoffs_to_value(&matrix, table->labels ? list_take(&table->names[MATRIX_ROWS]) : VALUE_NONE,
+                               table->header ? list_take(&table->names[MATRIX_COLUMNS]) : VALUE_NONE);
   matrix_free(&matrix);
   return game;
 }
 
 Value data_read_table_game(DataFile *file) {
   DataTable table = {.is_game = true};
-  Names names = {0};
-  Value game = parse_table(file, (TableOptions){0}, &table, &names) ? game_of(&table, &names) : VALUE_NONE;
-  free_table(&table, &names);
+  Value game = parse_table(file, (TableOptions){0}, &table) ? game_of(&table) : VALUE_NONE;
+  free_table(&table);
   return game;
 }

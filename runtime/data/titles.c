@@ -1,6 +1,6 @@
 /* A title starts with text and does not fit the table below. To drop a row of data would be a silent
    misreading, so there must be a further sign too: an empty row after it, or a header, or a regular block. */
-#include "runtime/data/cells.h"
+#include "runtime/data/table.h"
 
 enum { MOST_TITLES = 20 };
 

@@ -1,7 +1,7 @@
 /* A document for a spreadsheet. Marks and pictures are left out, so that numbers stay numbers. */
 #include "runtime/render/render.h"
 
-#include "support/lines.h"
+#include "support/utf8.h"
 
 /* A spreadsheet takes "-3" and "-0.5" as numbers, but would work out "-1/2". */
 static bool is_plain_number(const char *text) {

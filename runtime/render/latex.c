@@ -1,7 +1,7 @@
 /* A document for LaTeX. The pictures of a table's rows are for terminals, and are left out. */
 #include "runtime/render/render.h"
 
-#include "support/lines.h"
+#include "support/utf8.h"
 
 /* A longer table is set in pieces, between which a page may break. */
 enum { ROWS_IN_A_PIECE = 40 };

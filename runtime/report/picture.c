@@ -4,7 +4,7 @@
 
 #include "runtime/eval/position.h"
 #include "runtime/value/text.h"
-#include "support/lines.h"
+#include "support/utf8.h"
 
 enum {
   CELL_BYTES = 40,

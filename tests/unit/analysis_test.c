@@ -6,6 +6,13 @@
 #include "tests/helpers/compiled.h"
 #include "tests/helpers/testing.h"
 
+/* The name that holds or ends at the offset, or NULL. */
+static const NameUse *name_at(const Analysis *analysis, uint32_t offset) {
+  ARRAY_EACH (use, &analysis->uses)
+    if (use->span.start <= offset && offset <= use->span.end) return use;
+  return NULL;
+}
+
 typedef struct Analysed {
   Compiled compiled;
   Analysis analysis;
@@ -40,7 +47,7 @@ static void discard(Analysed *it) {
 static void assert_declared(const char *marked, SymbolKind kind) {
   Analysed it;
   analyse(&it, marked);
-  const NameUse *use = analysis_name_at(&it.analysis, it.cursor);
+  const NameUse *use = name_at(&it.analysis, it.cursor);
   const Declaration *found = use ? use->declaration : NULL;
   if (!found || found->span.source != it.analysis.source || found->span.start != it.mark ||
       found->kind != kind)
@@ -52,7 +59,7 @@ static void assert_declared(const char *marked, SymbolKind kind) {
 static void assert_origin(const char *marked, const char *expected) {
   Analysed it;
   analyse(&it, marked);
-  const NameUse *use = analysis_name_at(&it.analysis, it.cursor);
+  const NameUse *use = name_at(&it.analysis, it.cursor);
   const char *undeclared = !use ? "no name" : use->is_builtin ? "built in" : "unknown";
   assert_string_equal(use && use->declaration ? use->declaration->span.source->name : undeclared, expected);
   discard(&it);
@@ -173,7 +180,7 @@ static void a_file_may_end_anywhere(void **state) {
       if (is_whole && !is_bound_later && !use->declaration && !use->is_builtin && !use->is_member)
         fail_msg("`%s` is unknown in: %s", use->name, text);
     }
-    assert_non_null(analysis_name_at(&it.analysis, 4)->declaration);
+    assert_non_null(name_at(&it.analysis, 4)->declaration);
     discard(&it);
     free(text);
   }

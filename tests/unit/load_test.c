@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lang/limits.h"
+#include "lang/problems.h"
 #include "support/file.h"
 #include "tests/helpers/compiled.h"
 #include "tests/helpers/folder.h"

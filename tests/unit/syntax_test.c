@@ -1,7 +1,7 @@
 /* The scanner, the layout and the grammar. The wording of each error is tested in tests/cases/errors/. */
 #include <string.h>
 
-#include "lang/limits.h"
+#include "lang/problems.h"
 #include "tests/helpers/compiled.h"
 #include "tests/helpers/testing.h"
 

@@ -3,7 +3,7 @@
 #include "runtime/eval/position.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/text.h"
-#include "support/lines.h"
+#include "support/utf8.h"
 
 enum { LONGEST_PARAMETER = 16, LONGEST_STATE = 60, LONGEST_SUM = 100, MOST_PICTURES = 4 };
 

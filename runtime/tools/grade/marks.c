@@ -5,7 +5,7 @@
 #include "runtime/render/render.h"
 #include "support/encoding.h"
 #include "support/invariant.h"
-#include "support/lines.h"
+#include "support/utf8.h"
 
 enum { SCORE_PLACES = 4 };
 

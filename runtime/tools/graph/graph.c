@@ -5,7 +5,7 @@
 #include "runtime/report/picture.h"
 #include "runtime/tools/solved_graph.h"
 #include "runtime/value/text.h"
-#include "support/lines.h"
+#include "support/utf8.h"
 
 /* The first is about as much as anyone can read, and as Graphviz lays out in seconds. */
 enum { READABLE_POSITIONS = 200, FULL_POSITIONS = 100000, ARROWS_FOR_EACH = 3 };

@@ -2,7 +2,7 @@
 
 #include "runtime/host/embedded.h"
 #include "runtime/tools/page/data.h"
-#include "support/lines.h"
+#include "support/utf8.h"
 
 enum { LONGEST_TITLE = 60 };
 /* With its frame, a page then stays under 10 MB. A move takes some bytes at least, which bounds those too. */

@@ -1,7 +1,7 @@
 #include "runtime/tools/page/data.h"
 
 #include "runtime/value/text.h"
-#include "support/lines.h"
+#include "support/utf8.h"
 
 enum { BASE = 45 };
 static const char ALPHABET[2 * BASE + 1] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghi"

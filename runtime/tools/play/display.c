@@ -5,7 +5,7 @@
 #include "runtime/report/game/games.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/order.h"
-#include "support/lines.h"
+#include "support/utf8.h"
 
 enum {
   MOST_DESCRIBED = 12, /* more moves than this are listed by name alone, in columns */
