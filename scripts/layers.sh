@@ -76,6 +76,9 @@ exec awk '
   is_portable && /^# *include *</ && $0 !~ portable_headers && !(FILENAME == "support/memory.c" && /sys\/mman/) {
     complain("only the host may include this header")
   }
+  is_portable && texts ~ /["` (](--[a-z]|-[De]["` ]|ormsc (run|check|play|simulate|grade|graph|page|examples))/ {
+    complain("only the command may name a flag: use word_for() of support/words.h")
+  }
   is_portable && (code ~ machine_calls || texts ~ /"\/(proc|sys|dev)\//) { complain("only the host may touch the machine") }
   /^} [A-Z][A-Za-z]*;|^struct [A-Z][A-Za-z]* \{$/ || /^typedef (ARRAY\(|enum .*} |u?int)/ { define_type($0) }
   END {

@@ -37,15 +37,20 @@ static const char *show_cycle(Task *task) {
 /* ---- Methods ---- */
 
 static void object_to_method(Task *task, const char *objection) {
-  machine_fail(task->session->machine, task->span, "`--method %s` would not be right for `%s`: %s",
-               task->session->settings.method, task_subject(task), objection);
+  machine_fail(task->session->machine, task->span, "`%s %s` would not be right for `%s`: %s",
+               machine_word(task->session->machine, ORMSC_WORD_METHOD), task->session->settings.method,
+               task_subject(task), objection);
 }
 
 static void refuse_method(Task *task) {
   Machine *machine = task->session->machine;
   bool has_nature = family_of_model(task->context.space) == FAMILY_MDP;
+  Buffer objection = {0};
+  if (has_nature && session_method(task->session) == METHOD_VALUE_ITERATION)
+    buffer_format(&objection, "%s, as `%s` shows", task->context.objection,
+                  machine_word(machine, ORMSC_WORD_EXPLAIN));
   if (has_nature || method_serves(session_method(task->session), FAMILY_PATHS))
-    object_to_method(task, task->context.objection);
+    object_to_method(task, objection.length ? machine_keep(machine, &objection) : task->context.objection);
   else
     machine_fail(machine, task->span,
                  "there is no method `%s` for a model like `%s`, in which nature has no part",
@@ -54,7 +59,7 @@ static void refuse_method(Task *task) {
   for (Method method = METHOD_BACKWARD_INDUCTION + has_nature; method < METHOD_COUNT; method++)
     if (!solver_objection(task->cache->solver, method))
       buffer_format(&fitting, "%s%s", fitting.length ? ", " : "", method_name(method));
-  machine_help(machine, "leave `--method` out, or choose %s%s",
+  machine_help(machine, "leave `%s` out, or choose %s%s", machine_word(machine, ORMSC_WORD_METHOD),
                has_nature ? "" : "one of: ", buffer_string(&fitting));
   buffer_free(&fitting);
 }
@@ -66,7 +71,7 @@ static void refuse_cycle(Task *task, const char *culprit) {
   const char *cycle = show_cycle(task);
   if (task->context.fault == FAULT_CYCLE) {
     object_to_method(task, "it needs a model without cycles");
-    machine_help(machine, "leave `--method` out, or choose bellman-ford");
+    machine_help(machine, "leave `%s` out, or choose bellman-ford", machine_word(machine, ORMSC_WORD_METHOD));
   } else {
     machine_fail(
         machine, task->span, "`%s` has no best plan: going round a cycle %s the total each time, without end",
@@ -106,7 +111,8 @@ static void refuse_contradiction(Task *task, const char *culprit) {
       : space->bound ? "`bound` or `symmetry`"
                      : "`symmetry`",
       culprit);
-  machine_help(task->session->machine, "run with `--verify` to see the first state where it is wrong");
+  machine_help(task->session->machine, "run with `%s` to see the first state where it is wrong",
+               machine_word(task->session->machine, ORMSC_WORD_VERIFY));
 }
 
 /* ---- Models with nature, where one move is at fault ---- */

@@ -38,7 +38,8 @@ static void remark_on(Session *session, const IrModel *model) {
 const Statistics *session_statistics(Session *session) {
   const IrProgram *program = session->machine->program;
   if (session->settings.native == ORMSC_NATIVE_NEVER)
-    session_remark(session, "The evaluator ran alone, as `--native never` asks.");
+    session_remark(session, "The evaluator ran alone, as `%s never` asks.",
+                   machine_word(session->machine, ORMSC_WORD_NATIVE));
   for (size_t i = 0; i < program->model_count; i++) remark_on(session, program->models[i]);
   return &session->statistics;
 }

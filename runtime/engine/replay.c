@@ -102,7 +102,8 @@ bool replay_confirm(const Replay *replay, const ModelSpace *space, Number value)
                machine_show(machine, replay->start), machine_show(machine, value_of_number(value)),
                has_total ? "comes to " : "cannot be played to the end",
                has_total ? machine_show(machine, value_of_number(replay->total)) : "");
-  machine_help(machine, "run with `--verify` to see the first state where it is wrong");
+  machine_help(machine, "run with `%s` to see the first state where it is wrong",
+               machine_word(machine, ORMSC_WORD_VERIFY));
   return false;
 }
 

@@ -48,9 +48,10 @@ bool subject_check_method(Session *session, Span span, Value subject) {
     return true;
   machine_fail(machine, span, "there is no method `%s` for %s", session->settings.method, kind->plural);
   if (kind == &GAMES)
-    machine_help(machine, "leave `--method` out, or choose `retrograde`");
+    machine_help(machine, "leave `%s` out, or choose `retrograde`", machine_word(machine, ORMSC_WORD_METHOD));
   else
-    machine_help(machine, "leave `--method` out: the method for %s is chosen by itself", kind->plural);
+    machine_help(machine, "leave `%s` out: the method for %s is chosen by itself",
+                 machine_word(machine, ORMSC_WORD_METHOD), kind->plural);
   return false;
 }
 

@@ -283,8 +283,12 @@ static void summarize(Task *task, Diagnostic *diagnostic) {
                   "keep the state short, as with `round(…)`, and stop its growth with a `when` line");
   } else if (cause == CAUSE_MANY_STATES && !is_counted && task->context.method &&
              space_of(task->space)->bound) {
-    add_help_once(diagnostic, "try smaller parameters or a tighter `bound`; if many ways lead to one state, "
-                              "`--method astar` is faster");
+    Buffer help = {0};
+    buffer_format(&help,
+                  "try smaller parameters or a tighter `bound`; if many ways lead to one state, "
+                  "`%s astar` is faster",
+                  machine_word(machine, ORMSC_WORD_METHOD));
+    add_help_once(diagnostic, machine_keep(machine, &help));
   } else {
     add_help_once(diagnostic, advice_on(task, cause));
   }

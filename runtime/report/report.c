@@ -41,7 +41,9 @@ bool report_solve(Session *session, Span span, Value subject, ReportOptions opti
 }
 
 void report_finish(Report *report) {
-  if (report->shortened) document_note(report->document, "This report is shortened: --full shows all of it.");
+  if (report->shortened)
+    document_note(report->document, "This report is shortened: %s shows all of it.",
+                  machine_word(report->machine, ORMSC_WORD_FULL));
 }
 
 const char *report_value(Report *report, Value value) {

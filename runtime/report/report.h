@@ -12,7 +12,8 @@
 typedef struct ReportOptions {
   bool full;    /* --full */
   bool explain; /* --explain: show the work too */
-  bool json;    /* only the fields will be written; without it, only the blocks, so either may be skipped */
+  bool json;    /* only the fields will be written; without it, only the blocks, so either may be skipped,
+                   apart from the fields `kind` and `value` */
 } ReportOptions;
 
 typedef struct Report {

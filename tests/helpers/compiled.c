@@ -6,7 +6,10 @@
 
 Compiled compiled_from(CompileOptions options) {
   Compiled compiled = {0};
-  if (!options.host) options.host = &ORMSC_DEFAULT_HOST;
+  static OrmscHost host;
+  host = ORMSC_DEFAULT_HOST;
+  host.words[ORMSC_WORD_DEFINE] = "-D";
+  if (!options.host) options.host = &host;
   if (!options.path) options.path = "test.orms";
   if (options.text && !options.length) options.length = strlen(options.text);
   compiled.program = compile(&compiled.arena, &options, &compiled.diagnostics);

@@ -120,14 +120,26 @@ static void gives_a_result_in_each_form(void **state) {
   Fixture *f = *state;
   f->options.format = ORMSC_LATEX;
   assert_int_equal(ormsc_run(f->ormsc, "pennies.csv", NULL), ORMSC_DONE);
+  assert_has(&f->heard, "matrix 1/7 in 1/7..1/7");
   assert_has(&f->texts, "\\begin{tabular}");
   f->options.format = ORMSC_CSV;
   assert_int_equal(ormsc_run(f->ormsc, "t.orms", "table k, k * k for k in 2..3"), ORMSC_DONE);
   assert_has(&f->texts, "2,4\n3,9\n");
   f->options.json = true;
   assert_int_equal(ormsc_run(f->ormsc, "pennies.csv", NULL), ORMSC_DONE);
-  assert_has(&f->heard, "matrix 1/7 in 1/7..1/7");
   assert_has(&f->texts, "\"value\": \"1/7\"");
+}
+
+/* Three counters, of which a move takes one: the Grundy value is 3 mod 2. */
+static void every_solve_has_a_kind_and_a_value(void **state) {
+  Fixture *f = *state;
+  const char *text = GAME("Row") "minimax game Pick { state n = 0\n decision add(k in 1..2) { next n = 1; "
+                                 "reward k }\n terminal n > 0 }\n"
+                                 "solve Row(3)\nsolve {2 | 4}\nsolve Pick\n";
+  assert_int_equal(ormsc_run(f->ormsc, "t.orms", text), ORMSC_DONE);
+  assert_has(&f->heard, "impartial * ");
+  assert_has(&f->heard, "partizan 3 ");
+  assert_has(&f->heard, "minimax 2 ");
 }
 
 static void tells_mistakes_with_their_places(void **state) {
@@ -290,6 +302,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(runs_the_hosts_files_with_parameters),
       TEST(gives_a_result_in_each_form),
+      TEST(every_solve_has_a_kind_and_a_value),
       TEST(tells_mistakes_with_their_places),
       TEST(analyzes_a_broken_file),
       TEST(keeps_time_by_the_hosts_clock),

@@ -144,7 +144,8 @@ static bool check_moves(const Solution *solution, Player player) {
   machine_fail(machine, solution->span,
                "the game's `symmetry` is wrong: who wins %s does not fit the positions that follow it",
                machine_show(machine, solution->subject));
-  machine_help(machine, "run with `--verify` to see the first position where it is wrong");
+  machine_help(machine, "run with `%s` to see the first position where it is wrong",
+               machine_word(machine, ORMSC_WORD_VERIFY));
   return false;
 }
 

@@ -54,8 +54,6 @@ static void add_heat(Json *fields, const Game *value, const Thermograph *graph) 
 
 static void add_fields(Report *report, const Solution *solution, const Thermograph *graph) {
   Json *fields = report->document->fields;
-  json_text(fields, "kind", solution->partizan ? "partizan" : "impartial");
-  add_game(fields, "value", solution->result.form);
   json_text(fields, "outcome", solution->outcome);
   json_bool(fields, "misere", subject_of(solution->subject) == SUBJECT_MISERE);
   if (by_grundy(solution))
@@ -264,6 +262,8 @@ bool report_games(Report *report, const Solution *solution) {
                                  ? game_thermograph(report->machine->games, solution->result.form)
                                  : NULL;
   if (!machine_check_games(report->machine, report->span)) return false;
+  json_text(report->document->fields, "kind", solution->partizan ? "partizan" : "impartial");
+  add_game(report->document->fields, "value", solution->result.form);
   if (report->options.json) {
     add_fields(report, solution, graph);
     return true;
@@ -283,7 +283,8 @@ bool report_games(Report *report, const Solution *solution) {
                                     "number, use `print`; for a model's worked answer, "
                                     "`solve` the model itself.");
   if (solution->result.rests_on && solution->verified == VERIFIED_NOTHING)
-    document_note(report->document, "The answer rests on the game's `symmetry`: --verify checks it.");
+    document_note(report->document, "The answer rests on the game's `symmetry`: %s checks it.",
+                  machine_word(report->machine, ORMSC_WORD_VERIFY));
   if (!report->options.explain) return true;
   bool by_forms =
       solution->result.form &&

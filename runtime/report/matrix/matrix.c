@@ -107,8 +107,6 @@ static void add_removals(const MatrixReport *work, Json *list, const Dominance *
 
 static void write_fields(const MatrixReport *work, const Dominance *dominance) {
   Json *fields = work->report->document->fields;
-  json_text(fields, "kind", "matrix");
-  json_number(fields, "value", work->solution.value);
   json_text(fields, "method", method_title(work->method));
   json_number(fields, "lower", work->security[MATRIX_ROWS].level);
   json_number(fields, "upper", work->security[MATRIX_COLUMNS].level);
@@ -130,6 +128,8 @@ bool report_matrix(Report *report, const Solution *solution) {
   bool good = !can_be_worked(&work.matrix) ||
               dominance_find(&work.matrix, report->machine->budget, &dominance) ||
               machine_fail_budget(report->machine, report->span);
+  json_text(report->document->fields, "kind", "matrix");
+  json_number(report->document->fields, "value", work.solution.value);
   if (good) (report->options.json ? write_fields : write_blocks)(&work, &dominance);
   dominance_free(&dominance);
   for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) free(work.security[side].worst);

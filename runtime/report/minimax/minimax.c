@@ -187,8 +187,6 @@ static void add_fields(Json *fields, const Solution *solution, const Values *dec
       [PLAN_ENDS] = "terminal", [PLAN_MEETS_CHANCE] = "chance", [PLAN_REPEATS] = "cycle"};
   const Result *result = &solution->result;
   const Compound *line = value_compound(solution->plan);
-  json_text(fields, "kind", "minimax");
-  json_number(fields, "value", result->lower);
   json_text(fields, "method", method_title(result->method));
   json_count(fields, "states", result->state_count);
   json_text(fields, "turn", player_name(minimax_mover(solution->subject)));
@@ -223,13 +221,16 @@ static bool add_blocks(Report *report, const Solution *solution, const Values *d
   else if (!show_play(report, solution, decisions))
     return false;
   if (result->rests_on && solution->verified == VERIFIED_NOTHING)
-    document_note(document, "This answer rests on the game's `symmetry`; --verify checks it.");
+    document_note(document, "This answer rests on the game's `symmetry`; %s checks it.",
+                  machine_word(report->machine, ORMSC_WORD_VERIFY));
   return true;
 }
 
 bool report_minimax(Report *report, const Solution *solution) {
   Moves moves = {0};
   bool ok = moves_list(report->machine, report->span, solution->subject, &moves);
+  json_text(report->document->fields, "kind", "minimax");
+  json_number(report->document->fields, "value", solution->result.lower);
   if (ok && report->options.json) add_fields(report->document->fields, solution, &moves.decisions);
   ok = ok && (report->options.json || add_blocks(report, solution, &moves.decisions));
   moves_free(&moves);

@@ -109,7 +109,9 @@ static bool show_search(Report *report, AlphaBetaQuestion question) {
   if (ok && result.trace.count < result.count.nodes)
     document_note(report->document, "The trace is cut short after %s%s.",
                   report_counted(report, result.trace.count, "node"),
-                  report->options.full ? "" : "; --full shows more");
+                  report->options.full ? ""
+                                       : document_format(report->document, "; %s shows more",
+                                                         machine_word(report->machine, ORMSC_WORD_FULL)));
   result_free(&result);
   return ok;
 }

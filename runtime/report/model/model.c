@@ -59,7 +59,8 @@ static void write_assumptions(Report *report, const Solution *solution, Json *fi
                   "plan could be checked one by one.",
                   LINES[rests_on]);
   } else {
-    document_note(report->document, "This rests on the model's %s, which --verify %s.", LINES[rests_on],
+    document_note(report->document, "This rests on the model's %s, which %s %s.", LINES[rests_on],
+                  machine_word(report->machine, ORMSC_WORD_VERIFY),
                   solution->verified == VERIFIED_NEARBY ? "could not check in full" : "checks");
     if (rests_on & RESTS_ON_BOUND) json_text(assumed, NULL, "bound");
     if (rests_on & RESTS_ON_SYMMETRY) json_text(assumed, NULL, "symmetry");
