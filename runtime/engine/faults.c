@@ -1,7 +1,6 @@
 /* Words the faults that solvers find: why a model or a game has no answer. */
 #include "runtime/engine/task.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/value/text.h"
 
 /* The decision of one of a state's moves. */

@@ -5,7 +5,6 @@
 #define ORMSC_RUNTIME_ENGINE_GAMES_H
 
 #include "runtime/engine/session.h"
-#include "runtime/eval/written_games.h"
 #include "runtime/solve/result.h"
 
 /* ---- Values (games/values.c) ---- */

@@ -1,7 +1,6 @@
 /* Why a position of a model is infeasible, in words. */
 #include "runtime/engine/answers.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/total.h"
 

@@ -3,9 +3,6 @@
 
 #include <inttypes.h>
 
-#include "runtime/eval/position.h"
-#include "runtime/value/order.h"
-
 /* ---- The exact ones ---- */
 
 static bool check_player(const Call *call) {

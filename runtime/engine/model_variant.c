@@ -2,7 +2,6 @@
 #include "runtime/engine/subject.h"
 
 #include "runtime/engine/task.h"
-#include "runtime/eval/position.h"
 
 enum { FAR_STEPS = 100000000, VARIANT_COUNT = 2 * VARIANT_HURRIED };
 

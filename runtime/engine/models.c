@@ -2,8 +2,6 @@
    is solved in its own space. */
 #include "runtime/engine/answers.h"
 
-#include "runtime/eval/position.h"
-
 static bool check_policy_applies(const Call *call, const Value *parts, size_t count) {
   const IrPolicy *policy = value_policy(call->arguments[1]);
   for (size_t i = 0; i < count; i++)

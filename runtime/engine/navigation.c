@@ -1,9 +1,7 @@
 /* The questions that only follow the rules, and optimize nothing. They are the same for models and games. */
 #include "runtime/engine/answers.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/solve/graph/explorer.h"
-#include "runtime/value/order.h"
 
 static bool has_sides(Value position) {
   Subject subject = subject_of(position);

@@ -2,7 +2,6 @@
 #include "runtime/engine/answers.h"
 
 #include "runtime/engine/replay.h"
-#include "runtime/eval/position.h"
 #include "runtime/solve/paths/plan.h"
 
 #define SEE_THE_POLICY                                                                                       \

@@ -1,7 +1,6 @@
 #include "runtime/engine/position_graph.h"
 
 #include "runtime/engine/games.h"
-#include "runtime/eval/position.h"
 #include "support/invariant.h"
 
 /* ---- The rules of play ---- */

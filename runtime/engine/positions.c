@@ -2,9 +2,7 @@
 #include "runtime/engine/answers.h"
 
 #include "runtime/engine/replay.h"
-#include "runtime/eval/position.h"
 #include "runtime/solve/graph/explorer.h"
-#include "runtime/value/order.h"
 
 static bool has_nature(const Task *task) {
   return model_space_subject(task->space) == SUBJECT_MODEL &&

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "runtime/eval/evaluate.h"
-#include "runtime/value/order.h"
 
 /* A question that is being answered, and the one that waits for it. */
 typedef struct Asked {

@@ -1,6 +1,5 @@
 #include "runtime/engine/replay.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/solve/total.h"
 #include "runtime/value/collection.h"
 #include "support/invariant.h"

@@ -1,9 +1,7 @@
 /* Warnings about slips in a model that show only when it runs. */
 #include "runtime/engine/answers.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/solve/graph/explorer.h"
-#include "runtime/value/order.h"
 #include "runtime/value/text.h"
 
 /* ---- An infeasible value ---- */

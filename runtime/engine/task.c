@@ -1,8 +1,6 @@
 #include "runtime/engine/answers.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/model/range_analysis.h"
-#include "runtime/value/order.h"
 
 static bool same_options(SpaceOptions a, SpaceOptions b) {
   return a.without_symmetry == b.without_symmetry && a.without_bound == b.without_bound &&

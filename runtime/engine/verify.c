@@ -2,9 +2,7 @@
    are found without them. */
 #include "runtime/engine/answers.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/solve/graph/explorer.h"
-#include "runtime/value/order.h"
 #include "runtime/value/text.h"
 
 enum {

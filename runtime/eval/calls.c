@@ -3,7 +3,6 @@
 
 #include "runtime/eval/builtins/builtins.h"
 #include "runtime/eval/handlers.h"
-#include "runtime/eval/position.h"
 #include "runtime/value/text.h"
 
 /* Stands in a memo for a call that has not returned. No value has this word. */

@@ -68,8 +68,7 @@ static const char *name_of(const Changes *changes, const Frame *frame, const Cha
     bool is_map = value_is_stored_as(container, VALUE_MAP);
     Value index = is_map ? value_compound(container)->items[position] : value_of_int((int64_t)position + 1);
     buffer_format(&text, "%s%s", i ? ", " : "[", machine_show(frame->machine, index));
-    value_replace(&container,
-                  is_map ? value_retain(map_value(container, position)) : collection_at(container, position));
+    value_replace(&container, collection_value_at(container, position));
   }
   value_release(container);
   if (change->path_length) buffer_add_char(&text, ']');

@@ -97,7 +97,7 @@ bool scope_has_decision(Machine *machine, Scope *scope, bool *any) {
   LoopControl control = model->kind == IR_PARTIZAN ? LOOP_CONTINUE : find_decision(machine, scope);
   for (size_t player = 0; model->kind == IR_PARTIZAN && player < 2 && control == LOOP_CONTINUE; player++) {
     SCOPE_OPEN(turn, model, scope->instance, scope->state);
-    turn.state[model->state_count] = value_of_member(&IR_PLAYERS[player]);
+    turn.state[model->state_count] = value_of_player((Player)player);
     control = find_decision(machine, &turn);
     scope_close(machine, &turn);
   }

@@ -46,14 +46,11 @@ static bool inclusion_holds(IrOp op, Value a, Value b) {
          (op <= IR_LESS_EQUAL ? set_includes(b, a) : set_includes(a, b));
 }
 
-static bool is_game(Value value) {
-  return subject_of(value) >= SUBJECT_GAME;
-}
-
 static bool compares_as_games(IrOp op, Value a, Value b) {
   bool has_positions = value_has_positions(a) || value_has_positions(b);
   bool has_values = value_tag(a) == VALUE_TAG_GAME || value_tag(b) == VALUE_TAG_GAME;
-  return (has_positions || (has_values && op > IR_NOT_EQUAL)) && is_game(a) && is_game(b);
+  return (has_positions || (has_values && op > IR_NOT_EQUAL)) && subject_of(a) >= SUBJECT_GAME &&
+         subject_of(b) >= SUBJECT_GAME;
 }
 
 /* A set or a map is sorted by kind, so its ends show whether anything in it is of another. */

@@ -31,10 +31,8 @@ static bool set_members(Machine *machine, Span span, Domain *domain, Value colle
     if (!plain) domain->members = value_retain(collection);
     return true;
   }
-  Values members = {0};
-  values_add_elements(&members, collection);
   domain->kind = DOMAIN_MEMBERS;
-  domain->members = set_take(&members);
+  domain->members = collection_rebuild(collection, set_of);
   return true;
 }
 
@@ -132,7 +130,7 @@ bool domain_contains(const Domain *domain, Value value) {
   switch (domain->kind) {
   case DOMAIN_ANY: return true;
   case DOMAIN_NUMBER: return value_is_number(value);
-  case DOMAIN_INT: return value_is_number(value) && number_is_integer(value_number(value));
+  case DOMAIN_INT: return value_is_integer(value);
   case DOMAIN_INTEGERS: return domain_has_integer(domain, value);
   case DOMAIN_RANGE:
   case DOMAIN_MEMBERS: return collection_contains(domain->members, value);
@@ -188,8 +186,7 @@ static void explain_misfit(Machine *machine, const Domain *domain, Value value, 
     machine_help(machine, "the domain of a set is written `set of %s`", allowed);
   else if (kind == VALUE_POSITION)
     machine_help(machine, "to go on in a position, write `become …` instead of `next`");
-  else if (kind == VALUE_NUMBER && only_integers && !number_is_integer(value_number(value)) &&
-           !number_is_infinite(value_number(value)))
+  else if (only_integers && value_is_finite(value) && !value_is_integer(value))
     machine_help(machine, "the domain has only whole numbers: `div`, `floor` and `round` give those");
 }
 

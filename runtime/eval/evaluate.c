@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "runtime/eval/handlers.h"
-#include "runtime/eval/position.h"
 
 static void refuse_as_condition(Machine *machine, const IrExpr *expr, Value value) {
   machine_fail(machine, expr->span, "this must be true or false, but it is %s",
@@ -60,10 +59,6 @@ bool evaluate_has_stack(Machine *machine, Span span) {
   machine_fail(machine, span, "too many calculations are waiting for each other here");
   machine_help(machine, "look for a recursion that never reaches its base case");
   return false;
-}
-
-static Value handle_integer(Frame *frame, const IrExpr *expr) {
-  return evaluate_peek(frame, expr);
 }
 
 static Value handle_literal(Frame *frame, const IrExpr *expr) {
@@ -135,8 +130,8 @@ static Value handle_field(Frame *frame, const IrExpr *expr) {
   return field;
 }
 
+/* IR_INTEGER needs none: evaluate_peek() always knows it. */
 const Handler EVALUATE_HANDLERS[IR_OP_COUNT] = {
-    [IR_INTEGER] = handle_integer,
     [IR_LITERAL] = handle_literal,
     [IR_BOOL] = handle_symbol,
     [IR_MEMBER] = handle_symbol,

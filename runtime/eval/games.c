@@ -1,5 +1,6 @@
 #include "runtime/eval/games.h"
 
+#include "runtime/eval/builtins/builtins.h"
 #include "runtime/value/text.h"
 
 /* ---- Between values and canonical forms ---- */
@@ -100,7 +101,7 @@ static Value make_game(const Call *call) {
 
 static Value make_nimber(const Call *call) {
   Value heap = call->arguments[0];
-  if (!value_is_number(heap) || !number_is_integer(value_number(heap)) || number_sign(value_number(heap)) < 0)
+  if (!value_is_natural(heap))
     return machine_fail(call->machine, call->span,
                         "after `*` comes the size of a Nim heap, 0, 1, 2, ..., but this is %s",
                         machine_describe(call->machine, heap));
@@ -108,7 +109,8 @@ static Value make_nimber(const Call *call) {
   return games_result(call->machine, call->span, game_of_nimber(call->machine->games, size));
 }
 
-Value games_builtin(const Call *call) {
+/* It also serves the notations *n, up and +-g. */
+Value builtin_game(const Call *call) {
   switch (call->builtin) {
   case BUILTIN_GAME:
   case BUILTIN_SWITCH: return make_game(call);
@@ -150,7 +152,7 @@ static Value repeat_positions(Machine *machine, Span span, Value times, Value po
 
 static Value multiply(Machine *machine, Span span, Value a, Value b) {
   Value times = value_is_number(a) ? a : b, game = value_is_number(a) ? b : a;
-  if (!value_is_number(times) || !number_is_integer(value_number(times))) {
+  if (!value_is_integer(times)) {
     machine_fail(machine, span, "%s cannot be multiplied by %s", machine_describe(machine, game),
                  machine_describe(machine, times));
     return machine_help(machine, "only whole multiples exist: 3 * g means g + g + g");

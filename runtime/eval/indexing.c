@@ -25,7 +25,7 @@ static const char *name_of(const Indexer *indexer, Value container) {
 
 static Value refuse_index(const Indexer *indexer, Value container, Value index) {
   Machine *machine = indexer->machine;
-  if (!value_is_number(index) || !number_is_integer(value_number(index))) {
+  if (!value_is_integer(index)) {
     machine_fail(machine, indexer->span, "an index must be a whole number, but this is %s",
                  machine_describe(machine, index));
     if (value_kind(index) == VALUE_SET)
@@ -65,9 +65,7 @@ static Value refuse_container(const Indexer *indexer, Value container) {
 static Value refuse_key(const Indexer *indexer, Value map, Value key) {
   Machine *machine = indexer->machine;
   machine_fail(machine, indexer->span, "%s has no key %s", name_of(indexer, map), machine_show(machine, key));
-  Values keys = {0};
-  values_add_elements(&keys, map);
-  Value set = set_take(&keys);
+  Value set = collection_rebuild(map, set_of);
   diagnostic_context(machine->error, "its keys are %s", machine_show(machine, set));
   value_release(set);
   return machine_help(machine, "`key in map` asks whether a key is there");
@@ -112,7 +110,7 @@ static Value descend_map(Indexer *indexer, Value map, const Value *indices, size
 }
 
 static bool is_index_of(Value container, Value index) {
-  if (!value_is_number(index) || !number_is_integer(value_number(index))) return false;
+  if (!value_is_integer(index)) return false;
   Number length = collection_length(container);
   bool inside = number_sign(value_number(index)) > 0 && !number_less(length, value_number(index));
   number_release(length);
@@ -303,7 +301,6 @@ Value indexing_replace(Value whole, const size_t *path, size_t length, Value rep
     value_release(whole);
     return replacement;
   }
-  Value inner = value_is_stored_as(whole, VALUE_MAP) ? value_retain(map_value(whole, *path))
-                                                     : collection_at(whole, *path);
+  Value inner = collection_value_at(whole, *path);
   return collection_with(whole, *path, indexing_replace(inner, path + 1, length - 1, replacement));
 }

@@ -1,3 +1,4 @@
+/* The limits on time, memory and the size of values. */
 #include <string.h>
 
 #include "runtime/conway/game.h"
@@ -137,8 +138,7 @@ bool machine_check_games(Machine *machine, Span span) {
   if (failure == GAME_OUT_OF_BUDGET) return machine_fail_budget(machine, span);
   Buffer text = {0};
   game_write_failure(&text, failure);
-  machine_fail(machine, span, "%s", buffer_string(&text));
-  buffer_free(&text);
+  machine_fail(machine, span, "%s", machine_keep(machine, &text));
   return false;
 }
 

@@ -1,4 +1,4 @@
-
+/* The machine's errors and warnings. */
 #include "runtime/eval/machine.h"
 
 #include <ctype.h>

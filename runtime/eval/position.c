@@ -1,5 +1,4 @@
-#include "runtime/eval/position.h"
-
+/* Positions: making them, and reading a model's lines in them. */
 #include <string.h>
 
 #include "runtime/eval/evaluate.h"

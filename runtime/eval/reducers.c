@@ -132,8 +132,7 @@ static LoopControl pass_natural(Frame *frame, void *context) {
   Reduction *reduction = context;
   Value element = evaluate(frame, reduction->element);
   if (value_is_none(element)) return LOOP_ERROR;
-  if (!value_is_number(element) || !number_is_integer(value_number(element)) ||
-      number_sign(value_number(element)) < 0)
+  if (!value_is_natural(element))
     return refuse(frame->machine, reduction, element, "whole numbers from 0 up");
   if (reduction->expr->reducer == IR_REDUCE_MEX) return keep(frame->machine, reduction, element);
   value_replace(&reduction->result, exclusive_or(reduction->result, element));

@@ -1,6 +1,6 @@
 /* Sums of positions, and what may be added to what. */
 #include "runtime/eval/games.h"
-#include "runtime/eval/position.h"
+#include "runtime/eval/instance.h"
 
 static Subject subject_of_model(const IrModel *model) {
   switch (model->kind) {

@@ -83,19 +83,16 @@ Value handle_constant(Frame *frame, const IrExpr *expr) {
   return VALUE_NONE;
 }
 
-static Value read_let(Machine *machine, Scope *scope, const IrVariable *let, const Span *use) {
-  Value *place = &scope->lets[let->index];
-  if (!value_is_none(*place)) return *place;
-  if (!scope->instance || let->value.expr->reads & IR_READS_STATE)
-    return *place = compute(machine, scope, let, scope, use);
-  Value *shared = &scope->instance->lets[let->index];
-  if (value_is_none(*shared)) *shared = compute(machine, scope, let, scope->instance, use);
-  return *place = *shared;
-}
-
 Value handle_model_let(Frame *frame, const IrExpr *expr) {
-  return value_retain(
-      read_let(frame->machine, frame->scope, frame->scope->model->lets[expr->index], &expr->span));
+  Scope *scope = frame->scope;
+  const IrVariable *let = scope->model->lets[expr->index];
+  Value *place = &scope->lets[let->index];
+  if (!value_is_none(*place)) return value_retain(*place);
+  bool is_shared = scope->instance && !(let->value.expr->reads & IR_READS_STATE);
+  if (!is_shared) return value_retain(*place = compute(frame->machine, scope, let, scope, &expr->span));
+  Value *shared = &scope->instance->lets[let->index];
+  if (value_is_none(*shared)) *shared = compute(frame->machine, scope, let, scope->instance, &expr->span);
+  return value_retain(*place = *shared);
 }
 
 Value handle_lazy(Frame *frame, const IrExpr *expr) {

@@ -1,5 +1,5 @@
-#include "runtime/eval/written_games.h"
-
+/* The parts and the options of a game, as the program writes them. */
+#include "runtime/eval/builtins/builtins.h"
 #include "runtime/eval/games.h"
 #include "runtime/eval/handlers.h"
 #include "runtime/value/text.h"
@@ -71,7 +71,7 @@ static void settle_options(GameStore *store, WrittenPart *part, const Game *form
   part->differs &= part->has_options;
 }
 
-static bool gather_options(const Call *call, GameList options[2]) {
+static bool read_options(const Call *call, GameList options[2]) {
   if (call->builtin == BUILTIN_SWITCH || !value_is_none(call->arguments[1]))
     return games_options(call, options);
   Bytes text = text_bytes(&call->arguments[0]);
@@ -85,10 +85,10 @@ static bool add_with_options(GameReader *reader, Frame *frame, const IrExpr *exp
   if (!evaluate_each(frame, expr->operands, expr->operand_count, arguments)) return false;
   Call call = {machine, expr->builtin, arguments, expr->operand_count, expr->span, expr};
   ARRAY_PUSH(&reader->written->parts,
-             {.game = games_builtin(&call), .has_options = !value_is_none(arguments[1])});
+             {.game = builtin_game(&call), .has_options = !value_is_none(arguments[1])});
   WrittenPart *part = &ARRAY_LAST(&reader->written->parts);
   const Game *form = value_is_none(part->game) ? NULL : games_form(machine, expr->span, part->game);
-  if (form && gather_options(&call, part->options)) settle_options(machine->games, part, form);
+  if (form && read_options(&call, part->options)) settle_options(machine->games, part, form);
   value_release_all(arguments, COUNT_OF(arguments));
   return machine_check_games(machine, expr->span) && !machine->error;
 }

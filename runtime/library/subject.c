@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "runtime/eval/position.h"
 #include "runtime/eval/queries.h"
 #include "runtime/tools/graph/graph.h"
 #include "runtime/tools/page/page.h"

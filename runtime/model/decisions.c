@@ -1,6 +1,5 @@
 #include "runtime/model/decisions.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/model/moves.h"
 
 static bool has_its_arguments(const DecisionWalk *walk) {
@@ -64,7 +63,7 @@ static LoopControl walk_for_players(Machine *machine, Scope *scope, MoveSink *si
   LoopControl control = LOOP_CONTINUE;
   for (size_t player = 0; player < COUNT_OF(IR_PLAYERS) && control == LOOP_CONTINUE; player++) {
     SCOPE_OPEN(turn, model, scope->instance, scope->state);
-    turn.state[model->state_count] = value_of_member(&IR_PLAYERS[player]);
+    turn.state[model->state_count] = value_of_player((Player)player);
     control = walk_decisions(machine, &turn, sink, detail);
     scope_close(machine, &turn);
   }
@@ -93,11 +92,16 @@ static bool run_terminals(Machine *machine, Scope *scope, MoveSink *sink, bool *
   return !value_is_none(holds);
 }
 
-bool decisions_ended(Machine *machine, Scope *scope, bool *ended) {
-  bool by_line = scope->model->kind == IR_MODEL || scope->model->kind == IR_MINIMAX, any = false;
-  bool fine = by_line ? run_terminals(machine, scope, NULL, ended) : scope_has_decision(machine, scope, &any);
+bool decisions_ended(Machine *machine, Value part, bool *ended) {
+  *ended = false;
+  if (!value_is_stored_as(part, VALUE_POSITION)) return true;
+  SCOPE_OPEN_AT(scope, part);
+  bool by_line = scope.model->kind == IR_MODEL || scope.model->kind == IR_MINIMAX, any = false;
+  bool fine =
+      by_line ? run_terminals(machine, &scope, NULL, ended) : scope_has_decision(machine, &scope, &any);
   if (!by_line) *ended = !any;
-  if (!fine) scope_note(machine, scope, "");
+  if (!fine) scope_note(machine, &scope, "");
+  scope_close(machine, &scope);
   return fine;
 }
 

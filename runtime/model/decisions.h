@@ -24,8 +24,8 @@ typedef struct MoveSink {
 
 bool decisions_expand(Machine *machine, Scope *scope, MoveSink *sink);
 
-/* Whether play has ended: by a `terminal` line, or in an impartial or partizan game for want of moves. */
-bool decisions_ended(Machine *machine, Scope *scope, bool *ended);
+/* moves_ended() for one part of a sum, without its sign. */
+bool decisions_ended(Machine *machine, Value part, bool *ended);
 Value decisions_ask_policy(Machine *machine, Scope *scope, const IrPolicy *policy);
 
 /* ---- A depth-first walk through the lines of one decision, into each `for` and each draw of nature. At the

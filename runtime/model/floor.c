@@ -60,10 +60,6 @@ static Number least_amount(FloorProof *proof, const IrStep *steps, uint32_t step
              : proof->neutral;
 }
 
-static void allow_ending(FloorProof *proof, Number amount) {
-  if (number_less(amount, proof->floor)) proof->floor = amount;
-}
-
 static bool no_step_improves(FloorProof *proof, const IrModel *model) {
   if (model->objective.maximize && model->objective.amount == IR_AMOUNT_STEPS) return false;
   proof->analysis.model = model;
@@ -71,13 +67,14 @@ static bool no_step_improves(FloorProof *proof, const IrModel *model) {
     const IrDecision *decision = &model->decisions[i];
     Number least = least_amount(proof, decision->steps, decision->step_count, decision->slot_count);
     if (has_step(decision->steps, decision->step_count, IR_STEP_FINISH))
-      allow_ending(proof, least);
+      proof->floor = number_lesser(proof->floor, least);
     else if (number_less(least, proof->neutral))
       return false;
   }
   for (uint32_t i = 0; i < model->terminal_count; i++) {
     const IrTerminal *terminal = &model->terminals[i];
-    allow_ending(proof, least_amount(proof, terminal->steps, terminal->step_count, terminal->slot_count));
+    Number least = least_amount(proof, terminal->steps, terminal->step_count, terminal->slot_count);
+    proof->floor = number_lesser(proof->floor, least);
   }
   /* A floor of 0 under a product is always true, and would let no search stop early. */
   return !number_is_infinite(proof->floor) &&

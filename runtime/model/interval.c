@@ -3,14 +3,6 @@
 
 enum { MOST_CANDIDATES = 1 << 22, DEEPEST = 32, MOST_PARTS = 1 << 26 };
 
-static Number lesser(Number a, Number b) {
-  return number_less(b, a) ? b : a;
-}
-
-static Number greater(Number a, Number b) {
-  return number_less(a, b) ? b : a;
-}
-
 /* Takes the number. `otherwise` stands in for the result of an operation that has none. */
 static Number kept(Values *keep, Number number, Number otherwise) {
   if (number_is_big(number)) ARRAY_PUSH(keep, value_of_number(number));
@@ -30,13 +22,13 @@ ValueInterval interval_any_shape(ValueInterval interval) {
 }
 
 ValueInterval interval_hull(ValueInterval a, ValueInterval b) {
-  return (ValueInterval){lesser(a.least, b.least), greater(a.most, b.most), a.is_number && b.is_number,
-                         VALUE_NONE};
+  return (ValueInterval){number_lesser(a.least, b.least), number_greater(a.most, b.most),
+                         a.is_number && b.is_number, VALUE_NONE};
 }
 
 static void include(ValueInterval *interval, Number number) {
-  interval->least = lesser(interval->least, number);
-  interval->most = greater(interval->most, number);
+  interval->least = number_lesser(interval->least, number);
+  interval->most = number_greater(interval->most, number);
 }
 
 static void include_range(Values *keep, ValueInterval *interval, Value range) {
@@ -131,8 +123,7 @@ static ValueInterval interval_inside(Values *keep, ValueInterval collection, boo
     is_level_certain &= !(by_index && has_tuple_keys(whole));
     for (size_t at = 0; at < collection_count(whole); at++)
       if (is_map || only == NOT_FOUND || only == at)
-        ARRAY_PUSH(&inside,
-                   is_map && by_index ? value_retain(map_value(whole, at)) : collection_at(whole, at));
+        ARRAY_PUSH(&inside, by_index ? collection_value_at(whole, at) : collection_at(whole, at));
   }
   ValueInterval interval = interval_of_candidates(keep, &inside);
   return is_level_certain ? interval : interval_any_shape(interval);

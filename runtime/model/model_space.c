@@ -1,6 +1,5 @@
 #include "runtime/model/model_space.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/model/decisions.h"
 #include "runtime/model/traits.h"
 
@@ -73,12 +72,8 @@ static bool is_own(const ModelSpace *space, Value position) {
   return value_is_stored_as(position, VALUE_POSITION) && position_instance(position) == space->instance;
 }
 
-static size_t digit_count(const ModelSpace *space) {
-  return space->layout->digits.count;
-}
-
 static void pack_values(ModelSpace *space, const Value *values, Word *state) {
-  uint64_t digits[digit_count(space) + 1];
+  uint64_t digits[space->layout->digits.count + 1];
   for (size_t i = 0; i < space->layout->field_count; i++) layout_encode(space->layout, i, values[i], digits);
   layout_join(space->layout, digits, state);
 }
@@ -101,7 +96,7 @@ static void unpack_values(const ModelSpace *space, const Word *state, uint64_t *
 Value model_space_unpack(ModelSpace *space, const Word *state) {
   if (model_space_is_interned(space, state))
     return value_retain(space->interned.values.items[*state - space->first_interned]);
-  uint64_t digits[digit_count(space) + 1];
+  uint64_t digits[space->layout->digits.count + 1];
   Compound *position = compound_new(VALUE_POSITION, &space->instance->key, space->layout->field_count);
   unpack_values(space, state, digits, position->items);
   return value_of_compound(position);
@@ -195,8 +190,8 @@ static bool add_reduced_state(MoveSink *sink, const Scope *scope, const Value *n
 static bool add_state(MoveSink *sink, const Scope *scope, const Value *next) {
   const PackingSink *packing = (PackingSink *)sink;
   ModelSpace *space = packing->space;
-  uint64_t digits[digit_count(space) + 1];
-  memcpy(digits, packing->digits, digit_count(space) * sizeof *digits);
+  uint64_t digits[space->layout->digits.count + 1];
+  memcpy(digits, packing->digits, space->layout->digits.count * sizeof *digits);
   for (size_t i = 0; i < scope->model->state_count; i++)
     if (!value_is_none(next[i])) layout_encode(space->layout, i, next[i], digits);
   layout_join(space->layout, digits, new_successor(space, sink->expansion));
@@ -208,8 +203,7 @@ static bool try_changes(MoveSink *sink, const Changes *changes) {
   const PackingSink *packing = (PackingSink *)sink;
   ModelSpace *space = packing->space;
   Word *next = new_successor(space, sink->expansion);
-  next[0] = packing->state[0];
-  for (size_t i = 1; i < space->space.words; i++) next[i] = packing->state[i];
+  words_copy(next, packing->state, space->space.words);
   ARRAY_EACH (change, &changes->list)
     if (!layout_change(space->layout, change->assignment->state, changes_path(changes, change),
                        change->path_length, change->value, packing->digits, next)) {
@@ -224,11 +218,11 @@ static bool try_changes(MoveSink *sink, const Changes *changes) {
 
 static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansion) {
   const IrModel *model = space->instance->key.model;
-  uint64_t digits[digit_count(space) + 1];
+  uint64_t digits[space->layout->digits.count + 1];
   SCOPE_OPEN(scope, model, space->instance, NULL);
   unpack_values(space, state, digits, scope.state);
   Word own[space->space.words]; /* a copy: a question inside a decision may reallocate the caller's table */
-  for (size_t i = 0; i < space->space.words; i++) own[i] = state[i];
+  words_copy(own, state, space->space.words);
   bool reduces = model->symmetry_count && uses_symmetry(space);
   PackingSink sink = {{.expansion = expansion,
                        .simple = space->space.simple,

@@ -1,15 +1,7 @@
 #include "runtime/model/moves.h"
 
-#include "runtime/conway/game.h"
 #include "runtime/eval/games.h"
-#include "runtime/eval/position.h"
 #include "runtime/model/decisions.h"
-
-static void clear(Moves *moves) {
-  expansion_clear(&moves->tree);
-  values_truncate(&moves->decisions, 0);
-  values_truncate(&moves->positions, 0);
-}
 
 void moves_free(Moves *moves) {
   expansion_free(&moves->tree);
@@ -185,7 +177,9 @@ static bool list_sum(Machine *machine, Span span, Value position, MoveFilter fil
 }
 
 bool moves_filter(Machine *machine, Span span, Value position, MoveFilter filter, Moves *moves) {
-  clear(moves);
+  expansion_clear(&moves->tree);
+  values_truncate(&moves->decisions, 0);
+  values_truncate(&moves->positions, 0);
   if (!evaluate_has_stack(machine, span)) return false;
   bool plain = value_is_stored_as(position, VALUE_POSITION) &&
                (value_is_none(filter.decision) || value_kind(filter.decision) != VALUE_TUPLE) &&
@@ -202,21 +196,12 @@ bool moves_find(Machine *machine, Span span, Value position, Value decision, Mov
   return moves_filter(machine, span, position, (MoveFilter){.decision = decision}, moves);
 }
 
-static bool part_ended(Machine *machine, Value part, bool *ended) {
-  *ended = false;
-  if (!value_is_stored_as(part, VALUE_POSITION)) return true;
-  SCOPE_OPEN_AT(scope, part);
-  bool fine = decisions_ended(machine, &scope, ended);
-  scope_close(machine, &scope);
-  return fine;
-}
-
 bool moves_ended(Machine *machine, Span span, Value position, bool *ended) {
   size_t count;
   const Value *parts = sum_parts(&position, &count);
   *ended = true;
   for (size_t i = 0; i < count && *ended; i++)
-    if (!evaluate_has_stack(machine, span) || !part_ended(machine, sum_unsigned_part(parts[i]), ended))
+    if (!evaluate_has_stack(machine, span) || !decisions_ended(machine, sum_unsigned_part(parts[i]), ended))
       return false;
   return true;
 }

@@ -6,10 +6,6 @@ static ValueInterval never_negative(void) {
   return interval_of_numbers(NUMBER_ZERO, NUMBER_INFINITY);
 }
 
-static ValueInterval any_number(void) {
-  return interval_of_numbers(NUMBER_MINUS_INFINITY, NUMBER_INFINITY);
-}
-
 AbstractFrame abstract_frame_new(RangeAnalysis *analysis, uint32_t slot_count) {
   AbstractFrame frame = {
       .analysis = analysis, .slots = memory_new(slot_count, sizeof(ValueInterval)), .slot_count = slot_count};
@@ -119,11 +115,11 @@ static ValueInterval narrow(const AbstractFrame *frame, const IrExpr *expr, Valu
     const Inequality *fact = &frame->facts.items[i];
     if (same(frame, fact->greater, expr)) {
       interval.is_number = true;
-      if (number_less(interval.least, fact->of_lesser.least)) interval.least = fact->of_lesser.least;
+      interval.least = number_greater(interval.least, fact->of_lesser.least);
     }
     if (same(frame, fact->lesser, expr)) {
       interval.is_number = true;
-      if (number_less(fact->of_greater.most, interval.most)) interval.most = fact->of_greater.most;
+      interval.most = number_lesser(interval.most, fact->of_greater.most);
     }
     if (expr->op == IR_SUBTRACT && !interval_never_negative(interval) &&
         same(frame, fact->greater, expr->operands[0]) && same(frame, fact->lesser, expr->operands[1]))
@@ -213,7 +209,7 @@ static ValueInterval of_operands(AbstractFrame *frame, const IrExpr *expr, uint3
 }
 
 static ValueInterval keeping_sign(bool is_never_negative, bool is_number) {
-  ValueInterval interval = is_never_negative ? never_negative() : any_number();
+  ValueInterval interval = is_never_negative ? never_negative() : interval_of_anything();
   interval.is_number = is_number;
   return interval;
 }
@@ -278,10 +274,8 @@ static ValueInterval of_several(AbstractFrame *frame, const IrExpr *expr) {
   for (uint32_t i = 1; i < expr->operand_count; i++) {
     ValueInterval next = analyse(frame, expr->operands[i]), either = interval_hull(all, next);
     if (all.is_number || next.is_number) {
-      if (expr->reducer == IR_REDUCE_MAX)
-        either.least = number_less(all.least, next.least) ? next.least : all.least;
-      if (expr->reducer == IR_REDUCE_MIN)
-        either.most = number_less(all.most, next.most) ? all.most : next.most;
+      if (expr->reducer == IR_REDUCE_MAX) either.least = number_greater(all.least, next.least);
+      if (expr->reducer == IR_REDUCE_MIN) either.most = number_lesser(all.most, next.most);
       either.is_number = true;
     }
     all = either;
@@ -293,7 +287,7 @@ static ValueInterval of_several(AbstractFrame *frame, const IrExpr *expr) {
 static ValueInterval of_range(AbstractFrame *frame, const IrExpr *expr) {
   if (expr->operand_count > 2) return of_operands(frame, expr, 2);
   Number least = analyse(frame, expr->operands[0]).least, most = analyse(frame, expr->operands[1]).most;
-  return (ValueInterval){.least = least, .most = number_less(most, least) ? least : most};
+  return (ValueInterval){.least = least, .most = number_greater(least, most)};
 }
 
 static ValueInterval of_index(AbstractFrame *frame, const IrExpr *expr) {

@@ -1,7 +1,7 @@
 #include "runtime/model/traits.h"
 
 #include "runtime/eval/games.h"
-#include "runtime/eval/position.h"
+#include "runtime/eval/instance.h"
 
 bool traits_keeps_instance(const IrModel *model, const IrExpr *position) {
   if (position->model != model) return false;
@@ -95,15 +95,6 @@ static void read_model(ReachableModels *models, const IrModel *model) {
     }
 }
 
-static void add_model(Traits *traits, const IrProgram *program, const IrModel *model) {
-  ReachableModels models = {traits, program, model,
-                            .seen = memory_zeroed(program->model_count, sizeof(bool))};
-  reach(&models, model);
-  while (models.unread.count) read_model(&models, ARRAY_POP(&models.unread));
-  ARRAY_FREE(&models.unread);
-  free(models.seen);
-}
-
 Traits traits_of(const IrProgram *program, Value position) {
   Traits traits = {0};
   size_t count;
@@ -113,7 +104,12 @@ Traits traits_of(const IrProgram *program, Value position) {
     Value part = sum_unsigned_part(parts[i]);
     if (!value_is_stored_as(part, VALUE_POSITION) || position_model(part) == previous) continue;
     previous = position_model(part);
-    add_model(&traits, program, previous);
+    ReachableModels models = {&traits, program, previous,
+                              .seen = memory_zeroed(program->model_count, sizeof(bool))};
+    reach(&models, previous);
+    while (models.unread.count) read_model(&models, ARRAY_POP(&models.unread));
+    ARRAY_FREE(&models.unread);
+    free(models.seen);
   }
   return traits;
 }

@@ -1,6 +1,5 @@
 /* Runs the lines of one decision, and adds a leaf to the expansion for each way through them. */
 #include "runtime/eval/games.h"
-#include "runtime/eval/position.h"
 #include "runtime/model/decisions.h"
 
 Value walk_decision(const DecisionWalk *walk) {

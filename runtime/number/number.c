@@ -81,15 +81,6 @@ Number number_take_mpq(mpq_ptr rational) {
   return (Number){(uintptr_t)big};
 }
 
-Number number_of_mpq(mpq_srcptr rational) {
-  Number x = inline_mpq(rational);
-  if (!number_is_none(x)) return x;
-  mpq_t copy;
-  mpz_init_set(mpq_numref(copy), mpq_numref(rational));
-  mpz_init_set(mpq_denref(copy), mpq_denref(rational));
-  return number_take_mpq(copy);
-}
-
 Number number_of_mpz(mpz_srcptr integer) {
   if (mpz_fits_slong_p(integer)) return number_of_int(mpz_get_si(integer));
   mpq_t rational;

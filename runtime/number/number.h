@@ -113,9 +113,7 @@ static inline Number number_of_int(int64_t integer) {
 }
 
 Number number_of_mpz(mpz_srcptr integer);
-/* `rational` must be in lowest terms. */
-Number number_of_mpq(mpq_srcptr rational);
-/* The same without a copy: it clears `rational`. */
+/* It clears `rational`, which must be in lowest terms. */
 Number number_take_mpq(mpq_ptr rational);
 
 /* Room for GMP's view of an inline number. */
@@ -158,6 +156,15 @@ static inline int number_compare(Number a, Number b) {
 
 static inline bool number_less(Number a, Number b) {
   return LIKELY(a.bits & b.bits & 1) ? (int64_t)a.bits < (int64_t)b.bits : number_compare_slowly(a, b) < 0;
+}
+
+/* These two give one of their arguments, borrowed. */
+static inline Number number_lesser(Number a, Number b) {
+  return number_less(b, a) ? b : a;
+}
+
+static inline Number number_greater(Number a, Number b) {
+  return number_less(a, b) ? b : a;
 }
 
 static inline bool number_equal(Number a, Number b) {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "runtime/eval/position.h"
+#include "runtime/eval/instance.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"
 

@@ -5,7 +5,6 @@
 #include <strings.h>
 
 #include "runtime/data/payoffs.h"
-#include "runtime/eval/position.h"
 #include "runtime/value/text.h"
 #include "support/spelling.h"
 

@@ -2,8 +2,6 @@
 #include "runtime/tools/match.h"
 
 #include "runtime/engine/subject.h"
-#include "runtime/eval/position.h"
-#include "runtime/value/order.h"
 
 /* Takes the decision, which is VALUE_NONE after an error. */
 static bool find_move(Match *match, const LegalMoves *legal, Span span, Value decision, size_t *move) {

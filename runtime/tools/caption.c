@@ -1,7 +1,6 @@
 /* Short names for positions, which diagrams and pages share. */
 #include "runtime/tools/solved_graph.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/value/text.h"
 
 enum { LONGEST_VARIABLE = 60, LONGEST_SUM = 18 };

@@ -2,7 +2,6 @@
 
 #include "runtime/data/payoffs.h"
 #include "runtime/engine/subject.h"
-#include "runtime/eval/position.h"
 
 /* Some tens of megabytes. */
 enum { MOST_KEPT_OUTCOMES = 200000 };

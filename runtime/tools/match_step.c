@@ -3,9 +3,7 @@
 #include <math.h>
 
 #include "runtime/engine/subject.h"
-#include "runtime/eval/position.h"
 #include "runtime/tools/match_value.h"
-#include "runtime/value/order.h"
 #include "support/invariant.h"
 
 /* Valid until a later draw's is asked for. */

@@ -1,8 +1,6 @@
 #include "runtime/tools/match_value.h"
 
 #include "runtime/engine/subject.h"
-#include "runtime/eval/position.h"
-#include "runtime/value/order.h"
 
 /* `decision` may also be a policy, or VALUE_NONE. */
 static Number ask_value(Match *match, Value position, Value decision) {

@@ -2,7 +2,6 @@
 
 #include "runtime/engine/subject.h"
 #include "runtime/tools/match.h"
-#include "runtime/value/order.h"
 #include "support/invariant.h"
 
 static Value ask(SolvedGraph *solved, Builtin question, PositionId id) {

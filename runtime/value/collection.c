@@ -1,7 +1,6 @@
 #include "runtime/value/collection.h"
 
 #include "runtime/value/bitboard.h"
-
 #include "runtime/value/text.h"
 
 Value list_of(const Value *items, size_t count) {
@@ -128,6 +127,11 @@ Value collection_at(Value collection, size_t position) {
   return value_retain(value_compound(collection)->items[position]);
 }
 
+Value collection_value_at(Value collection, size_t position) {
+  if (value_is_stored_as(collection, VALUE_MAP)) return value_retain(map_value(collection, position));
+  return collection_at(collection, position);
+}
+
 Value collection_flat(Value collection) {
   if (is_text(collection)) return text_characters(collection);
   if (!value_is_pair(collection) && !value_is_stored_as(collection, VALUE_RANGE))
@@ -135,6 +139,14 @@ Value collection_flat(Value collection) {
   Compound *list = compound_new(VALUE_LIST, NULL, collection_count(collection));
   for (size_t i = 0; i < list->count; i++) list->items[i] = collection_at(collection, i);
   return value_of_compound(list);
+}
+
+Value collection_rebuild(Value collection, Value (*build)(const Value *items, size_t count)) {
+  Value flat = collection_flat(collection);
+  const Compound *elements = value_compound(flat);
+  for (size_t i = 0; i < elements->count; i++) value_retain(elements->items[i]);
+  value_replace(&flat, build(elements->items, elements->count));
+  return flat;
 }
 
 static size_t find_in_sorted(const Compound *sorted, Value element) {
@@ -307,10 +319,4 @@ Iterator iterator_of(Value collection) {
     return (Iterator){.remaining = count, .step = 1, .owner = value_retain(collection)};
   Range parts = range_parts(collection);
   return (Iterator){.remaining = count, .next = number_small(parts.first), .step = number_small(parts.step)};
-}
-
-void values_add_elements(Values *values, Value collection) {
-  Iterator iterator = iterator_of(collection);
-  while (iterator.remaining) ARRAY_PUSH(values, iterator_next(&iterator));
-  iterator_free(&iterator);
 }

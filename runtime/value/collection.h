@@ -3,7 +3,7 @@
 #ifndef ORMSC_RUNTIME_VALUE_COLLECTION_H
 #define ORMSC_RUNTIME_VALUE_COLLECTION_H
 
-#include "runtime/value/order.h"
+#include "runtime/value/value.h"
 
 #define NOT_FOUND SIZE_MAX
 
@@ -63,9 +63,13 @@ size_t collection_count(Value collection);
 /* Exact, and inf for an endless range. */
 Number collection_length(Value collection);
 Value collection_at(Value collection, size_t position);
+/* The same, but of a map it is the value that is given, not the key. */
+Value collection_value_at(Value collection, size_t position);
 /* A value whose Compound has the elements as its first `count` items: the collection itself, or a
    new list. */
 Value collection_flat(Value collection);
+/* What `build`, such as list_of() or set_of(), makes of the elements. */
+Value collection_rebuild(Value collection, Value (*build)(const Value *items, size_t count));
 /* The first position of an equal element, or NOT_FOUND. */
 size_t collection_find(Value collection, Value element);
 bool collection_contains(Value collection, Value element);
@@ -149,8 +153,6 @@ static inline Value iterator_next(Iterator *iterator) {
 static inline void iterator_free(const Iterator *iterator) {
   value_release(iterator->owner);
 }
-
-void values_add_elements(Values *values, Value collection);
 
 /* ---- pool.c: numbers distinct values 0, 1, 2, ... in order of arrival. A zeroed pool is empty. ---- */
 

@@ -1,11 +1,9 @@
-#include "runtime/value/order.h"
-
+/* The order, equality and hash of values. */
 #include <string.h>
 
 #include "runtime/conway/game.h"
 #include "runtime/host/stack.h"
 #include "runtime/value/bitboard.h"
-
 #include "runtime/value/text.h"
 #include "support/table.h"
 

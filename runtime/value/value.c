@@ -2,12 +2,9 @@
 
 #include "runtime/conway/game.h"
 
-static size_t stored_items(ValueKind kind, size_t count) {
-  return kind == VALUE_MAP ? 2 * count : count;
-}
-
 Compound *compound_new(ValueKind kind, const void *head, size_t count) {
-  Compound *compound = memory_new(1, sizeof *compound + stored_items(kind, count) * sizeof(Value));
+  Compound *compound =
+      memory_new(1, sizeof *compound + (kind == VALUE_MAP ? 2 * count : count) * sizeof(Value));
   compound->counted = (Counted){.references = 1, .kind = (uint8_t)kind};
   compound->count = (uint32_t)count;
   compound->hash = 0;
@@ -17,7 +14,7 @@ Compound *compound_new(ValueKind kind, const void *head, size_t count) {
 
 Value compound_of(ValueKind kind, const void *head, const Value *items, size_t count) {
   Compound *compound = compound_new(kind, head, count);
-  for (size_t i = 0; i < stored_items(kind, count); i++) compound->items[i] = items[i];
+  for (size_t i = 0; i < compound_item_count(compound); i++) compound->items[i] = items[i];
   return value_of_compound(compound);
 }
 

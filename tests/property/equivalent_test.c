@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "runtime/engine/session.h"
-#include "runtime/eval/position.h"
 #include "runtime/eval/queries.h"
 #include "support/random.h"
 #include "tests/helpers/compiled.h"

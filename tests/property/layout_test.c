@@ -1,7 +1,6 @@
 /* Packing, on models with random domains: a state comes back as it went in, and a space, which changes digits
    in place, has the successors that the unpacked moves have. */
 #include "runtime/model/model_space.h"
-#include "runtime/value/order.h"
 #include "support/random.h"
 #include "tests/helpers/evaluated.h"
 #include "tests/helpers/testing.h"

@@ -25,6 +25,13 @@ static void draw_integer(Random *random, mpz_ptr integer) {
   if (random_below(random, 2)) mpz_neg(integer, integer);
 }
 
+static Number number_of_mpq(mpq_srcptr rational) {
+  mpq_t copy;
+  mpq_init(copy);
+  mpq_set(copy, rational);
+  return number_take_mpq(copy);
+}
+
 static Number draw(Random *random, mpq_ptr rational) {
   draw_integer(random, mpq_numref(rational));
   draw_integer(random, mpq_denref(rational));

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "runtime/value/collection.h"
-#include "runtime/value/order.h"
 #include "runtime/value/text.h"
 #include "support/random.h"
 

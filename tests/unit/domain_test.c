@@ -1,6 +1,5 @@
 #include "runtime/eval/instance.h"
 
-#include "runtime/eval/position.h"
 #include "tests/helpers/evaluated.h"
 #include "tests/helpers/testing.h"
 

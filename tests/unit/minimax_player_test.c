@@ -1,7 +1,6 @@
 #include "lang/compile.h"
 #include "runtime/engine/subject.h"
 #include "runtime/eval/queries.h"
-#include "runtime/value/order.h"
 #include "tests/helpers/testing.h"
 
 /* Waiting keeps the win in sight at any depth from 3, so only the tie-break makes progress. */

@@ -2,7 +2,6 @@
 
 #include "include/ormsc.h"
 #include "runtime/value/collection.h"
-#include "runtime/value/order.h"
 #include "runtime/value/text.h"
 
 #define INT(integer) value_of_int(integer)

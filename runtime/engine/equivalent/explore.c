@@ -1,6 +1,5 @@
 #include "runtime/engine/equivalent/bisimulation.h"
 
-#include "runtime/value/order.h"
 #include "runtime/value/text.h"
 
 /* ---- Decisions by their spelling ---- */

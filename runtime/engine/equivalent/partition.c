@@ -1,6 +1,5 @@
 #include "runtime/engine/equivalent/bisimulation.h"
 
-#include "runtime/value/order.h"
 #include "support/invariant.h"
 
 uint32_t partition_block_after(const Partition *partition, uint32_t round, PositionId position) {

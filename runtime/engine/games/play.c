@@ -1,7 +1,6 @@
 #include "runtime/engine/games.h"
 
 #include "runtime/engine/task.h"
-#include "runtime/value/order.h"
 
 bool game_play_is_partizan(Value game) {
   uint32_t heap;

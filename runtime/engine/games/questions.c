@@ -2,7 +2,6 @@
 #include "runtime/engine/answers.h"
 
 #include "runtime/conway/thermograph.h"
-#include "runtime/eval/position.h"
 #include "runtime/model/traits.h"
 #include "runtime/value/text.h"
 

@@ -1,7 +1,6 @@
 #include "runtime/engine/games.h"
 
 #include "runtime/engine/task.h"
-#include "runtime/eval/position.h"
 #include "runtime/solve/graph/explorer.h"
 
 /* ---- One position ---- */

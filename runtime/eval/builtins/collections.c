@@ -1,10 +1,8 @@
 /* Functions that look into a collection, or make one from another. A range stays a range where it can. */
-#include "runtime/eval/builtins/functions.h"
+#include "runtime/eval/builtins/builtins.h"
 
 #include <math.h>
 
-#include "runtime/value/collection.h"
-#include "runtime/value/order.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"
 
@@ -29,7 +27,6 @@ static Value refuse_endless(const Call *call) {
                       machine_show(call->machine, call->arguments[0]));
 }
 
-/* For an empty range, one step before its start. */
 Value builtin_last(const Call *call) {
   Value xs = call->arguments[0];
   if (!argument_is_sequence(call, 0)) return VALUE_NONE;
@@ -42,7 +39,7 @@ Value builtin_last(const Call *call) {
 }
 
 /* Counted from 1; VALUE_NONE if it is not there. */
-static Value position_of(Value xs, Value x) {
+static Value index_of(Value xs, Value x) {
   if (!is_range(xs)) {
     size_t position = collection_find(xs, x);
     return position == NOT_FOUND ? VALUE_NONE : value_of_int((int64_t)position + 1);
@@ -58,7 +55,7 @@ Value builtin_index(const Call *call) {
     for (uint32_t i = 0; i < value_compound(xs)->count; i++)
       if (value_compound(xs)->items[i].bits == x.bits) return value_of_int(i + 1);
   if (!argument_is_sequence(call, 0)) return VALUE_NONE;
-  Value position = position_of(xs, x);
+  Value position = index_of(xs, x);
   if (!value_is_none(position)) return position;
   Machine *machine = call->machine;
   machine_fail(machine, call->span, "%s is not in %s, so it has no index", machine_show(machine, x),
@@ -171,9 +168,8 @@ Value builtin_values(const Call *call) {
 static Value set_within_range(Value set, Value range) {
   Values kept = {0};
   for (size_t i = 0; i < value_compound(set)->count; i++) {
-    Value element = value_compound(set)->items[i], position = position_of(range, element);
-    if (!value_is_none(position)) ARRAY_PUSH(&kept, value_retain(element));
-    value_release(position);
+    Value element = value_compound(set)->items[i];
+    if (collection_contains(range, element)) ARRAY_PUSH(&kept, value_retain(element));
   }
   return set_take(&kept);
 }
@@ -292,8 +288,7 @@ static Value replaced(const Call *call, Value xs, const Value *path, size_t dept
   stack_check();
   size_t position = find_place(call, xs, *path);
   if (position == NOT_FOUND) return VALUE_NONE;
-  Value element =
-      value_kind(xs) == VALUE_MAP ? value_retain(map_value(xs, position)) : collection_at(xs, position);
+  Value element = collection_value_at(xs, position);
   value_replace(&element, replaced(call, element, path + 1, depth - 1));
   if (value_is_none(element)) return VALUE_NONE;
   if (value_kind(xs) == VALUE_TEXT && (value_kind(element) != VALUE_TEXT || collection_count(element) != 1)) {

@@ -1,10 +1,7 @@
 /* Counting arrangements, and listing them. Each result's size is estimated before the work starts. */
-#include "runtime/eval/builtins/functions.h"
+#include "runtime/eval/builtins/builtins.h"
 
 #include <math.h>
-
-#include "runtime/value/order.h"
-#include "support/invariant.h"
 
 static bool allow_choices(const Call *call, double elements) {
   return machine_allow_many(call->machine, call->span, elements,

@@ -1,13 +1,11 @@
 /* read() and matrix(). The readers themselves are in runtime/data/. */
-#include "runtime/eval/builtins/functions.h"
+#include "runtime/eval/builtins/builtins.h"
 
 #include <string.h>
 
 #include "runtime/data/data.h"
 #include "runtime/data/payoffs.h"
-#include "runtime/value/order.h"
 #include "runtime/value/text.h"
-#include "support/buffer.h"
 #include "support/encoding.h"
 #include "support/file.h"
 
@@ -145,20 +143,8 @@ static bool is_line(Value value) {
   return kind == VALUE_LIST || kind == VALUE_TUPLE || kind == VALUE_MAP;
 }
 
-static Value line_at(Value line, size_t position) {
-  return value_kind(line) == VALUE_MAP ? value_retain(map_value(line, position))
-                                       : collection_at(line, position);
-}
-
-static Value elements_of(Value collection) {
-  Values elements = {0};
-  size_t count = collection_count(collection);
-  for (size_t i = 0; i < count; i++) ARRAY_PUSH(&elements, collection_at(collection, i));
-  return list_take(&elements);
-}
-
 static Value keys_of(Value line) {
-  return value_kind(line) == VALUE_MAP ? elements_of(line) : VALUE_NONE;
+  return value_kind(line) == VALUE_MAP ? collection_rebuild(line, list_of) : VALUE_NONE;
 }
 
 static bool same_headings(Value row, Value first) {
@@ -189,7 +175,7 @@ static bool check_row(const Call *call, Value row, size_t i, Value first) {
 
 static bool fill_row(const Call *call, Value row, size_t i, Matrix *matrix) {
   for (size_t j = 0; j < matrix->columns; j++) {
-    Value payoff = line_at(row, j);
+    Value payoff = collection_value_at(row, j);
     if (!value_is_finite(payoff)) {
       machine_fail(call->machine, call_span(call, 0),
                    "the payoff in row %zu, column %zu must be a finite number, but it is %s", i + 1, j + 1,
@@ -212,7 +198,7 @@ static Value game_of_rows(const Call *call, Value rows, Value first) {
   Matrix matrix = matrix_new(height, width);
   bool good = true;
   for (size_t i = 0; good && i < height; i++) {
-    Value row = line_at(rows, i);
+    Value row = collection_value_at(rows, i);
     good = check_row(call, row, i, first) && fill_row(call, row, i, &matrix);
     value_release(row);
   }
@@ -228,7 +214,7 @@ static Value game_of(const Call *call, Value payoffs) {
         call->machine, call_span(call, 0),
         "`matrix` needs a list of rows, like [[1, -1], [-1, 1]], or a file with one, but this is %s",
         machine_describe(call->machine, payoffs));
-  Value first = line_at(payoffs, 0), game = game_of_rows(call, payoffs, first);
+  Value first = collection_value_at(payoffs, 0), game = game_of_rows(call, payoffs, first);
   value_release(first);
   return game;
 }
@@ -244,7 +230,7 @@ static Value labels_for(const Call *call, Value game, MatrixSide side) {
     return machine_fail(machine, call_span(call, 1 + side), "the game has %zu %s%s, but here %s %zu label%s",
                         wanted, SIDE_NAMES[side], plural(wanted), count == 1 ? "is" : "are", count,
                         plural(count));
-  Value labels = elements_of(given);
+  Value labels = collection_rebuild(given, list_of);
   size_t repeat = labels_first_repeat(value_compound(labels)->items, count);
   if (repeat == NOT_FOUND) return labels;
   machine_fail(machine, call_span(call, 1 + side), "two %ss have the label %s", SIDE_NAMES[side],

@@ -3,10 +3,9 @@
    A cell is an inline pair, so a set of cells is an array of words in reading order, and a step to a
    neighbour is an addition. Shifts and mirrors keep or reverse that order, and so need no sorting. The small
    boards of games are handled faster by value/bitboard.h. */
-#include "runtime/eval/builtins/functions.h"
+#include "runtime/eval/builtins/builtins.h"
 
 #include "runtime/value/bitboard.h"
-#include "runtime/value/order.h"
 #include "runtime/value/text.h"
 
 static const uint64_t COLUMN_STEP = (uint64_t)1 << VALUE_TAG_BITS;

@@ -5,8 +5,6 @@
    the rational results are dealt with first, and no other is 0 or lies half way between two roundings. */
 #include "runtime/eval/builtins/approximation.h"
 #include "runtime/eval/builtins/builtins.h"
-#include "runtime/eval/builtins/functions.h"
-#include "support/invariant.h"
 
 enum {
   DIGITS = 15,
@@ -162,19 +160,16 @@ Value builtin_ln(const Call *call) {
   return number_is_infinite(x) ? value_of_number(x) : rounded_call(call, approximate_ln);
 }
 
-/* No error, because a term that is so small is usually meant to vanish. */
-static Value vanish(const Call *call) {
-  Machine *machine = call->machine;
-  machine_warn(machine, call->span, "exp(%s) is taken as 0, since it is below the limit of exp(-%d)",
-               machine_show(machine, call->arguments[0]), EXP_LARGEST);
-  return VALUE_ZERO;
-}
-
 Value builtin_exp(const Call *call) {
   Number x = value_number(call->arguments[0]);
   if (!value_is_number(call->arguments[0])) return call_refuse(call, 0, "a number");
   if (number_is_infinite(x)) return number_sign(x) > 0 ? value_of_number(x) : VALUE_ZERO;
-  if (number_less(x, number_of_small(-EXP_LARGEST))) return vanish(call);
+  if (number_less(x, number_of_small(-EXP_LARGEST))) {
+    /* No error, because a term that is so small is usually meant to vanish. */
+    machine_warn(call->machine, call->span, "exp(%s) is taken as 0, since it is below the limit of exp(-%d)",
+                 machine_show(call->machine, call->arguments[0]), EXP_LARGEST);
+    return VALUE_ZERO;
+  }
   if (!number_less(number_of_small(EXP_LARGEST), x)) return rounded_call(call, approximate_exp);
   return machine_fail(call->machine, call->span, "exp(%s) is too large: the limit is exp(%d)",
                       machine_show(call->machine, call->arguments[0]), EXP_LARGEST);

@@ -1,5 +1,5 @@
 /* Exact functions of numbers. */
-#include "runtime/eval/builtins/functions.h"
+#include "runtime/eval/builtins/builtins.h"
 
 #include <math.h>
 
@@ -48,8 +48,7 @@ static Value gcd_of(const Call *call, const Value *integers, size_t count) {
   bool going = true;
   for (size_t i = 0; i < count && going; i++) {
     NumberView view;
-    mpz_srcptr integer = mpq_numref(number_view(value_number(integers[i]), &view));
-    mpz_gcd(divisor, divisor, integer);
+    mpz_gcd(divisor, divisor, mpq_numref(number_view(value_number(integers[i]), &view)));
     going = machine_spend(call->machine, call->span, 1 + number_size(value_number(integers[i])) / 64);
   }
   Value gcd = going ? value_of_number(number_of_mpz(divisor)) : VALUE_NONE;

@@ -1,6 +1,6 @@
 /* Pictures, for `view`. The arguments are checked and filled in here, so that whoever draws a picture finds
    stored lists of finite numbers and of points, and as many tops as heights. */
-#include "runtime/eval/builtins/functions.h"
+#include "runtime/eval/builtins/builtins.h"
 
 /* What an argument must be: lists, `depth` deep, of things that pass `is_leaf`. */
 typedef struct ArgumentForm {
@@ -51,8 +51,7 @@ static Value picture_of(PictureForm form, Value first, Value second) {
 
 static Value tallest(const Compound *heights) {
   Number most = NUMBER_ZERO;
-  for (size_t i = 0; i < heights->count; i++)
-    if (number_less(most, value_number(heights->items[i]))) most = value_number(heights->items[i]);
+  for (size_t i = 0; i < heights->count; i++) most = number_greater(most, value_number(heights->items[i]));
   return value_of_number(most);
 }
 

@@ -1,11 +1,9 @@
 /* Functions that make text, or take it apart. */
-#include "runtime/eval/builtins/functions.h"
+#include "runtime/eval/builtins/builtins.h"
 
 #include <string.h>
 
-#include "runtime/value/collection.h"
 #include "runtime/value/text.h"
-#include "runtime/value/value.h"
 
 static bool refuse_length(const Call *call) {
   machine_fail(call->machine, call->span, "this text would be longer than %d bytes, the limit for one text",

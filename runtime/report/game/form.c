@@ -1,8 +1,6 @@
 /* How --explain arrives at a canonical form: by dropping dominated options and bypassing reversible ones. */
 #include "runtime/report/game/games.h"
 
-#include "runtime/eval/position.h"
-
 enum { MOST_OPTIONS = 24, MOST_PARTS = 4 };
 
 typedef struct FormOption {

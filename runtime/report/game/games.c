@@ -2,7 +2,6 @@
 #include "runtime/report/game/games.h"
 
 #include "runtime/conway/thermograph.h"
-#include "runtime/eval/position.h"
 
 enum { MOST_PARTS = 24, MOST_MOVES = 16, WIDEST_SUM = 80 };
 

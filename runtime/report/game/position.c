@@ -1,6 +1,5 @@
 #include "runtime/report/game/games.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"

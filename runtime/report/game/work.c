@@ -2,8 +2,6 @@
  * outcomes. */
 #include "runtime/report/game/games.h"
 
-#include "runtime/value/order.h"
-
 enum { MOST_ROWS = 40 };
 
 typedef bool RowWriter(Report *report, Table *table, Value position, const GameMoves *moves);

@@ -2,7 +2,6 @@
 #include "runtime/report/report.h"
 
 #include "runtime/engine/replay.h"
-#include "runtime/eval/position.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/collection.h"
 

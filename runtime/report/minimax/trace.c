@@ -1,7 +1,6 @@
 /* The working of a minimax game: an alpha-beta search as a table, with its windows and cut-offs. */
 #include "runtime/report/report.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/model/moves.h"
 #include "support/invariant.h"
 

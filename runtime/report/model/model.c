@@ -1,8 +1,6 @@
 /* What `solve` says about a model's position, or a sum of them. */
 #include "runtime/report/model/model.h"
 
-#include "runtime/eval/position.h"
-
 /* "6 steps", "cost 11", "largest cost 4". */
 static const char *describe_value(Report *report, IrObjective objective, Number value) {
   static const char *const totals[] = {"", "largest ", "smallest ", "product of "};

@@ -2,7 +2,6 @@
 #include "runtime/report/model/model.h"
 
 #include "runtime/engine/replay.h"
-#include "runtime/eval/position.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"

@@ -1,9 +1,6 @@
 /* An optimal policy in a report: its first decision, and a table or JSON for the states that it reaches. */
 #include "runtime/report/model/model.h"
 
-#include "runtime/eval/position.h"
-#include "runtime/value/order.h"
-
 enum {
   MOST_RIVALS = 5,
   MOST_ROWS = 40,

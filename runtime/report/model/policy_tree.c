@@ -2,9 +2,6 @@
    what nature may make of that. */
 #include "runtime/report/model/model.h"
 
-#include "runtime/eval/position.h"
-#include "runtime/value/order.h"
-
 enum { MOST_LINES = 60 };
 
 static const char ADVERSARY_LEAD[] = "if ";

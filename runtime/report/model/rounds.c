@@ -1,8 +1,6 @@
 /* The rounds of policy iteration and of value iteration, as a textbook tabulates them. */
 #include "runtime/report/model/model.h"
 
-#include "runtime/eval/position.h"
-
 enum {
   MOST_STATES = 500,
   MOST_ROWS = 15,

@@ -1,9 +1,6 @@
 /* Positions as the rows of a table, with a column for each variable where they are of one instance. */
 #include "runtime/report/model/model.h"
 
-#include "runtime/eval/position.h"
-#include "runtime/value/order.h"
-
 static int compare_rows(const void *a, const void *b) {
   return value_order(((const StateRow *)a)->position, ((const StateRow *)b)->position);
 }

@@ -3,9 +3,7 @@
    attain it. A model with cycles has no stages, and gets one table. */
 #include "runtime/report/model/model.h"
 
-#include "runtime/eval/position.h"
 #include "runtime/value/collection.h"
-#include "runtime/value/order.h"
 
 enum {
   MOST_STATES = 20000,

@@ -1,7 +1,6 @@
 #include "runtime/tools/graph/graph.h"
 
 #include "runtime/engine/subject.h"
-#include "runtime/eval/position.h"
 #include "runtime/report/picture.h"
 #include "runtime/tools/solved_graph.h"
 #include "runtime/value/text.h"

@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "runtime/eval/position.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/text.h"
 

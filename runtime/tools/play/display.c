@@ -1,10 +1,8 @@
 #include "runtime/tools/play/dialogue.h"
 
 #include "runtime/data/payoffs.h"
-#include "runtime/eval/position.h"
 #include "runtime/report/game/games.h"
 #include "runtime/report/picture.h"
-#include "runtime/value/order.h"
 #include "support/utf8.h"
 
 enum {

@@ -1,7 +1,5 @@
 #include "runtime/tools/play/dialogue.h"
 
-#include "runtime/eval/position.h"
-
 enum { MOST_MISTAKES_SHOWN = 12 };
 
 /* ---- The result ---- */

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "runtime/eval/position.h"
-
 enum { LONGEST_BAR = 40 };
 
 typedef struct SimulationReport {
