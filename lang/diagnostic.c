@@ -119,8 +119,7 @@ void diagnostic_write(Buffer *out, const Diagnostic *diagnostic, bool color) {
   bool is_error = diagnostic->severity == SEVERITY_ERROR;
   write_headed(out, diagnostic->span, is_error ? "error" : "warning", diagnostic->message,
                palette(color, is_error ? "\033[1;31m" : "\033[1;33m"));
-  const Note *notes = diagnostic->notes.items;
   for (NoteKind kind = NOTE_CONTEXT; kind <= NOTE_PLACE; kind++)
-    for (size_t i = 0; i < diagnostic->notes.count; i++)
-      if (notes[i].kind == kind) write_note(out, &notes[i], palette(color, "\033[1;36m"));
+    ARRAY_EACH (note, &diagnostic->notes)
+      if (note->kind == kind) write_note(out, note, palette(color, "\033[1;36m"));
 }

@@ -186,8 +186,7 @@ static void declare_statement(CodeFrame *frame, const Node *statement);
 
 /* A model's name is both a callable and, without arguments, a value. */
 static void declare_model(const CodeFrame *outer, const Node *statement) {
-  CodeFrame frame = {
-      .compiler = outer->compiler, .file = outer->file, .model = new_model(outer->compiler, statement)};
+  CodeFrame frame = {outer->compiler, outer->file, .model = new_model(outer->compiler, statement)};
   const IrModel *ir = frame.model->ir;
   Symbol symbol = {SYMBOL_MODEL, .use = {.op = IR_POSITION, .model = ir},
                    .signature = &frame.model->signature, .model = frame.model};

@@ -22,19 +22,17 @@ typedef struct Hoister {
 /* ---- What an expression reads ---- */
 
 /* A model's `let` or `def` is found through an instance, even if its value is the same in all of them. */
-static uint8_t own_reads(const Hoister *hoister, const IrExpr *expr) {
+static uint8_t own_reads(CodeOwner owner, const IrExpr *expr) {
   switch (expr->op) {
   case IR_PARAM: return IR_READS_PARAM;
   case IR_STATE: return IR_READS_STATE;
   case IR_STUCK: return IR_READS_STATE | PINNED;
   case IR_MODEL_LET:
-    return IR_READS_PARAM | (hoister->site->model->lets[expr->index]->value.expr->reads & IR_READS_STATE);
+    return IR_READS_PARAM | (owner.model->lets[expr->index]->value.expr->reads & IR_READS_STATE);
   /* An endless recursion should be reported as one, not as a circle of `let`s. */
   case IR_CALL:
     return expr->function->reads | (expr->function->model ? IR_READS_PARAM : 0) |
-           (hoister->site->function && hoister->site->function->recursive && expr->function->recursive
-                ? PINNED
-                : 0);
+           (owner.function && owner.function->recursive && expr->function->recursive ? PINNED : 0);
   default: return 0;
   }
 }
@@ -47,14 +45,14 @@ static uint32_t first_slot_bound(IrClauses clauses) {
 
 /* Sets `reads`, and gives the lowest free slot. Free slots are always lower than those that the expression
  * binds itself. */
-static uint32_t measure(const Hoister *hoister, IrExpr *expr) {
+static uint32_t measure(CodeOwner owner, IrExpr *expr) {
   uint32_t lowest = expr->op == IR_LOCAL || expr->op == IR_LAZY ? expr->index : NO_SLOT;
-  uint8_t reads = own_reads(hoister, expr);
+  uint8_t reads = own_reads(owner, expr);
   for (uint32_t i = 0; i < expr->clauses.count + expr->operand_count; i++) {
     IrExpr *part =
         i < expr->clauses.count ? expr->clauses.items[i].expr : expr->operands[i - expr->clauses.count];
     if (!part) continue;
-    uint32_t slot = measure(hoister, part);
+    uint32_t slot = measure(owner, part);
     if (slot < lowest) lowest = slot;
     reads |= part->reads & (uint8_t)~IR_READS_FRAME;
   }
@@ -101,8 +99,9 @@ static void visit(Hoister *hoister, IrExpr *expr, Rate place, bool keeps_range);
 /* The node itself becomes the reference, because an IR_LAZY may point to it. */
 static void move(Hoister *hoister, IrExpr *expr) {
   Rate rate = rate_of(expr->reads);
-  INVARIANT(rate == PER_PROGRAM || hoister->site->model);
-  Variables *home = rate == PER_PROGRAM ? &hoister->constants : &hoister->lets[hoister->site->model->index];
+  INVARIANT(rate == PER_PROGRAM || hoister->site->owner.model);
+  Variables *home =
+      rate == PER_PROGRAM ? &hoister->constants : &hoister->lets[hoister->site->owner.model->index];
   IrVariable *variable = arena_new(hoister->arena, 1, sizeof *variable);
   *variable = (IrVariable){.span = expr->span,
                            .value = as_code(arena_copy(hoister->arena, expr, 1, sizeof *expr)),
@@ -140,7 +139,7 @@ static void visit(Hoister *hoister, IrExpr *expr, Rate place, bool keeps_range) 
 static void hoist_root(const RootWalk *walk, IrExpr *root, Rate place, bool is_looped_over) {
   Hoister *hoister = walk->context;
   hoister->site = walk;
-  measure(hoister, root);
+  measure(walk->owner, root);
   visit(hoister, root, place, is_looped_over);
 }
 

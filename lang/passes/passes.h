@@ -42,12 +42,11 @@ static inline Rate rate_of(uint8_t reads) {
   return reads & IR_READS_STATE ? PER_STATE : reads & IR_READS_PARAM ? PER_INSTANCE : PER_PROGRAM;
 }
 
-/* A walk over the expressions that are inside no other. The last four fields say where the root stands. */
+/* A walk over the expressions that are inside no other. The last three fields say where the root stands. */
 typedef struct RootWalk {
   void (*visit)(const struct RootWalk *walk, IrExpr *root, Rate rate, bool is_looped_over);
   void *context;
-  const IrModel *model;
-  const IrFunction *function;
+  CodeOwner owner;
   bool in_declaration; /* the value or domain of a constant or of a model's argument */
   bool in_assertion;   /* an `assert` or a test */
 } RootWalk;

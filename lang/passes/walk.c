@@ -50,7 +50,7 @@ static void walk_declarations(RootWalk walk, IrVariable *const *variables, uint3
 }
 
 static void walk_model(RootWalk walk, const IrModel *model) {
-  walk.model = model;
+  walk.owner.model = model;
   walk_declarations(walk, model->arguments, model->argument_count, PER_INSTANCE);
   for (uint32_t i = 0; i < model->let_count; i++)
     visit_root(&walk, model->lets[i]->value.expr, rate_of(model->lets[i]->value.expr->reads));
@@ -68,8 +68,7 @@ static void walk_model(RootWalk walk, const IrModel *model) {
 }
 
 static void walk_function(RootWalk walk, const IrFunction *function) {
-  walk.model = function->model;
-  walk.function = function;
+  walk.owner = (CodeOwner){function->model, function};
   visit_roots(&walk, function->defaults, function->parameter_count, PER_PASS);
   visit_root(&walk, function->body.expr, PER_PASS);
 }
@@ -78,10 +77,10 @@ void walk_roots(const IrProgram *program, RootWalk walk) {
   for (uint32_t i = 0; i < program->function_count; i++) walk_function(walk, program->functions[i]);
   for (uint32_t i = 0; i < program->model_count; i++) walk_model(walk, program->models[i]);
   for (uint32_t i = 0; i < program->policy_count; i++) {
-    walk.model = program->policies[i]->model;
+    walk.owner.model = program->policies[i]->model;
     visit_root(&walk, program->policies[i]->rule.expr, PER_STATE);
   }
-  walk.model = NULL;
+  walk.owner.model = NULL;
   walk_declarations(walk, program->constants, program->constant_count, PER_PROGRAM);
   for (uint32_t i = 0; i < program->query_count; i++) {
     const IrQuery *query = &program->queries[i];
@@ -111,7 +110,7 @@ static void visit_nodes(const RootWalk *walk, IrExpr *root, Rate rate, bool is_l
   (void)rate;
   (void)is_looped_over;
   const NodeWalk *nodes = walk->context;
-  if (nodes->owner) *nodes->owner = (CodeOwner){walk->model, walk->function};
+  if (nodes->owner) *nodes->owner = walk->owner;
   walk_expression(root, nodes->visit, nodes->context);
 }
 
