@@ -25,7 +25,7 @@
  * @property {boolean} adversary
  * @property {Objective} objective
  * @property {boolean} complete Whether every position that play can reach is here.
- * @property {string} alphabet See runtime/tools/page/data.h for these three.
+ * @property {string} alphabet See runtime/tools/page/page.h for these three.
  * @property {string[]} phrases
  * @property {string} records
  */

@@ -1,7 +1,7 @@
 #include "runtime/engine/position_graph.h"
 
 #include "runtime/engine/games.h"
-#include "support/invariant.h"
+#include "runtime/solve/total.h"
 
 /* ---- The rules of play ---- */
 
@@ -35,6 +35,14 @@ PlayRules play_rules_of(Value start) {
   }
   rules.infeasible = rules.objective.maximize ? NUMBER_MINUS_INFINITY : NUMBER_INFINITY;
   return rules;
+}
+
+Number rules_combine(const PlayRules *rules, Number total, Number amount, uint64_t depth) {
+  Number weight =
+      number_equal(rules->discount, NUMBER_ONE) ? NUMBER_ONE : number_power(rules->discount, (int64_t)depth);
+  Number combined = total_combine((Total)rules->objective.total, total, weight, amount);
+  number_release(weight);
+  return number_is_none(combined) ? rules->infeasible : combined;
 }
 
 const char *rules_amount_name(const PlayRules *rules) {

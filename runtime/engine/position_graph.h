@@ -33,6 +33,8 @@ static inline bool rules_is_infeasible(const PlayRules *rules, Number total) {
   return rules->kind == PLAY_MODEL && number_equal(total, rules->infeasible);
 }
 
+/* A total with one more amount, which comes `depth` steps after the start. */
+Number rules_combine(const PlayRules *rules, Number total, Number amount, uint64_t depth);
 /* "steps", "cost" or "reward". */
 const char *rules_amount_name(const PlayRules *rules);
 /* Whether a step's amount is worth a mention. */

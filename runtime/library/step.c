@@ -1,7 +1,7 @@
 /* Stepping through a position: a match whose moves the caller chooses. */
 #include "runtime/library/context.h"
 
-#include "runtime/tools/match_value.h"
+#include "runtime/tools/match.h"
 #include "runtime/value/text.h"
 
 typedef struct Stepper {

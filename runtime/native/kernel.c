@@ -52,17 +52,11 @@ static const char FUNCTIONS[] =
 
 static const double SECONDS_TO_TRANSLATE = 1;
 
-static void end_function(Translator *t, int declined) {
-  emit(t, "decline: return %d;\n}", declined);
-}
-
 /* Whether there is a way through it that does not decline. */
 static bool write_reduce(Translator *t) {
   emit(t, "static int reduce(u64 *restrict state, const i64 *restrict K) {");
-  leaves_translate_symmetry(t);
-  end_function(t, 1);
-  bool gets_through = t->leaves;
-  t->leaves = 0;
+  bool gets_through = leaves_translate_symmetry(t);
+  emit(t, "decline: return 1;\n}");
   return gets_through;
 }
 
@@ -74,7 +68,7 @@ static void write_expand(Translator *t) {
        "struct Move *restrict moves = output->moves; struct Outcome *restrict outcomes = output->outcomes;");
   emit(t, "i64 room = output->room, move_count = 0, outcome_count = 0, part_count = 0;");
   moves_translate(t);
-  end_function(t, KERNEL_DECLINED);
+  emit(t, "decline: return %d;\n}", KERNEL_DECLINED);
 }
 
 static void write_line(Translator *t, const IrCode *line) {
@@ -83,7 +77,7 @@ static void write_line(Translator *t, const IrCode *line) {
   if (t->model->kind == IR_MODEL && t->model->objective.maximize) value = numbers_negate(t, value);
   const char *bits = term_number_bits(t, value);
   if (bits) emit(t, "return %s;", bits);
-  end_function(t, 0);
+  emit(t, "decline: return 0;\n}");
 }
 
 static void write_functions(Translator *t, const Word *sample) {
@@ -94,31 +88,14 @@ static void write_functions(Translator *t, const Word *sample) {
   if (space->bound || space->estimate) write_line(t, space->bound ? &t->model->bound : &t->model->estimate);
 }
 
-typedef struct TranslationAttempt {
-  size_t unroll_limit;
-  bool lists_parts_only;
-  double deadline;
-} TranslationAttempt;
-
-/* False if the attempt should be made again as it now says. */
-static bool make_attempt(ModelSpace *space, const Word *sample, TranslationAttempt *attempt,
-                         KernelSource *source) {
+/* Works on a copy of `attempt`. False if it should be made again as it now says. */
+static bool make_attempt(Translator *attempt, const Word *sample) {
   Piece first = {0};
-  Translator t = {.machine = model_space_machine(space),
-                  .space = space,
-                  .model = model_space_model(space),
-                  .layout = model_space_instance(space)->layout,
-                  .has_symmetry = model_space_model(space)->symmetry_count &&
-                                  !model_space_options(space).without_symmetry,
-                  .source = source,
-                  .piece = &first,
-                  .deadline = attempt->deadline,
-                  .unroll_limit = attempt->unroll_limit,
-                  .lists_parts_only = attempt->lists_parts_only,
-                  .passes = 1};
+  Translator t = *attempt;
+  KernelSource *source = t.source;
+  t.piece = &first;
   write_functions(&t, sample);
-  bool too_long = t.abandoned && attempt->unroll_limit > 1 &&
-                  budget_now(model_space_machine(space)->budget) < attempt->deadline;
+  bool too_long = t.abandoned && attempt->unroll_limit > 1 && budget_now(t.machine->budget) < t.deadline;
   bool needs_trees = !t.abandoned && t.lists_parts_only && t.uneven_parts;
   bool is_worthwhile = t.leaves && !t.abandoned && !needs_trees;
   if (is_worthwhile) buffer_format(&source->text, "%s%s", TYPES, FUNCTIONS);
@@ -137,11 +114,20 @@ static bool make_attempt(ModelSpace *space, const Word *sample, TranslationAttem
 
 KernelSource kernel_translate(ModelSpace *space, const Word *sample) {
   enum { FIRST_UNROLL_LIMIT = 108 };
-  TranslationAttempt attempt = {FIRST_UNROLL_LIMIT,
-                                model_space_model(space)->kind == IR_IMPARTIAL && !space_of(space)->simple,
-                                budget_now(model_space_machine(space)->budget) + SECONDS_TO_TRANSLATE};
+  Machine *machine = model_space_machine(space);
+  const IrModel *model = model_space_model(space);
   KernelSource source = {0};
-  while (!make_attempt(space, sample, &attempt, &source)) kernel_source_free(&source);
+  Translator attempt = {.machine = machine,
+                        .space = space,
+                        .model = model,
+                        .layout = model_space_instance(space)->layout,
+                        .has_symmetry = model->symmetry_count && !model_space_options(space).without_symmetry,
+                        .source = &source,
+                        .deadline = budget_now(machine->budget) + SECONDS_TO_TRANSLATE,
+                        .unroll_limit = FIRST_UNROLL_LIMIT,
+                        .lists_parts_only = model->kind == IR_IMPARTIAL && !space_of(space)->simple,
+                        .passes = 1};
+  while (!make_attempt(&attempt, sample)) kernel_source_free(&source);
   return source;
 }
 

@@ -1,8 +1,6 @@
 /* A document for a terminal. */
 #include "runtime/render/render.h"
 
-#include <string.h>
-
 #include "support/utf8.h"
 
 enum {
@@ -53,11 +51,9 @@ static void end_line(TextWriter *writer) {
 /* The first line goes on from where the output stands; the others are indented. */
 static void put_lines(TextWriter *writer, const char *lines, size_t indent) {
   for (;;) {
-    size_t length = strcspn(lines, "\n");
-    put_bytes(writer, NULL, lines, length);
+    put_bytes(writer, NULL, lines, line_length(lines));
     end_line(writer);
-    if (!lines[length] || !lines[length + 1]) return;
-    lines += length + 1;
+    if (!*(lines = line_after(lines))) return;
     pad(writer, indent);
   }
 }

@@ -12,9 +12,7 @@ enum { DEEPEST_SEARCH = 1000 };
 
 static const char SEARCH[] = "search";
 
-Agent agent_searcher(void) {
-  return (Agent){AGENT_SEARCH, "search:4", .depth = 4};
-}
+const Agent USUAL_SEARCHER = {AGENT_SEARCH, "search:4", .depth = 4};
 
 #define WORD(name) machine_word(match->machine, ORMSC_WORD_##name)
 

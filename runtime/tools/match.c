@@ -49,24 +49,6 @@ bool match_prefers(const Match *match, Player player, Number a, Number b) {
   return match->rules.objective.maximize == (player == PLAYER_LEFT) ? number_less(b, a) : number_less(a, b);
 }
 
-static Number add_discounted(const Match *match, Number total, Number amount, uint64_t depth) {
-  if (!match_is_discounted(match)) return number_add(total, amount);
-  Number term = number_power(match->rules.discount, (int64_t)depth);
-  number_replace(&term, number_multiply(term, amount));
-  number_replace(&term, number_add(total, term));
-  return term;
-}
-
-Number match_combine(const Match *match, Number total, Number amount, uint64_t depth) {
-  if (match->rules.objective.total == IR_TOTAL_MAX)
-    return number_retain(number_less(total, amount) ? amount : total);
-  if (match->rules.objective.total == IR_TOTAL_MIN)
-    return number_retain(number_less(amount, total) ? amount : total);
-  Number combined =
-      match_adds(match) ? add_discounted(match, total, amount, depth) : number_multiply(total, amount);
-  return number_is_none(combined) ? match->rules.infeasible : combined;
-}
-
 Number match_payoff_if_stuck(const Match *match, Player mover) {
   return number_of_small((mover == PLAYER_LEFT) == match->rules.misere ? 1 : -1);
 }

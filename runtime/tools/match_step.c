@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "runtime/engine/subject.h"
-#include "runtime/tools/match_value.h"
 #include "support/invariant.h"
 
 /* Valid until a later draw's is asked for. */
@@ -19,14 +18,8 @@ static Number leaf_value(Match *match, const Outcome *leaf) {
   Number later = agent_value_for_adversary(match, match_successor(match, leaf));
   if (number_is_none(later)) return later;
   if (match_is_average(match)) number_replace(&later, number_multiply(later, variant_far_discount()));
-  number_replace(&later, match_combine(match, leaf->amount, later, 1));
+  number_replace(&later, rules_combine(&match->rules, leaf->amount, later, 1));
   return later;
-}
-
-static Number add_weighted(const Match *match, Number sum, Number probability, Number value) {
-  Number term = number_multiply(probability, value);
-  number_replace(&term, number_add(sum, term));
-  return number_is_none(term) ? match->rules.infeasible : term;
 }
 
 /* NUMBER_NONE on an error. It recurses once for each draw that the decision has. */
@@ -41,7 +34,8 @@ static Number outcome_value(Match *match, const Outcome *outcome) {
       return value;
     }
     if (outcome->kind == OUTCOME_CHANCE) {
-      number_replace(&result, add_weighted(match, result, branch->probability, value));
+      number_add_product(&result, branch->probability, value);
+      if (number_is_none(result)) result = match->rules.infeasible; /* inf - inf */
     } else if (!worst || match_prefers(match, PLAYER_LEFT, result, value)) {
       worst = branch;
       number_replace(&result, number_retain(value));
@@ -72,7 +66,7 @@ static const Outcome *draw_by_chance(Match *match, const Outcome *draw, Sampler 
 }
 
 /* From a move's outcome to the leaf that happens; NULL on an error. `transition` may be NULL. */
-static const Outcome *follow_draws(Match *match, const Outcome *outcome, Transition *transition) {
+static const Outcome *follow_draws(Match *match, const Outcome *outcome, MatchTransition *transition) {
   while (outcome && outcome->kind != OUTCOME_CERTAIN) {
     if (outcome->size == outcome[1].size + 1) {
       outcome++;
@@ -98,7 +92,7 @@ static void count_amount(MatchState *state, const Match *match, Number amount) {
     state->rounded_total +=
         number_to_double(amount) * pow(number_to_double(match->rules.discount), (double)state->depth);
   else
-    number_replace(&state->total, match_combine(match, state->total, amount, state->depth));
+    number_replace(&state->total, rules_combine(&match->rules, state->total, amount, state->depth));
   /* Under `minimize min` and `maximize max` that amount only stands for a step that has none. */
   if (!match_keeps_best(match) && rules_is_infeasible(&match->rules, amount)) state->ending = ENDING_DEAD_END;
 }
@@ -153,8 +147,8 @@ bool match_state_start(MatchState *state, Match *match) {
   return match->rules.kind == PLAY_MODEL ? arrive_in_model(state, match, 0) : arrive_in_game(state, match);
 }
 
-bool match_state_step(MatchState *state, Match *match, size_t move, Transition *transition) {
-  if (transition) *transition = (Transition){.move = move, .probability = NUMBER_ONE};
+bool match_state_step(MatchState *state, Match *match, size_t move, MatchTransition *transition) {
+  if (transition) *transition = (MatchTransition){.move = move, .probability = NUMBER_ONE};
   const LegalMoves *legal = match_state_moves(state, match);
   INVARIANT(!state->ending && (!legal || move < legal->count));
   const Outcome *leaf = legal ? follow_draws(match, legal_outcome(legal, move), transition) : NULL;
@@ -191,7 +185,7 @@ void match_state_free(MatchState *state) {
   *state = (MatchState){0};
 }
 
-void transition_free(Transition *transition) {
+void transition_free(MatchTransition *transition) {
   value_release(transition->decision);
   value_release(transition->result);
   number_release(transition->amount);

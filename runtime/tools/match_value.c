@@ -1,4 +1,4 @@
-#include "runtime/tools/match_value.h"
+#include "runtime/tools/match.h"
 
 #include "runtime/engine/subject.h"
 
@@ -19,7 +19,8 @@ static Number fate_for_left(Match *match, Value position, Player mover) {
 static Number joined(const Match *match, Number total, Number later, uint64_t depth) {
   Number result = NUMBER_NONE;
   if (!number_is_none(total) && !number_is_none(later))
-    result = rules_is_infeasible(&match->rules, later) ? later : match_combine(match, total, later, depth);
+    result =
+        rules_is_infeasible(&match->rules, later) ? later : rules_combine(&match->rules, total, later, depth);
   number_release(total);
   number_release(later);
   return result;
@@ -49,11 +50,8 @@ Number optimum_now(Match *match, const MatchState *state) {
 Number payoff_against_mix(const Match *match, Player player, size_t strategy, const Number *mix) {
   const Matrix *payoffs = &match->payoffs;
   Number mean = NUMBER_ZERO;
-  for (size_t other = 0; other < matrix_strategies(payoffs, (MatrixSide)player_opponent(player)); other++) {
-    Number term = number_multiply(mix[other], matrix_payoff(payoffs, (MatrixSide)player, strategy, other));
-    number_replace(&mean, number_add(mean, term));
-    number_release(term);
-  }
+  for (size_t other = 0; other < matrix_strategies(payoffs, (MatrixSide)player_opponent(player)); other++)
+    number_add_product(&mean, mix[other], matrix_payoff(payoffs, (MatrixSide)player, strategy, other));
   return mean;
 }
 
@@ -120,7 +118,7 @@ static Number sum_value(Match *match, Value sum, unsigned changes) {
   const Value *parts = sum_parts(&sum, &count);
   for (size_t i = 0; i < count && !number_is_none(total); i++) {
     Number value = part_value(match, parts[i], changes);
-    number_replace(&total, number_is_none(value) ? value : match_combine(match, total, value, 0));
+    number_replace(&total, number_is_none(value) ? value : rules_combine(&match->rules, total, value, 0));
     number_release(value);
   }
   return total;

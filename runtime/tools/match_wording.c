@@ -1,4 +1,4 @@
-#include "runtime/tools/match_value.h"
+#include "runtime/tools/match.h"
 
 const char *wording_measure(Report *report, const Match *match) {
   if (match->rules.kind != PLAY_MODEL) return "Left's payoff";

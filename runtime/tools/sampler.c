@@ -6,9 +6,8 @@ Sampler sampler_new(const Number *probabilities, size_t count) {
   Sampler sampler = {memory_new(count, sizeof(Number)), count};
   Number denominator = integers_common_denominator(probabilities, count);
   for (size_t i = 0; i < count; i++) {
-    Number share = number_multiply(probabilities[i], denominator);
-    sampler.ends[i] = number_add(i ? sampler.ends[i - 1] : NUMBER_ZERO, share);
-    number_release(share);
+    sampler.ends[i] = i ? number_retain(sampler.ends[i - 1]) : NUMBER_ZERO;
+    number_add_product(&sampler.ends[i], probabilities[i], denominator);
   }
   number_release(denominator);
   return sampler;

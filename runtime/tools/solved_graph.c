@@ -1,6 +1,5 @@
 #include "runtime/tools/solved_graph.h"
 
-#include "runtime/engine/subject.h"
 #include "runtime/tools/match.h"
 #include "support/invariant.h"
 
@@ -92,7 +91,7 @@ static bool tag_by_best(SolvedGraph *solved, PositionId id, PositionMove *moves,
   Value best = ask(solved, BUILTIN_BEST, id);
   if (value_is_none(best)) return false;
   Values decisions = {0};
-  for (size_t i = 0; i < collection_count(best); i++) ARRAY_PUSH(&decisions, collection_at(best, i));
+  values_add_elements(&decisions, best);
   value_replace(&best, set_take(&decisions));
   for (size_t i = 0; i < count; i++)
     moves[i].tag = collection_contains(best, moves[i].decision) ? MOVE_OPTIMAL : 0;

@@ -6,9 +6,8 @@
 #include <string.h>
 
 #include "runtime/eval/queries.h"
-#include "runtime/tools/play/dialogue.h"
 #include "runtime/tools/play/play.h"
-#include "runtime/tools/simulate/simulation.h"
+#include "runtime/tools/simulate/simulate.h"
 #include "tests/helpers/compiled.h"
 #include "tests/helpers/random_model.h"
 

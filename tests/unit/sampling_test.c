@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "runtime/tools/sampler.h"
-#include "runtime/tools/simulate/simulation.h"
+#include "runtime/tools/simulate/simulate.h"
 
 enum { DRAWS = 60000 };
 

@@ -255,24 +255,23 @@ static void tell_probability(Counterexample *walk, const PositionMove *move, con
   }
 }
 
-static void write_nature(Buffer *out, Value outcome) {
-  if (value_is_stored_as(outcome, VALUE_SET))
-    buffer_format(out, "an adversary's choice among %zu different outcomes", collection_count(outcome));
-  else if (value_is_stored_as(outcome, VALUE_MAP))
-    buffer_add(out, has_adversary(outcome) ? "chance and then an adversary's choice" : "chance alone");
-  else
-    buffer_add(out, "one kind of outcome only");
+static const char *describe_nature(Machine *machine, Value outcome) {
+  if (value_is_stored_as(outcome, VALUE_MAP))
+    return has_adversary(outcome) ? "chance and then an adversary's choice" : "chance alone";
+  if (!value_is_stored_as(outcome, VALUE_SET)) return "one kind of outcome only";
+  Buffer text = {0};
+  buffer_format(&text, "an adversary's choice among %zu different outcomes", collection_count(outcome));
+  return machine_keep(machine, &text);
 }
 
 static void tell_adversary(Counterexample *walk, const PositionMove *move, const Value outcomes[2]) {
-  Buffer natures[2] = {{0}};
-  for (int side = 0; side < 2; side++) write_nature(&natures[side], outcomes[side]);
-  bool read_alike = strcmp(natures[0].bytes, natures[1].bytes) == 0;
+  const char *natures[] = {describe_nature(walk->graph->machine, outcomes[0]),
+                           describe_nature(walk->graph->machine, outcomes[1])};
+  bool read_alike = strcmp(natures[0], natures[1]) == 0;
   buffer_format(&walk->finding, "%s is followed by %s in %s, but %s%s in %s", show_move(walk->graph, move),
-                natures[0].bytes, walk->wording->sides[0],
-                read_alike ? "with other choices or probabilities" : "by ",
-                read_alike ? "" : natures[1].bytes, walk->wording->sides[1]);
-  for (int side = 0; side < 2; side++) buffer_free(&natures[side]);
+                natures[0], walk->wording->sides[0],
+                read_alike ? "with other choices or probabilities" : "by ", read_alike ? "" : natures[1],
+                walk->wording->sides[1]);
 }
 
 static void tell_draws(Counterexample *walk, const PositionMove *move, const Outcome *const roots[2]) {

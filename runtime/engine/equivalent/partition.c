@@ -1,6 +1,6 @@
 #include "runtime/engine/equivalent/bisimulation.h"
 
-#include "support/invariant.h"
+#include "support/digraph.h"
 
 uint32_t partition_block_after(const Partition *partition, uint32_t round, PositionId position) {
   uint32_t id = partition->block_of[position];
@@ -105,50 +105,43 @@ typedef struct DirtyPosition {
 
 typedef struct Refiner {
   Partition *partition;
-  PositionId *order;      /* block after block */
-  uint32_t *index_of;     /* each position, in `order` */
-  uint32_t *first_source; /* the predecessors of p are sources[first_source[p] .. first_source[p + 1] - 1] */
-  PositionId *sources;
+  PositionId *order;    /* block after block */
+  uint32_t *index_of;   /* each position, in `order` */
+  Digraph sources;      /* the predecessors of each position */
   uint32_t *dirtied_in; /* for each position, the last round in which a successor changed its block */
   ARRAY(DirtyPosition) dirty, next;
 } Refiner;
 
-/* Counts the sources of each position, or with `fills` stores them. */
-static void link_sources(Refiner *refiner, bool fills) {
-  const Exploration *exploration = refiner->partition->exploration;
-  for (PositionId position = 0; position < exploration->explored; position++)
+static Digraph find_sources(const Exploration *exploration) {
+  Digraph successors = {0};
+  for (PositionId position = 0; position < exploration->explored; position++) {
     MOVES_EACH (move, &exploration->graph, position)
-      LEAVES_EACH (leaf, graph_outcome(&exploration->graph, move)) {
-        if (fills)
-          refiner->sources[--refiner->first_source[leaf->first_part]] = position;
-        else
-          refiner->first_source[leaf->first_part]++;
-      }
+      LEAVES_EACH (leaf, graph_outcome(&exploration->graph, move))
+        digraph_add_edge(&successors, leaf->first_part);
+    digraph_end_node(&successors);
+  }
+  Digraph sources = digraph_reverse(&successors, exploration->graph.nodes.count);
+  digraph_free(&successors);
+  return sources;
 }
 
 static Refiner refiner_new(Partition *partition) {
   size_t count = partition->exploration->graph.nodes.count;
-  Refiner refiner = {partition,
-                     .order = memory_new(count, sizeof(PositionId)),
+  Refiner refiner = {partition, .order = memory_new(count, sizeof(PositionId)),
                      .index_of = memory_new(count, sizeof(uint32_t)),
-                     .first_source = memory_zeroed(count + 1, sizeof(uint32_t)),
-                     .sources = memory_new(partition->exploration->graph.outcomes.count, sizeof(PositionId)),
+                     .sources = find_sources(partition->exploration),
                      .dirtied_in = memory_zeroed(count, sizeof(uint32_t))};
-  link_sources(&refiner, false);
   for (PositionId position = 0; position < count; position++) {
-    refiner.first_source[position + 1] += refiner.first_source[position];
     refiner.order[position] = refiner.index_of[position] = position;
     ARRAY_PUSH(&refiner.dirty, {.position = position});
   }
-  link_sources(&refiner, true);
   return refiner;
 }
 
 static void refiner_free(Refiner *refiner) {
   free(refiner->order);
   free(refiner->index_of);
-  free(refiner->first_source);
-  free(refiner->sources);
+  digraph_free(&refiner->sources);
   free(refiner->dirtied_in);
   ARRAY_FREE(&refiner->dirty);
   ARRAY_FREE(&refiner->next);
@@ -184,8 +177,8 @@ static void move_to(Refiner *refiner, PositionId position, uint32_t index) {
 }
 
 static void dirty_sources(Refiner *refiner, PositionId position) {
-  for (uint32_t i = refiner->first_source[position]; i < refiner->first_source[position + 1]; i++) {
-    PositionId source = refiner->sources[i];
+  EACH_EDGE (edge, &refiner->sources, position) {
+    PositionId source = refiner->sources.targets.items[edge];
     if (refiner->dirtied_in[source] == refiner->partition->rounds) continue;
     refiner->dirtied_in[source] = refiner->partition->rounds;
     ARRAY_PUSH(&refiner->next, {.position = source});

@@ -1,17 +1,16 @@
 /* == != < <= > >= and `in`. Where the evaluator might refuse a comparison, the kernel declines. */
-#include "runtime/native/translate/term.h"
+#include "runtime/native/translate/translator.h"
 
-static const char *symbol_of(IrOp op) {
-  static const char *const symbols[] = {"==", "!=", "<", "<=", ">", ">="};
-  return symbols[op - IR_EQUAL];
-}
+static const char *const SYMBOLS[] = {
+    [IR_EQUAL] = "==",      [IR_NOT_EQUAL] = "!=", [IR_LESS] = "<",
+    [IR_LESS_EQUAL] = "<=", [IR_GREATER] = ">",    [IR_GREATER_EQUAL] = ">="};
 
 static const Term *compare_numbers(Translator *t, IrOp op, const Term *a, const Term *b) {
   if (term_is_integer(a) && term_is_integer(b))
-    return term_bool(t, code(t, "(i64)(%s %s %s)", term_as_integer(t, a)->code, symbol_of(op),
-                             term_as_integer(t, b)->code));
+    return term_bool(
+        t, code(t, "(i64)(%s %s %s)", term_as_integer(t, a)->code, SYMBOLS[op], term_as_integer(t, b)->code));
   const char *x = term_number_bits(t, a), *y = x ? term_number_bits(t, b) : NULL;
-  return y ? term_bool(t, emit_value(t, "ratio_order(%s, %s) %s 0", x, y, symbol_of(op))) : NULL;
+  return y ? term_bool(t, emit_value(t, "ratio_order(%s, %s) %s 0", x, y, SYMBOLS[op])) : NULL;
 }
 
 /* Those that are equal only to themselves, and may be compared with any other. */
@@ -23,12 +22,8 @@ static bool is_plain_scalar(Value value) {
 static const Term *equal_choices(Translator *t, IrOp op, const Term *a, const Term *b) {
   size_t count;
   const Value *values = term_values(a, &count);
-  return term_bool(t, code(t, "(i64)(%s %s %s)", term_position(t, a, values, count, false)->code,
-                           symbol_of(op), term_position(t, b, values, count, false)->code));
-}
-
-static bool is_sequence(const Term *term) {
-  return term_value_kind(term) == VALUE_LIST || term_value_kind(term) == VALUE_TUPLE;
+  return term_bool(t, code(t, "(i64)(%s %s %s)", term_position(t, a, values, count, false)->code, SYMBOLS[op],
+                           term_position(t, b, values, count, false)->code));
 }
 
 static bool is_no_position(Value value) {
@@ -59,7 +54,8 @@ static bool compare_at(Translator *t, const Element *index, void *context) {
   if (pairing->op <= IR_NOT_EQUAL) return term_jump(t, term_equal_inside(t, x, y), false, &pairing->decided);
   /* Inside a list, sets are ordered as lists and not by inclusion; and equal elements may have no order at
      all. */
-  if (!(term_is_number(x) && term_is_number(y)) && !is_sequence(x) && !term_all_values(x, is_plain_scalar))
+  if (!(term_is_number(x) && term_is_number(y)) && !term_is_sequence(x) &&
+      !term_all_values(x, is_plain_scalar))
     return emit_untranslated(t);
   const char *truth = term_truth(t, term_operate(t, pairing->op, x, y));
   if (!truth) return false;
@@ -128,5 +124,5 @@ const Term *compare_terms(Translator *t, IrOp op, const Term *a, const Term *b) 
     return &TERM_UNHANDLED;
   if (term_value_kind(a) != term_value_kind(b)) return &TERM_UNHANDLED;
   if (term_value_kind(a) == VALUE_SET) return sets_operate(t, op, a, b);
-  return is_sequence(a) ? compare_sequences(t, op, a, b) : &TERM_UNHANDLED;
+  return term_is_sequence(a) ? compare_sequences(t, op, a, b) : &TERM_UNHANDLED;
 }

@@ -1,8 +1,8 @@
 /* Comprehensions and reducers. The shape of the result is known only when all passes have been written, so
    each pass leaves a site, where the code that adds its term is put afterwards. */
-#include <math.h>
+#include "runtime/native/translate/translator.h"
 
-#include "runtime/native/translate/term.h"
+#include <math.h>
 
 Gathering gathering_start(Translator *t) {
   return (Gathering){.start = emit_later(t), .forks = t->forks, .passes = t->passes, .certain = true};

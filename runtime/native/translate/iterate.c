@@ -1,5 +1,5 @@
 /* Loops over each kind of term, and clauses. */
-#include "runtime/native/translate/term.h"
+#include "runtime/native/translate/translator.h"
 
 typedef struct LoopBody {
   ElementVisitor visit;
@@ -13,15 +13,12 @@ static bool finish_loop(Translator *t, Loop loop, Element element, LoopBody body
   return !t->abandoned;
 }
 
-static const Term *mapped_value(Translator *t, const Term *collection, size_t position) {
-  if (term_value_kind(collection) != VALUE_MAP) return NULL;
-  return collection->kind == TERM_ITEMS ? collection->items[position]
-                                        : term_constant(t, map_value(collection->value, position));
-}
-
 static bool unroll(Translator *t, const Term *collection, size_t length, LoopBody body) {
   for (size_t i = 0; i < length; i++) {
-    Element element = {term_element(t, collection, i), mapped_value(t, collection, i)};
+    Element element = {.term = term_element(t, collection, i)};
+    if (term_value_kind(collection) == VALUE_MAP)
+      element.mapped = collection->kind == TERM_ITEMS ? collection->items[i]
+                                                      : term_constant(t, map_value(collection->value, i));
     if (t->abandoned || !element.term || !body.visit(t, &element, body.context)) return false;
   }
   return true;

@@ -142,16 +142,12 @@ static bool add_successors(Translator *t, const DecisionEffects *effects, Become
   NextState next = effects->next;
   if (t->model->kind == IR_MINIMAX) {
     next = state_fork(t, next);
-    state_pass_turn(t, &next);
+    /* The turn passes unless it has been set. It is the last variable, and so has the lowest digit of all. */
+    emit(t, "if (!(%s[0] & 1)) %s[0] ^= 1;", next.touched, next.words);
   }
   add_successor(t, next.words, false);
   become->parts = 1;
   return true;
-}
-
-static void count_leaf(Translator *t, const BecomeParts *become) {
-  if (!t->leaves++) t->source->parts_each = become->parts;
-  t->uneven_parts |= become->varies || !become->parts || become->parts != t->source->parts_each;
 }
 
 bool leaves_finish(Translator *t, const DecisionEffects *effects) {
@@ -166,7 +162,8 @@ bool leaves_finish(Translator *t, const DecisionEffects *effects) {
   const char *first_part = has_tree ? emit_value(t, "part_count") : NULL;
   BecomeParts become = {.effects = effects, .forks = t->forks};
   if (!add_successors(t, effects, &become)) return false;
-  count_leaf(t, &become);
+  if (!t->leaves++) t->source->parts_each = become.parts;
+  t->uneven_parts |= become.varies || !become.parts || become.parts != t->source->parts_each;
   if (has_tree) {
     const char *node = leaves_add_outcome(t, effects, OUTCOME_CERTAIN);
     emit(t,
@@ -180,15 +177,15 @@ bool leaves_finish(Translator *t, const DecisionEffects *effects) {
   return true;
 }
 
-void leaves_translate_symmetry(Translator *t) {
+bool leaves_translate_symmetry(Translator *t) {
   NextState next = {.digits = state_unpack(t, "state"), .words = "state"};
-  if (!next.digits) return;
+  if (!next.digits) return false;
   next = state_fork(t, next);
   for (size_t i = 0; i < t->model->symmetry_count; i++) {
     const IrSymmetry *line = &t->model->symmetries[i];
-    if (!state_set(t, &next, line->state, translate_code(t, &line->value))) return;
+    if (!state_set(t, &next, line->state, translate_code(t, &line->value))) return false;
   }
   for (size_t i = 0; i < t->layout->words; i++) emit(t, "state[%zu] = %s[%zu];", i, next.words, i);
   emit(t, "return 0;");
-  t->leaves++;
+  return true;
 }

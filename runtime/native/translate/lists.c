@@ -1,5 +1,5 @@
 /* Lists and tuples that are not known now. */
-#include "runtime/native/translate/term.h"
+#include "runtime/native/translate/translator.h"
 
 bool term_fixed_length(const Term *sequence, size_t *length) {
   *length = 0;
@@ -48,19 +48,21 @@ const Term *term_element(Translator *t, const Term *sequence, size_t position) {
 
 /* ---- Indexing ---- */
 
-typedef struct SliceBuilder {
-  const Term *list;
+/* Makes a list from `terms`, with an element for each index. */
+typedef struct ListBuilder {
+  const Term *const *terms;
+  size_t count;
   Gathering gathering;
-} SliceBuilder;
+} ListBuilder;
 
-static bool add_indexed(Translator *t, const Element *index, void *context) {
-  SliceBuilder *builder = context;
-  return gathering_add(t, &builder->gathering, term_operate(t, IR_INDEX, builder->list, index->term));
+static const Term *build_list(Translator *t, const Term *indices, ElementVisitor add, ListBuilder builder) {
+  builder.gathering = gathering_start(t);
+  return gathering_reduce(t, &builder.gathering, IR_REDUCE_LIST, iterate(t, indices, add, &builder));
 }
 
-static const Term *slice(Translator *t, const Term *list, const Term *indices) {
-  SliceBuilder builder = {list, gathering_start(t)};
-  return gathering_reduce(t, &builder.gathering, IR_REDUCE_LIST, iterate(t, indices, add_indexed, &builder));
+static bool add_indexed(Translator *t, const Element *index, void *context) {
+  ListBuilder *builder = context;
+  return gathering_add(t, &builder->gathering, term_operate(t, IR_INDEX, builder->terms[0], index->term));
 }
 
 static bool may_be_list(const Term *term) {
@@ -95,9 +97,9 @@ const char *lists_position(Translator *t, const Term *stored, const Term *index)
 }
 
 const Term *lists_index(Translator *t, const Term *list, const Term *index) {
-  ValueKind kind = term_value_kind(list);
-  if (kind != VALUE_LIST && kind != VALUE_TUPLE) return &TERM_UNHANDLED;
-  if (term_value_kind(index) == VALUE_LIST) return slice(t, list, index);
+  if (!term_is_sequence(list)) return &TERM_UNHANDLED;
+  if (term_value_kind(index) == VALUE_LIST)
+    return build_list(t, index, add_indexed, (ListBuilder){.terms = &list});
   size_t count;
   if (term_value_kind(index) == VALUE_TUPLE) {
     const Term *const *indices = term_components(t, index, &count);
@@ -111,7 +113,9 @@ const Term *lists_index(Translator *t, const Term *list, const Term *index) {
     return (uint64_t)value_small(index->value) - 1 < count
                ? term_element(t, list, (size_t)value_small(index->value) - 1)
                : emit_decline(t);
-  const char *position = (list = term_stored(t, list)) ? lists_position(t, list, index) : NULL;
+  if (list->kind != TERM_STORED)
+    list = shape_copy(t, list->kind == TERM_ITEMS ? shape_of(t, list) : NULL, list);
+  const char *position = list ? lists_position(t, list, index) : NULL;
   return position
              ? shape_load(t, list->shape->element, shape_element_at(t, list->shape, list->code, position))
              : NULL;
@@ -239,24 +243,15 @@ static const Term *rearranged(Translator *t, const IrExpr *expr, const Term *gri
   return result;
 }
 
-typedef struct RowBuilder {
-  const Term *const *terms;
-  size_t count;
-  Gathering gathering;
-} RowBuilder;
-
-static const Term *gather_rows(Translator *t, const Term *length, ElementVisitor add_row, RowBuilder rows) {
+static const Term *gather_rows(Translator *t, const Term *length, ElementVisitor add_row, ListBuilder rows) {
   if (length && length->kind == TERM_INTEGER && length->least == length->most)
     length = term_of_int(t, length->least);
-  const Term *indices = term_operate(t, IR_RANGE, term_of_int(t, 1), length);
-  rows.gathering = gathering_start(t);
-  bool runs_on = iterate(t, indices, add_row, &rows);
-  return gathering_reduce(t, &rows.gathering, IR_REDUCE_LIST, runs_on);
+  return build_list(t, term_operate(t, IR_RANGE, term_of_int(t, 1), length), add_row, rows);
 }
 
 static bool add_copy(Translator *t, const Element *index, void *context) {
   (void)index;
-  RowBuilder *rows = context;
+  ListBuilder *rows = context;
   return gathering_add(t, &rows->gathering, rows->terms[0]);
 }
 
@@ -265,12 +260,12 @@ static const Term *filled(Translator *t, const Term *const *operands, size_t cou
   for (size_t i = count; --i && result;)
     if (operands[i])
       result = gather_rows(t, term_within(t, operands[i], 0, MOST_CELLS), add_copy,
-                           (RowBuilder){.terms = &result});
+                           (ListBuilder){.terms = &result});
   return result;
 }
 
 static bool add_tuple(Translator *t, const Element *index, void *context) {
-  RowBuilder *rows = context;
+  ListBuilder *rows = context;
   const Term **items = translator_new(t, rows->count, sizeof *items);
   for (size_t i = 0; i < rows->count; i++)
     if (!(items[i] = term_operate(t, IR_INDEX, rows->terms[i], index->term))) return false;
@@ -288,7 +283,7 @@ static const Term *zipped(Translator *t, const Term *const *lists, size_t count)
     if (!term_within(t, term_operate(t, IR_SUBTRACT, length, other), 0, 0)) return NULL;
     if (other->kind == TERM_CONSTANT) length = other;
   }
-  return gather_rows(t, length, add_tuple, (RowBuilder){.terms = lists, .count = count});
+  return gather_rows(t, length, add_tuple, (ListBuilder){.terms = lists, .count = count});
 }
 
 const Term *lists_builtin(Translator *t, const IrExpr *expr, const Term *const *operands) {
@@ -304,7 +299,8 @@ const Term *lists_builtin(Translator *t, const IrExpr *expr, const Term *const *
   if (list->kind == TERM_RANGE) return &TERM_UNHANDLED;
   switch (expr->builtin) {
   case BUILTIN_LIST: return list;
-  case BUILTIN_REVERSE: return slice(t, list, indices_downwards(t, list));
+  case BUILTIN_REVERSE:
+    return build_list(t, indices_downwards(t, list), add_indexed, (ListBuilder){.terms = &list});
   case BUILTIN_INDEX: return find(t, list, operands[1]);
   case BUILTIN_SORT: return sorted(t, list);
   case BUILTIN_REPLACE: return replaced(t, list, operands[1], operands[2]);

@@ -3,7 +3,7 @@
 #ifndef ORMSC_RUNTIME_NATIVE_TRANSLATE_MOVES_H
 #define ORMSC_RUNTIME_NATIVE_TRANSLATE_MOVES_H
 
-#include "runtime/native/translate/term.h"
+#include "runtime/native/translate/translator.h"
 
 /* ---- state.c: taking the packed state apart, and making the next by adding differences to its words ---- */
 
@@ -26,8 +26,6 @@ typedef struct NextState {
 NextState state_fork(Translator *t, NextState next);
 bool state_assign(Translator *t, const NextState *next, const IrAssignment *assignment);
 bool state_set(Translator *t, const NextState *next, uint32_t variable, const Term *value);
-/* In a minimax game, passes the turn unless it has been set. */
-void state_pass_turn(Translator *t, const NextState *next);
 
 /* What the lines so far have done. It is passed down by value, so that leaving a line takes back
    its effect. */
@@ -55,7 +53,7 @@ bool moves_jump_if_any(Translator *t, JumpLabel *label);
 const char *leaves_add_outcome(Translator *t, const DecisionEffects *effects, OutcomeKind kind);
 /* The end of a decision's or a terminal's lines. */
 bool leaves_finish(Translator *t, const DecisionEffects *effects);
-/* The body of the function that reduces a state by symmetry, in place. */
-void leaves_translate_symmetry(Translator *t);
+/* The body of the function that reduces a state by symmetry, in place. False if it always declines. */
+bool leaves_translate_symmetry(Translator *t);
 
 #endif

@@ -1,6 +1,6 @@
 /* Arithmetic. Integers are plain C, checked for overflow only where their bounds allow it; other numbers go
    through the prelude's functions on inline fractions. */
-#include "runtime/native/translate/term.h"
+#include "runtime/native/translate/translator.h"
 
 __extension__ typedef __int128 Wide;
 

@@ -1,6 +1,6 @@
 /* Operations that need all their operands: by a table where that is quickest, else by code that suits the
    operands' kind, else by a table if one is still possible. */
-#include "runtime/native/translate/term.h"
+#include "runtime/native/translate/translator.h"
 
 /* Whether the result can be a choice with the one selector that its operands have, at no cost when
    it runs. */
@@ -70,7 +70,7 @@ static const Term *index_by_all(Translator *t, const IrExpr *expr, const Term *c
 }
 
 static const Term *unpack(Translator *t, const IrExpr *expr, const Term *whole) {
-  if (term_value_kind(whole) != VALUE_TUPLE && term_value_kind(whole) != VALUE_LIST) return &TERM_UNHANDLED;
+  if (!term_is_sequence(whole)) return &TERM_UNHANDLED;
   if (!term_within(t, term_length(t, whole), expr->integer, expr->integer)) return NULL;
   return term_operate(t, IR_INDEX, whole, term_of_int(t, (int64_t)expr->index + 1));
 }
@@ -104,8 +104,7 @@ static const Term *map_literal(Translator *t, const IrExpr *expr, const Term *co
 /* The smaller or the greater of two. Sets are left out, as `<` does not order them. */
 static const Term *extreme(Translator *t, bool least, const Term *a, const Term *b) {
   if (term_is_integer(a) && term_is_integer(b)) return numbers_extreme(t, least, a, b);
-  if (!term_is_number(a) && term_value_kind(a) != VALUE_LIST && term_value_kind(a) != VALUE_TUPLE)
-    return &TERM_UNHANDLED;
+  if (!term_is_number(a) && !term_is_sequence(a)) return &TERM_UNHANDLED;
   Piece *start = emit_later(t);
   Site sites[] = {{emit_later(t), a, 1}, {NULL, b, 1}};
   JumpLabel keep = label_new(t);

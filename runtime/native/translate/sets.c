@@ -1,6 +1,6 @@
 /* Sets as bits. Each term has a universe, the elements that it can have; operands are brought to a common
    one. */
-#include "runtime/native/translate/term.h"
+#include "runtime/native/translate/translator.h"
 
 typedef struct Bits {
   Value universe;

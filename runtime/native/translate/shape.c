@@ -1,5 +1,5 @@
 /* Finding the shape of a term, and one that two shapes share. */
-#include "runtime/native/translate/term.h"
+#include "runtime/native/translate/translator.h"
 
 #include <math.h>
 

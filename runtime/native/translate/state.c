@@ -189,8 +189,3 @@ bool state_assign(Translator *t, const NextState *next, const IrAssignment *assi
     if (!descend(t, &place, translate(t, assignment->indices[i]))) return false;
   return set_digits(t, next, assignment->state, place.offset, place.shape, value);
 }
-
-/* `turn` is the last variable, and so has the lowest digit of all. */
-void state_pass_turn(Translator *t, const NextState *next) {
-  emit(t, "if (!(%s[0] & 1)) %s[0] ^= 1;", next->touched, next->words);
-}

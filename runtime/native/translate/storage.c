@@ -1,5 +1,5 @@
 /* Terms into cells, and cells into terms. */
-#include "runtime/native/translate/term.h"
+#include "runtime/native/translate/translator.h"
 
 const char *shape_element_at(Translator *t, const Shape *sequence, const char *cells, const char *position) {
   if (!shape_length_varies(sequence) && sequence->element->cells == 1)
@@ -8,10 +8,11 @@ const char *shape_element_at(Translator *t, const Shape *sequence, const char *c
               sequence->element->cells);
 }
 
-static const Term *load_set(Translator *t, const Shape *shape, const char *cells) {
+/* The code of each of the shape's cells in an array. */
+static const char *const *cells_in(Translator *t, const Shape *shape, const char *array) {
   const char **each = translator_new(t, shape->cells, sizeof *each);
-  for (size_t i = 0; i < shape->cells; i++) each[i] = code(t, "%s[%zu]", cells, i);
-  return term_set(t, shape, each);
+  for (size_t i = 0; i < shape->cells; i++) each[i] = code(t, "%s[%zu]", array, i);
+  return each;
 }
 
 const Term *shape_load(Translator *t, const Shape *shape, const char *cells) {
@@ -22,7 +23,7 @@ const Term *shape_load(Translator *t, const Shape *shape, const char *cells) {
                         shape->least, shape->most);
   case SHAPE_RATIO: return term_ratio(t, cell);
   case SHAPE_CHOICE: return term_choice(t, cell, 0, shape->values, shape->count);
-  case SHAPE_SET: return load_set(t, shape, cells);
+  case SHAPE_SET: return term_set(t, shape, cells_in(t, shape, cells));
   case SHAPE_OPEN:
     emit_decline_if(t, "%s & 1", cell);
     return term_integer(t, emit_value(t, "(%s >> 2) ^ -(%s >> 1 & 1)", cell, cell), shape->least,
@@ -63,8 +64,7 @@ const char *const *shape_cells(Translator *t, const Shape *shape, const Term *te
   }
   if (shape->kind != SHAPE_SEQUENCE) return (*each = scalar_cell(t, shape, term)) ? each : NULL;
   const char *array = emit_array(t, shape->cells);
-  for (size_t i = 0; i < shape->cells; i++) each[i] = code(t, "%s[%zu]", array, i);
-  return shape_store(t, shape, array, term) ? each : NULL;
+  return shape_store(t, shape, array, term) ? cells_in(t, shape, array) : NULL;
 }
 
 typedef struct SequenceBuilder {
@@ -109,11 +109,6 @@ const Term *shape_copy(Translator *t, const Shape *shape, const Term *term) {
   if (!shape) return emit_untranslated(t);
   const char *cells = emit_array(t, shape->cells);
   return shape_store(t, shape, cells, term) ? shape_load(t, shape, cells) : NULL;
-}
-
-const Term *term_stored(Translator *t, const Term *sequence) {
-  if (sequence->kind == TERM_STORED) return sequence;
-  return shape_copy(t, sequence->kind == TERM_ITEMS ? shape_of(t, sequence) : NULL, sequence);
 }
 
 const Shape *sites_shape(Translator *t, const Site *sites, size_t count) {

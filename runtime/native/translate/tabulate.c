@@ -1,15 +1,14 @@
 /* Operations on operands with few values: the evaluator works out every case now, and the kernel looks
    it up. */
-#include <math.h>
+#include "runtime/native/translate/translator.h"
 
-#include "runtime/native/translate/term.h"
+#include <math.h>
 
 enum { MOST_INPUTS = 16, MOST_NODES_READ = 2000 };
 static const double SECONDS_FOR_A_TABLE = 0.02;
 
 double term_cardinality(const Term *term) {
   double cardinality = 1;
-  size_t length;
   switch (term->kind) {
   case TERM_CONSTANT: return 1;
   case TERM_CHOICE: return (double)term->count;
@@ -19,7 +18,7 @@ double term_cardinality(const Term *term) {
                : (double)(term->most - term->least) + 1;
   case TERM_SET: return pow(2, (double)collection_count(term->value));
   case TERM_RATIO: return INFINITY;
-  case TERM_STORED: return term_fixed_length(term, &length) ? shape_cardinality(term->shape) : INFINITY;
+  case TERM_STORED: return shape_cardinality(term->shape);
   default:
     for (size_t i = 0; i < term->count; i++) cardinality *= term_cardinality(term->items[i]);
     return term->container == VALUE_MAP ? INFINITY : cardinality;
@@ -213,7 +212,7 @@ const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *co
   return tabulate(t, &inputs, most);
 }
 
-/* ---- IndexSearch what an expression reads ---- */
+/* ---- Finding what an expression reads ---- */
 
 typedef struct InputFinder {
   Translator *t;

@@ -1,4 +1,4 @@
-#include "runtime/native/translate/term.h"
+#include "runtime/native/translate/translator.h"
 
 const Term TERM_UNHANDLED;
 

@@ -140,4 +140,249 @@ TermFrame frame_enter(Translator *t, uint32_t slot_count);
 /* Binds the arguments in a new frame; the caller restores `t->frame`. */
 bool translate_arguments(Translator *t, const IrExpr *call);
 
+/* A term stands for a value of the running kernel: it says what is known of it now, and where the C has the
+   rest. Terms never change, and live as long as the translation. */
+
+typedef enum TermKind {
+  TERM_CONSTANT, /* `value` */
+  TERM_INTEGER,  /* `code`, which lies in least .. most */
+  TERM_RATIO,    /* `code` gives the bits of an inline Number */
+  TERM_CHOICE,   /* values[`code` - least], of `count` values of any kind. Bools are choices too */
+  TERM_ITEMS,    /* a list or a tuple of `count` terms; or a map, with the keys of the set `value` */
+  TERM_STORED,   /* a list or a tuple in the cells that `code` points to, as `shape` says */
+  TERM_SET,      /* a bit for each element of the set `value`, LAYOUT_SET_BITS to each of `count` cells */
+  TERM_RANGE,    /* the integers from items[0] to items[1], in steps of `least` */
+} TermKind;
+
+struct Term {
+  TermKind kind;
+  ValueKind container;
+  const char *code;
+  int64_t least, most;
+  size_t count;
+  Value value;
+  const Value *values;
+  const Term *const *items;
+  const char *const *cells;
+  const Shape *shape;
+};
+
+/* No term: the operation is not one that this function knows, and nothing has been written. */
+extern const Term TERM_UNHANDLED;
+
+enum { MOST_TABULATED = 4096, MOST_LOOKED_UP = 1 << 18, MOST_CELLS = 8192, MOST_SET_ELEMENTS = 1024 };
+
+/* ---- term.c ---- */
+
+const Term *term_new(Translator *t, Term term);
+/* The value is borrowed. */
+const Term *term_constant(Translator *t, Value value);
+const Term *term_of_int(Translator *t, int64_t integer);
+const Term *term_integer(Translator *t, const char *text, int64_t least, int64_t most);
+const Term *term_ratio(Translator *t, const char *bits);
+/* `truth` is 0 or 1. */
+const Term *term_bool(Translator *t, const char *truth);
+const Term *term_choice(Translator *t, const char *selector, int64_t first, const Value *values,
+                        size_t count);
+const Term *term_items(Translator *t, ValueKind container, const Term *const *items, size_t count);
+const Term *term_range(Translator *t, const Term *first, const Term *last, int64_t step);
+const Term *term_set(Translator *t, const Shape *shape, const char *const *cells);
+
+static inline bool term_is_listed(const Term *term) {
+  return term->kind == TERM_CONSTANT || term->kind == TERM_CHOICE;
+}
+
+/* The values that a constant or a choice can have; none for any other term. */
+static inline const Value *term_values(const Term *term, size_t *count) {
+  *count = term->kind == TERM_CONSTANT ? 1 : term->kind == TERM_CHOICE ? term->count : 0;
+  return term->kind == TERM_CONSTANT ? &term->value : term->values;
+}
+
+/* Whether it is a constant or a choice, and all its values pass the test. */
+bool term_all_values(const Term *term, bool (*test)(Value value));
+/* The kind of all its values; if they are of several, VALUE_RANGE, which value_kind() never gives. */
+ValueKind term_value_kind(const Term *term);
+
+static inline bool term_is_sequence(const Term *term) {
+  return term_value_kind(term) == VALUE_LIST || term_value_kind(term) == VALUE_TUPLE;
+}
+
+/* Whether it is always an integer of a word; whether it is always that or an inline number. */
+bool term_is_integer(const Term *term);
+bool term_is_number(const Term *term);
+
+/* A TERM_INTEGER with what `convert` makes of a constant's or a choice's value; it declines where
+   that fails. */
+typedef bool (*Conversion)(Value value, const void *context, int64_t *result);
+const Term *term_convert(Translator *t, const Term *listed, Conversion convert, const void *context);
+/* The position of its value among `values`; -1 where it is missing, unless that declines. */
+const Term *term_position(Translator *t, const Term *listed, const Value *values, size_t count,
+                          bool must_be_there);
+
+/* A constant range of small integers as a TERM_RANGE, and any other constant as it is. */
+const Term *term_as_range(Translator *t, const Term *constant);
+
+/* These decline for a value of another kind. */
+const Term *term_as_integer(Translator *t, const Term *term);
+const Term *term_within(Translator *t, const Term *term, int64_t least, int64_t most);
+const char *term_number_bits(Translator *t, const Term *term);
+const char *term_truth(Translator *t, const Term *term);
+
+/* ---- tabulate.c ---- */
+
+/* How many values the term is seen to have; infinite if they cannot be listed. */
+double term_cardinality(const Term *term);
+/* A constant or a choice, for a term whose cardinality is modest. */
+const Term *term_listed(Translator *t, const Term *term);
+
+/* The expression's own operation, on these operands (NULL where one is left out), as the evaluator does it.
+   TERM_UNHANDLED if the table would have more than `most` entries. */
+const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *const *operands, size_t most);
+/* The same for a whole expression, over the variables that it reads. */
+const Term *tabulate_expression(Translator *t, const IrExpr *expr);
+
+/* ---- operations.c ---- */
+
+/* Any operation that needs all its operands. */
+const Term *term_apply(Translator *t, const IrExpr *expr, const Term *const *operands);
+/* NULL if either operand is. */
+const Term *term_operate(Translator *t, IrOp op, const Term *a, const Term *b);
+const Term *term_call(Translator *t, Builtin function, const Term *const *operands, uint32_t count);
+
+/* The translations by kind of operand. Each may give TERM_UNHANDLED. */
+const Term *numbers_operate(Translator *t, IrOp op, const Term *a, const Term *b);
+const Term *numbers_builtin(Translator *t, Builtin builtin, const Term *const *operands, size_t count);
+const Term *compare_terms(Translator *t, IrOp op, const Term *a, const Term *b);
+const Term *lists_operate(Translator *t, IrOp op, const Term *a, const Term *b);
+const Term *lists_builtin(Translator *t, const IrExpr *expr, const Term *const *operands);
+const Term *lists_index(Translator *t, const Term *list, const Term *index);
+const Term *sets_operate(Translator *t, IrOp op, const Term *a, const Term *b);
+const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *operands);
+
+const Term *numbers_negate(Translator *t, const Term *x);
+/* Of two integers. */
+const Term *numbers_extreme(Translator *t, bool least, const Term *a, const Term *b);
+const Term *numbers_xor(Translator *t, const Term *a, const Term *b);
+/* `==` as it is between elements, where positions are equal only by their arguments. */
+const Term *term_equal_inside(Translator *t, const Term *a, const Term *b);
+
+/* ---- lists.c ---- */
+
+/* Of a collection; false if it is not known now. */
+bool term_fixed_length(const Term *sequence, size_t *length);
+const Term *term_length(Translator *t, const Term *sequence);
+/* `position` counts from 0, and lies within a fixed length. */
+const Term *term_element(Translator *t, const Term *sequence, size_t position);
+
+/* The elements of a tuple or a list whose length is always the same. */
+const Term *const *term_components(Translator *t, const Term *tuple, size_t *count);
+/* Code for the position, from 0, of an index in a TERM_STORED; it declines one that is outside. */
+const char *lists_position(Translator *t, const Term *stored, const Term *index);
+
+/* ---- sets.c ---- */
+
+/* Any collection's elements as a TERM_SET over `universe`; one outside it is dropped, or else declines. */
+const Term *term_as_set(Translator *t, const Term *collection, Value universe, bool drop_outsiders);
+/* The same over a universe that has all the elements that there can be. */
+const Term *term_as_own_set(Translator *t, const Term *collection);
+
+/* ---- shape.c. A shape says how the values of a variable lie in cells, which are 64-bit integers. Terms are
+   stored where the C must index them or where branches meet. The shapes of the state mirror its layout, a
+   cell for each digit. ---- */
+
+typedef enum ShapeKind {
+  SHAPE_INTEGER,  /* the integer in least .. most, less `bias` */
+  SHAPE_RATIO,    /* the bits of an inline Number */
+  SHAPE_CHOICE,   /* a position among `values` */
+  SHAPE_SET,      /* a bit for each element of `universe` */
+  SHAPE_SEQUENCE, /* length - least if it may vary, then room for `most` elements; unused cells are 0 */
+  SHAPE_OPEN,     /* a layout's open digit that holds an integer in least .. most */
+  SHAPE_POOLED,   /* a layout's open digit that holds one of `values`, the start of its pool */
+} ShapeKind;
+
+struct Shape {
+  ShapeKind kind;
+  size_t cells;
+  int64_t least, most, bias;
+  const Value *values;
+  size_t count;
+  Value universe;
+  ValueKind container;
+  const Shape *element; /* NULL if `most` is 0 */
+};
+
+const Shape *shape_new(Translator *t, Shape shape);
+/* Each gives NULL if there is no such shape, or it would be too large. */
+const Shape *shape_of_set(Translator *t, Value universe);
+const Shape *shape_of_sequence(Translator *t, ValueKind container, int64_t least, int64_t most,
+                               const Shape *element);
+const Shape *shape_of(Translator *t, const Term *term);
+/* One that holds the values of both. */
+const Shape *shape_join(Translator *t, const Shape *a, const Shape *b);
+
+double shape_cardinality(const Shape *shape);
+
+static inline bool shape_length_varies(const Shape *sequence) {
+  return sequence->most > sequence->least;
+}
+
+/* ---- storage.c. `cells` is code for a pointer. ---- */
+
+const Term *shape_load(Translator *t, const Shape *shape, const char *cells);
+/* Declines a value that the shape cannot hold. */
+bool shape_store(Translator *t, const Shape *shape, const char *cells, const Term *term);
+/* The code of each cell that would hold the term; NULL if it declines. */
+const char *const *shape_cells(Translator *t, const Shape *shape, const Term *term);
+/* Where an element lies. `position` is code, and counts from 0. */
+const char *shape_element_at(Translator *t, const Shape *sequence, const char *cells, const char *position);
+/* Stores the term in new cells of this shape, and gives what they hold. `shape` may be NULL, for none. */
+const Term *shape_copy(Translator *t, const Shape *shape, const Term *term);
+
+/* A term, and the place in the output where it has its value. */
+typedef struct Site {
+  Piece *piece;
+  const Term *term;
+  double passes; /* how often, at most, it is reached */
+} Site;
+
+/* The shape of all the sites' terms; NULL if they have none in common. */
+const Shape *sites_shape(Translator *t, const Site *sites, size_t count);
+/* The term of whichever site was passed last. Its variable is declared in `start`. */
+const Term *sites_merge(Translator *t, Piece *start, const Site *sites, size_t count);
+
+/* ---- iterate.c. A short loop whose length is known is unrolled, so that its elements are constants. ---- */
+
+typedef struct Element {
+  const Term *term;
+  const Term *mapped; /* a map's value for it; else NULL */
+} Element;
+
+/* Writes the code for one element, or for all of a loop's, and says whether that code runs on. */
+typedef bool (*ElementVisitor)(Translator *t, const Element *element, void *context);
+typedef bool (*Pass)(Translator *t, void *context);
+
+bool iterate(Translator *t, const Term *collection, ElementVisitor visit, void *context);
+bool iterate_clauses(Translator *t, IrClauses clauses, Pass pass, void *context);
+
+/* ---- gather.c: the terms that the passes of a loop give, and what is made of them ---- */
+
+typedef struct Gathering {
+  Piece *start;
+  size_t forks;
+  double passes;
+  ARRAY(Site) sites;
+  bool certain; /* each site is passed exactly once, so the terms can be used as they are */
+} Gathering;
+
+Gathering gathering_start(Translator *t);
+/* False if `term` is NULL. */
+bool gathering_add(Translator *t, Gathering *gathering, const Term *term);
+/* An ElementVisitor that adds each element to the Gathering in its context. */
+bool gathering_visit(Translator *t, const Element *element, void *context);
+/* Ends the gathering. `runs_on` is what its loops gave. */
+const Term *gathering_reduce(Translator *t, Gathering *gathering, IrReducer reducer, bool runs_on);
+
+/* An IR_LOOP or an IR_REDUCE, other than `all` and `any`. */
+const Term *translate_reduction(Translator *t, const IrExpr *expr);
+
 #endif

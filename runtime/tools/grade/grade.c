@@ -1,7 +1,5 @@
 #include "runtime/tools/grade/grade.h"
 
-#include <string.h>
-
 #include "runtime/eval/evaluate.h"
 #include "runtime/eval/queries.h"
 #include "runtime/value/text.h"
@@ -68,9 +66,7 @@ static void write_failure(Buffer *out, const Machine *machine, const IrTest *tes
 /* ---- A test's lines ---- */
 
 static Value evaluate_line(Machine *machine, const IrTest *test, const IrExpr *line) {
-  Value slots[test->slot_count + 1];
-  Frame frame;
-  frame_open(&frame, machine, NULL, slots, test->slot_count);
+  FRAME_OPEN(frame, machine, NULL, test->slot_count);
   Value value = clauses_bind(&frame, test->lets) ? evaluate(&frame, line) : VALUE_NONE;
   frame_close(&frame, test->slot_count);
   return value;
@@ -128,9 +124,7 @@ bool grade_run_test(const Gradebook *book, size_t index, Session *session, Buffe
   Machine *machine = session_machine(session);
   if (index >= machine->program->test_count) return false; /* the exercise's file has changed meanwhile */
   const IrTest *test = &machine->program->tests[index];
-  Value slots[test->slot_count + 1];
-  Frame frame;
-  frame_open(&frame, machine, NULL, slots, test->slot_count);
+  FRAME_OPEN(frame, machine, NULL, test->slot_count);
   bool passes = clauses_bind(&frame, test->lets);
   for (size_t i = 0; i < test->assert_count && passes; i++)
     passes = query_check(&frame, test->asserts[i]) == VERDICT_HOLDS;

@@ -1,9 +1,8 @@
 /* The exact data of a page's two figures. */
-#include "runtime/tools/page/data.h"
+#include "runtime/tools/page/page.h"
 
 #include "runtime/conway/thermograph.h"
 #include "runtime/data/payoffs.h"
-#include "runtime/engine/subject.h"
 #include "runtime/matrix/graphical.h"
 
 /* ---- Matrix games ---- */

@@ -1,7 +1,6 @@
 #include "runtime/tools/page/page.h"
 
 #include "runtime/host/embedded.h"
-#include "runtime/tools/page/data.h"
 #include "support/utf8.h"
 
 enum { LONGEST_TITLE = 60 };

@@ -1,4 +1,4 @@
-#include "runtime/tools/page/data.h"
+#include "runtime/tools/page/page.h"
 
 #include "runtime/value/text.h"
 #include "support/utf8.h"

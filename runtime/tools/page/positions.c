@@ -1,5 +1,5 @@
 /* The solved graph in a page. */
-#include "runtime/tools/page/data.h"
+#include "runtime/tools/page/page.h"
 
 typedef struct RecordWriter {
   const PositionGraph *graph;

@@ -1,5 +1,5 @@
 /* What a page needs to draw one part of a position. */
-#include "runtime/tools/page/data.h"
+#include "runtime/tools/page/page.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/tools/play/dialogue.h"
+#include "runtime/tools/play/play.h"
 
 #include "runtime/data/payoffs.h"
 #include "runtime/report/game/games.h"
@@ -291,7 +291,7 @@ static void write_round(Report *report, const MatchHistory *history, const Histo
 
 void show_last_move(Report *report, const MatchHistory *history) {
   const HistoryEntry *entry = &ARRAY_LAST(&history->entries);
-  const Transition *transition = &entry->transition;
+  const MatchTransition *transition = &entry->transition;
   if (history->match->rules.kind == PLAY_MATRIX) {
     if (entry->before.mover == PLAYER_RIGHT) write_round(report, history, entry);
     return;

@@ -1,6 +1,4 @@
-#include "runtime/tools/play/dialogue.h"
-
-#include "runtime/engine/subject.h"
+#include "runtime/tools/play/play.h"
 
 static bool is_hopeless(const Match *match, Player mover, Number optimum) {
   return match->rules.is_combinatorial ? match_prefers(match, mover, NUMBER_ZERO, optimum)
@@ -52,10 +50,10 @@ static bool hint_by_search(Report *report, const MatchHistory *history, const ch
     document_paragraph(report->document, "There is no hint: %s.", reason);
     return true;
   }
-  const char *move = suggestion(report, history, agent_searcher());
+  const char *move = suggestion(report, history, USUAL_SEARCHER);
   if (!move) return false;
   document_paragraph(report->document, "Hint: %s.", move);
-  document_note(report->document, "That is the move of %s, and may not be best: %s.", agent_searcher().name,
+  document_note(report->document, "That is the move of %s, and may not be best: %s.", USUAL_SEARCHER.name,
                 reason);
   return true;
 }

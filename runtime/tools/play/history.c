@@ -1,4 +1,4 @@
-#include "runtime/tools/play/dialogue.h"
+#include "runtime/tools/play/play.h"
 
 bool history_open(MatchHistory *history, Match *match) {
   *history = (MatchHistory){.match = match};
@@ -37,28 +37,23 @@ size_t history_last_human_move(const MatchHistory *history) {
 
 /* ---- The review ---- */
 
-static Value better_decision(Match *match, const MatchState *state) {
-  size_t move;
-  const LegalMoves *legal = match_state_moves(state, match);
-  bool found = legal && agent_choose(match, &(Agent){AGENT_OPTIMAL, .name = NULL}, state, &move);
-  return found ? value_retain(legal_decision(legal, move)) : VALUE_NONE;
-}
-
 static bool review_entry(Match *match, const HistoryEntry *entry, Review *review) {
-  ReviewedMistake mistake = {.entry = entry};
-  bool judged = judge_move(match, &entry->before, entry->transition.move, &mistake.judgement);
-  if (judged && !mistake.judgement.optimal) {
-    mistake.better = better_decision(match, &entry->before);
-    judged = !value_is_none(mistake.better);
+  MoveJudgement judgement;
+  size_t better = 0;
+  const LegalMoves *legal = NULL;
+  bool judged = judge_move(match, &entry->before, entry->transition.move, &judgement);
+  if (judged && !judgement.optimal) {
+    legal = match_state_moves(&entry->before, match);
+    judged = legal && agent_choose(match, &(Agent){AGENT_OPTIMAL, .name = NULL}, &entry->before, &better);
   }
-  if (!judged || mistake.judgement.optimal) {
-    judgement_free(&mistake.judgement);
+  if (!judged || judgement.optimal) {
+    judgement_free(&judgement);
     return judged;
   }
-  Number loss = regret(mistake.judgement.best, mistake.judgement.chosen);
+  Number loss = regret(judgement.best, judgement.chosen);
   number_replace(&review->loss, number_add(review->loss, loss));
   number_release(loss);
-  ARRAY_PUSH(&review->mistakes, mistake);
+  ARRAY_PUSH(&review->mistakes, {entry, judgement, value_retain(legal_decision(legal, better))});
   return true;
 }
 

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "runtime/tools/play/dialogue.h"
 #include "support/spelling.h"
 
 enum { DEFAULT_MOST_STEPS = 200 };
@@ -86,7 +85,7 @@ static bool check_solver(Dialogue *dialogue, const char **reason) {
   number_release(optimum_at_start(match));
   if (!time_box_finish(&box)) return false;
   *reason = box.reason;
-  if (*reason) *opponent = agent_searcher();
+  if (*reason) *opponent = USUAL_SEARCHER;
   return true;
 }
 

@@ -1,4 +1,4 @@
-#include "runtime/tools/play/dialogue.h"
+#include "runtime/tools/play/play.h"
 
 enum { MOST_MISTAKES_SHOWN = 12 };
 

@@ -1,4 +1,4 @@
-#include "runtime/tools/play/dialogue.h"
+#include "runtime/tools/play/play.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -1,8 +1,6 @@
-#include "runtime/tools/simulate/simulation.h"
+#include "runtime/tools/simulate/simulate.h"
 
 #include <math.h>
-
-#include "runtime/engine/subject.h"
 
 static const double NEGLIGIBLE_WEIGHT = 1e-9;
 enum { SIMULATION_STEPS = 10000, LONGEST_DEFAULT_RUN = 1000000 };
@@ -96,8 +94,7 @@ static Number mean_payoff(Match *match) {
   Number mean = NUMBER_ZERO;
   for (size_t row = 0; row < mixes.count[PLAYER_LEFT]; row++) {
     Number term = payoff_against_mix(match, PLAYER_LEFT, row, mixes.strategy[PLAYER_RIGHT]);
-    number_replace(&term, number_multiply(term, mixes.strategy[PLAYER_LEFT][row]));
-    number_replace(&mean, number_add(mean, term));
+    number_add_product(&mean, mixes.strategy[PLAYER_LEFT][row], term);
     number_release(term);
   }
   matrix_solution_free(&mixes);

@@ -1,4 +1,4 @@
-#include "runtime/tools/simulate/simulation.h"
+#include "runtime/tools/simulate/simulate.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -8,10 +8,64 @@
 #ifndef ORMSC_RUNTIME_TOOLS_SIMULATE_SIMULATE_H
 #define ORMSC_RUNTIME_TOOLS_SIMULATE_SIMULATE_H
 
-#include "runtime/report/document.h"
 #include "runtime/tools/match.h"
 
 /* `span` is where `start` is written. False on an error, which is left in the machine. */
 bool simulate(Session *session, Span span, Value start, OrmscOptions settings, Document *document);
+
+/* ---- statistics.c. These alone are not exact ---- */
+
+typedef ARRAY(double) Sample;
+
+/* At 95% confidence; NAN at both ends if the sample cannot give one. */
+typedef struct ConfidenceInterval {
+  double low, high;
+} ConfidenceInterval;
+
+/* The results from `low` up to, but without, `high`; or if the two are equal, just that result. */
+typedef struct Bin {
+  double low, high;
+  uint64_t count;
+} Bin;
+
+enum { SAMPLE_MOST_BINS = 20 };
+
+typedef struct SampleSummary {
+  double mean, deviation;
+  ConfidenceInterval interval; /* of the mean, by Student's t. There is none if all results are the same */
+  Bin bins[SAMPLE_MOST_BINS];
+  size_t bin_count;
+} SampleSummary;
+
+/* It sorts the sample. An empty one has no bins, and NAN for the rest. */
+SampleSummary sample_summarize(Sample *sample);
+
+/* Wilson's interval for a probability, which is sound near 0 and 1 too. */
+ConfidenceInterval sample_share_interval(uint64_t hits, uint64_t trials);
+
+/* ---- runs.c: the runs, and the exact values to compare them with ---- */
+
+typedef struct ExactValue {
+  Number value;       /* NUMBER_NONE if it is not known */
+  const char *reason; /* why not; NULL if it was not sought */
+} ExactValue;
+
+typedef struct Simulation {
+  OrmscOptions settings;
+  SampleSummary summary; /* of the runs that have a result */
+  uint64_t results, dead_ends, cut_off, passed_horizon, warm_up;
+  uint64_t wins[2]; /* the results above and below 0 */
+  double mean_steps;
+  bool is_infeasible; /* so there is no optimal policy to run */
+  bool is_certain;    /* nothing was drawn, so every run is the same */
+  ExactValue optimum;
+  /* Of these agents, in a model or a matrix game; of Left's policy against the best replies, in a minimax
+     game. */
+  ExactValue own;
+} Simulation;
+
+/* It must be freed either way. */
+bool simulation_run(Simulation *simulation, Match *match, OrmscOptions settings);
+void simulation_free(Simulation *simulation);
 
 #endif

@@ -1,4 +1,4 @@
-#include "runtime/tools/simulate/simulation.h"
+#include "runtime/tools/simulate/simulate.h"
 
 #include <math.h>
 
@@ -8,7 +8,7 @@ static const double Z = 1.959964;
 /* That of Student's t: from a table, then by Fisher's expansion. */
 static double student_t(size_t freedom) {
   static const double FIRST[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228};
-  if (freedom <= sizeof FIRST / sizeof *FIRST) return FIRST[freedom - 1];
+  if (freedom <= COUNT_OF(FIRST)) return FIRST[freedom - 1];
   double n = (double)freedom;
   return Z + (pow(Z, 3) + Z) / (4 * n) + (5 * pow(Z, 5) + 16 * pow(Z, 3) + 3 * Z) / (96 * n * n);
 }
@@ -64,14 +64,12 @@ static int ascending(const void *a, const void *b) {
 }
 
 SampleSummary sample_summarize(Sample *sample) {
-  SampleSummary summary = {NAN, NAN, NAN, NAN, {NAN, NAN}, .bin_count = 0};
+  SampleSummary summary = {NAN, NAN, {NAN, NAN}, .bin_count = 0};
   if (!sample->count) return summary;
   qsort(sample->items, sample->count, sizeof *sample->items, ascending);
-  summary.least = sample->items[0];
-  summary.most = ARRAY_LAST(sample);
   if (!bin_each_result(sample, &summary)) bin_by_ranges(sample, &summary);
-  if (summary.least == summary.most) {
-    summary.mean = summary.least;
+  if (sample->items[0] == ARRAY_LAST(sample)) {
+    summary.mean = sample->items[0];
     summary.deviation = 0;
     return summary;
   }
