@@ -189,6 +189,5 @@ void position_graph_free(PositionGraph *graph) {
   ARRAY_FREE(&graph->outcomes);
   pool_free(&graph->positions);
   moves_free(&graph->listed);
-  graph->positions = (Pool){0};
   graph->listed = (Moves){0};
 }

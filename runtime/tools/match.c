@@ -11,21 +11,17 @@ Value help_to_name_position(Machine *machine) {
   return machine_help(machine, "name a position with %s, as in %s 'Hanoi(3)'", word, word);
 }
 
-static bool refuse_start(const Match *match) {
-  machine_fail(match->machine, match->span,
-               "only a position, a game or a matrix game can be played, but this is %s",
-               machine_describe(match->machine, match->start));
-  help_to_name_position(match->machine);
-  return false;
-}
-
 bool match_open(Match *match, Session *session, Span span, Value start, OrmscOptions settings, bool humans) {
   *match = (Match){session, session_machine(session), span, start, .rules = play_rules_of(start)};
   match->random.state = match->seed = settings.seed;
   match->graph = (PositionGraph){match->machine, span, .rules = match->rules};
   if (match->rules.kind == PLAY_MINIMAX) match->first = minimax_mover(start);
   if (match->rules.kind == PLAY_MATRIX) match->payoffs = payoffs_of_value(start);
-  return subject_of(start) == SUBJECT_OTHER ? refuse_start(match) : agents_assign(match, settings, humans);
+  if (subject_of(start) != SUBJECT_OTHER) return agents_assign(match, settings, humans);
+  machine_fail(match->machine, span, "only a position, a game or a matrix game can be played, but this is %s",
+               machine_describe(match->machine, start));
+  help_to_name_position(match->machine);
+  return false;
 }
 
 static void forget_positions(Match *match) {

@@ -76,24 +76,14 @@ static const char *show_number(const Counterexample *walk, Number number) {
 
 /* ---- Matching moves ---- */
 
-/* The signature by which moves are compared. */
-typedef Value (*MoveSignature)(const Counterexample *walk, const PositionMove *move);
-
-static Value by_name(const Counterexample *walk, const PositionMove *move) {
-  return name_signature(walk->partition, move);
+/* What a round sees of a move: its outcome, by the blocks of the round before. Round 0 sees only its name. */
+static Value seen_in(const Counterexample *walk, uint32_t round, const PositionMove *move) {
+  return round ? move_signature(walk->partition, round - 1, move) : name_signature(walk->partition, move);
 }
 
-static Value by_outcome(const Counterexample *walk, const PositionMove *move) {
-  return move_signature(walk->partition, walk->round, move);
-}
-
-static Value a_round_earlier(const Counterexample *walk, const PositionMove *move) {
-  return walk->round ? move_signature(walk->partition, walk->round - 1, move) : by_name(walk, move);
-}
-
-static Value all_moves(const Counterexample *walk, int side, MoveSignature signature) {
+static Value all_moves(const Counterexample *walk, int side, uint32_t round) {
   Values moves = {0};
-  MOVES_EACH (move, walk->graph, walk->positions[side]) ARRAY_PUSH(&moves, signature(walk, move));
+  MOVES_EACH (move, walk->graph, walk->positions[side]) ARRAY_PUSH(&moves, seen_in(walk, round, move));
   return set_take(&moves);
 }
 
@@ -104,12 +94,12 @@ static bool is_among(Value element, Value set) {
   return found;
 }
 
-/* The first move of one side that the other lacks, or NULL. */
-static const PositionMove *unmatched_move(const Counterexample *walk, int side, MoveSignature signature) {
-  Value others = all_moves(walk, !side, signature);
+/* The first move of one side that the other lacks in that round, or NULL. */
+static const PositionMove *unmatched_move(const Counterexample *walk, int side, uint32_t round) {
+  Value others = all_moves(walk, !side, round);
   const PositionMove *found = NULL;
   MOVES_EACH (move, walk->graph, walk->positions[side])
-    if (!found && !is_among(signature(walk, move), others)) found = move;
+    if (!found && !is_among(seen_in(walk, round, move), others)) found = move;
   value_release(others);
   return found;
 }
@@ -117,13 +107,13 @@ static const PositionMove *unmatched_move(const Counterexample *walk, int side, 
 /* One of the side's moves that were like the challenge a round earlier. If one of those is itself unmatched,
    it is the likeliest to have been meant as the same move. */
 static const PositionMove *best_reply(const Counterexample *walk, int side, const PositionMove *challenge) {
-  Value wanted = a_round_earlier(walk, challenge), others = all_moves(walk, !side, by_outcome);
+  Value wanted = seen_in(walk, walk->round, challenge), others = all_moves(walk, !side, walk->round + 1);
   const PositionMove *best = NULL;
   bool is_unmatched = false;
   MOVES_EACH (move, walk->graph, walk->positions[side]) {
-    Value seen = a_round_earlier(walk, move);
+    Value seen = seen_in(walk, walk->round, move);
     if (!is_unmatched && value_equal(seen, wanted)) {
-      is_unmatched = !is_among(by_outcome(walk, move), others);
+      is_unmatched = !is_among(seen_in(walk, walk->round + 1, move), others);
       if (is_unmatched || !best) best = move;
     }
     value_release(seen);
@@ -135,8 +125,8 @@ static const PositionMove *best_reply(const Counterexample *walk, int side, cons
 
 /* A move of each side, which the round tells apart. */
 static void find_moves(const Counterexample *walk, const PositionMove *moves[2]) {
-  int side = (moves[0] = unmatched_move(walk, 0, by_outcome)) ? 0 : 1;
-  if (side) moves[1] = unmatched_move(walk, 1, by_outcome);
+  int side = (moves[0] = unmatched_move(walk, 0, walk->round + 1)) ? 0 : 1;
+  if (side) moves[1] = unmatched_move(walk, 1, walk->round + 1);
   moves[!side] = best_reply(walk, !side, moves[side]);
 }
 
@@ -160,7 +150,7 @@ static bool tell_ending_or_turn(Counterexample *walk) {
 }
 
 static bool tell_extra_move(Counterexample *walk, int side) {
-  const PositionMove *move = unmatched_move(walk, side, by_name);
+  const PositionMove *move = unmatched_move(walk, side, 0);
   if (!move) return false;
   buffer_format(&walk->finding, "%s allows %s and %s %s", walk->wording->sides[side],
                 show_move(walk->graph, move), walk->wording->sides[!side],
@@ -180,7 +170,7 @@ static void tell_amounts(Counterexample *walk) {
   const PositionMove *moves[2];
   find_moves(walk, moves);
   bool names = walk->exploration->names;
-  int side = !names && !unmatched_move(walk, 0, by_outcome);
+  int side = !names && !unmatched_move(walk, 0, walk->round + 1);
   const char *const *sides = walk->wording->sides;
   buffer_format(&walk->finding, "the %s of %s is ", walk->wording->amount,
                 show_move(walk->graph, moves[side]));

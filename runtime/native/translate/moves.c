@@ -10,17 +10,6 @@ static bool go_on(Translator *t, void *context) {
 
 /* ---- cost, reward and next ---- */
 
-typedef struct AmountTerms {
-  const IrStep *step;
-  Gathering terms;
-} AmountTerms;
-
-static bool pass_amount(Translator *t, void *context) {
-  AmountTerms *amount = context;
-  const Term *term = translate(t, amount->step->expr);
-  return gathering_add(t, &amount->terms, term);
-}
-
 static bool charge(Translator *t, DecisionEffects *effects) {
   const IrStep *step = effects->step;
   const IrObjective *objective = &t->model->objective;
@@ -28,9 +17,13 @@ static bool charge(Translator *t, DecisionEffects *effects) {
      clauses. */
   if (step->clauses.count && objective->total != IR_TOTAL_SUM && objective->total != IR_TOTAL_AVERAGE)
     return emit_untranslated(t);
-  AmountTerms amount = {step, gathering_start(t)};
-  const Term *total = gathering_reduce(t, &amount.terms, IR_REDUCE_SUM,
-                                       iterate_clauses(t, step->clauses, pass_amount, &amount));
+  IrExpr *term = step->expr;
+  IrExpr sum = {.op = IR_LOOP,
+                .reducer = IR_REDUCE_SUM,
+                .clauses = step->clauses,
+                .operands = &term,
+                .operand_count = 1};
+  const Term *total = translate_reduction(t, &sum);
   bool adds = (step->kind == IR_STEP_COST) == (objective->amount == IR_AMOUNT_COST);
   effects->amount = term_operate(t, adds ? IR_ADD : IR_SUBTRACT,
                                  effects->amount ? effects->amount : term_of_int(t, 0), total);
