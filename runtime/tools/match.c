@@ -1,7 +1,6 @@
 #include "runtime/tools/match.h"
 
 #include "runtime/data/payoffs.h"
-#include "runtime/engine/subject.h"
 
 /* Some tens of megabytes. */
 enum { MOST_KEPT_OUTCOMES = 200000 };

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-#include "runtime/engine/subject.h"
-#include "support/invariant.h"
-
 /* Valid until a later draw's is asked for. */
 static DrawCache *cache_of(Match *match, const Outcome *draw) {
   size_t index = (size_t)(draw - match->graph.outcomes.items);

@@ -1,7 +1,5 @@
 #include "runtime/tools/match.h"
 
-#include "runtime/engine/subject.h"
-
 /* `decision` may also be a policy, or VALUE_NONE. */
 static Number ask_value(Match *match, Value position, Value decision) {
   return value_number(

@@ -1,7 +1,6 @@
 #include "runtime/tools/solved_graph.h"
 
 #include "runtime/tools/match.h"
-#include "support/invariant.h"
 
 static Value ask(SolvedGraph *solved, Builtin question, PositionId id) {
   Value position = graph_position(&solved->graph, id);
@@ -91,7 +90,7 @@ static bool tag_by_best(SolvedGraph *solved, PositionId id, PositionMove *moves,
   Value best = ask(solved, BUILTIN_BEST, id);
   if (value_is_none(best)) return false;
   Values decisions = {0};
-  values_add_elements(&decisions, best);
+  for (size_t i = 0; i < collection_count(best); i++) ARRAY_PUSH(&decisions, collection_at(best, i));
   value_replace(&best, set_take(&decisions));
   for (size_t i = 0; i < count; i++)
     moves[i].tag = collection_contains(best, moves[i].decision) ? MOVE_OPTIMAL : 0;

@@ -1,7 +1,6 @@
 #include "runtime/engine/equivalent/bisimulation.h"
 
 #include "runtime/eval/instance.h"
-#include "support/invariant.h"
 
 typedef ARRAY(const PositionMove *) MovePath;
 

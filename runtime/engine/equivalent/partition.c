@@ -45,10 +45,9 @@ static Value merge_chances(Values *entries) {
 
 /* Takes the branch. */
 static void add_choice(Values *choices, Value branch) {
-  if (value_is_stored_as(branch, VALUE_SET))
-    values_add_elements(choices, branch);
-  else
-    ARRAY_PUSH(choices, value_retain(branch));
+  bool is_draw = value_is_stored_as(branch, VALUE_SET);
+  for (size_t i = 0; i < (is_draw ? collection_count(branch) : 1); i++)
+    ARRAY_PUSH(choices, is_draw ? collection_at(branch, i) : value_retain(branch));
   value_release(branch);
 }
 

@@ -4,7 +4,6 @@
 
 #include "runtime/render/render.h"
 #include "support/encoding.h"
-#include "support/invariant.h"
 #include "support/utf8.h"
 
 enum { SCORE_PLACES = 4 };
