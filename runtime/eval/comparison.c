@@ -15,7 +15,7 @@ static void advise_on_clash(Machine *machine, Value a, Value b) {
     machine_help(machine, "`value(p)` gives what a position is worth");
 }
 
-static bool check(Machine *machine, Span span, Value a, Value b, Comparison comparison) {
+bool comparison_check(Machine *machine, Span span, Value a, Value b, Comparison comparison) {
   Value clash[2];
   if (!value_clash(a, b, comparison, clash)) return true;
   machine_fail(machine, span,
@@ -27,10 +27,6 @@ static bool check(Machine *machine, Span span, Value a, Value b, Comparison comp
   advise_on_clash(machine, clash[0], clash[1]);
   value_release_all(clash, 2);
   return false;
-}
-
-bool comparison_check_order(Machine *machine, Span span, Value a, Value b) {
-  return check(machine, span, a, b, FOR_ORDER);
 }
 
 static bool holds(IrOp op, int order) {
@@ -57,14 +53,15 @@ static bool compares_as_games(IrOp op, Value a, Value b) {
 static bool check_absent(Machine *machine, Span span, Value element, Value collection) {
   if (value_is_stored_as(collection, VALUE_RANGE))
     return !collection_count(collection) ||
-           check(machine, span, element, value_of_number(range_parts(collection).first), FOR_EQUALITY);
+           comparison_check(machine, span, element, value_of_number(range_parts(collection).first),
+                            FOR_EQUALITY);
   Value flat = collection_flat(collection);
   const Compound *elements = value_compound(flat);
   size_t stride = value_kind(collection) >= VALUE_SET && elements->count > 1 ? elements->count - 1 : 1;
   bool fine = true;
   for (size_t i = 0; i < elements->count && fine; i += stride)
     if (value_tag(element) != value_tag(elements->items[i]) || value_is_pointer(element))
-      fine = check(machine, span, element, elements->items[i], FOR_EQUALITY);
+      fine = comparison_check(machine, span, element, elements->items[i], FOR_EQUALITY);
   value_release(flat);
   return fine;
 }
@@ -92,12 +89,14 @@ Value comparison_apply(Machine *machine, Span span, IrOp op, Value a, Value b) {
                                        : games_compare(machine, span, op, a, b);
   if (op <= IR_NOT_EQUAL) {
     bool equal = value_equal(a, b);
-    return equal || check(machine, span, a, b, FOR_EQUALITY) ? value_of_bool(equal == (op == IR_EQUAL))
-                                                             : VALUE_NONE;
+    return equal || comparison_check(machine, span, a, b, FOR_EQUALITY)
+               ? value_of_bool(equal == (op == IR_EQUAL))
+               : VALUE_NONE;
   }
   if (value_is_stored_as(a, VALUE_SET) && value_is_stored_as(b, VALUE_SET))
     return value_of_bool(inclusion_holds(op, a, b));
-  return check(machine, span, a, b, FOR_ORDER) ? value_of_bool(holds(op, value_order(a, b))) : VALUE_NONE;
+  return comparison_check(machine, span, a, b, FOR_ORDER) ? value_of_bool(holds(op, value_order(a, b)))
+                                                          : VALUE_NONE;
 }
 
 /* Takes the operands. */

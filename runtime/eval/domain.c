@@ -201,11 +201,10 @@ bool domain_refuse(Machine *machine, Span span, const char *name, const char *ve
   }
   if (indices.length) buffer_add_char(&indices, ']');
   domain_write(&allowed, domain);
-  machine_fail(machine, span, "`%s%s` %s %s, outside its domain %s", name, buffer_string(&indices), verb,
-               machine_show(machine, value), buffer_string(&allowed));
+  machine_fail(machine, span, "`%s%s` %s %s, outside its domain %s", name, machine_keep(machine, &indices),
+               verb, machine_show(machine, value), buffer_string(&allowed));
   explain_misfit(machine, domain, value, buffer_string(&allowed));
   value_release(value);
-  buffer_free(&indices);
   buffer_free(&allowed);
   return false;
 }

@@ -170,13 +170,10 @@ Value games_arithmetic(Machine *machine, Span span, IrOp op, Value a, Value b) {
   }
 }
 
-static bool equals_no_game(Value value) {
-  return value_is_number(value) && !game_is_dyadic(value_number(value));
-}
-
 Value games_compare(Machine *machine, Span span, IrOp op, Value a, Value b) {
   bool of_equality = op == IR_EQUAL || op == IR_NOT_EQUAL;
-  if (of_equality && (equals_no_game(a) || equals_no_game(b))) return value_of_bool(op == IR_NOT_EQUAL);
+  if (of_equality && (value_is_non_dyadic(a) || value_is_non_dyadic(b)))
+    return value_of_bool(op == IR_NOT_EQUAL);
   const Game *x = games_form(machine, span, a), *y = x ? games_form(machine, span, b) : NULL;
   if (!y) return VALUE_NONE;
   if (of_equality) return value_of_bool((x == y) == (op == IR_EQUAL));

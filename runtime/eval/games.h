@@ -41,6 +41,11 @@ static inline bool value_has_positions(Value value) {
          value_counted(value)->kind <= VALUE_SUM;
 }
 
+/* A number such as 1/3, which is not the value of any game. */
+static inline bool value_is_non_dyadic(Value value) {
+  return value_is_number(value) && !game_is_dyadic(value_number(value));
+}
+
 /* The parts, borrowed: none of 0, and `*sum` itself if it is no sum. */
 const Value *sum_parts(const Value *sum, size_t *count);
 

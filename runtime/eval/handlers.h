@@ -32,8 +32,8 @@ Value handle_greater_equal(Frame *frame, const IrExpr *expr);
 Value handle_membership(Frame *frame, const IrExpr *expr);
 /* IR_EQUAL .. IR_NOT_IN. */
 Value comparison_apply(Machine *machine, Span span, IrOp op, Value a, Value b);
-/* Fails unless one of the two can be said to come first. */
-bool comparison_check_order(Machine *machine, Span span, Value a, Value b);
+/* Fails unless the two may be compared in that way. */
+bool comparison_check(Machine *machine, Span span, Value a, Value b, Comparison comparison);
 
 /* indexing.c */
 Value handle_index(Frame *frame, const IrExpr *expr);

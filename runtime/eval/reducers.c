@@ -101,7 +101,7 @@ static LoopControl pass_extreme(Frame *frame, void *context) {
     return LOOP_ERROR;
   }
   if (!value_both_small(key, rival) &&
-      !comparison_check_order(frame->machine, reduction->expr->span, rival, key)) {
+      !comparison_check(frame->machine, reduction->expr->span, rival, key, FOR_ORDER)) {
     value_release(key);
     return LOOP_ERROR;
   }

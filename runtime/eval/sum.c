@@ -81,15 +81,11 @@ static bool is_normal_play(Subject subject) {
   return subject == SUBJECT_GAME || subject == SUBJECT_IMPARTIAL || subject == SUBJECT_PARTIZAN;
 }
 
-static bool is_game_number(Value part) {
-  return !value_is_number(part) || game_is_dyadic(value_number(part));
-}
-
 /* Why two parts cannot be played side by side; NULL if they can. */
 static const char *obstacle(Value a, Value b) {
   Subject x = subject_of_part(a), y = subject_of_part(b);
   if (is_normal_play(x) && is_normal_play(y))
-    return is_game_number(a) && is_game_number(b)
+    return !value_is_non_dyadic(a) && !value_is_non_dyadic(b)
                ? NULL
                : "a number is a game only if its denominator is a power of 2";
   if (x == SUBJECT_MINIMAX || y == SUBJECT_MINIMAX)
@@ -139,7 +135,7 @@ Value sum_with(Value sum, size_t index, Value replacement) {
 
 const Game *sum_constant(Machine *machine, Span span, Value part) {
   if (!value_is_number(part)) return value_game(part);
-  if (!is_game_number(part)) {
+  if (value_is_non_dyadic(part)) {
     machine_fail(machine, span, "%s is not a game: its denominator is not a power of 2",
                  machine_show(machine, part));
     return NULL;
@@ -205,7 +201,7 @@ static const char *become_obstacle(const Instance *from, Value to) {
                ? NULL
                : "an impartial game goes on only in impartial positions, such as `Heap(3)`, and nimbers";
   default:
-    return is_normal_play(subject) && is_game_number(to)
+    return is_normal_play(subject) && !value_is_non_dyadic(to)
                ? NULL
                : "a partizan game goes on only in games under normal play";
   }

@@ -44,8 +44,7 @@ static Value refuse_circle(Machine *machine, const PendingVariable *first, const
                name);
   Buffer circle = {0};
   trace_circle(machine, first, machine->pending, &circle);
-  diagnostic_context(machine->error, "the circle is %s → %s%s", name, buffer_string(&circle), name);
-  buffer_free(&circle);
+  diagnostic_context(machine->error, "the circle is %s → %s%s", name, machine_keep(machine, &circle), name);
   diagnostic_place(machine->error, *use, "it is needed again here");
   return machine_help(machine, "give it a value that does not need itself");
 }

@@ -248,7 +248,7 @@ static bool add_parts(GameReader *reader, Frame *frame, const IrExpr *expr) {
 
 static bool are_games(const WrittenGame *written) {
   ARRAY_EACH (part, &written->parts)
-    if (value_is_number(part->game) && !game_is_dyadic(value_number(part->game))) return false;
+    if (value_is_non_dyadic(part->game)) return false;
   return !are_plain_numbers(written, 0);
 }
 

@@ -298,15 +298,10 @@ static Value replaced(const Call *call, Value xs, const Value *path, size_t dept
   return collection_with(value_retain(xs), position, element);
 }
 
-/* Tuples sort after every scalar, so only the last key need be looked at. */
-static bool has_tuple_keys(Value xs) {
-  size_t count = value_kind(xs) == VALUE_MAP ? collection_count(xs) : 0;
-  return count && value_kind(value_compound(xs)->items[count - 1]) == VALUE_TUPLE;
-}
-
 Value builtin_replace(const Call *call) {
   Value xs = call->arguments[0], key = call->arguments[1];
-  if (value_kind(key) != VALUE_TUPLE || has_tuple_keys(xs)) return replaced(call, xs, &key, 1);
+  bool has_tuple_keys = value_kind(xs) == VALUE_MAP && map_key_width(xs);
+  if (value_kind(key) != VALUE_TUPLE || has_tuple_keys) return replaced(call, xs, &key, 1);
   Value path = collection_flat(key);
   value_replace(&path, replaced(call, xs, value_compound(path)->items, value_compound(path)->count));
   return path;
