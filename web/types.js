@@ -80,7 +80,7 @@
  */
 
 /**
- * @typedef {object} PayoffGraph See runtime/matrix/graphical.h.
+ * @typedef {object} PayoffGraph See runtime/matrix/matrix.h.
  * @property {Player} side
  * @property {number} first
  * @property {number} second

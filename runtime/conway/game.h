@@ -31,7 +31,6 @@ enum {
   GAME_MOST_UPS = 1000000000,
   GAME_MOST_OPTIONS = 1 << 16, /* of a nimber whose options must be listed */
   GAME_DEEPEST = 2000,         /* options within options */
-  GAME_LONGEST_TEXT = 1 << 26, /* bytes */
 };
 
 typedef enum GameFailure {
@@ -118,8 +117,6 @@ Number game_birthday(const Game *game);
 
 /* False if the text was longer, and so was cut short with "...". */
 bool game_write_up_to(Buffer *out, const Game *game, size_t bytes);
-/* Up to GAME_LONGEST_TEXT. */
-void game_write(Buffer *out, const Game *game);
 
 /* NULL if the store fails, or else if the text is at fault: then `problem` says where and why. */
 const Game *game_read(GameStore *store, const char *text, size_t length, Buffer *problem);

@@ -7,7 +7,6 @@
            | ("Tiny" | "Miny") ["(" sum ")"] | "(" sum ")" | "{" sides "}"
            | "-" term | "+-" term | "+-" "{" list "}" */
 #include <ctype.h>
-#include <string.h>
 
 #include "runtime/conway/form.h"
 #include "support/utf8.h"

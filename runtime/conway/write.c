@@ -130,7 +130,3 @@ bool game_write_up_to(Buffer *out, const Game *game, size_t bytes) {
   buffer_add(out, "...");
   return false;
 }
-
-void game_write(Buffer *out, const Game *game) {
-  game_write_up_to(out, game, GAME_LONGEST_TEXT);
-}

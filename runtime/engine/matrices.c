@@ -2,7 +2,7 @@
 #include "runtime/engine/answers.h"
 
 #include "runtime/data/payoffs.h"
-#include "runtime/matrix/dominance.h"
+#include "runtime/matrix/matrix.h"
 
 /* The session remembers a solution as a list of these. */
 enum { PART_ROWS = MATRIX_ROWS, PART_COLUMNS = MATRIX_COLUMNS, PART_VALUE, PART_METHOD, PART_COUNT };

@@ -14,8 +14,8 @@
 
 #include "runtime/engine/session.h"
 #include "runtime/model/model_space.h"
+#include "runtime/solve/context.h"
 #include "runtime/solve/solver.h"
-#include "runtime/solve/table.h"
 
 /* A space, and what has been learnt about it. While it is not in use, any allocation may free it to make
  * room. */

@@ -51,13 +51,6 @@ static bool satisfies(const Lifting *lifting, const Number *b, const Fractions *
   return equal;
 }
 
-static bool try_to_finish(Lifting *lifting, const Number *b, Budget *budget, Fractions *x) {
-  if (!reconstruct_fractions(lifting->partial, lifting->size, lifting->modulus, budget, x)) return false;
-  if (satisfies(lifting, b, x)) return true;
-  fractions_free(x);
-  return false;
-}
-
 /* Hadamard's bound would say how many digits suffice, but most solutions are far smaller. So we try to finish
    each time that the digits have grown by a quarter. */
 bool lifting_solve(const Number *a, const ModularFactors *factors, bool transposed, const Number *b,
@@ -78,8 +71,10 @@ bool lifting_solve(const Number *a, const ModularFactors *factors, bool transpos
        digits++) {
     add_digit(&lifting, factors, transposed);
     if (digits < next_try) continue;
-    solved = try_to_finish(&lifting, b, budget, x);
     next_try += 1 + digits / 4;
+    if (!reconstruct_fractions(lifting.partial, size, lifting.modulus, budget, x)) continue;
+    solved = satisfies(&lifting, b, x);
+    if (!solved) fractions_free(x);
   }
   integers_free(lifting.partial, size);
   integers_free(lifting.residual, size);

@@ -18,16 +18,6 @@ static mpz_ptr cell_at(const Tableau *tableau, size_t i, size_t j) {
   return tableau->cells[i * (tableau->columns + 1) + j];
 }
 
-static void fill(Tableau *tableau, const LinearProgram *program) {
-  NumberView view;
-  for (size_t i = 0; i < tableau->rows; i++) {
-    for (size_t j = 0; j < tableau->columns; j++)
-      mpz_set(cell_at(tableau, i, j), integers_view(program->coefficients[i * tableau->columns + j], &view));
-    mpz_set(cell_at(tableau, i, tableau->columns), integers_view(program->limits[i], &view));
-  }
-  for (size_t j = 0; j < tableau->columns; j++) mpz_set_si(cell_at(tableau, tableau->rows, j), -1);
-}
-
 static void tableau_init(Tableau *tableau, const LinearProgram *program) {
   size_t rows = program->rows, columns = program->columns;
   *tableau = (Tableau){.rows = rows,
@@ -36,7 +26,13 @@ static void tableau_init(Tableau *tableau, const LinearProgram *program) {
                        .basis = basis_new(rows, columns)};
   mpz_init_set_ui(tableau->unit, 1);
   mpz_init(tableau->scratch);
-  fill(tableau, program);
+  NumberView view;
+  for (size_t i = 0; i < rows; i++) {
+    for (size_t j = 0; j < columns; j++)
+      mpz_set(cell_at(tableau, i, j), integers_view(program->coefficients[i * columns + j], &view));
+    mpz_set(cell_at(tableau, i, columns), integers_view(program->limits[i], &view));
+  }
+  for (size_t j = 0; j < columns; j++) mpz_set_si(cell_at(tableau, rows, j), -1);
 }
 
 /* Gives the basis to the caller. */

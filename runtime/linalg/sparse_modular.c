@@ -1,8 +1,6 @@
 /* Sparse linear systems of integers, modulo a prime just below 2^62. */
 #include "runtime/linalg/sparse.h"
 
-#include <stdlib.h>
-
 enum { PRIME_BITS = 62 };
 #define PRIME_CEILING (UINT64_C(1) << PRIME_BITS)
 

@@ -1,8 +1,6 @@
 /* The check on every answer. It reads only the game and the answer, not the work that led from one to the
    other. */
-#include <stdlib.h>
-
-#include "runtime/matrix/solution.h"
+#include "runtime/matrix/matrix.h"
 #include "runtime/number/integers.h"
 
 /* A mixed strategy as whole weights on the strategies that it plays. */

@@ -1,4 +1,4 @@
-#include "runtime/matrix/dominance.h"
+#include "runtime/matrix/matrix.h"
 
 /* One player's turn to drop strategies. */
 typedef struct RemovalTurn {

@@ -1,4 +1,4 @@
-#include "runtime/matrix/graphical.h"
+#include "runtime/matrix/matrix.h"
 
 static PayoffLine line_against(const Matrix *matrix, const PayoffGraph *graph, size_t reply, Number value) {
   PayoffLine line = {.reply = reply};

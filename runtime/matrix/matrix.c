@@ -1,7 +1,5 @@
 #include "runtime/matrix/matrix.h"
 
-#include "support/array.h"
-
 Matrix matrix_new(size_t rows, size_t columns) {
   return (Matrix){rows, columns, memory_zeroed(rows, columns * sizeof(Number))};
 }

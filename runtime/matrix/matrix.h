@@ -1,12 +1,14 @@
 /* Zero-sum games in normal form. The row player receives the entry and maximizes; the column player pays it.
 
    Most of the theory is the same for both players with the order reversed, so functions take a side and speak
-   of that player's `own` strategy and the `other` player's. This file has what pure strategies can tell;
-   dominance.h, solution.h and graphical.h go on from it, in the order of a lecture. */
+   of that player's `own` strategy and the `other` player's. It starts with what pure strategies can
+   tell, and goes on in the order of a lecture. */
 #ifndef ORMSC_RUNTIME_MATRIX_MATRIX_H
 #define ORMSC_RUNTIME_MATRIX_MATRIX_H
 
+#include "runtime/host/budget.h"
 #include "runtime/number/number.h"
+#include "support/array.h"
 
 typedef enum MatrixSide { MATRIX_ROWS, MATRIX_COLUMNS } MatrixSide;
 
@@ -54,5 +56,103 @@ typedef struct MatrixCell {
 
 /* The entries that are least in their row and greatest in their column, row by row. The caller frees them. */
 MatrixCell *matrix_saddles(const Matrix *matrix, size_t *count);
+
+/* ---- Dominance (dominance.c) ----
+
+   Iterated weak dominance by pure strategies. What is left depends on the order of removal, so the order is
+   fixed: every dominated row, then every dominated column, and again until nothing goes. Of equal strategies
+   the first stays. Optimal strategies of the reduced game are optimal in the whole. */
+
+/* From the weakest to the strongest. */
+typedef enum Domination { DOMINATION_NONE, DOMINATION_EQUAL, DOMINATION_WEAK, DOMINATION_STRICT } Domination;
+
+typedef struct DominanceStep {
+  MatrixSide side;
+  size_t removed, by; /* `by` outlasts this side's turn */
+  Domination kind;    /* against the opponent's strategies that were left at the time */
+} DominanceStep;
+
+typedef struct Dominance {
+  ARRAY(DominanceStep) steps;
+  ARRAY(size_t) kept[2]; /* by side, ascending */
+} Dominance;
+
+/* False if the budget ran out. Free the result in either case. */
+bool dominance_find(const Matrix *matrix, Budget *budget, Dominance *dominance);
+Matrix dominance_reduced_game(const Matrix *matrix, const Dominance *dominance);
+void dominance_free(Dominance *dominance);
+
+/* ---- Mixed strategies (solution.c) ----
+
+   The value of a matrix game and an optimal mixed strategy for each player, exactly.
+
+   Without a saddle point, the game is a linear program (program.c). Floating point guesses which strategies
+   are played, and lifting solves their equations exactly. Where that guess proves wrong, it is made
+   again with ever more digits; as a last resort the simplex method runs in integers.
+   No route is trusted: an answer stands only if it is certified. */
+
+/* In the order in which they are tried. */
+typedef enum MatrixMethod {
+  MATRIX_BY_SADDLE,
+  MATRIX_BY_LIFTING,
+  MATRIX_BY_PRECISION,
+  MATRIX_BY_PIVOTING
+} MatrixMethod;
+
+/* It owns its numbers. */
+typedef struct MatrixSolution {
+  Number value;
+  Number *strategy[2]; /* by side: a probability for each pure strategy */
+  size_t count[2];
+  MatrixMethod method;
+} MatrixSolution;
+
+/* A game with no more strategies than this on either side is first reduced by dominance, as it would be by
+   hand, so that its solution agrees with the working. */
+enum { MATRIX_REDUCED_UP_TO = 32 };
+
+/* False, with nothing to free, if the budget ran out. */
+bool matrix_solve(const Matrix *matrix, Budget *budget, MatrixSolution *solution);
+/* By one method alone: also false if that one finds no certified answer. Pivoting always finds one. */
+bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, MatrixSolution *solution);
+/* The same for every method but the saddle point. */
+bool matrix_solve_as_program(const Matrix *matrix, MatrixMethod method, Budget *budget,
+                             MatrixSolution *solution);
+
+/* With the value 0 and all probabilities 0. */
+MatrixSolution matrix_solution_new(size_t rows, size_t columns, MatrixMethod method);
+void matrix_solution_free(MatrixSolution *solution);
+
+/* The minimax certificate: both strategies are probabilities, and each secures the value against every reply.
+   Also false if the budget ran out. */
+bool matrix_certify(const Matrix *matrix, const MatrixSolution *solution, Budget *budget);
+
+/* ---- Two strategies (graphical.c) ----
+
+   The graphical method, for a player with two strategies who plays the first with probability p. Against each
+   reply the payoff is a line in p. The opponent picks the worst line at each p, and the best point of that
+   envelope is the solution. */
+
+/* intercept + slope p. It owns its numbers. */
+typedef struct PayoffLine {
+  size_t reply; /* the opponent's strategy, in the whole game */
+  Number intercept, slope;
+  Number height;   /* at the optimal p */
+  bool worthwhile; /* the height is the game's value */
+} PayoffLine;
+
+typedef struct PayoffGraph {
+  MatrixSide side;
+  size_t first, second; /* the player's two strategies, in the whole game */
+  Number p;             /* borrowed from the solution */
+  ARRAY(PayoffLine) lines;
+  size_t crossing[2]; /* two of the lines that meet at the optimum: one rises, the other falls */
+} PayoffGraph;
+
+/* The graph of the reduced game, for a solution that plays no dominated strategy. False, with nothing to
+   free, unless a player has just two strategies left. */
+bool payoff_graph_make(const Matrix *matrix, const Dominance *dominance, const MatrixSolution *solution,
+                       PayoffGraph *graph);
+void payoff_graph_free(PayoffGraph *graph);
 
 #endif

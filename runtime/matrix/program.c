@@ -6,10 +6,9 @@
    has the optimum 1 / v, and its dual gives the row player's strategy. Each constraint is multiplied by its
    own common denominator, so that all of it is in integers. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "runtime/linalg/simplex.h"
-#include "runtime/matrix/solution.h"
+#include "runtime/matrix/matrix.h"
 
 static Number security_level(const Matrix *matrix, MatrixSide side) {
   MatrixSecurity security = matrix_security(matrix, side);

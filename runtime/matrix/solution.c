@@ -1,6 +1,5 @@
-#include "runtime/matrix/solution.h"
+#include "runtime/matrix/matrix.h"
 
-#include "runtime/matrix/dominance.h"
 #include "support/invariant.h"
 
 /* With so few strategies on one side, pivoting takes a few steps, however long the entries are. */

@@ -72,14 +72,6 @@ typedef struct SolveContext {
 SolveContext solve_context_start(Space *space, Budget *budget);
 void solve_context_free(SolveContext *context);
 
-static inline void state_list_add(StateList *list, const Word *state, size_t words) {
-  ARRAY_RESERVE(list, list->count + words);
-  words_copy(list->items + list->count, state, words);
-  list->count += words;
-}
-
-void state_list_reverse(StateList *list, size_t words);
-
 /* These record the failure and give false. The state may be NULL. */
 bool solve_fail(SolveContext *context, Failure failure, const Word *state);
 bool solve_fault(SolveContext *context, Fault fault, const Word *culprit);
@@ -102,6 +94,35 @@ static inline bool solve_expand(SolveContext *context, const Word *state, Expans
     return solve_fail(context, FAILURE_MODEL, state);
   context->branches += expansion->move_count + expansion->outcomes.count;
   return solve_spend(context, 1 + expansion->move_count);
+}
+
+/* ---- Lists and tables of states ---- */
+
+static inline void state_list_add(StateList *list, const Word *state, size_t words) {
+  ARRAY_RESERVE(list, list->count + words);
+  words_copy(list->items + list->count, state, words);
+  list->count += words;
+}
+
+void state_list_reverse(StateList *list, size_t words);
+
+typedef uint32_t StateId;
+#define STATE_NONE TABLE_NONE
+
+/* Numbers the states that a solver meets: a table of words whose keys are states. */
+typedef WordTable StateTable;
+
+static inline StateTable table_new(const Space *space) {
+  return table_of_words(space->words, space->key_count);
+}
+
+/* Sets `path` to the way from a root to `last`. `parents` has one entry a state, STATE_NONE for a root. */
+static inline void table_path(const StateTable *table, const StateId *parents, StateId last,
+                              StateList *path) {
+  path->count = 0;
+  for (StateId id = last; id != STATE_NONE; id = parents[id])
+    state_list_add(path, table_key(table, id), table->words);
+  state_list_reverse(path, table->words);
 }
 
 #endif

@@ -2,47 +2,42 @@
 
 #include "runtime/solve/paths/search.h"
 
-/* ---- What the methods need. Each gives NULL if the space has it. ---- */
+/* ---- What the methods need ---- */
 
-static const char *needs_unit_steps(const Space *space, Number floor) {
-  (void)floor;
-  return space->unit_steps ? NULL : "it finds the fewest steps, and the objective is not `minimize steps`";
-}
+typedef enum Need {
+  NEEDS_NOTHING,
+  NEEDS_UNIT_STEPS,
+  NEEDS_NO_NEGATIVE_SUM,
+  NEEDS_MONOTONE_TOTAL,
+  NEEDS_BOUND,
+  NEEDS_BOUND_OR_FLOOR,
+  NEEDS_SUM,
+  NEEDS_NO_SUM,
+} Need;
 
-static const char *needs_no_negative_sum(const Space *space, Number floor) {
-  if (space->objective.total != TOTAL_SUM) return "it needs amounts that are added up";
-  if (number_equal(floor, NUMBER_ZERO)) return NULL;
-  return "it needs costs that are never negative, and here a cost may be negative (a reward counts as one)";
-}
-
-static const char *needs_monotone_total(const Space *space, Number floor) {
-  if (space->objective.total == TOTAL_SUM) return needs_no_negative_sum(space, floor);
-  if (space->objective.total == TOTAL_MAX) return NULL;
-  return "it needs costs that are added up, or a largest cost that is minimized";
-}
-
-static const char *needs_bound(const Space *space, Number floor) {
-  (void)floor;
-  return space->bound ? NULL : "it needs a `bound` line, and the model has none";
-}
-
-static const char *needs_bound_or_floor(const Space *space, Number floor) {
-  if (space->bound || !number_is_none(floor)) return NULL;
-  return "it needs a `bound` line, or a sum or a product that no step can improve";
-}
-
-static bool adds_up(const Space *space) {
-  return space->objective.total == TOTAL_SUM || space->objective.total == TOTAL_AVERAGE;
-}
-
-static const char *needs_sum(const Space *space, Number floor) {
-  (void)floor;
-  return adds_up(space) ? NULL : "it needs amounts that are added up";
-}
-
-static const char *needs_no_sum(const Space *space, Number floor) {
-  (void)floor;
-  return adds_up(space) ? "it only approaches the exact values" : NULL;
+/* NULL if the space has what is needed. */
+static const char *unmet(Need need, const Space *space, Number floor) {
+  Total total = space->objective.total;
+  bool adds_up = total == TOTAL_SUM || total == TOTAL_AVERAGE;
+  switch (need) {
+  case NEEDS_UNIT_STEPS:
+    return space->unit_steps ? NULL : "it finds the fewest steps, and the objective is not `minimize steps`";
+  case NEEDS_NO_NEGATIVE_SUM:
+    if (total != TOTAL_SUM) return "it needs amounts that are added up";
+    if (number_equal(floor, NUMBER_ZERO)) return NULL;
+    return "it needs costs that are never negative, and here a cost may be negative (a reward counts as one)";
+  case NEEDS_MONOTONE_TOTAL:
+    if (total == TOTAL_SUM) return unmet(NEEDS_NO_NEGATIVE_SUM, space, floor);
+    return total == TOTAL_MAX ? NULL
+                              : "it needs costs that are added up, or a largest cost that is minimized";
+  case NEEDS_BOUND: return space->bound ? NULL : "it needs a `bound` line, and the model has none";
+  case NEEDS_BOUND_OR_FLOOR:
+    if (space->bound || !number_is_none(floor)) return NULL;
+    return "it needs a `bound` line, or a sum or a product that no step can improve";
+  case NEEDS_SUM: return adds_up ? NULL : "it needs amounts that are added up";
+  case NEEDS_NO_SUM: return adds_up ? "it only approaches the exact values" : NULL;
+  default: return NULL;
+  }
 }
 
 /* ---- The table ---- */
@@ -54,24 +49,24 @@ static const struct {
   const char *title, *name;
   unsigned families; /* in which it can be asked for by name; elsewhere the family's solver chooses it */
   SearchStatus (*search)(PathSearch *search); /* in FAMILY_PATHS */
-  const char *(*objection)(const Space *space, Number floor);
+  Need need;
   unsigned traits;
 } METHODS[METHOD_COUNT] = {
     [METHOD_AUTOMATIC] = {"any method", "auto", UINT32_MAX, search_automatically},
     [METHOD_BACKWARD_INDUCTION] = {"backward induction", "backward", PATHS | MDP, backward_induction},
-    [METHOD_BREADTH_FIRST] = {"breadth-first search", "bfs", PATHS, fewest_steps, needs_unit_steps,
+    [METHOD_BREADTH_FIRST] = {"breadth-first search", "bfs", PATHS, fewest_steps, NEEDS_UNIT_STEPS,
                               NO_SPLITS},
-    [METHOD_DIJKSTRA] = {"Dijkstra's algorithm", "dijkstra", PATHS, best_first, needs_monotone_total,
+    [METHOD_DIJKSTRA] = {"Dijkstra's algorithm", "dijkstra", PATHS, best_first, NEEDS_MONOTONE_TOTAL,
                          NO_SPLITS},
     [METHOD_BELLMAN_FORD] = {"the Bellman-Ford algorithm", "bellman-ford", PATHS, bellman_ford},
-    [METHOD_A_STAR] = {"A* search", "astar", PATHS, best_first, needs_bound, USES_BOUND | NO_SPLITS},
-    [METHOD_IDA_STAR] = {"IDA* search", "idastar", PATHS, ida_star, needs_no_negative_sum,
+    [METHOD_A_STAR] = {"A* search", "astar", PATHS, best_first, NEEDS_BOUND, USES_BOUND | NO_SPLITS},
+    [METHOD_IDA_STAR] = {"IDA* search", "idastar", PATHS, ida_star, NEEDS_NO_NEGATIVE_SUM,
                          USES_BOUND | NO_SPLITS | STORES_NOTHING},
-    [METHOD_BRANCH_AND_BOUND] = {"branch and bound", "branch-and-bound", PATHS, branch_and_bound, needs_bound,
+    [METHOD_BRANCH_AND_BOUND] = {"branch and bound", "branch-and-bound", PATHS, branch_and_bound, NEEDS_BOUND,
                                  USES_BOUND | NO_SPLITS},
-    [METHOD_WIDENING] = {"widening search", "widening", PATHS, widening, needs_bound_or_floor, USES_BOUND},
-    [METHOD_POLICY_ITERATION] = {"policy iteration", "policy-iteration", MDP, .objection = needs_sum},
-    [METHOD_VALUE_ITERATION] = {"value iteration", "value-iteration", MDP, .objection = needs_no_sum},
+    [METHOD_WIDENING] = {"widening search", "widening", PATHS, widening, NEEDS_BOUND_OR_FLOOR, USES_BOUND},
+    [METHOD_POLICY_ITERATION] = {"policy iteration", "policy-iteration", MDP, .need = NEEDS_SUM},
+    [METHOD_VALUE_ITERATION] = {"value iteration", "value-iteration", MDP, .need = NEEDS_NO_SUM},
     [METHOD_GRUNDY] = {"Grundy numbers"},
     [METHOD_CANONICAL_FORMS] = {"canonical forms"},
     [METHOD_RETROGRADE] = {"retrograde analysis", "retrograde", COMBINATORIAL},
@@ -136,5 +131,5 @@ const char *method_objection(Method method, const Space *space, Number floor) {
                                 : "nature has no part in it";
   if (METHODS[method].traits & NO_SPLITS && space->may_split)
     return "it follows one position at a time, and here `become` may split a position";
-  return METHODS[method].objection ? METHODS[method].objection(space, method_floor(space, floor)) : NULL;
+  return unmet(METHODS[method].need, space, method_floor(space, floor));
 }

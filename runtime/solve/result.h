@@ -4,7 +4,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_RESULT_H
 #define ORMSC_RUNTIME_SOLVE_RESULT_H
 
-#include "runtime/matrix/solution.h"
+#include "runtime/matrix/matrix.h"
 #include "runtime/solve/method.h"
 
 /* ---- Requests ---- */

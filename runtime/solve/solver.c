@@ -77,21 +77,20 @@ static bool solve_combinatorial(Solver *solver, SolveContext *context, const Wor
   return result->exact;
 }
 
-static bool solve_minimax(Solver *solver, SolveContext *context, const Word *state, Request request,
-                          Result *result) {
+static bool solve_in_family(Solver *solver, SolveContext *context, const Word *state, Request request,
+                            Result *result) {
+  INVARIANT(solver->options.family != FAMILY_MATRIX);
+  if (solver->paths || solver->mdp) return solve_model(solver, context, state, request, result);
+  if (solver->options.family == FAMILY_COMBINATORIAL)
+    return solve_combinatorial(solver, context, state, request, result);
   if (request.method == METHOD_ALPHA_BETA) return alphabeta_solve(context, state, request, result);
   if (request.method == METHOD_DEPTH_LIMITED) return searcher_solve(context, state, request, result);
   return minimax_solve(&solver->minimax, context, &solver->options.plain, state, request, result);
 }
 
 bool solver_solve(Solver *solver, SolveContext *context, const Word *state, Request request, Result *result) {
-  static bool (*const SOLVE[])(Solver *, SolveContext *, const Word *, Request,
-                               Result *) = {[FAMILY_PATHS] = solve_model,
-                                            [FAMILY_MDP] = solve_model,
-                                            [FAMILY_COMBINATORIAL] = solve_combinatorial,
-                                            [FAMILY_MINIMAX] = solve_minimax};
   *result = (Result){.lower = NUMBER_MINUS_INFINITY, .upper = NUMBER_INFINITY, .choice = NO_MOVE};
-  if (SOLVE[solver->options.family](solver, context, state, request, result)) return true;
+  if (solve_in_family(solver, context, state, request, result)) return true;
   if (!result->exact && !number_is_none(context->lower)) result->lower = number_retain(context->lower);
   if (!result->exact && !number_is_none(context->upper)) result->upper = number_retain(context->upper);
   return false;

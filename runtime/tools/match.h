@@ -11,7 +11,7 @@
 #define ORMSC_RUNTIME_TOOLS_MATCH_H
 
 #include "runtime/engine/position_graph.h"
-#include "runtime/matrix/solution.h"
+#include "runtime/matrix/matrix.h"
 #include "runtime/report/report.h"
 #include "runtime/tools/sampler.h"
 

@@ -2,7 +2,7 @@
    arithmetic. */
 #include "tests/helpers/testing.h"
 
-#include "runtime/matrix/graphical.h"
+#include "runtime/matrix/matrix.h"
 #include "support/random.h"
 
 typedef Number Entry(Random *random, int64_t i, int64_t j);

@@ -65,6 +65,15 @@ static void check_window(Trial *trial) {
   number_release(found);
 }
 
+static Number search_with(Trial *trial, SearcherSettings settings, SearchCount *count) {
+  Result result = {0};
+  assert_true(searcher_solve(&trial->context, &root, (Request){.search = settings}, &result));
+  Number value = number_retain(result.lower);
+  *count = result.count;
+  result_free(&result);
+  return value;
+}
+
 static void check_heuristics(Trial *trial) {
   Number truth = trial->plain[trial->depth][root], found, random_truth = NUMBER_NONE;
   SearchCount textbook = {0};
@@ -74,13 +83,13 @@ static void check_heuristics(Trial *trial) {
   for (unsigned heuristics = 0; heuristics <= SEARCHER_ALL; heuristics++) {
     SearcherSettings settings = {.depth = trial->depth, .heuristics = heuristics, .seed = 7};
     SearchCount count = {0};
-    assert_true(searcher_value(&trial->context, &root, settings, &count, &found));
+    found = search_with(trial, settings, &count);
     assert_true(number_equal(found, truth));
     number_release(found);
     if (!heuristics) assert_memory_equal(&count, &textbook, sizeof count);
 
     settings.random_estimate = true;
-    assert_true(searcher_value(&trial->context, &root, settings, &count, &found));
+    found = search_with(trial, settings, &count);
     assert_true(!heuristics || number_equal(found, random_truth));
     number_replace(&random_truth, found);
   }
@@ -107,10 +116,11 @@ static void check_move(Trial *trial) {
     if (outranks(trial, m, expected)) expected = m;
   for (unsigned heuristics = 0; heuristics <= SEARCHER_ALL; heuristics++) {
     SearcherSettings settings = {.depth = trial->depth, .heuristics = heuristics};
-    SearchCount count = {0};
-    size_t move;
-    assert_true(searcher_move(&trial->context, &root, settings, &count, &move));
-    assert_int_equal(move, expected);
+    Result result = {0};
+    assert_true(
+        searcher_solve(&trial->context, &root, (Request){.wants = WANT_CHOICE, .search = settings}, &result));
+    assert_int_equal(result.choice, expected);
+    result_free(&result);
   }
 }
 

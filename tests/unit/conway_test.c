@@ -32,7 +32,7 @@ static const Game *parse(Fixture *fixture, const char *text) {
 static const char *written(Fixture *fixture, const Game *game) {
   assert_non_null(game);
   buffer_truncate(&fixture->text, 0);
-  game_write(&fixture->text, game);
+  game_write_up_to(&fixture->text, game, 1 << 26);
   return buffer_string(&fixture->text);
 }
 
@@ -133,7 +133,7 @@ static void large_parts_are_not_unrolled(void **state) {
 static void deep_forms_read_back_and_long_ones_are_cut(void **state) {
   Fixture *fixture = *state;
   const Game *deep = parse(fixture, "^[300]");
-  game_write(&fixture->text, deep);
+  game_write_up_to(&fixture->text, deep, 1 << 26);
   char *text = buffer_take(&fixture->text);
   assert_ptr_equal(parse(fixture, text), deep);
   free(text);

@@ -1,8 +1,7 @@
 #include "tests/helpers/testing.h"
 
 #include "runtime/linalg/modular.h"
-#include "runtime/matrix/dominance.h"
-#include "runtime/matrix/solution.h"
+#include "runtime/matrix/matrix.h"
 
 static Matrix game(size_t rows, size_t columns, const int64_t *entries) {
   Matrix matrix = matrix_new(rows, columns);

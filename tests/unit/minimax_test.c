@@ -1,4 +1,4 @@
-#include "runtime/solve/minimax/alphabeta.h"
+#include "runtime/solve/minimax/search.h"
 #include "runtime/solve/minimax/solver.h"
 #include "tests/helpers/minimax_space.h"
 #include "tests/helpers/testing.h"

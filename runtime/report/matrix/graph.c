@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "runtime/matrix/graphical.h"
+#include "runtime/matrix/matrix.h"
 #include "runtime/report/matrix/working.h"
 
 /* The textbooks' names for the two players' probabilities. */

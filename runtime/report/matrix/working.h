@@ -2,7 +2,7 @@
 #ifndef ORMSC_RUNTIME_REPORT_MATRIX_WORKING_H
 #define ORMSC_RUNTIME_REPORT_MATRIX_WORKING_H
 
-#include "runtime/matrix/dominance.h"
+#include "runtime/matrix/matrix.h"
 #include "runtime/report/report.h"
 
 /* What the parts of the report share. */

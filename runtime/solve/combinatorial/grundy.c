@@ -2,8 +2,6 @@
    options has (their mex), and that of a sum is the nim-sum of its parts' numbers. */
 #include "runtime/solve/combinatorial/games.h"
 
-#include "runtime/conway/game.h"
-
 Grundy grundy_new(const Space *space) {
   return (Grundy){.labelling = labelling_new(space)};
 }

@@ -1,4 +1,4 @@
-#include "runtime/solve/combinatorial/labelling.h"
+#include "runtime/solve/combinatorial/games.h"
 
 /* Both have NO_LABEL_BIT. */
 #define UNSOLVED UINT32_MAX
@@ -175,23 +175,19 @@ static void search_free(LabelSearch *search) {
   ARRAY_FREE(&search->parts);
 }
 
-static bool search_from(LabelSearch *search, StateId start) {
-  enter(search, start);
-  while (search->frames.count) {
-    if (search->pending.count > ARRAY_LAST(&search->frames).first_pending)
-      enter(search, ARRAY_POP(&search->pending).id);
-    else if (!work_on_top(search))
-      return false;
-  }
-  return true;
-}
-
 bool labelling_solve(Labelling *labelling, SolveContext *context, LabelRule rule, const Word *state,
                      GameLabel *label) {
   size_t known_before = labelling->table.count;
   StateId start = meet(labelling, state);
   LabelSearch search = {.labelling = labelling, .context = context, .rule = rule};
-  bool solved = search_from(&search, start);
+  bool solved = true;
+  enter(&search, start);
+  while (solved && search.frames.count) {
+    if (search.pending.count > ARRAY_LAST(&search.frames).first_pending)
+      enter(&search, ARRAY_POP(&search.pending).id);
+    else
+      solved = work_on_top(&search);
+  }
   search_free(&search);
   context->states += labelling->table.count - known_before;
   *label = labelling->labels.items[start];

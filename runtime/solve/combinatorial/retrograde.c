@@ -41,6 +41,11 @@ static TurnId turn_of(const Retrograde *retrograde, StateId id, Player mover) {
   return retrograde->partizan ? 2 * id + mover : id;
 }
 
+/* For a player who has no move. */
+static OutcomeDistance retrograde_ending(const Retrograde *retrograde) {
+  return (OutcomeDistance){retrograde->misere ? GAME_WIN : GAME_LOSS, 0};
+}
+
 /* ---- Forwards: the graph ---- */
 
 static void add_move(RetrogradeRun *analysis, Explorer *explorer, TurnId from, Player mover, Parts parts) {
@@ -112,7 +117,7 @@ static int nearer_first(const void *a, const void *b) {
   return (x > y) - (x < y);
 }
 
-/* Prospects are passed back in the order of their distances, so a win is the quickest and a loss the
+/* Outcomes are passed back in the order of their distances, so a win is the quickest and a loss the
    slowest. */
 static bool propagate(RetrogradeRun *analysis) {
   const OutcomeDistance *distances = analysis->retrograde->distances.items;

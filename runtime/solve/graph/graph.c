@@ -1,4 +1,4 @@
-#include "runtime/solve/graph/graph.h"
+#include "runtime/solve/graph/explorer.h"
 
 void graph_end_node(StateGraph *graph) {
   if (!graph->edges.count) ARRAY_PUSH(&graph->first_move, 0);

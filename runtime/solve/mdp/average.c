@@ -6,9 +6,7 @@
    Against an adversary that iteration can go round in circles. But a pair of policies that is optimal for all
    discounts near 1 is optimal on average too; so the discount is raised until its pair passes the
    same test. */
-#include "runtime/number/integers.h"
-#include "runtime/solve/mdp/methods.h"
-#include "runtime/solve/mdp/worth.h"
+#include "runtime/solve/mdp/process.h"
 
 /* One state of each recurrent class is chosen as its reference state, or "anchor". Play is sure to come to an
    anchor, so if it is cut off there, its totals are finite. */

@@ -1,18 +1,13 @@
 /* Solves the states of one strongly connected component, given that all the states beyond it are solved. */
 #include "runtime/solve/mdp/results.h"
 
-#include "runtime/solve/mdp/methods.h"
-
-/* Cutting a component out: its members are numbered from 0, and the states beyond it become amounts. */
+/* Cutting a component out: its members are numbered from 0, and the states beyond it, which are the
+   ready ones, become amounts. */
 typedef struct ComponentCut {
   MdpSolver *mdp;
   uint32_t first_mark;
   Trees *trees;
 } ComponentCut;
-
-static bool is_beyond(const ComponentCut *cut, StateId id) {
-  return results_ready(cut->mdp, id);
-}
 
 static uint32_t member_number(const ComponentCut *cut, StateId id) {
   INVARIANT(cut->mdp->marks.items[id] >= cut->first_mark);
@@ -25,7 +20,7 @@ static void fold_leaf(const ComponentCut *cut, Outcome *leaf) {
   if (!leaf->part_count) number_replace(&leaf->amount, total_join(objective, leaf->amount, objective->empty));
   for (uint32_t i = 0; i < leaf->part_count; i++) {
     StateId id = parts[leaf->first_part + i];
-    if (is_beyond(cut, id))
+    if (results_ready(cut->mdp, id))
       number_replace(&leaf->amount, total_join(objective, leaf->amount, cut->mdp->values.items[id]));
     else
       parts[leaf->first_part + kept++] = member_number(cut, id);
@@ -40,7 +35,7 @@ typedef ARRAY(Number) Gains;
 static void redirect_leaf(const ComponentCut *cut, Outcome *leaf, Gains *gains) {
   Trees *trees = cut->trees;
   StateId id = leaf->part_count ? trees->parts.items[leaf->first_part] : STATE_NONE;
-  if (id != STATE_NONE && !is_beyond(cut, id)) {
+  if (id != STATE_NONE && !results_ready(cut->mdp, id)) {
     trees->parts.items[leaf->first_part] = member_number(cut, id);
     return;
   }

@@ -1,6 +1,6 @@
 /* Which states can keep clear of dead ends, and which can make sure that play ends. These are questions about
    the graph alone, and are answered by working backwards from the ends. */
-#include "runtime/solve/mdp/methods.h"
+#include "runtime/solve/mdp/process.h"
 
 /* ---- Dead ends ---- */
 

@@ -1,5 +1,3 @@
-#include "runtime/solve/mdp/solver.h"
-
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/mdp/results.h"
 

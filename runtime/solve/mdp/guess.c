@@ -2,7 +2,7 @@
    iteration seldom needs more than the one round that proves it optimal. */
 #include <math.h>
 
-#include "runtime/solve/mdp/methods.h"
+#include "runtime/solve/mdp/process.h"
 
 enum { FEWEST_STATES = 4, SPARE_ROUNDS = 50 };
 

@@ -3,7 +3,7 @@
    move costs nothing, and any other cannot be made. */
 #include "runtime/solve/mdp/solver.h"
 
-#include "runtime/solve/paths/solver.h"
+#include "runtime/solve/paths/plan.h"
 
 typedef struct BestMoveSpace {
   Space space;
@@ -47,17 +47,10 @@ bool mdp_find_plans(MdpSolver *mdp, SolveContext *context, const Space *plain, c
                         context};
   PathSolver *solver = path_solver_new(&self.space, NULL, NUMBER_NONE, METHOD_BELLMAN_FORD);
   SolveContext inner = solve_context_start(&self.space, context->budget);
-  Result found = {0};
-  bool ok = path_solve(
-      solver, &inner, state,
-      (Request){.method = METHOD_BELLMAN_FORD, .wants = request.wants & (WANT_PLAN | WANT_ALL_PLANS)},
-      &found);
+  if (request.wants & WANT_ALL_PLANS) result->all_plans = memory_zeroed(1, sizeof(AllPlans));
+  bool ok = (!(request.wants & WANT_PLAN) || plan_find(solver, &inner, state, &result->plan)) &&
+            (!result->all_plans || all_plans_find(solver, &inner, state, result->all_plans));
   if (!ok && !context->failure) solve_fault(context, inner.fault, inner.culprit.items);
-  result->plan = found.plan;
-  result->all_plans = found.all_plans;
-  found.plan = (Plan){0};
-  found.all_plans = NULL;
-  result_free(&found);
   solve_context_free(&inner);
   path_solver_free(solver);
   return ok;

@@ -5,8 +5,7 @@
    Without a discount it starts from a policy that surely ends. A move is switched only for a strict gain, so
    any cycle that the new policy can be kept on gains on average; free cycles are never entered. The adversary
    would rather leave such a cycle, and if it cannot, the total is unbounded. */
-#include "runtime/solve/mdp/methods.h"
-#include "runtime/solve/mdp/worth.h"
+#include "runtime/solve/mdp/process.h"
 
 /* ---- Unbounded totals ---- */
 
@@ -99,16 +98,16 @@ static bool improve_in(Process *process, ScaledEvaluator *evaluator, uint32_t st
   return process->choices[state] != before;
 }
 
-static bool sweep(Process *process, const ScaledValues *scaled,
+static bool sweep(Process *process, ScaledValues scaled,
                   bool (*change)(Process *, ScaledEvaluator *, uint32_t state), bool *changed) {
   ScaledEvaluator evaluator;
   scaled_start(&evaluator);
-  scaled_use_values(&evaluator, scaled->values, scaled->denominator, process->objective.discount);
+  scaled_use_values(&evaluator, scaled.values, scaled.denominator, process->objective.discount);
   *changed = false;
   bool going = true;
   for (uint32_t state = 0; going && state < process->count; state++) {
     if (process->choices[state] == NO_MOVE) continue;
-    scaled_set_best(&evaluator, scaled->to_beat[state]);
+    scaled_set_best(&evaluator, scaled.to_beat[state]);
     *changed |= change(process, &evaluator, state);
     going = budget_spend(process->budget,
                          scaled_work(&evaluator, process->trees.outcomes.count / process->count));
@@ -126,14 +125,14 @@ bool iteration_evaluate(Process *process) {
   bool changed = false;
   do {
     if (!solve_chain(process)) return false;
-    ScaledValues scaled = own_values(process);
-    if (process->has_adversary && !sweep(process, &scaled, improve_reply_in, &changed)) return false;
+    if (process->has_adversary && !sweep(process, own_values(process), improve_reply_in, &changed))
+      return false;
   } while (changed);
   return true;
 }
 
 bool iteration_improve_by(Process *process, ScaledValues scaled, bool *changed) {
-  return sweep(process, &scaled, improve_in, changed);
+  return sweep(process, scaled, improve_in, changed);
 }
 
 bool iteration_improve(Process *process, bool *changed) {

@@ -1,7 +1,5 @@
 #include "runtime/solve/mdp/process.h"
 
-#include "runtime/solve/mdp/worth.h"
-
 static void index_move(Process *process, uint32_t move, Digraph *parts) {
   const Outcome *outcomes = process->trees.outcomes.items, *root = trees_root(&process->trees, move);
   process->allowed[move] = true;

@@ -3,9 +3,6 @@
 #define ORMSC_RUNTIME_SOLVE_MDP_RESULTS_H
 
 #include "runtime/solve/mdp/process.h"
-#include "runtime/solve/mdp/solver.h"
-#include "runtime/solve/mdp/worth.h"
-#include "runtime/solve/table.h"
 
 /* A component's values share a long denominator and few are ever asked for, so each is reduced when first
    read. From MARK_PLACED on, a mark gives the state's place in a list that is being worked on. */

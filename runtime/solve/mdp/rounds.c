@@ -1,8 +1,5 @@
 /* Policy iteration and value iteration as they are done by hand, round by round, for --explain: on all states
    at once, exactly, and from the first move in each state. The answer itself does not come from here. */
-#include "runtime/solve/mdp/solver.h"
-
-#include "runtime/solve/mdp/methods.h"
 #include "runtime/solve/mdp/results.h"
 
 /* Gathers every reachable state that has moves, as if they all were one component. */

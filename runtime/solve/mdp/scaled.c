@@ -1,8 +1,8 @@
-/* The worth of moves under a summed objective (see worth.h), for values that are long fractions.
+/* The worth of moves under a summed objective (see trees.h), for values that are long fractions.
 
    Adding fractions in lowest terms takes a gcd for each term. Here all values are integers over one scale, so
    a term takes one short multiplication, and moves are compared without ever being reduced. */
-#include "runtime/solve/mdp/worth.h"
+#include "runtime/solve/mdp/trees.h"
 
 void scaled_start(ScaledEvaluator *evaluator) {
   *evaluator = (ScaledEvaluator){0};

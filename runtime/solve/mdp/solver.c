@@ -4,9 +4,8 @@
 #include "runtime/solve/mdp/results.h"
 
 MdpSolver *mdp_new(const Space *space) {
-  MdpSolver *mdp = memory_new(1, sizeof *mdp);
-  *mdp = (MdpSolver){.objective = space->objective, .table = table_new(space)};
-  return mdp;
+  return memory_copy(&(MdpSolver){.objective = space->objective, .table = table_new(space)}, 1,
+                     sizeof(MdpSolver));
 }
 
 void mdp_free(MdpSolver *mdp) {
@@ -18,16 +17,6 @@ void mdp_free(MdpSolver *mdp) {
   number_free_array(mdp->biases.items, mdp->biases.count);
   number_free_array(mdp->denominators.items, mdp->denominators.count);
   free(mdp);
-}
-
-static bool solve(MdpSolver *mdp, SolveContext *context, StateId id) {
-  bool is_new = !results_ready(mdp, id);
-  size_t before = mdp->table.count - is_new;
-  mdp->has_later_starts |= id && is_new;
-  bool solved = induction_solve(mdp, context, id);
-  context->method = mdp->cyclic_method ? mdp->cyclic_method : METHOD_BACKWARD_INDUCTION;
-  context->states += mdp->table.count - before;
-  return solved;
 }
 
 static bool value_moves(MdpSolver *mdp, SolveContext *context, StateId id, Request request, Result *result) {
@@ -61,7 +50,13 @@ static uint64_t count_states(const MdpSolver *mdp, SolveContext *context, StateI
    no method to choose, but one that would not be right is still refused. */
 bool mdp_solve(MdpSolver *mdp, SolveContext *context, const Word *state, Request request, Result *result) {
   StateId id = results_id(mdp, state);
-  if (!solve(mdp, context, id) || !symmetry_copy_choice(mdp, context, id)) return false;
+  bool is_new = !results_ready(mdp, id);
+  size_t known_before = mdp->table.count - is_new;
+  mdp->has_later_starts |= id && is_new;
+  bool solved = induction_solve(mdp, context, id);
+  context->method = mdp->cyclic_method ? mdp->cyclic_method : METHOD_BACKWARD_INDUCTION;
+  context->states += mdp->table.count - known_before;
+  if (!solved || !symmetry_copy_choice(mdp, context, id)) return false;
   if (request.method == METHOD_BACKWARD_INDUCTION && mdp->cyclic_method) {
     context->objection = "play can return to a state";
     return solve_fault(context, FAULT_METHOD, NULL);

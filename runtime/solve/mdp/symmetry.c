@@ -23,7 +23,18 @@ static void choose_like(MdpSolver *mdp, StateId id, const Choices *choices, uint
   }
 }
 
-static bool copy_choice(MdpSolver *mdp, SolveContext *context, StateId id, StateId stored) {
+bool symmetry_copy_choice(MdpSolver *mdp, SolveContext *context, StateId id) {
+  const Space *space = context->space;
+  if (!space->reduce || !mdp->cyclic_method || mdp->choices.items[id] == NO_MOVE) return true;
+  Word state[space->words];
+  words_copy(state, table_key(&mdp->table, id), space->words);
+  if (!space->reduce(space->context, state))
+    return solve_fail(context, FAILURE_MODEL, table_key(&mdp->table, id));
+  StateId stored = table_find(&mdp->table, state);
+  /* If the stored state is not solved, this one does not lead to it, and so lies on no cycle. */
+  if (stored == id || stored == STATE_NONE || !results_ready(mdp, stored) ||
+      mdp->choices.items[stored] == NO_MOVE)
+    return true;
   NumberedMoves lookup = {0};
   bool going = results_expand(mdp, context, stored, &lookup);
   uint64_t successors = going ? hash_successors(&lookup.choices, mdp->choices.items[stored]) : 0;
@@ -31,19 +42,4 @@ static bool copy_choice(MdpSolver *mdp, SolveContext *context, StateId id, State
   if (going) choose_like(mdp, id, &lookup.choices, successors);
   results_free_lookup(&lookup);
   return going;
-}
-
-bool symmetry_copy_choice(MdpSolver *mdp, SolveContext *context, StateId id) {
-  const Space *space = context->space;
-  if (!space->reduce || !mdp->cyclic_method || mdp->choices.items[id] == NO_MOVE) return true;
-  Word *state = memory_copy(table_key(&mdp->table, id), space->words, sizeof *state);
-  bool reduced = space->reduce(space->context, state);
-  StateId stored = reduced ? table_find(&mdp->table, state) : STATE_NONE;
-  free(state);
-  if (!reduced) return solve_fail(context, FAILURE_MODEL, table_key(&mdp->table, id));
-  /* If the stored state is not solved, this one does not lead to it, and so lies on no cycle. */
-  if (stored == id || stored == STATE_NONE || !results_ready(mdp, stored) ||
-      mdp->choices.items[stored] == NO_MOVE)
-    return true;
-  return copy_choice(mdp, context, id, stored);
 }

@@ -3,8 +3,7 @@
    All states start as infeasible, so after k rounds the values are those of play that must end within k
    steps. No best play is longer than two passes through the states: one to the step that settles the total,
    and one to the end. A value that still falls after that falls for ever. */
-#include "runtime/solve/mdp/methods.h"
-#include "runtime/solve/mdp/worth.h"
+#include "runtime/solve/mdp/process.h"
 
 /* Marks the tight moves too, which is right if nothing falls in this round. */
 static bool lower_value(Process *process, uint32_t state) {

@@ -1,4 +1,4 @@
-#include "runtime/solve/mdp/worth.h"
+#include "runtime/solve/mdp/trees.h"
 
 #define WORTH_DEAD ((Worth){NUMBER_NONE, NUMBER_NONE})
 

@@ -1,4 +1,4 @@
-#include "runtime/solve/minimax/alphabeta.h"
+#include "runtime/solve/minimax/search.h"
 
 typedef struct AlphaBeta {
   Plies stack;

@@ -20,4 +20,13 @@ void branches_free(GameBranches *branches);
 /* Adds probability * (reward + value) to `sum`. False, with `sum` as it was, if inf meets -inf. */
 bool branch_weigh(const GameBranch *branch, Number value, Number *sum);
 
+/* Whether the player likes `a` better than `b`. */
+static inline bool player_prefers(Player player, Number a, Number b) {
+  return player == PLAYER_LEFT ? number_less(b, a) : number_less(a, b);
+}
+
+static inline Number player_worst(Player player) {
+  return player == PLAYER_LEFT ? NUMBER_MINUS_INFINITY : NUMBER_INFINITY;
+}
+
 #endif

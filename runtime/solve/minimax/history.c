@@ -4,8 +4,6 @@
    same when they add the same to the packed state, as filling one cell of a board does. */
 #include "runtime/solve/minimax/plies.h"
 
-#include "support/hash.h"
-
 enum { HISTORY_SIZE = 1 << 12 };
 
 void history_free(History *history) {

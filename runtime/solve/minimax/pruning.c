@@ -5,14 +5,9 @@
 
    It gives up on meeting a cycle, where a value would depend on the way to it. What it had proved till then
    rests on no cycle, and stays true. */
-#include "runtime/solve/minimax/methods.h"
+#include "runtime/solve/minimax/solver.h"
 
 enum { MOST_NARROW_SEARCHES = 2, MOST_PLIES = 10000 };
-
-void pruning_free(Pruning *pruning) {
-  plies_free(&pruning->stack);
-  history_free(&pruning->history);
-}
 
 /* The bound that answers what the window asks, or NUMBER_NONE. */
 static Number recall(const TranspositionEntry *entry, Window window) {

@@ -2,7 +2,6 @@
    more. So its ways out are opened one by one, the best first, and each node is worth the one that first
    attracts it. Right does the same below 0, and what neither attracts is a draw. */
 #include "runtime/solve/minimax/game_graph.h"
-#include "runtime/solve/minimax/window.h"
 
 typedef struct ComponentExit {
   Number worth;

@@ -1,7 +1,5 @@
 #include "runtime/solve/minimax/search.h"
 
-#include "runtime/solve/minimax/plies.h"
-#include "runtime/solve/table.h"
 #include "support/random.h"
 
 enum { MOST_REMEMBERED = 1 << 22, RANDOM_SCALE = 1 << 20 };
@@ -15,9 +13,8 @@ typedef struct Searcher {
   SearcherSettings settings;
   SearchCount *count;
 
-  size_t depth; /* of the present pass */
-  size_t
-      needed; /* the depth at which all play that the passes saw has ended; above `depth` if some has not */
+  size_t depth;       /* of the present pass */
+  size_t needed;      /* the depth at which all play seen so far has ended; above `depth` if some has not */
   uint32_t root_move; /* the only one to try, or NO_MOVE for all */
 
   History history;
@@ -154,35 +151,6 @@ static bool deepen(Searcher *searcher, Number *value) {
   return ok;
 }
 
-static Searcher searcher_new(SolveContext *context, const Word *root, SearcherSettings settings,
-                             SearchCount *count) {
-  context->method = METHOD_DEPTH_LIMITED;
-  return (Searcher){.stack = {.context = context},
-                    .root = root,
-                    .settings = settings,
-                    .count = count,
-                    .root_move = NO_MOVE,
-                    .seen = table_new(context->space)};
-}
-
-static void searcher_free(Searcher *searcher) {
-  searcher->stack.context->states = searcher->count->nodes;
-  plies_free(&searcher->stack);
-  history_free(&searcher->history);
-  table_free(&searcher->seen);
-  ARRAY_FREE(&searcher->last_best);
-}
-
-bool searcher_value(SolveContext *context, const Word *state, SearcherSettings settings, SearchCount *count,
-                    Number *value) {
-  Searcher searcher = searcher_new(context, state, settings, count);
-  *value = NUMBER_NONE;
-  bool ok = deepen(&searcher, value);
-  if (!ok) number_replace(value, NUMBER_NONE);
-  searcher_free(&searcher);
-  return ok;
-}
-
 /* ---- Choosing a move ---- */
 
 /* Keeps those that are best at the present depth. One of them is known to be as good as `best`. */
@@ -206,7 +174,7 @@ static bool keep_best(Searcher *searcher, Player mover, Number *best, Ordinals *
   return ok;
 }
 
-static bool break_ties(Searcher *searcher, Number *best, size_t *move) {
+static bool break_ties(Searcher *searcher, Number *best, uint32_t *move) {
   const Expansion *root = &searcher->stack.levels.items[0].expansion;
   Player mover = root->mover;
   Ordinals candidates = {0};
@@ -223,26 +191,24 @@ static bool break_ties(Searcher *searcher, Number *best, size_t *move) {
   return ok;
 }
 
-bool searcher_move(SolveContext *context, const Word *state, SearcherSettings settings, SearchCount *count,
-                   size_t *move) {
-  Searcher searcher = searcher_new(context, state, settings, count);
-  Number best = NUMBER_NONE;
-  bool ok = deepen(&searcher, &best) && break_ties(&searcher, &best, move);
-  number_release(best);
-  searcher_free(&searcher);
-  return ok;
-}
-
 bool searcher_solve(SolveContext *context, const Word *state, Request request, Result *result) {
-  size_t move = NO_MOVE;
+  Searcher searcher = {.stack = {.context = context},
+                       .root = state,
+                       .settings = request.search,
+                       .count = &result->count,
+                       .root_move = NO_MOVE,
+                       .seen = table_new(context->space)};
   Number value = NUMBER_NONE;
-  bool ok = request.wants & WANT_CHOICE
-                ? searcher_move(context, state, request.search, &result->count, &move)
-                : searcher_value(context, state, request.search, &result->count, &value);
-  if (!number_is_none(value)) result_settle(result, value);
+  bool chooses = request.wants & WANT_CHOICE;
+  bool ok = deepen(&searcher, &value) && (!chooses || break_ties(&searcher, &value, &result->choice));
+  if (ok && !chooses) result_settle(result, number_retain(value));
+  number_release(value);
   result->exact = false;
-  result->choice = (uint32_t)move;
-  result->method = METHOD_DEPTH_LIMITED;
-  result->state_count = result->count.nodes;
+  result->method = context->method = METHOD_DEPTH_LIMITED;
+  result->state_count = context->states = result->count.nodes;
+  plies_free(&searcher.stack);
+  history_free(&searcher.history);
+  table_free(&searcher.seen);
+  ARRAY_FREE(&searcher.last_best);
   return ok;
 }

@@ -1,5 +1,5 @@
-/* A depth-limited searcher, for games too large to solve. It finds the value that alphabeta.h finds, sooner,
-   by four heuristics; with none of them it visits the very same states.
+/* A depth-limited searcher, for games too large to solve. It finds the value that plain alpha-beta finds,
+   sooner, by four heuristics; with none of them it visits the very same states.
 
    deepening   searches to depth 1, 2, ..., and in each state tries first the move that was best last time
    history     see history.c
@@ -9,18 +9,26 @@
 #ifndef ORMSC_RUNTIME_SOLVE_MINIMAX_SEARCH_H
 #define ORMSC_RUNTIME_SOLVE_MINIMAX_SEARCH_H
 
-#include "runtime/solve/minimax/alphabeta.h"
+#include "runtime/solve/minimax/plies.h"
+#include "runtime/solve/result.h"
 
-/* Under WANT_CHOICE it gives the move of searcher_move(), and no value. */
+/* Under WANT_CHOICE it gives no value, but a best move of a state that is not terminal, at a depth of 1 or
+   more. Ties go to the move that is best at a lesser depth, which wins soonest or loses latest, and then to
+   the first; so the heuristics change nothing. */
 bool searcher_solve(SolveContext *context, const Word *state, Request request, Result *result);
 
-/* Both add to `count`. The caller owns the value. */
-bool searcher_value(SolveContext *context, const Word *state, SearcherSettings settings, SearchCount *count,
-                    Number *value);
-/* A best move of a state that is not terminal, at a depth of 1 or more. Ties go to the move that is best at a
-   lesser depth, which wins soonest or loses latest, and then to the first; so the heuristics change
-   nothing. */
-bool searcher_move(SolveContext *context, const Word *state, SearcherSettings settings, SearchCount *count,
-                   size_t *move);
+/* ---- Plain alpha-beta (alphabeta.c) ----
+
+   Alpha-beta as the textbook does it, so that a student's hand trace matches: fail-soft, moves in written
+   order, a cut-off as soon as alpha >= beta, and no table.
+
+   Depth counts decisions, an extra turn too; a draw by chance takes none. A leaf is a terminal state, worth
+   its reward, or another state at the horizon, worth its estimate. For chance and rewards on steps see
+   plies.h. */
+
+bool alphabeta_solve(SolveContext *context, const Word *state, Request request, Result *result);
+
+/* Settles a ply at the space's estimate, which is 0 if it has none. */
+bool alphabeta_estimate(SolveContext *context, Ply *ply);
 
 #endif

@@ -8,25 +8,12 @@ MinimaxSolver minimax_solver_new(const Space *space) {
 
 void minimax_solver_free(MinimaxSolver *solver) {
   transposition_free(&solver->transpositions);
-  pruning_free(&solver->pruning);
+  plies_free(&solver->pruning.stack);
+  history_free(&solver->pruning.history);
 }
 
 static bool prunes(const MinimaxSolver *solver) {
   return solver->is_large && !solver->pruning.gave_up;
-}
-
-static void note_work(const MinimaxSolver *solver, SolveContext *context, size_t known_before) {
-  context->method = prunes(solver) ? METHOD_TRANSPOSITIONS : solver->method;
-  context->states += solver->transpositions.table.count - known_before;
-}
-
-static bool solve_whole(MinimaxSolver *solver, SolveContext *context, const Word *state) {
-  WholeResult result;
-  size_t most_states = solver->is_large ? SIZE_MAX : solver->small_game;
-  bool ok = whole_solve(context, &solver->transpositions, state, most_states, &result);
-  solver->is_large |= result.too_large;
-  if (result.method > solver->method) solver->method = result.method;
-  return ok;
 }
 
 /* Gives `guess` if that is the value, and else a bound on the value that rules the guess out. */
@@ -39,9 +26,10 @@ static bool test(MinimaxSolver *solver, SolveContext *context, const Word *state
     if (number_is_none(*result))
       ok = prunes(solver)
                ? pruning_test(&solver->pruning, context, &solver->transpositions, state, guess, result)
-               : solve_whole(solver, context, state);
+               : whole_solve(solver, context, state);
   }
-  note_work(solver, context, known_before);
+  context->method = prunes(solver) ? METHOD_TRANSPOSITIONS : solver->method;
+  context->states += solver->transpositions.table.count - known_before;
   return ok;
 }
 

@@ -7,8 +7,54 @@
 #ifndef ORMSC_RUNTIME_SOLVE_MINIMAX_SOLVER_H
 #define ORMSC_RUNTIME_SOLVE_MINIMAX_SOLVER_H
 
-#include "runtime/solve/minimax/methods.h"
+#include "runtime/solve/minimax/plies.h"
 #include "runtime/solve/result.h"
+
+/* ---- The transposition table (transposition.c) ----
+
+   What has been proved about each state. All of it stays true when a question is cut short, so it is kept
+   from one question to the next. */
+
+/* See lengths.c. */
+#define GAME_LENGTH_ENDLESS ((uint32_t)1 << 31)
+#define GAME_LENGTH_UNKNOWN UINT32_MAX
+
+typedef struct TranspositionEntry {
+  Number lower, upper; /* owned; the value lies between them */
+  uint32_t length;     /* of best play */
+  uint8_t searches;    /* so far, with a narrow window */
+  bool on_stack;
+} TranspositionEntry;
+
+typedef struct TranspositionTable {
+  StateTable table;
+  ARRAY(TranspositionEntry) entries;
+} TranspositionTable;
+
+void transposition_free(TranspositionTable *transpositions);
+
+/* Adds the state if it is new. */
+StateId transposition_add(TranspositionTable *transpositions, const Word *state);
+/* Borrowed; NUMBER_NONE unless the value is known exactly. */
+Number transposition_value(const TranspositionTable *transpositions, const Word *state);
+uint32_t transposition_length(const TranspositionTable *transpositions, const Word *state);
+void transposition_set_value(TranspositionTable *transpositions, const Word *state, Number value);
+
+/* ---- Alpha-beta to the end of the game (pruning.c) ---- */
+
+/* A zeroed one is ready for use. */
+typedef struct Pruning {
+  Plies stack;
+  History history;
+  bool gave_up; /* on a cycle, or on a line of play too long for a stack of expansions */
+} Pruning;
+
+/* Unless it gives up, `result` is `guess` if that is the value, and else a bound on the value that rules the
+   guess out. The caller owns it. */
+bool pruning_test(Pruning *pruning, SolveContext *context, TranspositionTable *transpositions,
+                  const Word *state, Number guess, Number *result);
+
+/* ---- The solver ---- */
 
 enum { MINIMAX_SMALL_GAME = 10000 };
 
@@ -17,7 +63,7 @@ typedef struct MinimaxSolver {
   size_t small_game; /* the most states that count as small */
   bool is_large;
   Pruning pruning;
-  Method method;
+  Method method; /* the most general that solving whole has needed */
 } MinimaxSolver;
 
 MinimaxSolver minimax_solver_new(const Space *space);
@@ -35,6 +81,11 @@ bool minimax_move_value(MinimaxSolver *solver, SolveContext *context, const Word
 /* Replaces `moves` by those that keep the value, in written order, and leaves the state's `expansion`. */
 bool minimax_best(MinimaxSolver *solver, SolveContext *context, const Word *state, Expansion *expansion,
                   Ordinals *moves);
+
+/* ---- Every reachable state, with nothing pruned (whole.c) ---- */
+
+/* Fills the transposition table. If the game only now turns out to be large, it just notes that. */
+bool whole_solve(MinimaxSolver *solver, SolveContext *context, const Word *state);
 
 /* ---- The length of best play, and the choice among equally good moves (lengths.c) ---- */
 

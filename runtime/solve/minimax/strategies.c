@@ -9,7 +9,6 @@
 
 #include "runtime/linalg/linear.h"
 #include "runtime/solve/minimax/game_graph.h"
-#include "runtime/solve/minimax/window.h"
 
 enum { MOST_SWEEPS = 200 };
 

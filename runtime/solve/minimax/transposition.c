@@ -1,4 +1,4 @@
-#include "runtime/solve/minimax/transposition.h"
+#include "runtime/solve/minimax/solver.h"
 
 void transposition_free(TranspositionTable *transpositions) {
   ARRAY_EACH (entry, &transpositions->entries) {

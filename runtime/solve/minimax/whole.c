@@ -1,10 +1,9 @@
 /* Solves all that play can reach, with nothing pruned: stores the graph, and works back from its ends one
    strongly connected component at a time. A component without a cycle is one step of backward induction; for
    the others see game_graph.h. */
-#include "runtime/solve/minimax/methods.h"
+#include "runtime/solve/minimax/solver.h"
 
 #include "runtime/solve/minimax/game_graph.h"
-#include "runtime/solve/minimax/window.h"
 
 /* A state whose value is known already gets no moves, like a terminal one. */
 static bool explore(Explorer *explorer, const TranspositionTable *transpositions, GameGraph *game) {
@@ -90,10 +89,10 @@ static bool take_best_move(const GameComponent *component) {
   return solve_spend(component->context, 1 + number_size(node->value) / 16);
 }
 
-static bool solve_component(const GameComponent *component, WholeResult *result) {
+static bool solve_component(const GameComponent *component, Method *most_general) {
   Method method;
   if (!classify(component, &method)) return false;
-  if (method > result->method) result->method = method;
+  if (method > *most_general) *most_general = method;
   if (method == METHOD_BACKWARD_INDUCTION) return take_best_move(component);
   if (!component->attractor->graph) *component->attractor = attractor_new(&component->game->graph);
   return prepare_loop(component, method) &&
@@ -101,7 +100,7 @@ static bool solve_component(const GameComponent *component, WholeResult *result)
                                       : cyclic_solve_by_strategies(component));
 }
 
-static bool solve_components(SolveContext *context, GameGraph *game, WholeResult *result) {
+static bool solve_components(SolveContext *context, GameGraph *game, Method *most_general) {
   Components components = components_find(&game->graph.edges);
   Attractor attractor = {0};
   uint32_t *index = memory_new(game->nodes.count, sizeof *index);
@@ -112,7 +111,7 @@ static bool solve_components(SolveContext *context, GameGraph *game, WholeResult
     GameComponent component = {context, game, &attractor, components.first[c + 1] - components.first[c],
                                members, index};
     for (uint32_t i = 0; i < component.count; i++) index[members[i]] = i;
-    ok = solve_component(&component, result);
+    ok = solve_component(&component, most_general);
     for (uint32_t i = 0; i < component.count; i++) index[members[i]] = NO_NODE;
   }
   free(index);
@@ -121,17 +120,16 @@ static bool solve_components(SolveContext *context, GameGraph *game, WholeResult
   return ok;
 }
 
-bool whole_solve(SolveContext *context, TranspositionTable *transpositions, const Word *state,
-                 size_t most_states, WholeResult *result) {
+bool whole_solve(MinimaxSolver *solver, SolveContext *context, const Word *state) {
+  TranspositionTable *transpositions = &solver->transpositions;
   GameGraph game;
   Explorer explorer = game_graph_start(&game, context, state);
-  explorer.most_states = most_states;
-  *result = (WholeResult){0};
-  bool ok = explore(&explorer, transpositions, &game);
+  if (!solver->is_large) explorer.most_states = solver->small_game;
+  bool ok = explore(&explorer, transpositions, &game), too_large = game.table.count > explorer.most_states;
   explorer_free(&explorer);
-  result->too_large = game.table.count > most_states;
-  if (ok && !result->too_large) {
-    ok = solve_components(context, &game, result);
+  solver->is_large |= too_large;
+  if (ok && !too_large) {
+    ok = solve_components(context, &game, &solver->method);
     for (StateId node = 0; ok && node < game.nodes.count; node++)
       transposition_set_value(transpositions, table_key(&game.table, node), game.nodes.items[node].value);
   }

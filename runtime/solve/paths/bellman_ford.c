@@ -4,7 +4,7 @@
 
    Each state remembers the move that last improved it. If those moves ever form a cycle, then going round it
    improves the total, and will do so every time: the states that lead into it are worth -inf. */
-#include "runtime/solve/paths/network.h"
+#include "runtime/solve/paths/search.h"
 
 #define NO_ARC SIZE_MAX
 

@@ -60,13 +60,9 @@ struct BestFirst {
 };
 
 BestFirst *best_first_new(PathSearch *search, Method method) {
-  BestFirst *self = memory_new(1, sizeof *self);
-  *self = (BestFirst){.search = search,
-                      .objective = &search->solver->space->objective,
-                      .method = method,
-                      .table = table_new(search->solver->space),
-                      .goal = STATE_NONE};
-  return self;
+  const Space *space = search->solver->space;
+  BestFirst self = {search, &space->objective, method, table_new(space), .goal = STATE_NONE};
+  return memory_copy(&self, 1, sizeof self);
 }
 
 void best_first_free(BestFirst *self) {

@@ -89,7 +89,7 @@ static bool find_goal(PathSearch *search, Queue *queue, ClosedList *closed, Stat
 
 SearchStatus breadth_first(PathSearch *search) {
   size_t words = search->solver->space->words;
-  Queue queue = {.words = words, .hashed = table_new(&(Space){.words = words})};
+  Queue queue = {.words = words, .hashed = table_of_words(words, 0)};
   ClosedList closed = {0};
   StateId goal = STATE_NONE;
   enqueue_hashed(&queue, search->start, words, STATE_NONE);

@@ -1,7 +1,7 @@
 #include "runtime/solve/paths/dp_table.h"
 
 DpTable dp_new(const Space *space) {
-  return (DpTable){.key_count = space->key_count, .hashed = table_new(&(Space){.words = space->words})};
+  return (DpTable){.key_count = space->key_count, .hashed = table_of_words(space->words, 0)};
 }
 
 void dp_free(DpTable *dp) {
@@ -36,7 +36,7 @@ static void go_direct(DpTable *dp) {
   DpTable old = {.hashed = dp->hashed, .hashed_cells = dp->hashed_cells};
   dp->direct_count = dp->key_count;
   dp->direct = memory_table(dp->direct_count, sizeof *dp->direct);
-  dp->hashed = table_new(&(Space){.words = 1});
+  dp->hashed = table_of_words(1, 0);
   memset(&dp->hashed_cells, 0, sizeof dp->hashed_cells);
   for (StateId id = 0; id < old.hashed.count; id++) {
     const Word *state = table_key(&old.hashed, id);

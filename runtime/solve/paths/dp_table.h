@@ -4,7 +4,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_PATHS_DP_TABLE_H
 #define ORMSC_RUNTIME_SOLVE_PATHS_DP_TABLE_H
 
-#include "runtime/solve/table.h"
+#include "runtime/solve/context.h"
 #include "runtime/solve/total.h"
 
 /* An odd cell is the lower 32 bits of a small Number. An even one from DP_LISTED on is an index into

@@ -30,9 +30,8 @@ struct IdaStar {
 };
 
 IdaStar *ida_star_new(PathSearch *search) {
-  IdaStar *ida = memory_new(1, sizeof *ida);
-  *ida = (IdaStar){.search = search, .next_threshold = NUMBER_ZERO, .nearest_bound = NUMBER_INFINITY};
-  return ida;
+  IdaStar ida = {.search = search, .next_threshold = NUMBER_ZERO, .nearest_bound = NUMBER_INFINITY};
+  return memory_copy(&ida, 1, sizeof ida);
 }
 
 void ida_star_free(IdaStar *ida) {

@@ -1,9 +1,5 @@
 #include "runtime/solve/paths/learned_bounds.h"
 
-LearnedBounds learned_new(const Space *space) {
-  return (LearnedBounds){.table = table_new(space)};
-}
-
 void closed_list_free(ClosedList *closed) {
   ARRAY_FREE(&closed->states);
   totals_free(&closed->totals);
@@ -16,11 +12,6 @@ void learned_free(LearnedBounds *learned) {
   ARRAY_FREE(&learned->by_state);
   table_free(&learned->table);
   closed_list_free(&learned->latest);
-}
-
-void learned_keep(LearnedBounds *learned, ClosedList closed) {
-  closed_list_free(&learned->latest);
-  learned->latest = closed;
 }
 
 static LearnedBound *entry_for(LearnedBounds *learned, const Word *state) {

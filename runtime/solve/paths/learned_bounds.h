@@ -5,7 +5,6 @@
 #define ORMSC_RUNTIME_SOLVE_PATHS_LEARNED_BOUNDS_H
 
 #include "runtime/solve/context.h"
-#include "runtime/solve/table.h"
 #include "runtime/solve/total.h"
 
 typedef struct LearnedBound {
@@ -30,11 +29,8 @@ typedef struct LearnedBounds {
 
 void closed_list_free(ClosedList *closed);
 
-LearnedBounds learned_new(const Space *space);
 void learned_free(LearnedBounds *learned);
 
-/* Takes over the list. The one before it must have been read. */
-void learned_keep(LearnedBounds *learned, ClosedList closed);
 /* Turns the latest closed list into bounds. */
 bool learned_read_latest(LearnedBounds *learned, SolveContext *context);
 void learned_set_first_move(LearnedBounds *learned, const Word *state, uint32_t move);

@@ -1,4 +1,4 @@
-#include "runtime/solve/paths/network.h"
+#include "runtime/solve/paths/search.h"
 
 enum { ARCS_PER_STATE = 8 };
 

@@ -102,7 +102,6 @@ static bool take_first_moves(PathSolver *solver, SolveContext *context, const Wo
    a state and leave it by another move. */
 typedef struct OptimalSpace {
   Space space;
-  Word *start;
   PathSolver *solver;
   SolveContext *context; /* into the solver's space; it gets the failures */
   Expansion original;
@@ -169,32 +168,9 @@ static bool expand(void *context, const Word *state, Expansion *expansion) {
   return ok;
 }
 
-static void optimal_space_open(OptimalSpace *self, PathSolver *solver, SolveContext *context,
-                               const Word *start) {
-  const Space *plain = solver->plain;
-  *self = (OptimalSpace){.space = {.words = plain->words + 1,
-                                   .finite = plain->finite,
-                                   .simple = plain->simple,
-                                   .unit_steps = true,
-                                   .may_split = plain->may_split,
-                                   .objective = {TOTAL_SUM, NUMBER_ONE, NUMBER_ZERO},
-                                   .context = self,
-                                   .expand = expand},
-                         .start = memory_zeroed(plain->words + 1, sizeof(Word)),
-                         .solver = solver,
-                         .context = context};
-  words_copy(self->start, start, plain->words);
-}
-
-static void optimal_space_close(OptimalSpace *self) {
-  free(self->start);
-  expansion_free(&self->original);
-  ARRAY_FREE(&self->optimal);
-}
-
-/* Turns its states back into those of the solver's space. */
-static void optimal_space_restore_states(const OptimalSpace *self, StateList *states) {
-  size_t words = self->space.words, kept = 0;
+/* Turns states of `words` words back into those of the solver's space. */
+static void drop_last_words(StateList *states, size_t words) {
+  size_t kept = 0;
   for (size_t at = 0; at < states->count; at++)
     if (at % words != words - 1) states->items[kept++] = states->items[at];
   states->count = kept;
@@ -202,17 +178,30 @@ static void optimal_space_restore_states(const OptimalSpace *self, StateList *st
 
 /* Among the optimal moves, with each counted as one step, no cycle is free. */
 static bool take_fewest_steps(PathSolver *solver, SolveContext *context, const Word *start, Plan *plan) {
-  OptimalSpace optimal;
-  optimal_space_open(&optimal, solver, context, start);
+  const Space *plain = solver->plain;
+  OptimalSpace optimal = {.space = {.words = plain->words + 1,
+                                    .finite = plain->finite,
+                                    .simple = plain->simple,
+                                    .unit_steps = true,
+                                    .may_split = plain->may_split,
+                                    .objective = {TOTAL_SUM, NUMBER_ONE, NUMBER_ZERO},
+                                    .context = &optimal,
+                                    .expand = expand},
+                          .solver = solver,
+                          .context = context};
+  Word unsettled[plain->words + 1];
+  words_copy(unsettled, start, plain->words);
+  unsettled[plain->words] = false;
   PathSolver *counter = path_solver_new(&optimal.space, NULL, NUMBER_ZERO, METHOD_AUTOMATIC);
   SolveContext counting = solve_context_start(&optimal.space, context->budget);
-  bool endless, ok = take_first_moves(counter, &counting, optimal.start, plan, &endless);
+  bool endless, ok = take_first_moves(counter, &counting, unsettled, plan, &endless);
   if (!ok && !context->failure) solve_fail(context, FAILURE_BUDGET, NULL);
   if (ok && !plan->steps.count) ok = solve_fault(context, FAULT_CONTRADICTION, start);
-  optimal_space_restore_states(&optimal, &plan->states);
+  drop_last_words(&plan->states, optimal.space.words);
   solve_context_free(&counting);
   path_solver_free(counter);
-  optimal_space_close(&optimal);
+  expansion_free(&optimal.original);
+  ARRAY_FREE(&optimal.optimal);
   return ok;
 }
 

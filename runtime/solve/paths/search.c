@@ -99,7 +99,8 @@ void search_learn(PathSearch *search, ClosedList closed) {
     closed.of_start.floor = NUMBER_INFINITY;
   else
     closed.of_start = (LearnedBound){.floor = number_retain(search->limit), .strict = true};
-  learned_keep(&search->solver->learned, closed);
+  closed_list_free(&search->solver->learned.latest);
+  search->solver->learned.latest = closed;
 }
 
 void search_prove(PathSearch *search, Number floor) {

@@ -2,6 +2,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_PATHS_SEARCH_H
 #define ORMSC_RUNTIME_SOLVE_PATHS_SEARCH_H
 
+#include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/paths/solver.h"
 
 typedef struct PathSearch {
@@ -94,7 +95,8 @@ bool search_check_bound(PathSearch *search, const Word *state, Number achieved);
    says that there is none within the limit. `is_first`: no optimal path comes before it in written order. */
 bool search_conclude(PathSearch *search, const StateList *path, bool is_first);
 
-/* After search_conclude(), takes over the states that were met, to learn bounds from. */
+/* After search_conclude(), takes over the states that were met, to learn bounds from. They replace the
+   latest closed list, so that must have been read. */
 void search_learn(PathSearch *search, ClosedList closed);
 
 /* Notes that the value is at least this, or at most this, in case the search is stopped. */
@@ -133,5 +135,37 @@ static inline DfsLevel *dfs_deepest(const DfsStack *stack) {
 /* Sets `path` to the states of the levels. */
 void dfs_path(const DfsStack *stack, size_t words, StateList *path);
 void dfs_free(DfsStack *stack);
+
+/* ---- The stored network (network.c) ----
+
+   The states around a start with all their moves stored, for the methods that go over them many times. */
+
+/* A stored move. */
+typedef struct Arc {
+  Number total; /* see transition_total() */
+  uint32_t ordinal;
+} Arc;
+
+/* The start is state 0. The first `endings.count` states are explored, and the others are the frontier. A
+   state whose value is known has that for its ending, and no moves. */
+typedef struct Network {
+  StateTable table;
+  StateGraph graph;
+  Explorer explorer;
+  Totals endings;
+  ARRAY(Arc) arcs; /* by move of the graph */
+} Network;
+
+void network_start(Network *network, const PathSearch *search);
+void network_free(Network *network);
+
+/* Explores, nearest first, until all states are explored, or `most_states`; fewer, if they have very many
+   moves. With `use_bound` it skips those that the model's bound calls hopeless. */
+bool network_explore(Network *network, PathSearch *search, uint64_t most_states, bool use_bound);
+
+/* Improves `values`, one for each state and given for the frontier, until they satisfy the functional
+   equation (bellman_ford.c). If the start's total has no limit, `show_cycle` leaves the cycle in the
+   context. */
+bool network_relax(const Network *network, PathSearch *search, Number *values, bool show_cycle);
 
 #endif

@@ -1,22 +1,20 @@
 #include "runtime/solve/paths/solver.h"
 
-#include "runtime/solve/paths/network.h"
 #include "runtime/solve/paths/plan.h"
 #include "runtime/solve/paths/search.h"
 
 PathSolver *path_solver_new(Space *space, Space *plain, Number floor, Method method) {
   floor = method_floor(space, floor);
-  PathSolver *solver = memory_new(1, sizeof *solver);
-  *solver =
-      (PathSolver){.space = space,
-                   .plain = plain ? plain : space,
-                   .floor = number_retain(floor),
-                   .never_negative = space->objective.total == TOTAL_SUM && number_equal(floor, NUMBER_ZERO),
-                   .method = method,
-                   .dp = dp_new(space),
-                   .learned = learned_new(space),
-                   .starts = table_new(space)};
-  return solver;
+  PathSolver solver = {.space = space,
+                       .plain = plain ? plain : space,
+                       .floor = number_retain(floor),
+                       .never_negative =
+                           space->objective.total == TOTAL_SUM && number_equal(floor, NUMBER_ZERO),
+                       .method = method,
+                       .dp = dp_new(space),
+                       .learned = {.table = table_new(space)},
+                       .starts = table_new(space)};
+  return memory_copy(&solver, 1, sizeof solver);
 }
 
 void path_solver_free(PathSolver *solver) {
@@ -44,17 +42,13 @@ static void record_stats(PathSolver *solver, const PathSearch *search) {
   if (is_new) ARRAY_PUSH(&solver->stats_by_start, solver->stats);
 }
 
-static void recall_stats(PathSolver *solver, const Word *start) {
-  StateId id = table_find(&solver->starts, start);
-  if (id != STATE_NONE) solver->stats = solver->stats_by_start.items[id];
-}
-
 static bool look_up_or_search(PathSearch *search, bool is_question) {
   PathSolver *solver = search->solver;
   DpCell cell = dp_find(&solver->dp, search->start);
   if (dp_has_value(cell)) {
     result_settle(&search->result, number_retain(dp_value(&solver->dp, cell)));
-    if (is_question) recall_stats(solver, search->start);
+    StateId id = is_question ? table_find(&solver->starts, search->start) : STATE_NONE;
+    if (id != STATE_NONE) solver->stats = solver->stats_by_start.items[id];
     return true;
   }
   bool ok = search_run(search, is_question);

@@ -32,10 +32,9 @@ typedef struct PathSolver {
 
   StateTable starts; /* of the searches that questions have caused; `stats_by_start` has an entry for each */
   ARRAY(SearchStats) stats_by_start;
-  SearchStats stats; /* for the latest path_value() */
-  uint64_t searched; /* the states of all those searches together */
-  uint64_t
-      found_too_few; /* the largest allowance of states with which solving all at once has not finished */
+  SearchStats stats;      /* for the latest path_value() */
+  uint64_t searched;      /* the states of all those searches together */
+  uint64_t found_too_few; /* the most states that solving all at once was allowed, without finishing */
 } PathSolver;
 
 /* `plain` may be NULL for a space without symmetry. It borrows the floor: see method_floor(). */

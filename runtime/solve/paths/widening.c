@@ -1,7 +1,7 @@
 /* Widening search, which stops early even where positions split. It explores the states nearest to the start
    and solves them twice: once as if the frontier were infeasible, and once as if it were as good as the bound
    allows. Where the two agree, the value is certain. Until they agree at the start, it explores further. */
-#include "runtime/solve/paths/network.h"
+#include "runtime/solve/paths/search.h"
 
 enum { FIRST_WIDTH = 16, WIDTH_FACTOR = 4 };
 

@@ -3,7 +3,7 @@
 
 #include "runtime/conway/thermograph.h"
 #include "runtime/data/payoffs.h"
-#include "runtime/matrix/graphical.h"
+#include "runtime/matrix/matrix.h"
 
 /* ---- Matrix games ---- */
 
