@@ -6,19 +6,19 @@
 #include "runtime/data/table.h"
 
 /* What the rows that are surely data are like. */
-typedef struct Shape {
+typedef struct LineShape {
   size_t first, last; /* titles above the first are narrower */
   bool has_header;    /* the first has no numbers, but another has */
   bool (*kinds)[2];   /* whether a column has text, and numbers, below the header */
-} Shape;
+} LineShape;
 
 static bool is_as_wide(const Row *row, const Row *other) {
   return row->count == other->count || row->width == other->width;
 }
 
-static Shape shape_of(const CellGrid *grid, size_t last) {
+static LineShape shape_of(const CellGrid *grid, size_t last) {
   const Row *rows = grid->rows.items;
-  Shape shape = {.last = last, .kinds = memory_zeroed(rows[last].count, sizeof *shape.kinds)};
+  LineShape shape = {.last = last, .kinds = memory_zeroed(rows[last].count, sizeof *shape.kinds)};
   while (rows[shape.first].may_be_remark || !is_as_wide(&rows[shape.first], &rows[last])) shape.first++;
   for (size_t i = last + 1; i-- > shape.first + shape.has_header;) {
     if (rows[i].may_be_remark) continue;
@@ -37,7 +37,7 @@ static bool is_spaced(const CellGrid *grid, size_t row) {
   return *text == grid->separator && text[1] == ' ';
 }
 
-static bool has_kinds_of_columns(const CellGrid *grid, size_t row, Shape shape) {
+static bool has_kinds_of_columns(const CellGrid *grid, size_t row, LineShape shape) {
   for (size_t column = 0; column < grid->rows.items[row].width; column++) {
     Cell cell = cells_at(grid, row, column);
     const bool *has = shape.kinds[column];
@@ -46,7 +46,7 @@ static bool has_kinds_of_columns(const CellGrid *grid, size_t row, Shape shape) 
   return true;
 }
 
-static bool is_data(CellGrid *grid, size_t row, Shape shape) {
+static bool is_data(CellGrid *grid, size_t row, LineShape shape) {
   const Row *line = &grid->rows.items[row];
   bool is_above = row < shape.first, spaced = is_spaced(grid, row);
   if (line->filled < 2 || !is_as_wide(line, &grid->rows.items[shape.last]) || (is_above && shape.has_header))
@@ -68,7 +68,7 @@ static bool is_data(CellGrid *grid, size_t row, Shape shape) {
 void cells_drop_remarks(CellGrid *grid) {
   size_t end = grid->rows.count;
   while (end && grid->rows.items[end - 1].may_be_remark) end--;
-  Shape shape = end ? shape_of(grid, end - 1) : (Shape){0};
+  LineShape shape = end ? shape_of(grid, end - 1) : (LineShape){0};
   for (size_t i = 0; i < grid->rows.count; i++)
     if (grid->rows.items[i].may_be_remark) grid->rows.items[i].is_remark = !end || !is_data(grid, i, shape);
   free(shape.kinds);
