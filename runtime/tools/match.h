@@ -214,6 +214,8 @@ static inline bool agents_move(Match *match, const MatchState *state, size_t *mo
 Number optimum_at_start(Match *match);
 /* Where play has not ended. */
 Number optimum_now(Match *match, const MatchState *state);
+/* An infinitely bad optimum may yet be that of a plan which ends. An error is left with the machine. */
+bool optimum_is_infeasible(const Match *match, Value position, Number optimum);
 
 typedef struct MoveJudgement {
   Number best, chosen;

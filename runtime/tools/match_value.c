@@ -45,6 +45,13 @@ Number optimum_now(Match *match, const MatchState *state) {
                                        : total_with(match, state, VALUE_NONE);
 }
 
+bool optimum_is_infeasible(const Match *match, Value position, Number optimum) {
+  bool feasible = !rules_is_infeasible(&match->rules, optimum);
+  if (!feasible && match_keeps_best(match))
+    model_is_feasible(match->session, match->span, position, &feasible);
+  return !feasible;
+}
+
 Number payoff_against_mix(const Match *match, Player player, size_t strategy, const Number *mix) {
   const Matrix *payoffs = &match->payoffs;
   Number mean = NUMBER_ZERO;

@@ -32,7 +32,7 @@ const char *wording_number(Report *report, Number number) {
 const char *wording_optimum(Report *report, const Match *match, Number optimum) {
   if (match->rules.is_combinatorial)
     return number_sign(optimum) > 0 ? "Left wins" : number_sign(optimum) < 0 ? "Right wins" : "a draw";
-  if (rules_is_infeasible(&match->rules, optimum)) return "infeasible";
+  if (rules_is_infeasible(&match->rules, optimum) && !match_keeps_best(match)) return "infeasible";
   return wording_total(report, match, wording_number(report, optimum));
 }
 

@@ -31,14 +31,14 @@ static void hint_at_mix(Report *report, const MatchHistory *history) {
 
 static void hint_at_move(Report *report, const MatchHistory *history, Number optimum) {
   const Match *match = history->match;
-  if (rules_is_infeasible(&match->rules, optimum)) {
+  if (optimum_is_infeasible(match, history->now.position, optimum)) {
     document_paragraph(report->document, "Hint: no way of playing is sure to reach the end from here.%s",
                        history->entries.count ? " Try `undo`." : "");
     return;
   }
   const char *move = suggestion(report, history, (Agent){AGENT_OPTIMAL, .name = NULL});
   if (!move) return;
-  if (is_hopeless(match, history->now.mover, optimum))
+  if (match->rules.is_combinatorial && is_hopeless(match, history->now.mover, optimum))
     document_paragraph(report->document, "Hint: every move loses against best play. You might try %s.", move);
   else
     document_paragraph(report->document, "Hint: %s. With best play: %s.", move,

@@ -129,14 +129,14 @@ static bool seek(Match *match, Number (*solve)(Match *), double patience, ExactV
 static bool check_feasible(Simulation *simulation, Match *match) {
   if (match->rules.kind != PLAY_MODEL || match->agents[PLAYER_LEFT].kind != AGENT_OPTIMAL) return true;
   Number optimum = optimum_at_start(match);
-  simulation->is_infeasible = number_equal(optimum, match->rules.infeasible);
+  simulation->is_infeasible = optimum_is_infeasible(match, match->start, optimum);
   if (simulation->is_infeasible) {
     simulation->optimum.value = optimum;
     simulation->settings.runs = 0;
     simulation->summary = sample_summarize(&(Sample){0});
   }
   number_release(optimum);
-  return !number_is_none(optimum);
+  return !match->machine->error && !number_is_none(optimum);
 }
 
 bool simulation_run(Simulation *simulation, Match *match, OrmscOptions settings) {
