@@ -1,7 +1,6 @@
 /* The moves that agents choose. */
 #include "runtime/tools/match.h"
 
-
 /* Takes the decision, which is VALUE_NONE after an error. */
 static bool find_move(Match *match, const LegalMoves *legal, Span span, Value decision, size_t *move) {
   if (value_is_none(decision)) return false;
