@@ -38,7 +38,8 @@ static const char *show_readably(Machine *machine, Number x, Number other) {
   if (!is_long(x) || number_is_integer(x)) return machine_show(machine, value_of_number(x));
   Number gap = number_subtract(x, other);
   size_t places = 3;
-  for (double size = fabs(number_to_double(gap)); size < 0.1 && places <= MOST_PLACES; size *= 10) places++;
+  double size = fabs(number_to_double(gap));
+  for (; size < 0.1 && places <= MOST_PLACES; places++) size *= 10;
   Buffer text = {0};
   if (places > MOST_PLACES) {
     buffer_format(&text, "a little %s than %s", number_sign(gap) < 0 ? "less" : "more",
