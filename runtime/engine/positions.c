@@ -61,8 +61,9 @@ static Value answer_best(Task *task, unsigned wants) {
 Value position_answer(Session *session, Span span, Builtin question, Value position, Value choice) {
   const IrPolicy *policy =
       !value_is_none(choice) && value_kind(choice) == VALUE_POLICY ? value_policy(choice) : NULL;
-  if (!(policy ? subject_check_method(session, span, position)
-               : subject_prepare(session, span, position) != VERIFIED_FAILED))
+  if (!(policy && subject_of(position) == SUBJECT_MODEL
+            ? subject_check_method(session, span, position)
+            : subject_prepare(session, span, position) != VERIFIED_FAILED))
     return VALUE_NONE;
   Task task;
   task_open(&task, session, span, position, (SpaceOptions){.policy = policy});

@@ -146,14 +146,14 @@ static Verified check_everywhere(Verifier verifier) {
 static bool is_within_reach(Task *task) {
   const Space *space = space_of(task->space);
   if (space->finite && space->key_count && space->key_count <= UINT32_MAX) return true;
-  Budget *budget = task->context.budget;
-  budget->state_limit = budget->states + MOST_EXPANSIONS;
+  SolveContext *context = &task->context;
+  context->most_expansions = context->expansions + MOST_EXPANSIONS;
   Result result;
-  if (!task_solve(task, task->start, (Request){0}, &result)) solve_forget_error(&task->context);
+  bool solved = task_solve(task, task->start, (Request){0}, &result);
+  bool gave_up = !solved && context->failure == FAILURE_BUDGET && !context->budget->overrun;
+  if (!solved) solve_forget_error(context);
   result_free(&result);
-  bool gave_up = budget->overrun == OVERRUN_TIME && budget->states > budget->state_limit;
-  if (gave_up) budget->overrun = OVERRUN_NONE;
-  budget->state_limit = 0;
+  context->most_expansions = 0;
   return !gave_up;
 }
 

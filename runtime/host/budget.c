@@ -103,8 +103,7 @@ bool budget_poll(Budget *budget) {
   budget->work += work;
   if (budget->states == budget->states_at_poll) budget->work_between_states += work;
   budget->states_at_poll = budget->states;
-  if (!budget->overrun && ((budget->work_limit && budget->work > budget->work_limit) ||
-                           (budget->state_limit && budget->states > budget->state_limit)))
+  if (!budget->overrun && budget->work_limit && budget->work > budget->work_limit)
     budget->overrun = OVERRUN_TIME;
   if (!budget->overrun) look_at_limits(budget);
   budget->until_poll = budget->overrun ? 0 : WORK_BETWEEN_POLLS;

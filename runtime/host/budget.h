@@ -20,10 +20,10 @@ typedef struct Budget {
   int64_t until_poll;
   Overrun overrun;
   const OrmscHost *host;
-  const atomic_bool *cancelled;     /* may be NULL */
-  double time_limit;                /* seconds; 0 for none */
-  size_t memory_limit;              /* bytes; 0 for none */
-  uint64_t work_limit, state_limit; /* likewise; they run out as time does, but alike in every run */
+  const atomic_bool *cancelled; /* may be NULL */
+  double time_limit;            /* seconds; 0 for none */
+  size_t memory_limit;          /* bytes; 0 for none */
+  uint64_t work_limit;          /* likewise; it runs out as time does, but alike in every run */
   double started, last_measured;
   uint64_t states; /* expanded so far, by all solvers */
   /* As of the last poll: the work in all, and what was spent while no state was expanded. */

@@ -43,7 +43,9 @@ void solve_forget_error(SolveContext *context) {
   if (context->forget_error) context->forget_error(context->owner);
 }
 
-void solve_sample(SolveContext *context, const Word *state) {
+bool solve_sample(SolveContext *context, const Word *state) {
+  if (context->most_expansions && context->expansions > context->most_expansions)
+    return solve_fail(context, FAILURE_BUDGET, NULL);
   size_t words = context->space->words;
   StateList *samples = &context->samples;
   if (samples->count == SOLVE_SAMPLES * words) {
@@ -53,4 +55,5 @@ void solve_sample(SolveContext *context, const Word *state) {
     context->sample_mask = 2 * context->sample_mask + 1;
   }
   state_list_add(samples, state, words);
+  return true;
 }

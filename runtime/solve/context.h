@@ -9,7 +9,7 @@
 
 typedef enum Failure {
   FAILURE_NONE,
-  FAILURE_BUDGET, /* the budget says which limit */
+  FAILURE_BUDGET, /* the budget says which limit, unless it was `most_expansions` */
   FAILURE_MODEL,  /* the space failed at `culprit`, and has the message */
   FAILURE_SOLVER, /* the model has no answer by this method; the `fault` says why */
 } Failure;
@@ -42,6 +42,7 @@ enum { SOLVE_SAMPLES = 256 };
 typedef struct SolveContext {
   Space *space;
   Budget *budget;
+  uint64_t most_expansions; /* roughly, as it is checked with each sample; 0 for no limit */
 
   Failure failure;
   StateList culprit; /* the state that a failure is about */
@@ -78,7 +79,7 @@ bool solve_fault(SolveContext *context, Fault fault, const Word *culprit);
 /* Goes on as if the space had not failed. */
 void solve_forget_error(SolveContext *context);
 
-void solve_sample(SolveContext *context, const Word *state);
+bool solve_sample(SolveContext *context, const Word *state);
 
 /* For work apart from expanding: see budget_spend(). */
 static inline bool solve_spend(SolveContext *context, uint64_t work) {
@@ -87,7 +88,8 @@ static inline bool solve_spend(SolveContext *context, uint64_t work) {
 
 /* How every solver expands a state. */
 static inline bool solve_expand(SolveContext *context, const Word *state, Expansion *expansion) {
-  if (UNLIKELY(!(context->expansions++ & context->sample_mask))) solve_sample(context, state);
+  if (UNLIKELY(!(context->expansions++ & context->sample_mask)) && !solve_sample(context, state))
+    return false;
   context->budget->states++;
   expansion_clear(expansion);
   if (UNLIKELY(!context->space->expand(context->space->context, state, expansion)))
