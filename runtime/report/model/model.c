@@ -92,45 +92,49 @@ static bool write_position(Report *report, const char *title, const Solution *so
   return ok;
 }
 
-static bool write_answer(Report *report, const Solution *parts, size_t count) {
-  Json *fields = report->document->fields;
-  json_text(fields, "kind", "model");
-  if (count == 1) return write_position(report, report_title(report), parts, fields);
-  Number total = NUMBER_ZERO;
-  for (size_t i = 0; i < count; i++) number_replace(&total, number_add(total, parts[i].result.lower));
-  document_headline(report->document, NULL, "%s: %s, the sum of its parts' values", report_title(report),
-                    report_number(report, total));
-  json_number(fields, "value", total);
-  number_release(total);
-  Json *array = json_array(fields, "parts");
-  for (size_t i = 0; i < count; i++)
-    if (!write_position(report, report_value(report, parts[i].subject), &parts[i], json_object(array, NULL)))
-      return false;
-  return true;
+static bool write_work(Report *report, const Solution *solution, bool with_equation) {
+  if (with_equation) report_equation(report, position_model(solution->subject));
+  return report_stages(report, solution) && (!solution->has_nature || report_rounds(report, solution));
 }
 
-static bool write_work(Report *report, const Solution *parts, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    const IrModel *model = position_model(parts[i].subject);
-    if (count > 1)
-      document_heading(report->document, "Part %zu: %s", i + 1, report_value(report, parts[i].subject));
-    if (!i || model != position_model(parts[i - 1].subject)) report_equation(report, model);
-    if (!report_stages(report, &parts[i]) || (parts[i].has_nature && !report_rounds(report, &parts[i])))
-      return false;
+static bool shows_work(const Report *report) {
+  return report->options.explain && !report->options.json;
+}
+
+/* A Solution keeps its solver's tables, so the parts have theirs one at a time. */
+static bool write_sum(Report *report, Value sum, const Value *parts, size_t count) {
+  Value total = session_ask(report->session, report->span, BUILTIN_VALUE, &sum, 1);
+  if (value_is_none(total)) return false;
+  document_headline(report->document, NULL, "%s: %s, the sum of its parts' values", report_title(report),
+                    report_number(report, value_number(total)));
+  json_value(report->document->fields, "value", total);
+  value_release(total);
+  Json *array = json_array(report->document->fields, "parts");
+  Solution solution;
+  bool ok = true;
+  for (size_t i = 0; ok && i < count; i++) {
+    ok = solution_find(report->session, report->span, parts[i], &solution) &&
+         write_position(report, report_value(report, parts[i]), &solution, json_object(array, NULL));
+    solution_free(&solution);
   }
-  return true;
+  for (size_t i = 0; ok && shows_work(report) && i < count; i++) {
+    document_heading(report->document, "Part %zu: %s", i + 1, report_value(report, parts[i]));
+    ok = solution_find(report->session, report->span, parts[i], &solution) &&
+         write_work(report, &solution, !i || position_model(parts[i]) != position_model(parts[i - 1]));
+    solution_free(&solution);
+  }
+  return ok;
 }
 
 bool report_model(Report *report, Value subject) {
+  json_text(report->document->fields, "kind", "model");
   size_t count;
   const Value *parts = sum_parts(&subject, &count);
-  Solution *solutions = memory_zeroed(count, sizeof *solutions);
-  bool ok = true;
-  for (size_t i = 0; ok && i < count; i++)
-    ok = solution_find(report->session, report->span, parts[i], &solutions[i]);
-  ok = ok && write_answer(report, solutions, count) &&
-       (!report->options.explain || report->options.json || write_work(report, solutions, count));
-  for (size_t i = 0; i < count; i++) solution_free(&solutions[i]);
-  free(solutions);
+  if (count != 1) return write_sum(report, subject, parts, count);
+  Solution solution;
+  bool ok = solution_find(report->session, report->span, parts[0], &solution) &&
+            write_position(report, report_title(report), &solution, report->document->fields) &&
+            (!shows_work(report) || write_work(report, &solution, true));
+  solution_free(&solution);
   return ok;
 }
