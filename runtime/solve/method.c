@@ -43,7 +43,11 @@ static const char *unmet(Need need, const Space *space, Number floor) {
 /* ---- The table ---- */
 
 enum { PATHS = 1 << FAMILY_PATHS, MDP = 1 << FAMILY_MDP, COMBINATORIAL = 1 << FAMILY_COMBINATORIAL };
-enum { USES_BOUND = 1, NO_SPLITS = 2, STORES_NOTHING = 4 };
+enum {
+  USES_BOUND = 1,    /* so its answer rests on the model's `bound` */
+  NO_SPLITS = 2,     /* it is refused where a move may have several parts */
+  STORES_NOTHING = 4 /* its count is of visits, not of states */
+};
 
 static const struct {
   const char *title, *name;
