@@ -39,7 +39,8 @@ class AlphaBeta:
 
     def _follow(self, outcome: Outcome, depth: int, alpha: Number, beta: Number) -> Number:
         if not isinstance(outcome, Leaf):
-            return sum(p * self._follow(branch, depth, -INF, INF) for p, branch in outcome.branches)
+            window = (alpha, beta) if len(outcome.branches) == 1 else (-INF, INF)
+            return sum(p * self._follow(branch, depth, *window) for p, branch in outcome.branches)
         reward = outcome.amount or 0
         if not outcome.parts:
             return self._leaf(reward)
