@@ -181,7 +181,10 @@ size_t collection_find(Value collection, Value element) {
   Value flat = collection_flat(collection);
   const Compound *list = value_compound(flat);
   size_t position = 0;
-  while (position < list->count && !value_equal(list->items[position], element)) position++;
+  if (value_is_pointer(element))
+    while (position < list->count && !value_equal(list->items[position], element)) position++;
+  else /* only the same word is equal to it, which makes the loop much shorter */
+    while (position < list->count && list->items[position].bits != element.bits) position++;
   if (position == list->count) position = NOT_FOUND;
   value_release(flat);
   return position;
