@@ -16,11 +16,12 @@ static GraphSpace *chain_with_short_cut(void) {
   return graph;
 }
 
-static bool solve(Request request, uint64_t state_limit, Result *result) {
+static bool solve(Request request, uint64_t most_expansions, Result *result) {
   GraphSpace *graph = chain_with_short_cut();
-  Budget budget = {.state_limit = state_limit};
+  Budget budget = {0};
   Solver *solver = solver_new(&graph->space, (SolverOptions){.family = FAMILY_PATHS, .floor = NUMBER_ZERO});
   SolveContext context = solve_context_start(&graph->space, &budget);
+  context.most_expansions = most_expansions;
   bool solved = solver_solve(solver, &context, &(Word){0}, request, result);
   solve_context_free(&context);
   solver_free(solver);
