@@ -81,11 +81,11 @@ function footprintsOf(from, move, to) {
 
 /** The slots that the reader has clicked in one position. */
 class Picker {
-  /** @param {Playbook} playbook @param {Position} position @param {Move[]} moves */
-  constructor(playbook, position, moves) {
+  /** @param {SolvedGraph} graph @param {Position} position @param {Move[]} moves */
+  constructor(graph, position, moves) {
     this.footprints = moves
       .filter((move) => !move.draw && isEmbedded(move))
-      .flatMap((move) => footprintsOf(position, move, playbook.after(move)));
+      .flatMap((move) => footprintsOf(position, move, graph.after(move)));
     /** @type {string[]} */
     this.picked = [];
   }

@@ -34,10 +34,10 @@ function seatingsFor(kind) {
 }
 
 class Match {
-  /** @param {Playbook} playbook @param {Seating} seating */
-  constructor(playbook, seating) {
-    this.playbook = playbook;
-    this.rules = playbook.play;
+  /** @param {SolvedGraph} graph @param {Seating} seating */
+  constructor(graph, seating) {
+    this.graph = graph;
+    this.rules = graph.play;
     this.seating = seating;
     /** @type {Step[]} */
     this.steps = [];
@@ -45,7 +45,7 @@ class Match {
 
   get position() {
     const last = this.steps.at(-1);
-    return last ? this.playbook.after(last.leaf) : this.playbook.position(0);
+    return last ? this.graph.after(last.leaf) : this.graph.position(0);
   }
 
   /** Whether the last move decides the game, and nothing is added up. */
@@ -103,7 +103,7 @@ class Match {
   worth(outcome) {
     const {branches, amount = "0"} = outcome;
     if (!branches) {
-      const {value} = this.playbook.after(outcome),
+      const {value} = this.graph.after(outcome),
         {objective} = this.rules;
       if (!value) return amount;
       return objective.total === "average" ? value : combine(objective, amount, value);

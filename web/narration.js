@@ -114,7 +114,7 @@ function endOfModel(match) {
     return [`A dead end: no move is left.${match.canUndo ? " Try Undo." : ""}`, false];
   const done = total ? `Finished with ${amountInWords(rules, total)}.` : "Finished.";
   if (!slips) return [`${done} Every move was optimal.`, true];
-  const best = amountInWords(rules, match.playbook.position(0).value ?? "0") + proviso(rules);
+  const best = amountInWords(rules, match.graph.position(0).value ?? "0") + proviso(rules);
   return [`${done} The best is ${best}: ${counted(slips, "move")} could have been better.`, false];
 }
 
@@ -179,7 +179,7 @@ function scoreOf(match, withValues) {
       rules,
       position: {value, outcome, infeasible},
     } = match,
-    start = match.playbook.position(0);
+    start = match.graph.position(0);
   const score = [];
   if (match.isCombinatorial) {
     if (withValues)

@@ -8,11 +8,11 @@ class Controls {
   /** @param {Play} play */
   constructor(play) {
     byId("main").append(byId("play-layout").content.cloneNode(true));
-    this.playbook = new Playbook(play);
+    this.graph = new SolvedGraph(play);
     this.seatings = seatingsFor(play.kind);
-    this.match = new Match(this.playbook, this.seatings[0]);
-    this.stage = new Stage(byId("picture"), this.playbook, (slot) => this.pick(slot));
-    this.picker = new Picker(this.playbook, this.match.position, []);
+    this.match = new Match(this.graph, this.seatings[0]);
+    this.stage = new Stage(byId("picture"), this.graph, (slot) => this.pick(slot));
+    this.picker = new Picker(this.graph, this.match.position, []);
     this.hinting = false;
     this.watching = false;
     /** Counts changes, so that a move that was planned before one is dropped. */
@@ -26,7 +26,7 @@ class Controls {
   describe(play) {
     byId("seating").append(...this.seatings.map(({label}) => html("option", {}, label)));
     byId("seating-label").hidden = byId("opponent-label").hidden = play.kind === "model";
-    const size = counted(this.playbook.size, "position");
+    const size = counted(this.graph.size, "position");
     byId("extent").classList.toggle("warning", !play.complete);
     if (!play.complete) byId("main").before(byId("extent"));
     byId("extent").textContent = play.complete
@@ -98,7 +98,7 @@ class Controls {
 
   restart(watching = false) {
     this.watching = watching;
-    this.match = new Match(this.playbook, this.seatings[byId("seating").selectedIndex]);
+    this.match = new Match(this.graph, this.seatings[byId("seating").selectedIndex]);
     this.arrive(false);
   }
 
@@ -127,7 +127,7 @@ class Controls {
       automatic = this.automaticMove();
     this.watching &&= Boolean(automatic);
     this.hinting = false;
-    this.picker = new Picker(this.playbook, match.position, this.awaitsReader ? match.moves : []);
+    this.picker = new Picker(this.graph, match.position, this.awaitsReader ? match.moves : []);
     byId("filter").value = "";
     this.stage.show(match.position, animated);
     this.update();
@@ -232,7 +232,7 @@ class Controls {
       html("span", {}, moveInWords(match.position, move)),
     );
     if (withValue && isEmbedded(move)) {
-      const after = match.isCombinatorial ? this.playbook.after(move) : undefined;
+      const after = match.isCombinatorial ? this.graph.after(move) : undefined;
       button.append(
         html("small", {}, ` → ${after ? (after.value ?? after.outcome) : briefly(match.worth(move))}`),
       );

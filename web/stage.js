@@ -5,11 +5,11 @@ const FLIGHT_TIME = 1600;
 
 /**
  * What the plots along optimal play contain.
- * @param {Playbook} playbook
+ * @param {SolvedGraph} graph
  * @returns {Point[]}
  */
-function plottedPoints(playbook) {
-  const match = new Match(playbook, seatingsFor("model")[0]),
+function plottedPoints(graph) {
+  const match = new Match(graph, seatingsFor("model")[0]),
     points = [];
   for (let steps = 0; steps < 100; steps++) {
     for (const {scene} of match.position.parts.flatMap(scenesOf))
@@ -81,13 +81,13 @@ function animateFlight(line) {
 class Stage {
   /**
    * @param {HTMLElement} element
-   * @param {Playbook} playbook
+   * @param {SolvedGraph} graph
    * @param {(slot: string) => void} onPick
    */
-  constructor(element, playbook, onPick) {
+  constructor(element, graph, onPick) {
     this.element = element;
     this.onPick = onPick;
-    this.inSight = plottedPoints(playbook);
+    this.inSight = plottedPoints(graph);
     /** @type {Map<string, string>} The transform of each piece, by its picture's number and its key. */
     this.places = new Map();
     /** @type {Map<string, SVGElement>} */

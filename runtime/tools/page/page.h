@@ -22,7 +22,7 @@ bool page_write(Session *session, Span span, Value subject, PageSettings setting
 /* ---- phrases.c: dictionary coding of many short texts that resemble each other ----
 
    A text is cut into phrases, such as a board's rows; each distinct phrase is stored once, and the text
-   becomes a few numbers. web/playbook.js reads it back. Numbers are written in base 45, lowest digit first,
+   becomes a few numbers. web/solved_graph.js reads it back. Numbers are written in base 45, lowest digit first,
    with one alphabet for the last digit and another for those before it. None of the characters needs an
    escape in JSON or HTML. */
 

@@ -1,6 +1,6 @@
 // Reads the solved graph, which runtime/tools/page/phrases.c has packed. A position is unpacked when it is needed.
 
-class Playbook {
+class SolvedGraph {
   /** @param {Play} play */
   constructor(play) {
     this.play = play;
