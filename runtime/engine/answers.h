@@ -14,9 +14,7 @@ typedef Value Answerer(Session *session, const Call *call);
 typedef struct SubjectOperations {
   const char *plural; /* "minimax games" */
   Family family;
-  Answerer *value;
-  Answerer *best; /* for BUILTIN_CHOICE, a list of one decision or none */
-  Answerer *plan;
+  Answerer *answer; /* `value`, `best` and the plans; for BUILTIN_CHOICE, a list of one decision or none */
   Verified (*verify)(Session *session, Span span, Value subject);
   bool (*solve)(Solution *solution); /* fills in what a report explains */
 } SubjectOperations;
@@ -45,7 +43,7 @@ bool infeasible_explain(Task *task, Infeasibility *why);
 
 /* ---- Each kind, in the file of its name ---- */
 
-Answerer models_value, models_best, models_plan;
+Answerer models_answer;
 Answerer minimax_answer, minimax_search_answer;
 Answerer games_answer, matrices_answer;
 bool games_solve(Solution *solution);

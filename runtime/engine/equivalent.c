@@ -71,11 +71,6 @@ static bool aims_differ(EquivalenceCheck *check) {
   return check->reason.length;
 }
 
-/* Here even a nimber that is written as a game value has moves for Left and for Right. */
-static bool is_partizan(Value start) {
-  return subject_of(start) == SUBJECT_PARTIZAN || subject_of(start) == SUBJECT_GAME;
-}
-
 /* ---- The search ---- */
 
 static void note_limit(const Exploration *exploration) {
@@ -133,7 +128,7 @@ static Equivalence compare(EquivalenceCheck *check, bool by_parts) {
   Machine *machine = check->machine;
   Exploration exploration = {
       {machine, check->span, .rules = check->rules[0]}, .names = check->names, .by_parts = by_parts};
-  if (is_partizan(check->starts[0]) || is_partizan(check->starts[1]))
+  if (subject_has_sides(subject_of(check->starts[0])) || subject_has_sides(subject_of(check->starts[1])))
     exploration.graph.rules.kind = PLAY_PARTIZAN;
   Equivalence result =
       exploration_start(&exploration, check->starts) ? search(check, &exploration) : FOUND_ERROR;

@@ -191,7 +191,7 @@ void task_explain_fault(Task *task) {
   Machine *machine = task->session->machine;
   const SolveContext *context = &task->context;
   const char *culprit = context->culprit.count ? task_show_state(task, context->culprit.items) : "";
-  bool is_model = model_space_subject(task->space) == SUBJECT_MODEL;
+  bool is_model = task->space->subject == SUBJECT_MODEL;
   switch (context->fault) {
   case FAULT_NONE: UNREACHABLE();
   case FAULT_METHOD: refuse_method(task); break;

@@ -129,9 +129,8 @@ static const char *describe_obstacle(Task *task, const Obstacle *obstacle) {
   else if (has_adversary)
     buffer_add(&text, "the adversary can keep play from ever ending.");
   else
-    buffer_add(&text, model_space_options(task->space).policy
-                          ? "it goes round for ever."
-                          : "it goes round for ever, whatever is decided.");
+    buffer_add(&text, task->space->options.policy ? "it goes round for ever."
+                                                  : "it goes round for ever, whatever is decided.");
   return machine_keep(task->session->machine, &text);
 }
 

@@ -9,7 +9,7 @@ static NativeWork work_on(const Session *session, const IrModel *model) {
   uint64_t most = 0;
   ARRAY_EACH (chain, &session->caches)
     for (const SpaceCache *cache = *chain; cache; cache = cache->next) {
-      if (!cache->native || model_space_model(cache->space) != model) continue;
+      if (!cache->native || cache->space->model != model) continue;
       NativeWork work = native_work(cache->native);
       total.by_kernel += work.by_kernel;
       total.by_evaluator += work.by_evaluator;

@@ -67,9 +67,9 @@ static void variant_start(ModelVariant *variant, const Space *original, unsigned
   variant->solver = solver_new(space, (SolverOptions){.family = FAMILY_MDP});
 }
 
-/* The caller owns the value, which has the solvers' sign. */
+/* The caller frees the result, which has the solvers' sign. */
 static bool solve_variant(Session *session, Span span, Value position, const IrPolicy *policy,
-                          unsigned changes, Number *value, uint32_t *choice) {
+                          unsigned changes, Result *result) {
   Task task;
   task_open(&task, session, span, position, (SpaceOptions){.policy = policy, .without_symmetry = true});
   if (!task.cache->variants) task.cache->variants = memory_zeroed(VARIANT_COUNT, sizeof(ModelVariant));
@@ -77,13 +77,9 @@ static bool solve_variant(Session *session, Span span, Value position, const IrP
   variant->original = task.context.space;
   if (!variant->solver) variant_start(variant, variant->original, changes);
 
-  Result result;
   task.context.space = &variant->space;
-  bool solved = solver_solve(variant->solver, &task.context, task.start, (Request){0}, &result);
+  bool solved = solver_solve(variant->solver, &task.context, task.start, (Request){0}, result);
   task.context.space = variant->original;
-  *value = solved ? number_retain(result.lower) : NUMBER_NONE;
-  *choice = result.choice;
-  result_free(&result);
   if (task.context.failure == FAILURE_SOLVER)
     machine_fail(session->machine, span, "this way of playing %s has no value that can be found exactly",
                  machine_show(session->machine, position));
@@ -92,18 +88,17 @@ static bool solve_variant(Session *session, Span span, Value position, const IrP
 }
 
 Number variant_value(Session *session, Span span, Value position, const IrPolicy *policy, unsigned changes) {
-  Number value;
-  uint32_t choice;
-  if (solve_variant(session, span, position, policy, changes, &value, &choice))
-    number_replace(&value, model_flip(position_model(position), value));
+  Result result;
+  bool solved = solve_variant(session, span, position, policy, changes, &result);
+  Number value = solved ? model_flip(position_model(position), result.lower) : NUMBER_NONE;
+  result_free(&result);
   return value;
 }
 
 bool variant_quickest_move(Session *session, Span span, Value position, size_t *move) {
-  Number value;
-  uint32_t choice;
-  bool solved = solve_variant(session, span, position, NULL, VARIANT_HURRIED, &value, &choice);
-  number_release(value);
-  *move = choice == NO_MOVE ? NOT_FOUND : choice;
+  Result result;
+  bool solved = solve_variant(session, span, position, NULL, VARIANT_HURRIED, &result);
+  *move = result.choice == NO_MOVE ? NOT_FOUND : result.choice;
+  result_free(&result);
   return solved;
 }

@@ -32,7 +32,7 @@ static bool find_deciding_part(const Call *call, size_t count, size_t *part, Val
   return true;
 }
 
-Value models_value(Session *session, const Call *call) {
+static Value value_of_parts(Session *session, const Call *call) {
   size_t count;
   const Value *parts = sum_parts(&call->arguments[0], &count);
   Value choice = call->count > 1 ? call->arguments[1] : VALUE_NONE, decision = VALUE_NONE;
@@ -83,14 +83,12 @@ static Value decisions_in_sum(Session *session, const Call *call) {
   return list_take(&decisions);
 }
 
-Value models_best(Session *session, const Call *call) {
-  if (value_kind(call->arguments[0]) == VALUE_SUM) return decisions_in_sum(session, call);
-  return position_answer(session, call->span, call->builtin, call->arguments[0], VALUE_NONE);
-}
-
-Value models_plan(Session *session, const Call *call) {
+Value models_answer(Session *session, const Call *call) {
+  if (call->builtin == BUILTIN_VALUE) return value_of_parts(session, call);
   if (value_kind(call->arguments[0]) != VALUE_SUM)
     return position_answer(session, call->span, call->builtin, call->arguments[0], VALUE_NONE);
+  if (call->builtin == BUILTIN_BEST || call->builtin == BUILTIN_CHOICE)
+    return decisions_in_sum(session, call);
   Values plans = {0};
   if (call->builtin == BUILTIN_PLAN)
     return answer_for_parts(session, call, BUILTIN_PLAN, &plans) ? list_take(&plans) : VALUE_NONE;

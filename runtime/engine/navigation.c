@@ -4,8 +4,7 @@
 #include "runtime/solve/graph/explorer.h"
 
 static bool has_sides(Value position) {
-  Subject subject = subject_of(position);
-  return subject == SUBJECT_PARTIZAN || subject == SUBJECT_GAME;
+  return subject_has_sides(subject_of(position));
 }
 
 /* Argument `index` may name a player in a game. */
@@ -151,8 +150,7 @@ static void add_leaves(const Moves *moves, const Outcome *node, Number above, Va
     ARRAY_PUSH(leaves, tuple_of(items, COUNT_OF(items)));
     return;
   }
-  for (const Outcome *branch = node + 1; branch < node + node->size; branch += branch->size)
-    add_leaves(moves, branch, probability, leaves);
+  EACH_BRANCH (branch, node) add_leaves(moves, branch, probability, leaves);
   number_release(probability);
 }
 
@@ -180,8 +178,7 @@ Value navigation_terminal(Session *session, const Call *call) {
 /* The end after `finish` is no position of the model. */
 static StateId find_finish(const Task *task, const StateTable *table) {
   ModelSpace *space = task->space;
-  if (!model_space_instance(space) || pool_find(model_space_interned(space), VALUE_ZERO) == NOT_FOUND)
-    return STATE_NONE;
+  if (!space->instance || pool_find(&space->interned, VALUE_ZERO) == NOT_FOUND) return STATE_NONE;
   Word state[space_of(space)->words];
   model_space_pack(space, VALUE_ZERO, state);
   return table_find(table, state);

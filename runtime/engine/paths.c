@@ -29,8 +29,7 @@ static Value write_step(ModelSpace *space, Value position, const Word *state, Bu
     const Outcome *root = moves_outcome(&moves, move);
     for (const Outcome *leaf = root; leaf < root + root->size && value_is_none(next); leaf++)
       if (leaf->kind == OUTCOME_CERTAIN) next = part_stored_as(space, moves_position(&moves, leaf), state);
-    if (!value_is_none(next))
-      buffer_add(out, machine_show(model_space_machine(space), moves.decisions.items[move]));
+    if (!value_is_none(next)) buffer_add(out, machine_show(space->machine, moves.decisions.items[move]));
   }
   moves_free(&moves);
   return next;

@@ -5,17 +5,9 @@
 
 /* ---- The rules of play ---- */
 
-static const Instance *first_instance(Value start) {
-  size_t count;
-  const Value *parts = sum_parts(&start, &count);
-  for (size_t i = 0; i < count; i++)
-    if (value_has_positions(parts[i])) return position_instance(sum_unsigned_part(parts[i]));
-  return NULL;
-}
-
 PlayRules play_rules_of(Value start) {
   Subject subject = subject_of(start);
-  const Instance *instance = first_instance(start);
+  const Instance *instance = sum_instance(start);
   PlayRules rules = {.kind = subject == SUBJECT_MODEL       ? PLAY_MODEL
                              : subject == SUBJECT_MINIMAX   ? PLAY_MINIMAX
                              : subject == SUBJECT_MATRIX    ? PLAY_MATRIX
@@ -59,15 +51,9 @@ bool rules_show_amount(const PlayRules *rules, Number amount) {
 
 /* ---- Positions ---- */
 
-static Value unless_ended(Machine *machine, Span span, Value part) {
-  bool ended;
-  if (!moves_ended(machine, span, part, &ended)) return VALUE_NONE;
-  return ended ? VALUE_ZERO : value_retain(part);
-}
-
 Value graph_without_ended_parts(const PositionGraph *graph, Value sum) {
   if (!graph->rules.is_combinatorial || !value_is_stored_as(sum, VALUE_SUM)) return value_retain(sum);
-  return sum_map(graph->machine, graph->span, sum, unless_ended);
+  return sum_map(graph->machine, graph->span, sum, moves_unless_ended);
 }
 
 bool position_graph_add(PositionGraph *graph, Value position, PositionId *id) {

@@ -5,8 +5,7 @@
 #include "runtime/solve/graph/explorer.h"
 
 static bool has_nature(const Task *task) {
-  return model_space_subject(task->space) == SUBJECT_MODEL &&
-         family_of_model(space_of(task->space)) == FAMILY_MDP;
+  return task->space->subject == SUBJECT_MODEL && family_of_model(space_of(task->space)) == FAMILY_MDP;
 }
 
 /* ---- Questions ---- */
@@ -108,7 +107,7 @@ void task_find_draws(Task *task, bool *has_chance, bool *has_adversary) {
 }
 
 static unsigned wants_of_report(Task *task, Solution *solution) {
-  if (model_space_subject(task->space) == SUBJECT_MINIMAX) return WANT_BEST | WANT_PLAN;
+  if (task->space->subject == SUBJECT_MINIMAX) return WANT_BEST | WANT_PLAN;
   solution->has_nature = has_nature(task);
   if (!solution->has_nature) return WANT_PLAN;
   task_find_draws(task, &solution->has_chance, &solution->has_adversary);

@@ -20,20 +20,12 @@ enum {
   PLAYABLE = MODELS | MINIMAX | GAMES,
 };
 
-static Value answer_value(Session *session, const Call *call) {
-  return subject_operations(call->arguments[0])->value(session, call);
-}
-
-static Value answer_best(Session *session, const Call *call) {
-  return subject_operations(call->arguments[0])->best(session, call);
-}
-
-static Value answer_plan(Session *session, const Call *call) {
-  return subject_operations(call->arguments[0])->plan(session, call);
+static Value answer_by_kind(Session *session, const Call *call) {
+  return subject_operations(call->arguments[0])->answer(session, call);
 }
 
 static Value answer_choice(Session *session, const Call *call) {
-  Value decisions = answer_best(session, call);
+  Value decisions = answer_by_kind(session, call);
   if (value_is_none(decisions)) return VALUE_NONE;
   Value first = collection_count(decisions) ? collection_at(decisions, 0) : VALUE_NONE;
   value_release(decisions);
@@ -49,14 +41,14 @@ typedef struct Question {
 } Question;
 
 static const Question QUESTIONS[BUILTIN_COUNT] = {
-    [BUILTIN_VALUE] = {PLAYABLE | MATRICES, answer_value},
+    [BUILTIN_VALUE] = {PLAYABLE | MATRICES, answer_by_kind},
     [BUILTIN_DECISIONS] = {PLAYABLE, navigation_decisions},
-    [BUILTIN_BEST] = {PLAYABLE, answer_best},
+    [BUILTIN_BEST] = {PLAYABLE, answer_by_kind},
     [BUILTIN_AFTER] = {PLAYABLE, navigation_after},
     [BUILTIN_OUTCOMES] = {MODELS | MINIMAX, navigation_outcomes},
-    [BUILTIN_PLAN] = {MODELS | MINIMAX, answer_plan},
-    [BUILTIN_PLANS] = {MODELS, answer_plan},
-    [BUILTIN_WAYS] = {MODELS, answer_plan},
+    [BUILTIN_PLAN] = {MODELS | MINIMAX, answer_by_kind},
+    [BUILTIN_PLANS] = {MODELS, answer_by_kind},
+    [BUILTIN_WAYS] = {MODELS, answer_by_kind},
     [BUILTIN_STATES] = {PLAYABLE, navigation_states},
     [BUILTIN_STATE_COUNT] = {PLAYABLE, navigation_states},
     [BUILTIN_TERMINAL] = {PLAYABLE, navigation_terminal},

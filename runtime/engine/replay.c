@@ -180,7 +180,7 @@ static bool add_chance_move(NestedPlan *nested, uint32_t move, Number rest) {
 
 Value replay_plan(const ModelSpace *space, Value start, const Result *result) {
   const Plan *plan = &result->plan;
-  NestedPlan nested = {.replay = replay_start(model_space_machine(space), model_space_span(space), start)};
+  NestedPlan nested = {.replay = replay_start(space->machine, space->span, start)};
   ARRAY_RESERVE(&nested.elements, 1);
   size_t certain = plan->steps.count - (plan->end == PLAN_MEETS_CHANCE);
   bool ok = machine_allow_elements(nested.replay.machine, nested.replay.span, (double)plan->steps.count);

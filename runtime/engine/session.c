@@ -7,11 +7,8 @@
 enum { MOST_ARGUMENTS = 4 };
 
 static size_t parameter_count(Builtin question) {
-#define PARAMETERS(id, name, parameters) [BUILTIN_##id] = (parameters),
-  static const char *const lists[BUILTIN_COUNT] = {BUILTIN_QUESTIONS(PARAMETERS)};
-#undef PARAMETERS
   size_t count = 1;
-  for (const char *at = lists[question]; *at; at++) count += *at == ',';
+  for (const char *at = builtin_parameters(question); *at; at++) count += *at == ',';
   return count;
 }
 

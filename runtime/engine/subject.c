@@ -2,19 +2,14 @@
 
 /* ---- The kinds of subject ---- */
 
-static const SubjectOperations MODELS = {"models",    FAMILY_PATHS,    models_value,  models_best,
-                                         models_plan, verify_position, position_solve},
-                               MINIMAX = {"minimax games", FAMILY_MINIMAX,  minimax_answer, minimax_answer,
-                                          minimax_answer,  verify_position, position_solve},
-                               GAMES = {"impartial and partizan games",
-                                        FAMILY_COMBINATORIAL,
-                                        games_answer,
-                                        games_answer,
-                                        NULL,
-                                        verify_games,
-                                        games_solve},
+static const SubjectOperations MODELS = {"models", FAMILY_PATHS, models_answer, verify_position,
+                                         position_solve},
+                               MINIMAX = {"minimax games", FAMILY_MINIMAX, minimax_answer, verify_position,
+                                          position_solve},
+                               GAMES = {"impartial and partizan games", FAMILY_COMBINATORIAL, games_answer,
+                                        verify_games, games_solve},
                                MATRICES = {"matrix games", FAMILY_MATRIX, matrices_answer, NULL,
-                                           NULL,           NULL,          matrices_solve};
+                                           matrices_solve};
 
 const SubjectOperations *subject_operations(Value subject) {
   switch (subject_of(subject)) {

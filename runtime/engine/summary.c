@@ -60,7 +60,7 @@ static Growth growth_of(Task *task, size_t variable) {
     ARRAY_PUSH(&seen, value_retain(value_compound(position)->items[variable]));
     value_release(position);
   }
-  return (Growth){model_space_model(space)->states[variable]->name, set_take(&seen)};
+  return (Growth){space->model->states[variable]->name, set_take(&seen)};
 }
 
 static bool is_long(Value value) {
@@ -81,7 +81,7 @@ static void write_growth(Machine *machine, Growth growth, Buffer *out) {
 
 /* Gives whether a variable holds long numbers. */
 static bool add_growth(Task *task, Diagnostic *diagnostic) {
-  size_t count = model_space_model(task->space)->state_count;
+  size_t count = task->space->model->state_count;
   Growth growths[count + 1];
   for (size_t i = 0; i < count; i++) {
     Growth growth = growth_of(task, i);
@@ -134,12 +134,11 @@ static bool add_states(const Task *task, Diagnostic *diagnostic) {
 static void add_bound(const Task *task, Diagnostic *diagnostic) {
   const ModelSpace *space = task->space;
   Number proven = task->context.lower;
-  if (model_space_subject(space) != SUBJECT_MODEL || number_is_none(proven) || number_is_infinite(proven))
-    return;
-  Value bound = value_of_number(model_flip(model_space_model(space), proven));
+  if (space->subject != SUBJECT_MODEL || number_is_none(proven) || number_is_infinite(proven)) return;
+  Value bound = value_of_number(model_flip(space->model, proven));
   if (!is_long(bound))
     diagnostic_context(diagnostic, "the best bound so far: the value is at %s %s",
-                       model_space_model(space)->objective.maximize ? "most" : "least",
+                       space->model->objective.maximize ? "most" : "least",
                        machine_show(task->session->machine, bound));
   value_release(bound);
 }
@@ -167,7 +166,7 @@ static Cause find_cause(const Task *task, Span *spot) {
   if (now.states - start.states > 8 * visits) return CAUSE_INNER_QUESTIONS;
   HotSpot hottest = machine_hottest_spot(machine, true);
   if (hottest.work >= work / 4 && hottest.work / visits >= COSTLY_WORK) *spot = hottest.span;
-  if (spot->source && is_draw(model_space_model(task->space), *spot)) return CAUSE_DRAWS;
+  if (spot->source && is_draw(task->space->model, *spot)) return CAUSE_DRAWS;
   if (number_tally.longest >= LONG_WORDS &&
       (now.number_words - start.number_words) / visits >= MANY_NUMBER_WORDS)
     return CAUSE_LONG_NUMBERS;
@@ -240,17 +239,16 @@ static const char *advice_on(const Task *task, Cause cause) {
            "once";
   case CAUSE_LONG_NUMBERS:
   case CAUSE_CALCULATION:
-    if (model_space_subject(space) != SUBJECT_MODEL && model_space_subject(space) != SUBJECT_MINIMAX)
-      return "try smaller parameters";
+    if (space->subject != SUBJECT_MODEL && space->subject != SUBJECT_MINIMAX) return "try smaller parameters";
     return "fractions grow with every step and every digit: try fewer states or steps, and rounder "
            "probabilities and "
            "discounts, such as 0.95 for 0.9537";
   case CAUSE_MANY_STATES: break;
   }
-  if (model_space_subject(space) == SUBJECT_MINIMAX && !method_stores_states(task->context.method))
+  if (space->subject == SUBJECT_MINIMAX && !method_stores_states(task->context.method))
     return "search less deeply; `value` visits each position only once";
-  if (!model_space_instance(space)) return "try smaller parameters";
-  if (model_space_instance(space)->layout->bounded)
+  if (!space->instance) return "try smaller parameters";
+  if (space->instance->layout->bounded)
     return "try smaller parameters, fewer state variables, or a `symmetry` line";
   return "if the states never run out, stop their growth with a `when` line; otherwise try smaller "
          "parameters";
@@ -267,7 +265,7 @@ static void summarize(Task *task, Diagnostic *diagnostic) {
   Span spot = {0};
   Cause cause = find_cause(task, &spot);
   bool is_counted = add_states(task, diagnostic);
-  bool has_long_state = model_space_instance(task->space) &&
+  bool has_long_state = task->space->instance &&
                         (cause == CAUSE_MANY_STATES || cause == CAUSE_LONG_NUMBERS) &&
                         add_growth(task, diagnostic);
   /* An inner question is only the one that happened to be open, unless it took the work itself. */

@@ -20,10 +20,9 @@ static SpaceOptions simplified(SpaceOptions options, Value position) {
    bears on that shape. */
 static bool serves(const SpaceCache *cache, Value position) {
   const ModelSpace *space = cache->space;
-  if (model_space_instance(space)) return true;
-  return model_space_subject(space) == subject_of(position) &&
-         (model_space_subject(space) != SUBJECT_MODEL ||
-          value_equal(model_space_interned(space)->values.items[0], position));
+  if (space->instance) return true;
+  return space->subject == subject_of(position) &&
+         (space->subject != SUBJECT_MODEL || value_equal(space->interned.values.items[0], position));
 }
 
 static SpaceCache *find_cache(Session *session, Span span, Value position, SpaceOptions options) {
@@ -88,7 +87,7 @@ void task_open_in(Task *task, Session *session, Span span, Value position, Space
   task->context.forget_error = forget_error;
   task->context.owner = session->machine;
   summary_start(task);
-  model_space_set_span(cache->space, span);
+  cache->space->span = span;
   session->task = task;
   model_space_pack(task->space, position, task->start);
 }
@@ -108,7 +107,7 @@ static Number find_floor(const Task *task) {
 }
 
 static Solver *new_solver(const Task *task) {
-  Subject subject = model_space_subject(task->space);
+  Subject subject = task->space->subject;
   SolverOptions options = {.family = subject == SUBJECT_MODEL ? family_of_model(space_of(task->space))
                                                               : subject_operations(task->position)->family,
                            .plain = model_space_plain(task->space),
@@ -137,12 +136,12 @@ Method session_method(const Session *session) {
 /* The method in the settings is about the model as it is written, and not about a policy or a check of it. */
 bool task_solve(Task *task, const Word *state, Request request, Result *result) {
   SpaceCache *cache = task->cache;
-  bool is_model = model_space_subject(task->space) == SUBJECT_MODEL;
+  bool is_model = task->space->subject == SUBJECT_MODEL;
   if (!cache->solver) cache->solver = new_solver(task);
   if (is_model && !request.method && !cache->options.policy && !cache->options.without_bound)
     request.method = session_method(task->session);
   bool solved = solver_solve(cache->solver, &task->context, state, request, result);
-  const IrModel *model = model_space_model(task->space);
+  const IrModel *model = task->space->model;
   if (is_model && model->objective.maximize) turn_to_model_sign(model, result);
   return solved;
 }
@@ -156,7 +155,7 @@ bool task_solve_position(Task *task, Value position, Request request, Result *re
 /* ---- Closing ---- */
 
 const char *task_subject(const Task *task) {
-  return model_space_instance(task->space) ? model_space_model(task->space)->name : "a sum";
+  return task->space->instance ? task->space->model->name : "a sum";
 }
 
 static Statistic *statistic_of(Session *session, const char *subject, const char *method) {

@@ -127,7 +127,7 @@ static bool check_states(const Verifier *verifier, const StateList *states, size
 static Verified check_everywhere(Verifier verifier) {
   Task *task = verifier.task;
   const Space *space = space_of(task->space);
-  bool is_minimax = model_space_subject(task->space) == SUBJECT_MINIMAX;
+  bool is_minimax = task->space->subject == SUBJECT_MINIMAX;
   if (!is_minimax && family_of_model(space) == FAMILY_PATHS) verifier.method = METHOD_BELLMAN_FORD;
   bool takes_all =
       !verifier.method || (space->finite && space->key_count && space->key_count <= MOST_NUMBERED_STATES);

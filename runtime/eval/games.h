@@ -35,6 +35,11 @@ typedef enum Subject {
 
 Subject subject_of(Value value);
 
+/* Whether Left and Right each have their own moves. Even a nimber does, if it is written as a game value. */
+static inline bool subject_has_sides(Subject subject) {
+  return subject == SUBJECT_PARTIZAN || subject == SUBJECT_GAME;
+}
+
 /* Whether it is a position, a negative or a sum. */
 static inline bool value_has_positions(Value value) {
   return value_is_pointer(value) && value_counted(value)->kind >= VALUE_POSITION &&
@@ -48,6 +53,9 @@ static inline bool value_is_non_dyadic(Value value) {
 
 /* The parts, borrowed: none of 0, and `*sum` itself if it is no sum. */
 const Value *sum_parts(const Value *sum, size_t *count);
+
+/* Of the first part that is a position or a negative; NULL if none is. */
+const struct Instance *sum_instance(Value sum);
 
 /* The position inside a negative, or else the part itself; borrowed. */
 static inline Value sum_unsigned_part(Value part) {

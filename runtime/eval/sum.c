@@ -44,6 +44,14 @@ const Value *sum_parts(const Value *sum, size_t *count) {
   return is_sum ? value_compound(*sum)->items : sum;
 }
 
+const Instance *sum_instance(Value sum) {
+  size_t count;
+  const Value *parts = sum_parts(&sum, &count);
+  for (size_t i = 0; i < count; i++)
+    if (value_has_positions(parts[i])) return position_instance(sum_unsigned_part(parts[i]));
+  return NULL;
+}
+
 static size_t count_parts(const Value *terms, size_t count) {
   size_t total = 0;
   for (size_t i = 0, parts; i < count; i++) {

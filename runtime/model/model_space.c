@@ -3,63 +3,8 @@
 #include "runtime/model/decisions.h"
 #include "runtime/model/traits.h"
 
-struct ModelSpace {
-  Space space;
-  Machine *machine;
-  Span span;
-  SpaceOptions options;
-  Subject subject;
-  Instance *instance;
-  Layout *layout; /* NULL without an instance */
-  const IrModel *model;
-  Word first_interned;
-  bool may_intern;
-  Pool interned;
-};
-
-Space *space_of(const ModelSpace *space) {
-  return (Space *)&space->space;
-}
-
-Machine *model_space_machine(const ModelSpace *space) {
-  return space->machine;
-}
-
-SpaceOptions model_space_options(const ModelSpace *space) {
-  return space->options;
-}
-
-Subject model_space_subject(const ModelSpace *space) {
-  return space->subject;
-}
-
-const IrModel *model_space_model(const ModelSpace *space) {
-  return space->model;
-}
-
-Instance *model_space_instance(const ModelSpace *space) {
-  return space->instance;
-}
-
-const Pool *model_space_interned(const ModelSpace *space) {
-  return &space->interned;
-}
-
-Span model_space_span(const ModelSpace *space) {
-  return space->span;
-}
-
-void model_space_set_span(ModelSpace *space, Span span) {
-  space->span = span;
-}
-
 bool model_space_is_interned(const ModelSpace *space, const Word *state) {
   return space->may_intern && *state >= space->first_interned;
-}
-
-Word model_space_last_packed(const ModelSpace *space) {
-  INVARIANT(space->instance);
-  return space->may_intern ? space->first_interned - 1 : UINT64_MAX;
 }
 
 bool model_space_has_one_part(const ModelSpace *space) {
@@ -129,11 +74,6 @@ static Value reduce_part(Machine *machine, Span span, Value part) {
   return reduced;
 }
 
-static Value drop_if_ended(Machine *machine, Span span, Value part) {
-  bool ended;
-  return !moves_ended(machine, span, part, &ended) ? VALUE_NONE : ended ? VALUE_ZERO : value_retain(part);
-}
-
 static Value reduce(const ModelSpace *space, Value position) {
   Machine *machine = space->machine;
   if (uses_symmetry(space) && !value_is_stored_as(position, VALUE_SUM))
@@ -141,7 +81,7 @@ static Value reduce(const ModelSpace *space, Value position) {
   Value reduced =
       uses_symmetry(space) ? sum_map(machine, space->span, position, reduce_part) : value_retain(position);
   if (!space->options.unordered || !value_is_stored_as(reduced, VALUE_SUM)) return reduced;
-  value_replace(&reduced, sum_map(machine, space->span, reduced, drop_if_ended));
+  value_replace(&reduced, sum_map(machine, space->span, reduced, moves_unless_ended));
   /* The sum is new, so no one else sees it change. */
   if (value_is_stored_as(reduced, VALUE_SUM))
     value_sort(value_compound(reduced)->items, value_compound(reduced)->count);
@@ -240,12 +180,9 @@ static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansio
   return fine;
 }
 
-static bool is_partizan(const ModelSpace *space) {
-  return space->subject == SUBJECT_PARTIZAN || space->subject == SUBJECT_GAME;
-}
-
 bool model_space_moves(ModelSpace *space, Value position, Moves *moves) {
-  MoveFilter filter = {.policy = space->options.policy, .for_both_players = is_partizan(space)};
+  MoveFilter filter = {.policy = space->options.policy,
+                       .for_both_players = subject_has_sides(space->subject)};
   return moves_filter(space->machine, space->span, position, filter, moves);
 }
 
@@ -363,20 +300,18 @@ static bool reduce_state(void *context, Word *state) {
 /* ---- Setting up ---- */
 
 static void describe(ModelSpace *space, Value position) {
-  size_t count;
-  const Value *parts = sum_parts(&position, &count);
+  const Instance *instance = sum_instance(position);
   Traits traits = traits_of(space->machine->program, position);
   Space *shape = &space->space;
-  for (size_t i = 0; i < count; i++) {
-    Value part = sum_unsigned_part(parts[i]);
-    if (!value_is_stored_as(part, VALUE_POSITION)) continue;
-    space->model = position_model(part);
-    shape->objective = instance_objective(position_instance(part));
+  if (instance) {
+    space->model = instance->key.model;
+    shape->objective = instance_objective(instance);
   }
   shape->has_chance = traits.has_chance;
   shape->has_adversary = traits.has_adversary;
   shape->may_split = traits.may_split && !space->options.whole;
-  shape->simple = !shape->has_chance && !shape->has_adversary && !shape->may_split && !is_partizan(space);
+  shape->simple =
+      !shape->has_chance && !shape->has_adversary && !shape->may_split && !subject_has_sides(space->subject);
   shape->unit_steps = space->subject == SUBJECT_MODEL && !traits.has_amounts &&
                       !space->model->objective.maximize && shape->objective.total == TOTAL_SUM;
   shape->finite = space->layout && space->layout->bounded && !traits.may_leave &&

@@ -22,25 +22,28 @@ typedef struct SpaceOptions {
   const IrPolicy *policy;
 } SpaceOptions;
 
-typedef struct ModelSpace ModelSpace;
+typedef struct ModelSpace {
+  Space space;
+  Machine *machine;
+  Span span; /* of the question, for errors that have no place of their own */
+  SpaceOptions options;
+  Subject subject;
+  const IrModel *model; /* of the instance, or of a part of the first position; NULL for a bare game value */
+  Instance *instance;   /* NULL if every state is interned, and then so is the layout */
+  Layout *layout;
+  bool may_intern;
+  Word first_interned; /* a state is interned if its first word is at least this */
+  Pool interned;
+} ModelSpace;
 
 /* The space in which `position` lies. It serves every other position of that instance too. */
 ModelSpace *model_space_new(Machine *machine, Span span, Value position, SpaceOptions options);
 void model_space_free(ModelSpace *space);
 
 /* What the solvers take. It lives as long as the ModelSpace. */
-Space *space_of(const ModelSpace *space);
-Machine *model_space_machine(const ModelSpace *space);
-SpaceOptions model_space_options(const ModelSpace *space);
-Subject model_space_subject(const ModelSpace *space);
-/* Of the instance, or of a part of the first position; NULL for a bare game value. */
-const IrModel *model_space_model(const ModelSpace *space);
-/* NULL if every state is interned. Otherwise its `layout` is this space's. */
-Instance *model_space_instance(const ModelSpace *space);
-const Pool *model_space_interned(const ModelSpace *space);
-/* Of the question, for errors that have no place of their own. */
-Span model_space_span(const ModelSpace *space);
-void model_space_set_span(ModelSpace *space, Span span);
+static inline Space *space_of(const ModelSpace *space) {
+  return (Space *)&space->space;
+}
 
 /* A view of the same states, whose successors are not reduced by symmetry. It serves to
    walk along real positions, and need not have a bound or an estimate. */
@@ -54,8 +57,6 @@ void model_space_pack(ModelSpace *space, Value position, Word *state);
 Value model_space_unpack(ModelSpace *space, const Word *state);
 
 bool model_space_is_interned(const ModelSpace *space, const Word *state);
-/* For a space with an instance: a state is interned if its first word is above this. */
-Word model_space_last_packed(const ModelSpace *space);
 
 /* Whether each leaf has just one successor, which after `finish` is the empty sum. */
 bool model_space_has_one_part(const ModelSpace *space);

@@ -165,8 +165,7 @@ static bool list_sum(Machine *machine, Span span, Value position, MoveFilter fil
   SumMoves sum = {.machine = machine, .span = span, .value = position};
   sum.parts = sum_parts(&sum.value, &sum.count);
   sum.part_moves = memory_zeroed(sum.count, sizeof(Moves));
-  Subject subject = subject_of(position);
-  bool for_both = filter.for_both_players || subject == SUBJECT_PARTIZAN || subject == SUBJECT_GAME;
+  bool for_both = filter.for_both_players || subject_has_sides(subject_of(position));
   bool fine = list_parts(&sum, filter) && copy_moves(&sum, PLAYER_LEFT, moves) &&
               (!for_both || copy_moves(&sum, PLAYER_RIGHT, moves));
   if (fine) end_if_all_have(&sum, &moves->tree);
@@ -204,6 +203,11 @@ bool moves_ended(Machine *machine, Span span, Value position, bool *ended) {
     if (!evaluate_has_stack(machine, span) || !decisions_ended(machine, sum_unsigned_part(parts[i]), ended))
       return false;
   return true;
+}
+
+Value moves_unless_ended(Machine *machine, Span span, Value part) {
+  bool ended;
+  return !moves_ended(machine, span, part, &ended) ? VALUE_NONE : ended ? VALUE_ZERO : value_retain(part);
 }
 
 Value moves_ask_policy(Machine *machine, const IrPolicy *policy, Value position, Player mover) {

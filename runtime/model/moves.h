@@ -44,6 +44,8 @@ static inline Value moves_position(const Moves *moves, const Outcome *leaf) {
 
 /* Whether play has ended: by a `terminal` line, or in an impartial or partizan game for want of moves. */
 bool moves_ended(Machine *machine, Span span, Value position, bool *ended);
+/* For sum_map(): the part, or 0 if play has ended in it. */
+Value moves_unless_ended(Machine *machine, Span span, Value part);
 
 /* The decision that a policy takes in a position of its model. In a partizan game it may read `turn`, which
    is then `mover`. */

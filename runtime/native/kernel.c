@@ -114,14 +114,14 @@ static bool make_attempt(Translator *attempt, const Word *sample) {
 
 KernelSource kernel_translate(ModelSpace *space, const Word *sample) {
   enum { FIRST_UNROLL_LIMIT = 108 };
-  Machine *machine = model_space_machine(space);
-  const IrModel *model = model_space_model(space);
+  Machine *machine = space->machine;
+  const IrModel *model = space->model;
   KernelSource source = {0};
   Translator attempt = {.machine = machine,
                         .space = space,
                         .model = model,
-                        .layout = model_space_instance(space)->layout,
-                        .has_symmetry = model->symmetry_count && !model_space_options(space).without_symmetry,
+                        .layout = space->instance->layout,
+                        .has_symmetry = model->symmetry_count && !space->options.without_symmetry,
                         .source = &source,
                         .deadline = budget_now(machine->budget) + SECONDS_TO_TRANSLATE,
                         .unroll_limit = FIRST_UNROLL_LIMIT,

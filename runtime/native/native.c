@@ -171,12 +171,12 @@ static inline bool by_kernel(Native *native, const Word *state, Expansion *expan
 }
 
 static bool refuse_difference(Native *native, const Word *state) {
-  Machine *machine = model_space_machine(native->space);
+  Machine *machine = native->space->machine;
   if (machine->budget->overrun) return false;
   machine_drop_error(machine);
   Value position = model_space_unpack(native->space, state);
-  machine_fail(machine, model_space_model(native->space)->span,
-               "the native kernel and the evaluator differ in %s", machine_show(machine, position));
+  machine_fail(machine, native->space->model->span, "the native kernel and the evaluator differ in %s",
+               machine_show(machine, position));
   machine_help(machine, "this is a fault in ormsc, not in the model; `%s never` avoids it",
                machine_word(machine, ORMSC_WORD_NATIVE));
   value_release(position);
@@ -234,15 +234,15 @@ static bool reduce(void *context, Word *state) {
 }
 
 Native *native_attach(ModelSpace *space, OrmscNative mode) {
-  if (mode == ORMSC_NATIVE_NEVER || !model_space_instance(space) || model_space_options(space).policy ||
-      (model_space_options(space).whole && model_space_model(space)->may_split))
+  if (mode == ORMSC_NATIVE_NEVER || !space->instance || space->options.policy ||
+      (space->options.whole && space->model->may_split))
     return NULL;
   Space *shape = space_of(space);
   Native *native = memory_new(1, sizeof *native);
   *native = (Native){.space = space,
-                     .budget = model_space_machine(space)->budget,
+                     .budget = space->machine->budget,
                      .evaluator = *shape,
-                     .last_packed = model_space_last_packed(space),
+                     .last_packed = space->may_intern ? space->first_interned - 1 : UINT64_MAX,
                      .mode = mode,
                      .work.why_not = "it was done before a compiler would have paid"};
   const OrmscHost *host = native->budget->host;

@@ -111,7 +111,7 @@ static Value step(ModelSpace *space, Random *random, Value position) {
   Moves moves = {0};
   Expansion expansion = {0};
   model_space_pack(space, position, state);
-  assert_true(moves_list(model_space_machine(space), model_space_span(space), position, &moves));
+  assert_true(moves_list(space->machine, space->span, position, &moves));
   assert_true(space_of(space)->expand(space, state, &expansion));
   assert_int_equal(expansion.successors.count, moves.positions.count * space_of(space)->words);
   for (size_t i = 0; i < moves.positions.count; i++)
@@ -134,7 +134,7 @@ static void packed_successors_are_the_moves(void **state) {
     ModelSpace *space = model_space_new(model->machine, (Span){0}, position, (SpaceOptions){0});
     assert_in_range(space_of(space)->words, 1, MOST_WORDS);
     wide += space_of(space)->words > 1;
-    dense += model_space_instance(space)->layout->dense;
+    dense += space->instance->layout->dense;
     for (size_t i = 0; i < STEPS; i++) value_replace(&position, step(space, &random, position));
     value_release(position);
     model_space_free(space);

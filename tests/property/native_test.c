@@ -37,10 +37,10 @@ static uint64_t random_digit(Random *random, uint64_t radix) {
 }
 
 static void random_state(ModelSpace *space, Random *random, Word *state) {
-  uint64_t digits[model_space_instance(space)->layout->digits.count];
-  for (size_t i = 0; i < model_space_instance(space)->layout->digits.count; i++)
-    digits[i] = random_digit(random, model_space_instance(space)->layout->digits.items[i].radix);
-  layout_join(model_space_instance(space)->layout, digits, state);
+  uint64_t digits[space->instance->layout->digits.count];
+  for (size_t i = 0; i < space->instance->layout->digits.count; i++)
+    digits[i] = random_digit(random, space->instance->layout->digits.items[i].radix);
+  layout_join(space->instance->layout, digits, state);
   /* Packing it again clears the digits that a short list does not use. */
   Value position = model_space_unpack(space, state);
   model_space_pack(space, position, state);

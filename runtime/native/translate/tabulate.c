@@ -89,7 +89,7 @@ typedef struct Inputs {
 } Inputs;
 
 static Value evaluate_case(Translator *t, const Inputs *inputs, size_t entry) {
-  SCOPE_OPEN(scope, t->model, model_space_instance(t->space), NULL);
+  SCOPE_OPEN(scope, t->model, t->space->instance, NULL);
   FRAME_OPEN(frame, t->machine, &scope, inputs->slot_count);
   for (const Input *input = inputs->items; input < inputs->items + inputs->count; input++) {
     size_t count;

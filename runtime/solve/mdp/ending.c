@@ -122,8 +122,9 @@ static void spread(EndAttractor *attractor) {
   }
 }
 
-/* For each state a move that nears the end, or NO_MOVE. The caller frees them. */
-static uint32_t *attract(Process *process, const bool *moves, AdversaryMode mode) {
+/* With `moves`, each state that can near the end chooses one that does. `stray` is the first feasible state
+   that cannot. */
+static bool attract(Process *process, const bool *moves, AdversaryMode mode, uint32_t *stray) {
   EndAttractor attractor = {process,
                             moves,
                             mode,
@@ -134,29 +135,24 @@ static uint32_t *attract(Process *process, const bool *moves, AdversaryMode mode
   for (uint32_t move = 0; move < process->move_count; move++)
     if (may_use(&attractor, move)) start_move(&attractor, move);
   spread(&attractor);
+  *stray = process->count;
+  for (uint32_t state = process->count; state--;) {
+    if (attractor.toward[state] == NO_MOVE && has_allowed_move(process, state)) *stray = state;
+    if (attractor.toward[state] != NO_MOVE && moves) process->choices[state] = attractor.toward[state];
+  }
   free(attractor.wanted);
+  free(attractor.toward);
   free(attractor.closed);
   ARRAY_FREE(&attractor.found);
-  return attractor.toward;
-}
-
-/* Finds the first feasible state that cannot near the end, and frees `toward`. */
-static bool find_stray(Process *process, uint32_t *toward, uint32_t *stray) {
-  for (*stray = 0; *stray < process->count; ++*stray)
-    if (toward[*stray] == NO_MOVE && has_allowed_move(process, *stray)) break;
-  free(toward);
   return budget_spend(process->budget, process->move_count);
 }
 
 bool ending_choose_among(Process *process, const bool *moves, uint32_t *stray) {
-  uint32_t *toward = attract(process, moves, ADVERSARY_RESISTS);
-  for (uint32_t state = 0; state < process->count; state++)
-    if (toward[state] != NO_MOVE) process->choices[state] = toward[state];
-  return find_stray(process, toward, stray);
+  return attract(process, moves, ADVERSARY_RESISTS, stray);
 }
 
 bool ending_check(Process *process, AdversaryMode mode, uint32_t *stray) {
-  return find_stray(process, attract(process, NULL, mode), stray);
+  return attract(process, NULL, mode, stray);
 }
 
 /* A state that cannot near the end is as bad as a dead end; without the moves that risk it, others may be

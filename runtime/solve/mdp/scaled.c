@@ -86,8 +86,7 @@ static void add(ScaledEvaluator *evaluator, ScaledWorth *sum, mpq_srcptr probabi
   mpz_addmul(sum->above, term->above, evaluator->right);
 }
 
-static bool scaled_leaf(ScaledEvaluator *evaluator, const Outcome *leaf, const uint32_t *parts,
-                        ScaledWorth *worth) {
+static bool scaled_leaf(ScaledEvaluator *evaluator, const Outcome *leaf, ScaledWorth *worth) {
   if (amount_is_dead(TOTAL_SUM, leaf->amount)) return false;
   NumberView view;
   mpz_srcptr factor = evaluator->discount_above;
@@ -102,43 +101,35 @@ static bool scaled_leaf(ScaledEvaluator *evaluator, const Outcome *leaf, const u
     factor = evaluator->left;
   }
   for (uint32_t i = 0; i < leaf->part_count; i++) {
-    Number numerator = evaluator->numerators[parts[leaf->first_part + i]];
+    Number numerator = evaluator->numerators[evaluator->parts[leaf->first_part + i]];
     if (number_is_none(numerator)) return false;
     mpz_addmul(worth->above, integers_view(numerator, &view), factor);
   }
   return true;
 }
 
-/* What stays the same all through one tree. */
-typedef struct ScaledTree {
-  const Outcome *root;
-  const uint32_t *parts;
-  uint32_t *picks;
-} ScaledTree;
+static bool scaled_outcome(ScaledEvaluator *evaluator, const Outcome *outcome, ScaledWorth *worth);
 
-static bool scaled_outcome(ScaledEvaluator *evaluator, const ScaledTree *tree, const Outcome *outcome,
-                           ScaledWorth *worth);
-
-static bool scaled_chance(ScaledEvaluator *evaluator, const ScaledTree *tree, const Outcome *draw,
-                          ScaledWorth *mean, ScaledWorth *term) {
+static bool scaled_chance(ScaledEvaluator *evaluator, const Outcome *draw, ScaledWorth *mean,
+                          ScaledWorth *term) {
   mpz_set_ui(mean->above, 0);
   mpz_set_ui(mean->below, 1);
   EACH_BRANCH (branch, draw) {
-    if (!scaled_outcome(evaluator, tree, branch, term)) return false;
+    if (!scaled_outcome(evaluator, branch, term)) return false;
     NumberView view;
     add(evaluator, mean, number_view(branch->probability, &view), term);
   }
   return true;
 }
 
-static bool scaled_adversary(ScaledEvaluator *evaluator, const ScaledTree *tree, const Outcome *draw,
-                             ScaledWorth *worst, ScaledWorth *rival) {
-  uint32_t *pick = tree->picks ? &tree->picks[draw - tree->root] : NULL;
+static bool scaled_adversary(ScaledEvaluator *evaluator, const Outcome *draw, ScaledWorth *worst,
+                             ScaledWorth *rival) {
+  uint32_t *pick = evaluator->picks ? &evaluator->picks[draw - evaluator->root] : NULL;
   const Outcome *first = draw + (pick ? *pick : 1);
-  if (!scaled_outcome(evaluator, tree, first, worst)) return false;
+  if (!scaled_outcome(evaluator, first, worst)) return false;
   EACH_BRANCH (branch, draw) {
     if (branch == first) continue;
-    if (!scaled_outcome(evaluator, tree, branch, rival)) return false;
+    if (!scaled_outcome(evaluator, branch, rival)) return false;
     if (compare(evaluator, rival, worst) <= 0) continue;
     swap(rival, worst);
     if (pick) *pick = (uint32_t)(branch - draw);
@@ -146,18 +137,20 @@ static bool scaled_adversary(ScaledEvaluator *evaluator, const ScaledTree *tree,
   return true;
 }
 
-static bool scaled_outcome(ScaledEvaluator *evaluator, const ScaledTree *tree, const Outcome *outcome,
-                           ScaledWorth *worth) {
-  if (outcome->kind == OUTCOME_CERTAIN) return scaled_leaf(evaluator, outcome, tree->parts, worth);
+static bool scaled_outcome(ScaledEvaluator *evaluator, const Outcome *outcome, ScaledWorth *worth) {
+  if (outcome->kind == OUTCOME_CERTAIN) return scaled_leaf(evaluator, outcome, worth);
   ScaledWorth *spare = borrow_spare(evaluator);
-  bool alive = (outcome->kind == OUTCOME_CHANCE ? scaled_chance : scaled_adversary)(evaluator, tree, outcome,
-                                                                                    worth, spare);
+  bool alive =
+      (outcome->kind == OUTCOME_CHANCE ? scaled_chance : scaled_adversary)(evaluator, outcome, worth, spare);
   ARRAY_PUSH(&evaluator->spares, spare);
   return alive;
 }
 
 bool scaled_move(ScaledEvaluator *evaluator, const Outcome *root, const uint32_t *parts, uint32_t *picks) {
-  return scaled_outcome(evaluator, &(ScaledTree){root, parts, picks}, root, &evaluator->move);
+  evaluator->root = root;
+  evaluator->parts = parts;
+  evaluator->picks = picks;
+  return scaled_outcome(evaluator, root, &evaluator->move);
 }
 
 void scaled_set_best(ScaledEvaluator *evaluator, Number numerator) {

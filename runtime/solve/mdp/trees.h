@@ -81,6 +81,9 @@ typedef struct ScaledEvaluator {
   const Number *numerators; /* of each state's value; NUMBER_NONE at a dead end */
   mpz_t scale;              /* the values' denominator, times the discount's */
   mpz_t discount_above, discount_below;
+  const Outcome *root; /* of the tree being evaluated, with its parts and picks */
+  const uint32_t *parts;
+  uint32_t *picks;
   ScaledWorth best, move;
   mpz_t left, right;
   ARRAY(ScaledWorth *) spares;
