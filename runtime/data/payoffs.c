@@ -29,6 +29,12 @@ Matrix payoffs_of_value(Value game) {
   return matrix;
 }
 
+Value payoffs_label(Value game, MatrixSide side, size_t strategy) {
+  Value label = collection_at(payoffs_labels(game, side), strategy);
+  value_release(label); /* it is a small number, or else the list holds it */
+  return label;
+}
+
 size_t labels_first_repeat(const Value *labels, size_t count) {
   Pool seen = {0};
   size_t i = 0;

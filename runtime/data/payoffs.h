@@ -10,10 +10,12 @@ Value payoffs_list(const Number *numbers, size_t count);
 Value payoffs_to_value(const Matrix *matrix, Value row_labels, Value column_labels);
 Matrix payoffs_of_value(Value game);
 
-/* Borrowed. */
+/* Both borrowed. */
 static inline Value payoffs_labels(Value game, MatrixSide side) {
   return value_compound(game)->items[1 + side];
 }
+
+Value payoffs_label(Value game, MatrixSide side, size_t strategy);
 
 /* The position of the first label that repeats an earlier one, or NOT_FOUND. */
 size_t labels_first_repeat(const Value *labels, size_t count);

@@ -15,16 +15,17 @@ static Value packed(const MatrixSolution *solution) {
   return list_of(parts, PART_COUNT);
 }
 
-static Value solve(Session *session, Span span, Value game) {
-  if (!subject_check_method(session, span, game)) return VALUE_NONE;
+static Value solution_of(Session *session, Span span, Value game) {
+  Value answer = session_recall(session, game);
+  if (!value_is_none(answer) || !subject_check_method(session, span, game)) return answer;
   Matrix matrix = payoffs_of_value(game);
   MatrixSolution solution;
-  Value answer = VALUE_NONE;
   if (matrix_solve(&matrix, session->machine->budget, &solution)) {
     if (session->settings.statistics)
       session_remark(session, "%zu × %zu matrix game: %s, certified", matrix.rows, matrix.columns,
                      method_title(METHOD_SADDLE_POINT + solution.method));
     answer = packed(&solution);
+    session_remember(session, game, answer);
     matrix_solution_free(&solution);
   } else {
     machine_fail_budget(session->machine, span);
@@ -35,14 +36,6 @@ static Value solve(Session *session, Span span, Value game) {
       machine_help(session->machine, "try fewer strategies or payoffs with fewer digits, or raise the limit");
   }
   matrix_free(&matrix);
-  return answer;
-}
-
-static Value solution_of(Session *session, Span span, Value game) {
-  Value answer = session_recall(session, game);
-  if (!value_is_none(answer)) return answer;
-  answer = solve(session, span, game);
-  if (!value_is_none(answer)) session_remember(session, game, answer);
   return answer;
 }
 
@@ -78,20 +71,13 @@ bool matrices_solve(Solution *solution) {
   return true;
 }
 
-static Value security_level(const Matrix *matrix, MatrixSide side) {
-  MatrixSecurity security = matrix_security(matrix, side);
-  free(security.worst);
-  return value_of_number(number_retain(security.level));
-}
-
 static Value saddles(Value game, const Matrix *matrix) {
-  size_t count;
-  MatrixCell *cells = matrix_saddles(matrix, &count);
+  MatrixCells cells = matrix_saddles(matrix);
   Values pairs = {0};
-  for (size_t i = 0; i < count; i++)
-    ARRAY_PUSH(&pairs, pair_of(collection_at(payoffs_labels(game, MATRIX_ROWS), cells[i].row),
-                               collection_at(payoffs_labels(game, MATRIX_COLUMNS), cells[i].column)));
-  free(cells);
+  ARRAY_EACH (cell, &cells)
+    ARRAY_PUSH(&pairs, pair_of(collection_at(payoffs_labels(game, MATRIX_ROWS), cell->row),
+                               collection_at(payoffs_labels(game, MATRIX_COLUMNS), cell->column)));
+  ARRAY_FREE(&cells);
   return list_take(&pairs);
 }
 
@@ -114,8 +100,10 @@ static Value answer_without_solving(const Call *call, MatrixSide side) {
   Matrix matrix = payoffs_of_value(call->arguments[0]);
   Value answer;
   switch (call->builtin) {
-  case BUILTIN_LOWER: answer = security_level(&matrix, MATRIX_ROWS); break;
-  case BUILTIN_UPPER: answer = security_level(&matrix, MATRIX_COLUMNS); break;
+  case BUILTIN_LOWER: answer = value_of_number(number_retain(matrix_security(&matrix, MATRIX_ROWS))); break;
+  case BUILTIN_UPPER:
+    answer = value_of_number(number_retain(matrix_security(&matrix, MATRIX_COLUMNS)));
+    break;
   case BUILTIN_SADDLES: answer = saddles(call->arguments[0], &matrix); break;
   default: answer = dominated(call, &matrix, side); break;
   }

@@ -6,15 +6,14 @@
 #include "support/invariant.h"
 
 Basis basis_new(size_t rows, size_t columns) {
-  Basis basis = {rows, columns, memory_new(rows, sizeof(BasisVariable)),
-                 memory_new(columns, sizeof(BasisVariable))};
-  for (size_t i = 0; i < rows; i++) basis.of_row[i] = (BasisVariable){true, i};
-  for (size_t j = 0; j < columns; j++) basis.of_column[j] = (BasisVariable){false, j};
+  Basis basis = {rows, columns, memory_new(rows, sizeof(size_t)), memory_new(columns, sizeof(size_t))};
+  for (size_t i = 0; i < rows; i++) basis.of_row[i] = i;
+  for (size_t j = 0; j < columns; j++) basis.of_column[j] = rows + j;
   return basis;
 }
 
 void basis_exchange(Basis *basis, size_t row, size_t column) {
-  BasisVariable leaving = basis->of_row[row];
+  size_t leaving = basis->of_row[row];
   basis->of_row[row] = basis->of_column[column];
   basis->of_column[column] = leaving;
 }
@@ -40,9 +39,9 @@ static SquareSystem square_system(const Basis *basis, const LinearProgram *progr
                          .columns = memory_new(basis->columns, sizeof(size_t))};
   size_t size = 0;
   for (size_t j = 0; j < basis->columns; j++)
-    if (basis->of_column[j].is_slack) square.rows[size++] = basis->of_column[j].index;
+    if (basis->of_column[j] < basis->rows) square.rows[size++] = basis->of_column[j];
   for (size_t i = 0; i < basis->rows; i++)
-    if (!basis->of_row[i].is_slack) square.columns[square.size++] = basis->of_row[i].index;
+    if (basis->of_row[i] >= basis->rows) square.columns[square.size++] = basis->of_row[i] - basis->rows;
   INVARIANT(square.size == size);
   square.coefficients = memory_new(size * size, sizeof(Number));
   for (size_t i = 0; i < size; i++)

@@ -21,17 +21,12 @@ typedef struct ProgramSolution {
   Number *dual, *primal, *denominator;
 } ProgramSolution;
 
-/* A column's variable is its y, and a row's is the slack of its constraint. */
-typedef struct BasisVariable {
-  bool is_slack;
-  size_t index;
-} BasisVariable;
-
-/* Which variable each row and column of a tableau stands for. The tableau is Tucker's: it leaves out the unit
-   columns, and a pivot exchanges a row's variable with a column's. */
+/* Which variable each row and column of a tableau stands for: the slack of constraint i is i, and y[j] is
+   rows + j. The tableau is Tucker's: it leaves out the unit columns, and a pivot exchanges a row's variable
+   with a column's. */
 typedef struct Basis {
   size_t rows, columns;
-  BasisVariable *of_row, *of_column;
+  size_t *of_row, *of_column;
 } Basis;
 
 #define NO_PIVOT SIZE_MAX

@@ -80,23 +80,19 @@ static int compare_ratios(Tableau *tableau, size_t a, size_t b, size_t j, size_t
   return mpz_sgn(tableau->scratch);
 }
 
-static size_t slack_of(BasisVariable variable) {
-  return variable.is_slack ? variable.index : SIZE_MAX;
-}
-
 /* As if the limit of constraint k were raised by epsilon^k: a tie goes by the first slack in whose column the
    two rows differ. A basic slack has a unit column, which counts against its own row. */
 static bool leaves_before(Tableau *tableau, size_t a, size_t b, size_t entering) {
   int order = compare_ratios(tableau, a, b, tableau->columns, entering);
   if (order) return order < 0;
-  size_t of_a = slack_of(tableau->basis.of_row[a]), of_b = slack_of(tableau->basis.of_row[b]);
+  size_t of_a = tableau->basis.of_row[a], of_b = tableau->basis.of_row[b];
   size_t first = of_a < of_b ? of_a : of_b;
   bool before = of_b < of_a;
   for (size_t j = 0; j < tableau->columns; j++) {
-    size_t slack = slack_of(tableau->basis.of_column[j]);
-    order = slack < first ? compare_ratios(tableau, a, b, j, entering) : 0;
+    size_t variable = tableau->basis.of_column[j];
+    order = variable < first ? compare_ratios(tableau, a, b, j, entering) : 0;
     if (!order) continue;
-    first = slack;
+    first = variable;
     before = order < 0;
   }
   return before;
@@ -133,14 +129,12 @@ static bool pivot_exactly(Tableau *tableau, size_t leaving, size_t entering, Bud
 }
 
 static void read_optimum(const Tableau *tableau, ProgramSolution solution) {
-  for (size_t i = 0; i < tableau->rows; i++) {
-    BasisVariable basic = tableau->basis.of_row[i];
-    if (!basic.is_slack) solution.primal[basic.index] = number_of_mpz(cell_at(tableau, i, tableau->columns));
-  }
-  for (size_t j = 0; j < tableau->columns; j++) {
-    BasisVariable tight = tableau->basis.of_column[j];
-    if (tight.is_slack) solution.dual[tight.index] = number_of_mpz(cell_at(tableau, tableau->rows, j));
-  }
+  const size_t *basic = tableau->basis.of_row, *tight = tableau->basis.of_column, rows = tableau->rows;
+  for (size_t i = 0; i < rows; i++)
+    if (basic[i] >= rows)
+      solution.primal[basic[i] - rows] = number_of_mpz(cell_at(tableau, i, tableau->columns));
+  for (size_t j = 0; j < tableau->columns; j++)
+    if (tight[j] < rows) solution.dual[tight[j]] = number_of_mpz(cell_at(tableau, rows, j));
   *solution.denominator = number_of_mpz(tableau->unit);
 }
 

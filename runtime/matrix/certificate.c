@@ -3,60 +3,41 @@
 #include "runtime/matrix/matrix.h"
 #include "runtime/number/integers.h"
 
-/* A mixed strategy as whole weights on the strategies that it plays. */
-typedef struct Mix {
-  size_t *played, count;
-  Number *weights, total;
-} Mix;
-
-static Mix mix_of(const Number *probabilities, size_t count) {
-  Mix mix = {.played = memory_new(count, sizeof(size_t)), .weights = memory_new(count, sizeof(Number))};
-  for (size_t i = 0; i < count; i++) {
-    if (!number_sign(probabilities[i])) continue;
-    mix.played[mix.count] = i;
-    mix.weights[mix.count++] = number_retain(probabilities[i]);
-  }
-  mix.total = integers_clear_denominators(mix.weights, mix.count);
-  return mix;
-}
-
-static bool is_distribution(const Mix *mix) {
-  const Number one = NUMBER_ONE;
-  Number sum = integers_dot(&one, 0, mix->weights, mix->count);
-  bool good = number_equal(sum, mix->total);
-  number_release(sum);
-  for (size_t i = 0; i < mix->count; i++) good = good && number_sign(mix->weights[i]) > 0;
-  return good;
-}
-
-/* The expected payoff times the mix's total. */
-static Number weighted_payoff(const Matrix *matrix, MatrixSide side, const Mix *mix, size_t reply) {
-  Number *payoffs = memory_new(mix->count, sizeof *payoffs);
-  for (size_t i = 0; i < mix->count; i++)
-    payoffs[i] = number_retain(matrix_payoff(matrix, side, mix->played[i], reply));
-  Number denominator = integers_clear_denominators(payoffs, mix->count);
-  Number sum = integers_dot(payoffs, 1, mix->weights, mix->count);
+/* The sum of payoff * weight over the player's strategies. The weights are integers. */
+static Number weighted_payoff(const Matrix *matrix, MatrixSide side, const Number *weights, size_t reply) {
+  size_t count = matrix_strategies(matrix, side);
+  Number *payoffs = memory_new(count, sizeof *payoffs);
+  for (size_t i = 0; i < count; i++)
+    payoffs[i] = number_sign(weights[i]) ? number_retain(matrix_payoff(matrix, side, i, reply)) : NUMBER_ZERO;
+  Number denominator = integers_clear_denominators(payoffs, count);
+  Number sum = integers_dot(payoffs, 1, weights, count);
   number_replace(&sum, number_divide(sum, denominator));
   number_release(denominator);
-  number_free_array(payoffs, mix->count);
+  number_free_array(payoffs, count);
   return sum;
 }
 
+/* The probabilities are taken as whole weights out of a total, which spares a gcd for each term. */
 static bool secures_value(const Matrix *matrix, MatrixSide side, const MatrixSolution *solution,
                           Budget *budget) {
-  Mix mix = mix_of(solution->strategy[side], solution->count[side]);
-  Number promised = number_multiply(solution->value, mix.total);
-  bool good = is_distribution(&mix);
+  size_t count = solution->count[side];
+  Number *weights = memory_new(count, sizeof *weights);
+  for (size_t i = 0; i < count; i++) weights[i] = number_retain(solution->strategy[side][i]);
+  Number total = integers_clear_denominators(weights, count);
+  Number sum = integers_dot(&NUMBER_ONE, 0, weights, count),
+         promised = number_multiply(solution->value, total);
+  bool good = number_equal(sum, total);
+  for (size_t i = 0; i < count; i++) good = good && number_sign(weights[i]) >= 0;
   for (size_t reply = 0; good && reply < matrix_strategies(matrix, matrix_opponent(side)); reply++) {
-    Number payoff = weighted_payoff(matrix, side, &mix, reply);
+    Number payoff = weighted_payoff(matrix, side, weights, reply);
     good = matrix_preference(side, payoff, promised) >= 0 &&
-           budget_spend(budget, mix.count * (1 + number_size(payoff) / 512));
+           budget_spend(budget, count * (1 + number_size(payoff) / 512));
     number_release(payoff);
   }
   number_release(promised);
-  number_release(mix.total);
-  number_free_array(mix.weights, mix.count);
-  free(mix.played);
+  number_release(sum);
+  number_release(total);
+  number_free_array(weights, count);
   return good;
 }
 

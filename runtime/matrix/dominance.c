@@ -59,11 +59,15 @@ static bool take_turn(const RemovalTurn *turn) {
   return after < before;
 }
 
-bool dominance_find(const Matrix *matrix, Budget *budget, Dominance *dominance) {
-  *dominance = (Dominance){0};
+Dominance dominance_start(const Matrix *matrix) {
+  Dominance dominance = {0};
   for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
-    for (size_t own = 0; own < matrix_strategies(matrix, side); own++)
-      ARRAY_PUSH(&dominance->kept[side], own);
+    for (size_t own = 0; own < matrix_strategies(matrix, side); own++) ARRAY_PUSH(&dominance.kept[side], own);
+  return dominance;
+}
+
+bool dominance_find(const Matrix *matrix, Budget *budget, Dominance *dominance) {
+  *dominance = dominance_start(matrix);
   RemovalTurn turn = {matrix, dominance, budget, MATRIX_ROWS};
   take_turn(&turn);
   do turn.side = matrix_opponent(turn.side);

@@ -9,7 +9,7 @@ void matrix_free(Matrix *matrix) {
   *matrix = (Matrix){0};
 }
 
-static Number worst_payoff(const Matrix *matrix, MatrixSide side, size_t own) {
+Number matrix_worst(const Matrix *matrix, MatrixSide side, size_t own) {
   Number worst = matrix_payoff(matrix, side, own, 0);
   for (size_t other = 1; other < matrix_strategies(matrix, matrix_opponent(side)); other++) {
     Number payoff = matrix_payoff(matrix, side, own, other);
@@ -18,25 +18,22 @@ static Number worst_payoff(const Matrix *matrix, MatrixSide side, size_t own) {
   return worst;
 }
 
-MatrixSecurity matrix_security(const Matrix *matrix, MatrixSide side) {
-  size_t count = matrix_strategies(matrix, side), safest = 0;
-  Number *worst = memory_zeroed(count, sizeof *worst);
-  for (size_t own = 0; own < count; own++) {
-    worst[own] = worst_payoff(matrix, side, own);
-    if (matrix_preference(side, worst[own], worst[safest]) > 0) safest = own;
-  }
-  return (MatrixSecurity){worst, worst[safest], safest};
+Number matrix_security(const Matrix *matrix, MatrixSide side) {
+  Number level = matrix_worst(matrix, side, 0);
+  for (size_t own = 1; own < matrix_strategies(matrix, side); own++)
+    level = (side == MATRIX_ROWS ? number_greater : number_lesser)(level, matrix_worst(matrix, side, own));
+  return level;
 }
 
-MatrixCell *matrix_saddles(const Matrix *matrix, size_t *count) {
-  Number *minima = matrix_security(matrix, MATRIX_ROWS).worst;
-  Number *maxima = matrix_security(matrix, MATRIX_COLUMNS).worst;
-  ARRAY(MatrixCell) saddles = {0};
-  for (size_t row = 0; row < matrix->rows; row++)
-    for (size_t column = 0; column < matrix->columns; column++)
-      if (number_equal(minima[row], maxima[column])) ARRAY_PUSH(&saddles, (MatrixCell){row, column});
-  free(minima);
+MatrixCells matrix_saddles(const Matrix *matrix) {
+  Number *maxima = memory_new(matrix->columns, sizeof *maxima);
+  for (size_t j = 0; j < matrix->columns; j++) maxima[j] = matrix_worst(matrix, MATRIX_COLUMNS, j);
+  MatrixCells saddles = {0};
+  for (size_t i = 0; i < matrix->rows; i++) {
+    Number minimum = matrix_worst(matrix, MATRIX_ROWS, i);
+    for (size_t j = 0; j < matrix->columns; j++)
+      if (number_equal(minimum, maxima[j])) ARRAY_PUSH(&saddles, (MatrixCell){i, j});
+  }
   free(maxima);
-  *count = saddles.count;
-  return saddles.items;
+  return saddles;
 }

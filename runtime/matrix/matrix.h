@@ -40,22 +40,19 @@ static inline int matrix_preference(MatrixSide side, Number a, Number b) {
   return side == MATRIX_ROWS ? number_compare(a, b) : number_compare(b, a);
 }
 
-/* What a player can be sure of without mixing. The numbers are borrowed from the matrix. */
-typedef struct MatrixSecurity {
-  Number *worst; /* of each strategy: the row minima, or the column maxima */
-  Number level;  /* the best of those: the lower value, or the upper */
-  size_t safest; /* the first strategy that attains it */
-} MatrixSecurity;
-
-/* The caller frees `worst`. */
-MatrixSecurity matrix_security(const Matrix *matrix, MatrixSide side);
+/* A row's minimum, or a column's maximum; borrowed. */
+Number matrix_worst(const Matrix *matrix, MatrixSide side, size_t own);
+/* The best of those, which the player is sure of without mixing: the lower value, or the upper. */
+Number matrix_security(const Matrix *matrix, MatrixSide side);
 
 typedef struct MatrixCell {
   size_t row, column;
 } MatrixCell;
 
-/* The entries that are least in their row and greatest in their column, row by row. The caller frees them. */
-MatrixCell *matrix_saddles(const Matrix *matrix, size_t *count);
+typedef ARRAY(MatrixCell) MatrixCells;
+
+/* The entries that are least in their row and greatest in their column, row by row. */
+MatrixCells matrix_saddles(const Matrix *matrix);
 
 /* ---- Dominance (dominance.c) ----
 
@@ -77,6 +74,8 @@ typedef struct Dominance {
   ARRAY(size_t) kept[2]; /* by side, ascending */
 } Dominance;
 
+/* With every strategy kept. */
+Dominance dominance_start(const Matrix *matrix);
 /* False if the budget ran out. Free the result in either case. */
 bool dominance_find(const Matrix *matrix, Budget *budget, Dominance *dominance);
 Matrix dominance_reduced_game(const Matrix *matrix, const Dominance *dominance);
@@ -113,11 +112,9 @@ enum { MATRIX_REDUCED_UP_TO = 32 };
 
 /* False, with nothing to free, if the budget ran out. */
 bool matrix_solve(const Matrix *matrix, Budget *budget, MatrixSolution *solution);
-/* By one method alone: also false if that one finds no certified answer. Pivoting always finds one. */
+/* By one method of program.c alone: also false if that one finds no certified answer. Pivoting always finds
+ * one. */
 bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, MatrixSolution *solution);
-/* The same for every method but the saddle point. */
-bool matrix_solve_as_program(const Matrix *matrix, MatrixMethod method, Budget *budget,
-                             MatrixSolution *solution);
 
 /* With the value 0 and all probabilities 0. */
 MatrixSolution matrix_solution_new(size_t rows, size_t columns, MatrixMethod method);

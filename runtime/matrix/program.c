@@ -10,15 +10,9 @@
 #include "runtime/linalg/simplex.h"
 #include "runtime/matrix/matrix.h"
 
-static Number security_level(const Matrix *matrix, MatrixSide side) {
-  MatrixSecurity security = matrix_security(matrix, side);
-  free(security.worst);
-  return security.level;
-}
-
 /* The value is at least the lower value, and a whole shift brings no new denominators. */
 static Number shift_to_positive_value(const Matrix *matrix) {
-  Number shift = number_floor(security_level(matrix, MATRIX_ROWS));
+  Number shift = number_floor(matrix_security(matrix, MATRIX_ROWS));
   number_replace(&shift, number_subtract(NUMBER_ONE, shift));
   return shift;
 }
@@ -52,7 +46,7 @@ static double rescaled(Number entry, Number lower, Number gap) {
 }
 
 static Basis guess_in_doubles(const Matrix *matrix, Budget *budget) {
-  Number lower = security_level(matrix, MATRIX_ROWS), upper = security_level(matrix, MATRIX_COLUMNS);
+  Number lower = matrix_security(matrix, MATRIX_ROWS), upper = matrix_security(matrix, MATRIX_COLUMNS);
   Number gap = number_equal(upper, lower) ? NUMBER_ONE : number_subtract(upper, lower);
   double *entries = memory_new(matrix->rows * matrix->columns, sizeof *entries);
   for (size_t i = 0; i < matrix->rows * matrix->columns; i++)
@@ -65,8 +59,7 @@ static Basis guess_in_doubles(const Matrix *matrix, Budget *budget) {
 
 /* Scales the weights so that they add up to 1, and returns what they added up to. */
 static Number normalize(Number *weights, size_t count) {
-  const Number one = NUMBER_ONE;
-  Number total = integers_dot(&one, 0, weights, count);
+  Number total = integers_dot(&NUMBER_ONE, 0, weights, count);
   if (number_sign(total))
     for (size_t i = 0; i < count; i++) number_replace(&weights[i], number_divide(weights[i], total));
   return total;
@@ -98,8 +91,7 @@ static bool optimize(const Matrix *matrix, const LinearProgram *program, size_t 
   return basis_solve(guess, program, budget, places);
 }
 
-bool matrix_solve_as_program(const Matrix *matrix, MatrixMethod method, Budget *budget,
-                             MatrixSolution *solution) {
+bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, MatrixSolution *solution) {
   LinearProgram program;
   Number shift = shift_to_positive_value(matrix);
   bool made = make_program(matrix, shift, budget, &program), solved = false;

@@ -21,37 +21,33 @@ void matrix_solution_free(MatrixSolution *solution) {
   *solution = (MatrixSolution){0};
 }
 
-static bool play_safest(const Matrix *matrix, MatrixSolution *solution) {
-  MatrixSecurity lower = matrix_security(matrix, MATRIX_ROWS),
-                 upper = matrix_security(matrix, MATRIX_COLUMNS);
-  solution->value = number_retain(lower.level);
-  solution->strategy[MATRIX_ROWS][lower.safest] = NUMBER_ONE;
-  solution->strategy[MATRIX_COLUMNS][upper.safest] = NUMBER_ONE;
-  free(lower.worst);
-  free(upper.worst);
-  return number_equal(lower.level, upper.level);
-}
-
 /* Keeps the solution only if it is certified. */
-static bool accept(const Matrix *matrix, bool found, Budget *budget, MatrixSolution *solution) {
-  if (found && matrix_certify(matrix, solution, budget)) return true;
+static bool accept(const Matrix *matrix, Budget *budget, MatrixSolution *solution) {
+  if (matrix_certify(matrix, solution, budget)) return true;
   matrix_solution_free(solution);
   return false;
 }
 
-bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, MatrixSolution *solution) {
-  if (method != MATRIX_BY_SADDLE) return matrix_solve_as_program(matrix, method, budget, solution);
-  *solution = matrix_solution_new(matrix->rows, matrix->columns, method);
-  return accept(matrix, play_safest(matrix, solution), budget, solution);
+static bool solve_by_saddle(const Matrix *matrix, Budget *budget, MatrixSolution *solution) {
+  Number value = matrix_security(matrix, MATRIX_ROWS);
+  if (!number_equal(value, matrix_security(matrix, MATRIX_COLUMNS))) return false;
+  *solution = matrix_solution_new(matrix->rows, matrix->columns, MATRIX_BY_SADDLE);
+  solution->value = number_retain(value);
+  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) {
+    size_t safest = 0;
+    while (!number_equal(matrix_worst(matrix, side, safest), value)) safest++;
+    solution->strategy[side][safest] = NUMBER_ONE;
+  }
+  return accept(matrix, budget, solution);
 }
 
 static bool solve_whole(const Matrix *matrix, Budget *budget, MatrixSolution *solution) {
   bool narrow = matrix->rows <= PIVOTED_UP_TO || matrix->columns <= PIVOTED_UP_TO;
-  for (MatrixMethod method = MATRIX_BY_SADDLE; method <= MATRIX_BY_PIVOTING && !budget->overrun; method++) {
-    bool guesses = method == MATRIX_BY_LIFTING || method == MATRIX_BY_PRECISION;
-    if (!(narrow && guesses) && matrix_solve_by(matrix, method, budget, solution)) return true;
-  }
-  return false;
+  bool solved = solve_by_saddle(matrix, budget, solution);
+  for (MatrixMethod method = narrow ? MATRIX_BY_PIVOTING : MATRIX_BY_LIFTING;
+       !solved && method <= MATRIX_BY_PIVOTING && !budget->overrun; method++)
+    solved = matrix_solve_by(matrix, method, budget, solution);
+  return solved;
 }
 
 static bool solve_reduced(const Matrix *matrix, const Dominance *dominance, Budget *budget,
@@ -67,7 +63,7 @@ static bool solve_reduced(const Matrix *matrix, const Dominance *dominance, Budg
     for (size_t i = 0; i < part.count[side]; i++)
       solution->strategy[side][dominance->kept[side].items[i]] = number_retain(part.strategy[side][i]);
   matrix_solution_free(&part);
-  return accept(matrix, true, budget, solution);
+  return accept(matrix, budget, solution);
 }
 
 bool matrix_solve(const Matrix *matrix, Budget *budget, MatrixSolution *solution) {

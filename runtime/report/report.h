@@ -34,6 +34,8 @@ bool report_model(Report *report, Value subject);
 bool report_minimax(Report *report, const Solution *solution);
 bool report_games(Report *report, const Solution *solution);
 bool report_matrix(Report *report, const Solution *solution);
+/* Adds the fields `labels` and `strategy`. */
+void report_matrix_player(Json *player, Value game, MatrixSide side, const MatrixSolution *solution);
 
 /* Adds the note on what was shortened. report_solve() does this itself. */
 void report_finish(Report *report);

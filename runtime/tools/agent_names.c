@@ -73,11 +73,9 @@ static bool find_label(const Match *match, Player player, Agent *agent) {
   Value labels = payoffs_labels(match->start, (MatrixSide)player);
   for (size_t i = 0; i < collection_count(labels) && agent->kind != AGENT_PURE; i++) {
     Buffer text = {0};
-    Value label = collection_at(labels, i);
-    value_print(&text, label);
+    value_print(&text, payoffs_label(match->start, (MatrixSide)player, i));
     if (strcmp(buffer_string(&text), agent->name) == 0)
       *agent = (Agent){AGENT_PURE, agent->name, .strategy = i};
-    value_release(label);
     buffer_free(&text);
   }
   return agent->kind == AGENT_PURE;

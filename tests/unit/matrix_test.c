@@ -20,11 +20,10 @@ static void assert_ratio(Number x, int64_t numerator, int64_t denominator) {
 static void saddles_are_listed_row_by_row(void **state) {
   (void)state;
   Matrix matrix = game(2, 3, (int64_t[]){0, 9, 1, 2, 5, 2});
-  size_t count;
-  MatrixCell *saddles = matrix_saddles(&matrix, &count);
-  assert_int_equal(count, 2);
-  assert_memory_equal(saddles, ((MatrixCell[]){{1, 0}, {1, 2}}), 2 * sizeof *saddles);
-  free(saddles);
+  MatrixCells saddles = matrix_saddles(&matrix);
+  assert_int_equal(saddles.count, 2);
+  assert_memory_equal(saddles.items, ((MatrixCell[]){{1, 0}, {1, 2}}), 2 * sizeof(MatrixCell));
+  ARRAY_FREE(&saddles);
   matrix_free(&matrix);
 }
 

@@ -46,12 +46,10 @@ static void write_lines(const MatrixReport *work, const PayoffGraph *graph) {
   table_column(table, ALIGN_LEFT, "expected payoff");
   table_column(table, ALIGN_LEFT,
                document_format(report->document, "at %s = %s", p, report_fraction(report, graph->p)));
-  ARRAY_EACH (line, &graph->lines) {
-    table_row(table);
-    table_cell(table, "%s", reply_label(work, graph, line));
-    table_cell(table, "%s", linear(report, line->intercept, line->slope, graph->side));
-    table_cell(table, "%s", report_fraction(report, line->height));
-  }
+  ARRAY_EACH (line, &graph->lines)
+    table_text_row(table, reply_label(work, graph, line),
+                   linear(report, line->intercept, line->slope, graph->side),
+                   report_fraction(report, line->height), NULL);
 }
 
 /* ---- The picture ---- */

@@ -26,14 +26,9 @@ static void write_strategy(const MatrixReport *work, MatrixSide side) {
   for (size_t i = 0, row = 0; i < count; i++) {
     if (!number_sign(probabilities[i])) continue;
     if (!excerpt_row(excerpt, table, row++, side == MATRIX_ROWS ? "rows" : "columns")) continue;
-    table_row(table);
-    table_cell(table, "%s", matrix_report_label(work, side, i));
-    table_cell(table, "%s", report_number(report, probabilities[i]));
+    table_text_row(table, matrix_report_label(work, side, i), report_number(report, probabilities[i]), NULL);
   }
-  if (played == count) return;
-  table_row(table);
-  table_cell(table, "any other");
-  table_cell(table, "0");
+  if (played < count) table_text_row(table, "any other", "0", NULL);
 }
 
 static void write_solution(const MatrixReport *work) {
@@ -51,8 +46,9 @@ static void write_solution(const MatrixReport *work) {
 static void write_blocks(const MatrixReport *work, const Dominance *dominance) {
   Report *report = work->report;
   const Matrix *matrix = &work->matrix;
-  const char *method = document_format(report->document, "%zu × %zu matrix game, %s", matrix->rows,
-                                       matrix->columns, method_title(work->method));
+  const char *method =
+      document_format(report->document, "%zu × %zu matrix game, %s", matrix->rows, matrix->columns,
+                      method_title(METHOD_SADDLE_POINT + work->solution.method));
   document_headline(report->document, method, "%s: value %s", report_title(report),
                     report_number(report, work->solution.value));
   bool wanted = report->options.full || report->options.explain ||
@@ -68,51 +64,40 @@ static void write_blocks(const MatrixReport *work, const Dominance *dominance) {
 
 /* ---- For programs ---- */
 
-static void add_label(const MatrixReport *work, Json *parent, const char *key, MatrixSide side,
-                      size_t strategy) {
-  Value label = collection_at(payoffs_labels(work->game, side), strategy);
-  json_value(parent, key, label);
-  value_release(label);
-}
-
 static void add_saddles(const MatrixReport *work, Json *list) {
-  size_t count;
-  MatrixCell *saddles = matrix_saddles(&work->matrix, &count);
-  for (size_t i = 0; i < count; i++) {
+  ARRAY_EACH (saddle, &work->saddles) {
     Json *pair = json_array(list, NULL);
-    add_label(work, pair, NULL, MATRIX_ROWS, saddles[i].row);
-    add_label(work, pair, NULL, MATRIX_COLUMNS, saddles[i].column);
+    json_value(pair, NULL, payoffs_label(work->game, MATRIX_ROWS, saddle->row));
+    json_value(pair, NULL, payoffs_label(work->game, MATRIX_COLUMNS, saddle->column));
   }
-  free(saddles);
 }
 
-static void add_player(const MatrixReport *work, Json *player, MatrixSide side) {
+void report_matrix_player(Json *player, Value game, MatrixSide side, const MatrixSolution *solution) {
   Json *labels = json_array(player, "labels"), *strategy = json_array(player, "strategy");
-  for (size_t i = 0; i < work->solution.count[side]; i++) {
-    add_label(work, labels, NULL, side, i);
-    json_number(strategy, NULL, work->solution.strategy[side][i]);
+  for (size_t i = 0; i < solution->count[side]; i++) {
+    json_value(labels, NULL, payoffs_label(game, side, i));
+    json_number(strategy, NULL, solution->strategy[side][i]);
   }
 }
 
 static void add_removals(const MatrixReport *work, Json *list, const Dominance *dominance) {
-  for (size_t i = 0; i < dominance->steps.count; i++) {
-    const DominanceStep *step = &dominance->steps.items[i];
+  ARRAY_EACH (step, &dominance->steps) {
     Json *removal = json_object(list, NULL);
     json_text(removal, "player", matrix_player_name(step->side));
-    add_label(work, removal, "strategy", step->side, step->removed);
-    add_label(work, removal, "by", step->side, step->by);
+    json_value(removal, "strategy", payoffs_label(work->game, step->side, step->removed));
+    json_value(removal, "by", payoffs_label(work->game, step->side, step->by));
     json_bool(removal, "strictly", step->kind == DOMINATION_STRICT);
   }
 }
 
 static void write_fields(const MatrixReport *work, const Dominance *dominance) {
   Json *fields = work->report->document->fields;
-  json_text(fields, "method", method_title(work->method));
-  json_number(fields, "lower", work->security[MATRIX_ROWS].level);
-  json_number(fields, "upper", work->security[MATRIX_COLUMNS].level);
+  json_text(fields, "method", method_title(METHOD_SADDLE_POINT + work->solution.method));
+  json_number(fields, "lower", matrix_security(&work->matrix, MATRIX_ROWS));
+  json_number(fields, "upper", matrix_security(&work->matrix, MATRIX_COLUMNS));
   add_saddles(work, json_array(fields, "saddles"));
-  add_player(work, json_object(fields, "left"), MATRIX_ROWS);
-  add_player(work, json_object(fields, "right"), MATRIX_COLUMNS);
+  report_matrix_player(json_object(fields, "left"), work->game, MATRIX_ROWS, &work->solution);
+  report_matrix_player(json_object(fields, "right"), work->game, MATRIX_COLUMNS, &work->solution);
   if (can_be_worked(&work->matrix)) add_removals(work, json_array(fields, "dominated"), dominance);
 }
 
@@ -120,10 +105,8 @@ bool report_matrix(Report *report, const Solution *solution) {
   MatrixReport work = {.report = report,
                        .game = solution->subject,
                        .matrix = payoffs_of_value(solution->subject),
-                       .method = solution->result.method,
                        .solution = solution->result.strategies};
-  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
-    work.security[side] = matrix_security(&work.matrix, side);
+  work.saddles = matrix_saddles(&work.matrix);
   Dominance dominance = {0};
   bool good = !can_be_worked(&work.matrix) ||
               dominance_find(&work.matrix, report->machine->budget, &dominance) ||
@@ -132,7 +115,7 @@ bool report_matrix(Report *report, const Solution *solution) {
   json_number(report->document->fields, "value", work.solution.value);
   if (good) (report->options.json ? write_fields : write_blocks)(&work, &dominance);
   dominance_free(&dominance);
-  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) free(work.security[side].worst);
+  ARRAY_FREE(&work.saddles);
   matrix_free(&work.matrix);
   return good;
 }

@@ -3,86 +3,67 @@
 #include "runtime/data/payoffs.h"
 
 const char *matrix_report_label(const MatrixReport *work, MatrixSide side, size_t strategy) {
-  Value label = collection_at(payoffs_labels(work->game, side), strategy);
   Buffer line = {0};
-  for (const char *at = report_value(work->report, label); *at; at++)
+  for (const char *at = report_value(work->report, payoffs_label(work->game, side, strategy)); *at; at++)
     buffer_add_bytes(&line, (unsigned char)*at < ' ' ? " " : at, 1);
-  value_release(label);
   return document_take(work->report->document, &line);
 }
 
-/* Some of a player's strategies; without `chosen`, all of them. */
-typedef struct Selection {
-  const size_t *chosen;
-  size_t count;
-} Selection;
-
-static size_t selected(Selection selection, size_t i) {
-  return selection.chosen ? selection.chosen[i] : i;
-}
-
-static Table *open_table(const MatrixReport *work, Selection columns) {
+static Table *open_table(const MatrixReport *work, const Dominance *dominance) {
   Table *table = document_table(work->report->document);
   table_column(table, ALIGN_LEFT, "");
-  for (size_t j = 0; j < columns.count; j++) {
-    table_column(table, ALIGN_RIGHT, matrix_report_label(work, MATRIX_COLUMNS, selected(columns, j)));
-    if (!j) table_rule_column(table);
+  ARRAY_EACH (column, &dominance->kept[MATRIX_COLUMNS]) {
+    table_column(table, ALIGN_RIGHT, matrix_report_label(work, MATRIX_COLUMNS, *column));
+    if (table->columns.count == 2) table_rule_column(table);
   }
   return table;
 }
 
-static void add_row(const MatrixReport *work, Table *table, size_t row, Selection columns) {
-  table_row(table);
-  table_cell(table, "%s", matrix_report_label(work, MATRIX_ROWS, row));
-  for (size_t j = 0; j < columns.count; j++) {
-    Number payoff = matrix_payoff(&work->matrix, MATRIX_ROWS, row, selected(columns, j));
-    table_cell(table, "%s", report_fraction(work->report, payoff));
-  }
+static void add_row(const MatrixReport *work, Table *table, size_t row, const Dominance *dominance) {
+  table_text_row(table, matrix_report_label(work, MATRIX_ROWS, row), NULL);
+  ARRAY_EACH (column, &dominance->kept[MATRIX_COLUMNS])
+    table_cell(table, "%s",
+               report_fraction(work->report, matrix_payoff(&work->matrix, MATRIX_ROWS, row, *column)));
 }
 
 /* ---- Pure strategies ---- */
 
 static void add_worst(const MatrixReport *work, Table *table, MatrixSide side, size_t strategy) {
-  const MatrixSecurity *security = &work->security[side];
-  table_cell(table, "%s", report_fraction(work->report, security->worst[strategy]));
-  if (number_equal(security->worst[strategy], security->level)) table_mark(table);
+  Number worst = matrix_worst(&work->matrix, side, strategy);
+  table_cell(table, "%s", report_fraction(work->report, worst));
+  if (number_equal(worst, matrix_security(&work->matrix, side))) table_mark(table);
 }
 
 static void write_table(const MatrixReport *work) {
-  Selection columns = {NULL, work->matrix.columns};
-  Table *table = open_table(work, columns);
+  Dominance whole = dominance_start(&work->matrix);
+  Table *table = open_table(work, &whole);
   table_column(table, ALIGN_RIGHT, "row min");
   table_rule_column(table);
   for (size_t i = 0; i < work->matrix.rows; i++) {
-    add_row(work, table, i, columns);
+    add_row(work, table, i, &whole);
     add_worst(work, table, MATRIX_ROWS, i);
   }
-  table_row(table);
+  table_text_row(table, "column max", NULL);
   table_rule_row(table);
-  table_cell(table, "column max");
-  for (size_t j = 0; j < columns.count; j++) add_worst(work, table, MATRIX_COLUMNS, j);
+  for (size_t j = 0; j < work->matrix.columns; j++) add_worst(work, table, MATRIX_COLUMNS, j);
+  dominance_free(&whole);
 }
 
 static void write_saddles(const MatrixReport *work) {
   Document *document = work->report->document;
-  size_t count;
-  MatrixCell *saddles = matrix_saddles(&work->matrix, &count);
   Buffer list = {0};
-  for (size_t i = 0; i < count; i++)
-    buffer_format(&list, "%s(%s, %s)",
-                  !i              ? ""
-                  : i + 1 < count ? ", "
-                                  : " and ",
-                  matrix_report_label(work, MATRIX_ROWS, saddles[i].row),
-                  matrix_report_label(work, MATRIX_COLUMNS, saddles[i].column));
-  if (count)
+  ARRAY_EACH (saddle, &work->saddles) {
+    if (list.length) buffer_add(&list, saddle == &ARRAY_LAST(&work->saddles) ? " and " : ", ");
+    buffer_format(&list, "(%s, %s)", matrix_report_label(work, MATRIX_ROWS, saddle->row),
+                  matrix_report_label(work, MATRIX_COLUMNS, saddle->column));
+  }
+  if (work->saddles.count)
     document_paragraph(document, "They are equal, so nobody needs to mix: there %s at %s.",
-                       count == 1 ? "is a saddle point" : "are saddle points", buffer_string(&list));
+                       work->saddles.count == 1 ? "is a saddle point" : "are saddle points",
+                       document_take(document, &list));
   else
     document_paragraph(document,
                        "They differ, so there is no saddle point: the players must mix their strategies.");
-  buffer_free(&list);
-  free(saddles);
 }
 
 void matrix_report_security(const MatrixReport *work) {
@@ -91,9 +72,9 @@ void matrix_report_security(const MatrixReport *work) {
                      "Left picks a row and wins the payoff; Right picks a column and pays it.");
   write_table(work);
   document_paragraph(report->document, "The lower value (maximin) is %s, the greatest row minimum.",
-                     report_fraction(report, work->security[MATRIX_ROWS].level));
+                     report_fraction(report, matrix_security(&work->matrix, MATRIX_ROWS)));
   document_paragraph(report->document, "The upper value (minimax) is %s, the least column maximum.",
-                     report_fraction(report, work->security[MATRIX_COLUMNS].level));
+                     report_fraction(report, matrix_security(&work->matrix, MATRIX_COLUMNS)));
   write_saddles(work);
 }
 
@@ -119,8 +100,6 @@ void matrix_report_dominance(const MatrixReport *work, const Dominance *dominanc
   document_paragraph(document, "Strategies go in this order, each judged against those that are left:");
   for (size_t i = 0; i < dominance->steps.count; i++) write_removal(work, i + 1, dominance->steps.items[i]);
   document_heading(document, "Reduced game");
-  Selection columns = {dominance->kept[MATRIX_COLUMNS].items, dominance->kept[MATRIX_COLUMNS].count};
-  Table *table = open_table(work, columns);
-  for (size_t i = 0; i < dominance->kept[MATRIX_ROWS].count; i++)
-    add_row(work, table, dominance->kept[MATRIX_ROWS].items[i], columns);
+  Table *table = open_table(work, dominance);
+  ARRAY_EACH (row, &dominance->kept[MATRIX_ROWS]) add_row(work, table, *row, dominance);
 }

@@ -10,9 +10,8 @@ typedef struct MatrixReport {
   Report *report;
   Value game;
   Matrix matrix;
-  Method method;
-  MatrixSolution solution;    /* borrowed */
-  MatrixSecurity security[2]; /* by side */
+  MatrixSolution solution; /* borrowed */
+  MatrixCells saddles;
 } MatrixReport;
 
 static inline const char *matrix_player_name(MatrixSide side) {

@@ -7,19 +7,6 @@
 
 /* ---- Matrix games ---- */
 
-static void add_player(Json *player, Value game, MatrixSide side, const MatrixSolution *solution,
-                       const Dominance *dominance) {
-  Json *labels = json_array(player, "labels"), *strategy = json_array(player, "strategy");
-  for (size_t i = 0; i < solution->count[side]; i++) {
-    Value label = collection_at(payoffs_labels(game, side), i);
-    json_value(labels, NULL, label);
-    value_release(label);
-    json_number(strategy, NULL, solution->strategy[side][i]);
-  }
-  Json *kept = json_array(player, "kept");
-  ARRAY_EACH (index, &dominance->kept[side]) json_count(kept, NULL, *index);
-}
-
 static void add_payoffs(Json *rows, const Matrix *matrix) {
   for (size_t row = 0; row < matrix->rows; row++) {
     Json *entries = json_array(rows, NULL);
@@ -47,8 +34,12 @@ static void add_worked_game(Json *figure, Value game, const Matrix *matrix, cons
   json_number(figure, "value", solution->value);
   add_payoffs(json_array(figure, "payoffs"), matrix);
   Json *players = json_array(figure, "players");
-  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
-    add_player(json_object(players, NULL), game, side, solution, dominance);
+  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) {
+    Json *player = json_object(players, NULL);
+    report_matrix_player(player, game, side, solution);
+    Json *kept = json_array(player, "kept");
+    ARRAY_EACH (index, &dominance->kept[side]) json_count(kept, NULL, *index);
+  }
   PayoffGraph graph;
   if (!payoff_graph_make(matrix, dominance, solution, &graph)) return;
   add_graph(json_object(figure, "graph"), &graph);

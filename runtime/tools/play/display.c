@@ -108,24 +108,18 @@ static const char *describe_change(Report *report, const Match *match, Value bef
   return strstr(text, "…") ? "" : text;
 }
 
-static const char *strategy_label(Report *report, const Match *match, MatrixSide side, size_t index) {
-  Value label = collection_at(payoffs_labels(match->start, side), index);
-  const char *text = report_value(report, label);
-  value_release(label);
-  return text;
-}
-
 static void write_payoffs(Report *report, const Match *match) {
   const Matrix *payoffs = &match->payoffs;
   if (payoffs->columns > MOST_PAYOFFS_ACROSS || payoffs->rows > PICTURE_LINES) return;
   Table *table = document_table(report->document);
   table_column(table, ALIGN_LEFT, "");
   for (size_t column = 0; column < payoffs->columns; column++) {
-    table_column(table, ALIGN_RIGHT, strategy_label(report, match, MATRIX_COLUMNS, column));
+    table_column(table, ALIGN_RIGHT,
+                 report_value(report, payoffs_label(match->start, MATRIX_COLUMNS, column)));
     if (!column) table_rule_column(table);
   }
   for (size_t row = 0; row < payoffs->rows; row++) {
-    table_text_row(table, strategy_label(report, match, MATRIX_ROWS, row), NULL);
+    table_text_row(table, report_value(report, payoffs_label(match->start, MATRIX_ROWS, row)), NULL);
     if (!row) table_rule_row(table);
     for (size_t column = 0; column < payoffs->columns; column++)
       table_cell(table, "%s", report_fraction(report, matrix_payoff(payoffs, MATRIX_ROWS, row, column)));
