@@ -20,20 +20,16 @@ static const Game *form_of_positions(Machine *machine, Span span, Value position
 }
 
 const Game *games_form(Machine *machine, Span span, Value game) {
-  switch (subject_of(game)) {
-  case SUBJECT_GAME: return sum_constant(machine, span, game);
-  case SUBJECT_IMPARTIAL:
-  case SUBJECT_MISERE:
-  case SUBJECT_PARTIZAN: return form_of_positions(machine, span, game);
-  default:
-    machine_fail(machine, span, "a game is needed here, but this is %s", machine_describe(machine, game));
-    machine_help(
-        machine,
-        value_kind(game) == VALUE_TEXT
-            ? "game(\"{1|0}\") reads a game from text"
-            : "games are numbers, values like *2 and {1 | 0}, and positions of impartial and partizan games");
-    return NULL;
-  }
+  Subject subject = subject_of(game);
+  if (subject == SUBJECT_GAME) return sum_constant(machine, span, game);
+  if (subject > SUBJECT_GAME) return form_of_positions(machine, span, game);
+  machine_fail(machine, span, "a game is needed here, but this is %s", machine_describe(machine, game));
+  machine_help(
+      machine,
+      value_kind(game) == VALUE_TEXT
+          ? "game(\"{1|0}\") reads a game from text"
+          : "games are numbers, values like *2 and {1 | 0}, and positions of impartial and partizan games");
+  return NULL;
 }
 
 /* ---- Writing games down ---- */
@@ -61,12 +57,11 @@ static bool gather_options(const Call *call, size_t index, GameList *options) {
     return false;
   }
   if (!machine_allow_elements(machine, call->span, (double)collection_count(games))) return false;
-  Iterator iterator = iterator_of(games);
-  for (Value element; !machine->error && !value_is_none(element = iterator_next(&iterator));) {
+  for (size_t i = 0; !machine->error && i < collection_count(games); i++) {
+    Value element = collection_at(games, i);
     ARRAY_PUSH(options, games_form(machine, call_span(call, index), element));
     value_release(element);
   }
-  iterator_free(&iterator);
   return !machine->error;
 }
 

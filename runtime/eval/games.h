@@ -21,7 +21,7 @@ bool games_options(const Call *call, GameList options[2]);
 
 /* ---- Sums (sum.c). The empty sum is the number 0, and a sum of one part is that part. ---- */
 
-/* What kind of thing a question is about. */
+/* What kind of thing a question is about. The combinatorial games come last. */
 typedef enum Subject {
   SUBJECT_OTHER,
   SUBJECT_MODEL, /* a position of a `model`, or a sum of them */

@@ -108,25 +108,21 @@ static const char *obstacle(Value a, Value b) {
   return NULL;
 }
 
-static bool check_parts(Machine *machine, Span span, const Compound *sum) {
-  for (size_t i = 1; i < sum->count; i++) {
-    const char *why = obstacle(sum->items[i - 1], sum->items[i]);
-    if (!why) continue;
-    machine_fail(machine, span, "%s and %s cannot be added", machine_describe(machine, sum->items[i - 1]),
-                 machine_describe(machine, sum->items[i]));
-    machine_help(machine, "%s", why);
-    return false;
-  }
-  return true;
-}
-
 Value sum_of(Machine *machine, Span span, const Value *terms, size_t count) {
   size_t part_count = count_parts(terms, count);
   if (part_count > LIMIT_SUM_PARTS)
     return machine_fail(machine, span, "a sum may have at most %d parts", LIMIT_SUM_PARTS);
   if (!machine_spend(machine, span, part_count)) return VALUE_NONE;
   Value sum = sum_join(terms, count);
-  if (part_count > 1 && !check_parts(machine, span, value_compound(sum))) value_replace(&sum, VALUE_NONE);
+  for (size_t i = 1; i < part_count; i++) {
+    const Value *parts = value_compound(sum)->items;
+    const char *why = obstacle(parts[i - 1], parts[i]);
+    if (!why) continue;
+    machine_fail(machine, span, "%s and %s cannot be added", machine_describe(machine, parts[i - 1]),
+                 machine_describe(machine, parts[i]));
+    value_release(sum);
+    return machine_help(machine, "%s", why);
+  }
   return sum;
 }
 

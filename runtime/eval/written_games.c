@@ -71,14 +71,6 @@ static void settle_options(GameStore *store, WrittenPart *part, const Game *form
   part->differs &= part->has_options;
 }
 
-static bool read_options(const Call *call, GameList options[2]) {
-  if (call->builtin == BUILTIN_SWITCH || !value_is_none(call->arguments[1]))
-    return games_options(call, options);
-  Bytes text = text_bytes(&call->arguments[0]);
-  game_read_options(call->machine->games, text.start, text.length, options);
-  return true;
-}
-
 static bool add_with_options(GameReader *reader, Frame *frame, const IrExpr *expr) {
   Machine *machine = reader->machine;
   Value arguments[2] = {0};
@@ -88,7 +80,13 @@ static bool add_with_options(GameReader *reader, Frame *frame, const IrExpr *exp
              {.game = builtin_game(&call), .has_options = !value_is_none(arguments[1])});
   WrittenPart *part = &ARRAY_LAST(&reader->written->parts);
   const Game *form = value_is_none(part->game) ? NULL : games_form(machine, expr->span, part->game);
-  if (form && read_options(&call, part->options)) settle_options(machine->games, part, form);
+  if (form && value_kind(arguments[0]) == VALUE_TEXT) {
+    Bytes text = text_bytes(&arguments[0]);
+    game_read_options(machine->games, text.start, text.length, part->options);
+  } else if (form) {
+    games_options(&call, part->options);
+  }
+  if (form && !machine->error) settle_options(machine->games, part, form);
   value_release_all(arguments, COUNT_OF(arguments));
   return machine_check_games(machine, expr->span) && !machine->error;
 }
@@ -246,12 +244,6 @@ static bool add_parts(GameReader *reader, Frame *frame, const IrExpr *expr) {
   return add_by_value(reader, frame, expr);
 }
 
-static bool are_games(const WrittenGame *written) {
-  ARRAY_EACH (part, &written->parts)
-    if (value_is_non_dyadic(part->game)) return false;
-  return !are_plain_numbers(written, 0);
-}
-
 bool written_game_read(Machine *machine, Span span, Value game, WrittenGame *written) {
   *written = (WrittenGame){0};
   GameReader reader = {machine, written, .keeps_numbers = !value_has_positions(game)};
@@ -261,7 +253,9 @@ bool written_game_read(Machine *machine, Span span, Value game, WrittenGame *wri
         query->exprs[0]->span.start == span.start &&
         !add_code(&reader, (IrCode){query->exprs[0], query->slot_count}, NULL, NULL))
       return false;
-  if (are_games(written)) return true;
+  bool are_games = !are_plain_numbers(written, 0);
+  ARRAY_EACH (part, &written->parts) are_games &= !value_is_non_dyadic(part->game);
+  if (are_games) return true;
   drop_parts(written, 0);
   return add_value(&reader, value_retain(game));
 }

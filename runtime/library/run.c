@@ -27,11 +27,8 @@ static bool evaluate(Ormsc *ormsc, const IrQuery *query, Document *document) {
 
 /* After the result comes the trace of each alpha-beta search that it took. */
 static bool evaluate_with_traces(Ormsc *ormsc, const IrQuery *query, Document *document) {
-  Report report = {.session = ormsc->session,
-                   .machine = session_machine(ormsc->session),
-                   .span = query->span,
-                   .options = {.full = ormsc->options->full, .explain = true},
-                   .document = document};
+  ReportOptions options = {.full = ormsc->options->full, .explain = true};
+  Report report = report_start(ormsc->session, query->span, options, document);
   SearchLog log;
   search_log_start(&log, report.machine);
   bool answered = evaluate(ormsc, query, document);

@@ -92,9 +92,8 @@ bool report_minimax_search(Report *report, Value position);
 /* Listens to the questions that a machine asks, and notes the calls of `alphabeta` and `leaves`. */
 typedef struct SearchLog {
   Machine *machine;
-  Value (*ask)(void *context, const Call *call); /* the machine's own */
-  void *ask_context;
-  Pool searches; /* the distinct (position, depth, alpha, beta) */
+  MachineQuestions own; /* the machine's */
+  Pool searches;        /* the distinct (position, depth, alpha, beta) */
 } SearchLog;
 
 void search_log_start(SearchLog *log, Machine *machine);

@@ -55,7 +55,6 @@ typedef struct Lookahead {
   Match *match;
   bool random_estimate;
   uint64_t seed;
-  bool failed;
 } Lookahead;
 
 static int estimate(const Lookahead *lookahead, Value position) {
@@ -64,41 +63,38 @@ static int estimate(const Lookahead *lookahead, Value position) {
 }
 
 /* Negamax with alpha-beta cut-offs: the score is the mover's. Most of these positions are never played, so
-   they stay out of the match's graph. */
-static int score(Lookahead *lookahead, Value position, Player mover, int depth, int alpha, int beta) {
+   they stay out of the match's graph. Only the root has a `choice`. These games have no estimate, so most
+   moves tie, and each of the best is then equally likely. */
+static int score(const Lookahead *lookahead, Value position, Player mover, int depth, int alpha, int beta,
+                 size_t *choice) {
   Match *match = lookahead->match;
   Moves moves = {0};
-  lookahead->failed = !moves_list(match->machine, match->span, position, &moves) ||
-                      !machine_spend(match->machine, match->span, 1 + moves.tree.move_count);
+  if (moves_list(match->machine, match->span, position, &moves))
+    machine_spend(match->machine, match->span, 1 + moves.tree.move_count);
   Player listed = mover == PLAYER_RIGHT && game_play_is_partizan(position) ? PLAYER_RIGHT : PLAYER_LEFT;
   int best = -SCORE_BEYOND;
-  for (size_t move = 0; move < moves.tree.move_count && best < beta && !lookahead->failed; move++) {
+  size_t ordinal = 0, ties = 0;
+  for (size_t move = 0; move < moves.tree.move_count && best < beta && !match->machine->error; move++) {
     if (moves.tree.moves.items[move].player != listed) continue;
+    int sure = choice ? best - 1 : best > alpha ? best : alpha;
     int own = !depth ? estimate(lookahead, position)
                      : -score(lookahead, moves_position(&moves, moves_outcome(&moves, move)),
-                              player_opponent(mover), depth - 1, -beta, best > alpha ? -best : -alpha);
-    if (own > best) best = own;
+                              player_opponent(mover), depth - 1, -beta, -sure, NULL);
+    if (own > best) best = own, ties = 0;
+    if (choice && own == best && !random_below(&match->random, ++ties)) *choice = ordinal;
     if (!depth) break;
+    ordinal++;
   }
   moves_free(&moves);
   return best > -SCORE_BEYOND ? best : (match->rules.misere ? 1 : -1) * (SCORE_WIN + depth);
 }
 
-/* These games have no estimate, so most moves tie. Each of the best is then equally likely. */
-static bool look_ahead(Match *match, const Agent *agent, const LegalMoves *legal, size_t *choice) {
-  Lookahead lookahead = {match, agent->random_estimate, random_word(&match->random), false};
-  int best = -SCORE_BEYOND;
-  for (size_t move = 0, ties = 0; move < legal->count && !lookahead.failed; move++) {
-    int own = -score(&lookahead, match_successor(match, legal_outcome(legal, move)),
-                     player_opponent(legal->mover), (int)agent->depth - 1, -SCORE_BEYOND, 1 - best);
-    if (own > best) best = own, ties = 0;
-    if (own == best && !random_below(&match->random, ++ties)) *choice = move;
-  }
-  return !lookahead.failed;
-}
-
 static bool search(Match *match, const Agent *agent, const LegalMoves *legal, size_t *move) {
-  if (match->rules.is_combinatorial) return look_ahead(match, agent, legal, move);
+  if (match->rules.is_combinatorial) {
+    Lookahead lookahead = {match, agent->random_estimate, random_word(&match->random)};
+    score(&lookahead, legal->position, legal->mover, (int)agent->depth, -SCORE_BEYOND, SCORE_BEYOND, move);
+    return !match->machine->error;
+  }
   SearcherSettings player = {.depth = agent->depth,
                              .random_estimate = agent->random_estimate,
                              .seed = agent->random_estimate ? random_word(&match->random) : 0};

@@ -70,26 +70,40 @@ static void write_options(Report *report, Table *table, const FormOptions *optio
   for (size_t i = 0; i < options->list.count; i++) {
     if (!excerpt_row(excerpt, table, i, "options")) continue;
     const FormOption *option = &options->list.items[i];
-    table_row(table);
-    table_cell(table, "%s", i ? "" : player_name((Player)options->side));
-    table_cell(table, "%s", report_game(report, option->game));
-    table_cell(table, "%s", option->origin);
-    table_cell(table, "%s", option->reason ? option->reason : "kept");
+    table_text_row(table, i ? "" : player_name((Player)options->side), report_game(report, option->game),
+                   option->origin, option->reason ? option->reason : "kept", NULL);
   }
 }
 
-/* Frees the options. */
-static bool explain_form(Report *report, const char *title, FormOptions options[2], const Game *value) {
+/* `written` is NULL for one position of a sum. */
+static FormOptions gather(Report *report, const WrittenGame *written, const GameMoves *moves, Side side) {
+  FormOptions options = {.side = side};
+  size_t parts = written ? written->parts.count : 0;
+  if (parts == 1 && written->parts.items->has_options) {
+    ARRAY_EACH (option, &written->parts.items->options[side]) add_option(&options, *option, "as written");
+    return options;
+  }
+  ARRAY_EACH (move, moves) {
+    const char *origin = report_game_move(report, move);
+    if (parts > 1) origin = document_format(report->document, "part %zu, %s", move->part + 1, origin);
+    add_option(&options, move->value, origin);
+  }
+  return options;
+}
+
+static bool explain_form(Report *report, const char *title, const WrittenGame *written,
+                         const GameMoves moves[2], const Game *value) {
   Document *document = report->document;
   document_heading(document, "The canonical form of %s", title);
-  if (options[SIDE_LEFT].list.count || options[SIDE_RIGHT].list.count) {
+  if (moves[SIDE_LEFT].count || moves[SIDE_RIGHT].count) {
     Table *table = document_table(document);
     static const char *const headers[] = {"player", "option", "from", "what becomes of it"};
     for (size_t i = 0; i < COUNT_OF(headers); i++) table_column(table, ALIGN_LEFT, headers[i]);
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-      simplify(report, &options[side], value);
-      write_options(report, table, &options[side]);
-      ARRAY_FREE(&options[side].list);
+      FormOptions options = gather(report, written, &moves[side], side);
+      simplify(report, &options, value);
+      write_options(report, table, &options);
+      ARRAY_FREE(&options.list);
     }
   }
   bool is_number = !number_is_none(game_as_number(value));
@@ -99,18 +113,6 @@ static bool explain_form(Report *report, const char *title, FormOptions options[
   return machine_check_games(report->machine, report->span) && !report->machine->error;
 }
 
-static bool explain_moves(Report *report, const char *title, const GameMoves moves[2], bool names_parts,
-                          const Game *value) {
-  FormOptions options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
-  for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
-    ARRAY_EACH (move, &moves[side]) {
-      const char *origin = report_game_move(report, move);
-      if (names_parts) origin = document_format(report->document, "part %zu, %s", move->part + 1, origin);
-      add_option(&options[side], move->value, origin);
-    }
-  return explain_form(report, title, options, value);
-}
-
 static bool explain_position(Report *report, Value position) {
   GameMoves moves[2] = {0};
   const Game *value = game_values_get(report->session, report->span, position);
@@ -118,17 +120,10 @@ static bool explain_position(Report *report, Value position) {
       value &&
       game_play_moves(report->session, report->span, position, NULL, PLAYER_LEFT, &moves[SIDE_LEFT]) &&
       game_play_moves(report->session, report->span, position, NULL, PLAYER_RIGHT, &moves[SIDE_RIGHT]) &&
-      explain_moves(report, report_game_position(report, position), moves, false, value);
+      explain_form(report, report_game_position(report, position), NULL, moves, value);
   game_moves_free(&moves[SIDE_LEFT]);
   game_moves_free(&moves[SIDE_RIGHT]);
   return fine;
-}
-
-static bool explain_written_options(Report *report, const WrittenPart *part, const Game *value) {
-  FormOptions options[2] = {{.side = SIDE_LEFT}, {.side = SIDE_RIGHT}};
-  for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
-    ARRAY_EACH (option, &part->options[side]) add_option(&options[side], *option, "as written");
-  return explain_form(report, report_title(report), options, value);
 }
 
 bool report_game_forms(Report *report, const Solution *solution) {
@@ -136,8 +131,7 @@ bool report_game_forms(Report *report, const Solution *solution) {
   const Game *value = solution->result.form;
   size_t count = written->parts.count, explained = 0;
   const WrittenPart *parts = written->parts.items;
-  if (count == 1 && parts->has_options) return explain_written_options(report, parts, value);
-  if (!count || (count == 1 && !value_has_positions(parts->game))) {
+  if (!count || (count == 1 && !parts->has_options && !value_has_positions(parts->game))) {
     document_paragraph(report->document, "The canonical form, %s, has no dominated or reversible option.",
                        report_game(report, value));
     return true;
@@ -149,5 +143,5 @@ bool report_game_forms(Report *report, const Solution *solution) {
     else if (!explain_position(report, parts[i].game))
       return false;
   }
-  return explain_moves(report, report_title(report), solution->moves, count > 1, value);
+  return explain_form(report, report_title(report), written, solution->moves, value);
 }

@@ -5,10 +5,6 @@
 
 enum { MOST_PARTS = 24, MOST_MOVES = 16, WIDEST_SUM = 80 };
 
-static Player last_player(const Solution *solution) {
-  return solution->partizan ? PLAYER_RIGHT : PLAYER_LEFT;
-}
-
 static bool by_grundy(const Solution *solution) {
   return solution->result.method == METHOD_GRUNDY;
 }
@@ -28,9 +24,8 @@ static void add_game(Json *parent, const char *key, const Game *game) {
 
 static void add_moves(Report *report, const Solution *solution, const char *key, GameOutcome outcome) {
   Json *list = json_array(report->document->fields, key);
-  for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
-    for (size_t i = 0; i < solution->moves[player].count; i++) {
-      const GameMove *move = &solution->moves[player].items[i];
+  for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++)
+    ARRAY_EACH (move, &solution->moves[player]) {
       if (move->outcome != outcome) continue;
       Json *entry = json_object(list, NULL);
       Value after = position_after(solution, move);
@@ -112,31 +107,20 @@ static void write_value_cells(Report *report, const Solution *solution, Table *t
   table_cell(table, "%s", binary);
 }
 
-static int binary_digits(const Solution *solution) {
-  int digits = 1;
-  for (size_t i = 0; by_grundy(solution) && i < solution->written.parts.count; i++)
-    while (game_nim_heap(solution->part_forms.items[i]) >> digits) digits++;
-  return digits;
-}
-
-static bool add_picture(Report *report, Table *table, Value position) {
-  const char *picture;
-  if (!report_game_picture(report, position, &picture)) return false;
-  table_picture(table, picture);
-  return true;
-}
-
 static bool write_parts(Report *report, const Solution *solution) {
   Table *table = document_table(report->document);
   bool valued = false;
-  for (size_t i = 0; i < solution->written.parts.count; i++) valued |= solution->part_forms.items[i] != NULL;
+  int digits = 1;
+  ARRAY_EACH (form, &solution->part_forms) {
+    valued |= *form != NULL;
+    while (by_grundy(solution) && game_nim_heap(*form) >> digits) digits++;
+  }
   table_column(table, ALIGN_RIGHT, "part");
   table_column(table, ALIGN_LEFT, "position");
   if (by_grundy(solution)) table_column(table, ALIGN_RIGHT, "Grundy number");
   if (valued)
     table_column(table, by_grundy(solution) ? ALIGN_RIGHT : ALIGN_LEFT,
                  by_grundy(solution) ? "in binary" : "value");
-  int digits = binary_digits(solution);
   Excerpt excerpt = report_excerpt(report, solution->written.parts.count, MOST_PARTS);
   for (size_t i = 0; i < solution->written.parts.count; i++) {
     if (!excerpt_row(excerpt, table, i, "parts")) continue;
@@ -144,22 +128,12 @@ static bool write_parts(Report *report, const Solution *solution) {
     table_cell(table, "%zu", i + 1);
     table_cell(table, "%s", report_game_part(report, &solution->written.parts.items[i]));
     if (valued) write_value_cells(report, solution, table, solution->part_forms.items[i], digits);
-    if (!add_picture(report, table, solution->written.parts.items[i].game)) return false;
+    if (!report_game_row_picture(report, table, solution->written.parts.items[i].game)) return false;
   }
   if (!solution->result.form) return true;
-  table_row(table);
+  table_text_row(table, "", by_grundy(solution) ? "nim-sum" : "total", NULL);
   table_rule_row(table);
-  table_cell(table, "%s", "");
-  table_cell(table, "%s", by_grundy(solution) ? "nim-sum" : "total");
   write_value_cells(report, solution, table, solution->result.form, digits);
-  return true;
-}
-
-static bool write_start(Report *report, const Solution *solution) {
-  const char *picture;
-  if (solution->written.parts.count > 1) return write_parts(report, solution);
-  if (!report_game_picture(report, solution->subject, &picture)) return false;
-  if (picture) document_preformatted(report->document, picture);
   return true;
 }
 
@@ -193,7 +167,7 @@ static bool write_move(Report *report, const Solution *solution, Table *table, c
   table_cell(table, "%s", report_game_position(report, after));
   value_release(after);
   if (solution->partizan && solution->result.form) table_cell(table, "%s", report_game(report, move->value));
-  return add_picture(report, table, move->result);
+  return report_game_row_picture(report, table, move->result);
 }
 
 static bool write_moves(Report *report, const Solution *solution, Player player) {
@@ -209,22 +183,18 @@ static bool write_moves(Report *report, const Solution *solution, Player player)
   size_t count = 0, row = 0;
   for (size_t i = 0; i < moves->count; i++) count += moves->items[i].outcome == solution->outcomes[player];
   Excerpt excerpt = report_excerpt(report, count, MOST_MOVES);
-  for (size_t i = 0; i < moves->count; i++) {
-    if (moves->items[i].outcome != solution->outcomes[player]) continue;
-    if (excerpt_row(excerpt, table, row++, "moves") &&
-        !write_move(report, solution, table, &moves->items[i], whole))
+  ARRAY_EACH (move, moves)
+    if (move->outcome == solution->outcomes[player] && excerpt_row(excerpt, table, row++, "moves") &&
+        !write_move(report, solution, table, move, whole))
       return false;
-  }
   return true;
 }
 
 static void write_options(Report *report, const Solution *solution, Player player, const char *subject) {
   Buffer options = {0};
-  for (size_t i = 0; i < solution->moves[player].count; i++) {
-    const GameMove *move = &solution->moves[player].items[i];
+  ARRAY_EACH (move, &solution->moves[player])
     if (move->outcome == GAME_WIN)
       buffer_format(&options, "%s%s", options.length ? " or " : "", report_game(report, move->value));
-  }
   document_paragraph(report->document, "%s %s%s.", subject,
                      options.length ? "wins by moving to " : "has no winning move", buffer_string(&options));
   buffer_free(&options);
@@ -268,16 +238,20 @@ bool report_games(Report *report, const Solution *solution) {
     return true;
   }
   write_headline(report, solution);
-  if (!write_start(report, solution)) return false;
+  const char *picture = NULL;
+  if (solution->written.parts.count > 1 ? !write_parts(report, solution)
+                                        : !report_game_picture(report, solution->subject, &picture))
+    return false;
+  if (picture) document_preformatted(report->document, picture);
   if (graph) write_heat(report, solution->result.form, graph);
-  for (Player player = PLAYER_LEFT; player <= last_player(solution); player++)
-    if (!write_player(report, solution, player)) return false;
+  if (!write_player(report, solution, PLAYER_LEFT)) return false;
+  if (solution->partizan && !write_player(report, solution, PLAYER_RIGHT)) return false;
   if (solution->written.is_incomplete)
     document_note(report->document,
                   "A value that is not written out here has the moves of its canonical form.");
-  if (value_is_number(solution->subject) &&
-      (!solution->written.parts.count ||
-       (solution->written.parts.count == 1 && !solution->written.parts.items->has_options)))
+  const WrittenPart *first = solution->written.parts.items;
+  bool is_bare = !value_has_positions(solution->subject) && solution->written.parts.count <= 1;
+  if (is_bare && value_is_number(solution->subject) && !(solution->written.parts.count && first->has_options))
     document_note(report->document, "`solve` reads a number as a game, in its canonical form. To see a "
                                     "number, use `print`; for a model's worked answer, "
                                     "`solve` the model itself.");
@@ -285,9 +259,6 @@ bool report_games(Report *report, const Solution *solution) {
     document_note(report->document, "The answer rests on the game's `symmetry`: %s checks it.",
                   machine_word(report->machine, ORMSC_WORD_VERIFY));
   if (!report->options.explain) return true;
-  bool by_forms =
-      solution->result.form &&
-      (solution->partizan || (solution->written.parts.count <= 1 && !value_has_positions(solution->subject)));
-  return by_forms ? report_game_forms(report, solution)
-                  : report_game_work(report, solution->subject, solution->result.form);
+  if (solution->result.form && (solution->partizan || is_bare)) return report_game_forms(report, solution);
+  return report_game_work(report, solution->subject, solution->result.form != NULL);
 }

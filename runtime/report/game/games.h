@@ -18,12 +18,14 @@ const char *report_game_move(Report *report, const GameMove *move);
 
 /* The pictures of a sum's parts side by side; NULL if some part has none. False if a `view` fails. */
 bool report_game_picture(Report *report, Value game, const char **lines);
+/* The same, beside the table's newest row. */
+bool report_game_row_picture(Report *report, Table *table, Value game);
 
 /* ---- The working. Each gives false on an error. ---- */
 
 /* How a canonical form comes about: of the first few parts of a sum, and then of the whole (form.c). */
 bool report_game_forms(Report *report, const Solution *solution);
 /* The mex table or, for a game without a value, the table of outcomes (work.c). */
-bool report_game_work(Report *report, Value game, const Game *value);
+bool report_game_work(Report *report, Value game, bool by_mex);
 
 #endif

@@ -103,10 +103,17 @@ bool report_game_picture(Report *report, Value game, const char **lines) {
   for (size_t i = 0; i < count; i++) {
     const char *picture;
     if (!report_picture(report, sum_unsigned_part(parts[i]), &picture)) return false;
-    if (!picture || !*picture) continue;
+    if (!picture) continue;
     if (value_kind(parts[i]) == VALUE_NEGATIVE)
       picture = document_format(report->document, "minus\n%s", picture);
     *lines = *lines ? side_by_side(report->document, *lines, picture) : picture;
   }
+  return true;
+}
+
+bool report_game_row_picture(Report *report, Table *table, Value game) {
+  const char *picture;
+  if (!report_game_picture(report, game, &picture)) return false;
+  table_picture(table, picture);
   return true;
 }

@@ -4,32 +4,6 @@
 
 enum { MOST_ROWS = 40 };
 
-typedef bool RowWriter(Report *report, Table *table, Value position, const GameMoves *moves);
-
-static bool write_row(Report *report, Table *table, Value position, RowWriter *write_cells) {
-  GameMoves moves = {0};
-  const char *picture = NULL;
-  table_row(table);
-  table_cell(table, "%s", report_game_position(report, position));
-  bool fine = game_play_moves(report->session, report->span, position, NULL, PLAYER_LEFT, &moves) &&
-              write_cells(report, table, position, &moves) && report_game_picture(report, position, &picture);
-  table_picture(table, picture);
-  game_moves_free(&moves);
-  return fine;
-}
-
-/* Sorts the positions: in most games, the small ones come late in play, and are worked out first. */
-static bool write_rows(Report *report, Table *table, Values *positions, RowWriter *write_cells) {
-  value_sort(positions->items, positions->count);
-  Excerpt excerpt = report_excerpt(report, positions->count, MOST_ROWS);
-  for (size_t i = 0; i < positions->count; i++) {
-    if (excerpt_row(excerpt, table, i, "positions") &&
-        !write_row(report, table, positions->items[i], write_cells))
-      return false;
-  }
-  return true;
-}
-
 static bool write_mex(Report *report, Table *table, Value position, const GameMoves *moves) {
   const Game *value = game_values_get(report->session, report->span, position);
   if (!value) return false;
@@ -43,8 +17,7 @@ static bool write_mex(Report *report, Table *table, Value position, const GameMo
   return true;
 }
 
-static bool write_mex_table(Report *report, Values *positions) {
-  Document *document = report->document;
+static Table *start_mex_table(Document *document) {
   document_heading(document, "The mex table");
   document_paragraph(
       document, "A position's Grundy number is the least number that none of its options has: their mex. "
@@ -53,32 +26,21 @@ static bool write_mex_table(Report *report, Values *positions) {
   table_column(table, ALIGN_LEFT, "position");
   table_column(table, ALIGN_LEFT, "its options' numbers");
   table_column(table, ALIGN_RIGHT, "mex");
-  return write_rows(report, table, positions, write_mex);
-}
-
-static bool explain_grundy(Report *report, Value game) {
-  Values positions = {0};
-  bool fine = game_values_positions(report->session, report->span, game, &positions) &&
-              (!positions.count || write_mex_table(report, &positions));
-  values_free(&positions);
-  return fine;
+  return table;
 }
 
 static bool write_outcome(Report *report, Table *table, Value position, const GameMoves *moves) {
   const char *outcome = game_play_outcome(report->session, report->span, position);
   if (!outcome) return false;
   table_cell(table, "%s", outcome);
+  static const GameOutcome columns[] = {GAME_WIN, GAME_DRAW, GAME_LOSS};
   size_t outcomes[3] = {0};
-  for (size_t i = 0; i < moves->count; i++) outcomes[moves->items[i].outcome]++;
-  if (table->columns.count == 2) return true;
-  table_cell(table, "%zu", outcomes[GAME_WIN]);
-  table_cell(table, "%zu", outcomes[GAME_DRAW]);
-  table_cell(table, "%zu", outcomes[GAME_LOSS]);
+  ARRAY_EACH (move, moves) outcomes[move->outcome]++;
+  for (size_t i = 0; i + 2 < table->columns.count; i++) table_cell(table, "%zu", outcomes[columns[i]]);
   return true;
 }
 
-static bool explain_outcomes(Report *report, Value game) {
-  Document *document = report->document;
+static Table *start_outcome_table(Document *document, Value game) {
   bool partizan = game_play_is_partizan(game);
   document_heading(document, "From the end of play backwards");
   document_paragraph(
@@ -91,16 +53,36 @@ static bool explain_outcomes(Report *report, Value game) {
   static const char *const headers[] = {"position", "outcome", "moves to P", "moves to D", "moves to N"};
   for (size_t i = 0; i < (partizan ? 2 : COUNT_OF(headers)); i++)
     table_column(table, i < 2 ? ALIGN_LEFT : ALIGN_RIGHT, headers[i]);
-  Value states = session_ask(report->session, report->span, BUILTIN_STATES, &game, 1);
-  if (value_is_none(states)) return false;
-  Values positions = {0};
-  for (size_t i = 0; i < collection_count(states); i++) ARRAY_PUSH(&positions, collection_at(states, i));
-  bool fine = write_rows(report, table, &positions, write_outcome);
-  values_free(&positions);
-  value_release(states);
+  return table;
+}
+
+static bool write_row(Report *report, Table *table, Value position, bool by_mex) {
+  GameMoves moves = {0};
+  table_text_row(table, report_game_position(report, position), NULL);
+  bool fine = game_play_moves(report->session, report->span, position, NULL, PLAYER_LEFT, &moves) &&
+              (by_mex ? write_mex : write_outcome)(report, table, position, &moves) &&
+              report_game_row_picture(report, table, position);
+  game_moves_free(&moves);
   return fine;
 }
 
-bool report_game_work(Report *report, Value game, const Game *value) {
-  return value ? explain_grundy(report, game) : explain_outcomes(report, game);
+/* Sorts the positions: in most games, the small ones come late in play, and are worked out first. */
+bool report_game_work(Report *report, Value game, bool by_mex) {
+  Values positions = {0};
+  Value states = by_mex ? VALUE_NONE : session_ask(report->session, report->span, BUILTIN_STATES, &game, 1);
+  bool fine = by_mex ? game_values_positions(report->session, report->span, game, &positions)
+                     : !value_is_none(states);
+  for (size_t i = 0; !value_is_none(states) && i < collection_count(states); i++)
+    ARRAY_PUSH(&positions, collection_at(states, i));
+  if (fine && positions.count) {
+    Table *table = by_mex ? start_mex_table(report->document) : start_outcome_table(report->document, game);
+    value_sort(positions.items, positions.count);
+    Excerpt excerpt = report_excerpt(report, positions.count, MOST_ROWS);
+    for (size_t i = 0; fine && i < positions.count; i++)
+      if (excerpt_row(excerpt, table, i, "positions"))
+        fine = write_row(report, table, positions.items[i], by_mex);
+  }
+  values_free(&positions);
+  value_release(states);
+  return fine;
 }

@@ -1,9 +1,9 @@
 /* What `solve` says about a minimax game. */
 #include "runtime/report/report.h"
 
+#include "runtime/engine/position_graph.h"
 #include "runtime/engine/replay.h"
 #include "runtime/report/picture.h"
-#include "runtime/value/collection.h"
 
 enum { MOST_STEPS = 30, MOST_DECISIONS = 20, MOST_LISTED = 8, MOST_POSITIONS = 20 };
 
@@ -21,12 +21,6 @@ static void add_state_cells(Report *report, Table *sheet, Value position) {
 }
 
 /* ---- The main line ---- */
-
-static bool has_rewards(const ReplaySteps *steps) {
-  for (size_t i = 1; i < steps->count; i++)
-    if (number_sign(steps->items[i].amount)) return true;
-  return false;
-}
 
 static bool add_step(Report *report, Table *table, const ReplaySteps *steps, size_t index,
                      bool with_rewards) {
@@ -50,7 +44,8 @@ static bool show_line(Report *report, const Solution *solution) {
   Replay replay = replay_start(report->machine, report->span, start);
   ReplaySteps steps = {0};
   bool ok = replay_steps(&replay, &solution->result.plan, collection_count(solution->plan), 0, 0, &steps);
-  bool with_rewards = has_rewards(&steps);
+  bool with_rewards = false;
+  for (size_t i = 1; i < steps.count; i++) with_rewards |= number_sign(steps.items[i].amount) != 0;
   Table *table = document_table(report->document);
   table_column(table, ALIGN_RIGHT, "move");
   table_column(table, ALIGN_LEFT, "player");
@@ -127,12 +122,9 @@ static bool show_decision_values(Report *report, const Solution *solution, const
 
 /* Adds the positions that the move may lead to, unless play has ended there. */
 static bool add_followers(Report *report, const Moves *moves, size_t move, Pool *reached) {
-  const Outcome *root = moves_outcome(moves, move);
-  for (const Outcome *leaf = root; leaf < root + root->size; leaf++) {
-    bool ended = true;
-    if (leaf->kind == OUTCOME_CERTAIN &&
-        !moves_ended(report->machine, report->span, moves_position(moves, leaf), &ended))
-      return false;
+  LEAVES_EACH (leaf, moves_outcome(moves, move)) {
+    bool ended;
+    if (!moves_ended(report->machine, report->span, moves_position(moves, leaf), &ended)) return false;
     if (!ended) pool_add(reached, moves_position(moves, leaf));
   }
   return true;

@@ -1,8 +1,7 @@
 /* The working of a minimax game: an alpha-beta search as a table, with its windows and cut-offs. */
 #include "runtime/report/report.h"
 
-#include "runtime/model/moves.h"
-#include "support/invariant.h"
+#include "runtime/engine/position_graph.h"
 
 enum { MOST_ROWS = 100, MOST_FULL_ROWS = 100000, MOST_SKIPPED = 3, MOST_INDENTS = 20 };
 enum { MOST_TRACES = 5, MOST_FULL_TRACES = 100 };
@@ -44,10 +43,10 @@ static const char *remark_text(Report *report, const AlphaBetaVisit *visit, cons
 static Value write_step(const Tracing *tracing, const AlphaBetaVisit *visit, Buffer *text) {
   Report *report = tracing->report;
   const Moves *moves = &tracing->moves.items[visit->level - 1];
-  const Outcome *root = moves_outcome(moves, visit->move), *taken = NULL;
+  const Outcome *taken = NULL;
   size_t leaves = 0;
-  for (const Outcome *leaf = root; leaf < root + root->size; leaf++)
-    if (leaf->kind == OUTCOME_CERTAIN && leaves++ == visit->branch) taken = leaf;
+  LEAVES_EACH (leaf, moves_outcome(moves, visit->move))
+    if (leaves++ == visit->branch) taken = leaf;
   INVARIANT(taken);
   buffer_repeat(text, "  ", visit->level < MOST_INDENTS ? visit->level : MOST_INDENTS);
   buffer_add(text, report_value(report, moves->decisions.items[visit->move]));
@@ -61,8 +60,7 @@ static bool add_visit(Tracing *tracing, const AlphaBetaVisit *visit) {
   Table *table = tracing->table;
   Buffer step = {0};
   Value position = visit->level ? write_step(tracing, visit, &step) : tracing->root;
-  table_row(table);
-  table_cell(table, "%s", visit->level ? document_take(report->document, &step) : "start");
+  table_text_row(table, visit->level ? document_take(report->document, &step) : "start", NULL);
   if (visit->level == tracing->moves.count) ARRAY_PUSH(&tracing->moves, {0});
   Moves *moves = &tracing->moves.items[visit->level];
   if (visit->move_count && !moves_list(report->machine, report->span, position, moves)) return false;
@@ -139,7 +137,7 @@ bool report_minimax_search(Report *report, Value position) {
 
 static Value ask_and_note(void *context, const Call *call) {
   SearchLog *log = context;
-  Value answer = log->ask(log->ask_context, call);
+  Value answer = log->own.ask(log->own.context, call);
   AlphaBetaQuestion question;
   bool is_search = call->builtin == BUILTIN_ALPHABETA || call->builtin == BUILTIN_LEAVES;
   if (value_is_none(answer) || !is_search || !minimax_search_question(call, &question)) return answer;
@@ -153,8 +151,7 @@ static Value ask_and_note(void *context, const Call *call) {
 }
 
 void search_log_start(SearchLog *log, Machine *machine) {
-  *log = (SearchLog){
-      .machine = machine, .ask = machine->questions.ask, .ask_context = machine->questions.context};
+  *log = (SearchLog){.machine = machine, .own = machine->questions};
   machine->questions.ask = ask_and_note;
   machine->questions.context = log;
 }
@@ -173,8 +170,7 @@ static bool show_searches(Report *report, const Values *searches) {
 }
 
 bool search_log_finish(SearchLog *log, Report *report) {
-  log->machine->questions.ask = log->ask;
-  log->machine->questions.context = log->ask_context;
+  log->machine->questions = log->own;
   bool ok = !report || show_searches(report, &log->searches.values);
   pool_free(&log->searches);
   return ok;

@@ -79,18 +79,16 @@ static bool play_runs(Simulation *simulation, Match *match) {
 
 /* ---- The exact values ---- */
 
-/* Turns the player's optimal strategy into the agent's. */
-static void mix_as_agent(const Agent *agent, Number *mix, size_t count) {
-  for (size_t i = 0; agent->kind != AGENT_OPTIMAL && i < count; i++)
-    number_replace(&mix[i], agent->kind == AGENT_RANDOM ? number_of_ratio(1, (int64_t)count)
-                                                        : number_of_small(i == agent->strategy));
-}
-
 static Number mean_payoff(Match *match) {
   MatrixSolution mixes;
   if (!matrices_solution(match->session, match->span, match->start, &mixes)) return NUMBER_NONE;
-  for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++)
-    mix_as_agent(&match->agents[player], mixes.strategy[player], mixes.count[player]);
+  for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
+    const Agent *agent = &match->agents[player];
+    for (size_t i = 0; agent->kind != AGENT_OPTIMAL && i < mixes.count[player]; i++)
+      number_replace(&mixes.strategy[player][i], agent->kind == AGENT_RANDOM
+                                                     ? number_of_ratio(1, (int64_t)mixes.count[player])
+                                                     : number_of_small(i == agent->strategy));
+  }
   Number mean = NUMBER_ZERO;
   for (size_t row = 0; row < mixes.count[PLAYER_LEFT]; row++) {
     Number term = payoff_against_mix(match, PLAYER_LEFT, row, mixes.strategy[PLAYER_RIGHT]);
@@ -101,21 +99,15 @@ static Number mean_payoff(Match *match) {
   return mean;
 }
 
+/* NUMBER_NONE, without an error, where it is the optimum or no method gives it. */
 static Number own_value(Match *match) {
+  const Agent *left = &match->agents[PLAYER_LEFT];
+  if (left->kind == AGENT_OPTIMAL && match->agents[PLAYER_RIGHT].kind == AGENT_OPTIMAL) return NUMBER_NONE;
   if (match->rules.kind == PLAY_MATRIX) return mean_payoff(match);
-  if (match->rules.kind == PLAY_MODEL) return agent_value(match, match->start);
-  Value arguments[] = {match->start, value_of_policy(match->agents[PLAYER_LEFT].policy)};
+  if (match->rules.kind == PLAY_MODEL && agent_value_is_known(match)) return agent_value(match, match->start);
+  if (match->rules.kind != PLAY_MINIMAX || !left->policy) return NUMBER_NONE;
+  Value arguments[] = {match->start, value_of_policy(left->policy)};
   return value_number(session_ask(match->session, match->span, BUILTIN_VALUE, arguments, 2));
-}
-
-static bool has_own_value(const Match *match) {
-  AgentKind left = match->agents[PLAYER_LEFT].kind;
-  switch (match->rules.kind) {
-  case PLAY_MODEL: return left != AGENT_OPTIMAL && agent_value_is_known(match);
-  case PLAY_MINIMAX: return left == AGENT_POLICY;
-  case PLAY_MATRIX: return left != AGENT_OPTIMAL || match->agents[PLAYER_RIGHT].kind != AGENT_OPTIMAL;
-  default: return false;
-  }
 }
 
 static bool seek(Match *match, Number (*solve)(Match *), double patience, ExactValue *exact) {
@@ -146,7 +138,7 @@ bool simulation_run(Simulation *simulation, Match *match, OrmscOptions settings)
   if (simulation->is_infeasible) return true;
   return play_runs(simulation, match) &&
          seek(match, optimum_at_start, settings.patience, &simulation->optimum) &&
-         (!has_own_value(match) || seek(match, own_value, settings.patience, &simulation->own));
+         seek(match, own_value, settings.patience, &simulation->own);
 }
 
 void simulation_free(Simulation *simulation) {

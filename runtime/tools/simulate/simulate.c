@@ -77,15 +77,17 @@ static void add_exact(const SimulationReport *out, Table *table, const char *nam
     table_text_row(table, name, wording_bare_optimum(out->report, out->match, exact.value), NULL);
 }
 
+static void add_reach(const SimulationReport *out, Table *table, const char *low, const char *high) {
+  table_text_row(table, "95% confidence interval", document_format(out->document, "%s to %s", low, high),
+                 NULL);
+}
+
 static void add_mean(const SimulationReport *out, Table *table) {
   const SampleSummary *summary = out->summary;
   table_text_row(table, lacks_results(out->simulation) ? "mean, where play ended" : "mean of the runs",
                  estimated(out, summary->mean), NULL);
   if (has_interval(out->simulation))
-    table_text_row(table, "95% confidence interval",
-                   document_format(out->document, "%s to %s", estimated(out, summary->interval.low),
-                                   estimated(out, summary->interval.high)),
-                   NULL);
+    add_reach(out, table, estimated(out, summary->interval.low), estimated(out, summary->interval.high));
   if (summary->deviation > 0)
     table_text_row(table, "standard deviation", estimated(out, summary->deviation), NULL);
 }
@@ -96,11 +98,7 @@ static void add_share(const SimulationReport *out, Table *table) {
       sample_share_interval(simulation->wins[PLAYER_LEFT], simulation->settings.runs);
   table_text_row(table, "first to move", player_name(out->match->first), NULL);
   table_text_row(table, "Left's share of the games", share_of_runs(out, simulation->wins[PLAYER_LEFT]), NULL);
-  if (!simulation->is_certain)
-    table_text_row(
-        table, "95% confidence interval",
-        document_format(out->document, "%s to %s", percent(out, interval.low), percent(out, interval.high)),
-        NULL);
+  if (!simulation->is_certain) add_reach(out, table, percent(out, interval.low), percent(out, interval.high));
 }
 
 static void write_figures(const SimulationReport *out) {

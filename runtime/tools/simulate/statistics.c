@@ -46,16 +46,15 @@ static void bin_by_ranges(const Sample *sample, SampleSummary *summary) {
   while (isinf(*first)) first++;
   while (isinf(*last)) last--;
   summary->bin_count = 0;
-  if (first > at) summary->bins[summary->bin_count++] = (Bin){*at, *at, (uint64_t)(first - at)};
   double width = round_width(*last / MOST_RANGES - *first / MOST_RANGES), offset = floor(*first / width);
-  at = first;
-  for (int i = 0; at <= last; i++) {
+  if (first > at) summary->bins[summary->bin_count++] = (Bin){*at, *at, (uint64_t)(first - at)};
+  for (int i = 0; first <= last; i++) {
     Bin bin = {(offset + i) * width, (offset + i + 1) * width, 0};
     /* A result on an edge belongs above it, even if the edge was rounded up. */
-    for (; at <= last && (*at < bin.high - width * 1e-9 || i > MOST_RANGES); at++) bin.count++;
+    for (; first <= last && (*first < bin.high - width * 1e-9 || i > MOST_RANGES); first++) bin.count++;
     summary->bins[summary->bin_count++] = bin;
   }
-  if (at < end) summary->bins[summary->bin_count++] = (Bin){*at, *at, (uint64_t)(end - at)};
+  if (first < end) summary->bins[summary->bin_count++] = (Bin){*first, *first, (uint64_t)(end - first)};
 }
 
 static int ascending(const void *a, const void *b) {
