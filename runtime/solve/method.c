@@ -59,7 +59,7 @@ static const struct {
     [METHOD_AUTOMATIC] = {"any method", "auto", UINT32_MAX, .search = search_automatically},
     [METHOD_BACKWARD_INDUCTION] = {"backward induction", "backward", PATHS | MDP,
                                    .search = backward_induction},
-    [METHOD_BREADTH_FIRST] = {"breadth-first search", "bfs", PATHS, fewest_steps, NEEDS_UNIT_STEPS,
+    [METHOD_BREADTH_FIRST] = {"breadth-first search", "bfs", PATHS, breadth_first, NEEDS_UNIT_STEPS,
                               NO_SPLITS},
     [METHOD_DIJKSTRA] = {"Dijkstra's algorithm", "dijkstra", PATHS, best_first, NEEDS_MONOTONE_TOTAL,
                          NO_SPLITS},
@@ -112,7 +112,10 @@ bool method_serves(Method method, Family family) {
   return method < METHOD_COUNT && METHODS[method].families & 1U << family;
 }
 
-SearchStatus search_by(PathSearch *search, Method method) {
+SearchStatus search_by(PathSearch *search, Method method, uint64_t most_states) {
+  /* A method that is taken up again goes on counting. */
+  if (search->result.method != method) search->result = (Result){.method = method};
+  search->most_states = most_states;
   return METHODS[method].search(search);
 }
 

@@ -190,14 +190,16 @@ static void check_plan(PathSolver *solver, SolveContext *context, const Truth *t
                        Plan *agreed) {
   Plan plan = {0};
   size_t at = 0;
-  uint32_t first;
-  assert_true(plan_find(solver, context, &start, &plan));
+  Plan opening = {0};
+  assert_true(plan_find(solver, context, &start, false, &plan));
   Number total = plan.steps.count ? replay(solver->space->context, &plan, &at, start) : NUMBER_NONE;
   assert_true(number_equal(total, truth->values[start]));
   number_release(total);
   assert_int_equal(at, plan.steps.count);
-  assert_true(plan_first_move(solver, context, &start, &first));
-  assert_int_equal(first, at ? plan.steps.items[0].move : NO_MOVE);
+  assert_true(plan_find(solver, context, &start, true, &opening));
+  assert_int_equal(opening.steps.count ? opening.steps.items[0].move : NO_MOVE,
+                   at ? plan.steps.items[0].move : NO_MOVE);
+  plan_free(&opening);
   if (agreed->steps.count) {
     assert_int_equal(agreed->steps.count, at);
     assert_memory_equal(agreed->steps.items, plan.steps.items, at * sizeof(PlanStep));

@@ -126,7 +126,7 @@ static void a_star_hands_a_tree_to_ida_star(void **state) {
   assert_value(&fixture, 1, number_of_int(DEPTH), METHOD_IDA_STAR);
   uint64_t expansions = fixture.context.expansions;
   Plan plan = {0};
-  assert_true(plan_find(fixture.solver, &fixture.context, &(Word){1}, &plan));
+  assert_true(plan_find(fixture.solver, &fixture.context, &(Word){1}, false, &plan));
   for (size_t step = 0; step < DEPTH; step++)
     assert_int_equal(plan.steps.items[step].move, GOAL >> (DEPTH - 1 - step) & 1);
   assert_int_equal(fixture.context.expansions - expansions, DEPTH + 1);

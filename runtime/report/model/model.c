@@ -1,40 +1,28 @@
 /* What `solve` says about a model's position, or a sum of them. */
 #include "runtime/report/model/model.h"
 
-/* "6 steps", "cost 11", "largest cost 4". */
-static const char *describe_value(Report *report, IrObjective objective, Number value) {
-  static const char *const totals[] = {"", "largest ", "smallest ", "product of "};
-  if (objective.amount == IR_AMOUNT_STEPS && number_is_small(value))
-    return report_counted(report, (uint64_t)number_small(value), "step");
-  return document_format(report->document, "%s%s%s %s", totals[objective.total], plan_amount_name(objective),
-                         objective.total == IR_TOTAL_PRODUCT ? "s" : "", report_number(report, value));
-}
-
-/* "expected discounted cost 11", "worst-case number of steps 3". */
-static const char *describe_value_with_nature(Report *report, const Solution *solution) {
+/* "6 steps", "largest cost 4", "expected discounted cost 11", "worst-case number of steps 3". */
+static const char *describe_value(Report *report, const Solution *solution) {
   static const char *const amounts[] = {"number of steps", "cost", "reward"};
-  static const char *const totals[] = {"", "largest ", "smallest ", "product of ", "average "};
+  static const char *const before[] = {"", "largest ", "smallest ", "product of ", "average "};
+  static const char *const after[] = {"", "", "", "s", " per step"};
   IrObjective objective = position_model(solution->subject)->objective;
-  bool average = objective.total == IR_TOTAL_AVERAGE;
+  Number value = solution->result.lower;
+  if (!solution->result.feasible) return "infeasible";
+  if (!solution->has_nature && objective.amount == IR_AMOUNT_STEPS && number_is_small(value))
+    return report_counted(report, (uint64_t)number_small(value), "step");
   return document_format(
       report->document, "%s%s%s%s%s%s %s", solution->has_adversary ? "worst-case " : "",
-      solution->has_chance && !average ? "expected " : "",
+      solution->has_chance && objective.total != IR_TOTAL_AVERAGE ? "expected " : "",
       number_less(position_instance(solution->subject)->discount, NUMBER_ONE) ? "discounted " : "",
-      totals[objective.total], amounts[objective.amount],
-      average                               ? " per step"
-      : objective.total == IR_TOTAL_PRODUCT ? "s"
-                                            : "",
-      report_number(report, solution->result.lower));
+      before[objective.total], amounts[objective.amount], after[objective.total],
+      report_number(report, value));
 }
 
 static void write_headline(Report *report, const char *title, const Solution *solution, Json *fields) {
   const Result *result = &solution->result;
-  document_headline(
-      report->document, report_method(report, result), "%s: %s", title,
-      !result->feasible ? "infeasible"
-      : solution->has_nature
-          ? describe_value_with_nature(report, solution)
-          : describe_value(report, position_model(solution->subject)->objective, result->lower));
+  document_headline(report->document, report_method(report, result), "%s: %s", title,
+                    describe_value(report, solution));
   json_number(fields, "value", result->lower);
   json_bool(fields, "feasible", result->feasible);
   json_text(fields, "method", method_title(result->method));

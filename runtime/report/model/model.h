@@ -16,8 +16,8 @@ const char *plan_amount_name(IrObjective objective);
 /* For a feasible model with nature: the best first decisions, and the optimal policy in the states that it
    reaches (policy.c). */
 bool report_policy(Report *report, const Solution *solution, Json *fields);
-/* Adds nothing, and sets `*drawn` to false, if the tree would be large or endless (policy_tree.c). */
-bool policy_tree(Report *report, const Solution *solution, bool *drawn);
+/* Also false, with no error and nothing added, if the tree would be large or endless (policy_tree.c). */
+bool policy_tree(Report *report, const Solution *solution);
 
 /* What the optimal policy does in a position. A zeroed one is ready for use, and may be used again. */
 typedef struct Advice {

@@ -14,8 +14,7 @@ bool policy_advise(Report *report, const Solution *solution, Value position, Adv
   number_replace(&advice->value, number_retain(result.lower));
   advice->choice = result.choice;
   result_free(&result);
-  return solved &&
-         (advice->choice == NO_MOVE || moves_list(report->machine, report->span, position, &advice->moves));
+  return solved && moves_list(report->machine, report->span, position, &advice->moves);
 }
 
 void policy_free_advice(Advice *advice) {
@@ -174,12 +173,12 @@ static void write_opening(Report *report, const Result *result, const Value *dec
 }
 
 static bool write_rules(Report *report, const Solution *solution, Json *fields) {
-  bool drawn = false, is_json = report->options.json;
-  if (!is_json && (solution->has_chance || solution->has_adversary) && !policy_tree(report, solution, &drawn))
-    return false;
-  if (drawn) return true;
-  Result policy;
-  bool ok = solution_look_up(solution, solution->subject, (Request){.wants = WANT_POLICY}, &policy) &&
+  bool is_json = report->options.json;
+  if (!is_json && (solution->has_chance || solution->has_adversary) && policy_tree(report, solution))
+    return true;
+  Result policy = {0};
+  bool ok = !report->machine->error &&
+            solution_look_up(solution, solution->subject, (Request){.wants = WANT_POLICY}, &policy) &&
             (is_json ? write_json(report, solution, &policy, json_array(fields, "policy"))
                      : write_table(report, solution, &policy));
   result_free(&policy);

@@ -11,7 +11,6 @@ typedef struct Drawing {
   const Solution *solution;
   const IrModel *model;
   size_t line_count;
-  bool failed;
 } Drawing;
 
 /* NULL once the drawing is given up. */
@@ -23,15 +22,15 @@ static DocumentTree *add_line(Drawing *drawing, DocumentTree *parent, const char
 
 /* "cost 5", or nothing for an amount that changes no total. */
 static const char *amount_text(const Drawing *drawing, Number amount, const char *before, const char *after) {
-  IrAmount kind = drawing->model->objective.amount;
-  if (kind == IR_AMOUNT_STEPS || number_equal(amount, model_neutral_amount(drawing->model))) return "";
-  return document_format(drawing->report->document, "%s%s %s%s", before,
-                         kind == IR_AMOUNT_COST ? "cost" : "reward", report_fraction(drawing->report, amount),
-                         after);
+  IrObjective objective = drawing->model->objective;
+  if (objective.amount == IR_AMOUNT_STEPS || number_equal(amount, model_neutral_amount(drawing->model)))
+    return "";
+  return document_format(drawing->report->document, "%s%s %s%s", before, plan_amount_name(objective),
+                         report_fraction(drawing->report, amount), after);
 }
 
 static bool draw_outcome(Drawing *drawing, DocumentTree *parent, const char *lead, const Moves *moves,
-                         const Outcome *outcome);
+                         const Outcome *outcome, bool is_root);
 
 static bool same_leaf(const Moves *moves, const Outcome *a, const Outcome *b) {
   return a->kind == OUTCOME_CERTAIN && b->kind == OUTCOME_CERTAIN && number_equal(a->amount, b->amount) &&
@@ -47,39 +46,14 @@ typedef struct Group {
 /* Gives their number; if that is MOST_LINES there may be more, but then they will not fit anyway. */
 static size_t group_branches(const Moves *moves, const Outcome *draw, Group groups[MOST_LINES]) {
   size_t count = 0;
-  for (const Outcome *branch = draw + 1; branch < draw + draw->size && count < MOST_LINES;
-       branch += branch->size) {
+  EACH_BRANCH (branch, draw) {
+    if (count == MOST_LINES) break;
     size_t at = 0;
     while (at < count && !same_leaf(moves, groups[at].first, branch)) at++;
     if (at == count) groups[count++] = (Group){branch, NUMBER_ZERO};
     number_replace(&groups[at].probability, number_add(groups[at].probability, branch->probability));
   }
   return count;
-}
-
-static bool draw_branches(Drawing *drawing, DocumentTree *parent, const Moves *moves, const Outcome *draw) {
-  Report *report = drawing->report;
-  Group groups[MOST_LINES];
-  size_t count = group_branches(moves, draw, groups);
-  bool going = true;
-  for (size_t i = 0; going && i < count; i++) {
-    const char *lead =
-        draw->kind == OUTCOME_ADVERSARY
-            ? ADVERSARY_LEAD
-            : document_format(report->document, "[%s] ", report_fraction(report, groups[i].probability));
-    going = draw_outcome(drawing, parent, lead, moves, groups[i].first);
-  }
-  for (size_t i = 0; i < count; i++) number_release(groups[i].probability);
-  return going;
-}
-
-/* A draw whose branches are all alike is no draw. */
-static const Outcome *skip_idle_draws(const Moves *moves, const Outcome *outcome) {
-  for (; outcome->kind != OUTCOME_CERTAIN; outcome++)
-    for (const Outcome *other = outcome + 1 + outcome[1].size; other < outcome + outcome->size;
-         other += other->size)
-      if (!same_leaf(moves, outcome + 1, other)) return outcome;
-  return outcome;
 }
 
 static bool draw_state(Drawing *drawing, DocumentTree *parent, const char *lead, Value position,
@@ -94,10 +68,7 @@ static bool draw_state(Drawing *drawing, DocumentTree *parent, const char *lead,
   else
     buffer_format(&text, ": end%s", amount_text(drawing, advice->value, ", with ", ""));
   DocumentTree *own = add_line(drawing, parent, lead, document_take(drawing->report->document, &text));
-  if (!own || !root) return own;
-  root = skip_idle_draws(&advice->moves, root);
-  return root->kind == OUTCOME_CERTAIN ? draw_outcome(drawing, own, "", &advice->moves, root)
-                                       : draw_branches(drawing, own, &advice->moves, root);
+  return own && (!root || draw_outcome(drawing, own, "", &advice->moves, root, true));
 }
 
 static bool draw_position(Drawing *drawing, DocumentTree *parent, const char *lead, Value position) {
@@ -110,15 +81,14 @@ static bool draw_position(Drawing *drawing, DocumentTree *parent, const char *le
     return going;
   }
   Advice advice = {0};
-  drawing->failed = !policy_advise(drawing->report, drawing->solution, position, &advice);
-  bool going = !drawing->failed && draw_state(drawing, parent, lead, position, &advice);
+  bool going = policy_advise(drawing->report, drawing->solution, position, &advice) &&
+               draw_state(drawing, parent, lead, position, &advice);
   policy_free_advice(&advice);
   return going;
 }
 
 static bool draw_outcome(Drawing *drawing, DocumentTree *parent, const char *lead, const Moves *moves,
-                         const Outcome *outcome) {
-  outcome = skip_idle_draws(moves, outcome);
+                         const Outcome *outcome, bool is_root) {
   if (outcome->kind == OUTCOME_CERTAIN) {
     /* "if cost 2, then n = 3" would say something else. */
     const char *link = strcmp(lead, ADVERSARY_LEAD) ? ", then " : " and ";
@@ -126,19 +96,30 @@ static bool draw_outcome(Drawing *drawing, DocumentTree *parent, const char *lea
                            amount_text(drawing, outcome->amount, "", link));
     return draw_position(drawing, parent, lead, moves_position(moves, outcome));
   }
-  DocumentTree *own = add_line(drawing, parent, lead,
-                               outcome->kind == OUTCOME_CHANCE ? "chance draws" : "the adversary picks");
-  return own && draw_branches(drawing, own, moves, outcome);
+  Group groups[MOST_LINES];
+  size_t count = group_branches(moves, outcome, groups);
+  bool by_chance = outcome->kind == OUTCOME_CHANCE, idle = count == 1; /* all branches alike are no draw */
+  if (!idle && !is_root)
+    parent = add_line(drawing, parent, lead, by_chance ? "chance draws" : "the adversary picks");
+  bool going = parent;
+  for (size_t i = 0; i < count; i++) {
+    if (!idle)
+      lead = by_chance ? document_format(drawing->report->document, "[%s] ",
+                                         report_fraction(drawing->report, groups[i].probability))
+                       : ADVERSARY_LEAD;
+    going = going && draw_outcome(drawing, parent, lead, moves, groups[i].first, idle && is_root);
+    number_release(groups[i].probability);
+  }
+  return going;
 }
 
-bool policy_tree(Report *report, const Solution *solution, bool *drawn) {
+bool policy_tree(Report *report, const Solution *solution) {
   Drawing drawing = {.report = report, .solution = solution, .model = position_model(solution->subject)};
   bool shortened = report->shortened;
   size_t block_count = report->document->blocks.count;
   document_paragraph(report->document, "The optimal policy, as a decision tree:");
-  *drawn = draw_position(&drawing, NULL, "", solution->subject);
-  if (*drawn) return true;
+  if (draw_position(&drawing, NULL, "", solution->subject)) return true;
   report->shortened = shortened;
   report->document->blocks.count = block_count;
-  return !drawing.failed;
+  return false;
 }

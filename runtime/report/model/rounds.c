@@ -18,7 +18,7 @@ typedef struct RoundTables {
   Rounds rounds; /* borrowed */
   StateRows rows;
   Excerpt excerpt;
-  Moves *moves; /* of each row that is shown */
+  Advice *advice; /* of each row that is shown */
 } RoundTables;
 
 /* Takes a total in the solvers' sign; NUMBER_NONE is infeasible. */
@@ -32,7 +32,8 @@ static void total_cell(const RoundTables *work, Table *table, Number total, bool
 static void decision_cell(const RoundTables *work, Table *table, size_t row, const Round *round) {
   uint32_t choice = round->choices[work->rows.list.items[row].index];
   table_cell(table, "%s",
-             choice == NO_MOVE ? "" : report_value(work->report, work->moves[row].decisions.items[choice]));
+             choice == NO_MOVE ? ""
+                               : report_value(work->report, work->advice[row].moves.decisions.items[choice]));
 }
 
 /* False if the row is left out. */
@@ -100,14 +101,6 @@ static void write_policy_iteration(const RoundTables *work) {
 
 /* ---- Value iteration ---- */
 
-static bool exact_cell(const RoundTables *work, Table *table, size_t row) {
-  Result result;
-  bool solved = solution_look_up(work->solution, work->rows.list.items[row].position, (Request){0}, &result);
-  table_cell(table, "%s", report_decimal(work->report, result.lower));
-  result_free(&result);
-  return solved;
-}
-
 static const char *limit_of_values(const RoundTables *work) {
   if (work->average) return "In the long run each further step adds the gain g, on average.";
   if (work->model->objective.total != IR_TOTAL_SUM)
@@ -118,9 +111,8 @@ static const char *limit_of_values(const RoundTables *work) {
   return "They need not reach the exact values f*, which count only policies that end.";
 }
 
-static bool write_value_iteration(RoundTables *work) {
+static void write_value_iteration(const RoundTables *work) {
   const RoundList *horizons = &work->rounds.horizons;
-  if (!horizons->count) return true;
   bool summed = work->average || work->model->objective.total == IR_TOTAL_SUM;
   document_heading(work->document, "Value iteration");
   document_paragraph(
@@ -142,29 +134,28 @@ static bool write_value_iteration(RoundTables *work) {
     for (size_t i = 0; i < horizons->count; i++)
       total_cell(work, table, horizons->items[i].values[state], false);
     decision_cell(work, table, row, &ARRAY_LAST(horizons));
-    if (!exact_cell(work, table, row)) return false;
+    table_cell(table, "%s", report_decimal(work->report, work->advice[row].value));
   }
   if (work->rounds.values_settled)
     document_paragraph(work->document, "The last round changed nothing.");
   else
     document_note(work->document, "The later rounds are left out.");
-  return true;
 }
 
 static bool write_tables(RoundTables *work, const Result *result) {
   size_t count = work->rounds.count;
   work->rows = policy_rows(work->solution, result, NULL, count);
   work->excerpt = report_excerpt(work->report, count, MOST_ROWS);
-  work->moves = memory_zeroed(count, sizeof *work->moves);
+  work->advice = memory_zeroed(count, sizeof *work->advice);
   bool going = true;
   for (size_t row = 0; going && row < count; row++)
     if (excerpt_shows(work->excerpt, row))
-      going = moves_list(work->report->machine, work->report->span, work->rows.list.items[row].position,
-                         &work->moves[row]);
+      going = policy_advise(work->report, work->solution, work->rows.list.items[row].position,
+                            &work->advice[row]);
   if (going) write_policy_iteration(work);
-  going = going && write_value_iteration(work);
-  for (size_t row = 0; row < count; row++) moves_free(&work->moves[row]);
-  free(work->moves);
+  if (going) write_value_iteration(work);
+  for (size_t row = 0; row < count; row++) policy_free_advice(&work->advice[row]);
+  free(work->advice);
   policy_free_rows(&work->rows);
   return going;
 }

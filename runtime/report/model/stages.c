@@ -27,28 +27,20 @@ typedef struct StageTable {
   bool has_fractions; /* among the values */
   bool needs_remarks; /* some row is not terminal */
   Table *table;
-  Moves moves;
+  Advice advice;
 } StageTable;
-
-static bool look_for_fraction(StageTable *stage, Value position) {
-  Result result;
-  bool ok = solution_look_up(stage->solution, position, (Request){0}, &result);
-  stage->has_fractions |= !number_is_infinite(result.lower) && !number_is_integer(result.lower);
-  result_free(&result);
-  return ok;
-}
 
 static bool choose_columns(StageTable *stage) {
   Values decisions = {0};
   bool ok = true;
   for (size_t row = 0; ok && row < stage->rows.list.count; row++) {
     if (!excerpt_shows(stage->excerpt, row)) continue;
-    ok = moves_list(stage->report->machine, stage->report->span, stage->rows.list.items[row].position,
-                    &stage->moves) &&
-         look_for_fraction(stage, stage->rows.list.items[row].position);
-    stage->needs_remarks |= !stage->moves.tree.terminal;
-    for (size_t move = 0; ok && move < stage->moves.decisions.count; move++)
-      ARRAY_PUSH(&decisions, value_retain(stage->moves.decisions.items[move]));
+    ok = policy_advise(stage->report, stage->solution, stage->rows.list.items[row].position, &stage->advice);
+    stage->has_fractions |=
+        !number_is_infinite(stage->advice.value) && !number_is_integer(stage->advice.value);
+    stage->needs_remarks |= !stage->advice.moves.tree.terminal;
+    for (size_t move = 0; ok && move < stage->advice.moves.decisions.count; move++)
+      ARRAY_PUSH(&decisions, value_retain(stage->advice.moves.decisions.items[move]));
   }
   stage->decisions = set_take(&decisions);
   size_t count = collection_count(stage->decisions);
@@ -91,7 +83,7 @@ static void add_total(StageTable *stage, Number total, Number amount) {
 }
 
 static void add_decision_cell(StageTable *stage, const Result *result, Value decision) {
-  const Values *available = &stage->moves.decisions;
+  const Values *available = &stage->advice.moves.decisions;
   uint32_t move = 0;
   while (move < available->count && !value_equal(available->items[move], decision)) move++;
   if (move == available->count) {
@@ -101,7 +93,7 @@ static void add_decision_cell(StageTable *stage, const Result *result, Value dec
   bool as_sum = stage->decision_columns <= MOST_DECISIONS_WITH_SUMS && !stage->solution->has_nature &&
                 position_model(stage->solution->subject)->objective.total == IR_TOTAL_SUM;
   add_total(stage, result->move_values.items[move],
-            as_sum ? moves_outcome(&stage->moves, move)->amount : NUMBER_NONE);
+            as_sum ? moves_outcome(&stage->advice.moves, move)->amount : NUMBER_NONE);
   ARRAY_EACH (best, &result->best)
     if (*best == move) table_mark(stage->table);
 }
@@ -112,13 +104,13 @@ static void add_best(StageTable *stage, const Ordinals *best) {
          shown = count <= MOST_BEST || stage->report->options.full ? count : MOST_BEST - 1;
   for (size_t i = 0; i < shown; i++)
     buffer_format(&text, "%s%s", i ? ", " : "",
-                  report_value(stage->report, stage->moves.decisions.items[best->items[i]]));
+                  report_value(stage->report, stage->advice.moves.decisions.items[best->items[i]]));
   if (shown < count) buffer_format(&text, " and %zu more", count - shown);
   stage->report->shortened |= shown < count;
   table_cell(stage->table, "%s",
-             stage->moves.tree.terminal     ? "(terminal)"
-             : stage->moves.decisions.count ? buffer_string(&text)
-                                            : "(dead end)");
+             stage->advice.moves.tree.terminal     ? "(terminal)"
+             : stage->advice.moves.decisions.count ? buffer_string(&text)
+                                                   : "(dead end)");
   buffer_free(&text);
 }
 
@@ -126,7 +118,7 @@ static bool add_row(StageTable *stage, Value position) {
   Report *report = stage->report;
   Result result = {0};
   Request request = {.wants = WANT_BEST | (stage->decision_columns ? WANT_MOVE_VALUES : 0)};
-  bool ok = moves_list(report->machine, report->span, position, &stage->moves) &&
+  bool ok = moves_list(report->machine, report->span, position, &stage->advice.moves) &&
             solution_look_up(stage->solution, position, request, &result);
   if (ok) {
     policy_state_cells(report, &stage->rows, position, position, stage->table);
@@ -153,7 +145,7 @@ static bool write_table(Report *report, const Solution *solution, StateRows rows
       ok = add_row(&stage, rows.list.items[row].position);
   policy_free_rows(&stage.rows);
   value_release(stage.decisions);
-  moves_free(&stage.moves);
+  policy_free_advice(&stage.advice);
   return ok;
 }
 

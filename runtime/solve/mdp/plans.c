@@ -48,7 +48,7 @@ bool mdp_find_plans(MdpSolver *mdp, SolveContext *context, const Space *plain, c
   PathSolver *solver = path_solver_new(&self.space, NULL, NUMBER_NONE, METHOD_BELLMAN_FORD);
   SolveContext inner = solve_context_start(&self.space, context->budget);
   if (request.wants & WANT_ALL_PLANS) result->all_plans = memory_zeroed(1, sizeof(AllPlans));
-  bool ok = (!(request.wants & WANT_PLAN) || plan_find(solver, &inner, state, &result->plan)) &&
+  bool ok = (!(request.wants & WANT_PLAN) || plan_find(solver, &inner, state, false, &result->plan)) &&
             (!result->all_plans || all_plans_find(solver, &inner, state, result->all_plans));
   if (!ok && !context->failure) solve_fault(context, inner.fault, inner.culprit.items);
   solve_context_free(&inner);

@@ -132,7 +132,7 @@ static SearchStatus refuse_cycle(BackwardInduction *induction, const Word *again
   return status_of(solve_fault(search->context, FAULT_CYCLE, again));
 }
 
-static SearchStatus induce(BackwardInduction *induction, uint64_t most_states) {
+static SearchStatus induce(BackwardInduction *induction) {
   PathSearch *search = induction->search;
   if (!open_state(induction, search->start)) return SEARCH_FAILED;
   while (induction->open.count) {
@@ -147,7 +147,7 @@ static SearchStatus induce(BackwardInduction *induction, uint64_t most_states) {
     else if (cell == DP_OPEN)
       return search->solver->method == METHOD_BACKWARD_INDUCTION ? refuse_cycle(induction, part)
                                                                  : SEARCH_CYCLE;
-    else if (search->result.state_count >= most_states)
+    else if (search->result.state_count >= search->most_states)
       return SEARCH_UNFINISHED;
     else if (!open_state(induction, part))
       return SEARCH_FAILED;
@@ -170,15 +170,9 @@ static void induction_free(BackwardInduction *induction) {
   expansion_free(&induction->expansion);
 }
 
-SearchStatus backward_induction_within(PathSearch *search, uint64_t most_states) {
+SearchStatus backward_induction(PathSearch *search) {
   BackwardInduction induction = {.search = search, .space = search->solver->space, .dp = &search->solver->dp};
-  if (search->result.method != METHOD_BACKWARD_INDUCTION)
-    search->result = (Result){.method = METHOD_BACKWARD_INDUCTION};
-  SearchStatus status = induce(&induction, most_states);
+  SearchStatus status = induce(&induction);
   induction_free(&induction);
   return status;
-}
-
-SearchStatus backward_induction(PathSearch *search) {
-  return backward_induction_within(search, SEARCH_NO_CAP);
 }

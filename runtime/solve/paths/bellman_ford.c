@@ -183,17 +183,12 @@ static SearchStatus solve_network(const Network *network, PathSearch *search) {
   return status_of(ok);
 }
 
-SearchStatus bellman_ford_within(PathSearch *search, uint64_t most_states) {
+SearchStatus bellman_ford(PathSearch *search) {
   Network network;
   network_start(&network, search);
-  search->result.method = METHOD_BELLMAN_FORD;
   SearchStatus status = SEARCH_FAILED;
-  if (network_explore(&network, search, most_states, false))
+  if (network_explore(&network, search, search->most_states, false))
     status = explorer_is_complete(&network.explorer) ? solve_network(&network, search) : SEARCH_UNFINISHED;
   network_free(&network);
   return status;
-}
-
-SearchStatus bellman_ford(PathSearch *search) {
-  return bellman_ford_within(search, SEARCH_NO_CAP);
 }

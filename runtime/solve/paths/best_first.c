@@ -28,13 +28,6 @@ static void entry_release(const OpenEntry *entry) {
   number_release(entry->remaining);
 }
 
-static StateId take_first(OpenList *open) {
-  OpenEntry first = open->items[0];
-  HEAP_REMOVE_FIRST(open, precedes);
-  entry_release(&first);
-  return first.id;
-}
-
 /* What is known of the rest of the way from a state: A*'s h. */
 typedef struct Heuristic {
   Number estimate; /* NUMBER_NONE if hopeless */
@@ -203,11 +196,13 @@ static SearchStatus explore(BestFirst *self, uint64_t most_states) {
     return SEARCH_FAILED;
   while (may_improve(self)) {
     if (self->table.count >= most_states) return SEARCH_UNFINISHED;
-    search_prove(search, self->open_list.items[0].priority);
-    StateId id = take_first(&self->open_list);
-    if (!self->heuristics.items[id].open) continue;
-    self->heuristics.items[id].open = false;
-    if (!expand(self, id)) return SEARCH_FAILED;
+    OpenEntry first = self->open_list.items[0];
+    search_prove(search, first.priority);
+    HEAP_REMOVE_FIRST(&self->open_list, precedes);
+    entry_release(&first);
+    if (!self->heuristics.items[first.id].open) continue;
+    self->heuristics.items[first.id].open = false;
+    if (!expand(self, first.id)) return SEARCH_FAILED;
     if (self->improvements < self->table.count) continue;
     self->improvements = 0;
     if (parents_form_a_cycle(self)) return SEARCH_CYCLE;

@@ -84,7 +84,6 @@ static SearchStatus explore(BranchAndBound *self) {
 SearchStatus branch_and_bound(PathSearch *search) {
   Space *space = search->solver->space;
   BranchAndBound self = {.search = search, .space = space, .table = table_new(space)};
-  search->result.method = METHOD_BRANCH_AND_BOUND;
   SearchStatus status = explore(&self);
   search->result.state_count = self.table.count;
   ARRAY_EACH (arrival, &self.arrivals) number_release(arrival->spent);

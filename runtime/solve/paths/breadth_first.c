@@ -88,13 +88,15 @@ static bool find_goal(PathSearch *search, Queue *queue, ClosedList *closed, Stat
 }
 
 SearchStatus breadth_first(PathSearch *search) {
+  /* After a first search, best-first order finds the same plan sooner, because it uses the learned bounds. */
+  if (search->solver->may_cycle) return best_first(search);
   size_t words = search->solver->space->words;
   Queue queue = {.words = words, .hashed = table_of_words(words, 0)};
   ClosedList closed = {0};
   StateId goal = STATE_NONE;
   enqueue_hashed(&queue, search->start, words, STATE_NONE);
   bool ok = find_goal(search, &queue, &closed, &goal);
-  search->result = (Result){.method = METHOD_BREADTH_FIRST, .state_count = queue.parents.count};
+  search->result.state_count = queue.parents.count;
 
   StateList path = {0};
   for (StateId id = goal; id != STATE_NONE; id = queue.parents.items[id])

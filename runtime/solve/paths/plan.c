@@ -74,8 +74,8 @@ static bool plan_next_part(PlanBuilder *planner) {
   return true;
 }
 
-static bool take_first_moves(PathSolver *solver, SolveContext *context, const Word *start, Plan *plan,
-                             bool *endless) {
+static bool take_first_moves(PathSolver *solver, SolveContext *context, const Word *start, bool only_first,
+                             Plan *plan, bool *endless) {
   PlanBuilder planner = {.solver = solver, .context = context, .plan = plan};
   Number value;
   plan->steps.count = plan->states.count = 0;
@@ -83,7 +83,10 @@ static bool take_first_moves(PathSolver *solver, SolveContext *context, const Wo
   if (!number_is_none(value)) ARRAY_PUSH(&planner.unplanned, {0});
   number_release(value);
   state_list_add(&planner.unplanned_states, start, solver->space->words);
-  while (ok && planner.unplanned.count && !planner.endless) ok = plan_next_part(&planner);
+  /* Where no cycle can be free, the first move does not depend on the rest. */
+  size_t most_steps = only_first && (solver->space->unit_steps || !solver->may_cycle) ? 1 : SIZE_MAX;
+  while (ok && planner.unplanned.count && !planner.endless && plan->steps.count < most_steps)
+    ok = plan_next_part(&planner);
   *endless = planner.endless;
   ARRAY_FREE(&planner.unplanned);
   ARRAY_FREE(&planner.unplanned_states);
@@ -108,25 +111,18 @@ typedef struct OptimalSpace {
   Ordinals optimal;
 } OptimalSpace;
 
-static void add_part(const OptimalSpace *self, Expansion *expansion, const Word *state, bool settled) {
-  for (size_t i = 0; i + 1 < self->space.words; i++) ARRAY_PUSH(&expansion->successors, state[i]);
-  ARRAY_PUSH(&expansion->successors, settled);
-}
-
 static void add_move(const OptimalSpace *self, Expansion *expansion, Transition step, bool settled) {
-  size_t words = self->space.words;
-  if (self->space.simple) {
-    ARRAY_PUSH(&expansion->amounts, NUMBER_ONE);
-  } else {
-    ARRAY_PUSH(&expansion->moves, {.outcome = (uint32_t)expansion->outcomes.count});
-    ARRAY_PUSH(&expansion->outcomes, {.size = 1,
-                                      .probability = NUMBER_ONE,
-                                      .amount = NUMBER_ONE,
-                                      .first_part = (uint32_t)(expansion->successors.count / words),
-                                      .part_count = (uint32_t)step.part_count});
+  size_t words = self->solver->plain->words;
+  ARRAY_PUSH(&expansion->moves, {.outcome = (uint32_t)expansion->outcomes.count});
+  ARRAY_PUSH(&expansion->outcomes, {.size = 1,
+                                    .probability = NUMBER_ONE,
+                                    .amount = NUMBER_ONE,
+                                    .first_part = (uint32_t)(expansion->successors.count / self->space.words),
+                                    .part_count = (uint32_t)step.part_count});
+  for (size_t i = 0; i < step.part_count; i++) {
+    for (size_t k = 0; k < words; k++) ARRAY_PUSH(&expansion->successors, step.parts[i * words + k]);
+    ARRAY_PUSH(&expansion->successors, settled);
   }
-  for (size_t i = 0; i < step.part_count; i++)
-    add_part(self, expansion, step.parts + i * (words - 1), settled);
   expansion->move_count++;
 }
 
@@ -181,7 +177,6 @@ static bool take_fewest_steps(PathSolver *solver, SolveContext *context, const W
   const Space *plain = solver->plain;
   OptimalSpace optimal = {.space = {.words = plain->words + 1,
                                     .finite = plain->finite,
-                                    .simple = plain->simple,
                                     .unit_steps = true,
                                     .may_split = plain->may_split,
                                     .objective = {TOTAL_SUM, NUMBER_ONE, NUMBER_ZERO},
@@ -194,7 +189,7 @@ static bool take_fewest_steps(PathSolver *solver, SolveContext *context, const W
   unsettled[plain->words] = false;
   PathSolver *counter = path_solver_new(&optimal.space, NULL, NUMBER_ZERO, METHOD_AUTOMATIC);
   SolveContext counting = solve_context_start(&optimal.space, context->budget);
-  bool endless, ok = take_first_moves(counter, &counting, unsettled, plan, &endless);
+  bool endless, ok = take_first_moves(counter, &counting, unsettled, false, plan, &endless);
   if (!ok && !context->failure) solve_fail(context, FAILURE_BUDGET, NULL);
   if (ok && !plan->steps.count) ok = solve_fault(context, FAULT_CONTRADICTION, start);
   drop_last_words(&plan->states, optimal.space.words);
@@ -207,32 +202,8 @@ static bool take_fewest_steps(PathSolver *solver, SolveContext *context, const W
 
 /* ---- The plan ---- */
 
-bool plan_find(PathSolver *solver, SolveContext *context, const Word *start, Plan *plan) {
+bool plan_find(PathSolver *solver, SolveContext *context, const Word *start, bool only_first, Plan *plan) {
   bool endless;
-  return take_first_moves(solver, context, start, plan, &endless) &&
+  return take_first_moves(solver, context, start, only_first, plan, &endless) &&
          (!endless || take_fewest_steps(solver, context, start, plan));
-}
-
-static bool first_optimal_move(PathSolver *solver, SolveContext *context, const Word *state, uint32_t *move) {
-  Expansion expansion = {0};
-  Ordinals moves = {0};
-  bool ok = optimal_moves(solver, context, state, 1, &expansion, &moves);
-  if (moves.count) *move = moves.items[0];
-  ARRAY_FREE(&moves);
-  expansion_free(&expansion);
-  return ok;
-}
-
-bool plan_first_move(PathSolver *solver, SolveContext *context, const Word *state, uint32_t *move) {
-  Number value;
-  *move = NO_MOVE;
-  if (!path_value(solver, context, state, &value)) return false;
-  number_release(value);
-  if (solver->space->unit_steps || !solver->may_cycle)
-    return first_optimal_move(solver, context, state, move);
-  Plan plan = {0};
-  bool ok = plan_find(solver, context, state, &plan);
-  if (ok && plan.steps.count) *move = plan.steps.items[0].move;
-  plan_free(&plan);
-  return ok;
 }

@@ -17,10 +17,8 @@ bool optimal_moves(PathSolver *solver, SolveContext *context, const Word *state,
 
 /* ---- One plan (plan.c) ---- */
 
-bool plan_find(PathSolver *solver, SolveContext *context, const Word *start, Plan *plan);
-
-/* The plan's first move, or NO_MOVE if the state is terminal or infeasible. */
-bool plan_first_move(PathSolver *solver, SolveContext *context, const Word *state, uint32_t *move);
+/* With `only_first` it may stop after the first step. */
+bool plan_find(PathSolver *solver, SolveContext *context, const Word *start, bool only_first, Plan *plan);
 
 /* ---- All plans, for a summed objective without splits (all_plans.c) ---- */
 

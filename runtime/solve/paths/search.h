@@ -8,9 +8,10 @@
 typedef struct PathSearch {
   PathSolver *solver;
   SolveContext *context;
-  const Word *start; /* reduced, and of unknown value */
-  Number limit;      /* a value above it may be given as NUMBER_NONE; NUMBER_NONE for no limit */
-  Result result;     /* a method sets its name and its count of states there, and settles the value */
+  const Word *start;    /* reduced, and of unknown value */
+  Number limit;         /* a value above it may be given as NUMBER_NONE; NUMBER_NONE for no limit */
+  uint64_t most_states; /* after so many a method may give up */
+  Result result;        /* it names the method, which sets its count of states there, and settles the value */
 } PathSearch;
 
 typedef enum SearchStatus {
@@ -26,18 +27,15 @@ typedef enum SearchStatus {
 bool search_run(PathSearch *search, bool is_question);
 
 /* Runs the method's row in the table of method.c. */
-SearchStatus search_by(PathSearch *search, Method method);
+SearchStatus search_by(PathSearch *search, Method method, uint64_t most_states);
 SearchStatus search_automatically(PathSearch *search);
 
 /* These find the value of every state that can be reached. If the start's total improves without limit,
    Bellman-Ford leaves the cycle in the context. */
 SearchStatus backward_induction(PathSearch *search);
-SearchStatus backward_induction_within(PathSearch *search, uint64_t most_states);
 SearchStatus bellman_ford(PathSearch *search);
-SearchStatus bellman_ford_within(PathSearch *search, uint64_t most_states);
 
 /* These stop as soon as the value of the start is certain. Only widening allows splits. */
-SearchStatus fewest_steps(PathSearch *search);
 SearchStatus breadth_first(PathSearch *search);
 SearchStatus best_first(PathSearch *search);
 SearchStatus ida_star(PathSearch *search);

@@ -142,9 +142,10 @@ static bool find_witnesses(PathSolver *solver, SolveContext *context, const Word
   }
   expansion_free(&expansion);
   if (wants & WANT_ALL_PLANS) result->all_plans = memory_zeroed(1, sizeof(AllPlans));
-  return ok && (!(wants & WANT_CHOICE) || plan_first_move(solver, context, state, &result->choice)) &&
-         (!(wants & WANT_PLAN) || plan_find(solver, context, state, &result->plan)) &&
-         (!(wants & WANT_ALL_PLANS) || all_plans_find(solver, context, state, result->all_plans));
+  if (ok && wants & (WANT_CHOICE | WANT_PLAN))
+    ok = plan_find(solver, context, state, !(wants & WANT_PLAN), &result->plan);
+  if (result->plan.steps.count) result->choice = result->plan.steps.items[0].move;
+  return ok && (!result->all_plans || all_plans_find(solver, context, state, result->all_plans));
 }
 
 bool path_solve(PathSolver *solver, SolveContext *context, const Word *state, Request request,

@@ -17,21 +17,11 @@ static bool has_fewer_states(const Space *space, unsigned bits) {
   return space->key_count && space->key_count >> bits == 0;
 }
 
-static SearchStatus best_first_within(PathSearch *search, Method method, uint64_t most_states) {
-  BestFirst *best_first = best_first_new(search, method);
-  SearchStatus status = best_first_run(best_first, most_states);
-  best_first_free(best_first);
-  return status;
-}
-
 SearchStatus best_first(PathSearch *search) {
-  return best_first_within(search, search->solver->method, SEARCH_NO_CAP);
-}
-
-/* After a first search, best-first order finds the same plan sooner, because it uses the learned bounds. */
-SearchStatus fewest_steps(PathSearch *search) {
-  if (search->solver->may_cycle) return best_first_within(search, METHOD_BREADTH_FIRST, SEARCH_NO_CAP);
-  return breadth_first(search);
+  BestFirst *self = best_first_new(search, search->result.method);
+  SearchStatus status = best_first_run(self, search->most_states);
+  best_first_free(self);
+  return status;
 }
 
 /* IDA* is much faster for each state and needs no memory, but where many ways lead to the same states it
@@ -40,7 +30,7 @@ SearchStatus fewest_steps(PathSearch *search) {
 static SearchStatus a_star_or_ida_star(PathSearch *search) {
   const Space *space = search->solver->space;
   if (!space->unit_steps || has_fewer_states(space, 32))
-    return best_first_within(search, METHOD_A_STAR, SEARCH_NO_CAP);
+    return search_by(search, METHOD_A_STAR, SEARCH_NO_CAP);
   BestFirst *a_star = best_first_new(search, METHOD_A_STAR);
   IdaStar *ida = ida_star_new(search);
   SearchStatus status = SEARCH_UNFINISHED;
@@ -70,16 +60,13 @@ SearchStatus ida_star(PathSearch *search) {
   return status;
 }
 
-/* Drops an error of the model that an exhaustive method has met, so that a method that stops early can take
- * over: the error may lie in a state that it never needs. */
-static SearchStatus drop_model_error(PathSearch *search, SearchStatus status) {
+/* Runs an exhaustive method, and drops an error of the model that it meets, so that a method that stops early
+   can take over: the error may lie in a state that it never needs. */
+static SearchStatus attempt(PathSearch *search, Method method, uint64_t most_states) {
+  SearchStatus status = search_by(search, method, most_states);
   if (status != SEARCH_FAILED || search->context->failure != FAILURE_MODEL) return status;
   solve_forget_error(search->context);
   return SEARCH_CYCLE;
-}
-
-static SearchStatus try_backward_induction(PathSearch *search, uint64_t most_states) {
-  return drop_model_error(search, backward_induction_within(search, most_states));
 }
 
 static bool is_over(SearchStatus status) {
@@ -90,52 +77,55 @@ static bool is_over(SearchStatus status) {
 static SearchStatus dijkstra_or_backward_induction(PathSearch *search) {
   const PathSolver *solver = search->solver;
   if (solver->space->finite && !solver->may_cycle) {
-    SearchStatus status = try_backward_induction(search, TRIAL_STATES);
+    SearchStatus status = attempt(search, METHOD_BACKWARD_INDUCTION, TRIAL_STATES);
     if (status == SEARCH_UNFINISHED && has_fewer_states(solver->space, 28)) {
       Result so_far = search->result;
-      status = best_first_within(search, METHOD_DIJKSTRA, TRIAL_STATES);
+      status = search_by(search, METHOD_DIJKSTRA, TRIAL_STATES);
       if (is_over(status)) return status;
       search->result = so_far;
-      status = try_backward_induction(search, SEARCH_NO_CAP);
+      status = attempt(search, METHOD_BACKWARD_INDUCTION, SEARCH_NO_CAP);
     }
     if (is_over(status)) return status;
   }
-  return best_first_within(search, METHOD_DIJKSTRA, SEARCH_NO_CAP);
+  return search_by(search, METHOD_DIJKSTRA, SEARCH_NO_CAP);
 }
 
 /* Dijkstra's algorithm is right for the largest amount too, but it learns little about the states along the
    plan, so that each needs a search of its own. Few states are better solved all at once. */
 static SearchStatus least_largest(PathSearch *search) {
   if (!has_fewer_states(search->solver->space, 20)) return dijkstra_or_backward_induction(search);
-  SearchStatus status = try_backward_induction(search, SEARCH_NO_CAP);
-  if (!is_over(status)) status = drop_model_error(search, bellman_ford(search));
-  return is_over(status) ? status : best_first_within(search, METHOD_DIJKSTRA, SEARCH_NO_CAP);
+  SearchStatus status = attempt(search, METHOD_BACKWARD_INDUCTION, SEARCH_NO_CAP);
+  if (!is_over(status)) status = attempt(search, METHOD_BELLMAN_FORD, SEARCH_NO_CAP);
+  return is_over(status) ? status : search_by(search, METHOD_DIJKSTRA, SEARCH_NO_CAP);
 }
 
 static SearchStatus with_splits(PathSearch *search) {
   const PathSolver *solver = search->solver;
-  if (solver->space->bound) return widening(search);
-  if (solver->space->finite || !solver->never_negative) return backward_induction(search);
-  SearchStatus status = solver->may_cycle ? SEARCH_CYCLE : try_backward_induction(search, TRIAL_STATES);
-  return is_over(status) ? status : widening(search);
+  if (solver->space->bound) return search_by(search, METHOD_WIDENING, SEARCH_NO_CAP);
+  if (solver->space->finite || !solver->never_negative)
+    return search_by(search, METHOD_BACKWARD_INDUCTION, SEARCH_NO_CAP);
+  SearchStatus status =
+      solver->may_cycle ? SEARCH_CYCLE : attempt(search, METHOD_BACKWARD_INDUCTION, TRIAL_STATES);
+  return is_over(status) ? status : search_by(search, METHOD_WIDENING, SEARCH_NO_CAP);
 }
 
 /* With a floor, widening can cope with infinitely many states. But first see if they are few enough to solve
  * all. */
 static SearchStatus all_or_widening(PathSearch *search) {
   const PathSolver *solver = search->solver;
-  if (solver->space->finite || number_is_none(solver->floor)) return backward_induction(search);
-  if (solver->stats.method == METHOD_WIDENING) return widening(search);
-  SearchStatus status = backward_induction_within(search, TRIAL_STATES);
-  if (status == SEARCH_CYCLE) status = bellman_ford_within(search, TRIAL_STATES);
-  return is_over(status) ? status : widening(search);
+  if (solver->space->finite || number_is_none(solver->floor))
+    return search_by(search, METHOD_BACKWARD_INDUCTION, SEARCH_NO_CAP);
+  if (solver->stats.method == METHOD_WIDENING) return search_by(search, METHOD_WIDENING, SEARCH_NO_CAP);
+  SearchStatus status = search_by(search, METHOD_BACKWARD_INDUCTION, TRIAL_STATES);
+  if (status == SEARCH_CYCLE) status = search_by(search, METHOD_BELLMAN_FORD, TRIAL_STATES);
+  return is_over(status) ? status : search_by(search, METHOD_WIDENING, SEARCH_NO_CAP);
 }
 
 SearchStatus search_automatically(PathSearch *search) {
   const Space *space = search->solver->space;
   if (space->may_split) return with_splits(search);
   if (space->bound) return a_star_or_ida_star(search);
-  if (space->unit_steps) return fewest_steps(search);
+  if (space->unit_steps) return search_by(search, METHOD_BREADTH_FIRST, SEARCH_NO_CAP);
   if (search->solver->never_negative) return dijkstra_or_backward_induction(search);
   if (space->objective.total == TOTAL_MAX) return least_largest(search);
   return all_or_widening(search);
@@ -149,14 +139,14 @@ static SearchStatus try_all_at_once(PathSearch *search) {
   if (solver->method != METHOD_AUTOMATIC || !solver->may_cycle || solver->starts.count < MANY_STARTS ||
       allowed < TRIAL_STATES || allowed < 2 * solver->found_too_few)
     return SEARCH_UNFINISHED;
-  SearchStatus status = drop_model_error(search, bellman_ford_within(search, allowed));
+  SearchStatus status = attempt(search, METHOD_BELLMAN_FORD, allowed);
   if (!is_over(status)) solver->found_too_few = allowed;
   return status;
 }
 
 bool search_run(PathSearch *search, bool is_question) {
   SearchStatus status = is_question ? try_all_at_once(search) : SEARCH_UNFINISHED;
-  if (!is_over(status)) status = search_by(search, search->solver->method);
-  if (status == SEARCH_CYCLE) status = bellman_ford(search);
+  if (!is_over(status)) status = search_by(search, search->solver->method, SEARCH_NO_CAP);
+  if (status == SEARCH_CYCLE) status = search_by(search, METHOD_BELLMAN_FORD, SEARCH_NO_CAP);
   return status == SEARCH_SOLVED;
 }

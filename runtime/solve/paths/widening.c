@@ -49,7 +49,6 @@ static SearchStatus solve_explored(const Network *network, PathSearch *search) {
 SearchStatus widening(PathSearch *search) {
   Network network;
   network_start(&network, search);
-  search->result.method = METHOD_WIDENING;
   SearchStatus status = SEARCH_UNFINISHED;
   for (uint64_t width = FIRST_WIDTH; status == SEARCH_UNFINISHED; width *= WIDTH_FACTOR)
     status =
