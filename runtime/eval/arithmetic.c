@@ -189,19 +189,6 @@ Value arithmetic_apply(Machine *machine, Span span, IrOp op, Value a, Value b) {
   return help ? machine_help(machine, "%s", help) : VALUE_NONE;
 }
 
-/* Takes the operands. */
-static Value finish(Frame *frame, const IrExpr *expr, Value a, Value b) {
-  Value result = arithmetic_apply(frame->machine, expr->span, expr->op, a, b);
-  value_release(a);
-  value_release(b);
-  return result;
-}
-
-Value handle_arithmetic(Frame *frame, const IrExpr *expr) {
-  Value a, b;
-  return evaluate_both(frame, expr, &a, &b) ? finish(frame, expr, a, b) : VALUE_NONE;
-}
-
 /* `s + {x}` and `s - {x}`, without building `{x}`. Takes the set. */
 static Value change_set(Frame *frame, const IrExpr *expr, Value set) {
   Value element = evaluate(frame, expr->operands[1]->operands[0]), changed = VALUE_NONE;
@@ -225,7 +212,7 @@ static NEVER_INLINE Value add_anything(Frame *frame, const IrExpr *expr, int sig
     int64_t first = pair_first(a) + sign * pair_first(b), second = pair_second(a) + sign * pair_second(b);
     if (pair_fits(first, second)) return pair_of_fitting(first, second);
   }
-  if (!value_is_none(b)) return finish(frame, expr, a, b);
+  if (!value_is_none(b)) return operator_finish(frame, expr, a, b);
   value_release(a);
   return VALUE_NONE;
 }
@@ -252,15 +239,17 @@ Value handle_multiply(Frame *frame, const IrExpr *expr) {
   if (value_is_number(a) && !value_is_pointer(a) && value_is_pair(b) && !number_is_infinite(value_number(a)))
     return pair_of(value_of_number(number_multiply(value_number(a), number_of_small(pair_first(b)))),
                    value_of_number(number_multiply(value_number(a), number_of_small(pair_second(b)))));
-  return finish(frame, expr, a, b);
+  return operator_finish(frame, expr, a, b);
 }
 
-Value handle_integer_division(Frame *frame, const IrExpr *expr) {
+/* `/`, `div`, `mod` and `^`. */
+Value handle_arithmetic(Frame *frame, const IrExpr *expr) {
   Value a, b;
   if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
-  if (!value_both_small(a, b) || value_small(a) < 0 || value_small(b) <= 0) return finish(frame, expr, a, b);
-  return value_of_int(expr->op == IR_MODULO ? value_small(a) % value_small(b)
-                                            : value_small(a) / value_small(b));
+  bool are_plain = value_both_small(a, b) && value_small(a) >= 0 && value_small(b) > 0;
+  if (are_plain && expr->op == IR_MODULO) return value_of_int(value_small(a) % value_small(b));
+  if (are_plain && expr->op == IR_FLOOR_DIVIDE) return value_of_int(value_small(a) / value_small(b));
+  return operator_finish(frame, expr, a, b);
 }
 
 Value handle_negate(Frame *frame, const IrExpr *expr) {

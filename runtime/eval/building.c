@@ -43,30 +43,8 @@ static bool is_drawn_from(const IrExpr *expr) {
   return expr->index == 1;
 }
 
-/* Leaves one entry for each key, with the sum of its probabilities, and gives the number of entries. What is
-   no finite number stays as it is, for the draw to refuse. */
-static size_t add_up_repeats(Value *entries, size_t entry_count) {
-  value_sort_entries(entries, entry_count);
-  Value *kept = entries;
-  for (const Value *entry = entries; entry < entries + 2 * entry_count; entry += 2) {
-    if (kept == entries || !value_equal(kept[-2], entry[0])) {
-      *kept++ = entry[0];
-      *kept++ = entry[1];
-      continue;
-    }
-    Value terms[] = {kept[-1], entry[1]};
-    size_t bad = 0;
-    while (bad < 2 && value_is_number(terms[bad]) && number_sign(value_number(terms[bad])) >= 0) bad++;
-    kept[-1] = bad < 2 ? value_retain(terms[bad])
-                       : value_of_number(number_add(value_number(terms[0]), value_number(terms[1])));
-    value_release_all(terms, 2);
-    value_release(entry[0]);
-  }
-  return (size_t)(kept - entries) / 2;
-}
-
 static Value finish_map(Machine *machine, const IrExpr *expr, Value *entries, size_t entry_count) {
-  if (is_drawn_from(expr)) entry_count = add_up_repeats(entries, entry_count);
+  if (is_drawn_from(expr)) entry_count = entries_add_up(entries, entry_count);
   Value repeated = VALUE_NONE, map = map_of(entries, entry_count, &repeated);
   if (value_is_none(map))
     machine_fail(machine, expr->span, "the key %s occurs twice in this map", machine_show(machine, repeated));

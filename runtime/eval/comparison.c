@@ -99,14 +99,6 @@ Value comparison_apply(Machine *machine, Span span, IrOp op, Value a, Value b) {
                                                           : VALUE_NONE;
 }
 
-/* Takes the operands. */
-static Value finish(Frame *frame, const IrExpr *expr, Value a, Value b) {
-  Value result = comparison_apply(frame->machine, expr->span, expr->op, a, b);
-  value_release(a);
-  value_release(b);
-  return result;
-}
-
 static bool is_inline_scalar(Value value) {
   return value_tag(value) && !value_is_pair(value);
 }
@@ -123,7 +115,7 @@ static NEVER_INLINE Value compare_anything(Frame *frame, const IrExpr *expr) {
   if (expr->op <= IR_NOT_EQUAL &&
       ((is_inline_scalar(a) && is_inline_scalar(b)) || (value_is_pair(a) && value_is_pair(b))))
     return value_of_bool((a.bits == b.bits) == (expr->op == IR_EQUAL));
-  return finish(frame, expr, a, b);
+  return operator_finish(frame, expr, a, b);
 }
 
 static ALWAYS_INLINE Value compare(Frame *frame, const IrExpr *expr, IrOp op) {
@@ -182,7 +174,7 @@ Value handle_membership(Frame *frame, const IrExpr *expr) {
     value_release(collection);
     return value_of_bool(found == (expr->op == IR_IN));
   }
-  if (!value_is_none(collection)) return finish(frame, expr, element, collection);
+  if (!value_is_none(collection)) return operator_finish(frame, expr, element, collection);
   value_release(element);
   return VALUE_NONE;
 }

@@ -16,7 +16,6 @@ Value handle_negate(Frame *frame, const IrExpr *expr);
 Value handle_add(Frame *frame, const IrExpr *expr);
 Value handle_subtract(Frame *frame, const IrExpr *expr);
 Value handle_multiply(Frame *frame, const IrExpr *expr);
-Value handle_integer_division(Frame *frame, const IrExpr *expr);
 
 Value handle_arithmetic(Frame *frame, const IrExpr *expr);
 /* IR_ADD .. IR_POWER. */
@@ -61,5 +60,14 @@ bool call_bind_arguments(Frame *caller, Frame *callee, const IrExpr *call);
 Value handle_call(Frame *frame, const IrExpr *expr);
 Value handle_builtin(Frame *frame, const IrExpr *expr);
 Value handle_position(Frame *frame, const IrExpr *expr);
+
+/* Applies an arithmetic operator or a comparison, and takes the operands. */
+static inline Value operator_finish(Frame *frame, const IrExpr *expr, Value a, Value b) {
+  Value result =
+      (expr->op < IR_EQUAL ? arithmetic_apply : comparison_apply)(frame->machine, expr->span, expr->op, a, b);
+  value_release(a);
+  value_release(b);
+  return result;
+}
 
 #endif

@@ -44,6 +44,7 @@ const char *machine_show(Machine *machine, Value value);
 const char *machine_describe(Machine *machine, Value value);
 /* The source text, on one line and shortened. */
 const char *machine_quote(Machine *machine, Span span);
+const char *machine_quote_up_to(Machine *machine, Span span, size_t most);
 
 /* ---- Calls of built-in functions, and the way from the evaluator to the questions ---- */
 

@@ -76,16 +76,15 @@ const char *machine_show(Machine *machine, Value value) {
 const char *machine_describe(Machine *machine, Value value) {
   const char *kind = value_kind_name(value), *after_article = strchr(kind, ' ');
   Buffer text = {0};
-  buffer_format(&text, "the %s ", after_article ? after_article + 1 : kind);
-  value_write_briefly(&text, value, SHOWN_BYTES);
+  buffer_format(&text, "the %s %s", after_article ? after_article + 1 : kind, machine_show(machine, value));
   return machine_keep(machine, &text);
 }
 
-const char *machine_quote(Machine *machine, Span span) {
+const char *machine_quote_up_to(Machine *machine, Span span, size_t most) {
   Buffer text = {0};
   for (size_t at = span.start; span.source && at < span.end; at++) {
     char byte = span.source->text[at];
-    if (text.length >= QUOTED_BYTES && !utf8_continues(byte)) {
+    if (text.length >= most && !utf8_continues(byte)) {
       buffer_add(&text, "…");
       break;
     }
@@ -95,6 +94,10 @@ const char *machine_quote(Machine *machine, Span span) {
       buffer_add_char(&text, ' ');
   }
   return machine_keep(machine, &text);
+}
+
+const char *machine_quote(Machine *machine, Span span) {
+  return machine_quote_up_to(machine, span, QUOTED_BYTES);
 }
 
 Span call_span(const Call *call, size_t index) {

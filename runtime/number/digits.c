@@ -3,12 +3,6 @@
 
 #include <stdlib.h>
 
-static void write_integer(Buffer *out, mpz_srcptr integer) {
-  char *digits = memory_new(mpz_sizeinbase(integer, 10) + 2, 1);
-  buffer_add(out, mpz_get_str(digits, 10, integer));
-  free(digits);
-}
-
 static void write_small(Buffer *out, int64_t integer) {
   char digits[20], *end = digits + sizeof digits, *start = end;
   int64_t rest = integer < 0 ? -integer : integer;
@@ -26,19 +20,17 @@ void number_write(Buffer *out, Number x) {
   } else {
     NumberView view;
     mpq_srcptr rational = number_view(x, &view);
-    write_integer(out, mpq_numref(rational));
-    if (number_is_integer(x)) return;
-    buffer_add_char(out, '/');
-    write_integer(out, mpq_denref(rational));
+    char *digits = memory_new(number_size(x) / 3 + 6, 1); /* a digit takes more than 3 bits */
+    buffer_add(out, mpq_get_str(digits, 10, rational));
+    free(digits);
   }
 }
 
-/* x * 10^exponent, in place. */
-static void shift_point(Number *x, int64_t exponent) {
-  if (!exponent) return;
-  Number scale = number_power(number_of_small(10), exponent);
-  number_replace(x, number_multiply(*x, scale));
+Number number_shift(Number x, int64_t exponent) {
+  if (!exponent) return number_retain(x);
+  Number scale = number_power(number_of_small(10), exponent), product = number_multiply(x, scale);
   number_release(scale);
+  return product;
 }
 
 void number_write_decimal(Buffer *out, Number x, size_t places) {
@@ -46,13 +38,13 @@ void number_write_decimal(Buffer *out, Number x, size_t places) {
     number_write(out, x);
     return;
   }
-  Number scaled = number_abs(x);
-  shift_point(&scaled, (int64_t)places);
+  Number scaled = number_shift(x, (int64_t)places);
   number_replace(&scaled, number_round(scaled));
+  if (number_sign(scaled) < 0) buffer_add_char(out, '-');
+  number_replace(&scaled, number_abs(scaled));
   Buffer digits = {0};
   number_write(&digits, scaled);
   size_t whole = digits.length > places ? digits.length - places : 0;
-  if (number_sign(x) < 0 && number_sign(scaled)) buffer_add_char(out, '-');
   buffer_add_bytes(out, whole ? digits.bytes : "0", whole ? whole : 1);
   if (places) buffer_add_char(out, '.');
   buffer_repeat(out, "0", places - (digits.length - whole));
@@ -112,14 +104,12 @@ static Number read_decimal(DigitReader *reader) {
   Number x = read_digits(reader, &digits);
   if (accept(reader, '.')) {
     Number fraction = read_digits(reader, &places);
-    shift_point(&x, (int64_t)places);
+    number_replace(&x, number_shift(x, (int64_t)places));
     number_replace(&x, number_add(x, fraction));
     number_release(fraction);
   }
-  if (digits + places && read_exponent(reader, &exponent))
-    shift_point(&x, exponent - (int64_t)places);
-  else
-    number_replace(&x, NUMBER_NONE);
+  bool good = digits + places && read_exponent(reader, &exponent);
+  number_replace(&x, good ? number_shift(x, exponent - (int64_t)places) : NUMBER_NONE);
   return x;
 }
 

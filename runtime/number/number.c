@@ -60,9 +60,7 @@ static Number inline_ratio(int64_t numerator, uint64_t denominator) {
 }
 
 static Number inline_mpq(mpq_srcptr rational) {
-  if (mpz_size(mpq_numref(rational)) > 1 || mpz_size(mpq_denref(rational)) > 1 ||
-      !mpz_fits_slong_p(mpq_numref(rational)))
-    return NUMBER_NONE;
+  if (mpz_size(mpq_denref(rational)) > 1 || !mpz_fits_slong_p(mpq_numref(rational))) return NUMBER_NONE;
   return inline_ratio(mpz_get_si(mpq_numref(rational)), mpz_get_ui(mpq_denref(rational)));
 }
 
@@ -223,7 +221,7 @@ static bool fits_word(Wide integer) {
   return integer == (int64_t)integer;
 }
 
-static Number add_with_sign(Number a, int sign, Number b) {
+Number number_add_slowly(Number a, int sign, Number b) {
   if (either_infinite(a, b)) return infinity_with_sign(infinity_sign(a) + sign * infinity_sign(b));
   if (b.bits == NUMBER_ZERO.bits) return number_retain(a);
   if (a.bits == NUMBER_ZERO.bits && sign > 0) return number_retain(b);
@@ -233,14 +231,6 @@ static Number add_with_sign(Number a, int sign, Number b) {
     if (fits_word(numerator)) return number_of_ratio((int64_t)numerator, x.denominator * y.denominator);
   }
   return by_gmp(sign > 0 ? mpq_add : mpq_sub, a, b);
-}
-
-Number number_add_slowly(Number a, Number b) {
-  return add_with_sign(a, 1, b);
-}
-
-Number number_subtract_slowly(Number a, Number b) {
-  return add_with_sign(a, -1, b);
 }
 
 /* NUMBER_NONE if the product's terms do not fit in words. */

@@ -174,15 +174,14 @@ static inline bool number_equal(Number a, Number b) {
 
 /* ---- Arithmetic. No operand may be NUMBER_NONE. ---- */
 
-Number number_add_slowly(Number a, Number b);
-Number number_subtract_slowly(Number a, Number b);
+Number number_add_slowly(Number a, int sign, Number b);
 Number number_multiply_slowly(Number a, Number b);
 
 static inline Number number_add(Number a, Number b) {
   int64_t sum;
   if (LIKELY(a.bits & b.bits & 1 && !__builtin_add_overflow((int64_t)a.bits, (int64_t)(b.bits - 1), &sum)))
     return (Number){(uint64_t)sum};
-  return number_add_slowly(a, b);
+  return number_add_slowly(a, 1, b);
 }
 
 static inline Number number_subtract(Number a, Number b) {
@@ -190,7 +189,7 @@ static inline Number number_subtract(Number a, Number b) {
   if (LIKELY(a.bits & b.bits & 1 &&
              !__builtin_sub_overflow((int64_t)a.bits, (int64_t)(b.bits - 1), &difference)))
     return (Number){(uint64_t)difference};
-  return number_subtract_slowly(a, b);
+  return number_add_slowly(a, -1, b);
 }
 
 static inline Number number_multiply(Number a, Number b) {
@@ -224,6 +223,8 @@ Number number_floor_divide(Number a, Number b);
 Number number_modulo(Number a, Number b);
 /* The caller has checked that the result is of a bearable size. NUMBER_NONE for 0 to a negative power. */
 Number number_power(Number base, int64_t exponent);
+/* x * 10^exponent. */
+Number number_shift(Number x, int64_t exponent);
 
 /* ---- Text ---- */
 

@@ -33,13 +33,6 @@ const char *report_fraction(Report *report, Number number) {
   return document_take(report->document, &out);
 }
 
-/* x * 10^exponent. */
-static Number shifted(Number x, int64_t exponent) {
-  Number power = number_power(number_of_small(10), exponent), product = number_multiply(x, power);
-  number_release(power);
-  return product;
-}
-
 /* floor(log10 |x|), for a finite x other than 0. */
 static int64_t magnitude(Number x) {
   NumberView view;
@@ -48,15 +41,15 @@ static int64_t magnitude(Number x) {
   int64_t exponent = (int64_t)mpz_sizeinbase(mpq_numref(rational), 10) -
                      (int64_t)mpz_sizeinbase(mpq_denref(rational), 10) + 1;
   Number size = number_abs(x);
-  number_replace(&size, shifted(size, -exponent));
-  for (; number_less(size, NUMBER_ONE); exponent--) number_replace(&size, shifted(size, 1));
+  number_replace(&size, number_shift(size, -exponent));
+  for (; number_less(size, NUMBER_ONE); exponent--) number_replace(&size, number_shift(size, 1));
   number_release(size);
   return exponent;
 }
 
 /* Gives whether the decimal is exact, and then leaves out its trailing zeros. */
 static bool write_places(Buffer *out, Number x, int64_t places) {
-  Number scaled = shifted(x, places);
+  Number scaled = number_shift(x, places);
   bool exact = number_is_integer(scaled);
   number_release(scaled);
   number_write_decimal(out, x, (size_t)places);
@@ -66,16 +59,12 @@ static bool write_places(Buffer *out, Number x, int64_t places) {
 }
 
 static bool write_scientific(Buffer *out, Number x, int64_t exponent) {
-  Number mantissa = shifted(x, -exponent);
+  Number mantissa = number_shift(x, -exponent);
   bool exact = write_places(out, mantissa, DECIMAL_PLACES);
-  if (strspn(out->bytes, "-0123456789") > 1U + (number_sign(x) < 0)) { /* it was rounded up to 10 */
-    buffer_truncate(out, 0);
-    number_replace(&mantissa, shifted(mantissa, -1));
-    write_places(out, mantissa, DECIMAL_PLACES);
-    exponent++;
-  }
-  buffer_format(out, "e%lld", (long long)exponent);
   number_release(mantissa);
+  bool is_ten = strspn(out->bytes, "-0123456789") > 1U + (number_sign(x) < 0); /* by rounding */
+  if (is_ten) buffer_truncate(out, 1U + (number_sign(x) < 0));
+  buffer_format(out, "%se%lld", is_ten ? ".0000" : "", (long long)exponent + is_ten);
   return exact;
 }
 

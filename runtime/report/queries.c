@@ -1,8 +1,6 @@
 /* What `print` and `table` show. */
 #include "runtime/report/report.h"
 
-#include <ctype.h>
-
 #include "runtime/value/text.h"
 #include "runtime/value/value.h"
 
@@ -42,19 +40,6 @@ bool report_print(Machine *machine, const IrQuery *query, const Values *cells, b
   return cell;
 }
 
-/* The expression's source, on one line. */
-static const char *header_of(Document *document, const IrExpr *expr) {
-  Buffer header = {0};
-  const char *source = expr->span.source->text;
-  for (size_t at = expr->span.start; at < expr->span.end; at++) {
-    if (!isspace((unsigned char)source[at]))
-      buffer_add_char(&header, source[at]);
-    else if (header.length && header.bytes[header.length - 1] != ' ')
-      buffer_add_char(&header, ' ');
-  }
-  return document_take(document, &header);
-}
-
 static Align alignment_of(const Values *cells, size_t column, size_t columns) {
   for (size_t i = column; i < cells->count; i += columns)
     if (!value_is_number(cells->items[i])) return ALIGN_LEFT;
@@ -69,7 +54,7 @@ bool report_table(Machine *machine, const IrQuery *query, const Values *cells, b
   json_text(document->fields, "kind", "table");
   Json *headers = json_array(document->fields, "columns"), *rows = json_array(document->fields, "rows");
   for (size_t i = 0; i < columns; i++) {
-    const char *header = header_of(document, query->exprs[i]);
+    const char *header = machine_quote_up_to(machine, query->exprs[i]->span, SIZE_MAX);
     table_column(table, alignment_of(cells, i, columns), header);
     json_text(headers, NULL, header);
   }

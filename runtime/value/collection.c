@@ -50,6 +50,26 @@ Value map_of(const Value *entries, size_t entry_count, Value *repeated) {
   return value_of_compound(map);
 }
 
+size_t entries_add_up(Value *entries, size_t entry_count) {
+  value_sort_entries(entries, entry_count);
+  Value *kept = entries;
+  for (const Value *entry = entries; entry < entries + 2 * entry_count; entry += 2) {
+    if (kept == entries || !value_equal(kept[-2], entry[0])) {
+      *kept++ = entry[0];
+      *kept++ = entry[1];
+      continue;
+    }
+    Value terms[] = {kept[-1], entry[1]};
+    size_t bad = 0;
+    while (bad < 2 && value_is_number(terms[bad]) && number_sign(value_number(terms[bad])) >= 0) bad++;
+    kept[-1] = bad < 2 ? value_retain(terms[bad])
+                       : value_of_number(number_add(value_number(terms[0]), value_number(terms[1])));
+    value_release_all(terms, 2);
+    value_release(entry[0]);
+  }
+  return (size_t)(kept - entries) / 2;
+}
+
 Value list_take(Values *values) {
   Value list = list_of(values->items, values->count);
   ARRAY_FREE(values);

@@ -17,6 +17,9 @@ Value set_of(const Value *items, size_t count);
 /* From key, value, key, value, ... in any order. For a repeated key it gives VALUE_NONE, and that key in
    `repeated`. */
 Value map_of(const Value *entries, size_t entry_count, Value *repeated);
+/* Leaves one entry for each key, with the sum of its probabilities, and gives the number of entries. What is
+   no probability stays as it is, for the draw to refuse. */
+size_t entries_add_up(Value *entries, size_t entry_count);
 
 /* These free the array too. */
 Value list_take(Values *values);

@@ -36,9 +36,10 @@ static void write_quoted(const Printer *printer, Value text) {
 }
 
 static void write_elements(const Printer *printer, const char *open, Value collection, const char *close) {
+  size_t first = value_is_stored_as(collection, VALUE_PICTURE); /* its form is no argument */
   buffer_add(printer->out, open);
-  for (size_t i = 0, count = collection_count(collection); i < count && !is_full(printer); i++) {
-    if (i) buffer_add(printer->out, ", ");
+  for (size_t i = first, count = collection_count(collection); i < count && !is_full(printer); i++) {
+    if (i > first) buffer_add(printer->out, ", ");
     Value element = collection_at(collection, i);
     write_value(printer, element);
     value_release(element);
@@ -102,16 +103,8 @@ static void write_sum(const Printer *printer, const Compound *sum) {
   }
 }
 
-static void write_picture(const Printer *printer, const Compound *picture) {
-  static const char *const names[] = {
-      [PICTURE_BARS] = "bars", [PICTURE_TOWERS] = "towers", [PICTURE_PLOT] = "plot"};
-  buffer_add(printer->out, names[value_small(picture->items[0])]);
-  for (size_t i = 1; i < picture->count; i++) {
-    buffer_add(printer->out, i == 1 ? "(" : ", ");
-    write_value(printer, picture->items[i]);
-  }
-  buffer_add_char(printer->out, ')');
-}
+static const char *const PICTURE_OPENINGS[] = {
+    [PICTURE_BARS] = "bars(", [PICTURE_TOWERS] = "towers(", [PICTURE_PLOT] = "plot("};
 
 static void write_value(const Printer *printer, Value value) {
   Buffer *out = printer->out;
@@ -134,7 +127,9 @@ static void write_value(const Printer *printer, Value value) {
   case VALUE_NEGATIVE: write_elements(printer, "-", value, ""); break;
   case VALUE_SUM: write_sum(printer, value_compound(value)); break;
   case VALUE_MATRIX: write_elements(printer, "matrix(", value, ")"); break;
-  case VALUE_PICTURE: write_picture(printer, value_compound(value)); break;
+  case VALUE_PICTURE:
+    write_elements(printer, PICTURE_OPENINGS[value_small(value_compound(value)->items[0])], value, ")");
+    break;
   case VALUE_TUPLE: write_elements(printer, "(", value, collection_count(value) == 1 ? ",)" : ")"); break;
   case VALUE_SET: write_elements(printer, "{", value, "}"); break;
   case VALUE_MAP: write_elements(printer, "{", value, collection_count(value) ? "}" : ":}"); break;

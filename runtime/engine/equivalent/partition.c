@@ -26,19 +26,8 @@ static void add_chance(Values *entries, Value branch, Number probability) {
 
 static Value merge_chances(Values *entries) {
   Value *items = entries->items, repeated;
-  value_sort_entries(items, entries->count / 2);
-  size_t kept = 2;
-  for (size_t at = 2; at < entries->count; at += 2) {
-    if (value_equal(items[at], items[kept - 2])) {
-      Number total = number_add(value_number(items[kept - 1]), value_number(items[at + 1]));
-      value_replace(&items[kept - 1], value_of_number(total));
-      value_release_all(items + at, 2);
-    } else {
-      items[kept++] = items[at];
-      items[kept++] = items[at + 1];
-    }
-  }
-  Value merged = kept == 2 ? items[0] : map_of(items, kept / 2, &repeated);
+  size_t count = entries_add_up(items, entries->count / 2);
+  Value merged = count == 1 ? items[0] : map_of(items, count, &repeated);
   ARRAY_FREE(entries);
   return merged;
 }

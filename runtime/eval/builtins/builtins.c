@@ -67,3 +67,10 @@ Value argument_as_set(const Call *call, size_t index, Value collection) {
   if (value_is_stored_as(collection, VALUE_SET)) return value_retain(collection);
   return allow_elements(call, index, collection) ? collection_rebuild(collection, set_of) : VALUE_NONE;
 }
+
+Value argument_spread(const Call *call, Value (*function)(const Call *, const Value *, size_t)) {
+  Value flat = argument_is_sequence(call, 0) ? argument_flatten(call, 0, call->arguments[0]) : VALUE_NONE;
+  if (!value_is_none(flat))
+    value_replace(&flat, function(call, value_compound(flat)->items, value_compound(flat)->count));
+  return flat;
+}

@@ -47,5 +47,7 @@ Value argument_flatten(const Call *call, size_t index, Value collection);
 Value argument_copy(const Call *call, size_t index, Value collection);
 /* The same as a set. */
 Value argument_as_set(const Call *call, size_t index, Value collection);
+/* What the function gives for the elements of the first argument. */
+Value argument_spread(const Call *call, Value (*function)(const Call *, const Value *, size_t));
 
 #endif

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "runtime/value/text.h"
-#include "support/utf8.h"
 
 static bool is_range(Value value) {
   return value_is_stored_as(value, VALUE_RANGE);
@@ -73,17 +72,6 @@ static Value reversed_range(const Call *call) {
   return reversed;
 }
 
-static Value reversed_text(Value text) {
-  Bytes bytes = text_bytes(&text);
-  Buffer reversed = {0};
-  for (size_t end = bytes.length, start = end; start--;)
-    if (!utf8_continues(bytes.start[start])) {
-      buffer_add_bytes(&reversed, bytes.start + start, end - start);
-      end = start;
-    }
-  return text_take(&reversed);
-}
-
 Value builtin_reverse(const Call *call) {
   Value xs = call->arguments[0];
   if (!argument_is_sequence(call, 0)) return VALUE_NONE;
@@ -91,11 +79,13 @@ Value builtin_reverse(const Call *call) {
   if (value_is_pair(xs)) return pair_of_fitting(pair_second(xs), pair_first(xs));
   size_t count = collection_count(xs);
   if (!machine_allow_elements(call->machine, call->span, (double)count)) return VALUE_NONE;
-  if (value_kind(xs) == VALUE_TEXT) return reversed_text(xs);
+  Value flat = collection_flat(xs);
   Compound *reversed = compound_new(value_kind(xs) == VALUE_TUPLE ? VALUE_TUPLE : VALUE_LIST, NULL, count);
   for (size_t i = 0; i < count; i++)
-    reversed->items[i] = value_retain(value_compound(xs)->items[count - 1 - i]);
-  return value_of_compound(reversed);
+    reversed->items[i] = value_retain(value_compound(flat)->items[count - 1 - i]);
+  value_replace(&flat, value_of_compound(reversed));
+  if (value_kind(xs) == VALUE_TEXT) value_replace(&flat, text_joined(flat));
+  return flat;
 }
 
 static void refuse_order(const Call *call, const Value clash[2]) {
@@ -184,6 +174,7 @@ static Value narrowed(const Call *call, size_t index, Value common, Value other)
 /* It starts from the smallest, so that a long range is never built. */
 static Value intersection_of(const Call *call, const Value *sets, size_t count) {
   bool nested = call->count == 1;
+  if (!count) return call_refuse(call, 0, "at least one set");
   size_t smallest = 0;
   for (size_t i = 0; i < count; i++) {
     if (!value_is_collection(sets[i]) || value_kind(sets[i]) == VALUE_MAP)
@@ -197,13 +188,8 @@ static Value intersection_of(const Call *call, const Value *sets, size_t count) 
 }
 
 Value builtin_intersection(const Call *call) {
-  if (call->count > 1) return intersection_of(call, call->arguments, call->count);
-  if (!argument_is_sequence(call, 0)) return VALUE_NONE;
-  if (!collection_count(call->arguments[0])) return call_refuse(call, 0, "at least one set");
-  Value sets = argument_flatten(call, 0, call->arguments[0]);
-  if (!value_is_none(sets))
-    value_replace(&sets, intersection_of(call, value_compound(sets)->items, value_compound(sets)->count));
-  return sets;
+  return call->count > 1 ? intersection_of(call, call->arguments, call->count)
+                         : argument_spread(call, intersection_of);
 }
 
 static void warn_of_leftovers(const Call *call, size_t shortest) {

@@ -43,6 +43,9 @@ static size_t find_non_integer(const Value *values, size_t count) {
 }
 
 static Value gcd_of(const Call *call, const Value *integers, size_t count) {
+  size_t bad = find_non_integer(integers, count);
+  if (bad < count && integers == call->arguments) return call_refuse(call, bad, "whole numbers");
+  if (bad < count) return argument_refuse_part(call, 0, "whole numbers", integers[bad]);
   mpz_t divisor;
   mpz_init(divisor);
   bool going = true;
@@ -56,22 +59,9 @@ static Value gcd_of(const Call *call, const Value *integers, size_t count) {
   return gcd;
 }
 
-static Value gcd_of_collection(const Call *call) {
-  if (!argument_is_sequence(call, 0)) return VALUE_NONE;
-  Value flat = argument_flatten(call, 0, call->arguments[0]);
-  if (value_is_none(flat)) return VALUE_NONE;
-  const Compound *list = value_compound(flat);
-  size_t bad = find_non_integer(list->items, list->count);
-  value_replace(&flat, bad < list->count ? argument_refuse_part(call, 0, "whole numbers", list->items[bad])
-                                         : gcd_of(call, list->items, list->count));
-  return flat;
-}
-
 Value builtin_gcd(const Call *call) {
-  if (call->count == 1 && value_is_collection(call->arguments[0])) return gcd_of_collection(call);
-  size_t bad = find_non_integer(call->arguments, call->count);
-  if (bad < call->count) return call_refuse(call, bad, "whole numbers");
-  return gcd_of(call, call->arguments, call->count);
+  bool nested = call->count == 1 && value_is_collection(call->arguments[0]);
+  return nested ? argument_spread(call, gcd_of) : gcd_of(call, call->arguments, call->count);
 }
 
 Value builtin_decimal(const Call *call) {

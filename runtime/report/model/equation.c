@@ -65,14 +65,10 @@ static void put_best(Formula *formula, bool greatest) {
 
 /* ---- f of the present and the next state ---- */
 
-static bool sets_whole(const IrStep *step, const IrAssignment *assignment) {
-  return !step->clauses.count && !assignment->index_count;
-}
-
 /* Whether a `next` line is written into f(...), and so needs no line of its own. */
 static bool is_substituted(const IrStep *step) {
   for (uint32_t i = 0; i < step->assignment_count; i++)
-    if (!sets_whole(step, &step->assignments[i])) return false;
+    if (step->clauses.count || step->assignments[i].index_count) return false;
   return true;
 }
 

@@ -10,10 +10,6 @@ static bool is_in_answer(Span span, const char *answer) {
   return span.source && span.source->folder && strcmp(span.source->name, answer) == 0;
 }
 
-static bool lies_within(Span inner, Span outer) {
-  return inner.source == outer.source && inner.start >= outer.start && inner.end <= outer.end;
-}
-
 /* Without the places that are not the answer's. */
 static void write_redacted(Buffer *out, const Diagnostic *diagnostic, const char *answer) {
   Diagnostic shown = {diagnostic->severity, .message = diagnostic->message};
@@ -52,14 +48,14 @@ static void write_failure(Buffer *out, const Machine *machine, const IrTest *tes
   const Diagnostic *error = machine->error;
   const Source *answer = machine->program->answer;
   Span span = error->span;
-  if (!span.source || !span.source->folder || span.source == answer || lies_within(span, test->span))
+  if (!span.source || !span.source->folder || span.source == answer || span_covers(test->span, span))
     write_redacted(out, error, answer->name);
   else if (machine->budget->overrun || is_call_of_error(span))
     buffer_format(out, "error: %s\n", error->message);
   else
     write_line_only(out, span);
   ARRAY_EACH (warning, &machine->messages.warnings)
-    if ((*warning)->span.source == answer || lies_within((*warning)->span, test->span))
+    if ((*warning)->span.source == answer || span_covers(test->span, (*warning)->span))
       write_redacted(out, *warning, answer->name);
 }
 
