@@ -1,4 +1,4 @@
-// Reads the solved graph, which runtime/tools/page/phrases.c has packed. A position is unpacked when it is needed.
+// Reads the solved graph, which runtime/tools/page/positions.c has packed. A position is unpacked when it is needed.
 
 class SolvedGraph {
   /** @param {Play} play */

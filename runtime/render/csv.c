@@ -54,10 +54,7 @@ static void write_block(Buffer *out, const DocumentBlock *block) {
     return;
   }
   Buffer text = {0};
-  if (block->kind == BLOCK_TREE)
-    document_tree_draw(&text, block->tree);
-  else
-    buffer_add(&text, block->text);
+  buffer_add(&text, block->tree ? document_tree_lines(block->tree) : block->text);
   if (block->kind == BLOCK_HEADLINE && block->aside) buffer_format(&text, " (%s)", block->aside);
   for (const char *at = buffer_string(&text); *at; at = line_after(at)) {
     char *line = memory_string(at, line_length(at));

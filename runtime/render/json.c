@@ -1,8 +1,6 @@
 /* A document for programs. */
 #include "runtime/render/render.h"
 
-#include <string.h>
-
 #include "support/utf8.h"
 
 void json_write_string(Buffer *out, const char *bytes, size_t length) {

@@ -8,23 +8,6 @@ enum { ROWS_IN_A_PIECE = 40 };
 /* In characters. A wider column has its lines wrapped. */
 enum { WIDEST_PANEL = 88, WIDEST_COLUMN = 52 };
 
-/* In a drawing every character must keep its width, so these become characters of the typewriter font. */
-static const struct {
-  const char *characters, *latex;
-} SUBSTITUTES[] = {
-    {"\n", "\\\\\n\\mbox{}"},
-    {" ", "~"},
-    {"-─━═", "{-}"},
-    {"│┃║┤", "\\textbar{}"},
-    {"├└┌┐┘┬┴┼", "+"},
-    {"█▄▀■", "\\#"},
-    {"░·", "."},
-    {"●•", "@"},
-    {"○", "o"},
-    {"╱", "/"},
-    {"╲", "\\textbackslash{}"},
-};
-
 /* The size of type in which so many characters fit across an article's page. */
 static const char *type_size(size_t characters) {
   return characters <= 64   ? ""
@@ -33,26 +16,9 @@ static const char *type_size(size_t characters) {
                             : "\\tiny";
 }
 
-static void write_monospaced(Buffer *out, const char *character, uint32_t code) {
-  const char *substitute = code >> 8 == 0x28 ? "." : NULL; /* Braille: the dots of a plot */
-  for (size_t i = 0; i < COUNT_OF(SUBSTITUTES) && !substitute; i++)
-    if (strstr(SUBSTITUTES[i].characters, character)) substitute = SUBSTITUTES[i].latex;
-  if (substitute)
-    buffer_add(out, substitute);
-  else
-    latex_escape(out, character);
-}
-
 static void write_drawing(Buffer *out, const char *lines) {
   buffer_format(out, "\\begin{flushleft}\\ttfamily%s\n\\mbox{}", type_size(lines_width(lines)));
-  while (*lines && strcmp(lines, "\n") != 0) {
-    char character[5] = "?";
-    uint32_t code = '?';
-    size_t size = utf8_decode(lines, strnlen(lines, 4), &code);
-    memcpy(character, lines, size);
-    write_monospaced(out, character, code);
-    lines += size ? size : 1;
-  }
+  latex_escape_drawing(out, lines);
   buffer_add(out, "\n\\end{flushleft}\n");
 }
 
@@ -82,12 +48,9 @@ static bool panel_has(Panel panel, size_t column) {
   return column < panel.keys || (column >= panel.first && column < panel.end);
 }
 
-static bool is_wrapped(const Table *table, size_t column) {
-  return table_column_width(table, column, SIZE_MAX) > WIDEST_COLUMN;
-}
-
 static size_t room_for(const Table *table, size_t column) {
-  return 3 + (is_wrapped(table, column) ? WIDEST_COLUMN : table_column_width(table, column, SIZE_MAX));
+  size_t width = table_column_width(table, column, SIZE_MAX);
+  return 3 + (width > WIDEST_COLUMN ? WIDEST_COLUMN : width);
 }
 
 static size_t count_keys(const Table *table) {
@@ -114,7 +77,8 @@ static void begin_tabular(Buffer *out, Panel panel) {
     if (!panel_has(panel, i)) continue;
     const TableColumn *column = &table->columns.items[i];
     if (column->ruled) buffer_add_char(out, '|');
-    buffer_add(out, is_wrapped(table, i) ? "p{24em}" : column->align == ALIGN_RIGHT ? "r" : "l");
+    bool is_wrapped = table_column_width(table, i, SIZE_MAX) > WIDEST_COLUMN;
+    buffer_add(out, is_wrapped ? "p{24em}" : column->align == ALIGN_RIGHT ? "r" : "l");
   }
   buffer_add(out, "}\n");
   if (!table_has_headers(table)) return;
@@ -160,16 +124,10 @@ static void write_table(Buffer *out, const Table *table) {
 
 static void write_formula(Buffer *out, const DocumentBlock *block) {
   const char *size = type_size(lines_width(block->text));
-  if (*size) buffer_format(out, "{%s", size);
-  if (block->aside)
-    buffer_format(out, "\\[ %s \\]", block->aside);
-  else
-    write_between(out, "\\[ \\text{", block->text, "} \\]");
-  buffer_add(out, *size ? "}\n" : "\n");
+  buffer_format(out, *size ? "{%s\\[ %s \\]}\n" : "%s\\[ %s \\]\n", size, block->aside);
 }
 
 static void write_block(Buffer *out, const DocumentBlock *block) {
-  Buffer drawing = {0};
   switch (block->kind) {
   case BLOCK_HEADLINE:
     write_between(out, "\\noindent\\textbf{", block->text, "}");
@@ -183,12 +141,8 @@ static void write_block(Buffer *out, const DocumentBlock *block) {
   case BLOCK_PREFORMATTED: write_drawing(out, block->text); break;
   case BLOCK_FORMULA: write_formula(out, block); break;
   case BLOCK_TABLE: write_table(out, block->table); break;
-  case BLOCK_TREE:
-    document_tree_draw(&drawing, block->tree);
-    write_drawing(out, drawing.bytes);
-    break;
+  case BLOCK_TREE: write_drawing(out, document_tree_lines(block->tree)); break;
   }
-  buffer_free(&drawing);
 }
 
 void render_latex(Buffer *out, const Document *document) {

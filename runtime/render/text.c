@@ -178,7 +178,6 @@ static void put_indented(TextWriter *writer, const char *lines) {
 }
 
 static void put_block(TextWriter *writer, const DocumentBlock *block) {
-  Buffer drawing = {0};
   switch (block->kind) {
   case BLOCK_HEADLINE: put_headline(writer, block); break;
   case BLOCK_HEADING: put_wrapped(writer, BOLD, block->text); break;
@@ -188,12 +187,8 @@ static void put_block(TextWriter *writer, const DocumentBlock *block) {
   case BLOCK_PREFORMATTED:
   case BLOCK_FORMULA: put_indented(writer, block->text); break;
   case BLOCK_TABLE: put_table(writer, block->table); break;
-  case BLOCK_TREE:
-    document_tree_draw(&drawing, block->tree);
-    put_indented(writer, drawing.bytes);
-    break;
+  case BLOCK_TREE: put_indented(writer, document_tree_lines(block->tree)); break;
   }
-  buffer_free(&drawing);
 }
 
 static bool follows_closely(BlockKind before, BlockKind kind) {

@@ -1,7 +1,6 @@
 #include "runtime/report/document.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "support/invariant.h"
 #include "support/utf8.h"
@@ -196,19 +195,16 @@ DocumentTree *document_tree_add(DocumentTree *parent, const char *format, ...) {
   return child;
 }
 
-static void draw_children(Buffer *out, const DocumentTree *parent, Buffer *margin) {
-  size_t length = margin->length;
-  for (const DocumentTree *child = parent->first; child; child = child->next) {
-    buffer_format(out, "%s%s%s\n", buffer_string(margin), child->next ? "├─ " : "└─ ", child->text);
-    buffer_add(margin, child->next ? "│  " : "   ");
-    draw_children(out, child, margin);
-    buffer_truncate(margin, length);
+static void draw_branch(Buffer *out, const DocumentTree *node, const char *margin) {
+  buffer_format(out, "%s\n", node->text);
+  for (const DocumentTree *child = node->first; child; child = child->next) {
+    buffer_format(out, "%s%s", margin, child->next ? "├─ " : "└─ ");
+    draw_branch(out, child, document_format(node->document, "%s%s", margin, child->next ? "│  " : "   "));
   }
 }
 
-void document_tree_draw(Buffer *out, const DocumentTree *root) {
-  Buffer margin = {0};
-  buffer_format(out, "%s\n", root->text);
-  draw_children(out, root, &margin);
-  buffer_free(&margin);
+const char *document_tree_lines(const DocumentTree *root) {
+  Buffer out = {0};
+  draw_branch(&out, root, "");
+  return document_take(root->document, &out);
 }

@@ -104,6 +104,7 @@ void document_verbatim(Document *document, const char *line);
 void document_formula(Document *document, const char *text, const char *latex);
 /* For LaTeX's text mode; inside a formula, put it in \text{...}. */
 void latex_escape(Buffer *out, const char *text);
+void latex_escape_drawing(Buffer *out, const char *lines);
 
 /* ---- Tables ---- */
 
@@ -139,6 +140,6 @@ DocumentTree *document_tree(Document *document, const char *format, ...) PRINTF_
 /* Gives the new last child. Renderers recurse, so keep a tree within some hundreds of levels. */
 DocumentTree *document_tree_add(DocumentTree *parent, const char *format, ...) PRINTF_LIKE(2);
 /* A line for each node, joined by "├─" and "└─". */
-void document_tree_draw(Buffer *out, const DocumentTree *root);
+const char *document_tree_lines(const DocumentTree *root);
 
 #endif

@@ -24,15 +24,24 @@ static bool is_row(Value value) {
 
 /* ---- Lists and boards ---- */
 
-static void write_cell(Buffer *out, Value cell) {
+void picture_write_plainly(Buffer *out, Value value, size_t most) {
+  if (value_kind(value) == VALUE_TEXT)
+    value_print(out, value);
+  else
+    value_write_briefly(out, value, most);
+}
+
+/* Nothing past the row's end. */
+static void write_cell(Buffer *out, Value row, size_t position) {
+  if (position >= collection_count(row)) return;
+  Value cell = collection_at(row, position);
   if (value_is_bool(cell))
     buffer_add(out, value_is_true(cell) ? "■" : "·");
   else if (value_is_player(cell))
     buffer_add_char(out, value_member(cell)->name[0]);
-  else if (value_kind(cell) == VALUE_TEXT)
-    value_print(out, cell);
   else
-    value_write_briefly(out, cell, CELL_BYTES);
+    picture_write_plainly(out, cell, CELL_BYTES);
+  value_release(cell);
 }
 
 /* Each cell is set to the right of `width` columns. Gives the width of the widest. */
@@ -40,10 +49,8 @@ static size_t write_row(Buffer *out, Value row, size_t width) {
   size_t widest = 0;
   Buffer text = {0};
   for (size_t i = 0; i < at_most(collection_count(row), PICTURE_COLUMNS); i++) {
-    Value cell = collection_at(row, i);
     buffer_truncate(&text, 0);
-    write_cell(&text, cell);
-    value_release(cell);
+    write_cell(&text, row, i);
     size_t taken = utf8_width(text.bytes, text.length);
     if (taken > widest) widest = taken;
     buffer_repeat(out, " ", (i > 0) + (width > taken ? width - taken : 0));
@@ -91,27 +98,23 @@ static void draw_cells(Buffer *out, Value cells) {
   for (size_t i = 0; i < set->count; i++)
     if (pair_second(set->items[i]) > columns) columns = pair_second(set->items[i]);
   for (int64_t row = 1; row <= rows; row++)
-    for (int64_t column = 1; column <= columns; column++) {
-      write_cell(out, value_of_bool(collection_find(cells, pair_of_fitting(row, column)) != NOT_FOUND));
-      buffer_add_char(out, column < columns ? ' ' : '\n');
-    }
+    for (int64_t column = 1; column <= columns; column++)
+      buffer_format(out, "%s%c", collection_contains(cells, pair_of_fitting(row, column)) ? "■" : "·",
+                    column < columns ? ' ' : '\n');
 }
 
 /* ---- Bars: "███░░ 3" ---- */
 
-static double size_at(Value sizes, size_t position) {
-  if (position >= collection_count(sizes)) return 0;
-  Value size = collection_at(sizes, position);
-  double rough = number_to_double(value_number(size));
-  value_release(size);
-  return rough > 0 && isfinite(rough) ? rough : 0;
+double picture_number_at(Value numbers, size_t position) {
+  Value number = collection_at(numbers, position);
+  double rough = number_to_double(value_number(number));
+  value_release(number);
+  return rough;
 }
 
-static void write_label(Buffer *out, Value sizes, size_t position) {
-  if (position >= collection_count(sizes)) return;
-  Value size = collection_at(sizes, position);
-  write_cell(out, size);
-  value_release(size);
+static double size_at(Value sizes, size_t position) {
+  double rough = position < collection_count(sizes) ? picture_number_at(sizes, position) : 0;
+  return rough > 0 && isfinite(rough) ? rough : 0;
 }
 
 /* A size above 0 gets at least one character. */
@@ -133,8 +136,8 @@ static void draw_bars(Buffer *out, Value heights, Value tops) {
     buffer_repeat(out, "░", top > full ? top - full : 0);
     /* The label takes the room of the top's, so that the next bar stays in its place from step to step. */
     Buffer label = {0}, widest = {0};
-    write_label(&label, heights, i);
-    write_label(&widest, tops, i);
+    write_cell(&label, heights, i);
+    write_cell(&widest, tops, i);
     buffer_format(out, " %-*s%s", (int)widest.length, buffer_string(&label), in_a_row ? "  " : "\n");
     buffer_free(&label);
     buffer_free(&widest);
@@ -160,7 +163,7 @@ static void measure_towers(Towers *towers) {
       towers->numbered |= size < 1 || size > PICTURE_COLUMNS || size != floor(size);
       if (!towers->numbered && (size_t)size > radius) radius = (size_t)size;
       Buffer label = {0};
-      write_label(&label, towers->stacks[i], level);
+      write_cell(&label, towers->stacks[i], level);
       if (label.length > digits) digits = label.length;
       buffer_free(&label);
     }
@@ -177,7 +180,7 @@ static void draw_disc(Buffer *out, const Towers *towers, Value stack, size_t lev
   else if (level == PICTURE_LINES - 2 && collection_count(stack) >= PICTURE_LINES)
     buffer_add(&disc, "…");
   else if (towers->numbered)
-    write_label(&disc, stack, level);
+    write_cell(&disc, stack, level);
   else
     buffer_repeat(&disc, "▄", 2 * (size_t)size_at(stack, level) + 1);
   size_t spare = towers->width - utf8_width(disc.bytes, disc.length);
@@ -204,28 +207,23 @@ static void draw_towers(Buffer *out, Value stacks) {
 
 /* ---- Any view ---- */
 
-static void draw_picture(Buffer *out, const Value *items) {
-  switch ((PictureForm)value_small(items[0])) {
-  case PICTURE_BARS: draw_bars(out, items[1], items[2]); break;
-  case PICTURE_TOWERS: draw_towers(out, items[1]); break;
-  case PICTURE_PLOT: plot_draw(out, items[1], items[2]); break;
-  }
-}
-
 static void draw_uncut(Buffer *out, Value view) {
   ValueKind kind = value_kind(view);
-  if (kind == VALUE_PICTURE)
-    draw_picture(out, value_compound(view)->items);
+  const Value *items = kind == VALUE_PICTURE ? value_compound(view)->items : NULL;
+  if (items && value_small(items[0]) == PICTURE_BARS)
+    draw_bars(out, items[1], items[2]);
+  else if (items && value_small(items[0]) == PICTURE_TOWERS)
+    draw_towers(out, items[1]);
+  else if (items)
+    plot_draw(out, items[1], items[2]);
   else if (kind == VALUE_LIST && all_elements(view, is_row))
     draw_board(out, view);
   else if (kind == VALUE_LIST)
     write_row(out, view, 1);
   else if (kind == VALUE_SET && all_elements(view, is_cell))
     draw_cells(out, view);
-  else if (kind == VALUE_TEXT)
-    value_print(out, view);
   else
-    value_write_briefly(out, view, PICTURE_COLUMNS);
+    picture_write_plainly(out, view, PICTURE_COLUMNS);
 }
 
 static void write_cut_line(Buffer *out, const char *line, size_t length) {
@@ -257,11 +255,6 @@ bool picture_exists(Value position) {
   return value_is_stored_as(position, VALUE_POSITION) && position_model(position)->view.expr;
 }
 
-bool picture_of_position(Machine *machine, Value position, Buffer *out) {
-  if (!picture_exists(position)) return true;
-  Value view = position_evaluate(machine, position, &position_model(position)->view);
-  if (value_is_none(view)) return false;
-  picture_draw(out, view);
-  value_release(view);
-  return true;
+Value picture_view(Machine *machine, Value position) {
+  return position_evaluate(machine, position, &position_model(position)->view);
 }

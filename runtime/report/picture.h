@@ -14,7 +14,11 @@ void plot_draw(Buffer *out, Value points, Value lines);
 
 /* Whether it is a position (not a sum) of a model that has a `view`. */
 bool picture_exists(Value position);
-/* Draws nothing unless the picture exists. False if the `view` fails. */
-bool picture_of_position(Machine *machine, Value position, Buffer *out);
+/* The view of such a position, or VALUE_NONE if it fails. */
+Value picture_view(Machine *machine, Value position);
+
+/* Text as it is, and anything else in about `most` bytes. */
+void picture_write_plainly(Buffer *out, Value value, size_t most);
+double picture_number_at(Value numbers, size_t position);
 
 #endif

@@ -3,7 +3,6 @@
 #include "runtime/report/picture.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "support/utf8.h"
 
@@ -24,18 +23,11 @@ typedef struct Canvas {
   bool points[ROWS][COLUMNS];
 } Canvas;
 
-static double coordinate(Value point, size_t axis) {
-  Value number = collection_at(point, axis);
-  double rough = number_to_double(value_number(number));
-  value_release(number);
-  return rough;
-}
-
 static void gather(PlotVertices *vertices, Value points, Stroke first) {
   Stroke stroke = first;
   for (size_t i = 0; i < collection_count(points); i++) {
     Value point = collection_at(points, i);
-    PlotVertex vertex = {coordinate(point, 0), coordinate(point, 1), stroke};
+    PlotVertex vertex = {picture_number_at(point, 0), picture_number_at(point, 1), stroke};
     value_release(point);
     bool drawable = isfinite(2 * vertex.x) && isfinite(2 * vertex.y); /* so are their differences */
     if (drawable) ARRAY_PUSH(vertices, vertex);
@@ -60,9 +52,8 @@ static double share(double at, double least, double most) {
 
 /* In dots from the top left corner. */
 static PlotVertex placed(const Canvas *canvas, PlotVertex vertex) {
-  return (PlotVertex){share(vertex.x, canvas->left, canvas->right) * (COLUMNS * DOTS_ACROSS - 1),
-                      (1 - share(vertex.y, canvas->bottom, canvas->top)) * (ROWS * DOTS_DOWN - 1),
-                      vertex.stroke};
+  return (PlotVertex){.x = share(vertex.x, canvas->left, canvas->right) * (COLUMNS * DOTS_ACROSS - 1),
+                      .y = (1 - share(vertex.y, canvas->bottom, canvas->top)) * (ROWS * DOTS_DOWN - 1)};
 }
 
 static void draw_segment(Canvas *canvas, PlotVertex from, PlotVertex to) {
@@ -78,38 +69,33 @@ static void draw_segment(Canvas *canvas, PlotVertex from, PlotVertex to) {
 static void draw_vertices(Canvas *canvas, const PlotVertices *vertices) {
   ARRAY_EACH (vertex, vertices) {
     PlotVertex at = placed(canvas, *vertex);
-    if (at.stroke == STROKE_POINT)
+    if (vertex->stroke == STROKE_POINT)
       canvas->points[lround(at.y) / DOTS_DOWN][lround(at.x) / DOTS_ACROSS] = true;
     else
-      draw_segment(canvas, at.stroke == STROKE_CONTINUE ? placed(canvas, vertex[-1]) : at, at);
+      draw_segment(canvas, vertex->stroke == STROKE_CONTINUE ? placed(canvas, vertex[-1]) : at, at);
   }
 }
 
-typedef struct AxisLabel {
-  char text[16];
-} AxisLabel;
-
-static AxisLabel label_of(double coordinate) {
-  AxisLabel label;
-  snprintf(label.text, sizeof label.text, "%.4g", coordinate);
-  return label;
+static int label_width(double coordinate) {
+  return snprintf(NULL, 0, "%.4g", coordinate);
 }
 
 static void write_canvas(Buffer *out, const Canvas *canvas) {
-  AxisLabel top = label_of(canvas->top), bottom = label_of(canvas->bottom);
-  AxisLabel left = label_of(canvas->left), right = label_of(canvas->right);
-  int margin = (int)(strlen(top.text) > strlen(bottom.text) ? strlen(top.text) : strlen(bottom.text));
+  int margin = (int)fmax(label_width(canvas->top), label_width(canvas->bottom));
   for (size_t row = 0; row < ROWS; row++) {
-    const char *label = row == ROWS - 1 ? bottom.text : !row && canvas->top > canvas->bottom ? top.text : "";
-    buffer_format(out, "%*s %s", margin, label, *label ? "┤" : "│");
+    if (row == ROWS - 1 || (!row && canvas->top > canvas->bottom))
+      buffer_format(out, "%*.4g ┤", margin, row ? canvas->bottom : canvas->top);
+    else
+      buffer_format(out, "%*s │", margin, "");
     for (size_t column = 0; column < COLUMNS; column++) {
       uint32_t dots = canvas->dots[row][column];
       utf8_append(out, canvas->points[row][column] ? U'●' : dots ? BRAILLE + dots : ' ');
     }
     buffer_add_char(out, '\n');
   }
-  buffer_format(out, "%*s  %s%*s", margin, "", left.text, COLUMNS - (int)strlen(left.text),
-                canvas->right > canvas->left ? right.text : "");
+  buffer_format(out, "%*s  %.4g", margin, "", canvas->left);
+  if (canvas->right > canvas->left)
+    buffer_format(out, "%*.4g", COLUMNS - label_width(canvas->left), canvas->right);
 }
 
 void plot_draw(Buffer *out, Value points, Value lines) {

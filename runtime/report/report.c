@@ -73,11 +73,16 @@ const char *report_title(Report *report) {
 }
 
 bool report_picture(Report *report, Value position, const char **lines) {
+  *lines = NULL;
+  if (!picture_exists(position)) return true;
+  Value view = picture_view(report->machine, position);
+  if (value_is_none(view)) return false;
   Buffer out = {0};
-  bool drawn = picture_of_position(report->machine, position, &out);
+  picture_draw(&out, view);
+  value_release(view);
   const char *text = document_take(report->document, &out);
-  *lines = drawn && *text ? text : NULL;
-  return drawn;
+  if (*text) *lines = text;
+  return true;
 }
 
 Excerpt report_excerpt(Report *report, size_t count, size_t most) {

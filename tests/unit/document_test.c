@@ -90,13 +90,13 @@ static void test_trees_and_formulas(void **state) {
   document_tree_add(document_tree_add(root, "left"), "coin %d", 1);
   document_tree_add(document_tree_add(root, "right"), "coin %d", 2);
   document_formula(*state, "f(0) = 0", "f_0 = 0");
-  document_formula(*state, "f(1) = 1", NULL);
+  document_formula(*state, "f(1) = 1", "f_1 = 1");
   assert_string_equal(written(*state, plain_text),
                       "  weigh\n  ├─ left\n  │  └─ coin 1\n  └─ right\n     └─ coin 2\n"
                       "\n  f(0) = 0\n  f(1) = 1\n");
   const char *latex = written(*state, render_latex);
   assert_non_null(strstr(latex, "\\mbox{}\\textbar{}~~+{-}~coin~1\\\\\n"));
-  assert_non_null(strstr(latex, "\\[ f_0 = 0 \\]\n\n\\[ \\text{f(1) = 1} \\]\n"));
+  assert_non_null(strstr(latex, "\\[ f_0 = 0 \\]\n\n\\[ f_1 = 1 \\]\n"));
 }
 
 static void test_only_the_writer_steers_the_terminal(void **state) {

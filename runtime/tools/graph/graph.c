@@ -68,7 +68,7 @@ static void add_picture(Buffer *label, const char *lines) {
 static bool add_name(Diagram *diagram, Value position) {
   Buffer picture = {0};
   if (picture_exists(position)) {
-    Value view = position_evaluate(diagram->report->machine, position, &position_model(position)->view);
+    Value view = picture_view(diagram->report->machine, position);
     if (value_is_none(view)) return false;
     if (value_kind(view) != VALUE_PICTURE) picture_draw(&picture, view);
     value_release(view);

@@ -92,12 +92,8 @@ static bool add_data(Json *data, Report *report, Value subject, PageSettings set
 static void write_data(Buffer *out, const Json *data) {
   Buffer text = {0};
   json_write(&text, data);
-  for (const char *at = text.bytes; *at;) {
-    size_t plain = strcspn(at, "<");
-    buffer_add_bytes(out, at, plain);
-    at += plain;
-    if (*at) buffer_add(out, "\\u003c"), at++;
-  }
+  for (const char *at = text.bytes; *at; at++)
+    buffer_add_bytes(out, *at == '<' ? "\\u003c" : at, *at == '<' ? 6 : 1);
   buffer_free(&text);
 }
 

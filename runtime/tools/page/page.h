@@ -17,38 +17,15 @@ typedef struct PageSettings {
    what the page leaves out. */
 bool page_write(Session *session, Span span, Value subject, PageSettings settings, Buffer *out);
 
-/* The parts of a page's JSON object. A function that gives false has left an error in the machine. */
-
-/* ---- phrases.c: dictionary coding of many short texts that resemble each other ----
-
-   A text is cut into phrases, such as a board's rows; each distinct phrase is stored once, and the text
-   becomes a few numbers. web/solved_graph.js reads it back. Numbers are written in base 45, lowest digit first,
-   with one alphabet for the last digit and another for those before it. None of the characters needs an
-   escape in JSON or HTML. */
-
-/* A zeroed one is empty. */
-typedef struct Phrases {
-  Pool known;
-  size_t known_bytes;
-  Buffer digits;
-} Phrases;
-
-/* Adds a record: its text, in which "\n" marks where a phrase ends, and some numbers. */
-void phrases_add(Phrases *phrases, const char *text, const uint32_t *numbers, size_t count);
-/* About what phrases_write() would take. */
-size_t phrases_size(const Phrases *phrases);
-/* Adds the members "alphabet", "phrases" and "records". */
-void phrases_write(const Phrases *phrases, Json *parent);
-void phrases_free(Phrases *phrases);
-
-/* ---- The types of web/types.js ---- */
+/* ---- The parts of a page's JSON object, which are the types of web/types.js. A function that gives false
+   has left an error in the machine ---- */
 
 /* `Play`. Each expanded position is a record of phrases, whose text is a JSON object and whose numbers say
    where its moves lead. The graph's `count` is cut down to what fits in `most_bytes`. */
 bool positions_add(Json *play, SolvedGraph *solved, size_t most_bytes);
 
-/* `Part`, as JSON text in which line breaks mark where phrases end. `name` is the part's caption. */
-bool views_write_part(Buffer *out, Machine *machine, Value part, const Buffer *name);
+/* `Part`, as JSON text in which line breaks mark where phrases end. */
+bool views_write_part(Buffer *out, const PositionGraph *graph, Value part);
 /* A JSON string with what `print` writes, shortened if it is very long. */
 void views_write_text(Buffer *out, Value value);
 

@@ -1,19 +1,58 @@
-/* The solved graph in a page. */
+/* The solved graph in a page. Its records are many short texts that resemble each other, so each is cut into
+   phrases, such as a board's rows; each distinct phrase is stored once, and the text becomes a few numbers.
+   web/solved_graph.js reads it back. Numbers are written in base 45, lowest digit first, with one alphabet
+   for the last digit and another for those before it. None of the characters needs an escape in JSON or HTML.
+ */
 #include "runtime/tools/page/page.h"
+
+#include "runtime/value/text.h"
+#include "support/utf8.h"
+
+enum { BASE = 45 };
+static const char ALPHABET[2 * BASE + 1] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghi"
+                                           "jklmnopqrstuvwxyz!#$%'()*+,-./:;=>?@[]^_`{|}~";
 
 typedef struct RecordWriter {
   const PositionGraph *graph;
   const PositionValue *values;
-  uint32_t *records; /* for each position, the number of its record plus 1; 0 if it has none */
-  Buffer text, name;
+  uint32_t *records;       /* for each position, the number of its record plus 1; 0 if it has none */
+  Buffer text;             /* of the record, in which "\n" marks where a phrase ends */
   ARRAY(uint32_t) targets; /* for each leaf of the record's moves, in order */
+  Pool phrases;
+  Buffer quoted; /* the phrases as JSON, to know their size */
+  Buffer digits; /* of all records */
 } RecordWriter;
+
+/* ---- Packing ---- */
+
+static void pack_number(Buffer *digits, size_t number) {
+  for (; number >= BASE; number /= BASE) buffer_add_char(digits, ALPHABET[BASE + number % BASE]);
+  buffer_add_char(digits, ALPHABET[number]);
+}
+
+static void pack_phrase(RecordWriter *writer, const char *start, size_t length) {
+  Value phrase = text_of(start, length);
+  size_t known = writer->phrases.values.count, number = pool_add(&writer->phrases, phrase);
+  value_release(phrase);
+  pack_number(&writer->digits, number + 1);
+  if (number < known) return;
+  json_write_string(&writer->quoted, start, length);
+  buffer_add_char(&writer->quoted, ',');
+}
+
+/* A record is its phrases' numbers plus 1, a 0, the count of its targets, and those. */
+static void pack_record(RecordWriter *writer) {
+  for (const char *text = writer->text.bytes; *text; text = line_after(text))
+    if (*text != '\n') pack_phrase(writer, text, line_length(text));
+  pack_number(&writer->digits, 0);
+  pack_number(&writer->digits, writer->targets.count);
+  ARRAY_EACH (target, &writer->targets) pack_number(&writer->digits, *target);
+}
 
 /* ---- One record ---- */
 
 static void write_number(Buffer *out, const char *key, Number number) {
-  buffer_add(out, key);
-  buffer_add_char(out, '"');
+  buffer_format(out, "%s\"", key);
   number_write(out, number);
   buffer_add_char(out, '"');
 }
@@ -57,10 +96,8 @@ static bool write_parts(RecordWriter *writer, Value position) {
   size_t count;
   const Value *parts = sum_parts(&position, &count);
   for (size_t i = 0; i < count; i++) {
-    buffer_truncate(&writer->name, 0);
-    caption_position(&writer->name, writer->graph, parts[i], ", ");
     if (i) buffer_add(&writer->text, "\n,");
-    if (!views_write_part(&writer->text, writer->graph->machine, parts[i], &writer->name)) return false;
+    if (!views_write_part(&writer->text, writer->graph, parts[i])) return false;
   }
   return true;
 }
@@ -130,22 +167,24 @@ bool positions_add(Json *play, SolvedGraph *solved, size_t most_bytes) {
   RecordWriter writer = {&solved->graph, solved->values.items,
                          .records = memory_zeroed(solved->graph.nodes.count, sizeof(uint32_t))};
   for (uint32_t i = 0; i < solved->count; i++) writer.records[solved->expanded.items[i]] = i + 1;
-  Phrases phrases = {0};
   bool ok = true;
   size_t count = 0;
-  for (; ok && count < solved->count && phrases_size(&phrases) < most_bytes; count++) {
+  for (; ok && count < solved->count && writer.quoted.length + writer.digits.length < most_bytes; count++) {
     ok = write_record(&writer, solved->expanded.items[count]) &&
          machine_spend(solved->graph.machine, solved->graph.span, writer.text.length);
-    phrases_add(&phrases, writer.text.bytes, writer.targets.items, writer.targets.count);
+    pack_record(&writer);
   }
   solved->complete &= count == solved->count;
   solved->count = count;
   add_rules(play, solved);
   json_bool(play, "complete", solved->complete);
-  phrases_write(&phrases, play);
-  phrases_free(&phrases);
+  json_text(play, "alphabet", ALPHABET);
+  json_values(play, "phrases", writer.phrases.values.items, writer.phrases.values.count);
+  json_text(play, "records", buffer_string(&writer.digits));
+  pool_free(&writer.phrases);
+  buffer_free(&writer.digits);
   buffer_free(&writer.text);
-  buffer_free(&writer.name);
+  buffer_free(&writer.quoted);
   ARRAY_FREE(&writer.targets);
   free(writer.records);
   return ok;

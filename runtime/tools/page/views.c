@@ -16,10 +16,7 @@ enum {
 
 void views_write_text(Buffer *out, Value value) {
   Buffer text = {0};
-  if (value_kind(value) == VALUE_TEXT)
-    value_print(&text, value);
-  else
-    value_write_briefly(&text, value, LONGEST_TEXT);
+  picture_write_plainly(&text, value, LONGEST_TEXT);
   json_write_string(out, buffer_string(&text), text.length);
   buffer_free(&text);
 }
@@ -93,39 +90,38 @@ static void write_view(Buffer *out, Value view) {
 /* Without a `view`, the page draws the state variables. */
 static void write_variables(Buffer *out, Value position) {
   const IrModel *model = position_model(position);
-  buffer_add(out, ",\"variables\":[");
+  buffer_add(out, "\n,\"variables\":[");
   for (size_t i = 0; i < caption_state_count(model); i++) {
-    buffer_add(out, i ? "\n,[" : "[");
-    json_write_string(out, model->states[i]->name, strlen(model->states[i]->name));
-    buffer_add_char(out, ',');
+    buffer_format(out, "%s[\"%s\",", i ? "\n," : "", model->states[i]->name);
     write_view(out, value_compound(position)->items[i]);
     buffer_add_char(out, ']');
   }
   buffer_add_char(out, ']');
 }
 
-static void write_name(Buffer *out, const Buffer *name) {
-  Buffer quoted = {0};
-  json_write_string(&quoted, buffer_string(name), name->length);
+static void write_name(Buffer *out, const PositionGraph *graph, Value part) {
+  Buffer name = {0}, quoted = {0};
+  caption_position(&name, graph, part, ", ");
+  json_write_string(&quoted, buffer_string(&name), name.length);
   for (size_t i = 0, commas = 0; i < quoted.length; i++) {
     if (quoted.bytes[i] == ',' && ++commas % (ELEMENTS_IN_A_PHRASE - 1) == 0) buffer_add_char(out, '\n');
     buffer_add_char(out, quoted.bytes[i]);
   }
+  buffer_free(&name);
   buffer_free(&quoted);
 }
 
-bool views_write_part(Buffer *out, Machine *machine, Value part, const Buffer *name) {
+bool views_write_part(Buffer *out, const PositionGraph *graph, Value part) {
   Value position = sum_unsigned_part(part);
   buffer_add(out, "{\"name\":");
-  write_name(out, name);
+  write_name(out, graph, part);
   if (picture_exists(position)) {
-    Value view = position_evaluate(machine, position, &position_model(position)->view);
+    Value view = picture_view(graph->machine, position);
     if (value_is_none(view)) return false;
     buffer_add(out, "\n,\"view\":");
     write_view(out, view);
     value_release(view);
   } else if (value_has_positions(position)) {
-    buffer_add_char(out, '\n');
     write_variables(out, position);
   }
   buffer_add_char(out, '}');
