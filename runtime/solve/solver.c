@@ -27,11 +27,8 @@ Solver *solver_new(Space *space, SolverOptions options) {
     solver->paths = path_solver_new(space, plain, options.floor, METHOD_AUTOMATIC);
   if (options.family == FAMILY_MDP) solver->mdp = mdp_new(space);
   if (options.family == FAMILY_MINIMAX) solver->minimax = minimax_solver_new(space);
-  if (options.family != FAMILY_COMBINATORIAL) return solver;
-  solver->grundy = grundy_new(space);
-  solver->partizan = partizan_new(space, options.games);
-  solver->retrograde = retrograde_new(space, options.partizan, options.misere);
-  solver->finiteness = finiteness_new(space);
+  solver->partizan.store = options.games;
+  solver->retrograde = (Retrograde){.partizan = options.partizan, .misere = options.misere};
   return solver;
 }
 

@@ -84,7 +84,7 @@ static void a_sum_is_the_nim_heap_of_its_grundy_number(void **state) {
   for (uint64_t seed = 0; seed < GAMES; seed++) {
     Rules rules;
     make_rules(&rules, seed, false, false);
-    Grundy grundy = grundy_new(&rules.space);
+    Grundy grundy = {0};
     for (Word a = 0; a < NODES; a++) {
       Word b = (a + seed) % NODES;
       uint32_t x, y;
@@ -106,7 +106,7 @@ static void a_partizan_sum_has_the_outcome_of_its_value(void **state) {
     Rules rules;
     make_rules(&rules, seed, true, false);
     GameStore *store = game_store_new(&rules.budget);
-    Partizan partizan = partizan_new(&rules.space, store);
+    Partizan partizan = {.store = store};
     for (Word a = 0; a < NODES; a++) {
       Word b = (a + seed) % NODES;
       const Game *x, *y;
@@ -164,7 +164,7 @@ static void retrograde_analysis_agrees_with_deepening(void **state) {
     rules.misere = seed & 2;
     OutcomeDistance expected[NODES][2] = {0}, distance;
     deepen(&rules, expected);
-    Retrograde retrograde = retrograde_new(&rules.space, rules.partizan, rules.misere);
+    Retrograde retrograde = {.partizan = rules.partizan, .misere = rules.misere};
     for (Word node = 0; node < NODES; node++)
       for (Player mover = PLAYER_LEFT; mover <= PLAYER_RIGHT; mover++) {
         assert_true(retrograde_solve(&retrograde, &rules.context, &node, mover, &distance));
@@ -191,7 +191,7 @@ static void a_cycle_is_shown(void **state) {
   for (uint64_t seed = 0; seed < GAMES; seed++) {
     Rules rules;
     make_rules(&rules, seed, false, true);
-    Grundy grundy = grundy_new(&rules.space);
+    Grundy grundy = {0};
     const SolveContext *context = &rules.context;
     uint32_t number;
     for (Word node = 0; node < NODES; node++) {
@@ -223,7 +223,7 @@ static void long_games_need_not_keep_their_moves(void **state) {
   Space space = {.words = 1, .context = &goal, .expand = expand_race};
   Budget budget = {0};
   SolveContext context = solve_context_start(&space, &budget);
-  Grundy grundy = grundy_new(&space);
+  Grundy grundy = {0};
   uint32_t number;
   assert_true(grundy_solve(&grundy, &context, &start, &number));
   assert_int_equal(number, goal % (LONGEST_STRIDE + 1));

@@ -5,10 +5,6 @@
 
 #include "runtime/solve/graph/explorer.h"
 
-FinitenessCheck finiteness_new(const Space *space) {
-  return (FinitenessCheck){.table = table_new(space)};
-}
-
 void finiteness_free(FinitenessCheck *check) {
   table_free(&check->table);
   ARRAY_FREE(&check->playable);
@@ -61,6 +57,7 @@ static bool check_cycles(const FinitenessCheck *check, Explorer *explorer, const
 }
 
 bool finiteness_check(FinitenessCheck *check, SolveContext *context, const Word *state) {
+  if (!check->table.words) check->table = table_new(context->space);
   if (table_find(&check->table, state) != STATE_NONE) return true;
   StateGraph graph = {0};
   Explorer explorer = explorer_start(context, &check->table, state);
@@ -71,9 +68,7 @@ bool finiteness_check(FinitenessCheck *check, SolveContext *context, const Word 
   components_free(&components);
   explorer_free(&explorer);
   graph_free(&graph);
-  if (ok) return true;
-  /* Drop the table: a later question would take its states for checked. */
-  finiteness_free(check);
-  *check = finiteness_new(context->space);
-  return false;
+  /* On an error, drop the table: a later question would take its states for checked. */
+  if (!ok) finiteness_free(check);
+  return ok;
 }

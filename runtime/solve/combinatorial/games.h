@@ -1,4 +1,5 @@
-/* The methods for impartial and partizan games. Each struct holds what is known of one space. */
+/* The methods for impartial and partizan games. Each struct holds what is known of one space, and a zeroed
+   one is ready for use. */
 #ifndef ORMSC_RUNTIME_SOLVE_COMBINATORIAL_GAMES_H
 #define ORMSC_RUNTIME_SOLVE_COMBINATORIAL_GAMES_H
 
@@ -18,9 +19,8 @@ typedef uint32_t GameLabel; /* below 2^31 */
 #define NO_LABEL_BIT (1U << 31)
 
 typedef struct LabelRule {
-  /* `parts` has the label of each successor. If it gives false, it has recorded the failure. */
-  bool (*apply)(void *data, SolveContext *context, const Expansion *expansion, const GameLabel *parts,
-                GameLabel *label);
+  /* `parts` has the label of each successor. False if the store of games fails. */
+  bool (*apply)(void *context, const Expansion *expansion, const GameLabel *parts, GameLabel *label);
   /* Tried first, if not NULL: the same, reading the parts from `small`. False if one is not there. */
   bool (*apply_to_small)(void *context, const Expansion *expansion, GameLabel *label);
   void *context;
@@ -34,7 +34,6 @@ typedef struct Labelling {
   ARRAY(GameLabel) small;
 } Labelling;
 
-Labelling labelling_new(const Space *space);
 void labelling_free(Labelling *labelling);
 
 /* It fails at a cycle. */
@@ -49,7 +48,6 @@ typedef struct Grundy {
   GameLabel mask; /* 2^k - 1, and no less than any number so far, or than any nim-sum of them */
 } Grundy;
 
-Grundy grundy_new(const Space *space);
 void grundy_free(Grundy *grundy);
 
 /* Any bare value that play reaches must be a nimber. */
@@ -59,13 +57,11 @@ bool grundy_solve(Grundy *grundy, SolveContext *context, const Word *state, uint
 
 typedef struct Partizan {
   Labelling labelling; /* a state's label is its place in `values` */
-  GameStore *store;
+  GameStore *store;    /* borrowed */
   GameList values;
   GameList options[2];
 } Partizan;
 
-/* Borrows the store. */
-Partizan partizan_new(const Space *space, GameStore *store);
 void partizan_free(Partizan *partizan);
 
 /* It also fails if the store does. */
@@ -79,7 +75,6 @@ typedef struct Retrograde {
   ARRAY(OutcomeDistance) distances; /* one a state; in a partizan game two, Left's and Right's */
 } Retrograde;
 
-Retrograde retrograde_new(const Space *space, bool partizan, bool misere);
 void retrograde_free(Retrograde *retrograde);
 
 /* In an impartial game, `mover` makes no difference. */
@@ -94,7 +89,6 @@ typedef struct FinitenessCheck {
   ARRAY(bool) playable; /* by state id */
 } FinitenessCheck;
 
-FinitenessCheck finiteness_new(const Space *space);
 void finiteness_free(FinitenessCheck *check);
 
 bool finiteness_check(FinitenessCheck *check, SolveContext *context, const Word *state);

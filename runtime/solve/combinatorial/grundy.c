@@ -2,10 +2,6 @@
    options has (their mex), and that of a sum is the nim-sum of its parts' numbers. */
 #include "runtime/solve/combinatorial/games.h"
 
-Grundy grundy_new(const Space *space) {
-  return (Grundy){.labelling = labelling_new(space)};
-}
-
 void grundy_free(Grundy *grundy) {
   labelling_free(&grundy->labelling);
   ARRAY_FREE(&grundy->seen);
@@ -79,10 +75,8 @@ static bool take_mex_of_pairs(Grundy *grundy, size_t moves, GrundyNumbers number
   return !(all_bits & NO_LABEL_BIT) && give(grundy, least_unmarked(grundy, (size_t)mask + 1), mex);
 }
 
-static bool mex_of_parts(void *data, SolveContext *context, const Expansion *expansion,
-                         const GameLabel *parts, GameLabel *mex) {
-  (void)context;
-  return take_mex(data, *expansion, (GrundyNumbers){.items = parts}, mex);
+static bool mex_of_parts(void *grundy, const Expansion *expansion, const GameLabel *parts, GameLabel *mex) {
+  return take_mex(grundy, *expansion, (GrundyNumbers){.items = parts}, mex);
 }
 
 static bool mex_of_small(void *context, const Expansion *expansion, GameLabel *mex) {

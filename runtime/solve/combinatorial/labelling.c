@@ -35,10 +35,6 @@ typedef struct LabelSearch {
   ARRAY(GameLabel) parts;
 } LabelSearch;
 
-Labelling labelling_new(const Space *space) {
-  return (Labelling){.table = table_new(space)};
-}
-
 void labelling_free(Labelling *labelling) {
   table_free(&labelling->table);
   ARRAY_FREE(&labelling->labels);
@@ -160,7 +156,8 @@ static bool work_on_top(LabelSearch *search) {
       wait_for_parts(search, expansion);
       return true;
     }
-    if (!rule.apply(rule.context, search->context, expansion, search->parts.items, &label)) return false;
+    if (!rule.apply(rule.context, expansion, search->parts.items, &label))
+      return solve_fail(search->context, FAILURE_SOLVER, NULL);
   }
   leave(search, label);
   return true;
@@ -177,6 +174,7 @@ static void search_free(LabelSearch *search) {
 
 bool labelling_solve(Labelling *labelling, SolveContext *context, LabelRule rule, const Word *state,
                      GameLabel *label) {
+  if (!labelling->table.words) labelling->table = table_new(context->space);
   size_t known_before = labelling->table.count;
   StateId start = meet(labelling, state);
   LabelSearch search = {.labelling = labelling, .context = context, .rule = rule};

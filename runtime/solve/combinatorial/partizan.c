@@ -2,10 +2,6 @@
    option is the sum of the parts that a move leaves. */
 #include "runtime/solve/combinatorial/games.h"
 
-Partizan partizan_new(const Space *space, GameStore *store) {
-  return (Partizan){.labelling = labelling_new(space), .store = store};
-}
-
 void partizan_free(Partizan *partizan) {
   labelling_free(&partizan->labelling);
   ARRAY_FREE(&partizan->values);
@@ -31,11 +27,10 @@ static const Game *canonical_form(Partizan *partizan, const Expansion *expansion
   return game_of_options(partizan->store, lefts->items, lefts->count, rights->items, rights->count);
 }
 
-static bool value_rule(void *data, SolveContext *context, const Expansion *expansion, const GameLabel *parts,
-                       GameLabel *place) {
-  Partizan *partizan = data;
+static bool value_rule(void *context, const Expansion *expansion, const GameLabel *parts, GameLabel *place) {
+  Partizan *partizan = context;
   const Game *value = expansion->constant ? expansion->constant : canonical_form(partizan, expansion, parts);
-  if (!value) return solve_fail(context, FAILURE_SOLVER, NULL);
+  if (!value) return false;
   *place = (GameLabel)partizan->values.count;
   ARRAY_PUSH(&partizan->values, value);
   return true;

@@ -28,10 +28,6 @@ typedef struct RetrogradeRun {
   ARRAY(TurnId) settled; /* nearest to the end first */
 } RetrogradeRun;
 
-Retrograde retrograde_new(const Space *space, bool partizan, bool misere) {
-  return (Retrograde){.partizan = partizan, .misere = misere, .table = table_new(space)};
-}
-
 void retrograde_free(Retrograde *retrograde) {
   table_free(&retrograde->table);
   ARRAY_FREE(&retrograde->distances);
@@ -151,16 +147,15 @@ static bool analyse(Retrograde *retrograde, SolveContext *context, const Word *s
   ARRAY_FREE(&analysis.open_moves);
   ARRAY_FREE(&analysis.exits);
   ARRAY_FREE(&analysis.settled);
-  if (ok) return true;
   /* On an error, drop the partial result: its unsolved states would be read as draws. */
-  retrograde_free(retrograde);
-  retrograde->table = table_new(context->space);
-  return false;
+  if (!ok) retrograde_free(retrograde);
+  return ok;
 }
 
 bool retrograde_solve(Retrograde *retrograde, SolveContext *context, const Word *state, Player mover,
                       OutcomeDistance *distance) {
   context->method = METHOD_RETROGRADE;
+  if (!retrograde->table.words) retrograde->table = table_new(context->space);
   if (table_find(&retrograde->table, state) == STATE_NONE && !analyse(retrograde, context, state))
     return false;
   *distance = retrograde->distances.items[turn_of(retrograde, table_find(&retrograde->table, state), mover)];
