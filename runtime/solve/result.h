@@ -90,7 +90,7 @@ typedef struct Obstacle {
   StateList way; /* from the start to that state */
 } Obstacle;
 
-typedef enum GameOutcome { GAME_DRAW, GAME_WIN, GAME_LOSS } GameOutcome;
+typedef enum GameOutcome { GAME_LOSS, GAME_DRAW, GAME_WIN } GameOutcome; /* from worst to best */
 
 /* For the player to move. */
 typedef struct OutcomeDistance {

@@ -109,7 +109,7 @@ static bool tag_by_fate(SolvedGraph *solved, PositionId id, PositionMove *moves,
   INVARIANT(!ok || judged.count == count);
   GameOutcome best = GAME_LOSS;
   ARRAY_EACH (move, &judged)
-    if (move->outcome == GAME_WIN || best == GAME_LOSS) best = move->outcome;
+    if (move->outcome > best) best = move->outcome;
   for (size_t i = 0; ok && i < count; i++)
     moves[i].tag = (judged.items[i].outcome == best ? MOVE_OPTIMAL : 0) |
                    (judged.items[i].outcome == GAME_LOSS ? MOVE_LOSING : 0);

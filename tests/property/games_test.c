@@ -144,7 +144,10 @@ static GameOutcome fate_in_one_more(const Rules *rules, GameOutcome known[NODES]
 }
 
 static void deepen(const Rules *rules, OutcomeDistance distances[NODES][2]) {
-  GameOutcome known[NODES][2] = {0}, next[NODES][2];
+  GameOutcome known[NODES][2], next[NODES][2];
+  for (Word node = 0; node < NODES; node++)
+    for (Player mover = PLAYER_LEFT; mover <= PLAYER_RIGHT; mover++)
+      known[node][mover] = distances[node][mover].outcome = GAME_DRAW;
   for (uint32_t moves = 0; moves <= 2 * NODES; moves++) {
     for (Word node = 0; node < NODES; node++)
       for (Player mover = PLAYER_LEFT; mover <= PLAYER_RIGHT; mover++) {

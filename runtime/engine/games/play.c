@@ -24,10 +24,6 @@ bool game_play_is_written_partizan(const WrittenGame *written) {
   return false;
 }
 
-static GameOutcome opposite(GameOutcome outcome) {
-  return outcome == GAME_DRAW ? GAME_DRAW : outcome == GAME_WIN ? GAME_LOSS : GAME_WIN;
-}
-
 /* ---- By retrograde analysis ---- */
 
 static void open_whole(Task *task, Session *session, Span span, Value game) {
@@ -152,7 +148,7 @@ static bool judge_move(ValuedSum *rest, Player mover, GameMove *move) {
   size_t other_count = rest->others.count;
   GameOutcome reply = GAME_DRAW;
   bool solved = valued_add(rest, move->result) && valued_outcome(rest, player_opponent(mover), &reply);
-  move->outcome = opposite(reply);
+  move->outcome = (GameOutcome)(GAME_WIN - reply); /* the opposite */
   move->value = rest->others.count || rest->misere ? NULL : rest->total;
   rest->total = total;
   values_truncate(&rest->others, other_count);
@@ -214,10 +210,6 @@ Value game_move_name(Value game, const GameMove *move) {
 
 /* ---- Choosing one ---- */
 
-static int merit_of(GameOutcome outcome) {
-  return outcome == GAME_WIN ? 2 : outcome == GAME_DRAW;
-}
-
 /* Where there are cycles, a winner who only kept the win might never finish. */
 static bool choose_by_distance(Task *task, Player mover, const GameMoves *moves, size_t *choice) {
   GameOutcome outcome = moves->items[*choice].outcome;
@@ -241,7 +233,7 @@ static bool choose(Session *session, Span span, Value game, Player mover, const 
                    size_t *choice) {
   *choice = 0;
   for (size_t i = 1; i < moves->count; i++)
-    if (merit_of(moves->items[i].outcome) > merit_of(moves->items[*choice].outcome)) *choice = i;
+    if (moves->items[i].outcome > moves->items[*choice].outcome) *choice = i;
   const Game *value;
   if (!game_values_try(session, span, game, &value)) return false;
   if (value || moves->items[*choice].outcome == GAME_DRAW) return true;

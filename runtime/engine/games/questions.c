@@ -137,7 +137,7 @@ static bool check_moves(const Solution *solution, Player player) {
   Machine *machine = solution->session->machine;
   GameOutcome best = solution->moves[player].count ? GAME_LOSS : solution->outcomes[player];
   ARRAY_EACH (move, &solution->moves[player])
-    if (best != GAME_WIN && move->outcome != GAME_LOSS) best = move->outcome;
+    if (move->outcome > best) best = move->outcome;
   if (best == solution->outcomes[player]) return true;
   INVARIANT(solution->result.rests_on);
   machine_fail(machine, solution->span,

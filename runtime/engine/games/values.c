@@ -65,13 +65,9 @@ const Game *game_values_get(Session *session, Span span, Value game) {
   return NULL;
 }
 
-static bool game_values_are_off(const Session *session) {
-  return session_method(session) == METHOD_RETROGRADE;
-}
-
 bool game_values_try(Session *session, Span span, Value game, const Game **value) {
-  bool has_none =
-      subject_of(game) == SUBJECT_MISERE || (game_values_are_off(session) && value_has_positions(game));
+  bool has_none = subject_of(game) == SUBJECT_MISERE ||
+                  (session_method(session) == METHOD_RETROGRADE && value_has_positions(game));
   *value = has_none ? NULL : solve_sum(session, span, game, true);
   return !session->machine->error;
 }
