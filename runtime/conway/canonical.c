@@ -27,16 +27,6 @@ static void remove_dominated(GameStore *store, Side side, GameList *list) {
 
 /* ---- Reversible options ---- */
 
-const Game *game_reversing_reply(GameStore *store, const Game *game, Side side, const Game *option) {
-  Side opponent = side_opposite(side);
-  size_t count = game_option_count(store, option, opponent);
-  for (size_t i = 0; i < count; i++) {
-    const Game *reply = game_option(store, option, opponent, i);
-    if (game_as_good(store, opponent, reply, game)) return reply;
-  }
-  return NULL;
-}
-
 static void add_if_new(GameList *list, const Game *game) {
   ARRAY_EACH (known, list)
     if (*known == game) return;
@@ -48,7 +38,7 @@ static GameList bypass_reversible(GameStore *store, const Game *draft, Side side
   GameList candidates = {0}, kept = {0};
   for (size_t i = 0; i < draft->count[side]; i++) ARRAY_PUSH(&candidates, draft->options[side][i]);
   for (size_t i = 0; i < candidates.count; i++) {
-    const Game *reply = game_reversing_reply(store, draft, side, candidates.items[i]);
+    const Game *reply = game_option_as_good(store, side_opposite(side), candidates.items[i], draft);
     if (!reply) ARRAY_PUSH(&kept, candidates.items[i]);
     size_t count = reply ? game_option_count(store, reply, side) : 0;
     for (size_t k = 0; k < count && form_spend(store, 1 + candidates.count / 16); k++)

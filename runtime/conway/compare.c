@@ -16,20 +16,21 @@ static const Game *nearer_star(GameStore *store, const Game *game, const Game *o
   return game_of_parts(store, form_number(game), 0, other->remote_star);
 }
 
-/* Whether `side` has an option in `game` that it likes at least as much as `other`. By the number avoidance
-   theorem, moves in a number need not be tried. */
-static bool has_option_as_good(GameStore *store, Side side, const Game *game, const Game *other) {
-  if (store->failure || form_is_number(game)) return false;
+const Game *game_option_as_good(GameStore *store, Side side, const Game *game, const Game *other) {
   size_t count = game_option_count(store, game, side);
-  for (size_t i = 0; i < count; i++)
-    if (game_as_good(store, side, game_option(store, game, side, i), other)) return true;
-  return false;
+  for (size_t i = 0; i < count; i++) {
+    const Game *option = game_option(store, game, side, i);
+    if (game_as_good(store, side, option, other)) return option;
+  }
+  return NULL;
 }
 
+/* By the number avoidance theorem, moves in a number need not be tried. */
 static bool by_definition(GameStore *store, const Game *a, const Game *b) {
   const Game *near_a = nearer_star(store, a, b), *near_b = nearer_star(store, b, a);
-  return !has_option_as_good(store, SIDE_LEFT, near_a, near_b) &&
-         !has_option_as_good(store, SIDE_RIGHT, near_b, near_a);
+  return !store->failure &&
+         (form_is_number(near_a) || !game_option_as_good(store, SIDE_LEFT, near_a, near_b)) &&
+         (form_is_number(near_b) || !game_option_as_good(store, SIDE_RIGHT, near_b, near_a));
 }
 
 bool game_at_most(GameStore *store, const Game *a, const Game *b) {

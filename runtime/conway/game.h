@@ -88,8 +88,9 @@ static inline bool game_as_good(GameStore *store, Side side, const Game *a, cons
   return side == SIDE_LEFT ? game_at_most(store, b, a) : game_at_most(store, a, b);
 }
 
-/* The opponent's reply that makes `option`, one of `side`'s in `game`, reversible; NULL if there is none. */
-const Game *game_reversing_reply(GameStore *store, const Game *game, Side side, const Game *option);
+/* An option of `side` in `game` that it likes at least as much as `other`, or NULL. If `game` is the
+   opponent's option in `other`, this is the reply that makes it reversible. */
+const Game *game_option_as_good(GameStore *store, Side side, const Game *game, const Game *other);
 
 /* A total order by structure, the same on every run, in which options are listed: negative, zero or positive.
    It says nothing about who is better off. */

@@ -105,7 +105,7 @@ static void check_options(GameStore *store, const Game *game) {
   for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
     for (size_t i = 0; i < game_option_count(store, game, side); i++) {
       const Game *option = game_option(store, game, side, i);
-      assert_null(game_reversing_reply(store, game, side, option));
+      assert_null(game_option_as_good(store, side_opposite(side), option, game));
       ARRAY_PUSH(&options[side], option);
       if (number_small(game_birthday(option)) >= day) day = number_small(game_birthday(option)) + 1;
     }

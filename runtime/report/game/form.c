@@ -46,7 +46,7 @@ static const char *reason_to_drop(Report *report, FormOptions *options, const Ga
   ARRAY_EACH (other, &options->list)
     if (!other->reason && other->game != option && game_as_good(store, options->side, other->game, option))
       return document_format(report->document, "dominated by %s", report_game(report, other->game));
-  const Game *reply = game_reversing_reply(store, value, options->side, option);
+  const Game *reply = game_option_as_good(store, side_opposite(options->side), option, value);
   return reply ? bypass(report, options, reply) : NULL;
 }
 
