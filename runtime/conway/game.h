@@ -42,6 +42,7 @@ typedef enum GameFailure {
   GAME_TOO_DEEP,
   GAME_MULTIPLE_TOO_LARGE,
   GAME_TOO_MANY_FORMS,
+  GAME_MISWRITTEN, /* only within game_read() */
 } GameFailure;
 
 GameStore *game_store_new(Budget *budget);
@@ -119,10 +120,9 @@ Number game_birthday(const Game *game);
 /* False if the text was longer, and so was cut short with "...". */
 bool game_write_up_to(Buffer *out, const Game *game, size_t bytes);
 
-/* NULL if the store fails, or else if the text is at fault: then `problem` says where and why. */
-const Game *game_read(GameStore *store, const char *text, size_t length, Buffer *problem);
-
-/* Adds the outermost options as they are written, if the text is {lefts | rights}. */
-void game_read_options(GameStore *store, const char *text, size_t length, GameList options[2]);
+/* NULL if the store fails, or else if the text is at fault: then `problem` says where and why. If the text is
+   {lefts | rights}, `written` gets those options as they stand there; it is two empty lists, or NULL. */
+const Game *game_read(GameStore *store, const char *text, size_t length, Buffer *problem,
+                      GameList written[2]);
 
 #endif

@@ -15,7 +15,6 @@ typedef struct NotationReader {
   GameStore *store;
   const char *start, *at, *end;
   Buffer *problem;
-  bool mistaken;
   unsigned depth;
   GameList outer[2]; /* the options that were joined last */
 } NotationReader;
@@ -34,13 +33,10 @@ static const Game *read_term(NotationReader *reader);
 
 /* ---- Symbols ---- */
 
-static bool has_stopped(const NotationReader *reader) {
-  return reader->mistaken || game_failed(reader->store);
-}
-
+/* It counts as a failure of the store until reading ends, so that all further steps give up by themselves. */
 PRINTF_LIKE(3) static const Game *mistake(NotationReader *reader, const char *at, const char *format, ...) {
-  if (has_stopped(reader)) return NULL;
-  reader->mistaken = true;
+  if (reader->store->failure) return NULL;
+  form_fail(reader->store, GAME_MISWRITTEN);
   if (at == reader->end)
     buffer_add(reader->problem, "at its end, ");
   else
@@ -142,11 +138,7 @@ static const Game *read_arrows(NotationReader *reader, int sign) {
       reader->at = ahead.at;
     ups = game_of_parts(reader->store, NUMBER_ZERO, count, 0);
   }
-  return ups && sign < 0 ? game_negate(reader->store, ups) : ups;
-}
-
-static const Game *negated(NotationReader *reader, const Game *game) {
-  return game ? game_negate(reader->store, game) : NULL;
+  return sign < 0 ? game_negate(reader->store, ups) : ups;
 }
 
 /* Tiny(x) = {0 || 0 | -x} */
@@ -154,7 +146,6 @@ static const Game *read_tiny(NotationReader *reader) {
   GameStore *store = reader->store;
   const Game *x =
       take(reader, "(") ? closed_by(reader, ")", read_sum(reader)) : game_of_number(store, NUMBER_ONE);
-  if (!x) return NULL;
   const Game *zero = game_of_nimber(store, 0), *threat = game_negate(store, x);
   const Game *reply = game_of_options(store, &zero, 1, &threat, 1);
   return game_of_options(store, &zero, 1, &reply, 1);
@@ -171,22 +162,21 @@ static OptionGroup read_group(NotationReader *reader) {
   OptionGroup group = {0};
   if (!sum_ends(reader)) {
     do ARRAY_PUSH(&group.games, read_sum(reader));
-    while (!has_stopped(reader) && take(reader, ","));
+    while (!reader->store->failure && take(reader, ","));
   }
   group.bars_at = reader->at;
   while (take(reader, "|")) group.bars++;
   return group;
 }
 
-static const Game *of_lists(NotationReader *reader, const GameList *lefts, const GameList *rights) {
-  if (has_stopped(reader)) return NULL;
-  return game_of_options(reader->store, lefts->items, lefts->count, rights->items, rights->count);
+static const Game *of_lists(GameStore *store, const GameList *lefts, const GameList *rights) {
+  return game_of_options(store, lefts->items, lefts->count, rights->items, rights->count);
 }
 
 /* Joins the last two groups into one game. */
 static void join_last(NotationReader *reader, OptionGroups *open) {
   OptionGroup right = ARRAY_POP(open), *left = &ARRAY_LAST(open);
-  const Game *game = of_lists(reader, &left->games, &right.games);
+  const Game *game = of_lists(reader->store, &left->games, &right.games);
   form_free_lists(reader->outer);
   reader->outer[SIDE_LEFT] = left->games;
   reader->outer[SIDE_RIGHT] = right.games;
@@ -207,10 +197,10 @@ static GameList read_sides(NotationReader *reader, bool *has_bars) {
       if (before == after)
         mistake(reader, ARRAY_LAST(&open).bars_at,
                 "it is not clear which bar divides Left's options from Right's: add braces, as in {{2|1}|0}");
-      if (after && before > after && !has_stopped(reader)) break;
+      if (after && before > after && !reader->store->failure) break;
       join_last(reader, &open);
     }
-  } while (ARRAY_LAST(&open).bars && !has_stopped(reader));
+  } while (ARRAY_LAST(&open).bars && !reader->store->failure);
   GameList games = open.items[0].games;
   ARRAY_FREE(&open);
   return games;
@@ -221,10 +211,10 @@ static const Game *read_braces(NotationReader *reader, bool is_switch) {
   bool has_bars;
   GameList lefts = read_sides(reader, &has_bars), rights = {0};
   if (!has_bars && !is_switch) expected(reader, "the `|` between Left's and Right's options");
-  const Game *game = has_stopped(reader) || is_switch ? NULL : lefts.items[0];
+  const Game *game = reader->store->failure || is_switch ? NULL : lefts.items[0];
   if (is_switch) {
-    ARRAY_EACH (left, &lefts) ARRAY_PUSH(&rights, negated(reader, *left));
-    game = of_lists(reader, &lefts, &rights);
+    ARRAY_EACH (left, &lefts) ARRAY_PUSH(&rights, game_negate(reader->store, *left));
+    game = of_lists(reader->store, &lefts, &rights);
   }
   ARRAY_FREE(&lefts);
   ARRAY_FREE(&rights);
@@ -235,9 +225,7 @@ static const Game *read_braces(NotationReader *reader, bool is_switch) {
 
 static const Game *read_switch(NotationReader *reader) {
   skip_spaces(reader);
-  if (take(reader, "{")) return read_braces(reader, true);
-  const Game *game = read_term(reader);
-  return game ? game_switch(reader->store, game) : NULL;
+  return take(reader, "{") ? read_braces(reader, true) : game_switch(reader->store, read_term(reader));
 }
 
 static const Game *choose_term(NotationReader *reader) {
@@ -247,11 +235,11 @@ static const Game *choose_term(NotationReader *reader) {
   if (take_arrow(reader, 1)) return read_arrows(reader, 1);
   if (take_arrow(reader, -1)) return read_arrows(reader, -1);
   if (take(reader, "Tiny")) return read_tiny(reader);
-  if (take(reader, "Miny")) return negated(reader, read_tiny(reader));
+  if (take(reader, "Miny")) return game_negate(reader->store, read_tiny(reader));
   if (take(reader, "{")) return read_braces(reader, false);
   if (take(reader, "(")) return closed_by(reader, ")", read_sum(reader));
   if (take(reader, "+-") || take(reader, "±")) return read_switch(reader);
-  if (take(reader, "-") || take(reader, "−")) return negated(reader, read_term(reader));
+  if (take(reader, "-") || take(reader, "−")) return game_negate(reader->store, read_term(reader));
   if (take(reader, "+")) return read_term(reader);
   return expected(reader, "a game, such as 1/2, *2, ^, v or {1|0},");
 }
@@ -263,7 +251,7 @@ static const Game *read_term(NotationReader *reader) {
   reader->depth++;
   const Game *game = choose_term(reader);
   reader->depth--;
-  return has_stopped(reader) ? NULL : game;
+  return reader->store->failure ? NULL : game;
 }
 
 static const Game *read_sum(NotationReader *reader) {
@@ -271,8 +259,7 @@ static const Game *read_sum(NotationReader *reader) {
   while (sum && !sum_ends(reader)) {
     if (sees_digit(reader) || sees(reader, "."))
       return mistake(reader, reader->at, "a number follows another game: put `,` or `+` between them");
-    const Game *term = read_term(reader);
-    sum = term ? game_add(reader->store, sum, term) : NULL;
+    sum = game_add(reader->store, sum, read_term(reader));
   }
   return sum;
 }
@@ -283,27 +270,20 @@ static const Game *read_all(NotationReader *reader) {
   if (!games.count) expected(reader, "a game");
   if (games.count > 1) expected(reader, "the `|` between Left's and Right's options");
   if (reader->at != reader->end) expected(reader, "the end");
-  const Game *game = games.count && !has_stopped(reader) ? games.items[0] : NULL;
+  const Game *game = games.count && !reader->store->failure ? games.items[0] : NULL;
   ARRAY_FREE(&games);
   return game;
 }
 
-const Game *game_read(GameStore *store, const char *text, size_t length, Buffer *problem) {
+const Game *game_read(GameStore *store, const char *text, size_t length, Buffer *problem,
+                      GameList written[2]) {
   NotationReader reader = {
       .store = store, .start = text, .at = text, .end = text + length, .problem = problem};
   const Game *game = read_all(&reader);
-  form_free_lists(reader.outer);
+  if (store->failure == GAME_MISWRITTEN) store->failure = GAME_FINE;
+  if (game && written && game == of_lists(store, &reader.outer[SIDE_LEFT], &reader.outer[SIDE_RIGHT]))
+    memcpy(written, reader.outer, sizeof reader.outer);
+  else
+    form_free_lists(reader.outer);
   return game;
-}
-
-void game_read_options(GameStore *store, const char *text, size_t length, GameList options[2]) {
-  Buffer problem = {0};
-  NotationReader reader = {
-      .store = store, .start = text, .at = text, .end = text + length, .problem = &problem};
-  const Game *game = read_all(&reader);
-  if (game && game == of_lists(&reader, &reader.outer[SIDE_LEFT], &reader.outer[SIDE_RIGHT]))
-    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
-      ARRAY_EACH (option, &reader.outer[side]) ARRAY_PUSH(&options[side], *option);
-  form_free_lists(reader.outer);
-  buffer_free(&problem);
 }

@@ -51,7 +51,8 @@ GameFailure game_take_failure(GameStore *store) {
 
 void game_write_failure(Buffer *out, GameFailure failure) {
   switch (failure) {
-  case GAME_FINE: break;
+  case GAME_FINE:
+  case GAME_MISWRITTEN: break;
   case GAME_OUT_OF_BUDGET: buffer_add(out, "the work on this game value was stopped"); break;
   case GAME_NIMBER_TOO_LARGE:
     buffer_format(out, "this nimber is too large: the limit is *%d", GAME_LARGEST_NIMBER);

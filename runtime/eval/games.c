@@ -34,11 +34,11 @@ const Game *games_form(Machine *machine, Span span, Value game) {
 
 /* ---- Writing games down ---- */
 
-static Value read_text(const Call *call) {
+static Value read_text(const Call *call, GameList written[2]) {
   Machine *machine = call->machine;
   Bytes text = text_bytes(&call->arguments[0]);
   Buffer problem = {0};
-  const Game *game = game_read(machine->games, text.start, text.length, &problem);
+  const Game *game = game_read(machine->games, text.start, text.length, &problem, written);
   if (problem.length) {
     machine_fail(machine, call_span(call, 0), "the game %s cannot be read: %s",
                  machine_show(machine, call->arguments[0]), buffer_string(&problem));
@@ -68,6 +68,10 @@ static bool gather_options(const Call *call, size_t index, GameList *options) {
 /* +-g is {g | -g}, and +-{g, h} is {g, h | -g, -h}. */
 bool games_options(const Call *call, GameList options[2]) {
   Machine *machine = call->machine;
+  if (call->builtin == BUILTIN_GAME && value_is_none(call->arguments[1])) {
+    value_release(read_text(call, options));
+    return !machine->error;
+  }
   if (call->builtin == BUILTIN_GAME)
     return gather_options(call, 0, &options[SIDE_LEFT]) && gather_options(call, 1, &options[SIDE_RIGHT]);
   if (value_kind(call->arguments[0]) == VALUE_SET)
@@ -81,7 +85,7 @@ bool games_options(const Call *call, GameList options[2]) {
 
 static Value make_game(const Call *call) {
   if (call->builtin == BUILTIN_GAME && value_is_none(call->arguments[1])) {
-    if (value_kind(call->arguments[0]) == VALUE_TEXT) return read_text(call);
+    if (value_kind(call->arguments[0]) == VALUE_TEXT) return read_text(call, NULL);
     return call_refuse(call, 0, "text, as in game(\"{1|0}\"), or two lists of options, as in game([1], [0])");
   }
   GameList options[2] = {0}, *lefts = &options[SIDE_LEFT], *rights = &options[SIDE_RIGHT];

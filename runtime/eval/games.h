@@ -16,7 +16,7 @@ Value games_compare(Machine *machine, Span span, IrOp op, Value a, Value b);
 /* The canonical form of a number, a game value, or positions that have one. NULL on an error. */
 const Game *games_form(Machine *machine, Span span, Value game);
 
-/* The options of a BUILTIN_SWITCH, or of a BUILTIN_GAME with two lists, as written. False on an error. */
+/* The options of a BUILTIN_SWITCH, or of a BUILTIN_GAME, as written. False on an error. */
 bool games_options(const Call *call, GameList options[2]);
 
 /* ---- Sums (sum.c). The empty sum is the number 0, and a sum of one part is that part. ---- */

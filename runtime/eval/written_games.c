@@ -80,13 +80,7 @@ static bool add_with_options(GameReader *reader, Frame *frame, const IrExpr *exp
              {.game = builtin_game(&call), .has_options = !value_is_none(arguments[1])});
   WrittenPart *part = &ARRAY_LAST(&reader->written->parts);
   const Game *form = value_is_none(part->game) ? NULL : games_form(machine, expr->span, part->game);
-  if (form && value_kind(arguments[0]) == VALUE_TEXT) {
-    Bytes text = text_bytes(&arguments[0]);
-    game_read_options(machine->games, text.start, text.length, part->options);
-  } else if (form) {
-    games_options(&call, part->options);
-  }
-  if (form && !machine->error) settle_options(machine->games, part, form);
+  if (form && games_options(&call, part->options)) settle_options(machine->games, part, form);
   value_release_all(arguments, COUNT_OF(arguments));
   return machine_check_games(machine, expr->span) && !machine->error;
 }

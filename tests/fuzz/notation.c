@@ -7,7 +7,7 @@ enum { LONGEST_TEXT = 1 << 14 };
 static void check_round_trip(GameStore *store, const Game *game) {
   Buffer text = {0}, problem = {0};
   if (game_write_up_to(&text, game, LONGEST_TEXT)) {
-    const Game *again = game_read(store, text.bytes, text.length, &problem);
+    const Game *again = game_read(store, text.bytes, text.length, &problem, NULL);
     FUZZ_REQUIRE(again == game || game_failed(store));
   }
   buffer_free(&text);
@@ -18,15 +18,12 @@ void fuzz_notation(const char *bytes, size_t length) {
   Budget budget = fuzz_budget();
   GameStore *store = game_store_new(&budget);
   Buffer problem = {0};
-  const Game *game = game_read(store, bytes, length, &problem);
+  GameList options[2] = {{0}};
+  const Game *game = game_read(store, bytes, length, &problem, options);
   FUZZ_REQUIRE(game || problem.length || game_failed(store));
-  if (game) {
-    GameList options[2] = {{0}};
-    check_round_trip(store, game);
-    game_read_options(store, bytes, length, options);
-    ARRAY_FREE(&options[SIDE_LEFT]);
-    ARRAY_FREE(&options[SIDE_RIGHT]);
-  }
+  if (game) check_round_trip(store, game);
+  ARRAY_FREE(&options[SIDE_LEFT]);
+  ARRAY_FREE(&options[SIDE_RIGHT]);
   buffer_free(&problem);
   game_store_free(store);
 }

@@ -123,7 +123,8 @@ static void check_forms(Forest *forest, size_t index) {
   for (size_t i = 0; i < COUNT_OF(games); i++) {
     Buffer text = {0}, problem = {0};
     game_write_up_to(&text, games[i], 1 << 26);
-    if (game_read(forest->store, text.bytes, text.length, &problem) != games[i]) fail_msg("%s", text.bytes);
+    if (game_read(forest->store, text.bytes, text.length, &problem, NULL) != games[i])
+      fail_msg("%s", text.bytes);
     buffer_free(&text);
     check_options(forest->store, games[i]);
   }

@@ -26,7 +26,7 @@ static int tear_down(void **state) {
 
 static const Game *parse(Fixture *fixture, const char *text) {
   buffer_truncate(&fixture->text, 0);
-  return game_read(fixture->store, text, strlen(text), &fixture->text);
+  return game_read(fixture->store, text, strlen(text), &fixture->text, NULL);
 }
 
 static const char *written(Fixture *fixture, const Game *game) {
