@@ -1,9 +1,5 @@
 #include "lang/analysis.h"
 
-#include <string.h>
-
-#include "lang/builtin.h"
-
 /* ---- Looking up ---- */
 
 /* The first name that ends at the offset or after it, or NULL. */
@@ -89,11 +85,15 @@ static const Declaration *declaration_of(const Analysis *analysis, const NameUse
   return each;
 }
 
-void analysis_finish(Analysis *analysis) {
+void analysis_finish(Analysis *analysis, const Dictionary *functions) {
   if (!analysis) return;
   ARRAY_EACH (use, &analysis->uses) {
     use->declaration = declaration_of(analysis, use);
-    use->is_builtin = !use->declaration && !use->is_member && builtin_has_name(use->name, use->is_called);
+    bool exists =
+        use->is_called
+            ? dictionary_get(functions, use->name) != NULL
+            : word_is_among(use->name, "Left Right up down pi stuck turn student bool int number list set");
+    use->is_builtin = !use->declaration && !use->is_member && exists;
   }
 }
 

@@ -78,7 +78,7 @@ void analysis_free(Analysis *analysis);
 void analysis_declare(Analysis *analysis, Declaration declaration);
 /* The name at `use` means the one declared at `target`, or none if that has no source. */
 void analysis_resolve(Analysis *analysis, Span use, Span target);
-/* Gives each use its declaration. */
-void analysis_finish(Analysis *analysis);
+/* Gives each use its declaration. `functions` has the names of those that are built in. */
+void analysis_finish(Analysis *analysis, const Dictionary *functions);
 
 #endif

@@ -1,8 +1,5 @@
 #include "lang/builtin.h"
 
-#include <string.h>
-
-#include "lang/ir.h"
 #include "support/spelling.h"
 
 #define BUILTIN_ROW(id, name, parameters) {#name, parameters},
@@ -27,14 +24,4 @@ static const char RESERVED[] =
 
 bool builtin_is_reserved(const char *name) {
   return word_is_among(name, RESERVED);
-}
-
-bool builtin_has_name(const char *name, bool is_called) {
-  if (!is_called)
-    return word_is_among(name, "Left Right up down pi stuck turn student bool int number list set");
-  for (Builtin builtin = 0; builtin < BUILTIN_COUNT; builtin++)
-    if (strcmp(ROWS[builtin].name, name) == 0) return true;
-  for (IrReducer reducer = IR_REDUCE_SUM; reducer <= IR_REDUCE_ARGMAX; reducer++)
-    if (strcmp(ir_reducer_name(reducer), name) == 0) return true;
-  return false;
 }

@@ -108,9 +108,6 @@ typedef enum Builtin {
 const char *builtin_name(Builtin builtin);
 const char *builtin_parameters(Builtin builtin);
 
-/* Whether a function, or else a value or a domain, of this name is built in. */
-bool builtin_has_name(const char *name, bool is_called);
-
 /* Whether a function or reducer of the first release has this name. Such a name clashes with a decision's,
    and hides what is imported indirectly. Any other built-in name yields to the program's, so that adding one
    to the tables above breaks no program. */

@@ -22,7 +22,6 @@ static const IrProgram *compile_files(Arena *arena, const CompileOptions *option
                    .analysis = options->analysis};
   Modules modules = load_modules(&syntax, options);
   const IrProgram *program = modules.count ? translate(&syntax, options, modules) : NULL;
-  analysis_finish(options->analysis);
   problems_finish(&problems, diagnostics);
   ARRAY_FREE(&modules);
   arena_free(&trees);

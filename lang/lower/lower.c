@@ -34,6 +34,7 @@ IrProgram *lower_program(Syntax *syntax, const CompileOptions *options, Modules 
   }
   if (compiler.answer) confine_answer(&compiler, program);
   for (size_t i = 0; i < modules.count; i++) scope_check_players(&compiler, &compiler.files[i]);
+  analysis_finish(syntax->analysis, &compiler.builtins);
 
   KEEP(&compiler, compiler.literals, program->literals, program->literal_count);
   KEEP(&compiler, compiler.constants, program->constants, program->constant_count);
