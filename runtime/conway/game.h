@@ -51,9 +51,8 @@ void game_store_free(GameStore *store);
 void game_store_forget(GameStore *store);
 
 bool game_failed(const GameStore *store);
-/* Makes the store usable again. */
-GameFailure game_take_failure(GameStore *store);
-void game_write_failure(Buffer *out, GameFailure failure);
+/* Writes the reason in words, and makes the store usable again. */
+GameFailure game_take_failure(GameStore *store, Buffer *out);
 
 /* ---- Making games. Numbers are borrowed. ---- */
 

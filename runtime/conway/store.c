@@ -43,13 +43,9 @@ bool game_failed(const GameStore *store) {
   return store->failure != GAME_FINE;
 }
 
-GameFailure game_take_failure(GameStore *store) {
+GameFailure game_take_failure(GameStore *store, Buffer *out) {
   GameFailure failure = store->failure;
   store->failure = GAME_FINE;
-  return failure;
-}
-
-void game_write_failure(Buffer *out, GameFailure failure) {
   switch (failure) {
   case GAME_FINE:
   case GAME_MISWRITTEN: break;
@@ -74,6 +70,7 @@ void game_write_failure(Buffer *out, GameFailure failure) {
     break;
   case GAME_TOO_MANY_FORMS: buffer_add(out, "this needs more game values than can be stored"); break;
   }
+  return failure;
 }
 
 const Game *form_fail(GameStore *store, GameFailure failure) {

@@ -134,11 +134,11 @@ Value machine_fail_speculation(Machine *machine) {
 
 bool machine_check_games(Machine *machine, Span span) {
   if (!game_failed(machine->games)) return true;
-  GameFailure failure = game_take_failure(machine->games);
-  if (failure == GAME_OUT_OF_BUDGET) return machine_fail_budget(machine, span);
   Buffer text = {0};
-  game_write_failure(&text, failure);
-  machine_fail(machine, span, "%s", machine_keep(machine, &text));
+  GameFailure failure = game_take_failure(machine->games, &text);
+  const char *reason = machine_keep(machine, &text);
+  if (failure == GAME_OUT_OF_BUDGET) return machine_fail_budget(machine, span);
+  machine_fail(machine, span, "%s", reason);
   return false;
 }
 

@@ -97,8 +97,7 @@ static void mistakes_are_placed(void **state) {
 
 static void expect_refusal(Fixture *fixture, const char *text, GameFailure failure) {
   assert_null(parse(fixture, text));
-  assert_int_equal(game_take_failure(fixture->store), failure);
-  game_write_failure(&fixture->text, failure);
+  assert_int_equal(game_take_failure(fixture->store, &fixture->text), failure);
   assert_true(fixture->text.length > 0);
 }
 
