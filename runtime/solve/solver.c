@@ -80,8 +80,8 @@ static bool solve_in_family(Solver *solver, SolveContext *context, const Word *s
   if (solver->paths || solver->mdp) return solve_model(solver, context, state, request, result);
   if (solver->options.family == FAMILY_COMBINATORIAL)
     return solve_combinatorial(solver, context, state, request, result);
-  if (request.method == METHOD_ALPHA_BETA) return alphabeta_solve(context, state, request, result);
-  if (request.method == METHOD_DEPTH_LIMITED) return searcher_solve(context, state, request, result);
+  if (request.method == METHOD_ALPHA_BETA || request.method == METHOD_DEPTH_LIMITED)
+    return searcher_solve(context, state, request, result);
   return minimax_solve(&solver->minimax, context, &solver->options.plain, state, request, result);
 }
 

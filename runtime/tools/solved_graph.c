@@ -89,9 +89,7 @@ static void tag_choice(PositionMove *moves, size_t count, Value choice) {
 static bool tag_by_best(SolvedGraph *solved, PositionId id, PositionMove *moves, size_t count) {
   Value best = ask(solved, BUILTIN_BEST, id);
   if (value_is_none(best)) return false;
-  Values decisions = {0};
-  for (size_t i = 0; i < collection_count(best); i++) ARRAY_PUSH(&decisions, collection_at(best, i));
-  value_replace(&best, set_take(&decisions));
+  value_replace(&best, collection_rebuild(best, set_of));
   for (size_t i = 0; i < count; i++)
     moves[i].tag = collection_contains(best, moves[i].decision) ? MOVE_OPTIMAL : 0;
   tag_choice(moves, count, collection_count(best) > 1 ? ask(solved, BUILTIN_CHOICE, id) : VALUE_NONE);

@@ -42,8 +42,8 @@ static void plain_minimax(Trial *trial) {
 
 static Number search_within(Trial *trial, Number alpha, Number beta, SearchCount *count) {
   Result result = {0};
-  Request request = {.search.depth = trial->depth, .alpha = alpha, .beta = beta};
-  assert_true(alphabeta_solve(&trial->context, &root, request, &result));
+  Request request = {.method = METHOD_ALPHA_BETA, .search.depth = trial->depth, .alpha = alpha, .beta = beta};
+  assert_true(searcher_solve(&trial->context, &root, request, &result));
   Number value = number_retain(result.lower);
   *count = result.count;
   result_free(&result);

@@ -45,10 +45,13 @@ static void the_trace_shows_a_cut_off(void **state) {
     fixture->game.nodes[1 + i / 3].mover = PLAYER_RIGHT;
     fixture->game.nodes[4 + i].amount = number_of_int(leaves[i]);
   }
-  Request request = {
-      .most_rows = 6, .search.depth = 2, .alpha = NUMBER_MINUS_INFINITY, .beta = NUMBER_INFINITY};
+  Request request = {.method = METHOD_ALPHA_BETA,
+                     .most_rows = 6,
+                     .search.depth = 2,
+                     .alpha = NUMBER_MINUS_INFINITY,
+                     .beta = NUMBER_INFINITY};
   Result result = {0};
-  assert_true(alphabeta_solve(&fixture->context, &root, request, &result));
+  assert_true(searcher_solve(&fixture->context, &root, request, &result));
   assert_int_equal(number_small(result.lower), 3);
   assert_int_equal(result.count.leaves, 7);
   assert_int_equal(result.trace.count, 6);

@@ -9,7 +9,6 @@ enum { HISTORY_SIZE = 1 << 12 };
 void history_free(History *history) {
   free(history->scores);
   ARRAY_FREE(&history->keys);
-  *history = (History){0};
 }
 
 static uint64_t *score_of(History *history, const Space *space, const Ply *ply, size_t move) {

@@ -31,7 +31,7 @@ Ply *plies_enter(Plies *stack, const Word *state, Window window) {
   ply->state = state;
   ply->asked = window;
   ply->window = window_copy(window);
-  ply->order.count = ply->tried = ply->mark = 0;
+  ply->order.count = ply->tried = ply->mark = ply->visit = 0;
   return ply;
 }
 
@@ -65,12 +65,6 @@ bool plies_return(Plies *stack) {
   bool defined = branch_weigh(&below->branches.items[below->weighed++], ply->best, &below->worth);
   leave(stack);
   return defined || solve_fault(stack->context, FAULT_INFINITIES_CLASH, below->state);
-}
-
-bool plies_back_up(Plies *stack) {
-  if (!plies_return(stack)) return false;
-  if (ply_has_worth(plies_top(stack))) ply_accept(plies_top(stack));
-  return true;
 }
 
 void ply_settle(Ply *ply, Number value) {

@@ -114,7 +114,7 @@ typedef struct Ply {
   size_t weighed;        /* how many of them are in `worth` */
   Number worth;
 
-  size_t mark; /* for the searcher's own use; 0 on entry */
+  size_t mark, visit; /* for the searcher's own use, and its number in a trace, from 1; both 0 on entry */
 } Ply;
 
 /* Ready for use when zeroed but for `context`. Plies that were left keep their arrays for the next. */
@@ -140,8 +140,6 @@ bool plies_expand(Plies *stack);
 /* Leaves the top ply, and weighs its value into the current move of the ply below. It fails if
    inf met -inf. */
 bool plies_return(Plies *stack);
-/* The same, and accepts the move if that was its last branch. */
-bool plies_back_up(Plies *stack);
 /* Empties the stack, and hands over the root's value, which means something only if the root was done. */
 Number plies_finish(Plies *stack);
 

@@ -90,7 +90,8 @@ bool pruning_test(Pruning *pruning, SolveContext *context, TranspositionTable *t
     }
     if (ply->mark) record(pruning, transpositions, ply);
     if (stack->height == 1) break;
-    ok = plies_back_up(stack);
+    ok = plies_return(stack);
+    if (ok && ply_has_worth(plies_top(stack))) ply_accept(plies_top(stack));
   }
   for (size_t i = 0; i < stack->height; i++)
     if (stack->levels.items[i].mark)

@@ -11,7 +11,8 @@ typedef struct Searcher {
   Plies stack;
   const Word *root;
   SearcherSettings settings;
-  SearchCount *count;
+  size_t most_visits; /* that are traced */
+  Result *result;
 
   size_t depth;       /* of the present pass */
   size_t needed;      /* the depth at which all play seen so far has ended; above `depth` if some has not */
@@ -26,14 +27,51 @@ static bool uses(const Searcher *searcher, unsigned heuristic) {
   return searcher->settings.heuristics & heuristic;
 }
 
+/* ---- The trace ---- */
+
+static void trace_entry(const Searcher *searcher, Ply *ply) {
+  AlphaBetaTrace *trace = &searcher->result->trace;
+  if (trace->count == searcher->most_visits) return;
+  AlphaBetaVisit visit = {.level = searcher->stack.height - 1,
+                          .probability = NUMBER_ONE,
+                          .mover = ply->expansion.mover,
+                          .terminal = ply->expansion.terminal,
+                          .move_count = ply->order.count,
+                          .alpha = number_retain(ply->asked.alpha.at),
+                          .beta = number_retain(ply->asked.beta.at)};
+  if (visit.level) {
+    const Ply *below = ply - 1;
+    visit.move = ply_move(below);
+    visit.branch = (uint32_t)below->weighed;
+    visit.probability = number_retain(below->branches.items[below->weighed].probability);
+  }
+  ARRAY_PUSH(trace, visit);
+  ply->visit = trace->count;
+}
+
+static void trace_exit(const Searcher *searcher, const Ply *ply) {
+  if (!ply->visit) return;
+  AlphaBetaVisit *visit = &searcher->result->trace.items[ply->visit - 1];
+  visit->tried = ply->tried;
+  visit->last_alpha = number_retain(ply->window.alpha.at);
+  visit->last_beta = number_retain(ply->window.beta.at);
+  visit->value = number_retain(ply->best);
+}
+
 /* ---- One pass, to a fixed depth ---- */
 
 static bool estimate(const Searcher *searcher, Ply *ply) {
   SolveContext *context = searcher->stack.context;
-  if (!searcher->settings.random_estimate) return alphabeta_estimate(context, ply);
-  Random random = {searcher->settings.seed};
-  for (size_t i = 0; i < context->space->words; i++) random.state = hash_join(random.state, ply->state[i]);
-  ply_settle(ply, number_of_ratio(random_between(&random, 1 - RANDOM_SCALE, RANDOM_SCALE - 1), RANDOM_SCALE));
+  const Space *space = context->space;
+  Number value = NUMBER_ZERO;
+  if (searcher->settings.random_estimate) {
+    Random random = {searcher->settings.seed};
+    for (size_t i = 0; i < space->words; i++) random.state = hash_join(random.state, ply->state[i]);
+    value = number_of_ratio(random_between(&random, 1 - RANDOM_SCALE, RANDOM_SCALE - 1), RANDOM_SCALE);
+  } else if (space->estimate && !space->estimate(space->context, ply->state, &value)) {
+    return solve_fail(context, FAILURE_MODEL, ply->state);
+  }
+  ply_settle(ply, value);
   return true;
 }
 
@@ -45,7 +83,7 @@ static void order_moves(Searcher *searcher, Ply *ply) {
   }
   if (uses(searcher, SEARCHER_HISTORY))
     history_order(&searcher->history, searcher->stack.context->space, ply);
-  StateId id = table_find(&searcher->seen, ply->state);
+  StateId id = searcher->seen.count ? table_find(&searcher->seen, ply->state) : STATE_NONE;
   if (id != STATE_NONE) ply_try_first(ply, searcher->last_best.items[id]);
 }
 
@@ -63,16 +101,16 @@ static void learn(Searcher *searcher, const Ply *ply) {
 static bool visit(Searcher *searcher, Ply *ply) {
   size_t level = searcher->stack.height - 1;
   if (!plies_expand(&searcher->stack)) return false;
-  searcher->count->nodes++;
   size_t needed = level + !ply->expansion.terminal;
   if (needed > searcher->needed) searcher->needed = needed;
-  if (!ply->expansion.terminal && level < searcher->depth) {
-    order_moves(searcher, ply);
-    return true;
-  }
-  searcher->count->leaves++;
-  searcher->count->estimates += !ply->expansion.terminal;
-  return ply->expansion.terminal || estimate(searcher, ply);
+  bool at_horizon = needed > searcher->depth;
+  if (at_horizon && !estimate(searcher, ply)) return false;
+  if (ply->order.count) order_moves(searcher, ply);
+  searcher->result->count.nodes++;
+  searcher->result->count.leaves += !ply->order.count;
+  searcher->result->count.estimates += at_horizon;
+  trace_entry(searcher, ply);
+  return true;
 }
 
 static bool follow(Searcher *searcher, Ply *ply) {
@@ -111,6 +149,7 @@ static bool run_pass(Searcher *searcher, Window window, Number *value) {
       continue;
     }
     if (ply->order.count) learn(searcher, ply);
+    trace_exit(searcher, ply);
     if (stack->height == 1) break;
     ok = back_up(searcher);
   }
@@ -195,16 +234,21 @@ bool searcher_solve(SolveContext *context, const Word *state, Request request, R
   Searcher searcher = {.stack = {.context = context},
                        .root = state,
                        .settings = request.search,
-                       .count = &result->count,
+                       .most_visits = request.most_rows,
+                       .result = result,
+                       .depth = request.search.depth,
                        .root_move = NO_MOVE,
                        .seen = table_new(context->space)};
   Number value = NUMBER_NONE;
   bool chooses = request.wants & WANT_CHOICE;
-  bool ok = deepen(&searcher, &value) && (!chooses || break_ties(&searcher, &value, &result->choice));
+  bool is_plain = request.method == METHOD_ALPHA_BETA;
+  bool ok = is_plain
+                ? run_pass(&searcher, window_between(request.alpha, request.beta), &value)
+                : deepen(&searcher, &value) && (!chooses || break_ties(&searcher, &value, &result->choice));
   if (ok && !chooses) result_settle(result, number_retain(value));
   number_release(value);
   result->exact = false;
-  result->method = context->method = METHOD_DEPTH_LIMITED;
+  result->method = context->method = is_plain ? METHOD_ALPHA_BETA : METHOD_DEPTH_LIMITED;
   result->state_count = context->states = result->count.nodes;
   plies_free(&searcher.stack);
   history_free(&searcher.history);

@@ -1,5 +1,11 @@
-/* A depth-limited searcher, for games too large to solve. It finds the value that plain alpha-beta finds,
-   sooner, by four heuristics; with none of them it visits the very same states.
+/* Alpha-beta to a depth. Without heuristics it is the textbook's, so that a student's hand trace matches:
+   fail-soft, moves in written order, a cut-off as soon as alpha >= beta, and no table.
+
+   Depth counts decisions, an extra turn too; a draw by chance takes none. A leaf is a terminal state, worth
+   its reward, or another state at the horizon, worth its estimate, or 0. For chance and rewards on steps see
+   plies.h.
+
+   Four heuristics find the same value sooner:
 
    deepening   searches to depth 1, 2, ..., and in each state tries first the move that was best last time
    history     see history.c
@@ -12,23 +18,11 @@
 #include "runtime/solve/minimax/plies.h"
 #include "runtime/solve/result.h"
 
-/* Under WANT_CHOICE it gives no value, but a best move of a state that is not terminal, at a depth of 1 or
+/* METHOD_ALPHA_BETA makes one pass, in the request's window.
+
+   Under WANT_CHOICE it gives no value, but a best move of a state that is not terminal, at a depth of 1 or
    more. Ties go to the move that is best at a lesser depth, which wins soonest or loses latest, and then to
    the first; so the heuristics change nothing. */
 bool searcher_solve(SolveContext *context, const Word *state, Request request, Result *result);
-
-/* ---- Plain alpha-beta (alphabeta.c) ----
-
-   Alpha-beta as the textbook does it, so that a student's hand trace matches: fail-soft, moves in written
-   order, a cut-off as soon as alpha >= beta, and no table.
-
-   Depth counts decisions, an extra turn too; a draw by chance takes none. A leaf is a terminal state, worth
-   its reward, or another state at the horizon, worth its estimate. For chance and rewards on steps see
-   plies.h. */
-
-bool alphabeta_solve(SolveContext *context, const Word *state, Request request, Result *result);
-
-/* Settles a ply at the space's estimate, which is 0 if it has none. */
-bool alphabeta_estimate(SolveContext *context, Ply *ply);
 
 #endif

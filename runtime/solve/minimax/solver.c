@@ -44,49 +44,51 @@ bool minimax_value(MinimaxSolver *solver, SolveContext *context, const Word *sta
 }
 
 static bool weigh(MinimaxSolver *solver, SolveContext *context, const Word *state, const Expansion *expansion,
-                  const GameBranches *branches, Number *worth) {
+                  size_t move, Number *worth) {
+  GameBranches branches = {0};
+  branches_append(&branches, expansion, move);
   *worth = NUMBER_ZERO;
-  for (size_t i = 0; i < branches->count; i++) {
-    const GameBranch *branch = &branches->items[i];
+  for (size_t i = 0; !number_is_none(*worth) && i < branches.count; i++) {
+    const GameBranch *branch = &branches.items[i];
     Number value;
     const Word *next = expansion_successor(expansion, context->space->words, branch->successor);
-    bool ok = minimax_value(solver, context, next, &value) &&
-              (branch_weigh(branch, value, worth) || solve_fault(context, FAULT_INFINITIES_CLASH, state));
+    if (!minimax_value(solver, context, next, &value) ||
+        !(branch_weigh(branch, value, worth) || solve_fault(context, FAULT_INFINITIES_CLASH, state)))
+      number_replace(worth, NUMBER_NONE);
     number_release(value);
-    if (ok) continue;
-    number_replace(worth, NUMBER_NONE);
-    return false;
   }
-  return true;
+  branches_free(&branches);
+  return !number_is_none(*worth);
 }
 
 bool minimax_move_value(MinimaxSolver *solver, SolveContext *context, const Word *state, size_t move,
                         Number *value) {
   Expansion expansion = {0};
-  GameBranches branches = {0};
   /* The move itself may lie on a cycle with a reward, which only a look from the state shows. */
   bool ok = minimax_value(solver, context, state, value) && solve_expand(context, state, &expansion);
   number_replace(value, NUMBER_NONE);
-  if (ok) {
-    branches_append(&branches, &expansion, move);
-    ok = weigh(solver, context, state, &expansion, &branches, value);
-  }
-  branches_free(&branches);
+  ok = ok && weigh(solver, context, state, &expansion, move, value);
   expansion_free(&expansion);
   return ok;
 }
 
+/* Borrowed; NUMBER_NONE if chance has a choice in the move. */
+static Number certain_reward(const Expansion *expansion, size_t move) {
+  if (!expansion->moves.count) return expansion->amounts.items[move];
+  const Outcome *root = &expansion->outcomes.items[expansion->moves.items[move].outcome], *leaf = root;
+  while (leaf->kind != OUTCOME_CERTAIN) leaf++;
+  return leaf + 1 == root + root->size ? leaf->amount : NUMBER_NONE;
+}
+
 /* To refute a certain move takes only a bound on what follows it. */
 static bool is_worth(MinimaxSolver *solver, SolveContext *context, const Word *state,
-                     const Expansion *expansion, const GameBranches *branches, Number value, bool *equal) {
-  const GameBranch *first = &branches->items[0];
-  bool is_plain = branches->count == 1 && !number_is_infinite(first->reward), ok;
-  Number wanted = is_plain ? number_subtract(value, first->reward) : number_retain(value), found;
-  if (is_plain)
-    ok = test(solver, context, expansion_successor(expansion, context->space->words, first->successor),
-              wanted, &found);
-  else
-    ok = weigh(solver, context, state, expansion, branches, &found);
+                     const Expansion *expansion, size_t move, Number value, bool *equal) {
+  Number reward = certain_reward(expansion, move);
+  bool is_plain = !number_is_none(reward) && !number_is_infinite(reward);
+  Number wanted = is_plain ? number_subtract(value, reward) : number_retain(value), found;
+  const Word *next = expansion_successor(expansion, context->space->words, move_parts(expansion, move).first);
+  bool ok = is_plain ? test(solver, context, next, wanted, &found)
+                     : weigh(solver, context, state, expansion, move, &found);
   *equal = number_equal(wanted, found);
   number_release(wanted);
   number_release(found);
@@ -96,17 +98,13 @@ static bool is_worth(MinimaxSolver *solver, SolveContext *context, const Word *s
 bool minimax_best(MinimaxSolver *solver, SolveContext *context, const Word *state, Expansion *expansion,
                   Ordinals *moves) {
   Number value;
-  GameBranches branches = {0};
   moves->count = 0;
   bool ok = minimax_value(solver, context, state, &value) && solve_expand(context, state, expansion);
   for (uint32_t move = 0; ok && move < expansion->move_count; move++) {
     bool keeps;
-    branches_append(&branches, expansion, move);
-    ok = is_worth(solver, context, state, expansion, &branches, value, &keeps);
+    ok = is_worth(solver, context, state, expansion, move, value, &keeps);
     if (ok && keeps) ARRAY_PUSH(moves, move);
-    branches_clear(&branches);
   }
-  branches_free(&branches);
   number_release(value);
   return ok;
 }
@@ -136,14 +134,12 @@ static bool take_choice(MinimaxSolver *solver, SolveContext *context, const Expa
   size_t move, words = context->space->words;
   if (!minimax_choice(solver, context, state, &move)) return false;
   ARRAY_PUSH(&line->steps, {(uint32_t)move, 1});
-  GameBranches branches = {0};
-  branches_append(&branches, expansion, move);
-  if (branches.count > 1)
+  if (number_is_none(certain_reward(expansion, move))) {
     line->end = PLAN_MEETS_CHANCE;
-  else
-    words_copy(state, expansion_successor(expansion, words, branches.items[0].successor), words);
-  branches_free(&branches);
-  return !line->end || minimax_move_value(solver, context, state, move, &line->rest);
+    return minimax_move_value(solver, context, state, move, &line->rest);
+  }
+  words_copy(state, expansion_successor(expansion, words, move_parts(expansion, move).first), words);
+  return true;
 }
 
 /* The states are the real ones, not those stored for them, so that symmetry changes no move. */
@@ -176,12 +172,10 @@ bool minimax_solve(MinimaxSolver *solver, SolveContext *context, const Space *pl
     return false;
   result_settle(result, value);
   Expansion expansion = {0};
-  bool ok = request.wants & WANT_BEST
-                ? minimax_best(solver, context, state, &expansion, &result->best)
-                : !(request.wants & WANT_CHOICE) || solve_expand(context, state, &expansion);
   size_t choice = NO_MOVE;
-  if (ok && request.wants & WANT_CHOICE && !expansion.terminal)
-    ok = minimax_choice(solver, context, state, &choice);
+  bool ok =
+      (!(request.wants & WANT_BEST) || minimax_best(solver, context, state, &expansion, &result->best)) &&
+      (!(request.wants & WANT_CHOICE) || minimax_choice(solver, context, state, &choice));
   expansion_free(&expansion);
   result->choice = (uint32_t)choice;
   result->method = context->method;

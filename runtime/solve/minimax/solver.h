@@ -90,8 +90,8 @@ bool whole_solve(MinimaxSolver *solver, SolveContext *context, const Word *state
 /* ---- The length of best play, and the choice among equally good moves (lengths.c) ---- */
 
 bool minimax_length(MinimaxSolver *solver, SolveContext *context, const Word *state, uint32_t *length);
-/* The first move that keeps both the value and the length, in a state that is not terminal. Made in every
-   state, these moves are an optimal strategy for both players. */
+/* The first move that keeps both the value and the length, which a terminal state leaves as it was. Made in
+   every state, these moves are an optimal strategy for both players. */
 bool minimax_choice(MinimaxSolver *solver, SolveContext *context, const Word *state, size_t *move);
 
 #endif
