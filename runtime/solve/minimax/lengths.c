@@ -46,50 +46,44 @@ static bool explore(MinimaxSolver *solver, Explorer *explorer, GameGraph *game, 
   return explorer_is_complete(explorer);
 }
 
-typedef struct LengthSearch {
-  Attractor attractor;
-  uint32_t *lengths;
-} LengthSearch;
-
 /* The nodes whose wait this ends are one step longer. */
-static void spread(LengthSearch *search, StateId node) {
-  Attractor *attractor = &search->attractor;
+static void spread(Attractor *attractor, uint32_t *lengths, StateId node) {
   size_t before = attractor->queue.count;
   attractor_spread(attractor, node);
   for (size_t i = before; i < attractor->queue.count; i++)
-    search->lengths[attractor->queue.items[i]] = search->lengths[node] + 1;
+    lengths[attractor->queue.items[i]] = lengths[node] + 1;
 }
 
-static void spread_below(LengthSearch *search, uint32_t length) {
-  Attractor *attractor = &search->attractor;
+static void spread_below(Attractor *attractor, uint32_t *lengths, uint32_t length) {
   while (attractor->served < attractor->queue.count &&
-         search->lengths[attractor->queue.items[attractor->served]] < length)
-    spread(search, attractor_take(attractor));
+         lengths[attractor->queue.items[attractor->served]] < length)
+    spread(attractor, lengths, attractor_take(attractor));
 }
 
 /* Breadth first from the ends. All seeds of one length are set before any spreads, or one of them could be
  * given that length plus 1 by another. */
 static uint32_t *measure(const GameGraph *game, LengthSeeds *seeds) {
-  LengthSearch search = {attractor_new(&game->graph), memory_new(game->nodes.count, sizeof(uint32_t))};
+  Attractor attractor = attractor_new(&game->graph);
+  uint32_t *lengths = memory_new(game->nodes.count, sizeof *lengths);
   for (StateId id = 0; id < game->nodes.count; id++) {
     const GameNode *node = &game->nodes.items[id];
-    attractor_await_every_move(&search.attractor, id, player_prefers(node->mover, NUMBER_ZERO, node->value));
-    search.lengths[id] = GAME_LENGTH_UNKNOWN;
+    attractor_await_every_move(&attractor, id, player_prefers(node->mover, NUMBER_ZERO, node->value));
+    lengths[id] = GAME_LENGTH_UNKNOWN;
   }
   if (seeds->count) qsort(seeds->items, seeds->count, sizeof *seeds->items, compare_seeds);
   for (size_t first = 0, end = 0; first < seeds->count; first = end) {
     uint32_t length = seeds->items[first].length;
-    spread_below(&search, length);
+    spread_below(&attractor, lengths, length);
     for (; end < seeds->count && seeds->items[end].length == length; end++) {
       StateId node = seeds->items[end].node;
-      search.attractor.waiting[node] = 0;
-      if (search.lengths[node] == GAME_LENGTH_UNKNOWN) search.lengths[node] = length;
+      attractor.waiting[node] = 0;
+      if (lengths[node] == GAME_LENGTH_UNKNOWN) lengths[node] = length;
     }
-    for (size_t i = first; i < end; i++) spread(&search, seeds->items[i].node);
+    for (size_t i = first; i < end; i++) spread(&attractor, lengths, seeds->items[i].node);
   }
-  spread_below(&search, GAME_LENGTH_UNKNOWN);
-  attractor_free(&search.attractor);
-  return search.lengths;
+  spread_below(&attractor, lengths, GAME_LENGTH_UNKNOWN);
+  attractor_free(&attractor);
+  return lengths;
 }
 
 bool minimax_length(MinimaxSolver *solver, SolveContext *context, const Word *state, uint32_t *length) {

@@ -38,7 +38,6 @@ StateId transposition_add(TranspositionTable *transpositions, const Word *state)
 /* Borrowed; NUMBER_NONE unless the value is known exactly. */
 Number transposition_value(const TranspositionTable *transpositions, const Word *state);
 uint32_t transposition_length(const TranspositionTable *transpositions, const Word *state);
-void transposition_set_value(TranspositionTable *transpositions, const Word *state, Number value);
 
 /* ---- Alpha-beta to the end of the game (pruning.c) ---- */
 

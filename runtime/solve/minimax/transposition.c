@@ -29,9 +29,3 @@ uint32_t transposition_length(const TranspositionTable *transpositions, const Wo
   StateId id = table_find(&transpositions->table, state);
   return id == STATE_NONE ? GAME_LENGTH_UNKNOWN : transpositions->entries.items[id].length;
 }
-
-void transposition_set_value(TranspositionTable *transpositions, const Word *state, Number value) {
-  StateId id = transposition_add(transpositions, state);
-  number_replace(&transpositions->entries.items[id].lower, number_retain(value));
-  number_replace(&transpositions->entries.items[id].upper, number_retain(value));
-}

@@ -130,8 +130,11 @@ bool whole_solve(MinimaxSolver *solver, SolveContext *context, const Word *state
   solver->is_large |= too_large;
   if (ok && !too_large) {
     ok = solve_components(context, &game, &solver->method);
-    for (StateId node = 0; ok && node < game.nodes.count; node++)
-      transposition_set_value(transpositions, table_key(&game.table, node), game.nodes.items[node].value);
+    for (StateId node = 0; ok && node < game.nodes.count; node++) {
+      StateId id = transposition_add(transpositions, table_key(&game.table, node));
+      number_replace(&transpositions->entries.items[id].lower, number_retain(game.nodes.items[node].value));
+      number_replace(&transpositions->entries.items[id].upper, number_retain(game.nodes.items[node].value));
+    }
   }
   game_graph_free(&game);
   return ok;

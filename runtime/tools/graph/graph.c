@@ -33,10 +33,10 @@ typedef struct Diagram {
 } Diagram;
 
 /* Writes the label and empties it. Graphviz reads escapes and HTML entities even inside quotes. */
-static void write_label(Diagram *diagram) {
+static void write_label(Diagram *diagram, const char *before) {
   Buffer *out = diagram->out;
   const char *text = buffer_string(&diagram->label), *at = text;
-  buffer_add(out, "label=\"");
+  buffer_format(out, "%slabel=\"", before);
   for (; *at && (at - text < LONGEST_LABEL || utf8_continues(*at)); at++) {
     if (*at == '"' || *at == '\\')
       buffer_format(out, "\\%c", *at);
@@ -117,8 +117,8 @@ static bool write_position(Diagram *diagram, PositionId id) {
   Value position = graph_position(diagram->graph, id);
   if (!add_name(diagram, position)) return false;
   add_verdict(diagram, entry, position);
-  buffer_format(diagram->out, "  s%u [", id);
-  write_label(diagram);
+  buffer_format(diagram->out, "  s%u", id);
+  write_label(diagram, " [");
   bool unexpanded = !diagram->graph->nodes.items[id].expanded && !entry->ended;
   buffer_format(diagram->out, ", fillcolor=\"%s\"%s%s%s];\n", fill_of(diagram->graph->rules.kind, entry),
                 id ? "" : ", penwidth=2.5", entry->ended ? ", peripheries=2" : "",
@@ -131,11 +131,10 @@ static bool write_position(Diagram *diagram, PositionId id) {
 
 /* ---- Moves ---- */
 
-static void write_node_name(const Diagram *diagram, const Outcome *node) {
-  if (node->kind == OUTCOME_CERTAIN)
-    buffer_format(diagram->out, "s%u", node->first_part);
-  else
-    buffer_format(diagram->out, "d%td", node - diagram->graph->outcomes.items);
+static void write_node_name(const Diagram *diagram, const char *before, const Outcome *node) {
+  bool is_leaf = node->kind == OUTCOME_CERTAIN;
+  buffer_format(diagram->out, "%s%c%td", before, is_leaf ? 's' : 'd',
+                is_leaf ? (ptrdiff_t)node->first_part : node - diagram->graph->outcomes.items);
 }
 
 /* The rest of an edge whose tail is written, with the label so far. */
@@ -147,10 +146,8 @@ static void write_edge_to(Diagram *diagram, const PositionMove *move, const Outc
   bool bold = (move->tag & (MOVE_OPTIMAL | MOVE_LOSING)) == MOVE_OPTIMAL;
   bool two_sided = rules->kind == PLAY_PARTIZAN || rules->kind == PLAY_MINIMAX;
   const char *colour = two_sided ? (move->player == PLAYER_LEFT ? BLUE : RED) : bold ? GREEN : FAINT;
-  buffer_add(diagram->out, " -> ");
-  write_node_name(diagram, node);
-  buffer_add(diagram->out, " [");
-  write_label(diagram);
+  write_node_name(diagram, " -> ", node);
+  write_label(diagram, " [");
   buffer_format(diagram->out, ", color=\"%s\"", colour);
   if (bold) buffer_format(diagram->out, ", fontcolor=\"%s\", penwidth=2.5", colour);
   buffer_add(diagram->out, "];\n");
@@ -158,16 +155,14 @@ static void write_edge_to(Diagram *diagram, const PositionMove *move, const Outc
 
 static void write_draw(Diagram *diagram, const PositionMove *move, const Outcome *draw) {
   diagram->has_draw[draw->kind] = true;
-  buffer_add(diagram->out, "  ");
-  write_node_name(diagram, draw);
+  write_node_name(diagram, "  ", draw);
   buffer_format(diagram->out,
                 " [label=\"\", shape=%s, style=filled, fillcolor=white, width=0.25, height=0.25];\n",
                 draw->kind == OUTCOME_CHANCE ? "circle" : "diamond");
   EACH_BRANCH (branch, draw) {
     if (draw->kind == OUTCOME_CHANCE)
       buffer_add(&diagram->label, report_fraction(diagram->report, branch->probability));
-    buffer_add(diagram->out, "  ");
-    write_node_name(diagram, draw);
+    write_node_name(diagram, "  ", draw);
     write_edge_to(diagram, move, branch);
   }
 }
@@ -203,8 +198,7 @@ static void write_legend(Diagram *diagram, const SolvedGraph *solved) {
   if (!solved->complete)
     buffer_format(label, "\nThe diagram is cut short at %s.",
                   report_counted(diagram->report, solved->count, "position"));
-  buffer_add(diagram->out, "  ");
-  write_label(diagram);
+  write_label(diagram, "  ");
   buffer_add(diagram->out, ";\n");
 }
 

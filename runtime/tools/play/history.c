@@ -40,15 +40,11 @@ size_t history_last_human_move(const MatchHistory *history) {
 static bool review_entry(Match *match, const HistoryEntry *entry, Review *review) {
   MoveJudgement judgement;
   size_t better = 0;
-  const LegalMoves *legal = NULL;
   bool judged = judge_move(match, &entry->before, entry->transition.move, &judgement);
-  if (judged && !judgement.optimal) {
-    legal = match_state_moves(&entry->before, match);
-    judged = legal && agent_choose(match, &(Agent){AGENT_OPTIMAL, .name = NULL}, &entry->before, &better);
-  }
-  if (!judged || judgement.optimal) {
+  const LegalMoves *legal = judged && !judgement.optimal ? match_state_moves(&entry->before, match) : NULL;
+  if (!legal || !agent_choose(match, &(Agent){AGENT_OPTIMAL, .name = NULL}, &entry->before, &better)) {
     judgement_free(&judgement);
-    return judged;
+    return judged && judgement.optimal;
   }
   Number loss = regret(judgement.best, judgement.chosen);
   number_replace(&review->loss, number_add(review->loss, loss));

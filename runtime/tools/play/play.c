@@ -175,21 +175,6 @@ bool play_conclude(Dialogue *dialogue, Document *document) {
 
 /* ---- Commands ---- */
 
-static bool advise(Dialogue *dialogue, Report *report,
-                   bool (*advice)(Report *, const MatchHistory *, double)) {
-  if (dialogue->history.now.ending) return show_choices(dialogue, report, false);
-  dialogue->hints++;
-  return advice(report, &dialogue->history, dialogue->settings.patience);
-}
-
-static bool on_hint(Dialogue *dialogue, Report *report) {
-  return advise(dialogue, report, show_hint);
-}
-
-static bool on_values(Dialogue *dialogue, Report *report) {
-  return advise(dialogue, report, show_move_values);
-}
-
 static bool on_moves(Dialogue *dialogue, Report *report) {
   return show_choices(dialogue, report, true);
 }
@@ -230,17 +215,18 @@ typedef struct DialogueCommand {
   const char *name, *letter;
   bool (*run)(Dialogue *dialogue, Report *report);
   const char *help;
+  bool (*advise)(Report *report, const MatchHistory *history, double patience); /* in place of `run` */
 } DialogueCommand;
 
 static const DialogueCommand COMMANDS[] = {
-    {"hint", "h", on_hint, "an optimal move"},
-    {"values", "v", on_values, "what every move is worth, with a * on the best"},
-    {"moves", "m", on_moves, "the position and all its moves again"},
-    {"undo", "u", on_undo, "take back your last move"},
-    {"restart", "r", on_restart, "start again"},
-    {"help", "?", on_help, "this list"},
-    {"quit", "q", on_quit, "stop, and see how well you played"},
-    {"exit", "q", on_quit, NULL},
+    {"hint", "h", .help = "an optimal move", .advise = show_hint},
+    {"values", "v", .help = "what every move is worth, with a * on the best", .advise = show_move_values},
+    {"moves", "m", on_moves, .help = "the position and all its moves again"},
+    {"undo", "u", on_undo, .help = "take back your last move"},
+    {"restart", "r", on_restart, .help = "start again"},
+    {"help", "?", on_help, .help = "this list"},
+    {"quit", "q", on_quit, .help = "stop, and see how well you played"},
+    {"exit", "q", on_quit, .help = NULL},
     {0},
 };
 
@@ -309,8 +295,11 @@ static bool answer(Dialogue *dialogue, Report *report, const char *line) {
   const DialogueCommand *command = typed.is_whole ? NULL : command_named(line);
   if (!command && typed.fitting != 1) explain_refusal(report, line, typed, &names);
   ARRAY_FREE(&names);
-  if (command) return command->run(dialogue, report);
-  return typed.fitting != 1 || make_move(dialogue, report, typed.move);
+  if (!command) return typed.fitting != 1 || make_move(dialogue, report, typed.move);
+  if (command->run) return command->run(dialogue, report);
+  if (dialogue->history.now.ending) return show_choices(dialogue, report, false);
+  dialogue->hints++;
+  return command->advise(report, &dialogue->history, dialogue->settings.patience);
 }
 
 bool play_step(Dialogue *dialogue, const char *line, Document *document) {

@@ -130,6 +130,7 @@ static Number *observed_mix(const MatchHistory *history, Player player, size_t c
 
 /* No single choice is a mistake in a matrix game; a mix is, if the opponent can exploit it. */
 static bool write_mix(Report *report, const MatchHistory *history, Player player) {
+  if (!history_is_human(history, player) || history->entries.count < 2) return true;
   Match *match = history->match;
   Player opponent = player_opponent(player);
   size_t count = matrix_strategies(&match->payoffs, (MatrixSide)player), reply = 0;
@@ -154,19 +155,12 @@ static bool write_mix(Report *report, const MatchHistory *history, Player player
   return legal;
 }
 
-static bool write_mixes(Report *report, const MatchHistory *history) {
-  for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++)
-    if (history_is_human(history, player) && history->entries.count > 1 &&
-        !write_mix(report, history, player))
-      return false;
-  return true;
-}
-
 static bool write_review(Report *report, const MatchHistory *history, const Review *review) {
   if (!number_is_none(review->optimum))
     document_paragraph(report->document, "With best play from the start: %s.",
                        wording_optimum(report, history->match, review->optimum));
-  if (history->match->rules.kind == PLAY_MATRIX) return write_mixes(report, history);
+  if (history->match->rules.kind == PLAY_MATRIX)
+    return write_mix(report, history, PLAYER_LEFT) && write_mix(report, history, PLAYER_RIGHT);
   if (review->judged && !rules_is_infeasible(&history->match->rules, review->optimum))
     write_verdict(report, history, review);
   if (review->mistakes.count) write_mistakes(report, history, review);
