@@ -48,6 +48,7 @@
   X(IMAGES, images, "x")                                                                                     \
   X(MIRRORS, mirrors, "x")                                                                                   \
   X(OPPONENT, opponent, "player")                                                                            \
+  X(KIND, kind, "x")                                                                                         \
   X(ERROR, error, "text")                                                                                    \
   X(BARS, bars, "heights, tops?")                                                                            \
   X(TOWERS, towers, "stacks")                                                                                \

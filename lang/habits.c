@@ -79,6 +79,7 @@ static const Habit FUNCTIONS[] = {
     {"length size", "write `len(xs)` for the number of elements"},
     {"sorted", "write `sort(xs)`"},
     {"reversed", "write `reverse(xs)`"},
+    {"type typeof isinstance", "`kind(x)` gives a text such as \"number\" or \"list\""},
     {"str string", "write `text(x)`"},
     {"int", "write `floor(x)` or `round(x)` for a whole number"},
     {"float", "numbers are exact; `decimal(x, 3)` shows one with three decimal places"},

@@ -223,6 +223,12 @@ static void follow_builtin(Tracer *tracer, const IrExpr *call, Derivation path) 
   switch (call->builtin) {
   case BUILTIN_OUTCOME: add_texts(tracer, path, (const char *[]){"N", "P", "L", "R", "D", NULL}); break;
   case BUILTIN_COMPARE: add_texts(tracer, path, (const char *[]){"<", ">", "=", "||", NULL}); break;
+  case BUILTIN_KIND:
+    add_texts(tracer, path,
+              (const char *[]){"number", "bool", "text", "list", "tuple", "set", "map", "enum member",
+                               "decision", "position", "game value", "matrix game", "policy", "picture",
+                               NULL});
+    break;
   case BUILTIN_OPPONENT: add_players(tracer, path); break;
   case BUILTIN_DECISIONS:
   case BUILTIN_BEST:

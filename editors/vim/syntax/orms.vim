@@ -12,7 +12,7 @@ endfunction
 call s:Match('ormsBuiltin', '', '
       \ abs after all alphabeta any argmax argmin atan bars best binomial birthday ceil compare cos count decimal
       \ decisions dominated equivalent error exp factorial fill first floor fuzzy game gcd grundy home
-      \ images index intersection join keys last leaves len list ln lower matrix max mean mex min mirrors
+      \ images index intersection join keys kind last leaves len list ln lower matrix max mean mex min mirrors
       \ opponent options outcome outcomes permutations plan plans plot product read regions replace reverse
       \ round saddles search set sign sin sort split sqrt states stops strategy subsets sum tan temperature terminal
       \ text towers transpose upper value values ways xor zip', '\ze(')

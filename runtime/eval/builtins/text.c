@@ -31,6 +31,26 @@ Value builtin_text(const Call *call) {
   return text_if(append(call, &text, call->arguments[0]), &text);
 }
 
+Value builtin_kind(const Call *call) {
+  static const char *const kinds[] = {[VALUE_NUMBER] = "number",
+                                      [VALUE_GAME] = "game value",
+                                      [VALUE_BOOL] = "bool",
+                                      [VALUE_TEXT] = "text",
+                                      [VALUE_MEMBER] = "enum member",
+                                      [VALUE_POLICY] = "policy",
+                                      [VALUE_DECISION] = "decision",
+                                      [VALUE_POSITION] = "position",
+                                      [VALUE_NEGATIVE] = "position",
+                                      [VALUE_SUM] = "position",
+                                      [VALUE_MATRIX] = "matrix game",
+                                      [VALUE_PICTURE] = "picture",
+                                      [VALUE_TUPLE] = "tuple",
+                                      [VALUE_LIST] = "list",
+                                      [VALUE_SET] = "set",
+                                      [VALUE_MAP] = "map"};
+  return text_of_string(kinds[value_kind(call->arguments[0])]);
+}
+
 Value builtin_join(const Call *call) {
   if (!argument_is_sequence(call, 0)) return VALUE_NONE;
   Value separator = argument_is_given(call, 1) ? call->arguments[1] : text_of_string("");
