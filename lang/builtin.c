@@ -22,6 +22,18 @@ static const char RESERVED[] =
     "reverse round saddles search set sign sort split sqrt states stops strategy subsets sum "
     "temperature terminal text towers transpose upper value values ways xor zip";
 
+/* Nor to this one. */
+static const char FIRST_STANDARD[] =
+    "Clobber Domineering GrundysGame Hackenbush Kayles MisereNim Nim Octal Subtraction ToadsAndFrogs "
+    "advance bowl capture cells cells_with clear clobber cut divide domineering draw_board kayles "
+    "king_steps knight_steps lines misere_nim neighbours nim octal_digits octal_period period "
+    "period_with_length place read_board repeats_from rook_steps stalk subtraction_period take "
+    "take_and_divide toads_and_frogs";
+
+bool builtin_is_first_standard(const char *name) {
+  return word_is_among(name, FIRST_STANDARD);
+}
+
 bool builtin_is_reserved(const char *name) {
   return word_is_among(name, RESERVED);
 }

@@ -113,5 +113,8 @@ const char *builtin_parameters(Builtin builtin);
    and hides what is imported indirectly. Any other built-in name yields to the program's, so that adding one
    to the tables above breaks no program. */
 bool builtin_is_reserved(const char *name);
+/* Whether a standard module of the first release declares this name. Likewise, any other name in a standard
+ * module yields to the program's. */
+bool builtin_is_first_standard(const char *name);
 
 #endif

@@ -34,7 +34,7 @@ extern const IrMember IR_PLAYERS[2];
 /* One for each spelling in the whole program, so that equal decisions have the same pointer. */
 typedef struct IrDecisionName {
   const char *name;
-  uint32_t index; /* in order of first declaration */
+  uint32_t index; /* rises in order of first declaration */
 } IrDecisionName;
 
 /* ---- Expressions ---- */

@@ -157,7 +157,8 @@ static Module *load(Loader *loader, LoadRequest request) {
                      .importer = request.importer,
                      .imported_at = request.span,
                      .loading = true,
-                     .is_answer = request.is_answer};
+                     .is_answer = request.is_answer,
+                     .is_standard = request.is_standard};
   if (identity) dictionary_put(&loader->by_identity, loader->syntax->trees, identity, module);
   load_imports(loader, module);
   module->loading = false;

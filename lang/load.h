@@ -18,7 +18,7 @@ typedef struct Module {
   size_t index;            /* in the list of modules */
   struct Module *importer; /* the first module to import it */
   Span imported_at;
-  bool loading, is_answer;
+  bool loading, is_answer, is_standard;
 } Module;
 
 /* Each comes after those that it imports, so the main file is the last. */

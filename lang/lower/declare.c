@@ -93,12 +93,18 @@ static void declare_function(CodeFrame *frame, const Node *statement) {
   postpone(frame, statement, (Deferred){.function = function});
 }
 
-static const IrDecisionName *decision_name(Compiler *compiler, const char *text) {
+/* A name that yields comes after all others, so that it never changes how a program's decisions sort. */
+static const IrDecisionName *decision_name(const CodeFrame *frame, const char *text) {
+  enum { FIRST_YIELDING = 1 << 30 };
+  Compiler *compiler = frame->compiler;
   IrDecisionName *name = dictionary_get(&compiler->decision_names, text);
-  if (name) return name;
-  name = NEW(compiler, IrDecisionName, 1);
-  *name = (IrDecisionName){text, (uint32_t)compiler->decision_names.count};
-  dictionary_put(&compiler->decision_names, compiler->scratch, text, name);
+  uint32_t index = compiler->decision_count++ + (file_yields(frame->file, text) ? FIRST_YIELDING : 0);
+  if (!name) {
+    name = NEW(compiler, IrDecisionName, 1);
+    *name = (IrDecisionName){text, index};
+    dictionary_put(&compiler->decision_names, compiler->scratch, text, name);
+  }
+  if (index < name->index) name->index = index;
   return name;
 }
 
@@ -108,7 +114,7 @@ static void declare_decision(CodeFrame *frame, const Node *statement) {
   const Node *name = statement->first;
   Signature *signature = signature_of(frame, name, statement->third);
   Symbol symbol = {SYMBOL_DECISION, .signature = signature,
-                   .use = {.op = IR_DECISION, .decision = decision_name(frame->compiler, name->text)}};
+                   .use = {.op = IR_DECISION, .decision = decision_name(frame, name->text)}};
   scope_declare(frame, &frame->model->scope, NAMESPACE_DECISIONS, name, symbol);
   Symbol *shared = scope_get(&frame->file->scope, NAMESPACE_DECISIONS, name->text);
   if (shared) {

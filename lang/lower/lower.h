@@ -111,7 +111,7 @@ typedef struct Compiler {
   ARRAY(Model *) scopes; /* one for each of `models` */
   ARRAY(IrPolicy *) policies;
   ARRAY(const IrExpr *) answer_enums; /* the list of each one's members */
-  uint32_t enum_count;
+  uint32_t enum_count, decision_count;
 } Compiler;
 
 /* One frame of code being lowered. */
@@ -148,6 +148,8 @@ const char *symbol_role(const Symbol *symbol);
 Symbol *scope_get(const SymbolTable *scope, Namespace space, const char *name);
 /* Whether the file, or one that it imports without `as`, declares the name. */
 bool file_sees(const File *file, Namespace space, const char *name);
+/* Whether the name, if this file declares it, counts only where the program has no such name of its own. */
+bool file_yields(const File *file, const char *name);
 void scope_enter(CodeFrame *frame);
 /* `owner` is the statement or comprehension whose scope it was. */
 void scope_leave(CodeFrame *frame, const Node *owner);

@@ -42,6 +42,10 @@ bool file_sees(const File *file, Namespace space, const char *name) {
   return scope_get(&file->scope, space, name);
 }
 
+bool file_yields(const File *file, const char *name) {
+  return file->module->is_standard && !builtin_is_first_standard(name);
+}
+
 Symbol *scope_declare(CodeFrame *frame, SymbolTable *scope, Namespace space, const Node *name,
                       Symbol symbol) {
   const Symbol *other = scope_get(scope, space, name->text);
@@ -146,33 +150,40 @@ static void report_ambiguous(CodeFrame *frame, const Node *name, const Symbol *o
   diagnostic_place(error, another->span, "the other is here");
 }
 
-/* Decisions of one name are one decision, which may take either file's arguments. */
-static const Symbol *merge_decisions(CodeFrame *frame, const Symbol *one, const Symbol *another) {
+/* Decisions of one name are one decision, which may take either file's arguments. A call takes the first form
+ * that fits. */
+static const Symbol *merge_decisions(CodeFrame *frame, const Symbol *one, const Symbol *another,
+                                     bool yields) {
   Arena *scratch = frame->compiler->scratch;
   Symbol *merged = arena_copy(scratch, one, 1, sizeof *one);
-  for (const Signature *form = another->signature; form; form = form->other) {
+  if (yields) merged->signature = another->signature;
+  const Signature **place = &merged->signature;
+  for (const Signature *form = (yields ? one : another)->signature; form; form = form->other) {
     Signature *copy = arena_copy(scratch, form, 1, sizeof *form);
-    copy->other = merged->signature;
-    merged->signature = copy;
+    copy->other = *place;
+    *place = copy;
+    if (yields) place = &copy->other;
   }
   return merged;
 }
 
+/* Looks either in the files in which the name yields, or in the others. */
 static const Symbol *find_imported(CodeFrame *frame, const Symbol *found, const Node *name, Namespace space,
-                                   bool *failed) {
+                                   bool yielding, bool *failed) {
   bool is_own = found != NULL;
   /* Indirect imports are searched only if nothing else has the name, and never hide a reserved function. */
   bool is_reserved = space == NAMESPACE_CALLS && builtin_is_reserved(name->text);
   for (size_t i = 0; i < frame->file->reach_count && !*failed; i++) {
     if (i == frame->file->import_count && (found || is_reserved)) break;
     const File *file = frame->file->imports[i];
+    if (file_yields(file, name->text) != yielding) continue;
     const Symbol *symbol = is_own ? scope_get(&file->scope, NAMESPACE_DECISIONS, name->text)
                                   : find_in_file(frame, file, name, space, failed);
     if (!symbol || symbol == found || symbol->kind == SYMBOL_ALIAS) continue;
     if (!found) {
       found = symbol;
     } else if (found->kind == SYMBOL_DECISION && symbol->kind == SYMBOL_DECISION) {
-      found = merge_decisions(frame, found, symbol);
+      found = merge_decisions(frame, found, symbol, yielding);
     } else {
       report_ambiguous(frame, name, found, symbol);
       *failed = true;
@@ -195,7 +206,8 @@ static const Symbol *resolve_plain(CodeFrame *frame, const Node *name, Namespace
   symbol = decision && decision->span.source != frame->file->module->source
                ? decision
                : find_in_file(frame, frame->file, name, space, failed);
-  if (!symbol || symbol->kind == SYMBOL_DECISION) symbol = find_imported(frame, symbol, name, space, failed);
+  for (int yielding = 0; yielding < 2 && (!symbol || symbol->kind == SYMBOL_DECISION); yielding++)
+    symbol = find_imported(frame, symbol, name, space, yielding, failed);
   if (symbol && symbol->kind == SYMBOL_DECISION && !*failed && builtin_is_reserved(name->text)) {
     report_clash(frame, name, symbol, NULL);
     *failed = true;

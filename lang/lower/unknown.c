@@ -154,7 +154,8 @@ static bool declares(const char *source, const char *keyword, const char *name) 
 }
 
 static bool point_to_module(const CodeFrame *frame, Diagnostic *error, const char *name) {
-  static const char *const keywords[] = {"def", "let", "impartial game", "partizan game"};
+  static const char *const keywords[] = {"def",           "let",          "impartial game",
+                                         "partizan game", "minimax game", "model"};
   const CompileOptions *options = frame->compiler->options;
   for (size_t i = 0; i < options->module_count; i++)
     for (size_t k = 0; k < COUNT_OF(keywords); k++) {

@@ -161,6 +161,20 @@ static void imports_come_from_the_callers_files(void **state) {
   free(on_disk);
 }
 
+/* `one` is a name of the standard module, and not of the first release. */
+static void later_standard_names_yield_to_the_program(void **state) {
+  folder_put(*state, "inner.orms", "def one() = 2\nlet one = 2");
+  folder_put(*state, "outer.orms", "import \"inner.orms\"");
+  folder_put(*state, "moves.orms", "impartial game G { decision one { finish } }");
+  assert_prints(*state, "import numbers\nprint one", "c0");
+  assert_prints(*state, "import numbers\nimport \"inner.orms\"\nprint one", "c1");
+  assert_prints(*state, "import numbers\nimport \"outer.orms\"\nprint one", "c1");
+  assert_prints(*state, "import \"outer.orms\"\nimport numbers\nprint one", "c0");
+  assert_prints(*state, "import numbers\nimport \"moves.orms\"\nprint one", "(one)");
+  folder_put(*state, "numbers.orms", "let two = 2");
+  assert_prints(*state, "import numbers\nimport \"numbers.orms\"\nprint [one, two]", "(list c0 c1)");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {FOLDER_TEST(a_file_is_loaded_once),
                                      FOLDER_TEST(own_names_hide_imported_ones),
@@ -168,6 +182,7 @@ int main(void) {
                                      FOLDER_TEST(an_alias_reaches_every_kind_of_declaration),
                                      FOLDER_TEST(files_share_decision_names),
                                      FOLDER_TEST(later_builtins_yield_to_the_program),
+                                     FOLDER_TEST(later_standard_names_yield_to_the_program),
                                      FOLDER_TEST(sources_are_decoded),
                                      FOLDER_TEST(limits_are_kept),
                                      FOLDER_TEST(imports_come_from_the_callers_files)};
