@@ -205,8 +205,9 @@ typedef struct OrmscOptions {
   OrmscFormat format;
   bool json;
   bool color_results, color_messages;
-  bool full;    /* nothing is shortened */
-  bool explain; /* show the work */
+  bool full;      /* nothing is shortened */
+  bool explain;   /* show the work */
+  bool worksheet; /* show the work, with blanks for the answers; JSON is not affected */
   bool statistics;
 
   /* Solving */

@@ -52,6 +52,7 @@ const Option OPTIONS[] = {
     {"-o", OPTION_PATH, OWN(output), "grade graph page", .argument = "FILE", .alias = "--output",
      .help = "write to this file instead of standard output"},
     {"--explain", OPTION_SWITCH, IN(explain), "run", .help = "show the work, as a textbook does"},
+    {"--worksheet", OPTION_SWITCH, IN(worksheet), "run", .help = "show the work with the answers left blank"},
     {"--full", OPTION_SWITCH, IN(full), "run simulate",
      .help = "do not shorten long plans, tables and fractions"},
     {"--full", OPTION_SWITCH, IN(full), "graph", .help = "do not cut a large diagram short"},

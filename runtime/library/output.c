@@ -34,6 +34,7 @@ OrmscStatus output_document(Ormsc *ormsc, OrmscOutput output, Document *document
   const OrmscOptions *options = ormsc->options;
   bool is_result = output.role == ORMSC_IS_RESULT;
   Buffer text = {0};
+  document_remove_answers(document);
   if (options->json)
     render_json(&text, document);
   else if (is_result && options->format == ORMSC_LATEX)

@@ -12,7 +12,8 @@ static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cell
     bool as_row = !options->json && options->format == ORMSC_CSV;
     return report_print(machine, query, cells, as_row, document);
   }
-  ReportOptions reporting = {.full = options->full, .explain = options->explain, .json = options->json};
+  ReportOptions reporting = {
+      .full = options->full, .explain = options->explain || document->is_worksheet, .json = options->json};
   return report_solve(ormsc->session, query->exprs[0]->span, cells->items[0], reporting, document);
 }
 
@@ -59,8 +60,9 @@ static Document *start_document(const IrQuery *query) {
 /* NULL on an error, which is left in the machine. */
 static Document *document_of(Ormsc *ormsc, const IrQuery *query) {
   const OrmscOptions *options = ormsc->options;
-  bool traces = options->explain && !options->json && query->kind != IR_QUERY_SOLVE;
+  bool traces = (options->explain || options->worksheet) && !options->json && query->kind != IR_QUERY_SOLVE;
   Document *document = start_document(query);
+  document->is_worksheet = options->worksheet && !options->json;
   if ((traces ? evaluate_with_traces : evaluate)(ormsc, query, document) && context_is_in_time(ormsc))
     return document;
   document_free(document);

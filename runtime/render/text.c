@@ -140,11 +140,11 @@ static void put_row(TextWriter *writer, const Table *table, const ColumnLayout *
   for (size_t i = 0; !row->is_gap && i < table->columns.count; i++)
     column += put_cell(writer, table, i, layouts[i], table_cell_at(table, row, i), NULL);
   pad(writer, 3);
-  put_lines(writer, row->picture ? row->picture : "", column + 3);
+  put_lines(writer, row->picture ? row->picture->lines : "", column + 3);
 }
 
 static bool is_tall(const TableRow *row) {
-  return row->picture && strchr(row->picture, '\n');
+  return row->picture && strchr(row->picture->lines, '\n');
 }
 
 static void put_table(TextWriter *writer, const Table *table) {

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "runtime/report/picture.h"
 #include "support/invariant.h"
 #include "support/utf8.h"
 
@@ -32,13 +33,14 @@ Document *document_new(void) {
 
 void document_free(Document *document) {
   if (!document) return;
-  ARRAY_EACH (block, &document->blocks) {
-    if (!block->table) continue;
-    ARRAY_FREE(&block->table->columns);
-    ARRAY_FREE(&block->table->rows);
-    ARRAY_FREE(&block->table->cells);
+  ARRAY_EACH (table, &document->tables) {
+    ARRAY_FREE(&(*table)->columns);
+    ARRAY_FREE(&(*table)->rows);
+    ARRAY_FREE(&(*table)->cells);
   }
+  ARRAY_FREE(&document->tables);
   ARRAY_FREE(&document->blocks);
+  values_free(&document->views);
   arena_free(&document->arena);
   free(document);
 }
@@ -68,7 +70,14 @@ static DocumentBlock *add_block(Document *document, BlockKind kind, const char *
 }
 
 void document_headline(Document *document, const char *method, const char *format, ...) {
-  FORMAT_ARGUMENTS(add_block(document, BLOCK_HEADLINE, method)->text, document, format);
+  const char *colon = document->is_worksheet ? strstr(format, ": ") : NULL;
+  const char *shown =
+      colon ? document_format(document, "%.*s: " DOCUMENT_BLANK DOCUMENT_BLANK, (int)(colon - format), format)
+            : format;
+  va_list arguments;
+  va_start(arguments, format);
+  add_block(document, BLOCK_HEADLINE, method)->text = formatted(document, shown, arguments);
+  va_end(arguments);
 }
 
 void document_heading(Document *document, const char *format, ...) {
@@ -95,11 +104,53 @@ void document_formula(Document *document, const char *text, const char *latex) {
   add_block(document, BLOCK_FORMULA, latex)->text = copied(document, text);
 }
 
+/* ---- Pictures ---- */
+
+Picture *document_new_characters(Document *document, const char *lines) {
+  Picture picture = {.lines = copied(document, lines), .view = VALUE_NONE};
+  return arena_copy(&document->arena, &picture, 1, sizeof picture);
+}
+
+static Picture *new_picture(Document *document, Value view, PlotStyle style) {
+  Buffer lines = {0};
+  picture_draw_styled(&lines, view, style);
+  ARRAY_PUSH(&document->views, value_retain(view));
+  Picture picture = {.lines = document_take(document, &lines), .view = view, .style = style};
+  return arena_copy(&document->arena, &picture, 1, sizeof picture);
+}
+
+Picture *document_new_picture(Document *document, Value view) {
+  return new_picture(document, view, (PlotStyle){0});
+}
+
+void document_show(Document *document, const Picture *picture) {
+  if (!picture) return;
+  document_preformatted(document, picture->lines);
+  ARRAY_LAST(&document->blocks).picture = picture;
+}
+
+void document_picture(Document *document, Value view) {
+  document_show(document, document_new_picture(document, view));
+}
+
+void document_plot(Document *document, Value points, Value curves, PlotStyle style, const char *lines) {
+  Value items[] = {value_of_int(PICTURE_PLOT), value_retain(points), value_retain(curves)};
+  Value view = compound_of(VALUE_PICTURE, NULL, items, COUNT_OF(items));
+  if (style.line_names)
+    style.line_names =
+        arena_copy(&document->arena, style.line_names, collection_count(curves), sizeof(char *));
+  Picture *picture = new_picture(document, view, style);
+  value_release(view);
+  if (lines) picture->lines = copied(document, lines);
+  document_show(document, picture);
+}
+
 /* ---- Tables ---- */
 
 Table *document_table(Document *document) {
   Table *table = arena_new(&document->arena, 1, sizeof *table);
   table->document = document;
+  ARRAY_PUSH(&document->tables, table);
   add_block(document, BLOCK_TABLE, NULL)->table = table;
   return table;
 }
@@ -140,8 +191,8 @@ void table_mark(Table *table) {
   ARRAY_LAST(&table->cells).marked = true;
 }
 
-void table_picture(Table *table, const char *lines) {
-  ARRAY_LAST(&table->rows).picture = copied(table->document, lines);
+void table_picture(Table *table, const Picture *picture) {
+  ARRAY_LAST(&table->rows).picture = picture;
 }
 
 void table_gap(Table *table, uint64_t left_out, const char *things) {
@@ -195,8 +246,21 @@ DocumentTree *document_tree_add(DocumentTree *parent, const char *format, ...) {
   return child;
 }
 
+static void draw_node(Buffer *out, const DocumentTree *node) {
+  static const char *const SHAPES[] = {
+      [NODE_DECISION] = "□", [NODE_CHANCE] = "○", [NODE_LEFT] = "△", [NODE_RIGHT] = "▽"};
+  bool has_text = *node->text, has_value = node->value && *node->value;
+  if (node->edge && *node->edge)
+    buffer_format(out, "%s%s", node->edge, node->shape || has_text || has_value ? " → " : "");
+  if (node->shape) buffer_format(out, "%s%s", SHAPES[node->shape], has_text || has_value ? " " : "");
+  buffer_add(out, node->text);
+  if (has_value)
+    buffer_format(out, "%s%s", !has_text ? "" : strpbrk(node->text, "=:") ? ", value " : " = ", node->value);
+  buffer_add(out, node->rejected ? "  ✗\n" : "\n");
+}
+
 static void draw_branch(Buffer *out, const DocumentTree *node, const char *margin) {
-  buffer_format(out, "%s\n", node->text);
+  draw_node(out, node);
   for (const DocumentTree *child = node->first; child; child = child->next) {
     buffer_format(out, "%s%s", margin, child->next ? "├─ " : "└─ ");
     draw_branch(out, child, document_format(node->document, "%s%s", margin, child->next ? "│  " : "   "));

@@ -19,9 +19,26 @@
 
 typedef enum Align { ALIGN_LEFT, ALIGN_RIGHT } Align;
 
+/* What a plot's value does not say. A zeroed one says nothing. */
+typedef struct PlotStyle {
+  const char *x_name, *y_name;
+  const char *const *line_names; /* NULL, or one for each line, to stand at its last point; any may be NULL */
+  size_t bold_line;              /* from 1 */
+  bool reversed;                 /* x grows to the left, as in a thermograph */
+} PlotStyle;
+
+/* Text shows its `lines`. The other forms draw its `view`, if it has one. */
+typedef struct Picture {
+  const char *lines; /* parted by "\n"; they include what stands `before` */
+  Value view;        /* or VALUE_NONE */
+  PlotStyle style;
+  const struct Picture *before; /* in a sum of games, the parts to its left */
+  bool negated;
+} Picture;
+
 typedef struct TableCell {
   const char *text;
-  bool marked;
+  bool marked, is_answer;
 } TableCell;
 
 typedef struct TableColumn {
@@ -32,9 +49,9 @@ typedef struct TableColumn {
 
 typedef struct TableRow {
   size_t first_cell, cell_count;
-  const char *picture; /* may be NULL */
-  bool is_gap;         /* its one cell stands for rows that are left out */
-  bool ruled;          /* a line runs above it */
+  const Picture *picture; /* may be NULL */
+  bool is_gap;            /* its one cell stands for rows that are left out */
+  bool ruled;             /* a line runs above it */
 } TableRow;
 
 typedef struct Table {
@@ -45,10 +62,17 @@ typedef struct Table {
   bool flush; /* not indented */
 } Table;
 
-/* A node of a tree. */
+typedef enum NodeShape { NODE_PLAIN, NODE_DECISION, NODE_CHANCE, NODE_LEFT, NODE_RIGHT } NodeShape;
+
+/* A node of a tree. Text shows "edge → □ text = value  ✗", without the parts that are NULL or empty. Set the
+   members after `text` yourself, to text that lives as long as the document. */
 typedef struct DocumentTree {
   struct Document *document;
   const char *text;
+  const char *edge;  /* the label of the branch into it: a decision, or an outcome with its probability */
+  const char *value; /* what it is worth; an answer */
+  NodeShape shape;
+  bool rejected; /* its branch is crossed out; an answer too */
   struct DocumentTree *first, *last, *next;
 } DocumentTree;
 
@@ -70,12 +94,17 @@ typedef struct DocumentBlock {
   const char *aside; /* a headline's method, or a formula's LaTeX; may be NULL */
   Table *table;
   DocumentTree *tree;
+  const Picture *picture; /* of a preformatted block; may be NULL */
+  bool is_answer;
 } DocumentBlock;
 
 typedef struct Document {
   Arena arena;
   ARRAY(DocumentBlock) blocks;
-  Json *fields; /* an object */
+  Json *fields;          /* an object */
+  ARRAY(Table *) tables; /* also of blocks that were taken out */
+  Values views;          /* of its pictures */
+  bool is_worksheet;
 } Document;
 
 Document *document_new(void);
@@ -96,7 +125,7 @@ void document_heading(Document *document, const char *format, ...) PRINTF_LIKE(2
 void document_paragraph(Document *document, const char *format, ...) PRINTF_LIKE(2);
 /* A quieter paragraph: what an answer rests on, what was left out. */
 void document_note(Document *document, const char *format, ...) PRINTF_LIKE(2);
-/* Lines parted by "\n" that keep their layout, such as a picture. */
+/* Lines parted by "\n" that keep their layout. */
 void document_preformatted(Document *document, const char *lines);
 /* A line that text gives exactly as it is. */
 void document_verbatim(Document *document, const char *line);
@@ -105,6 +134,19 @@ void document_formula(Document *document, const char *text, const char *latex);
 /* For LaTeX's text mode; inside a formula, put it in \text{...}. */
 void latex_escape(Buffer *out, const char *text);
 void latex_escape_drawing(Buffer *out, const char *lines);
+
+/* ---- Pictures ---- */
+
+/* These make one, to be shown by document_show() or table_picture(). The view is any value (picture.h). */
+Picture *document_new_picture(Document *document, Value view);
+Picture *document_new_characters(Document *document, const char *lines);
+/* NULL is no picture. */
+void document_show(Document *document, const Picture *picture);
+/* Makes one and shows it. */
+void document_picture(Document *document, Value view);
+/* The same for lists of (x, y) and of lists of them, as `plot` takes. The style's texts must live as long as
+   the document. `lines` is for a report that draws its own characters, and is otherwise NULL. */
+void document_plot(Document *document, Value points, Value curves, PlotStyle style, const char *lines);
 
 /* ---- Tables ---- */
 
@@ -122,8 +164,8 @@ void table_rule_row(Table *table);
 void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2);
 /* Marks the newest cell, as the best of its row, say: a "*" follows it, and it is bold. */
 void table_mark(Table *table);
-/* Lines parted by "\n", to the right of the newest row. NULL is no picture. */
-void table_picture(Table *table, const char *lines);
+/* To the right of the newest row. NULL is no picture. */
+void table_picture(Table *table, const Picture *picture);
 /* A row that reads "… 1,003 more steps" for `left_out` = 1003 and `things` = "steps". */
 void table_gap(Table *table, uint64_t left_out, const char *things);
 
@@ -141,5 +183,23 @@ DocumentTree *document_tree(Document *document, const char *format, ...) PRINTF_
 DocumentTree *document_tree_add(DocumentTree *parent, const char *format, ...) PRINTF_LIKE(2);
 /* A line for each node, joined by "├─" and "└─". */
 const char *document_tree_lines(const DocumentTree *root);
+
+/* ---- Worksheets (worksheet.c). In any other document these change nothing ----
+
+   A worksheet has blanks for its answers. It also loses the marks of its cells, the values and rejections in
+   its trees, and what follows the first ": " of a headline's format. */
+
+#define DOCUMENT_BLANK "________"
+
+/* The newest cell is an answer, which is left blank. */
+void table_answer(Table *table);
+/* The newest block is an answer, which is left out, with a paragraph before it that ends in ":". */
+void document_answer(Document *document);
+/* So are all the blocks from number `first` on. */
+void document_answers_from(Document *document, size_t first);
+/* For an answer within a sentence, a cell or a formula: gives it, or a blank. */
+const char *document_fill_in(const Document *document, const char *answer);
+/* Takes the answers out, once the document is complete. */
+void document_remove_answers(Document *document);
 
 #endif

@@ -61,6 +61,10 @@ static const Replacement ANYWHERE[] = {
     {"Σ", "$\\Sigma$"},
     {"●", "$\\bullet$"},
     {"○", "$\\circ$"},
+    {"✗", "$\\times$"},
+    {"□", "\\fbox{}"},
+    {"△", "$\\bigtriangleup$"},
+    {"▽", "$\\bigtriangledown$"},
     {"✓", "$\\surd$"},
 };
 

@@ -207,7 +207,7 @@ static void draw_towers(Buffer *out, Value stacks) {
 
 /* ---- Any view ---- */
 
-static void draw_uncut(Buffer *out, Value view) {
+static void draw_uncut(Buffer *out, Value view, PlotStyle style) {
   ValueKind kind = value_kind(view);
   const Value *items = kind == VALUE_PICTURE ? value_compound(view)->items : NULL;
   if (items && value_small(items[0]) == PICTURE_BARS)
@@ -215,7 +215,7 @@ static void draw_uncut(Buffer *out, Value view) {
   else if (items && value_small(items[0]) == PICTURE_TOWERS)
     draw_towers(out, items[1]);
   else if (items)
-    plot_draw(out, items[1], items[2]);
+    plot_draw(out, items[1], items[2], style);
   else if (kind == VALUE_LIST && all_elements(view, is_row))
     draw_board(out, view);
   else if (kind == VALUE_LIST)
@@ -236,8 +236,12 @@ static void write_cut_line(Buffer *out, const char *line, size_t length) {
 }
 
 void picture_draw(Buffer *out, Value view) {
+  picture_draw_styled(out, view, (PlotStyle){0});
+}
+
+void picture_draw_styled(Buffer *out, Value view, PlotStyle style) {
   Buffer uncut = {0};
-  draw_uncut(&uncut, view);
+  draw_uncut(&uncut, view, style);
   const char *line = buffer_string(&uncut);
   for (size_t number = 1; *line && number <= PICTURE_LINES; number++) {
     const char *next = line_after(line);

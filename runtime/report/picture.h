@@ -4,13 +4,15 @@
 #define ORMSC_RUNTIME_REPORT_PICTURE_H
 
 #include "runtime/eval/machine.h"
+#include "runtime/report/document.h"
 
 enum { PICTURE_COLUMNS = 100, PICTURE_LINES = 40 };
 
 /* Any value will do: what is not text, a list, a board or a picture is printed. */
 void picture_draw(Buffer *out, Value view);
+void picture_draw_styled(Buffer *out, Value view, PlotStyle style);
 /* A list of points, and a list of lists of points. A point that is not finite is left out. */
-void plot_draw(Buffer *out, Value points, Value lines);
+void plot_draw(Buffer *out, Value points, Value lines, PlotStyle style);
 
 /* Whether it is a position (not a sum) of a model that has a `view`. */
 bool picture_exists(Value position);

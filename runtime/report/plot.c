@@ -47,7 +47,7 @@ static Canvas canvas_around(const PlotVertices *vertices) {
 }
 
 static double share(double at, double least, double most) {
-  return most > least ? (at - least) / (most - least) : 0;
+  return most != least ? (at - least) / (most - least) : 0;
 }
 
 /* In dots from the top left corner. */
@@ -94,11 +94,11 @@ static void write_canvas(Buffer *out, const Canvas *canvas) {
     buffer_add_char(out, '\n');
   }
   buffer_format(out, "%*s  %.4g", margin, "", canvas->left);
-  if (canvas->right > canvas->left)
+  if (canvas->right != canvas->left)
     buffer_format(out, "%*.4g", COLUMNS - label_width(canvas->left), canvas->right);
 }
 
-void plot_draw(Buffer *out, Value points, Value lines) {
+void plot_draw(Buffer *out, Value points, Value lines, PlotStyle style) {
   PlotVertices vertices = {0};
   gather(&vertices, points, STROKE_POINT);
   for (size_t i = 0; i < collection_count(lines); i++) {
@@ -108,8 +108,13 @@ void plot_draw(Buffer *out, Value points, Value lines) {
   }
   if (vertices.count) {
     Canvas canvas = canvas_around(&vertices);
+    if (style.reversed)
+      canvas =
+          (Canvas){.left = canvas.right, .right = canvas.left, .bottom = canvas.bottom, .top = canvas.top};
     draw_vertices(&canvas, &vertices);
+    if (style.y_name) buffer_format(out, "%s\n", style.y_name);
     write_canvas(out, &canvas);
+    if (style.x_name) buffer_format(out, "  %s", style.x_name);
   }
   ARRAY_FREE(&vertices);
 }

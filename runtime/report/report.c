@@ -72,16 +72,14 @@ const char *report_title(Report *report) {
   return machine_quote(report->machine, report->span);
 }
 
-bool report_picture(Report *report, Value position, const char **lines) {
-  *lines = NULL;
+bool report_picture(Report *report, Value position, Picture **picture) {
+  *picture = NULL;
   if (!picture_exists(position)) return true;
   Value view = picture_view(report->machine, position);
   if (value_is_none(view)) return false;
-  Buffer out = {0};
-  picture_draw(&out, view);
+  *picture = document_new_picture(report->document, view);
   value_release(view);
-  const char *text = document_take(report->document, &out);
-  if (*text) *lines = text;
+  if (!*(*picture)->lines) *picture = NULL;
   return true;
 }
 

@@ -54,8 +54,8 @@ const char *report_counted(Report *report, uint64_t count, const char *noun);
 const char *report_method(Report *report, const Result *result);
 /* The expression after `solve`, on one line. */
 const char *report_title(Report *report);
-/* Sets `*lines` to the position's picture, or to NULL if it has none. False if its `view` fails. */
-bool report_picture(Report *report, Value position, const char **lines);
+/* Sets `*picture` to the position's picture, or to NULL if it has none. False if its `view` fails. */
+bool report_picture(Report *report, Value position, Picture **picture);
 
 /* Which rows of a long table to show: those before `head`, and those from `tail` on. */
 typedef struct Excerpt {

@@ -74,9 +74,9 @@ static void test_text_aligns_by_width(void **state) {
 static void test_pictures_stand_beside_their_rows(void **state) {
   Table *table = add_table(*state, "", "");
   add_row(table, "a", NULL);
-  table_picture(table, "XO\nOX");
+  table_picture(table, document_new_characters(*state, "XO\nOX"));
   add_row(table, "b", "1");
-  table_picture(table, "..");
+  table_picture(table, document_new_characters(*state, ".."));
   assert_string_equal(written(*state, plain_text), "  a      XO\n         OX\n\n  b  1   ..\n");
 }
 
@@ -97,6 +97,37 @@ static void test_trees_and_formulas(void **state) {
   const char *latex = written(*state, render_latex);
   assert_non_null(strstr(latex, "\\mbox{}\\textbar{}~~+{-}~coin~1\\\\\n"));
   assert_non_null(strstr(latex, "\\[ f_0 = 0 \\]\n\n\\[ f_1 = 1 \\]\n"));
+}
+
+static void add_decision_tree(Document *document) {
+  DocumentTree *root = document_tree(document, "%s", ""), *sell = document_tree_add(root, "cash");
+  root->shape = NODE_DECISION;
+  root->value = "100";
+  sell->edge = "sell";
+  sell->value = "90";
+  sell->rejected = true;
+}
+
+static void test_nodes_have_edges_shapes_and_values(void **state) {
+  add_decision_tree(*state);
+  assert_string_equal(written(*state, plain_text), "  □ 100\n  └─ sell → cash = 90  ✗\n");
+}
+
+static void test_a_worksheet_has_no_answers(void **state) {
+  Document *document = *state;
+  document->is_worksheet = true;
+  document_headline(document, NULL, "%s: %d steps", "M({1: 2})", 6);
+  Table *table = add_table(document, "n", "f(n)");
+  add_row(table, "1", "12");
+  table_answer(table);
+  table_mark(table);
+  document_paragraph(document, "The plan:");
+  add_row(add_table(document, "step", "decision"), "1", "pour");
+  document_answer(document);
+  add_decision_tree(document);
+  document_remove_answers(document);
+  assert_string_equal(written(document, plain_text), "M({1: 2}): ________________\n\n  n  f(n)\n  1  ____\n\n"
+                                                     "  □ ____\n  └─ sell → cash = ____\n");
 }
 
 static void test_only_the_writer_steers_the_terminal(void **state) {
@@ -166,6 +197,8 @@ int main(void) {
       TEST(test_pictures_stand_beside_their_rows),
       TEST(test_paragraphs_wrap_between_words),
       TEST(test_trees_and_formulas),
+      TEST(test_nodes_have_edges_shapes_and_values),
+      TEST(test_a_worksheet_has_no_answers),
       TEST(test_only_the_writer_steers_the_terminal),
       TEST(test_latex),
       TEST(test_text_stays_text_in_latex),

@@ -238,11 +238,11 @@ bool report_games(Report *report, const Solution *solution) {
     return true;
   }
   write_headline(report, solution);
-  const char *picture = NULL;
+  Picture *picture = NULL;
   if (solution->written.parts.count > 1 ? !write_parts(report, solution)
                                         : !report_game_picture(report, solution->subject, &picture))
     return false;
-  if (picture) document_preformatted(report->document, picture);
+  document_show(report->document, picture);
   if (graph) write_heat(report, solution->result.form, graph);
   if (!write_player(report, solution, PLAYER_LEFT)) return false;
   if (solution->partizan && !write_player(report, solution, PLAYER_RIGHT)) return false;

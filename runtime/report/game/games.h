@@ -17,7 +17,7 @@ const char *report_game_part(Report *report, const WrittenPart *part);
 const char *report_game_move(Report *report, const GameMove *move);
 
 /* The pictures of a sum's parts side by side; NULL if some part has none. False if a `view` fails. */
-bool report_game_picture(Report *report, Value game, const char **lines);
+bool report_game_picture(Report *report, Value game, Picture **sum);
 /* The same, beside the table's newest row. */
 bool report_game_row_picture(Report *report, Table *table, Value game);
 

@@ -94,25 +94,27 @@ static const char *side_by_side(Document *document, const char *left, const char
   return document_take(document, &out);
 }
 
-bool report_game_picture(Report *report, Value game, const char **lines) {
+bool report_game_picture(Report *report, Value game, Picture **sum) {
   size_t count;
   const Value *parts = sum_parts(&game, &count);
-  *lines = NULL;
+  *sum = NULL;
   for (size_t i = 0; i < count; i++)
     if (count > MOST_PICTURES || !picture_exists(sum_unsigned_part(parts[i]))) return true;
   for (size_t i = 0; i < count; i++) {
-    const char *picture;
+    Picture *picture;
     if (!report_picture(report, sum_unsigned_part(parts[i]), &picture)) return false;
     if (!picture) continue;
-    if (value_kind(parts[i]) == VALUE_NEGATIVE)
-      picture = document_format(report->document, "minus\n%s", picture);
-    *lines = *lines ? side_by_side(report->document, *lines, picture) : picture;
+    picture->negated = value_kind(parts[i]) == VALUE_NEGATIVE;
+    picture->before = *sum;
+    if (picture->negated) picture->lines = document_format(report->document, "minus\n%s", picture->lines);
+    if (*sum) picture->lines = side_by_side(report->document, (*sum)->lines, picture->lines);
+    *sum = picture;
   }
   return true;
 }
 
 bool report_game_row_picture(Report *report, Table *table, Value game) {
-  const char *picture;
+  Picture *picture;
   if (!report_game_picture(report, game, &picture)) return false;
   table_picture(table, picture);
   return true;

@@ -30,7 +30,7 @@ static bool add_step(Report *report, Table *table, const ReplaySteps *steps, siz
   table_cell(table, "%s", index ? player_name(minimax_mover(step[-1].position)) : "");
   table_cell(table, "%s", index ? report_value(report, step->decision) : "");
   if (with_rewards) table_cell(table, "%s", index ? report_fraction(report, step->amount) : "");
-  const char *picture;
+  Picture *picture;
   if (!report_picture(report, step->position, &picture)) return false;
   if (picture_exists(steps->items[0].position))
     table_picture(table, picture);

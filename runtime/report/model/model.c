@@ -56,11 +56,11 @@ static void write_assumptions(Report *report, const Solution *solution, Json *fi
 static bool write_infeasible(Report *report, const char *title, const Solution *solution, Json *fields) {
   Document *document = report->document;
   Infeasibility why = solution->why;
-  const char *picture = NULL, *reason = why.example
-                                            ? document_format(document, "%s. %s", why.reason, why.example)
-                                            : why.reason;
+  Picture *picture = NULL;
+  const char *reason =
+      why.example ? document_format(document, "%s. %s", why.reason, why.example) : why.reason;
   if (!solution->has_nature && !report_picture(report, solution->subject, &picture)) return false;
-  if (picture) document_preformatted(document, picture);
+  document_show(document, picture);
   document_paragraph(document, "%s%s", solution->has_nature ? "It has no solution: " : "", reason);
   if (why.advice) document_paragraph(document, "%s", why.advice);
   json_text(fields, "reason", reason);

@@ -93,7 +93,7 @@ static bool add_step(const PlanTable *plan, size_t number, const ReplayStep *ste
   for (uint32_t variable = 0; variable < plan->model->state_count; variable++)
     if (plan->shown[variable])
       table_cell(plan->table, "%s", report_value(report, value_compound(step->position)->items[variable]));
-  const char *picture;
+  Picture *picture;
   if (!report_picture(report, step->position, &picture)) return false;
   table_picture(plan->table, picture);
   return true;

@@ -190,10 +190,10 @@ static bool write_rules(Report *report, const Solution *solution, Json *fields) 
 bool report_policy(Report *report, const Solution *solution, Json *fields) {
   const Result *result = &solution->result;
   Moves moves = {0};
-  const char *picture = NULL;
+  Picture *picture = NULL;
   bool ok = moves_list(report->machine, report->span, solution->subject, &moves) &&
             report_picture(report, solution->subject, &picture);
-  if (picture) document_preformatted(report->document, picture);
+  document_show(report->document, picture);
   if (ok && result->choice != NO_MOVE) write_opening(report, result, moves.decisions.items, fields);
   moves_free(&moves);
   if (result->choice == NO_MOVE)

@@ -84,9 +84,11 @@ static void pass_over_error(Machine *machine) {
 
 /* NULL unless it fits in a line. */
 static const char *small_picture(Report *report, Value position) {
-  const char *picture;
+  Picture *picture;
   if (!report_picture(report, position, &picture)) pass_over_error(report->machine);
-  return picture && !strchr(picture, '\n') && line_width(picture) <= WIDEST_RESULT ? picture : NULL;
+  return picture && !strchr(picture->lines, '\n') && line_width(picture->lines) <= WIDEST_RESULT
+             ? picture->lines
+             : NULL;
 }
 
 /* Empty if only a large picture could tell. */
@@ -127,13 +129,13 @@ static void write_payoffs(Report *report, const Match *match) {
 }
 
 static bool write_position(Report *report, const Match *match, Value position) {
-  const char *picture;
+  Picture *picture;
   if (match->rules.is_combinatorial ? value_equal(position, VALUE_ZERO) : !is_position(position)) return true;
   if (!report_game_picture(report, position, &picture)) return false;
   const char *text = match->rules.is_combinatorial ? report_game_position(report, position)
                                                    : describe_state(report, position, VALUE_NONE);
   if (picture && match->rules.is_combinatorial && strstr(text, "…")) text = "";
-  if (picture) text = document_format(report->document, "%s%s%s", picture, *text ? "\n" : "", text);
+  if (picture) text = document_format(report->document, "%s%s%s", picture->lines, *text ? "\n" : "", text);
   if (*text) document_preformatted(report->document, text);
   return true;
 }

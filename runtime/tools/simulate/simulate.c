@@ -151,7 +151,7 @@ static void add_bar(const SimulationReport *out, Table *table, const char *label
   buffer_repeat(&bar, "█", length);
   if (count && !length) buffer_add(&bar, "▏");
   table_text_row(table, label, document_count(out->document, count), share_of_runs(out, count), NULL);
-  table_picture(table, document_take(out->document, &bar));
+  table_picture(table, document_new_characters(out->document, document_take(out->document, &bar)));
 }
 
 static const char *label_of(const SimulationReport *out, Bin bin) {
