@@ -122,7 +122,9 @@ static void refuse_move(Task *task, const char *message, const char *help) {
   Value decision = decision_at(task, culprit, task->context.faulty_move);
   if (value_is_none(decision)) return;
   Value position = model_space_unpack(task->space, culprit);
-  machine_fail(machine, model_decision(position_model(position), decision)->span, "%s", message);
+  Span span = value_kind(decision) == VALUE_MAP ? task->space->options.policy->rule.expr->span
+                                                : model_decision(position_model(position), decision)->span;
+  machine_fail(machine, span, "%s", message);
   diagnostic_context(machine->error, "in %s, by the decision %s", machine_show(machine, position),
                      machine_show(machine, decision));
   machine_help(machine, "%s", help);

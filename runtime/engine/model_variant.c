@@ -22,18 +22,11 @@ void variants_free(ModelVariant *variants) {
   free(variants);
 }
 
-/* The moves' trees become the equally likely branches of a single move. */
-static void leave_to_chance(Expansion *expansion) {
-  size_t count = expansion->outcomes.count;
-  ARRAY_RESERVE(&expansion->outcomes, count + 1);
-  Outcome *outcomes = expansion->outcomes.items;
-  memmove(outcomes + 1, outcomes, count * sizeof *outcomes);
-  expansion->outcomes.count++;
-  outcomes[0] = (Outcome){OUTCOME_CHANCE, (uint32_t)count + 1, NUMBER_ONE, NUMBER_ZERO, 0, 0};
+static void decide_at_random(Expansion *expansion) {
   ARRAY_EACH (move, &expansion->moves)
-    outcomes[move->outcome + 1].probability =
+    expansion->outcomes.items[move->outcome].probability =
         expansion_keep(expansion, number_of_ratio(1, (int64_t)expansion->move_count));
-  expansion->move_count = expansion->moves.count = 1;
+  expansion_leave_to_chance(expansion);
 }
 
 static void count_steps(Expansion *expansion, Total total) {
@@ -47,7 +40,7 @@ static bool expand_variant(void *context, const Word *state, Expansion *expansio
   const ModelVariant *variant = context;
   if (!variant->original->expand(variant->original->context, state, expansion)) return false;
   expansion_spell_out(expansion);
-  if (variant->changes & VARIANT_RANDOM && expansion->move_count) leave_to_chance(expansion);
+  if (variant->changes & VARIANT_RANDOM && expansion->move_count) decide_at_random(expansion);
   if (variant->changes & VARIANT_HURRIED) count_steps(expansion, variant->original->objective.total);
   return true;
 }

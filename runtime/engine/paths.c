@@ -27,9 +27,11 @@ static Value write_step(ModelSpace *space, Value position, const Word *state, Bu
   bool listed = model_space_moves(space, position, &moves);
   for (size_t move = 0; listed && move < moves.tree.move_count && value_is_none(next); move++) {
     const Outcome *root = moves_outcome(&moves, move);
-    for (const Outcome *leaf = root; leaf < root + root->size && value_is_none(next); leaf++)
+    for (const Outcome *leaf = root; leaf < root + root->size && value_is_none(next); leaf++) {
       if (leaf->kind == OUTCOME_CERTAIN) next = part_stored_as(space, moves_position(&moves, leaf), state);
-    if (!value_is_none(next)) buffer_add(out, machine_show(space->machine, moves.decisions.items[move]));
+      if (!value_is_none(next))
+        buffer_add(out, machine_show(space->machine, moves_decision_to(&moves, move, leaf)));
+    }
   }
   moves_free(&moves);
   return next;

@@ -57,6 +57,23 @@ static Value answer_best(Task *task, unsigned wants) {
   return ok ? list_take(&decisions) : VALUE_NONE;
 }
 
+/* Whether a policy decides by chance shows only as it runs, and then the work starts again. */
+static Value value_of_following(Session *session, Span span, Value position, SpaceOptions options) {
+  Task task;
+  task_open(&task, session, span, position, options);
+  Value value = task.space->needs_chance ? VALUE_NONE : answer_value(&task, VALUE_NONE);
+  bool starts_again =
+      value_is_none(value) && task.space->needs_chance && task.context.failure != FAILURE_BUDGET;
+  if (starts_again) {
+    solve_forget_error(&task.context);
+    task.context.method = METHOD_AUTOMATIC;
+  }
+  task_close(&task);
+  if (starts_again)
+    return value_of_following(session, span, position, (SpaceOptions){.policy = options.policy});
+  return value;
+}
+
 Value position_answer(Session *session, Span span, Builtin question, Value position, Value choice) {
   const IrPolicy *policy =
       !value_is_none(choice) && value_kind(choice) == VALUE_POLICY ? value_policy(choice) : NULL;
@@ -64,9 +81,11 @@ Value position_answer(Session *session, Span span, Builtin question, Value posit
             ? subject_check_method(session, span, position)
             : subject_prepare(session, span, position) != VERIFIED_FAILED))
     return VALUE_NONE;
+  if (policy)
+    return value_of_following(session, span, position, (SpaceOptions){.policy = policy, .pure = true});
   Task task;
-  task_open(&task, session, span, position, (SpaceOptions){.policy = policy});
-  Value answer = question == BUILTIN_VALUE    ? answer_value(&task, policy ? VALUE_NONE : choice)
+  task_open(&task, session, span, position, (SpaceOptions){0});
+  Value answer = question == BUILTIN_VALUE    ? answer_value(&task, choice)
                  : question == BUILTIN_BEST   ? answer_best(&task, WANT_BEST)
                  : question == BUILTIN_CHOICE ? answer_best(&task, WANT_CHOICE)
                                               : plans_answer(&task, question);

@@ -4,7 +4,7 @@
 
 static bool same_options(SpaceOptions a, SpaceOptions b) {
   return a.without_symmetry == b.without_symmetry && a.without_bound == b.without_bound &&
-         a.whole == b.whole && a.unordered == b.unordered && a.policy == b.policy;
+         a.whole == b.whole && a.unordered == b.unordered && a.policy == b.policy && a.pure == b.pure;
 }
 
 /* So that an option which changes nothing does not cost a second space. */
@@ -13,7 +13,8 @@ static SpaceOptions simplified(SpaceOptions options, Value position) {
   const IrModel *model = position_model(position);
   return (SpaceOptions){.without_symmetry = options.without_symmetry && model->symmetry_count,
                         .without_bound = options.without_bound && model->bound.expr,
-                        .policy = options.policy};
+                        .policy = options.policy,
+                        .pure = options.pure && !model->has_chance};
 }
 
 /* A space of guests alone was shaped for the models in its first position. In games, only the kind of play

@@ -105,14 +105,41 @@ bool decisions_ended(Machine *machine, Value part, bool *ended) {
   return fine;
 }
 
-Value decisions_ask_policy(Machine *machine, Scope *scope, const IrPolicy *policy) {
-  Value decision = evaluate_code(machine, scope, &policy->rule);
-  if (value_is_none(decision) || value_is_stored_as(decision, VALUE_DECISION)) return decision;
-  machine_fail(machine, policy->rule.expr->span, "a policy must give a decision, but `%s` gives %s",
-               policy->name, machine_describe(machine, decision));
-  machine_help(machine, "write the decision's name too, as in `order(2)`");
-  value_release(decision);
-  return VALUE_NONE;
+/* Adds the moves with a decision that the policy gives, of which there must be one. */
+static bool take_decision(Machine *machine, Scope *scope, MoveSink *sink, Value decision, Buffer *detail) {
+  size_t before = sink->expansion->move_count;
+  sink->wanted = decision;
+  bool fine = walk_decisions(machine, scope, sink, detail) != LOOP_ERROR;
+  sink->wanted = VALUE_NONE;
+  if (!fine || sink->expansion->move_count > before) return fine;
+  Value position = position_of(scope->instance, scope->state);
+  moves_refuse(machine, sink->policy->rule.expr->span, position, decision, VALUE_NONE);
+  buffer_format(detail, ", following the policy `%s`", sink->policy->name);
+  value_release(position);
+  return false;
+}
+
+/* The decisions become the branches of one draw by chance: a single move, whose name is the map. */
+static bool take_mixture(Machine *machine, Scope *scope, MoveSink *sink, Value mixture, Buffer *detail) {
+  if (!policy_allow_mixture(machine, sink)) return false;
+  Expansion *expansion = sink->expansion;
+  size_t count = collection_count(mixture);
+  for (size_t i = 0; i < count; i++) {
+    Value decision = value_compound(mixture)->items[i];
+    if (!take_decision(machine, scope, sink, decision, detail)) return false;
+    if (expansion->move_count == i + 1) continue;
+    machine_fail(machine, sink->policy->rule.expr->span, "`%s` cannot draw %s: two decisions have that name",
+                 sink->policy->name, machine_show(machine, decision));
+    return false;
+  }
+  for (size_t i = 0; i < count; i++)
+    expansion->outcomes.items[expansion->moves.items[i].outcome].probability =
+        expansion_keep(expansion, number_retain(value_number(map_value(mixture, i))));
+  expansion_leave_to_chance(expansion);
+  if (!sink->decisions) return true;
+  values_truncate(sink->decisions, 0);
+  ARRAY_PUSH(sink->decisions, value_retain(mixture));
+  return true;
 }
 
 /* In a dead end the policy is not asked. */
@@ -120,15 +147,11 @@ static bool follow_policy(Machine *machine, Scope *scope, MoveSink *sink, Buffer
   bool any;
   if (!scope_has_decision(machine, scope, &any)) return false;
   if (!any) return true;
-  sink->wanted = decisions_ask_policy(machine, scope, sink->policy);
-  bool fine = !value_is_none(sink->wanted) && walk_decisions(machine, scope, sink, detail) != LOOP_ERROR;
-  if (fine && !sink->expansion->move_count) {
-    Value position = position_of(scope->instance, scope->state);
-    fine = moves_refuse(machine, sink->policy->rule.expr->span, position, sink->wanted, VALUE_NONE);
-    buffer_format(detail, ", following the policy `%s`", sink->policy->name);
-    value_release(position);
-  }
-  value_replace(&sink->wanted, VALUE_NONE);
+  Value given = policy_ask(machine, scope, sink->policy);
+  bool is_mixture = value_is_stored_as(given, VALUE_MAP);
+  bool fine = !value_is_none(given) &&
+              (is_mixture ? take_mixture : take_decision)(machine, scope, sink, given, detail);
+  value_release(given);
   return fine;
 }
 

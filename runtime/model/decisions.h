@@ -12,6 +12,7 @@ typedef struct MoveSink {
   Values *decisions;      /* if not NULL, it gets each move's decision */
   Value wanted;           /* unless VALUE_NONE, only moves with this decision are made */
   const IrPolicy *policy; /* if not NULL, it says which decision is wanted */
+  bool *needs_chance;     /* if not NULL, a mixture from the policy is an error, which sets this */
 
   /* Each adds the parts of one leaf, and counts them in `part_count`. In `next`, VALUE_NONE is unchanged. */
   bool (*add_state)(struct MoveSink *sink, const Scope *scope, const Value *next);
@@ -26,7 +27,15 @@ bool decisions_expand(Machine *machine, Scope *scope, MoveSink *sink);
 
 /* moves_ended() for one part of a sum, without its sign. */
 bool decisions_ended(Machine *machine, Value part, bool *ended);
-Value decisions_ask_policy(Machine *machine, Scope *scope, const IrPolicy *policy);
+
+/* ---- What a policy gives (policies.c) ---- */
+
+/* See moves_ask_policy(). */
+Value policy_ask(Machine *machine, Scope *scope, const IrPolicy *policy);
+/* Whether the model's totals have a mean, as they must to be mixed by chance. */
+bool policy_may_mix(const IrPolicy *policy);
+/* Fails unless the sink can take a mixture of its policy. */
+bool policy_allow_mixture(Machine *machine, const MoveSink *sink);
 
 /* ---- A depth-first walk through the lines of one decision, into each `for` and each draw of nature. At the
    end of the lines it has an amount and a list of changes, which make one leaf of the expansion. ---- */
@@ -58,5 +67,7 @@ size_t walk_add_outcome(DecisionWalk *walk, OutcomeKind kind);
 
 /* draws.c: a `chance` or `adversary` line, and all that follows it. */
 LoopControl walk_draw(DecisionWalk *walk, const IrStep *step);
+/* Fails unless the probabilities that are written at `span` add up to 1. A formula may have lost a tail. */
+bool draw_check_total(Machine *machine, Span span, Number total, bool by_formula);
 
 #endif

@@ -80,10 +80,10 @@ static bool consider_chance(DecisionWalk *walk, const IrStep *step, Value drawn,
   return false;
 }
 
-static bool check_total(Machine *machine, const IrStep *step, Number total) {
+bool draw_check_total(Machine *machine, Span span, Number total, bool by_formula) {
   if (number_equal(total, NUMBER_ONE)) return true;
-  machine_fail(machine, step->expr ? step->expr->span : step->clause.expr->span,
-               "these probabilities add up to %s, not to 1", show_readably(machine, total, NUMBER_ONE));
+  machine_fail(machine, span, "these probabilities add up to %s, not to 1",
+               show_readably(machine, total, NUMBER_ONE));
   Number difference = number_subtract(total, NUMBER_ONE);
   double miss = number_to_double(difference);
   bool is_short = number_sign(difference) < 0;
@@ -93,7 +93,7 @@ static bool check_total(Machine *machine, const IrStep *step, Number total) {
     machine_help(machine,
                  "`exp`, `sqrt` and the like are rounded, and a tail may be cut off: divide each "
                  "probability by their sum, or give the likeliest outcome 1 minus the sum of the others");
-  else if (is_short && (is_formula || (is_near && step->expr)))
+  else if (is_short && (is_formula || (is_near && by_formula)))
     machine_help(machine,
                  "if a tail of the distribution is cut off, give the last outcome 1 minus the sum of "
                  "the others, or divide each probability by their sum");
@@ -123,7 +123,8 @@ static bool consider_all(DecisionWalk *walk, const IrStep *step, Iterator *eleme
     value_release(drawn);
   }
   if (fine && step->kind == IR_STEP_CHANCE && !value_is_none(uniform))
-    fine = check_total(machine, step, total);
+    fine =
+        draw_check_total(machine, step->expr ? step->expr->span : step->clause.expr->span, total, step->expr);
   number_release(total);
   return fine;
 }

@@ -168,6 +168,7 @@ static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansio
                        .simple = space->space.simple,
                        .for_solver = true,
                        .policy = space->options.policy,
+                       .needs_chance = space->space.has_chance ? NULL : &space->needs_chance,
                        .add_state = reduces ? add_reduced_state : add_state,
                        .try_changes = reduces ? NULL : try_changes,
                        .add_position = add_position},
@@ -182,6 +183,7 @@ static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansio
 
 bool model_space_moves(ModelSpace *space, Value position, Moves *moves) {
   MoveFilter filter = {.policy = space->options.policy,
+                       .needs_chance = space->space.has_chance ? NULL : &space->needs_chance,
                        .for_both_players = subject_has_sides(space->subject)};
   return moves_filter(space->machine, space->span, position, filter, moves);
 }
@@ -307,7 +309,8 @@ static void describe(ModelSpace *space, Value position) {
     space->model = instance->key.model;
     shape->objective = instance_objective(instance);
   }
-  shape->has_chance = traits.has_chance;
+  shape->has_chance = traits.has_chance || (space->options.policy && !space->options.pure &&
+                                            policy_may_mix(space->options.policy));
   shape->has_adversary = traits.has_adversary;
   shape->may_split = traits.may_split && !space->options.whole;
   shape->simple =

@@ -20,6 +20,9 @@ typedef struct SpaceOptions {
   /* In its model's positions (in a minimax game, on Left's turns) the only move is the policy's. A rule need
      not respect symmetry, so that is off, as is the bound. */
   const IrPolicy *policy;
+  /* The policy is expected not to decide by chance, so a model without nature keeps its faster methods. If it
+     does after all, the expansion fails and sets `needs_chance`. */
+  bool pure;
 } SpaceOptions;
 
 typedef struct ModelSpace {
@@ -34,6 +37,7 @@ typedef struct ModelSpace {
   bool may_intern;
   Word first_interned; /* a state is interned if its first word is at least this */
   Pool interned;
+  bool needs_chance;
 } ModelSpace;
 
 /* The space in which `position` lies. It serves every other position of that instance too. */

@@ -35,6 +35,7 @@ static bool list_position(Machine *machine, Value position, MoveFilter filter, M
                         .decisions = &moves->decisions,
                         .wanted = filter.decision,
                         .policy = filter.policy,
+                        .needs_chance = filter.needs_chance,
                         .add_state = add_state,
                         .add_position = add_position},
                        &moves->positions};
@@ -195,6 +196,14 @@ bool moves_find(Machine *machine, Span span, Value position, Value decision, Mov
   return moves_filter(machine, span, position, (MoveFilter){.decision = decision}, moves);
 }
 
+Value moves_decision_to(const Moves *moves, size_t move, const Outcome *leaf) {
+  Value name = moves->decisions.items[move];
+  if (!value_is_stored_as(name, VALUE_MAP)) return name;
+  size_t drawn = 0;
+  EACH_BRANCH (branch, moves_outcome(moves, move)) drawn += branch + branch->size <= leaf;
+  return value_compound(name)->items[drawn];
+}
+
 bool moves_ended(Machine *machine, Span span, Value position, bool *ended) {
   size_t count;
   const Value *parts = sum_parts(&position, &count);
@@ -213,7 +222,7 @@ Value moves_unless_ended(Machine *machine, Span span, Value part) {
 Value moves_ask_policy(Machine *machine, const IrPolicy *policy, Value position, Player mover) {
   SCOPE_OPEN_AT(scope, position);
   if (policy->model->kind == IR_PARTIZAN) scope.state[policy->model->state_count] = value_of_player(mover);
-  Value decision = decisions_ask_policy(machine, &scope, policy);
+  Value decision = policy_ask(machine, &scope, policy);
   if (value_is_none(decision)) scope_note(machine, &scope, "");
   scope_close(machine, &scope);
   return decision;

@@ -25,7 +25,8 @@ void moves_free(Moves *moves);
 
 typedef struct MoveFilter {
   Value decision;         /* unless VALUE_NONE, only this one */
-  const IrPolicy *policy; /* if not NULL, only its decision in its model's positions */
+  const IrPolicy *policy; /* if not NULL, only its move in its model's positions */
+  bool *needs_chance;     /* see MoveSink */
   bool for_both_players;  /* an impartial position's moves are listed for Left and again for Right */
 } MoveFilter;
 
@@ -42,13 +43,16 @@ static inline Value moves_position(const Moves *moves, const Outcome *leaf) {
   return moves->positions.items[leaf->first_part];
 }
 
+/* The decision of a move that leads to this leaf; of a policy's mixture, the one that is drawn. Borrowed. */
+Value moves_decision_to(const Moves *moves, size_t move, const Outcome *leaf);
+
 /* Whether play has ended: by a `terminal` line, or in an impartial or partizan game for want of moves. */
 bool moves_ended(Machine *machine, Span span, Value position, bool *ended);
 /* For sum_map(): the part, or 0 if play has ended in it. */
 Value moves_unless_ended(Machine *machine, Span span, Value part);
 
-/* The decision that a policy takes in a position of its model. In a partizan game it may read `turn`, which
-   is then `mover`. */
+/* The decision that a policy takes in a position of its model, or its mixture: a map from two or more
+   decisions to probabilities above 0. In a partizan game it may read `turn`, which is then `mover`. */
 Value moves_ask_policy(Machine *machine, const IrPolicy *policy, Value position, Player mover);
 
 /* Fails with a message that shows the decision beside those that are available. `player` is VALUE_NONE, or

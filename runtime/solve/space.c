@@ -32,6 +32,16 @@ void expansion_spell_out(Expansion *expansion) {
   }
 }
 
+void expansion_leave_to_chance(Expansion *expansion) {
+  size_t count = expansion->outcomes.count;
+  ARRAY_RESERVE(&expansion->outcomes, count + 1);
+  Outcome *outcomes = expansion->outcomes.items;
+  memmove(outcomes + 1, outcomes, count * sizeof *outcomes);
+  expansion->outcomes.count++;
+  outcomes[0] = (Outcome){OUTCOME_CHANCE, (uint32_t)count + 1, NUMBER_ONE, NUMBER_ZERO, 0, 0};
+  expansion->move_count = expansion->moves.count = 1;
+}
+
 static bool outcome_equal(const Outcome *a, const Outcome *b) {
   if (a->kind != b->kind || a->size != b->size || !number_equal(a->probability, b->probability)) return false;
   return a->kind != OUTCOME_CERTAIN || (number_equal(a->amount, b->amount) &&

@@ -126,6 +126,8 @@ static inline Number expansion_keep(Expansion *expansion, Number owned) {
 
 /* Fills in `moves` and `outcomes` where they were left out, for code that serves all forms. */
 void expansion_spell_out(Expansion *expansion);
+/* The moves' trees, whose roots have been given probabilities, become the branches of a single move. */
+void expansion_leave_to_chance(Expansion *expansion);
 
 /* Of two expansions in the same form. */
 bool expansion_equal(const Expansion *a, const Expansion *b);

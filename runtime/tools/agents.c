@@ -31,6 +31,26 @@ static bool choose_optimally(Match *match, const LegalMoves *legal, size_t *move
   return find_move(match, legal, match->span, decision, move);
 }
 
+/* Takes what a policy gives: a decision, or a mixture to draw one from, all of which must be available. In a
+   sum, `part` is where it moves. */
+static bool take_given(Match *match, const LegalMoves *legal, Span span, Value part, Value given,
+                       size_t *move) {
+  if (!value_is_stored_as(given, VALUE_MAP))
+    return find_move(match, legal, span,
+                     value_is_none(part) || value_is_none(given) ? given : pair_of(part, given), move);
+  size_t count = collection_count(given);
+  Number *probabilities = memory_new(count, sizeof *probabilities);
+  for (size_t i = 0; i < count; i++) probabilities[i] = value_number(map_value(given, i));
+  Sampler sampler = sampler_new(probabilities, count);
+  bool found = true;
+  for (size_t i = 0, drawn = sampler_draw(&sampler, &match->random), other; found && i < count; i++)
+    found = take_given(match, legal, span, part, collection_at(given, i), i == drawn ? move : &other);
+  sampler_free(&sampler);
+  free(probabilities);
+  value_release(given);
+  return found;
+}
+
 /* In a sum of games, it moves in the first part of its own game in which it can. */
 static bool follow_policy(Match *match, const IrPolicy *policy, const LegalMoves *legal, size_t *move) {
   size_t count;
@@ -39,9 +59,8 @@ static bool follow_policy(Match *match, const IrPolicy *policy, const LegalMoves
     Value number = count > 1 ? collection_at(legal_decision(legal, i), 0) : value_of_int(1);
     Value part = parts[value_small(number) - 1];
     if (value_kind(part) != VALUE_POSITION || position_model(part) != policy->model) continue;
-    Value decision = moves_ask_policy(match->machine, policy, part, legal->mover);
-    if (count > 1 && !value_is_none(decision)) decision = pair_of(number, decision);
-    return find_move(match, legal, policy->rule.expr->span, decision, move);
+    Value given = moves_ask_policy(match->machine, policy, part, legal->mover);
+    return take_given(match, legal, policy->rule.expr->span, count > 1 ? number : VALUE_NONE, given, move);
   }
   return choose_optimally(match, legal, move);
 }
