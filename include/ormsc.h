@@ -99,6 +99,7 @@ typedef enum OrmscWord {
   ORMSC_WORD_PAGE,          /* the tool */
   ORMSC_WORD_EXAMPLES,      /* the tool */
   ORMSC_WORD_EXAMPLES_NOTE, /* a sentence on how to use an example */
+  ORMSC_WORD_DIGITS,
   ORMSC_WORD_COUNT,
 } OrmscWord;
 
@@ -209,6 +210,8 @@ typedef struct OrmscOptions {
   bool explain;   /* show the work */
   bool worksheet; /* show the work, with blanks for the answers; JSON is not affected */
   bool statistics;
+  bool rounds; /* results show each fraction to `digits` decimal places */
+  uint64_t digits;
 
   /* Solving */
   const char *method; /* such as "dijkstra" */

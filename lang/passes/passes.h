@@ -18,6 +18,10 @@ void check_comparisons(const IrProgram *program, Problems *problems);
 /* Sets `reads` everywhere. If `optimize`, it also moves repeated work into nameless lazy `let`s. */
 void hoist(IrProgram *program, Arena *arena, bool optimize);
 
+/* For reports. Whether the query at `span`, or the model named there, can reach a number that is written as a
+   decimal, or a data file if those have any. */
+bool rests_on_decimals(const IrProgram *program, Span span, bool files_have_decimals);
+
 /* ---- The traversals that they share, in walk.c ---- */
 
 /* The model and the `def` in which some code stands. Either may be NULL. */
@@ -52,5 +56,6 @@ typedef struct RootWalk {
 } RootWalk;
 
 void walk_roots(const IrProgram *program, RootWalk walk);
+void walk_model(RootWalk walk, const IrModel *model);
 
 #endif

@@ -49,7 +49,7 @@ static void walk_declarations(RootWalk walk, IrVariable *const *variables, uint3
   }
 }
 
-static void walk_model(RootWalk walk, const IrModel *model) {
+void walk_model(RootWalk walk, const IrModel *model) {
   walk.owner.model = model;
   walk_declarations(walk, model->arguments, model->argument_count, PER_INSTANCE);
   for (uint32_t i = 0; i < model->let_count; i++)

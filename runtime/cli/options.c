@@ -58,6 +58,8 @@ const Option OPTIONS[] = {
     {"--full", OPTION_SWITCH, IN(full), "graph", .help = "do not cut a large diagram short"},
     {"--format", OPTION_CHOICE, IN(format), "run simulate", .argument = "FORM", .choices = "text latex csv",
      .initial = "text", .help = "the form of reports and tables"},
+    {"--digits", OPTION_COUNT, IN(digits), "run play simulate graph grade", .argument = "N", .most = 1000,
+     .help = "show each fraction as a decimal, rounded to so many places"},
     {"--json", OPTION_SWITCH, IN(json), "check examples run simulate grade",
      .help = "write a line of JSON for each result, warning and error"},
     {"--stats", OPTION_SWITCH, IN(statistics), SOLVING,
@@ -99,6 +101,7 @@ const char *const FLAG_WORDS[ORMSC_WORD_COUNT] = {
     [ORMSC_WORD_VERIFY] = "--verify",
     [ORMSC_WORD_NATIVE] = "--native",
     [ORMSC_WORD_FULL] = "--full",
+    [ORMSC_WORD_DIGITS] = "--digits",
     [ORMSC_WORD_EXPLAIN] = "--explain",
     [ORMSC_WORD_POLICY] = "--policy",
     [ORMSC_WORD_LEFT] = "--left",
@@ -254,6 +257,7 @@ static void write_range(Buffer *out, const Option *option) {
 
 UsageError *option_set(const Option *option, const char *value, Options *options) {
   options->seed_given |= option->offset == IN(seed);
+  options->library.rounds |= option->offset == IN(digits);
   if (read_value(option, value, (char *)options + option->offset)) return NULL;
   Buffer range = {0};
   write_range(&range, option);

@@ -38,6 +38,7 @@ Session *session_new(const IrProgram *program, Budget *budget, OrmscOptions sett
   Session *session = memory_zeroed(1, sizeof *session);
   session->settings = settings;
   session->machine = machine_new(program, budget, stack_bytes);
+  session->machine->digits = (NumberStyle){.rounds = settings.rounds, .places = settings.digits};
   session->machine->questions.ask = questions_answer;
   session->machine->questions.context = session;
   budget->forget = forget;

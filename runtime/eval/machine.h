@@ -5,6 +5,7 @@
 #include "lang/diagnostic.h"
 #include "runtime/host/budget.h"
 #include "runtime/host/stack.h"
+#include "runtime/number/style.h"
 #include "runtime/value/collection.h"
 #include "support/words.h"
 
@@ -20,6 +21,7 @@ typedef struct MachineMessages {
   Diagnostics warnings;  /* for the command to show and free */
   ARRAY(Span) warned;
   Arena texts;
+  struct Feedback *feedback; /* while machine_write_feedback() is at work */
 } MachineMessages;
 
 /* Sets the error and gives VALUE_NONE. An earlier error stays, and then this one is dropped. */
@@ -42,6 +44,11 @@ const char *machine_keep(Machine *machine, Buffer *text);
 const char *machine_show(Machine *machine, Value value);
 /* The same with its kind: "the list [1, 2]", "the number 3". */
 const char *machine_describe(Machine *machine, Value value);
+/* Runs `write`, in which machine_show() rounds as --digits says, but keeps enough places that the different
+   numbers in the text read differently. It may run twice. Other messages are exact, as that is often their
+   point. */
+void machine_write_feedback(Machine *machine, Buffer *out, void (*write)(Buffer *out, void *context),
+                            void *context);
 /* The source text, on one line and shortened. */
 const char *machine_quote(Machine *machine, Span span);
 const char *machine_quote_up_to(Machine *machine, Span span, size_t most);
@@ -155,6 +162,9 @@ struct Machine {
   Budget *budget;
   struct GameStore *games;
   Diagnostic *error; /* NULL unless something has failed */
+
+  NumberStyle digits;     /* of results: exact, or as --digits says */
+  bool has_read_decimals; /* in a data file */
 
   /* The evaluator's working storage. */
   Values scratch; /* a stack for the elements of collections being built */

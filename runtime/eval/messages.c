@@ -67,10 +67,64 @@ const char *machine_keep(Machine *machine, Buffer *text) {
   return kept;
 }
 
+typedef struct Feedback {
+  NumberStyle style;
+  Values numbers; /* that have been shown */
+} Feedback;
+
+/* No more than a message has room for. */
+static void gather_numbers(Values *numbers, Value value, size_t *room) {
+  if (value_is_number(value)) ARRAY_PUSH(numbers, value_retain(value));
+  if (value_is_number(value) || value_kind(value) < VALUE_DECISION) return;
+  for (size_t i = 0; i < collection_count(value) && *room; i++) {
+    --*room;
+    Value element = collection_at(value, i);
+    gather_numbers(numbers, element, room);
+    if (value_is_stored_as(value, VALUE_MAP)) gather_numbers(numbers, map_value(value, i), room);
+    value_release(element);
+  }
+  if (value_kind(value) != VALUE_POSITION) return;
+  for (size_t i = 0; i < position_key(value)->model->param_count && *room; i++) {
+    --*room;
+    gather_numbers(numbers, position_key(value)->params[i], room);
+  }
+}
+
 const char *machine_show(Machine *machine, Value value) {
+  Feedback *feedback = machine->messages.feedback;
   Buffer text = {0};
-  value_write_briefly(&text, value, SHOWN_BYTES);
+  value_write_in_style(&text, value, SHOWN_BYTES, feedback ? feedback->style : (NumberStyle){0});
+  if (feedback) gather_numbers(&feedback->numbers, value, &(size_t){SHOWN_BYTES});
   return machine_keep(machine, &text);
+}
+
+/* More places can join two numbers that fewer had kept apart, as with 0.149 and 0.151, so each gain starts
+   the check afresh. */
+static size_t places_to_tell_apart(Values *numbers, size_t places) {
+  if (numbers->count) value_sort(numbers->items, numbers->count);
+  for (size_t i = 1; i < numbers->count && places != SIZE_MAX; i++) {
+    Number a = value_number(numbers->items[i - 1]), b = value_number(numbers->items[i]);
+    size_t needed = number_equal(a, b) ? places : number_places_to_tell(a, b, places);
+    if (needed > places) i = 0;
+    places = needed;
+  }
+  return places;
+}
+
+void machine_write_feedback(Machine *machine, Buffer *out, void (*write)(Buffer *out, void *context),
+                            void *context) {
+  Feedback feedback = {machine->digits, {0}};
+  if (feedback.style.rounds) {
+    Buffer draft = {0};
+    machine->messages.feedback = &feedback;
+    write(&draft, context);
+    buffer_free(&draft);
+    feedback.style.places = places_to_tell_apart(&feedback.numbers, feedback.style.places);
+    feedback.style.rounds = feedback.style.places != SIZE_MAX;
+  }
+  write(out, context);
+  machine->messages.feedback = NULL;
+  values_free(&feedback.numbers);
 }
 
 const char *machine_describe(Machine *machine, Value value) {

@@ -1,5 +1,7 @@
 #include "runtime/eval/queries.h"
 
+#include <string.h>
+
 #include "runtime/eval/handlers.h"
 
 typedef struct QueryRows {
@@ -37,6 +39,19 @@ static Verdict verdict_of(Machine *machine, const IrExpr *condition, Value truth
   return VERDICT_FAILS;
 }
 
+typedef struct ComparedSides {
+  Machine *machine;
+  Value left, right;
+} ComparedSides;
+
+/* Each ends in a NUL. */
+static void write_sides(Buffer *out, void *context) {
+  const ComparedSides *sides = context;
+  buffer_add(out, machine_show(sides->machine, sides->left));
+  buffer_add_char(out, '\0');
+  buffer_add(out, machine_show(sides->machine, sides->right));
+}
+
 static Verdict check_comparison(Frame *frame, const IrExpr *comparison) {
   Machine *machine = frame->machine;
   Value left, right;
@@ -44,8 +59,11 @@ static Verdict check_comparison(Frame *frame, const IrExpr *comparison) {
   Verdict verdict = verdict_of(machine, comparison,
                                comparison_apply(machine, comparison->span, comparison->op, left, right));
   if (verdict == VERDICT_FAILS) {
-    diagnostic_context(machine->error, "the left side is %s", machine_show(machine, left));
-    diagnostic_context(machine->error, "the right side is %s", machine_show(machine, right));
+    Buffer sides = {0};
+    machine_write_feedback(machine, &sides, write_sides, &(ComparedSides){machine, left, right});
+    diagnostic_context(machine->error, "the left side is %s", sides.bytes);
+    diagnostic_context(machine->error, "the right side is %s", sides.bytes + strlen(sides.bytes) + 1);
+    buffer_free(&sides);
   }
   value_release(left);
   value_release(right);

@@ -86,6 +86,7 @@ CompileOptions context_begin(Ormsc *ormsc, const char *path, const char *text) {
   }
   const OrmscOptions *options = ormsc->options;
   ormsc->path = path;
+  ormsc->warned_of_fractions = false;
   ormsc->is_data = names_matrix_game(path);
   CompileOptions compiling = {.host = ormsc->host,
                               .path = path,

@@ -32,9 +32,10 @@ struct Ormsc {
   Arena arena;
   const IrProgram *program;
   Session *session;
-  const IrQuery *query;    /* the one being answered, for a note on errors; may be NULL */
-  bool is_data;            /* the file is a matrix game, and the program was written for it */
-  struct Stepper *stepper; /* after ormsc_start() */
+  const IrQuery *query;     /* the one being answered, for a note on errors; may be NULL */
+  bool is_data;             /* the file is a matrix game, and the program was written for it */
+  bool warned_of_fractions; /* in CSV */
+  struct Stepper *stepper;  /* after ormsc_start() */
 
   /* Shared with other threads. */
   atomic_bool cancelled, is_reading;

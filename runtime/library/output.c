@@ -30,9 +30,22 @@ static const char *field_of(const Document *document, const char *key) {
   return NULL;
 }
 
+/* Once for each program. */
+static void warn_of_fractions(Ormsc *ormsc, const Document *document) {
+  const char *fraction = ormsc->warned_of_fractions ? NULL : csv_find_fraction(document);
+  if (!fraction) return;
+  ormsc->warned_of_fractions = true;
+  Diagnostic *warning = diagnostic_new(
+      SEVERITY_WARNING, ormsc->query ? ormsc->query->span : (Span){0},
+      "this CSV holds fractions, such as %.40s, which a spreadsheet may take for dates or text", fraction);
+  diagnostic_help(warning, "for decimals, add `%s 4`", word_for(ormsc->host, ORMSC_WORD_DIGITS));
+  output_message(ormsc, warning);
+}
+
 OrmscStatus output_document(Ormsc *ormsc, OrmscOutput output, Document *document) {
   const OrmscOptions *options = ormsc->options;
   bool is_result = output.role == ORMSC_IS_RESULT;
+  if (is_result && !options->json && options->format == ORMSC_CSV) warn_of_fractions(ormsc, document);
   Buffer text = {0};
   document_remove_answers(document);
   if (options->json)

@@ -63,6 +63,7 @@ static Document *document_of(Ormsc *ormsc, const IrQuery *query) {
   bool traces = (options->explain || options->worksheet) && !options->json && query->kind != IR_QUERY_SOLVE;
   Document *document = start_document(query);
   document->is_worksheet = options->worksheet && !options->json;
+  document->fields->style = &session_machine(ormsc->session)->digits;
   if ((traces ? evaluate_with_traces : evaluate)(ormsc, query, document) && context_is_in_time(ormsc))
     return document;
   document_free(document);

@@ -94,6 +94,7 @@ static OrmscStatus make_page(Ormsc *ormsc, Span span, Value subject) {
 
 static OrmscStatus run_simulation(Ormsc *ormsc, Span span, Value start) {
   Document *document = output_new_document();
+  document->fields->style = &session_machine(ormsc->session)->digits;
   ormsc->query = NULL;
   if (simulate(ormsc->session, span, start, subject_options(ormsc), document))
     return output_document(ormsc, (OrmscOutput){0}, document);

@@ -39,13 +39,18 @@ static void write_field(Buffer *out, const char *text, bool is_last) {
   buffer_add_char(out, is_last ? '\n' : ',');
 }
 
+/* A report's estimate loses its sign, to be a number. */
+static const char *cell_text(const Table *table, const TableRow *row, size_t column) {
+  const char *text = table_cell_at(table, row, column).text;
+  return !table->flush && !strncmp(text, ABOUT, strlen(ABOUT)) ? text + strlen(ABOUT) : text;
+}
+
 static void write_table(Buffer *out, const Table *table) {
   size_t columns = table->columns.count;
   if (table_has_headers(table))
     for (size_t i = 0; i < columns; i++) write_field(out, table->columns.items[i].header, i + 1 == columns);
   ARRAY_EACH (row, &table->rows)
-    for (size_t i = 0; i < columns; i++)
-      write_field(out, table_cell_at(table, row, i).text, i + 1 == columns);
+    for (size_t i = 0; i < columns; i++) write_field(out, cell_text(table, row, i), i + 1 == columns);
 }
 
 static void write_block(Buffer *out, const DocumentBlock *block) {
@@ -69,4 +74,20 @@ void render_csv(Buffer *out, const Document *document) {
     if (block > document->blocks.items && (block->table || block[-1].table)) buffer_add_char(out, '\n');
     write_block(out, block);
   }
+}
+
+static bool is_fraction(const char *text) {
+  const char *above = text + (*text == '-'), *bar = above + strspn(above, "0123456789");
+  return bar > above && *bar == '/' && bar[1] && !bar[1 + strspn(bar + 1, "0123456789")];
+}
+
+const char *csv_find_fraction(const Document *document) {
+  ARRAY_EACH (block, &document->blocks) {
+    if (!block->table) continue;
+    ARRAY_EACH (column, &block->table->columns)
+      if (is_fraction(column->header)) return column->header;
+    ARRAY_EACH (cell, &block->table->cells)
+      if (is_fraction(cell->text)) return cell->text;
+  }
+  return NULL;
 }

@@ -13,6 +13,8 @@ void render_csv(Buffer *out, const Document *document);
 /* The fields alone, on one line. */
 void render_json(Buffer *out, const Document *document);
 
+/* The first cell that is a fraction, or NULL. */
+const char *csv_find_fraction(const Document *document);
 /* One cell, quoted if need be. What a spreadsheet would run as a formula gets a "'" before it. */
 void csv_write_cell(Buffer *out, const char *text);
 /* Without a newline. */

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "runtime/value/text.h"
-
 Json *json_root(Arena *arena) {
   Json *root = arena_new(arena, 1, sizeof *root);
   root->arena = arena;
@@ -22,6 +20,7 @@ static Json *add(Json *parent, const char *key, JsonKind kind, const char *text)
   Json *json = parent->kind == JSON_OBJECT ? member_named(parent, key) : NULL;
   if (!json) {
     json = json_root(parent->arena);
+    json->style = parent->style;
     if (parent->kind == JSON_OBJECT) json->key = arena_string(parent->arena, key, strlen(key));
     *(parent->last ? &parent->last->next : &parent->first) = json;
     parent->last = json;
@@ -66,7 +65,8 @@ void json_number(Json *parent, const char *key, Number number) {
 
 void json_value(Json *parent, const char *key, Value value) {
   Buffer text = {0};
-  bool printed = !value_is_none(value) && value_print(&text, value);
+  NumberStyle style = parent->style ? *parent->style : (NumberStyle){0};
+  bool printed = !value_is_none(value) && value_print_within(&text, value, LIMIT_PRINTED_BYTES, style, NULL);
   json_text(parent, key, printed ? buffer_string(&text) : NULL);
   buffer_free(&text);
 }

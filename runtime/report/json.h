@@ -5,7 +5,7 @@
 #ifndef ORMSC_RUNTIME_REPORT_JSON_H
 #define ORMSC_RUNTIME_REPORT_JSON_H
 
-#include "runtime/value/value.h"
+#include "runtime/value/text.h"
 #include "support/arena.h"
 
 typedef enum JsonKind { JSON_OBJECT, JSON_ARRAY, JSON_STRING, JSON_VERBATIM } JsonKind;
@@ -14,6 +14,7 @@ typedef struct Json {
   JsonKind kind;
   const char *key, *text;
   Arena *arena;
+  const NumberStyle *style; /* of the numbers that are added to it and to its new members; NULL is exact */
   struct Json *first, *last, *next; /* its first and last members, and its next sibling */
 } Json;
 

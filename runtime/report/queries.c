@@ -9,7 +9,8 @@ static const char *print_cell(Machine *machine, const IrQuery *query, const Valu
                               Buffer *text) {
   Span span = query->exprs[index % query->expr_count]->span;
   buffer_truncate(text, 0);
-  bool is_whole = value_print_within(text, cells->items[index], LIMIT_PRINTED_BYTES, machine->budget);
+  bool is_whole =
+      value_print_within(text, cells->items[index], LIMIT_PRINTED_BYTES, machine->digits, machine->budget);
   if (!machine_spend(machine, span, 1)) return NULL;
   if (is_whole) return buffer_string(text);
   machine_fail(machine, span, "this is too long to print: it would take more than %d MB",
@@ -24,7 +25,10 @@ bool report_print(Machine *machine, const IrQuery *query, const Values *cells, b
   json_text(document->fields, "kind", "values");
   Json *values = json_array(document->fields, "values");
   Table *table = as_row ? document_table(document) : NULL;
-  if (table) table_row(table);
+  if (table) {
+    table->flush = true;
+    table_row(table);
+  }
   const char *cell = "";
   for (size_t i = 0; i < cells->count && (cell = print_cell(machine, query, cells, i, &text)); i++) {
     buffer_format(&line, "%s%s", i ? " " : "", cell);

@@ -1,5 +1,6 @@
 #include "runtime/report/report.h"
 
+#include "lang/passes/passes.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/text.h"
 #include "support/buffer.h"
@@ -9,6 +10,7 @@ enum { LONGEST_VALUE = 100 }; /* bytes */
 static bool report_solution(Report *report, Value subject) {
   Solution solution;
   Subject kind = subject_of(subject);
+  if (kind >= SUBJECT_GAME) report->style.decimals = false; /* their notation has fractions */
   bool done = solution_find(report->session, report->span, subject, &solution) &&
               (kind == SUBJECT_MINIMAX  ? report_minimax
                : kind == SUBJECT_MATRIX ? report_matrix
@@ -30,7 +32,11 @@ static bool dispatch(Report *report, Value subject) {
 }
 
 Report report_start(Session *session, Span span, ReportOptions options, Document *document) {
-  return (Report){session, session_machine(session), span, options, document, false};
+  Machine *machine = session_machine(session);
+  NumberStyle style = machine->digits;
+  style.decimals = rests_on_decimals(machine->program, span, machine->has_read_decimals);
+  style.estimates = !options.full;
+  return (Report){session, machine, span, options, document, .style = style};
 }
 
 bool report_solve(Session *session, Span span, Value subject, ReportOptions options, Document *document) {
@@ -49,11 +55,11 @@ void report_finish(Report *report) {
 const char *report_value(Report *report, Value value) {
   if (value_is_number(value)) return report_fraction(report, value_number(value));
   Buffer out = {0};
-  value_print(&out, value);
+  value_print_within(&out, value, LIMIT_PRINTED_BYTES, report->style, NULL);
   if (!report->options.full && out.length > LONGEST_VALUE) {
     report->shortened = true;
     buffer_truncate(&out, 0);
-    value_write_briefly(&out, value, LONGEST_VALUE);
+    value_write_in_style(&out, value, LONGEST_VALUE, report->style);
   }
   return document_take(report->document, &out);
 }

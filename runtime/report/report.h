@@ -22,6 +22,7 @@ typedef struct Report {
   Span span; /* of the expression after `solve` */
   ReportOptions options;
   Document *document;
+  NumberStyle style;
   bool shortened; /* set it when you leave out something that --full would show */
 } Report;
 
@@ -40,13 +41,22 @@ void report_matrix_player(Json *player, Value game, MatrixSide side, const Matri
 /* Adds the note on what was shortened. report_solve() does this itself. */
 void report_finish(Report *report);
 
-/* "16/7"; a long one loses its middle digits. */
+/* "16/7"; on decimal data "22.01"; for a long fraction "≈ 19.371"; with --digits 3 "2.286". A long integer
+   loses its middle digits. */
 const char *report_fraction(Report *report, Number number);
-/* The same with its decimal: "16/7 ≈ 2.2857", "1/4 = 0.25", "6". */
+/* The same for a term in a calculation, which has no "≈" of its own: "19.371". */
+const char *report_term(Report *report, Number number);
+/* And for its result: "= 16/7", "≈ 19.371". */
+const char *report_equals(Report *report, Number number);
+/* For an answer, a fraction with its decimal: "16/7 ≈ 2.2857", "1/4 = 0.25", "22.01", "≈ 19.371", "6". */
 const char *report_number(Report *report, Number number);
 /* Only the decimal: "2.2857", "0.25", "6", "1.2346e-9". */
 const char *report_decimal(Report *report, Number number);
-/* As `print` writes it; a long one ends in "…". */
+/* Whether report_fraction() shows it without rounding. */
+bool report_is_exact(Report *report, Number number);
+/* Whether it shows it as a fraction, so that a column of decimals would add something. */
+bool report_shows_bar(Report *report, Number number);
+/* As `print` writes it, but with its numbers as report_fraction() does; a long one ends in "…". */
 const char *report_value(Report *report, Value value);
 /* "1 step", "1,003 steps": the noun is one whose plural ends in "s". */
 const char *report_counted(Report *report, uint64_t count, const char *noun);

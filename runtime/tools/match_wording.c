@@ -22,11 +22,7 @@ const char *wording_total(Report *report, const Match *match, const char *number
 }
 
 const char *wording_number(Report *report, Number number) {
-  enum { LONGEST_FRACTION = 40 }; /* bits */
-  if (report->options.full || number_is_infinite(number) || number_is_integer(number) ||
-      number_size(number) <= LONGEST_FRACTION)
-    return report_number(report, number);
-  return document_format(report->document, "≈ %s", report_decimal(report, number));
+  return report_number(report, number);
 }
 
 const char *wording_optimum(Report *report, const Match *match, Number optimum) {

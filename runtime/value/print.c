@@ -16,6 +16,7 @@ typedef struct Printer {
   /* In is_long(), nothing is left out: else positions within positions would double the work at each level.
    */
   bool measuring;
+  NumberStyle style;
 } Printer;
 
 static void write_value(const Printer *printer, Value value);
@@ -50,23 +51,24 @@ static void write_elements(const Printer *printer, const char *open, Value colle
   buffer_add(printer->out, close);
 }
 
-static void write_dots(Buffer *out, Value range) {
+static void write_dots(const Printer *printer, Value range) {
+  Buffer *out = printer->out;
   Range parts = range_parts(range);
   Number last = range_last(range);
-  number_write(out, parts.first);
+  number_write_styled(out, parts.first, printer->style);
   buffer_add(out, "..");
-  number_write(out, last);
+  number_write_styled(out, last, printer->style);
   number_release(last);
   if (number_equal(parts.step, NUMBER_ONE)) return;
   buffer_add(out, " by ");
-  number_write(out, parts.step);
+  number_write_styled(out, parts.step, printer->style);
 }
 
 static void write_list(const Printer *printer, Value list) {
   size_t count = collection_count(list);
   /* A range with more elements than may be built could never be written out. */
   if (value_is_stored_as(list, VALUE_RANGE) && count > (printer->brief ? SHORT_RANGE : LIMIT_ELEMENTS))
-    write_dots(printer->out, list);
+    write_dots(printer, list);
   else
     write_elements(printer, "[", list, "]");
 }
@@ -113,7 +115,7 @@ static void write_value(const Printer *printer, Value value) {
   if (is_full(printer)) return;
   stack_check();
   switch (value_kind(value)) {
-  case VALUE_NUMBER: number_write(out, value_number(value)); break;
+  case VALUE_NUMBER: number_write_styled(out, value_number(value), printer->style); break;
   case VALUE_GAME: game_write_up_to(out, value_game(value), printer->end - out->length); break;
   case VALUE_BOOL: buffer_add(out, value_is_true(value) ? "true" : "false"); break;
   case VALUE_TEXT: write_quoted(printer, value); break;
@@ -143,8 +145,8 @@ bool value_write(Buffer *out, Value value) {
   return !is_full(&printer);
 }
 
-bool value_print_within(Buffer *out, Value value, size_t most, Budget *budget) {
-  Printer printer = {out, out->length + most, .budget = budget};
+bool value_print_within(Buffer *out, Value value, size_t most, NumberStyle style, Budget *budget) {
+  Printer printer = {out, out->length + most, .budget = budget, .style = style};
   if (value_kind(value) == VALUE_TEXT)
     buffer_add_bytes(out, text_bytes(&value).start, text_bytes(&value).length);
   else
@@ -153,11 +155,15 @@ bool value_print_within(Buffer *out, Value value, size_t most, Budget *budget) {
 }
 
 bool value_print(Buffer *out, Value value) {
-  return value_print_within(out, value, LIMIT_PRINTED_BYTES, NULL);
+  return value_print_within(out, value, LIMIT_PRINTED_BYTES, (NumberStyle){0}, NULL);
 }
 
 void value_write_briefly(Buffer *out, Value value, size_t most) {
-  Printer printer = {out, out->length + most, .brief = true};
+  value_write_in_style(out, value, most, (NumberStyle){0});
+}
+
+void value_write_in_style(Buffer *out, Value value, size_t most, NumberStyle style) {
+  Printer printer = {out, out->length + most, .brief = true, .style = style};
   write_value(&printer, value);
   if (!is_full(&printer)) return;
   while (utf8_continues(out->bytes[printer.end])) printer.end--;

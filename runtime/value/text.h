@@ -3,6 +3,7 @@
 #define ORMSC_RUNTIME_VALUE_TEXT_H
 
 #include "runtime/host/budget.h"
+#include "runtime/number/style.h"
 #include "runtime/value/value.h"
 
 /* Not ended by a NUL. */
@@ -33,10 +34,11 @@ bool value_write(Buffer *out, Value value);
 /* As `print` does: text is quoted only inside another value. */
 bool value_print(Buffer *out, Value value);
 /* The same, but false past `most` bytes, or when the budget runs out. */
-bool value_print_within(Buffer *out, Value value, size_t most, Budget *budget);
+bool value_print_within(Buffer *out, Value value, size_t most, NumberStyle style, Budget *budget);
 
 /* For a message or a report: about `most` bytes at most, and then "…". A range keeps its dots, and a position
    leaves out its long parameters. */
 void value_write_briefly(Buffer *out, Value value, size_t most);
+void value_write_in_style(Buffer *out, Value value, size_t most, NumberStyle style);
 
 #endif

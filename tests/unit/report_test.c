@@ -71,12 +71,31 @@ static void test_a_fraction_has_its_decimal(void **state) {
   assert_false(((Report *)*state)->shortened);
 }
 
+static void test_decimal_data(void **state) {
+  static const char *const NUMBERS[][3] = {
+      {"22.01", "22.01", "22.01"},
+      {"-1/64", "-0.015625", "-0.015625"},
+      {"0.9^10", "≈ 0.3487", "≈ 0.3487"},
+      {"1e-9", "1e-9", "1e-9"},
+      {"16/7", "16/7", "16/7 ≈ 2.2857"},
+      {"1090/19", "≈ 57.368", "1090/19 ≈ 57.368"},
+      {"10^9/7", "≈ 142857142.86", "≈ 142857142.86"},
+      {"[0.5, 1/3]", "[0.5, 1/3]", NULL},
+  };
+  Report *report = *state;
+  report->style = (NumberStyle){.decimals = true, .estimates = true};
+  for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) {
+    assert_string_equal(shown(report, NUMBERS[i][0], report_value), NUMBERS[i][1]);
+    if (NUMBERS[i][2]) assert_string_equal(shown(report, NUMBERS[i][0], as_number), NUMBERS[i][2]);
+  }
+}
+
 static void test_long_things_are_shortened_unless_full(void **state) {
   Report *report = *state;
-  assert_string_equal(shown(report, "(10^40 + 1) / 10^40", as_number),
-                      "10000000…00000001/10000000…00000000 ≈ 1.0000");
-  assert_true(report->shortened);
+  report->style.estimates = true;
+  assert_string_equal(shown(report, "(10^40 + 1) / 10^40", as_number), "≈ 1.0000");
   assert_string_equal(shown(report, "3 * 10^400", as_number), "30000000…00000000 = 3e400");
+  assert_true(report->shortened);
   assert_non_null(strstr(shown(report, "[x for x in 1..100]", report_value), "…"));
   Excerpt excerpt = report_excerpt(report, 100, 30);
   assert_int_equal(excerpt.head + (100 - excerpt.tail), 30);
@@ -146,6 +165,7 @@ static void test_pictures_are_bounded(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(test_a_fraction_has_its_decimal),
+      TEST(test_decimal_data),
       TEST(test_long_things_are_shortened_unless_full),
       TEST(test_pictures),
       TEST(test_a_plot_spans_its_points),

@@ -311,12 +311,8 @@ static void write_story(Buffer *out, const Counterexample *walk) {
                   show_position(walk, walk->positions[side]));
 }
 
-void counterexample_write(Buffer *out, const Partition *partition, const DifferenceWording *wording) {
-  const Exploration *exploration = partition->exploration;
-  INVARIANT(partition_separates_starts(partition) && !exploration->has_splits);
-  Counterexample walk = {partition, exploration, &exploration->graph, wording,
-                         .round = partition->rounds - 1};
-  memcpy(walk.positions, exploration->starts, sizeof walk.positions);
+static void walk_from(Buffer *out, void *start) {
+  Counterexample walk = *(const Counterexample *)start;
   while (walk.round && !walk.finding.length) advance(&walk);
   if (!walk.finding.length && !tell_ending_or_turn(&walk) && !tell_extra_move(&walk, 0) &&
       !tell_extra_move(&walk, 1))
@@ -324,6 +320,15 @@ void counterexample_write(Buffer *out, const Partition *partition, const Differe
   write_story(out, &walk);
   for (int side = 0; side < 2; side++) ARRAY_FREE(&walk.paths[side]);
   buffer_free(&walk.finding);
+}
+
+void counterexample_write(Buffer *out, const Partition *partition, const DifferenceWording *wording) {
+  const Exploration *exploration = partition->exploration;
+  INVARIANT(partition_separates_starts(partition) && !exploration->has_splits);
+  Counterexample start = {partition, exploration, &exploration->graph, wording,
+                          .round = partition->rounds - 1};
+  memcpy(start.positions, exploration->starts, sizeof start.positions);
+  machine_write_feedback(exploration->graph.machine, out, walk_from, &start);
 }
 
 void counterexample_note_path(const Exploration *exploration) {

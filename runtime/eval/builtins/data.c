@@ -1,6 +1,7 @@
 /* read() and matrix(). The readers themselves are in runtime/data/. */
 #include "runtime/eval/builtins/builtins.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "runtime/data/data.h"
@@ -42,6 +43,12 @@ static char *path_of(const Call *call) {
   return path;
 }
 
+static bool holds_decimal(const char *text) {
+  for (const char *point = text; (point = strchr(point, '.')); point++)
+    if (isdigit((unsigned char)point[1])) return true;
+  return false;
+}
+
 static const Source *load(const Call *call, Arena *arena) {
   char *path = path_of(call);
   if (!path) return NULL;
@@ -49,6 +56,7 @@ static const Source *load(const Call *call, Arena *arena) {
   const char *failure = files_read(call->machine->program->files, path, DATA_LARGEST_FILE, &bytes);
   if (!failure) failure = encoding_decode(buffer_string(&bytes), bytes.length, &text);
   const Source *source = failure ? NULL : source_new(arena, path, NULL, buffer_string(&text), text.length);
+  call->machine->has_read_decimals |= holds_decimal(buffer_string(&text));
   if (failure) {
     machine_fail(call->machine, call_span(call, 0), "cannot read %s: %s", path, failure);
     if (!bytes.length)

@@ -13,7 +13,8 @@ static bool refuse_length(const Call *call) {
 
 static bool append(const Call *call, Buffer *out, Value value) {
   size_t before = out->length;
-  bool whole = value_print_within(out, value, LIMIT_ELEMENTS - before, call->machine->budget);
+  bool whole =
+      value_print_within(out, value, LIMIT_ELEMENTS - before, (NumberStyle){0}, call->machine->budget);
   if (call->machine->budget->overrun) return machine_fail_budget(call->machine, call->span);
   return whole ? machine_spend(call->machine, call->span, 1 + (out->length - before) / 8)
                : refuse_length(call);

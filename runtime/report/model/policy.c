@@ -5,7 +5,6 @@ enum {
   MOST_RIVALS = 5,
   MOST_ROWS = 40,
   MOST_SORTED = 20000, /* of more states, only the nearest are looked at */
-  LONGEST_FRACTION = 20,
 };
 
 bool policy_advise(Report *report, const Solution *solution, Value position, Advice *advice) {
@@ -77,14 +76,13 @@ static bool join_runs(Runs *runs) {
 
 /* Whether the fractions are worth a column beside their decimals. */
 static bool shows_fractions(Report *report, const Runs *runs, Excerpt excerpt) {
-  bool any = false, all_short = true;
+  bool any = false, all_exact = true;
   for (size_t i = 0; i < runs->count; i++) {
     if (!excerpt_shows(excerpt, i)) continue;
-    any |= !number_is_integer(runs->items[i].value) && !number_is_infinite(runs->items[i].value);
-    all_short &= number_size(runs->items[i].value) <= 3 * (size_t)LONGEST_FRACTION;
+    any |= report_shows_bar(report, runs->items[i].value);
+    all_exact &= report_is_exact(report, runs->items[i].value);
   }
-  report->shortened |= any && !all_short && !report->options.full;
-  return any && (all_short || report->options.full);
+  return any && all_exact;
 }
 
 static void write_runs(Report *report, const StateRows *rows, const Runs *runs, bool with_values) {

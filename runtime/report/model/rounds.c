@@ -6,7 +6,6 @@ enum {
   MOST_ROWS = 15,
   MOST_ROUNDS = 6,
   MOST_FULL_ROUNDS = 50,
-  LONGEST_FRACTION_BITS = 40
 };
 
 typedef struct RoundTables {
@@ -24,7 +23,6 @@ typedef struct RoundTables {
 /* Takes a total in the solvers' sign; NUMBER_NONE is infeasible. */
 static void total_cell(const RoundTables *work, Table *table, Number total, bool exactly) {
   Number shown = model_flip(work->model, number_is_none(total) ? NUMBER_INFINITY : total);
-  exactly &= work->report->options.full || number_size(shown) <= LONGEST_FRACTION_BITS;
   table_cell(table, "%s", (exactly ? report_number : report_decimal)(work->report, shown));
   number_release(shown);
 }

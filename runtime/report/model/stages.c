@@ -36,8 +36,7 @@ static bool choose_columns(StageTable *stage) {
   for (size_t row = 0; ok && row < stage->rows.list.count; row++) {
     if (!excerpt_shows(stage->excerpt, row)) continue;
     ok = policy_advise(stage->report, stage->solution, stage->rows.list.items[row].position, &stage->advice);
-    stage->has_fractions |=
-        !number_is_infinite(stage->advice.value) && !number_is_integer(stage->advice.value);
+    stage->has_fractions |= report_shows_bar(stage->report, stage->advice.value);
     stage->needs_remarks |= !stage->advice.moves.tree.terminal;
     for (size_t move = 0; ok && move < stage->advice.moves.decisions.count; move++)
       ARRAY_PUSH(&decisions, value_retain(stage->advice.moves.decisions.items[move]));
@@ -75,9 +74,8 @@ static void add_total(StageTable *stage, Number total, Number amount) {
     return;
   }
   Number rest = number_subtract(total, amount), size = number_abs(rest);
-  table_cell(stage->table, "%s %s %s = %s", report_fraction(report, amount),
-             number_sign(rest) < 0 ? "-" : "+", report_fraction(report, size),
-             report_fraction(report, total));
+  table_cell(stage->table, "%s %s %s %s", report_term(report, amount), number_sign(rest) < 0 ? "-" : "+",
+             report_term(report, size), report_equals(report, total));
   number_release(rest);
   number_release(size);
 }

@@ -83,7 +83,7 @@ static Number points_of(Machine *machine, const IrTest *test) {
 static bool write_hint(Machine *machine, const IrTest *test, Buffer *hint) {
   if (!test->hint) return true;
   Value value = evaluate_line(machine, test, test->hint);
-  if (!value_is_none(value)) value_print(hint, value);
+  if (!value_is_none(value)) value_print_within(hint, value, LIMIT_PRINTED_BYTES, machine->digits, NULL);
   value_release(value);
   return !value_is_none(value);
 }

@@ -14,7 +14,9 @@ enum {
 };
 
 const char *move_name(Report *report, const PlayRules *rules, Value position, Value decision) {
-  const char *name = report_value(report, decision);
+  Report exact = *report; /* the name may be typed */
+  exact.style = (NumberStyle){0};
+  const char *name = report_value(&exact, decision);
   bool is_option = rules->is_combinatorial && !value_has_positions(position);
   return is_option ? document_format(report->document, "to %s", name) : name;
 }
@@ -35,7 +37,7 @@ const char *total_so_far(Report *report, const MatchHistory *history) {
                      : match_is_average(match)        ? now->steps
                                                       : 1;
   Number total = number_divide(now->total, number_of_int(divisor ? (int64_t)divisor : 1));
-  const char *text = wording_total(report, match, wording_number(report, total));
+  const char *text = wording_total(report, match, report_number(report, total));
   number_release(total);
   return match->rules.kind == PLAY_MATRIX ? document_format(report->document, "%s a round", text) : text;
 }
