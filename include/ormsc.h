@@ -221,7 +221,8 @@ typedef struct OrmscOptions {
   OrmscNative native;
 
   /* Playing. A player is "optimal", "random", "human", a policy's name, "search:DEPTH",
-     "search:DEPTH:random", or the label of a matrix game's row or column. */
+     "search:DEPTH:random", "mcts:PLAYOUTS", "q-learning:EPISODES", or the label of a matrix game's row or
+     column. */
   const char *policy;     /* the player of a model */
   const char *players[2]; /* Left and Right */
   const char *first;      /* "left" or "right" */

@@ -75,11 +75,12 @@ const Command COMMANDS[] = {
     {"play", command_play, "FILE", 1, 1, "play in the terminal, with hints and undo",
      "Plays a model alone, or a game against the solver, and says at the end how far\n"
      "from optimal the play was. A player is human, optimal, random, a policy's name,\n"
-     "search:DEPTH or search:DEPTH:random.",
+     "search:DEPTH, search:DEPTH:random, mcts:PLAYOUTS or q-learning:EPISODES.",
      "play kayles.orms --right random"},
     {"simulate", command_simulate, "FILE", 1, 1, "play many times, and compare with the exact value",
      "Runs a policy in a model, or a match between two players of a game. A player is\n"
-     "optimal, random, a policy's name, search:DEPTH or search:DEPTH:random.",
+     "optimal, random, a policy's name, search:DEPTH, search:DEPTH:random,\n"
+     "mcts:PLAYOUTS, or q-learning:EPISODES, whose learning curve is shown.",
      "simulate gambler.orms --policy random --runs 10000"},
     {"grade", command_grade, "EXERCISE ANSWER...", 2, SIZE_MAX, "mark answers to an exercise",
      "Runs the exercise's tests on each answer, given as a file or a folder of them.\n"

@@ -23,7 +23,7 @@ const Option OPTIONS[] = {
     {"-D", OPTION_TEXTS, IN(defines), "check grade " SOLVING, .argument = "NAME=EXPR", .alias = "--define",
      .help = "set a param, as in -D n=10; may be repeated"},
     {"--policy", OPTION_TEXT, IN(policy), "play simulate", .argument = "PLAYER",
-     .help = "who decides in a model: optimal, random, or a policy's name"},
+     .help = "who decides in a model: optimal, random, a policy's name, …"},
     {"--left", OPTION_TEXT, IN(players[0]), "play simulate", .argument = "PLAYER",
      .help = "who plays Left in a game"},
     {"--right", OPTION_TEXT, IN(players[1]), "play simulate", .argument = "PLAYER",

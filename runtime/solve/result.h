@@ -40,6 +40,7 @@ typedef struct SearcherSettings {
   /* In place of the game's estimate, a number between -1 and 1 that depends on the state and the seed. */
   bool random_estimate;
   uint64_t seed;
+  struct Random *ties; /* draws one of the moves that are equally good; if NULL, the first is taken */
 } SearcherSettings;
 
 /* A zeroed request asks for the value, by whichever method suits. */

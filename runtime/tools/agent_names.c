@@ -1,5 +1,5 @@
 /* From names to agents. */
-#include "runtime/tools/match.h"
+#include "runtime/tools/agents.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -8,9 +8,9 @@
 #include "runtime/value/text.h"
 #include "support/spelling.h"
 
-enum { DEEPEST_SEARCH = 1000 };
+enum { DEEPEST_SEARCH = 1000, GREATEST_EFFORT = 1000000000 };
 
-static const char SEARCH[] = "search";
+static const char SEARCH[] = "search", MCTS[] = "mcts", Q_LEARNING[] = "q-learning";
 
 const Agent USUAL_SEARCHER = {AGENT_SEARCH, "search:4", .depth = 4};
 
@@ -31,6 +31,15 @@ static bool policy_applies(const Match *match, const IrPolicy *policy) {
   return false;
 }
 
+/* Why that player makes no sense here; NULL if it does. */
+static const char *obstacle(const Match *match, AgentKind kind) {
+  if (match->rules.kind == PLAY_MATRIX)
+    return "needs moves that are made in turn, but in a matrix game both players choose at once";
+  if (kind == AGENT_Q_LEARNING && match->rules.objective.total != IR_TOTAL_SUM)
+    return "learns a sum of amounts, which may be discounted, but this model has another objective";
+  return NULL;
+}
+
 static bool refuse_name(const Match *match, const char *name, bool humans) {
   const IrProgram *program = match->machine->program;
   Spelling spelling = {.word = name};
@@ -44,6 +53,8 @@ static bool refuse_name(const Match *match, const char *name, bool humans) {
     buffer_format(&known, ", %s", program->policies[i]->name);
   }
   if (match_can_search(match)) buffer_add(&known, ", search:DEPTH, search:DEPTH:random");
+  if (!obstacle(match, AGENT_MCTS)) buffer_format(&known, ", %s:PLAYOUTS", MCTS);
+  if (!obstacle(match, AGENT_Q_LEARNING)) buffer_format(&known, ", %s:EPISODES", Q_LEARNING);
   if (match->rules.kind == PLAY_MATRIX) buffer_add(&known, ", the label of one of that player's strategies");
   machine_fail(match->machine, (Span){0}, "there is no player `%s`", name);
   diagnostic_context(match->machine->error, "the players here: %s", known.bytes);
@@ -67,6 +78,31 @@ static bool read_search(const Match *match, Agent *agent) {
   machine_fail(match->machine, (Span){0}, "`%s` needs a depth from 1 to %d", agent->name, DEEPEST_SEARCH);
   machine_help(match->machine, "write search:4, or search:4:random for a random static evaluation");
   return false;
+}
+
+static bool read_effort(const Match *match, AgentKind kind, Agent *agent) {
+  bool learns = kind == AGENT_Q_LEARNING;
+  const char *name = learns ? Q_LEARNING : MCTS, *rest = agent->name + strlen(name);
+  const char *why = obstacle(match, kind);
+  if (why) {
+    machine_fail(match->machine, (Span){0}, "`%s` %s", name, why);
+    machine_help(match->machine, "choose another player, such as %s",
+                 obstacle(match, AGENT_MCTS) ? "optimal or random" : "mcts:100");
+    return false;
+  }
+  char *end = NULL;
+  agent->kind = kind;
+  if (*rest == ':' && isdigit((unsigned char)rest[1])) agent->effort = strtoull(rest + 1, &end, 10);
+  if (learns) agent->table = q_table_new(match);
+  if (end && !*end && agent->effort && agent->effort <= GREATEST_EFFORT) return true;
+  machine_fail(match->machine, (Span){0}, "`%s` needs a number of %s, from 1 to %d", agent->name,
+               learns ? "episodes to learn from" : "playouts for each move", GREATEST_EFFORT);
+  machine_help(match->machine, "write %s:%d", name, learns ? 10000 : 100);
+  return false;
+}
+
+static bool starts_with(const char *name, const char *prefix) {
+  return strncmp(name, prefix, strlen(prefix)) == 0;
 }
 
 static bool find_label(const Match *match, Player player, Agent *agent) {
@@ -112,7 +148,9 @@ static bool assign(Match *match, Player player, const char *name, bool humans) {
   const IrPolicy *policy = find_policy(match, name);
   if (policy) return read_policy(match, policy, agent);
   if (match->rules.kind == PLAY_MATRIX && find_label(match, player, agent)) return true;
-  if (strncmp(name, SEARCH, strlen(SEARCH)) == 0) return read_search(match, agent);
+  if (starts_with(name, SEARCH)) return read_search(match, agent);
+  if (starts_with(name, MCTS)) return read_effort(match, AGENT_MCTS, agent);
+  if (starts_with(name, Q_LEARNING)) return read_effort(match, AGENT_Q_LEARNING, agent);
   return refuse_name(match, name, humans);
 }
 

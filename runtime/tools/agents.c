@@ -1,5 +1,5 @@
 /* The moves that agents choose. */
-#include "runtime/tools/match.h"
+#include "runtime/tools/agents.h"
 
 /* Takes the decision, which is VALUE_NONE after an error. */
 static bool find_move(Match *match, const LegalMoves *legal, Span span, Value decision, size_t *move) {
@@ -116,19 +116,25 @@ static bool search(Match *match, const Agent *agent, const LegalMoves *legal, si
   }
   SearcherSettings player = {.depth = agent->depth,
                              .random_estimate = agent->random_estimate,
-                             .seed = agent->random_estimate ? random_word(&match->random) : 0};
+                             .seed = agent->random_estimate ? random_word(&match->random) : 0,
+                             .ties = &match->random};
   Value decision = minimax_search_decision(match->session, match->span, legal->position, player);
   return find_move(match, legal, match->span, decision, move);
 }
 
 /* ---- Any agent ---- */
 
-static bool choose_by_kind(Match *match, const Agent *agent, const LegalMoves *legal, size_t *move) {
+static bool choose_by_kind(Match *match, const Agent *agent, const MatchState *state, const LegalMoves *legal,
+                           size_t *move) {
   switch (agent->kind) {
   case AGENT_RANDOM: *move = legal->count > 1 ? random_below(&match->random, legal->count) : 0; return true;
   case AGENT_PURE: *move = agent->strategy; return true;
   case AGENT_POLICY: return follow_policy(match, agent->policy, legal, move);
   case AGENT_SEARCH: return search(match, agent, legal, move);
+  case AGENT_MCTS: return mcts_choose(match, legal->count > 1 ? agent->effort : 1, state, move);
+  case AGENT_Q_LEARNING:
+    return (match->is_learning || q_learning_train(match, agent->table, agent->effort)) &&
+           q_learning_choose(match, agent->table, state, move);
   default: return choose_optimally(match, legal, move);
   }
 }
@@ -149,16 +155,29 @@ static bool finish_if_no_gain(Match *match, const Agent *agent, const MatchState
   return !has_no_gain || variant_quickest_move(match->session, match->span, state->position, move);
 }
 
-bool agent_choose(Match *match, const Agent *agent, const MatchState *state, size_t *move) {
+/* Where the mover's choice in this position is kept. NULL on an error. */
+static size_t *kept_choice(Match *match, const MatchState *state) {
   const LegalMoves *legal = match_state_moves(state, match);
-  if (!legal || !finish_if_no_gain(match, agent, state, move)) return false;
-  bool is_own = agent == &match->agents[legal->mover];
+  if (!legal) return NULL;
   while (match->choices.count < 2 * ((size_t)legal->id + 1)) ARRAY_PUSH(&match->choices, NOT_FOUND);
-  size_t *known = &match->choices.items[2 * legal->id + legal->mover];
-  if (*move == NOT_FOUND && is_own) *move = *known;
+  return &match->choices.items[2 * legal->id + legal->mover];
+}
+
+/* A run that never ends comes by the same positions hundreds of times, so there a tree search keeps to its
+   choices until the next run. */
+bool agent_choose(Match *match, const Agent *agent, const MatchState *state, size_t *move) {
+  bool keeps_for_run = agent->kind == AGENT_MCTS && match_is_endless(match);
+  if (keeps_for_run && !state->steps) match->choices.count = 0;
+  size_t *kept = kept_choice(match, state);
+  if (!kept || !finish_if_no_gain(match, agent, state, move)) return false;
+  bool is_own = agent == &match->agents[state->mover];
+  if (*move == NOT_FOUND && is_own) *move = *kept;
   if (*move != NOT_FOUND) return true;
   Random before = match->random;
-  if (!choose_by_kind(match, agent, legal, move)) return false;
-  if (is_own && before.state == match->random.state) *known = *move;
-  return true;
+  if (!choose_by_kind(match, agent, state, match_state_moves(state, match), move)) return false;
+  bool is_settled = before.state == match->random.state && !match->is_learning;
+  if (!is_own || !(is_settled || keeps_for_run)) return true;
+  kept = kept_choice(match, state);
+  if (kept) *kept = *move;
+  return kept;
 }

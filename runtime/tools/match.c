@@ -1,6 +1,7 @@
 #include "runtime/tools/match.h"
 
 #include "runtime/data/payoffs.h"
+#include "runtime/tools/agents.h"
 
 /* Some tens of megabytes. */
 enum { MOST_KEPT_OUTCOMES = 200000 };
@@ -33,8 +34,11 @@ static void forget_positions(Match *match) {
 
 void match_close(Match *match) {
   forget_positions(match);
-  sampler_free(&match->mixes[PLAYER_LEFT]);
-  sampler_free(&match->mixes[PLAYER_RIGHT]);
+  ARRAY_FREE(&match->best_line);
+  for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
+    sampler_free(&match->mixes[player]);
+    q_table_free(match->agents[player].table);
+  }
   if (match->rules.kind == PLAY_MATRIX) matrix_free(&match->payoffs);
 }
 

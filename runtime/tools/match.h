@@ -21,6 +21,8 @@ typedef enum AgentKind {
   AGENT_RANDOM,
   AGENT_POLICY,
   AGENT_SEARCH,
+  AGENT_MCTS,
+  AGENT_Q_LEARNING,
   AGENT_PURE, /* one row or column of a matrix game, every time */
 } AgentKind;
 
@@ -31,6 +33,8 @@ typedef struct Agent {
   const IrPolicy *policy;
   size_t depth, strategy;
   bool random_estimate;
+  uint64_t effort;      /* playouts for each move, or episodes to learn from */
+  struct QTable *table; /* what it has learnt; the match owns it */
 } Agent;
 
 /* What one player can do in a position. Moves are counted from `first`. */
@@ -63,10 +67,12 @@ typedef struct Match {
   Player first;
   bool repeats;    /* a matrix game goes on round after round */
   bool rounds_off; /* totals are kept as doubles, since long discounted ones would have thousands of digits */
+  bool is_learning; /* learners are being tested, and play by what they know so far */
   uint64_t horizon; /* a part is dropped after so many steps, when its discount leaves nothing; 0 for never */
 
   Random random;
-  Sampler mixes[2]; /* a matrix game's optimal strategies, once they are needed */
+  Ordinals best_line; /* the rest of the best playout that a tree search has found in a puzzle */
+  Sampler mixes[2];   /* a matrix game's optimal strategies, once they are needed */
 
   /* Runs come by the same positions again and again, so these are kept, until they grow too large. */
   PositionGraph graph;
@@ -90,6 +96,11 @@ static inline bool match_is_average(const Match *match) {
 
 static inline bool match_is_discounted(const Match *match) {
   return !number_equal(match->rules.discount, NUMBER_ONE);
+}
+
+/* Whether a model's play has a total even if it never ends. */
+static inline bool match_is_endless(const Match *match) {
+  return match_is_average(match) || match_is_discounted(match);
 }
 
 /* Whether amounts are added, rather than multiplied or compared. */
@@ -186,6 +197,8 @@ void transition_free(MatchTransition *transition);
      a policy's name      its decision, and the solver's in the positions of other models
      search:DEPTH         the best move within so many, by the game's `estimate` if it has one
      search:DEPTH:random  the same with a random static evaluation, a new one for each move
+     mcts:PLAYOUTS        Monte Carlo tree search
+     q-learning:EPISODES  the best move by what it has learnt in so many, before its first move
      a label              that row or column of a matrix game
      human                only where `humans` allows it. Unless one is named, the first without a name is one
  */
@@ -233,7 +246,8 @@ Number payoff_against_mix(const Match *match, Player player, size_t strategy, co
 
 /* ---- The play of a model's agent, from a position or a sum of them ---- */
 
-/* False for random play under `max`, `min` or `product`, whose expected values no method gives. */
+/* False for random play under `max`, `min` or `product`, whose expected values no method gives, and for the
+   agents that find their moves by playing. */
 bool agent_value_is_known(const Match *match);
 Number agent_value(Match *match, Value position);
 /* What an adversary compares. It is the same, with two exceptions. Where that is not known, it is the

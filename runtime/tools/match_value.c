@@ -130,7 +130,8 @@ static Number sum_value(Match *match, Value sum, unsigned changes) {
 }
 
 bool agent_value_is_known(const Match *match) {
-  return match->agents[PLAYER_LEFT].kind != AGENT_RANDOM || match_adds(match);
+  const Agent *agent = &match->agents[PLAYER_LEFT];
+  return agent->kind == AGENT_RANDOM ? match_adds(match) : !agent->effort;
 }
 
 Number agent_value(Match *match, Value position) {

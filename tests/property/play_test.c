@@ -128,6 +128,36 @@ static void test_optimal_play_gets_the_best_or_worst_amount(void **state) {
   assert_true(feasible > 50);
 }
 
+/* They may confuse moves that are almost equally good, but must lose far less than random play does. */
+static void test_searchers_and_learners_come_near_the_optimum(void **state) {
+  (void)state;
+  static const char *const OBJECTIVES[] = {"minimize cost", "maximize reward", "discount 2/3; minimize cost"};
+  static const char *const PLAYERS[] = {"random", "mcts:300", "q-learning:2000"};
+  double lost[COUNT_OF(PLAYERS)] = {0};
+  for (size_t round = 0; round < 24 * COUNT_OF(PLAYERS); round++) {
+    size_t model = round / COUNT_OF(PLAYERS), player = round % COUNT_OF(PLAYERS);
+    Trial trial = {0};
+    Random random = {model};
+    write_model(&trial.source, &random, model % 4 == 3 ? CERTAIN : DRAWS[model % 4], OBJECTIVES[model % 3],
+                model % 6 == 5);
+    trial_open(&trial, (OrmscOptions){.policy = PLAYERS[player]}, false, round);
+    Simulation simulation;
+    assert_true(simulation_run(&simulation, &trial.match, (OrmscOptions){.runs = 100, .patience = PATIENCE}));
+    double optimum = number_to_double(simulation.optimum.value);
+    double loss = (simulation.summary.mean - optimum) * (trial.match.rules.objective.maximize ? -1 : 1);
+    lost[player] += loss;
+    if (player && !(fabs(loss) <= 0.5 + 0.4 * simulation.summary.deviation))
+      fail_msg("%s loses %g in\n%s", PLAYERS[player], loss, trial.source.bytes);
+    const LearningCurve *curve = &simulation.curves[PLAYER_LEFT];
+    assert_int_equal(curve->count, player == 2 ? CURVE_STEPS + 1 : 0);
+    if (curve->count && !(fabs(ARRAY_LAST(curve).estimate - optimum) <= 0.5 + 0.05 * fabs(optimum)))
+      fail_msg("the estimate is %g, not %g, in\n%s", ARRAY_LAST(curve).estimate, optimum, trial.source.bytes);
+    simulation_free(&simulation);
+    trial_close(&trial);
+  }
+  assert_true(lost[1] < lost[0] / 8 && lost[2] < lost[0] / 8);
+}
+
 static void test_the_mistakes_add_up_to_the_loss(void **state) {
   (void)state;
   Random random = {3};
@@ -156,9 +186,10 @@ static void test_the_mistakes_add_up_to_the_loss(void **state) {
 /* By Bouton's theorem, and its misère form. The loser plays at random. */
 static void test_the_winner_of_nim_wins_every_game(void **state) {
   (void)state;
-  static const char *const WINNERS[] = {"optimal", "search:9", "search:9:random"};
+  static const char *const WINNERS[] = {"optimal", "search:9", "search:9:random", "mcts:3000",
+                                        "q-learning:3000"};
   Random random = {4};
-  for (size_t round = 0; round < 60; round++) {
+  for (size_t round = 0; round < 100; round++) {
     Trial trial = {0};
     int a = (int)random_between(&random, 0, 2), b = (int)random_between(&random, 0, 2),
         c = (int)random_between(&random, 1, 3);
@@ -170,7 +201,7 @@ static void test_the_winner_of_nim_wins_every_game(void **state) {
                   "print H(%d) + H(%d) + H(%d)\n",
                   misere ? "misere" : "", a, b, c);
     OrmscOptions players = {.players = {"random", "random"}, .first = right_starts ? "right" : "left"};
-    players.players[winner] = WINNERS[round % 3];
+    players.players[winner] = WINNERS[round % COUNT_OF(WINNERS)];
     trial_open(&trial, players, false, round);
     Simulation simulation;
     assert_true(simulation_run(&simulation, &trial.match, (OrmscOptions){.runs = 10, .patience = PATIENCE}));
@@ -218,6 +249,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_runs_find_the_exact_mean),
       cmocka_unit_test(test_optimal_play_gets_the_best_or_worst_amount),
+      cmocka_unit_test(test_searchers_and_learners_come_near_the_optimum),
       cmocka_unit_test(test_the_mistakes_add_up_to_the_loss),
       cmocka_unit_test(test_the_winner_of_nim_wins_every_game),
       cmocka_unit_test(test_a_dialogue_fails_only_with_a_message),

@@ -225,7 +225,8 @@ static bool break_ties(Searcher *searcher, Number *best, uint32_t *move) {
     number_replace(best, player_worst(mover));
     searcher->depth = (searcher->needed < searcher->depth ? searcher->needed : searcher->depth) - 1;
   }
-  if (ok) *move = candidates.count ? candidates.items[0] : 0;
+  Random *ties = candidates.count > 1 ? searcher->settings.ties : NULL;
+  if (ok) *move = candidates.count ? candidates.items[ties ? random_below(ties, candidates.count) : 0] : 0;
   ARRAY_FREE(&candidates);
   return ok;
 }

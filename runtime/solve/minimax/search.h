@@ -21,8 +21,8 @@
 /* METHOD_ALPHA_BETA makes one pass, in the request's window.
 
    Under WANT_CHOICE it gives no value, but a best move of a state that is not terminal, at a depth of 1 or
-   more. Ties go to the move that is best at a lesser depth, which wins soonest or loses latest, and then to
-   the first; so the heuristics change nothing. */
+   more. Ties go to the move that is best at a lesser depth, which wins soonest or loses latest, and then by
+   lot (the first, without `ties`); so the heuristics change nothing. */
 bool searcher_solve(SolveContext *context, const Word *state, Request request, Result *result);
 
 #endif

@@ -1,6 +1,6 @@
 #include "runtime/tools/simulate/simulate.h"
 
-#include <math.h>
+#include "runtime/tools/agents.h"
 
 static const double NEGLIGIBLE_WEIGHT = 1e-9;
 enum { SIMULATION_STEPS = 10000, LONGEST_DEFAULT_RUN = 1000000 };
@@ -9,11 +9,8 @@ enum { SIMULATION_STEPS = 10000, LONGEST_DEFAULT_RUN = 1000000 };
 
 static void set_lengths(Simulation *simulation, Match *match) {
   OrmscOptions *settings = &simulation->settings;
-  match->rounds_off = match_is_discounted(match) || match_is_average(match);
-  if (match_is_discounted(match)) {
-    double steps = ceil(log(NEGLIGIBLE_WEIGHT) / log(number_to_double(match->rules.discount)));
-    match->horizon = steps < 0 ? UINT32_MAX : (uint64_t)fmax(1, fmin(steps, UINT32_MAX));
-  }
+  match->rounds_off = match_is_endless(match);
+  if (match_is_discounted(match)) match->horizon = steps_that_count(match, NEGLIGIBLE_WEIGHT, UINT32_MAX);
   if (!settings->most_steps)
     settings->most_steps =
         (uint64_t)fmax(SIMULATION_STEPS, fmin((double)match->horizon, LONGEST_DEFAULT_RUN));
@@ -77,6 +74,37 @@ static bool play_runs(Simulation *simulation, Match *match) {
   return ok;
 }
 
+/* ---- Learning ---- */
+
+static bool add_point(Simulation *simulation, Match *match, Player player, const Simulation *test) {
+  LearningCurve *curve = &simulation->curves[player];
+  const Agent *agent = &match->agents[player];
+  CurvePoint point = {q_table_episodes(agent->table), 0, test->summary.mean, test->settings.runs,
+                      test->results};
+  if (!q_learning_estimate(match, agent->table, &point.estimate)) return false;
+  if (curve->count && ARRAY_LAST(curve).episodes == point.episodes) curve->count--;
+  ARRAY_PUSH(curve, point);
+  return true;
+}
+
+/* The last test is the simulation itself. */
+static bool learn_and_play(Simulation *simulation, Match *match) {
+  const Agent *agents = match->agents;
+  bool ok = true, learns = agents[PLAYER_LEFT].table || agents[PLAYER_RIGHT].table;
+  for (uint64_t step = learns ? 0 : CURVE_STEPS; ok && step <= CURVE_STEPS; step++) {
+    Simulation trial = {simulation->settings, .warm_up = simulation->warm_up};
+    if (trial.settings.runs > CURVE_RUNS) trial.settings.runs = CURVE_RUNS;
+    match->is_learning = step < CURVE_STEPS;
+    Simulation *test = match->is_learning ? &trial : simulation;
+    for (const Agent *agent = agents; ok && agent < agents + 2; agent++)
+      ok = !agent->table || q_learning_train(match, agent->table, agent->effort * step / CURVE_STEPS);
+    ok = ok && play_runs(test, match);
+    for (Player player = PLAYER_LEFT; ok && player <= PLAYER_RIGHT; player++)
+      ok = !agents[player].table || add_point(simulation, match, player, test);
+  }
+  return ok;
+}
+
 /* ---- The exact values ---- */
 
 static Number mean_payoff(Match *match) {
@@ -136,7 +164,7 @@ bool simulation_run(Simulation *simulation, Match *match, OrmscOptions settings)
   set_lengths(simulation, match);
   if (!check_feasible(simulation, match)) return false;
   if (simulation->is_infeasible) return true;
-  return play_runs(simulation, match) &&
+  return learn_and_play(simulation, match) &&
          seek(match, optimum_at_start, settings.patience, &simulation->optimum) &&
          seek(match, own_value, settings.patience, &simulation->own);
 }
@@ -144,4 +172,6 @@ bool simulation_run(Simulation *simulation, Match *match, OrmscOptions settings)
 void simulation_free(Simulation *simulation) {
   number_release(simulation->optimum.value);
   number_release(simulation->own.value);
+  ARRAY_FREE(&simulation->curves[PLAYER_LEFT]);
+  ARRAY_FREE(&simulation->curves[PLAYER_RIGHT]);
 }

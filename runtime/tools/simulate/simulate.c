@@ -220,7 +220,7 @@ static void note_spread(const SimulationReport *out) {
 
 /* ---- For programs ---- */
 
-static void add_measure(Json *parent, const char *key, double measure) {
+void simulation_add_measure(Json *parent, const char *key, double measure) {
   if (isfinite(measure))
     json_measure(parent, key, measure);
   else
@@ -240,6 +240,7 @@ static void add_interval(Json *parent, const char *key, ConfidenceInterval inter
 static void add_players(Json *fields, const Match *match, const Simulation *simulation) {
   if (match->rules.kind == PLAY_MODEL) {
     json_text(fields, "policy", match->agents[PLAYER_LEFT].name);
+    curve_add_fields(fields, &simulation->curves[PLAYER_LEFT]);
     return;
   }
   for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
@@ -248,6 +249,7 @@ static void add_players(Json *fields, const Match *match, const Simulation *simu
     json_count(own, "wins", simulation->wins[player]);
     add_interval(own, "interval", sample_share_interval(simulation->wins[player], simulation->settings.runs),
                  !simulation->is_certain);
+    curve_add_fields(own, &simulation->curves[player]);
   }
 }
 
@@ -259,9 +261,9 @@ static void write_fields(Json *fields, const Match *match, const Simulation *sim
   json_count(fields, "runs", simulation->settings.runs);
   json_count(fields, "seed", match->seed);
   add_players(fields, match, simulation);
-  add_measure(fields, "mean", summary->mean);
+  simulation_add_measure(fields, "mean", summary->mean);
   add_interval(fields, "interval", summary->interval, has_interval(simulation));
-  add_measure(fields, "deviation", summary->deviation);
+  simulation_add_measure(fields, "deviation", summary->deviation);
   json_number(fields, "exact",
               is_optimal                          ? simulation->optimum.value
               : match->rules.kind == PLAY_MINIMAX ? NUMBER_NONE
@@ -275,8 +277,8 @@ static void write_fields(Json *fields, const Match *match, const Simulation *sim
   Json *bins = json_array(fields, "histogram");
   for (size_t i = 0; i < summary->bin_count; i++) {
     Json *bin = json_object(bins, NULL);
-    add_measure(bin, "low", summary->bins[i].low);
-    add_measure(bin, "high", summary->bins[i].high);
+    simulation_add_measure(bin, "low", summary->bins[i].low);
+    simulation_add_measure(bin, "high", summary->bins[i].high);
     json_count(bin, "runs", summary->bins[i].count);
   }
 }
@@ -292,6 +294,8 @@ static void write_report(const Match *match, const Simulation *simulation, Docum
   write_histogram(&out);
   note_lengths(&out);
   note_spread(&out);
+  curve_write(&report, match, simulation, PLAYER_LEFT);
+  curve_write(&report, match, simulation, PLAYER_RIGHT);
   report_finish(&report);
 }
 

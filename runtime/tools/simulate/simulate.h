@@ -50,6 +50,18 @@ typedef struct ExactValue {
   const char *reason; /* why not; NULL if it was not sought */
 } ExactValue;
 
+/* A learner is tested before it starts, and after each tenth of its episodes. */
+enum { CURVE_STEPS = 10, CURVE_RUNS = 100 };
+
+typedef struct CurvePoint {
+  uint64_t episodes;
+  double estimate; /* the learner's own, of the start's value */
+  double mean;     /* of the test's runs that have a result; NAN if none has */
+  uint64_t runs, results;
+} CurvePoint;
+
+typedef ARRAY(CurvePoint) LearningCurve;
+
 typedef struct Simulation {
   OrmscOptions settings;
   SampleSummary summary; /* of the runs that have a result */
@@ -62,10 +74,19 @@ typedef struct Simulation {
   /* Of these agents, in a model or a matrix game; of Left's policy against the best replies, in a minimax
      game. */
   ExactValue own;
+  LearningCurve curves[2]; /* of each player who learns */
 } Simulation;
 
 /* It must be freed either way. */
 bool simulation_run(Simulation *simulation, Match *match, OrmscOptions settings);
 void simulation_free(Simulation *simulation);
+
+/* ---- curve.c. Both add nothing unless the player learns ---- */
+
+void curve_write(Report *report, const Match *match, const Simulation *simulation, Player player);
+void curve_add_fields(Json *parent, const LearningCurve *curve);
+
+/* A measure that is not finite is "inf", "-inf" or null. */
+void simulation_add_measure(Json *parent, const char *key, double measure);
 
 #endif
