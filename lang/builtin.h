@@ -66,7 +66,7 @@
 
 /* Answered by runtime/engine/. */
 #define BUILTIN_QUESTIONS(X)                                                                                 \
-  X(VALUE, value, "p, choice?")                                                                              \
+  X(VALUE, value, "p, choice?, horizon?")                                                                    \
   X(DECISIONS, decisions, "p, player?")                                                                      \
   X(BEST, best, "p, player?")                                                                                \
   X(AFTER, after, "p, d, player?")                                                                           \
@@ -74,6 +74,11 @@
   X(PLAN, plan, "p")                                                                                         \
   X(PLANS, plans, "p")                                                                                       \
   X(WAYS, ways, "p")                                                                                         \
+  X(DISTRIBUTION, distribution, "p, policy?, steps")                                                         \
+  X(STATIONARY, stationary, "p, policy?")                                                                    \
+  X(ABSORPTION, absorption, "p, policy?")                                                                    \
+  X(TOTALS, totals, "p, policy?")                                                                            \
+  X(BIAS, bias, "p, policy?")                                                                                \
   X(STATES, states, "p")                                                                                     \
   X(STATE_COUNT, , "p") /* len(states(p)) */                                                                 \
   X(TERMINAL, terminal, "p")                                                                                 \

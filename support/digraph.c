@@ -82,6 +82,7 @@ static void close_component(Tarjan *tarjan, uint32_t root) {
   while (tarjan->waiting.count >= tarjan->place[root]) {
     uint32_t node = ARRAY_POP(&tarjan->waiting);
     components->of[node] = (uint32_t)components->count;
+    components->place[node] = end - components->first[components->count];
     components->members[end++] = node;
   }
   components->first[++components->count] = end;
@@ -109,6 +110,7 @@ static void advance(Tarjan *tarjan) {
 
 Components components_find(const Digraph *graph) {
   Components components = {.of = no_nodes(graph->count),
+                           .place = memory_new(graph->count, sizeof(uint32_t)),
                            .members = memory_new(graph->count, sizeof(uint32_t)),
                            .first = memory_zeroed(graph->count + 1, sizeof(uint32_t)),
                            .postorder = memory_new(graph->count, sizeof(uint32_t))};
@@ -125,6 +127,7 @@ Components components_find(const Digraph *graph) {
 
 void components_free(Components *components) {
   free(components->of);
+  free(components->place);
   free(components->members);
   free(components->first);
   free(components->postorder);

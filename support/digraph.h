@@ -53,7 +53,8 @@ Indices digraph_path(const Digraph *graph, uint32_t from, uint32_t to);
    solved in that order. The nodes of component c are members[first[c]] .. members[first[c + 1] - 1]. */
 typedef struct Components {
   size_t count;
-  uint32_t *of; /* each node's component */
+  uint32_t *of;    /* each node's component */
+  uint32_t *place; /* of each node, among the members of its component */
   uint32_t *members;
   uint32_t *first;
   uint32_t *postorder; /* the nodes, as the depth-first search left them */

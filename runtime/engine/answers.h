@@ -32,6 +32,8 @@ Value questions_answer(void *context, const Call *call);
 /* `choice` is a policy, a decision or VALUE_NONE. */
 Value position_answer(Session *session, Span span, Builtin question, Value position, Value choice);
 bool position_solve(Solution *solution);
+/* For the value of the task's position or, unless it is VALUE_NONE, of a decision there. */
+bool task_request_value(Task *task, Value decision, Request *request);
 
 /* Sets whether play from the task's position meets each kind of draw. */
 void task_find_draws(Task *task, bool *has_chance, bool *has_adversary);
@@ -48,6 +50,18 @@ Answerer minimax_answer, minimax_search_answer;
 Answerer games_answer, matrices_answer;
 bool games_solve(Solution *solution);
 bool matrices_solve(Solution *solution);
+
+/* ---- More about models (models.c, chain_questions.c, horizon.c) ---- */
+
+/* Fails unless the policy, which is argument 1, may come to decide in argument 0. */
+bool models_check_policy(const Call *call);
+Value models_refuse_sum(const Call *call);
+
+Answerer chain_answer;
+/* Fails unless that argument is a number of steps. */
+bool chain_check_steps(const Call *call, size_t index);
+/* The value over so many decisions. `choice` is as for position_answer(). */
+Value horizon_value(Session *session, Span span, Value position, Value choice, uint64_t steps);
 
 /* ---- The same for all kinds ---- */
 

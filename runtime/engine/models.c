@@ -2,7 +2,9 @@
    is solved in its own space. */
 #include "runtime/engine/answers.h"
 
-static bool check_policy_applies(const Call *call, const Value *parts, size_t count) {
+bool models_check_policy(const Call *call) {
+  size_t count;
+  const Value *parts = sum_parts(&call->arguments[0], &count);
   const IrPolicy *policy = value_policy(call->arguments[1]);
   for (size_t i = 0; i < count; i++)
     if (position_model(parts[i]) == policy->model || position_model(parts[i])->has_become) return true;
@@ -19,6 +21,9 @@ static bool find_deciding_part(const Call *call, size_t count, size_t *part, Val
     *decision = value_retain(choice);
     if (value_kind(choice) == VALUE_DECISION) return true;
     call_refuse(call, 1, "a decision or a policy");
+    if (value_is_natural(choice))
+      machine_help(call->machine, "for the value of so many steps, write `horizon = %s`",
+                   machine_show(call->machine, choice));
     return false;
   }
   Moves moves = {0};
@@ -36,9 +41,11 @@ static Value value_of_parts(Session *session, const Call *call) {
   size_t count;
   const Value *parts = sum_parts(&call->arguments[0], &count);
   Value choice = call->count > 1 ? call->arguments[1] : VALUE_NONE, decision = VALUE_NONE;
+  Value horizon = call->count > 2 ? call->arguments[2] : VALUE_NONE;
+  if (!value_is_none(horizon) && !chain_check_steps(call, 2)) return VALUE_NONE;
   size_t deciding = NOT_FOUND;
   if (!value_is_none(choice) &&
-      !(value_kind(choice) == VALUE_POLICY ? check_policy_applies(call, parts, count)
+      !(value_kind(choice) == VALUE_POLICY ? models_check_policy(call)
                                            : find_deciding_part(call, count, &deciding, &decision))) {
     value_release(decision);
     return VALUE_NONE;
@@ -46,7 +53,10 @@ static Value value_of_parts(Session *session, const Call *call) {
   Number sum = NUMBER_ZERO;
   for (size_t i = 0; i < count && !number_is_none(sum); i++) {
     Value part_choice = deciding == NOT_FOUND ? choice : i == deciding ? decision : VALUE_NONE;
-    Value value = position_answer(session, call->span, BUILTIN_VALUE, parts[i], part_choice);
+    Value value =
+        value_is_none(horizon)
+            ? position_answer(session, call->span, BUILTIN_VALUE, parts[i], part_choice)
+            : horizon_value(session, call->span, parts[i], part_choice, (uint64_t)value_small(horizon));
     number_replace(&sum, value_is_none(value) ? NUMBER_NONE : number_add(sum, value_number(value)));
     value_release(value);
   }
@@ -83,6 +93,12 @@ static Value decisions_in_sum(Session *session, const Call *call) {
   return list_take(&decisions);
 }
 
+Value models_refuse_sum(const Call *call) {
+  machine_fail(call->machine, call->span, "`%s` is about one position, but this is a sum of several",
+               builtin_name(call->builtin));
+  return machine_help(call->machine, "ask about each part by itself");
+}
+
 Value models_answer(Session *session, const Call *call) {
   if (call->builtin == BUILTIN_VALUE) return value_of_parts(session, call);
   if (value_kind(call->arguments[0]) != VALUE_SUM)
@@ -92,7 +108,5 @@ Value models_answer(Session *session, const Call *call) {
   Values plans = {0};
   if (call->builtin == BUILTIN_PLAN)
     return answer_for_parts(session, call, BUILTIN_PLAN, &plans) ? list_take(&plans) : VALUE_NONE;
-  machine_fail(call->machine, call->span, "`%s` is about one position, but this is a sum of several",
-               builtin_name(call->builtin));
-  return machine_help(call->machine, "ask about each part by itself");
+  return models_refuse_sum(call);
 }

@@ -10,11 +10,19 @@ static bool has_nature(const Task *task) {
 
 /* ---- Questions ---- */
 
-static bool ask_about_move(Task *task, const Moves *moves, Value decision, Request *request) {
+bool task_request_value(Task *task, Value decision, Request *request) {
+  *request = (Request){0};
+  if (value_is_none(decision)) return true;
   request->wants = WANT_MOVE_VALUE;
-  for (request->move = 0; request->move < moves->decisions.count; request->move++)
-    if (value_equal(moves->decisions.items[request->move], decision)) return true;
-  return moves_refuse(task->session->machine, task->span, task->position, decision, VALUE_NONE);
+  Moves moves = {0};
+  bool listed = model_space_moves(task->space, task->position, &moves);
+  while (request->move < moves.decisions.count &&
+         !value_equal(moves.decisions.items[request->move], decision))
+    request->move++;
+  bool found = request->move < moves.decisions.count;
+  moves_free(&moves);
+  return listed &&
+         (found || moves_refuse(task->session->machine, task->span, task->position, decision, VALUE_NONE));
 }
 
 /* For slips_warn_infeasible(). */
@@ -26,17 +34,13 @@ static void note_infeasible(const Task *task) {
 }
 
 static Value answer_value(Task *task, Value decision) {
-  Request request = {0};
+  Request request;
   Result result = {0};
-  Moves moves = {0};
-  bool ok = (value_is_none(decision) || (model_space_moves(task->space, task->position, &moves) &&
-                                         ask_about_move(task, &moves, decision, &request))) &&
-            task_solve(task, task->start, request, &result);
+  bool ok = task_request_value(task, decision, &request) && task_solve(task, task->start, request, &result);
   if (ok && !result.feasible && value_is_none(decision) && !task->outer && has_nature(task))
     note_infeasible(task);
   Value value = ok ? value_of_number(number_retain(result.lower)) : VALUE_NONE;
   result_free(&result);
-  moves_free(&moves);
   return value;
 }
 

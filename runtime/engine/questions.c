@@ -24,6 +24,15 @@ static Value answer_by_kind(Session *session, const Call *call) {
   return subject_operations(call->arguments[0])->answer(session, call);
 }
 
+static Value answer_value(Session *session, const Call *call) {
+  Subject subject = subject_of(call->arguments[0]);
+  if (subject == SUBJECT_MODEL || call->count < 3 || value_is_none(call->arguments[2]))
+    return answer_by_kind(session, call);
+  machine_fail(call->machine, call_span(call, 2), "`value` takes a horizon only for a position of a `model`");
+  if (subject != SUBJECT_MINIMAX) return VALUE_NONE;
+  return machine_help(call->machine, "`search(p, depth)` looks so many moves ahead in a minimax game");
+}
+
 static Value answer_choice(Session *session, const Call *call) {
   Value decisions = answer_by_kind(session, call);
   if (value_is_none(decisions)) return VALUE_NONE;
@@ -41,7 +50,7 @@ typedef struct Question {
 } Question;
 
 static const Question QUESTIONS[BUILTIN_COUNT] = {
-    [BUILTIN_VALUE] = {PLAYABLE | MATRICES, answer_by_kind},
+    [BUILTIN_VALUE] = {PLAYABLE | MATRICES, answer_value},
     [BUILTIN_DECISIONS] = {PLAYABLE, navigation_decisions},
     [BUILTIN_BEST] = {PLAYABLE, answer_by_kind},
     [BUILTIN_AFTER] = {PLAYABLE, navigation_after},
@@ -49,6 +58,11 @@ static const Question QUESTIONS[BUILTIN_COUNT] = {
     [BUILTIN_PLAN] = {MODELS | MINIMAX, answer_by_kind},
     [BUILTIN_PLANS] = {MODELS, answer_by_kind},
     [BUILTIN_WAYS] = {MODELS, answer_by_kind},
+    [BUILTIN_DISTRIBUTION] = {MODELS, chain_answer},
+    [BUILTIN_STATIONARY] = {MODELS, chain_answer},
+    [BUILTIN_ABSORPTION] = {MODELS, chain_answer},
+    [BUILTIN_TOTALS] = {MODELS, chain_answer},
+    [BUILTIN_BIAS] = {MODELS, chain_answer},
     [BUILTIN_STATES] = {PLAYABLE, navigation_states},
     [BUILTIN_STATE_COUNT] = {PLAYABLE, navigation_states},
     [BUILTIN_TERMINAL] = {PLAYABLE, navigation_terminal},

@@ -44,6 +44,7 @@ static SpaceCache *find_cache(Session *session, Span span, Value position, Space
 static void cache_free(SpaceCache *cache) {
   solver_free(cache->solver);
   variants_free(cache->variants);
+  horizon_free(cache->horizon);
   table_free(&cache->verified);
   native_free(cache->native);
   model_space_free(cache->space);
@@ -127,6 +128,7 @@ static void turn_to_model_sign(const IrModel *model, Result *result) {
   result->upper = lower;
   number_replace(&result->lower, model_flip(model, result->lower));
   number_replace(&result->upper, model_flip(model, result->upper));
+  if (!number_is_none(result->bias)) number_replace(&result->bias, model_flip(model, result->bias));
   ARRAY_EACH (value, &result->move_values) number_replace(value, model_flip(model, *value));
 }
 

@@ -23,8 +23,9 @@ typedef struct SpaceCache {
   ModelSpace *space;
   Native *native; /* may be NULL */
   SpaceOptions options;
-  Solver *solver;                /* NULL until it is needed, like the next */
+  Solver *solver;                /* NULL until it is needed, like the next two */
   struct ModelVariant *variants; /* see model_variant.c */
+  struct HorizonSpace *horizon;  /* see horizon.c */
   StateTable verified;           /* the states in which `bound` and `symmetry` have been checked */
   bool busy;                     /* a task is open on it */
   size_t solutions;              /* that refer to its states */
@@ -35,6 +36,7 @@ typedef struct SpaceCache {
 /* Frees those that are not in use. */
 void caches_forget(Session *session);
 void variants_free(struct ModelVariant *variants);
+void horizon_free(struct HorizonSpace *horizon);
 
 /* The running counts of the budget and of big numbers. */
 typedef struct Counts {

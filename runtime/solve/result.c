@@ -29,6 +29,7 @@ static void free_trace(AlphaBetaTrace *trace) {
 void result_free(Result *result) {
   number_release(result->lower);
   number_release(result->upper);
+  number_release(result->bias);
   ARRAY_FREE(&result->best);
   number_free_array(result->move_values.items, result->move_values.count);
   plan_free(&result->plan);

@@ -173,6 +173,7 @@ typedef struct Result {
   Number lower, upper;
   bool exact;
   bool feasible;           /* if not, the value is inf; but under TOTAL_MIN a feasible one may be inf too */
+  Number bias;             /* under TOTAL_AVERAGE, if it is feasible; else NUMBER_NONE */
   const struct Game *form; /* the value of an impartial or partizan game */
   OutcomeDistance outcome; /* by METHOD_RETROGRADE */
 

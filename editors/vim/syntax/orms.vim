@@ -10,12 +10,12 @@ function! s:Match(group, before, words, after) abort
 endfunction
 
 call s:Match('ormsBuiltin', '', '
-      \ abs after all alphabeta any argmax argmin atan bars best binomial birthday ceil compare cos count decimal
-      \ decisions dominated equivalent error exp factorial fill first floor fuzzy game gcd grundy home
+      \ abs absorption after all alphabeta any argmax argmin atan bars best bias binomial birthday ceil compare cos count decimal
+      \ decisions distribution dominated equivalent error exp factorial fill first floor fuzzy game gcd grundy home
       \ images index intersection join keys kind last leaves len list ln lower matrix max mean mex min mirrors
       \ opponent options outcome outcomes permutations plan plans plot product read regions replace reverse
-      \ round saddles search set sign sin sort split sqrt states stops strategy subsets sum tan temperature terminal
-      \ text towers transpose upper value values ways xor zip', '\ze(')
+      \ round saddles search set sign sin sort split sqrt states stationary stops strategy subsets sum tan temperature terminal
+      \ text totals towers transpose upper value values ways xor zip', '\ze(')
 call s:Match('ormsStatement', s:start, '
       \ param state let def return enum import policy solve print table assert test decision terminal
       \ discount bound symmetry view estimate misere when chance adversary cost reward next become finish

@@ -8,114 +8,13 @@
    same test. */
 #include "runtime/solve/mdp/process.h"
 
-/* One state of each recurrent class is chosen as its reference state, or "anchor". Play is sure to come to an
-   anchor, so if it is cut off there, its totals are finite. */
-typedef struct AnchoredChain {
-  Budget *budget;
-  uint32_t count;
-  LinearSystem whole, cut;
-  bool *is_anchor;
-  Number *steps; /* expected, until the next anchor */
-} AnchoredChain;
-
-/* The first state of a recurrent component; NO_NODE for any other. */
-static uint32_t anchor_of(const Digraph *graph, const Components *components, size_t component) {
-  uint32_t anchor = NO_NODE;
-  for (uint32_t i = components->first[component]; i < components->first[component + 1]; i++) {
-    uint32_t state = components->members[i];
-    EACH_EDGE (edge, graph, state)
-      if (components->of[graph->targets.items[edge]] != component) return NO_NODE;
-    if (state < anchor && digraph_degree(graph, state)) anchor = state;
-  }
-  return anchor;
-}
-
-static void find_anchors(AnchoredChain *chain) {
-  Components components = components_find(&chain->whole.pattern);
-  for (size_t component = 0; component < components.count; component++) {
-    uint32_t anchor = anchor_of(&chain->whole.pattern, &components, component);
-    if (anchor != NO_NODE) chain->is_anchor[anchor] = true;
-  }
-  components_free(&components);
-}
-
-static bool cut_at_anchors(AnchoredChain *chain) {
-  const LinearSystem *whole = &chain->whole;
-  for (uint32_t state = 0; state < chain->count; state++) {
-    EACH_EDGE (term, &whole->pattern, state)
-      if (!chain->is_anchor[whole->pattern.targets.items[term]])
-        linear_add_term(&chain->cut, whole->pattern.targets.items[term], whole->weights.items[term]);
-    linear_end_row(&chain->cut, NUMBER_ONE);
-  }
-  return linear_solve(&chain->cut, chain->budget, chain->steps);
-}
-
-/* Replaces each state's amount by the expected total of amounts until the next anchor. */
-static bool sum_to_anchor(AnchoredChain *chain, Number *amounts) {
-  for (uint32_t state = 0; state < chain->count; state++) {
-    number_replace(&chain->cut.constants.items[state], amounts[state]);
-    amounts[state] = NUMBER_NONE;
-  }
-  return linear_solve(&chain->cut, chain->budget, amounts);
-}
-
-/* Sets each state's mean to that of the anchor it comes to. `at_anchors` has them. */
-static bool spread_from_anchors(AnchoredChain *chain, const Number *at_anchors, Number *means) {
-  const LinearSystem *whole = &chain->whole;
-  for (uint32_t state = 0; state < chain->count; state++) {
-    number_replace(&means[state], NUMBER_ZERO);
-    EACH_EDGE (term, &whole->pattern, state)
-      if (chain->is_anchor[whole->pattern.targets.items[term]])
-        number_add_product(&means[state], whole->weights.items[term],
-                           at_anchors[whole->pattern.targets.items[term]]);
-  }
-  return sum_to_anchor(chain, means);
-}
-
-/* The long-run mean of the amounts from each state. In a class it is a round trip's total over its length. */
-static bool find_means(AnchoredChain *chain, const Number *amounts, Number *means) {
-  Number *totals = memory_new(chain->count, sizeof *totals), common = NUMBER_ZERO;
-  for (uint32_t state = 0; state < chain->count; state++) totals[state] = number_retain(amounts[state]);
-  bool going = sum_to_anchor(chain, totals), alike = true;
-  for (uint32_t state = 0, anchors = 0; going && state < chain->count; state++) {
-    if (!chain->is_anchor[state]) continue;
-    number_replace(&totals[state], number_divide(totals[state], chain->steps[state]));
-    alike &= !anchors++ || number_equal(common, totals[state]);
-    common = totals[state];
-  }
-  for (uint32_t state = 0; state < chain->count; state++)
-    number_replace(&means[state], number_retain(common));
-  going = going && (alike || spread_from_anchors(chain, totals, means));
-  number_free_array(totals, chain->count);
-  return going;
-}
-
-static bool subtract_each(AnchoredChain *chain, Number *differences, const Number *from,
-                          const Number *these) {
-  for (uint32_t state = 0; state < chain->count; state++) {
-    number_replace(&differences[state], number_subtract(from[state], these[state]));
-    if (!budget_spend(chain->budget, number_size(differences[state]) / 8)) return false;
-  }
-  return true;
-}
+#include "runtime/linalg/markov.h"
 
 bool average_evaluate(Process *process) {
-  AnchoredChain chain = {process->budget, process->count, process_chain(process),
-                         .is_anchor = memory_zeroed(process->count, sizeof(bool)),
-                         .steps = memory_zeroed(process->count, sizeof(Number))};
-  Number *gains = process->values, *biases = process->biases;
-  Number *offsets = memory_zeroed(process->count, sizeof *offsets);
-  const Number *costs = chain.whole.constants.items;
+  LinearSystem chain = process_chain(process);
   number_replace(&process->denominator, NUMBER_ONE);
-  find_anchors(&chain);
-  bool going = cut_at_anchors(&chain) && find_means(&chain, costs, gains) &&
-               subtract_each(&chain, biases, costs, gains) && sum_to_anchor(&chain, biases) &&
-               find_means(&chain, biases, offsets) && subtract_each(&chain, biases, biases, offsets);
-  linear_free(&chain.whole);
-  linear_free(&chain.cut);
-  free(chain.is_anchor);
-  number_free_array(chain.steps, process->count);
-  number_free_array(offsets, process->count);
+  bool going = markov_gains(&chain, process->budget, process->values, process->biases);
+  linear_free(&chain);
   return going;
 }
 

@@ -62,6 +62,7 @@ bool mdp_solve(MdpSolver *mdp, SolveContext *context, const Word *state, Request
     return solve_fault(context, FAULT_METHOD, NULL);
   }
   result_settle(result, number_retain(mdp->values.items[id]));
+  number_replace(&result->bias, number_retain(results_worth(mdp, id).bias));
   result->method = context->method;
   result->state_count =
       request.wants & WANT_STATE_COUNT ? count_states(mdp, context, id, state) : mdp->table.count;
