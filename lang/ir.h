@@ -274,6 +274,15 @@ typedef struct IrSymmetry {
   Span span;
 } IrSymmetry;
 
+/* `sees Left = value`. */
+typedef struct IrSees {
+  IrCode value;
+  Span *parts; /* which name what is seen: a tuple's items, or else the whole expression, unless it is a
+                  literal */
+  uint32_t part_count;
+  Span span;
+} IrSees;
+
 typedef enum IrModelKind { IR_MODEL, IR_IMPARTIAL, IR_PARTIZAN, IR_MINIMAX } IrModelKind;
 typedef enum IrTotal { IR_TOTAL_SUM, IR_TOTAL_MAX, IR_TOTAL_MIN, IR_TOTAL_PRODUCT, IR_TOTAL_AVERAGE } IrTotal;
 typedef enum IrAmount { IR_AMOUNT_STEPS, IR_AMOUNT_COST, IR_AMOUNT_REWARD } IrAmount;
@@ -305,10 +314,15 @@ struct IrModel {
 
   IrObjective objective;
   IrCode discount, bound, estimate, view;
+  IrSees sees[2]; /* by player */
   bool misere;
   bool has_chance, has_adversary, has_become, has_finish;
   bool may_split; /* some `become` may give a sum of positions */
 };
+
+static inline bool ir_has_secrets(const IrModel *model) {
+  return model->sees[0].value.expr || model->sees[1].value.expr;
+}
 
 struct IrPolicy {
   const char *name;

@@ -41,7 +41,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message);
   PARAM "param"  STATE "state"  LET "let"  DEF "def"  RETURN "return"  ENUM "enum"  IMPORT "import"
   MODEL "model"  IMPARTIAL "impartial"  PARTIZAN "partizan"  MINIMAX "minimax"  POLICY "policy"
   DECISION "decision"  TERMINAL "terminal"  MINIMIZE "minimize"  MAXIMIZE "maximize"  DISCOUNT "discount"
-  BOUND "bound"  ESTIMATE "estimate"  SYMMETRY "symmetry"  VIEW "view"  MISERE "misere"
+  BOUND "bound"  ESTIMATE "estimate"  SYMMETRY "symmetry"  VIEW "view"  MISERE "misere"  SEES "sees"
   WHEN "when"  CHANCE "chance"  ADVERSARY "adversary"  COST "cost"  REWARD "reward"  NEXT "next"
   BECOME "become"  FINISH "finish"  SOLVE "solve"  PRINT "print"  TABLE "table"  ASSERT "assert"
   TEST "test"  POINTS "points"  HINT "hint"  HIDDEN "hidden"
@@ -105,6 +105,7 @@ line
   | "terminal" expr block                           { $$ = STATEMENT($1, @$, $2, .items = $3); }
   | objective words                                 { $$ = STATEMENT($1, @$, .items = $2); }
   | "symmetry" name '=' expr                        { $$ = STATEMENT($1, @$, $2, $4); }
+  | "sees" name '=' expr                            { $$ = STATEMENT($1, @$, $2, $4); }
   | "chance" pattern "in" expr                      { $$ = STATEMENT($1, @$, $2, $4); }
   | "chance" pattern "in" expr "with" expr          { $$ = STATEMENT($1, @$, $2, $4, $6); }
   | "adversary" pattern "in" expr                   { $$ = STATEMENT($1, @$, $2, $4); }

@@ -35,7 +35,7 @@ exec awk '
   # The first header of solve/ that the file reaches through others, apart from those that only describe data.
   function solver_behind(file, names, count, i, found) {
     if (file in behind) return behind[file]
-    behind[file] = file ~ /^runtime\/solve\// && file !~ /\/(space|total|method|result)\.h$/ ? file : ""
+    behind[file] = file ~ /^runtime\/solve\// && file !~ /\/(space|total|method|result|sequence_form)\.h$/ ? file : ""
     count = split(includes[file], names, " ")
     for (i = 1; i <= count && behind[file] == ""; i++) {
       found = solver_behind(names[i])

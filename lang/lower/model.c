@@ -126,12 +126,36 @@ static void lower_symmetry(CodeFrame *frame, const Node *line) {
   model->symmetries[model->symmetry_count++] = symmetry;
 }
 
+static void lower_sees(CodeFrame *frame, const Node *line) {
+  const Node *whose = line->first, *seen = line->second;
+  IrSees sees = {lower_code(frame, seen), NEW(frame->compiler, Span, seen->items.count + 1),
+                 .span = line->span};
+  if (seen->kind == NODE_TUPLE && seen->items.count > 1) {
+    NODES_EACH (item, seen->items) sees.parts[sees.part_count++] = item->span;
+  } else if (sees.value.expr->op > IR_MEMBER) {
+    sees.parts[sees.part_count++] = seen->span;
+  }
+  IrSees *place = &frame->model->ir->sees[node_is_name(whose, "Right")];
+  if (!node_is_name(whose, "Left") && !node_is_name(whose, "Right")) {
+    diagnostic_help(
+        REPORT(frame, whose->span, "`sees` needs a player, `Left` or `Right`, but this is `%s`", whose->text),
+        "write a line for each player who does not see everything, as in `sees Left = (my_card, bids)`");
+  } else if (place->value.expr) {
+    Diagnostic *error = REPORT(frame, line->span, "%s has two `sees` lines", whose->text);
+    diagnostic_help(error, "make them one, as in `sees %s = (this, that)`", whose->text);
+    diagnostic_place(error, place->span, "the first is here");
+  } else {
+    *place = sees;
+  }
+}
+
 static void lower_line(CodeFrame *frame, const Node *line) {
   IrModel *model = frame->model->ir;
   switch (line->kind) {
   case NODE_DECISION: lower_decision(frame, line, &model->decisions[model->decision_count++]); break;
   case NODE_TERMINAL: lower_terminal(frame, line, &model->terminals[model->terminal_count++]); break;
   case NODE_SYMMETRY: lower_symmetry(frame, line); break;
+  case NODE_SEES: lower_sees(frame, line); break;
   case NODE_DISCOUNT: lower_discount(frame, line); break;
   case NODE_BOUND: model->bound = lower_code(frame, line->first); break;
   case NODE_ESTIMATE: model->estimate = lower_code(frame, line->first); break;
@@ -167,6 +191,11 @@ void lower_model(CodeFrame *frame, const Node *statement) {
   for (size_t i = 0; i < COUNT_OF(single); i++) refuse_repeats(frame, statement, single[i]);
   lower_objective(frame, statement);
   NODES_EACH (line, statement->items) lower_line(frame, line);
+  if (ir_has_secrets(model) && model->symmetry_count)
+    diagnostic_help(
+        REPORT(frame, model->symmetries[0].span, "`symmetry` cannot be used in a game with `sees`"),
+        "remove this line: where players do not know the position, it has no value of its own that another "
+        "could share");
   if (model->kind == IR_MINIMAX && !model->terminal_count && !model->has_finish &&
       !frame->model->has_broken_line)
     diagnostic_help(REPORT(frame, model->span, "the minimax game `%s` has no `terminal` line", model->name),

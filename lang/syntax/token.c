@@ -31,6 +31,7 @@ static const Keyword KEYWORDS[] = {
     KEYWORD("discount", DISCOUNT, PLACE_MODEL, NONE, "discount 0.9"),
     KEYWORD("bound", BOUND, PLACE_MODEL, NONE, "bound abs(goal - x)"),
     KEYWORD("estimate", ESTIMATE, PLACE_MINIMAX, NONE, "estimate mine - yours"),
+    KEYWORD("sees", SEES, PLACE_MINIMAX, NONE, "sees Left = (my_card, bids)"),
     KEYWORD("symmetry", SYMMETRY, RULES, NONE, "symmetry heaps = sort(heaps)"),
     KEYWORD("view", VIEW, RULES, NONE, "view board"),
     KEYWORD("misere", MISERE, PLACE_IMPARTIAL, NONE, "misere"),

@@ -67,6 +67,7 @@ typedef enum NodeKind {
   NODE_ESTIMATE,
   NODE_VIEW,
   NODE_SYMMETRY, /* first = second */
+  NODE_SEES,     /* likewise */
   NODE_MISERE,
   NODE_WHEN,      /* first */
   NODE_CHANCE,    /* first in second with third */

@@ -48,6 +48,8 @@ bool infeasible_explain(Task *task, Infeasibility *why);
 Answerer models_answer;
 Answerer minimax_answer, minimax_search_answer;
 Answerer games_answer, matrices_answer;
+/* Of the second argument of `value`. */
+bool minimax_check_choice(const Call *call);
 bool games_solve(Solution *solution);
 bool matrices_solve(Solution *solution);
 

@@ -3,6 +3,7 @@
 #include "runtime/engine/answers.h"
 
 #include "runtime/engine/equivalent/bisimulation.h"
+#include "runtime/engine/hidden/hidden.h"
 
 /* The two sides, with the student's first. */
 typedef struct EquivalenceCheck {
@@ -148,6 +149,7 @@ Value equivalent_answer(Session *session, const Call *call) {
   Value names = call->arguments[2];
   if (second == SUBJECT_OTHER || second == SUBJECT_MATRIX)
     return call_refuse(call, 1, "a position of a model or a game");
+  if (position_has_secrets(call->arguments[1])) return hidden_refuse_question(call, call->arguments[1]);
   if (!value_is_none(names) && !value_is_bool(names)) return call_refuse(call, 2, "`true` or `false`");
   EquivalenceCheck check = {session, call->machine, call->span, .names = names.bits != VALUE_FALSE.bits};
   name_sides(&check, call->arguments);

@@ -20,7 +20,7 @@ static bool check_player(const Call *call) {
   return false;
 }
 
-static bool check_choice(const Call *call) {
+bool minimax_check_choice(const Call *call) {
   Value choice = call->arguments[1];
   if (value_is_none(choice) || value_kind(choice) == VALUE_DECISION) return true;
   const IrModel *model = position_model(call->arguments[0]);
@@ -34,7 +34,7 @@ static bool check_choice(const Call *call) {
 
 Value minimax_answer(Session *session, const Call *call) {
   bool asks_value = call->builtin == BUILTIN_VALUE;
-  if (asks_value ? !check_choice(call) : call->builtin != BUILTIN_PLAN && !check_player(call))
+  if (asks_value ? !minimax_check_choice(call) : call->builtin != BUILTIN_PLAN && !check_player(call))
     return VALUE_NONE;
   return position_answer(session, call->span, call->builtin, call->arguments[0],
                          asks_value ? call->arguments[1] : VALUE_NONE);

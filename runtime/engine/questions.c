@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "runtime/engine/hidden/hidden.h"
 #include "runtime/eval/evaluate.h"
 
 /* A question that is being answered, and the one that waits for it. */
@@ -104,6 +105,9 @@ static Value refuse_subject(const Call *call, unsigned subjects) {
   if (subjects & MODELS && value_has_positions(call->arguments[0]) &&
       subject_of(call->arguments[0]) > SUBJECT_GAME)
     return machine_help(machine, "`best(p)` lists the winning moves, and `solve` explains them");
+  if (call->builtin == BUILTIN_STRATEGY && subject_of(call->arguments[0]) == SUBJECT_MINIMAX)
+    return machine_help(machine,
+                        "without a `sees` line nothing is hidden, and `best(p)` lists the optimal decisions");
   if (value_kind(call->arguments[0]) != VALUE_LIST) return VALUE_NONE;
   if (call->builtin == BUILTIN_MEAN)
     return machine_help(machine, "the average of a list is `sum(xs) / len(xs)`");
@@ -203,16 +207,26 @@ static Value answer_within(Session *session, const Call *call, Answerer *answere
   return result;
 }
 
+/* Only the questions that follow the rules are the same in a game with secrets. */
+static Question question_about(Builtin builtin, Value subject) {
+  Question question = QUESTIONS[builtin];
+  Answerer *usual = question.answerer;
+  if (!position_has_secrets(subject) || usual == navigation_decisions || usual == navigation_after ||
+      usual == navigation_outcomes || usual == navigation_states || usual == navigation_terminal)
+    return question;
+  return (Question){builtin == BUILTIN_STRATEGY ? MINIMAX : question.subjects, hidden_answer};
+}
+
 Value questions_answer(void *context, const Call *call) {
   Session *session = context;
-  const Question *question = &QUESTIONS[call->builtin];
+  Question question = question_about(call->builtin, call->arguments[0]);
   Subject subject = subject_of(call->arguments[0]);
   bool wants_plans =
       call->builtin == BUILTIN_PLAN || call->builtin == BUILTIN_PLANS || call->builtin == BUILTIN_WAYS;
   if (wants_plans && call->arguments[0].bits == VALUE_ZERO.bits) return plan_of_nothing(call->builtin);
-  if (!(question->subjects & 1U << subject)) return refuse_subject(call, question->subjects);
+  if (!(question.subjects & 1U << subject)) return refuse_subject(call, question.subjects);
   if (!evaluate_has_stack(session->machine, call->span)) return VALUE_NONE;
   if (is_being_asked(session->asked, call)) return refuse_circle(call);
   if (fails_as_before(session, call)) return VALUE_NONE;
-  return answer_within(session, call, question->answerer);
+  return answer_within(session, call, question.answerer);
 }

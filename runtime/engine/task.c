@@ -109,6 +109,8 @@ static Number find_floor(const Task *task) {
 }
 
 static Solver *new_solver(const Task *task) {
+  /* These solvers would play with open cards. */
+  INVARIANT(!task->space->model || !ir_has_secrets(task->space->model));
   Subject subject = task->space->subject;
   SolverOptions options = {.family = subject == SUBJECT_MODEL ? family_of_model(space_of(task->space))
                                                               : subject_operations(task->position)->family,

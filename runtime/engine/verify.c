@@ -2,6 +2,7 @@
    are found without them. */
 #include "runtime/engine/answers.h"
 
+#include "runtime/engine/hidden/hidden.h"
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/value/text.h"
 
@@ -210,5 +211,6 @@ static Verified check_aids(const Verifier *asked, Value position) {
 }
 
 Verified verify_position(Session *session, Span span, Value position) {
+  if (position_has_secrets(position)) return VERIFIED_NOTHING; /* it has no aids, and is always certified */
   return verify_once(&(Verifier){.session = session, .span = span}, position, check_aids);
 }

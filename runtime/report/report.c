@@ -1,6 +1,7 @@
 #include "runtime/report/report.h"
 
 #include "lang/passes/passes.h"
+#include "runtime/engine/hidden/hidden.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/text.h"
 #include "support/buffer.h"
@@ -20,6 +21,7 @@ static bool report_solution(Report *report, Value subject) {
 }
 
 static bool dispatch(Report *report, Value subject) {
+  if (position_has_secrets(subject)) return report_hidden(report, subject);
   if (subject_of(subject) == SUBJECT_MODEL) return report_model(report, subject);
   if (subject_of(subject) != SUBJECT_OTHER) return report_solution(report, subject);
   Machine *machine = report->machine;

@@ -33,6 +33,7 @@ bool report_solve(Session *session, Span span, Value subject, ReportOptions opti
 /* The report on each kind of subject, in the folder of its name. A model's sum is reported part by part. */
 bool report_model(Report *report, Value subject);
 bool report_minimax(Report *report, const Solution *solution);
+bool report_hidden(Report *report, Value position);
 bool report_games(Report *report, const Solution *solution);
 bool report_matrix(Report *report, const Solution *solution);
 /* Adds the fields `labels` and `strategy`. */

@@ -166,6 +166,7 @@ static size_t *kept_choice(Match *match, const MatchState *state) {
 /* A run that never ends comes by the same positions hundreds of times, so there a tree search keeps to its
    choices until the next run. */
 bool agent_choose(Match *match, const Agent *agent, const MatchState *state, size_t *move) {
+  if (match->hidden) return secrets_choose(match, agent, state, move);
   bool keeps_for_run = agent->kind == AGENT_MCTS && match_is_endless(match);
   if (keeps_for_run && !state->steps) match->choices.count = 0;
   size_t *kept = kept_choice(match, state);

@@ -17,6 +17,9 @@ bool match_open(Match *match, Session *session, Span span, Value start, OrmscOpt
   match->graph = (PositionGraph){match->machine, span, .rules = match->rules};
   if (match->rules.kind == PLAY_MINIMAX) match->first = minimax_mover(start);
   if (match->rules.kind == PLAY_MATRIX) match->payoffs = payoffs_of_value(start);
+  if (position_has_secrets(start))
+    return (match->hidden = hidden_unfold(session, span, start)) && agents_assign(match, settings, humans) &&
+           secrets_open(match);
   if (subject_of(start) != SUBJECT_OTHER) return agents_assign(match, settings, humans);
   machine_fail(match->machine, span, "only a position, a game or a matrix game can be played, but this is %s",
                machine_describe(match->machine, start));
@@ -33,6 +36,7 @@ static void forget_positions(Match *match) {
 }
 
 void match_close(Match *match) {
+  secrets_close(match);
   forget_positions(match);
   ARRAY_FREE(&match->best_line);
   for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
@@ -92,7 +96,8 @@ const LegalMoves *match_legal_moves(Match *match, Value position, Player mover) 
                   graph->nodes.items[id].expanded;
   if (!is_known && !find_expanded(match, position, mover, &id)) return NULL;
   const PositionNode *node = &graph->nodes.items[id];
-  *legal = (LegalMoves){graph, id, graph_position(graph, id), mover, node->first_move, node->move_count};
+  *legal =
+      (LegalMoves){graph, id, graph_position(graph, id), mover, node->first_move, node->move_count, NULL};
   if (match->rules.kind != PLAY_PARTIZAN) return legal;
   size_t lefts = 0;
   while (lefts < legal->count && graph_moves(graph, id)[lefts].player == PLAYER_LEFT) lefts++;

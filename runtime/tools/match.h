@@ -10,7 +10,7 @@
 #ifndef ORMSC_RUNTIME_TOOLS_MATCH_H
 #define ORMSC_RUNTIME_TOOLS_MATCH_H
 
-#include "runtime/engine/position_graph.h"
+#include "runtime/engine/hidden/hidden.h"
 #include "runtime/matrix/matrix.h"
 #include "runtime/report/report.h"
 #include "runtime/tools/sampler.h"
@@ -43,7 +43,8 @@ typedef struct LegalMoves {
   PositionId id;
   Value position; /* borrowed. For Right in a matrix game, the row's number */
   Player mover;
-  size_t first, count; /* among the graph's moves */
+  size_t first, count;   /* among the graph's moves */
+  const uint32_t *order; /* in a game with secrets, where each of them is; else NULL */
 } LegalMoves;
 
 /* What has been worked out about one of nature's draws. */
@@ -51,6 +52,11 @@ typedef struct DrawCache {
   Sampler sampler;
   uint32_t worst; /* the adversary's branch, as an offset from the draw; 0 if it is not known */
 } DrawCache;
+
+typedef struct MatchSecrets {
+  Number *policies[2]; /* the behaviour strategies of the agents that are policies */
+  Ordinals order;
+} MatchSecrets;
 
 /* It may not move in memory. */
 typedef struct Match {
@@ -60,6 +66,8 @@ typedef struct Match {
   Value start; /* borrowed */
   PlayRules rules;
   Matrix payoffs;
+  HiddenGame *hidden; /* NULL unless the game has secrets */
+  MatchSecrets secrets;
   uint64_t seed;
 
   /* These may be changed before play starts. */
@@ -123,13 +131,17 @@ Number match_payoff_if_stuck(const Match *match, Player mover);
 /* NULL on an error. It is valid until other moves are asked for. */
 const LegalMoves *match_legal_moves(Match *match, Value position, Player mover);
 
+static inline const PositionMove *legal_move(const LegalMoves *legal, size_t move) {
+  return &legal->graph->moves.items[legal->first + (legal->order ? legal->order[move] : move)];
+}
+
 /* Borrowed. */
 static inline Value legal_decision(const LegalMoves *legal, size_t move) {
-  return legal->graph->moves.items[legal->first + move].decision;
+  return legal_move(legal, move)->decision;
 }
 
 static inline const Outcome *legal_outcome(const LegalMoves *legal, size_t move) {
-  return graph_outcome(legal->graph, &legal->graph->moves.items[legal->first + move]);
+  return graph_outcome(legal->graph, legal_move(legal, move));
 }
 
 /* Where a leaf leads; borrowed. */
@@ -155,6 +167,7 @@ typedef struct WaitingPart {
 typedef struct MatchState {
   Value position; /* after the end, the last one: 0 after `finish` */
   Player mover;
+  uint32_t node; /* in the tree of a game with secrets */
   uint64_t depth, steps;
   ARRAY(WaitingPart) waiting; /* the next one is last */
   Number total;
@@ -177,8 +190,12 @@ bool match_state_start(MatchState *state, Match *match);
 MatchState match_state_copy(const MatchState *state);
 void match_state_free(MatchState *state);
 
+/* Puts the moves that were just found in the order of the mover's situation. */
+const LegalMoves *secrets_arrange(Match *match, const MatchState *state);
+
 static inline const LegalMoves *match_state_moves(const MatchState *state, Match *match) {
-  return match_legal_moves(match, state->position, state->mover);
+  const LegalMoves *legal = match_legal_moves(match, state->position, state->mover);
+  return legal && match->hidden ? secrets_arrange(match, state) : legal;
 }
 
 /* Makes the move and lets nature draw. Chance draws by its probabilities. An adversary knows who is playing,
@@ -225,7 +242,7 @@ static inline bool agents_move(Match *match, const MatchState *state, size_t *mo
    impartial or partizan game it is 1 if Left wins, -1 if Right does, and 0 for a draw. */
 
 Number optimum_at_start(Match *match);
-/* Where play has not ended. */
+/* Where play has not ended. It fails in a game with secrets. */
 Number optimum_now(Match *match, const MatchState *state);
 /* An infinitely bad optimum may yet be that of a plan which ends. An error is left with the machine. */
 bool optimum_is_infeasible(const Match *match, Value position, Number optimum);
@@ -243,6 +260,16 @@ Number regret(Number best, Number total);
 
 /* Left's mean payoff in a matrix game, if the player's strategy meets this mix of the opponent's. */
 Number payoff_against_mix(const Match *match, Player player, size_t strategy, const Number *mix);
+
+/* ---- Games with secrets (match_hidden.c) ---- */
+
+/* Once the agents are known. It fails if a policy uses what its player cannot see. */
+bool secrets_open(Match *match);
+void secrets_close(Match *match);
+bool secrets_choose(Match *match, const Agent *agent, const MatchState *state, size_t *move);
+/* By what the mover knows, against the opponent's optimal strategy. If that never leads here, there are no
+   values, and every move is optimal. */
+bool secrets_judge(Match *match, const MatchState *state, size_t move, MoveJudgement *judgement);
 
 /* ---- The play of a model's agent, from a position or a sum of them ---- */
 

@@ -152,6 +152,8 @@ bool match_state_step(MatchState *state, Match *match, size_t move, MatchTransit
   if (!leaf || !machine_spend(match->machine, match->span, 4)) return false;
   value_replace(&state->position, value_retain(match_successor(match, leaf)));
   match->reached = leaf->first_part;
+  if (match->hidden)
+    state->node = hidden_child(match->hidden, state->node, move, state->position, leaf->amount);
   state->steps++;
   if (!match->rules.is_combinatorial) count_amount(state, match, leaf->amount);
   if (transition) {

@@ -40,6 +40,11 @@ Number optimum_at_start(Match *match) {
 }
 
 Number optimum_now(Match *match, const MatchState *state) {
+  if (match->hidden) {
+    hidden_refuse(match->machine, match->span, match->start, "advice on a position",
+                  "the player does not know the position");
+    return NUMBER_NONE;
+  }
   if (match->rules.kind == PLAY_MATRIX) return optimum_at_start(match);
   return match->rules.is_combinatorial ? fate_for_left(match, state->position, state->mover)
                                        : total_with(match, state, VALUE_NONE);
@@ -87,6 +92,7 @@ static bool is_among_best(Match *match, const MatchState *state, size_t move, bo
 }
 
 bool judge_move(Match *match, const MatchState *state, size_t move, MoveJudgement *judgement) {
+  if (match->hidden) return secrets_judge(match, state, move, judgement);
   *judgement = (MoveJudgement){.best = optimum_now(match, state)};
   if (!number_is_none(judgement->best)) judgement->chosen = optimum_after(match, state, move);
   if (number_is_none(judgement->chosen)) return false;

@@ -1,13 +1,13 @@
 #include "runtime/solve/minimax/branches.h"
 
-static void append_tree(GameBranches *branches, const Outcome *outcome, Number probability) {
+void branches_flatten(GameBranches *branches, const Outcome *outcome, Number probability) {
   if (outcome->kind == OUTCOME_CERTAIN) {
     ARRAY_PUSH(branches, {number_retain(probability), number_retain(outcome->amount), outcome->first_part});
     return;
   }
   EACH_BRANCH (branch, outcome) {
     Number joint = number_multiply(probability, branch->probability);
-    append_tree(branches, branch, joint);
+    branches_flatten(branches, branch, joint);
     number_release(joint);
   }
 }
@@ -16,7 +16,7 @@ void branches_append(GameBranches *branches, const Expansion *expansion, size_t 
   if (!expansion->moves.count)
     ARRAY_PUSH(branches, {NUMBER_ONE, number_retain(expansion->amounts.items[move]), (uint32_t)move});
   else
-    append_tree(branches, &expansion->outcomes.items[expansion->moves.items[move].outcome], NUMBER_ONE);
+    branches_flatten(branches, &expansion->outcomes.items[expansion->moves.items[move].outcome], NUMBER_ONE);
 }
 
 void branches_clear(GameBranches *branches) {

@@ -14,6 +14,8 @@ typedef struct GameBranch {
 typedef ARRAY(GameBranch) GameBranches;
 
 void branches_append(GameBranches *branches, const Expansion *expansion, size_t move);
+/* The same for a tree of outcomes, which is reached with that probability. */
+void branches_flatten(GameBranches *branches, const Outcome *outcome, Number probability);
 void branches_clear(GameBranches *branches);
 void branches_free(GameBranches *branches);
 

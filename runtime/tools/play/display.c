@@ -158,6 +158,7 @@ static void write_progress(Report *report, const MatchHistory *history) {
 }
 
 bool show_state(Report *report, const MatchHistory *history) {
+  if (history_keeps_secrets(history)) return show_sight(report, history);
   if (history->match->rules.kind == PLAY_MATRIX) {
     write_payoffs(report, history->match);
     return true;
@@ -260,7 +261,7 @@ bool show_moves(Report *report, const MatchHistory *history, bool all) {
   const LegalMoves *legal = match_state_moves(&history->now, history->match);
   if (!legal) return false;
   size_t count = all || legal->count <= MOST_LISTED ? legal->count : MOST_LISTED;
-  if (names_say_it_all(report, history->match, legal))
+  if (history_keeps_secrets(history) || names_say_it_all(report, history->match, legal))
     list_in_columns(report, legal, count);
   else
     list_with_results(report, history->match, legal);
@@ -294,9 +295,12 @@ void show_last_move(Report *report, const MatchHistory *history) {
     if (entry->before.mover == PLAYER_RIGHT) write_round(report, history, entry);
     return;
   }
+  bool is_secret = history_keeps_secrets(history);
+  if (is_secret && !(history_is_human(history, entry->before.mover) && history_human_count(history) == 1))
+    return;
   const char *choice = describe_choice(report, history, entry);
   bool by_chance = !number_equal(transition->probability, NUMBER_ONE);
-  if (!by_chance && !transition->by_adversary) {
+  if (is_secret || (!by_chance && !transition->by_adversary)) {
     document_paragraph(report->document, "%s.", choice);
     return;
   }

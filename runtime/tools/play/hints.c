@@ -60,8 +60,10 @@ static bool hint_by_search(Report *report, const MatchHistory *history, const ch
 
 bool show_hint(Report *report, const MatchHistory *history, double patience) {
   TimeBox box = time_box_start(report->machine, patience);
-  Number optimum = optimum_now(history->match, &history->now);
-  if (!number_is_none(optimum) && history->match->rules.kind == PLAY_MATRIX)
+  Number optimum = history->match->hidden ? NUMBER_NONE : optimum_now(history->match, &history->now);
+  if (history->match->hidden)
+    hint_at_situation(report, history);
+  else if (!number_is_none(optimum) && history->match->rules.kind == PLAY_MATRIX)
     hint_at_mix(report, history);
   else if (!number_is_none(optimum))
     hint_at_move(report, history, optimum);
@@ -78,7 +80,9 @@ static void add_move_value(Report *report, const Match *match, const LegalMoves 
     table_column(*table, ALIGN_RIGHT, "");
     table_column(*table, ALIGN_LEFT, "move");
     table_column(*table, ALIGN_LEFT,
-                 match->rules.kind == PLAY_MATRIX ? "against the optimal mix" : "with best play");
+                 match->rules.kind == PLAY_MATRIX ? "against the optimal mix"
+                 : match->hidden                  ? "on average, against the optimal strategy"
+                                                  : "with best play");
   }
   table_text_row(*table, document_format(report->document, "%zu.", move + 1),
                  legal_move_name(report, legal, move), wording_optimum(report, match, judgement.chosen),
@@ -95,6 +99,11 @@ bool show_move_values(Report *report, const MatchHistory *history, double patien
   for (size_t move = 0; judged && move < legal->count; move++) {
     MoveJudgement judgement;
     judged = judge_move(history->match, &history->now, move, &judgement);
+    if (judged && number_is_none(judgement.chosen)) {
+      document_paragraph(report->document,
+                         "The moves have no values here: an optimal opponent never lets play come to this.");
+      break;
+    }
     if (judged) add_move_value(report, history->match, legal, move, judgement, &table);
     judgement_free(&judgement);
   }

@@ -126,6 +126,11 @@ static bool introduce(Dialogue *dialogue, Document *document) {
   document_headline(document, describe_players(&report, &dialogue->history), "%s: %s", report_title(&report),
                     describe_aim(&report, match));
   if (reason) document_note(document, "Your opponent only looks ahead, since %s.", reason);
+  if (history_keeps_secrets(&dialogue->history))
+    document_note(document,
+                  history_human_count(&dialogue->history) > 1
+                      ? "This game has hidden information: look away during the other player's turns."
+                      : "This game has hidden information: you are told only what you see at your turns.");
   if (history_human_count(&dialogue->history))
     document_note(document, "Type a move or its number; or hint, undo, help, quit.");
   return show_change(dialogue, &report);

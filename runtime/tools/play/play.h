@@ -104,6 +104,15 @@ bool show_move_values(Report *report, const MatchHistory *history, double patien
 /* How play ended, and how far from optimal the humans' moves were. */
 bool show_review(Report *report, const MatchHistory *history, double patience);
 
+/* ---- secrets.c: a game with hidden information ---- */
+
+/* Whether a human plays who does not see everything. */
+bool history_keeps_secrets(const MatchHistory *history);
+/* In place of the state. */
+bool show_sight(Report *report, const MatchHistory *history);
+/* The optimal mix. An error is left in the machine. */
+void hint_at_situation(Report *report, const MatchHistory *history);
+
 /* ---- typed_move.c: the move that a student has typed ----
 
    Case, spaces and punctuation do not matter, so `pour(1, 2)` may be typed as `pour 1 2`. Less will do if it

@@ -164,6 +164,9 @@ static bool write_review(Report *report, const MatchHistory *history, const Revi
   if (review->judged && !rules_is_infeasible(&history->match->rules, review->optimum))
     write_verdict(report, history, review);
   if (review->mistakes.count) write_mistakes(report, history, review);
+  if (review->judged && history->match->hidden)
+    document_note(report->document, "Moves are judged by what you knew, against an optimal opponent. One who "
+                                    "learnt your habits could also exploit a wrong mix of good moves.");
   write_luck(report, history, review);
   if (review->reason)
     document_note(report->document, "%s: %s.",

@@ -1,0 +1,116 @@
+#include "runtime/report/hidden/wording.h"
+
+#include "runtime/value/text.h"
+
+/* ---- What is seen ---- */
+
+size_t sight_part_count(const IrModel *model, Player player) {
+  return model->sees[player].value.expr ? model->sees[player].part_count : model->state_count - 1;
+}
+
+const char *sight_part_name(Report *report, const IrModel *model, Player player, size_t part) {
+  const IrSees *line = &model->sees[player];
+  return line->value.expr ? machine_quote(report->machine, line->parts[part]) : model->states[part]->name;
+}
+
+Value sight_part(const IrModel *model, Player player, Value seen, size_t part) {
+  if (!model->sees[player].value.expr) return value_retain(value_compound(seen)->items[part]);
+  return model->sees[player].part_count > 1 ? collection_at(seen, part) : value_retain(seen);
+}
+
+static const char *quoted(Report *report, Value value) {
+  const char *text = report_value(report, value);
+  return value_kind(value) == VALUE_TEXT ? document_format(report->document, "\"%s\"", text) : text;
+}
+
+const char *sight_part_text(Report *report, const IrModel *model, Player player, Value seen, size_t part) {
+  Value value = sight_part(model, player, seen, part);
+  const char *text = quoted(report, value);
+  value_release(value);
+  return text;
+}
+
+const char *sight_in_words(Report *report, const IrModel *model, Player player, Value seen) {
+  Buffer text = {0};
+  for (size_t part = 0; part < sight_part_count(model, player); part++)
+    buffer_format(&text, "%s%s = %s", part ? ", " : "", sight_part_name(report, model, player, part),
+                  sight_part_text(report, model, player, seen, part));
+  return text.length ? document_take(report->document, &text) : "nothing";
+}
+
+/* ---- Situations ---- */
+
+/* One who sees everything is told every decision, and where chance led. */
+const char *memory_in_words(Report *report, const HiddenGame *game, uint32_t node) {
+  const HiddenNode *nodes = game->nodes.items;
+  Player player = nodes[node].mover;
+  bool sees_all = !game->model->sees[player].value.expr;
+  Indices path = hidden_path(game, node);
+  Buffer text = {0};
+  for (size_t i = 0; i + 1 < path.count; i++) {
+    const Situation *situation = hidden_situation(game, path.items[i]);
+    const HiddenNode *next = &nodes[path.items[i + 1]];
+    if (!sees_all && nodes[path.items[i]].mover != player) continue;
+    bool is_forced = situation_move_count(situation) == 1;
+    if (!sees_all && is_forced && !path.items[i]) continue; /* both know the start */
+    if (text.length) buffer_add(&text, "; ");
+    if (!sees_all && sight_part_count(game->model, player) && path.items[i])
+      buffer_format(&text, "saw %s, ", quoted(report, situation->seen));
+    buffer_format(&text, "%s%s", sees_all ? "" : "played ",
+                  report_value(report, situation_decision(situation, next->move)));
+    if (!sees_all || number_equal(next->probability, NUMBER_ONE)) continue;
+    buffer_format(&text, " → %s",
+                  sight_in_words(report, game->model, player, hidden_position(game, path.items[i + 1])));
+    if (number_sign(next->reward)) buffer_format(&text, ", reward %s", report_fraction(report, next->reward));
+  }
+  ARRAY_FREE(&path);
+  return document_take(report->document, &text);
+}
+
+const char *mix_in_words(Report *report, const HiddenGame *game, uint32_t node) {
+  const Situation *situation = hidden_situation(game, node);
+  const Number *shares = hidden_shares(game, node);
+  Buffer text = {0};
+  for (size_t move = 0; move < situation_move_count(situation); move++) {
+    if (!number_sign(shares[move])) continue;
+    const char *name = report_value(report, situation_decision(situation, move));
+    if (number_equal(shares[move], NUMBER_ONE))
+      buffer_format(&text, "always %s", name);
+    else
+      buffer_format(&text, "%s%s with %s%s", text.length ? ", " : "", name, text.length ? "" : "probability ",
+                    report_fraction(report, shares[move]));
+  }
+  return document_take(report->document, &text);
+}
+
+/* ---- Pictures and endings ---- */
+
+bool situation_view(const HiddenGame *game, uint32_t node, Value *view) {
+  *view = VALUE_NONE;
+  const Indices *nodes = &hidden_situation(game, node)->nodes;
+  for (size_t i = 0; game->model->view.expr && i < nodes->count && (!i || !value_is_none(*view)); i++) {
+    Value own =
+        position_evaluate(game->graph.machine, hidden_position(game, nodes->items[i]), &game->model->view);
+    if (value_is_none(own) || (i && !value_equal(own, *view))) value_replace(&own, VALUE_NONE);
+    value_replace(view, own);
+  }
+  return !game->graph.machine->error;
+}
+
+/* The line is written for the player's turns, so here it may fail, or may count on `turn`. */
+Value sight_at_end(const HiddenGame *game, uint32_t node, Player player) {
+  Machine *machine = game->graph.machine;
+  const IrCode *line = &game->model->sees[player].value;
+  Value position = hidden_position(game, node);
+  if (!value_has_positions(position)) return VALUE_NONE;
+  if (!line->expr) return value_retain(position);
+  size_t count = game->model->state_count;
+  Value state[count];
+  memcpy(state, value_compound(position)->items, sizeof state);
+  state[count - 1] = value_of_player(player);
+  position = position_of(position_instance(position), state);
+  Value seen = position_evaluate(machine, position, line);
+  value_release(position);
+  if (!machine->budget->overrun) machine_drop_error(machine);
+  return seen;
+}

@@ -1,0 +1,30 @@
+/* Words for the situations of a game with secrets, which reports and tools share. None of them tells more
+   than the mover at the node knows. The texts live as long as the report's document. */
+#ifndef ORMSC_RUNTIME_REPORT_HIDDEN_WORDING_H
+#define ORMSC_RUNTIME_REPORT_HIDDEN_WORDING_H
+
+#include "runtime/engine/hidden/hidden.h"
+#include "runtime/report/report.h"
+
+/* What a player sees has named parts: the items of a tuple that is written in the `sees` line, or else its
+   whole expression; and without such a line, the state variables. */
+size_t sight_part_count(const IrModel *model, Player player);
+const char *sight_part_name(Report *report, const IrModel *model, Player player, size_t part);
+Value sight_part(const IrModel *model, Player player, Value seen, size_t part);
+/* Text has its quotes, so that an empty one shows. */
+const char *sight_part_text(Report *report, const IrModel *model, Player player, Value seen, size_t part);
+/* `card = 2, bids = "pb"`, or "nothing" where the line gives a constant. */
+const char *sight_in_words(Report *report, const IrModel *model, Player player, Value seen);
+
+/* `saw 2, played bet`: the mover's earlier turns. It is empty if there were none. */
+const char *memory_in_words(Report *report, const HiddenGame *game, uint32_t node);
+/* "always bet", "check 5/6, bet 1/6": the optimal strategy at the node. */
+const char *mix_in_words(Report *report, const HiddenGame *game, uint32_t node);
+
+/* Sets `view` to the game's `view` if that is the same at all nodes of the situation, and so gives nothing
+   away; else to VALUE_NONE. False if it fails. */
+bool situation_view(const HiddenGame *game, uint32_t node, Value *view);
+/* Where play has ended: what the player's `sees` line gives there, or VALUE_NONE if it gives nothing. */
+Value sight_at_end(const HiddenGame *game, uint32_t node, Player player);
+
+#endif

@@ -1,0 +1,45 @@
+/* What a human is told in a game with secrets. All of it depends only on that player's situation: so there is
+   no word of the opponent's moves, of chance's draws or of the rewards so far. */
+#include "runtime/report/hidden/wording.h"
+#include "runtime/tools/play/play.h"
+
+bool history_keeps_secrets(const MatchHistory *history) {
+  const HiddenGame *game = history->match->hidden;
+  for (Player player = PLAYER_LEFT; game && player <= PLAYER_RIGHT; player++)
+    if (history_is_human(history, player) && game->model->sees[player].value.expr) return true;
+  return false;
+}
+
+static void write_sight(Report *report, const MatchHistory *history, Player player, Value seen) {
+  const char *name = mover_name(history, player);
+  document_paragraph(report->document, "%s see%s %s.", name, strcmp(name, "You") ? "s" : "",
+                     sight_in_words(report, history->match->hidden->model, player, seen));
+}
+
+bool show_sight(Report *report, const MatchHistory *history) {
+  const HiddenGame *game = history->match->hidden;
+  const MatchState *now = &history->now;
+  for (Player player = PLAYER_LEFT; now->ending && player <= PLAYER_RIGHT; player++) {
+    Value seen = history_is_human(history, player) ? sight_at_end(game, now->node, player) : VALUE_NONE;
+    if (!value_is_none(seen)) write_sight(report, history, player, seen);
+    value_release(seen);
+  }
+  if (now->ending || !history_is_human(history, now->mover)) return !report->machine->error;
+  Value view;
+  if (!situation_view(game, now->node, &view)) return false;
+  if (!value_is_none(view)) document_picture(report->document, view);
+  value_release(view);
+  write_sight(report, history, now->mover, hidden_situation(game, now->node)->seen);
+  return true;
+}
+
+void hint_at_situation(Report *report, const MatchHistory *history) {
+  MoveJudgement judgement;
+  if (!secrets_judge(history->match, &history->now, 0, &judgement)) return;
+  document_paragraph(report->document, "Hint: %s.",
+                     mix_in_words(report, history->match->hidden, history->now.node));
+  if (!number_is_none(judgement.best))
+    document_note(report->document, "From what you know, with best play: %s on average.",
+                  wording_optimum(report, history->match, judgement.best));
+  judgement_free(&judgement);
+}
