@@ -215,7 +215,7 @@ typedef struct OrmscOptions {
 
   /* Solving */
   const char *method; /* such as "dijkstra" */
-  bool verify;        /* also solve without the model's bound and symmetry, and compare */
+  bool verify;        /* also solve without `bound`, `symmetry` and `known`, and compare */
   bool no_optimize;   /* every expression is evaluated where it is written */
   unsigned search_without;
   OrmscNative native;

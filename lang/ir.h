@@ -283,6 +283,11 @@ typedef struct IrSees {
   Span span;
 } IrSees;
 
+typedef struct IrKnown {
+  IrCode value, unless; /* the latter is `not c`, and absent without an `if` */
+  Span span;
+} IrKnown;
+
 typedef enum IrModelKind { IR_MODEL, IR_IMPARTIAL, IR_PARTIZAN, IR_MINIMAX } IrModelKind;
 typedef enum IrTotal { IR_TOTAL_SUM, IR_TOTAL_MAX, IR_TOTAL_MIN, IR_TOTAL_PRODUCT, IR_TOTAL_AVERAGE } IrTotal;
 typedef enum IrAmount { IR_AMOUNT_STEPS, IR_AMOUNT_COST, IR_AMOUNT_REWARD } IrAmount;
@@ -310,7 +315,8 @@ struct IrModel {
   IrDecision *decisions;
   IrTerminal *terminals;
   IrSymmetry *symmetries;
-  uint32_t decision_count, terminal_count, symmetry_count;
+  IrKnown *knowns;
+  uint32_t decision_count, terminal_count, symmetry_count, known_count;
 
   IrObjective objective;
   IrCode discount, bound, estimate, view;

@@ -42,6 +42,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message);
   MODEL "model"  IMPARTIAL "impartial"  PARTIZAN "partizan"  MINIMAX "minimax"  POLICY "policy"
   DECISION "decision"  TERMINAL "terminal"  MINIMIZE "minimize"  MAXIMIZE "maximize"  DISCOUNT "discount"
   BOUND "bound"  ESTIMATE "estimate"  SYMMETRY "symmetry"  VIEW "view"  MISERE "misere"  SEES "sees"
+  KNOWN "known"
   WHEN "when"  CHANCE "chance"  ADVERSARY "adversary"  COST "cost"  REWARD "reward"  NEXT "next"
   BECOME "become"  FINISH "finish"  SOLVE "solve"  PRINT "print"  TABLE "table"  ASSERT "assert"
   TEST "test"  POINTS "points"  HINT "hint"  HIDDEN "hidden"
@@ -106,6 +107,8 @@ line
   | objective words                                 { $$ = STATEMENT($1, @$, .items = $2); }
   | "symmetry" name '=' expr                        { $$ = STATEMENT($1, @$, $2, $4); }
   | "sees" name '=' expr                            { $$ = STATEMENT($1, @$, $2, $4); }
+  | "known" expr                                    { $$ = STATEMENT($1, @$, $2); }
+  | "known" expr "if" expr                          { $$ = STATEMENT($1, @$, $2, $4); }
   | "chance" pattern "in" expr                      { $$ = STATEMENT($1, @$, $2, $4); }
   | "chance" pattern "in" expr "with" expr          { $$ = STATEMENT($1, @$, $2, $4, $6); }
   | "adversary" pattern "in" expr                   { $$ = STATEMENT($1, @$, $2, $4); }

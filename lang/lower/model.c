@@ -149,6 +149,13 @@ static void lower_sees(CodeFrame *frame, const Node *line) {
   }
 }
 
+static void lower_known(CodeFrame *frame, const Node *line) {
+  IrModel *model = frame->model->ir;
+  IrKnown known = {lower_code(frame, line->first), lower_code(frame, line->second), line->span};
+  if (line->second) known.unless.expr = build_unary(frame, IR_NOT, line->second->span, known.unless.expr);
+  model->knowns[model->known_count++] = known;
+}
+
 static void lower_line(CodeFrame *frame, const Node *line) {
   IrModel *model = frame->model->ir;
   switch (line->kind) {
@@ -156,6 +163,7 @@ static void lower_line(CodeFrame *frame, const Node *line) {
   case NODE_TERMINAL: lower_terminal(frame, line, &model->terminals[model->terminal_count++]); break;
   case NODE_SYMMETRY: lower_symmetry(frame, line); break;
   case NODE_SEES: lower_sees(frame, line); break;
+  case NODE_KNOWN: lower_known(frame, line); break;
   case NODE_DISCOUNT: lower_discount(frame, line); break;
   case NODE_BOUND: model->bound = lower_code(frame, line->first); break;
   case NODE_ESTIMATE: model->estimate = lower_code(frame, line->first); break;
@@ -188,6 +196,7 @@ void lower_model(CodeFrame *frame, const Node *statement) {
   model->decisions = NEW(frame->compiler, IrDecision, nodes_count(statement->items, NODE_DECISION));
   model->terminals = NEW(frame->compiler, IrTerminal, nodes_count(statement->items, NODE_TERMINAL));
   model->symmetries = NEW(frame->compiler, IrSymmetry, nodes_count(statement->items, NODE_SYMMETRY));
+  model->knowns = NEW(frame->compiler, IrKnown, nodes_count(statement->items, NODE_KNOWN));
   for (size_t i = 0; i < COUNT_OF(single); i++) refuse_repeats(frame, statement, single[i]);
   lower_objective(frame, statement);
   NODES_EACH (line, statement->items) lower_line(frame, line);
@@ -196,6 +205,10 @@ void lower_model(CodeFrame *frame, const Node *statement) {
         REPORT(frame, model->symmetries[0].span, "`symmetry` cannot be used in a game with `sees`"),
         "remove this line: where players do not know the position, it has no value of its own that another "
         "could share");
+  if (model->misere && model->known_count)
+    diagnostic_help(REPORT(frame, model->knowns->span,
+                           "`known` cannot be used with `misere`: such a position has no value"),
+                    "under misère play no nimber can stand for a position in every sum: remove this line");
   if (model->kind == IR_MINIMAX && !model->terminal_count && !model->has_finish &&
       !frame->model->has_broken_line)
     diagnostic_help(REPORT(frame, model->span, "the minimax game `%s` has no `terminal` line", model->name),

@@ -262,6 +262,10 @@ static void check_model(UseGraph *graph, const IrModel *model) {
     enforce((ReadRule){graph, model, "`symmetry`", .state = true}, model->symmetries[i].value.expr);
   for (size_t i = 0; i < COUNT_OF(model->sees); i++)
     enforce((ReadRule){graph, model, "`sees`", .state = true}, model->sees[i].value.expr);
+  for (uint32_t i = 0; i < model->known_count; i++) {
+    enforce((ReadRule){graph, model, "`known`", .state = true}, model->knowns[i].value.expr);
+    enforce((ReadRule){graph, model, "`known`", .state = true}, model->knowns[i].unless.expr);
+  }
   enforce((ReadRule){graph, model, .line = "`discount`"}, model->discount.expr);
   enforce((ReadRule){graph, model, "`view`", .state = true, .stuck = model->kind != IR_PARTIZAN},
           model->view.expr);

@@ -62,6 +62,10 @@ void walk_model(RootWalk walk, const IrModel *model) {
   }
   for (uint32_t i = 0; i < model->symmetry_count; i++)
     visit_root(&walk, model->symmetries[i].value.expr, PER_STATE);
+  for (uint32_t i = 0; i < model->known_count; i++) {
+    visit_root(&walk, model->knowns[i].unless.expr, PER_STATE);
+    visit_root(&walk, model->knowns[i].value.expr, PER_STATE);
+  }
   visit_root(&walk, model->discount.expr, PER_PROGRAM);
   IrExpr *lines[] = {model->bound.expr, model->estimate.expr, model->view.expr, model->sees[0].value.expr,
                      model->sees[1].value.expr};

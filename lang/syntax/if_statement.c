@@ -55,7 +55,7 @@ static void advise(Diagnostic *error, Span condition, const IfBranch *yes, const
   } else if (yes->keyword == no->keyword && span_same_text(yes->head, no->head)) {
     diagnostic_help(error, "write `%.*s if %.*s then %.*s else %.*s`", SPAN_TEXT(yes->head),
                     SPAN_TEXT(condition), SPAN_TEXT(yes->value), SPAN_TEXT(no->value));
-  } else if (is_amount || kind == NODE_NEXT) {
+  } else if (is_amount || kind == NODE_NEXT || kind == NODE_KNOWN) {
     diagnostic_help(error, "write `%.*s %.*s if %.*s`: each line takes its own `if`, at its end",
                     SPAN_TEXT(yes->head), SPAN_TEXT(yes->value), SPAN_TEXT(condition));
     diagnostic_help(error, "to choose between two values, write `%.*s if %.*s then %.*s else …`",

@@ -33,6 +33,7 @@ static const Keyword KEYWORDS[] = {
     KEYWORD("estimate", ESTIMATE, PLACE_MINIMAX, NONE, "estimate mine - yours"),
     KEYWORD("sees", SEES, PLACE_MINIMAX, NONE, "sees Left = (my_card, bids)"),
     KEYWORD("symmetry", SYMMETRY, RULES, NONE, "symmetry heaps = sort(heaps)"),
+    KEYWORD("known", KNOWN, PLACE_IMPARTIAL | PLACE_PARTIZAN, NONE, "known *(n mod 4) if n > 10"),
     KEYWORD("view", VIEW, RULES, NONE, "view board"),
     KEYWORD("misere", MISERE, PLACE_IMPARTIAL, NONE, "misere"),
     KEYWORD("chance", CHANCE, PLACE_DECISION, NONE, "chance die in 1..6"),

@@ -67,7 +67,7 @@ const Option OPTIONS[] = {
     {"--method", OPTION_TEXT, IN(method), SOLVING, .argument = "NAME",
      .help = "solve by this method, such as dijkstra; if it does not fit the model, list those that do"},
     {"--verify", OPTION_SWITCH, IN(verify), SOLVING,
-     .help = "also solve without the model's bound and symmetry, and compare"},
+     .help = "also solve without bound, symmetry and known, and compare"},
     {"--search", OPTION_SUBSET, IN(search_without), SOLVING, .argument = "LIST",
      .choices = "deepening history aspiration minimal", .initial = "all",
      .help = "the heuristics that search() may use"},

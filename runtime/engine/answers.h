@@ -73,6 +73,11 @@ Answerer equivalent_answer;
 
 /* Each shows the first position, nearest the start, where `bound` or `symmetry` is wrong (verify.c). */
 Verified verify_position(Session *session, Span span, Value position);
+bool verify_game_symmetry(Session *session, Span span, Value position);
+/* The same for all that an impartial or partizan game can reach, and the smallest position where `known` is
+ * wrong (games/known.c). */
 Verified verify_games(Session *session, Span span, Value game);
+/* So that each position is checked once. `check` gives the verdict for one that has none yet. */
+Verified verify_once(Session *session, Span span, Value position, Verified (*check)(Session *, Span, Value));
 
 #endif

@@ -22,8 +22,17 @@ bool game_values_look_at_cycle(Session *session, Span span, Value part);
    played out. */
 bool game_values_rule_out_growth(Session *session, Span span, Value part);
 
-/* Adds each position that the parts can reach, nearest first. Splits and signs are taken apart. */
+/* Opens the task in which one position is valued. */
+struct Task;
+void game_values_open(struct Task *task, Session *session, Span span, Value position);
+
+/* ---- `known` lines (games/known.c) ---- */
+
+/* Adds each position that the parts can reach, nearest first. Splits and signs are taken apart. If they are
+   too many, it leaves out those that play reaches only through a known one. */
 bool game_values_positions(Session *session, Span span, Value game, Values *positions);
+/* For a game that has been solved: whether a `known` line went into that. */
+bool game_known_is_used(Session *session, Span span, Value game, bool *used);
 
 /* ---- Who wins, and how (games/play.c) ---- */
 

@@ -15,7 +15,7 @@ typedef enum Verified {
 } Verified;
 
 /* What comes before any answer: refuses a method that was asked for in vain and, if the settings say so,
-   checks `bound` and `symmetry` against the true values. A model's sum is prepared part by part. */
+   checks `bound`, `symmetry` and `known` against the true values. A model's sum is prepared part by part. */
 Verified subject_prepare(Session *session, Span span, Value subject);
 
 /* The texts live as long as the machine. */

@@ -4,7 +4,8 @@
 
 static bool same_options(SpaceOptions a, SpaceOptions b) {
   return a.without_symmetry == b.without_symmetry && a.without_bound == b.without_bound &&
-         a.whole == b.whole && a.unordered == b.unordered && a.policy == b.policy && a.pure == b.pure;
+         a.without_known == b.without_known && a.whole == b.whole && a.unordered == b.unordered &&
+         a.policy == b.policy && a.pure == b.pure;
 }
 
 /* So that an option which changes nothing does not cost a second space. */
@@ -13,6 +14,7 @@ static SpaceOptions simplified(SpaceOptions options, Value position) {
   const IrModel *model = position_model(position);
   return (SpaceOptions){.without_symmetry = options.without_symmetry && model->symmetry_count,
                         .without_bound = options.without_bound && model->bound.expr,
+                        .without_known = options.without_known && model->known_count,
                         .policy = options.policy,
                         .pure = options.pure && !model->has_chance};
 }
@@ -51,7 +53,7 @@ static void cache_free(SpaceCache *cache) {
   free(cache);
 }
 
-static void note_start(Session *session, Value position) {
+void session_note_start(Session *session, Value position) {
   enum { MOST_STARTS = 64 };
   size_t count;
   const Value *parts = sum_parts(&position, &count);
@@ -70,7 +72,7 @@ static void forget_error(void *machine) {
 void task_open(Task *task, Session *session, Span span, Value position, SpaceOptions options) {
   task_open_in(task, session, span, position,
                find_cache(session, span, position, simplified(options, position)));
-  note_start(session, position);
+  session_note_start(session, position);
 }
 
 void task_open_in(Task *task, Session *session, Span span, Value position, SpaceCache *cache) {

@@ -26,7 +26,7 @@ typedef struct SpaceCache {
   Solver *solver;                /* NULL until it is needed, like the next two */
   struct ModelVariant *variants; /* see model_variant.c */
   struct HorizonSpace *horizon;  /* see horizon.c */
-  StateTable verified;           /* the states in which `bound` and `symmetry` have been checked */
+  StateTable verified;           /* the states in which `bound`, `symmetry` and `known` have been checked */
   bool busy;                     /* a task is open on it */
   size_t solutions;              /* that refer to its states */
   uint64_t expansions;           /* by the tasks that have closed */
@@ -75,7 +75,8 @@ struct Session {
     Span span;
   } infeasible; /* the latest `value` of that kind that a query asked for, in a model with nature */
   Memo remembered;
-  bool may_recover; /* memory ran out in a task that built on earlier ones */
+  bool without_known; /* while `known` lines are being checked */
+  bool may_recover;   /* memory ran out in a task that built on earlier ones */
 };
 
 /* Tasks close in the reverse order of opening. */
@@ -91,6 +92,8 @@ bool task_solve(Task *task, const Word *state, Request request, Result *result);
 /* The same for any position that play can reach. */
 bool task_solve_position(Task *task, Value position, Request request, Result *result);
 
+/* For slips_warn_unavailable(): a question was about this position. Opening a task notes that by itself. */
+void session_note_start(Session *session, Value position);
 /* METHOD_AUTOMATIC if the settings name none, and METHOD_COUNT if there is none of that name. */
 Method session_method(const Session *session);
 /* The model's name, or "a sum". */

@@ -81,31 +81,19 @@ static bool check_position(const Verifier *verifier, Value position) {
   return !machine->error && !(verifier->task && verifier->task->context.failure);
 }
 
-/* So that each is checked once. `check` gives the verdict for a position that has none yet. */
-static Verified verify_once(const Verifier *verifier, Value position,
-                            Verified (*check)(const Verifier *, Value)) {
+Verified verify_once(Session *session, Span span, Value position, Verified (*check)(Session *, Span, Value)) {
   Value key = pair_of(text_of_string("verify"), value_retain(position));
-  Value recalled = session_recall(verifier->session, key);
-  Verified verified = value_is_none(recalled) ? check(verifier, position) : (Verified)value_small(recalled);
-  if (verified && value_is_none(recalled)) session_remember(verifier->session, key, value_of_int(verified));
+  Value recalled = session_recall(session, key);
+  Verified verified =
+      value_is_none(recalled) ? check(session, span, position) : (Verified)value_small(recalled);
+  if (verified && value_is_none(recalled)) session_remember(session, key, value_of_int(verified));
   value_release(key);
   return verified;
 }
 
-/* ---- Impartial and partizan games, which are solved without `symmetry` whenever it is verified ---- */
-
-static Verified check_game(const Verifier *verifier, Value position) {
-  return check_position(verifier, position) ? VERIFIED_EVERYWHERE : VERIFIED_FAILED;
-}
-
-Verified verify_games(Session *session, Span span, Value game) {
-  Values reached = {0};
-  bool fine = game_values_positions(session, span, game, &reached);
-  for (size_t i = 0; fine && i < reached.count; i++)
-    fine = !position_model(reached.items[i])->symmetry_count ||
-           verify_once(&(Verifier){.session = session, .span = span}, reached.items[i], check_game);
-  values_free(&reached);
-  return fine ? VERIFIED_EVERYWHERE : VERIFIED_FAILED;
+/* Impartial and partizan games are solved without `symmetry` whenever it is verified. */
+bool verify_game_symmetry(Session *session, Span span, Value position) {
+  return check_position(&(Verifier){.session = session, .span = span}, position);
 }
 
 /* ---- Models and minimax games ---- */
@@ -188,29 +176,29 @@ static bool check_same_answer(const Verifier *verifier, Task *aided) {
   return same;
 }
 
-static Verified check_aids(const Verifier *asked, Value position) {
+static Verified check_aids(Session *session, Span span, Value position) {
   Task aided, task;
   Verified verified = VERIFIED_NOTHING;
-  task_open(&aided, asked->session, asked->span, position, (SpaceOptions){0});
+  task_open(&aided, session, span, position, (SpaceOptions){0});
   if (space_of(aided.space)->bound || space_of(aided.space)->reduce) {
-    task_open(&task, asked->session, asked->span, position,
+    task_open(&task, session, span, position,
               (SpaceOptions){.without_symmetry = true, .without_bound = true});
-    Verifier verifier = {.session = asked->session, .span = asked->span, .task = &task};
+    Verifier verifier = {.session = session, .span = span, .task = &task};
     verified = check_everywhere(verifier);
     if (verified == VERIFIED_NOTHING) verified = check_along_plan(&verifier, &aided);
     if (verified > VERIFIED_NEARBY && !check_same_answer(&verifier, &aided)) verified = VERIFIED_FAILED;
     task_close(&task);
   }
   if (verified == VERIFIED_NEARBY)
-    machine_warn(asked->session->machine, asked->span,
+    machine_warn(session->machine, span,
                  "%s cannot be verified in full: it has too many states to be solved without its `bound` or "
                  "`symmetry`",
-                 machine_show(asked->session->machine, position));
+                 machine_show(session->machine, position));
   task_close(&aided);
   return verified;
 }
 
 Verified verify_position(Session *session, Span span, Value position) {
   if (position_has_secrets(position)) return VERIFIED_NOTHING; /* it has no aids, and is always certified */
-  return verify_once(&(Verifier){.session = session, .span = span}, position, check_aids);
+  return verify_once(session, span, position, check_aids);
 }

@@ -104,6 +104,9 @@ static inline const IrModel *position_model(Value position) {
 Value position_evaluate(Machine *machine, Value position, const IrCode *code);
 /* `p.name`. */
 Value position_field(Machine *machine, Span span, Value position, const char *name);
+/* The value that the first `known` line that holds there gives, and that line. NULL if none holds, and on an
+ * error. */
+const struct Game *position_known(Machine *machine, Value position, const IrKnown **line);
 /* The position that is stored for this one under `symmetry`. */
 Value position_reduce(Machine *machine, Value position);
 /* The same for bare state values. The caller owns those in `reduced`, unless it fails. */

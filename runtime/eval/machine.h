@@ -97,6 +97,7 @@ typedef struct MachineCache {
   struct Instance **recent_instances; /* for each model */
   bool **offered; /* for each model, NULL until its decisions are listed: whether each has been available */
   size_t restartable; /* the calls and tasks under way that build on what earlier ones left: see budget.h */
+  bool used_known;    /* some `known` line has given a value */
 } MachineCache;
 
 /* Frees what can be worked out again and is not in use. */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "runtime/eval/evaluate.h"
+#include "runtime/eval/games.h"
 
 Value position_of(const Instance *instance, const Value *state) {
   Compound *position = compound_new(VALUE_POSITION, &instance->key, instance->key.model->state_count);
@@ -177,4 +178,36 @@ Value position_reduce(Machine *machine, Value position) {
   if (!position_reduce_state(machine, position_instance(position), value_compound(position)->items, reduced))
     return VALUE_NONE;
   return compound_of(VALUE_POSITION, position_key(position), reduced, model->state_count);
+}
+
+static const Game *known_value(Machine *machine, Scope *scope, const IrCode *code) {
+  Value value = evaluate_code(machine, scope, code);
+  if (value_is_none(value)) return NULL;
+  Span span = code->expr->span;
+  const Game *game = games_form(machine, span, value);
+  uint32_t heap;
+  if (game && scope->model->kind == IR_IMPARTIAL && !game_as_nimber(game, &heap)) {
+    machine_fail(machine, span, "a position of an impartial game is worth a nimber, but this is %s",
+                 machine_describe(machine, value));
+    machine_help(machine, "for the Grundy number `g`, write `*(g)`");
+    game = NULL;
+  }
+  value_release(value);
+  return game;
+}
+
+const Game *position_known(Machine *machine, Value position, const IrKnown **line) {
+  const IrModel *model = position_model(position);
+  if (!model->known_count || !evaluate_has_stack(machine, model->knowns->span)) return NULL;
+  SCOPE_OPEN_AT(scope, position);
+  const Game *game = NULL;
+  for (uint32_t i = 0; i < model->known_count && !game && !machine->error; i++) {
+    *line = &model->knowns[i];
+    if (!(*line)->unless.expr || evaluate_code(machine, &scope, &(*line)->unless).bits == VALUE_FALSE.bits)
+      game = known_value(machine, &scope, &(*line)->value);
+  }
+  if (machine->error) scope_note(machine, &scope, "");
+  scope_close(machine, &scope);
+  machine->cache.used_known |= game != NULL;
+  return game;
 }

@@ -290,6 +290,17 @@ static bool estimate(void *context, const Word *state, Number *number) {
   return fine;
 }
 
+static bool known(void *context, const Word *state, const Game **value) {
+  ModelSpace *space = context;
+  Machine *machine = space->machine;
+  Value part = model_space_unpack(space, state), position = sum_unsigned_part(part);
+  const IrKnown *line;
+  *value = value_is_stored_as(position, VALUE_POSITION) ? position_known(machine, position, &line) : NULL;
+  if (*value && value_is_stored_as(part, VALUE_NEGATIVE)) *value = game_negate(machine->games, *value);
+  value_release(part);
+  return !machine->error && machine_check_games(machine, space->span);
+}
+
 static bool reduce_state(void *context, Word *state) {
   ModelSpace *space = context;
   Value position = model_space_unpack(space, state);
@@ -323,6 +334,7 @@ static void describe(ModelSpace *space, Value position) {
   /* A space for a sum of games goes on to serve other sums, whose parts may have a symmetry. */
   bool may_be_symmetric = traits.has_symmetry || (!space->instance && space->subject != SUBJECT_MODEL);
   if ((may_be_symmetric && uses_symmetry(space)) || space->options.unordered) shape->reduce = reduce_state;
+  if (traits.has_known && !space->options.without_known && !space->options.whole) shape->known = known;
 }
 
 static void adopt_instance(ModelSpace *space, Instance *instance) {

@@ -11,7 +11,7 @@
 #include "runtime/model/moves.h"
 
 typedef struct SpaceOptions {
-  bool without_symmetry, without_bound;
+  bool without_symmetry, without_bound, without_known;
   /* A sum is one state, whose moves are those of its parts, so nothing splits. A space that starts from
      anything but one position is always so. */
   bool whole;

@@ -85,6 +85,7 @@ static void read_model(ReachableModels *models, const IrModel *model) {
   traits->has_adversary |= model->has_adversary;
   traits->may_split |= model->may_split;
   traits->has_symmetry |= model->symmetry_count > 0;
+  traits->has_known |= model->known_count > 0;
   traits->has_amounts |= model->objective.amount != IR_AMOUNT_STEPS;
   for (size_t i = 0; i < model->decision_count; i++)
     for (size_t at = 0; at < model->decisions[i].step_count; at++) {

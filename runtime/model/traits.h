@@ -6,7 +6,7 @@
 #include "runtime/value/value.h"
 
 typedef struct Traits {
-  bool has_chance, has_adversary, may_split, has_symmetry;
+  bool has_chance, has_adversary, may_split, has_symmetry, has_known;
   bool has_amounts; /* some objective counts other things than steps */
   bool may_leave;   /* play may go on in another instance */
 } Traits;

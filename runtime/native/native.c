@@ -233,9 +233,15 @@ static bool reduce(void *context, Word *state) {
   return native->evaluator.reduce(native->evaluator.context, state);
 }
 
+static bool known(void *context, const Word *state, const struct Game **value) {
+  const Native *native = context;
+  return native->evaluator.known(native->evaluator.context, state, value);
+}
+
+/* The check of `known` is limited by counting work, which a kernel counts otherwise than the evaluator. */
 Native *native_attach(ModelSpace *space, OrmscNative mode) {
   if (mode == ORMSC_NATIVE_NEVER || !space->instance || space->options.policy ||
-      (space->options.whole && space->model->may_split))
+      space->options.without_known || (space->options.whole && space->model->may_split))
     return NULL;
   Space *shape = space_of(space);
   Native *native = memory_new(1, sizeof *native);
@@ -254,6 +260,7 @@ Native *native_attach(ModelSpace *space, OrmscNative mode) {
   shape->expand = expand;
   if (shape->bound) shape->bound = line;
   if (shape->estimate) shape->estimate = line;
+  if (shape->known) shape->known = known;
   if (shape->reduce) shape->reduce = reduce;
   return native;
 }

@@ -86,6 +86,14 @@ static inline bool solve_spend(SolveContext *context, uint64_t work) {
   return budget_spend(context->budget, work) || solve_fail(context, FAILURE_BUDGET, NULL);
 }
 
+/* Sets `value` to what a `known` line says of the state, or to NULL. */
+static inline bool solve_known(SolveContext *context, const Word *state, const struct Game **value) {
+  const Space *space = context->space;
+  *value = NULL;
+  return !space->known || space->known(space->context, state, value) ||
+         solve_fail(context, FAILURE_MODEL, state);
+}
+
 /* How every solver expands a state. */
 static inline bool solve_expand(SolveContext *context, const Word *state, Expansion *expansion) {
   if (UNLIKELY(!(context->expansions++ & context->sample_mask)) && !solve_sample(context, state))

@@ -101,6 +101,9 @@ typedef struct Space {
   bool (*bound)(void *context, const Word *state, Number *bound);
   /* A minimax game's static evaluation, for Left, owned by the caller. NULL without `estimate`. */
   bool (*estimate)(void *context, const Word *state, Number *estimate);
+  /* In an impartial or partizan game: the value that the state is said to have, or NULL. NULL without
+   * `known`. */
+  bool (*known)(void *context, const Word *state, const struct Game **value);
   /* Replaces a state by the one that is stored for it. NULL without `symmetry`. */
   bool (*reduce)(void *context, Word *state);
 } Space;

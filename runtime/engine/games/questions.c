@@ -134,6 +134,9 @@ Value games_answer(Session *session, const Call *call) {
 
 /* The moves are those of the real position, and their outcomes come from the stored ones. */
 static bool check_moves(const Solution *solution, Player player) {
+  static const char *const LINES[] = {[RESTS_ON_SYMMETRY] = "`symmetry`",
+                                      [RESTS_ON_KNOWN] = "`known`",
+                                      [RESTS_ON_SYMMETRY | RESTS_ON_KNOWN] = "`symmetry` or `known`"};
   Machine *machine = solution->session->machine;
   GameOutcome best = solution->moves[player].count ? GAME_LOSS : solution->outcomes[player];
   ARRAY_EACH (move, &solution->moves[player])
@@ -141,8 +144,8 @@ static bool check_moves(const Solution *solution, Player player) {
   if (best == solution->outcomes[player]) return true;
   INVARIANT(solution->result.rests_on);
   machine_fail(machine, solution->span,
-               "the game's `symmetry` is wrong: who wins %s does not fit the positions that follow it",
-               machine_show(machine, solution->subject));
+               "the game's %s is wrong: who wins %s does not fit the positions that follow it",
+               LINES[solution->result.rests_on], machine_show(machine, solution->subject));
   machine_help(machine, "run with `%s` to see the first position where it is wrong",
                machine_word(machine, ORMSC_WORD_VERIFY));
   return false;
@@ -162,6 +165,9 @@ bool games_solve(Solution *solution) {
     ARRAY_PUSH(&solution->part_forms, NULL);
     if (!game_values_try(session, span, part->game, &ARRAY_LAST(&solution->part_forms))) return false;
   }
+  bool uses_known;
+  if (!game_known_is_used(session, span, game, &uses_known)) return false;
+  if (uses_known) result->rests_on |= RESTS_ON_KNOWN;
   for (Player player = PLAYER_LEFT; player <= (solution->partizan ? PLAYER_RIGHT : PLAYER_LEFT); player++)
     if (!game_play_outcome_for(session, span, game, player, &solution->outcomes[player]) ||
         !game_play_moves(session, span, game, written, player, &solution->moves[player]) ||

@@ -1,12 +1,13 @@
 #include "runtime/engine/games.h"
 
 #include "runtime/engine/task.h"
-#include "runtime/solve/graph/explorer.h"
 
 /* ---- One position ---- */
 
-static void open_position(Task *task, Session *session, Span span, Value position) {
-  task_open(task, session, span, position, (SpaceOptions){.without_symmetry = session->settings.verify});
+void game_values_open(Task *task, Session *session, Span span, Value position) {
+  task_open(
+      task, session, span, position,
+      (SpaceOptions){.without_symmetry = session->settings.verify, .without_known = session->without_known});
 }
 
 static void accept_cycle(Task *task) {
@@ -19,11 +20,16 @@ static void accept_cycle(Task *task) {
   task->context.failure = FAILURE_NONE;
 }
 
-/* Without an error, NULL means a cycle. */
+/* Without an error, NULL means a cycle. A known position needs no task, which counts where each of a million
+   moves leads to one. */
 static const Game *solve_position(Session *session, Span span, Value position, bool may_cycle) {
   Machine *machine = session->machine;
+  const IrKnown *line;
+  const Game *known = session->without_known ? NULL : position_known(machine, position, &line);
+  if (known) session_note_start(session, position);
+  if (known || machine->error) return known;
   Task task;
-  open_position(&task, session, span, position);
+  game_values_open(&task, session, span, position);
   Result result;
   task_solve(&task, task.start, (Request){0}, &result);
   if (machine_check_games(machine, span) && may_cycle && task.context.failure == FAILURE_SOLVER)
@@ -83,38 +89,9 @@ bool game_values_look_at_cycle(Session *session, Span span, Value part) {
 bool game_values_rule_out_growth(Session *session, Span span, Value part) {
   Task task;
   Result result;
-  open_position(&task, session, span, sum_unsigned_part(part));
+  game_values_open(&task, session, span, sum_unsigned_part(part));
   bool fine = !task.context.space->may_split ||
               task_solve(&task, task.start, (Request){.wants = WANT_FINITENESS}, &result);
   task_close(&task);
-  return fine;
-}
-
-static bool reach_from(Session *session, Span span, Value start, Pool *reached) {
-  if (pool_find(reached, start) != NOT_FOUND) return true;
-  Task task;
-  open_position(&task, session, span, start);
-  StateTable table = table_new(task.context.space);
-  bool fine = reach_all(&task.context, task.start, &table);
-  for (StateId id = 0; fine && id < table.count; id++) {
-    Value part = model_space_unpack(task.space, table_key(&table, id));
-    if (value_kind(sum_unsigned_part(part)) == VALUE_POSITION) pool_add(reached, sum_unsigned_part(part));
-    value_release(part);
-  }
-  table_free(&table);
-  task_close(&task);
-  return fine;
-}
-
-bool game_values_positions(Session *session, Span span, Value game, Values *positions) {
-  size_t count;
-  const Value *parts = sum_parts(&game, &count);
-  Pool reached = {0};
-  bool fine = true;
-  for (size_t i = 0; fine && i < count; i++)
-    if (value_has_positions(parts[i]))
-      fine = reach_from(session, span, sum_unsigned_part(parts[i]), &reached);
-  ARRAY_EACH (position, &reached.values) ARRAY_PUSH(positions, value_retain(*position));
-  pool_free(&reached);
   return fine;
 }

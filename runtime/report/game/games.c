@@ -226,6 +226,27 @@ static bool write_player(Report *report, const Solution *solution, Player player
 
 /* ---- All together ---- */
 
+/* A game that is verified is solved without its `symmetry`. */
+static void write_assumptions(Report *report, const Solution *solution) {
+  bool symmetry = solution->result.rests_on & RESTS_ON_SYMMETRY && solution->verified == VERIFIED_NOTHING;
+  bool known = solution->result.rests_on & RESTS_ON_KNOWN && solution->verified != VERIFIED_EVERYWHERE;
+  Json *assumed = json_array(report->document->fields, "rests_on");
+  if (symmetry) json_text(assumed, NULL, "symmetry");
+  if (known) json_text(assumed, NULL, "known");
+  if (symmetry || known)
+    document_note(report->document, "The answer rests on the game's %s: %s %s.",
+                  !known     ? "`symmetry`"
+                  : symmetry ? "`symmetry` and `known`"
+                             : "`known`",
+                  machine_word(report->machine, ORMSC_WORD_VERIFY),
+                  solution->verified == VERIFIED_NEARBY ? "could not check it in full"
+                  : symmetry && known                   ? "checks them"
+                                                        : "checks it");
+  else if (solution->result.rests_on & RESTS_ON_KNOWN)
+    document_note(report->document,
+                  "Verified: the game's `known` held in every position that can be reached.");
+}
+
 bool report_games(Report *report, const Solution *solution) {
   const Thermograph *graph = solution->partizan && solution->result.form
                                  ? game_thermograph(report->machine->games, solution->result.form)
@@ -235,6 +256,7 @@ bool report_games(Report *report, const Solution *solution) {
   add_game(report->document->fields, "value", solution->result.form);
   if (report->options.json) {
     add_fields(report, solution, graph);
+    write_assumptions(report, solution);
     return true;
   }
   write_headline(report, solution);
@@ -255,9 +277,7 @@ bool report_games(Report *report, const Solution *solution) {
     document_note(report->document, "`solve` reads a number as a game, in its canonical form. To see a "
                                     "number, use `print`; for a model's worked answer, "
                                     "`solve` the model itself.");
-  if (solution->result.rests_on && solution->verified == VERIFIED_NOTHING)
-    document_note(report->document, "The answer rests on the game's `symmetry`: %s checks it.",
-                  machine_word(report->machine, ORMSC_WORD_VERIFY));
+  write_assumptions(report, solution);
   if (!report->options.explain) return true;
   if (solution->result.form && (solution->partizan || is_bare)) return report_game_forms(report, solution);
   return report_game_work(report, solution->subject, solution->result.form != NULL);

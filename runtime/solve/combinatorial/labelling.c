@@ -104,7 +104,7 @@ static size_t bytes_of(const Expansion *expansion) {
          expansion->moves.capacity * sizeof(Move) + expansion->outcomes.capacity * sizeof(Outcome);
 }
 
-/* The expansion of the top frame, or NULL. */
+/* The expansion of the top frame, or NULL. A state whose value is known stands for that value. */
 static Expansion *expand_top(LabelSearch *search) {
   LabelFrame *frame = &ARRAY_LAST(&search->frames);
   if (frame->kept) {
@@ -115,7 +115,12 @@ static Expansion *expand_top(LabelSearch *search) {
   }
   if (search->kept_count == search->expansions.count) ARRAY_PUSH(&search->expansions, {0});
   Expansion *spare = &search->expansions.items[search->kept_count];
-  return solve_expand(search->context, table_key(&search->labelling->table, frame->id), spare) ? spare : NULL;
+  const Word *state = table_key(&search->labelling->table, frame->id);
+  expansion_clear(spare);
+  if (!solve_known(search->context, state, &spare->constant)) return NULL;
+  return (spare->constant ? solve_spend(search->context, 1) : solve_expand(search->context, state, spare))
+             ? spare
+             : NULL;
 }
 
 static int larger_first(const void *a, const void *b) {

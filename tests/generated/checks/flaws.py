@@ -6,7 +6,7 @@ from checks.process import Failure, Runner
 from checks.reports import FORMS
 from draw.rules import CLOCK
 from draw.vocabulary import binary, builtin
-from meaning.expressions import literal, span
+from meaning.expressions import literal, phrase, span
 from meaning.program import Program
 from spelling.program import Query, spell
 from spelling.source import Style
@@ -45,10 +45,14 @@ def narrow_domain(program: Program, runner: Runner, answers: Answers, random: Ra
 
 
 def false_hint(program: Program, runner: Runner, answers: Answers, random: Random) -> None:
-    """A false `symmetry` or `bound` is taken on trust, but under --verify it must not change an answer."""
+    """A false `symmetry`, `known` or `bound` is taken on trust, but under --verify it must not change an answer."""
     for rules in (each for each in program.rules if each.arguments):
         if rules.kind == "model" and random.random() < 0.5:
             rules.bound = binary(CLOCK, "*", random.choice([-3, 1, 3]))
+        elif rules.kind in ("impartial", "partizan") and not rules.misere and random.random() < 0.5:
+            rules.known = phrase(random.choice(["0", "(*)", "(*2)"])), binary(
+                CLOCK, "==", random.randint(0, 2)
+            )
         else:
             rules.symmetry = {"clock": random.choice([builtin("min", CLOCK, 1), literal(2)])}
     subject = random.choice(program.subjects)

@@ -8,7 +8,7 @@ from brute.playout import Playout, Term, Terms, options
 from draw.rules import Traits, doorway, draw_group
 from draw.vocabulary import Vocabulary
 from families.common import explore, position_of
-from families.hints import add_coincidences
+from families.hints import add_coincidences, add_known
 from meaning.expressions import Expr, fields, literal, phrase
 from meaning.play import Graph
 from meaning.program import Program, Subject
@@ -135,6 +135,7 @@ def with_values(words: Vocabulary, kind: str) -> Program:
 
     for rules in program.rules:
         add_coincidences(rules, values, words)
+        add_known(rules, list(graph.nodes), lambda at: games.written(values[at]), words)
 
     def winning(terms: Terms, player: Member) -> bool:
         return games.outcome(total(terms)) in ("P", player.name[0])

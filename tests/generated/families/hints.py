@@ -1,11 +1,11 @@
-"""A `bound` or `symmetry` that is true because the brute force says so, whatever the rules are."""
-from typing import Mapping
+"""A `bound`, `known` or `symmetry` that is true because the brute force says so, whatever the rules are."""
+from typing import Callable, Mapping
 
 from brute.totals import Totals
 from draw.rules import Designer
 from draw.vocabulary import Vocabulary, binary
 from families.common import arguments_key, lookup
-from meaning.expressions import Environment, Expr, choose, literal, name
+from meaning.expressions import Environment, Expr, choose, literal, name, phrase
 from meaning.rules import Position, Rules
 from meaning.values import INF, Value
 
@@ -30,6 +30,18 @@ def add_bound(designer: Designer, totals: Totals) -> None:
         rules.bound = by_cases(rules, {at: totals.stated(values[at]) for at in some}, rules.bound)
     if words.sometimes(0.4):
         rules.bound = binary(rules.bound, "+" if rules.objective.maximize else "-", words.below(3))
+
+
+def add_known(
+    rules: Rules, positions: list[Position], written: Callable[[Position], str], words: Vocabulary
+) -> None:
+    """Some positions' own values."""
+    own = [at for at in positions if at.rules is rules]
+    if not own or not rules.arguments or not words.sometimes(0.6):
+        return
+    some = words.random.sample(own, words.random.randint(1, min(len(own), MOST_ENTRIES)))
+    value = phrase("game({})", lookup(rules, {at: written(at) for at in some}))
+    rules.known = value, binary(arguments_key(rules), "in", literal([at.arguments for at in some]))
 
 
 def add_coincidences(rules: Rules, values: Mapping[Position, Value], words: Vocabulary) -> None:

@@ -140,6 +140,7 @@ class Rules:
 
     # These change no answer, so each spelling writes them or not.
     symmetry: dict[str, Expr] = field(default_factory=dict)
+    known: tuple[Expr, Expr] | None = None  # the value, and the condition
     bound: Expr | None = None
     view: Expr | None = None
 
