@@ -86,6 +86,7 @@ typedef enum OrmscWord {
   ORMSC_WORD_NATIVE,
   ORMSC_WORD_FULL,
   ORMSC_WORD_EXPLAIN,
+  ORMSC_WORD_TABLEAUX,
   ORMSC_WORD_POLICY,
   ORMSC_WORD_LEFT,
   ORMSC_WORD_RIGHT,
@@ -209,6 +210,7 @@ typedef struct OrmscOptions {
   bool full;      /* nothing is shortened */
   bool explain;   /* show the work */
   bool worksheet; /* show the work, with blanks for the answers; JSON is not affected */
+  bool tableaux;  /* show the simplex method on a matrix game */
   bool statistics;
   bool rounds; /* results show each fraction to `digits` decimal places */
   uint64_t digits;

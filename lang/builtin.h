@@ -99,6 +99,7 @@
   X(SADDLES, saddles, "m")                                                                                   \
   X(STRATEGY, strategy, "m, player")                                                                         \
   X(DOMINATED, dominated, "m, player")                                                                       \
+  X(EQUILIBRIA, equilibria, "m")                                                                             \
   X(EQUIVALENT, equivalent, "p, q, names?")                                                                  \
   X(CHOICE, , "p, player?") /* one optimal decision that nears the end: what `plan` and `play` take */
 

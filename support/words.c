@@ -10,6 +10,7 @@ static const char *const PLAIN_WORDS[ORMSC_WORD_COUNT] = {
     [ORMSC_WORD_NATIVE] = "option native",
     [ORMSC_WORD_FULL] = "option full",
     [ORMSC_WORD_EXPLAIN] = "option explain",
+    [ORMSC_WORD_TABLEAUX] = "option tableaux",
     [ORMSC_WORD_POLICY] = "option policy",
     [ORMSC_WORD_LEFT] = "option players[0]",
     [ORMSC_WORD_RIGHT] = "option players[1]",

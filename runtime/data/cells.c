@@ -76,6 +76,54 @@ static void read_numbers(Cell *cell, const char *text) {
       number_is_none(plain) ? numeral_read(text, length, DECIMAL_COMMA) : number_retain(plain);
 }
 
+bool cells_read_pair(const CellGrid *grid, Cell cell, Number pair[2]) {
+  const char *text = grid->file->source->text;
+  ByteRange inside = cell.text;
+  if (cell_length(cell) > 1 && text[inside.start] == '(' && text[inside.end - 1] == ')')
+    inside = (ByteRange){inside.start + 1, inside.end - 1};
+  const char *semicolon = memchr(text + inside.start, ';', inside.end - inside.start);
+  const char *middle = semicolon ? semicolon : memchr(text + inside.start, ',', inside.end - inside.start);
+  if (!middle) return false;
+  ByteRange halves[] = {{inside.start, (uint32_t)(middle - text)},
+                        {(uint32_t)(middle - text) + 1, inside.end}};
+  bool good = true;
+  for (size_t i = 0; i < 2; i++) {
+    ByteRange half = trimmed(text, halves[i]);
+    size_t length = half.end - half.start;
+    bool has_comma = memchr(text + half.start, ',', length);
+    pair[i] = !length || (has_comma && !semicolon)
+                  ? NUMBER_NONE
+                  : numeral_read(text + half.start, length, has_comma ? DECIMAL_COMMA : DECIMAL_POINT);
+    good =
+        good && !number_is_none(pair[i]) && !number_is_infinite(pair[i]) && data_spend(grid->file, pair[i]);
+  }
+  for (size_t i = 0; !good && i < 2; i++) number_release(pair[i]);
+  return good;
+}
+
+bool cells_hold_pair(const CellGrid *grid, Cell cell) {
+  Number pair[2];
+  if (!cells_read_pair(grid, cell, pair)) return false;
+  number_release(pair[0]);
+  number_release(pair[1]);
+  return true;
+}
+
+/* In the search for a header and labels, a pair counts as the number 0. */
+static void note_pair(const CellGrid *grid, Cell *cell) {
+  if (!cells_hold_pair(grid, *cell)) return;
+  number_replace(&cell->reading[DECIMAL_POINT], NUMBER_ZERO);
+  number_replace(&cell->reading[DECIMAL_COMMA], NUMBER_ZERO);
+}
+
+/* Passes over a character, or over what holds a pair together: its parentheses, or a comma and its space. */
+static void scan_piece(CellScanner *scanner) {
+  const char *at = scanner->text + scanner->at;
+  const char *closing = scanner->grid->file->has_pairs ? separator_closing_parenthesis(at) : NULL;
+  bool joins = scanner->grid->file->has_pairs && at[0] == ',' && at[1] == ' ';
+  scanner->at += closing ? (uint32_t)(closing - at) : joins ? 2 : 1;
+}
+
 /* The `'` in `'-1/2`, which `--format csv` and spreadsheets write so that the rest is not worked out. */
 static bool has_formula_guard(const char *text, ByteRange cell) {
   return cell.end - cell.start > 1 && text[cell.start] == '\'' && strchr("=+-@", text[cell.start + 1]);
@@ -86,12 +134,13 @@ static bool scan_cell(CellScanner *scanner, Row *row) {
   if (scanner->text[scanner->at] == '"') {
     if (!scan_quoted(scanner, &cell)) return false;
   } else {
-    while (!at_line_end(scanner) && !at_separator(scanner)) scanner->at++;
+    while (!at_line_end(scanner) && !at_separator(scanner)) scan_piece(scanner);
     cell.text.end = scanner->at;
   }
   cell.text = trimmed(scanner->text, cell.text);
   cell.text.start += has_formula_guard(scanner->text, cell.text);
   read_numbers(&cell, scanner->text);
+  if (scanner->grid->file->has_pairs) note_pair(scanner->grid, &cell);
   ARRAY_PUSH(&scanner->grid->cells, cell);
   row->count++;
   if (!cell_is_empty(cell)) row->width = row->count;

@@ -20,6 +20,8 @@ typedef struct DataFile {
   Diagnostic *error; /* for the caller to free; it points into `source` */
   size_t doubts;     /* lines that were skipped as remarks, but would fit the table */
   Span first_doubt;
+  bool has_pairs;  /* the table is being read as one with two payoffs in a cell */
+  Span maybe_pair; /* the first payoff of a game in which all are like `3,5`, and were read as decimals */
 } DataFile;
 
 typedef enum Presence { PRESENCE_GUESS, PRESENCE_NO, PRESENCE_YES } Presence;

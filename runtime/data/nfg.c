@@ -1,10 +1,11 @@
-/* Gambit's strategic games, for two players with a constant sum:
+/* Gambit's strategic games, for two players:
 
      NFG 1 R "title" { "player" "player" } STRATEGIES "optional comment" CELLS
 
    STRATEGIES is { 2 3 } or { { "name" ... } { "name" ... } }. CELLS is two payoffs for each cell; or a list
    of outcomes, { { "name" 1, -1 } ... }, and then an outcome's number for each cell, where 0 pays nothing.
-   Either way the first player's strategy changes fastest. */
+   Either way the first player's strategy changes fastest. A game with a constant sum keeps only the first
+   player's payoffs, so that it has a value. */
 #include <string.h>
 
 #include "runtime/data/payoffs.h"
@@ -12,7 +13,6 @@
 
 typedef struct Payoffs {
   Number first, second;
-  ByteRange at;
 } Payoffs;
 
 typedef struct NfgReader {
@@ -81,10 +81,7 @@ static bool read_payoff(NfgReader *reader, Number *payoff) {
 }
 
 static bool read_payoffs(NfgReader *reader, Payoffs *payoffs) {
-  payoffs->at = reader->token;
-  if (!read_payoff(reader, &payoffs->first)) return false;
-  payoffs->at.end = reader->token.end;
-  return read_payoff(reader, &payoffs->second);
+  return read_payoff(reader, &payoffs->first) && read_payoff(reader, &payoffs->second);
 }
 
 static bool read_count(NfgReader *reader, size_t least, size_t most, const char *wanted, size_t *count) {
@@ -144,7 +141,7 @@ static bool read_prologue(NfgReader *reader) {
 }
 
 static bool read_outcomes(NfgReader *reader) {
-  ARRAY_PUSH(&reader->outcomes, (Payoffs){NUMBER_ZERO, NUMBER_ZERO, {0}});
+  ARRAY_PUSH(&reader->outcomes, (Payoffs){NUMBER_ZERO, NUMBER_ZERO});
   while (accept(reader, "{")) {
     ARRAY_PUSH(&reader->outcomes, (Payoffs){0});
     if (!expect(reader, "\"", "an outcome's name in quotes") ||
@@ -157,13 +154,12 @@ static bool read_outcomes(NfgReader *reader) {
 
 static bool read_cell(NfgReader *reader, Payoffs *cell) {
   if (!reader->outcomes.count) return read_payoffs(reader, cell);
-  ByteRange at = reader->token;
   size_t number;
   if (!read_count(reader, 0, reader->outcomes.count - 1, "the number of one of the listed outcomes", &number))
     return false;
   const Payoffs *outcome = &reader->outcomes.items[number];
-  *cell = (Payoffs){number_retain(outcome->first), number_retain(outcome->second), number ? outcome->at : at};
-  return true;
+  *cell = (Payoffs){number_retain(outcome->first), number_retain(outcome->second)};
+  return data_spend(reader->file, cell->first) && data_spend(reader->file, cell->second);
 }
 
 static bool read_cells(NfgReader *reader) {
@@ -179,33 +175,15 @@ static bool read_cells(NfgReader *reader) {
                    "the %zu × %zu game is complete, but the file goes on", rows, columns);
 }
 
-static void describe_cell(Buffer *out, const NfgReader *reader, size_t index, Number sum) {
-  size_t rows = reader->strategies[MATRIX_ROWS];
-  number_write(out, sum);
-  buffer_format(out, " in row %zu, column %zu", index % rows + 1, index / rows + 1);
-}
-
-static bool check_sum(NfgReader *reader, size_t index, Number constant) {
-  const Payoffs *cell = &reader->cells.items[index];
-  Number sum = number_add(cell->first, cell->second);
-  bool same = number_equal(sum, constant);
-  if (!same) {
-    Buffer sums = {0};
-    describe_cell(&sums, reader, index, sum);
-    buffer_add(&sums, ", but to ");
-    describe_cell(&sums, reader, 0, constant);
-    data_fail(reader->file, cell->at, "in a matrix game, what one player gains the other loses",
-              "this game is not constant-sum: the payoffs add up to %s", buffer_string(&sums));
-    buffer_free(&sums);
-  }
-  number_release(sum);
-  return same && data_spend(reader->file, cell->first);
-}
-
-static bool is_constant_sum(NfgReader *reader) {
-  Number constant = number_add(reader->cells.items[0].first, reader->cells.items[0].second);
+static bool is_constant_sum(const NfgReader *reader) {
+  const Payoffs *cells = reader->cells.items;
+  Number constant = number_add(cells[0].first, cells[0].second);
   bool same = true;
-  for (size_t i = 1; same && i < reader->cells.count; i++) same = check_sum(reader, i, constant);
+  for (size_t i = 1; same && i < reader->cells.count; i++) {
+    Number sum = number_add(cells[i].first, cells[i].second);
+    same = number_equal(sum, constant);
+    number_release(sum);
+  }
   number_release(constant);
   return same;
 }
@@ -217,14 +195,16 @@ static Value take_labels(Values *names) {
 }
 
 static Value game_of(NfgReader *reader) {
-  Matrix matrix = matrix_new(reader->strategies[MATRIX_ROWS], reader->strategies[MATRIX_COLUMNS]);
-  for (size_t i = 0; i < reader->cells.count; i++)
-    matrix.entries[i % matrix.rows * matrix.columns + i / matrix.rows] =
-        number_retain(reader->cells.items[i].first);
-  Value game = payoffs_to_value(&matrix, take_labels(&reader->names[MATRIX_ROWS]),
-                                take_labels(&reader->names[MATRIX_COLUMNS]));
-  matrix_free(&matrix);
-  return game;
+  size_t rows = reader->strategies[MATRIX_ROWS];
+  bool pairs = !is_constant_sum(reader);
+  Bimatrix game = payoffs_new(rows, reader->strategies[MATRIX_COLUMNS], pairs);
+  for (size_t i = 0; i < reader->cells.count; i++) {
+    MatrixCell cell = {i % rows, i / rows};
+    *bimatrix_at(&game, MATRIX_ROWS, cell) = number_retain(reader->cells.items[i].first);
+    if (pairs) *bimatrix_at(&game, MATRIX_COLUMNS, cell) = number_retain(reader->cells.items[i].second);
+  }
+  return payoffs_to_value(&game, take_labels(&reader->names[MATRIX_ROWS]),
+                          take_labels(&reader->names[MATRIX_COLUMNS]));
 }
 
 static void free_payoffs(Payoffs *payoffs, size_t count) {
@@ -237,8 +217,7 @@ static void free_payoffs(Payoffs *payoffs, size_t count) {
 
 Value data_read_nfg(DataFile *file) {
   NfgReader reader = {.file = file, .text = file->source->text};
-  Value game = read_prologue(&reader) && read_cells(&reader) && is_constant_sum(&reader) ? game_of(&reader)
-                                                                                         : VALUE_NONE;
+  Value game = read_prologue(&reader) && read_cells(&reader) ? game_of(&reader) : VALUE_NONE;
   values_free(&reader.names[MATRIX_ROWS]);
   values_free(&reader.names[MATRIX_COLUMNS]);
   free_payoffs(reader.outcomes.items, reader.outcomes.count);

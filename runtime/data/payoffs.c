@@ -1,5 +1,7 @@
 #include "runtime/data/payoffs.h"
 
+#include "support/invariant.h"
+
 static Value or_numbered(Value labels, size_t count) {
   return value_is_none(labels) ? range_of(NUMBER_ONE, number_of_int((int64_t)count), NUMBER_ONE) : labels;
 }
@@ -10,23 +12,67 @@ Value payoffs_list(const Number *numbers, size_t count) {
   return list_take(&items);
 }
 
-Value payoffs_to_value(const Matrix *matrix, Value row_labels, Value column_labels) {
+Value payoffs_point(Number x, Number y) {
+  return pair_of(value_of_number(number_retain(x)), value_of_number(number_retain(y)));
+}
+
+Bimatrix payoffs_new(size_t rows, size_t columns, bool pairs) {
+  return pairs ? bimatrix_new(rows, columns) : (Bimatrix){{matrix_new(rows, columns)}};
+}
+
+Value payoffs_to_value(Bimatrix *game, Value row_labels, Value column_labels) {
+  bool pairs = game->own[MATRIX_COLUMNS].rows;
+  const Matrix *left = &game->own[MATRIX_ROWS];
   Values rows = {0};
-  for (size_t i = 0; i < matrix->rows; i++)
-    ARRAY_PUSH(&rows, payoffs_list(matrix->entries + i * matrix->columns, matrix->columns));
-  Value items[] = {list_take(&rows), or_numbered(row_labels, matrix->rows),
-                   or_numbered(column_labels, matrix->columns)};
+  for (MatrixCell cell = {0}; cell.row < left->rows; cell.row++) {
+    Values row = {0};
+    for (cell.column = 0; cell.column < left->columns; cell.column++) {
+      Number payoff = *bimatrix_at(game, MATRIX_ROWS, cell);
+      ARRAY_PUSH(&row, pairs ? payoffs_point(payoff, *bimatrix_at(game, MATRIX_COLUMNS, cell))
+                             : value_of_number(number_retain(payoff)));
+    }
+    ARRAY_PUSH(&rows, list_take(&row));
+  }
+  Value items[] = {list_take(&rows), or_numbered(row_labels, left->rows),
+                   or_numbered(column_labels, left->columns)};
+  bimatrix_free(game);
   return compound_of(VALUE_MATRIX, NULL, items, COUNT_OF(items));
 }
 
+/* Borrowed. */
+static Value cell_of(Value game, size_t row, size_t column) {
+  return value_compound(value_compound(value_compound(game)->items[0])->items[row])->items[column];
+}
+
+static size_t strategies_of(Value game, MatrixSide side) {
+  return collection_count(payoffs_labels(game, side));
+}
+
+bool payoffs_are_pairs(Value game) {
+  return !value_is_number(cell_of(game, 0, 0));
+}
+
 Matrix payoffs_of_value(Value game) {
-  const Compound *rows = value_compound(value_compound(game)->items[0]);
-  Matrix matrix = matrix_new(rows->count, value_compound(rows->items[0])->count);
+  INVARIANT(!payoffs_are_pairs(game));
+  Matrix matrix = matrix_new(strategies_of(game, MATRIX_ROWS), strategies_of(game, MATRIX_COLUMNS));
   for (size_t i = 0; i < matrix.rows; i++)
     for (size_t j = 0; j < matrix.columns; j++)
-      matrix.entries[i * matrix.columns + j] =
-          number_retain(value_number(value_compound(rows->items[i])->items[j]));
+      *matrix_at(&matrix, i, j) = number_retain(value_number(cell_of(game, i, j)));
   return matrix;
+}
+
+Bimatrix payoffs_of_both(Value game) {
+  size_t rows = strategies_of(game, MATRIX_ROWS), columns = strategies_of(game, MATRIX_COLUMNS);
+  Bimatrix both = bimatrix_new(rows, columns);
+  for (size_t i = 0; i < rows * columns; i++) {
+    MatrixCell cell = {i / columns, i % columns};
+    Value entry = cell_of(game, cell.row, cell.column);
+    for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
+      *bimatrix_at(&both, side, cell) = !value_is_number(entry) ? value_number(collection_at(entry, side))
+                                        : side == MATRIX_ROWS   ? number_retain(value_number(entry))
+                                                                : number_negate(value_number(entry));
+  }
+  return both;
 }
 
 Value payoffs_label(Value game, MatrixSide side, size_t strategy) {

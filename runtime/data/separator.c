@@ -41,8 +41,13 @@ static bool starts_number(const char *at) {
   return data_is_digit(*at);
 }
 
+const char *separator_closing_parenthesis(const char *at) {
+  const char *end = *at == '(' ? at + 1 + strcspn(at + 1, "()\n") : at;
+  return end > at && *end == ')' ? end : NULL;
+}
+
 /* Gives the start of the next line. */
-static const char *scan_line(const char *start, bool delimited, LineClues *line) {
+static const char *scan_line(const char *start, bool delimited, bool has_pairs, LineClues *line) {
   const char *at = start;
   for (; *at && *at != '\n'; at++) {
     if (data_is_digit(*at)) {
@@ -52,12 +57,14 @@ static const char *scan_line(const char *start, bool delimited, LineClues *line)
     const char *closing =
         *at == '"' && (at == start || strchr("\t;|, \"", at[-1])) ? strchr(at + 1, '"') : NULL;
     bool after_digit = at > start && data_is_digit(at[-1]);
+    if (!closing && has_pairs) closing = separator_closing_parenthesis(at);
     if (closing) at = closing;
     bool is_layout = *at == '\t' && (!line->has_text || at[-1] == ' ') && !delimited;
     for (Separator candidate = TAB; candidate < BLANKS && !is_layout; candidate++)
       line->has[candidate] |= *at == SEPARATORS[candidate];
     line->has[BLANKS] |= *at == ' ' && after_digit && starts_number(at);
-    line->has_plain_comma |= *at == ',' && !(after_digit && data_is_digit(at[1]));
+    line->has_plain_comma |=
+        *at == ',' && !(after_digit && (has_pairs ? starts_number(at + 1) : data_is_digit(at[1])));
     line->has_text |= *at != ' ' && *at != '\t';
   }
   return at + (*at == '\n');
@@ -74,12 +81,12 @@ static void vote(LineClues line, bool delimited, size_t *votes) {
   votes[BLANKS] += line.has[BLANKS];
 }
 
-static char elect(const char *text, bool delimited) {
+static char elect(const char *text, bool delimited, bool has_pairs) {
   size_t votes[SEPARATOR_COUNT] = {0}, lines = 0;
   while (*text) {
     LineClues line = {0};
     if (separator_skips_line(text)) text += strcspn(text, "\n");
-    text = scan_line(text, delimited, &line);
+    text = scan_line(text, delimited, has_pairs, &line);
     if (line.has_text) vote(line, delimited, votes);
     lines += line.has_text;
   }
@@ -96,5 +103,5 @@ char separator_find(const DataFile *file, uint32_t *start) {
   bool declared = !strncasecmp(hint, "sep=", prefix) && hint[prefix] > 0 && hint[prefix] != '\n';
   *start = declared ? (uint32_t)strcspn(text, "\n") : 0;
   if (declared) return hint[prefix];
-  return elect(text, data_has_extension(file, "csv") || data_has_extension(file, "tsv"));
+  return elect(text, data_has_extension(file, "csv") || data_has_extension(file, "tsv"), file->has_pairs);
 }

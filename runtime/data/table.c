@@ -77,8 +77,9 @@ static bool find_names(DataTable *table, TableOptions options) {
 static bool parse_table(DataFile *file, TableOptions options, DataTable *table) {
   return cells_read(file, &table->grid) && data_table_find_layout(table, options) &&
          (!(table->header || table->is_game) || check_widths(table)) && find_names(table, options) &&
-         data_table_find_decimal_mark(table) && data_table_check_spaces(table) &&
-         data_table_check_margins(table) && check_names(table, MATRIX_ROWS);
+         (file->has_pairs || (data_table_find_decimal_mark(table) && data_table_check_spaces(table) &&
+                              data_table_check_margins(table))) &&
+         check_names(table, MATRIX_ROWS);
 }
 
 static void free_table(DataTable *table) {
@@ -158,11 +159,35 @@ static bool read_payoff(const DataTable *table, size_t row, size_t column, Numbe
                      "the payoff in column %zu is empty", column + 1);
   bool pair = memchr(cell_text(&table->grid, cell), ',', cell_length(cell));
   return check_not_error(table, cell) &&
-         data_fail(file, cell.text,
-                   pair ? "give only the row player's payoff, and write negative numbers with a minus sign"
-                        : "write a payoff like -2, 0.5 or 1/3",
-                   "the payoff `%.*s` is not a %snumber", DATA_QUOTE(file, cell.text),
-                   number_is_none(*payoff) ? "" : "finite ");
+         data_fail(
+             file, cell.text,
+             pair ? "give every cell a pair of payoffs, or none; and write negative numbers with a minus sign"
+                  : "write a payoff like -2, 0.5 or 1/3",
+             "the payoff `%.*s` is not a %snumber", DATA_QUOTE(file, cell.text),
+             number_is_none(*payoff) ? "" : "finite ");
+}
+
+static bool read_cell(const DataTable *table, MatrixCell at, Bimatrix *game) {
+  DataFile *file = table->grid.file;
+  size_t row = table->header + at.row, column = table->labels + at.column;
+  if (!file->has_pairs) return read_payoff(table, row, column, bimatrix_at(game, MATRIX_ROWS, at));
+  Cell cell = cells_at(&table->grid, row, column);
+  Number pair[2];
+  if (!cells_read_pair(&table->grid, cell, pair))
+    return data_fail(file, cell.text,
+                     "give every cell a pair like (3, -1), or none; if the first row and column are labels, "
+                     "write `Left\\Right` in the top left cell",
+                     "`%.*s` is not a pair of payoffs", DATA_QUOTE(file, cell.text));
+  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
+    *bimatrix_at(game, side, at) = pair[side];
+  return true;
+}
+
+static bool could_be_pairs(const DataTable *table) {
+  for (size_t row = table->header; row < table->grid.rows.count; row++)
+    for (size_t column = table->labels; column < table->width; column++)
+      if (!cells_hold_pair(&table->grid, cells_at(&table->grid, row, column))) return false;
+  return table->mark == DECIMAL_COMMA;
 }
 
 static Value game_of(DataTable *table) {
@@ -172,22 +197,39 @@ static Value game_of(DataTable *table) {
               "the table has no payoffs, only text");
     return VALUE_NONE;
   }
-  Matrix matrix = matrix_new(rows, columns);
-  bool good = true;
-  for (size_t i = 0; good && i < rows; i++)
-    for (size_t j = 0; good && j < columns; j++)
-      good = read_payoff(table, table->header + i, table->labels + j, &matrix.entries[i * columns + j]);
-  Value game =
-      !good ? VALUE_NONE
-            : payoffs_to_value(&matrix, table->labels ? list_take(&table->names[MATRIX_ROWS]) : VALUE_NONE,
-                               table->header ? list_take(&table->names[MATRIX_COLUMNS]) : VALUE_NONE);
-  matrix_free(&matrix);
+  DataFile *file = table->grid.file;
+  Bimatrix game = payoffs_new(rows, columns, file->has_pairs);
+  for (size_t i = 0; i < rows * columns; i++) {
+    if (read_cell(table, (MatrixCell){i / columns, i % columns}, &game)) continue;
+    bimatrix_free(&game);
+    return VALUE_NONE;
+  }
+  if (could_be_pairs(table))
+    file->maybe_pair = data_span(file, cells_at(&table->grid, table->header, table->labels).text);
+  return payoffs_to_value(&game, table->labels ? list_take(&table->names[MATRIX_ROWS]) : VALUE_NONE,
+                          table->header ? list_take(&table->names[MATRIX_COLUMNS]) : VALUE_NONE);
+}
+
+/* Sets `ends_in_pair` by the table's last cell. */
+static Value read_game(DataFile *file, bool *ends_in_pair) {
+  DataTable table = {.is_game = true};
+  Value game = parse_table(file, (TableOptions){0}, &table) ? game_of(&table) : VALUE_NONE;
+  const CellGrid *grid = &table.grid;
+  *ends_in_pair = grid->rows.count && cells_hold_pair(grid, cells_at(grid, grid->rows.count - 1,
+                                                                     ARRAY_LAST(&grid->rows).width - 1));
+  free_table(&table);
   return game;
 }
 
+/* A label may look like a pair, and `3,5` is a number too; so pairs are tried only where numbers fail. */
 Value data_read_table_game(DataFile *file) {
-  DataTable table = {.is_game = true};
-  Value game = parse_table(file, (TableOptions){0}, &table) ? game_of(&table) : VALUE_NONE;
-  free_table(&table);
+  bool ends_in_pair;
+  Value game = read_game(file, &ends_in_pair);
+  if (!file->error) return game;
+  DataFile again = {file->source, file->budget, .has_pairs = true};
+  game = read_game(&again, &ends_in_pair);
+  bool is_meant = ends_in_pair || !again.error;
+  diagnostic_free(is_meant ? file->error : again.error);
+  if (is_meant) *file = again;
   return game;
 }

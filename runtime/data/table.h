@@ -32,6 +32,8 @@ typedef struct CellGrid {
 
 /* `start` is where the table begins: after Excel's line `sep=;`, if it is there. */
 char separator_find(const DataFile *file, uint32_t *start);
+/* The `)` of a `(` at `at`, with no other parenthesis or line break between; or NULL. */
+const char *separator_closing_parenthesis(const char *at);
 /* Markdown's fence or rule, or a line such as `# a remark`, which remarks.c may yet find to be a row. */
 bool separator_skips_line(const char *line);
 
@@ -51,6 +53,11 @@ Cell cells_at(const CellGrid *grid, size_t row, size_t column);
 ByteRange cells_row_extent(const CellGrid *grid, size_t row);
 /* The cell's text as it is meant: a doubled quote is one, and a no-break space is a space. */
 void cells_write(Buffer *out, const CellGrid *grid, Cell cell);
+
+/* False, with nothing to free, unless the cell is like `(3, -1)`, `3,-1` or `(2,5; 1)`, and its numbers
+ * finite. */
+bool cells_read_pair(const CellGrid *grid, Cell cell, Number pair[2]);
+bool cells_hold_pair(const CellGrid *grid, Cell cell);
 
 /* Whether one of the words, which end with NULL, is in the cell's text, in either case. */
 bool cells_mention(const CellGrid *grid, Cell cell, const char *const *words);

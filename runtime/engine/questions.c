@@ -84,6 +84,7 @@ static const Question QUESTIONS[BUILTIN_COUNT] = {
     [BUILTIN_SADDLES] = {MATRICES, matrices_answer},
     [BUILTIN_STRATEGY] = {MATRICES, matrices_answer},
     [BUILTIN_DOMINATED] = {MATRICES, matrices_answer},
+    [BUILTIN_EQUILIBRIA] = {MATRICES, matrices_answer},
     [BUILTIN_EQUIVALENT] = {PLAYABLE, equivalent_answer},
     [BUILTIN_CHOICE] = {PLAYABLE, answer_choice},
 };

@@ -86,6 +86,8 @@ Value minimax_search_decision(Session *session, Span span, Value position, Searc
 
 /* A copy for the caller to free; each game is solved only once. */
 bool matrices_solution(Session *session, Span span, Value game, MatrixSolution *solution);
+/* Of a game with one payoff or two. Free them either way. */
+bool matrices_equilibria(Session *session, Span span, Value game, Equilibria *equilibria);
 
 /* ---- A model that is changed a little, for tools that need more than its optimum (model_variant.c) ---- */
 

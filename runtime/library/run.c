@@ -12,8 +12,10 @@ static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cell
     bool as_row = !options->json && options->format == ORMSC_CSV;
     return report_print(machine, query, cells, as_row, document);
   }
-  ReportOptions reporting = {
-      .full = options->full, .explain = options->explain || document->is_worksheet, .json = options->json};
+  ReportOptions reporting = {.full = options->full,
+                             .explain = options->explain || document->is_worksheet,
+                             .tableaux = options->tableaux,
+                             .json = options->json};
   return report_solve(ormsc->session, query->exprs[0]->span, cells->items[0], reporting, document);
 }
 

@@ -5,6 +5,11 @@
 
 #include "support/invariant.h"
 
+void program_free(LinearProgram *program) {
+  number_free_array(program->coefficients, program->rows * program->columns);
+  number_free_array(program->limits, program->rows);
+}
+
 Basis basis_new(size_t rows, size_t columns) {
   Basis basis = {rows, columns, memory_new(rows, sizeof(size_t)), memory_new(columns, sizeof(size_t))};
   for (size_t i = 0; i < rows; i++) basis.of_row[i] = i;

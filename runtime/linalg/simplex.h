@@ -15,6 +15,8 @@ typedef struct LinearProgram {
   Number *limits;
 } LinearProgram;
 
+void program_free(LinearProgram *program);
+
 /* The caller's places for a solution, all 0 at first. The primal is the integers in `primal` divided by
    `denominator`; the dual is given only up to a positive factor. */
 typedef struct ProgramSolution {

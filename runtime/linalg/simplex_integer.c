@@ -1,51 +1,43 @@
-/* The simplex method on a tableau of long integers, each standing for itself divided by `unit`: exactly, or
-   in fixed point. Ties for the leaving row are broken lexicographically, so that in exact arithmetic no basis
-   comes twice, whichever improving column enters. */
+/* The simplex method on a tableau of long integers: exactly, or in fixed point. */
 #include <math.h>
 
-#include "runtime/linalg/simplex.h"
+#include "runtime/linalg/tableau.h"
 
-/* After the program's columns come the limits; after its rows, the objective. */
-typedef struct Tableau {
-  size_t rows, columns;
-  mpz_t *cells;
-  mpz_t unit, scratch;
-  size_t noise; /* a cell of no more bits than this is taken for 0 */
-  Basis basis;
-} Tableau;
-
-static mpz_ptr cell_at(const Tableau *tableau, size_t i, size_t j) {
-  return tableau->cells[i * (tableau->columns + 1) + j];
+void tableau_init(Tableau *tableau, const LinearProgram *program) {
+  size_t count = (program->rows + 1) * (program->columns + 1);
+  *tableau = (Tableau){program->rows, .cells = integers_new(count), .cell_count = count,
+                       .basis = basis_new(program->rows, program->columns)};
+  mpz_inits(tableau->unit, tableau->scratch, NULL);
+  tableau_load(tableau, program, NULL);
 }
 
-static void tableau_init(Tableau *tableau, const LinearProgram *program) {
-  size_t rows = program->rows, columns = program->columns;
-  *tableau = (Tableau){.rows = rows,
-                       .columns = columns,
-                       .cells = integers_new((rows + 1) * (columns + 1)),
-                       .basis = basis_new(rows, columns)};
-  mpz_init_set_ui(tableau->unit, 1);
-  mpz_init(tableau->scratch);
+void tableau_load(Tableau *tableau, const LinearProgram *program, const bool *left_out) {
+  size_t rows = program->rows, columns = 0, *variables = tableau->basis.of_column;
+  for (size_t j = 0; j < program->columns; j++)
+    if (!left_out || !left_out[j]) variables[columns++] = rows + j;
+  tableau->columns = tableau->basis.columns = columns;
+  mpz_set_ui(tableau->unit, 1);
   NumberView view;
   for (size_t i = 0; i < rows; i++) {
+    const Number *row = program->coefficients + i * program->columns;
     for (size_t j = 0; j < columns; j++)
-      mpz_set(cell_at(tableau, i, j), integers_view(program->coefficients[i * columns + j], &view));
-    mpz_set(cell_at(tableau, i, columns), integers_view(program->limits[i], &view));
+      mpz_set(tableau_cell(tableau, i, j), integers_view(row[variables[j] - rows], &view));
+    mpz_set(tableau_cell(tableau, i, columns), integers_view(program->limits[i], &view));
+    tableau->basis.of_row[i] = i;
   }
-  for (size_t j = 0; j < columns; j++) mpz_set_si(cell_at(tableau, rows, j), -1);
+  for (size_t j = 0; j <= columns; j++) mpz_set_si(tableau_cell(tableau, rows, j), j < columns ? -1 : 0);
 }
 
-/* Gives the basis to the caller. */
-static Basis tableau_close(Tableau *tableau) {
-  integers_free(tableau->cells, (tableau->rows + 1) * (tableau->columns + 1));
+void tableau_free(Tableau *tableau) {
+  integers_free(tableau->cells, tableau->cell_count);
   mpz_clears(tableau->unit, tableau->scratch, NULL);
-  return tableau->basis;
+  basis_free(&tableau->basis);
 }
 
 /* ---- Choosing a pivot ---- */
 
 static int sign_of(const Tableau *tableau, size_t i, size_t j) {
-  mpz_srcptr cell = cell_at(tableau, i, j);
+  mpz_srcptr cell = tableau_cell(tableau, i, j);
   return mpz_sizeinbase(cell, 2) > tableau->noise ? mpz_sgn(cell) : 0;
 }
 
@@ -64,8 +56,8 @@ static size_t entering_column(const Tableau *tableau) {
     if (sign_of(tableau, tableau->rows, j) >= 0) continue;
     mpz_srcptr largest = tableau->unit;
     for (size_t i = 0; i < tableau->rows; i++)
-      if (mpz_cmpabs(cell_at(tableau, i, j), largest) > 0) largest = cell_at(tableau, i, j);
-    double slope = log_size(cell_at(tableau, tableau->rows, j)) - log_size(largest);
+      if (mpz_cmpabs(tableau_cell(tableau, i, j), largest) > 0) largest = tableau_cell(tableau, i, j);
+    double slope = log_size(tableau_cell(tableau, tableau->rows, j)) - log_size(largest);
     if (slope <= steepest) continue;
     steepest = slope;
     best = j;
@@ -75,8 +67,8 @@ static size_t entering_column(const Tableau *tableau) {
 
 /* Compares the cells of rows `a` and `b` in column `j`, each divided by its row's entering cell. */
 static int compare_ratios(Tableau *tableau, size_t a, size_t b, size_t j, size_t entering) {
-  mpz_mul(tableau->scratch, cell_at(tableau, a, j), cell_at(tableau, b, entering));
-  mpz_submul(tableau->scratch, cell_at(tableau, b, j), cell_at(tableau, a, entering));
+  mpz_mul(tableau->scratch, tableau_cell(tableau, a, j), tableau_cell(tableau, b, entering));
+  mpz_submul(tableau->scratch, tableau_cell(tableau, b, j), tableau_cell(tableau, a, entering));
   return mpz_sgn(tableau->scratch);
 }
 
@@ -98,8 +90,7 @@ static bool leaves_before(Tableau *tableau, size_t a, size_t b, size_t entering)
   return before;
 }
 
-/* The program is bounded, so only rounding can make this NO_PIVOT. */
-static size_t leaving_row(Tableau *tableau, size_t entering) {
+size_t tableau_leaving_row(Tableau *tableau, size_t entering) {
   size_t best = NO_PIVOT;
   for (size_t i = 0; i < tableau->rows; i++)
     if (sign_of(tableau, i, entering) > 0 && (best == NO_PIVOT || leaves_before(tableau, i, best, entering)))
@@ -110,18 +101,18 @@ static size_t leaving_row(Tableau *tableau, size_t entering) {
 /* ---- Exactly. The unit is the basis's determinant (Edmonds, Bareiss). Every cell is then a minor of the
    program, so all divisions are exact and no gcd is needed. ---- */
 
-static bool pivot_exactly(Tableau *tableau, size_t leaving, size_t entering, Budget *budget) {
-  mpz_ptr pivot_cell = cell_at(tableau, leaving, entering);
+bool tableau_pivot(Tableau *tableau, size_t leaving, size_t entering, Budget *budget) {
+  mpz_ptr pivot_cell = tableau_cell(tableau, leaving, entering);
   for (size_t i = 0; i <= tableau->rows; i++) {
     if (i == leaving) continue;
     for (size_t j = 0; j <= tableau->columns; j++) {
       if (j == entering) continue;
-      mpz_mul(tableau->scratch, cell_at(tableau, i, j), pivot_cell);
-      mpz_submul(tableau->scratch, cell_at(tableau, i, entering), cell_at(tableau, leaving, j));
-      mpz_divexact(cell_at(tableau, i, j), tableau->scratch, tableau->unit);
+      mpz_mul(tableau->scratch, tableau_cell(tableau, i, j), pivot_cell);
+      mpz_submul(tableau->scratch, tableau_cell(tableau, i, entering), tableau_cell(tableau, leaving, j));
+      mpz_divexact(tableau_cell(tableau, i, j), tableau->scratch, tableau->unit);
       if (!budget_spend(budget, 1 + integer_words(tableau->scratch))) return false;
     }
-    mpz_neg(cell_at(tableau, i, entering), cell_at(tableau, i, entering));
+    mpz_neg(tableau_cell(tableau, i, entering), tableau_cell(tableau, i, entering));
   }
   mpz_swap(pivot_cell, tableau->unit);
   basis_exchange(&tableau->basis, leaving, entering);
@@ -132,22 +123,27 @@ static void read_optimum(const Tableau *tableau, ProgramSolution solution) {
   const size_t *basic = tableau->basis.of_row, *tight = tableau->basis.of_column, rows = tableau->rows;
   for (size_t i = 0; i < rows; i++)
     if (basic[i] >= rows)
-      solution.primal[basic[i] - rows] = number_of_mpz(cell_at(tableau, i, tableau->columns));
+      solution.primal[basic[i] - rows] = number_of_mpz(tableau_cell(tableau, i, tableau->columns));
   for (size_t j = 0; j < tableau->columns; j++)
-    if (tight[j] < rows) solution.dual[tight[j]] = number_of_mpz(cell_at(tableau, rows, j));
+    if (tight[j] < rows) solution.dual[tight[j]] = number_of_mpz(tableau_cell(tableau, rows, j));
   *solution.denominator = number_of_mpz(tableau->unit);
+}
+
+bool tableau_optimize(Tableau *tableau, Budget *budget) {
+  size_t entering = entering_column(tableau);
+  while (entering != NO_PIVOT &&
+         tableau_pivot(tableau, tableau_leaving_row(tableau, entering), entering, budget))
+    entering = entering_column(tableau);
+  return entering == NO_PIVOT;
 }
 
 bool simplex_solve_exactly(const LinearProgram *program, Budget *budget, ProgramSolution solution) {
   Tableau tableau;
   tableau_init(&tableau, program);
-  size_t entering = entering_column(&tableau);
-  while (entering != NO_PIVOT && pivot_exactly(&tableau, leaving_row(&tableau, entering), entering, budget))
-    entering = entering_column(&tableau);
-  if (entering == NO_PIVOT) read_optimum(&tableau, solution);
-  Basis basis = tableau_close(&tableau);
-  basis_free(&basis);
-  return entering == NO_PIVOT;
+  bool solved = tableau_optimize(&tableau, budget);
+  if (solved) read_optimum(&tableau, solution);
+  tableau_free(&tableau);
+  return solved;
 }
 
 /* ---- In fixed point. The numbers keep their length, while exact ones grow with the size of the basis. ----
@@ -167,8 +163,8 @@ size_t simplex_most_bits(const LinearProgram *program) {
 
 static void divide_row(Tableau *tableau, size_t i, mpz_srcptr divisor, size_t bits) {
   for (size_t j = 0; j <= tableau->columns; j++) {
-    mpz_mul_2exp(tableau->scratch, cell_at(tableau, i, j), bits);
-    mpz_tdiv_q(cell_at(tableau, i, j), tableau->scratch, divisor);
+    mpz_mul_2exp(tableau->scratch, tableau_cell(tableau, i, j), bits);
+    mpz_tdiv_q(tableau_cell(tableau, i, j), tableau->scratch, divisor);
   }
 }
 
@@ -187,16 +183,16 @@ static bool round_tableau(Tableau *tableau, const LinearProgram *program, size_t
 static bool pivot_rounding(Tableau *tableau, size_t leaving, size_t entering, size_t bits, Budget *budget) {
   mpz_t factor;
   mpz_init_set(factor, tableau->unit);
-  mpz_swap(factor, cell_at(tableau, leaving, entering));
+  mpz_swap(factor, tableau_cell(tableau, leaving, entering));
   divide_row(tableau, leaving, factor, bits);
   for (size_t i = 0; i <= tableau->rows && budget_spend(budget, tableau->columns * bits / 256); i++) {
     if (i == leaving) continue;
     mpz_set_ui(factor, 0);
-    mpz_swap(factor, cell_at(tableau, i, entering));
+    mpz_swap(factor, tableau_cell(tableau, i, entering));
     for (size_t j = 0; j <= tableau->columns; j++) {
-      mpz_mul(tableau->scratch, factor, cell_at(tableau, leaving, j));
+      mpz_mul(tableau->scratch, factor, tableau_cell(tableau, leaving, j));
       mpz_tdiv_q_2exp(tableau->scratch, tableau->scratch, bits);
-      mpz_sub(cell_at(tableau, i, j), cell_at(tableau, i, j), tableau->scratch);
+      mpz_sub(tableau_cell(tableau, i, j), tableau_cell(tableau, i, j), tableau->scratch);
     }
   }
   mpz_clear(factor);
@@ -206,7 +202,7 @@ static bool pivot_rounding(Tableau *tableau, size_t leaving, size_t entering, si
 
 static bool step(Tableau *tableau, size_t bits, Budget *budget) {
   size_t entering = entering_column(tableau);
-  size_t leaving = entering == NO_PIVOT ? NO_PIVOT : leaving_row(tableau, entering);
+  size_t leaving = entering == NO_PIVOT ? NO_PIVOT : tableau_leaving_row(tableau, entering);
   return leaving != NO_PIVOT && pivot_rounding(tableau, leaving, entering, bits, budget);
 }
 
@@ -217,5 +213,8 @@ Basis simplex_guess_in_fixed_point(const LinearProgram *program, size_t bits, Bu
   size_t steps = basis_most_steps(&tableau.basis) * (2 * bits / SIMPLEX_LEAST_BITS);
   bool rounded = round_tableau(&tableau, program, bits, budget);
   while (rounded && steps-- && step(&tableau, bits, budget)) continue;
-  return tableau_close(&tableau);
+  Basis guess = tableau.basis;
+  tableau.basis = (Basis){0};
+  tableau_free(&tableau);
+  return guess;
 }

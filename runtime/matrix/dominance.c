@@ -1,22 +1,25 @@
-#include "runtime/matrix/matrix.h"
+#include "runtime/matrix/bimatrix.h"
+
+#include <string.h>
 
 /* One player's turn to drop strategies. */
 typedef struct RemovalTurn {
-  const Matrix *matrix;
+  const Bimatrix *game;
+  Domination least;
   Dominance *dominance;
   Budget *budget;
   MatrixSide side;
 } RemovalTurn;
 
 static Domination domination(const RemovalTurn *turn, size_t winner, size_t loser) {
+  const Matrix *payoffs = &turn->game->own[turn->side];
   size_t better = 0, equal = 0;
   ARRAY_EACH (other, &turn->dominance->kept[matrix_opponent(turn->side)]) {
-    int preference = matrix_preference(turn->side, matrix_payoff(turn->matrix, turn->side, winner, *other),
-                                       matrix_payoff(turn->matrix, turn->side, loser, *other));
+    int order = number_compare(*matrix_at(payoffs, winner, *other), *matrix_at(payoffs, loser, *other));
     budget_spend(turn->budget, 1);
-    if (preference < 0) return DOMINATION_NONE;
-    better += preference > 0;
-    equal += preference == 0;
+    if (order < 0 || (!order && turn->least == DOMINATION_STRICT)) return DOMINATION_NONE;
+    better += order > 0;
+    equal += order == 0;
   }
   if (!better) return winner < loser ? DOMINATION_EQUAL : DOMINATION_NONE;
   return equal ? DOMINATION_WEAK : DOMINATION_STRICT;
@@ -33,13 +36,15 @@ static size_t admit(const RemovalTurn *turn, size_t *undominated, size_t count, 
   return left + 1;
 }
 
-static void record_removal(const RemovalTurn *turn, const size_t *undominated, size_t count, size_t removed) {
+/* By the first of the rivals that dominates it most strongly; of no kind if none does. */
+static DominanceStep pure_removal(const RemovalTurn *turn, const size_t *rivals, size_t count,
+                                  size_t removed) {
   DominanceStep step = {.side = turn->side, .removed = removed};
   for (size_t i = 0; i < count && step.kind != DOMINATION_STRICT; i++) {
-    Domination kind = domination(turn, undominated[i], removed);
-    if (kind > step.kind) step = (DominanceStep){turn->side, removed, undominated[i], kind};
+    Domination kind = domination(turn, rivals[i], removed);
+    if (kind > step.kind) step = (DominanceStep){turn->side, removed, rivals[i], .kind = kind};
   }
-  ARRAY_PUSH(&turn->dominance->steps, step);
+  return step;
 }
 
 /* Whether anything was removed. */
@@ -52,7 +57,7 @@ static bool take_turn(const RemovalTurn *turn) {
     if (after < count && kept[i] == undominated[after])
       kept[after++] = kept[i];
     else
-      record_removal(turn, undominated, count, kept[i]);
+      ARRAY_PUSH(&turn->dominance->steps, pure_removal(turn, undominated, count, kept[i]));
   }
   free(undominated);
   turn->dominance->kept[turn->side].count = after;
@@ -66,26 +71,124 @@ Dominance dominance_start(const Matrix *matrix) {
   return dominance;
 }
 
-bool dominance_find(const Matrix *matrix, Budget *budget, Dominance *dominance) {
-  *dominance = dominance_start(matrix);
-  RemovalTurn turn = {matrix, dominance, budget, MATRIX_ROWS};
+bool dominance_remove(const Bimatrix *game, Domination least, Budget *budget, Dominance *dominance) {
+  RemovalTurn turn = {game, least, dominance, budget, MATRIX_ROWS};
   take_turn(&turn);
   do turn.side = matrix_opponent(turn.side);
   while (!budget->overrun && take_turn(&turn));
   return !budget->overrun;
 }
 
-Matrix dominance_reduced_game(const Matrix *matrix, const Dominance *dominance) {
-  Matrix reduced = matrix_new(dominance->kept[MATRIX_ROWS].count, dominance->kept[MATRIX_COLUMNS].count);
-  const size_t *rows = dominance->kept[MATRIX_ROWS].items, *columns = dominance->kept[MATRIX_COLUMNS].items;
+bool dominance_find(const Matrix *matrix, Budget *budget, Dominance *dominance) {
+  Bimatrix game = bimatrix_of_zero_sum(matrix);
+  *dominance = dominance_start(matrix);
+  bool found = dominance_remove(&game, DOMINATION_EQUAL, budget, dominance);
+  bimatrix_free(&game);
+  return found;
+}
+
+/* ---- By mixtures ---- */
+
+static bool gains_enough(const Matrix *gains, const Number *mixture, int least_sign) {
+  bool enough = true;
+  for (size_t j = 0; enough && j < gains->columns; j++) {
+    Number gain = matrix_expected(gains, MATRIX_COLUMNS, j, mixture);
+    enough = number_sign(gain) >= least_sign;
+    number_release(gain);
+  }
+  return enough;
+}
+
+/* By hand one would mix two strategies half and half, or in thirds, where that does as well. */
+static void simplify_mixture(const Matrix *gains, int least_sign, Number *mixture) {
+  enum { LARGEST_DENOMINATOR = 6 };
+  size_t played[2], count = 0;
+  for (size_t i = 0; i < gains->rows; i++)
+    if (number_sign(mixture[i])) played[count++ % 2] = i;
+  Number *simple = mixture_new(gains->rows);
+  bool found = false;
+  for (int64_t parts = 2; count == 2 && !found && parts <= LARGEST_DENOMINATOR; parts++)
+    for (int64_t share = 1; !found && share < parts; share++) {
+      simple[played[0]] = number_of_ratio(share, parts);
+      simple[played[1]] = number_of_ratio(parts - share, parts);
+      found = gains_enough(gains, simple, least_sign);
+    }
+  for (size_t i = 0; found && i < gains->rows; i++) number_replace(&mixture[i], simple[i]);
+  free(simple);
+}
+
+/* The strategy is no longer among those kept. Let each of them win what it gains over that one: a mixture
+   dominates it if the value of this zero-sum game is not negative, and strictly if it is positive. */
+static DominanceStep mixed_removal(const RemovalTurn *turn, size_t removed) {
+  const Matrix *payoffs = &turn->game->own[turn->side];
+  const size_t *kept = turn->dominance->kept[turn->side].items,
+               *replies = turn->dominance->kept[matrix_opponent(turn->side)].items;
+  Matrix gains = dominance_reduced_game(payoffs, turn->dominance, turn->side);
+  for (size_t i = 0; i < gains.rows * gains.columns; i++)
+    number_replace(
+        &gains.entries[i],
+        number_subtract(gains.entries[i], *matrix_at(payoffs, removed, replies[i % gains.columns])));
+  DominanceStep step = {.side = turn->side, .removed = removed};
+  MatrixSolution best = {0};
+  if (matrix_solve(&gains, turn->budget, &best) &&
+      number_sign(best.value) >= (turn->least == DOMINATION_STRICT ? 1 : 0)) {
+    step.kind = number_sign(best.value) ? DOMINATION_STRICT : DOMINATION_WEAK;
+    simplify_mixture(&gains, number_sign(best.value), best.strategy[MATRIX_ROWS]);
+    step.count = payoffs->rows;
+    step.mixture = mixture_new(step.count);
+    for (size_t i = 0; i < gains.rows; i++)
+      step.mixture[kept[i]] = number_retain(best.strategy[MATRIX_ROWS][i]);
+  }
+  matrix_solution_free(&best);
+  matrix_free(&gains);
+  return step;
+}
+
+/* Whether the strategy at that place among those kept was removed. */
+static bool try_removal(const RemovalTurn *turn, size_t place) {
+  size_t *kept = turn->dominance->kept[turn->side].items, *count = &turn->dominance->kept[turn->side].count;
+  size_t strategy = kept[place], moved = (--*count - place) * sizeof *kept;
+  memmove(kept + place, kept + place + 1, moved);
+  DominanceStep step = pure_removal(turn, kept, *count, strategy);
+  if (!step.kind && *count > 1) step = mixed_removal(turn, strategy);
+  if (step.kind) {
+    ARRAY_PUSH(&turn->dominance->steps, step);
+    return true;
+  }
+  memmove(kept + place + 1, kept + place, moved);
+  kept[place] = strategy;
+  ++*count;
+  return false;
+}
+
+bool dominance_remove_by_mixtures(const Bimatrix *game, Domination least, const MatrixSolution *spared,
+                                  Budget *budget, Dominance *dominance) {
+  RemovalTurn turn = {game, least, dominance, budget, MATRIX_ROWS};
+  for (size_t idle_turns = 0; idle_turns < 2 && !budget->overrun; turn.side = matrix_opponent(turn.side)) {
+    idle_turns++;
+    for (size_t place = 0; place < dominance->kept[turn.side].count;) {
+      bool is_spared =
+          spared && number_sign(spared->strategy[turn.side][dominance->kept[turn.side].items[place]]);
+      if (!is_spared && try_removal(&turn, place))
+        idle_turns = 1;
+      else
+        place++;
+    }
+  }
+  return !budget->overrun;
+}
+
+Matrix dominance_reduced_game(const Matrix *matrix, const Dominance *dominance, MatrixSide side) {
+  Matrix reduced = matrix_new(dominance->kept[side].count, dominance->kept[matrix_opponent(side)].count);
+  const size_t *rows = dominance->kept[side].items, *columns = dominance->kept[matrix_opponent(side)].items;
   for (size_t i = 0; i < reduced.rows; i++)
     for (size_t j = 0; j < reduced.columns; j++)
-      reduced.entries[i * reduced.columns + j] =
-          number_retain(matrix_payoff(matrix, MATRIX_ROWS, rows[i], columns[j]));
+      *matrix_at(&reduced, i, j) = number_retain(*matrix_at(matrix, rows[i], columns[j]));
   return reduced;
 }
 
 void dominance_free(Dominance *dominance) {
+  ARRAY_EACH (step, &dominance->steps) number_free_array(step->mixture, step->count);
   ARRAY_FREE(&dominance->steps);
   ARRAY_FREE(&dominance->kept[MATRIX_ROWS]);
   ARRAY_FREE(&dominance->kept[MATRIX_COLUMNS]);

@@ -1,5 +1,7 @@
 #include "runtime/matrix/matrix.h"
 
+#include "runtime/number/integers.h"
+
 Matrix matrix_new(size_t rows, size_t columns) {
   return (Matrix){rows, columns, memory_zeroed(rows, columns * sizeof(Number))};
 }
@@ -7,6 +9,34 @@ Matrix matrix_new(size_t rows, size_t columns) {
 void matrix_free(Matrix *matrix) {
   number_free_array(matrix->entries, matrix->rows * matrix->columns);
   *matrix = (Matrix){0};
+}
+
+Number *mixture_new(size_t count) {
+  Number *mixture = memory_new(count, sizeof *mixture);
+  for (size_t i = 0; i < count; i++) mixture[i] = NUMBER_ZERO;
+  return mixture;
+}
+
+Number mixture_normalize(Number *weights, size_t count) {
+  Number total = integers_dot(&NUMBER_ONE, 0, weights, count);
+  if (number_sign(total))
+    for (size_t i = 0; i < count; i++) number_replace(&weights[i], number_divide(weights[i], total));
+  return total;
+}
+
+Number matrix_expected(const Matrix *matrix, MatrixSide side, size_t own, const Number *mixture) {
+  Number mean = NUMBER_ZERO;
+  for (size_t other = 0; other < matrix_strategies(matrix, matrix_opponent(side)); other++)
+    if (number_sign(mixture[other]))
+      number_add_product(&mean, mixture[other], matrix_payoff(matrix, side, own, other));
+  return mean;
+}
+
+Number matrix_least(const Matrix *matrix) {
+  Number least = matrix->entries[0];
+  for (size_t i = 1; i < matrix->rows * matrix->columns; i++)
+    least = number_lesser(least, matrix->entries[i]);
+  return least;
 }
 
 Number matrix_worst(const Matrix *matrix, MatrixSide side, size_t own) {

@@ -30,6 +30,10 @@ static inline size_t matrix_strategies(const Matrix *matrix, MatrixSide side) {
   return side == MATRIX_ROWS ? matrix->rows : matrix->columns;
 }
 
+static inline Number *matrix_at(const Matrix *matrix, size_t row, size_t column) {
+  return &matrix->entries[row * matrix->columns + column];
+}
+
 /* Borrowed. */
 static inline Number matrix_payoff(const Matrix *matrix, MatrixSide side, size_t own, size_t other) {
   return matrix->entries[side == MATRIX_ROWS ? own * matrix->columns + other : other * matrix->columns + own];
@@ -40,6 +44,15 @@ static inline int matrix_preference(MatrixSide side, Number a, Number b) {
   return side == MATRIX_ROWS ? number_compare(a, b) : number_compare(b, a);
 }
 
+/* Weights for a player's strategies, all 0 at first. */
+Number *mixture_new(size_t count);
+/* Scales whole weights so that they add up to 1, and returns what they added up to. */
+Number mixture_normalize(Number *weights, size_t count);
+/* The mean entry where the player's strategy meets a mixture of the opponent's. */
+Number matrix_expected(const Matrix *matrix, MatrixSide side, size_t own, const Number *mixture);
+
+/* The least entry; borrowed. */
+Number matrix_least(const Matrix *matrix);
 /* A row's minimum, or a column's maximum; borrowed. */
 Number matrix_worst(const Matrix *matrix, MatrixSide side, size_t own);
 /* The best of those, which the player is sure of without mixing: the lower value, or the upper. */
@@ -67,6 +80,8 @@ typedef struct DominanceStep {
   MatrixSide side;
   size_t removed, by; /* `by` outlasts this side's turn */
   Domination kind;    /* against the opponent's strategies that were left at the time */
+  Number *mixture;    /* NULL; or, in place of `by`, a probability for each of `count` strategies */
+  size_t count;
 } DominanceStep;
 
 typedef struct Dominance {
@@ -78,7 +93,8 @@ typedef struct Dominance {
 Dominance dominance_start(const Matrix *matrix);
 /* False if the budget ran out. Free the result in either case. */
 bool dominance_find(const Matrix *matrix, Budget *budget, Dominance *dominance);
-Matrix dominance_reduced_game(const Matrix *matrix, const Dominance *dominance);
+/* What is kept of a matrix whose rows are the strategies of `side`. */
+Matrix dominance_reduced_game(const Matrix *matrix, const Dominance *dominance, MatrixSide side);
 void dominance_free(Dominance *dominance);
 
 /* ---- Mixed strategies (solution.c) ----
@@ -110,11 +126,21 @@ typedef struct MatrixSolution {
    hand, so that its solution agrees with the working. */
 enum { MATRIX_REDUCED_UP_TO = 32 };
 
+static inline bool matrix_is_small(const Matrix *matrix) {
+  return matrix->rows <= MATRIX_REDUCED_UP_TO && matrix->columns <= MATRIX_REDUCED_UP_TO;
+}
+
 /* False, with nothing to free, if the budget ran out. */
 bool matrix_solve(const Matrix *matrix, Budget *budget, MatrixSolution *solution);
 /* By one method of program.c alone: also false if that one finds no certified answer. Pivoting always finds
  * one. */
 bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, MatrixSolution *solution);
+
+/* The whole number that makes the payoff at least 1, and less than 2. */
+Number matrix_shift_to_positive(Number payoff);
+struct LinearProgram;
+/* The constraints (matrix + shift) y <= 1. False if the budget ran out. Free the program in either case. */
+bool matrix_program(const Matrix *matrix, Number shift, Budget *budget, struct LinearProgram *program);
 
 /* With the value 0 and all probabilities 0. */
 MatrixSolution matrix_solution_new(size_t rows, size_t columns, MatrixMethod method);
@@ -123,6 +149,21 @@ void matrix_solution_free(MatrixSolution *solution);
 /* The minimax certificate: both strategies are probabilities, and each secures the value against every reply.
    Also false if the budget ran out. */
 bool matrix_certify(const Matrix *matrix, const MatrixSolution *solution, Budget *budget);
+
+/* ---- The simplex method by hand (tableaux.c) ---- */
+
+/* A full tableau. Its columns are the y's, the slacks and the right side; its last row is the objective. */
+typedef struct SimplexStep {
+  Matrix table;
+  size_t *basic;            /* by row: the column of its variable */
+  size_t entering, leaving; /* the pivot's column and row; SIZE_MAX at the optimum */
+} SimplexStep;
+
+typedef ARRAY(SimplexStep) SimplexSteps;
+
+/* The shift must make every entry positive. False if the budget ran out. Free the steps in either case. */
+bool matrix_simplex_steps(const Matrix *matrix, Number shift, Budget *budget, SimplexSteps *steps);
+void matrix_simplex_steps_free(SimplexSteps *steps);
 
 /* ---- Two strategies (graphical.c) ----
 
@@ -143,7 +184,8 @@ typedef struct PayoffGraph {
   size_t first, second; /* the player's two strategies, in the whole game */
   Number p;             /* borrowed from the solution */
   ARRAY(PayoffLine) lines;
-  size_t crossing[2]; /* two of the lines that meet at the optimum: one rises, the other falls */
+  size_t crossing[2];     /* two of the lines that meet at the optimum: one rises, the other falls */
+  ARRAY(Number) envelope; /* its corners from p = 0 to 1, as p, height, p, height, ... */
 } PayoffGraph;
 
 /* The graph of the reduced game, for a solution that plays no dominated strategy. False, with nothing to

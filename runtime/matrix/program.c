@@ -10,15 +10,14 @@
 #include "runtime/linalg/simplex.h"
 #include "runtime/matrix/matrix.h"
 
-/* The value is at least the lower value, and a whole shift brings no new denominators. */
-static Number shift_to_positive_value(const Matrix *matrix) {
-  Number shift = number_floor(matrix_security(matrix, MATRIX_ROWS));
+/* A whole shift brings no new denominators. */
+Number matrix_shift_to_positive(Number payoff) {
+  Number shift = number_floor(payoff);
   number_replace(&shift, number_subtract(NUMBER_ONE, shift));
   return shift;
 }
 
-/* False if the budget ran out. The program must be freed either way. */
-static bool make_program(const Matrix *matrix, Number shift, Budget *budget, LinearProgram *program) {
+bool matrix_program(const Matrix *matrix, Number shift, Budget *budget, LinearProgram *program) {
   size_t rows = matrix->rows, columns = matrix->columns;
   *program = (LinearProgram){rows, columns, memory_zeroed(rows, columns * sizeof(Number)),
                              memory_zeroed(rows, sizeof(Number))};
@@ -57,21 +56,13 @@ static Basis guess_in_doubles(const Matrix *matrix, Budget *budget) {
   return basis;
 }
 
-/* Scales the weights so that they add up to 1, and returns what they added up to. */
-static Number normalize(Number *weights, size_t count) {
-  Number total = integers_dot(&NUMBER_ONE, 0, weights, count);
-  if (number_sign(total))
-    for (size_t i = 0; i < count; i++) number_replace(&weights[i], number_divide(weights[i], total));
-  return total;
-}
-
 /* Turns the program's solution into strategies and the game's value. False if it is plainly not optimal. */
 static bool interpret(const LinearProgram *program, Number shift, MatrixSolution *solution) {
   Number *x = solution->strategy[MATRIX_ROWS];
   for (size_t i = 0; i < solution->count[MATRIX_ROWS]; i++)
     number_replace(&x[i], number_multiply(x[i], program->limits[i]));
-  number_release(normalize(x, solution->count[MATRIX_ROWS]));
-  Number total = normalize(solution->strategy[MATRIX_COLUMNS], solution->count[MATRIX_COLUMNS]);
+  number_release(mixture_normalize(x, solution->count[MATRIX_ROWS]));
+  Number total = mixture_normalize(solution->strategy[MATRIX_COLUMNS], solution->count[MATRIX_COLUMNS]);
   bool positive = number_sign(total) > 0;
   if (positive) {
     number_replace(&solution->value, number_divide(solution->value, total));
@@ -93,8 +84,8 @@ static bool optimize(const Matrix *matrix, const LinearProgram *program, size_t 
 
 bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, MatrixSolution *solution) {
   LinearProgram program;
-  Number shift = shift_to_positive_value(matrix);
-  bool made = make_program(matrix, shift, budget, &program), solved = false;
+  Number shift = matrix_shift_to_positive(matrix_security(matrix, MATRIX_ROWS)); /* the value is no lower */
+  bool made = matrix_program(matrix, shift, budget, &program), solved = false;
   /* Only fixed point has more than one try, each with twice the bits of the last. */
   size_t most_bits = made && method == MATRIX_BY_PRECISION ? simplex_most_bits(&program) : SIMPLEX_LEAST_BITS;
   for (size_t bits = SIMPLEX_LEAST_BITS; !solved && bits <= most_bits && !budget->overrun; bits *= 2) {
@@ -103,8 +94,7 @@ bool matrix_solve_by(const Matrix *matrix, MatrixMethod method, Budget *budget, 
              matrix_certify(matrix, solution, budget);
     if (!solved) matrix_solution_free(solution);
   }
-  number_free_array(program.coefficients, program.rows * program.columns);
-  number_free_array(program.limits, program.rows);
+  program_free(&program);
   number_release(shift);
   return solved;
 }

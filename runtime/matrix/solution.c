@@ -6,12 +6,7 @@
 enum { PIVOTED_UP_TO = 4 };
 
 MatrixSolution matrix_solution_new(size_t rows, size_t columns, MatrixMethod method) {
-  MatrixSolution solution = {.value = NUMBER_ZERO, .count = {rows, columns}, .method = method};
-  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) {
-    solution.strategy[side] = memory_new(solution.count[side], sizeof(Number));
-    for (size_t i = 0; i < solution.count[side]; i++) solution.strategy[side][i] = NUMBER_ZERO;
-  }
-  return solution;
+  return (MatrixSolution){NUMBER_ZERO, {mixture_new(rows), mixture_new(columns)}, {rows, columns}, method};
 }
 
 void matrix_solution_free(MatrixSolution *solution) {
@@ -52,7 +47,7 @@ static bool solve_whole(const Matrix *matrix, Budget *budget, MatrixSolution *so
 
 static bool solve_reduced(const Matrix *matrix, const Dominance *dominance, Budget *budget,
                           MatrixSolution *solution) {
-  Matrix reduced = dominance_reduced_game(matrix, dominance);
+  Matrix reduced = dominance_reduced_game(matrix, dominance, MATRIX_ROWS);
   MatrixSolution part;
   bool solved = solve_whole(&reduced, budget, &part);
   matrix_free(&reduced);
@@ -68,10 +63,9 @@ static bool solve_reduced(const Matrix *matrix, const Dominance *dominance, Budg
 
 bool matrix_solve(const Matrix *matrix, Budget *budget, MatrixSolution *solution) {
   Dominance dominance = {0};
-  bool solved =
-      matrix->rows > MATRIX_REDUCED_UP_TO || matrix->columns > MATRIX_REDUCED_UP_TO
-          ? solve_whole(matrix, budget, solution)
-          : dominance_find(matrix, budget, &dominance) && solve_reduced(matrix, &dominance, budget, solution);
+  bool solved = !matrix_is_small(matrix) ? solve_whole(matrix, budget, solution)
+                                         : dominance_find(matrix, budget, &dominance) &&
+                                               solve_reduced(matrix, &dominance, budget, solution);
   dominance_free(&dominance);
   INVARIANT(solved || budget->overrun);
   return solved;

@@ -10,10 +10,11 @@
 #include "runtime/report/document.h"
 
 typedef struct ReportOptions {
-  bool full;    /* --full */
-  bool explain; /* --explain: show the work too */
-  bool json;    /* only the fields will be written; without it, only the blocks, so either may be skipped,
-                   apart from the fields `kind` and `value` */
+  bool full;     /* --full */
+  bool explain;  /* --explain: show the work too */
+  bool tableaux; /* --tableaux: of the simplex method, for a matrix game */
+  bool json;     /* only the fields will be written; without it, only the blocks, so either may be skipped,
+                    apart from the fields `kind` and `value` */
 } ReportOptions;
 
 typedef struct Report {
@@ -38,6 +39,8 @@ bool report_games(Report *report, const Solution *solution);
 bool report_matrix(Report *report, const Solution *solution);
 /* Adds the fields `labels` and `strategy`. */
 void report_matrix_player(Json *player, Value game, MatrixSide side, const MatrixSolution *solution);
+/* Adds to an array an object for each, with the `strategy` and `payoff` of `left` and `right`. */
+void report_equilibria(Json *list, const Equilibria *equilibria);
 
 /* Adds the note on what was shortened. report_solve() does this itself. */
 void report_finish(Report *report);

@@ -83,6 +83,7 @@ static const struct {
     [METHOD_LIFTING] = {.title = "simplex method and p-adic lifting"},
     [METHOD_PRECISE_LIFTING] = {.title = "simplex method in high precision and p-adic lifting"},
     [METHOD_PIVOTING] = {.title = "exact simplex method"},
+    [METHOD_VERTEX_ENUMERATION] = {.title = "vertex enumeration"},
     [METHOD_ENUMERATION] = {.title = "listing the states"},
 };
 

@@ -37,6 +37,7 @@ void result_free(Result *result) {
   free(result->all_plans);
   ARRAY_FREE(&result->obstacle.way);
   matrix_solution_free(&result->strategies);
+  equilibria_free(&result->equilibria);
   ARRAY_FREE(&result->states);
   free(result->stages.of);
   free_rounds(&result->rounds.policies, result->rounds.count);

@@ -4,7 +4,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_RESULT_H
 #define ORMSC_RUNTIME_SOLVE_RESULT_H
 
-#include "runtime/matrix/matrix.h"
+#include "runtime/matrix/bimatrix.h"
 #include "runtime/solve/method.h"
 
 /* ---- Requests ---- */
@@ -185,6 +185,7 @@ typedef struct Result {
   bool needs_memory;          /* see mdp/solver.h */
   Obstacle obstacle;
   MatrixSolution strategies;
+  Equilibria equilibria; /* of a game with two payoffs, which has no value */
 
   StateList states; /* where the policy may have to decide, nearest first; or those of the rounds or stages */
   bool too_many_states;

@@ -16,6 +16,14 @@ bool match_open(Match *match, Session *session, Span span, Value start, OrmscOpt
   match->random.state = match->seed = settings.seed;
   match->graph = (PositionGraph){match->machine, span, .rules = match->rules};
   if (match->rules.kind == PLAY_MINIMAX) match->first = minimax_mover(start);
+  if (match->rules.kind == PLAY_MATRIX && payoffs_are_pairs(start)) {
+    machine_fail(match->machine, span,
+                 "a game with two payoffs has no one optimal way to play, and no value to judge play by");
+    machine_help(
+        match->machine,
+        "`solve` gives its equilibria and their payoffs, and its web page lets you play against each");
+    return false;
+  }
   if (match->rules.kind == PLAY_MATRIX) match->payoffs = payoffs_of_value(start);
   if (position_has_secrets(start))
     return (match->hidden = hidden_unfold(session, span, start)) && agents_assign(match, settings, humans) &&

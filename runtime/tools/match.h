@@ -258,9 +258,6 @@ void judgement_free(MoveJudgement *judgement);
 /* How far a total is from the best one, in either direction. */
 Number regret(Number best, Number total);
 
-/* Left's mean payoff in a matrix game, if the player's strategy meets this mix of the opponent's. */
-Number payoff_against_mix(const Match *match, Player player, size_t strategy, const Number *mix);
-
 /* ---- Games with secrets (match_hidden.c) ---- */
 
 /* Once the agents are known. It fails if a policy uses what its player cannot see. */

@@ -57,18 +57,11 @@ bool optimum_is_infeasible(const Match *match, Value position, Number optimum) {
   return !feasible;
 }
 
-Number payoff_against_mix(const Match *match, Player player, size_t strategy, const Number *mix) {
-  const Matrix *payoffs = &match->payoffs;
-  Number mean = NUMBER_ZERO;
-  for (size_t other = 0; other < matrix_strategies(payoffs, (MatrixSide)player_opponent(player)); other++)
-    number_add_product(&mean, mix[other], matrix_payoff(payoffs, (MatrixSide)player, strategy, other));
-  return mean;
-}
-
 static Number against_optimal_mix(Match *match, Player player, size_t strategy) {
   MatrixSolution solution;
   if (!matrices_solution(match->session, match->span, match->start, &solution)) return NUMBER_NONE;
-  Number mean = payoff_against_mix(match, player, strategy, solution.strategy[player_opponent(player)]);
+  Number mean = matrix_expected(&match->payoffs, (MatrixSide)player, strategy,
+                                solution.strategy[player_opponent(player)]);
   matrix_solution_free(&solution);
   return mean;
 }

@@ -136,6 +136,33 @@ static void titles_headings_and_labels_are_not_payoffs(void **state) {
   check_forms(forms, COUNT_OF(forms), true);
 }
 
+#define PAIRS "[[(3, 3), (0, -5)], [(5, 0), (1/2, 1)]]"
+#define PLAIN_PAIRS PAIRS " [1, 2] [1, 2]"
+#define NAMED_PAIRS PAIRS " [\"up\", \"down\"] [\"a\", \"b\"]"
+
+static void cells_may_hold_pairs(void **state) {
+  (void)state;
+  static const Form forms[] = {
+      {"g.csv", ",a,b\nup,\"(3,3)\",\"(0,-5)\"\ndown,\"(5,0)\",\"(0.5,1)\"", NAMED_PAIRS},
+      {"g.csv", ",a,b\nup,(3, 3),(0, -5)\ndown,(5, 0),(1/2, 1)", NAMED_PAIRS},
+      {"g.csv", "A title\n\nLeft\\Right;a;b\nup;3, 3;0, -5\ndown;5, 0;0.5, 1", NAMED_PAIRS},
+      {"g.csv", "\"3,3\",\"0,-5\"\n\"5,0\",\"1/2,1\"", PLAIN_PAIRS},
+      {"g.csv", "(3;3);(0;-5)\n(5;0);(0,5;1)", PLAIN_PAIRS},
+      {"g.csv", ",1,2\n1,(3,3),(0,-5)\n2,(5,0),(.5,1)", PLAIN_PAIRS},
+      {"g.tsv", "\ta\tb\nup\t3,3\t0,−5\ndown\t5,0\t1/2,1", NAMED_PAIRS},
+      {"g.txt", "     a      b\nup   (3, 3) (0, -5)\ndown (5, 0) (1/2, 1)", NAMED_PAIRS},
+      {"g.txt", "3,3 0,-5\n5,0 1/2,1", PLAIN_PAIRS},
+      {"g.txt", "3, 3    0, -5\n5, 0    1/2, 1", PLAIN_PAIRS},
+      {"g.md", "| | a | b |\n|---|---|---|\n| up | 3, 3 | 0, -5 |\n| down | 5, 0 | 0.5, 1 |", NAMED_PAIRS},
+      {"g.csv", ",\"(1,2)\",\"(2,1)\"\n\"(0,3)\",1,2", "[[1, 2]] [\"(0,3)\"] [\"(1,2)\", \"(2,1)\"]"},
+      {"g.csv", "(3,3),0\n(5,0),(1,1)", "!1 `0` is not a pair"},
+      {"g.csv", "(3,3),(0,1,2)\n(5,0),(1,1)", "!1 `(0,1,2)` is not a pair"},
+      {"g.csv", "(3,3),(0,5)\n(5,inf),(1,1)", "!2 `(5,inf)` is not a pair"},
+      {"g.csv", "(3,3),(0,5)\n(1,1)", "!2 row 2 has 1 cell"},
+  };
+  check_forms(forms, COUNT_OF(forms), true);
+}
+
 static void damaged_games_are_refused(void **state) {
   (void)state;
   static const Form forms[] = {
@@ -151,7 +178,7 @@ static void damaged_games_are_refused(void **state) {
       {"g.csv", "1,x,2\n7,0,8", "!1 the payoff `x` is not a number"},
       {"g.csv", "up,x,2\ndown,0,8\nout,1,1", "!1 the payoff `x` is not a number"},
       {"g.csv", "1,inf\n7,0", "!1 the payoff `inf` is not a finite number"},
-      {"g.csv", ",a,b\nup,\"(3,3)\",\"(0,5)\"\ndown,\"(5,0)\",\"(1,1)\"", "!2 the payoff `(3,3)`"},
+      {"g.csv", ",a,b\nup,\"(3,3)\",0\ndown,5,1", "!2 the payoff `(3,3)`"},
       {"g.csv", ",a,b\n", "!1 the table has no payoffs"},
       {"g.csv", ",a,a\nup,1,2\ndown,3,0", "!1 two columns have the heading `a`"},
       {"g.csv", ",a,b\nup,1,2\nup,3,0", "!3 two rows have the label `up`"},
@@ -299,8 +326,7 @@ static void both_forms_of_nfg_are_read(void **state) {
       {"g.nfg", PROLOGUE "{{\"up\" \"down\"}{\"a\" \"b\"}} {{\"\" 2, -2}{\"x\" 3 -3}{\"\" -.5,.5}} 3 2 1 0",
        NAMED},
       {"g.nfg", PROLOGUE "{{\"\" \"\"}{\"1\" \"2\"}} -0.5 0.5 3 -3 2 -2 0 0", PLAIN},
-      {"g.nfg", PROLOGUE "{ 1 2 }\n1 -1\n2 1",
-       "!4 this game is not constant-sum: the payoffs add up to 3 in row 1, column 2"},
+      {"g.nfg", PROLOGUE "{ 1 2 }\n1 -1\n2 1", "[[(1, -1), (2, 1)]] [1] [1, 2]"},
       {"g.nfg", PROLOGUE "{ 2 2 }\n1 -1\n\n", "!3 the file ends where it needs a payoff"},
       {"g.nfg", PROLOGUE "{ 1 1 }\n1 -1\n2 -2", "!4 the 1 × 1 game is complete"},
       {"g.nfg", PROLOGUE "{ 1 1 } { { \"\" 1 -1 } }\n2",
@@ -318,6 +344,7 @@ int main(void) {
       cmocka_unit_test(separators_are_found),
       cmocka_unit_test(numbers_are_read_as_shown),
       cmocka_unit_test(titles_headings_and_labels_are_not_payoffs),
+      cmocka_unit_test(cells_may_hold_pairs),
       cmocka_unit_test(damaged_games_are_refused),
       cmocka_unit_test(tables_become_lists_and_maps),
       cmocka_unit_test(rows_are_told_from_remarks),

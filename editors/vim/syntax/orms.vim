@@ -11,7 +11,7 @@ endfunction
 
 call s:Match('ormsBuiltin', '', '
       \ abs absorption after all alphabeta any argmax argmin atan bars best bias binomial birthday ceil compare cos count decimal
-      \ decisions distribution dominated equivalent error exp factorial fill first floor fuzzy game gcd grundy home
+      \ decisions distribution dominated equilibria equivalent error exp factorial fill first floor fuzzy game gcd grundy home
       \ images index intersection join keys kind last leaves len list ln lower matrix max mean mex min mirrors
       \ opponent options outcome outcomes permutations plan plans plot product read regions replace reverse
       \ round saddles search set sign sin sort split sqrt states stationary stops strategy subsets sum tan temperature terminal

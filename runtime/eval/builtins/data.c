@@ -100,6 +100,15 @@ static void warn_of_doubt(const Call *call, const DataFile *file) {
 
 typedef enum FileForm { FORM_LINES, FORM_WORDS, FORM_GUESSED, FORM_GAME } FileForm;
 
+static void warn_of_commas(const Call *call, const DataFile *file) {
+  Diagnostic *warning = machine_warn(
+      call->machine, call_span(call, 0), "the commas in this game are read as decimal marks, as in `%.*s`",
+      (int)(file->maybe_pair.end - file->maybe_pair.start), file->source->text + file->maybe_pair.start);
+  if (warning)
+    diagnostic_help(warning,
+                    "if each cell is a pair of payoffs, write it like (3, 5); if not, use decimal points");
+}
+
 static Value read_file(const Call *call, FileForm form, TableOptions options) {
   Arena arena = {0};
   DataFile file = {.source = load(call, &arena), .budget = call->machine->budget};
@@ -109,6 +118,7 @@ static Value read_file(const Call *call, FileForm form, TableOptions options) {
            : form == FORM_GUESSED ? data_read(&file, options)
                                   : data_read_lines(&file, form == FORM_WORDS);
     if (file.doubts) warn_of_doubt(call, &file);
+    if (file.maybe_pair.source) warn_of_commas(call, &file);
     if (value_is_none(data)) report_bad_data(call, &file);
   }
   arena_free(&arena);
@@ -181,21 +191,40 @@ static bool check_row(const Call *call, Value row, size_t i, Value first) {
   return !machine->error;
 }
 
-static bool fill_row(const Call *call, Value row, size_t i, Matrix *matrix) {
-  for (size_t j = 0; j < matrix->columns; j++) {
-    Value payoff = collection_value_at(row, j);
+/* JSON has no tuples, so a list of two will do. */
+static bool is_pair(Value cell) {
+  return (value_kind(cell) == VALUE_TUPLE || value_kind(cell) == VALUE_LIST) && collection_count(cell) == 2;
+}
+
+static bool fill_cell(Value entry, bool pairs, MatrixCell cell, Bimatrix *game) {
+  if (is_pair(entry) != pairs) return false;
+  for (MatrixSide side = MATRIX_ROWS; side <= (pairs ? MATRIX_COLUMNS : MATRIX_ROWS); side++) {
+    Value payoff = pairs ? collection_at(entry, side) : value_retain(entry);
     if (!value_is_finite(payoff)) {
-      machine_fail(call->machine, call_span(call, 0),
-                   "the payoff in row %zu, column %zu must be a finite number, but it is %s", i + 1, j + 1,
-                   machine_describe(call->machine, payoff));
-      if (value_is_collection(payoff))
-        machine_help(call->machine, "give only the row player's payoff: the column player pays it");
       value_release(payoff);
       return false;
     }
-    matrix->entries[i * matrix->columns + j] = value_number(payoff);
+    *bimatrix_at(game, side, cell) = value_number(payoff);
   }
-  return machine_spend(call->machine, call->span, matrix->columns);
+  return true;
+}
+
+static bool fill_row(const Call *call, Value row, size_t i, bool pairs, Bimatrix *game) {
+  Machine *machine = call->machine;
+  size_t columns = game->own[MATRIX_ROWS].columns;
+  for (size_t j = 0; j < columns && !machine->error; j++) {
+    Value entry = collection_value_at(row, j);
+    if (!fill_cell(entry, pairs, (MatrixCell){i, j}, game)) {
+      machine_fail(machine, call_span(call, 0), "the payoff in row %zu, column %zu must be %s, but it is %s",
+                   i + 1, j + 1, pairs ? "a pair of finite numbers" : "a finite number",
+                   machine_describe(machine, entry));
+      if (pairs || value_is_collection(entry))
+        machine_help(machine, "give every cell one number, which Right pays Left; or every cell a pair, "
+                              "(Left's payoff, Right's)");
+    }
+    value_release(entry);
+  }
+  return !machine->error && machine_spend(machine, call->span, columns);
 }
 
 static Value game_of_rows(const Call *call, Value rows, Value first) {
@@ -203,16 +232,18 @@ static Value game_of_rows(const Call *call, Value rows, Value first) {
   if (!machine_allow_elements(call->machine, call->span, (double)height * (double)width) ||
       !check_row(call, first, 0, first))
     return VALUE_NONE;
-  Matrix matrix = matrix_new(height, width);
-  bool good = true;
+  Value corner = collection_value_at(first, 0);
+  bool pairs = is_pair(corner), good = true;
+  value_release(corner);
+  Bimatrix game = payoffs_new(height, width, pairs);
   for (size_t i = 0; good && i < height; i++) {
     Value row = collection_value_at(rows, i);
-    good = check_row(call, row, i, first) && fill_row(call, row, i, &matrix);
+    good = check_row(call, row, i, first) && fill_row(call, row, i, pairs, &game);
     value_release(row);
   }
-  Value game = good ? payoffs_to_value(&matrix, keys_of(rows), keys_of(first)) : VALUE_NONE;
-  matrix_free(&matrix);
-  return game;
+  if (good) return payoffs_to_value(&game, keys_of(rows), keys_of(first));
+  bimatrix_free(&game);
+  return VALUE_NONE;
 }
 
 static Value game_of(const Call *call, Value payoffs) {

@@ -2,13 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "runtime/matrix/matrix.h"
+#include "runtime/data/payoffs.h"
 #include "runtime/report/matrix/working.h"
-
-/* The textbooks' names for the two players' probabilities. */
-static const char *variable_of(MatrixSide side) {
-  return side == MATRIX_ROWS ? "p" : "q";
-}
 
 /* "7 - 8p", "1 + (3/2)p", "-p". */
 static const char *linear(Report *report, Number intercept, Number slope, MatrixSide side) {
@@ -23,7 +18,7 @@ static const char *linear(Report *report, Number intercept, Number slope, Matrix
   if (!number_equal(size, NUMBER_ONE))
     buffer_format(&text, number_is_integer(size) ? "%s" : "(%s)", report_fraction(report, size));
   number_release(size);
-  buffer_add(&text, variable_of(side));
+  buffer_add(&text, matrix_variable_name(side));
   return document_take(report->document, &text);
 }
 
@@ -33,7 +28,7 @@ static const char *reply_label(const MatrixReport *work, const PayoffGraph *grap
 
 static void write_lines(const MatrixReport *work, const PayoffGraph *graph) {
   Report *report = work->report;
-  const char *p = variable_of(graph->side);
+  const char *p = matrix_variable_name(graph->side);
   document_paragraph(report->document,
                      "Let %s play %s %s with probability %s, and %s %s with probability 1 - %s.",
                      matrix_player_name(graph->side), matrix_side_name(graph->side),
@@ -45,11 +40,15 @@ static void write_lines(const MatrixReport *work, const PayoffGraph *graph) {
       document_format(report->document, "against %s", matrix_side_name(matrix_opponent(graph->side))));
   table_column(table, ALIGN_LEFT, "expected payoff");
   table_column(table, ALIGN_LEFT,
-               document_format(report->document, "at %s = %s", p, report_fraction(report, graph->p)));
-  ARRAY_EACH (line, &graph->lines)
+               document_format(report->document, "at %s = %s", p,
+                               document_fill_in(report->document, report_fraction(report, graph->p))));
+  ARRAY_EACH (line, &graph->lines) {
     table_text_row(table, reply_label(work, graph, line),
-                   linear(report, line->intercept, line->slope, graph->side),
-                   report_fraction(report, line->height), NULL);
+                   linear(report, line->intercept, line->slope, graph->side), NULL);
+    table_answer(table);
+    table_cell(table, "%s", report_fraction(report, line->height));
+    table_answer(table);
+  }
 }
 
 /* ---- The picture ---- */
@@ -105,6 +104,29 @@ static void write_plot_row(Buffer *out, const Plot *plot, const MatrixReport *wo
   buffer_add(out, "\n");
 }
 
+/* Text shows the characters; the other forms draw the lines themselves. */
+static void show_plot(const MatrixReport *work, const PayoffGraph *graph, const char *characters) {
+  const char **names = memory_zeroed(graph->lines.count + 1, sizeof *names);
+  Values curves = {0}, envelope = {0};
+  ARRAY_EACH (line, &graph->lines) {
+    names[curves.count] = reply_label(work, graph, line);
+    Value ends[] = {payoffs_point(NUMBER_ZERO, end_of(work, graph, line, false)),
+                    payoffs_point(NUMBER_ONE, end_of(work, graph, line, true))};
+    ARRAY_PUSH(&curves, list_of(ends, COUNT_OF(ends)));
+  }
+  for (size_t i = 0; i < graph->envelope.count; i += 2)
+    ARRAY_PUSH(&envelope, payoffs_point(graph->envelope.items[i], graph->envelope.items[i + 1]));
+  ARRAY_PUSH(&curves, list_take(&envelope));
+  PlotStyle style = {matrix_variable_name(graph->side), "payoff", names, .bold_line = curves.count};
+  Value optimum = payoffs_point(graph->p, work->solution.value), points = list_of(&optimum, 1),
+        lines = list_take(&curves);
+  document_plot(work->report->document, points, lines, style, characters);
+  document_answer(work->report->document);
+  value_release(points);
+  value_release(lines);
+  free(names);
+}
+
 static void write_plot(const MatrixReport *work, const PayoffGraph *graph) {
   Plot plot = {.least = work->solution.value, .most = work->solution.value};
   for (size_t i = 0; i < 2 * graph->lines.count; i++) {
@@ -123,9 +145,9 @@ static void write_plot(const MatrixReport *work, const PayoffGraph *graph) {
   }
   buffer_format(&out, "%*s └", margin, "");
   buffer_repeat(&out, "─", PLOT_WIDTH);
-  buffer_format(&out, "┘\n%*s  0%*s%*s", margin, "", PLOT_WIDTH / 2, variable_of(graph->side), PLOT_WIDTH / 2,
-                "1");
-  document_preformatted(work->report->document, buffer_string(&out));
+  buffer_format(&out, "┘\n%*s  0%*s%*s", margin, "", PLOT_WIDTH / 2, matrix_variable_name(graph->side),
+                PLOT_WIDTH / 2, "1");
+  show_plot(work, graph, buffer_string(&out));
   buffer_free(&out);
 }
 
@@ -136,13 +158,16 @@ static void write_crossing(const MatrixReport *work, const PayoffGraph *graph, c
   Report *report = work->report;
   bool maximizes = graph->side == MATRIX_ROWS;
   document_paragraph(report->document,
-                     "%s replies with the %s line (•), so %s picks the %s point of that envelope (O).",
+                     "%s replies with the %s line, so %s picks the %s point of the heavy envelope.",
                      matrix_player_name(matrix_opponent(graph->side)), maximizes ? "lowest" : "highest",
                      matrix_player_name(graph->side), maximizes ? "highest" : "lowest");
+  if (report->document->is_worksheet)
+    document_paragraph(report->document, "Draw the lines. That point has %s = " DOCUMENT_BLANK ".",
+                       matrix_variable_name(graph->side));
   document_paragraph(report->document, "There %ss %s and %s cross: %s = %s gives %s = %s, and the value %s.",
                      matrix_side_name(matrix_opponent(graph->side)), reply_label(work, graph, a),
                      reply_label(work, graph, b), linear(report, a->intercept, a->slope, graph->side),
-                     linear(report, b->intercept, b->slope, graph->side), variable_of(graph->side),
+                     linear(report, b->intercept, b->slope, graph->side), matrix_variable_name(graph->side),
                      report_fraction(report, graph->p), report_fraction(report, work->solution.value));
 }
 
@@ -166,7 +191,7 @@ static void write_answer(const MatrixReport *work, const PayoffGraph *graph, con
                          const PayoffLine *b) {
   Report *report = work->report;
   MatrixSide opponent = matrix_opponent(graph->side);
-  const char *sides[2], *q = variable_of(opponent);
+  const char *sides[2], *q = matrix_variable_name(opponent);
   for (int first = 0; first < 2; first++) {
     Number slope = number_subtract(end_of(work, graph, a, first), end_of(work, graph, b, first));
     sides[!first] = linear(report, end_of(work, graph, b, first), slope, opponent);
@@ -194,9 +219,9 @@ static bool write_pure_answer(const MatrixReport *work, const PayoffGraph *graph
   return false;
 }
 
-void matrix_report_graph(const MatrixReport *work, const Dominance *dominance) {
+bool matrix_report_graph(const MatrixReport *work) {
   PayoffGraph graph;
-  if (!payoff_graph_make(&work->matrix, dominance, &work->solution, &graph)) return;
+  if (!payoff_graph_make(&work->matrix, &work->dominance, &work->solution, &graph)) return false;
   bool in_order = graph.crossing[0] < graph.crossing[1];
   const PayoffLine *a = &graph.lines.items[graph.crossing[!in_order]],
                    *b = &graph.lines.items[graph.crossing[in_order]];
@@ -204,7 +229,10 @@ void matrix_report_graph(const MatrixReport *work, const Dominance *dominance) {
   write_lines(work, &graph);
   write_plot(work, &graph);
   write_crossing(work, &graph, a, b);
+  size_t answers = work->report->document->blocks.count - 1;
   write_not_worthwhile(work, &graph);
   if (!write_pure_answer(work, &graph)) write_answer(work, &graph, a, b);
+  document_answers_from(work->report->document, answers);
   payoff_graph_free(&graph);
+  return true;
 }

@@ -46,12 +46,44 @@ static void add_worked_game(Json *figure, Value game, const Matrix *matrix, cons
   payoff_graph_free(&graph);
 }
 
+static void add_reply_curve(Json *corners, const Bimatrix *both, MatrixSide side) {
+  ReplyCurve curve = bimatrix_reply_curve(both, side);
+  for (size_t i = 0; i < curve.count; i++) {
+    Json *corner = json_array(corners, NULL);
+    json_number(corner, NULL, curve.corners[i][MATRIX_ROWS]);
+    json_number(corner, NULL, curve.corners[i][MATRIX_COLUMNS]);
+  }
+  reply_curve_free(&curve);
+}
+
+static bool add_bimatrix(Json *data, Report *report, Value game) {
+  Bimatrix both = payoffs_of_both(game);
+  Equilibria equilibria = {0};
+  bool small = matrix_is_small(&both.own[MATRIX_ROWS]);
+  bool ok = !small || matrices_equilibria(report->session, report->span, game, &equilibria);
+  if (ok && small) {
+    Json *figure = json_object(data, "bimatrix"), *players = json_array(figure, "players");
+    for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) {
+      const Matrix *own = &both.own[side];
+      Json *player = json_object(players, NULL), *labels = json_array(player, "labels");
+      for (size_t i = 0; i < own->rows; i++) json_value(labels, NULL, payoffs_label(game, side, i));
+      add_payoffs(json_array(player, "payoffs"), own);
+      if (own->rows == 2 && own->columns == 2) add_reply_curve(json_array(player, "replies"), &both, side);
+    }
+    report_equilibria(json_array(figure, "equilibria"), &equilibria);
+  }
+  equilibria_free(&equilibria);
+  bimatrix_free(&both);
+  return ok;
+}
+
 bool figures_add_matrix(Json *data, Report *report, Value game) {
+  if (payoffs_are_pairs(game)) return add_bimatrix(data, report, game);
   MatrixSolution solution;
   if (!matrices_solution(report->session, report->span, game, &solution)) return false;
   Matrix matrix = payoffs_of_value(game);
   Dominance dominance = {0};
-  bool small = matrix.rows <= MATRIX_REDUCED_UP_TO && matrix.columns <= MATRIX_REDUCED_UP_TO;
+  bool small = matrix_is_small(&matrix);
   bool ok = !small || dominance_find(&matrix, report->machine->budget, &dominance) ||
             machine_fail_budget(report->machine, report->span);
   if (ok && small) add_worked_game(json_object(data, "matrix"), game, &matrix, &solution, &dominance);

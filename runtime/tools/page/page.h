@@ -29,7 +29,8 @@ bool views_write_part(Buffer *out, const PositionGraph *graph, Value part);
 /* A JSON string with what `print` writes, shortened if it is very long. */
 void views_write_text(Buffer *out, Value value);
 
-/* `Matrix`, and the `Thermograph` of the evaluated start. Each adds nothing where there is no figure to draw.
+/* `Matrix` or `Bimatrix`, and the `Thermograph` of the evaluated start. Each adds nothing where there is no
+ * figure to draw.
  */
 bool figures_add_matrix(Json *data, Report *report, Value game);
 bool figures_add_thermograph(Json *data, const SolvedGraph *solved);

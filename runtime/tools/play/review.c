@@ -136,7 +136,7 @@ static bool write_mix(Report *report, const MatchHistory *history, Player player
   size_t count = matrix_strategies(&match->payoffs, (MatrixSide)player), reply = 0;
   Number *mix = observed_mix(history, player, count), worst = NUMBER_NONE;
   for (size_t i = 0; i < matrix_strategies(&match->payoffs, (MatrixSide)opponent); i++) {
-    Number mean = payoff_against_mix(match, opponent, i, mix);
+    Number mean = matrix_expected(&match->payoffs, (MatrixSide)opponent, i, mix);
     if (!i || match_prefers(match, opponent, mean, worst))
       number_replace(&worst, number_retain(mean)), reply = i;
     number_release(mean);

@@ -119,7 +119,7 @@ static Number mean_payoff(Match *match) {
   }
   Number mean = NUMBER_ZERO;
   for (size_t row = 0; row < mixes.count[PLAYER_LEFT]; row++) {
-    Number term = payoff_against_mix(match, PLAYER_LEFT, row, mixes.strategy[PLAYER_RIGHT]);
+    Number term = matrix_expected(&match->payoffs, MATRIX_ROWS, row, mixes.strategy[PLAYER_RIGHT]);
     number_add_product(&mean, mixes.strategy[PLAYER_LEFT][row], term);
     number_release(term);
   }

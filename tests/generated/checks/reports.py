@@ -8,7 +8,7 @@ from random import Random
 from checks.process import Failure, Result, Runner, results_of
 from meaning.program import Subject
 
-FORMS = ["", "--json", "--format csv", "--format latex"]
+FORMS = ["", "--tableaux", "--json", "--format csv", "--format latex"]
 TYPED = ["1", "1", "1", "2", "3", "hint", "values", "undo", "moves"]
 
 

@@ -2,9 +2,9 @@
 from fractions import Fraction
 from functools import partial
 
-from brute.matrix import Payoffs, guarantee, matrix_value
+from brute.matrix import Payoffs, extreme_equilibria, guarantee, matrix_value, negated
 from draw.vocabulary import Vocabulary, binary
-from meaning.expressions import Clause, comprehension, indexed, literal, name, phrase, span
+from meaning.expressions import Clause, Expr, comprehension, indexed, literal, name, phrase, span, tuple_of
 from meaning.program import Program, Subject
 from meaning.values import COLOURS, ListValue, split_list
 
@@ -16,13 +16,41 @@ def judge_strategy(payoffs: Payoffs, value: Fraction, answer: str) -> str | None
     return None if guarantee(payoffs, strategy) == value else "the strategy does not guarantee the value"
 
 
-def matrix(words: Vocabulary) -> Program:
-    height, width = words.random.randint(1, 5), words.random.randint(1, 5)
+def payoff(words: Vocabulary, height: int, width: int) -> Expr:
     noise = literal(ListValue(words.small_numbers(width) for _ in range(height)))
     entry = words.knowing(name("i"), name("j")).amount(signed=True)
-    entry = binary(entry, "-", indexed(noise, name("i"), name("j")))
+    return binary(entry, "-", indexed(noise, name("i"), name("j")))
+
+
+def table_of(entry: Expr, height: int, width: int) -> Expr:
     row = comprehension("[{}]", ListValue, entry, Clause("for", span(1, width), "j"))
-    table = comprehension("[{}]", ListValue, row, Clause("for", span(1, height), "i"))
+    return comprehension("[{}]", ListValue, row, Clause("for", span(1, height), "i"))
+
+
+def ask_equilibria(program: Program, game: Expr, left: Payoffs, right: Payoffs) -> int:
+    """Gives their number."""
+    found = [(ListValue(x), ListValue(y)) for x, y in extreme_equilibria(left, right)]
+    program.ask(phrase("equilibria({})", game), found)
+    return len(found)
+
+
+def bimatrix(words: Vocabulary) -> Program:
+    height, width = words.random.randint(1, 4), words.random.randint(1, 4)
+    table = table_of(tuple_of(payoff(words, height, width), payoff(words, height, width)), height, width)
+    game, program = phrase("matrix({})", table), Program()
+    left, right = ([[cell[side] for cell in row] for row in table.meaning({})] for side in (0, 1))
+    count = ask_equilibria(program, game, left, right)
+    program.subjects.append(
+        Subject(game, None, {"kind": "bimatrix"}, headline=str(count), commands=("page",))
+    )
+    return program
+
+
+def matrix(words: Vocabulary) -> Program:
+    if words.random.random() < 0.3:
+        return bimatrix(words)
+    height, width = words.random.randint(1, 5), words.random.randint(1, 5)
+    table = table_of(payoff(words, height, width), height, width)
     labels = [range(1, 6), "abcde", [*COLOURS, (1, 2), Fraction(1, 2)]]
     rows, columns = (list(words.random.choice(labels))[:size] for size in (height, width))
     game = phrase("matrix({}, rows = {}, columns = {})", table, literal(rows), literal(columns))
@@ -39,6 +67,7 @@ def matrix(words: Vocabulary) -> Program:
     for_right = [[-each for each in column] for column in zip(*payoffs)]
     program.ask(phrase("strategy({}, Left)", game), partial(judge_strategy, payoffs, value))
     program.ask(phrase("strategy({}, Right)", game), partial(judge_strategy, for_right, -value))
+    ask_equilibria(program, game, payoffs, negated(payoffs))
     bounds = {"lower": str(max(floors)), "upper": str(min(ceilings))}
     program.subjects.append(Subject(game, question, bounds, commands=("page", "simulate", "play")))
     return program
