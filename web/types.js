@@ -14,6 +14,7 @@
  * @property {string} answer What `solve` prints.
  * @property {Play} [play]
  * @property {Matrix} [matrix]
+ * @property {Bimatrix} [bimatrix]
  * @property {Thermograph} [thermograph]
  */
 
@@ -77,6 +78,19 @@
  * @property {Exact[][]} payoffs
  * @property {{labels: string[], strategy: Exact[], kept: number[]}[]} players
  * @property {PayoffGraph} [graph]
+ */
+
+/**
+ * @typedef {object} Bimatrix A game with two payoffs.
+ * @property {BimatrixPlayer[]} players
+ * @property {Record<"left" | "right", {strategy: Exact[], payoff: Exact}>[]} equilibria The extreme ones.
+ */
+
+/**
+ * @typedef {object} BimatrixPlayer
+ * @property {string[]} labels
+ * @property {Exact[][]} payoffs By the player's own strategy, and then the other's.
+ * @property {Exact[][]} [replies] In a 2 × 2 game, the corners (p, q) of the best replies; none if all are best.
  */
 
 /**

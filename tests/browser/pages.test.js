@@ -162,6 +162,61 @@ describe("pages", {concurrency: 3}, () => {
     });
   });
 
+  test("a 2 x 2 game with two payoffs has its best replies, and is played from either side", async () => {
+    await visit(await makePage(example("matrix/battle_of_the_sexes")), async (reader) => {
+      assert.deepEqual(await reader.texts("td.played"), ["2, 1", "1, 2"]);
+      await reader.sees(
+        /Left gets 0\.75, and would gain by playing opera more\. Right gets 0\.75, and would gain by playing football more/,
+      );
+      await reader.page.fill("#p", "1");
+      await reader.page.fill("#q", "1");
+      await reader.sees(/This is an equilibrium\. Left gets 2\.00\. Right gets 1\.00/);
+      await reader.page.click("text=Equilibrium 2");
+      await reader.sees(/This is an equilibrium\. Left gets 0\.67\. Right gets 0\.67/);
+      await reader.page.click("button.left >> text=football");
+      assert.equal(await reader.text("#rounds"), "Right picked football. You get 1, and Right gets 2.");
+      await reader.page.selectOption("#seating", "Right");
+      await reader.page.selectOption("#opponent", "last");
+      for (const choice of ["football", "opera", "opera"])
+        await reader.page.click(`button.right >> text=${choice}`);
+      assert.equal(await reader.text("#rounds"), "Left picked opera. You get 1, and Left gets 2.");
+      await reader.looks();
+    });
+  });
+
+  test("each of the other classic 2 x 2 games can be played against an equilibrium", async () => {
+    const rounds = {
+      prisoners_dilemma: "Right picked confess. You get -3, and Right gets 0.",
+      stag_hunt: "Right picked hare. You get 0, and Right gets 3.",
+      chicken: "Right picked swerve. You get 0, and Right gets 0.",
+      matching_pennies: "Right picked heads. You get 1, and Right gets -1.",
+    };
+    for (const [name, round] of Object.entries(rounds))
+      await visit(await makePage(example(`matrix/${name}`)), async (reader) => {
+        await reader.hasLuck(0.3);
+        await reader.page.click("button.left");
+        assert.equal(await reader.text("#rounds"), round);
+        await reader.looks();
+      });
+  });
+
+  test("a larger game with two payoffs has no plot, and a degenerate one may fill it", async () => {
+    const tall = modelFile(
+      "tall.orms",
+      "solve matrix([[(3, 3), (3, 2)], [(2, 2), (5, 6)], [(0, 3), (6, 1)]])",
+    );
+    await visit(await makePage(tall), async (reader) => {
+      assert.equal(await reader.page.locator(".chart").count(), 0);
+      assert.match((await reader.texts("#equilibria li"))[0], /Left gets 4 by 2: 1\/3, 3: 2\/3/);
+      await reader.looks();
+    });
+    const idle = modelFile("idle.orms", "solve matrix([[(1, 2), (1, 0)], [(1, 0), (1, 1)]])");
+    await visit(await makePage(idle), async (reader) => {
+      assert.equal(await reader.page.locator(".region").count(), 1);
+      await reader.looks();
+    });
+  });
+
   test("the 3 x 5 matrix game has its graphical method", async () => {
     await visit(await makePage(example("matrix/exam")), async (reader) => {
       assert.deepEqual(await reader.texts("td.mix.left"), ["4/7", "3/7", "0"]);

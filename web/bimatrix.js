@@ -1,0 +1,300 @@
+// A game with two payoffs: its table, rounds against the computer, and the best replies of a 2 × 2 game.
+
+/** @param {Bimatrix["equilibria"][0]} equilibrium @param {number} side */
+function partOf(equilibrium, side) {
+  return side ? equilibrium.right : equilibrium.left;
+}
+
+/**
+ * "opera", or "opera: 2/3, football: 1/3".
+ * @param {BimatrixPlayer} player
+ * @param {Exact[]} strategy
+ */
+function mixtureText({labels}, strategy) {
+  return strategy
+    .flatMap((chance, i) =>
+      chance === "0" ? [] : chance === "1" ? labels[i] : `${labels[i]}: ${briefly(chance)}`,
+    )
+    .join(", ");
+}
+
+/**
+ * What each of the player's strategies earns in all, if the other's come with these weights.
+ * @param {BimatrixPlayer} player
+ * @param {Exact[]} weights
+ */
+function earnings({payoffs}, weights) {
+  return payoffs.map((row) => row.reduce((sum, payoff, j) => add(sum, multiply(payoff, weights[j])), "0"));
+}
+
+/**
+ * Whether each is the greatest.
+ * @param {Exact[]} amounts
+ */
+function areBest(amounts) {
+  return amounts.map((amount) => !amounts.some((other) => isLess(amount, other)));
+}
+
+/** Rounds of the game, between the reader and the computer. */
+class Rounds {
+  /** @param {Bimatrix} game */
+  constructor(game) {
+    this.game = game;
+    this.seating = html("select", {id: "seating"}, ...SIDES.map((name) => html("option", {}, name)));
+    this.opponent = html(
+      "select",
+      {id: "opponent"},
+      ...game.equilibria.map((_, i) => html("option", {value: i}, `equilibrium ${i + 1}`)),
+      html("option", {value: "last"}, "to answer your last move"),
+      html("option", {value: "habits"}, "to answer your habits"),
+      html("option", {value: "random"}, "at random"),
+    );
+    this.score = html("dl", {id: "score"});
+    this.report = html("p", {id: "rounds", role: "status"});
+    /** @type {HTMLButtonElement[][]} */
+    this.buttons = game.players.map(({labels}, side) =>
+      labels.map((label, strategy) => {
+        const button = html("button", {class: side ? "right" : "left"}, label);
+        button.onclick = () => this.play(strategy);
+        return button;
+      }),
+    );
+    this.table = this.payoffTable();
+    /** @type {number[]} The reader's choices so far. */
+    this.choices = [];
+    this.totals = ["0", "0"];
+    this.seating.onchange = this.opponent.onchange = () => this.restart();
+    this.restart();
+  }
+
+  get side() {
+    return this.seating.selectedIndex;
+  }
+
+  payoffTable() {
+    const {players} = this.game;
+    const best = players.map(({payoffs}) => payoffs[0].map((_, j) => areBest(payoffs.map((row) => row[j]))));
+    const cell = (/** @type {number[]} */ ...picks) => {
+      const marks = [0, 1].map((side) => best[side][picks[1 - side]][picks[side]]);
+      const [left, right] = players.map(({payoffs}, side) =>
+        html(
+          "span",
+          {class: `${side ? "right" : "left"}${marks[side] ? " reply" : ""}`},
+          briefly(payoffs[picks[side]][picks[1 - side]]),
+        ),
+      );
+      return html("td", {class: marks[0] && marks[1] ? "pair played" : "pair"}, left, ", ", right);
+    };
+    const [rows, columns] = this.buttons;
+    return html(
+      "table",
+      {},
+      html("tr", {}, html("th"), ...columns.map((button) => html("th", {scope: "col"}, button))),
+      ...rows.map((button, r) =>
+        html("tr", {}, html("th", {scope: "row"}, button), ...columns.map((_, c) => cell(r, c))),
+      ),
+    );
+  }
+
+  restart() {
+    this.choices = [];
+    this.totals = ["0", "0"];
+    this.buttons.forEach((buttons, side) =>
+      buttons.forEach((button) => (button.disabled = side !== this.side)),
+    );
+    this.table.querySelector(".met")?.classList.remove("met");
+    this.report.textContent = `Pick a ${this.side ? "column" : "row"}. The computer picks at the same time.`;
+    this.showScore();
+  }
+
+  /** The computer's choice, which rests only on earlier rounds. */
+  answer() {
+    const {players, equilibria} = this.game,
+      other = 1 - this.side,
+      style = this.opponent.value;
+    if (Number(style) in equilibria) return drawLot(partOf(equilibria[Number(style)], other).strategy);
+    const seen = style === "habits" ? this.choices : style === "last" ? this.choices.slice(-1) : [];
+    const counts = players[this.side].labels.map((_, i) => `${seen.filter((choice) => choice === i).length}`);
+    const best = areBest(earnings(players[other], counts)).flatMap((isBest, i) => (isBest ? [i] : []));
+    return best[Math.floor(Math.random() * best.length)];
+  }
+
+  /** @param {number} choice */
+  play(choice) {
+    const {players} = this.game,
+      other = 1 - this.side,
+      answer = this.answer();
+    const payoffs = [players[this.side].payoffs[choice][answer], players[other].payoffs[answer][choice]];
+    const [row, column] = this.side ? [answer, choice] : [choice, answer];
+    this.choices.push(choice);
+    this.totals = this.totals.map((total, i) => add(total, payoffs[i]));
+    this.table.querySelector(".met")?.classList.remove("met");
+    this.table.rows[row + 1].cells[column + 1].classList.add("met");
+    this.report.textContent = `${SIDES[other]} picked ${players[other].labels[answer]}. You get ${briefly(payoffs[0])}, and ${SIDES[other]} gets ${briefly(payoffs[1])}.`;
+    this.showScore();
+  }
+
+  showScore() {
+    const rounds = this.choices.length;
+    const [own, other] = this.totals.map((total) => (rounds ? (roughly(total) / rounds).toFixed(2) : "–"));
+    this.score.replaceChildren(
+      ...[
+        ["Rounds", `${rounds}`],
+        ["Your average", own],
+        [`${SIDES[1 - this.side]}'s average`, other],
+      ].map(([name, figure]) => html("div", {}, html("dt", {}, name), html("dd", {}, figure))),
+    );
+  }
+
+  /** @param {boolean} wide */
+  card(wide) {
+    const {players, equilibria} = this.game;
+    const entries = equilibria.map((equilibrium) =>
+      html(
+        "li",
+        {},
+        ...players.map((player, side) => {
+          const {strategy, payoff} = partOf(equilibrium, side);
+          return html(
+            "div",
+            {class: side ? "right" : "left"},
+            `${SIDES[side]} gets ${briefly(payoff)} by ${mixtureText(player, strategy)}`,
+          );
+        }),
+      ),
+    );
+    return html(
+      "section",
+      {class: wide ? "card wide" : "card"},
+      this.score,
+      html("div", {class: "scroller"}, this.table),
+      html("p", {class: "note"}, "Left's payoff comes first. Best replies are underlined."),
+      this.report,
+      html("h2", {}, "Extreme Nash equilibria"),
+      html("ol", {id: "equilibria"}, ...entries),
+      html(
+        "div",
+        {class: "settings"},
+        html("label", {}, "You play ", this.seating),
+        html("label", {}, "The computer plays ", this.opponent),
+      ),
+    );
+  }
+}
+
+/**
+ * What the players get at these probabilities of their first strategies, and who would rather change.
+ * @param {Bimatrix} game
+ * @param {Exact[]} chances
+ */
+function judgeMixtures({players}, chances) {
+  const mixtures = chances.map((chance) => [chance, add("1", multiply("-1", chance))]);
+  const verdicts = players.map((player, side) => {
+    const amounts = earnings(player, mixtures[1 - side]),
+      best = areBest(amounts);
+    const payoff = add(multiply(amounts[0], mixtures[side][0]), multiply(amounts[1], mixtures[side][1]));
+    const isContent = mixtures[side].every((chance, i) => chance === "0" || best[i]);
+    const wish = isContent ? "" : `, and would gain by playing ${player.labels[best.indexOf(true)]} more`;
+    return {isContent, text: `${SIDES[side]} gets ${roughly(payoff).toFixed(2)}${wish}.`};
+  });
+  const isEquilibrium = verdicts.every(({isContent}) => isContent);
+  return {
+    isEquilibrium,
+    text: `${isEquilibrium ? "This is an equilibrium. " : ""}${verdicts.map(({text}) => text).join(" ")}`,
+  };
+}
+
+/** @param {Bimatrix} game */
+function repliesCard(game) {
+  const [left, right] = game.players;
+  /** @type {Point[]} */
+  const square = [
+    [0, 0],
+    [1, 0],
+    [1, 1],
+    [0, 1],
+  ];
+  const chart = new Chart(square, {
+    x: `p: how often Left plays ${left.labels[0]}`,
+    y: `q: how often Right plays ${right.labels[0]}`,
+  });
+  const place = (/** @type {Exact[]} */ [p, q]) => /** @type {Point} */ ([roughly(p), roughly(q)]);
+  const curves = game.players.map(({replies = []}, side) =>
+    replies.length
+      ? chart.line(replies.map(place), side ? "" : "broad", COLOURS[side])
+      : chart.line(square, "region", COLOURS[side]),
+  );
+  const corners = game.equilibria.map(({left, right}) => [left.strategy[0], right.strategy[0]]);
+  const dots = corners.flatMap((corner, i) => {
+    const [p, q] = place(corner);
+    return [chart.dot([p, q]), chart.label([p, q], [p < 1 ? 12 : -12, q < 1 ? -16 : 18], `${i + 1}`)];
+  });
+  const cursor = svg("g"),
+    status = html("p", {id: "status", role: "status"}),
+    chances = ["1/2", "1/2"];
+  const sliders = ["p", "q"].map((id) =>
+    html("input", {id, type: "range", min: 0, max: 1, step: 0.01, "aria-label": id}),
+  );
+  const show = () => {
+    const [p, q] = place(chances),
+      {isEquilibrium, text} = judgeMixtures(game, chances);
+    sliders.forEach((slider, side) => (slider.value = `${roughly(chances[side])}`));
+    cursor.replaceChildren(
+      chart.line(
+        [
+          [p, 0],
+          [p, 1],
+        ],
+        "guide",
+      ),
+      chart.line(
+        [
+          [0, q],
+          [1, q],
+        ],
+        "guide",
+      ),
+    );
+    status.className = isEquilibrium ? "good" : "";
+    status.textContent = text;
+  };
+  sliders.forEach((slider, side) => {
+    slider.oninput = () => {
+      chances[side] = exactOf(BigInt(Math.round(100 * slider.valueAsNumber)), 100n);
+      show();
+    };
+  });
+  const buttons = corners.map((corner, i) => {
+    const button = html("button", {}, `Equilibrium ${i + 1}`);
+    button.onclick = () => {
+      chances.splice(0, 2, ...corner);
+      show();
+    };
+    return button;
+  });
+  show();
+  return html(
+    "section",
+    {class: "card stage"},
+    status,
+    chart.whole("Each player's best replies to the other's probability", [...curves, cursor, ...dots]),
+    html(
+      "p",
+      {id: "caption"},
+      html("span", {class: "left"}, "Left's best replies"),
+      " meet ",
+      html("span", {class: "right"}, "Right's"),
+      " at the equilibria.",
+    ),
+    ...sliders.map((slider, side) =>
+      html("div", {class: "slider"}, html("i", {class: side ? "right" : "left"}, slider.id), slider),
+    ),
+    html("div", {class: "toolbar"}, ...buttons),
+  );
+}
+
+/** @param {Bimatrix} game */
+function showBimatrix(game) {
+  const hasPlot = Boolean(game.players[0].replies);
+  byId("main").append(hasPlot ? repliesCard(game) : "", new Rounds(game).card(!hasPlot));
+}
