@@ -4,11 +4,12 @@
 # make test       runs every test
 # make test-browser  plays the web pages in Chromium
 # make test-generated  checks generated programs against a brute force: SEEDS, MINUTES, JOBS
+# make test-lrsnash  checks `equilibria` against lrsnash, of the package lrslib
 # make install    honours PREFIX and DESTDIR, as does make uninstall
 # make dist       makes a source archive, and make deb a Debian package
 # make coverage   runs the tests and reports the lines that they reach
 # make fuzz       fuzzes the parsers and the evaluator, for FUZZ_SECONDS each
-# make bench      times ormsc beside C, Python, Prolog and QSopt_ex
+# make bench      times ormsc beside C, Python, Prolog, QSopt_ex and lrsnash
 # make format     formats the C code and the generator; make lint checks it
 
 BUILD ?= build
@@ -50,7 +51,7 @@ RUNNER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/runner/*.c))
 FUZZED := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c %/libfuzzer.c,$(wildcard tests/fuzz/*.c)))
 C_FILES := $(call files_under,include support lang runtime tests,*.[ch])
 
-.PHONY: all setup demo test test-browser test-generated test-programs coverage bench fuzz format lint install uninstall dist deb clean
+.PHONY: all setup demo test test-browser test-generated test-lrsnash test-programs coverage bench fuzz format lint install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -162,6 +163,9 @@ SEEDS ?= 1..700
 test-generated: $(BUILD)/ormsc
 	$(Q)$(PYTHON) -B tests/generated/run.py $(BUILD)/ormsc --seeds $(SEEDS) --failures $(BUILD)/generated \
 	  $(if $(MINUTES),--minutes $(MINUTES)) $(if $(JOBS),--jobs $(JOBS))
+
+test-lrsnash: $(BUILD)/ormsc
+	$(Q)$(PYTHON) -B tests/bench/lrsnash.py $(BUILD)/ormsc
 
 # make bench SECTIONS='c python' narrows it.
 bench: $(BUILD)/ormsc

@@ -2,15 +2,17 @@
 
     run.py ORMSC [SECTION ...]
 
-The sections are c, yardstick, python, prolog, matrix, startup and growth. Without any, all of them run.
+The sections are c, yardstick, python, prolog, matrix, nash, startup and growth. Without any, all of them run.
 """
 import shutil
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
+import lrsnash
 from timing import HERE, Bench, Command, Run, print_header, print_row, ratio
 
 
@@ -124,6 +126,18 @@ def against_qsopt(bench: Bench) -> None:
         print_row(f"{size} × {size}", ours.time, theirs.time, ratio(ours.seconds, theirs.seconds))
 
 
+def against_lrsnash(bench: Bench) -> None:
+    print_header("12 × 12 game", "equilibria", "ormsc", "lrsnash", "ratio")
+    for seed, (least, most) in enumerate([(-100, 100), (0, 10**6), (0, 9), (0, 1)]):
+        game = lrsnash.random_game(Random(seed), 12, 12, lrsnash.integers(least, most))
+        table = bench.write("game.txt", [lrsnash.as_input(game)])
+        expected = lrsnash.read_equilibria(lrsnash.output_of("lrsnash", table), game)
+        theirs = bench.timed(["lrsnash", table], 3)
+        ours = bench.solve(bench.write("game.orms", [lrsnash.as_query(game)]), lrsnash.as_printed(expected), runs=3)
+        print_row(f"payoffs from {least} to {most:,}", str(len(expected)), ours.time, theirs.time,
+                  ratio(ours.seconds, theirs.seconds))
+
+
 def startup(bench: Bench) -> None:
     runs = 20
     theirs = bench.timed([sys.executable, "-c", "pass"], runs)
@@ -185,6 +199,7 @@ SECTIONS = {
     "python": Section("Against Python", against_python),
     "prolog": Section("Against Prolog's tabling", against_prolog, "swipl", "swi-prolog-nox"),
     "matrix": Section("Against an exact LP solver", against_qsopt, "esolver", "qsopt-ex"),
+    "nash": Section("Against lrsnash", against_lrsnash, "lrsnash", "lrslib"),
     "startup": Section("Start-up", startup),
     "growth": Section("At ten times the size", growth),
 }
