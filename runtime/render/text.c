@@ -200,6 +200,7 @@ static bool follows_closely(BlockKind before, BlockKind kind) {
 void render_text(Buffer *out, const Document *document, bool color) {
   TextWriter writer = {out, color};
   ARRAY_EACH (block, &document->blocks) {
+    if (block->kind == BLOCK_FORMULA && !*block->text) continue; /* more of the one before, for LaTeX */
     if (block > document->blocks.items && !follows_closely(block[-1].kind, block->kind))
       buffer_add_char(out, '\n');
     put_block(&writer, block);

@@ -16,6 +16,7 @@
 #define ORMSC_RUNTIME_REPORT_DOCUMENT_H
 
 #include "runtime/report/json.h"
+#include "runtime/report/latex_escape.h"
 
 typedef enum Align { ALIGN_LEFT, ALIGN_RIGHT } Align;
 
@@ -131,8 +132,6 @@ void document_preformatted(Document *document, const char *lines);
 void document_verbatim(Document *document, const char *line);
 /* `latex` is for math mode and is not escaped. */
 void document_formula(Document *document, const char *text, const char *latex);
-/* For LaTeX's text mode; inside a formula, put it in \text{...}. */
-void latex_escape(Buffer *out, const char *text);
 void latex_escape_drawing(Buffer *out, const char *lines);
 
 /* ---- Pictures ---- */

@@ -81,7 +81,7 @@ static bool write_position(Report *report, const char *title, const Solution *so
 }
 
 static bool write_work(Report *report, const Solution *solution, bool with_equation) {
-  if (with_equation) report_equation(report, position_model(solution->subject));
+  if (with_equation) report_equation(report, solution->subject);
   return report_stages(report, solution) && (!solution->has_nature || report_rounds(report, solution));
 }
 

@@ -31,7 +31,7 @@ void policy_free_advice(Advice *advice);
 
 /* ---- The working (equation.c, stages.c, rounds.c) ---- */
 
-void report_equation(Report *report, const IrModel *model);
+void report_equation(Report *report, Value position);
 bool report_stages(Report *report, const Solution *solution);
 bool report_rounds(Report *report, const Solution *solution);
 

@@ -1,0 +1,276 @@
+/* The terms of the equation, in either notation: f of a state, the amounts of a step, and their total. */
+#include "runtime/report/equation/writer.h"
+
+#include <ctype.h>
+
+const char *equation_take(EquationWriter *writer, Buffer *buffer) {
+  const char *text = arena_string(writer->arena, buffer_string(buffer), buffer->length);
+  buffer_free(buffer);
+  return text;
+}
+
+const char *equation_format(EquationWriter *writer, const char *format, ...) {
+  Buffer text = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_vformat(&text, format, arguments);
+  va_end(arguments);
+  return equation_take(writer, &text);
+}
+
+const char *equation_source(EquationWriter *writer, Span span) {
+  Buffer line = {0};
+  bool in_text = false, in_comment = false;
+  for (size_t at = span.start; at < span.end; at++) {
+    const char *byte = &span.source->text[at];
+    in_comment = in_comment ? *byte != '\n' : *byte == '#' && !in_text;
+    if (in_comment) continue;
+    in_text ^= *byte == '"';
+    size_t length = in_text && *byte == '\\' ? 2 : 1;
+    if (in_text || !isspace((unsigned char)*byte))
+      buffer_add_bytes(&line, byte, length);
+    else if (line.length && line.bytes[line.length - 1] != ' ')
+      buffer_add_char(&line, ' ');
+    at += length - 1;
+  }
+  return equation_take(writer, &line);
+}
+
+const Node *line_of_kind(Nodes lines, NodeKind kind) {
+  NODES_EACH (line, lines)
+    if (line->kind == kind) return line;
+  return NULL;
+}
+
+/* ---- Phrases ---- */
+
+/* `div` and `mod` count as loose, since a sign or a factor before them would be taken in. */
+static Binding binding_of_source(const Node *node) {
+  if (node->parenthesized) return BINDS_ATOM;
+  if (node->kind != NODE_CHAIN) return node->kind == NODE_CONDITIONAL ? BINDS_CLAUSE : BINDS_ATOM;
+  NODES_EACH (link, node->items)
+    if (link->op <= IR_SUBTRACT || link->op == IR_FLOOR_DIVIDE || link->op == IR_MODULO) return BINDS_SUM;
+  return BINDS_PRODUCT;
+}
+
+static Phrase phrase_of(EquationWriter *writer, const Node *node) {
+  return writer->is_latex ? math_of(writer, node)
+                          : (Phrase){equation_source(writer, node->span), binding_of_source(node)};
+}
+
+const char *phrase_within(EquationWriter *writer, Phrase phrase, Binding least) {
+  if (phrase.binding >= least) return phrase.text;
+  return writer->is_latex ? math_bracket(writer, "(", phrase.text, ")")
+                          : equation_format(writer, "(%s)", phrase.text);
+}
+
+/* What follows an operator may not start with a sign of its own. */
+static const char *right_operand(EquationWriter *writer, Phrase phrase, Binding least) {
+  return phrase_within(writer, phrase, *phrase.text == '-' ? BINDS_ATOM + 1 : least);
+}
+
+Phrase phrase_add(EquationWriter *writer, Phrase a, Phrase b, bool subtracts) {
+  if (!*b.text) return a;
+  if (!*a.text && !subtracts) return b;
+  const char *right = right_operand(writer, b, subtracts ? BINDS_OPERATOR : BINDS_SUM);
+  if (!*a.text)
+    return (Phrase){equation_format(writer, "-%s", right),
+                    b.binding == BINDS_OPERATOR ? BINDS_OPERATOR : BINDS_PRODUCT};
+  return (Phrase){equation_format(writer, "%s %s%c %s", phrase_within(writer, a, BINDS_SUM),
+                                  writer->is_latex ? BREAK_SUM : "", subtracts ? '-' : '+', right),
+                  BINDS_SUM};
+}
+
+/* In mathematics the dot is left out where no reader could take the two for one name, one number or a call.
+ */
+static const char *times_sign(const char *left, const char *right) {
+  if (!strncmp(left, "\\operatorname{Pr}", 17) && !isdigit((unsigned char)*right)) return BREAK_PRODUCT "\\,";
+  bool is_number = !left[strspn(left, "-0123456789.")];
+  if (!strncmp(right, "f(", 2) || !strncmp(right, "f_{", 3) || !strncmp(right, "f\\left", 6) ||
+      !strncmp(right, "\\sum", 4))
+    return BREAK_PRODUCT "\\,";
+  return is_number && !isdigit((unsigned char)*right) && strncmp(right, "\\frac", 5) != 0 && *right != '{'
+             ? "\\,"
+             : " " BREAK_PRODUCT "\\cdot ";
+}
+
+Phrase phrase_multiply(EquationWriter *writer, Phrase a, Phrase b) {
+  bool is_open = writer->is_latex && b.binding == BINDS_OPERATOR;
+  const char *left = phrase_within(writer, a, BINDS_PRODUCT),
+             *right = right_operand(writer, b, is_open ? BINDS_OPERATOR : BINDS_PRODUCT);
+  return (Phrase){
+      equation_format(writer, "%s%s%s", left, writer->is_latex ? times_sign(left, right) : " * ", right),
+      is_open ? BINDS_OPERATOR : BINDS_PRODUCT};
+}
+
+/* ---- f of the present and the next state ---- */
+
+static const Node *value_for(const Node *target, const Node *value, const char *state) {
+  if (node_is_name(target, state)) return value;
+  if (target->kind != NODE_TUPLE || value->kind != NODE_TUPLE) return NULL;
+  const Node *found = NULL;
+  for (target = target->items.head, value = value->items.head; target && value && !found;
+       target = target->next, value = value->next)
+    found = value_for(target, value, state);
+  return found;
+}
+
+const Node *next_value(const Node *line, const char *state) {
+  return line->kind == NODE_NEXT ? value_for(line->first, line->second, state) : NULL;
+}
+
+static bool is_target(const Node *target, const char *state) {
+  if (target->kind == NODE_INDEX) return is_target(target->first, state);
+  NODES_EACH (part, target->items)
+    if (is_target(part, state)) return true;
+  return node_is_name(target, state);
+}
+
+bool next_changes(const Node *line, const char *state) {
+  return line->kind == NODE_NEXT && is_target(line->first, state);
+}
+
+static const char *next_state(EquationWriter *writer, const Node *decision, const char *state) {
+  if (writer->is_latex) return decision ? math_next_state(writer, decision, state) : math_name(writer, state);
+  for (const Node *line = decision ? decision->items.head : NULL; line; line = line->next) {
+    if (!next_changes(line, state)) continue;
+    const Node *value = line->items.count ? NULL : next_value(line, state);
+    return value ? equation_source(writer, value->span) : equation_format(writer, "%s'", state);
+  }
+  return state;
+}
+
+/* One for each state. */
+static Phrase f_of(EquationWriter *writer, const char *const *arguments) {
+  Buffer list = {0};
+  const char *f = "f";
+  for (uint32_t i = 0; i < writer->model->state_count; i++) {
+    if (writer->model->states[i]->name == writer->stage)
+      f = equation_format(writer, "f_{%s}", math_unbroken(writer, arguments[i]));
+    else
+      buffer_format(&list, "%s%s",
+                    !list.length       ? ""
+                    : writer->is_latex ? ", " BREAK_COMMA
+                                       : ", ",
+                    arguments[i]);
+  }
+  if (writer->is_latex && !list.length) return (Phrase){f, BINDS_ATOM};
+  return (Phrase){equation_format(writer, "%s%s", f,
+                                  phrase_within(writer, (Phrase){equation_take(writer, &list), BINDS_CLAUSE},
+                                                BINDS_ATOM)),
+                  BINDS_ATOM};
+}
+
+Phrase phrase_f(EquationWriter *writer, const Node *decision) {
+  const char **arguments = arena_new(writer->arena, writer->model->state_count + 1, sizeof *arguments);
+  for (uint32_t i = 0; i < writer->model->state_count; i++)
+    arguments[i] = next_state(writer, decision, writer->model->states[i]->name);
+  return f_of(writer, arguments);
+}
+
+/* Sets the states that a call of the model itself gives. False for any other position. */
+static bool states_given(EquationWriter *writer, const Node *call, const char **arguments) {
+  const IrModel *model = writer->model;
+  if (call->kind != NODE_CALL || !node_is_name(call->first, model->name)) return false;
+  size_t position = 0;
+  NODES_EACH (argument, call->items) {
+    if (argument->kind == NODE_NAMED)
+      for (position = 0; !node_is_name(argument->first, model->arguments[position]->name);) position++;
+    const IrVariable *variable = model->arguments[position++];
+    if (!variable->is_state) return false;
+    arguments[variable->index] =
+        phrase_of(writer, argument->kind == NODE_NAMED ? argument->second : argument).text;
+  }
+  return true;
+}
+
+/* f of each part of a sum of positions. */
+static Phrase f_of_positions(EquationWriter *writer, const Node *node) {
+  bool is_sum = node->kind == NODE_CHAIN;
+  NODES_EACH (link, node->items) is_sum = is_sum && link->op == IR_ADD;
+  if (is_sum) {
+    Phrase sum = f_of_positions(writer, node->first);
+    NODES_EACH (link, node->items) sum = phrase_add(writer, sum, f_of_positions(writer, link->first), false);
+    return sum;
+  }
+  const char **arguments = arena_new(writer->arena, writer->model->state_count + 1, sizeof *arguments);
+  for (uint32_t i = 0; i < writer->model->state_count; i++)
+    arguments[i] = next_state(writer, NULL, writer->model->states[i]->name);
+  if (states_given(writer, node, arguments)) return f_of(writer, arguments);
+  return (Phrase){
+      equation_format(writer, "f%s", phrase_within(writer, phrase_of(writer, node), BINDS_ATOM + 1)),
+      BINDS_ATOM};
+}
+
+/* ---- Totals ---- */
+
+static Phrase amount_of(EquationWriter *writer, const Node *line) {
+  if (writer->is_latex) return math_amount(writer, line);
+  if (!line->items.count) return phrase_of(writer, line->first);
+  const char *source = equation_source(writer, span_join(line->first->span, line->span));
+  return (Phrase){equation_format(writer, "%s(%s)", line_of_kind(line->items, NODE_FOR) ? "sum" : "", source),
+                  BINDS_ATOM};
+}
+
+Phrase phrase_amounts(EquationWriter *writer, const Node *block, const Node *first, const Node *end) {
+  IrAmount amount = writer->model->objective.amount;
+  if (amount == IR_AMOUNT_STEPS)
+    return (Phrase){block->kind == NODE_DECISION && first == block->items.head ? "1" : "", BINDS_ATOM};
+  Phrase sum = {"", BINDS_ATOM};
+  for (const Node *line = first; line != end; line = line->next)
+    if (line->kind == NODE_COST || line->kind == NODE_REWARD)
+      sum = phrase_add(writer, sum, amount_of(writer, line),
+                       (line->kind == NODE_COST) != (amount == IR_AMOUNT_COST));
+  return sum;
+}
+
+Phrase phrase_discounted(EquationWriter *writer, Phrase phrase) {
+  const Node *discount = line_of_kind(writer->rules->items, NODE_DISCOUNT);
+  if (discount && writer->is_latex && phrase.binding < BINDS_OPERATOR)
+    phrase = (Phrase){math_bracket(writer, "[", phrase.text, "]"), BINDS_ATOM};
+  return discount ? phrase_multiply(writer, phrase_of(writer, discount->first), phrase) : phrase;
+}
+
+static const char *no_amount(const EquationWriter *writer) {
+  switch (writer->model->objective.total) {
+  case IR_TOTAL_MAX: return writer->is_latex ? "-\\infty" : "-inf";
+  case IR_TOTAL_MIN: return writer->is_latex ? "\\infty" : "inf";
+  default: return writer->model->objective.total == IR_TOTAL_PRODUCT ? "1" : "0";
+  }
+}
+
+Phrase phrase_total(EquationWriter *writer, const Node *block, const Node *first, bool with_discount) {
+  IrTotal total = writer->model->objective.total;
+  Phrase amounts = phrase_amounts(writer, block, first, NULL);
+  if (block->kind == NODE_TERMINAL || line_of_kind(block->items, NODE_FINISH))
+    return *amounts.text ? amounts : (Phrase){no_amount(writer), BINDS_ATOM};
+  const Node *become = line_of_kind(block->items, NODE_BECOME);
+  Phrase rest = become ? f_of_positions(writer, become->first) : phrase_f(writer, block);
+  if (with_discount) rest = phrase_discounted(writer, rest);
+  if (!*amounts.text) return rest;
+  if (total == IR_TOTAL_PRODUCT) return phrase_multiply(writer, amounts, rest);
+  if (total != IR_TOTAL_MAX && total != IR_TOTAL_MIN) return phrase_add(writer, amounts, rest, false);
+  Phrase both = {
+      equation_format(writer, "%s, %s%s", amounts.text, writer->is_latex ? BREAK_COMMA : "", rest.text),
+      BINDS_CLAUSE};
+  return (Phrase){equation_format(writer, "%s%s%s", writer->is_latex ? "\\" : "",
+                                  total == IR_TOTAL_MAX ? "max" : "min",
+                                  phrase_within(writer, both, BINDS_ATOM)),
+                  BINDS_ATOM};
+}
+
+Equation equation_write(Arena *arena, const Machine *machine, Value position, NumberStyle style, bool full) {
+  style.estimates = false; /* a value is read back */
+  EquationWriter writer = {arena,          machine,     position, position_key(position)->model,
+                           .style = style, .full = full};
+  equation_find_names(&writer);
+  Equation equation = {.text = equation_as_text(&writer)};
+  writer.is_latex = true;
+  equation_as_latex(&writer, &equation);
+  equation.shortened = writer.shortened;
+  ARRAY_FREE(&writer.files);
+  ARRAY_FREE(&writer.used);
+  ARRAY_FREE(&writer.abbreviations);
+  ARRAY_FREE(&writer.letters);
+  return equation;
+}

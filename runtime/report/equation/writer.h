@@ -1,0 +1,184 @@
+/* Inside the functional equation. The IR has lost what the author wrote (a chain of comparisons, the place of
+   a `let`), so the model's file is parsed again, and the equation is written from its syntax tree. Each
+   function gives a new string in the writer's arena. terms.c serves both notations; text.c and latex.c lay
+   them out.
+
+   Mathematics is first written as one long line, with marks where it may be broken. A mark's level says how
+   bad a break there would be, and brackets raise the levels inside them. lines.c measures and breaks such
+   lines. */
+#ifndef ORMSC_RUNTIME_REPORT_EQUATION_WRITER_H
+#define ORMSC_RUNTIME_REPORT_EQUATION_WRITER_H
+
+#include "lang/syntax/tree.h"
+#include "runtime/report/equation/equation.h"
+
+/* How tightly a term holds together. */
+typedef enum Binding {
+  BINDS_CLAUSE, /* if … then … else; … for all … */
+  BINDS_OR,
+  BINDS_AND,
+  BINDS_RELATION,
+  BINDS_MODULO,
+  BINDS_SUM,
+  BINDS_OPERATOR, /* Σ and its kin, which take in all of a product to their right */
+  BINDS_PRODUCT,
+  BINDS_POWER, /* and a stacked fraction */
+  BINDS_ATOM,
+} Binding;
+
+typedef struct Phrase {
+  const char *text;
+  Binding binding;
+} Phrase;
+
+/* A `let`, `def` or `param` that the equation uses. */
+typedef struct UsedName {
+  const Node *line;
+  const Node *value; /* of a `param`: what it is in this instance, or NULL if that is too long to show */
+  bool in_model;
+} UsedName;
+
+typedef struct ParsedFile {
+  const Source *source;
+  Nodes statements;
+} ParsedFile;
+
+/* `left` = `right`, which a line of the equation leans on. */
+typedef struct Abbreviation {
+  const char *left, *line;
+} Abbreviation;
+
+typedef struct EquationWriter {
+  Arena *arena;
+  const Machine *machine;
+  Value position;
+  const IrModel *model;
+  const Node *rules; /* the model's statement */
+  NumberStyle style;
+  bool full, shortened, is_latex;
+  ARRAY(ParsedFile) files;
+  ARRAY(UsedName) used;
+
+  /* For mathematics. */
+  const Node *decision;              /* being written, or NULL */
+  const char *stage;                 /* the state that is written as a subscript of f, or NULL */
+  ARRAY(Abbreviation) abbreviations; /* made since the last were written out */
+  size_t first_abbreviation;         /* of this decision */
+  ARRAY(const char *) letters;       /* given to abbreviations so far */
+  const char *preferred_letter;      /* for the next */
+  const char *bound;                 /* the variables of the sums that are open, or NULL */
+  const char *drawn;                 /* a truth value whose two outcomes are written out in turn, or NULL */
+  bool drawn_is_true;
+  int script_depth;
+} EquationWriter;
+
+/* ---- names.c ---- */
+
+/* Sets `rules` and `used`. */
+void equation_find_names(EquationWriter *writer);
+/* The line among these that declares the name, or NULL. */
+const Node *equation_declaration(Nodes lines, const char *name);
+/* Whether the name occurs anywhere in the node, which may be NULL. */
+bool equation_mentions(const Node *node, const char *name);
+
+/* ---- terms.c ---- */
+
+const char *equation_format(EquationWriter *writer, const char *format, ...) PRINTF_LIKE(2);
+/* Frees the buffer. */
+const char *equation_take(EquationWriter *writer, Buffer *buffer);
+/* The source, on one line and without comments. */
+const char *equation_source(EquationWriter *writer, Span span);
+/* In round brackets, unless it binds at least so tightly. */
+const char *phrase_within(EquationWriter *writer, Phrase phrase, Binding least);
+/* Either may be empty. */
+Phrase phrase_add(EquationWriter *writer, Phrase a, Phrase b, bool subtracts);
+Phrase phrase_multiply(EquationWriter *writer, Phrase a, Phrase b);
+const Node *line_of_kind(Nodes lines, NodeKind kind);
+
+static inline bool line_is_draw(const Node *line) {
+  return line->kind == NODE_CHANCE || line->kind == NODE_ADVERSARY;
+}
+
+/* The expression that a `next` line gives to the whole of a state, whatever its clauses; or NULL. */
+const Node *next_value(const Node *line, const char *state);
+/* Whether the line sets the state or a part of it. */
+bool next_changes(const Node *line, const char *state);
+/* f of the state after the decision, or of the present state if that is NULL. */
+Phrase phrase_f(EquationWriter *writer, const Node *decision);
+/* The `cost` and `reward` lines from `first` up to `end`, added up. Empty if there are none. */
+Phrase phrase_amounts(EquationWriter *writer, const Node *block, const Node *first, const Node *end);
+/* The amounts from `first` on, combined with f of what follows the block: a decision or a `terminal`. */
+Phrase phrase_total(EquationWriter *writer, const Node *block, const Node *first, bool with_discount);
+/* Multiplied by the discount, if there is one. */
+Phrase phrase_discounted(EquationWriter *writer, Phrase phrase);
+
+/* ---- text.c, latex.c ---- */
+
+const char *equation_as_text(EquationWriter *writer);
+void equation_as_latex(EquationWriter *writer, Equation *equation);
+/* These two are what terms.c asks of LaTeX. */
+const char *math_next_state(EquationWriter *writer, const Node *decision, const char *state);
+Phrase math_amount(EquationWriter *writer, const Node *line);
+
+/* ---- mathematics.c: expressions ---- */
+
+Phrase math_of(EquationWriter *writer, const Node *node);
+const char *math_name(EquationWriter *writer, const char *name);
+const char *math_words(EquationWriter *writer, const char *words);
+/* With commas. */
+const char *math_list(EquationWriter *writer, Nodes nodes);
+/* For a subscript or a superscript. */
+const char *math_script(EquationWriter *writer, const Node *node);
+/* "x ∈ S", or with `as_bounds` "1 ≤ x ≤ n" for a range. */
+const char *math_membership(EquationWriter *writer, const Node *pattern, const Node *collection,
+                            bool as_bounds);
+/* `for`, `if` and `let` clauses, with commas. */
+const char *math_clauses(EquationWriter *writer, Nodes clauses);
+/* \sum, \prod, \min or \max of the body, for each pass through the clauses. */
+Phrase math_operator(EquationWriter *writer, const char *symbol, Nodes clauses, const Node *body);
+/* 1 or 0 if the condition is settled by `drawn`, else -1. */
+int math_truth(const EquationWriter *writer, const Node *condition);
+/* Past the `if`s that are settled. */
+const Node *math_settled(const EquationWriter *writer, const Node *node);
+
+/* ---- abbreviations.c ---- */
+
+/* `left` = value, in cases if that is an `if`. With a `guard`, it is `otherwise` where that fails. */
+const char *math_definition(EquationWriter *writer, const char *left, const Node *value, const Node *guard,
+                            const char *otherwise);
+/* One that means nothing yet. `preferred` may be NULL. */
+const char *math_new_letter(EquationWriter *writer, const char *preferred);
+/* Gives a new letter for such a value, and adds its definition to the abbreviations. */
+const char *math_abbreviate(EquationWriter *writer, const Node *value, const Node *guard,
+                            const char *otherwise);
+/* Unless this decision has the same already. */
+void math_add_abbreviation(EquationWriter *writer, const char *left, const char *line);
+
+/* ---- lines.c. Widths are in ems ---- */
+
+#define BREAK_CLAUSE "\1A"
+#define BREAK_COMMA "\1B"
+#define BREAK_RELATION "\1C"
+#define BREAK_SUM "\1D"
+#define BREAK_PRODUCT "\1E"
+
+enum { PAGE_EMS = 32, WIDEST_SCRIPT = 12 }; /* LaTeX's narrowest standard page has 32.8 */
+
+double math_width(const char *math);
+const char *math_unbroken(EquationWriter *writer, const char *math);
+/* The brackets grow if the contents are tall. */
+const char *math_bracket(EquationWriter *writer, const char *open, const char *math, const char *close);
+/* Adds the line, broken into rows that each start with `start` and end with "\\". */
+void math_add_rows(EquationWriter *writer, Buffer *out, const char *start, const char *math, double width);
+
+typedef struct MathCase {
+  const char *value, *condition;
+} MathCase;
+
+typedef ARRAY(MathCase) MathCases;
+
+/* Whether the conditions fit beside the values. If not, math_cases() puts them on lines of their own. */
+bool math_cases_fit(const MathCases *cases, double width);
+const char *math_cases(EquationWriter *writer, const MathCases *cases, double width);
+
+#endif
