@@ -67,7 +67,7 @@ static const char *show_here(ChainSearch *search) {
   return task_show_state(&search->task, explorer_state(&search->explorer));
 }
 
-/* Gives whether there is none to give up on. */
+/* Where the model must be a chain as it stands, this gives up. */
 static bool may_choose(ChainSearch *search) {
   search->chain->gave_up = search->options.most_states;
   return !search->chain->gave_up;
@@ -228,7 +228,7 @@ static bool explore(ChainSearch *search) {
       return false;
     ARRAY_PUSH(&search->chain->positions, model_space_unpack(search->task.space, explorer_state(explorer)));
   }
-  search->chain->gave_up = !explorer_is_complete(explorer);
+  search->chain->gave_up = search->chain->is_too_large = !explorer_is_complete(explorer);
   return true;
 }
 

@@ -17,7 +17,7 @@ typedef struct Chain {
   ARRAY(Number) amounts; /* by edge */
   ARRAY(bool) is_joined; /* by edge: it leads to a further part of the same outcome as the edge before */
   ARRAY(Number) endings; /* by state: its terminal amount, infinite at a dead end; else NUMBER_NONE */
-  bool gave_up;
+  bool gave_up, is_too_large;
 } Chain;
 
 typedef struct ChainOptions {

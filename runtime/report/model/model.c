@@ -1,6 +1,8 @@
 /* What `solve` says about a model's position, or a sum of them. */
 #include "runtime/report/model/model.h"
 
+#include "runtime/report/chain/chain.h"
+
 /* "6 steps", "largest cost 4", "expected discounted cost 11", "worst-case number of steps 3". */
 static const char *describe_value(Report *report, const Solution *solution) {
   static const char *const amounts[] = {"number of steps", "cost", "reward"};
@@ -19,10 +21,7 @@ static const char *describe_value(Report *report, const Solution *solution) {
       report_number(report, value));
 }
 
-static void write_headline(Report *report, const char *title, const Solution *solution, Json *fields) {
-  const Result *result = &solution->result;
-  document_headline(report->document, report_method(report, result), "%s: %s", title,
-                    describe_value(report, solution));
+static void write_value_fields(const Result *result, Json *fields) {
   json_number(fields, "value", result->lower);
   json_bool(fields, "feasible", result->feasible);
   json_text(fields, "method", method_title(result->method));
@@ -69,19 +68,53 @@ static bool write_infeasible(Report *report, const char *title, const Solution *
   return true;
 }
 
-static bool write_position(Report *report, const char *title, const Solution *solution, Json *fields) {
-  write_headline(report, title, solution, fields);
+/* The plan, the policy or why there is none. A Markov chain has no decisions to show, but may have a tree. */
+static bool write_answer(Report *report, const char *title, const Solution *solution, bool is_chain,
+                         Json *fields) {
+  if (is_chain && solution->result.feasible && !report->options.json) {
+    Picture *picture;
+    if (!report_picture(report, solution->subject, &picture)) return false;
+    document_show(report->document, picture);
+    return policy_tree(report, solution) || !report->machine->error;
+  }
   bool has_plan = !value_is_none(solution->plan),
        has_policy = solution->has_nature && (!has_plan || report->options.json);
-  bool ok = !solution->result.feasible ? write_infeasible(report, title, solution, fields)
-                                       : (!has_policy || report_policy(report, solution, fields)) &&
-                                             (!has_plan || report_plan(report, solution, fields));
+  return !solution->result.feasible ? write_infeasible(report, title, solution, fields)
+                                    : (!has_policy || report_policy(report, solution, fields)) &&
+                                          (!has_plan || report_plan(report, solution, fields));
+}
+
+static bool write_position(Report *report, const char *title, const Solution *solution, Json *fields) {
+  Chain chain;
+  bool ok = report_find_chain(report, solution, &chain), is_chain = ok && !chain.gave_up;
+  write_value_fields(&solution->result, fields);
+  if (is_chain && !report->options.json && report_is_bare_chain(solution, &chain)) {
+    document_headline(report->document, report_counted(report, chain.positions.count, "state"),
+                      "%s, a Markov chain that never ends", title);
+  } else {
+    document_headline(report->document, report_method(report, &solution->result), "%s: %s", title,
+                      describe_value(report, solution));
+    ok = ok && write_answer(report, title, solution, is_chain, fields);
+  }
+  ok = ok && (!is_chain || report_chain(report, solution, &chain, fields));
+  if (chain.is_too_large)
+    document_note(report->document,
+                  "Up to %s are shown as a Markov chain; `stationary` and `absorption` take any number.",
+                  report_counted(report, CHAIN_MOST_STATES, "state"));
+  chain_free(&chain);
   write_assumptions(report, solution, fields);
   return ok;
 }
 
+/* A Markov chain with cycles has shown its equations, and has no policy to improve. */
 static bool write_work(Report *report, const Solution *solution, bool with_equation) {
   if (with_equation) report_equation(report, solution->subject);
+  Chain chain;
+  bool ok = report_find_chain(report, solution, &chain);
+  bool is_shown = !chain.gave_up && solution->result.method != METHOD_BACKWARD_INDUCTION &&
+                  chain.positions.count <= CHAIN_MOST_COLUMNS && !session_settings(report->session)->method;
+  chain_free(&chain);
+  if (!ok || is_shown) return ok;
   return report_stages(report, solution) && (!solution->has_nature || report_rounds(report, solution));
 }
 
