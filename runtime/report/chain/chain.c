@@ -213,7 +213,11 @@ bool report_find_chain(Report *report, const Solution *solution, Chain *chain) {
   if (!chain_find(report->session, report->span, solution->subject,
                   (ChainOptions){NULL, UINT64_MAX, .most_states = CHAIN_MOST_STATES}, chain))
     return false;
-  chain->gave_up |= !chain->gave_up && !number_is_none(chain->endings.items[0]);
+  size_t deciding = 0;
+  ARRAY_EACH (ending, &chain->endings) deciding += number_is_none(*ending);
+  /* The last decision of a larger problem is often forced. */
+  bool is_last_step = deciding == 1 && solution->result.method == METHOD_BACKWARD_INDUCTION;
+  chain->gave_up |= !deciding || (is_last_step && !report_has_one_decision(model));
   return true;
 }
 
@@ -222,5 +226,5 @@ bool report_is_bare_chain(const Solution *solution, const Chain *chain) {
   ARRAY_EACH (ending, &chain->endings)
     if (!number_is_none(*ending)) return false;
   return !solution->result.feasible && solution->has_chance && model->objective.amount == IR_AMOUNT_STEPS &&
-         !model->terminal_count && !model->has_finish;
+         !model->objective.maximize && !model->terminal_count && !model->has_finish;
 }

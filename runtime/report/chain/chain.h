@@ -10,7 +10,12 @@ enum { CHAIN_MOST_STATES = 1000 };
 
 /* False on an error. The chain has `gave_up` unless the model is to be shown as one. Free it either way. */
 bool report_find_chain(Report *report, const Solution *solution, Chain *chain);
-/* It has chance, but neither amounts nor an end. So it was not written for its value, which is infinite. */
+/* As it is written. Then its policy goes without saying. */
+static inline bool report_has_one_decision(const IrModel *model) {
+  return model->decision_count == 1 && !model->decisions->argument_count;
+}
+
+/* It has chance and no end, and `minimize steps` only because a model needs an objective. */
 bool report_is_bare_chain(const Solution *solution, const Chain *chain);
 bool report_chain(Report *report, const Solution *solution, const Chain *chain, Json *fields);
 

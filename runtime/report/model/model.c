@@ -71,7 +71,8 @@ static bool write_infeasible(Report *report, const char *title, const Solution *
 /* The plan, the policy or why there is none. A Markov chain has no decisions to show, but may have a tree. */
 static bool write_answer(Report *report, const char *title, const Solution *solution, bool is_chain,
                          Json *fields) {
-  if (is_chain && solution->result.feasible && !report->options.json) {
+  if (is_chain && solution->result.feasible && !report->options.json &&
+      report_has_one_decision(position_model(solution->subject))) {
     Picture *picture;
     if (!report_picture(report, solution->subject, &picture)) return false;
     document_show(report->document, picture);

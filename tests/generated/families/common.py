@@ -1,4 +1,5 @@
 """The questions that models and minimax games have in common."""
+from fractions import Fraction
 from functools import partial
 from typing import Iterator
 
@@ -6,10 +7,12 @@ from brute.totals import Totals, draws_in, right_moves
 from draw.rules import Designer
 from draw.vocabulary import Vocabulary, binary, builtin
 from meaning.expressions import RULES, Declared, Expr, indexed, literal, name, phrase, tuple_of
-from meaning.play import Graph, Leaf, Node, Outcome, Unsuitable
+from meaning.play import Fork, Graph, Leaf, Node, Outcome, Unsuitable
 from meaning.program import Program, Question, Subject
 from meaning.rules import Draw, Position, Rules, call
 from meaning.values import Move, Number, Value, show, split_list
+
+POLICY = Declared("Rule", reads=frozenset([RULES]))
 
 
 def position_of(start: Expr) -> Position:
@@ -90,12 +93,19 @@ def ask_about_move(program: Program, totals: Totals, start: Expr, move: Move) ->
         program.ask(phrase("sum(p * a for (p, a, _) in outcomes({}, {}))", start, move_literal(move)), mean)
 
 
-def ask_about_policy(program: Program, totals: Totals, subject: Subject, designer: Designer) -> None:
-    """The policy need not treat symmetric states alike."""
+def half_greedy(node: Node, favourite: Move) -> Node:
+    """Half the time it takes the favourite, and else any decision."""
+    share = Fraction(1, 2 * len(node.moves))
+    branches = [(share + Fraction(move == favourite, 2), outcome) for move, outcome in node.moves.items()]
+    return Node(None, {favourite: Fork("chance", branches)}, {})
+
+
+def ask_about_policy(program: Program, totals: Totals, subject: Subject, designer: Designer) -> Totals | None:
+    """Gives the totals of following it. The policy need not treat symmetric states alike."""
     start, rules = position_of(subject.expr), designer.rules
     graph = Graph([start], totals.graph.nodes)
     if graph.splits or any(at.rules is not rules for at in graph.nodes):
-        return
+        return None
     pick = designer.words.integer(1)
     chosen = {
         at: list(node.moves)[pick.meaning(at.environment()) % len(node.moves)]
@@ -103,13 +113,18 @@ def ask_about_policy(program: Program, totals: Totals, subject: Subject, designe
         if node.moves and not right_moves(at)
     }
     if not chosen:
-        return
+        return None
+    listed = phrase("decisions({})", call(rules, [name(argument.name) for argument in rules.arguments]))
     if len(chosen) < 20 and designer.words.sometimes(0.5):
-        rules.policies["Rule"] = lookup(rules, chosen, mentions_rules=True)
+        rule = lookup(rules, chosen, mentions_rules=True)
     else:
-        listed = phrase("decisions({})", call(rules, [name(argument.name) for argument in rules.arguments]))
-        rules.policies["Rule"] = indexed(listed, binary(binary(pick, "mod", builtin("len", listed)), "+", 1))
+        rule = indexed(listed, binary(binary(pick, "mod", builtin("len", listed)), "+", 1))
     followed = {at: Node(None, {move: graph.nodes[at].moves[move]}, {}) for at, move in chosen.items()}
-    value = Totals(Graph([start], graph.nodes | followed), rules).values[start]
-    policy = Declared("Rule", reads=frozenset([RULES]))
-    program.ask(phrase("value({}, {})", subject.expr, policy), totals.stated(value))
+    if rules.objective.total in ("sum", "average") and designer.words.sometimes(0.4):
+        template = "{{tried: 1 / (2 * len({})) + (if tried == {} then 1/2 else 0) for tried in {}}}"
+        rule = phrase(template, listed, rule, listed)
+        followed = {at: half_greedy(graph.nodes[at], move) for at, move in chosen.items()}
+    rules.policies["Rule"] = rule
+    following = Totals(Graph([start], graph.nodes | followed), rules)
+    program.ask(phrase("value({}, {})", subject.expr, POLICY), totals.stated(following.values[start]))
+    return following

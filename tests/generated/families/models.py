@@ -6,7 +6,8 @@ from functools import partial
 from brute.totals import Totals
 from draw.rules import Traits, doorway, draw_group
 from draw.vocabulary import Vocabulary
-from families.common import ask_about_moves, ask_about_policy, explore, has_draws, position_of
+from families.chains import ask_about_chain
+from families.common import POLICY, ask_about_moves, ask_about_policy, explore, has_draws, position_of
 from families.hints import add_bound, add_coincidences
 from meaning.expressions import Expr, operation, phrase
 from meaning.play import Fork, Graph, Node, Unsuitable
@@ -131,7 +132,9 @@ def model_program(words: Vocabulary, objective: Objective, draws: tuple[str, ...
             add_coincidences(designer.rules, totals.values, words)
     for start in starts:
         ask_about_start(program, totals, start, words)
-    ask_about_policy(program, totals, program.subjects[0], group[0])
+    ask_about_chain(program, totals, starts[-1], None, words)
+    if following := ask_about_policy(program, totals, program.subjects[0], group[0]):
+        ask_about_chain(program, following, starts[0], POLICY, words)
     parts = [totals.values[part] for part in both.meaning({})]
     if splits and None not in parts:
         program.subjects.append(Subject(both, program.ask(phrase("value({})", both), sum(parts))))
