@@ -28,8 +28,14 @@ Diagnostic *diagnostic_new(Severity severity, Span span, const char *format, ...
 void diagnostic_note(Diagnostic *diagnostic, NoteKind kind, Span span, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  ARRAY_PUSH(&diagnostic->notes, (Note){kind, span, formatted(format, arguments)});
+  char *text = formatted(format, arguments);
   va_end(arguments);
+  /* A failure may pass through the same state twice on its way out, as when a model asks about itself. */
+  const Note *last = diagnostic->notes.count ? &ARRAY_LAST(&diagnostic->notes) : NULL;
+  if (kind == NOTE_CONTEXT && last && strcmp(last->text, text) == 0)
+    free(text);
+  else
+    ARRAY_PUSH(&diagnostic->notes, (Note){kind, span, text});
 }
 
 void diagnostic_free(Diagnostic *diagnostic) {

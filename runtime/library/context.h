@@ -1,7 +1,5 @@
-/* The inside of a context. A public function that works on a program is
-
-     static OrmscStatus work(Ormsc *ormsc) { return do_it(ormsc->session) ? ORMSC_DONE : context_fail(ormsc);
-   } OrmscStatus ormsc_it(...) { return context_run(ormsc, path, text, work); } */
+/* The inside of a context. A public function that works on a program hands its work to context_run(). The
+   work uses the session, and if that fails it returns context_fail(). */
 #ifndef ORMSC_RUNTIME_LIBRARY_CONTEXT_H
 #define ORMSC_RUNTIME_LIBRARY_CONTEXT_H
 
@@ -33,7 +31,7 @@ struct Ormsc {
   const IrProgram *program;
   Session *session;
   const IrQuery *query;     /* the one being answered, for a note on errors; may be NULL */
-  bool is_data;             /* the file is a matrix game, and the program was written for it */
+  bool is_data;             /* the file holds a game's data, and the program was written for it */
   bool warned_of_fractions; /* in CSV */
   struct Stepper *stepper;  /* after ormsc_start() */
 
