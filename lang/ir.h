@@ -31,6 +31,9 @@ typedef struct IrMember {
 /* Left and Right, in that order. */
 extern const IrMember IR_PLAYERS[2];
 
+/* The standard module whose one game plays the tree of an .efg file. */
+#define GAME_TREE_MODULE "gambit"
+
 /* One for each spelling in the whole program, so that equal decisions have the same pointer. */
 typedef struct IrDecisionName {
   const char *name;

@@ -113,6 +113,12 @@ static Module *import(Loader *loader, Module *importer, const Node *name) {
   return module;
 }
 
+/* `read` makes a position of an .efg file, so the program needs that game, though none of its names. */
+static void load_game_trees_for(Loader *loader, Module *importer, const char *text) {
+  if (strstr(text, ".efg") || strstr(text, ".EFG"))
+    import_standard(loader, importer, &(Node){.text = GAME_TREE_MODULE});
+}
+
 static void load_imports(Loader *loader, Module *module) {
   size_t count = nodes_count(module->statements, NODE_IMPORT);
   module->imports = arena_new(loader->syntax->trees, count, sizeof *module->imports);
@@ -161,6 +167,7 @@ static Module *load(Loader *loader, LoadRequest request) {
                      .is_standard = request.is_standard};
   if (identity) dictionary_put(&loader->by_identity, loader->syntax->trees, identity, module);
   load_imports(loader, module);
+  if (!request.is_standard) load_game_trees_for(loader, module, source->text);
   module->loading = false;
   module->index = loader->modules.count;
   ARRAY_PUSH(&loader->modules, module);
@@ -169,6 +176,9 @@ static Module *load(Loader *loader, LoadRequest request) {
 
 Modules load_modules(Syntax *syntax, const CompileOptions *options) {
   Loader loader = {.syntax = syntax, .options = options};
+  for (size_t i = 0; i < options->define_count; i++) load_game_trees_for(&loader, NULL, options->defines[i]);
+  for (size_t i = 0; i < options->expression_count; i++)
+    load_game_trees_for(&loader, NULL, options->expressions[i]);
   if (options->answer) load(&loader, (LoadRequest){.path = options->answer, .is_answer = true});
   LoadRequest main = {.path = options->path, .bytes = options->text, .length = options->length};
   if (options->path && !load(&loader, main)) loader.modules.count = 0;

@@ -68,7 +68,8 @@ const Command COMMANDS[] = {
     {"run", command_run, "FILE", 1, 1, "answer a file's queries",
      "Runs the file's solve, print, table and assert lines from top to bottom. A file\n"
      "without any solves its last model. A .csv, .tsv or .nfg file is solved as a\n"
-     "matrix game, which -e knows as `game`. The file - is standard input.",
+     "matrix game, and an .efg file as a game tree; -e knows either as `game`. The\n"
+     "file - is standard input.",
      "run hanoi.orms -D n=4"},
     {"check", command_check, "FILE...", 1, SIZE_MAX, "find mistakes without solving",
      "Reports every mistake that can be found without solving, not only the first.", "check hanoi.orms"},

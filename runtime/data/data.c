@@ -45,18 +45,24 @@ Value data_label(const char *text, size_t length) {
 
 /* ---- Which format a file has: by its extension, else by how it starts ---- */
 
-typedef enum Format { FORMAT_TABLE, FORMAT_JSON, FORMAT_NFG } Format;
+typedef enum Format { FORMAT_TABLE, FORMAT_JSON, FORMAT_NFG, FORMAT_EFG } Format;
 
 static Format format_of(const DataFile *file) {
   const char *text = file->source->text + strspn(file->source->text, " \t\n");
   if (data_has_extension(file, "json")) return FORMAT_JSON;
   if (data_has_extension(file, "nfg") || !strncmp(text, "NFG 1 ", strlen("NFG 1 "))) return FORMAT_NFG;
+  if (data_has_extension(file, "efg") || !strncmp(text, "EFG 2 ", strlen("EFG 2 "))) return FORMAT_EFG;
   if (data_has_extension(file, "csv") || data_has_extension(file, "tsv")) return FORMAT_TABLE;
   return *text == '[' || *text == '{' ? FORMAT_JSON : FORMAT_TABLE;
 }
 
+bool data_is_game_tree(const DataFile *file) {
+  return format_of(file) == FORMAT_EFG;
+}
+
 Value data_read(DataFile *file, TableOptions options) {
   Format format = format_of(file);
+  if (format == FORMAT_EFG) return data_read_efg(file);
   Value data = format == FORMAT_TABLE ? data_read_table(file, options) : data_read_game(file);
   if (file->error && format != FORMAT_NFG && !data_has_extension(file, "json"))
     diagnostic_help(
@@ -71,6 +77,10 @@ Value data_read_game(DataFile *file) {
   switch (format_of(file)) {
   case FORMAT_JSON: return data_read_json(file);
   case FORMAT_NFG: return data_read_nfg(file);
+  case FORMAT_EFG:
+    data_fail(file, (ByteRange){0}, "`read` gives its first position",
+              "this is a game tree, not a matrix game");
+    return VALUE_NONE;
   default: return data_read_table_game(file);
   }
 }

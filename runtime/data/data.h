@@ -3,8 +3,8 @@
    meant.
 
    A table goes through three stages: cells.c cuts the text into cells, numeral.c reads the numbers, and
-   layout.c finds the header and the labels. json.c and nfg.c read the other two formats, and lines.c any file
-   at all. */
+   layout.c finds the header and the labels. json.c, nfg.c and efg.c read the other formats, and lines.c any
+   file at all. */
 #ifndef ORMSC_RUNTIME_DATA_DATA_H
 #define ORMSC_RUNTIME_DATA_DATA_H
 
@@ -29,6 +29,9 @@ typedef enum Presence { PRESENCE_GUESS, PRESENCE_NO, PRESENCE_YES } Presence;
 typedef struct TableOptions {
   Presence header, labels;
 } TableOptions;
+
+/* Whether it is one of Gambit's extensive games, of which data_read() gives the nodes. */
+bool data_is_game_tree(const DataFile *file);
 
 /* These give VALUE_NONE on failure, and then an `error` unless the budget ran out. */
 Value data_read(DataFile *file, TableOptions options);

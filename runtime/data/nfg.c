@@ -6,171 +6,83 @@
    of outcomes, { { "name" 1, -1 } ... }, and then an outcome's number for each cell, where 0 pays nothing.
    Either way the first player's strategy changes fastest. A game with a constant sum keeps only the first
    player's payoffs, so that it has a value. */
-#include <string.h>
-
+#include "runtime/data/gambit.h"
 #include "runtime/data/payoffs.h"
-#include "runtime/data/reading.h"
 
 typedef struct Payoffs {
   Number first, second;
 } Payoffs;
 
 typedef struct NfgReader {
-  DataFile *file;
-  const char *text;
-  ByteRange token; /* empty at the end of the file */
+  GambitScanner scanner;
   size_t strategies[2];
   Values names[2];
   ARRAY(Payoffs) outcomes, cells;
 } NfgReader;
 
-static const char SPACING[] = " \t\n,";
-
-static size_t spacing_at(const char *at) {
-  return *at && strchr(SPACING, *at) ? 1 : !strncmp(at, "\u00a0", 2) ? 2 : 0;
-}
-
-static void advance(NfgReader *reader) {
-  const char *text = reader->text;
-  size_t start = reader->token.end;
-  while (spacing_at(text + start)) start += spacing_at(text + start);
-  size_t end = start;
-  if (text[start] == '"') {
-    for (end++; text[end] && text[end] != '"';) end += text[end] == '\\' && text[end + 1] ? 2 : 1;
-    end += text[end] == '"';
-  } else if (text[start] == '{' || text[start] == '}') {
-    end++;
-  } else {
-    while (!strchr("{}\"", text[end]) && !spacing_at(text + end)) end++;
-  }
-  reader->token = (ByteRange){(uint32_t)start, (uint32_t)end};
-}
-
-static bool sees(const NfgReader *reader, char first) {
-  return reader->text[reader->token.start] == first;
-}
-
-static bool accept(NfgReader *reader, const char *start) {
-  if (strncmp(reader->text + reader->token.start, start, strlen(start)) != 0) return false;
-  advance(reader);
-  return true;
-}
-
-static bool unexpected(NfgReader *reader, const char *wanted) {
-  if (!sees(reader, '\0'))
-    return data_fail(reader->file, reader->token, NULL, "a .nfg file needs %s here, not `%.*s`", wanted,
-                     DATA_QUOTE(reader->file, reader->token));
-  uint32_t end = reader->token.start;
-  while (end && strchr(SPACING, reader->text[end - 1])) end--;
-  return data_fail(reader->file, (ByteRange){end, end}, NULL, "the file ends where it needs %s", wanted);
-}
-
-static bool expect(NfgReader *reader, const char *start, const char *wanted) {
-  return accept(reader, start) || unexpected(reader, wanted);
-}
-
-static Number token_number(const NfgReader *reader) {
-  return number_parse(reader->text + reader->token.start, reader->token.end - reader->token.start);
-}
-
-static bool read_payoff(NfgReader *reader, Number *payoff) {
-  *payoff = token_number(reader);
-  if (number_is_none(*payoff)) return unexpected(reader, "a payoff");
-  advance(reader);
-  return data_spend(reader->file, *payoff);
-}
-
-static bool read_payoffs(NfgReader *reader, Payoffs *payoffs) {
-  return read_payoff(reader, &payoffs->first) && read_payoff(reader, &payoffs->second);
-}
-
-static bool read_count(NfgReader *reader, size_t least, size_t most, const char *wanted, size_t *count) {
-  Number number = token_number(reader);
-  bool good = number_is_small(number) && number_small(number) >= (int64_t)least &&
-              number_small(number) <= (int64_t)most;
-  *count = good ? (size_t)number_small(number) : 0;
-  number_release(number);
-  if (!good) return unexpected(reader, wanted);
-  advance(reader);
-  return true;
-}
-
-static Value token_name(const NfgReader *reader) {
-  Buffer name = {0};
-  for (uint32_t at = reader->token.start + 1; at + 1 < reader->token.end; at++) {
-    at += reader->text[at] == '\\' && strchr("\"\\", reader->text[at + 1]);
-    buffer_add_char(&name, reader->text[at]);
-  }
-  Value label = data_label(buffer_string(&name), name.length);
-  buffer_free(&name);
-  return label;
-}
-
-static bool read_players(NfgReader *reader) {
-  ByteRange list = reader->token;
-  if (!expect(reader, "{", "`{` and the players' names")) return false;
-  size_t players = 0;
-  while (accept(reader, "\"")) players++;
-  list.end = reader->token.end;
-  return expect(reader, "}", "a player's name in quotes, or `}`") &&
-         (players == 2 || data_fail(reader->file, list, NULL,
-                                    "a matrix game has two players, but this game has %zu", players));
+static bool read_payoffs(GambitScanner *scanner, Payoffs *payoffs) {
+  return gambit_read_number(scanner, "a payoff", &payoffs->first) &&
+         gambit_read_number(scanner, "a payoff", &payoffs->second);
 }
 
 static bool read_strategies(NfgReader *reader, MatrixSide side) {
-  if (!accept(reader, "{"))
-    return read_count(reader, 1, LIMIT_ELEMENTS, "a player's number of strategies",
-                      &reader->strategies[side]);
-  if (!sees(reader, '"')) return unexpected(reader, "a strategy's name in quotes");
-  for (; sees(reader, '"') && reader->text[reader->token.end]; advance(reader))
-    ARRAY_PUSH(&reader->names[side], token_name(reader));
+  GambitScanner *scanner = &reader->scanner;
+  if (!gambit_accept(scanner, "{"))
+    return gambit_read_count(scanner, 1, LIMIT_ELEMENTS, "a player's number of strategies",
+                             &reader->strategies[side]);
+  if (!gambit_sees(scanner, '"')) return gambit_unexpected(scanner, "a strategy's name in quotes");
+  while (gambit_sees_name(scanner)) ARRAY_PUSH(&reader->names[side], gambit_take_name(scanner));
   reader->strategies[side] = reader->names[side].count;
-  return expect(reader, "}", "a strategy's name in quotes, or `}`");
+  return gambit_expect(scanner, "}", "a strategy's name in quotes, or `}`");
 }
 
 static bool read_prologue(NfgReader *reader) {
-  advance(reader);
-  bool good = expect(reader, "NFG", "`NFG 1 R`") && expect(reader, "1", "the version, 1") &&
-              (accept(reader, "D") || expect(reader, "R", "`R` or `D`")) &&
-              expect(reader, "\"", "a title in quotes") && read_players(reader) &&
-              expect(reader, "{", "`{` and the players' strategies") &&
+  GambitScanner *scanner = &reader->scanner;
+  gambit_advance(scanner);
+  bool good = gambit_expect(scanner, "NFG", "`NFG 1 R`") && gambit_expect(scanner, "1", "the version, 1") &&
+              gambit_read_players(scanner, "a matrix game") &&
+              gambit_expect(scanner, "{", "`{` and the players' strategies") &&
               read_strategies(reader, MATRIX_ROWS) && read_strategies(reader, MATRIX_COLUMNS) &&
-              expect(reader, "}", "`}` after the two players' strategies");
-  if (good) accept(reader, "\"");
+              gambit_expect(scanner, "}", "`}` after the two players' strategies");
+  if (good) gambit_accept(scanner, "\"");
   return good;
 }
 
 static bool read_outcomes(NfgReader *reader) {
+  GambitScanner *scanner = &reader->scanner;
   ARRAY_PUSH(&reader->outcomes, (Payoffs){NUMBER_ZERO, NUMBER_ZERO});
-  while (accept(reader, "{")) {
+  while (gambit_accept(scanner, "{")) {
     ARRAY_PUSH(&reader->outcomes, (Payoffs){0});
-    if (!expect(reader, "\"", "an outcome's name in quotes") ||
-        !read_payoffs(reader, &ARRAY_LAST(&reader->outcomes)) ||
-        !expect(reader, "}", "`}` after the outcome's two payoffs"))
+    if (!gambit_expect(scanner, "\"", "an outcome's name in quotes") ||
+        !read_payoffs(scanner, &ARRAY_LAST(&reader->outcomes)) ||
+        !gambit_expect(scanner, "}", "`}` after the outcome's two payoffs"))
       return false;
   }
-  return expect(reader, "}", "`{` and an outcome, or `}`");
+  return gambit_expect(scanner, "}", "`{` and an outcome, or `}`");
 }
 
 static bool read_cell(NfgReader *reader, Payoffs *cell) {
-  if (!reader->outcomes.count) return read_payoffs(reader, cell);
+  GambitScanner *scanner = &reader->scanner;
+  if (!reader->outcomes.count) return read_payoffs(scanner, cell);
   size_t number;
-  if (!read_count(reader, 0, reader->outcomes.count - 1, "the number of one of the listed outcomes", &number))
+  if (!gambit_read_count(scanner, 0, reader->outcomes.count - 1, "the number of one of the listed outcomes",
+                         &number))
     return false;
   const Payoffs *outcome = &reader->outcomes.items[number];
   *cell = (Payoffs){number_retain(outcome->first), number_retain(outcome->second)};
-  return data_spend(reader->file, cell->first) && data_spend(reader->file, cell->second);
+  return data_spend(scanner->file, cell->first) && data_spend(scanner->file, cell->second);
 }
 
 static bool read_cells(NfgReader *reader) {
-  if (accept(reader, "{") && !read_outcomes(reader)) return false;
+  GambitScanner *scanner = &reader->scanner;
+  if (gambit_accept(scanner, "{") && !read_outcomes(reader)) return false;
   size_t rows = reader->strategies[MATRIX_ROWS], columns = reader->strategies[MATRIX_COLUMNS];
   while (reader->cells.count < rows * columns) {
     ARRAY_PUSH(&reader->cells, (Payoffs){0});
     if (!read_cell(reader, &ARRAY_LAST(&reader->cells))) return false;
   }
-  return sees(reader, '\0') ||
-         data_fail(reader->file, reader->token,
+  return gambit_sees(scanner, '\0') ||
+         data_fail(scanner->file, scanner->token,
                    "check the numbers of strategies, and write decimals with a point",
                    "the %zu × %zu game is complete, but the file goes on", rows, columns);
 }
@@ -216,7 +128,7 @@ static void free_payoffs(Payoffs *payoffs, size_t count) {
 }
 
 Value data_read_nfg(DataFile *file) {
-  NfgReader reader = {.file = file, .text = file->source->text};
+  NfgReader reader = {.scanner = {file, .format = "a .nfg file"}};
   Value game = read_prologue(&reader) && read_cells(&reader) ? game_of(&reader) : VALUE_NONE;
   values_free(&reader.names[MATRIX_ROWS]);
   values_free(&reader.names[MATRIX_COLUMNS]);

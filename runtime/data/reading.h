@@ -53,6 +53,7 @@ Number numeral_read(const char *text, size_t length, DecimalMark mark);
 
 Value data_read_json(DataFile *file);
 Value data_read_nfg(DataFile *file);
+Value data_read_efg(DataFile *file);
 Value data_read_table(DataFile *file, TableOptions options);
 Value data_read_table_game(DataFile *file);
 

@@ -37,7 +37,7 @@ static void send_analysis(Ormsc *ormsc, const Analysis *analysis, size_t offset)
   ARRAY_FREE(&visible);
 }
 
-/* A matrix game's mistakes show when its file is read. */
+/* The mistakes in a game's data show when the file is read. */
 static OrmscStatus check_data(Ormsc *ormsc) {
   context_start_session(ormsc);
   Span span;

@@ -59,18 +59,23 @@ void ormsc_close(Ormsc *ormsc) {
 
 /* ---- Programs ---- */
 
-static bool names_matrix_game(const char *path) {
+/* The built-in function that makes a game of such a file. NULL for a program. */
+static const char *loader_of(const char *path) {
   const char *extension = strrchr(path, '.');
-  return extension && (strcasecmp(extension, ".csv") == 0 || strcasecmp(extension, ".tsv") == 0 ||
-                       strcasecmp(extension, ".nfg") == 0);
+  if (!extension) return NULL;
+  if (!strcasecmp(extension, ".efg")) return "read";
+  return !strcasecmp(extension, ".csv") || !strcasecmp(extension, ".tsv") || !strcasecmp(extension, ".nfg")
+             ? "matrix"
+             : NULL;
 }
 
-/* Puts a program that solves the matrix game in the place of its file. */
-static void wrap_matrix_game(Arena *arena, CompileOptions *options) {
+/* Puts a program that solves the game in the place of its file. */
+static void wrap_game(Arena *arena, CompileOptions *options) {
+  const char *loader = loader_of(options->path);
   Buffer quoted = {0}, program = {0};
   Value path = text_of_string(options->path);
   value_write(&quoted, path);
-  buffer_format(&program, "solve matrix(%s)\nlet game = matrix(%s)\n", quoted.bytes, quoted.bytes);
+  buffer_format(&program, "solve %s(%s)\nlet game = %s(%s)\n", loader, quoted.bytes, loader, quoted.bytes);
   options->path = "command line";
   options->text = arena_string(arena, program.bytes, program.length);
   options->length = program.length;
@@ -87,7 +92,7 @@ CompileOptions context_begin(Ormsc *ormsc, const char *path, const char *text) {
   const OrmscOptions *options = ormsc->options;
   ormsc->path = path;
   ormsc->warned_of_fractions = false;
-  ormsc->is_data = names_matrix_game(path);
+  ormsc->is_data = loader_of(path);
   CompileOptions compiling = {.host = ormsc->host,
                               .path = path,
                               .text = text,
@@ -99,7 +104,7 @@ CompileOptions context_begin(Ormsc *ormsc, const char *path, const char *text) {
                               .modules = embedded_stdlib.files,
                               .module_count = embedded_stdlib.count,
                               .no_optimize = options->no_optimize};
-  if (ormsc->is_data) wrap_matrix_game(&ormsc->arena, &compiling);
+  if (ormsc->is_data) wrap_game(&ormsc->arena, &compiling);
   return compiling;
 }
 

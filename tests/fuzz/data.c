@@ -36,6 +36,10 @@ void fuzz_json(const char *bytes, size_t length) {
   read_as("input.json", bytes, length, (TableOptions){0});
 }
 
+void fuzz_efg(const char *bytes, size_t length) {
+  read_as("input.efg", bytes, length, (TableOptions){0});
+}
+
 void fuzz_nfg(const char *bytes, size_t length) {
   read_as("input.nfg", bytes, length, (TableOptions){0});
 }

@@ -18,6 +18,7 @@ void fuzz_notation(const char *bytes, size_t length);
 void fuzz_table(const char *bytes, size_t length);
 void fuzz_json(const char *bytes, size_t length);
 void fuzz_nfg(const char *bytes, size_t length);
+void fuzz_efg(const char *bytes, size_t length);
 
 /* NULL if there is none of that name. */
 FuzzTarget fuzz_target(const char *name);

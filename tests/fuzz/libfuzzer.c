@@ -13,7 +13,7 @@ int LLVMFuzzerInitialize(int *count, char ***words) { /* NOLINT(readability-non-
   for (int i = 1; i < *count; i++)
     if (strncmp((*words)[i], FLAG, strlen(FLAG)) == 0) target = fuzz_target((*words)[i] + strlen(FLAG));
   if (target) return 0;
-  fputs("say what to fuzz: --target=source, evaluator, notation, table, json or nfg\n", stderr);
+  fputs("say what to fuzz: --target=source, evaluator, notation, table, json, nfg or efg\n", stderr);
   exit(EXIT_FAILURE);
 }
 

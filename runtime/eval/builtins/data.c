@@ -6,6 +6,7 @@
 
 #include "runtime/data/data.h"
 #include "runtime/data/payoffs.h"
+#include "runtime/eval/instance.h"
 #include "runtime/value/text.h"
 #include "support/encoding.h"
 #include "support/file.h"
@@ -98,6 +99,21 @@ static void warn_of_doubt(const Call *call, const DataFile *file) {
   diagnostic_place(warning, call->span, "the file is loaded here");
 }
 
+/* The first position of the standard module's game, which lang/load.c loads where a source names such a file.
+ */
+static Value start_of_tree(const Call *call, Value nodes) {
+  Machine *machine = call->machine;
+  Value first_player = value_compound(value_compound(nodes)->items[0])->items[0];
+  Value turn = value_of_player(value_equal(first_player, value_of_int(2)) ? PLAYER_RIGHT : PLAYER_LEFT);
+  for (size_t i = 0; i < machine->program->model_count; i++) {
+    const IrModel *game = machine->program->models[i];
+    if (!game->span.source->folder && strcmp(game->span.source->name, GAME_TREE_MODULE) == 0)
+      return position_new(machine, call->span, game, (Value[]){nodes, VALUE_NONE, turn});
+  }
+  machine_fail(machine, call->span, "this file is a game tree, whose rules are in a standard module");
+  return machine_help(machine, "add the line `import " GAME_TREE_MODULE "`");
+}
+
 typedef enum FileForm { FORM_LINES, FORM_WORDS, FORM_GUESSED, FORM_GAME } FileForm;
 
 static void warn_of_commas(const Call *call, const DataFile *file) {
@@ -119,7 +135,10 @@ static Value read_file(const Call *call, FileForm form, TableOptions options) {
                                   : data_read_lines(&file, form == FORM_WORDS);
     if (file.doubts) warn_of_doubt(call, &file);
     if (file.maybe_pair.source) warn_of_commas(call, &file);
-    if (value_is_none(data)) report_bad_data(call, &file);
+    if (value_is_none(data))
+      report_bad_data(call, &file);
+    else if (form == FORM_GUESSED && data_is_game_tree(&file))
+      value_replace(&data, start_of_tree(call, data));
   }
   arena_free(&arena);
   return data;

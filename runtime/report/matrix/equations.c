@@ -6,20 +6,20 @@
 
 enum { TERMS_IN_A_LINE = 6 };
 
-typedef struct EquationWriter {
+typedef struct EqualisingWriter {
   const MatrixReport *work;
   MatrixSide side;
   ARRAY(size_t) played;
   Buffer text, latex;
-} EquationWriter;
+} EqualisingWriter;
 
-static void add_both(EquationWriter *writer, const char *text, const char *latex) {
+static void add_both(EqualisingWriter *writer, const char *text, const char *latex) {
   buffer_add(&writer->text, text);
   buffer_add(&writer->latex, latex);
 }
 
 /* The number is not negative. */
-static void add_coefficient(EquationWriter *writer, Number number) {
+static void add_coefficient(EqualisingWriter *writer, Number number) {
   const char *text = report_fraction(writer->work->report, number), *slash = strchr(text, '/');
   bool is_plain = !text[strspn(text, "0123456789.")];
   buffer_format(&writer->text, is_plain ? "%s" : "(%s)", text);
@@ -33,7 +33,7 @@ static void add_coefficient(EquationWriter *writer, Number number) {
 }
 
 /* Two strategies have p and 1 - p; more have p1, p2 and so on. */
-static void add_probability(EquationWriter *writer, size_t place, bool is_bare) {
+static void add_probability(EqualisingWriter *writer, size_t place, bool is_bare) {
   const char *p = matrix_variable_name(writer->side);
   if (writer->played.count == 2) {
     const char *text =
@@ -47,7 +47,7 @@ static void add_probability(EquationWriter *writer, size_t place, bool is_bare) 
 
 /* The sum of coefficient * probability, for the payoffs against a reply; with no reply, of the probabilities.
  */
-static void add_sum(EquationWriter *writer, size_t reply, size_t indent) {
+static void add_sum(EqualisingWriter *writer, size_t reply, size_t indent) {
   const MatrixReport *work = writer->work;
   MatrixSide other = matrix_opponent(writer->side);
   size_t terms = 0;
@@ -72,7 +72,7 @@ static void add_sum(EquationWriter *writer, size_t reply, size_t indent) {
   if (!terms) add_both(writer, "0", "0");
 }
 
-static void add_equation(EquationWriter *writer, const char *name, size_t width, size_t reply,
+static void add_equation(EqualisingWriter *writer, const char *name, size_t width, size_t reply,
                          const char *result) {
   if (writer->text.length) add_both(writer, "\n", " \\\\ ");
   buffer_add(&writer->text, name);
@@ -99,7 +99,7 @@ static const char *payoff_text(const MatrixReport *work, MatrixSide side, Number
   return text;
 }
 
-static void write_unknowns(const EquationWriter *writer, const char *v) {
+static void write_unknowns(const EqualisingWriter *writer, const char *v) {
   const MatrixReport *work = writer->work;
   Document *document = work->report->document;
   MatrixSide side = writer->side, other = matrix_opponent(side);
@@ -123,7 +123,7 @@ static void write_unknowns(const EquationWriter *writer, const char *v) {
                      v);
 }
 
-static void write_roots(const EquationWriter *writer, const Number *mixture, const char *v, Number best) {
+static void write_roots(const EqualisingWriter *writer, const Number *mixture, const char *v, Number best) {
   Report *report = writer->work->report;
   const char *p = matrix_variable_name(writer->side);
   Buffer roots = {0};
@@ -156,7 +156,7 @@ void matrix_report_equations(const MatrixReport *work, MatrixSide side, const Nu
   Document *document = work->report->document;
   MatrixSide other = matrix_opponent(side);
   const Matrix *replies = &work->both.own[other];
-  EquationWriter writer = {.work = work, .side = side};
+  EqualisingWriter writer = {.work = work, .side = side};
   for (size_t own = 0; own < replies->columns; own++)
     if (number_sign(mixture[own])) ARRAY_PUSH(&writer.played, own);
   Number *payoffs = memory_new(replies->rows, sizeof *payoffs), best = NUMBER_MINUS_INFINITY;
