@@ -144,13 +144,30 @@ static DominanceStep mixed_removal(const RemovalTurn *turn, size_t removed) {
   return step;
 }
 
+/* If so, nothing dominates it, and no game need be solved. The strategy is no longer among those kept. */
+static bool is_needed_as_reply(const RemovalTurn *turn, size_t strategy) {
+  const Matrix *payoffs = &turn->game->own[turn->side];
+  const size_t *rivals = turn->dominance->kept[turn->side].items,
+               count = turn->dominance->kept[turn->side].count;
+  ARRAY_EACH (other, &turn->dominance->kept[matrix_opponent(turn->side)]) {
+    size_t beaten = 0;
+    while (beaten < count && number_compare(*matrix_at(payoffs, strategy, *other),
+                                            *matrix_at(payoffs, rivals[beaten], *other)) >=
+                                 (turn->least == DOMINATION_STRICT ? 0 : 1))
+      beaten++;
+    budget_spend(turn->budget, 1 + beaten);
+    if (beaten == count) return true;
+  }
+  return false;
+}
+
 /* Whether the strategy at that place among those kept was removed. */
 static bool try_removal(const RemovalTurn *turn, size_t place) {
   size_t *kept = turn->dominance->kept[turn->side].items, *count = &turn->dominance->kept[turn->side].count;
   size_t strategy = kept[place], moved = (--*count - place) * sizeof *kept;
   memmove(kept + place, kept + place + 1, moved);
   DominanceStep step = pure_removal(turn, kept, *count, strategy);
-  if (!step.kind && *count > 1) step = mixed_removal(turn, strategy);
+  if (!step.kind && *count > 1 && !is_needed_as_reply(turn, strategy)) step = mixed_removal(turn, strategy);
   if (step.kind) {
     ARRAY_PUSH(&turn->dominance->steps, step);
     return true;
@@ -166,7 +183,7 @@ bool dominance_remove_by_mixtures(const Bimatrix *game, Domination least, const 
   RemovalTurn turn = {game, least, dominance, budget, MATRIX_ROWS};
   for (size_t idle_turns = 0; idle_turns < 2 && !budget->overrun; turn.side = matrix_opponent(turn.side)) {
     idle_turns++;
-    for (size_t place = 0; place < dominance->kept[turn.side].count;) {
+    for (size_t place = 0; place < dominance->kept[turn.side].count && !budget->overrun;) {
       bool is_spared =
           spared && number_sign(spared->strategy[turn.side][dominance->kept[turn.side].items[place]]);
       if (!is_spared && try_removal(&turn, place))

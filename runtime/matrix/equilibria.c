@@ -148,12 +148,23 @@ bool equilibria_share_a_strategy(const Equilibria *equilibria) {
   return shared;
 }
 
+/* A strictly dominated strategy is in no equilibrium. Mixtures take longer to find, and are worth it unless a
+   player has so few strategies that the polytopes are small. */
+static bool drop_dominated(EquilibriumSearch *search) {
+  enum { FEW_STRATEGIES = 4 };
+  Dominance *dominance = &search->dominance;
+  if (!dominance_remove(search->game, DOMINATION_STRICT, search->budget, dominance)) return false;
+  return dominance->kept[MATRIX_ROWS].count <= FEW_STRATEGIES ||
+         dominance->kept[MATRIX_COLUMNS].count <= FEW_STRATEGIES ||
+         dominance_remove_by_mixtures(search->game, DOMINATION_STRICT, NULL, search->budget, dominance);
+}
+
 bool equilibria_find(const Bimatrix *game, Budget *budget, Equilibria *equilibria) {
   *equilibria = (Equilibria){0};
   EquilibriumSearch search = {game, dominance_start(&game->own[MATRIX_ROWS]), .budget = budget,
                               .found = equilibria};
-  bool done = dominance_remove(game, DOMINATION_STRICT, budget, &search.dominance) &&
-              polytope_init(&search, MATRIX_ROWS) && polytope_init(&search, MATRIX_COLUMNS);
+  bool done = drop_dominated(&search) && polytope_init(&search, MATRIX_ROWS) &&
+              polytope_init(&search, MATRIX_COLUMNS);
   bool is_tall = search.dominance.kept[MATRIX_ROWS].count > search.dominance.kept[MATRIX_COLUMNS].count;
   search.outer = is_tall ? MATRIX_COLUMNS : MATRIX_ROWS;
   Polytope *outer = &search.polytopes[search.outer];

@@ -20,16 +20,17 @@ static void add_both(EqualisingWriter *writer, const char *text, const char *lat
 
 /* The number is not negative. */
 static void add_coefficient(EqualisingWriter *writer, Number number) {
-  const char *text = report_fraction(writer->work->report, number), *slash = strchr(text, '/');
-  bool is_plain = !text[strspn(text, "0123456789.")];
-  buffer_format(&writer->text, is_plain ? "%s" : "(%s)", text);
-  if (!text[strspn(text, "0123456789/")] && slash) {
-    buffer_format(&writer->latex, "\\frac{%.*s}{%s}", (int)(slash - text), text, slash + 1);
-    return;
+  const char *text = report_term(writer->work->report, number), *bar = strchr(text, '/');
+  buffer_format(&writer->text, bar ? "(%s)" : "%s", text);
+  if (text[strspn(text, "0123456789./")]) {
+    buffer_add(&writer->latex, "\\text{");
+    latex_escape(&writer->latex, text);
+    buffer_add(&writer->latex, "}");
+  } else if (bar) {
+    buffer_format(&writer->latex, "\\frac{%.*s}{%s}", (int)(bar - text), text, bar + 1);
+  } else {
+    buffer_add(&writer->latex, text);
   }
-  buffer_add(&writer->latex, is_plain ? "" : "\\text{(");
-  latex_escape(&writer->latex, text);
-  buffer_add(&writer->latex, is_plain ? "" : ")}");
 }
 
 /* Two strategies have p and 1 - p; more have p1, p2 and so on. */
@@ -49,13 +50,11 @@ static void add_probability(EqualisingWriter *writer, size_t place, bool is_bare
  */
 static void add_sum(EqualisingWriter *writer, size_t reply, size_t indent) {
   const MatrixReport *work = writer->work;
-  MatrixSide other = matrix_opponent(writer->side);
+  ToldPayoffs told = matrix_report_told(work, matrix_opponent(writer->side));
   size_t terms = 0;
   for (size_t place = 0; place < writer->played.count; place++) {
     size_t own = writer->played.items[place];
-    Number coefficient = reply == SIZE_MAX ? NUMBER_ONE
-                         : work->has_pairs ? *matrix_at(&work->both.own[other], reply, own)
-                                           : matrix_payoff(&work->matrix, other, reply, own);
+    Number coefficient = reply == SIZE_MAX ? NUMBER_ONE : matrix_payoff(told.matrix, told.side, reply, own);
     if (!number_sign(coefficient)) continue;
     if (terms && terms % TERMS_IN_A_LINE == 0) {
       add_both(writer, "\n", " \\\\ & \\quad");
@@ -90,15 +89,6 @@ static const char *reply_name(const MatrixReport *work, MatrixSide other, size_t
                          matrix_report_label(work, other, reply));
 }
 
-/* A zero-sum game is told in Left's payoffs throughout. */
-static const char *payoff_text(const MatrixReport *work, MatrixSide side, Number own_payoff) {
-  Number told =
-      work->has_pairs || side == MATRIX_ROWS ? number_retain(own_payoff) : number_negate(own_payoff);
-  const char *text = report_fraction(work->report, told);
-  number_release(told);
-  return text;
-}
-
 static void write_unknowns(const EqualisingWriter *writer, const char *v) {
   const MatrixReport *work = writer->work;
   Document *document = work->report->document;
@@ -129,13 +119,11 @@ static void write_roots(const EqualisingWriter *writer, const Number *mixture, c
   Buffer roots = {0};
   bool is_pair = writer->played.count == 2;
   for (size_t place = 0; place < (is_pair ? 1 : writer->played.count); place++)
-    buffer_format(
-        &roots, "%s%s%s = %s", place ? ", " : "", p,
-        is_pair ? "" : document_format(report->document, "%zu", place + 1),
-        document_fill_in(report->document, report_fraction(report, mixture[writer->played.items[place]])));
-  document_paragraph(
-      report->document, "So %s and %s = %s.", document_take(report->document, &roots), v,
-      document_fill_in(report->document, payoff_text(writer->work, matrix_opponent(writer->side), best)));
+    buffer_format(&roots, "%s%s%s %s", place ? ", " : "", p,
+                  is_pair ? "" : document_format(report->document, "%zu", place + 1),
+                  matrix_report_equals(writer->work, mixture[writer->played.items[place]]));
+  document_paragraph(report->document, "So %s and %s %s.", document_take(report->document, &roots), v,
+                     matrix_report_equals(writer->work, best));
 }
 
 static void write_other_replies(const MatrixReport *work, MatrixSide other, const Number *payoffs,
@@ -146,7 +134,7 @@ static void write_other_replies(const MatrixReport *work, MatrixSide other, cons
     if (!number_equal(payoffs[*reply], best))
       buffer_format(&list, "%s%s %s gives %s", list.length ? ", " : "", matrix_side_name(other),
                     matrix_report_label(work, other, *reply),
-                    document_fill_in(document, payoff_text(work, other, payoffs[*reply])));
+                    document_fill_in(document, report_fraction(work->report, payoffs[*reply])));
   if (list.length)
     document_paragraph(document, "%s can do no better: %s.", matrix_player_name(other),
                        document_take(document, &list));
@@ -156,13 +144,14 @@ void matrix_report_equations(const MatrixReport *work, MatrixSide side, const Nu
   Document *document = work->report->document;
   MatrixSide other = matrix_opponent(side);
   const Matrix *replies = &work->both.own[other];
+  ToldPayoffs told = matrix_report_told(work, other);
   EqualisingWriter writer = {.work = work, .side = side};
   for (size_t own = 0; own < replies->columns; own++)
     if (number_sign(mixture[own])) ARRAY_PUSH(&writer.played, own);
-  Number *payoffs = memory_new(replies->rows, sizeof *payoffs), best = NUMBER_MINUS_INFINITY;
+  Number *payoffs = memory_new(replies->rows, sizeof *payoffs), best = NUMBER_NONE;
   for (size_t reply = 0; reply < replies->rows; reply++) {
-    payoffs[reply] = matrix_expected(replies, MATRIX_ROWS, reply, mixture);
-    best = number_greater(best, payoffs[reply]);
+    payoffs[reply] = matrix_expected(told.matrix, told.side, reply, mixture);
+    if (!reply || matrix_preference(told.side, payoffs[reply], best) > 0) best = payoffs[reply];
   }
   size_t width = 0;
   for (size_t reply = 0; reply < replies->rows; reply++) {

@@ -16,7 +16,7 @@ static const char *linear(Report *report, Number intercept, Number slope, Matrix
     buffer_add_char(&text, '-');
   Number size = number_abs(slope);
   if (!number_equal(size, NUMBER_ONE))
-    buffer_format(&text, number_is_integer(size) ? "%s" : "(%s)", report_fraction(report, size));
+    buffer_format(&text, report_shows_bar(report, size) ? "(%s)" : "%s", report_term(report, size));
   number_release(size);
   buffer_add(&text, matrix_variable_name(side));
   return document_take(report->document, &text);
@@ -40,8 +40,7 @@ static void write_lines(const MatrixReport *work, const PayoffGraph *graph) {
       document_format(report->document, "against %s", matrix_side_name(matrix_opponent(graph->side))));
   table_column(table, ALIGN_LEFT, "expected payoff");
   table_column(table, ALIGN_LEFT,
-               document_format(report->document, "at %s = %s", p,
-                               document_fill_in(report->document, report_fraction(report, graph->p))));
+               document_format(report->document, "at %s %s", p, matrix_report_equals(work, graph->p)));
   ARRAY_EACH (line, &graph->lines) {
     table_text_row(table, reply_label(work, graph, line),
                    linear(report, line->intercept, line->slope, graph->side), NULL);
@@ -164,11 +163,11 @@ static void write_crossing(const MatrixReport *work, const PayoffGraph *graph, c
   if (report->document->is_worksheet)
     document_paragraph(report->document, "Draw the lines. That point has %s = " DOCUMENT_BLANK ".",
                        matrix_variable_name(graph->side));
-  document_paragraph(report->document, "There %ss %s and %s cross: %s = %s gives %s = %s, and the value %s.",
+  document_paragraph(report->document, "There %ss %s and %s cross: %s = %s gives %s %s, and the value %s.",
                      matrix_side_name(matrix_opponent(graph->side)), reply_label(work, graph, a),
                      reply_label(work, graph, b), linear(report, a->intercept, a->slope, graph->side),
                      linear(report, b->intercept, b->slope, graph->side), matrix_variable_name(graph->side),
-                     report_fraction(report, graph->p), report_fraction(report, work->solution.value));
+                     report_equals(report, graph->p), report_fraction(report, work->solution.value));
 }
 
 static void write_not_worthwhile(const MatrixReport *work, const PayoffGraph *graph) {
@@ -201,8 +200,8 @@ static void write_answer(const MatrixReport *work, const PayoffGraph *graph, con
                      "%s plays %s %s with probability %s and %s with 1 - %s, so that both %ss pay alike:",
                      matrix_player_name(opponent), matrix_side_name(opponent), reply_label(work, graph, a), q,
                      reply_label(work, graph, b), q, matrix_side_name(graph->side));
-  document_paragraph(report->document, "%s = %s gives %s = %s.", sides[0], sides[1], q,
-                     report_fraction(report, work->solution.strategy[opponent][a->reply]));
+  document_paragraph(report->document, "%s = %s gives %s %s.", sides[0], sides[1], q,
+                     report_equals(report, work->solution.strategy[opponent][a->reply]));
 }
 
 /* Where a flat line passes through the best point, the opponent may need no other. */

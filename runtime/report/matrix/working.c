@@ -20,6 +20,10 @@ const char *matrix_report_label(const MatrixReport *work, MatrixSide side, size_
   return document_take(work->report->document, &line);
 }
 
+const char *matrix_report_equals(const MatrixReport *work, Number number) {
+  return work->report->document->is_worksheet ? "= " DOCUMENT_BLANK : report_equals(work->report, number);
+}
+
 const char *matrix_report_mixture(const MatrixReport *work, MatrixSide side, const Number *mixture) {
   Buffer text = {0};
   for (size_t i = 0, listed = 0; i < work->both.own[side].rows; i++) {
@@ -140,18 +144,17 @@ void matrix_report_security(const MatrixReport *work) {
 static void write_comparison(const MatrixReport *work, const DominanceStep *step) {
   Report *report = work->report;
   MatrixSide other = matrix_opponent(step->side);
-  const Matrix *payoffs = work->has_pairs ? &work->both.own[step->side] : &work->matrix;
-  MatrixSide replier = work->has_pairs ? MATRIX_COLUMNS : other; /* in `payoffs` */
+  ToldPayoffs told = matrix_report_told(work, step->side);
   Buffer mixed = {0}, pure = {0};
   for (size_t reply = 0; reply < work->both.own[other].rows; reply++) {
     bool is_gone = false;
     for (const DominanceStep *earlier = work->dominance.steps.items; earlier < step; earlier++)
       is_gone |= earlier->side == other && earlier->removed == reply;
     if (is_gone) continue;
-    Number mean = matrix_expected(payoffs, replier, reply, step->mixture);
+    Number mean = matrix_expected(told.matrix, matrix_opponent(told.side), reply, step->mixture);
     buffer_format(&mixed, "%s%s", mixed.length ? ", " : "", report_fraction(report, mean));
     buffer_format(&pure, "%s%s", pure.length ? ", " : "",
-                  report_fraction(report, matrix_payoff(payoffs, replier, reply, step->removed)));
+                  report_fraction(report, matrix_payoff(told.matrix, told.side, step->removed, reply)));
     number_release(mean);
   }
   document_paragraph(report->document, "That mixture gives (%s) in place of (%s).",

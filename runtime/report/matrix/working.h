@@ -32,11 +32,25 @@ static inline const char *matrix_variable_name(MatrixSide side) {
   return side == MATRIX_ROWS ? "p" : "q";
 }
 
+/* A player's payoffs as the report tells them, and the player's side of that matrix. A zero-sum game is told
+   in Left's payoffs throughout. */
+typedef struct ToldPayoffs {
+  const Matrix *matrix;
+  MatrixSide side;
+} ToldPayoffs;
+
+static inline ToldPayoffs matrix_report_told(const MatrixReport *work, MatrixSide side) {
+  return work->has_pairs ? (ToldPayoffs){&work->both.own[side], MATRIX_ROWS}
+                         : (ToldPayoffs){&work->matrix, side};
+}
+
 /* ---- Words and tables (working.c) ---- */
 
 /* Whether the report has room for the working. If only the options forbid it, it is marked as shortened. */
 bool matrix_report_is_worked(const MatrixReport *work);
 const char *matrix_report_label(const MatrixReport *work, MatrixSide side, size_t strategy);
+/* "= 2/3" or "≈ 0.6667", as an answer. */
+const char *matrix_report_equals(const MatrixReport *work, Number number);
 /* "a: 2/3, b: 1/3", or just "a". */
 const char *matrix_report_mixture(const MatrixReport *work, MatrixSide side, const Number *mixture);
 /* "(a, b), (a, c) and (b, c)". */
