@@ -8,6 +8,7 @@
 #include "support/random.h"
 
 static const double PERTURBATION = 1e-7;
+static const double LARGEST_ENTRY = 1e6; /* a larger one would swamp the others, and is cut down */
 static const double LEAST_PIVOT = 1e-7;
 static const double LEAST_GAIN = 1e-11;
 static const double TOLERANCE = 1e-12;   /* of an infeasibility, and of an entry that is taken for 0 */
@@ -38,7 +39,7 @@ static void fill(SparseTableau *tableau) {
   for (uint32_t j = 0; j < program->variables.count; j++) {
     tableau->gains[j] = number_to_double(program->variables.items[j].cost);
     ARRAY_EACH (entry, &program->variables.items[j].column) {
-      double value = number_to_double(entry->value);
+      double value = fmax(-LARGEST_ENTRY, fmin(LARGEST_ENTRY, number_to_double(entry->value)));
       ARRAY_PUSH(&tableau->rows[entry->index], {j, value});
       tableau->lengths[j] += value * value;
     }

@@ -26,7 +26,7 @@ typedef struct ProgramVariable {
   SparseVector column;
 } ProgramVariable;
 
-/* It owns its numbers, which should not be far above 1 if the guess is to be good. */
+/* It owns its numbers, which should mostly be near 1 if the guess is to be good. */
 typedef struct SparseProgram {
   size_t rows;
   Number *limits; /* b */

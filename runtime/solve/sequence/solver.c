@@ -39,21 +39,32 @@ static void add_plan_of_left(SequenceProgram *work) {
   }
 }
 
-/* Dividing them by the largest changes no optimal plan. */
+static int compare_numbers(const void *a, const void *b) {
+  return number_compare(*(const Number *)a, *(const Number *)b);
+}
+
+/* Of those that are not 0. */
+static Number median_size(const SequenceForm *form) {
+  ARRAY(Number) sizes = {0};
+  ARRAY_EACH (payoff, &form->payoffs)
+    if (number_sign(*payoff)) ARRAY_PUSH(&sizes, number_abs(*payoff));
+  if (!sizes.count) return NUMBER_ONE;
+  qsort(sizes.items, sizes.count, sizeof(Number), compare_numbers);
+  Number median = number_retain(sizes.items[sizes.count / 2]);
+  number_free_array(sizes.items, sizes.count);
+  return median;
+}
+
+/* They are brought near to 1, which changes no optimal plan. */
 static void add_payoffs(SequenceProgram *work) {
   const SequenceForm *form = work->form;
-  Number largest = NUMBER_ZERO;
-  ARRAY_EACH (payoff, &form->payoffs) {
-    Number size = number_abs(*payoff);
-    number_replace(&largest, number_retain(number_greater(largest, size)));
-    number_release(size);
-  }
-  number_replace(&largest, number_negate(largest));
+  Number unit = median_size(form);
+  number_replace(&unit, number_negate(unit));
   for (uint32_t pair = 0; pair < form->payoffs.count; pair++)
     if (number_sign(form->payoffs.items[pair]))
       add_entry(work, sequence_in_pair(form, pair, PLAYER_RIGHT), sequence_in_pair(form, pair, PLAYER_LEFT),
-                number_divide(form->payoffs.items[pair], largest));
-  number_release(largest);
+                number_divide(form->payoffs.items[pair], unit));
+  number_release(unit);
 }
 
 static Number *worths_against_first_moves(const SequenceForm *form) {
