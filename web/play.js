@@ -4,6 +4,28 @@ const PAUSE = 350;
 const FILTERED_FROM = 25; // so many moves get a search box
 const MOST_LISTED = 200;
 
+/** @param {KeyboardEvent} event @param {() => void} onEscape */
+function pressKey(event, onEscape) {
+  const {key} = event,
+    target = /** @type {Element} */ (event.target);
+  const buttons = [...byId("moves").querySelectorAll("button")],
+    enabled = buttons.filter((button) => !button.disabled);
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select")) return;
+  if (target.id === "filter") {
+    if (key === "Enter") enabled[0]?.click();
+    return;
+  }
+  const control = {h: "hint", u: "undo", r: "restart", w: "watch", v: "values"}[key.toLowerCase()];
+  const direction = target.matches("pre") ? 0 : {ArrowRight: 1, ArrowLeft: -1}[key];
+  const focused = enabled.indexOf(target);
+  if (control) byId(control).click();
+  else if (/^[1-9]$/.test(key)) buttons[Number(key) - 1]?.click();
+  else if (direction) enabled.at(focused < 0 ? 0 : (focused + direction) % enabled.length)?.focus();
+  else if (key === "Escape") onEscape();
+  else return;
+  event.preventDefault();
+}
+
 class Controls {
   /** @param {Play} play */
   constructor(play) {
@@ -40,29 +62,7 @@ class Controls {
     byId("restart").onclick = byId("seating").onchange = () => this.restart();
     byId("watch").onclick = () => this.watch();
     byId("values").onchange = byId("filter").oninput = () => this.update();
-    addEventListener("keydown", (event) => this.press(event));
-  }
-
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const {key} = event,
-      target = /** @type {Element} */ (event.target);
-    const buttons = [...byId("moves").querySelectorAll("button")],
-      enabled = buttons.filter((button) => !button.disabled);
-    if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select")) return;
-    if (target.id === "filter") {
-      if (key === "Enter") enabled[0]?.click();
-      return;
-    }
-    const control = {h: "hint", u: "undo", r: "restart", w: "watch", v: "values"}[key.toLowerCase()];
-    const direction = target.matches("pre") ? 0 : {ArrowRight: 1, ArrowLeft: -1}[key];
-    const focused = enabled.indexOf(target);
-    if (control) byId(control).click();
-    else if (/^[1-9]$/.test(key)) buttons[Number(key) - 1]?.click();
-    else if (direction) enabled.at(focused < 0 ? 0 : (focused + direction) % enabled.length)?.focus();
-    else if (key === "Escape") this.pick("");
-    else return;
-    event.preventDefault();
+    addEventListener("keydown", (event) => pressKey(event, () => this.pick("")));
   }
 
   get awaitsReader() {

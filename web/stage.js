@@ -81,13 +81,13 @@ function animateFlight(line) {
 class Stage {
   /**
    * @param {HTMLElement} element
-   * @param {SolvedGraph} graph
+   * @param {SolvedGraph | undefined} graph
    * @param {(slot: string) => void} onPick
    */
   constructor(element, graph, onPick) {
     this.element = element;
     this.onPick = onPick;
-    this.inSight = plottedPoints(graph);
+    this.inSight = graph ? plottedPoints(graph) : [];
     /** @type {Map<string, string>} The transform of each piece, by its picture's number and its key. */
     this.places = new Map();
     /** @type {Map<string, SVGElement>} */

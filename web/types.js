@@ -13,6 +13,7 @@
  * @property {string | null} source
  * @property {string} answer What `solve` prints.
  * @property {Play} [play]
+ * @property {Secrets} [secrets]
  * @property {Matrix} [matrix]
  * @property {Bimatrix} [bimatrix]
  * @property {Thermograph} [thermograph]
@@ -70,6 +71,27 @@
 /**
  * @typedef {Outcome & {name: string, part: number, player: Player, optimal?: boolean, losing?: boolean,
  *   chosen?: boolean}} Move See the tags of moves in runtime/tools/solved_graph.h.
+ */
+
+/**
+ * @typedef {object} Secrets A game with hidden information.
+ * @property {Exact} value
+ * @property {{situations: Situation[], endings: (Sight | null)[]}[]} players
+ * @property {[number, Exact, number, number, number, Exact?][]} nodes The tree, breadth first. Each has the move
+ *   and the probability that lead to it, and its number of children. Then come the mover and the situation; or at
+ *   an end, each player's ending and Left's payoff.
+ */
+
+/**
+ * @typedef {object} Sight What a player is shown. Views are JSON texts.
+ * @property {string} words
+ * @property {string} [view]
+ * @property {[string, string][]} [parts] Their names and views, if the game's `view` would give more away.
+ */
+
+/**
+ * @typedef {Sight & {hint: string, moves: {name: string, share: Exact, value: Exact | null}[]}} Situation A share is
+ *   an optimal probability, and a value is Left's expected payoff against the optimal opponent.
  */
 
 /**

@@ -25,12 +25,15 @@ static Value answer_by_kind(Session *session, const Call *call) {
   return subject_operations(call->arguments[0])->answer(session, call);
 }
 
+static bool has_horizon(const Call *call) {
+  return call->builtin == BUILTIN_VALUE && call->count > 2 && !value_is_none(call->arguments[2]);
+}
+
 static Value answer_value(Session *session, const Call *call) {
   Subject subject = subject_of(call->arguments[0]);
-  if (subject == SUBJECT_MODEL || call->count < 3 || value_is_none(call->arguments[2]))
-    return answer_by_kind(session, call);
+  if (subject == SUBJECT_MODEL || !has_horizon(call)) return answer_by_kind(session, call);
   machine_fail(call->machine, call_span(call, 2), "`value` takes a horizon only for a position of a `model`");
-  if (subject != SUBJECT_MINIMAX) return VALUE_NONE;
+  if (subject != SUBJECT_MINIMAX || position_has_secrets(call->arguments[0])) return VALUE_NONE;
   return machine_help(call->machine, "`search(p, depth)` looks so many moves ahead in a minimax game");
 }
 
@@ -208,19 +211,21 @@ static Value answer_within(Session *session, const Call *call, Answerer *answere
   return result;
 }
 
-/* Only the questions that follow the rules are the same in a game with secrets. */
-static Question question_about(Builtin builtin, Value subject) {
-  Question question = QUESTIONS[builtin];
+/* Only the questions that follow the rules are the same in a game with secrets, and so is the refusal of a
+ * horizon. */
+static Question question_about(const Call *call) {
+  Question question = QUESTIONS[call->builtin];
   Answerer *usual = question.answerer;
-  if (!position_has_secrets(subject) || usual == navigation_decisions || usual == navigation_after ||
-      usual == navigation_outcomes || usual == navigation_states || usual == navigation_terminal)
+  if (!position_has_secrets(call->arguments[0]) || has_horizon(call) || usual == navigation_decisions ||
+      usual == navigation_after || usual == navigation_outcomes || usual == navigation_states ||
+      usual == navigation_terminal)
     return question;
-  return (Question){builtin == BUILTIN_STRATEGY ? MINIMAX : question.subjects, hidden_answer};
+  return (Question){call->builtin == BUILTIN_STRATEGY ? MINIMAX : question.subjects, hidden_answer};
 }
 
 Value questions_answer(void *context, const Call *call) {
   Session *session = context;
-  Question question = question_about(call->builtin, call->arguments[0]);
+  Question question = question_about(call);
   Subject subject = subject_of(call->arguments[0]);
   bool wants_plans =
       call->builtin == BUILTIN_PLAN || call->builtin == BUILTIN_PLANS || call->builtin == BUILTIN_WAYS;

@@ -33,7 +33,7 @@ static bool policy_applies(const Match *match, const IrPolicy *policy) {
 
 /* Why that player makes no sense here; NULL if it does. */
 static const char *obstacle(const Match *match, AgentKind kind) {
-  if (match->hidden) return "would see what is hidden";
+  if (match->hidden) return "would see what is hidden in this game";
   if (match->rules.kind == PLAY_MATRIX)
     return "needs moves that are made in turn, but in a matrix game both players choose at once";
   if (kind == AGENT_Q_LEARNING && match->rules.objective.total != IR_TOTAL_SUM)
@@ -59,9 +59,6 @@ static bool refuse_name(const Match *match, const char *name, bool humans) {
   if (match->rules.kind == PLAY_MATRIX) buffer_add(&known, ", the label of one of that player's strategies");
   machine_fail(match->machine, (Span){0}, "there is no player `%s`", name);
   diagnostic_context(match->machine->error, "the players here: %s", known.bytes);
-  if (match->hidden)
-    diagnostic_context(match->machine->error,
-                       "this game has hidden information, and a player that searches or learns would see it");
   if (spelling.best) machine_help(match->machine, "did you mean `%s`?", spelling.best);
   buffer_free(&known);
   return false;
@@ -69,7 +66,9 @@ static bool refuse_name(const Match *match, const char *name, bool humans) {
 
 static bool read_search(const Match *match, Agent *agent) {
   if (!match_can_search(match)) {
-    machine_fail(match->machine, (Span){0}, "a search needs a game in which two players take turns");
+    machine_fail(match->machine, (Span){0}, "a search %s",
+                 match->hidden ? obstacle(match, AGENT_SEARCH)
+                               : "needs a game in which two players take turns");
     machine_help(match->machine, "choose optimal, random or a policy's name");
     return false;
   }
@@ -151,7 +150,6 @@ static bool assign(Match *match, Player player, const char *name, bool humans) {
   }
   const IrPolicy *policy = find_policy(match, name);
   if (policy) return read_policy(match, policy, agent);
-  if (match->hidden) return refuse_name(match, name, humans);
   if (match->rules.kind == PLAY_MATRIX && find_label(match, player, agent)) return true;
   if (starts_with(name, SEARCH)) return read_search(match, agent);
   if (starts_with(name, MCTS)) return read_effort(match, AGENT_MCTS, agent);

@@ -34,11 +34,7 @@ bool solved_graph_start(SolvedGraph *solved, const Report *report, Value start, 
       help_to_name_position(machine);
     return false;
   }
-  if (position_has_secrets(start)) {
-    hidden_refuse(machine, report->span, start, "a graph of solved positions",
-                  "a position has no value of its own");
-    return false;
-  }
+  INVARIANT(!position_has_secrets(start)); /* its positions have no values of their own */
   PositionId id;
   return (!solved->graph.rules.is_combinatorial || subject_prepare(report->session, report->span, start)) &&
          position_graph_add(&solved->graph, start, &id);

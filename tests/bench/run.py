@@ -71,6 +71,7 @@ def against_yardstick(bench: Bench) -> None:
         (Workload("Gambler, goal 1,000", "gambler", {}), "210343155548620707215870736128"),
         (Workload("Connect Four, 5 × 4", "connect_four", {}), "0 3945711"),
         (Workload("Domineering, 5 × 5", "domineering", {}), "0"),
+        (Workload("Leduc hold'em", "leduc", {}), "-0.085606"),
     ]
     yardstick = bench.timed(in_c(bench, salesman(20)))
     print_header("workload", "ormsc", "yardstick", "ratio", "ormsc's memory")

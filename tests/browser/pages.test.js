@@ -231,6 +231,49 @@ describe("pages", {concurrency: 3}, () => {
     });
   });
 
+  test("Kuhn poker hides the other card until the showdown", async () => {
+    await visit(await makePage(example("games/kuhn")), async (reader) => {
+      const shown = [];
+      // The deals are drawn in the order JQ, JK, QJ, QK, KJ, KQ.
+      for (const lot of [0.99, 0.7]) {
+        await reader.types("r");
+        await reader.hasLuck(lot);
+        await reader.chooses("deal");
+        await reader.page.check("#values");
+        await reader.types("h");
+        shown.push(await reader.page.innerHTML("body > main"));
+      }
+      assert.equal(shown[0], shown[1]);
+      assert.match(await reader.text("#caption"), /yours = K, theirs = "\?"/);
+      await reader.looks();
+      await reader.chooses("bet");
+      await reader.sees(/You win 1\./); // a jack folds, and is not shown
+      assert.match(await reader.text("#caption"), /theirs = "\?", bids = \["bet", "fold"\]/);
+      await reader.types("r");
+      await reader.hasLuck(0.2);
+      await reader.types("12");
+      await reader.sees(/You lose 2\./); // a bluff meets the king
+      assert.match(await reader.text("#caption"), /yours = J, theirs = K/);
+      assert.deepEqual(await reader.texts("#score dd"), ["2", "-0.50", "-1/18"]);
+      await reader.types("u");
+      await reader.sees(/Your turn/);
+    });
+  });
+
+  test("Leduc hold'em is played as Right, and watched", async () => {
+    await visit(await makePage(example("games/leduc")), async (reader) => {
+      await reader.hasLuck(0.5);
+      await reader.page.selectOption("#seating", "Right");
+      assert.equal((await reader.texts("#score dd"))[2], "≈0.085606");
+      await reader.chooses("call");
+      assert.match(await reader.text("#caption"), /board = [JQK], theirs = "\?"/);
+      await reader.page.check("#values");
+      await reader.looks();
+      await reader.page.click("#watch");
+      await reader.sees(/The game is over/);
+    });
+  });
+
   test("a bite of many squares is made at its corner", async () => {
     await visit(await makePage(example("games/chomp"), "-e", "Chomp(2, 3)"), async (reader) => {
       await reader.page.selectOption("#seating", "both sides");

@@ -245,6 +245,19 @@ static void steps_through_a_game(void **state) {
   assert_string_equal(at.total, "-1");
 }
 
+static void gives_no_advice_with_open_cards(void **state) {
+  static const char COIN[] = "minimax game Coin { state side = 0; sees Right = 0\n"
+                             "decision hide(k in 1..2) { when side == 0; next side = k }\n"
+                             "decision guess(k in 1..2) { when side > 0; reward abs(k - side); finish } }\n";
+  Fixture *f = *state;
+  OrmscPosition at;
+  assert_int_equal(ormsc_start(f->ormsc, "t.orms", COIN, &at), ORMSC_DONE);
+  assert_int_equal(ormsc_take(f->ormsc, 0, &at), ORMSC_DONE);
+  assert_int_equal(ormsc_advise(f->ormsc, &at), ORMSC_ERROR);
+  assert_int_equal(ormsc_take(f->ormsc, 1, &at), ORMSC_DONE);
+  assert_string_equal(at.total, "1");
+}
+
 static void the_tools_need_no_system(void **state) {
   Fixture *f = *state;
   assert_int_equal(ormsc_graph(f->ormsc, "stairs.orms", NULL), ORMSC_DONE);
@@ -312,6 +325,7 @@ int main(void) {
       TEST(steps_through_a_model),
       TEST(a_position_outlives_a_limit),
       TEST(steps_through_a_game),
+      TEST(gives_no_advice_with_open_cards),
       TEST(the_tools_need_no_system),
       TEST(grades_in_this_process),
       TEST(the_subject_is_chosen_in_order),

@@ -19,6 +19,7 @@ typedef struct SituationList {
   ARRAY(ListedSituation) listed;
   size_t avoided; /* those that the player's own strategy never leads to, which are not listed */
   bool needs_memory;
+  Indices parts; /* of what is seen: those that get a column */
 } SituationList;
 
 static int compare_situations(const void *a, const void *b) {
@@ -26,6 +27,19 @@ static int compare_situations(const void *a, const void *b) {
   if (x->turn != y->turn) return x->turn < y->turn ? -1 : 1;
   int order = value_order(x->seen, y->seen);
   return order ? order : (x->node > y->node) - (x->node < y->node);
+}
+
+/* One that is the same in several situations tells nothing. */
+static bool is_telling(const HiddenGame *game, const SituationList *choices, size_t part) {
+  Pool values = {0};
+  ARRAY_EACH (listed, &choices->listed) {
+    Value value = sight_part(game->model, choices->player, listed->seen, part);
+    pool_add(&values, value);
+    value_release(value);
+  }
+  bool tells = choices->listed.count == 1 || values.values.count > 1;
+  pool_free(&values);
+  return tells;
 }
 
 static SituationList choices_of(const HiddenGame *game, Player player) {
@@ -44,6 +58,8 @@ static SituationList choices_of(const HiddenGame *game, Player player) {
   free(turns);
   if (choices.listed.count)
     qsort(choices.listed.items, choices.listed.count, sizeof(ListedSituation), compare_situations);
+  for (uint32_t part = 0; part < sight_part_count(game->model, player); part++)
+    if (is_telling(game, &choices, part)) ARRAY_PUSH(&choices.parts, part);
   return choices;
 }
 
@@ -57,8 +73,8 @@ static Table *open_table(Report *report, const HiddenGame *game, const Situation
                          const char *last) {
   Table *table = document_table(report->document);
   if (choices->needs_memory) table_column(table, ALIGN_LEFT, "earlier");
-  for (size_t part = 0; part < sight_part_count(game->model, choices->player); part++)
-    table_column(table, ALIGN_LEFT, sight_part_name(report, game->model, choices->player, part));
+  ARRAY_EACH (part, &choices->parts)
+    table_column(table, ALIGN_LEFT, sight_part_name(report, game->model, choices->player, *part));
   table_column(table, ALIGN_LEFT, last);
   if (table->columns.count > 1) table_rule_column(table);
   return table;
@@ -69,11 +85,11 @@ static void start_row(Report *report, const HiddenGame *game, const SituationLis
                       uint32_t node, bool goes_on) {
   table_row(table);
   if (choices->needs_memory) table_cell(table, "%s", goes_on ? "" : memory_in_words(report, game, node));
-  for (size_t part = 0; part < sight_part_count(game->model, choices->player); part++)
+  ARRAY_EACH (part, &choices->parts)
     table_cell(table, "%s",
                goes_on ? ""
                        : sight_part_text(report, game->model, choices->player,
-                                         hidden_situation(game, node)->seen, part));
+                                         hidden_situation(game, node)->seen, *part));
 }
 
 /* Empty unless each should have a column. */
@@ -233,7 +249,10 @@ static void add_blocks(Report *report, const HiddenGame *game) {
       report_fraction(report, game->solution.worths[PLAYER_RIGHT][0]),
       report_fraction(report, game->solution.worths[PLAYER_LEFT][0]));
   document_answer(document);
-  for (size_t i = 0; i < COUNT_OF(choices); i++) ARRAY_FREE(&choices[i].listed);
+  for (size_t i = 0; i < COUNT_OF(choices); i++) {
+    ARRAY_FREE(&choices[i].listed);
+    ARRAY_FREE(&choices[i].parts);
+  }
 }
 
 bool report_hidden(Report *report, Value position) {

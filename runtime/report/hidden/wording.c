@@ -97,20 +97,58 @@ bool situation_view(const HiddenGame *game, uint32_t node, Value *view) {
   return !game->graph.machine->error;
 }
 
-/* The line is written for the player's turns, so here it may fail, or may count on `turn`. */
-Value sight_at_end(const HiddenGame *game, uint32_t node, Player player) {
+/* The line is written for the player's turns. So it is read as if it were one, and may fail. */
+static Value read_at_end(const HiddenGame *game, uint32_t node, Player player, const IrCode *line) {
   Machine *machine = game->graph.machine;
-  const IrCode *line = &game->model->sees[player].value;
   Value position = hidden_position(game, node);
-  if (!value_has_positions(position)) return VALUE_NONE;
-  if (!line->expr) return value_retain(position);
+  if (!value_has_positions(position) || !line->expr) return VALUE_NONE;
   size_t count = game->model->state_count;
   Value state[count];
   memcpy(state, value_compound(position)->items, sizeof state);
   state[count - 1] = value_of_player(player);
   position = position_of(position_instance(position), state);
-  Value seen = position_evaluate(machine, position, line);
+  Value result = position_evaluate(machine, position, line);
   value_release(position);
   if (!machine->budget->overrun) machine_drop_error(machine);
-  return seen;
+  return result;
+}
+
+/* `keys` numbers the sights. */
+static void add_end(const HiddenGame *game, uint32_t node, Player player, Pool *keys, EndSights *ends) {
+  const IrCode *line = &game->model->sees[player].value;
+  Value position = hidden_position(game, node);
+  Value seen = line->expr || !value_has_positions(position) ? read_at_end(game, node, player, line)
+                                                            : value_retain(position);
+  Value view = value_is_none(seen) ? VALUE_NONE : read_at_end(game, node, player, &game->model->view);
+  Value key = value_is_none(seen)
+                  ? VALUE_ZERO
+                  : pair_of(value_of_int(game->nodes.items[node].sequences[player]), value_retain(seen));
+  ends->of_node[node] = (uint32_t)pool_add(keys, key);
+  if (ends->of_node[node] == ends->sights.count)
+    ARRAY_PUSH(&ends->sights, {value_retain(seen), value_retain(view)});
+  EndSight *sight = &ends->sights.items[ends->of_node[node]];
+  if (!value_equal(sight->view, view)) value_replace(&sight->view, VALUE_NONE);
+  value_release(key);
+  value_release(view);
+  value_release(seen);
+}
+
+bool end_sights_find(const HiddenGame *game, Player player, EndSights *ends) {
+  Machine *machine = game->graph.machine;
+  *ends = (EndSights){.of_node = memory_zeroed(game->nodes.count, sizeof(uint32_t))};
+  Pool keys = {0};
+  for (uint32_t node = 0;
+       node < game->nodes.count && !machine->error && machine_spend(machine, game->graph.span, 4); node++)
+    if (game->nodes.items[node].situation == NO_NODE) add_end(game, node, player, &keys, ends);
+  pool_free(&keys);
+  return !machine->error;
+}
+
+void end_sights_free(EndSights *ends) {
+  ARRAY_EACH (sight, &ends->sights) {
+    value_release(sight->seen);
+    value_release(sight->view);
+  }
+  ARRAY_FREE(&ends->sights);
+  free(ends->of_node);
 }

@@ -24,7 +24,21 @@ const char *mix_in_words(Report *report, const HiddenGame *game, uint32_t node);
 /* Sets `view` to the game's `view` if that is the same at all nodes of the situation, and so gives nothing
    away; else to VALUE_NONE. False if it fails. */
 bool situation_view(const HiddenGame *game, uint32_t node, Value *view);
-/* Where play has ended: what the player's `sees` line gives there, or VALUE_NONE if it gives nothing. */
-Value sight_at_end(const HiddenGame *game, uint32_t node, Player player);
+
+/* What a player is shown where play has ended: what their `sees` line gives there, and the `view` if that
+   gives no more away. Either may be VALUE_NONE. */
+typedef struct EndSight {
+  Value seen, view;
+} EndSight;
+
+/* The ends that the player cannot tell apart share a sight. */
+typedef struct EndSights {
+  ARRAY(EndSight) sights;
+  uint32_t *of_node;
+} EndSights;
+
+/* They must be freed either way. */
+bool end_sights_find(const HiddenGame *game, Player player, EndSights *ends);
+void end_sights_free(EndSights *ends);
 
 #endif

@@ -1,6 +1,7 @@
 #include "runtime/tools/graph/graph.h"
 
 #include "runtime/engine/subject.h"
+#include "runtime/report/hidden/wording.h"
 #include "runtime/report/picture.h"
 #include "runtime/tools/solved_graph.h"
 #include "runtime/value/text.h"
@@ -22,6 +23,12 @@ enum { LONGEST_LABEL = 2000, LONGEST_PICTURE = 400, LONGEST_NAME = 120 };
 #define PALE_GREEN "#d7f3e6"
 #define PALE_GOLD "#fdf0c9"
 #define PALE_GREY "#d9dee4"
+
+static const char PREAMBLE[] =
+    "digraph {\n"
+    "  graph [fontname=Helvetica, fontsize=11, fontcolor=\"" INK "\", pad=0.2];\n"
+    "  node [shape=box, style=\"rounded,filled\", fontname=monospace, fontsize=11, color=\"" INK "\"];\n"
+    "  edge [fontname=Helvetica, fontsize=10, fontcolor=\"#616e7c\", arrowsize=0.7];\n";
 
 typedef struct Diagram {
   Buffer *out;
@@ -178,6 +185,20 @@ static void write_move(Diagram *diagram, PositionId from, const PositionMove *mo
 
 /* ---- The whole ---- */
 
+static void finish_legend(Diagram *diagram, bool complete, size_t count) {
+  Buffer *label = &diagram->label;
+  if (diagram->has_draw[OUTCOME_CHANCE]) buffer_add(label, "\nAt a circle, chance decides.");
+  if (diagram->has_draw[OUTCOME_ADVERSARY]) buffer_add(label, "\nAt a diamond, the adversary decides.");
+  if (diagram->has_end) buffer_add(label, "\nPlay ends at a double border.");
+  if (diagram->has_infeasible) buffer_add(label, "\nFrom a grey state no plan is sure to end.");
+  if (diagram->has_unexpanded) buffer_add(label, "\nThe moves from a dashed box are not drawn.");
+  if (!complete)
+    buffer_format(label, "\nThe diagram is cut short at %s.",
+                  report_counted(diagram->report, count, "position"));
+  write_label(diagram, "  ");
+  buffer_add(diagram->out, ";\n");
+}
+
 static void write_legend(Diagram *diagram, const SolvedGraph *solved) {
   static const char *const keys[] = {
       [PLAY_MODEL] = "f is the best total from a state on. Bold moves are optimal.",
@@ -188,27 +209,13 @@ static void write_legend(Diagram *diagram, const SolvedGraph *solved) {
       [PLAY_PARTIZAN] =
           "L: Left wins. R: Right wins. N: the next player wins. P: the previous one. D: a draw.\n"
           "Left's moves are blue and Right's red. Bold moves win, or keep a draw."};
-  Buffer *label = &diagram->label;
-  buffer_format(label, "\n%s\n%s", report_title(diagram->report), keys[diagram->graph->rules.kind]);
-  if (diagram->has_draw[OUTCOME_CHANCE]) buffer_add(label, "\nAt a circle, chance decides.");
-  if (diagram->has_draw[OUTCOME_ADVERSARY]) buffer_add(label, "\nAt a diamond, the adversary decides.");
-  if (diagram->has_end) buffer_add(label, "\nPlay ends at a double border.");
-  if (diagram->has_infeasible) buffer_add(label, "\nFrom a grey state no plan is sure to end.");
-  if (diagram->has_unexpanded) buffer_add(label, "\nThe moves from a dashed box are not drawn.");
-  if (!solved->complete)
-    buffer_format(label, "\nThe diagram is cut short at %s.",
-                  report_counted(diagram->report, solved->count, "position"));
-  write_label(diagram, "  ");
-  buffer_add(diagram->out, ";\n");
+  buffer_format(&diagram->label, "\n%s\n%s", report_title(diagram->report), keys[diagram->graph->rules.kind]);
+  finish_legend(diagram, solved->complete, solved->count);
 }
 
 static bool write_diagram(Buffer *out, Report *report, const SolvedGraph *solved) {
   Diagram diagram = {.out = out, .report = report, .graph = &solved->graph, .values = solved->values.items};
-  buffer_add(out, "digraph {\n"
-                  "  graph [fontname=Helvetica, fontsize=11, fontcolor=\"" INK "\", pad=0.2];\n"
-                  "  node [shape=box, style=\"rounded,filled\", fontname=monospace, fontsize=11, color=\"" INK
-                  "\"];\n"
-                  "  edge [fontname=Helvetica, fontsize=10, fontcolor=\"#616e7c\", arrowsize=0.7];\n");
+  buffer_add(out, PREAMBLE);
   bool ok = true;
   for (PositionId id = 0; ok && id < solved->count; id++) ok = write_position(&diagram, id);
   for (PositionId id = 0; ok && id < solved->count; id++)
@@ -219,12 +226,11 @@ static bool write_diagram(Buffer *out, Report *report, const SolvedGraph *solved
   return ok;
 }
 
-static void warn_of_cut(Report *report, const SolvedGraph *solved) {
-  const char *reason = solved->too_hard
-                           ? "the next positions take too long to solve"
-                           : document_format(report->document, "it would have more than %s or %s",
-                                             report_counted(report, solved->limits.positions, "position"),
-                                             report_counted(report, solved->limits.outcomes, "arrow"));
+static void warn_of_cut(Report *report, GraphLimits limits, bool too_hard) {
+  const char *reason = too_hard ? "the next positions take too long to solve"
+                                : document_format(report->document, "it would have more than %s or %s",
+                                                  report_counted(report, limits.positions, "position"),
+                                                  report_counted(report, limits.outcomes, "arrow"));
   Diagnostic *warning = diagnostic_new(SEVERITY_WARNING, (Span){0}, "the diagram is cut short: %s", reason);
   const Machine *machine = report->machine;
   const char *more =
@@ -232,6 +238,148 @@ static void warn_of_cut(Report *report, const SolvedGraph *solved) {
   diagnostic_help(warning, "draw less with `%s N` or `%s`%s", machine_word(machine, ORMSC_WORD_DEPTH),
                   machine_word(machine, ORMSC_WORD_OPTIMAL), report->options.full ? "" : more);
   ARRAY_PUSH(&report->machine->messages.warnings, warning);
+}
+
+/* ---- A game with secrets: its tree ---- */
+
+/* The nodes that are drawn, breadth first. The first `expanded` of them have their moves. */
+typedef struct DrawnTree {
+  const HiddenGame *game;
+  bool optimal_only;
+  Indices nodes;
+  size_t expanded;
+} DrawnTree;
+
+static bool draws_child(const DrawnTree *tree, uint32_t child) {
+  const HiddenNode *node = &tree->game->nodes.items[child];
+  return !tree->optimal_only || number_sign(hidden_shares(tree->game, node->parent)[node->move]);
+}
+
+/* False if it is cut short for want of room. */
+static bool choose_nodes(DrawnTree *tree, GraphLimits limits) {
+  ARRAY_PUSH(&tree->nodes, 0);
+  for (size_t level_end = 1, depth = 0; tree->expanded < tree->nodes.count; tree->expanded++) {
+    if (tree->expanded == level_end) {
+      if (++depth == limits.depth) break;
+      level_end = tree->nodes.count;
+    }
+    const HiddenNode *node = &tree->game->nodes.items[tree->nodes.items[tree->expanded]];
+    size_t before = tree->nodes.count;
+    for (uint32_t child = node->first_child; child < node->end_child; child++)
+      if (draws_child(tree, child)) ARRAY_PUSH(&tree->nodes, child);
+    if (tree->nodes.count <= limits.positions) continue;
+    tree->nodes.count = before;
+    return false;
+  }
+  return true;
+}
+
+static void write_tree_node(Diagram *diagram, const HiddenGame *game, uint32_t id, bool is_expanded) {
+  const HiddenNode *node = &game->nodes.items[id];
+  bool ended = node->situation == NO_NODE;
+  caption_position(&diagram->label, &game->graph, hidden_position(game, id), "\n");
+  if (ended)
+    buffer_format(&diagram->label, "\npayoff %s", report_fraction(diagram->report, node->total));
+  else if (!id)
+    buffer_format(&diagram->label, "\nvalue %s", report_fraction(diagram->report, hidden_value(game)));
+  buffer_format(diagram->out, "  s%u", id);
+  write_label(diagram, " [");
+  buffer_format(diagram->out, ", fillcolor=\"%s\"%s%s];\n",
+                ended                        ? PALE
+                : node->mover == PLAYER_LEFT ? PALE_BLUE
+                                             : PALE_RED,
+                id ? "" : ", penwidth=2.5",
+                ended         ? ", peripheries=2"
+                : is_expanded ? ""
+                              : ", style=\"rounded,filled,dashed\"");
+  diagram->has_unexpanded |= !ended && !is_expanded;
+}
+
+/* The arrow into a node, and before the first outcome of a move also the arrow to its draw. */
+static void write_tree_edge(Diagram *diagram, const HiddenGame *game, uint32_t id) {
+  const HiddenNode *node = &game->nodes.items[id], *parent = &game->nodes.items[node->parent];
+  const Situation *situation = hidden_situation(game, node->parent);
+  Number share = hidden_shares(game, node->parent)[node->move];
+  const char *style =
+      document_format(diagram->report->document, ", color=\"%s\"%s];\n",
+                      parent->mover == PLAYER_LEFT ? BLUE : RED, number_sign(share) ? ", penwidth=2.5" : "");
+  bool by_chance = !number_equal(node->probability, NUMBER_ONE);
+  const char *end = by_chance ? document_format(diagram->report->document, "d%u_%u", node->parent, node->move)
+                              : document_format(diagram->report->document, "s%u", id);
+  if (id == parent->first_child || node[-1].move != node->move) {
+    value_write_briefly(&diagram->label, situation_decision(situation, node->move), LONGEST_NAME);
+    if (situation_move_count(situation) > 1)
+      buffer_format(&diagram->label, "\n%s", report_fraction(diagram->report, share));
+    if (by_chance)
+      buffer_format(
+          diagram->out,
+          "  %s [label=\"\", shape=circle, style=filled, fillcolor=white, width=0.25, height=0.25];\n", end);
+    buffer_format(diagram->out, "  s%u -> %s", node->parent, end);
+    write_label(diagram, " [");
+    buffer_add(diagram->out, style);
+  }
+  if (!by_chance) return;
+  diagram->has_draw[OUTCOME_CHANCE] = true;
+  buffer_add(&diagram->label, report_fraction(diagram->report, node->probability));
+  buffer_format(diagram->out, "  %s -> s%u", end, id);
+  write_label(diagram, " [");
+  buffer_add(diagram->out, style);
+}
+
+/* A dashed line runs through the nodes of each situation. */
+static void join_situations(Diagram *diagram, const DrawnTree *tree, Player player) {
+  uint32_t *latest = memory_zeroed(tree->game->situations[player].count, sizeof *latest);
+  ARRAY_EACH (id, &tree->nodes) {
+    const HiddenNode *node = &tree->game->nodes.items[*id];
+    if (node->situation == NO_NODE || node->mover != player) continue;
+    if (latest[node->situation])
+      buffer_format(diagram->out,
+                    "  s%u -> s%u [style=dashed, dir=none, constraint=false, penwidth=1.5, color=\"%s\"];\n",
+                    latest[node->situation], *id, player == PLAYER_LEFT ? BLUE : RED);
+    latest[node->situation] = *id;
+  }
+  free(latest);
+}
+
+static void write_tree(Buffer *out, Report *report, const DrawnTree *tree, bool complete) {
+  Diagram diagram = {.out = out, .report = report};
+  buffer_add(out, PREAMBLE);
+  for (size_t i = 0; i < tree->nodes.count; i++)
+    write_tree_node(&diagram, tree->game, tree->nodes.items[i], i < tree->expanded);
+  for (size_t i = 1; i < tree->nodes.count; i++) write_tree_edge(&diagram, tree->game, tree->nodes.items[i]);
+  join_situations(&diagram, tree, PLAYER_LEFT);
+  join_situations(&diagram, tree, PLAYER_RIGHT);
+  diagram.has_end = true;
+  buffer_format(
+      &diagram.label,
+      "\n%s\nLeft (blue) maximizes and Right (red) minimizes. Under a decision is its optimal probability.\n"
+      "A dashed line joins the positions that the player to move cannot tell apart.",
+      report_title(report));
+  finish_legend(&diagram, complete, tree->nodes.count);
+  buffer_add(out, "}\n");
+  buffer_free(&diagram.label);
+}
+
+static bool draw_tree(Buffer *out, Report *report, Value start, GraphLimits limits) {
+  HiddenGame *game = hidden_unfold(report->session, report->span, start);
+  DrawnTree tree = {game, .optimal_only = limits.optimal_only};
+  bool ok = game && hidden_solve(game), complete = ok && choose_nodes(&tree, limits);
+  if (ok) write_tree(out, report, &tree, complete);
+  if (ok && !complete) warn_of_cut(report, limits, false);
+  ARRAY_FREE(&tree.nodes);
+  hidden_free(game);
+  return ok;
+}
+
+/* ---- The command ---- */
+
+static bool draw_positions(Buffer *out, Report *report, Value start, GraphLimits limits) {
+  SolvedGraph solved;
+  bool ok = solved_graph_start(&solved, report, start, limits) && solved_graph_breadth_first(&solved) &&
+            write_diagram(out, report, &solved);
+  if (ok && !solved.complete) warn_of_cut(report, limits, solved.too_hard);
+  solved_graph_free(&solved);
+  return ok;
 }
 
 bool graph_write(Session *session, Span span, Value start, OrmscOptions settings, Buffer *out) {
@@ -243,11 +391,7 @@ bool graph_write(Session *session, Span span, Value start, OrmscOptions settings
                         .seconds = settings.full ? 0 : USUAL_GRAPH_SECONDS,
                         .optimal_only = settings.optimal_only};
   Report report = report_start(session, span, (ReportOptions){.full = settings.full}, document_new());
-  SolvedGraph solved;
-  bool ok = solved_graph_start(&solved, &report, start, limits) && solved_graph_breadth_first(&solved) &&
-            write_diagram(out, &report, &solved);
-  if (ok && !solved.complete) warn_of_cut(&report, &solved);
-  solved_graph_free(&solved);
+  bool ok = (position_has_secrets(start) ? draw_tree : draw_positions)(out, &report, start, limits);
   document_free(report.document);
   return ok;
 }

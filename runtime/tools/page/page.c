@@ -1,5 +1,6 @@
 #include "runtime/tools/page/page.h"
 
+#include "runtime/engine/hidden/hidden.h"
 #include "runtime/host/embedded.h"
 #include "support/utf8.h"
 
@@ -82,6 +83,8 @@ static bool add_data(Json *data, Report *report, Value subject, PageSettings set
   if (program->test_count)
     warn(report, "the page leaves out the source, because the file has `test` blocks",
          "to show a model's source, keep it in a file without tests");
+  if (position_has_secrets(subject))
+    return secrets_add(data, report, subject, settings.positions) && add_answer(data, report, subject);
   if (subject_of(subject) != SUBJECT_MATRIX) return add_play(data, report, subject, settings.positions);
   return add_answer(data, report, subject) && figures_add_matrix(data, report, subject);
 }

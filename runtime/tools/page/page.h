@@ -26,12 +26,16 @@ bool positions_add(Json *play, SolvedGraph *solved, size_t most_bytes);
 
 /* `Part`, as JSON text in which line breaks mark where phrases end. */
 bool views_write_part(Buffer *out, const PositionGraph *graph, Value part);
+/* `View`, likewise. */
+void views_write_view(Buffer *out, Value view);
 /* A JSON string with what `print` writes, shortened if it is very long. */
 void views_write_text(Buffer *out, Value value);
 
+/* `Secrets`. It fails if the tree has more nodes than so many. */
+bool secrets_add(Json *data, Report *report, Value start, size_t most_nodes);
+
 /* `Matrix` or `Bimatrix`, and the `Thermograph` of the evaluated start. Each adds nothing where there is no
- * figure to draw.
- */
+   figure to draw. */
 bool figures_add_matrix(Json *data, Report *report, Value game);
 bool figures_add_thermograph(Json *data, const SolvedGraph *solved);
 

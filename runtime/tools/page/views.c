@@ -67,7 +67,7 @@ static void write_nested(Buffer *out, Value value, bool roughly) {
   buffer_add(out, is_set ? "]}" : "]");
 }
 
-static void write_view(Buffer *out, Value view) {
+void views_write_view(Buffer *out, Value view) {
   static const char *const forms[] = {
       [PICTURE_BARS] = "bars", [PICTURE_TOWERS] = "towers", [PICTURE_PLOT] = "plot"};
   bool is_picture = value_kind(view) == VALUE_PICTURE, small = true;
@@ -93,7 +93,7 @@ static void write_variables(Buffer *out, Value position) {
   buffer_add(out, "\n,\"variables\":[");
   for (size_t i = 0; i < caption_state_count(model); i++) {
     buffer_format(out, "%s[\"%s\",", i ? "\n," : "", model->states[i]->name);
-    write_view(out, value_compound(position)->items[i]);
+    views_write_view(out, value_compound(position)->items[i]);
     buffer_add_char(out, ']');
   }
   buffer_add_char(out, ']');
@@ -119,7 +119,7 @@ bool views_write_part(Buffer *out, const PositionGraph *graph, Value part) {
     Value view = picture_view(graph->machine, position);
     if (value_is_none(view)) return false;
     buffer_add(out, "\n,\"view\":");
-    write_view(out, view);
+    views_write_view(out, view);
     value_release(view);
   } else if (value_has_positions(position)) {
     write_variables(out, position);

@@ -10,26 +10,32 @@ bool history_keeps_secrets(const MatchHistory *history) {
   return false;
 }
 
-static void write_sight(Report *report, const MatchHistory *history, Player player, Value seen) {
+static void write_sight(Report *report, const MatchHistory *history, Player player, Value seen, Value view) {
   const char *name = mover_name(history, player);
+  if (!value_is_none(view)) document_picture(report->document, view);
   document_paragraph(report->document, "%s see%s %s.", name, strcmp(name, "You") ? "s" : "",
                      sight_in_words(report, history->match->hidden->model, player, seen));
+}
+
+static bool show_end(Report *report, const MatchHistory *history, Player player) {
+  if (!history_is_human(history, player)) return true;
+  EndSights ends;
+  bool found = end_sights_find(history->match->hidden, player, &ends);
+  const EndSight *end = found ? &ends.sights.items[ends.of_node[history->now.node]] : NULL;
+  if (end && !value_is_none(end->seen)) write_sight(report, history, player, end->seen, end->view);
+  end_sights_free(&ends);
+  return found;
 }
 
 bool show_sight(Report *report, const MatchHistory *history) {
   const HiddenGame *game = history->match->hidden;
   const MatchState *now = &history->now;
-  for (Player player = PLAYER_LEFT; now->ending && player <= PLAYER_RIGHT; player++) {
-    Value seen = history_is_human(history, player) ? sight_at_end(game, now->node, player) : VALUE_NONE;
-    if (!value_is_none(seen)) write_sight(report, history, player, seen);
-    value_release(seen);
-  }
-  if (now->ending || !history_is_human(history, now->mover)) return !report->machine->error;
+  if (now->ending) return show_end(report, history, PLAYER_LEFT) && show_end(report, history, PLAYER_RIGHT);
+  if (!history_is_human(history, now->mover)) return true;
   Value view;
   if (!situation_view(game, now->node, &view)) return false;
-  if (!value_is_none(view)) document_picture(report->document, view);
+  write_sight(report, history, now->mover, hidden_situation(game, now->node)->seen, view);
   value_release(view);
-  write_sight(report, history, now->mover, hidden_situation(game, now->node)->seen);
   return true;
 }
 

@@ -44,7 +44,9 @@ def check_graph(runner: Runner, subject: Subject, value: str | None, random: Ran
 
 
 def check_page(runner: Runner, subject: Subject, value: str | None, random: Random) -> None:
-    page = runner.run("page", "--positions", random.choice(["3", "1000"])) or ""
+    page = runner.run("page", "--positions", random.choice(["3", "1000"]), refusal="needs its whole tree")
+    if page is None:
+        return
     data = re.search(r'<script id="data" type="application/json">(.*?)</script>', page, re.DOTALL)
     if not data:
         raise Failure("the page has no data")

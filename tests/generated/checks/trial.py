@@ -35,7 +35,7 @@ def try_seed(seed: int, runner: Runner, native_share: float) -> None:
     subject = random.choice(program.subjects)
     runner.load(spell(program, [subject], random))
     check_reports(runner, subject, answers.first[subject.value] if subject.value else None, random)
-    if program.rules and random.random() < 0.3:
+    if program.rules and not program.rules[0].sees and random.random() < 0.3:
         check_grading(program, program.subjects[0], runner, random)
     if random.random() < 0.5:
         check_flaw(program, runner, answers, random)

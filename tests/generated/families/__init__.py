@@ -2,7 +2,7 @@
 from random import Random
 
 from draw.vocabulary import Vocabulary
-from families import games, matrices, minimax, models
+from families import games, hidden, matrices, minimax, models
 from meaning.play import Unsuitable
 from meaning.program import Program
 
@@ -19,6 +19,7 @@ FAMILIES = [
     games.without_values,
     matrices.matrix,
     games.written_values,
+    hidden.hidden,
 ]
 
 

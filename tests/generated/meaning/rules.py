@@ -136,6 +136,7 @@ class Rules:
     decisions: list[Decision] = field(default_factory=list)
     terminals: list[Terminal] = field(default_factory=list)
     estimate: Expr | None = None
+    sees: dict[str, Expr] = field(default_factory=dict)  # by player
     policies: dict[str, Expr] = field(default_factory=dict)
 
     # These change no answer, so each spelling writes them or not.

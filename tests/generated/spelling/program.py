@@ -87,6 +87,7 @@ def write_rules(speller: Speller, body: Body) -> None:
         others += [
             f"symmetry {name} = {speller.write(value, scope)}" for name, value in rules.symmetry.items()
         ]
+    others += [f"sees {player} = {speller.write(seen, scope)}" for player, seen in rules.sees.items()]
     if rules.known and speller.sometimes(0.7):
         others.append("known " + " if ".join(speller.write(expr, scope) for expr in rules.known))
     for word, expr, probability in (
