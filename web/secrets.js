@@ -10,7 +10,8 @@ const LONGEST_TILE = 3;
  */
 function asDrawn(part) {
   const isWord = (/** @type {View} */ each) => typeof each === "string" && each.length > LONGEST_TILE;
-  if (Array.isArray(part)) return !part.length ? "none" : part.some(isWord) ? part.map(viewInWords).join(", ") : part;
+  if (Array.isArray(part))
+    return !part.length ? "none" : part.some(isWord) ? part.map(viewInWords).join(", ") : part;
   if (typeof part === "object") return part;
   return part === "" ? "none" : String(part).length > LONGEST_TILE ? String(part) : [part];
 }

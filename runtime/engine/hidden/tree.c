@@ -1,6 +1,7 @@
 /* Unfolds a game into its tree, and writes down its sequence form on the way. */
 #include "runtime/engine/hidden/hidden.h"
 
+#include "runtime/engine/task.h"
 #include "runtime/solve/minimax/branches.h"
 
 typedef struct Unfolding {
@@ -251,6 +252,7 @@ static bool visit(Unfolding *work, uint32_t id) {
 
 HiddenGame *hidden_unfold(Session *session, Span span, Value start) {
   Machine *machine = session_machine(session);
+  session_note_start(session, start);
   HiddenGame *game = memory_new(1, sizeof *game);
   *game = (HiddenGame){session, position_model(start),
                        .graph = {machine, span, .rules = play_rules_of(start)}, .form = sequence_form_new()};
