@@ -348,6 +348,7 @@ typedef enum IrQueryKind {
   IR_QUERY_PRINT, /* also each -e */
   IR_QUERY_TABLE, /* a row for each pass through `clauses` */
   IR_QUERY_ASSERT,
+  IR_QUERY_GRID, /* for each pass: the values of its two `for`s, then the cell's */
 } IrQueryKind;
 
 /* Nothing is moved out of an `assert`'s comparisons, so that a failure can show their sides. */

@@ -44,7 +44,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message);
   BOUND "bound"  ESTIMATE "estimate"  SYMMETRY "symmetry"  VIEW "view"  MISERE "misere"  SEES "sees"
   KNOWN "known"
   WHEN "when"  CHANCE "chance"  ADVERSARY "adversary"  COST "cost"  REWARD "reward"  NEXT "next"
-  BECOME "become"  FINISH "finish"  SOLVE "solve"  PRINT "print"  TABLE "table"  ASSERT "assert"
+  BECOME "become"  FINISH "finish"  SOLVE "solve"  PRINT "print"  TABLE "table"  GRID "grid"  ASSERT "assert"
   TEST "test"  POINTS "points"  HINT "hint"  HIDDEN "hidden"
 %token EOF 0 "the end of the file"
 %token
@@ -119,6 +119,7 @@ line
   | "print" exprs                                   { $$ = STATEMENT($1, @$, .items = $2); }
   | "table" exprs clauses
       { $$ = STATEMENT($1, @$, NODE(LIST, @2, .items = $2), .items = $3); }
+  | "grid" expr clauses                             { $$ = STATEMENT($1, @$, $2, .items = $3); }
   | "test" TEXT block                               { $$ = STATEMENT($1, @$, LEAF(TEXT, $2), .items = $3); }
   | takes_value expr                                { $$ = STATEMENT($1, @$, $2); }
   | takes_nothing                                   { $$ = STATEMENT($1, @$); }

@@ -1,5 +1,7 @@
 #include "support/utf8.h"
 
+#include "support/widths.h"
+
 size_t utf8_decode(const char *bytes, size_t length, uint32_t *character) {
   static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
   if (!length) return 0;
@@ -31,18 +33,12 @@ size_t utf8_count(const char *bytes, size_t length) {
 
 /* wcwidth() would make the output depend on the locale. */
 static size_t character_width(uint32_t character) {
-  static const struct {
-    uint32_t first, last, width;
-  } unusual[] = {
-      {0x0300, 0x036F, 0},   {0x1100, 0x115F, 2}, {0x1AB0, 0x1AFF, 0}, {0x1DC0, 0x1DFF, 0},
-      {0x200B, 0x200F, 0},   {0x20D0, 0x20FF, 0}, {0x26AA, 0x26AB, 2}, {0x2B1B, 0x2B1C, 2},
-      {0x2E80, 0xA4CF, 2},   {0xAC00, 0xD7A3, 2}, {0xF900, 0xFAFF, 2}, {0xFE00, 0xFE0F, 0},
-      {0xFE30, 0xFE6F, 2},   {0xFF00, 0xFF60, 2}, {0xFFE0, 0xFFE6, 2}, {0x1F300, 0x1FAFF, 2},
-      {0x20000, 0x3FFFD, 2},
-  };
-  for (size_t i = 0; i < COUNT_OF(unusual) && character >= unusual[i].first; i++)
-    if (character <= unusual[i].last) return unusual[i].width;
-  return 1;
+  size_t low = 0, high = character < WIDTH_CHANGES[1] >> 4 ? 1 : COUNT_OF(WIDTH_CHANGES);
+  while (high - low > 1) {
+    size_t middle = (low + high) / 2;
+    *(WIDTH_CHANGES[middle] >> 4 <= character ? &low : &high) = middle;
+  }
+  return WIDTH_CHANGES[low] & 15;
 }
 
 size_t utf8_width(const char *bytes, size_t length) {

@@ -3,6 +3,24 @@
 
 typedef ARRAY(IrQuery) Queries;
 
+static void lower_grid(CodeFrame *frame, const Node *statement, IrQuery *query) {
+  size_t loops = nodes_count(statement->items, NODE_FOR);
+  if (loops != 2)
+    diagnostic_help(REPORT(frame, statement->span, "`grid` needs two `for`s, one for its rows and one for its columns, but this has %zu", loops),
+                    "write `grid i * j for i in 1..3 for j in 1..4`; `table` takes any number of them");
+  query->kind = IR_QUERY_GRID;
+  query->clauses = lower_clauses(frame, statement->items);
+  query->exprs = NEW(frame->compiler, IrExpr *, loops + 1);
+  const IrClause *loop = query->clauses.items;
+  NODES_EACH (clause, statement->items) {
+    if (clause->kind != NODE_FOR) continue;
+    while (loop->kind != IR_CLAUSE_FOR) loop++;
+    query->exprs[query->expr_count++] = build(frame, (IrExpr){IR_LOCAL, .index = loop->slot, .definition = loop->expr, .span = clause->first->span});
+    loop++;
+  }
+  query->exprs[query->expr_count++] = lower_expression(frame, statement->first);
+}
+
 static void lower_query(Compiler *compiler, Queries *queries, const Node *statement) {
   CodeFrame frame = main_frame(compiler);
   IrQuery query = {.span = statement->span};
@@ -20,10 +38,13 @@ static void lower_query(Compiler *compiler, Queries *queries, const Node *statem
     query.clauses = lower_clauses(&frame, statement->items);
     exprs = statement->first->items;
     break;
+  case NODE_GRID: lower_grid(&frame, statement, &query); break;
   default: return;
   }
-  query.exprs = lower_each(&frame, exprs);
-  query.expr_count = exprs.count;
+  if (!query.exprs) {
+    query.exprs = lower_each(&frame, exprs);
+    query.expr_count = exprs.count;
+  }
   query.slot_count = frame.slot_count;
   scope_leave(&frame, statement);
   ARRAY_PUSH(queries, query);

@@ -107,7 +107,7 @@ static bool leaves_brackets(const Arranger *layout, const Token *token) {
   unsigned indent = statement_start(layout)->indent;
   if (token->kind == '}') return token->indent < indent;
   if (token->kind == TOKEN_LET) return token->indent <= indent || !ARRAY_LAST(&layout->brackets).has_clauses;
-  if (token->kind != TOKEN_NAME || !keyword_find(token->text)) return false;
+  if (token->kind != TOKEN_NAME || !token_keyword(token)) return false;
   return token->indent <= indent || after_value(layout) || token[1].kind == TOKEN_NAME;
 }
 
@@ -225,11 +225,12 @@ static void report_misplaced(Arranger *layout, const Token *token, const Keyword
     diagnostic_help(error, "remove it: Left always maximizes the reward, and Right minimizes it");
 }
 
-static void start_statement(Arranger *layout, Token token) {
+static void start_statement(Arranger *layout, const Token *first) {
+  Token token = *first;
   OpenBlock *block = current_block(layout);
   if (layout->blocks.count > 1 && token.indent > layout->out.items[block->opener].indent)
     block->is_indented = true;
-  const Keyword *keyword = token_keyword(&token);
+  const Keyword *keyword = token_keyword(first);
   token.keyword = keyword;
   if (keyword) token.kind = (int16_t)keyword->token;
   emit(layout, token);
@@ -369,7 +370,7 @@ static void take(Arranger *layout, const Token *token) {
   else if (in_statement(layout))
     continue_statement(layout, token);
   else
-    start_statement(layout, *token);
+    start_statement(layout, token);
 }
 
 static void count_brackets(Arranger *layout, const Tokens *scanned) {

@@ -46,6 +46,7 @@ static const Keyword KEYWORDS[] = {
     KEYWORD("solve", SOLVE, PLACE_FILE, NONE, "solve Hanoi(n = 4)"),
     KEYWORD("print", PRINT, PLACE_FILE, NONE, "print x, y"),
     KEYWORD("table", TABLE, PLACE_FILE, NONE, "table n, n^2 for n in 1..5"),
+    KEYWORD("grid", GRID, PLACE_FILE, NONE, "grid i * j for i in 1..3 for j in 1..4"),
     KEYWORD("assert", ASSERT, PLACE_FILE | PLACE_TEST, NONE, "assert value(Pub) == 6"),
     KEYWORD("test", TEST, PLACE_FILE, TEST, "test \"its name\" { … }"),
     KEYWORD("points", POINTS, PLACE_TEST, NONE, "points 3"),
@@ -118,7 +119,10 @@ bool token_ends_value(int kind) {
 }
 
 const Keyword *token_keyword(const Token *token) {
-  return token->kind == TOKEN_TEXT ? NULL : keyword_find(token->text);
+  const Keyword *keyword = token->kind == TOKEN_TEXT ? NULL : keyword_find(token->text);
+  /* Many a board is named `grid`, so `grid = …` and `grid[i] = …` have only lost their keyword. */
+  bool is_board = keyword && keyword->node == NODE_GRID && (token[1].kind == '=' || (token[1].kind == '[' && !token[1].follows_space));
+  return is_board ? NULL : keyword;
 }
 
 bool token_compares(int kind) {

@@ -81,6 +81,7 @@ typedef enum NodeKind {
   NODE_SOLVE,  /* first */
   NODE_PRINT,  /* items */
   NODE_TABLE,  /* first's items, then the clauses in items */
+  NODE_GRID,   /* first, then the clauses in items */
   NODE_ASSERT, /* first */
   NODE_TEST,   /* first { items } */
   NODE_POINTS, /* first */

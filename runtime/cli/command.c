@@ -66,7 +66,7 @@ OrmscStatus command_examples(Console *console) {
 
 const Command COMMANDS[] = {
     {"run", command_run, "FILE", 1, 1, "answer a file's queries",
-     "Runs the file's solve, print, table and assert lines from top to bottom. A file\n"
+     "Runs the file's solve, print, table, grid and assert lines in order. A file\n"
      "without any solves its last model. A .csv, .tsv or .nfg file is solved as a\n"
      "matrix game, and an .efg file as a game tree; -e knows either as `game`. The\n"
      "file - is standard input.",

@@ -8,6 +8,7 @@ static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cell
   const OrmscOptions *options = ormsc->options;
   Machine *machine = session_machine(ormsc->session);
   if (query->kind == IR_QUERY_TABLE) return report_table(machine, query, cells, options->json, document);
+  if (query->kind == IR_QUERY_GRID) return report_grid(machine, query, cells, options->json, document);
   if (query->kind == IR_QUERY_PRINT) {
     bool as_row = !options->json && options->format == ORMSC_CSV;
     return report_print(machine, query, cells, as_row, document);
@@ -40,18 +41,22 @@ static bool evaluate_with_traces(Ormsc *ormsc, const IrQuery *query, Document *d
   return answered;
 }
 
+static bool is_tabular(const IrQuery *query) {
+  return query->kind == IR_QUERY_TABLE || query->kind == IR_QUERY_GRID;
+}
+
 /* A blank line sets off a report, and parts two tables. In LaTeX it starts every paragraph. */
 static bool needs_blank_line(const OrmscOptions *options, const IrQuery *before, const IrQuery *query) {
   if (!before || options->json) return false;
   if (options->format == ORMSC_LATEX) return true;
   return before->kind == IR_QUERY_SOLVE || query->kind == IR_QUERY_SOLVE ||
-         (before->kind == IR_QUERY_TABLE && query->kind == IR_QUERY_TABLE);
+         (is_tabular(before) && is_tabular(query));
 }
 
 static Document *start_document(const IrQuery *query) {
   static const char *const KEYWORDS[] = {[IR_QUERY_SOLVE] = "solve",
                                          [IR_QUERY_PRINT] = "print",
-                                         [IR_QUERY_TABLE] = "table",
+                                         [IR_QUERY_TABLE] = "table", [IR_QUERY_GRID] = "grid",
                                          [IR_QUERY_ASSERT] = "assert"};
   Document *document = output_new_document();
   json_text(document->fields, "query", KEYWORDS[query->kind]);

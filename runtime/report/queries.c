@@ -1,22 +1,23 @@
-/* What `print` and `table` show. */
+/* What `print`, `table` and `grid` show, and `solve` of a picture. */
 #include "runtime/report/report.h"
 
 #include "runtime/value/text.h"
 #include "runtime/value/value.h"
 
-/* Gives the text of cell `index`, which lasts until `text` changes, or NULL on an error. */
-static const char *print_cell(Machine *machine, const IrQuery *query, const Values *cells, size_t index,
-                              Buffer *text) {
-  Span span = query->exprs[index % query->expr_count]->span;
+/* Gives its text, which lasts until `text` changes, or NULL on an error. */
+static const char *print_value(Machine *machine, Span span, Value value, Buffer *text) {
   buffer_truncate(text, 0);
-  bool is_whole =
-      value_print_within(text, cells->items[index], LIMIT_PRINTED_BYTES, machine->digits, machine->budget);
+  bool is_whole = value_print_within(text, value, LIMIT_PRINTED_BYTES, machine->digits, machine->budget);
   if (!machine_spend(machine, span, 1)) return NULL;
   if (is_whole) return buffer_string(text);
   machine_fail(machine, span, "this is too long to print: it would take more than %d MB",
                LIMIT_PRINTED_BYTES >> 20);
   machine_help(machine, "print a part of it, as in `xs[1..10]`, or its length, `len(xs)`");
   return NULL;
+}
+
+static const char *print_cell(Machine *machine, const IrQuery *query, const Values *cells, size_t index, Buffer *text) {
+  return print_value(machine, query->exprs[index % query->expr_count]->span, cells->items[index], text);
 }
 
 bool report_print(Machine *machine, const IrQuery *query, const Values *cells, bool as_row,
@@ -76,4 +77,150 @@ bool report_table(Machine *machine, const IrQuery *query, const Values *cells, b
   }
   buffer_free(&text);
   return cell;
+}
+
+/* ---- `grid` ---- */
+
+enum { ROW_LABEL, COLUMN_LABEL, GRID_CELL, GRID_PARTS };
+
+typedef struct TwoWayTable {
+  Machine *machine;
+  const IrQuery *query;
+  const Values *cells;
+  Pool labels[2];
+  size_t *places; /* for each row and column, 1 + its index in `cells`, or 0 */
+  Buffer text;
+} TwoWayTable;
+
+/* Labels come in the order in which the loops meet them. But if cells are left out, a later row may meet an
+   earlier number, so numbers are then sorted. */
+static void find_labels(TwoWayTable *grid) {
+  const Values *cells = grid->cells;
+  Pool *columns = &grid->labels[COLUMN_LABEL], sorted = {0};
+  for (size_t i = 0; i < cells->count; i++)
+    if (i % GRID_PARTS != GRID_CELL) pool_add(&grid->labels[i % GRID_PARTS], cells->items[i]);
+  bool is_ragged = cells->count / GRID_PARTS < grid->labels[ROW_LABEL].values.count * columns->values.count;
+  if (!is_ragged || alignment_of(cells, COLUMN_LABEL, GRID_PARTS) != ALIGN_RIGHT) return;
+  value_sort(columns->values.items, columns->values.count);
+  ARRAY_EACH (label, &columns->values) pool_add(&sorted, *label);
+  pool_free(columns);
+  *columns = sorted;
+}
+
+static const char *name_of(const TwoWayTable *grid, size_t part) {
+  return machine_quote_up_to(grid->machine, grid->query->exprs[part]->span, SIZE_MAX);
+}
+
+static bool add_grid_columns(TwoWayTable *grid, Table *table, Json *labels) {
+  Align align = alignment_of(grid->cells, GRID_CELL, GRID_PARTS);
+  table_column(table, alignment_of(grid->cells, ROW_LABEL, GRID_PARTS), document_format(table->document, "%s \\ %s", name_of(grid, ROW_LABEL), name_of(grid, COLUMN_LABEL)));
+  ARRAY_EACH (label, &grid->labels[COLUMN_LABEL].values) {
+    const char *text = print_value(grid->machine, grid->query->span, *label, &grid->text);
+    if (!text) return false;
+    json_text(labels, NULL, text);
+    table_column(table, align, text);
+    if (table->columns.count == 2) table_rule_column(table);
+  }
+  return true;
+}
+
+/* To the table, or else to the JSON's labels and cells. */
+static bool add_grid_row(TwoWayTable *grid, size_t row, Table *table, Json *labels, Json *rows) {
+  size_t width = grid->labels[COLUMN_LABEL].values.count;
+  const char *text = print_value(grid->machine, grid->query->span, grid->labels[ROW_LABEL].values.items[row], &grid->text);
+  if (!text) return false;
+  Json *cells = table ? NULL : json_array(rows, NULL);
+  if (table) table_text_row(table, text, NULL);
+  if (table && !row) table_rule_row(table);
+  if (!table) json_text(labels, NULL, text);
+  for (const size_t *place = grid->places + row * width; width--; place++) {
+    if (*place && !(text = print_cell(grid->machine, grid->query, grid->cells, *place - 1, &grid->text))) return false;
+    if (table)
+      table_cell(table, "%s", *place ? text : "");
+    else
+      json_text(cells, NULL, *place ? text : NULL);
+  }
+  return true;
+}
+
+static bool write_grid(TwoWayTable *grid, bool json, Document *document) {
+  size_t height = grid->labels[ROW_LABEL].values.count, width = grid->labels[COLUMN_LABEL].values.count;
+  if (!machine_allow_many(grid->machine, grid->query->span, (double)height * (double)width, "`table` lists only the cells that there are")) return false;
+  grid->places = memory_zeroed(height * width, sizeof *grid->places);
+  for (size_t i = 0; i < grid->cells->count; i += GRID_PARTS) {
+    const Value *pass = grid->cells->items + i;
+    grid->places[pool_find(&grid->labels[ROW_LABEL], pass[ROW_LABEL]) * width + pool_find(&grid->labels[COLUMN_LABEL], pass[COLUMN_LABEL])] = 1 + i + GRID_CELL;
+  }
+  Json *fields = document->fields;
+  json_text(fields, "kind", "grid");
+  json_text(fields, "expression", name_of(grid, GRID_CELL));
+  json_text(fields, "row_name", name_of(grid, ROW_LABEL));
+  json_text(fields, "column_name", name_of(grid, COLUMN_LABEL));
+  Json *labels = json_array(fields, "row_labels"), *columns = json_array(fields, "columns"), *rows = json_array(fields, "rows");
+  Table *table = document_table(document);
+  table->flush = true;
+  bool going = add_grid_columns(grid, table, columns);
+  for (size_t row = 0; going && row < height; row++) going = add_grid_row(grid, row, json ? NULL : table, labels, rows);
+  return going;
+}
+
+bool report_grid(Machine *machine, const IrQuery *query, const Values *cells, bool json, Document *document) {
+  TwoWayTable grid = {machine, query, .cells = cells};
+  find_labels(&grid);
+  bool done = write_grid(&grid, json, document);
+  pool_free(&grid.labels[ROW_LABEL]);
+  pool_free(&grid.labels[COLUMN_LABEL]);
+  free(grid.places);
+  buffer_free(&grid.text);
+  return done;
+}
+
+/* ---- Pictures ---- */
+
+/* The (x, y) of the first comprehension of points that the expression is made of, or NULL. */
+static const IrExpr *written_point(const IrProgram *program, const IrExpr *expr, size_t depth) {
+  enum { DEEPEST = 6 };
+  if (!expr || depth == DEEPEST) return NULL;
+  if (expr->op == IR_CONSTANT) return written_point(program, program->constants[expr->index]->value.expr, depth + 1);
+  if (expr->op == IR_LOOP && expr->operands[0]->op == IR_TUPLE && expr->operands[0]->operand_count == 2) return expr->operands[0];
+  bool holds_points = expr->op == IR_LIST || expr->op == IR_LOOP || (expr->op == IR_BUILTIN && expr->builtin == BUILTIN_PLOT);
+  const IrExpr *point = NULL;
+  for (uint32_t i = 0; holds_points && !point && i < expr->operand_count; i++) point = written_point(program, expr->operands[i], depth + 1);
+  return point;
+}
+
+static void add_points(Json *array, Value points) {
+  for (size_t i = 0; i < collection_count(points); i++) {
+    Value point = collection_flat(value_compound(points)->items[i]);
+    json_values(array, NULL, value_compound(point)->items, 2);
+    value_release(point);
+  }
+}
+
+void report_drawing(Report *report, Value picture) {
+  const IrProgram *program = report->machine->program;
+  const Value *parts = value_compound(picture)->items;
+  Json *fields = report->document->fields;
+  json_text(fields, "kind", "picture");
+  json_value(fields, "value", picture);
+  if (value_small(parts[0]) != PICTURE_PLOT) {
+    document_picture(report->document, picture);
+    return;
+  }
+  const IrExpr *point = NULL;
+  for (const IrQuery *query = program->queries; query < program->queries + program->query_count; query++)
+    if (span_covers(query->span, report->span)) point = written_point(program, query->exprs[0], 0);
+  PlotStyle style = {.x_name = point ? machine_quote(report->machine, point->operands[0]->span) : NULL,
+                     .y_name = point ? machine_quote(report->machine, point->operands[1]->span) : NULL};
+  size_t count = collection_count(parts[1]);
+  add_points(json_array(fields, "points"), parts[1]);
+  Json *lines = json_array(fields, "lines");
+  for (size_t i = 0; i < collection_count(parts[2]); i++) {
+    add_points(json_array(lines, NULL), value_compound(parts[2])->items[i]);
+    count += collection_count(value_compound(parts[2])->items[i]);
+  }
+  if (count)
+    document_plot(report->document, parts[1], parts[2], style, NULL);
+  else
+    document_paragraph(report->document, "The plot has no points.");
 }

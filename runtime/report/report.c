@@ -24,6 +24,10 @@ static bool dispatch(Report *report, Value subject) {
   if (position_has_secrets(subject)) return report_hidden(report, subject);
   if (subject_of(subject) == SUBJECT_MODEL) return report_model(report, subject);
   if (subject_of(subject) != SUBJECT_OTHER) return report_solution(report, subject);
+  if (value_kind(subject) == VALUE_PICTURE) {
+    report_drawing(report, subject);
+    return true;
+  }
   Machine *machine = report->machine;
   machine_fail(machine, report->span, "`solve` needs a position, a game or a matrix game, but this is %s",
                machine_describe(machine, subject));

@@ -89,7 +89,7 @@ static inline bool excerpt_row(Excerpt excerpt, Table *table, size_t row, const 
   return excerpt_shows(excerpt, row);
 }
 
-/* ---- `print` and `table` (queries.c) ---- */
+/* ---- `print`, `table`, `grid` and pictures (queries.c) ---- */
 
 /* Neither shortens anything. `cells` are the values of the query's expressions, row after row. Each fails if
    one is too long to print. This gives one line, or with `as_row` a table of one row. */
@@ -97,6 +97,9 @@ bool report_print(Machine *machine, const IrQuery *query, const Values *cells, b
                   Document *document);
 /* A table, or with `json` only its fields. */
 bool report_table(Machine *machine, const IrQuery *query, const Values *cells, bool json, Document *document);
+bool report_grid(Machine *machine, const IrQuery *query, const Values *cells, bool json, Document *document);
+/* What `solve` makes of a `plot`, or of another picture. */
+void report_drawing(Report *report, Value picture);
 
 /* ---- Traces of alpha-beta (minimax/trace.c) ---- */
 

@@ -40,6 +40,7 @@ static bool fill_document(Session *session, const IrQuery *query, const Values *
                           Document *document) {
   switch (query->kind) {
   case IR_QUERY_TABLE: return report_table(session_machine(session), query, cells, options.json, document);
+  case IR_QUERY_GRID: return report_grid(session_machine(session), query, cells, options.json, document);
   case IR_QUERY_PRINT: return report_print(session_machine(session), query, cells, false, document);
   default: return report_solve(session, query->exprs[0]->span, cells->items[0], options, document);
   }

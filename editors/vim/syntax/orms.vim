@@ -17,7 +17,7 @@ call s:Match('ormsBuiltin', '', '
       \ round saddles search set sign sin sort split sqrt states stationary stops strategy subsets sum tan temperature terminal
       \ text totals towers transpose upper value values ways xor zip', '\ze(')
 call s:Match('ormsStatement', s:start, '
-      \ param state let def return enum import policy solve print table assert test decision terminal
+      \ param state let def return enum import policy solve print table grid assert test decision terminal
       \ discount bound symmetry known view estimate sees misere when chance adversary cost reward next become finish
       \ points hint hidden model', '')
 call s:Match('ormsStatement', s:start, 'impartial partizan minimax', '\s\+game\>')

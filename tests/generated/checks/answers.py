@@ -33,7 +33,7 @@ class Answers:
         return True
 
     def _judge(self, question: Question, result: Result) -> str | None:
-        answer = result["rows"][0][0] if result["kind"] == "table" else result["value"]
+        answer = result["rows"][0][0] if result["kind"] in ("table", "grid") else result["value"]
         problem = question.judge(answer)
         if not problem and self.first.setdefault(question, answer) != answer:
             problem = f"an earlier run gave {self.first[question]}"

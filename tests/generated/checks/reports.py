@@ -8,7 +8,7 @@ from random import Random
 from checks.process import Failure, Result, Runner, results_of
 from meaning.program import Subject
 
-FORMS = ["", "--tableaux", "--json", "--format csv", "--format latex"]
+FORMS = ["", "--tableaux", "--json", "--json --digits 2", "--digits 2", "--format csv", "--format latex"]
 TYPED = ["1", "1", "1", "2", "3", "hint", "values", "undo", "moves"]
 
 
@@ -18,6 +18,13 @@ def require(words: str | None, text: str, place: str) -> None:
         raise Failure(f"{place} does not state {words}: {text[:300]}")
 
 
+def to_two_places(number: Fraction) -> str:
+    """Halves go away from zero, and only an exact decimal loses its last 0."""
+    cents = math.floor(abs(number) * 100 + Fraction(1, 2))
+    text = f"{'-' if number < 0 and cents else ''}{cents // 100}.{cents % 100:02}"
+    return text.rstrip("0") if cents == abs(number) * 100 else text
+
+
 def check_solve(runner: Runner, subject: Subject, value: str | None, random: Random) -> None:
     report = runner.run("run", "--explain", "--full") or ""
     require(
@@ -25,6 +32,8 @@ def check_solve(runner: Runner, subject: Subject, value: str | None, random: Ran
     )
     form = random.choice(FORMS).split()
     report = runner.run("run", "--explain", *form) or ""
+    if "--digits" in form and value and re.fullmatch(r"-?\d+/\d+", value):
+        value = to_two_places(Fraction(value))
     if "--json" in form and value and results_of(report)[0]["value"] != value:
         raise Failure(f"the explained value is not {value}")
     if "latex" in form and report.count("\\begin{") != report.count("\\end{"):

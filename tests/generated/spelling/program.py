@@ -115,7 +115,9 @@ def write_query(speller: Speller, query: Query) -> str:
     text = speller.write(query.expr, Scope(speller.main))
     if isinstance(query, Subject):
         return "solve " + text
-    return f"table {text} for _ in [0]" if speller.sometimes(speller.rate / 2) else "print " + text
+    if not speller.sometimes(speller.rate / 2):
+        return "print " + text
+    return speller.random.choice([f"table {text} for _ in [0]", f"grid {text} for _ in [0] for _ in [1]"])
 
 
 def spell(
