@@ -6,8 +6,10 @@ typedef ARRAY(IrQuery) Queries;
 static void lower_grid(CodeFrame *frame, const Node *statement, IrQuery *query) {
   size_t loops = nodes_count(statement->items, NODE_FOR);
   if (loops != 2)
-    diagnostic_help(REPORT(frame, statement->span, "`grid` needs two `for`s, one for its rows and one for its columns, but this has %zu", loops),
-                    "write `grid i * j for i in 1..3 for j in 1..4`; `table` takes any number of them");
+    diagnostic_help(
+        REPORT(frame, statement->span,
+               "`grid` needs two `for`s, one for its rows and one for its columns, but this has %zu", loops),
+        "write `grid i * j for i in 1..3 for j in 1..4`; `table` takes any number of them");
   query->kind = IR_QUERY_GRID;
   query->clauses = lower_clauses(frame, statement->items);
   query->exprs = NEW(frame->compiler, IrExpr *, loops + 1);
@@ -15,7 +17,9 @@ static void lower_grid(CodeFrame *frame, const Node *statement, IrQuery *query) 
   NODES_EACH (clause, statement->items) {
     if (clause->kind != NODE_FOR) continue;
     while (loop->kind != IR_CLAUSE_FOR) loop++;
-    query->exprs[query->expr_count++] = build(frame, (IrExpr){IR_LOCAL, .index = loop->slot, .definition = loop->expr, .span = clause->first->span});
+    query->exprs[query->expr_count++] =
+        build(frame,
+              (IrExpr){IR_LOCAL, .index = loop->slot, .definition = loop->expr, .span = clause->first->span});
     loop++;
   }
   query->exprs[query->expr_count++] = lower_expression(frame, statement->first);

@@ -121,7 +121,8 @@ bool token_ends_value(int kind) {
 const Keyword *token_keyword(const Token *token) {
   const Keyword *keyword = token->kind == TOKEN_TEXT ? NULL : keyword_find(token->text);
   /* Many a board is named `grid`, so `grid = …` and `grid[i] = …` have only lost their keyword. */
-  bool is_board = keyword && keyword->node == NODE_GRID && (token[1].kind == '=' || (token[1].kind == '[' && !token[1].follows_space));
+  bool is_board = keyword && keyword->node == NODE_GRID &&
+                  (token[1].kind == '=' || (token[1].kind == '[' && !token[1].follows_space));
   return is_board ? NULL : keyword;
 }
 

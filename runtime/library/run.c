@@ -56,7 +56,8 @@ static bool needs_blank_line(const OrmscOptions *options, const IrQuery *before,
 static Document *start_document(const IrQuery *query) {
   static const char *const KEYWORDS[] = {[IR_QUERY_SOLVE] = "solve",
                                          [IR_QUERY_PRINT] = "print",
-                                         [IR_QUERY_TABLE] = "table", [IR_QUERY_GRID] = "grid",
+                                         [IR_QUERY_TABLE] = "table",
+                                         [IR_QUERY_GRID] = "grid",
                                          [IR_QUERY_ASSERT] = "assert"};
   Document *document = output_new_document();
   json_text(document->fields, "query", KEYWORDS[query->kind]);

@@ -16,7 +16,8 @@ static const char *print_value(Machine *machine, Span span, Value value, Buffer 
   return NULL;
 }
 
-static const char *print_cell(Machine *machine, const IrQuery *query, const Values *cells, size_t index, Buffer *text) {
+static const char *print_cell(Machine *machine, const IrQuery *query, const Values *cells, size_t index,
+                              Buffer *text) {
   return print_value(machine, query->exprs[index % query->expr_count]->span, cells->items[index], text);
 }
 
@@ -113,7 +114,9 @@ static const char *name_of(const TwoWayTable *grid, size_t part) {
 
 static bool add_grid_columns(TwoWayTable *grid, Table *table, Json *labels) {
   Align align = alignment_of(grid->cells, GRID_CELL, GRID_PARTS);
-  table_column(table, alignment_of(grid->cells, ROW_LABEL, GRID_PARTS), document_format(table->document, "%s \\ %s", name_of(grid, ROW_LABEL), name_of(grid, COLUMN_LABEL)));
+  table_column(
+      table, alignment_of(grid->cells, ROW_LABEL, GRID_PARTS),
+      document_format(table->document, "%s \\ %s", name_of(grid, ROW_LABEL), name_of(grid, COLUMN_LABEL)));
   ARRAY_EACH (label, &grid->labels[COLUMN_LABEL].values) {
     const char *text = print_value(grid->machine, grid->query->span, *label, &grid->text);
     if (!text) return false;
@@ -127,14 +130,16 @@ static bool add_grid_columns(TwoWayTable *grid, Table *table, Json *labels) {
 /* To the table, or else to the JSON's labels and cells. */
 static bool add_grid_row(TwoWayTable *grid, size_t row, Table *table, Json *labels, Json *rows) {
   size_t width = grid->labels[COLUMN_LABEL].values.count;
-  const char *text = print_value(grid->machine, grid->query->span, grid->labels[ROW_LABEL].values.items[row], &grid->text);
+  const char *text =
+      print_value(grid->machine, grid->query->span, grid->labels[ROW_LABEL].values.items[row], &grid->text);
   if (!text) return false;
   Json *cells = table ? NULL : json_array(rows, NULL);
   if (table) table_text_row(table, text, NULL);
   if (table && !row) table_rule_row(table);
   if (!table) json_text(labels, NULL, text);
   for (const size_t *place = grid->places + row * width; width--; place++) {
-    if (*place && !(text = print_cell(grid->machine, grid->query, grid->cells, *place - 1, &grid->text))) return false;
+    if (*place && !(text = print_cell(grid->machine, grid->query, grid->cells, *place - 1, &grid->text)))
+      return false;
     if (table)
       table_cell(table, "%s", *place ? text : "");
     else
@@ -145,22 +150,27 @@ static bool add_grid_row(TwoWayTable *grid, size_t row, Table *table, Json *labe
 
 static bool write_grid(TwoWayTable *grid, bool json, Document *document) {
   size_t height = grid->labels[ROW_LABEL].values.count, width = grid->labels[COLUMN_LABEL].values.count;
-  if (!machine_allow_many(grid->machine, grid->query->span, (double)height * (double)width, "`table` lists only the cells that there are")) return false;
+  if (!machine_allow_many(grid->machine, grid->query->span, (double)height * (double)width,
+                          "`table` lists only the cells that there are"))
+    return false;
   grid->places = memory_zeroed(height * width, sizeof *grid->places);
   for (size_t i = 0; i < grid->cells->count; i += GRID_PARTS) {
     const Value *pass = grid->cells->items + i;
-    grid->places[pool_find(&grid->labels[ROW_LABEL], pass[ROW_LABEL]) * width + pool_find(&grid->labels[COLUMN_LABEL], pass[COLUMN_LABEL])] = 1 + i + GRID_CELL;
+    grid->places[pool_find(&grid->labels[ROW_LABEL], pass[ROW_LABEL]) * width +
+                 pool_find(&grid->labels[COLUMN_LABEL], pass[COLUMN_LABEL])] = 1 + i + GRID_CELL;
   }
   Json *fields = document->fields;
   json_text(fields, "kind", "grid");
   json_text(fields, "expression", name_of(grid, GRID_CELL));
   json_text(fields, "row_name", name_of(grid, ROW_LABEL));
   json_text(fields, "column_name", name_of(grid, COLUMN_LABEL));
-  Json *labels = json_array(fields, "row_labels"), *columns = json_array(fields, "columns"), *rows = json_array(fields, "rows");
+  Json *labels = json_array(fields, "row_labels"), *columns = json_array(fields, "columns"),
+       *rows = json_array(fields, "rows");
   Table *table = document_table(document);
   table->flush = true;
   bool going = add_grid_columns(grid, table, columns);
-  for (size_t row = 0; going && row < height; row++) going = add_grid_row(grid, row, json ? NULL : table, labels, rows);
+  for (size_t row = 0; going && row < height; row++)
+    going = add_grid_row(grid, row, json ? NULL : table, labels, rows);
   return going;
 }
 
@@ -181,11 +191,15 @@ bool report_grid(Machine *machine, const IrQuery *query, const Values *cells, bo
 static const IrExpr *written_point(const IrProgram *program, const IrExpr *expr, size_t depth) {
   enum { DEEPEST = 6 };
   if (!expr || depth == DEEPEST) return NULL;
-  if (expr->op == IR_CONSTANT) return written_point(program, program->constants[expr->index]->value.expr, depth + 1);
-  if (expr->op == IR_LOOP && expr->operands[0]->op == IR_TUPLE && expr->operands[0]->operand_count == 2) return expr->operands[0];
-  bool holds_points = expr->op == IR_LIST || expr->op == IR_LOOP || (expr->op == IR_BUILTIN && expr->builtin == BUILTIN_PLOT);
+  if (expr->op == IR_CONSTANT)
+    return written_point(program, program->constants[expr->index]->value.expr, depth + 1);
+  if (expr->op == IR_LOOP && expr->operands[0]->op == IR_TUPLE && expr->operands[0]->operand_count == 2)
+    return expr->operands[0];
+  bool holds_points =
+      expr->op == IR_LIST || expr->op == IR_LOOP || (expr->op == IR_BUILTIN && expr->builtin == BUILTIN_PLOT);
   const IrExpr *point = NULL;
-  for (uint32_t i = 0; holds_points && !point && i < expr->operand_count; i++) point = written_point(program, expr->operands[i], depth + 1);
+  for (uint32_t i = 0; holds_points && !point && i < expr->operand_count; i++)
+    point = written_point(program, expr->operands[i], depth + 1);
   return point;
 }
 

@@ -170,8 +170,10 @@ static void width_differs_from_count(void **state) {
   static const struct {
     const char *text;
     size_t count, width;
-  } cases[] = {{"año", 3, 3}, {"n\xCC\x83", 2, 1}, {"囲碁", 2, 4}, {"🎲x", 2, 3}, {"\xFFx", 2, 2},
-{"⌚✅", 2, 4}, {"♠→", 2, 2}, {"ที่", 3, 1}, {"か\xE3\x82\x99", 2, 2}, {"🀄", 1, 2}, {"ｱ", 1, 1}};
+  } cases[] = {{"año", 3, 3}, {"n\xCC\x83", 2, 1}, {"囲碁", 2, 4},
+               {"🎲x", 2, 3},  {"\xFFx", 2, 2},     {"⌚✅", 2, 4},
+               {"♠→", 2, 2},  {"ที่", 3, 1},         {"か\xE3\x82\x99", 2, 2},
+               {"🀄", 1, 2},   {"ｱ", 1, 1}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     assert_int_equal(utf8_count(cases[i].text, strlen(cases[i].text)), cases[i].count);
     assert_int_equal(utf8_width(cases[i].text, strlen(cases[i].text)), cases[i].width);

@@ -12,9 +12,22 @@ FORMS = ["", "--tableaux", "--json", "--json --digits 2", "--digits 2", "--forma
 TYPED = ["1", "1", "1", "2", "3", "hint", "values", "undo", "moves"]
 
 
+def has_decimal_of(fraction: str, text: str) -> bool:
+    """Exactly, or after a "≈" to four significant digits."""
+    if not re.fullmatch(r"-?\d+/\d+", fraction):
+        return False
+    number = Fraction(fraction)
+    return any(
+        abs(Fraction(decimal) - number) <= (abs(number) / 2000 if about else 0)
+        for about, decimal in re.findall(r"(≈ )?(-?\d+\.\d+(?:e-?\d+)?)", text)
+    )
+
+
 def require(words: str | None, text: str, place: str) -> None:
     """Long numbers are shortened, and so are not looked for."""
-    if words and len(words) < 20 and not re.search(rf"(?<![\w/^*-]){re.escape(words)}(?![\w/^*])", text):
+    if not words or len(words) >= 20 or has_decimal_of(words, text):
+        return
+    if not re.search(rf"(?<![\w/^*-]){re.escape(words)}(?![\w/^*])", text):
         raise Failure(f"{place} does not state {words}: {text[:300]}")
 
 
