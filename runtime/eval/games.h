@@ -100,6 +100,8 @@ typedef struct WrittenPart {
   GameList options[2];
   bool has_options; /* it was written {lefts | rights}, or as a switch */
   bool differs;     /* and those are not the options of its canonical form */
+  Span source;      /* of its name or its options, if it has either */
+  bool is_named, is_negated;
 } WrittenPart;
 
 typedef struct WrittenGame {
@@ -107,7 +109,8 @@ typedef struct WrittenGame {
   bool is_incomplete; /* some bare value came from elsewhere, such as a loop, so only its value is known */
 } WrittenGame;
 
-/* `game` is the value of the expression at `span`. False on an error. Free the result either way. */
+/* `game` is the value of the expression at `span`, or the difference of the two games that it compares. False
+ * on an error. Free the result either way. */
 bool written_game_read(Machine *machine, Span span, Value game, WrittenGame *written);
 void written_game_free(WrittenGame *written);
 

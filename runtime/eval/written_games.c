@@ -76,8 +76,9 @@ static bool add_with_options(GameReader *reader, Frame *frame, const IrExpr *exp
   Value arguments[2] = {0};
   if (!evaluate_each(frame, expr->operands, expr->operand_count, arguments)) return false;
   Call call = {machine, expr->builtin, arguments, expr->operand_count, expr->span, expr};
-  ARRAY_PUSH(&reader->written->parts,
-             {.game = builtin_game(&call), .has_options = !value_is_none(arguments[1])});
+  ARRAY_PUSH(
+      &reader->written->parts,
+      {.game = builtin_game(&call), .has_options = !value_is_none(arguments[1]), .source = expr->span});
   WrittenPart *part = &ARRAY_LAST(&reader->written->parts);
   const Game *form = value_is_none(part->game) ? NULL : games_form(machine, expr->span, part->game);
   if (form && games_options(&call, part->options)) settle_options(machine->games, part, form);
@@ -94,6 +95,7 @@ static bool negate_parts(GameReader *reader, Span span, size_t first) {
     WrittenPart *part = &reader->written->parts.items[i];
     value_replace(&part->game, sum_negate(reader->machine, span, part->game));
     if (value_is_none(part->game)) return false;
+    part->is_negated = !part->is_negated;
     GameList lefts = part->options[SIDE_LEFT];
     part->options[SIDE_LEFT] = part->options[SIDE_RIGHT];
     part->options[SIDE_RIGHT] = lefts;
@@ -178,6 +180,17 @@ static bool add_code(GameReader *reader, IrCode code, Frame *caller, const IrExp
   return fine;
 }
 
+static bool add_constant(GameReader *reader, const IrExpr *name) {
+  size_t first = reader->written->parts.count;
+  if (!add_code(reader, reader->machine->program->constants[name->index]->value, NULL, NULL)) return false;
+  if (reader->written->parts.count != first + 1) return true;
+  WrittenPart *part = &ARRAY_LAST(&reader->written->parts);
+  part->source = name->span;
+  part->is_named = true;
+  part->is_negated = false;
+  return true;
+}
+
 /* Element `index`, from 0, of a list or a tuple that is written out, here or in a constant. `whole` is the
    expression that takes it, in `frame`. */
 static bool add_element(GameReader *reader, Frame *frame, const IrExpr *whole, uint64_t index) {
@@ -207,8 +220,7 @@ static bool add_by_operation(GameReader *reader, Frame *frame, const IrExpr *exp
   case IR_NEGATE:
     return add_parts(reader, frame, expr->operands[0]) && negate_parts(reader, expr->span, first);
   case IR_MULTIPLY: return add_multiple(reader, frame, expr);
-  case IR_CONSTANT:
-    return add_code(reader, reader->machine->program->constants[expr->index]->value, NULL, NULL);
+  case IR_CONSTANT: return add_constant(reader, expr);
   case IR_CALL: return add_code(reader, expr->function->body, frame, expr);
   case IR_INDEX: return add_indexed(reader, frame, expr);
   case IR_UNPACK: return add_element(reader, frame, expr, expr->index);
@@ -238,15 +250,28 @@ static bool add_parts(GameReader *reader, Frame *frame, const IrExpr *expr) {
   return add_by_value(reader, frame, expr);
 }
 
+/* One of the query's expressions: a game to solve, or a comparison that is in no loop. */
+static bool add_query(GameReader *reader, const IrQuery *query, IrExpr *expr) {
+  if (query->kind == IR_QUERY_SOLVE) return add_code(reader, (IrCode){expr, query->slot_count}, NULL, NULL);
+  bool compares =
+      expr->op == IR_BUILTIN && (expr->builtin == BUILTIN_COMPARE || expr->builtin == BUILTIN_FUZZY);
+  if (!compares || query->clauses.count) return true;
+  if (!add_code(reader, (IrCode){expr->operands[0], query->slot_count}, NULL, NULL)) return false;
+  size_t first = reader->written->parts.count;
+  return add_code(reader, (IrCode){expr->operands[1], query->slot_count}, NULL, NULL) &&
+         negate_parts(reader, expr->span, first);
+}
+
 bool written_game_read(Machine *machine, Span span, Value game, WrittenGame *written) {
   *written = (WrittenGame){0};
   GameReader reader = {machine, written, .keeps_numbers = !value_has_positions(game)};
   const IrProgram *program = machine->program;
   for (const IrQuery *query = program->queries; query < program->queries + program->query_count; query++)
-    if (query->kind == IR_QUERY_SOLVE && query->exprs[0]->span.source == span.source &&
-        query->exprs[0]->span.start == span.start &&
-        !add_code(&reader, (IrCode){query->exprs[0], query->slot_count}, NULL, NULL))
-      return false;
+    for (IrExpr **expr = query->exprs; expr < query->exprs + query->expr_count; expr++)
+      if ((*expr)->span.source == span.source && (*expr)->span.start == span.start &&
+          (query->kind == IR_QUERY_SOLVE || (*expr)->span.end == span.end) &&
+          !add_query(&reader, query, *expr))
+        return false;
   bool are_games = !are_plain_numbers(written, 0);
   ARRAY_EACH (part, &written->parts) are_games &= !value_is_non_dyadic(part->game);
   if (are_games) return true;

@@ -31,6 +31,7 @@ struct Ormsc {
   const IrProgram *program;
   Session *session;
   const IrQuery *query;     /* the one being answered, for a note on errors; may be NULL */
+  bool showed_working;      /* after the result of the last one */
   bool is_data;             /* the file holds a game's data, and the program was written for it */
   bool warned_of_fractions; /* in CSV */
   struct Stepper *stepper;  /* after ormsc_start() */

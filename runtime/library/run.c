@@ -29,16 +29,15 @@ static bool evaluate(Ormsc *ormsc, const IrQuery *query, Document *document) {
   return answered;
 }
 
-/* After the result comes the trace of each alpha-beta search that it took. */
+/* After the result comes the working of the questions that it asked. */
 static bool evaluate_with_traces(Ormsc *ormsc, const IrQuery *query, Document *document) {
   ReportOptions options = {.full = ormsc->options->full, .explain = true};
   Report report = report_start(ormsc->session, query->span, options, document);
-  SearchLog log;
-  search_log_start(&log, report.machine);
-  bool answered = evaluate(ormsc, query, document);
-  if (!search_log_finish(&log, answered ? &report : NULL)) return false;
+  QuestionLog log;
+  question_log_start(&log, &report);
+  if (!question_log_finish(&log, evaluate(ormsc, query, document))) return false;
   report_finish(&report);
-  return answered;
+  return true;
 }
 
 static bool is_tabular(const IrQuery *query) {
@@ -84,8 +83,10 @@ static OrmscStatus answer(Ormsc *ormsc, const IrQuery *before, const IrQuery *qu
   if (session_recover(ormsc->session) && !document) document = document_of(ormsc, query);
   if (!document) return context_fail(ormsc);
   context_show_warnings(ormsc);
+  bool follows_working = before && ormsc->showed_working;
+  ormsc->showed_working = document->blocks.count > 1 && !ormsc->options->json;
   OrmscOutput output = {.place = place_of(query->span),
-                        .stands_apart = needs_blank_line(ormsc->options, before, query)};
+                        .stands_apart = follows_working || needs_blank_line(ormsc->options, before, query)};
   return output_document(ormsc, output, document);
 }
 

@@ -101,20 +101,26 @@ bool report_grid(Machine *machine, const IrQuery *query, const Values *cells, bo
 /* What `solve` makes of a `plot`, or of another picture. */
 void report_drawing(Report *report, Value picture);
 
-/* ---- Traces of alpha-beta (minimax/trace.c) ---- */
+/* ---- The working of single questions ---- */
 
-/* Traces a search at a depth that suits the game. */
+/* A trace of alpha-beta (minimax/trace.c). The second chooses a depth that suits the game. */
+bool report_alphabeta(Report *report, AlphaBetaQuestion question);
 bool report_minimax_search(Report *report, Value position);
+/* Who wins the difference of two games, and how (game/sums.c). */
+bool report_comparison(Report *report, const char *const names[2], const Value games[2]);
+bool report_thermograph(Report *report, const char *title, const Game *game);
 
-/* Listens to the questions that a machine asks, and notes the calls of `alphabeta` and `leaves`. */
-typedef struct SearchLog {
-  Machine *machine;
+/* Listens to the questions that a machine asks, and notes those that have a working (question_log.c). */
+typedef struct QuestionLog {
+  Report *report;
   MachineQuestions own; /* the machine's */
-  Pool searches;        /* the distinct (position, depth, alpha, beta) */
-} SearchLog;
+  Pool arguments;       /* the distinct tuples of them */
+  ARRAY(Call) calls;    /* with the same numbers */
+} QuestionLog;
 
-void search_log_start(SearchLog *log, Machine *machine);
-/* Stops listening, frees the log, and adds a trace of each search to the report, unless that is NULL. */
-bool search_log_finish(SearchLog *log, Report *report);
+/* The report's span is the query's. */
+void question_log_start(QuestionLog *log, Report *report);
+/* Stops listening, adds the working of each question if the query was answered, and frees the log. */
+bool question_log_finish(QuestionLog *log, bool was_answered);
 
 #endif

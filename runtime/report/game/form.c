@@ -3,6 +3,8 @@
 
 enum { MOST_OPTIONS = 24, MOST_PARTS = 4 };
 
+static const char AS_WRITTEN[] = "as written";
+
 typedef struct FormOption {
   const Game *game;
   const char *origin;
@@ -71,7 +73,11 @@ static void write_options(Report *report, Table *table, const FormOptions *optio
     if (!excerpt_row(excerpt, table, i, "options")) continue;
     const FormOption *option = &options->list.items[i];
     table_text_row(table, i ? "" : player_name((Player)options->side), report_game(report, option->game),
-                   option->origin, option->reason ? option->reason : "kept", NULL);
+                   NULL);
+    if (option->origin != AS_WRITTEN) table_answer(table);
+    table_cell(table, "%s", option->origin);
+    table_cell(table, "%s", option->reason ? option->reason : "kept");
+    table_answer(table);
   }
 }
 
@@ -80,7 +86,7 @@ static FormOptions gather(Report *report, const WrittenGame *written, const Game
   FormOptions options = {.side = side};
   size_t parts = written ? written->parts.count : 0;
   if (parts == 1 && written->parts.items->has_options) {
-    ARRAY_EACH (option, &written->parts.items->options[side]) add_option(&options, *option, "as written");
+    ARRAY_EACH (option, &written->parts.items->options[side]) add_option(&options, *option, AS_WRITTEN);
     return options;
   }
   ARRAY_EACH (move, moves) {
@@ -101,15 +107,15 @@ static bool explain_form(Report *report, const char *title, const WrittenGame *w
     for (size_t i = 0; i < COUNT_OF(headers); i++) table_column(table, ALIGN_LEFT, headers[i]);
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
       FormOptions options = gather(report, written, &moves[side], side);
-      simplify(report, &options, value);
+      if (!document->is_worksheet) simplify(report, &options, value);
       write_options(report, table, &options);
       ARRAY_FREE(&options.list);
     }
   }
-  bool is_number = !number_is_none(game_as_number(value));
-  document_paragraph(document, "So its value is %s%s.", report_game(report, value),
-                     is_number ? ", the simplest number that is not ≤ any Left option nor ≥ any Right option"
-                               : "");
+  bool is_number = !document->is_worksheet && !number_is_none(game_as_number(value));
+  document_paragraph(
+      document, "So its value is %s%s.", document_fill_in(document, report_game(report, value)),
+      is_number ? ", the simplest number that is not ≤ any Left option nor ≥ any Right option" : "");
   return machine_check_games(report->machine, report->span) && !report->machine->error;
 }
 
@@ -133,7 +139,7 @@ bool report_game_forms(Report *report, const Solution *solution) {
   const WrittenPart *parts = written->parts.items;
   if (!count || (count == 1 && !parts->has_options && !value_has_positions(parts->game))) {
     document_paragraph(report->document, "The canonical form, %s, has no dominated or reversible option.",
-                       report_game(report, value));
+                       document_fill_in(report->document, report_game(report, value)));
     return true;
   }
   for (size_t i = 0; count > 1 && i < count; i++) {

@@ -99,15 +99,26 @@ static void write_value_cells(Report *report, const Solution *solution, Table *t
                               int digits) {
   if (!by_grundy(solution)) {
     table_cell(table, "%s", value ? report_game(report, value) : "none");
+    table_answer(table);
     return;
   }
   char binary[33] = {0};
   for (int i = 0; i < digits; i++) binary[i] = game_nim_heap(value) >> (digits - 1 - i) & 1 ? '1' : '0';
   table_cell(table, "%u", game_nim_heap(value));
+  table_answer(table);
   table_cell(table, "%s", binary);
+  table_answer(table);
 }
 
-static bool write_parts(Report *report, const Solution *solution) {
+/* "A = {2|-1}", "-{-2 | 1} = {-1|2}". */
+static const char *part_with_source(Report *report, const WrittenPart *part) {
+  const char *game = report_game_part(report, part);
+  const char *source = part->source.source ? machine_quote(report->machine, part->source) : "";
+  if (!part->is_named && !(part->is_negated && *source == '{')) return game;
+  return document_format(report->document, "%s%s = %s", part->is_negated ? "-" : "", source, game);
+}
+
+bool report_game_parts(Report *report, const Solution *solution) {
   Table *table = document_table(report->document);
   bool valued = false;
   int digits = 1;
@@ -126,7 +137,7 @@ static bool write_parts(Report *report, const Solution *solution) {
     if (!excerpt_row(excerpt, table, i, "parts")) continue;
     table_row(table);
     table_cell(table, "%zu", i + 1);
-    table_cell(table, "%s", report_game_part(report, &solution->written.parts.items[i]));
+    table_cell(table, "%s", part_with_source(report, &solution->written.parts.items[i]));
     if (valued) write_value_cells(report, solution, table, solution->part_forms.items[i], digits);
     if (!report_game_row_picture(report, table, solution->written.parts.items[i].game)) return false;
   }
@@ -138,7 +149,7 @@ static bool write_parts(Report *report, const Solution *solution) {
 }
 
 static void write_heat(Report *report, const Game *value, const Thermograph *graph) {
-  if (number_sign(graph->temperature) <= 0) return;
+  if (number_sign(graph->temperature) <= 0 || report->document->is_worksheet) return;
   document_paragraph(report->document,
                      "Left's stop is %s and Right's is %s. The mean is %s and the temperature %s.",
                      report_fraction(report, game_stop(value, SIDE_LEFT)),
@@ -152,20 +163,24 @@ static void write_heat(Report *report, const Game *value, const Thermograph *gra
 static bool shows_whole_sums(Report *report, const Solution *solution) {
   size_t width = 0;
   for (size_t i = 0; i < solution->written.parts.count && width <= WIDEST_SUM; i++) {
-    const char *part = report_game_position(report, solution->written.parts.items[i].game);
-    width += strstr(part, "…") ? WIDEST_SUM + 1 : strlen(part) + strlen(" + ");
+    const char *part = report_game_part(report, &solution->written.parts.items[i]);
+    width += name_is_shortened(part) ? WIDEST_SUM + 1 : strlen(part) + strlen(" + ");
   }
   return solution->written.parts.count == 1 || width <= WIDEST_SUM;
 }
 
 static bool write_move(Report *report, const Solution *solution, Table *table, const GameMove *move,
                        bool whole) {
-  Value after = whole ? position_after(solution, move) : value_retain(move->result);
+  WrittenGame after = whole && solution->written.parts.count > 1
+                          ? written_game_after(&solution->written, move)
+                          : (WrittenGame){0};
   table_row(table);
   if (solution->written.parts.count > 1) table_cell(table, "%zu", move->part + 1);
   table_cell(table, "%s", report_game_move(report, move));
-  table_cell(table, "%s", report_game_position(report, after));
-  value_release(after);
+  table_cell(table, "%s",
+             after.parts.count ? report_game_sum(report, &after)
+                               : report_game_position(report, move->result));
+  ARRAY_FREE(&after.parts);
   if (solution->partizan && solution->result.form) table_cell(table, "%s", report_game(report, move->value));
   return report_game_row_picture(report, table, move->result);
 }
@@ -206,7 +221,10 @@ static bool write_player(Report *report, const Solution *solution, Player player
                             ? document_format(document, "%s, moving first,", player_name(player))
                             : "The first player";
   GameOutcome outcome = solution->outcomes[player];
-  if (!value_has_positions(solution->subject) && solution->written.parts.count <= 1) {
+  if (document->is_worksheet) {
+    document_paragraph(document, "%s has these winning moves, if any: %s", subject,
+                       DOCUMENT_BLANK DOCUMENT_BLANK);
+  } else if (!value_has_positions(solution->subject) && solution->written.parts.count <= 1) {
     write_options(report, solution, player, subject);
   } else if (!solution->moves[player].count) {
     document_paragraph(document, "%s has no move, and so %s.", subject,
@@ -247,6 +265,21 @@ static void write_assumptions(Report *report, const Solution *solution) {
                   "Verified: the game's `known` held in every position that can be reached.");
 }
 
+static bool write_working(Report *report, const Solution *solution, bool is_bare, bool is_hot) {
+  const Game *value = solution->result.form;
+  bool is_sum = solution->written.parts.count > 1;
+  if (value && (solution->partizan || is_bare))
+    return (!is_sum || report_game_replies(report, solution)) && report_game_forms(report, solution) &&
+           (!is_hot || report_thermograph(report, report_title(report), value));
+  if (!report_game_work(report, solution->subject, value != NULL)) return false;
+  if (!is_sum) return true;
+  /* A worksheet must not tell by its tables whether the nim-sum is 0. */
+  if (!value || !(game_nim_heap(value) || report->document->is_worksheet))
+    return report_game_replies(report, solution);
+  report_game_targets(report, solution);
+  return true;
+}
+
 bool report_games(Report *report, const Solution *solution) {
   const Thermograph *graph = solution->partizan && solution->result.form
                                  ? game_thermograph(report->machine->games, solution->result.form)
@@ -261,7 +294,7 @@ bool report_games(Report *report, const Solution *solution) {
   }
   write_headline(report, solution);
   Picture *picture = NULL;
-  if (solution->written.parts.count > 1 ? !write_parts(report, solution)
+  if (solution->written.parts.count > 1 ? !report_game_parts(report, solution)
                                         : !report_game_picture(report, solution->subject, &picture))
     return false;
   document_show(report->document, picture);
@@ -278,7 +311,6 @@ bool report_games(Report *report, const Solution *solution) {
                                     "number, use `print`; for a model's worked answer, "
                                     "`solve` the model itself.");
   write_assumptions(report, solution);
-  if (!report->options.explain) return true;
-  if (solution->result.form && (solution->partizan || is_bare)) return report_game_forms(report, solution);
-  return report_game_work(report, solution->subject, solution->result.form != NULL);
+  return !report->options.explain ||
+         write_working(report, solution, is_bare, graph && number_sign(graph->temperature) > 0);
 }

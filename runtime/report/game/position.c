@@ -1,5 +1,6 @@
 #include "runtime/report/game/games.h"
 
+#include "runtime/model/moves.h"
 #include "runtime/report/picture.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"
@@ -70,6 +71,42 @@ const char *report_game_part(Report *report, const WrittenPart *part) {
   }
   buffer_add_char(&out, '}');
   return document_take(report->document, &out);
+}
+
+const char *report_game_sum(Report *report, const WrittenGame *written) {
+  Buffer out = {0};
+  ARRAY_EACH (part, &written->parts) {
+    const char *name = report_game_part(report, part);
+    if (!out.length || *name != '-')
+      buffer_format(&out, "%s%s", out.length ? " + " : "", name);
+    else if (value_has_positions(part->game))
+      buffer_format(&out, " - %s", name + 1);
+    else
+      buffer_format(&out, " + (%s)", name);
+  }
+  return out.length ? document_take(report->document, &out) : "0";
+}
+
+/* A value that has become 0 keeps its place. */
+WrittenGame written_game_after(const WrittenGame *written, const GameMove *move) {
+  WrittenGame after = {0};
+  size_t count;
+  const Value *pieces = sum_parts(&move->result, &count);
+  if (!value_has_positions(written->parts.items[move->part].game)) count = 1;
+  for (size_t i = 0; i < written->parts.count; i++) {
+    if (i != move->part) ARRAY_PUSH(&after.parts, written->parts.items[i]);
+    for (size_t piece = 0; i == move->part && piece < count; piece++)
+      ARRAY_PUSH(&after.parts, {.game = pieces[piece]});
+  }
+  return after;
+}
+
+Value game_trimmed(Report *report, Value game) {
+  if (!value_is_stored_as(game, VALUE_SUM) || sum_is_empty(game)) return value_retain(game);
+  Value live = sum_map(report->machine, report->span, game, moves_unless_ended);
+  if (!value_is_none(live) && sum_is_empty(live))
+    value_replace(&live, value_retain(value_compound(game)->items[0]));
+  return live;
 }
 
 const char *report_game_move(Report *report, const GameMove *move) {

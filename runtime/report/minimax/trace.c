@@ -4,15 +4,24 @@
 #include "runtime/engine/position_graph.h"
 
 enum { MOST_ROWS = 100, MOST_FULL_ROWS = 100000, MOST_SKIPPED = 3, MOST_INDENTS = 20 };
-enum { MOST_TRACES = 5, MOST_FULL_TRACES = 100 };
+enum { MOST_TERMS = 8, MOST_DRAWN = 40 };
 /* For the search that `solve` shows. */
 enum { MOST_SHALLOW_DEPTH = 4, MOST_DEPTH = 40, MOST_NODES = 20000 };
+
+/* The latest visit at one level. */
+typedef struct TraceLevel {
+  Moves moves;
+  size_t indent;
+  DocumentTree *node, *chance; /* the latter of its latest move by chance; NULL if no tree is drawn */
+} TraceLevel;
 
 typedef struct Tracing {
   Report *report;
   Table *table;
   Value root;
-  ARRAY(Moves) moves; /* of the latest visit at each level */
+  const AlphaBetaTrace *trace;
+  DocumentTree *tree; /* may be NULL */
+  ARRAY(TraceLevel) levels;
 } Tracing;
 
 /* A value outside the window is only a bound, unless it is a leaf's. */
@@ -39,49 +48,176 @@ static const char *remark_text(Report *report, const AlphaBetaVisit *visit, cons
   return document_take(report->document, &text);
 }
 
-/* Writes the step that led to a visit, and gives its position, borrowed. */
-static Value write_step(const Tracing *tracing, const AlphaBetaVisit *visit, Buffer *text) {
+/* ---- Moves by chance ---- */
+
+/* NULL if the move has no such branch. */
+static const Outcome *branch_of(const Moves *moves, size_t move, size_t branch) {
+  LEAVES_EACH (leaf, moves_outcome(moves, move))
+    if (!branch--) return leaf;
+  return NULL;
+}
+
+typedef ARRAY(const AlphaBetaVisit *) Branches;
+
+/* The visits of the move whose first branch this is. False if the trace is cut short before its last. */
+static bool find_branches(const Tracing *tracing, const AlphaBetaVisit *first, const Moves *moves,
+                          Branches *branches) {
+  const AlphaBetaVisit *end = tracing->trace->items + tracing->trace->count;
+  for (const AlphaBetaVisit *visit = first; visit < end && visit->level >= first->level; visit++)
+    if (visit->level == first->level && visit->move == first->move) ARRAY_PUSH(branches, visit);
+  return !branch_of(moves, first->move, branches->count);
+}
+
+static void write_term(Report *report, Buffer *out, Number reward, Number value) {
+  const char *term = report_term(report, value);
+  if (number_sign(value) < 0) term = document_format(report->document, "(%s)", term);
+  if (number_sign(reward))
+    buffer_format(out, "(%s + %s)", report_term(report, reward), term);
+  else
+    buffer_add(out, term);
+}
+
+/* "1/3 × 6 + 2/3 × 0", or of more than two that are equally likely "(1 + 2 + 6) / 3". */
+static const char *weigh(Report *report, const Moves *moves, const Branches *branches, Number *mean) {
+  bool is_even = branches->count > 2;
+  ARRAY_EACH (branch, branches)
+    is_even &= number_equal((*branch)->probability, branches->items[0]->probability);
+  Buffer sum = {0};
+  Excerpt excerpt = report_excerpt(report, branches->count, MOST_TERMS);
+  for (size_t i = 0; i < branches->count; i++) {
+    const AlphaBetaVisit *branch = branches->items[i];
+    Number reward = branch_of(moves, branch->move, i)->amount;
+    number_add_product(mean, branch->probability, reward);
+    number_add_product(mean, branch->probability, branch->value);
+    if (i == excerpt.head) buffer_add(&sum, " + …");
+    if (!excerpt_shows(excerpt, i)) continue;
+    if (i) buffer_add(&sum, " + ");
+    if (!is_even) buffer_format(&sum, "%s × ", report_term(report, branch->probability));
+    write_term(report, &sum, reward, branch->value);
+  }
+  const char *terms = document_take(report->document, &sum);
+  return is_even ? document_format(report->document, "(%s) / %zu", terms, branches->count) : terms;
+}
+
+static void start_row(const Tracing *tracing, size_t indent, const char *step, const char *mover) {
+  table_row(tracing->table);
+  table_cell(tracing->table, "%*s%s", 2 * (int)(indent < MOST_INDENTS ? indent : MOST_INDENTS), "", step);
+  table_cell(tracing->table, "%s", mover);
+}
+
+static void add_cell(const Tracing *tracing, const char *text, bool is_answer) {
+  table_cell(tracing->table, "%s", text);
+  if (is_answer) table_answer(tracing->table);
+}
+
+/* Adds a node to the tree, if one is drawn. */
+static DocumentTree *add_node(DocumentTree *parent, const char *edge, NodeShape shape, const char *value) {
+  if (!parent) return NULL;
+  DocumentTree *node = document_tree_add(parent, "%s", shape == NODE_PLAIN ? value : "");
+  node->edge = edge;
+  node->shape = shape;
+  if (shape != NODE_PLAIN) node->value = value;
+  return node;
+}
+
+static void add_mean(const Tracing *tracing, const AlphaBetaVisit *first, TraceLevel *above,
+                     const char *decision) {
   Report *report = tracing->report;
-  const Moves *moves = &tracing->moves.items[visit->level - 1];
-  const Outcome *taken = NULL;
-  size_t leaves = 0;
-  LEAVES_EACH (leaf, moves_outcome(moves, visit->move))
-    if (leaves++ == visit->branch) taken = leaf;
+  Branches branches = {0};
+  Number mean = NUMBER_ZERO;
+  bool is_known = find_branches(tracing, first, &above->moves, &branches);
+  const char *sum = is_known ? weigh(report, &above->moves, &branches, &mean) : NULL;
+  const char *value = is_known ? report_fraction(report, mean) : "";
+  start_row(tracing, above->indent + 1, decision, "chance");
+  add_cell(tracing, "", false);
+  add_cell(tracing, value, true);
+  add_cell(tracing, sum ? document_format(report->document, "mean: %s", sum) : "", true);
+  above->chance = add_node(above->node, decision, NODE_CHANCE, value);
+  number_release(mean);
+  ARRAY_FREE(&branches);
+}
+
+/* ---- Visits ---- */
+
+/* How a visit was reached. */
+typedef struct TraceStep {
+  const char *text;
+  Value position; /* borrowed */
+  size_t indent;
+  DocumentTree *parent;
+} TraceStep;
+
+/* The first branch of a move by chance comes after a row for the move itself. */
+static TraceStep take_step(const Tracing *tracing, const AlphaBetaVisit *visit) {
+  Report *report = tracing->report;
+  TraceLevel *above = &tracing->levels.items[visit->level - 1];
+  const Outcome *taken = branch_of(&above->moves, visit->move, visit->branch);
   INVARIANT(taken);
-  buffer_repeat(text, "  ", visit->level < MOST_INDENTS ? visit->level : MOST_INDENTS);
-  buffer_add(text, report_value(report, moves->decisions.items[visit->move]));
-  if (leaves > 1) buffer_format(text, ", chance %s", report_fraction(report, visit->probability));
-  if (number_sign(taken->amount)) buffer_format(text, ", reward %s", report_fraction(report, taken->amount));
-  return moves_position(moves, taken);
+  TraceStep step = {report_value(report, above->moves.decisions.items[visit->move]),
+                    moves_position(&above->moves, taken), above->indent + 1, above->node};
+  if (branch_of(&above->moves, visit->move, 1)) {
+    if (!visit->branch) add_mean(tracing, visit, above, step.text);
+    step.text = document_format(report->document, "chance %s", report_fraction(report, visit->probability));
+    step.indent++;
+    step.parent = above->chance;
+  }
+  if (number_sign(taken->amount))
+    step.text =
+        document_format(report->document, "%s, reward %s", step.text, report_fraction(report, taken->amount));
+  return step;
+}
+
+/* The moves that a cut-off skips come after those that were tried, so they are drawn once the walk has left.
+ */
+static void leave_levels(Tracing *tracing, size_t count) {
+  while (tracing->levels.count > count) {
+    TraceLevel level = ARRAY_POP(&tracing->levels);
+    size_t tried = 0;
+    for (const DocumentTree *child = level.node ? level.node->first : NULL; child; child = child->next)
+      tried++;
+    for (size_t move = tried; tried && move < level.moves.decisions.count; move++)
+      add_node(level.node, report_value(tracing->report, level.moves.decisions.items[move]), NODE_PLAIN, "")
+          ->rejected = true;
+    moves_free(&level.moves);
+  }
 }
 
 static bool add_visit(Tracing *tracing, const AlphaBetaVisit *visit) {
   Report *report = tracing->report;
-  Table *table = tracing->table;
-  Buffer step = {0};
-  Value position = visit->level ? write_step(tracing, visit, &step) : tracing->root;
-  table_text_row(table, visit->level ? document_take(report->document, &step) : "start", NULL);
-  if (visit->level == tracing->moves.count) ARRAY_PUSH(&tracing->moves, {0});
-  Moves *moves = &tracing->moves.items[visit->level];
-  if (visit->move_count && !moves_list(report->machine, report->span, position, moves)) return false;
-  table_cell(table, "%s", visit->move_count ? player_name(visit->mover) : "");
-  table_cell(table, "(%s, %s)", report_fraction(report, visit->alpha), report_fraction(report, visit->beta));
-  table_cell(table, "%s", value_text(report, visit));
-  table_cell(table, "%s", remark_text(report, visit, moves));
+  leave_levels(tracing, visit->level);
+  TraceStep step = visit->level ? take_step(tracing, visit) : (TraceStep){"start", .position = tracing->root};
+  const char *value = value_text(report, visit);
+  NodeShape shape = !visit->move_count ? NODE_PLAIN : visit->mover == PLAYER_LEFT ? NODE_LEFT : NODE_RIGHT;
+  DocumentTree *node = visit->level ? add_node(step.parent, step.text, shape, value) : tracing->tree;
+  if (node && !visit->level) node->shape = shape, node->value = value;
+  ARRAY_PUSH(&tracing->levels, {.indent = step.indent, .node = node});
+  Moves *moves = &ARRAY_LAST(&tracing->levels).moves;
+  if (visit->move_count && !moves_list(report->machine, report->span, step.position, moves)) return false;
+  start_row(tracing, step.indent, step.text, visit->move_count ? player_name(visit->mover) : "");
+  add_cell(tracing,
+           document_format(report->document, "(%s, %s)", report_fraction(report, visit->alpha),
+                           report_fraction(report, visit->beta)),
+           visit->level);
+  add_cell(tracing, value, visit->move_count);
+  add_cell(tracing, remark_text(report, visit, moves), visit->move_count);
   return true;
 }
 
-static bool add_visits(Report *report, Value root, const AlphaBetaTrace *trace) {
-  Tracing tracing = {.report = report, .table = document_table(report->document), .root = root};
-  table_column(tracing.table, ALIGN_LEFT, "node");
-  table_column(tracing.table, ALIGN_LEFT, "to move");
-  table_column(tracing.table, ALIGN_LEFT, "(alpha, beta)");
-  table_column(tracing.table, ALIGN_RIGHT, "value");
-  table_column(tracing.table, ALIGN_LEFT, "remark");
+/* A small search is also drawn as a tree. */
+static bool add_visits(Report *report, Value root, const Result *result) {
+  Tracing tracing = {report, document_table(report->document), root, .trace = &result->trace};
+  static const char *const HEADERS[] = {"node", "to move", "(alpha, beta)", "value", "remark"};
+  for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
+    table_column(tracing.table, i == 3 ? ALIGN_RIGHT : ALIGN_LEFT, HEADERS[i]);
+  size_t drawn = 1;
+  ARRAY_EACH (visit, &result->trace)
+    drawn += visit->move_count + (visit->level && !number_equal(visit->probability, NUMBER_ONE));
+  if (result->trace.count > 1 && result->trace.count == result->count.nodes && drawn <= MOST_DRAWN)
+    tracing.tree = document_tree(report->document, "%s", "");
   bool ok = true;
-  for (size_t i = 0; ok && i < trace->count; i++) ok = add_visit(&tracing, &trace->items[i]);
-  ARRAY_EACH (moves, &tracing.moves) moves_free(moves);
-  ARRAY_FREE(&tracing.moves);
+  for (size_t i = 0; ok && i < result->trace.count; i++) ok = add_visit(&tracing, &result->trace.items[i]);
+  leave_levels(&tracing, 0);
+  ARRAY_FREE(&tracing.levels);
   return ok;
 }
 
@@ -95,14 +231,17 @@ static void introduce(Report *report, AlphaBetaQuestion question, SearchCount co
                      document_count(document, count.leaves), count.leaves == 1 ? "leaf" : "leaves");
   document_paragraph(document,
                      "Left maximizes and Right minimizes. A value outside a node's window is only a bound.");
+  if (position_model(question.position)->has_chance)
+    document_paragraph(document,
+                       "By expectimax, a move that chance decides is worth the mean of its outcomes.");
 }
 
-static bool show_search(Report *report, AlphaBetaQuestion question) {
+bool report_alphabeta(Report *report, AlphaBetaQuestion question) {
   Result result;
   bool ok = minimax_alphabeta(report->session, report->span, question,
                               report->options.full ? MOST_FULL_ROWS : MOST_ROWS, &result);
   if (ok) introduce(report, question, result.count);
-  ok = ok && add_visits(report, question.position, &result.trace);
+  ok = ok && add_visits(report, question.position, &result);
   if (ok && result.trace.count < result.count.nodes)
     document_note(report->document, "The trace is cut short after %s%s.",
                   report_counted(report, result.trace.count, "node"),
@@ -126,52 +265,9 @@ bool report_minimax_search(Report *report, Value position) {
     result_free(&result);
     if (!solved) return false;
     if (count.nodes > most_nodes) break;
-    if (!count.estimates) return show_search(report, question);
+    if (!count.estimates) return report_alphabeta(report, question);
     if (count.nodes <= MOST_ROWS && question.depth <= MOST_SHALLOW_DEPTH) shallow = question.depth;
   }
   question.depth = shallow;
-  return show_search(report, question);
-}
-
-/* ---- The searches that a query asks for ---- */
-
-static Value ask_and_note(void *context, const Call *call) {
-  SearchLog *log = context;
-  Value answer = log->own.ask(log->own.context, call);
-  AlphaBetaQuestion question;
-  bool is_search = call->builtin == BUILTIN_ALPHABETA || call->builtin == BUILTIN_LEAVES;
-  if (value_is_none(answer) || !is_search || !minimax_search_question(call, &question)) return answer;
-  Value items[] = {question.position, call->arguments[1], value_of_number(question.alpha),
-                   value_of_number(question.beta)};
-  for (size_t i = 0; i < COUNT_OF(items); i++) value_retain(items[i]);
-  Value search = tuple_of(items, COUNT_OF(items));
-  if (log->searches.values.count <= MOST_FULL_TRACES) pool_add(&log->searches, search);
-  value_release(search);
-  return answer;
-}
-
-void search_log_start(SearchLog *log, Machine *machine) {
-  *log = (SearchLog){.machine = machine, .own = machine->questions};
-  machine->questions.ask = ask_and_note;
-  machine->questions.context = log;
-}
-
-static bool show_searches(Report *report, const Values *searches) {
-  size_t most = report->options.full ? MOST_FULL_TRACES : MOST_TRACES;
-  for (size_t i = 0; i < searches->count && i < most; i++) {
-    const Compound *arguments = value_compound(searches->items[i]);
-    Call call = {report->machine, BUILTIN_ALPHABETA, arguments->items, arguments->count, report->span, NULL};
-    AlphaBetaQuestion question;
-    if (!minimax_search_question(&call, &question) || !show_search(report, question)) return false;
-  }
-  if (searches->count > most)
-    document_note(report->document, "Only the first %zu searches are traced.", most);
-  return true;
-}
-
-bool search_log_finish(SearchLog *log, Report *report) {
-  log->machine->questions = log->own;
-  bool ok = !report || show_searches(report, &log->searches.values);
-  pool_free(&log->searches);
-  return ok;
+  return report_alphabeta(report, question);
 }
