@@ -49,6 +49,7 @@
   X(MIRRORS, mirrors, "x")                                                                                   \
   X(OPPONENT, opponent, "player")                                                                            \
   X(KIND, kind, "x")                                                                                         \
+  X(PARTS, parts, "g")                                                                                       \
   X(ERROR, error, "text")                                                                                    \
   X(BARS, bars, "heights, tops?")                                                                            \
   X(TOWERS, towers, "stacks")                                                                                \

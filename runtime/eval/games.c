@@ -119,6 +119,17 @@ Value builtin_game(const Call *call) {
   }
 }
 
+Value builtin_parts(const Call *call) {
+  Subject subject = subject_of(call->arguments[0]);
+  if (subject == SUBJECT_OTHER || subject == SUBJECT_MATRIX)
+    return call_refuse(call, 0, "a position, a sum or a game value");
+  size_t count;
+  const Value *parts = sum_parts(&call->arguments[0], &count);
+  Values listed = {0};
+  for (size_t i = 0; i < count; i++) ARRAY_PUSH(&listed, value_retain(parts[i]));
+  return list_take(&listed);
+}
+
 /* ---- Operators. A sum with positions in it stays a sum, in which moves can be made. ---- */
 
 static Value add(Machine *machine, Span span, Value a, Value b) {

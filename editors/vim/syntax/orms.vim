@@ -13,7 +13,7 @@ call s:Match('ormsBuiltin', '', '
       \ abs absorption after all alphabeta any argmax argmin atan bars best bias binomial birthday ceil compare cos count decimal
       \ decisions distribution dominated equilibria equivalent error exp factorial fill first floor fuzzy game gcd grundy home
       \ images index intersection join keys kind last leaves len list ln lower matrix max mean mex min mirrors
-      \ opponent options outcome outcomes permutations plan plans plot product read regions replace reverse
+      \ opponent options outcome outcomes parts permutations plan plans plot product read regions replace reverse
       \ round saddles search set sign sin sort split sqrt states stationary stops strategy subsets sum tan temperature terminal
       \ text totals towers transpose upper value values ways xor zip', '\ze(')
 call s:Match('ormsStatement', s:start, '
