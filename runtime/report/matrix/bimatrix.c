@@ -147,6 +147,7 @@ static void write_plot(const BimatrixReport *out) {
                        "replies form a line, and the equilibria are where the two meet.",
                        matrix_report_label(out->work, MATRIX_ROWS, 0),
                        matrix_report_label(out->work, MATRIX_COLUMNS, 0));
+    if (out->document->is_worksheet) document_paragraph(out->document, "Draw both lines.");
     document_plot(out->document, plotted[0], plotted[1],
                   (PlotStyle){"p", "q", .line_names = (const char *[]){"Left", "Right"}}, NULL);
     document_answer(out->document);

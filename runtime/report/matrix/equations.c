@@ -174,7 +174,8 @@ void matrix_report_equations(const MatrixReport *work, MatrixSide side, const Nu
     write_other_replies(work, other, payoffs, best);
   } else {
     document_paragraph(document, "%s need not mix, and plays %s %s.", matrix_player_name(side),
-                       matrix_side_name(side), matrix_report_mixture(work, side, mixture));
+                       matrix_side_name(side),
+                       document_fill_in(document, matrix_report_mixture(work, side, mixture)));
   }
   number_free_array(payoffs, replies->rows);
   ARRAY_FREE(&writer.played);

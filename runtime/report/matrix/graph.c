@@ -157,7 +157,7 @@ static void write_crossing(const MatrixReport *work, const PayoffGraph *graph, c
   Report *report = work->report;
   bool maximizes = graph->side == MATRIX_ROWS;
   document_paragraph(report->document,
-                     "%s replies with the %s line, so %s picks the %s point of the heavy envelope.",
+                     "%s replies with the %s line, so %s picks the %s point of that envelope.",
                      matrix_player_name(matrix_opponent(graph->side)), maximizes ? "lowest" : "highest",
                      matrix_player_name(graph->side), maximizes ? "highest" : "lowest");
   if (report->document->is_worksheet)
