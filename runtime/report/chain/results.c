@@ -7,7 +7,7 @@ enum {
   MOST_EXITS = 8, /* recurrent classes that get a table or a column each */
   STEPS_SHOWN = 4,
   HORIZONS_SHOWN = 3,
-  WORK_ON_TOTALS = 2000000,
+  WORK_ON_TOTALS = 300000,
 };
 
 static Budget *budget_of(const ChainReport *out) {
