@@ -87,6 +87,7 @@ typedef enum OrmscWord {
   ORMSC_WORD_FULL,
   ORMSC_WORD_EXPLAIN,
   ORMSC_WORD_TABLEAUX,
+  ORMSC_WORD_START,
   ORMSC_WORD_POLICY,
   ORMSC_WORD_LEFT,
   ORMSC_WORD_RIGHT,
@@ -216,9 +217,10 @@ typedef struct OrmscOptions {
   uint64_t digits;
 
   /* Solving */
-  const char *method; /* such as "dijkstra" */
-  bool verify;        /* also solve without `bound`, `symmetry` and `known`, and compare */
-  bool no_optimize;   /* every expression is evaluated where it is written */
+  const char *method;       /* such as "dijkstra" */
+  const char *start_policy; /* by name: the work shows policy iteration from it */
+  bool verify;              /* also solve without `bound`, `symmetry` and `known`, and compare */
+  bool no_optimize;         /* every expression is evaluated where it is written */
   unsigned search_without;
   OrmscNative native;
 

@@ -141,12 +141,12 @@ static void refuse_unbounded(Task *task) {
     return;
   }
   const char *cycle = show_cycle(task);
-  refuse_move(task,
-              objective.maximize
-                  ? "the total is unbounded: a cycle raises it without limit, and can then be left"
-                  : "the total is unbounded: a cycle lowers it without limit, and can then be left",
-              "check the signs of the amounts; if play is meant to go on for ever, add a `discount` or use "
-              "`average`");
+  refuse_move(
+      task,
+      objective.maximize ? "the total is unbounded: a cycle raises it without limit, and can then be left"
+                         : "the total is unbounded: a cycle lowers it without limit, and can then be left",
+      "check the signs of the amounts; if the process is meant to go on for ever, add a `discount` or use "
+      "`average`");
   diagnostic_context(task->session->machine->error, "the cycle leads back there by %s", cycle);
 }
 
@@ -208,11 +208,11 @@ void task_explain_fault(Task *task) {
     break;
   case FAULT_UNBOUNDED: refuse_unbounded(task); break;
   case FAULT_COUNTING:
-    refuse_move(
-        task,
-        "no policy is best: it pays to go round a cycle, but the adversary could keep play on it for ever, "
-        "so a policy would have to count its rounds",
-        COUNT_STEPS);
+    refuse_move(task,
+                "no policy is best: it pays to go round a cycle, but the adversary could keep the process on "
+                "it for ever, "
+                "so a policy would have to count its rounds",
+                COUNT_STEPS);
     break;
   case FAULT_BRANCHING:
     refuse_move(

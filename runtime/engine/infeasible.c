@@ -50,7 +50,7 @@ static void write_goal(Task *task, Buffer *out) {
     buffer_format(out, "`%s` holds in",
                   machine_quote(task->session->machine, model->terminals[0].condition->span));
   else
-    buffer_add(out, "play ends in");
+    buffer_add(out, "the process ends in");
 }
 
 static void write_cause(Task *task, const Surroundings *around, Buffer *out) {
@@ -64,7 +64,7 @@ static void write_cause(Task *task, const Surroundings *around, Buffer *out) {
                   space_of(task->space)->may_split ? ", or splits off a part that cannot be finished" : "");
   } else if (!model->terminal_count && !model->has_finish && !model->has_become) {
     buffer_add(out, "No terminal state can be reached: the model has no `terminal` line. Add one that says "
-                    "where play ends, as in `terminal n == 0`.");
+                    "where it ends, as in `terminal n == 0`.");
   } else if (!explorer_is_complete(&around->explorer) || count == 1) {
     buffer_add(out, "No terminal state can be reached.");
   } else {
@@ -118,7 +118,7 @@ static const char *describe_obstacle(Task *task, const Obstacle *obstacle) {
   task_find_draws(task, &has_chance, &has_adversary);
   Buffer text = {0};
   if (way->count > words)
-    buffer_format(&text, "After %s, play may be in %s, where ", task_show_path(task, way),
+    buffer_format(&text, "After %s, it may be in %s, where ", task_show_path(task, way),
                   task_show_state(task, way->items + way->count - words));
   else
     buffer_add(&text, "At the start, ");
@@ -127,7 +127,7 @@ static const char *describe_obstacle(Task *task, const Obstacle *obstacle) {
   else if (obstacle->kind == OBSTACLE_INFINITE)
     buffer_add(&text, "an amount is infinite, which is as bad as a dead end.");
   else if (has_adversary)
-    buffer_add(&text, "the adversary can keep play from ever ending.");
+    buffer_add(&text, "the adversary can keep it from ever ending.");
   else
     buffer_add(&text, task->space->options.policy ? "it goes round for ever."
                                                   : "it goes round for ever, whatever is decided.");
@@ -142,11 +142,12 @@ static void explain_obstacle(Task *task, const Obstacle *obstacle, Infeasibility
                 : obstacle->can_end ? "no policy is sure to reach a terminal state"
                                     : "no terminal state is reachable";
   why->example = describe_obstacle(task, obstacle);
-  why->advice = !must_end || model->has_finish || obstacle->can_end ? NULL
-                : model->terminal_count
-                    ? "Check the `terminal` line. A decision that is meant to end play needs a `finish` line."
-                    : "Say where play ends, by a `terminal` line or by `finish` in a decision. A model that "
-                      "is meant to go on for ever needs a `discount` or `average`.";
+  why->advice =
+      !must_end || model->has_finish || obstacle->can_end ? NULL
+      : model->terminal_count
+          ? "Check the `terminal` line. A decision that is meant to be the last needs a `finish` line."
+          : "Say where the process ends, by a `terminal` line or by `finish` in a decision. A model that "
+            "is meant to go on for ever needs a `discount` or `average`.";
 }
 
 bool infeasible_explain(Task *task, Infeasibility *why) {

@@ -15,7 +15,7 @@ static bool check_possible(Task *task, Builtin question) {
   const char *objection = has_chance      ? "what happens next depends on chance"
                           : has_adversary ? "what happens next depends on the adversary"
                           : model->objective.total == IR_TOTAL_AVERAGE
-                              ? "play for a long-run average need not end"
+                              ? "the process need not end, as it has a long-run average"
                               : NULL;
   if (objection) {
     machine_fail(machine, task->span, "`%s` is about fixed lists of decisions, but in `%s` %s",

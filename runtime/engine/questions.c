@@ -44,7 +44,7 @@ static Value answer_choice(Session *session, const Call *call) {
   value_release(decisions);
   if (!value_is_none(first)) return first;
   return machine_fail(call->machine, call->span,
-                      "%s has no optimal decision: play has ended there, or cannot end",
+                      "%s has no optimal decision: it is terminal, or no end can be reached",
                       machine_show(call->machine, call->arguments[0]));
 }
 

@@ -21,6 +21,11 @@ void replay_free(Replay *replay) {
   moves_free(&replay->moves);
 }
 
+Number replay_join(Value start, Number amount, Number rest) {
+  return total_combine((Total)position_model(start)->objective.total, amount,
+                       position_instance(start)->discount, rest);
+}
+
 static void replay_add(Replay *replay, Number amount) {
   Total kind = (Total)position_model(replay->start)->objective.total;
   replay->amount = amount;
@@ -99,7 +104,7 @@ bool replay_confirm(const Replay *replay, const ModelSpace *space, Number value)
                : has_bound   ? "`bound` or `symmetry`"
                              : "`symmetry`",
                machine_show(machine, replay->start), machine_show(machine, value_of_number(value)),
-               has_total ? "comes to " : "cannot be played to the end",
+               has_total ? "comes to " : "cannot be followed to the end",
                has_total ? machine_show(machine, value_of_number(replay->total)) : "");
   machine_help(machine, "run with `%s` to see the first state where it is wrong",
                machine_word(machine, ORMSC_WORD_VERIFY));

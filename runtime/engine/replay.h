@@ -29,6 +29,9 @@ bool replay_move(Replay *replay, size_t move);
 /* Adds the amount of the `terminal` line. */
 bool replay_end(Replay *replay);
 
+/* The total of a step and what follows it, in the model of `start`. */
+Number replay_join(Value start, Number amount, Number rest);
+
 /* Goes on in another part of a split, with the total so far. Borrows its arguments. */
 void replay_enter_part(Replay *replay, Value part, Number weight);
 

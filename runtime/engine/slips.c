@@ -121,7 +121,7 @@ static void warn_unavailable(Machine *machine, const IrModel *model, const IrDec
   diagnostic_help(warning, "%s",
                   conditions > 1
                       ? "all its `when` lines must hold at once; for either of two, write `when a or b`"
-                  : conditions ? "check its `when` line, and that play does not end before that can hold"
+                  : conditions ? "check its `when` line, and that the end does not come before that can hold"
                                : "check that no range of its arguments is empty, as `3..1` is");
 }
 

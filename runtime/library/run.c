@@ -14,7 +14,7 @@ static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cell
     return report_print(machine, query, cells, as_row, document);
   }
   ReportOptions reporting = {.full = options->full,
-                             .explain = options->explain || document->is_worksheet,
+                             .explain = options->explain || document->is_worksheet || options->start_policy,
                              .tableaux = options->tableaux,
                              .json = options->json};
   return report_solve(ormsc->session, query->exprs[0]->span, cells->items[0], reporting, document);

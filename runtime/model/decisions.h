@@ -10,6 +10,7 @@ typedef struct MoveSink {
   bool simple;            /* fill `amounts`, not `moves` and `outcomes` */
   bool for_solver;        /* amounts get the solvers' sign */
   Values *decisions;      /* if not NULL, it gets each move's decision */
+  struct Draws *draws;    /* if not NULL, it gets what nature draws */
   Value wanted;           /* unless VALUE_NONE, only moves with this decision are made */
   const IrPolicy *policy; /* if not NULL, it says which decision is wanted */
   bool *needs_chance;     /* if not NULL, a mixture from the policy is an error, which sets this */

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "runtime/model/decisions.h"
+#include "runtime/model/moves.h"
 
 /* More than the inexact functions can put a sum of probabilities out by. */
 static const double ROUNDING_ERROR = 1e-12;
@@ -153,6 +154,9 @@ static LoopControl follow_branches(DecisionWalk *walk, const IrStep *step, size_
   walk->draws++;
   for (size_t at = base; at < branches->count && control == LOOP_CONTINUE; at += 2) {
     walk->probability = value_number(branches->items[at + 1]);
+    if (UNLIKELY(walk->sink->draws))
+      ARRAY_PUSH(&walk->sink->draws->list,
+                 {expansion->outcomes.count, step, value_retain(branches->items[at])});
     control = bind(walk, step, branches->items[at]) ? walk_steps(walk, step + 1) : LOOP_ERROR;
     if (control == LOOP_ERROR && value_is_none(walk->failed_draw))
       walk->failed_draw = value_retain(branches->items[at]);

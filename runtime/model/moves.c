@@ -33,6 +33,7 @@ static bool add_state(MoveSink *sink, const Scope *scope, const Value *next) {
 static bool list_position(Machine *machine, Value position, MoveFilter filter, Moves *moves) {
   PositionSink sink = {{.expansion = &moves->tree,
                         .decisions = &moves->decisions,
+                        .draws = filter.draws,
                         .wanted = filter.decision,
                         .policy = filter.policy,
                         .needs_chance = filter.needs_chance,

@@ -23,10 +23,22 @@ bool moves_list(Machine *machine, Span span, Value position, Moves *moves);
 bool moves_find(Machine *machine, Span span, Value position, Value decision, Moves *moves);
 void moves_free(Moves *moves);
 
+/* What nature draws on one branch. */
+typedef struct Draw {
+  size_t outcome;
+  const IrStep *line;
+  Value value;
+} Draw;
+
+typedef struct Draws {
+  ARRAY(Draw) list; /* in the order of the outcomes; the caller releases the values */
+} Draws;
+
 typedef struct MoveFilter {
   Value decision;         /* unless VALUE_NONE, only this one */
   const IrPolicy *policy; /* if not NULL, only its move in its model's positions */
   bool *needs_chance;     /* see MoveSink */
+  Draws *draws;           /* if not NULL, it gets the draws of a single position */
   bool for_both_players;  /* an impartial position's moves are listed for Left and again for Right */
 } MoveFilter;
 

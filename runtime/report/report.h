@@ -24,7 +24,8 @@ typedef struct Report {
   ReportOptions options;
   Document *document;
   NumberStyle style;
-  bool shortened; /* set it when you leave out something that --full would show */
+  bool rounds_alike; /* some number of a model's tables is rounded, so all are: see totals_fit_style() */
+  bool shortened;    /* set it when you leave out something that --full would show */
 } Report;
 
 Report report_start(Session *session, Span span, ReportOptions options, Document *document);

@@ -12,7 +12,7 @@ typedef enum Need {
   NEEDS_BOUND,
   NEEDS_BOUND_OR_FLOOR,
   NEEDS_SUM,
-  NEEDS_NO_SUM,
+  NEEDS_DISCOUNT_OR_NO_SUM,
 } Need;
 
 /* NULL if the space has what is needed. */
@@ -35,7 +35,9 @@ static const char *unmet(Need need, const Space *space, Number floor) {
     if (space->bound || !number_is_none(floor)) return NULL;
     return "it needs a `bound` line, or a sum or a product that no step can improve";
   case NEEDS_SUM: return adds_up ? NULL : "it needs amounts that are added up";
-  case NEEDS_NO_SUM: return adds_up ? "it only approaches the exact values" : NULL;
+  case NEEDS_DISCOUNT_OR_NO_SUM:
+    if (!adds_up || number_less(space->objective.discount, NUMBER_ONE)) return NULL;
+    return "without a `discount` it need not come near the exact values";
   default: return NULL;
   }
 }
@@ -71,7 +73,7 @@ static const struct {
                                  USES_BOUND | NO_SPLITS},
     [METHOD_WIDENING] = {"widening search", "widening", PATHS, widening, NEEDS_BOUND_OR_FLOOR, USES_BOUND},
     [METHOD_POLICY_ITERATION] = {"policy iteration", "policy-iteration", MDP, .need = NEEDS_SUM},
-    [METHOD_VALUE_ITERATION] = {"value iteration", "value-iteration", MDP, .need = NEEDS_NO_SUM},
+    [METHOD_VALUE_ITERATION] = {"value iteration", "value-iteration", MDP, .need = NEEDS_DISCOUNT_OR_NO_SUM},
     [METHOD_GRUNDY] = {.title = "Grundy numbers"},
     [METHOD_CANONICAL_FORMS] = {.title = "canonical forms"},
     [METHOD_RETROGRADE] = {"retrograde analysis", "retrograde", .families = COMBINATORIAL},

@@ -13,6 +13,13 @@ static void free_rounds(RoundList *list, size_t state_count) {
     free(round->choices);
     number_free_array(round->values, state_count);
     number_free_array(round->biases, state_count);
+    for (MoveTests *tests = round->tests; tests < round->tests + state_count; tests++) {
+      number_free_array(tests->totals, tests->count);
+      number_free_array(tests->gains, tests->count);
+      ARRAY_FREE(&tests->best);
+    }
+    free(round->tests);
+    linear_free(&round->equations);
   }
   ARRAY_FREE(list);
 }
@@ -42,6 +49,12 @@ void result_free(Result *result) {
   free(result->stages.of);
   free_rounds(&result->rounds.policies, result->rounds.count);
   free_rounds(&result->rounds.horizons, result->rounds.count);
+  ARRAY_EACH (label, &result->labels) {
+    number_release(label->spent);
+    number_release(label->estimate);
+    number_release(label->priority);
+  }
+  ARRAY_FREE(&result->labels);
   free_trace(&result->trace);
   *result = (Result){0};
 }

@@ -4,6 +4,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_RESULT_H
 #define ORMSC_RUNTIME_SOLVE_RESULT_H
 
+#include "runtime/linalg/linear.h"
 #include "runtime/matrix/bimatrix.h"
 #include "runtime/solve/method.h"
 
@@ -23,6 +24,9 @@ enum {
   WANT_STAGES = 1 << 9,
   WANT_FINITENESS = 1 << 10,  /* in place of a value: fail if a game's sums can grow without end */
   WANT_BOUND_CHECK = 1 << 11, /* in place of a value: fail if a plan among `most_states` beats the bound */
+  WANT_LABELS = 1 << 12,      /* in place of a value: the steps of the method, Dijkstra's or A* */
+  WANT_HORIZONS = 1 << 13,    /* with WANT_ROUNDS: value iteration too, where there is policy iteration */
+  WANT_EVERY_STATE = 1 << 14, /* with WANT_POLICY: also the states that it avoids, and those where it ends */
 };
 
 /* The heuristics of minimax/search.h. */
@@ -50,6 +54,9 @@ typedef struct Request {
   uint32_t move;
   Player mover;                  /* for METHOD_RETROGRADE */
   size_t most_states, most_rows; /* of the working; a row is a round, or a visit of alpha-beta */
+  const uint32_t *first_policy;  /* of the rounds, by state, where it is not NO_MOVE; may be NULL */
+  size_t most_horizons;          /* of the rounds, where `most_rows` counts the policies */
+  size_t most_tests;             /* in a round of more moves than this, only some are tested */
   SearcherSettings search;       /* for METHOD_DEPTH_LIMITED, and its depth for METHOD_ALPHA_BETA */
   Number alpha, beta;            /* borrowed */
 } Request;
@@ -115,24 +122,47 @@ typedef struct Stages {
   size_t *of;   /* by state */
 } Stages;
 
+/* A state gets a label, or is settled with it. */
+typedef struct Label {
+  uint32_t state, from;             /* `from` is UINT32_MAX at the start */
+  Number spent, estimate, priority; /* the g, h and f of A*; the last two are NUMBER_NONE if it is hopeless */
+  bool settles;
+} Label;
+
+typedef ARRAY(Label) Labels;
+
+/* What the moves of one state are worth by a round's values. Each list has an entry for each move. */
+typedef struct MoveTests {
+  size_t count;   /* 0 if the state is left out */
+  Number *totals; /* NUMBER_NONE if the move is left out. Under TOTAL_AVERAGE they are by the biases */
+  Number *gains;  /* under TOTAL_AVERAGE */
+  Ordinals best;
+} MoveTests;
+
 /* Each array has an entry for each state. */
 typedef struct Round {
   uint32_t *choices; /* ordinals; NO_MOVE where infeasible */
   Number *values;    /* NUMBER_NONE where infeasible; of policy iteration under TOTAL_AVERAGE, the gains */
   Number *biases;    /* of policy iteration under TOTAL_AVERAGE; else NUMBER_NONE */
+  MoveTests *tests;
+  bool is_tested;         /* in every state, with every move */
+  LinearSystem equations; /* of a policy. A row or a term beyond the states is an end, and is worth 0 */
 } Round;
 
 typedef ARRAY(Round) RoundList;
 
 typedef struct Rounds {
-  size_t count; /* of the states */
+  size_t count;  /* of the states */
+  bool branches; /* a move may lead to several of them at once */
 
   /* Empty where it does not apply: to a total that is no sum, or to an average against an adversary. */
   RoundList policies;
-  bool from_first_moves; /* else those would not end, and the first policy is one that does */
-  bool policy_settled;   /* the last policy is optimal */
+  bool start_is_unfit; /* the first policy might never end or meet a dead end, so another is taken */
+  uint32_t unfit_state;
+  bool policy_settled; /* the last policy is optimal */
 
-  /* The best totals over 1, 2, ... steps. They start from 0 for a sum or an average, else from infeasible. */
+  /* The best totals over 1, 2, ... steps. With nature they start from 0 for a sum or an average. The others
+     start from infeasible, and without nature they are the passes of Bellman-Ford. */
   RoundList horizons;
   bool values_settled; /* a further round would change nothing */
 } Rounds;
@@ -187,10 +217,11 @@ typedef struct Result {
   MatrixSolution strategies;
   Equilibria equilibria; /* of a game with two payoffs, which has no value */
 
-  StateList states; /* where the policy may have to decide, nearest first; or those of the rounds or stages */
+  StateList states; /* where the policy may have to decide, nearest first; or those of the working */
   bool too_many_states;
   Stages stages;
   Rounds rounds;
+  Labels labels;
   SearchCount count;
   AlphaBetaTrace trace; /* the first visits, in the order of their entry */
 } Result;

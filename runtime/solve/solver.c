@@ -53,6 +53,7 @@ static bool solve_model(Solver *solver, SolveContext *context, const Word *state
   if (request.method && (context->objection = solver_objection(solver, request.method)))
     return solve_fault(context, FAULT_METHOD, NULL);
   if (request.wants & WANT_STAGES) return stages_find(context, state, request.most_states, result);
+  if (solver->paths && request.wants & WANT_ROUNDS) return rounds_record(context, state, request, result);
   if (solver->paths) return path_solve(solver->paths, context, state, request, result);
   if (!mdp_solve(solver->mdp, context, state, request, result)) return false;
   return !(request.wants & (WANT_PLAN | WANT_ALL_PLANS)) ||

@@ -70,7 +70,7 @@ static bool write_infeasible(Report *report, const char *title, const Solution *
 
 /* The plan, the policy or why there is none. A Markov chain has no decisions to show, but may have a tree. */
 static bool write_answer(Report *report, const char *title, const Solution *solution, bool is_chain,
-                         Json *fields) {
+                         Json *fields, bool *two_way) {
   if (is_chain && solution->result.feasible && !report->options.json &&
       report_has_one_decision(position_model(solution->subject))) {
     Picture *picture;
@@ -81,11 +81,12 @@ static bool write_answer(Report *report, const char *title, const Solution *solu
   bool has_plan = !value_is_none(solution->plan),
        has_policy = solution->has_nature && (!has_plan || report->options.json);
   return !solution->result.feasible ? write_infeasible(report, title, solution, fields)
-                                    : (!has_policy || report_policy(report, solution, fields)) &&
+                                    : (!has_policy || report_policy(report, solution, fields, two_way)) &&
                                           (!has_plan || report_plan(report, solution, fields));
 }
 
-static bool write_position(Report *report, const char *title, const Solution *solution, Json *fields) {
+static bool write_position(Report *report, const char *title, const Solution *solution, Json *fields,
+                           bool *two_way) {
   Chain chain;
   bool ok = report_find_chain(report, solution, &chain), is_chain = ok && !chain.gave_up;
   write_value_fields(&solution->result, fields);
@@ -95,7 +96,7 @@ static bool write_position(Report *report, const char *title, const Solution *so
   } else {
     document_headline(report->document, report_method(report, &solution->result), "%s: %s", title,
                       describe_value(report, solution));
-    ok = ok && write_answer(report, title, solution, is_chain, fields);
+    ok = ok && write_answer(report, title, solution, is_chain, fields, two_way);
   }
   ok = ok && (!is_chain || report_chain(report, solution, &chain, fields));
   if (chain.is_too_large)
@@ -107,16 +108,23 @@ static bool write_position(Report *report, const char *title, const Solution *so
   return ok;
 }
 
+Method report_asked_method(const Report *report) {
+  const OrmscOptions *settings = session_settings(report->session);
+  return settings->method ? method_named(settings->method) : METHOD_AUTOMATIC;
+}
+
 /* A Markov chain with cycles has shown its equations, and has no policy to improve. */
-static bool write_work(Report *report, const Solution *solution, bool with_equation) {
+static bool write_work(Report *report, const Solution *solution, bool with_equation, bool two_way) {
   if (with_equation) report_equation(report, solution->subject);
   Chain chain;
   bool ok = report_find_chain(report, solution, &chain);
   bool is_shown = !chain.gave_up && solution->result.method != METHOD_BACKWARD_INDUCTION &&
-                  chain.positions.count <= CHAIN_MOST_COLUMNS && !session_settings(report->session)->method;
+                  chain.positions.count <= CHAIN_MOST_COLUMNS && !report_asked_method(report) &&
+                  !session_settings(report->session)->start_policy;
   chain_free(&chain);
   if (!ok || is_shown) return ok;
-  return report_stages(report, solution) && (!solution->has_nature || report_rounds(report, solution));
+  return report_labels(report, solution, &is_shown) && report_rounds(report, solution, &is_shown) &&
+         ((is_shown && !report->options.full) || report_stages(report, solution, two_way));
 }
 
 static bool shows_work(const Report *report) {
@@ -136,13 +144,14 @@ static bool write_sum(Report *report, Value sum, const Value *parts, size_t coun
   bool ok = true;
   for (size_t i = 0; ok && i < count; i++) {
     ok = solution_find(report->session, report->span, parts[i], &solution) &&
-         write_position(report, report_value(report, parts[i]), &solution, json_object(array, NULL));
+         write_position(report, report_value(report, parts[i]), &solution, json_object(array, NULL),
+                        &(bool){false});
     solution_free(&solution);
   }
   for (size_t i = 0; ok && shows_work(report) && i < count; i++) {
     document_heading(report->document, "Part %zu: %s", i + 1, report_value(report, parts[i]));
     ok = solution_find(report->session, report->span, parts[i], &solution) &&
-         write_work(report, &solution, !i || position_model(parts[i]) != position_model(parts[i - 1]));
+         write_work(report, &solution, !i || position_model(parts[i]) != position_model(parts[i - 1]), false);
     solution_free(&solution);
   }
   return ok;
@@ -154,9 +163,10 @@ bool report_model(Report *report, Value subject) {
   const Value *parts = sum_parts(&subject, &count);
   if (count != 1) return write_sum(report, subject, parts, count);
   Solution solution;
+  bool two_way = false;
   bool ok = solution_find(report->session, report->span, parts[0], &solution) &&
-            write_position(report, report_title(report), &solution, report->document->fields) &&
-            (!shows_work(report) || write_work(report, &solution, true));
+            write_position(report, report_title(report), &solution, report->document->fields, &two_way) &&
+            (!shows_work(report) || write_work(report, &solution, true, two_way));
   solution_free(&solution);
   return ok;
 }

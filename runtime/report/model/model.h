@@ -13,48 +13,24 @@ bool report_plan(Report *report, const Solution *solution, Json *fields);
 /* "steps", "cost" or "reward". */
 const char *plan_amount_name(IrObjective objective);
 
-/* For a feasible model with nature: the best first decisions, and the optimal policy in the states that it
-   reaches (policy.c). */
-bool report_policy(Report *report, const Solution *solution, Json *fields);
+/* For a feasible model with nature: the best first decisions, and the optimal policy (policy.c). It sets
+   `*two_way` if that went into two-way tables. */
+bool report_policy(Report *report, const Solution *solution, Json *fields, bool *two_way);
 /* Also false, with no error and nothing added, if the tree would be large or endless (policy_tree.c). */
 bool policy_tree(Report *report, const Solution *solution);
 
-/* What the optimal policy does in a position. A zeroed one is ready for use, and may be used again. */
-typedef struct Advice {
-  Number value;
-  Moves moves;
-  uint32_t choice; /* NO_MOVE where play has ended */
-} Advice;
-
-bool policy_advise(Report *report, const Solution *solution, Value position, Advice *advice);
-void policy_free_advice(Advice *advice);
-
-/* ---- The working (equation.c, stages.c, rounds.c) ---- */
+/* ---- The working ---- */
 
 void report_equation(Report *report, Value position);
-bool report_stages(Report *report, const Solution *solution);
-bool report_rounds(Report *report, const Solution *solution);
+/* The tables of a dynamic program (stages.c). `two_way`: the answer has shown the two-way tables already. */
+bool report_stages(Report *report, const Solution *solution, bool two_way);
 
-/* ---- Positions as rows of a table (rows.c) ---- */
+/* These show a method at work, where it is the one that was used or asked for. They then set `*shown`, unless
+   the table of the solution should follow. */
+bool report_labels(Report *report, const Solution *solution, bool *shown); /* Dijkstra and A* (labels.c) */
+bool report_rounds(Report *report, const Solution *solution, bool *shown); /* the iterations (rounds.c) */
 
-typedef struct StateRow {
-  Value position;
-  size_t index; /* among the Result's states */
-} StateRow;
-
-typedef struct StateRows {
-  ARRAY(StateRow) list;
-  const IrModel *model; /* if all are of the subject's instance, which then has a column for each variable */
-} StateRows;
-
-/* Some of the Result's states, in ascending order: those with these indices or, without any, the first. */
-StateRows policy_rows(const Solution *solution, const Result *result, const size_t *indices, size_t count);
-void policy_free_rows(StateRows *rows);
-void policy_state_columns(const StateRows *rows, Table *table);
-/* Starts a row for the positions from `first` to `last`, which differ at most in the last variable. */
-void policy_state_cells(Report *report, const StateRows *rows, Value first, Value last, Table *table);
-
-/* "n = 3, k = 1", or the whole position if it is of another instance than the start. */
-void policy_write_state(Report *report, Value start, Value position, Buffer *out);
+/* The method that the settings name. */
+Method report_asked_method(const Report *report);
 
 #endif

@@ -1,5 +1,5 @@
 /* An optimal plan in a report: a table of its steps, or a tree if positions split. */
-#include "runtime/report/model/model.h"
+#include "runtime/report/model/rows.h"
 
 #include "runtime/engine/replay.h"
 #include "runtime/report/picture.h"
@@ -95,7 +95,7 @@ static bool add_step(const PlanTable *plan, size_t number, const ReplayStep *ste
       table_cell(plan->table, "%s", report_value(report, value_compound(step->position)->items[variable]));
   Picture *picture;
   if (!report_picture(report, step->position, &picture)) return false;
-  table_picture(plan->table, picture);
+  if (!number || !report->document->is_worksheet) table_picture(plan->table, picture);
   return true;
 }
 
@@ -103,12 +103,14 @@ static void add_ending(const PlanTable *plan, const Replay *ended) {
   table_row(plan->table);
   table_cell(plan->table, "%s", "");
   table_cell(plan->table, "at the end");
+  size_t first_answer = plan->table->cells.count;
   add_amounts(plan, ended->amount, ended->total);
+  rows_answers_from(plan->table, first_answer);
 }
 
 static bool write_table(Report *report, const ReplaySteps *steps, Excerpt excerpt, const Replay *ended) {
   const IrModel *model = position_model(steps->items[0].position);
-  if (steps->count == 1) document_paragraph(report->document, "Play has already ended.");
+  if (steps->count == 1) document_paragraph(report->document, "The start is a terminal state.");
   PlanTable plan = {report, document_table(report->document), model,
                     .shown = memory_zeroed(model->state_count, sizeof(bool))};
   choose_columns(&plan, steps);
@@ -116,7 +118,9 @@ static bool write_table(Report *report, const ReplaySteps *steps, Excerpt excerp
   bool ok = true;
   for (size_t i = 0; ok && i < steps->count; i++) {
     if (i == excerpt.head) table_gap(plan.table, excerpt.tail - excerpt.head, "steps");
+    size_t first_answer = plan.table->cells.count + 1;
     ok = add_step(&plan, i < excerpt.head ? i : i + excerpt.tail - excerpt.head, &steps->items[i]);
+    if (i) rows_answers_from(plan.table, first_answer);
   }
   if (ok && ending_has_amount(ended)) add_ending(&plan, ended);
   free(plan.shown);
@@ -166,7 +170,7 @@ static void write_amount(const PlanTree *tree, Number amount, Buffer *out) {
 /* Writes the decisions up to the next split or the end. `part_count` is that of the split, or 0. */
 static bool write_run(PlanTree *tree, uint32_t *part_count, Buffer *out) {
   Replay *replay = tree->replay;
-  policy_write_state(tree->report, replay->start, replay->position, out);
+  buffer_add(out, state_in_words(tree->report, replay->start, replay->position));
   size_t taken = 0;
   do {
     PlanStep step = *tree->next++;
@@ -205,6 +209,7 @@ static bool add_part(PlanTree *tree, DocumentTree *parent, size_t depth) {
   if (cut) skip_parts(tree, count);
   DocumentTree *branch = parent ? document_tree_add(parent, "%s", text.bytes)
                                 : document_tree(report->document, "%s", text.bytes);
+  if (!parent) document_answer(report->document);
   tree->nodes++;
   Value sum = value_retain(tree->replay->position);
   for (size_t i = 0; ok && !cut && i < count; i++) {

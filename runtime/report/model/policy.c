@@ -1,24 +1,20 @@
 /* An optimal policy in a report: its first decision, and a table or JSON for the states that it reaches. */
-#include "runtime/report/model/model.h"
+#include "runtime/report/model/rows.h"
 
 enum {
   MOST_RIVALS = 5,
   MOST_ROWS = 40,
+  MOST_SURVEYED = 2500, /* for two-way tables and rules, which need every state */
+  MOST_ROWS_WITH_RULES = 20,
   MOST_SORTED = 20000, /* of more states, only the nearest are looked at */
 };
 
-bool policy_advise(Report *report, const Solution *solution, Value position, Advice *advice) {
-  Result result;
-  bool solved = solution_look_up(solution, position, (Request){0}, &result);
-  number_replace(&advice->value, number_retain(result.lower));
-  advice->choice = result.choice;
-  result_free(&result);
-  return solved && moves_list(report->machine, report->span, position, &advice->moves);
-}
-
-void policy_free_advice(Advice *advice) {
-  number_release(advice->value);
-  moves_free(&advice->moves);
+/* Fills in the row's value, and gives the decision that the policy takes, borrowed; VALUE_NONE on an error.
+ */
+static Value advise(const StateRows *rows, StateRow *row, Moves *moves) {
+  Report *report = rows->report;
+  bool ok = rows_look_up(rows, row, 0) && moves_list(report->machine, report->span, row->position, moves);
+  return ok ? moves->decisions.items[row->chosen.items[0]] : VALUE_NONE;
 }
 
 /* ---- The table ---- */
@@ -32,15 +28,14 @@ typedef struct Run {
 
 typedef ARRAY(Run) Runs;
 
-static bool list_runs(Report *report, const Solution *solution, const StateRows *rows, Runs *runs) {
-  Advice advice = {0};
-  for (size_t i = 0; i < rows->list.count; i++) {
-    Value position = rows->list.items[i].position;
-    if (!policy_advise(report, solution, position, &advice)) break;
-    ARRAY_PUSH(runs, {position, position, value_retain(advice.moves.decisions.items[advice.choice]),
-                      number_retain(advice.value)});
+static bool list_runs(const StateRows *rows, Runs *runs) {
+  Moves moves = {0};
+  ARRAY_EACH (row, &rows->list) {
+    Value decision = advise(rows, row, &moves);
+    if (value_is_none(decision)) break;
+    ARRAY_PUSH(runs, {row->position, row->position, value_retain(decision), number_retain(row->value)});
   }
-  policy_free_advice(&advice);
+  moves_free(&moves);
   return runs->count == rows->list.count;
 }
 
@@ -89,49 +84,56 @@ static void write_runs(Report *report, const StateRows *rows, const Runs *runs, 
   Excerpt excerpt = report_excerpt(report, runs->count, MOST_ROWS);
   bool fractions = with_values && shows_fractions(report, runs, excerpt);
   Table *table = document_table(report->document);
-  policy_state_columns(rows, table);
+  rows_add_columns(rows, table);
   table_column(table, ALIGN_LEFT, "decision");
   if (with_values) table_column(table, ALIGN_RIGHT, "value");
   if (fractions) table_column(table, ALIGN_RIGHT, "decimal");
   for (size_t i = 0; i < runs->count; i++) {
     const Run *run = &runs->items[i];
     if (!excerpt_row(excerpt, table, i, "rows")) continue;
-    policy_state_cells(report, rows, run->first, run->last, table);
+    rows_add_cells(rows, run->first, run->last, table);
+    size_t first_answer = table->cells.count;
     table_cell(table, "%s", report_value(report, run->decision));
     if (fractions) table_cell(table, "%s", report_fraction(report, run->value));
     if (with_values) table_cell(table, "%s", report_decimal(report, run->value));
+    rows_answers_from(table, first_answer);
   }
 }
 
 static bool write_table(Report *report, const Solution *solution, const Result *policy) {
   size_t count = solution_state_count(solution, policy);
   bool nearest = count > MOST_SORTED && !report->options.full;
-  StateRows rows = policy_rows(solution, policy, NULL, nearest ? MOST_ROWS : count);
+  StateRows rows = rows_of(report, solution, policy, NULL, nearest ? MOST_ROWS : count);
   Runs runs = {0};
-  bool listed = list_runs(report, solution, &rows, &runs);
+  bool listed = list_runs(&rows, &runs);
   if (listed) {
     bool joined = !report->options.full && rows.model && runs.count > MOST_ROWS && join_runs(&runs);
     report->shortened |= nearest || joined;
-    document_paragraph(report->document, "The optimal policy, in %s%s that it can reach:",
+    const char *constants = rows.list.count > 1 ? rows_hide(&rows, rows_constants(&rows)) : "";
+    document_paragraph(report->document, "The optimal policy, in %s%s that it can reach%s%s:",
                        nearest     ? "the nearest of the "
                        : count > 1 ? "the "
                                    : "the only state",
-                       count > 1 ? report_counted(report, count, "state") : "");
+                       count > 1 ? report_counted(report, count, "state") : "",
+                       *constants ? ", all with " : "", constants);
     write_runs(report, &rows, &runs,
                !joined && position_model(solution->subject)->objective.total != IR_TOTAL_AVERAGE);
+    if (joined) document_answer(report->document);
   }
   ARRAY_EACH (run, &runs) release_run(run);
   ARRAY_FREE(&runs);
-  policy_free_rows(&rows);
+  rows_free(&rows);
   return listed;
 }
 
 static bool write_json(Report *report, const Solution *solution, const Result *policy, Json *array) {
-  Advice advice = {0};
+  StateRows rows = {report, .solution = solution};
+  Moves moves = {0};
   bool going = true;
   for (size_t at = 0; going && at < solution_state_count(solution, policy); at++) {
-    Value position = solution_position(solution, policy, at);
-    going = policy_advise(report, solution, position, &advice);
+    StateRow row = {.position = solution_position(solution, policy, at)};
+    Value position = row.position, decision = advise(&rows, &row, &moves);
+    going = !value_is_none(decision);
     if (going) {
       const IrModel *model = position_model(position);
       Json *rule = json_object(array, NULL);
@@ -140,13 +142,82 @@ static bool write_json(Report *report, const Solution *solution, const Result *p
       for (uint32_t i = 0; i < model->state_count; i++)
         json_value(state, model->states[i]->name, value_compound(position)->items[i]);
       if (position_key(position) != position_key(solution->subject)) json_value(rule, "position", position);
-      json_value(rule, "decision", advice.moves.decisions.items[advice.choice]);
-      json_number(rule, "value", advice.value);
+      json_value(rule, "decision", decision);
+      json_number(rule, "value", row.value);
     }
-    value_release(position);
+    rows_free_row(&row);
   }
-  policy_free_advice(&advice);
+  moves_free(&moves);
   return going;
+}
+
+/* ---- The policy in every state ---- */
+
+/* Without a discount, decisions that tie may together go round for ever, so only the policy's own is shown.
+ */
+static bool write_two_way(const TwoWay *two_way) {
+  StateRows *rows = two_way->rows;
+  Document *document = rows->report->document;
+  Value start = rows->solution->subject;
+  bool ok = true, with_ties = number_less(position_instance(start)->discount, NUMBER_ONE);
+  ARRAY_EACH (row, &rows->list) ok = ok && rows_look_up(rows, row, with_ties ? WANT_BEST : 0);
+  if (!ok) return false;
+  document_paragraph(document, "The optimal policy%s:", two_way_legend(two_way));
+  two_way_policy(two_way, true);
+  if (position_model(start)->objective.total == IR_TOTAL_AVERAGE) return true;
+  document_paragraph(document, "The value of each state:");
+  two_way_values(two_way);
+  return true;
+}
+
+/* Sets `*ruled` if rules could sum the policy up. */
+static bool write_summary(StateRows *rows, TwoWay *two_way, bool *ruled) {
+  uint32_t varying[2];
+  if (!rows->model || rows_varying(rows, varying) > 2) return true;
+  bool ok = rows_list_decisions(rows, two_way);
+  ARRAY_EACH (row, &rows->list) ok = ok && rows_look_up(rows, row, 0);
+  size_t first = rows->report->document->blocks.count;
+  *ruled = ok && rules_write(rows, "In the states that can occur, an optimal policy is");
+  document_answers_from(rows->report->document, first);
+  return ok;
+}
+
+static bool write_reached(Report *report, const Solution *solution, Json *fields, bool ruled) {
+  Result policy;
+  bool ok = solution_look_up(solution, solution->subject, (Request){.wants = WANT_POLICY}, &policy);
+  bool needless =
+      ruled && !report->options.full && solution_state_count(solution, &policy) > MOST_ROWS_WITH_RULES;
+  report->shortened |= needless && position_model(solution->subject)->objective.total != IR_TOTAL_AVERAGE;
+  ok = ok && (report->options.json ? write_json(report, solution, &policy, json_array(fields, "policy"))
+                                   : needless || write_table(report, solution, &policy));
+  result_free(&policy);
+  if (solution->result.rests_on & RESTS_ON_SYMMETRY)
+    document_note(report->document, "Each row stands for all the states that `symmetry` makes like it.");
+  return ok;
+}
+
+/* A map is better than a tree, and a tree better than other tables. */
+static bool write_for_people(Report *report, const Solution *solution, bool *is_two_way) {
+  Result every = {0};
+  bool surveyed =
+      solution->result.state_count <= MOST_SURVEYED && !(solution->result.rests_on & RESTS_ON_SYMMETRY);
+  bool ok = !surveyed || solution_look_up(solution, solution->subject,
+                                          (Request){.wants = WANT_POLICY | WANT_EVERY_STATE}, &every);
+  StateRows rows = rows_of(report, solution, &every, NULL, solution_state_count(solution, &every));
+  TwoWay two_way = two_way_of(&rows);
+  bool may_be_tree = (solution->has_chance || solution->has_adversary) &&
+                     !(two_way.rows && two_way.of_cells) &&
+                     position_model(solution->subject)->objective.total != IR_TOTAL_AVERAGE;
+  if (ok && !(may_be_tree && policy_tree(report, solution))) {
+    bool ruled = false;
+    *is_two_way = two_way.rows;
+    ok = !report->machine->error && write_summary(&rows, &two_way, &ruled) &&
+         (two_way.rows ? write_two_way(&two_way) : write_reached(report, solution, NULL, ruled));
+  }
+  two_way_free(&two_way);
+  rows_free(&rows);
+  result_free(&every);
+  return ok;
 }
 
 /* ---- All together ---- */
@@ -168,24 +239,10 @@ static void write_opening(Report *report, const Result *result, const Value *dec
   json_value(fields, "decision", decisions[result->choice]);
   document_paragraph(report->document, "Start with %s%s%s", report_value(report, decisions[result->choice]),
                      count ? "; " : ".", document_take(report->document, &rivals));
+  document_answer(report->document);
 }
 
-static bool write_rules(Report *report, const Solution *solution, Json *fields) {
-  bool is_json = report->options.json;
-  if (!is_json && (solution->has_chance || solution->has_adversary) && policy_tree(report, solution))
-    return true;
-  Result policy = {0};
-  bool ok = !report->machine->error &&
-            solution_look_up(solution, solution->subject, (Request){.wants = WANT_POLICY}, &policy) &&
-            (is_json ? write_json(report, solution, &policy, json_array(fields, "policy"))
-                     : write_table(report, solution, &policy));
-  result_free(&policy);
-  if (solution->result.rests_on & RESTS_ON_SYMMETRY)
-    document_note(report->document, "Each row stands for all the states that `symmetry` makes like it.");
-  return ok;
-}
-
-bool report_policy(Report *report, const Solution *solution, Json *fields) {
+bool report_policy(Report *report, const Solution *solution, Json *fields, bool *two_way) {
   const Result *result = &solution->result;
   Moves moves = {0};
   Picture *picture = NULL;
@@ -195,11 +252,12 @@ bool report_policy(Report *report, const Solution *solution, Json *fields) {
   if (ok && result->choice != NO_MOVE) write_opening(report, result, moves.decisions.items, fields);
   moves_free(&moves);
   if (result->choice == NO_MOVE)
-    document_paragraph(report->document, "Play has already ended.");
+    document_paragraph(report->document, "The start is a terminal state.");
   else if (result->needs_memory)
     document_note(report->document, "No policy is shown: the best decision may depend on the amounts met so "
                                     "far, and not only on the state.");
   else
-    ok = ok && write_rules(report, solution, fields);
+    ok = ok && (report->options.json ? write_reached(report, solution, fields, false)
+                                     : write_for_people(report, solution, two_way));
   return ok;
 }

@@ -1,200 +1,185 @@
-/* For --explain: the tables of a textbook's dynamic program, from the last stage back to the first. Each has
-   a row for each state, the total that each decision leads to, the best of them, f*, and the decisions that
-   attain it. A model with cycles has no stages, and gets one table. */
-#include "runtime/report/model/model.h"
-
-#include "runtime/value/collection.h"
+/* For --explain: the tables of a textbook's dynamic program, from the last stage back to the first. A model
+   with cycles has no stages, and gets one table. A state of two numbers, or a cell, gets two-way tables. */
+#include "runtime/report/model/rows.h"
 
 enum {
   MOST_STATES = 20000,
   MOST_STATES_IN_FULL = 1000000,
   MOST_STAGES = 12,
   MOST_ROWS = 20,
-  WIDEST_DECISIONS = 100, /* bytes, of their names together */
-  MOST_DECISIONS_WITH_SUMS = 4,
-  MOST_BEST = 4,
 };
 
-/* ---- One table ---- */
+static const TotalsColumns COLUMNS = {.value = "f*", .best = "best"};
 
-typedef struct StageTable {
-  Report *report;
-  const Solution *solution;
-  StateRows rows;
-  Excerpt excerpt;
-  Value decisions; /* the set of those that are available in a row that is shown */
-  size_t decision_columns;
-  bool has_fractions; /* among the values */
-  bool needs_remarks; /* some row is not terminal */
-  Table *table;
-  Advice advice;
-} StageTable;
+/* Those rows that the table will show. */
+static bool look_up_rows(StateRows *rows) {
+  Excerpt excerpt = report_excerpt(rows->report, rows->list.count, MOST_ROWS);
+  rows->are_optimal = true;
+  for (size_t i = 0; i < rows->list.count; i++) {
+    number_replace(&rows->list.items[i].value, NUMBER_NONE);
+    if (excerpt_shows(excerpt, i) && !rows_look_up(rows, &rows->list.items[i], WANT_BEST | WANT_MOVE_VALUES))
+      return false;
+  }
+  return true;
+}
 
-static bool choose_columns(StageTable *stage) {
-  Values decisions = {0};
+/* ---- Stage by stage ---- */
+
+typedef ARRAY(StateRows) StageRows;
+
+static void write_heading(Report *report, const Stages *stages, size_t stage, const char *constants) {
+  Document *document = report->document;
+  const char *title =
+      !stage ? "At the end"
+      : stages->staging == BY_DECISIONS_MADE
+          ? document_format(document, "Stage %zu", stages->count - stage)
+          : document_format(document, "With up to %s to go", report_counted(report, stage, "decision"));
+  document_heading(document, *constants ? "%s (%s)" : "%s", title, constants);
+}
+
+/* Whether every state of the last stage is terminal, and adds nothing to the total. */
+static bool check_trivial(StateRows *rows, bool *trivial) {
+  Moves moves = {0};
   bool ok = true;
-  for (size_t row = 0; ok && row < stage->rows.list.count; row++) {
-    if (!excerpt_shows(stage->excerpt, row)) continue;
-    ok = policy_advise(stage->report, stage->solution, stage->rows.list.items[row].position, &stage->advice);
-    stage->has_fractions |= report_shows_bar(stage->report, stage->advice.value);
-    stage->needs_remarks |= !stage->advice.moves.tree.terminal;
-    for (size_t move = 0; ok && move < stage->advice.moves.decisions.count; move++)
-      ARRAY_PUSH(&decisions, value_retain(stage->advice.moves.decisions.items[move]));
+  *trivial = true;
+  ARRAY_EACH (row, &rows->list) {
+    ok = ok && (!*trivial || rows_list_moves(rows, row, &moves));
+    *trivial = *trivial && row->terminal &&
+               number_equal(moves.tree.terminal_amount, model_neutral_amount(position_model(row->position)));
   }
-  stage->decisions = set_take(&decisions);
-  size_t count = collection_count(stage->decisions);
-  size_t width = 0;
-  for (size_t i = 0; i < count && width <= WIDEST_DECISIONS; i++)
-    width += strlen(report_value(stage->report, value_compound(stage->decisions)->items[i])) + strlen("*  ");
-  bool fits = width <= WIDEST_DECISIONS || stage->report->options.full;
-  stage->decision_columns = fits ? count : 0;
-  stage->report->shortened |= !fits;
+  moves_free(&moves);
   return ok;
 }
 
-static void add_columns(StageTable *stage) {
-  stage->table = document_table(stage->report->document);
-  policy_state_columns(&stage->rows, stage->table);
-  for (size_t column = 0; column < stage->decision_columns; column++) {
-    table_column(stage->table, ALIGN_RIGHT,
-                 report_value(stage->report, value_compound(stage->decisions)->items[column]));
-    if (!column) table_rule_column(stage->table);
+/* Leaves the rows of a stage that is not shown empty. */
+static bool list_stages(Report *report, const Solution *solution, const Result *result, Excerpt excerpt,
+                        StageRows *stages) {
+  ARRAY(size_t) *members = memory_zeroed(result->stages.count, sizeof *members);
+  for (size_t i = 0; i < solution_state_count(solution, result); i++)
+    if (excerpt_shows(excerpt, result->stages.of[i])) ARRAY_PUSH(&members[result->stages.of[i]], i);
+  for (size_t stage = 0; stage < result->stages.count; stage++) {
+    ARRAY_PUSH(stages, rows_of(report, solution, result, members[stage].items, members[stage].count));
+    ARRAY_FREE(&members[stage]);
   }
-  table_column(stage->table, ALIGN_RIGHT, "f*");
-  table_rule_column(stage->table);
-  if (stage->has_fractions) table_column(stage->table, ALIGN_RIGHT, "decimal");
-  if (stage->needs_remarks) table_column(stage->table, ALIGN_LEFT, "best");
-}
-
-/* With an `amount` it shows how the total comes about: "3 + 8 = 11". */
-static void add_total(StageTable *stage, Number total, Number amount) {
-  Report *report = stage->report;
-  if (number_is_none(amount) || number_is_infinite(total)) {
-    table_cell(stage->table, "%s", report_fraction(report, total));
-    return;
-  }
-  Number rest = number_subtract(total, amount), size = number_abs(rest);
-  table_cell(stage->table, "%s %s %s %s", report_term(report, amount), number_sign(rest) < 0 ? "-" : "+",
-             report_term(report, size), report_equals(report, total));
-  number_release(rest);
-  number_release(size);
-}
-
-static void add_decision_cell(StageTable *stage, const Result *result, Value decision) {
-  const Values *available = &stage->advice.moves.decisions;
-  uint32_t move = 0;
-  while (move < available->count && !value_equal(available->items[move], decision)) move++;
-  if (move == available->count) {
-    table_cell(stage->table, "%s", "");
-    return;
-  }
-  bool as_sum = stage->decision_columns <= MOST_DECISIONS_WITH_SUMS && !stage->solution->has_nature &&
-                position_model(stage->solution->subject)->objective.total == IR_TOTAL_SUM;
-  add_total(stage, result->move_values.items[move],
-            as_sum ? moves_outcome(&stage->advice.moves, move)->amount : NUMBER_NONE);
-  ARRAY_EACH (best, &result->best)
-    if (*best == move) table_mark(stage->table);
-}
-
-static void add_best(StageTable *stage, const Ordinals *best) {
-  Buffer text = {0};
-  size_t count = best->count,
-         shown = count <= MOST_BEST || stage->report->options.full ? count : MOST_BEST - 1;
-  for (size_t i = 0; i < shown; i++)
-    buffer_format(&text, "%s%s", i ? ", " : "",
-                  report_value(stage->report, stage->advice.moves.decisions.items[best->items[i]]));
-  if (shown < count) buffer_format(&text, " and %zu more", count - shown);
-  stage->report->shortened |= shown < count;
-  table_cell(stage->table, "%s",
-             stage->advice.moves.tree.terminal     ? "(terminal)"
-             : stage->advice.moves.decisions.count ? buffer_string(&text)
-                                                   : "(dead end)");
-  buffer_free(&text);
-}
-
-static bool add_row(StageTable *stage, Value position) {
-  Report *report = stage->report;
-  Result result = {0};
-  Request request = {.wants = WANT_BEST | (stage->decision_columns ? WANT_MOVE_VALUES : 0)};
-  bool ok = moves_list(report->machine, report->span, position, &stage->advice.moves) &&
-            solution_look_up(stage->solution, position, request, &result);
-  if (ok) {
-    policy_state_cells(report, &stage->rows, position, position, stage->table);
-    for (size_t column = 0; column < stage->decision_columns; column++)
-      add_decision_cell(stage, &result, value_compound(stage->decisions)->items[column]);
-    add_total(stage, result.lower, NUMBER_NONE);
-    if (stage->has_fractions) table_cell(stage->table, "%s", report_decimal(report, result.lower));
-    if (stage->needs_remarks) add_best(stage, &result.best);
-  }
-  result_free(&result);
+  free(members);
+  bool trivial, ok = check_trivial(stages->items, &trivial);
+  if (trivial && stages->count > 1) rows_free(stages->items);
+  ARRAY_EACH (rows, stages) ok = ok && look_up_rows(rows);
+  ARRAY_EACH (rows, stages) ok = ok && totals_work_out(rows);
   return ok;
 }
 
-/* Takes the rows. */
-static bool write_table(Report *report, const Solution *solution, StateRows rows) {
-  StageTable stage = {.report = report,
-                      .solution = solution,
-                      .rows = rows,
-                      .excerpt = report_excerpt(report, rows.list.count, MOST_ROWS)};
-  bool ok = choose_columns(&stage);
-  add_columns(&stage);
-  for (size_t row = 0; ok && row < rows.list.count; row++)
-    if (excerpt_row(stage.excerpt, stage.table, row, "states"))
-      ok = add_row(&stage, rows.list.items[row].position);
-  policy_free_rows(&stage.rows);
-  value_release(stage.decisions);
-  policy_free_advice(&stage.advice);
-  return ok;
+/* In a table of one row all variables are constant, so it hides only those that count the stages. */
+static const char *hide_constants(StateRows *rows, uint64_t in_every_stage) {
+  return rows_hide(rows, rows->list.count > 1 ? rows_constants(rows) : in_every_stage);
 }
 
-/* ---- All of them ---- */
-
-static void write_heading(Report *report, const Stages *stages, size_t stage) {
-  if (stages->staging == NO_STAGES) {
-    document_heading(report->document, "The solution of the equation");
-    document_paragraph(report->document, "Play can return to a state, so there are no stages to work back "
-                                         "through. In every row, f* is the best of the decisions' totals.");
-  } else if (stages->staging == IN_ONE_TABLE) {
-    document_heading(report->document, "The solution of the equation");
-    document_paragraph(
-        report->document,
-        "Work back from where play ends: each row needs only the rows of the states that can follow it.");
-  } else if (!stage) {
-    document_heading(report->document, "Where play ends");
-  } else if (stages->staging == BY_DECISIONS_MADE) {
-    document_heading(report->document, "Stage %zu", stages->count - stage);
-  } else {
-    document_heading(report->document, "With up to %s to go", report_counted(report, stage, "decision"));
+/* All stages have one layout. */
+static void write_tables(Report *report, const Stages *numbering, Excerpt excerpt, const StageRows *stages) {
+  uint64_t in_every_stage = UINT64_MAX;
+  TotalsLayout layout = TOTALS_WIDE;
+  ARRAY_EACH (rows, stages)
+    if (rows->list.count) in_every_stage &= rows_constants(rows);
+  ARRAY_EACH (rows, stages) {
+    hide_constants(rows, in_every_stage);
+    TotalsLayout own = rows->list.count ? totals_layout(rows, COLUMNS, false) : TOTALS_WIDE;
+    if (own > layout) layout = own;
+  }
+  for (size_t stage = 0; stage < stages->count; stage++) {
+    StateRows *rows = &stages->items[stage];
+    if (stage == excerpt.head)
+      document_note(report->document, "… %s in between are left out.",
+                    report_counted(report, excerpt.tail - stage, "stage"));
+    if (!rows->list.count) continue;
+    write_heading(report, numbering, stage, hide_constants(rows, in_every_stage));
+    totals_write(rows, COLUMNS, layout);
   }
 }
 
 static bool write_stages(Report *report, const Solution *solution, const Result *result) {
-  const Stages *stages = &result->stages;
-  ARRAY(size_t) *members = memory_zeroed(stages->count, sizeof *members);
-  for (size_t i = 0; i < solution_state_count(solution, result); i++) {
-    /* The end that `finish` leads to is no state of the model's. */
-    Value position = solution_position(solution, result, i);
-    if (value_kind(position) == VALUE_POSITION) ARRAY_PUSH(&members[stages->of[i]], i);
-    value_release(position);
+  Excerpt excerpt = report_excerpt(report, result->stages.count, MOST_STAGES);
+  StageRows stages = {0};
+  bool ok = list_stages(report, solution, result, excerpt, &stages);
+  if (ok && stages.count > 1) {
+    document_heading(report->document, "Backward induction");
+    document_paragraph(report->document,
+                       "Work back from the end. A decision's total is %s, and * marks the best.",
+                       totals_in_words(report, solution, "f*"));
   }
-  Excerpt excerpt = report_excerpt(report, stages->count, MOST_STAGES);
-  bool ok = true;
-  for (size_t stage = 0; stage < stages->count; stage++) {
-    if (ok && stage == excerpt.head)
-      document_note(report->document, "… %s in between are left out.",
-                    report_counted(report, excerpt.tail - stage, "stage"));
-    if (ok && excerpt_shows(excerpt, stage) && members[stage].count) {
-      write_heading(report, stages, stage);
-      ok = write_table(report, solution,
-                       policy_rows(solution, result, members[stage].items, members[stage].count));
-    }
-    ARRAY_FREE(&members[stage]);
-  }
-  free(members);
+  if (ok) write_tables(report, &result->stages, excerpt, &stages);
+  ARRAY_EACH (rows, &stages) rows_free(rows);
+  ARRAY_FREE(&stages);
   return ok;
 }
 
-bool report_stages(Report *report, const Solution *solution) {
+/* ---- All states at once ---- */
+
+static bool write_one_table(StateRows *rows, const char *lead) {
+  if (!look_up_rows(rows) || !totals_work_out(rows)) return false;
+  const char *constants = rows->list.count > 1 ? rows_hide(rows, rows_constants(rows)) : "";
+  document_paragraph(rows->report->document, "%s A decision's total is %s, and * marks the best.%s%s%s", lead,
+                     totals_in_words(rows->report, rows->solution, "f*"), *constants ? " In every row, " : "",
+                     constants, *constants ? "." : "");
+  totals_write(rows, COLUMNS, totals_layout(rows, COLUMNS, rows->solution->has_nature));
+  return true;
+}
+
+/* The states of the plan, if there is one. */
+static StateRows rows_of_plan(Report *report, const Solution *solution) {
+  Result plan = {.states = solution->result.plan.states};
+  return rows_of(report, solution, &plan, NULL, solution_state_count(solution, &plan));
+}
+
+static bool write_two_way(TwoWay *two_way, const StateRows *plan) {
+  StateRows *rows = two_way->rows;
+  Document *document = rows->report->document;
+  Pool on_plan = {0};
+  ARRAY_EACH (row, &plan->list) pool_add(&on_plan, row->position);
+  bool ok = rows_list_decisions(rows, two_way);
+  ARRAY_EACH (row, &rows->list) {
+    ok = ok && rows_look_up(rows, row, WANT_BEST);
+    row->marked = pool_find(&on_plan, row->position) != NOT_FOUND;
+  }
+  pool_free(&on_plan);
+  if (!ok) return false;
+  document_paragraph(document, "The value f* of each state%s:",
+                     plan->list.count && !document->is_worksheet ? ", with * along the plan" : "");
+  two_way_values(two_way);
+  document_paragraph(document, "The best decisions%s:", two_way_legend(two_way));
+  two_way_policy(two_way, true);
+  return true;
+}
+
+/* Stages by the decisions left would cut the two-way table into diagonals, so there it stands alone, and only
+   the plan's entries are worked out. */
+static bool write_solution(Report *report, const Solution *solution, const Result *result, bool has_two_way) {
+  Staging staging = result->stages.staging;
+  StateRows rows = rows_of(report, solution, result, NULL, solution_state_count(solution, result));
+  StateRows plan = rows_of_plan(report, solution);
+  TwoWay two_way = has_two_way ? (TwoWay){0} : two_way_of(&rows);
+  bool only_plan = two_way.rows && plan.list.count && staging != BY_DECISIONS_MADE && !report->options.full;
+  bool staged = !only_plan && (staging == BY_DECISIONS_MADE || staging == BY_DECISIONS_LEFT);
+  bool ok = !staged || write_stages(report, solution, result);
+  if (two_way.rows || !staged)
+    document_heading(report->document, staged ? "All stages together" : "The solution of the equation");
+  ok = ok && (!two_way.rows || write_two_way(&two_way, &plan));
+  size_t first = report->document->blocks.count;
+  if (ok && only_plan) {
+    ok = write_one_table(&plan, "Here is how the values along the plan come about.");
+    document_answers_from(report->document, first);
+  } else if (ok && !staged) {
+    ok = write_one_table(&rows,
+                         staging == NO_STAGES
+                             ? "A state can come up again, so there are no stages to work back through."
+                             : "Work back from the end: a row needs only the states that can follow it.");
+  }
+  two_way_free(&two_way);
+  rows_free(&plan);
+  rows_free(&rows);
+  return ok;
+}
+
+bool report_stages(Report *report, const Solution *solution, bool two_way) {
   /* An average is the same after any one decision, so its table would say nothing. */
   if (position_model(solution->subject)->objective.total == IR_TOTAL_AVERAGE) return true;
   Request request = {.wants = WANT_STAGES,
@@ -202,7 +187,7 @@ bool report_stages(Report *report, const Solution *solution) {
   Result result;
   bool ok = solution_look_up(solution, solution->subject, request, &result);
   if (result.stages.count)
-    ok = ok && write_stages(report, solution, &result);
+    ok = ok && write_solution(report, solution, &result, two_way);
   else if (result.too_many_states)
     document_note(
         report->document,

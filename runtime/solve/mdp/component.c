@@ -107,7 +107,9 @@ bool component_solve(MdpSolver *mdp, SolveContext *context, const StateId *membe
   bool (*method)(Process *) = total == TOTAL_SUM       ? policy_iteration_solve
                               : total == TOTAL_AVERAGE ? average_solve
                                                        : value_iteration_solve;
-  mdp->cyclic_method = method == value_iteration_solve ? METHOD_VALUE_ITERATION : METHOD_POLICY_ITERATION;
+  process.by_values = mdp->by_values;
+  mdp->cyclic_method =
+      method == value_iteration_solve || mdp->by_values ? METHOD_VALUE_ITERATION : METHOD_POLICY_ITERATION;
   bool solved = method(&process);
   for (uint32_t state = 0; solved && state < count; state++) store(mdp, &process, state, members[state]);
   if (!solved) report_failure(mdp, context, &process, members);

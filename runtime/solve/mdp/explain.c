@@ -1,15 +1,27 @@
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/mdp/results.h"
 
-bool mdp_policy_states(MdpSolver *mdp, SolveContext *context, const Word *start, StateList *states) {
+/* What lies beyond a dead leaf has not been solved. */
+static void follow_live_leaves(Explorer *explorer, Total total) {
+  expansion_spell_out(&explorer->expansion);
+  ARRAY_EACH (leaf, &explorer->expansion.outcomes)
+    if (leaf->kind == OUTCOME_CERTAIN && !amount_is_dead(total, leaf->amount))
+      explorer_follow_tree(explorer, leaf);
+}
+
+bool mdp_policy_states(MdpSolver *mdp, SolveContext *context, const Word *start, bool every_state,
+                       StateList *states) {
   StateTable table = table_new(context->space);
   Explorer explorer = explorer_start(context, &table, start);
   EXPLORE (&explorer) {
     StateId id = results_id(mdp, explorer_state(&explorer));
-    if (mdp->choices.items[id] == NO_MOVE) continue;
+    if (!every_state && mdp->choices.items[id] == NO_MOVE) continue;
     state_list_add(states, explorer_state(&explorer), table.words);
     if (!explorer_expand(&explorer)) break;
-    explorer_follow_move(&explorer, mdp->choices.items[id]);
+    if (every_state)
+      follow_live_leaves(&explorer, mdp->objective.total);
+    else
+      explorer_follow_move(&explorer, mdp->choices.items[id]);
   }
   bool ok = explorer_is_complete(&explorer);
   explorer_free(&explorer);

@@ -1,10 +1,10 @@
-/* Policy iteration in floating point. It is only a quick way to a good policy, after which the exact
-   iteration seldom needs more than the one round that proves it optimal. */
+/* Policy iteration or value iteration in floating point. Either is only a quick way to a good policy, after
+   which the exact iteration seldom needs more than the one round that proves it optimal. */
 #include <math.h>
 
 #include "runtime/solve/mdp/process.h"
 
-enum { FEWEST_STATES = 4, SPARE_ROUNDS = 50 };
+enum { FEWEST_STATES = 4, SPARE_ROUNDS = 50, MOST_SWEEPS = 100000 };
 
 /* Differences below this share of a value may be rounding errors. */
 static const double TOLERANCE = 1e-12;
@@ -115,25 +115,52 @@ static void iterate(FloatIteration *guess, uint32_t *kept) {
   }
 }
 
+/* Gives the state the worth of its best move, and gives the share by which that changes its value. */
+static double back_up(FloatIteration *guess, uint32_t state, uint32_t *choice) {
+  const Process *process = guess->process;
+  double best = INFINITY, before = guess->values[state];
+  EACH_MOVE (move, process, state) {
+    double worth = process->allowed[move] ? estimate(guess, trees_root(&process->trees, move)) : INFINITY;
+    if (!(worth < best)) continue;
+    best = worth;
+    *choice = move;
+  }
+  guess->values[state] = best;
+  return best == before ? 0 : fabs(best - before) / fmax(fabs(best), fabs(before));
+}
+
+/* Value iteration from 0, until the values stand still. Leaves in `greedy` the moves that they favour. */
+static void iterate_values(FloatIteration *guess, uint32_t *greedy) {
+  const Process *process = guess->process;
+  double change = 1;
+  for (size_t sweep = 0; change > TOLERANCE && sweep < MOST_SWEEPS; sweep++) {
+    change = 0;
+    for (uint32_t state = process->count; state--;)
+      if (greedy[state] != NO_MOVE) change = fmax(change, back_up(guess, state, &greedy[state]));
+    if (!budget_spend(process->budget, 1 + process->trees.outcomes.count / 4)) return;
+  }
+}
+
 static bool surely_ends(Process *process) {
   uint32_t stray;
   return ending_check(process, ADVERSARY_RESISTS, &stray) && stray == process->count;
 }
 
 bool guess_policy(Process *process) {
-  if (process->count < FEWEST_STATES || process->move_count == process->count || process_branches(process))
+  if ((process->count < FEWEST_STATES && !process->by_values) || process->move_count == process->count ||
+      process_branches(process))
     return true;
   const Trees *trees = &process->trees;
   FloatIteration guess = {process, number_to_double(process->objective.discount),
                           memory_new(trees->outcomes.count, sizeof(FloatOutcome)),
-                          memory_new(process->count, sizeof(double))};
+                          memory_zeroed(process->count, sizeof(double))};
   for (size_t at = 0; at < trees->outcomes.count; at++)
     if (process->allowed[process->move_of[at]])
       guess.outcomes[at] = (FloatOutcome){number_to_double(trees->outcomes.items[at].probability),
                                           number_to_double(trees->outcomes.items[at].amount)};
   size_t size = process->count * sizeof *process->choices;
   uint32_t *first = memory_copy(process->choices, size, 1), *last = memory_copy(process->choices, size, 1);
-  iterate(&guess, last);
+  (process->by_values ? iterate_values : iterate)(&guess, last);
   memcpy(process->choices, last, size);
   if (process->has_adversary && !process_is_discounted(process) && !surely_ends(process))
     memcpy(process->choices, first, size);

@@ -28,6 +28,7 @@ typedef struct Process {
   Number *values, denominator; /* a state is worth values[state] / denominator */
   Number *biases;              /* under TOTAL_AVERAGE */
   bool needs_memory;
+  bool by_values; /* under a discount: the policy is to be guessed by value iteration */
 
   Fault fault;
   uint32_t faulty_move; /* numbered as here */
@@ -101,8 +102,8 @@ bool iteration_improve_by(Process *process, ScaledValues scaled, bool *changed);
 bool average_evaluate(Process *process);
 bool average_improve(Process *process, bool *changed);
 
-/* guess.c: policy iteration in floating point. It changes only the choices and picks; without a discount, a
-   policy that surely ended still does. Nothing rests on its being right. */
+/* guess.c: policy or value iteration in floating point. It changes only the choices and picks; without a
+   discount, a policy that surely ended still does. Nothing rests on its being right. */
 bool guess_policy(Process *process);
 
 /* ---- Keeping clear of dead ends, and making sure that play ends (ending.c) ---- */

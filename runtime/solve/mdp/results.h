@@ -16,6 +16,7 @@ struct MdpSolver {
   ARRAY(Number) biases;       /* only under TOTAL_AVERAGE */
   ARRAY(Number) denominators; /* only as far as the last unreduced state */
   bool needs_memory;
+  bool by_values;        /* value iteration is asked for */
   bool has_later_starts; /* a search has started from another state than the first */
   Method cyclic_method;  /* METHOD_AUTOMATIC while backward induction has sufficed */
 };
@@ -65,14 +66,13 @@ bool component_solve(MdpSolver *mdp, SolveContext *context, const StateId *membe
 /* Its first step: the members as a process, in which the values beyond them have become amounts. */
 Process component_cut_out(MdpSolver *mdp, Budget *budget, StateId first_member, Trees trees);
 
-/* ---- Looking over the solved states, for a report (explain.c, rounds.c) ---- */
+/* ---- Looking over the solved states, for a report (explain.c) ---- */
 
-/* Adds the states in which the optimal policy may have to decide, nearest first. */
-bool mdp_policy_states(MdpSolver *mdp, SolveContext *context, const Word *start, StateList *states);
+/* Adds the states in which the optimal policy may have to decide, or else every state, nearest first. */
+bool mdp_policy_states(MdpSolver *mdp, SolveContext *context, const Word *start, bool every_state,
+                       StateList *states);
 /* For an infeasible start. */
 bool mdp_find_obstacle(MdpSolver *mdp, SolveContext *context, const Word *start, Obstacle *obstacle);
-/* There are no rounds if the states have no cycle. */
-bool rounds_record(SolveContext *context, const Word *start, Request request, Result *result);
 
 /* ---- Symmetry (symmetry.c) ---- */
 

@@ -1,6 +1,8 @@
-/* Policy iteration and value iteration as they are done by hand, round by round, for --explain: on all states
-   at once, exactly, and from the first move in each state. The answer itself does not come from here. */
+/* Policy iteration, value iteration and Bellman-Ford as they are done by hand, round by round, for --explain:
+   on all states at once, and exactly. The answer itself does not come from here. */
 #include "runtime/solve/mdp/results.h"
+
+enum { SAMPLED_STATES = 4, TESTED_HORIZONS = 3 };
 
 /* Gathers every reachable state that has moves, as if they all were one component. */
 static bool gather(MdpSolver *mdp, SolveContext *context, size_t most_states, Result *result, Trees *trees) {
@@ -24,9 +26,9 @@ static bool gather(MdpSolver *mdp, SolveContext *context, size_t most_states, Re
   return going;
 }
 
-static void add_round(RoundList *list, const Process *process, size_t count) {
+static Round *add_round(RoundList *list, const Process *process, size_t count) {
   Round round = {memory_new(count, sizeof(uint32_t)), memory_zeroed(count, sizeof(Number)),
-                 memory_zeroed(count, sizeof(Number))};
+                 memory_zeroed(count, sizeof(Number)), .tests = memory_zeroed(count, sizeof(MoveTests))};
   for (uint32_t state = 0; state < count; state++) {
     round.choices[state] = NO_MOVE;
     if (process->choices[state] == NO_MOVE) continue;
@@ -35,52 +37,114 @@ static void add_round(RoundList *list, const Process *process, size_t count) {
     round.biases[state] = number_retain(process->biases[state]);
   }
   ARRAY_PUSH(list, round);
+  return &ARRAY_LAST(list);
 }
 
-/* The first move in each state, unless such a policy might not end. */
-static bool choose_start(Process *process, Rounds *rounds) {
-  rounds->from_first_moves = true;
-  if (process_is_discounted(process) || process->objective.total == TOTAL_AVERAGE)
-    return ending_avoid_dead_ends(process);
-  uint32_t stray;
-  if (!ending_make_sure(process)) return false;
+/* Tests all the state's moves, or only the one that the process now chooses. */
+static bool test_moves(const Process *process, const Valuation *valuation, uint32_t state, bool all,
+                       MoveTests *tests) {
+  size_t count = trees_choices(&process->trees, state).count, size = 0;
+  *tests =
+      (MoveTests){count, memory_zeroed(count, sizeof(Number)), .gains = memory_zeroed(count, sizeof(Number))};
+  const Trees *trees = &process->trees;
+  Worth best = worth_of_tree(valuation, trees_root(trees, process->choices[state]), trees->parts.items);
+  EACH_MOVE (move, process, state) {
+    if (!all && move != process->choices[state]) continue;
+    uint32_t ordinal = process_ordinal(process, move);
+    Worth worth = process->allowed[move]
+                      ? worth_of_tree(valuation, trees_root(trees, move), trees->parts.items)
+                      : (Worth){0};
+    if (!worth_compare(worth, best)) ARRAY_PUSH(&tests->best, ordinal);
+    tests->gains[ordinal] = number_is_none(worth.gain) ? NUMBER_INFINITY : worth.gain;
+    tests->totals[ordinal] = number_is_none(worth.bias) ? number_retain(tests->gains[ordinal])
+                                                        : number_add(worth.gain, worth.bias);
+    number_release(worth.bias);
+    size += trees_root(trees, move)->size * (1 + number_size(tests->totals[ordinal]) / 64);
+  }
+  worth_release(best);
+  return budget_spend(process->budget, size);
+}
+
+/* ---- Policy iteration ---- */
+
+/* Sets `unfit` to a state in which the move that is asked for is not allowed, if there is one. */
+static void choose_as_asked(Process *process, const uint32_t *policy, size_t count, uint32_t *unfit) {
   process_choose_first(process, process->allowed);
-  if (!ending_check(process, ADVERSARY_RESISTS, &stray)) return false;
-  rounds->from_first_moves = stray == process->count;
-  return rounds->from_first_moves || ending_choose_among(process, process->allowed, &stray);
+  for (uint32_t state = 0; policy && state < count; state++) {
+    if (policy[state] == NO_MOVE || process->choices[state] == NO_MOVE) continue;
+    uint32_t move = process->trees.first_move.items[state] + policy[state];
+    if (process->allowed[move])
+      process->choices[state] = move;
+    else
+      *unfit = state;
+  }
 }
 
-static bool iterate_policies(Process *process, size_t most_rounds, Rounds *rounds) {
+/* The policy that is asked for, or the first move in each state; unless that might not end. */
+static bool choose_start(Process *process, const uint32_t *policy, Rounds *rounds) {
+  bool must_end = !process_is_discounted(process) && process->objective.total != TOTAL_AVERAGE;
+  uint32_t unfit = process->count;
+  if (!(must_end ? ending_make_sure : ending_avoid_dead_ends)(process)) return false;
+  choose_as_asked(process, policy, rounds->count, &unfit);
+  if (must_end && unfit == process->count && !ending_check(process, ADVERSARY_RESISTS, &unfit)) return false;
+  rounds->start_is_unfit = unfit < process->count;
+  rounds->unfit_state = unfit;
+  return !must_end || !rounds->start_is_unfit || ending_choose_among(process, process->allowed, &unfit);
+}
+
+/* After the improvement. Of too many moves it tests the new ones in a few states, spread over those that have
+   changed or, if none has, over all. */
+static bool test_policy(const Process *process, size_t count, size_t most_tests, bool changed, Round *round) {
+  /* Only an average has states beyond the model's own, and then there is no denominator. */
+  Valuation valuation = {&process->objective, process->count > count ? process->values : round->values,
+                         process->biases};
+  bool all = process->move_count <= most_tests, going = true;
+  Indices states = {0};
+  round->is_tested = all;
+  for (uint32_t state = 0; state < count; state++)
+    if (round->choices[state] != NO_MOVE &&
+        (all || !changed || round->choices[state] != process_ordinal(process, process->choices[state])))
+      ARRAY_PUSH(&states, state);
+  size_t stride = all ? 1 : (states.count + SAMPLED_STATES - 1) / SAMPLED_STATES;
+  for (size_t i = 0; going && i < states.count; i += stride)
+    going = test_moves(process, &valuation, states.items[i], all, &round->tests[states.items[i]]);
+  ARRAY_FREE(&states);
+  return going;
+}
+
+static bool iterate_policies(Process *process, Request request, Rounds *rounds) {
   bool average = process->objective.total == TOTAL_AVERAGE, changed = true;
   if (process_branches(process) || (average ? process->has_adversary : process->objective.total != TOTAL_SUM))
     return true;
-  while (changed && rounds->policies.count < most_rounds) {
+  while (changed && rounds->policies.count < request.most_rows) {
     if (!(average ? average_evaluate : iteration_evaluate)(process)) return false;
-    add_round(&rounds->policies, process, rounds->count);
-    if (!(average ? average_improve : iteration_improve)(process, &changed)) return false;
+    Round *round = add_round(&rounds->policies, process, rounds->count);
+    round->equations = process_chain(process);
+    if (!(average ? average_improve : iteration_improve)(process, &changed) ||
+        !test_policy(process, rounds->count, request.most_tests, changed, round))
+      return false;
   }
   rounds->policy_settled = !changed;
   return true;
 }
 
+/* ---- Value iteration ---- */
+
 /* Gives whether any value changed. */
-static bool lengthen_horizon(Process *process, const Objective *objective) {
-  Number *before = process->values;
-  Valuation valuation = {objective, before, NULL};
-  process->values = memory_new(process->count, sizeof(Number));
+static bool lengthen_horizon(Process *process, const Valuation *before) {
   bool changed = false;
   for (uint32_t state = 0; state < process->count; state++) {
     Choices choices = trees_choices(&process->trees, state);
     uint32_t choice = NO_MOVE;
-    process->values[state] = worth_of_best(&valuation, &choices, &choice).gain;
+    process->values[state] = worth_of_best(before, &choices, &choice).gain;
     process->choices[state] = choice == NO_MOVE ? choice : process->trees.first_move.items[state] + choice;
-    changed |= !number_equal(process->values[state], before[state]);
+    changed |= !number_equal(process->values[state], before->values[state]);
   }
-  number_free_array(before, process->count);
   return changed;
 }
 
-static bool iterate_values(Process *process, size_t most_rounds, Rounds *rounds) {
+/* A sum starts from 0 in the states that have a choice, and everything else from infeasible. */
+static bool iterate_values(Process *process, Request request, Rounds *rounds) {
   Objective objective = process->objective;
   if (objective.total == TOTAL_AVERAGE) objective.total = TOTAL_SUM;
   number_replace(&process->denominator, NUMBER_ONE);
@@ -89,13 +153,24 @@ static bool iterate_values(Process *process, size_t most_rounds, Rounds *rounds)
     number_replace(&process->values[state], from_zero ? NUMBER_ZERO : NUMBER_NONE);
     number_replace(&process->biases[state], NUMBER_NONE);
   }
-  while (!rounds->values_settled && rounds->horizons.count < most_rounds) {
-    rounds->values_settled = !lengthen_horizon(process, &objective);
-    add_round(&rounds->horizons, process, rounds->count);
-    if (!budget_spend(process->budget, process->trees.outcomes.count * rounds->horizons.count)) return false;
+  bool going = true;
+  while (going && !rounds->values_settled && rounds->horizons.count < request.most_horizons) {
+    Number *before = process->values;
+    Valuation valuation = {&objective, before, NULL};
+    process->values = memory_new(process->count, sizeof(Number));
+    rounds->values_settled = !lengthen_horizon(process, &valuation);
+    Round *round = add_round(&rounds->horizons, process, rounds->count);
+    round->is_tested = rounds->horizons.count <= TESTED_HORIZONS && process->move_count <= request.most_tests;
+    for (uint32_t state = 0; going && round->is_tested && state < rounds->count; state++)
+      going = round->choices[state] == NO_MOVE ||
+              test_moves(process, &valuation, state, true, &round->tests[state]);
+    number_free_array(before, process->count);
+    going = going && budget_spend(process->budget, process->trees.outcomes.count * rounds->horizons.count);
   }
-  return true;
+  return going;
 }
+
+/* ---- All together ---- */
 
 /* Among the first `count` states, which are the model's own. */
 static bool has_cycle(const Process *process, size_t count) {
@@ -113,6 +188,13 @@ static bool has_cycle(const Process *process, size_t count) {
   return cyclic;
 }
 
+static void iterate(Process *process, Request request, Rounds *rounds) {
+  bool by_values = request.method == METHOD_VALUE_ITERATION || request.method == METHOD_BELLMAN_FORD;
+  if (request.method != METHOD_BELLMAN_FORD && !choose_start(process, request.first_policy, rounds)) return;
+  if (!by_values && !iterate_policies(process, request, rounds)) return;
+  if (!rounds->policies.count || request.wants & WANT_HORIZONS) iterate_values(process, request, rounds);
+}
+
 bool rounds_record(SolveContext *context, const Word *start, Request request, Result *result) {
   Rounds *rounds = &result->rounds;
   MdpSolver *mdp = mdp_new(context->space);
@@ -121,9 +203,9 @@ bool rounds_record(SolveContext *context, const Word *start, Request request, Re
   bool going = gather(mdp, context, request.most_states, result, &trees);
   if (going && rounds->count && !result->too_many_states) {
     Process process = component_cut_out(mdp, context->budget, first, trees_split_off(&trees, 0));
-    if (has_cycle(&process, rounds->count) && choose_start(&process, rounds) &&
-        iterate_policies(&process, request.most_rows, rounds))
-      iterate_values(&process, request.most_rows, rounds);
+    rounds->branches = process_branches(&process);
+    bool is_asked = request.method && request.method != METHOD_BACKWARD_INDUCTION;
+    if (is_asked || has_cycle(&process, rounds->count)) iterate(&process, request, rounds);
     process_free(&process);
     going = solve_spend(context, 1);
   }

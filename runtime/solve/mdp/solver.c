@@ -46,19 +46,20 @@ static uint64_t count_states(const MdpSolver *mdp, SolveContext *context, StateI
   return count;
 }
 
-/* Backward induction is taken wherever it suffices, and each objective has one method for cycles. So there is
-   no method to choose, but one that would not be right is still refused. */
+/* Backward induction is taken wherever it suffices. For cycles only a discount leaves a choice of method, but
+   one that would not be right is still refused. */
 bool mdp_solve(MdpSolver *mdp, SolveContext *context, const Word *state, Request request, Result *result) {
   StateId id = results_id(mdp, state);
   bool is_new = !results_ready(mdp, id);
   size_t known_before = mdp->table.count - is_new;
   mdp->has_later_starts |= id && is_new;
+  mdp->by_values = request.method == METHOD_VALUE_ITERATION;
   bool solved = induction_solve(mdp, context, id);
   context->method = mdp->cyclic_method ? mdp->cyclic_method : METHOD_BACKWARD_INDUCTION;
   context->states += mdp->table.count - known_before;
   if (!solved || !symmetry_copy_choice(mdp, context, id)) return false;
   if (request.method == METHOD_BACKWARD_INDUCTION && mdp->cyclic_method) {
-    context->objection = "play can return to a state";
+    context->objection = "a state can come up again";
     return solve_fault(context, FAULT_METHOD, NULL);
   }
   result_settle(result, number_retain(mdp->values.items[id]));
@@ -70,9 +71,10 @@ bool mdp_solve(MdpSolver *mdp, SolveContext *context, const Word *state, Request
   result->needs_memory = mdp->needs_memory;
   if (request.wants & (WANT_BEST | WANT_MOVE_VALUE) && !value_moves(mdp, context, id, request, result))
     return false;
-  if (request.wants & WANT_ROUNDS && result->feasible && mdp->cyclic_method)
+  if (request.wants & WANT_ROUNDS && result->feasible && (mdp->cyclic_method || request.method))
     return rounds_record(context, state, request, result);
   if (!(request.wants & WANT_POLICY)) return true;
-  return result->feasible ? mdp_policy_states(mdp, context, state, &result->states)
-                          : mdp_find_obstacle(mdp, context, state, &result->obstacle);
+  return result->feasible
+             ? mdp_policy_states(mdp, context, state, request.wants & WANT_EVERY_STATE, &result->states)
+             : mdp_find_obstacle(mdp, context, state, &result->obstacle);
 }

@@ -23,6 +23,10 @@ void mdp_free(MdpSolver *mdp);
 /* A failure leaves what was finished in place. */
 bool mdp_solve(MdpSolver *mdp, SolveContext *context, const Word *state, Request request, Result *result);
 
+/* The rounds of a method, in any model's space (rounds.c). Unless the request names a method,
+   there are none if the states have no cycle. */
+bool rounds_record(SolveContext *context, const Word *start, Request request, Result *result);
+
 /* For a solved state from which play meets no draw, and whose total is no average (plans.c). There is no plan
    if it is best to go on for ever. */
 bool mdp_find_plans(MdpSolver *mdp, SolveContext *context, const Space *plain, const Word *state,

@@ -118,6 +118,15 @@ static void schedule(BestFirst *self, StateId id) {
     number_release(priority);
 }
 
+static void record_label(const BestFirst *self, StateId id, bool settles) {
+  Result *working = self->search->working;
+  if (id * self->table.words == working->states.count)
+    state_list_add(&working->states, table_key(&self->table, id), self->table.words);
+  Number spent = self->spent.items[id], estimate = self->heuristics.items[id].estimate;
+  ARRAY_PUSH(&working->labels, {id, self->parents.items[id], number_retain(spent), number_retain(estimate),
+                                total_join(self->objective, spent, estimate), settles});
+}
+
 /* Takes over `spent`. */
 static bool arrive(BestFirst *self, const Word *state, StateId parent, Number spent) {
   bool is_new;
@@ -136,6 +145,7 @@ static bool arrive(BestFirst *self, const Word *state, StateId parent, Number sp
     number_release(spent);
     return true;
   }
+  if (UNLIKELY(self->search->working)) record_label(self, id, false);
   schedule(self, id);
   return true;
 }
@@ -202,6 +212,7 @@ static SearchStatus explore(BestFirst *self, uint64_t most_states) {
     entry_release(&first);
     if (!self->heuristics.items[first.id].open) continue;
     self->heuristics.items[first.id].open = false;
+    if (UNLIKELY(search->working)) record_label(self, first.id, true);
     if (!expand(self, first.id)) return SEARCH_FAILED;
     if (self->improvements < self->table.count) continue;
     self->improvements = 0;

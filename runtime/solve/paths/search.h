@@ -11,6 +11,7 @@ typedef struct PathSearch {
   const Word *start;    /* reduced, and of unknown value */
   Number limit;         /* a value above it may be given as NUMBER_NONE; NUMBER_NONE for no limit */
   uint64_t most_states; /* after so many a method may give up */
+  Result *working;      /* if not NULL, a best-first search leaves its `labels` and `states` there */
   Result result;        /* it names the method, which sets its count of states there, and settles the value */
 } PathSearch;
 

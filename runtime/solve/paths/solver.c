@@ -130,6 +130,19 @@ static bool check_bound_nearby(const PathSolver *old, SolveContext *context, con
   return ok;
 }
 
+/* A new solver starts from nothing, as one does by hand. */
+static bool record_labels(const PathSolver *old, SolveContext *context, const Word *state, Request request,
+                          Result *result) {
+  PathSolver *solver = path_solver_new(old->space, NULL, old->floor, request.method);
+  PathSearch search = {solver, context, state, .working = result};
+  result->too_many_states = search_by(&search, request.method, request.most_states) != SEARCH_SOLVED;
+  /* Earlier questions may have spared the answer a state with an error. */
+  if (context->failure == FAILURE_MODEL) solve_forget_error(context);
+  result_free(&search.result);
+  path_solver_free(solver);
+  return !context->failure;
+}
+
 static bool find_witnesses(PathSolver *solver, SolveContext *context, const Word *state, unsigned wants,
                            Result *result) {
   Expansion expansion = {0};
@@ -152,6 +165,7 @@ bool path_solve(PathSolver *solver, SolveContext *context, const Word *state, Re
                 Result *result) {
   if (request.wants & WANT_BOUND_CHECK)
     return check_bound_nearby(solver, context, state, request.most_states);
+  if (request.wants & WANT_LABELS) return record_labels(solver, context, state, request, result);
   solver->method = request.method;
   Number total = NUMBER_NONE;
   bool ok = request.wants & WANT_MOVE_VALUE ? find_move_value(solver, context, state, request.move, &total)

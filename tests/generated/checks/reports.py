@@ -6,7 +6,9 @@ from fractions import Fraction
 from random import Random
 
 from checks.process import Failure, Result, Runner, results_of
+from families.common import POLICY
 from meaning.program import Subject
+from spelling.program import Spelling
 
 FORMS = ["", "--tableaux", "--json", "--json --digits 2", "--digits 2", "--format csv", "--format latex"]
 TYPED = ["1", "1", "1", "2", "3", "hint", "values", "undo", "moves"]
@@ -51,6 +53,17 @@ def check_solve(runner: Runner, subject: Subject, value: str | None, random: Ran
         raise Failure(f"the explained value is not {value}")
     if "latex" in form and report.count("\\begin{") != report.count("\\end{"):
         raise Failure("the LaTeX does not end each environment that it begins")
+
+
+def check_working(runner: Runner, spelling: Spelling, flags: list[str], random: Random) -> None:
+    """The working of another method, or from a policy. ormsc itself checks that it comes to the answer."""
+    if (
+        re.search(rf"\bpolicy {POLICY.template}\b", "".join(spelling.files.values()))
+        and random.random() < 0.5
+    ):
+        flags = ["--start", POLICY.template]
+    shown = random.choice(["--explain", "--explain --full", "--worksheet"]).split()
+    runner.run("run", *shown, *flags, refusal="policy iteration" if "--start" in flags else "method")
 
 
 def check_graph(runner: Runner, subject: Subject, value: str | None, random: Random) -> None:

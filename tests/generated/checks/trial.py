@@ -5,7 +5,7 @@ from checks.answers import Answers
 from checks.flaws import check_flaw
 from checks.grading import check_grading
 from checks.process import Runner
-from checks.reports import check_reports
+from checks.reports import check_reports, check_working
 from families import program_of
 from spelling.program import Query, spell
 from spelling.source import Style
@@ -32,6 +32,12 @@ def try_seed(seed: int, runner: Runner, native_share: float) -> None:
         if random.random() < native_share:
             answers.check_run(runner, spelling, "--native", random.choice(["check", "always"]))
 
+    if program.flags:
+        spelling = spell(
+            program, [*program.questions, program.subjects[0]], random
+        )  # the policy is for that one
+        runner.load(spelling)
+        check_working(runner, spelling, random.choice(program.flags), random)
     subject = random.choice(program.subjects)
     runner.load(spell(program, [subject], random))
     check_reports(runner, subject, answers.first[subject.value] if subject.value else None, random)
