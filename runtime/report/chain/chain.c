@@ -1,5 +1,7 @@
 #include "runtime/report/chain/chain.h"
 
+enum { MOST_LISTED = 8 }; /* transitions from one state */
+
 /* ---- States and classes ---- */
 
 /* The end after `finish` comes last. */
@@ -75,14 +77,14 @@ static const char *list_transitions(ChainReport *out, uint32_t from) {
   size_t count = 0;
   for (const ChainState *to = out->rows; to < out->rows + out->count; to++) {
     Number probability = chain_transition(out, from, to->id);
-    if (number_sign(probability) && (++count <= CHAIN_MOST_LISTED || out->report->options.full))
+    if (number_sign(probability) && (++count <= MOST_LISTED || out->report->options.full))
       buffer_format(&text, "%s%s: %s", text.length ? ",  " : "", to->label,
                     chain_show_term(out, probability));
     number_release(probability);
   }
-  if (count > CHAIN_MOST_LISTED && !out->report->options.full) {
+  if (count > MOST_LISTED && !out->report->options.full) {
     out->report->shortened = true;
-    buffer_format(&text, ",  and %zu more", count - CHAIN_MOST_LISTED);
+    buffer_format(&text, ",  and %zu more", count - MOST_LISTED);
   }
   return document_take(out->report->document, &text);
 }

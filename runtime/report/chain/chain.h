@@ -24,7 +24,6 @@ bool report_chain(Report *report, const Solution *solution, const Chain *chain, 
 enum {
   CHAIN_MOST_COLUMNS = 12, /* of the matrix; more states get a list of their transitions, and no equations */
   CHAIN_MOST_ROWS = 24,
-  CHAIN_MOST_LISTED = 8, /* in one cell */
 };
 
 typedef struct ChainState {

@@ -4,7 +4,7 @@
 enum { NARROW = 3 };
 
 const char *chain_show_class(ChainReport *out, const ChainClass *class) {
-  Excerpt excerpt = report_excerpt(out->report, class->members.count, CHAIN_MOST_LISTED);
+  Excerpt excerpt = report_excerpt(out->report, class->members.count, CHAIN_MOST_COLUMNS);
   Buffer text = {0};
   for (size_t i = 0; i < class->members.count; i++)
     if (excerpt_shows(excerpt, i) || i == excerpt.head)
