@@ -215,6 +215,8 @@ typedef struct OrmscOptions {
   bool statistics;
   bool rounds; /* results show each fraction to `digits` decimal places */
   uint64_t digits;
+  uint64_t width; /* the columns of a terminal, for text; by default reports take 100, and a `table` all it
+                     needs */
 
   /* Solving */
   const char *method;       /* such as "dijkstra" */

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -123,6 +124,16 @@ static bool wants_color(const Options *options, int file) {
   return !(no_color && *no_color) && is_capable_terminal(file);
 }
 
+/* 0 unless the results go to a terminal, so that a file or a pipe gets the same text wherever it is made. */
+static uint64_t terminal_width(void) {
+  struct winsize size;
+  if (!isatty(STDOUT_FILENO)) return 0;
+  const char *given = getenv("COLUMNS");
+  uint64_t width = given ? strtoul(given, NULL, 10) : 0;
+  if (!width && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) width = size.ws_col;
+  return width;
+}
+
 void console_open(Console *console) {
   console->shows_progress = is_capable_terminal(STDERR_FILENO);
   console->host = ORMSC_DEFAULT_HOST;
@@ -133,6 +144,7 @@ void console_open(Console *console) {
   options->user = console;
   options->color_results = wants_color(&console->options, STDOUT_FILENO);
   options->color_messages = wants_color(&console->options, STDERR_FILENO);
+  if (!options->width) options->width = terminal_width();
   console->ormsc = ormsc_open(&console->host, options);
 }
 

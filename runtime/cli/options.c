@@ -63,6 +63,8 @@ const Option OPTIONS[] = {
      .initial = "text", .help = "the form of reports and tables"},
     {"--digits", OPTION_COUNT, IN(digits), "run play simulate graph grade", .argument = "N", .most = 1000,
      .help = "show each fraction as a decimal, rounded to so many places"},
+    {"--width", OPTION_COUNT, IN(width), "run play simulate", .argument = "N", .least = 30, .most = 1000000,
+     .help = "fit text into so many columns; by default, the terminal's"},
     {"--json", OPTION_SWITCH, IN(json), "check examples run simulate grade",
      .help = "write a line of JSON for each result, warning and error"},
     {"--stats", OPTION_SWITCH, IN(statistics), SOLVING,

@@ -55,7 +55,8 @@ OrmscStatus output_document(Ormsc *ormsc, OrmscOutput output, Document *document
   else if (is_result && options->format == ORMSC_CSV)
     render_csv(&text, document);
   else
-    render_text(&text, document, is_result ? options->color_results : options->color_messages);
+    render_text_within(&text, document, is_result ? options->color_results : options->color_messages,
+                       is_result ? options->width : 0);
   *(options->json ? &output.json : &output.text) = buffer_string(&text);
   output.kind = field_of(document, "kind");
   output.value = field_of(document, "value");

@@ -6,6 +6,9 @@
 
 /* For a terminal. */
 void render_text(Buffer *out, const Document *document, bool color);
+/* In so many columns. With 0 it is the same as render_text(): 100, but all that a `table` or a long word
+ * needs. */
+void render_text_within(Buffer *out, const Document *document, bool color, size_t width);
 /* A fragment to \input, which needs no package but amsmath. */
 void render_latex(Buffer *out, const Document *document);
 /* Tables, parted by blank lines; any other block is a row of one cell for each of its lines. */

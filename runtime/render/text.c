@@ -1,29 +1,10 @@
 /* A document for a terminal. */
-#include "runtime/render/render.h"
+#include "runtime/render/text.h"
 
-#include "support/utf8.h"
-
-enum {
-  PAGE_WIDTH = 100,
-  WIDEST_COLUMN = 120, /* a wider cell sticks out, so that it does not pad every other row */
-};
-
-#define BOLD "\033[1m"
-#define FAINT "\033[2m"
-#define MARKED "\033[1;32m"
-#define PLAIN "\033[0m"
-
-typedef struct TextWriter {
-  Buffer *out;
-  bool color;
-} TextWriter;
-
-static size_t width_of(const char *text) {
-  return utf8_width(text, strlen(text));
-}
+enum { USUAL_WIDTH = 100, NARROWEST = 30, LEAST_ROOM = 12, BLOCK_INDENT = 2, HANGING_INDENT = 6 };
 
 /* A model's text must not steer the terminal, so control characters become spaces. */
-static void put_bytes(TextWriter *writer, const char *style, const char *bytes, size_t length) {
+void text_put(TextWriter *writer, const char *style, const char *bytes, size_t length) {
   bool styled = style && writer->color && length;
   if (styled) buffer_add(writer->out, style);
   size_t start = writer->out->length;
@@ -33,161 +14,150 @@ static void put_bytes(TextWriter *writer, const char *style, const char *bytes, 
   if (styled) buffer_add(writer->out, PLAIN);
 }
 
-static void put(TextWriter *writer, const char *style, const char *text) {
-  put_bytes(writer, style, text, strlen(text));
-}
-
-static void pad(TextWriter *writer, size_t columns) {
+void text_pad(TextWriter *writer, size_t columns) {
   buffer_repeat(writer->out, " ", columns);
 }
 
-static void end_line(TextWriter *writer) {
+void text_end_line(TextWriter *writer) {
   size_t length = writer->out->length;
   while (length && writer->out->bytes[length - 1] == ' ') length--;
   buffer_truncate(writer->out, length);
   buffer_add_char(writer->out, '\n');
 }
 
-/* The first line goes on from where the output stands; the others are indented. */
-static void put_lines(TextWriter *writer, const char *lines, size_t indent) {
-  for (;;) {
-    put_bytes(writer, NULL, lines, line_length(lines));
-    end_line(writer);
-    if (!*(lines = line_after(lines))) return;
-    pad(writer, indent);
-  }
-}
-
-/* The bytes of as many whole words as fit on a line, and at least one. */
-static size_t fitting_words(const char *text) {
-  size_t length = strcspn(text, " \n"), width = utf8_width(text, length);
-  while (text[length] == ' ') {
-    size_t word = 1 + strcspn(text + length + 1, " \n");
-    width += utf8_width(text + length, word);
-    if (width > PAGE_WIDTH) break;
-    length += word;
+/* The bytes of the line's characters that fit, with their accents. */
+static size_t fitting_bytes(const char *line, size_t width) {
+  size_t length = 0;
+  for (size_t used = 0, size; line[length] && line[length] != '\n'; length += size) {
+    for (size = 1; utf8_continues(line[length + size]);) size++;
+    if ((used += utf8_width(line + length, size)) > width && length) break;
   }
   return length;
 }
 
-static void put_wrapped(TextWriter *writer, const char *style, const char *text) {
-  while (*text) {
-    size_t length = fitting_words(text);
-    put_bytes(writer, style, text, length);
-    end_line(writer);
-    text += length + (text[length] != '\0');
+/* Whether the space is one of those in "x = 1" or after "≈". */
+static bool is_within_equation(const char *line, size_t space) {
+  return !strncmp(line + space, " = ", 3) || (space >= 2 && !strncmp(line + space - 2, " = ", 3)) ||
+         (space + 1 >= strlen(ABOUT) && !strncmp(line + space + 1 - strlen(ABOUT), ABOUT, strlen(ABOUT)));
+}
+
+size_t text_take_line(const TextWriter *writer, const char **text, size_t width) {
+  const char *line = *text;
+  size_t fitting = fitting_bytes(line, width), length = fitting;
+  while (length && !strchr(" \n", line[length])) length--;
+  size_t apart = length;
+  while (apart && line[fitting] && line[fitting] != '\n' &&
+         (line[apart] != ' ' || is_within_equation(line, apart)))
+    apart--;
+  if (apart > length / 2) length = apart;
+  if (!length && fitting) length = writer->is_strict ? fitting : strcspn(line, " \n");
+  *text += length + (line[length] == '\n' ? 1 : strspn(line + length, " "));
+  return length;
+}
+
+static size_t room_after(size_t width, size_t indent) {
+  return width > indent + LEAST_ROOM ? width - indent : LEAST_ROOM;
+}
+
+void text_put_wrapped(TextWriter *writer, const char *style, const char *text, size_t indent) {
+  size_t room = room_after(writer->width < USUAL_WIDTH ? writer->width : USUAL_WIDTH, indent);
+  for (const char *line = text; *line; line = text) {
+    text_put(writer, style, line, text_take_line(writer, &text, room));
+    text_end_line(writer);
+    if (*text) text_pad(writer, indent);
   }
 }
 
-/* ---- Tables ---- */
-
-typedef struct ColumnLayout {
-  size_t width;
-  bool has_marks; /* the column then has a place for the "*", after its width */
-} ColumnLayout;
-
-static ColumnLayout *measure_columns(const Table *table) {
-  ColumnLayout *layouts = memory_zeroed(table->columns.count, sizeof *layouts);
-  for (size_t i = 0; i < table->columns.count; i++) {
-    layouts[i].width = table_column_width(table, i, WIDEST_COLUMN);
-    ARRAY_EACH (row, &table->rows) layouts[i].has_marks |= table_cell_at(table, row, i).marked;
+/* A wide one comes in strips, one below the other. */
+void text_put_drawing(TextWriter *writer, const char *lines, size_t indent) {
+  size_t room = writer->is_strict ? room_after(writer->width, indent) : SIZE_MAX;
+  Buffer rest = {0};
+  for (const char *line = lines; line == lines || *line; line = line_after(line)) {
+    size_t length = fitting_bytes(line, room);
+    if (line > lines) text_pad(writer, indent);
+    text_put(writer, NULL, line, length);
+    text_end_line(writer);
+    buffer_format(&rest, "%.*s\n", (int)line_length(line + length), line + length);
+    if (!*line) break;
   }
-  return layouts;
-}
-
-static size_t indent_of(const Table *table) {
-  return table->flush ? 0 : 2;
-}
-
-static const char *separator_before(const Table *table, size_t column) {
-  return !column ? "" : table->columns.items[column].ruled ? " │ " : "  ";
-}
-
-/* Gives the columns that the cell and its separator are allotted. */
-static size_t put_cell(TextWriter *writer, const Table *table, size_t column, ColumnLayout layout,
-                       TableCell cell, const char *style) {
-  size_t width = width_of(cell.text), spare = layout.width > width ? layout.width - width : 0;
-  bool right = table->columns.items[column].align == ALIGN_RIGHT;
-  put(writer, NULL, separator_before(table, column));
-  pad(writer, right ? spare : 0);
-  put(writer, cell.marked ? MARKED : style, cell.text);
-  if (layout.has_marks) put(writer, cell.marked ? MARKED : NULL, cell.marked ? "*" : " ");
-  pad(writer, right ? 0 : spare);
-  return width_of(separator_before(table, column)) + layout.width + layout.has_marks;
-}
-
-static void put_headers(TextWriter *writer, const Table *table, const ColumnLayout *layouts) {
-  pad(writer, indent_of(table));
-  for (size_t i = 0; i < table->columns.count; i++)
-    put_cell(writer, table, i, layouts[i], (TableCell){.text = table->columns.items[i].header}, BOLD);
-  end_line(writer);
-}
-
-static void put_rule(TextWriter *writer, const Table *table, const ColumnLayout *layouts) {
-  pad(writer, indent_of(table));
-  for (size_t i = 0; i < table->columns.count; i++) {
-    if (i) buffer_add(writer->out, table->columns.items[i].ruled ? "─┼─" : "──");
-    buffer_repeat(writer->out, "─", layouts[i].width + layouts[i].has_marks);
+  if (rest.bytes[strspn(rest.bytes, " \n")]) {
+    text_end_line(writer);
+    text_pad(writer, indent);
+    text_put_drawing(writer, rest.bytes, indent);
   }
-  end_line(writer);
-}
-
-static void put_row(TextWriter *writer, const Table *table, const ColumnLayout *layouts,
-                    const TableRow *row) {
-  size_t column = indent_of(table);
-  pad(writer, column);
-  if (row->is_gap) put(writer, FAINT, table_cell_at(table, row, 0).text);
-  for (size_t i = 0; !row->is_gap && i < table->columns.count; i++)
-    column += put_cell(writer, table, i, layouts[i], table_cell_at(table, row, i), NULL);
-  pad(writer, 3);
-  put_lines(writer, row->picture ? row->picture->lines : "", column + 3);
-}
-
-static bool is_tall(const TableRow *row) {
-  return row->picture && strchr(row->picture->lines, '\n');
-}
-
-static void put_table(TextWriter *writer, const Table *table) {
-  ColumnLayout *layouts = measure_columns(table);
-  if (table_has_headers(table)) put_headers(writer, table, layouts);
-  ARRAY_EACH (row, &table->rows) {
-    if (row > table->rows.items && (is_tall(row) || is_tall(row - 1))) end_line(writer);
-    if (row->ruled) put_rule(writer, table, layouts);
-    put_row(writer, table, layouts, row);
-  }
-  free(layouts);
+  buffer_free(&rest);
 }
 
 /* ---- Blocks ---- */
 
 static void put_headline(TextWriter *writer, const DocumentBlock *block) {
-  put(writer, BOLD, block->text);
-  if (block->aside) {
-    pad(writer, 3);
-    Buffer method = {0};
-    buffer_format(&method, "(%s)", block->aside);
-    put(writer, FAINT, method.bytes);
-    buffer_free(&method);
+  Buffer method = {0};
+  if (block->aside) buffer_format(&method, "(%s)", block->aside);
+  if (text_width(block->text) + strlen("   ") + text_width(buffer_string(&method)) <= writer->width) {
+    text_put(writer, BOLD, block->text, strlen(block->text));
+    text_pad(writer, strlen("   "));
+    text_put(writer, FAINT, buffer_string(&method), method.length);
+    text_end_line(writer);
+  } else {
+    text_put_wrapped(writer, BOLD, block->text, 0);
+    text_put_wrapped(writer, FAINT, buffer_string(&method), 0);
   }
-  end_line(writer);
+  buffer_free(&method);
 }
 
-static void put_indented(TextWriter *writer, const char *lines) {
-  pad(writer, 2);
-  put_lines(writer, lines, 2);
+/* Adds what stands for the line's indentation and branches, with a "│" for each that goes on down, and gives
+   its bytes in the line. */
+static size_t add_margin(Buffer *margin, const char *line) {
+  const char *at = line;
+  for (uint32_t character; *at;) {
+    size_t size = utf8_decode(at, strnlen(at, 4), &character);
+    bool is_stem = size && (character == U'│' || character == U'├' || character == U'└');
+    if (!size || (!is_stem && character != ' ' && character != U'─')) break;
+    buffer_add(margin, is_stem ? "│" : " ");
+    at += size;
+  }
+  return (size_t)(at - line);
+}
+
+/* The lines of a formula or a tree. A long one hangs, behind the branches that lead to the next. */
+static void put_outline(TextWriter *writer, const char *lines, size_t hang) {
+  for (; *lines; lines = line_after(lines)) {
+    Buffer margin = {0};
+    size_t own = add_margin(&margin, lines), indent = utf8_width(lines, own), end = line_length(lines);
+    buffer_truncate(&margin, 0);
+    add_margin(&margin, line_after(lines));
+    buffer_repeat(&margin, " ", indent + hang);
+    text_pad(writer, BLOCK_INDENT);
+    text_put(writer, NULL, lines, own);
+    for (const char *at = lines + own, *piece = at; piece < lines + end; piece = at) {
+      size_t taken = piece == lines + own ? indent : indent + hang;
+      if (taken > indent) {
+        text_end_line(writer);
+        text_pad(writer, BLOCK_INDENT);
+        text_put(writer, NULL, margin.bytes, fitting_bytes(margin.bytes, taken));
+      }
+      text_put(writer, NULL, piece,
+               text_take_line(writer, &at, room_after(writer->width, BLOCK_INDENT + taken)));
+    }
+    text_end_line(writer);
+    buffer_free(&margin);
+  }
 }
 
 static void put_block(TextWriter *writer, const DocumentBlock *block) {
   switch (block->kind) {
   case BLOCK_HEADLINE: put_headline(writer, block); break;
-  case BLOCK_HEADING: put_wrapped(writer, BOLD, block->text); break;
-  case BLOCK_PARAGRAPH: put_wrapped(writer, NULL, block->text); break;
-  case BLOCK_NOTE: put_wrapped(writer, FAINT, block->text); break;
+  case BLOCK_HEADING: text_put_wrapped(writer, BOLD, block->text, 0); break;
+  case BLOCK_PARAGRAPH: text_put_wrapped(writer, NULL, block->text, 0); break;
+  case BLOCK_NOTE: text_put_wrapped(writer, FAINT, block->text, 0); break;
   case BLOCK_VERBATIM: buffer_format(writer->out, "%s\n", block->text); break;
   case BLOCK_PREFORMATTED:
-  case BLOCK_FORMULA: put_indented(writer, block->text); break;
-  case BLOCK_TABLE: put_table(writer, block->table); break;
-  case BLOCK_TREE: put_indented(writer, document_tree_lines(block->tree)); break;
+    text_pad(writer, BLOCK_INDENT);
+    text_put_drawing(writer, block->text, BLOCK_INDENT);
+    break;
+  case BLOCK_FORMULA: put_outline(writer, block->text, HANGING_INDENT); break;
+  case BLOCK_TABLE: text_put_table(writer, block->table); break;
+  case BLOCK_TREE: put_outline(writer, document_tree_lines(block->tree), BLOCK_INDENT); break;
   }
 }
 
@@ -197,12 +167,20 @@ static bool follows_closely(BlockKind before, BlockKind kind) {
   return before == kind && (prose || kind == BLOCK_FORMULA);
 }
 
-void render_text(Buffer *out, const Document *document, bool color) {
-  TextWriter writer = {out, color};
+void render_text_within(Buffer *out, const Document *document, bool color, size_t width) {
+  TextWriter writer = {out, color,
+                       !width              ? USUAL_WIDTH
+                       : width < NARROWEST ? NARROWEST
+                                           : width,
+                       .is_strict = width};
   ARRAY_EACH (block, &document->blocks) {
     if (block->kind == BLOCK_FORMULA && !*block->text) continue; /* more of the one before, for LaTeX */
     if (block > document->blocks.items && !follows_closely(block[-1].kind, block->kind))
       buffer_add_char(out, '\n');
     put_block(&writer, block);
   }
+}
+
+void render_text(Buffer *out, const Document *document, bool color) {
+  render_text_within(out, document, color, 0);
 }

@@ -4,13 +4,13 @@
 
 enum { WIDEST_LEFT_SIDE = 9, WIDTH_OF_WHERE = 3 };
 
-static void add_case(EquationWriter *writer, MathCases *cases, const char *value, const char *condition) {
+static void add_case(FormulaWriter *writer, MathCases *cases, const char *value, const char *condition) {
   const char *word = !condition ? "otherwise" : cases->count ? "else if " : "if ";
   ARRAY_PUSH(cases, {value, equation_format(writer, "\\text{%s}%s", word, condition ? condition : "")});
 }
 
 /* `given` is the condition under which this value counts, or NULL. The first case that holds is taken. */
-static void add_cases(EquationWriter *writer, MathCases *cases, const Node *value, const char *given) {
+static void add_cases(FormulaWriter *writer, MathCases *cases, const Node *value, const char *given) {
   for (value = math_settled(writer, value); value->kind == NODE_CONDITIONAL;
        value = math_settled(writer, value->third)) {
     Phrase condition = math_of(writer, value->first);
@@ -22,7 +22,7 @@ static void add_cases(EquationWriter *writer, MathCases *cases, const Node *valu
   add_case(writer, cases, math_of(writer, value).text, given);
 }
 
-const char *math_definition(EquationWriter *writer, const char *left, const Node *value, const Node *guard,
+const char *math_definition(FormulaWriter *writer, const char *left, const Node *value, const Node *guard,
                             const char *otherwise) {
   const Node *plain = math_settled(writer, value);
   bool is_condition =
@@ -43,13 +43,13 @@ const char *math_definition(EquationWriter *writer, const char *left, const Node
                          right);
 }
 
-void math_add_abbreviation(EquationWriter *writer, const char *left, const char *line) {
+void math_add_abbreviation(FormulaWriter *writer, const char *left, const char *line) {
   for (size_t i = writer->first_abbreviation; i < writer->abbreviations.count; i++)
     if (!strcmp(writer->abbreviations.items[i].line, line)) return;
   ARRAY_PUSH(&writer->abbreviations, {left, line});
 }
 
-static bool is_free(const EquationWriter *writer, const char *letter) {
+static bool is_free(const FormulaWriter *writer, const char *letter) {
   ARRAY_EACH (taken, &writer->letters)
     if (!strcmp(*taken, letter)) return false;
   ARRAY_EACH (used, &writer->used)
@@ -57,7 +57,7 @@ static bool is_free(const EquationWriter *writer, const char *letter) {
   return !equation_mentions(writer->rules, letter);
 }
 
-const char *math_new_letter(EquationWriter *writer, const char *preferred) {
+const char *math_new_letter(FormulaWriter *writer, const char *preferred) {
   const char *const letters[] = {preferred, "u", "v", "w", "y", "z", "h"};
   size_t i = !letters[0];
   while (i < COUNT_OF(letters) && !is_free(writer, letters[i])) i++;
@@ -67,7 +67,7 @@ const char *math_new_letter(EquationWriter *writer, const char *preferred) {
   return ARRAY_LAST(&writer->letters);
 }
 
-const char *math_abbreviate(EquationWriter *writer, const Node *value, const Node *guard,
+const char *math_abbreviate(FormulaWriter *writer, const Node *value, const Node *guard,
                             const char *otherwise) {
   const char *left = math_new_letter(writer, writer->preferred_letter);
   if (writer->bound) left = equation_format(writer, "%s(%s)", left, writer->bound);

@@ -11,15 +11,15 @@ static const Node *guard_of(const Node *line) {
   return line->items.count == 1 && line->items.head->kind == NODE_IF ? line->items.head->first : NULL;
 }
 
-static int guard_truth(const EquationWriter *writer, const Node *line) {
+static int guard_truth(const FormulaWriter *writer, const Node *line) {
   return !line->items.count ? 1 : guard_of(line) ? math_truth(writer, guard_of(line)) : -1;
 }
 
-static const char *primed(EquationWriter *writer, const char *name) {
+static const char *primed(FormulaWriter *writer, const char *name) {
   return equation_format(writer, strstr(name, "_{") ? "{%s}'" : "%s'", name);
 }
 
-static const char *primed_target(EquationWriter *writer, const Node *target) {
+static const char *primed_target(FormulaWriter *writer, const Node *target) {
   if (target->kind == NODE_NAME) return primed(writer, math_name(writer, target->text));
   Buffer out = {0};
   if (target->kind == NODE_TUPLE) {
@@ -34,8 +34,7 @@ static const char *primed_target(EquationWriter *writer, const Node *target) {
 }
 
 /* For the lines that set parts of a state, or set it only in some passes. */
-static void define_changes(EquationWriter *writer, const Node *decision, const char *state,
-                           const char *next) {
+static void define_changes(FormulaWriter *writer, const Node *decision, const char *state, const char *next) {
   bool is_whole = false;
   NODES_EACH (line, decision->items) {
     if (!next_changes(line, state) || !guard_truth(writer, line)) continue;
@@ -55,7 +54,7 @@ static void define_changes(EquationWriter *writer, const Node *decision, const c
                                           next, math_name(writer, state)));
 }
 
-const char *math_next_state(EquationWriter *writer, const Node *decision, const char *state) {
+const char *math_next_state(FormulaWriter *writer, const Node *decision, const char *state) {
   const char *now = math_name(writer, state), *next = primed(writer, now);
   const Node *only = NULL;
   size_t count = 0;
@@ -77,7 +76,7 @@ const char *math_next_state(EquationWriter *writer, const Node *decision, const 
   return next;
 }
 
-Phrase math_amount(EquationWriter *writer, const Node *line) {
+Phrase math_amount(FormulaWriter *writer, const Node *line) {
   IrTotal total = writer->model->objective.total;
   const char *nothing = total == IR_TOTAL_SUM || total == IR_TOTAL_AVERAGE ? "0" : "\\text{nothing}";
   int truth = guard_truth(writer, line);
@@ -93,7 +92,7 @@ Phrase math_amount(EquationWriter *writer, const Node *line) {
 
 /* ---- Draws ---- */
 
-static Phrase total_from(EquationWriter *writer, const Node *first, bool with_discount);
+static Phrase total_from(FormulaWriter *writer, const Node *first, bool with_discount);
 
 static const Node *next_draw(const Node *line) {
   while (line && !line_is_draw(line)) line = line->next;
@@ -115,7 +114,7 @@ static bool rebinds(const Node *node, const char *name) {
 }
 
 /* A probability as it stands, or by its name if it is wide or has cases. */
-static Phrase weight_of(EquationWriter *writer, const char *name, const Node *probability) {
+static Phrase weight_of(FormulaWriter *writer, const char *name, const Node *probability) {
   bool has_cases = probability->kind == NODE_CONDITIONAL;
   Phrase given = has_cases ? (Phrase){0} : math_of(writer, probability);
   if (!has_cases && math_width(given.text) <= WIDEST_WEIGHT) return given;
@@ -127,7 +126,7 @@ static Phrase weight_of(EquationWriter *writer, const char *name, const Node *pr
 
 /* p f(x + 1) + (1 - p) f(x - 1), for a last draw of true or false. It has no text if that would need
    definitions of its own for each outcome. */
-static Phrase written_out(EquationWriter *writer, const Node *draw, bool with_discount) {
+static Phrase written_out(FormulaWriter *writer, const Node *draw, bool with_discount) {
   const Node *outcomes = draw->second, *one = outcomes->items.head;
   bool is_chance = draw->kind == NODE_CHANCE;
   Phrase result = {NULL, BINDS_ATOM};
@@ -167,7 +166,7 @@ static Phrase written_out(EquationWriter *writer, const Node *draw, bool with_di
 }
 
 /* The subscript of an operator: the whole condition if it fits, and else only the variables. */
-static const char *subscript(EquationWriter *writer, const char *variables, const char *condition,
+static const char *subscript(FormulaWriter *writer, const char *variables, const char *condition,
                              bool *fits) {
   *fits = math_width(condition) <= WIDEST_SCRIPT && !strstr(condition, "\\sum") &&
           !strstr(condition, "\\min_") && !strstr(condition, "\\max_");
@@ -176,7 +175,7 @@ static const char *subscript(EquationWriter *writer, const char *variables, cons
 }
 
 /* \sum or \max over the outcomes. */
-static const char *over_outcomes(EquationWriter *writer, const char *symbol, const Node *draw) {
+static const char *over_outcomes(FormulaWriter *writer, const char *symbol, const Node *draw) {
   const Node *outcomes = draw->second;
   const char *variable = math_script(writer, draw->first);
   bool is_chance = draw->kind == NODE_CHANCE, fits;
@@ -193,7 +192,7 @@ static const char *over_outcomes(EquationWriter *writer, const char *symbol, con
 }
 
 /* Pr(x), with its definition, for a draw that has no `with`. */
-static const char *probability_of(EquationWriter *writer, const Node *draw, const char *name) {
+static const char *probability_of(FormulaWriter *writer, const Node *draw, const char *name) {
   const Node *outcomes = draw->second;
   const char *variable = math_of(writer, draw->first).text, *line;
   MathCases cases = {0};
@@ -218,7 +217,7 @@ static const char *probability_of(EquationWriter *writer, const Node *draw, cons
 }
 
 /* The number of equally likely outcomes, if the text shows it; else NULL. */
-static const char *outcome_count(EquationWriter *writer, const Node *outcomes) {
+static const char *outcome_count(FormulaWriter *writer, const Node *outcomes) {
   if (node_is_name(outcomes, "bool")) return "2";
   if (outcomes->kind == NODE_LIST) return equation_format(writer, "%u", outcomes->items.count);
   if (outcomes->kind != NODE_RANGE || outcomes->third) return NULL;
@@ -229,7 +228,7 @@ static const char *outcome_count(EquationWriter *writer, const Node *outcomes) {
       .text;
 }
 
-static Phrase expectation(EquationWriter *writer, const Node *draw, bool with_discount) {
+static Phrase expectation(FormulaWriter *writer, const Node *draw, bool with_discount) {
   const char *count = draw->third ? NULL : outcome_count(writer, draw->second);
   const char *variable = math_script(writer, draw->first),
              *sum = equation_format(writer, "\\sum_{%s}", variable);
@@ -245,18 +244,18 @@ static Phrase expectation(EquationWriter *writer, const Node *draw, bool with_di
   if (draw->third) weight = weight_of(writer, weight.text, draw->third);
   Phrase rest = total_from(writer, draw->next, with_discount);
   if (rest.binding < BINDS_OPERATOR) rest = (Phrase){math_bracket(writer, "[", rest.text, "]"), BINDS_ATOM};
-  return (Phrase){
-      equation_format(writer, "%s %s", sum, count ? rest.text : phrase_multiply(writer, weight, rest).text),
-      BINDS_OPERATOR};
+  return (Phrase){equation_format(writer, "%s " BREAK_LAST_RESORT "%s", sum,
+                                  count ? rest.text : phrase_multiply(writer, weight, rest).text),
+                  BINDS_OPERATOR};
 }
 
-static Phrase after_draw(EquationWriter *writer, const Node *draw, bool with_discount) {
+static Phrase after_draw(FormulaWriter *writer, const Node *draw, bool with_discount) {
   Phrase result = written_out(writer, draw, with_discount);
   if (result.text) return result;
   if (draw->kind == NODE_CHANCE) return expectation(writer, draw, with_discount);
   const char *symbol = over_outcomes(writer, writer->model->objective.maximize ? "\\min" : "\\max", draw);
   result = total_from(writer, draw->next, with_discount);
-  return (Phrase){equation_format(writer, "%s %s", symbol,
+  return (Phrase){equation_format(writer, "%s " BREAK_LAST_RESORT "%s", symbol,
                                   result.binding < BINDS_OPERATOR
                                       ? math_bracket(writer, "\\{", result.text, "\\}")
                                       : result.text),
@@ -265,7 +264,7 @@ static Phrase after_draw(EquationWriter *writer, const Node *draw, bool with_dis
 
 /* In a sum, what is paid before a draw stands before it, and so does the discount if nothing is paid after.
  */
-static Phrase total_from(EquationWriter *writer, const Node *first, bool with_discount) {
+static Phrase total_from(FormulaWriter *writer, const Node *first, bool with_discount) {
   const Node *decision = writer->decision, *draw = next_draw(first);
   IrTotal total = writer->model->objective.total;
   bool adds = total == IR_TOTAL_SUM || total == IR_TOTAL_AVERAGE;
@@ -291,7 +290,7 @@ typedef struct Alternative {
 typedef ARRAY(Alternative) Alternatives;
 
 /* Adds a `let` or a `def` to the abbreviations, ahead of those that it needs. */
-static void define(EquationWriter *writer, const Node *line) {
+static void define(FormulaWriter *writer, const Node *line) {
   const char *left = math_of(writer, line->first).text, *clauses = "";
   const Node *value = line->second ? line->second : line->items.tail->first;
   size_t place = writer->abbreviations.count;
@@ -312,14 +311,14 @@ static void define(EquationWriter *writer, const Node *line) {
     if (inner->kind == NODE_LET) define(writer, inner);
 }
 
-static void define_lets(EquationWriter *writer, const Node *block) {
+static void define_lets(FormulaWriter *writer, const Node *block) {
   NODES_EACH (line, block->items)
     if (line->kind == NODE_LET) define(writer, line);
 }
 
 /* Ranges that do not fit under the operator go to `conditions`. A value that would have to be broken inside
    its braces gets a name. */
-static const char *best_over(EquationWriter *writer, Nodes choices, const char *value, Buffer *conditions) {
+static const char *best_over(FormulaWriter *writer, Nodes choices, const char *value, Buffer *conditions) {
   Buffer list = {0};
   NODES_EACH (choice, choices)
     buffer_format(&list, "%s%s", list.length ? ", " : "", math_script(writer, choice->first));
@@ -341,7 +340,7 @@ static const char *best_over(EquationWriter *writer, Nodes choices, const char *
   return equation_format(writer, "%s %s", best, name);
 }
 
-static Alternative alternative_of(EquationWriter *writer, const Node *decision) {
+static Alternative alternative_of(FormulaWriter *writer, const Node *decision) {
   writer->decision = decision;
   writer->first_abbreviation = writer->abbreviations.count;
   Nodes choices = decision->third->items;
@@ -363,7 +362,7 @@ static Alternative alternative_of(EquationWriter *writer, const Node *decision) 
 /* ---- The layout ---- */
 
 typedef struct Display {
-  EquationWriter *writer;
+  FormulaWriter *writer;
   Equation *equation;
   Buffer rows;
 } Display;
@@ -390,7 +389,7 @@ static void add_abbreviations(Display *display, bool is_indented, const Abbrevia
 }
 
 static void add_alternative(Display *display, const char *left, const Alternative *alternative) {
-  EquationWriter *writer = display->writer;
+  FormulaWriter *writer = display->writer;
   const char *right = equation_format(writer, "= %s", alternative->value);
   const char *line = equation_format(writer, "%s " BREAK_PRODUCT "%s", left, right);
   bool is_split = math_width(line) > PAGE_EMS && math_width(right) <= PAGE_EMS - 1;
@@ -405,7 +404,7 @@ static void add_alternative(Display *display, const char *left, const Alternativ
 }
 
 /* Whether two decisions give one symbol different meanings. */
-static bool symbols_clash(const EquationWriter *writer, const Alternatives *alternatives) {
+static bool symbols_clash(const FormulaWriter *writer, const Alternatives *alternatives) {
   const Abbreviation *all = writer->abbreviations.items;
   for (size_t k = 1; k < alternatives->count; k++)
     for (size_t i = alternatives->items[k - 1].abbreviations_end;
@@ -417,7 +416,7 @@ static bool symbols_clash(const EquationWriter *writer, const Alternatives *alte
 
 static bool add_in_one_brace(Display *display, const char *left, const char *best,
                              const Alternatives *alternatives) {
-  EquationWriter *writer = display->writer;
+  FormulaWriter *writer = display->writer;
   MathCases cases = {0};
   ARRAY_EACH (each, alternatives)
     ARRAY_PUSH(&cases, {each->value, equation_format(writer, "%s%s%s", each->name,
@@ -440,7 +439,7 @@ static bool add_in_one_brace(Display *display, const char *left, const char *bes
 }
 
 static void add_by_name(Display *display, const char *opening, const Alternatives *alternatives) {
-  EquationWriter *writer = display->writer;
+  FormulaWriter *writer = display->writer;
   Buffer names = {0};
   ARRAY_EACH (each, alternatives)
     buffer_format(&names, "%sQ_{%s}", names.length ? ", " BREAK_COMMA : "", each->name);
@@ -457,7 +456,7 @@ static void add_by_name(Display *display, const char *opening, const Alternative
 }
 
 static void add_decisions(Display *display, const char *f) {
-  EquationWriter *writer = display->writer;
+  FormulaWriter *writer = display->writer;
   IrObjective objective = writer->model->objective;
   Alternatives alternatives = {0};
   NODES_EACH (line, writer->rules->items)
@@ -474,7 +473,7 @@ static void add_decisions(Display *display, const char *f) {
 }
 
 static void add_terminals(Display *display, const char *f) {
-  EquationWriter *writer = display->writer;
+  FormulaWriter *writer = display->writer;
   size_t count = 0;
   NODES_EACH (line, writer->rules->items) {
     if (line->kind != NODE_TERMINAL) continue;
@@ -490,7 +489,7 @@ static void add_terminals(Display *display, const char *f) {
 }
 
 static void add_definitions(Display *display) {
-  EquationWriter *writer = display->writer;
+  FormulaWriter *writer = display->writer;
   Buffer params = {0};
   writer->abbreviations.count = 0;
   ARRAY_EACH (used, &writer->used) {
@@ -507,7 +506,7 @@ static void add_definitions(Display *display) {
 }
 
 /* Whether each decision that goes on adds or takes 1. */
-static bool counts_stages(const EquationWriter *writer, const char *state) {
+static bool counts_stages(const FormulaWriter *writer, const char *state) {
   size_t steps[2] = {0}, decisions = 0;
   NODES_EACH (decision, writer->rules->items) {
     if (decision->kind != NODE_DECISION || line_of_kind(decision->items, NODE_FINISH)) continue;
@@ -524,7 +523,7 @@ static bool counts_stages(const EquationWriter *writer, const char *state) {
   return decisions && (steps[0] == decisions || steps[1] == decisions);
 }
 
-void equation_as_latex(EquationWriter *writer, Equation *equation) {
+void equation_as_latex(FormulaWriter *writer, Equation *equation) {
   const IrModel *model = writer->model;
   for (size_t i = 0; model->state_count > 1 && i < model->state_count && !writer->stage; i++)
     if (counts_stages(writer, model->states[i]->name)) writer->stage = model->states[i]->name;

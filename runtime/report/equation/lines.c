@@ -60,7 +60,8 @@ static double measure_command(const char **at) {
     const char *names; /* each between spaces */
     double width;
   } WIDTHS[] = {
-      {" left right , ", 0.15},
+      {" , ", 0.17},
+      {" left right ", 0.28},
       {" quad infty ", 1},
       {" qquad ", 2},
       {" in notin le ge ne subset subseteq supset supseteq cup ldots cdots sum prod ", 1.4},
@@ -106,7 +107,7 @@ double math_width(const char *math) {
 
 /* ---- Marks ---- */
 
-const char *math_unbroken(EquationWriter *writer, const char *math) {
+const char *math_unbroken(FormulaWriter *writer, const char *math) {
   Buffer out = {0};
   for (; *math; math += *math == MARK ? MARK_BYTES : 1)
     if (*math != MARK) buffer_add_char(&out, *math);
@@ -118,7 +119,7 @@ static bool has_limits(const char *math) {
          strstr(math, "\\max_");
 }
 
-const char *math_bracket(EquationWriter *writer, const char *open, const char *math, const char *close) {
+const char *math_bracket(FormulaWriter *writer, const char *open, const char *math, const char *close) {
   /* A bare bar does not know which side it is on, and so spaces a minus sign wrongly. */
   bool grows = *open == '|' || has_limits(math) || strstr(math, "\\frac");
   Buffer out = {0};
@@ -159,7 +160,7 @@ static void add_balanced(Buffer *out, const char *row) {
   buffer_repeat(out, " \\right.", (size_t)(open - lowest));
 }
 
-void math_add_rows(EquationWriter *writer, Buffer *out, const char *start, const char *math, double width) {
+void math_add_rows(FormulaWriter *writer, Buffer *out, const char *start, const char *math, double width) {
   for (bool is_first = true; *math; is_first = false) {
     const char *end = row_end(math, is_first ? width : width - INDENT);
     bool is_factor =
@@ -184,13 +185,13 @@ bool math_cases_fit(const MathCases *cases, double width) {
 
 /* `cases` would set limits beside their operator, and `aligned` puts them back. After "\\", a "[" would be
    read as its option. */
-static const char *case_cell(EquationWriter *writer, const char *math) {
+static const char *case_cell(FormulaWriter *writer, const char *math) {
   math = math_unbroken(writer, math);
   if (has_limits(math)) return equation_format(writer, "\\begin{aligned} & %s \\end{aligned}", math);
   return *math == '[' ? equation_format(writer, "{}%s", math) : math;
 }
 
-const char *math_cases(EquationWriter *writer, const MathCases *cases, double width) {
+const char *math_cases(FormulaWriter *writer, const MathCases *cases, double width) {
   Buffer rows = {0};
   bool fit = math_cases_fit(cases, width);
   ARRAY_EACH (row, cases) {

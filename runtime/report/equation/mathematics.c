@@ -22,7 +22,7 @@ static Phrase atom(const char *text) {
 
 /* ---- Names and literals ---- */
 
-const char *math_words(EquationWriter *writer, const char *words) {
+const char *math_words(FormulaWriter *writer, const char *words) {
   size_t length = strnlen(words, LONGEST_WORDS);
   while (utf8_continues(words[length])) length--;
   Buffer out = {0};
@@ -40,7 +40,7 @@ static bool is_among(const char *words, const char *word, size_t length) {
   return false;
 }
 
-const char *math_name(EquationWriter *writer, const char *name) {
+const char *math_name(FormulaWriter *writer, const char *name) {
   static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
   static const char GREEK[] = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu pi rho "
                               "sigma tau phi chi psi omega ";
@@ -59,7 +59,7 @@ const char *math_name(EquationWriter *writer, const char *name) {
   return equation_take(writer, &out);
 }
 
-static Phrase number(EquationWriter *writer, const char *text) {
+static Phrase number(FormulaWriter *writer, const char *text) {
   if (strlen(text) > LONGEST_WORDS && !strpbrk(text, "eE")) return atom(math_words(writer, text));
   int digits = (int)strcspn(text, "eE");
   if (!text[digits]) return atom(text);
@@ -68,14 +68,14 @@ static Phrase number(EquationWriter *writer, const char *text) {
   return (Phrase){equation_format(writer, "%.*s \\cdot %s", digits, text, power), BINDS_PRODUCT};
 }
 
-int math_truth(const EquationWriter *writer, const Node *condition) {
+int math_truth(const FormulaWriter *writer, const Node *condition) {
   if (writer->drawn && node_is_name(condition, writer->drawn)) return writer->drawn_is_true;
   int opposite =
       condition->kind == NODE_PREFIX && condition->op == IR_NOT ? math_truth(writer, condition->first) : -1;
   return opposite < 0 ? -1 : !opposite;
 }
 
-const Node *math_settled(const EquationWriter *writer, const Node *node) {
+const Node *math_settled(const FormulaWriter *writer, const Node *node) {
   while (node->kind == NODE_CONDITIONAL && math_truth(writer, node->first) >= 0)
     node = math_truth(writer, node->first) ? node->second : node->third;
   return node;
@@ -83,7 +83,7 @@ const Node *math_settled(const EquationWriter *writer, const Node *node) {
 
 /* ---- Collections ---- */
 
-static const Node *declaration_of(const EquationWriter *writer, const char *name) {
+static const Node *declaration_of(const FormulaWriter *writer, const char *name) {
   const Node *line = writer->decision ? equation_declaration(writer->decision->items, name) : NULL;
   if (!line) line = equation_declaration(writer->rules->items, name);
   ARRAY_EACH (used, &writer->used)
@@ -92,7 +92,7 @@ static const Node *declaration_of(const EquationWriter *writer, const char *name
 }
 
 /* As far as the text shows. A set that is missed keeps the language's +, - and ≤. */
-static bool is_set(const EquationWriter *writer, const Node *node, int depth) {
+static bool is_set(const FormulaWriter *writer, const Node *node, int depth) {
   if (!node || depth > DEEPEST_LOOKUP) return false;
   const Node *line = node->kind == NODE_NAME ? declaration_of(writer, node->text) : NULL;
   if (line && line->third && line->third->kind == NODE_OF) return node_is_name(line->third->first, "set");
@@ -108,7 +108,7 @@ static bool is_set(const EquationWriter *writer, const Node *node, int depth) {
   }
 }
 
-static const char *items_of(EquationWriter *writer, Nodes nodes, bool are_pairs, size_t most) {
+static const char *items_of(FormulaWriter *writer, Nodes nodes, bool are_pairs, size_t most) {
   Buffer out = {0};
   size_t count = 0;
   NODES_EACH (node, nodes) {
@@ -123,12 +123,12 @@ static const char *items_of(EquationWriter *writer, Nodes nodes, bool are_pairs,
   return equation_take(writer, &out);
 }
 
-const char *math_list(EquationWriter *writer, Nodes nodes) {
+const char *math_list(FormulaWriter *writer, Nodes nodes) {
   return items_of(writer, nodes, false, nodes.count);
 }
 
 /* Without brackets. */
-static const char *range_of_dots(EquationWriter *writer, const Node *range) {
+static const char *range_of_dots(FormulaWriter *writer, const Node *range) {
   Phrase first = math_of(writer, range->first);
   const char *second = "";
   if (range->third) {
@@ -140,14 +140,14 @@ static const char *range_of_dots(EquationWriter *writer, const Node *range) {
                          math_of(writer, range->second).text);
 }
 
-static const char *as_set(EquationWriter *writer, const Node *collection) {
+static const char *as_set(FormulaWriter *writer, const Node *collection) {
   if (node_is_name(collection, "bool")) return "\\{\\text{false}, \\text{true}\\}";
   if (collection->kind == NODE_RANGE)
     return math_bracket(writer, "\\{", range_of_dots(writer, collection), "\\}");
   return phrase_within(writer, math_of(writer, collection), BINDS_MODULO);
 }
 
-const char *math_membership(EquationWriter *writer, const Node *pattern, const Node *collection,
+const char *math_membership(FormulaWriter *writer, const Node *pattern, const Node *collection,
                             bool as_bounds) {
   const char *variable = math_of(writer, pattern).text;
   if (!as_bounds || collection->kind != NODE_RANGE || collection->third)
@@ -159,7 +159,7 @@ const char *math_membership(EquationWriter *writer, const Node *pattern, const N
                          math_of(writer, collection->second).text);
 }
 
-const char *math_clauses(EquationWriter *writer, Nodes clauses) {
+const char *math_clauses(FormulaWriter *writer, Nodes clauses) {
   Buffer out = {0};
   NODES_EACH (clause, clauses) {
     if (out.length) buffer_add(&out, ", " BREAK_COMMA "\\, ");
@@ -171,7 +171,7 @@ const char *math_clauses(EquationWriter *writer, Nodes clauses) {
   return equation_take(writer, &out);
 }
 
-const char *math_script(EquationWriter *writer, const Node *node) {
+const char *math_script(FormulaWriter *writer, const Node *node) {
   writer->script_depth++;
   const char *script = math_unbroken(writer, math_of(writer, node).text);
   writer->script_depth--;
@@ -181,7 +181,7 @@ const char *math_script(EquationWriter *writer, const Node *node) {
 /* ---- Loops ---- */
 
 /* Adds the clauses' variables to `bound`, and gives what that was. */
-static const char *bind(EquationWriter *writer, Nodes clauses) {
+static const char *bind(FormulaWriter *writer, Nodes clauses) {
   const char *outer = writer->bound;
   NODES_EACH (clause, clauses) {
     if (clause->kind == NODE_IF) continue;
@@ -192,7 +192,7 @@ static const char *bind(EquationWriter *writer, Nodes clauses) {
 }
 
 /* "e : x ∈ S", or with other words between them. */
-static const char *comprehension(EquationWriter *writer, const Node *element, const Node *value,
+static const char *comprehension(FormulaWriter *writer, const Node *element, const Node *value,
                                  const char *between, Nodes clauses) {
   const char *outer = bind(writer, clauses), *body = math_of(writer, element).text;
   if (value) body = equation_format(writer, "%s \\mapsto %s", body, math_of(writer, value).text);
@@ -203,7 +203,7 @@ static const char *comprehension(EquationWriter *writer, const Node *element, co
 }
 
 /* NULL if they would be too wide. */
-static const char *limits_of(EquationWriter *writer, const char *symbol, Nodes clauses) {
+static const char *limits_of(FormulaWriter *writer, const char *symbol, Nodes clauses) {
   const Node *loop = clauses.head, *range = loop->second;
   size_t abbreviations = writer->abbreviations.count, letters = writer->letters.count;
   bool counts = clauses.count == 1 && range->kind == NODE_RANGE && !range->third && symbol[1] != 'm';
@@ -218,7 +218,7 @@ static const char *limits_of(EquationWriter *writer, const char *symbol, Nodes c
   return NULL;
 }
 
-Phrase math_operator(EquationWriter *writer, const char *symbol, Nodes clauses, const Node *body) {
+Phrase math_operator(FormulaWriter *writer, const char *symbol, Nodes clauses, const Node *body) {
   const char *outer = bind(writer, clauses);
   const char *limits =
       !writer->script_depth && clauses.head->kind == NODE_FOR ? limits_of(writer, symbol, clauses) : NULL;
@@ -226,7 +226,9 @@ Phrase math_operator(EquationWriter *writer, const char *symbol, Nodes clauses, 
   const char *term = symbol[1] == 'm' ? math_bracket(writer, "\\{", inner.text, "\\}")
                                       : phrase_within(writer, inner, BINDS_OPERATOR);
   writer->bound = outer;
-  if (limits) return (Phrase){equation_format(writer, "%s%s %s", symbol, limits, term), BINDS_OPERATOR};
+  if (limits)
+    return (Phrase){equation_format(writer, "%s%s " BREAK_LAST_RESORT "%s", symbol, limits, term),
+                    BINDS_OPERATOR};
   return atom(
       equation_format(writer, "%s%s", symbol,
                       math_bracket(writer, "(", comprehension(writer, body, NULL, ":", clauses), ")")));
@@ -235,7 +237,7 @@ Phrase math_operator(EquationWriter *writer, const char *symbol, Nodes clauses, 
 /* ---- Calls ---- */
 
 /* NULL unless the built-in function has a notation of its own for this one argument. */
-static Phrase notation_for(EquationWriter *writer, const char *name, const Node *argument) {
+static Phrase notation_for(FormulaWriter *writer, const char *name, const Node *argument) {
   static const char *const BRACKETS[][3] = {{"abs", "|", "|"},
                                             {"len", "|", "|"},
                                             {"floor", "\\lfloor ", "\\rfloor "},
@@ -266,7 +268,7 @@ static Phrase notation_for(EquationWriter *writer, const char *name, const Node 
                   BINDS_POWER};
 }
 
-static Phrase call(EquationWriter *writer, const Node *node) {
+static Phrase call(FormulaWriter *writer, const Node *node) {
   const char *name =
       node->first->kind == NODE_NAME && !declaration_of(writer, node->first->text) ? node->first->text : NULL;
   Phrase special = name && node->items.count == 1 ? notation_for(writer, name, node->items.head) : atom(NULL);
@@ -279,14 +281,14 @@ static Phrase call(EquationWriter *writer, const Node *node) {
 }
 
 /* x[i][j] and x[i, j] alike. */
-static const Node *add_indices(EquationWriter *writer, Buffer *out, const Node *node) {
+static const Node *add_indices(FormulaWriter *writer, Buffer *out, const Node *node) {
   if (node->kind != NODE_INDEX) return node;
   const Node *base = add_indices(writer, out, node->first);
   buffer_format(out, "%s%s", out->length ? ", " BREAK_COMMA : "", math_list(writer, node->items));
   return base;
 }
 
-static Phrase indexed(EquationWriter *writer, const Node *node) {
+static Phrase indexed(FormulaWriter *writer, const Node *node) {
   Buffer list = {0};
   writer->script_depth++;
   const Node *base = add_indices(writer, &list, node);
@@ -301,7 +303,7 @@ static Phrase indexed(EquationWriter *writer, const Node *node) {
 
 /* ---- Operators ---- */
 
-static Phrase quotient(EquationWriter *writer, Phrase a, Phrase b) {
+static Phrase quotient(FormulaWriter *writer, Phrase a, Phrase b) {
   const char *stacked =
       equation_format(writer, "\\frac{%s}{%s}", math_unbroken(writer, a.text), math_unbroken(writer, b.text));
   bool is_tall = strstr(stacked + 1, "\\frac") || strstr(stacked, "\\sum") || strstr(stacked, "\\prod") ||
@@ -316,7 +318,7 @@ static Phrase quotient(EquationWriter *writer, Phrase a, Phrase b) {
       BINDS_PRODUCT};
 }
 
-static Phrase power(EquationWriter *writer, Phrase base, const Node *node) {
+static Phrase power(FormulaWriter *writer, Phrase base, const Node *node) {
   writer->script_depth++;
   const char *exponent = math_of(writer, node).text;
   writer->script_depth--;
@@ -329,14 +331,14 @@ static Phrase power(EquationWriter *writer, Phrase base, const Node *node) {
       math_bracket(writer, "(", equation_format(writer, "%s, " BREAK_COMMA "%s", base.text, exponent), ")")));
 }
 
-static Phrase infix(EquationWriter *writer, Phrase a, const char *sign, Phrase b, Binding left, Binding right,
+static Phrase infix(FormulaWriter *writer, Phrase a, const char *sign, Phrase b, Binding left, Binding right,
                     Binding result) {
   return (Phrase){equation_format(writer, "%s %s %s", phrase_within(writer, a, left), sign,
                                   phrase_within(writer, b, right)),
                   result};
 }
 
-static Phrase linked(EquationWriter *writer, Phrase a, const Node *link, bool of_sets) {
+static Phrase linked(FormulaWriter *writer, Phrase a, const Node *link, bool of_sets) {
   if (link->op == IR_POWER) return power(writer, a, link->first);
   Phrase b = math_of(writer, link->first);
   if (of_sets)
@@ -357,7 +359,7 @@ static Phrase linked(EquationWriter *writer, Phrase a, const Node *link, bool of
   }
 }
 
-static Phrase chain(EquationWriter *writer, const Node *node) {
+static Phrase chain(FormulaWriter *writer, const Node *node) {
   Phrase result = math_of(writer, node->first);
   bool of_sets = is_set(writer, node->first, 0);
   size_t count = 0;
@@ -369,7 +371,7 @@ static Phrase chain(EquationWriter *writer, const Node *node) {
   return result;
 }
 
-static Phrase comparison(EquationWriter *writer, const Node *node) {
+static Phrase comparison(FormulaWriter *writer, const Node *node) {
   static const char *const SIGNS[][2] = {
       {"=", "="},        {"\\ne", "\\ne"},       {"<", "\\subset"}, {"\\le", "\\subseteq"},
       {">", "\\supset"}, {"\\ge", "\\supseteq"}, {"\\in", "\\in"},  {"\\notin", "\\notin"}};
@@ -384,7 +386,7 @@ static Phrase comparison(EquationWriter *writer, const Node *node) {
   return (Phrase){equation_take(writer, &out), BINDS_RELATION};
 }
 
-static Phrase collection(EquationWriter *writer, const Node *node) {
+static Phrase collection(FormulaWriter *writer, const Node *node) {
   bool is_loop = node->kind == NODE_COMPREHENSION,
        is_list = is_loop ? node->reducer == IR_REDUCE_LIST : node->kind == NODE_LIST;
   const char *inside = is_loop ? comprehension(writer, node->first, node->second, ":", node->items)
@@ -394,7 +396,7 @@ static Phrase collection(EquationWriter *writer, const Node *node) {
   return atom(*inside ? math_bracket(writer, "\\{", inside, "\\}") : "\\emptyset");
 }
 
-Phrase math_of(EquationWriter *writer, const Node *node) {
+Phrase math_of(FormulaWriter *writer, const Node *node) {
   node = math_settled(writer, node);
   if (math_truth(writer, node) >= 0) return atom(math_truth(writer, node) ? "\\text{true}" : "\\text{false}");
   switch (node->kind) {

@@ -29,7 +29,7 @@ const Node *equation_declaration(Nodes lines, const char *name) {
 
 /* A file has been compiled before, so only a value that the language cannot read back has problems. It gives
    no statements. */
-static Nodes parse(EquationWriter *writer, const Source *source, bool is_value) {
+static Nodes parse(FormulaWriter *writer, const Source *source, bool is_value) {
   Problems problems = {0};
   Syntax syntax = {writer->arena, writer->arena, .problems = &problems};
   Nodes nodes = is_value ? parse_after(&syntax, "print", source)->items : parse_file(&syntax, source);
@@ -40,7 +40,7 @@ static Nodes parse(EquationWriter *writer, const Source *source, bool is_value) 
   return nodes;
 }
 
-static Nodes statements_of(EquationWriter *writer, const Source *source) {
+static Nodes statements_of(FormulaWriter *writer, const Source *source) {
   ARRAY_EACH (file, &writer->files)
     if (file->source == source) return file->statements;
   ARRAY_PUSH(&writer->files, {source, parse(writer, source, false)});
@@ -48,7 +48,7 @@ static Nodes statements_of(EquationWriter *writer, const Source *source) {
 }
 
 /* Borrowed; VALUE_NONE if it has not been needed. */
-static Value param_value(const EquationWriter *writer, const Node *line) {
+static Value param_value(const FormulaWriter *writer, const Node *line) {
   const IrProgram *program = writer->machine->program;
   for (size_t i = 0; i < writer->model->param_count; i++)
     if (span_covers(line->span, writer->model->params[i]->span))
@@ -60,7 +60,7 @@ static Value param_value(const EquationWriter *writer, const Node *line) {
 }
 
 /* The value is printed and read back, as -D or the query may have replaced what the line says. */
-static const Node *param_as_node(EquationWriter *writer, const Node *line) {
+static const Node *param_as_node(FormulaWriter *writer, const Node *line) {
   Value value = param_value(writer, line);
   if (value_is_none(value)) return NULL;
   Buffer text = {0};
@@ -76,13 +76,13 @@ static const Node *param_as_node(EquationWriter *writer, const Node *line) {
 /* ---- Names ---- */
 
 typedef struct NameSearch {
-  EquationWriter *writer;
+  FormulaWriter *writer;
   bool in_model;
   ARRAY(const Node *) patterns; /* that bind local names here */
 } NameSearch;
 
 /* In one of the author's other files. A standard module's names are left to the manual. */
-static const Node *imported(EquationWriter *writer, const char *name) {
+static const Node *imported(FormulaWriter *writer, const char *name) {
   const IrProgram *program = writer->machine->program;
   for (size_t i = 0; i < (size_t)program->constant_count + program->function_count; i++) {
     bool is_constant = i < program->constant_count;
@@ -99,7 +99,7 @@ static const Node *imported(EquationWriter *writer, const char *name) {
 }
 
 static void note_name(NameSearch *search, const Node *name) {
-  EquationWriter *writer = search->writer;
+  FormulaWriter *writer = search->writer;
   ARRAY_EACH (pattern, &search->patterns)
     if (equation_mentions(*pattern, name->text)) return;
   const Node *line = search->in_model ? equation_declaration(writer->rules->items, name->text) : NULL;
@@ -148,7 +148,7 @@ static void search_in(NameSearch *search, const Node *node) {
   search->patterns.count = outer;
 }
 
-void equation_find_names(EquationWriter *writer) {
+void equation_find_names(FormulaWriter *writer) {
   NODES_EACH (statement, statements_of(writer, writer->model->span.source))
     if (span_covers(statement->span, writer->model->span)) writer->rules = statement;
   INVARIANT(writer->rules);

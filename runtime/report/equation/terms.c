@@ -3,13 +3,13 @@
 
 #include <ctype.h>
 
-const char *equation_take(EquationWriter *writer, Buffer *buffer) {
+const char *equation_take(FormulaWriter *writer, Buffer *buffer) {
   const char *text = arena_string(writer->arena, buffer_string(buffer), buffer->length);
   buffer_free(buffer);
   return text;
 }
 
-const char *equation_format(EquationWriter *writer, const char *format, ...) {
+const char *equation_format(FormulaWriter *writer, const char *format, ...) {
   Buffer text = {0};
   va_list arguments;
   va_start(arguments, format);
@@ -18,7 +18,7 @@ const char *equation_format(EquationWriter *writer, const char *format, ...) {
   return equation_take(writer, &text);
 }
 
-const char *equation_source(EquationWriter *writer, Span span) {
+const char *equation_source(FormulaWriter *writer, Span span) {
   Buffer line = {0};
   bool in_text = false, in_comment = false;
   for (size_t at = span.start; at < span.end; at++) {
@@ -53,23 +53,23 @@ static Binding binding_of_source(const Node *node) {
   return BINDS_PRODUCT;
 }
 
-static Phrase phrase_of(EquationWriter *writer, const Node *node) {
+static Phrase phrase_of(FormulaWriter *writer, const Node *node) {
   return writer->is_latex ? math_of(writer, node)
                           : (Phrase){equation_source(writer, node->span), binding_of_source(node)};
 }
 
-const char *phrase_within(EquationWriter *writer, Phrase phrase, Binding least) {
+const char *phrase_within(FormulaWriter *writer, Phrase phrase, Binding least) {
   if (phrase.binding >= least) return phrase.text;
   return writer->is_latex ? math_bracket(writer, "(", phrase.text, ")")
                           : equation_format(writer, "(%s)", phrase.text);
 }
 
 /* What follows an operator may not start with a sign of its own. */
-static const char *right_operand(EquationWriter *writer, Phrase phrase, Binding least) {
+static const char *right_operand(FormulaWriter *writer, Phrase phrase, Binding least) {
   return phrase_within(writer, phrase, *phrase.text == '-' ? BINDS_ATOM + 1 : least);
 }
 
-Phrase phrase_add(EquationWriter *writer, Phrase a, Phrase b, bool subtracts) {
+Phrase phrase_add(FormulaWriter *writer, Phrase a, Phrase b, bool subtracts) {
   if (!*b.text) return a;
   if (!*a.text && !subtracts) return b;
   const char *right = right_operand(writer, b, subtracts ? BINDS_OPERATOR : BINDS_SUM);
@@ -94,7 +94,7 @@ static const char *times_sign(const char *left, const char *right) {
              : " " BREAK_PRODUCT "\\cdot ";
 }
 
-Phrase phrase_multiply(EquationWriter *writer, Phrase a, Phrase b) {
+Phrase phrase_multiply(FormulaWriter *writer, Phrase a, Phrase b) {
   bool is_open = writer->is_latex && b.binding == BINDS_OPERATOR;
   const char *left = phrase_within(writer, a, BINDS_PRODUCT),
              *right = right_operand(writer, b, is_open ? BINDS_OPERATOR : BINDS_PRODUCT);
@@ -130,7 +130,7 @@ bool next_changes(const Node *line, const char *state) {
   return line->kind == NODE_NEXT && is_target(line->first, state);
 }
 
-static const char *next_state(EquationWriter *writer, const Node *decision, const char *state) {
+static const char *next_state(FormulaWriter *writer, const Node *decision, const char *state) {
   if (writer->is_latex) return decision ? math_next_state(writer, decision, state) : math_name(writer, state);
   for (const Node *line = decision ? decision->items.head : NULL; line; line = line->next) {
     if (!next_changes(line, state)) continue;
@@ -141,7 +141,7 @@ static const char *next_state(EquationWriter *writer, const Node *decision, cons
 }
 
 /* One for each state. */
-static Phrase f_of(EquationWriter *writer, const char *const *arguments) {
+static Phrase f_of(FormulaWriter *writer, const char *const *arguments) {
   Buffer list = {0};
   const char *f = "f";
   for (uint32_t i = 0; i < writer->model->state_count; i++) {
@@ -161,7 +161,7 @@ static Phrase f_of(EquationWriter *writer, const char *const *arguments) {
                   BINDS_ATOM};
 }
 
-Phrase phrase_f(EquationWriter *writer, const Node *decision) {
+Phrase phrase_f(FormulaWriter *writer, const Node *decision) {
   const char **arguments = arena_new(writer->arena, writer->model->state_count + 1, sizeof *arguments);
   for (uint32_t i = 0; i < writer->model->state_count; i++)
     arguments[i] = next_state(writer, decision, writer->model->states[i]->name);
@@ -169,7 +169,7 @@ Phrase phrase_f(EquationWriter *writer, const Node *decision) {
 }
 
 /* Sets the states that a call of the model itself gives. False for any other position. */
-static bool states_given(EquationWriter *writer, const Node *call, const char **arguments) {
+static bool states_given(FormulaWriter *writer, const Node *call, const char **arguments) {
   const IrModel *model = writer->model;
   if (call->kind != NODE_CALL || !node_is_name(call->first, model->name)) return false;
   size_t position = 0;
@@ -185,7 +185,7 @@ static bool states_given(EquationWriter *writer, const Node *call, const char **
 }
 
 /* f of each part of a sum of positions. */
-static Phrase f_of_positions(EquationWriter *writer, const Node *node) {
+static Phrase f_of_positions(FormulaWriter *writer, const Node *node) {
   bool is_sum = node->kind == NODE_CHAIN;
   NODES_EACH (link, node->items) is_sum = is_sum && link->op == IR_ADD;
   if (is_sum) {
@@ -204,7 +204,7 @@ static Phrase f_of_positions(EquationWriter *writer, const Node *node) {
 
 /* ---- Totals ---- */
 
-static Phrase amount_of(EquationWriter *writer, const Node *line) {
+static Phrase amount_of(FormulaWriter *writer, const Node *line) {
   if (writer->is_latex) return math_amount(writer, line);
   if (!line->items.count) return phrase_of(writer, line->first);
   const char *source = equation_source(writer, span_join(line->first->span, line->span));
@@ -212,7 +212,7 @@ static Phrase amount_of(EquationWriter *writer, const Node *line) {
                   BINDS_ATOM};
 }
 
-Phrase phrase_amounts(EquationWriter *writer, const Node *block, const Node *first, const Node *end) {
+Phrase phrase_amounts(FormulaWriter *writer, const Node *block, const Node *first, const Node *end) {
   IrAmount amount = writer->model->objective.amount;
   if (amount == IR_AMOUNT_STEPS)
     return (Phrase){block->kind == NODE_DECISION && first == block->items.head ? "1" : "", BINDS_ATOM};
@@ -224,14 +224,14 @@ Phrase phrase_amounts(EquationWriter *writer, const Node *block, const Node *fir
   return sum;
 }
 
-Phrase phrase_discounted(EquationWriter *writer, Phrase phrase) {
+Phrase phrase_discounted(FormulaWriter *writer, Phrase phrase) {
   const Node *discount = line_of_kind(writer->rules->items, NODE_DISCOUNT);
   if (discount && writer->is_latex && phrase.binding < BINDS_OPERATOR)
     phrase = (Phrase){math_bracket(writer, "[", phrase.text, "]"), BINDS_ATOM};
   return discount ? phrase_multiply(writer, phrase_of(writer, discount->first), phrase) : phrase;
 }
 
-static const char *no_amount(const EquationWriter *writer) {
+static const char *no_amount(const FormulaWriter *writer) {
   switch (writer->model->objective.total) {
   case IR_TOTAL_MAX: return writer->is_latex ? "-\\infty" : "-inf";
   case IR_TOTAL_MIN: return writer->is_latex ? "\\infty" : "inf";
@@ -239,7 +239,7 @@ static const char *no_amount(const EquationWriter *writer) {
   }
 }
 
-Phrase phrase_total(EquationWriter *writer, const Node *block, const Node *first, bool with_discount) {
+Phrase phrase_total(FormulaWriter *writer, const Node *block, const Node *first, bool with_discount) {
   IrTotal total = writer->model->objective.total;
   Phrase amounts = phrase_amounts(writer, block, first, NULL);
   if (block->kind == NODE_TERMINAL || line_of_kind(block->items, NODE_FINISH))
@@ -261,8 +261,8 @@ Phrase phrase_total(EquationWriter *writer, const Node *block, const Node *first
 
 Equation equation_write(Arena *arena, const Machine *machine, Value position, NumberStyle style, bool full) {
   style.estimates = false; /* a value is read back */
-  EquationWriter writer = {arena,          machine,     position, position_key(position)->model,
-                           .style = style, .full = full};
+  FormulaWriter writer = {arena,          machine,     position, position_key(position)->model,
+                          .style = style, .full = full};
   equation_find_names(&writer);
   Equation equation = {.text = equation_as_text(&writer)};
   writer.is_latex = true;

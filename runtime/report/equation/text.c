@@ -10,13 +10,13 @@ static void new_line(Buffer *out, size_t indent) {
   buffer_repeat(out, "    ", indent);
 }
 
-static const char *after_keyword(EquationWriter *writer, const Node *line) {
+static const char *after_keyword(FormulaWriter *writer, const Node *line) {
   return equation_source(
       writer, (Span){line->span.source, line->span.start + (uint32_t)strlen(line->text), line->span.end});
 }
 
 /* Whether all that a `next` line sets is written into f(…). */
-static bool is_substituted(const EquationWriter *writer, const Node *line) {
+static bool is_substituted(const FormulaWriter *writer, const Node *line) {
   for (uint32_t i = 0; i < writer->model->state_count; i++) {
     const char *state = writer->model->states[i]->name;
     if (next_changes(line, state) && (line->items.count || !next_value(line, state))) return false;
@@ -24,11 +24,11 @@ static bool is_substituted(const EquationWriter *writer, const Node *line) {
   return true;
 }
 
-static void add_total(EquationWriter *writer, Buffer *out, const Node *block) {
+static void add_total(FormulaWriter *writer, Buffer *out, const Node *block) {
   buffer_add(out, phrase_total(writer, block, block->items.head, true).text);
 }
 
-static void add_local_definitions(EquationWriter *writer, Buffer *out, const Node *block, size_t indent) {
+static void add_local_definitions(FormulaWriter *writer, Buffer *out, const Node *block, size_t indent) {
   NODES_EACH (line, block->items) {
     if (line->kind != NODE_LET && is_substituted(writer, line)) continue;
     new_line(out, indent);
@@ -36,7 +36,7 @@ static void add_local_definitions(EquationWriter *writer, Buffer *out, const Nod
   }
 }
 
-static void add_decision(EquationWriter *writer, Buffer *out, const Node *decision) {
+static void add_decision(FormulaWriter *writer, Buffer *out, const Node *decision) {
   size_t indent = 1, conditions = 0;
   new_line(out, indent++);
   buffer_add(out, decision->first->text);
@@ -61,7 +61,7 @@ static void add_decision(EquationWriter *writer, Buffer *out, const Node *decisi
   add_local_definitions(writer, out, decision, indent);
 }
 
-static const char *definition_of(EquationWriter *writer, const UsedName *used) {
+static const char *definition_of(FormulaWriter *writer, const UsedName *used) {
   const Node *line = used->line;
   if (used->value)
     return equation_format(writer, "%s = %s", line->first->text, equation_source(writer, used->value->span));
@@ -74,7 +74,7 @@ static const char *definition_of(EquationWriter *writer, const UsedName *used) {
   return equation_take(writer, &out);
 }
 
-static void add_definitions(EquationWriter *writer, Buffer *out) {
+static void add_definitions(FormulaWriter *writer, Buffer *out) {
   size_t count = 0;
   ARRAY_EACH (used, &writer->used) {
     if (used->line->kind == NODE_PARAM && !used->value) continue;
@@ -88,7 +88,7 @@ static void add_definitions(EquationWriter *writer, Buffer *out) {
   }
 }
 
-const char *equation_as_text(EquationWriter *writer) {
+const char *equation_as_text(FormulaWriter *writer) {
   Buffer out = {0};
   const char *f = phrase_f(writer, NULL).text;
   NODES_EACH (line, writer->rules->items) {

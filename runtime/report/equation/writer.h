@@ -48,7 +48,7 @@ typedef struct Abbreviation {
   const char *left, *line;
 } Abbreviation;
 
-typedef struct EquationWriter {
+typedef struct FormulaWriter {
   Arena *arena;
   const Machine *machine;
   Value position;
@@ -70,12 +70,12 @@ typedef struct EquationWriter {
   const char *drawn;                 /* a truth value whose two outcomes are written out in turn, or NULL */
   bool drawn_is_true;
   int script_depth;
-} EquationWriter;
+} FormulaWriter;
 
 /* ---- names.c ---- */
 
 /* Sets `rules` and `used`. */
-void equation_find_names(EquationWriter *writer);
+void equation_find_names(FormulaWriter *writer);
 /* The line among these that declares the name, or NULL. */
 const Node *equation_declaration(Nodes lines, const char *name);
 /* Whether the name occurs anywhere in the node, which may be NULL. */
@@ -83,16 +83,16 @@ bool equation_mentions(const Node *node, const char *name);
 
 /* ---- terms.c ---- */
 
-const char *equation_format(EquationWriter *writer, const char *format, ...) PRINTF_LIKE(2);
+const char *equation_format(FormulaWriter *writer, const char *format, ...) PRINTF_LIKE(2);
 /* Frees the buffer. */
-const char *equation_take(EquationWriter *writer, Buffer *buffer);
+const char *equation_take(FormulaWriter *writer, Buffer *buffer);
 /* The source, on one line and without comments. */
-const char *equation_source(EquationWriter *writer, Span span);
+const char *equation_source(FormulaWriter *writer, Span span);
 /* In round brackets, unless it binds at least so tightly. */
-const char *phrase_within(EquationWriter *writer, Phrase phrase, Binding least);
+const char *phrase_within(FormulaWriter *writer, Phrase phrase, Binding least);
 /* Either may be empty. */
-Phrase phrase_add(EquationWriter *writer, Phrase a, Phrase b, bool subtracts);
-Phrase phrase_multiply(EquationWriter *writer, Phrase a, Phrase b);
+Phrase phrase_add(FormulaWriter *writer, Phrase a, Phrase b, bool subtracts);
+Phrase phrase_multiply(FormulaWriter *writer, Phrase a, Phrase b);
 const Node *line_of_kind(Nodes lines, NodeKind kind);
 
 static inline bool line_is_draw(const Node *line) {
@@ -104,55 +104,55 @@ const Node *next_value(const Node *line, const char *state);
 /* Whether the line sets the state or a part of it. */
 bool next_changes(const Node *line, const char *state);
 /* f of the state after the decision, or of the present state if that is NULL. */
-Phrase phrase_f(EquationWriter *writer, const Node *decision);
+Phrase phrase_f(FormulaWriter *writer, const Node *decision);
 /* The `cost` and `reward` lines from `first` up to `end`, added up. Empty if there are none. */
-Phrase phrase_amounts(EquationWriter *writer, const Node *block, const Node *first, const Node *end);
+Phrase phrase_amounts(FormulaWriter *writer, const Node *block, const Node *first, const Node *end);
 /* The amounts from `first` on, combined with f of what follows the block: a decision or a `terminal`. */
-Phrase phrase_total(EquationWriter *writer, const Node *block, const Node *first, bool with_discount);
+Phrase phrase_total(FormulaWriter *writer, const Node *block, const Node *first, bool with_discount);
 /* Multiplied by the discount, if there is one. */
-Phrase phrase_discounted(EquationWriter *writer, Phrase phrase);
+Phrase phrase_discounted(FormulaWriter *writer, Phrase phrase);
 
 /* ---- text.c, latex.c ---- */
 
-const char *equation_as_text(EquationWriter *writer);
-void equation_as_latex(EquationWriter *writer, Equation *equation);
+const char *equation_as_text(FormulaWriter *writer);
+void equation_as_latex(FormulaWriter *writer, Equation *equation);
 /* These two are what terms.c asks of LaTeX. */
-const char *math_next_state(EquationWriter *writer, const Node *decision, const char *state);
-Phrase math_amount(EquationWriter *writer, const Node *line);
+const char *math_next_state(FormulaWriter *writer, const Node *decision, const char *state);
+Phrase math_amount(FormulaWriter *writer, const Node *line);
 
 /* ---- mathematics.c: expressions ---- */
 
-Phrase math_of(EquationWriter *writer, const Node *node);
-const char *math_name(EquationWriter *writer, const char *name);
-const char *math_words(EquationWriter *writer, const char *words);
+Phrase math_of(FormulaWriter *writer, const Node *node);
+const char *math_name(FormulaWriter *writer, const char *name);
+const char *math_words(FormulaWriter *writer, const char *words);
 /* With commas. */
-const char *math_list(EquationWriter *writer, Nodes nodes);
+const char *math_list(FormulaWriter *writer, Nodes nodes);
 /* For a subscript or a superscript. */
-const char *math_script(EquationWriter *writer, const Node *node);
+const char *math_script(FormulaWriter *writer, const Node *node);
 /* "x ∈ S", or with `as_bounds` "1 ≤ x ≤ n" for a range. */
-const char *math_membership(EquationWriter *writer, const Node *pattern, const Node *collection,
+const char *math_membership(FormulaWriter *writer, const Node *pattern, const Node *collection,
                             bool as_bounds);
 /* `for`, `if` and `let` clauses, with commas. */
-const char *math_clauses(EquationWriter *writer, Nodes clauses);
+const char *math_clauses(FormulaWriter *writer, Nodes clauses);
 /* \sum, \prod, \min or \max of the body, for each pass through the clauses. */
-Phrase math_operator(EquationWriter *writer, const char *symbol, Nodes clauses, const Node *body);
+Phrase math_operator(FormulaWriter *writer, const char *symbol, Nodes clauses, const Node *body);
 /* 1 or 0 if the condition is settled by `drawn`, else -1. */
-int math_truth(const EquationWriter *writer, const Node *condition);
+int math_truth(const FormulaWriter *writer, const Node *condition);
 /* Past the `if`s that are settled. */
-const Node *math_settled(const EquationWriter *writer, const Node *node);
+const Node *math_settled(const FormulaWriter *writer, const Node *node);
 
 /* ---- abbreviations.c ---- */
 
 /* `left` = value, in cases if that is an `if`. With a `guard`, it is `otherwise` where that fails. */
-const char *math_definition(EquationWriter *writer, const char *left, const Node *value, const Node *guard,
+const char *math_definition(FormulaWriter *writer, const char *left, const Node *value, const Node *guard,
                             const char *otherwise);
 /* One that means nothing yet. `preferred` may be NULL. */
-const char *math_new_letter(EquationWriter *writer, const char *preferred);
+const char *math_new_letter(FormulaWriter *writer, const char *preferred);
 /* Gives a new letter for such a value, and adds its definition to the abbreviations. */
-const char *math_abbreviate(EquationWriter *writer, const Node *value, const Node *guard,
+const char *math_abbreviate(FormulaWriter *writer, const Node *value, const Node *guard,
                             const char *otherwise);
 /* Unless this decision has the same already. */
-void math_add_abbreviation(EquationWriter *writer, const char *left, const char *line);
+void math_add_abbreviation(FormulaWriter *writer, const char *left, const char *line);
 
 /* ---- lines.c. Widths are in ems ---- */
 
@@ -161,15 +161,16 @@ void math_add_abbreviation(EquationWriter *writer, const char *left, const char 
 #define BREAK_RELATION "\1C"
 #define BREAK_SUM "\1D"
 #define BREAK_PRODUCT "\1E"
+#define BREAK_LAST_RESORT "\1Z"
 
 enum { PAGE_EMS = 32, WIDEST_SCRIPT = 12 }; /* LaTeX's narrowest standard page has 32.8 */
 
 double math_width(const char *math);
-const char *math_unbroken(EquationWriter *writer, const char *math);
+const char *math_unbroken(FormulaWriter *writer, const char *math);
 /* The brackets grow if the contents are tall. */
-const char *math_bracket(EquationWriter *writer, const char *open, const char *math, const char *close);
+const char *math_bracket(FormulaWriter *writer, const char *open, const char *math, const char *close);
 /* Adds the line, broken into rows that each start with `start` and end with "\\". */
-void math_add_rows(EquationWriter *writer, Buffer *out, const char *start, const char *math, double width);
+void math_add_rows(FormulaWriter *writer, Buffer *out, const char *start, const char *math, double width);
 
 typedef struct MathCase {
   const char *value, *condition;
@@ -179,6 +180,6 @@ typedef ARRAY(MathCase) MathCases;
 
 /* Whether the conditions fit beside the values. If not, math_cases() puts them on lines of their own. */
 bool math_cases_fit(const MathCases *cases, double width);
-const char *math_cases(EquationWriter *writer, const MathCases *cases, double width);
+const char *math_cases(FormulaWriter *writer, const MathCases *cases, double width);
 
 #endif
