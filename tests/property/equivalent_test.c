@@ -15,14 +15,14 @@ typedef struct Choice {
   int cost, next;
 } Choice;
 
-typedef struct Draw {
+typedef struct RandomDraw {
   int count;
   Choice choices[CHOICES];
-} Draw;
+} RandomDraw;
 
 typedef struct Action {
   int count; /* 0 if it is not available */
-  Draw draws[DRAWS];
+  RandomDraw draws[DRAWS];
 } Action;
 
 typedef struct System {
@@ -41,7 +41,7 @@ static int below(Random *random, int limit) {
 
 static Action random_action(Random *random, int most_draws, int most_choices) {
   Action action = {.count = below(random, 6) ? 1 + below(random, most_draws) : 0};
-  for (Draw *draw = action.draws; draw < action.draws + action.count; draw++) {
+  for (RandomDraw *draw = action.draws; draw < action.draws + action.count; draw++) {
     draw->count = 1 + below(random, most_choices);
     for (int i = 0; i < draw->count; i++)
       draw->choices[i] = (Choice){!below(random, 12), below(random, ORIGINALS)};
@@ -52,10 +52,10 @@ static Action random_action(Random *random, int most_draws, int most_choices) {
 /* The same play, with probabilities cut in two and with copies standing in for some states. */
 static Action disguised(Random *random, Action action, bool has_chance) {
   if (has_chance) {
-    memcpy(action.draws + action.count, action.draws, (size_t)action.count * sizeof(Draw));
+    memcpy(action.draws + action.count, action.draws, (size_t)action.count * sizeof(RandomDraw));
     action.count *= 2;
   }
-  for (Draw *draw = action.draws; draw < action.draws + action.count; draw++)
+  for (RandomDraw *draw = action.draws; draw < action.draws + action.count; draw++)
     for (int i = 0; i < draw->count; i++) draw->choices[i].next += below(random, 4) ? ORIGINALS : 0;
   return action;
 }
@@ -77,7 +77,7 @@ static System random_system(Random *random) {
 
 static void write_action(Buffer *out, const Action *action) {
   buffer_add(out, "[");
-  for (const Draw *draw = action->draws; draw < action->draws + action->count; draw++) {
+  for (const RandomDraw *draw = action->draws; draw < action->draws + action->count; draw++) {
     buffer_add(out, "[");
     for (int i = 0; i < draw->count; i++)
       buffer_format(out, "(%d, %d), ", draw->choices[i].cost, draw->choices[i].next);
@@ -103,7 +103,7 @@ static void write_system(Buffer *out, const System *system) {
 
 /* ---- The definition ---- */
 
-static bool choices_are_matched(const System *system, const Draw *a, const Draw *b) {
+static bool choices_are_matched(const System *system, const RandomDraw *a, const RandomDraw *b) {
   for (const Choice *x = a->choices; x < a->choices + a->count; x++) {
     bool matched = false;
     for (const Choice *y = b->choices; y < b->choices + b->count; y++)
@@ -113,15 +113,15 @@ static bool choices_are_matched(const System *system, const Draw *a, const Draw 
   return true;
 }
 
-static int count_alike(const System *system, const Action *action, const Draw *draw) {
+static int count_alike(const System *system, const Action *action, const RandomDraw *draw) {
   int count = 0;
-  for (const Draw *other = action->draws; other < action->draws + action->count; other++)
+  for (const RandomDraw *other = action->draws; other < action->draws + action->count; other++)
     count += choices_are_matched(system, draw, other) && choices_are_matched(system, other, draw);
   return count;
 }
 
 static bool actions_are_alike(const System *system, const Action *a, const Action *b) {
-  for (const Draw *draw = a->draws; draw < a->draws + a->count; draw++)
+  for (const RandomDraw *draw = a->draws; draw < a->draws + a->count; draw++)
     if (count_alike(system, a, draw) * b->count != count_alike(system, b, draw) * a->count) return false;
   return b->count;
 }
