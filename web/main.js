@@ -21,12 +21,12 @@ function start() {
       .map((text) => html("p", {}, text.trim())),
   );
   byId("answer").textContent = data.answer;
-  byId("answer-box").open = !data.play && !data.secrets && !data.matrix && !data.bimatrix;
+  byId("answer-box").open = !data.play && !data.tree && !data.matrix && !data.bimatrix;
   byId("file").textContent = data.file;
   byId("source-box").hidden = data.source === null;
   for (const node of sourceNodes(data.source ?? "")) byId("source").append(node);
   if (data.play) new Controls(data.play);
-  if (data.secrets) new SecretControls(data.secrets);
+  if (data.tree) new DealerControls(data.tree);
   if (data.matrix) showMatrix(data.matrix);
   if (data.bimatrix) showBimatrix(data.bimatrix);
   if (data.thermograph) showThermograph(data.thermograph);

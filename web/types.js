@@ -13,7 +13,7 @@
  * @property {string | null} source
  * @property {string} answer What `solve` prints.
  * @property {Play} [play]
- * @property {Secrets} [secrets]
+ * @property {HiddenTree} [tree]
  * @property {Matrix} [matrix]
  * @property {Bimatrix} [bimatrix]
  * @property {Thermograph} [thermograph]
@@ -74,7 +74,7 @@
  */
 
 /**
- * @typedef {object} Secrets A game with hidden information.
+ * @typedef {object} HiddenTree A game with hidden information.
  * @property {Exact} value
  * @property {{situations: Situation[], endings: (Sight | null)[]}[]} players
  * @property {[number, Exact, number, number, number, Exact?][]} nodes The tree, breadth first. Each has the move

@@ -31,7 +31,7 @@ void views_write_view(Buffer *out, Value view);
 /* A JSON string with what `print` writes, shortened if it is very long. */
 void views_write_text(Buffer *out, Value value);
 
-/* `Secrets`. It fails if the tree has more nodes than so many. */
+/* `HiddenTree`. It fails if the tree has more nodes than so many. */
 bool secrets_add(Json *data, Report *report, Value start, size_t most_nodes);
 
 /* `Matrix` or `Bimatrix`, and the `Thermograph` of the evaluated start. Each adds nothing where there is no

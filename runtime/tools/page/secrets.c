@@ -94,7 +94,7 @@ bool secrets_add(Json *data, Report *report, Value start, size_t most_nodes) {
   HiddenGame *game = hidden_unfold(report->session, report->span, start);
   bool ok = game && check_size(report, game, most_nodes) && hidden_solve(game);
   EndSights ends[2] = {0};
-  Json *fields = json_object(data, "secrets"), *players = json_array(fields, "players");
+  Json *fields = json_object(data, "tree"), *players = json_array(fields, "players");
   for (Player player = PLAYER_LEFT; ok && player <= PLAYER_RIGHT; player++)
     ok = end_sights_find(game, player, &ends[player]) &&
          add_player(report, game, player, &ends[player], json_object(players, NULL));

@@ -38,7 +38,7 @@ class Dealer {
   /** @type {number[]} The nodes at which the reader has moved. */
   #earlier = [];
 
-  /** @param {Secrets} game @param {Player} reader */
+  /** @param {HiddenTree} game @param {Player} reader */
   constructor(game, reader) {
     this.#game = game;
     this.reader = reader;
@@ -96,8 +96,8 @@ class Dealer {
   }
 }
 
-class SecretControls {
-  /** @param {Secrets} game */
+class DealerControls {
+  /** @param {HiddenTree} game */
   constructor(game) {
     byId("main").append(byId("play-layout").content.cloneNode(true));
     byId("seating").append(...SIDES.map((side) => html("option", {}, side)));
