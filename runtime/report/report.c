@@ -1,5 +1,7 @@
 #include "runtime/report/report.h"
 
+#include <ctype.h>
+
 #include "lang/passes/passes.h"
 #include "runtime/engine/hidden/hidden.h"
 #include "runtime/report/picture.h"
@@ -93,6 +95,16 @@ bool report_picture(Report *report, Value position, Picture **picture) {
   value_release(view);
   if (!*(*picture)->lines) *picture = NULL;
   return true;
+}
+
+/* What stands between the line's keyword and its `in`. */
+const char *report_drawn_name(Report *report, const IrStep *line) {
+  const char *name = machine_quote(report->machine, line->span);
+  while (isalpha((unsigned char)*name)) name++;
+  name += *name == ' ';
+  const char *end = strstr(name, " in");
+  while (end && (isalnum((unsigned char)end[3]) || end[3] == '_')) end = strstr(end + 1, " in");
+  return end ? document_format(report->document, "%.*s", (int)(end - name), name) : "it";
 }
 
 Excerpt report_excerpt(Report *report, size_t count, size_t most) {

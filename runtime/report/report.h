@@ -67,6 +67,8 @@ const char *report_value(Report *report, Value value);
 const char *report_counted(Report *report, uint64_t count, const char *noun);
 /* "breadth-first search, 14 states". */
 const char *report_method(Report *report, const Result *result);
+/* What a `chance` or `adversary` line calls the thing that it draws. */
+const char *report_drawn_name(Report *report, const IrStep *line);
 /* The expression after `solve`, on one line. */
 const char *report_title(Report *report);
 /* Sets `*picture` to the position's picture, or to NULL if it has none. False if its `view` fails. */

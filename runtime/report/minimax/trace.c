@@ -11,6 +11,7 @@ enum { MOST_SHALLOW_DEPTH = 4, MOST_DEPTH = 40, MOST_NODES = 20000 };
 /* The latest visit at one level. */
 typedef struct TraceLevel {
   Moves moves;
+  Draws draws;
   size_t indent;
   DocumentTree *node, *chance; /* the latter of its latest move by chance; NULL if no tree is drawn */
 } TraceLevel;
@@ -55,6 +56,23 @@ static const Outcome *branch_of(const Moves *moves, size_t move, size_t branch) 
   LEAVES_EACH (leaf, moves_outcome(moves, move))
     if (!branch--) return leaf;
   return NULL;
+}
+
+/* "die = 3 (1/6)", "heads, not lost (1/4)": all that is drawn on the way to the leaf. */
+static const char *name_branch(Report *report, const TraceLevel *level, const Outcome *leaf,
+                               Number probability) {
+  Buffer text = {0};
+  ARRAY_EACH (draw, &level->draws.list) {
+    const Outcome *branch = &level->moves.tree.outcomes.items[draw->outcome];
+    if (leaf < branch || leaf >= branch + branch->size) continue;
+    const char *name = report_drawn_name(report, draw->line), *comma = text.length ? ", " : "";
+    if (value_is_bool(draw->value))
+      buffer_format(&text, "%s%s%s", comma, value_is_true(draw->value) ? "" : "not ", name);
+    else
+      buffer_format(&text, "%s%s = %s", comma, name, report_value(report, draw->value));
+  }
+  buffer_format(&text, " (%s)", report_fraction(report, probability));
+  return document_take(report->document, &text);
 }
 
 typedef ARRAY(const AlphaBetaVisit *) Branches;
@@ -157,7 +175,7 @@ static TraceStep take_step(const Tracing *tracing, const AlphaBetaVisit *visit) 
                     moves_position(&above->moves, taken), above->indent + 1, above->node};
   if (branch_of(&above->moves, visit->move, 1)) {
     if (!visit->branch) add_mean(tracing, visit, above, step.text);
-    step.text = document_format(report->document, "chance %s", report_fraction(report, visit->probability));
+    step.text = name_branch(report, above, taken, visit->probability);
     step.indent++;
     step.parent = above->chance;
   }
@@ -178,6 +196,8 @@ static void leave_levels(Tracing *tracing, size_t count) {
     for (size_t move = tried; tried && move < level.moves.decisions.count; move++)
       add_node(level.node, report_value(tracing->report, level.moves.decisions.items[move]), NODE_PLAIN, "")
           ->rejected = true;
+    ARRAY_EACH (draw, &level.draws.list) value_release(draw->value);
+    ARRAY_FREE(&level.draws.list);
     moves_free(&level.moves);
   }
 }
@@ -192,7 +212,9 @@ static bool add_visit(Tracing *tracing, const AlphaBetaVisit *visit) {
   if (node && !visit->level) node->shape = shape, node->value = value;
   ARRAY_PUSH(&tracing->levels, {.indent = step.indent, .node = node});
   Moves *moves = &ARRAY_LAST(&tracing->levels).moves;
-  if (visit->move_count && !moves_list(report->machine, report->span, step.position, moves)) return false;
+  MoveFilter filter = {.draws = &ARRAY_LAST(&tracing->levels).draws};
+  if (visit->move_count && !moves_filter(report->machine, report->span, step.position, filter, moves))
+    return false;
   start_row(tracing, step.indent, step.text, visit->move_count ? player_name(visit->mover) : "");
   add_cell(tracing,
            document_format(report->document, "(%s, %s)", report_fraction(report, visit->alpha),

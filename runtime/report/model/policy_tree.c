@@ -3,8 +3,6 @@
    fits. */
 #include "runtime/report/model/rows.h"
 
-#include <ctype.h>
-
 #include "runtime/engine/replay.h"
 #include "runtime/value/collection.h"
 
@@ -134,16 +132,6 @@ static const Draw *draw_of(const TreeState *state, const Outcome *branch) {
   return draw;
 }
 
-/* What stands between the line's keyword and its `in`. */
-static const char *name_drawn(Report *report, const IrStep *line) {
-  const char *name = machine_quote(report->machine, line->span);
-  while (isalpha((unsigned char)*name)) name++;
-  name += *name == ' ';
-  const char *end = strstr(name, " in");
-  while (end && (isalnum((unsigned char)end[3]) || end[3] == '_')) end = strstr(end + 1, " in");
-  return end ? document_format(report->document, "%.*s", (int)(end - name), name) : "it";
-}
-
 /* "oil (1/4)", "not oil", "demand = 2, 3 (0.5)": for a branch and those that equal it. */
 static const char *name_branch(const Drawing *drawing, const Outcome *draw, const Outcome *branch) {
   Report *report = drawing->report;
@@ -161,9 +149,10 @@ static const char *name_branch(const Drawing *drawing, const Outcome *draw, cons
     buffer_format(&values, "%s%s", i ? ", " : "", report_value(report, drawn.values.items[i]));
   pool_free(&drawn);
   if (count == 1 && value_is_bool(first->value))
-    buffer_format(&text, "%s%s", value_is_true(first->value) ? "" : "not ", name_drawn(report, first->line));
+    buffer_format(&text, "%s%s", value_is_true(first->value) ? "" : "not ",
+                  report_drawn_name(report, first->line));
   else
-    buffer_format(&text, "%s = %s%s", name_drawn(report, first->line), values.bytes,
+    buffer_format(&text, "%s = %s%s", report_drawn_name(report, first->line), values.bytes,
                   count > MOST_NAMED_DRAWS ? ", …" : "");
   if (draw->kind == OUTCOME_CHANCE) buffer_format(&text, " (%s)", report_fraction(report, probability));
   number_release(probability);
