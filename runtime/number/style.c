@@ -108,3 +108,12 @@ void number_write_styled(Buffer *out, Number x, NumberStyle style) {
   else
     number_write(out, x);
 }
+
+bool number_is_estimated(Number x, NumberStyle style) {
+  if (!style.estimates || number_is_integer(x)) return false;
+  Buffer text = {0};
+  number_write_styled(&text, x, style);
+  bool is_estimated = strncmp(text.bytes, ABOUT, strlen(ABOUT)) == 0;
+  buffer_free(&text);
+  return is_estimated;
+}

@@ -15,6 +15,8 @@ typedef struct NumberStyle {
 } NumberStyle;
 
 void number_write_styled(Buffer *out, Number x, NumberStyle style);
+/* Whether that starts with ABOUT. */
+bool number_is_estimated(Number x, NumberStyle style);
 
 /* These two give whether the decimal is exact, and then leave out its trailing zeros. */
 bool number_write_rounded(Buffer *out, Number x, size_t places);

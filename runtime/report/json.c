@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MEASURE_DIGITS = 6 };
+
 Json *json_root(Arena *arena) {
   Json *root = arena_new(arena, 1, sizeof *root);
   root->arena = arena;
@@ -54,9 +56,12 @@ void json_count(Json *parent, const char *key, uint64_t count) {
 }
 
 void json_measure(Json *parent, const char *key, double measure) {
-  char digits[32];
-  snprintf(digits, sizeof digits, "%.6g", measure);
-  add(parent, key, JSON_VERBATIM, isfinite(measure) ? digits : "null");
+  Buffer digits = {0};
+  bool rounds = parent->style && parent->style->rounds;
+  buffer_format(&digits, rounds ? "%.*f" : "%.*g", rounds ? (int)parent->style->places : MEASURE_DIGITS,
+                measure);
+  add(parent, key, JSON_VERBATIM, isfinite(measure) ? digits.bytes : "null");
+  buffer_free(&digits);
 }
 
 void json_number(Json *parent, const char *key, Number number) {

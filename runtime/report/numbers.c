@@ -18,23 +18,26 @@ const char *report_fraction(Report *report, Number number) {
   return document_format(report->document, "%.*s…%s", KEPT_DIGITS, text, text + length - KEPT_DIGITS);
 }
 
-static bool is_estimate(const char *text) {
-  return strncmp(text, ABOUT, strlen(ABOUT)) == 0;
-}
-
 const char *report_term(Report *report, Number number) {
   const char *text = report_fraction(report, number);
-  return is_estimate(text) ? text + strlen(ABOUT) : text;
+  return number_is_estimated(number, report->style) ? text + strlen(ABOUT) : text;
 }
 
 bool report_is_exact(Report *report, Number number) {
   if (report->style.rounds) return number_places(number) <= report->style.places;
-  return !is_estimate(report_fraction(report, number));
+  return !number_is_estimated(number, report->style);
 }
 
 const char *report_equals(Report *report, Number number) {
   return document_format(report->document, "%s%s", report_is_exact(report, number) ? "= " : ABOUT,
                          report_term(report, number));
+}
+
+const char *report_is(Report *report, Value value) {
+  const char *text = report_value(report, value);
+  return value_is_number(value) && number_is_estimated(value_number(value), report->style)
+             ? text
+             : document_format(report->document, "= %s", text);
 }
 
 bool report_shows_bar(Report *report, Number number) {
@@ -55,7 +58,8 @@ const char *report_number(Report *report, Number number) {
   const char *text = report_fraction(report, number);
   Buffer exact = {0}, decimal = {0};
   /* Here there is room for a fraction that would be out of place in a column of decimals. */
-  if (is_estimate(text) && !number_is_long(number) && number_places(number) == SIZE_MAX) {
+  if (number_is_estimated(number, report->style) && !number_is_long(number) &&
+      number_places(number) == SIZE_MAX) {
     number_write(&exact, number);
     text = document_take(report->document, &exact);
   }

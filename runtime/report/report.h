@@ -63,6 +63,8 @@ bool report_is_exact(Report *report, Number number);
 bool report_shows_bar(Report *report, Number number);
 /* As `print` writes it, but with its numbers as report_fraction() does; a long one ends in "…". */
 const char *report_value(Report *report, Value value);
+/* After a name: "= [1, 2]", "≈ 0.9698". */
+const char *report_is(Report *report, Value value);
 /* "1 step", "1,003 steps": the noun is one whose plural ends in "s". */
 const char *report_counted(Report *report, uint64_t count, const char *noun);
 /* "breadth-first search, 14 states". */

@@ -9,23 +9,23 @@ size_t caption_state_count(const IrModel *model) {
   return model->state_count - (model->kind == IR_MINIMAX);
 }
 
-static void write_state(Buffer *out, Value position, const char *separator, bool named) {
+static void write_state(Buffer *out, Value position, const char *separator, bool named, NumberStyle style) {
   const IrModel *model = position_model(position);
   for (size_t i = 0; i < caption_state_count(model); i++) {
     if (i) buffer_add(out, separator);
     if (named) buffer_format(out, "%s = ", model->states[i]->name);
-    value_write_briefly(out, value_compound(position)->items[i], LONGEST_VARIABLE);
+    value_write_in_style(out, value_compound(position)->items[i], LONGEST_VARIABLE, style);
   }
 }
 
-void caption_part(Buffer *out, Value part) {
+void caption_part(Buffer *out, Value part, NumberStyle style) {
   Value position = sum_unsigned_part(part);
   if (!value_has_positions(part) || !caption_state_count(position_model(position))) {
-    value_write_briefly(out, part, LONGEST_VARIABLE);
+    value_write_in_style(out, part, LONGEST_VARIABLE, style);
     return;
   }
   buffer_format(out, "%s%s(", value_kind(part) == VALUE_NEGATIVE ? "-" : "", position_model(position)->name);
-  write_state(out, position, ", ", false);
+  write_state(out, position, ", ", false, style);
   buffer_add_char(out, ')');
 }
 
@@ -41,10 +41,10 @@ void caption_position(Buffer *out, const PositionGraph *graph, Value position, c
   if (!count)
     buffer_add(out, graph->rules.is_combinatorial ? "0" : "finished");
   else if (needs_no_name(graph, position))
-    write_state(out, position, separator, true);
+    write_state(out, position, separator, true, graph->machine->digits);
   else
     for (size_t i = 0; i < count; i++) {
       if (i) buffer_add(out, *separator == '\n' && out->length - line > LONGEST_SUM ? "\n+ " : " + ");
-      caption_part(out, parts[i]);
+      caption_part(out, parts[i], graph->machine->digits);
     }
 }

@@ -300,8 +300,6 @@ bool time_box_finish(TimeBox *box);
 const char *wording_measure(Report *report, const Match *match);
 /* A total that is already written as a number: "6 steps", "cost 11", "Left's payoff -1". */
 const char *wording_total(Report *report, const Match *match, const char *number);
-/* A short fraction with its decimal, and of a long one only the decimal. */
-const char *wording_number(Report *report, Number number);
 /* The total of optimal play: "6 steps", "infeasible", "Right wins". */
 const char *wording_optimum(Report *report, const Match *match, Number optimum);
 /* The same, but a finite total is only its number. */

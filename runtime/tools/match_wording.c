@@ -21,19 +21,15 @@ const char *wording_total(Report *report, const Match *match, const char *number
   return document_format(report->document, "%s %.*s", number, (int)strlen(measure) - is_one, measure);
 }
 
-const char *wording_number(Report *report, Number number) {
-  return report_number(report, number);
-}
-
 const char *wording_optimum(Report *report, const Match *match, Number optimum) {
   if (match->rules.is_combinatorial)
     return number_sign(optimum) > 0 ? "Left wins" : number_sign(optimum) < 0 ? "Right wins" : "a draw";
   if (rules_is_infeasible(&match->rules, optimum) && !match_keeps_best(match)) return "infeasible";
-  return wording_total(report, match, wording_number(report, optimum));
+  return wording_total(report, match, report_number(report, optimum));
 }
 
 const char *wording_bare_optimum(Report *report, const Match *match, Number optimum) {
   return match->rules.is_combinatorial || number_is_infinite(optimum)
              ? wording_optimum(report, match, optimum)
-             : wording_number(report, optimum);
+             : report_number(report, optimum);
 }

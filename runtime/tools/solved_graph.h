@@ -70,7 +70,7 @@ bool solved_graph_near_optimal(SolvedGraph *solved);
 /* One position of a model gives only its state, "mug = [3, 5, 0]", with `separator` between the variables.
    Parts of sums, and positions of other models than the start's, are named as in "Row(3)". */
 void caption_position(Buffer *out, const PositionGraph *graph, Value position, const char *separator);
-void caption_part(Buffer *out, Value part);
+void caption_part(Buffer *out, Value part, NumberStyle style);
 /* The state variables that a caption shows: all but a minimax game's `turn`. */
 size_t caption_state_count(const IrModel *model);
 

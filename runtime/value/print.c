@@ -90,7 +90,8 @@ static void write_position(const Printer *printer, Value position) {
     Value value = position_argument(position, argument);
     if (printer->brief && !printer->measuring && !argument->is_state && model->state_count && is_long(value))
       continue;
-    buffer_format(printer->out, "%s%s = ", written++ ? ", " : "(", argument->name);
+    bool has_own_sign = value_is_number(value) && number_is_estimated(value_number(value), printer->style);
+    buffer_format(printer->out, "%s%s %s", written++ ? ", " : "(", argument->name, has_own_sign ? "" : "= ");
     write_value(printer, value);
   }
   if (written) buffer_add_char(printer->out, ')');

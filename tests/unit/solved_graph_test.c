@@ -26,7 +26,8 @@ static void expect_order(const char *text, GraphLimits limits, const char *expec
   assert_true(solved_graph_near_optimal(&solved));
 
   Buffer order = {0};
-  ARRAY_EACH (id, &solved.expanded) caption_part(&order, graph_position(&solved.graph, *id));
+  ARRAY_EACH (id, &solved.expanded)
+    caption_part(&order, graph_position(&solved.graph, *id), (NumberStyle){0});
   assert_string_equal(buffer_string(&order), expected);
   assert_int_equal(solved.count, solved.expanded.count);
   assert_int_equal(solved.complete, complete);

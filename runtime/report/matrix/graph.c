@@ -7,11 +7,11 @@
 
 /* "7 - 8p", "1 + (3/2)p", "-p". */
 static const char *linear(Report *report, Number intercept, Number slope, MatrixSide side) {
-  if (!number_sign(slope)) return report_fraction(report, intercept);
+  if (!number_sign(slope)) return report_term(report, intercept);
   Buffer text = {0};
   bool falls = number_sign(slope) < 0;
   if (number_sign(intercept))
-    buffer_format(&text, "%s %c ", report_fraction(report, intercept), falls ? '-' : '+');
+    buffer_format(&text, "%s %c ", report_term(report, intercept), falls ? '-' : '+');
   else if (falls)
     buffer_add_char(&text, '-');
   Number size = number_abs(slope);

@@ -96,8 +96,7 @@ static void write_reading(const TableauWriter *writer, const SimplexStep *last, 
           number_divide(*matrix_at(&last->table, i, right), z);
   }
   document_paragraph(document, "So z %s, and the value is 1/z%s %s.", matrix_report_equals(work, z),
-                     number_sign(shift) ? document_format(document, " - %s", report_fraction(report, shift))
-                                        : "",
+                     number_sign(shift) ? document_format(document, " - %s", report_term(report, shift)) : "",
                      matrix_report_equals(work, found.value));
   document_paragraph(document, "Right's probabilities are the right sides of the y's, divided by z (%s).",
                      document_fill_in(document, matrix_report_mixture(work, MATRIX_COLUMNS,

@@ -115,8 +115,8 @@ const char *rows_hide(StateRows *rows, uint64_t constants) {
   Buffer text = {0};
   for (uint32_t i = 0; i < count; i++)
     if (is_among(constants, i))
-      buffer_format(&text, "%s%s = %s", text.length ? ", " : "", rows->model->states[i]->name,
-                    report_value(rows->report, variable_of(rows->list.items, i)));
+      buffer_format(&text, "%s%s %s", text.length ? ", " : "", rows->model->states[i]->name,
+                    report_is(rows->report, variable_of(rows->list.items, i)));
   return document_take(rows->report->document, &text);
 }
 

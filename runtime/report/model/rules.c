@@ -92,7 +92,7 @@ static void write_decision(const Rules *rules, RuleRun run, Buffer *out) {
 
 static void write_range(Report *report, const char *variable, Value first, Value last, Buffer *out) {
   if (value_equal(first, last))
-    buffer_format(out, "%s = %s", variable, report_value(report, first));
+    buffer_format(out, "%s %s", variable, report_is(report, first));
   else
     buffer_format(out, "%s ≤ %s ≤ %s", report_value(report, first), variable, report_value(report, last));
 }

@@ -98,11 +98,13 @@ static void add_verdict(Diagram *diagram, const PositionValue *entry, Value posi
     buffer_add(label, ", value ");
     value_write_briefly(label, entry->value, LONGEST_NAME);
   } else if (!value_is_none(entry->value)) {
-    const char *name = diagram->graph->rules.kind == PLAY_MODEL ? "f ="
+    const char *name = diagram->graph->rules.kind == PLAY_MODEL ? "f"
                        : entry->ended                           ? "payoff"
                        : minimax_mover(position) == PLAYER_LEFT ? "max"
                                                                 : "min";
-    buffer_format(label, "\n%s %s", name, report_fraction(diagram->report, value_number(entry->value)));
+    buffer_format(
+        label, "\n%s %s", name,
+        (diagram->graph->rules.kind == PLAY_MODEL ? report_is : report_value)(diagram->report, entry->value));
   }
 }
 
@@ -176,7 +178,7 @@ static void write_draw(Diagram *diagram, const PositionMove *move, const Outcome
 
 static void write_move(Diagram *diagram, PositionId from, const PositionMove *move) {
   const Outcome *root = graph_outcome(diagram->graph, move);
-  value_write_briefly(&diagram->label, move->decision, LONGEST_NAME);
+  value_write_in_style(&diagram->label, move->decision, LONGEST_NAME, diagram->report->machine->digits);
   buffer_format(diagram->out, "  s%u", from);
   write_edge_to(diagram, move, root);
   for (const Outcome *node = root; node < root + root->size; node++)
@@ -307,7 +309,8 @@ static void write_tree_edge(Diagram *diagram, const HiddenGame *game, uint32_t i
   const char *end = by_chance ? document_format(diagram->report->document, "d%u_%u", node->parent, node->move)
                               : document_format(diagram->report->document, "s%u", id);
   if (id == parent->first_child || node[-1].move != node->move) {
-    value_write_briefly(&diagram->label, situation_decision(situation, node->move), LONGEST_NAME);
+    value_write_in_style(&diagram->label, situation_decision(situation, node->move), LONGEST_NAME,
+                         diagram->report->machine->digits);
     if (situation_move_count(situation) > 1)
       buffer_format(&diagram->label, "\n%s", report_fraction(diagram->report, share));
     if (by_chance)

@@ -57,8 +57,7 @@ static const char *describe_state(Report *report, Value position, Value before) 
     Value value = position_argument(position, model->states[i]);
     if (picture_exists(position) && value_is_collection(value)) continue;
     if (!value_is_none(before) && value_equal(value, position_argument(before, model->states[i]))) continue;
-    buffer_format(&out, "%s%s = %s", out.length ? ", " : "", model->states[i]->name,
-                  report_value(report, value));
+    buffer_format(&out, "%s%s %s", out.length ? ", " : "", model->states[i]->name, report_is(report, value));
   }
   return document_take(report->document, &out);
 }

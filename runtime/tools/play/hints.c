@@ -25,7 +25,7 @@ static void hint_at_mix(Report *report, const MatchHistory *history) {
                     report_value(report, legal_decision(legal, move)),
                     report_fraction(report, solution.strategy[legal->mover][move]));
   document_paragraph(report->document, "Hint: play %s. The value of the game is %s.",
-                     document_take(report->document, &mix), wording_number(report, solution.value));
+                     document_take(report->document, &mix), report_number(report, solution.value));
   matrix_solution_free(&solution);
 }
 

@@ -90,7 +90,7 @@ static void write_verdict(Report *report, const MatchHistory *history, const Rev
   }
   const char *loss = losses_add_up(history, review)
                          ? document_format(report->document, ", which lost %s%s",
-                                           wording_number(report, review->loss), count > 1 ? " in all" : "")
+                                           report_number(report, review->loss), count > 1 ? " in all" : "")
                          : "";
   document_paragraph(report->document, "There %s %s in %s%s.", count > 1 ? "were" : "was",
                      report_counted(report, count, "mistake"), describe_moves(report, review), loss);
@@ -109,7 +109,7 @@ static void write_luck(Report *report, const MatchHistory *history, const Review
   if (number_sign(size))
     document_paragraph(report->document, "Luck was %s you, by %s.",
                        match_prefers(match, PLAYER_LEFT, history->now.total, due) ? "with" : "against",
-                       wording_number(report, size));
+                       report_number(report, size));
   number_release(size);
   number_release(due);
 }
@@ -149,7 +149,7 @@ static bool write_mix(Report *report, const MatchHistory *history, Player player
         "If %s knew how often %s chose each strategy, the best reply would be %s, and Left's mean "
         "payoff %s.",
         player_name(opponent), history_human_count(history) > 1 ? player_name(player) : "you",
-        report_value(report, legal_decision(legal, reply)), wording_number(report, worst));
+        report_value(report, legal_decision(legal, reply)), report_number(report, worst));
   number_release(worst);
   number_free_array(mix, count);
   return legal;

@@ -28,16 +28,17 @@ static const char *figure(Document *document, int places, double x) {
   return document_format(document, "%.*f", places, fabs(x) < pow(10, -places) / 2 ? 0 : x);
 }
 
-static void write_table(Document *document, const LearningCurve *curve, double optimum) {
+static void write_table(Report *report, const LearningCurve *curve, double optimum) {
   bool has_failures = false;
   ARRAY_EACH (point, curve) has_failures |= point->results < point->runs;
+  Document *document = report->document;
   Table *table = document_table(document);
   table_column(table, ALIGN_RIGHT, "episodes");
   table_column(table, ALIGN_RIGHT, "mean of its runs");
   if (has_failures) table_column(table, ALIGN_RIGHT, "runs that ended");
   table_column(table, ALIGN_RIGHT, "its own estimate");
   if (!isnan(optimum)) table_column(table, ALIGN_RIGHT, "exact optimum");
-  int places = places_for(curve, optimum);
+  int places = report->style.rounds ? (int)report->style.places : places_for(curve, optimum);
   ARRAY_EACH (point, curve) {
     table_text_row(table, document_count(document, point->episodes), figure(document, places, point->mean),
                    NULL);
@@ -99,6 +100,6 @@ void curve_write(Report *report, const Match *match, const Simulation *simulatio
         match->rules.is_combinatorial ? ": 1 for a win and -1 for a loss" : "");
   double optimum =
       number_is_none(simulation->optimum.value) ? NAN : number_to_double(simulation->optimum.value);
-  write_table(document, curve, optimum);
+  write_table(report, curve, optimum);
   write_plot(document, wording_measure(report, match), curve, optimum);
 }

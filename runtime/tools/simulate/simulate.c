@@ -26,13 +26,17 @@ static bool has_interval(const Simulation *simulation) {
 
 static const char *plain(const SimulationReport *out, double x) {
   if (isnan(x)) return "undefined";
+  NumberStyle style = out->report->style;
+  if (style.rounds && x != floor(x))
+    return document_format(out->document, "%.*f", (int)style.places,
+                           fabs(x) < pow(10, -(double)style.places) / 2 ? 0 : x);
   return document_format(out->document, x == floor(x) && fabs(x) < 1e15 ? "%.0f" : "%.7g", x + 0.0);
 }
 
 /* With as many places as the interval's width justifies. */
 static const char *estimated(const SimulationReport *out, double x) {
   double reach = (out->summary->interval.high - out->summary->interval.low) / 2;
-  if (!(reach > 1e-9 && fabs(x) < 1e15)) return plain(out, x);
+  if (out->report->style.rounds || !(reach > 1e-9 && fabs(x) < 1e15)) return plain(out, x);
   return document_format(out->document, "%.*f", (int)fmax(0, 1 - floor(log10(reach))), x);
 }
 
@@ -136,7 +140,7 @@ static void write_gap(const SimulationReport *out) {
     document_paragraph(out->document, "The policy %s is infeasible: it is not sure to reach the end.", name);
   else if (number_sign(gap))
     document_paragraph(out->document, "The policy %s misses the optimum by %s%s.", name,
-                       wording_number(out->report, gap), relative);
+                       report_number(out->report, gap), relative);
   else
     document_paragraph(out->document, "The policy %s is optimal from this start.", name);
   number_release(gap);
