@@ -62,6 +62,12 @@ const char *document_count(Document *document, uint64_t count) {
   return document_format(document, "%s,%03" PRIu64, document_count(document, count / 1000), count % 1000);
 }
 
+const char *document_indexed(Document *document, const char *name, size_t index) {
+  static const char *const DIGITS[] = {"₀", "₁", "₂", "₃", "₄", "₅", "₆", "₇", "₈", "₉"};
+  return document_format(document, "%s%s", index < 10 ? name : document_indexed(document, name, index / 10),
+                         DIGITS[index % 10]);
+}
+
 /* ---- Blocks ---- */
 
 static DocumentBlock *add_block(Document *document, BlockKind kind, const char *aside) {

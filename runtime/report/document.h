@@ -116,6 +116,8 @@ const char *document_format(Document *document, const char *format, ...) PRINTF_
 const char *document_take(Document *document, Buffer *buffer);
 /* "1,003". */
 const char *document_count(Document *document, uint64_t count);
+/* "f₁₂". */
+const char *document_indexed(Document *document, const char *name, size_t index);
 
 /* ---- Blocks. In text, a blank line parts them, except within a run of paragraphs, notes or formulas ---- */
 

@@ -33,7 +33,7 @@ static void add_coefficient(EqualisingWriter *writer, Number number) {
   }
 }
 
-/* Two strategies have p and 1 - p; more have p1, p2 and so on. */
+/* Two strategies have p and 1 - p; more have p₁, p₂ and so on. */
 static void add_probability(EqualisingWriter *writer, size_t place, bool is_bare) {
   const char *p = matrix_variable_name(writer->side);
   if (writer->played.count == 2) {
@@ -41,7 +41,7 @@ static void add_probability(EqualisingWriter *writer, size_t place, bool is_bare
         !place ? p : document_format(writer->work->report->document, is_bare ? "1 - %s" : "(1 - %s)", p);
     add_both(writer, text, text);
   } else {
-    buffer_format(&writer->text, "%s%zu", p, place + 1);
+    buffer_add(&writer->text, document_indexed(writer->work->report->document, p, place + 1));
     buffer_format(&writer->latex, "%s_{%zu}", p, place + 1);
   }
 }
@@ -101,7 +101,7 @@ static void write_unknowns(const EqualisingWriter *writer, const char *v) {
     if (writer->played.count == 2)
       buffer_format(&names, "%s%s%s", link, place ? "1 - " : "", p);
     else
-      buffer_format(&names, "%s%s%zu", link, p, place + 1);
+      buffer_format(&names, "%s%s", link, document_indexed(document, p, place + 1));
   }
   document_paragraph(document,
                      "Let %s play %ss %s with probabilities %s. Each of %s's best replies must then %s %s.",
@@ -119,8 +119,8 @@ static void write_roots(const EqualisingWriter *writer, const Number *mixture, c
   Buffer roots = {0};
   bool is_pair = writer->played.count == 2;
   for (size_t place = 0; place < (is_pair ? 1 : writer->played.count); place++)
-    buffer_format(&roots, "%s%s%s %s", place ? ", " : "", p,
-                  is_pair ? "" : document_format(report->document, "%zu", place + 1),
+    buffer_format(&roots, "%s%s %s", place ? ", " : "",
+                  is_pair ? p : document_indexed(report->document, p, place + 1),
                   matrix_report_equals(writer->work, mixture[writer->played.items[place]]));
   document_paragraph(report->document, "So %s and %s %s.", document_take(report->document, &roots), v,
                      matrix_report_equals(writer->work, best));

@@ -13,7 +13,7 @@ static const char *variable_at(const TableauWriter *writer, size_t place) {
   bool is_slack = place >= writer->columns;
   size_t strategy = is_slack ? writer->dominance->kept[MATRIX_ROWS].items[place - writer->columns]
                              : writer->dominance->kept[MATRIX_COLUMNS].items[place];
-  return document_format(writer->document, "%c%zu", is_slack ? 's' : 'y', strategy + 1);
+  return document_indexed(writer->document, is_slack ? "s" : "y", strategy + 1);
 }
 
 static void write_program(const TableauWriter *writer, Number shift) {

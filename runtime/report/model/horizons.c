@@ -7,13 +7,6 @@ static Number discount_of(const StateRows *rows) {
   return position_instance(rows->solution->subject)->discount;
 }
 
-/* "f₁₂". */
-static const char *f_of_round(Document *document, size_t round) {
-  static const char *const DIGITS[] = {"₀", "₁", "₂", "₃", "₄", "₅", "₆", "₇", "₈", "₉"};
-  return document_format(document, "%s%s", round < 10 ? "f" : f_of_round(document, round / 10),
-                         DIGITS[round % 10]);
-}
-
 static const char *value_text(const StateRows *rows, Number total) {
   Number shown =
       model_flip(position_model(rows->solution->subject), number_is_none(total) ? NUMBER_INFINITY : total);
@@ -70,13 +63,13 @@ static bool write_columns(StateRows *rows, const RoundList *horizons) {
     if (excerpt_shows(columns, i))
       table_column(table, ALIGN_RIGHT,
                    passes ? document_format(report->document, "pass %zu", i + 1)
-                          : f_of_round(report->document, i + 1));
+                          : document_indexed(report->document, "f", i + 1));
     if (!i) table_rule_column(table);
   }
   table_column(table, ALIGN_LEFT,
                passes ? "best"
                       : document_format(report->document, "best for %s",
-                                        f_of_round(report->document, horizons->count)));
+                                        document_indexed(report->document, "f", horizons->count)));
   table_rule_column(table);
   if (!passes)
     table_column(table, ALIGN_RIGHT,
@@ -123,9 +116,9 @@ static const char *limit_of_values(const StateRows *rows) {
 static bool write_first_rounds(StateRows *rows, const RoundList *horizons) {
   Document *document = rows->report->document;
   for (size_t i = 0; i < horizons->count && horizons->items[i].is_tested; i++) {
-    document_paragraph(document, "Round %zu, by the values %s:", i + 1, f_of_round(document, i));
+    document_paragraph(document, "Round %zu, by the values %s:", i + 1, document_indexed(document, "f", i));
     rounds_load(rows, &horizons->items[i]);
-    TotalsColumns columns = {.value = f_of_round(document, i + 1), .best = "best"};
+    TotalsColumns columns = {.value = document_indexed(document, "f", i + 1), .best = "best"};
     if (!rounds_write_tests(rows, &horizons->items[i], NUMBER_ZERO, columns)) return false;
   }
   return true;
@@ -137,7 +130,8 @@ static void write_two_way(const TwoWay *two_way, const RoundList *horizons) {
     if (i >= FIRST_TWO_WAY_ROUNDS && i + 1 < horizons->count && !two_way->rows->report->options.full)
       continue;
     rounds_load(two_way->rows, &horizons->items[i]);
-    document_paragraph(document, "After round %zu, the values %s are:", i + 1, f_of_round(document, i + 1));
+    document_paragraph(document, "After round %zu, the values %s are:", i + 1,
+                       document_indexed(document, "f", i + 1));
     two_way_values(two_way);
   }
   document_paragraph(document, "The decisions that attain them%s:", two_way_legend(two_way));
