@@ -295,6 +295,12 @@ function repliesCard(game) {
 
 /** @param {Bimatrix} game */
 function showBimatrix(game) {
+  // In a sentence, a bare number would pass for a payoff.
+  game.players.forEach((player, side) => {
+    player.labels = player.labels.map((label) =>
+      /^-?\d/.test(label) ? `${side ? "column" : "row"} ${label}` : label,
+    );
+  });
   const hasPlot = Boolean(game.players[0].replies);
   byId("main").append(hasPlot ? repliesCard(game) : "", new Rounds(game).card(!hasPlot));
 }

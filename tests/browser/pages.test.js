@@ -207,7 +207,7 @@ describe("pages", {concurrency: 3}, () => {
     );
     await visit(await makePage(tall), async (reader) => {
       assert.equal(await reader.page.locator(".chart").count(), 0);
-      assert.match((await reader.texts("#equilibria li"))[0], /Left gets 4 by 2: 1\/3, 3: 2\/3/);
+      assert.match((await reader.texts("#equilibria li"))[0], /Left gets 4 by row 2: 1\/3, row 3: 2\/3/);
       await reader.looks();
     });
     const idle = modelFile("idle.orms", "solve matrix([[(1, 2), (1, 0)], [(1, 0), (1, 1)]])");
