@@ -3,6 +3,7 @@
 # make demo       solves Prince's Pub
 # make test       runs every test
 # make test-browser  plays the web pages in Chromium
+# make test-handouts  compiles every example's handout with pdflatex
 # make test-generated  checks generated programs against a brute force: SEEDS, MINUTES, JOBS
 # make test-lrsnash  checks `equilibria` against lrsnash, of the package lrslib
 # make install    honours PREFIX and DESTDIR, as does make uninstall
@@ -51,7 +52,7 @@ RUNNER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/runner/*.c))
 FUZZED := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c %/libfuzzer.c,$(wildcard tests/fuzz/*.c)))
 C_FILES := $(call files_under,include support lang runtime tests,*.[ch])
 
-.PHONY: all setup demo test test-browser test-generated test-lrsnash test-programs coverage bench fuzz format lint install uninstall dist deb clean
+.PHONY: all setup demo test test-browser test-handouts test-generated test-lrsnash test-programs coverage bench fuzz format lint install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -71,6 +72,7 @@ endef
 $(eval $(call embed,stdlib,stdlib,.orms))
 $(eval $(call embed,examples,examples,.orms))
 $(eval $(call embed,web,web,))
+$(eval $(call embed,handout,runtime/render/html,.css))
 
 # ---- The program ----
 
@@ -150,6 +152,9 @@ test: test-programs
 
 test-browser: $(BUILD)/ormsc
 	$(Q)sh tests/browser/run.sh $(BUILD)/ormsc
+
+test-handouts: $(BUILD)/ormsc
+	$(Q)sh tests/handouts/run.sh $(BUILD)/ormsc $(BUILD)/handouts
 
 coverage:
 	$(Q)find $(BUILD)/coverage -name '*.gcda' -exec rm {} + 2>/dev/null || true

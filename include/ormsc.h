@@ -160,7 +160,7 @@ typedef struct OrmscOutput {
 
 /* ---- Options. Zero is the default of each; docs/commands.md says more, under the flags' names ---- */
 
-typedef enum OrmscFormat { ORMSC_TEXT, ORMSC_LATEX, ORMSC_CSV } OrmscFormat;
+typedef enum OrmscFormat { ORMSC_TEXT, ORMSC_LATEX, ORMSC_CSV, ORMSC_HTML } OrmscFormat;
 typedef enum OrmscMarks {
   ORMSC_MARKS_TEXT,
   ORMSC_MARKS_CSV,
@@ -206,6 +206,8 @@ typedef struct OrmscOptions {
 
   /* Output */
   OrmscFormat format;
+  bool standalone; /* LaTeX is a whole document, as HTML always is: a call's first result opens it, and a last
+ one, of the kind "end", closes it */
   bool json;
   bool color_results, color_messages;
   bool full;      /* nothing is shortened */

@@ -14,5 +14,6 @@ typedef struct EmbeddedFolder {
 extern const EmbeddedFolder embedded_stdlib;   /* named like "heaps" */
 extern const EmbeddedFolder embedded_examples; /* named like "sequential/hanoi" */
 extern const EmbeddedFolder embedded_web;      /* named like "board.js" */
+extern const EmbeddedFolder embedded_handout;  /* only its style */
 
 #endif

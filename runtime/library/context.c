@@ -146,6 +146,8 @@ static OrmscStatus work_on_program(Ormsc *ormsc, void *argument) {
   output_messages(ormsc, &problems);
   if (is_right) context_start_session(ormsc);
   OrmscStatus status = is_right ? call->work(ormsc) : ORMSC_ERROR;
+  OrmscStatus closing = handout_close(ormsc);
+  if (!status) status = closing;
   if (status || !ormsc->stepper) context_end(ormsc);
   return status;
 }

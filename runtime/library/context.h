@@ -30,8 +30,9 @@ struct Ormsc {
   Arena arena;
   const IrProgram *program;
   Session *session;
-  const IrQuery *query;     /* the one being answered, for a note on errors; may be NULL */
-  bool showed_working;      /* after the result of the last one */
+  const IrQuery *query; /* the one being answered, for a note on errors; may be NULL */
+  bool showed_working;  /* after the result of the last one */
+  bool has_opened_handout, warned_of_characters;
   bool is_data;             /* the file holds a game's data, and the program was written for it */
   bool warned_of_fractions; /* in CSV */
   struct Stepper *stepper;  /* after ormsc_start() */
@@ -81,6 +82,15 @@ OrmscPlace place_of(Span span);
 void statistics_show(Ormsc *ormsc);
 
 #define PLACELESS_ERROR(...) diagnostic_new(SEVERITY_ERROR, (Span){0}, __VA_ARGS__)
+
+/* ---- handout.c: results in LaTeX and HTML ---- */
+
+bool handout_is_wanted(const OrmscOptions *options);
+/* Whether all of a call's results make one file. */
+bool handout_is_whole(const OrmscOptions *options);
+void handout_write(Ormsc *ormsc, Buffer *out, const Document *document);
+/* Ends that file, if it was begun. */
+OrmscStatus handout_close(Ormsc *ormsc);
 
 /* ---- limits.c ---- */
 

@@ -50,8 +50,8 @@ OrmscStatus output_document(Ormsc *ormsc, OrmscOutput output, Document *document
   document_remove_answers(document);
   if (options->json)
     render_json(&text, document);
-  else if (is_result && options->format == ORMSC_LATEX)
-    render_latex(&text, document);
+  else if (is_result && handout_is_wanted(options))
+    handout_write(ormsc, &text, document);
   else if (is_result && options->format == ORMSC_CSV)
     render_csv(&text, document);
   else

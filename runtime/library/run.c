@@ -11,7 +11,10 @@ static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cell
   if (query->kind == IR_QUERY_GRID) return report_grid(machine, query, cells, options->json, document);
   if (query->kind == IR_QUERY_PRINT) {
     bool as_row = !options->json && options->format == ORMSC_CSV;
-    return report_print(machine, query, cells, as_row, document);
+    if (!report_print(machine, query, cells, as_row, document)) return false;
+    if (document->is_worksheet || handout_is_whole(options))
+      report_name_printed(machine, query, cells, document);
+    return true;
   }
   ReportOptions reporting = {.full = options->full,
                              .explain = options->explain || document->is_worksheet || options->start_policy,
@@ -47,7 +50,7 @@ static bool is_tabular(const IrQuery *query) {
 /* A blank line sets off a report, and parts two tables. In LaTeX it starts every paragraph. */
 static bool needs_blank_line(const OrmscOptions *options, const IrQuery *before, const IrQuery *query) {
   if (!before || options->json) return false;
-  if (options->format == ORMSC_LATEX) return true;
+  if (handout_is_wanted(options)) return true;
   return before->kind == IR_QUERY_SOLVE || query->kind == IR_QUERY_SOLVE ||
          (is_tabular(before) && is_tabular(query));
 }

@@ -252,21 +252,23 @@ DocumentTree *document_tree_add(DocumentTree *parent, const char *format, ...) {
   return child;
 }
 
-static void draw_node(Buffer *out, const DocumentTree *node) {
+const char *document_tree_label(const DocumentTree *node) {
   static const char *const SHAPES[] = {
       [NODE_DECISION] = "□", [NODE_CHANCE] = "○", [NODE_LEFT] = "△", [NODE_RIGHT] = "▽"};
+  Buffer out = {0};
   bool has_text = *node->text, has_value = node->value && *node->value;
   if (node->edge && *node->edge)
-    buffer_format(out, "%s%s", node->edge, node->shape || has_text || has_value ? " → " : "");
-  if (node->shape) buffer_format(out, "%s%s", SHAPES[node->shape], has_text || has_value ? " " : "");
-  buffer_add(out, node->text);
+    buffer_format(&out, "%s%s", node->edge, node->shape || has_text || has_value ? " → " : "");
+  if (node->shape) buffer_format(&out, "%s%s", SHAPES[node->shape], has_text || has_value ? " " : "");
+  buffer_add(&out, node->text);
   if (has_value)
-    buffer_format(out, "%s%s", !has_text ? "" : strpbrk(node->text, "=:") ? ", value " : " = ", node->value);
-  buffer_add(out, node->rejected ? "  ✗\n" : "\n");
+    buffer_format(&out, "%s%s", !has_text ? "" : strpbrk(node->text, "=:") ? ", value " : " = ", node->value);
+  if (node->rejected) buffer_add(&out, "  ✗");
+  return document_take(node->document, &out);
 }
 
 static void draw_branch(Buffer *out, const DocumentTree *node, const char *margin) {
-  draw_node(out, node);
+  buffer_format(out, "%s\n", document_tree_label(node));
   for (const DocumentTree *child = node->first; child; child = child->next) {
     buffer_format(out, "%s%s", margin, child->next ? "├─ " : "└─ ");
     draw_branch(out, child, document_format(node->document, "%s%s", margin, child->next ? "│  " : "   "));

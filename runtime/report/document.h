@@ -132,9 +132,8 @@ void document_note(Document *document, const char *format, ...) PRINTF_LIKE(2);
 void document_preformatted(Document *document, const char *lines);
 /* A line that text gives exactly as it is. */
 void document_verbatim(Document *document, const char *line);
-/* `latex` is for math mode and is not escaped. */
+/* `latex` is for math mode and is not escaped. It keeps to what render/layout/formula.c reads. */
 void document_formula(Document *document, const char *text, const char *latex);
-void latex_escape_drawing(Buffer *out, const char *lines);
 
 /* ---- Pictures ---- */
 
@@ -182,6 +181,8 @@ TableCell table_cell_at(const Table *table, const TableRow *row, size_t column);
 DocumentTree *document_tree(Document *document, const char *format, ...) PRINTF_LIKE(2);
 /* Gives the new last child. Renderers recurse, so keep a tree within some hundreds of levels. */
 DocumentTree *document_tree_add(DocumentTree *parent, const char *format, ...) PRINTF_LIKE(2);
+/* What text shows of one node. */
+const char *document_tree_label(const DocumentTree *node);
 /* A line for each node, joined by "├─" and "└─". */
 const char *document_tree_lines(const DocumentTree *root);
 

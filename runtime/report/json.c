@@ -12,14 +12,14 @@ Json *json_root(Arena *arena) {
   return root;
 }
 
-static Json *member_named(const Json *object, const char *key) {
+Json *json_member(const Json *object, const char *key) {
   Json *member = object->first;
   while (member && strcmp(member->key, key) != 0) member = member->next;
   return member;
 }
 
 static Json *add(Json *parent, const char *key, JsonKind kind, const char *text) {
-  Json *json = parent->kind == JSON_OBJECT ? member_named(parent, key) : NULL;
+  Json *json = parent->kind == JSON_OBJECT ? json_member(parent, key) : NULL;
   if (!json) {
     json = json_root(parent->arena);
     json->style = parent->style;

@@ -21,6 +21,9 @@ typedef struct Json {
 /* An empty object. */
 Json *json_root(Arena *arena);
 
+/* NULL if the object has none of that name. */
+Json *json_member(const Json *object, const char *key);
+
 /* These give the new, empty container. */
 Json *json_object(Json *parent, const char *key);
 Json *json_array(Json *parent, const char *key);

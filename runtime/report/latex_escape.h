@@ -4,7 +4,8 @@
 
 #include "support/buffer.h"
 
-/* For LaTeX's text mode; inside a formula, put it in \text{...}. */
+/* For LaTeX's text mode; inside a formula, put it in \text{...}. What is not ASCII is left to the renderers.
+ */
 void latex_escape(Buffer *out, const char *text);
 
 #endif

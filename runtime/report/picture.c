@@ -31,8 +31,7 @@ void picture_write_plainly(Buffer *out, Value value, size_t most) {
     value_write_briefly(out, value, most);
 }
 
-/* Nothing past the row's end. */
-static void write_cell(Buffer *out, Value row, size_t position) {
+void picture_write_cell(Buffer *out, Value row, size_t position) {
   if (position >= collection_count(row)) return;
   Value cell = collection_at(row, position);
   if (value_is_bool(cell))
@@ -50,7 +49,7 @@ static size_t write_row(Buffer *out, Value row, size_t width) {
   Buffer text = {0};
   for (size_t i = 0; i < at_most(collection_count(row), PICTURE_COLUMNS); i++) {
     buffer_truncate(&text, 0);
-    write_cell(&text, row, i);
+    picture_write_cell(&text, row, i);
     size_t taken = utf8_width(text.bytes, text.length);
     if (taken > widest) widest = taken;
     buffer_repeat(out, " ", (i > 0) + (width > taken ? width - taken : 0));
@@ -91,16 +90,21 @@ static bool is_cell(Value value) {
          pair_second(value) >= 1 && pair_second(value) <= PICTURE_COLUMNS / 2;
 }
 
-/* A set of (row, column). */
-static void draw_cells(Buffer *out, Value cells) {
+void picture_extent(Value cells, size_t *rows, size_t *columns) {
   const Compound *set = value_compound(cells);
-  int64_t rows = pair_first(set->items[set->count - 1]), columns = 1;
+  *rows = (size_t)pair_first(set->items[set->count - 1]);
+  *columns = 1;
   for (size_t i = 0; i < set->count; i++)
-    if (pair_second(set->items[i]) > columns) columns = pair_second(set->items[i]);
-  for (int64_t row = 1; row <= rows; row++)
-    for (int64_t column = 1; column <= columns; column++)
+    if ((size_t)pair_second(set->items[i]) > *columns) *columns = (size_t)pair_second(set->items[i]);
+}
+
+static void draw_cells(Buffer *out, Value cells) {
+  size_t rows, columns;
+  picture_extent(cells, &rows, &columns);
+  for (int64_t row = 1; row <= (int64_t)rows; row++)
+    for (int64_t column = 1; column <= (int64_t)columns; column++)
       buffer_format(out, "%s%c", collection_contains(cells, pair_of_fitting(row, column)) ? "■" : "·",
-                    column < columns ? ' ' : '\n');
+                    column < (int64_t)columns ? ' ' : '\n');
 }
 
 /* ---- Bars: "███░░ 3" ---- */
@@ -112,7 +116,7 @@ double picture_number_at(Value numbers, size_t position) {
   return rough;
 }
 
-static double size_at(Value sizes, size_t position) {
+double picture_size_at(Value sizes, size_t position) {
   double rough = position < collection_count(sizes) ? picture_number_at(sizes, position) : 0;
   return rough > 0 && isfinite(rough) ? rough : 0;
 }
@@ -127,17 +131,18 @@ static void draw_bars(Buffer *out, Value heights, Value tops) {
   size_t count = at_most(collection_count(heights), PICTURE_LINES + 1);
   bool in_a_row = count <= BARS_IN_A_ROW;
   double largest = 0;
-  for (size_t i = 0; i < count; i++) largest = fmax(largest, fmax(size_at(heights, i), size_at(tops, i)));
+  for (size_t i = 0; i < count; i++)
+    largest = fmax(largest, fmax(picture_size_at(heights, i), picture_size_at(tops, i)));
   size_t longest = in_a_row ? SHORT_BAR : LONG_BAR;
   for (size_t i = 0; i < count; i++) {
-    size_t full = bar_length(size_at(heights, i), largest, longest);
-    size_t top = bar_length(size_at(tops, i), largest, longest);
+    size_t full = bar_length(picture_size_at(heights, i), largest, longest);
+    size_t top = bar_length(picture_size_at(tops, i), largest, longest);
     buffer_repeat(out, "█", full);
     buffer_repeat(out, "░", top > full ? top - full : 0);
     /* The label takes the room of the top's, so that the next bar stays in its place from step to step. */
     Buffer label = {0}, widest = {0};
-    write_cell(&label, heights, i);
-    write_cell(&widest, tops, i);
+    picture_write_cell(&label, heights, i);
+    picture_write_cell(&widest, tops, i);
     buffer_format(out, " %-*s%s", (int)widest.length, buffer_string(&label), in_a_row ? "  " : "\n");
     buffer_free(&label);
     buffer_free(&widest);
@@ -159,11 +164,11 @@ static void measure_towers(Towers *towers) {
     if (height > towers->height) towers->height = height;
     discs += height;
     for (size_t level = 0; level < height; level++) {
-      double size = size_at(towers->stacks[i], level);
+      double size = picture_size_at(towers->stacks[i], level);
       towers->numbered |= size < 1 || size > PICTURE_COLUMNS || size != floor(size);
       if (!towers->numbered && (size_t)size > radius) radius = (size_t)size;
       Buffer label = {0};
-      write_cell(&label, towers->stacks[i], level);
+      picture_write_cell(&label, towers->stacks[i], level);
       if (label.length > digits) digits = label.length;
       buffer_free(&label);
     }
@@ -180,9 +185,9 @@ static void draw_disc(Buffer *out, const Towers *towers, Value stack, size_t lev
   else if (level == PICTURE_LINES - 2 && collection_count(stack) >= PICTURE_LINES)
     buffer_add(&disc, "…");
   else if (towers->numbered)
-    write_cell(&disc, stack, level);
+    picture_write_cell(&disc, stack, level);
   else
-    buffer_repeat(&disc, "▄", 2 * (size_t)size_at(stack, level) + 1);
+    buffer_repeat(&disc, "▄", 2 * (size_t)picture_size_at(stack, level) + 1);
   size_t spare = towers->width - utf8_width(disc.bytes, disc.length);
   buffer_format(out, "%*s%s%*s ", (int)(spare / 2), "", disc.bytes, (int)(spare - spare / 2), "");
   buffer_free(&disc);
@@ -207,23 +212,25 @@ static void draw_towers(Buffer *out, Value stacks) {
 
 /* ---- Any view ---- */
 
-static void draw_uncut(Buffer *out, Value view, PlotStyle style) {
+PictureKind picture_kind(Value view) {
   ValueKind kind = value_kind(view);
-  const Value *items = kind == VALUE_PICTURE ? value_compound(view)->items : NULL;
-  if (items && value_small(items[0]) == PICTURE_BARS)
-    draw_bars(out, items[1], items[2]);
-  else if (items && value_small(items[0]) == PICTURE_TOWERS)
-    draw_towers(out, items[1]);
-  else if (items)
-    plot_draw(out, items[1], items[2], style);
-  else if (kind == VALUE_LIST && all_elements(view, is_row))
-    draw_board(out, view);
-  else if (kind == VALUE_LIST)
-    write_row(out, view, 1);
-  else if (kind == VALUE_SET && all_elements(view, is_cell))
-    draw_cells(out, view);
-  else
-    picture_write_plainly(out, view, PICTURE_COLUMNS);
+  if (kind == VALUE_PICTURE) return (PictureKind)value_small(value_compound(view)->items[0]);
+  if (kind == VALUE_LIST) return all_elements(view, is_row) ? PICTURE_OF_ROWS : PICTURE_OF_ONE_ROW;
+  return kind == VALUE_SET && all_elements(view, is_cell) ? PICTURE_OF_CELLS : PICTURE_OF_TEXT;
+}
+
+static void draw_uncut(Buffer *out, Value view, PlotStyle style) {
+  switch (picture_kind(view)) {
+  case PICTURE_OF_BARS: draw_bars(out, value_compound(view)->items[1], value_compound(view)->items[2]); break;
+  case PICTURE_OF_TOWERS: draw_towers(out, value_compound(view)->items[1]); break;
+  case PICTURE_OF_PLOT:
+    plot_draw(out, value_compound(view)->items[1], value_compound(view)->items[2], style);
+    break;
+  case PICTURE_OF_ROWS: draw_board(out, view); break;
+  case PICTURE_OF_ONE_ROW: write_row(out, view, 1); break;
+  case PICTURE_OF_CELLS: draw_cells(out, view); break;
+  case PICTURE_OF_TEXT: picture_write_plainly(out, view, PICTURE_COLUMNS); break;
+  }
 }
 
 static void write_cut_line(Buffer *out, const char *line, size_t length) {

@@ -8,11 +8,20 @@
 
 enum { PICTURE_COLUMNS = 100, PICTURE_LINES = 40 };
 
+typedef enum PictureKind {
+  PICTURE_OF_BARS = PICTURE_BARS,
+  PICTURE_OF_TOWERS = PICTURE_TOWERS,
+  PICTURE_OF_PLOT = PICTURE_PLOT,
+  PICTURE_OF_ROWS,
+  PICTURE_OF_ONE_ROW,
+  PICTURE_OF_CELLS, /* a set of (row, column) */
+  PICTURE_OF_TEXT,
+} PictureKind;
+
+PictureKind picture_kind(Value view);
 /* Any value will do: what is not text, a list, a board or a picture is printed. */
 void picture_draw(Buffer *out, Value view);
 void picture_draw_styled(Buffer *out, Value view, PlotStyle style);
-/* A list of points, and a list of lists of points. A point that is not finite is left out. */
-void plot_draw(Buffer *out, Value points, Value lines, PlotStyle style);
 
 /* Whether it is a position (not a sum) of a model that has a `view`. */
 bool picture_exists(Value position);
@@ -21,6 +30,33 @@ Value picture_view(Machine *machine, Value position);
 
 /* Text as it is, and anything else in about `most` bytes. */
 void picture_write_plainly(Buffer *out, Value value, size_t most);
+/* Nothing past the row's end. */
+void picture_write_cell(Buffer *out, Value row, size_t position);
 double picture_number_at(Value numbers, size_t position);
+/* 0 past the end, and for what is negative or huge. */
+double picture_size_at(Value sizes, size_t position);
+/* Of the least board that holds a set of cells. */
+void picture_extent(Value cells, size_t *rows, size_t *columns);
+
+/* ---- plot.c ---- */
+
+typedef enum Stroke { STROKE_POINT, STROKE_START, STROKE_CONTINUE } Stroke;
+
+typedef struct PlotVertex {
+  double x, y;
+  Stroke stroke;
+  size_t curve;
+} PlotVertex;
+
+typedef ARRAY(PlotVertex) PlotVertices;
+
+typedef struct PlotBounds {
+  double left, right, bottom, top;
+} PlotBounds;
+
+/* Takes a list of points, and a list of lists of points. A point that is not finite is left out. */
+PlotVertices plot_vertices(Value points, Value lines);
+PlotBounds plot_bounds(const PlotVertices *vertices);
+void plot_draw(Buffer *out, Value points, Value lines, PlotStyle style);
 
 #endif

@@ -8,26 +8,17 @@
 
 enum { COLUMNS = 44, ROWS = 7, DOTS_ACROSS = 2, DOTS_DOWN = 4, BRAILLE = 0x2800 };
 
-typedef enum Stroke { STROKE_POINT, STROKE_START, STROKE_CONTINUE } Stroke;
-
-typedef struct PlotVertex {
-  double x, y;
-  Stroke stroke;
-} PlotVertex;
-
-typedef ARRAY(PlotVertex) PlotVertices;
-
 typedef struct Canvas {
-  double left, right, bottom, top;
+  PlotBounds bounds;
   uint8_t dots[ROWS][COLUMNS];
   bool points[ROWS][COLUMNS];
 } Canvas;
 
-static void gather(PlotVertices *vertices, Value points, Stroke first) {
+static void gather(PlotVertices *vertices, Value points, Stroke first, size_t curve) {
   Stroke stroke = first;
   for (size_t i = 0; i < collection_count(points); i++) {
     Value point = collection_at(points, i);
-    PlotVertex vertex = {picture_number_at(point, 0), picture_number_at(point, 1), stroke};
+    PlotVertex vertex = {picture_number_at(point, 0), picture_number_at(point, 1), stroke, curve};
     value_release(point);
     bool drawable = isfinite(2 * vertex.x) && isfinite(2 * vertex.y); /* so are their differences */
     if (drawable) ARRAY_PUSH(vertices, vertex);
@@ -35,15 +26,26 @@ static void gather(PlotVertices *vertices, Value points, Stroke first) {
   }
 }
 
-static Canvas canvas_around(const PlotVertices *vertices) {
-  Canvas canvas = {.left = INFINITY, .right = -INFINITY, .bottom = INFINITY, .top = -INFINITY};
-  ARRAY_EACH (vertex, vertices) {
-    canvas.left = fmin(canvas.left, vertex->x);
-    canvas.right = fmax(canvas.right, vertex->x);
-    canvas.bottom = fmin(canvas.bottom, vertex->y);
-    canvas.top = fmax(canvas.top, vertex->y);
+PlotVertices plot_vertices(Value points, Value lines) {
+  PlotVertices vertices = {0};
+  gather(&vertices, points, STROKE_POINT, 0);
+  for (size_t i = 0; i < collection_count(lines); i++) {
+    Value line = collection_at(lines, i);
+    gather(&vertices, line, STROKE_START, i);
+    value_release(line);
   }
-  return canvas;
+  return vertices;
+}
+
+PlotBounds plot_bounds(const PlotVertices *vertices) {
+  PlotBounds bounds = {.left = INFINITY, .right = -INFINITY, .bottom = INFINITY, .top = -INFINITY};
+  ARRAY_EACH (vertex, vertices) {
+    bounds.left = fmin(bounds.left, vertex->x);
+    bounds.right = fmax(bounds.right, vertex->x);
+    bounds.bottom = fmin(bounds.bottom, vertex->y);
+    bounds.top = fmax(bounds.top, vertex->y);
+  }
+  return bounds;
 }
 
 static double share(double at, double least, double most) {
@@ -52,8 +54,9 @@ static double share(double at, double least, double most) {
 
 /* In dots from the top left corner. */
 static PlotVertex placed(const Canvas *canvas, PlotVertex vertex) {
-  return (PlotVertex){.x = share(vertex.x, canvas->left, canvas->right) * (COLUMNS * DOTS_ACROSS - 1),
-                      .y = (1 - share(vertex.y, canvas->bottom, canvas->top)) * (ROWS * DOTS_DOWN - 1)};
+  return (PlotVertex){
+      .x = share(vertex.x, canvas->bounds.left, canvas->bounds.right) * (COLUMNS * DOTS_ACROSS - 1),
+      .y = (1 - share(vertex.y, canvas->bounds.bottom, canvas->bounds.top)) * (ROWS * DOTS_DOWN - 1)};
 }
 
 static void draw_segment(Canvas *canvas, PlotVertex from, PlotVertex to) {
@@ -81,10 +84,10 @@ static int label_width(double coordinate) {
 }
 
 static void write_canvas(Buffer *out, const Canvas *canvas) {
-  int margin = (int)fmax(label_width(canvas->top), label_width(canvas->bottom));
+  int margin = (int)fmax(label_width(canvas->bounds.top), label_width(canvas->bounds.bottom));
   for (size_t row = 0; row < ROWS; row++) {
-    if (row == ROWS - 1 || (!row && canvas->top > canvas->bottom))
-      buffer_format(out, "%*.4g ┤", margin, row ? canvas->bottom : canvas->top);
+    if (row == ROWS - 1 || (!row && canvas->bounds.top > canvas->bounds.bottom))
+      buffer_format(out, "%*.4g ┤", margin, row ? canvas->bounds.bottom : canvas->bounds.top);
     else
       buffer_format(out, "%*s │", margin, "");
     for (size_t column = 0; column < COLUMNS; column++) {
@@ -93,24 +96,18 @@ static void write_canvas(Buffer *out, const Canvas *canvas) {
     }
     buffer_add_char(out, '\n');
   }
-  buffer_format(out, "%*s  %.4g", margin, "", canvas->left);
-  if (canvas->right != canvas->left)
-    buffer_format(out, "%*.4g", COLUMNS - label_width(canvas->left), canvas->right);
+  buffer_format(out, "%*s  %.4g", margin, "", canvas->bounds.left);
+  if (canvas->bounds.right != canvas->bounds.left)
+    buffer_format(out, "%*.4g", COLUMNS - label_width(canvas->bounds.left), canvas->bounds.right);
 }
 
 void plot_draw(Buffer *out, Value points, Value lines, PlotStyle style) {
-  PlotVertices vertices = {0};
-  gather(&vertices, points, STROKE_POINT);
-  for (size_t i = 0; i < collection_count(lines); i++) {
-    Value line = collection_at(lines, i);
-    gather(&vertices, line, STROKE_START);
-    value_release(line);
-  }
+  PlotVertices vertices = plot_vertices(points, lines);
   if (vertices.count) {
-    Canvas canvas = canvas_around(&vertices);
-    if (style.reversed)
-      canvas =
-          (Canvas){.left = canvas.right, .right = canvas.left, .bottom = canvas.bottom, .top = canvas.top};
+    PlotBounds bounds = plot_bounds(&vertices);
+    Canvas canvas = {.bounds = style.reversed
+                                   ? (PlotBounds){bounds.right, bounds.left, bounds.bottom, bounds.top}
+                                   : bounds};
     draw_vertices(&canvas, &vertices);
     if (style.y_name) buffer_format(out, "%s\n", style.y_name);
     write_canvas(out, &canvas);

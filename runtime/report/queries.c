@@ -46,6 +46,39 @@ bool report_print(Machine *machine, const IrQuery *query, const Values *cells, b
   return cell;
 }
 
+static const char *source_of(Machine *machine, const IrQuery *query, size_t index) {
+  return machine_quote_up_to(machine, query->exprs[index % query->expr_count]->span, SIZE_MAX);
+}
+
+/* Whether the cell's expression is just its value, as a label in quotes is. */
+static bool is_literal(Machine *machine, const IrQuery *query, const Values *cells, size_t index) {
+  const char *source = source_of(machine, query, index), *end = source + 1;
+  if (*source != '"') return value_is_number(cells->items[index]) && !source[strspn(source, "-0123456789.")];
+  for (; *end && *end != '"'; end++) end += *end == '\\';
+  return *end && !end[1];
+}
+
+void report_name_printed(Machine *machine, const IrQuery *query, const Values *cells, Document *document) {
+  bool has_words = false;
+  for (size_t i = 0; i < cells->count; i++) has_words |= is_literal(machine, query, cells, i);
+  Buffer lines = {0};
+  const Json *value = json_member(document->fields, "values")->first;
+  for (size_t i = 0; i < cells->count; i++, value = value->next) {
+    if (i) buffer_add_char(&lines, has_words ? ' ' : '\n');
+    if (!has_words) buffer_format(&lines, "%s = ", source_of(machine, query, i));
+    buffer_add(&lines,
+               is_literal(machine, query, cells, i) ? value->text : document_fill_in(document, value->text));
+  }
+  ARRAY_LAST(&document->blocks) = (DocumentBlock){BLOCK_VERBATIM, .text = document_take(document, &lines)};
+}
+
+/* A loop's variable, or a tuple of them, says what a row is about. */
+static bool names_rows(const IrExpr *expr) {
+  for (uint32_t i = 0; expr->op == IR_TUPLE && i < expr->operand_count; i++)
+    if (!names_rows(expr->operands[i])) return false;
+  return expr->op == IR_TUPLE || expr->op == IR_LOCAL;
+}
+
 static Align alignment_of(const Values *cells, size_t column, size_t columns) {
   for (size_t i = column; i < cells->count; i += columns)
     if (!value_is_number(cells->items[i])) return ALIGN_LEFT;
@@ -59,8 +92,10 @@ bool report_table(Machine *machine, const IrQuery *query, const Values *cells, b
   table->flush = true;
   json_text(document->fields, "kind", "table");
   Json *headers = json_array(document->fields, "columns"), *rows = json_array(document->fields, "rows");
+  bool computes = false; /* if it does not, the answer is which rows there are */
   for (size_t i = 0; i < columns; i++) {
-    const char *header = machine_quote_up_to(machine, query->exprs[i]->span, SIZE_MAX);
+    const char *header = source_of(machine, query, i);
+    computes |= !names_rows(query->exprs[i]);
     table_column(table, alignment_of(cells, i, columns), header);
     json_text(headers, NULL, header);
   }
@@ -74,6 +109,7 @@ bool report_table(Machine *machine, const IrQuery *query, const Values *cells, b
     } else {
       if (i % columns == 0) table_row(table);
       table_cell(table, "%s", cell);
+      if (!computes || !names_rows(query->exprs[i % columns])) table_answer(table);
     }
   }
   buffer_free(&text);
@@ -144,6 +180,7 @@ static bool add_grid_row(TwoWayTable *grid, size_t row, Table *table, Json *labe
       table_cell(table, "%s", *place ? text : "");
     else
       json_text(cells, NULL, *place ? text : NULL);
+    if (table && *place) table_answer(table);
   }
   return true;
 }
@@ -219,6 +256,7 @@ void report_drawing(Report *report, Value picture) {
   json_value(fields, "value", picture);
   if (value_small(parts[0]) != PICTURE_PLOT) {
     document_picture(report->document, picture);
+    document_answer(report->document);
     return;
   }
   const IrExpr *point = NULL;
@@ -237,4 +275,5 @@ void report_drawing(Report *report, Value picture) {
     document_plot(report->document, parts[1], parts[2], style, NULL);
   else
     document_paragraph(report->document, "The plot has no points.");
+  document_answer(report->document);
 }

@@ -100,6 +100,9 @@ static inline bool excerpt_row(Excerpt excerpt, Table *table, size_t row, const 
    one is too long to print. This gives one line, or with `as_row` a table of one row. */
 bool report_print(Machine *machine, const IrQuery *query, const Values *cells, bool as_row,
                   Document *document);
+/* For a reader who does not have the program: rewrites that line as "value(Pub) = 6", unless it has words of
+   its own. On a worksheet, what was computed is blank. */
+void report_name_printed(Machine *machine, const IrQuery *query, const Values *cells, Document *document);
 /* A table, or with `json` only its fields. */
 bool report_table(Machine *machine, const IrQuery *query, const Values *cells, bool json, Document *document);
 bool report_grid(Machine *machine, const IrQuery *query, const Values *cells, bool json, Document *document);

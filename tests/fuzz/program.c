@@ -49,7 +49,8 @@ static bool fill_document(Session *session, const IrQuery *query, const Values *
 static void write_every_way(const Document *document) {
   Buffer out = {0};
   render_text(&out, document, false);
-  render_latex(&out, document);
+  render_latex(&out, document, true);
+  render_html(&out, document);
   render_csv(&out, document);
   buffer_free(&out);
 }

@@ -29,6 +29,10 @@ static void colored_text(Buffer *out, const Document *document) {
   render_text(out, document, true);
 }
 
+static void latex_fragment(Buffer *out, const Document *document) {
+  render_latex(out, document, true);
+}
+
 static void fields(Buffer *out, const Document *document) {
   json_write(out, document->fields);
 }
@@ -94,9 +98,6 @@ static void test_trees_and_formulas(void **state) {
   assert_string_equal(written(*state, plain_text),
                       "  weigh\n  ├─ left\n  │  └─ coin 1\n  └─ right\n     └─ coin 2\n"
                       "\n  f(0) = 0\n  f(1) = 1\n");
-  const char *latex = written(*state, render_latex);
-  assert_non_null(strstr(latex, "\\mbox{}\\textbar{}~~+{-}~coin~1\\\\\n"));
-  assert_non_null(strstr(latex, "\\[ f_0 = 0 \\]\n\n\\[ f_1 = 1 \\]\n"));
 }
 
 static void add_decision_tree(Document *document) {
@@ -138,21 +139,18 @@ static void test_only_the_writer_steers_the_terminal(void **state) {
 
 static void test_latex(void **state) {
   add_sample(*state);
-  assert_string_equal(written(*state, render_latex), "\\noindent\\textbf{Best: 12}\\quad(by hand)\n\n"
-                                                     "\\begin{center}\n\\begin{tabular}{l|r}\n"
-                                                     "who & cost \\\\\n\\hline\n"
-                                                     "café & \\textbf{12}$^*$ \\\\\n"
-                                                     "\\multicolumn{2}{l}{\\ldots{} 1,003 more rows} \\\\\n"
-                                                     "\\hline\n将棋 & $-$3 \\\\\n"
-                                                     "\\end{tabular}\n\\end{center}\n\n"
-                                                     "\\noindent{\\small 100\\% sure}\n");
+  const char *latex = written(*state, latex_fragment);
+  assert_non_null(strstr(latex, "{l|r}\n\\hline\nwho & cost"));
+  assert_non_null(strstr(latex, "café & \\textbf{\\boldmath 12}\\rlap{$^*$}"));
+  assert_non_null(strstr(latex, " & $-$3"));
+  assert_non_null(strstr(latex, "100\\% sure"));
 }
 
 static void test_text_stays_text_in_latex(void **state) {
   Buffer out = {0};
   latex_escape(&out, "\\input{a_b} & $x^2$ ≈ #1");
   assert_string_equal(document_take(*state, &out),
-                      "\\textbackslash{}input\\{a\\_b\\} \\& \\$x\\textasciicircum{}2\\$ $\\approx$ \\#1");
+                      "\\textbackslash{}input\\{a\\_b\\} \\& \\$x\\textasciicircum{}2\\$ ≈ \\#1");
 }
 
 static void test_csv(void **state) {

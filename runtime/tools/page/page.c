@@ -2,38 +2,12 @@
 
 #include "runtime/engine/hidden/hidden.h"
 #include "runtime/host/embedded.h"
-#include "support/utf8.h"
+#include "runtime/report/opening.h"
 
-enum { LONGEST_TITLE = 60 };
 /* With its frame, a page then stays under 10 MB. A move takes some bytes at least, which bounds those too. */
 enum { GRAPH_BYTES = 9500000, MOST_OUTCOMES = 1500000 };
 
 /* ---- The data ---- */
-
-/* An opening comment that starts with a short sentence, such as "The Towers of Hanoi.", has its title there.
-   Gives the rest of it. */
-static const char *add_title(Json *data, Report *report, const char *comment, const char *file_name) {
-  size_t length = 0;
-  while (comment[length] && comment[length] != '\n' &&
-         !(comment[length] == '.' && strchr(" \n", comment[length + 1])))
-    length++;
-  bool is_title = length && length <= LONGEST_TITLE &&
-                  (comment[length] == '.' || !comment[length + 1] || comment[length + 1] == '\n');
-  json_text(data, "title",
-            is_title ? document_format(report->document, "%.*s", (int)length, comment) : file_name);
-  return is_title ? comment + length + 1 : comment;
-}
-
-/* Each line ends in "\n". */
-static const char *opening_comment(Report *report, const char *source) {
-  Buffer comment = {0};
-  for (const char *line = source + strspn(source, "\n"); *line == '#'; line = line_after(line)) {
-    const char *text = line + strspn(line, "#");
-    if (*text == ' ') text++;
-    if (line[1] != '!') buffer_format(&comment, "%.*s\n", (int)line_length(text), text);
-  }
-  return document_take(report->document, &comment);
-}
 
 static bool add_answer(Json *data, Report *report, Value subject) {
   Document *document = document_new();
@@ -75,8 +49,10 @@ static bool add_play(Json *data, Report *report, Value subject, size_t positions
 
 static bool add_data(Json *data, Report *report, Value subject, PageSettings settings) {
   const IrProgram *program = report->machine->program;
-  const char *comment = opening_comment(report, settings.has_source ? program->source->text : "");
-  json_text(data, "comment", add_title(data, report, comment, settings.file_name));
+  OpeningComment opening =
+      opening_of(report->document, settings.has_source ? program->source->text : "", settings.file_name);
+  json_text(data, "title", opening.title);
+  json_text(data, "comment", opening.comment);
   json_text(data, "file", settings.file_name);
   /* Not only its tests can give an exercise away: so can what they import, call and explain. */
   json_text(data, "source", settings.has_source && !program->test_count ? program->source->text : NULL);

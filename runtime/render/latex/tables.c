@@ -1,0 +1,110 @@
+/* A table as one `tabular` for each piece of each panel. A cell of several lines takes several rows, so that
+   even one that is longer than a page can go on. */
+#include "runtime/render/latex/latex.h"
+
+typedef struct Tabular {
+  Buffer *out;
+  PageLayout *layout;
+  const Panel *panel;
+  bool fragment;
+  size_t lines; /* since its head */
+} Tabular;
+
+static void write_row(Tabular *tabular, const TableRow *row);
+
+static bool is_right(const Panel *panel, const PanelColumn *column) {
+  return column->index < panel->table->columns.count &&
+         panel->table->columns.items[column->index].align == ALIGN_RIGHT;
+}
+
+static void begin_tabular(Tabular *tabular) {
+  const Panel *panel = tabular->panel;
+  buffer_add(tabular->out, "\\begin{tabular}[t]{");
+  for (size_t i = 0; i < panel->count; i++) {
+    size_t index = panel->columns[i].index;
+    if (i && index < panel->table->columns.count && panel->table->columns.items[index].ruled)
+      buffer_add_char(tabular->out, '|');
+    buffer_add_char(tabular->out, is_right(panel, &panel->columns[i]) ? 'r' : 'l');
+  }
+  buffer_add(tabular->out, "}\n\\hline\n");
+  if (table_has_headers(panel->table)) {
+    write_row(tabular, NULL);
+    buffer_add(tabular->out, "\\hline\n");
+  }
+  tabular->lines = 0;
+}
+
+static void end_tabular(Tabular *tabular, bool goes_on) {
+  buffer_format(tabular->out, "\\hline\n\\end{tabular}%s\n",
+                goes_on ? "\\hspace{1.9em}%" : "\\par}\\medskip");
+}
+
+static void write_pictures(const Tabular *tabular, const Figure *figures, double width) {
+  if (!figures) return;
+  buffer_format(tabular->out, "{%s\\parbox{%.2fem}{\\raggedright\n",
+                tabular->fragment ? "\\ifdefined\\tikzpicture" : "", width);
+  latex_figures(tabular->out, figures);
+  buffer_add(tabular->out, tabular->fragment ? "}\\fi}" : "}}");
+}
+
+static void write_cell(const Tabular *tabular, const PanelColumn *column, const char *text, bool marked,
+                       bool is_last_line) {
+  if (marked) buffer_add(tabular->out, "\\textbf{\\boldmath ");
+  latex_text(tabular->out, text);
+  if (marked) buffer_add(tabular->out, is_last_line ? "}\\rlap{$^*$}" : "}");
+  if (column->has_marks) buffer_add(tabular->out, "\\kern.4em");
+}
+
+/* NULL is the head. */
+static void write_row(Tabular *tabular, const TableRow *row) {
+  const Panel *panel = tabular->panel;
+  Lines *cells = arena_new(&tabular->layout->arena, panel->count, sizeof *cells);
+  size_t height = 1;
+  for (size_t i = 0; i < panel->count; i++) {
+    cells[i] = panel_cell(tabular->layout, panel, row, &panel->columns[i]);
+    if (cells[i].count > height) height = cells[i].count;
+  }
+  for (size_t line = 0; line < height; line++) {
+    if (row && tabular->lines++ > LINES_ON_A_PAGE && line) {
+      end_tabular(tabular, true);
+      begin_tabular(tabular);
+    }
+    for (size_t i = 0; i < panel->count; i++) {
+      const PanelColumn *column = &panel->columns[i];
+      if (i) buffer_add(tabular->out, " & ");
+      if (line < cells[i].count)
+        write_cell(tabular, column, cells[i].items[line],
+                   row && table_cell_at(panel->table, row, column->index).marked, line + 1 == cells[i].count);
+      else if (row && !line && column->index == panel->table->columns.count)
+        write_pictures(tabular, panel->figures[row - panel->table->rows.items], column->width);
+    }
+    buffer_add(tabular->out, " \\\\\n");
+  }
+}
+
+static void write_piece(Tabular *tabular, const TablePiece *piece) {
+  const Table *table = tabular->panel->table;
+  begin_tabular(tabular);
+  for (size_t i = piece->first; i < piece->end; i++) {
+    const TableRow *row = &table->rows.items[i];
+    if (row->ruled && i > piece->first) buffer_add(tabular->out, "\\hline\n");
+    if (!row->is_gap) {
+      write_row(tabular, row);
+      continue;
+    }
+    buffer_format(tabular->out, "\\multicolumn{%zu}{l}{\\itshape ", tabular->panel->count);
+    latex_text(tabular->out, table_cell_at(table, row, 0).text);
+    buffer_add(tabular->out, "} \\\\\n");
+  }
+  end_tabular(tabular, piece->next);
+}
+
+void latex_table(Buffer *out, PageLayout *layout, const Table *table, bool fragment) {
+  for (const Panel *panel = table_panels(layout, table); panel; panel = panel->next) {
+    Tabular tabular = {out, layout, panel, fragment, 0};
+    buffer_format(out, "{\\centering%s\\frenchspacing\\tabcolsep.5em\\lineskip1em\\def\\arraystretch{%s}\n",
+                  latex_size(panel->size), table->document->is_worksheet ? "1.3" : "1.15");
+    for (const TablePiece *piece = panel_pieces(layout, panel); piece; piece = piece->next)
+      write_piece(&tabular, piece);
+  }
+}

@@ -1,0 +1,228 @@
+/* How a document fits on a page: what LaTeX and HTML have in common. Tables are folded, formulas are broken
+   into lines, and trees and pictures become shapes, so that each form has only to write them down.
+
+   Lengths are in em of the type in use, and y grows downwards. Text is measured as Computer Modern sets it,
+   which is wider than most faces. All results live in the layout's arena. */
+#ifndef ORMSC_RUNTIME_RENDER_LAYOUT_LAYOUT_H
+#define ORMSC_RUNTIME_RENDER_LAYOUT_LAYOUT_H
+
+#include "runtime/report/document.h"
+
+/* LaTeX's \normalsize, \small and \footnotesize. Nothing is set smaller. */
+typedef enum TypeSize { TYPE_NORMAL, TYPE_SMALL, TYPE_SMALLEST } TypeSize;
+
+typedef struct PageLayout {
+  Arena arena;
+  double width; /* of the page's text, in normal type */
+} PageLayout;
+
+/* A whole document has our margins. A fragment must fit LaTeX's article in any of its sizes. */
+#define PAGE_WIDTH_WHOLE 46.0
+#define PAGE_WIDTH_FRAGMENT 32.5
+#define FIGURE_MOST_HEIGHT 48.0
+#define LINE_HEIGHT 1.2
+#define TYPEWRITER_WIDTH 0.525
+#define BOLD_WIDENING 1.16
+
+/* ---- measure.c ---- */
+
+typedef struct Character {
+  char bytes[5]; /* "?" for a byte that is not UTF-8 */
+  uint32_t code;
+} Character;
+
+/* Moves `*text` past it. */
+Character character_next(const char **text);
+
+/* The page's width in that type. */
+double layout_room(const PageLayout *layout, TypeSize size);
+const char *layout_format(PageLayout *layout, const char *format, ...) PRINTF_LIKE(2);
+/* Frees the buffer. */
+const char *layout_take(PageLayout *layout, Buffer *buffer);
+
+double measure_character(uint32_t code);
+double measure_text(const char *text);
+
+typedef struct Lines {
+  const char **items;
+  size_t count;
+  double width;
+} Lines;
+
+/* Breaks at spaces, and within a word that is wider than the room. NULL and "" have no lines. */
+Lines measure_wrap(PageLayout *layout, const char *text, double room);
+
+/* Whether the "-" at `at` is a minus sign, and not a hyphen. */
+bool is_minus_sign(const char *text, const char *at);
+/* The bytes of the variable at `at`, such as "f*" or the x of "x = 3", or 0. It is set as mathematics. */
+size_t variable_length(const char *text, const char *at);
+/* The bytes of the blank of a worksheet that starts here, or 0. */
+size_t blank_length(const char *text);
+
+/* ---- symbols.c: the characters that TeX has commands for ---- */
+
+typedef enum SymbolClass {
+  SYMBOL_NONE,
+  SYMBOL_LETTER,
+  SYMBOL_OPERATOR,
+  SYMBOL_RELATION,
+  SYMBOL_FENCE,
+  SYMBOL_LARGE
+} SymbolClass;
+
+typedef struct MathSymbol {
+  SymbolClass class;
+  Character character;
+  char command[24]; /* without its backslash */
+} MathSymbol;
+
+MathSymbol symbol_of_character(uint32_t code);
+MathSymbol symbol_of_command(const char *command);
+
+/* ---- formula.c: the LaTeX that document_formula() takes ---- */
+
+typedef enum MathKind {
+  MATH_GROUP,    /* its children in a row */
+  MATH_NAME,     /* in italics */
+  MATH_FUNCTION, /* upright */
+  MATH_NUMBER,
+  MATH_TEXT,
+  MATH_SIGN, /* an operator, a relation, a bracket or a comma */
+  MATH_SPACE,
+  MATH_SCRIPTS,  /* children: the base, and two groups, below and above, which may be empty */
+  MATH_FRACTION, /* two children */
+  MATH_ROOT,
+  MATH_CASES,   /* children: groups for the rows, whose children are groups for the cells */
+  MATH_ALIGNED, /* the same */
+} MathKind;
+
+typedef struct Math {
+  MathKind kind;
+  const char *text;        /* of a leaf, as plain characters */
+  const char *start, *end; /* its source */
+  SymbolClass class;
+  bool stretches; /* it follows \left or \right */
+  double width;
+  struct Math *first, *next;
+} Math;
+
+const Math *formula_parse(PageLayout *layout, const char *latex);
+/* Whether its scripts stand under and over it in a display. */
+bool formula_takes_limits(const Math *base);
+
+/* ---- breaking.c ---- */
+
+typedef struct MathDisplay {
+  const char *latex;
+  TypeSize size;
+  struct MathDisplay *next;
+} MathDisplay;
+
+/* The formula with lines that fit the page, as several displays if it is long. */
+const MathDisplay *formula_fit(PageLayout *layout, const char *latex);
+
+/* ---- figure.c, pictures.c, plot.c, tree.c ---- */
+
+typedef enum Ink {
+  INK_NONE,
+  INK_BLACK,
+  INK_GREY,
+  INK_RULE,
+  INK_WASH,
+  INK_WHITE,
+  INK_BLUE,
+  INK_PALE_BLUE,
+  INK_RED,
+  INK_GREEN,
+  INK_GOLD,
+  INK_COUNT
+} Ink;
+
+typedef struct Point {
+  double x, y;
+} Point;
+
+typedef enum FigurePartKind { SHAPE_LINE, SHAPE_POLYGON, SHAPE_CIRCLE, SHAPE_TEXT } FigurePartKind;
+typedef enum Anchor { ANCHOR_START, ANCHOR_MIDDLE, ANCHOR_END } Anchor;
+
+typedef struct Pen {
+  Ink ink, fill;
+  bool bold, typewriter;
+} Pen;
+
+typedef struct FigurePart {
+  FigurePartKind kind;
+  Pen pen;
+  const Point *points; /* a circle's centre; a text's anchor, on its baseline */
+  size_t count;
+  double radius;
+  const char *text;
+  Anchor anchor;
+  struct FigurePart *next;
+} FigurePart;
+
+/* Its shapes lie between (0, 0) and its size. Figures that follow each other are set like words. */
+typedef struct Figure {
+  PageLayout *layout;
+  double width, height;
+  TypeSize size;
+  FigurePart *first, *last;
+  struct Figure *next;
+} Figure;
+
+/* As "rrggbb". */
+const char *ink_color(Ink ink);
+Figure *figure_new(PageLayout *layout, double width, double height);
+void figure_path(Figure *figure, FigurePartKind kind, Pen pen, const Point *points, size_t count);
+void figure_line(Figure *figure, Pen pen, Point from, Point to);
+void figure_box(Figure *figure, Pen pen, Point corner, double width, double height);
+void figure_circle(Figure *figure, Pen pen, Point centre, double radius);
+/* `at` is at the height of the text's middle. */
+void figure_text(Figure *figure, Pen pen, Point at, Anchor anchor, const char *text);
+
+/* One or more, each within `room`. Those beside a table's row are `compact`. */
+Figure *figures_of_picture(PageLayout *layout, const Picture *picture, double room, bool compact);
+/* Of a preformatted block. */
+Figure *figures_of_block(PageLayout *layout, const DocumentBlock *block);
+Figure *figures_of_characters(PageLayout *layout, const char *lines, double room);
+/* NULL if there is nothing to draw. */
+Figure *figure_of_plot(PageLayout *layout, Value points, Value curves, PlotStyle style, double room,
+                       bool compact);
+/* NULL if it does not fit on a page. */
+Figure *figure_of_tree(PageLayout *layout, const DocumentTree *root);
+
+/* ---- tables.c ---- */
+
+typedef struct PanelColumn {
+  size_t index; /* in the table; its count of columns stands for the pictures */
+  double width;
+  bool has_marks;
+} PanelColumn;
+
+/* A wide table is folded into panels, each of which repeats the columns that name the rows. */
+typedef struct Panel {
+  const Table *table;
+  PanelColumn *columns;
+  size_t count;
+  double width;
+  TypeSize size;
+  Figure **figures; /* for each row, if the last column has the pictures; else NULL */
+  struct Panel *next;
+} Panel;
+
+/* A long panel is cut into pieces, each under the head, which stand side by side if they can. */
+typedef struct TablePiece {
+  size_t first, end; /* rows */
+  struct TablePiece *next;
+} TablePiece;
+
+enum { LINES_IN_A_PIECE = 22, LINES_ON_A_PAGE = 29 };
+
+const Panel *table_panels(PageLayout *layout, const Table *table);
+const TablePiece *panel_pieces(PageLayout *layout, const Panel *panel);
+/* How many pieces fit side by side. */
+size_t panel_abreast(const PageLayout *layout, const Panel *panel);
+/* The lines of a cell, or with a NULL row of the header. */
+Lines panel_cell(PageLayout *layout, const Panel *panel, const TableRow *row, const PanelColumn *column);
+
+#endif

@@ -1,0 +1,116 @@
+/* The width of text, and its breaking into lines. */
+#include "runtime/render/layout/layout.h"
+
+#include <ctype.h>
+#include <math.h>
+
+#include "support/utf8.h"
+
+Character character_next(const char **text) {
+  Character character = {"?", '?'};
+  size_t size = utf8_decode(*text, strnlen(*text, 4), &character.code);
+  if (size)
+    memcpy(character.bytes, *text, size);
+  else
+    character.code = '?';
+  *text += size ? size : 1;
+  return character;
+}
+
+double layout_room(const PageLayout *layout, TypeSize size) {
+  static const double SCALES[] = {1, 0.935, 0.855};
+  return layout->width / SCALES[size];
+}
+
+const char *layout_take(PageLayout *layout, Buffer *buffer) {
+  const char *text = arena_string(&layout->arena, buffer_string(buffer), buffer->length);
+  buffer_free(buffer);
+  return text;
+}
+
+const char *layout_format(PageLayout *layout, const char *format, ...) {
+  Buffer text = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_vformat(&text, format, arguments);
+  va_end(arguments);
+  return layout_take(layout, &text);
+}
+
+double measure_character(uint32_t code) {
+  /* From " " to "~", in hundredths. */
+  static const uint8_t WIDTHS[] = {
+      34, 28, 53, 84, 50, 84, 78, 28,  39, 39, 50, 78, 28, 34, 28, 50, 50, 50, 50, 50, 50, 50, 50, 50,
+      50, 50, 28, 28, 78, 78, 78, 48,  78, 75, 71, 73, 77, 68, 66, 79, 75, 37, 52, 78, 63, 92, 75, 78,
+      68, 78, 74, 56, 73, 75, 75, 103, 75, 75, 62, 28, 50, 28, 50, 50, 28, 50, 56, 45, 56, 45, 31, 50,
+      56, 28, 31, 53, 28, 84, 56, 50,  56, 53, 40, 40, 39, 56, 53, 73, 53, 53, 45, 50, 28, 50, 50};
+  if (code <= '~') return WIDTHS[code < ' ' ? 0 : code - ' '] / 100.0;
+  if (code == U'…') return 1.35;
+  if (code == U'≈' || code == U'≤' || code == U'≥') return 0.78;
+  return code >= 0xBC && code <= 0xBE ? 1.5 : code >= 0xDF && code < 0x180 ? 0.8 : 1.05;
+}
+
+bool is_minus_sign(const char *text, const char *at) {
+  bool after_word = at > text && (isalnum((unsigned char)at[-1]) || at[-1] == '-' || at[-1] & 0x80);
+  return !after_word && at[1] != '-' && at[1];
+}
+
+static bool joins_word(char byte) {
+  return byte && (isalnum((unsigned char)byte) || byte & 0x80 || strchr("_\"'`-", byte));
+}
+
+size_t variable_length(const char *text, const char *at) {
+  static const char *const RELATIONS[] = {" = ", " ≈ ", " ≤ ", " ≥ ", " < ", " > "};
+  if (*at < 'a' || *at > 'z' || (at > text && joins_word(at[-1])) || joins_word(at[1])) return 0;
+  if (*at == 'f' && at[1] == '*') return 2;
+  for (size_t i = 0; i < COUNT_OF(RELATIONS); i++)
+    if (strncmp(at + 1, RELATIONS[i], strlen(RELATIONS[i])) == 0) return 1;
+  return (*at == 'f' || *at == 'g') && (at > text || at[1]); /* the functional equation's */
+}
+
+size_t blank_length(const char *text) {
+  size_t length = strspn(text, "_");
+  return length >= 4 && length <= 32 ? length : 0;
+}
+
+static double measure_next(const char *text, const char **at) {
+  if (**at == '-' && is_minus_sign(text, *at)) return (*at)++, measure_character('+');
+  if (**at == ' ' && (*at == text || (*at)[-1] == ' ')) return (*at)++, 0.5;
+  double widening = variable_length(text, *at) ? 0.3 : 0;
+  return measure_character(character_next(at).code) + widening;
+}
+
+double measure_text(const char *text) {
+  double width = 0;
+  for (const char *at = text; *at;) width += measure_next(text, &at);
+  return width;
+}
+
+/* At least one character on. */
+static const char *end_of_line(const char *line, double room) {
+  const char *at = line, *space = NULL, *comma = NULL;
+  for (double width = 0; *at && *at != '\n';) {
+    const char *before = at;
+    if (*at == ' ' && at > line && at[-1] != ' ') space = at;
+    width += measure_next(line, &at);
+    if (width > room + 1e-6 && before > line) return space ? space : comma ? comma : before;
+    if (strchr(",(/", *before)) comma = at;
+  }
+  return at;
+}
+
+Lines measure_wrap(PageLayout *layout, const char *text, double room) {
+  ARRAY(const char *) lines = {0};
+  double width = 0;
+  while (text && *text) {
+    const char *end = end_of_line(text, room);
+    ARRAY_PUSH(&lines, arena_string(&layout->arena, text, (size_t)(end - text)));
+    width = fmax(width, measure_text(ARRAY_LAST(&lines)));
+    text = end + (*end == '\n' ? 1 : strspn(end, " "));
+  }
+  Lines wrapped = {lines.count ? arena_copy(&layout->arena, lines.items, lines.count, sizeof *lines.items)
+                               : NULL,
+                   lines.count, width};
+  ARRAY_FREE(&lines);
+  return wrapped;
+}

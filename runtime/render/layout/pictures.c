@@ -1,0 +1,201 @@
+/* The figure of a view: a board, bars, towers or a plot. One that has no room for its labels is drawn from
+   its characters instead. */
+#include "runtime/render/layout/layout.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "runtime/report/picture.h"
+
+typedef struct PictureFrame {
+  PageLayout *layout;
+  double room;
+  bool compact;
+} PictureFrame;
+
+static const char *label_at(PictureFrame frame, Value row, size_t position) {
+  Buffer label = {0};
+  picture_write_cell(&label, row, position);
+  return layout_take(frame.layout, &label);
+}
+
+/* ---- Boards ---- */
+
+static bool is_piece(const char *label) {
+  static const char *const PIECES[] = {"", ".", "·", "#", "■", "●", "○", "♛"};
+  for (size_t i = 0; i < COUNT_OF(PIECES); i++)
+    if (strcmp(label, PIECES[i]) == 0) return true;
+  return false;
+}
+
+static void draw_crown(Figure *figure, Point middle, double side) {
+  Point points[] = {{-.26, .3}, {-.38, -.22}, {-.16, .02}, {0, -.34}, {.16, .02}, {.38, -.22}, {.26, .3}};
+  for (size_t i = 0; i < COUNT_OF(points); i++)
+    points[i] = (Point){middle.x + points[i].x * side, middle.y + points[i].y * side};
+  figure_path(figure, SHAPE_POLYGON, (Pen){.fill = INK_BLACK}, points, COUNT_OF(points));
+}
+
+static void draw_square(Figure *figure, const char *label, Point corner, Point size) {
+  if (!*label) return;
+  Point middle = {corner.x + size.x / 2, corner.y + size.y / 2};
+  bool is_filled = strcmp(label, "#") == 0 || strcmp(label, "■") == 0;
+  figure_box(figure, (Pen){.ink = INK_RULE, .fill = is_filled ? INK_GREY : INK_WHITE}, corner, size.x,
+             size.y);
+  if (strcmp(label, "●") == 0 || strcmp(label, "○") == 0)
+    figure_circle(figure, (Pen){.ink = INK_BLACK, .fill = strcmp(label, "●") ? INK_WHITE : INK_BLACK}, middle,
+                  0.3 * size.y);
+  else if (strcmp(label, "♛") == 0)
+    draw_crown(figure, middle, size.y);
+  else if (!is_piece(label))
+    figure_text(figure, (Pen){.ink = INK_BLACK}, middle, ANCHOR_MIDDLE, label);
+}
+
+/* `labels` are row after row. Pieces can shrink, and text cannot. */
+static Figure *draw_squares(PictureFrame frame, const char **labels, size_t rows, size_t columns) {
+  double widest = 0;
+  for (size_t i = 0; i < rows * columns; i++)
+    if (!is_piece(labels[i])) widest = fmax(widest, measure_text(labels[i]) + 0.3);
+  double side = fmin(frame.compact ? widest > 0 ? 1.25 : 0.9 : 1.7,
+                     fmin(frame.room / (double)columns, FIGURE_MOST_HEIGHT / (double)rows));
+  Point size = {fmax(side, widest), widest > side && widest < 1.4 * side ? widest : side};
+  if (widest > 0 && (side < 1 || size.x * (double)columns > frame.room + 1e-6)) return NULL;
+  Figure *figure = figure_new(frame.layout, size.x * (double)columns, size.y * (double)rows);
+  for (size_t row = 0; row < rows; row++)
+    for (size_t column = 0; column < columns; column++)
+      draw_square(figure, labels[row * columns + column],
+                  (Point){size.x * (double)column, size.y * (double)row}, size);
+  return figure;
+}
+
+static Value row_of(Value view, PictureKind kind, size_t row) {
+  return kind == PICTURE_OF_ROWS ? collection_at(view, row) : value_retain(view);
+}
+
+static Figure *draw_board(PictureFrame frame, Value view, PictureKind kind) {
+  size_t rows = kind == PICTURE_OF_ROWS ? collection_count(view) : 1, columns = 0;
+  for (size_t row = 0; row < rows && rows <= PICTURE_LINES; row++) {
+    Value cells = row_of(view, kind, row);
+    if (collection_count(cells) > columns) columns = collection_count(cells);
+    value_release(cells);
+  }
+  if (!columns || columns > PICTURE_COLUMNS) return NULL;
+  const char **labels = arena_new(&frame.layout->arena, rows * columns, sizeof *labels);
+  for (size_t row = 0; row < rows; row++) {
+    Value cells = row_of(view, kind, row);
+    for (size_t column = 0; column < columns; column++)
+      labels[row * columns + column] = label_at(frame, cells, column);
+    value_release(cells);
+  }
+  return draw_squares(frame, labels, rows, columns);
+}
+
+static Figure *draw_cells(PictureFrame frame, Value cells) {
+  size_t rows, columns;
+  picture_extent(cells, &rows, &columns);
+  const char **labels = arena_new(&frame.layout->arena, rows * columns, sizeof *labels);
+  for (size_t i = 0; i < rows * columns; i++)
+    labels[i] =
+        collection_contains(cells, pair_of_fitting((int64_t)(i / columns) + 1, (int64_t)(i % columns) + 1))
+            ? "■"
+            : "·";
+  return draw_squares(frame, labels, rows, columns);
+}
+
+/* ---- Bars and towers ---- */
+
+static Figure *draw_bars(PictureFrame frame, Value heights, Value tops) {
+  size_t count = collection_count(heights);
+  double largest = 0, pitch = frame.compact ? 1.5 : 2.2, tallest = frame.compact ? 1.7 : 6;
+  for (size_t i = 0; i < count && count <= PICTURE_COLUMNS; i++) {
+    largest = fmax(largest, fmax(picture_size_at(heights, i), picture_size_at(tops, i)));
+    pitch = fmax(
+        pitch, fmax(measure_text(label_at(frame, heights, i)), measure_text(label_at(frame, tops, i))) + 0.5);
+  }
+  if (!count || pitch * (double)count > frame.room) return NULL;
+  Figure *figure = figure_new(frame.layout, pitch * (double)count, tallest + 1.1);
+  for (size_t i = 0; i < count; i++) {
+    double middle = pitch * ((double)i + 0.5), width = fmin(pitch - 0.4, 2);
+    double top = largest > 0 ? picture_size_at(tops, i) / largest * tallest : 0;
+    double full = largest > 0 ? picture_size_at(heights, i) / largest * tallest : 0;
+    figure_box(figure, (Pen){.fill = INK_PALE_BLUE}, (Point){middle - width / 2, tallest - full}, width,
+               full);
+    figure_box(figure, (Pen){.ink = INK_GREY}, (Point){middle - width / 2, tallest - top}, width, top);
+    figure_text(figure, (Pen){.ink = INK_BLACK}, (Point){middle, tallest + 0.6}, ANCHOR_MIDDLE,
+                label_at(frame, heights, i));
+  }
+  return figure;
+}
+
+static Figure *draw_towers(PictureFrame frame, Value view) {
+  const Compound *stacks = value_compound(view);
+  double largest = 0;
+  size_t discs = 0;
+  for (size_t i = 0; i < stacks->count; i++)
+    for (size_t level = 0; level < collection_count(stacks->items[i]) && discs <= PICTURE_LINES;
+         level++, discs++)
+      largest = fmax(largest, picture_size_at(stacks->items[i], level));
+  double thickness = frame.compact ? 0.36 : 0.7;
+  double pitch = fmin(frame.compact ? 3.6 : 7, frame.room / fmax(1, stacks->count));
+  if (!stacks->count || discs > PICTURE_LINES || largest > PICTURE_LINES || pitch < 2) return NULL;
+  Figure *figure = figure_new(frame.layout, pitch * stacks->count, thickness * (double)(discs + 1));
+  for (size_t i = 0; i < stacks->count; i++) {
+    double middle = pitch * ((double)i + 0.5);
+    figure_line(figure, (Pen){.ink = INK_GREY}, (Point){middle, 0}, (Point){middle, figure->height});
+    for (size_t level = 0; level < collection_count(stacks->items[i]); level++) {
+      double width = (pitch - 0.3) * (picture_size_at(stacks->items[i], level) + 0.5) / (largest + 0.5);
+      figure_box(figure, (Pen){.ink = INK_BLUE, .fill = INK_PALE_BLUE},
+                 (Point){middle - width / 2, figure->height - thickness * (double)(level + 1)}, width,
+                 thickness);
+    }
+  }
+  figure_line(figure, (Pen){.ink = INK_BLACK}, (Point){0, figure->height},
+              (Point){figure->width, figure->height});
+  return figure;
+}
+
+/* ---- Any picture ---- */
+
+static Figure *draw_view(PictureFrame frame, Value view, PlotStyle style) {
+  PictureKind kind = picture_kind(view);
+  switch (kind) {
+  case PICTURE_OF_ROWS:
+  case PICTURE_OF_ONE_ROW: return draw_board(frame, view, kind);
+  case PICTURE_OF_CELLS: return draw_cells(frame, view);
+  case PICTURE_OF_BARS:
+    return draw_bars(frame, value_compound(view)->items[1], value_compound(view)->items[2]);
+  case PICTURE_OF_TOWERS: return draw_towers(frame, value_compound(view)->items[1]);
+  case PICTURE_OF_PLOT:
+    return figure_of_plot(frame.layout, value_compound(view)->items[1], value_compound(view)->items[2], style,
+                          frame.room, frame.compact);
+  default: return NULL;
+  }
+}
+
+static Figure *joined(Figure *first, Figure *second) {
+  Figure **last = &first;
+  while (*last) last = &(*last)->next;
+  *last = second;
+  return first;
+}
+
+Figure *figures_of_picture(PageLayout *layout, const Picture *picture, double room, bool compact) {
+  if (value_is_none(picture->view)) return figures_of_characters(layout, picture->lines, room);
+  Figure *figures = draw_view((PictureFrame){layout, room, compact}, picture->view, picture->style);
+  if (!figures) {
+    Buffer lines = {0};
+    picture_draw(&lines, picture->view);
+    figures = figures_of_characters(layout, layout_take(layout, &lines), room);
+  }
+  if (!picture->before && !picture->negated) return figures;
+  Figure *sign = figure_new(layout, 1, LINE_HEIGHT);
+  figure_text(sign, (Pen){.ink = INK_BLACK}, (Point){0.5, LINE_HEIGHT / 2}, ANCHOR_MIDDLE,
+              picture->negated ? "−" : "+");
+  sign->next = figures;
+  return joined(picture->before ? figures_of_picture(layout, picture->before, room, compact) : NULL, sign);
+}
+
+Figure *figures_of_block(PageLayout *layout, const DocumentBlock *block) {
+  double room = layout_room(layout, TYPE_SMALL);
+  return block->picture ? figures_of_picture(layout, block->picture, room, false)
+                        : figures_of_characters(layout, block->text, room);
+}
