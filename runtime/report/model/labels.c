@@ -180,6 +180,15 @@ static void write_introduction(const LabelTables *self) {
         best, total, best);
 }
 
+static void write_notation(const LabelTables *self) {
+  Buffer names = {0};
+  for (uint32_t i = 0; i < self->model->state_count; i++)
+    buffer_format(&names, "%s%s", i ? ", " : "", self->model->states[i]->name);
+  if (self->model->state_count > 1)
+    document_paragraph(self->report->document, "A state is written as (%s).", names.bytes);
+  buffer_free(&names);
+}
+
 static void write_conclusion(const LabelTables *self) {
   Report *report = self->report;
   const Result *answer = &self->solution->result;
@@ -208,6 +217,7 @@ bool report_labels(Report *report, const Solution *solution, bool *shown) {
   if (*shown) {
     self.latest = memory_zeroed(solution_state_count(solution, &result), sizeof(const Label *));
     write_introduction(&self);
+    write_notation(&self);
     if (write_columns(&self))
       document_paragraph(
           report->document,

@@ -123,8 +123,10 @@ static bool write_work(Report *report, const Solution *solution, bool with_equat
                   !session_settings(report->session)->start_policy;
   chain_free(&chain);
   if (!ok || is_shown) return ok;
-  return report_labels(report, solution, &is_shown) && report_rounds(report, solution, &is_shown) &&
-         ((is_shown && !report->options.full) || report_stages(report, solution, two_way));
+  if (!report_labels(report, solution, &is_shown) || !report_rounds(report, solution, &is_shown))
+    return false;
+  if (!is_shown || report->options.full) return report_stages(report, solution, two_way);
+  return solution->has_nature || report_two_way(report, solution);
 }
 
 static bool shows_work(const Report *report) {

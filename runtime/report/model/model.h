@@ -24,6 +24,8 @@ bool policy_tree(Report *report, const Solution *solution);
 void report_equation(Report *report, Value position);
 /* The tables of a dynamic program (stages.c). `two_way`: the answer has shown the two-way tables already. */
 bool report_stages(Report *report, const Solution *solution, bool two_way);
+/* Only those, if the states make any. */
+bool report_two_way(Report *report, const Solution *solution);
 
 /* These show a method at work, where it is the one that was used or asked for. They then set `*shown`, unless
    the table of the solution should follow. */

@@ -126,14 +126,16 @@ static void write_equations(const PolicyRounds *self, const Round *round, Policy
           ? ""
           : document_format(document, "Set f(%s) = 0. ",
                             state_arguments(self->report, self->rows->solution->subject, origin->position));
+  /* They would give the last round's answer away. */
+  if (!is_first && document->is_worksheet) {
+    document_paragraph(document, "Value determination. %sWrite down the new policy's equations.", fixed);
+    return;
+  }
   document_paragraph(document, "Value determination. %s%s:", fixed,
                      before             ? "These equations are new, and the others stay"
                      : round->is_tested ? "The policy's equations are"
                                         : "A few of the policy's equations are");
-  size_t first = document->blocks.count;
   equations_write(self->rows, round, before, gains, named);
-  /* They would give the last round's answer away. */
-  if (!is_first) document_answers_from(document, first);
 }
 
 static void write_solution(const PolicyRounds *self, const Round *round, PolicyGains gains) {

@@ -181,9 +181,12 @@ bool rules_write(const StateRows *rows, const char *lead) {
   if (!rules.line_count) return false;
   Document *document = rows->report->document;
   if (!rules.grouping) {
-    const char *levels = rules.lines[0].levels;
-    document_paragraph(document, *levels ? "%s: %s. This is an (s, S) policy, with %s." : "%s: %s.", lead,
-                       rules.lines[0].text, levels);
+    const RuleLine *line = rules.lines;
+    /* A rule that is broken across lines is hard to read. */
+    bool fits = strlen(lead) + strlen(line->text) <= HANDOUT_WIDTH;
+    if (!fits) document_paragraph(document, "%s:", lead);
+    document_paragraph(document, "%s%s%s.", fits ? lead : "", fits ? ": " : "", line->text);
+    if (*line->levels) document_paragraph(document, "This is an (s, S) policy, with %s.", line->levels);
     return true;
   }
   document_paragraph(document, "%s:", lead);

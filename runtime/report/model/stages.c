@@ -5,6 +5,7 @@
 enum {
   MOST_STATES = 20000,
   MOST_STATES_IN_FULL = 1000000,
+  MOST_TWO_WAY_STATES = 1000,
   MOST_STAGES = 12,
   MOST_ROWS = 20,
 };
@@ -124,10 +125,16 @@ static bool write_one_table(StateRows *rows, const char *lead) {
   return true;
 }
 
-/* The states of the plan, if there is one. */
+static int compare_backwards(const void *a, const void *b) {
+  return ((const StateRow *)a)->index < ((const StateRow *)b)->index ? 1 : -1;
+}
+
+/* The states of the plan, if there is one, from its end. */
 static StateRows rows_of_plan(Report *report, const Solution *solution) {
   Result plan = {.states = solution->result.plan.states};
-  return rows_of(report, solution, &plan, NULL, solution_state_count(solution, &plan));
+  StateRows rows = rows_of(report, solution, &plan, NULL, solution_state_count(solution, &plan));
+  if (rows.list.count) qsort(rows.list.items, rows.list.count, sizeof *rows.list.items, compare_backwards);
+  return rows;
 }
 
 static bool write_two_way(TwoWay *two_way, const StateRows *plan) {
@@ -176,6 +183,23 @@ static bool write_solution(Report *report, const Solution *solution, const Resul
   two_way_free(&two_way);
   rows_free(&plan);
   rows_free(&rows);
+  return ok;
+}
+
+bool report_two_way(Report *report, const Solution *solution) {
+  Result result;
+  bool ok = solution_look_up(solution, solution->subject,
+                             (Request){.wants = WANT_STAGES, .most_states = MOST_TWO_WAY_STATES}, &result);
+  StateRows rows = rows_of(report, solution, &result, NULL,
+                           result.stages.count ? solution_state_count(solution, &result) : 0);
+  StateRows plan = rows_of_plan(report, solution);
+  TwoWay two_way = two_way_of(&rows);
+  if (two_way.rows) document_heading(report->document, "The solution of the equation");
+  ok = ok && (!two_way.rows || write_two_way(&two_way, &plan));
+  two_way_free(&two_way);
+  rows_free(&plan);
+  rows_free(&rows);
+  result_free(&result);
   return ok;
 }
 

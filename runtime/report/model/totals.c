@@ -67,10 +67,11 @@ const char *totals_in_words(Report *report, const Solution *solution, const char
   static const char *const before[] = {"", "the larger of ", "the smaller of ", "", ""};
   static const char *const joint[] = {"plus", "and", "and", "times", "plus"};
   IrObjective objective = position_model(solution->subject)->objective;
+  bool counts = objective.amount == IR_AMOUNT_STEPS;
   bool discounted = number_less(position_instance(solution->subject)->discount, NUMBER_ONE);
   return document_format(
-      report->document, "%sits %s %s the %s%s of the next state%s%s", before[objective.total],
-      objective.amount == IR_AMOUNT_STEPS ? "one step" : plan_amount_name(objective), joint[objective.total],
+      report->document, "%s%s%s %s the %s%s of the next state%s%s", before[objective.total],
+      counts ? "" : "its ", counts ? "1" : plan_amount_name(objective), joint[objective.total],
       discounted ? "discounted " : "", function, solution->has_chance ? ", on average" : "",
       solution->has_adversary ? ", in the worst case" : "");
 }

@@ -5,10 +5,12 @@
 #include "runtime/value/collection.h"
 
 enum {
-  MOST_COLUMNS = 16,
+  USUAL_COLUMNS = 16, /* with more, two numbers change places if that is narrower */
+  MOST_COLUMNS = 24,
   MOST_ROWS = 40,
   MOST_COLUMNS_IN_FULL = 100,
-  FEWEST_STATES = 6,
+  FEWEST_PAIRS = 6,
+  PLACES_PER_STATE = 4, /* at most */
   MOST_TIES = 3,
   STAYS = 4, /* the directions are numbered as ARROWS has them */
   ELSEWHERE = 9,
@@ -45,7 +47,7 @@ static void transpose(TwoWay *self) {
 TwoWay two_way_of(StateRows *rows) {
   uint32_t varying[2];
   size_t count = rows_varying(rows, varying), states = rows->list.count;
-  if (!count || count > 2 || states < FEWEST_STATES) return (TwoWay){0};
+  if (!count || count > 2 || (count == 2 && states < FEWEST_PAIRS)) return (TwoWay){0};
   TwoWay self = {.of_cells = count == 1, .down = varying[0], .across = varying[count - 1]};
   self.downs = list_coordinates(&self, rows, false);
   self.acrosses = list_coordinates(&self, rows, true);
@@ -54,13 +56,13 @@ TwoWay two_way_of(StateRows *rows) {
   bool is_plane = strcmp(rows->model->states[self.down]->name, "x") == 0 &&
                   strcmp(rows->model->states[self.across]->name, "y") == 0;
   size_t width = collection_count(self.acrosses);
-  if (is_plane || (!self.of_cells && width > MOST_COLUMNS && collection_count(self.downs) < width))
+  if (is_plane || (!self.of_cells && width > USUAL_COLUMNS && collection_count(self.downs) < width))
     transpose(&self);
   self.upwards = is_plane;
   size_t height = collection_count(self.downs);
   width = collection_count(self.acrosses);
   bool fits = full ? width <= MOST_COLUMNS_IN_FULL : width <= MOST_COLUMNS && height <= MOST_ROWS;
-  if (fits && height > 1 && width > 1 && 5 * states >= 2 * height * width) self.rows = rows;
+  if (fits && height > 1 && width > 1 && PLACES_PER_STATE * states >= height * width) self.rows = rows;
   return self;
 }
 
@@ -129,6 +131,22 @@ static size_t usual_direction(const DirectionTally *tally) {
   return usual;
 }
 
+/* Where all arrows count stages, as in a knapsack, the other number is an amount, whose steps differ in size.
+   Arrows then serve only if they always point at the next state. */
+static bool would_mislead(const TwoWay *self, const DirectionTally *tallies) {
+  unsigned rows = 0, columns = 0; /* as bits: back, level and forwards */
+  bool jumps = false;
+  for (size_t i = 0; i < self->arrows.count; i++) {
+    size_t arrow = self->arrows.items[i];
+    if (arrow == ELSEWHERE) continue;
+    rows |= 1U << arrow / 3;
+    columns |= 1U << arrow % 3;
+    for (size_t other = 0; other <= ELSEWHERE; other++)
+      jumps |= other != arrow && tallies[i].shares[other] > 0;
+  }
+  return jumps && !self->of_cells && (__builtin_popcount(rows) == 1 || __builtin_popcount(columns) == 1);
+}
+
 /* An arrow must stand for one decision. There are none unless all decisions get one, or all but one. */
 static void choose_arrows(TwoWay *self, const DirectionTally *tallies) {
   size_t uses[ELSEWHERE + 1] = {0}, count = self->decisions.values.count, drawn = 0;
@@ -140,7 +158,7 @@ static void choose_arrows(TwoWay *self, const DirectionTally *tallies) {
     if (uses[*arrow] > 1) *arrow = ELSEWHERE;
     drawn += *arrow != ELSEWHERE;
   }
-  if (drawn < 2 || drawn + 1 < count) self->arrows.count = 0;
+  if (drawn < 2 || drawn + 1 < count || would_mislead(self, tallies)) self->arrows.count = 0;
 }
 
 bool rows_list_decisions(StateRows *rows, TwoWay *self) {
