@@ -112,6 +112,7 @@ static bool show_decision_values(Report *report, const Solution *solution, const
                           &result);
     table_text_row(table, report_value(report, decisions->items[move]), report_number(report, result.lower),
                    NULL);
+    table_answer(table);
     if (number_equal(result.lower, solution->result.lower)) table_mark(table);
     result_free(&result);
   }
@@ -193,11 +194,17 @@ static void add_fields(Json *fields, const Solution *solution, const Values *dec
 
 static bool show_play(Report *report, const Solution *solution, const Values *decisions) {
   bool by_chance = solution->result.plan.end == PLAN_MEETS_CHANCE;
-  say_best(report, solution, decisions);
-  say_length(report, solution);
+  bool shows_answers = !report->document->is_worksheet;
+  if (shows_answers) {
+    say_best(report, solution, decisions);
+    say_length(report, solution);
+  } else {
+    document_paragraph(report->document, "%s moves first, and should play %s.",
+                       player_name(minimax_mover(solution->subject)), DOCUMENT_BLANK);
+  }
   bool weighs_decisions = (by_chance || report->options.explain) && decisions->count > 1;
   if (weighs_decisions && !show_decision_values(report, solution, decisions)) return false;
-  if (!(by_chance ? show_strategies : show_line)(report, solution)) return false;
+  if (shows_answers && !(by_chance ? show_strategies : show_line)(report, solution)) return false;
   return !report->options.explain || report_minimax_search(report, solution->subject);
 }
 
