@@ -34,7 +34,8 @@ static void write_formula(LatexWriter *writer, const char *latex) {
 
 static void write_figures(LatexWriter *writer, const Figure *figures) {
   if (writer->fragment) buffer_add(writer->out, "\\ifdefined\\tikzpicture\n");
-  buffer_format(writer->out, "\\medskip{\\centering%s\\frenchspacing\n", latex_size(figures->size));
+  buffer_format(writer->out, "\\medskip{\\centering%s\\frenchspacing\\clubpenalty0\n",
+                latex_size(figures->size));
   latex_figures(writer->out, figures);
   buffer_add(writer->out, writer->fragment ? "\\par}\\medskip\n\\else\n" : "\\par}\\medskip\n");
 }

@@ -7,7 +7,8 @@ typedef struct Tabular {
   PageLayout *layout;
   const Panel *panel;
   bool fragment;
-  size_t lines; /* since its head */
+  bool in_pieces; /* which must then have columns of one width */
+  size_t lines;   /* since its head */
 } Tabular;
 
 static void write_row(Tabular *tabular, const TableRow *row);
@@ -72,11 +73,16 @@ static void write_row(Tabular *tabular, const TableRow *row) {
     for (size_t i = 0; i < panel->count; i++) {
       const PanelColumn *column = &panel->columns[i];
       if (i) buffer_add(tabular->out, " & ");
+      if (!row && !line && tabular->in_pieces) {
+        double width = column->width + (column->has_marks ? 0.4 : 0);
+        buffer_format(tabular->out, "\\makebox[%.1fem][%c]{", width, is_right(panel, column) ? 'r' : 'l');
+      }
       if (line < cells[i].count)
         write_cell(tabular, column, cells[i].items[line],
                    row && table_cell_at(panel->table, row, column->index).marked, line + 1 == cells[i].count);
       else if (row && !line && column->index == panel->table->columns.count)
         write_pictures(tabular, panel->figures[row - panel->table->rows.items], column->width);
+      if (!row && !line && tabular->in_pieces) buffer_add_char(tabular->out, '}');
     }
     buffer_add(tabular->out, " \\\\\n");
   }
@@ -101,10 +107,12 @@ static void write_piece(Tabular *tabular, const TablePiece *piece) {
 
 void latex_table(Buffer *out, PageLayout *layout, const Table *table, bool fragment) {
   for (const Panel *panel = table_panels(layout, table); panel; panel = panel->next) {
-    Tabular tabular = {out, layout, panel, fragment, 0};
-    buffer_format(out, "{\\centering%s\\frenchspacing\\tabcolsep.5em\\lineskip1em\\def\\arraystretch{%s}\n",
-                  latex_size(panel->size), table->document->is_worksheet ? "1.3" : "1.15");
-    for (const TablePiece *piece = panel_pieces(layout, panel); piece; piece = piece->next)
-      write_piece(&tabular, piece);
+    const TablePiece *pieces = panel_pieces(layout, panel);
+    Tabular tabular = {out, layout, panel, fragment, pieces->next, 0};
+    buffer_format(
+        out,
+        "{\\centering%s\\frenchspacing\\clubpenalty0\\tabcolsep.5em\\lineskip1em\\def\\arraystretch{%s}\n",
+        latex_size(panel->size), table->document->is_worksheet ? "1.3" : "1.15");
+    for (const TablePiece *piece = pieces; piece; piece = piece->next) write_piece(&tabular, piece);
   }
 }

@@ -212,9 +212,10 @@ const TablePiece *panel_pieces(PageLayout *layout, const Panel *panel) {
   do {
     TablePiece *piece = *last = arena_new(&layout->arena, 1, sizeof *piece);
     double height = 0, share = total / fmax(1, count--);
-    for (piece->first = row; row < rows; height += heights[row++]) {
+    for (piece->first = row; row < rows; row++) {
       bool is_full = height > share - 1e-6 && may_part_before(panel->table, row);
       if (row > piece->first && (is_full || height + heights[row] > LINES_ON_A_PAGE)) break;
+      height += heights[row];
     }
     piece->end = row;
     total -= height;

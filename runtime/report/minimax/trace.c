@@ -248,9 +248,12 @@ static void introduce(Report *report, AlphaBetaQuestion question, SearchCount co
   document_heading(document, "Alpha-beta %s",
                    count.estimates ? document_format(document, "to depth %zu", question.depth)
                                    : "to the end of play");
-  document_paragraph(document, "From %s, the search visits %s and evaluates %s %s.",
-                     report_value(report, question.position), report_counted(report, count.nodes, "node"),
-                     document_count(document, count.leaves), count.leaves == 1 ? "leaf" : "leaves");
+  document_paragraph(document, "From %s, the search visits %s node%s and evaluates %s %s.",
+                     report_value(report, question.position),
+                     document_fill_in(document, document_count(document, count.nodes)),
+                     plural(document->is_worksheet ? 0 : count.nodes),
+                     document_fill_in(document, document_count(document, count.leaves)),
+                     count.leaves == 1 && !document->is_worksheet ? "leaf" : "leaves");
   document_paragraph(document,
                      "Left maximizes and Right minimizes. A value outside a node's window is only a bound.");
   if (position_model(question.position)->has_chance)

@@ -60,8 +60,10 @@ static bool write_infeasible(Report *report, const char *title, const Solution *
       why.example ? document_format(document, "%s. %s", why.reason, why.example) : why.reason;
   if (!solution->has_nature && !report_picture(report, solution->subject, &picture)) return false;
   document_show(document, picture);
+  size_t first_answer = document->blocks.count;
   document_paragraph(document, "%s%s", solution->has_nature ? "It has no solution: " : "", reason);
   if (why.advice) document_paragraph(document, "%s", why.advice);
+  document_answers_from(document, first_answer);
   json_text(fields, "reason", reason);
   machine_warn(report->machine, report->span, "%s is infeasible: %s", title,
                solution->has_nature ? why.reason : "no plan reaches the end");

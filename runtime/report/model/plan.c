@@ -108,6 +108,20 @@ static void add_ending(const PlanTable *plan, const Replay *ended) {
   rows_answers_from(plan->table, first_answer);
 }
 
+/* Where steps are what counts, a worksheet with a row for each would tell the answer. */
+static void add_spare_rows(const PlanTable *plan, size_t length) {
+  enum { ROUND = 10 };
+  for (size_t step = 1; step <= (length / ROUND + 1) * ROUND && step <= MOST_ROWS; step++) {
+    table_row(plan->table);
+    table_cell(plan->table, "%zu", step);
+    for (size_t i = 1; i < plan->table->columns.count; i++) {
+      table_cell(plan->table, "%s", DOCUMENT_BLANK);
+      table_answer(plan->table);
+    }
+  }
+  document_note(plan->report->document, "The plan need not have as many steps as the table has rows.");
+}
+
 static bool write_table(Report *report, const ReplaySteps *steps, Excerpt excerpt, const Replay *ended) {
   const IrModel *model = position_model(steps->items[0].position);
   if (steps->count == 1) document_paragraph(report->document, "The start is a terminal state.");
@@ -115,14 +129,17 @@ static bool write_table(Report *report, const ReplaySteps *steps, Excerpt excerp
                     .shown = memory_zeroed(model->state_count, sizeof(bool))};
   choose_columns(&plan, steps);
   add_columns(&plan, steps->items[0].position);
-  bool ok = true;
-  for (size_t i = 0; ok && i < steps->count; i++) {
+  bool ok = true, hides_length = report->document->is_worksheet && !has_amounts(&plan);
+  for (size_t i = 0; ok && i < (hides_length ? 1 : steps->count); i++) {
     if (i == excerpt.head) table_gap(plan.table, excerpt.tail - excerpt.head, "steps");
     size_t first_answer = plan.table->cells.count + 1;
     ok = add_step(&plan, i < excerpt.head ? i : i + excerpt.tail - excerpt.head, &steps->items[i]);
     if (i) rows_answers_from(plan.table, first_answer);
   }
-  if (ok && ending_has_amount(ended)) add_ending(&plan, ended);
+  if (hides_length)
+    add_spare_rows(&plan, steps->count - 1);
+  else if (ok && ending_has_amount(ended))
+    add_ending(&plan, ended);
   free(plan.shown);
   return ok;
 }
