@@ -75,6 +75,9 @@ static void write_lines(Document *document, MathLines *lines, size_t most_column
     if (width < width_of(line) + GAP) width = width_of(line) + GAP;
   size_t columns = most_columns;
   while (columns > 1 && columns * width > HANDOUT_WIDTH) columns--;
+  /* No more columns than it takes for so many lines. */
+  size_t height = (lines->count + columns - 1) / columns;
+  while (columns > 1 && (columns - 1) * height >= lines->count) columns--;
   for (size_t first = 0, most = columns * LINES_TO_A_BLOCK; first < lines->count; first += most)
     add_block(document, lines->items + first, lines->count - first < most ? lines->count - first : most,
               columns, width);

@@ -187,9 +187,10 @@ static bool write_improvement(const PolicyRounds *self, const Round *round, cons
                                         : " in those states",
                      gains == GAINS_DIFFER ? " (each after the mean g of the next state, which counts first)"
                                            : "");
-  bool ok = rounds_write_tests(
-      rows, round, origin,
-      (TotalsColumns){.best = "change to", .with_policy = true, .with_gains = gains == GAINS_DIFFER});
+  bool ok = rounds_write_tests(rows, round, origin,
+                               (TotalsColumns){.best = changes || document->is_worksheet ? "change to" : NULL,
+                                               .with_policy = true,
+                                               .with_gains = gains == GAINS_DIFFER});
   if (changes)
     document_paragraph(document, "The policy changes in %s.", report_counted(self->report, changes, "state"));
   else

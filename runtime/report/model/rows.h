@@ -105,7 +105,7 @@ typedef enum TotalsLayout {
 } TotalsLayout;
 
 typedef struct TotalsColumns {
-  const char *value, *best; /* the headers of the last two; the first may be NULL */
+  const char *value, *best; /* the headers of the last two; either may be NULL */
   bool with_policy;         /* the rows' `policy` stands after the state */
   bool is_sample;           /* no gap stands for the rows that are left out */
   bool with_gains;          /* for rounds_write_tests(): each entry starts with its gain */

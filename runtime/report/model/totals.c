@@ -177,8 +177,9 @@ static void add_columns(TotalsTable *self) {
   size_t after = table->columns.count;
   if (self->columns.value || self->layout == TOTALS_BEST)
     table_column(table, ALIGN_RIGHT, self->columns.value ? self->columns.value : "best total");
-  if (self->has_decisions) table_column(table, ALIGN_LEFT, self->columns.best);
-  table->columns.items[self->state_columns].ruled = table->columns.items[after].ruled = true;
+  if (self->has_decisions && self->columns.best) table_column(table, ALIGN_LEFT, self->columns.best);
+  table->columns.items[self->state_columns].ruled = true;
+  if (after < table->columns.count) table->columns.items[after].ruled = true;
 }
 
 static void add_entry(const TotalsTable *self, const StateRow *row, size_t move) {
@@ -200,7 +201,7 @@ static void add_outcome(const TotalsTable *self, const StateRow *row) {
     table_cell(self->table, "%s", row->entries[row->chosen.items[0]].sum);
   else if (self->columns.value || self->layout == TOTALS_BEST)
     table_cell(self->table, "%s", totals_number(self->rows->report, row->value));
-  if (self->has_decisions)
+  if (self->has_decisions && self->columns.best)
     table_cell(self->table, "%s", row->verdict ? row->verdict : rows_chosen(self->rows, row));
   rows_answers_from(self->table, first_answer);
 }
@@ -287,7 +288,8 @@ TotalsLayout totals_layout(const StateRows *rows, TotalsColumns columns, bool ma
   }
   if (!has_namesakes && fits(rows, columns, TOTALS_WIDE)) return TOTALS_WIDE;
   if (rows->report->options.full) return TOTALS_LONG;
-  if (may_be_bare && !has_namesakes && lines > MOST_LINES_FOR_SUMS && fits(rows, columns, TOTALS_BARE))
+  if (may_be_bare && !has_namesakes && (lines > MOST_LINES_FOR_SUMS || rows->list.count > FEW_STATES) &&
+      fits(rows, columns, TOTALS_BARE))
     return TOTALS_BARE;
   return lines <= (may_be_bare ? MOST_LINES / 2 : MOST_LINES) ? TOTALS_LONG : TOTALS_BEST;
 }

@@ -207,9 +207,11 @@ static const char *policy_entry(const TwoWay *self, const StateRow *row) {
   Report *report = self->rows->report;
   if (!row->chosen.count) return row->terminal ? "end" : "none";
   Buffer text = {0};
-  for (size_t arrow = 0; arrow < ELSEWHERE; arrow++)
+  for (size_t i = 0; i < ELSEWHERE; i++) {
+    size_t arrow = i % 3 * 3 + i / 3; /* from left to right, so that they point away from each other */
     ARRAY_EACH (move, &row->chosen)
       if (arrow_of(self, row->decisions.items[*move]) == arrow) buffer_add(&text, ARROWS[arrow]);
+  }
   size_t named = 0, most = report->options.full ? SIZE_MAX : MOST_TIES;
   ARRAY_EACH (move, &row->chosen) {
     Value decision = row->decisions.items[*move];
