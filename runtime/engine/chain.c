@@ -83,7 +83,7 @@ static bool choose_move(ChainSearch *search, uint32_t *move) {
   search->is_one_path = total != TOTAL_SUM && total != TOTAL_AVERAGE;
   if (!solved || *move != NO_MOVE) return solved;
   machine_fail(task->session->machine, task->span,
-               "there is no optimal play to follow, because %s is infeasible", show_here(search));
+               "there is no optimal policy to follow, because %s is infeasible", show_here(search));
   machine_help(task->session->machine, "`solve` says why; or name a `policy` to follow, after the position");
   return fail_here(search);
 }
@@ -127,8 +127,7 @@ static const Outcome *worst_branch(ChainSearch *search, const Outcome *draw) {
   if (found || search->task.context.failure) return found;
   Machine *machine = search->task.session->machine;
   machine_fail(machine, search->task.span,
-               "the adversary has no worst reply to follow, because play from %s is infeasible",
-               show_here(search));
+               "the adversary has no worst reply to follow, because %s is infeasible", show_here(search));
   machine_help(machine, "for replies that are drawn at random, write `chance` in place of `adversary`");
   fail_here(search);
   return NULL;
@@ -148,10 +147,10 @@ static bool refuse_split(ChainSearch *search) {
 static bool check_memory(ChainSearch *search, StateId target) {
   if (!search->is_one_path || target > search->explorer.at) return true;
   Machine *machine = search->task.session->machine;
-  machine_fail(
-      machine, search->task.span,
-      "optimal play is no Markov chain here: the best decision depends on the amounts met so far, and "
-      "not only on the state");
+  machine_fail(machine, search->task.span,
+               "the optimal policy makes no Markov chain here: the best decision depends on the amounts met "
+               "so far, and "
+               "not only on the state");
   machine_help(machine, "name a `policy` to follow, after the position");
   return fail_here(search);
 }

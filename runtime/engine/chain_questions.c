@@ -9,7 +9,7 @@ bool chain_check_steps(const Call *call, size_t index) {
   call_refuse(call, index, value_is_natural(steps) ? "fewer steps" : "a whole number of steps, 0 or more");
   if (value_is_number(steps) && number_equal(value_number(steps), NUMBER_INFINITY))
     machine_help(call->machine, call->builtin == BUILTIN_VALUE
-                                    ? "for all of play, leave `horizon` out"
+                                    ? "for the whole process, leave `horizon` out"
                                     : "`stationary` gives the shares in the long run");
   return false;
 }
@@ -81,7 +81,7 @@ static bool check_has_bias(Session *session, const Call *call) {
   }
   Value gain = position_answer(session, call->span, BUILTIN_VALUE, call->arguments[0], call->arguments[1]);
   if (!value_is_none(gain) && !value_is_finite(gain))
-    machine_fail(machine, call->span, "%s has no bias, because it is infeasible: play may meet a dead end",
+    machine_fail(machine, call->span, "%s has no bias, because it is infeasible: it may meet a dead end",
                  machine_show(machine, call->arguments[0]));
   value_release(gain);
   return !machine->error;

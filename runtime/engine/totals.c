@@ -146,7 +146,7 @@ typedef struct Cycles {
 
 static bool refuse_cycle(Tallying *work, uint32_t state, const char *reason) {
   machine_fail(work->machine, work->span, "`totals` cannot list the totals: %s", reason);
-  diagnostic_context(work->machine->error, "play can return to %s",
+  diagnostic_context(work->machine->error, "the process can return to %s",
                      machine_show(work->machine, work->chain.positions.items[state]));
   machine_help(work->machine,
                "count the steps in a `state`, and stop at a limit; `value` gives the mean of the "
@@ -206,8 +206,9 @@ static bool check_offset(Tallying *work, const Cycles *cycles, Number offset, bo
   if (number_is_infinite(offset) ||
       (keeps && (!number_sign(offset) || !number_less(work->rules.discount, NUMBER_ONE))))
     return true;
-  return refuse_cycle(work, cycles->members[0],
-                      "there are infinitely many, as the total depends on how often play goes round a cycle");
+  return refuse_cycle(
+      work, cycles->members[0],
+      "there are infinitely many, as the total depends on how often the process goes round a cycle");
 }
 
 /* The probability, from each member, of leaving the class with that offset. */

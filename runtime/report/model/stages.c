@@ -7,7 +7,7 @@ enum {
   MOST_STATES_IN_FULL = 1000000,
   MOST_TWO_WAY_STATES = 1000,
   MOST_STAGES = 12,
-  MOST_ROWS = 20,
+  MOST_ROWS = 30,
 };
 
 static const TotalsColumns COLUMNS = {.value = "f*", .best = "best"};
