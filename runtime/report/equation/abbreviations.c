@@ -36,8 +36,8 @@ const char *math_definition(FormulaWriter *writer, const char *left, const Node 
                   : NULL);
   if (guard) add_case(writer, &cases, otherwise, NULL);
   double taken = math_width(left) > WIDEST_LEFT_SIDE ? WIDEST_LEFT_SIDE : WIDTH_OF_WHERE + math_width(left);
-  const char *right =
-      cases.count == 1 ? cases.items->value : math_cases(writer, &cases, PAGE_EMS - taken - math_width("="));
+  const char *right = cases.count == 1 ? cases.items->value
+                                       : math_cases(writer, &cases, writer->page - taken - math_width("="));
   ARRAY_FREE(&cases);
   return equation_format(writer, "%s %s= %s", left, math_width(left) > WIDEST_LEFT_SIDE ? BREAK_RELATION : "",
                          right);

@@ -10,7 +10,9 @@ typedef struct Equation {
   bool shortened;
 } Equation;
 
-/* The texts live in the arena, and the caller frees the array. `style` is for the values of `param`s. */
-Equation equation_write(Arena *arena, const Machine *machine, Value position, NumberStyle style, bool full);
+/* The texts live in the arena, and the caller frees the array. `style` is for the values of `param`s, and
+ * `page` is the width of a line in ems. */
+Equation equation_write(Arena *arena, const Machine *machine, Value position, NumberStyle style, bool full,
+                        double page);
 
 #endif

@@ -2,7 +2,7 @@
    each gets a Q and a line of its own. Then come the states where the process ends, and the definitions. */
 #include "runtime/report/equation/writer.h"
 
-enum { WIDEST_ALTERNATIVE = 27, WIDEST_ARGUMENT = 13, WIDEST_WEIGHT = 7, MOST_OUTCOMES = 10, MOST_ROWS = 24 };
+enum { ROOM_FOR_F = 5, WIDEST_ARGUMENT = 13, WIDEST_WEIGHT = 7, MOST_OUTCOMES = 10, MOST_ROWS = 24 };
 
 /* ---- The next state, and amounts ---- */
 
@@ -171,7 +171,7 @@ static const char *subscript(FormulaWriter *writer, const char *variables, const
   *fits = math_width(condition) <= WIDEST_SCRIPT && !strstr(condition, "\\sum") &&
           !strstr(condition, "\\min_") && !strstr(condition, "\\max_");
   const char *shown = math_unbroken(writer, *fits ? condition : variables);
-  return math_width(shown) <= PAGE_EMS / 2.0 ? equation_format(writer, "_{%s}", shown) : "";
+  return math_width(shown) <= writer->page / 2.0 ? equation_format(writer, "_{%s}", shown) : "";
 }
 
 /* \sum or \max over the outcomes. */
@@ -205,8 +205,8 @@ static const char *probability_of(FormulaWriter *writer, const Node *draw, const
                         equation_format(writer, "\\text{if } %s = %s", variable, math_of(writer, key).text)});
   }
   if (cases.count && 2 * cases.count == outcomes->items.count && cases.count <= MOST_OUTCOMES)
-    line =
-        equation_format(writer, "%s = %s", name, math_cases(writer, &cases, PAGE_EMS - 5 - math_width(name)));
+    line = equation_format(writer, "%s = %s", name,
+                           math_cases(writer, &cases, writer->page - 5 - math_width(name)));
   else
     line = equation_format(writer,
                            "%s \\text{ is the chance of } " BREAK_SUM "\\text{drawing } %s " BREAK_COMMA
@@ -328,7 +328,7 @@ static const char *best_over(FormulaWriter *writer, Nodes choices, const char *v
                                      subscript(writer, variables, ranges, &fits));
   if (!fits) buffer_add(conditions, ranges);
   const char *whole = equation_format(writer, "%s %s", best, math_bracket(writer, "\\{", value, "\\}"));
-  if (math_width(whole) <= WIDEST_ALTERNATIVE) return whole;
+  if (math_width(whole) <= writer->page - ROOM_FOR_F) return whole;
   const char *name = math_new_letter(writer, "G");
   if (math_width(variables) <= WIDEST_SCRIPT)
     name =
@@ -379,7 +379,7 @@ static void add_line(Display *display, bool is_indented, const char *math) {
   for (const char *at = buffer_string(&display->rows); *at; at++) rows += *at == '\n';
   if (rows >= MOST_ROWS) end_display(display);
   math_add_rows(display->writer, &display->rows, is_indented ? "& \\quad " : "& ", math,
-                PAGE_EMS - is_indented);
+                display->writer->page - is_indented);
 }
 
 static void add_abbreviations(Display *display, bool is_indented, const Abbreviation *first, size_t count) {
@@ -392,13 +392,13 @@ static void add_alternative(Display *display, const char *left, const Alternativ
   FormulaWriter *writer = display->writer;
   const char *right = equation_format(writer, "= %s", alternative->value);
   const char *line = equation_format(writer, "%s " BREAK_PRODUCT "%s", left, right);
-  bool is_split = math_width(line) > PAGE_EMS && math_width(right) <= PAGE_EMS - 1;
+  bool is_split = math_width(line) > writer->page && math_width(right) <= writer->page - 1;
   if (is_split) add_line(display, false, left);
   if (is_split) line = equation_format(writer, "\\quad %s", right);
   const char *condition = equation_format(writer, "\\text{%s } %s",
                                           alternative->chooses ? "subject to" : "if", alternative->condition);
   const char *both = equation_format(writer, "%s \\quad %s", line, condition);
-  bool is_apart = *alternative->condition && math_width(both) > PAGE_EMS;
+  bool is_apart = *alternative->condition && math_width(both) > writer->page;
   add_line(display, false, is_apart || !*alternative->condition ? line : both);
   if (is_apart) add_line(display, true, condition);
 }
@@ -424,8 +424,8 @@ static bool add_in_one_brace(Display *display, const char *left, const char *bes
                                                      : each->chooses   ? "\\text{, with } "
                                                                        : "\\text{, if } ",
                                                      each->condition)});
-  bool is_split = !math_cases_fit(&cases, PAGE_EMS - math_width(left) - math_width(best));
-  double width = PAGE_EMS - (is_split ? 1 : math_width(left)) - math_width(best);
+  bool is_split = !math_cases_fit(&cases, writer->page - math_width(left) - math_width(best));
+  double width = writer->page - (is_split ? 1 : math_width(left)) - math_width(best);
   bool fits = math_cases_fit(&cases, width) && !symbols_clash(writer, alternatives);
   if (fits) {
     if (is_split) add_line(display, false, left);

@@ -187,8 +187,8 @@ bool math_cases_fit(const MathCases *cases, double width) {
    read as its option. */
 static const char *case_cell(FormulaWriter *writer, const char *math) {
   math = math_unbroken(writer, math);
-  if (has_limits(math)) return equation_format(writer, "\\begin{aligned} & %s \\end{aligned}", math);
-  return *math == '[' ? equation_format(writer, "{}%s", math) : math;
+  if (*math == '[') math = equation_format(writer, "{}%s", math);
+  return has_limits(math) ? equation_format(writer, "\\begin{aligned} %s \\end{aligned}", math) : math;
 }
 
 const char *math_cases(FormulaWriter *writer, const MathCases *cases, double width) {

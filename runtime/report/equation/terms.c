@@ -259,10 +259,11 @@ Phrase phrase_total(FormulaWriter *writer, const Node *block, const Node *first,
                   BINDS_ATOM};
 }
 
-Equation equation_write(Arena *arena, const Machine *machine, Value position, NumberStyle style, bool full) {
+Equation equation_write(Arena *arena, const Machine *machine, Value position, NumberStyle style, bool full,
+                        double page) {
   style.estimates = false; /* a value is read back */
-  FormulaWriter writer = {arena,          machine,     position, position_key(position)->model,
-                          .style = style, .full = full};
+  FormulaWriter writer = {arena,          machine,      position,    position_key(position)->model,
+                          .style = style, .full = full, .page = page};
   equation_find_names(&writer);
   Equation equation = {.text = equation_as_text(&writer)};
   writer.is_latex = true;

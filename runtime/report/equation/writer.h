@@ -60,6 +60,7 @@ typedef struct FormulaWriter {
   ARRAY(UsedName) used;
 
   /* For mathematics. */
+  double page;                       /* its width, in ems */
   const Node *decision;              /* being written, or NULL */
   const char *stage;                 /* the state that is written as a subscript of f, or NULL */
   ARRAY(Abbreviation) abbreviations; /* made since the last were written out */
@@ -163,7 +164,7 @@ void math_add_abbreviation(FormulaWriter *writer, const char *left, const char *
 #define BREAK_PRODUCT "\1E"
 #define BREAK_LAST_RESORT "\1Z"
 
-enum { PAGE_EMS = 32, WIDEST_SCRIPT = 12 }; /* LaTeX's narrowest standard page has 32.8 */
+enum { WIDEST_SCRIPT = 12 };
 
 double math_width(const char *math);
 const char *math_unbroken(FormulaWriter *writer, const char *math);

@@ -2,6 +2,10 @@
 #include "runtime/report/equation/equation.h"
 #include "runtime/report/model/model.h"
 
+/* In ems, with a little to spare: a whole document has our margins, and a fragment may go into any article.
+ */
+enum { OUR_PAGE = 43, NARROWEST_PAGE = 32 };
+
 static void write_meaning(Report *report, const IrModel *model) {
   static const char *const amounts[] = {"number of steps", "cost", "reward"};
   static const char *const totals[] = {"total ", "value of the largest ", "value of the smallest ",
@@ -27,7 +31,9 @@ void report_equation(Report *report, Value position) {
   document_heading(report->document, "The functional equation");
   write_meaning(report, model);
   Arena arena = {0};
-  Equation equation = equation_write(&arena, report->machine, position, report->style, report->options.full);
+  Equation equation =
+      equation_write(&arena, report->machine, position, report->style, report->options.full,
+                     session_settings(report->session)->standalone ? OUR_PAGE : NARROWEST_PAGE);
   ARRAY_EACH (display, &equation.displays)
     document_formula(report->document, display == equation.displays.items ? equation.text : "", *display);
   if (model->has_chance && (model->objective.total == IR_TOTAL_MAX || model->objective.total == IR_TOTAL_MIN))
