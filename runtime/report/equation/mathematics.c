@@ -140,8 +140,19 @@ static const char *range_of_dots(FormulaWriter *writer, const Node *range) {
                          math_of(writer, range->second).text);
 }
 
+static bool has_repeats(Nodes items) {
+  NODES_EACH (item, items)
+    for (const Node *later = item->next; later; later = later->next)
+      if (span_same_text(item->span, later->span)) return true;
+  return false;
+}
+
 static const char *as_set(FormulaWriter *writer, const Node *collection) {
   if (node_is_name(collection, "bool")) return "\\{\\text{false}, \\text{true}\\}";
+  /* x ∈ [0, n] would be read as an interval. */
+  if (collection->kind == NODE_LIST && collection->items.count <= MOST_ITEMS &&
+      (collection->items.count == 2 || !has_repeats(collection->items)))
+    return math_bracket(writer, "\\{", math_list(writer, collection->items), "\\}");
   if (collection->kind == NODE_RANGE)
     return math_bracket(writer, "\\{", range_of_dots(writer, collection), "\\}");
   return phrase_within(writer, math_of(writer, collection), BINDS_MODULO);
