@@ -11,6 +11,7 @@ static const char *format_of(char byte) {
   case '>': return "\\textgreater{}";
   case '|': return "\\textbar{}";
   case '"': return "\\texttt{\\char34}";
+  case '`': return "{}`"; /* after "!", it would make a ligature */
   case '[':
   case '*': return "{%c}"; /* after "\\", these would be read as its options */
   default: return (unsigned char)byte < ' ' || byte == '\x7F' ? " " : strchr("{}$&#%_", byte) ? "\\%c" : "%c";

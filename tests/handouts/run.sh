@@ -42,7 +42,7 @@ fragment_books() {
   book=fragment
   write_bodies --explain
   compile fragment '\documentclass[11pt]{article}\usepackage{amsmath,tikz}\begin{document}' fragment.body
-  compile bare '\documentclass{article}\usepackage{amsmath}\begin{document}' fragment.body
+  compile bare '\documentclass[12pt]{article}\usepackage{amsmath}\begin{document}' fragment.body
 }
 
 whole_book whole --explain >"$folder/whole.faults" &

@@ -21,14 +21,8 @@ void html_escape(Buffer *out, const char *text) {
   while (*text) write_character(out, character_next(&text));
 }
 
-static void write_next(Buffer *out, const char *text, const char **at) {
-  bool is_minus = **at == '-' && is_minus_sign(text, *at);
-  Character character = character_next(at);
-  write_character(out, is_minus ? (Character){"−", U'−'} : character);
-}
-
 void html_text(Buffer *out, const char *text) {
-  for (const char *at = text; *at;) write_next(out, text, &at);
+  for (const char *at = text; *at;) write_character(out, character_typeset(text, &at));
 }
 
 /* Blanks become lines to write on. In `prose`, backquotes mark code. */
@@ -45,7 +39,7 @@ static void write_content(Buffer *out, const char *text, bool prose) {
       buffer_add(out, (in_code = !in_code) ? "<code>" : "</code>");
       at++;
     } else {
-      write_next(out, text, &at);
+      write_character(out, character_typeset(text, &at));
     }
   }
 }

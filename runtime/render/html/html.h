@@ -6,7 +6,7 @@
 
 /* For an element's content or a quoted attribute. */
 void html_escape(Buffer *out, const char *text);
-/* The same, with minus signs. */
+/* The same, with the signs of mathematics. */
 void html_text(Buffer *out, const char *text);
 
 void html_mathml(Buffer *out, const Math *formula);

@@ -2,9 +2,9 @@
 #include "runtime/render/latex/latex.h"
 #include "runtime/render/render.h"
 
-#include "support/utf8.h"
+#include <math.h>
 
-enum { DEEPEST_INDENT = 16 };
+#include "support/utf8.h"
 
 typedef struct LatexWriter {
   Buffer *out;
@@ -15,7 +15,7 @@ typedef struct LatexWriter {
 /* Reports are full of formulas that cannot be hyphenated, so what takes several lines is not justified. */
 static void write_paragraph(LatexWriter *writer, const char *style, const char *text) {
   bool is_grouped = *style || measure_text(text) > writer->layout.width / 1.2;
-  if (is_grouped) buffer_format(writer->out, "{\\raggedright%s", style);
+  if (is_grouped) buffer_format(writer->out, "{\\raggedright\\widowpenalty9999%s", style);
   buffer_add(writer->out, "\\noindent ");
   latex_prose(writer->out, text);
   buffer_add(writer->out, is_grouped ? "\\par}\n" : "\n");
@@ -63,24 +63,36 @@ static void write_picture(LatexWriter *writer, const DocumentBlock *block) {
   buffer_add(writer->out, "\\fi\n");
 }
 
-/* A row for each node. Its rules are as tall as the row, and so join those of its neighbours. */
-static void write_outline(LatexWriter *writer, const DocumentTree *node, const char *rules, size_t depth) {
+static size_t depth_of(const DocumentTree *node) {
+  size_t depth = 0;
+  for (const DocumentTree *child = node->first; child; child = child->next) {
+    size_t below = depth_of(child) + 1;
+    if (below > depth) depth = below;
+  }
+  return depth;
+}
+
+/* A row for each node, `step` further in at each level. Its rules are as tall as the row, and so join those
+   of its neighbours. */
+static void write_outline(LatexWriter *writer, const DocumentTree *node, const char *rules, double indent,
+                          double step) {
   PageLayout *layout = &writer->layout;
-  Lines lines = measure_wrap(layout, document_tree_label(node),
-                             layout_room(layout, TYPE_SMALL) - 1.3 * (double)depth - 1);
-  const char *elbow = !depth ? "" : node->next ? "\\vrule" : "\\vrule depth-.25em";
-  const char *below = !depth ? "" : node->next ? "\\vrule\\kern1.2em" : "\\kern.4pt\\kern1.2em";
+  Lines lines =
+      measure_wrap(layout, document_tree_label(node), layout_room(layout, TYPE_SMALL) - indent - 1.5);
+  const char *elbow = indent == 0
+                          ? ""
+                          : layout_format(layout, "\\vrule%s\\kern-.4pt\\rule[.25em]{%.2fem}{.4pt}\\kern.3em",
+                                          node->next ? "" : " depth-.25em", 0.75 * step);
+  const char *below =
+      indent == 0 ? ""
+                  : layout_format(layout, "%s\\kern%.2fem", node->next ? "\\vrule\\kern-.4pt" : "", step);
   for (size_t i = 0; i < lines.count; i++) {
-    buffer_format(writer->out, "\\hbox{\\strut%s%s%s", rules, i ? below : elbow,
-                  i       ? "\\quad "
-                  : depth ? "\\rule[.25em]{.9em}{.4pt}\\kern.3em\\relax "
-                          : "\\relax ");
+    buffer_format(writer->out, "\\hbox{\\strut%s%s%s", rules, i ? below : elbow, i ? "\\quad " : "\\relax ");
     latex_text(writer->out, lines.items[i]);
     buffer_add(writer->out, "}\\penalty100\n");
   }
   for (const DocumentTree *child = node->first; child; child = child->next)
-    write_outline(writer, child, depth < DEEPEST_INDENT ? layout_format(layout, "%s%s", rules, below) : rules,
-                  depth + (depth < DEEPEST_INDENT));
+    write_outline(writer, child, layout_format(layout, "%s%s", rules, below), indent + step, step);
 }
 
 static void write_tree(LatexWriter *writer, const DocumentTree *root) {
@@ -88,7 +100,7 @@ static void write_tree(LatexWriter *writer, const DocumentTree *root) {
   if (figure) write_figures(writer, figure);
   if (figure && !writer->fragment) return;
   buffer_add(writer->out, "\\medskip{\\small\\frenchspacing\\offinterlineskip\n");
-  write_outline(writer, root, "", 0);
+  write_outline(writer, root, "", 0, fmin(1.3, writer->layout.width / 2 / (double)(depth_of(root) + 1)));
   buffer_add(writer->out, figure ? "}\\medskip\n\\fi\n" : "}\\medskip\n");
 }
 
@@ -164,9 +176,10 @@ void render_latex(Buffer *out, const Document *document, bool fragment) {
 
 void render_latex_opening(Buffer *out, const char *title) {
   buffer_add(out, "\\documentclass[a4paper]{article}\n"
-                  "\\usepackage{amsmath,tikz}\n"
+                  "\\usepackage{amsmath,longtable,tikz}\n"
                   "\\usepackage[textwidth=16.4cm,top=2.2cm,textheight=23.4cm]{geometry}\n"
-                  "\\setlength\\parskip{.4em}\n");
+                  "\\setlength\\parskip{.4em}\n"
+                  "\\setlength\\LTpre{\\medskipamount}\\setlength\\LTpost{0pt}\n");
   define_colors(out);
   buffer_format(out, "%s\\begin{document}\n\\section*{\\raggedright\\boldmath ", UNKNOWN_CHARACTERS);
   latex_prose(out, title);

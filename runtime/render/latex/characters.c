@@ -28,6 +28,7 @@ static const struct {
 static const char *const COMMANDS[][2] = {
     {"■█", "\\rule{.6em}{.6em}"},
     {"□░", "{\\fboxsep0pt\\fbox{\\phantom{\\rule{.55em}{.55em}}}}"},
+    {"○", "$\\bigcirc$"},
     {"°", "$^\\circ$"},
     {"«", "$\\ll$"},
     {"»", "$\\gg$"},
@@ -78,14 +79,14 @@ static void write_beyond_ascii(Buffer *out, Character character) {
 static void write_next(Buffer *out, const char *text, const char **at) {
   const char *here = *at;
   size_t blank = here > text && here[-1] == '_' ? 0 : blank_length(here);
-  Character character = character_next(at);
+  Character character = character_typeset(text, at);
   if (blank) {
     buffer_format(out, "\\rule[-.3ex]{%gem}{.3pt}", 0.5 * (double)blank);
     *at = here + blank;
   } else if (character.code >= 0x80) {
     write_beyond_ascii(out, character);
-  } else if (*here == '-' && is_minus_sign(text, here)) {
-    buffer_add(out, "$-$");
+  } else if (*here == '^') {
+    buffer_add(out, "\\texttt{\\char94}");
   } else if (variable_length(text, here)) {
     *at = here + variable_length(text, here);
     buffer_format(out, *at > here + 1 ? "$%c^*$" : "$%c$", *here);
@@ -97,7 +98,8 @@ static void write_next(Buffer *out, const char *text, const char **at) {
     buffer_add(out, "\\hspace*{.5em}");
   } else {
     latex_escape(out, character.bytes);
-    if (strchr("-!?`'", *here) && **at && strchr("-`'", **at)) buffer_add(out, "\\/"); /* no ligature */
+    if (strchr("-!?`'", *here) && **at && strchr("-`'", **at))
+      buffer_add(out, "\\kern.08em{}"); /* no ligature */
   }
 }
 
@@ -136,6 +138,8 @@ void latex_typewriter(Buffer *out, const char *text) {
       buffer_add(out, substitute);
     else if (strstr("\\{}$&#%_^~<>|\"`", character.bytes))
       buffer_format(out, "\\char%u{}", character.code);
+    else if (character.code > ' ' && character.code < 0x7F)
+      buffer_add(out, character.bytes);
     else
       latex_text(out, character.bytes);
   }

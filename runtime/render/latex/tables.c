@@ -1,5 +1,6 @@
-/* A table as one `tabular` for each piece of each panel. A cell of several lines takes several rows, so that
-   even one that is longer than a page can go on. */
+/* A table as one `tabular` for each piece of each panel, or in a whole document as a `longtable` if the
+   pieces would stand under each other. A cell of several lines takes several rows, so that even one that is
+   longer than a page can go on. */
 #include "runtime/render/latex/latex.h"
 
 typedef struct Tabular {
@@ -8,7 +9,8 @@ typedef struct Tabular {
   const Panel *panel;
   bool fragment;
   bool in_pieces; /* which must then have columns of one width */
-  size_t lines;   /* since its head */
+  bool is_long;
+  size_t lines; /* since its head */
 } Tabular;
 
 static void write_row(Tabular *tabular, const TableRow *row);
@@ -20,7 +22,7 @@ static bool is_right(const Panel *panel, const PanelColumn *column) {
 
 static void begin_tabular(Tabular *tabular) {
   const Panel *panel = tabular->panel;
-  buffer_add(tabular->out, "\\begin{tabular}[t]{");
+  buffer_add(tabular->out, tabular->is_long ? "\\begin{longtable}{" : "\\begin{tabular}[t]{");
   for (size_t i = 0; i < panel->count; i++) {
     size_t index = panel->columns[i].index;
     if (i && index < panel->table->columns.count && panel->table->columns.items[index].ruled)
@@ -32,12 +34,13 @@ static void begin_tabular(Tabular *tabular) {
     write_row(tabular, NULL);
     buffer_add(tabular->out, "\\hline\n");
   }
+  if (tabular->is_long) buffer_add(tabular->out, "\\endhead\n\\hline\n\\endfoot\n");
   tabular->lines = 0;
 }
 
 static void end_tabular(Tabular *tabular, bool goes_on) {
-  buffer_format(tabular->out, "\\hline\n\\end{tabular}%s\n",
-                goes_on ? "\\hspace{1.9em}%" : "\\par}\\medskip");
+  buffer_add(tabular->out, tabular->is_long ? "\\end{longtable}" : "\\hline\n\\end{tabular}");
+  buffer_add(tabular->out, goes_on ? "\\hspace{1.9em}%\n" : "\\par}\\medskip\n");
 }
 
 static void write_pictures(const Tabular *tabular, const Figure *figures, double width) {
@@ -56,6 +59,13 @@ static void write_cell(const Tabular *tabular, const PanelColumn *column, const 
   if (column->has_marks) buffer_add(tabular->out, "\\kern.4em");
 }
 
+/* A page takes at least three rows of a long table, and leaves as many. */
+static bool keeps_with_next(const Tabular *tabular, const TableRow *row) {
+  const Table *table = tabular->panel->table;
+  size_t index = (size_t)(row - table->rows.items), after = table->rows.count - index - 1;
+  return tabular->is_long && !tabular->panel->figures && after && (index < 2 || after < 3);
+}
+
 /* NULL is the head. */
 static void write_row(Tabular *tabular, const TableRow *row) {
   const Panel *panel = tabular->panel;
@@ -66,7 +76,7 @@ static void write_row(Tabular *tabular, const TableRow *row) {
     if (cells[i].count > height) height = cells[i].count;
   }
   for (size_t line = 0; line < height; line++) {
-    if (row && tabular->lines++ > LINES_ON_A_PAGE && line) {
+    if (row && !tabular->is_long && tabular->lines++ > LINES_ON_A_PAGE && line) {
       end_tabular(tabular, true);
       begin_tabular(tabular);
     }
@@ -84,7 +94,8 @@ static void write_row(Tabular *tabular, const TableRow *row) {
         write_pictures(tabular, panel->figures[row - panel->table->rows.items], column->width);
       if (!row && !line && tabular->in_pieces) buffer_add_char(tabular->out, '}');
     }
-    buffer_add(tabular->out, " \\\\\n");
+    buffer_add(tabular->out,
+               row && line + 1 == height && keeps_with_next(tabular, row) ? " \\\\*\n" : " \\\\\n");
   }
 }
 
@@ -108,11 +119,14 @@ static void write_piece(Tabular *tabular, const TablePiece *piece) {
 void latex_table(Buffer *out, PageLayout *layout, const Table *table, bool fragment) {
   for (const Panel *panel = table_panels(layout, table); panel; panel = panel->next) {
     const TablePiece *pieces = panel_pieces(layout, panel);
-    Tabular tabular = {out, layout, panel, fragment, pieces->next, 0};
+    bool is_long = !fragment && pieces->next && panel_abreast(layout, panel) == 1;
+    Tabular tabular = {out, layout, panel, fragment, pieces->next, is_long, 0};
+    TablePiece whole = {0, table->rows.count, NULL};
     buffer_format(
         out,
         "{\\centering%s\\frenchspacing\\clubpenalty0\\tabcolsep.5em\\lineskip1em\\def\\arraystretch{%s}\n",
         latex_size(panel->size), table->document->is_worksheet ? "1.3" : "1.15");
-    for (const TablePiece *piece = pieces; piece; piece = piece->next) write_piece(&tabular, piece);
+    for (const TablePiece *piece = is_long ? &whole : pieces; piece; piece = piece->next)
+      write_piece(&tabular, piece);
   }
 }

@@ -34,8 +34,8 @@ void latex_figures(Buffer *out, const Figure *figures) {
   for (const Figure *figure = figures; figure; figure = figure->next) {
     buffer_format(out,
                   "\\begin{tikzpicture}[x=1em,y=-1em,inner sep=0,outer sep=0,line "
-                  "join=round,baseline=%.2fem]\n\\useasboundingbox (0,-.25) rectangle (%.2f,%.2f);\n",
-                  -figure->height / 2 - 0.3, figure->width, figure->height + 0.25);
+                  "join=round,baseline=%.2fem]\n\\useasboundingbox (0,-.35) rectangle (%.2f,%.2f);\n",
+                  -figure->height / 2 - 0.3, figure->width, figure->height + 0.35);
     for (const FigurePart *shape = figure->first; shape; shape = shape->next)
       (shape->kind == SHAPE_TEXT ? write_text : write_path)(out, shape);
     buffer_add(out, figure->next ? "\\end{tikzpicture}\\hspace{.35em}%\n" : "\\end{tikzpicture}%\n");

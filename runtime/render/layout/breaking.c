@@ -44,7 +44,7 @@ static void make_room(Breaker *breaker, double width) {
 }
 
 static void write_literal(Breaker *breaker, const char *latex) {
-  make_room(breaker, 0.8);
+  make_room(breaker, formula_parse(breaker->layout, latex)->width);
   buffer_add(breaker->out, latex);
 }
 
@@ -101,7 +101,9 @@ static void write_cases(Breaker *breaker, const Math *cases) {
 static void write_bracketed(Breaker *breaker, const char *open, const Math *math, const char *close) {
   if (math->start == math->end) return;
   write_literal(breaker, open);
-  write_sequence(breaker, math, math->next, OUTSIDE_BRACKETS);
+  /* What was a subscript takes more room now, so it is measured again. */
+  const char *source = layout_format(breaker->layout, "%.*s", (int)(math->end - math->start), math->start);
+  write_sequence(breaker, formula_parse(breaker->layout, source)->first, NULL, OUTSIDE_BRACKETS);
   write_literal(breaker, close);
 }
 

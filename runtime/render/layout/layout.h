@@ -52,8 +52,8 @@ typedef struct Lines {
 /* Breaks at spaces, and within a word that is wider than the room. NULL and "" have no lines. */
 Lines measure_wrap(PageLayout *layout, const char *text, double room);
 
-/* Whether the "-" at `at` is a minus sign, and not a hyphen. */
-bool is_minus_sign(const char *text, const char *at);
+/* As character_next(), but it reads "-3", "+-" and "inf" with the signs that print has for them. */
+Character character_typeset(const char *text, const char **at);
 /* The bytes of the variable at `at`, such as "f*" or the x of "x = 3", or 0. It is set as mathematics. */
 size_t variable_length(const char *text, const char *at);
 /* The bytes of the blank of a worksheet that starts here, or 0. */

@@ -46,17 +46,29 @@ double measure_character(uint32_t code) {
       56, 28, 31, 53, 28, 84, 56, 50,  56, 53, 40, 40, 39, 56, 53, 73, 53, 53, 45, 50, 28, 50, 50};
   if (code <= '~') return WIDTHS[code < ' ' ? 0 : code - ' '] / 100.0;
   if (code == U'…') return 1.35;
-  if (code == U'≈' || code == U'≤' || code == U'≥') return 0.78;
+  if (code == U'≈' || code == U'≤' || code == U'≥' || code == U'−' || code == U'±') return 0.78;
   return code >= 0xBC && code <= 0xBE ? 1.5 : code >= 0xDF && code < 0x180 ? 0.8 : 1.05;
-}
-
-bool is_minus_sign(const char *text, const char *at) {
-  bool after_word = at > text && (isalnum((unsigned char)at[-1]) || at[-1] == '-' || at[-1] & 0x80);
-  return !after_word && at[1] != '-' && at[1];
 }
 
 static bool joins_word(char byte) {
   return byte && (isalnum((unsigned char)byte) || byte & 0x80 || strchr("_\"'`-", byte));
+}
+
+Character character_typeset(const char *text, const char **at) {
+  static const struct {
+    const char *typed;
+    Character sign;
+  } SIGNS[] = {{"+-", {"±", U'±'}}, {"-", {"−", U'−'}}, {"inf", {"∞", U'∞'}}};
+  const char *here = *at;
+  bool starts_word = here == text || !joins_word(here[-1]) || (*here == 'i' && here[-1] == '-');
+  for (size_t i = 0; starts_word && i < COUNT_OF(SIGNS); i++) {
+    size_t length = strlen(SIGNS[i].typed);
+    if (strncmp(here, SIGNS[i].typed, length) != 0) continue;
+    if (*here == 'i' ? joins_word(here[length]) : here[length] == '-' || !here[length]) continue;
+    *at += length;
+    return SIGNS[i].sign;
+  }
+  return character_next(at);
 }
 
 size_t variable_length(const char *text, const char *at) {
@@ -74,10 +86,9 @@ size_t blank_length(const char *text) {
 }
 
 static double measure_next(const char *text, const char **at) {
-  if (**at == '-' && is_minus_sign(text, *at)) return (*at)++, measure_character('+');
   if (**at == ' ' && (*at == text || (*at)[-1] == ' ')) return (*at)++, 0.5;
   double widening = variable_length(text, *at) ? 0.3 : 0;
-  return measure_character(character_next(at).code) + widening;
+  return measure_character(character_typeset(text, at).code) + widening;
 }
 
 double measure_text(const char *text) {
@@ -86,14 +97,15 @@ double measure_text(const char *text) {
   return width;
 }
 
-/* At least one character on. */
+/* At least one character on. Between clauses is better than between words, unless it wastes half the line. */
 static const char *end_of_line(const char *line, double room) {
-  const char *at = line, *space = NULL, *comma = NULL;
+  const char *at = line, *clause = NULL, *space = NULL, *comma = NULL;
   for (double width = 0; *at && *at != '\n';) {
     const char *before = at;
     if (*at == ' ' && at > line && at[-1] != ' ') space = at;
+    if (space == at && width > room / 2 && (strchr(",:;", at[-1]) || at[1] == '(')) clause = at;
     width += measure_next(line, &at);
-    if (width > room + 1e-6 && before > line) return space ? space : comma ? comma : before;
+    if (width > room + 1e-6 && before > line) return clause ? clause : space ? space : comma ? comma : before;
     if (strchr(",(/", *before)) comma = at;
   }
   return at;

@@ -55,8 +55,8 @@ static Figure *draw_squares(PictureFrame frame, const char **labels, size_t rows
   double widest = 0;
   for (size_t i = 0; i < rows * columns; i++)
     if (!is_piece(labels[i])) widest = fmax(widest, measure_text(labels[i]) + 0.3);
-  double side = fmin(frame.compact ? widest > 0 ? 1.25 : 0.9 : 1.7,
-                     fmin(frame.room / (double)columns, FIGURE_MOST_HEIGHT / (double)rows));
+  double side =
+      fmin(frame.compact ? 1.1 : 1.7, fmin(frame.room / (double)columns, FIGURE_MOST_HEIGHT / (double)rows));
   Point size = {fmax(side, widest), widest > side && widest < 1.4 * side ? widest : side};
   if (widest > 0 && (side < 1 || size.x * (double)columns > frame.room + 1e-6)) return NULL;
   Figure *figure = figure_new(frame.layout, size.x * (double)columns, size.y * (double)rows);

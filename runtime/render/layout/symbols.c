@@ -13,7 +13,7 @@ static const char *const SYMBOLS[] = {
         "∀forall ∃exists ¬neg …ldots …dots ⋯cdots ⋮vdots ⊤top ⊥bot √surd ✓surd ✔surd ♠spadesuit ♤spadesuit "
         "♡heartsuit ♥heartsuit ♢diamondsuit ♦diamondsuit ♣clubsuit ♧clubsuit ♭flat ♮natural ♯sharp ",
     [SYMBOL_OPERATOR] =
-        "×times ✗times ✘times ÷div ·cdot ⋅cdot ±pm ∓mp ∗ast ⋆star ★star ☆star ∘circ ○circ •bullet ●bullet "
+        "×times ✗times ✘times ÷div ·cdot ⋅cdot ±pm ∓mp ∗ast ⋆star ★star ☆star ∘circ •bullet ●bullet "
         "⊕oplus "
         "⊖ominus ⊗otimes ∪cup ∩cap ∖setminus ∧wedge ∧land ∨vee ∨lor ◇diamond ◆diamond △bigtriangleup "
         "▲bigtriangleup ▽bigtriangledown ▼bigtriangledown ◁triangleleft ▷triangleright †dagger ‡ddagger ",

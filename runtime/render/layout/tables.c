@@ -8,7 +8,7 @@
 #define COLUMN_GAP 1.1
 #define MARK_WIDTH 0.5
 #define FIGURE_GAP 0.4
-enum { NARROWEST_WRAP = 11, PIECE_GAP = 2, SHORT_PIECE = 8 };
+enum { NARROWEST_WRAP = 11, SHORT_HEADER = 4, PIECE_GAP = 2, SHORT_PIECE = 8 };
 
 typedef struct ColumnNeeds {
   double body, header;
@@ -71,7 +71,10 @@ static void add_pictures(TableFit *fit) {
 static double width_of(const TableFit *fit, size_t column) {
   ColumnNeeds needs = fit->needs[column];
   if (column == fit->table->columns.count) return needs.body;
-  double wrapped = fmin(fit->wrap, fmax(needs.body, isinf(fit->wrap) ? needs.header : needs.header / 2.5));
+  double wrapped =
+      fmin(fit->wrap,
+           fmax(needs.body, isinf(fit->wrap) ? needs.header
+                                             : fmax(fmin(needs.header, SHORT_HEADER), needs.header / 2.5)));
   return fmin(fit->widest, fmax(wrapped, needs.word));
 }
 
@@ -108,7 +111,7 @@ static size_t count_panels(const TableFit *fit, size_t first, double room) {
 
 /* The columns that name the rows are those before the first rule, if they leave room for others. */
 static size_t count_keys(const TableFit *fit, double room) {
-  for (size_t i = 1; i < fit->table->columns.count && span_of(fit, 0, i) < 0.42 * room; i++)
+  for (size_t i = 1; i < fit->table->columns.count && span_of(fit, 0, i) < 0.6 * room; i++)
     if (fit->table->columns.items[i].ruled) return i;
   return 1;
 }
@@ -180,7 +183,7 @@ static double height_of(PageLayout *layout, const Panel *panel, size_t row) {
       across = figure->width + FIGURE_GAP;
       tallest = 0;
     }
-    tallest = fmax(tallest, figure->height + 0.5);
+    tallest = fmax(tallest, figure->height + 0.7);
   }
   return lines - 1 + fmax(1, (above + tallest) / 1.4);
 }

@@ -10,7 +10,16 @@ from families.common import POLICY
 from meaning.program import Subject
 from spelling.program import Spelling
 
-FORMS = ["", "--tableaux", "--json", "--json --digits 2", "--digits 2", "--format csv", "--format latex"]
+FORMS = [
+    "",
+    "--tableaux",
+    "--json",
+    "--json --digits 2",
+    "--digits 2",
+    "--format csv",
+    "--format latex",
+    "--format html",
+]
 TYPED = ["1", "1", "1", "2", "3", "hint", "values", "undo", "moves"]
 
 
