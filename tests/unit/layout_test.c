@@ -65,7 +65,7 @@ static void test_pieces_have_each_row_once(void **state) {
 
 static void add_operands(Buffer *out, const Math *math) {
   for (; math; math = math->next) {
-    if (math->kind == MATH_NUMBER || math->kind == MATH_NAME) buffer_add(out, math->text);
+    if (math->kind == MATH_NUMBER || (math->kind == MATH_NAME && !math->class)) buffer_add(out, math->text);
     add_operands(out, math->first);
   }
 }

@@ -73,7 +73,7 @@ Character character_typeset(const char *text, const char **at) {
 
 size_t variable_length(const char *text, const char *at) {
   static const char *const RELATIONS[] = {" = ", " ≈ ", " ≤ ", " ≥ ", " < ", " > "};
-  if (*at < 'a' || *at > 'z' || (at > text && joins_word(at[-1])) || joins_word(at[1])) return 0;
+  if (!isalpha((unsigned char)*at) || (at > text && joins_word(at[-1])) || joins_word(at[1])) return 0;
   if (*at == 'f' && at[1] == '*') return 2;
   for (size_t i = 0; i < COUNT_OF(RELATIONS); i++)
     if (strncmp(at + 1, RELATIONS[i], strlen(RELATIONS[i])) == 0) return 1;
@@ -97,13 +97,14 @@ double measure_text(const char *text) {
   return width;
 }
 
-/* At least one character on. Between clauses is better than between words, unless it wastes half the line. */
+/* At least one character on. Between clauses is better than between words, unless it wastes most of the line.
+ */
 static const char *end_of_line(const char *line, double room) {
   const char *at = line, *clause = NULL, *space = NULL, *comma = NULL;
   for (double width = 0; *at && *at != '\n';) {
     const char *before = at;
     if (*at == ' ' && at > line && at[-1] != ' ') space = at;
-    if (space == at && width > room / 2 && (strchr(",:;", at[-1]) || at[1] == '(')) clause = at;
+    if (space == at && width > room / 3 && (strchr(",:;", at[-1]) || at[1] == '(')) clause = at;
     width += measure_next(line, &at);
     if (width > room + 1e-6 && before > line) return clause ? clause : space ? space : comma ? comma : before;
     if (strchr(",(/", *before)) comma = at;

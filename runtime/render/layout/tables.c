@@ -192,11 +192,13 @@ size_t panel_abreast(const PageLayout *layout, const Panel *panel) {
   return (size_t)fmax(1, (layout_room(layout, panel->size) + PIECE_GAP) / (panel->width + PIECE_GAP));
 }
 
-/* Rows between two rules belong together, if they are few. */
-static bool may_part_before(const Table *table, size_t row) {
+/* Whether a piece that is `lines_short` of its share ends before this row. Rows between two rules stay
+ * together, if they are few. */
+static bool ends_piece(const Table *table, size_t row, double lines_short) {
   for (size_t i = row + 1; i < table->rows.count && i < row + SHORT_PIECE; i++)
-    if (table->rows.items[i].ruled) return table->rows.items[row].ruled;
-  return true;
+    if (table->rows.items[i].ruled)
+      return table->rows.items[row].ruled && lines_short < (double)(i - row) / 2;
+  return lines_short < 1e-6;
 }
 
 static double count_pieces(size_t rows, double lines, double abreast) {
@@ -216,7 +218,7 @@ const TablePiece *panel_pieces(PageLayout *layout, const Panel *panel) {
     TablePiece *piece = *last = arena_new(&layout->arena, 1, sizeof *piece);
     double height = 0, share = total / fmax(1, count--);
     for (piece->first = row; row < rows; row++) {
-      bool is_full = height > share - 1e-6 && may_part_before(panel->table, row);
+      bool is_full = ends_piece(panel->table, row, share - height);
       if (row > piece->first && (is_full || height + heights[row] > LINES_ON_A_PAGE)) break;
       height += heights[row];
     }
