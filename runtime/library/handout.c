@@ -66,7 +66,7 @@ static void warn_of_characters(Ormsc *ormsc, const char *latex) {
 }
 
 void handout_write(Ormsc *ormsc, Buffer *out, const Document *document) {
-  if (handout_is_whole(ormsc->options) && !ormsc->has_opened_handout && ormsc->program) open_file(ormsc, out);
+  if (handout_is_whole(ormsc->options) && !ormsc->has_opened_handout && ormsc->session) open_file(ormsc, out);
   write_document(ormsc->options, out, document);
   if (ormsc->options->format != ORMSC_HTML) warn_of_characters(ormsc, buffer_string(out));
 }

@@ -11,6 +11,7 @@ enum { DEEPEST = 12 };
 #define SLANT 1.5
 #define RADIUS 0.42
 #define PADDING 0.4
+#define LIFT 0.15 /* of a value over its sign */
 
 typedef struct Branch {
   const DocumentTree *node;
@@ -61,8 +62,8 @@ static void place_parent(TreeDrawing *tree, Branch *branch, size_t depth) {
   const Branch *last = branch->first;
   while (last->next) last = last->next;
   double middle = (branch->first->y + last->y) / 2;
-  branch->y =
-      fmax(middle, tree->floors[depth] + fmax(height_of(branch->edge), height_of(branch->value) + RADIUS));
+  branch->y = fmax(middle, tree->floors[depth] +
+                               fmax(height_of(branch->edge), height_of(branch->value) + RADIUS + LIFT));
   shift(tree, branch->first, branch->y - middle, depth + 1);
   tree->floors[depth] = branch->y + fmax(height_of(branch->text), RADIUS) + PADDING;
   tree->height = fmax(tree->height + branch->y - middle, tree->floors[depth]);
@@ -95,12 +96,12 @@ static Branch *measure(TreeDrawing *tree, const DocumentTree *node, size_t depth
   return branch;
 }
 
-/* Gives the width. A value may reach over the slants that follow it. */
+/* Gives the width. */
 static double place_levels(TreeDrawing *tree) {
   double x = 0, width = 0;
   for (size_t depth = 0; depth < DEEPEST; depth++) {
     x += (depth ? SLANT : 0) + tree->labels[depth] + (tree->labels[depth] > 0 ? 2 * PADDING : 0) +
-         fmax(RADIUS, tree->signs[depth] - RADIUS);
+         fmax(RADIUS, tree->signs[depth] - PADDING);
     tree->x[depth] = x;
     if (tree->leaves[depth] > 0) width = fmax(width, x + tree->leaves[depth]);
     x += RADIUS;
@@ -157,7 +158,7 @@ static void draw_branch(const TreeDrawing *tree, const Branch *branch, size_t de
   if (branch->first) {
     draw_lines(figure, (Pen){.ink = INK_GREY}, branch->text, (Point){knee.x + PADDING / 2, at.y + 0.05},
                ANCHOR_START);
-    draw_lines(figure, bold, branch->value, (Point){at.x + RADIUS, at.y - RADIUS - height_of(branch->value)},
+    draw_lines(figure, bold, branch->value, (Point){at.x, at.y - RADIUS - LIFT - height_of(branch->value)},
                ANCHOR_END);
     return;
   }

@@ -142,14 +142,28 @@ static void add_line(const LabelTables *self, Table *table, const Label *label, 
   rows_answers_from(table, first_answer);
 }
 
+/* How many states the step that starts here relabels. */
+static size_t count_reached(const LabelTables *self, const Label *settling) {
+  const Label *end = self->result->labels.items + self->result->labels.count, *label = settling + 1;
+  while (label < end && !label->settles) label++;
+  return (size_t)(label - settling) - 1;
+}
+
 static void write_lines(const LabelTables *self) {
   Excerpt excerpt = report_excerpt(self->report, self->step_count, MOST_STEPS);
   Table *table = start_lines(self);
-  size_t step = 0;
+  enum { MOST_REACHED = 12 };
+  Excerpt reached = {0};
+  size_t step = 0, line = 0;
   bool shown = false;
   ARRAY_EACH (label, &self->result->labels) {
     if (label->settles) shown = excerpt_row(excerpt, table, step++, "steps");
-    if (shown) add_line(self, table, label, step);
+    if (label->settles && shown) {
+      reached = report_excerpt(self->report, count_reached(self, label), MOST_REACHED);
+      line = 0;
+    }
+    if (shown && (label->settles || excerpt_row(reached, table, line++, "states")))
+      add_line(self, table, label, step);
     self->latest[label->state] = label;
   }
 }
