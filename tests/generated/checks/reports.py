@@ -18,6 +18,7 @@ FORMS = [
     "--digits 2",
     "--format csv",
     "--format latex",
+    "--format latex --standalone",
     "--format html",
 ]
 TYPED = ["1", "1", "1", "2", "3", "hint", "values", "undo", "moves"]
