@@ -7,7 +7,7 @@
 
 #include "runtime/report/latex_escape.h"
 
-enum { ROWS_IN_A_DISPLAY = 14, INDENT = 3, NARROWEST = 14 };
+enum { ROWS_IN_A_DISPLAY = 12, INDENT = 3, NARROWEST = 14 };
 enum { OUTSIDE_BRACKETS, WITHIN_BRACKETS, ANYWHERE };
 
 typedef struct Breaker {
@@ -20,6 +20,13 @@ typedef struct Breaker {
 } Breaker;
 
 static void write_sequence(Breaker *breaker, const Math *first, const Math *end, int level);
+
+/* The lines that this source takes beyond its first. */
+static size_t count_breaks(const char *start, const char *end) {
+  size_t count = 0;
+  for (; start + 1 < end; start += 1 + (*start == '\\')) count += start[0] == '\\' && start[1] == '\\';
+  return count;
+}
 
 static void add_display(Breaker *breaker) {
   MathDisplay *display = *breaker->last = arena_new(&breaker->layout->arena, 1, sizeof *display);
@@ -151,8 +158,10 @@ static void write_sequence(Breaker *breaker, const Math *first, const Math *end,
       last = last->next;
       width += last->width;
     }
-    if (width <= breaker->room - INDENT) {
+    size_t breaks = count_breaks(first->start, last->end);
+    if (width <= breaker->room - INDENT && breaks < ROWS_IN_A_DISPLAY) {
       make_room(breaker, width);
+      breaker->rows += breaks;
       for (const Math *math = first; math != last->next; math = math->next) write_whole(breaker, math);
     } else if (level < ANYWHERE) {
       write_sequence(breaker, first, last->next, level + 1);
@@ -163,18 +172,34 @@ static void write_sequence(Breaker *breaker, const Math *first, const Math *end,
   }
 }
 
+/* For an `aligned` that is only too tall: its rows stay as they are. False if one of them is too tall itself.
+ */
+static bool copy_rows(Breaker *breaker, const Math *grid) {
+  for (const Math *row = grid->first; row; row = row->next)
+    if (count_breaks(row->start, row->end) >= ROWS_IN_A_DISPLAY) return false;
+  breaker->row_start = "";
+  for (const Math *row = grid->first; row; row = row->next) {
+    start_row(breaker, false);
+    /* Its own line breaks and ours could make an empty line, which would end the formula. */
+    for (const char *at = row->start; at < row->end; at++)
+      if (*at != '\n' || (at > row->start && at + 1 < row->end)) buffer_add_char(breaker->out, *at);
+    breaker->rows += count_breaks(row->start, row->end);
+  }
+  return true;
+}
+
 const MathDisplay *formula_fit(PageLayout *layout, const char *latex) {
   const Math *formula = formula_parse(layout, latex);
-  size_t rows = 0;
-  for (const char *at = latex; (at = strstr(at, "\\\\")); at += 2) rows++;
-  for (TypeSize size = TYPE_NORMAL; size <= TYPE_SMALL && rows < 2 * (size_t)ROWS_IN_A_DISPLAY; size++)
+  bool is_tall = count_breaks(formula->start, formula->end) > ROWS_IN_A_DISPLAY * 3 / 2;
+  for (TypeSize size = TYPE_NORMAL; size <= TYPE_SMALL && !is_tall; size++)
     if (formula->width <= layout_room(layout, size))
       return arena_copy(&layout->arena, &(MathDisplay){latex, size, NULL}, 1, sizeof(MathDisplay));
   MathDisplay *first = NULL;
   Buffer out = {0};
   Breaker breaker = {layout, &out, "& ", .room = layout_room(layout, TYPE_SMALL), .last = &first};
   if (formula->first->kind == MATH_ALIGNED && !formula->first->next) {
-    write_rows(&breaker, formula->first);
+    if (formula->width > breaker.room || !copy_rows(&breaker, formula->first))
+      write_rows(&breaker, formula->first);
   } else {
     start_row(&breaker, false);
     write_sequence(&breaker, formula->first, NULL, OUTSIDE_BRACKETS);

@@ -121,6 +121,7 @@ static Math *read_environment(MathReader *reader) {
       column += column + 1 < MOST_COLUMNS;
       cell = &(*cell)->next;
     } while (accept(reader, "&"));
+    (*row)->end = reader->at;
     row = &(*row)->next;
   } while (accept(reader, "\\\\") && !looks_at(reader, "\\end"));
   reader->is_inline = was_inline;
