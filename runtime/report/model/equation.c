@@ -30,10 +30,11 @@ void report_equation(Report *report, Value position) {
   const IrModel *model = position_model(position);
   document_heading(report->document, "The functional equation");
   write_meaning(report, model);
+  const OrmscOptions *settings = session_settings(report->session);
+  bool has_own_page = settings->standalone || settings->format == ORMSC_HTML;
   Arena arena = {0};
-  Equation equation =
-      equation_write(&arena, report->machine, position, report->style, report->options.full,
-                     session_settings(report->session)->standalone ? OUR_PAGE : NARROWEST_PAGE);
+  Equation equation = equation_write(&arena, report->machine, position, report->style, report->options.full,
+                                     has_own_page ? OUR_PAGE : NARROWEST_PAGE);
   ARRAY_EACH (display, &equation.displays)
     document_formula(report->document, display == equation.displays.items ? equation.text : "", *display);
   if (model->has_chance && (model->objective.total == IR_TOTAL_MAX || model->objective.total == IR_TOTAL_MIN))
