@@ -272,5 +272,8 @@ deb: $(BUILD)/ormsc
 	$(Q)$(MAKE) -s install DESTDIR=$(BUILD)/deb/root PREFIX=/usr ZSH_FUNCTIONS=share/zsh/vendor-completions
 	$(Q)sh scripts/deb.sh $(BUILD)/deb $(VERSION)
 
+# WebAssembly, the playground and the editors' packages keep their rules beside their sources.
+include $(wildcard wasm/rules.mk playground/rules.mk editors/rules.mk)
+
 clean:
 	rm -rf $(BUILD)
