@@ -243,6 +243,7 @@ typedef struct OrmscOptions {
   uint64_t depth;     /* of a graph, in moves from the start */
   bool optimal_only;  /* a graph leaves other moves out */
   uint64_t positions; /* the most that a page embeds */
+  bool live;          /* a page embeds few, and asks for others: see ormsc_page_more() */
 
   /* Grading */
   OrmscMarks marks;
@@ -280,6 +281,11 @@ OrmscStatus ormsc_play(Ormsc *ormsc, const char *path, const char *text); /* a d
 OrmscStatus ormsc_simulate(Ormsc *ormsc, const char *path, const char *text);
 OrmscStatus ormsc_graph(Ormsc *ormsc, const char *path, const char *text); /* one result, in Graphviz's DOT */
 OrmscStatus ormsc_page(Ormsc *ormsc, const char *path, const char *text);  /* one result, in HTML */
+
+/* A live page is shown in a frame, and posts {ormsc: "expand", request} to the frame's parent. The parent
+   hands the request to this, and posts back {ormsc: "expanded", reply} with the one result, or {ormsc:
+   "expanded", error}. The page's program stays open until the context reads another or is closed. */
+OrmscStatus ormsc_page_more(Ormsc *ormsc, const char *request);
 
 /* ---- Stepping through that position ---- */
 

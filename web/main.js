@@ -20,7 +20,8 @@ function start() {
       .filter((text) => text.trim())
       .map((text) => html("p", {}, text.trim())),
   );
-  byId("answer").textContent = data.answer;
+  byId("answer").textContent = data.answer ?? "";
+  byId("answer-box").hidden = data.answer === undefined;
   byId("answer-box").open = !data.play && !data.tree && !data.matrix && !data.bimatrix;
   byId("file").textContent = data.file;
   byId("source-box").hidden = data.source === null;

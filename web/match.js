@@ -43,9 +43,12 @@ class Match {
     this.steps = [];
   }
 
+  get positionNumber() {
+    return this.steps.at(-1)?.leaf.target ?? 0;
+  }
+
   get position() {
-    const last = this.steps.at(-1);
-    return last ? this.graph.after(last.leaf) : this.graph.position(0);
+    return this.graph.position(this.positionNumber);
   }
 
   /** Whether the last move decides the game, and nothing is added up. */

@@ -30,13 +30,15 @@ class Controls {
   /** @param {Play} play */
   constructor(play) {
     byId("main").append(byId("play-layout").content.cloneNode(true));
-    this.graph = new SolvedGraph(play);
+    this.graph = play.numbers ? new LiveGraph(play) : new SolvedGraph(play);
     this.seatings = seatingsFor(play.kind);
     this.match = new Match(this.graph, this.seatings[0]);
     this.stage = new Stage(byId("picture"), this.graph, (slot) => this.pick(slot));
     this.picker = new Picker(this.graph, this.match.position, []);
     this.hinting = false;
     this.watching = false;
+    /** On a live page, while the position is being fetched or could not be. */
+    this.stalled = false;
     /** Counts changes, so that a move that was planned before one is dropped. */
     this.changes = 0;
     this.describe(play);
@@ -48,6 +50,7 @@ class Controls {
   describe(play) {
     byId("seating").append(...this.seatings.map(({label}) => html("option", {}, label)));
     byId("seating-label").hidden = byId("opponent-label").hidden = play.kind === "model";
+    if (play.numbers) return;
     const size = counted(this.graph.size, "position");
     byId("extent").classList.toggle("warning", !play.complete);
     if (!play.complete) byId("main").before(byId("extent"));
@@ -71,6 +74,7 @@ class Controls {
 
   /** @param {string} slot */
   pick(slot) {
+    if (this.stalled) return;
     const move = this.picker.pick(slot);
     if (move) this.make(move);
     else this.update();
@@ -78,6 +82,7 @@ class Controls {
 
   /** @param {Move} move */
   make(move) {
+    if (this.stalled) return;
     this.match.make(move);
     this.arrive(true);
   }
@@ -105,7 +110,7 @@ class Controls {
   /** Plays on from here, or from the start if there is no way on. A second press pauses. */
   watch() {
     this.watching = !this.watching;
-    if (this.watching && !this.match.chosen) this.restart(true);
+    if (this.watching && !this.stalled && !this.match.chosen) this.restart(true);
     else this.arrive(false);
   }
 
@@ -123,8 +128,17 @@ class Controls {
    */
   async arrive(animated) {
     const change = ++this.changes,
-      {match} = this,
-      automatic = this.automaticMove();
+      {match, graph} = this;
+    if (graph instanceof LiveGraph && !graph.isReady(match.positionNumber)) {
+      this.stalled = true;
+      const reminder = setTimeout(() => change === this.changes && this.stall("Thinking…"), PAUSE);
+      const error = await graph.fetch(match.positionNumber);
+      clearTimeout(reminder);
+      if (change !== this.changes) return;
+      if (error) return this.stall(error);
+    }
+    this.stalled = false;
+    const automatic = this.automaticMove();
     this.watching &&= Boolean(automatic);
     this.hinting = false;
     this.picker = new Picker(this.graph, match.position, this.awaitsReader ? match.moves : []);
@@ -136,7 +150,17 @@ class Controls {
     setTimeout(() => change === this.changes && this.make(automatic), PAUSE);
   }
 
+  /** @param {string} words */
+  stall(words) {
+    Object.assign(byId("status"), {textContent: words, className: "notable"});
+    if (this.match.steps.length) this.stage.show(this.match.position, false);
+    byId("moves").replaceChildren();
+    byId("hint").disabled = true;
+    byId("undo").disabled = !this.match.canUndo;
+  }
+
   update() {
+    if (this.stalled) return;
     const {match, picker} = this,
       withValues = byId("values").checked;
     const [words, tone] = this.status();
@@ -165,6 +189,7 @@ class Controls {
    * @param {Move | undefined} move
    */
   point(move) {
+    if (this.stalled) return;
     const {picker} = this,
       shown =
         move ??

@@ -52,7 +52,7 @@ class SolvedGraph {
     this.readNumber();
     for (const leaf of position.moves.flatMap(leavesOf)) {
       const target = this.readNumber() - 1;
-      leaf.target = target < this.size ? target : -1;
+      leaf.target = this.play.numbers || target < this.size ? target : -1;
     }
     return position;
   }
@@ -63,6 +63,72 @@ class SolvedGraph {
    */
   after(leaf) {
     return this.position(/** @type {number} */ (leaf.target));
+  }
+
+  /**
+   * Whether after() can give it now.
+   * @param {Outcome} leaf
+   */
+  has(leaf) {
+    return leaf.target !== -1;
+  }
+}
+
+/** The graph of a live page, which asks the frame's parent for more as play goes on: see include/ormsc.h. */
+class LiveGraph extends SolvedGraph {
+  /** @param {Play} play */
+  constructor(play) {
+    super({...play, records: ""});
+    /** @type {((message: {reply?: string, error?: string}) => void)[]} Replies come in the order of the requests. */
+    this.waiting = [];
+    this.add(play);
+    addEventListener("message", ({source, data}) => {
+      if (source === parent && data?.ormsc === "expanded") this.waiting.shift()?.(data);
+    });
+  }
+
+  /** @param {Play} play */
+  add(play) {
+    const records = new SolvedGraph(play);
+    play.numbers?.forEach((number, record) => {
+      if (!this.isExpanded(number)) this.unpacked.set(number, records.unpack(record));
+    });
+    this.play.chance = play.chance;
+    this.play.adversary = play.adversary;
+  }
+
+  /** @param {number} number */
+  isExpanded(number) {
+    return this.unpacked.has(number) && !this.position(number).unexpanded;
+  }
+
+  /** @param {Outcome} leaf */
+  has(leaf) {
+    return this.unpacked.has(leaf.target ?? -1);
+  }
+
+  /**
+   * Whether its moves, and all that they lead to, are here.
+   * @param {number} number
+   */
+  isReady(number) {
+    return (
+      this.isExpanded(number) &&
+      this.position(number)
+        .moves.flatMap(leavesOf)
+        .every((leaf) => this.has(leaf))
+    );
+  }
+
+  /**
+   * Makes it ready. Gives the error, or "".
+   * @param {number} number
+   */
+  async fetch(number) {
+    parent.postMessage({ormsc: "expand", request: `${number}`}, "*");
+    const {reply, error} = await new Promise((resolve) => this.waiting.push(resolve));
+    if (reply) this.add(JSON.parse(reply));
+    return reply ? "" : String(error);
   }
 }
 

@@ -14,7 +14,7 @@ function plottedPoints(graph) {
   for (let steps = 0; steps < 100; steps++) {
     for (const {scene} of match.position.parts.flatMap(scenesOf))
       if (scene.kind === "plot") points.push(...scene.points, ...scene.lines.flat());
-    if (!match.chosen || !isEmbedded(match.chosen)) break;
+    if (!match.chosen || !leavesOf(match.chosen).every((leaf) => graph.has(leaf))) break;
     match.make(match.chosen);
   }
   return points;

@@ -11,7 +11,7 @@
  * @property {string} comment The rest of the opening comment.
  * @property {string} file
  * @property {string | null} source
- * @property {string} answer What `solve` prints.
+ * @property {string} [answer] What `solve` prints.
  * @property {Play} [play]
  * @property {HiddenTree} [tree]
  * @property {Matrix} [matrix]
@@ -26,7 +26,8 @@
  * @property {boolean} chance
  * @property {boolean} adversary
  * @property {Objective} objective
- * @property {boolean} complete Whether every position that play can reach is here.
+ * @property {boolean} [complete] Whether every position that play can reach is here.
+ * @property {number[]} [numbers] On a live page, the number of each record's position.
  * @property {string} alphabet See runtime/tools/page/page.h for these three.
  * @property {string[]} phrases
  * @property {string} records
@@ -48,6 +49,7 @@
  * @property {"N" | "P" | "L" | "R" | "D"} [outcome]
  * @property {boolean} [ended]
  * @property {boolean} [infeasible]
+ * @property {boolean} [unexpanded] On a live page: its moves have yet to be asked for.
  */
 
 /**

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "runtime/host/embedded.h"
+#include "runtime/tools/page/page.h"
 #include "runtime/value/text.h"
 
 /* ---- Calls ---- */
@@ -123,10 +124,12 @@ void context_start_session(Ormsc *ormsc) {
 void context_end(Ormsc *ormsc) {
   limits_set_watchable(ormsc, false);
   stepper_free(ormsc->stepper);
+  page_close(ormsc->live_page);
   Session *session = ormsc->session;
   if (session) context_show_warnings(ormsc);
   if (session && ormsc->options->statistics) statistics_show(ormsc);
   ormsc->stepper = NULL;
+  ormsc->live_page = NULL;
   ormsc->session = NULL;
   ormsc->query = NULL;
   if (session) session_free(session);
@@ -148,7 +151,7 @@ static OrmscStatus work_on_program(Ormsc *ormsc, void *argument) {
   OrmscStatus status = is_right ? call->work(ormsc) : ORMSC_ERROR;
   OrmscStatus closing = handout_close(ormsc);
   if (!status) status = closing;
-  if (status || !ormsc->stepper) context_end(ormsc);
+  if (status || !(ormsc->stepper || ormsc->live_page)) context_end(ormsc);
   return status;
 }
 

@@ -33,9 +33,10 @@ struct Ormsc {
   const IrQuery *query; /* the one being answered, for a note on errors; may be NULL */
   bool showed_working;  /* after the result of the last one */
   bool has_opened_handout, warned_of_characters;
-  bool is_data;             /* the file holds a game's data, and the program was written for it */
-  bool warned_of_fractions; /* in CSV */
-  struct Stepper *stepper;  /* after ormsc_start() */
+  bool is_data;                  /* the file holds a game's data, and the program was written for it */
+  bool warned_of_fractions;      /* in CSV */
+  struct Stepper *stepper;       /* after ormsc_start() */
+  struct SolvedGraph *live_page; /* after ormsc_page(), under the option `live` */
 
   /* Shared with other threads. */
   atomic_bool cancelled, is_reading;
@@ -48,7 +49,7 @@ struct Ormsc {
 /* Does the work on the host's stack, with a new time limit and under the memory guard. */
 OrmscStatus context_call(Ormsc *ormsc, OrmscStatus (*work)(Ormsc *ormsc, void *argument), void *argument);
 /* One call that opens a program, does the work unless that fails, and closes the program unless it is being
-   stepped through. */
+   stepped through or played on a live page. */
 OrmscStatus context_run(Ormsc *ormsc, const char *path, const char *text, OrmscStatus (*work)(Ormsc *ormsc));
 
 /* The steps of that. The first closes any earlier program, and gives the usual options for the second. */
@@ -109,6 +110,8 @@ void limits_set_watchable(Ormsc *ormsc, bool is_watchable);
 Value subject_find(Ormsc *ormsc, Span *span);
 /* context_run() for a tool that works on that. */
 OrmscStatus subject_run(Ormsc *ormsc, const char *path, const char *text, SubjectTool *tool);
+/* Hands on a tool's text if it was `made`, and else the machine's error. It frees the text. */
+OrmscStatus subject_publish(Ormsc *ormsc, const char *kind, bool made, Buffer *contents);
 /* The options, with the defaults in the place of zeros. */
 OrmscOptions subject_options(const Ormsc *ormsc);
 

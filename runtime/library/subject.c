@@ -1,11 +1,8 @@
 /* The one position that a tool works on, and the tools that need no dialogue. */
 #include "runtime/library/context.h"
 
-#include <string.h>
-
 #include "runtime/eval/queries.h"
 #include "runtime/tools/graph/graph.h"
-#include "runtime/tools/page/page.h"
 #include "runtime/tools/simulate/simulate.h"
 
 static Value first_value(Ormsc *ormsc, const IrQuery *query, Span *span) {
@@ -70,8 +67,7 @@ OrmscOptions subject_options(const Ormsc *ormsc) {
 
 /* ---- Tools ---- */
 
-/* Frees the contents. After an error, none of them is handed on. */
-static OrmscStatus publish(Ormsc *ormsc, const char *kind, bool made, Buffer *contents) {
+OrmscStatus subject_publish(Ormsc *ormsc, const char *kind, bool made, Buffer *contents) {
   OrmscStatus status = made && context_is_in_time(ormsc)
                            ? output_send(ormsc, (OrmscOutput){.kind = kind, .text = buffer_string(contents)})
                            : context_fail(ormsc);
@@ -81,15 +77,8 @@ static OrmscStatus publish(Ormsc *ormsc, const char *kind, bool made, Buffer *co
 
 static OrmscStatus draw_graph(Ormsc *ormsc, Span span, Value start) {
   Buffer dot = {0};
-  return publish(ormsc, "graph", graph_write(ormsc->session, span, start, *ormsc->options, &dot), &dot);
-}
-
-static OrmscStatus make_page(Ormsc *ormsc, Span span, Value subject) {
-  const char *slash = strrchr(ormsc->path, '/');
-  PageSettings settings = {slash ? slash + 1 : ormsc->path, !ormsc->is_data,
-                           subject_options(ormsc).positions};
-  Buffer html = {0};
-  return publish(ormsc, "page", page_write(ormsc->session, span, subject, settings, &html), &html);
+  return subject_publish(ormsc, "graph", graph_write(ormsc->session, span, start, *ormsc->options, &dot),
+                         &dot);
 }
 
 static OrmscStatus run_simulation(Ormsc *ormsc, Span span, Value start) {
@@ -104,10 +93,6 @@ static OrmscStatus run_simulation(Ormsc *ormsc, Span span, Value start) {
 
 OrmscStatus ormsc_graph(Ormsc *ormsc, const char *path, const char *text) {
   return subject_run(ormsc, path, text, draw_graph);
-}
-
-OrmscStatus ormsc_page(Ormsc *ormsc, const char *path, const char *text) {
-  return subject_run(ormsc, path, text, make_page);
 }
 
 OrmscStatus ormsc_simulate(Ormsc *ormsc, const char *path, const char *text) {

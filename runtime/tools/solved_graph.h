@@ -33,13 +33,15 @@ typedef struct GraphLimits {
   bool optimal_only; /* other moves are left out */
 } GraphLimits;
 
+typedef ARRAY(PositionId) PositionIds;
+
 /* It may not move in memory. */
 typedef struct SolvedGraph {
   Session *session;
   PositionGraph graph; /* the start is 0 */
 
   ARRAY(PositionValue) values; /* by PositionId, at least as far as they are known */
-  ARRAY(PositionId) expanded;  /* in the order of expansion */
+  PositionIds expanded;        /* in the order of expansion */
   GraphLimits limits;
 
   /* How far an order of expansion got. */

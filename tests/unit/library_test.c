@@ -271,6 +271,22 @@ static void the_tools_need_no_system(void **state) {
   assert_null(*f->lines);
 }
 
+static void a_live_page_asks_for_positions(void **state) {
+  Fixture *f = *state;
+  assert_int_equal(ormsc_page_more(f->ormsc, "0"), ORMSC_ERROR);
+  assert_has(&f->heard, "no live page");
+  f->options.live = true;
+  assert_int_equal(ormsc_page(f->ormsc, "stairs.orms", NULL), ORMSC_DONE);
+  assert_int_equal(ormsc_page_more(f->ormsc, "0"), ORMSC_DONE);
+  assert_has(&f->texts, "{\"numbers\": [0, 1, 2]");
+  const char *strays[] = {"", "-1", "1 2", "6", "4294967296", "99999999999999999999999"};
+  for (size_t i = 0; i < sizeof strays / sizeof *strays; i++)
+    assert_int_equal(ormsc_page_more(f->ormsc, strays[i]), ORMSC_ERROR);
+  assert_int_equal(ormsc_page_more(f->ormsc, "2"), ORMSC_DONE);
+  assert_int_equal(ormsc_run(f->ormsc, "t.orms", "print 1"), ORMSC_DONE);
+  assert_int_equal(ormsc_page_more(f->ormsc, "0"), ORMSC_ERROR);
+}
+
 static void grades_in_this_process(void **state) {
   Fixture *f = *state;
   size_t tests, length;
@@ -327,6 +343,7 @@ int main(void) {
       TEST(steps_through_a_game),
       TEST(gives_no_advice_with_open_cards),
       TEST(the_tools_need_no_system),
+      TEST(a_live_page_asks_for_positions),
       TEST(grades_in_this_process),
       TEST(the_subject_is_chosen_in_order),
       TEST(there_must_be_one_subject),

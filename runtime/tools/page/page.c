@@ -47,6 +47,16 @@ static bool add_play(Json *data, Report *report, Value subject, size_t positions
   return ok;
 }
 
+/* A little of optimal play is embedded, since a plot takes its axes from that. */
+static bool add_live_play(Json *data, Report *report, Value subject, SolvedGraph **live) {
+  GraphLimits limits = {.positions = 100, .outcomes = 10000, .effort = 100000, .seconds = 1};
+  SolvedGraph *solved = *live = memory_zeroed(1, sizeof *solved);
+  return solved_graph_start(solved, report, subject, limits) && solved_graph_evaluate(solved, 0) &&
+         figures_add_thermograph(data, solved) && solved_graph_near_optimal(solved) &&
+         positions_add_live(json_object(data, "play"), solved, solved->expanded.items, solved->count,
+                            solved->count);
+}
+
 static bool add_data(Json *data, Report *report, Value subject, PageSettings settings) {
   const IrProgram *program = report->machine->program;
   OpeningComment opening =
@@ -55,14 +65,17 @@ static bool add_data(Json *data, Report *report, Value subject, PageSettings set
   json_text(data, "comment", opening.comment);
   json_text(data, "file", settings.file_name);
   /* Not only its tests can give an exercise away: so can what they import, call and explain. */
-  json_text(data, "source", settings.has_source && !program->test_count ? program->source->text : NULL);
-  if (program->test_count)
+  bool shows_source = settings.has_source && !settings.live && !program->test_count;
+  json_text(data, "source", shows_source ? program->source->text : NULL);
+  if (program->test_count && !settings.live)
     warn(report, "the page leaves out the source, because the file has `test` blocks",
          "to show a model's source, keep it in a file without tests");
   if (position_has_secrets(subject))
     return secrets_add(data, report, subject, settings.positions) && add_answer(data, report, subject);
-  if (subject_of(subject) != SUBJECT_MATRIX) return add_play(data, report, subject, settings.positions);
-  return add_answer(data, report, subject) && figures_add_matrix(data, report, subject);
+  if (subject_of(subject) == SUBJECT_MATRIX)
+    return add_answer(data, report, subject) && figures_add_matrix(data, report, subject);
+  return settings.live ? add_live_play(data, report, subject, settings.live)
+                       : add_play(data, report, subject, settings.positions);
 }
 
 /* ---- The file ---- */
@@ -109,4 +122,47 @@ bool page_write(Session *session, Span span, Value subject, PageSettings setting
   if (ok) fill_frame(out, report.document->fields);
   document_free(report.document);
   return ok;
+}
+
+/* ---- A live page's requests ---- */
+
+/* Adds, once each, the positions that the moves of the first one lead to, and evaluates them. */
+static bool add_successors(SolvedGraph *live, PositionIds *ids) {
+  const PositionGraph *graph = &live->graph;
+  PositionId from = ids->items[0];
+  bool *is_added = memory_zeroed(graph->nodes.count, sizeof *is_added), ok = true;
+  is_added[from] = true;
+  MOVES_EACH (move, graph, from)
+    LEAVES_EACH (leaf, graph_outcome(graph, move)) {
+      if (!ok || is_added[leaf->first_part]) continue;
+      is_added[leaf->first_part] = true;
+      ARRAY_PUSH(ids, leaf->first_part);
+      ok = solved_graph_evaluate(live, leaf->first_part);
+    }
+  free(is_added);
+  return ok;
+}
+
+bool page_answer(SolvedGraph *live, const char *request, Buffer *out) {
+  char *end;
+  unsigned long long number = strtoull(request, &end, 10);
+  if (end == request || *end || number >= live->graph.nodes.count) {
+    machine_fail(live->graph.machine, (Span){0}, "the page asks for a position that it was never told of");
+    return false;
+  }
+  PositionId id = (PositionId)number;
+  PositionIds ids = {0};
+  ARRAY_PUSH(&ids, id);
+  Document *reply = document_new();
+  bool ok = (live->graph.nodes.items[id].expanded || solved_graph_expand(live, id)) &&
+            add_successors(live, &ids) && positions_add_live(reply->fields, live, ids.items, ids.count, 1);
+  if (ok) json_write(out, reply->fields);
+  document_free(reply);
+  ARRAY_FREE(&ids);
+  return ok;
+}
+
+void page_close(SolvedGraph *live) {
+  if (live) solved_graph_free(live);
+  free(live);
 }

@@ -1,6 +1,6 @@
 /* `page`: one HTML file that needs no network. Its frame, style and scripts are the files in web/, and all
    that it knows of the subject is one JSON object, whose form web/types.js describes. The browser solves
-   nothing: it looks positions up in the solved graph. */
+   nothing: it looks positions up in the solved graph, or on a live page asks for them. */
 #ifndef ORMSC_RUNTIME_TOOLS_PAGE_PAGE_H
 #define ORMSC_RUNTIME_TOOLS_PAGE_PAGE_H
 
@@ -11,11 +11,18 @@ typedef struct PageSettings {
   const char *file_name; /* without its folder */
   bool has_source;       /* false if the program was not written by the user */
   size_t positions;      /* the most to embed */
+  SolvedGraph **live;    /* for a live page, where to leave its graph if it has one; else NULL */
 } PageSettings;
 
 /* `span` is where `subject` is written. False on an error. That is left in the machine, as are warnings of
    what the page leaves out. */
 bool page_write(Session *session, Span span, Value subject, PageSettings settings, Buffer *out);
+
+/* A live page's request is the number of a position, and the reply is a `Play` with it and where its moves
+   lead. False on an error, after which the graph can still be used. */
+bool page_answer(SolvedGraph *live, const char *request, Buffer *out);
+/* It takes NULL. */
+void page_close(SolvedGraph *live);
 
 /* ---- The parts of a page's JSON object, which are the types of web/types.js. A function that gives false
    has left an error in the machine ---- */
@@ -23,6 +30,10 @@ bool page_write(Session *session, Span span, Value subject, PageSettings setting
 /* `Play`. Each expanded position is a record of phrases, whose text is a JSON object and whose numbers say
    where its moves lead. The graph's `count` is cut down to what fits in `most_bytes`. */
 bool positions_add(Json *play, SolvedGraph *solved, size_t most_bytes);
+/* `Play` for a live page, in which positions keep the graph's numbers. The first `whole` of them are
+   expanded, and the others, which must be evaluated, are given without their moves. */
+bool positions_add_live(Json *play, const SolvedGraph *solved, const PositionId *ids, size_t count,
+                        size_t whole);
 
 /* `Part`, as JSON text in which line breaks mark where phrases end. */
 bool views_write_part(Buffer *out, const PositionGraph *graph, Value part);

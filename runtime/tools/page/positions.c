@@ -15,7 +15,7 @@ static const char ALPHABET[2 * BASE + 1] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ
 typedef struct RecordWriter {
   const PositionGraph *graph;
   const PositionValue *values;
-  uint32_t *records;       /* for each position, the number of its record plus 1; 0 if it has none */
+  uint32_t *records;       /* for each position, its record's number plus 1, or 0; NULL on a live page */
   Buffer text;             /* of the record, in which "\n" marks where a phrase ends */
   ARRAY(uint32_t) targets; /* for each leaf of the record's moves, in order */
   Pool phrases;
@@ -62,7 +62,7 @@ static void write_outcome(RecordWriter *writer, const Outcome *node) {
   Buffer *out = &writer->text;
   if (node->kind == OUTCOME_CERTAIN) {
     write_number(out, "\"amount\":", node->amount);
-    ARRAY_PUSH(&writer->targets, writer->records[node->first_part]);
+    ARRAY_PUSH(&writer->targets, writer->records ? writer->records[node->first_part] : node->first_part + 1);
     return;
   }
   buffer_add(out, node->kind == OUTCOME_CHANCE ? "\"draw\":\"chance\"" : "\"draw\":\"adversary\"");
@@ -116,22 +116,25 @@ static void write_verdict(Buffer *out, const PositionValue *entry) {
   buffer_add_char(out, ',');
 }
 
-static bool write_record(RecordWriter *writer, PositionId id) {
+static bool write_record(RecordWriter *writer, PositionId id, bool with_moves) {
   Value position = graph_position(writer->graph, id);
   Buffer *out = &writer->text;
   buffer_truncate(out, 0);
   writer->targets.count = 0;
   buffer_add_char(out, '{');
   write_verdict(out, &writer->values[id]);
+  if (!with_moves) buffer_add(out, "\"unexpanded\":true,");
   buffer_add(out, "\"moves\":[");
   MOVES_EACH (move, writer->graph, id) {
+    if (!with_moves) break;
     buffer_add(out, move > graph_moves(writer->graph, id) ? "\n," : "\n");
     write_move(writer, move, value_kind(position) == VALUE_SUM);
   }
   buffer_add(out, "\n],\"parts\":[");
   bool drawn = write_parts(writer, position);
   buffer_add(out, "]}");
-  return drawn;
+  pack_record(writer);
+  return drawn && machine_spend(writer->graph->machine, writer->graph->span, out->length);
 }
 
 /* ---- The whole ---- */
@@ -163,29 +166,44 @@ static void add_rules(Json *play, const SolvedGraph *solved) {
   add_objective(play, &solved->graph.rules);
 }
 
+/* Frees the writer. */
+static void add_records(Json *play, const SolvedGraph *solved, RecordWriter *writer) {
+  add_rules(play, solved);
+  json_text(play, "alphabet", ALPHABET);
+  json_values(play, "phrases", writer->phrases.values.items, writer->phrases.values.count);
+  json_text(play, "records", buffer_string(&writer->digits));
+  pool_free(&writer->phrases);
+  buffer_free(&writer->digits);
+  buffer_free(&writer->text);
+  buffer_free(&writer->quoted);
+  ARRAY_FREE(&writer->targets);
+  free(writer->records);
+}
+
 bool positions_add(Json *play, SolvedGraph *solved, size_t most_bytes) {
   RecordWriter writer = {&solved->graph, solved->values.items,
                          .records = memory_zeroed(solved->graph.nodes.count, sizeof(uint32_t))};
   for (uint32_t i = 0; i < solved->count; i++) writer.records[solved->expanded.items[i]] = i + 1;
   bool ok = true;
   size_t count = 0;
-  for (; ok && count < solved->count && writer.quoted.length + writer.digits.length < most_bytes; count++) {
-    ok = write_record(&writer, solved->expanded.items[count]) &&
-         machine_spend(solved->graph.machine, solved->graph.span, writer.text.length);
-    pack_record(&writer);
-  }
+  for (; ok && count < solved->count && writer.quoted.length + writer.digits.length < most_bytes; count++)
+    ok = write_record(&writer, solved->expanded.items[count], true);
   solved->complete &= count == solved->count;
   solved->count = count;
-  add_rules(play, solved);
   json_bool(play, "complete", solved->complete);
-  json_text(play, "alphabet", ALPHABET);
-  json_values(play, "phrases", writer.phrases.values.items, writer.phrases.values.count);
-  json_text(play, "records", buffer_string(&writer.digits));
-  pool_free(&writer.phrases);
-  buffer_free(&writer.digits);
-  buffer_free(&writer.text);
-  buffer_free(&writer.quoted);
-  ARRAY_FREE(&writer.targets);
-  free(writer.records);
+  add_records(play, solved, &writer);
+  return ok;
+}
+
+bool positions_add_live(Json *play, const SolvedGraph *solved, const PositionId *ids, size_t count,
+                        size_t whole) {
+  RecordWriter writer = {.graph = &solved->graph, .values = solved->values.items};
+  Json *numbers = json_array(play, "numbers");
+  bool ok = true;
+  for (size_t i = 0; ok && i < count; i++) {
+    json_count(numbers, NULL, ids[i]);
+    ok = write_record(&writer, ids[i], i < whole);
+  }
+  add_records(play, solved, &writer);
   return ok;
 }
