@@ -19,6 +19,7 @@ typedef struct SparseEntry {
 typedef ARRAY(SparseEntry) SparseVector;
 
 void sparse_vector_free(SparseVector *vector);
+Number *dense_zeros(size_t count);
 
 typedef struct ProgramVariable {
   bool is_free; /* else it may not be negative */

@@ -28,7 +28,7 @@ void sparse_program_free(SparseProgram *program) {
 
 /* ---- The basis ---- */
 
-static Number *zeros(size_t count) {
+Number *dense_zeros(size_t count) {
   Number *numbers = memory_new(count, sizeof *numbers);
   for (size_t i = 0; i < count; i++) numbers[i] = NUMBER_ZERO;
   return numbers;
@@ -93,7 +93,7 @@ static size_t infeasible_row(const RevisedSimplex *simplex) {
 /* It lowers the cost of any variable that would gain. After the first step there is none. */
 static uint32_t dual_ratio_test(const RevisedSimplex *simplex, Number *costs, size_t row) {
   size_t rows = simplex->program->rows;
-  Number *unit = zeros(rows), *prices = prices_of(simplex, costs), least = NUMBER_INFINITY;
+  Number *unit = dense_zeros(rows), *prices = prices_of(simplex, costs), least = NUMBER_INFINITY;
   unit[row] = NUMBER_ONE;
   Number *inverse_row = rational_solve(&simplex->factors, unit);
   uint32_t entering = NO_NODE;
@@ -148,7 +148,7 @@ static uint32_t gaining_variable(const RevisedSimplex *simplex, const Number *co
 
 static size_t primal_ratio_test(const RevisedSimplex *simplex, uint32_t entering) {
   size_t rows = simplex->program->rows, leaving = rows;
-  Number *column = zeros(rows), least = NUMBER_INFINITY;
+  Number *column = dense_zeros(rows), least = NUMBER_INFINITY;
   ARRAY_EACH (entry, &simplex->variables[entering].column) column[entry->index] = number_retain(entry->value);
   Number *rates = rational_solve_transposed(&simplex->factors, column);
   for (size_t i = 0; i < rows; i++) {
@@ -183,7 +183,7 @@ static bool make_optimal(RevisedSimplex *simplex, Number *dual) {
 bool sparse_program_solve(const SparseProgram *program, const uint32_t *start, Budget *budget, Number *primal,
                           Number *dual) {
   RevisedSimplex simplex = {program, program->variables.items, budget,
-                            memory_copy(start, program->rows, sizeof *start), .values = zeros(program->rows)};
+                            memory_copy(start, program->rows, sizeof *start), .values = dense_zeros(program->rows)};
   sparse_program_guess(program, simplex.basis, budget);
   bool ok = factor_basis(&simplex);
   if (!ok && !budget->overrun) {

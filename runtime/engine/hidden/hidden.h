@@ -85,6 +85,11 @@ uint32_t hidden_child(const HiddenGame *game, uint32_t node, size_t move, Value 
 /* "Kuhn(…), reached by deal, bet". It lives as long as the machine. */
 const char *hidden_show_node(const HiddenGame *game, uint32_t node);
 
+/* ---- Subgames (subgames.c) ---- */
+
+/* Finds an optimal behaviour strategy for each player. False, with no error yet, if the budget ran out. */
+bool hidden_solve_subgames(const HiddenGame *game, Number *behaviours[2]);
+
 /* ---- Strategies (strategies.c) ---- */
 
 /* Fills in the solution, unless that has been done. */

@@ -3,17 +3,16 @@
 #include "runtime/engine/hidden/hidden.h"
 
 #include "runtime/data/payoffs.h"
-#include "runtime/solve/sequence/solver.h"
 #include "runtime/value/text.h"
 
 /* ---- Optimal strategies ---- */
 
 /* A pair of lists, which the session can remember. */
-static Value find_plans(const HiddenGame *game) {
+static Value find_behaviours(const HiddenGame *game) {
   Machine *machine = game->graph.machine;
   const uint32_t *counts = game->form.sequences;
-  Number *plans[2];
-  if (!sequence_form_solve(&game->form, machine->budget, plans)) {
+  Number *behaviours[2];
+  if (!hidden_solve_subgames(game, behaviours)) {
     machine_fail_budget(machine, game->graph.span);
     diagnostic_context(machine->error, "it was solving the sequence form of `%s`, with %u × %u sequences",
                        game->model->name, counts[PLAYER_LEFT], counts[PLAYER_RIGHT]);
@@ -25,28 +24,28 @@ static Value find_plans(const HiddenGame *game) {
                    game->model->name, game->nodes.count, counts[PLAYER_LEFT], counts[PLAYER_RIGHT]);
   Value lists[2];
   for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
-    lists[player] = payoffs_list(plans[player], counts[player]);
-    number_free_array(plans[player], counts[player]);
+    lists[player] = payoffs_list(behaviours[player], counts[player]);
+    number_free_array(behaviours[player], counts[player]);
   }
   return list_of(lists, 2);
 }
 
 bool hidden_solve(HiddenGame *game) {
   if (game->solution.plans[PLAYER_LEFT]) return true;
-  Value key = pair_of(text_of_string("plans"), value_retain(hidden_position(game, 0)));
+  Value key = pair_of(text_of_string("behaviours"), value_retain(hidden_position(game, 0)));
   Value lists = session_recall(game->session, key);
-  if (value_is_none(lists)) lists = find_plans(game);
+  if (value_is_none(lists)) lists = find_behaviours(game);
   if (!value_is_none(lists)) session_remember(game->session, key, lists);
   value_release(key);
   if (value_is_none(lists)) return false;
-  Number *plans[2];
+  Number *behaviours[2];
   for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
-    plans[player] = memory_new(game->form.sequences[player], sizeof(Number));
+    behaviours[player] = memory_new(game->form.sequences[player], sizeof(Number));
     for (size_t i = 0; i < game->form.sequences[player]; i++)
-      plans[player][i] = value_number(collection_at(value_compound(lists)->items[player], i));
+      behaviours[player][i] = value_number(collection_at(value_compound(lists)->items[player], i));
   }
   value_release(lists);
-  game->solution = sequence_solution_certify(&game->form, plans);
+  game->solution = sequence_solution_certify(&game->form, behaviours);
   return true;
 }
 

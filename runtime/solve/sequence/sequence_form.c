@@ -39,6 +39,11 @@ Number *sequence_plan(const SequenceForm *form, Player player, const Number *beh
   return plan;
 }
 
+void sequence_shift(Number *behaviour, uint32_t from, uint32_t to) {
+  number_replace(&behaviour[to], number_add(behaviour[to], behaviour[from]));
+  number_replace(&behaviour[from], NUMBER_ZERO);
+}
+
 uint32_t sequence_best(const InformationSet *set, Player player, const Number *worths) {
   uint32_t best = set->first;
   for (uint32_t move = set->first; move < set->end; move++)
@@ -49,9 +54,11 @@ uint32_t sequence_best(const InformationSet *set, Player player, const Number *w
 Number *sequence_worths(const SequenceForm *form, Player player, const Number *other_plan) {
   Number *worths = memory_new(form->sequences[player], sizeof *worths);
   for (size_t i = 0; i < form->sequences[player]; i++) worths[i] = NUMBER_ZERO;
-  for (uint32_t pair = 0; pair < form->payoffs.count; pair++)
-    number_add_product(&worths[sequence_in_pair(form, pair, player)], form->payoffs.items[pair],
-                       other_plan[sequence_in_pair(form, pair, player_opponent(player))]);
+  for (uint32_t pair = 0; pair < form->payoffs.count; pair++) {
+    Number reach = other_plan[sequence_in_pair(form, pair, player_opponent(player))];
+    if (number_equal(reach, NUMBER_ZERO)) continue;
+    number_add_product(&worths[sequence_in_pair(form, pair, player)], form->payoffs.items[pair], reach);
+  }
   for (size_t i = form->sets[player].count; i--;) {
     const InformationSet *set = &form->sets[player].items[i];
     number_add_product(&worths[set->parent], NUMBER_ONE, worths[sequence_best(set, player, worths)]);
@@ -61,32 +68,39 @@ Number *sequence_worths(const SequenceForm *form, Player player, const Number *o
 
 /* ---- The certificate ---- */
 
-/* It checks that the plan is one. */
-static Number *behaviour_of(const SequenceForm *form, Player player, const Number *plan,
-                            const Number *worths) {
-  Number *behaviour = memory_new(form->sequences[player], sizeof *behaviour);
-  behaviour[0] = NUMBER_ONE;
-  INVARIANT(number_equal(plan[0], NUMBER_ONE));
+static void check_behaviour(const SequenceForm *form, Player player, const Number *behaviour) {
   ARRAY_EACH (set, &form->sets[player]) {
-    Number reach = plan[set->parent], sum = NUMBER_ZERO;
-    uint32_t best = sequence_best(set, player, worths);
+    Number sum = NUMBER_ZERO;
     for (uint32_t move = set->first; move < set->end; move++) {
-      INVARIANT(number_sign(plan[move]) >= 0);
-      number_replace(&sum, number_add(sum, plan[move]));
-      behaviour[move] = number_sign(reach) ? number_divide(plan[move], reach) : number_of_small(move == best);
+      INVARIANT(number_sign(behaviour[move]) >= 0);
+      number_replace(&sum, number_add(sum, behaviour[move]));
     }
-    INVARIANT(number_equal(sum, reach));
-    number_release(sum);
+    INVARIANT(number_equal(sum, NUMBER_ONE));
   }
-  return behaviour;
 }
 
-SequenceSolution sequence_solution_certify(const SequenceForm *form, Number *plans[2]) {
+/* Only where the player's own plan never leads can an optimal strategy do otherwise, so the plan stays. */
+static void play_best_off_plan(const SequenceForm *form, Player player, SequenceSolution *solution) {
+  Number *behaviour = solution->behaviours[player];
+  const Number *worths = solution->worths[player];
+  ARRAY_EACH (set, &form->sets[player]) {
+    if (number_sign(solution->plans[player][set->parent])) continue;
+    uint32_t best = sequence_best(set, player, worths);
+    for (uint32_t move = set->first; move < set->end; move++)
+      if (!number_equal(worths[move], worths[best])) sequence_shift(behaviour, move, best);
+  }
+}
+
+SequenceSolution sequence_solution_certify(const SequenceForm *form, Number *behaviours[2]) {
   SequenceSolution solution;
   for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
-    solution.plans[player] = plans[player];
-    solution.worths[player] = sequence_worths(form, player, plans[player_opponent(player)]);
-    solution.behaviours[player] = behaviour_of(form, player, plans[player], solution.worths[player]);
+    check_behaviour(form, player, behaviours[player]);
+    solution.behaviours[player] = behaviours[player];
+    solution.plans[player] = sequence_plan(form, player, behaviours[player]);
+  }
+  for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
+    solution.worths[player] = sequence_worths(form, player, solution.plans[player_opponent(player)]);
+    play_best_off_plan(form, player, &solution);
   }
   INVARIANT(number_equal(solution.worths[PLAYER_LEFT][0], solution.worths[PLAYER_RIGHT][0]));
   return solution;

@@ -34,6 +34,8 @@ static inline uint32_t sequence_in_pair(const SequenceForm *form, uint32_t pair,
 }
 
 Number *sequence_plan(const SequenceForm *form, Player player, const Number *behaviour);
+/* Gives one move's probability to another of its set. */
+void sequence_shift(Number *behaviour, uint32_t from, uint32_t to);
 
 /* Against the opponent's plan: for each of the player's sequences, the part of Left's expected payoff that
    comes from making its moves and then playing best. So the first is the value of the best reply. */
@@ -47,9 +49,9 @@ typedef struct SequenceSolution {
   Number *worths[2]; /* against the other's plan */
 } SequenceSolution;
 
-/* Takes over optimal plans, and checks that they are: that the best replies to them have the same value.
-   Where a player's own plan never leads, the behaviour is a best reply. */
-SequenceSolution sequence_solution_certify(const SequenceForm *form, Number *plans[2]);
+/* Takes over optimal behaviours, and checks that they are: that the best replies to them have the same value.
+   Where a player's own plan never leads, the behaviour becomes a best reply. */
+SequenceSolution sequence_solution_certify(const SequenceForm *form, Number *behaviours[2]);
 void sequence_solution_free(const SequenceForm *form, SequenceSolution *solution);
 
 #endif

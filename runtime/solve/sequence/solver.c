@@ -100,17 +100,20 @@ static void add_worths_of_right(SequenceProgram *work) {
   number_free_array(worths, form->sequences[PLAYER_RIGHT]);
 }
 
-/* Keeps the first `kept` of the numbers. */
-static Number *truncated(Number *numbers, size_t count, size_t kept) {
-  while (count > kept) number_release(numbers[--count]);
-  return numbers;
+/* Where the plan never leads, it takes the first move. */
+static Number *behaviour_of(const SequenceForm *form, Player player, const Number *plan) {
+  Number *behaviour = memory_new(form->sequences[player], sizeof *behaviour);
+  behaviour[0] = NUMBER_ONE;
+  ARRAY_EACH (set, &form->sets[player])
+    for (uint32_t move = set->first; move < set->end; move++)
+      behaviour[move] = number_sign(plan[set->parent]) ? number_divide(plan[move], plan[set->parent])
+                                                       : number_of_small(move == set->first);
+  return behaviour;
 }
 
-bool sequence_form_solve(const SequenceForm *form, Budget *budget, Number *plans[2]) {
+bool sequence_form_solve(const SequenceForm *form, Budget *budget, SequenceSolution *solution) {
   size_t rows = form->sequences[PLAYER_RIGHT] + 1 + form->sets[PLAYER_LEFT].count;
-  SequenceProgram work = {
-      form, {rows, .limits = memory_new(rows, sizeof(Number))}, memory_new(rows, sizeof(uint32_t))};
-  for (size_t row = 0; row < rows; row++) work.program.limits[row] = NUMBER_ZERO;
+  SequenceProgram work = {form, {rows, .limits = dense_zeros(rows)}, memory_new(rows, sizeof(uint32_t))};
   add_plan_of_left(&work);
   add_payoffs(&work);
   add_worths_of_right(&work);
@@ -118,12 +121,11 @@ bool sequence_form_solve(const SequenceForm *form, Budget *budget, Number *plans
   Number *primal = memory_zeroed(variables, sizeof *primal), *dual = memory_zeroed(rows, sizeof *dual);
   bool solved = sparse_program_solve(&work.program, work.start, budget, primal, dual);
   if (solved) {
-    plans[PLAYER_LEFT] = truncated(primal, variables, form->sequences[PLAYER_LEFT]);
-    plans[PLAYER_RIGHT] = truncated(dual, rows, form->sequences[PLAYER_RIGHT]);
-  } else {
-    number_free_array(primal, variables);
-    number_free_array(dual, rows);
+    Number *behaviours[] = {behaviour_of(form, PLAYER_LEFT, primal), behaviour_of(form, PLAYER_RIGHT, dual)};
+    *solution = sequence_solution_certify(form, behaviours);
   }
+  number_free_array(primal, variables);
+  number_free_array(dual, rows);
   sparse_program_free(&work.program);
   free(work.start);
   return solved;

@@ -5,7 +5,7 @@
 #include "runtime/host/budget.h"
 #include "runtime/solve/sequence/sequence_form.h"
 
-/* Finds an optimal plan for each player. False if the budget ran out. */
-bool sequence_form_solve(const SequenceForm *form, Budget *budget, Number *plans[2]);
+/* False if the budget ran out. */
+bool sequence_form_solve(const SequenceForm *form, Budget *budget, SequenceSolution *solution);
 
 #endif
