@@ -219,6 +219,8 @@ static void report_misplaced(Arranger *layout, const Token *token, const Keyword
     diagnostic_help(error, "this game ends when a player cannot move: rule decisions out with `when`");
   if (keyword->node == NODE_KNOWN && (place & (PLACE_MODEL | PLACE_MINIMAX)))
     diagnostic_help(error, "to stop where the value is known, write `terminal c { reward e }`");
+  if (keyword->node == NODE_HIDDEN && place == PLACE_MINIMAX)
+    diagnostic_help(error, "to hide a state from a player, say what they do see, as in `sees Right = bids`");
   if (keyword->node == NODE_RETURN && place == PLACE_DECISION)
     diagnostic_help(error, "a decision pays with `reward` or `cost`, and ends play with `finish`");
   if (place == PLACE_MINIMAX && (keyword->node == NODE_MINIMIZE || keyword->node == NODE_MAXIMIZE))

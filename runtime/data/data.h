@@ -22,6 +22,7 @@ typedef struct DataFile {
   Span first_doubt;
   bool has_pairs;  /* the table is being read as one with two payoffs in a cell */
   Span maybe_pair; /* the first payoff of a game in which all are like `3,5`, and were read as decimals */
+  Span rounded;    /* the first chance node whose probabilities were taken to be rounded */
 } DataFile;
 
 typedef enum Presence { PRESENCE_GUESS, PRESENCE_NO, PRESENCE_YES } Presence;

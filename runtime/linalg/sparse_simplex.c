@@ -183,7 +183,8 @@ static bool make_optimal(RevisedSimplex *simplex, Number *dual) {
 bool sparse_program_solve(const SparseProgram *program, const uint32_t *start, Budget *budget, Number *primal,
                           Number *dual) {
   RevisedSimplex simplex = {program, program->variables.items, budget,
-                            memory_copy(start, program->rows, sizeof *start), .values = dense_zeros(program->rows)};
+                            memory_copy(start, program->rows, sizeof *start),
+                            .values = dense_zeros(program->rows)};
   sparse_program_guess(program, simplex.basis, budget);
   bool ok = factor_basis(&simplex);
   if (!ok && !budget->overrun) {

@@ -1,11 +1,12 @@
 /* Solves a game one subgame at a time, from the last to the first, as backward induction would.
 
-   A subgame starts at a node if every situation lies wholly below it or wholly elsewhere. Once it is solved, it is
-   a leaf of the subgame around it. So the linear programs are small, and play is optimal also in the subgames to
-   which only a blunder leads.
+   A subgame starts at a node if every situation lies wholly below it or wholly elsewhere. Once it is solved,
+   it is a leaf of the subgame around it. So the linear programs are small, and play is optimal also in the
+   subgames to which only a blunder leads.
 
-   A blunder within a subgame may still lead where it does not matter to the value what is played. So at the end
-   each move gives way to one that is surely at least as good, and may be better: nobody folds a winning hand. */
+   A blunder within a subgame may still lead where it does not matter to the value what is played. So at the
+   end each move gives way to one that is surely at least as good, and may be better: nobody folds a winning
+   hand. */
 #include "runtime/engine/hidden/hidden.h"
 
 #include "runtime/solve/minimax/branches.h"
@@ -87,7 +88,8 @@ static SequenceForm form_of_subgame(Decomposition *work, uint32_t root, Indices 
         ARRAY_PUSH(first_nodes, at.id);
       }
       for (uint32_t child = node->first_child; child < node->end_child; child++) {
-        ARRAY_PUSH(&queue, {child, {at.sequences[PLAYER_LEFT], at.sequences[PLAYER_RIGHT]},
+        ARRAY_PUSH(&queue, {child,
+                            {at.sequences[PLAYER_LEFT], at.sequences[PLAYER_RIGHT]},
                             number_multiply(at.chance, work->nodes[child].probability)});
         ARRAY_LAST(&queue).sequences[node->mover] = *first + work->nodes[child].move;
       }
@@ -132,7 +134,8 @@ static void bounds_free(TotalBounds *bounds, size_t count) {
 }
 
 /* For each of the nodes in turn, those of each of its `count` moves. */
-static TotalBounds *bounds_of_moves(const Decomposition *work, const uint32_t *ids, size_t nodes, size_t count) {
+static TotalBounds *bounds_of_moves(const Decomposition *work, const uint32_t *ids, size_t nodes,
+                                    size_t count) {
   TotalBounds *moves = memory_new(nodes * count, sizeof *moves);
   for (size_t i = 0; i < nodes * count; i++) set_value(&moves[i], NUMBER_ZERO);
   for (size_t i = 0; i < nodes; i++)
@@ -172,7 +175,8 @@ static bool avoid_dominated(Decomposition *work, Player player, const Situation 
     if (!number_sign(shares[move])) continue;
     uint32_t best = move;
     for (uint32_t other = 0; other < count; other++)
-      if (player == PLAYER_LEFT ? is_above(moves, nodes, count, other, best) : is_above(moves, nodes, count, best, other))
+      if (player == PLAYER_LEFT ? is_above(moves, nodes, count, other, best)
+                                : is_above(moves, nodes, count, best, other))
         best = other;
     if (best != move) sequence_shift(shares, move, best);
     ok = budget_spend(work->budget, count);
@@ -200,8 +204,12 @@ static bool solve_all(Decomposition *work) {
 
 bool hidden_solve_subgames(const HiddenGame *game, Number *behaviours[2]) {
   size_t count = game->nodes.count;
-  Decomposition work = {game, game->nodes.items, game->graph.machine->budget, behaviours,
-                        memory_new(count, sizeof(uint32_t)), .bounds = memory_zeroed(count, sizeof(TotalBounds))};
+  Decomposition work = {game,
+                        game->nodes.items,
+                        game->graph.machine->budget,
+                        behaviours,
+                        memory_new(count, sizeof(uint32_t)),
+                        .bounds = memory_zeroed(count, sizeof(TotalBounds))};
   for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
     work.first_move[player] = memory_zeroed(game->situations[player].count, sizeof(uint32_t));
     behaviours[player] = memory_zeroed(game->form.sequences[player], sizeof(Number));

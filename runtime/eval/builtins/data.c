@@ -83,20 +83,25 @@ static void report_bad_data(const Call *call, const DataFile *file) {
   machine->error = file->error;
 }
 
-/* Once for each file, however often it is read. */
-static void warn_of_doubt(const Call *call, const DataFile *file) {
+/* Once for each file, however often it is read; else NULL. */
+static Diagnostic *warn_in_file(const Call *call, Span at, const char *message, const char *help) {
   Machine *machine = call->machine;
-  Span line = file->first_doubt;
   ARRAY_EACH (earlier, &machine->messages.warned)
-    if (earlier->source && !strcmp(earlier->source->name, line.source->name)) return;
-  line.source =
-      source_new(&machine->messages.texts, line.source->name, NULL, line.source->text, line.source->length);
-  Diagnostic *warning =
-      machine_warn(machine, line, "this line is skipped as a remark, but it could be a row of the table");
-  if (!warning) return;
-  if (file->doubts > 1) diagnostic_context(warning, "it is the first of %zu such lines", file->doubts);
-  diagnostic_help(warning, "if it is a row, put its first cell in double quotes; if not, delete the line");
+    if (earlier->source && !strcmp(earlier->source->name, at.source->name)) return NULL;
+  at.source = source_new(&machine->messages.texts, at.source->name, NULL, at.source->text, at.source->length);
+  Diagnostic *warning = machine_warn(machine, at, "%s", message);
+  if (!warning) return NULL;
+  diagnostic_help(warning, "%s", help);
   diagnostic_place(warning, call->span, "the file is loaded here");
+  return warning;
+}
+
+static void warn_of_doubt(const Call *call, const DataFile *file) {
+  Diagnostic *warning = warn_in_file(
+      call, file->first_doubt, "this line is skipped as a remark, but it could be a row of the table",
+      "if it is a row, put its first cell in double quotes; if not, delete the line");
+  if (warning && file->doubts > 1)
+    diagnostic_context(warning, "it is the first of %zu such lines", file->doubts);
 }
 
 /* The first position of the standard module's game, which lang/load.c loads where a source names such a file.
@@ -108,7 +113,7 @@ static Value start_of_tree(const Call *call, Value nodes) {
   for (size_t i = 0; i < machine->program->model_count; i++) {
     const IrModel *game = machine->program->models[i];
     if (!game->span.source->folder && strcmp(game->span.source->name, GAME_TREE_MODULE) == 0)
-      return position_new(machine, call->span, game, (Value[]){nodes, VALUE_NONE, turn});
+      return position_new(machine, call->span, game, (Value[]){nodes, VALUE_NONE, VALUE_NONE, turn});
   }
   machine_fail(machine, call->span, "this file is a game tree, whose rules are in a standard module");
   return machine_help(machine, "add the line `import " GAME_TREE_MODULE "`");
@@ -135,6 +140,11 @@ static Value read_file(const Call *call, FileForm form, TableOptions options) {
                                   : data_read_lines(&file, form == FORM_WORDS);
     if (file.doubts) warn_of_doubt(call, &file);
     if (file.maybe_pair.source) warn_of_commas(call, &file);
+    if (file.rounded.source)
+      warn_in_file(
+          call, file.rounded,
+          "these probabilities do not add up to 1, so they are read as the simple fractions that they round",
+          "write them as fractions, such as 1/3 for 0.333333");
     if (value_is_none(data))
       report_bad_data(call, &file);
     else if (form == FORM_GUESSED && data_is_game_tree(&file))

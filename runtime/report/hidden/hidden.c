@@ -123,7 +123,7 @@ static void add_shares(Report *report, const HiddenGame *game, const Values *col
 static void show_strategy(Report *report, const HiddenGame *game, const SituationList *choices) {
   const char *name = player_name(choices->player);
   if (!choice_count(choices)) {
-    document_heading(report->document, "%s never has a choice.", name);
+    document_paragraph(report->document, "%s never has a choice.", name);
     return;
   }
   Pool decisions = decision_columns(game, choices);
@@ -131,10 +131,10 @@ static void show_strategy(Report *report, const HiddenGame *game, const Situatio
   document_heading(report->document, "An optimal strategy for %s: %s, by what %s sees", name,
                    columns->count ? "the probability of each decision" : "what to play", name);
   Table *table = open_table(report, game, choices,
-                            columns->count ? report_value(report, columns->items[0])
+                            columns->count ? decision_in_words(report, game->model, columns->items[0])
                                            : document_format(report->document, "%s plays", name));
   for (size_t i = 1; i < columns->count; i++)
-    table_column(table, ALIGN_LEFT, report_value(report, columns->items[i]));
+    table_column(table, ALIGN_LEFT, decision_in_words(report, game->model, columns->items[i]));
   Excerpt excerpt = report_excerpt(report, choices->listed.count, MOST_SITUATIONS);
   for (size_t i = 0; i < choices->listed.count; i++) {
     if (!excerpt_row(excerpt, table, i, "situations")) continue;
@@ -157,7 +157,7 @@ static void add_move_values(Report *report, const HiddenGame *game, const Situat
   Number best = worths[sequence_best(set, choices->player, worths)];
   for (size_t move = 0; move < situation_move_count(situation); move++) {
     start_row(report, game, choices, table, node, move);
-    table_cell(table, "%s", report_value(report, situation_decision(situation, move)));
+    table_cell(table, "%s", decision_in_words(report, game->model, situation_decision(situation, move)));
     table_cell(table, "%s", report_fraction(report, hidden_shares(game, node)[move]));
     table_answer(table);
     Number value = hidden_move_value(game, node, move);

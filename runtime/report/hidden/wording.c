@@ -40,6 +40,15 @@ const char *sight_in_words(Report *report, const IrModel *model, Player player, 
 
 /* ---- Situations ---- */
 
+const char *decision_in_words(Report *report, const IrModel *model, Value decision) {
+  if (model->decision_count == 1 && model->decisions[0].argument_count == 1) {
+    Value argument = value_compound(decision)->items[0];
+    if (value_kind(argument) == VALUE_TEXT && collection_count(argument))
+      return report_value(report, argument);
+  }
+  return report_value(report, decision);
+}
+
 /* One who sees everything is told every decision, and where chance led. */
 const char *memory_in_words(Report *report, const HiddenGame *game, uint32_t node) {
   const HiddenNode *nodes = game->nodes.items;
@@ -57,7 +66,7 @@ const char *memory_in_words(Report *report, const HiddenGame *game, uint32_t nod
     if (!sees_all && sight_part_count(game->model, player) && path.items[i])
       buffer_format(&text, "saw %s, ", quoted(report, situation->seen));
     buffer_format(&text, "%s%s", sees_all ? "" : "played ",
-                  report_value(report, situation_decision(situation, next->move)));
+                  decision_in_words(report, game->model, situation_decision(situation, next->move)));
     if (!sees_all || number_equal(next->probability, NUMBER_ONE)) continue;
     buffer_format(&text, " → %s",
                   sight_in_words(report, game->model, player, hidden_position(game, path.items[i + 1])));
@@ -73,7 +82,7 @@ const char *mix_in_words(Report *report, const HiddenGame *game, uint32_t node) 
   Buffer text = {0};
   for (size_t move = 0; move < situation_move_count(situation); move++) {
     if (!number_sign(shares[move])) continue;
-    const char *name = report_value(report, situation_decision(situation, move));
+    const char *name = decision_in_words(report, game->model, situation_decision(situation, move));
     if (number_equal(shares[move], NUMBER_ONE))
       buffer_format(&text, "always %s", name);
     else

@@ -16,6 +16,8 @@ const char *sight_part_text(Report *report, const IrModel *model, Player player,
 /* `card = 2, bids = "pb"`, or "nothing" where the line gives a constant. */
 const char *sight_in_words(Report *report, const IrModel *model, Player player, Value seen);
 
+/* Where every decision is like `choose("bet")`, it is just `bet`. */
+const char *decision_in_words(Report *report, const IrModel *model, Value decision);
 /* `saw 2, played bet`: the mover's earlier turns. It is empty if there were none. */
 const char *memory_in_words(Report *report, const HiddenGame *game, uint32_t node);
 /* "always bet", "check 5/6, bet 1/6": the optimal strategy at the node. */

@@ -37,7 +37,7 @@ static bool add_situation(Report *report, const HiddenGame *game, uint32_t node,
   for (size_t i = 0; i < situation_move_count(situation); i++) {
     Json *move = json_object(moves, NULL);
     Number value = hidden_move_value(game, node, i);
-    json_value(move, "name", situation_decision(situation, i));
+    json_text(move, "name", decision_in_words(report, game->model, situation_decision(situation, i)));
     json_number(move, "share", hidden_shares(game, node)[i]);
     json_number(move, "value", value);
     number_release(value);

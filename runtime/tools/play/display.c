@@ -2,6 +2,7 @@
 
 #include "runtime/data/payoffs.h"
 #include "runtime/report/game/games.h"
+#include "runtime/report/hidden/wording.h"
 #include "runtime/report/picture.h"
 #include "support/utf8.h"
 
@@ -16,6 +17,7 @@ enum {
 const char *move_name(Report *report, const PlayRules *rules, Value position, Value decision) {
   Report exact = *report; /* the name may be typed */
   exact.style = (NumberStyle){0};
+  if (position_has_secrets(position)) return decision_in_words(&exact, position_model(position), decision);
   const char *name = report_value(&exact, decision);
   bool is_option = rules->is_combinatorial && !value_has_positions(position);
   return is_option ? document_format(report->document, "to %s", name) : name;
