@@ -44,8 +44,9 @@ struct GameStore {
   uint32_t last_id;
 
   Arena arena;
-  Game **slots; /* every game, by its hash */
+  Game **slots; /* every game but the nimbers, by its hash */
   size_t count, capacity;
+  ARRAY(Game **) nimbers; /* pages of them, by heap: the moves of a large heap meet millions in a row */
   PairTable sums, comparisons;
 };
 

@@ -27,7 +27,7 @@ static inline Side side_opposite(Side side) {
 /* ---- The store and its limits ---- */
 
 enum {
-  GAME_LARGEST_NIMBER = (1 << 24) - 1,
+  GAME_LARGEST_NIMBER = (1 << 30) - 1,
   GAME_MOST_UPS = 1000000000,
   GAME_MOST_OPTIONS = 1 << 16, /* of a nimber whose options must be listed */
   GAME_DEEPEST = 2000,         /* options within options */

@@ -6,7 +6,7 @@
 #include "support/hash.h"
 
 /* A sum or a comparison descends into two games, and a sum compares what it finds at the bottom. */
-enum { DEEPEST_RECURSION = 4 * GAME_DEEPEST, FIRST_CAPACITY = 64 };
+enum { DEEPEST_RECURSION = 4 * GAME_DEEPEST, FIRST_CAPACITY = 64, NIMBER_PAGE = 1024 };
 
 GameStore *game_store_new(Budget *budget) {
   GameStore *store = memory_zeroed(1, sizeof *store);
@@ -21,17 +21,23 @@ void game_store_forget(GameStore *store) {
   pairs_free(&store->comparisons);
 }
 
-void game_store_free(GameStore *store) {
-  if (!store) return;
-  for (size_t i = 0; i < store->capacity; i++) {
-    Game *game = store->slots[i];
+static void free_slots(Game **slots, size_t count) {
+  for (size_t i = 0; slots && i < count; i++) {
+    Game *game = slots[i];
     if (!game) continue;
     number_release(game->stop[SIDE_LEFT]);
     number_release(game->stop[SIDE_RIGHT]);
     number_release(game->birthday);
     thermograph_free(game->thermograph);
   }
-  free(store->slots);
+  free(slots);
+}
+
+void game_store_free(GameStore *store) {
+  if (!store) return;
+  free_slots(store->slots, store->capacity);
+  ARRAY_EACH (page, &store->nimbers) free_slots(*page, NIMBER_PAGE);
+  ARRAY_FREE(&store->nimbers);
   game_store_forget(store);
   arena_free(&store->arena);
   free(store);
@@ -108,7 +114,19 @@ static bool same_form(const Game *a, const Game *b) {
   return a->ups == b->ups && a->star == b->star && number_equal(form_number(a), form_number(b));
 }
 
-static Game **slot_for(const GameStore *store, const Game *form) {
+static bool is_nimber(const Game *form) {
+  return form_is_plain(form) && !form->ups && !number_sign(form_number(form));
+}
+
+static Game **nimber_slot(GameStore *store, uint32_t heap) {
+  while (store->nimbers.count <= heap / NIMBER_PAGE) ARRAY_PUSH(&store->nimbers, NULL);
+  Game ***page = &store->nimbers.items[heap / NIMBER_PAGE];
+  if (!*page) *page = memory_zeroed(NIMBER_PAGE, sizeof **page);
+  return &(*page)[heap % NIMBER_PAGE];
+}
+
+static Game **slot_for(GameStore *store, const Game *form) {
+  if (is_nimber(form)) return nimber_slot(store, form->star);
   size_t mask = store->capacity - 1, at = form->hash & mask;
   while (store->slots[at] && !same_form(store->slots[at], form)) at = (at + 1) & mask;
   return &store->slots[at];
@@ -132,7 +150,7 @@ static uint32_t next_id(GameStore *store) {
 
 /* Copies a form that is not yet there, and takes over its birthday. */
 static Game *insert(GameStore *store, const Game *form) {
-  if (2 * ++store->count > store->capacity) grow(store);
+  if (!is_nimber(form) && 2 * ++store->count > store->capacity) grow(store);
   Game *game = arena_copy(&store->arena, form, 1, sizeof *form);
   for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
     number_retain(game->stop[side]);
