@@ -44,6 +44,12 @@ static OrmscStatus describe(Ormsc *ormsc, bool is_fine) {
   return ORMSC_DONE;
 }
 
+static bool has_one_total(const Match *match) {
+  if (match_has_pairs(match))
+    machine_fail(match->machine, match->span, "a position has one total, but this game has two payoffs");
+  return !match_has_pairs(match);
+}
+
 static OrmscStatus start(Ormsc *ormsc, Span span, Value subject) {
   Stepper *stepper = ormsc->stepper = memory_zeroed(1, sizeof *stepper);
   stepper->texts = document_new();
@@ -51,7 +57,7 @@ static OrmscStatus start(Ormsc *ormsc, Span span, Value subject) {
   OrmscOptions options = {.first = ormsc->options->first, .seed = ormsc->options->seed};
   return describe(ormsc,
                   match_open(&stepper->match, ormsc->session, span, value_retain(subject), options, false) &&
-                      match_state_start(&stepper->state, &stepper->match));
+                      has_one_total(&stepper->match) && match_state_start(&stepper->state, &stepper->match));
 }
 
 /* The step is made on a copy, so that a failure leaves the position as it was. */

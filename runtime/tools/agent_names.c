@@ -10,7 +10,8 @@
 
 enum { DEEPEST_SEARCH = 1000, GREATEST_EFFORT = 1000000000 };
 
-static const char SEARCH[] = "search", MCTS[] = "mcts", Q_LEARNING[] = "q-learning";
+static const char SEARCH[] = "search", MCTS[] = "mcts", Q_LEARNING[] = "q-learning",
+                  EQUILIBRIUM[] = "equilibrium";
 
 const Agent USUAL_SEARCHER = {AGENT_SEARCH, "search:4", .depth = 4};
 
@@ -41,12 +42,17 @@ static const char *obstacle(const Match *match, AgentKind kind) {
   return NULL;
 }
 
+static const char *solver_name(const Match *match) {
+  return match_has_pairs(match) ? "equilibrium:1" : "optimal";
+}
+
 static bool refuse_name(const Match *match, const char *name, bool humans) {
   const IrProgram *program = match->machine->program;
   Spelling spelling = {.word = name};
   Buffer known = {0};
-  buffer_format(&known, "%soptimal, random", humans ? "human, " : "");
-  spelling_offer(&spelling, "optimal");
+  buffer_format(&known, "%s%s, random", humans ? "human, " : "",
+                match_has_pairs(match) ? "equilibrium:NUMBER" : "optimal");
+  spelling_offer(&spelling, solver_name(match));
   spelling_offer(&spelling, "random");
   for (size_t i = 0; i < program->policy_count; i++) {
     if (!policy_applies(match, program->policies[i])) continue;
@@ -104,6 +110,18 @@ static bool read_effort(const Match *match, AgentKind kind, Agent *agent) {
   return false;
 }
 
+static bool read_equilibrium(const Match *match, Agent *agent) {
+  const char *rest = agent->name + strlen(EQUILIBRIUM);
+  char *end = NULL;
+  size_t number = *rest == ':' && isdigit((unsigned char)rest[1]) ? strtoul(rest + 1, &end, 10) : 0;
+  agent->strategy = number - 1;
+  if (number && !*end) return true;
+  machine_fail(match->machine, (Span){0}, "`%s` needs the number that `solve` gives the equilibrium",
+               agent->name);
+  machine_help(match->machine, "write %s", solver_name(match));
+  return false;
+}
+
 static bool starts_with(const char *name, const char *prefix) {
   return strncmp(name, prefix, strlen(prefix)) == 0;
 }
@@ -143,7 +161,7 @@ static bool read_policy(const Match *match, const IrPolicy *policy, Agent *agent
 static bool assign(Match *match, Player player, const char *name, bool humans) {
   Agent *agent = &match->agents[player];
   *agent = (Agent){.name = name};
-  if (strcmp(name, "optimal") == 0) return true;
+  if (strcmp(name, "optimal") == 0 && !match_has_pairs(match)) return true;
   if (strcmp(name, "random") == 0 || (humans && strcmp(name, "human") == 0)) {
     agent->kind = *name == 'r' ? AGENT_RANDOM : AGENT_HUMAN;
     return true;
@@ -151,6 +169,7 @@ static bool assign(Match *match, Player player, const char *name, bool humans) {
   const IrPolicy *policy = find_policy(match, name);
   if (policy) return read_policy(match, policy, agent);
   if (match->rules.kind == PLAY_MATRIX && find_label(match, player, agent)) return true;
+  if (match_has_pairs(match) && starts_with(name, EQUILIBRIUM)) return read_equilibrium(match, agent);
   if (starts_with(name, SEARCH)) return read_search(match, agent);
   if (starts_with(name, MCTS)) return read_effort(match, AGENT_MCTS, agent);
   if (starts_with(name, Q_LEARNING)) return read_effort(match, AGENT_Q_LEARNING, agent);
@@ -205,7 +224,8 @@ bool agents_assign(Match *match, OrmscOptions settings, bool humans) {
     wants_human &= !settings.players[player] || strcmp(settings.players[player], "human") != 0;
   for (Player player = PLAYER_LEFT; player <= PLAYER_RIGHT; player++) {
     const char *name = settings.players[player];
-    if (!assign(match, player, name ? name : wants_human ? "human" : "optimal", humans)) return false;
+    if (!assign(match, player, name ? name : wants_human ? "human" : solver_name(match), humans))
+      return false;
     wants_human &= name != NULL;
   }
   return choose_first(match, settings.first);

@@ -17,12 +17,9 @@ bool match_open(Match *match, Session *session, Span span, Value start, OrmscOpt
   match->graph = (PositionGraph){match->machine, span, .rules = match->rules};
   if (match->rules.kind == PLAY_MINIMAX) match->first = minimax_mover(start);
   if (match->rules.kind == PLAY_MATRIX && payoffs_are_pairs(start)) {
-    machine_fail(match->machine, span,
-                 "a game with two payoffs has no one optimal way to play, and no value to judge play by");
-    machine_help(
-        match->machine,
-        "`solve` gives its equilibria and their payoffs, and its web page lets you play against each");
-    return false;
+    match->pairs.game = payoffs_of_both(start);
+    match->payoffs = match->pairs.game.own[MATRIX_ROWS];
+    return agents_assign(match, settings, humans) && pairs_open(match);
   }
   if (match->rules.kind == PLAY_MATRIX) match->payoffs = payoffs_of_value(start);
   if (position_has_secrets(start))
@@ -51,7 +48,10 @@ void match_close(Match *match) {
     sampler_free(&match->mixes[player]);
     q_table_free(match->agents[player].table);
   }
-  if (match->rules.kind == PLAY_MATRIX) matrix_free(&match->payoffs);
+  if (match_has_pairs(match))
+    pairs_close(match);
+  else if (match->rules.kind == PLAY_MATRIX)
+    matrix_free(&match->payoffs);
 }
 
 /* ---- Totals ---- */

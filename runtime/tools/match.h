@@ -11,7 +11,7 @@
 #define ORMSC_RUNTIME_TOOLS_MATCH_H
 
 #include "runtime/engine/hidden/hidden.h"
-#include "runtime/matrix/matrix.h"
+#include "runtime/matrix/bimatrix.h"
 #include "runtime/report/report.h"
 #include "runtime/tools/sampler.h"
 
@@ -31,7 +31,7 @@ typedef struct Agent {
   AgentKind kind;
   const char *name;
   const IrPolicy *policy;
-  size_t depth, strategy;
+  size_t depth, strategy; /* with two payoffs, the solver's `strategy` is the index of its equilibrium */
   bool random_estimate;
   uint64_t effort;      /* playouts for each move, or episodes to learn from */
   struct QTable *table; /* what it has learnt; the match owns it */
@@ -58,6 +58,11 @@ typedef struct MatchSecrets {
   Ordinals order;
 } MatchSecrets;
 
+typedef struct MatchPairs {
+  Bimatrix game;
+  Number *mixtures[2]; /* how each agent plays; NULL for a human */
+} MatchPairs;
+
 /* It may not move in memory. */
 typedef struct Match {
   Session *session;
@@ -65,7 +70,8 @@ typedef struct Match {
   Span span;
   Value start; /* borrowed */
   PlayRules rules;
-  Matrix payoffs;
+  Matrix payoffs; /* Left's; where there are two, borrowed from `pairs` */
+  MatchPairs pairs;
   HiddenGame *hidden; /* NULL unless the game has secrets */
   MatchSecrets secrets;
   uint64_t seed;
@@ -216,6 +222,7 @@ void transition_free(MatchTransition *transition);
      search:DEPTH:random  the same with a random static evaluation, a new one for each move
      mcts:PLAYOUTS        Monte Carlo tree search
      q-learning:EPISODES  the best move by what it has learnt in so many, before its first move
+     equilibrium:NUMBER   in place of `optimal` in a game with two payoffs
      a label              that row or column of a matrix game
      human                only where `humans` allows it. Unless one is named, the first without a name is one
  */
@@ -267,6 +274,20 @@ bool secrets_choose(Match *match, const Agent *agent, const MatchState *state, s
 /* By what the mover knows, against the opponent's optimal strategy. If that never leads here, there are no
    values, and every move is optimal. */
 bool secrets_judge(Match *match, const MatchState *state, size_t move, MoveJudgement *judgement);
+
+/* ---- Matrix games with two payoffs (match_pairs.c). What is said above of optimal play is not for them ----
+ */
+
+static inline bool match_has_pairs(const Match *match) {
+  return match->pairs.game.own[MATRIX_ROWS].rows;
+}
+
+/* Once the agents are known. */
+bool pairs_open(Match *match);
+void pairs_close(Match *match);
+/* The most that the player can get against a mixture of the opponent's, and the first strategy that gets it.
+ */
+Number pairs_best_reply(const Match *match, Player player, const Number *mixture, size_t *reply);
 
 /* ---- The play of a model's agent, from a position or a sum of them ---- */
 

@@ -38,6 +38,8 @@ const char *total_so_far(Report *report, const MatchHistory *history) {
   uint64_t divisor = match->rules.kind == PLAY_MATRIX ? now->steps / 2
                      : match_is_average(match)        ? now->steps
                                                       : 1;
+  if (match_has_pairs(match))
+    return document_format(report->document, "%s a round", pairs_totals(report, history, 0, divisor));
   Number total = number_divide(now->total, number_of_int(divisor ? (int64_t)divisor : 1));
   const char *text = wording_total(report, match, report_number(report, total));
   number_release(total);
@@ -126,8 +128,15 @@ static void write_payoffs(Report *report, const Match *match) {
   for (size_t row = 0; row < payoffs->rows; row++) {
     table_text_row(table, report_value(report, payoffs_label(match->start, MATRIX_ROWS, row)), NULL);
     if (!row) table_rule_row(table);
-    for (size_t column = 0; column < payoffs->columns; column++)
-      table_cell(table, "%s", report_fraction(report, matrix_payoff(payoffs, MATRIX_ROWS, row, column)));
+    for (size_t column = 0; column < payoffs->columns; column++) {
+      const char *left = report_fraction(report, matrix_payoff(payoffs, MATRIX_ROWS, row, column));
+      if (match_has_pairs(match))
+        table_cell(table, "(%s, %s)", left,
+                   report_fraction(
+                       report, *bimatrix_at(&match->pairs.game, MATRIX_COLUMNS, (MatrixCell){row, column})));
+      else
+        table_cell(table, "%s", left);
+    }
   }
 }
 
@@ -282,6 +291,12 @@ static const char *describe_choice(Report *report, const MatchHistory *history, 
 }
 
 static void write_round(Report *report, const MatchHistory *history, const HistoryEntry *second) {
+  if (match_has_pairs(history->match)) {
+    document_paragraph(report->document, "%s. %s. That is %s.", describe_choice(report, history, second - 1),
+                       describe_choice(report, history, second),
+                       pairs_totals(report, history, history->entries.count / 2 - 1, 1));
+    return;
+  }
   document_paragraph(report->document, "%s. %s. Left's payoff is %s, and the total %s after %s.",
                      describe_choice(report, history, second - 1), describe_choice(report, history, second),
                      report_fraction(report, second->transition.amount),

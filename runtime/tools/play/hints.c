@@ -59,6 +59,10 @@ static bool hint_by_search(Report *report, const MatchHistory *history, const ch
 }
 
 bool show_hint(Report *report, const MatchHistory *history, double patience) {
+  if (match_has_pairs(history->match)) {
+    pairs_advise(report, history, false);
+    return true;
+  }
   TimeBox box = time_box_start(report->machine, patience);
   Number optimum = history->match->hidden ? NUMBER_NONE : optimum_now(history->match, &history->now);
   if (history->match->hidden)
@@ -91,6 +95,10 @@ static void add_move_value(Report *report, const Match *match, const LegalMoves 
 }
 
 bool show_move_values(Report *report, const MatchHistory *history, double patience) {
+  if (match_has_pairs(history->match)) {
+    pairs_advise(report, history, true);
+    return true;
+  }
   const LegalMoves *legal = match_state_moves(&history->now, history->match);
   if (!legal) return false;
   TimeBox box = time_box_start(report->machine, patience);

@@ -35,6 +35,16 @@ size_t history_last_human_move(const MatchHistory *history) {
   return NOT_FOUND;
 }
 
+Number *history_mixture(const MatchHistory *history, Player player, size_t count) {
+  int64_t rounds = (int64_t)history->entries.count / 2;
+  Number *mix = mixture_new(count);
+  for (int64_t round = 0; round < rounds; round++) {
+    Number *share = &mix[history->entries.items[2 * round + player].transition.move];
+    number_replace(share, number_add(*share, number_of_ratio(1, rounds)));
+  }
+  return mix;
+}
+
 /* ---- The review ---- */
 
 static bool review_entry(Match *match, const HistoryEntry *entry, Review *review) {

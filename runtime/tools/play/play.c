@@ -94,7 +94,10 @@ static const char *describe_aim(Report *report, const Match *match) {
   case PLAY_IMPARTIAL:
   case PLAY_PARTIZAN: return match->rules.misere ? "who cannot move wins" : "who cannot move loses";
   case PLAY_MINIMAX: return "Left wants a high payoff, and Right a low one";
-  case PLAY_MATRIX: return "Left picks a row and Right a column, and Right pays Left the entry";
+  case PLAY_MATRIX:
+    return match_has_pairs(match)
+               ? "Left picks a row and gets the first payoff, Right a column and the second"
+               : "Left picks a row and Right a column, and Right pays Left the entry";
   default:
     return document_format(report->document, "%s the %s",
                            match->rules.objective.maximize ? "maximize" : "minimize",

@@ -58,6 +58,8 @@ static inline bool history_is_human(const MatchHistory *history, Player player) 
 size_t history_human_count(const MatchHistory *history);
 /* The index of the last move that a human made, or NOT_FOUND. */
 size_t history_last_human_move(const MatchHistory *history);
+/* In a matrix game, how often the player has chosen each of `count` strategies in the complete rounds. */
+Number *history_mixture(const MatchHistory *history, Player player, size_t count);
 
 typedef struct ReviewedMistake {
   const HistoryEntry *entry;
@@ -112,6 +114,14 @@ bool history_keeps_secrets(const MatchHistory *history);
 bool show_sight(Report *report, const MatchHistory *history);
 /* The optimal mix. An error is left in the machine. */
 void hint_at_situation(Report *report, const MatchHistory *history);
+
+/* ---- pairs.c: a matrix game with two payoffs ---- */
+
+/* "3 for Left and 5 for Right": the sums from that round on, counted from 0, over the divisor. */
+const char *pairs_totals(Report *report, const MatchHistory *history, size_t first_round, size_t divisor);
+/* In place of the hint, or of the values. */
+void pairs_advise(Report *report, const MatchHistory *history, bool all_values);
+void pairs_review(Report *report, const MatchHistory *history);
 
 /* ---- typed_move.c: the move that a student has typed ----
 

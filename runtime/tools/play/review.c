@@ -116,25 +116,13 @@ static void write_luck(Report *report, const MatchHistory *history, const Review
 
 /* ---- A matrix game's mixes ---- */
 
-/* How often the player has chosen each strategy, in the rounds that are complete. */
-static Number *observed_mix(const MatchHistory *history, Player player, size_t count) {
-  int64_t rounds = (int64_t)history->entries.count / 2;
-  Number *mix = memory_new(count, sizeof *mix);
-  for (size_t i = 0; i < count; i++) mix[i] = NUMBER_ZERO;
-  for (int64_t round = 0; round < rounds; round++) {
-    Number *share = &mix[history->entries.items[2 * round + player].transition.move];
-    number_replace(share, number_add(*share, number_of_ratio(1, rounds)));
-  }
-  return mix;
-}
-
 /* No single choice is a mistake in a matrix game; a mix is, if the opponent can exploit it. */
 static bool write_mix(Report *report, const MatchHistory *history, Player player) {
   if (!history_is_human(history, player) || history->entries.count < 2) return true;
   Match *match = history->match;
   Player opponent = player_opponent(player);
   size_t count = matrix_strategies(&match->payoffs, (MatrixSide)player), reply = 0;
-  Number *mix = observed_mix(history, player, count), worst = NUMBER_NONE;
+  Number *mix = history_mixture(history, player, count), worst = NUMBER_NONE;
   for (size_t i = 0; i < matrix_strategies(&match->payoffs, (MatrixSide)opponent); i++) {
     Number mean = matrix_expected(&match->payoffs, (MatrixSide)opponent, i, mix);
     if (!i || match_prefers(match, opponent, mean, worst))
@@ -180,6 +168,10 @@ static bool write_review(Report *report, const MatchHistory *history, const Revi
 bool show_review(Report *report, const MatchHistory *history, double patience) {
   write_result(report, history);
   if (!history->entries.count && !history->now.ending) return true;
+  if (match_has_pairs(history->match)) {
+    pairs_review(report, history);
+    return true;
+  }
   Review review;
   bool ok = history_review(history, patience, &review) && write_review(report, history, &review);
   review_free(&review);

@@ -24,20 +24,23 @@ static bool has_interval(const Simulation *simulation) {
 
 /* ---- Numbers ---- */
 
-static const char *plain(const SimulationReport *out, double x) {
+static const char *plain(Report *report, double x) {
   if (isnan(x)) return "undefined";
-  NumberStyle style = out->report->style;
+  NumberStyle style = report->style;
   if (style.rounds && x != floor(x))
-    return document_format(out->document, "%.*f", (int)style.places,
+    return document_format(report->document, "%.*f", (int)style.places,
                            fabs(x) < pow(10, -(double)style.places) / 2 ? 0 : x);
-  return document_format(out->document, x == floor(x) && fabs(x) < 1e15 ? "%.0f" : "%.7g", x + 0.0);
+  return document_format(report->document, x == floor(x) && fabs(x) < 1e15 ? "%.0f" : "%.7g", x + 0.0);
 }
 
-/* With as many places as the interval's width justifies. */
+const char *simulation_estimate(Report *report, const SampleSummary *summary, double x) {
+  double reach = (summary->interval.high - summary->interval.low) / 2;
+  if (report->style.rounds || !(reach > 1e-9 && fabs(x) < 1e15)) return plain(report, x);
+  return document_format(report->document, "%.*f", (int)fmax(0, 1 - floor(log10(reach))), x);
+}
+
 static const char *estimated(const SimulationReport *out, double x) {
-  double reach = (out->summary->interval.high - out->summary->interval.low) / 2;
-  if (out->report->style.rounds || !(reach > 1e-9 && fabs(x) < 1e15)) return plain(out, x);
-  return document_format(out->document, "%.*f", (int)fmax(0, 1 - floor(log10(reach))), x);
+  return simulation_estimate(out->report, out->summary, x);
 }
 
 static const char *percent(const SimulationReport *out, double share) {
@@ -160,8 +163,9 @@ static void add_bar(const SimulationReport *out, Table *table, const char *label
 
 static const char *label_of(const SimulationReport *out, Bin bin) {
   if (out->match->rules.is_combinatorial) return bin.low > 0 ? "Left" : bin.low < 0 ? "Right" : "neither";
-  if (bin.low == bin.high) return plain(out, bin.low);
-  return document_format(out->document, "[%s, %s)", plain(out, bin.low), plain(out, bin.high));
+  if (bin.low == bin.high) return plain(out->report, bin.low);
+  return document_format(out->document, "[%s, %s)", plain(out->report, bin.low),
+                         plain(out->report, bin.high));
 }
 
 static void write_histogram(const SimulationReport *out) {
@@ -231,7 +235,7 @@ void simulation_add_measure(Json *parent, const char *key, double measure) {
     json_text(parent, key, isnan(measure) ? NULL : measure > 0 ? "inf" : "-inf");
 }
 
-static void add_interval(Json *parent, const char *key, ConfidenceInterval interval, bool exists) {
+void simulation_add_interval(Json *parent, const char *key, ConfidenceInterval interval, bool exists) {
   if (!exists) {
     json_text(parent, key, NULL);
     return;
@@ -251,8 +255,9 @@ static void add_players(Json *fields, const Match *match, const Simulation *simu
     Json *own = json_object(fields, player == PLAYER_LEFT ? "left" : "right");
     json_text(own, "player", match->agents[player].name);
     json_count(own, "wins", simulation->wins[player]);
-    add_interval(own, "interval", sample_share_interval(simulation->wins[player], simulation->settings.runs),
-                 !simulation->is_certain);
+    simulation_add_interval(own, "interval",
+                            sample_share_interval(simulation->wins[player], simulation->settings.runs),
+                            !simulation->is_certain);
     curve_add_fields(own, &simulation->curves[player]);
   }
 }
@@ -266,7 +271,7 @@ static void write_fields(Json *fields, const Match *match, const Simulation *sim
   json_count(fields, "seed", match->seed);
   add_players(fields, match, simulation);
   simulation_add_measure(fields, "mean", summary->mean);
-  add_interval(fields, "interval", summary->interval, has_interval(simulation));
+  simulation_add_interval(fields, "interval", summary->interval, has_interval(simulation));
   simulation_add_measure(fields, "deviation", summary->deviation);
   json_number(fields, "exact",
               is_optimal                          ? simulation->optimum.value
@@ -307,8 +312,9 @@ bool simulate(Session *session, Span span, Value start, OrmscOptions settings, D
   Match match;
   Simulation simulation = {0};
   bool ok = match_open(&match, session, span, start, settings, false) &&
-            simulation_run(&simulation, &match, settings);
-  if (ok) write_report(&match, &simulation, document);
+            (match_has_pairs(&match) ? simulate_pairs(&match, settings.runs, document)
+                                     : simulation_run(&simulation, &match, settings));
+  if (ok && !match_has_pairs(&match)) write_report(&match, &simulation, document);
   simulation_free(&simulation);
   match_close(&match);
   return ok;

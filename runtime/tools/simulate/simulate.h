@@ -88,5 +88,13 @@ void curve_add_fields(Json *parent, const LearningCurve *curve);
 
 /* A measure that is not finite is "inf", "-inf" or null. */
 void simulation_add_measure(Json *parent, const char *key, double measure);
+void simulation_add_interval(Json *parent, const char *key, ConfidenceInterval interval, bool exists);
+/* With as many places as the width of the summary's interval justifies. */
+const char *simulation_estimate(Report *report, const SampleSummary *summary, double x);
+
+/* ---- pairs.c ---- */
+
+/* The runs and the report of a matrix game with two payoffs. */
+bool simulate_pairs(Match *match, uint64_t runs, Document *document);
 
 #endif
