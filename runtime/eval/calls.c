@@ -134,14 +134,40 @@ static Value run_memoised(Frame *callee, const IrExpr *call) {
                                                         : result;
 }
 
+static bool is_in_users_file(Span span) {
+  return span.source && span.source->folder;
+}
+
+/* An error that has its places only inside a standard module goes to the call, which the user can change. */
+static bool move_to_call(Diagnostic *error, const IrExpr *call) {
+  if (!is_in_users_file(call->span) || is_in_users_file(call->function->body.expr->span) ||
+      !error->span.source || is_in_users_file(error->span))
+    return false;
+  ARRAY_EACH (note, &error->notes)
+    if (is_in_users_file(note->span)) return false;
+  size_t kept = 0;
+  ARRAY_EACH (note, &error->notes) {
+    if (note->kind == NOTE_PLACE)
+      free(note->text);
+    else
+      error->notes.items[kept++] = *note;
+  }
+  error->notes.count = kept;
+  error->span = call->span;
+  return true;
+}
+
 /* Only the innermost call is named, as it has the values that the failing expression saw. */
 static NEVER_INLINE void note_call(const Frame *callee, const IrExpr *call) {
   Machine *machine = callee->machine;
-  if (machine->budget->overrun || machine->messages.error_names_call) return;
+  Diagnostic *error = machine->error;
+  if (machine->budget->overrun) return;
+  if (move_to_call(error, call))
+    diagnostic_context(error, "in the call %s", show_call(machine, call->function, callee->slots));
+  else if (!machine->messages.error_names_call &&
+           (call->span.source != error->span.source || call->span.start != error->span.start))
+    diagnostic_place(error, call->span, "in the call %s", show_call(machine, call->function, callee->slots));
   machine->messages.error_names_call = true;
-  if (call->span.source != machine->error->span.source || call->span.start != machine->error->span.start)
-    diagnostic_place(machine->error, call->span, "in the call %s",
-                     show_call(machine, call->function, callee->slots));
 }
 
 static Value run_body(Frame *callee, const IrExpr *call) {
