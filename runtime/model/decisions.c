@@ -52,6 +52,7 @@ static LoopControl walk_decisions(Machine *machine, Scope *scope, MoveSink *sink
     frame_close(&walk.frame, decision->slot_count);
   }
   value_release(walk.failed_draw);
+  value_release(walk.checked_map);
   changes_give_back(machine, walk.changes);
   return control;
 }

@@ -54,6 +54,7 @@ typedef struct DecisionWalk {
   const IrStep *ending;      /* the `become` or `finish` */
   size_t draws;              /* how many enclose the present line */
   Number probability;        /* of the innermost draw's present branch, borrowed */
+  Value checked_map;         /* the last whose probabilities were added up: long fractions make that slow */
 
   const IrStep *failed_at;
   Value failed_draw;

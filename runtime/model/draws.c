@@ -53,7 +53,7 @@ static const char *show_readably(Machine *machine, Number x, Number other) {
   return machine_keep(machine, &text);
 }
 
-/* `listed` is the probability unless there is a `with`. */
+/* `listed` is the probability unless there is a `with`. `total` may be NULL. */
 static bool consider_chance(DecisionWalk *walk, const IrStep *step, Value drawn, Value listed,
                             Number *total) {
   Machine *machine = walk->frame.machine;
@@ -69,7 +69,7 @@ static bool consider_chance(DecisionWalk *walk, const IrStep *step, Value drawn,
   if (number_is_none(probability)) return false;
   if (number_sign(probability)) add_branch(machine, drawn, probability);
   if (number_sign(probability) >= 0) {
-    number_replace(total, number_add(*total, probability));
+    if (total) number_replace(total, number_add(*total, probability));
     return true;
   }
   machine_fail(machine, span, "a probability may not be negative, but that of %s is %s",
@@ -112,20 +112,24 @@ static bool consider_all(DecisionWalk *walk, const IrStep *step, Iterator *eleme
     return false;
   }
   bool is_map = value_is_stored_as(elements->owner, VALUE_MAP), fine = true;
+  bool is_listed = is_map && !step->expr,
+       is_checked = is_listed && walk->checked_map.bits == elements->owner.bits;
   Value uniform = value_of_number(number_of_ratio(1, (int64_t)elements->remaining));
   Number total = NUMBER_ZERO;
   for (size_t i = 0; elements->remaining && fine; i++) {
     Value drawn = iterator_next(elements);
-    fine =
-        machine_spend(machine, step->span, 1) &&
-        (step->kind == IR_STEP_ADVERSARY
-             ? consider_choice(walk, step, drawn)
-             : consider_chance(walk, step, drawn, is_map ? map_value(elements->owner, i) : uniform, &total));
+    fine = machine_spend(machine, step->span, 1) &&
+           (step->kind == IR_STEP_ADVERSARY
+                ? consider_choice(walk, step, drawn)
+                : consider_chance(walk, step, drawn, is_map ? map_value(elements->owner, i) : uniform,
+                                  is_checked ? NULL : &total));
     value_release(drawn);
   }
-  if (fine && step->kind == IR_STEP_CHANCE && !value_is_none(uniform))
+  if (fine && step->kind == IR_STEP_CHANCE && !value_is_none(uniform) && !is_checked) {
     fine =
         draw_check_total(machine, step->expr ? step->expr->span : step->clause.expr->span, total, step->expr);
+    if (fine && is_listed) value_replace(&walk->checked_map, value_retain(elements->owner));
+  }
   number_release(total);
   return fine;
 }

@@ -269,6 +269,12 @@ static ValueInterval of_reduction(IrReducer reducer, ValueInterval term, bool ma
   }
 }
 
+static ValueInterval of_loop(AbstractFrame *frame, const IrExpr *expr) {
+  ValueInterval term = analyse_within(frame, &expr->clauses, expr->operands[0]);
+  if (expr->reducer != IR_REDUCE_MAP) return of_reduction(expr->reducer, term, true);
+  return interval_any_shape(interval_hull(term, analyse_within(frame, &expr->clauses, expr->operands[1])));
+}
+
 static ValueInterval of_several(AbstractFrame *frame, const IrExpr *expr) {
   ValueInterval all = analyse(frame, expr->operands[0]);
   for (uint32_t i = 1; i < expr->operand_count; i++) {
@@ -339,8 +345,7 @@ static ValueInterval of_operation(AbstractFrame *frame, const IrExpr *expr) {
   case IR_CALL: return of_call(frame, expr);
   case IR_BUILTIN: return of_builtin(frame, expr);
   case IR_BLOCK: return analyse_within(frame, &expr->clauses, expr->operands[0]);
-  case IR_LOOP:
-    return of_reduction(expr->reducer, analyse_within(frame, &expr->clauses, expr->operands[0]), true);
+  case IR_LOOP: return of_loop(frame, expr);
   case IR_REDUCE: return of_several(frame, expr);
   default: return interval_of_anything();
   }
