@@ -17,7 +17,8 @@ const char *report_game_part(Report *report, const WrittenPart *part);
 const char *report_game_sum(Report *report, const WrittenGame *written);
 /* The parts once a move is made. They are borrowed, so free only the array. */
 WrittenGame written_game_after(const WrittenGame *written, const GameMove *move);
-/* Without the parts in which play has ended, unless nothing else is left. VALUE_NONE on an error. */
+/* Without the parts in which play has ended, other than heaps that are not empty, unless nothing else is
+ * left. VALUE_NONE on an error. */
 Value game_trimmed(Report *report, Value game);
 /* Whether a name was shortened, and so may not tell one position from another. */
 static inline bool name_is_shortened(const char *name) {

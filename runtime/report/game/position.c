@@ -77,7 +77,7 @@ const char *report_game_sum(Report *report, const WrittenGame *written) {
   Buffer out = {0};
   ARRAY_EACH (part, &written->parts) {
     const char *name = report_game_part(report, part);
-    if (!out.length || *name != '-')
+    if (!out.length || (*name != '-' && *name != '+'))
       buffer_format(&out, "%s%s", out.length ? " + " : "", name);
     else if (value_has_positions(part->game))
       buffer_format(&out, " - %s", name + 1);
@@ -101,9 +101,19 @@ WrittenGame written_game_after(const WrittenGame *written, const GameMove *move)
   return after;
 }
 
+/* A heap that cannot be moved in, such as one of 2 in Grundy's game, is still there to be seen. */
+static Value unless_gone(Machine *machine, Span span, Value part) {
+  bool has_size = value_is_stored_as(part, VALUE_POSITION) && position_model(part)->state_count;
+  for (uint32_t i = 0; has_size && i < position_model(part)->state_count; i++) {
+    Value size = value_compound(part)->items[i];
+    has_size = value_is_small(size) && value_small(size) > 0;
+  }
+  return has_size ? value_retain(part) : moves_unless_ended(machine, span, part);
+}
+
 Value game_trimmed(Report *report, Value game) {
   if (!value_is_stored_as(game, VALUE_SUM) || sum_is_empty(game)) return value_retain(game);
-  Value live = sum_map(report->machine, report->span, game, moves_unless_ended);
+  Value live = sum_map(report->machine, report->span, game, unless_gone);
   if (!value_is_none(live) && sum_is_empty(live))
     value_replace(&live, value_retain(value_compound(game)->items[0]));
   return live;

@@ -5,6 +5,8 @@
 #include "runtime/value/text.h"
 
 enum { MOST_PARTS = 24, MOST_OPENINGS = 16, MOST_LISTED = 3, WIDEST_LEFT_OVER = 36 };
+/* Each reply is sought among about as many moves as there are openings. */
+enum { COSTLY_OPENINGS = 10000, FEW_OPENINGS = 3 };
 
 /* ---- Targets ---- */
 
@@ -167,7 +169,8 @@ static bool list_openings(Report *report, const Solution *solution, Player opene
 static bool write_replies(Report *report, const Solution *solution, Player opener) {
   Openings openings = {0};
   bool fine = list_openings(report, solution, opener, &openings);
-  Excerpt excerpt = report_excerpt(report, openings.count, MOST_OPENINGS);
+  Excerpt excerpt =
+      report_excerpt(report, openings.count, openings.count > COSTLY_OPENINGS ? FEW_OPENINGS : MOST_OPENINGS);
   for (size_t i = 0; fine && i < openings.count; i++)
     fine = !excerpt_shows(excerpt, i) || answer_opening(report, solution, opener, &openings.items[i]);
   if (!openings.count)

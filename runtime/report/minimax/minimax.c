@@ -218,6 +218,10 @@ static bool add_blocks(Report *report, const Solution *solution, const Values *d
     document_paragraph(document, "Play has ended already.");
   else if (!show_play(report, solution, decisions))
     return false;
+  /* Cards, and one move each, are most often meant to be secret. A handout needs no such advice. */
+  if (!report->options.explain && decisions->count &&
+      (position_model(solution->subject)->has_chance || collection_count(solution->plan) == 2))
+    document_note(document, "Both players see every move and draw. To hide one, add a `sees` line.");
   if (result->rests_on && solution->verified == VERIFIED_NOTHING)
     document_note(document, "This answer rests on the game's `symmetry`; %s checks it.",
                   machine_word(report->machine, ORMSC_WORD_VERIFY));

@@ -23,6 +23,7 @@ typedef struct Tracing {
   const AlphaBetaTrace *trace;
   DocumentTree *tree; /* may be NULL */
   ARRAY(TraceLevel) levels;
+  bool has_rewards, has_chance, has_cut_offs; /* so far */
 } Tracing;
 
 /* A value outside the window is only a bound, unless it is a leaf's. */
@@ -86,13 +87,17 @@ static bool find_branches(const Tracing *tracing, const AlphaBetaVisit *first, c
   return !branch_of(moves, first->move, branches->count);
 }
 
+/* "3", "(-2)", or after a reward "(1 - 2)". */
 static void write_term(Report *report, Buffer *out, Number reward, Number value) {
   const char *term = report_term(report, value);
-  if (number_sign(value) < 0) term = document_format(report->document, "(%s)", term);
-  if (number_sign(reward))
-    buffer_format(out, "(%s + %s)", report_term(report, reward), term);
-  else
-    buffer_add(out, term);
+  bool is_negative = *term == '-';
+  if (number_sign(reward) && number_sign(value)) {
+    buffer_format(out, "(%s %s %s)", report_term(report, reward), is_negative ? "-" : "+",
+                  term + is_negative);
+    return;
+  }
+  if (number_sign(reward)) term = report_term(report, reward);
+  buffer_format(out, *term == '-' ? "(%s)" : "%s", term);
 }
 
 /* "1/3 × 6 + 2/3 × 0", or of more than two that are equally likely "(1 + 2 + 6) / 3". */
@@ -166,7 +171,7 @@ typedef struct TraceStep {
 } TraceStep;
 
 /* The first branch of a move by chance comes after a row for the move itself. */
-static TraceStep take_step(const Tracing *tracing, const AlphaBetaVisit *visit) {
+static TraceStep take_step(Tracing *tracing, const AlphaBetaVisit *visit) {
   Report *report = tracing->report;
   TraceLevel *above = &tracing->levels.items[visit->level - 1];
   const Outcome *taken = branch_of(&above->moves, visit->move, visit->branch);
@@ -177,8 +182,10 @@ static TraceStep take_step(const Tracing *tracing, const AlphaBetaVisit *visit) 
     if (!visit->branch) add_mean(tracing, visit, above, step.text);
     step.text = name_branch(report, above, taken, visit->probability);
     step.indent++;
+    tracing->has_chance = true;
     step.parent = above->chance;
   }
+  tracing->has_rewards |= number_sign(taken->amount) != 0;
   if (number_sign(taken->amount))
     step.text =
         document_format(report->document, "%s, reward %s", step.text, report_fraction(report, taken->amount));
@@ -215,6 +222,7 @@ static bool add_visit(Tracing *tracing, const AlphaBetaVisit *visit) {
   MoveFilter filter = {.draws = &ARRAY_LAST(&tracing->levels).draws};
   if (visit->move_count && !moves_filter(report->machine, report->span, step.position, filter, moves))
     return false;
+  tracing->has_cut_offs |= visit->tried < visit->move_count;
   start_row(tracing, step.indent, step.text, visit->move_count ? player_name(visit->mover) : "");
   add_cell(tracing,
            document_format(report->document, "(%s, %s)", report_fraction(report, visit->alpha),
@@ -223,6 +231,16 @@ static bool add_visit(Tracing *tracing, const AlphaBetaVisit *visit) {
   add_cell(tracing, value, visit->move_count);
   add_cell(tracing, remark_text(report, visit, moves), visit->move_count);
   return true;
+}
+
+static void write_key(const Tracing *tracing) {
+  Document *document = tracing->report->document;
+  if (tracing->tree)
+    document_note(document, "Left moves at a triangle that points up, and Right at one that points down.%s%s",
+                  tracing->has_chance ? " At a circle chance draws." : "",
+                  tracing->has_cut_offs && !document->is_worksheet ? " Skipped moves are crossed out." : "");
+  if (tracing->has_rewards)
+    document_note(document, "A node's value and window leave out the reward of the move that leads to it.");
 }
 
 /* A small search is also drawn as a tree. */
@@ -240,6 +258,7 @@ static bool add_visits(Report *report, Value root, const Result *result) {
   for (size_t i = 0; ok && i < result->trace.count; i++) ok = add_visit(&tracing, &result->trace.items[i]);
   leave_levels(&tracing, 0);
   ARRAY_FREE(&tracing.levels);
+  write_key(&tracing);
   return ok;
 }
 

@@ -31,6 +31,13 @@ static Number greatest_change(const Rounds *rounds, const Round *round) {
 
 /* ---- A column for each round ---- */
 
+/* Bellman-Ford keeps a decision until a pass does strictly better. Those that tie later may form a cycle. */
+static void keep_last_improvement(StateRow *row, const RoundList *passes) {
+  const Round *pass = &ARRAY_LAST(passes);
+  while (pass > passes->items && number_equal(pass[-1].values[row->index], pass->values[row->index])) pass--;
+  if (row->chosen.count) row->chosen.items[0] = pass->choices[row->index];
+}
+
 static bool add_row(const StateRows *rows, StateRow *row, const RoundList *horizons, Excerpt columns,
                     Table *table) {
   bool passes = !rows->solution->has_nature;
@@ -44,6 +51,7 @@ static bool add_row(const StateRows *rows, StateRow *row, const RoundList *horiz
     if (passes && !number_equal(value, i ? horizons->items[i - 1].values[row->index] : NUMBER_NONE))
       table_mark(table);
   }
+  if (passes) keep_last_improvement(row, horizons);
   table_cell(table, "%s", rows_chosen(rows, row));
   bool ok = passes || rows_look_up(rows, row, 0);
   if (!passes) table_cell(table, "%s", totals_number(rows->report, row->value));
@@ -88,9 +96,8 @@ static bool write_passes(StateRows *rows, const Rounds *rounds) {
   document_heading(document, "The Bellman-Ford algorithm");
   document_paragraph(document,
                      "At first f is known only in the terminal states, and is %s in all others. Each pass "
-                     "puts the values of "
-                     "the pass before into the functional equation, so pass n finds the best plans of at "
-                     "most n steps. A * marks each value that a pass improves.",
+                     "puts the values of the pass before into the functional equation, so pass n finds the "
+                     "best plans of at most n steps. A * marks each value that a pass improves.",
                      value_text(rows, NUMBER_NONE));
   if (!write_columns(rows, &rounds->horizons)) return false;
   if (rounds->values_settled)

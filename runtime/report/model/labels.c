@@ -2,7 +2,10 @@
    step gives out. A small network gets the table with a column for each state. */
 #include "runtime/report/model/rows.h"
 
+#include "runtime/engine/replay.h"
+
 enum { MOST_STATES = 20000, MOST_STATES_IN_FULL = 1000000, MOST_STEPS = 30, MOST_COLUMNS = 12, GAP = 3 };
+enum { MOST_REACHED = 12, MOST_ENDINGS = 6 };
 
 typedef struct LabelTables {
   Report *report;
@@ -152,7 +155,6 @@ static size_t count_reached(const LabelTables *self, const Label *settling) {
 static void write_lines(const LabelTables *self) {
   Excerpt excerpt = report_excerpt(self->report, self->step_count, MOST_STEPS);
   Table *table = start_lines(self);
-  enum { MOST_REACHED = 12 };
   Excerpt reached = {0};
   size_t step = 0, line = 0;
   bool shown = false;
@@ -186,12 +188,18 @@ static void write_introduction(const LabelTables *self) {
         "better way, which opens them.",
         best, total, best);
   else
-    document_paragraph(
-        document,
-        "A state's label is the %s %s found so far from the start to it. Each step settles the state with "
-        "the %s "
-        "temporary label, which becomes permanent, and relabels the states that it reaches by a better way.",
-        best, total, best);
+    document_paragraph(document,
+                       "A state's label is the %s %s found so far from the start to it. Each step settles "
+                       "the state with the %s temporary label, which becomes permanent, and relabels the "
+                       "states that it reaches by a better way.",
+                       best, total, best);
+  if (objective.total != IR_TOTAL_SUM)
+    document_paragraph(document, "The total of a way is the %s of its steps' %ss%s.",
+                       objective.total == IR_TOTAL_PRODUCT ? "product"
+                       : objective.total == IR_TOTAL_MAX   ? "largest"
+                                                           : "smallest",
+                       plan_amount_name(objective),
+                       self->a_star ? ", and g + h joins two totals in that way" : "");
 }
 
 static void write_notation(const LabelTables *self) {
@@ -201,6 +209,44 @@ static void write_notation(const LabelTables *self) {
   if (self->model->state_count > 1)
     document_paragraph(self->report->document, "A state is written as (%s).", names.bytes);
   buffer_free(&names);
+}
+
+/* A label leaves out what a terminal state adds. */
+static bool write_endings(const LabelTables *self) {
+  Report *report = self->report;
+  Value start = self->solution->subject;
+  Moves moves = {0};
+  Buffer text = {0};
+  size_t count = 0;
+  bool ok = true;
+  ARRAY_EACH (label, &self->result->labels) {
+    if (!ok || !label->settles) continue;
+    Value position = solution_position(self->solution, self->result, label->state);
+    bool ended = false;
+    ok = moves_ended(report->machine, report->span, position, &ended);
+    ended = ok && ended && value_kind(position) == VALUE_POSITION;
+    ok = ok && (!ended || moves_list(report->machine, report->span, position, &moves));
+    value_release(position);
+    if (!ok || !ended || number_equal(moves.tree.terminal_amount, model_neutral_amount(self->model)))
+      continue;
+    if (count++ >= MOST_ENDINGS && !report->options.full) continue;
+    Number spent = model_flip_step(self->model, label->spent), amount = moves.tree.terminal_amount;
+    Number total = replay_join(start, spent, amount);
+    buffer_format(&text, "%s%s in %s", text.length ? "; " : "",
+                  totals_sum(report, start, spent, amount, total), name_of(self, label->state));
+    number_release(spent);
+    number_release(total);
+  }
+  bool is_cut = count > MOST_ENDINGS && !report->options.full;
+  report->shortened |= is_cut;
+  if (count) {
+    document_paragraph(report->document, "With the %s at the end, a plan comes to %s%s.",
+                       plan_amount_name(self->model->objective), text.bytes, is_cut ? "; and so on" : "");
+    document_answer(report->document);
+  }
+  buffer_free(&text);
+  moves_free(&moves);
+  return ok;
 }
 
 static void write_conclusion(const LabelTables *self) {
@@ -238,6 +284,7 @@ bool report_labels(Report *report, const Solution *solution, bool *shown) {
           "In brackets is the state that a label comes from, and * marks a label as it becomes permanent.");
     else
       write_lines(&self);
+    ok = write_endings(&self);
     write_conclusion(&self);
     free(self.latest);
   }

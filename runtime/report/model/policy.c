@@ -45,11 +45,7 @@ static void release_run(const Run *run) {
 }
 
 static bool continues(const Run *run, const Run *next) {
-  const Compound *a = value_compound(run->last), *b = value_compound(next->first);
-  size_t last = a->count - 1;
-  return value_equal(run->decision, next->decision) && value_all_equal(a->items, b->items, last) &&
-         value_is_small(a->items[last]) && value_is_small(b->items[last]) &&
-         value_small(b->items[last]) == value_small(a->items[last]) + 1;
+  return value_equal(run->decision, next->decision) && rows_are_neighbours(run->last, next->first);
 }
 
 /* Joins the runs if that halves their number, as it does for a policy with a threshold. */

@@ -209,7 +209,7 @@ static bool draw_decision(Drawing *drawing, DocumentTree *parent, uint32_t move)
   /* What lies beyond an infeasible decision may not have been solved. */
   if (move == row->chosen.items[0] || (drawing->detail == DETAIL_SUBTREES && !number_is_infinite(total)))
     return draw_outcome(drawing, node, moves_outcome(moves, move), false);
-  if (!node->rejected) node->text = "as good";
+  if (!node->rejected) node->edge = document_format(drawing->report->document, "%s, as good", node->edge);
   node->value = totals_number(drawing->report, total);
   return true;
 }

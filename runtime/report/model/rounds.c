@@ -2,6 +2,7 @@
    test of every decision by that solution. The rounds of the other iterations are asked for here too. */
 #include "runtime/report/model/rows.h"
 
+#include "runtime/linalg/markov.h"
 #include "support/invariant.h"
 
 enum {
@@ -9,6 +10,7 @@ enum {
   MOST_TESTS = 160,
   MOST_POLICIES = 12,
   MOST_HORIZONS = 6,
+  MOST_CLASSES = 8,
   MOST_FULL_ROUNDS = 50,
   EASY_DENOMINATOR = 20, /* totals with a larger one are hard to compare */
   MOST_PASSES = 1000,
@@ -116,16 +118,41 @@ static bool shows_only_changes(const PolicyRounds *self, const Round *round) {
          !self->report->document->is_worksheet;
 }
 
+/* Under an average the equations leave one f free in each recurrent class. Gives "Set f(3) = 0. ", or "". */
+static const char *fix_free_values(const PolicyRounds *self, const Round *round, const StateRow *origin) {
+  Report *report = self->report;
+  const Digraph *chain = &round->equations.pattern;
+  Components classes = components_find(chain);
+  bool *is_done = memory_zeroed(classes.count, sizeof *is_done);
+  for (size_t i = 0; i < classes.count; i++) is_done[i] = !markov_is_closed(chain, &classes, i);
+  Buffer text = {0};
+  size_t count = 0;
+  for (size_t i = self->rows->list.count; i--;) {
+    const StateRow *row = &self->rows->list.items[i];
+    if (number_is_none(round->biases[row->index]) || is_done[classes.of[row->index]]) continue;
+    is_done[classes.of[row->index]] = true;
+    if (count++ >= MOST_CLASSES) continue;
+    buffer_format(&text, "%sf(%s) %s", text.length ? ", " : "",
+                  state_arguments(report, self->rows->solution->subject, row->position),
+                  report_equals(report, row->value));
+  }
+  free(is_done);
+  components_free(&classes);
+  const char *values = document_take(report->document, &text);
+  if (origin && count == 1)
+    return document_format(report->document, "Set f(%s) = 0. ",
+                           state_arguments(report, self->rows->solution->subject, origin->position));
+  return !count ? ""
+                : document_format(report->document, "One f is free in each recurrent class: set %s%s. ",
+                                  values, count > MOST_CLASSES ? ", and so on" : "");
+}
+
 static void write_equations(const PolicyRounds *self, const Round *round, PolicyGains gains,
                             const StateRow *origin) {
   Document *document = self->report->document;
   bool named = !write_policy(self, round), is_first = round == self->rounds->policies.items;
   const Round *before = !is_first && shows_only_changes(self, round) ? round - 1 : NULL;
-  const char *fixed =
-      !origin
-          ? ""
-          : document_format(document, "Set f(%s) = 0. ",
-                            state_arguments(self->report, self->rows->solution->subject, origin->position));
+  const char *fixed = gains ? fix_free_values(self, round, origin) : "";
   /* They would give the last round's answer away. */
   if (!is_first && document->is_worksheet) {
     document_paragraph(document, "Value determination. %sWrite down the new policy's equations.", fixed);
@@ -235,8 +262,8 @@ static bool write_policy_iteration(const PolicyRounds *self, const IrPolicy *sta
   document_paragraph(
       report->document,
       "Start with %s%s. In each round, solve the policy's equations for %s, and then change its decision "
-      "wherever "
-      "another does strictly better by those values. A decision's total is %s, and * marks the best.%s",
+      "wherever another does strictly better by those values. A decision's total is %s, and * marks the "
+      "best.%s",
       start ? "the policy " : "",
       start                    ? start->name
       : rounds->start_is_unfit ? "a policy that is sure to end"
@@ -327,8 +354,7 @@ static bool iterate_from(const StateRows *rows, const IrPolicy *policy, Request 
   if (!result->rounds.start_is_unfit) {
     machine_fail(machine, rows->report->span,
                  "there are no rounds of policy iteration to start from `%s`: they are not shown where "
-                 "positions split on a "
-                 "cycle, nor for an average against an adversary",
+                 "positions split on a cycle, nor for an average against an adversary",
                  policy->name);
     return false;
   }

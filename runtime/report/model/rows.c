@@ -136,6 +136,13 @@ void rows_add_columns(const StateRows *rows, Table *table) {
                    rows->model->states[i]->name);
 }
 
+bool rows_are_neighbours(Value first, Value second) {
+  const Compound *a = value_compound(first), *b = value_compound(second);
+  size_t last = a->count - 1;
+  return value_all_equal(a->items, b->items, last) && value_is_small(a->items[last]) &&
+         value_is_small(b->items[last]) && value_small(b->items[last]) == value_small(a->items[last]) + 1;
+}
+
 void rows_add_cells(const StateRows *rows, Value first, Value last, Table *table) {
   Report *report = rows->report;
   table_row(table);

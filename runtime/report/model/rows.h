@@ -67,6 +67,8 @@ const char *rows_hide(StateRows *rows, uint64_t constants);
 size_t rows_varying(const StateRows *rows, uint32_t varying[2]);
 
 void rows_add_columns(const StateRows *rows, Table *table);
+/* Whether two positions of one instance differ only in the last variable, which is 1 more in the second. */
+bool rows_are_neighbours(Value first, Value second);
 /* Starts a row for the positions from `first` to `last`, which differ at most in the last variable. */
 void rows_add_cells(const StateRows *rows, Value first, Value last, Table *table);
 /* The table's cells from this one on are answers. */

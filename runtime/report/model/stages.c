@@ -137,6 +137,22 @@ static StateRows rows_of_plan(Report *report, const Solution *solution) {
   return rows;
 }
 
+/* The two-way table has shown the ends. */
+static bool drop_ends(StateRows *plan) {
+  size_t kept = 0;
+  bool ok = true;
+  ARRAY_EACH (row, &plan->list) {
+    bool ended = false;
+    ok = ok && moves_ended(plan->report->machine, plan->report->span, row->position, &ended);
+    if (ended)
+      rows_free_row(row);
+    else
+      plan->list.items[kept++] = *row;
+  }
+  plan->list.count = kept;
+  return ok;
+}
+
 static bool write_two_way(TwoWay *two_way, const StateRows *plan) {
   StateRows *rows = two_way->rows;
   Document *document = rows->report->document;
@@ -172,7 +188,7 @@ static bool write_solution(Report *report, const Solution *solution, const Resul
   ok = ok && (!two_way.rows || write_two_way(&two_way, &plan));
   size_t first = report->document->blocks.count;
   if (ok && only_plan) {
-    ok = write_one_table(&plan, "Here is how the values along the plan come about.");
+    ok = drop_ends(&plan) && write_one_table(&plan, "Here is how the values along the plan come about.");
     document_answers_from(report->document, first);
   } else if (ok && !staged) {
     ok = write_one_table(&rows,

@@ -8,6 +8,7 @@
 enum {
   HARD_FRACTION = 24, /* bits */
   MOST_LINES = 120,
+  FEW_ENDS = 8,
   MOST_LINES_FOR_SUMS = 24, /* where a bare table would do */
   GAP = 3,                  /* between columns, with room for a mark */
 };
@@ -206,9 +207,10 @@ static void add_outcome(const TotalsTable *self, const StateRow *row) {
   rows_answers_from(self->table, first_answer);
 }
 
-static void add_row(const TotalsTable *self, const StateRow *row) {
+/* The row stands for all the states up to `last`. */
+static void add_row(const TotalsTable *self, const StateRow *row, const StateRow *last) {
   bool is_long = self->has_decisions && self->layout == TOTALS_LONG;
-  rows_add_cells(self->rows, row->position, row->position, self->table);
+  rows_add_cells(self->rows, row->position, last->position, self->table);
   if (is_long) table_rule_row(self->table);
   if (self->columns.with_policy) table_cell(self->table, "%s", row->policy);
   if (self->columns.with_policy && self->layout == TOTALS_BEST) {
@@ -240,6 +242,16 @@ static Value collect_decisions(const StateRows *rows) {
   return set_take(&decisions);
 }
 
+/* In a long table of ends, neighbours of one value share a row. */
+static const StateRow *last_alike(const TotalsTable *self, const StateRow *row) {
+  const StateRows *rows = self->rows;
+  if (self->has_decisions || !rows->model || rows->list.count <= FEW_ENDS) return row;
+  while (row < &ARRAY_LAST(&rows->list) && number_equal(row->value, row[1].value) &&
+         rows_are_neighbours(row->position, row[1].position))
+    row++;
+  return row;
+}
+
 static Table *make_table(const StateRows *rows, TotalsColumns columns, TotalsLayout layout) {
   TotalsTable self = {rows, columns, layout, .table = document_table(rows->report->document)};
   self.decisions =
@@ -247,14 +259,17 @@ static Table *make_table(const StateRows *rows, TotalsColumns columns, TotalsLay
   ARRAY_EACH (row, &rows->list) self.has_decisions |= !number_is_none(row->value) && !row->terminal;
   add_columns(&self);
   size_t left_out = 0;
-  ARRAY_EACH (row, &rows->list) {
+  for (size_t i = 0; i < rows->list.count; i++) {
+    const StateRow *row = &rows->list.items[i];
     if (number_is_none(row->value)) {
       left_out++;
       continue;
     }
     if (left_out && !columns.is_sample) table_gap(self.table, left_out, "states");
     left_out = 0;
-    add_row(&self, row);
+    const StateRow *last = last_alike(&self, row);
+    add_row(&self, row, last);
+    i += (size_t)(last - row);
   }
   value_release(self.decisions);
   return self.table;

@@ -147,6 +147,20 @@ static bool would_mislead(const TwoWay *self, const DirectionTally *tallies) {
   return jumps && !self->of_cells && (__builtin_popcount(rows) == 1 || __builtin_popcount(columns) == 1);
 }
 
+/* Whether neighbours in the table are equally far apart, so that a step means one thing. */
+static bool is_evenly_spaced(Value coordinates) {
+  const Compound *set = value_compound(coordinates);
+  Number first = number_subtract(value_number(set->items[1]), value_number(set->items[0]));
+  bool even = true;
+  for (size_t i = 2; even && i < set->count; i++) {
+    Number gap = number_subtract(value_number(set->items[i]), value_number(set->items[i - 1]));
+    even = number_equal(gap, first);
+    number_release(gap);
+  }
+  number_release(first);
+  return even;
+}
+
 /* An arrow must stand for one decision. There are none unless all decisions get one, or all but one. */
 static void choose_arrows(TwoWay *self, const DirectionTally *tallies) {
   size_t uses[ELSEWHERE + 1] = {0}, count = self->decisions.values.count, drawn = 0;
@@ -174,7 +188,10 @@ bool rows_list_decisions(StateRows *rows, TwoWay *self) {
     }
   }
   self->by_amount = are_amounts(self);
-  if (ok && tallies.count && !self->by_amount) choose_arrows(self, tallies.items);
+  if (ok && tallies.count && !self->by_amount &&
+      (self->of_cells || self->upwards ||
+       (is_evenly_spaced(self->downs) && is_evenly_spaced(self->acrosses))))
+    choose_arrows(self, tallies.items);
   ARRAY_FREE(&tallies);
   moves_free(&moves);
   return ok;
@@ -186,7 +203,7 @@ const char *two_way_legend(const TwoWay *self) {
   Report *report = self->rows->report;
   const Values *decisions = &self->decisions.values;
   if (self->by_amount)
-    return document_format(report->document, " (an entry n stands for %s(n))",
+    return document_format(report->document, " (each entry is the number in %s(…))",
                            decision_name(decisions->items[0])->name);
   Buffer text = {0};
   for (size_t arrow = 0; arrow < ELSEWHERE; arrow++)
@@ -229,6 +246,13 @@ static const char *value_entry(const TwoWay *self, const StateRow *row) {
   return totals_number(self->rows->report, row->value);
 }
 
+typedef const char *EntryWriter(const TwoWay *self, const StateRow *row);
+
+static bool is_silent(const TwoWay *self, const StateRow *row, EntryWriter *entry) {
+  return row->terminal &&
+         (entry != value_entry || number_equal(row->value, model_neutral_amount(self->rows->model)));
+}
+
 static Table *start_table(const TwoWay *self, const bool *columns) {
   Report *report = self->rows->report;
   IrVariable *const *variables = self->rows->model->states;
@@ -245,19 +269,21 @@ static Table *start_table(const TwoWay *self, const bool *columns) {
   return table;
 }
 
-/* Unless it is a map, it leaves out a row or a column that has only ends with nothing to say. */
-static void write_table(const TwoWay *self, const char *(*entry)(const TwoWay *, const StateRow *),
-                        bool is_answer) {
+/* Unless it is a map, it leaves out the rows and columns that have only ends with nothing to say. Where such
+   ends also lie among the other states, as on the diagonal of a triangle, they all stay. */
+static void write_table(const TwoWay *self, EntryWriter *entry, bool is_answer) {
   size_t height = collection_count(self->downs), width = collection_count(self->acrosses);
   const StateRow **at = memory_zeroed(height * width, sizeof(const StateRow *));
   bool *lines = memory_zeroed(height + width, sizeof *lines), *columns = lines + height;
   ARRAY_EACH (row, &self->rows->list) {
     size_t down = place_of(self, row->position, false), across = place_of(self, row->position, true);
     at[down * width + across] = row;
-    if (self->of_cells || self->upwards || !row->terminal ||
-        (entry == value_entry && !number_equal(row->value, model_neutral_amount(self->rows->model))))
-      lines[down] = columns[across] = true;
+    if (self->of_cells || self->upwards || !is_silent(self, row, entry)) lines[down] = columns[across] = true;
   }
+  bool has_inner_ends = false;
+  for (size_t i = 0; i < height * width; i++)
+    has_inner_ends |= at[i] && is_silent(self, at[i], entry) && lines[i / width] && columns[i % width];
+  for (size_t i = 0; has_inner_ends && i < height + width; i++) lines[i] = true;
   Table *table = start_table(self, columns);
   for (size_t down = 0; down < height; down++) {
     if (!lines[down]) continue;

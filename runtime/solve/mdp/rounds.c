@@ -92,8 +92,17 @@ static bool choose_start(Process *process, const uint32_t *policy, Rounds *round
   return !must_end || !rounds->start_is_unfit || ending_choose_among(process, process->allowed, &unfit);
 }
 
-/* After the improvement. Of too many moves it tests the new ones in a few states, spread over those that have
-   changed or, if none has, over all. */
+/* States of one value mostly have one equation, as all those do that order up to one level. */
+static bool is_like_one_of(const Round *round, const Indices *states, uint32_t state) {
+  ARRAY_EACH (other, states)
+    if (number_equal(round->values[*other], round->values[state]) &&
+        number_equal(round->biases[*other], round->biases[state]))
+      return true;
+  return false;
+}
+
+/* After the improvement. Of too many moves it tests the new ones in a few unlike states, spread over those
+   that have changed or, if none has, over all. */
 static bool test_policy(const Process *process, size_t count, size_t most_tests, bool changed, Round *round) {
   /* Only an average has states beyond the model's own, and then there is no denominator. */
   Valuation valuation = {&process->objective, process->count > count ? process->values : round->values,
@@ -103,7 +112,8 @@ static bool test_policy(const Process *process, size_t count, size_t most_tests,
   round->is_tested = all;
   for (uint32_t state = 0; state < count; state++)
     if (round->choices[state] != NO_MOVE &&
-        (all || !changed || round->choices[state] != process_ordinal(process, process->choices[state])))
+        (all || !changed || round->choices[state] != process_ordinal(process, process->choices[state])) &&
+        (all || !is_like_one_of(round, &states, state)))
       ARRAY_PUSH(&states, state);
   size_t stride = all ? 1 : (states.count + SAMPLED_STATES - 1) / SAMPLED_STATES;
   for (size_t i = 0; going && i < states.count; i += stride)
