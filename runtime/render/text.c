@@ -1,6 +1,8 @@
 /* A document for a terminal. */
 #include "runtime/render/text.h"
 
+#include "runtime/report/picture.h"
+
 enum { USUAL_WIDTH = 100, NARROWEST = 30, LEAST_ROOM = 12, BLOCK_INDENT = 2, HANGING_INDENT = 6 };
 
 /* A model's text must not steer the terminal, so control characters become spaces. */
@@ -68,9 +70,24 @@ void text_put_wrapped(TextWriter *writer, const char *style, const char *text, s
   }
 }
 
+static bool cuts_no_word(const char *lines, size_t width) {
+  for (const char *line = lines; *line; line = line_after(line)) {
+    size_t length = fitting_bytes(line, width);
+    if (length && !strchr(" \n", line[length]) && line[length - 1] != ' ') return false;
+  }
+  return true;
+}
+
+/* A strip ends at a gap, if one is near. */
+static size_t strip_width(const char *lines, size_t room) {
+  for (size_t width = room; width > room / 2; width--)
+    if (cuts_no_word(lines, width)) return width;
+  return room;
+}
+
 /* A wide one comes in strips, one below the other. */
 void text_put_drawing(TextWriter *writer, const char *lines, size_t indent) {
-  size_t room = writer->is_strict ? room_after(writer->width, indent) : SIZE_MAX;
+  size_t room = writer->is_strict ? strip_width(lines, room_after(writer->width, indent)) : SIZE_MAX;
   Buffer rest = {0};
   for (const char *line = lines; line == lines || *line; line = line_after(line)) {
     size_t length = fitting_bytes(line, room);
@@ -83,7 +100,7 @@ void text_put_drawing(TextWriter *writer, const char *lines, size_t indent) {
   if (rest.bytes[strspn(rest.bytes, " \n")]) {
     text_end_line(writer);
     text_pad(writer, indent);
-    text_put_drawing(writer, rest.bytes, indent);
+    text_put_drawing(writer, rest.bytes + strspn(rest.bytes, "\n"), indent);
   }
   buffer_free(&rest);
 }
@@ -144,6 +161,21 @@ static void put_outline(TextWriter *writer, const char *lines, size_t hang) {
   }
 }
 
+/* A plot can be drawn again, narrower. */
+static void put_picture(TextWriter *writer, const DocumentBlock *block) {
+  const Picture *picture = block->picture;
+  Buffer narrow = {0};
+  if (writer->is_strict && picture && !value_is_none(picture->view) && !picture->before &&
+      !picture->negated && !picture->has_own_lines) {
+    PlotStyle style = picture->style;
+    style.width = room_after(writer->width, BLOCK_INDENT);
+    picture_draw(&narrow, picture->view, style);
+  }
+  text_pad(writer, BLOCK_INDENT);
+  text_put_drawing(writer, narrow.length ? narrow.bytes : block->text, BLOCK_INDENT);
+  buffer_free(&narrow);
+}
+
 static void put_block(TextWriter *writer, const DocumentBlock *block) {
   switch (block->kind) {
   case BLOCK_HEADLINE: put_headline(writer, block); break;
@@ -151,10 +183,7 @@ static void put_block(TextWriter *writer, const DocumentBlock *block) {
   case BLOCK_PARAGRAPH: text_put_wrapped(writer, NULL, block->text, 0); break;
   case BLOCK_NOTE: text_put_wrapped(writer, FAINT, block->text, 0); break;
   case BLOCK_VERBATIM: buffer_format(writer->out, "%s\n", block->text); break;
-  case BLOCK_PREFORMATTED:
-    text_pad(writer, BLOCK_INDENT);
-    text_put_drawing(writer, block->text, BLOCK_INDENT);
-    break;
+  case BLOCK_PREFORMATTED: put_picture(writer, block); break;
   case BLOCK_FORMULA: put_outline(writer, block->text, HANGING_INDENT); break;
   case BLOCK_TABLE: text_put_table(writer, block->table); break;
   case BLOCK_TREE: put_outline(writer, document_tree_lines(block->tree), BLOCK_INDENT); break;

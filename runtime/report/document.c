@@ -119,14 +119,14 @@ Picture *document_new_characters(Document *document, const char *lines) {
 
 static Picture *new_picture(Document *document, Value view, PlotStyle style) {
   Buffer lines = {0};
-  picture_draw_styled(&lines, view, style);
+  picture_draw(&lines, view, style);
   ARRAY_PUSH(&document->views, value_retain(view));
   Picture picture = {.lines = document_take(document, &lines), .view = view, .style = style};
   return arena_copy(&document->arena, &picture, 1, sizeof picture);
 }
 
-Picture *document_new_picture(Document *document, Value view) {
-  return new_picture(document, view, (PlotStyle){0});
+Picture *document_new_picture(Document *document, Value view, NumberStyle numbers) {
+  return new_picture(document, view, (PlotStyle){.numbers = numbers});
 }
 
 void document_show(Document *document, const Picture *picture) {
@@ -135,8 +135,8 @@ void document_show(Document *document, const Picture *picture) {
   ARRAY_LAST(&document->blocks).picture = picture;
 }
 
-void document_picture(Document *document, Value view) {
-  document_show(document, document_new_picture(document, view));
+void document_picture(Document *document, Value view, NumberStyle numbers) {
+  document_show(document, document_new_picture(document, view, numbers));
 }
 
 void document_plot(Document *document, Value points, Value curves, PlotStyle style, const char *lines) {
@@ -148,6 +148,7 @@ void document_plot(Document *document, Value points, Value curves, PlotStyle sty
   Picture *picture = new_picture(document, view, style);
   value_release(view);
   if (lines) picture->lines = copied(document, lines);
+  picture->has_own_lines = lines;
   document_show(document, picture);
 }
 

@@ -26,6 +26,9 @@ typedef struct PlotStyle {
   const char *const *line_names; /* NULL, or one for each line, to stand at its last point; any may be NULL */
   size_t bold_line;              /* from 1 */
   bool reversed;                 /* x grows to the left, as in a thermograph */
+  NumberStyle numbers;           /* of any picture's labels */
+  bool is_tall;                  /* in text: it is the whole answer, and not one of many views */
+  size_t width;                  /* in text: the most columns, or 0 */
 } PlotStyle;
 
 /* Text shows its `lines`. The other forms draw its `view`, if it has one. */
@@ -34,7 +37,7 @@ typedef struct Picture {
   Value view;        /* or VALUE_NONE */
   PlotStyle style;
   const struct Picture *before; /* in a sum of games, the parts to its left */
-  bool negated;
+  bool negated, has_own_lines;  /* the latter: they were not drawn from the view */
 } Picture;
 
 typedef struct TableCell {
@@ -138,12 +141,12 @@ void document_formula(Document *document, const char *text, const char *latex);
 /* ---- Pictures ---- */
 
 /* These make one, to be shown by document_show() or table_picture(). The view is any value (picture.h). */
-Picture *document_new_picture(Document *document, Value view);
+Picture *document_new_picture(Document *document, Value view, NumberStyle numbers);
 Picture *document_new_characters(Document *document, const char *lines);
 /* NULL is no picture. */
 void document_show(Document *document, const Picture *picture);
 /* Makes one and shows it. */
-void document_picture(Document *document, Value view);
+void document_picture(Document *document, Value view, NumberStyle numbers);
 /* The same for lists of (x, y) and of lists of them, as `plot` takes. The style's texts must live as long as
    the document. `lines` is for a report that draws its own characters, and is otherwise NULL. */
 void document_plot(Document *document, Value points, Value curves, PlotStyle style, const char *lines);

@@ -24,14 +24,14 @@ static bool is_row(Value value) {
 
 /* ---- Lists and boards ---- */
 
-void picture_write_plainly(Buffer *out, Value value, size_t most) {
+void picture_write_plainly(Buffer *out, Value value, size_t most, NumberStyle style) {
   if (value_kind(value) == VALUE_TEXT)
     value_print(out, value);
   else
-    value_write_briefly(out, value, most);
+    value_write_in_style(out, value, most, style);
 }
 
-void picture_write_cell(Buffer *out, Value row, size_t position) {
+void picture_write_cell(Buffer *out, Value row, size_t position, NumberStyle style) {
   if (position >= collection_count(row)) return;
   Value cell = collection_at(row, position);
   if (value_is_bool(cell))
@@ -39,17 +39,17 @@ void picture_write_cell(Buffer *out, Value row, size_t position) {
   else if (value_is_player(cell))
     buffer_add_char(out, value_member(cell)->name[0]);
   else
-    picture_write_plainly(out, cell, CELL_BYTES);
+    picture_write_plainly(out, cell, CELL_BYTES, style);
   value_release(cell);
 }
 
 /* Each cell is set to the right of `width` columns. Gives the width of the widest. */
-static size_t write_row(Buffer *out, Value row, size_t width) {
+static size_t write_row(Buffer *out, Value row, size_t width, NumberStyle style) {
   size_t widest = 0;
   Buffer text = {0};
   for (size_t i = 0; i < at_most(collection_count(row), PICTURE_COLUMNS); i++) {
     buffer_truncate(&text, 0);
-    picture_write_cell(&text, row, i);
+    picture_write_cell(&text, row, i, style);
     size_t taken = utf8_width(text.bytes, text.length);
     if (taken > widest) widest = taken;
     buffer_repeat(out, " ", (i > 0) + (width > taken ? width - taken : 0));
@@ -59,11 +59,11 @@ static size_t write_row(Buffer *out, Value row, size_t width) {
   return widest;
 }
 
-static size_t write_rows(Buffer *out, Value board, size_t width) {
+static size_t write_rows(Buffer *out, Value board, size_t width, NumberStyle style) {
   size_t widest = 1;
   for (size_t i = 0; i < at_most(collection_count(board), PICTURE_LINES + 1); i++) {
     Value row = collection_at(board, i);
-    size_t taken = write_row(out, row, width);
+    size_t taken = write_row(out, row, width, style);
     if (taken > widest) widest = at_most(taken, CELL_BYTES);
     buffer_add_char(out, '\n');
     value_release(row);
@@ -71,9 +71,9 @@ static size_t write_rows(Buffer *out, Value board, size_t width) {
   return widest;
 }
 
-static void draw_board(Buffer *out, Value board) {
+static void draw_board(Buffer *out, Value board, NumberStyle style) {
   Buffer trial = {0};
-  write_rows(out, board, write_rows(&trial, board, 0));
+  write_rows(out, board, write_rows(&trial, board, 0, style), style);
   buffer_free(&trial);
 }
 
@@ -127,7 +127,7 @@ static size_t bar_length(double size, double largest, size_t longest) {
   return size > 0 ? (size_t)fmax(1, round(unscaled ? size : size / largest * (double)longest)) : 0;
 }
 
-static void draw_bars(Buffer *out, Value heights, Value tops) {
+static void draw_bars(Buffer *out, Value heights, Value tops, NumberStyle style) {
   size_t count = at_most(collection_count(heights), PICTURE_LINES + 1);
   bool in_a_row = count <= BARS_IN_A_ROW;
   double largest = 0;
@@ -141,8 +141,8 @@ static void draw_bars(Buffer *out, Value heights, Value tops) {
     buffer_repeat(out, "░", top > full ? top - full : 0);
     /* The label takes the room of the top's, so that the next bar stays in its place from step to step. */
     Buffer label = {0}, widest = {0};
-    picture_write_cell(&label, heights, i);
-    picture_write_cell(&widest, tops, i);
+    picture_write_cell(&label, heights, i, style);
+    picture_write_cell(&widest, tops, i, style);
     buffer_format(out, " %-*s%s", (int)widest.length, buffer_string(&label), in_a_row ? "  " : "\n");
     buffer_free(&label);
     buffer_free(&widest);
@@ -155,6 +155,7 @@ typedef struct Towers {
   Value stacks[PICTURE_COLUMNS / 2];
   size_t count, height, width; /* of the room for each stack */
   bool numbered;               /* the discs are too large to draw, or not whole */
+  NumberStyle style;
 } Towers;
 
 static void measure_towers(Towers *towers) {
@@ -168,7 +169,7 @@ static void measure_towers(Towers *towers) {
       towers->numbered |= size < 1 || size > PICTURE_COLUMNS || size != floor(size);
       if (!towers->numbered && (size_t)size > radius) radius = (size_t)size;
       Buffer label = {0};
-      picture_write_cell(&label, towers->stacks[i], level);
+      picture_write_cell(&label, towers->stacks[i], level, towers->style);
       if (label.length > digits) digits = label.length;
       buffer_free(&label);
     }
@@ -185,7 +186,7 @@ static void draw_disc(Buffer *out, const Towers *towers, Value stack, size_t lev
   else if (level == PICTURE_LINES - 2 && collection_count(stack) >= PICTURE_LINES)
     buffer_add(&disc, "…");
   else if (towers->numbered)
-    picture_write_cell(&disc, stack, level);
+    picture_write_cell(&disc, stack, level, towers->style);
   else
     buffer_repeat(&disc, "▄", 2 * (size_t)picture_size_at(stack, level) + 1);
   size_t spare = towers->width - utf8_width(disc.bytes, disc.length);
@@ -193,8 +194,9 @@ static void draw_disc(Buffer *out, const Towers *towers, Value stack, size_t lev
   buffer_free(&disc);
 }
 
-static void draw_towers(Buffer *out, Value stacks) {
-  Towers towers = {.count = at_most(collection_count(stacks), COUNT_OF(towers.stacks)), .height = 1};
+static void draw_towers(Buffer *out, Value stacks, NumberStyle style) {
+  Towers towers = {
+      .count = at_most(collection_count(stacks), COUNT_OF(towers.stacks)), .height = 1, .style = style};
   for (size_t i = 0; i < towers.count; i++) towers.stacks[i] = collection_at(stacks, i);
   measure_towers(&towers);
   for (size_t level = at_most(towers.height, PICTURE_LINES - 1); level--;) {
@@ -221,15 +223,17 @@ PictureKind picture_kind(Value view) {
 
 static void draw_uncut(Buffer *out, Value view, PlotStyle style) {
   switch (picture_kind(view)) {
-  case PICTURE_OF_BARS: draw_bars(out, value_compound(view)->items[1], value_compound(view)->items[2]); break;
-  case PICTURE_OF_TOWERS: draw_towers(out, value_compound(view)->items[1]); break;
+  case PICTURE_OF_BARS:
+    draw_bars(out, value_compound(view)->items[1], value_compound(view)->items[2], style.numbers);
+    break;
+  case PICTURE_OF_TOWERS: draw_towers(out, value_compound(view)->items[1], style.numbers); break;
   case PICTURE_OF_PLOT:
     plot_draw(out, value_compound(view)->items[1], value_compound(view)->items[2], style);
     break;
-  case PICTURE_OF_ROWS: draw_board(out, view); break;
-  case PICTURE_OF_ONE_ROW: write_row(out, view, 1); break;
+  case PICTURE_OF_ROWS: draw_board(out, view, style.numbers); break;
+  case PICTURE_OF_ONE_ROW: write_row(out, view, 1, style.numbers); break;
   case PICTURE_OF_CELLS: draw_cells(out, view); break;
-  case PICTURE_OF_TEXT: picture_write_plainly(out, view, PICTURE_COLUMNS); break;
+  case PICTURE_OF_TEXT: picture_write_plainly(out, view, PICTURE_COLUMNS, style.numbers); break;
   }
 }
 
@@ -242,11 +246,7 @@ static void write_cut_line(Buffer *out, const char *line, size_t length) {
   if (cut) buffer_add(out, "…");
 }
 
-void picture_draw(Buffer *out, Value view) {
-  picture_draw_styled(out, view, (PlotStyle){0});
-}
-
-void picture_draw_styled(Buffer *out, Value view, PlotStyle style) {
+void picture_draw(Buffer *out, Value view, PlotStyle style) {
   Buffer uncut = {0};
   draw_uncut(&uncut, view, style);
   const char *line = buffer_string(&uncut);

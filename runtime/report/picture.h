@@ -20,8 +20,7 @@ typedef enum PictureKind {
 
 PictureKind picture_kind(Value view);
 /* Any value will do: what is not text, a list, a board or a picture is printed. */
-void picture_draw(Buffer *out, Value view);
-void picture_draw_styled(Buffer *out, Value view, PlotStyle style);
+void picture_draw(Buffer *out, Value view, PlotStyle style);
 
 /* Whether it is a position (not a sum) of a model that has a `view`. */
 bool picture_exists(Value position);
@@ -29,9 +28,9 @@ bool picture_exists(Value position);
 Value picture_view(Machine *machine, Value position);
 
 /* Text as it is, and anything else in about `most` bytes. */
-void picture_write_plainly(Buffer *out, Value value, size_t most);
+void picture_write_plainly(Buffer *out, Value value, size_t most, NumberStyle style);
 /* Nothing past the row's end. */
-void picture_write_cell(Buffer *out, Value row, size_t position);
+void picture_write_cell(Buffer *out, Value row, size_t position, NumberStyle style);
 double picture_number_at(Value numbers, size_t position);
 /* 0 past the end, and for what is negative or huge. */
 double picture_size_at(Value sizes, size_t position);

@@ -6,12 +6,16 @@
 
 #include "support/utf8.h"
 
-enum { COLUMNS = 44, ROWS = 7, DOTS_ACROSS = 2, DOTS_DOWN = 4, BRAILLE = 0x2800 };
+enum { MOST_COLUMNS = 44, LEAST_COLUMNS = 12, USUAL_ROWS = 7, TALL_ROWS = 14, AXIS_WIDTH = 2 };
+enum { LABEL_SIZE = 32, MOST_PLACES = 12, LARGEST_PLAIN = 1000000000 };
+enum { DOTS_ACROSS = 2, DOTS_DOWN = 4, BRAILLE = 0x2800 };
 
 typedef struct Canvas {
   PlotBounds bounds;
-  uint8_t dots[ROWS][COLUMNS];
-  bool points[ROWS][COLUMNS];
+  char top[LABEL_SIZE], bottom[LABEL_SIZE], left[LABEL_SIZE], right[LABEL_SIZE];
+  int margin, rows, columns;
+  uint8_t dots[TALL_ROWS][MOST_COLUMNS];
+  bool points[TALL_ROWS][MOST_COLUMNS];
 } Canvas;
 
 static void gather(PlotVertices *vertices, Value points, Stroke first, size_t curve) {
@@ -55,8 +59,8 @@ static double share(double at, double least, double most) {
 /* In dots from the top left corner. */
 static PlotVertex placed(const Canvas *canvas, PlotVertex vertex) {
   return (PlotVertex){
-      .x = share(vertex.x, canvas->bounds.left, canvas->bounds.right) * (COLUMNS * DOTS_ACROSS - 1),
-      .y = (1 - share(vertex.y, canvas->bounds.bottom, canvas->bounds.top)) * (ROWS * DOTS_DOWN - 1)};
+      .x = share(vertex.x, canvas->bounds.left, canvas->bounds.right) * (canvas->columns * DOTS_ACROSS - 1),
+      .y = (1 - share(vertex.y, canvas->bounds.bottom, canvas->bounds.top)) * (canvas->rows * DOTS_DOWN - 1)};
 }
 
 static void draw_segment(Canvas *canvas, PlotVertex from, PlotVertex to) {
@@ -79,26 +83,51 @@ static void draw_vertices(Canvas *canvas, const PlotVertices *vertices) {
   }
 }
 
-static int label_width(double coordinate) {
-  return snprintf(NULL, 0, "%.4g", coordinate);
+/* To four digits, or with all of its whole part, or as --digits says. */
+static void write_label(char label[LABEL_SIZE], double x, NumberStyle style) {
+  double scale = pow(10, fmin(style.rounds ? (double)style.places : 0, MOST_PLACES));
+  bool is_rounded = (style.rounds || fabs(x) >= 1000) && fabs(x) < LARGEST_PLAIN;
+  snprintf(label, LABEL_SIZE, is_rounded ? "%.15g" : "%.4g", is_rounded ? round(x * scale) / scale + 0.0 : x);
+}
+
+/* Chooses its labels and its size. */
+static void lay_out(Canvas *canvas, PlotStyle style) {
+  write_label(canvas->top, canvas->bounds.top, style.numbers);
+  write_label(canvas->bottom, canvas->bounds.bottom, style.numbers);
+  write_label(canvas->left, canvas->bounds.left, style.numbers);
+  if (canvas->bounds.right != canvas->bounds.left)
+    write_label(canvas->right, canvas->bounds.right, style.numbers);
+  canvas->margin = (int)fmax((double)strlen(canvas->top), (double)strlen(canvas->bottom));
+  canvas->rows = style.is_tall ? TALL_ROWS : USUAL_ROWS;
+  int room = style.width && style.width < PICTURE_COLUMNS ? (int)style.width - canvas->margin - AXIS_WIDTH
+                                                          : MOST_COLUMNS;
+  canvas->columns = room < LEAST_COLUMNS ? LEAST_COLUMNS : room < MOST_COLUMNS ? room : MOST_COLUMNS;
 }
 
 static void write_canvas(Buffer *out, const Canvas *canvas) {
-  int margin = (int)fmax(label_width(canvas->bounds.top), label_width(canvas->bounds.bottom));
-  for (size_t row = 0; row < ROWS; row++) {
-    if (row == ROWS - 1 || (!row && canvas->bounds.top > canvas->bounds.bottom))
-      buffer_format(out, "%*.4g ┤", margin, row ? canvas->bounds.bottom : canvas->bounds.top);
+  for (int row = 0; row < canvas->rows; row++) {
+    if (row == canvas->rows - 1 || (!row && canvas->bounds.top > canvas->bounds.bottom))
+      buffer_format(out, "%*s ┤", canvas->margin, row ? canvas->bottom : canvas->top);
     else
-      buffer_format(out, "%*s │", margin, "");
-    for (size_t column = 0; column < COLUMNS; column++) {
+      buffer_format(out, "%*s │", canvas->margin, "");
+    for (int column = 0; column < canvas->columns; column++) {
       uint32_t dots = canvas->dots[row][column];
       utf8_append(out, canvas->points[row][column] ? U'●' : dots ? BRAILLE + dots : ' ');
     }
     buffer_add_char(out, '\n');
   }
-  buffer_format(out, "%*s  %.4g", margin, "", canvas->bounds.left);
-  if (canvas->bounds.right != canvas->bounds.left)
-    buffer_format(out, "%*.4g", COLUMNS - label_width(canvas->bounds.left), canvas->bounds.right);
+  buffer_format(out, "%*s%s", canvas->margin + AXIS_WIDTH, "", canvas->left);
+  if (*canvas->right)
+    buffer_format(out, " %*s", canvas->columns - 1 - (int)strlen(canvas->left), canvas->right);
+}
+
+/* After the axis, or below its end if there is no room. */
+static void write_x_name(Buffer *out, const Canvas *canvas, PlotStyle style) {
+  size_t end = (size_t)canvas->margin + AXIS_WIDTH + (size_t)canvas->columns, width = line_width(style.x_name);
+  if (style.width && end + strlen("  ") + width > style.width)
+    buffer_format(out, "\n%*s%s", end > width ? (int)(end - width) : 0, "", style.x_name);
+  else
+    buffer_format(out, "  %s", style.x_name);
 }
 
 void plot_draw(Buffer *out, Value points, Value lines, PlotStyle style) {
@@ -108,10 +137,11 @@ void plot_draw(Buffer *out, Value points, Value lines, PlotStyle style) {
     Canvas canvas = {.bounds = style.reversed
                                    ? (PlotBounds){bounds.right, bounds.left, bounds.bottom, bounds.top}
                                    : bounds};
+    lay_out(&canvas, style);
     draw_vertices(&canvas, &vertices);
     if (style.y_name) buffer_format(out, "%s\n", style.y_name);
     write_canvas(out, &canvas);
-    if (style.x_name) buffer_format(out, "  %s", style.x_name);
+    if (style.x_name) write_x_name(out, &canvas, style);
   }
   ARRAY_FREE(&vertices);
 }

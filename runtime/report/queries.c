@@ -248,6 +248,34 @@ static void add_points(Json *array, Value points) {
   }
 }
 
+/* `line` is NULL if the table has no column for it. */
+static void add_coordinates(Report *report, Table *table, Value points, const char *line) {
+  Buffer text = {0};
+  for (size_t i = 0; i < collection_count(points); i++) {
+    table_row(table);
+    for (size_t axis = 0; axis < 2; axis++) {
+      Value coordinate = collection_at(value_compound(points)->items[i], axis);
+      number_write_styled(&text, value_number(coordinate), report->machine->digits);
+      table_cell(table, "%s", document_take(report->document, &text));
+      value_release(coordinate);
+    }
+    if (line) table_cell(table, "%s", line);
+  }
+}
+
+/* For a spreadsheet, which draws its own plots. */
+static void write_coordinates(Report *report, Value points, Value lines, PlotStyle style) {
+  Table *table = document_table(report->document);
+  size_t count = collection_count(lines);
+  table_column(table, ALIGN_RIGHT, style.x_name ? style.x_name : "x");
+  table_column(table, ALIGN_RIGHT, style.y_name ? style.y_name : "y");
+  if (count) table_column(table, ALIGN_RIGHT, "line");
+  add_coordinates(report, table, points, count ? "" : NULL);
+  for (size_t i = 0; i < count; i++)
+    add_coordinates(report, table, value_compound(lines)->items[i],
+                    document_format(report->document, "%zu", i + 1));
+}
+
 void report_drawing(Report *report, Value picture) {
   const IrProgram *program = report->machine->program;
   const Value *parts = value_compound(picture)->items;
@@ -255,7 +283,7 @@ void report_drawing(Report *report, Value picture) {
   json_text(fields, "kind", "picture");
   json_value(fields, "value", picture);
   if (value_small(parts[0]) != PICTURE_PLOT) {
-    document_picture(report->document, picture);
+    document_picture(report->document, picture, report->style);
     document_answer(report->document);
     return;
   }
@@ -263,7 +291,9 @@ void report_drawing(Report *report, Value picture) {
   for (const IrQuery *query = program->queries; query < program->queries + program->query_count; query++)
     if (span_covers(query->span, report->span)) point = written_point(program, query->exprs[0], 0);
   PlotStyle style = {.x_name = point ? machine_quote(report->machine, point->operands[0]->span) : NULL,
-                     .y_name = point ? machine_quote(report->machine, point->operands[1]->span) : NULL};
+                     .y_name = point ? machine_quote(report->machine, point->operands[1]->span) : NULL,
+                     .numbers = report->style,
+                     .is_tall = true};
   size_t count = collection_count(parts[1]);
   add_points(json_array(fields, "points"), parts[1]);
   Json *lines = json_array(fields, "lines");
@@ -271,7 +301,9 @@ void report_drawing(Report *report, Value picture) {
     add_points(json_array(lines, NULL), value_compound(parts[2])->items[i]);
     count += collection_count(value_compound(parts[2])->items[i]);
   }
-  if (count)
+  if (session_settings(report->session)->format == ORMSC_CSV)
+    write_coordinates(report, parts[1], parts[2], style);
+  else if (count)
     document_plot(report->document, parts[1], parts[2], style, NULL);
   else
     document_paragraph(report->document, "The plot has no points.");

@@ -91,7 +91,7 @@ bool report_picture(Report *report, Value position, Picture **picture) {
   if (!picture_exists(position)) return true;
   Value view = picture_view(report->machine, position);
   if (value_is_none(view)) return false;
-  *picture = document_new_picture(report->document, view);
+  *picture = document_new_picture(report->document, view, report->style);
   value_release(view);
   if (!*(*picture)->lines) *picture = NULL;
   return true;

@@ -48,7 +48,7 @@ static const char *as_number(Report *report, Value value) {
 
 static const char *as_picture(Report *report, Value value) {
   Buffer out = {0};
-  picture_draw(&out, value);
+  picture_draw(&out, value, (PlotStyle){0});
   return document_take(report->document, &out);
 }
 

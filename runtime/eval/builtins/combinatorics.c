@@ -58,7 +58,12 @@ static Value binomial_of(const Call *call, Number n, Number k) {
 Value builtin_binomial(const Call *call) {
   size_t unused;
   if (!argument_count(call, 0, &unused)) return VALUE_NONE;
-  if (!value_is_integer(call->arguments[1])) return call_refuse(call, 1, "a whole number");
+  if (!value_is_integer(call->arguments[1])) {
+    call_refuse(call, 1, "a whole number");
+    machine_help(call->machine,
+                 "for the distribution, `import distributions` and write `binomial_distribution(n, p)`");
+    return VALUE_NONE;
+  }
   Number n = value_number(call->arguments[0]), k = value_number(call->arguments[1]);
   if (number_sign(k) < 0 || number_less(n, k)) return VALUE_ZERO;
   Number others = number_subtract(n, k);

@@ -76,8 +76,20 @@ Value builtin_towers(const Call *call) {
   return picture_of(PICTURE_TOWERS, checked(call, 0, &STACKS), VALUE_NONE);
 }
 
+/* A map, such as a distribution, has a point for each key. */
+static Value checked_points(const Call *call) {
+  Value map = call->arguments[0];
+  if (value_kind(map) != VALUE_MAP) return checked(call, 0, &POINTS);
+  Values pairs = {0};
+  for (size_t i = 0; i < collection_count(map); i++)
+    ARRAY_PUSH(&pairs, pair_of(collection_at(map, i), value_retain(map_value(map, i))));
+  Value list = list_take(&pairs), points = in_form(call, 0, &POINTS, list, 0);
+  value_release(list);
+  return points;
+}
+
 Value builtin_plot(const Call *call) {
-  Value points = checked(call, 0, &POINTS);
+  Value points = checked_points(call);
   if (value_is_none(points)) return VALUE_NONE;
   return picture_of(PICTURE_PLOT, points,
                     argument_is_given(call, 1) ? checked(call, 1, &LINES) : list_of(NULL, 0));

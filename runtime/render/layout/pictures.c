@@ -11,11 +11,12 @@ typedef struct PictureFrame {
   PageLayout *layout;
   double room;
   bool compact;
+  NumberStyle numbers;
 } PictureFrame;
 
 static const char *label_at(PictureFrame frame, Value row, size_t position) {
   Buffer label = {0};
-  picture_write_cell(&label, row, position);
+  picture_write_cell(&label, row, position, frame.numbers);
   return layout_take(frame.layout, &label);
 }
 
@@ -180,10 +181,11 @@ static Figure *joined(Figure *first, Figure *second) {
 
 Figure *figures_of_picture(PageLayout *layout, const Picture *picture, double room, bool compact) {
   if (value_is_none(picture->view)) return figures_of_characters(layout, picture->lines, room);
-  Figure *figures = draw_view((PictureFrame){layout, room, compact}, picture->view, picture->style);
+  Figure *figures =
+      draw_view((PictureFrame){layout, room, compact, picture->style.numbers}, picture->view, picture->style);
   if (!figures) {
     Buffer lines = {0};
-    picture_draw(&lines, picture->view);
+    picture_draw(&lines, picture->view, picture->style);
     figures = figures_of_characters(layout, layout_take(layout, &lines), room);
   }
   if (!picture->before && !picture->negated) return figures;

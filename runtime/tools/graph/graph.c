@@ -77,7 +77,8 @@ static bool add_name(Diagram *diagram, Value position) {
   if (picture_exists(position)) {
     Value view = picture_view(diagram->report->machine, position);
     if (value_is_none(view)) return false;
-    if (value_kind(view) != VALUE_PICTURE) picture_draw(&picture, view);
+    if (value_kind(view) != VALUE_PICTURE)
+      picture_draw(&picture, view, (PlotStyle){.numbers = diagram->report->style});
     value_release(view);
   }
   if (picture.length <= LONGEST_PICTURE && strchr(buffer_string(&picture), '\n'))

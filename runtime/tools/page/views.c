@@ -16,7 +16,7 @@ enum {
 
 void views_write_text(Buffer *out, Value value) {
   Buffer text = {0};
-  picture_write_plainly(&text, value, LONGEST_TEXT);
+  picture_write_plainly(&text, value, LONGEST_TEXT, (NumberStyle){0});
   json_write_string(out, buffer_string(&text), text.length);
   buffer_free(&text);
 }

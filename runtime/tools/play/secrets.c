@@ -12,7 +12,7 @@ bool history_keeps_secrets(const MatchHistory *history) {
 
 static void write_sight(Report *report, const MatchHistory *history, Player player, Value seen, Value view) {
   const char *name = mover_name(history, player);
-  if (!value_is_none(view)) document_picture(report->document, view);
+  if (!value_is_none(view)) document_picture(report->document, view, report->style);
   document_paragraph(report->document, "%s see%s %s.", name, strcmp(name, "You") ? "s" : "",
                      sight_in_words(report, history->match->hidden->model, player, seen));
 }

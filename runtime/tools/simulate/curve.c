@@ -61,7 +61,8 @@ static Value plotted(uint64_t episodes, double y) {
 }
 
 /* A mean that leaves out some runs is not plotted. */
-static void write_plot(Document *document, const char *measure, const LearningCurve *curve, double optimum) {
+static void write_plot(Report *report, const char *measure, const LearningCurve *curve, double optimum) {
+  Document *document = report->document;
   Values points = {0}, lines = {0};
   ARRAY_EACH (point, curve)
     if (isfinite(point->mean) && point->results == point->runs)
@@ -74,7 +75,8 @@ static void write_plot(Document *document, const char *measure, const LearningCu
   Value curves = list_take(&lines);
   static const char *const NAMES[] = {NULL, "optimum"};
   if (collection_count(means) > 1) {
-    document_plot(document, means, curves, (PlotStyle){"episodes", measure, .line_names = NAMES}, NULL);
+    document_plot(document, means, curves,
+                  (PlotStyle){"episodes", measure, .line_names = NAMES, .numbers = report->style}, NULL);
     document_note(document, "The dots are the means of its runs%s.",
                   isfinite(optimum) ? ", and the level line is the exact optimum" : "");
   }
@@ -101,5 +103,5 @@ void curve_write(Report *report, const Match *match, const Simulation *simulatio
   double optimum =
       number_is_none(simulation->optimum.value) ? NAN : number_to_double(simulation->optimum.value);
   write_table(report, curve, optimum);
-  write_plot(document, wording_measure(report, match), curve, optimum);
+  write_plot(report, wording_measure(report, match), curve, optimum);
 }
