@@ -49,11 +49,29 @@ function roughly(x) {
   return Number(top >> excess) / Number(bottom >> excess);
 }
 
+/** @type {{places?: number}} To how many places fractions are shown, if that was asked for. */
+const rounding = {};
+
+/**
+ * Halves go away from zero, and only a number that was rounded keeps its trailing zeros.
+ * @param {Exact} x A fraction.
+ * @param {number} places
+ */
+function decimalOf(x, places) {
+  const [top, bottom] = ratioOf(x);
+  const scaled = (top < 0 ? -top : top) * 10n ** BigInt(places);
+  const units = (2n * scaled + bottom) / (2n * bottom);
+  const digits = `${units}`.padStart(places + 1, "0");
+  const text = places ? `${digits.slice(0, -places)}.${digits.slice(-places)}` : digits;
+  return (top < 0 && units ? "-" : "") + (scaled % bottom ? text : text.replace(/0+$/, ""));
+}
+
 /**
  * "16/7", or a decimal if the fraction is too long to take in.
  * @param {Exact} x
  */
 function briefly(x) {
+  if (rounding.places !== undefined && /^-?\d+\/\d+$/.test(x)) return decimalOf(x, rounding.places);
   return x.length <= (x.includes("/") ? 7 : 15)
     ? x.replace("inf", "∞")
     : `≈${Number(roughly(x).toPrecision(5))}`;

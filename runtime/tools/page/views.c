@@ -14,11 +14,15 @@ enum {
   LARGEST_PLAIN_NUMBER = 1000000000,
 };
 
-void views_write_text(Buffer *out, Value value) {
+static void write_text(Buffer *out, Value value, NumberStyle style) {
   Buffer text = {0};
-  picture_write_plainly(&text, value, LONGEST_TEXT, (NumberStyle){0});
+  picture_write_plainly(&text, value, LONGEST_TEXT, style);
   json_write_string(out, buffer_string(&text), text.length);
   buffer_free(&text);
+}
+
+void views_write_text(Buffer *out, Value value) {
+  write_text(out, value, (NumberStyle){0});
 }
 
 static bool is_nested(Value value) {
@@ -40,7 +44,7 @@ static bool fits(Value value, size_t depth, size_t *room) {
 }
 
 /* `roughly` gives every number as a JSON number, for coordinates. */
-static void write_scalar(Buffer *out, Value value, bool roughly) {
+static void write_scalar(Buffer *out, Value value, bool roughly, NumberStyle style) {
   if (value_is_small(value) && llabs(value_small(value)) <= LARGEST_PLAIN_NUMBER)
     number_write(out, value_number(value));
   else if (roughly)
@@ -48,12 +52,12 @@ static void write_scalar(Buffer *out, Value value, bool roughly) {
   else if (value_is_bool(value))
     value_print(out, value);
   else
-    views_write_text(out, value);
+    write_text(out, value, style);
 }
 
-static void write_nested(Buffer *out, Value value, bool roughly) {
+static void write_nested(Buffer *out, Value value, bool roughly, NumberStyle style) {
   if (!is_nested(value)) {
-    write_scalar(out, value, roughly);
+    write_scalar(out, value, roughly, style);
     return;
   }
   bool is_set = value_kind(value) == VALUE_SET;
@@ -61,13 +65,14 @@ static void write_nested(Buffer *out, Value value, bool roughly) {
   for (size_t i = 0, count = collection_count(value); i < count; i++) {
     Value element = collection_at(value, i);
     if (i) buffer_add(out, is_nested(element) || i % ELEMENTS_IN_A_PHRASE == 0 ? "\n," : ",");
-    write_nested(out, element, roughly);
+    write_nested(out, element, roughly, style);
     value_release(element);
   }
   buffer_add(out, is_set ? "]}" : "]");
 }
 
-void views_write_view(Buffer *out, Value view) {
+/* The page measures bars and towers, so it gets their exact numbers, and rounds them itself. */
+static void write_view(Buffer *out, Value view, NumberStyle style) {
   static const char *const forms[] = {
       [PICTURE_BARS] = "bars", [PICTURE_TOWERS] = "towers", [PICTURE_PLOT] = "plot"};
   bool is_picture = value_kind(view) == VALUE_PICTURE, small = true;
@@ -75,25 +80,29 @@ void views_write_view(Buffer *out, Value view) {
   size_t count = is_picture ? value_compound(view)->count - 1 : 1, room = MOST_ELEMENTS;
   for (size_t i = 0; i < count; i++) small &= fits(contents[i], 0, &room);
   if (!small) {
-    views_write_text(out, view);
+    write_text(out, view, style);
     return;
   }
   PictureForm form = is_picture ? (PictureForm)value_small(contents[-1]) : PICTURE_BARS;
   if (is_picture) buffer_format(out, "{\"%s\":[", forms[form]);
   for (size_t i = 0; i < count; i++) {
     if (i) buffer_add(out, "\n,");
-    write_nested(out, contents[i], form == PICTURE_PLOT);
+    write_nested(out, contents[i], form == PICTURE_PLOT, is_picture ? (NumberStyle){0} : style);
   }
   if (is_picture) buffer_add(out, "]}");
 }
 
+void views_write_view(Buffer *out, Value view) {
+  write_view(out, view, (NumberStyle){0});
+}
+
 /* Without a `view`, the page draws the state variables. */
-static void write_variables(Buffer *out, Value position) {
+static void write_variables(Buffer *out, Value position, NumberStyle style) {
   const IrModel *model = position_model(position);
   buffer_add(out, "\n,\"variables\":[");
   for (size_t i = 0; i < caption_state_count(model); i++) {
     buffer_format(out, "%s[\"%s\",", i ? "\n," : "", model->states[i]->name);
-    views_write_view(out, value_compound(position)->items[i]);
+    write_view(out, value_compound(position)->items[i], style);
     buffer_add_char(out, ']');
   }
   buffer_add_char(out, ']');
@@ -119,10 +128,10 @@ bool views_write_part(Buffer *out, const PositionGraph *graph, Value part) {
     Value view = picture_view(graph->machine, position);
     if (value_is_none(view)) return false;
     buffer_add(out, "\n,\"view\":");
-    views_write_view(out, view);
+    write_view(out, view, graph->machine->digits);
     value_release(view);
   } else if (value_has_positions(position)) {
-    write_variables(out, position);
+    write_variables(out, position, graph->machine->digits);
   }
   buffer_add_char(out, '}');
   return true;
