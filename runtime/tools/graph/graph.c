@@ -310,8 +310,8 @@ static void write_tree_edge(Diagram *diagram, const HiddenGame *game, uint32_t i
   const char *end = by_chance ? document_format(diagram->report->document, "d%u_%u", node->parent, node->move)
                               : document_format(diagram->report->document, "s%u", id);
   if (id == parent->first_child || node[-1].move != node->move) {
-    value_write_in_style(&diagram->label, situation_decision(situation, node->move), LONGEST_NAME,
-                         diagram->report->machine->digits);
+    buffer_add(&diagram->label,
+               decision_in_words(diagram->report, game->model, situation_decision(situation, node->move)));
     if (situation_move_count(situation) > 1)
       buffer_format(&diagram->label, "\n%s", report_fraction(diagram->report, share));
     if (by_chance)
