@@ -92,6 +92,8 @@ static const char *list_transitions(ChainReport *out, uint32_t from) {
 static void write_matrix(ChainReport *out) {
   Document *document = out->report->document;
   bool fits = out->count <= CHAIN_MOST_COLUMNS;
+  if (!out->solution->result.feasible && !report_is_bare_chain(out->solution, out->chain))
+    document_heading(document, "Where it goes");
   document_paragraph(document, "With one decision in each state, this is a Markov chain. %s",
                      fits ? "Its transition matrix P leads from the state of a row to that of a column:"
                           : "The entries of its transition matrix P, other than 0:");
