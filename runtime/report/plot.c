@@ -123,7 +123,8 @@ static void write_canvas(Buffer *out, const Canvas *canvas) {
 
 /* After the axis, or below its end if there is no room. */
 static void write_x_name(Buffer *out, const Canvas *canvas, PlotStyle style) {
-  size_t end = (size_t)canvas->margin + AXIS_WIDTH + (size_t)canvas->columns, width = line_width(style.x_name);
+  size_t end = (size_t)canvas->margin + AXIS_WIDTH + (size_t)canvas->columns,
+         width = line_width(style.x_name);
   if (style.width && end + strlen("  ") + width > style.width)
     buffer_format(out, "\n%*s%s", end > width ? (int)(end - width) : 0, "", style.x_name);
   else

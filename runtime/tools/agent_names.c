@@ -37,8 +37,12 @@ static const char *obstacle(const Match *match, AgentKind kind) {
   if (match->hidden) return "would see what is hidden in this game";
   if (match->rules.kind == PLAY_MATRIX)
     return "needs moves that are made in turn, but in a matrix game both players choose at once";
-  if (kind == AGENT_Q_LEARNING && match->rules.objective.total != IR_TOTAL_SUM)
-    return "learns a sum of amounts, which may be discounted, but this model has another objective";
+  if (kind != AGENT_Q_LEARNING) return NULL;
+  if (!match_adds(match))
+    return "learns a sum or an average of amounts, but this model has another objective";
+  const IrModel *averaged = match_is_average(match) ? position_model(match->start) : NULL;
+  if (averaged && (averaged->terminal_count || averaged->has_finish))
+    return "learns an average only of a process that never ends, but this one can";
   return NULL;
 }
 
@@ -161,7 +165,8 @@ static bool read_policy(const Match *match, const IrPolicy *policy, Agent *agent
 static bool assign(Match *match, Player player, const char *name, bool humans) {
   Agent *agent = &match->agents[player];
   *agent = (Agent){.name = name};
-  if (strcmp(name, "optimal") == 0 && !match_has_pairs(match)) return true;
+  agent->varies = strcmp(name, "optimal:random") == 0;
+  if ((agent->varies || strcmp(name, "optimal") == 0) && !match_has_pairs(match)) return true;
   if (strcmp(name, "random") == 0 || (humans && strcmp(name, "human") == 0)) {
     agent->kind = *name == 'r' ? AGENT_RANDOM : AGENT_HUMAN;
     return true;

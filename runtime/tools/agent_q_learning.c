@@ -4,16 +4,19 @@
 
    V(s') is the mover's best Q(s', a'), so in a game this is minimax Q-learning by self-play. A model's sum is
    worth the sum of its parts. Q starts at 0. In each position the learner tries every move once, and is
-   epsilon-greedy from then on. */
+   epsilon-greedy from then on.
+
+   Under `average` this is differential Q-learning: r is taken less an estimate of the gain, which moves by a
+   share of each change in Q. */
 #include <float.h>
 
 #include "runtime/model/traits.h"
 #include "runtime/tools/agents.h"
 
-enum { LONGEST_EPISODE = 10000 };
+enum { LONGEST_EPISODE = 10000, AVERAGED_EPISODE = 100 };
 static const double NEGLIGIBLE_WEIGHT = 0.001;
 enum { EXPLORES_ONE_IN = 5 };
-static const double RATE_EXPONENT = 0.7;
+static const double RATE_EXPONENT = 0.7, GAIN_SHARE = 0.1;
 
 typedef struct QEntry {
   double value;
@@ -25,12 +28,14 @@ struct QTable {
   ARRAY(size_t) rows; /* by position and mover: the entry of the first move, or NOT_FOUND */
   ARRAY(QEntry) entries;
   uint64_t episodes;
-  bool meets_chance;
+  bool meets_chance, is_average;
+  double gain;
 };
 
 QTable *q_table_new(const Match *match) {
   QTable *table = memory_zeroed(1, sizeof *table);
   table->meets_chance = traits_of(match->machine->program, match->start).has_chance;
+  table->is_average = match_is_average(match);
   return table;
 }
 
@@ -95,7 +100,8 @@ static bool find_worth(Match *match, const QTable *table, Value position, Player
 }
 
 bool q_learning_estimate(Match *match, const QTable *table, double *estimate) {
-  return find_worth(match, table, match->start, match->first, estimate);
+  *estimate = table->gain;
+  return table->is_average || find_worth(match, table, match->start, match->first, estimate);
 }
 
 /* ---- Choosing ---- */
@@ -127,16 +133,20 @@ bool q_learning_choose(Match *match, const QTable *table, const MatchState *stat
 
 /* That of a move's n-th update. 1/n would converge too, but is very slow to forget the first guesses. A
    discount near 1 passes those on for longer, and so needs a rate that falls later. Without chance there is
-   no noise to average out. */
+   no noise to average out, but at the full rate the gain of a cycle would never settle. */
 static double learning_rate(const QTable *table, double n, double discount) {
-  if (!table->meets_chance) return 1;
+  if (!table->meets_chance) return table->is_average ? 0.5 : 1;
   return fmax(pow(n, -RATE_EXPONENT), discount < 1 ? 1 / (1 + (1 - discount) * (n - 1)) : 0);
 }
 
 /* An infinite value, such as a dead end's, stays: the least chance of it makes the mean infinite too. */
-static void update(const QTable *table, QEntry *entry, double amount, double discount, double later) {
-  double rate = learning_rate(table, (double)++entry->updates, discount), target = amount + discount * later;
-  if (isfinite(entry->value) && !isnan(target)) entry->value += rate * (target - entry->value);
+static void update(QTable *table, QEntry *entry, double amount, double discount, double later) {
+  double rate = learning_rate(table, (double)++entry->updates, discount),
+         target = amount - table->gain + discount * later;
+  if (!isfinite(entry->value) || isnan(target)) return;
+  double change = rate * (target - entry->value);
+  entry->value += change;
+  if (table->is_average && isfinite(change)) table->gain += GAIN_SHARE * change;
 }
 
 static bool learn_from_step(Match *match, QTable *table, MatchState *state) {
@@ -156,7 +166,8 @@ static bool learn_from_step(Match *match, QTable *table, MatchState *state) {
 }
 
 bool q_learning_train(Match *match, QTable *table, uint64_t episodes) {
-  uint64_t most_steps = steps_that_count(match, NEGLIGIBLE_WEIGHT, LONGEST_EPISODE);
+  uint64_t most_steps =
+      table->is_average ? AVERAGED_EPISODE : steps_that_count(match, NEGLIGIBLE_WEIGHT, LONGEST_EPISODE);
   bool rounds_off = match->rounds_off, ok = true;
   match->rounds_off = true;
   while (ok && table->episodes < episodes) {

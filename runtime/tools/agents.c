@@ -31,6 +31,21 @@ static bool choose_optimally(Match *match, const LegalMoves *legal, size_t *move
   return find_move(match, legal, match->span, decision, move);
 }
 
+/* Some of them may only wait, but one nears the end, and is drawn sooner or later. */
+static bool choose_any_best(Match *match, const LegalMoves *legal, size_t *move) {
+  if (match->rules.kind == PLAY_MATRIX) return choose_optimally(match, legal, move);
+  bool has_sides = match->rules.is_combinatorial && game_play_is_partizan(legal->position);
+  Value arguments[] = {legal->position, has_sides ? value_of_player(legal->mover) : VALUE_NONE};
+  Value best = session_ask(match->session, match->span, BUILTIN_BEST, arguments, 1 + has_sides);
+  if (value_is_none(best)) return false;
+  size_t count = collection_count(best);
+  bool found = count ? find_move(match, legal, match->span,
+                                 collection_at(best, random_below(&match->random, count)), move)
+                     : choose_optimally(match, legal, move);
+  value_release(best);
+  return found;
+}
+
 /* Takes what a policy gives: a decision, or a mixture to draw one from, all of which must be available. In a
    sum, `part` is where it moves. */
 static bool take_given(Match *match, const LegalMoves *legal, Span span, Value part, Value given,
@@ -135,7 +150,7 @@ static bool choose_by_kind(Match *match, const Agent *agent, const MatchState *s
   case AGENT_Q_LEARNING:
     return (match->is_learning || q_learning_train(match, agent->table, agent->effort)) &&
            q_learning_choose(match, agent->table, state, move);
-  default: return choose_optimally(match, legal, move);
+  default: return (agent->varies ? choose_any_best : choose_optimally)(match, legal, move);
   }
 }
 

@@ -33,6 +33,7 @@ typedef struct Agent {
   const IrPolicy *policy;
   size_t depth, strategy; /* with two payoffs, the solver's `strategy` is the index of its equilibrium */
   bool random_estimate;
+  bool varies;          /* the solver draws lots among all the optimal moves */
   uint64_t effort;      /* playouts for each move, or episodes to learn from */
   struct QTable *table; /* what it has learnt; the match owns it */
 } Agent;

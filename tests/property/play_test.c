@@ -82,7 +82,7 @@ static bool check_mean(Trial *trial, const char *policy, uint64_t seed) {
   if (!simulation_run(&simulation, &trial->match, settings))
     fail_msg("%s\n%s", trial->match.machine->error->message, trial->source.bytes);
   double exact =
-      number_to_double(strcmp(policy, "optimal") ? simulation.own.value : simulation.optimum.value);
+      number_to_double(!strstr(policy, "optimal") ? simulation.own.value : simulation.optimum.value);
   double allowed =
       5 * simulation.summary.deviation / sqrt((double)settings.runs) + (is_average ? 0.05 : 1e-6);
   if (isfinite(exact) &&
@@ -102,14 +102,14 @@ static void test_runs_find_the_exact_mean(void **state) {
                                            "discount 2/3; maximize reward",
                                            "minimize average cost",
                                            "maximize average reward"};
-  static const char *const POLICIES[] = {"optimal", "random", "Rule"};
+  static const char *const POLICIES[] = {"optimal", "random", "Rule", "optimal:random"};
   Random random = {1};
-  for (size_t round = 0; round < 162; round++) {
+  for (size_t round = 0; round < 216; round++) {
     Trial trial = {0};
-    size_t objective = round / 9 % COUNT_OF(OBJECTIVES);
+    size_t objective = round / 12 % COUNT_OF(OBJECTIVES);
     bool wanders = objective > 3 || (objective > 1 && random_below(&random, 2));
     write_model(&trial.source, &random, DRAWS[round % 3], OBJECTIVES[objective], wanders);
-    assert_true(check_mean(&trial, POLICIES[round / 3 % 3], round));
+    assert_true(check_mean(&trial, POLICIES[round / 3 % 4], round));
   }
 }
 
@@ -123,7 +123,7 @@ static void test_optimal_play_gets_the_best_or_worst_amount(void **state) {
     Trial trial = {0};
     const char *objective = OBJECTIVES[round % 3];
     write_model(&trial.source, &random, round / 4 % 2 ? CERTAIN : ADVERSE, objective, true);
-    feasible += check_mean(&trial, "optimal", round);
+    feasible += check_mean(&trial, round % 8 < 2 ? "optimal:random" : "optimal", round);
   }
   assert_true(feasible > 50);
 }
@@ -186,14 +186,14 @@ static void test_the_mistakes_add_up_to_the_loss(void **state) {
 /* By Bouton's theorem, and its misère form. The loser plays at random. */
 static void test_the_winner_of_nim_wins_every_game(void **state) {
   (void)state;
-  static const char *const WINNERS[] = {"optimal", "search:9", "search:9:random", "mcts:3000",
-                                        "q-learning:3000"};
+  static const char *const WINNERS[] = {"optimal",         "optimal:random", "search:9",
+                                        "search:9:random", "mcts:3000",      "q-learning:3000"};
   Random random = {4};
   for (size_t round = 0; round < 100; round++) {
     Trial trial = {0};
     int a = (int)random_between(&random, 0, 2), b = (int)random_between(&random, 0, 2),
         c = (int)random_between(&random, 1, 3);
-    bool misere = round % 2, right_starts = random_below(&random, 2);
+    bool misere = round / COUNT_OF(WINNERS) % 2, right_starts = random_below(&random, 2);
     bool starter_wins = ((a ^ b ^ c) != 0) != (misere && (a | b | c) == 1);
     Player winner = starter_wins == right_starts ? PLAYER_RIGHT : PLAYER_LEFT;
     buffer_format(&trial.source,

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { LONGEST_BAR = 40 };
+enum { LONGEST_BAR = 40, SHORTEST_BAR = 4, BESIDE_BARS = 36 };
 
 typedef struct SimulationReport {
   Report *report;
@@ -154,7 +154,9 @@ static void write_gap(const SimulationReport *out) {
 static void add_bar(const SimulationReport *out, Table *table, const char *label, uint64_t count,
                     uint64_t tallest) {
   Buffer bar = {0};
-  uint64_t length = (count * LONGEST_BAR + tallest / 2) / tallest;
+  uint64_t width = session_settings(out->report->session)->width, longest = LONGEST_BAR;
+  while (width && longest > SHORTEST_BAR && longest + BESIDE_BARS > width) longest--;
+  uint64_t length = (count * longest + tallest / 2) / tallest;
   buffer_repeat(&bar, "█", length);
   if (count && !length) buffer_add(&bar, "▏");
   table_text_row(table, label, document_count(out->document, count), share_of_runs(out, count), NULL);
