@@ -52,12 +52,15 @@ static void write_assumptions(Report *report, const Solution *solution, Json *fi
   }
 }
 
+static const char *describe_infeasible(Document *document, Infeasibility why) {
+  return why.example ? document_format(document, "%s. %s", why.reason, why.example) : why.reason;
+}
+
 static bool write_infeasible(Report *report, const char *title, const Solution *solution, Json *fields) {
   Document *document = report->document;
   Infeasibility why = solution->why;
   Picture *picture = NULL;
-  const char *reason =
-      why.example ? document_format(document, "%s. %s", why.reason, why.example) : why.reason;
+  const char *reason = describe_infeasible(document, why);
   if (!solution->has_nature && !report_picture(report, solution->subject, &picture)) return false;
   document_show(document, picture);
   size_t first_answer = document->blocks.count;
@@ -92,7 +95,8 @@ static bool write_position(Report *report, const char *title, const Solution *so
   Chain chain;
   bool ok = report_find_chain(report, solution, &chain), is_chain = ok && !chain.gave_up;
   write_value_fields(&solution->result, fields);
-  if (is_chain && !report->options.json && report_is_bare_chain(solution, &chain)) {
+  if (is_chain && report_is_bare_chain(solution, &chain)) {
+    json_text(fields, "reason", describe_infeasible(report->document, solution->why));
     document_headline(report->document, report_counted(report, chain.positions.count, "state"),
                       "%s, a Markov chain that never ends", title);
   } else {
@@ -117,14 +121,16 @@ Method report_asked_method(const Report *report) {
 
 /* A Markov chain with cycles has shown its equations, and has no policy to improve. */
 static bool write_work(Report *report, const Solution *solution, bool with_equation, bool two_way) {
-  if (with_equation) report_equation(report, solution->subject);
   Chain chain;
   bool ok = report_find_chain(report, solution, &chain);
+  bool has_no_value = ok && !chain.gave_up && report_is_bare_chain(solution, &chain);
   bool is_shown = !chain.gave_up && solution->result.method != METHOD_BACKWARD_INDUCTION &&
                   chain.positions.count <= CHAIN_MOST_COLUMNS && !report_asked_method(report) &&
                   !session_settings(report->session)->start_policy;
   chain_free(&chain);
-  if (!ok || is_shown) return ok;
+  if (!ok || has_no_value) return ok;
+  if (with_equation) report_equation(report, solution->subject);
+  if (is_shown) return true;
   if (!report_labels(report, solution, &is_shown) || !report_rounds(report, solution, &is_shown))
     return false;
   if (!is_shown || report->options.full) return report_stages(report, solution, two_way);
