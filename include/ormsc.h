@@ -287,6 +287,17 @@ OrmscStatus ormsc_page(Ormsc *ormsc, const char *path, const char *text);  /* on
    "expanded", error}. The page's program stays open until the context reads another or is closed. */
 OrmscStatus ormsc_page_more(Ormsc *ormsc, const char *request);
 
+/* ---- Editing. Neither function runs anything, or closes a program that is open ---- */
+
+/* The one result is the file's text in the usual layout. Its kind is "unchanged" if the file has that
+   already, and otherwise "formatted". A mistake of syntax is an error. */
+OrmscStatus ormsc_format(Ormsc *ormsc, const char *path, const char *text);
+/* Takes one message of the Language Server Protocol, without its header. Each reply or notification is a
+   result of the kind "message", in `json`; so is the refusal of a bad message. The context keeps the open
+   documents, and imports are looked for among them first. After `exit` it gives ORMSC_STOPPED, or
+   ORMSC_FAILED if there was no `shutdown`. */
+OrmscStatus ormsc_serve(Ormsc *ormsc, const char *message);
+
 /* ---- Stepping through that position ---- */
 
 /* Its texts last until the next call. A game's totals are Left's payoffs: 1 or -1 where there is only a

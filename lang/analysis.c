@@ -15,6 +15,11 @@ static NameUse *first_use_from(const Analysis *analysis, uint32_t offset) {
   return low < analysis->uses.count ? &analysis->uses.items[low] : NULL;
 }
 
+const NameUse *analysis_use_at(const Analysis *analysis, Span span) {
+  const NameUse *use = first_use_from(analysis, span.start + 1);
+  return use && span_covers(span, use->span) ? use : NULL;
+}
+
 /* 0 if it is not visible there; else higher for a scope that is further in. */
 static uint64_t depth_at(const Analysis *analysis, const Declaration *declaration, uint32_t offset) {
   Span place = {analysis->source, offset, offset}, scope = declaration->scope;
@@ -101,6 +106,7 @@ void analysis_free(Analysis *analysis) {
   ARRAY_FREE(&analysis->comments);
   ARRAY_FREE(&analysis->uses);
   ARRAY_FREE(&analysis->declarations);
+  ARRAY_FREE(&analysis->files);
   ARRAY_FREE(&analysis->imports);
   ARRAY_FREE(&analysis->gaps);
   arena_free(&analysis->arena);

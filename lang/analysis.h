@@ -55,12 +55,19 @@ typedef struct ScopeImport {
   Span scope, where;
 } ScopeImport;
 
+/* What an `import` line names, in the main file or in another. */
+typedef struct ImportedFile {
+  Span name;
+  const Source *source;
+} ImportedFile;
+
 /* It starts zeroed. */
 typedef struct Analysis {
   const Source *source; /* NULL if the file could not be read */
   ARRAY(Span) comments; /* in order, each from its `#` to the end of its line */
   ARRAY(NameUse) uses;  /* in order */
   Declarations declarations;
+  ARRAY(ImportedFile) files; /* each after those that it imports */
 
   ARRAY(ScopeImport) imports;
   ARRAY(Span) gaps;   /* the blanks after each unfinished statement or block, where its author is typing */
@@ -71,6 +78,8 @@ typedef struct Analysis {
 /* The declarations that a name typed at the offset could mean, without those that are hidden by inner ones.
  * The built-in names are not among them: see builtin.h. The caller frees the array. */
 Declarations analysis_visible_at(const Analysis *analysis, uint32_t offset);
+/* The name that is written there, or NULL. */
+const NameUse *analysis_use_at(const Analysis *analysis, Span span);
 void analysis_free(Analysis *analysis);
 
 /* ---- For the front end. Each does nothing if `analysis` is NULL. ---- */

@@ -123,9 +123,13 @@ static void load_imports(Loader *loader, Module *module) {
   size_t count = nodes_count(module->statements, NODE_IMPORT);
   module->imports = arena_new(loader->syntax->trees, count, sizeof *module->imports);
   loader->depth++;
-  NODES_EACH (statement, module->statements)
-    if (statement->kind == NODE_IMPORT)
-      module->imports[module->import_count++] = (Import){statement, import(loader, module, statement->first)};
+  NODES_EACH (statement, module->statements) {
+    if (statement->kind != NODE_IMPORT) continue;
+    Module *imported = import(loader, module, statement->first);
+    module->imports[module->import_count++] = (Import){statement, imported};
+    if (imported && loader->syntax->analysis)
+      ARRAY_PUSH(&loader->syntax->analysis->files, (ImportedFile){statement->first->span, imported->source});
+  }
   loader->depth--;
 }
 

@@ -95,6 +95,15 @@ const Command COMMANDS[] = {
      "Writes one HTML file that needs no network, in which a student can play, ask\n"
      "for hints and watch the optimal plan.",
      "page hanoi.orms -o hanoi.html"},
+    {"fmt", command_format, "FILE...", 1, SIZE_MAX, "tidy the layout of files",
+     "Rewrites the spaces and the indentation of each file, and keeps its line breaks,\n"
+     "comments and meaning. A file with a mistake of syntax is left alone. The file -\n"
+     "is read from standard input and written to standard output.",
+     "fmt hanoi.orms"},
+    {"lsp", command_lsp, "", 0, 0, "serve an editor, as a language server",
+     "Speaks the Language Server Protocol on standard input and output. An editor\n"
+     "starts it, and gets errors, completion, help, declarations and formatting.",
+     "lsp"},
     {"examples", command_examples, "[NAME]", 0, 1, "list the built-in examples, or print one",
      "Without a name, lists the examples. With one, prints that example's source.",
      "examples hanoi > hanoi.orms"},

@@ -23,6 +23,8 @@ const Command *command_named(const char *name);
 UsageError *command_unknown(const char *word);
 
 OrmscStatus command_grade(Console *console);
+OrmscStatus command_format(Console *console);
+OrmscStatus command_lsp(Console *console);
 OrmscStatus command_examples(Console *console);
 OrmscStatus command_help(Console *console);
 OrmscStatus command_completion(Console *console);

@@ -24,6 +24,8 @@ typedef struct Options {
   OrmscOptions library;
   OrmscTexts operands; /* the words after the command that are not flags */
   bool help, version, seed_given;
+  bool only_checks; /* of fmt */
+  bool uses_stdio;  /* of lsp, which always does */
   unsigned color;
   uint64_t jobs;      /* of grade; 0 for one on each core */
   const char *output; /* NULL for standard output */

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "runtime/host/embedded.h"
+#include "runtime/tools/lsp/lsp.h"
 #include "runtime/tools/page/page.h"
 #include "runtime/value/text.h"
 
@@ -55,6 +56,7 @@ void ormsc_close(Ormsc *ormsc) {
   if (!ormsc) return;
   if (ormsc->session) context_call(ormsc, end_program, NULL);
   grader_free(ormsc->grader);
+  lsp_free(ormsc->server);
   free(ormsc);
 }
 

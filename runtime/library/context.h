@@ -15,7 +15,8 @@ typedef OrmscStatus SubjectTool(Ormsc *ormsc, Span span, Value subject);
 struct Ormsc {
   const OrmscHost *host;
   const OrmscOptions *options;
-  struct Grader *grader; /* from ormsc_grade_begin() to ormsc_grade_end() */
+  struct Grader *grader;    /* from ormsc_grade_begin() to ormsc_grade_end() */
+  struct LspServer *server; /* from the first ormsc_serve() on */
 
   /* The call under way. */
   SubjectTool *tool;

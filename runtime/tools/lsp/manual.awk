@@ -1,0 +1,110 @@
+# Writes the C definition of `embedded_manual` (server.h) from pages of the manual.
+#
+# A word's text is every row that starts with it, in the tables of the first of the pages `tables` that has one.
+# After a tab comes its example: the shortest line of `orms` code that uses it, if possible one that shows its output.
+
+function trimmed(text) {
+  gsub(/^ +| +$/, "", text)
+  return text
+}
+
+function without_links(text, link) {
+  while (match(text, /\[[^]]*\]\([^) ]*(\.md|#)[^) ]*\)/)) {
+    link = substr(text, RSTART + 1, RLENGTH)
+    text = substr(text, 1, RSTART - 1) substr(link, 1, index(link, "](") - 1) substr(text, RSTART + RLENGTH)
+  }
+  return text
+}
+
+# Fills `cells` from 2 on, and gives the index of the last.
+function split_row(row, cells, count, i) {
+  gsub(/\\\|/, "\001", row)
+  count = split(row, cells, "|") - 1
+  for (i = 2; i <= count; i++) {
+    gsub(/\001/, "|", cells[i])
+    cells[i] = trimmed(cells[i])
+  }
+  return count
+}
+
+function add_row(word, text) {
+  if (word in page && (page[word] != FILENAME || latest_row[word] == FNR)) return
+  if (word in page) help[word] = help[word] "\\n\\n"
+  else words[++word_count] = word
+  page[word] = FILENAME
+  latest_row[word] = FNR
+  help[word] = help[word] quoted(text)
+}
+
+function take_row(cells, count, text, i, forms, word) {
+  count = split_row($0, cells)
+  text = cells[2] ": " without_links(cells[meaning])
+  for (i = 3; i <= count; i++)
+    if (i != meaning) text = text " (" titles[i] ": " cells[i] ")"
+  count = split(cells[2], forms, "`")
+  for (i = 2; i <= count; i += 2) {
+    if (match(forms[i], /^[A-Za-z_][A-Za-z_]+\(?/)) add_row(substr(forms[i], 1, RLENGTH), text)
+    # An operator stands between its operands.
+    while (titles[2] == "word" && match(forms[i], / (and|or|then|else|in|div|mod|by|of|with|as) /)) {
+      word = substr(forms[i], RSTART + 1, RLENGTH - 2)
+      forms[i] = substr(forms[i], RSTART + RLENGTH - 1)
+      if (!(word in page)) add_row(word, text)
+    }
+  }
+}
+
+function take_example(line, rest, score, word) {
+  line = trimmed($0)
+  if (line ~ /^(#|})|[{=,]$/ || line ~ /# (error|warning)/) return
+  sub(/ +# /, "    # ", line)
+  score = length(line) + (line ~ /# => / ? 0 : 1000)
+  rest = line
+  sub(/ +# .*/, "", rest)
+  gsub(/"[^"]*"/, "", rest)
+  while (match(rest, /[A-Za-z_][A-Za-z_0-9]*\(?/)) {
+    word = substr(rest, RSTART, RLENGTH)
+    rest = substr(rest, RSTART + RLENGTH)
+    # A page that explains a word knows best what it means; elsewhere it may be a program's own name.
+    if (!(word in best) || score - 2000 * is_preferred < best[word]) {
+      best[word] = score - 2000 * is_preferred
+      example[word] = line
+    }
+  }
+}
+
+function quoted(text, result, i, character) {
+  for (i = 1; i <= length(text); i++) {
+    character = substr(text, i, 1)
+    result = result (index("\\\"?", character) ? "\\" : "") character
+  }
+  return result
+}
+
+FNR == 1 {
+  has_tables = index(" " tables " ", " " FILENAME " ") > 0
+  is_preferred = FILENAME ~ /glossary|builtins/
+}
+/^```/ { in_code = $0 ~ /^```orms/; next }
+in_code { take_example(); next }
+!/^\|/ { row = 0; next }
+++row == 1 {
+  meaning = split_row($0, titles)
+  is_wanted = has_tables && titles[2] ~ /^(word|function|question|declaration|query|line|clause|objective|domain)$/
+  for (i = meaning; i > 2; i--)
+    if (titles[i] == "gives") meaning = i
+}
+row > 2 && is_wanted { take_row() }
+
+END {
+  print "#include \"runtime/host/embedded.h\""
+  print "#define ENTRY(name, text) {name, text, sizeof text - 1},"
+  print "static const EmbeddedFile entries[] = {"
+  for (i = 1; i <= word_count; i++) {
+    word = words[i]
+    # The tables write some functions, such as `sum`, without their brackets.
+    used = page[word] ~ /builtins/ && (word "(") in example ? word "(" : word
+    print "ENTRY(\"" word "\", \"" help[word] "\\t" quoted(example[used]) "\")"
+  }
+  print "};"
+  print "const EmbeddedFolder embedded_manual = {entries, " word_count "};"
+}
