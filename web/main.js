@@ -13,6 +13,7 @@ function sourceNodes(source) {
 function start() {
   /** @type {PageData} */
   const data = JSON.parse(byId("data").textContent);
+  rounding.places = data.digits;
   document.title = byId("title").textContent = data.title;
   byId("comment").append(
     ...data.comment

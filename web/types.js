@@ -11,6 +11,7 @@
  * @property {string} comment The rest of the opening comment.
  * @property {string} file
  * @property {string | null} source
+ * @property {number} [digits] To how many places fractions are shown.
  * @property {string} [answer] What `solve` prints.
  * @property {Play} [play]
  * @property {HiddenTree} [tree]

@@ -23,4 +23,4 @@ npm ls >/dev/null 2>&1 || npm ci --no-audit --no-fund
 
 npm run -s format -- --check
 node_modules/.bin/tsc -p .
-CHROMIUM=$(command -v chromium) node --test-reporter=spec pages.test.js
+CHROMIUM=$(command -v chromium) node --test --test-concurrency=1 --test-reporter=spec ./*.test.js

@@ -64,6 +64,7 @@ static bool add_data(Json *data, Report *report, Value subject, PageSettings set
   json_text(data, "title", opening.title);
   json_text(data, "comment", opening.comment);
   json_text(data, "file", settings.file_name);
+  if (report->style.rounds) json_count(data, "digits", report->style.places);
   /* Not only its tests can give an exercise away: so can what they import, call and explain. */
   bool shows_source = settings.has_source && !settings.live && !program->test_count;
   json_text(data, "source", shows_source ? program->source->text : NULL);
