@@ -113,11 +113,13 @@ static Number sum_of(const Values *numbers) {
 /* The first convergent of its continued fraction that is nearer to x than the tolerance. */
 static Number fraction_near(double x, double tolerance) {
   int64_t tops[] = {0, 1}, bottoms[] = {1, 0};
-  for (double rest = x;; rest = 1 / (rest - floor(rest))) {
+  double rest = x;
+  for (;;) {
     int64_t top = (int64_t)rest * tops[1] + tops[0], bottom = (int64_t)rest * bottoms[1] + bottoms[0];
     if (fabs((double)top / (double)bottom - x) < tolerance) return number_of_ratio(top, bottom);
     tops[0] = tops[1], bottoms[0] = bottoms[1];
     tops[1] = top, bottoms[1] = bottom;
+    rest = 1 / (rest - floor(rest));
   }
 }
 
