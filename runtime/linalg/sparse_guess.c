@@ -1,122 +1,94 @@
-/* The simplex method in floating point, on a tableau whose rows are sparse. As in simplex_float.c, steepest
-   edge chooses the column, Harris's test the row, and a perturbation breaks ties. A free variable never
-   leaves the basis, so its row is dropped. */
+/* The revised simplex method in floating point. As in simplex_float.c, steepest edge chooses the column,
+   Harris's test the row, and a perturbation breaks ties. An edge's length counts only the variables that were
+   outside the first basis (Forrest and Goldfarb), so all start as 1. A free variable never leaves the basis.
+ */
 #include "runtime/linalg/sparse_program.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "runtime/linalg/sparse_float.h"
 #include "support/random.h"
 
 static const double PERTURBATION = 1e-7;
 static const double LARGEST_ENTRY = 1e6; /* a larger one would swamp the others, and is cut down */
 static const double LEAST_PIVOT = 1e-7;
-static const double LEAST_GAIN = 1e-11;
-static const double TOLERANCE = 1e-12;   /* of an infeasibility, and of an entry that is taken for 0 */
-static const double CANCELLATION = 1e-9; /* a difference that is smaller beside its terms is taken for 0 */
+static const double LEAST_GAIN = 1e-10;
+static const double TOLERANCE = 1e-12; /* of an infeasibility, and of an entry that is taken for 0 */
 
-typedef struct FloatEntry {
-  uint32_t index;
-  double value;
-} FloatEntry;
+enum { STEPS_PER_INVERSION = 100 };
 
-/* In ascending order. */
-typedef ARRAY(FloatEntry) FloatVector;
+typedef struct FloatVariable {
+  double gain, length; /* the latter is squared */
+  double in_row;       /* its entry in the tableau's pivot row, and 0 between steps */
+  bool is_basic, is_measured;
+} FloatVariable;
 
-typedef struct SparseTableau {
+typedef struct FloatSimplex {
   const SparseProgram *program;
+  size_t size;
+  FloatVector *columns, *rows;
+  FloatVariable *variables;
   uint32_t *basis;
-  FloatVector *rows;
-  double *values;          /* by row */
-  double *gains, *lengths; /* by variable; the second is the sum of its entries' squares */
-  FloatVector column;      /* of the entering variable */
-  FloatVector spare;
-  uint64_t work; /* since the budget was last spent */
-} SparseTableau;
+  FloatInverse inverse;
+  double *limits, *values; /* by row */
+  double *dense;           /* by row, and 0 between uses */
+  FloatVector column;      /* of the entering variable in the tableau */
+} FloatSimplex;
 
-static void fill(SparseTableau *tableau) {
-  const SparseProgram *program = tableau->program;
-  for (size_t i = 0; i < program->rows; i++) tableau->values[i] = number_to_double(program->limits[i]);
+static double dot(const FloatVector *vector, const double *dense) {
+  double sum = 0;
+  ARRAY_EACH (entry, vector) sum += entry->value * dense[entry->index];
+  return sum;
+}
+
+static void clear_dense(FloatSimplex *simplex) {
+  memset(simplex->dense, 0, simplex->size * sizeof(double));
+}
+
+static void fill(FloatSimplex *simplex) {
+  const SparseProgram *program = simplex->program;
   for (uint32_t j = 0; j < program->variables.count; j++) {
-    tableau->gains[j] = number_to_double(program->variables.items[j].cost);
+    simplex->variables[j] = (FloatVariable){.length = 1, .is_measured = true};
     ARRAY_EACH (entry, &program->variables.items[j].column) {
       double value = fmax(-LARGEST_ENTRY, fmin(LARGEST_ENTRY, number_to_double(entry->value)));
-      ARRAY_PUSH(&tableau->rows[entry->index], {j, value});
-      tableau->lengths[j] += value * value;
+      ARRAY_PUSH(&simplex->columns[j], {entry->index, value});
+      ARRAY_PUSH(&simplex->rows[entry->index], {j, value});
     }
   }
+  Random random = {0};
+  for (size_t i = 0; i < simplex->size; i++) {
+    simplex->variables[simplex->basis[i]] = (FloatVariable){.is_basic = true};
+    simplex->limits[i] += number_to_double(program->limits[i]);
+    double raise = PERTURBATION * (1 + (double)random_word(&random) / (double)UINT64_MAX);
+    ARRAY_EACH (entry, &simplex->columns[simplex->basis[i]])
+      simplex->limits[entry->index] += raise * entry->value;
+  }
 }
 
-static double entry_at(const FloatVector *row, uint32_t index) {
-  size_t low = 0, high = row->count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (row->items[middle].index < index)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low < row->count && row->items[low].index == index ? row->items[low].value : 0;
+/* Works out the inverse, the values and the gains anew, which clears the rounding that steps have piled up.
+ */
+static bool refresh(FloatSimplex *simplex, Budget *budget) {
+  const ProgramVariable *given = simplex->program->variables.items;
+  if (!float_invert(&simplex->inverse, simplex->columns, simplex->basis, simplex->size, budget)) return false;
+  memcpy(simplex->values, simplex->limits, simplex->size * sizeof(double));
+  float_solve(&simplex->inverse, simplex->values);
+  for (size_t i = 0; i < simplex->size; i++)
+    simplex->dense[i] = number_to_double(given[simplex->basis[i]].cost);
+  float_solve_transposed(&simplex->inverse, simplex->dense);
+  for (size_t j = 0; j < simplex->program->variables.count; j++)
+    simplex->variables[j].gain = number_to_double(given[j].cost) - dot(&simplex->columns[j], simplex->dense);
+  clear_dense(simplex);
+  return true;
 }
 
-static void gather_column(SparseTableau *tableau, uint32_t variable) {
-  tableau->column.count = 0;
-  for (uint32_t i = 0; i < tableau->program->rows; i++) {
-    double value = entry_at(&tableau->rows[i], variable);
-    if (value != 0) ARRAY_PUSH(&tableau->column, {i, value});
-  }
-  tableau->work += tableau->program->rows;
-}
-
-/* Nearly all of the time is spent here. */
-static void eliminate(SparseTableau *tableau, FloatVector *row, const FloatVector *pivot_row, double factor) {
-  FloatVector merged = tableau->spare;
-  ARRAY_RESERVE(&merged, row->count + pivot_row->count);
-  size_t at = 0, count = 0;
-  ARRAY_EACH (entry, pivot_row) {
-    while (at < row->count && row->items[at].index < entry->index) merged.items[count++] = row->items[at++];
-    double old = at < row->count && row->items[at].index == entry->index ? row->items[at++].value : 0;
-    double value = old - factor * entry->value;
-    if (fabs(value) > TOLERANCE + CANCELLATION * fabs(old))
-      merged.items[count++] = (FloatEntry){entry->index, value};
-    tableau->lengths[entry->index] += value * value - old * old;
-  }
-  while (at < row->count) merged.items[count++] = row->items[at++];
-  merged.count = count;
-  tableau->spare = *row;
-  *row = merged;
-  tableau->work += count;
-}
-
-/* The entering variable's column has been gathered. False if the budget ran out. */
-static bool pivot(SparseTableau *tableau, uint32_t leaving, uint32_t entering, Budget *budget) {
-  FloatVector *row = &tableau->rows[leaving];
-  double size = entry_at(row, entering), gain = tableau->gains[entering];
-  bool is_free = tableau->program->variables.items[entering].is_free;
-  tableau->values[leaving] /= size;
-  ARRAY_EACH (entry, row) {
-    tableau->lengths[entry->index] -= entry->value * entry->value;
-    entry->value /= size;
-    if (!is_free) tableau->lengths[entry->index] += entry->value * entry->value;
-    tableau->gains[entry->index] -= gain * entry->value;
-  }
-  ARRAY_EACH (other, &tableau->column) {
-    if (other->index == leaving) continue;
-    eliminate(tableau, &tableau->rows[other->index], row, other->value);
-    tableau->values[other->index] -= other->value * tableau->values[leaving];
-  }
-  if (is_free) ARRAY_FREE(row);
-  tableau->basis[leaving] = entering;
-  uint64_t work = 1 + tableau->work / 8;
-  tableau->work = 0;
-  return budget_spend(budget, work);
-}
-
-static uint32_t steepest_variable(const SparseTableau *tableau) {
+static uint32_t steepest_variable(const FloatSimplex *simplex) {
   uint32_t best = NO_NODE;
   double steepest = 0;
-  for (uint32_t j = 0; j < tableau->program->variables.count; j++) {
-    if (!(tableau->gains[j] > LEAST_GAIN)) continue;
-    double slope = tableau->gains[j] * tableau->gains[j] / (1 + fabs(tableau->lengths[j]));
+  for (uint32_t j = 0; j < simplex->program->variables.count; j++) {
+    const FloatVariable *variable = &simplex->variables[j];
+    if (!(variable->gain > LEAST_GAIN) || variable->is_basic) continue;
+    double slope = variable->gain * variable->gain / variable->length;
     if (!(slope > steepest)) continue;
     steepest = slope;
     best = j;
@@ -124,59 +96,128 @@ static uint32_t steepest_variable(const SparseTableau *tableau) {
   return best;
 }
 
-static uint32_t leaving_row(const SparseTableau *tableau) {
-  double bound = INFINITY, largest = LEAST_PIVOT;
-  ARRAY_EACH (rate, &tableau->column)
-    if (rate->value > LEAST_PIVOT)
-      bound = fmin(bound, (fmax(tableau->values[rate->index], 0) + TOLERANCE) / rate->value);
-  uint32_t best = NO_NODE;
-  ARRAY_EACH (rate, &tableau->column) {
-    if (!(rate->value > largest) || tableau->values[rate->index] > bound * rate->value) continue;
-    largest = rate->value;
-    best = rate->index;
+static void gather_column(FloatSimplex *simplex, uint32_t entering) {
+  ARRAY_EACH (entry, &simplex->columns[entering]) simplex->dense[entry->index] = entry->value;
+  float_solve(&simplex->inverse, simplex->dense);
+  simplex->column.count = 0;
+  for (uint32_t i = 0; i < simplex->size; i++)
+    if (fabs(simplex->dense[i]) > TOLERANCE) ARRAY_PUSH(&simplex->column, {i, simplex->dense[i]});
+  clear_dense(simplex);
+}
+
+static void gather_row(FloatSimplex *simplex, uint32_t row) {
+  simplex->dense[row] = 1;
+  float_solve_transposed(&simplex->inverse, simplex->dense);
+  for (size_t i = 0; i < simplex->size; i++) {
+    if (simplex->dense[i] == 0) continue;
+    ARRAY_EACH (entry, &simplex->rows[i])
+      simplex->variables[entry->index].in_row += simplex->dense[i] * entry->value;
   }
+  clear_dense(simplex);
+}
+
+static bool may_block(const FloatSimplex *simplex, const FloatEntry *rate) {
+  return rate->value > LEAST_PIVOT && !simplex->program->variables.items[simplex->basis[rate->index]].is_free;
+}
+
+/* An entry of the column; NULL if none stops the entering variable. */
+static const FloatEntry *find_pivot(const FloatSimplex *simplex) {
+  double bound = INFINITY;
+  ARRAY_EACH (rate, &simplex->column)
+    if (may_block(simplex, rate))
+      bound = fmin(bound, (fmax(simplex->values[rate->index], 0) + TOLERANCE) / rate->value);
+  const FloatEntry *best = NULL;
+  ARRAY_EACH (rate, &simplex->column)
+    if (may_block(simplex, rate) && simplex->values[rate->index] <= bound * rate->value &&
+        (!best || rate->value > best->value))
+      best = rate;
   return best;
 }
 
-static bool enter_start(SparseTableau *tableau, Budget *budget) {
-  for (uint32_t i = 0; i < tableau->program->rows; i++) {
-    gather_column(tableau, tableau->basis[i]);
-    if (!pivot(tableau, i, tableau->basis[i], budget)) return false;
+/* Each edge loses a multiple of the entering one, so its gain and its length follow from that one's. */
+static void update_edges(FloatSimplex *simplex, uint32_t entering, FloatEntry pivot) {
+  gather_row(simplex, pivot.index);
+  FloatVariable taken = simplex->variables[entering];
+  taken.length = taken.is_measured;
+  ARRAY_EACH (rate, &simplex->column) {
+    if (!simplex->variables[simplex->basis[rate->index]].is_measured) continue;
+    simplex->dense[rate->index] = rate->value;
+    taken.length += rate->value * rate->value;
   }
-  Random random = {0};
-  for (size_t i = 0; i < tableau->program->rows; i++)
-    tableau->values[i] += PERTURBATION * (1 + (double)random_word(&random) / (double)UINT64_MAX);
-  return true;
+  float_solve_transposed(&simplex->inverse, simplex->dense);
+  for (size_t j = 0; j < simplex->program->variables.count; j++) {
+    FloatVariable *variable = &simplex->variables[j];
+    if (variable->in_row == 0) continue;
+    double multiple = variable->in_row / pivot.value;
+    variable->in_row = 0;
+    if (variable->is_basic) continue;
+    double length = variable->length +
+                    multiple * (multiple * taken.length - 2 * dot(&simplex->columns[j], simplex->dense));
+    variable->length =
+        fmax(length, TOLERANCE + variable->is_measured + taken.is_measured * multiple * multiple);
+    variable->gain -= multiple * taken.gain;
+  }
+  clear_dense(simplex);
+  FloatVariable *leaving = &simplex->variables[simplex->basis[pivot.index]];
+  leaving->gain = -taken.gain / pivot.value;
+  leaving->length = TOLERANCE + taken.length / (pivot.value * pivot.value);
 }
 
-/* Rounding can make it cycle, so it gets only several times the steps that it usually needs. */
-static void optimize(SparseTableau *tableau, Budget *budget) {
-  for (size_t steps = 100 + 10 * tableau->program->variables.count; steps--;) {
-    uint32_t entering = steepest_variable(tableau);
-    if (entering == NO_NODE) return;
-    gather_column(tableau, entering);
-    uint32_t leaving = leaving_row(tableau);
-    if (leaving == NO_NODE)
-      tableau->gains[entering] = 0; /* the program is bounded, so the gain was only rounding */
-    else if (!pivot(tableau, leaving, entering, budget))
-      return;
+static void enter(FloatSimplex *simplex, uint32_t entering) {
+  gather_column(simplex, entering);
+  const FloatEntry *pivot = find_pivot(simplex);
+  if (!pivot) {
+    simplex->variables[entering].gain = 0; /* the program is bounded, so the gain was only rounding */
+    return;
+  }
+  update_edges(simplex, entering, *pivot);
+  double amount = simplex->values[pivot->index] / pivot->value;
+  ARRAY_EACH (rate, &simplex->column) simplex->values[rate->index] -= amount * rate->value;
+  simplex->values[pivot->index] = amount;
+  simplex->variables[simplex->basis[pivot->index]].is_basic = false;
+  simplex->variables[entering].is_basic = true;
+  simplex->basis[pivot->index] = entering;
+  float_exchange(&simplex->inverse, pivot->index, &simplex->column);
+}
+
+/* Leaves the last basis that could be inverted. Rounding can make it cycle, so it gets only several times the
+   steps that it usually needs. */
+static void optimize(FloatSimplex *simplex, uint32_t *sound, Budget *budget) {
+  size_t variables = simplex->program->variables.count;
+  for (size_t rounds = 10 + 4 * variables / STEPS_PER_INVERSION; rounds-- && refresh(simplex, budget);) {
+    memcpy(sound, simplex->basis, simplex->size * sizeof *sound);
+    size_t steps = 0;
+    for (uint32_t entering; steps < STEPS_PER_INVERSION && (entering = steepest_variable(simplex)) != NO_NODE;
+         steps++) {
+      enter(simplex, entering);
+      if (!budget_spend(budget, 1 + (variables + simplex->inverse.entries.count) / 8)) return;
+    }
+    if (!steps) return;
   }
 }
 
 void sparse_program_guess(const SparseProgram *program, uint32_t *basis, Budget *budget) {
-  SparseTableau tableau = {program,
-                           basis,
-                           memory_zeroed(program->rows, sizeof(FloatVector)),
-                           memory_new(program->rows, sizeof(double)),
-                           memory_new(program->variables.count, sizeof(double)),
-                           .lengths = memory_zeroed(program->variables.count, sizeof(double))};
-  fill(&tableau);
-  if (enter_start(&tableau, budget)) optimize(&tableau, budget);
-  for (size_t i = 0; i < program->rows; i++) ARRAY_FREE(&tableau.rows[i]);
-  ARRAY_FREE(&tableau.column);
-  ARRAY_FREE(&tableau.spare);
-  free(tableau.rows);
-  free(tableau.values);
-  free(tableau.gains);
-  free(tableau.lengths);
+  size_t size = program->rows, count = program->variables.count;
+  FloatSimplex simplex = {program,
+                          size,
+                          memory_zeroed(count, sizeof(FloatVector)),
+                          memory_zeroed(size, sizeof(FloatVector)),
+                          memory_new(count, sizeof(FloatVariable)),
+                          memory_copy(basis, size, sizeof *basis),
+                          .limits = memory_zeroed(size, sizeof(double)),
+                          .values = memory_new(size, sizeof(double)),
+                          .dense = memory_zeroed(size, sizeof(double))};
+  fill(&simplex);
+  optimize(&simplex, basis, budget);
+  for (size_t j = 0; j < count; j++) ARRAY_FREE(&simplex.columns[j]);
+  for (size_t i = 0; i < size; i++) ARRAY_FREE(&simplex.rows[i]);
+  ARRAY_FREE(&simplex.column);
+  float_inverse_free(&simplex.inverse);
+  free(simplex.columns);
+  free(simplex.rows);
+  free(simplex.variables);
+  free(simplex.basis);
+  free(simplex.limits);
+  free(simplex.values);
+  free(simplex.dense);
 }
