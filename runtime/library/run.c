@@ -8,12 +8,15 @@ static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cell
   const OrmscOptions *options = ormsc->options;
   Machine *machine = session_machine(ormsc->session);
   if (query->kind == IR_QUERY_TABLE) return report_table(machine, query, cells, options->json, document);
-  if (query->kind == IR_QUERY_GRID) return report_grid(machine, query, cells, options->json, document);
+  bool names_results = document->is_worksheet || handout_is_whole(options);
+  if (query->kind == IR_QUERY_GRID) {
+    if (names_results) report_name_grid(machine, query, document);
+    return report_grid(machine, query, cells, options->json, document);
+  }
   if (query->kind == IR_QUERY_PRINT) {
     bool as_row = !options->json && options->format == ORMSC_CSV;
     if (!report_print(machine, query, cells, as_row, document)) return false;
-    if (document->is_worksheet || handout_is_whole(options))
-      report_name_printed(machine, query, cells, document);
+    if (names_results) report_name_printed(machine, query, cells, document);
     return true;
   }
   ReportOptions reporting = {.full = options->full,

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "runtime/number/style.h"
 #include "runtime/report/picture.h"
 #include "support/invariant.h"
 #include "support/utf8.h"
@@ -224,6 +225,26 @@ size_t table_column_width(const Table *table, size_t column, size_t most) {
   ARRAY_EACH (row, &table->rows)
     if (!row->is_gap) width = widened(width, table_cell_at(table, row, column).text, most);
   return width;
+}
+
+size_t table_decimals(const char *text) {
+  if (!strncmp(text, ABOUT, strlen(ABOUT))) text += strlen(ABOUT);
+  text += strspn(text, "-0123456789");
+  size_t length = *text == '.' ? 1 + strspn(text + 1, "0123456789") : 0;
+  return text[length] ? SIZE_MAX : length;
+}
+
+size_t table_column_decimals(const Table *table, size_t column) {
+  enum { WIDEST = 24 };
+  size_t decimals = 0, whole = 0;
+  ARRAY_EACH (row, &table->rows) {
+    const char *text = row->is_gap ? "" : table_cell_at(table, row, column).text;
+    size_t own = table_decimals(text), width = utf8_width(text, strlen(text));
+    if (own == SIZE_MAX) return 0;
+    if (own > decimals) decimals = own;
+    if (width - own > whole) whole = width - own;
+  }
+  return table->columns.items[column].align == ALIGN_RIGHT && whole + decimals <= WIDEST ? decimals : 0;
 }
 
 TableCell table_cell_at(const Table *table, const TableRow *row, size_t column) {

@@ -175,6 +175,10 @@ void table_gap(Table *table, uint64_t left_out, const char *things);
 bool table_has_headers(const Table *table);
 /* That of its widest cell or its header, not counting those wider than `most`. */
 size_t table_column_width(const Table *table, size_t column, size_t most);
+/* The bytes of a decimal from its point on; SIZE_MAX for any other text. */
+size_t table_decimals(const char *text);
+/* The most of these in a column whose numbers are to be lined up at their points; else 0. */
+size_t table_column_decimals(const Table *table, size_t column);
 /* An empty cell past the row's end. */
 TableCell table_cell_at(const Table *table, const TableRow *row, size_t column);
 

@@ -211,6 +211,10 @@ static bool write_grid(TwoWayTable *grid, bool json, Document *document) {
   return going;
 }
 
+void report_name_grid(Machine *machine, const IrQuery *query, Document *document) {
+  document_paragraph(document, "%s:", source_of(machine, query, GRID_CELL));
+}
+
 bool report_grid(Machine *machine, const IrQuery *query, const Values *cells, bool json, Document *document) {
   TwoWayTable grid = {machine, query, .cells = cells};
   find_labels(&grid);

@@ -103,6 +103,8 @@ bool report_print(Machine *machine, const IrQuery *query, const Values *cells, b
 /* For a reader who does not have the program: rewrites that line as "value(Pub) = 6", unless it has words of
    its own. On a worksheet, what was computed is blank. */
 void report_name_printed(Machine *machine, const IrQuery *query, const Values *cells, Document *document);
+/* Before a grid: what its cells hold. */
+void report_name_grid(Machine *machine, const IrQuery *query, Document *document);
 /* A table, or with `json` only its fields. */
 bool report_table(Machine *machine, const IrQuery *query, const Values *cells, bool json, Document *document);
 bool report_grid(Machine *machine, const IrQuery *query, const Values *cells, bool json, Document *document);

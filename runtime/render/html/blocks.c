@@ -39,7 +39,7 @@ static void write_content(Buffer *out, const char *text, bool prose) {
       buffer_add(out, (in_code = !in_code) ? "<code>" : "</code>");
       at++;
     } else {
-      write_character(out, character_typeset(text, &at));
+      write_character(out, in_code ? character_next(&at) : character_typeset(text, &at));
     }
   }
 }
@@ -66,12 +66,18 @@ static void write_cell(Buffer *out, PageLayout *layout, const Panel *panel, cons
   }
   const TableColumn *column = &table->columns.items[place->index];
   bool marked = row && table_cell_at(table, row, place->index).marked;
-  buffer_format(out, "<%s class=\"%s%s%s%s\">", tag, column->align == ALIGN_RIGHT ? "right" : "left",
+  static const char *const ALIGNS[] = {"left", "center", "right"};
+  double padding = panel_padding(panel, row, place);
+  buffer_format(out, "<%s class=\"%s%s%s%s\"", tag, ALIGNS[place->anchor],
                 column->ruled ? " ruled" : "", place->has_marks ? " starred" : "", marked ? " marked" : "");
+  buffer_add(out, padding > 0 ? layout_format(layout, " style=\"--pad:%gch\">", padding) : ">");
   Lines lines = panel_cell(layout, panel, row, place);
   for (size_t i = 0; i < lines.count; i++) {
     if (i) buffer_add(out, "<br>");
-    write_content(out, lines.items[i], false);
+    if (!row && is_variable_name(lines.items[i]))
+ buffer_format(out, "<var>%s</var>", lines.items[i]);
+ else
+ write_content(out, lines.items[i], false);
   }
   buffer_format(out, "</%s>", tag);
 }

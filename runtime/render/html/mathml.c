@@ -23,14 +23,30 @@ static bool is_prefix(const Math *before, const Math *math) {
   return before->kind == MATH_SIGN && *before->text && !strstr(")]}⌋⌉|′!", before->text);
 }
 
+static bool is_fence(const Math *math, const char *command) {
+  const Math *base = math->kind == MATH_SCRIPTS ? math->first : math;
+  return base->stretches && !strncmp(base->start, command, strlen(command));
+}
+
+/* Brackets grow to the height of their row, so \left and \right enclose one of their own. */
 static void write_children(Buffer *out, const char *tag, const Math *parent) {
+  size_t open = 0;
   buffer_format(out, "<%s>", tag);
   for (const Math *child = parent->first, *before = NULL; child; before = child, child = child->next) {
+    if (is_fence(child, "\\left")) {
+      buffer_add(out, "<mrow>");
+      open++;
+    }
     if (is_prefix(before, child))
       write_leaf(out, "mo", " lspace=\"0\" rspace=\"0\"", child->text);
     else
       write_math(out, child);
+    if (open && is_fence(child, "\\right")) {
+      buffer_add(out, "</mrow>");
+      open--;
+    }
   }
+  buffer_repeat(out, "</mrow>", open);
   buffer_format(out, "</%s>", tag);
 }
 

@@ -4,8 +4,13 @@
 /* Browsers have a least size of type, which they may apply before they scale. */
 enum { UNITS_IN_EM = 16 };
 
+/* The style has a color of each name for light, dark and paper. */
 static void write_ink(Buffer *out, const char *attribute, Ink ink) {
-  buffer_format(out, ink ? " %s=\"#%s\"" : " %s=\"%s\"", attribute, ink ? ink_color(ink) : "none");
+  static const char *const NAMES[INK_COUNT] = {
+      [INK_NONE] = "none", [INK_BLACK] = "ink", [INK_GREY] = "grey", [INK_RULE] = "rule", [INK_WASH] = "wash",
+      [INK_WHITE] = "paper", [INK_BLUE] = "blue", [INK_PALE_BLUE] = "pale-blue", [INK_RED] = "red",
+      [INK_GREEN] = "green", [INK_GOLD] = "gold"};
+  buffer_format(out, ink ? " %s=\"var(--%s)\"" : " %s=\"%s\"", attribute, NAMES[ink]);
 }
 
 static void write_text(Buffer *out, const FigurePart *shape) {
@@ -41,7 +46,7 @@ void html_figures(Buffer *out, const Figure *figures, const char *description) {
   html_escape(out, description);
   buffer_add(out, "\">");
   for (const Figure *figure = figures; figure; figure = figure->next) {
-    buffer_format(out, "<svg viewBox=\"0 0 %.1f %.1f\" style=\"width:%.2fem\">\n",
+    buffer_format(out, "<svg viewBox=\"0 0 %.1f %.1f\" style=\"--width:%.2fem\">\n",
                   figure->width * UNITS_IN_EM, figure->height * UNITS_IN_EM, figure->width);
     for (const FigurePart *shape = figure->first; shape; shape = shape->next)
       (shape->kind == SHAPE_TEXT ? write_text : write_path)(out, shape);

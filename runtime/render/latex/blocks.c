@@ -145,13 +145,17 @@ static bool leads_on(const DocumentBlock *block) {
 }
 
 static void define_colors(Buffer *out) {
+  static const char *const COLORS[INK_COUNT] = {
+      [INK_BLACK] = "000000", [INK_GREY] = "555F69", [INK_RULE] = "B9C0C7",      [INK_WASH] = "EEF0F2",
+      [INK_WHITE] = "FFFFFF", [INK_BLUE] = "1D5FBF", [INK_PALE_BLUE] = "B5CDEE", [INK_RED] = "C2372E",
+      [INK_GREEN] = "0F6E5C", [INK_GOLD] = "B57D0A"};
   for (Ink ink = INK_BLACK; ink < INK_COUNT; ink++)
-    buffer_format(out, "\\definecolor{ormsc%d}{HTML}{%s}%%\n", ink, ink_color(ink));
+    buffer_format(out, "\\definecolor{ormsc%d}{HTML}{%s}%%\n", ink, COLORS[ink]);
 }
 
 static const char UNKNOWN_CHARACTERS[] =
     "% A character that this document has no font for is shown as a boxed question mark.\n"
-    "\\providecommand\\ormscchar[2]{\\ifnum\\ifdefined\\Umathchar1\\fi\\ifdefined\\CJKfamily1\\fi\n"
+    "\\providecommand\\ormscchar[2]{\\ifnum\\ifdefined\\setmainfont1\\fi\\ifdefined\\CJKfamily1\\fi\n"
     "  \\ifcsname#2\\endcsname1\\fi0>0 #1\\else{\\fboxsep.15em\\fbox{?}}\\fi}%\n";
 
 void render_latex(Buffer *out, const Document *document, bool fragment) {

@@ -2,6 +2,7 @@
    left to LaTeX. For the rest, \ormscchar asks the document whether it has the character. */
 #include "runtime/render/latex/latex.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "runtime/report/latex_escape.h"
@@ -91,7 +92,7 @@ static void write_next(Buffer *out, const char *text, const char **at) {
     *at = here + variable_length(text, here);
     buffer_format(out, *at > here + 1 ? "$%c^*$" : "$%c$", *here);
   } else if (*here == '"') {
-    buffer_add(out, here == text || strchr(" ([{", here[-1]) ? "{``}" : "{''}");
+    buffer_add(out, here == text || strchr(" ([{", here[-1]) || (here[-1] == ',' && isalnum((unsigned char)here[1])) ? "{``}" : "{''}");
   } else if (*here == '$') {
     buffer_add(out, "$\\$$"); /* in text it needs a font that small installations lack */
   } else if (*here == ' ' && (here == text || here[-1] == ' ')) {
@@ -117,7 +118,9 @@ void latex_prose(Buffer *out, const char *text) {
     if (*at == '`' && (in_code || strchr(at + 1, '`'))) {
       buffer_add(out, (in_code = !in_code) ? "\\texttt{" : "}");
       at++;
-    } else if (in_code && strchr("{}_<>|\\\"-", *at)) {
+    } else if (in_code && isalnum((unsigned char)*at)) {
+      buffer_add_char(out, *at++);
+    } else if (in_code && strchr("{}_^<>|\\\"-", *at)) {
       buffer_format(out, "\\char%d{}", *at++);
     } else {
       write_next(out, text, &at);

@@ -15,9 +15,8 @@ typedef struct Tabular {
 
 static void write_row(Tabular *tabular, const TableRow *row);
 
-static bool is_right(const Panel *panel, const PanelColumn *column) {
-  return column->index < panel->table->columns.count &&
-         panel->table->columns.items[column->index].align == ALIGN_RIGHT;
+static char letter_of(const PanelColumn *column) {
+  return "lcr"[column->anchor];
 }
 
 static void begin_tabular(Tabular *tabular) {
@@ -27,7 +26,7 @@ static void begin_tabular(Tabular *tabular) {
     size_t index = panel->columns[i].index;
     if (i && index < panel->table->columns.count && panel->table->columns.items[index].ruled)
       buffer_add_char(tabular->out, '|');
-    buffer_add_char(tabular->out, is_right(panel, &panel->columns[i]) ? 'r' : 'l');
+    buffer_add_char(tabular->out, letter_of(&panel->columns[i]));
   }
   buffer_add(tabular->out, "}\n\\hline\n");
   if (table_has_headers(panel->table)) {
@@ -51,12 +50,17 @@ static void write_pictures(const Tabular *tabular, const Figure *figures, double
   buffer_add(tabular->out, tabular->fragment ? "}\\fi}" : "}}");
 }
 
-static void write_cell(const Tabular *tabular, const PanelColumn *column, const char *text, bool marked,
+static void write_cell(const Tabular *tabular, const TableRow *row, const PanelColumn *column, const char *text,
                        bool is_last_line) {
+  bool marked = row && table_cell_at(tabular->panel->table, row, column->index).marked;
+  double after = panel_padding(tabular->panel, row, column) * measure_character('0') + (column->has_marks ? 0.4 : 0);
   if (marked) buffer_add(tabular->out, "\\textbf{\\boldmath ");
-  latex_text(tabular->out, text);
+  if (!row && is_variable_name(text))
+    buffer_format(tabular->out, "$%s$", text);
+  else
+    latex_text(tabular->out, text);
   if (marked) buffer_add(tabular->out, is_last_line ? "}\\rlap{$^*$}" : "}");
-  if (column->has_marks) buffer_add(tabular->out, "\\kern.4em");
+  if (after > 0) buffer_format(tabular->out, "\\kern%gem", after);
 }
 
 /* A page takes at least three rows of a long table, and leaves as many. */
@@ -85,11 +89,10 @@ static void write_row(Tabular *tabular, const TableRow *row) {
       if (i) buffer_add(tabular->out, " & ");
       if (!row && !line && tabular->in_pieces) {
         double width = column->width + (column->has_marks ? 0.4 : 0);
-        buffer_format(tabular->out, "\\makebox[%.1fem][%c]{", width, is_right(panel, column) ? 'r' : 'l');
+        buffer_format(tabular->out, "\\makebox[%.1fem][%c]{", width, letter_of(column));
       }
       if (line < cells[i].count)
-        write_cell(tabular, column, cells[i].items[line],
-                   row && table_cell_at(panel->table, row, column->index).marked, line + 1 == cells[i].count);
+        write_cell(tabular, row, column, cells[i].items[line], line + 1 == cells[i].count);
       else if (row && !line && column->index == panel->table->columns.count)
         write_pictures(tabular, panel->figures[row - panel->table->rows.items], column->width);
       if (!row && !line && tabular->in_pieces) buffer_add_char(tabular->out, '}');

@@ -5,14 +5,6 @@
 
 #include "support/utf8.h"
 
-const char *ink_color(Ink ink) {
-  static const char *const COLORS[INK_COUNT] = {
-      [INK_BLACK] = "1F2933", [INK_GREY] = "66717C", [INK_RULE] = "B9C0C7",      [INK_WASH] = "EEF0F2",
-      [INK_WHITE] = "FFFFFF", [INK_BLUE] = "1D5FBF", [INK_PALE_BLUE] = "B5CDEE", [INK_RED] = "C2372E",
-      [INK_GREEN] = "0F6E5C", [INK_GOLD] = "B57D0A"};
-  return COLORS[ink];
-}
-
 Figure *figure_new(PageLayout *layout, double width, double height) {
   return arena_copy(&layout->arena, &(Figure){layout, width, height, .size = TYPE_SMALL}, 1, sizeof(Figure));
 }

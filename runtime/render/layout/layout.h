@@ -23,6 +23,7 @@ typedef struct PageLayout {
 #define LINE_HEIGHT 1.2
 #define TYPEWRITER_WIDTH 0.525
 #define BOLD_WIDENING 1.16
+#define ITALIC_SLACK 0.3 /* what a variable may take beyond its letter */
 
 /* ---- measure.c ---- */
 
@@ -52,10 +53,12 @@ typedef struct Lines {
 /* Breaks at spaces, and within a word that is wider than the room. NULL and "" have no lines. */
 Lines measure_wrap(PageLayout *layout, const char *text, double room);
 
-/* As character_next(), but it reads "-3", "+-" and "inf" with the signs that print has for them. */
+/* As character_next(), but it reads "-3", "+-", "x^2" and "inf" with the signs that print has for them. */
 Character character_typeset(const char *text, const char **at);
-/* The bytes of the variable at `at`, such as "f*" or the x of "x = 3", or 0. It is set as mathematics. */
+/* The bytes of the variable at `at`, such as "f*", the p of "1 - 6p" or the K of "K = 3", or 0. It is set as mathematics. */
 size_t variable_length(const char *text, const char *at);
+/* Whether a heading of a column is one small letter, and so a variable too. */
+bool is_variable_name(const char *text);
 /* The bytes of the blank of a worksheet that starts here, or 0. */
 size_t blank_length(const char *text);
 
@@ -170,8 +173,6 @@ typedef struct Figure {
   struct Figure *next;
 } Figure;
 
-/* As "rrggbb". */
-const char *ink_color(Ink ink);
 Figure *figure_new(PageLayout *layout, double width, double height);
 void figure_path(Figure *figure, FigurePartKind kind, Pen pen, const Point *points, size_t count);
 void figure_line(Figure *figure, Pen pen, Point from, Point to);
@@ -197,6 +198,8 @@ typedef struct PanelColumn {
   size_t index; /* in the table; its count of columns stands for the pictures */
   double width;
   bool has_marks;
+  Anchor anchor;
+  size_t decimals; /* as table_column_decimals() */
 } PanelColumn;
 
 /* A wide table is folded into panels, each of which repeats the columns that name the rows. */
@@ -224,5 +227,7 @@ const TablePiece *panel_pieces(PageLayout *layout, const Panel *panel);
 size_t panel_abreast(const PageLayout *layout, const Panel *panel);
 /* The lines of a cell, or with a NULL row of the header. */
 Lines panel_cell(PageLayout *layout, const Panel *panel, const TableRow *row, const PanelColumn *column);
+/* The space after a cell that lines up its decimal point with the others, or centres their header. It is in widths of a digit. */
+double panel_padding(const Panel *panel, const TableRow *row, const PanelColumn *column);
 
 #endif

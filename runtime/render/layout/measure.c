@@ -6,6 +6,8 @@
 
 #include "support/utf8.h"
 
+enum { LONGEST_EXPONENT = 4 }; /* digits */
+
 Character character_next(const char **text) {
   Character character = {"?", '?'};
   size_t size = utf8_decode(*text, strnlen(*text, 4), &character.code);
@@ -54,7 +56,19 @@ static bool joins_word(char byte) {
   return byte && (isalnum((unsigned char)byte) || byte & 0x80 || strchr("_\"'`-", byte));
 }
 
+/* Whether this is one of the few digits of an exponent that is a whole number. */
+static bool is_in_exponent(const char *text, const char *at) {
+  const char *first = at, *end = at;
+  while (first > text && at - first < LONGEST_EXPONENT && isdigit((unsigned char)first[-1])) first--;
+  while (end - first < LONGEST_EXPONENT && isdigit((unsigned char)*end)) end++;
+  return end > at && first > text + 1 && first[-1] == '^' && (isalnum((unsigned char)first[-2]) || first[-2] == ')') &&
+         !isalnum((unsigned char)*end) && *end != '^' && *end != '_' && !(*end == '.' && isdigit((unsigned char)end[1]));
+}
+
 Character character_typeset(const char *text, const char **at) {
+  static const char *const RAISED[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+  if (**at == '^' && is_in_exponent(text, *at + 1)) ++*at;
+  if (is_in_exponent(text, *at)) return character_next(&(const char *){RAISED[*(*at)++ - '0']});
   static const struct {
     const char *typed;
     Character sign;
@@ -71,13 +85,29 @@ Character character_typeset(const char *text, const char **at) {
   return character_next(at);
 }
 
+static bool is_subscript(const char *at) {
+  return !strncmp(at, "₀", 2) && (unsigned char)at[2] <= 0x89;
+}
+
+/* Alone in a text, a letter is a label. Beside others it may be a word, as "a" is, or part of "e.g." or of
+   "1e-6". */
 size_t variable_length(const char *text, const char *at) {
   static const char *const RELATIONS[] = {" = ", " ≈ ", " ≤ ", " ≥ ", " < ", " > "};
-  if (!isalpha((unsigned char)*at) || (at > text && joins_word(at[-1])) || joins_word(at[1])) return 0;
+  if (!isalpha((unsigned char)*at) || (joins_word(at[1]) && !is_subscript(at + 1))) return 0;
+  const char *start = at;
+  while (start > text && isdigit((unsigned char)start[-1])) start--;
+  if (start > text && start[-1] == '-') start--;
+  if ((start > text && joins_word(start[-1])) || (at > text && at[-1] == '.')) return 0;
   if (*at == 'f' && at[1] == '*') return 2;
   for (size_t i = 0; i < COUNT_OF(RELATIONS); i++)
     if (strncmp(at + 1, RELATIONS[i], strlen(RELATIONS[i])) == 0) return 1;
-  return (*at == 'f' || *at == 'g') && (at > text || at[1]); /* the functional equation's */
+  if (isupper((unsigned char)*at)) return at >= text + 3 && at[-3] == tolower(*at) && at[-2] == ','; /* (s, S) */
+  if (*at == 'a' && (at[1] == ' ' || !at[1])) return 0;
+  return (at > text || at[1]) && !(at[1] == '.' && isalpha((unsigned char)at[2]));
+}
+
+bool is_variable_name(const char *text) {
+  return islower((unsigned char)*text) && !text[1];
 }
 
 size_t blank_length(const char *text) {
@@ -87,7 +117,7 @@ size_t blank_length(const char *text) {
 
 static double measure_next(const char *text, const char **at) {
   if (**at == ' ' && (*at == text || (*at)[-1] == ' ')) return (*at)++, 0.5;
-  double widening = variable_length(text, *at) ? 0.3 : 0;
+  double widening = variable_length(text, *at) ? ITALIC_SLACK : 0;
   return measure_character(character_typeset(text, at).code) + widening;
 }
 

@@ -8,12 +8,15 @@
 #define COLUMN_GAP 1.1
 #define MARK_WIDTH 0.5
 #define FIGURE_GAP 0.4
+#define POINT_WIDTH 0.56 /* in widths of a digit */
 enum { NARROWEST_WRAP = 11, SHORT_HEADER = 4, PIECE_GAP = 2, SHORT_PIECE = 8 };
 
 typedef struct ColumnNeeds {
   double body, header;
   double word; /* the widest */
   bool has_marks;
+  Anchor anchor;
+  size_t decimals;
 } ColumnNeeds;
 
 typedef struct TableFit {
@@ -37,15 +40,38 @@ static double widest_word(const char *text) {
   return widest;
 }
 
+static double padding_after(const char *text, size_t decimals) {
+  size_t own = decimals ? table_decimals(text) : 0;
+  return own == decimals || !*text ? 0 : (double)(decimals - own) - (own ? 0 : 1 - POINT_WIDTH);
+}
+
+static bool is_arrows(const char *text) {
+  while (*text)
+    if (!strstr("←↑→↓↖↗↘↙", character_next(&text).bytes)) return false;
+  return true;
+}
+
+/* Arrows stand in the middle of their column, even among a few words such as "end". */
+static Anchor anchor_of(const Table *table, size_t column) {
+  size_t arrows = 0, others = 0;
+  ARRAY_EACH (row, &table->rows) {
+    const char *text = table_cell_at(table, row, column).text;
+    if (*text) ++*(is_arrows(text) ? &arrows : &others);
+  }
+  return arrows > others ? ANCHOR_MIDDLE : table->columns.items[column].align == ALIGN_RIGHT ? ANCHOR_END : ANCHOR_START;
+}
+
 static ColumnNeeds needs_of(const Table *table, size_t column) {
   const char *header = table->columns.items[column].header;
-  ColumnNeeds needs = {.header = measure_text(header), .word = widest_word(header)};
+  ColumnNeeds needs = {.header = measure_text(header), .word = widest_word(header) + (is_variable_name(header) ? ITALIC_SLACK : 0),
+ .anchor = anchor_of(table, column), .decimals = table_column_decimals(table, column)};
   ARRAY_EACH (row, &table->rows) {
     if (row->is_gap) continue;
     TableCell cell = table_cell_at(table, row, column);
     double widening = cell.marked ? BOLD_WIDENING : 1;
-    needs.body = fmax(needs.body, measure_text(cell.text) * widening);
-    needs.word = fmax(needs.word, widest_word(cell.text) * widening);
+    double padding = padding_after(cell.text, needs.decimals) * measure_character('0');
+    needs.body = fmax(needs.body, measure_text(cell.text) * widening + padding);
+    needs.word = needs.decimals ? fmax(needs.word, needs.body) : fmax(needs.word, widest_word(cell.text) * widening);
     needs.has_marks |= cell.marked;
   }
   return needs;
@@ -93,7 +119,7 @@ static Panel *new_panel(const TableFit *fit, TypeSize size, size_t keys, size_t 
                    .width = span_of(fit, 0, keys) + span_of(fit, first, end), .size = size,
                    .figures = end == fit->count ? fit->figures : NULL};
   for (size_t i = keys ? 0 : first; i < end; i = i + 1 == keys ? first : i + 1)
-    panel->columns[panel->count++] = (PanelColumn){i, width_of(fit, i), fit->needs[i].has_marks};
+    panel->columns[panel->count++] = (PanelColumn){i, width_of(fit, i), fit->needs[i].has_marks, fit->needs[i].anchor, fit->needs[i].decimals};
   return panel;
 }
 
@@ -168,6 +194,13 @@ Lines panel_cell(PageLayout *layout, const Panel *panel, const TableRow *row, co
   TableCell cell = row ? table_cell_at(table, row, column->index)
                        : (TableCell){.text = table->columns.items[column->index].header};
   return measure_wrap(layout, cell.text, column->width / (cell.marked ? BOLD_WIDENING : 1));
+}
+
+double panel_padding(const Panel *panel, const TableRow *row, const PanelColumn *column) {
+  if (!column->decimals) return 0;
+  if (row) return padding_after(table_cell_at(panel->table, row, column->index).text, column->decimals);
+  double spare = column->width - measure_text(panel->table->columns.items[column->index].header) - ITALIC_SLACK;
+  return fmax(0, floor(spare / measure_character('0') + 0.5) / 2);
 }
 
 /* In lines of text. */

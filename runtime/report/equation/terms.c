@@ -44,10 +44,17 @@ const Node *line_of_kind(Nodes lines, NodeKind kind) {
 
 /* ---- Phrases ---- */
 
+/* An `if` may be any operator's last operand, and would take in whatever is written after it. */
+static bool ends_with_if(const Node *node) {
+  if (node->parenthesized) return false;
+  if (node->kind == NODE_PREFIX) return ends_with_if(node->first);
+  return node->kind == NODE_CHAIN ? ends_with_if(node->items.tail->first) : node->kind == NODE_CONDITIONAL;
+}
+
 /* `div` and `mod` count as loose, since a sign or a factor before them would be taken in. */
 static Binding binding_of_source(const Node *node) {
-  if (node->parenthesized) return BINDS_ATOM;
-  if (node->kind != NODE_CHAIN) return node->kind == NODE_CONDITIONAL ? BINDS_CLAUSE : BINDS_ATOM;
+  if (ends_with_if(node)) return BINDS_CLAUSE;
+  if (node->parenthesized || node->kind != NODE_CHAIN) return BINDS_ATOM;
   NODES_EACH (link, node->items)
     if (link->op <= IR_SUBTRACT || link->op == IR_FLOOR_DIVIDE || link->op == IR_MODULO) return BINDS_SUM;
   return BINDS_PRODUCT;
