@@ -135,7 +135,7 @@ void document_note(Document *document, const char *format, ...) PRINTF_LIKE(2);
 void document_preformatted(Document *document, const char *lines);
 /* A line that text gives exactly as it is. */
 void document_verbatim(Document *document, const char *line);
-/* `latex` is for math mode and is not escaped. It keeps to what render/layout/formula.c reads. */
+/* `latex` is for math mode and is not escaped. It keeps to what typeset/formula.c reads. */
 void document_formula(Document *document, const char *text, const char *latex);
 
 /* ---- Pictures ---- */

@@ -7,6 +7,8 @@
 #   fragment   fragments, in the article whose lines are shortest for its type
 #   bare       fragments, in a document that has only amsmath
 #
+# Meanwhile equations.py checks what typeset equations mean.
+#
 #   run.sh ORMSC FOLDER    leaves the books in the folder
 set -eu
 ormsc=$1 folder=$2
@@ -50,6 +52,7 @@ whole=$!
 whole_book worksheet --worksheet >"$folder/worksheet.faults" &
 worksheet=$!
 fragment_books >"$folder/fragment.faults"
+python3 -B tests/handouts/equations.py "$ormsc"
 wait "$whole"
 wait "$worksheet"
 if grep -h . "$folder"/*.faults; then exit 1; fi

@@ -84,9 +84,9 @@ static void test_a_broken_formula_fits_and_loses_nothing(void **state) {
   for (size_t i = 0; i < COUNT_OF(FRAMES); i++) {
     const char *latex = layout_format(&page->layout, FRAMES[i], sum.bytes);
     Buffer before = {0}, after = {0};
-    add_operands(&before, formula_parse(&page->layout, latex));
+    add_operands(&before, formula_parse(&page->layout.arena, latex));
     for (const MathDisplay *display = formula_fit(&page->layout, latex); display; display = display->next) {
-      const Math *lines = formula_parse(&page->layout, display->latex);
+      const Math *lines = formula_parse(&page->layout.arena, display->latex);
       assert_true(lines->width <= layout_room(&page->layout, display->size) + 1);
       add_operands(&after, lines);
     }
@@ -106,7 +106,7 @@ static void test_mathml(void **state) {
   Page *page = *state;
   for (size_t i = 0; i < COUNT_OF(FORMULAS); i++) {
     Buffer out = {0};
-    html_mathml(&out, formula_parse(&page->layout, FORMULAS[i][0]));
+    html_mathml(&out, formula_parse(&page->layout.arena, FORMULAS[i][0]));
     assert_non_null(strstr(layout_take(&page->layout, &out), FORMULAS[i][1]));
   }
 }

@@ -147,7 +147,7 @@ static void write_tree(Buffer *out, PageLayout *layout, const DocumentTree *root
 static void write_formula(Buffer *out, PageLayout *layout, const char *latex) {
   for (const MathDisplay *display = formula_fit(layout, latex); display; display = display->next) {
     buffer_format(out, "<div class=\"formula %s\">", SIZES[display->size]);
-    html_mathml(out, formula_parse(layout, display->latex));
+    html_mathml(out, formula_parse(&layout->arena, display->latex));
     buffer_add(out, "</div>\n");
   }
 }

@@ -51,7 +51,7 @@ static void make_room(Breaker *breaker, double width) {
 }
 
 static void write_literal(Breaker *breaker, const char *latex) {
-  make_room(breaker, formula_parse(breaker->layout, latex)->width);
+  make_room(breaker, formula_parse(&breaker->layout->arena, latex)->width);
   buffer_add(breaker->out, latex);
 }
 
@@ -110,7 +110,7 @@ static void write_bracketed(Breaker *breaker, const char *open, const Math *math
   write_literal(breaker, open);
   /* What was a subscript takes more room now, so it is measured again. */
   const char *source = layout_format(breaker->layout, "%.*s", (int)(math->end - math->start), math->start);
-  write_sequence(breaker, formula_parse(breaker->layout, source)->first, NULL, OUTSIDE_BRACKETS);
+  write_sequence(breaker, formula_parse(&breaker->layout->arena, source)->first, NULL, OUTSIDE_BRACKETS);
   write_literal(breaker, close);
 }
 
@@ -189,7 +189,7 @@ static bool copy_rows(Breaker *breaker, const Math *grid) {
 }
 
 const MathDisplay *formula_fit(PageLayout *layout, const char *latex) {
-  const Math *formula = formula_parse(layout, latex);
+  const Math *formula = formula_parse(&layout->arena, latex);
   bool is_tall = count_breaks(formula->start, formula->end) > ROWS_IN_A_DISPLAY * 3 / 2;
   for (TypeSize size = TYPE_NORMAL; size <= TYPE_SMALL && !is_tall; size++)
     if (formula->width <= layout_room(layout, size))

@@ -1,12 +1,12 @@
 /* How a document fits on a page: what LaTeX and HTML have in common. Tables are folded, formulas are broken
    into lines, and trees and pictures become shapes, so that each form has only to write them down.
 
-   Lengths are in em of the type in use, and y grows downwards. Text is measured as Computer Modern sets it,
-   which is wider than most faces. All results live in the layout's arena. */
+   Lengths are in em of the type in use, and y grows downwards. All results live in the layout's arena. */
 #ifndef ORMSC_RUNTIME_RENDER_LAYOUT_LAYOUT_H
 #define ORMSC_RUNTIME_RENDER_LAYOUT_LAYOUT_H
 
 #include "runtime/report/document.h"
+#include "runtime/report/typeset/typeset.h"
 
 /* LaTeX's \normalsize, \small and \footnotesize. Nothing is set smaller. */
 typedef enum TypeSize { TYPE_NORMAL, TYPE_SMALL, TYPE_SMALLEST } TypeSize;
@@ -23,26 +23,15 @@ typedef struct PageLayout {
 #define LINE_HEIGHT 1.2
 #define TYPEWRITER_WIDTH 0.525
 #define BOLD_WIDENING 1.16
-#define ITALIC_SLACK 0.3 /* what a variable may take beyond its letter */
 
-/* ---- measure.c ---- */
 
-typedef struct Character {
-  char bytes[5]; /* "?" for a byte that is not UTF-8 */
-  uint32_t code;
-} Character;
-
-/* Moves `*text` past it. */
-Character character_next(const char **text);
+/* ---- page.c ---- */
 
 /* The page's width in that type. */
 double layout_room(const PageLayout *layout, TypeSize size);
 const char *layout_format(PageLayout *layout, const char *format, ...) PRINTF_LIKE(2);
 /* Frees the buffer. */
 const char *layout_take(PageLayout *layout, Buffer *buffer);
-
-double measure_character(uint32_t code);
-double measure_text(const char *text);
 
 typedef struct Lines {
   const char **items;
@@ -52,66 +41,6 @@ typedef struct Lines {
 
 /* Breaks at spaces, and within a word that is wider than the room. NULL and "" have no lines. */
 Lines measure_wrap(PageLayout *layout, const char *text, double room);
-
-/* As character_next(), but it reads "-3", "+-", "x^2" and "inf" with the signs that print has for them. */
-Character character_typeset(const char *text, const char **at);
-/* The bytes of the variable at `at`, such as "f*", the p of "1 - 6p" or the K of "K = 3", or 0. It is set as mathematics. */
-size_t variable_length(const char *text, const char *at);
-/* Whether a heading of a column is one small letter, and so a variable too. */
-bool is_variable_name(const char *text);
-/* The bytes of the blank of a worksheet that starts here, or 0. */
-size_t blank_length(const char *text);
-
-/* ---- symbols.c: the characters that TeX has commands for ---- */
-
-typedef enum SymbolClass {
-  SYMBOL_NONE,
-  SYMBOL_LETTER,
-  SYMBOL_OPERATOR,
-  SYMBOL_RELATION,
-  SYMBOL_FENCE,
-  SYMBOL_LARGE
-} SymbolClass;
-
-typedef struct MathSymbol {
-  SymbolClass class;
-  Character character;
-  char command[24]; /* without its backslash */
-} MathSymbol;
-
-MathSymbol symbol_of_character(uint32_t code);
-MathSymbol symbol_of_command(const char *command);
-
-/* ---- formula.c: the LaTeX that document_formula() takes ---- */
-
-typedef enum MathKind {
-  MATH_GROUP,    /* its children in a row */
-  MATH_NAME,     /* in italics */
-  MATH_FUNCTION, /* upright */
-  MATH_NUMBER,
-  MATH_TEXT,
-  MATH_SIGN, /* an operator, a relation, a bracket or a comma */
-  MATH_SPACE,
-  MATH_SCRIPTS,  /* children: the base, and two groups, below and above, which may be empty */
-  MATH_FRACTION, /* two children */
-  MATH_ROOT,
-  MATH_CASES,   /* children: groups for the rows, whose children are groups for the cells */
-  MATH_ALIGNED, /* the same */
-} MathKind;
-
-typedef struct Math {
-  MathKind kind;
-  const char *text;        /* of a leaf, as plain characters */
-  const char *start, *end; /* its source */
-  SymbolClass class;
-  bool stretches; /* it follows \left or \right */
-  double width;
-  struct Math *first, *next;
-} Math;
-
-const Math *formula_parse(PageLayout *layout, const char *latex);
-/* Whether its scripts stand under and over it in a display. */
-bool formula_takes_limits(const Math *base);
 
 /* ---- breaking.c ---- */
 

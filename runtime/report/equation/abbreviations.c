@@ -46,7 +46,7 @@ const char *math_definition(FormulaWriter *writer, const char *left, const Node 
 void math_add_abbreviation(FormulaWriter *writer, const char *left, const char *line) {
   for (size_t i = writer->first_abbreviation; i < writer->abbreviations.count; i++)
     if (!strcmp(writer->abbreviations.items[i].line, line)) return;
-  ARRAY_PUSH(&writer->abbreviations, {left, line});
+  ARRAY_PUSH(&writer->abbreviations, {left, line, NULL});
 }
 
 static bool is_free(const FormulaWriter *writer, const char *letter) {
@@ -69,11 +69,16 @@ const char *math_new_letter(FormulaWriter *writer, const char *preferred) {
 
 const char *math_abbreviate(FormulaWriter *writer, const Node *value, const Node *guard,
                             const char *otherwise) {
+  bool is_plain = !guard && !writer->bound;
+  for (size_t i = writer->first_abbreviation; is_plain && i < writer->abbreviations.count; i++) {
+    const Abbreviation *known = &writer->abbreviations.items[i];
+    if (known->value && span_same_text(known->value->span, value->span)) return known->left;
+  }
   const char *left = math_new_letter(writer, writer->preferred_letter);
   if (writer->bound) left = equation_format(writer, "%s(%s)", left, writer->bound);
   int depth = writer->script_depth;
   size_t place = writer->abbreviations.count; /* ahead of those that it uses */
-  ARRAY_PUSH(&writer->abbreviations, {left, ""});
+  ARRAY_PUSH(&writer->abbreviations, {left, "", is_plain && writer->decision ? value : NULL});
   writer->script_depth = 0;
   const char *line = math_definition(writer, left, value, guard, otherwise);
   writer->abbreviations.items[place].line = line;

@@ -43,7 +43,7 @@ static void define_changes(FormulaWriter *writer, const Node *decision, const ch
     if (guard_truth(writer, line) < 0)
       change = equation_format(writer, "%s " BREAK_CLAUSE "\\quad \\text{%s } %s", change,
                                line_of_kind(line->items, NODE_FOR) ? "for" : "if",
-                               math_clauses(writer, line->items));
+                               math_clauses(writer, line->items, false));
     is_whole |=
         guard_truth(writer, line) > 0 && line->first->kind == NODE_TUPLE && line->second->kind != NODE_TUPLE;
     math_add_abbreviation(writer, next, change);
@@ -76,15 +76,13 @@ const char *math_next_state(FormulaWriter *writer, const Node *decision, const c
   return next;
 }
 
-Phrase math_amount(FormulaWriter *writer, const Node *line) {
-  IrTotal total = writer->model->objective.total;
-  const char *nothing = total == IR_TOTAL_SUM || total == IR_TOTAL_AVERAGE ? "0" : "\\text{nothing}";
+Phrase math_amount(FormulaWriter *writer, const Node *line, const char *otherwise) {
   int truth = guard_truth(writer, line);
   writer->preferred_letter = line->kind == NODE_COST ? "c" : "r";
   Phrase amount = !truth      ? (Phrase){"", BINDS_ATOM}
                   : truth > 0 ? math_of(writer, line->first)
                   : guard_of(line)
-                      ? (Phrase){math_abbreviate(writer, line->first, guard_of(line), nothing), BINDS_ATOM}
+                      ? (Phrase){math_abbreviate(writer, line->first, guard_of(line), otherwise), BINDS_ATOM}
                       : math_operator(writer, "\\sum", line->items, line->first);
   writer->preferred_letter = NULL;
   return amount;
@@ -182,7 +180,7 @@ static const char *over_outcomes(FormulaWriter *writer, const char *symbol, cons
   if (is_chance && outcomes->kind == NODE_RANGE && !outcomes->third)
     return equation_format(writer, "\\sum_{%s = %s}^{%s}", variable, math_script(writer, outcomes->first),
                            math_script(writer, outcomes->second));
-  const char *condition = math_membership(writer, draw->first, outcomes, true);
+  const char *condition = math_membership(writer, draw->first, outcomes, is_chance);
   if (!is_chance && draw->third)
     condition =
         equation_format(writer, "%s, " BREAK_CLAUSE "\\, %s", condition, math_of(writer, draw->third).text);
@@ -199,8 +197,7 @@ static const char *probability_of(FormulaWriter *writer, const Node *draw, const
   for (const Node *key = outcomes->kind == NODE_MAP ? outcomes->items.head : NULL; key;
        key = key->next->next) {
     /* Keys that are worked out may be equal, and their chances then add up. */
-    const Node *bare = key->kind == NODE_PREFIX ? key->first : key;
-    if (bare->kind != NODE_NUMBER && bare->kind != NODE_TEXT && !is_truth(bare)) break;
+    if (!math_is_literal(key)) break;
     ARRAY_PUSH(&cases, {math_of(writer, key->next).text,
                         equation_format(writer, "\\text{if } %s = %s", variable, math_of(writer, key).text)});
   }
@@ -221,6 +218,7 @@ static const char *outcome_count(FormulaWriter *writer, const Node *outcomes) {
   if (node_is_name(outcomes, "bool")) return "2";
   if (outcomes->kind == NODE_LIST) return equation_format(writer, "%u", outcomes->items.count);
   if (outcomes->kind != NODE_RANGE || outcomes->third) return NULL;
+  if (strstr(equation_source(writer, span_join(outcomes->first->span, outcomes->second->span)) , "/")) return NULL; /* 1..n / 2 may stop short */
   Phrase first = math_of(writer, outcomes->first), last = math_of(writer, outcomes->second);
   if (!strcmp(first.text, "1")) return last.text;
   return phrase_add(writer, strcmp(first.text, "0") ? phrase_add(writer, last, first, true) : last,
@@ -243,7 +241,7 @@ static Phrase expectation(FormulaWriter *writer, const Node *draw, bool with_dis
     math_add_abbreviation(writer, weight.text, probability_of(writer, draw, weight.text));
   if (draw->third) weight = weight_of(writer, weight.text, draw->third);
   Phrase rest = total_from(writer, draw->next, with_discount);
-  if (rest.binding < BINDS_OPERATOR) rest = (Phrase){math_bracket(writer, "[", rest.text, "]"), BINDS_ATOM};
+  if (rest.binding < BINDS_OPERATOR || *rest.text == '-') rest = (Phrase){math_bracket(writer, "[", rest.text, "]"), BINDS_ATOM};
   return (Phrase){equation_format(writer, "%s " BREAK_LAST_RESORT "%s", sum,
                                   count ? rest.text : phrase_multiply(writer, weight, rest).text),
                   BINDS_OPERATOR};
@@ -256,7 +254,7 @@ static Phrase after_draw(FormulaWriter *writer, const Node *draw, bool with_disc
   const char *symbol = over_outcomes(writer, writer->model->objective.maximize ? "\\min" : "\\max", draw);
   result = total_from(writer, draw->next, with_discount);
   return (Phrase){equation_format(writer, "%s " BREAK_LAST_RESORT "%s", symbol,
-                                  result.binding < BINDS_OPERATOR
+                                  result.binding < BINDS_OPERATOR || *result.text == '-'
                                       ? math_bracket(writer, "\\{", result.text, "\\}")
                                       : result.text),
                   BINDS_OPERATOR};
@@ -294,7 +292,7 @@ static void define(FormulaWriter *writer, const Node *line) {
   const char *left = math_of(writer, line->first).text, *clauses = "";
   const Node *value = line->second ? line->second : line->items.tail->first;
   size_t place = writer->abbreviations.count;
-  ARRAY_PUSH(&writer->abbreviations, {left, ""});
+  ARRAY_PUSH(&writer->abbreviations, {left, "", NULL});
   if (line->kind == NODE_DEF)
     left = equation_format(writer, "%s%s", left,
                            math_bracket(writer, "(", math_list(writer, line->third->items), ")"));
@@ -303,7 +301,7 @@ static void define(FormulaWriter *writer, const Node *line) {
   if (is_table) {
     left = equation_format(writer, "%s_{%s}", left, math_script(writer, value->first));
     clauses = equation_format(writer, " " BREAK_CLAUSE "\\quad \\text{for } %s",
-                              math_clauses(writer, value->items));
+                              math_clauses(writer, value->items, false));
   }
   const char *definition = math_definition(writer, left, is_table ? value->second : value, NULL, NULL);
   writer->abbreviations.items[place].line = equation_format(writer, "%s%s", definition, clauses);
@@ -322,7 +320,7 @@ static const char *best_over(FormulaWriter *writer, Nodes choices, const char *v
   Buffer list = {0};
   NODES_EACH (choice, choices)
     buffer_format(&list, "%s%s", list.length ? ", " : "", math_script(writer, choice->first));
-  const char *variables = equation_take(writer, &list), *ranges = math_clauses(writer, choices);
+  const char *variables = equation_take(writer, &list), *ranges = math_clauses(writer, choices, false);
   bool fits;
   const char *best = equation_format(writer, "%s%s", writer->model->objective.maximize ? "\\max" : "\\min",
                                      subscript(writer, variables, ranges, &fits));
@@ -336,7 +334,7 @@ static const char *best_over(FormulaWriter *writer, Nodes choices, const char *v
   ARRAY_PUSH(&writer->abbreviations, {0});
   Abbreviation *own = writer->abbreviations.items + writer->first_abbreviation;
   memmove(own + 1, own, (writer->abbreviations.count - 1 - writer->first_abbreviation) * sizeof *own);
-  *own = (Abbreviation){name, equation_format(writer, "%s = %s", name, value)};
+  *own = (Abbreviation){name, equation_format(writer, "%s = %s", name, value), NULL};
   return equation_format(writer, "%s %s", best, name);
 }
 

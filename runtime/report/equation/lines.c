@@ -1,14 +1,13 @@
-/* Measuring mathematics, and breaking it into lines. The widths are those of Computer Modern, rounded up. */
+/* Breaks mathematics into lines at its marks. */
 #include "runtime/report/equation/writer.h"
 
-#include <ctype.h>
 #include <math.h>
 
-#include "support/utf8.h"
+#include "runtime/report/typeset/typeset.h"
 
 enum { MARK = '\1', MARK_BYTES = 2, LEVELS_OF_A_BRACKET = 5, DEEPEST_LEVEL = 'Z' };
 
-static const double SCRIPT_SCALE = 0.78, INDENT = 2, CASES_MARGINS = 2.4;
+static const double INDENT = 2, CASES_MARGINS = 2.4;
 
 /* ---- Widths ---- */
 
@@ -18,89 +17,21 @@ static bool skip(const char **at, const char *prefix) {
   return found;
 }
 
-static double character_width(char byte, bool in_words) {
-  if (byte == ' ') return in_words ? 0.34 : 0;
-  if (utf8_continues(byte)) return 0;
-  if (!isascii(byte)) return 0.9;
-  if (strchr(in_words ? "fijlt.:|'![]" : "il.|'![]", byte)) return 0.32;
-  if (strchr(in_words ? "()rsce," : "()jtc,", byte)) return 0.43;
-  if (strchr("+-=<>:", byte)) return in_words ? 0.78 : 1.27;
-  return isupper(byte) || byte == 'm' || byte == 'w' ? 0.82 : 0.53;
-}
-
-static double measure_cell(const char **at, bool in_words);
-
-static double measure_group(const char **at, bool in_words) {
-  double width = skip(at, "{") ? measure_cell(at, in_words) : 0;
-  skip(at, "}");
-  return width;
-}
-
-static double measure_scripts(const char **at) {
-  double width = 0;
-  while (skip(at, "_") || skip(at, "^")) width = fmax(width, SCRIPT_SCALE * measure_group(at, false));
-  return width;
-}
-
-/* After \begin. */
-static double measure_environment(const char **at) {
-  double widths[2] = {0}, margins = strncmp(*at, "{cases}", strlen("{cases}")) ? 0 : CASES_MARGINS;
-  measure_group(at, true);
-  for (size_t column = 0; **at && !skip(at, "\\end"); column = skip(at, "&")) {
-    skip(at, "\\\\");
-    widths[column] = fmax(widths[column], measure_cell(at, false));
-  }
-  measure_group(at, true);
-  return widths[0] + widths[1] + margins;
-}
-
-/* After a backslash. */
-static double measure_command(const char **at) {
-  static const struct {
-    const char *names; /* each between spaces */
-    double width;
-  } WIDTHS[] = {
-      {" , ", 0.17},
-      {" left right ", 0.28},
-      {" quad infty ", 1},
-      {" qquad ", 2},
-      {" in notin le ge ne subset subseteq supset supseteq cup ldots cdots sum prod ", 1.4},
-      {" min max bmod mapsto ", 2.1},
-      {" cdot setminus sqrt ", 0.9},
-  };
-  char name[16] = " ";
-  size_t length = 1;
-  do name[length++] = *(*at)++;
-  while (length < sizeof name - 2 && isalpha((unsigned char)name[1]) && isalpha((unsigned char)**at));
-  name[length] = ' ';
-  if (strstr(" text mathit operatorname ", name)) return measure_group(at, true);
-  if (!strcmp(name, " begin ")) return measure_environment(at);
-  double width = strcmp(name, " frac ") ? 0.6 : measure_group(at, false);
-  if (!strcmp(name, " frac ")) return 0.25 + fmax(width, measure_group(at, false));
-  for (size_t i = 0; i < COUNT_OF(WIDTHS); i++)
-    if (strstr(WIDTHS[i].names, name)) width = WIDTHS[i].width;
-  return strstr(" sum prod min max ", name) ? fmax(width, 0.2 + measure_scripts(at)) : width;
-}
-
-static bool ends_cell(const char *at) {
-  return strchr("}&", *at) || *at == MARK || skip(&at, "\\\\") || skip(&at, "\\end{");
-}
-
-static double measure_cell(const char **at, bool in_words) {
-  double width = 0;
-  while (!ends_cell(*at))
-    width += skip(at, "\\")               ? measure_command(at)
-             : **at == '{'                ? measure_group(at, in_words)
-             : **at == '_' || **at == '^' ? measure_scripts(at)
-                                          : character_width(*(*at)++, in_words);
+/* Up to the next mark. */
+static double width_of_piece(const char **at) {
+  Arena arena = {0};
+  size_t length = strcspn(*at, (char[]){MARK, 0});
+  double width = formula_parse(&arena, arena_string(&arena, *at, length))->width;
+  arena_free(&arena);
+  *at += length;
   return width;
 }
 
 double math_width(const char *math) {
-  double width = measure_cell(&math, false);
+  double width = width_of_piece(&math);
   while (*math) {
-    math += *math == MARK ? MARK_BYTES : 1;
-    width += measure_cell(&math, false);
+    math += MARK_BYTES;
+    width += width_of_piece(&math);
   }
   return width;
 }
@@ -133,7 +64,7 @@ const char *math_bracket(FormulaWriter *writer, const char *open, const char *ma
 
 /* The mark at which to end the row, or the end of the line: the best that leaves the row a third full. */
 static const char *row_end(const char *at, double width) {
-  double used = measure_cell(&at, false), used_at_best = used;
+  double used = width_of_piece(&at), used_at_best = used;
   const char *best = at;
   while (*at == MARK) {
     if (at[1] <= best[1] || used_at_best < width / 3) {
@@ -141,7 +72,7 @@ static const char *row_end(const char *at, double width) {
       used_at_best = used;
     }
     at += MARK_BYTES;
-    if ((used += measure_cell(&at, false)) > width) return best;
+    if ((used += width_of_piece(&at)) > width) return best;
   }
   return at;
 }

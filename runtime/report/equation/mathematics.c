@@ -140,18 +140,24 @@ static const char *range_of_dots(FormulaWriter *writer, const Node *range) {
                          math_of(writer, range->second).text);
 }
 
-static bool has_repeats(Nodes items) {
-  NODES_EACH (item, items)
+bool math_is_literal(const Node *node) {
+  if (node->kind == NODE_PREFIX) node = node->first;
+  return node->kind == NODE_NUMBER || node->kind == NODE_TEXT || node->kind == NODE_TRUE || node->kind == NODE_FALSE;
+}
+
+static bool may_repeat(Nodes items) {
+  NODES_EACH (item, items) {
+    if (items.count > MOST_ITEMS || !math_is_literal(item)) return true;
     for (const Node *later = item->next; later; later = later->next)
       if (span_same_text(item->span, later->span)) return true;
+  }
   return false;
 }
 
 static const char *as_set(FormulaWriter *writer, const Node *collection) {
   if (node_is_name(collection, "bool")) return "\\{\\text{false}, \\text{true}\\}";
   /* x ∈ [0, n] would be read as an interval. */
-  if (collection->kind == NODE_LIST && collection->items.count <= MOST_ITEMS &&
-      (collection->items.count == 2 || !has_repeats(collection->items)))
+  if (collection->kind == NODE_LIST && collection->items.count <= MOST_ITEMS)
     return math_bracket(writer, "\\{", math_list(writer, collection->items), "\\}");
   if (collection->kind == NODE_RANGE)
     return math_bracket(writer, "\\{", range_of_dots(writer, collection), "\\}");
@@ -159,9 +165,11 @@ static const char *as_set(FormulaWriter *writer, const Node *collection) {
 }
 
 const char *math_membership(FormulaWriter *writer, const Node *pattern, const Node *collection,
-                            bool as_bounds) {
+                            bool counts) {
   const char *variable = math_of(writer, pattern).text;
-  if (!as_bounds || collection->kind != NODE_RANGE || collection->third)
+  if (counts && collection->kind == NODE_LIST && may_repeat(collection->items))
+    return equation_format(writer, "%s = %s", variable, items_of(writer, collection->items, false, MOST_ITEMS));
+  if (collection->kind != NODE_RANGE || collection->third)
     return equation_format(writer, "%s \\in %s", variable, as_set(writer, collection));
   const char *first = math_of(writer, collection->first).text;
   if (collection->second->kind == NODE_INFINITY)
@@ -170,12 +178,12 @@ const char *math_membership(FormulaWriter *writer, const Node *pattern, const No
                          math_of(writer, collection->second).text);
 }
 
-const char *math_clauses(FormulaWriter *writer, Nodes clauses) {
+const char *math_clauses(FormulaWriter *writer, Nodes clauses, bool counts) {
   Buffer out = {0};
   NODES_EACH (clause, clauses) {
     if (out.length) buffer_add(&out, ", " BREAK_COMMA "\\, ");
     if (clause->kind == NODE_FOR)
-      buffer_add(&out, math_membership(writer, clause->first, clause->second, true));
+      buffer_add(&out, math_membership(writer, clause->first, clause->second, counts));
     if (clause->kind != NODE_FOR) buffer_add(&out, math_of(writer, clause->first).text);
     if (clause->kind == NODE_LET) buffer_format(&out, " = %s", math_of(writer, clause->second).text);
   }
@@ -208,7 +216,7 @@ static const char *comprehension(FormulaWriter *writer, const Node *element, con
   const char *outer = bind(writer, clauses), *body = math_of(writer, element).text;
   if (value) body = equation_format(writer, "%s \\mapsto %s", body, math_of(writer, value).text);
   const char *text =
-      equation_format(writer, "%s " BREAK_CLAUSE "%s %s", body, between, math_clauses(writer, clauses));
+      equation_format(writer, "%s " BREAK_CLAUSE "%s %s", body, between, math_clauses(writer, clauses, *between == ':'));
   writer->bound = outer;
   return text;
 }
@@ -217,12 +225,12 @@ static const char *comprehension(FormulaWriter *writer, const Node *element, con
 static const char *limits_of(FormulaWriter *writer, const char *symbol, Nodes clauses) {
   const Node *loop = clauses.head, *range = loop->second;
   size_t abbreviations = writer->abbreviations.count, letters = writer->letters.count;
-  bool counts = clauses.count == 1 && range->kind == NODE_RANGE && !range->third && symbol[1] != 'm';
+  bool adds = symbol[1] != 'm', counts = adds && clauses.count == 1 && range->kind == NODE_RANGE && !range->third;
   writer->script_depth++;
   const char *limits =
       counts ? equation_format(writer, "_{%s = %s}^{%s}", math_script(writer, loop->first),
                                math_script(writer, range->first), math_script(writer, range->second))
-             : equation_format(writer, "_{%s}", math_unbroken(writer, math_clauses(writer, clauses)));
+             : equation_format(writer, "_{%s}", math_unbroken(writer, math_clauses(writer, clauses, adds)));
   if (!--writer->script_depth && math_width(limits) <= WIDEST_SCRIPT) return limits;
   writer->abbreviations.count = abbreviations;
   writer->letters.count = letters;
@@ -235,7 +243,7 @@ Phrase math_operator(FormulaWriter *writer, const char *symbol, Nodes clauses, c
       !writer->script_depth && clauses.head->kind == NODE_FOR ? limits_of(writer, symbol, clauses) : NULL;
   Phrase inner = limits ? math_of(writer, body) : atom("");
   const char *term = symbol[1] == 'm' ? math_bracket(writer, "\\{", inner.text, "\\}")
-                                      : phrase_within(writer, inner, BINDS_OPERATOR);
+                                      : phrase_after_sign(writer, inner, BINDS_OPERATOR);
   writer->bound = outer;
   if (limits)
     return (Phrase){equation_format(writer, "%s%s " BREAK_LAST_RESORT "%s", symbol, limits, term),

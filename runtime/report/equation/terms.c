@@ -71,15 +71,14 @@ const char *phrase_within(FormulaWriter *writer, Phrase phrase, Binding least) {
                           : equation_format(writer, "(%s)", phrase.text);
 }
 
-/* What follows an operator may not start with a sign of its own. */
-static const char *right_operand(FormulaWriter *writer, Phrase phrase, Binding least) {
+const char *phrase_after_sign(FormulaWriter *writer, Phrase phrase, Binding least) {
   return phrase_within(writer, phrase, *phrase.text == '-' ? BINDS_ATOM + 1 : least);
 }
 
 Phrase phrase_add(FormulaWriter *writer, Phrase a, Phrase b, bool subtracts) {
   if (!*b.text) return a;
   if (!*a.text && !subtracts) return b;
-  const char *right = right_operand(writer, b, subtracts ? BINDS_OPERATOR : BINDS_SUM);
+  const char *right = phrase_after_sign(writer, b, subtracts ? BINDS_OPERATOR : BINDS_SUM);
   if (!*a.text)
     return (Phrase){equation_format(writer, "-%s", right),
                     b.binding == BINDS_OPERATOR ? BINDS_OPERATOR : BINDS_PRODUCT};
@@ -104,7 +103,7 @@ static const char *times_sign(const char *left, const char *right) {
 Phrase phrase_multiply(FormulaWriter *writer, Phrase a, Phrase b) {
   bool is_open = writer->is_latex && b.binding == BINDS_OPERATOR;
   const char *left = phrase_within(writer, a, BINDS_PRODUCT),
-             *right = right_operand(writer, b, is_open ? BINDS_OPERATOR : BINDS_PRODUCT);
+             *right = phrase_after_sign(writer, b, is_open ? BINDS_OPERATOR : BINDS_PRODUCT);
   return (Phrase){
       equation_format(writer, "%s%s%s", left, writer->is_latex ? times_sign(left, right) : " * ", right),
       is_open ? BINDS_OPERATOR : BINDS_PRODUCT};
@@ -211,8 +210,36 @@ static Phrase f_of_positions(FormulaWriter *writer, const Node *node) {
 
 /* ---- Totals ---- */
 
-static Phrase amount_of(FormulaWriter *writer, const Node *line) {
-  if (writer->is_latex) return math_amount(writer, line);
+/* The total of no amounts, or its negative. */
+static const char *no_amount(const FormulaWriter *writer, bool negated) {
+  IrTotal total = writer->model->objective.total;
+  if (total == IR_TOTAL_PRODUCT) return negated ? "-1" : "1";
+  if (total != IR_TOTAL_MAX && total != IR_TOTAL_MIN) return "0";
+  return &(writer->is_latex ? "-\\infty" : "-inf")[(total == IR_TOTAL_MIN) != negated];
+}
+
+static bool is_amount(const Node *line) {
+  return line->kind == NODE_COST || line->kind == NODE_REWARD;
+}
+
+static bool is_negated(const FormulaWriter *writer, const Node *line) {
+  return (line->kind == NODE_COST) != (writer->model->objective.amount == IR_AMOUNT_COST);
+}
+
+/* What a line gives where its `if` fails. A step's amounts add up, but a step with none leaves the total as it
+   is, which under max, min or product is not what 0 would do. */
+static const char *skipped_amount(const FormulaWriter *writer, const Node *block, const Node *line) {
+  size_t others = 0;
+  NODES_EACH (other, block->items) {
+    if (is_amount(other) && !other->items.count) return "0";
+    others += other != line && is_amount(other);
+  }
+  const char *alone = no_amount(writer, is_negated(writer, line));
+  return others && *alone != '0' ? "\\text{nothing}" : alone;
+}
+
+static Phrase amount_of(FormulaWriter *writer, const Node *block, const Node *line) {
+  if (writer->is_latex) return math_amount(writer, line, skipped_amount(writer, block, line));
   if (!line->items.count) return phrase_of(writer, line->first);
   const char *source = equation_source(writer, span_join(line->first->span, line->span));
   return (Phrase){equation_format(writer, "%s(%s)", line_of_kind(line->items, NODE_FOR) ? "sum" : "", source),
@@ -220,14 +247,11 @@ static Phrase amount_of(FormulaWriter *writer, const Node *line) {
 }
 
 Phrase phrase_amounts(FormulaWriter *writer, const Node *block, const Node *first, const Node *end) {
-  IrAmount amount = writer->model->objective.amount;
-  if (amount == IR_AMOUNT_STEPS)
+  if (writer->model->objective.amount == IR_AMOUNT_STEPS)
     return (Phrase){block->kind == NODE_DECISION && first == block->items.head ? "1" : "", BINDS_ATOM};
   Phrase sum = {"", BINDS_ATOM};
   for (const Node *line = first; line != end; line = line->next)
-    if (line->kind == NODE_COST || line->kind == NODE_REWARD)
-      sum = phrase_add(writer, sum, amount_of(writer, line),
-                       (line->kind == NODE_COST) != (amount == IR_AMOUNT_COST));
+    if (is_amount(line)) sum = phrase_add(writer, sum, amount_of(writer, block, line), is_negated(writer, line));
   return sum;
 }
 
@@ -238,19 +262,11 @@ Phrase phrase_discounted(FormulaWriter *writer, Phrase phrase) {
   return discount ? phrase_multiply(writer, phrase_of(writer, discount->first), phrase) : phrase;
 }
 
-static const char *no_amount(const FormulaWriter *writer) {
-  switch (writer->model->objective.total) {
-  case IR_TOTAL_MAX: return writer->is_latex ? "-\\infty" : "-inf";
-  case IR_TOTAL_MIN: return writer->is_latex ? "\\infty" : "inf";
-  default: return writer->model->objective.total == IR_TOTAL_PRODUCT ? "1" : "0";
-  }
-}
-
 Phrase phrase_total(FormulaWriter *writer, const Node *block, const Node *first, bool with_discount) {
   IrTotal total = writer->model->objective.total;
   Phrase amounts = phrase_amounts(writer, block, first, NULL);
   if (block->kind == NODE_TERMINAL || line_of_kind(block->items, NODE_FINISH))
-    return *amounts.text ? amounts : (Phrase){no_amount(writer), BINDS_ATOM};
+    return *amounts.text ? amounts : (Phrase){no_amount(writer, false), BINDS_ATOM};
   const Node *become = line_of_kind(block->items, NODE_BECOME);
   Phrase rest = become ? f_of_positions(writer, become->first) : phrase_f(writer, block);
   if (with_discount) rest = phrase_discounted(writer, rest);

@@ -46,6 +46,7 @@ typedef struct ParsedFile {
 /* `left` = `right`, which a line of the equation leans on. */
 typedef struct Abbreviation {
   const char *left, *line;
+  const Node *value; /* of a letter that stands for an `if` in a decision, outside any sum; else NULL */
 } Abbreviation;
 
 typedef struct FormulaWriter {
@@ -91,6 +92,8 @@ const char *equation_take(FormulaWriter *writer, Buffer *buffer);
 const char *equation_source(FormulaWriter *writer, Span span);
 /* In round brackets, unless it binds at least so tightly. */
 const char *phrase_within(FormulaWriter *writer, Phrase phrase, Binding least);
+/* The same for what follows an operator, which may not start with a sign of its own. */
+const char *phrase_after_sign(FormulaWriter *writer, Phrase phrase, Binding least);
 /* Either may be empty. */
 Phrase phrase_add(FormulaWriter *writer, Phrase a, Phrase b, bool subtracts);
 Phrase phrase_multiply(FormulaWriter *writer, Phrase a, Phrase b);
@@ -119,22 +122,24 @@ const char *equation_as_text(FormulaWriter *writer);
 void equation_as_latex(FormulaWriter *writer, Equation *equation);
 /* These two are what terms.c asks of LaTeX. */
 const char *math_next_state(FormulaWriter *writer, const Node *decision, const char *state);
-Phrase math_amount(FormulaWriter *writer, const Node *line);
+Phrase math_amount(FormulaWriter *writer, const Node *line, const char *otherwise);
 
 /* ---- mathematics.c: expressions ---- */
 
 Phrase math_of(FormulaWriter *writer, const Node *node);
 const char *math_name(FormulaWriter *writer, const char *name);
 const char *math_words(FormulaWriter *writer, const char *words);
+/* A number, a text or a truth value, as it stands. */
+bool math_is_literal(const Node *node);
 /* With commas. */
 const char *math_list(FormulaWriter *writer, Nodes nodes);
 /* For a subscript or a superscript. */
 const char *math_script(FormulaWriter *writer, const Node *node);
-/* "x ∈ S", or with `as_bounds` "1 ≤ x ≤ n" for a range. */
+/* "x ∈ S", or "1 ≤ x ≤ n" for a range. In a sum, what is listed twice `counts` twice, as in a set it would not. */
 const char *math_membership(FormulaWriter *writer, const Node *pattern, const Node *collection,
-                            bool as_bounds);
+                            bool counts);
 /* `for`, `if` and `let` clauses, with commas. */
-const char *math_clauses(FormulaWriter *writer, Nodes clauses);
+const char *math_clauses(FormulaWriter *writer, Nodes clauses, bool counts);
 /* \sum, \prod, \min or \max of the body, for each pass through the clauses. */
 Phrase math_operator(FormulaWriter *writer, const char *symbol, Nodes clauses, const Node *body);
 /* 1 or 0 if the condition is settled by `drawn`, else -1. */

@@ -1,5 +1,5 @@
 /* The symbols of TeX's own fonts, which need no package. Each word is a character and its command. */
-#include "runtime/render/layout/layout.h"
+#include "runtime/report/typeset/typeset.h"
 
 #include <string.h>
 

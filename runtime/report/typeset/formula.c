@@ -1,6 +1,6 @@
 /* Reads the LaTeX of a formula by recursive descent, and estimates the width of each part. It takes any text:
    a command that it does not know becomes the name of a function, as \min and \log rightly do. */
-#include "runtime/render/layout/layout.h"
+#include "runtime/report/typeset/typeset.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -10,7 +10,7 @@
 #define ITALIC_WIDENING 1.08
 
 typedef struct MathReader {
-  PageLayout *layout;
+  Arena *arena;
   const char *at;
   bool in_script; /* where operators have no space around them */
   bool is_inline; /* in a fraction or in cases, where limits stand beside their operator */
@@ -32,7 +32,7 @@ static bool accept(MathReader *reader, const char *text) {
 
 static Math *new_math(MathReader *reader, MathKind kind, const char *text, double width) {
   Math math = {kind, text, reader->at, reader->at, .width = width};
-  return arena_copy(&reader->layout->arena, &math, 1, sizeof math);
+  return arena_copy(reader->arena, &math, 1, sizeof math);
 }
 
 /* ---- Leaves ---- */
@@ -42,7 +42,7 @@ static const char *read_command(MathReader *reader) {
   const char *start = reader->at;
   while (isalpha((unsigned char)*reader->at)) reader->at++;
   if (reader->at == start && *start) character_next(&reader->at);
-  return arena_string(&reader->layout->arena, start, (size_t)(reader->at - start));
+  return arena_string(reader->arena, start, (size_t)(reader->at - start));
 }
 
 /* What stands in braces, with latex_escape() undone. */
@@ -66,7 +66,9 @@ static const char *read_plain(MathReader *reader) {
       buffer_add(&text, meaning);
     }
   }
-  return layout_take(reader->layout, &text);
+  const char *plain = arena_string(reader->arena, buffer_string(&text), text.length);
+  buffer_free(&text);
+  return plain;
 }
 
 static Math *new_leaf(MathReader *reader, MathKind kind, const char *text) {
@@ -91,7 +93,7 @@ static Math *read_character(MathReader *reader) {
     reader->at++;
   bool is_number = reader->at > start;
   if (!is_number) character_next(&reader->at);
-  const char *text = arena_string(&reader->layout->arena, start, (size_t)(reader->at - start));
+  const char *text = arena_string(reader->arena, start, (size_t)(reader->at - start));
   if (is_number) return new_leaf(reader, MATH_NUMBER, text);
   if (isalpha((unsigned char)*text) || *text & 0x80) return new_leaf(reader, MATH_NAME, text);
   SymbolClass class = strchr("+-*", *text)     ? SYMBOL_OPERATOR
@@ -174,7 +176,7 @@ static Math *read_after_backslash(MathReader *reader) {
   }
   MathSymbol symbol = symbol_of_command(command);
   if (symbol.class)
-    return new_sign(reader, symbol.class, layout_format(reader->layout, "%s", symbol.character.bytes));
+    return new_sign(reader, symbol.class, arena_string(reader->arena, symbol.character.bytes, strlen(symbol.character.bytes)));
   return isalpha((unsigned char)*command) ? new_leaf(reader, MATH_FUNCTION, command)
                                           : new_sign(reader, SYMBOL_FENCE, command);
 }
@@ -238,6 +240,6 @@ static Math *read_group(MathReader *reader) {
   return group;
 }
 
-const Math *formula_parse(PageLayout *layout, const char *latex) {
-  return read_group(&(MathReader){layout, .at = latex});
+const Math *formula_parse(Arena *arena, const char *latex) {
+  return read_group(&(MathReader){arena, .at = latex});
 }

@@ -1,8 +1,7 @@
-/* The width of text, and its breaking into lines. */
-#include "runtime/render/layout/layout.h"
+/* How plain text is set: its signs, its variables and its width. */
+#include "runtime/report/typeset/typeset.h"
 
 #include <ctype.h>
-#include <math.h>
 
 #include "support/utf8.h"
 
@@ -17,26 +16,6 @@ Character character_next(const char **text) {
     character.code = '?';
   *text += size ? size : 1;
   return character;
-}
-
-double layout_room(const PageLayout *layout, TypeSize size) {
-  static const double SCALES[] = {1, 0.935, 0.855};
-  return layout->width / SCALES[size];
-}
-
-const char *layout_take(PageLayout *layout, Buffer *buffer) {
-  const char *text = arena_string(&layout->arena, buffer_string(buffer), buffer->length);
-  buffer_free(buffer);
-  return text;
-}
-
-const char *layout_format(PageLayout *layout, const char *format, ...) {
-  Buffer text = {0};
-  va_list arguments;
-  va_start(arguments, format);
-  buffer_vformat(&text, format, arguments);
-  va_end(arguments);
-  return layout_take(layout, &text);
 }
 
 double measure_character(uint32_t code) {
@@ -115,7 +94,7 @@ size_t blank_length(const char *text) {
   return length >= 4 && length <= 32 ? length : 0;
 }
 
-static double measure_next(const char *text, const char **at) {
+double measure_next(const char *text, const char **at) {
   if (**at == ' ' && (*at == text || (*at)[-1] == ' ')) return (*at)++, 0.5;
   double widening = variable_length(text, *at) ? ITALIC_SLACK : 0;
   return measure_character(character_typeset(text, at).code) + widening;
@@ -127,33 +106,3 @@ double measure_text(const char *text) {
   return width;
 }
 
-/* At least one character on. Between clauses is better than between words, unless it wastes most of the line.
- */
-static const char *end_of_line(const char *line, double room) {
-  const char *at = line, *clause = NULL, *space = NULL, *comma = NULL;
-  for (double width = 0; *at && *at != '\n';) {
-    const char *before = at;
-    if (*at == ' ' && at > line && at[-1] != ' ') space = at;
-    if (space == at && width > room / 3 && (strchr(",:;", at[-1]) || at[1] == '(')) clause = at;
-    width += measure_next(line, &at);
-    if (width > room + 1e-6 && before > line) return clause ? clause : space ? space : comma ? comma : before;
-    if (strchr(",(/", *before)) comma = at;
-  }
-  return at;
-}
-
-Lines measure_wrap(PageLayout *layout, const char *text, double room) {
-  ARRAY(const char *) lines = {0};
-  double width = 0;
-  while (text && *text) {
-    const char *end = end_of_line(text, room);
-    ARRAY_PUSH(&lines, arena_string(&layout->arena, text, (size_t)(end - text)));
-    width = fmax(width, measure_text(ARRAY_LAST(&lines)));
-    text = end + (*end == '\n' ? 1 : strspn(end, " "));
-  }
-  Lines wrapped = {lines.count ? arena_copy(&layout->arena, lines.items, lines.count, sizeof *lines.items)
-                               : NULL,
-                   lines.count, width};
-  ARRAY_FREE(&lines);
-  return wrapped;
-}
