@@ -99,6 +99,7 @@ static void test_mathml(void **state) {
   static const char *const FORMULAS[][2] = {
       {"x_{1}^{2}", "<msubsup><mi>x</mi><mrow><mn>1</mn></mrow><mrow><mn>2</mn></mrow></msubsup>"},
       {"\\frac{0.5}{\\pi}", "<mfrac><mrow><mn>0.5</mn></mrow><mrow><mi>π</mi></mrow></mfrac>"},
+      {"\\left|x\\right| + y", "|</mo></mrow><mo>+</mo>"},
       {"\\sum_{d} d", "<munder><mo>∑</mo><mrow><mi>d</mi></mrow></munder>"},
       {"\\text{\\textless{}b\\textgreater{}\\&\\_}", "<mtext>&#60;b&#62;&#38;_</mtext>"},
       {"\\begin{cases} 1 & a \\end{cases}", "<mtr><mtd><mn>1</mn></mtd><mtd><mi>a</mi></mtd></mtr>"},

@@ -68,7 +68,7 @@ static bool is_subscript(const char *at) {
   return !strncmp(at, "₀", 2) && (unsigned char)at[2] <= 0x89;
 }
 
-/* Alone in a text, a letter is a label. Beside others it may be a word, as "a" is, or part of "e.g." or of
+/* Alone in a text, a letter is a label. Beside others it may be a word, as "a" is in English and "y" in Spanish, or part of "e.g." or of
    "1e-6". */
 size_t variable_length(const char *text, const char *at) {
   static const char *const RELATIONS[] = {" = ", " ≈ ", " ≤ ", " ≥ ", " < ", " > "};
@@ -76,13 +76,13 @@ size_t variable_length(const char *text, const char *at) {
   const char *start = at;
   while (start > text && isdigit((unsigned char)start[-1])) start--;
   if (start > text && start[-1] == '-') start--;
-  if ((start > text && joins_word(start[-1])) || (at > text && at[-1] == '.')) return 0;
+  if ((start > text && joins_word(start[-1])) || (at > text && strchr(".,", at[-1]))) return 0;
   if (*at == 'f' && at[1] == '*') return 2;
   for (size_t i = 0; i < COUNT_OF(RELATIONS); i++)
     if (strncmp(at + 1, RELATIONS[i], strlen(RELATIONS[i])) == 0) return 1;
   if (isupper((unsigned char)*at)) return at >= text + 3 && at[-3] == tolower(*at) && at[-2] == ','; /* (s, S) */
-  if (*at == 'a' && (at[1] == ' ' || !at[1])) return 0;
-  return (at > text || at[1]) && !(at[1] == '.' && isalpha((unsigned char)at[2]));
+  if (strchr("aeiouwyz", *at) && (at[1] ? at[1] == ' ' && !strchr("+-*/", at[2]) : *at == 'a')) return 0;
+  return (at > text || at[1]) && !(at[1] && strchr(".,", at[1]) && isalpha((unsigned char)at[2]));
 }
 
 bool is_variable_name(const char *text) {
