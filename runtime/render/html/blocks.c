@@ -68,16 +68,16 @@ static void write_cell(Buffer *out, PageLayout *layout, const Panel *panel, cons
   bool marked = row && table_cell_at(table, row, place->index).marked;
   static const char *const ALIGNS[] = {"left", "center", "right"};
   double padding = panel_padding(panel, row, place);
-  buffer_format(out, "<%s class=\"%s%s%s%s\"", tag, ALIGNS[place->anchor],
-                column->ruled ? " ruled" : "", place->has_marks ? " starred" : "", marked ? " marked" : "");
+  buffer_format(out, "<%s class=\"%s%s%s%s\"", tag, ALIGNS[place->anchor], column->ruled ? " ruled" : "",
+                place->has_marks ? " starred" : "", marked ? " marked" : "");
   buffer_add(out, padding > 0 ? layout_format(layout, " style=\"--pad:%gch\">", padding) : ">");
   Lines lines = panel_cell(layout, panel, row, place);
   for (size_t i = 0; i < lines.count; i++) {
     if (i) buffer_add(out, "<br>");
     if (!row && is_variable_name(lines.items[i]))
- buffer_format(out, "<var>%s</var>", lines.items[i]);
- else
- write_content(out, lines.items[i], false);
+      buffer_format(out, "<var>%s</var>", lines.items[i]);
+    else
+      write_content(out, lines.items[i], false);
   }
   buffer_format(out, "</%s>", tag);
 }

@@ -7,9 +7,9 @@ enum { UNITS_IN_EM = 16 };
 /* The style has a color of each name for light, dark and paper. */
 static void write_ink(Buffer *out, const char *attribute, Ink ink) {
   static const char *const NAMES[INK_COUNT] = {
-      [INK_NONE] = "none", [INK_BLACK] = "ink", [INK_GREY] = "grey", [INK_RULE] = "rule", [INK_WASH] = "wash",
-      [INK_WHITE] = "paper", [INK_BLUE] = "blue", [INK_PALE_BLUE] = "pale-blue", [INK_RED] = "red",
-      [INK_GREEN] = "green", [INK_GOLD] = "gold"};
+      [INK_NONE] = "none", [INK_BLACK] = "ink",   [INK_GREY] = "grey", [INK_RULE] = "rule",
+      [INK_WASH] = "wash", [INK_WHITE] = "paper", [INK_BLUE] = "blue", [INK_PALE_BLUE] = "pale-blue",
+      [INK_RED] = "red",   [INK_GREEN] = "green", [INK_GOLD] = "gold"};
   buffer_format(out, ink ? " %s=\"var(--%s)\"" : " %s=\"%s\"", attribute, NAMES[ink]);
 }
 

@@ -92,7 +92,10 @@ static void write_next(Buffer *out, const char *text, const char **at) {
     *at = here + variable_length(text, here);
     buffer_format(out, *at > here + 1 ? "$%c^*$" : "$%c$", *here);
   } else if (*here == '"') {
-    buffer_add(out, here == text || strchr(" ([{", here[-1]) || (here[-1] == ',' && isalnum((unsigned char)here[1])) ? "{``}" : "{''}");
+    buffer_add(out, here == text || strchr(" ([{", here[-1]) ||
+                            (here[-1] == ',' && isalnum((unsigned char)here[1]))
+                        ? "{``}"
+                        : "{''}");
   } else if (*here == '$') {
     buffer_add(out, "$\\$$"); /* in text it needs a font that small installations lack */
   } else if (*here == ' ' && (here == text || here[-1] == ' ')) {

@@ -50,10 +50,11 @@ static void write_pictures(const Tabular *tabular, const Figure *figures, double
   buffer_add(tabular->out, tabular->fragment ? "}\\fi}" : "}}");
 }
 
-static void write_cell(const Tabular *tabular, const TableRow *row, const PanelColumn *column, const char *text,
-                       bool is_last_line) {
+static void write_cell(const Tabular *tabular, const TableRow *row, const PanelColumn *column,
+                       const char *text, bool is_last_line) {
   bool marked = row && table_cell_at(tabular->panel->table, row, column->index).marked;
-  double after = panel_padding(tabular->panel, row, column) * measure_character('0') + (column->has_marks ? 0.4 : 0);
+  double after =
+      panel_padding(tabular->panel, row, column) * measure_character('0') + (column->has_marks ? 0.4 : 0);
   if (marked) buffer_add(tabular->out, "\\textbf{\\boldmath ");
   if (!row && is_variable_name(text))
     buffer_format(tabular->out, "$%s$", text);

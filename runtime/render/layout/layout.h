@@ -24,7 +24,6 @@ typedef struct PageLayout {
 #define TYPEWRITER_WIDTH 0.525
 #define BOLD_WIDENING 1.16
 
-
 /* ---- page.c ---- */
 
 /* The page's width in that type. */
@@ -156,7 +155,8 @@ const TablePiece *panel_pieces(PageLayout *layout, const Panel *panel);
 size_t panel_abreast(const PageLayout *layout, const Panel *panel);
 /* The lines of a cell, or with a NULL row of the header. */
 Lines panel_cell(PageLayout *layout, const Panel *panel, const TableRow *row, const PanelColumn *column);
-/* The space after a cell that lines up its decimal point with the others, or centres their header. It is in widths of a digit. */
+/* The space after a cell that lines up its decimal point with the others, or centres their header. It is in
+ * widths of a digit. */
 double panel_padding(const Panel *panel, const TableRow *row, const PanelColumn *column);
 
 #endif

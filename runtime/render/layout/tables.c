@@ -58,20 +58,25 @@ static Anchor anchor_of(const Table *table, size_t column) {
     const char *text = table_cell_at(table, row, column).text;
     if (*text) ++*(is_arrows(text) ? &arrows : &others);
   }
-  return arrows > others ? ANCHOR_MIDDLE : table->columns.items[column].align == ALIGN_RIGHT ? ANCHOR_END : ANCHOR_START;
+  return arrows > others                                     ? ANCHOR_MIDDLE
+         : table->columns.items[column].align == ALIGN_RIGHT ? ANCHOR_END
+                                                             : ANCHOR_START;
 }
 
 static ColumnNeeds needs_of(const Table *table, size_t column) {
   const char *header = table->columns.items[column].header;
-  ColumnNeeds needs = {.header = measure_text(header), .word = widest_word(header) + (is_variable_name(header) ? ITALIC_SLACK : 0),
- .anchor = anchor_of(table, column), .decimals = table_column_decimals(table, column)};
+  ColumnNeeds needs = {.header = measure_text(header),
+                       .word = widest_word(header) + (is_variable_name(header) ? ITALIC_SLACK : 0),
+                       .anchor = anchor_of(table, column),
+                       .decimals = table_column_decimals(table, column)};
   ARRAY_EACH (row, &table->rows) {
     if (row->is_gap) continue;
     TableCell cell = table_cell_at(table, row, column);
     double widening = cell.marked ? BOLD_WIDENING : 1;
     double padding = padding_after(cell.text, needs.decimals) * measure_character('0');
     needs.body = fmax(needs.body, measure_text(cell.text) * widening + padding);
-    needs.word = needs.decimals ? fmax(needs.word, needs.body) : fmax(needs.word, widest_word(cell.text) * widening);
+    needs.word =
+        needs.decimals ? fmax(needs.word, needs.body) : fmax(needs.word, widest_word(cell.text) * widening);
     needs.has_marks |= cell.marked;
   }
   return needs;
@@ -119,7 +124,8 @@ static Panel *new_panel(const TableFit *fit, TypeSize size, size_t keys, size_t 
                    .width = span_of(fit, 0, keys) + span_of(fit, first, end), .size = size,
                    .figures = end == fit->count ? fit->figures : NULL};
   for (size_t i = keys ? 0 : first; i < end; i = i + 1 == keys ? first : i + 1)
-    panel->columns[panel->count++] = (PanelColumn){i, width_of(fit, i), fit->needs[i].has_marks, fit->needs[i].anchor, fit->needs[i].decimals};
+    panel->columns[panel->count++] = (PanelColumn){i, width_of(fit, i), fit->needs[i].has_marks,
+                                                   fit->needs[i].anchor, fit->needs[i].decimals};
   return panel;
 }
 
@@ -199,7 +205,8 @@ Lines panel_cell(PageLayout *layout, const Panel *panel, const TableRow *row, co
 double panel_padding(const Panel *panel, const TableRow *row, const PanelColumn *column) {
   if (!column->decimals) return 0;
   if (row) return padding_after(table_cell_at(panel->table, row, column->index).text, column->decimals);
-  double spare = column->width - measure_text(panel->table->columns.items[column->index].header) - ITALIC_SLACK;
+  double spare =
+      column->width - measure_text(panel->table->columns.items[column->index].header) - ITALIC_SLACK;
   return fmax(0, floor(spare / measure_character('0') + 0.5) / 2);
 }
 

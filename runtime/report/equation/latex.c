@@ -218,7 +218,8 @@ static const char *outcome_count(FormulaWriter *writer, const Node *outcomes) {
   if (node_is_name(outcomes, "bool")) return "2";
   if (outcomes->kind == NODE_LIST) return equation_format(writer, "%u", outcomes->items.count);
   if (outcomes->kind != NODE_RANGE || outcomes->third) return NULL;
-  if (strstr(equation_source(writer, span_join(outcomes->first->span, outcomes->second->span)) , "/")) return NULL; /* 1..n / 2 may stop short */
+  if (strstr(equation_source(writer, span_join(outcomes->first->span, outcomes->second->span)), "/"))
+    return NULL; /* 1..n / 2 may stop short */
   Phrase first = math_of(writer, outcomes->first), last = math_of(writer, outcomes->second);
   if (!strcmp(first.text, "1")) return last.text;
   return phrase_add(writer, strcmp(first.text, "0") ? phrase_add(writer, last, first, true) : last,
@@ -241,7 +242,8 @@ static Phrase expectation(FormulaWriter *writer, const Node *draw, bool with_dis
     math_add_abbreviation(writer, weight.text, probability_of(writer, draw, weight.text));
   if (draw->third) weight = weight_of(writer, weight.text, draw->third);
   Phrase rest = total_from(writer, draw->next, with_discount);
-  if (rest.binding < BINDS_OPERATOR || *rest.text == '-') rest = (Phrase){math_bracket(writer, "[", rest.text, "]"), BINDS_ATOM};
+  if (rest.binding < BINDS_OPERATOR || *rest.text == '-')
+    rest = (Phrase){math_bracket(writer, "[", rest.text, "]"), BINDS_ATOM};
   return (Phrase){equation_format(writer, "%s " BREAK_LAST_RESORT "%s", sum,
                                   count ? rest.text : phrase_multiply(writer, weight, rest).text),
                   BINDS_OPERATOR};

@@ -142,7 +142,8 @@ static const char *range_of_dots(FormulaWriter *writer, const Node *range) {
 
 bool math_is_literal(const Node *node) {
   if (node->kind == NODE_PREFIX) node = node->first;
-  return node->kind == NODE_NUMBER || node->kind == NODE_TEXT || node->kind == NODE_TRUE || node->kind == NODE_FALSE;
+  return node->kind == NODE_NUMBER || node->kind == NODE_TEXT || node->kind == NODE_TRUE ||
+         node->kind == NODE_FALSE;
 }
 
 static bool may_repeat(Nodes items) {
@@ -164,11 +165,11 @@ static const char *as_set(FormulaWriter *writer, const Node *collection) {
   return phrase_within(writer, math_of(writer, collection), BINDS_MODULO);
 }
 
-const char *math_membership(FormulaWriter *writer, const Node *pattern, const Node *collection,
-                            bool counts) {
+const char *math_membership(FormulaWriter *writer, const Node *pattern, const Node *collection, bool counts) {
   const char *variable = math_of(writer, pattern).text;
   if (counts && collection->kind == NODE_LIST && may_repeat(collection->items))
-    return equation_format(writer, "%s = %s", variable, items_of(writer, collection->items, false, MOST_ITEMS));
+    return equation_format(writer, "%s = %s", variable,
+                           items_of(writer, collection->items, false, MOST_ITEMS));
   if (collection->kind != NODE_RANGE || collection->third)
     return equation_format(writer, "%s \\in %s", variable, as_set(writer, collection));
   const char *first = math_of(writer, collection->first).text;
@@ -215,8 +216,8 @@ static const char *comprehension(FormulaWriter *writer, const Node *element, con
                                  const char *between, Nodes clauses) {
   const char *outer = bind(writer, clauses), *body = math_of(writer, element).text;
   if (value) body = equation_format(writer, "%s \\mapsto %s", body, math_of(writer, value).text);
-  const char *text =
-      equation_format(writer, "%s " BREAK_CLAUSE "%s %s", body, between, math_clauses(writer, clauses, *between == ':'));
+  const char *text = equation_format(writer, "%s " BREAK_CLAUSE "%s %s", body, between,
+                                     math_clauses(writer, clauses, *between == ':'));
   writer->bound = outer;
   return text;
 }
@@ -225,7 +226,8 @@ static const char *comprehension(FormulaWriter *writer, const Node *element, con
 static const char *limits_of(FormulaWriter *writer, const char *symbol, Nodes clauses) {
   const Node *loop = clauses.head, *range = loop->second;
   size_t abbreviations = writer->abbreviations.count, letters = writer->letters.count;
-  bool adds = symbol[1] != 'm', counts = adds && clauses.count == 1 && range->kind == NODE_RANGE && !range->third;
+  bool adds = symbol[1] != 'm',
+       counts = adds && clauses.count == 1 && range->kind == NODE_RANGE && !range->third;
   writer->script_depth++;
   const char *limits =
       counts ? equation_format(writer, "_{%s = %s}^{%s}", math_script(writer, loop->first),

@@ -226,8 +226,8 @@ static bool is_negated(const FormulaWriter *writer, const Node *line) {
   return (line->kind == NODE_COST) != (writer->model->objective.amount == IR_AMOUNT_COST);
 }
 
-/* What a line gives where its `if` fails. A step's amounts add up, but a step with none leaves the total as it
-   is, which under max, min or product is not what 0 would do. */
+/* What a line gives where its `if` fails. A step's amounts add up, but a step with none leaves the total as
+   it is, which under max, min or product is not what 0 would do. */
 static const char *skipped_amount(const FormulaWriter *writer, const Node *block, const Node *line) {
   size_t others = 0;
   NODES_EACH (other, block->items) {
@@ -251,7 +251,8 @@ Phrase phrase_amounts(FormulaWriter *writer, const Node *block, const Node *firs
     return (Phrase){block->kind == NODE_DECISION && first == block->items.head ? "1" : "", BINDS_ATOM};
   Phrase sum = {"", BINDS_ATOM};
   for (const Node *line = first; line != end; line = line->next)
-    if (is_amount(line)) sum = phrase_add(writer, sum, amount_of(writer, block, line), is_negated(writer, line));
+    if (is_amount(line))
+      sum = phrase_add(writer, sum, amount_of(writer, block, line), is_negated(writer, line));
   return sum;
 }
 

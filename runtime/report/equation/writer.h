@@ -135,9 +135,9 @@ bool math_is_literal(const Node *node);
 const char *math_list(FormulaWriter *writer, Nodes nodes);
 /* For a subscript or a superscript. */
 const char *math_script(FormulaWriter *writer, const Node *node);
-/* "x ∈ S", or "1 ≤ x ≤ n" for a range. In a sum, what is listed twice `counts` twice, as in a set it would not. */
-const char *math_membership(FormulaWriter *writer, const Node *pattern, const Node *collection,
-                            bool counts);
+/* "x ∈ S", or "1 ≤ x ≤ n" for a range. In a sum, what is listed twice `counts` twice, as in a set it would
+ * not. */
+const char *math_membership(FormulaWriter *writer, const Node *pattern, const Node *collection, bool counts);
 /* `for`, `if` and `let` clauses, with commas. */
 const char *math_clauses(FormulaWriter *writer, Nodes clauses, bool counts);
 /* \sum, \prod, \min or \max of the body, for each pass through the clauses. */

@@ -176,7 +176,8 @@ static Math *read_after_backslash(MathReader *reader) {
   }
   MathSymbol symbol = symbol_of_command(command);
   if (symbol.class)
-    return new_sign(reader, symbol.class, arena_string(reader->arena, symbol.character.bytes, strlen(symbol.character.bytes)));
+    return new_sign(reader, symbol.class,
+                    arena_string(reader->arena, symbol.character.bytes, strlen(symbol.character.bytes)));
   return isalpha((unsigned char)*command) ? new_leaf(reader, MATH_FUNCTION, command)
                                           : new_sign(reader, SYMBOL_FENCE, command);
 }

@@ -40,8 +40,9 @@ static bool is_in_exponent(const char *text, const char *at) {
   const char *first = at, *end = at;
   while (first > text && at - first < LONGEST_EXPONENT && isdigit((unsigned char)first[-1])) first--;
   while (end - first < LONGEST_EXPONENT && isdigit((unsigned char)*end)) end++;
-  return end > at && first > text + 1 && first[-1] == '^' && (isalnum((unsigned char)first[-2]) || first[-2] == ')') &&
-         !isalnum((unsigned char)*end) && *end != '^' && *end != '_' && !(*end == '.' && isdigit((unsigned char)end[1]));
+  return end > at && first > text + 1 && first[-1] == '^' &&
+         (isalnum((unsigned char)first[-2]) || first[-2] == ')') && !isalnum((unsigned char)*end) &&
+         *end != '^' && *end != '_' && !(*end == '.' && isdigit((unsigned char)end[1]));
 }
 
 Character character_typeset(const char *text, const char **at) {
@@ -68,8 +69,8 @@ static bool is_subscript(const char *at) {
   return !strncmp(at, "₀", 2) && (unsigned char)at[2] <= 0x89;
 }
 
-/* Alone in a text, a letter is a label. Beside others it may be a word, as "a" is in English and "y" in Spanish, or part of "e.g." or of
-   "1e-6". */
+/* Alone in a text, a letter is a label. Beside others it may be a word, as "a" is in English and "y" in
+   Spanish, or part of "e.g." or of "1e-6". */
 size_t variable_length(const char *text, const char *at) {
   static const char *const RELATIONS[] = {" = ", " ≈ ", " ≤ ", " ≥ ", " < ", " > "};
   if (!isalpha((unsigned char)*at) || (joins_word(at[1]) && !is_subscript(at + 1))) return 0;
@@ -80,7 +81,8 @@ size_t variable_length(const char *text, const char *at) {
   if (*at == 'f' && at[1] == '*') return 2;
   for (size_t i = 0; i < COUNT_OF(RELATIONS); i++)
     if (strncmp(at + 1, RELATIONS[i], strlen(RELATIONS[i])) == 0) return 1;
-  if (isupper((unsigned char)*at)) return at >= text + 3 && at[-3] == tolower(*at) && at[-2] == ','; /* (s, S) */
+  if (isupper((unsigned char)*at))
+    return at >= text + 3 && at[-3] == tolower(*at) && at[-2] == ','; /* (s, S) */
   if (strchr("aeiouwyz", *at) && (at[1] ? at[1] == ' ' && !strchr("+-*/", at[2]) : *at == 'a')) return 0;
   return (at > text || at[1]) && !(at[1] && strchr(".,", at[1]) && isalpha((unsigned char)at[2]));
 }
@@ -105,4 +107,3 @@ double measure_text(const char *text) {
   for (const char *at = text; *at;) width += measure_next(text, &at);
   return width;
 }
-

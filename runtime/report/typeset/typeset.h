@@ -1,5 +1,5 @@
-/* Text and formulas as they are typeset, and their widths. The writer of an equation breaks its lines by these,
-   and render/layout/ fits everything else, so the two agree on what fits.
+/* Text and formulas as they are typeset, and their widths. The writer of an equation breaks its lines by
+   these, and render/layout/ fits everything else, so the two agree on what fits.
 
    Widths are in em, as Computer Modern sets them, which is wider than most faces. */
 #ifndef ORMSC_RUNTIME_REPORT_TYPESET_TYPESET_H
@@ -27,7 +27,8 @@ double measure_text(const char *text);
 
 /* As character_next(), but it reads "-3", "+-", "x^2" and "inf" with the signs that print has for them. */
 Character character_typeset(const char *text, const char **at);
-/* The bytes of the variable at `at`, such as "f*", the p of "1 - 6p" or the K of "K = 3", or 0. It is set as mathematics. */
+/* The bytes of the variable at `at`, such as "f*", the p of "1 - 6p" or the K of "K = 3", or 0. It is set as
+ * mathematics. */
 size_t variable_length(const char *text, const char *at);
 /* Whether a heading of a column is one small letter, and so a variable too. */
 bool is_variable_name(const char *text);
