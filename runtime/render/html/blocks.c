@@ -70,7 +70,8 @@ static void write_cell(Buffer *out, PageLayout *layout, const Panel *panel, cons
   double padding = panel_padding(panel, row, place);
   buffer_format(out, "<%s class=\"%s%s%s%s\"", tag, ALIGNS[place->anchor], column->ruled ? " ruled" : "",
                 place->has_marks ? " starred" : "", marked ? " marked" : "");
-  buffer_add(out, padding > 0 ? layout_format(layout, " style=\"--pad:%gch\">", padding) : ">");
+  buffer_add(out, padding > 0 ? layout_format(layout, " style=\"padding-right:calc(0.5em + %gch)\">", padding)
+                              : ">");
   Lines lines = panel_cell(layout, panel, row, place);
   for (size_t i = 0; i < lines.count; i++) {
     if (i) buffer_add(out, "<br>");

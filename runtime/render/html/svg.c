@@ -3,6 +3,7 @@
 
 /* Browsers have a least size of type, which they may apply before they scale. */
 enum { UNITS_IN_EM = 16 };
+#define LEAST_SCALE 0.7 /* on a narrow screen: any smaller, and its labels could not be read */
 
 /* The style has a color of each name for light, dark and paper. */
 static void write_ink(Buffer *out, const char *attribute, Ink ink) {
@@ -46,8 +47,9 @@ void html_figures(Buffer *out, const Figure *figures, const char *description) {
   html_escape(out, description);
   buffer_add(out, "\">");
   for (const Figure *figure = figures; figure; figure = figure->next) {
-    buffer_format(out, "<svg viewBox=\"0 0 %.1f %.1f\" style=\"--width:%.2fem\">\n",
-                  figure->width * UNITS_IN_EM, figure->height * UNITS_IN_EM, figure->width);
+    buffer_format(out, "<svg viewBox=\"0 0 %.1f %.1f\" style=\"width:%.2fem;min-width:%.2fem\">\n",
+                  figure->width * UNITS_IN_EM, figure->height * UNITS_IN_EM, figure->width,
+                  LEAST_SCALE * figure->width);
     for (const FigurePart *shape = figure->first; shape; shape = shape->next)
       (shape->kind == SHAPE_TEXT ? write_text : write_path)(out, shape);
     buffer_add(out, "</svg>");
