@@ -55,6 +55,8 @@ static const struct {
      "model Walk { state x: int = 0; decision go { next x = x + 1 }; terminal x < 0; minimize steps }",
      ORMSC_CANCELLED},
     {step_once, RIGHT_STAIRS, ORMSC_DONE},
+    {step_once, "solve matrix([[(1, 2)]])", ORMSC_ERROR},
+    {ormsc_simulate, "solve matrix([[(2^70, 1), (0, 0)], [(0, 0), (1, 2^70)]])", ORMSC_DONE},
     {ormsc_graph, RIGHT_STAIRS, ORMSC_DONE},
     {ormsc_simulate, RIGHT_STAIRS, ORMSC_DONE},
     {analyze, RIGHT_STAIRS "print Stairs(at = ", ORMSC_ERROR},

@@ -79,6 +79,16 @@ static void write_tableau(const TableauWriter *writer, const SimplexStep *step, 
   }
 }
 
+/* A label alone would be read as a probability. */
+static const char *describe_reading(const MatrixReport *work, MatrixSide side, const MatrixSolution *found) {
+  Document *document = work->report->document;
+  const char *text = matrix_report_mixture(work, side, found->strategy[side]);
+  for (size_t i = 0; i < found->count[side]; i++)
+    if (number_equal(found->strategy[side][i], NUMBER_ONE))
+      text = document_format(document, "always %s %s", matrix_side_name(side), text);
+  return document_fill_in(document, text);
+}
+
 static void write_reading(const TableauWriter *writer, const SimplexStep *last, Number shift) {
   const MatrixReport *work = writer->work;
   Report *report = work->report;
@@ -99,11 +109,9 @@ static void write_reading(const TableauWriter *writer, const SimplexStep *last, 
                      number_sign(shift) ? document_format(document, " - %s", report_term(report, shift)) : "",
                      matrix_report_equals(work, found.value));
   document_paragraph(document, "Right's probabilities are the right sides of the y's, divided by z (%s).",
-                     document_fill_in(document, matrix_report_mixture(work, MATRIX_COLUMNS,
-                                                                      found.strategy[MATRIX_COLUMNS])));
-  document_paragraph(
-      document, "Left's are the entries of row z under the slacks, divided by z (%s).",
-      document_fill_in(document, matrix_report_mixture(work, MATRIX_ROWS, found.strategy[MATRIX_ROWS])));
+                     describe_reading(work, MATRIX_COLUMNS, &found));
+  document_paragraph(document, "Left's are the entries of row z under the slacks, divided by z (%s).",
+                     describe_reading(work, MATRIX_ROWS, &found));
   bool differs = false;
   for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
     for (size_t i = 0; i < found.count[side]; i++)

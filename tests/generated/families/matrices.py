@@ -41,7 +41,7 @@ def bimatrix(words: Vocabulary) -> Program:
     left, right = ([[cell[side] for cell in row] for row in table.meaning({})] for side in (0, 1))
     count = ask_equilibria(program, game, left, right)
     program.subjects.append(
-        Subject(game, None, {"kind": "bimatrix"}, headline=str(count), commands=("page",))
+        Subject(game, None, {"kind": "bimatrix"}, headline=str(count), commands=("page", "play"))
     )
     return program
 
