@@ -91,6 +91,15 @@ bool minimax_alphabeta(Session *session, Span span, AlphaBetaQuestion question, 
   return search(session, span, question.position, request, result);
 }
 
+bool minimax_whole_tree(Session *session, Span span, AlphaBetaQuestion question, size_t most_visits, Result *result) {
+  Request request = {.method = METHOD_ALPHA_BETA,
+                     .most_rows = most_visits,
+                     .search = {question.depth, .traces_all = true},
+                     .alpha = question.alpha,
+                     .beta = question.beta};
+  return search(session, span, question.position, request, result);
+}
+
 /* Runs the plain search too, to tell what the heuristics saved. */
 static bool remark_on_savings(Session *session, Span span, AlphaBetaQuestion question, uint64_t nodes) {
   enum { MOST_REMARKS = 50 };

@@ -41,6 +41,7 @@ enum {
 typedef struct SearcherSettings {
   size_t depth;
   unsigned heuristics;
+  bool traces_all; /* nothing is cut off until the trace is full */
   /* In place of the game's estimate, a number between -1 and 1 that depends on the state and the seed. */
   bool random_estimate;
   uint64_t seed;

@@ -138,13 +138,18 @@ static bool back_up(Searcher *searcher) {
   return true;
 }
 
+static bool is_done(const Searcher *searcher, const Ply *ply) {
+  bool goes_on = searcher->settings.traces_all && searcher->result->trace.count < searcher->most_visits;
+  return goes_on ? ply->tried == ply->order.count : ply_is_done(ply);
+}
+
 /* Takes over the window, and replaces `value`. */
 static bool run_pass(Searcher *searcher, Window window, Number *value) {
   Plies *stack = &searcher->stack;
   bool ok = visit(searcher, plies_enter(stack, searcher->root, window));
   while (ok) {
     Ply *ply = plies_top(stack);
-    if (!ply_is_done(ply)) {
+    if (!is_done(searcher, ply)) {
       ok = follow(searcher, ply);
       continue;
     }
