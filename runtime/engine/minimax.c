@@ -91,7 +91,8 @@ bool minimax_alphabeta(Session *session, Span span, AlphaBetaQuestion question, 
   return search(session, span, question.position, request, result);
 }
 
-bool minimax_whole_tree(Session *session, Span span, AlphaBetaQuestion question, size_t most_visits, Result *result) {
+bool minimax_whole_tree(Session *session, Span span, AlphaBetaQuestion question, size_t most_visits,
+                        Result *result) {
   Request request = {.method = METHOD_ALPHA_BETA,
                      .most_rows = most_visits,
                      .search = {question.depth, .traces_all = true},

@@ -78,9 +78,10 @@ bool minimax_search_question(const Call *call, AlphaBetaQuestion *question);
 /* It traces the first `most_visits`. The caller frees the result. */
 bool minimax_alphabeta(Session *session, Span span, AlphaBetaQuestion question, size_t most_visits,
                        Result *result);
-/* Traces the whole tree to the question's depth, with no cut-off. It is all there if the trace is shorter than
-   `most_visits`. */
-bool minimax_whole_tree(Session *session, Span span, AlphaBetaQuestion question, size_t most_visits, Result *result);
+/* Traces the whole tree to the question's depth, with no cut-off. It is all there if the trace is shorter
+   than `most_visits`. */
+bool minimax_whole_tree(Session *session, Span span, AlphaBetaQuestion question, size_t most_visits,
+                        Result *result);
 /* The decision of a player who searches at least one move deep, where play has not ended. The heuristics are
    the session's. */
 Value minimax_search_decision(Session *session, Span span, Value position, SearcherSettings player);

@@ -29,10 +29,9 @@ void html_text(Buffer *out, const char *text) {
 static void write_content(Buffer *out, const char *text, bool prose) {
   bool in_code = false;
   for (const char *at = text; *at;) {
-    size_t blank = at > text && at[-1] == '_' ? 0 : blank_length(at);
-    if (blank) {
-      buffer_format(out, "<span class=\"blank\" style=\"width:%gem\"></span>", 0.5 * (double)blank);
-      at += blank;
+    double blank = blank_next(text, &at);
+    if (blank > 0) {
+      buffer_format(out, "<span class=\"blank\" style=\"width:%gem\"></span>", blank);
     } else if (!in_code && variable_length(text, at)) {
       buffer_format(out, "<var>%c</var>", *at++);
     } else if (prose && *at == '`' && (in_code || strchr(at + 1, '`'))) {

@@ -79,11 +79,10 @@ static void write_beyond_ascii(Buffer *out, Character character) {
 
 static void write_next(Buffer *out, const char *text, const char **at) {
   const char *here = *at;
-  size_t blank = here > text && here[-1] == '_' ? 0 : blank_length(here);
-  Character character = character_typeset(text, at);
-  if (blank) {
-    buffer_format(out, "\\rule[-.3ex]{%gem}{.3pt}", 0.5 * (double)blank);
-    *at = here + blank;
+  double blank = blank_next(text, at);
+  Character character = blank > 0 ? (Character){0} : character_typeset(text, at);
+  if (blank > 0) {
+    buffer_format(out, "\\rule[-.3ex]{%gem}{.3pt}", blank);
   } else if (character.code >= 0x80) {
     write_beyond_ascii(out, character);
   } else if (*here == '^') {

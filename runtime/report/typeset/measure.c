@@ -83,7 +83,7 @@ size_t variable_length(const char *text, const char *at) {
     if (strncmp(at + 1, RELATIONS[i], strlen(RELATIONS[i])) == 0) return 1;
   if (isupper((unsigned char)*at))
     return at >= text + 3 && at[-3] == tolower(*at) && at[-2] == ','; /* (s, S) */
-  if (strchr("aeiouwyz", *at) && (at[1] ? at[1] == ' ' && !strchr("+-*/", at[2]) : *at == 'a')) return 0;
+  if (strchr("aeiouwyz", *at) && (at[1] ? at[1] == ' ' && !strchr("+-*/\\", at[2]) : *at == 'a')) return 0;
   return (at > text || at[1]) && !(at[1] && strchr(".,", at[1]) && isalpha((unsigned char)at[2]));
 }
 
@@ -91,12 +91,16 @@ bool is_variable_name(const char *text) {
   return islower((unsigned char)*text) && !text[1];
 }
 
-size_t blank_length(const char *text) {
-  size_t length = strspn(text, "_");
-  return length >= 4 && length <= 32 ? length : 0;
+double blank_next(const char *text, const char **at) {
+  size_t length = *at > text && (*at)[-1] == '_' ? 0 : strspn(*at, "_");
+  if (length < 4 || length > 32) return 0;
+  *at += length;
+  return 1 + 0.5 * (double)length; /* handwriting is wider than type */
 }
 
 double measure_next(const char *text, const char **at) {
+  double blank = blank_next(text, at);
+  if (blank > 0) return blank;
   if (**at == ' ' && (*at == text || (*at)[-1] == ' ')) return (*at)++, 0.5;
   double widening = variable_length(text, *at) ? ITALIC_SLACK : 0;
   return measure_character(character_typeset(text, at).code) + widening;

@@ -32,8 +32,8 @@ Character character_typeset(const char *text, const char **at);
 size_t variable_length(const char *text, const char *at);
 /* Whether a heading of a column is one small letter, and so a variable too. */
 bool is_variable_name(const char *text);
-/* The bytes of the blank of a worksheet that starts here, or 0. */
-size_t blank_length(const char *text);
+/* Moves past the blank of a worksheet that starts at `*at`, and gives its width; or 0. */
+double blank_next(const char *text, const char **at);
 
 /* ---- symbols.c: the characters that TeX has commands for ---- */
 
