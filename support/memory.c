@@ -3,7 +3,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#ifndef __wasm__
 #include <sys/mman.h>
+#endif
 
 static _Thread_local MemoryGuard installed = {.ask_from = SIZE_MAX};
 

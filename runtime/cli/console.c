@@ -1,7 +1,6 @@
 #include "runtime/cli/console.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -42,17 +41,7 @@ static OrmscStatus write_to_file(Console *console, const char *path, const char 
   if (console->model && is_same_file(path, console->model))
     return console_fail(console, NULL, "cannot write %s: that is the model itself", path);
   console_end_progress(console);
-  /* Signals and the watchdog are held off, as ending now would leave the file's draft behind. Not so for a
-     pipe, which has no draft and may block. */
-  sigset_t held, before;
-  struct stat old;
-  sigfillset(&held);
-  if (stat(path, &old) == 0 && !S_ISREG(old.st_mode)) sigemptyset(&held);
-  pthread_sigmask(SIG_BLOCK, &held, &before);
-  flockfile(stdout);
   const char *reason = file_write(path, text, strlen(text));
-  funlockfile(stdout);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
   return reason ? console_fail(console, NULL, "cannot write %s: %s", path, reason) : ORMSC_DONE;
 }
 
@@ -126,11 +115,13 @@ static bool wants_color(const Options *options, int file) {
 
 /* 0 unless the results go to a terminal, so that a file or a pipe gets the same text wherever it is made. */
 static uint64_t terminal_width(void) {
-  struct winsize size;
   if (!isatty(STDOUT_FILENO)) return 0;
   const char *given = getenv("COLUMNS");
   uint64_t width = given ? strtoul(given, NULL, 10) : 0;
+#ifdef TIOCGWINSZ
+  struct winsize size;
   if (!width && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) width = size.ws_col;
+#endif
   return width;
 }
 

@@ -1,4 +1,3 @@
-#include <signal.h>
 #include <stdlib.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -32,9 +31,7 @@ static int run_command_line(void *words, size_t stack_bytes) {
 }
 
 int main(int count, char **words) {
-  /* A closed pipe or an overlong file is then a failed write, after which the command cleans up. */
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
+  watch_writes();
 #ifdef M_ARENA_MAX
   /* A thread's own arena would grow by many small steps, and reserve much address space. */
   mallopt(M_ARENA_MAX, 1);

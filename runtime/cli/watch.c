@@ -19,6 +19,11 @@ void watch_memory(void) {
   memory_set_guard((MemoryGuard){.exhausted = end_briefly});
 }
 
+void watch_writes(void) {
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+}
+
 double watch_seconds(void) {
   return ORMSC_DEFAULT_HOST.seconds(ORMSC_DEFAULT_HOST.context, ORMSC_CLOCK_WALL);
 }

@@ -7,6 +7,9 @@
 /* A failed allocation of this thread, outside the library's calls, gets one plain line and ORMSC_LIMIT. */
 void watch_memory(void);
 
+/* A closed pipe or an overlong file is then a failed write, after which the command cleans up. */
+void watch_writes(void);
+
 /* Ctrl-C now cancels that context; a second one, before the first is noticed, ends the process. With NULL,
    nothing is left to cancel. */
 void watch_interrupts(Ormsc *ormsc);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,8 +47,17 @@ static int overwrite(const char *path, const struct stat *old, const char *bytes
 
 const char *file_write(const char *path, const char *bytes, size_t length) {
   struct stat old;
-  int error =
-      stat(path, &old) == 0 ? overwrite(path, &old, bytes, length) : replace(path, NULL, bytes, length);
+  bool exists = stat(path, &old) == 0;
+  /* Signals and the watchdog are held off, as ending now would leave the file's draft behind. Not so for a
+     pipe, which has no draft and may block. */
+  sigset_t held, before;
+  sigfillset(&held);
+  if (exists && !S_ISREG(old.st_mode)) sigemptyset(&held);
+  pthread_sigmask(SIG_BLOCK, &held, &before);
+  flockfile(stdout);
+  int error = exists ? overwrite(path, &old, bytes, length) : replace(path, NULL, bytes, length);
+  funlockfile(stdout);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
   if (error == ENOENT || error == ENOTDIR) return "there is no such folder";
   return error ? file_reason(error) : NULL;
 }

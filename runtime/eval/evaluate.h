@@ -90,6 +90,7 @@ static ALWAYS_INLINE Value evaluate_peek_indexed(const Frame *frame, const IrExp
 }
 
 static ALWAYS_INLINE Value evaluate(Frame *frame, const IrExpr *expr) {
+  stack_mirror_frame();
   Value known = evaluate_peek(frame, expr);
   return known.bits ? value_retain(known) : EVALUATE_HANDLERS[expr->op](frame, expr);
 }

@@ -9,9 +9,20 @@
 /* The lowest address that this thread's stack should reach; 0 outside the library's calls. */
 extern _Thread_local uintptr_t stack_limit;
 
+/* WebAssembly keeps calls on a stack of the engine's, which a program cannot see, and only variables whose
+   address is taken on its own. A function that may recurse calls this, to take as much of the visible stack
+   as it takes of the hidden one. */
+static ALWAYS_INLINE void stack_mirror_frame(void) {
+#ifdef __wasm__
+  char frame[128];
+  __asm__ volatile("" : : "r"(frame));
+#endif
+}
+
 /* For a recursion that follows the nesting of a value, and has no way to fail. Values nest as deep as the
    heap allows, so a stack that runs out is treated like an allocation that fails. */
-static inline void stack_check(void) {
+static ALWAYS_INLINE void stack_check(void) {
+  stack_mirror_frame();
   if (UNLIKELY((uintptr_t)__builtin_frame_address(0) < stack_limit)) memory_give_up(SHORTAGE_OF_STACK, 0);
 }
 

@@ -90,8 +90,8 @@ void limits_renew(Ormsc *ormsc) {
   budget->started = budget_now(budget);
   budget->overrun = OVERRUN_NONE;
   budget->time_limit = options->time_limit;
-  budget->memory_limit =
-      options->memory_limit ? options->memory_limit : budget_memory(budget, ORMSC_MEMORY_AVAILABLE) / 5 * 4;
+  size_t given = options->memory_limit < SIZE_MAX ? (size_t)options->memory_limit : SIZE_MAX;
+  budget->memory_limit = given ? given : budget_memory(budget, ORMSC_MEMORY_AVAILABLE) / 5 * 4;
   budget->cancelled = &ormsc->cancelled;
   budget->on_progress = show_progress;
   budget->progress_context = ormsc;

@@ -14,9 +14,11 @@ static const char TYPES[] =
     "#define RARE(x) __builtin_expect(!!(x), 0)\n"
     "#define TOUCH(flags, bit) if (RARE(flags >> (bit & 63) & 1)) goto decline; flags |= 1UL << (bit & 63)\n";
 
+#ifndef __wasm__ /* which loads no kernels */
 _Static_assert(sizeof(Move) == 8 && sizeof(Outcome) == 32 && offsetof(Outcome, first_part) == 24 &&
                    sizeof(KernelOutput) == 80,
                "the prelude declares these too");
+#endif
 
 /* Numbers are the inline words of number.h, and 0 is a result that has no such word. */
 static const char FUNCTIONS[] =

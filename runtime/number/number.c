@@ -3,9 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "runtime/number/integers.h"
 #include "support/hash.h"
 
-_Static_assert(sizeof(mp_limb_t) == 8 && sizeof(long) == 8, "numbers need a 64-bit machine");
+_Static_assert(sizeof(mp_limb_t) == 8, "numbers need a GMP with limbs of 64 bits");
 
 enum { LARGEST_DENOMINATOR = (1 << 28) - 1 };
 
@@ -19,10 +20,6 @@ typedef struct Ratio {
 static Ratio ratio_of(Number x) {
   if (number_is_small(x)) return (Ratio){number_small(x), 1};
   return (Ratio){(int64_t)x.bits >> 32, (uint32_t)x.bits >> 4};
-}
-
-static uint64_t magnitude(int64_t integer) {
-  return integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
 }
 
 _Thread_local NumberTally number_tally;
@@ -60,8 +57,9 @@ static Number inline_ratio(int64_t numerator, uint64_t denominator) {
 }
 
 static Number inline_mpq(mpq_srcptr rational) {
-  if (mpz_size(mpq_denref(rational)) > 1 || !mpz_fits_slong_p(mpq_numref(rational))) return NUMBER_NONE;
-  return inline_ratio(mpz_get_si(mpq_numref(rational)), mpz_get_ui(mpq_denref(rational)));
+  int64_t numerator;
+  if (mpz_size(mpq_denref(rational)) > 1 || !integer_to_int64(mpq_numref(rational), &numerator)) return NUMBER_NONE;
+  return inline_ratio(numerator, integer_low_word(mpq_denref(rational)));
 }
 
 Number number_take_mpq(mpq_ptr rational) {
@@ -80,7 +78,8 @@ Number number_take_mpq(mpq_ptr rational) {
 }
 
 Number number_of_mpz(mpz_srcptr integer) {
-  if (mpz_fits_slong_p(integer)) return number_of_int(mpz_get_si(integer));
+  int64_t word;
+  if (integer_to_int64(integer, &word)) return number_of_int(word);
   mpq_t rational;
   mpq_init(rational);
   mpq_set_z(rational, integer);
@@ -102,8 +101,8 @@ static uint64_t common_divisor(uint64_t a, uint64_t b) {
 
 Number number_of_ratio(int64_t numerator, int64_t denominator) {
   if (!denominator) return NUMBER_NONE;
-  uint64_t divisor = common_divisor(magnitude(numerator), magnitude(denominator));
-  uint64_t above = magnitude(numerator) / divisor, below = magnitude(denominator) / divisor;
+  uint64_t divisor = common_divisor(integer_magnitude(numerator), integer_magnitude(denominator));
+  uint64_t above = integer_magnitude(numerator) / divisor, below = integer_magnitude(denominator) / divisor;
   bool negative = (numerator < 0) != (denominator < 0);
   if (above <= INT64_MAX) {
     Number x = inline_ratio(negative ? -(int64_t)above : (int64_t)above, below);
@@ -111,7 +110,8 @@ Number number_of_ratio(int64_t numerator, int64_t denominator) {
   }
   mpq_t rational;
   mpq_init(rational);
-  mpq_set_ui(rational, above, below);
+  integer_set(mpq_numref(rational), above);
+  integer_set(mpq_denref(rational), below);
   if (negative) mpq_neg(rational, rational);
   return number_take_mpq(rational);
 }
@@ -119,7 +119,7 @@ Number number_of_ratio(int64_t numerator, int64_t denominator) {
 mpq_srcptr number_view(Number x, NumberView *view) {
   if (number_is_big(x)) return number_big(x)->rational;
   Ratio ratio = ratio_of(x);
-  view->numerator = magnitude(ratio.numerator);
+  view->numerator = integer_magnitude(ratio.numerator);
   view->denominator = (mp_limb_t)ratio.denominator;
   mpz_roinit_n(mpq_numref(view->rational), &view->numerator, ratio.numerator < 0 ? -1 : 1);
   mpz_roinit_n(mpq_denref(view->rational), &view->denominator, 1);
@@ -139,9 +139,7 @@ double number_to_double(Number x) {
 bool number_to_int64(Number x, int64_t *integer) {
   if (!number_is_integer(x)) return false;
   NumberView view;
-  mpz_srcptr whole = mpq_numref(number_view(x, &view));
-  *integer = mpz_get_si(whole);
-  return mpz_fits_slong_p(whole);
+  return integer_to_int64(integers_view(x, &view), integer);
 }
 
 bool number_is_integer(Number x) {
@@ -330,14 +328,15 @@ static Number power_by_gmp(Number base, uint64_t exponent) {
   mpq_srcptr rational = number_view(base, &view);
   mpq_t result;
   mpq_init(result);
-  mpz_pow_ui(mpq_numref(result), mpq_numref(rational), exponent);
-  mpz_pow_ui(mpq_denref(result), mpq_denref(rational), exponent);
+  /* The base is not 0, 1 or -1, so the limit on a number's size keeps the exponent within any `long`. */
+  mpz_pow_ui(mpq_numref(result), mpq_numref(rational), (unsigned long)exponent);
+  mpz_pow_ui(mpq_denref(result), mpq_denref(rational), (unsigned long)exponent);
   return number_take_mpq(result);
 }
 
 Number number_power(Number base, int64_t exponent) {
   bool squaring = number_is_small(base) || number_is_infinite(base);
-  Number power = (squaring ? power_by_squaring : power_by_gmp)(base, magnitude(exponent));
+  Number power = (squaring ? power_by_squaring : power_by_gmp)(base, integer_magnitude(exponent));
   if (exponent < 0) number_replace(&power, number_divide(NUMBER_ONE, power));
   return power;
 }

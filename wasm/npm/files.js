@@ -1,0 +1,88 @@
+// The machine's files, as ormsc asks for them. A failure is an errno of WASI.
+import fs from "node:fs";
+
+import {ERRNO} from "../instance.js";
+
+/** @template T @param {() => T} work @returns {T | number} */
+export function orErrno(work) {
+  try {
+    return work();
+  } catch (error) {
+    const {code} = /** @type {NodeJS.ErrnoException} */ (error);
+    if (!code) throw error;
+    return ERRNO[code] ?? ERRNO.EIO;
+  }
+}
+
+/** ormsc takes "C:/data.csv" for a relative path, and puts a folder before it. @param {string} path */
+function local(path) {
+  return process.platform === "win32" ? path.replace(/^.*\/(?=[a-z]:[\\/]|\\\\)/i, "") : path;
+}
+
+/**
+ * The pieces as one; they stop coming once they pass the limit.
+ * @param {() => Uint8Array | null} next @param {number} limit
+ */
+export function gather(next, limit) {
+  const pieces = [];
+  for (let length = 0, piece; length <= limit && (piece = next())?.length; length += piece.length) pieces.push(piece);
+  return Buffer.concat(pieces);
+}
+
+/** @param {string} path @param {number} limit */
+export function readFile(path, limit) {
+  return orErrno(() => {
+    const file = fs.openSync(local(path), "r");
+    try {
+      const facts = fs.fstatSync(file);
+      if (facts.isDirectory()) return ERRNO.EISDIR;
+      if (facts.isFile()) return facts.size > limit ? ERRNO.EFBIG : fs.readFileSync(file);
+      const block = Buffer.alloc(1 << 16);
+      return gather(() => Buffer.from(block.subarray(0, fs.readSync(file, block))), limit);
+    } finally {
+      fs.closeSync(file);
+    }
+  });
+}
+
+/** @param {string} path */
+export function resolve(path) {
+  return orErrno(() => {
+    const real = fs.realpathSync.native(local(path));
+    return process.platform === "win32" ? real.replaceAll("\\", "/") : real;
+  });
+}
+
+/** @param {string} path @param {boolean} follows a link */
+export function describe(path, follows) {
+  return orErrno(() => {
+    const facts = follows ? fs.statSync(path, {bigint: true}) : fs.lstatSync(path, {bigint: true});
+    const kind = [facts.isFile(), facts.isDirectory(), facts.isSymbolicLink(), true].indexOf(true);
+    return {kind, device: facts.dev, number: facts.ino};
+  });
+}
+
+/**
+ * Writes all of the bytes, or leaves an ordinary file as it was: a draft takes its place in one step.
+ * @param {string} path @param {Uint8Array} bytes
+ */
+export function writeWhole(path, bytes) {
+  return orErrno(() => {
+    const old = fs.existsSync(path) ? fs.statSync(path) : null;
+    if (old) fs.accessSync(path, fs.constants.W_OK);
+    const target = old ? fs.realpathSync(path) : path; // a link stays a link
+    const draft = `${target}.${process.pid}.part`;
+    const file = fs.openSync(draft, "wx", old ? old.mode & 0o777 : 0o666);
+    try {
+      try {
+        fs.writeFileSync(file, bytes);
+      } finally {
+        fs.closeSync(file);
+      }
+      fs.renameSync(draft, target);
+    } finally {
+      fs.rmSync(draft, {force: true});
+    }
+    return 0;
+  });
+}

@@ -1,0 +1,29 @@
+#!/bin/sh
+# Installs what building for WebAssembly needs, if it is missing and this is Debian or a relative.
+#
+#   setup.sh AR COMPILER...
+set -eu
+ar=$1
+shift
+
+works() {
+  command -v "$ar" >/dev/null &&
+    echo '#include <stdio.h>
+      int main(void) { return puts(""); }' | "$@" -x c - -o "$probe" 2>/dev/null
+}
+
+probe=$(mktemp)
+trap 'rm -f "$probe"' EXIT
+works "$@" && exit
+
+packages='clang lld llvm wasi-libc libclang-rt-dev-wasm32 xz-utils'
+if command -v apt-get >/dev/null; then
+  sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+  echo "setup: running ${sudo:+sudo }apt-get install $packages"
+  $sudo apt-get update -qq || true
+  # shellcheck disable=SC2086 # one word for each package
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages >/dev/null
+  works "$@" && exit
+fi
+echo "setup: \`$*\` and \`$ar\` must be able to build for WebAssembly: see docs/installing.md" >&2
+exit 1
