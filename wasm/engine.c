@@ -35,7 +35,8 @@ typedef struct EngineOption {
 
 #define TYPE_OF(x)                                                                                           \
   _Generic(x, bool: "bool", unsigned: "uint32", uint64_t: "uint64", double: "double", const char *: "text", OrmscTexts: "texts")
-#define OPTION(name) {#name, TYPE_OF((OrmscOptions){0}.name), offsetof(OrmscOptions, name)}
+#define OPTION(name)                                                                                         \
+  { #name, TYPE_OF((OrmscOptions){0}.name), offsetof(OrmscOptions, name) }
 
 /* clang-format off */
 static const EngineOption OPTIONS[] = {

@@ -67,7 +67,9 @@ void *sbrk(intptr_t bytes) {
 
 static size_t memory(void *context, OrmscMemory which) {
   (void)context;
-  return which == ORMSC_MEMORY_USED ? bytes_used : which == ORMSC_MEMORY_PEAK ? most_bytes_used : host_heap_bytes();
+  return which == ORMSC_MEMORY_USED   ? bytes_used
+         : which == ORMSC_MEMORY_PEAK ? most_bytes_used
+                                      : host_heap_bytes();
 }
 
 /* ---- The rest ---- */

@@ -17,8 +17,18 @@ static const char *show_call(Machine *machine, const IrFunction *function, const
   return machine_keep(machine, &text);
 }
 
+/* Arguments that grow with each call would fill the memory long before the depth reached its limit. */
+static bool is_too_deep(const Machine *machine) {
+  enum { SHALLOW = 1000 };
+  if (machine->limits.recursion >= LIMIT_RECURSION) return true;
+  size_t memory = machine->budget->memory_limit;
+  return machine->limits.recursion > SHALLOW && (machine->limits.waiting_bytes > LIMIT_WAITING_BYTES ||
+                                                 (memory && machine->limits.waiting_bytes > memory / 3));
+}
+
 static NEVER_INLINE Value refuse_recursion(const Frame *callee, const IrExpr *call, bool circular) {
   Machine *machine = callee->machine;
+  if (!circular && !is_too_deep(machine)) postponed_allow(machine);
   const char *name = call->function->name, *shown = show_call(machine, call->function, callee->slots);
   if (circular)
     machine_fail(machine, call->span, "`%s` recurses for ever: %s needs its own result", name, shown);
@@ -44,15 +54,6 @@ static size_t own_bytes(const Frame *callee, const IrFunction *function) {
                                                         : value_compound(argument)->count * sizeof(Value);
   }
   return bytes;
-}
-
-/* Arguments that grow with each call would fill the memory long before the depth reached its limit. */
-static bool is_too_deep(const Machine *machine) {
-  enum { SHALLOW = 1000 };
-  if (machine->limits.recursion >= LIMIT_RECURSION || machine_stack_is_low(machine)) return true;
-  size_t memory = machine->budget->memory_limit;
-  return machine->limits.recursion > SHALLOW && (machine->limits.waiting_bytes > LIMIT_WAITING_BYTES ||
-                                                 (memory && machine->limits.waiting_bytes > memory / 3));
 }
 
 static bool belongs_to_scope(const Frame *callee, const IrFunction *function) {
@@ -90,7 +91,7 @@ static ALWAYS_INLINE Value plain_key(const Value *arguments, const IrFunction *f
   return pair_fits(first, second) ? pair_of_fitting(first, second) : VALUE_NONE;
 }
 
-static ALWAYS_INLINE Value run_in_memo(Frame *callee, const IrExpr *call, Memo *memo) {
+static ALWAYS_INLINE Value run_in_memo(Frame *callee, const IrExpr *call, Memo *memo, bool is_outermost) {
   Machine *machine = callee->machine;
   Value key = plain_key(callee->slots, call->function);
   size_t bytes = value_tag(key) ? 0 : own_bytes(callee, call->function);
@@ -99,11 +100,13 @@ static ALWAYS_INLINE Value run_in_memo(Frame *callee, const IrExpr *call, Memo *
   Value result = memo->results.items[entry];
   if (result.bits == STILL_RUNNING.bits) return refuse_recursion(callee, call, true);
   if (!value_is_none(result)) return value_retain(result);
-  if (is_too_deep(machine)) return refuse_recursion(callee, call, false);
+  if (is_too_deep(machine) || machine_stack_is_low(machine)) return refuse_recursion(callee, call, false);
   memo->results.items[entry] = STILL_RUNNING;
   machine->limits.recursion++;
   machine->limits.waiting_bytes += bytes;
   result = evaluate(callee, call->function->body.expr);
+  if (UNLIKELY(value_is_none(result)) && machine->limits.lacks_stack)
+    result = postponed_unwind(callee, call, is_outermost);
   machine->limits.waiting_bytes -= bytes;
   machine->limits.recursion--;
   return memo->results.items[entry] = value_retain(result);
@@ -115,19 +118,19 @@ static NEVER_INLINE Value restart_if_crowded(Frame *callee, const IrExpr *call, 
   machine_drop_error(callee->machine);
   memo_empty(memo);
   memo->is_in_use = true;
-  result = run_in_memo(callee, call, memo);
+  result = run_in_memo(callee, call, memo, true);
   memo->is_in_use = false;
   return result;
 }
 
-static Value run_memoised(Frame *callee, const IrExpr *call) {
+static NEVER_INLINE Value run_memoised(Frame *callee, const IrExpr *call) {
   Machine *machine = callee->machine;
   Memo *memo = memo_of(callee, call->function);
-  if (memo->is_in_use) return run_in_memo(callee, call, memo);
+  if (memo->is_in_use) return run_in_memo(callee, call, memo, false);
   bool inherits = memo->results.count;
   machine->cache.restartable += inherits;
   memo->is_in_use = true;
-  Value result = run_in_memo(callee, call, memo);
+  Value result = run_in_memo(callee, call, memo, true);
   memo->is_in_use = false;
   machine->cache.restartable -= inherits;
   return UNLIKELY(machine->budget->overrun) && inherits ? restart_if_crowded(callee, call, memo, result)
@@ -170,7 +173,7 @@ static NEVER_INLINE void note_call(const Frame *callee, const IrExpr *call) {
   machine->messages.error_names_call = true;
 }
 
-static Value run_body(Frame *callee, const IrExpr *call) {
+static ALWAYS_INLINE Value run_body(Frame *callee, const IrExpr *call) {
   const IrFunction *function = call->function;
   Machine *machine = callee->machine;
   if (!machine_spend(machine, call->span, 1)) return VALUE_NONE;
@@ -180,6 +183,10 @@ static Value run_body(Frame *callee, const IrExpr *call) {
   Value result = function->recursive ? run_memoised(callee, call) : evaluate(callee, function->body.expr);
   if (UNLIKELY(value_is_none(result))) note_call(callee, call);
   return result;
+}
+
+Value call_run_body(Frame *callee, const IrExpr *call) {
+  return run_body(callee, call);
 }
 
 static ALWAYS_INLINE bool bind_arguments(Frame *caller, Frame *callee, const IrExpr *call) {

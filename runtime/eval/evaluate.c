@@ -56,6 +56,7 @@ Number evaluate_as_number(Machine *machine, Span span, Value value, const char *
 
 bool evaluate_has_stack(Machine *machine, Span span) {
   if (LIKELY(!machine_stack_is_low(machine))) return true;
+  postponed_allow(machine);
   machine_fail(machine, span, "too many calculations are waiting for each other here");
   machine_help(machine, "look for a recursion that never reaches its base case");
   return false;

@@ -70,4 +70,13 @@ static inline Value operator_finish(Frame *frame, const IrExpr *expr, Value a, V
   return result;
 }
 
+/* ---- Recursion that is deeper than the stack (postponed.c) ---- */
+
+/* Call it just before failing for want of stack. */
+void postponed_allow(Machine *machine);
+/* For a recursive call whose body has failed with `lacks_stack`. It may give the result after all. */
+Value postponed_unwind(Frame *callee, const IrExpr *call, bool is_outermost);
+/* In calls.c: the rest of a call, once its arguments are in the frame. */
+Value call_run_body(Frame *callee, const IrExpr *call);
+
 #endif

@@ -28,7 +28,8 @@ Machine *machine_new(const IrProgram *program, Budget *budget, size_t stack_byte
 
 void machine_set_stack(Machine *machine, size_t stack_bytes) {
   /* The stack is checked only at calls; the rest is for what runs between two checks, GMP included. */
-  machine->limits.stack_floor = (uintptr_t)__builtin_frame_address(0) - stack_bytes / 4 * 3;
+  machine->limits.stack_room = stack_bytes / 4 * 3;
+  machine->limits.stack_floor = (uintptr_t)__builtin_frame_address(0) - machine->limits.stack_room;
 }
 
 void memo_empty(Memo *memo) {

@@ -117,10 +117,22 @@ typedef struct LargeCollection {
   uint64_t work; /* the budget's, when it was allowed */
 } LargeCollection;
 
+/* A call of a recursive `def` that ran out of stack, to be made again where there is more: see postponed.c.
+ */
+typedef struct PostponedCall {
+  const IrExpr *call; /* NULL for none */
+  struct Scope *scope;
+  Values arguments;
+  size_t recursion, waiting_bytes; /* as they were */
+} PostponedCall;
+
 enum { PROFILE_SPOTS = 32 };
 
 typedef struct MachineLimits {
   uintptr_t stack_floor;
+  size_t stack_room; /* above that floor, at the start */
+  bool lacks_stack;  /* that is the only reason for the error */
+  PostponedCall postponed;
   size_t recursion, waiting_bytes; /* the calls that wait for each other, and what their arguments take */
   /* The machine is working out cases that may never occur, as for a kernel's tables. Whatever the user would
      notice (a question, a warning, reading a file, a huge value) fails instead. */

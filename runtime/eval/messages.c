@@ -34,6 +34,9 @@ Value machine_help(Machine *machine, const char *format, ...) {
 Diagnostic *machine_take_error(Machine *machine) {
   Diagnostic *error = machine->error;
   machine->error = NULL;
+  machine->limits.lacks_stack = false;
+  machine->limits.postponed.call = NULL;
+  values_free(&machine->limits.postponed.arguments);
   return error;
 }
 

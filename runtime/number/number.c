@@ -58,7 +58,8 @@ static Number inline_ratio(int64_t numerator, uint64_t denominator) {
 
 static Number inline_mpq(mpq_srcptr rational) {
   int64_t numerator;
-  if (mpz_size(mpq_denref(rational)) > 1 || !integer_to_int64(mpq_numref(rational), &numerator)) return NUMBER_NONE;
+  if (mpz_size(mpq_denref(rational)) > 1 || !integer_to_int64(mpq_numref(rational), &numerator))
+    return NUMBER_NONE;
   return inline_ratio(numerator, integer_low_word(mpq_denref(rational)));
 }
 

@@ -1,5 +1,5 @@
-/* Lines from standard input. A terminal gets the editing and history of Node.js. A line from a pipe is echoed, so
-   that the output reads as it would on a terminal. */
+/* Lines from standard input. A terminal gets the editing and history of Node.js. A line from a pipe is
+   echoed, so that the output reads as it would on a terminal. */
 #include "runtime/cli/console.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
-/* The calls of POSIX that runtime/cli/ makes, in the place of the C library's. Those would see files only through
-   WASI's opened folders, which have no drive letters and cannot follow every link. */
+/* The calls of POSIX that runtime/cli/ makes, in the place of the C library's. Those would see files only
+   through WASI's opened folders, which have no drive letters and cannot follow every link. */
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -13,7 +13,8 @@
 typedef enum FileKind { FILE_ORDINARY, FILE_FOLDER, FILE_LINK, FILE_OTHER } FileKind;
 
 /* These two give 0 or an errno. */
-IMPORTED("describe") int host_describe(const char *path, bool follows, FileKind *kind, dev_t *device, ino_t *number);
+IMPORTED("describe")
+int host_describe(const char *path, bool follows, FileKind *kind, dev_t *device, ino_t *number);
 /* The names are from malloc(). Each ends in a NUL. */
 IMPORTED("list") int host_list(const char *folder, char **names, size_t *count);
 IMPORTED("isTerminal") bool host_is_terminal(int file);

@@ -1,5 +1,5 @@
-/* runtime/cli/watch.h without signals or threads. JavaScript passes on a Ctrl-C whenever the clock is read, and
-   the watchdog looks in at each large allocation, of which a long step of GMP makes many. */
+/* runtime/cli/watch.h without signals or threads. JavaScript passes on a Ctrl-C whenever the clock is read,
+   and the watchdog looks in at each large allocation, of which a long step of GMP makes many. */
 #include "runtime/cli/watch.h"
 
 #include <stdio.h>

@@ -11,7 +11,8 @@
 enum { JOB_INTERRUPTED = -2, JOB_TIMED_OUT = -3 };
 
 IMPORTED("startJobs") void host_start_jobs(const Jobs *jobs, size_t count, size_t at_once, double seconds);
-/* Waits for a job to end, and gives its exit status or one of the above. After 0 it sets the reply, from malloc(). */
+/* Waits for a job to end, and gives its exit status or one of the above. After 0 it sets the reply, from
+ * malloc(). */
 IMPORTED("awaitJob") int host_await_job(size_t *job, char **reply, size_t *length);
 IMPORTED("reply") void host_reply(const char *bytes, size_t length);
 
