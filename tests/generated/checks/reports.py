@@ -112,7 +112,7 @@ def check_simulation(runner: Runner, subject: Subject, value: str | None, random
             raise Failure(f"without nature, each run should give {expected}: {result}")
     if (expected := subject.random_play()) and simulate("--policy", "random")["exact"] != expected:
         raise Failure(f"random play should be worth {expected}")
-    player = random.choice(["mcts:3", "q-learning:3"])
+    player = random.choice(["mcts:3", "q-learning:3", "optimal:random"])
     flags = ["--runs", "2", "--steps", "20", "--json"]
     seat = random.choice(["--left", "--right"]) if "left" in result else "--policy"
     if report := runner.run("simulate", *flags, seat, player, refusal=f"`{player.partition(':')[0]}`"):
