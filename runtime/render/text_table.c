@@ -3,9 +3,8 @@
 #include "runtime/render/text.h"
 
 enum {
-  WIDEST_COLUMN =
-      120, /* where nothing wraps, a wider cell sticks out, so that it does not pad every other row */
-  LEAST_WRAPPED = 24, /* a last column of words wraps into so much room, rather than start a panel */
+  WIDEST_COLUMN = 120, /* where nothing wraps, a wider cell sticks out rather than pad every row */
+  LEAST_WRAPPED = 24,  /* a last column of words wraps into so much room, rather than start a panel */
   PICTURE_GAP = 3,
 };
 
@@ -27,32 +26,19 @@ typedef struct TextTable {
 
 /* ---- Measures ---- */
 
-/* The bytes from its point on, or SIZE_MAX if it is no decimal. */
-static size_t decimals_of(const char *text) {
-  if (!strncmp(text, ABOUT, strlen(ABOUT))) text += strlen(ABOUT);
-  text += strspn(text, "-0123456789");
-  size_t length = *text == '.' ? 1 + strspn(text + 1, "0123456789") : 0;
-  return text[length] ? SIZE_MAX : length;
-}
-
 /* Decimals are lined up at their points. */
 static TextColumn measure(const TextTable *layout, size_t index) {
   const Table *table = layout->table;
-  TextColumn column = {.width = table_column_width(table, index, layout->wraps ? SIZE_MAX : WIDEST_COLUMN)};
-  size_t whole = 0;
+  TextColumn column = {.width = table_column_width(table, index, layout->wraps ? SIZE_MAX : WIDEST_COLUMN),
+                       .decimals = table_column_decimals(table, index)};
   ARRAY_EACH (row, &table->rows) {
     if (row->is_gap) continue;
     TableCell cell = table_cell_at(table, row, index);
-    size_t decimals = decimals_of(cell.text);
     column.has_marks |= cell.marked;
-    if (decimals > column.decimals) column.decimals = decimals;
-    if (decimals != SIZE_MAX && text_width(cell.text) - decimals > whole)
-      whole = text_width(cell.text) - decimals;
+    size_t lined_up =
+        column.decimals ? text_width(cell.text) - table_decimals(cell.text) + column.decimals : 0;
+    if (lined_up > column.width) column.width = lined_up;
   }
-  if (column.decimals == SIZE_MAX || table->columns.items[index].align != ALIGN_RIGHT ||
-      whole + column.decimals > LEAST_WRAPPED)
-    column.decimals = 0;
-  if (column.decimals && whole + column.decimals > column.width) column.width = whole + column.decimals;
   return column;
 }
 
@@ -108,7 +94,7 @@ static void put_cell(const TextTable *layout, const TableRow *row, size_t index)
   bool marked = row && table_cell_at(layout->table, row, index).marked;
   size_t width = utf8_width(text, length), spare = column->width > width ? column->width - width : 0;
   size_t after = layout->table->columns.items[index].align == ALIGN_LEFT ? spare
-                 : row && column->decimals ? column->decimals - decimals_of(text)
+                 : row && column->decimals ? column->decimals - table_decimals(text)
                                            : 0;
   text_put(writer, NULL, separator, strlen(separator));
   text_pad(writer, spare - after);
