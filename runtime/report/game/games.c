@@ -2,6 +2,7 @@
 #include "runtime/report/game/games.h"
 
 #include "runtime/conway/thermograph.h"
+#include "runtime/report/picture.h"
 
 enum { MOST_PARTS = 24, MOST_MOVES = 16, WIDEST_SUM = 80 };
 
@@ -169,17 +170,28 @@ static bool shows_whole_sums(Report *report, const Solution *solution) {
   return solution->written.parts.count == 1 || width <= WIDEST_SUM;
 }
 
+/* Whether a name would only have dots for what the picture beside it shows. */
+static bool pictures_suffice(Report *report, const Solution *solution) {
+  bool suffice = true, shortened = report->shortened;
+  ARRAY_EACH (part, &solution->written.parts)
+    suffice = suffice && value_has_positions(part->game) && picture_exists(sum_unsigned_part(part->game)) &&
+              name_is_shortened(report_game_part(report, part));
+  report->shortened = shortened;
+  return suffice;
+}
+
 static bool write_move(Report *report, const Solution *solution, Table *table, const GameMove *move,
-                       bool whole) {
+                       bool named, bool whole) {
   WrittenGame after = whole && solution->written.parts.count > 1
                           ? written_game_after(&solution->written, move)
                           : (WrittenGame){0};
   table_row(table);
   if (solution->written.parts.count > 1) table_cell(table, "%zu", move->part + 1);
   table_cell(table, "%s", report_game_move(report, move));
-  table_cell(table, "%s",
-             after.parts.count ? report_game_sum(report, &after)
-                               : report_game_position(report, move->result));
+  if (named)
+    table_cell(table, "%s",
+               after.parts.count ? report_game_sum(report, &after)
+                                 : report_game_position(report, move->result));
   ARRAY_FREE(&after.parts);
   if (solution->partizan && solution->result.form) table_cell(table, "%s", report_game(report, move->value));
   return report_game_row_picture(report, table, move->result);
@@ -187,11 +199,11 @@ static bool write_move(Report *report, const Solution *solution, Table *table, c
 
 static bool write_moves(Report *report, const Solution *solution, Player player) {
   const GameMoves *moves = &solution->moves[player];
-  bool whole = shows_whole_sums(report, solution);
+  bool named = !pictures_suffice(report, solution), whole = named && shows_whole_sums(report, solution);
   Table *table = document_table(report->document);
   if (solution->written.parts.count > 1) table_column(table, ALIGN_RIGHT, "part");
   table_column(table, ALIGN_LEFT, "move");
-  table_column(table, ALIGN_LEFT, whole ? "leads to" : "the part becomes");
+  if (named) table_column(table, ALIGN_LEFT, whole ? "leads to" : "the part becomes");
   if (solution->partizan && solution->result.form)
     table_column(table, ALIGN_LEFT, solution->written.parts.count > 1 ? "new total" : "value");
 
@@ -200,7 +212,7 @@ static bool write_moves(Report *report, const Solution *solution, Player player)
   Excerpt excerpt = report_excerpt(report, count, MOST_MOVES);
   ARRAY_EACH (move, moves)
     if (move->outcome == solution->outcomes[player] && excerpt_row(excerpt, table, row++, "moves") &&
-        !write_move(report, solution, table, move, whole))
+        !write_move(report, solution, table, move, named, whole))
       return false;
   return true;
 }

@@ -124,6 +124,8 @@ static bool write_first_rounds(StateRows *rows, const RoundList *horizons) {
   Document *document = rows->report->document;
   for (size_t i = 0; i < horizons->count && horizons->items[i].is_tested; i++) {
     document_paragraph(document, "Round %zu, by the values %s:", i + 1, document_indexed(document, "f", i));
+    if (i) rounds_load(rows, &horizons->items[i - 1]);
+    ARRAY_EACH (row, &rows->list) number_replace(&row->basis, i ? number_retain(row->value) : NUMBER_ZERO);
     rounds_load(rows, &horizons->items[i]);
     TotalsColumns columns = {.value = document_indexed(document, "f", i + 1), .best = "best"};
     if (!rounds_write_tests(rows, &horizons->items[i], NUMBER_ZERO, columns)) return false;

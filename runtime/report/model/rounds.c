@@ -45,7 +45,7 @@ static void prefix_gains(const StateRows *rows, const StateRow *row, const MoveT
     Number gain = in_model_sign(rows, tests->gains[move], NUMBER_ZERO);
     const char *text = totals_number(rows->report, gain);
     *entry = (Entry){document_format(rows->report->document, "%s; %s", text, entry->sum),
-                     document_format(rows->report->document, "%s; %s", text, entry->total)};
+                     .total = document_format(rows->report->document, "%s; %s", text, entry->total)};
     number_release(gain);
   }
 }
@@ -233,6 +233,7 @@ static bool write_round(const PolicyRounds *self, const Round *round, const Roun
   rounds_load(self->rows, round);
   ARRAY_EACH (row, &self->rows->list) {
     if (gains) number_replace(&row->value, in_model_sign(self->rows, round->biases[row->index], offset));
+    number_replace(&row->basis, number_retain(row->value));
   }
   document_heading(self->report->document, "Round %zu", (size_t)(round - self->rounds->policies.items) + 1);
   write_equations(self, round, gains, origin);

@@ -25,6 +25,11 @@ StateRows rows_of(Report *report, const Solution *solution, const Result *result
   return rows;
 }
 
+const StateRow *rows_find(const StateRows *rows, Value position) {
+  return bsearch(&(StateRow){.position = position}, rows->list.items, rows->list.count, sizeof(StateRow),
+                 compare_rows);
+}
+
 void rows_forget_totals(StateRow *row) {
   ARRAY_EACH (total, &row->totals) number_release(*total);
   ARRAY_FREE(&row->totals);
@@ -34,6 +39,7 @@ void rows_free_row(StateRow *row) {
   value_release(row->position);
   values_free(&row->decisions);
   number_release(row->value);
+  number_release(row->basis);
   ARRAY_FREE(&row->chosen);
   rows_forget_totals(row);
 }

@@ -15,6 +15,7 @@ enum { FEW_STATES = 15 };
 /* What a decision comes to: "1 + 3 = 4", and "4" alone. Both are NULL if it is left out. */
 typedef struct Entry {
   const char *sum, *total;
+  const char *mean; /* the sum with a term for each next state, if chance has a few; else NULL */
 } Entry;
 
 typedef struct StateRow {
@@ -26,6 +27,7 @@ typedef struct StateRow {
 
   /* By the optimal policy, or by that of a round. */
   Number value; /* NUMBER_NONE in a row that is left out */
+  Number basis; /* in a round: the f that the totals are worked out by */
   Ordinals chosen;
   ARRAY(Number) totals;              /* by move, if they are wanted; NUMBER_NONE for one that is left out */
   Entry *entries;                    /* by move: see totals_work_out() */
@@ -47,6 +49,8 @@ typedef struct StateRows {
    end that `finish` leads to is no state. */
 StateRows rows_of(Report *report, const Solution *solution, const Result *result, const size_t *indices,
                   size_t count);
+/* NULL if the position has no row. The rows must be in their first order. */
+const StateRow *rows_find(const StateRows *rows, Value position);
 void rows_free(StateRows *rows);
 void rows_free_row(StateRow *row);
 void rows_forget_totals(StateRow *row);
@@ -95,6 +99,10 @@ const char *totals_sum(Report *report, Value start, Number amount, Number rest, 
 /* "its cost plus the discounted f of the next state", where f is the `function`. */
 const char *totals_in_words(Report *report, const Solution *solution, const char *function);
 
+/* See Entry.mean (means.c). The numbers are finite, and `rest` is the mean. NULL also on an error. */
+const char *means_write(const StateRows *rows, const Moves *moves, const Outcome *root, Number amount,
+                        Number rest, Number total);
+
 /* Writes the entries of the rows that have totals. */
 bool totals_work_out(StateRows *rows);
 
@@ -110,6 +118,7 @@ typedef struct TotalsColumns {
   const char *value, *best; /* the headers of the last two; either may be NULL */
   bool with_policy;         /* the rows' `policy` stands after the state */
   bool is_sample;           /* no gap stands for the rows that are left out */
+  bool with_means;          /* totals_write() sets it */
   bool with_gains;          /* for rounds_write_tests(): each entry starts with its gain */
 } TotalsColumns;
 

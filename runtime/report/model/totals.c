@@ -135,7 +135,10 @@ static bool work_out_row(const StateRows *rows, StateRow *row, Moves *moves) {
     Number amount = mean_amount(moves_outcome(moves, move));
     ok = find_rest(rows, moves, moves_outcome(moves, move), amount, total, &rest);
     row->entries[move] = (Entry){totals_sum(report, rows->solution->subject, amount, rest, total),
-                                 totals_number(report, total)};
+                                 .total = totals_number(report, total)};
+    if (ok && is_finite(rest))
+      row->entries[move].mean = means_write(rows, moves, moves_outcome(moves, move), amount, rest, total);
+    ok = ok && !report->machine->error;
     number_release(amount);
     number_release(rest);
   }
@@ -160,6 +163,7 @@ typedef struct TotalsTable {
   Value decisions; /* the set of those that have a column */
   size_t state_columns;
   bool has_decisions; /* some row is not terminal */
+  bool has_choices;   /* some row has several decisions */
 } TotalsTable;
 
 static void add_columns(TotalsTable *self) {
@@ -185,6 +189,7 @@ static void add_columns(TotalsTable *self) {
 
 static void add_entry(const TotalsTable *self, const StateRow *row, size_t move) {
   Entry entry = move < row->decisions.count ? row->entries[move] : (Entry){0};
+  if (self->columns.with_means && entry.mean) entry.sum = entry.mean;
   table_cell(self->table, "%s", !entry.sum ? "" : self->layout == TOTALS_BARE ? entry.total : entry.sum);
   if (entry.sum) table_answer(self->table);
   if (is_chosen(row, move)) table_mark(self->table);
@@ -211,7 +216,7 @@ static void add_outcome(const TotalsTable *self, const StateRow *row) {
 static void add_row(const TotalsTable *self, const StateRow *row, const StateRow *last) {
   bool is_long = self->has_decisions && self->layout == TOTALS_LONG;
   rows_add_cells(self->rows, row->position, last->position, self->table);
-  if (is_long) table_rule_row(self->table);
+  if (is_long && self->has_choices) table_rule_row(self->table);
   if (self->columns.with_policy) table_cell(self->table, "%s", row->policy);
   if (self->columns.with_policy && self->layout == TOTALS_BEST) {
     table_cell(self->table, "%s", row->policy_total);
@@ -256,7 +261,11 @@ static Table *make_table(const StateRows *rows, TotalsColumns columns, TotalsLay
   TotalsTable self = {rows, columns, layout, .table = document_table(rows->report->document)};
   self.decisions =
       layout == TOTALS_WIDE || layout == TOTALS_BARE ? collect_decisions(rows) : set_take(&(Values){0});
-  ARRAY_EACH (row, &rows->list) self.has_decisions |= !number_is_none(row->value) && !row->terminal;
+  ARRAY_EACH (row, &rows->list) {
+    if (number_is_none(row->value)) continue;
+    self.has_decisions |= !row->terminal;
+    self.has_choices |= row->decisions.count > 1;
+  }
   add_columns(&self);
   size_t left_out = 0;
   for (size_t i = 0; i < rows->list.count; i++) {
@@ -278,14 +287,21 @@ static Table *make_table(const StateRows *rows, TotalsColumns columns, TotalsLay
 /* Tries the layout, and takes it out of the document again. */
 static bool fits(const StateRows *rows, TotalsColumns columns, TotalsLayout layout) {
   Value decisions = collect_decisions(rows);
-  size_t width = GAP * collection_count(decisions);
+  size_t width = layout == TOTALS_LONG ? 0 : GAP * collection_count(decisions);
   value_release(decisions);
   if (width > HANDOUT_WIDTH) return false;
   const Table *table = make_table(rows, columns, layout);
   rows->report->document->blocks.count--;
   width = 0;
   for (size_t i = 0; i < table->columns.count; i++) width += table_column_width(table, i, SIZE_MAX) + GAP;
-  return width <= HANDOUT_WIDTH + 2 * GAP;
+  return width <= HANDOUT_WIDTH + (layout == TOTALS_LONG ? 4 : 2) * GAP;
+}
+
+static bool means_fit(const StateRows *rows, TotalsColumns columns) {
+  ARRAY_EACH (row, &rows->list)
+    for (size_t move = 0; !number_is_none(row->value) && move < row->decisions.count; move++)
+      columns.with_means |= row->entries[move].mean != NULL;
+  return columns.with_means && fits(rows, columns, TOTALS_LONG);
 }
 
 TotalsLayout totals_layout(const StateRows *rows, TotalsColumns columns, bool may_be_bare) {
@@ -301,6 +317,7 @@ TotalsLayout totals_layout(const StateRows *rows, TotalsColumns columns, bool ma
     has_namesakes |= names.values.count < row->decisions.count;
     pool_free(&names);
   }
+  if (lines <= MOST_LINES_FOR_SUMS && means_fit(rows, columns)) return TOTALS_LONG;
   if (!has_namesakes && fits(rows, columns, TOTALS_WIDE)) return TOTALS_WIDE;
   if (rows->report->options.full) return TOTALS_LONG;
   if (may_be_bare && !has_namesakes && (lines > MOST_LINES_FOR_SUMS || rows->list.count > FEW_STATES) &&
@@ -311,5 +328,6 @@ TotalsLayout totals_layout(const StateRows *rows, TotalsColumns columns, bool ma
 
 void totals_write(const StateRows *rows, TotalsColumns columns, TotalsLayout layout) {
   rows->report->shortened |= layout == TOTALS_BEST;
+  columns.with_means = layout == TOTALS_LONG && means_fit(rows, columns);
   make_table(rows, columns, layout);
 }
