@@ -17,9 +17,9 @@ static void write_result(Report *report, const MatchHistory *history) {
   const char *length = !now->steps                        ? "no move"
                        : match->rules.kind == PLAY_MATRIX ? report_counted(report, now->steps / 2, "round")
                                                           : report_counted(report, now->steps, "move");
-  bool has_total = match->rules.objective.amount != IR_AMOUNT_STEPS && now->steps &&
-                   !number_is_infinite(now->total) &&
-                   (match->rules.kind == PLAY_MODEL || match->rules.kind == PLAY_MATRIX);
+  bool has_total =
+      match->rules.objective.amount != IR_AMOUNT_STEPS && !number_is_infinite(now->total) &&
+      (match->rules.kind == PLAY_MATRIX ? now->steps >= 2 : match->rules.kind == PLAY_MODEL && now->steps);
   if (now->ending == ENDING_DEAD_END)
     document_heading(document, "Play has stopped in a dead end, after %s.", length);
   else if (!now->ending)
