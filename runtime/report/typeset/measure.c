@@ -55,7 +55,8 @@ Character character_typeset(const char *text, const char **at) {
   } SIGNS[] = {{"+-", {"±", U'±'}}, {"-", {"−", U'−'}}, {"inf", {"∞", U'∞'}}};
   const char *here = *at;
   bool starts_word = here == text || !joins_word(here[-1]) || (*here == 'i' && here[-1] == '-');
-  for (size_t i = 0; starts_word && i < COUNT_OF(SIGNS); i++) {
+  bool is_flag = *here == '-' && here[1] == 'D' && here[2] == ' '; /* as a file's comment may quote it */
+  for (size_t i = 0; starts_word && !is_flag && i < COUNT_OF(SIGNS); i++) {
     size_t length = strlen(SIGNS[i].typed);
     if (strncmp(here, SIGNS[i].typed, length) != 0) continue;
     if (*here == 'i' ? joins_word(here[length]) : here[length] == '-' || !here[length]) continue;
