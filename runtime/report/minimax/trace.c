@@ -280,11 +280,25 @@ static void introduce(Report *report, AlphaBetaQuestion question, SearchCount co
                        "By expectimax, a move that chance decides is worth the mean of its outcomes.");
 }
 
+/* Replaces the search by the whole tree, if that fits. */
+static bool hide_cut_offs(Report *report, AlphaBetaQuestion question, size_t most, Result *result) {
+  Result whole;
+  bool ok = minimax_whole_tree(report->session, report->span, question, most, &whole);
+  bool fits = ok && whole.trace.count < most;
+  result_free(fits ? result : &whole);
+  if (fits) {
+    *result = whole;
+    document_paragraph(report->document, "Here is the whole tree. Cross out what the search skips.");
+  }
+  return ok;
+}
+
 bool report_alphabeta(Report *report, AlphaBetaQuestion question) {
   Result result;
-  bool ok = minimax_alphabeta(report->session, report->span, question,
-                              report->options.full ? MOST_FULL_ROWS : MOST_ROWS, &result);
+  size_t most = report->options.full ? MOST_FULL_ROWS : MOST_ROWS;
+  bool ok = minimax_alphabeta(report->session, report->span, question, most, &result);
   if (ok) introduce(report, question, result.count);
+  if (ok && report->document->is_worksheet) ok = hide_cut_offs(report, question, most, &result);
   ok = ok && add_visits(report, question.position, &result);
   if (ok && result.trace.count < result.count.nodes)
     document_note(report->document, "The trace is cut short after %s%s.",
