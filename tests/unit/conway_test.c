@@ -102,7 +102,7 @@ static void expect_refusal(Fixture *fixture, const char *text, GameFailure failu
 }
 
 static void limits_are_refusals(void **state) {
-  expect_refusal(*state, "*1000000000", GAME_NIMBER_TOO_LARGE);
+  expect_refusal(*state, "*1073741824", GAME_NIMBER_TOO_LARGE);
   expect_refusal(*state, "^99999999999999999999", GAME_TOO_MANY_UPS);
   expect_refusal(*state, "*1000000 +-1", GAME_TOO_MANY_OPTIONS);
   expect_refusal(*state, "^1000000 +-1", GAME_TOO_DEEP);
