@@ -31,6 +31,7 @@ const char *equation_source(FormulaWriter *writer, Span span) {
       buffer_add_bytes(&line, byte, length);
     else if (line.length && line.bytes[line.length - 1] != ' ')
       buffer_add_char(&line, ' ');
+    if (!in_text && *byte == ',' && byte[1] != ')') buffer_add_char(&line, ' '); /* where a line may break */
     at += length - 1;
   }
   return equation_take(writer, &line);
