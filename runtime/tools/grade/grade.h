@@ -3,12 +3,13 @@
 
    A message is shown to a student if its place is in the answer, in a standard module or in the test itself,
    and only the answer's source is ever quoted. Of an error anywhere else, which may be the reference, only
-   the line is told. Nothing of a hidden test is kept but its score, so no form can show more. */
+   the line is told. Nothing of a hidden test is kept but its score, unless the option `reveal` is set. */
 #ifndef ORMSC_RUNTIME_TOOLS_GRADE_GRADE_H
 #define ORMSC_RUNTIME_TOOLS_GRADE_GRADE_H
 
 #include "runtime/engine/session.h"
 #include "runtime/report/json.h"
+#include "runtime/tools/grade/roster.h"
 
 typedef struct Criterion {
   const char *name;
@@ -21,6 +22,9 @@ typedef struct TestMark {
   bool passed;
   const char *feedback, *hint; /* may be empty */
   const char *comment;         /* both together, as the student reads them */
+  double seconds;              /* of the processor */
+  /* The same for two answers just when they fail by the same counter-example; may be empty. */
+  const char *cause;
 } TestMark;
 
 /* One student's answer. */
@@ -30,6 +34,7 @@ typedef struct Submission {
   TestMark *marks;         /* one for each criterion */
   Number score;
   size_t failures;
+  const Student *student; /* NULL without a roster, or if it does not settle whose answer this is */
 } Submission;
 
 /* It starts zeroed. */

@@ -30,9 +30,12 @@ void gradebook_mark(Gradebook *book, Submission *submission, size_t criterion, T
   INVARIANT(criterion < book->criteria.count && !submission->marks[criterion].comment);
   Buffer comment = {0};
   buffer_format(&comment, *mark.hint ? "%shint: %s\n" : "%s%s", mark.feedback, mark.hint);
-  submission->marks[criterion] =
-      (TestMark){mark.passed, gradebook_keep(book, mark.feedback, true),
-                 gradebook_keep(book, mark.hint, true), gradebook_keep(book, buffer_string(&comment), true)};
+  submission->marks[criterion] = (TestMark){mark.passed,
+                                            gradebook_keep(book, mark.feedback, true),
+                                            gradebook_keep(book, mark.hint, true),
+                                            gradebook_keep(book, buffer_string(&comment), true),
+                                            mark.seconds,
+                                            gradebook_keep(book, mark.cause ? mark.cause : "", true)};
   buffer_free(&comment);
   if (mark.passed)
     number_replace(&submission->score, number_add(submission->score, book->criteria.items[criterion].points));
