@@ -21,7 +21,7 @@ copy_games() { # FOLDER
 
 seed() { # TARGET FOLDER
   case $1 in
-    source | evaluator) copy_files "$2" -name '*.orms' ;;
+    source | evaluator | format | server) copy_files "$2" -name '*.orms' ;;
     notation) copy_games "$2" ;;
     table) copy_files "$2" -name '*.csv' -o -name '*.tsv' -o -name '*.txt' ;;
     *) copy_files "$2" -name "*.$1" ;;

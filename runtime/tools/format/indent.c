@@ -15,6 +15,11 @@ typedef struct Indentation {
   int now, before;
 } Indentation;
 
+typedef struct Conditional {
+  const FormatPiece *word; /* the `if`, or the `else` of `else if` */
+  Indentation line;
+} Conditional;
+
 /* The file, a block or a bracket. */
 typedef struct IndentLevel {
   int closer;
@@ -22,13 +27,13 @@ typedef struct IndentLevel {
   int statement_line; /* of the line in which the latest began */
   int further;        /* where further lines start */
   Indentation line;   /* of the latest further line */
-  Indentation if_line;
+  Conditional latest_if;
 } IndentLevel;
 
 typedef struct Indenter {
   ARRAY(IndentLevel) levels;
-  ARRAY(int) branches; /* for each `then` that waits for its `else`, where that would start a line */
-  int line;            /* the indentation of the current line */
+  ARRAY(Conditional) conditionals; /* those that wait for their `else` */
+  int line;                        /* the indentation of the current line */
 } Indenter;
 
 static int deeper(int indent) {
@@ -37,16 +42,24 @@ static int deeper(int indent) {
 
 static void start_expression(IndentLevel *level, int further) {
   level->further = further;
-  level->line = level->if_line = (Indentation){further, INT_MAX};
+  level->line = (Indentation){further, INT_MAX};
+}
+
+/* The author may choose to put a branch right under its `if`, or a `then` a step further in. */
+static int branch_line(Conditional conditional, const FormatPiece *piece) {
+  const FormatPiece *word = conditional.word;
+  bool may_line_up = word->column < DEEPEST_INDENT && word->column >= conditional.line.now;
+  if (piece->start == word->start && may_line_up) return word->column;
+  bool is_deeper = piece->kind == TOKEN_THEN && piece->start > conditional.line.before;
+  return is_deeper ? deeper(conditional.line.now) : conditional.line.now;
 }
 
 static int further_line(const Indenter *indenter, const FormatPiece *piece) {
   const IndentLevel *level = &ARRAY_LAST(&indenter->levels);
   int kind = piece->kind, last = piece[-1].kind;
   if (last == TOKEN_THEN || last == TOKEN_ELSE) return deeper(level->line.now);
-  if (kind == TOKEN_ELSE) return ARRAY_LAST(&indenter->branches);
-  if (kind == TOKEN_THEN) /* under its `if` or a step further in, as the author has it */
-    return piece->start > level->if_line.before ? deeper(level->if_line.now) : level->if_line.now;
+  if (kind == TOKEN_ELSE) return branch_line(ARRAY_LAST(&indenter->conditionals), piece);
+  if (kind == TOKEN_THEN) return branch_line(level->latest_if, piece);
   bool is_clause = kind == TOKEN_FOR || kind == TOKEN_IF || kind == TOKEN_LET || kind == TOKEN_WITH;
   return is_clause || last == ',' ? level->further : level->line.now;
 }
@@ -75,9 +88,12 @@ static void take_piece(Indenter *indenter, const FormatPiece *piece) {
     /* A line that starts with `for`, `if` or `with` goes on with the statement only if it is further in. */
     start_expression(level, indenter->line + FORMAT_INDENT);
   }
-  if (kind == TOKEN_IF) level->if_line = level->line;
-  if (kind == TOKEN_THEN) ARRAY_PUSH(&indenter->branches, level->if_line.now);
-  if (kind == TOKEN_ELSE) indenter->branches.count--;
+  if (kind == TOKEN_IF) {
+    bool is_chained = piece[-1].kind == TOKEN_ELSE && piece[-1].starts_line && !piece->starts_line;
+    level->latest_if = (Conditional){is_chained ? piece - 1 : piece, level->line};
+  }
+  if (kind == TOKEN_THEN) ARRAY_PUSH(&indenter->conditionals, level->latest_if);
+  if (kind == TOKEN_ELSE) indenter->conditionals.count--;
   if (format_closes(kind) || kind == TOKEN_BLOCK_END) indenter->levels.count--;
   if (format_opens(kind)) ARRAY_PUSH(&indenter->levels, level_of_bracket(indenter, piece));
   if (kind == TOKEN_BLOCK)
@@ -94,5 +110,5 @@ void format_indent(FormatPieces *code) {
     take_piece(&indenter, piece);
   }
   ARRAY_FREE(&indenter.levels);
-  ARRAY_FREE(&indenter.branches);
+  ARRAY_FREE(&indenter.conditionals);
 }

@@ -141,18 +141,20 @@ static void offer_members_of_module(Completer *completer, const Declaration *ali
   }
 }
 
-static void offer_fields(Completer *completer, Span within) {
+/* Of the models that are declared within the span. Only a policy can call their functions. */
+static void offer_fields(Completer *completer, Span within, bool with_functions) {
   ARRAY_EACH (each, &completer->analysis->declarations) {
     SymbolKind kind = (*each)->kind;
-    bool is_field = (kind == SYMBOL_PARAM || kind == SYMBOL_STATE || kind == SYMBOL_LET) && !is_at_top(*each);
-    if (is_field && span_covers(within, (*each)->span)) offer_declaration(completer, *each);
+    bool fits = kind == SYMBOL_PARAM || kind == SYMBOL_STATE || kind == SYMBOL_LET ||
+                (kind == SYMBOL_FUNCTION && with_functions);
+    if (fits && !is_at_top(*each) && span_covers(within, (*each)->span)) offer_declaration(completer, *each);
   }
 }
 
-static void offer_fields_of_model(Completer *completer, const Declaration *model) {
+static Span span_of_model(Completer *completer, const Declaration *model) {
   Tokens tokens = lsp_tokens(completer->document, model->span.source);
   const Token *first = &tokens.items[lsp_token_before(&tokens, model->span.end)->statement];
-  offer_fields(completer, span_join(first->span, tokens.items[first->end].span));
+  return span_join(first->span, tokens.items[first->end].span);
 }
 
 /* What the name means. In a broken line, `m.Name` has not been looked up, so any model of that name will do.
@@ -174,9 +176,9 @@ static void offer_members(Completer *completer, const Token *dot) {
   if (owner && owner->kind == SYMBOL_ALIAS)
     offer_members_of_module(completer, owner);
   else if (owner && owner->kind == SYMBOL_MODEL)
-    offer_fields_of_model(completer, owner);
+    offer_fields(completer, span_of_model(completer, owner), false);
   else /* only a run could tell which model's position it is */
-    offer_fields(completer, source_span(completer->analysis->source));
+    offer_fields(completer, source_span(completer->analysis->source), false);
 }
 
 /* ---- Places ---- */
@@ -185,13 +187,21 @@ static void offer_members(Completer *completer, const Token *dot) {
 static unsigned places_round(const Token *tokens, const Token *first) {
   const Token *heading = first;
   while (heading > tokens && !(heading->keyword && heading->place == PLACE_FILE)) heading--;
-  bool is_policy = heading->kind == TOKEN_POLICY;
-  if (is_policy) return PLACE_MODEL | PLACE_MINIMAX;
+  if (heading->kind == TOKEN_POLICY) return PLACE_MODEL | PLACE_MINIMAX;
   return first->place | (heading != first && heading->keyword ? heading->keyword->opens : 0);
+}
+
+/* The analysis knows that a policy sees its model's names only once the line is whole. */
+static void offer_to_policy(Completer *completer, const Token *previous, const Token *first) {
+  const Token *name = first;
+  while (name < previous && name[1].kind != '=') name++;
+  const Declaration *model = owner_named(completer->analysis, name);
+  if (model && model->kind == SYMBOL_MODEL) offer_fields(completer, span_of_model(completer, model), true);
 }
 
 static void offer_values(Completer *completer, const Token *previous, const Token *first) {
   unsigned places = places_round(completer->tokens, first);
+  if (first->kind == TOKEN_POLICY) offer_to_policy(completer, previous, first);
   offer_visible(completer, ANY_SYMBOL);
   offer_functions(completer);
   offer_words(completer, "if not true false inf", COMPLETION_KEYWORD);

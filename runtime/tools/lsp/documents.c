@@ -80,7 +80,7 @@ char *lsp_uri_of(const LspServer *server, const Source *source) {
   if (open) {
     buffer_add(&uri, open->uri);
   } else if (!source->folder) {
-    buffer_format(&uri, LSP_MODULE_SCHEME ":/%s.orms", source->name);
+    buffer_format(&uri, LSP_MODULE_SCHEME ":///%s.orms", source->name);
   } else {
     bool is_whole = source->name[0] == '/' || has_drive(source->name);
     char *path = is_whole ? plain_path(source->name) : identity_of(server, source->name);

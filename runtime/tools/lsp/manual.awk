@@ -1,7 +1,8 @@
 # Writes the C definition of `embedded_manual` (server.h) from pages of the manual.
 #
 # A word's text is every row that starts with it, in the tables of the first of the pages `tables` that has one.
-# After a tab comes its example: the shortest line of `orms` code that uses it, if possible one that shows its output.
+# After a tab comes its example: the shortest line of `orms` code that uses it. Lines right after its table come
+# first, and then those that show their output.
 
 function trimmed(text) {
   gsub(/^ +| +$/, "", text)
@@ -33,6 +34,7 @@ function add_row(word, text) {
   else words[++word_count] = word
   page[word] = FILENAME
   latest_row[word] = FNR
+  blocks_before[word] = blocks
   help[word] = help[word] quoted(text)
 }
 
@@ -40,7 +42,7 @@ function take_row(cells, count, text, i, forms, word) {
   count = split_row($0, cells)
   text = cells[2] ": " without_links(cells[meaning])
   for (i = 3; i <= count; i++)
-    if (i != meaning) text = text " (" titles[i] ": " cells[i] ")"
+    if (i != meaning) text = text " (" (titles[i] == "of" ? "for " : titles[i] ": ") cells[i] ")"
   count = split(cells[2], forms, "`")
   for (i = 2; i <= count; i += 2) {
     if (match(forms[i], /^[A-Za-z_][A-Za-z_]+\(?/)) add_row(substr(forms[i], 1, RLENGTH), text)
@@ -53,7 +55,11 @@ function take_row(cells, count, text, i, forms, word) {
   }
 }
 
-function take_example(line, rest, score, word) {
+function follows_row(word) {
+  return word in page && page[word] == FILENAME && blocks_before[word] == blocks - 1
+}
+
+function take_example(line, rest, score, word, rank) {
   line = trimmed($0)
   if (line ~ /^(#|})|[{=,]$/ || line ~ /# (error|warning)/) return
   sub(/ +# /, "    # ", line)
@@ -64,9 +70,9 @@ function take_example(line, rest, score, word) {
   while (match(rest, /[A-Za-z_][A-Za-z_0-9]*\(?/)) {
     word = substr(rest, RSTART, RLENGTH)
     rest = substr(rest, RSTART + RLENGTH)
-    # A page that explains a word knows best what it means; elsewhere it may be a program's own name.
-    if (!(word in best) || score - 2000 * is_preferred < best[word]) {
-      best[word] = score - 2000 * is_preferred
+    rank = score - 2000 * (follows_row(word) || word ~ /\($/ && follows_row(substr(word, 1, length(word) - 1)))
+    if (!(word in best) || rank < best[word]) {
+      best[word] = rank
       example[word] = line
     }
   }
@@ -80,11 +86,8 @@ function quoted(text, result, i, character) {
   return result
 }
 
-FNR == 1 {
-  has_tables = index(" " tables " ", " " FILENAME " ") > 0
-  is_preferred = FILENAME ~ /glossary|builtins/
-}
-/^```/ { in_code = $0 ~ /^```orms/; next }
+FNR == 1 { has_tables = index(" " tables " ", " " FILENAME " ") > 0 }
+/^```/ { in_code = $0 ~ /^```orms/; blocks += in_code; next }
 in_code { take_example(); next }
 !/^\|/ { row = 0; next }
 ++row == 1 {

@@ -4,6 +4,7 @@ from random import Random
 from checks.answers import Answers
 from checks.flaws import check_flaw
 from checks.grading import check_grading
+from checks.layout import check_formatting
 from checks.process import Runner
 from checks.reports import check_reports, check_working
 from families import program_of
@@ -31,6 +32,9 @@ def try_seed(seed: int, runner: Runner, native_share: float) -> None:
             answers.check_run(runner, spelling, *random.choice(program.flags), refusal=METHOD_REFUSAL)
         if random.random() < native_share:
             answers.check_run(runner, spelling, "--native", random.choice(["check", "always"]))
+
+    layouts = Random(f"layouts of {seed}")
+    check_formatting(spell(program, queries, layouts), runner, answers, layouts)
 
     if program.flags:
         spelling = spell(
