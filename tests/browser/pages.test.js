@@ -217,6 +217,12 @@ describe("pages", {concurrency: 3}, () => {
     });
   });
 
+  test("--digits rounds what a page shows", async () => {
+    await visit(await makePage(example("matrix/exam"), "--digits", "2"), async (reader) => {
+      assert.deepEqual(await reader.texts("td.mix.left"), ["0.57", "0.43", "0"]);
+    });
+  });
+
   test("the 3 x 5 matrix game has its graphical method", async () => {
     await visit(await makePage(example("matrix/exam")), async (reader) => {
       assert.deepEqual(await reader.texts("td.mix.left"), ["4/7", "3/7", "0"]);
