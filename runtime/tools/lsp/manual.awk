@@ -60,9 +60,6 @@ function follows_row(word) {
 }
 
 function take_example(line, rest, score, word, rank) {
-  line = trimmed($0)
-  if (line ~ /^(#|})|[{=,]$/ || line ~ /# (error|warning)/) return
-  sub(/ +# /, "    # ", line)
   score = length(line) + (line ~ /# => / ? 0 : 1000)
   rest = line
   sub(/ +# .*/, "", rest)
@@ -78,6 +75,29 @@ function take_example(line, rest, score, word, rank) {
   }
 }
 
+# Like split(), but not inside brackets or quotes.
+function split_outside(text, parts, separator, count, depth, in_text, i, character) {
+  parts[count = 1] = ""
+  for (i = 1; i <= length(text); i++) {
+    character = substr(text, i, 1)
+    if (character == "\"") in_text = !in_text
+    if (!in_text) depth += (index("([{", character) > 0) - (index(")]}", character) > 0)
+    if (character == separator && !depth && !in_text) parts[++count] = ""
+    else parts[count] = parts[count] character
+  }
+  return count
+}
+
+# `print a, b # => 1 2` is an example for each of its values.
+function take_code(line, at, count, values, outputs, i) {
+  if (line ~ /^(#|})|[{=,]$/ || line ~ /# (error|warning)/) return
+  sub(/ +# /, "    # ", line)
+  at = line ~ /^print / ? index(line, "# => ") : 0
+  count = at ? split_outside(substr(line, 7, at - 7), values, ",") : 0
+  if (!count || count != split_outside(substr(line, at + 5), outputs, " ")) take_example(line)
+  else for (i = 1; i <= count; i++) take_example("print " trimmed(values[i]) "    # => " outputs[i])
+}
+
 function quoted(text, result, i, character) {
   for (i = 1; i <= length(text); i++) {
     character = substr(text, i, 1)
@@ -88,7 +108,7 @@ function quoted(text, result, i, character) {
 
 FNR == 1 { has_tables = index(" " tables " ", " " FILENAME " ") > 0 }
 /^```/ { in_code = $0 ~ /^```orms/; blocks += in_code; next }
-in_code { take_example(); next }
+in_code { take_code(trimmed($0)); next }
 !/^\|/ { row = 0; next }
 ++row == 1 {
   meaning = split_row($0, titles)
