@@ -7,6 +7,9 @@ import {readFlags, sampleOfCommand, withNeeds} from "./commands.js";
 /** @import {ManualPage, Sample, Section, TextFile} from "../src/types.js" */
 /** @import {Tokens} from "marked" */
 
+/** A cell with more characters is kept from being squeezed into a narrow column. */
+const LONG_CELL = 70;
+
 /** @param {string} text */
 export function escaped(text) {
   return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -106,6 +109,10 @@ export class Typesetter {
           return target ? `<a href="${escaped(target)}"${away}>${words}</a>` : words;
         },
         image: () => "",
+        tablecell: ({text, header}) => {
+          const tag = header && text ? "th" : "td";
+          return `<${tag}${text.length > LONG_CELL ? ' class="long"' : ""}>${marked.parseInline(text)}</${tag}>`;
+        },
         codespan: ({text}) => {
           const sample = sampleOfCommand(text, saved, this.library);
           const code = `<code>${escaped(text)}</code>`;
@@ -118,7 +125,7 @@ export class Typesetter {
     for (const token of marked.lexer(markdown)) {
       if (token.type === "heading" && token.depth <= deepest)
         sections.push({anchor: anchorOf(token.text), title: token.text.replaceAll("`", ""), html: ""});
-      const html = marked.parser([token]).replaceAll("<th></th>", "<td></td>");
+      const html = marked.parser([token]);
       sections[sections.length - 1].html +=
         token.type === "table" ? `<div class="table" tabindex="0">${html}</div>` : html;
     }

@@ -7,15 +7,18 @@ import {darkCondition} from "./layout.js";
 const REPORT_STYLE = `
   html { background: var(--paper); font-size: SIZE; }
   .handout { margin: 0; padding: 1em 1.2em 2em; box-shadow: none; }
-  .handout > h1, .handout > p:not([class], .handout > :is([class], :not(h1, p)) ~ *) { display: none; }
+  h1 { position: absolute; clip-path: inset(50%); }
+  .handout > p:not([class], .handout > :is([class], :not(h1, p)) ~ *) { display: none; }
   .handout > h2:not(.handout > :is([class], :not(h1, p)) ~ *) { margin-top: 0; padding-top: 0; border: 0; }
   .handout .tables, .handout figure .figures { justify-content: start; }`;
 
 const PLAYER_STYLE = `
   :root { font-size: SIZE; }
   body { padding: 0 0.75rem 0.75rem; background: var(--card); }
-  #comment, #source-box, #title { display: none; }
-  main { margin-top: 0.75rem; }`;
+  h1 { position: absolute; clip-path: inset(50%); }
+  #comment, #source-box { display: none; }
+  main { gap: 0.6rem; margin-top: 0.75rem; }
+  @media (min-width: 38rem) { main:has(.stage) { grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); } }`;
 
 /** @param {string} page @param {string} style @param {number} scale of this page's type */
 function restyled(page, style, scale) {

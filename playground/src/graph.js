@@ -132,10 +132,15 @@ export function showGraph(parent, drawing) {
     button("+", () => zoom(scale * 1.4), {"aria-label": "Zoom in"}),
     button("Fit", () => zoom(fitting())),
   );
-  const legend = html("p", {class: "legend"}, drawing.legend.slice(1).join(" "));
-  parent.replaceChildren(html("div", {class: "graph"}, zooms, sheet, legend));
-  // A large graph starts at a size that can be read, with its first position in sight.
-  zoom(Math.max(fitting(), 0.8));
-  const [start] = drawing.nodes;
-  sheet.scrollTo(start.x * scale - sheet.clientWidth / 2, start.y * scale - sheet.clientHeight / 3);
+  const legend = html("p", {}, drawing.legend.slice(1).join(" "));
+  parent.replaceChildren(html("div", {class: "graph"}, sheet, html("div", {class: "key"}, legend, zooms)));
+  // A large graph starts at a size that can be read, with its first position in sight, once it is shown.
+  const observer = new ResizeObserver(() => {
+    if (!sheet.clientWidth) return;
+    observer.disconnect();
+    zoom(Math.max(fitting(), 0.75));
+    const [start] = drawing.nodes;
+    sheet.scrollTo(start.x * scale - sheet.clientWidth / 2, start.y * scale - sheet.clientHeight / 3);
+  });
+  observer.observe(sheet);
 }

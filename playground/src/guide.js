@@ -19,9 +19,14 @@ const TOPICS = {
   exercises: "Exercises, with marks",
 };
 
+/** A full line of a comment is joined to the next, since the editor wraps them to fit. @param {string} text */
+function withFlowingComments(text) {
+  return text.replace(/(?<=^ *# .{88,})\n *# (?=\S)/gm, " ");
+}
+
 /** An exercise's starter file is marked by the built-in tests. @param {Example} example @returns {Sample} */
 function sampleOf({topic, title, path}) {
-  const text = libraryFile(path)?.text ?? "";
+  const text = withFlowingComments(libraryFile(path)?.text ?? "");
   const folder = path.replace(/[^/]*$/, "");
   const beside = content.library
     .filter(({name}) => name.startsWith(folder) && text.includes(`"${name.slice(folder.length)}"`))

@@ -26,10 +26,7 @@ function paragraphOf(line, goTo) {
   const label = html("strong", {}, `${kind[0].toUpperCase()}${kind.slice(1)}: `);
   const paragraph = html("p", {class: `said-${kind}`}, label, ...prose(words));
   if (file)
-    paragraph.append(
-      " ",
-      button(`${file}, line ${row}`, () => goTo(file, +row, +column), {class: "link"}),
-    );
+    paragraph.prepend(button(`${file}, line ${row}`, () => goTo(file, +row, +column), {class: "link place"}));
   return paragraph;
 }
 

@@ -7,6 +7,7 @@ import {WORDS} from "./settings.js";
 
 /** No reader wants more, and a flood of them would hold up the page. */
 const MOST_MESSAGES = 100;
+const LONGEST_MESSAGE = 20_000;
 
 /** @param {Call} call @returns {(output: Output) => void} */
 function listenerFor({draws, room = Infinity}) {
@@ -14,7 +15,8 @@ function listenerFor({draws, room = Infinity}) {
   return (output) => {
     if (output.role === "warning" && ++messages > MOST_MESSAGES) return;
     if (output.role === "error" && ++messages > 2 * MOST_MESSAGES) return;
-    if (output.role === "result" && output.text) {
+    if (output.role !== "result") output = {...output, text: output.text?.slice(0, LONGEST_MESSAGE)};
+    else if (output.text) {
       if (room < 0) return;
       if (output.text.length > room) output = {role: "result", text: output.text.slice(0, room), isCut: true};
       room -= output.isCut ? Infinity : (output.text?.length ?? 0);

@@ -103,6 +103,7 @@ test("a keyboard is enough, and the editor does not trap it", () =>
     await user.sees("#file-tabs", "second.orms");
     await tabsTo("Dark colours", "Shift+Tab");
     await user.presses("Space");
+    await user.clicks("stamps.orms", "tab");
     await user.clicks("Answer", "tab");
     const ink = await user.report.locator("main").evaluate((main) => getComputedStyle(main).color);
     assert.ok(parseInt(ink.slice("rgb(".length)) > 200, `the report's ink is ${ink}, on dark paper`);

@@ -4,7 +4,7 @@ import {test} from "node:test";
 import {linkTo, visit} from "./visit.js";
 
 const COUNTER =
-  "model Count {\n  state n = 0\n  decision up { next n = n + 1 }\n  terminal n < 0\n  minimize steps\n}\n";
+  "model Count {\n  state n = 0\n  decision up { next n = n + 1 }\n  terminal any(n + k < 0 for k in 1..8)\n  minimize steps\n}\n";
 
 test("a first visit shows an answer, and the tutorial goes on from it", () =>
   visit("", async (user) => {
@@ -69,7 +69,8 @@ test("answers are exact, and recursion is deep or refused", () =>
   visit(
     linkTo("def f(n) = if n == 0 then 0 else 1 + f(n - 1)\nprint 2^70, f(100000)\nprint f(-1)"),
     async (user) => {
-      await user.reads(`${2n ** 70n} 100000`);
+      await user.reads(`= ${2n ** 70n}`);
+      await user.reads("f(100000) = 100000");
       await user.sees(".message.error", /calls|deep/);
     },
   ));
@@ -80,7 +81,7 @@ test("an endless, a greedy and a wordy model leave the page and the text alive",
     await user.reads("42");
     await user.ui.locator(".cm-content").pressSequentially("# still here\n");
     await user.clicks("Stop");
-    await user.ui.locator("#stop[aria-disabled=true]").waitFor();
+    await user.sees("#status", /Stopped.*states/);
     await user.clicks("Options");
     await user.ui.getByLabel("Memory limit").first().fill("40");
     await user.clicks("Run");
@@ -108,6 +109,7 @@ test("play goes on past the positions that were solved beforehand", () => {
       await user.report.locator("#moves").getByText("go(1)", {exact: true}).click();
       await user.reads(`path = ${2 ** (move + 1) - 1}`, "#caption");
     }
+    await user.sees("#status", "Ready"); // the player has asked for more
   });
 });
 
