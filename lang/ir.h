@@ -223,6 +223,32 @@ struct IrFunction {
   bool recursive; /* directly, or through other `def`s */
 };
 
+/* The names in a decision's header or in a draw, kept only to show values by them. */
+typedef struct IrPattern {
+  const char *name; /* NULL for `_` and for a tuple */
+  const struct IrPattern *parts;
+  uint32_t part_count;
+} IrPattern;
+
+typedef enum IrWordingKind { IR_WORDING_LABEL, IR_WORDING_SAY, IR_WORDING_PICK } IrWordingKind;
+
+/* A `label`, `say` or `pick` line. It is no step, so no solver meets it. It runs in a frame of its own, which
+   starts as a copy of the first `shared_slots` of its block's. */
+typedef struct IrWording {
+  IrWordingKind kind;
+  IrExpr **exprs; /* for each pass through `clauses` */
+  uint32_t expr_count;
+  IrClauses clauses;
+  uint32_t shared_slots, slot_count;
+  uint32_t draws_above;
+  Span span;
+} IrWording;
+
+typedef struct IrWordings {
+  IrWording *items;
+  uint32_t count;
+} IrWordings;
+
 typedef enum IrStepKind {
   IR_STEP_CLAUSE, /* `clause`: a `for` of the decision's header, a `when` (IR_CLAUSE_IF), a let or a bind */
   IR_STEP_CHANCE, /* `clause` is the `for`; `clauses` unpack its pattern; `expr`, if any, is the `with` */
@@ -249,6 +275,7 @@ typedef struct IrStep {
   IrExpr *expr;
   IrAssignment *assignments;
   uint32_t assignment_count;
+  const IrPattern *pattern; /* of a draw */
   Span span;
 } IrStep;
 
@@ -261,6 +288,8 @@ typedef struct IrDecision {
                     `next` */
   uint32_t step_count;
   uint32_t slot_count;
+  IrPattern *patterns; /* one for each argument */
+  IrWordings wordings;
 } IrDecision;
 
 typedef struct IrTerminal {
@@ -269,6 +298,7 @@ typedef struct IrTerminal {
   uint32_t step_count;
   uint32_t slot_count;
   Span span;
+  IrWordings wordings;
 } IrTerminal;
 
 typedef struct IrSymmetry {
@@ -323,7 +353,8 @@ struct IrModel {
 
   IrObjective objective;
   IrCode discount, bound, estimate, view;
-  IrSees sees[2]; /* by player */
+  IrSees sees[2];  /* by player */
+  IrWordings goal; /* the `say` lines outside its blocks */
   bool misere;
   bool has_chance, has_adversary, has_become, has_finish;
   bool may_split; /* some `become` may give a sum of positions */

@@ -45,7 +45,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message);
   KNOWN "known"
   WHEN "when"  CHANCE "chance"  ADVERSARY "adversary"  COST "cost"  REWARD "reward"  NEXT "next"
   BECOME "become"  FINISH "finish"  SOLVE "solve"  PRINT "print"  TABLE "table"  GRID "grid"  ASSERT "assert"
-  TEST "test"  POINTS "points"  HINT "hint"  HIDDEN "hidden"
+  TEST "test"  POINTS "points"  HINT "hint"  HIDDEN "hidden"  LABEL "label"  SAY "say"  PICK "pick"
 %token EOF 0 "the end of the file"
 %token
   AND "and"  OR "or"  NOT "not"  IN "in"  NOT_IN "not in"  IF "if"  THEN "then"  ELSE "else"  FOR "for"
@@ -54,7 +54,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message);
   STAR_OF "a star before its number"  CROSS "×"
   BLOCK "{"  BLOCK_END "}"  END "the end of the line"
 
-%type <const Token *> kind objective amount takes_value takes_nothing
+%type <const Token *> kind objective amount wording takes_value takes_nothing
 %type <Node *> statement line name module model_name domain declared_domain default parameter header choice
 %type <Node *> pattern clause for_clause expr primary argument options
 %type <Nodes> statements block names words parameters choices patterns clauses guarded
@@ -115,6 +115,8 @@ line
   | "adversary" pattern "in" expr "if" expr         { $$ = STATEMENT($1, @$, $2, $4, $6); }
   | amount expr guarded                             { $$ = STATEMENT($1, @$, $2, .items = $3); }
   | "next" primary '=' expr guarded                 { $$ = STATEMENT($1, @$, $2, $4, .items = $5); }
+  | wording exprs guarded
+      { $$ = STATEMENT($1, @$, NODE(LIST, @2, .items = $2), .items = $3); }
   | "print"                                         { $$ = STATEMENT($1, @$); }
   | "print" exprs                                   { $$ = STATEMENT($1, @$, .items = $2); }
   | "table" exprs clauses
@@ -127,6 +129,7 @@ line
 kind: "model" | "impartial" "game" | "partizan" "game" | "minimax" "game"
 objective: "minimize" | "maximize"
 amount: "cost" | "reward"
+wording: "label" | "say" | "pick"
 takes_value
   : "return" | "discount" | "bound" | "estimate" | "view" | "when" | "become"
   | "solve" | "assert" | "points" | "hint"

@@ -5,6 +5,7 @@ typedef struct StepBuilder {
   CodeFrame frame;
   IrModel *model;
   ARRAY(IrStep) steps;
+  Wordings wordings;
   const Node *nature;    /* the first `chance` or `adversary` */
   const Node *successor; /* the first `next`, `become` or `finish` */
 } StepBuilder;
@@ -108,11 +109,13 @@ static IrStep lower_nature(StepBuilder *body, const Node *line) {
   if (is_chance) mark_as_outcomes(outcomes);
   Clauses clauses = {0};
   clause_bind(frame, &clauses, IR_CLAUSE_FOR, line->first, outcomes);
+  IrPattern pattern = lower_pattern(frame->compiler, line->first);
   IrClauses all = build_clauses(frame, &clauses);
   return (IrStep){is_chance ? IR_STEP_CHANCE : IR_STEP_ADVERSARY,
                   all.items[0],
                   {all.items + 1, all.count - 1},
-                  .expr = line->third ? lower_expression(frame, line->third) : NULL};
+                  .expr = line->third ? lower_expression(frame, line->third) : NULL,
+                  .pattern = arena_copy(frame->compiler->arena, &pattern, 1, sizeof pattern)};
 }
 
 static IrStep lower_amount(CodeFrame *frame, const Node *line) {
@@ -200,6 +203,10 @@ static IrStep lower_next(CodeFrame *frame, const Node *line) {
 /* ---- Blocks ---- */
 
 static void lower_line(StepBuilder *body, const Node *line) {
+  if (node_is_wording(line)) {
+    ARRAY_PUSH(&body->wordings, lower_wording(&body->frame, line, body->steps.items, body->steps.count));
+    return;
+  }
   check_line(body, line);
   IrStep step = {.kind = IR_STEP_FINISH};
   switch (line->kind) {
@@ -223,12 +230,16 @@ void lower_decision(const CodeFrame *outer, const Node *statement, IrDecision *d
   Nodes choices = statement->third->items;
   *decision =
       (IrDecision){dictionary_get(&outer->compiler->decision_names, statement->first->text),
-                   statement->first->span, .argument_slots = NEW(outer->compiler, uint32_t, choices.count)};
-  NODES_EACH (choice, choices)
+                   statement->first->span, .argument_slots = NEW(outer->compiler, uint32_t, choices.count),
+                   .patterns = NEW(outer->compiler, IrPattern, choices.count)};
+  NODES_EACH (choice, choices) {
+    decision->patterns[decision->argument_count] = lower_pattern(outer->compiler, choice->first);
     decision->argument_slots[decision->argument_count++] = add_clause_steps(&body, choice);
+  }
   NODES_EACH (line, statement->items) lower_line(&body, line);
   scope_leave(&body.frame, statement);
   KEEP(outer->compiler, body.steps, decision->steps, decision->step_count);
+  KEEP(outer->compiler, body.wordings, decision->wordings.items, decision->wordings.count);
   decision->slot_count = body.frame.slot_count;
 }
 
@@ -238,5 +249,6 @@ void lower_terminal(const CodeFrame *outer, const Node *statement, IrTerminal *t
   NODES_EACH (line, statement->items) lower_line(&body, line);
   scope_leave(&body.frame, statement);
   KEEP(outer->compiler, body.steps, terminal->steps, terminal->step_count);
+  KEEP(outer->compiler, body.wordings, terminal->wordings.items, terminal->wordings.count);
   terminal->slot_count = body.frame.slot_count;
 }

@@ -243,6 +243,13 @@ bool resolve_state(CodeFrame *frame, const Node *name, const char *keyword, uint
 const char *model_kind_phrase(IrModelKind kind);
 void lower_queries(Compiler *compiler, IrProgram *program);
 
+/* ---- words.c ---- */
+typedef ARRAY(IrWording) Wordings;
+IrPattern lower_pattern(Compiler *compiler, const Node *pattern);
+/* `above` are the steps of its block so far. The frame keeps its number of slots. */
+IrWording lower_wording(CodeFrame *frame, const Node *line, const IrStep *above, size_t above_count);
+void lower_goal(const CodeFrame *outer, const Node *statement);
+
 /* ---- defines.c ---- */
 void defines_read(Compiler *compiler, const char *argument);
 /* The expression that -D gives this `param`, or NULL. */

@@ -200,6 +200,7 @@ void lower_model(CodeFrame *frame, const Node *statement) {
   for (size_t i = 0; i < COUNT_OF(single); i++) refuse_repeats(frame, statement, single[i]);
   lower_objective(frame, statement);
   NODES_EACH (line, statement->items) lower_line(frame, line);
+  lower_goal(frame, statement);
   if (ir_has_secrets(model) && model->symmetry_count)
     diagnostic_help(
         REPORT(frame, model->symmetries[0].span, "`symmetry` cannot be used in a game with `sees`"),

@@ -19,7 +19,7 @@ static void add_root(const RootWalk *walk, IrExpr *root, Rate rate, bool is_loop
   (void)rate;
   (void)is_looped_over;
   DecimalSearch *search = walk->context;
-  if (root != walk->owner.model->view.expr) ARRAY_PUSH(&search->pending, root);
+  if (!walk->in_wording && root != walk->owner.model->view.expr) ARRAY_PUSH(&search->pending, root);
 }
 
 static void add_model(DecimalSearch *search, const IrModel *model) {

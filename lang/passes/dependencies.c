@@ -255,9 +255,12 @@ static void check_argument(UseGraph *graph, const IrModel *model, const IrVariab
 static void check_model(UseGraph *graph, const IrModel *model) {
   for (uint32_t i = 0; i < model->argument_count; i++) check_argument(graph, model, model->arguments[i]);
   for (const IrDecision *decision = model->decisions; decision < model->decisions + model->decision_count;
-       decision++)
-    walk_in_steps(decision->steps, decision->step_count, apply_rule,
-                  &(ReadRule){graph, model, "a decision", .state = true, .mover = true});
+       decision++) {
+    ReadRule rule = {graph, model, "a decision", .state = true, .mover = true};
+    walk_in_steps(decision->steps, decision->step_count, apply_rule, &rule);
+    walk_in_wordings(decision->wordings, apply_rule, &rule);
+  }
+  walk_in_wordings(model->goal, apply_rule, &(ReadRule){graph, model, "the goal", .state = true});
   for (uint32_t i = 0; i < model->symmetry_count; i++)
     enforce((ReadRule){graph, model, "`symmetry`", .state = true}, model->symmetries[i].value.expr);
   for (size_t i = 0; i < COUNT_OF(model->sees); i++)

@@ -116,7 +116,7 @@ static void move(Hoister *hoister, IrExpr *expr) {
 static void visit(Hoister *hoister, IrExpr *expr, Rate place, bool keeps_range) {
   Rate rate = rate_of(expr->reads);
   bool stays = expr->op <= IR_STUCK || (expr->op == IR_RANGE && keeps_range) || hoister->site->in_assertion ||
-               (expr->reads & PINNED);
+               hoister->site->in_wording || (expr->reads & PINNED);
   /* Defaults and domains run before their position exists, so only constants are taken from them. */
   Rate fastest = hoister->site->in_declaration ? PER_PROGRAM : PER_STATE;
   if (hoister->optimize && !stays && rate < place && rate <= fastest) {

@@ -35,6 +35,7 @@ typedef void ExprVisitor(void *context, IrExpr *expr);
 /* The expression, if it is not NULL, then all that is inside it. */
 void walk_expression(IrExpr *expr, ExprVisitor *visit, void *context);
 void walk_in_steps(const IrStep *steps, uint32_t count, ExprVisitor *visit, void *context);
+void walk_in_wordings(IrWordings lines, ExprVisitor *visit, void *context);
 /* All its code. Meanwhile `*owner` tells where that code stands. */
 void walk_program(const IrProgram *program, CodeOwner *owner, ExprVisitor *visit, void *context);
 
@@ -46,13 +47,14 @@ static inline Rate rate_of(uint8_t reads) {
   return reads & IR_READS_STATE ? PER_STATE : reads & IR_READS_PARAM ? PER_INSTANCE : PER_PROGRAM;
 }
 
-/* A walk over the expressions that are inside no other. The last three fields say where the root stands. */
+/* A walk over the expressions that are inside no other. The last four fields say where the root stands. */
 typedef struct RootWalk {
   void (*visit)(const struct RootWalk *walk, IrExpr *root, Rate rate, bool is_looped_over);
   void *context;
   CodeOwner owner;
   bool in_declaration; /* the value or domain of a constant or of a model's argument */
   bool in_assertion;   /* an `assert` or a test */
+  bool in_wording;     /* a `label`, `say` or `pick` */
 } RootWalk;
 
 void walk_roots(const IrProgram *program, RootWalk walk);

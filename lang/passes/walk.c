@@ -40,6 +40,15 @@ static void walk_steps(const RootWalk *walk, const IrStep *steps, uint32_t count
   }
 }
 
+static void walk_wordings(RootWalk walk, IrWordings lines) {
+  walk.in_wording = true;
+  for (uint32_t i = 0; i < lines.count; i++) {
+    const IrWording *line = &lines.items[i];
+    Rate rate = walk_clauses(&walk, line->clauses.items, line->clauses.count, PER_STATE);
+    visit_roots(&walk, line->exprs, line->expr_count, rate);
+  }
+}
+
 static void walk_declarations(RootWalk walk, IrVariable *const *variables, uint32_t count, Rate rate) {
   walk.in_declaration = true;
   for (uint32_t i = 0; i < count; i++) {
@@ -54,11 +63,15 @@ void walk_model(RootWalk walk, const IrModel *model) {
   walk_declarations(walk, model->arguments, model->argument_count, PER_INSTANCE);
   for (uint32_t i = 0; i < model->let_count; i++)
     visit_root(&walk, model->lets[i]->value.expr, rate_of(model->lets[i]->value.expr->reads));
-  for (uint32_t i = 0; i < model->decision_count; i++)
+  for (uint32_t i = 0; i < model->decision_count; i++) {
     walk_steps(&walk, model->decisions[i].steps, model->decisions[i].step_count);
+    walk_wordings(walk, model->decisions[i].wordings);
+  }
+  walk_wordings(walk, model->goal);
   for (uint32_t i = 0; i < model->terminal_count; i++) {
     visit_root(&walk, model->terminals[i].condition, PER_STATE);
     walk_steps(&walk, model->terminals[i].steps, model->terminals[i].step_count);
+    walk_wordings(walk, model->terminals[i].wordings);
   }
   for (uint32_t i = 0; i < model->symmetry_count; i++)
     visit_root(&walk, model->symmetries[i].value.expr, PER_STATE);
@@ -121,6 +134,10 @@ static void visit_nodes(const RootWalk *walk, IrExpr *root, Rate rate, bool is_l
 
 void walk_in_steps(const IrStep *steps, uint32_t count, ExprVisitor *visit, void *context) {
   walk_steps(&(RootWalk){visit_nodes, .context = &(NodeWalk){NULL, visit, context}}, steps, count);
+}
+
+void walk_in_wordings(IrWordings lines, ExprVisitor *visit, void *context) {
+  walk_wordings((RootWalk){visit_nodes, .context = &(NodeWalk){NULL, visit, context}}, lines);
 }
 
 void walk_program(const IrProgram *program, CodeOwner *owner, ExprVisitor *visit, void *context) {

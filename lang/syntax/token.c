@@ -43,6 +43,9 @@ static const Keyword KEYWORDS[] = {
     KEYWORD("next", NEXT, PLACE_DECISION, NONE, "next n = n - 1"),
     KEYWORD("become", BECOME, PLACE_DECISION, NONE, "become Heap(k) + Heap(n - k)"),
     KEYWORD("finish", FINISH, PLACE_DECISION, NONE, "finish"),
+    KEYWORD("label", LABEL, PLACE_DECISION, NONE, "label \"take\", k"),
+    KEYWORD("say", SAY, RULES | AMOUNTS, NONE, "say \"The die shows\", die"),
+    KEYWORD("pick", PICK, PLACE_DECISION, NONE, "pick from, to"),
     KEYWORD("solve", SOLVE, PLACE_FILE, NONE, "solve Hanoi(n = 4)"),
     KEYWORD("print", PRINT, PLACE_FILE, NONE, "print x, y"),
     KEYWORD("table", TABLE, PLACE_FILE, NONE, "table n, n^2 for n in 1..5"),
@@ -123,7 +126,9 @@ const Keyword *token_keyword(const Token *token) {
   /* Many a board is named `grid`, so `grid = …` and `grid[i] = …` have only lost their keyword. */
   bool is_board = keyword && keyword->node == NODE_GRID &&
                   (token[1].kind == '=' || (token[1].kind == '[' && !token[1].follows_space));
-  return is_board ? NULL : keyword;
+  /* Likewise `label = …`. */
+  bool is_assigned = keyword && node_is_wording(&(Node){.kind = keyword->node}) && token[1].kind == '=';
+  return is_board || is_assigned ? NULL : keyword;
 }
 
 bool token_compares(int kind) {

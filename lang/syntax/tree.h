@@ -78,6 +78,9 @@ typedef enum NodeKind {
   NODE_NEXT,   /* first = second items */
   NODE_BECOME, /* first */
   NODE_FINISH,
+  NODE_LABEL, /* first's items, then the clauses in items; and so are the next two */
+  NODE_SAY,
+  NODE_PICK,
   NODE_SOLVE,  /* first */
   NODE_PRINT,  /* items */
   NODE_TABLE,  /* first's items, then the clauses in items */
@@ -119,6 +122,10 @@ struct Node {
 
 static inline bool node_is_name(const Node *node, const char *name) {
   return node->kind == NODE_NAME && strcmp(node->text, name) == 0;
+}
+
+static inline bool node_is_wording(const Node *line) {
+  return line->kind == NODE_LABEL || line->kind == NODE_SAY || line->kind == NODE_PICK;
 }
 
 static inline size_t nodes_count(Nodes nodes, NodeKind kind) {

@@ -7,8 +7,9 @@
 
 static OrmscStatus make_page(Ormsc *ormsc, Span span, Value subject) {
   const char *slash = strrchr(ormsc->path, '/');
-  PageSettings settings = {slash ? slash + 1 : ormsc->path, !ormsc->is_data, subject_options(ormsc).positions,
-                           ormsc->options->live ? &ormsc->live_page : NULL};
+  PageSettings settings = {slash ? slash + 1 : ormsc->path,  !ormsc->is_data,
+                           subject_options(ormsc).positions, ormsc->options->live ? &ormsc->live_page : NULL,
+                           ormsc->options->defines,          ormsc->options->expressions.count > 0};
   Buffer html = {0};
   return subject_publish(ormsc, "page", page_write(ormsc->session, span, subject, settings, &html), &html);
 }

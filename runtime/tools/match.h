@@ -266,6 +266,10 @@ void judgement_free(MoveJudgement *judgement);
 /* How far a total is from the best one, in either direction. */
 Number regret(Number best, Number total);
 
+/* Under `average`: the expected total in excess of the average, with optimal play. It is NUMBER_NONE where
+   `bias` has no answer, which is no error. */
+bool bias_of_position(Session *session, Span span, Value position, Number *bias);
+
 /* ---- Games with secrets (match_hidden.c) ---- */
 
 /* Once the agents are known. It fails if a policy uses what its player cannot see. */

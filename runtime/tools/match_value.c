@@ -84,6 +84,15 @@ static bool is_among_best(Match *match, const MatchState *state, size_t move, bo
   return legal;
 }
 
+bool bias_of_position(Session *session, Span span, Value position, Number *bias) {
+  Machine *machine = session_machine(session);
+  *bias = sum_is_empty(position)
+              ? NUMBER_ZERO
+              : value_number(session_ask(session, span, BUILTIN_BIAS, (Value[]){position, VALUE_NONE}, 2));
+  if (!machine->budget->overrun) machine_drop_error(machine);
+  return !machine->error;
+}
+
 bool judge_move(Match *match, const MatchState *state, size_t move, MoveJudgement *judgement) {
   if (match->hidden) return secrets_judge(match, state, move, judgement);
   *judgement = (MoveJudgement){.best = optimum_now(match, state)};

@@ -41,7 +41,10 @@ bool solved_graph_start(SolvedGraph *solved, const Report *report, Value start, 
 }
 
 void solved_graph_free(SolvedGraph *solved) {
-  ARRAY_EACH (entry, &solved->values) value_release(entry->value);
+  ARRAY_EACH (entry, &solved->values) {
+    value_release(entry->value);
+    number_release(entry->bias);
+  }
   ARRAY_FREE(&solved->values);
   ARRAY_FREE(&solved->expanded);
   position_graph_free(&solved->graph);
@@ -72,6 +75,9 @@ bool solved_graph_evaluate(SolvedGraph *solved, PositionId id) {
   bool feasible = entry->ended || !rules_is_infeasible(&graph->rules, value_number(entry->value));
   if (!feasible && !model_is_feasible(solved->session, graph->span, position, &feasible)) return false;
   entry->infeasible = !feasible;
+  if (solved->limits.with_bias && graph->rules.objective.total == IR_TOTAL_AVERAGE && feasible &&
+      !bias_of_position(solved->session, graph->span, position, &entry->bias))
+    return false;
   return entry->known = true;
 }
 

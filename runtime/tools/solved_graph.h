@@ -10,6 +10,7 @@
 
 typedef struct PositionValue {
   Value value;  /* VALUE_NONE after `finish`, and in a game with misère play or a cycle */
+  Number bias;  /* under `average`, where that is finite; else NUMBER_NONE */
   char outcome; /* in an impartial or partizan game 'N', 'P', 'L', 'R' or 'D'; else 0 */
   bool known, ended;
   bool infeasible; /* of a model: no plan from here is sure to end */
@@ -31,6 +32,7 @@ typedef struct GraphLimits {
   uint64_t effort;   /* states that solvers may expand once the start is solved; 0 for any */
   double seconds;    /* of processor time, likewise */
   bool optimal_only; /* other moves are left out */
+  bool with_bias;    /* values under `average` get it */
 } GraphLimits;
 
 typedef ARRAY(PositionId) PositionIds;

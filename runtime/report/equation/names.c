@@ -132,7 +132,7 @@ static void search_items(NameSearch *search, Nodes items, bool are_parameters) {
 }
 
 static void search_in(NameSearch *search, const Node *node) {
-  if (!node) return;
+  if (!node || node_is_wording(node)) return;
   if (node->kind == NODE_NAME) note_name(search, node);
   size_t outer = search->patterns.count;
   bool has_header = node->kind == NODE_DECISION || node->kind == NODE_DEF;

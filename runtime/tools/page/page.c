@@ -2,7 +2,6 @@
 
 #include "runtime/engine/hidden/hidden.h"
 #include "runtime/host/embedded.h"
-#include "runtime/report/opening.h"
 
 /* With its frame, a page then stays under 10 MB. A move takes some bytes at least, which bounds those too. */
 enum { GRAPH_BYTES = 9500000, MOST_OUTCOMES = 1500000 };
@@ -13,6 +12,7 @@ static bool add_answer(Json *data, Report *report, Value subject) {
   Document *document = document_new();
   Buffer text = {0};
   bool solved = report_solve(report->session, report->span, subject, (ReportOptions){0}, document);
+  heading_drop_advice(document);
   if (solved) render_text(&text, document, false);
   json_text(data, "answer", buffer_string(&text));
   buffer_free(&text);
@@ -28,7 +28,7 @@ static void warn(Report *report, const char *message, const char *help) {
 
 static bool add_play(Json *data, Report *report, Value subject, size_t positions) {
   GraphLimits limits = {positions, MOST_OUTCOMES, .effort = USUAL_GRAPH_EFFORT,
-                        .seconds = USUAL_GRAPH_SECONDS};
+                        .seconds = USUAL_GRAPH_SECONDS, .with_bias = true};
   SolvedGraph solved;
   bool ok = solved_graph_start(&solved, report, subject, limits) && add_answer(data, report, subject) &&
             solved_graph_evaluate(&solved, 0) && figures_add_thermograph(data, &solved) &&
@@ -49,7 +49,8 @@ static bool add_play(Json *data, Report *report, Value subject, size_t positions
 
 /* A little of optimal play is embedded, since a plot takes its axes from that. */
 static bool add_live_play(Json *data, Report *report, Value subject, SolvedGraph **live) {
-  GraphLimits limits = {.positions = 100, .outcomes = 10000, .effort = 100000, .seconds = 1};
+  GraphLimits limits = {
+      .positions = 100, .outcomes = 10000, .effort = 100000, .seconds = 1, .with_bias = true};
   SolvedGraph *solved = *live = memory_zeroed(1, sizeof *solved);
   return solved_graph_start(solved, report, subject, limits) && solved_graph_evaluate(solved, 0) &&
          figures_add_thermograph(data, solved) && solved_graph_near_optimal(solved) &&
@@ -59,16 +60,13 @@ static bool add_live_play(Json *data, Report *report, Value subject, SolvedGraph
 
 static bool add_data(Json *data, Report *report, Value subject, PageSettings settings) {
   const IrProgram *program = report->machine->program;
-  OpeningComment opening =
-      opening_of(report->document, settings.has_source ? program->source->text : "", settings.file_name);
-  json_text(data, "title", opening.title);
-  json_text(data, "comment", opening.comment);
-  json_text(data, "file", settings.file_name);
+  settings.has_source &= heading_is_of_file(program, subject, settings);
+  if (!heading_add(data, report, subject, settings)) return false;
   if (report->style.rounds) json_count(data, "digits", report->style.places);
   /* Not only its tests can give an exercise away: so can what they import, call and explain. */
   bool shows_source = settings.has_source && !settings.live && !program->test_count;
   json_text(data, "source", shows_source ? program->source->text : NULL);
-  if (program->test_count && !settings.live)
+  if (settings.has_source && program->test_count && !settings.live)
     warn(report, "the page leaves out the source, because the file has `test` blocks",
          "to show a model's source, keep it in a file without tests");
   if (position_has_secrets(subject))

@@ -12,6 +12,8 @@ typedef struct PageSettings {
   bool has_source;       /* false if the program was not written by the user */
   size_t positions;      /* the most to embed */
   SolvedGraph **live;    /* for a live page, where to leave its graph if it has one; else NULL */
+  OrmscTexts defines;    /* which the command line gives, as in "n=10" */
+  bool by_expression;    /* the command line names the subject too */
 } PageSettings;
 
 /* `span` is where `subject` is written. False on an error. That is left in the machine, as are warnings of
@@ -26,6 +28,13 @@ void page_close(SolvedGraph *live);
 
 /* ---- The parts of a page's JSON object, which are the types of web/types.js. A function that gives false
    has left an error in the machine ---- */
+
+/* The `title`, `comment`, `goal` and `file`. */
+bool heading_add(Json *data, Report *report, Value subject, PageSettings settings);
+/* False if the command line names a subject that the file is not about. */
+bool heading_is_of_file(const IrProgram *program, Value subject, PageSettings settings);
+/* Takes out of a report's notes what only a command line could act on. */
+void heading_drop_advice(Document *document);
 
 /* `Play`. Each expanded position is a record of phrases, whose text is a JSON object and whose numbers say
    where its moves lead. The graph's `count` is cut down to what fits in `most_bytes`. */

@@ -5,10 +5,11 @@
  */
 #include "runtime/tools/page/page.h"
 
+#include "runtime/model/words.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"
 
-enum { BASE = 45 };
+enum { BASE = 45, LONGEST_ARGUMENT = 200 };
 static const char ALPHABET[2 * BASE + 1] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghi"
                                            "jklmnopqrstuvwxyz!#$%'()*+,-./:;=>?@[]^_`{|}~";
 
@@ -57,11 +58,48 @@ static void write_number(Buffer *out, const char *key, Number number) {
   buffer_add_char(out, '"');
 }
 
+/* Nothing if there are none. */
+static void write_texts(Buffer *out, const char *before, const Values *values, const char *after) {
+  ARRAY_EACH (value, values) {
+    Buffer text = {0};
+    value_print(&text, *value);
+    buffer_add(out, value == values->items ? before : ",");
+    json_write_string(out, buffer_string(&text), text.length);
+    buffer_free(&text);
+  }
+  if (values->count) buffer_add(out, after);
+}
+
+/* The words of a move, and how many of them the leaves so far have taken. */
+typedef struct Narration {
+  MoveWords words;
+  const Outcome *root;
+  size_t said, drawn;
+} Narration;
+
+static void write_narration(RecordWriter *writer, Narration *story, const Outcome *leaf) {
+  Buffer *out = &writer->text;
+  const MoveWords *words = &story->words;
+  size_t offset = (size_t)(leaf - story->root), first_drawn = story->drawn;
+  Values said = {0};
+  for (; story->said < words->said.count && words->said.items[story->said].leaf == offset; story->said++)
+    ARRAY_PUSH(&said, words->said.items[story->said].text);
+  while (story->drawn < words->drawn.count && words->drawn.items[story->drawn].leaf == offset) story->drawn++;
+  write_texts(out, "\n,\"said\":[", &said, "]");
+  for (size_t i = first_drawn; !said.count && i < story->drawn; i++) {
+    buffer_format(out, "%s[\"%s\",", i > first_drawn ? "," : ",\"drawn\":[", words->drawn.items[i].name);
+    views_write_text(out, words->drawn.items[i].value);
+    buffer_add(out, i + 1 < story->drawn ? "]" : "]]");
+  }
+  ARRAY_FREE(&said);
+}
+
 /* It recurses once for each draw that is written in the decision. */
-static void write_outcome(RecordWriter *writer, const Outcome *node) {
+static void write_outcome(RecordWriter *writer, Narration *story, const Outcome *node) {
   Buffer *out = &writer->text;
   if (node->kind == OUTCOME_CERTAIN) {
     write_number(out, "\"amount\":", node->amount);
+    write_narration(writer, story, node);
     ARRAY_PUSH(&writer->targets, writer->records ? writer->records[node->first_part] : node->first_part + 1);
     return;
   }
@@ -71,25 +109,59 @@ static void write_outcome(RecordWriter *writer, const Outcome *node) {
     write_number(out,
                  branch > node + 1 ? "\n,{\"probability\":" : "\n{\"probability\":", branch->probability);
     buffer_add_char(out, ',');
-    write_outcome(writer, branch);
+    write_outcome(writer, story, branch);
     buffer_add_char(out, '}');
   }
   buffer_add_char(out, ']');
 }
 
-static void write_move(RecordWriter *writer, const PositionMove *move, bool in_sum) {
+static void write_label(RecordWriter *writer, NamedMove move, const MoveWords *words) {
+  Buffer label = {0};
+  words_write_label(&label, move, words, LONGEST_ARGUMENT, writer->graph->machine->digits);
+  buffer_add(&writer->text, ",\"label\":");
+  json_write_string(&writer->text, buffer_string(&label), label.length);
+  write_texts(&writer->text, ",\"picks\":[", &words->picks, "]");
+  buffer_free(&label);
+}
+
+/* The least and the most that the move itself can cost or pay, if that is worth a mention. */
+static void write_own_amount(RecordWriter *writer, const Outcome *root) {
+  Number least = NUMBER_INFINITY, most = NUMBER_MINUS_INFINITY;
+  bool is_shown = false;
+  LEAVES_EACH (leaf, root) {
+    bool counts = rules_show_amount(&writer->graph->rules, leaf->amount);
+    is_shown |= counts;
+    if (!counts && number_is_infinite(leaf->amount)) continue;
+    least = number_lesser(least, leaf->amount);
+    most = number_greater(most, leaf->amount);
+  }
+  if (!is_shown) return;
+  write_number(&writer->text, "\"own\":[", least);
+  write_number(&writer->text, ",", most);
+  buffer_add(&writer->text, "],");
+}
+
+static bool write_move(RecordWriter *writer, Value position, const PositionMove *move) {
   Buffer *out = &writer->text;
+  NamedMove named = {position, move->decision, move->player};
+  Narration story = {.root = graph_outcome(writer->graph, move)};
+  bool ok = words_of_move(writer->graph->machine, named, true, &story.words);
+  bool in_sum = value_kind(position) == VALUE_SUM;
   Value decision = in_sum ? collection_at(move->decision, 1) : value_retain(move->decision);
   buffer_add(out, "{\"name\":");
   views_write_text(out, decision);
   value_release(decision);
+  write_label(writer, named, &story.words);
   buffer_format(out, ",\"part\":%d,\"player\":%d,",
                 in_sum ? (int)value_small(collection_at(move->decision, 0)) - 1 : 0, move->player);
   if (move->tag & MOVE_OPTIMAL) buffer_add(out, "\"optimal\":true,");
   if (move->tag & MOVE_LOSING) buffer_add(out, "\"losing\":true,");
   if (move->tag & MOVE_CHOSEN) buffer_add(out, "\"chosen\":true,");
-  write_outcome(writer, graph_outcome(writer->graph, move));
+  write_own_amount(writer, story.root);
+  write_outcome(writer, &story, story.root);
   buffer_add_char(out, '}');
+  words_free(&story.words);
+  return ok;
 }
 
 static bool write_parts(RecordWriter *writer, Value position) {
@@ -106,6 +178,10 @@ static void write_verdict(Buffer *out, const PositionValue *entry) {
   if (entry->ended) buffer_add(out, "\"ended\":true,");
   if (entry->infeasible) buffer_add(out, "\"infeasible\":true,");
   if (entry->outcome) buffer_format(out, "\"outcome\":\"%c\",", entry->outcome);
+  if (!number_is_none(entry->bias)) {
+    write_number(out, "\"bias\":", entry->bias);
+    buffer_add_char(out, ',');
+  }
   if (value_is_none(entry->value)) return;
   if (entry->outcome) {
     buffer_add(out, "\"value\":");
@@ -123,18 +199,22 @@ static bool write_record(RecordWriter *writer, PositionId id, bool with_moves) {
   writer->targets.count = 0;
   buffer_add_char(out, '{');
   write_verdict(out, &writer->values[id]);
+  Values said = {0};
+  bool ok = !writer->values[id].ended || words_of_ending(writer->graph->machine, position, &said);
+  write_texts(out, "\n\"said\":[", &said, "],");
+  values_free(&said);
   if (!with_moves) buffer_add(out, "\"unexpanded\":true,");
   buffer_add(out, "\"moves\":[");
   MOVES_EACH (move, writer->graph, id) {
-    if (!with_moves) break;
+    if (!with_moves || !ok) break;
     buffer_add(out, move > graph_moves(writer->graph, id) ? "\n," : "\n");
-    write_move(writer, move, value_kind(position) == VALUE_SUM);
+    ok = write_move(writer, position, move);
   }
   buffer_add(out, "\n],\"parts\":[");
-  bool drawn = write_parts(writer, position);
+  ok = ok && write_parts(writer, position);
   buffer_add(out, "]}");
   pack_record(writer);
-  return drawn && machine_spend(writer->graph->machine, writer->graph->span, out->length);
+  return ok && machine_spend(writer->graph->machine, writer->graph->span, out->length);
 }
 
 /* ---- The whole ---- */
