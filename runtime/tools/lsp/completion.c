@@ -22,6 +22,8 @@ typedef enum CompletionKind {
 typedef enum CompletionRank { RANK_OWN, RANK_IMPORTED, RANK_BUILT_IN } CompletionRank;
 
 enum { ANY_SYMBOL = -1 };
+/* Further declarations are offered by name alone, which keeps the reply small. */
+enum { MOST_DESCRIBED = 1000 };
 
 typedef struct Completer {
   LspDocument *document;
@@ -29,6 +31,7 @@ typedef struct Completer {
   const Token *tokens;
   uint32_t start; /* of the word that is being typed */
   Json *items;
+  size_t described;
   Dictionary offered[2]; /* the names of values, and of functions */
 } Completer;
 
@@ -107,7 +110,7 @@ static void offer_declaration(Completer *completer, const Declaration *declarati
   if (strcmp(declaration->name, "_") == 0 || (is_own && declaration->span.start == completer->start)) return;
   Json *item =
       add_item(completer, declaration->name, KINDS[declaration->kind], is_own ? RANK_OWN : RANK_IMPORTED);
-  if (!item) return;
+  if (!item || ++completer->described > MOST_DESCRIBED) return;
   Buffer text = {0};
   buffer_format(&text, "%.*s", SPAN_TEXT(lsp_brief(completer->document, declaration)));
   json_text(item, "detail", text.bytes);

@@ -43,7 +43,11 @@ static Json *add_symbol(Json *list, const LspDocument *document, const Tokens *t
   return symbol;
 }
 
-static bool is_named(const Token *token) {
+/* A place takes time in proportion to its column, so a generated line of many statements is cut short. */
+static bool is_listed(const Token *token) {
+  enum { LAST_COLUMN = 1000 };
+  if (token->span.start - source_line(token->span.source, span_line(token->span)).start > LAST_COLUMN)
+    return false;
   return (token->kind == TOKEN_NAME || token->kind == TOKEN_TEXT) && token->text &&
          token->text[strspn(token->text, " ")];
 }
@@ -58,7 +62,7 @@ void lsp_list_symbols(const LspRequest *request) {
     if (!list || !symbol_kind(first)) continue;
     /* All the names of a pattern count. */
     for (const Token *name = first + 1;; name++) {
-      Json *symbol = is_named(name) ? add_symbol(list, document, &tokens, first, name) : NULL;
+      Json *symbol = is_listed(name) ? add_symbol(list, document, &tokens, first, name) : NULL;
       if (symbol && list == top && (first->keyword->opens & PLACES_OF_RULES))
         members = json_array(symbol, "children");
       bool in_pattern =
