@@ -1,11 +1,14 @@
 // Draws boards, counters, bars, towers and text. What can move is a piece with a key, so that stage.js can
 // animate it from its place in the picture before.
 
-/** @typedef {{width: number, height: number, shapes: SVGElement[], slots: Box[]}} Drawing */
+/** @typedef {{width: number, height: number, shapes: SVGElement[], slots: Slot[]}} Drawing */
+/** @typedef {Box & Keys & {outline?: string}} Slot The outline is a path, for one that is not a box. */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
 const CELL = 60;
 const RIM = 5;
+const NAME_SIZE = 19;
+const LONGEST_LINE_IN_CELL = 12;
 
 /** @param {string} key @param {number} x @param {number} y @param {SVGElement[]} shapes */
 function piece(key, x, y, ...shapes) {
@@ -22,20 +25,61 @@ function insetBox({x, y, width, height}, margin, attributes) {
   return svg("rect", {x: x + margin, y: y + margin, ...size, rx: 7, ...attributes});
 }
 
+/** @param {Slot} slot @param {Attributes} attributes */
+function slotShape(slot, attributes) {
+  return slot.outline ? svg("path", {d: slot.outline, ...attributes}) : insetBox(slot, 1.5, attributes);
+}
+
+/**
+ * The width of bold text, in units of its size. It errs on the wide side, as the reader's font is not known.
+ * @param {string} text
+ */
+function textWidth(text) {
+  const widthOf = (/** @type {string} */ character) =>
+    /[ijlI.,:;'|! ]/.test(character)
+      ? 0.38
+      : /[^ -ӿ]|[mwMW@%]/u.test(character)
+        ? 1.05
+        : /[A-Z]/.test(character)
+          ? 0.8
+          : 0.7;
+  return [...text].reduce((width, character) => width + widthOf(character), 0);
+}
+
+/**
+ * A long name takes two lines, if it has a space to break at.
+ * @param {string} content
+ */
+function linesOfCell(content) {
+  const breaks = [...content.matchAll(/ /g)].map(({index}) => index),
+    middle = content.length / 2;
+  if (content.length <= LONGEST_LINE_IN_CELL || !breaks.length) return [content];
+  const at = breaks.reduce((a, b) => (Math.abs(b - middle) < Math.abs(a - middle) ? b : a));
+  return [content.slice(0, at), content.slice(at + 1)];
+}
+
 /** @param {string} content @param {number} width */
 function cellShapes(content, width) {
-  const box = {x: 0, y: 0, width, height: CELL},
-    length = [...content].length;
+  const box = {x: 0, y: 0, width, height: CELL};
   if (content === SOLID) return [insetBox(box, 2.5, {class: "solid"})];
   const side = /^(x|l|left)$/i.test(content) ? "left" : /^(o|r|right)$/i.test(content) ? "right" : "";
-  const onTile = !side && /^[ -~]+$/.test(content);
-  const size = Math.min(onTile ? 28 : 42, (1.45 * width) / length);
-  const glyph = svg(
-    "text",
-    {x: width / 2, y: CELL / 2, "font-size": size, class: `glyph ${onTile ? "on-tile" : side}`},
-    content,
+  const onTile = !side && /^[ -~\p{L}]+$/u.test(content);
+  const lines = linesOfCell(content);
+  const largest = content.length > 3 ? NAME_SIZE : onTile ? 28 : 42;
+  const size = Math.min(largest, (width - 14) / Math.max(...lines.map(textWidth)));
+  const glyphs = lines.map((line, i) =>
+    svg(
+      "text",
+      {
+        x: width / 2,
+        y: CELL / 2 + (i - (lines.length - 1) / 2) * 1.15 * size,
+        "font-size": size,
+        class: `glyph ${onTile ? "on-tile" : side}`,
+      },
+      line,
+    ),
   );
-  return onTile ? [insetBox(box, 2.5, {class: "tile"}), glyph] : [glyph];
+  return onTile ? [insetBox(box, 2.5, {class: "tile"}), ...glyphs] : glyphs;
 }
 
 /** @template T @param {T[]} items @param {number} length */
@@ -49,18 +93,21 @@ function inRowsOf(items, length) {
 function drawBoard(board) {
   const rows = board.length === 1 ? inRowsOf(board[0], LONGEST_ROW) : board,
     cells = rows.flat();
-  const cellWidth = Math.min(3 * CELL, Math.max(CELL, ...cells.map((cell) => 14 * cell.length)));
+  const widest = Math.max(0, ...cells.flatMap(linesOfCell).map(textWidth));
+  const cellWidth = Math.ceil(Math.min(4 * CELL, Math.max(CELL, NAME_SIZE * widest + 14))),
+    keys = keysOfCells(board);
   const width = Math.max(1, ...rows.map((row) => row.length)) * cellWidth + 2 * RIM;
   const height = Math.max(1, rows.length) * CELL + 2 * RIM;
   const chequered =
     rows.length > 4 && rows.length === rows[0].length && !cells.includes("") && !cells.includes(SOLID);
   const squares = [svg("rect", {width, height, rx: 11, class: "tray"})],
-    pieces = [],
-    slots = [];
+    pieces = [];
+  /** @type {Slot[]} */
+  const slots = [];
   for (const [r, row] of rows.entries())
     for (const [c, content] of row.entries()) {
       const box = {x: RIM + c * cellWidth, y: RIM + r * CELL, width: cellWidth, height: CELL};
-      slots.push(box);
+      slots.push({...box, ...keys[slots.length]});
       if (content)
         squares.push(insetBox(box, 2.5, {class: chequered && (r + c) % 2 ? "square dark" : "square"}));
       if (BLANKS.includes(content)) continue;
@@ -74,8 +121,14 @@ function drawBoard(board) {
 
 /** @param {number} count @returns {Drawing} */
 function drawCounters(count) {
-  const across = Math.min(Math.max(count, 1), count > LONGEST_ROW ? 10 : LONGEST_ROW);
+  if (!count) {
+    const ring = svg("circle", {cx: 30, cy: 30, r: 22, class: "no-counter"});
+    const zero = svg("text", {x: 30, y: 30, "font-size": 22, class: "glyph faint"}, "0");
+    return {width: CELL, height: CELL, shapes: [ring, zero], slots: []};
+  }
+  const across = Math.min(count, count > LONGEST_ROW ? 10 : LONGEST_ROW);
   const slots = Array.from({length: count}, (_, i) => ({
+    ...keysOfItem(i),
     x: (i % across) * CELL,
     y: Math.floor(i / across) * CELL,
     width: CELL,
@@ -84,7 +137,7 @@ function drawCounters(count) {
   const shapes = slots.map(({x, y}, i) =>
     piece(`${i}`, x, y, svg("circle", {cx: 30, cy: 30, r: 22, class: "counter"})),
   );
-  return {width: across * CELL, height: Math.max(1, Math.ceil(count / across)) * CELL, shapes, slots};
+  return {width: across * CELL, height: Math.ceil(count / across) * CELL, shapes, slots};
 }
 
 /** @param {Size[]} heights @param {Size[]} tops @returns {Drawing} */
@@ -113,7 +166,13 @@ function drawBars(heights, tops) {
       svg("text", {x: x + width / 2, y: floor + 46, "font-size": 11, class: "faint"}, `no. ${i + 1}`),
     ];
   });
-  const slots = heights.map((_, i) => ({x: i * pitch, y: 0, width: pitch, height: floor + 60}));
+  const slots = heights.map((_, i) => ({
+    ...keysOfItem(i),
+    x: i * pitch,
+    y: 0,
+    width: pitch,
+    height: floor + 60,
+  }));
   return {width: Math.max(1, heights.length) * pitch, height: floor + 60, shapes, slots};
 }
 
@@ -164,7 +223,13 @@ function drawTowers(stacks) {
     }),
   );
   const base = svg("rect", {x: 6, y: floor, width: width - 12, height: 10, rx: 5, class: "peg"});
-  const slots = stacks.map((_, i) => ({x: i * pitch, y: top - 12, width: pitch, height: floor - top + 54}));
+  const slots = stacks.map((_, i) => ({
+    ...keysOfItem(i),
+    x: i * pitch,
+    y: top - 12,
+    width: pitch,
+    height: floor - top + 54,
+  }));
   return {width, height: floor + 42, shapes: [base, ...pegs, ...pieces], slots};
 }
 
@@ -175,13 +240,13 @@ function drawText(text) {
     lines = text.includes("\n")
       ? text.split("\n").slice(0, 200)
       : (text.match(/.{1,32}(?= |$)|.{1,32}/gu) ?? [""]);
-  const textWidth = Math.max(...lines.map((line) => [...line].length)) * size * 0.602;
-  const width = Math.max(70, textWidth + 36),
+  const longest = Math.max(...lines.map((line) => [...line].length)) * size * 0.602;
+  const width = Math.max(70, longest + 36),
     height = lines.length * leading + 34;
   const words = lines.map((line, i) =>
     svg(
       "text",
-      {x: (width - textWidth) / 2, y: 17 + (i + 0.5) * leading, "font-size": size, class: "words"},
+      {x: (width - longest) / 2, y: 17 + (i + 0.5) * leading, "font-size": size, class: "words"},
       line,
     ),
   );

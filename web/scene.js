@@ -1,11 +1,23 @@
 // Decides what kind of picture a `view` is. A picture's slots are the things that can be clicked in it: cells,
-// bars or pegs.
+// bars, pegs or named shapes. A slot's key is what a `pick` calls it, as `print` would write that.
 
 /**
  * @typedef {{kind: "board", rows: string[][]} | {kind: "counters", count: number}
  *   | {kind: "bars", heights: Size[], tops: Size[]} | {kind: "towers", stacks: Size[][]}
- *   | {kind: "plot", points: Point[], lines: Point[][]} | {kind: "text", text: string}} Scene
+ *   | {kind: "plot", points: Point[], lines: Point[][]} | {kind: "text", text: string}
+ *   | {kind: "drawing", width: number, height: number, shapes: Shape[]}} Scene
  */
+/**
+ * @typedef {object} Shape See runtime/report/sketch.h. Lengths are in pixels, and y grows downwards.
+ * @property {"line" | "box" | "circle" | "caption"} form
+ * @property {number[]} at A line's x, y, x, y, …; or the centre's x and y, and then the width and the height.
+ * @property {string} [ink]
+ * @property {string} [fill]
+ * @property {number} [width] Of the stroke.
+ * @property {[string, number, string]} [text] With its size and its colour.
+ * @property {string[]} [keys]
+ */
+/** @typedef {{key: string, aliases: string[]}} Keys */
 /** @typedef {Exact | number} Size */
 
 const MOST_COUNTERS = 40;
@@ -62,9 +74,25 @@ function sceneOf(view) {
     if (view.bars) return {kind: "bars", heights: view.bars[0], tops: view.bars[1]};
     if (view.towers) return {kind: "towers", stacks: view.towers[0]};
     if (view.plot) return {kind: "plot", points: view.plot[0], lines: view.plot[1]};
+    if (view.drawing) {
+      const [width, height, shapes] = view.drawing;
+      return {kind: "drawing", width, height, shapes};
+    }
     if (view.set?.length && view.set.every(isSquare)) return boardOfSquares(view.set);
   }
   return {kind: "text", text: viewInWords(view)};
+}
+
+/**
+ * @param {View} view
+ * @returns {{label: string, scene: Scene}[]}
+ */
+function scenesOfView(view, label = "") {
+  if (typeof view === "object" && !Array.isArray(view)) {
+    if (view.beside) return view.beside.flatMap((each) => scenesOfView(each, label));
+    if (view.titled) return scenesOfView(view.titled[1], view.titled[0]);
+  }
+  return [{label, scene: sceneOf(view)}];
 }
 
 /**
@@ -72,29 +100,77 @@ function sceneOf(view) {
  * @param {Part} part
  * @returns {{label: string, scene: Scene}[]}
  */
-function scenesOf({name, view, variables}) {
-  if (view !== undefined || !variables?.length) return [{label: "", scene: sceneOf(view ?? name)}];
+function scenesOf({name, view, views = view === undefined ? [] : [view], variables}) {
+  if (views?.length || !variables?.length)
+    return (views?.length ? views : [name]).flatMap((view) => scenesOfView(view));
   const [[, count], ...others] = variables;
   if (!others.length && typeof count === "number" && count >= 0 && count <= MOST_COUNTERS)
     return [{label: "", scene: {kind: "counters", count}}];
-  return variables.map(([label, value]) => ({label, scene: sceneOf(value)}));
+  return variables.flatMap(([label, value]) => scenesOfView(value, label));
+}
+
+/** @param {number} index @returns {Keys} */
+function keysOfItem(index) {
+  return {key: `${index + 1}`, aliases: []};
+}
+
+/**
+ * A cell is (row, column). In a single row it is also known by its place.
+ * @param {string[][]} rows
+ * @returns {Keys[]}
+ */
+function keysOfCells(rows) {
+  return rows.flatMap((row, r) =>
+    row.map((_, c) => {
+      const cell = `(${r + 1}, ${c + 1})`;
+      return rows.length === 1 ? {key: `${c + 1}`, aliases: [cell]} : {key: cell, aliases: []};
+    }),
+  );
+}
+
+/** @param {Shape} shape @returns {Keys} */
+function keysOfShape({keys: [key, ...aliases] = []}) {
+  return {key, aliases};
+}
+
+/**
+ * Lines come first, so that the slot of a node lies above those of its edges.
+ * @param {Shape[]} shapes
+ */
+function namedShapes(shapes) {
+  const named = shapes.filter((shape) => shape.keys);
+  return [...named.filter(({form}) => form === "line"), ...named.filter(({form}) => form !== "line")];
 }
 
 /**
  * What each slot holds, as text, and how full it is.
  * @param {Scene} scene
- * @returns {{content: string, level: number}[]}
+ * @returns {(Keys & {content: string, level: number})[]}
  */
 function slotsOf(scene) {
   switch (scene.kind) {
-    case "board":
-      return scene.rows.flat().map((content) => ({content, level: BLANKS.includes(content) ? 0 : 1}));
+    case "board": {
+      const keys = keysOfCells(scene.rows);
+      return scene.rows
+        .flat()
+        .map((content, i) => ({...keys[i], content, level: BLANKS.includes(content) ? 0 : 1}));
+    }
     case "counters":
-      return Array(scene.count).fill({content: "counter", level: 1});
+      return Array.from({length: scene.count}, (_, i) => ({...keysOfItem(i), content: "counter", level: 1}));
     case "bars":
-      return scene.heights.map((height) => ({content: String(height), level: roughly(height)}));
+      return scene.heights.map((height, i) => ({
+        ...keysOfItem(i),
+        content: String(height),
+        level: roughly(height),
+      }));
     case "towers":
-      return scene.stacks.map((stack) => ({content: stack.join(), level: stack.length}));
+      return scene.stacks.map((stack, i) => ({...keysOfItem(i), content: stack.join(), level: stack.length}));
+    case "drawing":
+      return namedShapes(scene.shapes).map((shape) => ({
+        ...keysOfShape(shape),
+        content: JSON.stringify(shape),
+        level: 1,
+      }));
     default:
       return [];
   }

@@ -127,8 +127,9 @@ bool views_write_part(Buffer *out, const PositionGraph *graph, Value part) {
   if (picture_exists(position)) {
     Value view = picture_view(graph->machine, position);
     if (value_is_none(view)) return false;
-    buffer_add(out, "\n,\"view\":");
+    buffer_add(out, "\n,\"views\":[");
     write_view(out, view, graph->machine->digits);
+    buffer_add_char(out, ']');
     value_release(view);
   } else if (value_has_positions(position)) {
     write_variables(out, position, graph->machine->digits);
