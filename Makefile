@@ -180,7 +180,7 @@ bench: $(BUILD)/ormsc
 # ---- Fuzzing: see tests/fuzz/fuzz.h ----
 
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS ?= source evaluator notation table json nfg efg
+FUZZ_TARGETS ?= source evaluator notation table json nfg efg format server
 FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/libfuzzer.o $(FUZZED) $(BUILD)/libormsc.a
