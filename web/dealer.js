@@ -20,7 +20,7 @@ function asDrawn(part) {
 function positionOfSight({words, view, parts = []}) {
   /** @type {[string, View][]} */
   const variables = parts.map(([name, text]) => [name, asDrawn(JSON.parse(text))]);
-  return {parts: [{name: words, view: view && JSON.parse(view), variables}], moves: []};
+  return {parts: [{name: words, views: view ? [JSON.parse(view)] : [], variables}], moves: []};
 }
 
 /**

@@ -33,6 +33,8 @@ function drawScene(scene, inSight) {
       return drawTowers(scene.stacks);
     case "plot":
       return drawPlot(scene.points, scene.lines, inSight);
+    case "drawing":
+      return drawShapes(scene.width, scene.height, scene.shapes);
     case "text":
       return drawText(scene.text);
   }
@@ -145,9 +147,9 @@ class Stage {
     return html("div", {class: "part"}, ...figures);
   }
 
-  /** @param {Box} box @param {string} name */
-  drawSlot(box, name) {
-    const slot = insetBox(box, 1.5, {class: "slot", "data-slot": name});
+  /** @param {Slot} place @param {string} name */
+  drawSlot(place, name) {
+    const slot = slotShape(place, {class: "slot", "data-slot": name});
     slot.onclick = () => this.onPick(name);
     this.slots.set(name, slot);
     return slot;

@@ -56,11 +56,14 @@
 /**
  * @typedef {object} Part
  * @property {string} name
- * @property {View} [view]
+ * @property {View[]} [views]
  * @property {[string, View][]} [variables] The state, if the model has no `view`.
  */
 
-/** @typedef {string | number | boolean | any[] | {set?: any[], bars?: any[], towers?: any[], plot?: any[]}} View */
+/**
+ * @typedef {string | number | boolean | any[] | {set?: any[], bars?: any[], towers?: any[], plot?: any[],
+ *   drawing?: any[], titled?: any[], beside?: any[]}} View
+ */
 
 /**
  * @typedef {object} Outcome A draw of nature with its branches, or a leaf with an amount and a target.
