@@ -73,6 +73,7 @@ $(eval $(call embed,stdlib,stdlib,.orms))
 $(eval $(call embed,examples,examples,.orms))
 $(eval $(call embed,web,web,))
 $(eval $(call embed,handout,runtime/render/html,.css))
+$(eval $(call embed,summary,runtime/tools/grade,.css))
 include $(wildcard runtime/tools/lsp/rules.mk)
 
 # ---- The program ----

@@ -165,8 +165,18 @@ typedef enum OrmscMarks {
   ORMSC_MARKS_TEXT,
   ORMSC_MARKS_CSV,
   ORMSC_MARKS_GRADESCOPE,
-  ORMSC_MARKS_JUNIT
+  ORMSC_MARKS_JUNIT,
+  ORMSC_MARKS_CANVAS, /* these two need a roster */
+  ORMSC_MARKS_MOODLE
 } OrmscMarks;
+
+/* When Gradescope shows a student the scores of hidden tests. */
+typedef enum OrmscShowHidden {
+  ORMSC_SHOW_NOW,
+  ORMSC_SHOW_WHEN_DUE,
+  ORMSC_SHOW_WHEN_PUBLISHED,
+  ORMSC_SHOW_NEVER
+} OrmscShowHidden;
 
 typedef enum OrmscNative {
   ORMSC_NATIVE_AUTO,
@@ -248,6 +258,13 @@ typedef struct OrmscOptions {
   /* Grading */
   OrmscMarks marks;
   OrmscTexts allowed; /* the files that an answer may read or import */
+  bool partial;       /* a mistake in one declaration of an answer fails only the tests that need it */
+  bool reveal;        /* hidden tests get their names and feedback, for the instructor */
+  OrmscShowHidden show_hidden;
+  const char *roster;     /* the file of the class's students */
+  const char *column;     /* the assignment's name in the course system */
+  const char *starter;    /* the file that was handed out; by default, starter.orms beside the exercise */
+  bool feedback, summary; /* further results: see ormsc_grade_end() */
 } OrmscOptions;
 
 /* ---- A context ---- */
@@ -337,11 +354,18 @@ typedef enum OrmscJobEnd {
 OrmscStatus ormsc_grade_begin(Ormsc *ormsc, const char *exercise, size_t *test_count);
 /* `refusal` is NULL, or the reason why this file is not to be read. */
 void ormsc_grade_add(Ormsc *ormsc, const char *answer, const char *refusal);
+/* Instead of adding answers, offer every file that was handed in, and then collect once. That finds the
+   answers among them, and their students in the roster. `top` is where the path goes on inside the folder or
+   archive that the user named, or ORMSC_NAMED if they named the file itself. */
+#define ORMSC_NAMED SIZE_MAX
+void ormsc_grade_offer(Ormsc *ormsc, const char *path, size_t top, const char *refusal);
+OrmscStatus ormsc_grade_collect(Ormsc *ormsc, size_t *answer_count);
 /* Gives the job's reply, which is bytes to pass on and then free(). */
 char *ormsc_grade_run(Ormsc *ormsc, size_t job, size_t *length);
 /* `reply` is read only after ORMSC_JOB_REPLIED. */
 void ormsc_grade_record(Ormsc *ormsc, size_t job, OrmscJobEnd end, const char *reply);
-/* The marks are the one result. */
+/* The marks are the last result. Before it, if the options ask, come one of the kind "feedback" for each
+   student, whose `value` is a name for its file, and a "summary" in HTML. */
 OrmscStatus ormsc_grade_end(Ormsc *ormsc);
 
 /* ---- The built-in examples ---- */

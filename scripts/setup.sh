@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what the build and the tests need, but only what is missing, and says what it runs.
-# `make setup` calls it with CC and FLAGS set, and with DEMO_ONLY to spare a first visit the largest package.
+# `make setup` calls it with CC and FLAGS set, and with DEMO_ONLY to spare a first visit what only `grade`, `graph` and the tests use.
 set -eu
 CC=${CC:-cc} FLAGS=${FLAGS:-}
 
@@ -26,17 +26,19 @@ missing_needs() {
   has_library yajl/yajl_parse.h yajl || echo yajl
   has_library histedit.h edit || echo libedit
   has_library cmocka.h cmocka || echo cmocka
+  [ -n "${DEMO_ONLY:-}" ] || has_library zip.h zip || echo libzip
   [ -n "${DEMO_ONLY:-}" ] || has dot || echo graphviz
   [ -n "${DEMO_ONLY:-}" ] || has pkg-config || echo pkgconf
+  [ -n "${DEMO_ONLY:-}" ] || has zip || echo zip
 }
 
 packages_for() { # NEED
   case $manager:$1 in
     apt-get:compiler) echo gcc libc6-dev ;;
     apt-get:gmp | apt-get:yajl | apt-get:cmocka) echo "lib$1-dev" ;;
-    apt-get:libedit) echo libedit-dev ;;
+    apt-get:libedit | apt-get:libzip) echo "$1-dev" ;;
     dnf:cmocka) echo libcmocka-devel ;;
-    dnf:gmp | dnf:yajl | dnf:libedit) echo "$1-devel" ;;
+    dnf:gmp | dnf:yajl | dnf:libedit | dnf:libzip) echo "$1-devel" ;;
     *:compiler) echo gcc ;;
     *) echo "$1" ;;
   esac

@@ -84,7 +84,7 @@ const Command COMMANDS[] = {
      "mcts:PLAYOUTS, or q-learning:EPISODES, whose learning curve is shown.",
      "simulate gambler.orms --policy random --runs 10000"},
     {"grade", command_grade, "EXERCISE ANSWER...", 2, SIZE_MAX, "mark answers to an exercise",
-     "Runs the exercise's tests on each answer, given as a file or a folder of them.\n"
+     "Runs the exercise's tests on each answer, given as a file, a folder or a zip.\n"
      "Each test runs in a process of its own, under limits on time and memory.",
      "grade exercise.orms answers --format csv"},
     {"graph", command_graph, "FILE", 1, 1, "draw the states and moves, as Graphviz DOT",

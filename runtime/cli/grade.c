@@ -1,16 +1,14 @@
 /* `ormsc grade`: finds the answers, and has each test of each run in a process of its own. */
 #include "runtime/cli/command.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/cli/answers.h"
 #include "runtime/cli/watch.h"
 #include "runtime/cli/workers.h"
-#include "support/encoding.h"
 #include "support/file.h"
 
 /* A test notices its limit by itself, and can then say more than if it is killed. */
@@ -23,76 +21,23 @@ typedef struct Marking {
 
 /* ---- The answers ---- */
 
-/* A student may have chosen the path, so it is made safe to show. */
-static OrmscStatus report_path(Marking *marking, OrmscRole role, const char *before, const char *path,
-                               const char *after) {
-  Buffer message = {0};
-  buffer_add(&message, before);
-  encoding_write_showable(&message, path, false);
-  buffer_format(&message, "%s%s", *before ? ": " : "", after);
-  ormsc_report(marking->console->ormsc, role, message.bytes, NULL);
-  buffer_free(&message);
-  return role == ORMSC_IS_ERROR ? ORMSC_ERROR : ORMSC_DONE;
-}
-
-static OrmscStatus refuse_path(Marking *marking, const char *path) {
-  return report_path(marking, ORMSC_IS_ERROR, "cannot read ", path,
-                     errno == ENOENT ? "there is no such file or folder" : strerror(errno));
-}
-
-/* A link, which an archive can hold, might lead to the reference solution. */
-static OrmscStatus add_answer(Marking *marking, const char *path, mode_t mode) {
-  const char *refusal = S_ISLNK(mode) ? "it is a link to another file" : "it is not an ordinary file";
-  ormsc_grade_add(marking->console->ormsc, path, S_ISREG(mode) ? NULL : refusal);
-  marking->answers++;
+static OrmscStatus check_flags(Console *console) {
+  const OrmscOptions *options = &console->options.library;
+  if ((options->marks == ORMSC_MARKS_CANVAS || options->marks == ORMSC_MARKS_MOODLE) && !options->roster)
+    return console_fail(console, "export its gradebook as CSV, and give that file with `--roster`",
+                        "marks for %s need its list of students",
+                        options->marks == ORMSC_MARKS_CANVAS ? "Canvas" : "Moodle");
+  if (options->marks == ORMSC_MARKS_GRADESCOPE && options->roster)
+    return console_fail(console, "for a whole class, use `--format csv`",
+                        "Gradescope's results are for one answer, so they take no roster");
   return ORMSC_DONE;
 }
 
-static OrmscStatus gather_folder(Marking *marking, const char *folder);
-
-static OrmscStatus gather_entry(Marking *marking, const char *path) {
-  struct stat facts;
-  if (lstat(path, &facts)) return refuse_path(marking, path);
-  if (S_ISDIR(facts.st_mode)) return gather_folder(marking, path);
-  const char *extension = strrchr(path, '.');
-  if (extension && strcasecmp(extension, ".orms") == 0) return add_answer(marking, path, facts.st_mode);
-  return report_path(marking, ORMSC_IS_WARNING, "", path, " is not marked, as it is not a .orms file");
-}
-
-static OrmscStatus gather_folder(Marking *marking, const char *folder) {
-  struct dirent **entries;
-  int count = scandir(folder, &entries, NULL, alphasort);
-  if (count < 0) return refuse_path(marking, folder);
-  OrmscStatus status = ORMSC_DONE;
-  for (int i = 0; i < count; i++) {
-    char *path = file_join(folder, entries[i]->d_name);
-    if (!status && entries[i]->d_name[0] != '.') status = gather_entry(marking, path);
-    free(path);
-    free(entries[i]);
-  }
-  free((void *)entries);
-  return status;
-}
-
-/* A file, or each .orms file in a folder and in those below it, in the order of their names. */
-static OrmscStatus gather(Marking *marking, const char *path) {
-  struct stat facts;
-  if (stat(path, &facts) || !S_ISDIR(facts.st_mode))
-    return lstat(path, &facts) ? refuse_path(marking, path) : add_answer(marking, path, facts.st_mode);
-  size_t length = strlen(path);
-  while (length > 1 && path[length - 1] == '/') length--;
-  char *folder = memory_string(path, length);
-  OrmscStatus status = gather_folder(marking, folder);
-  free(folder);
-  return status;
-}
-
-static OrmscStatus find_answers(Marking *marking) {
+static OrmscStatus find_answers(Marking *marking, Answers *answers) {
   Console *console = marking->console;
-  for (size_t i = 1; i < console->options.operands.count; i++) {
-    OrmscStatus status = gather(marking, console->options.operands.items[i]);
-    if (status) return status;
-  }
+  OrmscStatus status = answers_offer(answers, console);
+  if (!status) status = ormsc_grade_collect(console->ormsc, &marking->answers);
+  if (status) return status;
   if (!marking->answers)
     return console_fail(console, "in a folder, the files that end in .orms are marked",
                         "there are no answers to mark");
@@ -140,16 +85,66 @@ static OrmscStatus mark_all(Marking *marking) {
   return ORMSC_CANCELLED;
 }
 
+/* ---- The results ---- */
+
+typedef struct ResultFiles {
+  Console *console;
+  OrmscStatus (*listen)(void *user, const OrmscOutput *output); /* the console's */
+} ResultFiles;
+
+/* The console writes each result to its `output`, so that is pointed at the result's own file. */
+static OrmscStatus direct_result(void *user, const OrmscOutput *output) {
+  const ResultFiles *files = user;
+  Options *options = &files->console->options;
+  const char *marks = options->output,
+             *kind = output->role == ORMSC_IS_RESULT && output->kind ? output->kind : "";
+  char *path = strcmp(kind, "feedback") == 0 ? file_join(options->feedback, output->value) : NULL;
+  if (path || strcmp(kind, "summary") == 0) options->output = path ? path : options->summary;
+  OrmscStatus status = files->listen(files->console, output);
+  options->output = marks;
+  free(path);
+  return status;
+}
+
+static OrmscStatus make_folder(Console *console, const char *path) {
+  struct stat facts;
+  if (!path || (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)) || mkdir(path, 0777) == 0)
+    return ORMSC_DONE;
+  return console_fail(console, NULL, "cannot make the folder %s: %s", path,
+                      errno == ENOENT   ? "the folder above it is missing"
+                      : errno == EEXIST ? "a file has that name"
+                                        : file_reason(errno));
+}
+
+static OrmscStatus write_results(Console *console) {
+  OrmscOptions *options = &console->options.library;
+  ResultFiles files = {console, options->listen};
+  options->listen = direct_result;
+  options->user = &files;
+  OrmscStatus status = ormsc_grade_end(console->ormsc);
+  options->listen = files.listen;
+  options->user = console;
+  return status;
+}
+
 OrmscStatus command_grade(Console *console) {
   const char *exercise = console->options.operands.items[0];
   if (strcmp(exercise, "-") == 0)
     return console_fail(console, "save it, and give the file's name",
                         "an exercise cannot come from standard input");
+  if (check_flags(console)) return ORMSC_ERROR;
+  console->model = exercise;
+  console->options.library.feedback = console->options.feedback;
+  console->options.library.summary = console->options.summary;
   Marking marking = {.console = console};
+  Answers answers = {0};
   Watchdog *watchdog = watchdog_start(console->ormsc);
   OrmscStatus status = ormsc_grade_begin(console->ormsc, exercise, &marking.tests);
   watchdog_stop(watchdog); /* before any fork() */
-  if (!status) status = find_answers(&marking);
+  if (!status) status = find_answers(&marking, &answers);
+  if (!status) status = make_folder(console, console->options.feedback);
   if (!status) status = mark_all(&marking);
-  return status ? status : ormsc_grade_end(console->ormsc);
+  if (!status) status = write_results(console);
+  answers_free(&answers);
+  return status;
 }

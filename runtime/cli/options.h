@@ -27,8 +27,9 @@ typedef struct Options {
   bool only_checks; /* of fmt */
   bool uses_stdio;  /* of lsp, which always does */
   unsigned color;
-  uint64_t jobs;      /* of grade; 0 for one on each core */
-  const char *output; /* NULL for standard output */
+  uint64_t jobs;                  /* of grade; 0 for one on each core */
+  const char *feedback, *summary; /* of grade: a folder and a file, or NULL */
+  const char *output;             /* NULL for standard output */
 } Options;
 
 typedef enum OptionKind {

@@ -104,7 +104,7 @@ void limits_renew(Ormsc *ormsc);
 /* Whether a watchdog may look at the session. */
 void limits_set_watchable(Ormsc *ormsc, bool is_watchable);
 
-/* ---- subject.c, step.c, grade.c ---- */
+/* ---- subject.c, step.c, grade.c, class.c ---- */
 
 /* What to play, draw or simulate. `span` is where it is written. VALUE_NONE on an error, which is left in the
    machine. */
@@ -115,6 +115,11 @@ OrmscStatus subject_run(Ormsc *ormsc, const char *path, const char *text, Subjec
 OrmscStatus subject_publish(Ormsc *ormsc, const char *kind, bool made, Buffer *contents);
 /* The options, with the defaults in the place of zeros. */
 OrmscOptions subject_options(const Ormsc *ormsc);
+
+struct Gradebook *grader_book(struct Grader *grader);
+const char *grader_exercise(const struct Grader *grader);
+/* The results of ormsc_grade_end(). */
+OrmscStatus class_send_marks(Ormsc *ormsc);
 
 /* Both take NULL. */
 void stepper_free(struct Stepper *stepper);

@@ -28,6 +28,15 @@ void grader_free(Grader *grader) {
   free(grader);
 }
 
+Gradebook *grader_book(Grader *grader) {
+  INVARIANT(grader);
+  return &grader->book;
+}
+
+const char *grader_exercise(const Grader *grader) {
+  return grader->exercise;
+}
+
 static const char *keep(Grader *grader, const char *text) {
   return text ? arena_string(&grader->book.arena, text, strlen(text)) : NULL;
 }
@@ -176,23 +185,10 @@ void ormsc_grade_record(Ormsc *ormsc, size_t job, OrmscJobEnd end, const char *r
   buffer_free(&failure);
 }
 
-static OrmscStatus send_marks(Ormsc *ormsc, const Gradebook *book) {
-  if (ormsc->options->json) {
-    Document *document = output_new_document();
-    marks_add_fields(document->fields, book);
-    return output_document(ormsc, (OrmscOutput){0}, document);
-  }
-  Buffer text = {0};
-  marks_write(&text, book, ormsc->options->marks);
-  OrmscStatus status = output_send(ormsc, (OrmscOutput){.kind = "marks", .text = buffer_string(&text)});
-  buffer_free(&text);
-  return status;
-}
-
 OrmscStatus ormsc_grade_end(Ormsc *ormsc) {
   Grader *grader = ormsc->grader;
   INVARIANT(grader && grader->book.submissions.count);
-  OrmscStatus status = send_marks(ormsc, &grader->book);
+  OrmscStatus status = class_send_marks(ormsc);
   if (!status) status = grader->met_fault ? ORMSC_FAULT : grader->book.failures ? ORMSC_FAILED : ORMSC_DONE;
   grader_free(grader);
   ormsc->grader = NULL;

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Gradescope runs this once, as root, to make its image. It builds ormsc from the archive beside this file.
+# The base image must be Ubuntu 22.04 or later: the bison of earlier ones is too old.
 set -eu
 root=${AUTOGRADER:-/autograder}
 

@@ -27,6 +27,12 @@ typedef struct TestMark {
   const char *cause;
 } TestMark;
 
+typedef enum Standing {
+  STANDING_MARKED,
+  STANDING_MISSING, /* there is no answer, and the score is 0 */
+  STANDING_OPEN,    /* there is no score: see class.h */
+} Standing;
+
 /* One student's answer. */
 typedef struct Submission {
   const char *path, *name; /* the name is the path, made fit to show */
@@ -35,6 +41,9 @@ typedef struct Submission {
   Number score;
   size_t failures;
   const Student *student; /* NULL without a roster, or if it does not settle whose answer this is */
+  Standing standing;
+  const char *notes;  /* lines on what was handed in, which are among the remarks too */
+  const char *prefix; /* see PathLabel; may be NULL */
 } Submission;
 
 /* It starts zeroed. */
@@ -44,6 +53,7 @@ typedef struct Gradebook {
   ARRAY(Submission) submissions;
   Number max_score;
   size_t failures; /* of all submissions */
+  struct Class *class;
 } Gradebook;
 
 /* Adds the criteria, from the session of the exercise alone. False on an error, which is left in the machine.
@@ -67,8 +77,12 @@ bool grade_run_test(const Gradebook *book, size_t index, Session *session, Buffe
 
 /* ---- The marks ---- */
 
-/* Gradescope gets only the first submission, as it marks one at a time. */
-void marks_write(Buffer *out, const Gradebook *book, OrmscMarks format);
+/* Gradescope gets only the first submission, as it marks one at a time. class.h has the course systems. */
+void marks_write(Buffer *out, const Gradebook *book, const OrmscOptions *options);
+/* For the student, and so with nothing of hidden tests but their scores, even if the book `reveals` more. */
+void marks_write_feedback(Buffer *out, const Gradebook *book, const Submission *submission, bool reveals);
+/* As a decimal, since a spreadsheet takes 1/2 for a date. */
+void marks_write_score(Buffer *out, const char *before, Number score);
 /* For --json. */
 void marks_add_fields(Json *fields, const Gradebook *book);
 
