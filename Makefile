@@ -239,6 +239,7 @@ ZSH_FUNCTIONS ?= share/zsh/site-functions
 INSTALLED_LIBRARY = include/ormsc.h:include/ormsc.h $(BUILD)/public/libormsc.a:lib/libormsc.a \
   $(BUILD)/public/ormsc.pc:lib/pkgconfig/ormsc.pc
 INSTALLED = $(BUILD)/ormsc:bin/ormsc $(INSTALLED_LIBRARY) \
+  $(addsuffix :share/ormsc/engine.html,$(wildcard $(BUILD)/wasm/engine.html)) \
   $(BUILD)/ormsc.1:share/man/man1/ormsc.1 \
   $(BUILD)/completion.bash:share/bash-completion/completions/ormsc \
   $(BUILD)/completion.zsh:$(ZSH_FUNCTIONS)/_ormsc \
@@ -264,7 +265,7 @@ install: $(call sources_of,$(INSTALLED))
 
 uninstall:
 	$(Q)for pair in $(INSTALLED); do rm -f "$(DESTDIR)$(PREFIX)/$${pair#*:}"; done
-	$(Q)rm -rf "$(DESTDIR)$(PREFIX)/share/doc/ormsc"
+	$(Q)rm -rf "$(DESTDIR)$(PREFIX)/share/doc/ormsc" "$(DESTDIR)$(PREFIX)/share/ormsc"
 
 dist:
 	$(Q)sh scripts/dist.sh ormsc-$(VERSION)

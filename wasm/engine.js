@@ -47,7 +47,7 @@ const PARAMETERS = {
 const BROWSER_LIMITS = {heapBytes: 2 ** 31, stackBytes: 320 << 10};
 
 /** @param {string} path */
-function normalize(path) {
+export function normalize(path) {
   /** @type {string[]} */
   const parts = [];
   for (const part of path.split("/")) {

@@ -66,6 +66,8 @@ const Option OPTIONS[] = {
     {"--positions", OPTION_COUNT, IN(positions), "page", .argument = "N",
      .initial = DEFAULT(ORMSC_DEFAULT_POSITIONS), .least = 1, .most = 1000000000,
      .help = "embed at most so many positions"},
+    {"--live", OPTION_SWITCH, IN(live), "page",
+     .help = "put the solver in the page, so that its reader can change the parameters"},
     {"-o", OPTION_PATH, OWN(output), "grade graph page", .argument = "FILE", .alias = "--output",
      .help = "write to this file instead of standard output"},
     {"--explain", OPTION_SWITCH, IN(explain), "run", .help = "show the work, as a textbook does"},
