@@ -8,8 +8,9 @@ PLAYGROUND_PACKAGES := playground/node_modules/.package-lock.json
 .PHONY: playground test-playground bench-playground
 playground: $(PLAYGROUND)
 
-$(PLAYGROUND_PACKAGES): playground/package-lock.json | $(WASM)/has-tools
+$(PLAYGROUND_PACKAGES): playground/package-lock.json
 	$(call step,NPM)
+	$(Q)sh playground/need.sh npm npm >/dev/null
 	$(Q)cd playground && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >/dev/null
 
 $(PLAYGROUND): $(PLAYGROUND_PACKAGES) $(WASM)/ormsc.wasm $(WASM)/NOTICES.txt playground/index.html README.md SPEC.md \

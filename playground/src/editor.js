@@ -58,7 +58,7 @@ export class Editor {
     byId("problems").onclick = () => openLintPanel(this.view);
     byId("file-menus").append(
       menu("Edit", [
-        {label: "Tidy the layout", keys: "Shift+Alt+F", act: () => this.format()},
+        {label: "Tidy the layout", keys: "Ctrl+Shift+F", act: () => this.format()},
         {label: "Explain this word", keys: "F1", act: () => this.explain()},
         {label: "Go to its declaration", keys: "F12", act: () => this.goToDeclaration()},
         {label: "Find and replace", keys: "Ctrl+F", act: () => openSearchPanel(this.view)},
@@ -81,7 +81,7 @@ export class Editor {
       doc: file.text,
       extensions: [
         keymap.of([
-          binding("Shift-Alt-f", () => this.format()),
+          binding("Mod-Shift-f", () => this.format()),
           binding("F1", () => this.explain()),
           binding("F12", () => this.goToDeclaration()),
         ]),

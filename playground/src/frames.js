@@ -18,7 +18,7 @@ const PLAYER_STYLE = `
   h1 { position: absolute; clip-path: inset(50%); }
   #comment, #source-box { display: none; }
   main { gap: 0.6rem; margin-top: 0.75rem; }
-  @media (min-width: 38rem) { main:has(.stage) { grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); } }`;
+  @media (min-width: calc(43 * SIZE)) { main:has(#history) { grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); } }`;
 
 /** @param {string} page @param {string} style @param {number} scale of this page's type */
 function restyled(page, style, scale) {
@@ -26,7 +26,7 @@ function restyled(page, style, scale) {
   const [head] = page.split("</head>", 1);
   const themed = head.replaceAll("(prefers-color-scheme: dark)", darkCondition());
   const scheme = `html { color-scheme: light !important; } @media ${darkCondition()} { html { color-scheme: dark !important; } }`;
-  return `${themed}<style>${style.replace("SIZE", size)}${scheme}</style>${page.slice(head.length)}`;
+  return `${themed}<style>${style.replaceAll("SIZE", size)}${scheme}</style>${page.slice(head.length)}`;
 }
 
 /** @param {string} page */

@@ -71,7 +71,7 @@ export class ParamFields {
     byId("params").hidden = !hints.length;
     byId("params").replaceChildren(
       html("span", {class: "caption"}, "Parameters"),
-      ...hints.map(([name, hint]) => this.#field(name, hint || "needs a value")),
+      ...hints.map(([name, hint]) => this.#field(name, hint || "no default")),
       button("Reset", reset, {class: "quiet"}),
     );
   }

@@ -67,7 +67,7 @@ export class View {
 
   /** For other work. */
   reset() {
-    this.job?.end();
+    this.#endJobs();
     this.job = null;
     this.isStale = true;
     this.messages.replaceChildren();
@@ -77,7 +77,7 @@ export class View {
   }
 
   async run() {
-    this.job?.end();
+    this.#endJobs();
     const job = (this.job = new Job());
     this.isStale = false;
     this.messages.replaceChildren();
@@ -86,6 +86,12 @@ export class View {
 
   /** A job that is busy with a download, beside the view's own. @type {Job | null} */
   #exporting = null;
+
+  #endJobs() {
+    this.job?.end();
+    this.#exporting?.end();
+    this.#exporting = null;
+  }
 
   stop() {
     if (this.#exporting) this.#exporting.end();
@@ -164,6 +170,7 @@ export class View {
       this.messages.replaceChildren();
       const status = await this.perform(job, call, (result) => results.push(result));
       job.end();
+      if (status === null) return;
       this.#exporting = null;
       if (status === STATUS.done && results.length) download(name, textOf(results));
       else notify(`${name} was not made, as the run ${status ? "did not finish" : "gave no results"}.`);

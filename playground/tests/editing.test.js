@@ -21,7 +21,7 @@ test("the editor colours, checks, completes, explains, finds and tidies", () =>
       await user.sees(".cm-tooltip-autocomplete", "doubled");
       await user.ui.locator(".cm-completionLabel", {hasText: "doubled"}).click();
       await keyboard.type("(4)");
-      await user.presses("Shift+Alt+F");
+      await user.presses("Control+Shift+F");
       await user.sees(".cm-line", /^print 1 \+ doubled\(4\)$/);
       await user.presses("Control+Enter");
       await user.reads("= 9");
