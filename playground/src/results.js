@@ -68,7 +68,7 @@ export class Results {
 
   #showStatus() {
     const {isBusy, isStale, status} = this.current;
-    const text = isStale && !isBusy ? "Changed since this run. Press Run." : status;
+    const text = isStale && !isBusy ? `${status} · Changed since then: press Run` : status;
     // Setting the same text again would make a screen reader repeat it at every key.
     if (byId("status").textContent !== text) byId("status").textContent = text;
     byId("results").classList.toggle("stale", isStale && !isBusy);
