@@ -18,7 +18,12 @@ const PLAYER_STYLE = `
   h1 { position: absolute; clip-path: inset(50%); }
   #comment, #source-box { display: none; }
   main { gap: 0.6rem; margin-top: 0.75rem; }
-  @media (min-width: calc(43 * SIZE)) { main:has(#history) { grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); } }`;
+  @media (min-width: calc(43 * SIZE)) {
+    main:has(#history) { grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); }
+    main:has(#history) .panel { contain: size; overflow-y: auto; }
+    main:has(#history) .stage { min-height: min(100vh - 1.5rem, 38rem); }
+    .wide { grid-column: 1 / -1; }
+  }`;
 
 /** @param {string} page @param {string} style @param {number} scale of this page's type */
 function restyled(page, style, scale) {

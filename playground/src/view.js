@@ -81,7 +81,11 @@ export class View {
     const job = (this.job = new Job());
     this.isStale = false;
     this.messages.replaceChildren();
-    await this.fill(job);
+    const {main, settings} = this.work;
+    if (this.around.workspace.file(main)?.text.trim() || settings.question) return this.fill(job);
+    job.end();
+    this.setStatus("Nothing to run", false);
+    this.showRemark("Write a model in the editor, or open one of the Examples. Then press Run.");
   }
 
   /** A job that is busy with a download, beside the view's own. @type {Job | null} */

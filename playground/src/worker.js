@@ -9,6 +9,13 @@ import {WORDS} from "./settings.js";
 const MOST_MESSAGES = 100;
 const LONGEST_MESSAGE = 20_000;
 
+/** The dots keep a number that is cut from being taken for a whole one. @param {string} html @param {number} room */
+function cutShort(html, room) {
+  const kept = html.slice(0, room);
+  const tag = kept.lastIndexOf("<");
+  return `${tag > kept.lastIndexOf(">") ? kept.slice(0, tag) : kept} …`;
+}
+
 /** @param {Call} call @returns {(output: Output) => void} */
 function listenerFor({draws, room = Infinity}) {
   let messages = 0;
@@ -18,7 +25,8 @@ function listenerFor({draws, room = Infinity}) {
     if (output.role !== "result") output = {...output, text: output.text?.slice(0, LONGEST_MESSAGE)};
     else if (output.text) {
       if (room < 0) return;
-      if (output.text.length > room) output = {role: "result", text: output.text.slice(0, room), isCut: true};
+      if (output.text.length > room)
+        output = {role: "result", text: cutShort(output.text, room), isCut: true};
       room -= output.isCut ? Infinity : (output.text?.length ?? 0);
       if (draws) {
         postMessage({output: {role: "progress", text: "laying out the graph"}});

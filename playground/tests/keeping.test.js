@@ -96,6 +96,7 @@ test("when storage fills up, the user is told, and the work can still be reached
     await user.sees("#saving", "will not save");
     await user.clicks("My work");
     await user.clicks("Start something new");
+    await user.sees("#answer", "Write a model in the editor");
     await user.ui.locator(".entry", {hasText: "not saved"}).click();
     await user.reads("3");
     assert.match((await storage(user)).join(), /print 2/);
