@@ -72,10 +72,13 @@ void replay_enter_part(Replay *replay, Value part, Number weight) {
 bool replay_steps(Replay *replay, const Plan *plan, size_t length, size_t head, size_t tail,
                   ReplaySteps *steps) {
   for (size_t step = 0; step <= length; step++) {
-    if (step && !replay_move(replay, plan->steps.items[step - 1].move)) return false;
-    if (step < head || step >= tail)
+    Value before = value_retain(replay->position);
+    bool moved = !step || replay_move(replay, plan->steps.items[step - 1].move);
+    if (moved && (step < head || step >= tail))
       ARRAY_PUSH(steps, {value_retain(replay->decision), value_retain(replay->position),
-                         number_retain(replay->amount), number_retain(replay->total)});
+                         number_retain(replay->amount), number_retain(replay->total), value_retain(before)});
+    value_release(before);
+    if (!moved) return false;
   }
   return true;
 }
@@ -83,8 +86,8 @@ bool replay_steps(Replay *replay, const Plan *plan, size_t length, size_t head, 
 void replay_steps_free(ReplaySteps *steps) {
   ARRAY_EACH (step, steps)
     value_release_all((Value[]){step->decision, step->position, value_of_number(step->amount),
-                                value_of_number(step->total)},
-                      4);
+                                value_of_number(step->total), step->before},
+                      5);
   ARRAY_FREE(steps);
 }
 

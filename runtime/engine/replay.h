@@ -39,6 +39,7 @@ void replay_enter_part(Replay *replay, Value part, Number weight);
 typedef struct ReplayStep {
   Value decision, position;
   Number amount, total;
+  Value before; /* the position in which the decision was taken */
 } ReplayStep;
 
 typedef ARRAY(ReplayStep) ReplaySteps;

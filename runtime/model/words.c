@@ -89,19 +89,21 @@ static bool name_move(const DecisionWalk *walk, MoveWords *words) {
   return ok;
 }
 
-static void add_drawn(MoveWords *words, size_t leaf, const IrPattern *pattern, Value value) {
-  if (pattern->name) ARRAY_PUSH(&words->drawn, {leaf, pattern->name, value_retain(value)});
+static void add_drawn(MoveWords *words, size_t leaf, uint32_t draws, const IrPattern *pattern, Value value) {
+  if (pattern->name) ARRAY_PUSH(&words->drawn, {leaf, draws, pattern->name, value_retain(value)});
   for (uint32_t i = 0; i < pattern->part_count; i++) {
     Value part = collection_at(value, i);
-    add_drawn(words, leaf, &pattern->parts[i], part);
+    add_drawn(words, leaf, draws, &pattern->parts[i], part);
     value_release(part);
   }
 }
 
 static bool tell_outcome(const DecisionWalk *walk, MoveWords *words) {
   size_t leaf = walk->sink->expansion->outcomes.count;
+  uint32_t draws = 0;
   for (const IrStep *step = walk->decision->steps; step < walk->end; step++)
-    if (step_is_draw(step)) add_drawn(words, leaf, step->pattern, walk->frame.slots[step->clause.slot]);
+    if (step_is_draw(step))
+      add_drawn(words, leaf, draws++, step->pattern, walk->frame.slots[step->clause.slot]);
   IrWordings lines = walk->decision->wordings;
   bool ok = true;
   for (uint32_t i = 0; ok && i < lines.count; i++) {

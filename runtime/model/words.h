@@ -7,7 +7,7 @@
 #include "runtime/eval/machine.h"
 #include "runtime/solve/space.h"
 
-enum { LIMIT_WORDS_BYTES = 2000 };
+enum { LIMIT_WORDS_BYTES = 2000, LONGEST_ARGUMENT = 100 /* bytes, where a long one is shortened */ };
 
 /* A move, as moves.h names it. */
 typedef struct NamedMove {
@@ -24,6 +24,7 @@ typedef struct Saying {
 
 typedef struct DrawnValue {
   size_t leaf;
+  uint32_t draws_above;
   const char *name;
   Value value;
 } DrawnValue;

@@ -5,6 +5,7 @@
 #include "lang/passes/passes.h"
 #include "runtime/engine/hidden/hidden.h"
 #include "runtime/report/picture.h"
+#include "runtime/report/words.h"
 #include "runtime/value/text.h"
 #include "support/buffer.h"
 
@@ -47,11 +48,24 @@ Report report_start(Session *session, Span span, ReportOptions options, Document
   return (Report){session, machine, span, options, document, .style = style};
 }
 
+/* It stands under the headline, which is block `first`. */
+static void insert_goal(Report *report, Value subject, size_t first) {
+  size_t last = report->document->blocks.count;
+  report_tell(report, report_goal(report, subject));
+  DocumentBlock *blocks = report->document->blocks.items;
+  if (report->document->blocks.count == last || last == first) return;
+  DocumentBlock goal = blocks[last];
+  memmove(&blocks[first + 2], &blocks[first + 1], (last - first - 1) * sizeof *blocks);
+  blocks[first + 1] = goal;
+}
+
 bool report_solve(Session *session, Span span, Value subject, ReportOptions options, Document *document) {
   Report report = report_start(session, span, options, document);
+  size_t first = document->blocks.count;
   if (!dispatch(&report, subject)) return false;
+  if (!options.json) insert_goal(&report, subject, first);
   report_finish(&report);
-  return true;
+  return !report.machine->error;
 }
 
 void report_finish(Report *report) {

@@ -186,6 +186,7 @@ typedef struct MatchState {
 /* What happened in a step. It owns its values. */
 typedef struct MatchTransition {
   size_t move;
+  size_t leaf; /* that happened, counted from the root of the move's outcomes */
   Value decision, result;
   Number amount;
   Number probability; /* of all that chance drew */

@@ -157,6 +157,7 @@ bool match_state_step(MatchState *state, Match *match, size_t move, MatchTransit
   state->steps++;
   if (!match->rules.is_combinatorial) count_amount(state, match, leaf->amount);
   if (transition) {
+    transition->leaf = (size_t)(leaf - legal_outcome(legal, move));
     transition->decision = value_retain(legal_decision(legal, move));
     transition->result = value_retain(state->position);
     transition->amount = number_retain(leaf->amount);

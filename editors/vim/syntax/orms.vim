@@ -18,7 +18,7 @@ call s:Match('ormsBuiltin', '', '
       \ text totals towers transpose upper value values ways xor zip', '\ze(')
 call s:Match('ormsStatement', s:start, '
       \ param state let def return enum import policy solve print table grid assert test decision terminal
-      \ discount bound symmetry known view estimate sees misere when chance adversary cost reward next become finish
+      \ discount bound symmetry known view estimate sees label say pick misere when chance adversary cost reward next become finish
       \ points hint hidden model', '')
 call s:Match('ormsStatement', s:start, 'impartial partizan minimax', '\s\+game\>')
 call s:Match('ormsStatement', s:start, 'minimize maximize',

@@ -3,6 +3,7 @@
 
 #include "runtime/conway/thermograph.h"
 #include "runtime/report/picture.h"
+#include "runtime/report/words.h"
 
 enum { MOST_PARTS = 24, MOST_MOVES = 16, WIDEST_SUM = 80 };
 
@@ -181,13 +182,17 @@ static bool pictures_suffice(Report *report, const Solution *solution) {
 }
 
 static bool write_move(Report *report, const Solution *solution, Table *table, const GameMove *move,
-                       bool named, bool whole) {
+                       Player player, bool named, bool whole) {
   WrittenGame after = whole && solution->written.parts.count > 1
                           ? written_game_after(&solution->written, move)
                           : (WrittenGame){0};
   table_row(table);
   if (solution->written.parts.count > 1) table_cell(table, "%zu", move->part + 1);
-  table_cell(table, "%s", report_game_move(report, move));
+  NamedMove own = {solution->written.parts.items[move->part].game, move->decision, player};
+  bool is_decision = value_kind(move->decision) == VALUE_DECISION;
+  const char *said = is_decision ? report_said(report, own) : "";
+  table_cell(table, "%s%s%s", is_decision ? report_move(report, own) : report_game_move(report, move),
+             *said ? ": " : "", said);
   if (named)
     table_cell(table, "%s",
                after.parts.count ? report_game_sum(report, &after)
@@ -212,7 +217,7 @@ static bool write_moves(Report *report, const Solution *solution, Player player)
   Excerpt excerpt = report_excerpt(report, count, MOST_MOVES);
   ARRAY_EACH (move, moves)
     if (move->outcome == solution->outcomes[player] && excerpt_row(excerpt, table, row++, "moves") &&
-        !write_move(report, solution, table, move, named, whole))
+        !write_move(report, solution, table, move, player, named, whole))
       return false;
   return true;
 }

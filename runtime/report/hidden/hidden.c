@@ -106,6 +106,20 @@ static Pool decision_columns(const HiddenGame *game, const SituationList *choice
   return (Pool){0};
 }
 
+/* The decision's name in the listed situations, if they agree on one. */
+static const char *column_title(Report *report, const HiddenGame *game, const SituationList *choices,
+                                Value decision) {
+  const char *title = NULL;
+  ARRAY_EACH (listed, &choices->listed) {
+    size_t move = collection_find(hidden_situation(game, listed->node)->decisions, decision);
+    if (move == NOT_FOUND) continue;
+    const char *own = move_in_words(report, game, listed->node, move);
+    if (title && strcmp(title, own) != 0) return decision_in_words(report, game->model, decision);
+    title = own;
+  }
+  return title;
+}
+
 static void add_shares(Report *report, const HiddenGame *game, const Values *columns, Table *table,
                        uint32_t node) {
   if (!columns->count) {
@@ -131,10 +145,10 @@ static void show_strategy(Report *report, const HiddenGame *game, const Situatio
   document_heading(report->document, "An optimal strategy for %s: %s, by what %s sees", name,
                    columns->count ? "the probability of each decision" : "what to play", name);
   Table *table = open_table(report, game, choices,
-                            columns->count ? decision_in_words(report, game->model, columns->items[0])
+                            columns->count ? column_title(report, game, choices, columns->items[0])
                                            : document_format(report->document, "%s plays", name));
   for (size_t i = 1; i < columns->count; i++)
-    table_column(table, ALIGN_LEFT, decision_in_words(report, game->model, columns->items[i]));
+    table_column(table, ALIGN_LEFT, column_title(report, game, choices, columns->items[i]));
   Excerpt excerpt = report_excerpt(report, choices->listed.count, MOST_SITUATIONS);
   for (size_t i = 0; i < choices->listed.count; i++) {
     if (!excerpt_row(excerpt, table, i, "situations")) continue;
@@ -157,7 +171,7 @@ static void add_move_values(Report *report, const HiddenGame *game, const Situat
   Number best = worths[sequence_best(set, choices->player, worths)];
   for (size_t move = 0; move < situation_move_count(situation); move++) {
     start_row(report, game, choices, table, node, move);
-    table_cell(table, "%s", decision_in_words(report, game->model, situation_decision(situation, move)));
+    table_cell(table, "%s", move_in_words(report, game, node, move));
     table_cell(table, "%s", report_fraction(report, hidden_shares(game, node)[move]));
     table_answer(table);
     Number value = hidden_move_value(game, node, move);

@@ -40,13 +40,48 @@ const char *sight_in_words(Report *report, const IrModel *model, Player player, 
 
 /* ---- Situations ---- */
 
+static bool is_named_by_text(const IrModel *model, Value decision) {
+  if (model->decision_count != 1 || model->decisions[0].argument_count != 1) return false;
+  Value argument = value_compound(decision)->items[0];
+  return value_kind(argument) == VALUE_TEXT && collection_count(argument);
+}
+
 const char *decision_in_words(Report *report, const IrModel *model, Value decision) {
-  if (model->decision_count == 1 && model->decisions[0].argument_count == 1) {
-    Value argument = value_compound(decision)->items[0];
-    if (value_kind(argument) == VALUE_TEXT && collection_count(argument))
-      return report_value(report, argument);
+  return report_value(report,
+                      is_named_by_text(model, decision) ? value_compound(decision)->items[0] : decision);
+}
+
+bool situation_words(const HiddenGame *game, uint32_t node, size_t move, MoveWords *words) {
+  const Situation *situation = hidden_situation(game, node);
+  NamedMove named = {hidden_position(game, situation->nodes.items[0]), situation_decision(situation, move),
+                     game->nodes.items[node].mover};
+  bool ok = words_of_move(game->graph.machine, named, false, words);
+  for (size_t i = 1; ok && i < situation->nodes.count && (words->picks.count || !value_is_none(words->label));
+       i++) {
+    MoveWords other;
+    named.position = hidden_position(game, situation->nodes.items[i]);
+    ok = words_of_move(game->graph.machine, named, false, &other);
+    if (!value_equal(words->label, other.label)) value_replace(&words->label, VALUE_NONE);
+    if (words->picks.count != other.picks.count ||
+        !value_all_equal(words->picks.items, other.picks.items, other.picks.count))
+      values_truncate(&words->picks, 0);
+    words_free(&other);
   }
-  return report_value(report, decision);
+  return ok;
+}
+
+const char *move_in_words(Report *report, const HiddenGame *game, uint32_t node, size_t move) {
+  NamedMove named = {hidden_position(game, node), situation_decision(hidden_situation(game, node), move),
+                     game->nodes.items[node].mover};
+  MoveWords words;
+  Buffer text = {0};
+  situation_words(game, node, move, &words);
+  if (value_is_none(words.label) && is_named_by_text(game->model, named.decision))
+    buffer_add(&text, decision_in_words(report, game->model, named.decision));
+  else
+    words_write_label(&text, named, &words, LONGEST_ARGUMENT, report->style);
+  words_free(&words);
+  return document_take(report->document, &text);
 }
 
 /* One who sees everything is told every decision, and where chance led. */
@@ -66,7 +101,7 @@ const char *memory_in_words(Report *report, const HiddenGame *game, uint32_t nod
     if (!sees_all && sight_part_count(game->model, player) && path.items[i])
       buffer_format(&text, "saw %s, ", quoted(report, situation->seen));
     buffer_format(&text, "%s%s", sees_all ? "" : "played ",
-                  decision_in_words(report, game->model, situation_decision(situation, next->move)));
+                  move_in_words(report, game, path.items[i], next->move));
     if (!sees_all || number_equal(next->probability, NUMBER_ONE)) continue;
     buffer_format(&text, " → %s",
                   sight_in_words(report, game->model, player, hidden_position(game, path.items[i + 1])));
@@ -82,7 +117,7 @@ const char *mix_in_words(Report *report, const HiddenGame *game, uint32_t node) 
   Buffer text = {0};
   for (size_t move = 0; move < situation_move_count(situation); move++) {
     if (!number_sign(shares[move])) continue;
-    const char *name = decision_in_words(report, game->model, situation_decision(situation, move));
+    const char *name = move_in_words(report, game, node, move);
     if (number_equal(shares[move], NUMBER_ONE))
       buffer_format(&text, "always %s", name);
     else
@@ -123,20 +158,22 @@ static Value read_at_end(const HiddenGame *game, uint32_t node, Player player, c
 }
 
 /* `keys` numbers the sights. */
-static void add_end(const HiddenGame *game, uint32_t node, Player player, Pool *keys, EndSights *ends) {
+static void add_end(GameNews *news, uint32_t node, Player player, Pool *keys, EndSights *ends) {
+  const HiddenGame *game = news->game;
   const IrCode *line = &game->model->sees[player].value;
   Value position = hidden_position(game, node);
   Value seen = line->expr || !value_has_positions(position) ? read_at_end(game, node, player, line)
                                                             : value_retain(position);
   Value view = value_is_none(seen) ? VALUE_NONE : read_at_end(game, node, player, &game->model->view);
-  Value key = value_is_none(seen)
-                  ? VALUE_ZERO
-                  : pair_of(value_of_int(game->nodes.items[node].sequences[player]), value_retain(seen));
+  Value known[] = {value_of_int(game->nodes.items[node].sequences[player]),
+                   value_of_number(number_retain(game->nodes.items[node].total)), value_retain(seen)};
+  Value key = tuple_of(known, COUNT_OF(known) - value_is_none(seen));
   ends->of_node[node] = (uint32_t)pool_add(keys, key);
   if (ends->of_node[node] == ends->sights.count)
-    ARRAY_PUSH(&ends->sights, {value_retain(seen), value_retain(view)});
+    ARRAY_PUSH(&ends->sights, {value_retain(seen), value_retain(view), VALUE_NONE});
   EndSight *sight = &ends->sights.items[ends->of_node[node]];
   if (!value_equal(sight->view, view)) value_replace(&sight->view, VALUE_NONE);
+  news_narrow(news, node, player, &sight->said);
   value_release(key);
   value_release(view);
   value_release(seen);
@@ -146,10 +183,12 @@ bool end_sights_find(const HiddenGame *game, Player player, EndSights *ends) {
   Machine *machine = game->graph.machine;
   *ends = (EndSights){.of_node = memory_zeroed(game->nodes.count, sizeof(uint32_t))};
   Pool keys = {0};
+  GameNews news = {.game = game};
   for (uint32_t node = 0;
        node < game->nodes.count && !machine->error && machine_spend(machine, game->graph.span, 4); node++)
-    if (game->nodes.items[node].situation == NO_NODE) add_end(game, node, player, &keys, ends);
+    if (game->nodes.items[node].situation == NO_NODE) add_end(&news, node, player, &keys, ends);
   pool_free(&keys);
+  news_free(&news);
   return !machine->error;
 }
 
@@ -157,6 +196,7 @@ void end_sights_free(EndSights *ends) {
   ARRAY_EACH (sight, &ends->sights) {
     value_release(sight->seen);
     value_release(sight->view);
+    value_release(sight->said);
   }
   ARRAY_FREE(&ends->sights);
   free(ends->of_node);

@@ -4,6 +4,7 @@
 #include "runtime/engine/position_graph.h"
 #include "runtime/engine/replay.h"
 #include "runtime/report/picture.h"
+#include "runtime/report/words.h"
 
 enum { MOST_STEPS = 30, MOST_DECISIONS = 20, MOST_LISTED = 8, MOST_POSITIONS = 20 };
 
@@ -20,15 +21,20 @@ static void add_state_cells(Report *report, Table *sheet, Value position) {
     table_cell(sheet, "%s", report_value(report, state->items[i]));
 }
 
+static const char *name_move(Report *report, Value position, Value decision) {
+  return report_move(report, (NamedMove){position, decision, minimax_mover(position)});
+}
+
 /* ---- The main line ---- */
 
-static bool add_step(Report *report, Table *table, const ReplaySteps *steps, size_t index,
-                     bool with_rewards) {
+static bool add_step(Report *report, Table *table, const ReplaySteps *steps, size_t index, bool with_rewards,
+                     bool speaks) {
   const ReplayStep *step = &steps->items[index];
   table_row(table);
   table_cell(table, "%zu", index);
   table_cell(table, "%s", index ? player_name(minimax_mover(step[-1].position)) : "");
-  table_cell(table, "%s", index ? report_value(report, step->decision) : "");
+  table_cell(table, "%s", index ? report_move(report, step_move(step)) : "");
+  if (speaks) table_cell(table, "%s", index ? report_said(report, step_move(step)) : "");
   if (with_rewards) table_cell(table, "%s", index ? report_fraction(report, step->amount) : "");
   Picture *picture;
   if (!report_picture(report, step->position, &picture)) return false;
@@ -50,11 +56,15 @@ static bool show_line(Report *report, const Solution *solution) {
   table_column(table, ALIGN_RIGHT, "move");
   table_column(table, ALIGN_LEFT, "player");
   table_column(table, ALIGN_LEFT, "decision");
+  bool speaks = report_steps_speak(report, &steps);
+  if (speaks) table_column(table, ALIGN_LEFT, "what happens");
   if (with_rewards) table_column(table, ALIGN_RIGHT, "reward");
   if (!picture_exists(start)) add_state_columns(table, position_model(start));
   Excerpt excerpt = report_excerpt(report, steps.count, MOST_STEPS);
   for (size_t i = 0; ok && i < steps.count; i++)
-    if (excerpt_row(excerpt, table, i, "moves")) ok = add_step(report, table, &steps, i, with_rewards);
+    if (excerpt_row(excerpt, table, i, "moves"))
+      ok = add_step(report, table, &steps, i, with_rewards, speaks);
+  if (ok) report_tell(report, report_ending(report, replay.position));
   replay_steps_free(&steps);
   replay_free(&replay);
   return ok;
@@ -92,7 +102,7 @@ static void say_best(Report *report, const Solution *solution, const Values *dec
                   !i              ? ""
                   : i + 1 < count ? ", "
                                   : " or ",
-                  report_value(report, decisions->items[best->items[i]]));
+                  name_move(report, solution->subject, decisions->items[best->items[i]]));
   if (shown < count) buffer_format(&list, " or one of %zu more", count - shown);
   report->shortened |= shown < count;
   document_paragraph(report->document, "%s moves first, and %s %s.", mover,
@@ -110,8 +120,8 @@ static bool show_decision_values(Report *report, const Solution *solution, const
     Result result;
     ok = solution_look_up(solution, solution->subject, (Request){.wants = WANT_MOVE_VALUE, .move = move},
                           &result);
-    table_text_row(table, report_value(report, decisions->items[move]), report_number(report, result.lower),
-                   NULL);
+    table_text_row(table, name_move(report, solution->subject, decisions->items[move]),
+                   report_number(report, result.lower), NULL);
     table_answer(table);
     if (number_equal(result.lower, solution->result.lower)) table_mark(table);
     result_free(&result);
@@ -142,7 +152,7 @@ static bool add_advice(Report *report, const Solution *solution, Table *table, V
     table_row(table);
     add_state_cells(report, table, position);
     table_cell(table, "%s", player_name(minimax_mover(position)));
-    table_cell(table, "%s", report_value(report, moves.decisions.items[result.choice]));
+    table_cell(table, "%s", name_move(report, position, moves.decisions.items[result.choice]));
     table_cell(table, "%s", report_decimal(report, result.lower));
   }
   result_free(&result);

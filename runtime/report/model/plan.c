@@ -3,6 +3,7 @@
 
 #include "runtime/engine/replay.h"
 #include "runtime/report/picture.h"
+#include "runtime/report/words.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"
 
@@ -26,6 +27,7 @@ typedef struct PlanTable {
   const IrModel *model;
   bool by_variable; /* all positions are of one instance, which has a column for each variable */
   bool *shown;      /* by variable */
+  bool speaks;
 } PlanTable;
 
 static bool is_narrow(Value value) {
@@ -59,6 +61,7 @@ static void add_columns(const PlanTable *plan, Value start) {
   static const char *const totals[] = {"total", "largest", "smallest", "product"};
   table_column(plan->table, ALIGN_RIGHT, "step");
   table_column(plan->table, ALIGN_LEFT, "decision");
+  if (plan->speaks) table_column(plan->table, ALIGN_LEFT, "what happens");
   if (has_amounts(plan)) {
     table_column(plan->table, ALIGN_RIGHT, plan_amount_name(plan->model->objective));
     bool discounted = number_less(position_instance(start)->discount, NUMBER_ONE);
@@ -86,7 +89,8 @@ static bool add_step(const PlanTable *plan, size_t number, const ReplayStep *ste
   Report *report = plan->report;
   table_row(plan->table);
   table_cell(plan->table, "%zu", number);
-  table_cell(plan->table, "%s", number ? report_value(report, step->decision) : "");
+  table_cell(plan->table, "%s", number ? report_move(report, step_move(step)) : "");
+  if (plan->speaks) table_cell(plan->table, "%s", number ? report_said(report, step_move(step)) : "");
   add_amounts(plan, step->amount, step->total);
   if (value_kind(step->position) != VALUE_POSITION) return true;
   if (!plan->by_variable) table_cell(plan->table, "%s", report_value(report, step->position));
@@ -103,6 +107,7 @@ static void add_ending(const PlanTable *plan, const Replay *ended) {
   table_row(plan->table);
   table_cell(plan->table, "%s", "");
   table_cell(plan->table, "at the end");
+  if (plan->speaks) table_cell(plan->table, "%s", "");
   size_t first_answer = plan->table->cells.count;
   add_amounts(plan, ended->amount, ended->total);
   rows_answers_from(plan->table, first_answer);
@@ -126,7 +131,8 @@ static bool write_table(Report *report, const ReplaySteps *steps, Excerpt excerp
   const IrModel *model = position_model(steps->items[0].position);
   if (steps->count == 1) document_paragraph(report->document, "The start is a terminal state.");
   PlanTable plan = {report, document_table(report->document), model,
-                    .shown = memory_zeroed(model->state_count, sizeof(bool))};
+                    .shown = memory_zeroed(model->state_count, sizeof(bool)),
+                    .speaks = !report->document->is_worksheet && report_steps_speak(report, steps)};
   choose_columns(&plan, steps);
   add_columns(&plan, steps->items[0].position);
   bool ok = true, hides_length = report->document->is_worksheet && !has_amounts(&plan);
@@ -140,6 +146,7 @@ static bool write_table(Report *report, const ReplaySteps *steps, Excerpt excerp
     add_spare_rows(&plan, steps->count - 1);
   else if (ok && ending_has_amount(ended))
     add_ending(&plan, ended);
+  if (!report->document->is_worksheet) report_tell(report, report_ending(report, ended->position));
   free(plan.shown);
   return ok;
 }
@@ -184,6 +191,10 @@ static void write_amount(const PlanTree *tree, Number amount, Buffer *out) {
     buffer_format(out, " (%s %s)", plan_amount_name(objective), report_fraction(tree->report, amount));
 }
 
+static void write_said(const char *said, Buffer *out) {
+  if (*said) buffer_format(out, " [%s]", said);
+}
+
 /* Writes the decisions up to the next split or the end. `part_count` is that of the split, or 0. */
 static bool write_run(PlanTree *tree, uint32_t *part_count, Buffer *out) {
   Replay *replay = tree->replay;
@@ -193,19 +204,25 @@ static bool write_run(PlanTree *tree, uint32_t *part_count, Buffer *out) {
     PlanStep step = *tree->next++;
     *part_count = step.part_count;
     if (step.move == NO_MOVE) break;
-    if (!replay_move(replay, step.move)) return false;
-    if (taken < MOST_ROWS || tree->report->options.full) {
-      buffer_format(out, "%s%s", taken ? ", " : ": ", report_value(tree->report, replay->decision));
+    Value before = value_retain(replay->position);
+    bool moved = replay_move(replay, step.move);
+    if (moved && (taken < MOST_ROWS || tree->report->options.full)) {
+      NamedMove move = {before, replay->decision, PLAYER_LEFT};
+      buffer_format(out, "%s%s", taken ? ", " : ": ", report_move(tree->report, move));
+      write_said(report_said(tree->report, move), out);
       write_amount(tree, replay->amount, out);
     } else if (taken == MOST_ROWS) {
       buffer_add(out, ", …");
       tree->report->shortened = true;
     }
+    value_release(before);
+    if (!moved) return false;
     taken++;
   } while (*part_count == 1);
   if (*part_count) return true;
   if (!replay_end(replay)) return false;
   if (!taken || ending_has_amount(replay)) buffer_add(out, taken ? ", end" : ": end");
+  write_said(report_ending(tree->report, replay->position), out);
   write_amount(tree, replay->amount, out);
   return true;
 }

@@ -1,6 +1,8 @@
 /* An optimal policy in a report: its first decision, and a table or JSON for the states that it reaches. */
 #include "runtime/report/model/rows.h"
 
+#include "runtime/report/words.h"
+
 enum {
   MOST_RIVALS = 5,
   MOST_ROWS = 40,
@@ -23,7 +25,8 @@ static Value advise(const StateRows *rows, StateRow *row, Moves *moves) {
 typedef struct Run {
   Value first, last; /* borrowed */
   Value decision;
-  Number value; /* of the first */
+  Number value;      /* of the first */
+  const char *label; /* NULL unless the model gives one */
 } Run;
 
 typedef ARRAY(Run) Runs;
@@ -33,7 +36,8 @@ static bool list_runs(const StateRows *rows, Runs *runs) {
   ARRAY_EACH (row, &rows->list) {
     Value decision = advise(rows, row, &moves);
     if (value_is_none(decision)) break;
-    ARRAY_PUSH(runs, {row->position, row->position, value_retain(decision), number_retain(row->value)});
+    ARRAY_PUSH(runs, {row->position, row->position, value_retain(decision), number_retain(row->value),
+                      report_label(rows->report, (NamedMove){row->position, decision, PLAYER_LEFT})});
   }
   moves_free(&moves);
   return runs->count == rows->list.count;
@@ -45,7 +49,8 @@ static void release_run(const Run *run) {
 }
 
 static bool continues(const Run *run, const Run *next) {
-  return value_equal(run->decision, next->decision) && rows_are_neighbours(run->last, next->first);
+  return value_equal(run->decision, next->decision) && report_same_label(run->label, next->label) &&
+         rows_are_neighbours(run->last, next->first);
 }
 
 /* Joins the runs if that halves their number, as it does for a policy with a threshold. */
@@ -89,7 +94,7 @@ static void write_runs(Report *report, const StateRows *rows, const Runs *runs, 
     if (!excerpt_row(excerpt, table, i, "rows")) continue;
     rows_add_cells(rows, run->first, run->last, table);
     size_t first_answer = table->cells.count;
-    table_cell(table, "%s", report_value(report, run->decision));
+    table_cell(table, "%s", report_move(report, (NamedMove){run->first, run->decision, PLAYER_LEFT}));
     if (fractions) table_cell(table, "%s", report_fraction(report, run->value));
     if (with_values) table_cell(table, "%s", report_decimal(report, run->value));
     rows_answers_from(table, first_answer);
@@ -218,14 +223,20 @@ static bool write_for_people(Report *report, const Solution *solution, bool *is_
 
 /* ---- All together ---- */
 
-static void write_opening(Report *report, const Result *result, const Value *decisions, Json *fields) {
+static const char *name_opening(Report *report, const Solution *solution, Value decision) {
+  return report->options.json ? ""
+                              : report_move(report, (NamedMove){solution->subject, decision, PLAYER_LEFT});
+}
+
+static void write_opening(Report *report, const Solution *solution, const Value *decisions, Json *fields) {
+  const Result *result = &solution->result;
   Json *best = json_array(fields, "best");
   Buffer rivals = {0};
   size_t count = 0;
   ARRAY_EACH (move, &result->best) {
     json_value(best, NULL, decisions[*move]);
     if (*move != result->choice && (++count <= MOST_RIVALS || report->options.full))
-      buffer_format(&rivals, "%s%s", count > 1 ? ", " : "", report_value(report, decisions[*move]));
+      buffer_format(&rivals, "%s%s", count > 1 ? ", " : "", name_opening(report, solution, decisions[*move]));
   }
   if (count > MOST_RIVALS && !report->options.full) {
     report->shortened = true;
@@ -233,8 +244,9 @@ static void write_opening(Report *report, const Result *result, const Value *dec
   }
   if (count) buffer_add(&rivals, count > 1 ? " keep the value too." : " keeps the value too.");
   json_value(fields, "decision", decisions[result->choice]);
-  document_paragraph(report->document, "Start with %s%s%s", report_value(report, decisions[result->choice]),
-                     count ? "; " : ".", document_take(report->document, &rivals));
+  document_paragraph(report->document, "Start with %s%s%s",
+                     name_opening(report, solution, decisions[result->choice]), count ? "; " : ".",
+                     document_take(report->document, &rivals));
   document_answer(report->document);
 }
 
@@ -245,8 +257,10 @@ bool report_policy(Report *report, const Solution *solution, Json *fields, bool 
   bool ok = moves_list(report->machine, report->span, solution->subject, &moves) &&
             report_picture(report, solution->subject, &picture);
   document_show(report->document, picture);
-  if (ok && result->choice != NO_MOVE) write_opening(report, result, moves.decisions.items, fields);
+  if (ok && result->choice != NO_MOVE) write_opening(report, solution, moves.decisions.items, fields);
   moves_free(&moves);
+  if (result->choice == NO_MOVE && !report->options.json)
+    report_tell(report, report_ending(report, solution->subject));
   if (result->choice == NO_MOVE)
     document_paragraph(report->document, "The start is a terminal state.");
   else if (result->needs_memory)

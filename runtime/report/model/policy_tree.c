@@ -4,6 +4,7 @@
 #include "runtime/report/model/rows.h"
 
 #include "runtime/engine/replay.h"
+#include "runtime/report/words.h"
 #include "runtime/value/collection.h"
 
 /* How much of the rejected decisions is drawn. */
@@ -22,6 +23,7 @@ typedef struct TreeState {
   StateRow row;
   Moves moves;
   Draws draws;
+  ARRAY(const char *) said; /* by outcome */
   const struct TreeState *parent;
 } TreeState;
 
@@ -113,16 +115,21 @@ static Number common_amount(const Drawing *drawing, const Outcome *root) {
 
 /* ---- Nature's branches ---- */
 
-static bool same_leaf(const Moves *moves, const Outcome *a, const Outcome *b) {
+static const char *said_at(const TreeState *state, const Outcome *outcome) {
+  return state->said.items[outcome - state->moves.tree.outcomes.items];
+}
+
+static bool same_leaf(const TreeState *state, const Outcome *a, const Outcome *b) {
   return a == b ||
          (a->kind == OUTCOME_CERTAIN && b->kind == OUTCOME_CERTAIN && number_equal(a->amount, b->amount) &&
-          value_equal(moves_position(moves, a), moves_position(moves, b)));
+          value_equal(moves_position(&state->moves, a), moves_position(&state->moves, b)) &&
+          strcmp(said_at(state, a), said_at(state, b)) == 0);
 }
 
 /* Equal leaves are drawn once, where the first stands. */
-static bool is_repeat(const Moves *moves, const Outcome *draw, const Outcome *branch) {
+static bool is_repeat(const TreeState *state, const Outcome *draw, const Outcome *branch) {
   const Outcome *first = draw + 1;
-  while (!same_leaf(moves, first, branch)) first += first->size;
+  while (!same_leaf(state, first, branch)) first += first->size;
   return first != branch;
 }
 
@@ -132,7 +139,7 @@ static const Draw *draw_of(const TreeState *state, const Outcome *branch) {
   return draw;
 }
 
-/* "oil (1/4)", "not oil", "demand = 2, 3 (0.5)": for a branch and those that equal it. */
+/* "oil (1/4)", "not oil", "demand = 2, 3 (0.5)", or what is said: for a branch and those that equal it. */
 static const char *name_branch(const Drawing *drawing, const Outcome *draw, const Outcome *branch) {
   Report *report = drawing->report;
   const Draw *first = draw_of(drawing->state, branch);
@@ -140,7 +147,7 @@ static const char *name_branch(const Drawing *drawing, const Outcome *draw, cons
   Number probability = NUMBER_ZERO;
   Pool drawn = {0};
   EACH_BRANCH (other, draw) {
-    if (!same_leaf(&drawing->state->moves, branch, other)) continue;
+    if (!same_leaf(drawing->state, branch, other)) continue;
     number_replace(&probability, number_add(probability, other->probability));
     pool_add(&drawn, draw_of(drawing->state, other)->value);
   }
@@ -148,7 +155,9 @@ static const char *name_branch(const Drawing *drawing, const Outcome *draw, cons
   for (size_t i = 0; i < count && i < MOST_NAMED_DRAWS; i++)
     buffer_format(&values, "%s%s", i ? ", " : "", report_value(report, drawn.values.items[i]));
   pool_free(&drawn);
-  if (count == 1 && value_is_bool(first->value))
+  if (*said_at(drawing->state, branch))
+    buffer_add(&text, said_at(drawing->state, branch));
+  else if (count == 1 && value_is_bool(first->value))
     buffer_format(&text, "%s%s", value_is_true(first->value) ? "" : "not ",
                   report_drawn_name(report, first->line));
   else
@@ -161,11 +170,19 @@ static const char *name_branch(const Drawing *drawing, const Outcome *draw, cons
 }
 
 /* A draw whose branches are all alike is no draw. */
-static const Outcome *skip_idle_draws(const Moves *moves, const Outcome *outcome) {
+static const Outcome *skip_idle_draws(const TreeState *state, const Outcome *outcome) {
   for (; outcome->kind != OUTCOME_CERTAIN; outcome++)
     EACH_BRANCH (other, outcome)
-      if (!same_leaf(moves, outcome + 1, other)) return outcome;
+      if (!same_leaf(state, outcome + 1, other)) return outcome;
   return outcome;
+}
+
+/* Adds to the edge what is said at the outcomes from `first` to `last`, which have no edges of their own. */
+static void add_said(const Drawing *drawing, DocumentTree *node, const Outcome *first, const Outcome *last) {
+  for (const Outcome *outcome = first; outcome <= last; outcome++)
+    if (*said_at(drawing->state, outcome))
+      node->edge =
+          document_format(drawing->report->document, "%s: %s", node->edge, said_at(drawing->state, outcome));
 }
 
 static bool draw_position(Drawing *drawing, DocumentTree *node, Value position);
@@ -174,7 +191,7 @@ static bool draw_outcome(Drawing *drawing, DocumentTree *node, const Outcome *ou
 static bool draw_branches(Drawing *drawing, DocumentTree *node, const Outcome *draw, bool paid) {
   node->shape = draw->kind == OUTCOME_CHANCE ? NODE_CHANCE : NODE_RIGHT;
   EACH_BRANCH (branch, draw) {
-    if (is_repeat(&drawing->state->moves, draw, branch)) continue;
+    if (is_repeat(drawing->state, draw, branch)) continue;
     DocumentTree *child = add_node(drawing, node, name_branch(drawing, draw, branch));
     if (!child || !draw_outcome(drawing, child, branch, paid)) return false;
   }
@@ -183,7 +200,9 @@ static bool draw_branches(Drawing *drawing, DocumentTree *node, const Outcome *d
 
 static bool draw_outcome(Drawing *drawing, DocumentTree *node, const Outcome *outcome, bool paid) {
   const Moves *moves = &drawing->state->moves;
-  outcome = skip_idle_draws(moves, outcome);
+  const Outcome *first = outcome + 1;
+  outcome = skip_idle_draws(drawing->state, outcome);
+  add_said(drawing, node, first, outcome);
   if (outcome->kind == OUTCOME_CERTAIN) {
     Value next = moves_position(moves, outcome);
     return set_value(drawing, node, paid ? NUMBER_NONE : outcome->amount, value_of_parts(drawing, next),
@@ -202,13 +221,16 @@ static bool draw_decision(Drawing *drawing, DocumentTree *parent, uint32_t move)
   const StateRow *row = &drawing->state->row;
   const Moves *moves = &drawing->state->moves;
   Number total = row->totals.items[move];
-  DocumentTree *node = add_node(drawing, parent, report_value(drawing->report, moves->decisions.items[move]));
+  NamedMove named = {row->position, moves->decisions.items[move], PLAYER_LEFT};
+  DocumentTree *node = add_node(drawing, parent, report_move(drawing->report, named));
   if (!node) return false;
   node->rejected = !number_equal(total, row->value);
   drawing->has_rejections |= node->rejected;
   /* What lies beyond an infeasible decision may not have been solved. */
-  if (move == row->chosen.items[0] || (drawing->detail == DETAIL_SUBTREES && !number_is_infinite(total)))
+  if (move == row->chosen.items[0] || (drawing->detail == DETAIL_SUBTREES && !number_is_infinite(total))) {
+    add_said(drawing, node, moves_outcome(moves, move), moves_outcome(moves, move));
     return draw_outcome(drawing, node, moves_outcome(moves, move), false);
+  }
   if (!node->rejected) node->edge = document_format(drawing->report->document, "%s, as good", node->edge);
   node->value = totals_number(drawing->report, total);
   return true;
@@ -238,7 +260,7 @@ static bool draw_decisions(Drawing *drawing, DocumentTree *node) {
   /* In a Markov chain there is nothing to decide. */
   const IrModel *model = position_model(row->position);
   const Moves *moves = &drawing->state->moves;
-  const Outcome *root = skip_idle_draws(moves, moves_outcome(moves, 0));
+  const Outcome *root = skip_idle_draws(drawing->state, moves_outcome(moves, 0));
   if (model->decision_count == 1 && !model->decisions[0].argument_count && root->kind != OUTCOME_CERTAIN)
     return draw_branches(drawing, node, root, false);
   node->shape = NODE_DECISION;
@@ -250,6 +272,17 @@ static bool draw_decisions(Drawing *drawing, DocumentTree *node) {
   return true;
 }
 
+static bool find_sayings(Report *report, TreeState *state) {
+  for (size_t move = 0; move < state->moves.tree.move_count; move++) {
+    const Outcome *root = moves_outcome(&state->moves, move);
+    const char *const *texts = report_said_at_nodes(
+        report, (NamedMove){state->row.position, state->moves.decisions.items[move], PLAYER_LEFT}, root,
+        false);
+    for (size_t i = 0; i < root->size; i++) ARRAY_PUSH(&state->said, texts[i]);
+  }
+  return !report->machine->error;
+}
+
 static bool draw_state(Drawing *drawing, DocumentTree *node, Value position) {
   for (const TreeState *above = drawing->state; above; above = above->parent)
     if (value_equal(above->row.position, position)) return false;
@@ -257,13 +290,17 @@ static bool draw_state(Drawing *drawing, DocumentTree *node, Value position) {
   TreeState state = {.row.position = value_retain(position), .parent = drawing->state};
   drawing->state = &state;
   node->text = state_in_words(report, start_of(drawing), position);
-  bool going = rows_look_up(&drawing->rows, &state.row, WANT_BEST | WANT_MOVE_VALUES) &&
+  const char *ending = report_ending(report, position);
+  if (*ending) node->text = document_format(report->document, "%s (%s)", ending, node->text);
+  bool going = !report->machine->error &&
+               rows_look_up(&drawing->rows, &state.row, WANT_BEST | WANT_MOVE_VALUES) &&
                moves_filter(report->machine, report->span, position, (MoveFilter){.draws = &state.draws},
                             &state.moves) &&
-               draw_decisions(drawing, node);
+               find_sayings(report, &state) && draw_decisions(drawing, node);
   drawing->state = state.parent;
   ARRAY_EACH (draw, &state.draws.list) value_release(draw->value);
   ARRAY_FREE(&state.draws.list);
+  ARRAY_FREE(&state.said);
   moves_free(&state.moves);
   rows_free_row(&state.row);
   return going;

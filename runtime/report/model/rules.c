@@ -6,10 +6,13 @@
    its values, and neighbours with the same rules share one. */
 #include "runtime/report/model/rows.h"
 
+#include "runtime/report/words.h"
+
 enum { MOST_RUNS = 3, MOST_LINES = 6, STATES_PER_RUN = 3 };
 
 typedef struct RulePoint {
   Value group, at, decision; /* borrowed; the first and the last may be VALUE_NONE */
+  Value position;
 } RulePoint;
 
 typedef struct RuleRun {
@@ -72,9 +75,17 @@ static RuleRun longest_run(const RulePoint *first, const RulePoint *end) {
   return longest;
 }
 
+static const char *label_at(const Rules *rules, const RulePoint *point) {
+  return report_label(rules->report, (NamedMove){point->position, point->decision, PLAYER_LEFT});
+}
+
+/* A rule is a formula, so it keeps the model's notation unless one label serves the whole run. */
 static void write_decision(const Rules *rules, RuleRun run, Buffer *out) {
   if (!run.slope) {
-    buffer_add(out, report_value(rules->report, run.first->decision));
+    const char *label = label_at(rules, run.first);
+    for (const RulePoint *point = run.first + 1; label && point <= run.last; point++)
+      if (!report_same_label(label, label_at(rules, point))) label = NULL;
+    buffer_add(out, label ? label : report_value(rules->report, run.first->decision));
     return;
   }
   Number offset = offset_of(run.first, run.slope);
@@ -158,7 +169,8 @@ static Rules find_rules(const StateRows *rows, uint32_t along, uint32_t by) {
     const StateRow *row = &rows->list.items[i];
     const Value *state = value_compound(row->position)->items;
     points[i] = (RulePoint){rules.grouping ? state[by] : VALUE_NONE, state[along],
-                            row->chosen.count ? row->decisions.items[row->chosen.items[0]] : VALUE_NONE};
+                            row->chosen.count ? row->decisions.items[row->chosen.items[0]] : VALUE_NONE,
+                            row->position};
     found &= value_is_finite(state[along]);
     deciding += row->chosen.count > 0;
   }

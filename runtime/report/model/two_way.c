@@ -2,6 +2,8 @@
    arrow, as in Sutton and Barto's gridworlds and in the tables of an edit distance. */
 #include "runtime/report/model/rows.h"
 
+#include "runtime/report/words.h"
+
 #include "runtime/value/collection.h"
 
 enum {
@@ -219,6 +221,13 @@ static size_t arrow_of(const TwoWay *self, Value decision) {
   return self->arrows.count ? self->arrows.items[pool_find(&self->decisions, decision)] : ELSEWHERE;
 }
 
+static const char *name_entry(const TwoWay *self, const StateRow *row, Value decision) {
+  Report *report = self->rows->report;
+  if (self->by_amount) return report_value(report, value_compound(decision)->items[0]);
+  const char *label = report_label(report, (NamedMove){row->position, decision, PLAYER_LEFT});
+  return label ? label : report_value(report, decision);
+}
+
 /* The arrows, and then the other decisions. */
 static const char *policy_entry(const TwoWay *self, const StateRow *row) {
   Report *report = self->rows->report;
@@ -233,10 +242,8 @@ static const char *policy_entry(const TwoWay *self, const StateRow *row) {
   ARRAY_EACH (move, &row->chosen) {
     Value decision = row->decisions.items[*move];
     if (arrow_of(self, decision) != ELSEWHERE || named++ > most) continue;
-    buffer_format(
-        &text, "%s%s", text.length ? ", " : "",
-        named > most ? "…"
-                     : report_value(report, self->by_amount ? value_compound(decision)->items[0] : decision));
+    buffer_format(&text, "%s%s", text.length ? ", " : "",
+                  named > most ? "…" : name_entry(self, row, decision));
   }
   report->shortened |= named > most;
   return document_take(report->document, &text);

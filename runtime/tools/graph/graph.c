@@ -3,6 +3,7 @@
 #include "runtime/engine/subject.h"
 #include "runtime/report/hidden/wording.h"
 #include "runtime/report/picture.h"
+#include "runtime/report/words.h"
 #include "runtime/tools/solved_graph.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"
@@ -10,7 +11,7 @@
 /* The first is about as much as anyone can read, and as Graphviz lays out in seconds. */
 enum { READABLE_POSITIONS = 200, FULL_POSITIONS = 100000, ARROWS_FOR_EACH = 3 };
 /* Graphviz refuses a string of more than 16 kB, and an escape takes up to 5 bytes. */
-enum { LONGEST_LABEL = 2000, LONGEST_PICTURE = 400, LONGEST_NAME = 120 };
+enum { LONGEST_LABEL = 2000, LONGEST_PICTURE = 400, LONGEST_NAME = 120, WORDS_WIDTH = 24, GOAL_WIDTH = 90 };
 
 #define INK "#1f2933"
 #define FAINT "#9aa5b1"
@@ -56,6 +57,26 @@ static void write_label(Diagram *diagram, const char *before) {
   }
   buffer_add(out, *at ? "…\"" : "\"");
   buffer_truncate(&diagram->label, 0);
+}
+
+/* On lines of their own, since Graphviz breaks none. */
+static void add_words(Buffer *label, const char *words, size_t width) {
+  for (size_t taken = width + 1; *words; words += strspn(words, " ")) {
+    size_t length = strcspn(words, " "), own = utf8_width(words, length);
+    bool breaks = taken + own > width;
+    if (label->length) buffer_add_char(label, breaks ? '\n' : ' ');
+    buffer_add_bytes(label, words, length);
+    taken = (breaks ? 0 : taken) + own + 1;
+    words += length;
+  }
+}
+
+static void add_goal(Diagram *diagram, Value start) {
+  Buffer goal = {0};
+  buffer_add(&goal, report_goal(diagram->report, start));
+  words_end_sentence(&goal);
+  add_words(&diagram->label, buffer_string(&goal), GOAL_WIDTH);
+  buffer_free(&goal);
 }
 
 /* ---- Positions ---- */
@@ -126,6 +147,7 @@ static bool write_position(Diagram *diagram, PositionId id) {
   const PositionValue *entry = &diagram->values[id];
   Value position = graph_position(diagram->graph, id);
   if (!add_name(diagram, position)) return false;
+  if (entry->ended) add_words(&diagram->label, report_ending(diagram->report, position), WORDS_WIDTH);
   add_verdict(diagram, entry, position);
   buffer_format(diagram->out, "  s%u", id);
   write_label(diagram, " [");
@@ -163,15 +185,18 @@ static void write_edge_to(Diagram *diagram, const PositionMove *move, const Outc
   buffer_add(diagram->out, "];\n");
 }
 
-static void write_draw(Diagram *diagram, const PositionMove *move, const Outcome *draw) {
+/* `said` starts at the draw. */
+static void write_draw(Diagram *diagram, const PositionMove *move, const Outcome *draw,
+                       const char *const *said) {
   diagram->has_draw[draw->kind] = true;
   write_node_name(diagram, "  ", draw);
   buffer_format(diagram->out,
                 " [label=\"\", shape=%s, style=filled, fillcolor=white, width=0.25, height=0.25];\n",
                 draw->kind == OUTCOME_CHANCE ? "circle" : "diamond");
   EACH_BRANCH (branch, draw) {
+    add_words(&diagram->label, said[branch - draw], WORDS_WIDTH);
     if (draw->kind == OUTCOME_CHANCE)
-      buffer_add(&diagram->label, report_fraction(diagram->report, branch->probability));
+      add_words(&diagram->label, report_fraction(diagram->report, branch->probability), WORDS_WIDTH);
     write_node_name(diagram, "  ", draw);
     write_edge_to(diagram, move, branch);
   }
@@ -179,11 +204,14 @@ static void write_draw(Diagram *diagram, const PositionMove *move, const Outcome
 
 static void write_move(Diagram *diagram, PositionId from, const PositionMove *move) {
   const Outcome *root = graph_outcome(diagram->graph, move);
-  value_write_in_style(&diagram->label, move->decision, LONGEST_NAME, diagram->report->machine->digits);
+  NamedMove named = {graph_position(diagram->graph, from), move->decision, move->player};
+  const char *const *said = report_said_at_nodes(diagram->report, named, root, true);
+  buffer_add(&diagram->label, report_move(diagram->report, named));
+  add_words(&diagram->label, said[0], WORDS_WIDTH);
   buffer_format(diagram->out, "  s%u", from);
   write_edge_to(diagram, move, root);
   for (const Outcome *node = root; node < root + root->size; node++)
-    if (node->kind != OUTCOME_CERTAIN) write_draw(diagram, move, node);
+    if (node->kind != OUTCOME_CERTAIN) write_draw(diagram, move, node, said + (node - root));
 }
 
 /* ---- The whole ---- */
@@ -212,7 +240,9 @@ static void write_legend(Diagram *diagram, const SolvedGraph *solved) {
       [PLAY_PARTIZAN] =
           "L: Left wins. R: Right wins. N: the next player wins. P: the previous one. D: a draw.\n"
           "Left's moves are blue and Right's red. Bold moves win, or keep a draw."};
-  buffer_format(&diagram->label, "\n%s\n%s", report_title(diagram->report), keys[diagram->graph->rules.kind]);
+  buffer_format(&diagram->label, "\n%s", report_title(diagram->report));
+  add_goal(diagram, graph_position(diagram->graph, 0));
+  buffer_format(&diagram->label, "\n%s", keys[diagram->graph->rules.kind]);
   finish_legend(diagram, solved->complete, solved->count);
 }
 
@@ -282,6 +312,8 @@ static void write_tree_node(Diagram *diagram, const HiddenGame *game, uint32_t i
   bool ended = node->situation == NO_NODE;
   caption_position(&diagram->label, &game->graph, hidden_position(game, id), "\n");
   if (ended)
+    add_words(&diagram->label, report_ending(diagram->report, hidden_position(game, id)), WORDS_WIDTH);
+  if (ended)
     buffer_format(&diagram->label, "\npayoff %s", report_fraction(diagram->report, node->total));
   else if (!id)
     buffer_format(&diagram->label, "\nvalue %s", report_fraction(diagram->report, hidden_value(game)));
@@ -299,7 +331,10 @@ static void write_tree_node(Diagram *diagram, const HiddenGame *game, uint32_t i
 }
 
 /* The arrow into a node, and before the first outcome of a move also the arrow to its draw. */
-static void write_tree_edge(Diagram *diagram, const HiddenGame *game, uint32_t id) {
+static void write_tree_edge(Diagram *diagram, GameNews *news, uint32_t id) {
+  const HiddenGame *game = news->game;
+  Value step = news_of_step(news, id);
+  const char *said = value_is_none(step) ? "" : news_in_words(diagram->report, step);
   const HiddenNode *node = &game->nodes.items[id], *parent = &game->nodes.items[node->parent];
   const Situation *situation = hidden_situation(game, node->parent);
   Number share = hidden_shares(game, node->parent)[node->move];
@@ -310,8 +345,8 @@ static void write_tree_edge(Diagram *diagram, const HiddenGame *game, uint32_t i
   const char *end = by_chance ? document_format(diagram->report->document, "d%u_%u", node->parent, node->move)
                               : document_format(diagram->report->document, "s%u", id);
   if (id == parent->first_child || node[-1].move != node->move) {
-    buffer_add(&diagram->label,
-               decision_in_words(diagram->report, game->model, situation_decision(situation, node->move)));
+    buffer_add(&diagram->label, move_in_words(diagram->report, game, node->parent, node->move));
+    if (!by_chance) add_words(&diagram->label, said, WORDS_WIDTH);
     if (situation_move_count(situation) > 1)
       buffer_format(&diagram->label, "\n%s", report_fraction(diagram->report, share));
     if (by_chance)
@@ -324,7 +359,8 @@ static void write_tree_edge(Diagram *diagram, const HiddenGame *game, uint32_t i
   }
   if (!by_chance) return;
   diagram->has_draw[OUTCOME_CHANCE] = true;
-  buffer_add(&diagram->label, report_fraction(diagram->report, node->probability));
+  add_words(&diagram->label, said, WORDS_WIDTH);
+  add_words(&diagram->label, report_fraction(diagram->report, node->probability), WORDS_WIDTH);
   buffer_format(diagram->out, "  %s -> s%u", end, id);
   write_label(diagram, " [");
   buffer_add(diagram->out, style);
@@ -350,15 +386,18 @@ static void write_tree(Buffer *out, Report *report, const DrawnTree *tree, bool 
   buffer_add(out, PREAMBLE);
   for (size_t i = 0; i < tree->nodes.count; i++)
     write_tree_node(&diagram, tree->game, tree->nodes.items[i], i < tree->expanded);
-  for (size_t i = 1; i < tree->nodes.count; i++) write_tree_edge(&diagram, tree->game, tree->nodes.items[i]);
+  GameNews news = {.game = tree->game};
+  for (size_t i = 1; i < tree->nodes.count; i++) write_tree_edge(&diagram, &news, tree->nodes.items[i]);
+  news_free(&news);
   join_situations(&diagram, tree, PLAYER_LEFT);
   join_situations(&diagram, tree, PLAYER_RIGHT);
   diagram.has_end = true;
-  buffer_format(
+  buffer_format(&diagram.label, "\n%s", report_title(report));
+  add_goal(&diagram, hidden_position(tree->game, 0));
+  buffer_add(
       &diagram.label,
-      "\n%s\nLeft (blue) maximizes and Right (red) minimizes. Under a decision is its optimal probability.\n"
-      "A dashed line joins the positions that the player to move cannot tell apart.",
-      report_title(report));
+      "\nLeft (blue) maximizes and Right (red) minimizes. Under a decision is its optimal probability.\n"
+      "A dashed line joins the positions that the player to move cannot tell apart.");
   finish_legend(&diagram, complete, tree->nodes.count);
   buffer_add(out, "}\n");
   buffer_free(&diagram.label);
@@ -397,5 +436,5 @@ bool graph_write(Session *session, Span span, Value start, OrmscOptions settings
   Report report = report_start(session, span, (ReportOptions){.full = settings.full}, document_new());
   bool ok = (position_has_secrets(start) ? draw_tree : draw_positions)(out, &report, start, limits);
   document_free(report.document);
-  return ok;
+  return ok && !report.machine->error;
 }

@@ -4,8 +4,8 @@
 
 #include <ctype.h>
 
-#include "runtime/model/words.h"
 #include "runtime/report/opening.h"
+#include "runtime/report/words.h"
 #include "support/utf8.h"
 
 /* ---- Advice for a command line ---- */
@@ -47,16 +47,21 @@ static const char *without_advice(Document *document, const char *comment) {
   return document_take(document, &kept);
 }
 
+/* Up to the clause that names a flag or offers a line to run. */
+static const char *before_advice(Document *document, const char *text) {
+  const char *advice = find_flag(text, text + strlen(text)), *ends = advice ? ",:;." : ".";
+  if (!advice) advice = strstr(text, "`print ");
+  if (!advice) return text;
+  while (advice > text && !strchr(ends, *advice)) advice--;
+  return advice > text ? document_format(document, "%.*s.", (int)(advice - text), text) : "";
+}
+
 void heading_drop_advice(Document *document) {
   size_t kept = 0;
   ARRAY_EACH (block, &document->blocks) {
-    const char *text = block->text,
-               *flag = block->kind == BLOCK_NOTE ? find_flag(text, text + strlen(text)) : NULL;
-    const char *clause = flag;
-    while (clause && clause > text && !strchr(",:;.", *clause)) clause--;
-    if (flag && clause == text) continue;
-    if (flag) block->text = document_format(document, "%.*s.", (int)(clause - text), text);
-    document->blocks.items[kept++] = *block;
+    bool is_prose = block->kind == BLOCK_NOTE || block->kind == BLOCK_PARAGRAPH;
+    if (is_prose) block->text = before_advice(document, block->text);
+    if (!is_prose || *block->text) document->blocks.items[kept++] = *block;
   }
   document->blocks.count = kept;
 }
@@ -90,21 +95,12 @@ static const char *describe_changes(Report *report, PageSettings settings) {
   return document_take(report->document, &text);
 }
 
-static bool find_goal(Report *report, Value subject, const char **goal) {
-  Values said = {0};
-  Buffer text = {0};
-  bool ok = !value_has_positions(subject) || words_of_goal(report->machine, subject, &said);
-  ARRAY_EACH (sentence, &said) words_add_sentence(&text, *sentence);
-  words_end_sentence(&text);
-  *goal = document_take(report->document, &text);
-  values_free(&said);
-  return ok;
-}
-
 bool heading_add(Json *data, Report *report, Value subject, PageSettings settings) {
   Document *document = report->document;
-  const char *goal, *changes = describe_changes(report, settings);
-  if (!find_goal(report, subject, &goal)) return false;
+  Buffer sentences = {0};
+  buffer_add(&sentences, report_goal(report, subject));
+  words_end_sentence(&sentences);
+  const char *goal = document_take(document, &sentences), *changes = describe_changes(report, settings);
   OpeningComment opening =
       opening_of(document, settings.has_source ? report->machine->program->source->text : "",
                  settings.by_expression ? report_title(report) : settings.file_name);
@@ -119,5 +115,5 @@ bool heading_add(Json *data, Report *report, Value subject, PageSettings setting
   json_text(data, "comment", comment);
   if (*goal) json_text(data, "goal", goal);
   json_text(data, "file", settings.file_name);
-  return true;
+  return !report->machine->error;
 }

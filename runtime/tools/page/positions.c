@@ -5,11 +5,11 @@
  */
 #include "runtime/tools/page/page.h"
 
-#include "runtime/model/words.h"
+#include "runtime/report/words.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"
 
-enum { BASE = 45, LONGEST_ARGUMENT = 200 };
+enum { BASE = 45 };
 static const char ALPHABET[2 * BASE + 1] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghi"
                                            "jklmnopqrstuvwxyz!#$%'()*+,-./:;=>?@[]^_`{|}~";
 
@@ -124,18 +124,9 @@ static void write_label(RecordWriter *writer, NamedMove move, const MoveWords *w
   buffer_free(&label);
 }
 
-/* The least and the most that the move itself can cost or pay, if that is worth a mention. */
 static void write_own_amount(RecordWriter *writer, const Outcome *root) {
-  Number least = NUMBER_INFINITY, most = NUMBER_MINUS_INFINITY;
-  bool is_shown = false;
-  LEAVES_EACH (leaf, root) {
-    bool counts = rules_show_amount(&writer->graph->rules, leaf->amount);
-    is_shown |= counts;
-    if (!counts && number_is_infinite(leaf->amount)) continue;
-    least = number_lesser(least, leaf->amount);
-    most = number_greater(most, leaf->amount);
-  }
-  if (!is_shown) return;
+  Number least, most;
+  if (!report_own_amounts(&writer->graph->rules, root, &least, &most)) return;
   write_number(&writer->text, "\"own\":[", least);
   write_number(&writer->text, ",", most);
   buffer_add(&writer->text, "],");

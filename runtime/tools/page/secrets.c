@@ -26,37 +26,69 @@ static void add_sight(Report *report, const IrModel *model, Player player, Value
   }
 }
 
-static bool add_situation(Report *report, const HiddenGame *game, uint32_t node, Json *fields) {
+static void add_said(Json *sight, Value said) {
+  if (collection_count(said)) json_values(sight, "said", value_compound(said)->items, collection_count(said));
+}
+
+static void add_move_words(Report *report, const HiddenGame *game, uint32_t node, size_t move, Json *fields) {
+  MoveWords words;
+  situation_words(game, node, move, &words);
+  json_text(fields, "label", move_in_words(report, game, node, move));
+  if (words.picks.count) json_values(fields, "picks", words.picks.items, words.picks.count);
+  words_free(&words);
+}
+
+static bool add_situation(Report *report, GameNews *news, uint32_t node, Json *fields) {
+  const HiddenGame *game = news->game;
   const Situation *situation = hidden_situation(game, node);
   Value view;
   if (!situation_view(game, node, &view)) return false;
   add_sight(report, game->model, game->nodes.items[node].mover, situation->seen, view, fields);
   value_release(view);
+  Value said = news_of_situation(news, node);
+  if (value_is_none(said)) return false;
+  add_said(fields, said);
+  value_release(said);
   json_text(fields, "hint", mix_in_words(report, game, node));
   Json *moves = json_array(fields, "moves");
   for (size_t i = 0; i < situation_move_count(situation); i++) {
     Json *move = json_object(moves, NULL);
     Number value = hidden_move_value(game, node, i);
     json_text(move, "name", decision_in_words(report, game->model, situation_decision(situation, i)));
+    add_move_words(report, game, node, i, move);
     json_number(move, "share", hidden_shares(game, node)[i]);
     json_number(move, "value", value);
     number_release(value);
   }
-  return true;
+  return !report->machine->error;
+}
+
+static void add_ending(Report *report, const IrModel *model, Player player, const EndSight *end,
+                       Json *endings) {
+  if (value_is_none(end->seen) && !collection_count(end->said)) {
+    json_text(endings, NULL, NULL);
+    return;
+  }
+  Json *sight = json_object(endings, NULL);
+  if (value_is_none(end->seen)) {
+    json_text(sight, "words", "nothing");
+    json_array(sight, "parts");
+  } else {
+    add_sight(report, model, player, end->seen, end->view, sight);
+  }
+  add_said(sight, end->said);
 }
 
 static bool add_player(Report *report, const HiddenGame *game, Player player, const EndSights *ends,
                        Json *fields) {
   Json *situations = json_array(fields, "situations"), *endings = json_array(fields, "endings");
+  GameNews news = {.game = game};
+  bool ok = true;
   ARRAY_EACH (situation, &game->situations[player])
-    if (!add_situation(report, game, situation->nodes.items[0], json_object(situations, NULL))) return false;
-  ARRAY_EACH (end, &ends->sights) {
-    if (value_is_none(end->seen))
-      json_text(endings, NULL, NULL);
-    else
-      add_sight(report, game->model, player, end->seen, end->view, json_object(endings, NULL));
-  }
-  return true;
+    ok = ok && add_situation(report, &news, situation->nodes.items[0], json_object(situations, NULL));
+  news_free(&news);
+  ARRAY_EACH (end, &ends->sights) add_ending(report, game->model, player, end, endings);
+  return ok;
 }
 
 /* As arrays, which take less room than objects. */

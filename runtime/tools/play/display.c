@@ -14,17 +14,32 @@ enum {
   MOST_PAYOFFS_ACROSS = 14,
 };
 
-const char *move_name(Report *report, const PlayRules *rules, Value position, Value decision) {
-  Report exact = *report; /* the name may be typed */
+/* A name may be typed, so its numbers are exact. */
+static Report exact_report(const Report *report) {
+  Report exact = *report;
   exact.style = (NumberStyle){0};
-  if (position_has_secrets(position)) return decision_in_words(&exact, position_model(position), decision);
-  const char *name = report_value(&exact, decision);
-  bool is_option = rules->is_combinatorial && !value_has_positions(position);
-  return is_option ? document_format(report->document, "to %s", name) : name;
+  return exact;
 }
 
-const char *legal_move_name(Report *report, const LegalMoves *legal, size_t move) {
-  return move_name(report, &legal->graph->rules, legal->position, legal_decision(legal, move));
+const char *move_name(Report *report, const Match *match, const MatchState *state, Value decision) {
+  Report exact = exact_report(report);
+  if (match->rules.kind == PLAY_MATRIX) return report_value(&exact, decision);
+  if (!match->hidden) return report_move(&exact, (NamedMove){state->position, decision, state->mover});
+  size_t move = collection_find(hidden_situation(match->hidden, state->node)->decisions, decision);
+  return move_in_words(&exact, match->hidden, state->node, move);
+}
+
+const char *legal_move_name(Report *report, const MatchHistory *history, const LegalMoves *legal,
+                            size_t move) {
+  return move_name(report, history->match, &history->now, legal_decision(legal, move));
+}
+
+const char *legal_move_notation(Report *report, const LegalMoves *legal, size_t move) {
+  Report exact = exact_report(report);
+  Value decision = legal_decision(legal, move);
+  return position_has_secrets(legal->position)
+             ? decision_in_words(&exact, position_model(legal->position), decision)
+             : report_value(&exact, decision);
 }
 
 const char *mover_name(const MatchHistory *history, Player player) {
@@ -180,8 +195,7 @@ bool show_state(Report *report, const MatchHistory *history) {
 
 /* ---- Moves ---- */
 
-static const char *describe_step(Report *report, const Match *match, Value before, Value after,
-                                 Number amount) {
+const char *describe_step(Report *report, const Match *match, Value before, Value after, Number amount) {
   const char *change = describe_change(report, match, before, after);
   if (!rules_show_amount(&match->rules, amount)) return change;
   return document_format(report->document, "%s %s%s%s", rules_amount_name(&match->rules),
@@ -205,7 +219,14 @@ static const char *describe_draw(Report *report, const Match *match, const Legal
     is_short = *result && out.length <= WIDEST_RESULT;
   }
   const char *branches = document_take(report->document, &out);
-  return is_short ? branches : by_chance ? "chance decides" : "the adversary decides";
+  const char *decider = by_chance ? "chance decides" : "the adversary decides";
+  Number least, most;
+  if (is_short || !report_own_amounts(&match->rules, draw, &least, &most))
+    return is_short ? branches : decider;
+  bool varies = !number_equal(least, most);
+  return document_format(report->document, "%s %s%s%s; %s", rules_amount_name(&match->rules),
+                         report_fraction(report, least), varies ? " to " : "",
+                         varies ? report_fraction(report, most) : "", decider);
 }
 
 /* In a sum of games, what becomes of the part in which the move is made. */
@@ -230,21 +251,22 @@ static const char *describe_move(Report *report, const Match *match, const Legal
   return (outcome->kind == OUTCOME_CERTAIN ? describe_leaf : describe_draw)(report, match, legal, outcome);
 }
 
-static void list_with_results(Report *report, const Match *match, const LegalMoves *legal) {
+static void list_with_results(Report *report, const MatchHistory *history, const LegalMoves *legal) {
   Table *table = document_table(report->document);
   for (size_t i = 0; i < 3; i++) table_column(table, i ? ALIGN_LEFT : ALIGN_RIGHT, "");
-  for (size_t move = 0; move < legal->count; move++) {
-    const char *result = describe_move(report, match, legal, move);
+  for (size_t move = 0; move < legal->count && !report->machine->error; move++) {
+    const char *result = describe_move(report, history->match, legal, move);
     table_text_row(table, document_format(report->document, "%zu.", move + 1),
-                   legal_move_name(report, legal, move), NULL);
+                   legal_move_name(report, history, legal, move), NULL);
     if (*result) table_cell(table, "→ %s", result);
   }
 }
 
-static void list_in_columns(Report *report, const LegalMoves *legal, size_t count) {
+static void list_in_columns(Report *report, const MatchHistory *history, const LegalMoves *legal,
+                            size_t count) {
   size_t widest = 0;
   for (size_t move = 0; move < count; move++) {
-    const char *name = legal_move_name(report, legal, move);
+    const char *name = legal_move_name(report, history, legal, move);
     size_t width = utf8_width(name, strlen(name)) + sizeof "100.   ";
     if (width > widest) widest = width;
   }
@@ -254,7 +276,7 @@ static void list_in_columns(Report *report, const LegalMoves *legal, size_t coun
   for (size_t move = 0; move < count; move++) {
     if (move % across == 0) table_row(table);
     table_cell(table, "%s%zu.", move % across ? " " : "", move + 1);
-    table_cell(table, "%s", legal_move_name(report, legal, move));
+    table_cell(table, "%s", legal_move_name(report, history, legal, move));
   }
 }
 
@@ -272,60 +294,11 @@ bool show_moves(Report *report, const MatchHistory *history, bool all) {
   if (!legal) return false;
   size_t count = all || legal->count <= MOST_LISTED ? legal->count : MOST_LISTED;
   if (history_keeps_secrets(history) || names_say_it_all(report, history->match, legal))
-    list_in_columns(report, legal, count);
+    list_in_columns(report, history, legal, count);
   else
-    list_with_results(report, history->match, legal);
+    list_with_results(report, history, legal);
   if (count < legal->count)
     document_note(report->document, "There are %s more: `moves` lists them all.",
                   document_count(report->document, legal->count - count));
   return true;
-}
-
-/* ---- Turns ---- */
-
-static const char *describe_choice(Report *report, const MatchHistory *history, const HistoryEntry *entry) {
-  const char *mover = mover_name(history, entry->before.mover);
-  return document_format(
-      report->document, "%s play%s %s", mover, strcmp(mover, "You") ? "s" : "",
-      move_name(report, &history->match->rules, entry->before.position, entry->transition.decision));
-}
-
-static void write_round(Report *report, const MatchHistory *history, const HistoryEntry *second) {
-  if (match_has_pairs(history->match)) {
-    document_paragraph(report->document, "%s. %s. That is %s.", describe_choice(report, history, second - 1),
-                       describe_choice(report, history, second),
-                       pairs_totals(report, history, history->entries.count / 2 - 1, 1));
-    return;
-  }
-  document_paragraph(report->document, "%s. %s. Left's payoff is %s, and the total %s after %s.",
-                     describe_choice(report, history, second - 1), describe_choice(report, history, second),
-                     report_fraction(report, second->transition.amount),
-                     report_fraction(report, history->now.total),
-                     report_counted(report, history->now.steps / 2, "round"));
-}
-
-void show_last_move(Report *report, const MatchHistory *history) {
-  const HistoryEntry *entry = &ARRAY_LAST(&history->entries);
-  const MatchTransition *transition = &entry->transition;
-  if (history->match->rules.kind == PLAY_MATRIX) {
-    if (entry->before.mover == PLAYER_RIGHT) write_round(report, history, entry);
-    return;
-  }
-  bool is_secret = history_keeps_secrets(history);
-  if (is_secret && !(history_is_human(history, entry->before.mover) && history_human_count(history) == 1))
-    return;
-  const char *choice = describe_choice(report, history, entry);
-  bool by_chance = !number_equal(transition->probability, NUMBER_ONE);
-  if (is_secret || (!by_chance && !transition->by_adversary)) {
-    document_paragraph(report->document, "%s.", choice);
-    return;
-  }
-  const char *chance =
-      by_chance ? document_format(report->document, " (%s)", report_fraction(report, transition->probability))
-                : "";
-  const char *result =
-      describe_step(report, history->match, entry->before.position, transition->result, transition->amount);
-  document_paragraph(report->document, "%s. %s%s%s%s%s.", choice, by_chance ? "Chance" : "The adversary",
-                     chance, by_chance && transition->by_adversary ? " and the adversary decide" : " decides",
-                     *result ? ": " : "", result);
 }

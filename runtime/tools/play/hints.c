@@ -10,7 +10,8 @@ static const char *suggestion(Report *report, const MatchHistory *history, Agent
   size_t move;
   const LegalMoves *legal = match_state_moves(&history->now, history->match);
   if (!legal || !agent_choose(history->match, &agent, &history->now, &move)) return NULL;
-  return document_format(report->document, "%s, number %zu", legal_move_name(report, legal, move), move + 1);
+  return document_format(report->document, "%s, number %zu", legal_move_name(report, history, legal, move),
+                         move + 1);
 }
 
 static void hint_at_mix(Report *report, const MatchHistory *history) {
@@ -77,8 +78,40 @@ bool show_hint(Report *report, const MatchHistory *history, double patience) {
 
 /* ---- Values ---- */
 
-static void add_move_value(Report *report, const Match *match, const LegalMoves *legal, size_t move,
+/* Under `average` the moves of a state mostly share one value, and differ by this: the step's amount less the
+   average, and the bias of where it leads. NUMBER_NONE if that is not known, as after an adversary's draw. */
+static Number bias_of_outcome(const Match *match, const Outcome *outcome, Number average) {
+  Number bias = NUMBER_ZERO;
+  if (outcome->kind == OUTCOME_CERTAIN) {
+    bias_of_position(match->session, match->span, match_successor(match, outcome), &bias);
+    if (number_is_none(bias)) return bias;
+    number_replace(&bias, number_add(bias, outcome->amount));
+    number_replace(&bias, number_subtract(bias, average));
+    return bias;
+  }
+  EACH_BRANCH (branch, outcome) {
+    Number own = outcome->kind == OUTCOME_CHANCE ? bias_of_outcome(match, branch, average) : NUMBER_NONE;
+    if (number_is_none(own)) {
+      number_release(bias);
+      return own;
+    }
+    number_add_product(&bias, branch->probability, own);
+    number_release(own);
+  }
+  return bias;
+}
+
+static void add_bias(Report *report, const Match *match, const Outcome *outcome, MoveJudgement judgement,
+                     Table *table) {
+  bool keeps_average = number_equal(judgement.best, judgement.chosen) && !number_is_infinite(judgement.best);
+  Number bias = keeps_average ? bias_of_outcome(match, outcome, judgement.best) : NUMBER_NONE;
+  table_cell(table, "%s", number_is_none(bias) ? "" : report_number(report, bias));
+  number_release(bias);
+}
+
+static void add_move_value(Report *report, const MatchHistory *history, const LegalMoves *legal, size_t move,
                            MoveJudgement judgement, Table **table) {
+  const Match *match = history->match;
   if (!*table) {
     *table = document_table(report->document);
     table_column(*table, ALIGN_RIGHT, "");
@@ -87,10 +120,12 @@ static void add_move_value(Report *report, const Match *match, const LegalMoves 
                  match->rules.kind == PLAY_MATRIX ? "against the optimal mix"
                  : match->hidden                  ? "on average, against the optimal strategy"
                                                   : "with best play");
+    if (match_is_average(match)) table_column(*table, ALIGN_LEFT, "bias");
   }
   table_text_row(*table, document_format(report->document, "%zu.", move + 1),
-                 legal_move_name(report, legal, move), wording_optimum(report, match, judgement.chosen),
-                 NULL);
+                 legal_move_name(report, history, legal, move),
+                 wording_optimum(report, match, judgement.chosen), NULL);
+  if (match_is_average(match)) add_bias(report, match, legal_outcome(legal, move), judgement, *table);
   if (judgement.optimal && !is_hopeless(match, legal->mover, judgement.best)) table_mark(*table);
 }
 
@@ -112,10 +147,14 @@ bool show_move_values(Report *report, const MatchHistory *history, double patien
                          "The moves have no values here: an optimal opponent never lets play come to this.");
       break;
     }
-    if (judged) add_move_value(report, history->match, legal, move, judgement, &table);
+    if (judged) add_move_value(report, history, legal, move, judgement, &table);
     judgement_free(&judgement);
   }
   if (!time_box_finish(&box)) return false;
+  if (table && match_is_average(history->match))
+    document_note(report->document,
+                  "A move's bias is the total %s that it leads to, in excess of the average.",
+                  rules_amount_name(&history->match->rules));
   if (box.reason)
     document_paragraph(report->document, "The %svalues are not known: %s.", table ? "other " : "",
                        box.reason);

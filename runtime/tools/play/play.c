@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "runtime/report/words.h"
 #include "support/spelling.h"
 
 enum { DEFAULT_MOST_STEPS = 200 };
@@ -67,7 +68,7 @@ static bool show_change(Dialogue *dialogue, Report *report) {
 static bool make_move(Dialogue *dialogue, Report *report, size_t move) {
   if (!history_move(&dialogue->history, move)) return false;
   show_last_move(report, &dialogue->history);
-  return show_change(dialogue, report);
+  return !report->machine->error && show_change(dialogue, report);
 }
 
 /* ---- The start and the end ---- */
@@ -128,6 +129,8 @@ static bool introduce(Dialogue *dialogue, Document *document) {
   Report report = report_into(dialogue, document);
   document_headline(document, describe_players(&report, &dialogue->history), "%s: %s", report_title(&report),
                     describe_aim(&report, match));
+  report_tell(&report, report_goal(&report, match->start));
+  if (!history_keeps_secrets(&dialogue->history)) report_tell(&report, report_ending(&report, match->start));
   if (reason) document_note(document, "Your opponent only looks ahead, since %s.", reason);
   if (history_keeps_secrets(&dialogue->history))
     document_note(document,
@@ -136,7 +139,7 @@ static bool introduce(Dialogue *dialogue, Document *document) {
                       : "This game has hidden information: you are told only what you see at your turns.");
   if (history_human_count(&dialogue->history))
     document_note(document, "Type a move or its number; or hint, undo, help, quit.");
-  return show_change(dialogue, &report);
+  return !report.machine->error && show_change(dialogue, &report) && !report.machine->error;
 }
 
 Dialogue *play_open(Session *session, Span span, Value start, OrmscOptions settings, Document *document) {
@@ -178,7 +181,7 @@ bool play_conclude(Dialogue *dialogue, Document *document) {
   if (was_random)
     document_note(document, "%s %" PRIu64 " gives the same luck again.",
                   machine_word(match->machine, ORMSC_WORD_SEED), match->seed);
-  return true;
+  return !report.machine->error;
 }
 
 /* ---- Commands ---- */
@@ -195,9 +198,8 @@ static bool on_undo(Dialogue *dialogue, Report *report) {
     return true;
   }
   const HistoryEntry *entry = &history->entries.items[last];
-  document_paragraph(
-      report->document, "You take back %s.",
-      move_name(report, &history->match->rules, entry->before.position, entry->transition.decision));
+  document_paragraph(report->document, "You take back %s.",
+                     move_name(report, history->match, &entry->before, entry->transition.decision));
   /* Once a row has been seen, the whole round must be played again. */
   history_rewind(history, history->match->rules.kind == PLAY_MATRIX ? last - last % 2 : last);
   dialogue->undos++;
@@ -242,7 +244,7 @@ static bool on_help(Dialogue *dialogue, Report *report) {
   (void)dialogue;
   document_paragraph(
       report->document,
-      "Type a move's number, or the move itself: `pour 1 2` will do for `pour(1, 2)`. Or type:");
+      "Type a move's number, or the move itself: `pour 1 2` will do for `pour(from = 1, to = 2)`. Or type:");
   Table *table = document_table(report->document);
   for (size_t i = 0; i < 3; i++) table_column(table, ALIGN_LEFT, "");
   for (const DialogueCommand *command = COMMANDS; command->help; command++)
@@ -261,14 +263,14 @@ static const DialogueCommand *command_named(const char *line) {
 
 /* ---- Lines ---- */
 
-typedef ARRAY(const char *) MoveNames;
+typedef ARRAY(MoveName) MoveNames;
 
 static void explain_refusal(Report *report, const char *line, TypedMove typed, const MoveNames *names) {
   Document *document = report->document;
   Spelling spelling = {.word = line};
   for (const DialogueCommand *command = COMMANDS; command->name; command++)
     spelling_offer(&spelling, command->name);
-  ARRAY_EACH (name, names) spelling_offer(&spelling, *name);
+  ARRAY_EACH (name, names) spelling_offer(&spelling, name->shown);
   bool may_be_slip = spelling.best && !strpbrk(line, "0123456789");
   if (!names->count)
     document_paragraph(document, "There is no move here. You can `undo`, `restart` or `quit`.");
@@ -276,7 +278,8 @@ static void explain_refusal(Report *report, const char *line, TypedMove typed, c
     document_paragraph(document, "The moves are numbered from 1 to %zu.", names->count);
   else if (typed.fitting)
     document_paragraph(document, "That fits %zu moves. Type all of one, such as `%s`, or its number.",
-                       typed.fitting, names->items[typed.move]);
+                       typed.fitting,
+                       typed.is_whole ? names->items[typed.move].notation : names->items[typed.move].shown);
   else if (may_be_slip)
     document_paragraph(document, "That is not a move here. Did you mean `%s`?", spelling.best);
   else
@@ -298,7 +301,9 @@ static bool answer(Dialogue *dialogue, Report *report, const char *line) {
       dialogue->history.now.ending ? &(LegalMoves){0} : match_state_moves(&dialogue->history.now, match);
   if (!legal) return false;
   MoveNames names = {0};
-  for (size_t move = 0; move < legal->count; move++) ARRAY_PUSH(&names, legal_move_name(report, legal, move));
+  for (size_t move = 0; move < legal->count; move++)
+    ARRAY_PUSH(&names, {legal_move_name(report, &dialogue->history, legal, move),
+                        legal_move_notation(report, legal, move)});
   TypedMove typed = typed_move(line, names.items, names.count);
   const DialogueCommand *command = typed.is_whole ? NULL : command_named(line);
   if (!command && typed.fitting != 1) explain_refusal(report, line, typed, &names);
@@ -312,7 +317,9 @@ static bool answer(Dialogue *dialogue, Report *report, const char *line) {
 
 bool play_step(Dialogue *dialogue, const char *line, Document *document) {
   Report report = report_into(dialogue, document);
-  if (play_prompt(dialogue)) return answer(dialogue, &report, trimmed(document, line));
   size_t move;
-  return agents_move(&dialogue->match, &dialogue->history.now, &move) && make_move(dialogue, &report, move);
+  bool ok = play_prompt(dialogue) ? answer(dialogue, &report, trimmed(document, line))
+                                  : agents_move(&dialogue->match, &dialogue->history.now, &move) &&
+                                        make_move(dialogue, &report, move);
+  return ok && !report.machine->error;
 }

@@ -82,18 +82,28 @@ void review_free(Review *review);
 
 /* ---- display.c: what a player sees ---- */
 
-/* "pour(1, 2)", "(2, take(1))", "to 1/2". */
-const char *move_name(Report *report, const PlayRules *rules, Value position, Value decision);
-/* The same for one of the legal moves. */
-const char *legal_move_name(Report *report, const LegalMoves *legal, size_t move);
+/* What the mover is shown of a decision in that state: its label, "pour(from = 1, to = 2)", "to 1/2". An
+   error in the model's words is left in the machine, here and below, for play_step() to find. */
+const char *move_name(Report *report, const Match *match, const MatchState *state, Value decision);
+/* The same for one of the legal moves now. */
+const char *legal_move_name(Report *report, const MatchHistory *history, const LegalMoves *legal,
+                            size_t move);
+/* As the language writes it: "pour(1, 2)", "(2, take(1))". */
+const char *legal_move_notation(Report *report, const LegalMoves *legal, size_t move);
 /* "You" if that player is the only human; else "Left", "Right", or in a model the agent's name. */
 const char *mover_name(const MatchHistory *history, Player player);
 /* The total so far: "cost 11". It is a mean under `average`, and in a matrix game. */
 const char *total_so_far(Report *report, const MatchHistory *history);
 
+/* "cost 3; n = 4": a step's amount, and what it changes. */
+const char *describe_step(Report *report, const Match *match, Value before, Value after, Number amount);
+
 bool show_state(Report *report, const MatchHistory *history);
 /* A long list is cut short, unless `all`. */
 bool show_moves(Report *report, const MatchHistory *history, bool all);
+
+/* ---- narration.c: what has just happened ---- */
+
 /* The last move. In a matrix game, the last round, once it is complete. */
 void show_last_move(Report *report, const MatchHistory *history);
 
@@ -125,9 +135,10 @@ void pairs_review(Report *report, const MatchHistory *history);
 
 /* ---- typed_move.c: the move that a student has typed ----
 
-   Case, spaces and punctuation do not matter, so `pour(1, 2)` may be typed as `pour 1 2`. Less will do if it
-   fits only one move: the arguments alone, the name alone, or in a sum the decision without its part. A whole
-   number by itself is a move's number in the list. */
+   A move is typed as it is listed, or as the language writes it. Case, spaces and punctuation do not matter,
+   so `pour(1, 2)` may be typed as `pour 1 2`. Less will do if it fits only one move: the arguments alone, the
+   name alone, or in a sum the decision without its part. A whole number by itself is a move's number in the
+   list. */
 
 typedef struct TypedMove {
   size_t fitting; /* how many moves fit equally well */
@@ -135,7 +146,11 @@ typedef struct TypedMove {
   bool is_whole, is_number;
 } TypedMove;
 
+typedef struct MoveName {
+  const char *shown, *notation;
+} MoveName;
+
 /* The names are those of the list, in its order. */
-TypedMove typed_move(const char *line, const char *const *names, size_t count);
+TypedMove typed_move(const char *line, const MoveName *names, size_t count);
 
 #endif

@@ -46,10 +46,9 @@ static void add_mistake(Report *report, const MatchHistory *history, const Revie
   table_row(table);
   table_cell(table, "%s", document_count(report->document, before->steps + 1));
   if (history_human_count(history) > 1) table_cell(table, "%s", player_name(before->mover));
-  table_cell(table, "%s",
-             move_name(report, &match->rules, before->position, mistake->entry->transition.decision));
+  table_cell(table, "%s", move_name(report, match, before, mistake->entry->transition.decision));
   table_cell(table, "%s", wording_bare_optimum(report, match, mistake->judgement.chosen));
-  table_cell(table, "%s", move_name(report, &match->rules, before->position, mistake->better));
+  table_cell(table, "%s", move_name(report, match, before, mistake->better));
   table_cell(table, "%s", wording_bare_optimum(report, match, mistake->judgement.best));
 }
 

@@ -1,5 +1,5 @@
-/* What a human is told in a game with secrets. All of it depends only on that player's situation: so there is
-   no word of the opponent's moves, of chance's draws or of the rewards so far. */
+/* What a human is told in a game with secrets. All of it depends only on that player's situation: so the
+ * opponent's moves, chance's draws and the rewards so far are told only by what is said on all ways there. */
 #include "runtime/report/hidden/wording.h"
 #include "runtime/tools/play/play.h"
 
@@ -22,6 +22,7 @@ static bool show_end(Report *report, const MatchHistory *history, Player player)
   EndSights ends;
   bool found = end_sights_find(history->match->hidden, player, &ends);
   const EndSight *end = found ? &ends.sights.items[ends.of_node[history->now.node]] : NULL;
+  if (end) report_tell(report, news_in_words(report, end->said));
   if (end && !value_is_none(end->seen)) write_sight(report, history, player, end->seen, end->view);
   end_sights_free(&ends);
   return found;
@@ -32,7 +33,12 @@ bool show_sight(Report *report, const MatchHistory *history) {
   const MatchState *now = &history->now;
   if (now->ending) return show_end(report, history, PLAYER_LEFT) && show_end(report, history, PLAYER_RIGHT);
   if (!history_is_human(history, now->mover)) return true;
-  Value view;
+  GameNews news = {.game = game};
+  Value view, said = news_of_situation(&news, now->node);
+  news_free(&news);
+  if (value_is_none(said)) return false;
+  report_tell(report, news_in_words(report, said));
+  value_release(said);
   if (!situation_view(game, now->node, &view)) return false;
   write_sight(report, history, now->mover, hidden_situation(game, now->node)->seen, view);
   value_release(view);

@@ -3,11 +3,11 @@
 #include <ctype.h>
 #include <strings.h>
 
-typedef enum Fit { FIT_NONE, FIT_PART, FIT_WHOLE_BUT_CASE, FIT_WHOLE } Fit;
+typedef enum Fit { FIT_NONE, FIT_PART, FIT_WHOLE_BUT_CASE, FIT_WHOLE, FIT_AS_SHOWN } Fit;
 
 /* The words of a text, each followed by one space. */
 static char *words_of(const char *text) {
-  static const char BETWEEN[] = " \t\r\n()[],\"'";
+  static const char BETWEEN[] = " \t\r\n()[],=\"'";
   Buffer words = {0};
   buffer_add(&words, "");
   for (text += strspn(text, BETWEEN); *text; text += strspn(text, BETWEEN)) {
@@ -29,22 +29,32 @@ static Fit fit_of(const char *typed, const char *name) {
   return starts || ends ? FIT_PART : FIT_NONE;
 }
 
-static TypedMove by_name(const char *line, const char *const *names, size_t count) {
+static Fit fit_of_move(const char *typed, MoveName name) {
+  char *shown = words_of(name.shown), *notation = words_of(name.notation);
+  Fit as_shown = fit_of(typed, shown), as_written = fit_of(typed, notation);
+  bool is_label = strcmp(shown, notation) != 0;
+  free(shown);
+  free(notation);
+  return as_shown == FIT_WHOLE && is_label ? FIT_AS_SHOWN : as_shown > as_written ? as_shown : as_written;
+}
+
+/* Several moves may share a label, but those that are written alike are the same move. */
+static TypedMove by_name(const char *line, const MoveName *names, size_t count) {
   char *typed = words_of(line);
   TypedMove found = {0};
   Fit best = FIT_NONE;
-  for (size_t i = 0; i < count && best != FIT_WHOLE; i++) {
-    char *name = words_of(names[i]);
-    Fit fit = fit_of(typed, name);
+  for (size_t i = 0; i < count; i++) {
+    Fit fit = fit_of_move(typed, names[i]);
+    bool is_repeat = fit == best && fit >= FIT_WHOLE &&
+                     (fit == FIT_WHOLE || strcmp(names[i].notation, names[found.move].notation) == 0);
     if (fit > best) found = (TypedMove){.move = i, .is_whole = fit > FIT_PART}, best = fit;
-    found.fitting += fit && fit == best;
-    free(name);
+    found.fitting += fit && fit == best && !is_repeat;
   }
   free(typed);
   return found;
 }
 
-TypedMove typed_move(const char *line, const char *const *names, size_t count) {
+TypedMove typed_move(const char *line, const MoveName *names, size_t count) {
   char *end;
   unsigned long long number = strtoull(line, &end, 10);
   if (!isdigit((unsigned char)*line) || *end) return by_name(line, names, count);
