@@ -10,8 +10,10 @@ static OrmscStatus make_page(Ormsc *ormsc, Span span, Value subject) {
   PageSettings settings = {slash ? slash + 1 : ormsc->path,  !ormsc->is_data,
                            subject_options(ormsc).positions, ormsc->options->live ? &ormsc->live_page : NULL,
                            ormsc->options->defines,          ormsc->options->expressions.count > 0};
+  /* Whoever serves a live page needs its source, and so should know if that has something to give away. */
+  const char *kind = settings.live && ormsc->program->test_count ? "page with tests" : "page";
   Buffer html = {0};
-  return subject_publish(ormsc, "page", page_write(ormsc->session, span, subject, settings, &html), &html);
+  return subject_publish(ormsc, kind, page_write(ormsc->session, span, subject, settings, &html), &html);
 }
 
 OrmscStatus ormsc_page(Ormsc *ormsc, const char *path, const char *text) {

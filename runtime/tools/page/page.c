@@ -118,6 +118,8 @@ static void fill_frame(Buffer *out, const Json *data) {
 bool page_write(Session *session, Span span, Value subject, PageSettings settings, Buffer *out) {
   Report report = report_start(session, span, (ReportOptions){0}, document_new());
   bool ok = add_data(report.document->fields, &report, subject, settings);
+  parameters_add_decisions(report.document->fields, report.machine->program);
+  if (ok && settings.live) parameters_add(report.document->fields, &report, subject);
   if (ok) fill_frame(out, report.document->fields);
   document_free(report.document);
   return ok;

@@ -44,6 +44,13 @@ bool positions_add(Json *play, SolvedGraph *solved, size_t most_bytes);
 bool positions_add_live(Json *play, const SolvedGraph *solved, const PositionId *ids, size_t count,
                         size_t whole);
 
+/* A `Move`'s member `remains` and a comma, or nothing if the move leaves no part that the graph drops. */
+bool remains_write(Buffer *out, const PositionGraph *graph, Value position, const PositionMove *move);
+
+/* The `decisions`; and for a live page, the `parameters` and the `start`. */
+void parameters_add_decisions(Json *data, const IrProgram *program);
+void parameters_add(Json *data, Report *report, Value subject);
+
 /* `Part`, as JSON text in which line breaks mark where phrases end. */
 bool views_write_part(Buffer *out, const PositionGraph *graph, Value part);
 /* `View`, likewise. */

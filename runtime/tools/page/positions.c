@@ -148,6 +148,7 @@ static bool write_move(RecordWriter *writer, Value position, const PositionMove 
   if (move->tag & MOVE_OPTIMAL) buffer_add(out, "\"optimal\":true,");
   if (move->tag & MOVE_LOSING) buffer_add(out, "\"losing\":true,");
   if (move->tag & MOVE_CHOSEN) buffer_add(out, "\"chosen\":true,");
+  ok = ok && remains_write(out, writer->graph, position, move);
   write_own_amount(writer, story.root);
   write_outcome(writer, &story, story.root);
   buffer_add_char(out, '}');
