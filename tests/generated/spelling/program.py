@@ -39,13 +39,26 @@ def block(speller: Speller, lines: list[str]) -> str:
     return "{\n" + "".join("  " + line.replace("\n", "\n  ") + "\n" for line in lines) + "}"
 
 
-def write_steps(speller: Speller, steps: Sequence[Step], scope: Scope) -> str:
+def write_words(speller: Speller, keyword: str, names: frozenset[str]) -> list[str]:
+    """Perhaps a `label`, `say` or `pick` line that shows some of the names. It must change no answer."""
+    if speller.style.plain or not speller.sometimes(0.2):
+        return []
+    shown = [name for name in sorted(names - {"turn", "stuck", "_"}) if speller.sometimes(0.7)]
+    clauses = speller.random.choice(["", "", " if 1 < 2", " if 2 < 1", " for word_pass in 1..2"])
+    return [f"{keyword} {', '.join(['0.5', *shown])}{clauses}"]
+
+
+def write_steps(speller: Speller, steps: Sequence[Step], scope: Scope, is_decision: bool = False) -> str:
     lines: list[str] = []
+    known = scope.members | scope.bound
     scope = replace(scope, steps=lines)
     for step in steps:
         lines.append(speller.write(step.text(), scope))
         if isinstance(step, Draw):
             scope = replace(scope, bound=scope.bound | pattern_names(step.pattern))
+        lines += write_words(speller, "say", scope.members | scope.bound)
+        for keyword in ("label", "pick") if is_decision else ():
+            lines += write_words(speller, keyword, known)
     return block(speller, lines)
 
 
@@ -55,7 +68,7 @@ def write_decision(speller: Speller, decision: Decision, scope: Scope) -> str:
     ]
     bound = pattern_names(tuple(each.pattern for each in decision.choices)) | {"turn"}
     head = f"decision {decision.name}" + (f"({', '.join(choices)})" if choices else "")
-    return f"{head} {write_steps(speller, decision.steps, replace(scope, bound=bound))}"
+    return f"{head} {write_steps(speller, decision.steps, replace(scope, bound=bound), True)}"
 
 
 def write_argument(speller: Speller, argument: Argument, body: Body, domains: float) -> str:
@@ -103,7 +116,7 @@ def write_rules(speller: Speller, body: Body) -> None:
     arguments = (
         arguments + body.params if body.by_position else interleave(speller.random, arguments, body.params)
     )
-    others += body.lines
+    others += body.lines + write_words(speller, "say", scope.members)
     speller.random.shuffle(others)
     runs = (arguments, decisions, terminals, others)
     lines = interleave(speller.random, *runs) if speller.rate else [line for run in runs for line in run]
