@@ -54,6 +54,15 @@
   X(BARS, bars, "heights, tops?")                                                                            \
   X(TOWERS, towers, "stacks")                                                                                \
   X(PLOT, plot, "points, lines?")                                                                            \
+  X(NETWORK, network, "edges, marked?, places?, directed?, labels?")                                         \
+  X(LAYOUT, layout, "edges, root?, directed?")                                                               \
+  X(DRAWING, drawing, "shapes, plain?")                                                                      \
+  X(LINE, line, "points, colour?, fill?, width?, arrow?, name?")                                             \
+  X(BOX, box, "centre, width?, height?, text?, colour?, fill?, name?")                                       \
+  X(CIRCLE, circle, "centre, radius, text?, colour?, fill?, name?")                                          \
+  X(CAPTION, caption, "centre, text, colour?, size?, name?")                                                 \
+  X(TITLED, titled, "title, view")                                                                           \
+  X(BESIDE, beside, "view...") /* also several `view` lines */                                               \
   X(READ, read, "file, header?, labels?, form?")                                                             \
   X(MATRIX, matrix, "payoffs, rows?, columns?")                                                              \
   X(GAME, game, "lefts, rights?") /* also {a, b | c}, with two lists */

@@ -100,7 +100,7 @@ function scenesOfView(view, label = "") {
  * @param {Part} part
  * @returns {{label: string, scene: Scene}[]}
  */
-function scenesOf({name, view, views = view === undefined ? [] : [view], variables}) {
+function scenesOf({name, views, variables}) {
   if (views?.length || !variables?.length)
     return (views?.length ? views : [name]).flatMap((view) => scenesOfView(view));
   const [[, count], ...others] = variables;

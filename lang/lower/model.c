@@ -156,6 +156,16 @@ static void lower_known(CodeFrame *frame, const Node *line) {
   model->knowns[model->known_count++] = known;
 }
 
+/* Several lines are one call of `beside`. */
+static IrCode lower_views(const CodeFrame *outer, Nodes lines) {
+  CodeFrame frame = {.compiler = outer->compiler, .file = outer->file, .model = outer->model};
+  uint32_t count = 0, total = (uint32_t)nodes_count(lines, NODE_VIEW);
+  IrExpr *all = build_builtin(&frame, BUILTIN_BESIDE, outer->model->ir->span, total);
+  NODES_EACH (line, lines)
+    if (line->kind == NODE_VIEW) all->operands[count++] = lower_expression(&frame, line->first);
+  return (IrCode){count > 1 ? all : count ? all->operands[0] : NULL, frame.slot_count};
+}
+
 static void lower_line(CodeFrame *frame, const Node *line) {
   IrModel *model = frame->model->ir;
   switch (line->kind) {
@@ -167,7 +177,6 @@ static void lower_line(CodeFrame *frame, const Node *line) {
   case NODE_DISCOUNT: lower_discount(frame, line); break;
   case NODE_BOUND: model->bound = lower_code(frame, line->first); break;
   case NODE_ESTIMATE: model->estimate = lower_code(frame, line->first); break;
-  case NODE_VIEW: model->view = lower_code(frame, line->first); break;
   case NODE_MISERE: model->misere = true; break;
   default: break;
   }
@@ -190,8 +199,7 @@ static void refuse_repeats(CodeFrame *frame, const Node *statement, NodeKind kin
 }
 
 void lower_model(CodeFrame *frame, const Node *statement) {
-  static const NodeKind single[] = {NODE_MINIMIZE, NODE_DISCOUNT, NODE_BOUND,
-                                    NODE_ESTIMATE, NODE_VIEW,     NODE_MISERE};
+  static const NodeKind single[] = {NODE_MINIMIZE, NODE_DISCOUNT, NODE_BOUND, NODE_ESTIMATE, NODE_MISERE};
   IrModel *model = frame->model->ir;
   model->decisions = NEW(frame->compiler, IrDecision, nodes_count(statement->items, NODE_DECISION));
   model->terminals = NEW(frame->compiler, IrTerminal, nodes_count(statement->items, NODE_TERMINAL));
@@ -200,6 +208,7 @@ void lower_model(CodeFrame *frame, const Node *statement) {
   for (size_t i = 0; i < COUNT_OF(single); i++) refuse_repeats(frame, statement, single[i]);
   lower_objective(frame, statement);
   NODES_EACH (line, statement->items) lower_line(frame, line);
+  model->view = lower_views(frame, statement->items);
   lower_goal(frame, statement);
   if (ir_has_secrets(model) && model->symmetry_count)
     diagnostic_help(

@@ -54,6 +54,7 @@ void machine_free(Machine *machine) {
   value_release_all(machine->cache.literals, program->literal_count);
   value_release_all(machine->cache.constants, program->constant_count);
   memos_free(machine->cache.memos, program->function_count);
+  memo_empty(&machine->cache.layouts);
   ARRAY_EACH (instance, &machine->cache.instances) instance_free(*instance);
   ARRAY_FREE(&machine->cache.instances);
   pool_free(&machine->cache.instance_keys);

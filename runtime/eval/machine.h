@@ -92,6 +92,7 @@ void memos_free(Memo *memos, size_t count);
 typedef struct MachineCache {
   Value *literals, *constants; /* a constant is VALUE_NONE until it is first read */
   Memo *memos;                 /* for each function */
+  Memo layouts;                /* the places of the nodes of the latest networks */
   Pool instance_keys;
   ARRAY(struct Instance *) instances;
   struct Instance **recent_instances; /* for each model */

@@ -3,12 +3,14 @@
 #include <math.h>
 
 #include "runtime/eval/instance.h"
+#include "runtime/report/sketch.h"
 #include "runtime/value/text.h"
 #include "support/utf8.h"
 
 enum {
   CELL_BYTES = 40,
   BARS_IN_A_ROW = 4, /* more get a line each */
+  PANEL_GAP = 4,
   SHORT_BAR = 12,
   LONG_BAR = 40,
   TALLEST_PEG = 6, /* pegs have room for all the discs, up to so many, and so keep their height in play */
@@ -212,11 +214,83 @@ static void draw_towers(Buffer *out, Value stacks, NumberStyle style) {
   value_release_all(towers.stacks, towers.count);
 }
 
+/* ---- Drawings, and pictures side by side ---- */
+
+Value picture_plain(Value view) {
+  bool has_plain =
+      value_is_picture_of(view, PICTURE_DRAWING) && !value_is_empty_text(picture_arguments(view)[1]);
+  return has_plain ? picture_arguments(view)[1] : VALUE_NONE;
+}
+
+static void draw_shapes(Buffer *out, Value view, PlotStyle style) {
+  if (!value_is_none(picture_plain(view))) {
+    picture_draw(out, picture_plain(view), style);
+    return;
+  }
+  Sketch sketch = sketch_of(view, style.numbers);
+  sketch_write_characters(out, &sketch);
+  sketch_free(&sketch);
+}
+
+Value picture_untitled(Value panel, Value *title) {
+  bool has_title = value_is_picture_of(panel, PICTURE_TITLED);
+  *title = has_title ? picture_arguments(panel)[0] : VALUE_NONE;
+  return has_title ? picture_arguments(panel)[1] : panel;
+}
+
+/* The title of a single line goes before it. */
+static void draw_panel(Buffer *out, Value panel, PlotStyle style) {
+  Value title, view = picture_untitled(panel, &title);
+  Buffer lines = {0};
+  picture_draw(&lines, view, style);
+  if (!value_is_none(title)) value_print(out, title);
+  if (out->length) buffer_add(out, strchr(buffer_string(&lines), '\n') ? "\n" : ": ");
+  buffer_add(out, buffer_string(&lines));
+  buffer_free(&lines);
+}
+
+static void set_beside(Buffer *band, const char *right) {
+  Buffer both = {0};
+  const char *left = buffer_string(band);
+  size_t column = *left ? lines_width(left) + PANEL_GAP : 0;
+  for (; *left || *right; left = line_after(left), right = line_after(right)) {
+    buffer_add_bytes(&both, left, line_length(left));
+    buffer_repeat(&both, " ", *right ? column - line_width(left) : 0);
+    buffer_add_bytes(&both, right, line_length(right));
+    buffer_add_char(&both, '\n');
+  }
+  buffer_free(band);
+  *band = both;
+}
+
+/* What does not fit beside the others goes below them. */
+static void draw_several(Buffer *out, Value view, PlotStyle style) {
+  size_t count, room = style.width ? at_most(style.width, PICTURE_COLUMNS) : PICTURE_COLUMNS;
+  const Value *panels = picture_panels(&view, &count);
+  Buffer band = {0};
+  for (size_t i = 0; i < count; i++) {
+    Buffer panel = {0};
+    draw_panel(&panel, panels[i], style);
+    if (band.length && lines_width(band.bytes) + PANEL_GAP + lines_width(buffer_string(&panel)) > room) {
+      buffer_format(out, "%s\n", band.bytes);
+      buffer_truncate(&band, 0);
+    }
+    set_beside(&band, buffer_string(&panel));
+    buffer_free(&panel);
+  }
+  buffer_add(out, buffer_string(&band));
+  buffer_free(&band);
+}
+
 /* ---- Any view ---- */
 
 PictureKind picture_kind(Value view) {
   ValueKind kind = value_kind(view);
-  if (kind == VALUE_PICTURE) return (PictureKind)value_small(value_compound(view)->items[0]);
+  if (kind == VALUE_PICTURE)
+    return picture_form(view) <= PICTURE_PLOT      ? (PictureKind)picture_form(view)
+           : picture_form(view) == PICTURE_NETWORK ? PICTURE_OF_NETWORK
+           : picture_form(view) <= PICTURE_CAPTION ? PICTURE_OF_SHAPES
+                                                   : PICTURE_OF_SEVERAL;
   if (kind == VALUE_LIST) return all_elements(view, is_row) ? PICTURE_OF_ROWS : PICTURE_OF_ONE_ROW;
   return kind == VALUE_SET && all_elements(view, is_cell) ? PICTURE_OF_CELLS : PICTURE_OF_TEXT;
 }
@@ -230,6 +304,9 @@ static void draw_uncut(Buffer *out, Value view, PlotStyle style) {
   case PICTURE_OF_PLOT:
     plot_draw(out, value_compound(view)->items[1], value_compound(view)->items[2], style);
     break;
+  case PICTURE_OF_NETWORK: sketch_write_network(out, view, style.numbers); break;
+  case PICTURE_OF_SHAPES: draw_shapes(out, view, style); break;
+  case PICTURE_OF_SEVERAL: draw_several(out, view, style); break;
   case PICTURE_OF_ROWS: draw_board(out, view, style.numbers); break;
   case PICTURE_OF_ONE_ROW: write_row(out, view, 1, style.numbers); break;
   case PICTURE_OF_CELLS: draw_cells(out, view); break;
@@ -266,6 +343,71 @@ bool picture_exists(Value position) {
   return value_is_stored_as(position, VALUE_POSITION) && position_model(position)->view.expr;
 }
 
+/* The model's own start for the same parameters, or VALUE_NONE if it has none. */
+static Value default_start(Machine *machine, Value position) {
+  const IrModel *model = position_model(position);
+  Value *arguments = memory_zeroed(model->argument_count + 1, sizeof *arguments);
+  for (size_t i = 0; i < model->argument_count; i++)
+    if (!model->arguments[i]->is_state || !model->arguments[i]->value.expr)
+      arguments[i] = position_argument(position, model->arguments[i]);
+  Value start = position_new(machine, model->span, model, arguments);
+  if (value_is_none(start)) machine_drop_error(machine);
+  free(arguments);
+  return start;
+}
+
+static bool widen_to(Value cells, size_t *rows, size_t *columns) {
+  if (picture_kind(cells) != PICTURE_OF_CELLS) return false;
+  size_t own_rows, own_columns;
+  picture_extent(cells, &own_rows, &own_columns);
+  if (own_rows > *rows) *rows = own_rows;
+  if (own_columns > *columns) *columns = own_columns;
+  return true;
+}
+
+/* The board is a variable's domain, or without one what it starts as. */
+Value picture_on_board(Machine *machine, Value position, const IrVariable *state, Value view) {
+  size_t rows = 0, columns = 0;
+  if (value_kind(view) != VALUE_SET || (!widen_to(view, &rows, &columns) && collection_count(view)))
+    return value_retain(view);
+  for (size_t i = 0; i < position_model(position)->state_count; i++) {
+    Value held = value_compound(position)->items[i];
+    bool is_drawn = state ? state->index == i : collection_count(view) || value_equal(held, view);
+    if (value_kind(held) != VALUE_SET || !is_drawn) continue;
+    const Domain *domain = position_instance(position)->domains[i];
+    if (domain->kind == DOMAIN_SET && domain->element->kind == DOMAIN_MEMBERS) {
+      widen_to(domain->element->members, &rows, &columns);
+    } else {
+      Value start = default_start(machine, position);
+      if (!value_is_none(start)) widen_to(value_compound(start)->items[i], &rows, &columns);
+      value_release(start);
+    }
+  }
+  Values board = {0};
+  for (int64_t row = 1; row <= (int64_t)rows; row++) {
+    Values cells = {0};
+    for (int64_t column = 1; column <= (int64_t)columns; column++)
+      ARRAY_PUSH(&cells, value_of_bool(collection_contains(view, pair_of_fitting(row, column))));
+    ARRAY_PUSH(&board, list_take(&cells));
+  }
+  return rows ? list_take(&board) : value_retain(view);
+}
+
+static Value panel_on_board(Machine *machine, Value position, Value panel) {
+  Value title, view = picture_on_board(machine, position, NULL, picture_untitled(panel, &title));
+  if (value_is_none(title)) return view;
+  return compound_of(VALUE_PICTURE, NULL, (Value[]){value_of_int(PICTURE_TITLED), value_retain(title), view},
+                     3);
+}
+
 Value picture_view(Machine *machine, Value position) {
-  return position_evaluate(machine, position, &position_model(position)->view);
+  Value view = position_evaluate(machine, position, &position_model(position)->view);
+  if (value_is_none(view)) return VALUE_NONE;
+  size_t count;
+  const Value *panels = picture_panels(&view, &count);
+  Compound *several = count > 1 ? compound_new(VALUE_PICTURE, NULL, 1 + count) : NULL;
+  for (size_t i = 0; several && i <= count; i++)
+    several->items[i] = i ? panel_on_board(machine, position, panels[i - 1]) : value_of_int(PICTURE_BESIDE);
+  value_replace(&view, several ? value_of_compound(several) : panel_on_board(machine, position, panels[0]));
+  return view;
 }

@@ -5,6 +5,7 @@
 
 #include "runtime/eval/machine.h"
 #include "runtime/report/document.h"
+#include "runtime/value/picture.h"
 
 enum { PICTURE_COLUMNS = 100, PICTURE_LINES = 40 };
 
@@ -12,6 +13,9 @@ typedef enum PictureKind {
   PICTURE_OF_BARS = PICTURE_BARS,
   PICTURE_OF_TOWERS = PICTURE_TOWERS,
   PICTURE_OF_PLOT = PICTURE_PLOT,
+  PICTURE_OF_NETWORK,
+  PICTURE_OF_SHAPES,  /* a drawing, or one shape */
+  PICTURE_OF_SEVERAL, /* side by side, or one with a title */
   PICTURE_OF_ROWS,
   PICTURE_OF_ONE_ROW,
   PICTURE_OF_CELLS, /* a set of (row, column) */
@@ -26,6 +30,14 @@ void picture_draw(Buffer *out, Value view, PlotStyle style);
 bool picture_exists(Value position);
 /* The view of such a position, or VALUE_NONE if it fails. */
 Value picture_view(Machine *machine, Value position);
+
+/* A set of cells becomes the whole board that the model's sets of cells lie on, so that it keeps its size in
+   play. Any other view stays as it is. `state` is the variable that is drawn, or NULL. */
+Value picture_on_board(Machine *machine, Value position, const IrVariable *state, Value view);
+/* A panel's picture, borrowed; and its title, or VALUE_NONE. */
+Value picture_untitled(Value panel, Value *title);
+/* What a drawing gives to be shown instead where shapes cannot be, borrowed; or VALUE_NONE. */
+Value picture_plain(Value view);
 
 /* Text as it is, and anything else in about `most` bytes. */
 void picture_write_plainly(Buffer *out, Value value, size_t most, NumberStyle style);

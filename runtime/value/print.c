@@ -107,7 +107,10 @@ static void write_sum(const Printer *printer, const Compound *sum) {
 }
 
 static const char *const PICTURE_OPENINGS[] = {
-    [PICTURE_BARS] = "bars(", [PICTURE_TOWERS] = "towers(", [PICTURE_PLOT] = "plot("};
+    [PICTURE_BARS] = "bars(",       [PICTURE_TOWERS] = "towers(",   [PICTURE_PLOT] = "plot(",
+    [PICTURE_NETWORK] = "network(", [PICTURE_DRAWING] = "drawing(", [PICTURE_LINE] = "line(",
+    [PICTURE_BOX] = "box(",         [PICTURE_CIRCLE] = "circle(",   [PICTURE_CAPTION] = "caption(",
+    [PICTURE_TITLED] = "titled(",   [PICTURE_BESIDE] = "beside("};
 
 static void write_value(const Printer *printer, Value value) {
   Buffer *out = printer->out;

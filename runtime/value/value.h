@@ -37,8 +37,7 @@ typedef enum ValueKind {
   VALUE_NEGATIVE, /* one item: the position of a partizan game in which the players have changed sides */
   VALUE_SUM,     /* two or more positions, negatives, game values and numbers other than 0; see sum_after() */
   VALUE_MATRIX,  /* items: the payoffs (a list of lists), the rows' labels, the columns' labels */
-  VALUE_PICTURE, /* items: a PictureForm as a number, then the two arguments of bars() or plot(), or one of
-                    towers() */
+  VALUE_PICTURE, /* items: a PictureForm as a number, then the arguments: see picture.h */
   VALUE_TUPLE,
   VALUE_LIST,
   VALUE_SET, /* items: ascending */
@@ -48,7 +47,19 @@ typedef enum ValueKind {
   VALUE_RANGE,
 } ValueKind;
 
-typedef enum PictureForm { PICTURE_BARS, PICTURE_TOWERS, PICTURE_PLOT } PictureForm;
+typedef enum PictureForm {
+  PICTURE_BARS,
+  PICTURE_TOWERS,
+  PICTURE_PLOT,
+  PICTURE_NETWORK,
+  PICTURE_DRAWING,
+  PICTURE_LINE,
+  PICTURE_BOX,
+  PICTURE_CIRCLE,
+  PICTURE_CAPTION,
+  PICTURE_TITLED,
+  PICTURE_BESIDE,
+} PictureForm;
 
 enum {
   VALUE_TAG_MEMBER = 4,

@@ -10,12 +10,13 @@ function! s:Match(group, before, words, after) abort
 endfunction
 
 call s:Match('ormsBuiltin', '', '
-      \ abs absorption after all alphabeta any argmax argmin atan bars best bias binomial birthday ceil compare cos count decimal
-      \ decisions distribution dominated equilibria equivalent error exp factorial fill first floor fuzzy game gcd grundy home
-      \ images index intersection join keys kind last leaves len list ln lower matrix max mean mex min mirrors
-      \ opponent options outcome outcomes parts permutations plan plans plot product read regions replace reverse
-      \ round saddles search set sign sin sort split sqrt states stationary stops strategy subsets sum tan temperature terminal
-      \ text totals towers transpose upper value values ways xor zip', '\ze(')
+      \ abs absorption after all alphabeta any argmax argmin atan bars beside best bias binomial birthday box caption
+      \ ceil circle compare cos count decimal decisions distribution dominated drawing equilibria equivalent error exp
+      \ factorial fill first floor fuzzy game gcd grundy home images index intersection join keys kind last layout
+      \ leaves len line list ln lower matrix max mean mex min mirrors network opponent options outcome outcomes parts
+      \ permutations plan plans plot product read regions replace reverse round saddles search set sign sin sort split
+      \ sqrt states stationary stops strategy subsets sum tan temperature terminal text titled totals towers transpose
+      \ upper value values ways xor zip', '\ze(')
 call s:Match('ormsStatement', s:start, '
       \ param state let def return enum import policy solve print table grid assert test decision terminal
       \ discount bound symmetry known view estimate sees label say pick misere when chance adversary cost reward next become finish

@@ -36,6 +36,10 @@ Value argument_refuse_part(const Call *call, size_t index, const char *wanted, V
 /* A whole number, 0 or more. SIZE_MAX stands for one that is too large for any purpose. */
 bool argument_count(const Call *call, size_t index, size_t *count);
 
+/* For pictures. The value is the argument, or lies inside it. */
+bool argument_is_place(const Call *call, size_t index, Value point);
+bool argument_is_colour(const Call *call, size_t index, Value colour);
+
 /* Whether it is a collection or a text. */
 bool argument_has_elements(const Call *call, size_t index);
 /* The same, but not a map: for functions where the keys or the values might be meant. */

@@ -1,6 +1,7 @@
 /* Pictures, for `view`. The arguments are checked and filled in here, so that whoever draws a picture finds
    stored lists of finite numbers and of points, and as many tops as heights. */
 #include "runtime/eval/builtins/builtins.h"
+#include "runtime/value/picture.h"
 
 /* What an argument must be: lists, `depth` deep, of things that pass `is_leaf`. */
 typedef struct ArgumentForm {
@@ -9,16 +10,10 @@ typedef struct ArgumentForm {
   const char *wanted;
 } ArgumentForm;
 
-static bool is_point(Value value) {
-  if (!value_is_stored_as(value, VALUE_TUPLE)) return value_is_pair(value);
-  const Compound *tuple = value_compound(value);
-  return tuple->count == 2 && value_is_finite(tuple->items[0]) && value_is_finite(tuple->items[1]);
-}
-
 static const ArgumentForm NUMBERS = {1, value_is_finite, "a list of finite numbers"};
 static const ArgumentForm STACKS = {2, value_is_finite, "a list of stacks, each a list of sizes"};
-static const ArgumentForm POINTS = {1, is_point, "a list of (x, y) points"};
-static const ArgumentForm LINES = {2, is_point, "a list of lines, each a list of (x, y) points"};
+static const ArgumentForm POINTS = {1, value_is_point, "a list of (x, y) points"};
+static const ArgumentForm LINES = {2, value_is_point, "a list of lines, each a list of (x, y) points"};
 
 /* `part` lies `depth` lists deep in the argument. */
 static Value in_form(const Call *call, size_t index, const ArgumentForm *form, Value part, size_t depth) {
@@ -41,7 +36,7 @@ static Value checked(const Call *call, size_t index, const ArgumentForm *form) {
 }
 
 /* Takes the parts, and fails if one is missing. */
-static Value picture_of(PictureForm form, Value first, Value second) {
+static Value picture_with(PictureForm form, Value first, Value second) {
   size_t count = form == PICTURE_TOWERS ? 2 : 3;
   Value items[] = {value_of_int(form), first, second};
   if (!value_is_none(items[count - 1])) return compound_of(VALUE_PICTURE, NULL, items, count);
@@ -69,11 +64,11 @@ static Value tops_for(const Call *call, const Compound *heights) {
 Value builtin_bars(const Call *call) {
   Value heights = checked(call, 0, &NUMBERS);
   if (value_is_none(heights)) return VALUE_NONE;
-  return picture_of(PICTURE_BARS, heights, tops_for(call, value_compound(heights)));
+  return picture_with(PICTURE_BARS, heights, tops_for(call, value_compound(heights)));
 }
 
 Value builtin_towers(const Call *call) {
-  return picture_of(PICTURE_TOWERS, checked(call, 0, &STACKS), VALUE_NONE);
+  return picture_with(PICTURE_TOWERS, checked(call, 0, &STACKS), VALUE_NONE);
 }
 
 /* A map, such as a distribution, has a point for each key. */
@@ -91,6 +86,6 @@ static Value checked_points(const Call *call) {
 Value builtin_plot(const Call *call) {
   Value points = checked_points(call);
   if (value_is_none(points)) return VALUE_NONE;
-  return picture_of(PICTURE_PLOT, points,
-                    argument_is_given(call, 1) ? checked(call, 1, &LINES) : list_of(NULL, 0));
+  return picture_with(PICTURE_PLOT, points,
+                      argument_is_given(call, 1) ? checked(call, 1, &LINES) : list_of(NULL, 0));
 }

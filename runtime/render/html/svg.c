@@ -7,10 +7,24 @@ enum { UNITS_IN_EM = 16 };
 
 /* The style has a color of each name for light, dark and paper. */
 static void write_ink(Buffer *out, const char *attribute, Ink ink) {
-  static const char *const NAMES[INK_COUNT] = {
-      [INK_NONE] = "none", [INK_BLACK] = "ink",   [INK_GREY] = "grey", [INK_RULE] = "rule",
-      [INK_WASH] = "wash", [INK_WHITE] = "paper", [INK_BLUE] = "blue", [INK_PALE_BLUE] = "pale-blue",
-      [INK_RED] = "red",   [INK_GREEN] = "green", [INK_GOLD] = "gold"};
+  static const char *const NAMES[INK_COUNT] = {[INK_NONE] = "none",
+                                               [INK_BLACK] = "ink",
+                                               [INK_GREY] = "grey",
+                                               [INK_RULE] = "rule",
+                                               [INK_WASH] = "wash",
+                                               [INK_WHITE] = "paper",
+                                               [INK_BLUE] = "blue",
+                                               [INK_PALE_BLUE] = "pale-blue",
+                                               [INK_RED] = "red",
+                                               [INK_GREEN] = "green",
+                                               [INK_GOLD] = "gold",
+                                               [INK_JET] = "jet",
+                                               [INK_CHALK] = "chalk",
+                                               [INK_BROWN] = "brown",
+                                               [INK_PALE_RED] = "pale-red",
+                                               [INK_PALE_GREEN] = "pale-green",
+                                               [INK_PALE_GOLD] = "pale-gold",
+                                               [INK_PALE_BROWN] = "pale-brown"};
   buffer_format(out, ink ? " %s=\"var(--%s)\"" : " %s=\"%s\"", attribute, NAMES[ink]);
 }
 
@@ -22,6 +36,7 @@ static void write_text(Buffer *out, const FigurePart *shape) {
                 : shape->pen.bold     ? " font-weight=\"bold\""
                                       : "");
   write_ink(out, "fill", shape->pen.ink);
+  if (shape->pen.size) buffer_format(out, " style=\"font-size:%.1fpx\"", shape->pen.size * UNITS_IN_EM);
   buffer_add_char(out, '>');
   (shape->pen.typewriter ? html_escape : html_text)(out, shape->text);
   buffer_add(out, "</text>\n");
@@ -39,6 +54,8 @@ static void write_path(Buffer *out, const FigurePart *shape) {
   }
   write_ink(out, "stroke", shape->pen.ink);
   write_ink(out, "fill", shape->pen.fill);
+  if (shape->pen.size)
+    buffer_format(out, " stroke-width=\"%.1f\" stroke-linecap=\"round\"", shape->pen.size * UNITS_IN_EM);
   buffer_add(out, shape->pen.bold ? " stroke-width=\"1.8\"/>\n" : "/>\n");
 }
 

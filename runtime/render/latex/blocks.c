@@ -146,9 +146,12 @@ static bool leads_on(const DocumentBlock *block) {
 
 static void define_colors(Buffer *out) {
   static const char *const COLORS[INK_COUNT] = {
-      [INK_BLACK] = "000000", [INK_GREY] = "555F69", [INK_RULE] = "B9C0C7",      [INK_WASH] = "EEF0F2",
-      [INK_WHITE] = "FFFFFF", [INK_BLUE] = "1D5FBF", [INK_PALE_BLUE] = "B5CDEE", [INK_RED] = "C2372E",
-      [INK_GREEN] = "0F6E5C", [INK_GOLD] = "B57D0A"};
+      [INK_BLACK] = "000000",     [INK_GREY] = "555F69",      [INK_RULE] = "B9C0C7",
+      [INK_WASH] = "EEF0F2",      [INK_WHITE] = "FFFFFF",     [INK_BLUE] = "1D5FBF",
+      [INK_PALE_BLUE] = "B5CDEE", [INK_RED] = "C2372E",       [INK_GREEN] = "0F6E5C",
+      [INK_GOLD] = "B57D0A",      [INK_JET] = "000000",       [INK_CHALK] = "FFFFFF",
+      [INK_BROWN] = "8A5A2B",     [INK_PALE_RED] = "F9DCD9",  [INK_PALE_GREEN] = "E6F4EF",
+      [INK_PALE_GOLD] = "FBE6A8", [INK_PALE_BROWN] = "EEDCC0"};
   for (Ink ink = INK_BLACK; ink < INK_COUNT; ink++)
     buffer_format(out, "\\definecolor{ormsc%d}{HTML}{%s}%%\n", ink, COLORS[ink]);
 }

@@ -66,6 +66,13 @@ typedef enum Ink {
   INK_RED,
   INK_GREEN,
   INK_GOLD,
+  INK_JET, /* black and white even on a dark screen */
+  INK_CHALK,
+  INK_BROWN,
+  INK_PALE_RED,
+  INK_PALE_GREEN,
+  INK_PALE_GOLD,
+  INK_PALE_BROWN,
   INK_COUNT
 } Ink;
 
@@ -79,6 +86,7 @@ typedef enum Anchor { ANCHOR_START, ANCHOR_MIDDLE, ANCHOR_END } Anchor;
 typedef struct Pen {
   Ink ink, fill;
   bool bold, typewriter;
+  double size; /* of text, or the width of a line; 0 for the usual */
 } Pen;
 
 typedef struct FigurePart {

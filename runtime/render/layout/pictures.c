@@ -1,11 +1,12 @@
-/* The figure of a view: a board, bars, towers or a plot. One that has no room for its labels is drawn from
-   its characters instead. */
+/* The figure of a view: a board, bars, towers, a plot or a sketch. One that has no room for its labels is
+   drawn from its characters instead. */
 #include "runtime/render/layout/layout.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "runtime/report/picture.h"
+#include "runtime/report/sketch.h"
 
 typedef struct PictureFrame {
   PageLayout *layout;
@@ -154,6 +155,66 @@ static Figure *draw_towers(PictureFrame frame, Value view) {
   return figure;
 }
 
+/* ---- Drawings and networks ---- */
+
+#define LEAST_TEXT 0.9 /* \footnotesize, in a figure's \small */
+
+static Ink ink_of(Colour colour) {
+  static const Ink INKS[COLOUR_COUNT] = {
+      [COLOUR_INK] = INK_BLACK,           [COLOUR_BLACK] = INK_JET,
+      [COLOUR_WHITE] = INK_CHALK,         [COLOUR_GREY] = INK_GREY,
+      [COLOUR_BLUE] = INK_BLUE,           [COLOUR_RED] = INK_RED,
+      [COLOUR_GREEN] = INK_GREEN,         [COLOUR_GOLD] = INK_GOLD,
+      [COLOUR_BROWN] = INK_BROWN,         [COLOUR_PAPER] = INK_WHITE,
+      [COLOUR_PALE_GREY] = INK_WASH,      [COLOUR_PALE_BLUE] = INK_PALE_BLUE,
+      [COLOUR_PALE_RED] = INK_PALE_RED,   [COLOUR_PALE_GREEN] = INK_PALE_GREEN,
+      [COLOUR_PALE_GOLD] = INK_PALE_GOLD, [COLOUR_PALE_BROWN] = INK_PALE_BROWN};
+  return INKS[colour];
+}
+
+/* A sketch leaves room for the wider type of a page, so here its text can be larger. */
+static double text_size_of(const SketchShape *shape) {
+  return 1.25 * shape->text_size;
+}
+
+static void draw_shape(Figure *figure, const SketchShape *shape, double scale) {
+  Point *points = arena_new(&figure->layout->arena, shape->count, sizeof *points);
+  for (size_t i = 0; i < shape->count; i++)
+    points[i] = (Point){shape->points[i].x * scale, shape->points[i].y * scale};
+  Point size = {shape->size.x * scale, shape->size.y * scale};
+  Pen pen = {ink_of(shape->ink), ink_of(shape->fill), .size = fmax(0.04, 0.7 * shape->stroke * scale)};
+  if (shape->text && shape->fill == COLOUR_GOLD)
+    pen.fill = INK_PALE_GOLD; /* a handout's gold is too dark to write on */
+  if (shape->ink == COLOUR_PALE_GREY) pen.ink = INK_RULE;
+  if (shape->form == SKETCH_LINE)
+    figure_path(figure, shape->fill ? SHAPE_POLYGON : SHAPE_LINE, pen, points, shape->count);
+  if (shape->form == SKETCH_CIRCLE) figure_circle(figure, pen, *points, size.x / 2);
+  if (shape->form == SKETCH_BOX)
+    figure_box(figure, pen, (Point){points->x - size.x / 2, points->y - size.y / 2}, size.x, size.y);
+  figure_text(figure,
+              (Pen){shape->fill == COLOUR_GOLD ? INK_BLACK : ink_of(sketch_text_colour(shape)),
+                    .size = fmax(LEAST_TEXT, text_size_of(shape) * scale)},
+              *points, ANCHOR_MIDDLE, shape->text ? layout_format(figure->layout, "%s", shape->text) : NULL);
+}
+
+/* It is drawn no smaller than its smallest text allows. */
+static Figure *draw_sketch(PictureFrame frame, Value view) {
+  Sketch sketch = sketch_of(view, frame.numbers);
+  Figure *figure = NULL;
+  double least = 0;
+  ARRAY_EACH (shape, &sketch.shapes)
+    if (shape->text) least = fmax(least, LEAST_TEXT / fmax(1e-6, text_size_of(shape)));
+  double most =
+      sketch.shapes.count ? fmin(frame.room / sketch.size.x, FIGURE_MOST_HEIGHT / sketch.size.y) : 0;
+  if (most > 0.85 * least) {
+    double scale = fmin(most, fmax(least, frame.compact ? 1.2 : 2.2));
+    figure = figure_new(frame.layout, sketch.size.x * scale, sketch.size.y * scale);
+    ARRAY_EACH (shape, &sketch.shapes) draw_shape(figure, shape, scale);
+  }
+  sketch_free(&sketch);
+  return figure;
+}
+
 /* ---- Any picture ---- */
 
 static Figure *draw_view(PictureFrame frame, Value view, PlotStyle style) {
@@ -168,6 +229,12 @@ static Figure *draw_view(PictureFrame frame, Value view, PlotStyle style) {
   case PICTURE_OF_PLOT:
     return figure_of_plot(frame.layout, value_compound(view)->items[1], value_compound(view)->items[2], style,
                           frame.room, frame.compact);
+  case PICTURE_OF_NETWORK: return draw_sketch(frame, view);
+  case PICTURE_OF_SHAPES: {
+    Figure *figure = draw_sketch(frame, view);
+    return figure || value_is_none(picture_plain(view)) ? figure
+                                                        : draw_view(frame, picture_plain(view), style);
+  }
   default: return NULL;
   }
 }
@@ -179,14 +246,44 @@ static Figure *joined(Figure *first, Figure *second) {
   return first;
 }
 
+/* The figure grows downwards, and if need be on both sides. */
+static void add_title(Figure *figure, const char *title, double room) {
+  Lines lines = measure_wrap(figure->layout, title, fmin(room, fmax(figure->width, 12)));
+  double margin = fmax(0, lines.width - figure->width) / 2;
+  for (FigurePart *shape = figure->first; shape; shape = shape->next) {
+    Point *points = arena_copy(&figure->layout->arena, shape->points, shape->count, sizeof *points);
+    for (size_t i = 0; i < shape->count; i++) points[i].x += margin;
+    shape->points = points;
+  }
+  figure->width += 2 * margin;
+  for (size_t i = 0; i < lines.count; i++, figure->height += LINE_HEIGHT)
+    figure_text(figure, (Pen){.ink = INK_GREY}, (Point){figure->width / 2, figure->height + 0.7},
+                ANCHOR_MIDDLE, lines.items[i]);
+}
+
+static Figure *draw_panel(PictureFrame frame, Value panel, PlotStyle style) {
+  Value title, view = picture_untitled(panel, &title);
+  Figure *figures = draw_view(frame, view, style);
+  Buffer text = {0};
+  if (!figures) {
+    picture_draw(&text, view, style);
+    figures = figures_of_characters(frame.layout, layout_take(frame.layout, &text), frame.room);
+  }
+  if (!figures || value_is_none(title)) return figures;
+  picture_write_plainly(&text, title, PICTURE_COLUMNS, style.numbers);
+  add_title(figures, layout_take(frame.layout, &text), frame.room);
+  return figures;
+}
+
 Figure *figures_of_picture(PageLayout *layout, const Picture *picture, double room, bool compact) {
   if (value_is_none(picture->view)) return figures_of_characters(layout, picture->lines, room);
-  Figure *figures =
-      draw_view((PictureFrame){layout, room, compact, picture->style.numbers}, picture->view, picture->style);
-  if (!figures) {
-    Buffer lines = {0};
-    picture_draw(&lines, picture->view, picture->style);
-    figures = figures_of_characters(layout, layout_take(layout, &lines), room);
+  Figure *figures = NULL;
+  size_t count;
+  const Value *panels = picture_panels(&picture->view, &count);
+  for (size_t i = 0; i < count; i++) {
+    if (figures) figures = joined(figures, figure_new(layout, 0.5, 0.1));
+    figures = joined(figures, draw_panel((PictureFrame){layout, room, compact, picture->style.numbers},
+                                         panels[i], picture->style));
   }
   if (!picture->before && !picture->negated) return figures;
   Figure *sign = figure_new(layout, 1, LINE_HEIGHT);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "runtime/report/picture.h"
+#include "runtime/report/sketch.h"
 #include "runtime/value/text.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
   MOST_ELEMENTS = 5000, /* a larger view is given as text */
   DEEPEST = 4,
   ELEMENTS_IN_A_PHRASE = 4,
+  PIXELS_IN_A_UNIT = 60,
   LARGEST_PLAIN_NUMBER = 1000000000,
 };
 
@@ -71,8 +73,67 @@ static void write_nested(Buffer *out, Value value, bool roughly, NumberStyle sty
   buffer_add(out, is_set ? "]}" : "]");
 }
 
+/* ---- Drawings and networks ---- */
+
+static void write_pixels(Buffer *out, const char *before, double length) {
+  buffer_format(out, "%s%g", before, round(length * PIXELS_IN_A_UNIT * 10) / 10);
+}
+
+static void write_string(Buffer *out, const char *before, const char *text) {
+  buffer_add(out, before);
+  json_write_string(out, text, strlen(text));
+}
+
+static void write_shape(Buffer *out, const SketchShape *shape) {
+  static const char *const FORMS[] = {"line", "box", "circle", "caption"};
+  write_string(out, "{\"form\":", FORMS[shape->form]);
+  for (size_t i = 0; i < shape->count; i++) {
+    write_pixels(out, i ? "," : ",\"at\":[", shape->points[i].x);
+    write_pixels(out, ",", shape->points[i].y);
+  }
+  if (shape->form != SKETCH_LINE) {
+    write_pixels(out, ",", shape->size.x);
+    write_pixels(out, ",", shape->size.y);
+  }
+  buffer_add_char(out, ']');
+  if (shape->stroke) write_pixels(out, ",\"width\":", shape->stroke);
+  if (shape->ink) write_string(out, ",\"ink\":", colour_name(shape->ink));
+  if (shape->fill) write_string(out, ",\"fill\":", colour_name(shape->fill));
+  if (shape->text) {
+    write_string(out, ",\"text\":[", shape->text);
+    write_pixels(out, ",", shape->text_size);
+    write_string(out, ",", colour_name(sketch_text_colour(shape)));
+    buffer_add_char(out, ']');
+  }
+  for (size_t i = 0; i < COUNT_OF(shape->keys) && shape->keys[i]; i++)
+    write_string(out, i ? "," : ",\"keys\":[", shape->keys[i]);
+  buffer_add(out, shape->keys[0] ? "]}" : "}");
+}
+
+/* One that is too large is given as a terminal shows it. */
+static void write_sketch(Buffer *out, Value view, NumberStyle style) {
+  Sketch sketch = sketch_of(view, style);
+  if (sketch.shapes.count && sketch.shapes.count <= MOST_ELEMENTS) {
+    write_pixels(out, "{\"drawing\":[", sketch.size.x);
+    write_pixels(out, ",", sketch.size.y);
+    ARRAY_EACH (shape, &sketch.shapes) {
+      buffer_add(out, shape == sketch.shapes.items ? ",[\n" : "\n,");
+      write_shape(out, shape);
+    }
+    buffer_add(out, "]]}");
+  } else {
+    Buffer lines = {0};
+    picture_draw(&lines, view, (PlotStyle){.numbers = style});
+    write_string(out, "", buffer_string(&lines));
+    buffer_free(&lines);
+  }
+  sketch_free(&sketch);
+}
+
+/* ---- Any view ---- */
+
 /* The page measures bars and towers, so it gets their exact numbers, and rounds them itself. */
-static void write_view(Buffer *out, Value view, NumberStyle style) {
+static void write_values(Buffer *out, Value view, NumberStyle style) {
   static const char *const forms[] = {
       [PICTURE_BARS] = "bars", [PICTURE_TOWERS] = "towers", [PICTURE_PLOT] = "plot"};
   bool is_picture = value_kind(view) == VALUE_PICTURE, small = true;
@@ -92,17 +153,51 @@ static void write_view(Buffer *out, Value view, NumberStyle style) {
   if (is_picture) buffer_add(out, "]}");
 }
 
+static void write_panel(Buffer *out, Value panel, NumberStyle style) {
+  Value title, view = picture_untitled(panel, &title);
+  if (!value_is_none(title)) {
+    buffer_add(out, "{\"titled\":[");
+    write_text(out, title, style);
+    buffer_add(out, "\n,");
+  }
+  bool is_sketch = picture_kind(view) == PICTURE_OF_NETWORK || picture_kind(view) == PICTURE_OF_SHAPES;
+  (is_sketch ? write_sketch : write_values)(out, view, style);
+  if (!value_is_none(title)) buffer_add(out, "]}");
+}
+
+static void write_panels(Buffer *out, Value view, NumberStyle style) {
+  size_t count;
+  const Value *panels = picture_panels(&view, &count);
+  for (size_t i = 0; i < count; i++) {
+    buffer_add(out, i ? "\n," : "[");
+    write_panel(out, panels[i], style);
+  }
+  buffer_add_char(out, ']');
+}
+
+static void write_view(Buffer *out, Value view, NumberStyle style) {
+  if (value_is_picture_of(view, PICTURE_BESIDE)) {
+    buffer_add(out, "{\"beside\":");
+    write_panels(out, view, style);
+    buffer_add_char(out, '}');
+  } else {
+    write_panel(out, view, style);
+  }
+}
+
 void views_write_view(Buffer *out, Value view) {
   write_view(out, view, (NumberStyle){0});
 }
 
 /* Without a `view`, the page draws the state variables. */
-static void write_variables(Buffer *out, Value position, NumberStyle style) {
+static void write_variables(Buffer *out, Machine *machine, Value position) {
   const IrModel *model = position_model(position);
   buffer_add(out, "\n,\"variables\":[");
   for (size_t i = 0; i < caption_state_count(model); i++) {
     buffer_format(out, "%s[\"%s\",", i ? "\n," : "", model->states[i]->name);
-    write_view(out, value_compound(position)->items[i], style);
+    Value view = picture_on_board(machine, position, model->states[i], value_compound(position)->items[i]);
+    write_view(out, view, machine->digits);
+    value_release(view);
     buffer_add_char(out, ']');
   }
   buffer_add_char(out, ']');
@@ -127,12 +222,11 @@ bool views_write_part(Buffer *out, const PositionGraph *graph, Value part) {
   if (picture_exists(position)) {
     Value view = picture_view(graph->machine, position);
     if (value_is_none(view)) return false;
-    buffer_add(out, "\n,\"views\":[");
-    write_view(out, view, graph->machine->digits);
-    buffer_add_char(out, ']');
+    buffer_add(out, "\n,\"views\":");
+    write_panels(out, view, graph->machine->digits);
     value_release(view);
   } else if (value_has_positions(position)) {
-    write_variables(out, position, graph->machine->digits);
+    write_variables(out, graph->machine, position);
   }
   buffer_add_char(out, '}');
   return true;
