@@ -36,7 +36,9 @@ const ENUMS = {format: ["text", "latex", "csv", "html"], marks: ["text", "csv", 
 
 /** What each function takes after the context. @type {Record<string, ("path" | "text")[]>} */
 const PARAMETERS = {
-  ...Object.fromEntries(["run", "check", "page", "graph", "simulate", "format"].map((name) => [name, ["path", "text"]])),
+  ...Object.fromEntries(
+    ["run", "check", "page", "graph", "simulate", "format"].map((name) => [name, ["path", "text"]]),
+  ),
   examples: ["path"],
   serve: ["text"],
   page_more: ["text"],
@@ -93,7 +95,17 @@ export class Engine {
     const [standsApart, file, line, column, start, end] = members.splice(6);
     const [kind, value, lower, upper, text, json] = members.map((at) => (at ? this.instance.text(at) : null));
     const place = file ? {file: this.instance.text(file), line, column, start, end} : null;
-    const output = {role: ROLES[role], kind, value, lower, upper, text, json, stands_apart: !!standsApart, place};
+    const output = {
+      role: ROLES[role],
+      kind,
+      value,
+      lower,
+      upper,
+      text,
+      json,
+      stands_apart: !!standsApart,
+      place,
+    };
     this.clients.get(context)?.listen(output);
   }
 
@@ -141,7 +153,8 @@ export class Context {
   /** @param {string} name @param {any} value */
   #setOption(name, value) {
     if (value == null) return;
-    if (name === "players") return [0, 1].forEach((side) => void this.#setOption(`players[${side}]`, value[side]));
+    if (name === "players")
+      return [0, 1].forEach((side) => void this.#setOption(`players[${side}]`, value[side]));
     const instance = this.#instance;
     const type = instance.exports.option_type(this.#keep(name));
     if (!type) throw new TypeError(`ormsc has no option "${name}"`);
@@ -178,7 +191,10 @@ export class Context {
     for (const [option, value] of Object.entries(options)) this.#setOption(option, value);
     try {
       /* A NUL would end the text unseen. Another control character is refused where it stands. */
-      const given = {path: path == null ? 0 : this.#keep(path), text: text == null ? 0 : instance.copy(text.replaceAll("\0", "\x01"))};
+      const given = {
+        path: path == null ? 0 : this.#keep(path),
+        text: text == null ? 0 : instance.copy(text.replaceAll("\0", "\x01")),
+      };
       const work = name === "grade" ? this.#grade.bind(this) : instance.exports[`ormsc_${name}`];
       const status = work(this.#ormsc, ...PARAMETERS[name].map((parameter) => given[parameter]));
       instance.exports.free(given.text);
@@ -188,7 +204,13 @@ export class Context {
       if (thrown instanceof Ended) return thrown.status;
       const {status, json, ...message} = describeFailure(thrown);
       const blank = {lower: null, upper: null, place: null, stands_apart: false};
-      this.#client.listen({role: "error", kind: "error", ...message, json: options.json ? json : null, ...blank});
+      this.#client.listen({
+        role: "error",
+        kind: "error",
+        ...message,
+        json: options.json ? json : null,
+        ...blank,
+      });
       return status;
     }
   }

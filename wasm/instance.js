@@ -141,7 +141,10 @@ export function describeFailure(thrown) {
   } else if (!(thrown instanceof NoMemory)) {
     status = STATUS.fault;
     value = "this is a fault of ormsc";
-    context = ["your model is not to blame", `in WebAssembly, ${thrown instanceof Fault ? thrown.message : thrown}`];
+    context = [
+      "your model is not to blame",
+      `in WebAssembly, ${thrown instanceof Fault ? thrown.message : thrown}`,
+    ];
     help = "please report it to those who maintain ormsc, with this message, your command and your files";
   }
   const notes = [...context.map((text) => ({kind: "context", text})), {kind: "help", text: help}];

@@ -81,3 +81,9 @@ $(NPM_PACKAGE): $(WASM)/command.wasm $(WASM)/NOTICES.txt wasm/instance.js $(wild
 	$(Q)cp $(filter-out wasm/npm/%,$^) wasm/npm/README.md $(WASM)/package && cp wasm/npm/*.js $(WASM)/package/npm
 	$(Q)sed 's/@VERSION@/$(VERSION)/' wasm/npm/package.json >$(WASM)/package/package.json
 	$(Q)chmod -R a+rX $(WASM)/package && chmod 755 $(WASM)/package/npm/ormsc.js && tar -czf $@ -C $(WASM) package
+
+# These are about native kernels, the native command's clock and `ulimit`, or the project's scripts.
+NATIVE_TESTS := tests/cases/native $(patsubst %,tests/cli/%.md,native limits layers runner setup)
+NPM_ONLY ?= tests/npm/command.md $(filter-out $(NATIVE_TESTS),$(wildcard tests/cases/* tests/cli/*.md)) examples
+test-npm: $(NPM_PACKAGE) wasm $(BUILD)/ormsc $(BUILD)/tests/run
+	$(Q)sh tests/npm/run.sh $(BUILD) $(NPM_PACKAGE) $(NPM_ONLY)

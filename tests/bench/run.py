@@ -2,7 +2,7 @@
 
     run.py ORMSC [SECTION ...]
 
-The sections are c, yardstick, python, prolog, matrix, nash, startup and growth. Without any, all of them run.
+The sections are c, yardstick, python, prolog, matrix, nash, wasm, startup and growth. Without any, all of them run.
 """
 import shutil
 import sys
@@ -139,6 +139,20 @@ def against_lrsnash(bench: Bench) -> None:
                   ratio(ours.seconds, theirs.seconds))
 
 
+def in_webassembly(bench: Bench) -> None:
+    """The package of `make npm`, beside the native binary. Its times include starting Node.js and compiling the module."""
+    script = bench.ormsc.parent / "wasm" / "package" / "npm" / "ormsc.js"
+    if not script.exists():
+        print("Skipped: run `make npm` first.")
+        return
+    print_header("workload", "native evaluator", "WebAssembly", "ratio")
+    for workload in [hanoi(13, 3), knapsack(60_000), salesman(19)]:
+        answer = bench.once(in_c(bench, workload)).output
+        native = workload.solve(bench, answer, "--native", "never")
+        ours = workload.solve(Bench(script, bench.scratch), answer)
+        print_row(workload.title, native.time, ours.time, ratio(ours.seconds, native.seconds))
+
+
 def startup(bench: Bench) -> None:
     runs = 20
     theirs = bench.timed([sys.executable, "-c", "pass"], runs)
@@ -201,6 +215,7 @@ SECTIONS = {
     "prolog": Section("Against Prolog's tabling", against_prolog, "swipl", "swi-prolog-nox"),
     "matrix": Section("Against an exact LP solver", against_qsopt, "esolver", "qsopt-ex"),
     "nash": Section("Against lrsnash", against_lrsnash, "lrsnash", "lrslib"),
+    "wasm": Section("WebAssembly", in_webassembly, "node", "nodejs"),
     "startup": Section("Start-up", startup),
     "growth": Section("At ten times the size", growth),
 }

@@ -29,7 +29,7 @@ function ask(...request) {
 /** Gives 0 or an errno. @param {number} file @param {Uint8Array} bytes */
 function write(file, bytes) {
   if (isatty(file)) return ask("writeTerminal", file, bytes);
-  for (let done = 0; done < bytes.length; ) {
+  for (let done = 0; done < bytes.length;) {
     const error = orErrno(() => void (done += fs.writeSync(file, bytes, done)));
     if (error === ERRNO.EAGAIN) Atomics.wait(flags, FLAGS.interrupted, 0, 1);
     else if (error) return error;

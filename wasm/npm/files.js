@@ -25,7 +25,8 @@ function local(path) {
  */
 export function gather(next, limit) {
   const pieces = [];
-  for (let length = 0, piece; length <= limit && (piece = next())?.length; length += piece.length) pieces.push(piece);
+  for (let length = 0, piece; length <= limit && (piece = next())?.length; length += piece.length)
+    pieces.push(piece);
   return Buffer.concat(pieces);
 }
 

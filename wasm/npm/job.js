@@ -13,7 +13,12 @@ parent.on("message", async (job) => {
   /** @type {Uint8Array | undefined} */
   let reply;
   // A job has no input and no output but its reply.
-  const instance = await startCommand(module, {words: [], ask: () => null, write: () => 0, reply: (bytes) => (reply = bytes)});
+  const instance = await startCommand(module, {
+    words: [],
+    ask: () => null,
+    write: () => 0,
+    reply: (bytes) => (reply = bytes),
+  });
   const {memory, __stack_pointer, run_job} = instance.exports;
   memory.grow((snapshot.stackPointer + snapshot.memory.length - memory.buffer.byteLength) / PAGE_BYTES);
   instance.bytes(snapshot.stackPointer).set(snapshot.memory);

@@ -72,7 +72,7 @@ export class Jobs {
  */
 function runJob(thread, job, seconds) {
   return new Promise((resolve) => {
-    /** @type {NodeJS.Timeout | undefined} */
+    /** @type {any} */
     let timer;
     /** @param {{status: number, reply?: Uint8Array}} outcome */
     const finish = (outcome) => {
@@ -83,7 +83,8 @@ function runJob(thread, job, seconds) {
     thread.on("error", () => finish({status: VANISHED}));
     thread.on("message", (outcome) => {
       if (outcome) finish(outcome);
-      else if (seconds > 0) timer = setTimeout(finish, Math.min(1000 * seconds, LONGEST_TIMER), {status: TIMED_OUT});
+      else if (seconds > 0)
+        timer = setTimeout(finish, Math.min(1000 * seconds, LONGEST_TIMER), {status: TIMED_OUT});
     });
     thread.postMessage(job);
   });

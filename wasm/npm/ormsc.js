@@ -63,7 +63,9 @@ if (process.platform !== "win32") process.on("SIGHUP", dieOf);
 
 /** ormsc knows only `/` between folders. @param {string} word */
 function withSlashes(word) {
-  return process.platform === "win32" && word.includes("\\") && fs.existsSync(word) ? word.replaceAll("\\", "/") : word;
+  return process.platform === "win32" && word.includes("\\") && fs.existsSync(word)
+    ? word.replaceAll("\\", "/")
+    : word;
 }
 
 const words = process.argv.slice(2).map(withSlashes);

@@ -25,7 +25,8 @@ export async function startCommand(module, surroundings) {
   await instance.start(module, {
     heapBytes: Math.min(LARGEST_HEAP, os.totalmem(), process.constrainedMemory?.() || Infinity),
     stackBytes: STACK_MEGABYTES << 20,
-    read: (_, path, limit) => (path === "-" ? gather(() => surroundings.ask("readInput"), limit) : readFile(path, limit)),
+    read: (_, path, limit) =>
+      path === "-" ? gather(() => surroundings.ask("readInput"), limit) : readFile(path, limit),
     resolve: (_, path) => resolve(path),
     imports: {...systemImports(instance, surroundings), ...jobImports(instance, surroundings)},
     wasi: wasiImports(instance, surroundings),
@@ -126,7 +127,9 @@ function wasiImports(instance, {words, ask, write}) {
   };
   /** @type {(vectors: number, count: number) => Uint8Array[]} */
   const blocks = (vectors, count) =>
-    Array.from({length: count}, (_, i) => instance.bytes(instance.word(vectors + 8 * i), instance.word(vectors + 8 * i + 4)));
+    Array.from({length: count}, (_, i) =>
+      instance.bytes(instance.word(vectors + 8 * i), instance.word(vectors + 8 * i + 4)),
+    );
   let unread = new Uint8Array();
   return {
     ...listImports(instance, "args", () => ["ormsc", ...words]),

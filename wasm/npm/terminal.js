@@ -41,7 +41,11 @@ async function openEditor(interrupt) {
     onTyped();
   };
   abandon = () => opened.close();
-  return opened.on("line", add).on("close", () => add(null)).on("SIGINT", interrupt).on("SIGCONT", () => opened.prompt(true));
+  return opened
+    .on("line", add)
+    .on("close", () => add(null))
+    .on("SIGINT", interrupt)
+    .on("SIGCONT", () => opened.prompt(true));
 }
 
 /**
