@@ -8,6 +8,7 @@ Compound *compound_new(ValueKind kind, const void *head, size_t count) {
   compound->counted = (Counted){.references = 1, .kind = (uint8_t)kind};
   compound->count = (uint32_t)count;
   compound->hash = 0;
+  compound->bitboard = 0; /* a pointer may not fill it */
   compound->head = head;
   return compound;
 }
