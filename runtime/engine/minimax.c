@@ -59,7 +59,8 @@ bool minimax_search_question(const Call *call, AlphaBetaQuestion *question) {
     call_refuse(call, 1, "a whole number of moves as its depth, 0 or more");
     return false;
   }
-  if (value_is_small(depth)) question->depth = (size_t)value_small(depth);
+  if (value_is_small(depth) && (uint64_t)value_small(depth) < SIZE_MAX)
+    question->depth = (size_t)value_small(depth);
   return read_edge(call, 2, &question->alpha) && read_edge(call, 3, &question->beta);
 }
 

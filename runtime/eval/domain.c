@@ -25,8 +25,8 @@ static bool set_members(Machine *machine, Span span, Domain *domain, Value colle
     return false;
   }
   if (value_is_stored_as(collection, VALUE_RANGE)) {
-    bool plain =
-        collection_count(collection) != SIZE_MAX && as_integers(collection, &domain->least, &domain->most);
+    bool plain = collection_wide_count(collection) != UINT64_MAX &&
+                 as_integers(collection, &domain->least, &domain->most);
     domain->kind = plain ? DOMAIN_INTEGERS : DOMAIN_RANGE;
     if (!plain) domain->members = value_retain(collection);
     return true;
@@ -101,8 +101,8 @@ void domain_free(Domain *domain) {
 static bool has_shape(const Domain *domain, Value value) {
   if (domain->kind == DOMAIN_SET) return value_is_stored_as(value, VALUE_SET);
   return domain->kind == DOMAIN_LIST && value_kind(value) == VALUE_LIST &&
-         collection_count(value) >= (size_t)domain->least && domain->most >= 0 &&
-         collection_count(value) <= (size_t)domain->most;
+         collection_wide_count(value) >= (uint64_t)domain->least && domain->most >= 0 &&
+         collection_wide_count(value) <= (uint64_t)domain->most;
 }
 
 /* The position of the first element that is outside the domain, or NOT_FOUND. */
@@ -142,9 +142,10 @@ bool domain_contains(const Domain *domain, Value value) {
   }
 }
 
-size_t domain_size(const Domain *domain) {
-  if (domain->kind == DOMAIN_INTEGERS) return (size_t)(domain->most - domain->least + 1);
-  return value_is_none(domain->members) ? SIZE_MAX : collection_count(domain->members);
+uint64_t domain_size(const Domain *domain) {
+  if (domain->kind == DOMAIN_INTEGERS) return (uint64_t)(domain->most - domain->least + 1);
+  size_t count = value_is_none(domain->members) ? SIZE_MAX : collection_count(domain->members);
+  return count == SIZE_MAX ? UINT64_MAX : count;
 }
 
 void domain_write(Buffer *out, const Domain *domain) {

@@ -37,8 +37,8 @@ static inline bool domain_has_integer(const Domain *domain, Value value) {
 }
 
 bool domain_contains(const Domain *domain, Value value);
-/* How many values a DOMAIN_INTEGERS, _RANGE or _MEMBERS has; SIZE_MAX if too many, or for another kind. */
-size_t domain_size(const Domain *domain);
+/* How many values a DOMAIN_INTEGERS, _RANGE or _MEMBERS has; UINT64_MAX if too many, or for another kind. */
+uint64_t domain_size(const Domain *domain);
 void domain_write(Buffer *out, const Domain *domain);
 
 /* Fails with "`name` VERB 6, outside its domain 0..5", naming the element at fault. Gives false. */

@@ -188,7 +188,7 @@ static Value least_excluded(const Values *naturals, size_t base) {
   size_t count = naturals->count - base, least = 0;
   bool *seen = memory_zeroed(count + 1, sizeof *seen);
   for (size_t i = base; i < naturals->count; i++)
-    if (value_is_small(naturals->items[i]) && (size_t)value_small(naturals->items[i]) < count)
+    if (value_is_small(naturals->items[i]) && (uint64_t)value_small(naturals->items[i]) < count)
       seen[value_small(naturals->items[i])] = true;
   while (seen[least]) least++;
   free(seen);

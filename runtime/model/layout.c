@@ -7,7 +7,7 @@ typedef __uint128_t Capacity;
 
 static bool is_bounded(const Domain *domain) {
   if (domain->kind == DOMAIN_LIST && domain->most == NUMBER_SMALL_MAX) return false;
-  return domain->element ? is_bounded(domain->element) : domain_size(domain) != SIZE_MAX;
+  return domain->element ? is_bounded(domain->element) : domain_size(domain) != UINT64_MAX;
 }
 
 static void field_free(Field *field) {
@@ -21,7 +21,7 @@ static bool length_varies(const Domain *list) {
 
 static Field field_of(const Domain *domain) {
   Field field = {.kind = FIELD_OPEN, .domain = domain, .digit_count = 1};
-  if (domain_size(domain) != SIZE_MAX) {
+  if (domain_size(domain) != UINT64_MAX) {
     field.kind = FIELD_CHOICE;
   } else if (domain->kind == DOMAIN_SET && domain_size(domain->element) <= MOST_SET_BITS) {
     field.kind = FIELD_BITS;
@@ -121,10 +121,14 @@ void layout_release(Instance *instance) {
   free(layout);
 }
 
-/* NOT_FOUND if the value is outside the domain. */
+#define NO_CHOICE UINT64_MAX
+
+/* NO_CHOICE if the value is outside the domain. */
 static inline uint64_t choice_of(const Domain *domain, Value value) {
-  if (domain->kind != DOMAIN_INTEGERS) return collection_find(domain->members, value);
-  return domain_has_integer(domain, value) ? (uint64_t)(value_small(value) - domain->least) : NOT_FOUND;
+  if (domain->kind == DOMAIN_INTEGERS)
+    return domain_has_integer(domain, value) ? (uint64_t)(value_small(value) - domain->least) : NO_CHOICE;
+  size_t position = collection_find(domain->members, value);
+  return position == NOT_FOUND ? NO_CHOICE : position;
 }
 
 static inline Value chosen(const Domain *domain, uint64_t choice) {
@@ -140,7 +144,7 @@ static bool encode_set(const Field *field, const Compound *set, uint64_t *digits
   for (uint64_t i = 0, bit = 0; i < set->count; i++) {
     bit = domain->kind == DOMAIN_MEMBERS ? set_find_from(value_compound(domain->members), bit, set->items[i])
                                          : choice_of(domain, set->items[i]);
-    if (bit == NOT_FOUND) return false;
+    if (bit >= NOT_FOUND) return false; /* or NO_CHOICE */
     digits[bit / LAYOUT_SET_BITS] |= (uint64_t)1 << bit % LAYOUT_SET_BITS;
   }
   return true;
@@ -214,8 +218,8 @@ bool layout_change(Layout *layout, size_t variable, const size_t *path, size_t p
   }
   if (field->kind != FIELD_CHOICE) return change_field(layout, field, first, value, digits, state);
   uint64_t choice = choice_of(field->domain, value);
-  if (choice != NOT_FOUND) change_digit(layout, first, choice, digits, state);
-  return choice != NOT_FOUND;
+  if (choice != NO_CHOICE) change_digit(layout, first, choice, digits, state);
+  return choice != NO_CHOICE;
 }
 
 static Value decode_set(const Field *field, const uint64_t *digits) {

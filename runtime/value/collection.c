@@ -125,12 +125,17 @@ static bool is_text(Value value) {
   return value_tag(value) == VALUE_TAG_TEXT || value_is_stored_as(value, VALUE_TEXT);
 }
 
-size_t collection_count(Value collection) {
+uint64_t collection_wide_count(Value collection) {
   if (value_is_pair(collection)) return 2;
   if (is_text(collection)) return text_character_count(collection);
   if (!value_is_stored_as(collection, VALUE_RANGE)) return value_compound(collection)->count;
   Number length = range_parts(collection).length;
-  return number_is_small(length) ? (size_t)number_small(length) : SIZE_MAX;
+  return number_is_small(length) ? (uint64_t)number_small(length) : UINT64_MAX;
+}
+
+size_t collection_count(Value collection) {
+  uint64_t count = collection_wide_count(collection);
+  return count < SIZE_MAX ? (size_t)count : SIZE_MAX;
 }
 
 Number collection_length(Value collection) {
@@ -138,7 +143,7 @@ Number collection_length(Value collection) {
   return number_of_small((int64_t)collection_count(collection));
 }
 
-Value collection_at(Value collection, size_t position) {
+Value collection_at(Value collection, uint64_t position) {
   if (value_is_pair(collection))
     return value_of_int(position ? pair_second(collection) : pair_first(collection));
   if (is_text(collection)) return text_character(collection, position);
@@ -189,7 +194,8 @@ static size_t find_in_sorted(const Compound *sorted, Value element) {
 
 static size_t find_in_range(Value range, Value element) {
   Number position = range_position(range, element);
-  size_t found = number_is_small(position) ? (size_t)number_small(position) : NOT_FOUND;
+  bool fits = number_is_small(position) && (uint64_t)number_small(position) < NOT_FOUND;
+  size_t found = fits ? (size_t)number_small(position) : NOT_FOUND;
   number_release(position);
   return found;
 }
@@ -337,7 +343,7 @@ static bool has_small_integers(Value range) {
 
 Iterator iterator_of(Value collection) {
   if (!value_is_stored_as(collection, VALUE_RANGE)) return iterator_take_stored(collection_flat(collection));
-  size_t count = collection_count(collection);
+  uint64_t count = collection_wide_count(collection);
   if (!has_small_integers(collection))
     return (Iterator){.remaining = count, .step = 1, .owner = value_retain(collection)};
   Range parts = range_parts(collection);

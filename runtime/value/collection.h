@@ -61,11 +61,13 @@ static inline bool value_has_elements(Value value) {
   return value_is_collection(value) || value_kind(value) == VALUE_TEXT;
 }
 
-/* SIZE_MAX for a range that is longer than a small integer, or endless. */
+/* SIZE_MAX for a range that is longer than that or than a small integer, or endless. */
 size_t collection_count(Value collection);
+/* The same with UINT64_MAX, for work on a range that must not depend on the width of a size_t. */
+uint64_t collection_wide_count(Value collection);
 /* Exact, and inf for an endless range. */
 Number collection_length(Value collection);
-Value collection_at(Value collection, size_t position);
+Value collection_at(Value collection, uint64_t position);
 /* The same, but of a map it is the value that is given, not the key. */
 Value collection_value_at(Value collection, size_t position);
 /* A value whose Compound has the elements as its first `count` items: the collection itself, or a
@@ -124,14 +126,14 @@ bool set_includes(Value whole, Value part);
 /* ---- Iterators over a collection or a text. A range is never built, and may be endless. ---- */
 
 typedef struct Iterator {
-  size_t remaining;
+  uint64_t remaining;
   int64_t next, step; /* the next integer; or, with an `owner`, the next position */
   const Value *items; /* NULL for a range */
   Value owner;        /* VALUE_NONE for a range of small integers */
 } Iterator;
 
 static inline Iterator iterator_of_integers(int64_t first, int64_t last) {
-  return (Iterator){.remaining = last < first ? 0 : (size_t)(last - first) + 1, .next = first, .step = 1};
+  return (Iterator){.remaining = last < first ? 0 : (uint64_t)(last - first) + 1, .next = first, .step = 1};
 }
 
 /* Takes a list, a set or a map that is stored as such. */
@@ -147,7 +149,7 @@ static inline Value iterator_next(Iterator *iterator) {
   if (!iterator->remaining) return VALUE_NONE;
   Value element = value_is_none(iterator->owner) ? value_of_number(number_of_small(iterator->next))
                   : iterator->items              ? value_retain(iterator->items[iterator->next])
-                                                 : collection_at(iterator->owner, (size_t)iterator->next);
+                                                 : collection_at(iterator->owner, (uint64_t)iterator->next);
   iterator->remaining--;
   iterator->next += iterator->step;
   return element;

@@ -17,6 +17,7 @@ IMPORTED("describe")
 int host_describe(const char *path, bool follows, FileKind *kind, dev_t *device, ino_t *number);
 /* The names are from malloc(). Each ends in a NUL. */
 IMPORTED("list") int host_list(const char *folder, char **names, size_t *count);
+IMPORTED("makeFolder") int host_make_folder(const char *path);
 IMPORTED("isTerminal") bool host_is_terminal(int file);
 IMPORTED("cores") long host_cores(void);
 IMPORTED("processId") int host_process_id(void);
@@ -57,6 +58,12 @@ int scandir(const char *folder, struct dirent ***entries, int (*wanted)(const st
   free(names);
   qsort(list, kept, sizeof *list, (int (*)(const void *, const void *))compare);
   return (int)kept;
+}
+
+int mkdir(const char *path, mode_t mode) {
+  (void)mode;
+  errno = host_make_folder(path);
+  return errno ? -1 : 0;
 }
 
 int isatty(int file) {

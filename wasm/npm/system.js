@@ -65,6 +65,7 @@ function systemImports(instance, {ask, onClock}) {
       instance.view(number).setBigUint64(0, facts.number, true);
       return 0;
     },
+    makeFolder: (path) => orErrno(() => void fs.mkdirSync(instance.text(path))) ?? 0,
     list(folder, names, count) {
       const entries = orErrno(() => fs.readdirSync(instance.text(folder)));
       if (typeof entries === "number") return entries;
