@@ -30,6 +30,9 @@ static OrmscStatus check_flags(Console *console) {
   if (options->marks == ORMSC_MARKS_GRADESCOPE && options->roster)
     return console_fail(console, "for a whole class, use `--format csv`",
                         "Gradescope's results are for one answer, so they take no roster");
+  if (options->marks == ORMSC_MARKS_GRADESCOPE && options->reveal && options->show_hidden == ORMSC_SHOW_NOW)
+    return console_fail(console, "hold them back with `--show-hidden`",
+                        "with `--reveal`, Gradescope would show students the hidden tests at once");
   return ORMSC_DONE;
 }
 

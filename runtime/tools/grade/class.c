@@ -155,7 +155,10 @@ static const Student *find_by_name(OwnerSearch *search, const HandIn *file, cons
 
 static const Student *find_by_number(OwnerSearch *search, const HandIn *file, const char **why) {
   const Student *student = dictionary_get(&search->by_number, file->label.number);
-  if (!student || names_agree(student->name, file->label.name)) return student;
+  if (!student || label_has_name(&file->label, student->name)) return student;
+  /* Under blind marking, Moodle's folders have the word "Participant" of the first column. */
+  if (file->label.download == DOWNLOAD_MOODLE && label_has_name(&file->label, student->cells[0]))
+    return student;
   Owner *owner = &search->class->owners.items[student - search->class->roster->students];
   if (file->label.download == DOWNLOAD_MOODLE) { /* it may be the number of a group */
     *why = "the roster has another name with this number";
@@ -179,7 +182,7 @@ static const Student *find_student(OwnerSearch *search, const HandIn *file, cons
   if (file->label.download == DOWNLOAD_CANVAS && (kind == ROSTER_CANVAS || kind == ROSTER_PLAIN)) {
     if (kind == ROSTER_CANVAS) return find_by_number(search, file, why);
     student = dictionary_get(&search->by_id, file->label.number);
-    if (student && names_agree(student->name, file->label.name)) return student;
+    if (student && label_has_name(&file->label, student->name)) return student;
   } else if (file->label.download == DOWNLOAD_MOODLE && kind != ROSTER_CANVAS) {
     return kind == ROSTER_WORKSHEET ? find_by_number(search, file, why) : find_by_name(search, file, why);
   }

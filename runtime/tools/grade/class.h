@@ -25,8 +25,9 @@ typedef struct PathLabel {
 PathLabel path_label(Arena *arena, const char *path);
 /* A name without what either system drops from it, and in lower case. */
 const char *name_key(Arena *arena, const char *name);
-/* Whether they have the same letters from a to z, in any order. That much survives in every download. */
-bool names_agree(const char *a, const char *b);
+/* Whether the label has the letters of that name, in any order. Of Canvas's only a to z count, since it
+   changes the case of others or drops them. */
+bool label_has_name(const PathLabel *label, const char *name);
 
 /* ---- class.c ---- */
 

@@ -86,15 +86,13 @@ const char *name_key(Arena *arena, const char *name) {
   return key;
 }
 
-bool names_agree(const char *a, const char *b) {
+bool label_has_name(const PathLabel *label, const char *name) {
   Arena arena = {0};
-  int surplus['z' - 'a' + 1] = {0};
-  for (const char *at = name_key(&arena, a); *at; at++)
-    if (*at >= 'a' && *at <= 'z') surplus[*at - 'a']++;
-  for (const char *at = name_key(&arena, b); *at; at++)
-    if (*at >= 'a' && *at <= 'z') surplus[*at - 'a']--;
+  int surplus[UINT8_MAX + 1] = {0};
+  for (const char *at = name_key(&arena, label->name); *at; at++) surplus[(uint8_t)*at]++;
+  for (const char *at = name_key(&arena, name); *at; at++) surplus[(uint8_t)*at]--;
   arena_free(&arena);
-  for (size_t i = 0; i < COUNT_OF(surplus); i++)
+  for (size_t i = 'a'; i <= (label->download == DOWNLOAD_CANVAS ? 'z' : UINT8_MAX); i++)
     if (surplus[i]) return false;
   return true;
 }

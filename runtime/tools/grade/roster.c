@@ -123,6 +123,12 @@ static const char *joined(Arena *arena, const char *first, const char *separator
   return kept;
 }
 
+/* A column of numbers with a gap in it comes back from some tools as 1001.0. */
+static const char *without_point(Arena *arena, const char *id) {
+  size_t digits = strspn(id, DIGITS);
+  return digits && !strcmp(id + digits, ".0") ? arena_string(arena, id, digits) : id;
+}
+
 static Student student_of(const RosterReader *reader, const char **cells) {
   const Roster *roster = reader->roster;
   const char *first = cells[reader->name_columns[0]], *last = cells[reader->name_columns[1]];
@@ -131,7 +137,7 @@ static Student student_of(const RosterReader *reader, const char **cells) {
     student.name = joined(reader->arena, first, " ", last);
     student.other_name = joined(reader->arena, last, " ", first);
   }
-  if (roster->kind == ROSTER_CANVAS) student.number = student.id;
+  if (roster->kind == ROSTER_CANVAS) student.number = student.id = without_point(reader->arena, student.id);
   if (roster->kind == ROSTER_WORKSHEET) student.number = participant_number(cells[0]);
   return student;
 }

@@ -81,6 +81,7 @@ static unsigned resemblance(const Shingles *a, const Shingles *b) {
 static int compare_groups(const void *first, const void *second) {
   const SimilarGroup *a = first, *b = second;
   if (a->count != b->count) return a->count < b->count ? -1 : 1;
+  if (a->items[1].percent != b->items[1].percent) return a->items[1].percent > b->items[1].percent ? -1 : 1;
   return a->items[0].index < b->items[0].index ? -1 : 1;
 }
 
