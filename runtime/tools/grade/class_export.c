@@ -120,11 +120,14 @@ static void write_mark(const Export *export, const Submission *row) {
   number_release(mark);
 }
 
-/* A row is left out, rather than blank, so that a mark which was entered by hand stays. */
-#define EACH_MARKED(row, export)                                                                             \
-  for (const Submission *row = (export)->book->submissions.items;                                            \
-       row < (export)->book->submissions.items + (export)->roster->count; row++)                             \
-    if (row->standing != STANDING_OPEN)
+/* The first after `row`, or after NULL, that has a mark; NULL at the end. The others are left out, rather
+   than blank, so that a mark which was entered by hand stays. */
+static const Submission *next_row(const Export *export, const Submission *row) {
+  const Submission *first = export->book->submissions.items, *end = first + export->roster->count;
+  row = row ? row + 1 : first;
+  while (row < end && row->standing == STANDING_OPEN) row++;
+  return row < end ? row : NULL;
+}
 
 static void write_canvas(Export *export, const char *name, const char *title) {
   const Roster *roster = export->roster;
@@ -137,7 +140,7 @@ static void write_canvas(Export *export, const char *name, const char *title) {
     marks_write_score(export->out, "Points Possible,,,", export->book->max_score);
     buffer_add(export->out, "\n");
   }
-  EACH_MARKED(row, export) {
+  for (const Submission *row = NULL; (row = next_row(export, row));) {
     write_cell(export, row->student->name, ",");
     write_cell(export, row->student->id, ",");
     write_cell(export, row->student->cells[section], ",");
@@ -152,7 +155,7 @@ static void write_canvas(Export *export, const char *name, const char *title) {
 static void write_moodle(const Export *export, const char *title) {
   write_cell(export, export->roster->header[export->roster->id_column], ",Full name,");
   write_cell(export, title, "\n");
-  EACH_MARKED(row, export) {
+  for (const Submission *row = NULL; (row = next_row(export, row));) {
     write_cell(export, row->student->id, ",");
     write_cell(export, row->student->name, ",");
     write_mark(export, row);
@@ -178,7 +181,8 @@ static void write_worksheet_row(const Export *export, const char *const *cells, 
 static void write_worksheet(Export *export) {
   export->maximum = read_maximum(export->roster->students[0].cells[find_worksheet_grade(export->roster) + 1]);
   write_worksheet_row(export, export->roster->header, NULL);
-  EACH_MARKED(row, export) write_worksheet_row(export, row->student->cells, row);
+  for (const Submission *row = NULL; (row = next_row(export, row));)
+    write_worksheet_row(export, row->student->cells, row);
 }
 
 Diagnostic *export_write(Buffer *out, const Gradebook *book, const char *column, const char *title) {

@@ -76,11 +76,10 @@ static void write_figures(const ClassPage *page) {
 
 /* A bar for each whole mark, if there are few; else for each 2, 5, 10, 20 or more of them. */
 static double bar_step(double most) {
-  for (double unit = 1;; unit *= 10) {
-    static const double STEPS[] = {1, 2, 5};
-    for (size_t i = 0; i < COUNT_OF(STEPS); i++)
-      if (!(most / (unit * STEPS[i]) >= MOST_BARS)) return unit * STEPS[i];
-  }
+  static const double FACTORS[] = {2, 2.5, 2};
+  double step = 1;
+  for (size_t i = 0; most / step >= MOST_BARS; i++) step *= FACTORS[i % COUNT_OF(FACTORS)];
+  return step;
 }
 
 static void write_spread(const ClassPage *page) {
