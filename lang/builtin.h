@@ -38,6 +38,7 @@
   X(PERMUTATIONS, permutations, "xs")                                                                        \
   X(INDEX, index, "xs, x")                                                                                   \
   X(SUBSETS, subsets, "xs, k?")                                                                              \
+  X(SAMPLE, sample, "xs, k, seed, repeats?")                                                                 \
   X(FILL, fill, "x, rows, columns?")                                                                         \
   X(REPLACE, replace, "xs, i, x")                                                                            \
   X(TEXT, text, "x")                                                                                         \
@@ -110,7 +111,7 @@
   X(STRATEGY, strategy, "m, player")                                                                         \
   X(DOMINATED, dominated, "m, player")                                                                       \
   X(EQUILIBRIA, equilibria, "m")                                                                             \
-  X(EQUIVALENT, equivalent, "p, q, names?")                                                                  \
+  X(EQUIVALENT, equivalent, "p, q, names?, amounts?")                                                        \
   X(CHOICE, , "p, player?") /* one optimal decision that nears the end: what `plan` and `play` take */
 
 #define BUILTINS(X) BUILTIN_FUNCTIONS(X) BUILTIN_NOTATIONS(X) BUILTIN_QUESTIONS(X)

@@ -122,6 +122,8 @@ line
   | "table" exprs clauses
       { $$ = STATEMENT($1, @$, NODE(LIST, @2, .items = $2), .items = $3); }
   | "grid" expr clauses                             { $$ = STATEMENT($1, @$, $2, .items = $3); }
+  | "assert" expr                                   { $$ = STATEMENT($1, @$, $2); }
+  | "assert" expr clauses                           { $$ = STATEMENT($1, @$, $2, .items = $3); }
   | "test" TEXT block                               { $$ = STATEMENT($1, @$, LEAF(TEXT, $2), .items = $3); }
   | takes_value expr                                { $$ = STATEMENT($1, @$, $2); }
   | takes_nothing                                   { $$ = STATEMENT($1, @$); }
@@ -132,7 +134,7 @@ amount: "cost" | "reward"
 wording: "label" | "say" | "pick"
 takes_value
   : "return" | "discount" | "bound" | "estimate" | "view" | "when" | "become"
-  | "solve" | "assert" | "points" | "hint"
+  | "solve" | "points" | "hint"
 takes_nothing: "misere" | "finish" | "hidden"
 
 comma: %empty | ','

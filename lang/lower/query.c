@@ -3,6 +3,33 @@
 
 typedef ARRAY(IrQuery) Queries;
 
+/* Gives what reads the pattern of each `for` among the clauses, with the pattern's span. */
+static void read_patterns(CodeFrame *frame, Nodes written, IrClauses lowered, IrExpr **reads) {
+  const IrClause *loop = lowered.items;
+  NODES_EACH (clause, written) {
+    if (clause->kind != NODE_FOR) continue;
+    while (loop->kind != IR_CLAUSE_FOR) loop++;
+    *reads++ = build(frame, (IrExpr){IR_LOCAL, .index = loop->slot, .definition = loop->expr,
+                                     .span = clause->first->span});
+    loop++;
+  }
+}
+
+/* With clauses it is a loop of `all`, whose `index` is 1 and whose further operands read the patterns. */
+static IrExpr *lower_assertion(CodeFrame *frame, const Node *statement) {
+  if (!statement->items.count) return lower_expression(frame, statement->first);
+  IrExpr *loop =
+      build_operation(frame, IR_LOOP, statement->span, 1 + (uint32_t)nodes_count(statement->items, NODE_FOR));
+  loop->reducer = IR_REDUCE_ALL;
+  loop->index = 1;
+  scope_enter(frame);
+  loop->clauses = lower_clauses(frame, statement->items);
+  loop->operands[0] = lower_expression(frame, statement->first);
+  read_patterns(frame, statement->items, loop->clauses, loop->operands + 1);
+  scope_leave(frame, statement);
+  return loop;
+}
+
 static void lower_grid(CodeFrame *frame, const Node *statement, IrQuery *query) {
   size_t loops = nodes_count(statement->items, NODE_FOR);
   if (loops != 2)
@@ -13,15 +40,8 @@ static void lower_grid(CodeFrame *frame, const Node *statement, IrQuery *query) 
   query->kind = IR_QUERY_GRID;
   query->clauses = lower_clauses(frame, statement->items);
   query->exprs = NEW(frame->compiler, IrExpr *, loops + 1);
-  const IrClause *loop = query->clauses.items;
-  NODES_EACH (clause, statement->items) {
-    if (clause->kind != NODE_FOR) continue;
-    while (loop->kind != IR_CLAUSE_FOR) loop++;
-    query->exprs[query->expr_count++] =
-        build(frame,
-              (IrExpr){IR_LOCAL, .index = loop->slot, .definition = loop->expr, .span = clause->first->span});
-    loop++;
-  }
+  read_patterns(frame, statement->items, query->clauses, query->exprs);
+  query->expr_count = (uint32_t)loops;
   query->exprs[query->expr_count++] = lower_expression(frame, statement->first);
 }
 
@@ -32,7 +52,11 @@ static void lower_query(Compiler *compiler, Queries *queries, const Node *statem
   scope_enter(&frame);
   switch (statement->kind) {
   case NODE_SOLVE: query.kind = IR_QUERY_SOLVE; break;
-  case NODE_ASSERT: query.kind = IR_QUERY_ASSERT; break;
+  case NODE_ASSERT:
+    query.kind = IR_QUERY_ASSERT;
+    query.exprs = NEW(compiler, IrExpr *, 1);
+    query.exprs[query.expr_count++] = lower_assertion(&frame, statement);
+    break;
   case NODE_PRINT:
     query.kind = IR_QUERY_PRINT;
     exprs = statement->items;
@@ -73,7 +97,7 @@ static IrTest lower_test(Compiler *compiler, const Node *statement) {
     if (line->kind == NODE_LET) lower_clause(&frame, &lets, line);
     if (line->kind == NODE_POINTS) lower_once(&frame, line, &test.points);
     if (line->kind == NODE_HINT) lower_once(&frame, line, &test.hint);
-    if (line->kind == NODE_ASSERT) test.asserts[test.assert_count++] = lower_expression(&frame, line->first);
+    if (line->kind == NODE_ASSERT) test.asserts[test.assert_count++] = lower_assertion(&frame, line);
     test.hidden |= line->kind == NODE_HIDDEN;
   }
   scope_leave(&frame, statement);

@@ -14,7 +14,7 @@ call s:Match('ormsBuiltin', '', '
       \ ceil circle compare cos count decimal decisions distribution dominated drawing equilibria equivalent error exp
       \ factorial fill first floor fuzzy game gcd grundy home images index intersection join keys kind last layout
       \ leaves len line list ln lower matrix max mean mex min mirrors network opponent options outcome outcomes parts
-      \ permutations plan plans plot product read regions replace reverse round saddles search set sign sin sort split
+      \ permutations plan plans plot product read regions replace reverse round saddles sample search set sign sin sort split
       \ sqrt states stationary stops strategy subsets sum tan temperature terminal text titled totals towers transpose
       \ upper value values ways xor zip', '\ze(')
 call s:Match('ormsStatement', s:start, '

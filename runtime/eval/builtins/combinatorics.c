@@ -1,7 +1,11 @@
-/* Counting arrangements, and listing them. Each result's size is estimated before the work starts. */
+/* Counting arrangements, listing them and drawing one. Each result's size is estimated before the work
+ * starts. */
 #include "runtime/eval/builtins/builtins.h"
 
 #include <math.h>
+
+#include "runtime/value/text.h"
+#include "support/random.h"
 
 static bool allow_choices(const Call *call, double elements) {
   return machine_allow_many(call->machine, call->span, elements,
@@ -168,4 +172,66 @@ Value builtin_permutations(const Call *call) {
   Value list = argument_has_elements(call, 0) ? argument_copy(call, 0, call->arguments[0]) : VALUE_NONE;
   if (!value_is_none(list)) value_replace(&list, arrangements_of(call, value_compound(list)));
   return list;
+}
+
+/* ---- Samples ---- */
+
+/* From the seed as it is printed, which is the same on every machine. */
+static Random random_from(Value seed) {
+  Buffer text = {0};
+  value_write(&text, seed);
+  Random random = {0};
+  for (size_t i = 0; i < text.length; i++) random.state = random_word(&random) ^ (unsigned char)text.bytes[i];
+  buffer_free(&text);
+  return random;
+}
+
+/* The places of a Fisher-Yates shuffle. Only those that it has touched are stored, as a range may be long. */
+typedef struct Shuffle {
+  Pool touched;
+  ARRAY(size_t) contents;
+} Shuffle;
+
+static size_t *shuffle_at(Shuffle *shuffle, size_t place) {
+  size_t index = pool_add(&shuffle->touched, value_of_int((int64_t)place));
+  if (index == shuffle->contents.count) ARRAY_PUSH(&shuffle->contents, place);
+  return &shuffle->contents.items[index];
+}
+
+static Value draw_sample(const Call *call, size_t count, size_t k, bool repeats) {
+  Random random = random_from(call->arguments[2]);
+  Shuffle shuffle = {0};
+  Values drawn = {0};
+  while (drawn.count < k && machine_spend(call->machine, call->span, 4)) {
+    size_t first = repeats ? 0 : drawn.count, place = first + (size_t)random_below(&random, count - first);
+    if (!repeats) {
+      size_t displaced = *shuffle_at(&shuffle, first), *taken = shuffle_at(&shuffle, place);
+      place = *taken;
+      *taken = displaced;
+    }
+    ARRAY_PUSH(&drawn, collection_at(call->arguments[0], place));
+  }
+  pool_free(&shuffle.touched);
+  ARRAY_FREE(&shuffle.contents);
+  if (drawn.count == k) return list_take(&drawn);
+  values_free(&drawn);
+  return VALUE_NONE;
+}
+
+Value builtin_sample(const Call *call) {
+  size_t k;
+  if (!argument_is_sequence(call, 0) || !argument_count(call, 1, &k)) return VALUE_NONE;
+  if (argument_is_given(call, 3) && !value_is_bool(call->arguments[3]))
+    return call_refuse(call, 3, "`true` or `false`");
+  bool repeats = argument_is_given(call, 3) && value_is_true(call->arguments[3]);
+  size_t count = collection_count(call->arguments[0]);
+  if (count == SIZE_MAX) return call_refuse(call, 0, "a collection whose elements can be counted");
+  if (k > count && !(repeats && count)) {
+    machine_fail(call->machine, call->span, "`sample` cannot draw %s from %zu element%s",
+                 machine_show(call->machine, call->arguments[1]), count, count == 1 ? "" : "s");
+    return count ? machine_help(call->machine, "with `repeats = true`, an element may be drawn again")
+                 : VALUE_NONE;
+  }
+  return machine_allow_elements(call->machine, call->span, (double)k) ? draw_sample(call, count, k, repeats)
+                                                                      : VALUE_NONE;
 }
