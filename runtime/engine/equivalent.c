@@ -1,9 +1,10 @@
 /* Whether two positions offer the same play for ever: whether they are bisimilar. See
- * equivalent/bisimulation.h. */
+ * equivalent/bisimulation.h, and equivalent/totals.h for `amounts = "total"`. */
 #include "runtime/engine/answers.h"
 
-#include "runtime/engine/equivalent/bisimulation.h"
+#include "runtime/engine/equivalent/totals.h"
 #include "runtime/engine/hidden/hidden.h"
+#include "runtime/value/text.h"
 
 /* The two sides, with the student's first. */
 typedef struct EquivalenceCheck {
@@ -13,11 +14,11 @@ typedef struct EquivalenceCheck {
   Value starts[2];
   PlayRules rules[2];
   bool names;
+  bool by_totals;      /* the search under way ignores amounts, and then compares totals */
+  bool have_one_shape; /* it has found no difference in all else */
   DifferenceWording wording;
   Buffer reason;
 } EquivalenceCheck;
-
-typedef enum Equivalence { FOUND_ALIKE, FOUND_DIFFERENT, FOUND_ERROR } Equivalence;
 
 /* ---- The two sides ---- */
 
@@ -87,9 +88,10 @@ static void note_limit(const Exploration *exploration) {
 
 static Equivalence compare_explored(EquivalenceCheck *check, const Exploration *exploration) {
   Partition partition;
-  Equivalence result = !partition_refine(&partition, exploration) ? FOUND_ERROR
-                       : partition_separates_starts(&partition)   ? FOUND_DIFFERENT
-                                                                  : FOUND_ALIKE;
+  Equivalence result = !partition_refine(&partition, exploration, (AmountView){.ignored = check->by_totals})
+                           ? FOUND_ERROR
+                       : partition_separates_starts(&partition) ? FOUND_DIFFERENT
+                                                                : FOUND_ALIKE;
   if (result == FOUND_DIFFERENT && !exploration->has_splits)
     counterexample_write(&check->reason, &partition, &check->wording);
   partition_free(&partition);
@@ -133,6 +135,9 @@ static Equivalence compare(EquivalenceCheck *check, bool by_parts) {
     exploration.graph.rules.kind = PLAY_PARTIZAN;
   Equivalence result =
       exploration_start(&exploration, check->starts) ? search(check, &exploration) : FOUND_ERROR;
+  check->have_one_shape = result == FOUND_ALIKE;
+  if (check->by_totals && check->have_one_shape && exploration.starts[0] != exploration.starts[1])
+    result = totals_compare(&exploration, &check->wording, &check->reason);
   bool is_final = result == FOUND_ALIKE || !exploration.has_splits || machine->budget->overrun;
   if (result == FOUND_ERROR && machine->budget->overrun) note_limit(&exploration);
   if (is_final)
@@ -144,17 +149,61 @@ static Equivalence compare(EquivalenceCheck *check, bool by_parts) {
   return compare(check, false);
 }
 
+/* Sides that agree step by step need no potentials, and sums are then compared part by part. Otherwise the
+   first step that differs is told as well: in a model that is built like the reference, it is the mistake. */
+static Equivalence compare_totals(EquivalenceCheck *check) {
+  Equivalence result = compare(check, true);
+  /* A game goes on, so that a refusal shows even when the reference is compared with a copy. */
+  if (result == FOUND_ERROR || (result == FOUND_ALIKE && check->rules[0].kind != PLAY_MINIMAX)) return result;
+  Buffer first_step = check->reason;
+  check->reason = (Buffer){0};
+  check->by_totals = true;
+  result = compare(check, false);
+  if (result == FOUND_DIFFERENT && check->have_one_shape)
+    buffer_format(&check->reason, "\n  the first step to differ, which a later one may make up for: %s",
+                  buffer_string(&first_step));
+  buffer_free(&first_step);
+  return result;
+}
+
+/* What stands in the way of comparing totals, or NULL. */
+static const char *obstacle_to_totals(const EquivalenceCheck *check) {
+  IrTotal total = check->rules[0].objective.total;
+  if (total != IR_TOTAL_SUM && total != IR_TOTAL_AVERAGE) return "their objective is not a sum or an average";
+  if (total == IR_TOTAL_SUM) return NULL;
+  if (!check->names) return "under `average`, their decisions must have the same names";
+  return check->rules[1].model->has_adversary ? "they have an `average` and an `adversary`" : NULL;
+}
+
+static bool is_text(Value value, const char *text) {
+  Value wanted = text_of_string(text);
+  bool equal = value_equal(value, wanted);
+  value_release(wanted);
+  return equal;
+}
+
+static Equivalence compare_as_asked(EquivalenceCheck *check, bool by_totals) {
+  if (aims_differ(check)) return FOUND_DIFFERENT;
+  if (!by_totals || check->rules[0].is_combinatorial) return compare(check, true);
+  const char *obstacle = obstacle_to_totals(check);
+  return obstacle ? totals_refuse(check->machine, check->span, obstacle) : compare_totals(check);
+}
+
 Value equivalent_answer(Session *session, const Call *call) {
   Subject second = subject_of(call->arguments[1]);
-  Value names = call->arguments[2];
+  Value names = call->arguments[2], amounts = call->arguments[3];
   if (second == SUBJECT_OTHER || second == SUBJECT_MATRIX)
     return call_refuse(call, 1, "a position of a model or a game");
   if (position_has_secrets(call->arguments[1])) return hidden_refuse_question(call, call->arguments[1]);
   if (!value_is_none(names) && !value_is_bool(names)) return call_refuse(call, 2, "`true` or `false`");
+  bool by_totals = !value_is_none(amounts) && is_text(amounts, "total");
+  if (!value_is_none(amounts) && !by_totals && !is_text(amounts, "step"))
+    return call_refuse(call, 3, "\"step\" or \"total\"");
   EquivalenceCheck check = {session, call->machine, call->span, .names = names.bits != VALUE_FALSE.bits};
   name_sides(&check, call->arguments);
-  Equivalence result = aims_differ(&check) ? FOUND_DIFFERENT : compare(&check, true);
+  Equivalence result = compare_as_asked(&check, by_totals);
   call->machine->messages.reason =
       result == FOUND_DIFFERENT ? machine_keep(call->machine, &check.reason) : NULL;
+  buffer_free(&check.reason);
   return result == FOUND_ERROR ? VALUE_NONE : value_of_bool(result == FOUND_ALIKE);
 }

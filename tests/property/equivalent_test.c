@@ -166,7 +166,7 @@ static void check_pair(Session *session, const System *system, int a, int b) {
   const IrModel *model = machine->program->models[0];
   Value arguments[] = {position_new(machine, model->span, model, (Value[]){value_of_int(a)}),
                        position_new(machine, model->span, model, (Value[]){value_of_int(b)}),
-                       value_of_bool(system->names)};
+                       value_of_bool(system->names), VALUE_NONE};
   Value answer = session_ask(session, model->span, BUILTIN_EQUIVALENT, arguments, COUNT_OF(arguments));
   value_release_all(arguments, COUNT_OF(arguments));
   int round = system->parted_in[a][b];

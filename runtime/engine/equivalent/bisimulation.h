@@ -4,6 +4,9 @@
 #define ORMSC_RUNTIME_ENGINE_EQUIVALENT_BISIMULATION_H
 
 #include "runtime/engine/position_graph.h"
+#include "support/digraph.h"
+
+typedef enum Equivalence { FOUND_ALIKE, FOUND_DIFFERENT, FOUND_ERROR } Equivalence;
 
 /* ---- explore.c: what the two starts can reach ----
 
@@ -58,8 +61,18 @@ typedef struct PartitionBlock {
   uint32_t parent, round; /* the block that it left, and when */
 } PartitionBlock;
 
+/* How amounts are seen. A zeroed view takes them as they are; the others are for totals.h. */
+typedef struct AmountView {
+  bool ignored; /* all but the infinite ones count as 0 */
+  /* If not NULL, these stand for the outcomes' amounts, and endings have none. What follows an infinite one
+     is known only by its shape. */
+  const Number *shifted;
+  const uint32_t *shapes; /* with `shifted`: each position's block when amounts are ignored */
+} AmountView;
+
 typedef struct Partition {
   const Exploration *exploration;
+  AmountView view;
   ARRAY(PartitionBlock) blocks;
   uint32_t *block_of; /* each position */
   uint32_t rounds;
@@ -67,7 +80,7 @@ typedef struct Partition {
 
 /* Goes on until the starts are separated, nothing changes, or the next round would need unexplored positions.
    False if the budget runs out. Free it whatever it gives. */
-bool partition_refine(Partition *partition, const Exploration *exploration);
+bool partition_refine(Partition *partition, const Exploration *exploration, AmountView view);
 void partition_free(Partition *partition);
 
 static inline bool partition_separates_starts(const Partition *partition) {
@@ -86,6 +99,11 @@ Value outcome_signature(const Partition *partition, uint32_t round, const Outcom
 Value name_signature(const Partition *partition, const PositionMove *move);
 /* Both together. */
 Value move_signature(const Partition *partition, uint32_t round, const PositionMove *move);
+/* After the last round. */
+bool moves_are_alike(const Partition *partition, const PositionMove *a, const PositionMove *b);
+
+/* The predecessors of each position, among the first `expanded`. */
+Digraph graph_sources(const PositionGraph *graph, size_t expanded);
 
 /* ---- counterexample.c: the shortest play that shows a difference ----
 
@@ -103,5 +121,37 @@ typedef struct DifferenceWording {
 void counterexample_write(Buffer *out, const Partition *partition, const DifferenceWording *wording);
 /* Adds to the machine's error the moves that lead to the position whose expansion failed. */
 void counterexample_note_path(const Exploration *exploration);
+
+/* The steps of counterexample_write(), for totals.c, which has its own words for amounts that differ. */
+
+typedef ARRAY(const PositionMove *) MovePath;
+
+/* The walk back through the rounds. */
+typedef struct Counterexample {
+  const Partition *partition;
+  const Exploration *exploration;
+  const PositionGraph *graph;
+  const DifferenceWording *wording;
+  PositionId positions[2];
+  uint32_t round; /* the last in which the two were alike */
+  MovePath paths[2];
+  bool passed_a_draw;
+  Buffer finding;
+} Counterexample;
+
+Counterexample counterexample_start(const Partition *partition, const DifferenceWording *wording);
+/* Goes to two positions that differ in themselves, unless a draw on the way gives a finding. */
+void counterexample_walk(Counterexample *walk);
+/* A move of each side, which the round tells apart. Gives the side of one that the other cannot match. */
+int counterexample_find_moves(const Counterexample *walk, const PositionMove *moves[2]);
+/* The way there, the finding, and on a second line the positions. */
+void counterexample_write_story(Buffer *out, const Counterexample *walk);
+void counterexample_free(Counterexample *walk);
+
+/* With commas, and without the middle of a long one. */
+void counterexample_write_path(Buffer *out, const PositionGraph *graph, const MovePath *path);
+/* " of 3 in your model, but 4 in the reference". */
+void counterexample_write_both(Buffer *out, Machine *machine, const DifferenceWording *wording,
+                               const Number amounts[2]);
 
 #endif

@@ -2,21 +2,6 @@
 
 #include "runtime/eval/instance.h"
 
-typedef ARRAY(const PositionMove *) MovePath;
-
-/* The walk back through the rounds. */
-typedef struct Counterexample {
-  const Partition *partition;
-  const Exploration *exploration;
-  const PositionGraph *graph;
-  const DifferenceWording *wording;
-  PositionId positions[2];
-  uint32_t round; /* the last in which the two were alike */
-  MovePath paths[2];
-  bool passed_a_draw;
-  Buffer finding;
-} Counterexample;
-
 /* ---- Words ---- */
 
 enum { SHOWN_AT_EACH_END = 10, MOST_BRANCHES = 6 };
@@ -30,8 +15,7 @@ static const char *show_move(const PositionGraph *graph, const PositionMove *mov
   return machine_keep(graph->machine, &text);
 }
 
-/* With commas, and without the middle of a long one. */
-static void write_path(Buffer *out, const PositionGraph *graph, const MovePath *path) {
+void counterexample_write_path(Buffer *out, const PositionGraph *graph, const MovePath *path) {
   for (size_t i = 0; i < path->count; i++) {
     if (i == SHOWN_AT_EACH_END && path->count > 3 * (size_t)SHOWN_AT_EACH_END) {
       buffer_format(out, ", … %zu more …", path->count - 2 * (size_t)SHOWN_AT_EACH_END);
@@ -39,6 +23,12 @@ static void write_path(Buffer *out, const PositionGraph *graph, const MovePath *
     }
     buffer_format(out, "%s%s", i ? ", " : "", show_move(graph, path->items[i]));
   }
+}
+
+void counterexample_write_both(Buffer *out, Machine *machine, const DifferenceWording *wording,
+                               const Number amounts[2]) {
+  buffer_format(out, " of %s in %s, but %s in %s", machine_show(machine, value_of_number(amounts[0])),
+                wording->sides[0], machine_show(machine, value_of_number(amounts[1])), wording->sides[1]);
 }
 
 /* The amounts in an outcome's signature: "3", or "1 (probability 1/4) or 2 (probability 3/4)". */
@@ -122,11 +112,11 @@ static const PositionMove *best_reply(const Counterexample *walk, int side, cons
   return best;
 }
 
-/* A move of each side, which the round tells apart. */
-static void find_moves(const Counterexample *walk, const PositionMove *moves[2]) {
+int counterexample_find_moves(const Counterexample *walk, const PositionMove *moves[2]) {
   int side = (moves[0] = unmatched_move(walk, 0, walk->round + 1)) ? 0 : 1;
   if (side) moves[1] = unmatched_move(walk, 1, walk->round + 1);
   moves[!side] = best_reply(walk, !side, moves[side]);
+  return side;
 }
 
 /* ---- Differences in the two positions themselves ---- */
@@ -160,16 +150,17 @@ static bool tell_extra_move(Counterexample *walk, int side) {
 }
 
 static void write_amounts(Counterexample *walk, const PositionMove *move) {
-  Value outcome = outcome_signature(walk->partition, 0, graph_outcome(walk->graph, move));
+  Partition exact = *walk->partition;
+  exact.view = (AmountView){0};
+  Value outcome = outcome_signature(&exact, 0, graph_outcome(walk->graph, move));
   write_signature_amounts(&walk->finding, walk->graph->machine, outcome);
   value_release(outcome);
 }
 
 static void tell_amounts(Counterexample *walk) {
   const PositionMove *moves[2];
-  find_moves(walk, moves);
   bool names = walk->exploration->names;
-  int side = !names && !unmatched_move(walk, 0, walk->round + 1);
+  int side = counterexample_find_moves(walk, moves) && !names;
   const char *const *sides = walk->wording->sides;
   buffer_format(&walk->finding, "the %s of %s is ", walk->wording->amount,
                 show_move(walk->graph, moves[side]));
@@ -187,6 +178,14 @@ static Value all_leaves(const Counterexample *walk, const Outcome *root) {
   return set_take(&leaves);
 }
 
+static bool were_alike(const Counterexample *walk, const Outcome *a, const Outcome *b) {
+  Value signatures[] = {outcome_signature(walk->partition, walk->round - 1, a),
+                        outcome_signature(walk->partition, walk->round - 1, b)};
+  bool alike = value_equal(signatures[0], signatures[1]);
+  value_release_all(signatures, 2);
+  return alike;
+}
+
 /* The first leaf of `root` that `other` lacks, or NULL. With `like`, it must have been alike a
    round earlier. */
 static const Outcome *find_leaf(const Counterexample *walk, const Outcome *root, const Outcome *other,
@@ -194,9 +193,7 @@ static const Outcome *find_leaf(const Counterexample *walk, const Outcome *root,
   Value others = other ? all_leaves(walk, other) : set_of(NULL, 0);
   const Outcome *found = NULL;
   LEAVES_EACH (leaf, root) {
-    bool fits = !like || (number_equal(leaf->amount, like->amount) &&
-                          partition_block_after(walk->partition, walk->round - 1, leaf->first_part) ==
-                              partition_block_after(walk->partition, walk->round - 1, like->first_part));
+    bool fits = !like || were_alike(walk, leaf, like);
     if (!found && fits && !is_among(outcome_signature(walk->partition, walk->round, leaf), others))
       found = leaf;
   }
@@ -278,7 +275,7 @@ static void tell_draws(Counterexample *walk, const PositionMove *move, const Out
 
 static void advance(Counterexample *walk) {
   const PositionMove *moves[2];
-  find_moves(walk, moves);
+  counterexample_find_moves(walk, moves);
   INVARIANT(moves[0] && moves[1]); /* they were alike a round earlier */
   const Outcome *const roots[2] = {graph_outcome(walk->graph, moves[0]),
                                    graph_outcome(walk->graph, moves[1])};
@@ -295,13 +292,13 @@ static void advance(Counterexample *walk) {
   walk->round--;
 }
 
-static void write_story(Buffer *out, const Counterexample *walk) {
+void counterexample_write_story(Buffer *out, const Counterexample *walk) {
   const DifferenceWording *wording = walk->wording;
   buffer_add(out, walk->paths[0].count ? "after " : "at the start");
-  write_path(out, walk->graph, &walk->paths[0]);
+  counterexample_write_path(out, walk->graph, &walk->paths[0]);
   if (walk->paths[0].count && !walk->exploration->names) {
     buffer_format(out, " (in %s: ", wording->sides[1]);
-    write_path(out, walk->graph, &walk->paths[1]);
+    counterexample_write_path(out, walk->graph, &walk->paths[1]);
     buffer_add(out, ")");
   }
   buffer_format(out, ", %s\n  ", buffer_string(&walk->finding));
@@ -311,24 +308,39 @@ static void write_story(Buffer *out, const Counterexample *walk) {
                   show_position(walk, walk->positions[side]));
 }
 
+Counterexample counterexample_start(const Partition *partition, const DifferenceWording *wording) {
+  const Exploration *exploration = partition->exploration;
+  return (Counterexample){partition,
+                          exploration,
+                          &exploration->graph,
+                          wording,
+                          {exploration->starts[0], exploration->starts[1]},
+                          .round = partition->rounds - 1};
+}
+
+void counterexample_walk(Counterexample *walk) {
+  while (walk->round && !walk->finding.length) advance(walk);
+}
+
+void counterexample_free(Counterexample *walk) {
+  for (int side = 0; side < 2; side++) ARRAY_FREE(&walk->paths[side]);
+  buffer_free(&walk->finding);
+}
+
 static void walk_from(Buffer *out, void *start) {
   Counterexample walk = *(const Counterexample *)start;
-  while (walk.round && !walk.finding.length) advance(&walk);
+  counterexample_walk(&walk);
   if (!walk.finding.length && !tell_ending_or_turn(&walk) && !tell_extra_move(&walk, 0) &&
       !tell_extra_move(&walk, 1))
     tell_amounts(&walk);
-  write_story(out, &walk);
-  for (int side = 0; side < 2; side++) ARRAY_FREE(&walk.paths[side]);
-  buffer_free(&walk.finding);
+  counterexample_write_story(out, &walk);
+  counterexample_free(&walk);
 }
 
 void counterexample_write(Buffer *out, const Partition *partition, const DifferenceWording *wording) {
-  const Exploration *exploration = partition->exploration;
-  INVARIANT(partition_separates_starts(partition) && !exploration->has_splits);
-  Counterexample start = {partition, exploration, &exploration->graph, wording,
-                          .round = partition->rounds - 1};
-  memcpy(start.positions, exploration->starts, sizeof start.positions);
-  machine_write_feedback(exploration->graph.machine, out, walk_from, &start);
+  INVARIANT(partition_separates_starts(partition) && !partition->exploration->has_splits);
+  Counterexample start = counterexample_start(partition, wording);
+  machine_write_feedback(start.graph->machine, out, walk_from, &start);
 }
 
 void counterexample_note_path(const Exploration *exploration) {
@@ -348,7 +360,7 @@ void counterexample_note_path(const Exploration *exploration) {
     ARRAY_PUSH(&backwards, arrivals[at].move);
   while (backwards.count) ARRAY_PUSH(&path, ARRAY_POP(&backwards));
   Buffer text = {0};
-  write_path(&text, graph, &path);
+  counterexample_write_path(&text, graph, &path);
   if (text.length) diagnostic_context(graph->machine->error, "reached from the start by %s", text.bytes);
   buffer_free(&text);
   ARRAY_FREE(&backwards);

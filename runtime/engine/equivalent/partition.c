@@ -1,7 +1,5 @@
 #include "runtime/engine/equivalent/bisimulation.h"
 
-#include "support/digraph.h"
-
 uint32_t partition_block_after(const Partition *partition, uint32_t round, PositionId position) {
   uint32_t id = partition->block_of[position];
   while (partition->blocks.items[id].round > round) id = partition->blocks.items[id].parent;
@@ -46,10 +44,24 @@ static Value merge_choices(Values *choices) {
   return merged;
 }
 
+static Value amount_signature(const AmountView *view, Number amount) {
+  bool counts = !(view->ignored || view->shifted) || number_is_infinite(amount);
+  return counts ? value_of_number(number_retain(amount)) : VALUE_ZERO;
+}
+
+static Value leaf_signature(const Partition *partition, uint32_t round, const Outcome *leaf) {
+  const AmountView *view = &partition->view;
+  int64_t block = partition_block_after(partition, round, leaf->first_part);
+  if (!view->shifted) return pair_of(amount_signature(view, leaf->amount), value_of_int(block));
+  const PositionGraph *graph = &partition->exploration->graph;
+  Number amount = view->shifted[leaf - graph->outcomes.items];
+  if (number_is_infinite(amount)) block = 0;
+  return pair_of(value_of_number(number_retain(amount)),
+                 value_of_int(block * (int64_t)graph->nodes.count + view->shapes[leaf->first_part]));
+}
+
 Value outcome_signature(const Partition *partition, uint32_t round, const Outcome *outcome) {
-  if (outcome->kind == OUTCOME_CERTAIN)
-    return pair_of(value_of_number(number_retain(outcome->amount)),
-                   value_of_int(partition_block_after(partition, round, outcome->first_part)));
+  if (outcome->kind == OUTCOME_CERTAIN) return leaf_signature(partition, round, outcome);
   Values branches = {0};
   EACH_BRANCH (branch, outcome) {
     if (outcome->kind == OUTCOME_CHANCE)
@@ -70,12 +82,26 @@ Value move_signature(const Partition *partition, uint32_t round, const PositionM
                  outcome_signature(partition, round, graph_outcome(&partition->exploration->graph, move)));
 }
 
+bool moves_are_alike(const Partition *partition, const PositionMove *a, const PositionMove *b) {
+  if (a == b) return true;
+  if (!value_equal(name_signature(partition, a), name_signature(partition, b))) return false;
+  Value signatures[] = {move_signature(partition, partition->rounds, a),
+                        move_signature(partition, partition->rounds, b)};
+  bool alike = value_equal(signatures[0], signatures[1]);
+  value_release_all(signatures, 2);
+  return alike;
+}
+
 /* Two moves that are alike count as one, but two parts of a sum count as two. */
 static Value signature_of(const Partition *partition, PositionId id) {
   const PositionGraph *graph = &partition->exploration->graph;
   const PositionNode *node = &graph->nodes.items[id];
   if (!node->expanded) return VALUE_FALSE;
-  if (node->terminal) return value_of_number(number_retain(node->terminal_amount));
+  const AmountView *view = &partition->view;
+  /* For a total, an ending that is infinitely bad is a dead end like any other. */
+  bool is_dead_end =
+      (view->ignored || view->shifted) && rules_is_infeasible(&graph->rules, node->terminal_amount);
+  if (node->terminal && !is_dead_end) return amount_signature(view, node->terminal_amount);
   Values moves = {0};
   MOVES_EACH (move, graph, id) ARRAY_PUSH(&moves, move_signature(partition, partition->rounds, move));
   if (!partition->exploration->by_parts || !value_is_stored_as(graph_position(graph, id), VALUE_SUM))
@@ -101,15 +127,14 @@ typedef struct Refiner {
   ARRAY(DirtyPosition) dirty, next;
 } Refiner;
 
-static Digraph find_sources(const Exploration *exploration) {
+Digraph graph_sources(const PositionGraph *graph, size_t expanded) {
   Digraph successors = {0};
-  for (PositionId position = 0; position < exploration->explored; position++) {
-    MOVES_EACH (move, &exploration->graph, position)
-      LEAVES_EACH (leaf, graph_outcome(&exploration->graph, move))
-        digraph_add_edge(&successors, leaf->first_part);
+  for (PositionId position = 0; position < expanded; position++) {
+    MOVES_EACH (move, graph, position)
+      LEAVES_EACH (leaf, graph_outcome(graph, move)) digraph_add_edge(&successors, leaf->first_part);
     digraph_end_node(&successors);
   }
-  Digraph sources = digraph_reverse(&successors, exploration->graph.nodes.count);
+  Digraph sources = digraph_reverse(&successors, graph->nodes.count);
   digraph_free(&successors);
   return sources;
 }
@@ -118,7 +143,8 @@ static Refiner refiner_new(Partition *partition) {
   size_t count = partition->exploration->graph.nodes.count;
   Refiner refiner = {partition, .order = memory_new(count, sizeof(PositionId)),
                      .index_of = memory_new(count, sizeof(uint32_t)),
-                     .sources = find_sources(partition->exploration),
+                     .sources =
+                         graph_sources(&partition->exploration->graph, partition->exploration->explored),
                      .dirtied_in = memory_zeroed(count, sizeof(uint32_t))};
   for (PositionId position = 0; position < count; position++) {
     refiner.order[position] = refiner.index_of[position] = position;
@@ -218,9 +244,9 @@ static bool refine(Refiner *refiner) {
   return true;
 }
 
-bool partition_refine(Partition *partition, const Exploration *exploration) {
-  *partition =
-      (Partition){exploration, .block_of = memory_zeroed(exploration->graph.nodes.count, sizeof(uint32_t))};
+bool partition_refine(Partition *partition, const Exploration *exploration, AmountView view) {
+  *partition = (Partition){exploration, view,
+                           .block_of = memory_zeroed(exploration->graph.nodes.count, sizeof(uint32_t))};
   ARRAY_PUSH(&partition->blocks, {.end = (uint32_t)exploration->graph.nodes.count});
   Refiner refiner = refiner_new(partition);
   bool fine = true;
