@@ -1,9 +1,11 @@
 #include "lang/diagnostic.h"
 
+#include <ctype.h>
+
 #include "support/utf8.h"
 
 /* A longer line is shown through a window that opens a little before the place. Both are in bytes. */
-enum { WINDOW = 120, WINDOW_LEAD = 40, TAB_WIDTH = 4 };
+enum { WINDOW = 120, WINDOW_LEAD = 40, LONGEST_NAME = 32, TAB_WIDTH = 4 };
 
 static char *formatted(const char *format, va_list arguments) {
   Buffer text = {0};
@@ -61,7 +63,15 @@ static Palette palette(bool color, const char *accent) {
   return color ? (Palette){accent, "\033[1m", "\033[0m"} : (Palette){"", "", ""};
 }
 
-static uint32_t character_start(const char *text, uint32_t at) {
+static bool is_in_word(char byte) {
+  return isalnum((unsigned char)byte) || byte == '_' || byte & 0x80;
+}
+
+/* At `at` or before it, and not within a name of any usual length. */
+static uint32_t place_to_cut(const char *text, uint32_t at) {
+  for (uint32_t back = 0; back < LONGEST_NAME && back < at; back++)
+    if (!is_in_word(text[at - back]) || !is_in_word(text[at - back - 1]))
+      if (!utf8_continues(text[at - back])) return at - back;
   while (utf8_continues(text[at])) at--;
   return at;
 }
@@ -69,8 +79,8 @@ static uint32_t character_start(const char *text, uint32_t at) {
 static Span window_on(Span line, uint32_t place) {
   if (line.end - line.start <= WINDOW) return line;
   const char *text = line.source->text;
-  if (place - line.start > WINDOW - WINDOW_LEAD) line.start = character_start(text, place - WINDOW_LEAD);
-  if (line.end - line.start > WINDOW) line.end = character_start(text, line.start + WINDOW);
+  if (place - line.start > WINDOW - WINDOW_LEAD) line.start = place_to_cut(text, place - WINDOW_LEAD);
+  if (line.end - line.start > WINDOW) line.end = place_to_cut(text, line.start + WINDOW);
   return line;
 }
 

@@ -7,7 +7,7 @@
 #include "runtime/value/text.h"
 #include "support/utf8.h"
 
-enum { SHOWN_BYTES = 160, QUOTED_BYTES = 48, MOST_NOTES = 10 };
+enum { SHOWN_BYTES = 160, QUOTED_BYTES = 48, LONGEST_NAME_BYTES = 200, MOST_NOTES = 10 };
 
 Value machine_fail(Machine *machine, Span span, const char *format, ...) {
   if (machine->error) return VALUE_NONE;
@@ -93,10 +93,27 @@ static void gather_numbers(Values *numbers, Value value, size_t *room) {
   }
 }
 
+static bool is_in_name(char byte) {
+  return isalnum((unsigned char)byte) || byte == '_' || byte == '.' || byte & 0x80;
+}
+
+/* Of a text that was shortened. A name that is cut short reads as another name, so all of it goes. */
+static void drop_cut_name(Buffer *text) {
+  static const char DOTS[] = "…";
+  if (text->length < SHOWN_BYTES || strcmp(text->bytes + text->length - strlen(DOTS), DOTS) != 0) return;
+  size_t start = text->length - strlen(DOTS);
+  while (start && is_in_name(text->bytes[start - 1])) start--;
+  if (!isalpha((unsigned char)text->bytes[start]) && !(text->bytes[start] & 0x80)) return;
+  if (start < SHOWN_BYTES / 2) return;
+  buffer_truncate(text, start);
+  buffer_add(text, DOTS);
+}
+
 const char *machine_show(Machine *machine, Value value) {
   Feedback *feedback = machine->messages.feedback;
   Buffer text = {0};
   value_write_in_style(&text, value, SHOWN_BYTES, feedback ? feedback->style : (NumberStyle){0});
+  drop_cut_name(&text);
   if (feedback) gather_numbers(&feedback->numbers, value, &(size_t){SHOWN_BYTES});
   return machine_keep(machine, &text);
 }
@@ -141,7 +158,8 @@ const char *machine_quote_up_to(Machine *machine, Span span, size_t most) {
   Buffer text = {0};
   for (size_t at = span.start; span.source && at < span.end; at++) {
     char byte = span.source->text[at];
-    if (text.length >= most && !utf8_continues(byte)) {
+    bool is_within_name = text.length && is_in_name(text.bytes[text.length - 1]) && is_in_name(byte);
+    if (text.length >= most + (is_within_name ? LONGEST_NAME_BYTES : 0) && !utf8_continues(byte)) {
       buffer_add(&text, "…");
       break;
     }
