@@ -2,6 +2,7 @@
 
 #include "lang/lower/lower.h"
 #include "lang/passes/passes.h"
+#include "lang/salvage.h"
 
 static const IrProgram *translate(Syntax *syntax, const CompileOptions *options, Modules modules) {
   IrProgram *program = lower_program(syntax, options, modules);
@@ -28,15 +29,40 @@ static const IrProgram *compile_files(Arena *arena, const CompileOptions *option
   return program;
 }
 
+/* Whether the answer compiles once the declarations with errors are gone. Only the first errors are told, as
+   the later ones follow from them. */
+static bool salvage_answer(Arena *arena, CompileOptions *alone, Diagnostics *diagnostics) {
+  Salvage *salvage = arena_new(arena, 1, sizeof *salvage);
+  alone->salvage = salvage;
+  Diagnostics later = {0};
+  Buffer names = {0};
+  bool compiles = false;
+  for (const Diagnostics *problems = diagnostics;
+       !compiles && salvage_remove(salvage, arena, alone->answer, problems, &names); problems = &later) {
+    diagnostics_free(&later);
+    compiles = compile_files(arena, alone, &later);
+  }
+  if (compiles)
+    ARRAY_PUSH(diagnostics, diagnostic_new(SEVERITY_WARNING, (Span){0}, "the answer is marked without %s",
+                                           names.length ? names.bytes : "the lines that have errors"));
+  diagnostics_free(&later);
+  buffer_free(&names);
+  return compiles;
+}
+
 const IrProgram *compile(Arena *arena, const CompileOptions *options, Diagnostics *diagnostics) {
   if (!options->answer) return compile_files(arena, options, diagnostics);
   CompileOptions alone = *options;
   alone.path = NULL;
   alone.analysis = NULL;
   alone.check_only = false;
-  if (!compile_files(arena, &alone, diagnostics)) return NULL;
+  if (!compile_files(arena, &alone, diagnostics) &&
+      !(options->partial && salvage_answer(arena, &alone, diagnostics)))
+    return NULL;
+  CompileOptions whole = *options;
+  whole.salvage = alone.salvage;
   Diagnostics together = {0};
-  const IrProgram *program = compile_files(arena, options, &together);
+  const IrProgram *program = compile_files(arena, &whole, &together);
   ARRAY_EACH (diagnostic, &together) {
     if ((*diagnostic)->severity == SEVERITY_ERROR)
       ARRAY_PUSH(diagnostics, *diagnostic);

@@ -34,6 +34,8 @@ typedef struct CompileOptions {
   const char *answer;         /* if not NULL, the file whose declarations `student` stands for */
   const char *const *allowed; /* the canonical paths of the files that the answer may import or read */
   size_t allowed_count;
+  bool partial; /* the answer's declarations that have errors are left out, and the rest is compiled */
+  const struct Salvage *salvage; /* for compile() itself: see salvage.h */
 } CompileOptions;
 
 /* Adds every error and warning to `diagnostics`, in source order, and gives NULL if there was an error. The

@@ -1,5 +1,6 @@
 #include "lang/load.h"
 
+#include "lang/salvage.h"
 #include "support/encoding.h"
 
 #define SOURCE_BYTES ((size_t)LIMIT_SOURCE_MEGABYTES << 20)
@@ -183,7 +184,9 @@ Modules load_modules(Syntax *syntax, const CompileOptions *options) {
   for (size_t i = 0; i < options->define_count; i++) load_game_trees_for(&loader, NULL, options->defines[i]);
   for (size_t i = 0; i < options->expression_count; i++)
     load_game_trees_for(&loader, NULL, options->expressions[i]);
-  if (options->answer) load(&loader, (LoadRequest){.path = options->answer, .is_answer = true});
+  Salvage left = options->salvage ? *options->salvage : (Salvage){0};
+  if (options->answer)
+    load(&loader, (LoadRequest){options->answer, left.text, left.length, .is_answer = true});
   LoadRequest main = {.path = options->path, .bytes = options->text, .length = options->length};
   if (options->path && !load(&loader, main)) loader.modules.count = 0;
   return loader.modules;

@@ -3,6 +3,8 @@
  * the message. */
 #include "lang/lower/lower.h"
 
+#include "lang/salvage.h"
+
 bool student_is_named(CodeFrame *frame, const Node *node) {
 
   bool failed;
@@ -53,6 +55,13 @@ static const Symbol *nearest(const File *answer, Namespace space, const char *na
 
 static IrExpr *report_missing(CodeFrame *frame, const Node *name, const Node *call) {
   const File *answer = frame->compiler->answer;
+  const Salvage *salvage = frame->compiler->options->salvage;
+  if (salvage &&
+      (dictionary_get(&salvage->lost, name->text) || dictionary_get(&salvage->decisions, name->text))) {
+    Buffer message = requirement(name, call);
+    buffer_add(&message, ", which is left out because of the errors in your answer");
+    return build_failure(frame, (Span){answer->module->source, 0, 0}, &message);
+  }
   const Symbol *namesake = declared_as(answer, call ? NAMESPACE_VALUES : NAMESPACE_CALLS, name->text);
   const Symbol *near =
       namesake ? namesake : nearest(answer, call ? NAMESPACE_CALLS : NAMESPACE_VALUES, name->text);

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -47,7 +48,12 @@ static void isolate(double seconds) {
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   on_signal(SIGTERM, end_group);
   on_signal(SIGALRM, end_group);
-  if (seconds > 0) alarm((unsigned)fmin(seconds + 2, LONGEST_ALARM));
+  on_signal(SIGPROF, SIG_DFL);
+  if (seconds <= 0) return;
+  alarm((unsigned)fmin(CLOCK_ALLOWANCE * seconds + 2, LONGEST_ALARM));
+  double whole, fraction = modf(fmin(seconds, LONGEST_ALARM), &whole);
+  setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {(time_t)whole, (suseconds_t)(fraction * 1e6)}},
+            NULL);
 }
 
 /* A reply starts with its length, so that one that was cut short is known. */
@@ -84,7 +90,8 @@ static int start(const Jobs *jobs, size_t job, Workers *workers) {
   }
   setpgid(id, id); /* here too, so that the group exists before it may have to be killed */
   ARRAY_PUSH(workers,
-             {id, ends[0], job, .deadline = jobs->seconds > 0 ? watch_seconds() + jobs->seconds : INFINITY});
+             {id, ends[0], job,
+              .deadline = jobs->seconds > 0 ? watch_seconds() + CLOCK_ALLOWANCE * jobs->seconds : INFINITY});
   return 0;
 }
 
@@ -105,8 +112,7 @@ static bool has_exited(const Worker *worker) {
 
 static bool is_over(Worker *worker) {
   bool exited = has_exited(worker);
-  if (drain(worker) || exited) return true;
-  return worker->result.timed_out = watch_seconds() > worker->deadline;
+  return drain(worker) || exited || watch_seconds() > worker->deadline;
 }
 
 static void stop(Worker *worker) {
@@ -115,6 +121,7 @@ static void stop(Worker *worker) {
   while (waitpid(worker->id, &status, 0) < 0 && errno == EINTR) continue;
   close(worker->pipe);
   worker->result.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  worker->result.timed_out = WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF;
 }
 
 static void unwrap(JobResult *result) {

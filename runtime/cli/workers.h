@@ -8,16 +8,19 @@
 
 #include "support/buffer.h"
 
+/* A job that has not used up its processor time after so many times as long on the clock is given up. */
+enum { CLOCK_ALLOWANCE = 10 };
+
 typedef struct JobResult {
   Buffer reply;
   bool replied;   /* in full */
-  bool timed_out; /* it had to be killed */
+  bool timed_out; /* it used up its processor time */
   int status;     /* that it exited with, or -1 */
 } JobResult;
 
 typedef struct Jobs {
   size_t count, at_once;
-  double seconds; /* for each; 0 for no limit */
+  double seconds; /* of the processor, for each; 0 for no limit */
   void *context;
   void (*work)(void *context, size_t job, Buffer *reply);              /* in the worker */
   void (*collect)(void *context, size_t job, const JobResult *result); /* in this process, in any order */

@@ -22,6 +22,7 @@ typedef struct Budget {
   const OrmscHost *host;
   const atomic_bool *cancelled; /* may be NULL */
   double time_limit;            /* seconds; 0 for none */
+  OrmscClock clock;             /* which counts them */
   size_t memory_limit;          /* bytes; 0 for none */
   uint64_t work_limit;          /* likewise; it runs out as time does, but alike in every run */
   double started, last_measured;
@@ -45,7 +46,7 @@ double budget_clock(const Budget *budget, OrmscClock clock);
 size_t budget_memory(const Budget *budget, OrmscMemory which);
 
 static inline double budget_now(const Budget *budget) {
-  return budget_clock(budget, ORMSC_CLOCK_WALL);
+  return budget_clock(budget, budget->clock);
 }
 
 double budget_elapsed(const Budget *budget);

@@ -9,7 +9,15 @@
 #include "support/invariant.h"
 
 /* A job's reply is these texts, each ended by a NUL. */
-enum { FIELD_PASSED, FIELD_REMARKS, FIELD_FEEDBACK, FIELD_HINT, FIELD_COUNT };
+enum {
+  FIELD_PASSED,
+  FIELD_REMARKS,
+  FIELD_FEEDBACK,
+  FIELD_HINT,
+  FIELD_CAUSE,
+  FIELD_MILLISECONDS,
+  FIELD_COUNT
+};
 enum { LONGEST_FIELD = 8000 };
 
 typedef struct Grader {
@@ -99,6 +107,7 @@ static bool load_answer(Ormsc *ormsc, size_t answer, Buffer *remarks) {
     return false;
   }
   options.answer = grader->book.submissions.items[answer].path;
+  options.partial = ormsc->options->partial;
   options.allowed = grader->allowed.items;
   options.allowed_count = grader->allowed.count;
   Diagnostics problems = {0};
@@ -114,13 +123,26 @@ static OrmscStatus run_job(Ormsc *ormsc, void *argument) {
   if (load_answer(ormsc, job->answer, &fields[FIELD_REMARKS])) {
     context_start_session(ormsc);
     if (grade_run_test(&ormsc->grader->book, job->test, ormsc->session, &fields[FIELD_FEEDBACK],
-                       &fields[FIELD_HINT]))
+                       &fields[FIELD_HINT], &fields[FIELD_CAUSE]))
       buffer_add(&fields[FIELD_PASSED], "passed");
     /* Those that the student may see are in the feedback. */
     diagnostics_free(&session_machine(ormsc->session)->messages.warnings);
+  } else {
+    buffer_add(&fields[FIELD_CAUSE], "the answer has errors, and cannot be run");
   }
+  buffer_format(&fields[FIELD_MILLISECONDS], "%.0f", 1000 * budget_elapsed(&ormsc->budget));
   context_end(ormsc);
   return ORMSC_DONE;
+}
+
+/* It is cut at a space, so that no name is left in part. */
+static void write_shortened(Buffer *out, const Buffer *field) {
+  size_t length = field->length;
+  if (length > LONGEST_FIELD) {
+    length = LONGEST_FIELD;
+    while (length > LONGEST_FIELD / 2 && !strchr(" \n", field->bytes[length])) length--;
+  }
+  buffer_format(out, "%.*s%s", (int)length, buffer_string(field), length < field->length ? " …\n" : "");
 }
 
 char *ormsc_grade_run(Ormsc *ormsc, size_t job, size_t *length) {
@@ -128,8 +150,7 @@ char *ormsc_grade_run(Ormsc *ormsc, size_t job, size_t *length) {
   context_call(ormsc, run_job, &work);
   Buffer reply = {0};
   for (Buffer *field = work.fields; field < work.fields + FIELD_COUNT; field++) {
-    buffer_format(&reply, "%.*s%s", LONGEST_FIELD, buffer_string(field),
-                  field->length > LONGEST_FIELD ? " …\n" : "");
+    write_shortened(&reply, field);
     buffer_add_bytes(&reply, "", 1);
     buffer_free(field);
   }
@@ -139,19 +160,24 @@ char *ormsc_grade_run(Ormsc *ormsc, size_t job, size_t *length) {
 
 /* ---- The marks ---- */
 
-static void write_limit(Buffer *out, const OrmscOptions *options, OrmscJobEnd end) {
+/* Gives the cause, in the words of a job that notices its limit by itself. */
+static const char *write_limit(Buffer *out, Gradebook *book, const OrmscOptions *options, OrmscJobEnd end) {
+  Buffer limit = {0};
   if (end == ORMSC_JOB_OUT_OF_TIME)
-    buffer_format(out, "error: the time limit of %g s was reached\n", options->time_limit);
+    buffer_format(&limit, "the time limit of %g s was reached", options->time_limit);
   else
-    buffer_format(out, "error: the memory limit of %zu MB was reached\n",
-                  (size_t)(options->memory_limit >> 20));
+    buffer_format(&limit, "the memory limit of %zu MB was reached", (size_t)(options->memory_limit >> 20));
+  const char *cause = gradebook_keep(book, limit.bytes, false);
+  buffer_free(&limit);
+  buffer_format(out, "error: %s\n", cause);
   buffer_add(out, "  help: look for a `state` that can grow for ever, or a very large collection\n");
+  return cause;
 }
 
 /* The answer may well be right, so both the student and the instructor are told, even of a hidden test. */
 static void write_unmarked(Buffer *out, Ormsc *ormsc, const Submission *submission,
                            const Criterion *criterion, bool is_fault) {
-  const char *cause = is_fault ? ORMSC_FAULT_MESSAGE : "its process ended without a result";
+  const char *cause = is_fault ? ORMSC_FAULT_MESSAGE : "its process stalled, or ended without a result";
   Diagnostic *error = PLACELESS_ERROR("\"%s\" could not be marked for %s, and scores 0: %s", criterion->name,
                                       submission->name, cause);
   diagnostic_help(error,
@@ -173,9 +199,13 @@ void ormsc_grade_record(Ormsc *ormsc, size_t job, OrmscJobEnd end, const char *r
     const char *fields[FIELD_COUNT];
     for (size_t i = 0; i < FIELD_COUNT; i++, reply += strlen(reply) + 1) fields[i] = reply;
     submission->remarks = gradebook_keep(book, fields[FIELD_REMARKS], true);
-    mark = (TestMark){*fields[FIELD_PASSED], fields[FIELD_FEEDBACK], .hint = fields[FIELD_HINT]};
+    mark =
+        (TestMark){*fields[FIELD_PASSED], fields[FIELD_FEEDBACK], .hint = fields[FIELD_HINT],
+                   .seconds = strtod(fields[FIELD_MILLISECONDS], NULL) / 1000, .cause = fields[FIELD_CAUSE]};
   } else if (end == ORMSC_JOB_OUT_OF_TIME || end == ORMSC_JOB_OUT_OF_MEMORY) {
-    if (!criterion->hidden) write_limit(&failure, ormsc->options, end);
+    if (!criterion->hidden || ormsc->options->reveal)
+      mark.cause = write_limit(&failure, book, ormsc->options, end);
+    if (end == ORMSC_JOB_OUT_OF_TIME) mark.seconds = ormsc->options->time_limit;
     if (criterion->hint) mark.hint = criterion->hint;
   } else {
     write_unmarked(&failure, ormsc, submission, criterion, end == ORMSC_JOB_FAULT);

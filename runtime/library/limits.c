@@ -87,7 +87,9 @@ void limits_renew(Ormsc *ormsc) {
   const OrmscOptions *options = ormsc->options;
   Budget *budget = &ormsc->budget;
   if (!ormsc->session) *budget = budget_start(ormsc->host, 0, 0);
-  budget->started = budget_now(budget);
+  /* A mark must not depend on how busy the machine is. */
+  budget->clock = ormsc->grader ? ORMSC_CLOCK_PROCESSOR : ORMSC_CLOCK_WALL;
+  budget->started = budget->last_measured = budget_now(budget);
   budget->overrun = OVERRUN_NONE;
   budget->time_limit = options->time_limit;
   size_t given = options->memory_limit < SIZE_MAX ? (size_t)options->memory_limit : SIZE_MAX;

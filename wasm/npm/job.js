@@ -2,12 +2,14 @@
 import {parentPort, workerData} from "node:worker_threads";
 
 import {describeFailure, Ended, STATUS} from "../instance.js";
+import {threadClock, threadFile} from "./processor_time.js";
 import {startCommand} from "./system.js";
 
 const PAGE_BYTES = 1 << 16;
 const parent = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
 /** @type {{module: WebAssembly.Module, snapshot: import("./jobs.js").Snapshot}} */
 const {module, snapshot} = workerData;
+const clock = threadClock();
 
 parent.on("message", async (job) => {
   /** @type {Uint8Array | undefined} */
@@ -17,13 +19,14 @@ parent.on("message", async (job) => {
     words: [],
     ask: () => null,
     write: () => 0,
+    clock,
     reply: (bytes) => (reply = bytes),
   });
   const {memory, __stack_pointer, run_job} = instance.exports;
   memory.grow((snapshot.stackPointer + snapshot.memory.length - memory.buffer.byteLength) / PAGE_BYTES);
   instance.bytes(snapshot.stackPointer).set(snapshot.memory);
   __stack_pointer.value = snapshot.stackPointer;
-  parent.postMessage(null);
+  parent.postMessage({file: threadFile()});
   try {
     run_job(snapshot.jobs, job);
     parent.postMessage({status: STATUS.done, reply});

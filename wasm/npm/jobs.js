@@ -1,12 +1,15 @@
-// The tests of `ormsc grade`, side by side in threads (job.js). One that overruns its time is terminated.
+// The tests of `ormsc grade`, side by side in threads (job.js). One that overruns its processor time is terminated.
 import {STATUS} from "../instance.js";
+import {secondsIn} from "./processor_time.js";
 import {startThread} from "./threads.js";
 
 /** As in wasm/command/workers.c. */
 const VANISHED = -1;
 const INTERRUPTED = -2;
 const TIMED_OUT = -3;
-const LONGEST_TIMER = 2 ** 31 - 1;
+/** As in runtime/cli/workers.h. */
+const CLOCK_ALLOWANCE = 10;
+const GLANCE_MILLISECONDS = 100;
 
 /**
  * @typedef {{memory: Uint8Array, stackPointer: number, jobs: number}} Snapshot the memory from that address on
@@ -76,16 +79,29 @@ function runJob(thread, job, seconds) {
     let timer;
     /** @param {{status: number, reply?: Uint8Array}} outcome */
     const finish = (outcome) => {
-      clearTimeout(timer);
+      clearInterval(timer);
       resolve({job, ...outcome});
     };
     thread.removeAllListeners("message").removeAllListeners("error");
     thread.on("error", () => finish({status: VANISHED}));
-    thread.on("message", (outcome) => {
-      if (outcome) finish(outcome);
-      else if (seconds > 0)
-        timer = setTimeout(finish, Math.min(1000 * seconds, LONGEST_TIMER), {status: TIMED_OUT});
+    thread.on("message", (message) => {
+      if ("status" in message) finish(message);
+      else if (seconds > 0) timer = watchLimit(message.file, seconds, finish);
     });
     thread.postMessage(job);
   });
+}
+
+/**
+ * A job notices its limit by itself, unless it is in one long step.
+ * @param {string | undefined} file in which its thread's time is counted
+ * @param {number} seconds @param {(outcome: {status: number}) => void} finish
+ */
+function watchLimit(file, seconds, finish) {
+  const used = file ? secondsIn(file) : 0;
+  const deadline = performance.now() + 1000 * CLOCK_ALLOWANCE * seconds;
+  return setInterval(() => {
+    if (file && secondsIn(file) - used > seconds) finish({status: TIMED_OUT});
+    else if (performance.now() > deadline) finish({status: file ? VANISHED : TIMED_OUT});
+  }, GLANCE_MILLISECONDS);
 }

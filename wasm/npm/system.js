@@ -13,6 +13,7 @@ import {STACK_MEGABYTES} from "./threads.js";
  * @property {(...request: unknown[]) => any} ask the main thread
  * @property {(file: number, bytes: Uint8Array) => number} write gives 0 or an errno
  * @property {() => void} [onClock]
+ * @property {() => number} [clock] for a job, whose seconds are the processor's
  * @property {(bytes: Uint8Array) => void} [reply] for a job
  */
 
@@ -37,11 +38,11 @@ export async function startCommand(module, surroundings) {
 /** @typedef {Record<string, (...numbers: number[]) => unknown>} Imports */
 
 /** @param {Instance} instance @param {Surroundings} surroundings @returns {Imports} */
-function systemImports(instance, {ask, onClock}) {
+function systemImports(instance, {ask, onClock, clock}) {
   return {
     seconds() {
       onClock?.();
-      return performance.now() / 1000;
+      return clock ? clock() : performance.now() / 1000;
     },
     isTerminal: (file) => isatty(file),
     cores: () => os.availableParallelism?.() ?? os.cpus().length,

@@ -44,16 +44,30 @@ static bool is_call_of_error(Span span) {
   return strncmp(span.source->text + span.start, "error(", strlen("error(")) == 0;
 }
 
-static void write_failure(Buffer *out, const Machine *machine, const IrTest *test) {
+/* What does not depend on how the answer is written: no place, and nothing of its states. The notes of an
+   `assert` have those only after their first lines. */
+static void write_cause(Buffer *out, const Diagnostic *error, bool is_assertion) {
+  ARRAY_EACH (note, &error->notes)
+    if (is_assertion && note->kind == NOTE_CONTEXT)
+      buffer_format(out, "%s%.*s", out->length ? "; " : "", (int)strcspn(note->text, "\n"), note->text);
+  if (!out->length) buffer_add(out, error->message);
+}
+
+static void write_failure(Buffer *out, Buffer *cause, const Machine *machine, const IrTest *test,
+                          Verdict verdict) {
   const Diagnostic *error = machine->error;
   const Source *answer = machine->program->answer;
   Span span = error->span;
-  if (!span.source || !span.source->folder || span.source == answer || span_covers(test->span, span))
+  if (!span.source || !span.source->folder || span.source == answer || span_covers(test->span, span)) {
     write_redacted(out, error, answer->name);
-  else if (machine->budget->overrun || is_call_of_error(span))
+    write_cause(cause, error, verdict == VERDICT_FAILS);
+  } else if (machine->budget->overrun || is_call_of_error(span)) {
     buffer_format(out, "error: %s\n", error->message);
-  else
+    write_cause(cause, error, false);
+  } else {
     write_line_only(out, span);
+    buffer_format(cause, "the exercise stops at its line %zu", span_line(span));
+  }
   ARRAY_EACH (warning, &machine->messages.warnings)
     if ((*warning)->span.source == answer || span_covers(test->span, (*warning)->span))
       write_redacted(out, *warning, answer->name);
@@ -88,14 +102,37 @@ static bool write_hint(Machine *machine, const IrTest *test, Buffer *hint) {
   return !value_is_none(value);
 }
 
+static bool is_secret(Session *session, const IrTest *test) {
+  return test->hidden && !session_settings(session)->reveal;
+}
+
 /* NULL if it cannot be known without an answer. */
-static const char *fixed_hint(Gradebook *book, Machine *machine, const IrTest *test) {
+static const char *fixed_hint(Gradebook *book, Session *session, const IrTest *test) {
+  Machine *machine = session_machine(session);
   Buffer hint = {0};
-  bool is_known = test->hidden || write_hint(machine, test, &hint);
+  bool is_known = is_secret(session, test) || write_hint(machine, test, &hint);
   const char *kept = is_known ? gradebook_keep(book, buffer_string(&hint), true) : NULL;
   machine_drop_error(machine);
   buffer_free(&hint);
   return kept;
+}
+
+static bool is_taken(const Gradebook *book, const char *name) {
+  ARRAY_EACH (criterion, &book->criteria)
+    if (strcmp(criterion->name, name) == 0) return true;
+  return false;
+}
+
+/* Spreadsheets and readers of JUnit know a test by its name, so a repeated one gets a number. */
+static const char *unique_name(Gradebook *book, const char *wanted) {
+  const char *name = gradebook_keep(book, wanted, false);
+  for (size_t copy = 2; is_taken(book, name); copy++) {
+    Buffer numbered = {0};
+    buffer_format(&numbered, "%s (%zu)", wanted, copy);
+    name = gradebook_keep(book, numbered.bytes, false);
+    buffer_free(&numbered);
+  }
+  return name;
 }
 
 bool gradebook_read_tests(Gradebook *book, Session *session) {
@@ -109,23 +146,27 @@ bool gradebook_read_tests(Gradebook *book, Session *session) {
     number_replace(&book->max_score, number_add(book->max_score, points));
     Buffer name = {0};
     if (test->hidden) buffer_format(&name, "hidden test %zu", ++hidden);
-    ARRAY_PUSH(&book->criteria, {gradebook_keep(book, test->hidden ? name.bytes : test->name, false), points,
-                                 test->hidden, fixed_hint(book, machine, test)});
+    if (!is_secret(session, test)) buffer_format(&name, "%s%s", test->hidden ? ": " : "", test->name);
+    Criterion criterion = {unique_name(book, buffer_string(&name)), points, test->hidden,
+                           fixed_hint(book, session, test)};
+    ARRAY_PUSH(&book->criteria, criterion);
     buffer_free(&name);
   }
   return true;
 }
 
-bool grade_run_test(const Gradebook *book, size_t index, Session *session, Buffer *feedback, Buffer *hint) {
+bool grade_run_test(const Gradebook *book, size_t index, Session *session, Buffer *feedback, Buffer *hint,
+                    Buffer *cause) {
   Machine *machine = session_machine(session);
   if (index >= machine->program->test_count) return false; /* the exercise's file has changed meanwhile */
   const IrTest *test = &machine->program->tests[index];
   FRAME_OPEN(frame, machine, NULL, test->slot_count);
-  bool passes = clauses_bind(&frame, test->lets);
-  for (size_t i = 0; i < test->assert_count && passes; i++)
-    passes = query_check(&frame, test->asserts[i]) == VERDICT_HOLDS;
+  Verdict verdict = clauses_bind(&frame, test->lets) ? VERDICT_HOLDS : VERDICT_ERROR;
+  for (size_t i = 0; i < test->assert_count && verdict == VERDICT_HOLDS; i++)
+    verdict = query_check(&frame, test->asserts[i]);
+  bool passes = verdict == VERDICT_HOLDS;
   frame_close(&frame, test->slot_count);
-  if (!passes && !test->hidden) write_failure(feedback, machine, test);
+  if (!passes && !is_secret(session, test)) write_failure(feedback, cause, machine, test, verdict);
   machine_drop_error(machine);
   if (passes) return true;
   if (book->criteria.items[index].hint)

@@ -72,8 +72,9 @@ void gradebook_free(Gradebook *book);
 /* Writes what may be shown of the messages from compile(). `answer` is the name of the answer's file. */
 void grade_write_problems(Buffer *out, const Diagnostics *problems, const char *answer);
 /* Whether the answer that was compiled into the session's program passes that test. If not, `feedback` says
-   why, unless the test is hidden. */
-bool grade_run_test(const Gradebook *book, size_t index, Session *session, Buffer *feedback, Buffer *hint);
+   why and `cause` is as in TestMark, unless the test is hidden and not to be revealed. */
+bool grade_run_test(const Gradebook *book, size_t index, Session *session, Buffer *feedback, Buffer *hint,
+                    Buffer *cause);
 
 /* ---- The marks ---- */
 
