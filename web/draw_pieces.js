@@ -137,7 +137,8 @@ function drawCounters(count) {
   const shapes = slots.map(({x, y}, i) =>
     piece(`${i}`, x, y, svg("circle", {cx: 30, cy: 30, r: 22, class: "counter"})),
   );
-  return {width: across * CELL, height: Math.ceil(count / across) * CELL, shapes, slots};
+  const size = {width: across * CELL, height: Math.ceil(count / across) * CELL};
+  return {...size, shapes: [svg("rect", {...size, rx: CELL / 2, class: "tray"}), ...shapes], slots};
 }
 
 /** @param {Size[]} heights @param {Size[]} tops @returns {Drawing} */

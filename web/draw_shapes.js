@@ -2,6 +2,7 @@
 
 const REACH_OF_LINE = 11;
 const REACH_OF_SHAPE = 4;
+const POINTS_OF_FLIGHT = 10;
 
 /** @param {string | undefined} colour */
 function paintOf(colour) {
@@ -13,17 +14,19 @@ function pointsOfLine(numbers) {
   return inRowsOf(numbers, 2).map(([x, y]) => [x, y]);
 }
 
+/** @param {Shape} shape */
+function styleOfShape({ink, fill, width = 0}) {
+  return {class: "shape", style: `stroke: ${paintOf(ink)}; fill: ${paintOf(fill)}`, "stroke-width": width};
+}
+
 /**
  * Around the shape's own origin, which for all but a line is its centre.
  * @param {Shape} shape
  */
-function shapeElements({form, at, ink, fill, width: thickness = 0, text}) {
-  const [, , width, height] = at;
-  const style = {
-    class: "shape",
-    style: `stroke: ${paintOf(ink)}; fill: ${paintOf(fill)}`,
-    "stroke-width": thickness,
-  };
+function shapeElements(shape) {
+  const {form, at, fill, text} = shape,
+    [, , width, height] = at,
+    style = styleOfShape(shape);
   /** @type {SVGElement[]} */
   const elements = [];
   if (form === "line") elements.push(svg("path", {d: `M${at.join(" ")}${fill ? "Z" : ""}`, ...style}));
@@ -75,6 +78,7 @@ function slotOfShape(shape) {
 
 /**
  * A shape that is the only one with its name, or with its look, glides from its place in the picture before.
+ * A line of many points is keyed as a plot's is, so that a dot flies along it when it is new.
  * @param {number} width
  * @param {number} height
  * @param {Shape[]} shapes
@@ -88,6 +92,8 @@ function drawShapes(width, height, shapes) {
   const counts = new Map();
   for (const look of looks) counts.set(look, (counts.get(look) ?? 0) + 1);
   const pieces = shapes.map((shape, i) => {
+    if (shape.form === "line" && !shape.fill && !shape.keys && shape.at.length >= 2 * POINTS_OF_FLIGHT)
+      return svg("polyline", {points: `${shape.at}`, "data-key": `${shape.at}`, ...styleOfShape(shape)});
     const [x, y] = shape.form === "line" ? [0, 0] : shape.at;
     const glides = shape.form !== "line" && shape.form !== "caption" && counts.get(looks[i]) === 1;
     return piece(glides ? looks[i] : `${looks[i]} ${shape.at} ${shape.fill}`, x, y, ...shapeElements(shape));

@@ -238,6 +238,18 @@ Value picture_untitled(Value panel, Value *title) {
   return has_title ? picture_arguments(panel)[1] : panel;
 }
 
+Value picture_without_repeats(Value view, Value before) {
+  size_t count, old_count;
+  const Value *panels = picture_panels(&view, &count), *old = picture_panels(&before, &old_count);
+  Values items = {0};
+  ARRAY_PUSH(&items, value_of_int(PICTURE_BESIDE));
+  for (size_t i = 0; i < count; i++)
+    if (!i || i >= old_count || !value_equal(panels[i], old[i])) ARRAY_PUSH(&items, value_retain(panels[i]));
+  Value changed = compound_of(VALUE_PICTURE, NULL, items.items, items.count);
+  ARRAY_FREE(&items);
+  return changed;
+}
+
 /* The title of a single line goes before it. */
 static void draw_panel(Buffer *out, Value panel, PlotStyle style) {
   Value title, view = picture_untitled(panel, &title);

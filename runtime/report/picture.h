@@ -34,6 +34,8 @@ Value picture_view(Machine *machine, Value position);
 /* A set of cells becomes the whole board that the model's sets of cells lie on, so that it keeps its size in
    play. Any other view stays as it is. `state` is the variable that is drawn, or NULL. */
 Value picture_on_board(Machine *machine, Value position, const IrVariable *state, Value view);
+/* Its first panel, and those of the others that differ from the view before. */
+Value picture_without_repeats(Value view, Value before);
 /* A panel's picture, borrowed; and its title, or VALUE_NONE. */
 Value picture_untitled(Value panel, Value *title);
 /* What a drawing gives to be shown instead where shapes cannot be, borrowed; or VALUE_NONE. */

@@ -26,6 +26,7 @@ typedef struct EdgeCurve {
   size_t count;
   double start, end; /* that part's parameters */
   SketchPoint weight_at;
+  bool has_weight_placed;
 } EdgeCurve;
 
 typedef struct NetworkSketch {
@@ -134,7 +135,7 @@ static void spread(NetworkSketch *drawn) {
   double density = fmin(4, (double)drawn->network.edges.count / (double)drawn->node_count);
   ARRAY_EACH (edge, &drawn->network.edges) {
     const char *weight = value_is_none(edge->weight) ? NULL : sketch_text(drawn->sketch, edge->weight);
-    double gap = weight ? 0.6 + 0.5 * density + WEIGHT_SIZE * sketch_text_width(weight) : 0.8;
+    double gap = weight ? 0.5 + 0.65 * density + WEIGHT_SIZE * sketch_text_width(weight) : 0.8;
     scale = fmax(scale, scale_for_gap(&drawn->nodes[edge->from], &drawn->nodes[edge->to], gap));
   }
   scale = fmin(scale, LARGEST_EXTENT / extent);
@@ -248,16 +249,16 @@ static double clearance(const NetworkSketch *drawn, size_t own, SketchPoint poin
     const EdgeCurve *curve = &drawn->curves[i];
     for (size_t k = 1; i != own && k < curve->count; k++)
       least = fmin(least, distance_to_segment(point, curve->points[k - 1], curve->points[k]));
-    if (i < own && !value_is_none(drawn->network.edges.items[i].weight))
-      least = fmin(least, distance_between(point, curve->weight_at) - 0.3);
+    if (i != own && curve->has_weight_placed)
+      least = fmin(least, distance_between(point, curve->weight_at) - 0.36);
   }
   return least;
 }
 
-static void add_weight(NetworkSketch *drawn, size_t index) {
+static void place_weight(NetworkSketch *drawn, size_t index) {
   static const double SHARES[] = {0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.19, 0.81, 0.13};
-  const DrawnEdge *edge = &drawn->network.edges.items[index];
   EdgeCurve *curve = &drawn->curves[index];
+  curve->has_weight_placed = true;
   double best = -INFINITY;
   for (size_t i = 0; i < COUNT_OF(SHARES) && best < 0.4; i++) {
     SketchPoint point = curve_at(curve, curve->start + (curve->end - curve->start) * SHARES[i]);
@@ -266,12 +267,15 @@ static void add_weight(NetworkSketch *drawn, size_t index) {
     best = room;
     curve->weight_at = point;
   }
-  const char *text = sketch_text(drawn->sketch, edge->weight);
+}
+
+static void add_weight(NetworkSketch *drawn, size_t index) {
+  const char *text = sketch_text(drawn->sketch, drawn->network.edges.items[index].weight);
   sketch_add(drawn->sketch,
              (SketchShape){SKETCH_BOX,
                            .size = {WEIGHT_SIZE * sketch_text_width(text) + 0.08, 1.15 * WEIGHT_SIZE},
                            .fill = COLOUR_PAPER, .text = text, .text_size = WEIGHT_SIZE},
-             &curve->weight_at, 1);
+             &drawn->curves[index].weight_at, 1);
 }
 
 static void add_shapes(NetworkSketch *drawn) {
@@ -279,6 +283,8 @@ static void add_shapes(NetworkSketch *drawn) {
   spread(drawn);
   drawn->curves = arena_new(&drawn->sketch->arena, count + 1, sizeof *drawn->curves);
   for (size_t i = 0; i < count; i++) add_edge(drawn, &drawn->network.edges.items[i], &drawn->curves[i]);
+  for (size_t i = 0; i < 2 * count; i++) /* the second time round, each knows where all the others are */
+    if (!value_is_none(drawn->network.edges.items[i % count].weight)) place_weight(drawn, i % count);
   for (size_t i = 0; i < count; i++)
     if (!value_is_none(drawn->network.edges.items[i].weight)) add_weight(drawn, i);
   for (size_t i = 0; i < drawn->node_count; i++) {

@@ -26,6 +26,7 @@ typedef struct PlanTable {
   Table *table;
   const IrModel *model;
   bool by_variable; /* all positions are of one instance, which has a column for each variable */
+  bool has_map;     /* its view is drawn once, above the table */
   bool *shown;      /* by variable */
   bool speaks;
 } PlanTable;
@@ -51,6 +52,47 @@ static void choose_columns(PlanTable *plan, const ReplaySteps *steps) {
       if (value_kind(steps->items[i].position) == VALUE_POSITION)
         plan->shown[variable] &= is_narrow(value_compound(steps->items[i].position)->items[variable]);
   }
+}
+
+/* A network that keeps its edges only marks what the columns say, so it is drawn once. */
+static bool add_map(PlanTable *plan, const ReplaySteps *steps) {
+  Value start = steps->items[0].position;
+  plan->has_map = plan->by_variable && picture_exists(start);
+  for (uint32_t variable = 0; variable < plan->model->state_count; variable++)
+    plan->has_map &= plan->shown[variable];
+  Value first = VALUE_NONE;
+  bool ok = true;
+  for (size_t i = 0; plan->has_map && i < steps->count; i++) {
+    if (value_kind(steps->items[i].position) != VALUE_POSITION) continue;
+    Value view = picture_view(plan->report->machine, steps->items[i].position);
+    ok = !value_is_none(view);
+    if (!i) first = value_retain(view);
+    plan->has_map =
+        ok && value_is_picture_of(view, PICTURE_NETWORK) &&
+        value_equal(picture_arguments(view)[NETWORK_EDGES], picture_arguments(first)[NETWORK_EDGES]);
+    value_release(view);
+  }
+  if (plan->has_map) document_picture(plan->report->document, first, plan->report->style);
+  value_release(first);
+  return ok;
+}
+
+/* Of several views, those after the first are drawn only when they change. */
+static bool add_picture(const PlanTable *plan, const ReplayStep *step, const ReplayStep *before) {
+  Report *report = plan->report;
+  if (plan->has_map || !picture_exists(step->position)) return true;
+  Value view = picture_view(report->machine, step->position);
+  if (value_is_none(view)) return false;
+  if (before && value_is_picture_of(view, PICTURE_BESIDE) && picture_exists(before->position)) {
+    Value old = picture_view(report->machine, before->position);
+    value_replace(&view, value_is_none(old) ? VALUE_NONE : picture_without_repeats(view, old));
+    value_release(old);
+    if (value_is_none(view)) return false;
+  }
+  Picture *picture = document_new_picture(report->document, view, report->style);
+  value_release(view);
+  if (*picture->lines && (!before || !report->document->is_worksheet)) table_picture(plan->table, picture);
+  return true;
 }
 
 static bool has_amounts(const PlanTable *plan) {
@@ -97,10 +139,7 @@ static bool add_step(const PlanTable *plan, size_t number, const ReplayStep *ste
   for (uint32_t variable = 0; variable < plan->model->state_count; variable++)
     if (plan->shown[variable])
       table_cell(plan->table, "%s", report_value(report, value_compound(step->position)->items[variable]));
-  Picture *picture;
-  if (!report_picture(report, step->position, &picture)) return false;
-  if (!number || !report->document->is_worksheet) table_picture(plan->table, picture);
-  return true;
+  return add_picture(plan, step, number ? step - 1 : NULL);
 }
 
 static void add_ending(const PlanTable *plan, const Replay *ended) {
@@ -130,12 +169,13 @@ static void add_spare_rows(const PlanTable *plan, size_t length) {
 static bool write_table(Report *report, const ReplaySteps *steps, Excerpt excerpt, const Replay *ended) {
   const IrModel *model = position_model(steps->items[0].position);
   if (steps->count == 1) document_paragraph(report->document, "The start is a terminal state.");
-  PlanTable plan = {report, document_table(report->document), model,
-                    .shown = memory_zeroed(model->state_count, sizeof(bool)),
+  PlanTable plan = {report, .model = model, .shown = memory_zeroed(model->state_count, sizeof(bool)),
                     .speaks = !report->document->is_worksheet && report_steps_speak(report, steps)};
   choose_columns(&plan, steps);
+  bool ok = add_map(&plan, steps);
+  plan.table = document_table(report->document);
   add_columns(&plan, steps->items[0].position);
-  bool ok = true, hides_length = report->document->is_worksheet && !has_amounts(&plan);
+  bool hides_length = report->document->is_worksheet && !has_amounts(&plan);
   for (size_t i = 0; ok && i < (hides_length ? 1 : steps->count); i++) {
     if (i == excerpt.head) table_gap(plan.table, excerpt.tail - excerpt.head, "steps");
     size_t first_answer = plan.table->cells.count + 1;

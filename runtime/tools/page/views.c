@@ -12,6 +12,7 @@ enum {
   MOST_ELEMENTS = 5000, /* a larger view is given as text */
   DEEPEST = 4,
   ELEMENTS_IN_A_PHRASE = 4,
+  SHAPES_IN_A_PHRASE = 7,
   PIXELS_IN_A_UNIT = 60,
   LARGEST_PLAIN_NUMBER = 1000000000,
 };
@@ -75,8 +76,18 @@ static void write_nested(Buffer *out, Value value, bool roughly, NumberStyle sty
 
 /* ---- Drawings and networks ---- */
 
+/* To a tenth. No length is negative. A page has millions of them, for which printf is too slow. */
 static void write_pixels(Buffer *out, const char *before, double length) {
-  buffer_format(out, "%s%g", before, round(length * PIXELS_IN_A_UNIT * 10) / 10);
+  char digits[24], *first = digits + sizeof digits;
+  uint64_t tenths = (uint64_t)(length * PIXELS_IN_A_UNIT * 10 + 0.5), whole = tenths / 10;
+  if (tenths % 10) {
+    *--first = (char)('0' + tenths % 10);
+    *--first = '.';
+  }
+  do *--first = (char)('0' + whole % 10);
+  while (whole /= 10);
+  buffer_add(out, before);
+  buffer_add_bytes(out, first, (size_t)(digits + sizeof digits - first));
 }
 
 static void write_string(Buffer *out, const char *before, const char *text) {
@@ -117,7 +128,8 @@ static void write_sketch(Buffer *out, Value view, NumberStyle style) {
     write_pixels(out, "{\"drawing\":[", sketch.size.x);
     write_pixels(out, ",", sketch.size.y);
     ARRAY_EACH (shape, &sketch.shapes) {
-      buffer_add(out, shape == sketch.shapes.items ? ",[\n" : "\n,");
+      size_t index = (size_t)(shape - sketch.shapes.items);
+      buffer_add(out, !index ? ",[\n" : index % SHAPES_IN_A_PHRASE ? "," : "\n,");
       write_shape(out, shape);
     }
     buffer_add(out, "]]}");
