@@ -79,12 +79,14 @@ export class Engine {
 
   /** @param {WebAssembly.Module} module @param {typeof BROWSER_LIMITS} limits */
   async start(module, limits) {
-    /** @type {(context: number, path: string) => Uint8Array | null | undefined} */
-    const read = (context, path) => this.clients.get(context)?.read?.(normalize(path));
+    /** @param {Uint8Array} path */
+    const nameOf = (path) => normalize(new TextDecoder().decode(path));
+    /** @type {(context: number, path: Uint8Array) => Uint8Array | null | undefined} */
+    const read = (context, path) => this.clients.get(context)?.read?.(nameOf(path));
     await this.instance.start(module, {
       ...limits,
       read: (context, path) => read(context, path) ?? ERRNO.ENOENT,
-      resolve: (context, path) => (read(context, path) ? normalize(path) : ERRNO.ENOENT),
+      resolve: (context, path) => (read(context, path) ? nameOf(path) : ERRNO.ENOENT),
       imports: {listen: this.#listen.bind(this)},
     });
     this.instance.exports._initialize();

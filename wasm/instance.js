@@ -26,8 +26,8 @@ class NoMemory extends Error {}
  * @typedef {object} Host
  * @property {number} heapBytes
  * @property {number} stackBytes how much of the engine's stack the module may take
- * @property {(context: number, path: string, limit: number) => Uint8Array | number} read the bytes, or an errno
- * @property {(context: number, path: string) => string | number} resolve the canonical path, or an errno
+ * @property {(context: number, path: Uint8Array, limit: number) => Uint8Array | number} read the bytes, or an errno
+ * @property {(context: number, path: Uint8Array) => Uint8Array | string | number} resolve the canonical path, or an errno
  * @property {Record<string, Function>} [imports] further functions of the module "host"
  * @property {Record<string, Function>} [wasi] those of WASI that do anything
  */
@@ -54,7 +54,7 @@ export class Instance {
     return {
       /** @type {(context: number, path: number, limit: number, bytes: number, length: number) => number} */
       read: (context, path, limit, bytes, length) => {
-        const contents = host.read(context, this.text(path), limit >>> 0);
+        const contents = host.read(context, this.rawText(path), limit >>> 0);
         if (typeof contents === "number") return contents;
         if (contents.length > limit >>> 0) return ERRNO.EFBIG;
         this.setWord(bytes, this.copy(contents));
@@ -63,7 +63,7 @@ export class Instance {
       },
       /** @type {(context: number, path: number, resolved: number) => number} */
       resolve: (context, path, resolved) => {
-        const canonical = host.resolve(context, this.text(path));
+        const canonical = host.resolve(context, this.rawText(path));
         if (typeof canonical === "number") return canonical;
         this.setWord(resolved, this.copy(canonical));
         return 0;
@@ -102,10 +102,15 @@ export class Instance {
     this.view(address).setUint32(0, word, true);
   }
 
+  /** The name of a file need not be UTF-8. @param {number} address */
+  rawText(address) {
+    const bytes = this.bytes(address);
+    return bytes.subarray(0, bytes.indexOf(0));
+  }
+
   /** @param {number} address */
   text(address) {
-    const bytes = this.bytes(address);
-    return decoder.decode(bytes.subarray(0, bytes.indexOf(0)));
+    return decoder.decode(this.rawText(address));
   }
 
   /** A block from malloc(), with a NUL after the contents. @param {Uint8Array | string} contents */

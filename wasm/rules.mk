@@ -5,6 +5,7 @@
 WASM := $(BUILD)/wasm
 WASM_CC ?= clang --target=wasm32-wasi
 WASM_AR ?= llvm-ar
+WASM_OPT ?= wasm-opt
 WASM_CFLAGS ?= -O2
 # Every browser has had these features since 2021.
 WASM_COMPILE = $(WASM_CC) -msign-ext -mnontrapping-fptoint -mmutable-globals $(WASM_CFLAGS)
@@ -19,7 +20,7 @@ WASM_LIBRARIES := $(WASM)/libraries/libraries.a
 
 $(WASM)/has-tools:
 	$(call step,SETUP)
-	$(Q)sh wasm/setup.sh $(WASM_AR) $(WASM_CC) && touch $@
+	$(Q)sh wasm/setup.sh $(WASM_AR) $(WASM_OPT) $(WASM_CC) && touch $@
 
 $(WASM)/gmp $(WASM)/yajl: | $(WASM)/has-tools
 	$(call step,FETCH)
@@ -60,15 +61,19 @@ $(WASM)/wasm/%.o: WASM_WARNINGS += -Wno-missing-prototypes
 WASM_STRIP ?= -Wl,--strip-all
 wasm_link = $(WASM_CC) -o $@ $(filter %.o %.a,$^) $(WASM_STRIP) -Wl,--stack-first,-z,stack-size=$$(($(1) << 20)) \
   -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free -mexec-model=reactor
+# It gains a tenth in speed. WASM_OPT=true skips it.
+wasm_optimize = $(WASM_OPT) -O2 --low-memory-unused $(addprefix --enable-,sign-ext nontrapping-float-to-int mutable-globals) $@ -o $@
 
 $(WASM)/ormsc.wasm: $(WASM)/wasm/engine.o $(WASM_LIBRARY) $(WASM_LIBRARIES) wasm/rules.mk
 	$(call step,LINK)
 	$(Q)$(call wasm_link,4) $$(grep -o 'ormsc_[a-z_]*(' include/ormsc.h | sed 's/\(.*\)(/-Wl,--export=\1/')
+	$(Q)$(wasm_optimize)
 
 $(WASM_COMMAND): WASM_LANGUAGE += -D_WASI_EMULATED_GETPID -D_WASI_EMULATED_SIGNAL
 $(WASM)/command.wasm: $(WASM_COMMAND) $(WASM_LIBRARY) $(WASM_LIBRARIES) wasm/rules.mk
 	$(call step,LINK)
 	$(Q)$(call wasm_link,256) -Wl,--export=__main_void,--export=__stack_pointer -lwasi-emulated-signal
+	$(Q)$(wasm_optimize)
 
 # ---- The package. $(WASM)/package is what it holds, and npm/ormsc.js there is the command ----
 
@@ -82,8 +87,8 @@ $(NPM_PACKAGE): $(WASM)/command.wasm $(WASM)/NOTICES.txt wasm/instance.js $(wild
 	$(Q)sed 's/@VERSION@/$(VERSION)/' wasm/npm/package.json >$(WASM)/package/package.json
 	$(Q)chmod -R a+rX $(WASM)/package && chmod 755 $(WASM)/package/npm/ormsc.js && tar -czf $@ -C $(WASM) package
 
-# These are about native kernels, the native command's clock and `ulimit`, or the project's scripts.
-NATIVE_TESTS := tests/cases/native $(patsubst %,tests/cli/%.md,native limits layers runner setup)
+# These are about native kernels, the native command's clock and `ulimit`, libzip, or the project's scripts.
+NATIVE_TESTS := tests/cases/native $(patsubst %,tests/cli/%.md,native limits zips layers runner setup)
 NPM_ONLY ?= tests/npm/command.md $(filter-out $(NATIVE_TESTS),$(wildcard tests/cases/* tests/cli/*.md)) examples
 test-npm: $(NPM_PACKAGE) wasm $(BUILD)/ormsc $(BUILD)/tests/run
 	$(Q)sh tests/npm/run.sh $(BUILD) $(NPM_PACKAGE) $(NPM_ONLY)

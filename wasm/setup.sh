@@ -1,13 +1,13 @@
 #!/bin/sh
 # Installs what building for WebAssembly needs, if it is missing and this is Debian or a relative.
 #
-#   setup.sh AR COMPILER...
+#   setup.sh AR OPTIMIZER COMPILER...
 set -eu
-ar=$1
-shift
+ar=$1 optimizer=$2
+shift 2
 
 works() {
-  command -v "$ar" >/dev/null &&
+  command -v "$ar" >/dev/null && command -v "$optimizer" >/dev/null &&
     echo '#include <stdio.h>
       int main(void) { return puts(""); }' | "$@" -x c - -o "$probe" 2>/dev/null
 }
@@ -16,7 +16,7 @@ probe=$(mktemp)
 trap 'rm -f "$probe"' EXIT
 works "$@" && exit
 
-packages='clang lld llvm wasi-libc libclang-rt-dev-wasm32 xz-utils'
+packages='clang lld llvm wasi-libc libclang-rt-dev-wasm32 binaryen xz-utils'
 if command -v apt-get >/dev/null; then
   sudo=$([ "$(id -u)" = 0 ] || echo sudo)
   echo "setup: running ${sudo:+sudo }apt-get install $packages"
@@ -25,5 +25,5 @@ if command -v apt-get >/dev/null; then
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages >/dev/null
   works "$@" && exit
 fi
-echo "setup: \`$*\` and \`$ar\` must be able to build for WebAssembly: see docs/installing.md" >&2
+echo "setup: \`$*\`, \`$ar\` and \`$optimizer\` must be able to build for WebAssembly: see docs/installing.md" >&2
 exit 1

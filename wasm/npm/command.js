@@ -8,7 +8,7 @@ import {orErrno} from "./files.js";
 import {startCommand} from "./system.js";
 import {FLAGS} from "./threads.js";
 
-/** @type {{module: WebAssembly.Module, words: string[], flags: Int32Array, port: import("node:worker_threads").MessagePort}} */
+/** @type {{module: WebAssembly.Module, words: (string | Uint8Array)[], flags: Int32Array, port: import("node:worker_threads").MessagePort}} */
 const {module, words, flags, port} = workerData;
 
 function passOnInterrupt() {

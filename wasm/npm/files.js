@@ -14,9 +14,10 @@ export function orErrno(work) {
   }
 }
 
-/** ormsc takes "C:/data.csv" for a relative path, and puts a folder before it. @param {string} path */
-function local(path) {
-  return process.platform === "win32" ? path.replace(/^.*\/(?=[a-z]:[\\/]|\\\\)/i, "") : path;
+/** ormsc takes "C:/data.csv" for a relative path, and puts a folder before it. @param {Uint8Array} bytes */
+export function local(bytes) {
+  const path = Buffer.from(bytes);
+  return process.platform === "win32" ? String(path).replace(/^.*\/(?=[a-z]:[\\/]|\\\\)/i, "") : path;
 }
 
 /**
@@ -30,7 +31,7 @@ export function gather(next, limit) {
   return Buffer.concat(pieces);
 }
 
-/** @param {string} path @param {number} limit */
+/** @param {Uint8Array} path @param {number} limit */
 export function readFile(path, limit) {
   return orErrno(() => {
     const file = fs.openSync(local(path), "r");
@@ -46,18 +47,20 @@ export function readFile(path, limit) {
   });
 }
 
-/** @param {string} path */
+/** @param {Uint8Array} path */
 export function resolve(path) {
   return orErrno(() => {
-    const real = fs.realpathSync.native(local(path));
-    return process.platform === "win32" ? real.replaceAll("\\", "/") : real;
+    const real = fs.realpathSync.native(local(path), "buffer");
+    return process.platform === "win32" ? String(real).replaceAll("\\", "/") : real;
   });
 }
 
-/** @param {string} path @param {boolean} follows a link */
+/** @param {Uint8Array} path @param {boolean} follows a link */
 export function describe(path, follows) {
   return orErrno(() => {
-    const facts = follows ? fs.statSync(path, {bigint: true}) : fs.lstatSync(path, {bigint: true});
+    const facts = follows
+      ? fs.statSync(local(path), {bigint: true})
+      : fs.lstatSync(local(path), {bigint: true});
     const kind = [facts.isFile(), facts.isDirectory(), facts.isSymbolicLink(), true].indexOf(true);
     return {kind, device: facts.dev, number: facts.ino};
   });
@@ -65,14 +68,15 @@ export function describe(path, follows) {
 
 /**
  * Writes all of the bytes, or leaves an ordinary file as it was: a draft takes its place in one step.
- * @param {string} path @param {Uint8Array} bytes
+ * @param {Uint8Array} name @param {Uint8Array} bytes
  */
-export function writeWhole(path, bytes) {
+export function writeWhole(name, bytes) {
+  const path = local(name);
   return orErrno(() => {
     const old = fs.existsSync(path) ? fs.statSync(path) : null;
     if (old) fs.accessSync(path, fs.constants.W_OK);
-    const target = old ? fs.realpathSync(path) : path; // a link stays a link
-    const draft = `${target}.${process.pid}.part`;
+    const target = old ? fs.realpathSync.native(path, "buffer") : Buffer.from(path); // a link stays a link
+    const draft = Buffer.concat([target, Buffer.from(`.${process.pid}.part`)]);
     const file = fs.openSync(draft, "wx", old ? old.mode & 0o777 : 0o666);
     try {
       try {

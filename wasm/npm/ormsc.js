@@ -68,7 +68,16 @@ function withSlashes(word) {
     : word;
 }
 
-const words = process.argv.slice(2).map(withSlashes);
+/** Node.js spoils a word that is not UTF-8, as a file's name from an old archive may be. Linux keeps the bytes. */
+function commandLine() {
+  const words = process.argv.slice(2);
+  const kept = "/proc/self/cmdline";
+  if (!words.some((word) => word.includes("\uFFFD")) || !fs.existsSync(kept)) return words.map(withSlashes);
+  const all = fs.readFileSync(kept, "latin1").split("\0");
+  return all.slice(-words.length - 1, -1).map((word) => Buffer.from(word, "latin1"));
+}
+
+const words = commandLine();
 startThread("command.js", {module, words, flags, port: port2}, [port2])
   .on("message", (status) => process.exit(status))
   .on("error", (error) => {

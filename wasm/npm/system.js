@@ -4,12 +4,12 @@ import os from "node:os";
 import {isatty} from "node:tty";
 
 import {Ended, ERRNO, Instance} from "../instance.js";
-import {describe, gather, orErrno, readFile, resolve} from "./files.js";
+import {describe, gather, local, orErrno, readFile, resolve} from "./files.js";
 import {STACK_MEGABYTES} from "./threads.js";
 
 /**
  * @typedef {object} Surroundings
- * @property {string[]} words the command line
+ * @property {(string | Uint8Array)[]} words the command line
  * @property {(...request: unknown[]) => any} ask the main thread
  * @property {(file: number, bytes: Uint8Array) => number} write gives 0 or an errno
  * @property {() => void} [onClock]
@@ -27,12 +27,19 @@ export async function startCommand(module, surroundings) {
     heapBytes: Math.min(LARGEST_HEAP, os.totalmem(), process.constrainedMemory?.() || Infinity),
     stackBytes: STACK_MEGABYTES << 20,
     read: (_, path, limit) =>
-      path === "-" ? gather(() => surroundings.ask("readInput"), limit) : readFile(path, limit),
+      String(local(path)) === "-"
+        ? gather(() => surroundings.ask("readInput"), limit)
+        : readFile(path, limit),
     resolve: (_, path) => resolve(path),
     imports: {...systemImports(instance, surroundings), ...jobImports(instance, surroundings)},
     wasi: wasiImports(instance, surroundings),
   });
   return instance;
+}
+
+/** @param {string | Uint8Array} text */
+function withNul(text) {
+  return Buffer.concat([Buffer.from(text), Buffer.of(0)]);
 }
 
 /** @typedef {Record<string, (...numbers: number[]) => unknown>} Imports */
@@ -52,25 +59,26 @@ function systemImports(instance, {ask, onClock, clock}) {
       return line === null ? 0 : instance.copy(line);
     },
     writeFile(pathAt, bytesAt, length) {
-      const path = instance.text(pathAt);
+      const name = instance.rawText(pathAt).slice();
+      const path = local(name);
       const bytes = instance.bytes(bytesAt, length).slice();
       // A pipe or a device has no draft, and may block.
       const isSpecial = fs.existsSync(path) && !fs.statSync(path).isFile();
-      return isSpecial ? (orErrno(() => fs.writeFileSync(path, bytes)) ?? 0) : ask("writeWhole", path, bytes);
+      return isSpecial ? (orErrno(() => fs.writeFileSync(path, bytes)) ?? 0) : ask("writeWhole", name, bytes);
     },
     describe(path, follows, kind, device, number) {
-      const facts = describe(instance.text(path), !!follows);
+      const facts = describe(instance.rawText(path), !!follows);
       if (typeof facts === "number") return facts;
       instance.setWord(kind, facts.kind);
       instance.view(device).setBigUint64(0, facts.device, true);
       instance.view(number).setBigUint64(0, facts.number, true);
       return 0;
     },
-    makeFolder: (path) => orErrno(() => void fs.mkdirSync(instance.text(path))) ?? 0,
+    makeFolder: (path) => orErrno(() => void fs.mkdirSync(local(instance.rawText(path)))) ?? 0,
     list(folder, names, count) {
-      const entries = orErrno(() => fs.readdirSync(instance.text(folder)));
+      const entries = orErrno(() => fs.readdirSync(local(instance.rawText(folder)), "buffer"));
       if (typeof entries === "number") return entries;
-      instance.setWord(names, instance.copy(entries.join("\0")));
+      instance.setWord(names, instance.copy(Buffer.concat(entries.map(withNul))));
       instance.setWord(count, entries.length);
       return 0;
     },
@@ -100,18 +108,18 @@ function jobImports(instance, {ask, reply}) {
 
 /**
  * WASI's two calls for a list of texts: one for its size, and one to fetch it.
- * @param {Instance} instance @param {string} name @param {() => string[]} texts @returns {Imports}
+ * @param {Instance} instance @param {string} name @param {() => (string | Uint8Array)[]} texts @returns {Imports}
  */
 function listImports(instance, name, texts) {
   return {
     [`${name}_sizes_get`](count, bytes) {
       instance.setWord(count, texts().length);
-      instance.setWord(bytes, Buffer.byteLength(texts().join("\0")) + 1);
+      instance.setWord(bytes, Buffer.concat(texts().map(withNul)).length);
       return 0;
     },
     [`${name}_get`](addresses, at) {
       for (const [i, text] of texts().entries()) {
-        const bytes = Buffer.from(`${text}\0`);
+        const bytes = withNul(text);
         instance.setWord(addresses + 4 * i, at);
         instance.bytes(at).set(bytes);
         at += bytes.length;
