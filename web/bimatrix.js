@@ -89,7 +89,12 @@ class Rounds {
     return html(
       "table",
       {},
-      html("tr", {}, html("th"), ...columns.map((button) => html("th", {scope: "col"}, button))),
+      html(
+        "tr",
+        {},
+        html("td", {class: "mix"}),
+        ...columns.map((button) => html("th", {scope: "col"}, button)),
+      ),
       ...rows.map((button, r) =>
         html("tr", {}, html("th", {scope: "row"}, button), ...columns.map((_, c) => cell(r, c))),
       ),
@@ -136,13 +141,13 @@ class Rounds {
 
   showScore() {
     const rounds = this.choices.length;
-    const [own, other] = this.totals.map((total) => (rounds ? (roughly(total) / rounds).toFixed(2) : "–"));
+    const [own, other] = this.totals.map((total) => (rounds ? inDecimals(roughly(total) / rounds) : "–"));
     this.score.replaceChildren(
-      ...[
+      ...scoreNodes([
         ["Rounds", `${rounds}`],
         ["Your average", own],
         [`${SIDES[1 - this.side]}'s average`, other],
-      ].map(([name, figure]) => html("div", {}, html("dt", {}, name), html("dd", {}, figure))),
+      ]),
     );
   }
 
@@ -167,9 +172,9 @@ class Rounds {
       "section",
       {class: wide ? "card wide" : "card"},
       this.score,
-      html("div", {class: "scroller"}, this.table),
-      html("p", {class: "note"}, "Left's payoff comes first. Best replies are underlined."),
       this.report,
+      html("div", {class: "scroller", tabindex: 0, role: "group", "aria-label": "Payoffs"}, this.table),
+      html("p", {class: "note"}, "Left's payoff comes first. Best replies are underlined."),
       html("h2", {}, "Extreme Nash equilibria"),
       html("ol", {id: "equilibria"}, ...entries),
       html(
@@ -195,7 +200,7 @@ function judgeMixtures({players}, chances) {
     const payoff = add(multiply(amounts[0], mixtures[side][0]), multiply(amounts[1], mixtures[side][1]));
     const isContent = mixtures[side].every((chance, i) => chance === "0" || best[i]);
     const wish = isContent ? "" : `, and would gain by playing ${player.labels[best.indexOf(true)]} more`;
-    return {isContent, text: `${SIDES[side]} gets ${roughly(payoff).toFixed(2)}${wish}.`};
+    return {isContent, text: `${SIDES[side]} gets ${inDecimals(roughly(payoff))}${wish}.`};
   });
   const isEquilibrium = verdicts.every(({isContent}) => isContent);
   return {
@@ -214,10 +219,7 @@ function repliesCard(game) {
     [1, 1],
     [0, 1],
   ];
-  const chart = new Chart(square, {
-    x: `p: how often Left plays ${left.labels[0]}`,
-    y: `q: how often Right plays ${right.labels[0]}`,
-  });
+  const chart = new Chart(square, {x: "p", y: "q"});
   const place = (/** @type {Exact[]} */ [p, q]) => /** @type {Point} */ ([roughly(p), roughly(q)]);
   const curves = game.players.map(({replies = []}, side) =>
     replies.length
@@ -277,19 +279,19 @@ function repliesCard(game) {
     "section",
     {class: "card stage"},
     status,
-    chart.whole("Each player's best replies to the other's probability", [...curves, cursor, ...dots]),
-    html(
-      "p",
-      {id: "caption"},
-      html("span", {class: "left"}, "Left's best replies"),
-      " meet ",
-      html("span", {class: "right"}, "Right's"),
-      " at the equilibria.",
-    ),
     ...sliders.map((slider, side) =>
       html("div", {class: "slider"}, html("i", {class: side ? "right" : "left"}, slider.id), slider),
     ),
     html("div", {class: "toolbar"}, ...buttons),
+    chart.whole("Each player's best replies to the other's probability", [...curves, cursor, ...dots]),
+    html(
+      "p",
+      {class: "legend"},
+      html("span", {class: "left"}, "Left's best replies"),
+      " meet ",
+      html("span", {class: "right"}, "Right's"),
+      ` at the equilibria. Left plays ${left.labels[0]} with probability p, and Right plays ${right.labels[0]} with q.`,
+    ),
   );
 }
 

@@ -1,7 +1,8 @@
 // Axes with a grid, for plots, payoff lines and thermographs.
 
 const CHART = {width: 560, height: 360, left: 52, right: 40, top: 26, bottom: 52};
-const COLOURS = ["var(--left)", "var(--right)", "var(--accent)", "#9b59d0", "#c2790b", "#d0488f"];
+const LABEL_SIZE = 22; // on a phone, where it is largest
+const COLOURS = ["left", "right", "accent", "violet", "ochre", "rose"].map((name) => `var(--${name})`);
 
 /**
  * An interval round the numbers that begins and ends on a tick.

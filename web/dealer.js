@@ -16,11 +16,11 @@ function asDrawn(part) {
   return part === "" ? "none" : String(part).length > LONGEST_TILE ? String(part) : [part];
 }
 
-/** @param {Sight} sight @returns {Position} */
-function positionOfSight({words, view, parts = []}) {
+/** @param {Sight} sight @returns {Part} */
+function partOfSight({words, view, parts = []}) {
   /** @type {[string, View][]} */
   const variables = parts.map(([name, text]) => [name, asDrawn(JSON.parse(text))]);
-  return {parts: [{name: words, views: view ? [JSON.parse(view)] : [], variables}], moves: []};
+  return {name: words, views: view ? [JSON.parse(view)] : [], variables};
 }
 
 /**
@@ -28,14 +28,14 @@ function positionOfSight({words, view, parts = []}) {
  * @param {Exact} x
  */
 function tersely(x) {
-  return briefly(x) === x ? x : `≈${roughly(x).toFixed(2)}`;
+  return briefly(x) === x ? x : `≈${inDecimals(roughly(x))}`;
 }
 
 class Dealer {
   #game;
   #firstChild;
   #node = 0;
-  /** @type {number[]} The nodes at which the reader has moved. */
+  /** @type {[number, number][]} The nodes at which the reader has moved, and the moves. */
   #earlier = [];
 
   /** @param {HiddenTree} game @param {Player} reader */
@@ -47,8 +47,8 @@ class Dealer {
   }
 
   /** The mover and the situation; nothing at the end. */
-  #turn() {
-    const [, , children, mover, situation] = this.#game.nodes[this.#node];
+  #turn(node = this.#node) {
+    const [, , children, mover, situation] = this.#game.nodes[node];
     return children ? {mover, situation: this.#game.players[mover].situations[situation]} : undefined;
   }
 
@@ -75,12 +75,30 @@ class Dealer {
 
   /** @param {number} move */
   make(move) {
-    this.#earlier.push(this.#node);
+    this.#earlier.push([this.#node, move]);
     this.#step(move);
   }
 
   undo() {
-    this.#node = this.#earlier.pop() ?? this.#node;
+    this.#node = this.#earlier.pop()?.[0] ?? this.#node;
+  }
+
+  /** The reader's moves so far. */
+  get steps() {
+    return this.#earlier.map(([node, move]) => {
+      const situation = /** @type {Situation} */ (this.#turn(node)?.situation);
+      return {situation, label: situation.moves[move].label};
+    });
+  }
+
+  /** Where play stands, to be kept over a reload. */
+  get bookmark() {
+    return {node: this.#node, earlier: this.#earlier};
+  }
+
+  set bookmark({node, earlier}) {
+    this.#node = node;
+    this.#earlier = earlier;
   }
 
   /** The reader's; nothing at the end. */
@@ -97,47 +115,67 @@ class Dealer {
 }
 
 class DealerControls {
-  /** @param {HiddenTree} game */
-  constructor(game) {
-    byId("main").append(byId("play-layout").content.cloneNode(true));
+  /** @type {Exact[]} What the reader got in the games before this one. */
+  results = [];
+  /** @type {Move[]} Those of the reader's situation, as the screen takes them. */
+  moves = [];
+  hinting = false;
+  watching = false;
+  wasWatched = false;
+  /** Counts changes, so that a move that was planned before one is dropped. */
+  changes = 0;
+
+  /** @param {PageData} data @param {HiddenTree} game @param {Saved} saved */
+  constructor(data, game, saved) {
+    this.game = game;
+    this.saved = saved;
+    this.screen = new PlayScreen(this, data, []);
     byId("seating").append(...SIDES.map((side) => html("option", {}, side)));
     byId("extent").textContent =
       "You are shown only what your side sees. The computer sees only what its side does, and mixes its moves.";
-    this.game = game;
-    this.stage = new Stage(byId("picture"), undefined, () => {});
-    this.dealer = new Dealer(game, 0);
-    /** @type {{situation: Situation, move: number}[]} */
-    this.steps = [];
-    /** @type {Exact[]} What the reader got in the games before this one. */
-    this.results = [];
-    this.hinting = false;
-    this.watching = false;
-    /** Counts changes, so that a move that was planned before one is dropped. */
-    this.changes = 0;
-    this.listen();
+    byId("seating").onchange = byId("opponent").onchange = () => this.restart(false, []);
+    const before = saved.read();
+    this.dealer = new Dealer(game, before?.seating ?? 0);
+    if (before) {
+      for (const id of ["seating", "opponent"]) byId(id).selectedIndex = before[id];
+      ({results: this.results, wasWatched: this.wasWatched, bookmark: this.dealer.bookmark} = before);
+    }
     this.arrive();
   }
 
-  listen() {
-    byId("hint").onclick = () => {
-      this.hinting = true;
-      this.update();
-    };
-    byId("undo").onclick = () => {
-      this.watching = false;
-      this.steps.pop();
-      this.dealer.undo();
-      this.arrive();
-    };
-    byId("restart").onclick = () => this.restart(this.resultsSoFar(), false);
-    byId("seating").onchange = byId("opponent").onchange = () => this.restart([], false);
-    byId("watch").onclick = () => {
-      this.watching = !this.watching;
-      if (this.watching && this.dealer.ending) this.restart(this.resultsSoFar(), true);
-      else this.arrive();
-    };
-    byId("values").onchange = () => this.update();
-    addEventListener("keydown", (event) => pressKey(event, () => {}));
+  stop() {
+    this.changes++;
+  }
+
+  hint() {
+    this.hinting = true;
+    this.update();
+  }
+
+  undo() {
+    this.watching = false;
+    this.dealer.undo();
+    this.arrive();
+  }
+
+  watch() {
+    this.watching = !this.watching;
+    if (this.watching && this.dealer.ending) this.restart(true);
+    else this.arrive();
+  }
+
+  restart(watching = false, results = this.resultsSoFar()) {
+    this.results = results;
+    this.watching = this.wasWatched = watching;
+    this.dealer = new Dealer(this.game, byId("seating").selectedIndex);
+    this.arrive();
+  }
+
+  /** @param {Move} move */
+  make(move) {
+    this.wasWatched ||= this.watching;
+    this.dealer.make(this.moves.indexOf(move));
+    this.arrive();
   }
 
   /**
@@ -150,101 +188,96 @@ class DealerControls {
 
   resultsSoFar() {
     const {ending} = this.dealer;
-    return ending ? [...this.results, this.own(ending.payoff)] : this.results;
+    return ending && !this.wasWatched ? [...this.results, this.own(ending.payoff)] : this.results;
   }
 
-  /** @param {Exact[]} results @param {boolean} watching */
-  restart(results, watching) {
-    this.results = results;
-    this.watching = watching;
-    this.steps = [];
-    this.dealer = new Dealer(this.game, byId("seating").selectedIndex);
-    this.arrive();
-  }
-
-  /** @param {Situation} situation @param {number} move */
-  make(situation, move) {
-    this.steps.push({situation, move});
-    this.dealer.make(move);
-    this.arrive();
+  /** What the reader sees, if the game tells that; else what was seen last. */
+  get sight() {
+    const {situation, ending, steps} = this.dealer,
+      last = ending?.sight;
+    return situation ?? (last?.view || last?.parts?.length ? last : steps.at(-1)?.situation);
   }
 
   arrive() {
-    const change = ++this.changes;
-    this.dealer.advance(byId("opponent").selectedIndex === 0);
-    const {situation, ending} = this.dealer,
-      sight = situation ?? ending?.sight ?? this.steps.at(-1)?.situation;
+    const change = ++this.changes,
+      {dealer, results, wasWatched} = this;
+    const [seating, opponent] = ["seating", "opponent"].map((id) => byId(id).selectedIndex);
+    dealer.advance(opponent === 0 || this.watching);
+    this.saved.write({seating, opponent, results, wasWatched, bookmark: dealer.bookmark});
+    const {situation} = dealer,
+      layout = Layout.of(this.sight ? [partOfSight(this.sight)] : []);
     this.hinting = false;
     this.watching &&= Boolean(situation);
-    this.stage.show(sight ? positionOfSight(sight) : {parts: [], moves: []}, this.steps.length > 0);
-    byId("caption").textContent = sight
-      ? `You ${situation || ending?.sight ? "see" : "last saw"} ${sight.words}`
-      : "";
+    this.moves = (situation?.moves ?? []).map((move) => ({...move, part: 0, player: dealer.reader}));
+    this.screen.show(
+      layout,
+      this.watching ? [] : pickedGestures(layout, this.moves),
+      [],
+      dealer.steps.length > 0,
+    );
     this.update();
     if (!situation || !this.watching) return;
-    const move = drawLot(situation.moves.map(({share}) => share));
-    setTimeout(() => change === this.changes && this.make(situation, move), MOVE_TIME + 2 * PAUSE);
+    const move = this.moves[drawLot(situation.moves.map(({share}) => share))];
+    setTimeout(() => change === this.changes && this.make(move), MOVE_TIME + 2 * PAUSE);
   }
 
-  /** @returns {[string, string]} The words and their tone. */
+  /** @returns {Status} */
   status() {
-    const {situation, ending} = this.dealer;
+    const {situation, ending, reader} = this.dealer;
     if (situation && this.hinting) return [`Best play: ${situation.hint}.`, "notable"];
-    if (!ending) return [this.watching ? "Optimal play, as your side sees it" : "Your turn.", ""];
-    const payoff = this.own(ending.payoff);
-    if (isLess(payoff, "0"))
-      return [`The game is over. You lose ${briefly(multiply("-1", payoff))}.`, "notable"];
-    return [`The game is over. ${payoff === "0" ? "You get 0" : `You win ${briefly(payoff)}`}.`, "good"];
+    if (this.watching) return [`This is optimal play, as ${SIDES[reader]} sees it.`, ""];
+    if (!ending)
+      return [`Your turn, as ${SIDES[reader]}. ${howToMove(this.screen.picker.gestures.length > 0)}`, ""];
+    const payoff = this.own(ending.payoff),
+      size = briefly(payoff.replace("-", ""));
+    if (payoff === "0") return ["The game is over. Nobody wins anything.", "notable"];
+    if (this.wasWatched)
+      return [`The game is over. ${SIDES[Number(isLess(ending.payoff, "0"))]} wins ${size}.`, "notable"];
+    return isLess(payoff, "0")
+      ? [`The game is over. The computer wins ${size}.`, "bad"]
+      : [`The game is over. You win ${size}.`, "good"];
   }
 
   update() {
-    const {situation} = this.dealer,
-      results = this.resultsSoFar(),
-      [words, tone] = this.status();
-    Object.assign(byId("status"), {textContent: words, className: tone});
-    const score = [
-      ["Games", `${results.length}`],
-      ["Your average", results.length ? (roughly(results.reduce(add)) / results.length).toFixed(2) : "–"],
-      ["With best play", briefly(this.own(this.game.value))],
-    ];
-    byId("score").replaceChildren(
-      ...score.map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, value))),
-    );
-    byId("hint").disabled = !situation || this.watching;
-    byId("undo").disabled = !this.steps.length;
-    byId("watch-label").textContent = this.watching ? "Pause" : "Watch";
-    byId("moves").replaceChildren(
-      ...(situation?.moves.map((_, move) => this.moveButton(situation, move)) ?? [
-        html("p", {class: "note"}, "None. Restart for another game."),
-      ]),
-    );
-    byId("history").hidden = byId("history-heading").hidden = !this.steps.length;
-    const side = SIDES[this.dealer.reader].toLowerCase();
-    byId("history").replaceChildren(
-      ...this.steps.map((step) => html("li", {class: side}, step.situation.moves[step.move].name)),
-    );
-  }
-
-  /** @param {Situation} situation @param {number} move */
-  moveButton(situation, move) {
-    const {name, share, value} = situation.moves[move],
-      withValue = byId("values").checked;
-    const style = share === "0" ? "" : this.hinting ? "hinted" : withValue ? "optimal" : "";
-    const button = html(
-      "button",
-      {class: style, disabled: this.watching},
-      move < 9 ? html("kbd", {}, `${move + 1}`) : "",
-      html("span", {}, name),
-    );
-    if (withValue)
-      button.append(
-        html(
-          "small",
-          {},
-          ` ${Math.round(100 * roughly(share))}% of the time${value ? ` → ${tersely(this.own(value))}` : ""}`,
-        ),
-      );
-    button.onclick = () => this.make(situation, move);
-    return button;
+    const {situation, ending, steps, reader} = this.dealer,
+      {sight} = this;
+    const results = this.resultsSoFar(),
+      side = SIDES[reader].toLowerCase(),
+      withValues = byId("values").checked;
+    const who = this.wasWatched ? SIDES[reader] : "You",
+      said = (situation ?? ending?.sight)?.said;
+    const isStale = sight && sight !== situation && sight !== ending?.sight;
+    this.screen.update({
+      status: this.status(),
+      asksForMove: Boolean(situation) && !this.watching,
+      events: [
+        ...steps.slice(-1).map(({label}) => ({who, side, move: sentences([label]), result: ""})),
+        ...(said ? [{who: "", side, move: "", result: sentences(said)}] : []),
+      ],
+      caption:
+        withValues && sight
+          ? `You ${isStale ? "last saw" : "see"} ${sight.words}`
+          : isStale
+            ? "This is what you saw last."
+            : "",
+      score: [
+        ["Games", `${results.length}`],
+        ["Your average", results.length ? inDecimals(roughly(results.reduce(add)) / results.length) : "–"],
+        ["With best play", briefly(this.own(this.game.value))],
+      ],
+      choices: (situation?.moves ?? []).map(({share, value}, i) => ({
+        move: this.moves[i],
+        remark: withValues
+          ? `${Math.round(100 * roughly(share))}% of the time${value ? ` → ${tersely(this.own(value))}` : ""}`
+          : "",
+        style: share === "0" ? "" : this.hinting ? "hinted" : withValues ? "optimal" : "",
+        isOpen: !this.watching,
+      })),
+      history: steps.map(({label}) => ({words: label, side})),
+      stepCount: steps.length,
+      canUndo: steps.length > 0,
+      watching: this.watching,
+      ifNoMoves: "None. Restart for another game.",
+    });
   }
 }

@@ -78,6 +78,15 @@ function briefly(x) {
 }
 
 /**
+ * Two decimals, or as many more as it takes to show that it is not 0.
+ * @param {number} x
+ */
+function inDecimals(x) {
+  const isNoise = Math.abs(x) < 1e-12;
+  return isNoise ? "0.00" : Math.abs(x) < 0.01 ? `${Number(x.toPrecision(2))}` : x.toFixed(2);
+}
+
+/**
  * The total of a step and of all that follows it.
  * @param {Objective} objective
  * @param {Exact} step

@@ -2,12 +2,20 @@
 
 /**
  * @typedef {object} Step
- * @property {Position} from
  * @property {Move} move
  * @property {Player} player
+ * @property {"reader" | "computer" | "watch"} by
  * @property {Outcome} leaf
- * @property {Exact} probability That the move would lead where it did.
+ * @property {Exact} probability That the move would turn out as it did.
+ * @property {boolean} isSlip
+ * @property {Layout} before
+ * @property {Layout} [after] It is made when the position has come.
+ * @property {Exact} total Of the steps up to this one; their sum, where the average counts.
+ * @property {Exact} weight Of the next step's amount.
+ * @property {Trace} trace
  */
+
+/** @typedef {[number, number, Step["by"]]} Trace The places of a step's move and leaf, and who made it. */
 
 /** @typedef {{label: string, humans: Player[], first: Player}} Seating */
 
@@ -34,6 +42,9 @@ function seatingsFor(kind) {
 }
 
 class Match {
+  /** @type {Layout | undefined} */
+  #firstLayout;
+
   /** @param {SolvedGraph} graph @param {Seating} seating */
   constructor(graph, seating) {
     this.graph = graph;
@@ -49,6 +60,34 @@ class Match {
 
   get position() {
     return this.graph.position(this.positionNumber);
+  }
+
+  /** @returns {Layout} */
+  get layout() {
+    const last = this.steps.at(-1);
+    if (!last) return (this.#firstLayout ??= Layout.of(this.position.parts));
+    return (last.after ??= last.before.after(last.move, this.position, this.isCombinatorial));
+  }
+
+  /** Those of the player to move. */
+  gestures() {
+    const {layout, graph} = this;
+    if (graph.hasPicks) return pickedGestures(layout, this.moves);
+    return guessedGestures(layout, this.moves, (move) =>
+      !move.draw && graph.has(move) ? layout.after(move, graph.after(move), this.isCombinatorial) : undefined,
+    );
+  }
+
+  /** Where the last move was made, if it was not the reader's own. Of its slots, those that it changed. */
+  latestSlots() {
+    const {layout} = this,
+      last = this.steps.at(-1);
+    if (!last || last.by === "reader") return [];
+    const changed = guessedGesture(last.before, last.move, layout),
+      [picked = changed] = pickedGestures(last.before, [last.move]);
+    return changed && picked
+      ? slotsOfGesture(picked).filter((slot) => slotsOfGesture(changed).includes(slot))
+      : [];
   }
 
   /** Whether the last move decides the game, and nothing is added up. */
@@ -77,9 +116,39 @@ class Match {
     return this.moves.find((move) => move.chosen);
   }
 
-  /** Of a combinatorial game that is over. */
+  /** What a minimax game's payoffs mean. If they have one size, they only say who wins. */
+  get scoring() {
+    const payoffs = [...this.graph.payoffs].filter((payoff) => payoff !== "0");
+    const sizes = new Set(payoffs.map((payoff) => payoff.replace("-", "")));
+    const hasRewards =
+      this.graph.position(0).moves.some(({own}) => own) || this.steps.some(({move}) => move.own);
+    if (sizes.size !== 1 || hasRewards) return "amounts";
+    const isLost = isLess(this.graph.position(0).value ?? "0", "0");
+    return payoffs.join() === "1" && !isLost ? "one or nothing" : "signs";
+  }
+
+  /**
+   * Nobody in a draw.
+   * @param {Exact} payoff
+   */
+  winnerAt(payoff) {
+    if (payoff === "0") return this.scoring === "one or nothing" ? 1 : undefined;
+    return isLess(payoff, "0") ? 1 : 0;
+  }
+
+  /** Of a game that is over. */
   get winner() {
+    if (!this.isCombinatorial) return this.winnerAt(this.total ?? "0");
     return this.rules.misere ? this.turn : 1 - this.turn;
+  }
+
+  get wasWatched() {
+    return this.steps.some(({by}) => by === "watch");
+  }
+
+  /** Whether it is the reader against the computer. */
+  get isDuel() {
+    return this.seating.humans.length === 1 && !this.wasWatched;
   }
 
   /** @param {number} player */
@@ -89,13 +158,45 @@ class Match {
 
   /** Of the steps so far, and of the ending if play has ended; undefined if there is nothing to add up yet. */
   get total() {
-    const {objective} = this.rules,
-      {ended, value} = this.position;
-    const amounts = this.steps.map((step) => step.leaf.amount ?? "0");
-    if (ended && value && objective.total !== "average") amounts.push(value);
-    if (!amounts.length) return objective.total === "sum" ? "0" : undefined;
-    const total = amounts.reduceRight((rest, step) => combine(objective, step, rest));
-    return objective.total === "average" ? multiply(total, `1/${amounts.length}`) : total;
+    const {total} = this.rules.objective,
+      {ended, value} = this.position,
+      last = this.steps.at(-1);
+    if (total === "average") return last && multiply(last.total, `1/${this.steps.length}`);
+    if (ended && value) return this.totalWith(value);
+    return last?.total ?? (total === "sum" ? "0" : undefined);
+  }
+
+  /** @param {Exact} amount That of what follows the steps so far. */
+  totalWith(amount) {
+    const last = this.steps.at(-1);
+    return last ? combine({...this.rules.objective, discount: last.weight}, last.total, amount) : amount;
+  }
+
+  /**
+   * In an infeasible state there is nothing left to get wrong. Nor is there in a move that leaves a least or a
+   * greatest amount as the steps so far have made it.
+   * @param {Move} move
+   */
+  isSlip(move) {
+    const {infeasible, value} = this.position;
+    if (move.optimal || infeasible) return false;
+    if (!["min", "max"].includes(this.rules.objective.total) || !value) return true;
+    return this.totalWith(this.worth(move)) !== this.totalWith(value);
+  }
+
+  /**
+   * Where the average counts: what an outcome gains on it, over all the steps to come.
+   * @param {Outcome} outcome
+   * @returns {Exact}
+   */
+  bias(outcome) {
+    const {branches, amount = "0"} = outcome;
+    if (!branches) {
+      const gain = add(amount, multiply("-1", this.position.value ?? "0"));
+      return add(gain, this.graph.after(outcome).bias ?? "0");
+    }
+    if (outcome.draw === "adversary") return this.bias(this.worstOf(branches));
+    return branches.map((branch) => multiply(branch.probability ?? "1", this.bias(branch))).reduce(add);
   }
 
   /**
@@ -125,31 +226,46 @@ class Match {
   /**
    * Chance is drawn, and an adversary does its worst.
    * @param {Move} move
+   * @param {Step["by"]} by
    */
-  make(move) {
+  make(move, by) {
     /** @type {Outcome} */
     let leaf = move;
     while (leaf.branches) {
       const chances = leaf.branches.map((branch) => branch.probability ?? "1");
       leaf = leaf.draw === "chance" ? leaf.branches[drawLot(chances)] : this.worstOf(leaf.branches);
     }
+    this.retrace([this.moves.indexOf(move), leavesOf(move).indexOf(leaf), by]);
+  }
+
+  /** @param {Trace} trace */
+  retrace(trace) {
+    const move = this.moves[trace[0]],
+      leaf = leavesOf(move)[trace[1]];
     this.steps.push({
-      from: this.position,
       move,
       player: this.turn,
+      by: trace[2],
       leaf,
       probability: this.chanceOf(leaf, move),
+      isSlip: this.isSlip(move),
+      before: this.layout,
+      total: this.totalWith(leaf.amount ?? "0"),
+      weight: multiply(this.steps.at(-1)?.weight ?? "1", this.rules.objective.discount),
+      trace,
     });
   }
 
   /**
-   * That an outcome leads where the leaf does.
+   * That an outcome is told as the leaf is, and leads where that does.
    * @param {Outcome} leaf
    * @param {Outcome} outcome
    * @returns {Exact}
    */
-  chanceOf(leaf, {draw, branches, target}) {
-    if (!branches) return target === leaf.target ? "1" : "0";
+  chanceOf(leaf, outcome) {
+    const {draw, branches} = outcome;
+    const story = (/** @type {Outcome} */ {target, said, drawn}) => String([target, said, drawn]);
+    if (!branches) return story(outcome) === story(leaf) ? "1" : "0";
     if (draw === "adversary") return this.chanceOf(leaf, this.worstOf(branches));
     return branches
       .map((branch) => multiply(branch.probability ?? "1", this.chanceOf(leaf, branch)))

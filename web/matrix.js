@@ -24,14 +24,14 @@ function payoffTable({payoffs, players: [left, right]}, onRow) {
     html(
       "tr",
       {},
-      html("th"),
+      html("td", {class: "mix"}),
       ...right.labels.map((label) => html("th", {scope: "col", class: "right"}, label)),
     ),
     ...rows,
     html(
       "tr",
       {},
-      html("th"),
+      html("td", {class: "mix"}),
       ...right.strategy.map((chance) => html("td", {class: "mix right"}, briefly(chance))),
     ),
   );
@@ -55,11 +55,11 @@ function matrixCard(game) {
     table.rows[row + 1].cells[column + 1].classList.add("met");
     report.textContent =
       `Right picked ${right.labels[column]}, and you get ${briefly(payoff)}. ` +
-      `Your average over ${counted(++rounds, "round")} is ${(roughly(winnings) / rounds).toFixed(2)}.`;
+      `Your average over ${counted(++rounds, "round")} is ${inDecimals(roughly(winnings) / rounds)}.`;
   });
   const value =
     briefly(game.value) +
-    (/^-?\d+\/\d+$/.test(briefly(game.value)) ? ` ≈ ${roughly(game.value).toFixed(2)}` : "");
+    (/^-?\d+\/\d+$/.test(briefly(game.value)) ? ` ≈ ${inDecimals(roughly(game.value))}` : "");
   return html(
     "section",
     {class: game.graph ? "card" : "card wide"},
@@ -68,14 +68,14 @@ function matrixCard(game) {
       {id: "score"},
       html("div", {}, html("dt", {}, "The value of the game"), html("dd", {}, value)),
     ),
+    report,
     html("h2", {}, "What Right pays Left"),
-    html("div", {class: "scroller"}, table),
+    html("div", {class: "scroller", tabindex: 0, role: "group", "aria-label": "Payoffs"}, table),
     html(
       "p",
       {class: "note"},
       "The margins give the optimal probabilities. Dominated strategies are struck out.",
     ),
-    report,
   );
 }
 
@@ -89,13 +89,29 @@ class PayoffChart {
       intercept: roughly(intercept),
       slope: roughly(slope),
     }));
-    const own = game.players[graph.side].labels;
+    /** A name that does not fit beside its line gives way to a number, which the legend explains. */
+    this.isNumbered = this.lines.some(({name}) => textWidth(name) * LABEL_SIZE > CHART.right);
     this.chart = new Chart(
       this.lines.flatMap((line) => this.ends(line)),
-      {
-        x: `p: ${SIDES[graph.side]} plays ${own[graph.first]} with probability p, and otherwise ${own[graph.second]}`,
-        y: "payoff to Left",
-      },
+      {x: "p", y: "payoff to Left"},
+    );
+  }
+
+  legend() {
+    const {side, first, second} = this.graph,
+      own = this.game.players[side].labels;
+    const names = this.lines.map(({name}, i) =>
+      html("span", {style: `color: ${COLOURS[i % COLOURS.length]}`}, `${i + 1}: ${name}`),
+    );
+    return html(
+      "p",
+      {class: "legend"},
+      ...(this.isNumbered ? names : []),
+      html(
+        "span",
+        {},
+        `${SIDES[side]} plays ${own[first]} with probability p, and otherwise ${own[second]}.`,
+      ),
     );
   }
 
@@ -139,7 +155,10 @@ class PayoffChart {
     const lines = this.lines.flatMap((line, i) => {
       const colour = COLOURS[i % COLOURS.length],
         ends = this.ends(line);
-      return [chart.line(ends, "thin", colour), chart.label(ends[1], [8, 0], line.name, colour)];
+      return [
+        chart.line(ends, "thin", colour),
+        chart.label(ends[1], [8, 0], this.isNumbered ? `${i + 1}` : line.name, colour),
+      ];
     });
     return chart.whole("The payoff against each reply, as a line in p", [
       chart.line(this.envelope(), "envelope"),
@@ -192,7 +211,7 @@ function graphicalCard(game, graph) {
     status.textContent =
       p === best
         ? `At p = ${briefly(graph.p)}, ${own} makes sure of the value, ${briefly(game.value)}.`
-        : `At p = ${p.toFixed(2)}, ${other}'s best reply is ${name}, and Left gets ${payoff.toFixed(2)} on average.`;
+        : `At p = ${p.toFixed(2)}, ${other}'s best reply is ${name}, and Left gets ${inDecimals(payoff)} on average.`;
   };
   slider.oninput = () => show(slider.valueAsNumber);
   seek.onclick = () => {
@@ -210,8 +229,9 @@ function graphicalCard(game, graph) {
     "section",
     {class: "card stage"},
     status,
-    payoffs.draw(cursor),
     html("div", {class: "slider"}, html("i", {}, "p"), slider, seek),
+    payoffs.draw(cursor),
+    payoffs.legend(),
   );
 }
 

@@ -8,7 +8,7 @@ const OUTCOMES = {
   R: "Right wins",
   D: "a draw",
 };
-const LONGEST_PART_NAME = 18;
+const MOST_EVENTS = 3;
 
 /**
  * "1 step", "1,003 steps".
@@ -19,11 +19,112 @@ function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${String(count) === "1" ? "" : "s"}`;
 }
 
-/** @param {Match} match @param {number} player */
+/** @param {string} text */
+function capitalized(text) {
+  return text.replace(/^./, (letter) => letter.toUpperCase());
+}
+
+/**
+ * Each gets its full stop.
+ * @param {string[]} texts
+ */
+function sentences(texts) {
+  return texts
+    .filter(Boolean)
+    .map((text) => (/[.!?:;,…]$/.test(text) ? text : `${text}.`))
+    .join(" ");
+}
+
+/**
+ * Once Watch has played for both, neither side is the reader's.
+ * @param {Match} match
+ * @param {number} player
+ */
 function nameOf(match, player) {
-  if (match.seating.humans.length === 1) return match.isHuman(player) ? "You" : "The computer";
+  if (match.isDuel) return match.isHuman(player) ? "You" : "The computer";
   return match.rules.kind === "impartial" ? `Player ${player + 1}` : SIDES[player];
 }
+
+/** @param {Match} match @param {Step} step */
+function sideOf(match, step) {
+  return match.rules.kind === "model" ? "" : SIDES[step.player].toLowerCase();
+}
+
+/* ---- Moves ---- */
+
+/**
+ * Nothing if there is only one.
+ * @param {Layout} layout
+ * @param {Move} move
+ */
+function partInWords(layout, move) {
+  return layout.panels.length > 1 ? `part ${layout.live[move.part].panel + 1}` : "";
+}
+
+/** @param {Layout} layout @param {Move} move */
+function moveInWords(layout, move) {
+  return [move.label, partInWords(layout, move)].filter(Boolean).join(", in ");
+}
+
+/** @param {Play} rules */
+function amountName({kind, objective}) {
+  return kind === "minimax" ? "Left gets" : objective.amount;
+}
+
+/** @param {Play} rules @param {Move} move */
+function ownAmountInWords(rules, {own}) {
+  return own ? `${amountName(rules)} ${[...new Set(own)].map(briefly).join(" to ")}` : "";
+}
+
+/**
+ * In the long run most moves give the same average, and it is the bias that tells them apart.
+ * @param {Match} match
+ * @param {Move} move
+ */
+function valueInWords(match, move) {
+  if (match.isCombinatorial) return `→ ${match.graph.after(move).value ?? match.graph.after(move).outcome}`;
+  const worth = match.worth(move),
+    {bias, value} = match.position;
+  return bias && worth === value ? `→ bias ${briefly(match.bias(move))}` : `→ ${briefly(worth)}`;
+}
+
+/**
+ * What came of a move.
+ * @param {Play} rules
+ * @param {Step} step
+ */
+function resultInWords(rules, {move, leaf, probability}) {
+  const draws = leaf.drawn?.map(([name, value]) => `${name} = ${value}`).join(", ");
+  const nature = !rules.chance ? "The adversary chose" : rules.adversary ? "That gave" : "Chance gave";
+  const amount = move.own && leaf.amount ? `${amountName(rules)} ${briefly(leaf.amount)}` : "";
+  const details = [amount, probability === "1" ? "" : `probability ${briefly(probability)}`].filter(Boolean);
+  const told = sentences(leaf.said ?? [draws ? `${nature} ${draws}` : ""]);
+  return details.length ? `${told} (${details.join("; ")})`.trim() : told;
+}
+
+/**
+ * The reader's last move, and the replies to it.
+ * @param {Match} match
+ * @returns {Happening[]}
+ */
+function latestEvents(match) {
+  const steps = match.steps.slice(-MOST_EVENTS);
+  return steps
+    .slice(
+      Math.max(
+        0,
+        steps.findLastIndex(({by}) => by !== "computer"),
+      ),
+    )
+    .map((step) => ({
+      who: match.rules.kind === "model" ? "Last move" : nameOf(match, step.player),
+      side: sideOf(match, step),
+      move: sentences([moveInWords(step.before, step.move)]),
+      result: resultInWords(match.rules, step),
+    }));
+}
+
+/* ---- What lies ahead ---- */
 
 /**
  * "6 steps", "a cost of 80".
@@ -46,6 +147,20 @@ function proviso(rules) {
 }
 
 /**
+ * A minimax game's value.
+ * @param {Match} match
+ * @param {Exact} value
+ */
+function payoffInWords(match, value) {
+  const {scoring, rules} = match;
+  if (scoring === "one or nothing" && rules.chance)
+    return `Left wins ${Number((100 * roughly(value)).toPrecision(3))}% of games`;
+  if (scoring === "amounts" || rules.chance) return `Left gets ${briefly(value)}${proviso(rules)}`;
+  const winner = match.winnerAt(value);
+  return winner === undefined ? "it is a draw" : `${SIDES[winner]} wins`;
+}
+
+/**
  * What optimal play from here leads to.
  * @param {Match} match
  */
@@ -58,8 +173,7 @@ function prospect(match) {
   if (infeasible) return `No plan from here is sure to reach the end.${match.canUndo ? " Try Undo." : ""}`;
   if (rules.kind === "model")
     return `From here, optimal play gives ${amountInWords(rules, value)}${proviso(rules)}.`;
-  if (rules.kind === "minimax")
-    return `With best play from here, Left gets ${briefly(value)}${proviso(rules)}.`;
+  if (rules.kind === "minimax") return `With best play from here, ${payoffInWords(match, value)}.`;
   if (chosen?.losing) return "Every move loses against best play.";
   const isDraw = match.position.outcome === "D";
   return isDraw ? "It does not lose against any defence." : "It wins against any defence.";
@@ -69,105 +183,63 @@ function prospect(match) {
 function hintInWords(match) {
   const {chosen} = match;
   return chosen && !chosen.losing
-    ? `Try ${moveInWords(match.position, chosen)}. ${prospect(match)}`
+    ? `Try “${moveInWords(match.layout, chosen)}”. ${prospect(match)}`
     : prospect(match);
 }
 
-/**
- * A part goes by its name if that is short.
- * @param {Position} position
- * @param {number} index
- */
-function partInWords({parts}, index) {
-  const {name} = parts[index],
-    isRepeated = parts.some((part, i) => i !== index && part.name === name);
-  return name.length > LONGEST_PART_NAME
-    ? `part ${index + 1}`
-    : isRepeated
-      ? `${name}, part ${index + 1}`
-      : name;
-}
-
-/** @param {Position} position @param {Move} move */
-function moveInWords(position, move) {
-  return position.parts.length > 1 ? `${move.name} in ${partInWords(position, move.part)}` : move.name;
-}
-
-/** @param {Match} match */
-function slipsOf(match) {
-  return match.steps.filter((step) => match.isHuman(step.player) && isSlip(step)).length;
-}
-
-/**
- * In an infeasible state there is nothing left to get wrong.
- * @param {Step} step
- */
-function isSlip(step) {
-  return !step.move.optimal && !step.from.infeasible;
-}
-
-/** @param {Match} match @returns {[string, boolean]} The words, and whether it went well. */
-function endOfModel(match) {
-  const {rules, total} = match,
-    slips = slipsOf(match);
-  if (!match.position.ended)
-    return [`A dead end: no move is left.${match.canUndo ? " Try Undo." : ""}`, false];
-  const done = total ? `Finished with ${amountInWords(rules, total)}.` : "Finished.";
-  if (!slips) return [`${done} Every move was optimal.`, true];
-  const best = amountInWords(rules, match.graph.position(0).value ?? "0") + proviso(rules);
-  return [`${done} The best is ${best}: ${counted(slips, "move")} could have been better.`, false];
-}
-
-/** @param {Match} match @returns {[string, boolean]} */
-function endOfGame(match) {
-  const slips = slipsOf(match);
-  const review = slips
-    ? `${counted(slips, "move")} could have been better.`
-    : "No move could have been better.";
-  if (match.isCombinatorial) {
-    const winner = nameOf(match, match.winner);
-    return [`${winner} ${winner === "You" ? "win" : "wins"}. ${review}`, match.isHuman(match.winner)];
-  }
-  const total = match.total ?? "0";
-  return [`The game is over, and Left gets ${briefly(total)}. ${review}`, !slips];
-}
-
-/** @param {Match} match */
-function endInWords(match) {
-  return match.rules.kind === "model" ? endOfModel(match) : endOfGame(match);
-}
-
-/**
- * What the computer or nature has just done.
- * @param {Match} match
- */
-function lastStepInWords(match) {
-  const step = match.steps.at(-1);
-  if (!step) return "";
-  const move = match.isHuman(step.player) ? "" : `The computer played ${moveInWords(step.from, step.move)}. `;
-  if (!step.move.draw) return move;
-  const result = match.position.parts.map((part) => part.name).join(" + ") || "the end";
-  if (!match.rules.chance) return `${move}The adversary chose ${result}. `;
-  if (step.probability === "1") return `${move}That led to ${result}. `;
-  return `${move}Chance gave ${result}, which had probability ${briefly(step.probability)}. `;
-}
-
-/**
- * @param {Match} match
- * @param {boolean} onPicture Whether moves can be made on the picture.
- */
-function turnInWords(match, onPicture) {
-  if (!match.isHuman(match.turn)) return `${lastStepInWords(match)}The computer is to move…`;
-  const {kind} = match.rules,
-    name = nameOf(match, match.turn);
-  const side = kind === "impartial" ? "" : `, as ${SIDES[match.turn]}`;
-  const turn = kind === "model" ? "" : name === "You" ? `Your turn${side}. ` : `${name} is to move. `;
-  const how = onPicture
+/** @param {boolean} onPicture Whether moves can be made on the picture. */
+function howToMove(onPicture) {
+  return onPicture
     ? "Make a move on the picture, or choose one from the list."
     : "Choose a move from the list.";
-  const news = lastStepInWords(match) + turn;
-  return match.steps.length && news ? news : news + how;
 }
+
+/** @param {Match} match @param {boolean} onPicture */
+function turnInWords(match, onPicture) {
+  if (!match.isHuman(match.turn)) return "The computer is to move…";
+  const {kind} = match.rules,
+    side = kind === "impartial" ? "" : `, as ${SIDES[match.turn]}`;
+  const turn =
+    match.seating.humans.length === 1 ? `Your turn${side}` : `${nameOf(match, match.turn)} is to move`;
+  return sentences([kind === "model" ? "" : turn, howToMove(onPicture)]);
+}
+
+/* ---- The end ---- */
+
+/** @param {Match} match @param {number} slips @returns {Status} */
+function endOfModel(match, slips) {
+  const {rules, total} = match;
+  if (!match.position.ended)
+    return [`A dead end: no move is left.${match.canUndo ? " Try Undo." : ""}`, "bad"];
+  const done = total ? `Finished with ${amountInWords(rules, total)}.` : "Finished.";
+  if (!slips) return [`${done} Every move was optimal.`, match.wasWatched ? "" : "good"];
+  const best = amountInWords(rules, match.graph.position(0).value ?? "0") + proviso(rules);
+  return [`${done} The best is ${best}: ${counted(slips, "move")} could have been better.`, "notable"];
+}
+
+/** @param {Match} match @param {number} slips @returns {Status} */
+function endOfGame(match, slips) {
+  const review = match.steps.some(({by}) => by === "reader")
+    ? ` ${slips ? counted(slips, "move") : "No move"} could have been better.`
+    : "";
+  if (!match.isCombinatorial && match.scoring === "amounts") {
+    const left = match.isDuel ? `Left (${nameOf(match, 0).toLowerCase()})` : "Left";
+    return [`The game is over, and ${left} gets ${briefly(match.total ?? "0")}.${review}`, "notable"];
+  }
+  const {winner} = match;
+  if (winner === undefined) return [`The game is a draw.${review}`, "notable"];
+  if (!match.isDuel) return [`${nameOf(match, winner)} wins.${review}`, "notable"];
+  return match.isHuman(winner) ? [`You win.${review}`, "good"] : [`The computer wins.${review}`, "bad"];
+}
+
+/** @param {Match} match @returns {Status} */
+function endInWords(match) {
+  const slips = match.steps.filter((step) => step.by === "reader" && step.isSlip).length;
+  const [words, tone] = (match.rules.kind === "model" ? endOfModel : endOfGame)(match, slips);
+  return [sentences([...(match.position.said ?? []), words]), tone];
+}
+
+/* ---- The score ---- */
 
 /**
  * The figures above the moves, as pairs of a label and a value.
@@ -175,31 +247,23 @@ function turnInWords(match, onPicture) {
  * @param {boolean} withValues
  */
 function scoreOf(match, withValues) {
-  const {
-      rules,
-      position: {value, outcome, infeasible},
-    } = match,
+  const {rules, total} = match,
+    {value, outcome, infeasible, bias} = match.position,
     start = match.graph.position(0);
-  const score = [];
-  if (match.isCombinatorial) {
-    if (withValues)
-      score.push([`Outcome ${outcome}: ${OUTCOMES[outcome ?? "D"]}`, value ? `value ${value}` : "no value"]);
-    else score.push(["The rule", `Last to move ${rules.misere ? "loses" : "wins"}`]);
-    return score;
-  }
-  const amount =
-    rules.kind === "minimax" ? "Left's total" : rules.objective.amount.replace(/^./, (c) => c.toUpperCase());
-  const total = match.total;
-  const isAverage = rules.objective.total === "average";
-  score.push([isAverage ? `${amount} a step` : `${amount} so far`, total ? briefly(total) : "–"]);
-  score.push([
-    rules.kind === "minimax"
-      ? "With best play"
-      : isAverage
-        ? "Best in the long run"
-        : `Best${proviso(rules) || " possible"}`,
-    start.infeasible ? "no plan" : briefly(start.value ?? "0"),
-  ]);
-  if (withValues) score.push(["From here", infeasible || match.isOver || !value ? "–" : briefly(value)]);
-  return score;
+  if (match.isCombinatorial)
+    return withValues
+      ? [[`Outcome ${outcome}: ${OUTCOMES[outcome ?? "D"]}`, value ? `value ${value}` : "no value"]]
+      : [["The rule", `Last to move ${rules.misere ? "loses" : "wins"}`]];
+  const here = infeasible || match.isOver || !value ? "–" : briefly(value);
+  const values = !withValues ? [] : bias ? [["Bias here", briefly(bias)]] : [["From here", here]];
+  const soFar = total ? briefly(total) : "–",
+    best = start.infeasible ? "no plan" : briefly(start.value ?? "0");
+  if (rules.kind === "minimax")
+    return match.scoring === "amounts"
+      ? [["Left's total so far", soFar], ["With best play", best], ...values]
+      : [["With best play", capitalized(payoffInWords(match, start.value ?? "0"))], ...values];
+  const amount = capitalized(rules.objective.amount);
+  return rules.objective.total === "average"
+    ? [[`${amount} a step`, soFar], ["Best in the long run", best], ...values]
+    : [[`${amount} so far`, soFar], [`Best${proviso(rules) || " possible"}`, best], ...values];
 }

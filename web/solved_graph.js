@@ -9,6 +9,12 @@ class SolvedGraph {
     [...play.alphabet].forEach((character, digit) => (this.digits[character.charCodeAt(0)] = digit));
     /** @type {Map<number, Position>} */
     this.unpacked = new Map();
+    /** Whether the model has `pick` lines, as far as the page has met them. */
+    this.hasPicks = play.phrases.some((phrase) => phrase.includes(',"picks":['));
+    /** @type {Set<Exact>} What a minimax game can pay at its end, likewise. A record begins with its verdict. */
+    this.payoffs = new Set(
+      play.phrases.flatMap((phrase) => /^\{"ended":true,.*?"value":"(.*?)"/.exec(phrase)?.[1] ?? []),
+    );
     /** @type {number[]} Where each record begins. */
     this.starts = [];
     for (this.cursor = 0; this.cursor < play.records.length;) {
@@ -72,19 +78,48 @@ class SolvedGraph {
   has(leaf) {
     return leaf.target !== -1;
   }
+
+  /**
+   * Whether its moves, and all that they lead to, are here as far as they ever will be.
+   * @param {number} number
+   */
+  isReady(number) {
+    return number < this.size;
+  }
+
+  /**
+   * Makes it ready. Gives the error, or "".
+   * @param {number} number
+   * @returns {Promise<string>}
+   */
+  async fetch(number) {
+    return this.isReady(number) ? "" : "That position is not in this page.";
+  }
 }
 
-/** The graph of a live page, which asks the frame's parent for more as play goes on: see include/ormsc.h. */
+/**
+ * A live page in a frame asks the frame's parent: see include/ormsc.h.
+ * @returns {Ask}
+ */
+function askingParent() {
+  /** @type {((answer: Answer) => void)[]} Replies come in the order of the requests. */
+  const waiting = [];
+  addEventListener("message", ({source, data}) => {
+    if (source === parent && data?.ormsc === "expanded") waiting.shift()?.(data);
+  });
+  return (request) => {
+    parent.postMessage({ormsc: "expand", request}, "*");
+    return new Promise((resolve) => waiting.push(resolve));
+  };
+}
+
+/** The graph of a live page, which asks for more as play goes on. */
 class LiveGraph extends SolvedGraph {
-  /** @param {Play} play */
-  constructor(play) {
+  /** @param {Play} play @param {Ask} ask */
+  constructor(play, ask) {
     super({...play, records: ""});
-    /** @type {((message: {reply?: string, error?: string}) => void)[]} Replies come in the order of the requests. */
-    this.waiting = [];
+    this.ask = ask;
     this.add(play);
-    addEventListener("message", ({source, data}) => {
-      if (source === parent && data?.ormsc === "expanded") this.waiting.shift()?.(data);
-    });
   }
 
   /** @param {Play} play */
@@ -93,6 +128,8 @@ class LiveGraph extends SolvedGraph {
     play.numbers?.forEach((number, record) => {
       if (!this.isExpanded(number)) this.unpacked.set(number, records.unpack(record));
     });
+    this.hasPicks ||= records.hasPicks;
+    for (const payoff of records.payoffs) this.payoffs.add(payoff);
     this.play.chance = play.chance;
     this.play.adversary = play.adversary;
   }
@@ -107,10 +144,7 @@ class LiveGraph extends SolvedGraph {
     return this.unpacked.has(leaf.target ?? -1);
   }
 
-  /**
-   * Whether its moves, and all that they lead to, are here.
-   * @param {number} number
-   */
+  /** @param {number} number */
   isReady(number) {
     return (
       this.isExpanded(number) &&
@@ -120,13 +154,9 @@ class LiveGraph extends SolvedGraph {
     );
   }
 
-  /**
-   * Makes it ready. Gives the error, or "".
-   * @param {number} number
-   */
+  /** @param {number} number */
   async fetch(number) {
-    parent.postMessage({ormsc: "expand", request: `${number}`}, "*");
-    const {reply, error} = await new Promise((resolve) => this.waiting.push(resolve));
+    const {reply, error} = await this.ask(`${number}`);
     if (reply) this.add(JSON.parse(reply));
     return reply ? "" : String(error);
   }

@@ -15,7 +15,7 @@ function plottedPoints(graph) {
     for (const {scene} of match.position.parts.flatMap(scenesOf))
       if (scene.kind === "plot") points.push(...scene.points, ...scene.lines.flat());
     if (!match.chosen || !leavesOf(match.chosen).every((leaf) => graph.has(leaf))) break;
-    match.make(match.chosen);
+    match.make(match.chosen, "watch");
   }
   return points;
 }
@@ -83,29 +83,25 @@ function animateFlight(line) {
 class Stage {
   /**
    * @param {HTMLElement} element
-   * @param {SolvedGraph | undefined} graph
-   * @param {(slot: string) => void} onPick
+   * @param {Point[]} inSight What plots must have room for.
+   * @param {(slot?: string) => void} onTap
    */
-  constructor(element, graph, onPick) {
+  constructor(element, inSight, onTap) {
     this.element = element;
-    this.onPick = onPick;
-    this.inSight = graph ? plottedPoints(graph) : [];
+    this.inSight = inSight;
     /** @type {Map<string, string>} The transform of each piece, by its picture's number and its key. */
     this.places = new Map();
-    /** @type {Map<string, SVGElement>} */
-    this.slots = new Map();
+    /** @type {{name: string, shape: SVGElement}[]} */
+    this.slots = [];
+    element.addEventListener("click", ({target}) => {
+      if (target instanceof SVGElement) onTap(target.dataset.slot);
+    });
   }
 
-  /** @param {Position} position @param {boolean} animated */
-  show(position, animated) {
-    this.slots.clear();
-    const {parts} = position,
-      finished = [{name: "Finished"}];
-    this.element.replaceChildren(
-      ...(parts.length ? parts : finished).map((part, i) =>
-        this.drawPart(part, i, parts.length > 1 ? partInWords(position, i) : ""),
-      ),
-    );
+  /** @param {Layout} layout @param {boolean} animated */
+  show({panels}, animated) {
+    this.slots = [];
+    this.element.replaceChildren(...panels.map((panel, i) => this.drawPanel(panel, i, panels.length > 1)));
     this.shareScale();
     const before = this.places;
     this.places = new Map();
@@ -126,43 +122,46 @@ class Stage {
       this.element.querySelectorAll("svg"),
       (picture) => picture.viewBox.baseVal.width,
     );
+    this.element.style.setProperty("--count", `${widths.length}`);
     this.element.style.setProperty("--widest", `${Math.max(...widths)}`);
-    this.element.style.setProperty("--together", `${widths.reduce((a, b) => a + b)}`);
+    this.element.style.setProperty("--together", `${widths.reduce((a, b) => a + b, 0)}`);
   }
 
-  /** @param {Part} part @param {number} index @param {string} caption */
-  drawPart(part, index, caption) {
-    let slotCount = 0;
-    const figures = scenesOf(part).map(({label, scene}) => {
+  /** @param {Panel} panel @param {number} index @param {boolean} isNumbered */
+  drawPanel({figures}, index, isNumbered) {
+    const drawn = figures.map(({label, scene, pieces, isGone}, number) => {
       const {width, height, shapes, slots} = drawScene(scene, this.inSight);
-      const targets = slots.map((box) => this.drawSlot(box, slotName(index, slotCount++)));
-      const isOwnName = scene.kind === "text" && scene.text === caption;
+      const targets = slots.map((slot) => this.drawSlot(slot, slotName(index, number, slot.key)));
+      const description = [label, pieces.map(({part}) => part.name).join(" + ")].filter(Boolean).join(" of ");
       return html(
         "figure",
-        {},
-        canvas(width, height, label || part.name, [...shapes, ...targets]),
-        html("figcaption", {}, isOwnName ? "" : [caption, label].filter(Boolean).join(": ")),
+        {class: isGone ? "gone" : false},
+        canvas(width, height, description || "Nothing is left", [...shapes, ...targets]),
+        html("figcaption", {}, label),
       );
     });
-    return html("div", {class: "part"}, ...figures);
+    // Without a `view`, only a part's name tells its parameters.
+    const [{pieces, scene}] = figures,
+      isBare = figures.length === 1 && pieces.length === 1 && !pieces[0].part.views && scene.kind !== "text";
+    const name = isNumbered ? `Part ${index + 1}${isBare ? `: ${pieces[0].part.name}` : ""}` : "";
+    return html("div", {class: "part", "data-name": name || false}, ...drawn);
   }
 
   /** @param {Slot} place @param {string} name */
   drawSlot(place, name) {
-    const slot = slotShape(place, {class: "slot", "data-slot": name});
-    slot.onclick = () => this.onPick(name);
-    this.slots.set(name, slot);
-    return slot;
+    const shape = slotShape(place, {class: "slot", "data-slot": name});
+    this.slots.push({name, shape});
+    return shape;
   }
 
   /**
    * Gives a style to just these slots.
-   * @param {"live" | "offered" | "marked"} style
+   * @param {"live" | "offered" | "marked" | "latest" | "refused"} style
    * @param {string[]} names
    */
   mark(style, names) {
     const chosen = new Set(names);
-    for (const [name, slot] of this.slots) slot.classList.toggle(style, chosen.has(name));
+    for (const {name, shape} of this.slots) shape.classList.toggle(style, chosen.has(name));
   }
 
   /** Resolves when nothing moves any more. */

@@ -9,7 +9,11 @@
  * @typedef {object} PageData
  * @property {string} title
  * @property {string} comment The rest of the opening comment.
+ * @property {string} [goal] What the model says of itself.
  * @property {string} file
+ * @property {Record<string, (string | null)[]>} decisions The names of each one's arguments.
+ * @property {Record<string, string>} [parameters] On a live page, their values.
+ * @property {string} [start] On a live page, the subject as an expression.
  * @property {string | null} source
  * @property {number} [digits] To how many places fractions are shown.
  * @property {string} [answer] What `solve` prints.
@@ -19,6 +23,17 @@
  * @property {Bimatrix} [bimatrix]
  * @property {Thermograph} [thermograph]
  */
+
+/**
+ * @typedef {object} Bundle What a page made with --live needs to solve anew. In its texts, %XX is a byte.
+ * @property {string} path
+ * @property {Record<string, string>} files
+ * @property {string[]} defines
+ * @property {string[]} expressions
+ */
+
+/** @typedef {{reply?: string, error?: string}} Answer */
+/** @typedef {(request: string) => Promise<Answer>} Ask */
 
 /**
  * @typedef {object} Play The solved graph.
@@ -48,7 +63,9 @@
  * @property {Move[]} moves In a partizan game, both players'.
  * @property {string} [value] An exact number, or a game's canonical form.
  * @property {"N" | "P" | "L" | "R" | "D"} [outcome]
+ * @property {Exact} [bias] Where the average counts.
  * @property {boolean} [ended]
+ * @property {string[]} [said] By its `terminal` block.
  * @property {boolean} [infeasible]
  * @property {boolean} [unexpanded] On a live page: its moves have yet to be asked for.
  */
@@ -71,13 +88,26 @@
  * @property {Outcome[]} [branches]
  * @property {Exact} [probability]
  * @property {Exact} [amount]
+ * @property {string[]} [said] On the way to a leaf.
+ * @property {[string, string][]} [drawn] If nothing is said, the names and values of the draws.
  * @property {number} [target] A position's number, or -1 if it is not in the page.
  */
 
 /**
- * @typedef {Outcome & {name: string, part: number, player: Player, optimal?: boolean, losing?: boolean,
- *   chosen?: boolean}} Move See the tags of moves in runtime/tools/solved_graph.h.
+ * @typedef {object} Decision See the tags of moves in runtime/tools/solved_graph.h.
+ * @property {string} name As the language writes it.
+ * @property {string} label
+ * @property {string[]} [picks] Keys of slots, or sets of them.
+ * @property {number} part
+ * @property {Player} player
+ * @property {[Exact, Exact]} [own] The least and the most that it costs or pays by itself.
+ * @property {(Part | null)[]} [remains] If some of what it leaves of its part has no moves: those, and null for the others.
+ * @property {boolean} [optimal]
+ * @property {boolean} [losing]
+ * @property {boolean} [chosen]
  */
+
+/** @typedef {Outcome & Decision} Move */
 
 /**
  * @typedef {object} HiddenTree A game with hidden information.
@@ -91,13 +121,15 @@
 /**
  * @typedef {object} Sight What a player is shown. Views are JSON texts.
  * @property {string} words
+ * @property {string[]} [said] All that the player may be told of what was said since their last turn.
  * @property {string} [view]
  * @property {[string, string][]} [parts] Their names and views, if the game's `view` would give more away.
  */
 
 /**
- * @typedef {Sight & {hint: string, moves: {name: string, share: Exact, value: Exact | null}[]}} Situation A share is
- *   an optimal probability, and a value is Left's expected payoff against the optimal opponent.
+ * @typedef {Sight & {hint: string, moves: {name: string, label: string, picks?: string[], share: Exact,
+ *   value: Exact | null}[]}} Situation A share is an optimal probability,
+ *   and a value is Left's expected payoff against the optimal opponent.
  */
 
 /**

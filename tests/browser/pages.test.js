@@ -3,18 +3,6 @@ import assert from "node:assert/strict";
 import {after, describe, test} from "node:test";
 import {closeBrowser, example, makePage, modelFile, visit} from "./visit.js";
 
-/** Takes the hint at each turn, by keyboard, until play is over. */
-async function followHints(reader, ending) {
-  for (;;) {
-    await reader.page
-      .locator("#hint:enabled")
-      .or(reader.page.locator("#status", {hasText: ending}))
-      .waitFor();
-    if (ending.test(await reader.text("#status"))) return;
-    await reader.types(["h", "Enter"]);
-  }
-}
-
 describe("pages", {concurrency: 3}, () => {
   after(closeBrowser);
 
@@ -28,12 +16,15 @@ describe("pages", {concurrency: 3}, () => {
     assert.ok(made.bytes < 10e6);
     await visit(made, async (reader) => {
       assert.match(await reader.text("#extent"), /whole solution: 181,440 positions/);
-      await reader.touches([1, 5]); // the first is not beside the gap
-      assert.equal(await reader.text("#caption"), "board = [8, 6, 7, 2, 0, 4, 3, 5, 1]");
+      await reader.touches([
+        [1, 1],
+        [2, 2],
+      ]); // the first is not beside the gap
+      assert.equal(await reader.state(), "board = [8, 6, 7, 2, 0, 4, 3, 5, 1]");
       await reader.types("h");
       await reader.looks();
       await reader.types("u");
-      await followHints(reader, /Finished/);
+      await reader.followsHints(/Finished/);
       await reader.sees(/31 steps\. Every move was optimal/); // one of the two hardest positions
     });
   });
@@ -48,7 +39,7 @@ describe("pages", {concurrency: 3}, () => {
       await reader.touches([3, 2, 1, 2, 3, 1, 3]);
       await reader.sees(/7 steps\. Every move was optimal/);
       await reader.page.click("#restart");
-      await reader.chooses("move(1, 2)");
+      await reader.touches([1, 2]);
       await reader.page.click("#watch");
       await reader.sees(/8 steps\. The best is 7 steps: 1 move could/);
     });
@@ -57,11 +48,11 @@ describe("pages", {concurrency: 3}, () => {
   test("Prince's Pub is poured, with undo and values", async () => {
     await visit(await makePage(example("sequential/princes_pub")), async (reader) => {
       await reader.types(["ArrowRight", "ArrowRight", "Enter"]);
-      assert.equal(await reader.text("#caption"), "mug = [5, 0, 3]");
+      assert.equal(await reader.state(), "mug = [5, 0, 3]");
       await reader.page.click("#undo");
       await reader.touches([1, 2, 2, 3]);
       await reader.types("vh");
-      await reader.sees(/Try pour\(3, 1\)\. From here, optimal play gives 4 steps/);
+      await reader.sees(/Try “pour\D*3\D*1.*”\. From here, optimal play gives 4 steps/);
       assert.deepEqual(await reader.texts("#score dd"), ["2", "6", "4"]);
       await reader.looks();
       await reader.touches([3, 1, 2, 3, 1, 2, 2, 3]);
@@ -71,7 +62,7 @@ describe("pages", {concurrency: 3}, () => {
 
   test("N-Queens has dead ends, and a solution", async () => {
     await visit(await makePage(example("sequential/queens")), async (reader) => {
-      const place = (columns) => reader.touches(columns.map((column, row) => 8 * row + column));
+      const place = (columns) => reader.touches(columns.map((column, row) => [row + 1, column]));
       await place([1, 3, 5, 2, 4]);
       await reader.sees(/dead end/);
       await reader.types("r");
@@ -84,14 +75,13 @@ describe("pages", {concurrency: 3}, () => {
   test("the fair coin is drawn by its probabilities", async () => {
     await visit(await makePage(example("uncertainty/coin_expected")), async (reader) => {
       assert.deepEqual(await reader.texts("#score dd"), ["0", "13/7"]);
-      assert.equal(await reader.page.locator(".counter").count(), 7);
       await reader.hasLuck(0.86); // just above 6/7
-      await reader.chooses("weigh(3)");
+      await reader.chooses(/^weigh\D*3/);
       await reader.sees(/1 step\. Every move was optimal/);
       await reader.types("u");
       await reader.hasLuck(0.85);
-      await reader.chooses("weigh(3)");
-      await reader.sees(/Chance gave n = 3, which had probability 6\/7/);
+      await reader.chooses(/^weigh\D*3/);
+      assert.match(await reader.text("#events"), /probability 6\/7/);
       await reader.looks();
       await reader.types("1");
       await reader.sees(/2 steps/);
@@ -100,9 +90,9 @@ describe("pages", {concurrency: 3}, () => {
 
   test("the adversary does its worst", async () => {
     await visit(await makePage(example("uncertainty/coin_worst_case")), async (reader) => {
-      await reader.chooses("weigh(1)");
-      await reader.sees(/The adversary chose n = 10/);
-      await followHints(reader, /Finished/);
+      await reader.chooses(/^weigh\D*1\b/);
+      assert.match(await reader.state(), /n = 10/);
+      await reader.followsHints(/Finished/);
       await reader.sees(/4 steps\. The best is 3 steps at worst/);
     });
   });
@@ -111,9 +101,11 @@ describe("pages", {concurrency: 3}, () => {
     await visit(
       await makePage(example("sequential/gee_park")),
       async (reader) => {
-        await reader.chooses("take_off(2)");
-        await reader.page.fill("#filter", "(10,10)");
-        await reader.types(["Enter"]);
+        await reader.types("5");
+        assert.equal(await reader.page.locator("#moves button").count(), 1);
+        for (const speed of ["vx", "vy"]) await reader.page.getByLabel(speed).press("End");
+        await reader.looks();
+        await reader.types("1");
         await reader.sees(/cost of 200\. The best is a cost of 80/);
         await reader.page.locator(".flyer").waitFor({state: "detached"});
         await reader.page.evaluate(`window.flights = [];
@@ -135,8 +127,8 @@ describe("pages", {concurrency: 3}, () => {
       await reader.touches([4], 2);
       await reader.looks();
       await reader.touches([4], 2);
-      assert.deepEqual(await reader.texts("#history li:first-child"), ["bowl(1, 3) in Row(11) "]);
-      await followHints(reader, /\bwins?\. /);
+      assert.equal((await reader.history())[0], "knock down pin 4 of 11, in part 2");
+      await reader.followsHints(/\bwins?\. /);
       await reader.sees(/You win\. No move could/);
       await reader.page.selectOption("#seating", "second");
       while (!/computer wins/.test(await reader.text("#status"))) {
@@ -150,15 +142,18 @@ describe("pages", {concurrency: 3}, () => {
   test("noughts and crosses is drawn, and a slip is punished", async () => {
     await visit(await makePage(example("games/noughts_and_crosses")), async (reader) => {
       assert.match(await reader.text("#extent"), /5,478 positions/);
-      await reader.touches([1]);
-      await reader.sees(/The computer played mark\(2, 2\)/);
+      await reader.touches([[1, 1]]);
+      await reader.page.locator("#events", {hasText: "The computer: mark (2, 2)."}).waitFor();
       await reader.looks();
-      await followHints(reader, /over/);
-      await reader.sees(/Left gets 0\./);
+      await reader.followsHints(/draw\. No|wins?\. /);
+      await reader.sees(/The board is full\. The game is a draw\./);
       await reader.page.selectOption("#seating", "both sides");
-      await reader.touches([5, 2]);
+      await reader.touches([
+        [2, 2],
+        [1, 2],
+      ]);
       await reader.page.click("#watch");
-      await reader.sees(/Left gets 100\. 1 move could/);
+      await reader.sees(/Left wins\. 1 move could/);
     });
   });
 
@@ -244,7 +239,7 @@ describe("pages", {concurrency: 3}, () => {
       for (const lot of [0.99, 0.7]) {
         await reader.types("r");
         await reader.hasLuck(lot);
-        await reader.chooses("deal");
+        await reader.chooses("deal the cards");
         await reader.page.check("#values");
         await reader.types("h");
         shown.push(await reader.page.innerHTML("body > main"));
@@ -258,7 +253,7 @@ describe("pages", {concurrency: 3}, () => {
       await reader.types("r");
       await reader.hasLuck(0.2);
       await reader.types("12");
-      await reader.sees(/You lose 2\./); // a bluff meets the king
+      await reader.sees(/The computer wins 2\./); // a bluff meets the king
       assert.match(await reader.text("#caption"), /yours = J, theirs = K/);
       assert.deepEqual(await reader.texts("#score dd"), ["2", "-0.50", "-1/18"]);
       await reader.types("u");
@@ -272,7 +267,7 @@ describe("pages", {concurrency: 3}, () => {
       await reader.page.selectOption("#seating", "Right");
       assert.equal((await reader.texts("#score dd"))[2], "≈0.085606");
       await reader.chooses("call");
-      assert.match(await reader.text("#caption"), /board = [JQK], theirs = "\?"/);
+      assert.match(await reader.state(), /board = [JQK], theirs = "\?"/);
       await reader.page.check("#values");
       await reader.looks();
       await reader.page.click("#watch");
@@ -283,8 +278,8 @@ describe("pages", {concurrency: 3}, () => {
   test("a bite of many squares is made at its corner", async () => {
     await visit(await makePage(example("games/chomp"), "-e", "Chomp(2, 3)"), async (reader) => {
       await reader.page.selectOption("#seating", "both sides");
-      await reader.touches([2, 2]);
-      assert.equal(await reader.text("#caption"), "length = [1, 1]");
+      await reader.touches([[1, 2]]);
+      assert.equal(await reader.state(), "length = [1, 1]");
     });
   });
 
@@ -295,7 +290,7 @@ describe("pages", {concurrency: 3}, () => {
         assert.match(await reader.text("#thermograph p"), /mean 3\/4 and temperature 5\/4/); // +-1 + {2 | -1/2}
         await reader.types("v");
         await reader.looks();
-        await followHints(reader, /\bwins?\. /);
+        await reader.followsHints(/\bwins?\. /);
         await reader.sees(/You win/);
       },
     );
@@ -306,8 +301,10 @@ describe("pages", {concurrency: 3}, () => {
     assert.match(made.warnings, /8 positions nearest to optimal play/);
     await visit({...made, name: "cut"}, async (reader) => {
       assert.match(await reader.text("#extent"), /Not every position fits/);
-      assert.deepEqual(await reader.texts("#moves button:disabled span"), ["move(1, 2)"]);
-      await followHints(reader, /Finished/);
+      assert.equal(await reader.page.locator("#moves button:disabled").count(), 1);
+      await reader.touches([1, 2]);
+      await reader.sees(/not in this page/);
+      await reader.followsHints(/Finished/);
       await reader.sees(/7 steps/);
     });
   });
@@ -349,9 +346,9 @@ describe("pages", {concurrency: 3}, () => {
       assert.equal((await reader.text("#comment")).trim(), text);
       assert.equal(await reader.text("#source"), source);
       assert.equal(await reader.text("#file"), "<u>&.orms");
-      await reader.chooses(`say(${literal})`);
-      assert.deepEqual(await reader.texts("#picture text"), [text, "<i>"]);
-      assert.equal(await reader.page.locator("img, b, i, u").count(), 0);
+      await reader.chooses(`say(words = ${literal})`);
+      assert.equal((await reader.texts("#picture text")).join(" "), `${text} <i>`);
+      assert.equal(await reader.page.locator("img, i, u, b:not(#events b)").count(), 0);
     });
   });
 });

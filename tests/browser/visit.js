@@ -1,11 +1,12 @@
 // Makes a page with ormsc, and opens it from its file. A visit fails at a console error or a request.
 import assert from "node:assert/strict";
 import {execFile} from "node:child_process";
-import {mkdtempSync, rmSync, statSync, writeFileSync} from "node:fs";
+import {existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync} from "node:fs";
 import {tmpdir} from "node:os";
-import {basename, join} from "node:path";
+import {basename, dirname, join} from "node:path";
 import {fileURLToPath, pathToFileURL} from "node:url";
 import {promisify} from "node:util";
+import axe from "axe-core";
 import {chromium} from "playwright-core";
 
 const SCREENS = {projector: {width: 1280, height: 720}, phone: {width: 375, height: 740}};
@@ -16,6 +17,8 @@ const browser = await chromium.launch({
 });
 let made = 0;
 
+export const hasEngine = existsSync(join(dirname(process.env.ORMSC), "wasm/engine.html"));
+
 export async function closeBrowser() {
   await browser.close();
   rmSync(folder, {recursive: true});
@@ -23,6 +26,15 @@ export async function closeBrowser() {
 
 export function example(name) {
   return fileURLToPath(new URL(`../../examples/${name}.orms`, import.meta.url));
+}
+
+/** The names of all that have a page. */
+export function examples() {
+  return ["sequential", "uncertainty", "games", "matrix"].flatMap((topic) =>
+    readdirSync(new URL(`../../examples/${topic}`, import.meta.url))
+      .filter((file) => file.endsWith(".orms"))
+      .map((file) => `${topic}/${basename(file, ".orms")}`),
+  );
 }
 
 export function modelFile(name, text) {
@@ -34,6 +46,13 @@ export async function makePage(model, ...flags) {
   const path = join(folder, `${made++}.html`);
   const {stderr} = await promisify(execFile)(process.env.ORMSC, ["page", model, ...flags, "-o", path]);
   return {path, name: basename(model, ".orms"), bytes: statSync(path).size, warnings: stderr};
+}
+
+/** Lets a test reach the page's controls, as `inside()`. */
+export function openedUp(made) {
+  const page = readFileSync(made.path, "utf8");
+  writeFileSync(made.path, page.replace("\nstart();", "\nwindow.inside = () => controls;$&"));
+  return made;
 }
 
 /** What a reader can do and see. */
@@ -59,13 +78,42 @@ class Reader {
       .catch(async () => assert.match(await this.text("#status"), pattern));
   }
 
-  /** Clicks cells, bars or pegs of a part of the position; both count from 1. */
-  async touches(slots, part = 1) {
-    for (const slot of slots) await this.page.click(`[data-slot="${part - 1}:${slot - 1}"]`);
+  /** Clicks slots by their keys; a cell is [row, column]. Parts count from 1. */
+  async touches(keys, part = 1) {
+    for (const key of keys) {
+      const text = Array.isArray(key) ? `(${key.join(", ")})` : key;
+      await this.page.locator(`[data-slot^="${part}."][data-slot$=":${text}"]`).first().click();
+    }
+  }
+
+  /** The moves so far. */
+  async history() {
+    return (await this.texts("#history li")).map((text) => text.trim());
+  }
+
+  /** The state, as a screen reader is told it. */
+  state() {
+    return this.page.locator("#picture svg").first().getAttribute("aria-label");
+  }
+
+  /** Takes the hint at each turn, by keyboard, until play is over. */
+  async followsHints(ending) {
+    for (;;) {
+      await this.page
+        .locator("#hint:enabled")
+        .or(this.page.locator("#status", {hasText: ending}))
+        .waitFor();
+      if (ending.test(await this.text("#status"))) return;
+      await this.types(["h", "Enter"]);
+    }
   }
 
   async chooses(move) {
-    await this.page.locator("#moves").getByText(move, {exact: true}).first().click();
+    await this.page
+      .locator("#moves")
+      .getByText(move, {exact: typeof move === "string"})
+      .first()
+      .click();
   }
 
   /** Fixes what Math.random() gives. */
@@ -75,6 +123,18 @@ class Reader {
 
   async types(keys) {
     for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  async passesAxe() {
+    await this.page.evaluate(axe.source);
+    for (const colorScheme of ["dark", "light"]) {
+      await this.page.emulateMedia({colorScheme});
+      const {violations} = await this.page.evaluate("axe.run({resultTypes: ['violations']})");
+      assert.deepEqual(
+        violations.map(({id, nodes}) => `${colorScheme}, ${id}: ${nodes[0].html}`),
+        [],
+      );
+    }
   }
 
   /** Checks that the page fits each screen's width. */
@@ -102,7 +162,10 @@ export async function visit({path, name}, read, {animated = false} = {}) {
     problems = [];
   page.on("console", (message) => problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.stack));
-  page.on("request", (request) => request.url() === url || problems.push(`a request for ${request.url()}`));
+  page.on("request", (request) => {
+    if (request.url() !== url && !request.url().startsWith("blob:"))
+      problems.push(`a request for ${request.url()}`);
+  });
   try {
     await page.goto(url);
     assert.deepEqual(problems, []);

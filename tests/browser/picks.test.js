@@ -1,0 +1,151 @@
+// Makes moves on the picture, by the thousand. The clicks are dispatched inside the page, where they are quick.
+import assert from "node:assert/strict";
+import {readFileSync} from "node:fs";
+import {after, describe, test} from "node:test";
+import {closeBrowser, example, examples, makePage, modelFile, openedUp, visit} from "./visit.js";
+
+const POSITIONS = 2000;
+
+/**
+ * In the page: goes through the positions breadth first, and in each taps out every move that has picks. Without
+ * picks, it taps what the page guesses. A tap must make that move or none, and the last must make it.
+ */
+function tapEveryMove(most) {
+  const controls = window.inside(),
+    seating = document.getElementById("seating");
+  seating.selectedIndex = [...seating.options].findIndex(({text}) => text.startsWith("both"));
+  controls.restart();
+  const {match, screen} = controls,
+    report = {positions: 0, moves: 0, faults: []};
+  let made;
+  controls.make = (move) => (made = move);
+  controls.saved.write = () => {};
+  const leaves = (outcome) => outcome.branches?.flatMap(leaves) ?? [outcome];
+  const queue = [[]],
+    seen = new Set();
+  for (; report.positions < Math.min(most, queue.length) && report.faults.length < 5; report.positions++) {
+    const steps = (match.steps = queue[report.positions]);
+    controls.arrive(false);
+    const slots = new Map([...document.querySelectorAll("[data-slot]")].map((s) => [s.dataset.slot, s]));
+    const click = (name) => slots.get(name).dispatchEvent(new MouseEvent("click", {bubbles: true}));
+    for (const [index, move] of match.moves.entries()) {
+      if (leaves(move).some(({target}) => target < 0)) continue;
+      const fault = (words) =>
+        report.faults.push(`${move.name} in ${match.position.parts[move.part].name}: ${words}`);
+      const gesture = screen.picker.gestures.find((gesture) => gesture.move === move);
+      if (move.picks && !gesture) fault("its picks are not on the picture");
+      if (gesture) {
+        // Where there is a choice of slot or of order, it changes from one move to the next.
+        const turn = report.moves++;
+        const taps = gesture.taps.toSorted((a, b) => a.rank - b.rank || (turn % 2 ? -1 : 1));
+        const names = taps.map((tap) => tap.slots[turn % tap.slots.length]);
+        made = undefined;
+        for (const name of names) {
+          if (made) fault(`${made.name} was made too soon`);
+          click(name);
+        }
+        if (!made && /^Pick it again/.test(document.getElementById("status").textContent))
+          click(names.at(-1));
+        const isListed = [...document.querySelectorAll("#moves span")].some((s) =>
+          s.textContent.endsWith(move.label),
+        );
+        if (made ? made !== move : move.picks || !isListed) fault(`${made?.name ?? "no move"} was made`);
+        screen.picker.clear();
+      }
+      for (const leaf of leaves(move).keys()) {
+        if (queue.length >= most) break;
+        match.steps = [...steps];
+        match.retrace([index, leaf, "reader"]);
+        const key = `${match.positionNumber} ${match.turn}`;
+        if (!seen.has(key)) queue.push(match.steps);
+        seen.add(key);
+        match.steps = steps;
+      }
+    }
+  }
+  return report;
+}
+
+/**
+ * In the page: plays whole games on a board. It knows the rules, and reads the board from the screen alone. Each
+ * move must change just the cells that were tapped, and leave every picture in its place.
+ */
+function playByTheScreen([game, rounds]) {
+  const seating = document.getElementById("seating"),
+    status = document.getElementById("status");
+  let seed = 1,
+    moves = 0;
+  const anyOf = (list) => list[(seed = (seed * 48271) % 2147483647) % list.length];
+  const board = () =>
+    new Map(
+      [...document.querySelectorAll("[data-slot]")].map((slot) => {
+        const [x, y] = ["x", "y"].map((axis) => slot.getAttribute(axis) - 1.5);
+        const pieces = [...slot.parentNode.querySelectorAll(".piece")];
+        return [slot.dataset.slot, pieces.some(({style}) => style.transform === `translate(${x}px, ${y}px)`)];
+      }),
+    );
+  const click = (name) =>
+    document.querySelector(`[data-slot="${name}"]`).dispatchEvent(new MouseEvent("click", {bubbles: true}));
+  for (let round = 0; round < rounds; round++) {
+    seating.selectedIndex = [...seating.options].findIndex(({text}) => text.startsWith("both"));
+    seating.dispatchEvent(new Event("change"));
+    for (let turn = 0; ; turn++, moves++) {
+      const before = board(),
+        isOpen = (name) => before.get(name) === (game === "kayles");
+      const beside = (name) =>
+        name.replace(game === "kayles" || turn % 2 ? /\d+(?=\)?$)/ : /\d+(?=,)/, (n) => +n + 1);
+      const cells = [...before.keys()].filter(isOpen);
+      const pairs = cells.filter((name) => isOpen(beside(name))).map((name) => [name, beside(name)]);
+      const legal = [...pairs, ...pairs.map((pair) => pair.toReversed())];
+      if (game === "kayles") legal.push(...cells.map((name) => [name]));
+      if (!legal.length !== / wins\./.test(status.textContent))
+        return `with ${legal.length} moves: ${status.textContent}`;
+      if (!legal.length) break;
+      const taps = anyOf(legal);
+      taps.forEach(click);
+      if (/^Pick it again/.test(status.textContent)) click(taps.at(-1));
+      const after = board(),
+        changed = [...new Set([...before.keys(), ...after.keys()])].filter(
+          (n) => before.get(n) !== after.get(n),
+        );
+      if (String(changed.sort()) !== String(taps.toSorted())) return `${taps} changed ${changed}`;
+    }
+  }
+  return moves;
+}
+
+function withoutPicks(name) {
+  const source = readFileSync(example(name), "utf8").replace(/^ *pick .*\n/gm, "");
+  return modelFile(`${name.replace("/", "_")}_guessed.orms`, source);
+}
+
+describe("moves on the picture", {concurrency: 2}, () => {
+  after(closeBrowser);
+
+  const tapsEveryMove = (file) => async (t) => {
+    const made = openedUp(await makePage(file, "--positions", `${POSITIONS}`));
+    await visit(made, async ({page}) => {
+      const {positions, moves, faults} = await page.evaluate(tapEveryMove, POSITIONS);
+      assert.deepEqual(faults, []);
+      if (/\bpick /.test(readFileSync(file, "utf8").replace(/#.*|".*"/g, ""))) assert.ok(moves > 0);
+      t.diagnostic(`${moves} moves in ${positions} positions`);
+    });
+  };
+  const isOpenGame = (name) =>
+    !name.startsWith("matrix") && !/^ *sees /m.test(readFileSync(example(name), "utf8"));
+  for (const name of examples().filter(isOpenGame)) test(name, tapsEveryMove(example(name)));
+  for (const name of ["games/chomp", "games/hexapawn", "sequential/hanoi", "sequential/princes_pub"])
+    test(`${name}, guessed`, tapsEveryMove(withoutPicks(name)));
+
+  for (const game of ["domineering", "kayles"])
+    for (const [how, file] of [
+      ["picked", example(`games/${game}`)],
+      ["guessed", withoutPicks(`games/${game}`)],
+    ])
+      test(`${game} stays one picture, ${how}`, async () => {
+        await visit(await makePage(file), async ({page}) => {
+          const moves = await page.evaluate(playByTheScreen, [game, 40]);
+          assert.ok(moves > 200, moves);
+        });
+      });
+});
