@@ -1,4 +1,5 @@
-# make wasm      builds the library for WebAssembly: $(WASM)/ormsc.wasm, which wasm/engine.js runs, and NOTICES.txt
+# make wasm      builds the library for WebAssembly: $(WASM)/ormsc.wasm, which wasm/engine.js runs, and NOTICES.txt;
+#                and of those engine.html, which `ormsc page --live` needs
 # make npm       builds the command for Node.js, as $(BUILD)/ormsc-VERSION.tgz
 # make test-npm  installs that package elsewhere, and tests it
 
@@ -11,7 +12,7 @@ WASM_CFLAGS ?= -O2
 WASM_COMPILE = $(WASM_CC) -msign-ext -mnontrapping-fptoint -mmutable-globals $(WASM_CFLAGS)
 
 .PHONY: wasm npm test-npm
-wasm: $(WASM)/ormsc.wasm $(WASM)/NOTICES.txt
+wasm: $(WASM)/ormsc.wasm $(WASM)/NOTICES.txt $(WASM)/engine.html
 
 # ---- The tools and the libraries ----
 
@@ -69,6 +70,10 @@ $(WASM)/ormsc.wasm: $(WASM)/wasm/engine.o $(WASM_LIBRARY) $(WASM_LIBRARIES) wasm
 	$(Q)$(call wasm_link,4) $$(grep -o 'ormsc_[a-z_]*(' include/ormsc.h | sed 's/\(.*\)(/-Wl,--export=\1/')
 	$(Q)$(wasm_optimize)
 
+$(WASM)/engine.html: wasm/live_engine.sh $(WASM)/ormsc.wasm $(WASM)/NOTICES.txt $(wildcard wasm/*.js)
+	$(call step,PACK)
+	$(Q)sh $< $(VERSION) $(WASM) >$@
+
 $(WASM_COMMAND): WASM_LANGUAGE += -D_WASI_EMULATED_GETPID -D_WASI_EMULATED_SIGNAL
 $(WASM)/command.wasm: $(WASM_COMMAND) $(WASM_LIBRARY) $(WASM_LIBRARIES) wasm/rules.mk
 	$(call step,LINK)
@@ -80,7 +85,7 @@ $(WASM)/command.wasm: $(WASM_COMMAND) $(WASM_LIBRARY) $(WASM_LIBRARIES) wasm/rul
 NPM_PACKAGE := $(BUILD)/ormsc-$(VERSION).tgz
 npm: $(NPM_PACKAGE)
 
-$(NPM_PACKAGE): $(WASM)/command.wasm $(WASM)/NOTICES.txt wasm/instance.js $(wildcard wasm/npm/*) LICENSE SPEC.md
+$(NPM_PACKAGE): $(WASM)/command.wasm $(WASM)/engine.html $(WASM)/NOTICES.txt wasm/instance.js $(wildcard wasm/npm/*) LICENSE SPEC.md
 	$(call step,PACK)
 	$(Q)rm -rf $(WASM)/package && mkdir -p $(WASM)/package/npm
 	$(Q)cp $(filter-out wasm/npm/%,$^) wasm/npm/README.md $(WASM)/package && cp wasm/npm/*.js $(WASM)/package/npm

@@ -55,8 +55,12 @@ static OrmscStatus command_graph(Console *console) {
   return publish(console, ormsc_graph);
 }
 
-static OrmscStatus command_page(Console *console) {
+static OrmscStatus publish_page(Console *console) {
   return publish(console, ormsc_page);
+}
+
+static OrmscStatus command_page(Console *console) {
+  return console->options.library.live ? live_page_make(console, publish_page) : publish_page(console);
 }
 
 OrmscStatus command_examples(Console *console) {

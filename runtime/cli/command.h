@@ -30,6 +30,9 @@ OrmscStatus command_help(Console *console);
 OrmscStatus command_completion(Console *console);
 OrmscStatus command_manual(Console *console);
 
+/* In live_page.c. The page that `make` publishes gets the solver, and the files that it needs. */
+OrmscStatus live_page_make(Console *console, OrmscStatus (*make)(Console *console));
+
 /* ---- arguments.c ---- */
 
 /* Reads the command line. Flags may stand anywhere, as `--flag value`, `--flag=value` or `-Dn=3`; after `--`

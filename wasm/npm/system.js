@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import {isatty} from "node:tty";
+import {fileURLToPath} from "node:url";
 
 import {Ended, ERRNO, Instance} from "../instance.js";
 import {describe, gather, local, orErrno, readFile, resolve} from "./files.js";
@@ -19,6 +20,9 @@ import {STACK_MEGABYTES} from "./threads.js";
 
 /** A module has 4 GB of addresses, and its stack takes some. */
 const LARGEST_HEAP = 3.75 * 2 ** 30;
+
+/** For `page --live`. */
+const ENGINE = fileURLToPath(new URL("../engine.html", import.meta.url));
 
 /** @param {WebAssembly.Module} module @param {Surroundings} surroundings */
 export async function startCommand(module, surroundings) {
@@ -133,7 +137,7 @@ function listImports(instance, name, texts) {
 function wasiImports(instance, {words, ask, write}) {
   const environment = () => {
     const width = isatty(1) && !Number(process.env.COLUMNS) ? {COLUMNS: ask("terminalWidth")} : {};
-    return Object.entries({...process.env, ...width}).map(([name, value]) => `${name}=${value}`);
+    return Object.entries({ORMSC_ENGINE: ENGINE, ...process.env, ...width}).map(([name, value]) => `${name}=${value}`);
   };
   /** @type {(vectors: number, count: number) => Uint8Array[]} */
   const blocks = (vectors, count) =>
