@@ -11,7 +11,9 @@ from spelling.source import Style
 def check_grading(program: Program, subject: Subject, runner: Runner, random: Random) -> None:
     answer = spell(program, [], random, Style(prefix="my_"), [fragment("let start = {}", subject.expr)])
     test = fragment(
-        'test "same" {{ let theirs = student.start; points 2; assert equivalent(theirs, {}) }}', subject.expr
+        'test "same" {{ let theirs = student.start; points 2; '
+        "assert equivalent(theirs, {}, names = by_names) for by_names in [true, false] }}",
+        subject.expr,
     )
     exercise = spell(program, [], random, extras=[test])
     exercise.files |= answer.files
