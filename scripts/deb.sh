@@ -39,7 +39,7 @@ Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: ${depends#shlibs:Depends=}
-Recommends: gcc | c-compiler, libedit2
+Recommends: gcc | c-compiler, libedit2, libzip5 | libzip4t64 | libzip4
 Suggests: libgmp-dev, libyajl-dev, pkgconf
 Section: math
 Priority: optional
