@@ -171,7 +171,7 @@ bool sketch_write_characters(Buffer *out, const Sketch *sketch) {
   if (!sketch->shapes.count) return true;
   double largest = fmin((COLUMNS - 3) / (2 * sketch->size.x), (ROWS - 1) / sketch->size.y);
   CharacterGrid *grid = memory_zeroed(1, sizeof *grid);
-  for (int halves = 4; halves <= 8 && (!grid->scale || grid->has_clash); halves++) {
+  for (int halves = 4; halves <= 8 && (grid->scale <= 0 || grid->has_clash); halves++) {
     memset(grid->cells, 0, sizeof grid->cells);
     grid->scale = fmin(halves / 2.0, largest);
     grid->has_clash = false;

@@ -36,7 +36,7 @@ static void write_text(Buffer *out, const FigurePart *shape) {
                 : shape->pen.bold     ? " font-weight=\"bold\""
                                       : "");
   write_ink(out, "fill", shape->pen.ink);
-  if (shape->pen.size) buffer_format(out, " style=\"font-size:%.1fpx\"", shape->pen.size * UNITS_IN_EM);
+  if (shape->pen.size > 0) buffer_format(out, " style=\"font-size:%.1fpx\"", shape->pen.size * UNITS_IN_EM);
   buffer_add_char(out, '>');
   (shape->pen.typewriter ? html_escape : html_text)(out, shape->text);
   buffer_add(out, "</text>\n");
@@ -54,7 +54,7 @@ static void write_path(Buffer *out, const FigurePart *shape) {
   }
   write_ink(out, "stroke", shape->pen.ink);
   write_ink(out, "fill", shape->pen.fill);
-  if (shape->pen.size)
+  if (shape->pen.size > 0)
     buffer_format(out, " stroke-width=\"%.1f\" stroke-linecap=\"round\"", shape->pen.size * UNITS_IN_EM);
   buffer_add(out, shape->pen.bold ? " stroke-width=\"1.8\"/>\n" : "/>\n");
 }

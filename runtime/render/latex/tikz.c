@@ -8,7 +8,7 @@ const char *latex_size(TypeSize size) {
 static void write_text(Buffer *out, const FigurePart *shape) {
   static const char *const ANCHORS[] = {"base west", "base", "base east"};
   buffer_format(out, "\\node[anchor=%s,text=ormsc%d", ANCHORS[shape->anchor], shape->pen.ink);
-  if (shape->pen.size) buffer_format(out, ",scale=%.2f", shape->pen.size);
+  if (shape->pen.size > 0) buffer_format(out, ",scale=%.2f", shape->pen.size);
   buffer_format(out, "] at (%.2f,%.2f) {{%s", shape->points->x, shape->points->y,
                 shape->pen.typewriter ? "\\ttfamily "
                 : shape->pen.bold     ? "\\bfseries\\boldmath "
@@ -19,7 +19,7 @@ static void write_text(Buffer *out, const FigurePart *shape) {
 
 static void write_path(Buffer *out, const FigurePart *shape) {
   buffer_add(out, shape->pen.bold ? "\\path[thick" : "\\path[thin");
-  if (shape->pen.size) buffer_format(out, ",line width=%.2fem,line cap=round", shape->pen.size);
+  if (shape->pen.size > 0) buffer_format(out, ",line width=%.2fem,line cap=round", shape->pen.size);
   if (shape->pen.ink) buffer_format(out, ",draw=ormsc%d", shape->pen.ink);
   if (shape->pen.fill) buffer_format(out, ",fill=ormsc%d", shape->pen.fill);
   for (size_t i = 0; i < shape->count; i++)

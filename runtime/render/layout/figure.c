@@ -34,7 +34,7 @@ void figure_circle(Figure *figure, Pen pen, Point centre, double radius) {
 
 void figure_text(Figure *figure, Pen pen, Point at, Anchor anchor, const char *text) {
   if (!text || !*text) return;
-  figure_path(figure, SHAPE_TEXT, pen, &(Point){at.x, at.y + 0.32 * (pen.size ? pen.size : 1)}, 1);
+  figure_path(figure, SHAPE_TEXT, pen, &(Point){at.x, at.y + 0.32 * (pen.size > 0 ? pen.size : 1)}, 1);
   figure->last->text = text;
   figure->last->anchor = anchor;
 }

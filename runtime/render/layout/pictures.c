@@ -157,6 +157,7 @@ static Figure *draw_towers(PictureFrame frame, Value view) {
 
 /* ---- Drawings and networks ---- */
 
+#define TALLEST_BESIDE_ROW 14.0
 #define LEAST_TEXT 0.9 /* \footnotesize, in a figure's \small */
 
 static Ink ink_of(Colour colour) {
@@ -191,10 +192,14 @@ static void draw_shape(Figure *figure, const SketchShape *shape, double scale) {
   if (shape->form == SKETCH_CIRCLE) figure_circle(figure, pen, *points, size.x / 2);
   if (shape->form == SKETCH_BOX)
     figure_box(figure, pen, (Point){points->x - size.x / 2, points->y - size.y / 2}, size.x, size.y);
-  figure_text(figure,
-              (Pen){shape->fill == COLOUR_GOLD ? INK_BLACK : ink_of(sketch_text_colour(shape)),
-                    .size = fmax(LEAST_TEXT, text_size_of(shape) * scale)},
-              *points, ANCHOR_MIDDLE, shape->text ? layout_format(figure->layout, "%s", shape->text) : NULL);
+  if (shape->text && strcmp(shape->text, "♛") == 0) /* which LaTeX's fonts lack */
+    draw_crown(figure, *points, text_size_of(shape) * scale);
+  else
+    figure_text(figure,
+                (Pen){shape->fill == COLOUR_GOLD ? INK_BLACK : ink_of(sketch_text_colour(shape)),
+                      .size = fmax(LEAST_TEXT, text_size_of(shape) * scale)},
+                *points, ANCHOR_MIDDLE,
+                shape->text ? layout_format(figure->layout, "%s", shape->text) : NULL);
 }
 
 /* It is drawn no smaller than its smallest text allows. */
@@ -232,8 +237,10 @@ static Figure *draw_view(PictureFrame frame, Value view, PlotStyle style) {
   case PICTURE_OF_NETWORK: return draw_sketch(frame, view);
   case PICTURE_OF_SHAPES: {
     Figure *figure = draw_sketch(frame, view);
-    return figure || value_is_none(picture_plain(view)) ? figure
-                                                        : draw_view(frame, picture_plain(view), style);
+    bool suits = figure && (!frame.compact || figure->height <= TALLEST_BESIDE_ROW);
+    Figure *plain =
+        suits || value_is_none(picture_plain(view)) ? NULL : draw_view(frame, picture_plain(view), style);
+    return plain ? plain : figure;
   }
   default: return NULL;
   }
@@ -256,9 +263,11 @@ static void add_title(Figure *figure, const char *title, double room) {
     shape->points = points;
   }
   figure->width += 2 * margin;
-  for (size_t i = 0; i < lines.count; i++, figure->height += LINE_HEIGHT)
+  for (size_t i = 0; i < lines.count; i++) {
     figure_text(figure, (Pen){.ink = INK_GREY}, (Point){figure->width / 2, figure->height + 0.7},
                 ANCHOR_MIDDLE, lines.items[i]);
+    figure->height += LINE_HEIGHT;
+  }
 }
 
 static Figure *draw_panel(PictureFrame frame, Value panel, PlotStyle style) {

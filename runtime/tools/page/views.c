@@ -107,7 +107,7 @@ static void write_shape(Buffer *out, const SketchShape *shape) {
     write_pixels(out, ",", shape->size.y);
   }
   buffer_add_char(out, ']');
-  if (shape->stroke) write_pixels(out, ",\"width\":", shape->stroke);
+  if (shape->stroke > 0) write_pixels(out, ",\"width\":", shape->stroke);
   if (shape->ink) write_string(out, ",\"ink\":", colour_name(shape->ink));
   if (shape->fill) write_string(out, ",\"fill\":", colour_name(shape->fill));
   if (shape->text) {
