@@ -135,7 +135,9 @@ UsageError *arguments_read(char *const *words, const Command **command, Options 
     keep_first(&error, apply_flag(*flag, name, options));
     free(flag->name);
   }
-  if (*command && !options->help && !options->version)
+  /* An expression that uses only built-in names needs no file. */
+  bool needs_no_file = options->library.expressions.count && !options->operands.count;
+  if (*command && !options->help && !options->version && !needs_no_file)
     keep_first(&error, check_operands(*command, &options->operands));
   ARRAY_FREE(&flags);
   free((void *)others.items);

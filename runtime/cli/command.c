@@ -10,7 +10,9 @@
 
 static OrmscStatus work_on_file(Console *console, OrmscStatus (*work)(Ormsc *, const char *, const char *)) {
   Watchdog *watchdog = watchdog_start(console->ormsc);
-  OrmscStatus status = work(console->ormsc, console->options.operands.items[0], NULL);
+  const OrmscTexts *files = &console->options.operands;
+  OrmscStatus status =
+      files->count ? work(console->ormsc, files->items[0], NULL) : work(console->ormsc, "command line", "");
   watchdog_stop(watchdog);
   return status;
 }
@@ -47,7 +49,7 @@ static OrmscStatus command_simulate(Console *console) {
 static OrmscStatus publish(Console *console, OrmscStatus (*make)(Ormsc *, const char *, const char *)) {
   Options *options = &console->options;
   if (options->output && strcmp(options->output, "-") == 0) options->output = NULL;
-  console->model = options->operands.items[0];
+  console->model = options->operands.count ? options->operands.items[0] : NULL;
   return work_on_file(console, make);
 }
 

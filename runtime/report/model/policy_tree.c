@@ -291,7 +291,7 @@ static bool draw_state(Drawing *drawing, DocumentTree *node, Value position) {
   drawing->state = &state;
   node->text = state_in_words(report, start_of(drawing), position);
   const char *ending = report_ending(report, position);
-  if (*ending) node->text = document_format(report->document, "%s (%s)", ending, node->text);
+  if (*ending) node->text = document_format(report->document, "end: %s", ending);
   bool going = !report->machine->error &&
                rows_look_up(&drawing->rows, &state.row, WANT_BEST | WANT_MOVE_VALUES) &&
                moves_filter(report->machine, report->span, position, (MoveFilter){.draws = &state.draws},
