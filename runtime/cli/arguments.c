@@ -136,7 +136,8 @@ UsageError *arguments_read(char *const *words, const Command **command, Options 
     free(flag->name);
   }
   /* An expression that uses only built-in names needs no file. */
-  bool needs_no_file = options->library.expressions.count && !options->operands.count;
+  bool needs_no_file =
+      *command && (*command)->most == 1 && options->library.expressions.count && !options->operands.count;
   if (*command && !options->help && !options->version && !needs_no_file)
     keep_first(&error, check_operands(*command, &options->operands));
   ARRAY_FREE(&flags);
