@@ -1,5 +1,5 @@
 // Times a first visit, from the start of navigation until the first answer is painted.
-// Each visit has a fresh profile, so nothing is cached.
+// Each visit has a fresh profile, so nothing is cached. On a busy machine, processor time says more than the clock.
 import {readFileSync} from "node:fs";
 import {pathToFileURL} from "node:url";
 import {gzipSync} from "node:zlib";
@@ -10,6 +10,14 @@ const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
   args: ["--disable-gpu", "--disable-quic"],
 });
+
+const session = await browser.newBrowserCDPSession();
+
+/** The milliseconds that each of the browser's processes has used. */
+async function processorTimes() {
+  const {processInfo} = await session.send("SystemInfo.getProcessInfo");
+  return new Map(processInfo.map(({id, cpuTime}) => [id, 1000 * cpuTime]));
+}
 
 async function firstAnswer() {
   const page = await browser.newPage();
@@ -25,18 +33,29 @@ async function firstAnswer() {
       ),
     );
   });
+  const before = await processorTimes();
   await page.goto(pathToFileURL(process.env.PLAYGROUND).href, {waitUntil: "commit"});
-  const milliseconds = await page.evaluate(() => window.shown);
+  const clock = await page.evaluate(() => window.shown);
+  const processor = [...(await processorTimes())].reduce(
+    (sum, [id, used]) => sum + used - (before.get(id) ?? 0),
+    0,
+  );
   await page.close();
-  return milliseconds;
+  return {clock, processor};
 }
 
 const times = [];
-for (let visit = 0; visit < VISITS; visit++) times.push(Math.round(await firstAnswer()));
+for (let visit = 0; visit < VISITS; visit++) times.push(await firstAnswer());
 await browser.close();
-times.sort((a, b) => a - b);
+
 const page = readFileSync(process.env.PLAYGROUND);
 console.log(`the page: ${page.length} bytes, and ${gzipSync(page).length} when gzipped`);
-console.log(
-  `first answer: median ${times[VISITS >> 1]} ms, from ${times[0]} to ${times.at(-1)}, in ${VISITS} visits`,
-);
+for (const [key, name] of [
+  ["clock", "on the clock"],
+  ["processor", "of processor time, in all threads"],
+]) {
+  const sorted = times.map((time) => Math.round(time[key])).sort((a, b) => a - b);
+  console.log(
+    `first answer: ${sorted[VISITS >> 1]} ms ${name} (median of ${VISITS}, ${sorted[0]} to ${sorted.at(-1)})`,
+  );
+}
