@@ -19,6 +19,10 @@ async function processorTimes() {
   return new Map(processInfo.map(({id, cpuTime}) => [id, 1000 * cpuTime]));
 }
 
+async function usedSince(before) {
+  return [...(await processorTimes())].reduce((sum, [id, used]) => sum + used - (before.get(id) ?? 0), 0);
+}
+
 async function firstAnswer() {
   const page = await browser.newPage();
   // A frame's `load` comes once its document is complete, and the next animation frame shows it.
@@ -33,13 +37,15 @@ async function firstAnswer() {
       ),
     );
   });
-  const before = await processorTimes();
+  // A new window has work of its own to finish, which is no part of a visit.
+  let before;
+  do {
+    before = await processorTimes();
+    await page.waitForTimeout(500);
+  } while ((await usedSince(before)) > 20);
   await page.goto(pathToFileURL(process.env.PLAYGROUND).href, {waitUntil: "commit"});
   const clock = await page.evaluate(() => window.shown);
-  const processor = [...(await processorTimes())].reduce(
-    (sum, [id, used]) => sum + used - (before.get(id) ?? 0),
-    0,
-  );
+  const processor = await usedSince(before);
   await page.close();
   return {clock, processor};
 }
