@@ -16,12 +16,13 @@ const PLAYER_STYLE = `
   :root { font-size: SIZE; }
   body { padding: 0 0.75rem 0.75rem; background: var(--card); }
   h1 { position: absolute; clip-path: inset(50%); }
-  #comment, #source-box { display: none; }
+  #comment, #comment-box, #source-box { display: none; }
+  #goal { margin-top: 0.6rem; }
   main { gap: 0.6rem; margin-top: 0.75rem; }
   @media (min-width: calc(43 * SIZE)) {
     main:has(#history) { grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); }
-    main:has(#history) .panel { contain: size; overflow-y: auto; }
-    main:has(#history) .stage { min-height: min(100vh - 1.5rem, 38rem); }
+    main:has(#history) .card { align-self: start; }
+    main:has(#history) .stage { min-height: min(100vh - 4rem, 36rem); }
     .wide { grid-column: 1 / -1; }
   }`;
 

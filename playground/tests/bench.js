@@ -39,10 +39,11 @@ async function firstAnswer() {
   });
   // A new window has work of its own to finish, which is no part of a visit.
   let before;
+  let waits = 0;
   do {
     before = await processorTimes();
     await page.waitForTimeout(500);
-  } while ((await usedSince(before)) > 20);
+  } while ((await usedSince(before)) > 20 && ++waits < 20);
   await page.goto(pathToFileURL(process.env.PLAYGROUND).href, {waitUntil: "commit"});
   const clock = await page.evaluate(() => window.shown);
   const processor = await usedSince(before);

@@ -37,6 +37,8 @@ test("it solves, recurses deeply, checks and plays in Firefox", async (t) => {
   await sees("iframe.report", "100001");
   await page.click("#view-tabs :nth-child(2)");
   const player = await (await page.waitForSelector("iframe.player")).contentFrame();
-  await player.waitForFunction(() => document.getElementById("moves")?.textContent.includes("move(1, 3)"));
+  await player.waitForFunction(() =>
+    document.getElementById("moves")?.textContent.includes("disc 1 to peg 3"),
+  );
   assert.deepEqual(problems, []);
 });

@@ -123,7 +123,7 @@ test("it works in a course site's frame, even in a sandboxed one without storage
       async (user) => {
         await user.reads("7 steps", "h2");
         await user.clicks("Play", "tab");
-        await user.reads("move(1, 3)", "#moves");
+        await user.reads("disc 1 to peg 3", "#moves");
         await user.writes("print 6 * 7");
         await user.clicks("Answer", "tab");
         await user.reads("42");

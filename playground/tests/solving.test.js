@@ -105,8 +105,12 @@ test("play goes on past the positions that were solved beforehand", () => {
     symmetry path = max(2^k for k in 0..41 if 2^k <= path)
   }`;
   return visit(linkTo(tree, {view: "play"}), async (user) => {
+    await user.report.locator("#values").check();
     for (let move = 1; move <= 20; move++) {
-      await user.report.locator("#moves").getByText("go(1)", {exact: true}).click();
+      await user.report
+        .locator("#moves")
+        .getByRole("button", {name: /go\(bit = 1\)/})
+        .click();
       await user.reads(`path = ${2 ** (move + 1) - 1}`, "#caption");
     }
     await user.sees("#status", "Ready"); // the player has asked for more
