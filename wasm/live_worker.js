@@ -9,7 +9,7 @@ async function openSolver({module, files}) {
   const engine = await loadEngine(module);
   const byPath = new Map([...files].map(([path, bytes]) => [normalize(path), bytes]));
   const context = engine.open({
-    words: {define: "its field", expression: "the field Start"},
+    words: {define: "its field", expression: "the position's field"},
     read: (path) => byPath.get(path),
     listen: (output) => void (output.role === "progress" || outputs.push(output)),
   });

@@ -83,7 +83,7 @@ class LivePage {
   #field(name) {
     const input = html("input", {
       type: "text",
-      name: name || "start",
+      name: name || "the-position",
       spellcheck: "false",
       autocapitalize: "off",
     });
@@ -91,7 +91,7 @@ class LivePage {
       if (input.value.trim()) this.#changed[name] = input.value;
       else delete this.#changed[name];
     };
-    byId("fields").append(html("label", {class: name ? "" : "start"}, name || "Start", input));
+    byId("fields").append(html("label", {}, name || "The position", input));
     return input;
   }
 

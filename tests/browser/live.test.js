@@ -38,8 +38,10 @@ describe("live pages", {concurrency: 2, skip: !hasEngine && "`make wasm` has not
 
   test("the 8-puzzle takes another scramble", async () => {
     await visit(await makePage(example("sequential/eight_easy_pieces"), "--live"), async (reader) => {
-      await sets(reader, {start: "Tiles([8, 6, 7, 2, 5, 4, 3, 0, 1])"});
+      await sets(reader, {start: "[8, 6, 7, 2, 5, 4, 3, 0, 1]"});
       assert.equal((await reader.texts("#score dd"))[1], "31");
+      await sets(reader, {"the-position": "Tiles(board = [1, 2, 3, 4, 5, 6, 0, 7, 8])"});
+      assert.equal((await reader.texts("#score dd"))[1], "2");
       await reader.looks();
     });
   });

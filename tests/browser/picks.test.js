@@ -20,6 +20,9 @@ function tapEveryMove(most) {
   let made;
   controls.make = (move) => (made = move);
   controls.saved.write = () => {};
+  // No move is carried out, so even one that leads out of the page can be tapped.
+  const describeChoice = controls.choice.bind(controls);
+  controls.choice = (...given) => ({...describeChoice(...given), isOpen: true});
   const leaves = (outcome) => outcome.branches?.flatMap(leaves) ?? [outcome];
   const queue = [[]],
     seen = new Set();
@@ -29,7 +32,6 @@ function tapEveryMove(most) {
     const slots = new Map([...document.querySelectorAll("[data-slot]")].map((s) => [s.dataset.slot, s]));
     const click = (name) => slots.get(name).dispatchEvent(new MouseEvent("click", {bubbles: true}));
     for (const [index, move] of match.moves.entries()) {
-      if (leaves(move).some(({target}) => target < 0)) continue;
       const fault = (words) =>
         report.faults.push(`${move.name} in ${match.position.parts[move.part].name}: ${words}`);
       const gesture = screen.picker.gestures.find((gesture) => gesture.move === move);
@@ -53,7 +55,7 @@ function tapEveryMove(most) {
         screen.picker.clear();
       }
       for (const leaf of leaves(move).keys()) {
-        if (queue.length >= most) break;
+        if (queue.length >= most || leaves(move).some(({target}) => target < 0)) break;
         match.steps = [...steps];
         match.retrace([index, leaf, "reader"]);
         const key = `${match.positionNumber} ${match.turn}`;
