@@ -279,8 +279,12 @@ function repliesCard(game) {
     "section",
     {class: "card stage"},
     status,
-    ...sliders.map((slider, side) =>
-      html("div", {class: "slider"}, html("i", {class: side ? "right" : "left"}, slider.id), slider),
+    html(
+      "div",
+      {class: "sliders-abreast"},
+      ...sliders.map((slider, side) =>
+        html("div", {class: "slider"}, html("i", {class: side ? "right" : "left"}, slider.id), slider),
+      ),
     ),
     html("div", {class: "toolbar"}, ...buttons),
     chart.whole("Each player's best replies to the other's probability", [...curves, cursor, ...dots]),

@@ -223,8 +223,10 @@ describe("the story", {concurrency: 3}, () => {
 
   test("a matrix game's controls are on the first screen", async () => {
     await visit(await makePage(example("matrix/morra")), async ({page}) => {
-      for (const control of ["#rounds", "table button"])
-        assert.ok((await page.locator(control).first().boundingBox()).y < page.viewportSize().height - 40);
+      for (const control of ["#rounds", "table button"]) {
+        const {y, height} = await page.locator(control).last().boundingBox();
+        assert.ok(y + height < page.viewportSize().height);
+      }
     });
   });
 });
