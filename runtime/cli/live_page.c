@@ -163,6 +163,9 @@ static OrmscStatus complete_page(void *user, const OrmscOutput *output) {
 }
 
 OrmscStatus live_page_make(Console *console, OrmscStatus (*make)(Console *console)) {
+  if (!console->options.operands.count)
+    return console_fail(console, "name the model's file",
+                        "--live needs a file, whose parameters it can change");
   OrmscOptions *options = &console->options.library;
   LivePage page = {.console = console, .host = console->host, .options = *options};
   OrmscStatus status = read_engine(&page);

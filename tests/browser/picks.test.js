@@ -48,10 +48,9 @@ function tapEveryMove(most) {
         }
         if (!made && /^Pick it again/.test(document.getElementById("status").textContent))
           click(names.at(-1));
-        const isListed = [...document.querySelectorAll("#moves span")].some((s) =>
-          s.textContent.endsWith(move.label),
-        );
-        if (made ? made !== move : move.picks || !isListed) fault(`${made?.name ?? "no move"} was made`);
+        const isListed = () =>
+          [...document.querySelectorAll("#moves span")].some((s) => s.textContent === move.label);
+        if (made ? made !== move : move.picks || !isListed()) fault(`${made?.name ?? "no move"} was made`);
         screen.picker.clear();
       }
       for (const leaf of leaves(move).keys()) {

@@ -134,6 +134,26 @@ describe("the story", {concurrency: 3}, () => {
     });
   });
 
+  test("a game with secrets is played on its picture, and tells only what may be known", async () => {
+    const source = `minimax game Shells {
+      state pea = 0
+      state lifted = 0
+      decision hide(cup in 1..3) { when turn == Left; pick cup; say "The pea goes under", cup; next pea = cup }
+      decision lift(cup in 1..3) { when turn == Right; label "lift cup", cup; pick cup; next lifted = cup }
+      terminal lifted > 0 { reward if lifted == pea then -2 else 1 }
+      sees Left = lifted
+      sees Right = lifted
+      view [if cup == lifted then "." else "#" for cup in 1..3]\n}`;
+    await visit(await page("shells", source), async (reader) => {
+      await reader.hasLuck(0.5); // the second of three cups
+      await reader.page.selectOption("#seating", "Right");
+      assert.equal(await reader.text("#events"), "");
+      await reader.touches([2]);
+      assert.deepEqual(await reader.history(), ["lift cup 2"]);
+      await reader.sees(/You win 2\./);
+    });
+  });
+
   test("without `pick`, a doubt is put to the reader", async () => {
     const nim = `impartial game Nim {
       state heap = [3, 2]
