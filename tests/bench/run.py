@@ -146,7 +146,7 @@ def in_webassembly(bench: Bench) -> None:
         print("Skipped: run `make npm` first.")
         return
     print_header("workload", "native evaluator", "WebAssembly", "ratio")
-    for workload in [hanoi(13, 3), knapsack(60_000), salesman(19)]:
+    for workload in [hanoi(13, 3), knapsack(32_000), salesman(19)]:
         answer = bench.once(in_c(bench, workload)).output
         native = workload.solve(bench, answer, "--native", "never")
         ours = workload.solve(Bench(script, bench.scratch), answer)
