@@ -137,7 +137,9 @@ function listImports(instance, name, texts) {
 function wasiImports(instance, {words, ask, write}) {
   const environment = () => {
     const width = isatty(1) && !Number(process.env.COLUMNS) ? {COLUMNS: ask("terminalWidth")} : {};
-    return Object.entries({ORMSC_ENGINE: ENGINE, ...process.env, ...width}).map(([name, value]) => `${name}=${value}`);
+    return Object.entries({ORMSC_ENGINE: ENGINE, ...process.env, ...width}).map(
+      ([name, value]) => `${name}=${value}`,
+    );
   };
   /** @type {(vectors: number, count: number) => Uint8Array[]} */
   const blocks = (vectors, count) =>
