@@ -2,11 +2,12 @@
 # make setup      installs the tools and libraries that are missing
 # make demo       solves Prince's Pub
 # make test       runs every test
-# make test-browser  plays the web pages in Chromium
+# make test-browser  plays the web pages in Chromium and Firefox
 # make test-handouts  compiles every example's handout with pdflatex
 # make test-generated  checks generated programs against a brute force: SEEDS, MINUTES, JOBS
 # make test-lrsnash  checks `equilibria` against lrsnash, of the package lrslib
 # make install    honours PREFIX and DESTDIR, as does make uninstall
+# make playground, make npm, make vsix  see rules.mk in playground/, wasm/ and editors/
 # make dist       makes a source archive, and make deb a Debian package
 # make coverage   runs the tests and reports the lines that they reach
 # make fuzz       fuzzes the parsers and the evaluator, for FUZZ_SECONDS each
