@@ -6,7 +6,7 @@
 #include "runtime/report/sketch.h"
 #include "support/utf8.h"
 
-enum { PIECES_OF_CURVE = 14, MOST_BENDS = 8, MOST_NODES_IN_CHARACTERS = 15 };
+enum { PIECES_OF_CURVE = 14, MOST_BENDS = 10, MOST_NODES_IN_CHARACTERS = 15 };
 #define NODE_SIZE 0.76
 #define DOT_SIZE 0.3
 #define WEIGHT_SIZE 0.29
@@ -201,7 +201,8 @@ static EdgeCurve curve_of(const NetworkSketch *drawn, const DrawnEdge *edge) {
   for (int attempt = 0; attempt <= MOST_BENDS; attempt++) {
     int steps = attempt % 2 ? (attempt + 1) / 2 : -attempt / 2;
     double length = distance_between(drawn->nodes[edge->from].at, drawn->nodes[edge->to].at);
-    EdgeCurve curve = bent_curve(drawn, edge, fan + steps * (0.45 + 0.1 * length) * (fan < 0 ? -1 : 1));
+    EdgeCurve curve =
+        bent_curve(drawn, edge, fan + steps * (0.03 * length * abs(steps) + 0.05) * (fan < 0 ? -1 : 1));
     if (!meets_other_node(drawn, edge, &curve)) return curve;
   }
   return bent_curve(drawn, edge, fan);
