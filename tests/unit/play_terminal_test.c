@@ -40,8 +40,8 @@ static Terminal start(const char *command) {
 static void test_a_puzzle_is_played_to_its_end(void **state) {
   (void)state;
   Terminal terminal = start(PLAY(PUB));
-  answer(&terminal, "2\n", "You play pour(from = 1, to = 3).");
-  answer(&terminal, "undo\n", "You take back pour(from = 1, to = 3).");
+  answer(&terminal, "2\n", "You play pour 1 into 3.");
+  answer(&terminal, "undo\n", "You take back pour 1 into 3.");
   terminal_type(&terminal, "1 2\n2 3\n3 1\n2 3\n1 2\n2 3\n");
   assert_true(terminal_shows(&terminal, "The end: 6 steps."));
   assert_true(terminal_shows(&terminal, "no mistake in your 6 moves"));
@@ -51,9 +51,9 @@ static void test_a_puzzle_is_played_to_its_end(void **state) {
 static void test_lines_can_be_edited_and_recalled(void **state) {
   (void)state;
   Terminal terminal = start(PLAY(PUB));
-  answer(&terminal, "hnt" LEFT LEFT "i\n", "Hint: pour(from = 1, to = 2)");
-  answer(&terminal, "1\n", "You play pour(from = 1, to = 2).");
-  answer(&terminal, UP UP "\n", "Hint: pour(from = 2, to = 3)");
+  answer(&terminal, "hnt" LEFT LEFT "i\n", "Hint: pour 1 into 2");
+  answer(&terminal, "1\n", "You play pour 1 into 2.");
+  answer(&terminal, UP UP "\n", "Hint: pour 2 into 3");
   terminal_type(&terminal, "\004");
   assert_true(terminal_shows(&terminal, "Stopped after 1 move."));
   assert_true(terminal_shows(&terminal, "2 hints"));
@@ -63,7 +63,7 @@ static void test_lines_can_be_edited_and_recalled(void **state) {
 static void test_ctrl_c_at_the_prompt_gives_the_review(void **state) {
   (void)state;
   Terminal terminal = start(PLAY(PUB));
-  answer(&terminal, "2\n", "You play pour(from = 1, to = 3).");
+  answer(&terminal, "2\n", "You play pour 1 into 3.");
   kill(terminal.process.id, SIGINT);
   assert_true(terminal_shows(&terminal, "1 mistake"));
   assert_int_equal(terminal_finish(&terminal), 130);

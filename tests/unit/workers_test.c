@@ -6,7 +6,7 @@
 
 #include "tests/helpers/testing.h"
 
-enum { JOB_REPLIES, JOB_EXITS, JOB_IS_KILLED, JOB_HANGS, JOB_COUNT };
+enum { JOB_REPLIES, JOB_EXITS, JOB_IS_KILLED, JOB_HANGS, JOB_SPINS, JOB_COUNT };
 enum { LONG_REPLY = 300000, PATIENCE_MILLISECONDS = 5000 };
 
 /* Each job first starts a process that would wait for ever. */
@@ -14,6 +14,8 @@ static void work(void *context, size_t job, Buffer *reply) {
   (void)context;
   if (fork() == 0 || job == JOB_HANGS)
     while (true) pause();
+  if (job == JOB_SPINS)
+    while (true) getppid();
   if (job == JOB_EXITS) _exit(3);
   if (job == JOB_IS_KILLED) raise(SIGKILL);
   buffer_repeat(reply, "x", LONG_REPLY);
@@ -28,11 +30,11 @@ static void every_job_ends_and_leaves_nothing_running(void **state) {
   int witness[2]; /* it closes when the last process that inherited it is gone */
   assert_int_equal(pipe(witness), 0);
   JobResult results[JOB_COUNT] = {0};
-  assert_int_equal(workers_run(&(Jobs){JOB_COUNT, 3, 1.5, results, work, collect}), 0);
+  assert_int_equal(workers_run(&(Jobs){JOB_COUNT, 3, 0.3, results, work, collect}), 0);
 
   for (size_t job = 0; job < JOB_COUNT; job++) {
     assert_int_equal(results[job].replied, job == JOB_REPLIES);
-    assert_int_equal(results[job].timed_out, job == JOB_HANGS);
+    assert_int_equal(results[job].timed_out, job == JOB_SPINS);
   }
   assert_int_equal(results[JOB_REPLIES].reply.length, LONG_REPLY);
   assert_int_equal(results[JOB_EXITS].status, 3);
