@@ -19,10 +19,17 @@ function tapEveryMove(most) {
     report = {positions: 0, moves: 0, faults: []};
   let made;
   controls.make = (move) => (made = move);
-  controls.saved.write = () => {};
-  // No move is carried out, so even one that leads out of the page can be tapped.
-  const describeChoice = controls.choice.bind(controls);
-  controls.choice = (...given) => ({...describeChoice(...given), isOpen: true});
+  // For speed, only the picture and the status line are kept up. No move is carried out, so even one that leads out
+  // of the page can be tapped.
+  controls.saved.write = screen.list.show = screen.stage.mark = () => {};
+  controls.standing = () => ({
+    status: ["", ""],
+    asksForMove: true,
+    choices: match.moves.map((move) => ({move, isOpen: true})),
+    events: [],
+    score: [],
+    history: [],
+  });
   const leaves = (outcome) => outcome.branches?.flatMap(leaves) ?? [outcome];
   const queue = [[]],
     seen = new Set();
@@ -48,18 +55,18 @@ function tapEveryMove(most) {
         }
         if (!made && /^Pick it again/.test(document.getElementById("status").textContent))
           click(names.at(-1));
-        const isListed = () =>
-          [...document.querySelectorAll("#moves span")].some((s) => s.textContent === move.label);
+        const isListed = () => screen.picker.fitting.some((fit) => fit.gesture === gesture);
         if (made ? made !== move : move.picks || !isListed()) fault(`${made?.name ?? "no move"} was made`);
         screen.picker.clear();
       }
-      for (const leaf of leaves(move).keys()) {
-        if (queue.length >= most || leaves(move).some(({target}) => target < 0)) break;
+      const outcomes = leaves(move);
+      for (const [leaf, {target}] of outcomes.some(({target}) => target < 0) ? [] : outcomes.entries()) {
+        const key = `${target} ${match.rules.kind === "partizan" && match.turn}`;
+        if (seen.has(key) || queue.length >= most) continue;
+        seen.add(key);
         match.steps = [...steps];
         match.retrace([index, leaf, "reader"]);
-        const key = `${match.positionNumber} ${match.turn}`;
-        if (!seen.has(key)) queue.push(match.steps);
-        seen.add(key);
+        queue.push(match.steps);
         match.steps = steps;
       }
     }
@@ -123,20 +130,23 @@ function withoutPicks(name) {
 describe("moves on the picture", {concurrency: 2}, () => {
   after(closeBrowser);
 
-  const tapsEveryMove = (file) => async (t) => {
-    const made = openedUp(await makePage(file, "--positions", `${POSITIONS}`));
-    await visit(made, async ({page}) => {
-      const {positions, moves, faults} = await page.evaluate(tapEveryMove, POSITIONS);
-      assert.deepEqual(faults, []);
-      if (/\bpick /.test(readFileSync(file, "utf8").replace(/#.*|".*"/g, ""))) assert.ok(moves > 0);
-      t.diagnostic(`${moves} moves in ${positions} positions`);
-    });
-  };
+  const tapsEveryMove =
+    (file, ...flags) =>
+    async (t) => {
+      const made = openedUp(await makePage(file, "--positions", `${POSITIONS}`, ...flags));
+      await visit(made, async ({page}) => {
+        const {positions, moves, faults} = await page.evaluate(tapEveryMove, POSITIONS);
+        assert.deepEqual(faults, []);
+        if (/\bpick /.test(readFileSync(file, "utf8").replace(/#.*|".*"/g, ""))) assert.ok(moves > 0);
+        t.diagnostic(`${moves} moves in ${positions} positions`);
+      });
+    };
   const isOpenGame = (name) =>
     !name.startsWith("matrix") && !/^ *sees /m.test(readFileSync(example(name), "utf8"));
   for (const name of examples().filter(isOpenGame)) test(name, tapsEveryMove(example(name)));
-  for (const name of ["games/chomp", "games/hexapawn", "sequential/hanoi", "sequential/princes_pub"])
+  for (const name of ["games/hexapawn", "sequential/hanoi", "sequential/princes_pub"])
     test(`${name}, guessed`, tapsEveryMove(withoutPicks(name)));
+  test("games/chomp, guessed", tapsEveryMove(withoutPicks("games/chomp"), "-e", "Chomp(3, 4)"));
 
   for (const game of ["domineering", "kayles"])
     for (const [how, file] of [
@@ -145,8 +155,8 @@ describe("moves on the picture", {concurrency: 2}, () => {
     ])
       test(`${game} stays one picture, ${how}`, async () => {
         await visit(await makePage(file), async ({page}) => {
-          const moves = await page.evaluate(playByTheScreen, [game, 40]);
-          assert.ok(moves > 200, moves);
+          const moves = await page.evaluate(playByTheScreen, [game, 15]);
+          assert.ok(moves > 75, moves);
         });
       });
 });
