@@ -182,7 +182,7 @@ bench: $(BUILD)/ormsc
 # ---- Fuzzing: see tests/fuzz/fuzz.h ----
 
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS ?= source evaluator notation table json nfg efg format server
+FUZZ_TARGETS ?= source evaluator notation table json nfg efg format server sealed
 FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/libfuzzer.o $(FUZZED) $(BUILD)/libormsc.a
@@ -241,6 +241,7 @@ INSTALLED_LIBRARY = include/ormsc.h:include/ormsc.h $(BUILD)/public/libormsc.a:l
   $(BUILD)/public/ormsc.pc:lib/pkgconfig/ormsc.pc
 INSTALLED = $(BUILD)/ormsc:bin/ormsc $(INSTALLED_LIBRARY) \
   $(addsuffix :share/ormsc/engine.html,$(wildcard $(BUILD)/wasm/engine.html)) \
+  $(addsuffix :share/ormsc/playground.html,$(wildcard $(BUILD)/playground.html)) \
   $(BUILD)/ormsc.1:share/man/man1/ormsc.1 \
   $(BUILD)/completion.bash:share/bash-completion/completions/ormsc \
   $(BUILD)/completion.zsh:$(ZSH_FUNCTIONS)/_ormsc \

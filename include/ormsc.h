@@ -265,6 +265,8 @@ typedef struct OrmscOptions {
   const char *column;     /* the assignment's name in the course system */
   const char *starter;    /* the file that was handed out; by default, starter.orms beside the exercise */
   bool feedback, summary; /* further results: see ormsc_grade_end() */
+  const char *secret;     /* the file of the course's secret, from which students get their own values */
+  const char *student;    /* the id of the one student, in place of a roster */
 } OrmscOptions;
 
 /* ---- A context ---- */
@@ -367,6 +369,12 @@ void ormsc_grade_record(Ormsc *ormsc, size_t job, OrmscJobEnd end, const char *r
 /* The marks are the last result. Before it, if the options ask, come one of the kind "feedback" for each
    student, whose `value` is a name for its file, and a "summary" in HTML. */
 OrmscStatus ormsc_grade_end(Ormsc *ormsc);
+
+/* The result is a sealed exercise, which ormsc_grade_begin() takes as it does the exercise. Under `roster`
+   there is one for each student, whose `value` is a name for its file, without an ending. */
+OrmscStatus ormsc_seal(Ormsc *ormsc, const char *exercise);
+/* Likewise, but a result is the JSON that makes a handout of the playground: see docs/self-check.md. */
+OrmscStatus ormsc_handout(Ormsc *ormsc, const char *exercise);
 
 /* ---- The built-in examples ---- */
 

@@ -24,6 +24,7 @@ static const IrProgram *compile_files(Arena *arena, const CompileOptions *option
   Modules modules = load_modules(&syntax, options);
   const IrProgram *program = modules.count ? translate(&syntax, options, modules) : NULL;
   problems_finish(&problems, diagnostics);
+  if (program && syntax.is_sealed) diagnostics_free(diagnostics); /* nobody could act on those warnings */
   ARRAY_FREE(&modules);
   arena_free(&trees);
   return program;
@@ -55,6 +56,7 @@ const IrProgram *compile(Arena *arena, const CompileOptions *options, Diagnostic
   CompileOptions alone = *options;
   alone.path = NULL;
   alone.analysis = NULL;
+  alone.personal.count = 0;
   alone.check_only = false;
   if (!compile_files(arena, &alone, diagnostics) &&
       !(options->partial && salvage_answer(arena, &alone, diagnostics)))

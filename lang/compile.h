@@ -34,7 +34,9 @@ typedef struct CompileOptions {
   const char *answer;         /* if not NULL, the file whose declarations `student` stands for */
   const char *const *allowed; /* the canonical paths of the files that the answer may import or read */
   size_t allowed_count;
-  bool partial; /* the answer's declarations that have errors are left out, and the rest is compiled */
+  bool partial;        /* the answer's declarations that have errors are left out, and the rest is compiled */
+  OrmscTexts personal; /* as `defines`, but for the params of the exercise and its own files only */
+  bool sealing;        /* without an answer, a use of `student` keeps its arguments: see sealed.h */
   const struct Salvage *salvage; /* for compile() itself: see salvage.h */
 } CompileOptions;
 

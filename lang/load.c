@@ -1,6 +1,7 @@
 #include "lang/load.h"
 
 #include "lang/salvage.h"
+#include "lang/sealed.h"
 #include "support/encoding.h"
 
 #define SOURCE_BYTES ((size_t)LIMIT_SOURCE_MEGABYTES << 20)
@@ -11,6 +12,7 @@ typedef struct Loader {
   Modules modules;
   Dictionary by_identity; /* a file's real path, or a standard module's name */
   size_t depth;
+  Sealed sealed; /* if the main file is */
 } Loader;
 
 /* What to load. `bytes` is NULL if they are still to be read from `path`. */
@@ -20,7 +22,7 @@ typedef struct LoadRequest {
   bool is_standard;
   Module *importer;
   Span span;
-  bool is_answer;
+  bool is_answer, is_records;
 } LoadRequest;
 
 static Module *load(Loader *loader, LoadRequest request);
@@ -100,6 +102,13 @@ static Module *import_into_answer(Loader *loader, Module *answer, const Node *na
   return NULL;
 }
 
+/* That is the only file that a sealed exercise has. */
+static Module *import_records(Loader *loader, Module *importer, const Node *name) {
+  const char *records = importer->importer ? "" : loader->sealed.records;
+  return load(loader, (LoadRequest){importer->source->name, records, strlen(records), .importer = importer,
+                                    .span = name->span, .is_records = true});
+}
+
 static Module *import(Loader *loader, Module *importer, const Node *name) {
   if (loader->depth > LIMIT_IMPORT_DEPTH) {
     problems_error(loader->syntax->problems, name->span,
@@ -108,6 +117,7 @@ static Module *import(Loader *loader, Module *importer, const Node *name) {
   }
   if (name->kind == NODE_NAME) return import_standard(loader, importer, name);
   if (importer->is_answer) return import_into_answer(loader, importer, name);
+  if (loader->syntax->is_sealed) return import_records(loader, importer, name);
   char *path = file_join(importer->source->folder ? importer->source->folder : ".", name->text);
   Module *module = load(loader, (LoadRequest){.path = path, .importer = importer, .span = name->span});
   free(path);
@@ -146,6 +156,7 @@ static void report_cycle(const Loader *loader, LoadRequest request, const Module
 
 static const char *identity_of(const Loader *loader, LoadRequest request) {
   if (request.is_standard) return request.path;
+  if (request.is_records) return NULL;
   if (request.is_answer) return NULL; /* a module of its own, even if the exercise imports the same file */
   char *real = files_resolve(loader->syntax->files, request.path);
   const char *identity = real ? arena_string(loader->syntax->trees, real, strlen(real)) : NULL;
@@ -160,8 +171,10 @@ static Module *load(Loader *loader, LoadRequest request) {
   if (module) return module->loading ? NULL : module;
   const Source *source = read_source(loader->syntax, request);
   if (!source) return NULL;
-  if (loader->syntax->analysis && !request.importer && !request.is_answer)
-    loader->syntax->analysis->source = source;
+  bool is_main = !request.importer && !request.is_answer;
+  bool is_sealed = is_main && !loader->syntax->analysis && sealed_is(source);
+  if (is_sealed && !(source = sealed_open(loader->syntax, source, &loader->sealed))) return NULL;
+  if (loader->syntax->analysis && is_main) loader->syntax->analysis->source = source;
   module = arena_new(loader->syntax->trees, 1, sizeof *module);
   *module = (Module){source,
                      parse_file(loader->syntax, source),
@@ -170,6 +183,7 @@ static Module *load(Loader *loader, LoadRequest request) {
                      .loading = true,
                      .is_answer = request.is_answer,
                      .is_standard = request.is_standard};
+  if (is_sealed) sealed_fill_holes(loader->syntax, &loader->sealed, &module->statements);
   if (identity) dictionary_put(&loader->by_identity, loader->syntax->trees, identity, module);
   load_imports(loader, module);
   if (!request.is_standard) load_game_trees_for(loader, module, source->text);

@@ -19,7 +19,7 @@ $(PLAYGROUND): $(PLAYGROUND_PACKAGES) $(WASM)/ormsc.wasm $(WASM)/NOTICES.txt pla
 	$(call step,PAGE)
 	$(Q)node playground/bundle/main.js $(WASM) $@
 
-test-playground: $(PLAYGROUND)
+test-playground: $(PLAYGROUND) $(BUILD)/ormsc
 	$(Q)sh playground/tests/run.sh $<
 
 bench-playground: $(PLAYGROUND)

@@ -85,7 +85,7 @@ $(WASM)/command.wasm: $(WASM_COMMAND) $(WASM_LIBRARY) $(WASM_LIBRARIES) wasm/rul
 NPM_PACKAGE := $(BUILD)/ormsc-$(VERSION).tgz
 npm: $(NPM_PACKAGE)
 
-$(NPM_PACKAGE): $(WASM)/command.wasm $(WASM)/engine.html $(WASM)/NOTICES.txt wasm/instance.js $(wildcard wasm/npm/*) LICENSE SPEC.md
+$(NPM_PACKAGE): $(WASM)/command.wasm $(WASM)/engine.html $(BUILD)/playground.html $(WASM)/NOTICES.txt wasm/instance.js $(wildcard wasm/npm/*) LICENSE SPEC.md
 	$(call step,PACK)
 	$(Q)rm -rf $(WASM)/package && mkdir -p $(WASM)/package/npm
 	$(Q)cp $(filter-out wasm/npm/%,$^) wasm/npm/README.md $(WASM)/package && cp wasm/npm/*.js $(WASM)/package/npm

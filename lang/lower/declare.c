@@ -59,7 +59,7 @@ static void declare_variable_line(CodeFrame *frame, const Node *statement) {
   const Node *name = statement->first;
   postpone(frame, statement, (Deferred){.variable = declare_variable(frame, name, statement->kind)});
   if (!frame->model || statement->kind == NODE_LET) return;
-  bool defined = statement->kind == NODE_PARAM && defines_value(frame->compiler, name->text);
+  bool defined = statement->kind == NODE_PARAM && defines_value(frame, name->text);
   Signature *signature = &frame->model->signature;
   signature->parameters[signature->count++] =
       (Parameter){name->text, statement->second || defined, name->span};

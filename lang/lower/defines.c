@@ -1,7 +1,7 @@
 /* The values that the caller gives to params, each as name=EXPR. */
 #include "lang/lower/lower.h"
 
-void defines_read(Compiler *compiler, const char *argument) {
+void defines_read(Compiler *compiler, const char *argument, bool is_personal) {
   const char *word = word_for(compiler->options->host, ORMSC_WORD_DEFINE);
   size_t length = strcspn(argument, "= ");
   const char *equals = argument + length + strspn(argument + length, " ");
@@ -18,14 +18,17 @@ void defines_read(Compiler *compiler, const char *argument) {
   buffer_free(&title);
   if (!source) return;
   const Node *statement = parse_after(compiler->syntax, "solve", source);
-  ARRAY_PUSH(&compiler->defines,
-             (Define){.name = name, .value = statement->first ? statement->first : statement});
+  ARRAY_PUSH(&compiler->defines, (Define){.name = name,
+                                          .value = statement->first ? statement->first : statement,
+                                          .is_personal = is_personal});
 }
 
-const Node *defines_value(Compiler *compiler, const char *name) {
+const Node *defines_value(const CodeFrame *frame, const char *name) {
+  const Module *module = frame->file->module;
   const Node *last = NULL;
-  ARRAY_EACH (define, &compiler->defines) {
+  ARRAY_EACH (define, &frame->compiler->defines) {
     if (strcmp(define->name, name) != 0) continue;
+    if (define->is_personal && (module->is_answer || module->is_standard)) continue;
     define->used = true;
     last = define->value;
   }

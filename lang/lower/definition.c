@@ -79,7 +79,7 @@ static void lower_variable(CodeFrame *frame, const Node *statement, IrVariable *
   Compiler *compiler = frame->compiler;
   lower_domain_and_value(frame, statement, variable);
   if (statement->kind != NODE_PARAM) return;
-  const Node *defined = defines_value(compiler, variable->name);
+  const Node *defined = defines_value(frame, variable->name);
   CodeFrame outside = main_frame(compiler);
   if (defined) variable->value = lower_code(&outside, defined);
   if (variable->value.expr || frame->model || compiler->options->check_only) return;

@@ -25,7 +25,9 @@ IrProgram *lower_program(Syntax *syntax, const CompileOptions *options, Modules 
   IrProgram *program = NEW(&compiler, IrProgram, 1);
   program->source = ARRAY_LAST(&modules)->source;
   program->files = syntax->files;
-  for (size_t i = 0; i < options->define_count; i++) defines_read(&compiler, options->defines[i]);
+  for (size_t i = 0; i < options->define_count; i++) defines_read(&compiler, options->defines[i], false);
+  for (size_t i = 0; i < options->personal.count; i++)
+    defines_read(&compiler, options->personal.items[i], true);
   declare_all(&compiler, modules);
   ARRAY_EACH (pending, &compiler.pending) lower_definition(&compiler, pending);
   if (compiler.answer != compiler.main) {

@@ -88,7 +88,7 @@ typedef struct Deferred {
 typedef struct Define {
   const char *name;
   const Node *value;
-  bool used;
+  bool used, is_personal;
 } Define;
 
 typedef struct Compiler {
@@ -251,9 +251,9 @@ IrWording lower_wording(CodeFrame *frame, const Node *line, const IrStep *above,
 void lower_goal(const CodeFrame *outer, const Node *statement);
 
 /* ---- defines.c ---- */
-void defines_read(Compiler *compiler, const char *argument);
+void defines_read(Compiler *compiler, const char *argument, bool is_personal);
 /* The expression that -D gives this `param`, or NULL. */
-const Node *defines_value(Compiler *compiler, const char *name);
+const Node *defines_value(const CodeFrame *frame, const char *name);
 void defines_check_used(Compiler *compiler);
 
 #endif

@@ -4,6 +4,7 @@
 #include "lang/lower/lower.h"
 
 #include "lang/salvage.h"
+#include "lang/sealed.h"
 
 bool student_is_named(CodeFrame *frame, const Node *node) {
 
@@ -99,14 +100,21 @@ static IrExpr *lower_use(CodeFrame *frame, const Symbol *symbol, const Node *nam
   return use;
 }
 
+static IrExpr *lower_without_answer(CodeFrame *frame, const Node *name, const Node *call) {
+  Buffer message = {0};
+  buffer_add(&message, "`student` stands for an answer, and none was given");
+  Nodes arguments = call ? call->items : (Nodes){0};
+  IrExpr *use = build_operation(frame, IR_LIST, name->span, 1 + arguments.count), **operand = use->operands;
+  use->index = SEALED_STUDENT;
+  *operand++ = build_failure(frame, name->span, &message);
+  NODES_EACH (argument, arguments)
+    *operand++ = lower_expression(frame, argument->kind == NODE_NAMED ? argument->second : argument);
+  return frame->compiler->options->sealing ? use : use->operands[0];
+}
+
 IrExpr *lower_student(CodeFrame *frame, const Node *name, const Node *call) {
   const File *answer = frame->compiler->answer;
-  if (!answer || answer == frame->file) {
-    if (call) lower_unmatched(frame, call->items);
-    Buffer message = {0};
-    buffer_add(&message, "`student` stands for an answer, and none was given");
-    return build_failure(frame, name->span, &message);
-  }
+  if (!answer || answer == frame->file) return lower_without_answer(frame, name, call);
   const Symbol *symbol = declared_as(answer, call ? NAMESPACE_CALLS : NAMESPACE_VALUES, name->second->text);
   return symbol ? lower_use(frame, symbol, name, call) : report_missing(frame, name->second, call);
 }

@@ -139,6 +139,7 @@ typedef struct Syntax {
   Arena *texts, *trees;
   Problems *problems;
   const OrmscFiles *files;
+  bool is_sealed;           /* the main file */
   Analysis *analysis;       /* NULL unless it was asked for */
   Dictionary skipped_names; /* the names in broken statements, which may declare them: they are never reported
                                as unknown */

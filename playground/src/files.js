@@ -1,6 +1,7 @@
 // The work's files: their tabs, the File menu, and what is dropped on the page.
 import {zipSync} from "fflate";
 import {button, byId, download, html, prose} from "./dom.js";
+import {isSealed} from "./handout.js";
 import {isTooLargeToStore} from "./store.js";
 import {ask, askName, menu, notify, Tabs} from "./widgets.js";
 import {freeName, hasRoomForFile, isFileName, isModel, plainLines, stemOf} from "./work.js";
@@ -76,7 +77,11 @@ export class FileControls {
     );
     const remark = byId("file-remark");
     remark.hidden = shown.name === work.main;
-    const use = isModel(shown.name) ? "" : `A model gets this data with \`read("${shown.name}")\`. `;
+    const use = isSealed(shown)
+      ? "These are sealed tests, for **Marks**. "
+      : isModel(shown.name)
+        ? ""
+        : `A model gets this data with \`read("${shown.name}")\`. `;
     const solve = () => (workspace.show(shown, true), this.run());
     remark.replaceChildren(html("p", {}, ...prose(`${use}Run solves \`${work.main}\`.`)));
     if (isModel(shown.name)) remark.append(button("Run this file instead", solve));

@@ -2,6 +2,7 @@
 // The HTML of the tutorial and the manual is the build's own, and holds nothing of a user's.
 import {content, libraryFile} from "./content.js";
 import {button, byId, counted, html} from "./dom.js";
+import {handout, statement} from "./handout.js";
 import {isNarrow, showPane} from "./layout.js";
 import {prefer, preference} from "./store.js";
 import {ask} from "./widgets.js";
@@ -90,6 +91,7 @@ export class Guide {
   /** @param {import("./workspace.js").Workspace} workspace @param {(sample: Sample) => void} runSample */
   constructor(workspace, runSample) {
     this.workspace = workspace;
+    if (handout) byId("parts").prepend(html("button", {class: "quiet", value: "exercise"}, "Exercise"));
     for (const tab of byId("parts").querySelectorAll("button"))
       tab.onclick = () => this.show(this.part === tab.value && !isNarrow() ? "" : tab.value);
     byId("guide").addEventListener("click", (event) => {
@@ -114,7 +116,7 @@ export class Guide {
   /** @param {string} part */
   show(part) {
     this.part = part;
-    prefer("guide", part);
+    if (part !== "exercise") prefer("guide", part);
     byId("guide").hidden = !part;
     for (const tab of byId("parts").querySelectorAll("button"))
       tab.setAttribute("aria-pressed", String(tab.value === part));
@@ -122,6 +124,8 @@ export class Guide {
     if (part) this.#panel(part);
     for (const [name, panel] of this.#panels) panel.hidden = name !== part;
     if (part === "work") this.#showWork();
+    else if (isNew && part === "exercise")
+      this.#fill(part, ...statement(this.workspace, () => showPane("model")));
     else if (isNew && part === "tutorial") this.#showStep(this.step);
     else if (isNew && part === "examples") this.#showExamples();
     else if (isNew && part === "manual") this.#showContents();

@@ -5,6 +5,7 @@ import {byId} from "./dom.js";
 import {Editor} from "./editor.js";
 import {FileControls} from "./files.js";
 import {Guide} from "./guide.js";
+import {handout, openHandout} from "./handout.js";
 import {LanguageClient} from "./language.js";
 import {showPane, startLayout} from "./layout.js";
 import {holdsWork} from "./link.js";
@@ -100,7 +101,10 @@ async function start() {
   const ownId = history.state?.id;
   workspace.on(["store"], () => noteInHistory(isFollowingLink));
   const {opened, objection} = await openAddress();
-  if (!opened) {
+  if (!opened && handout) {
+    if (!guide.part) guide.show("exercise");
+    if (!(ownId && workspace.openStored(ownId))) openHandout(workspace);
+  } else if (!opened) {
     if (!guide.part) guide.show(preference("guide") ?? "tutorial");
     const ids = [ownId, ...workspace.store.list().map(({id}) => id)];
     if (ids.some((id) => id && workspace.openStored(id))) showPane("model");

@@ -1,5 +1,6 @@
 // The tabs of results: reports, the player, the graph and the marks.
 import {content, libraryFile} from "./content.js";
+import {handout, isSealed} from "./handout.js";
 import {html} from "./dom.js";
 import {playerFrame, reportFrame} from "./frames.js";
 import {graphFile, showGraph} from "./graph.js";
@@ -143,7 +144,7 @@ export class GraphView extends View {
 
 /** @param {import("./types.js").TextFile} file */
 function hasTests({name, text}) {
-  return isModel(name) && /^\s*test\s+["“]/m.test(text);
+  return isSealed({name, text}) || (isModel(name) && /^\s*test\s+["“]/m.test(text));
 }
 
 export class MarksView extends View {
@@ -152,6 +153,7 @@ export class MarksView extends View {
     const {files, settings, main} = this.work;
     const own = files.filter(hasTests);
     const builtIn = content.library.filter(({name}) => name.endsWith("/exercise.orms"));
+    if (handout) builtIn.unshift(handout.tests);
     const exercise = [...own, ...builtIn].find(({name}) => name === settings.exercise) ?? own.at(0);
     const models = files.filter(({name}) => isModel(name));
     const secret = exercise ? withImports(exercise, files) : [];
@@ -172,7 +174,12 @@ export class MarksView extends View {
     /** @type {(label: string, setting: string, names: string[], chosen?: string) => HTMLElement} */
     const field = (label, setting, names, chosen) => {
       /** @param {string} name */
-      const caption = (name) => (libraryFile(name) ? `${name.split("/")[2]} (built in)` : name || "none");
+      const caption = (name) =>
+        name === handout?.tests.name
+          ? "this handout’s tests"
+          : libraryFile(name)
+            ? `${name.split("/")[2]} (built in)`
+            : name || "none";
       const options = names.map((name) =>
         html("option", {value: name, selected: name === chosen}, caption(name)),
       );

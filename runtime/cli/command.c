@@ -93,6 +93,14 @@ const Command COMMANDS[] = {
      "Runs the exercise's tests on each answer, given as a file, a folder or a zip.\n"
      "Each test runs in a process of its own, under limits on time and memory.",
      "grade exercise.orms answers --format csv"},
+    {"seal", command_seal, "EXERCISE", 1, 1, "make a file with which students check their answers",
+     "Writes the exercise's visible tests as one file, which `grade` and the\n"
+     "playground take. It has neither the reference's source nor hidden tests.",
+     "seal exercise.orms -o check.sealed"},
+    {"handout", command_handout, "EXERCISE", 1, 1, "make a web page in which students do an exercise",
+     "Writes the statement, the starter file and the sealed tests as one page of the\n"
+     "playground. With a roster and a secret, each student gets their own.",
+     "handout exercise.orms -o week1.html"},
     {"graph", command_graph, "FILE", 1, 1, "draw the states and moves, as Graphviz DOT",
      "Writes the state graph, decision tree or game tree, with values and optimal\n"
      "moves marked.",

@@ -23,6 +23,8 @@ const Command *command_named(const char *name);
 UsageError *command_unknown(const char *word);
 
 OrmscStatus command_grade(Console *console);
+OrmscStatus command_seal(Console *console);
+OrmscStatus command_handout(Console *console);
 OrmscStatus command_format(Console *console);
 OrmscStatus command_lsp(Console *console);
 OrmscStatus command_examples(Console *console);
@@ -41,6 +43,14 @@ OrmscStatus live_page_make(Console *console, OrmscStatus (*make)(Console *consol
    `words` ends with NULL. `*command` is NULL if none is named. Gives NULL, or the first error, which the
    caller frees; the other flags are read all the same, so that --json and --color apply to it. */
 UsageError *arguments_read(char *const *words, const Command **command, Options *options);
+
+/* ---- companion.c ---- */
+
+/* Where the environment's `variable` says; or else, seen from this program, `built` in the build's folder or
+   the file of that name that `make install` has put in place. `path` stays empty if there is none. */
+void companion_find(const OrmscFiles *files, const char *variable, const char *built, Buffer *path);
+/* Of the path's folder, with its last slash. */
+size_t folder_length(const char *path);
 
 /* ---- help.c: --help, and the words that it shares with the man page ---- */
 

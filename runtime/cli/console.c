@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/file.h"
+
 /* Gives 0 or an errno. */
 static int send_to(Console *console, FILE *stream, const char *text) {
   console_end_progress(console);
@@ -43,6 +45,16 @@ static OrmscStatus write_to_file(Console *console, const char *path, const char 
   console_end_progress(console);
   const char *reason = file_write(path, text, strlen(text));
   return reason ? console_fail(console, NULL, "cannot write %s: %s", path, reason) : ORMSC_DONE;
+}
+
+OrmscStatus console_make_folder(Console *console, const char *path) {
+  struct stat facts;
+  if (!path || (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)) || mkdir(path, 0777) == 0)
+    return ORMSC_DONE;
+  return console_fail(console, NULL, "cannot make the folder %s: %s", path,
+                      errno == ENOENT   ? "the folder above it is missing"
+                      : errno == EEXIST ? "a file has that name"
+                                        : file_reason(errno));
 }
 
 /* ---- Messages and progress ---- */

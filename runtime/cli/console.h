@@ -25,6 +25,8 @@ void console_close(Console *console);
 OrmscStatus console_write(Console *console, const char *text);
 /* The same, and frees the buffer. */
 OrmscStatus console_write_buffer(Console *console, Buffer *text);
+/* Unless it is there, or `path` is NULL. */
+OrmscStatus console_make_folder(Console *console, const char *path);
 /* Shows an error and gives ORMSC_ERROR. `help` may be NULL. */
 OrmscStatus console_fail(Console *console, const char *help, const char *format, ...) PRINTF_LIKE(3);
 /* The same, and frees the error. */

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "runtime/cli/answers.h"
@@ -109,16 +108,6 @@ static OrmscStatus direct_result(void *user, const OrmscOutput *output) {
   return status;
 }
 
-static OrmscStatus make_folder(Console *console, const char *path) {
-  struct stat facts;
-  if (!path || (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)) || mkdir(path, 0777) == 0)
-    return ORMSC_DONE;
-  return console_fail(console, NULL, "cannot make the folder %s: %s", path,
-                      errno == ENOENT   ? "the folder above it is missing"
-                      : errno == EEXIST ? "a file has that name"
-                                        : file_reason(errno));
-}
-
 static OrmscStatus write_results(Console *console) {
   OrmscOptions *options = &console->options.library;
   ResultFiles files = {console, options->listen};
@@ -145,7 +134,7 @@ OrmscStatus command_grade(Console *console) {
   OrmscStatus status = ormsc_grade_begin(console->ormsc, exercise, &marking.tests);
   watchdog_stop(watchdog); /* before any fork() */
   if (!status) status = find_answers(&marking, &answers);
-  if (!status) status = make_folder(console, console->options.feedback);
+  if (!status) status = console_make_folder(console, console->options.feedback);
   if (!status) status = mark_all(&marking);
   if (!status) status = write_results(console);
   answers_free(&answers);

@@ -2,9 +2,6 @@
    before its end: the files that were read to make it, and the engine that `make wasm` builds. */
 #include <stdlib.h>
 #include <string.h>
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
 
 #include "runtime/cli/command.h"
 
@@ -22,48 +19,13 @@ typedef struct LivePage {
 
 /* ---- The engine ---- */
 
-/* From malloc(); NULL if the system does not tell. */
-static char *own_path(const OrmscFiles *files) {
-#ifdef __APPLE__
-  char path[4096];
-  uint32_t size = sizeof path;
-  return _NSGetExecutablePath(path, &size) ? NULL : files->resolve(files->context, path);
-#else
-  return files->resolve(files->context, "/proc/self/exe");
-#endif
-}
-
-static size_t folder_length(const char *path) {
-  size_t length = strlen(path);
-  while (length && !strchr("/\\", path[length - 1])) length--;
-  return length;
-}
-
-/* Where ORMSC_ENGINE says; or else where `make wasm` or `make install` has put it, seen from this program. */
-static void find_engine(const OrmscFiles *files, Buffer *path) {
-  static const char *const PLACES[] = {"wasm/engine.html", "../share/ormsc/engine.html"};
-  const char *given = getenv("ORMSC_ENGINE");
-  if (given && *given) {
-    buffer_add(path, given);
-    return;
-  }
-  char *program = own_path(files);
-  for (size_t i = 0; program && !path->length && i < sizeof PLACES / sizeof *PLACES; i++) {
-    buffer_format(path, "%.*s%s", (int)folder_length(program), program, PLACES[i]);
-    char *found = files->resolve(files->context, path->bytes);
-    if (!found) buffer_truncate(path, 0);
-    free(found);
-  }
-  free(program);
-}
-
 static OrmscStatus read_engine(LivePage *page) {
   static const char HELP[] =
       "run `make wasm` in the source of ormsc " ORMSC_VERSION
       ", and then `make install` if you use that; or use the npm package, which has it";
   const OrmscFiles *files = &page->host.files;
   Buffer path = {0}, engine = {0};
-  find_engine(files, &path);
+  companion_find(files, "ORMSC_ENGINE", "wasm/engine.html", &path);
   char *bytes = NULL;
   size_t length = 0;
   const char *reason =

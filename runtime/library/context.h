@@ -121,6 +121,12 @@ const char *grader_exercise(const struct Grader *grader);
 /* The results of ormsc_grade_end(). */
 OrmscStatus class_send_marks(Ormsc *ormsc);
 
+/* ---- seal.c ---- */
+
+/* Settles each student's own values, from the exercise that is open and the options. */
+struct Personal;
+OrmscStatus personal_settle(Ormsc *ormsc, Arena *arena, struct Personal *personal);
+
 /* Both take NULL. */
 void stepper_free(struct Stepper *stepper);
 void grader_free(struct Grader *grader);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "runtime/tools/grade/grade.h"
+#include "runtime/tools/seal/seal.h"
 #include "support/invariant.h"
 
 /* A job's reply is these texts, each ended by a NUL. */
@@ -25,6 +26,7 @@ typedef struct Grader {
   ARRAY(const char *) allowed;  /* resolved */
   ARRAY(const char *) refusals; /* for each answer; most are NULL */
   Gradebook book;
+  Personal personal;
   bool met_fault;
 } Grader;
 
@@ -52,6 +54,7 @@ static const char *keep(Grader *grader, const char *text) {
 /* ---- The exercise and the answers ---- */
 
 static OrmscStatus read_exercise(Ormsc *ormsc) {
+  if (personal_settle(ormsc, &ormsc->grader->book.arena, &ormsc->grader->personal)) return ORMSC_ERROR;
   if (ormsc->program->test_count)
     return gradebook_read_tests(&ormsc->grader->book, ormsc->session) ? ORMSC_DONE : context_fail(ormsc);
   Diagnostic *error = PLACELESS_ERROR("%s has no `test` blocks", ormsc->path);
@@ -99,6 +102,15 @@ static GradingJob job_numbered(const Grader *grader, size_t number) {
                       .test = number % grader->book.criteria.count};
 }
 
+/* NULL if the answer is marked with the values that are written in the exercise. */
+static const OwnValues *own_values(const Ormsc *ormsc, const Submission *submission) {
+  const Personal *personal = &ormsc->grader->personal;
+  const char *id = submission->student ? submission->student->id : ormsc->options->student;
+  for (size_t i = 0; id && i < personal->count; i++)
+    if (strcmp(personal->students[i].id, id) == 0) return &personal->students[i];
+  return NULL;
+}
+
 static bool load_answer(Ormsc *ormsc, size_t answer, Buffer *remarks) {
   const Grader *grader = ormsc->grader;
   CompileOptions options = context_begin(ormsc, grader->exercise, NULL);
@@ -108,11 +120,14 @@ static bool load_answer(Ormsc *ormsc, size_t answer, Buffer *remarks) {
   }
   options.answer = grader->book.submissions.items[answer].path;
   options.partial = ormsc->options->partial;
+  const OwnValues *own = own_values(ormsc, &grader->book.submissions.items[answer]);
+  if (own) options.personal = own->defines;
   options.allowed = grader->allowed.items;
   options.allowed_count = grader->allowed.count;
   Diagnostics problems = {0};
   bool is_right = context_compile(ormsc, &options, &problems);
   grade_write_problems(remarks, &problems, options.answer);
+  if (is_right && grader->personal.count) personal_write_remark(remarks, ormsc->program->answer, own);
   diagnostics_free(&problems);
   return is_right;
 }

@@ -8,7 +8,8 @@ FuzzTarget fuzz_target(const char *name) {
     FuzzTarget run;
   } TARGETS[] = {{"source", fuzz_source}, {"evaluator", fuzz_evaluator}, {"notation", fuzz_notation},
                  {"table", fuzz_table},   {"json", fuzz_json},           {"nfg", fuzz_nfg},
-                 {"efg", fuzz_efg},       {"format", fuzz_format},       {"server", fuzz_server}};
+                 {"efg", fuzz_efg},       {"format", fuzz_format},       {"server", fuzz_server},
+                 {"sealed", fuzz_sealed}};
   for (size_t i = 0; i < COUNT_OF(TARGETS); i++)
     if (strcmp(TARGETS[i].name, name) == 0) return TARGETS[i].run;
   return NULL;

@@ -14,6 +14,7 @@ typedef void (*FuzzTarget)(const char *bytes, size_t length);
 
 void fuzz_source(const char *bytes, size_t length);
 void fuzz_evaluator(const char *bytes, size_t length);
+void fuzz_sealed(const char *bytes, size_t length);
 void fuzz_format(const char *bytes, size_t length);
 void fuzz_server(const char *bytes, size_t length);
 void fuzz_notation(const char *bytes, size_t length);

@@ -21,8 +21,11 @@ import {STACK_MEGABYTES} from "./threads.js";
 /** A module has 4 GB of addresses, and its stack takes some. */
 const LARGEST_HEAP = 3.75 * 2 ** 30;
 
-/** For `page --live`. */
-const ENGINE = fileURLToPath(new URL("../engine.html", import.meta.url));
+/** For `page --live` and `handout`. */
+const COMPANIONS = {
+  ORMSC_ENGINE: fileURLToPath(new URL("../engine.html", import.meta.url)),
+  ORMSC_PLAYGROUND: fileURLToPath(new URL("../playground.html", import.meta.url)),
+};
 
 /** @param {WebAssembly.Module} module @param {Surroundings} surroundings */
 export async function startCommand(module, surroundings) {
@@ -137,7 +140,7 @@ function listImports(instance, name, texts) {
 function wasiImports(instance, {words, ask, write}) {
   const environment = () => {
     const width = isatty(1) && !Number(process.env.COLUMNS) ? {COLUMNS: ask("terminalWidth")} : {};
-    return Object.entries({ORMSC_ENGINE: ENGINE, ...process.env, ...width}).map(
+    return Object.entries({...COMPANIONS, ...process.env, ...width}).map(
       ([name, value]) => `${name}=${value}`,
     );
   };
