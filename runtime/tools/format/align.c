@@ -2,7 +2,7 @@
 
    Tokens of successive lines that stand one above the other form a run. Each keeps the spaces that it has
    beyond the usual ones, less those that the whole run has. So a table keeps its shape, while a token that
-   lines up with nothing loses its padding. */
+   lines up with nothing, or only by chance, loses its padding. */
 #include <limits.h>
 
 #include "runtime/tools/format/pieces.h"
@@ -56,7 +56,7 @@ static const FormatPiece *cell_ending_above(const FormatPiece *line, const Forma
 }
 
 static bool may_be_padded(const FormatPiece *piece) {
-  return piece->starts_line ? starts_number(piece) : !piece->is_heading;
+  return piece->starts_line ? starts_number(piece) : !piece->is_heading && !ends_cell(piece);
 }
 
 /* The piece of the line above that this one lines up with, at the right or at the left; or NULL. */
@@ -79,35 +79,63 @@ static int padding_of(const FormatPiece *piece, int margin) {
   return padding > 0 || starts_number(piece) ? padding : 0;
 }
 
+/* The file or a bracket. */
+typedef struct AlignLevel {
+  int margin;
+  int commas; /* so far in this line */
+} AlignLevel;
+
 typedef struct AlignedPiece {
-  size_t run;
-  int padding;
+  size_t run, depth;
+  int padding, commas;
+  const FormatPiece *piece, *line;
 } AlignedPiece;
+
+/* In a table, what stands in one column plays the same part in each line. */
+static bool play_the_same_part(const AlignedPiece *upper, const AlignedPiece *lower) {
+  const FormatPiece *a = upper->piece, *b = lower->piece;
+  if (upper->depth != lower->depth || upper->commas != lower->commas) return false;
+  if (lower->depth > 1 && lower->line->starts_statement && upper->line->kind != lower->line->kind)
+    return false;
+  if (!starts_cell(a) || !starts_cell(b))
+    return a[-1].kind == b[-1].kind || (token_ends_value(a[-1].kind) && token_ends_value(b[-1].kind));
+  /* The first in a bracket is padded only to make it end where the other does. */
+  if (!format_opens(a[-1].kind) && !format_opens(b[-1].kind)) return true;
+  return end_of_cell(a) && end_of_cell(b) && end_of_cell(a)->start == end_of_cell(b)->start;
+}
 
 void format_align(FormatPieces *code) {
   AlignedPiece *aligned = memory_new(code->count, sizeof *aligned);
   ARRAY(int) least = {0}; /* of the paddings in each run */
-  ARRAY(int) margins = {0};
-  ARRAY_PUSH(&margins, 0);
+  ARRAY(AlignLevel) levels = {0};
+  ARRAY_PUSH(&levels, (AlignLevel){0});
   const FormatPiece *above = code->items, *line = code->items;
   for (size_t i = 0; i < code->count; i++) {
     const FormatPiece *piece = &code->items[i];
+    AlignLevel *level = &ARRAY_LAST(&levels);
     if (piece->starts_line) {
       above = line;
       line = piece;
+      level->commas = 0;
     }
+    AlignedPiece *own = &aligned[i];
+    *own = (AlignedPiece){least.count,   levels.count, padding_of(piece, level->margin),
+                          level->commas, piece,        line};
     const FormatPiece *partner = partner_above(above, line, piece);
-    if (!partner) ARRAY_PUSH(&least, INT_MAX);
-    size_t run = partner ? aligned[partner - code->items].run : least.count - 1;
-    aligned[i] = (AlignedPiece){run, padding_of(piece, ARRAY_LAST(&margins))};
-    if (aligned[i].padding < least.items[run]) least.items[run] = aligned[i].padding;
+    if (partner && play_the_same_part(&aligned[partner - code->items], own))
+      own->run = aligned[partner - code->items].run;
+    else
+      ARRAY_PUSH(&least, INT_MAX);
+    if (own->padding < least.items[own->run]) least.items[own->run] = own->padding;
+    level->commas += piece->kind == ',';
     if (format_opens(piece->kind))
-      ARRAY_PUSH(&margins, piece[1].starts_line ? line->start + FORMAT_INDENT : piece->end);
-    if (format_closes(piece->kind)) margins.count--;
+      ARRAY_PUSH(&levels,
+                 (AlignLevel){.margin = piece[1].starts_line ? line->start + FORMAT_INDENT : piece->end});
+    if (format_closes(piece->kind)) levels.count--;
   }
   for (size_t i = 0; i < code->count; i++)
     code->items[i].space += aligned[i].padding - least.items[aligned[i].run];
-  ARRAY_FREE(&margins);
+  ARRAY_FREE(&levels);
   ARRAY_FREE(&least);
   free(aligned);
 }
