@@ -55,8 +55,10 @@ static void write_element(Buffer *out, const char *tag, const char *attributes, 
 static void write_cell(Buffer *out, PageLayout *layout, const Panel *panel, const TableRow *row,
                        const PanelColumn *place) {
   const Table *table = panel->table;
-  const char *tag = row ? "td" : "th";
-  if (place->index == table->columns.count) {
+  bool has_pictures = place->index == table->columns.count;
+  /* A screen reader would announce an empty heading for every cell below it. */
+  const char *tag = row || has_pictures || !*table->columns.items[place->index].header ? "td" : "th";
+  if (has_pictures) {
     const Figure *figures = row ? panel->figures[row - table->rows.items] : NULL;
     buffer_format(out, "<%s style=\"width:%.1fem\">", tag, place->width);
     if (figures) html_figures(out, figures, row->picture->lines);
