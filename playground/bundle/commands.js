@@ -55,6 +55,15 @@ export function withNeeds(files, saved) {
   return all;
 }
 
+/** What the reader would do in the playground, such as "Ask: value(Stamps)". @param {Sample} sample */
+export function inPlaygroundWords({main, view, settings = {}}) {
+  const fields = Object.entries(settings).map(([name, text]) => {
+    const {label, type} = SETTINGS[name];
+    return type === "box" ? label : `${label}: ${text}`;
+  });
+  return fields.join(", ") || `${view === "play" ? "Play" : "Run"} ${main}`;
+}
+
 /**
  * @param {string} command
  * @param {Map<string, string>} saved

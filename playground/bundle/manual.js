@@ -2,7 +2,7 @@
 import {posix} from "node:path";
 import {Marked} from "marked";
 import {highlightedPieces, tokenizer} from "../src/tokens.js";
-import {readFlags, sampleOfCommand, withNeeds} from "./commands.js";
+import {inPlaygroundWords, readFlags, sampleOfCommand, withNeeds} from "./commands.js";
 
 /** @import {ManualPage, Sample, Section, TextFile} from "../src/types.js" */
 /** @import {Tokens} from "marked" */
@@ -57,8 +57,8 @@ export class Typesetter {
     return `<pre tabindex="0">${spans.join("")}</pre>`;
   }
 
-  /** @param {Tokens.Code} block @param {Map<string, string>} saved @param {string} heading */
-  #code({text, lang = ""}, saved, heading) {
+  /** @param {Tokens.Code} block @param {Map<string, string>} saved @param {string} heading @param {boolean} isTutorial */
+  #code({text, lang = ""}, saved, heading, isTutorial) {
     const [language, name] = lang.split(" ");
     if (name) saved.set(name, `${text}\n`);
     if (language === "console")
@@ -67,7 +67,12 @@ export class Typesetter {
         .slice(1)
         .map((exchange) => {
           const [command, ...reply] = exchange.trimEnd().split("\n");
-          const bar = this.#bar("run", sampleOfCommand(command, saved, this.library), `$ ${command}`);
+          const sample = sampleOfCommand(command, saved, this.library);
+          const bar = this.#bar(
+            "run",
+            sample,
+            sample && isTutorial ? inPlaygroundWords(sample) : `$ ${command}`,
+          );
           return bar + (reply.length ? this.#pre(reply.join("\n"), "") : "");
         })
         .join("");
@@ -94,12 +99,13 @@ export class Typesetter {
     const saved = new Map();
     /** @type {Section[]} */
     const sections = [];
-    const shift = path === "docs/tutorial.md" ? 0 : 1;
+    const isTutorial = path === "docs/tutorial.md";
+    const shift = isTutorial ? 0 : 1;
     const marked = new Marked();
     marked.use({
       renderer: {
         code: (block) =>
-          `<div class="block">${this.#code(block, saved, sections[sections.length - 1].title)}</div>`,
+          `<div class="block">${this.#code(block, saved, sections[sections.length - 1].title, isTutorial)}</div>`,
         heading: ({text, depth}) =>
           `<h${depth + shift} data-anchor="${anchorOf(text)}">${marked.parseInline(text)}</h${depth + shift}>`,
         link: ({href, text}) => {
@@ -114,7 +120,9 @@ export class Typesetter {
           return `<${tag}${text.length > LONG_CELL ? ' class="long"' : ""}>${marked.parseInline(text)}</${tag}>`;
         },
         codespan: ({text}) => {
-          const sample = sampleOfCommand(text, saved, this.library);
+          // The tutorial sends its reader back to the files of earlier steps.
+          const command = isTutorial && saved.has(text) ? `ormsc run ${text}` : text;
+          const sample = sampleOfCommand(command, saved, this.library);
           const code = `<code>${escaped(text)}</code>`;
           return sample
             ? `<button class="link" data-run="${this.samples.push(sample) - 1}">${code}</button>`
