@@ -17,8 +17,7 @@ const CLASSES = Object.entries({
 });
 
 const WELCOME = `<p>You need not have programmed. The first model is already in the editor: change it, and press
-<strong>Run</strong>. A line that starts with <code>$</code> is a command for a terminal. You need none: press
-<strong>Do it here</strong> beside it.</p>`;
+<strong>Run</strong>. <strong>Do it here</strong> presses the buttons for you.</p>`;
 
 /** @param {string} path from the root of the project */
 export function read(path) {
@@ -83,8 +82,8 @@ function licences(notices) {
   };
 }
 
-/** @param {TextFile[]} notices @param {string} worker @returns {Content} */
-export function gatherContent(notices, worker) {
+/** @param {TextFile[]} notices @param {Pick<Content, "worker" | "themeListener">} scripts @returns {Content} */
+export function gatherContent(notices, scripts) {
   const examples = filesUnder("examples", /\.(orms|csv|tsv|json|nfg|efg|txt)$/);
   const library = [...examples, ...filesUnder("stdlib", /\.orms$/)];
   const rules = grammar();
@@ -105,6 +104,6 @@ export function gatherContent(notices, worker) {
     manual,
     samples: typesetter.samples,
     methods: methods.map((match) => match[1]).filter((name) => name !== "auto"),
-    worker,
+    ...scripts,
   };
 }

@@ -69,9 +69,10 @@ function policyFor(scripts) {
 
 const [folder, out] = process.argv.slice(2);
 const wasm = readFileSync(join(folder, "ormsc.wasm"));
-const [script, worker, check, style] = await Promise.all([
+const [script, worker, themeListener, check, style] = await Promise.all([
   bundle("src/main.js"),
   bundle("src/worker.js"),
+  bundle("src/theme_listener.js"),
   bundle("src/check_browser.js", ["es5"]),
   bundle("style/page.css"),
 ]);
@@ -83,10 +84,12 @@ const notices = [
 
 /** @type {Record<string, string>} */
 const parts = {
-  policy: policyFor([check.text, script.text, await playerScript(wasm)]),
+  policy: policyFor([check.text, script.text, themeListener.text, await playerScript(wasm)]),
   version: /ORMSC_VERSION "(.*?)"/.exec(read("include/ormsc.h"))?.[1] ?? "",
   style: style.text,
-  content: JSON.stringify(gatherContent(notices, worker.text)).replace(/<(?=\/?script|!--)/gi, "\\u003c"),
+  content: JSON.stringify(
+    gatherContent(notices, {worker: worker.text, themeListener: themeListener.text}),
+  ).replace(/<(?=\/?script|!--)/gi, "\\u003c"),
   engine: gzipSync(wasm, {level: 9}).toString("base64"),
   check: check.text,
   script: script.text,

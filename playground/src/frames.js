@@ -1,9 +1,10 @@
-// What the engine writes as HTML is shown in sandboxed frames, which cannot reach this page or its storage.
+// What the engine writes as HTML is shown in sandboxed frames, from which no script can reach this page or its storage.
 // The engine escapes a model's text already: the frames are a second defence.
+import {content} from "./content.js";
 import {html} from "./dom.js";
-import {darkCondition} from "./layout.js";
+import {darkCondition, SYSTEM_IS_DARK} from "./layout.js";
 
-/** The file's opening comment is left out, as the editor has it.  */
+/** The file's opening comment is left out, as the editor has it. */
 const REPORT_STYLE = `
   html { background: var(--paper); font-size: SIZE; }
   .handout { margin: 0; padding: 1em 1.2em 2em; box-shadow: none; }
@@ -26,27 +27,38 @@ const PLAYER_STYLE = `
     .wide { grid-column: 1 / -1; }
   }`;
 
-/** @param {string} page @param {string} style @param {number} scale of this page's type */
-function restyled(page, style, scale) {
+/** @param {string} style @param {number} scale of this page's type */
+function styleElement(style, scale) {
   const size = `${parseFloat(getComputedStyle(document.documentElement).fontSize) * scale}px`;
+  const scheme = `html { color-scheme: light !important; } @media ${SYSTEM_IS_DARK} { html { color-scheme: dark !important; } }`;
+  return `<style>${style.replaceAll("SIZE", size)}${scheme}</style>`;
+}
+
+/** @param {string} page @param {(head: string) => string} change */
+function withHead(page, change) {
   const [head] = page.split("</head>", 1);
-  const themed = head.replaceAll("(prefers-color-scheme: dark)", darkCondition());
-  const scheme = `html { color-scheme: light !important; } @media ${darkCondition()} { html { color-scheme: dark !important; } }`;
-  return `${themed}<style>${style.replaceAll("SIZE", size)}${scheme}</style>${page.slice(head.length)}`;
+  return change(head) + page.slice(head.length);
 }
 
-/** @param {string} page */
+/**
+ * No script can run in it. It shares this page's origin, since a browser may otherwise start a process for it.
+ * @param {string} page
+ */
 export function reportFrame(page) {
-  return html("iframe", {
-    class: "report",
-    title: "The report",
-    sandbox: "",
-    srcdoc: restyled(page, REPORT_STYLE, 1),
-  });
+  const srcdoc = withHead(page, (head) =>
+    (head + styleElement(REPORT_STYLE, 1)).replaceAll(SYSTEM_IS_DARK, darkCondition()),
+  );
+  return html("iframe", {class: "report", title: "The report", sandbox: "allow-same-origin", srcdoc});
 }
 
-/** @param {string} page */
+/** It has scripts, and so an origin of its own. @param {string} page */
 export function playerFrame(page) {
-  const srcdoc = restyled(page, PLAYER_STYLE, 0.9);
+  const listener = `<script data-condition="${darkCondition()}">${content.themeListener}</script>`;
+  const srcdoc = withHead(page, (head) => head + styleElement(PLAYER_STYLE, 0.9) + listener);
   return html("iframe", {class: "player", title: "The player", sandbox: "allow-scripts", srcdoc});
+}
+
+/** @param {HTMLIFrameElement | null} frame */
+export function repaintPlayer(frame) {
+  frame?.contentWindow?.postMessage({ormsc: "theme", condition: darkCondition()}, "*");
 }

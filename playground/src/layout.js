@@ -4,6 +4,8 @@ import {prefer, preference} from "./store.js";
 
 /** @typedef {"guide" | "model" | "results"} Pane */
 
+export const SYSTEM_IS_DARK = "(prefers-color-scheme: dark)";
+
 const root = document.documentElement;
 
 export function isNarrow() {
@@ -22,12 +24,12 @@ let chosen = preference("theme");
 
 /** The media query under which the page is dark. Not every browser hands a frame the page's own choice. */
 export function darkCondition() {
-  return !chosen ? "(prefers-color-scheme: dark)" : chosen === "dark" ? "(min-width: 0)" : "(max-width: 0)";
+  return !chosen ? SYSTEM_IS_DARK : chosen === "dark" ? "(min-width: 0)" : "(max-width: 0)";
 }
 
 /** @param {() => void} themeChosen */
 function startTheme(themeChosen) {
-  const system = matchMedia("(prefers-color-scheme: dark)");
+  const system = matchMedia(SYSTEM_IS_DARK);
   const apply = () => {
     const isDark = chosen ? chosen === "dark" : system.matches;
     root.dataset.theme = isDark ? "dark" : "light";

@@ -14,6 +14,7 @@ export const FONT_SIZE = 12;
 export const LINE_HEIGHT = 15;
 /** Of a character in a monospaced font. A worker may have no canvas to measure text on. */
 const ADVANCE = 0.61 * FONT_SIZE;
+const LONGEST_WHOLE_LABEL = 10;
 
 /** @param {string} text @returns {Style} */
 function attributesOf(text) {
@@ -53,6 +54,13 @@ function boxOf(label, padding) {
   return {x: 0, y: 0, width, height: lines.length * LINE_HEIGHT + 2 * padding, lines};
 }
 
+/** Edges' labels stand side by side and make a graph wide, so a long one is broken near its middle. @param {string} line */
+function inTwoLines(line) {
+  const gaps = [...line.matchAll(/(?<!=) (?!=)/g)].map(({index}) => index);
+  const [gap] = gaps.sort((a, b) => Math.abs(2 * a - line.length) - Math.abs(2 * b - line.length));
+  return gap && line.length > LONGEST_WHOLE_LABEL ? `${line.slice(0, gap)}\n${line.slice(gap + 1)}` : line;
+}
+
 /** An arc over the tops of two boxes, for an edge that has no say in their places. @param {Box} a @param {Box} b */
 function arcBetween(a, b) {
   const [from, to] = [a, b].map(({x, y, height}) => ({x, y: y - height / 2}));
@@ -70,8 +78,8 @@ export function layOutGraph(dot) {
   for (const [id, style] of nodes)
     graph.setNode(id, {...(style.label ? boxOf(style.label, 7) : {width: 20, height: 20, lines: []}), style});
   edges.forEach(({from, to, style}, i) => {
-    if (style.constraint !== "false")
-      graph.setEdge(from, to, style.label ? {...boxOf(style.label, 1), labelpos: "c"} : {}, String(i));
+    const label = style.label ? {...boxOf(style.label.replace(/.+/g, inTwoLines), 1), labelpos: "c"} : {};
+    if (style.constraint !== "false") graph.setEdge(from, to, label, String(i));
   });
   layout(graph);
   const {width = 0, height = 0} = graph.graph();

@@ -57,6 +57,7 @@
  * @property {Sample[]} samples what the buttons of the tutorial and the manual open
  * @property {string[]} methods
  * @property {string} worker its script
+ * @property {string} themeListener the script of theme_listener.js
  */
 
 export {};

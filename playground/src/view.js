@@ -62,7 +62,7 @@ export class View {
     return [];
   }
 
-  /** Makes its frame anew, if it has one. */
+  /** Gives its frame, if it has one, the new theme. */
   repaint() {}
 
   /** For other work. */
@@ -230,6 +230,8 @@ export class View {
       return html("label", {class: "field"}, label, list);
     }
     const input = html("input", {
+      // A search field has a button that empties it.
+      type: name === "question" || name === "position" ? "search" : "text",
       value,
       placeholder: hint,
       inputmode: type === "count" && "numeric",

@@ -2,7 +2,7 @@
 import {content, libraryFile} from "./content.js";
 import {handout, isSealed} from "./handout.js";
 import {html} from "./dom.js";
-import {playerFrame, reportFrame} from "./frames.js";
+import {playerFrame, repaintPlayer, reportFrame} from "./frames.js";
 import {graphFile, showGraph} from "./graph.js";
 import {STATUS} from "./job.js";
 import {marksSheet} from "./messages.js";
@@ -93,7 +93,7 @@ export class PlayView extends View {
   }
 
   repaint() {
-    if (this.body.querySelector("iframe")) this.run();
+    repaintPlayer(this.body.querySelector("iframe"));
   }
 
   /** @param {Window} player @param {string} text */

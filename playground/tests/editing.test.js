@@ -124,6 +124,6 @@ test "${markup}" { assert false; hint "${markup}" }`;
     const sandboxes = await user.ui
       .locator("iframe")
       .evaluateAll((all) => all.map((it) => it.getAttribute("sandbox")));
-    assert.deepEqual(sandboxes, ["", "allow-scripts"]);
+    assert.deepEqual(sandboxes, ["allow-same-origin", "allow-scripts"]);
   });
 });

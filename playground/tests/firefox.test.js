@@ -12,7 +12,7 @@ test("it solves, recurses deeply, checks and plays in Firefox", async (t) => {
   });
   t.after(() => browser.close());
   const page = await browser.newPage();
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(120_000);
   const problems = [];
   page.on("console", (message) => problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.message));

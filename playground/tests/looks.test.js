@@ -8,6 +8,24 @@ import {SCREENS, visit} from "./visit.js";
 
 const shots = process.env.SCREENSHOTS;
 
+/** @param where a page or a frame */
+async function checkAccess(where, what) {
+  if (!(await where.evaluate(() => "axe" in window))) await where.evaluate(axe.source);
+  const {violations} = await where.evaluate(() => axe.run({iframes: false, resultTypes: ["violations"]}));
+  const found = violations.flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html}`));
+  assert.deepEqual(found, [], `${what}: ${found.join("\n")}`);
+}
+
+/** No script can run in a report's frame, so axe gets a copy in a tab of its own. */
+async function checkFrame({page}, name) {
+  const frame = page.locator(".view:not([hidden]) iframe");
+  if (name === "play") return checkAccess(await (await frame.elementHandle()).contentFrame(), name);
+  const copy = await page.context().newPage();
+  await copy.setContent(await frame.getAttribute("srcdoc"));
+  await checkAccess(copy, name);
+  await copy.close();
+}
+
 /** `pane` is the one that a phone is to show. */
 async function look({page}, name, pane) {
   for (const [screen, size] of Object.entries(SCREENS).reverse()) {
@@ -24,10 +42,7 @@ async function look({page}, name, pane) {
       await page.emulateMedia({colorScheme: theme});
       await page.locator(`html[data-theme=${theme}]`).waitFor();
       if (shots) await page.screenshot({path: join(shots, `${name}-${screen}-${theme}.png`)});
-      if (!isChecked) continue;
-      const {violations} = await page.evaluate(() => axe.run({iframes: false, resultTypes: ["violations"]}));
-      const found = violations.flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html}`));
-      assert.deepEqual(found, [], `${name} on a ${screen}, ${theme}: ${found.join("\n")}`);
+      if (isChecked) await checkAccess(page, `${name} on a ${screen}, ${theme}`);
     }
   }
 }
@@ -35,7 +50,6 @@ async function look({page}, name, pane) {
 test("every pane fits and is accessible", () =>
   visit("", async (user) => {
     const goes = (fragment) => user.page.evaluate((fragment) => (location.hash = fragment), fragment);
-    await user.page.evaluate(axe.source);
     await user.reads("2 steps");
     await look(user, "tutorial", "Learn");
 
@@ -50,9 +64,11 @@ test("every pane fits and is accessible", () =>
     await user.ui.getByLabel("Show the working").check();
     await user.reads(/min/, "math");
     await look(user, "working", "Results");
+    await checkFrame(user, "working");
     await user.clicks("Play", "tab");
     await user.reads("pour", "#moves");
     await look(user, "play", "Results");
+    await checkFrame(user, "play");
     await user.clicks("Graph", "tab");
     await user.sees(".sheet", "mug");
     await look(user, "graph", "Results");
@@ -105,6 +121,7 @@ test("a keyboard is enough, and the editor does not trap it", () =>
     await user.presses("Space");
     await user.clicks("stamps.orms", "tab");
     await user.clicks("Answer", "tab");
+    await user.sees("#status", /^Done · [\d.]+ s$/);
     const ink = await user.report.locator("main").evaluate((main) => getComputedStyle(main).color);
     assert.ok(parseInt(ink.slice("rgb(".length)) > 200, `the report's ink is ${ink}, on dark paper`);
   }));

@@ -3,8 +3,15 @@ import assert from "node:assert/strict";
 import {test} from "node:test";
 import {linkTo, visit} from "./visit.js";
 
-const COUNTER =
-  "model Count {\n  state n = 0\n  decision up { next n = n + 1 }\n  terminal any(n + k < 0 for k in 1..8)\n  minimize steps\n}\n";
+// With this effort at each state, it would take many minutes to fill the memory.
+const COUNTER = `model Count {
+  param effort = 2000
+  state n = 0
+  decision up { next n = n + 1 }
+  terminal any(n + k < 0 for k in 1..effort)
+  minimize steps
+}
+`;
 
 test("a first visit shows an answer, and the tutorial goes on from it", () =>
   visit("", async (user) => {
@@ -23,6 +30,19 @@ test("a first visit shows an answer, and the tutorial goes on from it", () =>
     await user.writes((await user.source()).replace("[1, 4, 5]", "[1, 13]"));
     await user.ui.getByRole("button", {name: "Do it here"}).nth(1).click();
     await user.reads("[stick(13)]"); // the command ran on the changed file
+    await user.sees(".bar", "Ask: plan(Stamps(owed = 13))");
+
+    await user.ui.getByLabel("Step of the tutorial").selectOption("6. Your turn");
+    await user.clicks("matches.orms");
+    await user.reads("the first player wins", "h2");
+    await user.clicks("Play", "tab");
+    await user.report.locator("#moves").getByRole("button", {name: /k = 2/}).click();
+    const undo = user.report.getByRole("button", {name: "Undo", disabled: false});
+    await undo.waitFor();
+    await user.clicks("Dark colours");
+    const player = await (await user.ui.locator("iframe.player").elementHandle()).contentFrame();
+    await player.waitForFunction(() => getComputedStyle(document.documentElement).colorScheme === "dark");
+    await undo.waitFor(); // it is still the same game
   }));
 
 test("an example has inputs for its params, pictures, downloads, a graph and a simulation", () =>
@@ -82,6 +102,7 @@ test("an endless, a greedy and a wordy model leave the page and the text alive",
     await user.ui.locator(".cm-content").pressSequentially("# still here\n");
     await user.clicks("Stop");
     await user.sees("#status", /Stopped.*states/);
+    await user.ui.locator("#params").getByLabel("effort").fill("1");
     await user.clicks("Options");
     await user.ui.getByLabel("Memory limit").first().fill("40");
     await user.clicks("Run");

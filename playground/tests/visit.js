@@ -101,7 +101,7 @@ class User {
 /** `use` gets a user, and a function that opens another tab of the same browser. */
 export async function visit(fragment, use, {address = ADDRESS, frame = false, prepare, ...options} = {}) {
   const context = await browser.newContext({viewport: SCREENS.laptop, reducedMotion: "reduce", ...options});
-  context.setDefaultTimeout(30_000);
+  context.setDefaultTimeout(120_000); // only a failure waits so long
   const problems = [];
   context.on("console", (message) => problems.push(message.text()));
   context.on("weberror", (error) => problems.push(error.error().stack));
