@@ -26,6 +26,19 @@ static void find_statements(Removal *removal, const Token *tokens) {
   }
 }
 
+static bool is_built_in(const char *name) {
+  for (Builtin builtin = 0; builtin < BUILTIN_COUNT; builtin++)
+    if (strcmp(builtin_name(builtin), name) == 0) return true;
+  return builtin_is_reserved(name) || word_is_among(name, "pi up down Left Right");
+}
+
+/* Whether it has the `=` of a declaration whose keyword is missing or misspelt. */
+static bool lacks_keyword(const Statement *statement) {
+  for (const Token *token = statement->first; token < statement->end && !statement->first->keyword; token++)
+    if (token->kind == '=' && !token->bracket) return true;
+  return false;
+}
+
 /* The names that it declares are those among the tokens from the result up to `end`. */
 static const Token *declared_names(const Statement *statement, const Token **end) {
   const Token *name = *end = statement->first + 1;
@@ -41,7 +54,10 @@ static const Token *declared_names(const Statement *statement, const Token **end
   case TOKEN_PARAM:
   case TOKEN_DEF:
   case TOKEN_POLICY: ++*end; break;
-  default: break;
+  default:
+    if (!lacks_keyword(statement)) break;
+    name -= name->kind != TOKEN_NAME;
+    *end = name + 1;
   }
   return name;
 }
@@ -62,12 +78,6 @@ static void remove_statement(Removal *removal, Statement *statement) {
       dictionary_put(&salvage->decisions, removal->arena, token[1].text, salvage);
 }
 
-static bool is_built_in(const char *name) {
-  for (Builtin builtin = 0; builtin < BUILTIN_COUNT; builtin++)
-    if (strcmp(builtin_name(builtin), name) == 0) return true;
-  return builtin_is_reserved(name) || word_is_among(name, "pi up down Left Right");
-}
-
 /* Whether a lost name would not be missed here, but quietly come to mean something else: a second declaration
    of it, a built-in name, or an imported one. */
 static bool would_be_misread(const Removal *removal, const Statement *statement) {
@@ -79,6 +89,21 @@ static bool would_be_misread(const Removal *removal, const Statement *statement)
   return false;
 }
 
+/* The declaration that a faulty statement was meant to be a part of, or NULL. Without its part it would be
+   marked as something that its author did not write. */
+static Statement *meant_for(const Removal *removal, Statement *part) {
+  const Keyword *keyword = part->first->keyword;
+  Statement *first = removal->statements.items;
+  if (!keyword) return part > first && part->first->indent > part[-1].first->indent ? part - 1 : NULL;
+  if (keyword->places & PLACE_FILE) return NULL;
+  unsigned homes = keyword->places | (keyword->places & PLACE_DECISION ? PLACES_OF_RULES : 0);
+  while (part > first) {
+    const Keyword *opener = (--part)->first->keyword;
+    if (opener && (opener->places & PLACE_FILE) && (opener->opens & homes)) return part;
+  }
+  return NULL;
+}
+
 static bool remove_faulty(Removal *removal, const Source *source, const Diagnostics *problems) {
   bool any = false;
   ARRAY_EACH (problem, problems) {
@@ -87,6 +112,8 @@ static bool remove_faulty(Removal *removal, const Source *source, const Diagnost
     for (size_t i = removal->statements.count; i-- > 0;) {
       Statement *statement = &removal->statements.items[i];
       if (statement->start > span.start) continue;
+      Statement *whole = meant_for(removal, statement);
+      if (whole) remove_statement(removal, whole);
       remove_statement(removal, statement);
       any = true;
       break;
