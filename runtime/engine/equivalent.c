@@ -166,11 +166,19 @@ static Equivalence compare_totals(EquivalenceCheck *check) {
   return result;
 }
 
+/* Such a model is written for a `horizon`. All its policies are infeasible, whatever their amounts. */
+static bool has_no_total(const PlayRules *rules) {
+  const IrModel *model = rules->model;
+  return rules->kind == PLAY_MODEL && number_equal(rules->discount, NUMBER_ONE) && !model->terminal_count &&
+         !model->has_finish && !model->has_become;
+}
+
 /* What stands in the way of comparing totals, or NULL. */
 static const char *obstacle_to_totals(const EquivalenceCheck *check) {
   IrTotal total = check->rules[0].objective.total;
   if (total != IR_TOTAL_SUM && total != IR_TOTAL_AVERAGE) return "their objective is not a sum or an average";
-  if (total == IR_TOTAL_SUM) return NULL;
+  if (total == IR_TOTAL_SUM)
+    return has_no_total(&check->rules[1]) ? "play never ends, and there is no `discount`" : NULL;
   if (!check->names) return "under `average`, their decisions must have the same names";
   return check->rules[1].model->has_adversary ? "they have an `average` and an `adversary`" : NULL;
 }
