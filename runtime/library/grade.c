@@ -143,7 +143,7 @@ static OrmscStatus run_job(Ormsc *ormsc, void *argument) {
     /* Those that the student may see are in the feedback. */
     diagnostics_free(&session_machine(ormsc->session)->messages.warnings);
   } else {
-    buffer_add(&fields[FIELD_CAUSE], "the answer has errors, and cannot be run");
+    buffer_add(&fields[FIELD_CAUSE], GRADE_NOT_RUN);
   }
   buffer_format(&fields[FIELD_MILLISECONDS], "%.0f", 1000 * budget_elapsed(&ormsc->budget));
   context_end(ormsc);

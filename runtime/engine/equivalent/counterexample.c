@@ -226,19 +226,28 @@ static Number probability_of(Value leaf, Value outcome) {
   return index == NOT_FOUND ? NUMBER_ZERO : value_number(map_value(outcome, index));
 }
 
-/* Both sides' probabilities add up to 1, so the first side has an outcome on which they differ. */
+/* Both sides' probabilities add up to 1, so the first side has an outcome on which they differ. Of those the
+   least likely is told, and its position comes second: the first line is then the same however the model is
+   written, and a class's answers are grouped by it. */
 static void tell_probability(Counterexample *walk, const PositionMove *move, const Value outcomes[2]) {
+  const Outcome *told = NULL;
+  Number least[2] = {NUMBER_INFINITY, NUMBER_INFINITY};
   LEAVES_EACH (leaf, graph_outcome(walk->graph, move)) {
     Value seen = outcome_signature(walk->partition, walk->round, leaf);
     Number own = probability_of(seen, outcomes[0]), other = probability_of(seen, outcomes[1]);
     value_release(seen);
-    if (number_equal(own, other)) continue;
-    buffer_format(&walk->finding,
-                  "%s leads to %s, or a position like it, with probability %s in %s, but %s in %s",
-                  show_move(walk->graph, move), show_position(walk, leaf->first_part), show_number(walk, own),
-                  walk->wording->sides[0], show_number(walk, other), walk->wording->sides[1]);
-    return;
+    bool is_less = number_equal(own, least[0]) ? number_less(other, least[1]) : number_less(own, least[0]);
+    if (number_equal(own, other) || !is_less) continue;
+    told = leaf;
+    least[0] = own;
+    least[1] = other;
   }
+  INVARIANT(told);
+  buffer_format(&walk->finding,
+                "%s has an outcome with probability %s in %s, but %s in %s\n"
+                "  that outcome is %s, or a position like it",
+                show_move(walk->graph, move), show_number(walk, least[0]), walk->wording->sides[0],
+                show_number(walk, least[1]), walk->wording->sides[1], show_position(walk, told->first_part));
 }
 
 static const char *describe_nature(Machine *machine, Value outcome) {

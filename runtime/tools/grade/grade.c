@@ -60,6 +60,7 @@ static void write_failure(Buffer *out, Buffer *cause, const Machine *machine, co
   Span span = error->span;
   if (!span.source || !span.source->folder || span.source == answer || span_covers(test->span, span)) {
     write_redacted(out, error, answer->name);
+    if (verdict == VERDICT_FAILS && test->assert_count > 1) buffer_add(cause, error->message);
     write_cause(cause, error, verdict == VERDICT_FAILS);
   } else if (machine->budget->overrun || is_call_of_error(span)) {
     buffer_format(out, "error: %s\n", error->message);

@@ -27,6 +27,9 @@ typedef struct TestMark {
   const char *cause;
 } TestMark;
 
+/* The cause in each test of an answer that does not compile. */
+#define GRADE_NOT_RUN "the answer has errors, and cannot be run"
+
 typedef enum Standing {
   STANDING_MARKED,
   STANDING_MISSING, /* there is no answer, and the score is 0 */

@@ -132,19 +132,33 @@ static int compare_row_groups(const void *first, const void *second) {
   return strcmp(a->cause, b->cause);
 }
 
-/* NULL for a hidden test, of which nothing is known. */
-static const char *cause_of(const ClassPage *page, const Submission *row, size_t test) {
-  const TestMark *mark = &row->marks[test];
-  if (*mark->cause) return mark->cause;
-  if (*mark->feedback) return mark->feedback;
-  return page->book->criteria.items[test].hidden ? NULL : "the answer has errors, so the test did not run";
+static void write_mistake(const ClassPage *page, const char *cause, const Submissions *rows) {
+  buffer_format(page->out, "<div class=\"group wrong\"><b>%zu</b><div>", rows->count);
+  write_text(page, "<pre>", cause, "</pre>");
+  write_names(page, rows);
+  buffer_add(page->out, "</div></div>\n");
+}
+
+static bool was_not_run(const TestMark *mark) {
+  return strcmp(mark->cause, GRADE_NOT_RUN) == 0;
+}
+
+static void write_not_run(const ClassPage *page) {
+  Submissions rows = {0};
+  ARRAY_EACH (row, &page->book->submissions)
+    if (!row->standing && was_not_run(row->marks)) ARRAY_PUSH(&rows, row);
+  if (!rows.count) return;
+  buffer_add(page->out, "<h3>every test</h3>\n");
+  write_mistake(page, GRADE_NOT_RUN, &rows);
+  ARRAY_FREE(&rows);
 }
 
 static void write_mistakes_in(const ClassPage *page, size_t test) {
   ARRAY(RowGroup) mistakes = {0};
   ARRAY_EACH (row, &page->book->submissions) {
-    const char *cause = row->standing || row->marks[test].passed ? NULL : cause_of(page, row, test);
-    if (!cause) continue;
+    const TestMark *mark = &row->marks[test];
+    const char *cause = *mark->cause ? mark->cause : mark->feedback; /* a hidden test has neither */
+    if (row->standing || mark->passed || !*cause || was_not_run(mark)) continue;
     size_t i = 0;
     while (i < mistakes.count && strcmp(mistakes.items[i].cause, cause) != 0) i++;
     if (i == mistakes.count) ARRAY_PUSH(&mistakes, {.cause = cause});
@@ -156,10 +170,7 @@ static void write_mistakes_in(const ClassPage *page, size_t test) {
   for (size_t i = 0; i < mistakes.count; i++) {
     if (i == CAUSES_IN_SIGHT)
       buffer_format(page->out, "<details><summary>%zu rarer</summary>\n", mistakes.count - i);
-    buffer_format(page->out, "<div class=\"group wrong\"><b>%zu</b><div>", mistakes.items[i].rows.count);
-    write_text(page, "<pre>", mistakes.items[i].cause, "</pre>");
-    write_names(page, &mistakes.items[i].rows);
-    buffer_add(page->out, "</div></div>\n");
+    write_mistake(page, mistakes.items[i].cause, &mistakes.items[i].rows);
     ARRAY_FREE(&mistakes.items[i].rows);
   }
   if (mistakes.count > CAUSES_IN_SIGHT) buffer_add(page->out, "</details>\n");
@@ -169,6 +180,7 @@ static void write_mistakes_in(const ClassPage *page, size_t test) {
 static void write_mistakes(const ClassPage *page) {
   buffer_add(page->out, "<section><h2>Mistakes</h2>\n");
   size_t before = page->out->length;
+  write_not_run(page);
   for (size_t i = 0; i < page->book->criteria.count; i++) write_mistakes_in(page, i);
   if (page->out->length == before) buffer_add(page->out, "<p>No visible test was failed.</p>\n");
   buffer_add(page->out, "</section>\n");
