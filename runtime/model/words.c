@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lang/passes/passes.h"
 #include "runtime/eval/games.h"
 #include "runtime/model/decisions.h"
 #include "runtime/value/text.h"
@@ -13,10 +14,23 @@ typedef struct LineRun {
   Values *results;
 } LineRun;
 
-static bool print_word(Machine *machine, Span span, Value value, Buffer *text) {
+NumberStyle words_style(const Machine *machine, const IrModel *model) {
+  NumberStyle style = machine->digits;
+  style.decimals = rests_on_decimals(machine->program, model->span, machine->has_read_decimals);
+  return style;
+}
+
+static bool print_word(const Frame *frame, Span span, Value value, Buffer *text) {
+  Machine *machine = frame->machine;
   if (text->length) buffer_add_char(text, ' ');
   size_t start = text->length;
   bool is_whole = value_print_within(text, value, LIMIT_WORDS_BYTES, machine->digits, machine->budget);
+  /* The style takes a search through the model, which only a fraction needs. */
+  if (is_whole && strchr(buffer_string(text) + start, '/')) {
+    buffer_truncate(text, start);
+    is_whole = value_print_within(text, value, LIMIT_WORDS_BYTES, words_style(machine, frame->scope->model),
+                                  machine->budget);
+  }
   if (!machine_spend(machine, span, 1)) return false;
   /* Words stand in cells and on buttons, so they keep to one line. */
   for (size_t i = start; i < text->length; i++)
@@ -37,7 +51,7 @@ static LoopControl run_pass(Frame *frame, void *context) {
   for (uint32_t i = 0; ok && i < run->line->expr_count; i++) {
     const IrExpr *expr = run->line->exprs[i];
     Value value = evaluate(frame, expr);
-    ok = !value_is_none(value) && print_word(frame->machine, expr->span, value, &text);
+    ok = !value_is_none(value) && print_word(frame, expr->span, value, &text);
     if (ok && run->line->kind == IR_WORDING_PICK) {
       ARRAY_PUSH(run->results, value_retain(value));
       buffer_truncate(&text, 0);

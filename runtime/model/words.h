@@ -37,6 +37,9 @@ typedef struct MoveWords {
   ARRAY(DrawnValue) drawn; /* likewise */
 } MoveWords;
 
+/* For a model's words and pictures: with decimals if its data have them. */
+NumberStyle words_style(const Machine *machine, const IrModel *model);
+
 /* They must be freed either way. Without `with_outcomes` there are only the label and the picks. */
 bool words_of_move(Machine *machine, NamedMove move, bool with_outcomes, MoveWords *words);
 void words_free(MoveWords *words);

@@ -1,6 +1,8 @@
 /* The terms of the equation, in either notation: f of a state, the amounts of a step, and their total. */
 #include "runtime/report/equation/writer.h"
 
+#include "lang/passes/story.h"
+
 #include <ctype.h>
 
 const char *equation_take(FormulaWriter *writer, Buffer *buffer) {
@@ -152,6 +154,7 @@ static Phrase f_of(FormulaWriter *writer, const char *const *arguments) {
   Buffer list = {0};
   const char *f = "f";
   for (uint32_t i = 0; i < writer->model->state_count; i++) {
+    if (state_is_for_show(writer->model, i)) continue;
     if (writer->model->states[i]->name == writer->stage)
       f = equation_format(writer, "f_{%s}", math_unbroken(writer, arguments[i]));
     else
@@ -171,7 +174,8 @@ static Phrase f_of(FormulaWriter *writer, const char *const *arguments) {
 Phrase phrase_f(FormulaWriter *writer, const Node *decision) {
   const char **arguments = arena_new(writer->arena, writer->model->state_count + 1, sizeof *arguments);
   for (uint32_t i = 0; i < writer->model->state_count; i++)
-    arguments[i] = next_state(writer, decision, writer->model->states[i]->name);
+    if (!state_is_for_show(writer->model, i))
+      arguments[i] = next_state(writer, decision, writer->model->states[i]->name);
   return f_of(writer, arguments);
 }
 

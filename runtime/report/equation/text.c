@@ -1,6 +1,7 @@
 /* The equation for a terminal, in the words of the model's own source. */
 #include "runtime/report/equation/writer.h"
 
+#include "lang/passes/story.h"
 #include "support/utf8.h"
 
 enum { LONGEST_DEFINITION = 400 }; /* bytes */
@@ -19,6 +20,7 @@ static const char *after_keyword(FormulaWriter *writer, const Node *line) {
 static bool is_substituted(const FormulaWriter *writer, const Node *line) {
   for (uint32_t i = 0; i < writer->model->state_count; i++) {
     const char *state = writer->model->states[i]->name;
+    if (state_is_for_show(writer->model, i)) continue;
     if (next_changes(line, state) && (line->items.count || !next_value(line, state))) return false;
   }
   return true;

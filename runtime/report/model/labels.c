@@ -2,6 +2,7 @@
    step gives out. A small network gets the table with a column for each state. */
 #include "runtime/report/model/rows.h"
 
+#include "lang/passes/story.h"
 #include "runtime/engine/replay.h"
 
 enum { MOST_STATES = 20000, MOST_STATES_IN_FULL = 1000000, MOST_STEPS = 30, MOST_COLUMNS = 12, GAP = 3 };
@@ -204,10 +205,11 @@ static void write_introduction(const LabelTables *self) {
 
 static void write_notation(const LabelTables *self) {
   Buffer names = {0};
+  uint32_t count = 0;
   for (uint32_t i = 0; i < self->model->state_count; i++)
-    buffer_format(&names, "%s%s", i ? ", " : "", self->model->states[i]->name);
-  if (self->model->state_count > 1)
-    document_paragraph(self->report->document, "A state is written as (%s).", names.bytes);
+    if (!state_is_for_show(self->model, i))
+      buffer_format(&names, "%s%s", count++ ? ", " : "", self->model->states[i]->name);
+  if (count > 1) document_paragraph(self->report->document, "A state is written as (%s).", names.bytes);
   buffer_free(&names);
 }
 

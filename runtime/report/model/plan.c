@@ -1,6 +1,7 @@
 /* An optimal plan in a report: a table of its steps, or a tree if positions split. */
 #include "runtime/report/model/rows.h"
 
+#include "lang/passes/story.h"
 #include "runtime/engine/replay.h"
 #include "runtime/report/picture.h"
 #include "runtime/report/words.h"
@@ -47,7 +48,7 @@ static void choose_columns(PlanTable *plan, const ReplaySteps *steps) {
     if (value_kind(steps->items[i].position) == VALUE_POSITION)
       plan->by_variable &= position_key(steps->items[i].position) == position_key(start);
   for (uint32_t variable = 0; plan->by_variable && variable < plan->model->state_count; variable++) {
-    plan->shown[variable] = true;
+    plan->shown[variable] = !state_is_for_show(plan->model, variable);
     for (size_t i = 0; picture_exists(start) && i < steps->count; i++)
       if (value_kind(steps->items[i].position) == VALUE_POSITION)
         plan->shown[variable] &= is_narrow(value_compound(steps->items[i].position)->items[variable]);

@@ -1,6 +1,8 @@
 /* Positions as the rows of a table, with a column for each variable where they are of one instance. */
 #include "runtime/report/model/rows.h"
 
+#include "lang/passes/story.h"
+
 enum { MOST_TIES = 4, MOST_HIDDEN = 64 };
 
 static int compare_rows(const void *a, const void *b) {
@@ -116,11 +118,13 @@ uint64_t rows_constants(const StateRows *rows) {
 const char *rows_hide(StateRows *rows, uint64_t constants) {
   if (!rows->model) return "";
   uint32_t count = rows->model->state_count;
-  if ((uint32_t)__builtin_popcountll(constants) == count) constants &= ~((uint64_t)1 << (count - 1));
+  uint32_t last = count - 1;
+  while (state_is_for_show(rows->model, last)) last--;
+  if ((uint32_t)__builtin_popcountll(constants) == count) constants &= ~((uint64_t)1 << last);
   rows->hidden = constants;
   Buffer text = {0};
   for (uint32_t i = 0; i < count; i++)
-    if (is_among(constants, i))
+    if (is_among(constants, i) && !state_is_for_show(rows->model, i))
       buffer_format(&text, "%s%s %s", text.length ? ", " : "", rows->model->states[i]->name,
                     report_is(rows->report, variable_of(rows->list.items, i)));
   return document_take(rows->report->document, &text);
@@ -181,9 +185,16 @@ static const char *list_variables(Report *report, Value start, Value position, b
   const IrModel *model = position_model(position);
   Buffer text = {0};
   for (uint32_t i = 0; i < model->state_count; i++)
-    buffer_format(&text, "%s%s%s%s", i ? ", " : "", named ? model->states[i]->name : "", named ? " = " : "",
-                  report_value(report, value_compound(position)->items[i]));
+    if (!state_is_for_show(model, i))
+      buffer_format(&text, "%s%s%s%s", text.length ? ", " : "", named ? model->states[i]->name : "",
+                    named ? " = " : "", report_value(report, value_compound(position)->items[i]));
   return document_take(report->document, &text);
+}
+
+static uint32_t listed_count(const IrModel *model) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < model->state_count; i++) count += !state_is_for_show(model, i);
+  return count;
 }
 
 const char *state_in_words(Report *report, Value start, Value position) {
@@ -199,6 +210,6 @@ const char *state_arguments(Report *report, Value start, Value position) {
 
 const char *state_name(Report *report, Value start, Value position) {
   const char *text = list_variables(report, start, position, false);
-  bool are_several = has_variables(start, position) && position_model(start)->state_count > 1;
+  bool are_several = has_variables(start, position) && listed_count(position_model(start)) > 1;
   return are_several ? document_format(report->document, "(%s)", text) : text;
 }

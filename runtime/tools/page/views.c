@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "runtime/model/words.h"
 #include "runtime/report/picture.h"
 #include "runtime/report/sketch.h"
 #include "runtime/value/text.h"
@@ -235,7 +236,7 @@ bool views_write_part(Buffer *out, const PositionGraph *graph, Value part) {
     Value view = picture_view(graph->machine, position);
     if (value_is_none(view)) return false;
     buffer_add(out, "\n,\"views\":");
-    write_panels(out, view, graph->machine->digits);
+    write_panels(out, view, words_style(graph->machine, position_model(position)));
     value_release(view);
   } else if (value_has_positions(position)) {
     write_variables(out, graph->machine, position);

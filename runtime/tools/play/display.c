@@ -1,5 +1,6 @@
 #include "runtime/tools/play/play.h"
 
+#include "lang/passes/story.h"
 #include "runtime/data/payoffs.h"
 #include "runtime/report/game/games.h"
 #include "runtime/report/hidden/wording.h"
@@ -74,6 +75,7 @@ static const char *describe_state(Report *report, Value position, Value before) 
   Buffer out = {0};
   for (size_t i = 0; i < model->state_count - (model->kind == IR_MINIMAX); i++) {
     Value value = position_argument(position, model->states[i]);
+    if (state_is_for_show(model, (uint32_t)i)) continue;
     if (picture_exists(position) && value_is_collection(value)) continue;
     if (!value_is_none(before) && value_equal(value, position_argument(before, model->states[i]))) continue;
     buffer_format(&out, "%s%s %s", out.length ? ", " : "", model->states[i]->name, report_is(report, value));
