@@ -10,7 +10,7 @@ vsix: $(VSIX)
 
 $(VSIX_PACKAGES): editors/vscode/package-lock.json
 	$(call step,NPM)
-	$(Q)sh editors/install.sh npm npm
+	$(Q)sh scripts/need.sh npm npm >/dev/null
 	$(Q)cd editors/vscode && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >/dev/null
 
 $(VSIX): $(NPM_PACKAGE) $(VSIX_PACKAGES) LICENSE $(wildcard editors/vscode/*.* editors/vscode/syntaxes/*)

@@ -10,7 +10,7 @@ playground: $(PLAYGROUND)
 
 $(PLAYGROUND_PACKAGES): playground/package-lock.json
 	$(call step,NPM)
-	$(Q)sh playground/need.sh npm npm >/dev/null
+	$(Q)sh scripts/need.sh npm npm >/dev/null
 	$(Q)cd playground && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >/dev/null
 
 $(PLAYGROUND): $(PLAYGROUND_PACKAGES) $(WASM)/ormsc.wasm $(WASM)/NOTICES.txt playground/index.html README.md SPEC.md \

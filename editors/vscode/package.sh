@@ -7,7 +7,7 @@ set -eu
 package=$1 version=$2 top=$3 output=$4
 folder=$top/extension
 cd "$(dirname "$0")"
-sh ../install.sh zip zip
+sh ../../scripts/need.sh zip zip >/dev/null
 
 rm -rf "$top" "$output"
 mkdir -p "$folder/server"

@@ -7,10 +7,10 @@ set -eu
 PLAYGROUND=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 cd "$(dirname "$0")/.."
 
-CHROMIUM=$(sh need.sh chromium chromium chromium-browser)
+CHROMIUM=$(sh ../scripts/need.sh 'chromium fonts-dejavu-core' chromium chromium-browser)
 export PLAYGROUND CHROMIUM
 [ "${2-}" = bench ] && exec node tests/bench.js
-FIREFOX=$(sh need.sh firefox-esr firefox-esr firefox)
+FIREFOX=$(sh ../scripts/need.sh firefox-esr firefox-esr firefox)
 export FIREFOX
 
 npm run -s format -- --check

@@ -10,18 +10,12 @@ ORMSC=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 export ORMSC
 cd "$(dirname "$0")"
 
-for tool in chromium firefox-esr npm; do
-  command -v "$tool" >/dev/null || command -v "${tool%-esr}" >/dev/null && continue
-  if [ "$(id -u)" != 0 ] || ! command -v apt-get >/dev/null; then
-    echo "The browser tests need $tool on the PATH." >&2
-    exit 2
-  fi
-  apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$tool" fonts-dejavu-core >/dev/null
-done
+sh ../../scripts/need.sh npm npm >/dev/null
+CHROMIUM=$(sh ../../scripts/need.sh 'chromium fonts-dejavu-core' chromium chromium-browser)
+FIREFOX=$(sh ../../scripts/need.sh firefox-esr firefox-esr firefox)
+export CHROMIUM FIREFOX
 npm ls >/dev/null 2>&1 || npm ci --no-audit --no-fund
 
 npm run -s format -- --check
 node_modules/.bin/tsc -p .
-CHROMIUM=$(command -v chromium) FIREFOX=$(command -v firefox-esr || command -v firefox) \
-  node --test --test-concurrency=1 --test-reporter=spec ./*.test.js
+node --test --test-concurrency=1 --test-reporter=spec ./*.test.js

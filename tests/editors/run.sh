@@ -4,7 +4,7 @@
 #   run.sh ORMSC|EXTENSION.vsix      an absolute path
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
-sh "$root/editors/install.sh" nvim neovim
+sh "$root/scripts/need.sh" neovim nvim >/dev/null
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -12,7 +12,7 @@ cd "$scratch"
 mkdir bin 'my models é'
 case $1 in
   *.vsix)
-    sh "$root/editors/install.sh" unzip unzip
+    sh "$root/scripts/need.sh" unzip unzip >/dev/null
     unzip -q "$1"
     printf '#!/bin/sh\nexec node "%s" "$@"\n' "$scratch/extension/server/npm/ormsc.js" >bin/ormsc
     chmod +x bin/ormsc
