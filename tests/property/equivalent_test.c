@@ -173,8 +173,8 @@ static void check_pair(Session *session, const System *system, int a, int b) {
   assert_int_equal(answer.bits, value_of_bool(!round).bits);
   if (!round) return;
   /* A difference in the odds is told at the draw, before the positions that show it. */
-  bool is_in_draw =
-      strstr(machine->messages.reason, " leads to ") || strstr(machine->messages.reason, " is followed by ");
+  bool is_in_draw = strstr(machine->messages.reason, " has an outcome ") ||
+                    strstr(machine->messages.reason, " is followed by ");
   assert_true(system->has_nature || !is_in_draw);
   assert_in_range(route_length(machine->messages.reason), is_in_draw ? 0 : round - 1, round - 1);
 }
