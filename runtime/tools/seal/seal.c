@@ -13,7 +13,6 @@ typedef struct Sealer {
 } Sealer;
 
 static bool stays(const Sealer *sealer, const Node *statement) {
-  if (statement->kind == NODE_IMPORT) return false;
   if (statement->kind == NODE_TEST) return !nodes_count(statement->items, NODE_HIDDEN);
   ARRAY_EACH (name, &sealer->uses.kept)
     if (span_covers(statement->span, *name)) return true;
@@ -67,17 +66,24 @@ static int compare_holes(const void *a, const void *b) {
   return (first.end < second.end) - (first.end > second.end);
 }
 
-/* A standard module's import stays if what is handed out uses it. */
-static bool is_needed_import(const Sealer *sealer, Nodes statements, const Node *import) {
-  if (import->kind != NODE_IMPORT || import->first->kind != NODE_NAME) return false;
-  NODES_EACH (statement, statements) {
-    if (!stays(sealer, statement)) continue;
-    ARRAY_EACH (use, &sealer->records.analysis->uses)
-      if (span_covers(statement->span, use->span) && use->declaration &&
-          !use->declaration->span.source->folder)
-        return true;
+static void add_import(Sealer *sealer, const char *module, const char *alias) {
+  Buffer line = {0};
+  buffer_format(&line, "\nimport %s%s%s\n", module, alias ? " as " : "", alias ? alias : "");
+  if (!strstr(sealer->tests.bytes, line.bytes)) buffer_add(&sealer->tests, line.bytes + 1);
+  buffer_free(&line);
+}
+
+/* The standard modules that a statement uses, which it may also see through a file that does not stay. */
+static void import_for(Sealer *sealer, Nodes statements, Span statement) {
+  ARRAY_EACH (use, &sealer->records.analysis->uses) {
+    if (!span_covers(statement, use->span) || !use->declaration || use->is_member) continue;
+    Span declared = use->declaration->span;
+    if (!declared.source->folder) add_import(sealer, declared.source->name, NULL);
+    NODES_EACH (import, statements)
+      if (import->kind == NODE_IMPORT && import->first->kind == NODE_NAME &&
+          span_covers(import->span, declared))
+        add_import(sealer, import->first->text, use->name);
   }
-  return false;
 }
 
 static void copy_tests(Sealer *sealer) {
@@ -91,8 +97,9 @@ static void copy_tests(Sealer *sealer) {
     qsort(sealer->uses.holes.items, sealer->uses.holes.count, sizeof(Hole), compare_holes);
   buffer_add(&sealer->tests, "import \"records\" as " SEALED_ALIAS "\n");
   NODES_EACH (statement, statements)
-    if (stays(sealer, statement) || is_needed_import(sealer, statements, statement))
-      copy_statement(sealer, statement->span);
+    if (stays(sealer, statement)) import_for(sealer, statements, statement->span);
+  NODES_EACH (statement, statements)
+    if (stays(sealer, statement)) copy_statement(sealer, statement->span);
 }
 
 bool seal_write(Buffer *out, Machine *machine, const Analysis *analysis, const char *comment) {
