@@ -57,8 +57,10 @@ void sealed_wrap(Buffer *out, const char *body, size_t length, const char *comme
 
 void sealed_write(Buffer *out, const Sealed *sealed, const char *comment) {
   Buffer body = {0};
-  for (const SealedHole *hole = sealed->holes; hole < sealed->holes + sealed->hole_count; hole++)
+  for (size_t i = 0; i < sealed->hole_count; i++) {
+    const SealedHole *hole = &sealed->holes[i];
     buffer_format(&body, "%" PRIu32 " %" PRIu32 " %s\n", hole->start, hole->end, hole->filling);
+  }
   buffer_format(&body, "%s%s%s%s", RECORDS_MARK, sealed->records, TESTS_MARK, sealed->tests);
   sealed_wrap(out, body.bytes, body.length, comment);
   buffer_free(&body);
