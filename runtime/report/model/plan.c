@@ -55,6 +55,26 @@ static void choose_columns(PlanTable *plan, const ReplaySteps *steps) {
   }
 }
 
+/* Whether the two views show a network, and differ at most in how it is marked. */
+static bool is_same_map(Value a, Value b) {
+  size_t count, other_count, networks = 0;
+  const Value *panels = picture_panels(&a, &count), *others = picture_panels(&b, &other_count);
+  bool is_same = count == other_count;
+  for (size_t i = 0; is_same && i < count; i++) {
+    Value title, other_title;
+    Value view = picture_untitled(panels[i], &title), other = picture_untitled(others[i], &other_title);
+    bool are_networks =
+        value_is_picture_of(view, PICTURE_NETWORK) && value_is_picture_of(other, PICTURE_NETWORK);
+    networks += are_networks;
+    is_same = are_networks ? value_equal(picture_arguments(view)[NETWORK_EDGES],
+                                         picture_arguments(other)[NETWORK_EDGES]) &&
+                                 value_is_none(title) == value_is_none(other_title) &&
+                                 (value_is_none(title) || value_equal(title, other_title))
+                           : value_equal(panels[i], others[i]);
+  }
+  return is_same && networks;
+}
+
 /* A network that keeps its edges only marks what the columns say, so it is drawn once. */
 static bool add_map(PlanTable *plan, const ReplaySteps *steps) {
   Value start = steps->items[0].position;
@@ -68,9 +88,7 @@ static bool add_map(PlanTable *plan, const ReplaySteps *steps) {
     Value view = picture_view(plan->report->machine, steps->items[i].position);
     ok = !value_is_none(view);
     if (!i) first = value_retain(view);
-    plan->has_map =
-        ok && value_is_picture_of(view, PICTURE_NETWORK) &&
-        value_equal(picture_arguments(view)[NETWORK_EDGES], picture_arguments(first)[NETWORK_EDGES]);
+    plan->has_map = ok && is_same_map(view, first);
     value_release(view);
   }
   if (plan->has_map) document_picture(plan->report->document, first, plan->report->style);
