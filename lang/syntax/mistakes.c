@@ -387,8 +387,11 @@ static const char *advice_on(const SyntaxError *mistake) {
   if (wrong->kind == TOKEN_NUMBER && wrong[1].kind == TOKEN_NAME && !wrong[1].follows_space)
     return "a name cannot start with a digit";
   if (wrong[-1].kind == '+' && !expects_value(mistake)) return "leave out the `+`";
+  /* The value of a `-D` is parsed after a `solve` that is not written, and has the slips of a param. */
+  const Token *start = mistake->start;
+  int statement = start->kind == TOKEN_SOLVE && start->span.end == 0 ? TOKEN_PARAM : start->kind;
   for (const Slip *slip = SLIPS; slip < SLIPS + COUNT_OF(SLIPS); slip++)
-    if ((!slip->statement || slip->statement == mistake->start->kind) && slip->wrong == wrong->kind &&
+    if ((!slip->statement || slip->statement == statement) && slip->wrong == wrong->kind &&
         slip->bracket == wrong->bracket)
       return slip->help;
   return NULL;

@@ -1,5 +1,6 @@
 // Errors, warnings and marks.
 import {button, html, prose} from "./dom.js";
+import {isField} from "./settings.js";
 
 /** @import {Output} from "./types.js" */
 /** @typedef {(file: string, line: number, column: number) => void} GoTo Both count from 1. */
@@ -25,14 +26,22 @@ function paragraphOf(line, goTo) {
   if (!kind) return html("p", {}, ...prose(line));
   const label = html("strong", {}, `${kind[0].toUpperCase()}${kind.slice(1)}: `);
   const paragraph = html("p", {class: `said-${kind}`}, label, ...prose(words));
-  if (file)
+  if (file && isField(file)) paragraph.prepend(html("span", {class: "place"}, file));
+  else if (file)
     paragraph.prepend(button(`${file}, line ${row}`, () => goTo(file, +row, +column), {class: "link place"}));
   return paragraph;
 }
 
 /** @param {Output} output @param {GoTo} goTo */
 export function messageCard({role, text, value}, goTo) {
-  return html("div", {class: `message ${role}`}, ...linesOf(text ?? `${role}: ${value}`, goTo));
+  let whole = text ?? `${role}: ${value}`;
+  // The engine's advice is about folders, which this page does not have.
+  if (value?.endsWith("there is no such file"))
+    whole = whole.replace(
+      /^ *help: .*folder.*/m,
+      "help: drop the file on this page, and give its name as its tab shows it",
+    );
+  return html("div", {class: `message ${role}`}, ...linesOf(whole, goTo));
 }
 
 /**

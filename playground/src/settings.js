@@ -24,7 +24,7 @@ const PLAYERS = ["optimal", "random", "search:4", "mcts:1000"];
 // prettier-ignore
 export const SETTINGS = {
   explain: {label: "Show the working", type: "box", views: ["answer"], flag: "--explain", word: "explain", isChief: true},
-  question: {label: "Ask", type: "text", views: ["answer"], flag: "-e", hint: "a question, in place of the file’s own", isChief: true},
+  question: {label: "Ask", type: "text", views: ["answer"], flag: "-e", hint: "a question of your own", isChief: true},
   full: {label: "Leave nothing out", type: "box", views: ["answer", "graph"], flag: "--full", word: "full"},
   tableaux: {label: "Simplex tableaux", type: "box", views: ["answer"], flag: "--tableaux", word: "tableaux"},
   worksheet: {label: "Worksheet", type: "box", views: ["answer"], flag: "--worksheet"},
@@ -32,7 +32,7 @@ export const SETTINGS = {
   digits: {label: "Decimal places", type: "count", views: ["answer", "graph", "simulate"], flag: "--digits", word: "digits", hint: "exact"},
   method: {label: "Method", type: "list", views: ["answer"], flag: "--method", word: "method", hint: "auto"},
   start_policy: {label: "Starting policy", type: "text", views: ["answer"], flag: "--start", word: "start", hint: "none"},
-  position: {label: "Position", type: "text", views: ["play", "graph", "simulate"], flag: "-e", word: "expression", hint: "the file’s own", isChief: true},
+  position: {label: "Position", type: "text", views: ["play", "graph", "simulate"], flag: "-e", word: "expression", hint: "start", isChief: true},
   optimal_only: {label: "Optimal moves only", type: "box", views: ["graph"], flag: "--optimal", word: "optimal", isChief: true},
   depth: {label: "Depth", type: "count", views: ["graph"], flag: "--depth", word: "depth", hint: "all", isChief: true},
   runs: {label: "Runs", type: "count", views: ["simulate"], flag: "--runs", hint: "1000", isChief: true},
@@ -47,13 +47,23 @@ export const SETTINGS = {
   memory_limit: {label: "Memory limit", type: "count", views: ["answer", "play", "graph", "simulate"], word: "memory_limit", hint: "MB"},
 };
 
-export const WORDS = {
+const WORDS = {
   ...Object.fromEntries(Object.values(SETTINGS).flatMap(({word, label}) => (word ? [[word, label]] : []))),
   define: "Parameters:",
   page: "Play",
   examples: "Examples",
   allow: "the files of this work",
 };
+
+/** What the engine's messages are to call the settings. @param {string} command */
+export function wordsFor(command) {
+  return command === "run" ? {...WORDS, expression: SETTINGS.question.label} : WORDS;
+}
+
+/** Whether a message's place is a field, and no file. @param {string} place */
+export function isField(place) {
+  return place.startsWith(WORDS.define) || Object.values(SETTINGS).some(({label}) => label === place);
+}
 
 /** @param {ViewName} view */
 export function settingsOf(view) {

@@ -1,7 +1,7 @@
 // A worker's script. The first message brings the engine, and each later one is a Call: see job.js.
 import {loadEngine} from "../../wasm/engine.js";
 import {layOutGraph} from "./layout_graph.js";
-import {WORDS} from "./settings.js";
+import {wordsFor} from "./settings.js";
 
 /** @import {Call, Output, TextFile} from "./types.js" */
 
@@ -44,15 +44,19 @@ async function open({module, library}) {
   let files = [];
   /** @type {(output: Output) => void} */
   let listen = () => {};
-  const context = engine.open({
-    words: WORDS,
-    listen: (output) => listen(/** @type {Output} */ (output)),
-    read(path) {
-      const file = [...files, ...library].find(({name}) => name === path.replace(/^\//, ""));
-      return file ? new TextEncoder().encode(file.text) : null;
-    },
-  });
+  /** @param {string} path */
+  const read = (path) => {
+    const file = [...files, ...library].find(({name}) => name === path.replace(/^\//, ""));
+    return file ? new TextEncoder().encode(file.text) : null;
+  };
+  /** @type {ReturnType<typeof engine.open> | undefined} */
+  let context;
   return (call) => {
+    context ??= engine.open({
+      words: wordsFor(call.name),
+      listen: (output) => listen(/** @type {Output} */ (output)),
+      read,
+    });
     files = call.files ?? files;
     listen = listenerFor(call);
     const status = context.call(call.name, call);

@@ -5,7 +5,7 @@ import {test} from "node:test";
 import {gunzipSync} from "node:zlib";
 import {loadEngine} from "../../wasm/engine.js";
 import {layOutGraph} from "../src/layout_graph.js";
-import {optionsOf, WORDS} from "../src/settings.js";
+import {optionsOf, wordsFor} from "../src/settings.js";
 import {tokenizer} from "../src/tokens.js";
 import {readWork} from "../src/work.js";
 
@@ -21,7 +21,7 @@ async function outputsOf(name, request, files = []) {
     return file && Buffer.from(file.text);
   };
   (await loadEngine(module))
-    .open({read, words: WORDS, listen: (output) => outputs.push(output)})
+    .open({read, words: wordsFor(name), listen: (output) => outputs.push(output)})
     .call(name, request);
   return outputs;
 }

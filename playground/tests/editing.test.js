@@ -55,7 +55,7 @@ test("the editor colours, checks, completes, explains, finds and tidies", () =>
 
 test("files are dropped, made, renamed, downloaded and deleted", () =>
   visit(linkTo('print read("prices.csv")'), async (user) => {
-    await user.sees(".message.error", "prices.csv");
+    await user.sees(".message.error", /prices.csv[^]*drop the file on this page/);
     await user.drops("prices.csv", Buffer.from("item;price\r\ncaf\xe9;2,5\r\ntea;1,5\r\n", "latin1"));
     await user.sees("#file-remark", "Run solves model.orms");
     await user.clicks("Run");

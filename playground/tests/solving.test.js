@@ -31,6 +31,9 @@ test("a first visit shows an answer, and the tutorial goes on from it", () =>
     await user.ui.getByRole("button", {name: "Do it here"}).nth(1).click();
     await user.reads("[stick(13)]"); // the command ran on the changed file
     await user.sees(".bar", "Ask: plan(Stamps(owed = 13))");
+    await user.ui.getByLabel("Ask").fill("value(Stamps");
+    await user.presses("Enter");
+    await user.sees(".message span.place", /^Ask$/);
 
     await user.ui.getByLabel("Step of the tutorial").selectOption("6. Your turn");
     await user.clicks("matches.orms");
