@@ -9,6 +9,8 @@
 
 enum { MOST_ANSWERS_EACH = 10 };
 static const size_t NOBODY = SIZE_MAX;
+static const char SHARED_FOLDER[] =
+    "its folder has one student's id, but an answer in it names another student";
 
 Class *class_of(Gradebook *book) {
   if (!book->class) book->class = memory_zeroed(1, sizeof *book->class);
@@ -71,6 +73,7 @@ typedef struct OwnerSearch {
   Arena arena;
   Dictionary by_number, by_id; /* each to a Student */
   Dictionary by_name;          /* to Namesakes */
+  Dictionary name_words;       /* each word of a name, and the whole of it */
   Dictionary strangers;        /* the first HandIn of each who is not in the roster */
 } OwnerSearch;
 
@@ -81,12 +84,23 @@ static Namesakes *namesakes_of(OwnerSearch *search, const char *name) {
   return dictionary_get(&search->by_name, key);
 }
 
+static void index_words(OwnerSearch *search, Student *student) {
+  Arena *arena = &search->arena;
+  dictionary_put(&search->name_words, arena, name_key(arena, student->name), student);
+  for (const char *word = student->name; *word; word += strspn(word, " ,")) {
+    size_t length = strcspn(word, " ,");
+    dictionary_put(&search->name_words, arena, name_key(arena, arena_string(arena, word, length)), student);
+    word += length;
+  }
+}
+
 static void index_students(OwnerSearch *search) {
   const Roster *roster = search->class->roster;
   for (size_t i = 0; i < roster->count; i++) {
     Student *student = &roster->students[i];
     ARRAY_PUSH(&search->class->owners, {.student = student});
     dictionary_put(&search->by_id, &search->arena, student->id, student);
+    index_words(search, student);
     if (*student->number) dictionary_put(&search->by_number, &search->arena, student->number, student);
     /* A site may put either name first. */
     Namesakes *orders[] = {namesakes_of(search, student->name), namesakes_of(search, student->other_name)};
@@ -115,18 +129,44 @@ static const char *inner_path(const HandIn *file) {
   return file->top == ORMSC_NAMED ? last_part(file->path) : file->path + file->top;
 }
 
-/* The outermost folder or file that is named by an id: `ID/answer.orms` or `ID.orms`. */
-static const Student *find_by_id(OwnerSearch *search, const HandIn *file) {
-  for (const char *part = inner_path(file); *part;) {
-    size_t length = strcspn(part, "/");
-    char *id = arena_string(&search->arena, part, length);
-    if (ends_with(id, ".txt")) id[strlen(id) - strlen(".txt")] = '\0';
-    if (ends_with(id, ".orms")) id[strlen(id) - strlen(".orms")] = '\0';
-    const Student *student = dictionary_get(&search->by_id, id);
-    if (student) return student;
-    part += length + !!part[length];
-  }
-  return NULL;
+/* The next part of a path, without an answer's endings. */
+static const char *take_stem(OwnerSearch *search, const char **path) {
+  size_t length = strcspn(*path, "/");
+  char *stem = arena_string(&search->arena, *path, length);
+  if (ends_with(stem, ".txt")) stem[strlen(stem) - strlen(".txt")] = '\0';
+  if (ends_with(stem, ".orms")) stem[strlen(stem) - strlen(".orms")] = '\0';
+  *path += length + !!(*path)[length];
+  return stem;
+}
+
+/* The outermost folder or file that is named by an id: `ID/answer.orms` or `ID.orms`. `rest` is left after
+ * it. */
+static const Student *find_by_id(OwnerSearch *search, const char **rest) {
+  const Student *student = NULL;
+  while (!student && **rest) student = dictionary_get(&search->by_id, take_stem(search, rest));
+  return student;
+}
+
+static Owner *owner_of(const OwnerSearch *search, const Student *student) {
+  return &search->class->owners.items[student - search->class->roster->students];
+}
+
+static bool names_another(OwnerSearch *search, const char *stem, const Student *student) {
+  const Student *by_id = dictionary_get(&search->by_id, stem);
+  if (by_id) return by_id != student;
+  const char *word = name_key(&search->arena, stem);
+  return dictionary_get(&search->name_words, word) && !strstr(name_key(&search->arena, student->name), word);
+}
+
+/* With short ids, the folder `1` may be a week's or a section's. An answer in it that names another shows
+ * that. */
+static void check_folder(OwnerSearch *search, const HandIn *file) {
+  const char *rest = inner_path(file);
+  const Student *student = find_by_id(search, &rest);
+  if (!student || !strstr(rest, ".orms") || file->label.download == DOWNLOAD_MOODLE) return;
+  bool *is_shared = &owner_of(search, student)->has_shared_folder;
+  if (file->label.download) *is_shared |= names_another(search, file->label.number, student);
+  while (*rest) *is_shared |= names_another(search, take_stem(search, &rest), student);
 }
 
 static void doubt_everyone(Class *class) {
@@ -159,7 +199,7 @@ static const Student *find_by_number(OwnerSearch *search, const HandIn *file, co
   /* Under blind marking, Moodle's folders have the word "Participant" of the first column. */
   if (file->label.download == DOWNLOAD_MOODLE && label_has_name(&file->label, student->cells[0]))
     return student;
-  Owner *owner = &search->class->owners.items[student - search->class->roster->students];
+  Owner *owner = owner_of(search, student);
   if (file->label.download == DOWNLOAD_MOODLE) { /* it may be the number of a group */
     *why = "the roster has another name with this number";
     owner->is_in_doubt = true;
@@ -177,8 +217,14 @@ static const Student *find_student(OwnerSearch *search, const HandIn *file, cons
   /* Under a course system's label, the student chose the names. */
   bool is_labelled =
       file->label.download == DOWNLOAD_MOODLE || (file->label.download && kind == ROSTER_CANVAS);
-  const Student *student = is_labelled ? NULL : find_by_id(search, file);
-  if (student) return student;
+  const char *rest = inner_path(file);
+  const Student *student = is_labelled ? NULL : find_by_id(search, &rest);
+  if (student && !(*rest && owner_of(search, student)->has_shared_folder)) return student;
+  if (student) {
+    *why = SHARED_FOLDER;
+    doubt_everyone(search->class);
+    return NULL;
+  }
   if (file->label.download == DOWNLOAD_CANVAS && (kind == ROSTER_CANVAS || kind == ROSTER_PLAIN)) {
     if (kind == ROSTER_CANVAS) return find_by_number(search, file, why);
     student = dictionary_get(&search->by_id, file->label.number);
@@ -204,7 +250,8 @@ static size_t add_stranger(OwnerSearch *search, HandIn *file, const char *why) {
   dictionary_put(&search->strangers, &search->arena, key, file);
   bool lacks_numbers = class->roster->kind == ROSTER_MOODLE && file->label.download == DOWNLOAD_MOODLE;
   warn(class,
-       lacks_numbers
+       why == SHARED_FOLDER ? "rename the folder if it is not that student's, and otherwise the answer"
+       : lacks_numbers
            ? "use the assignment's grading worksheet as the roster, or name the folder by the student's id"
            : "if it is a student's, name the file by their id, as ID.orms",
        "no student gets the mark for %s: %s", file->path, why);
@@ -268,6 +315,8 @@ size_t class_find_owners(Gradebook *book) {
     if (!file->label.download) file->label.file = inner_path(file);
   }
   if (class->roster) index_students(&search);
+  ARRAY_EACH (file, &class->files)
+    if (class->roster && class->roster->kind == ROSTER_PLAIN) check_folder(&search, file);
   ARRAY_EACH (file, &class->files) {
     file->owner = find_owner(&search, file);
     if (file->owner == NOBODY) {

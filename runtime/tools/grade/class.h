@@ -45,7 +45,8 @@ typedef struct Owner {
   const char *prefix;     /* of the file of feedback; may be NULL */
   Buffer notes;           /* whole lines, for the remarks */
   size_t files, answers;
-  bool is_in_doubt; /* another owner's answer may be this student's */
+  bool is_in_doubt;       /* another owner's answer may be this student's */
+  bool has_shared_folder; /* one with this student's id has others' answers too */
 } Owner;
 
 typedef struct Class {
