@@ -42,6 +42,12 @@ static bool is_same_file(const char *a, const char *b) {
 static OrmscStatus write_to_file(Console *console, const char *path, const char *text) {
   if (console->model && is_same_file(path, console->model))
     return console_fail(console, NULL, "cannot write %s: that is the model itself", path);
+  const OrmscOptions *given = &console->options.library;
+  const char *const inputs[][2] = {
+      {given->secret, "secret"}, {given->roster, "roster"}, {given->starter, "starter"}};
+  for (size_t i = 0; i < COUNT_OF(inputs); i++)
+    if (inputs[i][0] && is_same_file(path, inputs[i][0]))
+      return console_fail(console, NULL, "cannot write %s: that is the %s", path, inputs[i][1]);
   console_end_progress(console);
   const char *reason = file_write(path, text, strlen(text));
   return reason ? console_fail(console, NULL, "cannot write %s: %s", path, reason) : ORMSC_DONE;

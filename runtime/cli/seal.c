@@ -10,6 +10,8 @@
  */
 #define HANDOUT_OPENING "<script id=\"handout\" type=\"application/json\" data-ormsc=\"" ORMSC_VERSION "\">"
 
+#define EXAMPLES_OPENING "<script id=\"examples\" type=\"application/json\">"
+
 enum { LARGEST_PLAYGROUND = 50 << 20 };
 
 typedef struct HandedOut {
@@ -57,6 +59,13 @@ static OrmscStatus keep_result(void *user, const OrmscOutput *output) {
   return ORMSC_DONE;
 }
 
+/* Many of them solve an exercise. */
+static void add_without_examples(Buffer *page, const char *html) {
+  const char *start = strstr(html, EXAMPLES_OPENING), *end = start ? strstr(start, "</script>") : NULL;
+  if (end) buffer_add_bytes(page, html, (size_t)(start - html) + strlen(EXAMPLES_OPENING));
+  buffer_add(page, end ? end : html);
+}
+
 /* Without a "<", the JSON cannot end its <script>. */
 static void write_page(Buffer *page, const char *playground, const char *json) {
   const char *rest = strstr(playground, HANDOUT_OPENING "</script>") + strlen(HANDOUT_OPENING);
@@ -67,7 +76,7 @@ static void write_page(Buffer *page, const char *playground, const char *json) {
     else
       buffer_add_char(page, *json);
   }
-  buffer_add(page, rest);
+  add_without_examples(page, rest);
 }
 
 static OrmscStatus write_result(const Batch *batch, const HandedOut *result) {
