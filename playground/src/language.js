@@ -1,6 +1,6 @@
 // A client of the language server, which is the one of `ormsc lsp`, in a worker of its own.
 import {Job} from "./job.js";
-import {firstReportShown} from "./opening.js";
+import {firstAnswerShown} from "./opening.js";
 import {defaultMemoryLimit} from "./settings.js";
 import {isModel} from "./work.js";
 
@@ -103,7 +103,7 @@ export class LanguageClient {
 
   /** @param {TextFile} file */
   async diagnostics(file) {
-    await firstReportShown;
+    await firstAnswerShown;
     this.#synchronize(file);
     await this.#synchronized;
     return this.#diagnostics.get(file.name) ?? [];

@@ -1,7 +1,7 @@
 // A field for each `param` of the file that runs, and of the files that it imports.
 import {content} from "./content.js";
 import {button, byId, html} from "./dom.js";
-import {firstReportShown} from "./opening.js";
+import {firstAnswerShown} from "./opening.js";
 import {isModel} from "./work.js";
 
 /** @import {TextFile} from "./types.js" */
@@ -39,7 +39,7 @@ export class ParamFields {
   /** Call it when the inputs were changed by other means than the fields. */
   refresh() {
     this.#show(new Map());
-    firstReportShown.then(() => this.#update());
+    firstAnswerShown.then(() => this.#update());
   }
 
   /** Gives the params, each with its defaults; several models may share a name. */

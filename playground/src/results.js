@@ -1,5 +1,6 @@
 // The pane of results, with Run and Stop. Run fills the tab that is in sight.
 import {byId} from "./dom.js";
+import {endOpening} from "./opening.js";
 import {GraphView, MarksView, PlayView, ReportView} from "./views.js";
 import {Tabs} from "./widgets.js";
 
@@ -48,7 +49,8 @@ export class Results {
       name,
     );
     for (const view of this.all) view.element.hidden = view !== this.current;
-    if (this.current.isStale) this.current.run();
+    const {isStale, body} = this.current;
+    if (isStale) this.current.run().then(() => body.querySelector("iframe") || endOpening());
     this.#showStatus();
   }
 
