@@ -89,10 +89,27 @@ function inRowsOf(items, length) {
   );
 }
 
-/** @param {string[][]} board @returns {Drawing} */
-function drawBoard(board) {
+/** @param {Block} block @param {number} cellWidth */
+function drawBlock({cells, side}, cellWidth) {
+  const [top, left] = [0, 1].map((axis) => Math.min(...cells.map((cell) => cell[axis])));
+  const spots = cells.map(([r, c]) => ({cx: (c - left + 0.5) * cellWidth, cy: (r - top + 0.5) * CELL}));
+  const width = Math.max(...spots.map(({cx}) => cx)) + cellWidth / 2,
+    height = Math.max(...spots.map(({cy}) => cy)) + CELL / 2;
+  return piece(
+    `block ${cells}`,
+    RIM + (left - 1) * cellWidth,
+    RIM + (top - 1) * CELL,
+    insetBox({x: 0, y: 0, width, height}, 2.5, {class: `block ${side || "solid"}`}),
+    ...spots.map((spot) => svg("circle", {...spot, r: 5, class: "square"})),
+  );
+}
+
+/** @param {string[][]} board @param {Block[]} blocks @returns {Drawing} */
+function drawBoard(board, blocks) {
   const rows = board.length === 1 ? inRowsOf(board[0], LONGEST_ROW) : board,
     cells = rows.flat();
+  if (rows.length !== board.length) blocks = [];
+  const inBlocks = new Set(blocks.flatMap((block) => block.cells.map(String)));
   const widest = Math.max(0, ...cells.flatMap(linesOfCell).map(textWidth));
   const cellWidth = Math.ceil(Math.min(4 * CELL, Math.max(CELL, NAME_SIZE * widest + 14))),
     keys = keysOfCells(board);
@@ -101,7 +118,7 @@ function drawBoard(board) {
   const chequered =
     rows.length > 4 && rows.length === rows[0].length && !cells.includes("") && !cells.includes(SOLID);
   const squares = [svg("rect", {width, height, rx: 11, class: "tray"})],
-    pieces = [];
+    pieces = blocks.map((block) => drawBlock(block, cellWidth));
   /** @type {Slot[]} */
   const slots = [];
   for (const [r, row] of rows.entries())
@@ -110,7 +127,7 @@ function drawBoard(board) {
       slots.push({...box, ...keys[slots.length]});
       if (content)
         squares.push(insetBox(box, 2.5, {class: chequered && (r + c) % 2 ? "square dark" : "square"}));
-      if (BLANKS.includes(content)) continue;
+      if (BLANKS.includes(content) || inBlocks.has(`${r + 1},${c + 1}`)) continue;
       const isUnique = /\d/.test(content) && cells.indexOf(content) === cells.lastIndexOf(content);
       pieces.push(
         piece(isUnique ? content : `${r},${c},${content}`, box.x, box.y, ...cellShapes(content, cellWidth)),

@@ -16,7 +16,15 @@
  * @property {boolean} [isGone] It is the last picture of something that is no more.
  */
 
-/** @typedef {{pieces: Piece[], figures: Figure[], row?: string[]}} Panel A row has gaps where cells were taken. */
+/** @typedef {{cells: Point[], side: string}} Block A rectangle of cells that one move has filled: a domino, say. */
+
+/**
+ * @typedef {object} Panel
+ * @property {Piece[]} pieces
+ * @property {Figure[]} figures
+ * @property {string[]} [row] It has gaps where cells were taken.
+ * @property {Block[]} [blocks] On the first figure.
+ */
 
 /** @param {string} content @param {string} background */
 function isBackground(content, background) {
@@ -142,6 +150,34 @@ function shortenedRow(panel, piece, successors, move) {
 }
 
 /**
+ * Those of the panel that are still there, and the cells that the move picks, if it fills them.
+ * @param {Panel} panel
+ * @param {Move} move
+ * @param {Scene} after
+ * @param {string} side
+ * @returns {Block[]}
+ */
+function blocksAfter({figures, blocks = []}, move, after, side) {
+  /** @type {(scene: Scene, cell: Point) => boolean} */
+  const isSolid = (scene, [r, c]) => scene.kind === "board" && scene.rows[r - 1]?.[c - 1] === SOLID;
+  const cells = [...new Set(move.picks?.flatMap(elementsOfKey))].map((key) => {
+    const [, r, c] = /^\((\d+), (\d+)\)$/.exec(key) ?? [];
+    return /** @type {Point} */ ([Number(r), Number(c)]);
+  });
+  const [height, width] = [0, 1].map((axis) => {
+    const places = cells.map((cell) => cell[axis]);
+    return Math.max(...places) - Math.min(...places) + 1;
+  });
+  const isBlock =
+    cells.length > 1 &&
+    cells.length === height * width &&
+    !cells.some((cell) => isSolid(figures[0].scene, cell));
+  return [...blocks, ...(isBlock ? [{cells, side}] : [])].filter((block) =>
+    block.cells.every((cell) => isSolid(after, cell)),
+  );
+}
+
+/**
  * The elements of a key that is a set, such as "{(1, 2), (2, 2)}"; and any other key by itself.
  * @param {string} key
  */
@@ -192,8 +228,9 @@ class Layout {
    * @param {Move} move
    * @param {Position} to
    * @param {boolean} isGame In a combinatorial game, a row that gets shorter has lost cells for good.
+   * @param {string} side The mover's.
    */
-  after(move, to, isGame) {
+  after(move, to, isGame, side = "") {
     const {piece, panel: number} = this.live[move.part],
       panel = this.panels[number];
     const parts = to.parts.slice(move.part, to.parts.length - (this.live.length - 1 - move.part));
@@ -210,7 +247,8 @@ class Layout {
       : pieces.length
         ? figuresOf(pieces)
         : panel.figures.map((figure) => (isGame ? emptied(figure) : {...figure, pieces, isGone: true}));
-    const layout = new Layout(this.panels.with(number, {pieces, figures, row}));
+    const blocks = figures.length ? blocksAfter(panel, move, figures[0].scene, side) : [];
+    const layout = new Layout(this.panels.with(number, {pieces, figures, row, blocks}));
     // A sum may have added up its numbers.
     const names = (/** @type {Part[]} */ list) => list.map(({name}) => name).join();
     const agrees = !layout.live.length || names(layout.live.map(({piece}) => piece.part)) === names(to.parts);

@@ -66,7 +66,12 @@ class Match {
   get layout() {
     const last = this.steps.at(-1);
     if (!last) return (this.#firstLayout ??= Layout.of(this.position.parts));
-    return (last.after ??= last.before.after(last.move, this.position, this.isCombinatorial));
+    return (last.after ??= last.before.after(
+      last.move,
+      this.position,
+      this.isCombinatorial,
+      sideOf(this, last),
+    ));
   }
 
   /** Those of the player to move. */

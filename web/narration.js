@@ -9,6 +9,8 @@ const OUTCOMES = {
   D: "a draw",
 };
 const MOST_EVENTS = 3;
+const RULES_OF_NOTATION =
+  "From {a | b}, Left may move to a and Right to b. 1 is one spare move for Left, and -1 one for Right. Whoever cannot move loses.";
 
 /**
  * "1 step", "1,003 steps".
@@ -212,8 +214,12 @@ function endOfModel(match, slips) {
   if (!match.position.ended)
     return [`A dead end: no move is left.${match.canUndo ? " Try Undo." : ""}`, "bad"];
   const done = total ? `Finished with ${amountInWords(rules, total)}.` : "Finished.";
+  const expected = match.graph.position(0).value ?? "0";
+  const isUnlucky = total && total !== expected && isLess(total, expected) === rules.objective.maximize;
+  if (!slips && rules.chance && isUnlucky)
+    return [`${done} Every move was optimal, but luck was worse than average.`, "notable"];
   if (!slips) return [`${done} Every move was optimal.`, match.wasWatched ? "" : "good"];
-  const best = amountInWords(rules, match.graph.position(0).value ?? "0") + proviso(rules);
+  const best = amountInWords(rules, expected) + proviso(rules);
   return [`${done} The best is ${best}: ${counted(slips, "move")} could have been better.`, "notable"];
 }
 

@@ -26,6 +26,10 @@ class Controls {
   describe(play) {
     byId("seating").append(...this.seatings.map(({label}) => html("option", {}, label)));
     byId("seating-label").hidden = byId("opponent-label").hidden = play.kind === "model";
+    const isNotation = this.match.position.parts.every(
+      ({views, variables}) => !views?.length && !variables?.length,
+    );
+    if (play.kind === "partizan" && isNotation) byId("goal").textContent ||= RULES_OF_NOTATION;
     if (play.numbers) return;
     const size = counted(this.graph.size, "position");
     byId("extent").classList.toggle("warning", !play.complete);

@@ -1,7 +1,6 @@
 // The screen on which every kind of match is played. It takes taps and keys, and shows what its controls tell it.
 
 const PAUSE = 450;
-const DOUBLE_CLICK = 500;
 
 /** @typedef {[string, "" | "good" | "bad" | "notable"]} Status Only a reader's success is good, and a defeat bad. */
 /** @typedef {{who: string, side: string, move: string, result: string}} Happening */
@@ -57,7 +56,7 @@ class PlayScreen {
   picker = new Picker([]);
   /** @type {Standing | undefined} */
   #standing;
-  #movedAt = -Infinity;
+  #lastClickMoved = false;
 
   /** @param {Actions} actions @param {PageData} data @param {Point[]} inSight */
   constructor(actions, data, inSight) {
@@ -88,13 +87,14 @@ class PlayScreen {
    * @param {MouseEvent} event
    */
   #dropSecondClick(event) {
-    if (event.detail > 1 && performance.now() - this.#movedAt < DOUBLE_CLICK) event.stopPropagation();
+    if (event.detail > 1 && this.#lastClickMoved) event.stopPropagation();
+    this.#lastClickMoved = false;
   }
 
   /** @param {Move} move */
   #make(move) {
     this.actions.make(move);
-    this.#movedAt = performance.now();
+    this.#lastClickMoved = true;
   }
 
   /** @param {Layout} layout @param {Gesture[]} gestures @param {string[]} latest @param {boolean} animated */

@@ -20,11 +20,11 @@ function plottedPoints(graph) {
   return points;
 }
 
-/** @param {Scene} scene @param {Point[]} inSight */
-function drawScene(scene, inSight) {
+/** @param {Scene} scene @param {Point[]} inSight @param {Block[]} blocks */
+function drawScene(scene, inSight, blocks) {
   switch (scene.kind) {
     case "board":
-      return drawBoard(scene.rows);
+      return drawBoard(scene.rows, blocks);
     case "counters":
       return drawCounters(scene.count);
     case "bars":
@@ -128,9 +128,9 @@ class Stage {
   }
 
   /** @param {Panel} panel @param {number} index @param {boolean} isNumbered */
-  drawPanel({figures}, index, isNumbered) {
+  drawPanel({figures, blocks = []}, index, isNumbered) {
     const drawn = figures.map(({label, scene, pieces, isGone}, number) => {
-      const {width, height, shapes, slots} = drawScene(scene, this.inSight);
+      const {width, height, shapes, slots} = drawScene(scene, this.inSight, number ? [] : blocks);
       const targets = slots.map((slot) => this.drawSlot(slot, slotName(index, number, slot.key)));
       const description = [label, pieces.map(({part}) => part.name).join(" + ")].filter(Boolean).join(" of ");
       return html(

@@ -22,6 +22,15 @@ function tapEveryMove(most) {
   // For speed, only the picture and the status line are kept up. No move is carried out, so even one that leads out
   // of the page can be tapped.
   controls.saved.write = screen.list.show = screen.stage.mark = () => {};
+  // Most of the time would go into making shapes that take no tap, so only the first positions have them.
+  const nothing = Object.assign(new DocumentFragment(), {style: {}, dataset: {}});
+  window.wrapSvg(
+    (svg) =>
+      (tag, attributes, ...children) =>
+        report.positions < 50 || tag === "svg" || attributes?.class === "slot"
+          ? svg(tag, attributes, ...children.filter((child) => child !== nothing))
+          : nothing,
+  );
   controls.standing = () => ({
     status: ["", ""],
     asksForMove: true,
@@ -88,8 +97,12 @@ function playByTheScreen([game, rounds]) {
     new Map(
       [...document.querySelectorAll("[data-slot]")].map((slot) => {
         const [x, y] = ["x", "y"].map((axis) => slot.getAttribute(axis) - 1.5);
-        const pieces = [...slot.parentNode.querySelectorAll(".piece")];
-        return [slot.dataset.slot, pieces.some(({style}) => style.transform === `translate(${x}px, ${y}px)`)];
+        const covers = ({style, firstChild: shape}) => {
+          const [left, top] = style.transform.match(/[\d.]+/g).map(Number);
+          const [width, height] = ["width", "height"].map((size) => Number(shape.getAttribute(size) ?? 1));
+          return left <= x && x < left + width && top <= y && y < top + height;
+        };
+        return [slot.dataset.slot, [...slot.parentNode.querySelectorAll(".piece")].some(covers)];
       }),
     );
   const click = (name) =>
@@ -122,6 +135,36 @@ function playByTheScreen([game, rounds]) {
   return moves;
 }
 
+/** In the page: taps every move of a game with secrets, in every situation of either side. */
+function tapEveryBid() {
+  const controls = window.inside(),
+    report = {moves: 0, faults: []};
+  let made;
+  controls.make = (move) => (made = move);
+  controls.saved.write = () => {};
+  for (const side of [0, 1]) {
+    document.getElementById("seating").selectedIndex = side;
+    controls.restart();
+    const seen = new Set();
+    for (const [node, [, , children, mover, situation]] of controls.game.nodes.entries()) {
+      if (!children || mover !== side || seen.has(situation)) continue;
+      seen.add(situation);
+      controls.dealer.bookmark = {node, earlier: []};
+      controls.arrive();
+      for (const move of controls.moves) {
+        made = undefined;
+        for (const pick of move.picks)
+          document
+            .querySelector(`[data-slot$=":${pick}"]`)
+            .dispatchEvent(new MouseEvent("click", {bubbles: true}));
+        report.moves++;
+        if (made !== move) report.faults.push(`${move.name} in ${controls.sight.words}`);
+      }
+    }
+  }
+  return report;
+}
+
 function withoutPicks(name) {
   const source = readFileSync(example(name), "utf8").replace(/^ *pick .*\n/gm, "");
   return modelFile(`${name.replace("/", "_")}_guessed.orms`, source);
@@ -141,12 +184,22 @@ describe("moves on the picture", {concurrency: 2}, () => {
         t.diagnostic(`${moves} moves in ${positions} positions`);
       });
     };
-  const isOpenGame = (name) =>
-    !name.startsWith("matrix") && !/^ *sees /m.test(readFileSync(example(name), "utf8"));
+  const hasSecrets = (name) => /^ *sees /m.test(readFileSync(example(name), "utf8"));
+  const isOpenGame = (name) => !name.startsWith("matrix") && !hasSecrets(name);
   for (const name of examples().filter(isOpenGame)) test(name, tapsEveryMove(example(name)));
   for (const name of ["games/hexapawn", "sequential/hanoi", "sequential/princes_pub"])
     test(`${name}, guessed`, tapsEveryMove(withoutPicks(name)));
   test("games/chomp, guessed", tapsEveryMove(withoutPicks("games/chomp"), "-e", "Chomp(3, 4)"));
+
+  for (const name of examples().filter(hasSecrets))
+    test(name, async (t) => {
+      await visit(openedUp(await makePage(example(name))), async ({page}) => {
+        const {moves, faults} = await page.evaluate(tapEveryBid);
+        assert.deepEqual(faults, []);
+        assert.ok(moves > 0);
+        t.diagnostic(`${moves} moves`);
+      });
+    });
 
   for (const game of ["domineering", "kayles"])
     for (const [how, file] of [

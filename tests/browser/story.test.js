@@ -66,6 +66,40 @@ describe("the story", {concurrency: 3}, () => {
     });
   });
 
+  test("ruin is not green, even after optimal play", async () => {
+    await visit(await makePage(example("uncertainty/gambler")), async (reader) => {
+      await reader.hasLuck(0.99);
+      await reader.followsHints(/Finished/);
+      await reader.sees(/reward of 0\. Every move was optimal, but luck was worse/);
+      assert.equal(await tone(reader), "notable");
+    });
+  });
+
+  test("a domino is one piece in its owner's colour, and a value has rules", async () => {
+    await visit(await makePage(example("games/domineering"), "-e", "Board(2, 3)"), async (reader) => {
+      const blocks = () =>
+        reader.page.$$eval(".block", (all) =>
+          all.map((b) => [b.classList[1], b.getBBox().width > b.getBBox().height]),
+        );
+      await reader.page.selectOption("#seating", "both, Left first");
+      await reader.touches([
+        [2, 1],
+        [1, 1],
+        [1, 2],
+        [1, 3],
+      ]);
+      assert.deepEqual(await blocks(), [
+        ["left", false],
+        ["right", true],
+      ]);
+      await reader.types("u");
+      assert.deepEqual(await blocks(), [["left", false]]);
+    });
+    await visit(await makePage(example("games/positive_and_fuzzy")), async (reader) => {
+      assert.match(await reader.text("#goal"), /Left may move to a and Right to b/);
+    });
+  });
+
   test("Watch praises nobody, and wipes nothing", async () => {
     await visit(await makePage(example("games/kayles"), "-e", "Row(3)"), async (reader) => {
       await reader.types("w");

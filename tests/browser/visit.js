@@ -15,6 +15,8 @@ const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
   args: ["--disable-gpu", "--disable-quic"],
 });
+/** Tabs that have been used. A new one costs more than most tests do. */
+const spareTabs = [];
 let made = 0;
 
 export const hasEngine = existsSync(join(dirname(process.env.ORMSC), "wasm/engine.html"));
@@ -48,10 +50,11 @@ export async function makePage(model, ...flags) {
   return {path, name: basename(model, ".orms"), bytes: statSync(path).size, warnings: stderr};
 }
 
-/** Lets a test reach the page's controls, as `inside()`. */
+/** Lets a test reach the page's controls, as `inside()`, and put another function in the place of `svg`. */
 export function openedUp(made) {
   const page = readFileSync(made.path, "utf8");
-  writeFileSync(made.path, page.replace("\nstart();", "\nwindow.inside = () => controls;$&"));
+  const hooks = "window.inside = () => controls; window.wrapSvg = (wrap) => (svg = wrap(svg));";
+  writeFileSync(made.path, page.replace("\nstart();", `\n${hooks}$&`));
   return made;
 }
 
@@ -153,11 +156,8 @@ class Reader {
 }
 
 export async function visit({path, name}, read, {animated = false} = {}) {
-  const page = await browser.newPage({
-    viewport: SCREENS.projector,
-    offline: true,
-    reducedMotion: animated ? "no-preference" : "reduce",
-  });
+  const page = spareTabs.pop() ?? (await browser.newPage({viewport: SCREENS.projector, offline: true}));
+  await page.emulateMedia({colorScheme: "light", reducedMotion: animated ? "no-preference" : "reduce"});
   const url = pathToFileURL(path).href,
     problems = [];
   page.on("console", (message) => problems.push(message.text()));
@@ -171,7 +171,11 @@ export async function visit({path, name}, read, {animated = false} = {}) {
     assert.deepEqual(problems, []);
     await read(new Reader(page, name));
     assert.deepEqual(problems, []);
-  } finally {
+  } catch (error) {
     await page.close();
+    throw error;
   }
+  await page.evaluate("sessionStorage.clear(), void (Storage.prototype.setItem = () => {})");
+  for (const event of ["console", "pageerror", "request"]) page.removeAllListeners(event);
+  spareTabs.push(page);
 }
