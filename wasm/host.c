@@ -54,11 +54,11 @@ static bool grow_by(uint64_t bytes) {
 }
 
 /* The allocator asks for a page at a time, and each growth is slow. So the memory grows by a quarter. */
-void *sbrk(intptr_t bytes) {
+void *sbrk(intptr_t increment) {
   static uint64_t end;
   uint64_t size = (uint64_t)__builtin_wasm_memory_size(0) * PAGE_BYTES;
   if (!end) end = size;
-  uint64_t start = end, wanted = end + (uintptr_t)bytes;
+  uint64_t start = end, wanted = end + (uintptr_t)increment;
   if (wanted > UINT32_MAX || (wanted > size && !grow_by(wanted - size + size / 4) && !grow_by(wanted - size)))
     return (void *)-1;
   end = wanted;

@@ -1,7 +1,8 @@
 # make wasm      builds the library for WebAssembly: $(WASM)/ormsc.wasm, which wasm/engine.js runs, and NOTICES.txt;
 #                and of those engine.html, which `ormsc page --live` needs
 # make npm       builds the command for Node.js, as $(BUILD)/ormsc-VERSION.tgz
-# make test-npm  installs that package elsewhere, and tests it
+# make test-npm  installs that package elsewhere, and tests it, and checks the scripts' layout and types
+# make lint-wasm checks the C of this folder, as make lint does the rest
 
 WASM := $(BUILD)/wasm
 WASM_CC ?= clang --target=wasm32-wasi
@@ -11,7 +12,7 @@ WASM_CFLAGS ?= -O2
 # Every browser has had these features since 2021.
 WASM_COMPILE = $(WASM_CC) -msign-ext -mnontrapping-fptoint -mmutable-globals $(WASM_CFLAGS)
 
-.PHONY: wasm npm test-npm
+.PHONY: wasm npm test-npm lint-wasm
 wasm: $(WASM)/ormsc.wasm $(WASM)/NOTICES.txt $(WASM)/engine.html
 
 # ---- The tools and the libraries ----
@@ -74,7 +75,8 @@ $(WASM)/engine.html: wasm/live_engine.sh $(WASM)/ormsc.wasm $(WASM)/NOTICES.txt 
 	$(call step,PACK)
 	$(Q)sh $< $(VERSION) $(WASM) >$@
 
-$(WASM_COMMAND): WASM_LANGUAGE += -D_WASI_EMULATED_GETPID -D_WASI_EMULATED_SIGNAL
+WASM_EMULATED := -D_WASI_EMULATED_GETPID -D_WASI_EMULATED_SIGNAL
+$(WASM_COMMAND): WASM_LANGUAGE += $(WASM_EMULATED)
 $(WASM)/command.wasm: $(WASM_COMMAND) $(WASM_LIBRARY) $(WASM_LIBRARIES) wasm/rules.mk
 	$(call step,LINK)
 	$(Q)$(call wasm_link,256) -Wl,--export=__main_void,--export=__stack_pointer -lwasi-emulated-signal
@@ -97,3 +99,10 @@ NATIVE_TESTS := tests/cases/native $(patsubst %,tests/cli/%.md,native limits zip
 NPM_ONLY ?= tests/npm/command.md $(filter-out $(NATIVE_TESTS),$(wildcard tests/cases/* tests/cli/*.md)) examples
 test-npm: $(NPM_PACKAGE) wasm $(BUILD)/ormsc $(BUILD)/tests/run
 	$(Q)sh tests/npm/run.sh $(BUILD) $(NPM_PACKAGE) $(NPM_ONLY)
+
+# ---- The form of the code. libraries/errors.c is compiled as a part of GMP ----
+
+lint-wasm: $(WASM_LIBRARIES) $(PARSERS)
+	$(Q)clang-format --dry-run --Werror $(call files_under,wasm,*.[ch])
+	$(Q)clang-tidy --quiet --header-filter='^(\./)?wasm/' $(wildcard wasm/*.c wasm/command/*.c) -- --target=wasm32-wasi \
+	  $(WASM_LANGUAGE) $(WASM_EMULATED) $(WASM_WARNINGS) -Wno-missing-prototypes -fno-caret-diagnostics

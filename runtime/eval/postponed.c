@@ -64,7 +64,8 @@ static Value catch_up(Frame *callee, const IrExpr *call) {
     else if (run_postponed(machine, &ARRAY_LAST(&waiting)))
       values_free(&waiting.items[--waiting.count].arguments);
   }
-  machine->limits.lacks_stack = false;
+  /* A call nearer the top has more room, and may yet succeed. */
+  if (has_quarters_left(machine, 3)) machine->limits.lacks_stack = false;
   ARRAY_EACH (postponed, &waiting) values_free(&postponed->arguments);
   ARRAY_FREE(&waiting);
   return result;

@@ -85,6 +85,12 @@ for (const [name, source] of Object.entries(RECURSIONS))
     assert.equal((await open()).run(`${source}\nprint f(100000)`).text, `${(100000 * 100001) / 2}\n`);
   });
 
+test("a deep recursion can start at any depth of another", async () => {
+  const g = "def g(k, n) = if k == 0 then n else g(k - 1, n)";
+  const f = "def f(n) = if n == 0 then 0 else g(500, n) + f(n - 1)";
+  assert.equal((await open()).run(`${g}\n${f}\nprint f(1000)`).text, `${(1000 * 1001) / 2}\n`);
+});
+
 test("an endless recursion, and an error far down, are ordinary errors", async () => {
   const {run, engine} = await open();
   assert.match(run("def f(n) = 1 + f(n + 1)\nprint f(0)").text, /2000000 calls are waiting at f\(2000000\)/);
