@@ -2,6 +2,7 @@
 #                and of those engine.html, which `ormsc page --live` needs
 # make npm       builds the command for Node.js, as $(BUILD)/ormsc-VERSION.tgz
 # make test-npm  installs that package elsewhere, and tests it, and checks the scripts' layout and types
+# make test-npm-all  does so with every test of the command line too
 # make lint-wasm checks the C of this folder, as make lint does the rest
 
 WASM := $(BUILD)/wasm
@@ -12,7 +13,7 @@ WASM_CFLAGS ?= -O2
 # Every browser has had these features since 2021.
 WASM_COMPILE = $(WASM_CC) -msign-ext -mnontrapping-fptoint -mmutable-globals $(WASM_CFLAGS)
 
-.PHONY: wasm npm test-npm lint-wasm
+.PHONY: wasm npm test-npm test-npm-all lint-wasm
 wasm: $(WASM)/ormsc.wasm $(WASM)/NOTICES.txt $(WASM)/engine.html
 
 # ---- The tools and the libraries ----
@@ -96,8 +97,11 @@ $(NPM_PACKAGE): $(WASM)/command.wasm $(WASM)/engine.html $(BUILD)/playground.htm
 
 # These are about native kernels, the native command's clock and `ulimit`, libzip, or the project's scripts.
 NATIVE_TESTS := tests/cases/native $(patsubst %,tests/cli/%.md,native limits zips layers runner setup)
-NPM_ONLY ?= tests/npm/command.md $(filter-out $(NATIVE_TESTS),$(wildcard tests/cases/* tests/cli/*.md)) examples
-test-npm: $(NPM_PACKAGE) wasm $(BUILD)/ormsc $(BUILD)/tests/run
+# Node.js takes long to start, so `test-npm` has only the pages that rest on wasm/command/ and wasm/npm/.
+NPM_PAGES := $(patsubst %,tests/cli/%.md,arguments class fmt grade grade_fairness lsp page play reading width)
+test-npm-all: NPM_PAGES := $(wildcard tests/cli/*.md)
+NPM_ONLY ?= tests/npm/command.md $(filter-out $(NATIVE_TESTS),$(NPM_PAGES) $(wildcard tests/cases/*)) examples
+test-npm test-npm-all: $(NPM_PACKAGE) wasm $(BUILD)/ormsc $(BUILD)/tests/run
 	$(Q)sh tests/npm/run.sh $(BUILD) $(NPM_PACKAGE) $(NPM_ONLY)
 
 # ---- The form of the code. libraries/errors.c is compiled as a part of GMP ----

@@ -23,4 +23,6 @@ npm install --silent --global --offline --prefix "$prefix" "$package"
 # The runner would follow npm's link, and put the folder of the script on the PATH.
 printf '#!/bin/sh\nexec "%s" "$@"\n' "$prefix/bin/ormsc" >"$prefix/ormsc"
 chmod +x "$prefix/ormsc"
+# The command uses no network, but Node.js would read these certificates at every start.
+unset NODE_EXTRA_CA_CERTS
 NATIVE=$build/ormsc "$build/tests/run" "$prefix/ormsc" "$@"
