@@ -48,9 +48,12 @@ WASM_COMMAND := $(call wasm_objects,$(wildcard wasm/command/*.c) \
   $(filter-out $(patsubst wasm/command/%,runtime/cli/%,$(wildcard wasm/command/*.c)),$(wildcard runtime/cli/*.c)))
 WASM_LANGUAGE = -std=c17 -D_DEFAULT_SOURCE -I. -I$(BUILD) -isystem $(WASM)/libraries/include
 
+# A call costs more than in machine code, so the evaluator is optimised as a whole when it is linked.
+$(call wasm_objects,$(wildcard runtime/eval/*.c runtime/model/*.c runtime/value/*.c) support/memory.c): WASM_LTO := -flto
+
 $(WASM)/%.o: %.c | $(WASM_LIBRARIES) $(PARSERS)
 	$(call step,CC)
-	$(Q)$(WASM_COMPILE) $(WASM_LANGUAGE) $(WASM_WARNINGS) -MMD -MP -c -o $@ $<
+	$(Q)$(WASM_COMPILE) $(WASM_LTO) $(WASM_LANGUAGE) $(WASM_WARNINGS) -MMD -MP -c -o $@ $<
 
 $(WASM)/generated/%.o: $(BUILD)/%.c | $(WASM_LIBRARIES) $(PARSERS)
 	$(call step,CC)
@@ -63,7 +66,8 @@ $(WASM)/wasm/%.o: WASM_WARNINGS += -Wno-missing-prototypes
 # The stack comes first in memory, so that an overflow traps. $(call wasm_link,STACK_MEGABYTES)
 WASM_STRIP ?= -Wl,--strip-all
 wasm_link = $(WASM_CC) -o $@ $(filter %.o %.a,$^) $(WASM_STRIP) -Wl,--stack-first,-z,stack-size=$$(($(1) << 20)) \
-  -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free -mexec-model=reactor
+  -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free -mexec-model=reactor \
+  -Wl,--lto-O3,-mllvm,-inline-threshold=600
 # It gains a tenth in speed. WASM_OPT=true skips it.
 wasm_optimize = $(WASM_OPT) -O2 --low-memory-unused $(addprefix --enable-,sign-ext nontrapping-float-to-int mutable-globals) $@ -o $@
 
