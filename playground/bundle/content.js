@@ -2,7 +2,7 @@
 import {readdirSync, readFileSync} from "node:fs";
 import {escaped, Typesetter} from "./manual.js";
 
-/** @import {Content, Example, ManualPage, TextFile} from "../src/types.js" */
+/** @import {Content, Example, Examples, ManualPage, TextFile} from "../src/types.js" */
 
 /** The classes of style/editor.css, for the starts of TextMate's scopes. */
 const CLASSES = Object.entries({
@@ -82,28 +82,42 @@ function licences(notices) {
   };
 }
 
-/** @param {TextFile[]} notices @param {Pick<Content, "worker" | "themeListener">} scripts @returns {Content} */
+/**
+ * @param {TextFile[]} notices
+ * @param {Pick<Content, "worker" | "themeListener">} scripts
+ * @returns {{content: Content, examples: Examples}}
+ */
 export function gatherContent(notices, scripts) {
   const examples = filesUnder("examples", /\.(orms|csv|tsv|json|nfg|efg|txt)$/);
-  const library = [...examples, ...filesUnder("stdlib", /\.orms$/)];
+  const library = filesUnder("stdlib", /\.orms$/);
   const rules = grammar();
-  const typesetter = new Typesetter(rules, library);
+  const typesetter = new Typesetter(rules, [...examples, ...library]);
   // Its opening is about terminals. It goes first, so that its first model is the first sample.
   const [, ...tutorial] = typesetter.sections("docs/tutorial.md", read("docs/tutorial.md"), 2);
   tutorial[0].html = `<div class="welcome">${WELCOME}</div>${tutorial[0].html}`;
   const pages = [{name: "SPEC.md", text: read("SPEC.md")}, ...filesUnder("docs", /(?<!\/tutorial)\.md$/)];
   const manual = [...typesetter.manual(pages, read("README.md")), licences(notices)];
   const methods = [...read("runtime/solve/method.c").matchAll(/\[METHOD_\w+\] = \{"[^"]*",\s*"([\w-]+)"/g)];
+  const samples = [...typesetter.samples.entries()];
+  /** @param {import("../src/types.js").Sample} sample */
+  const hasExample = ({files}) => files.some((file) => examples.some(({text}) => text === file.text));
   return {
-    grammar: rules,
-    library,
-    examples: examples
-      .filter(({name}) => /^examples\/(\w+\/\w+|exercises\/\w+\/starter)\.orms$/.test(name))
-      .map(exampleOf),
-    tutorial,
-    manual,
-    samples: typesetter.samples,
-    methods: methods.map((match) => match[1]).filter((name) => name !== "auto"),
-    ...scripts,
+    content: {
+      grammar: rules,
+      library,
+      examples: [],
+      tutorial,
+      manual,
+      samples: Object.fromEntries(samples.filter(([, sample]) => !hasExample(sample))),
+      methods: methods.map((match) => match[1]).filter((name) => name !== "auto"),
+      ...scripts,
+    },
+    examples: {
+      files: examples,
+      listed: examples
+        .filter(({name}) => /^examples\/(\w+\/\w+|exercises\/\w+\/starter)\.orms$/.test(name))
+        .map(exampleOf),
+      samples: Object.fromEntries(samples.filter(([, sample]) => hasExample(sample))),
+    },
   };
 }

@@ -67,6 +67,11 @@ function policyFor(scripts) {
   ].join("; ");
 }
 
+/** @param {object} data */
+function scriptData(data) {
+  return JSON.stringify(data).replace(/<(?=\/?script|!--)/gi, "\\u003c");
+}
+
 const [folder, out] = process.argv.slice(2);
 const wasm = readFileSync(join(folder, "ormsc.wasm"));
 const [script, worker, themeListener, check, style] = await Promise.all([
@@ -82,14 +87,15 @@ const notices = [
   ...noticesOf([...script.inputs, ...worker.inputs]),
 ];
 
+const {content, examples} = gatherContent(notices, {worker: worker.text, themeListener: themeListener.text});
+
 /** @type {Record<string, string>} */
 const parts = {
   policy: policyFor([check.text, script.text, themeListener.text, await playerScript(wasm)]),
   version: /ORMSC_VERSION "(.*?)"/.exec(read("include/ormsc.h"))?.[1] ?? "",
   style: style.text,
-  content: JSON.stringify(
-    gatherContent(notices, {worker: worker.text, themeListener: themeListener.text}),
-  ).replace(/<(?=\/?script|!--)/gi, "\\u003c"),
+  content: scriptData(content),
+  examples: scriptData(examples),
   engine: gzipSync(wasm, {level: 9}).toString("base64"),
   check: check.text,
   script: script.text,

@@ -41,6 +41,12 @@ function sampleOf({topic, title, path}) {
 function article(sections) {
   const element = html("article");
   element.innerHTML = sections.map((section) => section.html).join("");
+  for (const opener of element.querySelectorAll("[data-run], [data-sample], a[href^='#example=']")) {
+    const index = opener.getAttribute("data-run") ?? opener.getAttribute("data-sample");
+    if (index ? content.samples[Number(index)] : !handout) continue;
+    // A handout has no examples to open.
+    opener.replaceWith(...(opener.closest(".bar") ? [] : opener.childNodes));
+  }
   return element;
 }
 
@@ -91,7 +97,10 @@ export class Guide {
   /** @param {import("./workspace.js").Workspace} workspace @param {(sample: Sample) => void} runSample */
   constructor(workspace, runSample) {
     this.workspace = workspace;
-    if (handout) byId("parts").prepend(html("button", {class: "quiet", value: "exercise"}, "Exercise"));
+    if (handout) {
+      byId("parts").prepend(html("button", {class: "quiet", value: "exercise"}, "Exercise"));
+      byId("parts").querySelector("[value=examples]")?.remove();
+    }
     for (const tab of byId("parts").querySelectorAll("button"))
       tab.onclick = () => this.show(this.part === tab.value && !isNarrow() ? "" : tab.value);
     byId("guide").addEventListener("click", (event) => {
@@ -194,9 +203,10 @@ export class Guide {
       this.#panel("tutorial").querySelector("select")?.focus();
     };
     const back = step ? button("← Back", () => this.#showStep(step - 1)) : html("span");
+    const sequel = handout ? "exercise" : "examples";
     const onward = steps[step + 1]
       ? button("Next step →", () => this.#showStep(step + 1), {class: "primary"})
-      : button("On to the examples →", () => this.show("examples"), {class: "primary"});
+      : button(`On to the ${sequel} →`, () => this.show(sequel), {class: "primary"});
     this.#fill(
       "tutorial",
       html("div", {class: "steps"}, list, html("span", {class: "caption"}, `${step + 1} of ${steps.length}`)),

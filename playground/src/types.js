@@ -54,10 +54,15 @@
  * @property {Example[]} examples
  * @property {Section[]} tutorial
  * @property {ManualPage[]} manual
- * @property {Sample[]} samples what the buttons of the tutorial and the manual open
+ * @property {Record<number, Sample>} samples what the buttons of the tutorial and the manual open; a handout lacks some
  * @property {string[]} methods
  * @property {string} worker its script
  * @property {string} themeListener the script of theme_listener.js
+ */
+
+/**
+ * All that comes from examples/. It is added to the Content, but not in a handout, since it has solutions.
+ * @typedef {{files: TextFile[], listed: Example[], samples: Record<number, Sample>}} Examples
  */
 
 export {};

@@ -12,12 +12,14 @@ import {readWork} from "../src/work.js";
 const page = readFileSync(process.env.PLAYGROUND, "utf8");
 const embedded = (id) => new RegExp(`<script id="${id}"[^>]*>(.*?)</script>`, "s").exec(page)[1];
 const content = JSON.parse(embedded("content"));
+const examples = JSON.parse(embedded("examples"));
+const samples = Object.values({...content.samples, ...examples.samples});
 const module = await WebAssembly.compile(gunzipSync(Buffer.from(embedded("engine"), "base64")));
 
 async function outputsOf(name, request, files = []) {
   const outputs = [];
   const read = (path) => {
-    const file = [...files, ...content.library].find((file) => file.name === path);
+    const file = [...files, ...content.library, ...examples.files].find((file) => file.name === path);
     return file && Buffer.from(file.text);
   };
   (await loadEngine(module))
@@ -27,8 +29,8 @@ async function outputsOf(name, request, files = []) {
 }
 
 test("each button of the manual opens valid work, which has the files that it reads", async () => {
-  assert.ok(content.samples.length > 80);
-  for (const sample of content.samples) {
+  assert.ok(samples.length > 80);
+  for (const sample of samples) {
     const {files, main, view, settings} = readWork({version: 1, ...sample});
     optionsOf(view, settings);
     const {text} = files.find(({name}) => name === main);

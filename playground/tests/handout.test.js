@@ -60,6 +60,23 @@ test("a handout has the statement and the tests, and comes back to the student's
   );
 });
 
+test("a handout has none of the examples, and offers none", () => {
+  ormsc("handout", pub("exercise"), "-o", "week.html");
+  const page = readFileSync(join(folder, "week.html"), "utf8");
+  const playground = readFileSync(process.env.PLAYGROUND, "utf8");
+  for (const {name, text} of JSON.parse(/id="examples"[^>]*>(.*?)<\/script>/.exec(playground)[1]).files)
+    if (name !== "examples/exercises/princes_pub/starter.orms")
+      assert.ok(!page.includes(JSON.stringify(text)), name);
+  return visit(
+    "#manual=self-check",
+    async (user) => {
+      await user.sees("#guide h2", "Self-checks");
+      assert.doesNotMatch(await user.ui.locator("#parts").innerText(), /Examples/);
+    },
+    {address},
+  );
+});
+
 test("each student's handout has their own values, and a statement is never markup", () => {
   const files = {
     "own.orms": 'let personal = {"n": [12]}\nparam n = 1\ntest "square" { assert student.square == n * n }\n',
