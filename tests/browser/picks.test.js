@@ -5,6 +5,8 @@ import {after, describe, test} from "node:test";
 import {closeBrowser, example, examples, makePage, modelFile, openedUp, visit} from "./visit.js";
 
 const POSITIONS = 2000;
+/** The one has sliders, and the other is a value, which has no picture. */
+const NOT_ALL_PICKED = ["sequential/gee_park", "games/positive_and_fuzzy"];
 
 /**
  * In the page: goes through the positions breadth first, and in each taps out every move that has picks. Without
@@ -16,7 +18,7 @@ function tapEveryMove(most) {
   seating.selectedIndex = [...seating.options].findIndex(({text}) => text.startsWith("both"));
   controls.restart();
   const {match, screen} = controls,
-    report = {positions: 0, moves: 0, faults: []};
+    report = {positions: 0, moves: 0, unpicked: 0, faults: []};
   let made;
   controls.make = (move) => (made = move);
   // For speed, only the picture and the status line are kept up. No move is carried out, so even one that leads out
@@ -52,7 +54,8 @@ function tapEveryMove(most) {
         report.faults.push(`${move.name} in ${match.position.parts[move.part].name}: ${words}`);
       const gesture = screen.picker.gestures.find((gesture) => gesture.move === move);
       if (move.picks && !gesture) fault("its picks are not on the picture");
-      if (gesture) {
+      if (!gesture) report.unpicked++;
+      else {
         // Where there is a choice of slot or of order, it changes from one move to the next.
         const turn = report.moves++;
         const taps = gesture.taps.toSorted((a, b) => a.rank - b.rank || (turn % 2 ? -1 : 1));
@@ -174,22 +177,23 @@ describe("moves on the picture", {concurrency: 2}, () => {
   after(closeBrowser);
 
   const tapsEveryMove =
-    (file, ...flags) =>
+    (file, isAllPicked, ...flags) =>
     async (t) => {
       const made = openedUp(await makePage(file, "--positions", `${POSITIONS}`, ...flags));
       await visit(made, async ({page}) => {
-        const {positions, moves, faults} = await page.evaluate(tapEveryMove, POSITIONS);
+        const {positions, moves, unpicked, faults} = await page.evaluate(tapEveryMove, POSITIONS);
         assert.deepEqual(faults, []);
-        if (/\bpick /.test(readFileSync(file, "utf8").replace(/#.*|".*"/g, ""))) assert.ok(moves > 0);
+        if (isAllPicked) assert.ok(moves > 0 && !unpicked, `${unpicked} moves are not on the picture`);
         t.diagnostic(`${moves} moves in ${positions} positions`);
       });
     };
   const hasSecrets = (name) => /^ *sees /m.test(readFileSync(example(name), "utf8"));
   const isOpenGame = (name) => !name.startsWith("matrix") && !hasSecrets(name);
-  for (const name of examples().filter(isOpenGame)) test(name, tapsEveryMove(example(name)));
+  for (const name of examples().filter(isOpenGame))
+    test(name, tapsEveryMove(example(name), !NOT_ALL_PICKED.includes(name)));
   for (const name of ["games/hexapawn", "sequential/hanoi", "sequential/princes_pub"])
-    test(`${name}, guessed`, tapsEveryMove(withoutPicks(name)));
-  test("games/chomp, guessed", tapsEveryMove(withoutPicks("games/chomp"), "-e", "Chomp(3, 4)"));
+    test(`${name}, guessed`, tapsEveryMove(withoutPicks(name), true));
+  test("games/chomp, guessed", tapsEveryMove(withoutPicks("games/chomp"), true, "-e", "Chomp(3, 4)"));
 
   for (const name of examples().filter(hasSecrets))
     test(name, async (t) => {
@@ -207,7 +211,8 @@ describe("moves on the picture", {concurrency: 2}, () => {
       ["guessed", withoutPicks(`games/${game}`)],
     ])
       test(`${game} stays one picture, ${how}`, async () => {
-        await visit(await makePage(file), async ({page}) => {
+        const flags = game === "domineering" ? ["-e", "Board(4, 4) + Board(2, 2)"] : [];
+        await visit(await makePage(file, ...flags), async ({page}) => {
           const moves = await page.evaluate(playByTheScreen, [game, 15]);
           assert.ok(moves > 75, moves);
         });

@@ -18,4 +18,4 @@ npm ls >/dev/null 2>&1 || npm ci --no-audit --no-fund
 
 npm run -s format -- --check
 node_modules/.bin/tsc -p .
-node --test --test-concurrency=1 --test-reporter=spec ./*.test.js
+node --test --test-concurrency=2 --test-reporter=spec ./*.test.js

@@ -68,7 +68,7 @@ describe("the story", {concurrency: 3}, () => {
 
   test("ruin is not green, even after optimal play", async () => {
     await visit(await makePage(example("uncertainty/gambler")), async (reader) => {
-      await reader.hasLuck(0.99);
+      await reader.hasLuck(0);
       await reader.followsHints(/Finished/);
       await reader.sees(/reward of 0\. Every move was optimal, but luck was worse/);
       assert.equal(await tone(reader), "notable");
