@@ -39,7 +39,6 @@ const PARAMETERS = {
   ...Object.fromEntries(
     ["run", "check", "page", "graph", "simulate", "format"].map((name) => [name, ["path", "text"]]),
   ),
-  examples: ["path"],
   serve: ["text"],
   page_more: ["text"],
   grade: ["path", "text"],
@@ -180,8 +179,8 @@ export class Context {
   }
 
   /**
-   * Calls ormsc_NAME, and gives its status. `examples` takes its name as `path`; `serve` and `page_more` take their
-   * message as `text`; `grade` takes the exercise as `path`, and the path of one answer as `text`.
+   * Calls ormsc_NAME, and gives its status. `serve` and `page_more` take their message as `text`;
+   * `grade` takes the exercise as `path`, and the path of one answer as `text`.
    * @param {string} name
    * @param {Request} request
    * @returns {number}

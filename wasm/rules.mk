@@ -71,9 +71,10 @@ wasm_link = $(WASM_CC) -o $@ $(filter %.o %.a,$^) $(WASM_STRIP) -Wl,--stack-firs
 # It gains a tenth in speed. WASM_OPT=true skips it.
 wasm_optimize = $(WASM_OPT) -O2 --low-memory-unused $(addprefix --enable-,sign-ext nontrapping-float-to-int mutable-globals) $@ -o $@
 
+# Pages that students get have this engine, so it leaves out the examples, which have solutions.
 $(WASM)/ormsc.wasm: $(WASM)/wasm/engine.o $(WASM_LIBRARY) $(WASM_LIBRARIES) wasm/rules.mk
 	$(call step,LINK)
-	$(Q)$(call wasm_link,4) $$(grep -o 'ormsc_[a-z_]*(' include/ormsc.h | sed 's/\(.*\)(/-Wl,--export=\1/')
+	$(Q)$(call wasm_link,4) $$(grep -o 'ormsc_[a-z_]*(' include/ormsc.h | grep -v ormsc_example | sed 's/\(.*\)(/-Wl,--export=\1/')
 	$(Q)$(wasm_optimize)
 
 $(WASM)/engine.html: wasm/live_engine.sh $(WASM)/ormsc.wasm $(WASM)/NOTICES.txt $(wildcard wasm/*.js)

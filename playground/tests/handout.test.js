@@ -6,6 +6,7 @@ import {tmpdir} from "node:os";
 import {dirname, join} from "node:path";
 import {after, test} from "node:test";
 import {fileURLToPath, pathToFileURL} from "node:url";
+import {gunzipSync} from "node:zlib";
 import {linkTo, visit} from "./visit.js";
 
 const folder = mkdtempSync(join(tmpdir(), "ormsc-"));
@@ -63,6 +64,8 @@ test("a handout has the statement and the tests, and comes back to the student's
 test("a handout has none of the examples, and offers none", () => {
   ormsc("handout", pub("exercise"), "-o", "week.html");
   const page = readFileSync(join(folder, "week.html"), "utf8");
+  const engine = gunzipSync(Buffer.from(/id="engine"[^>]*>(.*?)<\/script>/.exec(page)[1], "base64"));
+  assert.ok(!engine.includes(reference));
   const playground = readFileSync(process.env.PLAYGROUND, "utf8");
   for (const {name, text} of JSON.parse(/id="examples"[^>]*>(.*?)<\/script>/.exec(playground)[1]).files)
     if (name !== "examples/exercises/princes_pub/starter.orms")
