@@ -151,12 +151,14 @@ static Value answer_without_solving(const Call *call) {
 }
 
 Value matrices_answer(Session *session, const Call *call) {
+  enum { QUOTED_GAME = 120 }; /* enough for a file's path */
   Value game = call->arguments[0], player = call->count > 1 ? call->arguments[1] : VALUE_NONE;
   if (call->builtin == BUILTIN_EQUILIBRIA) return equilibria_of(session, call->span, game);
   if (payoffs_are_pairs(game) && call->builtin != BUILTIN_DOMINATED) {
     machine_fail(session->machine, call_span(call, 0),
-                 "`%s` needs a zero-sum game, but this one has two payoffs in each cell",
-                 builtin_name(call->builtin));
+                 "`%s` needs a zero-sum game, but `%s` has two payoffs in each cell",
+                 builtin_name(call->builtin),
+                 machine_quote_up_to(session->machine, call_span(call, 0), QUOTED_GAME));
     return machine_help(session->machine, "`equilibria(m)` lists its Nash equilibria, and `solve` adds their "
                                           "payoffs; for a zero-sum game, give only Left's payoffs");
   }
