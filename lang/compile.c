@@ -6,6 +6,7 @@
 
 static const IrProgram *translate(Syntax *syntax, const CompileOptions *options, Modules modules) {
   IrProgram *program = lower_program(syntax, options, modules);
+  program->is_sealed = syntax->is_sealed;
   check_dependencies(program, syntax->problems);
   if (syntax->problems->error_count) return NULL;
   check_intent(program, syntax->problems);

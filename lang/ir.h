@@ -418,6 +418,7 @@ typedef struct IrProgram {
   IrQuery *queries; /* the main file's, or the -e expressions, or else a `solve` of its last model */
   IrTest *tests;    /* the main file's */
   uint32_t literal_count, constant_count, function_count, model_count, policy_count, query_count, test_count;
+  bool is_sealed; /* the main file is a sealed exercise */
 } IrProgram;
 
 #endif

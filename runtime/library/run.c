@@ -120,6 +120,12 @@ static OrmscStatus run_query(Ormsc *ormsc, const IrQuery *before, const IrQuery 
 }
 
 static OrmscStatus run_queries(Ormsc *ormsc) {
+  if (ormsc->program->is_sealed) {
+    Diagnostic *error =
+        PLACELESS_ERROR("%s is a sealed exercise, which can only mark an answer", ormsc->path);
+    diagnostic_help(error, "to mark your answer, use `grade` with this file and yours");
+    return output_message(ormsc, error);
+  }
   OrmscStatus status = ORMSC_DONE;
   const IrQuery *before = NULL;
   for (size_t i = 0; !status && i < ormsc->program->query_count; i++) {
