@@ -102,7 +102,7 @@ static NEVER_INLINE Value refuse_right_side(Frame *frame, const IrExpr *expr, Va
 static ALWAYS_INLINE Value short_circuit(Frame *frame, const IrExpr *expr, Value neutral) {
   Value truth = evaluate_condition(frame, expr->operands[0]);
   if (truth.bits != neutral.bits) return truth;
-  truth = evaluate(frame, expr->operands[1]);
+  truth = evaluate_truth(frame, expr->operands[1]);
   return LIKELY(value_is_bool(truth)) ? truth : refuse_right_side(frame, expr, truth);
 }
 

@@ -95,12 +95,30 @@ static ALWAYS_INLINE Value evaluate(Frame *frame, const IrExpr *expr) {
   return known.bits ? value_retain(known) : EVALUATE_HANDLERS[expr->op](frame, expr);
 }
 
+/* Whether evaluate_peek_indexed() shows both operands to be small integers. A handler that asks this first,
+   and leaves the rest to another function, calls nothing in the commonest case and so saves no registers. */
+static ALWAYS_INLINE bool evaluate_two_integers(const Frame *frame, const IrExpr *expr, Value *a, Value *b) {
+  return value_is_small(*a = evaluate_peek_indexed(frame, expr->operands[0])) &&
+         value_is_small(*b = evaluate_peek_indexed(frame, expr->operands[1]));
+}
+
+/* As evaluate(), where a bool is expected. A call through a table is dear in WebAssembly, so there the
+   commonest conditions go without one. */
+static ALWAYS_INLINE Value evaluate_truth(Frame *frame, const IrExpr *expr) {
+#ifdef __wasm__
+  Value a, b;
+  if ((expr->op == IR_EQUAL || expr->op == IR_NOT_EQUAL) && evaluate_two_integers(frame, expr, &a, &b))
+    return value_of_bool((a.bits == b.bits) == (expr->op == IR_EQUAL));
+#endif
+  return evaluate(frame, expr);
+}
+
 /* Takes a value that is no bool, or VALUE_NONE, and fails. */
 Value evaluate_refuse_condition(Frame *frame, const IrExpr *expr, Value value);
 
 /* VALUE_TRUE, VALUE_FALSE or VALUE_NONE. */
 static ALWAYS_INLINE Value evaluate_condition(Frame *frame, const IrExpr *expr) {
-  Value truth = evaluate(frame, expr);
+  Value truth = evaluate_truth(frame, expr);
   return LIKELY(value_is_bool(truth)) ? truth : evaluate_refuse_condition(frame, expr, truth);
 }
 
@@ -112,13 +130,6 @@ static ALWAYS_INLINE bool evaluate_both(Frame *frame, const IrExpr *expr, Value 
   if (LIKELY(!value_is_none(*b))) return true;
   value_release(*a);
   return false;
-}
-
-/* Whether evaluate_peek_indexed() shows both operands to be small integers. A handler that asks this first,
-   and leaves the rest to another function, calls nothing in the commonest case and so saves no registers. */
-static ALWAYS_INLINE bool evaluate_two_integers(const Frame *frame, const IrExpr *expr, Value *a, Value *b) {
-  return value_is_small(*a = evaluate_peek_indexed(frame, expr->operands[0])) &&
-         value_is_small(*b = evaluate_peek_indexed(frame, expr->operands[1]));
 }
 
 /* All of them, or none. An expression that is NULL gives VALUE_NONE. */
