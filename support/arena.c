@@ -45,6 +45,12 @@ char *arena_string(Arena *arena, const char *bytes, size_t length) {
   return string;
 }
 
+char *arena_take(Arena *arena, Buffer *buffer) {
+  char *text = arena_string(arena, buffer_string(buffer), buffer->length);
+  buffer_free(buffer);
+  return text;
+}
+
 void arena_free(Arena *arena) {
   while (arena->newest) {
     ArenaBlock *older = arena->newest->older;

@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#include "support/buffer.h"
+
 typedef struct Arena {
   struct ArenaBlock *newest;
   size_t used, size; /* of the newest block */
@@ -13,6 +15,8 @@ typedef struct Arena {
 void *arena_new(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *block, size_t count, size_t size);
 char *arena_string(Arena *arena, const char *bytes, size_t length);
+/* The buffer's text. It frees the buffer. */
+char *arena_take(Arena *arena, Buffer *buffer);
 void arena_free(Arena *arena);
 
 #endif

@@ -53,9 +53,7 @@ const char *document_format(Document *document, const char *format, ...) {
 }
 
 const char *document_take(Document *document, Buffer *buffer) {
-  const char *text = arena_string(&document->arena, buffer_string(buffer), buffer->length);
-  buffer_free(buffer);
-  return text;
+  return arena_take(&document->arena, buffer);
 }
 
 const char *document_count(Document *document, uint64_t count) {

@@ -5,9 +5,7 @@
 #include "tests/runner/runner.h"
 
 static const char *keep(Job *job, Buffer *text) {
-  const char *kept = arena_string(&job->arena, buffer_string(text), text->length);
-  buffer_free(text);
-  return kept;
+  return arena_take(&job->arena, text);
 }
 
 const char *job_format(Job *job, const char *format, ...) {

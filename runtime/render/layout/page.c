@@ -10,9 +10,7 @@ double layout_room(const PageLayout *layout, TypeSize size) {
 }
 
 const char *layout_take(PageLayout *layout, Buffer *buffer) {
-  const char *text = arena_string(&layout->arena, buffer_string(buffer), buffer->length);
-  buffer_free(buffer);
-  return text;
+  return arena_take(&layout->arena, buffer);
 }
 
 const char *layout_format(PageLayout *layout, const char *format, ...) {

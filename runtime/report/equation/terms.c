@@ -6,9 +6,7 @@
 #include <ctype.h>
 
 const char *equation_take(FormulaWriter *writer, Buffer *buffer) {
-  const char *text = arena_string(writer->arena, buffer_string(buffer), buffer->length);
-  buffer_free(buffer);
-  return text;
+  return arena_take(writer->arena, buffer);
 }
 
 const char *equation_format(FormulaWriter *writer, const char *format, ...) {

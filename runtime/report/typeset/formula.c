@@ -66,9 +66,7 @@ static const char *read_plain(MathReader *reader) {
       buffer_add(&text, meaning);
     }
   }
-  const char *plain = arena_string(reader->arena, buffer_string(&text), text.length);
-  buffer_free(&text);
-  return plain;
+  return arena_take(reader->arena, &text);
 }
 
 static Math *new_leaf(MathReader *reader, MathKind kind, const char *text) {

@@ -14,9 +14,7 @@ enum { SCORE_PLACES = 4 };
 const char *gradebook_keep(Gradebook *book, const char *text, bool lines) {
   Buffer clean = {0};
   encoding_write_showable(&clean, text, lines);
-  const char *kept = arena_string(&book->arena, buffer_string(&clean), clean.length);
-  buffer_free(&clean);
-  return kept;
+  return arena_take(&book->arena, &clean);
 }
 
 void gradebook_add_submission(Gradebook *book, const char *path) {

@@ -118,9 +118,7 @@ static bool recognize(RosterReader *reader, size_t row) {
 static const char *joined(Arena *arena, const char *first, const char *separator, const char *second) {
   Buffer text = {0};
   buffer_format(&text, "%s%s%s", first, *first && *second ? separator : "", second);
-  const char *kept = arena_string(arena, buffer_string(&text), text.length);
-  buffer_free(&text);
-  return kept;
+  return arena_take(arena, &text);
 }
 
 /* A column of numbers with a gap in it comes back from some tools as 1001.0. */

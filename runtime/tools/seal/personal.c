@@ -87,8 +87,7 @@ bool personal_derive(Machine *machine, Arena *arena, const char *secret, OwnValu
     defines[done] = arena_string(arena, line.bytes + start, line.length - start);
   }
   values->defines = (OrmscTexts){defines, done};
-  values->line = arena_string(arena, buffer_string(&line), line.length);
-  buffer_free(&line);
+  values->line = arena_take(arena, &line);
   value_release(map);
   return done == count;
 }
