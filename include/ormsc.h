@@ -102,6 +102,7 @@ typedef enum OrmscWord {
   ORMSC_WORD_EXAMPLES,      /* the tool */
   ORMSC_WORD_EXAMPLES_NOTE, /* a sentence on how to use an example */
   ORMSC_WORD_DIGITS,
+  ORMSC_WORD_WITHIN,
   ORMSC_WORD_COUNT,
 } OrmscWord;
 
@@ -237,6 +238,8 @@ typedef struct OrmscOptions {
   bool no_optimize;         /* every expression is evaluated where it is written */
   unsigned search_without;
   OrmscNative native;
+  double within; /* if positive, the value of a model may be this far from the exact one */
+  unsigned jobs; /* how many cores a solver may use; 0 for every one */
 
   /* Playing. A player is "optimal", "random", "human", a policy's name, "search:DEPTH",
      "search:DEPTH:random", "mcts:PLAYOUTS", "q-learning:EPISODES", or the label of a matrix game's row or

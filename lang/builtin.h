@@ -77,7 +77,7 @@
 
 /* Answered by runtime/engine/. */
 #define BUILTIN_QUESTIONS(X)                                                                                 \
-  X(VALUE, value, "p, choice?, horizon?")                                                                    \
+  X(VALUE, value, "p, choice?, horizon?, within?")                                                           \
   X(DECISIONS, decisions, "p, player?")                                                                      \
   X(BEST, best, "p, player?")                                                                                \
   X(AFTER, after, "p, d, player?")                                                                           \

@@ -19,6 +19,7 @@ static const char *const PLAIN_WORDS[ORMSC_WORD_COUNT] = {
     [ORMSC_WORD_STEPS] = "option most_steps",
     [ORMSC_WORD_PATIENCE] = "option patience",
     [ORMSC_WORD_DIGITS] = "option digits",
+    [ORMSC_WORD_WITHIN] = "option within",
     [ORMSC_WORD_DEPTH] = "option depth",
     [ORMSC_WORD_OPTIMAL] = "option optimal_only",
     [ORMSC_WORD_ALLOW] = "option allowed",

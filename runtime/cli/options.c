@@ -137,6 +137,7 @@ const char *const FLAG_WORDS[ORMSC_WORD_COUNT] = {
     [ORMSC_WORD_NATIVE] = "--native",
     [ORMSC_WORD_FULL] = "--full",
     [ORMSC_WORD_DIGITS] = "--digits",
+    [ORMSC_WORD_WITHIN] = "--within",
     [ORMSC_WORD_EXPLAIN] = "--explain",
     [ORMSC_WORD_TABLEAUX] = "--tableaux",
     [ORMSC_WORD_START] = "--start",

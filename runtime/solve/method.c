@@ -74,6 +74,7 @@ static const struct {
     [METHOD_WIDENING] = {"widening search", "widening", PATHS, widening, NEEDS_BOUND_OR_FLOOR, USES_BOUND},
     [METHOD_POLICY_ITERATION] = {"policy iteration", "policy-iteration", MDP, .need = NEEDS_SUM},
     [METHOD_VALUE_ITERATION] = {"value iteration", "value-iteration", MDP, .need = NEEDS_DISCOUNT_OR_NO_SUM},
+    [METHOD_FLOATING_POINT] = {.title = "floating point with a proven error"},
     [METHOD_GRUNDY] = {.title = "Grundy numbers"},
     [METHOD_CANONICAL_FORMS] = {.title = "canonical forms"},
     [METHOD_RETROGRADE] = {"retrograde analysis", "retrograde", .families = COMBINATORIAL},

@@ -19,6 +19,7 @@ typedef enum Method {
   METHOD_WIDENING,
   METHOD_POLICY_ITERATION,
   METHOD_VALUE_ITERATION,
+  METHOD_FLOATING_POINT,
   METHOD_GRUNDY,
   METHOD_CANONICAL_FORMS,
   METHOD_RETROGRADE, /* this and the next are in order of generality */

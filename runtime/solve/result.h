@@ -60,6 +60,7 @@ typedef struct Request {
   size_t most_tests;             /* in a round of more moves than this, only some are tested */
   SearcherSettings search;       /* for METHOD_DEPTH_LIMITED, and its depth for METHOD_ALPHA_BETA */
   Number alpha, beta;            /* borrowed */
+  double within;                 /* with nature: if positive, the values may be this far from the exact ones */
 } Request;
 
 /* ---- Witnesses ---- */
@@ -203,6 +204,7 @@ typedef struct Result {
      in both, and is not exact. */
   Number lower, upper;
   bool exact;
+  double error;            /* if positive, both hold an estimate that is proven to be this near the value */
   bool feasible;           /* if not, the value is inf; but under TOTAL_MIN a feasible one may be inf too */
   Number bias;             /* under TOTAL_AVERAGE, if it is feasible; else NUMBER_NONE */
   const struct Game *form; /* the value of an impartial or partizan game */
