@@ -36,6 +36,7 @@ static bool expand(void *context, const Word *state, Expansion *expansion) {
     expansion->terminal_amount = space->objective.empty;
     return true;
   }
+  expansion->may_share = false; /* the successors are changed below */
   if (!space->expand(space->context, state, expansion)) return false;
   size_t count = expansion->successors.count / words;
   expansion->successors.count += count;

@@ -38,6 +38,7 @@ static void count_steps(Expansion *expansion, Total total) {
 
 static bool expand_variant(void *context, const Word *state, Expansion *expansion) {
   const ModelVariant *variant = context;
+  expansion->may_share = false; /* the trees are changed below */
   if (!variant->original->expand(variant->original->context, state, expansion)) return false;
   expansion_spell_out(expansion);
   if (variant->changes & VARIANT_RANDOM && expansion->move_count) decide_at_random(expansion);

@@ -29,7 +29,7 @@ typedef struct Objective {
   Number empty;    /* the worth of an ending without an amount: 0, -inf, inf, or 1 or -1 for a product */
 } Objective;
 
-typedef enum OutcomeKind { OUTCOME_CERTAIN, OUTCOME_CHANCE, OUTCOME_ADVERSARY } OutcomeKind;
+typedef enum OutcomeKind { OUTCOME_CERTAIN, OUTCOME_CHANCE, OUTCOME_ADVERSARY, OUTCOME_SHARED } OutcomeKind;
 
 /* What follows a move is a tree, stored in preorder: a draw of nature is followed by its branches. The first
    branch of `draw` is draw + 1, and the one after `branch` is branch + branch->size. */
@@ -80,6 +80,16 @@ typedef struct Expansion {
      and `outcomes` are not filled. */
   uint32_t parts_each;
   bool holds_big_numbers; /* set by whoever stores one, so that clearing is free otherwise */
+
+  /* Many moves may end in the same draw: the textbook's post-decision state. A solver of sums or averages
+     that sets `may_share`, which clearing keeps, may be given leaves of the kind OUTCOME_SHARED. Such a leaf
+     is worth its amount plus the shared draw number `first_part`, with no step and no discount between them.
+
+     The shared draws are the "moves" of `shared`, which only grows and lives as long as the space. Their
+     branches are leaves with finite amounts: certain ones with at most one part, or draws with lower numbers.
+     Branches that go on alike are merged, with their mean amount; they come in order of first appearance. */
+  bool may_share;
+  const struct Expansion *shared;
 } Expansion;
 
 /* Each function gives false if the model has an error in that state; the space keeps the message. */
@@ -137,6 +147,10 @@ bool expansion_equal(const Expansion *a, const Expansion *b);
 
 static inline const Word *expansion_successor(const Expansion *expansion, size_t words, size_t index) {
   return expansion->successors.items + index * words;
+}
+
+static inline const Outcome *shared_draw(const Expansion *shared, size_t number) {
+  return &shared->outcomes.items[shared->moves.items[number].outcome];
 }
 
 /* Play goes on in the sum of the successors first .. end - 1. */
