@@ -71,6 +71,16 @@ typedef struct OrmscCompiler {
   void (*release)(void *job);                   /* at any stage */
 } OrmscCompiler;
 
+/* For large searches. The work that a thread is given calls nothing of the host's, and allocates nothing. */
+typedef struct OrmscThreads {
+  size_t (*cores)(void); /* that this process may use */
+  /* Gives a thread with ORMSC_THREAD_STACK bytes of stack, or NULL. */
+  void *(*start)(void (*work)(void *argument), void *argument);
+  void (*join)(void *thread); /* waits for its end, and releases it */
+} OrmscThreads;
+
+#define ORMSC_THREAD_STACK ((size_t)8 << 20)
+
 typedef enum OrmscClock { ORMSC_CLOCK_WALL, ORMSC_CLOCK_PROCESSOR } OrmscClock;
 typedef enum OrmscMemory { ORMSC_MEMORY_USED, ORMSC_MEMORY_PEAK, ORMSC_MEMORY_AVAILABLE } OrmscMemory;
 typedef int OrmscWork(void *argument, size_t stack_bytes);
@@ -106,11 +116,12 @@ typedef enum OrmscWord {
   ORMSC_WORD_COUNT,
 } OrmscWord;
 
-/* Any function may be NULL. A zeroed host has no files and no compiler, its clock stands still, it does not
-   count memory, and it works on the caller's stack, of which it takes up to 512 KB. */
+/* Any function may be NULL. A zeroed host has no files, compiler or threads, its clock stands still, it does
+   not count memory, and it works on the caller's stack, of which it takes up to 512 KB. */
 typedef struct OrmscHost {
   OrmscFiles files;
   OrmscCompiler compiler;
+  OrmscThreads threads;                               /* all three functions, or none */
   void *context;                                      /* for the functions below */
   double (*seconds)(void *context, OrmscClock clock); /* it never goes back */
   size_t (*memory)(void *context, OrmscMemory which); /* in bytes; it must not allocate */
@@ -239,7 +250,7 @@ typedef struct OrmscOptions {
   unsigned search_without;
   OrmscNative native;
   double within; /* if positive, the value of a model may be this far from the exact one */
-  unsigned jobs; /* how many cores a solver may use; 0 for every one */
+  uint64_t jobs; /* how many cores a solver may use; 0 for every one */
 
   /* Playing. A player is "optimal", "random", "human", a policy's name, "search:DEPTH",
      "search:DEPTH:random", "mcts:PLAYOUTS", "q-learning:EPISODES", or the label of a matrix game's row or

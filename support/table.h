@@ -29,6 +29,14 @@ static inline void words_copy(Word *to, const Word *from, size_t words) {
 
 #define TABLE_NONE UINT32_MAX
 
+/* Other threads that read a table while its owner adds to it. */
+typedef struct TableReaders {
+  /* Called before the table's memory moves or goes. It returns once they have stopped. */
+  void (*stop)(struct TableReaders *readers);
+  /* Calls `work` on several threads at once, this one among them, and waits for all. */
+  void (*share)(struct TableReaders *readers, void (*work)(void *argument), void *argument);
+} TableReaders;
+
 typedef struct WordTable {
   size_t words; /* in a key */
   size_t count;
@@ -40,6 +48,7 @@ typedef struct WordTable {
   uint64_t *slots;       /* the upper half of the hash, then id + 1; or 0 */
   size_t hashed_count;
   unsigned slot_bits;
+  TableReaders *readers; /* NULL if there are none */
 } WordTable;
 
 /* `key_count` is 0, or says that keys have one word and mostly lie below it. */
@@ -54,6 +63,10 @@ uint32_t table_find(const WordTable *table, const Word *key);
 uint32_t table_add(WordTable *table, const Word *key, bool *is_new);
 /* Starts the memory read that finding or adding the key will need. */
 void table_prefetch(const WordTable *table, const Word *key);
+
+/* Looks up many keys, with their memory reads side by side. It may give TABLE_NONE for a key that is there,
+   but never a wrong id. So a reader may call it on a copy of the struct, while the owner adds keys. */
+void table_find_many(const WordTable *table, const Word *keys, size_t count, uint32_t *ids);
 
 /* Valid until the next key is added. */
 static inline const Word *table_key(const WordTable *table, uint32_t id) {

@@ -105,6 +105,8 @@ const Option OPTIONS[] = {
      .help = "the heuristics that search() may use"},
     {"--native", OPTION_CHOICE, IN(native), "grade " SOLVING, .argument = "WHEN",
      .choices = "auto always never check", .initial = "auto", .help = "compile the model to machine code"},
+    {"--jobs", OPTION_COUNT, IN(jobs), SOLVING, .argument = "N", .least = 1, .most = 1024, .alias = "-j",
+     .help = "use at most so many cores in a large search; by default, all"},
     {"--no-optimize", OPTION_SWITCH, IN(no_optimize), SOLVING,
      .help = "evaluate each expression where it is written, to check the optimizer"},
     {"--seed", OPTION_COUNT, IN(seed), "grade " SOLVING, .argument = "N", .most = UINT64_MAX,

@@ -207,6 +207,7 @@ const OrmscHost ORMSC_DEFAULT_HOST = {
     .files = {read_file, resolve, NULL},
     .compiler = {posix_compiler_start, posix_compiler_is_done, posix_compiler_load, posix_compiler_find,
                  posix_compiler_release},
+    .threads = {posix_threads_cores, posix_threads_start, posix_threads_join},
     .seconds = seconds,
     .memory = memory,
     .trim = trim,

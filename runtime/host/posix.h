@@ -16,4 +16,9 @@ const char *posix_compiler_load(void *job);
 void *posix_compiler_find(void *job, const char *name);
 void posix_compiler_release(void *job);
 
+/* See OrmscThreads. */
+size_t posix_threads_cores(void);
+void *posix_threads_start(void (*work)(void *argument), void *argument);
+void posix_threads_join(void *thread);
+
 #endif

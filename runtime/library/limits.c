@@ -94,6 +94,7 @@ void limits_renew(Ormsc *ormsc) {
   budget->time_limit = options->time_limit;
   size_t given = options->memory_limit < SIZE_MAX ? (size_t)options->memory_limit : SIZE_MAX;
   budget->memory_limit = given ? given : budget_memory(budget, ORMSC_MEMORY_AVAILABLE) / 5 * 4;
+  budget->jobs = ormsc->grader ? 1 : options->jobs; /* there the cores go to other tests */
   budget->cancelled = &ormsc->cancelled;
   budget->on_progress = show_progress;
   budget->progress_context = ormsc;

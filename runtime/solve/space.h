@@ -116,6 +116,9 @@ typedef struct Space {
   bool (*known)(void *context, const Word *state, const struct Game **value);
   /* Replaces a state by the one that is stored for it. NULL without `symmetry`. */
   bool (*reduce)(void *context, Word *state);
+  /* The same states in batches, on any thread: see pure_space.h. May be NULL. A copy of this space with
+     another `context` does not use it. */
+  struct PureSpace *pure;
 } Space;
 
 void expansion_release_numbers(Expansion *expansion);

@@ -15,6 +15,10 @@ void explorer_free(Explorer *explorer) {
   ARRAY_FREE(&explorer->parents);
 }
 
+bool explorer_expand(Explorer *explorer) {
+  return solve_expand(explorer->context, explorer_state(explorer), &explorer->expansion);
+}
+
 void explorer_follow_all(Explorer *explorer) {
   StateTable *table = explorer->table;
   const Word *successors = explorer->expansion.successors.items;

@@ -88,6 +88,8 @@ typedef struct Explorer {
   StateId first, at; /* the first new state, and the one being visited */
   Expansion expansion;
   Indices parents;
+  struct Lookahead *ahead; /* see lookahead.h; NULL until the queue is long */
+  const StateId *ids;      /* of the successors, or STATE_NONE where the table must be asked. May be NULL */
 } Explorer;
 
 #define EXPLORE(explorer) for (; explorer_has_state(explorer); explorer_advance(explorer))
@@ -115,15 +117,15 @@ static inline const Word *explorer_state(const Explorer *explorer) {
   return table_key(explorer->table, explorer->at);
 }
 
-static inline bool explorer_expand(Explorer *explorer) {
-  return solve_expand(explorer->context, explorer_state(explorer), &explorer->expansion);
-}
+bool explorer_expand(Explorer *explorer);
 
 /* Numbers one successor of the expansion, which will be visited in its turn if it is new. */
 static inline StateId explorer_follow(Explorer *explorer, size_t successor) {
-  bool is_new;
-  StateId id = table_add(
-      explorer->table, expansion_successor(&explorer->expansion, explorer->table->words, successor), &is_new);
+  bool is_new = false;
+  StateTable *table = explorer->table;
+  StateId id = explorer->ids ? explorer->ids[successor] : STATE_NONE;
+  if (id == STATE_NONE)
+    id = table_add(table, expansion_successor(&explorer->expansion, table->words, successor), &is_new);
   if (explorer->keeps_parents && is_new) ARRAY_PUSH(&explorer->parents, explorer->at);
   if (explorer->graph && id >= explorer->first)
     digraph_add_edge(&explorer->graph->edges, id - explorer->first);
