@@ -55,6 +55,9 @@ bool game_play_is_written_partizan(const WrittenGame *written);
 bool game_play_outcome_for(Session *session, Span span, Value game, Player mover, GameOutcome *outcome);
 /* "N", "P", "L", "R", or "D" if either player's start leads to a draw. NULL on an error. */
 const char *game_play_outcome(Session *session, Span span, Value game);
+/* The same, and the winning decisions. One position of a large game is searched, and not valued. */
+const char *game_play_search_outcome(Session *session, Span span, Value game);
+Value game_play_best(Session *session, Span span, Value game, Player mover);
 
 /* Adds each move that the player has, in written order. Unless `written` is NULL, the parts and options are
    taken from there, and `game` is their sum. */

@@ -77,6 +77,7 @@ static const struct {
     [METHOD_FLOATING_POINT] = {.title = "floating point with a proven error"},
     [METHOD_GRUNDY] = {.title = "Grundy numbers"},
     [METHOD_CANONICAL_FORMS] = {.title = "canonical forms"},
+    [METHOD_WIN_SEARCH] = {.title = "search for a win"},
     [METHOD_RETROGRADE] = {"retrograde analysis", "retrograde", .families = COMBINATORIAL},
     [METHOD_STRATEGY_ITERATION] = {.title = "strategy iteration"},
     [METHOD_TRANSPOSITIONS] = {.title = "alpha-beta with a transposition table"},

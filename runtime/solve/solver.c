@@ -1,6 +1,7 @@
 #include "runtime/solve/solver.h"
 
 #include "runtime/solve/combinatorial/games.h"
+#include "runtime/solve/combinatorial/win_search.h"
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/mdp/solver.h"
 #include "runtime/solve/minimax/search.h"
@@ -17,8 +18,18 @@ struct Solver {
   Grundy grundy;
   Partizan partizan;
   Retrograde retrograde;
+  WinSearch wins;
   FinitenessCheck finiteness;
 };
+
+static bool value_game(void *owner, SolveContext *context, const Word *state, const Game **value) {
+  Solver *solver = owner;
+  if (solver->options.partizan) return partizan_solve(&solver->partizan, context, state, value);
+  uint32_t heap;
+  if (!grundy_solve(&solver->grundy, context, state, &heap)) return false;
+  *value = game_of_nimber(solver->options.games, heap);
+  return true;
+}
 
 Solver *solver_new(Space *space, SolverOptions options) {
   Solver *solver = memory_copy(&(Solver){.space = space, .options = options}, 1, sizeof *solver);
@@ -29,6 +40,11 @@ Solver *solver_new(Space *space, SolverOptions options) {
   if (options.family == FAMILY_MINIMAX) solver->minimax = minimax_solver_new(space);
   solver->partizan.store = options.games;
   solver->retrograde = (Retrograde){.partizan = options.partizan, .misere = options.misere};
+  solver->wins = (WinSearch){.store = options.games,
+                             .partizan = options.partizan,
+                             .misere = options.misere,
+                             .value = value_game,
+                             .owner = solver};
   return solver;
 }
 
@@ -40,6 +56,7 @@ void solver_free(Solver *solver) {
   grundy_free(&solver->grundy);
   partizan_free(&solver->partizan);
   retrograde_free(&solver->retrograde);
+  win_search_free(&solver->wins);
   finiteness_free(&solver->finiteness);
   free(solver);
 }
@@ -63,15 +80,12 @@ static bool solve_model(Solver *solver, SolveContext *context, const Word *state
 static bool solve_combinatorial(Solver *solver, SolveContext *context, const Word *state, Request request,
                                 Result *result) {
   if (request.wants & WANT_FINITENESS) return finiteness_check(&solver->finiteness, context, state);
-  uint32_t heap = 0;
+  if (request.method == METHOD_WIN_SEARCH)
+    return win_search_solve(&solver->wins, context, state, request, result);
   result->exact = request.method == METHOD_RETROGRADE
                       ? retrograde_solve(&solver->retrograde, context, state, request.mover, &result->outcome)
-                  : solver->options.partizan
-                      ? partizan_solve(&solver->partizan, context, state, &result->form)
-                      : grundy_solve(&solver->grundy, context, state, &heap);
+                      : value_game(solver, context, state, &result->form);
   result->method = context->method;
-  if (result->exact && result->method == METHOD_GRUNDY)
-    result->form = game_of_nimber(solver->options.games, heap);
   return result->exact;
 }
 

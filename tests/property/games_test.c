@@ -1,5 +1,6 @@
 /* The solvers of impartial and partizan games, on random small games, against playing them out. */
 #include "runtime/solve/combinatorial/games.h"
+#include "runtime/solve/combinatorial/win_search.h"
 #include "support/random.h"
 #include "tests/helpers/testing.h"
 
@@ -179,6 +180,95 @@ static void retrograde_analysis_agrees_with_deepening(void **state) {
   }
 }
 
+static bool value_by_forms(void *partizan, SolveContext *context, const Word *state, const Game **value) {
+  return partizan_solve(partizan, context, state, value);
+}
+
+static bool value_by_grundy(void *partizan, SolveContext *context, const Word *state, const Game **value) {
+  Grundy grundy = {0};
+  uint32_t heap = 0;
+  bool solved = grundy_solve(&grundy, context, state, &heap);
+  grundy_free(&grundy);
+  *value = solved ? game_of_nimber(((Partizan *)partizan)->store, heap) : NULL;
+  return solved;
+}
+
+/* It has the first turn, which it would not have in so small a game. */
+static WinSearch eager_search(const Rules *rules, Partizan *values) {
+  return (WinSearch){.store = values->store,
+                     .partizan = rules->partizan,
+                     .misere = rules->misere,
+                     .value = rules->partizan ? value_by_forms : value_by_grundy,
+                     .owner = values,
+                     .turn_left = UINT32_MAX};
+}
+
+static void assert_winning_moves(const Rules *rules, Word node, Player mover, const Ordinals *best) {
+  size_t wins = 0;
+  for (uint32_t i = 0; i < rules->counts[node]; i++) {
+    const Choice *choice = &rules->choices[node][i];
+    int heaps[NODES] = {0};
+    for (size_t k = 0; k < choice->part_count; k++) heaps[choice->parts[k]]++;
+    if (!may_take(rules, mover, choice) || mover_wins(rules, heaps, 0, !mover)) continue;
+    assert_true(wins < best->count && best->items[wins] == i);
+    wins++;
+  }
+  assert_int_equal(wins, best->count);
+}
+
+static void the_search_for_a_win_agrees_with_playing_out(void **state) {
+  (void)state;
+  for (uint64_t seed = 0; seed < 4 * GAMES; seed++) {
+    Rules rules;
+    make_rules(&rules, seed, seed & 1, false);
+    Partizan values = {.store = game_store_new(&rules.budget)};
+    WinSearch search = eager_search(&rules, &values);
+    for (Word node = NODES; node-- > 0;)
+      for (Player mover = PLAYER_LEFT; mover <= PLAYER_RIGHT; mover++) {
+        int heaps[NODES] = {0};
+        heaps[node]++;
+        Result result = {0}, moves = {0};
+        assert_true(win_search_solve(&search, &rules.context, &node, (Request){.mover = mover}, &result));
+        assert_true(win_search_solve(&search, &rules.context, &node,
+                                     (Request){.wants = WANT_BEST, .mover = mover}, &moves));
+        assert_true(result.exact && moves.exact);
+        assert_int_equal(result.outcome.outcome == GAME_WIN, mover_wins(&rules, heaps, 0, mover));
+        assert_winning_moves(&rules, node, mover, &moves.best);
+        result_free(&moves);
+      }
+    win_search_free(&search);
+    partizan_free(&values);
+    game_store_free(values.store);
+    solve_context_free(&rules.context);
+  }
+}
+
+static void among_cycles_the_search_is_right_or_gives_no_answer(void **state) {
+  (void)state;
+  size_t answers = 0, refusals = 0;
+  for (uint64_t seed = 0; seed < 8 * GAMES; seed++) {
+    Rules rules;
+    make_rules(&rules, seed, seed & 1, true);
+    rules.misere = !rules.partizan && seed & 2;
+    OutcomeDistance expected[NODES][2] = {0};
+    deepen(&rules, expected);
+    Partizan values = {.store = game_store_new(&rules.budget)};
+    WinSearch search = eager_search(&rules, &values);
+    for (Word node = 0; node < NODES; node++) {
+      Result result = {0};
+      assert_true(win_search_solve(&search, &rules.context, &node, (Request){0}, &result));
+      if (result.exact) assert_int_equal(result.outcome.outcome, expected[node][PLAYER_LEFT].outcome);
+      answers += result.exact;
+      refusals += !result.exact;
+    }
+    win_search_free(&search);
+    partizan_free(&values);
+    game_store_free(values.store);
+    solve_context_free(&rules.context);
+  }
+  assert_true(answers > 8 * GAMES && refusals > GAMES);
+}
+
 static void assert_is_play(const Rules *rules, const StateList *trail) {
   for (size_t at = 1; at < trail->count; at++) {
     bool found = false;
@@ -240,6 +330,8 @@ int main(void) {
       cmocka_unit_test(a_sum_is_the_nim_heap_of_its_grundy_number),
       cmocka_unit_test(a_partizan_sum_has_the_outcome_of_its_value),
       cmocka_unit_test(retrograde_analysis_agrees_with_deepening),
+      cmocka_unit_test(the_search_for_a_win_agrees_with_playing_out),
+      cmocka_unit_test(among_cycles_the_search_is_right_or_gives_no_answer),
       cmocka_unit_test(a_cycle_is_shown),
       cmocka_unit_test(long_games_need_not_keep_their_moves),
   };

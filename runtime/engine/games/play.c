@@ -112,16 +112,65 @@ bool game_play_outcome_for(Session *session, Span span, Value game, Player mover
   return solved;
 }
 
+static const char *outcome_class(GameOutcome left, GameOutcome right) {
+  if (left == GAME_DRAW || right == GAME_DRAW) return "D";
+  if (left == right) return left == GAME_WIN ? "N" : "P";
+  return left == GAME_WIN ? "L" : "R";
+}
+
 const char *game_play_outcome(Session *session, Span span, Value game) {
   ValuedSum sum;
   GameOutcome left, right;
   bool solved = valued_start(&sum, session, span, game) && valued_outcome(&sum, PLAYER_LEFT, &left) &&
                 valued_outcome(&sum, PLAYER_RIGHT, &right);
   values_free(&sum.others);
-  if (!solved) return NULL;
-  if (left == GAME_DRAW || right == GAME_DRAW) return "D";
-  if (left == right) return left == GAME_WIN ? "N" : "P";
-  return left == GAME_WIN ? "L" : "R";
+  return solved ? outcome_class(left, right) : NULL;
+}
+
+/* ---- By a search for a win ---- */
+
+/* The result is exact only if the search has answered. */
+static bool search_win(Session *session, Span span, Value game, Request request, Result *result) {
+  *result = (Result){0};
+  if (!value_is_stored_as(game, VALUE_POSITION) || session->settings.verify || session_method(session))
+    return true;
+  Task task;
+  bool misere = subject_of(game) == SUBJECT_MISERE;
+  if (misere && !game_values_rule_out_growth(session, span, game)) return false;
+  (misere ? open_whole : game_values_open)(&task, session, span, game);
+  request.method = METHOD_WIN_SEARCH;
+  bool solved = task_solve(&task, task.start, request, result);
+  task_close(&task);
+  return solved;
+}
+
+const char *game_play_search_outcome(Session *session, Span span, Value game) {
+  Result left, right;
+  if (!search_win(session, span, game, (Request){.mover = PLAYER_LEFT}, &left)) return NULL;
+  right = left;
+  if (left.exact && game_play_is_partizan(game) &&
+      !search_win(session, span, game, (Request){.mover = PLAYER_RIGHT}, &right))
+    return NULL;
+  if (right.exact) return outcome_class(left.outcome.outcome, right.outcome.outcome);
+  return game_play_outcome(session, span, right.form ? value_of_game(right.form) : game);
+}
+
+Value game_play_best(Session *session, Span span, Value game, Player mover) {
+  Result result;
+  Moves all = {0};
+  GameMoves judged = {0};
+  Values winning = {0};
+  bool solved = search_win(session, span, game, (Request){.wants = WANT_BEST, .mover = mover}, &result) &&
+                (result.exact ? moves_list(session->machine, span, game, &all)
+                              : game_play_moves(session, span, game, NULL, mover, &judged));
+  for (size_t i = 0; solved && result.exact && i < result.best.count; i++)
+    ARRAY_PUSH(&winning, value_retain(all.decisions.items[result.best.items[i]]));
+  for (size_t i = 0; solved && i < judged.count; i++)
+    if (judged.items[i].outcome == GAME_WIN) ARRAY_PUSH(&winning, game_move_name(game, &judged.items[i]));
+  result_free(&result);
+  moves_free(&all);
+  game_moves_free(&judged);
+  return solved ? list_take(&winning) : VALUE_NONE;
 }
 
 /* ---- Moves ---- */

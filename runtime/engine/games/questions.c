@@ -26,21 +26,14 @@ static bool read_player(const Call *call, Player *player) {
 /* ---- Questions of play ---- */
 
 static Value answer_outcome(Session *session, const Call *call) {
-  const char *outcome = game_play_outcome(session, call->span, call->arguments[0]);
+  const char *outcome = game_play_search_outcome(session, call->span, call->arguments[0]);
   return outcome ? text_of_string(outcome) : VALUE_NONE;
 }
 
 static Value answer_best(Session *session, const Call *call) {
   Player player;
-  GameMoves moves = {0};
-  Values winning = {0};
-  bool solved = read_player(call, &player) &&
-                game_play_moves(session, call->span, call->arguments[0], NULL, player, &moves);
-  for (size_t i = 0; solved && i < moves.count; i++)
-    if (moves.items[i].outcome == GAME_WIN)
-      ARRAY_PUSH(&winning, game_move_name(call->arguments[0], &moves.items[i]));
-  game_moves_free(&moves);
-  return solved ? list_take(&winning) : VALUE_NONE;
+  return read_player(call, &player) ? game_play_best(session, call->span, call->arguments[0], player)
+                                    : VALUE_NONE;
 }
 
 static Value answer_choice(Session *session, const Call *call) {
