@@ -32,6 +32,8 @@ static const char TAIL[] =
     ".TP\n.B NO_COLOR\nUnless it is empty, there is no colour by default.\n"
     ".TP\n.B CC\nThe C compiler that builds native kernels; cc by default.\n"
     ".TP\n.B TMPDIR\nWhere kernels are built; /tmp by default.\n"
+    ".TP\n.B XDG_CACHE_HOME\nKernels are kept in its folder ormsc; ~/.cache by default.\n"
+    ".TP\n.B ORMSC_NO_CACHE\nUnless it is empty, kernels are not kept.\n"
     ".SH EXAMPLES\n.nf\n"
     "ormsc examples princes_pub > pub.orms\normsc run pub.orms \\-\\-explain\normsc play pub.orms\n.fi\n"
     ".SH SEE ALSO\n"

@@ -4,6 +4,7 @@
 #define ORMSC_RUNTIME_HOST_POSIX_H
 
 #include "include/ormsc.h"
+#include "support/sha256.h"
 
 /* The allocator's count, which stands for the memory in use where there is no /proc. It includes blocks that
    are not yet written to, and so is capped by the peak. */
@@ -15,6 +16,11 @@ bool posix_compiler_is_done(void *job, int milliseconds);
 const char *posix_compiler_load(void *job);
 void *posix_compiler_find(void *job, const char *name);
 void posix_compiler_release(void *job);
+
+/* The cache of kernels. Loading gives what dlopen() does, or NULL; storing copies the file `library`. */
+Digest posix_cache_key(const char *flags, const char *source);
+void *posix_cache_load(const Digest *key);
+void posix_cache_store(const Digest *key, const char *library);
 
 /* See OrmscThreads. */
 size_t posix_threads_cores(void);

@@ -53,8 +53,9 @@ static const char SCRIPT[] =
     "kill -s KILL -- -$$\n";
 
 typedef struct Compilation {
-  pid_t shell; /* 0 once it has ended */
+  pid_t shell; /* 0 once it has ended, or if the cache had the library */
   int socket;
+  Digest key;
   void *library;
 } Compilation;
 
@@ -85,10 +86,13 @@ static bool spawn_shell(pid_t *shell, int socket, size_t length) {
 }
 
 void *posix_compiler_start(const char *source) {
+  Compilation compilation = {.key = posix_cache_key(FLAGS " " LINK_FLAGS, source)};
+  if ((compilation.library = posix_cache_load(&compilation.key)))
+    return memory_copy(&compilation, 1, sizeof compilation);
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends)) return NULL;
   for (int i = 0; i < 2; i++) fcntl(ends[i], F_SETFD, FD_CLOEXEC);
-  Compilation compilation = {.socket = ends[0]};
+  compilation.socket = ends[0];
   size_t length = strlen(source);
   bool started = spawn_shell(&compilation.shell, ends[1], length);
   close(ends[1]);
@@ -105,7 +109,9 @@ void *posix_compiler_start(const char *source) {
 }
 
 bool posix_compiler_is_done(void *job, int milliseconds) {
-  return poll(&(struct pollfd){.fd = ((Compilation *)job)->socket, .events = POLLIN}, 1, milliseconds) > 0;
+  const Compilation *compilation = job;
+  return compilation->library ||
+         poll(&(struct pollfd){.fd = compilation->socket, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
 static void end_shell(Compilation *compilation) {
@@ -119,10 +125,12 @@ static void end_shell(Compilation *compilation) {
 const char *posix_compiler_load(void *job) {
   enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 }; /* a shell's statuses */
   Compilation *compilation = job;
+  if (compilation->library) return NULL;
   char reply[PATH_MAX + 16] = "", *path;
   bool replied = recv(compilation->socket, reply, sizeof reply - 1, 0) > 0;
   long status = strtol(reply, &path, 10);
   if (replied && !status) compilation->library = dlopen(path + 1, RTLD_NOW | RTLD_LOCAL);
+  if (compilation->library) posix_cache_store(&compilation->key, path + 1);
   end_shell(compilation);
   if (!replied) return "no temporary folder could be written";
   if (status == NOT_EXECUTABLE || status == NOT_FOUND) return "no C compiler was found";

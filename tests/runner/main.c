@@ -102,6 +102,7 @@ int main(int count, char **words) {
     fputs("usage: run ORMSC PATH...\n", stderr);
     return 2;
   }
+  setenv("ORMSC_NO_CACHE", "1", true); /* no test may depend on another, or fill the user's cache */
   Paths paths = {0};
   for (int i = 2; i < count; i++) gather(&paths, words[i], true);
   Tally total = paths.count ? run_all(&paths) : (Tally){0};

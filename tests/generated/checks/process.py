@@ -1,5 +1,6 @@
 """Runs ormsc, and notices when it crashes or hangs."""
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -67,6 +68,7 @@ class Runner:
             done = subprocess.run(
                 self.command,
                 cwd=self.folder,
+                env={**os.environ, "ORMSC_NO_CACHE": "1"},
                 input=typed.encode(),
                 capture_output=True,
                 timeout=HANG_SECONDS,
