@@ -57,6 +57,28 @@ bool session_is_solving(const Session *session);
 Span session_open_question(const Session *session);
 void session_summarize(Session *session, Diagnostic *diagnostic);
 
+/* ---- The best plan so far (incumbent.c) ---- */
+
+/* Of the outermost open question, with its model's sign: the total of the best plan so far, and the bound
+   that is proven. The caller owns both, and each is NUMBER_NONE while there is none. */
+void session_gap(const Session *session, Number *achieved, Number *bound);
+
+/* What a `solve` that was stopped has to show. A replay has borne the plan out. */
+typedef struct Incumbent {
+  Span span;
+  Value position;
+  Value decisions; /* VALUE_NONE if there is no plan */
+  ARRAY(uint32_t) moves;
+  Number value, bound; /* the bound is infinite if none is proven */
+  unsigned rests_on;   /* what the bound rests on */
+} Incumbent;
+
+/* The next Solution for this position is to keep its best plan so far. */
+void session_keep_incumbent(Session *session, Value position);
+/* Hands that over, whether its task is still open or has failed. */
+Incumbent session_take_incumbent(Session *session);
+void incumbent_free(Incumbent *incumbent);
+
 /* ---- Warnings about slips that show only when a model runs (slips.c). Neither fails. ---- */
 
 /* After a `print` or a `table`: if it shows the infinite value of an infeasible model with nature, says why

@@ -75,6 +75,7 @@ struct Session {
     Span span;
   } infeasible; /* the latest `value` of that kind that a query asked for, in a model with nature */
   Memo remembered;
+  Incumbent incumbent;
   bool without_known; /* while `known` lines are being checked */
   bool may_recover;   /* memory ran out in a task that built on earlier ones */
 };
@@ -98,6 +99,11 @@ void session_note_start(Session *session, Value position);
 Method session_method(const Session *session);
 /* The model's name, or "a sum". */
 const char *task_subject(const Task *task);
+
+/* If the session wants its plans, has the solver show them as it finds them (incumbent.c). */
+void task_keep_incumbent(Task *task);
+/* When such a task closes. */
+void task_settle_incumbent(Task *task);
 
 /* ---- Messages (faults.c, paths.c, summary.c, slips.c) ---- */
 

@@ -11,7 +11,8 @@
 #include "runtime/model/moves.h"
 
 typedef struct SpaceOptions {
-  bool without_symmetry, without_bound, without_known;
+  bool without_symmetry, without_known;
+  bool without_bound; /* and without `prefer` */
   /* A sum is one state, whose moves are those of its parts, so nothing splits. A space that starts from
      anything but one position is always so. */
   bool whole;
@@ -55,6 +56,15 @@ Space model_space_plain(ModelSpace *space);
 
 /* Whether the states met so far may have been reduced by a `symmetry` line. */
 bool model_space_met_symmetry(const ModelSpace *space);
+
+/* The lines that the space takes on trust, as the bits of a Result's `rests_on`. */
+unsigned model_space_aids(const ModelSpace *space);
+/* "`bound`, `prefer` or `symmetry`" for such bits, with `conjunction` before the last. The machine keeps it.
+ */
+const char *aids_phrase(Machine *machine, unsigned aids, const char *conjunction);
+
+/* The instance's `prefer` lines, whatever the options say (preference.c). */
+Preference model_space_preference(ModelSpace *space);
 
 /* The state of a position of the instance, or of anything that play can reach; it is not reduced. */
 void model_space_pack(ModelSpace *space, Value position, Word *state);

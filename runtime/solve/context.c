@@ -55,5 +55,5 @@ bool solve_sample(SolveContext *context, const Word *state) {
     context->sample_mask = 2 * context->sample_mask + 1;
   }
   state_list_add(samples, state, words);
-  return true;
+  return !context->take_turn || context->take_turn(context->turn_taker);
 }

@@ -39,6 +39,8 @@ typedef enum Fault {
 
 enum { SOLVE_SAMPLES = 256 };
 
+struct Plan;
+
 typedef struct SolveContext {
   Space *space;
   Budget *budget;
@@ -64,6 +66,15 @@ typedef struct SolveContext {
   uint64_t expansions;
   uint64_t branches;   /* the moves and outcomes in those expansions */
   Number lower, upper; /* what is proven of the value so far; NUMBER_NONE while nothing is */
+
+  /* Whether a long search of a model without nature looks for good plans meanwhile: see paths/anytime.h. If
+     `on_plan` is not NULL, it is shown each better one, and gives false if it has found an error. */
+  bool is_anytime;
+  bool (*on_plan)(void *watcher, const struct Plan *plan, Number total);
+  void *watcher;
+  /* Called with each sample, to take turns with the method; false stops that. May be NULL. */
+  bool (*take_turn)(void *turn_taker);
+  void *turn_taker;
 
   /* Evenly spaced expanded states, to tell which variables grew when a limit is reached. */
   StateList samples;

@@ -72,6 +72,7 @@ static const struct {
     [METHOD_BRANCH_AND_BOUND] = {"branch and bound", "branch-and-bound", PATHS, branch_and_bound, NEEDS_BOUND,
                                  USES_BOUND | NO_SPLITS},
     [METHOD_WIDENING] = {"widening search", "widening", PATHS, widening, NEEDS_BOUND_OR_FLOOR, USES_BOUND},
+    [METHOD_DOMINANCE] = {.title = "dominance search"},
     [METHOD_POLICY_ITERATION] = {"policy iteration", "policy-iteration", MDP, .need = NEEDS_SUM},
     [METHOD_VALUE_ITERATION] = {"value iteration", "value-iteration", MDP, .need = NEEDS_DISCOUNT_OR_NO_SUM},
     [METHOD_FLOATING_POINT] = {.title = "floating point with a proven error"},

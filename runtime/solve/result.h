@@ -193,7 +193,7 @@ typedef ARRAY(AlphaBetaVisit) AlphaBetaTrace;
 
 /* ---- The Result ---- */
 
-enum { RESTS_ON_BOUND = 1, RESTS_ON_SYMMETRY = 2, RESTS_ON_KNOWN = 4 };
+enum { RESTS_ON_BOUND = 1, RESTS_ON_SYMMETRY = 2, RESTS_ON_KNOWN = 4, RESTS_ON_PREFERENCE = 8 };
 
 /* A zeroed one is ready to be filled. It owns all that it holds but the form. */
 typedef struct Result {

@@ -92,6 +92,15 @@ typedef struct Expansion {
   const struct Expansion *shared;
 } Expansion;
 
+/* The `prefer` lines. A state is taken apart into a key, for the other variables, and a rank for each line.
+   Of two states with one key, that which has no rank above the other's is worth no more: it dominates. */
+typedef struct Preference {
+  size_t count; /* 0 without `prefer` */
+  void *context;
+  /* The key has as many words as a state. The caller owns the ranks, also if the model has an error. */
+  bool (*take_apart)(void *context, const Word *state, Word *key, Number *ranks);
+} Preference;
+
 /* Each function gives false if the model has an error in that state; the space keeps the message. */
 typedef struct Space {
   size_t words;
@@ -119,6 +128,7 @@ typedef struct Space {
   /* The same states in batches, on any thread: see pure_space.h. May be NULL. A copy of this space with
      another `context` does not use it. */
   struct PureSpace *pure;
+  Preference preference;
 } Space;
 
 void expansion_release_numbers(Expansion *expansion);
