@@ -90,6 +90,15 @@ static const char *const INTEGERS[] = {"a",
                                        "first($[$i for $v in $c if $b$])",
                                        "xor($[abs($i) for $v in $c$])",
                                        "sum(r * c for (r, c) in cells)",
+                                       "len($g)",
+                                       "len($h)",
+                                       "sum(r * 7 + c * a for (r, c) in $g)",
+                                       "sum(6 div (r - c) for (r, c) in $g)",
+                                       "sum($h)",
+                                       "count(k mod 3 == a for k in $h)",
+                                       "sum(len(part) * first(part)[2] for part in regions($g))",
+                                       "min(($k, $k, a), (a, 1, $k), (2, a, $k))[$k]",
+                                       "max([xs, reverse(xs)], [sort(xs), xs])[$k, $k]",
                                        "count(grid[r, c] for r in 1..2 for c in 1..2)",
                                        NULL};
 static const char *const EDGES[] = {"4611686018427387903", "(-4611686018427387904)",
@@ -148,6 +157,13 @@ static const char *const BOOLS[] = {"flag",
                                     "($s <= $s)",
                                     "($s > $s)",
                                     "($p in cells)",
+                                    "($p in $g)",
+                                    "($g <= $g)",
+                                    "($g == $g)",
+                                    "($i in $h)",
+                                    "($h < $h)",
+                                    "any(r == a and c > 5 for (r, c) in $g)",
+                                    "all(k != 40 * a for k in $h)",
                                     "($p == $p)",
                                     "($p < $p)",
                                     "grid[$p]",
@@ -197,10 +213,40 @@ static const char *const SETS[] = {"bag",
                                    "($s + $s)",
                                    "($s - $s)",
                                    "intersection($s, $s)",
+                                   "min($s, $s)",
                                    "set($l)",
                                    "{$[$k for $v in $c if $b$]}",
                                    "(if $b then $s else $s)",
                                    NULL};
+static const char *const CELLS[] = {"cells",
+                                    "cells",
+                                    "{$p, $p}",
+                                    "($g - $g)",
+                                    "($g + $g)",
+                                    "min($g, $g)",
+                                    "max($g, $g, $g)",
+                                    "{(c, 7 - r) for (r, c) in $g}",
+                                    "{cell + (a, 0) for cell in $g}",
+                                    "{(r, c) for (r, c) in $g if c > a}",
+                                    "{cell for cell in $g if cell + (0, 1) in cells}",
+                                    "home($g)",
+                                    "min(images($g))",
+                                    "mirrors($g)[$k]",
+                                    "last(regions($g))",
+                                    "{(r, c) for (r, c) in cells if r < 3}",
+                                    NULL};
+/* Sets of several words. */
+static const char *const LARGE_SETS[] = {"{4 * r * c + a for (r, c) in cells}",
+                                         "{6 * r + c + k for (r, c) in cells for k in [0, 60, 130]}",
+                                         "($h + $h)",
+                                         "($h - $h)",
+                                         "($h + {50 * $k, a})",
+                                         "min($h, $h)",
+                                         "max($h, $h + {200})",
+                                         "{k + 70 for k in $h if k > wide}",
+                                         "{(7 * k) mod 150 for k in $h}",
+                                         "intersection($h, $s)",
+                                         NULL};
 static const char *const COLLECTIONS[] = {
     "1..3",   "xs",        "bag",           "0..a",
     "$l",     "$s",        "$k..$k",        "(a..-1 by -2)",
@@ -223,6 +269,7 @@ static const char *const CHANGES[] = {"next a = $i mod 5",
                                       "next grid[$k] = [$b, $b]",
                                       "next grid = min(images(grid))",
                                       "next cells = cells - {$p}",
+                                      "next cells = $g",
                                       "next cells = cells + {(1 + $i mod 2, $k)}",
                                       "next (a, flag) = (0, $b)",
                                       "next part = $k / 4",
@@ -243,7 +290,7 @@ static const char *const DRAWS[] = {"chance $v in 1..$k",
 static const Rules GRAMMAR[] = {
     {'i', 14, INTEGERS}, {'e', 7, EDGES},   {'k', 3, INDICES}, {'n', 4, NUMBERS}, {'b', 6, BOOLS},
     {'m', 4, MARKS},     {'p', 2, PAIRS},   {'l', 4, LISTS},   {'s', 3, SETS},    {'c', 4, COLLECTIONS},
-    {'N', 0, CHANGES},   {'A', 0, AMOUNTS}, {'D', 0, DRAWS}};
+    {'N', 0, CHANGES},   {'A', 0, AMOUNTS}, {'D', 0, DRAWS},   {'g', 2, CELLS},   {'h', 2, LARGE_SETS}};
 
 typedef struct Writer {
   Buffer *out;
@@ -382,5 +429,6 @@ void random_model_write(Buffer *out, Random *random) {
   if (kind == KIND_CERTAIN && !below(&writer, 2)) line(&writer, "bound $n");
   if (kind == KIND_MINIMAX) line(&writer, "estimate $n");
   if (!below(&writer, 5)) line(&writer, "symmetry xs = sort(xs)\nsymmetry grid = min(images(grid))");
+  if (!below(&writer, 8)) line(&writer, "symmetry cells = min(images(cells))");
   buffer_add(out, "}\nprint M\n");
 }

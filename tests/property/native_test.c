@@ -160,6 +160,59 @@ static void every_function_of_the_prelude_agrees(void **unused) {
   assert_int_equal(tally.by_kernel, STATES - 1);
 }
 
+/* Each line makes a decision, and the kernel must take every state but the first. */
+static void check_lines(const char *declarations, const char *const *lines, size_t count) {
+  Buffer source = {0};
+  Tally tally = {0};
+  buffer_format(&source, "model M {\n%s", declarations);
+  for (size_t i = 0; i < count; i++) buffer_format(&source, "decision d%zu { %s }\n", i, lines[i]);
+  buffer_add(&source, "terminal stuck\nminimize cost\n}\nprint M\n");
+  check_source(source, (Random){1}, false, &tally);
+  assert_int_equal(tally.by_kernel, STATES - 1);
+}
+
+static void sets_of_cells_agree(void **unused) {
+  (void)unused;
+  static const char *const LINES[] = {
+      "next a = min({(c, 8 - r) for (r, c) in a}, {(c, r) for (r, c) in b}, a, {x for x in a if x[1] < n})",
+      "next a = max({x for x in a if x[1] < n}, {x for x in a if x[2] != 7 or x[1] < 7})",
+      "next a = {x for x in a if x + (0, 1) in b}",
+      "next a = intersection({x + d for x in b for d in [(0, 1), (1, 0)]}, a)",
+      "next a = min(images(a)); next b = max(mirrors({x for x in b if x[1] > n and x[2] < 8 - n}))",
+      "next a = home({(r, c) for (r, c) in a if r + c > 7 + n}); next b = images(z)[n]",
+      "next a = last(regions(a + {(n, 2)})); cost sum(len(part)^2 * first(part)[2] for part in regions(z))",
+      "cost sum(r * c - n * n for (r, c) in a) + count(r == n for (r, c) in b)",
+      "when any(r == n and c > 5 for (r, c) in a) and all(x != (n, n) for x in b); cost 1"};
+  check_lines("let square = {(r, c) for r in 1..7 for c in 1..7}\n"
+              "state a: set of square = {}\nstate b: set of square = {}\nstate n: 1..7 = 1\n"
+              "state z: set of {(r, c) for r in 3..5 for c in -1..4 if r != c} = {}\n",
+              LINES, COUNT_OF(LINES));
+}
+
+static void sets_of_many_words_agree(void **unused) {
+  (void)unused;
+  static const char *const LINES[] = {
+      "next a = min(a, a - {k}, {x for x in a if x < k}); next b = max(b - {k}, {x for x in b if x < k})",
+      "next a = {1 + 7 * x mod 150 for x in a}; next b = {x + 70 for x in a if x <= 80} + {k}",
+      "next a = {151 - x for x in a if x in b}",
+      "when k in a and k + 30 not in b; cost sum(a) - len(b)",
+      "cost count([a - b < a, a <= a + b, a - {k} == a, a + {k} > a])",
+      "when k + 950 in huge; next huge = huge - a + {7 * k}; cost sum(huge)"};
+  check_lines("state a: set of 1..150 = {}\nstate b: set of 1..150 = {}\nstate k: 1..100 = 1\n"
+              "state huge: set of 1..1000 = {}\n",
+              LINES, COUNT_OF(LINES));
+}
+
+static void the_least_of_boards_agrees(void **unused) {
+  (void)unused;
+  static const char *const LINES[] = {"next marks = min(images(marks))",
+                                      "next heights = max(heights, reverse(heights), sort(heights))",
+                                      "next heights[1] = min((1, heights[2]), (heights[3] mod 2, 7))[2]"};
+  check_lines("state marks: list[3, 3] of [\"x\", \".\", \"o\"] = fill(\".\", 3, 3)\n"
+              "state heights: list[22] of -1..7 = fill(0, 22)\n",
+              LINES, COUNT_OF(LINES));
+}
+
 static void kernels_agree_with_the_evaluator(void **unused) {
   (void)unused;
   const char *wanted = getenv("NATIVE_MODELS");
@@ -175,7 +228,9 @@ static void kernels_agree_with_the_evaluator(void **unused) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(every_function_of_the_prelude_agrees),
-                                     cmocka_unit_test(kernels_agree_with_the_evaluator)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_function_of_the_prelude_agrees), cmocka_unit_test(sets_of_cells_agree),
+      cmocka_unit_test(sets_of_many_words_agree), cmocka_unit_test(the_least_of_boards_agrees),
+      cmocka_unit_test(kernels_agree_with_the_evaluator)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,17 +38,30 @@ const char *code_name(Translator *t) {
   return code(t, "v%u", ++t->names);
 }
 
-void emit(Translator *t, const char *format, ...) {
-  FORMAT_TEXT(format);
+static void add_line(Translator *t, const char *text) {
   buffer_format(&t->piece->text, "%s\n", text);
   t->abandoned |= ++t->lines > (t->unroll_limit > 1 ? MOST_LINES_UNROLLED : MOST_LINES);
 }
 
+void emit(Translator *t, const char *format, ...) {
+  FORMAT_TEXT(format);
+  t->open_jump.piece = NULL;
+  add_line(t, text);
+}
+
+static const char *declare(Translator *t, const char *type, const char *text) {
+  const char *name = code_name(t);
+  add_line(t, code(t, "%s %s = %s;", type, name, text));
+  return name;
+}
+
 const char *emit_value(Translator *t, const char *format, ...) {
   FORMAT_TEXT(format);
-  const char *name = code_name(t);
-  emit(t, "i64 %s = %s;", name, text);
-  return name;
+  return declare(t, "i64", text);
+}
+
+const char *emit_word(Translator *t, const char *text) {
+  return declare(t, "u64", text);
 }
 
 const char *emit_array(Translator *t, size_t cells) {
@@ -88,6 +101,7 @@ Piece *emit_later(Translator *t) {
 Piece *emit_into(Translator *t, Piece *piece) {
   Piece *left = t->piece;
   t->piece = piece;
+  t->open_jump.piece = NULL;
   return left;
 }
 
@@ -104,6 +118,27 @@ JumpLabel label_new(Translator *t) {
   return (JumpLabel){.number = ++t->names};
 }
 
+/* A branch that is hard to predict costs more than a few lines that were not needed, so tests in a row become
+   one. The lines between them are safe to run: whatever could fail has a check that declines, and that
+   closes the jump. The conditions are added, as the compiler would take `|` apart again. */
+static void jump_if(Translator *t, const char *condition, unsigned label) {
+  enum { MOST_LINES_JOINED = 8 };
+  OpenJump *open = &t->open_jump;
+  Buffer *text = &t->piece->text;
+  size_t first_line = t->lines;
+  if (open->piece == t->piece && open->label == label && t->lines - open->first_line < MOST_LINES_JOINED) {
+    memmove(text->bytes + open->start, text->bytes + open->end, text->length - open->end + 1);
+    text->length -= open->end - open->start;
+    condition = code(t, "%s + (%s)", open->condition, condition);
+    first_line = open->first_line;
+  } else {
+    condition = code(t, "(%s)", condition);
+  }
+  size_t start = text->length;
+  emit(t, "if (%s) goto l%u;", condition, label);
+  *open = (OpenJump){t->piece, start, text->length, label, condition, first_line};
+}
+
 void emit_jump(Translator *t, const char *condition, JumpLabel *label) {
   if (!label->used) {
     label->used = true;
@@ -111,7 +146,7 @@ void emit_jump(Translator *t, const char *condition, JumpLabel *label) {
     t->forks++;
   }
   if (condition)
-    emit(t, "if (%s) goto l%u;", condition, label->number);
+    jump_if(t, condition, label->number);
   else
     emit(t, "goto l%u;", label->number);
 }
@@ -119,6 +154,7 @@ void emit_jump(Translator *t, const char *condition, JumpLabel *label) {
 bool emit_label(Translator *t, const JumpLabel *label, bool runs_on) {
   if (!label->used) return runs_on;
   t->forks--;
+  t->open_jump.piece = NULL;
   forget_after(t, label->known_at_first_jump);
   buffer_format(&t->piece->text, "l%u:;\n", label->number);
   return true;
@@ -169,6 +205,13 @@ static const char *as_bit_test(Translator *t, const char *selector, int64_t firs
   return code(t, "(i64)(%" PRIu64 "UL >> (%s - %s) & 1)", mask, selector, code_of_int(t, first));
 }
 
+static const char *as_shift(Translator *t, const char *selector, int64_t first, const int64_t *table,
+                            size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (i >= 64 || (uint64_t)table[i] != (uint64_t)table[0] << i) return NULL;
+  return code(t, "(i64)((u64)%s << (%s - %s))", code_of_int(t, table[0]), selector, code_of_int(t, first));
+}
+
 /* The same table is often wanted again at once, as in each pass of an unrolled loop. */
 static size_t place_table(Translator *t, const int64_t *table, size_t count) {
   enum { LOOK_BACK = 4096 };
@@ -190,6 +233,7 @@ const char *code_of_lookup(Translator *t, const char *selector, int64_t first, c
   if (same == count) return code_of_int(t, table[0]);
   const char *formula = as_line(t, selector, first, table, count);
   if (!formula) formula = as_bit_test(t, selector, first, table, count);
+  if (!formula) formula = as_shift(t, selector, first, table, count);
   return formula
              ? formula
              : code(t, "K[%s + %s]", selector, code_of_int(t, (int64_t)place_table(t, table, count) - first));

@@ -53,9 +53,12 @@ static bool pass_test(Translator *t, void *context) {
 
 static bool jump_when_settled(Translator *t, const IrExpr *junction, JumpLabel *label) {
   if (junction->op == IR_STUCK) return moves_jump_if_any(t, label);
+  const Term *collection = iterate_collection(t, junction->clauses),
+             *whole = collection ? set_loop(t, junction, collection) : NULL;
+  if (whole != &TERM_UNHANDLED) return term_jump(t, whole, decisive_truth(junction), label);
   for (size_t i = 0; i < junction->operand_count; i++)
-    if (!iterate_clauses(t, junction->clauses, pass_test,
-                         &(JumpTest){junction->operands[i], decisive_truth(junction), label}))
+    if (!iterate_over(t, collection, junction->clauses, pass_test,
+                      &(JumpTest){junction->operands[i], decisive_truth(junction), label}))
       return false;
   return true;
 }

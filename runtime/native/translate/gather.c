@@ -135,6 +135,10 @@ static const Term *fold(Translator *t, const Gathering *gathering, IrReducer red
   if (!result && !gathering->sites.count)
     return term_constant(t,
                          value_of_number(reducer == IR_REDUCE_MIN ? NUMBER_INFINITY : NUMBER_MINUS_INFINITY));
+  const Term *board =
+      result ? &TERM_UNHANDLED
+             : boards_extreme(t, reducer == IR_REDUCE_MIN, gathering->sites.items, gathering->sites.count);
+  if (board != &TERM_UNHANDLED) return board;
   /* Starting from the neutral term, or the first one twice, checks the first term's kind too. */
   if (!result) result = gathering->sites.items->term;
   ARRAY_EACH (site, &gathering->sites)
@@ -156,13 +160,20 @@ static const Term *least_excluded(Translator *t, const Gathering *gathering) {
   return term_within(t, term_integer(t, emit_value(t, "__builtin_ctzl(~%s)", met), 0, BITS), 0, BITS - 1);
 }
 
+static const Term *as_set(Translator *t, const Gathering *gathering) {
+  if (!gathering->certain)
+    return sets_gather(t, gathering->start, gathering->sites.items, gathering->sites.count);
+  return term_as_own_set(t, as_list(t, gathering));
+}
+
 const Term *gathering_reduce(Translator *t, Gathering *gathering, IrReducer reducer, bool runs_on) {
-  const Term *result = !runs_on                   ? NULL
-                       : reducer <= IR_REDUCE_SET ? as_list(t, gathering)
-                       : reducer == IR_REDUCE_MEX ? least_excluded(t, gathering)
-                                                  : fold(t, gathering, reducer);
+  const Term *result = !runs_on                    ? NULL
+                       : reducer == IR_REDUCE_LIST ? as_list(t, gathering)
+                       : reducer == IR_REDUCE_SET  ? as_set(t, gathering)
+                       : reducer == IR_REDUCE_MEX  ? least_excluded(t, gathering)
+                                                   : fold(t, gathering, reducer);
   ARRAY_FREE(&gathering->sites);
-  return result && reducer == IR_REDUCE_SET ? term_as_own_set(t, result) : result;
+  return result;
 }
 
 /* ---- The IR's loops ---- */
@@ -211,12 +222,15 @@ static const Term *distinct_outcomes(Translator *t, const Term *list) {
 const Term *translate_reduction(Translator *t, const IrExpr *expr) {
   IrReducer reducer = expr->reducer;
   if (reducer == IR_REDUCE_MAP) return emit_untranslated(t);
+  const Term *collection = iterate_collection(t, expr->clauses),
+             *whole = collection ? set_loop(t, expr, collection) : NULL;
+  if (whole != &TERM_UNHANDLED) return whole;
   TermReduction reduction = {.expr = expr, .gathering = gathering_start(t), .found = label_new(t)};
   reduction.candidates = reduction.gathering;
   bool runs_on = true;
   for (size_t i = 0; i < expr->operand_count && runs_on; i++) {
     reduction.element = expr->operands[i];
-    runs_on = iterate_clauses(t, expr->clauses, pass_element, &reduction);
+    runs_on = iterate_over(t, collection, expr->clauses, pass_element, &reduction);
   }
   Gathering *gathering = &reduction.gathering;
   if (reducer >= IR_REDUCE_ARGMIN) return best_candidate(t, &reduction, runs_on);

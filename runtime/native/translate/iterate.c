@@ -52,19 +52,19 @@ static bool over_stored(Translator *t, const Term *list, LoopBody body) {
 static bool over_bits(Translator *t, const Term *set, LoopBody body) {
   const Compound *universe = value_compound(set->value);
   if (!universe->count) return true;
-  /* Two cells fit in a word; more need a loop of their own. */
-  size_t words = (set->count + 1) / 2;
-  const char *array = emit_array(t, words), *word = code_name(t), *bits = code_name(t);
-  for (size_t i = 0; i < words; i++)
-    emit(t, "%s[%zu] = %s | (u64)%s << %d;", array, i, set->cells[2 * i],
-         2 * i + 1 < set->count ? set->cells[2 * i + 1] : "0", LAYOUT_SET_BITS);
-  Loop outer = emit_loop(t, 1, code(t, "i64 %s = 0; %s < %zu; %s++", word, word, words, word));
+  size_t words = set_word_count(set->value);
+  const char *word = words > 1 ? code_name(t) : "0", *bits = code_name(t),
+             *present = words > 2   ? code(t, "%s[%s]", bits_array(t, set), word)
+                        : words > 1 ? code(t, "%s ? %s : %s", word, set->words[1], set->words[0])
+                                    : set->words[0];
+  Loop outer =
+      words > 1 ? emit_loop(t, 1, code(t, "i64 %s = 0; %s < %zu; %s++", word, word, words, word)) : (Loop){0};
   Loop inner = emit_loop(t, universe->count,
-                         code(t, "u64 %s = %s[%s]; %s; %s &= %s - 1", bits, array, word, bits, bits, bits));
+                         code(t, "u64 %s = %s; %s; %s &= %s - 1", bits, present, bits, bits, bits));
   const char *position = emit_value(t, "%s * 64 + __builtin_ctzl(%s)", word, bits);
   finish_loop(t, inner, (Element){.term = term_choice(t, position, 0, universe->items, universe->count)},
               body);
-  return finish_loop(t, outer, (Element){0}, body);
+  return words > 1 ? finish_loop(t, outer, (Element){0}, body) : !t->abandoned;
 }
 
 /* The elements of all the collections that a choice may be, end to end in one table. */
@@ -130,16 +130,26 @@ static bool bind_and_go_on(Translator *t, const Element *element, void *context)
   return iterate_clauses(t, after_first(rest->clauses), rest->pass, rest->context);
 }
 
+const Term *iterate_collection(Translator *t, IrClauses clauses) {
+  return clauses.count && clauses.items->kind == IR_CLAUSE_FOR ? translate(t, clauses.items->expr)
+                                                               : &TERM_UNHANDLED;
+}
+
 bool iterate_clauses(Translator *t, IrClauses clauses, Pass pass, void *context) {
+  return iterate_over(t, iterate_collection(t, clauses), clauses, pass, context);
+}
+
+bool iterate_over(Translator *t, const Term *collection, IrClauses clauses, Pass pass, void *context) {
   if (!clauses.count) return pass(t, context);
   const IrClause *clause = clauses.items;
   if (clause->kind == IR_CLAUSE_FOR) {
-    const Term *collection = translate(t, clause->expr);
     if (collection && clause->implicit && term_value_kind(collection) == VALUE_MAP) return emit_decline(t);
     return iterate(t, collection, bind_and_go_on, &(RemainingClauses){clauses, pass, context});
   }
   JumpLabel skip = label_new(t);
-  bool runs_on = clause->kind == IR_CLAUSE_IF ? translate_jump(t, clause->expr, false, &skip)
-                                              : translate_bindings(t, (IrClauses){clauses.items, 1});
-  return emit_label(t, &skip, runs_on && iterate_clauses(t, after_first(clauses), pass, context));
+  bool runs_on = true;
+  for (; runs_on && clauses.count && clauses.items->kind != IR_CLAUSE_FOR; clauses = after_first(clauses))
+    runs_on = clauses.items->kind == IR_CLAUSE_IF ? translate_jump(t, clauses.items->expr, false, &skip)
+                                                  : translate_bindings(t, (IrClauses){clauses.items, 1});
+  return emit_label(t, &skip, runs_on && iterate_clauses(t, clauses, pass, context));
 }

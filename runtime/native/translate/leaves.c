@@ -37,6 +37,13 @@ static const char *final_amount(Translator *t, const DecisionEffects *effects) {
 }
 
 static void add_successor(Translator *t, const char *words, bool is_interned) {
+  if (t->takes_mex) { /* states have one word */
+    const char *part = emit_array(t, 1);
+    emit(t, "%s[0] = %s[0];", part, words);
+    if (t->has_symmetry && !is_interned) emit_decline_if(t, "reduce((u64 *)%s, K)", part);
+    emit(t, "ADD_PART(%s[0]);", part);
+    return;
+  }
   size_t count = t->layout->words;
   require_room(t, "part_count");
   for (size_t i = 0; i < count; i++)
@@ -157,6 +164,11 @@ bool leaves_finish(Translator *t, const DecisionEffects *effects) {
     emit(t, "output->terminal_amount = %s;", amount);
     emit(t, "return %d;", KERNEL_TERMINAL);
     return false;
+  }
+  if (t->takes_mex) {
+    if (!add_successors(t, effects, &(BecomeParts){.effects = effects})) return false;
+    emit(t, "END_MOVE;");
+    return true;
   }
   bool has_tree = !space_of(t->space)->simple && !t->lists_parts_only;
   const char *first_part = has_tree ? emit_value(t, "part_count") : NULL;

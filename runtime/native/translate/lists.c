@@ -208,8 +208,6 @@ static const Term *replaced(Translator *t, const Term *list, const Term *index, 
              : NULL;
 }
 
-typedef ARRAY(const Term *) Terms;
-
 /* Numbers the cells of a grid, and gives the grid of those numbers; NULL unless it is a grid. */
 static const Term *numbered(Translator *t, const Term *list, size_t depth, Terms *cells) {
   size_t length;

@@ -22,7 +22,8 @@ static bool charge(Translator *t, DecisionEffects *effects) {
                 .reducer = IR_REDUCE_SUM,
                 .clauses = step->clauses,
                 .operands = &term,
-                .operand_count = 1};
+                .operand_count = 1,
+                .span = step->span};
   const Term *total = translate_reduction(t, &sum);
   bool adds = (step->kind == IR_STEP_COST) == (objective->amount == IR_AMOUNT_COST);
   effects->amount = term_operate(t, adds ? IR_ADD : IR_SUBTRACT,
@@ -120,6 +121,15 @@ static bool run_effect(Translator *t, DecisionEffects *effects) {
   }
 }
 
+/* Those in a row are taken together, so that their tests can be joined. */
+static bool run_clauses(Translator *t, DecisionEffects effects) {
+  IrClauses clauses = {translator_new(t, (size_t)(effects.end - effects.step), sizeof(IrClause)), 0};
+  for (const IrStep *step = effects.step; step != effects.end && step->kind == IR_STEP_CLAUSE; step++)
+    clauses.items[clauses.count++] = step->clause;
+  effects.step += clauses.count - 1;
+  return iterate_clauses(t, clauses, go_on, &effects);
+}
+
 static bool run_steps(Translator *t, DecisionEffects effects) {
   if (t->abandoned) return false;
   const IrStep *step = effects.step;
@@ -130,8 +140,7 @@ static bool run_steps(Translator *t, DecisionEffects effects) {
   }
   if (step == effects.end) return leaves_finish(t, &effects);
   if (draws) return run_draw(t, effects);
-  if (step->kind == IR_STEP_CLAUSE)
-    return iterate_clauses(t, (IrClauses){(IrClause *)&step->clause, 1}, go_on, &effects);
+  if (step->kind == IR_STEP_CLAUSE) return run_clauses(t, effects);
   return (effects.available || run_effect(t, &effects)) && go_on(t, &effects);
 }
 

@@ -101,9 +101,10 @@ static const Term *map_literal(Translator *t, const IrExpr *expr, const Term *co
       t, (Term){.kind = TERM_ITEMS, .container = VALUE_MAP, .value = set, .items = values, .count = count});
 }
 
-/* The smaller or the greater of two. Sets are left out, as `<` does not order them. */
+/* The smaller or the greater of two. */
 static const Term *extreme(Translator *t, bool least, const Term *a, const Term *b) {
   if (term_is_integer(a) && term_is_integer(b)) return numbers_extreme(t, least, a, b);
+  if (term_value_kind(a) == VALUE_SET && term_value_kind(b) == VALUE_SET) return sets_extreme(t, least, a, b);
   if (!term_is_number(a) && !term_is_sequence(a)) return &TERM_UNHANDLED;
   Piece *start = emit_later(t);
   Site sites[] = {{emit_later(t), a, 1}, {NULL, b, 1}};

@@ -4,16 +4,24 @@
 
 typedef struct Bits {
   Value universe;
-  size_t cell;
+  size_t word;
   bool drop_outsiders;
 } Bits;
 
 static bool to_element_bit(Value element, const void *context, int64_t *result) {
   const Bits *bits = context;
   size_t position = collection_find(bits->universe, element);
-  *result = position != NOT_FOUND && position / LAYOUT_SET_BITS == bits->cell
-                ? (int64_t)1 << position % LAYOUT_SET_BITS
+  *result = position != NOT_FOUND && position / SET_WORD_BITS == bits->word
+                ? (int64_t)((uint64_t)1 << position % SET_WORD_BITS)
                 : 0;
+  return position != NOT_FOUND || bits->drop_outsiders;
+}
+
+/* An outsider is given the first bit after the set's words. */
+static bool to_element_position(Value element, const void *context, int64_t *result) {
+  const Bits *bits = context;
+  size_t position = collection_find(bits->universe, element);
+  *result = (int64_t)(position != NOT_FOUND ? position : set_word_count(bits->universe) * SET_WORD_BITS);
   return position != NOT_FOUND || bits->drop_outsiders;
 }
 
@@ -31,16 +39,26 @@ static bool to_collection_bits(Value collection, const void *context, int64_t *r
   return fine;
 }
 
-/* Only the first cell checks for elements outside the universe. */
-static const char **cells_of(Translator *t, const Term *listed, Conversion convert, Bits bits) {
-  size_t count = shape_of_set(t, bits.universe)->cells;
-  const char **cells = translator_new(t, count + 1, sizeof *cells);
-  for (; !bits.cell || bits.cell < count; bits.cell++, bits.drop_outsiders = true) {
-    const Term *cell = term_convert(t, listed, convert, &bits);
-    if (!cell) return NULL;
-    cells[bits.cell] = cell->code;
+/* Only the first word checks for elements outside the universe. */
+static const char **words_of(Translator *t, const Term *listed, Conversion convert, Bits bits) {
+  size_t count = set_word_count(bits.universe);
+  const char **words = translator_new(t, count + 1, sizeof *words);
+  for (; !bits.word || bits.word < count; bits.word++, bits.drop_outsiders = true) {
+    const Term *word = term_convert(t, listed, convert, &bits);
+    if (!word) return NULL;
+    words[bits.word] = code(t, "(u64)%s", word->code);
   }
-  return cells;
+  return words;
+}
+
+static const char **words_of_element(Translator *t, const Term *listed, Bits bits) {
+  size_t count = set_word_count(bits.universe);
+  if (count <= 2) return words_of(t, listed, to_element_bit, bits);
+  const Term *position = term_convert(t, listed, to_element_position, &bits);
+  const char **words = position ? translator_new(t, count, sizeof *words) : NULL;
+  for (size_t i = 0; words && i < count; i++)
+    words[i] = code(t, "((u64)(%s >> 6 == %zu) << (%s & 63))", position->code, i, position->code);
+  return words;
 }
 
 /* Whether all of a universe's elements are integers, and there are some; if so, it gives the extremes. */
@@ -70,6 +88,41 @@ static const Term *listed_element(Translator *t, const Term *element) {
   return term_listed(t, least <= most ? term_within(t, element, least, most) : element);
 }
 
+/* ---- Making sets ---- */
+
+static const Term *set_of_listed(Translator *t, const Term *const *items, size_t count, Bits bits) {
+  size_t word_count = set_word_count(bits.universe);
+  const char **words = translator_new(t, word_count, sizeof *words);
+  for (size_t k = 0; k < word_count; k++) words[k] = "0UL";
+  for (size_t i = 0; i < count; i++) {
+    const char **own = words_of_element(t, items[i], bits);
+    if (!own) return NULL;
+    for (size_t k = 0; k < word_count; k++) words[k] = i ? code(t, "(%s | %s)", words[k], own[k]) : own[k];
+  }
+  return term_set_of_items(t, bits.universe, words, items, count);
+}
+
+static const Term *empty_set(Translator *t, Value universe) {
+  return term_set_of_words(t, universe, set_of_listed(t, NULL, 0, (Bits){.universe = universe})->words);
+}
+
+/* Changes the variables of an empty_set(). */
+static bool add_listed(Translator *t, const Term *set, const Term *listed, bool drop_outsiders) {
+  Bits bits = {set->value, 0, drop_outsiders};
+  if (set->code) {
+    const Term *position = term_convert(t, listed, to_element_position, &bits);
+    const char *at = position ? emit_value(t, "%s", position->code) : NULL;
+    if (at)
+      emit(t, "%s[%s >> 6] |= (u64)(%s < %zu) << (%s & 63);", set->code, at, at, collection_count(set->value),
+           at);
+    return at;
+  }
+  const char **words = words_of_element(t, listed, bits);
+  for (size_t i = 0; words && i < set_word_count(set->value); i++)
+    emit(t, "%s |= %s;", set->words[i], words[i]);
+  return words;
+}
+
 typedef struct SetBuilder {
   const Term *set;
   bool drop_outsiders;
@@ -78,52 +131,117 @@ typedef struct SetBuilder {
 static bool add_element(Translator *t, const Element *element, void *context) {
   const SetBuilder *builder = context;
   const Term *listed = listed_element(t, element->term);
-  const char **bits =
-      listed ? cells_of(t, listed, to_element_bit, (Bits){builder->set->value, 0, builder->drop_outsiders})
-             : NULL;
-  for (size_t i = 0; bits && i < builder->set->count; i++)
-    emit(t, "%s |= %s;", builder->set->cells[i], bits[i]);
-  return bits;
+  return listed && add_listed(t, builder->set, listed, builder->drop_outsiders);
+}
+
+static const Term *moved_set(Translator *t, const Term *set, Value universe, bool drop_outsiders) {
+  const Term *moved = bits_image(t, set, &TERM_ONE_CASE, bits_singletons(t, set->value), universe);
+  if (moved == &TERM_UNHANDLED || drop_outsiders) return moved;
+  const Compound *elements = value_compound(set->value);
+  int64_t *outside = translator_new(t, elements->count, sizeof *outside), any = 0;
+  for (size_t i = 0; i < elements->count; i++)
+    any |= outside[i] = collection_find(universe, elements->items[i]) == NOT_FOUND;
+  if (any)
+    emit_decline_if(t, "%s", bits_any(t, bits_select(t, set, (ElementTable){&TERM_ONE_CASE, outside})));
+  return moved;
 }
 
 const Term *term_as_set(Translator *t, const Term *collection, Value universe, bool drop_outsiders) {
   if (collection->kind == TERM_SET && value_equal(collection->value, universe)) return collection;
-  const Shape *shape = shape_of_set(t, universe);
-  if (!shape) return emit_untranslated(t);
+  if (collection_count(universe) > MOST_SET_ELEMENTS) return emit_untranslated(t);
+  Bits bits = {universe, 0, drop_outsiders};
   if (term_is_listed(collection)) {
-    const char **cells = cells_of(t, collection, to_collection_bits, (Bits){universe, 0, drop_outsiders});
-    return cells ? term_set(t, shape, cells) : NULL;
+    const char **words = words_of(t, collection, to_collection_bits, bits);
+    return words ? term_set_of_words(t, universe, words) : NULL;
   }
-  const char **cells = translator_new(t, shape->cells, sizeof *cells);
-  for (size_t i = 0; i < shape->cells; i++) cells[i] = emit_value(t, "0");
-  SetBuilder builder = {term_set(t, shape, cells), drop_outsiders};
+  if (collection->kind == TERM_SET) {
+    const Term *moved = collection->items ? set_of_listed(t, collection->items, collection->item_count, bits)
+                                          : moved_set(t, collection, universe, drop_outsiders);
+    if (moved != &TERM_UNHANDLED) return moved;
+  }
+  SetBuilder builder = {empty_set(t, universe), drop_outsiders};
   return iterate(t, collection, add_element, &builder) ? builder.set : NULL;
 }
 
-static bool note_element(Translator *t, const Element *element, void *context) {
-  const Term *listed = listed_element(t, element->term);
+/* Gives the element as a listed term. */
+static const Term *note_values(Translator *t, const Term *element, Values *all) {
+  const Term *listed = listed_element(t, element);
   size_t count = 0;
   const Value *values = listed ? term_values(listed, &count) : NULL;
-  for (size_t i = 0; i < count; i++) ARRAY_PUSH((Values *)context, value_retain(values[i]));
+  for (size_t i = 0; i < count; i++) ARRAY_PUSH(all, value_retain(values[i]));
   return listed;
+}
+
+static bool note_element(Translator *t, const Element *element, void *context) {
+  return note_values(t, element->term, context);
 }
 
 /* All that the collection can hold. The loop that this writes is empty, and the compiler drops it. */
 static Value universe_of(Translator *t, const Term *collection) {
   if (collection->kind == TERM_SET) return collection->value;
+  if (collection->kind == TERM_CONSTANT && term_value_kind(collection) == VALUE_SET) return collection->value;
   Values elements = {0};
   bool runs_on = iterate(t, collection, note_element, &elements);
   Value universe = translator_keep(t, set_take(&elements));
   return runs_on ? universe : VALUE_NONE;
 }
 
+static const Term *set_of_items(Translator *t, const Term *list) {
+  const Term **items = translator_new(t, list->count, sizeof *items);
+  Values elements = {0};
+  bool runs_on = true;
+  for (size_t i = 0; i < list->count && runs_on; i++)
+    runs_on = (items[i] = note_values(t, list->items[i], &elements));
+  Value universe = translator_keep(t, set_take(&elements));
+  if (!runs_on) return NULL;
+  return collection_count(universe) > MOST_LOOKED_UP / list->count
+             ? emit_untranslated(t)
+             : set_of_listed(t, items, list->count, (Bits){.universe = universe});
+}
+
 const Term *term_as_own_set(Translator *t, const Term *collection) {
+  if (!collection) return NULL;
+  if (collection->kind == TERM_ITEMS && collection->container != VALUE_MAP)
+    return set_of_items(t, collection);
   Value universe = universe_of(t, collection);
   if (value_is_none(universe)) return NULL;
   if (collection->kind == TERM_CONSTANT && term_value_kind(collection) != VALUE_SET)
     return term_constant(t, universe);
   return term_as_set(t, collection, universe, false);
 }
+
+Value sets_universe(Translator *t, Value own) {
+  size_t count = collection_count(own);
+  for (size_t i = 0; i < t->model->state_count; i++) {
+    if (!t->shapes[i] || t->shapes[i]->kind != SHAPE_SET) continue;
+    Value universe = t->shapes[i]->universe;
+    size_t size = collection_count(universe);
+    if (2 * count > size && collection_count(translator_keep(t, set_union(own, universe))) == size)
+      return universe;
+  }
+  return own;
+}
+
+const Term *sets_gather(Translator *t, Piece *start, const Site *sites, size_t count) {
+  const Term **listed = translator_new(t, count, sizeof *listed);
+  Values elements = {0};
+  Piece *present = t->piece;
+  for (size_t i = 0; i < count; i++) {
+    emit_into(t, sites[i].piece);
+    listed[i] = note_values(t, sites[i].term, &elements);
+  }
+  Value universe = sets_universe(t, translator_keep(t, set_take(&elements)));
+  emit_into(t, start);
+  const Term *set = collection_count(universe) <= MOST_SET_ELEMENTS ? empty_set(t, universe) : NULL;
+  for (size_t i = 0; set && i < count; i++) {
+    emit_into(t, sites[i].piece);
+    if (listed[i]) add_listed(t, set, listed[i], false);
+  }
+  emit_into(t, present);
+  return set ? set : emit_untranslated(t);
+}
+
+/* ---- Operations ---- */
 
 /* Whether the evaluator compares any two of these without complaint: all are scalars, or all are tuples of
    integers. */
@@ -144,10 +262,11 @@ static bool never_clash(Value universe, const Value *others, size_t count) {
   return are_comparable(elements->items, elements->count, tuples) && are_comparable(others, count, tuples);
 }
 
-static const char *joined(Translator *t, const char *format, const char *const *a, const char *const *b,
-                          size_t count) {
+/* Code that is 0 just if the operator gives 0 for every word. */
+static const char *joined(Translator *t, const char *symbol, const Term *a, const char *const *b) {
   const char *all = "0";
-  for (size_t i = 0; i < count; i++) all = code(t, "%s | (%s %s %s)", all, a[i], format, b[i]);
+  for (size_t i = 0; i < set_word_count(a->value); i++)
+    all = code(t, "%s | (%s %s %s)", all, a->words[i], symbol, b[i]);
   return emit_value(t, "%s", all);
 }
 
@@ -162,26 +281,29 @@ static const Term *has_element(Translator *t, const Term *set, const Term *eleme
   if (!(element = term_listed(t, element))) return NULL;
   const Value *values = term_values(element, &count);
   if (!never_clash(set->value, values, count)) return emit_untranslated(t);
-  const char **bits = cells_of(t, element, to_element_bit, (Bits){set->value, 0, true});
-  return term_bool(t, code(t, "(i64)(%s != 0)", joined(t, "&", set->cells, bits, set->count)));
+  Bits bits = {set->value, 0, true};
+  if (set_word_count(set->value) <= 2)
+    return term_bool(t, code(t, "(i64)(%s != 0)", joined(t, "&", set, words_of_element(t, element, bits))));
+  const char *at = emit_value(t, "%s", term_convert(t, element, to_element_position, &bits)->code);
+  return term_bool(t, emit_value(t, "%s[%s >> 6] >> (%s & 63) & 1", bits_array(t, set), at, at));
 }
 
 static const Term *compare_sets(Translator *t, IrOp op, const Term *a, const Term *b) {
   if (op <= IR_NOT_EQUAL && !never_clash(a->value, NULL, 0)) return emit_untranslated(t);
-  const char *only_a = joined(t, "& ~", a->cells, b->cells, a->count),
-             *only_b = joined(t, "& ~", b->cells, a->cells, a->count);
-  const char *within = op == IR_GREATER || op == IR_GREATER_EQUAL ? only_b : only_a;
+  const char *differ = joined(t, "^", a, b->words);
   if (op <= IR_NOT_EQUAL)
-    return term_bool(t, emit_value(t, "(%s | %s) %s 0", only_a, only_b, op == IR_EQUAL ? "==" : "!="));
-  if (op == IR_LESS_EQUAL || op == IR_GREATER_EQUAL) return term_bool(t, emit_value(t, "!%s", within));
-  return term_bool(t, emit_value(t, "!%s && (%s | %s)", within, only_a, only_b));
+    return term_bool(t, code(t, "(i64)(%s %s 0)", differ, op == IR_EQUAL ? "==" : "!="));
+  const char *outside = op == IR_GREATER || op == IR_GREATER_EQUAL ? joined(t, "& ~", b, a->words)
+                                                                   : joined(t, "& ~", a, b->words);
+  if (op == IR_LESS_EQUAL || op == IR_GREATER_EQUAL) return term_bool(t, emit_value(t, "!%s", outside));
+  return term_bool(t, emit_value(t, "!%s && %s", outside, differ));
 }
 
 static const Term *combine_sets(Translator *t, const char *symbol, const Term *a, const Term *b) {
-  const char **cells = translator_new(t, a->count, sizeof *cells);
-  for (size_t i = 0; i < a->count; i++)
-    cells[i] = emit_value(t, "%s %s %s", a->cells[i], symbol, b->cells[i]);
-  return term_set(t, shape_of_set(t, a->value), cells);
+  const char **words = translator_new(t, set_word_count(a->value), sizeof *words);
+  for (size_t i = 0; i < set_word_count(a->value); i++)
+    words[i] = code(t, "%s %s %s", a->words[i], symbol, b->words[i]);
+  return term_set_of_words(t, a->value, words);
 }
 
 /* What is taken from a set, or shared with it, matters only within that set's universe. */
@@ -198,19 +320,55 @@ static bool is_state_universe(const Translator *t, Value universe) {
   return false;
 }
 
+/* What is added to a state's set nearly always lies in its domain, even where that cannot be seen now. */
+static bool may_take_in(const Translator *t, Value universe, const Term *added) {
+  return (added->kind == TERM_CHOICE || (added->kind == TERM_SET && added->items)) &&
+         is_state_universe(t, universe);
+}
+
+static bool share_universe(Translator *t, const Term **a, const Term **b, bool for_union) {
+  Value first = universe_of(t, *a), second = value_is_none(first) ? VALUE_NONE : universe_of(t, *b);
+  if (value_is_none(second)) return false;
+  Value universe = for_union && may_take_in(t, first, *b)    ? first
+                   : for_union && may_take_in(t, second, *a) ? second
+                                                             : translator_keep(t, set_union(first, second));
+  /* A state's universe is known by its address. */
+  if (value_equal(universe, first)) universe = first;
+  return (*a = term_as_set(t, *a, universe, false)) && (*b = term_as_set(t, *b, universe, false));
+}
+
+/* Sets are ordered as the lists of their elements are: the first element that only one has puts that one
+   first, unless the other has ended by then, which cannot be if they have one size. */
+const Term *sets_extreme(Translator *t, bool least, const Term *a, const Term *b) {
+  if (a == b && a->kind == TERM_SET) return a;
+  const Term *original = term_original(a) == term_original(b) ? a : NULL;
+  if (!share_universe(t, &a, &b, false)) return NULL;
+  if (!never_clash(a->value, NULL, 0)) return &TERM_UNHANDLED;
+  size_t count = set_word_count(a->value);
+  const char *first = "0", *rest_a = "0", *rest_b = "0", **words = translator_new(t, count, sizeof *words);
+  for (size_t i = count; i--;) {
+    const char *x = a->words[i], *y = b->words[i],
+               *here = original ? code(t, "has_first(%s, %s)", x, y)
+                                : code(t, "comes_first(%s, %s, %s, %s)", x, y, rest_a, rest_b);
+    first =
+        i + 1 == count ? emit_value(t, "%s", here) : emit_value(t, "%s != %s ? %s : %s", x, y, here, first);
+    if (!i || original) continue;
+    rest_a = emit_value(t, "%s | %s", rest_a, x);
+    rest_b = emit_value(t, "%s | %s", rest_b, y);
+  }
+  for (size_t i = 0; i < count; i++)
+    words[i] = code(t, "either(%s, %s, %s)", first, (least ? a : b)->words[i], (least ? b : a)->words[i]);
+  const Term *result = term_set_of_words(t, a->value, words);
+  return original ? term_as_image(t, result, original) : result;
+}
+
 const Term *sets_operate(Translator *t, IrOp op, const Term *a, const Term *b) {
   if (op == IR_IN) return has_element(t, b, a);
   if (term_value_kind(a) != VALUE_SET || term_value_kind(b) != VALUE_SET ||
       (op > IR_SUBTRACT && op < IR_EQUAL))
     return &TERM_UNHANDLED;
   if (op == IR_SUBTRACT) return restrict_set(t, "& ~", a, b);
-  Value universe = universe_of(t, a), other = value_is_none(universe) ? VALUE_NONE : universe_of(t, b);
-  if (value_is_none(other)) return NULL;
-  /* What is added to a state's set nearly always lies in its domain, even where that cannot be seen now. */
-  if (op == IR_ADD && is_state_universe(t, other)) universe = other;
-  if (op != IR_ADD || !is_state_universe(t, universe))
-    universe = translator_keep(t, set_union(universe, other));
-  if (!(a = term_as_set(t, a, universe, false)) || !(b = term_as_set(t, b, universe, false))) return NULL;
+  if (!share_universe(t, &a, &b, op == IR_ADD)) return NULL;
   return op == IR_ADD ? combine_sets(t, "|", a, b) : compare_sets(t, op, a, b);
 }
 
@@ -218,7 +376,8 @@ const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *o
   const Term *set = operands[0];
   if (expr->builtin == BUILTIN_INTERSECTION && expr->operand_count == 2 &&
       term_value_kind(set) == VALUE_SET && term_value_kind(operands[1]) == VALUE_SET)
-    return restrict_set(t, "&", set, operands[1]);
+    return set->kind == TERM_SET ? restrict_set(t, "&", set, operands[1])
+                                 : restrict_set(t, "&", operands[1], set);
   if (set->kind != TERM_SET) return &TERM_UNHANDLED;
   if (expr->builtin == BUILTIN_SET) return set;
   int64_t least, most;
@@ -227,8 +386,5 @@ const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *o
     Gathering elements = gathering_start(t);
     return gathering_reduce(t, &elements, IR_REDUCE_LIST, iterate(t, set, gathering_visit, &elements));
   }
-  if (expr->builtin != BUILTIN_LEN) return &TERM_UNHANDLED;
-  const char *count = "0";
-  for (size_t i = 0; i < set->count; i++) count = code(t, "%s + count_bits(%s)", count, set->cells[i]);
-  return term_integer(t, emit_value(t, "%s", count), 0, (int64_t)collection_count(set->value));
+  return expr->builtin == BUILTIN_LEN ? bits_count(t, set) : grids_builtin(t, expr->builtin, set);
 }

@@ -31,7 +31,7 @@ const Term *shape_load(Translator *t, const Shape *shape, const char *cells) {
   case SHAPE_POOLED:
     emit_decline_if(t, "!(%s & 1) || %s >= %zu", cell, cell, 2 * shape->count);
     return term_choice(t, emit_value(t, "%s >> 1", cell), 0, shape->values, shape->count);
-  case SHAPE_SEQUENCE: break;
+  default: break;
   }
   return shape->most ? term_new(t, (Term){.kind = TERM_STORED, .code = cells, .shape = shape})
                      : term_items(t, shape->container, NULL, 0);

@@ -52,8 +52,8 @@ static const Term *list_sequence(Translator *t, const Term *sequence) {
 
 const Term *term_listed(Translator *t, const Term *term) {
   if (!term || term_is_listed(term)) return term;
-  if (term_cardinality(term) > (term->kind == TERM_INTEGER ? MOST_LOOKED_UP : MOST_TABULATED))
-    return emit_untranslated(t);
+  bool is_plain = term->kind == TERM_INTEGER || term_value_kind(term) == VALUE_TUPLE;
+  if (term_cardinality(term) > (is_plain ? MOST_LOOKED_UP : MOST_TABULATED)) return emit_untranslated(t);
   if (term->kind == TERM_SET) return list_subsets(t, term);
   if (term->kind == TERM_INTEGER) {
     size_t count = (size_t)term_cardinality(term);
@@ -121,6 +121,7 @@ static bool evaluate_cases(Translator *t, const Inputs *inputs, Value *values, s
     values[entry] = evaluate_case(t, inputs, entry);
   machine->budget = real_budget;
   machine->limits.speculative = was_speculative;
+  t->abandoned |= budget_now(real_budget) > t->deadline;
   return !budget.overrun;
 }
 
@@ -146,7 +147,7 @@ static double table_size(Inputs *inputs) {
 
 /* One selector for all inputs together; a lone one is kept, so that later tables can share it. */
 static Term join_selectors(Translator *t, Inputs *inputs) {
-  Term joined = {.code = "0", .count = 1};
+  Term joined = TERM_ONE_CASE;
   for (Input *input = inputs->items; input < inputs->items + inputs->count; input++) {
     const Term *term = input->term;
     Input *leader = leader_of(inputs, input);
@@ -184,19 +185,27 @@ static const Term *without_failures(Translator *t, Term selector, Value *values)
   return term_choice(t, selector.code, least, values + first, end - first);
 }
 
-static const Term *tabulate(Translator *t, Inputs *inputs, size_t most) {
-  if (table_size(inputs) > (double)most) return &TERM_UNHANDLED;
+static bool can_list(Inputs *inputs, size_t most) {
   for (size_t i = 0; i < inputs->count; i++)
     if (inputs->items[i].term->kind != TERM_INTEGER && !term_is_listed(inputs->items[i].term) &&
         term_cardinality(inputs->items[i].term) > MOST_TABULATED)
-      return &TERM_UNHANDLED;
+      return false;
+  return table_size(inputs) <= (double)most;
+}
+
+static bool list_inputs(Translator *t, Inputs *inputs) {
   for (size_t i = 0; i < inputs->count; i++)
-    if (!(inputs->items[i].term = term_listed(t, inputs->items[i].term))) return NULL;
+    if (!(inputs->items[i].term = term_listed(t, inputs->items[i].term))) return false;
+  return true;
+}
+
+static const Term *tabulate(Translator *t, Inputs *inputs, size_t most) {
+  if (!can_list(inputs, most)) return &TERM_UNHANDLED;
+  if (!list_inputs(t, inputs)) return NULL;
   Term selector = join_selectors(t, inputs);
   Value *values = translator_new(t, selector.count, sizeof *values);
-  bool in_time = evaluate_cases(t, inputs, values, selector.count);
-  t->abandoned |= budget_now(t->machine->budget) > t->deadline;
-  return in_time ? without_failures(t, selector, values) : &TERM_UNHANDLED;
+  return evaluate_cases(t, inputs, values, selector.count) ? without_failures(t, selector, values)
+                                                           : &TERM_UNHANDLED;
 }
 
 const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *const *operands, size_t most) {
@@ -267,4 +276,24 @@ const Term *tabulate_expression(Translator *t, const IrExpr *expr) {
                         translator_new(t, t->frame.slot_count, sizeof(bool)),
                         0};
   return read_inputs(&finder, expr, true) ? tabulate(t, &finder.inputs, MOST_TABULATED) : &TERM_UNHANDLED;
+}
+
+const Value *tabulate_elements(Translator *t, const IrExpr *loop, Value universe, Term *which) {
+  uint32_t slot = t->frame.slot_count; /* an extra one, for the collection */
+  size_t count = collection_count(universe);
+  IrExpr alone = *loop, collection = {.op = IR_LOCAL, .index = slot, .span = loop->span};
+  alone.reads = IR_READS_STATE | IR_READS_FRAME;
+  alone.clauses.items = arena_copy(&t->arena, loop->clauses.items, loop->clauses.count, sizeof(IrClause));
+  alone.clauses.items->expr = &collection;
+  InputFinder finder = {
+      t, {.expr = &alone, .slot_count = slot + 1}, translator_new(t, slot, sizeof(bool)), 0};
+  Inputs *inputs = &finder.inputs;
+  if (!read_inputs(&finder, &alone, true) || inputs->count == MOST_INPUTS ||
+      !can_list(inputs, 4 * (size_t)MOST_TABULATED / count) || !list_inputs(t, inputs))
+    return NULL;
+  *which = join_selectors(t, inputs);
+  Term singletons = {.kind = TERM_CHOICE, .values = bits_singletons(t, universe), .count = count};
+  inputs->items[inputs->count++] = (Input){.index = slot, .term = &singletons, .stride = which->count};
+  Value *values = translator_new(t, count * which->count, sizeof *values);
+  return evaluate_cases(t, inputs, values, count * which->count) ? values : NULL;
 }

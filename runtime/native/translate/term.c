@@ -1,6 +1,6 @@
 #include "runtime/native/translate/translator.h"
 
-const Term TERM_UNHANDLED;
+const Term TERM_UNHANDLED, TERM_ONE_CASE = {.code = "0", .count = 1};
 
 const Term *term_new(Translator *t, Term term) {
   return arena_copy(&t->arena, &term, 1, sizeof term);
@@ -53,11 +53,6 @@ const Term *term_items(Translator *t, ValueKind container, const Term *const *it
 const Term *term_range(Translator *t, const Term *first, const Term *last, int64_t step) {
   const Term *const *ends = arena_copy(&t->arena, (const Term *[]){first, last}, 2, sizeof(Term *));
   return term_new(t, (Term){.kind = TERM_RANGE, .items = ends, .count = 2, .least = step});
-}
-
-const Term *term_set(Translator *t, const Shape *shape, const char *const *cells) {
-  return term_new(t,
-                  (Term){.kind = TERM_SET, .value = shape->universe, .cells = cells, .count = shape->cells});
 }
 
 ValueKind term_value_kind(const Term *term) {

@@ -28,6 +28,15 @@ typedef struct JumpLabel {
   bool used;
 } JumpLabel;
 
+/* A conditional jump after which there have only been declarations, so that it may yet join the next. */
+typedef struct OpenJump {
+  Piece *piece;      /* NULL for none */
+  size_t start, end; /* of its text */
+  unsigned label;
+  const char *condition;
+  size_t first_line;
+} OpenJump;
+
 /* A `let` whose code has been written, and may be used for as long as that code is sure to have run. */
 typedef struct KnownLet {
   const Term **place;
@@ -55,6 +64,7 @@ typedef struct Translator {
   Values kept; /* every value that a term points to */
 
   Piece *piece;
+  OpenJump open_jump;
   unsigned names;
   size_t lines, cells;
   bool abandoned; /* the code has grown too long, or taken too long */
@@ -73,6 +83,7 @@ typedef struct Translator {
   size_t leaves;        /* places that give a move */
   bool uneven_parts;    /* they do not all give `source->parts_each` successors */
   bool lists_parts_only;
+  bool takes_mex; /* the options' Grundy numbers are marked, and no successor is written */
 } Translator;
 
 static inline void *translator_new(Translator *t, size_t count, size_t size) {
@@ -94,6 +105,8 @@ const char *code_name(Translator *t);
 void emit(Translator *t, const char *format, ...) PRINTF_LIKE(2);
 /* Declares a variable with this value, and gives its name. */
 const char *emit_value(Translator *t, const char *format, ...) PRINTF_LIKE(2);
+/* Likewise, for a word of bits. */
+const char *emit_word(Translator *t, const char *text);
 const char *emit_array(Translator *t, size_t cells);
 void emit_decline_if(Translator *t, const char *format, ...) PRINTF_LIKE(2);
 /* Both give NULL. The first is for an error of the model, the second for a limit of the translation. */
@@ -150,7 +163,7 @@ typedef enum TermKind {
   TERM_CHOICE,   /* values[`code` - least], of `count` values of any kind. Bools are choices too */
   TERM_ITEMS,    /* a list or a tuple of `count` terms; or a map, with the keys of the set `value` */
   TERM_STORED,   /* a list or a tuple in the cells that `code` points to, as `shape` says */
-  TERM_SET,      /* a bit for each element of the set `value`, LAYOUT_SET_BITS to each of `count` cells */
+  TERM_SET,      /* a bit for each element of the set `value`, in `words`; and the same in `count` `cells` */
   TERM_RANGE,    /* the integers from items[0] to items[1], in steps of `least` */
 } TermKind;
 
@@ -165,12 +178,19 @@ struct Term {
   const Term *const *items;
   const char *const *cells;
   const Shape *shape;
+  /* Of a TERM_SET. More than two words may lie in the array `code`, before a 0. One that was written out
+     keeps its `item_count` listed `items`, from which it is made afresh for another universe. */
+  const char *const *words;
+  size_t item_count;
+  const Term *original; /* a set of which it is an image, one to one; or NULL */
 };
+
+typedef ARRAY(const Term *) Terms;
 
 /* No term: the operation is not one that this function knows, and nothing has been written. */
 extern const Term TERM_UNHANDLED;
 
-enum { MOST_TABULATED = 4096, MOST_LOOKED_UP = 1 << 18, MOST_CELLS = 8192, MOST_SET_ELEMENTS = 1024 };
+enum { MOST_TABULATED = 4096, MOST_LOOKED_UP = 1 << 18, MOST_CELLS = 8192, MOST_SET_ELEMENTS = 4096 };
 
 /* ---- term.c ---- */
 
@@ -186,7 +206,6 @@ const Term *term_choice(Translator *t, const char *selector, int64_t first, cons
                         size_t count);
 const Term *term_items(Translator *t, ValueKind container, const Term *const *items, size_t count);
 const Term *term_range(Translator *t, const Term *first, const Term *last, int64_t step);
-const Term *term_set(Translator *t, const Shape *shape, const char *const *cells);
 
 static inline bool term_is_listed(const Term *term) {
   return term->kind == TERM_CONSTANT || term->kind == TERM_CHOICE;
@@ -240,6 +259,9 @@ const Term *term_listed(Translator *t, const Term *term);
 const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *const *operands, size_t most);
 /* The same for a whole expression, over the variables that it reads. */
 const Term *tabulate_expression(Translator *t, const IrExpr *expr);
+/* What a loop gives when its first `for` has only one element, for each element of `universe`, in the order
+   of an ElementTable. NULL if it reads too much else. */
+const Value *tabulate_elements(Translator *t, const IrExpr *loop, Value universe, Term *which);
 
 /* ---- operations.c ---- */
 
@@ -258,6 +280,7 @@ const Term *lists_builtin(Translator *t, const IrExpr *expr, const Term *const *
 const Term *lists_index(Translator *t, const Term *list, const Term *index);
 const Term *sets_operate(Translator *t, IrOp op, const Term *a, const Term *b);
 const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *operands);
+const Term *grids_builtin(Translator *t, Builtin builtin, const Term *set);
 
 const Term *numbers_negate(Translator *t, const Term *x);
 /* Of two integers. */
@@ -285,6 +308,60 @@ const char *lists_position(Translator *t, const Term *stored, const Term *index)
 const Term *term_as_set(Translator *t, const Term *collection, Value universe, bool drop_outsiders);
 /* The same over a universe that has all the elements that there can be. */
 const Term *term_as_own_set(Translator *t, const Term *collection);
+/* A universe with the elements of `own`: a state's, where that saves work later. */
+Value sets_universe(Translator *t, Value own);
+/* The lesser or the greater of two sets, as `min` and `max` order them; or TERM_UNHANDLED. */
+const Term *sets_extreme(Translator *t, bool least, const Term *a, const Term *b);
+
+/* ---- bits.c ---- */
+
+enum { SET_WORD_BITS = 2 * LAYOUT_SET_BITS };
+
+static inline size_t set_word_count(Value universe) {
+  return (collection_count(universe) + SET_WORD_BITS - 1) / SET_WORD_BITS;
+}
+
+const Term *term_set(Translator *t, const Shape *shape, const char *const *cells);
+const Term *term_set_of_words(Translator *t, Value universe, const char *const *words);
+/* It writes nothing, as the words are seldom used. */
+const Term *term_set_of_items(Translator *t, Value universe, const char *const *words,
+                              const Term *const *items, size_t count);
+
+/* Notes that the set has just as many elements as `original`. */
+const Term *term_as_image(Translator *t, const Term *set, const Term *original);
+
+static inline const Term *term_original(const Term *set) {
+  return set->original ? set->original : set;
+}
+
+/* For a set of more than two words. */
+const char *bits_array(Translator *t, const Term *set);
+/* Code that is 0 just if the set is empty. */
+const char *bits_any(Translator *t, const Term *set);
+const Term *bits_count(Translator *t, const Term *set);
+/* A set of each element alone. */
+const Value *bits_singletons(Translator *t, Value universe);
+
+/* For each element of a universe, an entry for each case of the selector `which`. */
+typedef struct ElementTable {
+  const Term *which;
+  const int64_t *entries;
+} ElementTable;
+
+extern const Term TERM_ONE_CASE;
+
+/* The elements whose entry is not 0. */
+const Term *bits_select(Translator *t, const Term *set, ElementTable table);
+/* Code for the sum, or else the bitwise or, of the elements' entries; NULL if a loop would be quicker. */
+const char *bits_fold(Translator *t, const Term *set, ElementTable table, bool adds);
+/* The union of the elements' images, which are sets or VALUE_NONE, within `universe`; or TERM_UNHANDLED. */
+const Term *bits_image(Translator *t, const Term *set, const Term *which, const Value *images,
+                       Value universe);
+
+/* ---- set_loops.c ---- */
+
+/* An IR_LOOP whose first clause is a `for` over `set`; or TERM_UNHANDLED. */
+const Term *set_loop(Translator *t, const IrExpr *loop, const Term *set);
 
 /* ---- shape.c. A shape says how the values of a variable lie in cells, which are 64-bit integers. Terms are
    stored where the C must index them or where branches meet. The shapes of the state mirror its layout, a
@@ -298,6 +375,9 @@ typedef enum ShapeKind {
   SHAPE_SEQUENCE, /* length - least if it may vary, then room for `most` elements; unused cells are 0 */
   SHAPE_OPEN,     /* a layout's open digit that holds an integer in least .. most */
   SHAPE_POOLED,   /* a layout's open digit that holds one of `values`, the start of its pool */
+  SHAPE_RECORD,   /* a tuple of `count` `parts`, one after another; or a map, with the keys of the set
+                     `universe` */
+  SHAPE_STEPPED,  /* a position in the range `universe`, of `count` numbers */
 } ShapeKind;
 
 struct Shape {
@@ -309,6 +389,7 @@ struct Shape {
   Value universe;
   ValueKind container;
   const Shape *element; /* NULL if `most` is 0 */
+  const Shape *const *parts;
 };
 
 const Shape *shape_new(Translator *t, Shape shape);
@@ -350,6 +431,11 @@ const Shape *sites_shape(Translator *t, const Site *sites, size_t count);
 /* The term of whichever site was passed last. Its variable is declared in `start`. */
 const Term *sites_merge(Translator *t, Piece *start, const Site *sites, size_t count);
 
+/* In sets.c: the set of the terms of the sites that are passed. Its variable is declared in `start`. */
+const Term *sets_gather(Translator *t, Piece *start, const Site *sites, size_t count);
+/* In boards.c: the least or the greatest of the terms, all of which have been passed; or TERM_UNHANDLED. */
+const Term *boards_extreme(Translator *t, bool least, const Site *boards, size_t count);
+
 /* ---- iterate.c. A short loop whose length is known is unrolled, so that its elements are constants. ---- */
 
 typedef struct Element {
@@ -363,6 +449,10 @@ typedef bool (*Pass)(Translator *t, void *context);
 
 bool iterate(Translator *t, const Term *collection, ElementVisitor visit, void *context);
 bool iterate_clauses(Translator *t, IrClauses clauses, Pass pass, void *context);
+/* The collection of the first clause; TERM_UNHANDLED unless that is a `for`. */
+const Term *iterate_collection(Translator *t, IrClauses clauses);
+/* iterate_clauses(), given what iterate_collection() gave. */
+bool iterate_over(Translator *t, const Term *collection, IrClauses clauses, Pass pass, void *context);
 
 /* ---- gather.c: the terms that the passes of a loop give, and what is made of them ---- */
 
