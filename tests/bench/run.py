@@ -2,11 +2,13 @@
 
     run.py ORMSC [SECTION ...]
 
-The sections are c, yardstick, python, prolog, matrix, nash, wasm, startup and growth. Without any, all of them run.
+The sections are c, yardstick, plain, students, jobs, python, prolog, matrix, nash, wasm, startup and growth.
+Without any, all of them run.
 """
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
@@ -78,6 +80,60 @@ def against_yardstick(bench: Bench) -> None:
     for workload, answer in workloads:
         ours = workload.solve(bench, answer)
         print_row(workload.title, ours.time, yardstick.time, ratio(ours.seconds, yardstick.seconds), ours.memory)
+
+
+# By name: the title, the answer and the flags.
+PLAIN: dict[str, tuple[str, str, list[str]]] = {
+    "tour": ("Salesman, 18 cities, no domains", "224", []),
+    "crow": ("The same, with `sqrt` distances", "363.802503", []),
+    "cube": ("Pocket cube, all 3,674,160 states", "3674160", []),
+    "maze": ("Maze of 300 × 300, as a list", "598", []),
+    "slices": ("Longest common subsequence, by slices", "461", []),
+    "roads": ("100,000 roads, as a table", "221", []),
+    "yahtzee": ("Yahtzee, two boxes", "7.1224", []),
+    "slippery": ("Gridworld, 60 × 60, exactly", "-0.798828", []),
+    "slippery_large": ("Gridworld, 300 × 300, `within`", "-20.438", ["-D", "n=300", "-D", "rate=0.999"]),
+    "cars": ("Car rental, `within`", "421.395", []),
+    "who_wins": ("Who wins Domineering, 6 × 6", "N", []),
+    "pegs": ("English solitaire, all solutions counted", "40861647040079968", []),
+}
+
+
+def solve_plain(bench: Bench, name: str, *more_flags: str, runs: int = 2) -> Run:
+    _, answer, flags = PLAIN[name]
+    return bench.solve(HERE / "plain" / f"{name}.orms", answer, [*flags, *more_flags], runs)
+
+
+def plain_models(bench: Bench) -> None:
+    yardstick = bench.timed(in_c(bench, salesman(20)))
+    print_header("workload", "ormsc", "yardstick", "ratio", "ormsc's memory")
+    for name, (title, _, _) in PLAIN.items():
+        ours = solve_plain(bench, name)
+        print_row(title, ours.time, yardstick.time, ratio(ours.seconds, yardstick.seconds), ours.memory)
+
+
+def student_models(bench: Bench) -> None:
+    """Each has no domains, and a twin in plain Python that gives the expected answer."""
+    print_header("model", "ormsc", "Python", "ratio")
+    for model in sorted((HERE / "students").glob("*.orms")):
+        theirs = bench.timed([sys.executable, model.with_suffix(".py")])
+        ours = bench.solve(model, theirs.output)
+        print_row(f"`{model.stem}`", ours.time, theirs.time, ratio(ours.seconds, theirs.seconds))
+
+
+def on_two_cores(bench: Bench) -> None:
+    """In wall time, so the machine must be idle."""
+
+    def wall_seconds(name: str, jobs: int) -> float:
+        start = time.perf_counter()
+        solve_plain(bench, name, "--jobs", str(jobs), runs=1)
+        return time.perf_counter() - start
+
+    bench.compiled("measure")
+    print_header("workload", "`--jobs 1`", "`--jobs 2`", "ratio")
+    for name, runs in ("cube", 3), ("pegs", 1):
+        one, two = (min(wall_seconds(name, jobs) for _ in range(runs)) for jobs in (1, 2))
+        print_row(PLAIN[name][0], f"{one:.2f} s", f"{two:.2f} s", ratio(two, one))
 
 
 def against_interpreter(bench: Bench, language: str, interpreter: Command, script: str, workloads: list[Workload]) -> None:
@@ -211,6 +267,9 @@ class Section(NamedTuple):
 SECTIONS = {
     "c": Section("Against C", against_c),
     "yardstick": Section("Against a yardstick", against_yardstick),
+    "plain": Section("Plain models", plain_models),
+    "students": Section("Students' models, against Python", student_models),
+    "jobs": Section("On two cores", on_two_cores),
     "python": Section("Against Python", against_python),
     "prolog": Section("Against Prolog's tabling", against_prolog, "swipl", "swi-prolog-nox"),
     "matrix": Section("Against an exact LP solver", against_qsopt, "esolver", "qsopt-ex"),
