@@ -1,6 +1,7 @@
 #include "lang/compile.h"
 
 #include "lang/lower/lower.h"
+#include "lang/passes/filters.h"
 #include "lang/passes/passes.h"
 #include "lang/salvage.h"
 
@@ -11,6 +12,7 @@ static const IrProgram *translate(Syntax *syntax, const CompileOptions *options,
   if (syntax->problems->error_count) return NULL;
   check_intent(program, syntax->problems);
   hoist(program, syntax->texts, !options->no_optimize);
+  if (!options->no_optimize) find_filters(program, syntax->texts);
   return program;
 }
 

@@ -134,6 +134,7 @@ typedef struct IrClause {
   uint32_t slot;
   bool implicit; /* the `for` that sum(xs) stands for; a map is refused here */
   IrExpr *expr;
+  const struct IrFilter *filter; /* of a `for` that an index can shorten, else NULL: see passes/filters.h */
 } IrClause;
 
 typedef struct IrClauses {
@@ -307,6 +308,13 @@ typedef struct IrSymmetry {
   Span span;
 } IrSymmetry;
 
+/* `prefer less x` or `prefer more x`. */
+typedef struct IrPreference {
+  uint32_t state;
+  bool more;
+  Span span;
+} IrPreference;
+
 /* `sees Left = value`. */
 typedef struct IrSees {
   IrCode value;
@@ -348,8 +356,9 @@ struct IrModel {
   IrDecision *decisions;
   IrTerminal *terminals;
   IrSymmetry *symmetries;
+  IrPreference *preferences;
   IrKnown *knowns;
-  uint32_t decision_count, terminal_count, symmetry_count, known_count;
+  uint32_t decision_count, terminal_count, symmetry_count, preference_count, known_count;
 
   IrObjective objective;
   IrCode discount, bound, estimate, view;
@@ -418,6 +427,7 @@ typedef struct IrProgram {
   IrQuery *queries; /* the main file's, or the -e expressions, or else a `solve` of its last model */
   IrTest *tests;    /* the main file's */
   uint32_t literal_count, constant_count, function_count, model_count, policy_count, query_count, test_count;
+  uint32_t filter_count;
   bool is_sealed; /* the main file is a sealed exercise */
 } IrProgram;
 

@@ -115,28 +115,18 @@ static Value by_element(Machine *machine, Span span, IrOp op, Value a, Value b) 
   return tuple_of(count ? machine->scratch.items + base : NULL, count);
 }
 
-static void copy_elements(Value *to, Value list) {
-  Iterator iterator = iterator_of(list);
-  while (iterator.remaining) *to++ = iterator_next(&iterator);
-  iterator_free(&iterator);
-}
-
 static Value join_lists(Machine *machine, Span span, Value a, Value b) {
-  size_t first = collection_count(a), second = collection_count(b);
-  if (!machine_allow_elements(machine, span, (double)first + (double)second)) return VALUE_NONE;
-  Compound *joined = compound_new(VALUE_LIST, NULL, first + second);
-  copy_elements(joined->items, a);
-  copy_elements(joined->items + first, b);
-  return value_of_compound(joined);
+  double count = (double)collection_count(a) + (double)collection_count(b);
+  if (!machine_allow_elements(machine, span, count)) return VALUE_NONE;
+  Value first = collection_flat(a), second = collection_flat(b), joined = list_joined(first, second);
+  value_release(first);
+  value_release(second);
+  return joined;
 }
 
 static Value join_texts(Machine *machine, Span span, Value a, Value b) {
-  Bytes first = text_bytes(&a), second = text_bytes(&b);
-  if (!machine_allow_elements(machine, span, (double)(first.length + second.length))) return VALUE_NONE;
-  Buffer joined = {0};
-  buffer_add_bytes(&joined, first.start, first.length);
-  buffer_add_bytes(&joined, second.start, second.length);
-  return text_take(&joined);
+  size_t length = text_bytes(&a).length + text_bytes(&b).length;
+  return machine_allow_elements(machine, span, (double)length) ? text_concatenated(a, b) : VALUE_NONE;
 }
 
 static Value combine_sets(Machine *machine, Span span, IrOp op, Value a, Value b) {

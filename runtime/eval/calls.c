@@ -43,6 +43,12 @@ static NEVER_INLINE Value refuse_recursion(const Frame *callee, const IrExpr *ca
       machine, "if it does end, the waiting calls need too much memory: work upwards, with a comprehension");
 }
 
+static size_t own_items(const Compound *compound) {
+  if (!compound_is_view(compound)) return compound->count;
+  const Compound *whole = compound_extras(compound)->whole;
+  return whole->counted.references == 1 ? whole->count : 0;
+}
+
 /* Roughly, the memory that only this call's arguments hold. */
 static size_t own_bytes(const Frame *callee, const IrFunction *function) {
   size_t bytes = 0;
@@ -50,8 +56,8 @@ static size_t own_bytes(const Frame *callee, const IrFunction *function) {
     Value argument = callee->slots[i];
     if (!value_is_pointer(argument) || value_counted(argument)->references > 1) continue;
     bytes += value_is_number(argument)                  ? number_size(value_number(argument)) / CHAR_BIT
-             : value_is_stored_as(argument, VALUE_TEXT) ? text_bytes(&argument).length
-                                                        : value_compound(argument)->count * sizeof(Value);
+             : value_is_stored_as(argument, VALUE_TEXT) ? text_own_bytes(argument)
+                                                        : own_items(value_compound(argument)) * sizeof(Value);
   }
   return bytes;
 }

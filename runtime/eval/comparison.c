@@ -55,6 +55,9 @@ static bool check_absent(Machine *machine, Span span, Value element, Value colle
     return !collection_count(collection) ||
            comparison_check(machine, span, element, value_of_number(range_parts(collection).first),
                             FOR_EQUALITY);
+  if (collection_is_all_like(collection, element) ||
+      ((value_is_pair(collection) || value_kind(collection) == VALUE_TEXT) && !value_is_collection(element)))
+    return true;
   Value flat = collection_flat(collection);
   const Compound *elements = value_compound(flat);
   size_t stride = value_kind(collection) >= VALUE_SET && elements->count > 1 ? elements->count - 1 : 1;
@@ -84,6 +87,8 @@ static Value membership(Machine *machine, Span span, IrOp op, Value element, Val
 
 Value comparison_apply(Machine *machine, Span span, IrOp op, Value a, Value b) {
   if (op >= IR_IN) return membership(machine, span, op, a, b);
+  if (op <= IR_NOT_EQUAL && value_kind(a) == VALUE_TEXT && value_kind(b) == VALUE_TEXT)
+    return value_of_bool(value_equal(a, b) == (op == IR_EQUAL));
   if (compares_as_games(op, a, b))
     return machine->limits.speculative ? machine_fail_speculation(machine)
                                        : games_compare(machine, span, op, a, b);

@@ -168,6 +168,16 @@ bool clause_iterator_of(Machine *machine, const IrClause *clause, Value collecti
 /* Takes the two ends of an IR_RANGE. */
 Value evaluate_range_from(Frame *frame, const IrExpr *expr, Value first, Value last);
 
+/* Takes the iterator of a `for`, which has not begun, and may give one that leaves out elements on which the
+   clause's filter is sure to be false (filters.c). */
+Iterator filter_narrow(Frame *frame, const struct IrFilter *filter, Iterator all);
+
+static ALWAYS_INLINE Iterator clause_narrow(Frame *frame, const IrClause *clause, Iterator all) {
+  enum { FEW = 16 };
+  bool may_pay = UNLIKELY(clause->filter) && (all.remaining > FEW || frame->machine->budget->eager);
+  return may_pay ? filter_narrow(frame, clause->filter, all) : all;
+}
+
 /* Starts on the collection of a `for`, `chance` or `adversary`. For small integers `a..b` it builds
    nothing. */
 static ALWAYS_INLINE bool clause_iterator(Frame *frame, const IrClause *clause, Iterator *iterator) {
@@ -176,7 +186,7 @@ static ALWAYS_INLINE bool clause_iterator(Frame *frame, const IrClause *clause, 
   if (expr->op == IR_RANGE && expr->operand_count == 2) {
     if (!evaluate_both(frame, expr, &first, &last)) return false;
     if (LIKELY(value_both_small(first, last))) {
-      *iterator = iterator_of_integers(value_small(first), value_small(last));
+      *iterator = clause_narrow(frame, clause, iterator_of_integers(value_small(first), value_small(last)));
       return true;
     }
     collection = evaluate_range_from(frame, expr, first, last);
@@ -184,12 +194,12 @@ static ALWAYS_INLINE bool clause_iterator(Frame *frame, const IrClause *clause, 
     collection = evaluate(frame, expr);
   }
   if (value_is_stored_as(collection, VALUE_LIST) || value_is_stored_as(collection, VALUE_SET)) {
-    *iterator = iterator_take_stored(collection);
+    *iterator = clause_narrow(frame, clause, iterator_take_stored(collection));
     return true;
   }
   Iterator other; /* so that the caller's may stay in registers */
   if (!clause_iterator_of(frame->machine, clause, collection, &other)) return false;
-  *iterator = other;
+  *iterator = clause_narrow(frame, clause, other);
   return true;
 }
 

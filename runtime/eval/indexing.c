@@ -1,5 +1,6 @@
 /* x[i], x[i, j], slices and patterns; and the same places as the targets of `next`. */
 #include "runtime/eval/handlers.h"
+#include "runtime/value/rolling.h"
 #include "runtime/value/text.h"
 
 typedef struct Indexer {
@@ -164,6 +165,20 @@ static Value gather(const Indexer *indexer, Value container, Value list) {
   return part;
 }
 
+/* The elements `first..last` of a stored list or a text; VALUE_NONE for anything else, or if some are not
+ * there. */
+static Value plain_slice(Machine *machine, Value container, Value first, Value last) {
+  bool is_list = value_is_stored_as(container, VALUE_LIST);
+  if (!value_both_small(first, last) || (!is_list && value_kind(container) != VALUE_TEXT)) return VALUE_NONE;
+  int64_t start = value_small(first), end = value_small(last);
+  if (end < start) return is_list ? list_of(NULL, 0) : text_of("", 0);
+  if (start < 1 || (uint64_t)end > collection_count(container)) return VALUE_NONE;
+  size_t count = (size_t)(end - start + 1);
+  bool is_copied = !slice_is_shared(count, collection_count(container));
+  budget_deduct(machine->budget, is_copied ? count / 8 : 1);
+  return (is_list ? list_slice : text_slice)(container, (size_t)start - 1, count);
+}
+
 /* A range of indices must give what the equal list gives, though it may be too long to go through. */
 static Value slice(Indexer *indexer, Value container, Value range) {
   Machine *machine = indexer->machine;
@@ -181,10 +196,12 @@ static Value slice(Indexer *indexer, Value container, Value range) {
                  number_is_infinite(range_parts(container).length);
   size_t good = 0, needed = endless ? 2 : 3;
   while (good < needed && is_index_of(container, samples[good])) good++;
-  Value part = good < needed ? refuse_index(indexer, container, samples[good])
-               : value_is_stored_as(container, VALUE_RANGE)
-                   ? subrange(container, parts, value_number(samples[2]))
-                   : gather(indexer, container, range);
+  Value part = parts.step.bits == NUMBER_ONE.bits ? plain_slice(machine, container, samples[0], samples[2])
+                                                  : VALUE_NONE;
+  if (value_is_none(part))
+    part = good < needed                                ? refuse_index(indexer, container, samples[good])
+           : value_is_stored_as(container, VALUE_RANGE) ? subrange(container, parts, value_number(samples[2]))
+                                                        : gather(indexer, container, range);
   value_release_all(samples, COUNT_OF(samples));
   return part;
 }
@@ -221,6 +238,18 @@ static Value read_in_general(Frame *frame, const IrExpr *expr, Value container, 
   return descend(&indexer, container, indices, count);
 }
 
+/* An entry of a map, or an element of a tuple or a text, by an index that needs no further thought. */
+static Value other_plain_element(Value container, Value index) {
+  ValueKind kind = value_kind(container);
+  if (kind == VALUE_MAP) {
+    size_t position = collection_find(container, index);
+    return position == NOT_FOUND ? VALUE_NONE : value_retain(map_value(container, position));
+  }
+  if ((kind != VALUE_TUPLE && kind != VALUE_TEXT) || !value_is_small(index)) return VALUE_NONE;
+  uint64_t position = (uint64_t)value_small(index) - 1;
+  return position < collection_count(container) ? collection_at(container, position) : VALUE_NONE;
+}
+
 static NEVER_INLINE Value read_by_all_operands(Frame *frame, const IrExpr *expr) {
   size_t count = expr->operand_count;
   Value operands[count];
@@ -233,29 +262,53 @@ static NEVER_INLINE Value read_by_all_operands(Frame *frame, const IrExpr *expr)
   return element;
 }
 
+/* `x[a..b]`, without building the range unless it must. */
+static NEVER_INLINE Value read_slice(Frame *frame, const IrExpr *expr, Value container) {
+  Value first, last;
+  if (!evaluate_both(frame, expr->operands[1], &first, &last)) return VALUE_NONE;
+  Value part = plain_slice(frame->machine, container, first, last);
+  if (!value_is_none(part)) return part;
+  Value range = evaluate_range_from(frame, expr->operands[1], first, last);
+  if (!value_is_none(range)) part = read_in_general(frame, expr, container, &range, 1);
+  value_release(range);
+  return part;
+}
+
 static NEVER_INLINE Value read_by_computed_index(Frame *frame, const IrExpr *expr, Value container) {
-  Value index = evaluate(frame, expr->operands[1]);
+  const IrExpr *written = expr->operands[1];
+  if (written->op == IR_RANGE && written->operand_count == 2) return read_slice(frame, expr, container);
+  Value index = evaluate(frame, written);
   if (value_is_none(index)) return VALUE_NONE;
   Value element = value_retain(plain_step(container, index));
+  if (value_is_none(element)) element = other_plain_element(container, index);
   if (value_is_none(element)) element = read_in_general(frame, expr, container, &index, 1);
   value_release(index);
   return element;
 }
 
-/* The commonest case, a variable's element by a variable, calls nothing. */
+static NEVER_INLINE Value read_computed_container(Frame *frame, const IrExpr *expr) {
+  Value container = evaluate(frame, expr->operands[0]);
+  if (!value_is_none(container)) value_replace(&container, read_by_computed_index(frame, expr, container));
+  return container;
+}
+
+/* The commonest cases, `xs[i]`, `xs[i, j]` and `xs[i][j]` of variables, call nothing. */
 Value handle_index(Frame *frame, const IrExpr *expr) {
-  Value container = evaluate_peek(frame, expr->operands[0]);
+  Value container = evaluate_peek_indexed(frame, expr->operands[0]);
   Value element = plain_step(container, evaluate_peek(frame, expr->operands[1]));
   if (expr->operand_count == 3) element = plain_step(element, evaluate_peek(frame, expr->operands[2]));
   if (LIKELY(!value_is_none(element) && expr->operand_count <= 3)) return value_retain(element);
-  if (expr->operand_count > 2 || value_is_none(container)) return read_by_all_operands(frame, expr);
-  return read_by_computed_index(frame, expr, container);
+  if (expr->operand_count > 2) return read_by_all_operands(frame, expr);
+  return value_is_none(container) ? read_computed_container(frame, expr)
+                                  : read_by_computed_index(frame, expr, container);
 }
 
 Value handle_unpack(Frame *frame, const IrExpr *expr) {
   Machine *machine = frame->machine;
   Value whole = evaluate(frame, expr->operands[0]), element;
   if (value_is_none(whole)) return VALUE_NONE;
+  if (value_is_pair(whole) && expr->integer == 2)
+    return value_of_int(expr->index ? pair_second(whole) : pair_first(whole));
   ValueKind kind = value_kind(whole);
   if ((kind == VALUE_TUPLE || kind == VALUE_LIST) && collection_count(whole) == (size_t)expr->integer)
     element = collection_at(whole, expr->index);

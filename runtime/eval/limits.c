@@ -21,7 +21,9 @@ static HotSpot *spot_for(MachineLimits *limits, Span span) {
 bool machine_poll(Machine *machine, Span span) {
   MachineLimits *limits = &machine->limits;
   uint64_t before = machine->budget->work;
+  limits->polling = span;
   bool going = budget_poll(machine->budget);
+  limits->polling = (Span){0};
   uint64_t work = machine->budget->work - before;
   if (span.source && !limits->speculative) {
     HotSpot *spot = spot_for(limits, span);

@@ -46,6 +46,7 @@ void machine_forget(Machine *machine) {
   for (size_t i = 0; i < machine->program->function_count; i++)
     if (!machine->cache.memos[i].is_in_use) memo_empty(&machine->cache.memos[i]);
   ARRAY_EACH (instance, &machine->cache.instances) instance_forget(*instance);
+  filters_forget(machine);
   game_store_forget(machine->games);
 }
 
@@ -55,6 +56,8 @@ void machine_free(Machine *machine) {
   value_release_all(machine->cache.constants, program->constant_count);
   memos_free(machine->cache.memos, program->function_count);
   memo_empty(&machine->cache.layouts);
+  filters_forget(machine);
+  free(machine->cache.filters);
   ARRAY_EACH (instance, &machine->cache.instances) instance_free(*instance);
   ARRAY_FREE(&machine->cache.instances);
   pool_free(&machine->cache.instance_keys);

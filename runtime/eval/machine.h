@@ -93,6 +93,7 @@ typedef struct MachineCache {
   Value *literals, *constants; /* a constant is VALUE_NONE until it is first read */
   Memo *memos;                 /* for each function */
   Memo layouts;                /* the places of the nodes of the latest networks */
+  struct FilterCache *filters; /* for each filter; NULL until one is met */
   Pool instance_keys;
   ARRAY(struct Instance *) instances;
   struct Instance **recent_instances; /* for each model */
@@ -103,6 +104,8 @@ typedef struct MachineCache {
 
 /* Frees what can be worked out again and is not in use. */
 void machine_forget(Machine *machine);
+/* Its part in filters.c. */
+void filters_forget(Machine *machine);
 
 /* ---- Limits on time, memory, stack and size, and where the work went when one is reached (limits.c) ---- */
 
@@ -134,6 +137,7 @@ typedef struct MachineLimits {
   size_t stack_room; /* above that floor, at the start */
   bool lacks_stack;  /* that is the only reason for the error */
   PostponedCall postponed;
+  bool catches_sooner;
   size_t recursion, waiting_bytes; /* the calls that wait for each other, and what their arguments take */
   /* The machine is working out cases that may never occur, as for a kernel's tables. Whatever the user would
      notice (a question, a warning, reading a file, a huge value) fails instead. */
@@ -141,6 +145,7 @@ typedef struct MachineLimits {
   /* A sampling profile: the place that polls the budget is charged with all work since the last poll. */
   HotSpot spots[PROFILE_SPOTS];
   uint64_t period; /* a new one begins with each outermost task */
+  Span polling;    /* the place that is polling the budget just now, if any */
   LargeCollection latest_large;
 } MachineLimits;
 

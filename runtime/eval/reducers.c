@@ -87,13 +87,12 @@ static LoopControl pass_product(Frame *frame, void *context) {
   return fold(frame->machine, reduction, IR_MULTIPLY, factor);
 }
 
-static LoopControl pass_extreme(Frame *frame, void *context) {
-  Reduction *reduction = context;
+/* Takes the key. */
+static inline LoopControl offer_key(Frame *frame, Reduction *reduction, Value key) {
   IrReducer reducer = reduction->expr->reducer;
-  Value key = evaluate(frame, reduction->element),
-        rival = value_is_none(reduction->best) ? key : reduction->best;
+  Value rival = value_is_none(reduction->best) ? key : reduction->best;
   if (value_is_none(key)) return LOOP_ERROR;
-  if (UNLIKELY(value_tag(key) == VALUE_TAG_GAME || value_has_positions(key))) {
+  if (!value_is_small(key) && UNLIKELY(value_tag(key) == VALUE_TAG_GAME || value_has_positions(key))) {
     refuse(frame->machine, reduction, key, "things that have an order, such as numbers or text");
     machine_help(
         frame->machine,
@@ -115,6 +114,11 @@ static LoopControl pass_extreme(Frame *frame, void *context) {
   Value answer = reducer >= IR_REDUCE_ARGMIN ? frame->slots[reduction->expr->clauses.items->slot] : key;
   value_replace(&reduction->result, value_retain(answer));
   return LOOP_CONTINUE;
+}
+
+static LoopControl pass_extreme(Frame *frame, void *context) {
+  Reduction *reduction = context;
+  return offer_key(frame, reduction, evaluate(frame, reduction->element));
 }
 
 static Value exclusive_or(Value a, Value b) {
@@ -279,7 +283,7 @@ Value handle_loop(Frame *frame, const IrExpr *expr) {
                                                        : loop_in_general(frame, expr);
 }
 
-Value handle_reduce(Frame *frame, const IrExpr *expr) {
+static NEVER_INLINE Value reduce_in_general(Frame *frame, const IrExpr *expr) {
   Reduction reduction = start(frame->machine, expr);
   LoopControl control = LOOP_CONTINUE;
   for (size_t i = 0; i < expr->operand_count && control == LOOP_CONTINUE; i++) {
@@ -287,4 +291,26 @@ Value handle_reduce(Frame *frame, const IrExpr *expr) {
     control = PASSES[expr->reducer](frame, &reduction);
   }
   return finish(frame->machine, &reduction, control);
+}
+
+/* The rest of a `min` or `max`, whose operand `from` gave a key that is no small integer. */
+static NEVER_INLINE Value extreme_from(Frame *frame, const IrExpr *expr, Value best, Value key, size_t from) {
+  Reduction reduction = {expr, expr->operands[from], best, best, frame->machine->scratch.count};
+  LoopControl control = offer_key(frame, &reduction, key);
+  while (++from < expr->operand_count && control == LOOP_CONTINUE) {
+    reduction.element = expr->operands[from];
+    control = pass_extreme(frame, &reduction);
+  }
+  return finish(frame->machine, &reduction, control);
+}
+
+Value handle_reduce(Frame *frame, const IrExpr *expr) {
+  if (expr->reducer != IR_REDUCE_MIN && expr->reducer != IR_REDUCE_MAX) return reduce_in_general(frame, expr);
+  Value best = VALUE_NONE;
+  for (size_t i = 0; i < expr->operand_count; i++) {
+    Value key = evaluate(frame, expr->operands[i]);
+    if (UNLIKELY(!value_is_small(key))) return extreme_from(frame, expr, best, key, i);
+    if (!i || (value_small(key) < value_small(best)) == (expr->reducer == IR_REDUCE_MIN)) best = key;
+  }
+  return best;
 }

@@ -26,6 +26,7 @@ typedef struct Budget {
   size_t memory_limit;          /* bytes; 0 for none */
   uint64_t work_limit;          /* likewise; it runs out as time does, but alike in every run */
   uint64_t jobs;                /* threads that may work at once; 0 for one on each core */
+  bool eager;                   /* for tests: what is meant for large models serves small ones too */
   double started, last_measured;
   uint64_t states; /* expanded so far, by all solvers */
   /* As of the last poll: the work in all, and what was spent while no state was expanded. */

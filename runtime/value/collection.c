@@ -28,8 +28,10 @@ Value set_of(const Value *items, size_t count) {
     else
       set->items[set->count++] = set->items[i];
   }
-  if (set->count < count / 2) set = memory_resize(set, 1, sizeof *set + set->count * sizeof(Value));
-  return value_of_compound(set);
+  if (set->count >= count / 2) return value_of_compound(set);
+  Value smaller = compound_of(VALUE_SET, NULL, set->items, set->count);
+  free(set);
+  return smaller;
 }
 
 Value map_of(const Value *entries, size_t entry_count, Value *repeated) {
@@ -174,57 +176,6 @@ Value collection_rebuild(Value collection, Value (*build)(const Value *items, si
   return flat;
 }
 
-static size_t find_in_sorted(const Compound *sorted, Value element) {
-  enum { SHORT = 16 };
-  size_t low = 0, high = sorted->count;
-  bool is_word = !value_is_pointer(element);
-  while (high - low > (is_word ? SHORT : 0)) {
-    size_t middle = (low + high) / 2;
-    int order = value_order(sorted->items[middle], element);
-    if (!order) return middle;
-    if (order < 0)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  for (; low < high; low++)
-    if (sorted->items[low].bits == element.bits) return low;
-  return NOT_FOUND;
-}
-
-static size_t find_in_range(Value range, Value element) {
-  Number position = range_position(range, element);
-  bool fits = number_is_small(position) && (uint64_t)number_small(position) < NOT_FOUND;
-  size_t found = fits ? (size_t)number_small(position) : NOT_FOUND;
-  number_release(position);
-  return found;
-}
-
-size_t collection_find(Value collection, Value element) {
-  if (value_is_stored_as(collection, VALUE_SET) || value_is_stored_as(collection, VALUE_MAP))
-    return find_in_sorted(value_compound(collection), element);
-  if (value_is_stored_as(collection, VALUE_RANGE)) return find_in_range(collection, element);
-  Value flat = collection_flat(collection);
-  const Compound *list = value_compound(flat);
-  size_t position = 0;
-  if (value_is_pointer(element))
-    while (position < list->count && !value_equal(list->items[position], element)) position++;
-  else /* only the same word is equal to it, which makes the loop much shorter */
-    while (position < list->count && list->items[position].bits != element.bits) position++;
-  if (position == list->count) position = NOT_FOUND;
-  value_release(flat);
-  return position;
-}
-
-bool collection_contains(Value collection, Value element) {
-  if (value_is_stored_as(collection, VALUE_SET) && bitboard_of(collection) != BITBOARD_NONE)
-    return bitboard_of(collection) & bitboard_of_cell(element);
-  if (!value_is_stored_as(collection, VALUE_RANGE)) return collection_find(collection, element) != NOT_FOUND;
-  Number position = range_position(collection, element);
-  number_release(position);
-  return !number_is_none(position);
-}
-
 /* Tuples sort after the scalars, so the last key tells. */
 size_t map_key_width(Value map) {
   const Compound *keys = value_compound(map);
@@ -236,7 +187,8 @@ size_t map_key_width(Value map) {
 static Compound *unshared(Value collection) {
   value_replace(&collection, collection_flat(collection));
   Compound *compound = value_compound(collection);
-  if (compound->counted.references > 1) {
+  if (compound->counted.references > 1 || compound_is_view(compound) ||
+      (compound_is_long(compound) && compound_extras(compound)->index)) {
     compound =
         value_compound(compound_of(compound->counted.kind, compound->head, compound->items, compound->count));
     for (size_t i = 0; i < compound_item_count(compound); i++) value_retain(compound->items[i]);
@@ -248,10 +200,13 @@ static Compound *unshared(Value collection) {
 
 Value collection_with(Value collection, size_t position, Value element) {
   ValueKind kind = value_kind(collection);
+  if (kind == VALUE_TEXT) {
+    value_replace(&collection, text_with(collection, position, element));
+    return collection;
+  }
   Compound *changed = unshared(collection);
   value_replace(&changed->items[kind == VALUE_MAP ? changed->count + position : position], element);
   Value result = value_of_compound(changed);
-  if (kind == VALUE_TEXT) value_replace(&result, text_joined(result));
   if (kind == VALUE_TUPLE) {
     result = tuple_of(changed->items, changed->count);
     free(changed);
@@ -259,26 +214,28 @@ Value collection_with(Value collection, size_t position, Value element) {
   return result;
 }
 
-static inline void copy_retained(Value *to, const Value *from, size_t count) {
-  for (size_t i = 0; i < count; i++) to[i] = value_retain(from[i]);
-}
-
 Value set_with(Value set, Value element) {
   const Compound *old = value_compound(set);
   size_t at = 0;
-  int order = 1;
-  while (at < old->count && (order = value_order(old->items[at], element)) < 0) at++;
-  if (!order) return value_retain(set);
+  for (size_t end = old->count; at < end;) {
+    size_t middle = (at + end) / 2;
+    int order = value_order(old->items[middle], element);
+    if (!order) return value_retain(set);
+    if (order < 0)
+      at = middle + 1;
+    else
+      end = middle;
+  }
   Compound *grown = compound_new(VALUE_SET, NULL, (size_t)old->count + 1);
-  copy_retained(grown->items, old->items, at);
+  value_copy_all(grown->items, old->items, at);
   grown->items[at] = value_retain(element);
-  copy_retained(grown->items + at + 1, old->items + at, old->count - at);
+  value_copy_all(grown->items + at + 1, old->items + at, old->count - at);
   return value_of_compound(grown);
 }
 
 Value set_without(Value set, Value element) {
   const Compound *old = value_compound(set);
-  size_t at = find_in_sorted(old, element);
+  size_t at = collection_find(set, element);
   if (at == NOT_FOUND) return value_retain(set);
   Compound *shrunk = compound_new(VALUE_SET, NULL, (size_t)old->count - 1);
   for (size_t i = 0; i < shrunk->count; i++) shrunk->items[i] = value_retain(old->items[i + (i >= at)]);
@@ -325,7 +282,7 @@ bool set_includes(Value whole, Value part) {
   if (bitboard_of(whole) != BITBOARD_NONE) return !(bitboard_of(part) & ~bitboard_of(whole));
   bool few = wanted->count < all->count / FEW;
   for (size_t i = 0, at = 0; i < wanted->count; i++, at++) {
-    at = few ? find_in_sorted(all, wanted->items[i]) : set_find_from(all, at, wanted->items[i]);
+    at = few ? collection_find(whole, wanted->items[i]) : set_find_from(all, at, wanted->items[i]);
     if (at == NOT_FOUND) return false;
   }
   return true;

@@ -21,6 +21,10 @@ Value map_of(const Value *entries, size_t entry_count, Value *repeated);
    no probability stays as it is, for the draw to refuse. */
 size_t entries_add_up(Value *entries, size_t entry_count);
 
+/* Of stored lists, which are borrowed. Long results share their items where they can (slices.c). */
+Value list_slice(Value list, size_t first, size_t count);
+Value list_joined(Value first, Value second);
+
 /* These free the array too. */
 Value list_take(Values *values);
 Value set_take(Values *values);
@@ -78,6 +82,9 @@ Value collection_rebuild(Value collection, Value (*build)(const Value *items, si
 /* The first position of an equal element, or NOT_FOUND. */
 size_t collection_find(Value collection, Value element);
 bool collection_contains(Value collection, Value element);
+/* Whether its index, if it has one, knows that each element has the shape of this one. */
+bool collection_is_all_like(Value collection, Value element);
+void search_index_free(struct SearchIndex *index);
 /* The list, tuple or text with another element, or the map with another value, at `position`. It takes both,
    and copies the collection only if it is shared. */
 Value collection_with(Value collection, size_t position, Value element);
@@ -172,5 +179,7 @@ size_t pool_find(const Pool *pool, Value value);
 /* A new value is retained, and gets the number that `values.count` had. */
 size_t pool_add(Pool *pool, Value value);
 void pool_free(Pool *pool);
+/* A pool that borrows these values, and finds the first position of each. Its owner frees only `slots`. */
+Pool pool_over(Value *values, size_t count);
 
 #endif

@@ -4,6 +4,7 @@
 #include "runtime/conway/game.h"
 #include "runtime/host/stack.h"
 #include "runtime/value/bitboard.h"
+#include "runtime/value/rolling.h"
 #include "runtime/value/text.h"
 #include "support/table.h"
 
@@ -149,6 +150,7 @@ static int order_in_general(EqualParts *known, Value a, Value b) {
 }
 
 int value_order_slowly(Value a, Value b) {
+  if (value_tag(a) == VALUE_TAG_TEXT && value_tag(b) == VALUE_TAG_TEXT) return text_order_short(a, b);
   EqualParts known = {0};
   int order = order_in_general(&known, a, b);
   equal_parts_free(&known);
@@ -174,13 +176,13 @@ static bool equal_pointers(EqualParts *known, Value a, Value b) {
   if (kind == VALUE_RANGE || value_counted(b)->kind == VALUE_RANGE) return !value_order_slowly(a, b);
   if (kind != value_counted(b)->kind) return false;
   if (kind == VALUE_NUMBER) return number_equal(value_number(a), value_number(b));
-  if (kind == VALUE_TEXT) return !order_of_texts(a, b);
+  if (kind == VALUE_TEXT) return text_equal(a, b);
   const Compound *x = value_compound(a), *y = value_compound(b);
   if (x->count != y->count || (kind != VALUE_SET && x->head != y->head) ||
       (x->hash && y->hash && x->hash != y->hash))
     return false;
   stack_check();
-  return equal_items(known, x->items, y->items, compound_item_count(x));
+  return x->items == y->items || equal_items(known, x->items, y->items, compound_item_count(x));
 }
 
 bool value_equal_slowly(Value a, Value b) {
@@ -196,8 +198,22 @@ bool value_all_equal(const Value *a, const Value *b, size_t count) {
   return true;
 }
 
+static inline uint64_t code_of(Value value) {
+  return value_is_small(value) || value_is_pair(value) ? value.bits : value_hash(value);
+}
+
 static inline uint64_t hash_with(uint64_t hash, Value value) {
-  return hash_join(hash, value_is_small(value) || value_is_pair(value) ? value.bits : value_hash(value));
+  return hash_join(hash, code_of(value));
+}
+
+static inline uint32_t roll_with(uint32_t hash, Value value) {
+  return hash * ROLLING_BASE + (uint32_t)hash_word(code_of(value));
+}
+
+uint32_t rolling_of_values(const Value *values, size_t count) {
+  uint32_t hash = 0;
+  for (size_t i = 0; i < count; i++) hash = roll_with(hash, values[i]);
+  return hash;
 }
 
 static uint64_t value_hash_all(const Value *values, size_t count) {
@@ -207,23 +223,24 @@ static uint64_t value_hash_all(const Value *values, size_t count) {
 }
 
 /* A range must hash as the equal list does, unless it is too long for there to be one. */
-static uint64_t hash_of_list(Value list) {
+static uint32_t hash_of_list(Value list) {
   const Compound *stored = value_compound(list);
   size_t count = collection_count(list);
-  if (has_items(list) || count > LIMIT_ELEMENTS) return value_hash_all(stored->items, stored->count);
-  uint64_t hash = count;
+  bool rolls = count > SHARED_FROM;
+  if (has_items(list) || count > LIMIT_ELEMENTS)
+    return rolls ? rolling_of_values(stored->items, stored->count)
+                 : (uint32_t)value_hash_all(stored->items, stored->count) | 1;
+  uint64_t hash = rolls ? 0 : count;
   for (size_t i = 0; i < count; i++) {
     Value element = collection_at(list, i);
-    hash = hash_with(hash, element);
+    hash = rolls ? roll_with((uint32_t)hash, element) : hash_with(hash, element);
     value_release(element);
   }
-  return hash;
+  return (uint32_t)hash | !rolls;
 }
 
 static uint64_t hash_of_compound(Value value, ValueKind kind) {
-  stack_check();
   const Compound *compound = value_compound(value);
-  if (kind == VALUE_LIST) return hash_of_list(value);
   uint64_t hash = kind + value_hash_all(compound->items, compound_item_count(compound));
   if (kind == VALUE_DECISION) return hash_join(hash, decision_name(value)->index);
   if (kind != VALUE_POSITION) return hash;
@@ -241,9 +258,12 @@ uint64_t value_hash(Value value) {
   default: break;
   }
   if (!value_is_pointer(value)) return hash_word(value.bits);
-  if (kind == VALUE_TEXT) return hash_bytes(text_bytes(&value).start, text_bytes(&value).length);
+  if (kind == VALUE_TEXT) return text_hash(value);
   Compound *compound = value_compound(value);
-  if (!compound->hash) compound->hash = (uint32_t)hash_of_compound(value, kind) | 1;
+  if (!compound->hash) {
+    stack_check();
+    compound->hash = kind == VALUE_LIST ? hash_of_list(value) : (uint32_t)hash_of_compound(value, kind) | 1;
+  }
   return hash_word(compound->hash);
 }
 

@@ -50,3 +50,14 @@ void pool_free(Pool *pool) {
   free(pool->slots);
   *pool = (Pool){0};
 }
+
+Pool pool_over(Value *values, size_t count) {
+  Pool pool = {.values = {values, .count = count}, .slot_count = 8};
+  while (pool.slot_count < count + count / 2) pool.slot_count *= 2;
+  pool.slots = memory_table(pool.slot_count, sizeof *pool.slots);
+  for (size_t i = 0; i < count; i++) {
+    uint64_t tag = tag_of(values[i]), *slot = probe(&pool, values[i], tag);
+    if (!*slot) *slot = tag | (i + 1);
+  }
+  return pool;
+}

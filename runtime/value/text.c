@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "runtime/value/collection.h"
+#include "runtime/value/rolling.h"
+#include "support/hash.h"
 #include "support/utf8.h"
 
 enum { MOST_INLINE_BYTES = 7 };
@@ -11,26 +14,53 @@ enum { MOST_INLINE_BYTES = 7 };
 
 typedef struct LongText {
   Counted counted;
-  size_t length, character_count;
-  char bytes[];
+  uint32_t length, character_count;
+  uint64_t hash; /* 0 until it is first needed; past SHARED_FROM bytes, a rolling one */
+  /* The character that was last sought, and where it starts: the next is seldom far from it. */
+  uint32_t cursor, cursor_offset;
+  const char *bytes;
+  struct LongText *whole; /* of a slice that shares its bytes, their owner; else NULL */
+  char storage[];
 } LongText;
 
-static const LongText *long_text(Value text) {
-  return (const LongText *)value_counted(text);
+static LongText *long_text(Value text) {
+  return (LongText *)value_counted(text);
+}
+
+static LongText *long_text_new(size_t length, size_t character_count, size_t room) {
+  LongText *text = memory_new(1, sizeof *text + room);
+  *text = (LongText){{.references = 1, .kind = VALUE_TEXT},
+                     (uint32_t)length,
+                     (uint32_t)character_count,
+                     .bytes = text->storage};
+  return text;
+}
+
+void text_destroy(Counted *counted) {
+  LongText *whole = ((LongText *)counted)->whole;
+  if (whole && !--whole->counted.references) free(whole);
+  free(counted);
+}
+
+/* The pieces one after another. */
+static Value text_of_pieces(const Bytes *pieces, size_t count, size_t character_count) {
+  size_t length = 0;
+  for (size_t i = 0; i < count; i++) length += pieces[i].length;
+  Value text = {length << VALUE_TAG_BITS | VALUE_TAG_TEXT};
+  char *to = (char *)&text + INLINE_OFFSET;
+  if (length > MOST_INLINE_BYTES) {
+    LongText *made = long_text_new(length, character_count, length);
+    text.bits = (uintptr_t)made;
+    to = made->storage;
+  }
+  for (size_t i = 0; i < count; to += pieces[i++].length)
+    if (pieces[i].length) memcpy(to, pieces[i].start, pieces[i].length);
+  return text;
 }
 
 Value text_of(const char *bytes, size_t length) {
-  if (length <= MOST_INLINE_BYTES) {
-    Value text = {length << VALUE_TAG_BITS | VALUE_TAG_TEXT};
-    if (length) memcpy((char *)&text + INLINE_OFFSET, bytes, length);
-    return text;
-  }
-  LongText *text = memory_new(1, sizeof *text + length);
-  text->counted = (Counted){.references = 1, .kind = VALUE_TEXT};
-  text->length = length;
-  text->character_count = utf8_count(bytes, length);
-  memcpy(text->bytes, bytes, length);
-  return (Value){(uintptr_t)text};
+  return text_of_pieces(&(Bytes){bytes, length}, 1,
+                        length > MOST_INLINE_BYTES ? utf8_count(bytes, length) : 0);
 }
 
 Value text_of_string(const char *string) {
@@ -51,7 +81,7 @@ Bytes text_bytes(const Value *text) {
 size_t text_character_count(Value text) {
   if (value_is_pointer(text)) return long_text(text)->character_count;
   Bytes bytes = text_bytes(&text);
-  return utf8_count(bytes.start, bytes.length);
+  return text.bits & UINT64_C(0x8080808080808080) ? utf8_count(bytes.start, bytes.length) : bytes.length;
 }
 
 static size_t character_end(Bytes bytes, size_t start) {
@@ -60,21 +90,46 @@ static size_t character_end(Bytes bytes, size_t start) {
   return start;
 }
 
-Value text_character(Value text, size_t position) {
-  Bytes bytes = text_bytes(&text);
-  if (bytes.length == text_character_count(text)) return text_of(bytes.start + position, 1);
-  size_t start = 0;
-  while (position--) start = character_end(bytes, start);
+static Value character_at(Bytes bytes, size_t start) {
+  if (INLINE_OFFSET && (unsigned char)bytes.start[start] < 0x80)
+    return (Value){(uint64_t)bytes.start[start] << 8 | 1 << VALUE_TAG_BITS | VALUE_TAG_TEXT};
   return text_of(bytes.start + start, character_end(bytes, start) - start);
+}
+
+static size_t distance(size_t a, size_t b) {
+  return a < b ? b - a : a - b;
+}
+
+/* Where the character at `position` starts, or the text ends. */
+static size_t offset_of(Value text, size_t position) {
+  Bytes bytes = text_bytes(&text);
+  size_t count = text_character_count(text);
+  if (bytes.length == count) return position;
+  size_t at = position > count / 2 ? count : 0, offset = at ? bytes.length : 0;
+  LongText *stored = value_is_pointer(text) ? long_text(text) : NULL;
+  if (stored && distance(stored->cursor, position) < distance(at, position)) {
+    at = stored->cursor;
+    offset = stored->cursor_offset;
+  }
+  for (; at < position; at++) offset = character_end(bytes, offset);
+  while (at > position) at -= !utf8_continues(bytes.start[--offset]);
+  if (stored) {
+    stored->cursor = (uint32_t)position;
+    stored->cursor_offset = (uint32_t)offset;
+  }
+  return offset;
+}
+
+Value text_character(Value text, size_t position) {
+  return character_at(text_bytes(&text), offset_of(text, position));
 }
 
 Value text_characters(Value text) {
   Bytes bytes = text_bytes(&text);
   Compound *list = compound_new(VALUE_LIST, NULL, text_character_count(text));
   for (size_t i = 0, start = 0; i < list->count; i++) {
-    size_t end = character_end(bytes, start);
-    list->items[i] = text_of(bytes.start + start, end - start);
-    start = end;
+    list->items[i] = character_at(bytes, start);
+    start = character_end(bytes, start);
   }
   return value_of_compound(list);
 }
@@ -86,4 +141,98 @@ Value text_joined(Value list) {
     buffer_add_bytes(&text, bytes.start, bytes.length);
   }
   return text_take(&text);
+}
+
+size_t text_find(Value text, Value character) {
+  if (value_tag(character) != VALUE_TAG_TEXT || text_character_count(character) != 1) return NOT_FOUND;
+  Bytes bytes = text_bytes(&text), wanted = text_bytes(&character);
+  const char *end = bytes.start + bytes.length;
+  for (const char *at = bytes.start; (at = memchr(at, *wanted.start, (size_t)(end - at))); at++) {
+    if ((size_t)(end - at) < wanted.length || memcmp(at, wanted.start, wanted.length) != 0) continue;
+    size_t offset = (size_t)(at - bytes.start);
+    return bytes.length == text_character_count(text) ? offset : utf8_count(bytes.start, offset);
+  }
+  return NOT_FOUND;
+}
+
+/* ---- Equality and hashes ---- */
+
+int text_order_short(Value a, Value b) {
+  /* The bytes from the top of the word down, then the length. */
+  uint64_t x = INLINE_OFFSET ? __builtin_bswap64(a.bits >> 8) | (a.bits & UINT8_MAX) : a.bits;
+  uint64_t y = INLINE_OFFSET ? __builtin_bswap64(b.bits >> 8) | (b.bits & UINT8_MAX) : b.bits;
+  return (x > y) - (x < y);
+}
+
+bool text_equal(Value a, Value b) {
+  const LongText *x = long_text(a), *y = long_text(b);
+  return x->length == y->length && (x->bytes == y->bytes || !memcmp(x->bytes, y->bytes, x->length));
+}
+
+static uint32_t rolling_of_bytes(const char *bytes, size_t length) {
+  uint32_t hash = 0;
+  for (size_t i = 0; i < length; i++) hash = hash * ROLLING_BASE + (unsigned char)bytes[i];
+  return hash;
+}
+
+uint64_t text_hash(Value text) {
+  LongText *stored = long_text(text);
+  bool rolls = stored->length > SHARED_FROM;
+  if (!stored->hash)
+    stored->hash =
+        rolls ? rolling_of_bytes(stored->bytes, stored->length) : hash_bytes(stored->bytes, stored->length);
+  return rolls ? hash_join(stored->length, stored->hash) : stored->hash;
+}
+
+/* 0 if it is not known. */
+static uint32_t rolling_hash(Value text) {
+  return text_bytes(&text).length > SHARED_FROM ? (uint32_t)long_text(text)->hash : 0;
+}
+
+/* ---- One text from others ---- */
+
+Value text_slice(Value text, size_t first, size_t count) {
+  Bytes bytes = text_bytes(&text);
+  size_t start = offset_of(text, first), end = offset_of(text, first + count), length = end - start;
+  if (length == bytes.length) return value_retain(text);
+  if (length <= SHARED_FROM) return text_of_pieces(&(Bytes){bytes.start + start, length}, 1, count);
+  LongText *whole = long_text(text)->whole ? long_text(text)->whole : long_text(text);
+  bool is_shared = slice_is_shared(length, whole->length);
+  LongText *part = long_text_new(length, count, is_shared ? 0 : length);
+  if (is_shared) {
+    part->bytes = bytes.start + start;
+    part->whole = whole;
+    whole->counted.references++;
+  } else {
+    memcpy(part->storage, bytes.start + start, length);
+  }
+  if (rolling_hash(text) && bytes.length - length < length)
+    part->hash = rolling_middle(rolling_hash(text), rolling_of_bytes(bytes.start, start), length,
+                                rolling_of_bytes(bytes.start + end, bytes.length - end), bytes.length - end);
+  return (Value){(uintptr_t)part};
+}
+
+Value text_concatenated(Value first, Value second) {
+  Bytes pieces[] = {text_bytes(&first), text_bytes(&second)};
+  Value text =
+      text_of_pieces(pieces, COUNT_OF(pieces), text_character_count(first) + text_character_count(second));
+  uint32_t hashes[] = {rolling_hash(first), rolling_hash(second)};
+  size_t shorter = pieces[1].length < pieces[0].length;
+  if (hashes[!shorter]) {
+    hashes[shorter] = rolling_of_bytes(pieces[shorter].start, pieces[shorter].length);
+    long_text(text)->hash = rolling_joined(hashes[0], hashes[1], pieces[1].length);
+  }
+  return text;
+}
+
+Value text_with(Value text, size_t position, Value character) {
+  Bytes bytes = text_bytes(&text);
+  size_t start = offset_of(text, position), end = character_end(bytes, start);
+  Bytes pieces[] = {{bytes.start, start}, text_bytes(&character), {bytes.start + end, bytes.length - end}};
+  return text_of_pieces(pieces, COUNT_OF(pieces), text_character_count(text));
+}
+
+size_t text_own_bytes(Value text) {
+  const LongText *whole = long_text(text)->whole;
+  return !whole ? long_text(text)->length : whole->counted.references == 1 ? whole->length : 0;
 }

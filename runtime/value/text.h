@@ -26,6 +26,22 @@ Value text_character(Value text, size_t position);
 Value text_characters(Value text);
 /* The texts of a stored list, one after another. */
 Value text_joined(Value list);
+Value text_concatenated(Value first, Value second);
+/* `count` characters from position `first`. A long slice shares the bytes. */
+Value text_slice(Value text, size_t first, size_t count);
+/* With another character at `position`. */
+Value text_with(Value text, size_t position, Value character);
+/* Its first position, or SIZE_MAX if the value is no character of the text. */
+size_t text_find(Value text, Value character);
+
+/* value_order() of two texts that lie in their words. */
+int text_order_short(Value a, Value b);
+/* These are for texts that do not. */
+bool text_equal(Value a, Value b);
+uint64_t text_hash(Value text);
+void text_destroy(Counted *counted);
+/* The bytes that would be freed with it. */
+size_t text_own_bytes(Value text);
 
 /* ---- print.c: the form that `print` gives and the language reads ---- */
 

@@ -1,14 +1,22 @@
 #include "runtime/value/value.h"
 
 #include "runtime/conway/game.h"
+#include "runtime/value/collection.h"
+#include "runtime/value/text.h"
+
+Compound *compound_with_room(ValueKind kind, size_t count, size_t room) {
+  Compound start = {
+      .counted = {.references = 1, .kind = (uint8_t)kind}, .count = (uint32_t)count, .bitboard = 0};
+  size_t header = sizeof start + (compound_is_long(&start) ? sizeof(CompoundExtras) : 0);
+  Compound *compound = memory_new(1, header + room * sizeof(Value));
+  start.items = (Value *)((char *)compound + header);
+  *compound = start;
+  if (compound_is_long(compound)) *compound_extras(compound) = (CompoundExtras){0};
+  return compound;
+}
 
 Compound *compound_new(ValueKind kind, const void *head, size_t count) {
-  Compound *compound =
-      memory_new(1, sizeof *compound + (kind == VALUE_MAP ? 2 * count : count) * sizeof(Value));
-  compound->counted = (Counted){.references = 1, .kind = (uint8_t)kind};
-  compound->count = (uint32_t)count;
-  compound->hash = 0;
-  compound->bitboard = 0; /* a pointer may not fill it */
+  Compound *compound = compound_with_room(kind, count, kind == VALUE_MAP ? 2 * count : count);
   compound->head = head;
   return compound;
 }
@@ -25,7 +33,7 @@ static Compound *free_or_defer(Counted *counted, Compound *pending) {
   if (counted->kind == VALUE_NUMBER) {
     number_destroy((BigNumber *)counted);
   } else if (counted->kind == VALUE_TEXT) {
-    free(counted);
+    text_destroy(counted);
   } else {
     ((Compound *)counted)->head = pending;
     return (Compound *)counted;
@@ -39,8 +47,10 @@ void value_destroy(Counted *counted) {
   while (pending) {
     Compound *compound = pending;
     pending = (Compound *)compound->head;
-    for (size_t i = compound_item_count(compound); i--;) {
-      Value item = compound->items[i];
+    if (compound_is_long(compound)) search_index_free(compound_extras(compound)->index);
+    bool is_view = compound_is_view(compound);
+    for (size_t i = is_view ? 1 : compound_item_count(compound); i--;) {
+      Value item = is_view ? value_of_compound(compound_extras(compound)->whole) : compound->items[i];
       if (value_is_pointer(item) && !--value_counted(item)->references)
         pending = free_or_defer(value_counted(item), pending);
     }

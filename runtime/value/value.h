@@ -1,8 +1,8 @@
 /* Every value of the language is one word. Its low bits are a tag, which extends those of a Number:
 
-     ...1, 0010  a number               0100  an enum member      1010  a tuple of two small integers
-     0000        a counted pointer      0110  text of 0-7 bytes   1100  a game value
-     1000        a bool                 1110  a policy
+     ...1, 0010, 1110  a number               0100  an enum member      1010  a tuple of two small integers
+     0000              a counted pointer      0110  text of 0-7 bytes   1100  a game value
+     1000              a bool or a policy
 
    A value that has an inline form always takes it, so two different words are equal values only if both are
    pointers. Values never change once they are shared.
@@ -67,7 +67,7 @@ enum {
   VALUE_TAG_BOOL = 8,
   VALUE_TAG_PAIR = 10,
   VALUE_TAG_GAME = 12,
-  VALUE_TAG_POLICY = 14,
+  VALUE_TAG_DECIMAL = 14,
   VALUE_TAG_BITS = 4,
 };
 
@@ -85,8 +85,16 @@ typedef struct Compound {
     const void *head;
     uint64_t bitboard; /* of a set, 0 until it is first needed: see bitboard.h */
   };
-  Value items[];
+  Value *items; /* they follow in the same block, unless it is a view */
 } Compound;
+
+/* What a long Compound has between itself and its items. */
+typedef struct CompoundExtras {
+  uint64_t search_cost;             /* so far, without an index: see search.c */
+  struct SearchIndex *index;        /* or NULL */
+  Compound *whole;                  /* of a view, the list that owns its items: see slices.c */
+  uint32_t room_before, room_after; /* of a buffer, which only views refer to */
+} CompoundExtras;
 
 /* A model with its parameters. There is one for each, so equal keys are the same pointer. */
 typedef struct InstanceKey {
@@ -145,21 +153,30 @@ static inline void value_release_all(const Value *values, size_t count) {
   for (size_t i = 0; i < count; i++) value_release(values[i]);
 }
 
+/* Retains them too. */
+static inline void value_copy_all(Value *to, const Value *from, size_t count) {
+  for (size_t i = 0; i < count; i++) to[i] = value_retain(from[i]);
+}
+
 /* Releases the values from `count` on. */
 void values_truncate(Values *values, size_t count);
 void values_free(Values *values);
 
 /* ---- Kinds ---- */
 
+/* A policy has a bool's tag, under an address. */
+static inline bool value_is_policy(Value value) {
+  return value_tag(value) == VALUE_TAG_BOOL && value.bits > UINT8_MAX;
+}
+
 static inline ValueKind value_kind(Value value) {
   switch (value_tag(value)) {
   case 0: return value_counted(value)->kind == VALUE_RANGE ? VALUE_LIST : value_counted(value)->kind;
   case VALUE_TAG_MEMBER: return VALUE_MEMBER;
   case VALUE_TAG_TEXT: return VALUE_TEXT;
-  case VALUE_TAG_BOOL: return VALUE_BOOL;
+  case VALUE_TAG_BOOL: return value_is_policy(value) ? VALUE_POLICY : VALUE_BOOL;
   case VALUE_TAG_PAIR: return VALUE_TUPLE;
   case VALUE_TAG_GAME: return VALUE_GAME;
-  case VALUE_TAG_POLICY: return VALUE_POLICY;
   default: return VALUE_NUMBER;
   }
 }
@@ -173,7 +190,8 @@ static inline bool value_is_stored_as(Value value, ValueKind kind) {
 }
 
 static inline bool value_is_number(Value value) {
-  return value.bits & 1 || value_tag(value) == NUMBER_TAG_FRACTION || value_is_stored_as(value, VALUE_NUMBER);
+  return value.bits & 1 || value_tag(value) == NUMBER_TAG_FRACTION || value_tag(value) == VALUE_TAG_DECIMAL ||
+         value_is_stored_as(value, VALUE_NUMBER);
 }
 
 /* A tuple, list, set or map. Text is a scalar. */
@@ -225,7 +243,7 @@ static inline Value value_of_bool(bool truth) {
 }
 
 static inline bool value_is_bool(Value value) {
-  return value_tag(value) == VALUE_TAG_BOOL;
+  return value.bits == VALUE_FALSE.bits || value.bits == VALUE_TRUE.bits;
 }
 
 static inline bool value_is_true(Value value) {
@@ -245,7 +263,7 @@ static inline bool value_is_player(Value value) {
 }
 
 static inline Value value_of_policy(const IrPolicy *policy) {
-  return (Value){(uint64_t)(uintptr_t)policy << VALUE_TAG_BITS | VALUE_TAG_POLICY};
+  return (Value){(uint64_t)(uintptr_t)policy << VALUE_TAG_BITS | VALUE_TAG_BOOL};
 }
 
 static inline const IrPolicy *value_policy(Value value) {
@@ -275,7 +293,22 @@ static inline size_t compound_item_count(const Compound *compound) {
   return compound->counted.kind == VALUE_MAP ? 2 * (size_t)compound->count : compound->count;
 }
 
-/* Its items are for the caller to fill, all of them. */
+static inline bool compound_is_long(const Compound *compound) {
+  enum { MOST_SHORT = 32 };
+  return compound->count > MOST_SHORT;
+}
+
+static inline CompoundExtras *compound_extras(const Compound *long_compound) {
+  return (CompoundExtras *)(long_compound + 1);
+}
+
+static inline bool compound_is_view(const Compound *compound) {
+  return compound_is_long(compound) && compound_extras(compound)->whole;
+}
+
+/* With storage for `room` values, whatever the count. */
+Compound *compound_with_room(ValueKind kind, size_t count, size_t room);
+/* Its items are for the caller to fill, all of them, or to lower its count. */
 Compound *compound_new(ValueKind kind, const void *head, size_t count);
 /* Takes the items. */
 Value compound_of(ValueKind kind, const void *head, const Value *items, size_t count);
@@ -325,6 +358,9 @@ typedef enum Comparison {
   FOR_EQUALITY, /* scalars of different kinds are merely unequal */
   FOR_ORDER,    /* only numbers, text, bools, members of one enum, decisions, and collections of these */
 } Comparison;
+
+/* True only if `==` can fail neither on these two, nor on any two that have their shape (search.c). */
+bool value_same_shape(Value a, Value b);
 
 /* Whether the first place where two values differ holds things that may not be compared, such as a list and
    a number. They are then given in `clash`, owned by the caller. */

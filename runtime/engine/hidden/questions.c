@@ -85,10 +85,10 @@ static Value strategy_of(const HiddenGame *game, Player player) {
 static Value work_out(Session *session, const Call *call, Value detail) {
   HiddenGame *game = hidden_unfold(session, call->span, call->arguments[0]);
   if (!game) return VALUE_NONE;
-  Value answer = value_tag(detail) == VALUE_TAG_POLICY ? value_of_game_under(game, value_policy(detail))
-                 : !hidden_solve(game)                 ? VALUE_NONE
-                 : value_is_none(detail)               ? value_of_number(number_retain(hidden_value(game)))
-                                                       : strategy_of(game, value_player(detail));
+  Value answer = value_is_policy(detail) ? value_of_game_under(game, value_policy(detail))
+                 : !hidden_solve(game)   ? VALUE_NONE
+                 : value_is_none(detail) ? value_of_number(number_retain(hidden_value(game)))
+                                         : strategy_of(game, value_player(detail));
   hidden_free(game);
   return answer;
 }

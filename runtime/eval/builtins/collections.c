@@ -50,7 +50,8 @@ static Value index_of(Value xs, Value x) {
 
 Value builtin_index(const Call *call) {
   Value xs = call->arguments[0], x = call->arguments[1];
-  if (LIKELY(value_is_stored_as(xs, VALUE_LIST) && !value_is_pointer(x)))
+  if (LIKELY(value_is_stored_as(xs, VALUE_LIST) && !value_is_pointer(x) &&
+             !compound_is_long(value_compound(xs))))
     for (uint32_t i = 0; i < value_compound(xs)->count; i++)
       if (value_compound(xs)->items[i].bits == x.bits) return value_of_int(i + 1);
   if (!argument_is_sequence(call, 0)) return VALUE_NONE;
