@@ -247,6 +247,7 @@ typedef struct OrmscOptions {
   const char *start_policy; /* by name: the work shows policy iteration from it */
   bool verify;              /* also solve without `bound`, `symmetry` and `known`, and compare */
   bool no_optimize;         /* every expression is evaluated where it is written */
+  bool eager;               /* what is meant for large models serves small ones too */
   unsigned search_without;
   OrmscNative native;
   double within; /* if positive, the value of a model may be this far from the exact one */

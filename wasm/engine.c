@@ -44,7 +44,7 @@ static const EngineOption OPTIONS[] = {
     OPTION(format), OPTION(standalone), OPTION(json), OPTION(color_results), OPTION(color_messages),
     OPTION(full), OPTION(explain), OPTION(worksheet), OPTION(tableaux), OPTION(statistics), OPTION(rounds),
     OPTION(digits), OPTION(width),
-    OPTION(method), OPTION(start_policy), OPTION(verify), OPTION(no_optimize), OPTION(search_without),
+    OPTION(method), OPTION(start_policy), OPTION(verify), OPTION(no_optimize), OPTION(eager), OPTION(search_without),
     OPTION(policy), OPTION(players[0]), OPTION(players[1]), OPTION(first), OPTION(seed), OPTION(runs),
     OPTION(most_steps), OPTION(patience),
     OPTION(depth), OPTION(optimal_only), OPTION(positions), OPTION(live),

@@ -109,6 +109,8 @@ const Option OPTIONS[] = {
      .help = "use at most so many cores in a large search; by default, all"},
     {"--no-optimize", OPTION_SWITCH, IN(no_optimize), SOLVING,
      .help = "evaluate each expression where it is written, to check the optimizer"},
+    {"--eager", OPTION_SWITCH, IN(eager), SOLVING,
+     .help = "use on small models what is meant for large ones, to check it"},
     {"--seed", OPTION_COUNT, IN(seed), "grade " SOLVING, .argument = "N", .most = UINT64_MAX,
      .help = "where random numbers start"},
     {"--time-limit", OPTION_SECONDS, IN(time_limit), "seal handout " SOLVING, .argument = "SECONDS",

@@ -356,6 +356,7 @@ bool win_search_solve(WinSearch *search, SolveContext *context, const Word *stat
     search->states = table_new(context->space);
     search->nearest = table_new(context->space);
     search->couples = table_of_words(2, 0);
+    if (context->budget->eager) search->turn_left = SMALL_GAME;
   }
   if (search->misere) {
     if (!search->turn_left) reach_within(context, state, SMALL_GAME, &search->nearest);

@@ -26,12 +26,14 @@ def try_seed(seed: int, runner: Runner, native_share: float) -> None:
         answers.check_run(runner, spelling)
         if runner.binary.can_skip_passes:
             answers.check_run(runner, spelling, "--no-optimize")
+            answers.check_run(runner, spelling, "--eager")
         if random.random() < 0.3:
             answers.check_run(runner, spelling, "--verify")
         if program.flags and random.random() < 0.7:
             answers.check_run(runner, spelling, *random.choice(program.flags), refusal=METHOD_REFUSAL)
         if random.random() < native_share:
-            answers.check_run(runner, spelling, "--native", random.choice(["check", "always"]))
+            eagerly = ["--eager"] if index and runner.binary.can_skip_passes else []
+            answers.check_run(runner, spelling, "--native", random.choice(["check", "always"]), *eagerly)
 
     layouts = Random(f"layouts of {seed}")
     check_formatting(spell(program, queries, layouts), runner, answers, layouts)
