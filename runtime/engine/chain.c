@@ -112,7 +112,7 @@ static const Outcome *worst_branch(ChainSearch *search, const Outcome *draw) {
   for (uint32_t part = 0; part < count; part++) parts[part] = part;
   const Outcome *found = NULL;
   if (value_successors(search, draw, values, biases)) {
-    Valuation valuation = {&search->plain.objective, values, biases};
+    Valuation valuation = {&search->plain.objective, values, biases, NULL};
     Worth worst = worth_of_tree(&valuation, draw, parts);
     for (const Outcome *branch = draw + 1; !found && !number_is_none(worst.gain); branch += branch->size) {
       Worth worth = worth_of_tree(&valuation, branch, parts);

@@ -7,13 +7,14 @@
 
 typedef struct MoveSink {
   Expansion *expansion;
-  bool simple;            /* fill `amounts`, not `moves` and `outcomes` */
-  bool for_solver;        /* amounts get the solvers' sign */
-  Values *decisions;      /* if not NULL, it gets each move's decision */
-  struct Draws *draws;    /* if not NULL, it gets what nature draws */
-  Value wanted;           /* unless VALUE_NONE, only moves with this decision are made */
-  const IrPolicy *policy; /* if not NULL, it says which decision is wanted */
-  bool *needs_chance;     /* if not NULL, a mixture from the policy is an error, which sets this */
+  bool simple;             /* fill `amounts`, not `moves` and `outcomes` */
+  bool for_solver;         /* amounts get the solvers' sign */
+  Values *decisions;       /* if not NULL, it gets each move's decision */
+  struct Draws *draws;     /* if not NULL, it gets what nature draws */
+  Value wanted;            /* unless VALUE_NONE, only moves with this decision are made */
+  const IrPolicy *policy;  /* if not NULL, it says which decision is wanted */
+  bool *needs_chance;      /* if not NULL, a mixture from the policy is an error, which sets this */
+  struct Sharing *sharing; /* if not NULL, moves may end in its shared draws */
 
   /* Each adds the parts of one leaf, and counts them in `part_count`. In `next`, VALUE_NONE is unchanged. */
   bool (*add_state)(struct MoveSink *sink, const Scope *scope, const Value *next);
@@ -62,6 +63,8 @@ typedef struct DecisionWalk {
 
 /* walk.c: from `step` to the end. */
 LoopControl walk_steps(DecisionWalk *walk, const IrStep *step);
+/* One line that does not branch. */
+LoopControl walk_line(DecisionWalk *walk, const IrStep *step);
 /* The decision with its present arguments. */
 Value walk_decision(const DecisionWalk *walk);
 /* Adds a node to the move's tree, and starts the move if this is its root. Gives the node's index. */
@@ -69,6 +72,10 @@ size_t walk_add_outcome(DecisionWalk *walk, OutcomeKind kind);
 
 /* draws.c: a `chance` or `adversary` line, and all that follows it. */
 LoopControl walk_draw(DecisionWalk *walk, const IrStep *step);
+/* Its two steps. The first adds each branch to the machine's scratch values: what is drawn, then its
+   probability. */
+bool draw_find_branches(DecisionWalk *walk, const IrStep *step);
+bool draw_bind(DecisionWalk *walk, const IrStep *step, Value drawn);
 /* Fails unless the probabilities that are written at `span` add up to 1. A formula may have lost a tail. */
 bool draw_check_total(Machine *machine, Span span, Number total, bool by_formula);
 

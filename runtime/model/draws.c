@@ -10,7 +10,7 @@ static const double ROUNDING_ERROR = 1e-12;
 /* The branches are found first and kept among the machine's scratch values, each as what is drawn and then
    its probability; so a wrong sum is reported before anything that follows from it. */
 
-static bool bind(DecisionWalk *walk, const IrStep *step, Value drawn) {
+bool draw_bind(DecisionWalk *walk, const IrStep *step, Value drawn) {
   value_replace(&walk->frame.slots[step->clause.slot], value_retain(drawn));
   return clauses_bind(&walk->frame, step->clauses);
 }
@@ -21,9 +21,9 @@ static void add_branch(Machine *machine, Value drawn, Number probability) {
 }
 
 static bool consider_choice(DecisionWalk *walk, const IrStep *step, Value drawn) {
-  Value allowed = !step->expr               ? VALUE_TRUE
-                  : bind(walk, step, drawn) ? evaluate_condition(&walk->frame, step->expr)
-                                            : VALUE_NONE;
+  Value allowed = !step->expr                    ? VALUE_TRUE
+                  : draw_bind(walk, step, drawn) ? evaluate_condition(&walk->frame, step->expr)
+                                                 : VALUE_NONE;
   if (value_is_true(allowed)) add_branch(walk->frame.machine, drawn, NUMBER_ONE);
   return !value_is_none(allowed);
 }
@@ -58,9 +58,9 @@ static bool consider_chance(DecisionWalk *walk, const IrStep *step, Value drawn,
                             Number *total) {
   Machine *machine = walk->frame.machine;
   Span span = step->expr ? step->expr->span : step->clause.expr->span;
-  Value given = !step->expr               ? value_retain(listed)
-                : bind(walk, step, drawn) ? evaluate(&walk->frame, step->expr)
-                                          : VALUE_NONE;
+  Value given = !step->expr                    ? value_retain(listed)
+                : draw_bind(walk, step, drawn) ? evaluate(&walk->frame, step->expr)
+                                               : VALUE_NONE;
   bool is_list = !value_is_none(given) && value_is_collection(given);
   Number probability = evaluate_as_number(machine, span, given, "a probability");
   if (is_list)
@@ -134,7 +134,7 @@ static bool consider_all(DecisionWalk *walk, const IrStep *step, Iterator *eleme
   return fine;
 }
 
-static bool find_branches(DecisionWalk *walk, const IrStep *step) {
+bool draw_find_branches(DecisionWalk *walk, const IrStep *step) {
   Machine *machine = walk->frame.machine;
   size_t base = machine->scratch.count;
   Iterator elements;
@@ -161,7 +161,7 @@ static LoopControl follow_branches(DecisionWalk *walk, const IrStep *step, size_
     if (UNLIKELY(walk->sink->draws))
       ARRAY_PUSH(&walk->sink->draws->list,
                  {expansion->outcomes.count, step, value_retain(branches->items[at])});
-    control = bind(walk, step, branches->items[at]) ? walk_steps(walk, step + 1) : LOOP_ERROR;
+    control = draw_bind(walk, step, branches->items[at]) ? walk_steps(walk, step + 1) : LOOP_ERROR;
     if (control == LOOP_ERROR && value_is_none(walk->failed_draw))
       walk->failed_draw = value_retain(branches->items[at]);
   }
@@ -173,7 +173,7 @@ static LoopControl follow_branches(DecisionWalk *walk, const IrStep *step, size_
 LoopControl walk_draw(DecisionWalk *walk, const IrStep *step) {
   Values *scratch = &walk->frame.machine->scratch;
   size_t base = scratch->count;
-  LoopControl control = find_branches(walk, step) ? follow_branches(walk, step, base) : LOOP_ERROR;
+  LoopControl control = draw_find_branches(walk, step) ? follow_branches(walk, step, base) : LOOP_ERROR;
   values_truncate(scratch, base);
   return control;
 }

@@ -1,6 +1,6 @@
 #include "runtime/model/model_space.h"
 
-#include "runtime/model/decisions.h"
+#include "runtime/model/draws_shared.h"
 #include "runtime/model/traits.h"
 
 bool model_space_is_interned(const ModelSpace *space, const Word *state) {
@@ -169,6 +169,7 @@ static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansio
                        .for_solver = true,
                        .policy = space->options.policy,
                        .needs_chance = space->space.has_chance ? NULL : &space->needs_chance,
+                       .sharing = expansion->may_share ? space->sharing : NULL,
                        .add_state = reduces ? add_reduced_state : add_state,
                        .try_changes = reduces ? NULL : try_changes,
                        .add_position = add_position},
@@ -176,6 +177,7 @@ static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansio
                       own,
                       digits};
   bool fine = decisions_expand(space->machine, &scope, &sink.sink);
+  if (sink.sink.sharing) sharing_count_moves(space->sharing, expansion->move_count);
   scope_close(space->machine, &scope);
   value_release_all(scope.state, model->state_count);
   return fine;
@@ -243,6 +245,7 @@ static bool expand_unreduced(void *context, const Word *state, Expansion *expans
   ModelSpace *space = context;
   SpaceOptions options = space->options;
   space->options.without_symmetry = true;
+  expansion->may_share = false; /* shared draws lead to reduced states */
   bool fine = expand(space, state, expansion);
   space->options = options;
   return fine;
@@ -366,11 +369,13 @@ ModelSpace *model_space_new(Machine *machine, Span span, Value position, SpaceOp
   else
     space->options.whole = true;
   describe(space, position);
+  if (space->instance) space->sharing = sharing_new(space->model, &space->space);
   return space;
 }
 
 void model_space_free(ModelSpace *space) {
   if (space->instance) layout_release(space->instance);
+  sharing_free(space->sharing);
   pool_free(&space->interned);
   free(space);
 }

@@ -39,6 +39,7 @@ typedef struct ModelSpace {
   Word first_interned; /* a state is interned if its first word is at least this */
   Pool interned;
   bool needs_chance;
+  struct Sharing *sharing; /* NULL if draws are never shared */
 } ModelSpace;
 
 /* The space in which `position` lies. It serves every other position of that instance too. */

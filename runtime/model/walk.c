@@ -1,6 +1,6 @@
 /* Runs the lines of one decision, and adds a leaf to the expansion for each way through them. */
 #include "runtime/eval/games.h"
-#include "runtime/model/decisions.h"
+#include "runtime/model/draws_shared.h"
 
 Value walk_decision(const DecisionWalk *walk) {
   const IrDecision *decision = walk->decision;
@@ -224,7 +224,7 @@ static LoopControl walk_loop(DecisionWalk *walk, const IrStep *step) {
 }
 
 /* A line that does not branch: LOOP_BREAK if it is a `when` that does not hold. */
-static inline LoopControl run_line(DecisionWalk *walk, const IrStep *step) {
+static ALWAYS_INLINE LoopControl run_line(DecisionWalk *walk, const IrStep *step) {
   Frame *frame = &walk->frame;
   if (step->kind == IR_STEP_CLAUSE) return clause_run(frame, &step->clause);
 
@@ -238,13 +238,19 @@ static inline LoopControl run_line(DecisionWalk *walk, const IrStep *step) {
   return is_next ? pass_next(frame, &line) : pass_amount(frame, &line);
 }
 
+LoopControl walk_line(DecisionWalk *walk, const IrStep *step) {
+  return run_line(walk, step);
+}
+
 static inline LoopControl run_lines(DecisionWalk *walk, const IrStep *step) {
   LoopControl control = LOOP_CONTINUE;
   for (; step < walk->end && !step_is_draw(step); step++)
     if ((control = run_line(walk, step)) != LOOP_CONTINUE)
       return control == LOOP_BREAK ? LOOP_CONTINUE : fail_at(walk, step);
 
-  control = step == walk->end ? add_leaf(walk) : walk_draw(walk, step);
+  control = step == walk->end                     ? add_leaf(walk)
+            : walk->sink->sharing && !walk->draws ? sharing_walk_draw(walk->sink->sharing, walk, step)
+                                                  : walk_draw(walk, step);
   return control == LOOP_ERROR ? fail_at(walk, step) : control;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/native/native.h"
 
+#include "runtime/model/draws_shared.h"
 #include "runtime/native/kernel.h"
 
 /* About as long as the compiler takes, so that neither starting it nor doing without costs much. */
@@ -186,6 +187,7 @@ static bool refuse_difference(Native *native, const Word *state) {
 static bool by_both(Native *native, const Word *state, Expansion *expansion) {
   Expansion *other = &native->checked;
   expansion_clear(other);
+  expansion->may_share = false; /* a kernel lists every leaf */
   if (!by_kernel(native, state, other)) return by_evaluator(native, state, expansion);
   if (other->parts_each) expansion_spell_out(other);
   return (native->evaluator.expand(native->evaluator.context, state, expansion) &&
@@ -204,6 +206,12 @@ static bool expand(void *context, const Word *state, Expansion *expansion) {
   Native *native = context;
   if (UNLIKELY(native->phase == PHASE_GIVEN_UP || *state > native->last_packed))
     return by_evaluator(native, state, expansion);
+  if (UNLIKELY(expansion->may_share) && native->mode == ORMSC_NATIVE_AUTO &&
+      sharing_pays(native->space->sharing)) {
+    if (native->phase == PHASE_TIMING)
+      native->work.why_not = "the evaluator shared the draws, which a kernel cannot";
+    return by_evaluator(native, state, expansion);
+  }
   if (UNLIKELY(native->phase != PHASE_KERNEL)) return while_waiting(native, state, expansion);
   if (UNLIKELY(native->mode == ORMSC_NATIVE_CHECK)) return by_both(native, state, expansion);
   return by_kernel(native, state, expansion) || after_decline(native, state, expansion);

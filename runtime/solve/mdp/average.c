@@ -60,7 +60,7 @@ static bool improve_biases(Process *process, bool *changed) {
 
 bool average_improve(Process *process, bool *changed) {
   if (!process->has_adversary && gains_are_alike(process)) return improve_biases(process, changed);
-  Valuation valuation = {&process->objective, process->values, process->biases};
+  Valuation valuation = {&process->objective, process->values, process->biases, NULL};
   *changed = false;
   for (uint32_t state = 0; state < process->count; state++) {
     if (process->choices[state] == NO_MOVE) continue;

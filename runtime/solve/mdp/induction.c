@@ -1,5 +1,8 @@
 /* Backward induction, one strongly connected component at a time. This is Tarjan's algorithm, run while the
-   states are being found, so that only the states that still wait for a value keep their moves. */
+   states are being found, so that only the states that still wait for a value keep their moves.
+
+   A shared draw is visited like a state, and so is valued once. If play comes back to one whose branches are
+   not all visited, they are taken up from there. So states are met in the same order as without sharing. */
 #include "runtime/solve/mdp/results.h"
 
 #define NO_CYCLE UINT32_MAX
@@ -7,15 +10,21 @@
 typedef struct ComponentVisit {
   uint32_t place;  /* on the waiting stack */
   uint32_t lowest; /* the lowest place that it is known to lead to, or NO_CYCLE */
-  uint32_t first_part, next_part, end_part;
+  bool is_return;  /* to a shared draw that is further down the path */
 } ComponentVisit;
+
+/* The parts of a waiting state's moves. */
+typedef struct PartRange {
+  uint32_t first, next, end;
+} PartRange;
 
 typedef struct ComponentSearch {
   MdpSolver *mdp;
   SolveContext *context;
   NumberedMoves lookup;
   ARRAY(StateId) waiting;
-  Trees trees; /* of the waiting states */
+  Trees trees; /* of the waiting states, like the next */
+  ARRAY(PartRange) parts;
   ARRAY(ComponentVisit) path;
 
   /* Room for solve_state(), which is used again from state to state. */
@@ -28,7 +37,7 @@ typedef struct ComponentSearch {
 
 static bool meets_long_values(const MdpSolver *mdp, const uint32_t *parts, size_t part_count) {
   for (size_t i = 0; i < part_count; i++)
-    if (parts[i] != STATE_NONE && number_is_big(mdp->values.items[parts[i]])) return true;
+    if (parts[i] != STATE_NONE && number_is_big(results_worth(mdp, parts[i]).gain)) return true;
   return false;
 }
 
@@ -38,19 +47,20 @@ static void list_successors(ComponentSearch *search, uint32_t *parts, size_t par
   search->successors.count = 0;
   for (size_t i = 0; i < part_count; i++) {
     if (parts[i] == STATE_NONE) continue;
-    uint32_t *mark = &mdp->marks.items[parts[i]];
+    uint32_t *mark = results_mark(mdp, parts[i]);
     if (*mark == MARK_SOLVED) {
       *mark = MARK_PLACED + (uint32_t)search->successors.count;
       ARRAY_PUSH(&search->successors, parts[i]);
     }
     parts[i] = *mark - MARK_PLACED;
   }
-  ARRAY_EACH (id, &search->successors) mdp->marks.items[*id] = MARK_SOLVED;
+  ARRAY_EACH (id, &search->successors) *results_mark(mdp, *id) = MARK_SOLVED;
 }
 
 static void share_denominator(ComponentSearch *search) {
   Totals *numerators = &search->numerators;
-  ARRAY_EACH (id, &search->successors) ARRAY_PUSH(numerators, number_retain(search->mdp->values.items[*id]));
+  ARRAY_EACH (id, &search->successors)
+    ARRAY_PUSH(numerators, number_retain(results_worth(search->mdp, *id).gain));
   Number denominator = integers_clear_denominators(numerators->items, numerators->count);
   scaled_use_values(&search->evaluator, numerators->items, denominator, search->mdp->objective.discount);
   number_release(denominator);
@@ -91,9 +101,11 @@ static bool solve_state(ComponentSearch *search, StateId id, const Choices *choi
 static void make_wait(ComponentSearch *search, StateId id) {
   uint32_t place = (uint32_t)search->waiting.count, first_part = (uint32_t)search->trees.parts.count;
   ARRAY_PUSH(&search->waiting, id);
-  search->mdp->marks.items[id] = MARK_PLACED + place;
+  *results_mark(search->mdp, id) = MARK_PLACED + place;
   trees_add_state(&search->trees, &search->lookup.choices, search->mdp->objective.total);
-  ARRAY_PUSH(&search->path, {place, NO_CYCLE, first_part, first_part, (uint32_t)search->trees.parts.count});
+  search->parts.count = place;
+  ARRAY_PUSH(&search->parts, {first_part, first_part, (uint32_t)search->trees.parts.count});
+  ARRAY_PUSH(&search->path, {place, NO_CYCLE, false});
 }
 
 static bool enter(ComponentSearch *search, StateId id) {
@@ -109,8 +121,9 @@ static bool enter(ComponentSearch *search, StateId id) {
 }
 
 static bool close_state(ComponentSearch *search, const ComponentVisit *visit) {
-  uint32_t *parts = search->trees.parts.items + visit->first_part;
-  size_t part_count = visit->end_part - visit->first_part;
+  PartRange range = search->parts.items[visit->place];
+  uint32_t *parts = search->trees.parts.items + range.first;
+  size_t part_count = range.end - range.first;
   for (size_t i = 0; i < part_count; i++) results_ready(search->mdp, parts[i]);
   Choices choices = trees_choices(&search->trees, visit->place);
   bool going = solve_state(search, ARRAY_POP(&search->waiting), &choices, parts, part_count);
@@ -118,42 +131,81 @@ static bool close_state(ComponentSearch *search, const ComponentVisit *visit) {
   return going;
 }
 
+/* Leaves only the states waiting. The shared draws are valued if they are met again. */
+static Trees drop_shared_draws(ComponentSearch *search, uint32_t place, Trees trees) {
+  StateId *waiting = search->waiting.items;
+  size_t count = search->waiting.count;
+  trees = shared_write_out(search->mdp, search->context->budget, waiting + place, count - place, trees);
+  search->waiting.count = place;
+  for (size_t i = place; i < count; i++) {
+    StateId id = waiting[i];
+    *results_mark(search->mdp, id) =
+        id_is_shared(id) ? MARK_UNSEEN : MARK_PLACED + (uint32_t)search->waiting.count;
+    if (!id_is_shared(id)) waiting[search->waiting.count++] = id;
+  }
+  return trees;
+}
+
+static bool has_shared_leaf(const Trees *trees) {
+  ARRAY_EACH (part, &trees->parts)
+    if (id_is_shared(*part)) return true;
+  return false;
+}
+
 static bool close_component(ComponentSearch *search, uint32_t place) {
+  Trees trees = trees_split_off(&search->trees, place);
+  if (has_shared_leaf(&trees)) trees = drop_shared_draws(search, place, trees);
+  if (!solve_spend(search->context, 0)) {
+    trees_free(&trees);
+    return false;
+  }
   if (!component_solve(search->mdp, search->context, search->waiting.items + place,
-                       search->waiting.count - place, trees_split_off(&search->trees, place)))
+                       search->waiting.count - place, trees))
     return false;
   search->waiting.count = place;
   return true;
 }
 
+/* A part is passed only when all that it leads to has been seen. */
 static bool advance(ComponentSearch *search) {
   ComponentVisit *visit = &ARRAY_LAST(&search->path);
-  while (visit->next_part < visit->end_part) {
-    StateId id = search->trees.parts.items[visit->next_part++];
-    uint32_t mark = search->mdp->marks.items[id];
+  for (PartRange *range = &search->parts.items[visit->place]; range->next < range->end; range->next++) {
+    StateId id = search->trees.parts.items[range->next];
+    uint32_t mark = *results_mark(search->mdp, id), place = mark - MARK_PLACED;
     if (mark == MARK_UNSEEN) return enter(search, id);
-    if (mark >= MARK_PLACED && mark - MARK_PLACED < visit->lowest) visit->lowest = mark - MARK_PLACED;
+    if (mark < MARK_PLACED) continue;
+    if (place < visit->lowest) visit->lowest = place;
+    if (!id_is_shared(id) || search->parts.items[place].next == search->parts.items[place].end) continue;
+    ARRAY_PUSH(&search->path, {place, place, true});
+    return true;
   }
   search->path.count--;
   if (visit->lowest == NO_CYCLE) return close_state(search, visit);
-  if (visit->lowest == visit->place) return close_component(search, visit->place);
+  if (visit->lowest == visit->place && !visit->is_return) return close_component(search, visit->place);
   if (visit->lowest < visit[-1].lowest) visit[-1].lowest = visit->lowest;
   return true;
 }
 
 bool induction_solve(MdpSolver *mdp, SolveContext *context, StateId start) {
   if (results_ready(mdp, start)) return true;
-  ComponentSearch search = {.mdp = mdp, .context = context};
+  ComponentSearch search = {.mdp = mdp, .context = context, .lookup.expansion.may_share = true};
   scaled_start(&search.evaluator);
   bool going = enter(&search, start);
   while (going && search.path.count) going = advance(&search);
-  ARRAY_EACH (id, &search.waiting) mdp->marks.items[*id] = MARK_UNSEEN;
+  ARRAY_EACH (id, &search.waiting) *results_mark(mdp, *id) = MARK_UNSEEN;
   results_free_lookup(&search.lookup);
   scaled_free(&search.evaluator);
   ARRAY_FREE(&search.successors);
   ARRAY_FREE(&search.numerators);
   trees_free(&search.trees);
   ARRAY_FREE(&search.waiting);
+  ARRAY_FREE(&search.parts);
   ARRAY_FREE(&search.path);
   return going && results_ready(mdp, start);
+}
+
+bool induction_solve_successors(MdpSolver *mdp, SolveContext *context, const NumberedMoves *lookup) {
+  ARRAY_EACH (id, &lookup->ids)
+    if (*id != STATE_NONE && !induction_solve(mdp, context, *id)) return false;
+  return true;
 }

@@ -4,6 +4,7 @@ StateId results_id(MdpSolver *mdp, const Word *state) {
   bool is_new;
   StateId id = table_add(&mdp->table, state, &is_new);
   if (is_new) {
+    if (id_is_shared(id)) ARRAY_RESERVE(&mdp->marks, SIZE_MAX); /* refused, as too much memory */
     ARRAY_PUSH(&mdp->marks, MARK_UNSEEN);
     ARRAY_PUSH(&mdp->choices, NO_MOVE);
     ARRAY_PUSH(&mdp->values, NUMBER_NONE);
@@ -13,7 +14,11 @@ StateId results_id(MdpSolver *mdp, const Word *state) {
 }
 
 void results_store(MdpSolver *mdp, StateId id, Worth worth, uint32_t choice) {
-  mdp->marks.items[id] = MARK_SOLVED;
+  *results_mark(mdp, id) = MARK_SOLVED;
+  if (id_is_shared(id)) {
+    mdp->shared.worths.items[id - FIRST_SHARED] = worth;
+    return;
+  }
   mdp->choices.items[id] = choice;
   mdp->values.items[id] = worth.gain;
   if (mdp->biases.items) mdp->biases.items[id] = worth.bias;
@@ -41,12 +46,8 @@ void results_reduce(MdpSolver *mdp, StateId id) {
   mdp->marks.items[id] = MARK_SOLVED;
 }
 
-Worth results_worth(const MdpSolver *mdp, StateId id) {
-  return (Worth){mdp->values.items[id], mdp->biases.items ? mdp->biases.items[id] : NUMBER_NONE};
-}
-
 Valuation results_valuation(const MdpSolver *mdp) {
-  return (Valuation){&mdp->objective, mdp->values.items, mdp->biases.items};
+  return (Valuation){&mdp->objective, mdp->values.items, mdp->biases.items, mdp->shared.worths.items};
 }
 
 static void look_up_leaf(MdpSolver *mdp, NumberedMoves *lookup, const Outcome *leaf) {
@@ -58,25 +59,64 @@ static void look_up_leaf(MdpSolver *mdp, NumberedMoves *lookup, const Outcome *l
   }
 }
 
+/* Gives the leaf its part. */
+static void look_up_shared(MdpSolver *mdp, NumberedMoves *lookup, Outcome *leaf) {
+  SharedResults *shared = &mdp->shared;
+  if (!shared->draws) shared->draws = lookup->expansion.shared;
+  while (shared->marks.count <= leaf->first_part) {
+    ARRAY_PUSH(&shared->marks, MARK_UNSEEN);
+    ARRAY_PUSH(&shared->worths, {NUMBER_NONE, NUMBER_NONE});
+  }
+  StateId id = FIRST_SHARED + leaf->first_part;
+  leaf->first_part = (uint32_t)lookup->ids.count;
+  leaf->part_count = 1;
+  ARRAY_PUSH(&lookup->ids, id);
+  lookup->all_ready &= results_ready(mdp, id);
+}
+
+static void expand_shared(const MdpSolver *mdp, StateId id, Expansion *expansion) {
+  const Expansion *draws = mdp->shared.draws;
+  const Outcome *root = shared_draw(draws, id - FIRST_SHARED);
+  size_t words = mdp->table.words;
+  expansion_clear(expansion);
+  expansion->move_count = 1;
+  ARRAY_PUSH(&expansion->moves, {0});
+  for (size_t i = 0; i < root->size; i++) {
+    Outcome outcome = root[i];
+    expansion_keep(expansion, number_retain(outcome.probability));
+    expansion_keep(expansion, number_retain(outcome.amount));
+    if (outcome.part_count) {
+      const Word *state = expansion_successor(draws, words, outcome.first_part);
+      for (size_t word = 0; word < words; word++) ARRAY_PUSH(&expansion->successors, state[word]);
+      outcome.first_part = (uint32_t)(expansion->successors.count / words - 1);
+    }
+    ARRAY_PUSH(&expansion->outcomes, outcome);
+  }
+}
+
 bool results_expand(MdpSolver *mdp, SolveContext *context, StateId id, NumberedMoves *lookup) {
   Expansion *expansion = &lookup->expansion;
-  if (!solve_expand(context, table_key(&mdp->table, id), expansion)) return false;
+  if (id_is_shared(id))
+    expand_shared(mdp, id, expansion);
+  else if (!solve_expand(context, table_key(&mdp->table, id), expansion))
+    return false;
   expansion_spell_out(expansion);
   lookup->ids.count = expansion->successors.count / mdp->table.words;
   ARRAY_RESERVE(&lookup->ids, lookup->ids.count);
   for (size_t i = 0; i < lookup->ids.count; i++) lookup->ids.items[i] = STATE_NONE;
-  lookup->choices =
-      (Choices){expansion->move_count, expansion->moves.items, expansion->outcomes.items, lookup->ids.items};
   lookup->all_ready = true;
   for (uint32_t move = 0; move < expansion->move_count; move++) {
-    const Outcome *root = choices_tree(&lookup->choices, move);
-    for (const Outcome *leaf = root; leaf < root + root->size; leaf++) {
+    Outcome *root = &expansion->outcomes.items[expansion->moves.items[move].outcome];
+    for (Outcome *leaf = root; leaf < root + root->size; leaf++) {
+      if (leaf->kind == OUTCOME_SHARED) look_up_shared(mdp, lookup, leaf);
       if (leaf->kind != OUTCOME_CERTAIN) continue;
       if (leaf->part_count > 1 && mdp->objective.total != TOTAL_SUM)
         return results_fail(mdp, context, id, FAULT_SPLIT_TOTAL, move);
       look_up_leaf(mdp, lookup, leaf);
     }
   }
+  lookup->choices =
+      (Choices){expansion->move_count, expansion->moves.items, expansion->outcomes.items, lookup->ids.items};
   return solve_spend(context, expansion->outcomes.count);
 }
 

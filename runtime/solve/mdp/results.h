@@ -8,6 +8,17 @@
    read. From MARK_PLACED on, a mark gives the state's place in a list that is being worked on. */
 enum { MARK_UNSEEN, MARK_SOLVED, MARK_UNREDUCED, MARK_PLACED };
 
+/* The search treats a shared draw like a state with one move, whose id is FIRST_SHARED plus its number. */
+typedef struct SharedResults {
+  const Expansion *draws; /* NULL until one is met */
+  ARRAY(uint32_t) marks;
+  ARRAY(Worth) worths;
+} SharedResults;
+
+static inline bool id_is_shared(StateId id) {
+  return id >= FIRST_SHARED;
+}
+
 struct MdpSolver {
   Objective objective; /* borrowed from the space */
   StateTable table;
@@ -15,6 +26,7 @@ struct MdpSolver {
   ARRAY(Number) values;       /* NUMBER_NONE where infeasible */
   ARRAY(Number) biases;       /* only under TOTAL_AVERAGE */
   ARRAY(Number) denominators; /* only as far as the last unreduced state */
+  SharedResults shared;
   bool needs_memory;
   bool by_values;        /* value iteration is asked for */
   bool has_later_starts; /* a search has started from another state than the first */
@@ -30,17 +42,27 @@ void results_store_unreduced(MdpSolver *mdp, StateId id, Number above, Number be
 void results_store_ending(MdpSolver *mdp, StateId id, Number amount);
 void results_reduce(MdpSolver *mdp, StateId id);
 
+static inline uint32_t *results_mark(const MdpSolver *mdp, StateId id) {
+  return id_is_shared(id) ? &mdp->shared.marks.items[id - FIRST_SHARED] : &mdp->marks.items[id];
+}
+
 /* If it is true, the state's value may be read. */
 static inline bool results_ready(MdpSolver *mdp, StateId id) {
-  if (UNLIKELY(mdp->marks.items[id] == MARK_UNREDUCED)) results_reduce(mdp, id);
-  return mdp->marks.items[id] == MARK_SOLVED;
+  const uint32_t *mark = results_mark(mdp, id);
+  if (UNLIKELY(*mark == MARK_UNREDUCED)) results_reduce(mdp, id);
+  return *mark == MARK_SOLVED;
 }
 
 /* These borrow, until the next state is added. */
-Worth results_worth(const MdpSolver *mdp, StateId id);
+static inline Worth results_worth(const MdpSolver *mdp, StateId id) {
+  if (id_is_shared(id)) return mdp->shared.worths.items[id - FIRST_SHARED];
+  return (Worth){mdp->values.items[id], mdp->biases.items ? mdp->biases.items[id] : NUMBER_NONE};
+}
+
 Valuation results_valuation(const MdpSolver *mdp);
 
-/* A state's moves, with their successors numbered. A zeroed one is ready for use. */
+/* A state's moves, with their successors numbered. A zeroed one is ready for use, and gets shared leaves if
+ its expansion `may_share`. */
 typedef struct NumberedMoves {
   Expansion expansion;
   ARRAY(uint32_t) ids; /* STATE_NONE after a dead leaf, which is not explored */
@@ -57,6 +79,14 @@ bool results_fail(MdpSolver *mdp, SolveContext *context, StateId id, Fault fault
 
 /* Solves the state and all that it can reach. */
 bool induction_solve(MdpSolver *mdp, SolveContext *context, StateId start);
+/* The same for all that the moves lead to. */
+bool induction_solve_successors(MdpSolver *mdp, SolveContext *context, const NumberedMoves *lookup);
+
+/* ---- Shared draws on cycles (shared.c) ---- */
+
+/* Takes the trees of the members, and gives those of the states among them, without shared leaves. They are
+   good only for freeing if the budget has run out. */
+Trees shared_write_out(MdpSolver *mdp, Budget *budget, const StateId *members, size_t count, Trees trees);
 
 /* ---- One component with cycles (component.c) ---- */
 

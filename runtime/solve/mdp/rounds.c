@@ -106,7 +106,7 @@ static bool is_like_one_of(const Round *round, const Indices *states, uint32_t s
 static bool test_policy(const Process *process, size_t count, size_t most_tests, bool changed, Round *round) {
   /* Only an average has states beyond the model's own, and then there is no denominator. */
   Valuation valuation = {&process->objective, process->count > count ? process->values : round->values,
-                         process->biases};
+                         process->biases, NULL};
   bool all = process->move_count <= most_tests, going = true;
   Indices states = {0};
   round->is_tested = all;
@@ -166,7 +166,7 @@ static bool iterate_values(Process *process, Request request, Rounds *rounds) {
   bool going = true;
   while (going && !rounds->values_settled && rounds->horizons.count < request.most_horizons) {
     Number *before = process->values;
-    Valuation valuation = {&objective, before, NULL};
+    Valuation valuation = {&objective, before, NULL, NULL};
     process->values = memory_new(process->count, sizeof(Number));
     rounds->values_settled = !lengthen_horizon(process, &valuation);
     Round *round = add_round(&rounds->horizons, process, rounds->count);

@@ -89,7 +89,7 @@ static void add(ScaledEvaluator *evaluator, ScaledWorth *sum, mpq_srcptr probabi
 static bool scaled_leaf(ScaledEvaluator *evaluator, const Outcome *leaf, ScaledWorth *worth) {
   if (amount_is_dead(TOTAL_SUM, leaf->amount)) return false;
   NumberView view;
-  mpz_srcptr factor = evaluator->discount_above;
+  mpz_srcptr factor = leaf->kind == OUTCOME_SHARED ? evaluator->discount_below : evaluator->discount_above;
   if (number_is_small(leaf->amount)) {
     integer_multiply(worth->above, evaluator->scale, number_small(leaf->amount));
     mpz_set_ui(worth->below, 1);
@@ -138,7 +138,7 @@ static bool scaled_adversary(ScaledEvaluator *evaluator, const Outcome *draw, Sc
 }
 
 static bool scaled_outcome(ScaledEvaluator *evaluator, const Outcome *outcome, ScaledWorth *worth) {
-  if (outcome->kind == OUTCOME_CERTAIN) return scaled_leaf(evaluator, outcome, worth);
+  if (outcome->size == 1) return scaled_leaf(evaluator, outcome, worth);
   ScaledWorth *spare = borrow_spare(evaluator);
   bool alive =
       (outcome->kind == OUTCOME_CHANCE ? scaled_chance : scaled_adversary)(evaluator, outcome, worth, spare);

@@ -16,12 +16,15 @@ void mdp_free(MdpSolver *mdp) {
   number_free_array(mdp->values.items, mdp->values.count);
   number_free_array(mdp->biases.items, mdp->biases.count);
   number_free_array(mdp->denominators.items, mdp->denominators.count);
+  ARRAY_EACH (worth, &mdp->shared.worths) worth_release(*worth);
+  ARRAY_FREE(&mdp->shared.worths);
+  ARRAY_FREE(&mdp->shared.marks);
   free(mdp);
 }
 
 static bool value_moves(MdpSolver *mdp, SolveContext *context, StateId id, Request request, Result *result) {
-  NumberedMoves lookup = {0};
-  bool going = results_expand(mdp, context, id, &lookup);
+  NumberedMoves lookup = {.expansion.may_share = true};
+  bool going = results_expand(mdp, context, id, &lookup) && induction_solve_successors(mdp, context, &lookup);
   Valuation valuation = results_valuation(mdp);
   for (uint32_t move = 0; going && move < lookup.choices.count; move++) {
     Worth worth = worth_of_tree(&valuation, choices_tree(&lookup.choices, move), lookup.choices.parts);

@@ -11,8 +11,8 @@ static size_t countable(size_t count) {
   return count < UINT32_MAX ? count : SIZE_MAX;
 }
 
-static void add_outcome(Trees *trees, Outcome outcome, const uint32_t *parts, Total total) {
-  bool leaf = outcome.kind == OUTCOME_CERTAIN;
+static inline void add_outcome(Trees *trees, Outcome outcome, const uint32_t *parts, Total total) {
+  bool leaf = outcome.kind == OUTCOME_CERTAIN || outcome.kind == OUTCOME_SHARED;
   if (!leaf) outcome.amount = NUMBER_ZERO;
   if (!leaf || amount_is_dead(total, outcome.amount)) outcome.part_count = 0;
   ARRAY_RESERVE(&trees->parts, countable(trees->parts.count + outcome.part_count));
@@ -22,6 +22,11 @@ static void add_outcome(Trees *trees, Outcome outcome, const uint32_t *parts, To
   number_retain(outcome.probability);
   number_retain(outcome.amount);
   trees->outcomes.items[trees->outcomes.count++] = outcome;
+}
+
+void trees_add_outcome(Trees *trees, Outcome outcome, const uint32_t *parts, Total total) {
+  ARRAY_RESERVE(&trees->outcomes, countable(trees->outcomes.count + 1));
+  add_outcome(trees, outcome, parts, total);
 }
 
 void trees_add_state(Trees *trees, const Choices *choices, Total total) {

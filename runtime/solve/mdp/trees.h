@@ -1,10 +1,12 @@
 /* The moves of many states, kept one after another. Each move is a tree of outcomes as in space.h, but its
-   leaves name states by number. */
+   leaves name states by number. A shared leaf has one part too: FIRST_SHARED plus the number of its draw. */
 #ifndef ORMSC_RUNTIME_SOLVE_MDP_TREES_H
 #define ORMSC_RUNTIME_SOLVE_MDP_TREES_H
 
 #include "runtime/number/integers.h"
 #include "runtime/solve/total.h"
+
+#define FIRST_SHARED ((uint32_t)1 << 31)
 
 /* A zeroed one is empty. It owns its numbers. */
 typedef struct Trees {
@@ -33,6 +35,8 @@ static inline const Outcome *trees_root(const Trees *trees, size_t move) {
 Choices trees_choices(const Trees *trees, size_t state);
 /* Adds a state with copies of the moves. Their dead leaves lose their parts. */
 void trees_add_state(Trees *trees, const Choices *choices, Total total);
+/* Its step for one outcome. */
+void trees_add_outcome(Trees *trees, Outcome outcome, const uint32_t *parts, Total total);
 /* Moves all states from `first_state` on into a new Trees. */
 Trees trees_split_off(Trees *trees, size_t first_state);
 /* Keeps only the first `state_count` states. */
@@ -56,6 +60,7 @@ typedef struct Valuation {
   const Objective *objective;
   const Number *values;
   const Number *biases; /* under TOTAL_AVERAGE */
+  const Worth *shared;  /* of each shared draw, if the trees have any */
 } Valuation;
 
 Worth worth_of_tree(const Valuation *valuation, const Outcome *root, const uint32_t *parts);

@@ -7,7 +7,7 @@
 
 /* Marks the tight moves too, which is right if nothing falls in this round. */
 static bool lower_value(Process *process, uint32_t state) {
-  Valuation valuation = {&process->objective, process->values, NULL};
+  Valuation valuation = {&process->objective, process->values, NULL, NULL};
   bool fell = false;
   EACH_MOVE (move, process, state) {
     if (!process->allowed[move]) continue;

@@ -31,6 +31,15 @@ static Worth worth_of_leaf(const Valuation *valuation, const Outcome *leaf, cons
   return (Worth){total, NUMBER_NONE};
 }
 
+/* Its amount belongs to the same step as the draw's. */
+static Worth worth_of_shared(const Valuation *valuation, const Outcome *leaf, const uint32_t *parts) {
+  Worth draw = valuation->shared[parts[leaf->first_part] - FIRST_SHARED];
+  if (number_is_none(draw.gain)) return WORTH_DEAD;
+  if (valuation->objective->total != TOTAL_AVERAGE)
+    return (Worth){number_add(leaf->amount, draw.gain), NUMBER_NONE};
+  return (Worth){number_retain(draw.gain), number_add(leaf->amount, draw.bias)};
+}
+
 static Worth worth_of_chance(const Valuation *valuation, const Outcome *draw, const uint32_t *parts) {
   Worth mean = {NUMBER_ZERO, valuation->objective->total == TOTAL_AVERAGE ? NUMBER_ZERO : NUMBER_NONE};
   EACH_BRANCH (branch, draw) {
@@ -59,6 +68,7 @@ static bool keep_extreme(Worth *kept, Worth rival, int sign) {
 Worth worth_of_tree(const Valuation *valuation, const Outcome *root, const uint32_t *parts) {
   if (root->kind == OUTCOME_CERTAIN) return worth_of_leaf(valuation, root, parts);
   if (root->kind == OUTCOME_CHANCE) return worth_of_chance(valuation, root, parts);
+  if (root->kind == OUTCOME_SHARED) return worth_of_shared(valuation, root, parts);
   Worth worst = worth_of_tree(valuation, root + 1, parts);
   EACH_BRANCH (branch, root)
     if (branch > root + 1) keep_extreme(&worst, worth_of_tree(valuation, branch, parts), 1);

@@ -1,0 +1,422 @@
+#include "runtime/model/draws_plan.h"
+
+enum { CONSTANT = -1, MOST_DRAWS = 62, MOST_TERMS = 64, MOST_SUMS = 256 };
+#define NO_SLOT UINT32_MAX
+
+typedef struct PlannedSlot {
+  int stage;          /* CONSTANT also for one that is bound inside an expression */
+  uint64_t readers;   /* a bit for each stage; the ending counts as one more */
+  bool awaits_demand; /* a `let` that no stage computes yet */
+} PlannedSlot;
+
+typedef struct Planner {
+  DrawPlan plan;
+  const Frame *sample;
+  const IrModel *model;
+  ARRAY(PlannedSlot) slots;
+  uint32_t *state_slots; /* for each state variable, or NO_SLOT */
+  bool *entered;         /* for each function: a search for what it reads has been there */
+  size_t splits;         /* of amounts; `let`s that use each other twice could double them without end */
+  size_t sums;           /* that were looked at for regrouping, which takes quadratic time */
+} Planner;
+
+/* ---- Stages ---- */
+
+static bool is_slot(const IrExpr *expr) {
+  return expr->op == IR_LOCAL || expr->op == IR_LAZY;
+}
+
+static int later(int a, int b) {
+  return a > b ? a : b;
+}
+
+static int stage_of(const Planner *planner, const IrExpr *expr);
+
+static int stage_of_clauses(const Planner *planner, IrClauses clauses) {
+  int stage = CONSTANT;
+  for (size_t i = 0; i < clauses.count; i++) stage = later(stage, stage_of(planner, clauses.items[i].expr));
+  return stage;
+}
+
+static int stage_of(const Planner *planner, const IrExpr *expr) {
+  if (!expr) return CONSTANT;
+  if (is_slot(expr)) return planner->slots.items[expr->index].stage;
+  int stage = expr->reads & IR_READS_STATE ? 0 : CONSTANT;
+  if (!(expr->reads & IR_READS_FRAME)) return stage;
+  for (size_t i = 0; i < expr->operand_count; i++) stage = later(stage, stage_of(planner, expr->operands[i]));
+  return later(stage, stage_of_clauses(planner, expr->clauses));
+}
+
+/* ---- New nodes ---- */
+
+static IrExpr *new_node(Planner *planner, IrExpr node) {
+  node.operands = arena_copy(&planner->plan.arena, node.operands, node.operand_count, sizeof(IrExpr *));
+  return arena_copy(&planner->plan.arena, &node, 1, sizeof node);
+}
+
+static IrExpr *new_operation(Planner *planner, IrOp op, IrExpr **operands, uint32_t count) {
+  uint8_t reads = 0;
+  for (size_t i = 0; i < count; i++) reads |= operands[i]->reads;
+  return new_node(planner, (IrExpr){op, .operand_count = count, .reads = reads, .operands = operands,
+                                    .span = operands[count - 1]->span});
+}
+
+static IrExpr *new_zero(Planner *planner, Span span) {
+  return new_node(planner, (IrExpr){IR_INTEGER, .span = span});
+}
+
+/* ---- Slots, and who reads them ---- */
+
+static IrExpr *rewrite(Planner *planner, IrExpr *expr, int stage);
+
+static void add_bind(Planner *planner, uint32_t slot, IrExpr *expr) {
+  int stage = planner->slots.items[slot].stage;
+  IrStep bind = {.clause = {IR_CLAUSE_BIND, slot, .expr = rewrite(planner, expr, stage)}, .span = expr->span};
+  ARRAY_PUSH(&planner->plan.stages.items[stage].lines, bind);
+}
+
+static uint32_t add_slot(Planner *planner, IrExpr *expr) {
+  uint32_t slot = (uint32_t)planner->slots.count;
+  ARRAY_PUSH(&planner->slots, {.stage = stage_of(planner, expr)});
+  add_bind(planner, slot, expr);
+  return slot;
+}
+
+static uint32_t slot_of_state(Planner *planner, uint32_t index) {
+  if (planner->state_slots[index] == NO_SLOT)
+    planner->state_slots[index] = add_slot(
+        planner,
+        new_node(planner, (IrExpr){IR_STATE, index, .reads = IR_READS_STATE, .span = planner->model->span}));
+  return planner->state_slots[index];
+}
+
+/* A slot that holds the expression's value from its stage on. */
+static uint32_t slot_of(Planner *planner, IrExpr *expr) {
+  if (expr->op == IR_STATE) return slot_of_state(planner, expr->index);
+  if (!is_slot(expr)) return add_slot(planner, expr);
+  PlannedSlot *slot = &planner->slots.items[expr->index];
+  if (slot->awaits_demand) {
+    slot->awaits_demand = false;
+    add_bind(planner, expr->index, slot->stage ? (IrExpr *)expr->definition : expr);
+  }
+  return expr->index;
+}
+
+static void note_reader(Planner *planner, uint32_t slot, int stage) {
+  planner->slots.items[slot].readers |= (uint64_t)1 << stage;
+}
+
+static void note_reads(Planner *planner, IrExpr *expr, int stage, bool in_frame);
+
+/* A model's `def` reads the state behind its caller's back. */
+static void note_hidden_reads(Planner *planner, const IrFunction *function, int stage) {
+  if (!(function->reads & IR_READS_STATE) || planner->entered[function->index]) return;
+  planner->entered[function->index] = true;
+  for (size_t i = 0; function->defaults && i < function->parameter_count; i++)
+    note_reads(planner, function->defaults[i], stage, false);
+  note_reads(planner, function->body.expr, stage, false);
+}
+
+/* For an expression that the stage runs as it is written. Unless it is `in_frame`, its slots are a `def`'s.
+ */
+static void note_reads(Planner *planner, IrExpr *expr, int stage, bool in_frame) {
+  if (!expr) return;
+  bool is_variable = is_slot(expr) ? in_frame : expr->op == IR_STATE || expr->op == IR_MODEL_LET;
+  if ((is_variable || expr->op == IR_STUCK) && stage_of(planner, expr) != CONSTANT)
+    note_reader(planner, slot_of(planner, expr), stage);
+  if (expr->op == IR_CALL) note_hidden_reads(planner, expr->function, stage);
+  for (size_t i = 0; i < expr->clauses.count; i++)
+    note_reads(planner, expr->clauses.items[i].expr, stage, in_frame);
+  for (size_t i = 0; i < expr->operand_count; i++) note_reads(planner, expr->operands[i], stage, in_frame);
+}
+
+/* Starts a search. A `let` that it meets may start another, for another stage, and so each has its own marks.
+ */
+static void keep_as_written(Planner *planner, IrExpr *expr, int stage) {
+  bool *outer = planner->entered;
+  planner->entered = memory_zeroed(planner->sample->machine->program->function_count + 1, sizeof(bool));
+  if (stage) note_reads(planner, expr, stage, true);
+  free(planner->entered);
+  planner->entered = outer;
+}
+
+/* ---- Sums: in `stock - demand + q`, only stock + q matters ---- */
+
+typedef struct Addend {
+  IrExpr *expr;
+  IrOp op;
+  int stage;
+} Addend;
+
+typedef ARRAY(Addend) Addends;
+
+static bool is_sum(const IrExpr *expr) {
+  return expr->op == IR_ADD || expr->op == IR_SUBTRACT;
+}
+
+static IrOp sign_of_right(const IrExpr *sum, IrOp op) {
+  return sum->op == op ? IR_ADD : IR_SUBTRACT;
+}
+
+static void find_addends(const Planner *planner, IrExpr *expr, IrOp op, int stage, Addends *addends) {
+  int own = stage_of(planner, expr);
+  if (is_sum(expr) && own == stage) {
+    find_addends(planner, expr->operands[0], op, stage, addends);
+    find_addends(planner, expr->operands[1], sign_of_right(expr, op), stage, addends);
+  } else {
+    ARRAY_PUSH(addends, {expr, op, own});
+  }
+}
+
+/* Whether the sample shows that this is a sum of numbers, and not of lists or sets. */
+static bool seems_numeric(const Planner *planner, const IrExpr *expr) {
+  if (is_sum(expr))
+    return seems_numeric(planner, expr->operands[0]) || seems_numeric(planner, expr->operands[1]);
+  if (stage_of(planner, expr) > 0) return false;
+  if (expr->op == IR_LAZY) return !is_sum(expr->definition) && seems_numeric(planner, expr->definition);
+  return expr->op == IR_INDEX ? value_is_number(evaluate_peek_indexed(planner->sample, expr))
+                              : value_is_number(evaluate_peek(planner->sample, expr));
+}
+
+/* The sum with its earlier addends first, if two of them stood apart. It starts from 0, to which no list, set
+   or text can be added, so the order cannot matter. */
+static IrExpr *regroup(Planner *planner, IrExpr *sum, int stage) {
+  if (planner->sums++ >= MOST_SUMS) return sum;
+  Addends addends = {0};
+  find_addends(planner, sum, IR_ADD, stage, &addends);
+  size_t early = 0;
+  ARRAY_EACH (addend, &addends) early += addend->stage != CONSTANT && addend->stage < stage;
+  if (early > 1 && seems_numeric(planner, sum)) {
+    sum = new_zero(planner, sum->span);
+    for (int own = CONSTANT; own <= stage; own++)
+      ARRAY_EACH (addend, &addends)
+        if (addend->stage == own)
+          sum = new_operation(planner, addend->op, (IrExpr *[]){sum, addend->expr}, 2);
+  }
+  ARRAY_FREE(&addends);
+  return sum;
+}
+
+/* ---- Expressions ---- */
+
+typedef IrExpr *Rewriter(Planner *planner, IrExpr *expr, int stage);
+
+/* The stage runs the operation itself, on operands that `inner` gives. Loops and blocks stay whole. */
+static IrExpr *rewrite_operands(Planner *planner, IrExpr *expr, int stage, Rewriter *inner) {
+  if (expr->clauses.count || !expr->operand_count) {
+    keep_as_written(planner, expr, stage);
+    return expr;
+  }
+  IrExpr *copy = new_node(planner, *expr);
+  copy->reads |= IR_READS_FRAME;
+  for (size_t i = 0; i < copy->operand_count; i++)
+    copy->operands[i] = inner(planner, expr->operands[i], stage);
+  if (expr->op == IR_CALL) keep_as_written(planner, &(IrExpr){IR_CALL, .function = expr->function}, stage);
+  return copy;
+}
+
+/* The expression as the stage runs it: what an earlier one can compute is read from a slot. */
+static IrExpr *rewrite(Planner *planner, IrExpr *expr, int stage) {
+  int own = stage_of(planner, expr);
+  if (own == CONSTANT || !stage) return expr;
+  if (!is_slot(expr) && (own == stage || expr->op == IR_RANGE))
+    return rewrite_operands(planner, is_sum(expr) ? regroup(planner, expr, stage) : expr, stage, rewrite);
+  uint32_t slot = slot_of(planner, expr);
+  note_reader(planner, slot, stage);
+  return new_node(planner, (IrExpr){IR_LOCAL, slot, .reads = IR_READS_FRAME, .span = expr->span});
+}
+
+/* What is drawn from may be long, and is built only when the values that it is made of are new. */
+static IrExpr *rewrite_collection(Planner *planner, IrExpr *expr, int stage) {
+  if (stage_of(planner, expr) == CONSTANT) return expr;
+  return rewrite_operands(planner, expr, stage, expr->op == IR_IF ? rewrite_collection : rewrite);
+}
+
+/* ---- Amounts ---- */
+
+/* The factors and divisors around a term, from the innermost outwards. */
+typedef struct Scaling {
+  IrOp op;
+  IrExpr *by;
+  const struct Scaling *outer;
+} Scaling;
+
+static void add_terms(Planner *planner, IrExpr *expr, IrOp sign, const Scaling *scaling);
+
+static bool split_terms(Planner *planner, const IrExpr *expr, IrOp sign, const Scaling *scaling) {
+  IrExpr **operands = expr->operands;
+  bool is_product = expr->op == IR_MULTIPLY;
+  if (is_sum(expr)) {
+    add_terms(planner, operands[0], sign, scaling);
+    add_terms(planner, operands[1], sign_of_right(expr, sign), scaling);
+  } else if (expr->op == IR_NEGATE) {
+    add_terms(planner, operands[0], sign == IR_ADD ? IR_SUBTRACT : IR_ADD, scaling);
+  } else if (expr->op == IR_LAZY && is_sum(expr->definition)) {
+    add_terms(planner, (IrExpr *)expr->definition, sign, scaling);
+  } else if ((is_product || expr->op == IR_DIVIDE) && stage_of(planner, operands[1]) <= 0) {
+    add_terms(planner, operands[0], sign, &(Scaling){expr->op, operands[1], scaling});
+  } else if (is_product && stage_of(planner, operands[0]) <= 0) {
+    add_terms(planner, operands[1], sign, &(Scaling){IR_MULTIPLY, operands[0], scaling});
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/* `sign` is IR_ADD for a cost. */
+static void add_terms(Planner *planner, IrExpr *expr, IrOp sign, const Scaling *scaling) {
+  if (stage_of(planner, expr) > 0 && planner->splits++ < MOST_TERMS * planner->plan.stages.count &&
+      split_terms(planner, expr, sign, scaling))
+    return;
+  for (; scaling; scaling = scaling->outer)
+    expr = new_operation(planner, scaling->op, (IrExpr *[]){expr, scaling->by}, 2);
+  int stage = later(0, stage_of(planner, expr));
+  IrStep term = {sign == IR_ADD ? IR_STEP_COST : IR_STEP_REWARD, .expr = rewrite(planner, expr, stage),
+                 .span = expr->span};
+  ARRAY_PUSH(&planner->plan.stages.items[stage].lines, term);
+}
+
+static bool has_only_conditions(IrClauses clauses) {
+  for (size_t i = 0; i < clauses.count; i++)
+    if (clauses.items[i].kind != IR_CLAUSE_IF) return false;
+  return true;
+}
+
+static void keep_clauses(Planner *planner, IrClauses clauses, int stage) {
+  for (size_t i = 0; i < clauses.count; i++) keep_as_written(planner, clauses.items[i].expr, stage);
+}
+
+static void plan_amount(Planner *planner, const IrStep *step) {
+  IrExpr *expr = step->expr;
+  if (has_only_conditions(step->clauses)) {
+    for (size_t i = step->clauses.count; i--;)
+      expr = new_operation(planner, IR_IF,
+                           (IrExpr *[]){step->clauses.items[i].expr, expr, new_zero(planner, expr->span)}, 3);
+    add_terms(planner, expr, step->kind == IR_STEP_COST ? IR_ADD : IR_SUBTRACT, NULL);
+    return;
+  }
+  int stage = later(0, later(stage_of(planner, expr), stage_of_clauses(planner, step->clauses)));
+  keep_clauses(planner, step->clauses, stage);
+  keep_as_written(planner, expr, stage);
+  ARRAY_PUSH(&planner->plan.stages.items[stage].lines, *step);
+}
+
+/* ---- The ending ---- */
+
+static IrExpr *keep(Planner *planner, IrExpr *expr, int stage) {
+  keep_as_written(planner, expr, stage);
+  return expr;
+}
+
+static void plan_ending(Planner *planner, IrStep step) {
+  Arena *arena = &planner->plan.arena;
+  int stage = (int)planner->plan.stages.count;
+  Rewriter *prepare = has_only_conditions(step.clauses) ? rewrite : keep;
+  step.clauses.items = arena_copy(arena, step.clauses.items, step.clauses.count, sizeof(IrClause));
+  for (size_t i = 0; i < step.clauses.count; i++)
+    step.clauses.items[i].expr = prepare(planner, step.clauses.items[i].expr, stage);
+  step.expr = prepare(planner, step.expr, stage);
+  step.assignments = arena_copy(arena, step.assignments, step.assignment_count, sizeof(IrAssignment));
+  for (IrAssignment *set = step.assignments; set < step.assignments + step.assignment_count; set++) {
+    set->value = prepare(planner, set->value, stage);
+    set->indices = arena_copy(arena, set->indices, set->index_count, sizeof(IrExpr *));
+    for (size_t i = 0; i < set->index_count; i++) set->indices[i] = prepare(planner, set->indices[i], stage);
+  }
+  ARRAY_PUSH(&planner->plan.ending, step);
+}
+
+/* The next state has the old value of whatever is not sure to be replaced whole. A line that sets a part
+   looks at the old value too. */
+static bool reads_old_value(const DrawPlan *plan, uint32_t state) {
+  bool is_replaced = false;
+  ARRAY_EACH (step, &plan->ending) {
+    is_replaced |= step->kind != IR_STEP_NEXT;
+    for (const IrAssignment *set = step->assignments; set < step->assignments + step->assignment_count;
+         set++) {
+      if (set->state == state && set->index_count) return true;
+      is_replaced |= set->state == state && !step->clauses.count;
+    }
+  }
+  return !is_replaced;
+}
+
+/* ---- The whole ---- */
+
+static void plan_clause(Planner *planner, const IrClause *clause, bool is_given) {
+  if (clause->kind == IR_CLAUSE_IF) return;
+  int stage = is_given ? 0 : later(0, stage_of(planner, clause->expr));
+  planner->slots.items[clause->slot] = (PlannedSlot){stage, .awaits_demand = clause->kind == IR_CLAUSE_LET};
+  if (is_given)
+    ARRAY_PUSH(&planner->plan.given, clause->slot);
+  else if (clause->kind == IR_CLAUSE_BIND)
+    add_bind(planner, clause->slot, clause->expr);
+}
+
+static void plan_draw(Planner *planner, IrStep draw, int stage) {
+  planner->slots.items[draw.clause.slot].stage = stage;
+  for (size_t i = 0; i < draw.clauses.count; i++)
+    planner->slots.items[draw.clauses.items[i].slot].stage = stage;
+  draw.clause.expr = rewrite_collection(planner, draw.clause.expr, stage);
+  draw.expr = rewrite(planner, draw.expr, stage);
+  planner->plan.stages.items[stage].draw = draw;
+}
+
+static void plan_steps(Planner *planner, const IrDecision *decision) {
+  int draws = 0;
+  for (const IrStep *step = decision->steps; step < decision->steps + decision->step_count; step++) {
+    if (step->kind == IR_STEP_CLAUSE)
+      plan_clause(planner, &step->clause, !draws);
+    else if (step_is_draw(step))
+      plan_draw(planner, *step, ++draws);
+    else if (step->kind != IR_STEP_COST && step->kind != IR_STEP_REWARD)
+      plan_ending(planner, *step);
+    else if (draws)
+      plan_amount(planner, step);
+  }
+  for (uint32_t state = 0; state < planner->model->state_count; state++)
+    if (reads_old_value(&planner->plan, state))
+      note_reader(planner, slot_of_state(planner, state), draws + 1);
+}
+
+static void find_live_slots(const Planner *planner, int index, DrawStage *stage) {
+  for (uint32_t i = 0; i < planner->slots.count; i++) {
+    PlannedSlot slot = planner->slots.items[i];
+    if (slot.stage < index && slot.readers >> index & 1) ARRAY_PUSH(&stage->live, i);
+    if (slot.stage == index && slot.readers >> index > 1) ARRAY_PUSH(&stage->outputs, i);
+  }
+  stage->input_count = stage->live.count;
+  for (uint32_t i = 0; i < planner->slots.count; i++) {
+    PlannedSlot slot = planner->slots.items[i];
+    if (slot.stage < index && slot.readers >> index > 1 && !(slot.readers >> index & 1))
+      ARRAY_PUSH(&stage->live, i);
+  }
+}
+
+DrawPlan draw_plan_new(const IrDecision *decision, const Frame *sample) {
+  Planner planner = {.sample = sample, .model = sample->scope->model};
+  size_t draws = 0;
+  for (size_t i = 0; i < decision->step_count; i++) draws += step_is_draw(&decision->steps[i]);
+  if (draws > MOST_DRAWS) return planner.plan;
+  while (planner.plan.stages.count <= draws) ARRAY_PUSH(&planner.plan.stages, {0});
+  while (planner.slots.count < decision->slot_count) ARRAY_PUSH(&planner.slots, {.stage = CONSTANT});
+  planner.state_slots = memory_new(planner.model->state_count + 1, sizeof(uint32_t));
+  for (size_t i = 0; i <= planner.model->state_count; i++) planner.state_slots[i] = NO_SLOT;
+  plan_steps(&planner, decision);
+  for (size_t i = 0; i <= draws; i++) find_live_slots(&planner, (int)i, &planner.plan.stages.items[i]);
+  planner.plan.slot_count = (uint32_t)planner.slots.count;
+  free(planner.state_slots);
+  ARRAY_FREE(&planner.slots);
+  return planner.plan;
+}
+
+void draw_plan_free(DrawPlan *plan) {
+  ARRAY_EACH (stage, &plan->stages) {
+    ARRAY_FREE(&stage->lines);
+    ARRAY_FREE(&stage->live);
+    ARRAY_FREE(&stage->outputs);
+  }
+  ARRAY_FREE(&plan->stages);
+  ARRAY_FREE(&plan->ending);
+  ARRAY_FREE(&plan->given);
+  arena_free(&plan->arena);
+}
