@@ -8,6 +8,7 @@
 #define ORMSC_RUNTIME_NATIVE_KERNEL_H
 
 #include "runtime/model/model_space.h"
+#include "runtime/solve/pure_space.h"
 
 typedef enum KernelStatus { KERNEL_DONE, KERNEL_TERMINAL, KERNEL_DECLINED, KERNEL_FULL } KernelStatus;
 
@@ -34,6 +35,7 @@ enum { KERNEL_FUEL = 1 << 24 };
 
 #define KERNEL_EXPAND_NAME "kernel_expand"
 #define KERNEL_LINE_NAME "kernel_line"
+#define KERNEL_MARK_NAME "kernel_mark_options" /* see PureSpace */
 
 typedef struct KernelSource {
   Buffer text; /* empty if nothing worth compiling could be translated */
@@ -46,5 +48,17 @@ typedef struct KernelSource {
 /* `sample` is a state of the space's instance; it shows what variables without a domain hold. */
 KernelSource kernel_translate(ModelSpace *space, const Word *sample);
 void kernel_source_free(KernelSource *source);
+
+/* A loaded kernel, as the solvers get it. */
+typedef struct PureKernel {
+  PureSpace space;
+  KernelExpand expand;
+  size_t words;
+  Word last_packed; /* only the evaluator can expand the interned states above it */
+  bool unit_steps;
+} PureKernel;
+
+/* The `expand` of its space (batch.c). */
+void kernel_expand_batch(const PureSpace *space, const Word *states, size_t count, Batch *batch);
 
 #endif

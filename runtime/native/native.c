@@ -5,6 +5,9 @@
 
 /* About as long as the compiler takes, so that neither starting it nor doing without costs much. */
 static const double SECONDS_BEFORE_COMPILING = 0.03;
+/* The evaluator then goes on a little, in case it is nearly done. After that its work would be a trifle beside
+   the kernel's, so it leaves the processor to the compiler, unless that is slow. */
+static const double SECONDS_BEFORE_PAUSING = 0.04, SECONDS_TO_PAUSE = 0.4;
 static const double SECONDS_TO_WAIT = 30, SECONDS_BETWEEN_LOOKS = 0.001;
 enum { STATES_BETWEEN_TIMINGS = 16, FIRST_ROOM = 64 };
 
@@ -13,18 +16,18 @@ typedef enum Phase { PHASE_TIMING, PHASE_COMPILING, PHASE_KERNEL, PHASE_GIVEN_UP
 struct Native {
   ModelSpace *space;
   Budget *budget;
-  Space evaluator;  /* the space's own functions */
-  Word last_packed; /* only the evaluator can expand the interned states above it */
+  Space evaluator; /* the space's own functions */
   OrmscNative mode;
   Phase phase;
   double seconds, last_look;
-  NativeWork work;
+  bool has_paused;
+  NativeWork work; /* but the kernel's states are counted in `kernel` */
   uint64_t declined;
 
   KernelSource source;
   const OrmscCompiler *compiler;
   void *job; /* the compiler's, which holds the kernel once it is loaded */
-  KernelExpand expand;
+  PureKernel kernel;
   KernelLine line;
   Expansion checked;
 };
@@ -37,6 +40,7 @@ static void give_up(Native *native, const char *why) {
     native->job = NULL;
   }
   native->phase = PHASE_GIVEN_UP;
+  native->kernel.space.context = NULL;
   native->work.why_not = why;
 }
 
@@ -46,26 +50,46 @@ static void find_function(const Native *native, const char *name, void *function
   memcpy(function, &address, sizeof address);
 }
 
+static void offer_batches(Native *native) {
+  enum { PASSES_A_UNIT = 64 };
+  PureSpace *pure = &native->kernel.space;
+  pure->parts_each = native->evaluator.simple ? 0 : native->source.parts_each;
+  pure->work_each = native->source.passes / PASSES_A_UNIT;
+  pure->tables = native->source.tables.items;
+  pure->expand = kernel_expand_batch;
+  pure->bound = native->evaluator.bound && !native->space->may_intern ? native->line : NULL;
+  find_function(native, KERNEL_MARK_NAME, (void *)&pure->mark_options);
+  if (native->mode != ORMSC_NATIVE_CHECK) pure->context = native;
+}
+
 static void load(Native *native) {
   const char *problem = native->compiler->load(native->job);
   if (!problem) {
-    find_function(native, KERNEL_EXPAND_NAME, (void *)&native->expand);
+    find_function(native, KERNEL_EXPAND_NAME, (void *)&native->kernel.expand);
     find_function(native, KERNEL_LINE_NAME, (void *)&native->line);
+    if (native->kernel.expand) offer_batches(native);
   }
-  native->phase = native->expand ? PHASE_KERNEL : PHASE_GIVEN_UP;
-  native->work.why_not = native->expand ? NULL
+  native->phase = native->kernel.expand ? PHASE_KERNEL : PHASE_GIVEN_UP;
+  native->work.why_not = native->kernel.expand ? NULL
                          : problem      ? problem
                                         : "the compiled kernel could not be loaded";
 }
 
-static void wait_for_compiler(Native *native) {
+/* Loads the kernel if the compiler is done in time. */
+static bool wait_for_compiler(Native *native, double seconds) {
   enum { MILLISECONDS = 20 };
   for (double start = budget_now(native->budget); !native->compiler->is_done(native->job, MILLISECONDS);)
-    if (!budget_poll(native->budget) || budget_now(native->budget) - start > SECONDS_TO_WAIT) {
-      give_up(native, "the C compiler took too long");
-      return;
-    }
+    if (!budget_poll(native->budget) || budget_now(native->budget) - start > seconds) return false;
   load(native);
+  return true;
+}
+
+/* Not if the domains leave room for only a few times the states that are done. */
+static bool is_time_to_pause(const Native *native) {
+  enum { FEW_TIMES = 4 };
+  uint64_t states = native->evaluator.key_count;
+  return !native->has_paused && native->seconds > SECONDS_BEFORE_PAUSING &&
+         (!states || states / FEW_TIMES > native->work.by_evaluator);
 }
 
 static void start_compiler(Native *native, const Word *sample) {
@@ -77,8 +101,8 @@ static void start_compiler(Native *native, const Word *sample) {
     give_up(native, "the model could not be translated");
   else if (!(native->job = native->compiler->start(native->source.text.bytes)))
     give_up(native, "no process could be started for the C compiler");
-  else if (native->mode != ORMSC_NATIVE_AUTO)
-    wait_for_compiler(native);
+  else if (native->mode != ORMSC_NATIVE_AUTO && !wait_for_compiler(native, SECONDS_TO_WAIT))
+    give_up(native, "the C compiler took too long");
   buffer_free(&native->source.text);
 }
 
@@ -100,6 +124,9 @@ static bool while_waiting(Native *native, const Word *state, Expansion *expansio
   if (native->phase == PHASE_TIMING) {
     if (native->mode != ORMSC_NATIVE_AUTO || native->seconds > SECONDS_BEFORE_COMPILING)
       start_compiler(native, state);
+  } else if (is_time_to_pause(native)) {
+    native->has_paused = true;
+    wait_for_compiler(native, SECONDS_TO_PAUSE);
   } else if (now - native->last_look > SECONDS_BETWEEN_LOOKS) {
     native->last_look = now;
     if (native->compiler->is_done(native->job, 0)) load(native);
@@ -135,8 +162,7 @@ static bool add_room(const Native *native, Expansion *expansion) {
 
 /* A kernel with long loops brings the budget's next look at the clock nearer. */
 static inline void count_passes(const Native *native) {
-  enum { PASSES_A_UNIT = 64 };
-  native->budget->until_poll -= native->source.passes / PASSES_A_UNIT;
+  native->budget->until_poll -= native->kernel.space.work_each;
 }
 
 /* False, with the expansion still empty, if the kernel declines. */
@@ -149,11 +175,11 @@ static inline bool by_kernel(Native *native, const Word *state, Expansion *expan
     output.moves = expansion->moves.items;
     output.outcomes = expansion->outcomes.items;
     output.room = room_in(native, expansion);
-    status = native->expand(state, &output, native->source.tables.items);
+    status = native->kernel.expand(state, &output, native->source.tables.items);
   } while (UNLIKELY(status == KERNEL_FULL) && add_room(native, expansion));
   if (UNLIKELY(status > KERNEL_TERMINAL)) return false;
   count_passes(native);
-  native->work.by_kernel++;
+  native->kernel.space.expanded++;
   expansion->mover = (Player)output.mover;
   if (status == KERNEL_TERMINAL) {
     expansion->terminal = true;
@@ -197,14 +223,14 @@ static bool by_both(Native *native, const Word *state, Expansion *expansion) {
 
 static NEVER_INLINE bool after_decline(Native *native, const Word *state, Expansion *expansion) {
   enum { FAIR_TRIAL = 100000, FEWEST_TAKEN_IN = 20 };
-  if (++native->declined > FAIR_TRIAL && native->work.by_kernel < native->declined / FEWEST_TAKEN_IN)
+  if (++native->declined > FAIR_TRIAL && native->kernel.space.expanded < native->declined / FEWEST_TAKEN_IN)
     give_up(native, "the kernel declined nearly every state");
   return by_evaluator(native, state, expansion);
 }
 
 static bool expand(void *context, const Word *state, Expansion *expansion) {
   Native *native = context;
-  if (UNLIKELY(native->phase == PHASE_GIVEN_UP || *state > native->last_packed))
+  if (UNLIKELY(native->phase == PHASE_GIVEN_UP || *state > native->kernel.last_packed))
     return by_evaluator(native, state, expansion);
   if (UNLIKELY(expansion->may_share) && native->mode == ORMSC_NATIVE_AUTO &&
       sharing_pays(native->space->sharing)) {
@@ -229,7 +255,7 @@ static NEVER_INLINE bool line_by_evaluator(Native *native, const Word *state, Nu
 /* The `bound` or the `estimate`: a model has at most one of them. */
 static bool line(void *context, const Word *state, Number *number) {
   Native *native = context;
-  bool has_kernel = native->line && *state <= native->last_packed;
+  bool has_kernel = native->line && *state <= native->kernel.last_packed;
   count_passes(native);
   *number = LIKELY(has_kernel) ? (Number){native->line(state, native->source.tables.items)} : NUMBER_NONE;
   return LIKELY(!number_is_none(*number) && native->mode != ORMSC_NATIVE_CHECK) ||
@@ -256,7 +282,8 @@ Native *native_attach(ModelSpace *space, OrmscNative mode) {
   *native = (Native){.space = space,
                      .budget = space->machine->budget,
                      .evaluator = *shape,
-                     .last_packed = space->may_intern ? space->first_interned - 1 : UINT64_MAX,
+                     .kernel = {.words = shape->words,
+ .last_packed = space->may_intern ? space->first_interned - 1 : UINT64_MAX, .unit_steps = shape->unit_steps},
                      .mode = mode,
                      .work.why_not = "it was done before a compiler would have paid"};
   const OrmscHost *host = native->budget->host;
@@ -266,6 +293,7 @@ Native *native_attach(ModelSpace *space, OrmscNative mode) {
     give_up(native, "there is no C compiler");
   shape->context = native;
   shape->expand = expand;
+  shape->pure = &native->kernel.space;
   if (shape->bound) shape->bound = line;
   if (shape->estimate) shape->estimate = line;
   if (shape->known) shape->known = known;
@@ -282,5 +310,7 @@ void native_free(Native *native) {
 }
 
 NativeWork native_work(const Native *native) {
-  return native->work;
+  NativeWork work = native->work;
+  work.by_kernel = native->kernel.space.expanded;
+  return work;
 }

@@ -1,5 +1,6 @@
 #include "runtime/solve/graph/explorer.h"
 
+#include "runtime/solve/graph/lookahead.h"
 #include "runtime/solve/total.h"
 
 Explorer explorer_start(SolveContext *context, StateTable *table, const Word *start) {
@@ -11,24 +12,53 @@ Explorer explorer_start(SolveContext *context, StateTable *table, const Word *st
 }
 
 void explorer_free(Explorer *explorer) {
+  if (explorer->ahead) lookahead_free(explorer->ahead);
+  free(explorer->ahead);
+  explorer->ahead = NULL;
   expansion_free(&explorer->expansion);
   ARRAY_FREE(&explorer->parents);
 }
 
+#define COPY_ARRAY(to, from) \
+  do { \
+    ARRAY_RESERVE(to, (from)->count); \
+    for ((to)->count = 0; (to)->count < (from)->count; (to)->count++) (to)->items[(to)->count] = (from)->items[(to)->count]; \
+  } while (0)
+
+/* The caller may change its expansion, so it gets a copy of the batch's. */
+static void copy_expansion(Expansion *to, const Expansion *from) {
+  expansion_clear(to);
+  to->terminal = from->terminal;
+  to->mover = from->mover;
+  to->terminal_amount = from->terminal_amount;
+  to->move_count = from->move_count;
+  to->parts_each = from->parts_each;
+  COPY_ARRAY(&to->successors, &from->successors);
+  COPY_ARRAY(&to->amounts, &from->amounts);
+  COPY_ARRAY(&to->moves, &from->moves);
+  COPY_ARRAY(&to->outcomes, &from->outcomes);
+}
+
 bool explorer_expand(Explorer *explorer) {
-  return solve_expand(explorer->context, explorer_state(explorer), &explorer->expansion);
+  SolveContext *context = explorer->context;
+  StateTable *table = explorer->table;
+  if (!explorer->ahead && space_pure(context->space) && !explorer->expansion.may_share) {
+    Lookahead ahead = lookahead_start(context, table);
+    explorer->ahead = memory_copy(&ahead, 1, sizeof ahead);
+  }
+  if (!explorer->ahead || !lookahead_has(explorer->ahead, table->keys.items, table->count, explorer->at))
+    return solve_expand(context, explorer_state(explorer), &explorer->expansion);
+  const Expansion *view = lookahead_take(explorer->ahead, explorer->at);
+  if (view) copy_expansion(&explorer->expansion, view);
+  explorer->ids = explorer->ahead->ids;
+  return view;
 }
 
 void explorer_follow_all(Explorer *explorer) {
-  StateTable *table = explorer->table;
   const Word *successors = explorer->expansion.successors.items;
-  size_t words = table->words, length = explorer->expansion.successors.count;
-  bool is_new;
-  for (size_t at = 0; at < length; at += words) table_prefetch(table, successors + at);
-  if (explorer->graph || explorer->keeps_parents)
-    for (size_t i = 0; i < length / words; i++) explorer_follow(explorer, i);
-  else
-    for (size_t at = 0; at < length; at += words) table_add(table, successors + at, &is_new);
+  size_t words = explorer->table->words, length = explorer->expansion.successors.count;
+  for (size_t at = 0; !explorer->ids && at < length; at += words) table_prefetch(explorer->table, successors + at);
+  for (size_t i = 0; i * words < length; i++) explorer_follow(explorer, i);
 }
 
 void explorer_follow_tree(Explorer *explorer, const Outcome *root) {
@@ -43,15 +73,18 @@ void explorer_path(const Explorer *explorer, StateId last, StateList *path) {
 }
 
 static bool reach(SolveContext *context, const Word *start, size_t most_states, StateTable *table) {
-  Explorer explorer = explorer_start(context, table, start);
-  explorer.most_states = most_states;
-  EXPLORE (&explorer) {
-    if (!explorer_expand(&explorer)) break;
-    explorer_follow_all(&explorer);
+  Lookahead ahead = lookahead_start(context, table);
+  const size_t words = table->words;
+  size_t at = table->count;
+  bool is_new;
+  for (table_add(table, start, &is_new); at < table->count && table->count <= most_states; at++) {
+    const Expansion *expansion = lookahead_expand(&ahead, table->keys.items, table->count, at);
+    if (!expansion) break;
+    for (size_t i = 0; i * words < expansion->successors.count; i++) lookahead_add(&ahead, expansion, i, &is_new);
   }
   context->states = table->count;
-  explorer_free(&explorer);
-  return explorer_is_complete(&explorer);
+  lookahead_free(&ahead);
+  return at == table->count;
 }
 
 bool reach_all(SolveContext *context, const Word *start, StateTable *table) {

@@ -7,7 +7,8 @@
        explorer_follow_all(&explorer);          or follows only some successors or moves
      }
 
-   A state that the table held before the start is not visited again, so several starts can share a table. */
+   A state that the table held before the start is not visited again, so several starts can share a table.
+   Other threads may be at work on the table and the space until the explorer is freed. */
 #ifndef ORMSC_RUNTIME_SOLVE_GRAPH_EXPLORER_H
 #define ORMSC_RUNTIME_SOLVE_GRAPH_EXPLORER_H
 
@@ -88,7 +89,7 @@ typedef struct Explorer {
   StateId first, at; /* the first new state, and the one being visited */
   Expansion expansion;
   Indices parents;
-  struct Lookahead *ahead; /* see lookahead.h; NULL until the queue is long */
+  struct Lookahead *ahead; /* see lookahead.h; NULL until the space is pure */
   const StateId *ids;      /* of the successors, or STATE_NONE where the table must be asked. May be NULL */
 } Explorer;
 
@@ -100,6 +101,7 @@ void explorer_free(Explorer *explorer);
 
 static inline void explorer_advance(Explorer *explorer) {
   explorer->at++;
+  explorer->ids = NULL;
   if (explorer->graph) graph_end_node(explorer->graph);
 }
 

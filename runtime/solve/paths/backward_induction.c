@@ -1,7 +1,7 @@
 /* Backward induction: a state's value is worked out once the values of all its successors are known. The
    recursion is kept on three stacks: the open states, their moves that wait for a value, and the successors
    that those wait for. No move is remembered once its state is closed. */
-#include "runtime/solve/paths/search.h"
+#include "runtime/solve/paths/sweep.h"
 
 typedef struct OpenState {
   Number best;
@@ -22,6 +22,7 @@ typedef struct BackwardInduction {
   ARRAY(WaitingMove) waiting;
   StateList awaited;
   Expansion expansion;
+  bool has_swept;
 } BackwardInduction;
 
 /* Lets a move wait for its parts. If it has none to wait for, it counts towards `best`. */
@@ -132,6 +133,17 @@ static SearchStatus refuse_cycle(BackwardInduction *induction, const Word *again
   return status_of(solve_fault(search->context, FAULT_CYCLE, again));
 }
 
+static inline bool is_time_to_sweep(const BackwardInduction *induction) {
+  enum { STATES_BETWEEN_LOOKS = 1024 };
+  return UNLIKELY(induction->search->result.state_count % STATES_BETWEEN_LOOKS == 0) && !induction->has_swept &&
+         sweep_suits(induction->search);
+}
+
+static bool sweep(BackwardInduction *induction) {
+  induction->has_swept = true;
+  return sweep_table(induction->search);
+}
+
 static SearchStatus induce(BackwardInduction *induction) {
   PathSearch *search = induction->search;
   if (!open_state(induction, search->start)) return SEARCH_FAILED;
@@ -149,7 +161,7 @@ static SearchStatus induce(BackwardInduction *induction) {
                                                                  : SEARCH_CYCLE;
     else if (search->result.state_count >= search->most_states)
       return SEARCH_UNFINISHED;
-    else if (!open_state(induction, part))
+    else if (is_time_to_sweep(induction) ? !sweep(induction) : !open_state(induction, part))
       return SEARCH_FAILED;
   }
   result_settle(&search->result,

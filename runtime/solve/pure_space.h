@@ -1,0 +1,67 @@
+/* What a space can do while it has a kernel: work on many states in one call, on any thread. These functions
+   allocate nothing, spend no budget and report no error. What they cannot do they leave out, and the solver
+   asks the space for that in the ordinary way, when its turn comes. So they change nothing but the speed. */
+#ifndef ORMSC_RUNTIME_SOLVE_PURE_SPACE_H
+#define ORMSC_RUNTIME_SOLVE_PURE_SPACE_H
+
+#include "runtime/solve/context.h"
+
+typedef enum BatchStatus { BATCH_MOVES, BATCH_TERMINAL, BATCH_LEFT_OUT } BatchStatus;
+
+/* Where one state's share of a batch begins. It ends where the next entry's begins. */
+typedef struct BatchEntry {
+  uint32_t first_part, first_move, first_outcome;
+  uint8_t status, mover;
+} BatchEntry;
+
+/* The expansions of several states, end to end. Indices inside a state's moves and outcomes count from its
+   own first ones. No number in it is big. */
+typedef struct Batch {
+  size_t room;         /* for so many successors, and so many entries of each array after them */
+  BatchEntry *entries; /* by state, and one past the last */
+  Number *endings;     /* by state, if it is terminal */
+  Word *successors;
+  Number *amounts; /* in a simple space. With `unit_steps` all states share the first ones */
+  Move *moves;     /* in other spaces, unless they have `parts_each` */
+  Outcome *outcomes;
+  size_t fitted; /* states; the others are left out for lack of room */
+} Batch;
+
+/* For the mex of a state's options in an impartial game. */
+typedef struct OptionMarks {
+  const uint32_t *numbers; /* the Grundy numbers, by state; above `mask` if unknown */
+  uint64_t count, mask;    /* the latter is 2^k - 1 */
+  uint8_t *seen;           /* by Grundy number, up to `mask` */
+} OptionMarks;
+
+typedef struct PureSpace {
+  const void *context; /* that of the space for which it works; NULL while it does not */
+  uint32_t parts_each; /* see Expansion */
+  uint32_t work_each;  /* to be spent for each state, beside its moves */
+  uint64_t expanded;   /* the states whose expansions were used; counted by the solver's thread */
+  const int64_t *tables;
+
+  void (*expand)(const struct PureSpace *pure, const Word *states, size_t count, Batch *batch);
+  /* The bits of the state's bound, or of NUMBER_NONE. May be NULL. */
+  uint64_t (*bound)(const Word *state, const int64_t *tables);
+  /* Marks the Grundy number of each option, and gives the number of moves; or -1. May be NULL. */
+  int64_t (*mark_options)(const Word *state, const OptionMarks *marks, const int64_t *tables);
+} PureSpace;
+
+/* NULL if there is none just now. */
+static inline PureSpace *space_pure(const Space *space) {
+  return space->pure && space->pure->context == space->context ? space->pure : NULL;
+}
+
+/* Counts an expansion that came from there, as solve_expand() would have. */
+static inline bool pure_count(SolveContext *context, const Word *state, size_t moves, size_t outcomes) {
+  if (UNLIKELY(!(context->expansions++ & context->sample_mask)) && !solve_sample(context, state))
+    return false;
+  PureSpace *pure = context->space->pure;
+  pure->expanded++;
+  context->budget->states++;
+  context->branches += moves + outcomes;
+  return solve_spend(context, 1 + moves + pure->work_each);
+}
+
+#endif
