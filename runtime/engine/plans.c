@@ -3,6 +3,7 @@
 
 #include "runtime/engine/replay.h"
 #include "runtime/solve/paths/plan.h"
+#include "runtime/solve/paths/ways.h"
 
 #define SEE_THE_POLICY                                                                                       \
   "`best` gives the optimal decisions in one position, and `solve` shows the whole policy"
@@ -133,11 +134,32 @@ static Value answer(Task *task, Builtin question, const Result *result) {
   return question == BUILTIN_PLAN ? one_plan(task, result) : all_plans(task, result);
 }
 
+/* Finding the plans in order to count them builds on earlier questions, and needs no matching moves of a
+   symmetry. So it comes first, but gets only so much work. If that is not enough, this sets `count`. */
+static bool find_or_count(Task *task, Result *result, Number *count) {
+  enum { MOST_EXPANSIONS = 1 << 15 };
+  const Request request = {.wants = WANT_ALL_PLANS};
+  SolveContext *context = &task->context;
+  if (!ways_can_count(context->space) || session_method(task->session) || context->most_expansions ||
+      (context->space->reduce && task->session->settings.verify))
+    return task_solve(task, task->start, request, result);
+  context->most_expansions = context->expansions + MOST_EXPANSIONS;
+  bool solved = task_solve(task, task->start, request, result);
+  context->most_expansions = 0;
+  if (solved || context->failure != FAILURE_BUDGET || context->budget->overrun) return solved;
+  context->failure = FAILURE_NONE;
+  result_free(result);
+  Space plain = model_space_plain(task->space);
+  return ways_count(context, &plain, task->start, count) &&
+         (!number_is_none(*count) || task_solve(task, task->start, request, result));
+}
+
 Value plans_answer(Task *task, Builtin question) {
   Result result = {0};
+  Number count = NUMBER_NONE;
   Request request = {.wants = question == BUILTIN_PLAN ? WANT_PLAN : WANT_ALL_PLANS};
-  bool solved = check_possible(task, question) && task_solve(task, task->start, request, &result);
-  Value value = solved ? answer(task, question, &result) : VALUE_NONE;
+  bool solved = check_possible(task, question) && (question == BUILTIN_WAYS ? find_or_count(task, &result, &count) : task_solve(task, task->start, request, &result));
+  Value value = !solved ? VALUE_NONE : number_is_none(count) ? answer(task, question, &result) : value_of_number(count);
   result_free(&result);
   return value;
 }

@@ -87,6 +87,33 @@ static void write_expand(Translator *t) {
   emit(t, "decline: return %d;\n}", KERNEL_DECLINED);
 }
 
+/* The same moves again. In place of writing a part down, it looks its Grundy number up. */
+static void write_mark_options(Translator *t) {
+  emit(t, "struct Marks { const unsigned *numbers; u64 count, mask; unsigned char *seen; };");
+  emit(t, "#define ADD_PART(x) { if (RARE((u64)(x) >= number_count)) goto decline; \\");
+  emit(t, "  u64 number = numbers[x]; if (RARE(number > mask)) goto decline; nim_sum ^= number; }");
+  emit(t, "#define END_MOVE seen[nim_sum] = 1, nim_sum = 0, move_count++");
+  emit(t, "static inline int mark(const u64 *restrict state, struct Output *restrict output,");
+  emit(t, "  const struct Marks *marks, const i64 *restrict K) {");
+  emit(t, "const unsigned *restrict numbers = marks->numbers; unsigned char *restrict seen = marks->seen;");
+  emit(t, "u64 number_count = marks->count, mask = marks->mask, nim_sum = 0;");
+  emit(t, "i64 move_count = 0, outcome_count = 0, part_count = 0;");
+  t->takes_mex = true;
+  moves_translate(t);
+  t->takes_mex = false;
+  emit(t, "decline: return %d;\n}", KERNEL_DECLINED);
+  emit(t, "i64 " KERNEL_MARK_NAME "(const u64 *state, const struct Marks *marks, const i64 *K) {");
+  emit(t, "struct Output output; return mark(state, &output, marks, K) == %d ? output.move_count : -1;\n}", KERNEL_DONE);
+}
+
+/* Games on heaps, whose few states have many moves. A long kernel would take twice as long to compile. */
+static bool should_mark_options(const Translator *t) {
+  enum { MANY_MOVES = 64, FEW_LINES = 400, FEW_STATES = 1 << 24 };
+  uint64_t states = space_of(t->space)->key_count;
+  return t->model->kind == IR_IMPARTIAL && t->space->subject != SUBJECT_MISERE && states && states <= FEW_STATES &&
+         t->source->passes >= MANY_MOVES && t->lines <= FEW_LINES;
+}
+
 static void write_line(Translator *t, const IrCode *line) {
   emit(t, "i64 " KERNEL_LINE_NAME "(const u64 *restrict state, const i64 *restrict K) {");
   const Term *value = state_unpack(t, "state") ? translate_code(t, line) : NULL;
@@ -101,6 +128,7 @@ static void write_functions(Translator *t, const Word *sample) {
   state_find_shapes(t, sample);
   if (t->has_symmetry && !write_reduce(t)) return;
   write_expand(t);
+  if (should_mark_options(t)) write_mark_options(t);
   if (space->bound || space->estimate) write_line(t, space->bound ? &t->model->bound : &t->model->estimate);
 }
 

@@ -54,7 +54,6 @@ typedef struct PureKernel {
   PureSpace space;
   KernelExpand expand;
   size_t words;
-  Word last_packed; /* only the evaluator can expand the interned states above it */
   bool unit_steps;
 } PureKernel;
 

@@ -57,7 +57,7 @@ static void offer_batches(Native *native) {
   pure->work_each = native->source.passes / PASSES_A_UNIT;
   pure->tables = native->source.tables.items;
   pure->expand = kernel_expand_batch;
-  pure->bound = native->evaluator.bound && !native->space->may_intern ? native->line : NULL;
+  pure->bound = native->evaluator.bound ? native->line : NULL;
   find_function(native, KERNEL_MARK_NAME, (void *)&pure->mark_options);
   if (native->mode != ORMSC_NATIVE_CHECK) pure->context = native;
 }
@@ -230,7 +230,7 @@ static NEVER_INLINE bool after_decline(Native *native, const Word *state, Expans
 
 static bool expand(void *context, const Word *state, Expansion *expansion) {
   Native *native = context;
-  if (UNLIKELY(native->phase == PHASE_GIVEN_UP || *state > native->kernel.last_packed))
+  if (UNLIKELY(native->phase == PHASE_GIVEN_UP || *state > native->kernel.space.last_packed))
     return by_evaluator(native, state, expansion);
   if (UNLIKELY(expansion->may_share) && native->mode == ORMSC_NATIVE_AUTO &&
       sharing_pays(native->space->sharing)) {
@@ -255,7 +255,7 @@ static NEVER_INLINE bool line_by_evaluator(Native *native, const Word *state, Nu
 /* The `bound` or the `estimate`: a model has at most one of them. */
 static bool line(void *context, const Word *state, Number *number) {
   Native *native = context;
-  bool has_kernel = native->line && *state <= native->kernel.last_packed;
+  bool has_kernel = native->line && *state <= native->kernel.space.last_packed;
   count_passes(native);
   *number = LIKELY(has_kernel) ? (Number){native->line(state, native->source.tables.items)} : NUMBER_NONE;
   return LIKELY(!number_is_none(*number) && native->mode != ORMSC_NATIVE_CHECK) ||
@@ -283,7 +283,7 @@ Native *native_attach(ModelSpace *space, OrmscNative mode) {
                      .budget = space->machine->budget,
                      .evaluator = *shape,
                      .kernel = {.words = shape->words,
- .last_packed = space->may_intern ? space->first_interned - 1 : UINT64_MAX, .unit_steps = shape->unit_steps},
+ .space.last_packed = space->may_intern ? space->first_interned - 1 : UINT64_MAX, .unit_steps = shape->unit_steps},
                      .mode = mode,
                      .work.why_not = "it was done before a compiler would have paid"};
   const OrmscHost *host = native->budget->host;

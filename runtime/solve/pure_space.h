@@ -39,6 +39,7 @@ typedef struct PureSpace {
   uint32_t parts_each; /* see Expansion */
   uint32_t work_each;  /* to be spent for each state, beside its moves */
   uint64_t expanded;   /* the states whose expansions were used; counted by the solver's thread */
+  Word last_packed;    /* a state whose first word is above this must not be given to the last two functions */
   const int64_t *tables;
 
   void (*expand)(const struct PureSpace *pure, const Word *states, size_t count, Batch *batch);

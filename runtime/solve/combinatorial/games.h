@@ -24,6 +24,9 @@ typedef struct LabelRule {
   /* Tried first, if not NULL: the same, reading the parts from `small`. False if one is not there. */
   bool (*apply_to_small)(void *context, const Expansion *expansion, GameLabel *label);
   void *context;
+  /* Tried before the state is expanded, if not NULL: the same by a kernel. It gives the number of moves, or
+     -1. */
+  int64_t (*apply_in_kernel)(void *context, const struct PureSpace *pure, const Word *state, GameLabel *label);
 } LabelRule;
 
 typedef struct Labelling {

@@ -2,6 +2,8 @@
    options has (their mex), and that of a sum is the nim-sum of its parts' numbers. */
 #include "runtime/solve/combinatorial/games.h"
 
+#include "runtime/solve/pure_space.h"
+
 void grundy_free(Grundy *grundy) {
   labelling_free(&grundy->labelling);
   ARRAY_FREE(&grundy->seen);
@@ -89,8 +91,21 @@ static bool mex_of_small(void *context, const Expansion *expansion, GameLabel *m
   return take_mex(grundy, *expansion, numbers, mex);
 }
 
+/* No option is written down, so this is the inner loop that one would write by hand. */
+static int64_t mex_in_kernel(void *context, const PureSpace *pure, const Word *state, GameLabel *mex) {
+  enum { MARKS_A_UNIT_OF_WORK = 1024 }; /* clearing more would outweigh the moves */
+  Grundy *grundy = context;
+  if (!pure->mark_options || *state > pure->last_packed || grundy->mask / MARKS_A_UNIT_OF_WORK > pure->work_each) return -1;
+  size_t count = (size_t)grundy->mask + 1;
+  OptionMarks marks = {grundy->labelling.small.items, grundy->labelling.small.count, grundy->mask,
+                       clear_marks(grundy, count)};
+  int64_t moves = pure->mark_options(state, &marks, pure->tables);
+  if (moves >= 0) give(grundy, least_unmarked(grundy, count), mex);
+  return moves;
+}
+
 bool grundy_solve(Grundy *grundy, SolveContext *context, const Word *state, uint32_t *number) {
   context->method = METHOD_GRUNDY;
-  return labelling_solve(&grundy->labelling, context, (LabelRule){mex_of_parts, mex_of_small, grundy}, state,
+  return labelling_solve(&grundy->labelling, context, (LabelRule){mex_of_parts, mex_of_small, grundy, mex_in_kernel}, state,
                          number);
 }

@@ -1,5 +1,7 @@
 #include "runtime/solve/combinatorial/games.h"
 
+#include "runtime/solve/pure_space.h"
+
 /* Both have NO_LABEL_BIT. */
 #define UNSOLVED UINT32_MAX
 #define WAITING (UINT32_MAX - 1)
@@ -151,10 +153,20 @@ static void leave(LabelSearch *search, GameLabel label) {
 }
 
 static bool work_on_top(LabelSearch *search) {
-  const Expansion *expansion = expand_top(search);
-  if (!expansion) return false;
   LabelRule rule = search->rule;
   GameLabel label;
+  const Space *space = search->context->space;
+  const LabelFrame *frame = &ARRAY_LAST(&search->frames);
+  if (rule.apply_in_kernel && space_pure(space) && !space->known && !frame->kept) {
+    const Word *state = table_key(&search->labelling->table, frame->id);
+    int64_t moves = rule.apply_in_kernel(rule.context, space->pure, state, &label);
+    if (moves >= 0) {
+      leave(search, label);
+      return pure_count(search->context, state, (size_t)moves, 0);
+    }
+  }
+  const Expansion *expansion = expand_top(search);
+  if (!expansion) return false;
   if (!rule.apply_to_small || !rule.apply_to_small(rule.context, expansion, &label)) {
     if (!read_parts(search, expansion)) return false;
     if (search->pending.count > ARRAY_LAST(&search->frames).first_pending) {

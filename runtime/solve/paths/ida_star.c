@@ -7,14 +7,22 @@
    threshold, which are few and have the large subtrees, so that a second way to one of them is not
    followed. */
 #include "runtime/solve/paths/search.h"
+#include "runtime/solve/pure_space.h"
 
-enum { SHORT_SEARCH = 1 << 15, VISIT_BITS = 20 };
+enum { SHORT_SEARCH = 1 << 15, VISIT_BITS = 20, MOST_SCREENED_MOVES = 32, MOST_SCREENED_DEPTH = 1024 };
 
 typedef struct IdaEntry {
   Number spent;   /* never a big number, so it needs no release */
   uint64_t round; /* 0 in an empty entry */
   Word state[];
 } IdaEntry;
+
+/* Which moves of a level stay within the threshold, where that has been worked out for all at once. */
+typedef struct Screening {
+  bool is_done;
+  uint64_t allowed; /* a bit for each move */
+  Number estimates[MOST_SCREENED_MOVES];
+} Screening;
 
 struct IdaStar {
   PathSearch *search;
@@ -23,7 +31,8 @@ struct IdaStar {
   uint64_t round, expansions;
   bool found;
 
-  char *visits; /* NULL during a short search */
+  char *visits;          /* NULL during a short search */
+  Screening *screenings; /* likewise; by level */
   Number nearest_bound;
   Ordinals nearest, guide; /* the moves to the state with the least bound: so far, and before this round */
   size_t guided;           /* the levels above this depth lie on the guide */
@@ -42,6 +51,7 @@ void ida_star_free(IdaStar *ida) {
   ARRAY_FREE(&ida->nearest);
   ARRAY_FREE(&ida->guide);
   free(ida->visits);
+  free(ida->screenings);
   free(ida);
 }
 
@@ -62,12 +72,15 @@ static size_t visit_size(const IdaStar *ida) {
   return sizeof(IdaEntry) + ida->search->solver->space->words * sizeof(Word);
 }
 
+static inline IdaEntry *entry_for(const IdaStar *ida, const Word *state, size_t words) {
+  return (IdaEntry *)(ida->visits + (words_hash(state, words) >> (64 - VISIT_BITS)) * visit_size(ida));
+}
+
 /* Whether this round gets to the state by another way that is no dearer. If not, this way is noted. */
 static bool has_better_way(IdaStar *ida, const Word *state, Number spent) {
   size_t words = ida->search->solver->space->words;
   if (!ida->visits || number_is_big(spent)) return false;
-  IdaEntry *entry =
-      (IdaEntry *)(ida->visits + (words_hash(state, words) >> (64 - VISIT_BITS)) * visit_size(ida));
+  IdaEntry *entry = entry_for(ida, state, words);
   bool is_same = entry->round && words_equal(entry->state, state, words),
        is_recent = entry->round == ida->round;
   int order = entry->round ? number_compare(entry->spent, spent) : 0;
@@ -105,25 +118,85 @@ static inline bool goes_round(const DfsStack *stack, const Word *state, Number s
   return false;
 }
 
-/* Goes down to the state, unless the threshold forbids it. Takes over `spent`. */
-static inline bool visit(IdaStar *ida, const Word *state, Number spent) {
-  PathSearch *search = ida->search;
-  Number estimate;
-  bool ok = search_estimate(search, state, true, &estimate);
-  int order = ok ? excess(ida, spent, estimate) : 1;
-  bool allowed = !order || (order < 0 && !has_better_way(ida, state, spent));
-  if (allowed && UNLIKELY(number_less(estimate, ida->nearest_bound)) && ida->visits)
-    note_nearest(ida, estimate);
-  number_release(estimate);
-  if (!allowed) {
-    number_release(spent);
-    return ok;
+/* Whole, not negative, and so small that sums of a few cannot overflow. */
+static inline bool is_modest(Number number) {
+  return (number.bits & 1) && number.bits >> 60 == 0;
+}
+
+/* Does for all moves of the new level what goes_round() and visit() do for one, if a kernel gives the bounds
+   and all numbers are modest. Which moves are cut off cannot be predicted, so no branch depends on it. */
+static ALWAYS_INLINE bool screen(IdaStar *ida, const DfsLevel *level, Screening *screening, size_t words) {
+  const PathSolver *solver = ida->search->solver;
+  const PureSpace *pure = space_pure(solver->space);
+  const Expansion *expansion = &level->expansion;
+  if (!pure || !pure->bound || expansion->move_count > MOST_SCREENED_MOVES || ida->stack.depth < 2 ||
+      ida->stack.depth <= ida->guided || !is_modest(level->total) || !is_modest(ida->threshold) ||
+      !number_equal(solver->floor, NUMBER_ZERO))
+    return false;
+  const int64_t room = number_small(ida->threshold) - number_small(level->total);
+  uint64_t onwards = 0, allowed = 0, least_excess = UINT64_MAX; /* the last is 1 less */
+  for (size_t move = 0; move < expansion->move_count; move++)
+    onwards |= (uint64_t)!words_equal(expansion_successor(expansion, words, move), level[-1].state, words) << move;
+  for (; onwards; onwards &= onwards - 1) {
+    size_t move = (size_t)__builtin_ctzll(onwards);
+    const Word *next = expansion_successor(expansion, words, move);
+    Number amount = expansion->amounts.items[move];
+    if (UNLIKELY(*next > pure->last_packed)) return false;
+    Number estimate = screening->estimates[move] = (Number){pure->bound(next, pure->tables)};
+    if (UNLIKELY(!is_modest(estimate) || !is_modest(amount) || !number_small(amount))) return false;
+    int64_t over = number_small(amount) + number_small(estimate) - room;
+    allowed |= (uint64_t)(over <= 0) << move;
+    least_excess = (uint64_t)(over - 1) < least_excess ? (uint64_t)(over - 1) : least_excess;
+    if (UNLIKELY(over < 0)) __builtin_prefetch(entry_for(ida, next, words));
   }
-  Expansion *expansion = &dfs_enter(&ida->stack, state, spent)->expansion;
-  ida->expansions++;
-  if (UNLIKELY(!solve_expand(search->context, state, expansion))) return false;
-  if (UNLIKELY(expansion->terminal)) ida->found = excess(ida, spent, expansion->terminal_amount) <= 0;
+  if (least_excess < INT64_MAX) excess(ida, ida->threshold, number_of_small((int64_t)least_excess + 1));
+  ida->search->context->budget->until_poll -= (int64_t)(pure->work_each * expansion->move_count);
+  screening->allowed = allowed;
   return true;
+}
+
+static inline Screening *deepest_screening(const IdaStar *ida) {
+  return ida->screenings && ida->stack.depth <= MOST_SCREENED_DEPTH ? &ida->screenings[ida->stack.depth - 1] : NULL;
+}
+
+/* Goes down to a state within the threshold, unless there is a better way to it. Takes over `spent`. */
+static ALWAYS_INLINE bool descend(IdaStar *ida, const Word *state, Number spent, Number estimate, bool has_room, size_t words) {
+  if (has_room && has_better_way(ida, state, spent)) return true; /* then `spent` is not big */
+  if (UNLIKELY(number_less(estimate, ida->nearest_bound)) && ida->visits) note_nearest(ida, estimate);
+  DfsLevel *level = dfs_enter(&ida->stack, state, spent);
+  ida->expansions++;
+  if (UNLIKELY(!solve_expand(ida->search->context, state, &level->expansion))) return false;
+  if (UNLIKELY(level->expansion.terminal)) ida->found = excess(ida, spent, level->expansion.terminal_amount) <= 0;
+  Screening *screening = deepest_screening(ida);
+  if (screening) screening->is_done = screen(ida, level, screening, words);
+  return true;
+}
+
+/* The same for any state, which the threshold may forbid. */
+static bool visit(IdaStar *ida, const Word *state, Number spent) {
+  Number estimate;
+  bool ok = search_estimate(ida->search, state, true, &estimate);
+  int order = ok ? excess(ida, spent, estimate) : 1;
+  if (order > 0)
+    number_release(spent);
+  else
+    ok = descend(ida, state, spent, estimate, order < 0, ida->search->solver->space->words);
+  number_release(estimate);
+  return ok;
+}
+
+static ALWAYS_INLINE bool try_screened_move(IdaStar *ida, DfsLevel *level, const Screening *screening, size_t words) {
+  uint64_t left = screening->allowed >> level->next_move;
+  if (!left) {
+    ida->stack.depth--;
+    return true;
+  }
+  size_t move = level->next_move + (size_t)__builtin_ctzll(left);
+  level->next_move = move + 1;
+  Number estimate = screening->estimates[move];
+  int64_t spent = number_small(level->total) + number_small(level->expansion.amounts.items[move]);
+  return descend(ida, expansion_successor(&level->expansion, words, move), number_of_small(spent), estimate,
+                 spent + number_small(estimate) < number_small(ida->threshold), words);
 }
 
 /* Goes on with the present threshold until the search is back at the top, or has found a plan. */
@@ -132,6 +205,11 @@ static bool deepen(IdaStar *ida, uint64_t most_expansions) {
   const size_t words = ida->search->solver->space->words;
   while (stack->depth && !ida->found && ida->expansions < most_expansions) {
     DfsLevel *level = dfs_deepest(stack);
+    const Screening *screening = deepest_screening(ida);
+    if (screening && screening->is_done) {
+      if (UNLIKELY(!(words == 1 ? try_screened_move(ida, level, screening, 1) : try_screened_move(ida, level, screening, words)))) return false;
+      continue;
+    }
     if (level->next_move == level->expansion.move_count) {
       stack->depth--;
       continue;
@@ -162,8 +240,10 @@ static void start_round(IdaStar *ida) {
   ida->next_threshold = NUMBER_INFINITY;
   search_prove(ida->search, ida->threshold);
   ida->round++;
-  if (!ida->visits && ida->expansions > SHORT_SEARCH)
+  if (!ida->visits && ida->expansions > SHORT_SEARCH) {
     ida->visits = memory_table((size_t)1 << VISIT_BITS, visit_size(ida));
+    ida->screenings = memory_zeroed(MOST_SCREENED_DEPTH, sizeof *ida->screenings);
+  }
   ida->guide.count = 0;
   ARRAY_EACH (move, &ida->nearest) ARRAY_PUSH(&ida->guide, *move);
   ida->guided = ida->guide.count;

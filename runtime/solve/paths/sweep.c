@@ -16,6 +16,7 @@ typedef struct Sweep {
   uint64_t *met; /* a bit for each state that has a value, or is reached */
   StateList states, next_layer;
   bool rises, falls; /* some move does not lead to a lower state; or not to a higher one */
+  bool must_stop;
 } Sweep;
 
 /* Takes the first `count` states of the chunk. False to give way. */
@@ -66,7 +67,8 @@ static bool mark_successors(Sweep *sweep, const Chunk *chunk, size_t count) {
   sweep->next_layer.count = length;
   sweep->rises |= rises;
   sweep->falls |= falls;
-  return !(sweep->rises && sweep->falls) && solve_spend(sweep->search->context, moves);
+  sweep->must_stop = !solve_spend(sweep->search->context, moves);
+  return !(sweep->rises && sweep->falls) && !sweep->must_stop;
 }
 
 static bool find_states(Sweep *sweep) {
@@ -122,7 +124,7 @@ static bool find_values(Sweep *sweep, const Chunk *chunk, size_t count) {
     const Word *state = &chunk->states[i];
     size_t first = batch->entries[i].first_part, moves = batch->entries[i + 1].first_part - first;
     if (LIKELY(dp_find(sweep->dp, state) != DP_OPEN)) {
-      if (!pure_count(search->context, state, moves, 0)) return false;
+      if (UNLIKELY(!pure_count(search->context, state, moves, 0))) { sweep->must_stop = true; return false; }
       search->result.state_count++;
     }
     Number value = best_move(sweep, &space->objective, batch->successors + first,
@@ -171,5 +173,5 @@ bool sweep_table(PathSearch *search) {
   ARRAY_FREE(&sweep.states);
   ARRAY_FREE(&sweep.next_layer);
   free(sweep.met);
-  return !search->context->failure;
+  return !sweep.must_stop;
 }

@@ -7,7 +7,7 @@
 /* Whether it is worth trying now. */
 bool sweep_suits(const PathSearch *search);
 /* Gives a value to all the states that the start leads to, the open ones too; or to some, or to none. False
-   if the budget runs out. */
+   if the search must stop. */
 bool sweep_table(PathSearch *search);
 
 #endif

@@ -1,0 +1,121 @@
+#include "runtime/solve/paths/ways.h"
+
+#include "runtime/solve/graph/lookahead.h"
+#include "runtime/solve/total.h"
+
+/* ---- The check of the symmetry ---- */
+
+/* Equal for expansions with the same ending and the same successors, in any order. */
+static bool fingerprint(const Space *space, const Word *state, Expansion *expansion, uint64_t *hash) {
+  expansion_clear(expansion);
+  if (!space->expand(space->context, state, expansion)) return false;
+  *hash = expansion->terminal;
+  for (size_t move = 0; move < expansion->move_count; move++)
+    *hash += hash_join(words_hash(expansion_successor(expansion, space->words, move), space->words), 0);
+  return true;
+}
+
+static bool matches_its_image(const Space *space, const Word *state, Expansion *expansion) {
+  Word image[space->words];
+  words_copy(image, state, space->words);
+  uint64_t own, images;
+  return space->reduce(space->context, image) && fingerprint(space, state, expansion, &own) &&
+         fingerprint(space, image, expansion, &images) && own == images;
+}
+
+/* The moves are picked by a hash, so the sample is the same in every run. */
+static bool moves_match(const Space *space, const Space *plain, const Word *start) {
+  enum { SAMPLE_STATES = 256 };
+  Word state[space->words];
+  words_copy(state, start, space->words);
+  Expansion expansion = {0};
+  bool match = true;
+  for (uint64_t step = 1; match && step <= SAMPLE_STATES; step++) {
+    match = matches_its_image(space, state, &expansion);
+    expansion_clear(&expansion);
+    match = match && plain->expand(plain->context, state, &expansion);
+    size_t moves = match ? expansion.move_count : 0;
+    words_copy(state, moves ? expansion_successor(&expansion, space->words, (size_t)(hash_word(step) % moves)) : start,
+               space->words);
+  }
+  expansion_free(&expansion);
+  return match;
+}
+
+/* ---- Counting ---- */
+
+typedef struct WayCounter {
+  StateTable table;
+  Lookahead ahead;
+  size_t first;       /* the id of the layer's first state */
+  Totals layer, next; /* the ways to each state of the layer, and so far to each of the next */
+} WayCounter;
+
+static inline void pass_on(WayCounter *counter, const Expansion *expansion, Number ways) {
+  const size_t first_of_next = counter->first + counter->layer.count;
+  for (size_t move = 0; move < expansion->move_count; move++) {
+    bool is_new;
+    StateId id = lookahead_add(&counter->ahead, expansion, move, &is_new);
+    if (is_new) {
+      ARRAY_PUSH(&counter->next, number_retain(ways));
+    } else if (id >= first_of_next) {
+      Number *sum = &counter->next.items[id - first_of_next];
+      number_replace(sum, number_add(*sum, ways));
+    }
+  }
+}
+
+/* Adds the ways to the layer's terminal states to `count`. With one of those, no later layer matters. */
+static bool count_layer(WayCounter *counter, Number *count) {
+  const StateTable *table = &counter->table;
+  for (size_t i = 0; i < counter->layer.count; i++) {
+    const Expansion *expansion =
+        lookahead_expand(&counter->ahead, table->keys.items, table->count, counter->first + i);
+    if (!expansion) return false;
+    if (expansion->terminal)
+      number_replace(count, number_add(*count, counter->layer.items[i]));
+    else if (!number_sign(*count))
+      pass_on(counter, expansion, counter->layer.items[i]);
+  }
+  return true;
+}
+
+static bool count_layers(SolveContext *context, const Word *start, Number *count) {
+  WayCounter counter = {.table = table_new(context->space)};
+  counter.ahead = lookahead_start(context, &counter.table);
+  bool ok = true, is_new;
+  table_add(&counter.table, start, &is_new);
+  ARRAY_PUSH(&counter.layer, NUMBER_ONE);
+  *count = NUMBER_ZERO;
+  for (int64_t steps = 0; ok && counter.layer.count && !number_sign(*count); steps++) {
+    number_replace(&context->lower, number_of_small(steps));
+    ok = count_layer(&counter, count);
+    ARRAY_EACH (ways, &counter.layer) number_release(*ways);
+    counter.first += counter.layer.count;
+    Totals done = counter.layer;
+    counter.layer = counter.next;
+    counter.next = done;
+    counter.next.count = 0;
+  }
+  context->method = METHOD_BREADTH_FIRST;
+  context->states = counter.table.count;
+  lookahead_free(&counter.ahead);
+  table_free(&counter.table);
+  totals_free(&counter.layer);
+  totals_free(&counter.next);
+  return ok;
+}
+
+bool ways_count(SolveContext *context, const Space *plain, const Word *start, Number *count) {
+  const Space *space = context->space;
+  Word first[space->words];
+  words_copy(first, start, space->words);
+  *count = NUMBER_NONE;
+  bool may_count = !space->reduce || (moves_match(space, plain, start) && space->reduce(space->context, first));
+  if (may_count && count_layers(context, first, count)) return true;
+  number_replace(count, NUMBER_NONE);
+  if (context->failure == FAILURE_BUDGET || context->budget->overrun)
+    return solve_fail(context, FAILURE_BUDGET, NULL);
+  solve_forget_error(context);
+  return true;
+}
