@@ -143,7 +143,7 @@ static bool find_or_count(Task *task, Result *result, Number *count) {
   if (!ways_can_count(context->space) || session_method(task->session) || context->most_expansions ||
       (context->space->reduce && task->session->settings.verify))
     return task_solve(task, task->start, request, result);
-  context->most_expansions = context->expansions + MOST_EXPANSIONS;
+  context->most_expansions = context->expansions + (context->budget->eager ? 1 : MOST_EXPANSIONS);
   bool solved = task_solve(task, task->start, request, result);
   context->most_expansions = 0;
   if (solved || context->failure != FAILURE_BUDGET || context->budget->overrun) return solved;
@@ -158,8 +158,12 @@ Value plans_answer(Task *task, Builtin question) {
   Result result = {0};
   Number count = NUMBER_NONE;
   Request request = {.wants = question == BUILTIN_PLAN ? WANT_PLAN : WANT_ALL_PLANS};
-  bool solved = check_possible(task, question) && (question == BUILTIN_WAYS ? find_or_count(task, &result, &count) : task_solve(task, task->start, request, &result));
-  Value value = !solved ? VALUE_NONE : number_is_none(count) ? answer(task, question, &result) : value_of_number(count);
+  bool solved = check_possible(task, question) &&
+                (question == BUILTIN_WAYS ? find_or_count(task, &result, &count)
+                                          : task_solve(task, task->start, request, &result));
+  Value value = !solved                 ? VALUE_NONE
+                : number_is_none(count) ? answer(task, question, &result)
+                                        : value_of_number(count);
   result_free(&result);
   return value;
 }

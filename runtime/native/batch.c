@@ -6,7 +6,7 @@ static inline size_t most(size_t a, size_t b) {
 }
 
 static ALWAYS_INLINE void expand_all(const PureKernel *pure, bool is_simple, const Word *states, size_t count,
-                                     Batch *batch) {
+                                     ExpansionBatch *batch) {
   const KernelExpand expand = pure->expand;
   const int64_t *tables = pure->space.tables;
   const size_t words = pure->words, room = batch->room, amount_step = !pure->unit_steps;
@@ -14,7 +14,8 @@ static ALWAYS_INLINE void expand_all(const PureKernel *pure, bool is_simple, con
   KernelOutput output = {batch->successors, batch->amounts, batch->moves, batch->outcomes, .room = room};
   size_t parts = 0, moves = 0, outcomes = 0, i = 0;
   for (; i < count; i++, states += words) {
-    KernelStatus status = *states > pure->space.last_packed ? KERNEL_DECLINED : expand(states, &output, tables);
+    KernelStatus status =
+        *states > pure->space.last_packed ? KERNEL_DECLINED : expand(states, &output, tables);
     entries[i] = (BatchEntry){(uint32_t)parts, (uint32_t)moves, (uint32_t)outcomes, BATCH_MOVES,
                               (uint8_t)output.mover};
     if (UNLIKELY(status != KERNEL_DONE)) {
@@ -39,10 +40,13 @@ static ALWAYS_INLINE void expand_all(const PureKernel *pure, bool is_simple, con
     entries[i] = (BatchEntry){(uint32_t)parts, (uint32_t)moves, (uint32_t)outcomes, BATCH_LEFT_OUT, 0};
 }
 
-void kernel_expand_batch(const PureSpace *space, const Word *states, size_t count, Batch *batch) {
+void kernel_expand_batch(const PureSpace *space, const Word *states, size_t count, ExpansionBatch *batch) {
   /* A copy, since the solver's thread keeps writing its count beside these. */
   const PureKernel *shared = (const PureKernel *)space;
-  const PureKernel pure = {{.last_packed = space->last_packed, .tables = space->tables}, shared->expand, shared->words, shared->unit_steps};
+  const PureKernel pure = {{.last_packed = space->last_packed, .tables = space->tables},
+                           shared->expand,
+                           shared->words,
+                           shared->unit_steps};
   if (batch->amounts)
     expand_all(&pure, true, states, count, batch);
   else

@@ -103,15 +103,17 @@ static void write_mark_options(Translator *t) {
   t->takes_mex = false;
   emit(t, "decline: return %d;\n}", KERNEL_DECLINED);
   emit(t, "i64 " KERNEL_MARK_NAME "(const u64 *state, const struct Marks *marks, const i64 *K) {");
-  emit(t, "struct Output output; return mark(state, &output, marks, K) == %d ? output.move_count : -1;\n}", KERNEL_DONE);
+  emit(t, "struct Output output; return mark(state, &output, marks, K) == %d ? output.move_count : -1;\n}",
+       KERNEL_DONE);
 }
 
 /* Games on heaps, whose few states have many moves. A long kernel would take twice as long to compile. */
 static bool should_mark_options(const Translator *t) {
   enum { MANY_MOVES = 64, FEW_LINES = 400, FEW_STATES = 1 << 24 };
   uint64_t states = space_of(t->space)->key_count;
-  return t->model->kind == IR_IMPARTIAL && t->space->subject != SUBJECT_MISERE && states && states <= FEW_STATES &&
-         t->source->passes >= MANY_MOVES && t->lines <= FEW_LINES;
+  return t->model->kind == IR_IMPARTIAL && t->space->subject != SUBJECT_MISERE && states &&
+         states <= FEW_STATES && (t->source->passes >= MANY_MOVES || t->machine->budget->eager) &&
+         t->lines <= FEW_LINES;
 }
 
 static void write_line(Translator *t, const IrCode *line) {

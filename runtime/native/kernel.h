@@ -58,6 +58,6 @@ typedef struct PureKernel {
 } PureKernel;
 
 /* The `expand` of its space (batch.c). */
-void kernel_expand_batch(const PureSpace *space, const Word *states, size_t count, Batch *batch);
+void kernel_expand_batch(const PureSpace *space, const Word *states, size_t count, ExpansionBatch *batch);
 
 #endif

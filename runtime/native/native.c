@@ -5,8 +5,8 @@
 
 /* About as long as the compiler takes, so that neither starting it nor doing without costs much. */
 static const double SECONDS_BEFORE_COMPILING = 0.03;
-/* The evaluator then goes on a little, in case it is nearly done. After that its work would be a trifle beside
-   the kernel's, so it leaves the processor to the compiler, unless that is slow. */
+/* The evaluator then goes on a little, in case it is nearly done. After that its work would be a trifle
+   beside the kernel's, so it leaves the processor to the compiler, unless that is slow. */
 static const double SECONDS_BEFORE_PAUSING = 0.04, SECONDS_TO_PAUSE = 0.6;
 static const double SECONDS_TO_WAIT = 30, SECONDS_BETWEEN_LOOKS = 0.001;
 enum { STATES_BETWEEN_TIMINGS = 16, FIRST_ROOM = 64 };
@@ -71,8 +71,8 @@ static void load(Native *native) {
   }
   native->phase = native->kernel.expand ? PHASE_KERNEL : PHASE_GIVEN_UP;
   native->work.why_not = native->kernel.expand ? NULL
-                         : problem      ? problem
-                                        : "the compiled kernel could not be loaded";
+                         : problem             ? problem
+                                               : "the compiled kernel could not be loaded";
 }
 
 /* Loads the kernel if the compiler is done in time. */
@@ -279,13 +279,15 @@ Native *native_attach(ModelSpace *space, OrmscNative mode) {
     return NULL;
   Space *shape = space_of(space);
   Native *native = memory_new(1, sizeof *native);
-  *native = (Native){.space = space,
-                     .budget = space->machine->budget,
-                     .evaluator = *shape,
-                     .kernel = {.words = shape->words,
- .space.last_packed = space->may_intern ? space->first_interned - 1 : UINT64_MAX, .unit_steps = shape->unit_steps},
-                     .mode = mode,
-                     .work.why_not = "it was done before a compiler would have paid"};
+  *native =
+      (Native){.space = space,
+               .budget = space->machine->budget,
+               .evaluator = *shape,
+               .kernel = {.words = shape->words,
+                          .space.last_packed = space->may_intern ? space->first_interned - 1 : UINT64_MAX,
+                          .unit_steps = shape->unit_steps},
+               .mode = mode,
+               .work.why_not = "it was done before a compiler would have paid"};
   const OrmscHost *host = native->budget->host;
   if (host && host->compiler.start)
     native->compiler = &host->compiler;

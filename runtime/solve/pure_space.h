@@ -16,7 +16,7 @@ typedef struct BatchEntry {
 
 /* The expansions of several states, end to end. Indices inside a state's moves and outcomes count from its
    own first ones. No number in it is big. */
-typedef struct Batch {
+typedef struct ExpansionBatch {
   size_t room;         /* for so many successors, and so many entries of each array after them */
   BatchEntry *entries; /* by state, and one past the last */
   Number *endings;     /* by state, if it is terminal */
@@ -25,7 +25,7 @@ typedef struct Batch {
   Move *moves;     /* in other spaces, unless they have `parts_each` */
   Outcome *outcomes;
   size_t fitted; /* states; the others are left out for lack of room */
-} Batch;
+} ExpansionBatch;
 
 /* For the mex of a state's options in an impartial game. */
 typedef struct OptionMarks {
@@ -39,10 +39,10 @@ typedef struct PureSpace {
   uint32_t parts_each; /* see Expansion */
   uint32_t work_each;  /* to be spent for each state, beside its moves */
   uint64_t expanded;   /* the states whose expansions were used; counted by the solver's thread */
-  Word last_packed;    /* a state whose first word is above this must not be given to the last two functions */
+  Word last_packed; /* a state whose first word is above this must not be given to the last two functions */
   const int64_t *tables;
 
-  void (*expand)(const struct PureSpace *pure, const Word *states, size_t count, Batch *batch);
+  void (*expand)(const struct PureSpace *pure, const Word *states, size_t count, ExpansionBatch *batch);
   /* The bits of the state's bound, or of NUMBER_NONE. May be NULL. */
   uint64_t (*bound)(const Word *state, const int64_t *tables);
   /* Marks the Grundy number of each option, and gives the number of moves; or -1. May be NULL. */

@@ -58,7 +58,8 @@ static KernelStatus write_moves(const Lattice *lattice, const Word *state, Kerne
 
 static KernelStatus kernel(const Word *state, KernelOutput *output, const int64_t *tables) {
   const Lattice *lattice = (const Lattice *)tables;
-  bool declines = is_faulty(lattice, *state) || (lattice->decline_each && *state % lattice->decline_each == 0);
+  bool declines =
+      is_faulty(lattice, *state) || (lattice->decline_each && *state % lattice->decline_each == 0);
   return declines ? KERNEL_DECLINED : write_moves(lattice, state, output);
 }
 
@@ -99,9 +100,11 @@ typedef struct JobRun {
 
 static JobRun run(Lattice lattice, Job *job, uint64_t jobs) {
   static const OrmscHost HOST = {.threads = {posix_threads_cores, start_thread, posix_threads_join}};
-  PureKernel pure = {
-      {&lattice, .last_packed = UINT64_MAX, .tables = (const int64_t *)&lattice, .expand = kernel_expand_batch},
-      kernel, lattice.words, !lattice.has_costs};
+  PureKernel pure = {{&lattice, .last_packed = UINT64_MAX, .tables = (const int64_t *)&lattice,
+                      .expand = kernel_expand_batch},
+                     kernel,
+                     lattice.words,
+                     !lattice.has_costs};
   Space space = {.words = lattice.words,
                  .key_count = lattice.is_dense ? KEYS : 0,
                  .finite = true,
@@ -147,7 +150,8 @@ static uint64_t list_states(SolveContext *context, const Word *start) {
   StateTable table = table_new(context->space);
   uint64_t hash = reach_all(context, start, &table);
   hash += words_hash(table.keys.items, table.keys.count);
-  for (StateId id = 0; id < table.count; id += 7) assert_int_equal(table_find(&table, table_key(&table, id)), id);
+  for (StateId id = 0; id < table.count; id += 7)
+    assert_int_equal(table_find(&table, table_key(&table, id)), id);
   table_free(&table);
   return hash;
 }
@@ -155,14 +159,16 @@ static uint64_t list_states(SolveContext *context, const Word *start) {
 static void states_get_the_same_numbers(void **state) {
   (void)state;
   assert_int_equal(compare((Lattice){1, .is_dense = true}, list_states).expansions, POINTS);
-  assert_int_equal(compare((Lattice){2, .decline_each = 13, .crowded = MIDDLE}, list_states).expansions, POINTS);
+  assert_int_equal(compare((Lattice){2, .decline_each = 13, .crowded = MIDDLE}, list_states).expansions,
+                   POINTS);
 }
 
 static void the_same_error_or_limit_comes_first(void **state) {
   (void)state;
   JobRun stopped = compare((Lattice){1, .faulty_from = CORNER - 3000}, list_states);
   assert_true(stopped.culprit >= CORNER - 3000 && stopped.expansions < POINTS);
-  assert_in_range(compare((Lattice){1, .work_limit = 400000}, list_states).expansions, POINTS / 3, POINTS - 1);
+  assert_in_range(compare((Lattice){1, .work_limit = 400000}, list_states).expansions, POINTS / 3,
+                  POINTS - 1);
 }
 
 /* It skips some states and some moves, and stops early, with threads still at work. */
@@ -269,9 +275,12 @@ static void threads_move_every_key(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(states_get_the_same_numbers),    cmocka_unit_test(the_same_error_or_limit_comes_first),
-      cmocka_unit_test(explorers_store_the_same_graph), cmocka_unit_test(breadth_first_search_agrees),
-      cmocka_unit_test(a_sweep_fills_in_the_same_table), cmocka_unit_test(ways_are_the_multinomial),
+      cmocka_unit_test(states_get_the_same_numbers),
+      cmocka_unit_test(the_same_error_or_limit_comes_first),
+      cmocka_unit_test(explorers_store_the_same_graph),
+      cmocka_unit_test(breadth_first_search_agrees),
+      cmocka_unit_test(a_sweep_fills_in_the_same_table),
+      cmocka_unit_test(ways_are_the_multinomial),
       cmocka_unit_test(threads_move_every_key),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,7 +26,8 @@ typedef struct LabelRule {
   void *context;
   /* Tried before the state is expanded, if not NULL: the same by a kernel. It gives the number of moves, or
      -1. */
-  int64_t (*apply_in_kernel)(void *context, const struct PureSpace *pure, const Word *state, GameLabel *label);
+  int64_t (*apply_in_kernel)(void *context, const struct PureSpace *pure, const Word *state,
+                             GameLabel *label);
 } LabelRule;
 
 typedef struct Labelling {

@@ -95,7 +95,9 @@ static bool mex_of_small(void *context, const Expansion *expansion, GameLabel *m
 static int64_t mex_in_kernel(void *context, const PureSpace *pure, const Word *state, GameLabel *mex) {
   enum { MARKS_A_UNIT_OF_WORK = 1024 }; /* clearing more would outweigh the moves */
   Grundy *grundy = context;
-  if (!pure->mark_options || *state > pure->last_packed || grundy->mask / MARKS_A_UNIT_OF_WORK > pure->work_each) return -1;
+  if (!pure->mark_options || *state > pure->last_packed ||
+      grundy->mask / MARKS_A_UNIT_OF_WORK > pure->work_each)
+    return -1;
   size_t count = (size_t)grundy->mask + 1;
   OptionMarks marks = {grundy->labelling.small.items, grundy->labelling.small.count, grundy->mask,
                        clear_marks(grundy, count)};
@@ -106,6 +108,6 @@ static int64_t mex_in_kernel(void *context, const PureSpace *pure, const Word *s
 
 bool grundy_solve(Grundy *grundy, SolveContext *context, const Word *state, uint32_t *number) {
   context->method = METHOD_GRUNDY;
-  return labelling_solve(&grundy->labelling, context, (LabelRule){mex_of_parts, mex_of_small, grundy, mex_in_kernel}, state,
-                         number);
+  return labelling_solve(&grundy->labelling, context,
+                         (LabelRule){mex_of_parts, mex_of_small, grundy, mex_in_kernel}, state, number);
 }

@@ -19,10 +19,11 @@ void explorer_free(Explorer *explorer) {
   ARRAY_FREE(&explorer->parents);
 }
 
-#define COPY_ARRAY(to, from) \
-  do { \
-    ARRAY_RESERVE(to, (from)->count); \
-    for ((to)->count = 0; (to)->count < (from)->count; (to)->count++) (to)->items[(to)->count] = (from)->items[(to)->count]; \
+#define COPY_ARRAY(to, from)                                                                                 \
+  do {                                                                                                       \
+    ARRAY_RESERVE(to, (from)->count);                                                                        \
+    for ((to)->count = 0; (to)->count < (from)->count; (to)->count++)                                        \
+      (to)->items[(to)->count] = (from)->items[(to)->count];                                                 \
   } while (0)
 
 /* The caller may change its expansion, so it gets a copy of the batch's. */
@@ -43,7 +44,7 @@ bool explorer_expand(Explorer *explorer) {
   SolveContext *context = explorer->context;
   StateTable *table = explorer->table;
   if (!explorer->ahead && space_pure(context->space) && !explorer->expansion.may_share) {
-    Lookahead ahead = lookahead_start(context, table);
+    QueueLookahead ahead = lookahead_start(context, table);
     explorer->ahead = memory_copy(&ahead, 1, sizeof ahead);
   }
   if (!explorer->ahead || !lookahead_has(explorer->ahead, table->keys.items, table->count, explorer->at))
@@ -57,7 +58,8 @@ bool explorer_expand(Explorer *explorer) {
 void explorer_follow_all(Explorer *explorer) {
   const Word *successors = explorer->expansion.successors.items;
   size_t words = explorer->table->words, length = explorer->expansion.successors.count;
-  for (size_t at = 0; !explorer->ids && at < length; at += words) table_prefetch(explorer->table, successors + at);
+  for (size_t at = 0; !explorer->ids && at < length; at += words)
+    table_prefetch(explorer->table, successors + at);
   for (size_t i = 0; i * words < length; i++) explorer_follow(explorer, i);
 }
 
@@ -73,14 +75,15 @@ void explorer_path(const Explorer *explorer, StateId last, StateList *path) {
 }
 
 static bool reach(SolveContext *context, const Word *start, size_t most_states, StateTable *table) {
-  Lookahead ahead = lookahead_start(context, table);
+  QueueLookahead ahead = lookahead_start(context, table);
   const size_t words = table->words;
   size_t at = table->count;
   bool is_new;
   for (table_add(table, start, &is_new); at < table->count && table->count <= most_states; at++) {
     const Expansion *expansion = lookahead_expand(&ahead, table->keys.items, table->count, at);
     if (!expansion) break;
-    for (size_t i = 0; i * words < expansion->successors.count; i++) lookahead_add(&ahead, expansion, i, &is_new);
+    for (size_t i = 0; i * words < expansion->successors.count; i++)
+      lookahead_add(&ahead, expansion, i, &is_new);
   }
   context->states = table->count;
   lookahead_free(&ahead);

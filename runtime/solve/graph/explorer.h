@@ -89,8 +89,8 @@ typedef struct Explorer {
   StateId first, at; /* the first new state, and the one being visited */
   Expansion expansion;
   Indices parents;
-  struct Lookahead *ahead; /* see lookahead.h; NULL until the space is pure */
-  const StateId *ids;      /* of the successors, or STATE_NONE where the table must be asked. May be NULL */
+  struct QueueLookahead *ahead; /* see lookahead.h; NULL until the space is pure */
+  const StateId *ids; /* of the successors, or STATE_NONE where the table must be asked. May be NULL */
 } Explorer;
 
 #define EXPLORE(explorer) for (; explorer_has_state(explorer); explorer_advance(explorer))

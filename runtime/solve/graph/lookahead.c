@@ -38,7 +38,8 @@ typedef struct ChunkRounds {
   size_t served;       /* chunks of the current round */
   size_t end;          /* the index after the last state that is in a round */
   size_t chunk_states; /* as many as should fill half a chunk */
-  size_t retry_at;     /* the index from which chunks are tried again, after a state did not fit in one */
+  size_t most_states, chunks_a_thread;
+  size_t retry_at; /* the index from which chunks are tried again, after a state did not fit in one */
 } ChunkRounds;
 
 static size_t least(size_t a, size_t b) {
@@ -82,7 +83,7 @@ static void share_work(TableReaders *readers, void (*work)(void *), void *argume
   team_join(&team, rounds->host);
 }
 
-static size_t count_jobs(const Lookahead *ahead) {
+static size_t count_jobs(const QueueLookahead *ahead) {
   const Budget *budget = ahead->context->budget;
   if (budget->jobs == 1 || !budget->host || !budget->host->threads.start ||
       (ahead->table && ahead->table->readers) || !budget_has_room(budget, SPARE_BYTES_FOR_THREADS))
@@ -91,7 +92,7 @@ static size_t count_jobs(const Lookahead *ahead) {
   return jobs < 1 ? 1 : jobs < MOST_THREADS ? (size_t)jobs : MOST_THREADS;
 }
 
-static bool has_threads(Lookahead *ahead) {
+static bool has_threads(QueueLookahead *ahead) {
   ChunkRounds *rounds = ahead->rounds;
   if (!rounds->jobs && (rounds->jobs = count_jobs(ahead)) > 1) {
     rounds->host = &ahead->context->budget->host->threads;
@@ -138,7 +139,8 @@ static void chunk_free(Chunk *chunk) {
 }
 
 /* The states are copied, since the queue may move. */
-static void plan_round(Lookahead *ahead, ChunkRound *round, const Word *queue, size_t length, size_t chunks) {
+static void plan_round(QueueLookahead *ahead, ChunkRound *round, const Word *queue, size_t length,
+                       size_t chunks) {
   const Space *space = ahead->context->space;
   ChunkRounds *rounds = ahead->rounds;
   round->pure = space->pure;
@@ -155,22 +157,24 @@ static void plan_round(Lookahead *ahead, ChunkRound *round, const Word *queue, s
 }
 
 /* It takes at most half of the waiting states, so that another round can start while this one is used. */
-static void start_next_round(Lookahead *ahead, const Word *queue, size_t length, size_t index) {
+static void start_next_round(QueueLookahead *ahead, const Word *queue, size_t length, size_t index) {
   ChunkRounds *rounds = ahead->rounds;
-  size_t chunks = least(least(length - rounds->end, (length - index) / 2) / rounds->chunk_states, MOST_CHUNKS);
-  if (chunks < CHUNKS_A_THREAD || !has_threads(ahead)) return;
+  size_t chunks =
+      least(least(length - rounds->end, (length - index) / 2) / rounds->chunk_states, MOST_CHUNKS);
+  if (chunks < rounds->chunks_a_thread || !has_threads(ahead)) return;
   plan_round(ahead, rounds->next, queue, length, chunks);
-  team_start(&rounds->next->team, rounds->host, least(rounds->jobs - 1, chunks / CHUNKS_A_THREAD), fill_chunks,
-             rounds->next);
+  team_start(&rounds->next->team, rounds->host, least(rounds->jobs - 1, chunks / rounds->chunks_a_thread),
+             fill_chunks, rounds->next);
 }
 
 /* Later chunks are cut to the size that would have suited this one. */
-static void learn_from(ChunkRounds *rounds, const Space *space, const Chunk *chunk) {
-  const Batch *batch = &chunk->batch;
+static void learn_from(ChunkRounds *rounds, const Chunk *chunk) {
+  const ExpansionBatch *batch = &chunk->batch;
   const BatchEntry *end = &batch->entries[chunk->count];
   size_t used = end->first_part > end->first_outcome ? end->first_part : end->first_outcome;
-  size_t suited = batch->fitted < chunk->count ? batch->fitted / 2 : chunk->count * batch->room / 2 / (used + 1);
-  rounds->chunk_states = least(suited ? suited : 1, most_states_for(space));
+  size_t suited =
+      batch->fitted < chunk->count ? batch->fitted / 2 : chunk->count * batch->room / 2 / (used + 1);
+  rounds->chunk_states = least(suited ? suited : 1, rounds->most_states);
   if (!suited) rounds->retry_at = chunk->first + STATES_BEFORE_RETRYING;
 }
 
@@ -182,7 +186,8 @@ static void prefetch_missing(const StateTable *table, const Chunk *chunk) {
     missing[count] = (uint16_t)i;
     count += chunk->ids[i] == STATE_NONE;
   }
-  for (size_t i = 0; i < count; i++) table_prefetch(table, chunk->batch.successors + missing[i] * table->words);
+  for (size_t i = 0; i < count; i++)
+    table_prefetch(table, chunk->batch.successors + missing[i] * table->words);
 }
 
 /* NULL if no round has the state. */
@@ -201,19 +206,21 @@ static const Chunk *find_chunk(ChunkRounds *rounds, size_t index) {
   }
 }
 
-static ChunkRounds *rounds_new(const Space *space) {
+static ChunkRounds *rounds_new(const Space *space, bool eager) {
   ChunkRounds *rounds = memory_zeroed(1, sizeof *rounds);
   rounds->readers = (TableReaders){finish_next_round, share_work};
   rounds->current = &rounds->both[0];
   rounds->next = &rounds->both[1];
-  rounds->chunk_states = least(FIRST_CHUNK_STATES, most_states_for(space));
+  rounds->most_states = least(most_states_for(space), eager ? 2 : SIZE_MAX);
+  rounds->chunks_a_thread = eager ? 1 : CHUNKS_A_THREAD;
+  rounds->chunk_states = least(FIRST_CHUNK_STATES, rounds->most_states);
   return rounds;
 }
 
-bool lookahead_advance(Lookahead *ahead, const Word *queue, size_t length, size_t index) {
+bool lookahead_advance(QueueLookahead *ahead, const Word *queue, size_t length, size_t index) {
   const Space *space = ahead->context->space;
   if (!most_states_for(space)) return false;
-  if (!ahead->rounds) ahead->rounds = rounds_new(space);
+  if (!ahead->rounds) ahead->rounds = rounds_new(space, ahead->context->budget->eager);
   ChunkRounds *rounds = ahead->rounds;
   const Chunk *chunk = find_chunk(rounds, index);
   if (chunk) {
@@ -227,12 +234,12 @@ bool lookahead_advance(Lookahead *ahead, const Word *queue, size_t length, size_
     chunk = rounds->current->chunks;
   }
   ahead->chunk = *chunk;
-  learn_from(rounds, space, chunk);
+  learn_from(rounds, chunk);
   if (!rounds->next->count && index >= rounds->retry_at) start_next_round(ahead, queue, length, index);
   return true;
 }
 
-void lookahead_rewind(Lookahead *ahead) {
+void lookahead_rewind(QueueLookahead *ahead) {
   ChunkRounds *rounds = ahead->rounds;
   if (!rounds) return;
   atomic_store(&rounds->next->taken, MOST_CHUNKS);
@@ -241,7 +248,7 @@ void lookahead_rewind(Lookahead *ahead) {
   ahead->chunk.count = 0;
 }
 
-void lookahead_free(Lookahead *ahead) {
+void lookahead_free(QueueLookahead *ahead) {
   ChunkRounds *rounds = ahead->rounds;
   lookahead_rewind(ahead);
   if (rounds && ahead->table && ahead->table->readers == &rounds->readers) ahead->table->readers = NULL;

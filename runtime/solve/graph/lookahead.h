@@ -14,48 +14,49 @@
 typedef struct Chunk {
   size_t first, count;
   Word *states;
-  Batch batch;
+  ExpansionBatch batch;
   StateId *ids; /* by successor, or STATE_NONE; NULL without a table */
 } Chunk;
 
-typedef struct Lookahead {
+typedef struct QueueLookahead {
   SolveContext *context;
   StateTable *table;
-  Chunk chunk;              /* the latest, borrowed from the rounds */
+  Chunk chunk;                /* the latest, borrowed from the rounds */
   struct ChunkRounds *rounds; /* NULL until a chunk has been worth making */
-  Expansion view, own;      /* the former borrows from the chunk */
-  const StateId *ids;       /* for the successors of the latest expansion; NULL if none was looked up */
-} Lookahead;
+  Expansion view, own;        /* the former borrows from the chunk */
+  const StateId *ids;         /* for the successors of the latest expansion; NULL if none was looked up */
+} QueueLookahead;
 
 /* The table may be NULL. It must stay where it is until the lookahead is freed. */
-static inline Lookahead lookahead_start(SolveContext *context, StateTable *table) {
-  return (Lookahead){.context = context, .table = table};
+static inline QueueLookahead lookahead_start(SolveContext *context, StateTable *table) {
+  return (QueueLookahead){.context = context, .table = table};
 }
 
 /* After this it is as good as new, and may serve another queue. */
-void lookahead_free(Lookahead *ahead);
+void lookahead_free(QueueLookahead *ahead);
 /* The same, but it keeps its memory and its table. */
-void lookahead_rewind(Lookahead *ahead);
+void lookahead_rewind(QueueLookahead *ahead);
 
 /* Moves on to the chunk with the state at `index`, of the `length` that the queue has had so far. Indices may
    not go back. False if the space is not pure, or the state has too many moves. */
-bool lookahead_advance(Lookahead *ahead, const Word *queue, size_t length, size_t index);
+bool lookahead_advance(QueueLookahead *ahead, const Word *queue, size_t length, size_t index);
 
 /* Whether the state's expansion is in the chunk, after moving on if need be. */
-static inline bool lookahead_has(Lookahead *ahead, const Word *queue, size_t length, size_t index) {
+static inline bool lookahead_has(QueueLookahead *ahead, const Word *queue, size_t length, size_t index) {
   enum { FEWEST_STATES = 4 };
   const Chunk *chunk = &ahead->chunk;
   if (!space_pure(ahead->context->space)) return false;
   if (UNLIKELY(index - chunk->first >= chunk->count) &&
-      (length - index < FEWEST_STATES || !lookahead_advance(ahead, queue, length, index)))
+      ((length - index < FEWEST_STATES && !ahead->context->budget->eager) ||
+       !lookahead_advance(ahead, queue, length, index)))
     return false;
   return LIKELY(chunk->batch.entries[index - chunk->first].status != BATCH_LEFT_OUT);
 }
 
 /* As solve_expand(), for a state that it has. The expansion is borrowed until the next; NULL on failure. */
-static ALWAYS_INLINE const Expansion *lookahead_take(Lookahead *ahead, size_t index) {
+static ALWAYS_INLINE const Expansion *lookahead_take(QueueLookahead *ahead, size_t index) {
   const Space *space = ahead->context->space;
-  const Batch *batch = &ahead->chunk.batch;
+  const ExpansionBatch *batch = &ahead->chunk.batch;
   const size_t at = index - ahead->chunk.first, words = space->words;
   const BatchEntry entry = batch->entries[at], next = batch->entries[at + 1];
   Expansion *view = &ahead->view;
@@ -81,8 +82,8 @@ static ALWAYS_INLINE const Expansion *lookahead_take(Lookahead *ahead, size_t in
 }
 
 /* The same for any state of the queue. */
-static ALWAYS_INLINE const Expansion *lookahead_expand(Lookahead *ahead, const Word *queue, size_t length,
-                                                       size_t index) {
+static ALWAYS_INLINE const Expansion *lookahead_expand(QueueLookahead *ahead, const Word *queue,
+                                                       size_t length, size_t index) {
   if (lookahead_has(ahead, queue, length, index)) return lookahead_take(ahead, index);
   SolveContext *context = ahead->context;
   const size_t words = context->space->words;
@@ -94,7 +95,7 @@ static ALWAYS_INLINE const Expansion *lookahead_expand(Lookahead *ahead, const W
 }
 
 /* The id of a successor of the latest expansion, which is added to the table if it is new. */
-static inline StateId lookahead_add(Lookahead *ahead, const Expansion *expansion, size_t successor,
+static inline StateId lookahead_add(QueueLookahead *ahead, const Expansion *expansion, size_t successor,
                                     bool *is_new) {
   *is_new = false;
   if (ahead->ids && ahead->ids[successor] != STATE_NONE) return ahead->ids[successor];

@@ -135,8 +135,9 @@ static SearchStatus refuse_cycle(BackwardInduction *induction, const Word *again
 
 static inline bool is_time_to_sweep(const BackwardInduction *induction) {
   enum { STATES_BETWEEN_LOOKS = 1024 };
-  return UNLIKELY(induction->search->result.state_count % STATES_BETWEEN_LOOKS == 0) && !induction->has_swept &&
-         sweep_suits(induction->search);
+  const PathSearch *search = induction->search;
+  return UNLIKELY(search->result.state_count % STATES_BETWEEN_LOOKS == 0 || search->context->budget->eager) &&
+         !induction->has_swept && sweep_suits(search);
 }
 
 static bool sweep(BackwardInduction *induction) {

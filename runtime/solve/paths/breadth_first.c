@@ -11,7 +11,7 @@ typedef struct Queue {
   /* Which states have been met: one bit each for those below `bit_count`, once that is the smaller form. */
   StateTable hashed;
   uint64_t *bits, bit_count;
-  Lookahead ahead;
+  QueueLookahead ahead;
 } Queue;
 
 static void switch_to_bits(Queue *queue, uint64_t key_count) {
@@ -83,7 +83,8 @@ static bool find_goal(PathSearch *search, Queue *queue, ClosedList *closed, Stat
       search_prove(search, depth);
       ARRAY_PUSH(&closed->layer_ends, queue->parents.count);
     }
-    const Expansion *expansion = lookahead_expand(&queue->ahead, queued_state(queue, 0), queue->parents.count, next);
+    const Expansion *expansion =
+        lookahead_expand(&queue->ahead, queued_state(queue, 0), queue->parents.count, next);
     if (!expansion) return false;
     if (expansion->terminal) *goal = next;
     enqueue(queue, space, expansion, next);

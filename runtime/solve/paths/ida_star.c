@@ -136,7 +136,8 @@ static ALWAYS_INLINE bool screen(IdaStar *ida, const DfsLevel *level, Screening 
   const int64_t room = number_small(ida->threshold) - number_small(level->total);
   uint64_t onwards = 0, allowed = 0, least_excess = UINT64_MAX; /* the last is 1 less */
   for (size_t move = 0; move < expansion->move_count; move++)
-    onwards |= (uint64_t)!words_equal(expansion_successor(expansion, words, move), level[-1].state, words) << move;
+    onwards |= (uint64_t)!words_equal(expansion_successor(expansion, words, move), level[-1].state, words)
+               << move;
   for (; onwards; onwards &= onwards - 1) {
     size_t move = (size_t)__builtin_ctzll(onwards);
     const Word *next = expansion_successor(expansion, words, move);
@@ -156,17 +157,20 @@ static ALWAYS_INLINE bool screen(IdaStar *ida, const DfsLevel *level, Screening 
 }
 
 static inline Screening *deepest_screening(const IdaStar *ida) {
-  return ida->screenings && ida->stack.depth <= MOST_SCREENED_DEPTH ? &ida->screenings[ida->stack.depth - 1] : NULL;
+  return ida->screenings && ida->stack.depth <= MOST_SCREENED_DEPTH ? &ida->screenings[ida->stack.depth - 1]
+                                                                    : NULL;
 }
 
 /* Goes down to a state within the threshold, unless there is a better way to it. Takes over `spent`. */
-static ALWAYS_INLINE bool descend(IdaStar *ida, const Word *state, Number spent, Number estimate, bool has_room, size_t words) {
+static ALWAYS_INLINE bool descend(IdaStar *ida, const Word *state, Number spent, Number estimate,
+                                  bool has_room, size_t words) {
   if (has_room && has_better_way(ida, state, spent)) return true; /* then `spent` is not big */
   if (UNLIKELY(number_less(estimate, ida->nearest_bound)) && ida->visits) note_nearest(ida, estimate);
   DfsLevel *level = dfs_enter(&ida->stack, state, spent);
   ida->expansions++;
   if (UNLIKELY(!solve_expand(ida->search->context, state, &level->expansion))) return false;
-  if (UNLIKELY(level->expansion.terminal)) ida->found = excess(ida, spent, level->expansion.terminal_amount) <= 0;
+  if (UNLIKELY(level->expansion.terminal))
+    ida->found = excess(ida, spent, level->expansion.terminal_amount) <= 0;
   Screening *screening = deepest_screening(ida);
   if (screening) screening->is_done = screen(ida, level, screening, words);
   return true;
@@ -185,7 +189,8 @@ static bool visit(IdaStar *ida, const Word *state, Number spent) {
   return ok;
 }
 
-static ALWAYS_INLINE bool try_screened_move(IdaStar *ida, DfsLevel *level, const Screening *screening, size_t words) {
+static ALWAYS_INLINE bool try_screened_move(IdaStar *ida, DfsLevel *level, const Screening *screening,
+                                            size_t words) {
   uint64_t left = screening->allowed >> level->next_move;
   if (!left) {
     ida->stack.depth--;
@@ -207,7 +212,9 @@ static bool deepen(IdaStar *ida, uint64_t most_expansions) {
     DfsLevel *level = dfs_deepest(stack);
     const Screening *screening = deepest_screening(ida);
     if (screening && screening->is_done) {
-      if (UNLIKELY(!(words == 1 ? try_screened_move(ida, level, screening, 1) : try_screened_move(ida, level, screening, words)))) return false;
+      if (UNLIKELY(!(words == 1 ? try_screened_move(ida, level, screening, 1)
+                                : try_screened_move(ida, level, screening, words))))
+        return false;
       continue;
     }
     if (level->next_move == level->expansion.move_count) {
@@ -240,7 +247,9 @@ static void start_round(IdaStar *ida) {
   ida->next_threshold = NUMBER_INFINITY;
   search_prove(ida->search, ida->threshold);
   ida->round++;
-  if (!ida->visits && ida->expansions > SHORT_SEARCH) {
+  const SolveContext *context = ida->search->context;
+  if (!ida->visits &&
+      (ida->expansions > SHORT_SEARCH || (context->budget->eager && space_pure(context->space)))) {
     ida->visits = memory_table((size_t)1 << VISIT_BITS, visit_size(ida));
     ida->screenings = memory_zeroed(MOST_SCREENED_DEPTH, sizeof *ida->screenings);
   }

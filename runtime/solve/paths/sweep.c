@@ -12,7 +12,7 @@
 typedef struct Sweep {
   PathSearch *search;
   DpTable *dp;
-  Lookahead ahead;
+  QueueLookahead ahead;
   uint64_t *met; /* a bit for each state that has a value, or is reached */
   StateList states, next_layer;
   bool rises, falls; /* some move does not lead to a lower state; or not to a higher one */
@@ -23,7 +23,7 @@ typedef struct Sweep {
 typedef bool ChunkVisitor(Sweep *sweep, const Chunk *chunk, size_t count);
 
 static bool visit_states(Sweep *sweep, ChunkVisitor *visit) {
-  Lookahead *ahead = &sweep->ahead;
+  QueueLookahead *ahead = &sweep->ahead;
   const Chunk *chunk = &ahead->chunk;
   lookahead_rewind(ahead);
   for (size_t at = 0; at < sweep->states.count; at += chunk->batch.fitted) {
@@ -119,17 +119,21 @@ static inline Number best_move(const Sweep *sweep, const Objective *objective, c
 static bool find_values(Sweep *sweep, const Chunk *chunk, size_t count) {
   PathSearch *search = sweep->search;
   const Space *space = search->solver->space;
-  const Batch *batch = &chunk->batch;
+  const ExpansionBatch *batch = &chunk->batch;
   for (size_t i = 0; i < count; i++) {
     const Word *state = &chunk->states[i];
     size_t first = batch->entries[i].first_part, moves = batch->entries[i + 1].first_part - first;
     if (LIKELY(dp_find(sweep->dp, state) != DP_OPEN)) {
-      if (UNLIKELY(!pure_count(search->context, state, moves, 0))) { sweep->must_stop = true; return false; }
+      if (UNLIKELY(!pure_count(search->context, state, moves, 0))) {
+        sweep->must_stop = true;
+        return false;
+      }
       search->result.state_count++;
     }
     Number value = best_move(sweep, &space->objective, batch->successors + first,
                              batch->amounts + (space->unit_steps ? 0 : first), moves);
-    if (batch->entries[i].status == BATCH_TERMINAL && !amount_is_dead(space->objective.total, batch->endings[i]))
+    if (batch->entries[i].status == BATCH_TERMINAL &&
+        !amount_is_dead(space->objective.total, batch->endings[i]))
       value = batch->endings[i];
     dp_store(sweep->dp, state, value);
   }
@@ -159,8 +163,10 @@ bool sweep_suits(const PathSearch *search) {
   const Space *space = search->solver->space;
   const PureSpace *pure = space_pure(space);
   uint64_t cells = search->solver->dp.direct_count;
-  return pure && !pure->work_each && space->simple && cells >= CACHED_CELLS && *search->start < cells &&
-         search->most_states == SEARCH_NO_CAP && search->result.state_count >= cells / CELLS_PER_STATE;
+  if (!pure || !space->simple || *search->start >= cells) return false;
+  return search->context->budget->eager ||
+         (!pure->work_each && cells >= CACHED_CELLS && search->most_states == SEARCH_NO_CAP &&
+          search->result.state_count >= cells / CELLS_PER_STATE);
 }
 
 bool sweep_table(PathSearch *search) {

@@ -35,7 +35,9 @@ static bool moves_match(const Space *space, const Space *plain, const Word *star
     expansion_clear(&expansion);
     match = match && plain->expand(plain->context, state, &expansion);
     size_t moves = match ? expansion.move_count : 0;
-    words_copy(state, moves ? expansion_successor(&expansion, space->words, (size_t)(hash_word(step) % moves)) : start,
+    words_copy(state,
+               moves ? expansion_successor(&expansion, space->words, (size_t)(hash_word(step) % moves))
+                     : start,
                space->words);
   }
   expansion_free(&expansion);
@@ -46,7 +48,7 @@ static bool moves_match(const Space *space, const Space *plain, const Word *star
 
 typedef struct WayCounter {
   StateTable table;
-  Lookahead ahead;
+  QueueLookahead ahead;
   size_t first;       /* the id of the layer's first state */
   Totals layer, next; /* the ways to each state of the layer, and so far to each of the next */
 } WayCounter;
@@ -111,7 +113,8 @@ bool ways_count(SolveContext *context, const Space *plain, const Word *start, Nu
   Word first[space->words];
   words_copy(first, start, space->words);
   *count = NUMBER_NONE;
-  bool may_count = !space->reduce || (moves_match(space, plain, start) && space->reduce(space->context, first));
+  bool may_count =
+      !space->reduce || (moves_match(space, plain, start) && space->reduce(space->context, first));
   if (may_count && count_layers(context, first, count)) return true;
   number_replace(count, NUMBER_NONE);
   if (context->failure == FAILURE_BUDGET || context->budget->overrun)
