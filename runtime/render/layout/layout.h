@@ -52,7 +52,7 @@ typedef struct MathDisplay {
 /* The formula with lines that fit the page, as several displays if it is long. */
 const MathDisplay *formula_fit(PageLayout *layout, const char *latex);
 
-/* ---- figure.c, pictures.c, plot.c, tree.c ---- */
+/* ---- figure.c, pictures.c, plot.c, strips.c, tree.c ---- */
 
 typedef enum Ink {
   INK_NONE,
@@ -116,6 +116,9 @@ void figure_box(Figure *figure, Pen pen, Point corner, double width, double heig
 void figure_circle(Figure *figure, Pen pen, Point centre, double radius);
 /* `at` is at the height of the text's middle. */
 void figure_text(Figure *figure, Pen pen, Point at, Anchor anchor, const char *text);
+
+/* The figure, or if it is too wide its strips; NULL if those would be too many. Its texts must be centred. */
+Figure *figure_in_strips(Figure *figure, double room);
 
 /* One or more, each within `room`. Those beside a table's row are `compact`. */
 Figure *figures_of_picture(PageLayout *layout, const Picture *picture, double room, bool compact);

@@ -1,5 +1,5 @@
-/* The figure of a view: a board, bars, towers, a plot or a sketch. One that has no room for its labels is
-   drawn from its characters instead. */
+/* The figure of a view: a board, bars, towers, a plot or a sketch. One that is too wide for its labels is
+   cut into strips, and as a last resort drawn from its characters. */
 #include "runtime/render/layout/layout.h"
 
 #include <math.h>
@@ -14,6 +14,11 @@ typedef struct PictureFrame {
   bool compact;
   NumberStyle numbers;
 } PictureFrame;
+
+/* Beside a table's row there is no height to spare for strips. */
+static Figure *fitted(PictureFrame frame, Figure *figure) {
+  return frame.compact && figure->width > frame.room + 1e-6 ? NULL : figure_in_strips(figure, frame.room);
+}
 
 static const char *label_at(PictureFrame frame, Value row, size_t position) {
   Buffer label = {0};
@@ -59,14 +64,15 @@ static Figure *draw_squares(PictureFrame frame, const char **labels, size_t rows
     if (!is_piece(labels[i])) widest = fmax(widest, measure_text(labels[i]) + 0.3);
   double side =
       fmin(frame.compact ? 1.1 : 1.7, fmin(frame.room / (double)columns, FIGURE_MOST_HEIGHT / (double)rows));
+  if (widest > 0 && side < 1) side = 1.2;
   Point size = {fmax(side, widest), widest > side && widest < 1.4 * side ? widest : side};
-  if (widest > 0 && (side < 1 || size.x * (double)columns > frame.room + 1e-6)) return NULL;
+  if (widest > 0 && (size.x > frame.room || size.y * (double)rows > FIGURE_MOST_HEIGHT + 1e-6)) return NULL;
   Figure *figure = figure_new(frame.layout, size.x * (double)columns, size.y * (double)rows);
   for (size_t row = 0; row < rows; row++)
     for (size_t column = 0; column < columns; column++)
       draw_square(figure, labels[row * columns + column],
                   (Point){size.x * (double)column, size.y * (double)row}, size);
-  return figure;
+  return fitted(frame, figure);
 }
 
 static Value row_of(Value view, PictureKind kind, size_t row) {
@@ -113,7 +119,7 @@ static Figure *draw_bars(PictureFrame frame, Value heights, Value tops) {
     pitch = fmax(
         pitch, fmax(measure_text(label_at(frame, heights, i)), measure_text(label_at(frame, tops, i))) + 0.5);
   }
-  if (!count || pitch * (double)count > frame.room) return NULL;
+  if (!count || count > PICTURE_COLUMNS || pitch > frame.room) return NULL;
   Figure *figure = figure_new(frame.layout, pitch * (double)count, tallest + 1.1);
   for (size_t i = 0; i < count; i++) {
     double middle = pitch * ((double)i + 0.5), width = fmin(pitch - 0.4, 2);
@@ -125,7 +131,7 @@ static Figure *draw_bars(PictureFrame frame, Value heights, Value tops) {
     figure_text(figure, (Pen){.ink = INK_BLACK}, (Point){middle, tallest + 0.6}, ANCHOR_MIDDLE,
                 label_at(frame, heights, i));
   }
-  return figure;
+  return fitted(frame, figure);
 }
 
 static Figure *draw_towers(PictureFrame frame, Value view) {
@@ -209,15 +215,15 @@ static Figure *draw_sketch(PictureFrame frame, Value view) {
   double least = 0;
   ARRAY_EACH (shape, &sketch.shapes)
     if (shape->text) least = fmax(least, LEAST_TEXT / fmax(1e-6, text_size_of(shape)));
-  double most =
-      sketch.shapes.count ? fmin(frame.room / sketch.size.x, FIGURE_MOST_HEIGHT / sketch.size.y) : 0;
-  if (most > 0.85 * least) {
-    double scale = fmin(most, fmax(least, frame.compact ? 1.2 : 2.2));
+  double tallest = sketch.shapes.count ? FIGURE_MOST_HEIGHT / sketch.size.y : 0;
+  if (tallest > 0.85 * least) {
+    double widest = frame.room / sketch.size.x, scale = fmin(tallest, fmax(least, frame.compact ? 1.2 : 2.2));
+    if (widest > 0.85 * least) scale = fmin(scale, widest);
     figure = figure_new(frame.layout, sketch.size.x * scale, sketch.size.y * scale);
     ARRAY_EACH (shape, &sketch.shapes) draw_shape(figure, shape, scale);
   }
   sketch_free(&sketch);
-  return figure;
+  return figure ? fitted(frame, figure) : NULL;
 }
 
 /* ---- Any picture ---- */
@@ -280,19 +286,25 @@ static Figure *draw_panel(PictureFrame frame, Value panel, PlotStyle style) {
   }
   if (!figures || value_is_none(title)) return figures;
   picture_write_plainly(&text, title, PICTURE_COLUMNS, style.numbers);
-  add_title(figures, layout_take(frame.layout, &text), frame.room);
+  Figure *last = figures;
+  while (last->next) last = last->next;
+  add_title(last, layout_take(frame.layout, &text), frame.room);
   return figures;
 }
 
 Figure *figures_of_picture(PageLayout *layout, const Picture *picture, double room, bool compact) {
   if (value_is_none(picture->view)) return figures_of_characters(layout, picture->lines, room);
   Figure *figures = NULL;
+  double width = 0; /* of the panel before */
   size_t count;
   const Value *panels = picture_panels(&picture->view, &count);
   for (size_t i = 0; i < count; i++) {
-    if (figures) figures = joined(figures, figure_new(layout, 0.5, 0.1));
-    figures = joined(figures, draw_panel((PictureFrame){layout, room, compact, picture->style.numbers},
-                                         panels[i], picture->style));
+    Figure *panel =
+        draw_panel((PictureFrame){layout, room, compact, picture->style.numbers}, panels[i], picture->style);
+    if (!panel) continue;
+    if (figures && width + panel->width < room) figures = joined(figures, figure_new(layout, 0.5, 0.1));
+    figures = joined(figures, panel);
+    width = panel->width;
   }
   if (!picture->before && !picture->negated) return figures;
   Figure *sign = figure_new(layout, 1, LINE_HEIGHT);
