@@ -52,3 +52,10 @@ bool state_is_for_show(const IrModel *model, uint32_t state) {
       return !(model->symmetries[i].value.expr->reads & IR_READS_STATE) && !rules_read(model, state);
   return false;
 }
+
+bool symmetry_is_for_show(const IrModel *model) {
+  bool all = !model->has_become;
+  for (uint32_t i = 0; all && i < model->symmetry_count; i++)
+    all = state_is_for_show(model, model->symmetries[i].state);
+  return all;
+}

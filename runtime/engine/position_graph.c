@@ -57,8 +57,7 @@ Value graph_without_ended_parts(const PositionGraph *graph, Value sum) {
 }
 
 bool position_graph_add(PositionGraph *graph, Value position, PositionId *id) {
-  bool normalizes = graph->normalize_sum && value_is_stored_as(position, VALUE_SUM);
-  Value stored = normalizes ? graph->normalize_sum(graph->owner, position) : value_retain(position);
+  Value stored = graph->normalize ? graph->normalize(graph->owner, position) : value_retain(position);
   if (value_is_none(stored)) return false;
   *id = (PositionId)pool_add(&graph->positions, stored);
   if (*id == graph->nodes.count) ARRAY_PUSH(&graph->nodes, {.terminal_amount = NUMBER_ZERO});

@@ -66,8 +66,8 @@ typedef struct PositionGraph {
   Machine *machine;
   Span span;
   PlayRules rules;
-  /* Gives the sum that is stored in place of `sum`, or VALUE_NONE on an error. */
-  Value (*normalize_sum)(void *owner, Value sum);
+  /* Gives what is stored in place of `position`, or VALUE_NONE on an error. */
+  Value (*normalize)(void *owner, Value position);
   void *owner;
 
   Pool positions; /* by PositionId, as is `nodes` */

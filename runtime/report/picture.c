@@ -368,58 +368,101 @@ static Value default_start(Machine *machine, Value position) {
   return start;
 }
 
-static bool widen_to(Value cells, size_t *rows, size_t *columns) {
+static void widen(BoardSize *board, BoardSize other) {
+  if (other.rows > board->rows) board->rows = other.rows;
+  if (other.columns > board->columns) board->columns = other.columns;
+}
+
+static bool widen_to(Value cells, BoardSize *board) {
   if (picture_kind(cells) != PICTURE_OF_CELLS) return false;
-  size_t own_rows, own_columns;
-  picture_extent(cells, &own_rows, &own_columns);
-  if (own_rows > *rows) *rows = own_rows;
-  if (own_columns > *columns) *columns = own_columns;
+  BoardSize own;
+  picture_extent(cells, &own.rows, &own.columns);
+  widen(board, own);
   return true;
 }
 
-/* The board is a variable's domain, or without one what it starts as. */
-Value picture_on_board(Machine *machine, Value position, const IrVariable *state, Value view) {
-  size_t rows = 0, columns = 0;
-  if (value_kind(view) != VALUE_SET || (!widen_to(view, &rows, &columns) && collection_count(view)))
-    return value_retain(view);
+/* The board is a variable's domain, or without one what it starts as. False if no domain gives it. */
+static bool find_board(Machine *machine, Value position, const IrVariable *state, Value view,
+                       BoardSize *own) {
+  bool has_domain = false;
   for (size_t i = 0; i < position_model(position)->state_count; i++) {
     Value held = value_compound(position)->items[i];
     bool is_drawn = state ? state->index == i : collection_count(view) || value_equal(held, view);
     if (value_kind(held) != VALUE_SET || !is_drawn) continue;
     const Domain *domain = position_instance(position)->domains[i];
     if (domain->kind == DOMAIN_SET && domain->element->kind == DOMAIN_MEMBERS) {
-      widen_to(domain->element->members, &rows, &columns);
+      has_domain |= widen_to(domain->element->members, own);
     } else {
       Value start = default_start(machine, position);
-      if (!value_is_none(start)) widen_to(value_compound(start)->items[i], &rows, &columns);
+      if (!value_is_none(start)) widen_to(value_compound(start)->items[i], own);
       value_release(start);
     }
   }
-  Values board = {0};
+  return has_domain;
+}
+
+static bool may_be_cells(Value view) {
+  return value_kind(view) == VALUE_SET && (!collection_count(view) || picture_kind(view) == PICTURE_OF_CELLS);
+}
+
+Value picture_on_board(Machine *machine, Value position, const IrVariable *state, Value view,
+                       BoardSize *board) {
+  if (!may_be_cells(view)) return value_retain(view);
+  BoardSize own = {0};
+  bool has_domain = find_board(machine, position, state, view, &own);
+  BoardSize size = own;
+  widen_to(view, &size);
+  if (size.rows > own.rows || size.columns > own.columns) {
+    widen(board, size);
+    has_domain = false;
+  }
+  if (!has_domain && (size.rows || !state)) widen(&size, *board);
+  size_t rows = size.rows, columns = size.columns;
+  Values squares = {0};
   for (int64_t row = 1; row <= (int64_t)rows; row++) {
     Values cells = {0};
     for (int64_t column = 1; column <= (int64_t)columns; column++)
       ARRAY_PUSH(&cells, value_of_bool(collection_contains(view, pair_of_fitting(row, column))));
-    ARRAY_PUSH(&board, list_take(&cells));
+    ARRAY_PUSH(&squares, list_take(&cells));
   }
-  return rows ? list_take(&board) : value_retain(view);
+  return rows ? list_take(&squares) : value_retain(view);
 }
 
-static Value panel_on_board(Machine *machine, Value position, Value panel) {
-  Value title, view = picture_on_board(machine, position, NULL, picture_untitled(panel, &title));
+static Value panel_on_board(Machine *machine, Value position, Value panel, BoardSize *board) {
+  Value title, view = picture_on_board(machine, position, NULL, picture_untitled(panel, &title), board);
   if (value_is_none(title)) return view;
   return compound_of(VALUE_PICTURE, NULL, (Value[]){value_of_int(PICTURE_TITLED), value_retain(title), view},
                      3);
 }
 
-Value picture_view(Machine *machine, Value position) {
+Value picture_view(Machine *machine, Value position, BoardSize *board) {
   Value view = position_evaluate(machine, position, &position_model(position)->view);
   if (value_is_none(view)) return VALUE_NONE;
   size_t count;
   const Value *panels = picture_panels(&view, &count);
   Compound *several = count > 1 ? compound_new(VALUE_PICTURE, NULL, 1 + count) : NULL;
   for (size_t i = 0; several && i <= count; i++)
-    several->items[i] = i ? panel_on_board(machine, position, panels[i - 1]) : value_of_int(PICTURE_BESIDE);
-  value_replace(&view, several ? value_of_compound(several) : panel_on_board(machine, position, panels[0]));
+    several->items[i] =
+        i ? panel_on_board(machine, position, panels[i - 1], board) : value_of_int(PICTURE_BESIDE);
+  value_replace(&view,
+                several ? value_of_compound(several) : panel_on_board(machine, position, panels[0], board));
   return view;
+}
+
+bool picture_fit_board(Machine *machine, Value position, BoardSize *board) {
+  if (!value_is_stored_as(position, VALUE_POSITION)) return true;
+  const IrModel *model = position_model(position);
+  Value view = model->view.expr ? position_evaluate(machine, position, &model->view) : VALUE_NONE;
+  if (model->view.expr && value_is_none(view)) return false;
+  size_t count = model->state_count;
+  const Value *panels = model->view.expr ? picture_panels(&view, &count) : value_compound(position)->items;
+  bool has_cells = false;
+  for (size_t i = 0; i < count; i++) {
+    Value title, panel = picture_untitled(panels[i], &title);
+    has_cells |= may_be_cells(panel);
+    value_release(
+        picture_on_board(machine, position, model->view.expr ? NULL : model->states[i], panel, board));
+  }
+  value_release(view);
+  return has_cells;
 }

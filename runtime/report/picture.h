@@ -22,18 +22,27 @@ typedef enum PictureKind {
   PICTURE_OF_TEXT,
 } PictureKind;
 
+/* The least board for a set of cells that has no domain. It grows when one leaves the board of its start. */
+typedef struct BoardSize {
+  size_t rows, columns;
+} BoardSize;
+
 PictureKind picture_kind(Value view);
 /* Any value will do: what is not text, a list, a board or a picture is printed. */
 void picture_draw(Buffer *out, Value view, PlotStyle style);
 
 /* Whether it is a position (not a sum) of a model that has a `view`. */
 bool picture_exists(Value position);
-/* The view of such a position, or VALUE_NONE if it fails. */
-Value picture_view(Machine *machine, Value position);
+/* The view of such a position, or VALUE_NONE if it fails. Its sets of cells are put on their boards. */
+Value picture_view(Machine *machine, Value position, BoardSize *board);
+/* Grows `board` to hold the sets of cells that are drawn of the position. False if it has none, so that there
+   is no need to ask about the others; and if its view fails. */
+bool picture_fit_board(Machine *machine, Value position, BoardSize *board);
 
 /* A set of cells becomes the whole board that the model's sets of cells lie on, so that it keeps its size in
    play. Any other view stays as it is. `state` is the variable that is drawn, or NULL. */
-Value picture_on_board(Machine *machine, Value position, const IrVariable *state, Value view);
+Value picture_on_board(Machine *machine, Value position, const IrVariable *state, Value view,
+                       BoardSize *board);
 /* Its first panel, and those of the others that differ from the view before. */
 Value picture_without_repeats(Value view, Value before);
 /* A panel's picture, borrowed; and its title, or VALUE_NONE. */

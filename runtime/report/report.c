@@ -103,7 +103,7 @@ const char *report_title(Report *report) {
 bool report_picture(Report *report, Value position, Picture **picture) {
   *picture = NULL;
   if (!picture_exists(position)) return true;
-  Value view = picture_view(report->machine, position);
+  Value view = picture_view(report->machine, position, &report->board);
   if (value_is_none(view)) return false;
   *picture = document_new_picture(report->document, view, report->style);
   value_release(view);

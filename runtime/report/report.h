@@ -7,7 +7,7 @@
 #define ORMSC_RUNTIME_REPORT_REPORT_H
 
 #include "runtime/engine/subject.h"
-#include "runtime/report/document.h"
+#include "runtime/report/picture.h"
 
 typedef struct ReportOptions {
   bool full;     /* --full */
@@ -24,6 +24,7 @@ typedef struct Report {
   ReportOptions options;
   Document *document;
   NumberStyle style;
+  BoardSize board;
   bool rounds_alike; /* some number of a model's tables is rounded, so all are: see totals_fit_style() */
   bool shortened;    /* set it when you leave out something that --full would show */
 } Report;

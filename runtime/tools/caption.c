@@ -1,6 +1,7 @@
 /* Short names for positions, which diagrams and pages share. */
 #include "runtime/tools/solved_graph.h"
 
+#include "lang/passes/story.h"
 #include "runtime/value/text.h"
 
 enum { LONGEST_VARIABLE = 60, LONGEST_SUM = 18 };
@@ -11,8 +12,9 @@ size_t caption_state_count(const IrModel *model) {
 
 static void write_state(Buffer *out, Value position, const char *separator, bool named, NumberStyle style) {
   const IrModel *model = position_model(position);
-  for (size_t i = 0; i < caption_state_count(model); i++) {
-    if (i) buffer_add(out, separator);
+  for (uint32_t i = 0, written = 0; i < caption_state_count(model); i++) {
+    if (state_is_for_show(model, i)) continue;
+    if (written++) buffer_add(out, separator);
     if (named) buffer_format(out, "%s = ", model->states[i]->name);
     value_write_in_style(out, value_compound(position)->items[i], LONGEST_VARIABLE, style);
   }

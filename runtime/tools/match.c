@@ -8,7 +8,12 @@ enum { MOST_KEPT_OUTCOMES = 200000 };
 
 Value help_to_name_position(Machine *machine) {
   const char *word = machine_word(machine, ORMSC_WORD_EXPRESSION);
-  return machine_help(machine, "name a position with %s, as in %s 'Hanoi(3)'", word, word);
+  const IrProgram *program = machine->program;
+  for (size_t i = program->model_count; i--;)
+    if (program->models[i]->span.source == program->source)
+      return machine_help(machine, "name a position with %s, such as one of `%s`", word,
+                          program->models[i]->name);
+  return machine_help(machine, "write a `model` or a `game`, or name a position with %s", word);
 }
 
 bool match_open(Match *match, Session *session, Span span, Value start, OrmscOptions settings, bool humans) {

@@ -1,5 +1,6 @@
 #include "runtime/tools/solved_graph.h"
 
+#include "lang/passes/story.h"
 #include "runtime/tools/match.h"
 
 static Value ask(SolvedGraph *solved, Builtin question, PositionId id) {
@@ -9,20 +10,39 @@ static Value ask(SolvedGraph *solved, Builtin question, PositionId id) {
 
 /* A part without moves changes no game, and would only make equal sums differ. One part always stays, since
    it says whether play is misère. */
-static Value normalize_sum(void *graph, Value sum) {
+static Value normalize_sum(PositionGraph *graph, Value sum) {
   Value live = graph_without_ended_parts(graph, sum);
   if (value_is_none(live) || !sum_is_empty(live) || sum_is_empty(sum)) return live;
   value_release(live);
   return value_retain(value_compound(sum)->items[0]);
 }
 
+static Value first_like(SolvedGraph *solved, Value position) {
+  const IrModel *model = position_model(position);
+  Value *state = memory_new(model->state_count + 1, sizeof *state);
+  for (uint32_t i = 0; i < model->state_count; i++)
+    state[i] = state_is_for_show(model, i) ? value_of_int(0) : value_compound(position)->items[i];
+  Value essence = position_of(position_instance(position), state);
+  size_t number = pool_add(&solved->essences, essence);
+  if (number == solved->firsts.count) ARRAY_PUSH(&solved->firsts, value_retain(position));
+  value_release(essence);
+  free(state);
+  return value_retain(solved->firsts.items[number]);
+}
+
+static Value normalize(void *owner, Value position) {
+  SolvedGraph *solved = owner;
+  if (value_is_stored_as(position, VALUE_SUM)) return normalize_sum(&solved->graph, position);
+  bool forgets = solved->limits.forgets_show && value_is_stored_as(position, VALUE_POSITION);
+  return forgets ? first_like(solved, position) : value_retain(position);
+}
+
 bool solved_graph_start(SolvedGraph *solved, const Report *report, Value start, GraphLimits limits) {
   Machine *machine = report->machine;
-  *solved = (SolvedGraph){
-      .session = report->session,
-      .limits = limits,
-      .complete = true,
-      .graph = {machine, report->span, play_rules_of(start), normalize_sum, .owner = &solved->graph}};
+  *solved = (SolvedGraph){.session = report->session,
+                          .limits = limits,
+                          .complete = true,
+                          .graph = {machine, report->span, play_rules_of(start), normalize, .owner = solved}};
   Subject subject = subject_of(start);
   if (subject == SUBJECT_OTHER || subject == SUBJECT_MATRIX) {
     machine_fail(machine, report->span, "this command needs a position of a model or a game, but this is %s",
@@ -47,7 +67,22 @@ void solved_graph_free(SolvedGraph *solved) {
   }
   ARRAY_FREE(&solved->values);
   ARRAY_FREE(&solved->expanded);
+  pool_free(&solved->essences);
+  values_free(&solved->firsts);
   position_graph_free(&solved->graph);
+}
+
+bool solved_graph_fit_board(const SolvedGraph *solved, BoardSize *board) {
+  const PositionGraph *graph = &solved->graph;
+  bool has_cells = true;
+  for (size_t i = 0; has_cells && i < solved->expanded.count; i++) {
+    Value position = graph_position(graph, solved->expanded.items[i]);
+    size_t count;
+    const Value *parts = sum_parts(&position, &count);
+    for (size_t k = 0; has_cells && k < count; k++)
+      has_cells = picture_fit_board(graph->machine, sum_unsigned_part(parts[k]), board);
+  }
+  return !graph->machine->error;
 }
 
 /* ---- Values ---- */

@@ -33,6 +33,7 @@ typedef struct GraphLimits {
   double seconds;    /* of processor time, likewise */
   bool optimal_only; /* other moves are left out */
   bool with_bias;    /* values under `average` get it */
+  bool forgets_show; /* positions that differ only in state for words and pictures are one */
 } GraphLimits;
 
 typedef ARRAY(PositionId) PositionIds;
@@ -45,6 +46,8 @@ typedef struct SolvedGraph {
   ARRAY(PositionValue) values; /* by PositionId, at least as far as they are known */
   PositionIds expanded;        /* in the order of expansion */
   GraphLimits limits;
+  Pool essences; /* with `forgets_show`: positions without that state, */
+  Values firsts; /* and the first that was met for each */
 
   /* How far an order of expansion got. */
   size_t count;  /* of the positions that belong to its result */
@@ -61,6 +64,9 @@ bool solved_graph_evaluate(SolvedGraph *solved, PositionId id);
 /* Evaluates a position that is not expanded yet, and adds its moves. */
 bool solved_graph_expand(SolvedGraph *solved, PositionId id);
 
+/* Grows `board` to hold the sets of cells in the pictures of all its positions. */
+bool solved_graph_fit_board(const SolvedGraph *solved, BoardSize *board);
+
 /* ---- Two orders of expansion, which matter when not all positions fit. None may be expanded yet ---- */
 
 /* The result is positions 0 .. count - 1. All are evaluated, and no move leads outside them. */
@@ -75,7 +81,8 @@ bool solved_graph_near_optimal(SolvedGraph *solved);
    Parts of sums, and positions of other models than the start's, are named as in "Row(3)". */
 void caption_position(Buffer *out, const PositionGraph *graph, Value position, const char *separator);
 void caption_part(Buffer *out, Value part, NumberStyle style);
-/* The state variables that a caption shows: all but a minimax game's `turn`. */
+/* The state variables but a minimax game's `turn`. Of these, a caption leaves out those that only words and
+   pictures read. */
 size_t caption_state_count(const IrModel *model);
 
 #endif

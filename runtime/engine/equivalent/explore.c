@@ -72,6 +72,7 @@ static bool is_spent(Exploration *exploration, Value part, bool *spent) {
 }
 
 static Value normalize_sum(void *exploration, Value position) {
+  if (!value_is_stored_as(position, VALUE_SUM)) return value_retain(position);
   const Compound *sum = value_compound(position);
   Value *kept = memory_new(sum->count, sizeof *kept);
   size_t count = 0;
@@ -121,7 +122,7 @@ bool exploration_extend(Exploration *exploration) {
 }
 
 bool exploration_start(Exploration *exploration, const Value starts[2]) {
-  exploration->graph.normalize_sum = normalize_sum;
+  exploration->graph.normalize = normalize_sum;
   exploration->graph.owner = exploration;
   return position_graph_add(&exploration->graph, starts[0], &exploration->starts[0]) &&
          position_graph_add(&exploration->graph, starts[1], &exploration->starts[1]);

@@ -1,6 +1,7 @@
 /* What `solve` says about a model's position, or a sum of them. */
 #include "runtime/report/model/model.h"
 
+#include "lang/passes/story.h"
 #include "runtime/report/chain/chain.h"
 
 /* "6 steps", "largest cost 4", "expected discounted cost 11", "worst-case number of steps 3". */
@@ -34,6 +35,8 @@ static void write_assumptions(Report *report, const Solution *solution, Json *fi
                                       [RESTS_ON_BOUND | RESTS_ON_SYMMETRY] = "`bound` and `symmetry`"};
   Json *assumed = json_array(fields, "rests_on");
   unsigned rests_on = solution->result.rests_on;
+  if (solution->verified == VERIFIED_NOTHING && symmetry_is_for_show(position_model(solution->subject)))
+    rests_on &= ~(unsigned)RESTS_ON_SYMMETRY;
   if (!rests_on) return;
   if (solution->verified == VERIFIED_EVERYWHERE) {
     document_note(report->document, "Verified: the model's %s held in every state that can be reached.",

@@ -75,20 +75,26 @@ static bool is_same_map(Value a, Value b) {
   return is_same && networks;
 }
 
-/* A network that keeps its edges only marks what the columns say, so it is drawn once. */
+/* A network that keeps its edges only marks what the columns say, so it is drawn once: at the start, or at
+   the end if the model remembers something for it, such as a route. */
 static bool add_map(PlanTable *plan, const ReplaySteps *steps) {
   Value start = steps->items[0].position;
   plan->has_map = plan->by_variable && picture_exists(start);
-  for (uint32_t variable = 0; variable < plan->model->state_count; variable++)
-    plan->has_map &= plan->shown[variable];
+  bool remembers = false;
+  for (uint32_t variable = 0; variable < plan->model->state_count; variable++) {
+    bool is_for_show = state_is_for_show(plan->model, variable);
+    plan->has_map &= plan->shown[variable] || is_for_show;
+    remembers |= is_for_show;
+  }
   Value first = VALUE_NONE;
   bool ok = true;
   for (size_t i = 0; plan->has_map && i < steps->count; i++) {
     if (value_kind(steps->items[i].position) != VALUE_POSITION) continue;
-    Value view = picture_view(plan->report->machine, steps->items[i].position);
+    Value view = picture_view(plan->report->machine, steps->items[i].position, &plan->report->board);
     ok = !value_is_none(view);
     if (!i) first = value_retain(view);
     plan->has_map = ok && is_same_map(view, first);
+    if (plan->has_map && remembers) value_replace(&first, value_retain(view));
     value_release(view);
   }
   if (plan->has_map) document_picture(plan->report->document, first, plan->report->style);
@@ -96,14 +102,22 @@ static bool add_map(PlanTable *plan, const ReplaySteps *steps) {
   return ok;
 }
 
+static bool fit_board(Report *report, const ReplaySteps *steps) {
+  ARRAY_EACH (step, steps)
+    if (!picture_exists(step->position) ||
+        !picture_fit_board(report->machine, step->position, &report->board))
+      break;
+  return !report->machine->error;
+}
+
 /* Of several views, those after the first are drawn only when they change. */
 static bool add_picture(const PlanTable *plan, const ReplayStep *step, const ReplayStep *before) {
   Report *report = plan->report;
   if (plan->has_map || !picture_exists(step->position)) return true;
-  Value view = picture_view(report->machine, step->position);
+  Value view = picture_view(report->machine, step->position, &report->board);
   if (value_is_none(view)) return false;
   if (before && value_is_picture_of(view, PICTURE_BESIDE) && picture_exists(before->position)) {
-    Value old = picture_view(report->machine, before->position);
+    Value old = picture_view(report->machine, before->position, &report->board);
     value_replace(&view, value_is_none(old) ? VALUE_NONE : picture_without_repeats(view, old));
     value_release(old);
     if (value_is_none(view)) return false;
@@ -191,7 +205,7 @@ static bool write_table(Report *report, const ReplaySteps *steps, Excerpt excerp
   PlanTable plan = {report, .model = model, .shown = memory_zeroed(model->state_count, sizeof(bool)),
                     .speaks = !report->document->is_worksheet && report_steps_speak(report, steps)};
   choose_columns(&plan, steps);
-  bool ok = add_map(&plan, steps);
+  bool ok = fit_board(report, steps) && add_map(&plan, steps);
   plan.table = document_table(report->document);
   add_columns(&plan, steps->items[0].position);
   bool hides_length = report->document->is_worksheet && !has_amounts(&plan);

@@ -1,6 +1,7 @@
 /* An optimal policy in a report: its first decision, and a table or JSON for the states that it reaches. */
 #include "runtime/report/model/rows.h"
 
+#include "lang/passes/story.h"
 #include "runtime/report/words.h"
 
 enum {
@@ -192,7 +193,8 @@ static bool write_reached(Report *report, const Solution *solution, Json *fields
   ok = ok && (report->options.json ? write_json(report, solution, &policy, json_array(fields, "policy"))
                                    : needless || write_table(report, solution, &policy));
   result_free(&policy);
-  if (solution->result.rests_on & RESTS_ON_SYMMETRY)
+  if (solution->result.rests_on & RESTS_ON_SYMMETRY &&
+      !symmetry_is_for_show(position_model(solution->subject)))
     document_note(report->document, "Each row stands for all the states that `symmetry` makes like it.");
   return ok;
 }

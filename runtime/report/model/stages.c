@@ -157,8 +157,14 @@ static bool write_two_way(TwoWay *two_way, const StateRows *plan) {
   StateRows *rows = two_way->rows;
   Document *document = rows->report->document;
   Pool on_plan = {0};
-  ARRAY_EACH (row, &plan->list) pool_add(&on_plan, row->position);
-  bool ok = rows_list_decisions(rows, two_way);
+  ARRAY_EACH (row, &plan->list) {
+    /* The table has each state in the form that `symmetry` gives it. */
+    Value stored = position_reduce(plan->report->machine, row->position);
+    if (value_is_none(stored)) break;
+    pool_add(&on_plan, stored);
+    value_release(stored);
+  }
+  bool ok = !plan->report->machine->error && rows_list_decisions(rows, two_way);
   ARRAY_EACH (row, &rows->list) {
     ok = ok && rows_look_up(rows, row, WANT_BEST);
     row->marked = pool_find(&on_plan, row->position) != NOT_FOUND;

@@ -96,7 +96,7 @@ static void add_picture(Buffer *label, const char *lines) {
 static bool add_name(Diagram *diagram, Value position) {
   Buffer picture = {0};
   if (picture_exists(position)) {
-    Value view = picture_view(diagram->report->machine, position);
+    Value view = picture_view(diagram->report->machine, position, &diagram->report->board);
     if (value_is_none(view)) return false;
     if (value_kind(view) != VALUE_PICTURE)
       picture_draw(&picture, view, (PlotStyle){.numbers = diagram->report->style});
@@ -419,7 +419,7 @@ static bool draw_tree(Buffer *out, Report *report, Value start, GraphLimits limi
 static bool draw_positions(Buffer *out, Report *report, Value start, GraphLimits limits) {
   SolvedGraph solved;
   bool ok = solved_graph_start(&solved, report, start, limits) && solved_graph_breadth_first(&solved) &&
-            write_diagram(out, report, &solved);
+            solved_graph_fit_board(&solved, &report->board) && write_diagram(out, report, &solved);
   if (ok && !solved.complete) warn_of_cut(report, limits, solved.too_hard);
   solved_graph_free(&solved);
   return ok;
@@ -432,7 +432,8 @@ bool graph_write(Session *session, Span span, Value start, OrmscOptions settings
                         .depth = settings.depth,
                         .effort = settings.full ? 0 : USUAL_GRAPH_EFFORT,
                         .seconds = settings.full ? 0 : USUAL_GRAPH_SECONDS,
-                        .optimal_only = settings.optimal_only};
+                        .optimal_only = settings.optimal_only,
+                        .forgets_show = true};
   Report report = report_start(session, span, (ReportOptions){.full = settings.full}, document_new());
   bool ok = (position_has_secrets(start) ? draw_tree : draw_positions)(out, &report, start, limits);
   document_free(report.document);

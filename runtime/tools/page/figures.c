@@ -7,6 +7,8 @@
 
 /* ---- Matrix games ---- */
 
+enum { MOST_REDUCED = 200 }; /* strategies on a side, beyond which dominance takes too long */
+
 static void add_payoffs(Json *rows, const Matrix *matrix) {
   for (size_t row = 0; row < matrix->rows; row++) {
     Json *entries = json_array(rows, NULL);
@@ -46,6 +48,42 @@ static void add_worked_game(Json *figure, Value game, const Matrix *matrix, cons
   payoff_graph_free(&graph);
 }
 
+/* Of a large game: the strategies that dominance leaves, and any others that are played. Nothing if those are
+   still too many. */
+static void add_reduced_game(Json *data, Value game, const Matrix *matrix, const MatrixSolution *solution,
+                             const Dominance *dominance) {
+  ARRAY(size_t) shown[2] = {0};
+  for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++)
+    for (size_t i = 0, next = 0; i < solution->count[side]; i++) {
+      bool is_kept = next < dominance->kept[side].count && dominance->kept[side].items[next] == i;
+      next += is_kept;
+      if (is_kept || number_sign(solution->strategy[side][i])) ARRAY_PUSH(&shown[side], i);
+    }
+  if (shown[MATRIX_ROWS].count <= MATRIX_REDUCED_UP_TO &&
+      shown[MATRIX_COLUMNS].count <= MATRIX_REDUCED_UP_TO) {
+    Json *figure = json_object(data, "matrix"), *rows = json_array(figure, "payoffs");
+    ARRAY_EACH (row, &shown[MATRIX_ROWS]) {
+      Json *entries = json_array(rows, NULL);
+      ARRAY_EACH (column, &shown[MATRIX_COLUMNS])
+        json_number(entries, NULL, matrix_payoff(matrix, MATRIX_ROWS, *row, *column));
+    }
+    json_number(figure, "value", solution->value);
+    Json *players = json_array(figure, "players");
+    for (MatrixSide side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) {
+      Json *player = json_object(players, NULL), *labels = json_array(player, "labels");
+      Json *strategy = json_array(player, "strategy"), *kept = json_array(player, "kept");
+      json_count(player, "hidden", solution->count[side] - shown[side].count);
+      for (size_t i = 0; i < shown[side].count; i++) {
+        json_value(labels, NULL, payoffs_label(game, side, shown[side].items[i]));
+        json_number(strategy, NULL, solution->strategy[side][shown[side].items[i]]);
+        json_count(kept, NULL, i);
+      }
+    }
+  }
+  ARRAY_FREE(&shown[MATRIX_ROWS]);
+  ARRAY_FREE(&shown[MATRIX_COLUMNS]);
+}
+
 static void add_reply_curve(Json *corners, const Bimatrix *both, MatrixSide side) {
   ReplyCurve curve = bimatrix_reply_curve(both, side);
   for (size_t i = 0; i < curve.count; i++) {
@@ -83,10 +121,12 @@ bool figures_add_matrix(Json *data, Report *report, Value game) {
   if (!matrices_solution(report->session, report->span, game, &solution)) return false;
   Matrix matrix = payoffs_of_value(game);
   Dominance dominance = {0};
-  bool small = matrix_is_small(&matrix);
-  bool ok = !small || dominance_find(&matrix, report->machine->budget, &dominance) ||
+  bool small = matrix_is_small(&matrix),
+       reduces = matrix.rows <= MOST_REDUCED && matrix.columns <= MOST_REDUCED;
+  bool ok = !reduces || dominance_find(&matrix, report->machine->budget, &dominance) ||
             machine_fail_budget(report->machine, report->span);
   if (ok && small) add_worked_game(json_object(data, "matrix"), game, &matrix, &solution, &dominance);
+  if (ok && !small && reduces) add_reduced_game(data, game, &matrix, &solution, &dominance);
   dominance_free(&dominance);
   matrix_free(&matrix);
   matrix_solution_free(&solution);

@@ -45,18 +45,35 @@ bool positions_add_live(Json *play, const SolvedGraph *solved, const PositionId 
                         size_t whole);
 
 /* A `Move`'s member `remains` and a comma, or nothing if the move leaves no part that the graph drops. */
-bool remains_write(Buffer *out, const PositionGraph *graph, Value position, const PositionMove *move);
+bool remains_write(Buffer *out, const PositionGraph *graph, Value position, const PositionMove *move,
+                   BoardSize board);
 
 /* The `decisions`; and for a live page, the `parameters` and the `start`. */
 void parameters_add_decisions(Json *data, const IrProgram *program);
 void parameters_add(Json *data, Report *report, Value subject);
 
+enum { MOST_VIEW_ELEMENTS = 5000 }; /* a larger view is given as text */
+
 /* `Part`, as JSON text in which line breaks mark where phrases end. */
-bool views_write_part(Buffer *out, const PositionGraph *graph, Value part);
+bool views_write_part(Buffer *out, const PositionGraph *graph, Value part, BoardSize board);
 /* `View`, likewise. */
 void views_write_view(Buffer *out, Value view);
 /* A JSON string with what `print` writes, shortened if it is very long. */
 void views_write_text(Buffer *out, Value value);
+
+/* A zeroed one is ready. */
+typedef struct PickCheck {
+  BoardSize board;
+  Value position; /* the latest */
+  Pool keys;      /* of its picture */
+  size_t checked;
+  ARRAY(const IrDecision *) warned;
+} PickCheck;
+
+/* Warns, once for each decision, of a move whose picks are not all in the picture of its part. It looks only
+   at the first few hundred positions. */
+bool picks_check(PickCheck *check, Machine *machine, Value part, Value move, const Values *picks);
+void picks_free(PickCheck *check);
 
 /* `HiddenTree`. It fails if the tree has more nodes than so many. */
 bool secrets_add(Json *data, Report *report, Value start, size_t most_nodes);

@@ -19,6 +19,8 @@ typedef struct RecordWriter {
   uint32_t *records;       /* for each position, its record's number plus 1, or 0; NULL on a live page */
   Buffer text;             /* of the record, in which "\n" marks where a phrase ends */
   ARRAY(uint32_t) targets; /* for each leaf of the record's moves, in order */
+  BoardSize board;
+  PickCheck picks;
   Pool phrases;
   Buffer quoted; /* the phrases as JSON, to know their size */
   Buffer digits; /* of all records */
@@ -141,14 +143,16 @@ static bool write_move(RecordWriter *writer, Value position, const PositionMove 
   Value decision = in_sum ? collection_at(move->decision, 1) : value_retain(move->decision);
   buffer_add(out, "{\"name\":");
   views_write_text(out, decision);
+  size_t part = in_sum ? (size_t)value_small(collection_at(move->decision, 0)) - 1 : 0, count;
+  ok = ok && picks_check(&writer->picks, writer->graph->machine, sum_parts(&position, &count)[part], decision,
+                         &story.words.picks);
   value_release(decision);
   write_label(writer, named, &story.words);
-  buffer_format(out, ",\"part\":%d,\"player\":%d,",
-                in_sum ? (int)value_small(collection_at(move->decision, 0)) - 1 : 0, move->player);
+  buffer_format(out, ",\"part\":%zu,\"player\":%d,", part, move->player);
   if (move->tag & MOVE_OPTIMAL) buffer_add(out, "\"optimal\":true,");
   if (move->tag & MOVE_LOSING) buffer_add(out, "\"losing\":true,");
   if (move->tag & MOVE_CHOSEN) buffer_add(out, "\"chosen\":true,");
-  ok = ok && remains_write(out, writer->graph, position, move);
+  ok = ok && remains_write(out, writer->graph, position, move, writer->board);
   write_own_amount(writer, story.root);
   write_outcome(writer, &story, story.root);
   buffer_add_char(out, '}');
@@ -161,7 +165,7 @@ static bool write_parts(RecordWriter *writer, Value position) {
   const Value *parts = sum_parts(&position, &count);
   for (size_t i = 0; i < count; i++) {
     if (i) buffer_add(&writer->text, "\n,");
-    if (!views_write_part(&writer->text, writer->graph, parts[i])) return false;
+    if (!views_write_part(&writer->text, writer->graph, parts[i], writer->board)) return false;
   }
   return true;
 }
@@ -244,6 +248,7 @@ static void add_records(Json *play, const SolvedGraph *solved, RecordWriter *wri
   json_text(play, "alphabet", ALPHABET);
   json_values(play, "phrases", writer->phrases.values.items, writer->phrases.values.count);
   json_text(play, "records", buffer_string(&writer->digits));
+  picks_free(&writer->picks);
   pool_free(&writer->phrases);
   buffer_free(&writer->digits);
   buffer_free(&writer->text);
@@ -256,7 +261,8 @@ bool positions_add(Json *play, SolvedGraph *solved, size_t most_bytes) {
   RecordWriter writer = {&solved->graph, solved->values.items,
                          .records = memory_zeroed(solved->graph.nodes.count, sizeof(uint32_t))};
   for (uint32_t i = 0; i < solved->count; i++) writer.records[solved->expanded.items[i]] = i + 1;
-  bool ok = true;
+  bool ok = solved_graph_fit_board(solved, &writer.board);
+  writer.picks.board = writer.board;
   size_t count = 0;
   for (; ok && count < solved->count && writer.quoted.length + writer.digits.length < most_bytes; count++)
     ok = write_record(&writer, solved->expanded.items[count], true);
@@ -271,7 +277,8 @@ bool positions_add_live(Json *play, const SolvedGraph *solved, const PositionId 
                         size_t whole) {
   RecordWriter writer = {.graph = &solved->graph, .values = solved->values.items};
   Json *numbers = json_array(play, "numbers");
-  bool ok = true;
+  bool ok = solved_graph_fit_board(solved, &writer.board);
+  writer.picks.board = writer.board;
   for (size_t i = 0; ok && i < count; i++) {
     json_count(numbers, NULL, ids[i]);
     ok = write_record(&writer, ids[i], i < whole);

@@ -2,7 +2,7 @@
    square of Domineering is not covered, and an empty pile keeps its place. */
 #include "runtime/tools/page/page.h"
 
-static bool write_remains(Buffer *out, const PositionGraph *graph, Value result) {
+static bool write_remains(Buffer *out, const PositionGraph *graph, Value result, BoardSize board) {
   size_t count, start = out->length;
   const Value *parts = sum_parts(&result, &count);
   bool ok = true, some_ended = false;
@@ -13,7 +13,7 @@ static bool write_remains(Buffer *out, const PositionGraph *graph, Value result)
     ok = moves_ended(graph->machine, graph->span, parts[i], &ended);
     some_ended |= ok && ended;
     if (ok && ended)
-      ok = views_write_part(out, graph, parts[i]);
+      ok = views_write_part(out, graph, parts[i], board);
     else
       buffer_add(out, "null");
   }
@@ -22,7 +22,8 @@ static bool write_remains(Buffer *out, const PositionGraph *graph, Value result)
   return ok;
 }
 
-bool remains_write(Buffer *out, const PositionGraph *graph, Value position, const PositionMove *move) {
+bool remains_write(Buffer *out, const PositionGraph *graph, Value position, const PositionMove *move,
+                   BoardSize board) {
   if (!graph->rules.is_combinatorial) return true;
   bool in_sum = value_kind(position) == VALUE_SUM;
   size_t count, index = in_sum ? (size_t)value_small(collection_at(move->decision, 0)) - 1 : 0;
@@ -34,7 +35,7 @@ bool remains_write(Buffer *out, const PositionGraph *graph, Value position, cons
   bool ok = moves_filter(graph->machine, graph->span, part, filter, &moves);
   for (size_t i = 0; ok && i < moves.decisions.count; i++) {
     if (moves.tree.moves.items[i].player != move->player) continue;
-    ok = write_remains(out, graph, moves_position(&moves, moves_outcome(&moves, i)));
+    ok = write_remains(out, graph, moves_position(&moves, moves_outcome(&moves, i)), board);
     break;
   }
   moves_free(&moves);

@@ -30,20 +30,38 @@ static void add_said(Json *sight, Value said) {
   if (collection_count(said)) json_values(sight, "said", value_compound(said)->items, collection_count(said));
 }
 
-static void add_move_words(Report *report, const HiddenGame *game, uint32_t node, size_t move, Json *fields) {
+/* A certain move that says something needs no label to tell what happened. */
+static bool tells_itself(const HiddenGame *game, uint32_t node, size_t move) {
+  const Situation *situation = hidden_situation(game, node);
+  NamedMove named = {hidden_position(game, node), situation_decision(situation, move),
+                     game->nodes.items[node].mover};
+  MoveWords words;
+  bool tells =
+      words_of_move(game->graph.machine, named, true, &words) && words.said.count && !words.drawn.count;
+  words_free(&words);
+  return tells;
+}
+
+static void add_move_words(Report *report, PickCheck *check, const HiddenGame *game, uint32_t node,
+                           size_t move, Json *fields) {
   MoveWords words;
   situation_words(game, node, move, &words);
   json_text(fields, "label", move_in_words(report, game, node, move));
   if (words.picks.count) json_values(fields, "picks", words.picks.items, words.picks.count);
+  if (check)
+    picks_check(check, report->machine, hidden_position(game, node),
+                situation_decision(hidden_situation(game, node), move), &words.picks);
+  if (tells_itself(game, node, move)) json_bool(fields, "tellsItself", true);
   words_free(&words);
 }
 
-static bool add_situation(Report *report, GameNews *news, uint32_t node, Json *fields) {
+static bool add_situation(Report *report, GameNews *news, PickCheck *check, uint32_t node, Json *fields) {
   const HiddenGame *game = news->game;
   const Situation *situation = hidden_situation(game, node);
   Value view;
   if (!situation_view(game, node, &view)) return false;
   add_sight(report, game->model, game->nodes.items[node].mover, situation->seen, view, fields);
+  if (value_is_none(view)) check = NULL;
   value_release(view);
   Value said = news_of_situation(news, node);
   if (value_is_none(said)) return false;
@@ -55,7 +73,7 @@ static bool add_situation(Report *report, GameNews *news, uint32_t node, Json *f
     Json *move = json_object(moves, NULL);
     Number value = hidden_move_value(game, node, i);
     json_text(move, "name", decision_in_words(report, game->model, situation_decision(situation, i)));
-    add_move_words(report, game, node, i, move);
+    add_move_words(report, check, game, node, i, move);
     json_number(move, "share", hidden_shares(game, node)[i]);
     json_number(move, "value", value);
     number_release(value);
@@ -80,12 +98,12 @@ static void add_ending(Report *report, const IrModel *model, Player player, cons
 }
 
 static bool add_player(Report *report, const HiddenGame *game, Player player, const EndSights *ends,
-                       Json *fields) {
+                       PickCheck *check, Json *fields) {
   Json *situations = json_array(fields, "situations"), *endings = json_array(fields, "endings");
   GameNews news = {.game = game};
   bool ok = true;
   ARRAY_EACH (situation, &game->situations[player])
-    ok = ok && add_situation(report, &news, situation->nodes.items[0], json_object(situations, NULL));
+    ok = ok && add_situation(report, &news, check, situation->nodes.items[0], json_object(situations, NULL));
   news_free(&news);
   ARRAY_EACH (end, &ends->sights) add_ending(report, game->model, player, end, endings);
   return ok;
@@ -126,16 +144,18 @@ bool secrets_add(Json *data, Report *report, Value start, size_t most_nodes) {
   HiddenGame *game = hidden_unfold(report->session, report->span, start);
   bool ok = game && check_size(report, game, most_nodes) && hidden_solve(game);
   EndSights ends[2] = {0};
+  PickCheck check = {0};
   Json *fields = json_object(data, "tree"), *players = json_array(fields, "players");
   for (Player player = PLAYER_LEFT; ok && player <= PLAYER_RIGHT; player++)
     ok = end_sights_find(game, player, &ends[player]) &&
-         add_player(report, game, player, &ends[player], json_object(players, NULL));
+         add_player(report, game, player, &ends[player], &check, json_object(players, NULL));
   if (ok) {
     json_number(fields, "value", hidden_value(game));
     add_nodes(game, ends, json_array(fields, "nodes"));
   }
   end_sights_free(&ends[PLAYER_LEFT]);
   end_sights_free(&ends[PLAYER_RIGHT]);
+  picks_free(&check);
   hidden_free(game);
   return ok;
 }

@@ -10,7 +10,6 @@
 
 enum {
   LONGEST_TEXT = 400,
-  MOST_ELEMENTS = 5000, /* a larger view is given as text */
   DEEPEST = 4,
   ELEMENTS_IN_A_PHRASE = 4,
   SHAPES_IN_A_PHRASE = 7,
@@ -125,7 +124,7 @@ static void write_shape(Buffer *out, const SketchShape *shape) {
 /* One that is too large is given as a terminal shows it. */
 static void write_sketch(Buffer *out, Value view, NumberStyle style) {
   Sketch sketch = sketch_of(view, style);
-  if (sketch.shapes.count && sketch.shapes.count <= MOST_ELEMENTS) {
+  if (sketch.shapes.count && sketch.shapes.count <= MOST_VIEW_ELEMENTS) {
     write_pixels(out, "{\"drawing\":[", sketch.size.x);
     write_pixels(out, ",", sketch.size.y);
     ARRAY_EACH (shape, &sketch.shapes) {
@@ -151,7 +150,7 @@ static void write_values(Buffer *out, Value view, NumberStyle style) {
       [PICTURE_BARS] = "bars", [PICTURE_TOWERS] = "towers", [PICTURE_PLOT] = "plot"};
   bool is_picture = value_kind(view) == VALUE_PICTURE, small = true;
   const Value *contents = is_picture ? value_compound(view)->items + 1 : &view;
-  size_t count = is_picture ? value_compound(view)->count - 1 : 1, room = MOST_ELEMENTS;
+  size_t count = is_picture ? value_compound(view)->count - 1 : 1, room = MOST_VIEW_ELEMENTS;
   for (size_t i = 0; i < count; i++) small &= fits(contents[i], 0, &room);
   if (!small) {
     write_text(out, view, style);
@@ -203,12 +202,13 @@ void views_write_view(Buffer *out, Value view) {
 }
 
 /* Without a `view`, the page draws the state variables. */
-static void write_variables(Buffer *out, Machine *machine, Value position) {
+static void write_variables(Buffer *out, Machine *machine, Value position, BoardSize board) {
   const IrModel *model = position_model(position);
   buffer_add(out, "\n,\"variables\":[");
   for (size_t i = 0; i < caption_state_count(model); i++) {
     buffer_format(out, "%s[\"%s\",", i ? "\n," : "", model->states[i]->name);
-    Value view = picture_on_board(machine, position, model->states[i], value_compound(position)->items[i]);
+    Value view =
+        picture_on_board(machine, position, model->states[i], value_compound(position)->items[i], &board);
     write_view(out, view, machine->digits);
     value_release(view);
     buffer_add_char(out, ']');
@@ -228,18 +228,18 @@ static void write_name(Buffer *out, const PositionGraph *graph, Value part) {
   buffer_free(&quoted);
 }
 
-bool views_write_part(Buffer *out, const PositionGraph *graph, Value part) {
+bool views_write_part(Buffer *out, const PositionGraph *graph, Value part, BoardSize board) {
   Value position = sum_unsigned_part(part);
   buffer_add(out, "{\"name\":");
   write_name(out, graph, part);
   if (picture_exists(position)) {
-    Value view = picture_view(graph->machine, position);
+    Value view = picture_view(graph->machine, position, &board);
     if (value_is_none(view)) return false;
     buffer_add(out, "\n,\"views\":");
     write_panels(out, view, words_style(graph->machine, position_model(position)));
     value_release(view);
   } else if (value_has_positions(position)) {
-    write_variables(out, graph->machine, position);
+    write_variables(out, graph->machine, position, board);
   }
   buffer_add_char(out, '}');
   return true;
