@@ -135,7 +135,7 @@ class Rounds {
     this.totals = this.totals.map((total, i) => add(total, payoffs[i]));
     this.table.querySelector(".met")?.classList.remove("met");
     this.table.rows[row + 1].cells[column + 1].classList.add("met");
-    this.report.textContent = `${SIDES[other]} picked ${players[other].labels[answer]}. You get ${briefly(payoffs[0])}, and ${SIDES[other]} gets ${briefly(payoffs[1])}.`;
+    this.report.textContent = `You picked “${players[this.side].labels[choice]}” and ${SIDES[other]} “${players[other].labels[answer]}”. You get ${briefly(payoffs[0])}, and ${SIDES[other]} gets ${briefly(payoffs[1])}.`;
     this.showScore();
   }
 

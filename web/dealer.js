@@ -87,7 +87,7 @@ class Dealer {
   get steps() {
     return this.#earlier.map(([node, move]) => {
       const situation = /** @type {Situation} */ (this.#turn(node)?.situation);
-      return {situation, label: situation.moves[move].label};
+      return {situation, ...situation.moves[move]};
     });
   }
 
@@ -251,7 +251,10 @@ class DealerControls {
       status: this.status(),
       asksForMove: Boolean(situation) && !this.watching,
       events: [
-        ...steps.slice(-1).map(({label}) => ({who, side, move: sentences([label]), result: ""})),
+        ...steps
+          .slice(-1)
+          .filter(({tellsItself}) => !(tellsItself && said))
+          .map(({label}) => ({who, side, move: sentences([label]), result: ""})),
         ...(said ? [{who: "", side, move: "", result: sentences(said)}] : []),
       ],
       caption:

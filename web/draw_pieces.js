@@ -1,7 +1,7 @@
 // Draws boards, counters, bars, towers and text. What can move is a piece with a key, so that stage.js can
 // animate it from its place in the picture before.
 
-/** @typedef {{width: number, height: number, shapes: SVGElement[], slots: Slot[]}} Drawing */
+/** @typedef {{width: number, height: number, shapes: SVGElement[], slots: Slot[], blocks?: {keys: string[], shape: SVGElement}[]}} Drawing */
 /** @typedef {Box & Keys & {outline?: string}} Slot The outline is a path, for one that is not a box. */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
@@ -133,7 +133,9 @@ function drawBoard(board, blocks) {
         piece(isUnique ? content : `${r},${c},${content}`, box.x, box.y, ...cellShapes(content, cellWidth)),
       );
     }
-  return {width, height, shapes: [...squares, ...pieces], slots};
+  const keyOf = (/** @type {Point} */ [r, c]) => (board.length === 1 ? `${c}` : `(${r}, ${c})`);
+  const drawn = blocks.map((block, i) => ({keys: block.cells.map(keyOf), shape: pieces[i]}));
+  return {width, height, shapes: [...squares, ...pieces], slots, blocks: drawn};
 }
 
 /** @param {number} count @returns {Drawing} */

@@ -1,5 +1,16 @@
 // A matrix game: its table, rounds against the optimal mix, and the graphical method.
 
+const LONGEST_HEADING = 12;
+
+/**
+ * A long one takes a line for each of its clauses.
+ * @param {string} label
+ */
+function columnHeading(label) {
+  const clauses = label.length > LONGEST_HEADING ? label.split(/(?<=, )/) : [label];
+  return html("th", {scope: "col", class: "right"}, ...clauses.map((clause) => html("div", {}, clause)));
+}
+
 /** @param {Matrix} game @param {(row: number) => void} onRow */
 function payoffTable({payoffs, players: [left, right]}, onRow) {
   const entry = (/** @type {Exact} */ payoff, /** @type {number} */ r, /** @type {number} */ c) => {
@@ -21,12 +32,7 @@ function payoffTable({payoffs, players: [left, right]}, onRow) {
   return html(
     "table",
     {},
-    html(
-      "tr",
-      {},
-      html("td", {class: "mix"}),
-      ...right.labels.map((label) => html("th", {scope: "col", class: "right"}, label)),
-    ),
+    html("tr", {}, html("td", {class: "mix"}), ...right.labels.map(columnHeading)),
     ...rows,
     html(
       "tr",
@@ -39,11 +45,11 @@ function payoffTable({payoffs, players: [left, right]}, onRow) {
 
 /** @param {Matrix} game */
 function matrixCard(game) {
-  const right = game.players[1],
+  const [left, right] = game.players,
     report = html(
       "p",
       {id: "rounds", role: "status"},
-      "Pick a row, to play a round against Right's optimal mix.",
+      "You are Left, and want the most. Pick a row, to play a round against Right's optimal mix.",
     );
   let rounds = 0,
     winnings = "0";
@@ -54,7 +60,7 @@ function matrixCard(game) {
     table.querySelector(".met")?.classList.remove("met");
     table.rows[row + 1].cells[column + 1].classList.add("met");
     report.textContent =
-      `Right picked ${right.labels[column]}, and you get ${briefly(payoff)}. ` +
+      `You picked “${left.labels[row]}” and Right “${right.labels[column]}”, so you get ${briefly(payoff)}. ` +
       `Your average over ${counted(++rounds, "round")} is ${inDecimals(roughly(winnings) / rounds)}.`;
   });
   const value =
@@ -74,7 +80,10 @@ function matrixCard(game) {
     html(
       "p",
       {class: "note"},
-      "The margins give the optimal probabilities. Dominated strategies are struck out.",
+      "The margins give the optimal probabilities. ",
+      left.hidden === undefined
+        ? "Dominated strategies are struck out."
+        : `Dominance has removed ${counted(left.hidden, "row")} and ${counted(right.hidden ?? 0, "column")}.`,
     ),
   );
 }

@@ -3,6 +3,7 @@
 const MOST_BUTTONS = 24; // more get a search box, and are shown on request
 const MOST_LISTED = 200;
 const SLIDERS_FROM = 16;
+const SLIDERS_BESIDE_PICKS_FROM = 60;
 
 /**
  * @typedef {object} Choice A move as the list shows it.
@@ -88,7 +89,8 @@ class MoveList {
     }
     return [...groups].filter(
       ([, group]) =>
-        group.length >= SLIDERS_FROM && group.every(({move}) => !move.picks && numbersOfMove(move).decision),
+        group.length >= (group.some(({move}) => move.picks) ? SLIDERS_BESIDE_PICKS_FROM : SLIDERS_FROM) &&
+        group.every(({move}) => numbersOfMove(move).decision),
     );
   }
 

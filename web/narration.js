@@ -191,9 +191,7 @@ function hintInWords(match) {
 
 /** @param {boolean} onPicture Whether moves can be made on the picture. */
 function howToMove(onPicture) {
-  return onPicture
-    ? "Make a move on the picture, or choose one from the list."
-    : "Choose a move from the list.";
+  return onPicture ? "Move on the picture, or choose from the list." : "Choose a move from the list.";
 }
 
 /** @param {Match} match @param {boolean} onPicture */

@@ -93,6 +93,8 @@ class Stage {
     this.places = new Map();
     /** @type {{name: string, shape: SVGElement}[]} */
     this.slots = [];
+    /** @type {{names: string[], shape: SVGElement}[]} With the slots that each covers. */
+    this.blocks = [];
     element.addEventListener("click", ({target}) => {
       if (target instanceof SVGElement) onTap(target.dataset.slot);
     });
@@ -101,6 +103,7 @@ class Stage {
   /** @param {Layout} layout @param {boolean} animated */
   show({panels}, animated) {
     this.slots = [];
+    this.blocks = [];
     this.element.replaceChildren(...panels.map((panel, i) => this.drawPanel(panel, i, panels.length > 1)));
     this.shareScale();
     const before = this.places;
@@ -130,7 +133,16 @@ class Stage {
   /** @param {Panel} panel @param {number} index @param {boolean} isNumbered */
   drawPanel({figures, blocks = []}, index, isNumbered) {
     const drawn = figures.map(({label, scene, pieces, isGone}, number) => {
-      const {width, height, shapes, slots} = drawScene(scene, this.inSight, number ? [] : blocks);
+      /** @type {Drawing} */
+      const {
+        width,
+        height,
+        shapes,
+        slots,
+        blocks: filled = [],
+      } = drawScene(scene, this.inSight, number ? [] : blocks);
+      for (const {keys, shape} of filled)
+        this.blocks.push({names: keys.map((key) => slotName(index, number, key)), shape});
       const targets = slots.map((slot) => this.drawSlot(slot, slotName(index, number, slot.key)));
       const description = [label, pieces.map(({part}) => part.name).join(" + ")].filter(Boolean).join(" of ");
       return html(
@@ -155,12 +167,20 @@ class Stage {
   }
 
   /**
-   * Gives a style to just these slots.
+   * Gives a style to just these slots. The latest move is outlined as a whole if it made a block.
    * @param {"live" | "offered" | "marked" | "latest" | "refused"} style
    * @param {string[]} names
    */
   mark(style, names) {
     const chosen = new Set(names);
+    for (const block of style === "latest" ? this.blocks : [])
+      if (
+        block.shape.classList.toggle(
+          style,
+          block.names.every((name) => chosen.has(name)),
+        )
+      )
+        for (const name of block.names) chosen.delete(name);
     for (const {name, shape} of this.slots) shape.classList.toggle(style, chosen.has(name));
   }
 

@@ -127,7 +127,7 @@
  */
 
 /**
- * @typedef {Sight & {hint: string, moves: {name: string, label: string, picks?: string[], share: Exact,
+ * @typedef {Sight & {hint: string, moves: {name: string, label: string, picks?: string[], tellsItself?: boolean, share: Exact,
  *   value: Exact | null}[]}} Situation A share is an optimal probability,
  *   and a value is Left's expected payoff against the optimal opponent.
  */
@@ -136,7 +136,8 @@
  * @typedef {object} Matrix
  * @property {Exact} value
  * @property {Exact[][]} payoffs
- * @property {{labels: string[], strategy: Exact[], kept: number[]}[]} players
+ * @property {{labels: string[], strategy: Exact[], kept: number[], hidden?: number}[]} players Of a large game,
+ *   so many dominated strategies are left out.
  * @property {PayoffGraph} [graph]
  */
 

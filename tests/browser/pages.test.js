@@ -169,22 +169,28 @@ describe("pages", {concurrency: 3}, () => {
       await reader.page.click("text=Equilibrium 2");
       await reader.sees(/This is an equilibrium\. Left gets 0\.67\. Right gets 0\.67/);
       await reader.page.click("button.left >> text=football");
-      assert.equal(await reader.text("#rounds"), "Right picked football. You get 1, and Right gets 2.");
+      assert.equal(
+        await reader.text("#rounds"),
+        "You picked “football” and Right “football”. You get 1, and Right gets 2.",
+      );
       await reader.page.selectOption("#seating", "Right");
       await reader.page.selectOption("#opponent", "last");
       for (const choice of ["football", "opera", "opera"])
         await reader.page.click(`button.right >> text=${choice}`);
-      assert.equal(await reader.text("#rounds"), "Left picked opera. You get 1, and Left gets 2.");
+      assert.equal(
+        await reader.text("#rounds"),
+        "You picked “opera” and Left “opera”. You get 1, and Left gets 2.",
+      );
       await reader.looks();
     });
   });
 
   test("each of the other classic 2 x 2 games can be played against an equilibrium", async () => {
     const rounds = {
-      prisoners_dilemma: "Right picked confess. You get -3, and Right gets 0.",
-      stag_hunt: "Right picked hare. You get 0, and Right gets 3.",
-      chicken: "Right picked swerve. You get 0, and Right gets 0.",
-      matching_pennies: "Right picked heads. You get 1, and Right gets -1.",
+      prisoners_dilemma: "You picked “quiet” and Right “confess”. You get -3, and Right gets 0.",
+      stag_hunt: "You picked “stag” and Right “hare”. You get 0, and Right gets 3.",
+      chicken: "You picked “swerve” and Right “swerve”. You get 0, and Right gets 0.",
+      matching_pennies: "You picked “heads” and Right “heads”. You get 1, and Right gets -1.",
     };
     for (const [name, round] of Object.entries(rounds))
       await visit(await makePage(example(`matrix/${name}`)), async (reader) => {
@@ -227,7 +233,7 @@ describe("pages", {concurrency: 3}, () => {
       await reader.sees(/At p = 4\/7, Left makes sure of the value, 16\/7/);
       await reader.hasLuck(0.3);
       await reader.page.click("table button");
-      assert.match(await reader.text("#rounds"), /Right picked b, and you get 4/);
+      assert.match(await reader.text("#rounds"), /You picked “a” and Right “b”, so you get 4/);
       await reader.looks();
     });
   });

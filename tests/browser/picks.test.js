@@ -5,8 +5,8 @@ import {after, describe, test} from "node:test";
 import {closeBrowser, example, examples, makePage, modelFile, openedUp, visit} from "./visit.js";
 
 const POSITIONS = 2000;
-/** The one has sliders, and the other is a value, which has no picture. */
-const NOT_ALL_PICKED = ["sequential/gee_park", "games/positive_and_fuzzy"];
+/** It is a value, which has no picture. */
+const NOT_ALL_PICKED = ["games/positive_and_fuzzy"];
 
 /**
  * In the page: goes through the positions breadth first, and in each taps out every move that has picks. Without
@@ -168,6 +168,22 @@ function tapEveryBid() {
   return report;
 }
 
+/** In the page: presses each strategy of a matrix game, and gives its label, the cell that is marked, and the report. */
+function pressEveryStrategy() {
+  return [...document.querySelectorAll("table button:enabled")].map((button) => {
+    button.click();
+    const cell = document.querySelector("td.met"),
+      {rows} = cell.closest("table");
+    return {
+      pressed: button.textContent,
+      row: cell.parentNode.cells[0].textContent,
+      column: rows[0].cells[cell.cellIndex].textContent,
+      payoff: cell.textContent.split(",")[0],
+      report: document.getElementById("rounds").textContent,
+    };
+  });
+}
+
 function withoutPicks(name) {
   const source = readFileSync(example(name), "utf8").replace(/^ *pick .*\n/gm, "");
   return modelFile(`${name.replace("/", "_")}_guessed.orms`, source);
@@ -180,6 +196,7 @@ describe("moves on the picture", {concurrency: 2}, () => {
     (file, isAllPicked, ...flags) =>
     async (t) => {
       const made = openedUp(await makePage(file, "--positions", `${POSITIONS}`, ...flags));
+      assert.doesNotMatch(made.warnings, /not in the picture/);
       await visit(made, async ({page}) => {
         const {positions, moves, unpicked, faults} = await page.evaluate(tapEveryMove, POSITIONS);
         assert.deepEqual(faults, []);
@@ -194,6 +211,25 @@ describe("moves on the picture", {concurrency: 2}, () => {
   for (const name of ["games/hexapawn", "sequential/hanoi", "sequential/princes_pub"])
     test(`${name}, guessed`, tapsEveryMove(withoutPicks(name), true));
   test("games/chomp, guessed", tapsEveryMove(withoutPicks("games/chomp"), true, "-e", "Chomp(3, 4)"));
+
+  for (const start of ["Kayles(7)", "Octal(0.137, 8)", "Octal(4.3, 5)", "Domineering(3, 3)"])
+    test(
+      `the standard ${start}`,
+      tapsEveryMove(modelFile(`${start}.orms`, `import heaps\nimport rulesets\nsolve ${start}`), true),
+    );
+
+  for (const name of examples().filter((name) => name.startsWith("matrix")))
+    test(name, async () => {
+      await visit(await makePage(example(name)), async ({page}) => {
+        const rounds = await page.evaluate(pressEveryStrategy);
+        assert.ok(rounds.length > 1);
+        for (const {pressed, row, column, payoff, report} of rounds) {
+          assert.equal(row, pressed);
+          assert.ok(report.startsWith(`You picked “${row}” and Right “${column}”`), report);
+          assert.equal(/ou get (\S+)[.,]/.exec(report)[1], payoff);
+        }
+      });
+    });
 
   for (const name of examples().filter(hasSecrets))
     test(name, async (t) => {

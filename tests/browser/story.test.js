@@ -100,6 +100,31 @@ describe("the story", {concurrency: 3}, () => {
     });
   });
 
+  test("the computer's domino has one outline", async () => {
+    await visit(await makePage(example("games/domineering"), "-e", "Board(2, 3)"), async (reader) => {
+      await reader.page.selectOption("#seating", "Left, second");
+      await reader.page.locator(".latest > .block.right").waitFor();
+      assert.equal(await reader.page.locator(".latest").count(), 1);
+    });
+  });
+
+  test("a bid is told once", async () => {
+    await visit(await makePage(example("games/kuhn")), async (reader) => {
+      await reader.chooses("deal the cards");
+      assert.equal(await reader.text("#events"), "You: deal the cards. ");
+      await reader.chooses("bet");
+      assert.match(await reader.text("#events"), /^Left bets 1\. Right (calls|folds)\./);
+    });
+  });
+
+  test("a large matrix game shows what dominance leaves", async () => {
+    await visit(await makePage(example("matrix/kuhn_poker")), async (reader) => {
+      // Kuhn (1950) is left with 8 strategies against 4.
+      assert.match(await reader.text("main .note"), /removed 19 rows and 60 columns/);
+      await reader.looks();
+    });
+  });
+
   test("Watch praises nobody, and wipes nothing", async () => {
     await visit(await makePage(example("games/kayles"), "-e", "Row(3)"), async (reader) => {
       await reader.types("w");
