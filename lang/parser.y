@@ -42,7 +42,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message);
   MODEL "model"  IMPARTIAL "impartial"  PARTIZAN "partizan"  MINIMAX "minimax"  POLICY "policy"
   DECISION "decision"  TERMINAL "terminal"  MINIMIZE "minimize"  MAXIMIZE "maximize"  DISCOUNT "discount"
   BOUND "bound"  ESTIMATE "estimate"  SYMMETRY "symmetry"  VIEW "view"  MISERE "misere"  SEES "sees"
-  KNOWN "known"
+  KNOWN "known"  PREFER "prefer"
   WHEN "when"  CHANCE "chance"  ADVERSARY "adversary"  COST "cost"  REWARD "reward"  NEXT "next"
   BECOME "become"  FINISH "finish"  SOLVE "solve"  PRINT "print"  TABLE "table"  GRID "grid"  ASSERT "assert"
   TEST "test"  POINTS "points"  HINT "hint"  HIDDEN "hidden"  LABEL "label"  SAY "say"  PICK "pick"
@@ -107,6 +107,7 @@ line
   | objective words                                 { $$ = STATEMENT($1, @$, .items = $2); }
   | "symmetry" name '=' expr                        { $$ = STATEMENT($1, @$, $2, $4); }
   | "sees" name '=' expr                            { $$ = STATEMENT($1, @$, $2, $4); }
+  | "prefer" name name                              { $$ = STATEMENT($1, @$, $2, $3); }
   | "known" expr                                    { $$ = STATEMENT($1, @$, $2); }
   | "known" expr "if" expr                          { $$ = STATEMENT($1, @$, $2, $4); }
   | "chance" pattern "in" expr                      { $$ = STATEMENT($1, @$, $2, $4); }

@@ -238,7 +238,7 @@ void lower_definition(Compiler *compiler, const Deferred *pending);
 void lower_model(CodeFrame *frame, const Node *statement);
 void lower_decision(const CodeFrame *outer, const Node *statement, IrDecision *decision);
 void lower_terminal(const CodeFrame *outer, const Node *statement, IrTerminal *terminal);
-/* The state variable that `next` or `symmetry` names. */
+/* The state variable that `next`, `symmetry` or `prefer` names. */
 bool resolve_state(CodeFrame *frame, const Node *name, const char *keyword, uint32_t *state);
 const char *model_kind_phrase(IrModelKind kind);
 void lower_queries(Compiler *compiler, IrProgram *program);

@@ -126,6 +126,27 @@ static void lower_symmetry(CodeFrame *frame, const Node *line) {
   model->symmetries[model->symmetry_count++] = symmetry;
 }
 
+static void lower_preference(CodeFrame *frame, const Node *line) {
+  IrModel *model = frame->model->ir;
+  IrPreference preference = {.more = node_is_name(line->first, "more"), .span = line->span};
+  if (!preference.more && !node_is_name(line->first, "less")) {
+    diagnostic_help(
+        REPORT(frame, line->first->span, "`prefer` needs `less` or `more`, but this is `%s`",
+               line->first->text),
+        "write `prefer less time` if, with the other variables equal, less `time` is never worse");
+    return;
+  }
+  if (!resolve_state(frame, line->second, "prefer", &preference.state)) return;
+  for (uint32_t i = 0; i < model->preference_count; i++) {
+    if (model->preferences[i].state != preference.state) continue;
+    Diagnostic *error = REPORT(frame, line->span, "`%s` has two `prefer` lines", line->second->text);
+    diagnostic_help(error, "it can have only one: remove the other");
+    diagnostic_place(error, model->preferences[i].span, "the first is here");
+    return;
+  }
+  model->preferences[model->preference_count++] = preference;
+}
+
 static void lower_sees(CodeFrame *frame, const Node *line) {
   const Node *whose = line->first, *seen = line->second;
   IrSees sees = {lower_code(frame, seen), NEW(frame->compiler, Span, seen->items.count + 1),
@@ -172,6 +193,7 @@ static void lower_line(CodeFrame *frame, const Node *line) {
   case NODE_DECISION: lower_decision(frame, line, &model->decisions[model->decision_count++]); break;
   case NODE_TERMINAL: lower_terminal(frame, line, &model->terminals[model->terminal_count++]); break;
   case NODE_SYMMETRY: lower_symmetry(frame, line); break;
+  case NODE_PREFER: lower_preference(frame, line); break;
   case NODE_SEES: lower_sees(frame, line); break;
   case NODE_KNOWN: lower_known(frame, line); break;
   case NODE_DISCOUNT: lower_discount(frame, line); break;
@@ -204,6 +226,7 @@ void lower_model(CodeFrame *frame, const Node *statement) {
   model->decisions = NEW(frame->compiler, IrDecision, nodes_count(statement->items, NODE_DECISION));
   model->terminals = NEW(frame->compiler, IrTerminal, nodes_count(statement->items, NODE_TERMINAL));
   model->symmetries = NEW(frame->compiler, IrSymmetry, nodes_count(statement->items, NODE_SYMMETRY));
+  model->preferences = NEW(frame->compiler, IrPreference, nodes_count(statement->items, NODE_PREFER));
   model->knowns = NEW(frame->compiler, IrKnown, nodes_count(statement->items, NODE_KNOWN));
   for (size_t i = 0; i < COUNT_OF(single); i++) refuse_repeats(frame, statement, single[i]);
   lower_objective(frame, statement);

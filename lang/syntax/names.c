@@ -68,10 +68,11 @@ static void recover(Analysis *analysis, NameReader *reader, const Token *tokens,
   }
 }
 
-/* The words of an objective and the name of a standard module are not names of the program. */
+/* The words of an objective, `less` and `more`, and a standard module are not names of the program. */
 static void add_use(Analysis *analysis, const Token *tokens, const Token *token) {
   int first = tokens[token->statement].kind, previous = token > tokens ? token[-1].kind : TOKEN_END;
   if (!*token->text || first == TOKEN_MINIMIZE || first == TOKEN_MAXIMIZE || previous == TOKEN_IMPORT) return;
+  if (previous == TOKEN_PREFER) return;
   bool is_label = token->bracket == '(' && token[1].kind == '=' && (previous == '(' || previous == ',');
   ARRAY_PUSH(&analysis->uses, (NameUse){token->text, token->span, .is_called = token[1].kind == '(',
                                         .is_member = previous == '.' || is_label});

@@ -30,6 +30,7 @@ static const Keyword KEYWORDS[] = {
     KEYWORD("maximize", MAXIMIZE, PLACE_MODEL, NONE, "maximize reward"),
     KEYWORD("discount", DISCOUNT, PLACE_MODEL, NONE, "discount 0.9"),
     KEYWORD("bound", BOUND, PLACE_MODEL, NONE, "bound abs(goal - x)"),
+    KEYWORD("prefer", PREFER, PLACE_MODEL, NONE, "prefer less time"),
     KEYWORD("estimate", ESTIMATE, PLACE_MINIMAX, NONE, "estimate mine - yours"),
     KEYWORD("sees", SEES, PLACE_MINIMAX, NONE, "sees Left = (my_card, bids)"),
     KEYWORD("symmetry", SYMMETRY, RULES, NONE, "symmetry heaps = sort(heaps)"),

@@ -68,6 +68,7 @@ typedef enum NodeKind {
   NODE_VIEW,
   NODE_SYMMETRY, /* first = second */
   NODE_SEES,     /* likewise */
+  NODE_PREFER,   /* first second: `less` or `more`, and a variable */
   NODE_KNOWN,    /* first if second */
   NODE_MISERE,
   NODE_WHEN,      /* first */

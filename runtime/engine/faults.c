@@ -102,14 +102,11 @@ static void refuse_bound(Task *task) {
 }
 
 static void refuse_contradiction(Task *task, const char *culprit) {
-  const Space *space = task->context.space;
+  unsigned aids = model_space_aids(task->space) | (task->context.space->reduce ? RESTS_ON_SYMMETRY : 0U);
   machine_fail(
       task->session->machine, task->span,
       "the model's %s is wrong: the value found for %s does not fit those of the states that follow it",
-      !space->reduce ? "`bound`"
-      : space->bound ? "`bound` or `symmetry`"
-                     : "`symmetry`",
-      culprit);
+      aids_phrase(task->session->machine, aids, "or"), culprit);
   machine_help(task->session->machine, "run with `%s` to see the first state where it is wrong",
                machine_word(task->session->machine, ORMSC_WORD_VERIFY));
 }

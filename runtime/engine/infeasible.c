@@ -58,6 +58,9 @@ static void write_cause(Task *task, const Surroundings *around, Buffer *out) {
   size_t count = around->table.count;
   if (around->hopeless == count) {
     buffer_add(out, "The model's `bound` says that the start is hopeless.");
+  } else if (around->has_terminal && space_of(task->space)->preference.count) {
+    buffer_format(out, "A terminal state can be reached, but no way there was found that has a finite %s.",
+                  model->objective.maximize ? "loss" : "cost");
   } else if (around->has_terminal) {
     buffer_format(out, "A terminal state can be reached, but every way there has an infinite %s%s.",
                   model->objective.maximize ? "loss" : "cost",
@@ -103,6 +106,8 @@ static bool explain_without_nature(Task *task, Infeasibility *why) {
   if (ok && around.dead_end != STATE_NONE) write_dead_end(task, &around, out);
   if (ok && model_space_met_symmetry(task->space))
     buffer_add(out, " A wrong `symmetry` can hide the way to the end.");
+  if (ok && space_of(task->space)->preference.count && !explorer_is_complete(&around.explorer))
+    buffer_add(out, " A wrong `prefer` can hide the way to the end.");
   why->reason = machine_keep(task->session->machine, out);
   explorer_free(&around.explorer);
   table_free(&around.table);

@@ -98,15 +98,12 @@ bool replay_confirm(const Replay *replay, const ModelSpace *space, Number value)
   if (machine->error) return false;
   bool has_total = replay->is_legal && !number_is_none(replay->total);
   if (has_total && number_equal(replay->total, value)) return true;
-  bool has_symmetry = model_space_met_symmetry(space), has_bound = space_of(space)->bound;
-  if (!has_symmetry && !has_bound)
-    invariant_fail("the plan is legal, and gives the value", __FILE__, __LINE__);
+  unsigned aids = model_space_aids(space);
+  if (!aids) invariant_fail("the plan is legal, and gives the value", __FILE__, __LINE__);
   machine_fail(machine, replay->span,
                "the model's %s is wrong: with it %s is worth %s, but the plan for that %s%s",
-               !has_symmetry ? "`bound`"
-               : has_bound   ? "`bound` or `symmetry`"
-                             : "`symmetry`",
-               machine_show(machine, replay->start), machine_show(machine, value_of_number(value)),
+               aids_phrase(machine, aids, "or"), machine_show(machine, replay->start),
+               machine_show(machine, value_of_number(value)),
                has_total ? "comes to " : "cannot be followed to the end",
                has_total ? machine_show(machine, value_of_number(replay->total)) : "");
   machine_help(machine, "run with `%s` to see the first state where it is wrong",

@@ -131,6 +131,16 @@ static bool add_states(const Task *task, Diagnostic *diagnostic) {
   return is_counted;
 }
 
+static void add_incumbent(const Task *task, Diagnostic *diagnostic) {
+  Number achieved = task->context.upper;
+  if (task->space->subject != SUBJECT_MODEL || number_is_none(achieved) || task->context.on_plan) return;
+  Value total = value_of_number(model_flip(task->space->model, achieved));
+  if (!is_long(total))
+    diagnostic_context(diagnostic, "the best plan so far comes to %s; at a limit, `solve` shows that plan",
+                       machine_show(task->session->machine, total));
+  value_release(total);
+}
+
 static void add_bound(const Task *task, Diagnostic *diagnostic) {
   const ModelSpace *space = task->space;
   Number proven = task->context.lower;
@@ -274,6 +284,7 @@ static void summarize(Task *task, Diagnostic *diagnostic) {
     return;
   add_cause(task, cause, diagnostic);
   add_bound(task, diagnostic);
+  add_incumbent(task, diagnostic);
   if (spot.source) machine_note_hot_spot(machine, diagnostic, spot);
   if (machine->budget->overrun == OVERRUN_INTERRUPT) return;
   if (has_long_state) {

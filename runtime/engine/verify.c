@@ -1,8 +1,9 @@
-/* Checks the aids that an answer would rest on, `bound` and `symmetry`, against the true values: those that
-   are found without them. */
+/* Checks the aids that an answer would rest on, `bound`, `prefer` and `symmetry`, against the true values:
+   those that are found without them. */
 #include "runtime/engine/answers.h"
 
 #include "runtime/engine/hidden/hidden.h"
+#include "runtime/engine/verify_preference.h"
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/value/text.h"
 
@@ -21,6 +22,7 @@ typedef struct Verifier {
   Task *task; /* without the aids; NULL for an impartial or partizan game, whose parts have spaces of their
                  own */
   Method method;
+  bool checks_preference;
 } Verifier;
 
 /* For a game without values, its outcome. */
@@ -111,6 +113,15 @@ static bool check_states(const Verifier *verifier, const StateList *states, size
   return ok;
 }
 
+/* The states of an earlier start are compared again, unless the new ones are only a few beside them. */
+static bool check_preference(const Verifier *verifier, const StateTable *table, size_t first) {
+  enum { FEW = 16 };
+  if (!verifier->checks_preference || first == table->count) return true;
+  size_t from = table->count - first < first / FEW ? first : 0;
+  return verify_preference(verifier->task, verifier->method, table_key(table, (StateId)from),
+                           table->count - from);
+}
+
 /* VERIFIED_NOTHING if the states are too many. Every value will be needed, so a method that stops early would
    only do the work many times over. */
 static Verified check_everywhere(Verifier verifier) {
@@ -125,7 +136,8 @@ static Verified check_everywhere(Verifier verifier) {
   bool complete = is_minimax ? reach_all(&task->context, task->start, table)
                              : reach_within(&task->context, task->start,
                                             takes_all ? SIZE_MAX : first + MOST_STATES, table);
-  if (complete && check_states(&verifier, &table->keys, first)) return VERIFIED_EVERYWHERE;
+  if (complete && check_states(&verifier, &table->keys, first) && check_preference(&verifier, table, first))
+    return VERIFIED_EVERYWHERE;
   table_free(table);
   *table = table_new(space);
   return task->context.failure ? VERIFIED_FAILED : VERIFIED_NOTHING;
@@ -161,15 +173,20 @@ static Verified check_along_plan(const Verifier *verifier, Task *aided) {
   return ok ? VERIFIED_ANSWER : VERIFIED_FAILED;
 }
 
+/* A `symmetry` after `become` may not have been met. */
+static const char *name_aids(const Task *aided) {
+  unsigned aids = model_space_aids(aided->space) | (space_of(aided->space)->reduce ? RESTS_ON_SYMMETRY : 0U);
+  return aids_phrase(aided->session->machine, aids, "or");
+}
+
 static bool check_same_answer(const Verifier *verifier, Task *aided) {
   Machine *machine = aided->session->machine;
   Value truth = true_worth(verifier, aided->position);
   Value found = value_is_none(truth) ? VALUE_NONE : true_worth(&(Verifier){.task = aided}, aided->position);
   bool same = !value_is_none(found) && value_equal(found, truth);
   if (!same && !value_is_none(found))
-    machine_fail(machine, aided->span,
-                 "the model's `bound` or `symmetry` is wrong: %s comes to %s with them, but its value is %s",
-                 machine_show(machine, aided->position), machine_show(machine, found),
+    machine_fail(machine, aided->span, "the model's %s is wrong: with it %s comes to %s, but its value is %s",
+                 name_aids(aided), machine_show(machine, aided->position), machine_show(machine, found),
                  machine_show(machine, truth));
   value_release(truth);
   value_release(found);
@@ -180,10 +197,11 @@ static Verified check_aids(Session *session, Span span, Value position) {
   Task aided, task;
   Verified verified = VERIFIED_NOTHING;
   task_open(&aided, session, span, position, (SpaceOptions){0});
-  if (space_of(aided.space)->bound || space_of(aided.space)->reduce) {
+  bool prefers = space_of(aided.space)->preference.count;
+  if (space_of(aided.space)->bound || space_of(aided.space)->reduce || prefers) {
     task_open(&task, session, span, position,
               (SpaceOptions){.without_symmetry = true, .without_bound = true});
-    Verifier verifier = {.session = session, .span = span, .task = &task};
+    Verifier verifier = {.session = session, .span = span, .task = &task, .checks_preference = prefers};
     verified = check_everywhere(verifier);
     if (verified == VERIFIED_NOTHING) verified = check_along_plan(&verifier, &aided);
     if (verified > VERIFIED_NEARBY && !check_same_answer(&verifier, &aided)) verified = VERIFIED_FAILED;
@@ -191,9 +209,8 @@ static Verified check_aids(Session *session, Span span, Value position) {
   }
   if (verified == VERIFIED_NEARBY)
     machine_warn(session->machine, span,
-                 "%s cannot be verified in full: it has too many states to be solved without its `bound` or "
-                 "`symmetry`",
-                 machine_show(session->machine, position));
+                 "%s cannot be verified in full: it has too many states to be solved without its %s",
+                 machine_show(session->machine, position), name_aids(&aided));
   task_close(&aided);
   return verified;
 }

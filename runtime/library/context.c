@@ -221,6 +221,7 @@ OrmscStatus context_fail(Ormsc *ormsc) {
   Diagnostic *error = machine_take_error(session_machine(ormsc->session));
   note_hot_spot(ormsc, error);
   note_query(error, ormsc->query);
+  incumbent_show(ormsc);
   return context_fail_with(ormsc, error, ormsc->budget.overrun);
 }
 

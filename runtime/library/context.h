@@ -33,6 +33,7 @@ struct Ormsc {
   Session *session;
   const IrQuery *query; /* the one being answered, for a note on errors; may be NULL */
   bool showed_working;  /* after the result of the last one */
+  bool has_shown_result;
   bool has_opened_handout, warned_of_characters;
   bool is_data;                  /* the file holds a game's data, and the program was written for it */
   bool warned_of_fractions;      /* in CSV */
@@ -84,6 +85,13 @@ OrmscPlace place_of(Span span);
 void statistics_show(Ormsc *ormsc);
 
 #define PLACELESS_ERROR(...) diagnostic_new(SEVERITY_ERROR, (Span){0}, __VA_ARGS__)
+
+/* ---- incumbent.c ---- */
+
+/* "best 412, bound 398, ", or as much of that as is known. */
+const char *incumbent_progress(Ormsc *ormsc, Document *texts);
+/* Drops the session's incumbent, after handing it on if the budget has run out. The machine has no error. */
+void incumbent_show(Ormsc *ormsc);
 
 /* ---- handout.c: results in LaTeX and HTML ---- */
 

@@ -75,8 +75,8 @@ static void show_progress(void *context, const Budget *budget) {
   const char *states =
       budget->states ? document_format(texts, "%s visits to states, ", document_count(texts, budget->states))
                      : "";
-  const char *line = document_format(texts, "working: %s%zu MB, %.0f s", states,
-                                     budget_memory(budget, ORMSC_MEMORY_USED) >> 20, elapsed);
+  const char *line = document_format(texts, "working: %s%s%zu MB, %.0f s", incumbent_progress(ormsc, texts),
+                                     states, budget_memory(budget, ORMSC_MEMORY_USED) >> 20, elapsed);
   output_send(ormsc, (OrmscOutput){ORMSC_IS_PROGRESS, .text = line});
   document_free(texts);
 }

@@ -23,7 +23,11 @@ static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cell
                              .explain = options->explain || document->is_worksheet || options->start_policy,
                              .tableaux = options->tableaux,
                              .json = options->json};
-  return report_solve(ormsc->session, query->exprs[0]->span, cells->items[0], reporting, document);
+  session_keep_incumbent(ormsc->session, cells->items[0]);
+  if (!report_solve(ormsc->session, query->exprs[0]->span, cells->items[0], reporting, document))
+    return false;
+  session_keep_incumbent(ormsc->session, VALUE_NONE);
+  return true;
 }
 
 static bool evaluate(Ormsc *ormsc, const IrQuery *query, Document *document) {
@@ -112,6 +116,7 @@ static OrmscStatus check_assertion(Ormsc *ormsc, const IrQuery *query) {
 
 static OrmscStatus run_query(Ormsc *ormsc, const IrQuery *before, const IrQuery *query) {
   ormsc->query = query;
+  ormsc->has_shown_result = before;
   if (!budget_poll(&ormsc->budget)) {
     machine_fail_budget(session_machine(ormsc->session), query->span);
     return context_fail(ormsc);

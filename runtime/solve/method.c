@@ -11,6 +11,7 @@ typedef enum Need {
   NEEDS_MONOTONE_TOTAL,
   NEEDS_BOUND,
   NEEDS_BOUND_OR_FLOOR,
+  NEEDS_PREFERENCE,
   NEEDS_SUM,
   NEEDS_DISCOUNT_OR_NO_SUM,
 } Need;
@@ -34,6 +35,8 @@ static const char *unmet(Need need, const Space *space, Number floor) {
   case NEEDS_BOUND_OR_FLOOR:
     if (space->bound || !number_is_none(floor)) return NULL;
     return "it needs a `bound` line, or a sum or a product that no step can improve";
+  case NEEDS_PREFERENCE:
+    return space->preference.count ? NULL : "it needs a `prefer` line, and the model has none";
   case NEEDS_SUM: return adds_up ? NULL : "it needs amounts that are added up";
   case NEEDS_DISCOUNT_OR_NO_SUM:
     if (!adds_up || number_less(space->objective.discount, NUMBER_ONE)) return NULL;
@@ -69,10 +72,11 @@ static const struct {
     [METHOD_A_STAR] = {"A* search", "astar", PATHS, best_first, NEEDS_BOUND, USES_BOUND | NO_SPLITS},
     [METHOD_IDA_STAR] = {"IDA* search", "idastar", PATHS, ida_star, NEEDS_NO_NEGATIVE_SUM,
                          USES_BOUND | NO_SPLITS | STORES_NOTHING},
-    [METHOD_BRANCH_AND_BOUND] = {"branch and bound", "branch-and-bound", PATHS, branch_and_bound, NEEDS_BOUND,
+    [METHOD_BRANCH_AND_BOUND] = {"branch and bound", "branch-and-bound", PATHS, best_first, NEEDS_BOUND,
                                  USES_BOUND | NO_SPLITS},
     [METHOD_WIDENING] = {"widening search", "widening", PATHS, widening, NEEDS_BOUND_OR_FLOOR, USES_BOUND},
-    [METHOD_DOMINANCE] = {.title = "dominance search"},
+    [METHOD_DOMINANCE] = {"dominance search", "dominance", PATHS, dominance_search, NEEDS_PREFERENCE,
+                          USES_BOUND | NO_SPLITS},
     [METHOD_POLICY_ITERATION] = {"policy iteration", "policy-iteration", MDP, .need = NEEDS_SUM},
     [METHOD_VALUE_ITERATION] = {"value iteration", "value-iteration", MDP, .need = NEEDS_DISCOUNT_OR_NO_SUM},
     [METHOD_FLOATING_POINT] = {.title = "floating point with a proven error"},

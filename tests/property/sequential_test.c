@@ -164,6 +164,40 @@ static void add_random_bound(Random *random, GraphSpace *graph, const Truth *tru
   }
 }
 
+/* Any states may share a key. Their first ranks are in the order of their values, with ties in any order, so
+   a state's best plan often leads through one that it dominates. */
+typedef struct Ranks {
+  size_t count;
+  Word keys[MOST_NODES];
+  int64_t of[MOST_NODES][2];
+} Ranks;
+
+static bool take_apart(void *context, const Word *state, Word *key, Number *ranks) {
+  const Ranks *table = context;
+  *key = table->keys[*state];
+  for (size_t i = 0; i < table->count; i++) ranks[i] = number_of_ratio(table->of[*state][i], 2);
+  return true;
+}
+
+static void add_random_preference(Random *random, GraphSpace *graph, const Truth *truth, Ranks *ranks) {
+  size_t count = graph->node_count, key_count = 1 + random_below(random, 4),
+         turn = random_below(random, count);
+  bool is_unbounded = false, reverses = random_below(random, 2);
+  for (size_t id = 0; id < count; id++) is_unbounded |= truth->unbounded[id];
+  ranks->count = 1 + random_below(random, 2);
+  for (size_t id = 0; id < count; id++) {
+    int64_t better = 0, place = (int64_t)((id + turn) % count);
+    for (size_t other = 0; other < count; other++)
+      better += !number_is_none(truth->values[other]) &&
+                (number_is_none(truth->values[id]) || number_less(truth->values[other], truth->values[id]));
+    size_t column = ranks->count == 2 && turn % 2;
+    ranks->keys[id] = is_unbounded ? id : random_below(random, key_count);
+    ranks->of[id][column] = better * 2 * MOST_NODES + (reverses ? -place : place);
+    ranks->of[id][!column] = random_between(random, 0, 2);
+  }
+  graph->space.preference = (Preference){ranks->count, ranks, take_apart};
+}
+
 /* ---- Checks ---- */
 
 static Number replay(const GraphSpace *graph, const Plan *plan, size_t *at, Word id) {
@@ -185,6 +219,11 @@ static Number replay(const GraphSpace *graph, const Plan *plan, size_t *at, Word
   return result;
 }
 
+static bool prefers(const PathSolver *solver) {
+  return solver->space->preference.count &&
+         (solver->method == METHOD_AUTOMATIC || solver->method == METHOD_DOMINANCE);
+}
+
 /* `agreed` is the plan that the method before this one found. */
 static void check_plan(PathSolver *solver, SolveContext *context, const Truth *truth, Word start,
                        Plan *agreed) {
@@ -197,8 +236,12 @@ static void check_plan(PathSolver *solver, SolveContext *context, const Truth *t
   number_release(total);
   assert_int_equal(at, plan.steps.count);
   assert_true(plan_find(solver, context, &start, true, &opening));
-  assert_int_equal(opening.steps.count ? opening.steps.items[0].move : NO_MOVE,
-                   at ? plan.steps.items[0].move : NO_MOVE);
+  if (prefers(solver))
+    assert_true(opening.steps.count < 2 ||
+                is_optimal(solver->space->context, truth, start, opening.steps.items[0].move));
+  else
+    assert_int_equal(opening.steps.count ? opening.steps.items[0].move : NO_MOVE,
+                     at ? plan.steps.items[0].move : NO_MOVE);
   plan_free(&opening);
   if (agreed->steps.count) {
     assert_int_equal(agreed->steps.count, at);
@@ -273,9 +316,60 @@ static void check_start(PathSolver *solver, const Truth *truth, Word start, Plan
   solve_context_free(&context);
 }
 
+/* ---- Anytime search ---- */
+
+typedef struct Watcher {
+  const GraphSpace *graph;
+  Word start;
+  size_t plans;
+} Watcher;
+
+static bool check_shown_plan(void *context, const Plan *plan, Number total) {
+  Watcher *watcher = context;
+  Number replayed = replay(watcher->graph, plan, &(size_t){0}, watcher->start);
+  assert_true(number_equal(replayed, total));
+  number_release(replayed);
+  watcher->plans++;
+  return true;
+}
+
+/* With the beam taking turns, the value is the same; and wherever it is stopped, the value lies in the gap.
+   Gives the number of plans that were shown on the way. */
+static size_t check_anytime(Random *random, GraphSpace *graph, const Truth *truth, Number floor,
+                            Method method) {
+  Word start = random_below(random, graph->node_count);
+  if (truth->unbounded[start] || !graph->space.simple) return 0;
+  Watcher watcher = {graph, start, 0};
+  Budget budget = {.eager = true};
+  SolveContext context = solve_context_start(&graph->space, &budget);
+  context.is_anytime = true;
+  context.on_plan = check_shown_plan;
+  context.watcher = &watcher;
+  context.most_expansions = random_below(random, 2) ? 0 : 1 + random_below(random, 12);
+  PathSolver *solver = path_solver_new(&graph->space, NULL, floor, method);
+  Result result = {0};
+  Number value = truth->values[start];
+  if (path_solve(solver, &context, &start, (Request){method, .wants = WANT_PLAN}, &result)) {
+    assert_true(number_equal(result_total(&result), value));
+    context.most_expansions = 0;
+    check_best(solver, &context, truth, start);
+  } else {
+    assert_true(context.failure == FAILURE_BUDGET || context.fault == FAULT_CYCLE);
+  }
+  assert_false(total_better(&graph->space.objective, context.upper, value));
+  assert_true(number_is_none(context.lower) || number_is_none(value) || !number_less(value, context.lower));
+  result_free(&result);
+  path_solver_free(solver);
+  solve_context_free(&context);
+  return watcher.plans;
+}
+
+/* ---- Graphs ---- */
+
 /* One solver answers for every start, so what it keeps between questions is checked too. */
-static void check_graph(Random *random, GraphSpace *graph, const Truth *truth, Number floor) {
-  Plan agreed[MOST_NODES] = {0};
+static size_t check_graph(Random *random, GraphSpace *graph, const Truth *truth, Number floor) {
+  Plan agreed[2][MOST_NODES] = {0};
+  size_t shown = 0;
   for (Method method = METHOD_AUTOMATIC; method < METHOD_COUNT; method++) {
     if (method_objection(method, &graph->space, floor)) continue;
     /* On a large graph without a plan, IDA* takes long to give up. */
@@ -284,11 +378,13 @@ static void check_graph(Random *random, GraphSpace *graph, const Truth *truth, N
     size_t first = random_below(random, 2) ? 0 : random_below(random, graph->node_count);
     for (size_t i = 0; i < graph->node_count; i++) {
       Word start = (first + i) % graph->node_count;
-      check_start(solver, truth, start, &agreed[start]);
+      check_start(solver, truth, start, &agreed[prefers(solver)][start]);
     }
     path_solver_free(solver);
+    shown += check_anytime(random, graph, truth, floor, method);
   }
-  for (size_t i = 0; i < MOST_NODES; i++) plan_free(&agreed[i]);
+  for (size_t i = 0; i < 2 * (size_t)MOST_NODES; i++) plan_free(&agreed[i % 2][i / 2]);
+  return shown;
 }
 
 /* See method_floor(). */
@@ -309,19 +405,22 @@ static Number floor_of(const GraphSpace *graph) {
 static void methods_agree_with_brute_force(void **state) {
   const Shape *shape = *state;
   Random random = {7};
-  size_t checked = 0;
+  size_t checked = 0, shown = 0;
   for (size_t i = 0; i < GRAPHS; i++) {
     GraphSpace *graph = random_graph(&random, *shape);
     Truth truth;
     if (brute_force(graph, &truth)) {
       if (i % 2) add_random_bound(&random, graph, &truth);
-      check_graph(&random, graph, &truth, floor_of(graph));
+      Ranks ranks;
+      if (i % 4 >= 2 && !shape->splits) add_random_preference(&random, graph, &truth, &ranks);
+      shown += check_graph(&random, graph, &truth, floor_of(graph));
       checked++;
     }
     truth_free(&truth);
     graph_space_free(graph);
   }
   assert_true(checked > GRAPHS * 9 / 10);
+  assert_true(shape->splits || shown > GRAPHS / 10);
 }
 
 #define SHAPE(name, ...)                                                                                     \
@@ -339,6 +438,7 @@ int main(void) {
       SHAPE("many states", .large = true),
       SHAPE("many states with splits", .unit_steps = true, .splits = true, .large = true),
       SHAPE("largest cost", .total = TOTAL_MAX, .negative = true),
+      SHAPE("largest cost in many states", .total = TOTAL_MAX, .large = true),
       SHAPE("least cost", .total = TOTAL_MIN, .negative = true),
       SHAPE("least product", .total = TOTAL_PRODUCT),
       SHAPE("greatest product", .total = TOTAL_PRODUCT, .maximizes = true),

@@ -94,6 +94,8 @@ static void test_completion(void **state) {
   } CASES[] = {
       {"@", "model solve import", "state when abs"},
       {"model M {\n  st@", "state decision minimize", "solve when estimate"},
+      {"model M { state t = 0; prefer @ }", "less more", "t abs"},
+      {"model M { state t = 0; prefer less @ }", "t", "more abs"},
       {"minimax game G { @ }", "estimate sees", "minimize"},
       {MODEL("when k > 0; @"), "next cost", "level state"},
       {MODEL("when k >\n@"), "level cap k room abs sum", "next turn"},
@@ -177,6 +179,7 @@ static void test_hover(void **state) {
   assert_has(hover(*state, "import he@aps"), "heaps of counters");
   assert_has(hover(*state, "print 7 m@od 2"), "remainder");
   assert_has(hover(*state, "model M { termin@al true }"), "play ends where");
+  assert_has(hover(*state, "model M { state t = 0; prefer le@ss t }"), "differ only in");
   assert_has(hover(*state, "print termin@al(1)"), "whether play has ended");
   assert_string_equal(hover(*state, "def abs(x) = x\nprint a@bs(1)"), "```orms\ndef abs(x) = x\n```");
   assert_null(hover(*state, "print unkn@own, 1"));

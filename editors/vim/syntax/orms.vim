@@ -24,6 +24,7 @@ call s:Match('ormsStatement', s:start, '
 call s:Match('ormsStatement', s:start, 'impartial partizan minimax', '\s\+game\>')
 call s:Match('ormsStatement', s:start, 'minimize maximize',
       \ '\%(\s\+\%(steps\|cost\|reward\|max\|min\|product\|average\)\>\)*')
+call s:Match('ormsStatement', s:start, 'prefer', '\>\%(\s\+\%(less\|more\)\>\)\=')
 delfunction s:Match
 
 syntax keyword ormsReserved and or not in if then else for let div mod by with of as

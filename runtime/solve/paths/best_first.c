@@ -2,7 +2,11 @@
    until no such total is better than a plan already found. With the model's bound for the rest of the way
    this is A*, and without one it is Dijkstra's algorithm. A state that is reached again by a better way is
    opened again, so a bound need only be optimistic, not consistent, and with a bound amounts may be negative.
- */
+
+   Branch and bound differs only in its order. It goes depth first, and so has
+   a plan to prune with early. But to go down again from each state that is reached by a better way would go
+   over the same ground again and again. Such a state waits until no new one is left, and is then taken best
+   first. */
 #include "runtime/solve/paths/search.h"
 #include "support/heap.h"
 
@@ -34,6 +38,7 @@ typedef struct Heuristic {
   bool strict;     /* the value is known to be worse than the estimate */
   bool exact;      /* the estimate is the value */
   bool open;       /* the state is to be expanded; any further entries for it are stale */
+  bool was_expanded;
 } Heuristic;
 
 struct BestFirst {
@@ -45,6 +50,7 @@ struct BestFirst {
   ARRAY(StateId) parents;
   ARRAY(Heuristic) heuristics;
   OpenList open_list;
+  OpenList stack; /* in branch and bound, the states that have never been expanded; no heap */
   Expansion expansion;
   Number best; /* of the plans found, which ends at `goal` */
   StateId goal;
@@ -66,6 +72,8 @@ void best_first_free(BestFirst *self) {
   table_free(&self->table);
   ARRAY_EACH (entry, &self->open_list) entry_release(entry);
   ARRAY_FREE(&self->open_list);
+  ARRAY_EACH (entry, &self->stack) entry_release(entry);
+  ARRAY_FREE(&self->stack);
   expansion_free(&self->expansion);
   number_release(self->best);
   free(self);
@@ -78,7 +86,9 @@ static bool assess(BestFirst *self, const Word *state, Heuristic *heuristic) {
     *heuristic = (Heuristic){.estimate = number_retain(dp_value(&solver->dp, cell)), .exact = true};
     return true;
   }
-  if (!search_estimate(self->search, state, self->method == METHOD_A_STAR, &heuristic->estimate))
+  if (!search_estimate(self->search, state,
+                       self->method == METHOD_A_STAR || self->method == METHOD_BRANCH_AND_BOUND,
+                       &heuristic->estimate))
     return false;
   LearnedBound bound = learned_about(&solver->learned, state);
   if (number_is_none(heuristic->estimate) || number_is_none(bound.floor)) return true;
@@ -103,6 +113,13 @@ static bool is_beyond_limit(const BestFirst *self, const Heuristic *heuristic, N
          (self->objective->total == TOTAL_SUM || number_equal(priority, heuristic->estimate));
 }
 
+/* Whether a total is better than that of every plan so far. */
+static inline bool beats_plans(const BestFirst *self, Number total) {
+  Number incumbent = search_incumbent(self->search);
+  return (number_is_none(self->best) || number_less(total, self->best)) &&
+         (number_is_none(incumbent) || number_less(total, incumbent));
+}
+
 static void schedule(BestFirst *self, StateId id) {
   Heuristic *heuristic = &self->heuristics.items[id];
   if (heuristic->exact) {
@@ -110,12 +127,15 @@ static void schedule(BestFirst *self, StateId id) {
     return;
   }
   Number priority = total_join(self->objective, self->spent.items[id], heuristic->estimate);
-  heuristic->open = !number_is_none(priority) && !is_beyond_limit(self, heuristic, priority);
+  heuristic->open =
+      !number_is_none(priority) && !is_beyond_limit(self, heuristic, priority) && beats_plans(self, priority);
   OpenEntry entry = {priority, heuristic->open ? number_abs(heuristic->estimate) : NUMBER_NONE, id};
-  if (heuristic->open)
-    HEAP_ADD(&self->open_list, &entry, precedes);
-  else
+  if (!heuristic->open)
     number_release(priority);
+  else if (self->method == METHOD_BRANCH_AND_BOUND && id && !heuristic->was_expanded)
+    ARRAY_PUSH(&self->stack, entry);
+  else
+    HEAP_ADD(&self->open_list, &entry, precedes);
 }
 
 static void record_label(const BestFirst *self, StateId id, bool settles) {
@@ -150,6 +170,26 @@ static bool arrive(BestFirst *self, const Word *state, StateId parent, Number sp
   return true;
 }
 
+/* While a cycle improves the total, the parents may go round it and never come to the start. */
+static void show_plan(const BestFirst *self) {
+  StateId id = self->goal;
+  for (size_t steps = 0; id != STATE_NONE && steps < self->table.count; steps++) id = self->parents.items[id];
+  if (id != STATE_NONE) return;
+  StateList path = {0};
+  table_path(&self->table, self->parents.items, self->goal, &path);
+  search_achieve(self->search, self->best, &path);
+  ARRAY_FREE(&path);
+}
+
+/* So that the first move comes off the stack first. */
+static void reverse_from(OpenList *stack, size_t front) {
+  for (size_t back = stack->count; front + 1 < back; front++, back--) {
+    OpenEntry entry = stack->items[front];
+    stack->items[front] = stack->items[back - 1];
+    stack->items[back - 1] = entry;
+  }
+}
+
 static bool expand(BestFirst *self, StateId id) {
   PathSearch *search = self->search;
   const Space *space = search->solver->space;
@@ -158,6 +198,8 @@ static bool expand(BestFirst *self, StateId id) {
   Number ending = total_of_ending(self->objective, expansion);
   if (!search_check_bound(search, table_key(&self->table, id), ending)) return false;
   offer_plan(self, id, ending);
+  if (self->goal == id) show_plan(self);
+  size_t first_child = self->stack.count;
   for (size_t at = 0; at < expansion->successors.count; at += space->words)
     table_prefetch(&self->table, expansion->successors.items + at);
   for (size_t move = 0; move < expansion->move_count; move++) {
@@ -165,6 +207,7 @@ static bool expand(BestFirst *self, StateId id) {
     Number spent = total_join(self->objective, self->spent.items[id], step.amount);
     if (!number_is_none(spent) && !arrive(self, step.parts, id, spent)) return false;
   }
+  reverse_from(&self->stack, first_child);
   return true;
 }
 
@@ -186,7 +229,9 @@ static SearchStatus conclude(BestFirst *self) {
   if (parents_form_a_cycle(self)) return SEARCH_CYCLE;
   StateList path = {0};
   table_path(&self->table, self->parents.items, self->goal, &path);
-  bool ok = search_conclude(self->search, &path, false);
+  bool ok = total_better(self->objective, search_incumbent(self->search), self->best)
+                ? search_conclude_with_incumbent(self->search)
+                : search_conclude(self->search, &path, false);
   ARRAY_FREE(&path);
   if (!ok) return SEARCH_FAILED;
   search_learn(self->search, (ClosedList){.states = table_take_keys(&self->table), .totals = self->spent});
@@ -195,8 +240,25 @@ static SearchStatus conclude(BestFirst *self) {
 }
 
 static bool may_improve(const BestFirst *self) {
-  return self->open_list.count &&
-         (number_is_none(self->best) || number_less(self->open_list.items[0].priority, self->best));
+  return self->stack.count || (self->open_list.count && beats_plans(self, self->open_list.items[0].priority));
+}
+
+/* STATE_NONE if the entry is stale, or can no longer beat the plans. */
+static StateId take_next(BestFirst *self) {
+  bool dives = self->stack.count;
+  OpenEntry entry = dives ? ARRAY_POP(&self->stack) : self->open_list.items[0];
+  if (!dives) {
+    search_prove(self->search, entry.priority);
+    HEAP_REMOVE_FIRST(&self->open_list, precedes);
+  }
+  Heuristic *heuristic = &self->heuristics.items[entry.id];
+  bool is_due =
+      heuristic->open && (!dives || (!heuristic->was_expanded && beats_plans(self, entry.priority)));
+  entry_release(&entry);
+  if (!is_due) return STATE_NONE;
+  heuristic->open = false;
+  heuristic->was_expanded = true;
+  return entry.id;
 }
 
 static SearchStatus explore(BestFirst *self, uint64_t most_states) {
@@ -206,14 +268,10 @@ static SearchStatus explore(BestFirst *self, uint64_t most_states) {
     return SEARCH_FAILED;
   while (may_improve(self)) {
     if (self->table.count >= most_states) return SEARCH_UNFINISHED;
-    OpenEntry first = self->open_list.items[0];
-    search_prove(search, first.priority);
-    HEAP_REMOVE_FIRST(&self->open_list, precedes);
-    entry_release(&first);
-    if (!self->heuristics.items[first.id].open) continue;
-    self->heuristics.items[first.id].open = false;
-    if (UNLIKELY(search->working)) record_label(self, first.id, true);
-    if (!expand(self, first.id)) return SEARCH_FAILED;
+    StateId id = take_next(self);
+    if (id == STATE_NONE) continue;
+    if (UNLIKELY(search->working)) record_label(self, id, true);
+    if (!expand(self, id)) return SEARCH_FAILED;
     if (self->improvements < self->table.count) continue;
     self->improvements = 0;
     if (parents_form_a_cycle(self)) return SEARCH_CYCLE;

@@ -1,6 +1,10 @@
 /* One optimal plan: the one that takes the first optimal move in every state. Where that would go round a
-   free cycle for ever, it is the first of the optimal plans with the fewest steps. */
+   free cycle for ever, it is the first of the optimal plans with the fewest steps. Under `prefer` it is the
+   one that the dominance search finds, since to tell which comes first would take the very searches that it
+   has spared. */
 #include "runtime/solve/paths/plan.h"
+
+#include "runtime/solve/paths/search.h"
 
 /* Among infinitely many states, free moves can go on for ever without a cycle. So long a run counts as that.
  */
@@ -200,10 +204,80 @@ static bool take_fewest_steps(PathSolver *solver, SolveContext *context, const W
   return ok;
 }
 
+/* ---- Along a path ---- */
+
+static bool reduce_into(const Space *space, SolveContext *context, const Word *state, Word *reduced) {
+  words_copy(reduced, state, space->words);
+  return !space->reduce || space->reduce(space->context, reduced) ||
+         solve_fail(context, FAILURE_MODEL, state);
+}
+
+/* The best of the moves that lead to a reduced state, or NO_MOVE. */
+static bool find_move_to(const PathSolver *solver, SolveContext *context, const Expansion *expansion,
+                         const Word *next, uint32_t *chosen) {
+  const Space *space = solver->space;
+  Word reduced[space->words];
+  *chosen = NO_MOVE;
+  for (uint32_t move = 0; move < expansion->move_count; move++) {
+    Transition step = transition_at(space, expansion, move);
+    if (!reduce_into(space, context, step.parts, reduced)) return false;
+    if (!words_equal(reduced, next, space->words) || amount_is_dead(space->objective.total, step.amount))
+      continue;
+    if (*chosen == NO_MOVE ||
+        total_better_start(&space->objective, step.amount, expansion->amounts.items[*chosen]))
+      *chosen = move;
+  }
+  return true;
+}
+
+bool plan_follow(PathSolver *solver, SolveContext *context, const Word *start, const StateList *path,
+                 Plan *plan, Number *total) {
+  const Objective *objective = &solver->space->objective;
+  size_t words = solver->space->words;
+  Expansion expansion = {0};
+  plan->steps.count = plan->states.count = 0;
+  state_list_add(&plan->states, start, words);
+  *total = total_identity(objective);
+  bool ok = true;
+  for (size_t at = 0; at < path->count && !number_is_none(*total); at += words) {
+    uint32_t move = NO_MOVE;
+    bool is_last = at + words == path->count;
+    ok = path_expand_plain(solver, context, plan->states.items + at, &expansion) &&
+         (is_last || find_move_to(solver, context, &expansion, path->items + at + words, &move));
+    Number amount = move != NO_MOVE ? expansion.amounts.items[move]
+                    : ok && is_last ? total_of_ending(objective, &expansion)
+                                    : NUMBER_NONE;
+    number_replace(total, total_join(objective, *total, amount));
+    ARRAY_PUSH(&plan->steps, {move, move != NO_MOVE});
+    if (move != NO_MOVE) state_list_add(&plan->states, expansion_successor(&expansion, words, move), words);
+  }
+  expansion_free(&expansion);
+  return ok;
+}
+
+static bool take_preferred_path(PathSolver *solver, SolveContext *context, const Word *start, Plan *plan,
+                                bool *taken) {
+  Word reduced[solver->space->words];
+  Number value, total = NUMBER_NONE;
+  bool ok = path_value(solver, context, start, &value);
+  if (ok && !number_is_none(value))
+    ok = reduce_into(solver->space, context, start, reduced) &&
+         dominance_find_path(solver, context, reduced) &&
+         plan_follow(solver, context, start, &solver->optimal_path, plan, &total);
+  *taken = !number_is_none(total) && number_equal(total, value);
+  number_release(value);
+  number_release(total);
+  return ok;
+}
+
 /* ---- The plan ---- */
 
 bool plan_find(PathSolver *solver, SolveContext *context, const Word *start, bool only_first, Plan *plan) {
-  bool endless;
+  bool endless, taken = false;
+  bool prefers = solver->space->preference.count && !only_first &&
+                 (solver->method == METHOD_AUTOMATIC || solver->method == METHOD_DOMINANCE);
+  if (prefers && !take_preferred_path(solver, context, start, plan, &taken)) return false;
+  if (taken) return true;
   return take_first_moves(solver, context, start, only_first, plan, &endless) &&
          (!endless || take_fewest_steps(solver, context, start, plan));
 }

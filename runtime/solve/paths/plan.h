@@ -20,6 +20,12 @@ bool optimal_moves(PathSolver *solver, SolveContext *context, const Word *state,
 /* With `only_first` it may stop after the first step. */
 bool plan_find(PathSolver *solver, SolveContext *context, const Word *start, bool only_first, Plan *plan);
 
+/* Goes along a path of reduced states in real play, and gives the plan with its total, owned. That is
+   NUMBER_NONE if the path stops short of a terminal state, or if `symmetry` does not map the moves on to each
+   other. */
+bool plan_follow(PathSolver *solver, SolveContext *context, const Word *start, const StateList *path,
+                 Plan *plan, Number *total);
+
 /* ---- All plans, for a summed objective without splits (all_plans.c) ---- */
 
 typedef struct OptimalMove {

@@ -1,5 +1,7 @@
 #include "runtime/solve/paths/search.h"
 
+#include "runtime/solve/paths/anytime.h"
+
 static bool fail_with_wrong_bound(PathSearch *search, const Word *state, Number claimed, Number achieved) {
   number_replace(&search->context->claimed, number_retain(claimed));
   number_replace(&search->context->achieved, number_retain(achieved));
@@ -72,6 +74,7 @@ static bool retrace(PathSearch *search, const StateList *path, Number *totals, u
 bool search_conclude(PathSearch *search, const StateList *path, bool is_first) {
   PathSolver *solver = search->solver;
   size_t words = solver->space->words, length = path->count / words;
+  if (search->anytime) anytime_leave_search(search->anytime);
   if (!length && number_is_none(search->limit)) dp_store(&solver->dp, search->start, NUMBER_NONE);
   if (!length) return true;
   Number *totals = memory_zeroed(length + 1, sizeof *totals);
@@ -86,6 +89,7 @@ bool search_conclude(PathSearch *search, const StateList *path, bool is_first) {
       learned_set_first_move(&solver->learned, state, moves[i]);
   }
   INVARIANT(!ok || !number_is_none(totals[0]));
+  if (ok) search_achieve(search, totals[0], path);
   result_settle(&search->result, number_retain(totals[0]));
   number_free_array(totals, length + 1);
   free(moves);
@@ -105,12 +109,25 @@ void search_learn(PathSearch *search, ClosedList closed) {
 
 void search_prove(PathSearch *search, Number floor) {
   Number *proven = &search->context->lower;
-  if (!number_is_none(search->limit) || number_is_none(floor) || number_is_infinite(floor)) return;
+  if (!search->anytime || number_is_none(floor) || number_is_infinite(floor)) return;
   if (number_is_none(*proven) || number_less(*proven, floor)) number_replace(proven, number_retain(floor));
 }
 
-void search_achieve(PathSearch *search, Number total) {
-  if (number_is_none(search->limit)) number_replace(&search->context->upper, number_retain(total));
+void search_achieve(PathSearch *search, Number total, const StateList *path) {
+  if (search->anytime) anytime_offer(search->anytime, total, path);
+}
+
+bool search_gap_is_closed(const PathSearch *search) {
+  Number incumbent = search_incumbent(search), proven = search->context->lower;
+  return !number_is_none(incumbent) && !number_is_none(proven) && !number_less(proven, incumbent);
+}
+
+bool search_conclude_with_incumbent(PathSearch *search) {
+  StateList path = {0};
+  state_list_add(&path, search->anytime->path.items, search->anytime->path.count);
+  bool ok = search_conclude(search, &path, false);
+  ARRAY_FREE(&path);
+  return ok;
 }
 
 void dfs_path(const DfsStack *stack, size_t words, StateList *path) {

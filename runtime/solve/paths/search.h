@@ -13,6 +13,9 @@ typedef struct PathSearch {
   uint64_t most_states; /* after so many a method may give up */
   Result *working;      /* if not NULL, a best-first search leaves its `labels` and `states` there */
   Result result;        /* it names the method, which sets its count of states there, and settles the value */
+  bool is_question;     /* and not a step towards the optimal moves */
+  struct Anytime *anytime; /* NULL unless the start is that of the request */
+  bool prunes;             /* with the incumbent */
 } PathSearch;
 
 typedef enum SearchStatus {
@@ -25,11 +28,12 @@ typedef enum SearchStatus {
 #define SEARCH_NO_CAP UINT64_MAX
 
 /* Picks the methods, and runs them (strategy.c). */
-bool search_run(PathSearch *search, bool is_question);
+bool search_run(PathSearch *search);
 
 /* Runs the method's row in the table of method.c. */
 SearchStatus search_by(PathSearch *search, Method method, uint64_t most_states);
 SearchStatus search_automatically(PathSearch *search);
+SearchStatus search_without_dominance(PathSearch *search);
 
 /* These find the value of every state that can be reached. If the start's total improves without limit,
    Bellman-Ford leaves the cycle in the context. */
@@ -40,10 +44,13 @@ SearchStatus bellman_ford(PathSearch *search);
 SearchStatus breadth_first(PathSearch *search);
 SearchStatus best_first(PathSearch *search);
 SearchStatus ida_star(PathSearch *search);
-SearchStatus branch_and_bound(PathSearch *search);
+SearchStatus dominance_search(PathSearch *search);
 SearchStatus widening(PathSearch *search);
 
-/* Dijkstra's algorithm and A*. It can be run a little at a time, and so can IDA*. */
+/* Sets the solver's `optimal_path` for a reduced state whose value is known. */
+bool dominance_find_path(PathSolver *solver, SolveContext *context, const Word *start);
+
+/* Dijkstra's algorithm, A* and branch and bound. It can be run a little at a time, and so can IDA*. */
 typedef struct BestFirst BestFirst;
 BestFirst *best_first_new(PathSearch *search, Method method);
 SearchStatus best_first_run(BestFirst *self, uint64_t most_states);
@@ -98,9 +105,19 @@ bool search_conclude(PathSearch *search, const StateList *path, bool is_first);
    latest closed list, so that must have been read. */
 void search_learn(PathSearch *search, ClosedList closed);
 
-/* Notes that the value is at least this, or at most this, in case the search is stopped. */
+/* Notes that the value is at least this, or that a path to a terminal state comes to this, in case the search
+   is stopped. */
 void search_prove(PathSearch *search, Number floor);
-void search_achieve(PathSearch *search, Number total);
+void search_achieve(PathSearch *search, Number total, const StateList *path);
+
+/* The total of the best plan so far (anytime.h), borrowed; NUMBER_NONE if there is none to prune with. */
+static inline Number search_incumbent(const PathSearch *search) {
+  return search->prunes ? search->context->upper : NUMBER_NONE;
+}
+
+/* Whether what is proven shows the incumbent to be optimal. */
+bool search_gap_is_closed(const PathSearch *search);
+bool search_conclude_with_incumbent(PathSearch *search);
 
 /* ---- The path of a depth-first search, with the moves still to try at each of its states ---- */
 

@@ -1,5 +1,6 @@
 #include "runtime/solve/paths/solver.h"
 
+#include "runtime/solve/paths/anytime.h"
 #include "runtime/solve/paths/plan.h"
 #include "runtime/solve/paths/search.h"
 
@@ -17,8 +18,17 @@ PathSolver *path_solver_new(Space *space, Space *plain, Number floor, Method met
   return memory_copy(&solver, 1, sizeof solver);
 }
 
+void path_solver_forget_labels(PathSolver *solver) {
+  if (solver->labels) labels_free(solver->labels);
+  free(solver->labels);
+  solver->labels = NULL;
+  number_replace(&solver->labels_value, NUMBER_NONE);
+}
+
 void path_solver_free(PathSolver *solver) {
   if (!solver) return;
+  path_solver_forget_labels(solver);
+  ARRAY_FREE(&solver->optimal_path);
   dp_free(&solver->dp);
   learned_free(&solver->learned);
   table_free(&solver->starts);
@@ -42,7 +52,8 @@ static void record_stats(PathSolver *solver, const PathSearch *search) {
   if (is_new) ARRAY_PUSH(&solver->stats_by_start, solver->stats);
 }
 
-static bool look_up_or_search(PathSearch *search, bool is_question) {
+static bool look_up_or_search(PathSearch *search) {
+  bool is_question = search->is_question;
   PathSolver *solver = search->solver;
   DpCell cell = dp_find(&solver->dp, search->start);
   if (dp_has_value(cell)) {
@@ -51,7 +62,9 @@ static bool look_up_or_search(PathSearch *search, bool is_question) {
     if (id != STATE_NONE) solver->stats = solver->stats_by_start.items[id];
     return true;
   }
-  bool ok = search_run(search, is_question);
+  if (search->anytime) search->anytime->search = search;
+  bool ok = search_run(search);
+  if (search->anytime) anytime_leave_search(search->anytime);
   solver->may_cycle |= search->result.method != METHOD_BACKWARD_INDUCTION;
   if (is_question) record_stats(solver, search);
   search->context->states += search->result.state_count;
@@ -59,7 +72,7 @@ static bool look_up_or_search(PathSearch *search, bool is_question) {
   return ok;
 }
 
-static bool find_value(PathSearch *search, bool is_question, Number *value) {
+static bool find_value(PathSearch *search, Number *value) {
   Space *space = search->solver->space;
   Word reduced[space->words];
   bool ok = true;
@@ -68,24 +81,29 @@ static bool find_value(PathSearch *search, bool is_question, Number *value) {
     ok = space->reduce(space->context, reduced) || solve_fail(search->context, FAILURE_MODEL, search->start);
     search->start = reduced;
   }
-  ok = ok && look_up_or_search(search, is_question);
+  ok = ok && look_up_or_search(search);
   *value = ok ? number_retain(result_total(&search->result)) : NUMBER_NONE;
   search->start = NULL;
   result_settle(&search->result, NUMBER_NONE);
   return ok;
 }
 
-bool path_value(PathSolver *solver, SolveContext *context, const Word *state, Number *value) {
-  bool ok = find_value(&(PathSearch){.solver = solver, .context = context, .start = state}, true, value);
+static bool answer_question(PathSolver *solver, SolveContext *context, const Word *state, Anytime *anytime,
+                            Number *value) {
+  bool ok = find_value(&(PathSearch){solver, context, state, .is_question = true, .anytime = anytime}, value);
   if (!total_is_unbounded(&solver->space->objective, *value)) return ok;
   *value = NUMBER_NONE;
   return solve_fault(context, FAULT_IMPROVING_CYCLE, context->cycle.items);
 }
 
+bool path_value(PathSolver *solver, SolveContext *context, const Word *state, Number *value) {
+  return answer_question(solver, context, state, NULL, value);
+}
+
 bool path_value_within(PathSolver *solver, SolveContext *context, const Word *state, Number limit,
                        Number *value) {
-  bool ok = find_value(&(PathSearch){.solver = solver, .context = context, .start = state, .limit = limit},
-                       false, value);
+  bool ok =
+      find_value(&(PathSearch){.solver = solver, .context = context, .start = state, .limit = limit}, value);
   if (ok) context->cycle.count = 0;
   return ok;
 }
@@ -168,11 +186,17 @@ bool path_solve(PathSolver *solver, SolveContext *context, const Word *state, Re
   if (request.wants & WANT_LABELS) return record_labels(solver, context, state, request, result);
   solver->method = request.method;
   Number total = NUMBER_NONE;
+  Anytime anytime;
+  anytime_start(&anytime, solver, context, state);
   bool ok = request.wants & WANT_MOVE_VALUE ? find_move_value(solver, context, state, request.move, &total)
-                                            : path_value(solver, context, state, &total);
+                                            : answer_question(solver, context, state, &anytime, &total);
   result->method = solver->stats.method;
   result->state_count = solver->stats.states;
   if (solver->space->bound && method_uses_bound(result->method)) result->rests_on = RESTS_ON_BOUND;
   if (ok) result_settle(result, total);
-  return ok && find_witnesses(solver, context, state, request.wants, result);
+  if (ok) number_replace(&context->lower, number_retain(total));
+  ok = ok && find_witnesses(solver, context, state, request.wants, result);
+  if (solver->used_preference) result->rests_on |= RESTS_ON_PREFERENCE;
+  anytime_end(&anytime);
+  return ok;
 }

@@ -4,11 +4,13 @@
    A solver belongs to one space and keeps every exact value that it finds, so later questions are cheap. The
    methods (search.h) only ever find values. The optimal moves, the plans and their number (plan.h)
    all follow from asking for the values of successors, so they do not depend on the method. They are
-   worked out on the states of real play, so they do not depend on symmetry either. */
+   worked out on the states of real play, so they do not depend on symmetry either. Only under `prefer` is
+   the one plan that which the search came upon. */
 #ifndef ORMSC_RUNTIME_SOLVE_PATHS_SOLVER_H
 #define ORMSC_RUNTIME_SOLVE_PATHS_SOLVER_H
 
 #include "runtime/solve/paths/dp_table.h"
+#include "runtime/solve/paths/labels.h"
 #include "runtime/solve/paths/learned_bounds.h"
 #include "runtime/solve/result.h"
 
@@ -35,11 +37,19 @@ typedef struct PathSolver {
   SearchStats stats;      /* for the latest path_value() */
   uint64_t searched;      /* the states of all those searches together */
   uint64_t found_too_few; /* the most states that solving all at once was allowed, without finishing */
+
+  /* From the latest dominance search for a question. */
+  StateList optimal_path; /* only its start, if it has found none */
+  LabelSet *labels;       /* of the latest that found a sum, or NULL */
+  Number labels_value;    /* that sum */
+  Ties ties;
+  bool used_preference; /* any value may rest on it */
 } PathSolver;
 
 /* `plain` may be NULL for a space without symmetry. It borrows the floor: see method_floor(). */
 PathSolver *path_solver_new(Space *space, Space *plain, Number floor, Method method);
 void path_solver_free(PathSolver *solver);
+void path_solver_forget_labels(PathSolver *solver);
 
 bool path_solve(PathSolver *solver, SolveContext *context, const Word *state, Request request,
                 Result *result);

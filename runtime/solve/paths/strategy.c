@@ -121,7 +121,7 @@ static SearchStatus all_or_widening(PathSearch *search) {
   return is_over(status) ? status : search_by(search, METHOD_WIDENING, SEARCH_NO_CAP);
 }
 
-SearchStatus search_automatically(PathSearch *search) {
+SearchStatus search_without_dominance(PathSearch *search) {
   const Space *space = search->solver->space;
   if (space->may_split) return with_splits(search);
   if (space->bound) return a_star_or_ida_star(search);
@@ -129,6 +129,11 @@ SearchStatus search_automatically(PathSearch *search) {
   if (search->solver->never_negative) return dijkstra_or_backward_induction(search);
   if (space->objective.total == TOTAL_MAX) return least_largest(search);
   return all_or_widening(search);
+}
+
+SearchStatus search_automatically(PathSearch *search) {
+  if (search->solver->space->preference.count) return search_by(search, METHOD_DOMINANCE, SEARCH_NO_CAP);
+  return search_without_dominance(search);
 }
 
 /* When questions come for one start after another, solving all states at once may be cheaper than a search
@@ -144,9 +149,11 @@ static SearchStatus try_all_at_once(PathSearch *search) {
   return status;
 }
 
-bool search_run(PathSearch *search, bool is_question) {
-  SearchStatus status = is_question ? try_all_at_once(search) : SEARCH_UNFINISHED;
+bool search_run(PathSearch *search) {
+  SearchStatus status = search->is_question ? try_all_at_once(search) : SEARCH_UNFINISHED;
   if (!is_over(status)) status = search_by(search, search->solver->method, SEARCH_NO_CAP);
   if (status == SEARCH_CYCLE) status = search_by(search, METHOD_BELLMAN_FORD, SEARCH_NO_CAP);
+  if (status == SEARCH_FAILED && !search->context->failure && search_gap_is_closed(search))
+    return search_conclude_with_incumbent(search);
   return status == SEARCH_SOLVED;
 }

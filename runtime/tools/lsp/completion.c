@@ -252,6 +252,11 @@ static void offer_within_statement(Completer *completer, const Token *previous) 
     static const char *const WORDS[] = {"cost", "reward", "steps", "average", "max", "min", "product"};
     for (size_t i = 0; i < (previous == first ? COUNT_OF(WORDS) : 2); i++)
       add_item(completer, WORDS[i], COMPLETION_KEYWORD, i < 3 ? RANK_OWN : RANK_BUILT_IN);
+  } else if (last == TOKEN_PREFER) {
+    add_item(completer, "less", COMPLETION_KEYWORD, RANK_OWN);
+    add_item(completer, "more", COMPLETION_KEYWORD, RANK_OWN);
+  } else if (first->kind == TOKEN_PREFER) {
+    if (previous == first + 1) offer_visible(completer, SYMBOL_STATE);
   } else if (last == TOKEN_NEXT || last == TOKEN_SYMMETRY) {
     offer_visible(completer, SYMBOL_STATE);
     if (places_round(completer->tokens, first) & PLACE_MINIMAX)

@@ -23,11 +23,12 @@ static const Source *file_named_by(const Analysis *analysis, const Token *token)
   return NULL;
 }
 
-/* The words that only complete a keyword, as in `impartial game` and `minimize steps`, share its help. */
+/* The words that only complete a keyword, as in `prefer less` and `minimize steps`, share its help. */
 static void describe_keyword(Buffer *out, LspDocument *document, const Token *token) {
   const Token *first = &lsp_tokens(document, token->span.source).items[token->statement];
   bool is_objective = first->kind == TOKEN_MINIMIZE || first->kind == TOKEN_MAXIMIZE;
-  if (is_objective || token->kind == TOKEN_GAME) token = first;
+  if (is_objective || (first->kind == TOKEN_PREFER && token == first + 1) || token->kind == TOKEN_GAME)
+    token = first;
   if (token->kind == TOKEN_NAME) return;
   char *word =
       memory_string(token->span.source->text + token->span.start, token->span.end - token->span.start);

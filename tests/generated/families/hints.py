@@ -1,4 +1,6 @@
-"""A `bound`, `known` or `symmetry` that is true because the brute force says so, whatever the rules are."""
+"""A `bound`, `prefer`, `known` or `symmetry` that is true because the brute force says so, whatever the rules are."""
+import itertools
+from fractions import Fraction
 from typing import Callable, Mapping
 
 from brute.totals import Totals
@@ -7,7 +9,7 @@ from draw.vocabulary import Vocabulary, binary
 from families.common import arguments_key, lookup
 from meaning.expressions import Environment, Expr, choose, literal, name, phrase
 from meaning.rules import Position, Rules
-from meaning.values import INF, Value
+from meaning.values import INF, Value, show
 
 MOST_ENTRIES = 8
 
@@ -30,6 +32,36 @@ def add_bound(designer: Designer, totals: Totals) -> None:
         rules.bound = by_cases(rules, {at: totals.stated(values[at]) for at in some}, rules.bound)
     if words.sometimes(0.4):
         rules.bound = binary(rules.bound, "+" if rules.objective.maximize else "-", words.below(3))
+
+
+def holds(preferences: dict[str, str], rules: Rules, totals: Totals) -> bool:
+    """Whether no state is worse than one that it is preferred to."""
+    classes: dict[str, list[tuple[list[Value], tuple[bool, Value]]]] = {}
+    for at, total in totals.values.items():
+        if at.rules is rules:
+            state = at.environment()
+            if not all(isinstance(state[each], (int, Fraction)) for each in preferences):
+                return False
+            ranks = [state[each] * (1 if way == "less" else -1) for each, way in preferences.items()]
+            badness = (True, 0) if total is None else (False, -total if rules.objective.maximize else total)
+            rest = " ".join(show(value) for each, value in state.items() if each not in preferences)
+            classes.setdefault(rest, []).append((ranks, badness))
+    return all(
+        badness <= others_badness
+        for members in classes.values()
+        for (ranks, badness), (others, others_badness) in itertools.permutations(members, 2)
+        if all(rank <= other for rank, other in zip(ranks, others))
+    )
+
+
+def add_preferences(rules: Rules, totals: Totals, words: Vocabulary) -> None:
+    """A symmetry may lead to states that cannot be reached, of which the brute force knows nothing."""
+    if rules.symmetry or not words.sometimes(0.6):
+        return
+    lines = [(each.name, way) for each in rules.arguments if each.word == "state" for way in ("less", "more")]
+    for state, way in words.random.sample(lines, len(lines)):
+        if state not in rules.preferences and holds(rules.preferences | {state: way}, rules, totals):
+            rules.preferences[state] = way
 
 
 def add_known(

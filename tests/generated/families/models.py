@@ -8,14 +8,24 @@ from draw.rules import Traits, doorway, draw_group
 from draw.vocabulary import Vocabulary
 from families.chains import ask_about_chain
 from families.common import POLICY, ask_about_moves, ask_about_policy, explore, has_draws, position_of
-from families.hints import add_bound, add_coincidences
+from families.hints import add_bound, add_coincidences, add_preferences
 from meaning.expressions import Expr, operation, phrase
 from meaning.play import Fork, Graph, Node, Unsuitable
 from meaning.program import Judge, Program, Subject, exactly
 from meaning.rules import Objective, Position, call
 from meaning.values import Move, Value, printed, show, split_list
 
-METHODS = ["backward", "bfs", "dijkstra", "bellman-ford", "astar", "idastar", "branch-and-bound", "widening"]
+METHODS = [
+    "backward",
+    "bfs",
+    "dijkstra",
+    "bellman-ford",
+    "astar",
+    "idastar",
+    "branch-and-bound",
+    "widening",
+    "dominance",
+]
 NATURE_METHODS = ["backward", "policy-iteration", "value-iteration"]
 
 
@@ -61,7 +71,7 @@ def ask_about_plans(program: Program, totals: Totals, start: Expr) -> Judge | No
     if totals.values[position] is None:
         return None
     judge: Judge = partial(totals.judge_plan, position)
-    if objective.total == "sum" and not graph.cyclic:
+    if objective.total == "sum" and not graph.cyclic and not position.rules.preferences:
         judge = exactly(totals.first_plan(position))
     program.ask(phrase("plan({})", start), judge)
     return judge
@@ -130,6 +140,7 @@ def model_program(words: Vocabulary, objective: Objective, draws: tuple[str, ...
         add_bound(designer, totals)
         if not totals.graph.cyclic and objective.total != "average":
             add_coincidences(designer.rules, totals.values, words)
+        add_preferences(designer.rules, totals, words)
     for start in starts:
         ask_about_start(program, totals, start, words)
     ask_about_chain(program, totals, starts[-1], None, words)

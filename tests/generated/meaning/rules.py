@@ -143,6 +143,7 @@ class Rules:
     symmetry: dict[str, Expr] = field(default_factory=dict)
     known: tuple[Expr, Expr] | None = None  # the value, and the condition
     bound: Expr | None = None
+    preferences: dict[str, str] = field(default_factory=dict)  # "less" or "more"; these may change the plan
     view: Expr | None = None
 
 

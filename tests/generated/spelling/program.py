@@ -1,7 +1,7 @@
 """Writes a program's files.
 
 Besides the speller's choices, each spelling orders the lines and the queries anew, and keeps or drops each
-domain, start value, `symmetry`, `known`, `bound` and `view`.
+domain, start value, `symmetry`, `known`, `bound`, `prefer` and `view`.
 """
 from dataclasses import dataclass, replace
 from random import Random
@@ -100,6 +100,8 @@ def write_rules(speller: Speller, body: Body) -> None:
         others += [
             f"symmetry {name} = {speller.write(value, scope)}" for name, value in rules.symmetry.items()
         ]
+    if speller.sometimes(0.7):
+        others += [f"prefer {way} {name}" for name, way in rules.preferences.items()]
     others += [f"sees {player} = {speller.write(seen, scope)}" for player, seen in rules.sees.items()]
     if rules.known and speller.sometimes(0.7):
         others.append("known " + " if ".join(speller.write(expr, scope) for expr in rules.known))

@@ -1,0 +1,163 @@
+#include "runtime/solve/paths/anytime.h"
+
+#include "runtime/solve/paths/plan.h"
+#include "runtime/solve/paths/search.h"
+
+/* The beam's share of the expansions, in 512ths. One of its expansions costs about as much as one of A*, and
+   several times as much as one of a method that only fills a table or goes depth first. */
+enum {
+  WHOLE = 512,
+  SHARE_OF_FAST_METHODS = 1,
+  SHARE_IF_WATCHED = 4,
+  SHARE_IF_IT_PRUNES = 16,
+  SHARE_IF_URGENT = 64,
+  SHARE_IF_EAGER = 4 * WHOLE,
+};
+
+enum {
+  FIRST_TURN = 256,      /* expansions */
+  EARLY_TURNS = 1 << 13, /* so that a slow model has a plan too, before a short limit */
+  LONG_SEARCH = 1 << 12, /* a shorter one goes as the textbook has it */
+  LEAST_WORK = 1 << 20,
+};
+
+void anytime_offer(Anytime *anytime, Number total, const StateList *path) {
+  if (!total_improve(&anytime->solver->space->objective, &anytime->context->upper, number_retain(total)))
+    return;
+  anytime->path.count = 0;
+  state_list_add(&anytime->path, path->items, path->count);
+  anytime->is_unshown = true;
+}
+
+/* A replay is slow, so each waits until the search has done several times its work. */
+static bool show_incumbent(Anytime *anytime) {
+  enum { EXPANSIONS_PER_STEP = 4 };
+  SolveContext *context = anytime->context;
+  size_t length = context->budget->eager ? 0 : anytime->path.count / context->space->words;
+  if (!context->on_plan || !anytime->is_unshown ||
+      context->expansions - anytime->shown_at < EXPANSIONS_PER_STEP * length)
+    return true;
+  anytime->is_unshown = false;
+  anytime->shown_at = context->expansions;
+  Plan plan = {0};
+  Number total;
+  bool ok =
+      plan_follow(anytime->solver, &anytime->beam_context, anytime->start, &anytime->path, &plan, &total);
+  if (!ok && !context->budget->overrun) solve_forget_error(&anytime->beam_context);
+  ok = number_is_none(total) ? !context->budget->overrun : context->on_plan(context->watcher, &plan, total);
+  number_release(total);
+  plan_free(&plan);
+  return ok || solve_fail(context, FAILURE_MODEL, NULL);
+}
+
+/* ---- The beam's turns ---- */
+
+/* Where the incumbent bears on the method's course, the share may not depend on who is watching. */
+static uint64_t share_now(const Anytime *anytime) {
+  const SolveContext *context = anytime->context;
+  Method method = anytime->search->result.method;
+  if (context->budget->eager) return SHARE_IF_EAGER;
+  bool is_early = context->expansions < EARLY_TURNS;
+  if (method_uses_bound(method))
+    return is_early                       ? SHARE_IF_URGENT
+           : method_stores_states(method) ? SHARE_IF_IT_PRUNES
+                                          : SHARE_OF_FAST_METHODS;
+  if (!context->on_plan) return SHARE_OF_FAST_METHODS;
+  return is_early || context->budget->time_limit > 0 ? SHARE_IF_URGENT : SHARE_IF_WATCHED;
+}
+
+static void retire_beam(Anytime *anytime) {
+  beam_free(anytime->beam);
+  anytime->beam = NULL;
+  anytime->beam_is_spent = true;
+}
+
+static void take_plan(Anytime *anytime) {
+  StateList path = {0};
+  Number total = beam_plan(anytime->beam, &path);
+  anytime_offer(anytime, total, &path);
+  ARRAY_FREE(&path);
+}
+
+static void take_bound(Anytime *anytime) {
+  const Space *space = anytime->solver->space;
+  if (space->preference.count || (space->bound && !method_uses_bound(anytime->search->result.method))) return;
+  Number bound = beam_left_out(anytime->beam), incumbent = anytime->context->upper;
+  search_prove(anytime->search, number_is_none(incumbent) ? bound : number_lesser(bound, incumbent));
+}
+
+/* The beam goes far deeper than the method may ever need to. There the numbers can be huge, so it may not
+   take more work than all the rest. */
+static bool is_overworked(const Anytime *anytime) {
+  uint64_t work = anytime->context->budget->work - anytime->first_work;
+  return anytime->beam_work > LEAST_WORK && 2 * anytime->beam_work > work;
+}
+
+/* An error of the model that the beam meets may lie in a state that the answer does not need. */
+static bool run_beam(Anytime *anytime) {
+  SolveContext *context = anytime->context, *own = &anytime->beam_context;
+  Budget *budget = context->budget;
+  if (!anytime->beam) anytime->beam = beam_new(anytime->solver, own, anytime->search->start);
+  if (!budget_has_room(budget, 4 * beam_bytes(anytime->beam))) retire_beam(anytime);
+  while (anytime->beam && anytime->credit >= WHOLE && !is_overworked(anytime)) {
+    uint64_t expansions = own->expansions, work = budget->work;
+    BeamEvent event = beam_run(anytime->beam, context->upper, expansions + 1);
+    anytime->credit -= WHOLE * (own->expansions - expansions);
+    anytime->beam_work += budget->work - work;
+    if (budget->overrun) return solve_fail(context, FAILURE_BUDGET, NULL);
+    if (event == BEAM_FOUND_PLAN) take_plan(anytime);
+    if (event == BEAM_ENDED_ROUND) take_bound(anytime);
+    if (event == BEAM_FAILED) solve_forget_error(own);
+    if (event == BEAM_FAILED || event == BEAM_IS_SPENT) retire_beam(anytime);
+  }
+  return true;
+}
+
+/* IDA* is stopped from here, with no failure, once its threshold has reached the incumbent. */
+static bool take_turn(void *turn_taker) {
+  Anytime *anytime = turn_taker;
+  SolveContext *context = anytime->context;
+  PathSearch *search = anytime->search;
+  bool eager = context->budget->eager;
+  if (context->expansions < FIRST_TURN && !eager) return true;
+  if (search && !anytime->beam_is_spent) {
+    anytime->credit += (context->expansions - anytime->last_turn) * share_now(anytime);
+    anytime->last_turn = context->expansions;
+    if (!run_beam(anytime)) return false;
+  }
+  if (search)
+    search->prunes =
+        (eager || context->expansions >= LONG_SEARCH) && method_uses_bound(search->result.method);
+  return show_incumbent(anytime) &&
+         !(search && search->result.method == METHOD_IDA_STAR && search_gap_is_closed(search));
+}
+
+/* ---- A question ---- */
+
+void anytime_start(Anytime *anytime, PathSolver *solver, SolveContext *context, const Word *start) {
+  *anytime = (Anytime){.solver = solver,
+                       .context = context,
+                       .start = start,
+                       .beam_context = solve_context_start(solver->space, context->budget),
+                       .last_turn = context->expansions,
+                       .first_work = context->budget->work};
+  anytime->beam_context.forget_error = context->forget_error;
+  anytime->beam_context.owner = context->owner;
+  number_replace(&context->lower, NUMBER_NONE);
+  number_replace(&context->upper, NUMBER_NONE);
+  if (!context->is_anytime || !solver->space->simple) return;
+  context->take_turn = take_turn;
+  context->turn_taker = anytime;
+}
+
+void anytime_leave_search(Anytime *anytime) {
+  retire_beam(anytime);
+  anytime->search = NULL;
+  anytime->shown_at = anytime->context->expansions;
+}
+
+void anytime_end(Anytime *anytime) {
+  anytime->context->take_turn = NULL;
+  solve_context_free(&anytime->beam_context);
+  ARRAY_FREE(&anytime->path);
+}

@@ -1,0 +1,36 @@
+/* What makes every method an anytime one. While a question is searched, a beam search (beam.h) takes turns
+   with the method, for a small share of its expansions. The best plan that either has found is the incumbent.
+   Its total is the context's `upper`; methods that use the bound prune with it, and it is what there is to
+   show if the search is stopped. */
+#ifndef ORMSC_RUNTIME_SOLVE_PATHS_ANYTIME_H
+#define ORMSC_RUNTIME_SOLVE_PATHS_ANYTIME_H
+
+#include "runtime/solve/paths/beam.h"
+
+typedef struct Anytime {
+  PathSolver *solver;
+  SolveContext *context;
+  const Word *start;         /* of real play */
+  struct PathSearch *search; /* NULL before and after the search for the value */
+
+  StateList path;  /* of the incumbent */
+  bool is_unshown; /* `on_plan` has not seen it */
+  uint64_t shown_at;
+
+  Beam *beam; /* NULL until its first turn, and after its last */
+  SolveContext beam_context;
+  bool beam_is_spent;
+  uint64_t last_turn, credit; /* in the method's expansions; in fractions of the beam's */
+  uint64_t first_work, beam_work;
+} Anytime;
+
+/* From the start of a question until its witnesses are found too. */
+void anytime_start(Anytime *anytime, PathSolver *solver, SolveContext *context, const Word *start);
+void anytime_end(Anytime *anytime);
+/* The search for the value is over. */
+void anytime_leave_search(Anytime *anytime);
+
+/* A path from the start to a terminal state becomes the incumbent, if its total is better. */
+void anytime_offer(Anytime *anytime, Number total, const StateList *path);
+
+#endif

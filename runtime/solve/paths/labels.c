@@ -1,0 +1,179 @@
+#include "runtime/solve/paths/labels.h"
+
+/* ---- States, taken apart ---- */
+
+bool ranking_set(Ranking *ranking, SolveContext *context, const Word *states, size_t count) {
+  const Preference *preference = &ranking->preference;
+  size_t words = ranking->words;
+  ranking->states = states;
+  if (!preference->count) return true;
+  while (ranking->ranks.count) number_release(ARRAY_POP(&ranking->ranks));
+  ARRAY_RESERVE(&ranking->keys, count * words);
+  ARRAY_RESERVE(&ranking->ranks, count * preference->count);
+  for (size_t i = 0; i < count; i++) {
+    Number *ranks = ranking->ranks.items + ranking->ranks.count;
+    ranking->ranks.count += preference->count;
+    if (!preference->take_apart(preference->context, states + i * words, ranking->keys.items + i * words,
+                                ranks))
+      return solve_fail(context, FAILURE_MODEL, states + i * words);
+  }
+  return true;
+}
+
+void ranking_free(Ranking *ranking) {
+  ARRAY_FREE(&ranking->keys);
+  totals_free(&ranking->ranks);
+}
+
+/* ---- Fronts ---- */
+
+enum { ENTRY_LABEL, ENTRY_SPENT, ENTRY_RANKS };
+
+static inline size_t entry_size(const LabelSet *set) {
+  return ENTRY_RANKS + set->rank_count;
+}
+
+static inline Number *entry_at(const LabelSet *set, const Front *front, size_t index) {
+  return set->entries.items + front->first + index * entry_size(set);
+}
+
+static void entry_release(const LabelSet *set, const Number *entry) {
+  for (size_t i = 0; i < set->rank_count; i++) number_release(entry[ENTRY_RANKS + i]);
+}
+
+static inline int compare_ranks(const LabelSet *set, const Number *a, const Number *b) {
+  int order = 0;
+  for (size_t i = 0; !order && i < set->rank_count; i++) order = number_compare(a[i], b[i]);
+  return order;
+}
+
+/* For `a` before `b` in a front, so that their first ranks are in order already. */
+static inline bool has_no_higher_rank(const LabelSet *set, const Number *a, const Number *b) {
+  for (size_t i = 1; i < set->rank_count; i++)
+    if (number_less(b[i], a[i])) return false;
+  return true;
+}
+
+/* How many entries have ranks before these or, `with_equal`, not after them. */
+static inline size_t count_before(const LabelSet *set, const Front *front, const Number *ranks,
+                                  bool with_equal) {
+  size_t low = 0, high = front->count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (compare_ranks(set, entry_at(set, front, middle) + ENTRY_RANKS, ranks) < (int)with_equal)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+StateId labels_front(LabelSet *set, const Word *key) {
+  bool is_new;
+  StateId id = table_add(&set->keys, key, &is_new);
+  if (is_new) ARRAY_PUSH(&set->fronts, {0});
+  return id;
+}
+
+/* With one rank, each entry has spent no more than the one before it, so the nearest is the best. */
+Rival labels_rival(const LabelSet *set, StateId front_id, const Number *ranks) {
+  const Front *front = &set->fronts.items[front_id];
+  const Number *best = NULL;
+  for (size_t at = count_before(set, front, ranks, true); at--;) {
+    const Number *entry = entry_at(set, front, at);
+    if (has_no_higher_rank(set, entry + ENTRY_RANKS, ranks) &&
+        (!best || set->direction * number_compare(entry[ENTRY_SPENT], best[ENTRY_SPENT]) < 0))
+      best = entry;
+    if (set->rank_count == 1) break;
+  }
+  if (!best) return (Rival){.label = STATE_NONE};
+  return (Rival){(StateId)number_small(best[ENTRY_LABEL]), best[ENTRY_SPENT],
+                 !compare_ranks(set, best + ENTRY_RANKS, ranks)};
+}
+
+/* Takes off the entries from `at` on that a new label dominates. */
+static void oust(LabelSet *set, Front *front, size_t at, const Number *ranks, Number spent) {
+  size_t kept = at, bytes = entry_size(set) * sizeof(Number);
+  for (; at < front->count; at++) {
+    const Number *entry = entry_at(set, front, at);
+    Rival newcomer = {0, spent,
+                      set->ties == TIES_ARE_KEPT && !compare_ranks(set, entry + ENTRY_RANKS, ranks)};
+    if (rival_dominates(set, newcomer, entry[ENTRY_SPENT]) &&
+        has_no_higher_rank(set, ranks, entry + ENTRY_RANKS)) {
+      ARRAY_PUSH(&set->ousted, (StateId)number_small(entry[ENTRY_LABEL]));
+      entry_release(set, entry);
+    } else if (set->rank_count == 1) {
+      break;
+    } else if (kept++ != at) {
+      memcpy(entry_at(set, front, kept - 1), entry, bytes);
+    }
+  }
+  if (kept == at) return;
+  memmove(entry_at(set, front, kept), entry_at(set, front, at), (front->count - at) * bytes);
+  front->count -= (uint32_t)(at - kept);
+}
+
+/* A full front moves to the end of the entries, with twice the room. */
+static void make_room(LabelSet *set, Front *front) {
+  if (front->count < front->capacity) return;
+  size_t first = set->entries.count;
+  front->capacity = front->capacity ? 2 * front->capacity : 1;
+  ARRAY_RESERVE(&set->entries, first + front->capacity * entry_size(set));
+  set->entries.count += front->capacity * entry_size(set);
+  if (front->count)
+    memcpy(set->entries.items + first, entry_at(set, front, 0),
+           front->count * entry_size(set) * sizeof(Number));
+  front->first = first;
+}
+
+/* ---- Labels ---- */
+
+LabelSet labels_new(size_t words, size_t rank_count, const Objective *objective, Ties ties) {
+  return (LabelSet){.words = words,
+                    .rank_count = rank_count,
+                    .direction = total_better_start(objective, NUMBER_ZERO, NUMBER_ONE) ? 1 : -1,
+                    .ties = ties,
+                    .keys = table_of_words(words, 0)};
+}
+
+void labels_free(LabelSet *set) {
+  ARRAY_EACH (front, &set->fronts)
+    for (size_t at = 0; at < front->count; at++) entry_release(set, entry_at(set, front, at));
+  ARRAY_EACH (label, &set->labels) number_release(label->spent);
+  ARRAY_FREE(&set->labels);
+  ARRAY_FREE(&set->states);
+  table_free(&set->keys);
+  ARRAY_FREE(&set->fronts);
+  ARRAY_FREE(&set->entries);
+  ARRAY_FREE(&set->ousted);
+}
+
+StateId labels_add(LabelSet *set, StateId front_id, RankedState ranked, StateId parent, Number spent) {
+  /* More labels than an id can tell apart are refused, like any other request for too much memory. */
+  if (set->labels.count == INT32_MAX) ARRAY_RESERVE(&set->labels, SIZE_MAX);
+  StateId id = (StateId)set->labels.count;
+  unsigned depth = parent == STATE_NONE ? 0 : set->labels.items[parent].depth + 1U;
+  ARRAY_PUSH(&set->labels, {spent, parent, depth & INT32_MAX, true});
+  state_list_add(&set->states, ranked.state, set->words);
+
+  Front *front = &set->fronts.items[front_id];
+  size_t at = count_before(set, front, ranked.ranks, false);
+  set->ousted.count = 0;
+  oust(set, front, at, ranked.ranks, spent);
+  make_room(set, front);
+  Number *entry = entry_at(set, front, at);
+  if (at < front->count)
+    memmove(entry + entry_size(set), entry, (front->count - at) * entry_size(set) * sizeof *entry);
+  front->count++;
+  entry[ENTRY_LABEL] = number_of_small(id);
+  entry[ENTRY_SPENT] = spent;
+  for (size_t i = 0; i < set->rank_count; i++) entry[ENTRY_RANKS + i] = number_retain(ranked.ranks[i]);
+  return id;
+}
+
+void labels_path(const LabelSet *set, StateId label, StateList *path) {
+  path->count = 0;
+  for (StateId id = label; id != STATE_NONE; id = set->labels.items[id].parent)
+    state_list_add(path, labels_state(set, id), set->words);
+  state_list_reverse(path, set->words);
+}

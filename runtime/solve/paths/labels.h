@@ -1,0 +1,99 @@
+/* Labels, as in the algorithms for shortest paths with resources. A label is one way to a state. It dominates
+   another if its state does, by the model's `prefer` lines, and it has spent no more. The labels of one key
+   that nothing dominates are that key's Pareto front.
+
+   Without `prefer` each state is its own key, and its front is the best way to it. */
+#ifndef ORMSC_RUNTIME_SOLVE_PATHS_LABELS_H
+#define ORMSC_RUNTIME_SOLVE_PATHS_LABELS_H
+
+#include "runtime/solve/context.h"
+#include "runtime/solve/total.h"
+
+/* ---- States, taken apart ---- */
+
+typedef struct RankedState {
+  const Word *state, *key;
+  const Number *ranks;
+} RankedState;
+
+/* Some states at a time, such as the successors of one. It borrows them. */
+typedef struct Ranking {
+  Preference preference;
+  size_t words;
+  const Word *states;
+  StateList keys;
+  Totals ranks;
+} Ranking;
+
+bool ranking_set(Ranking *ranking, SolveContext *context, const Word *states, size_t count);
+void ranking_free(Ranking *ranking);
+
+static inline RankedState ranking_at(const Ranking *ranking, size_t index) {
+  const Word *state = ranking->states + index * ranking->words;
+  if (!ranking->preference.count) return (RankedState){state, state, NULL};
+  return (RankedState){state, ranking->keys.items + index * ranking->words,
+                       ranking->ranks.items + index * ranking->preference.count};
+}
+
+/* ---- Labels ---- */
+
+typedef struct ParetoLabel {
+  Number spent;
+  StateId parent; /* STATE_NONE at the start */
+  unsigned depth : 31;
+  bool is_open : 1; /* it is still to be expanded */
+} ParetoLabel;
+
+/* A run of entries, in the lexicographic order of their ranks. */
+typedef struct Front {
+  size_t first;
+  uint32_t count, capacity;
+} Front;
+
+/* Which labels make way for one that has spent just as much. */
+typedef enum Ties { TIES_ARE_PRUNED, TIES_ARE_KEPT /* unless both have the same state */ } Ties;
+
+typedef struct LabelSet {
+  size_t words, rank_count;
+  int direction; /* 1, or -1 if it is better to have spent more: see total_better_start() */
+  Ties ties;
+  ARRAY(ParetoLabel) labels;
+  StateList states; /* by label */
+  StateTable keys;
+  ARRAY(Front) fronts; /* by key */
+  Totals entries;      /* each has a label's number, what it has spent (borrowed), and its ranks */
+  Ordinals ousted;     /* the labels that the latest one took off its front */
+} LabelSet;
+
+LabelSet labels_new(size_t words, size_t rank_count, const Objective *objective, Ties ties);
+void labels_free(LabelSet *set);
+
+/* The number of the key's front, which may be new and empty. */
+StateId labels_front(LabelSet *set, const Word *key);
+
+/* Of the labels whose states dominate a state or equal it, one that has spent least. */
+typedef struct Rival {
+  StateId label; /* STATE_NONE if there is none */
+  Number spent;  /* borrowed */
+  bool is_same;  /* it has that very state */
+} Rival;
+
+Rival labels_rival(const LabelSet *set, StateId front, const Number *ranks);
+
+static inline bool rival_dominates(const LabelSet *set, Rival rival, Number spent) {
+  if (rival.label == STATE_NONE) return false;
+  int order = set->direction * number_compare(rival.spent, spent);
+  return order < 0 || (!order && (rival.is_same || set->ties == TIES_ARE_PRUNED));
+}
+
+/* Adds an open label that has no dominating rival, and takes over `spent`. */
+StateId labels_add(LabelSet *set, StateId front, RankedState ranked, StateId parent, Number spent);
+
+static inline const Word *labels_state(const LabelSet *set, StateId label) {
+  return set->states.items + (size_t)label * set->words;
+}
+
+/* Sets `path` to the states on the label's way. It is empty for STATE_NONE. */
+void labels_path(const LabelSet *set, StateId label, StateList *path);
+
+#endif
