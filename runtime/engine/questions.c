@@ -194,15 +194,40 @@ static void forget_failures(Session *session) {
   diagnostics_free(&session->failures);
 }
 
+typedef struct Answer {
+  Session *session;
+  const Call *call;
+  Answerer *answerer;
+  Value result;
+} Answer;
+
+static bool attempt_answer(void *context) {
+  Answer *answer = context;
+  answer->result = answer->answerer(answer->session, answer->call);
+  return !value_is_none(answer->result);
+}
+
+static void discard_answer(void *context) {
+  Answer *answer = context;
+  value_release(answer->result);
+  forget_failures(answer->session);
+}
+
+static Value answer_with_restarts(Session *session, const Call *call, Answerer *answerer) {
+  Answer answer = {session, call, answerer, VALUE_NONE};
+  restart_run(session, attempt_answer, discard_answer, &answer);
+  return answer.result;
+}
+
 static Value answer_within(Session *session, const Call *call, Answerer *answerer) {
   Asked asked = {call, session->asked, session->asked ? session->asked->depth + 1 : 1, NULL};
   if (asked.depth > LIMIT_NESTED_QUESTIONS) return refuse_depth(call);
   asked.mark = asked.outer && asked.depth & (asked.depth - 1) ? asked.outer->mark : &asked;
   session->asked = &asked;
-  Value result = answerer(session, call);
+  Value result = answer_with_restarts(session, call, answerer);
   if (!asked.outer && session_recover(session) && value_is_none(result)) {
     forget_failures(session);
-    result = answerer(session, call);
+    result = answer_with_restarts(session, call, answerer);
     session->may_recover = false;
   }
   session->asked = asked.outer;

@@ -49,6 +49,7 @@ Session *session_new(const IrProgram *program, Budget *budget, OrmscOptions sett
 void session_free(Session *session) {
   session->machine->budget->forget = NULL;
   caches_forget(session);
+  restart_free(session);
   ARRAY_EACH (remark, &session->statistics.remarks) free(*remark);
   ARRAY_FREE(&session->caches);
   ARRAY_FREE(&session->statistics.remarks);

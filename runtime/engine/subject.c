@@ -58,10 +58,23 @@ Verified subject_prepare(Session *session, Span span, Value subject) {
 
 /* ---- Solutions ---- */
 
+static bool attempt_solution(void *context) {
+  Solution *solution = context;
+  solution->verified = subject_prepare(solution->session, solution->span, solution->subject);
+  return solution->verified && subject_operations(solution->subject)->solve(solution);
+}
+
+static void discard_solution(void *context) {
+  Solution *solution = context;
+  Solution fresh = {
+      .session = solution->session, .span = solution->span, .subject = value_retain(solution->subject)};
+  solution_free(solution);
+  *solution = fresh;
+}
+
 bool solution_find(Session *session, Span span, Value subject, Solution *solution) {
   *solution = (Solution){.session = session, .span = span, .subject = value_retain(subject)};
-  solution->verified = subject_prepare(session, span, subject);
-  return solution->verified && subject_operations(subject)->solve(solution);
+  return restart_run(session, attempt_solution, discard_solution, solution);
 }
 
 void solution_free(Solution *solution) {

@@ -23,24 +23,9 @@ static SpaceOptions simplified(SpaceOptions options, Value position) {
    bears on that shape. */
 static bool serves(const SpaceCache *cache, Value position) {
   const ModelSpace *space = cache->space;
-  if (space->instance) return true;
+  if (space->instance) return !space->trial.is_over;
   return space->subject == subject_of(position) &&
          (space->subject != SUBJECT_MODEL || value_equal(space->interned.values.items[0], position));
-}
-
-static SpaceCache *find_cache(Session *session, Span span, Value position, SpaceOptions options) {
-  size_t chain = value_is_stored_as(position, VALUE_POSITION) ? 1 + position_instance(position)->index : 0;
-  while (session->caches.count <= chain) ARRAY_PUSH(&session->caches, NULL);
-  SpaceCache **first = &session->caches.items[chain];
-  for (SpaceCache *cache = *first; cache; cache = cache->next)
-    if (!cache->busy && same_options(cache->options, options) && serves(cache, position)) return cache;
-  SpaceCache cache = {.space = model_space_new(session->machine, span, position, options),
-                      .options = options};
-  cache.verified = table_new(space_of(cache.space));
-  cache.native = native_attach(cache.space, session->settings.native);
-  SpaceCache *added = memory_copy(&cache, 1, sizeof cache);
-  added->next = *first;
-  return *first = added;
 }
 
 static void cache_free(SpaceCache *cache) {
@@ -51,6 +36,34 @@ static void cache_free(SpaceCache *cache) {
   native_free(cache->native);
   model_space_free(cache->space);
   free(cache);
+}
+
+/* Frees those that are not in use: all, or only those whose trial is over. */
+static void forget_in_chain(SpaceCache **link, bool all) {
+  while (*link) {
+    SpaceCache *cache = *link;
+    if (cache->busy || cache->solutions || !(all || cache->space->trial.is_over)) {
+      link = &cache->next;
+      continue;
+    }
+    *link = cache->next;
+    cache_free(cache);
+  }
+}
+
+static SpaceCache *find_cache(Session *session, Span span, Value position, SpaceOptions options) {
+  size_t chain = value_is_stored_as(position, VALUE_POSITION) ? 1 + position_instance(position)->index : 0;
+  while (session->caches.count <= chain) ARRAY_PUSH(&session->caches, NULL);
+  SpaceCache **first = &session->caches.items[chain];
+  for (SpaceCache *cache = *first; cache; cache = cache->next)
+    if (!cache->busy && same_options(cache->options, options) && serves(cache, position)) return cache;
+  forget_in_chain(first, false);
+  SpaceCache cache = {.space = restart_new_space(session, span, position, options), .options = options};
+  cache.verified = table_new(space_of(cache.space));
+  if (!cache.space->trial.is_first) cache.native = native_attach(cache.space, session->settings.native);
+  SpaceCache *added = memory_copy(&cache, 1, sizeof cache);
+  added->next = *first;
+  return *first = added;
 }
 
 void session_note_start(Session *session, Value position) {
@@ -92,6 +105,7 @@ void task_open_in(Task *task, Session *session, Span span, Value position, Space
   task->context.owner = session->machine;
   summary_start(task);
   cache->space->span = span;
+  restart_open(task);
   session->task = task;
   model_space_pack(task->space, position, task->start);
 }
@@ -173,16 +187,7 @@ static Statistic *statistic_of(Session *session, const char *subject, const char
 }
 
 void caches_forget(Session *session) {
-  ARRAY_EACH (chain, &session->caches)
-    for (SpaceCache **link = chain; *link;) {
-      SpaceCache *cache = *link;
-      if (cache->busy || cache->solutions) {
-        link = &cache->next;
-        continue;
-      }
-      *link = cache->next;
-      cache_free(cache);
-    }
+  ARRAY_EACH (chain, &session->caches) forget_in_chain(chain, true);
 }
 
 /* Once half the memory is taken, what is kept about other spaces makes way. That costs only time. */
@@ -196,6 +201,7 @@ static void forget_if_crowded(Session *session) {
 
 void task_close(Task *task) {
   SolveContext *context = &task->context;
+  restart_close(task);
   if (context->method) {
     Statistic *statistic = statistic_of(task->session, task_subject(task), method_title(context->method));
     statistic->runs++;
@@ -207,7 +213,7 @@ void task_close(Task *task) {
   if (context->failure == FAILURE_SOLVER && !machine->error) task_explain_fault(task);
   if (context->failure == FAILURE_BUDGET)
     summary_complete_error(task);
-  else if (context->failure && machine->error && machine_wants_context(machine))
+  else if (context->failure && machine->error && !task->session->outgrown && machine_wants_context(machine))
     task_note_way(task);
   forget_if_crowded(task->session);
   task->session->task = task->outer;

@@ -78,6 +78,10 @@ struct Session {
   Incumbent incumbent;
   bool without_known; /* while `known` lines are being checked */
   bool may_recover;   /* memory ran out in a task that built on earlier ones */
+
+  ARRAY(struct Guess *) guesses; /* of each instance by its index; NULL before its first trial is over */
+  size_t attempts;               /* how many calls of restart_run() are open */
+  bool outgrown;                 /* the innermost must start again */
 };
 
 /* Tasks close in the reverse order of opening. */
@@ -104,6 +108,18 @@ const char *task_subject(const Task *task);
 void task_keep_incumbent(Task *task);
 /* When such a task closes. */
 void task_settle_incumbent(Task *task);
+
+/* ---- Starting again with a better guess at the domains (restart.c) ---- */
+
+/* Gives what `attempt` does. If that must be made again, `discard` first frees what it has left. */
+bool restart_run(Session *session, bool (*attempt)(void *context), void (*discard)(void *context),
+                 void *context);
+/* model_space_new(), with the best guess so far. */
+ModelSpace *restart_new_space(Session *session, Span span, Value position, SpaceOptions options);
+/* When the task opens, when it closes, and when the session ends. */
+void restart_open(Task *task);
+void restart_close(Task *task);
+void restart_free(Session *session);
 
 /* ---- Messages (faults.c, paths.c, summary.c, slips.c) ---- */
 

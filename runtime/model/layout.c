@@ -1,38 +1,33 @@
 #include "runtime/model/layout.h"
 
-/* Past these sizes most digits would be wasted, and the whole value is numbered in the pool instead. */
-enum { MOST_DIGITS = 4096, MOST_OPEN_ELEMENTS = 64, MOST_SET_BITS = 1024 };
-
 typedef __uint128_t Capacity;
 
-static bool is_bounded(const Domain *domain) {
-  if (domain->kind == DOMAIN_LIST && domain->most == NUMBER_SMALL_MAX) return false;
-  return domain->element ? is_bounded(domain->element) : domain_size(domain) != UINT64_MAX;
-}
+#define WHOLE_WORD ((Capacity)1 << 64)
+#define ROOM_FOR_MISFITS ((uint64_t)1 << 32)
 
-static void field_free(Field *field) {
-  if (field->element) field_free(field->element);
-  free(field->element);
+bool layout_is_bounded(const Domain *domain) {
+  if (domain->kind == DOMAIN_LIST && domain->most == NUMBER_SMALL_MAX) return false;
+  return domain->element ? layout_is_bounded(domain->element) : domain_size(domain) != UINT64_MAX;
 }
 
 static bool length_varies(const Domain *list) {
   return list->most > list->least;
 }
 
-static Field field_of(const Domain *domain) {
+Field layout_field(Layout *layout, const Domain *domain) {
   Field field = {.kind = FIELD_OPEN, .domain = domain, .digit_count = 1};
   if (domain_size(domain) != UINT64_MAX) {
     field.kind = FIELD_CHOICE;
-  } else if (domain->kind == DOMAIN_SET && domain_size(domain->element) <= MOST_SET_BITS) {
+  } else if (domain->kind == DOMAIN_SET && domain_size(domain->element) <= LAYOUT_MOST_SET_BITS) {
     field.kind = FIELD_BITS;
     field.digit_count = (domain_size(domain->element) + LAYOUT_SET_BITS - 1) / LAYOUT_SET_BITS;
   } else if (domain->kind == DOMAIN_LIST && domain->least <= domain->most &&
-             domain->most <= (is_bounded(domain) ? MOST_DIGITS : MOST_OPEN_ELEMENTS)) {
-    Field element = field_of(domain->element);
+             domain->most <= (layout_is_bounded(domain) ? LAYOUT_MOST_DIGITS : LAYOUT_MOST_OPEN_ELEMENTS)) {
+    Field element = layout_field(layout, domain->element);
     size_t digit_count = length_varies(domain) + (size_t)domain->most * element.digit_count;
-    if (digit_count <= MOST_DIGITS)
-      return (Field){FIELD_LIST, domain, digit_count, 0, memory_copy(&element, 1, sizeof element)};
-    field_free(&element);
+    if (digit_count <= LAYOUT_MOST_DIGITS)
+      return (Field){FIELD_LIST, domain, digit_count,
+                     .element = arena_copy(&layout->arena, &element, 1, sizeof element)};
   }
   return field;
 }
@@ -48,7 +43,7 @@ static void add_digit(DigitPacker *packer, uint64_t radix) {
   if (packer->filled * radix > packer->room) {
     layout->words++;
     packer->filled = 1;
-    packer->room = (Capacity)1 << 64;
+    packer->room = WHOLE_WORD;
   }
   ARRAY_PUSH(&layout->digits,
              {.word = layout->words - 1, .weight = (uint64_t)packer->filled, .radix = radix});
@@ -72,6 +67,9 @@ static void add_digits(DigitPacker *packer, const Field *field) {
     if (length_varies(domain)) add_digit(packer, (uint64_t)(domain->most - domain->least + 1));
     for (int64_t i = 0; i < domain->most; i++) add_digits(packer, field->element);
     break;
+  case FIELD_RECORD:
+    for (size_t i = 0; i < field->part_count; i++) add_digits(packer, field->parts[i]);
+    break;
   }
 }
 
@@ -84,29 +82,57 @@ static void add_fields(DigitPacker *packer, bool sets) {
   }
 }
 
-Layout *layout_acquire(Instance *instance) {
-  if (instance->layout) {
-    instance->layout->users++;
-    return instance->layout;
-  }
-  const IrModel *model = instance->key.model;
-  Layout *layout = instance->layout = memory_new(1, sizeof *layout);
-  *layout = (Layout){.fields = memory_new(model->state_count, sizeof(Field)),
-                     .field_count = model->state_count,
-                     .words = 1,
-                     .first_word_limit = 1,
-                     .bounded = true,
-                     .dense = true,
-                     .users = 1};
-  DigitPacker packer = {layout, 1, (Capacity)1 << (model->has_become || model->has_finish ? 63 : 64)};
-  for (size_t i = 0; i < model->state_count; i++) {
-    layout->fields[i] = field_of(instance->domains[i]);
-    layout->bounded &= is_bounded(instance->domains[i]);
-  }
+static void arrange_in(Layout *layout, Capacity first_room) {
+  layout->digits.count = 0;
+  layout->words = layout->first_word_limit = 1;
+  layout->dense = true;
+  DigitPacker packer = {layout, 1, first_room};
   add_fields(&packer, false);
   add_fields(&packer, true);
   layout->dense &= layout->words == 1;
+}
+
+void layout_place_digits(Layout *layout, const IrModel *model, bool may_fill_word) {
+  bool may_leave = model->has_become || model->has_finish;
+  arrange_in(layout, may_leave ? WHOLE_WORD / 2 : WHOLE_WORD);
+  if (!layout->guessed || layout->first_word_limit - 1 < WHOLE_WORD - ROOM_FOR_MISFITS) return;
+  if (layout->words > 1 || !may_fill_word) {
+    arrange_in(layout, WHOLE_WORD - ROOM_FOR_MISFITS);
+    return;
+  }
+  layout->first_word_limit = (uint64_t)(WHOLE_WORD - ROOM_FOR_MISFITS);
+  layout->may_pass_limit = true;
+  layout->dense = false;
+}
+
+Layout *layout_new(const Instance *instance) {
+  Layout *layout = memory_zeroed(1, sizeof *layout);
+  layout->field_count = instance->key.model->state_count;
+  layout->fields = memory_new(layout->field_count, sizeof(Field));
+  layout->bounded = true;
+  for (size_t i = 0; i < layout->field_count; i++) {
+    layout->fields[i] = layout_field(layout, instance->domains[i]);
+    layout->bounded &= layout_is_bounded(instance->domains[i]);
+  }
   return layout;
+}
+
+void layout_free(Layout *layout) {
+  free(layout->fields);
+  ARRAY_FREE(&layout->digits);
+  pool_free(&layout->pool);
+  arena_free(&layout->arena);
+  values_free(&layout->kept);
+  free(layout);
+}
+
+Layout *layout_acquire(Instance *instance) {
+  if (!instance->layout) {
+    instance->layout = layout_new(instance);
+    layout_place_digits(instance->layout, instance->key.model, false);
+  }
+  instance->layout->users++;
+  return instance->layout;
 }
 
 void layout_release(Instance *instance) {
@@ -114,11 +140,7 @@ void layout_release(Instance *instance) {
   INVARIANT(layout && layout->users);
   if (--layout->users) return;
   instance->layout = NULL;
-  for (size_t i = 0; i < layout->field_count; i++) field_free(&layout->fields[i]);
-  free(layout->fields);
-  ARRAY_FREE(&layout->digits);
-  pool_free(&layout->pool);
-  free(layout);
+  layout_free(layout);
 }
 
 #define NO_CHOICE UINT64_MAX
@@ -137,8 +159,10 @@ static inline Value chosen(const Domain *domain, uint64_t choice) {
   return collection_at(domain->members, choice);
 }
 
-/* False if an element is outside the domain. */
-static bool encode_set(const Field *field, const Compound *set, uint64_t *digits) {
+/* These give false if the value does not fit. */
+static bool encode_set(const Field *field, Value value, uint64_t *digits) {
+  if (!value_is_stored_as(value, VALUE_SET)) return false;
+  const Compound *set = value_compound(value);
   const Domain *domain = field->domain->element;
   for (size_t i = 0; i < field->digit_count; i++) digits[i] = 0;
   for (uint64_t i = 0, bit = 0; i < set->count; i++) {
@@ -150,22 +174,39 @@ static bool encode_set(const Field *field, const Compound *set, uint64_t *digits
   return true;
 }
 
-static void encode(Layout *layout, const Field *field, Value value, uint64_t *digits);
+static bool encode(Layout *layout, const Field *field, Value value, uint64_t *digits);
 
-static void encode_list(Layout *layout, const Field *field, Value list, uint64_t *digits) {
+static bool encode_list(Layout *layout, const Field *field, Value list, uint64_t *digits) {
+  if (value_kind(list) != VALUE_LIST) return false;
+  uint64_t length = collection_wide_count(list);
+  if (length < (uint64_t)field->domain->least || length > (uint64_t)field->domain->most) return false;
   const uint64_t *end = digits + field->digit_count;
   Value flat = collection_flat(list);
   const Compound *stored = value_compound(flat);
   const Field *element = field->element;
-  if (length_varies(field->domain)) *digits++ = stored->count - (uint64_t)field->domain->least;
-  for (size_t i = 0; i < stored->count; i++, digits += element->digit_count) {
-    if (element->kind == FIELD_CHOICE)
-      *digits = choice_of(element->domain, stored->items[i]);
-    else
-      encode(layout, element, stored->items[i], digits);
-  }
+  if (length_varies(field->domain)) *digits++ = length - (uint64_t)field->domain->least;
+  bool fits = true;
+  for (size_t i = 0; i < stored->count && fits; i++, digits += element->digit_count)
+    fits = element->kind == FIELD_CHOICE
+               ? (*digits = choice_of(element->domain, stored->items[i])) != NO_CHOICE
+               : encode(layout, element, stored->items[i], digits);
   while (digits < end) *digits++ = 0;
   value_release(flat);
+  return fits;
+}
+
+static bool encode_record(Layout *layout, const Field *field, Value record, uint64_t *digits) {
+  bool is_map = !value_is_none(field->keys);
+  bool fits = value_kind(record) == (is_map ? VALUE_MAP : VALUE_TUPLE) &&
+              collection_count(record) == field->part_count &&
+              (!is_map || value_all_equal(value_compound(record)->items, value_compound(field->keys)->items,
+                                          field->part_count));
+  for (size_t i = 0; i < field->part_count && fits; digits += field->parts[i++]->digit_count) {
+    Value part = collection_value_at(record, i);
+    fits = encode(layout, field->parts[i], part, digits);
+    value_release(part);
+  }
+  return fits;
 }
 
 uint64_t layout_open_digit(Layout *layout, Value value) {
@@ -175,17 +216,21 @@ uint64_t layout_open_digit(Layout *layout, Value value) {
   return 2 * pool_add(&layout->pool, value) + 1;
 }
 
-static void encode(Layout *layout, const Field *field, Value value, uint64_t *digits) {
+static bool encode(Layout *layout, const Field *field, Value value, uint64_t *digits) {
   switch (field->kind) {
-  case FIELD_CHOICE: *digits = choice_of(field->domain, value); break;
-  case FIELD_LIST: encode_list(layout, field, value, digits); break;
-  case FIELD_BITS: encode_set(field, value_compound(value), digits); break;
-  case FIELD_OPEN: *digits = layout_open_digit(layout, value); break;
+  case FIELD_CHOICE: return (*digits = choice_of(field->domain, value)) != NO_CHOICE;
+  case FIELD_LIST: return encode_list(layout, field, value, digits);
+  case FIELD_BITS: return encode_set(field, value, digits);
+  case FIELD_RECORD: return encode_record(layout, field, value, digits);
+  case FIELD_OPEN: break;
   }
+  if (!domain_contains(field->domain, value)) return false;
+  *digits = layout_open_digit(layout, value);
+  return true;
 }
 
-void layout_encode(Layout *layout, size_t variable, Value value, uint64_t *digits) {
-  encode(layout, &layout->fields[variable], value, digits + layout->fields[variable].first_digit);
+bool layout_encode(Layout *layout, size_t variable, Value value, uint64_t *digits) {
+  return encode(layout, &layout->fields[variable], value, digits + layout->fields[variable].first_digit);
 }
 
 /* If the digit falls, the unsigned difference wraps round, and the sum is still right modulo 2^64. */
@@ -197,13 +242,7 @@ static inline void change_digit(const Layout *layout, size_t at, uint64_t digit,
 static NEVER_INLINE bool change_field(Layout *layout, const Field *field, size_t first, Value value,
                                       const uint64_t *digits, Word *state) {
   uint64_t changed[field->digit_count + 1];
-  if (field->kind == FIELD_BITS) {
-    if (!value_is_stored_as(value, VALUE_SET) || !encode_set(field, value_compound(value), changed))
-      return false;
-  } else {
-    if (!domain_contains(field->domain, value)) return false;
-    encode(layout, field, value, changed);
-  }
+  if (!encode(layout, field, value, changed)) return false;
   for (size_t i = 0; i < field->digit_count; i++) change_digit(layout, first + i, changed[i], digits, state);
   return true;
 }
@@ -212,9 +251,16 @@ bool layout_change(Layout *layout, size_t variable, const size_t *path, size_t p
                    const uint64_t *digits, Word *state) {
   const Field *field = &layout->fields[variable];
   size_t first = field->first_digit;
-  for (size_t i = 0; i < path_length; i++, field = field->element) {
-    if (field->kind != FIELD_LIST) return false;
-    first += length_varies(field->domain) + path[i] * field->element->digit_count;
+  for (size_t i = 0; i < path_length; i++) {
+    if (field->kind == FIELD_LIST) {
+      first += length_varies(field->domain) + path[i] * field->element->digit_count;
+      field = field->element;
+    } else if (field->kind == FIELD_RECORD) {
+      for (size_t part = 0; part < path[i]; part++) first += field->parts[part]->digit_count;
+      field = field->parts[path[i]];
+    } else {
+      return false;
+    }
   }
   if (field->kind != FIELD_CHOICE) return change_field(layout, field, first, value, digits, state);
   uint64_t choice = choice_of(field->domain, value);
@@ -235,9 +281,26 @@ static Value decode_set(const Field *field, const uint64_t *digits) {
   return value_of_compound(set);
 }
 
+static Value decode(const Layout *layout, const Field *field, const uint64_t *digits);
+
+static Value decode_record(const Layout *layout, const Field *field, const uint64_t *digits) {
+  size_t count = field->part_count;
+  Value parts[count + 1];
+  for (size_t i = 0; i < count; digits += field->parts[i++]->digit_count)
+    parts[i] = decode(layout, field->parts[i], digits);
+  if (value_is_none(field->keys)) return tuple_of(parts, count);
+  Compound *map = compound_new(VALUE_MAP, NULL, count);
+  for (size_t i = 0; i < count; i++) {
+    map->items[i] = value_retain(value_compound(field->keys)->items[i]);
+    map->items[count + i] = parts[i];
+  }
+  return value_of_compound(map);
+}
+
 static Value decode(const Layout *layout, const Field *field, const uint64_t *digits) {
   if (field->kind == FIELD_CHOICE) return chosen(field->domain, *digits);
   if (field->kind == FIELD_BITS) return decode_set(field, digits);
+  if (field->kind == FIELD_RECORD) return decode_record(layout, field, digits);
   if (field->kind == FIELD_OPEN)
     return *digits & 1 ? value_retain(layout->pool.values.items[*digits / 2])
                        : value_of_int(layout_unzigzag(*digits / 2));

@@ -13,23 +13,33 @@ bool model_space_has_one_part(const ModelSpace *space) {
 
 /* ---- Packing ---- */
 
-static bool is_own(const ModelSpace *space, Value position) {
-  return value_is_stored_as(position, VALUE_POSITION) && position_instance(position) == space->instance;
+static bool pack_if_fits(ModelSpace *space, const Value *values, Word *state) {
+  uint64_t digits[space->layout->digits.count + 1];
+  for (size_t i = 0; i < space->layout->field_count; i++)
+    if (!layout_encode(space->layout, i, values[i], digits)) return false;
+  layout_join(space->layout, digits, state);
+  return layout_is_within_limit(space->layout, state);
+}
+
+static void intern(ModelSpace *space, Value position, Word *state) {
+  memset(state, 0, space->space.words * sizeof *state);
+  *state = space->first_interned + pool_add(&space->interned, position);
 }
 
 static void pack_values(ModelSpace *space, const Value *values, Word *state) {
-  uint64_t digits[space->layout->digits.count + 1];
-  for (size_t i = 0; i < space->layout->field_count; i++) layout_encode(space->layout, i, values[i], digits);
-  layout_join(space->layout, digits, state);
+  if (LIKELY(pack_if_fits(space, values, state))) return;
+  INVARIANT(space->layout->guessed);
+  Value misfit = position_of(space->instance, values);
+  intern(space, misfit, state);
+  value_release(misfit);
+  space->trial.met_misfit = true;
 }
 
 void model_space_pack(ModelSpace *space, Value position, Word *state) {
-  if (is_own(space, position)) {
+  if (model_space_is_own(space, position))
     pack_values(space, value_compound(position)->items, state);
-    return;
-  }
-  memset(state, 0, space->space.words * sizeof *state);
-  *state = space->first_interned + pool_add(&space->interned, position);
+  else
+    intern(space, position, state);
 }
 
 /* The caller owns the values. */
@@ -127,13 +137,24 @@ static bool add_reduced_state(MoveSink *sink, const Scope *scope, const Value *n
   return true;
 }
 
+static bool add_whole_state(MoveSink *sink, const Scope *scope, const Value *next) {
+  ModelSpace *space = ((PackingSink *)sink)->space;
+  Value state[scope->model->state_count + 1];
+  scope_next_state(scope, next, state);
+  pack_values(space, state, new_successor(space, sink->expansion));
+  sink->part_count++;
+  return true;
+}
+
 static bool add_state(MoveSink *sink, const Scope *scope, const Value *next) {
   const PackingSink *packing = (PackingSink *)sink;
   ModelSpace *space = packing->space;
+  if (space->layout->may_pass_limit) return add_whole_state(sink, scope, next);
   uint64_t digits[space->layout->digits.count + 1];
   memcpy(digits, packing->digits, space->layout->digits.count * sizeof *digits);
   for (size_t i = 0; i < scope->model->state_count; i++)
-    if (!value_is_none(next[i])) layout_encode(space->layout, i, next[i], digits);
+    if (!value_is_none(next[i]) && !layout_encode(space->layout, i, next[i], digits))
+      return add_whole_state(sink, scope, next);
   layout_join(space->layout, digits, new_successor(space, sink->expansion));
   sink->part_count++;
   return true;
@@ -144,23 +165,33 @@ static bool try_changes(MoveSink *sink, const Changes *changes) {
   ModelSpace *space = packing->space;
   Word *next = new_successor(space, sink->expansion);
   words_copy(next, packing->state, space->space.words);
+  bool fits = true;
   ARRAY_EACH (change, &changes->list)
-    if (!layout_change(space->layout, change->assignment->state, changes_path(changes, change),
-                       change->path_length, change->value, packing->digits, next)) {
-      sink->expansion->successors.count -= space->space.words;
-      return false;
-    }
+    fits = fits && layout_change(space->layout, change->assignment->state, changes_path(changes, change),
+                                 change->path_length, change->value, packing->digits, next);
+  if (!fits || !layout_is_within_limit(space->layout, next)) {
+    sink->expansion->successors.count -= space->space.words;
+    return false;
+  }
   sink->part_count++;
   return true;
 }
 
 /* ---- Expanding ---- */
 
+static Value interned_at(const ModelSpace *space, const Word *state) {
+  return space->interned.values.items[*state - space->first_interned];
+}
+
 static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansion) {
   const IrModel *model = space->instance->key.model;
   uint64_t digits[space->layout->digits.count + 1];
   SCOPE_OPEN(scope, model, space->instance, NULL);
-  unpack_values(space, state, digits, scope.state);
+  bool is_misfit = model_space_is_interned(space, state);
+  space->trial.met_misfit = is_misfit;
+  if (LIKELY(!is_misfit)) unpack_values(space, state, digits, scope.state);
+  for (size_t i = 0; is_misfit && i < model->state_count; i++)
+    scope.state[i] = value_retain(value_compound(interned_at(space, state))->items[i]);
   Word own[space->space.words]; /* a copy: a question inside a decision may reallocate the caller's table */
   words_copy(own, state, space->space.words);
   bool reduces = model->symmetry_count && uses_symmetry(space);
@@ -170,8 +201,10 @@ static bool expand_own(ModelSpace *space, const Word *state, Expansion *expansio
                        .policy = space->options.policy,
                        .needs_chance = space->space.has_chance ? NULL : &space->needs_chance,
                        .sharing = expansion->may_share ? space->sharing : NULL,
-                       .add_state = reduces ? add_reduced_state : add_state,
-                       .try_changes = reduces ? NULL : try_changes,
+                       .add_state = reduces     ? add_reduced_state
+                                    : is_misfit ? add_whole_state
+                                                : add_state,
+                       .try_changes = reduces || is_misfit ? NULL : try_changes,
                        .add_position = add_position},
                       space,
                       own,
@@ -237,8 +270,13 @@ static bool expand_interned(ModelSpace *space, Value position, Expansion *expans
 
 static bool expand(void *context, const Word *state, Expansion *expansion) {
   ModelSpace *space = context;
-  if (LIKELY(!model_space_is_interned(space, state))) return expand_own(space, state, expansion);
-  return expand_interned(space, space->interned.values.items[*state - space->first_interned], expansion);
+  if (UNLIKELY(model_space_is_interned(space, state)) &&
+      !model_space_is_own(space, interned_at(space, state)))
+    return expand_interned(space, interned_at(space, state), expansion);
+  if (!space->trial.is_first && !space->layout->guessed) return expand_own(space, state, expansion);
+  WorkLimit limit = trial_before_expansion(&space->trial, space->machine->budget);
+  bool fine = expand_own(space, state, expansion);
+  return trial_after_expansion(&space->trial, space->machine, space->span, limit, fine);
 }
 
 static bool expand_unreduced(void *context, const Word *state, Expansion *expansion) {
@@ -287,7 +325,7 @@ static bool estimate(void *context, const Word *state, Number *number) {
   ModelSpace *space = context;
   Value position = model_space_unpack(space, state);
   *number = NUMBER_ZERO;
-  bool fine = !is_own(space, position) ||
+  bool fine = !model_space_is_own(space, position) ||
               evaluate_line(space, position, &space->model->estimate, "an estimate", number);
   value_release(position);
   return fine;
@@ -315,6 +353,12 @@ static bool reduce_state(void *context, Word *state) {
 
 /* ---- Setting up ---- */
 
+void model_space_allow_stop(ModelSpace *space, bool may_stop) {
+  space->trial.may_stop = may_stop;
+  space->space.finite = space->is_closed && (space->instance->layout->bounded ||
+                                             (may_stop && (space->trial.is_first || space->layout->bounded)));
+}
+
 static void describe(ModelSpace *space, Value position) {
   const Instance *instance = sum_instance(position);
   Traits traits = traits_of(space->machine->program, position);
@@ -331,8 +375,8 @@ static void describe(ModelSpace *space, Value position) {
       !shape->has_chance && !shape->has_adversary && !shape->may_split && !subject_has_sides(space->subject);
   shape->unit_steps = space->subject == SUBJECT_MODEL && !traits.has_amounts &&
                       !space->model->objective.maximize && shape->objective.total == TOTAL_SUM;
-  shape->finite = space->layout && space->layout->bounded && !traits.may_leave &&
-                  !(space->options.whole && traits.may_split);
+  space->is_closed = space->layout && !traits.may_leave && !(space->options.whole && traits.may_split);
+  model_space_allow_stop(space, false);
 
   /* A space for a sum of games goes on to serve other sums, whose parts may have a symmetry. */
   bool may_be_symmetric = traits.has_symmetry || (!space->instance && space->subject != SUBJECT_MODEL);
@@ -344,7 +388,8 @@ static void adopt_instance(ModelSpace *space, Instance *instance) {
   const IrModel *model = instance->key.model;
   space->instance = instance;
   space->layout = layout_acquire(instance);
-  space->may_intern = model->has_become || model->has_finish;
+  if (space->options.layout) space->layout = space->options.layout;
+  space->may_intern = model->has_become || model->has_finish || space->layout->guessed;
   space->first_interned = space->layout->first_word_limit;
   space->space.words = space->layout->words;
   space->space.key_count = space->layout->dense ? space->layout->first_word_limit : 0;
@@ -374,6 +419,7 @@ ModelSpace *model_space_new(Machine *machine, Span span, Value position, SpaceOp
 }
 
 void model_space_free(ModelSpace *space) {
+  if (space->options.layout) layout_free(space->options.layout);
   if (space->instance) layout_release(space->instance);
   sharing_free(space->sharing);
   pool_free(&space->interned);

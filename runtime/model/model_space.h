@@ -1,14 +1,16 @@
 /* A position's instance, as a space for the solvers.
 
    The instance's own states are packed by its layout. Whatever else play can reach (a position of another
-   instance, the end after `finish`, a game value, a whole sum) is interned: it is numbered in a pool as it
-   turns up, and its state is that number, above all the first words that the layout uses. */
+   instance, the end after `finish`, a game value, a whole sum, a misfit of a guessed layout) is interned: it
+   is numbered in a pool as it turns up, and its state is that number, above all the first words that the
+   layout uses. */
 #ifndef ORMSC_RUNTIME_MODEL_MODEL_SPACE_H
 #define ORMSC_RUNTIME_MODEL_MODEL_SPACE_H
 
 #include "runtime/eval/games.h"
 #include "runtime/model/layout.h"
 #include "runtime/model/moves.h"
+#include "runtime/model/trial.h"
 
 typedef struct SpaceOptions {
   bool without_symmetry, without_known;
@@ -24,6 +26,7 @@ typedef struct SpaceOptions {
   /* The policy is expected not to decide by chance, so a model without nature keeps its faster methods. If it
      does after all, the expansion fails and sets `needs_chance`. */
   bool pure;
+  Layout *layout; /* a guessed one, which the space takes; NULL for that of the declared domains */
 } SpaceOptions;
 
 typedef struct ModelSpace {
@@ -40,6 +43,8 @@ typedef struct ModelSpace {
   Pool interned;
   bool needs_chance;
   struct Sharing *sharing; /* NULL if draws are never shared */
+  bool is_closed; /* play meets finitely many states if the instance has finitely many */
+  Trial trial;
 } ModelSpace;
 
 /* The space in which `position` lies. It serves every other position of that instance too. */
@@ -72,6 +77,14 @@ void model_space_pack(ModelSpace *space, Value position, Word *state);
 Value model_space_unpack(ModelSpace *space, const Word *state);
 
 bool model_space_is_interned(const ModelSpace *space, const Word *state);
+
+/* Whether it is a position of the space's instance. */
+static inline bool model_space_is_own(const ModelSpace *space, Value position) {
+  return value_is_stored_as(position, VALUE_POSITION) && position_instance(position) == space->instance;
+}
+
+/* Says whether the work can start again. Only then is a space that seems finite said to be so. */
+void model_space_allow_stop(ModelSpace *space, bool may_stop);
 
 /* Whether each leaf has just one successor, which after `finish` is the empty sum. */
 bool model_space_has_one_part(const ModelSpace *space);

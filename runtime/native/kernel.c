@@ -166,7 +166,7 @@ KernelSource kernel_translate(ModelSpace *space, const Word *sample) {
   Translator attempt = {.machine = machine,
                         .space = space,
                         .model = model,
-                        .layout = space->instance->layout,
+                        .layout = space->layout,
                         .has_symmetry = model->symmetry_count && !space->options.without_symmetry,
                         .source = &source,
                         .deadline = budget_now(machine->budget) + SECONDS_TO_TRANSLATE,

@@ -49,6 +49,8 @@ static void add_successor(Translator *t, const char *words, bool is_interned) {
   for (size_t i = 0; i < count; i++)
     emit(t, "successors[part_count * %zu + %zu] = %s[%zu];", count, i, words, i);
   if (t->has_symmetry && !is_interned) emit_decline_if(t, "reduce(successors + part_count * %zu, K)", count);
+  if (t->layout->may_pass_limit)
+    emit_decline_if(t, "successors[part_count] >= %" PRIu64 "UL", t->layout->first_word_limit);
   emit(t, "part_count++;");
 }
 

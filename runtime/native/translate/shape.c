@@ -31,6 +31,19 @@ const Shape *shape_of_sequence(Translator *t, ValueKind container, int64_t least
   return shape.cells <= MOST_CELLS ? shape_new(t, shape) : NULL;
 }
 
+const Shape *shape_of_record(Translator *t, Value keys, const Shape *const *parts, size_t count) {
+  Shape shape = {.kind = SHAPE_RECORD,
+                 .container = value_is_none(keys) ? VALUE_TUPLE : VALUE_MAP,
+                 .universe = keys,
+                 .parts = parts,
+                 .count = count};
+  for (size_t i = 0; i < count; i++) {
+    if (!parts[i]) return NULL;
+    shape.cells += parts[i]->cells;
+  }
+  return count && shape.cells <= MOST_CELLS ? shape_new(t, shape) : NULL;
+}
+
 /* A choice among the distinct values of both lists; integers get a range instead, which is quicker to work
    with. */
 static const Shape *shape_of_values(Translator *t, const Value *a, size_t a_count, const Value *b,
@@ -56,6 +69,15 @@ static const Shape *shape_of_items(Translator *t, const Term *sequence, size_t l
   return shape_of_sequence(t, term_value_kind(sequence), (int64_t)length, (int64_t)length, element);
 }
 
+/* A tuple whose parts have nothing in common is a record, as is any map. */
+static const Shape *shape_of_parts(Translator *t, const Term *items) {
+  const Shape *sequence = items->container == VALUE_MAP ? NULL : shape_of_items(t, items, items->count);
+  if (sequence || (items->container != VALUE_MAP && items->container != VALUE_TUPLE)) return sequence;
+  const Shape **parts = translator_new(t, items->count, sizeof *parts);
+  for (size_t i = 0; i < items->count; i++) parts[i] = shape_of(t, items->items[i]);
+  return shape_of_record(t, items->container == VALUE_MAP ? items->value : VALUE_NONE, parts, items->count);
+}
+
 const Shape *shape_of(Translator *t, const Term *term) {
   stack_check();
   size_t count;
@@ -64,7 +86,7 @@ const Shape *shape_of(Translator *t, const Term *term) {
   case TERM_RATIO: return shape_new(t, (Shape){.kind = SHAPE_RATIO, .cells = 1});
   case TERM_SET: return shape_of_set(t, term->value);
   case TERM_STORED: return term->shape;
-  case TERM_ITEMS: return term->container == VALUE_MAP ? NULL : shape_of_items(t, term, term->count);
+  case TERM_ITEMS: return shape_of_parts(t, term);
   case TERM_RANGE: return NULL;
   default: {
     const Value *values = term_values(term, &count);
@@ -83,16 +105,32 @@ static bool lists_values(const Shape *shape) {
 
 double shape_cardinality(const Shape *shape) {
   if (holds_integers(shape)) return (double)shape->most - (double)shape->least + 1;
-  if (lists_values(shape)) return (double)shape->count;
+  if (lists_values(shape) || shape->kind == SHAPE_STEPPED) return (double)shape->count;
+  if (shape->kind == SHAPE_RECORD) {
+    double product = shape->container == VALUE_MAP ? INFINITY : 1;
+    for (size_t i = 0; i < shape->count; i++) product *= shape_cardinality(shape->parts[i]);
+    return product;
+  }
   if (shape->kind == SHAPE_SET) return pow(2, (double)collection_count(shape->universe));
   if (shape->kind == SHAPE_RATIO || shape_length_varies(shape)) return INFINITY;
   return shape->most ? pow(shape_cardinality(shape->element), (double)shape->most) : 1;
 }
 
-/* A choice's value, shaped like `model`: as a set, a sequence or a number. */
+static const Shape *opened_record(Translator *t, Value record) {
+  size_t count = collection_count(record);
+  const Shape **parts = translator_new(t, count, sizeof *parts);
+  for (size_t i = 0; i < count; i++)
+    parts[i] = shape_of(t, term_constant(t, translator_keep(t, collection_value_at(record, i))));
+  bool is_map = value_kind(record) == VALUE_MAP;
+  return shape_of_record(t, is_map ? translator_keep(t, collection_rebuild(record, set_of)) : VALUE_NONE,
+                         parts, count);
+}
+
+/* A choice's value, shaped like `model`: as a set, a record, a sequence or a number. */
 static const Shape *opened(Translator *t, Value value, const Shape *model) {
   ValueKind kind = value_kind(value);
   if (model->kind == SHAPE_SET) return kind == VALUE_SET ? shape_of_set(t, value) : NULL;
+  if (model->kind == SHAPE_RECORD) return kind == model->container ? opened_record(t, value) : NULL;
   if (model->kind == SHAPE_SEQUENCE)
     return kind == model->container ? shape_of_items(t, term_constant(t, value), collection_count(value))
                                     : NULL;
@@ -114,11 +152,36 @@ static const Shape *join_with_choice(Translator *t, const Shape *other, const Sh
   return shape_of_values(t, integers, count, choice->values, choice->count);
 }
 
+static const Shape *join_with_record(Translator *t, const Shape *other, const Shape *record) {
+  bool is_record = other->kind == SHAPE_RECORD;
+  bool has_its_form = is_record
+                          ? other->count == record->count && value_equal(other->universe, record->universe)
+                          : other->kind == SHAPE_SEQUENCE && other->container == record->container &&
+                                !shape_length_varies(other) && (size_t)other->most == record->count;
+  if (!has_its_form) return NULL;
+  const Shape **parts = translator_new(t, record->count, sizeof *parts);
+  for (size_t i = 0; i < record->count; i++)
+    parts[i] = shape_join(t, is_record ? other->parts[i] : other->element, record->parts[i]);
+  return shape_of_record(t, record->universe, parts, record->count);
+}
+
+static const Shape *unstepped(Translator *t, const Shape *stepped) {
+  Range range = range_parts(stepped->universe);
+  if (!number_is_small(range.first) || !number_is_small(range.step))
+    return shape_new(t, (Shape){.kind = SHAPE_RATIO, .cells = 1});
+  int64_t first = number_small(range.first);
+  return shape_of_integers(t, first, first + number_small(range.step) * (int64_t)(stepped->count - 1));
+}
+
 const Shape *shape_join(Translator *t, const Shape *a, const Shape *b) {
   if (!a || !b) return NULL;
   if (a == b) return a;
+  if (a->kind == SHAPE_STEPPED) return shape_join(t, unstepped(t, a), b);
+  if (b->kind == SHAPE_STEPPED) return shape_join(t, a, unstepped(t, b));
   if (lists_values(b)) return join_with_choice(t, a, b);
   if (lists_values(a)) return join_with_choice(t, b, a);
+  if (b->kind == SHAPE_RECORD) return join_with_record(t, a, b);
+  if (a->kind == SHAPE_RECORD) return join_with_record(t, b, a);
   int64_t least = a->least < b->least ? a->least : b->least, most = a->most > b->most ? a->most : b->most;
   if (holds_integers(a) && holds_integers(b)) return shape_of_integers(t, least, most);
   if (a->kind == SHAPE_RATIO && (b->kind == SHAPE_RATIO || holds_integers(b))) return a;

@@ -33,6 +33,15 @@ static const Shape *shape_of_open(Translator *t, const Domain *domain, Value sam
                               .count = pool->count});
 }
 
+static bool rises_within_a_word(Value range) {
+  Range parts = range_parts(range);
+  Number last = range_last(range);
+  bool holds = number_sign(parts.step) > 0 && !number_is_big(parts.first) && !number_is_big(parts.step) &&
+               !number_is_big(last);
+  number_release(last);
+  return holds;
+}
+
 static const Shape *shape_of_bits(Translator *t, const Domain *elements) {
   if (elements->kind == DOMAIN_RANGE && number_sign(range_parts(elements->members).step) < 0) return NULL;
   const Compound *members = value_compound(members_of(t, elements));
@@ -40,8 +49,20 @@ static const Shape *shape_of_bits(Translator *t, const Domain *elements) {
   return shape_of_set(t, translator_keep(t, set_of(members->items, members->count)));
 }
 
+static const Shape *shape_of_field(Translator *t, const Field *field, Value sample);
+
+/* Parts with one field get one shape, which shows that they can be indexed. */
+static const Shape *shape_of_parts(Translator *t, const Field *field) {
+  const Shape **parts = translator_new(t, field->part_count, sizeof *parts);
+  for (size_t i = 0; i < field->part_count; i++)
+    parts[i] =
+        i && field->parts[i] == field->parts[0] ? parts[0] : shape_of_field(t, field->parts[i], VALUE_NONE);
+  return shape_of_record(t, field->keys, parts, field->part_count);
+}
+
 static const Shape *shape_of_field(Translator *t, const Field *field, Value sample) {
   const Domain *domain = field->domain;
+  if (field->kind == FIELD_RECORD) return shape_of_parts(t, field);
   if (field->kind == FIELD_OPEN) return shape_of_open(t, domain, sample);
   if (field->kind == FIELD_BITS) return shape_of_bits(t, domain->element);
   if (field->kind == FIELD_LIST)
@@ -54,6 +75,10 @@ static const Shape *shape_of_field(Translator *t, const Field *field, Value samp
                                 .least = domain->least,
                                 .most = domain->most,
                                 .bias = domain->least});
+  if (domain->kind == DOMAIN_RANGE && rises_within_a_word(domain->members))
+    return shape_new(
+        t, (Shape){
+               .kind = SHAPE_STEPPED, .cells = 1, .universe = domain->members, .count = domain_size(domain)});
   if (domain_size(domain) > MOST_LOOKED_UP) return NULL;
   const Compound *members = value_compound(members_of(t, domain));
   return shape_new(
@@ -152,18 +177,11 @@ bool state_set(Translator *t, const NextState *next, uint32_t variable, const Te
 /* A part of a state variable: its term, and its first digit within the variable. */
 typedef struct StatePart {
   const Shape *shape;
-  const Term *term, *offset;
+  const Term *term, *offset; /* the term is there only for a list */
+  const char *digits;        /* of the variable */
 } StatePart;
 
-static bool descend(Translator *t, StatePart *place, const Term *index) {
-  size_t count;
-  if (!index) return false;
-  if (term_value_kind(index) == VALUE_TUPLE) {
-    const Term *const *indices = term_components(t, index, &count);
-    for (size_t i = 0; indices && i < count; i++)
-      if (!descend(t, place, indices[i])) return false;
-    return indices;
-  }
+static bool enter_list(Translator *t, StatePart *place, const Term *index) {
   const Shape *list = place->shape;
   if (!place->term || place->term->kind != TERM_STORED || !list->element->cells) return emit_untranslated(t);
   if (!(index = term_within(t, index, 1, list->most))) return false;
@@ -174,18 +192,71 @@ static bool descend(Translator *t, StatePart *place, const Term *index) {
   place->offset = term_operate(t, IR_ADD, place->offset,
                                term_operate(t, IR_ADD, within, term_of_int(t, shape_length_varies(list))));
   place->shape = list->element;
-  place->term = list->element->kind == SHAPE_SEQUENCE
-                    ? shape_load(t, list->element, shape_element_at(t, list, place->term->code, position))
-                    : NULL;
   return place->offset;
+}
+
+static bool enter_record(Translator *t, StatePart *place, const Term *index) {
+  const Shape *record = place->shape;
+  const Term *position = NULL;
+  if (record->container == VALUE_TUPLE)
+    position =
+        term_operate(t, IR_SUBTRACT, term_within(t, index, 1, (int64_t)record->count), term_of_int(t, 1));
+  else if ((index = term_listed(t, index)))
+    position = term_position(t, index, value_compound(record->universe)->items, record->count, true);
+  if (!(position = term_as_integer(t, position))) return false;
+  size_t first = (size_t)position->least, before = 0;
+  place->shape = record->parts[first];
+  for (size_t i = 0; i < first; i++) before += record->parts[i]->cells;
+  for (size_t i = first; i <= (size_t)position->most; i++)
+    if (record->parts[i] != place->shape || !place->shape->cells) return emit_untranslated(t);
+  const Term *within =
+      term_operate(t, IR_MULTIPLY, term_operate(t, IR_SUBTRACT, position, term_of_int(t, (int64_t)first)),
+                   term_of_int(t, (int64_t)place->shape->cells));
+  place->offset = term_operate(t, IR_ADD, place->offset,
+                               term_operate(t, IR_ADD, within, term_of_int(t, (int64_t)before)));
+  return place->offset;
+}
+
+static size_t key_width(const Shape *shape) {
+  return shape->kind == SHAPE_RECORD && shape->container == VALUE_MAP ? map_key_width(shape->universe) : 0;
+}
+
+static bool descend(Translator *t, StatePart *place, const Term *index) {
+  size_t count;
+  if (!index) return false;
+  if (term_value_kind(index) == VALUE_TUPLE && !key_width(place->shape)) {
+    const Term *const *indices = term_components(t, index, &count);
+    for (size_t i = 0; indices && i < count; i++)
+      if (!descend(t, place, indices[i])) return false;
+    return indices;
+  }
+  if (!(place->shape->kind == SHAPE_RECORD ? enter_record : enter_list)(t, place, index)) return false;
+  const Term *offset = place->shape->kind == SHAPE_SEQUENCE ? term_as_integer(t, place->offset) : NULL;
+  place->term =
+      offset ? shape_load(t, place->shape, code(t, "(%s + %s)", place->digits, offset->code)) : NULL;
+  return true;
 }
 
 bool state_assign(Translator *t, const NextState *next, const IrAssignment *assignment) {
   t->expr = assignment->value;
   const Term *value = translate(t, assignment->value);
-  if (!value || !assignment->index_count) return state_set(t, next, assignment->state, value);
-  StatePart place = {t->shapes[assignment->state], t->scope.state[assignment->state], term_of_int(t, 0)};
+  uint32_t variable = assignment->state;
+  if (!value || !assignment->index_count) return state_set(t, next, variable, value);
+  StatePart place = {t->shapes[variable], t->scope.state[variable], term_of_int(t, 0),
+                     next->digits[variable]};
+  if (!place.shape) return emit_untranslated(t);
+  const Term **indices = translator_new(t, assignment->index_count, sizeof *indices);
   for (size_t i = 0; i < assignment->index_count; i++)
-    if (!descend(t, &place, translate(t, assignment->indices[i]))) return false;
-  return set_digits(t, next, assignment->state, place.offset, place.shape, value);
+    if (!(indices[i] = translate(t, assignment->indices[i]))) return false;
+  for (size_t i = 0, width; i < assignment->index_count; i += width) {
+    /* m[r, c] is m[(r, c)] if the keys are pairs. */
+    width = key_width(place.shape);
+    bool joins = width > 1 && i + width <= assignment->index_count &&
+                 term_value_kind(indices[i]) < VALUE_TUPLE &&
+                 value_kind(value_compound(place.shape->universe)->items[0]) == VALUE_TUPLE;
+    if (!joins) width = 1;
+    if (!descend(t, &place, joins ? term_items(t, VALUE_TUPLE, indices + i, width) : indices[i]))
+      return false;
+  }
+  return set_digits(t, next, variable, place.offset, place.shape, value);
 }

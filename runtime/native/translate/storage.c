@@ -15,6 +15,34 @@ static const char *const *cells_in(Translator *t, const Shape *shape, const char
   return each;
 }
 
+static const Term *load_record(Translator *t, const Shape *shape, const char *cells) {
+  const Term **parts = translator_new(t, shape->count, sizeof *parts);
+  for (size_t i = 0, at = 0; i < shape->count; at += shape->parts[i++]->cells)
+    if (!(parts[i] = shape_load(t, shape->parts[i], code(t, "(%s + %zu)", cells, at)))) return NULL;
+  if (shape->container == VALUE_TUPLE) return term_items(t, VALUE_TUPLE, parts, shape->count);
+  return term_new(t, (Term){.kind = TERM_ITEMS,
+                            .container = VALUE_MAP,
+                            .value = shape->universe,
+                            .items = parts,
+                            .count = shape->count});
+}
+
+static const Term *term_of_number(Translator *t, Number number) {
+  return term_constant(t, value_of_number(number));
+}
+
+/* A few fractions are listed, so that whatever is done with them is tabulated. */
+static const Term *load_stepped(Translator *t, const Shape *shape, const char *cell) {
+  Range range = range_parts(shape->universe);
+  if (shape->count <= MOST_TABULATED && !(number_is_small(range.first) && number_is_small(range.step))) {
+    const Compound *numbers = value_compound(translator_keep(t, collection_flat(shape->universe)));
+    return term_choice(t, cell, 0, numbers->items, numbers->count);
+  }
+  const Term *position = term_integer(t, cell, 0, (int64_t)shape->count - 1);
+  return term_operate(t, IR_ADD, term_of_number(t, range.first),
+                      term_operate(t, IR_MULTIPLY, position, term_of_number(t, range.step)));
+}
+
 const Term *shape_load(Translator *t, const Shape *shape, const char *cells) {
   const char *cell = code(t, "%s[0]", cells);
   switch (shape->kind) {
@@ -31,7 +59,9 @@ const Term *shape_load(Translator *t, const Shape *shape, const char *cells) {
   case SHAPE_POOLED:
     emit_decline_if(t, "!(%s & 1) || %s >= %zu", cell, cell, 2 * shape->count);
     return term_choice(t, emit_value(t, "%s >> 1", cell), 0, shape->values, shape->count);
-  default: break;
+  case SHAPE_RECORD: return load_record(t, shape, cells);
+  case SHAPE_STEPPED: return load_stepped(t, shape, cell);
+  case SHAPE_SEQUENCE: break;
   }
   return shape->most ? term_new(t, (Term){.kind = TERM_STORED, .code = cells, .shape = shape})
                      : term_items(t, shape->container, NULL, 0);
@@ -42,7 +72,26 @@ static bool to_open_digit(Value value, const void *context, int64_t *result) {
   return true;
 }
 
+static bool to_position_in_range(Value value, const void *range, int64_t *result) {
+  size_t position = collection_find(*(const Value *)range, value);
+  *result = (int64_t)position;
+  return position != NOT_FOUND;
+}
+
+static const Term *position_in_range(Translator *t, const Shape *shape, const Term *term) {
+  if (term_is_listed(term)) return term_convert(t, term, to_position_in_range, &shape->universe);
+  if (!term_is_number(term)) return emit_decline(t);
+  Range range = range_parts(shape->universe);
+  const Term *offset = term_operate(t, IR_SUBTRACT, term, term_of_number(t, range.first)),
+             *step = term_of_number(t, range.step);
+  bool is_whole = offset && term_is_integer(offset) && term_is_integer(step);
+  if (is_whole && !term_within(t, term_operate(t, IR_MODULO, offset, step), 0, 0)) return NULL;
+  return term_within(t, term_operate(t, is_whole ? IR_FLOOR_DIVIDE : IR_DIVIDE, offset, step), 0,
+                     (int64_t)shape->count - 1);
+}
+
 static const char *scalar_cell(Translator *t, const Shape *shape, const Term *term) {
+  if (shape->kind == SHAPE_STEPPED) return (term = position_in_range(t, shape, term)) ? term->code : NULL;
   if (shape->kind == SHAPE_RATIO) return term_number_bits(t, term);
   if (shape->kind == SHAPE_CHOICE || shape->kind == SHAPE_POOLED) {
     if (!(term = term_listed(t, term))) return NULL;
@@ -55,8 +104,61 @@ static const char *scalar_cell(Translator *t, const Shape *shape, const Term *te
   return shape->bias ? code(t, "(%s - %s)", term->code, code_of_int(t, shape->bias)) : term->code;
 }
 
+static bool has_form(Value value, const Shape *record) {
+  return value_kind(value) == record->container && collection_count(value) == record->count &&
+         (record->container == VALUE_TUPLE ||
+          value_all_equal(value_compound(value)->items, value_compound(record->universe)->items,
+                          record->count));
+}
+
+static bool to_has_form(Value value, const void *record, int64_t *result) {
+  *result = 0;
+  return has_form(value, record);
+}
+
+/* A constant's or a choice's. It declines the values of another form. */
+static const Term *const *listed_parts(Translator *t, const Shape *record, const Term *listed) {
+  if (!term_convert(t, listed, to_has_form, record)) return NULL;
+  size_t count, good = 0;
+  const Value *wholes = term_values(listed, &count);
+  while (!has_form(wholes[good], record)) good++;
+  const Term **parts = translator_new(t, record->count, sizeof *parts);
+  for (size_t part = 0; part < record->count; part++) {
+    Value *values = translator_new(t, count, sizeof *values);
+    for (size_t i = 0; i < count; i++)
+      values[i] =
+          translator_keep(t, collection_value_at(wholes[has_form(wholes[i], record) ? i : good], part));
+    parts[part] = term_choice(t, listed->code, listed->least, values, count);
+  }
+  return parts;
+}
+
+static const Term *const *record_parts(Translator *t, const Shape *record, const Term *term) {
+  if (term_is_listed(term)) return listed_parts(t, record, term);
+  size_t count = term->count;
+  bool is_alike = term_value_kind(term) == record->container &&
+                  (record->container == VALUE_TUPLE || value_equal(term->value, record->universe));
+  const Term *const *parts = !is_alike                  ? NULL
+                             : term->kind == TERM_ITEMS ? term->items
+                                                        : term_components(t, term, &count);
+  if (is_alike && (!parts || count == record->count)) return parts;
+  emit_decline(t);
+  return NULL;
+}
+
+static bool record_cells(Translator *t, const Shape *record, const Term *term, const char **each) {
+  const Term *const *parts = record_parts(t, record, term);
+  for (size_t i = 0; parts && i < record->count; i++) {
+    const char *const *cells = shape_cells(t, record->parts[i], parts[i]);
+    if (!cells) return false;
+    for (size_t k = 0; k < record->parts[i]->cells; k++) *each++ = cells[k];
+  }
+  return parts;
+}
+
 const char *const *shape_cells(Translator *t, const Shape *shape, const Term *term) {
   const char **each = translator_new(t, shape->cells, sizeof *each);
+  if (shape->kind == SHAPE_RECORD) return record_cells(t, shape, term, each) ? each : NULL;
   if (shape->kind == SHAPE_SET) {
     term =
         term_value_kind(term) == VALUE_SET ? term_as_set(t, term, shape->universe, false) : emit_decline(t);

@@ -375,9 +375,8 @@ typedef enum ShapeKind {
   SHAPE_SEQUENCE, /* length - least if it may vary, then room for `most` elements; unused cells are 0 */
   SHAPE_OPEN,     /* a layout's open digit that holds an integer in least .. most */
   SHAPE_POOLED,   /* a layout's open digit that holds one of `values`, the start of its pool */
-  SHAPE_RECORD,   /* a tuple of `count` `parts`, one after another; or a map, with the keys of the set
-                     `universe` */
-  SHAPE_STEPPED,  /* a position in the range `universe`, of `count` numbers */
+  SHAPE_RECORD,   /* a tuple of `count` `parts`, one after another; or a map, with the keys of `universe` */
+  SHAPE_STEPPED,  /* a position in the range `universe`, which has `count` numbers */
 } ShapeKind;
 
 struct Shape {
@@ -397,6 +396,8 @@ const Shape *shape_new(Translator *t, Shape shape);
 const Shape *shape_of_set(Translator *t, Value universe);
 const Shape *shape_of_sequence(Translator *t, ValueKind container, int64_t least, int64_t most,
                                const Shape *element);
+/* `keys` is VALUE_NONE for a tuple. It keeps the array. */
+const Shape *shape_of_record(Translator *t, Value keys, const Shape *const *parts, size_t count);
 const Shape *shape_of(Translator *t, const Term *term);
 /* One that holds the values of both. */
 const Shape *shape_join(Translator *t, const Shape *a, const Shape *b);

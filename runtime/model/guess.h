@@ -1,0 +1,99 @@
+/* Domains for the state variables that have none, or an unbounded one, so that their states pack as tightly
+   as if they were declared.
+
+   A probe plays the model for a while (probe.c), and all the values that it meets are summed up
+   (observed.c). A range that has stopped growing is taken as it is. One that may still grow is widened to a
+   threshold: a number with which the model compares that variable (thresholds.c). Without one it stays open.
+
+   Nothing rests on a guess but speed. A state that does not fit, a misfit, is interned by its space, and if
+   there are many, the work starts again with a wider guess (trial.h). */
+#ifndef ORMSC_RUNTIME_MODEL_GUESS_H
+#define ORMSC_RUNTIME_MODEL_GUESS_H
+
+#include "runtime/model/layout.h"
+
+/* ---- observed.c ---- */
+
+/* One end of a range. Times are counted in the probe's steps. */
+typedef struct Extreme {
+  int64_t reach;   /* the greatest value, or minus the least */
+  uint64_t moved;  /* when it last did; 0 for never */
+  int64_t allowed; /* the reach of the latest guess */
+  unsigned misses; /* how many guesses it has passed */
+  bool is_guessed;
+} Extreme;
+
+typedef struct Extent {
+  Extreme low, high;
+} Extent;
+
+/* All that has been seen in one place: a variable, the elements of a list, the first part of a tuple. */
+typedef struct Observed {
+  Pool values; /* the first OBSERVED_MOST_VALUES different ones */
+  uint64_t grew;
+  size_t values_allowed; /* how many there were at the latest guess that listed them */
+  unsigned misses;
+
+  /* The values are not all of one kind and form, or are too large, and what follows is not kept up. */
+  bool is_irregular;
+  /* Of the length of lists; or of numbers, times `denominator`, which then differ by multiples of `stride`.
+   */
+  Extent extent;
+  int64_t denominator, stride;
+  struct Observed *inner; /* one for the elements, or one for each part of a short tuple */
+  size_t inner_count;
+} Observed;
+
+enum { OBSERVED_MOST_VALUES = 4096 };
+#define OBSERVED_LARGEST ((int64_t)1 << 60)
+
+/* Gives whether the value goes beyond all the earlier ones. It adds the values that it visits to `work`. */
+bool observed_add(Observed *observed, Value value, uint64_t time, uint64_t *work);
+void observed_free(Observed *observed);
+
+/* ---- thresholds.c ---- */
+
+/* The extreme numbers with which something is compared; infinite, the wrong way round, if there are none. */
+typedef struct Thresholds {
+  double least, most;
+} Thresholds;
+
+/* Sets those of each state variable, and after them those of the whole model. */
+void thresholds_find(Machine *machine, Instance *instance, Thresholds *thresholds);
+
+/* ---- guess.c ---- */
+
+typedef struct Guess {
+  Instance *instance;
+  Observed *variables;
+  Thresholds *thresholds;
+  Values misfits;  /* the next probe starts from these too */
+  uint64_t effort; /* the expansions of the work that was given up, which pay for a longer probe */
+  unsigned rounds; /* of probing */
+  uint64_t time, round_started;
+  bool is_eager;    /* as the budget is: the probe is very short, and is believed all the same */
+  bool is_fresh;    /* no space has failed its trial since the latest probe */
+  bool is_complete; /* the latest probe met all that can be reached */
+  bool is_blind;    /* it could expand next to nothing, or the rounds are used up */
+  bool is_doubted;  /* the states are not to be called finitely many */
+} Guess;
+
+/* Whether some variable lacks a bounded domain. */
+bool guess_is_needed(const Instance *instance);
+Guess *guess_new(Instance *instance);
+void guess_free(Guess *guess);
+
+/* Of a position of the instance; see observed_add(). */
+bool guess_observe(Guess *guess, Value position, uint64_t *work);
+
+/* Probes from `start` and the misfits, unless the guess is fresh or has been given up. */
+void guess_renew(Guess *guess, Machine *machine, Span span, Value start);
+/* The caller frees the layout; NULL if the declared one is as good. */
+Layout *guess_layout(Guess *guess);
+
+/* ---- probe.c ---- */
+
+/* It leaves no error or warning, though the budget may run out. */
+void probe_run(Guess *guess, Machine *machine, Span span, Value start);
+
+#endif

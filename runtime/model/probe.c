@@ -1,0 +1,137 @@
+/* Plays a model for a counted while, to see what its variables hold. Half the steps follow random plays to
+   their ends. The others go on from a state that showed something new, which drives each variable towards its
+   extremes far sooner than chance would. */
+#include "runtime/eval/games.h"
+#include "runtime/model/guess.h"
+#include "runtime/model/moves.h"
+#include "runtime/model/trial.h"
+#include "support/digraph.h"
+#include "support/random.h"
+
+enum {
+  LEAST_STEPS = 1 << 10,
+  EAGER_STEPS = 4,
+  EXPANSIONS_FOR_A_STEP = 1 << 8, /* of the work that was given up */
+  WORK_FOR_A_STEP = 1 << 8,
+  MOST_WORK_FOR_A_STEP = 1 << 15,
+  WORK_FOR_A_POSITION = 4,
+  WORK_FOR_CONSTANTS = 1 << 22,
+};
+
+#define NO_STATE UINT32_MAX
+
+typedef struct Probe {
+  Guess *guess;
+  Machine *machine;
+  Span span;
+  Random random;
+  Pool met;
+  ARRAY(bool) is_expanded;
+  Indices waiting, novel; /* either may hold states that have been expanded since */
+  Moves moves;
+  uint64_t steps, failures;
+  bool has_gaps; /* some moves were not seen */
+} Probe;
+
+static bool is_own(const Probe *probe, Value position) {
+  return value_is_stored_as(position, VALUE_POSITION) &&
+         position_instance(position) == probe->guess->instance;
+}
+
+static void add_state(Probe *probe, Value position, bool is_news, uint64_t *work) {
+  size_t id = pool_add(&probe->met, position);
+  if (id < probe->is_expanded.count) return;
+  ARRAY_PUSH(&probe->is_expanded, false);
+  ARRAY_PUSH(&probe->waiting, (uint32_t)id);
+  if (guess_observe(probe->guess, position, work) || is_news) ARRAY_PUSH(&probe->novel, (uint32_t)id);
+}
+
+/* Under `symmetry` the reduced states are stored, and a plan passes through the others. */
+static void meet(Probe *probe, Value position) {
+  if (!is_own(probe, position)) return;
+  uint64_t work = WORK_FOR_A_POSITION;
+  bool is_news = position_model(position)->symmetry_count && guess_observe(probe->guess, position, &work);
+  Value reduced = position_reduce(probe->machine, position);
+  if (!value_is_none(reduced)) add_state(probe, reduced, is_news, &work);
+  value_release(reduced);
+  budget_spend(probe->machine->budget, work);
+}
+
+/* Takes a random one of those from `first` on. */
+static uint32_t take_any(Probe *probe, Indices *states, size_t first) {
+  while (states->count > first) {
+    uint32_t *place = states->items + first + random_below(&probe->random, states->count - first),
+             id = *place;
+    *place = ARRAY_POP(states);
+    if (!probe->is_expanded.items[id]) return id;
+  }
+  return NO_STATE;
+}
+
+/* A state with too many moves shows those that were listed in time. */
+static void expand(Probe *probe, uint32_t id) {
+  Machine *machine = probe->machine;
+  probe->is_expanded.items[id] = true;
+  probe->steps++;
+  probe->guess->time++;
+  WorkLimit limit = work_limit_set(machine->budget, MOST_WORK_FOR_A_STEP);
+  bool is_listed = moves_list(machine, probe->span, probe->met.values.items[id], &probe->moves);
+  probe->failures += !work_limit_lift(machine->budget, limit) && !is_listed;
+  machine_drop_error(machine);
+  ARRAY_EACH (position, &probe->moves.positions) {
+    size_t count;
+    const Value *parts = sum_parts(position, &count);
+    for (size_t i = 0; i < count && !machine->budget->overrun; i++) meet(probe, sum_unsigned_part(parts[i]));
+  }
+  probe->has_gaps |= !is_listed || machine->error;
+  machine_drop_error(machine);
+}
+
+/* Gives whether the states ran out. */
+static bool explore(Probe *probe, uint64_t most_steps) {
+  uint32_t next_in_play = NO_STATE;
+  const Budget *budget = probe->machine->budget;
+  uint64_t started = work_so_far(budget), most_work = MOST_WORK_FOR_A_STEP + most_steps * WORK_FOR_A_STEP;
+  while (probe->steps < most_steps && work_so_far(budget) - started < most_work && !budget->overrun) {
+    uint32_t id = probe->steps % 2 ? take_any(probe, &probe->novel, 0) : NO_STATE;
+    bool plays_on = id == NO_STATE;
+    if (plays_on)
+      id = next_in_play == NO_STATE || probe->is_expanded.items[next_in_play]
+               ? take_any(probe, &probe->waiting, 0)
+               : next_in_play;
+    if (id == NO_STATE) return true;
+    size_t first_new = probe->waiting.count;
+    expand(probe, id);
+    if (plays_on) next_in_play = take_any(probe, &probe->waiting, first_new);
+  }
+  return false;
+}
+
+static void find_thresholds(Guess *guess, Machine *machine) {
+  WorkLimit limit = work_limit_set(machine->budget, WORK_FOR_CONSTANTS);
+  thresholds_find(machine, guess->instance, guess->thresholds);
+  work_limit_lift(machine->budget, limit);
+}
+
+void probe_run(Guess *guess, Machine *machine, Span span, Value start) {
+  Probe probe = {.guess = guess, .machine = machine, .span = span, .random = {guess->rounds}};
+  bool was_speculative = machine->limits.speculative;
+  machine->limits.speculative = true;
+  if (!guess->rounds++) find_thresholds(guess, machine);
+  guess->round_started = ++guess->time;
+  guess->is_eager = machine->budget->eager;
+  uint64_t work = 0;
+  add_state(&probe, start, false, &work);
+  ARRAY_EACH (misfit, &guess->misfits) add_state(&probe, *misfit, true, &work);
+  uint64_t most_steps = guess->is_eager ? EAGER_STEPS : LEAST_STEPS + guess->effort / EXPANSIONS_FOR_A_STEP;
+  guess->is_complete = explore(&probe, most_steps) && !probe.has_gaps;
+  guess->is_blind = 2 * probe.failures > probe.steps;
+  guess->is_fresh = true;
+  machine->limits.speculative = was_speculative;
+  values_free(&guess->misfits);
+  pool_free(&probe.met);
+  ARRAY_FREE(&probe.is_expanded);
+  ARRAY_FREE(&probe.waiting);
+  ARRAY_FREE(&probe.novel);
+  moves_free(&probe.moves);
+}
