@@ -21,6 +21,13 @@ void hoist(IrProgram *program, Arena *arena, bool optimize);
 /* For reports. Whether the query at `span`, or the model named there, can reach a number that is written as a
    decimal, or a data file if those have any. */
 bool rests_on_decimals(const IrProgram *program, Span span, bool files_have_decimals);
+/* Whether the expression can reach a call of `value` that has `within`. */
+bool rests_on_within(const IrProgram *program, IrExpr *expr);
+/* Whether a call of `value` may give an estimate when a whole run asks for them. It may not if a model, a
+   policy, an `assert` or a test can reach it, by way of any `let` or `def`. */
+bool may_be_estimated(const IrProgram *program, const IrExpr *call);
+/* Whether the query can reach such a call. */
+bool query_may_be_estimated(const IrProgram *program, const IrQuery *query);
 
 /* ---- The traversals that they share, in walk.c ---- */
 

@@ -31,6 +31,8 @@ Value questions_answer(void *context, const Call *call);
 
 /* `choice` is a policy, a decision or VALUE_NONE. */
 Value position_answer(Session *session, Span span, Builtin question, Value position, Value choice);
+/* The value for a call of `value`, which may be `within` the exact one. */
+Value position_value(Session *session, const Call *call, Value position, Value choice, double within);
 bool position_solve(Solution *solution);
 /* For the value of the task's position or, unless it is VALUE_NONE, of a decision there. */
 bool task_request_value(Task *task, Value decision, Request *request);
@@ -63,7 +65,17 @@ Answerer chain_answer;
 /* Fails unless that argument is a number of steps. */
 bool chain_check_steps(const Call *call, size_t index);
 /* The value over so many decisions. `choice` is as for position_answer(). */
-Value horizon_value(Session *session, Span span, Value position, Value choice, uint64_t steps);
+Value horizon_value(Session *session, Span span, Value position, Value choice, uint64_t steps, double within);
+
+/* ---- Estimates (estimates.c) ---- */
+
+/* Fails unless the `within` of a call of `value` is left out, or can be an error. */
+bool estimates_check_argument(const Call *call);
+/* How far a report may be from the exact value, and how far the answer to that call. */
+double estimates_of_run(const Session *session);
+double estimates_within(const Session *session, const Call *call);
+/* After a solve that could have been an estimate, or was asked to be: says so if it was slow (summary.c). */
+void summary_warn_if_slow(Task *task, double within);
 
 /* ---- The same for all kinds ---- */
 

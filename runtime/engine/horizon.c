@@ -83,7 +83,8 @@ static Value solve(Task *task, Request request, Word steps) {
   return value;
 }
 
-Value horizon_value(Session *session, Span span, Value position, Value choice, uint64_t steps) {
+Value horizon_value(Session *session, Span span, Value position, Value choice, uint64_t steps,
+                    double within) {
   bool is_policy = !value_is_none(choice) && value_kind(choice) == VALUE_POLICY;
   if (!steps && !is_policy && !value_is_none(choice))
     return machine_fail(session->machine, span, "a horizon of 0 leaves no step for the decision %s",
@@ -92,9 +93,9 @@ Value horizon_value(Session *session, Span span, Value position, Value choice, u
   SpaceOptions options = {.without_symmetry = true, .policy = is_policy ? value_policy(choice) : NULL};
   task_open(&task, session, span, position, options);
   Request request;
-  Value value = task_request_value(&task, is_policy ? VALUE_NONE : choice, &request)
-                    ? solve(&task, request, steps)
-                    : VALUE_NONE;
+  bool is_requested = task_request_value(&task, is_policy ? VALUE_NONE : choice, &request);
+  request.within = family_of_model(space_of(task.space)) == FAMILY_MDP ? within : 0;
+  Value value = is_requested ? solve(&task, request, steps) : VALUE_NONE;
   task_close(&task);
   return value;
 }

@@ -50,13 +50,13 @@ static Value value_of_parts(Session *session, const Call *call) {
     value_release(decision);
     return VALUE_NONE;
   }
+  double within = estimates_within(session, call) / (double)(count ? count : 1);
   Number sum = NUMBER_ZERO;
   for (size_t i = 0; i < count && !number_is_none(sum); i++) {
     Value part_choice = deciding == NOT_FOUND ? choice : i == deciding ? decision : VALUE_NONE;
-    Value value =
-        value_is_none(horizon)
-            ? position_answer(session, call->span, BUILTIN_VALUE, parts[i], part_choice)
-            : horizon_value(session, call->span, parts[i], part_choice, (uint64_t)value_small(horizon));
+    Value value = value_is_none(horizon) ? position_value(session, call, parts[i], part_choice, within)
+                                         : horizon_value(session, call->span, parts[i], part_choice,
+                                                         (uint64_t)value_small(horizon), within);
     number_replace(&sum, value_is_none(value) ? NUMBER_NONE : number_add(sum, value_number(value)));
     value_release(value);
   }

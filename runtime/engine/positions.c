@@ -33,10 +33,18 @@ static void note_infeasible(const Task *task) {
   session->infeasible.span = task->span;
 }
 
-static Value answer_value(Task *task, Value decision) {
+/* How near a value must be, and whether the program could ask for less. */
+typedef struct ValueTolerance {
+  double within;
+  bool is_written;
+} ValueTolerance;
+
+static Value answer_value(Task *task, Value decision, ValueTolerance tolerance) {
   Request request;
   Result result = {0};
-  bool ok = task_request_value(task, decision, &request) && task_solve(task, task->start, request, &result);
+  bool ok = task_request_value(task, decision, &request);
+  request.within = tolerance.within;
+  ok = ok && task_solve(task, task->start, request, &result);
   if (ok && !result.feasible && value_is_none(decision) && !task->outer && has_nature(task))
     note_infeasible(task);
   Value value = ok ? value_of_number(number_retain(result.lower)) : VALUE_NONE;
@@ -62,10 +70,11 @@ static Value answer_best(Task *task, unsigned wants) {
 }
 
 /* Whether a policy decides by chance shows only as it runs, and then the work starts again. */
-static Value value_of_following(Session *session, Span span, Value position, SpaceOptions options) {
+static Value value_of_following(Session *session, Span span, Value position, SpaceOptions options,
+                                ValueTolerance tolerance) {
   Task task;
   task_open(&task, session, span, position, options);
-  Value value = task.space->needs_chance ? VALUE_NONE : answer_value(&task, VALUE_NONE);
+  Value value = task.space->needs_chance ? VALUE_NONE : answer_value(&task, VALUE_NONE, tolerance);
   bool starts_again =
       value_is_none(value) && task.space->needs_chance && task.context.failure != FAILURE_BUDGET;
   if (starts_again) {
@@ -74,11 +83,12 @@ static Value value_of_following(Session *session, Span span, Value position, Spa
   }
   task_close(&task);
   if (starts_again)
-    return value_of_following(session, span, position, (SpaceOptions){.policy = options.policy});
+    return value_of_following(session, span, position, (SpaceOptions){.policy = options.policy}, tolerance);
   return value;
 }
 
-Value position_answer(Session *session, Span span, Builtin question, Value position, Value choice) {
+static Value answer(Session *session, Span span, Builtin question, Value position, Value choice,
+                    ValueTolerance tolerance) {
   const IrPolicy *policy =
       !value_is_none(choice) && value_kind(choice) == VALUE_POLICY ? value_policy(choice) : NULL;
   if (!(policy && subject_of(position) == SUBJECT_MODEL
@@ -86,15 +96,24 @@ Value position_answer(Session *session, Span span, Builtin question, Value posit
             : subject_prepare(session, span, position) != VERIFIED_FAILED))
     return VALUE_NONE;
   if (policy)
-    return value_of_following(session, span, position, (SpaceOptions){.policy = policy, .pure = true});
+    return value_of_following(session, span, position, (SpaceOptions){.policy = policy, .pure = true},
+                              tolerance);
   Task task;
   task_open(&task, session, span, position, (SpaceOptions){0});
-  Value answer = question == BUILTIN_VALUE    ? answer_value(&task, choice)
-                 : question == BUILTIN_BEST   ? answer_best(&task, WANT_BEST)
-                 : question == BUILTIN_CHOICE ? answer_best(&task, WANT_CHOICE)
-                                              : plans_answer(&task, question);
+  Value found = question == BUILTIN_VALUE    ? answer_value(&task, choice, tolerance)
+                : question == BUILTIN_BEST   ? answer_best(&task, WANT_BEST)
+                : question == BUILTIN_CHOICE ? answer_best(&task, WANT_CHOICE)
+                                             : plans_answer(&task, question);
   task_close(&task);
-  return answer;
+  return found;
+}
+
+Value position_answer(Session *session, Span span, Builtin question, Value position, Value choice) {
+  return answer(session, span, question, position, choice, (ValueTolerance){0});
+}
+
+Value position_value(Session *session, const Call *call, Value position, Value choice, double within) {
+  return answer(session, call->span, BUILTIN_VALUE, position, choice, (ValueTolerance){within, call->expr});
 }
 
 bool model_is_feasible(Session *session, Span span, Value position, bool *feasible) {

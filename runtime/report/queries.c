@@ -1,6 +1,9 @@
 /* What `print`, `table` and `grid` show, and `solve` of a picture. */
 #include "runtime/report/report.h"
 
+#include <string.h>
+
+#include "lang/passes/passes.h"
 #include "runtime/value/text.h"
 #include "runtime/value/value.h"
 
@@ -16,9 +19,18 @@ static const char *print_value(Machine *machine, Span span, Value value, Buffer 
   return NULL;
 }
 
+/* An estimate is shown as a decimal, since a fraction would look exact. */
 static const char *print_cell(Machine *machine, const IrQuery *query, const Values *cells, size_t index,
                               Buffer *text) {
-  return print_value(machine, query->exprs[index % query->expr_count]->span, cells->items[index], text);
+  IrExpr *expr = query->exprs[index % query->expr_count];
+  Value value = cells->items[index];
+  NumberStyle style = machine->digits;
+  const char *printed = print_value(machine, expr->span, value, text);
+  if (!printed || !strchr(printed, '/') || !rests_on_within(machine->program, expr)) return printed;
+  machine->digits.decimals = true;
+  printed = print_value(machine, expr->span, value, text);
+  machine->digits = style;
+  return printed;
 }
 
 bool report_print(Machine *machine, const IrQuery *query, const Values *cells, bool as_row,

@@ -2,6 +2,7 @@
 
 #include "runtime/solve/combinatorial/games.h"
 #include "runtime/solve/combinatorial/win_search.h"
+#include "runtime/solve/estimate/estimator.h"
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/mdp/solver.h"
 #include "runtime/solve/minimax/search.h"
@@ -14,6 +15,7 @@ struct Solver {
   SolverOptions options;
   PathSolver *paths;
   MdpSolver *mdp;
+  Estimator *estimator;
   MinimaxSolver minimax;
   Grundy grundy;
   Partizan partizan;
@@ -52,6 +54,7 @@ void solver_free(Solver *solver) {
   if (!solver) return;
   path_solver_free(solver->paths);
   mdp_free(solver->mdp);
+  estimator_free(solver->estimator);
   minimax_solver_free(&solver->minimax);
   grundy_free(&solver->grundy);
   partizan_free(&solver->partizan);
@@ -72,6 +75,11 @@ static bool solve_model(Solver *solver, SolveContext *context, const Word *state
   if (request.wants & WANT_STAGES) return stages_find(context, state, request.most_states, result);
   if (solver->paths && request.wants & WANT_ROUNDS) return rounds_record(context, state, request, result);
   if (solver->paths) return path_solve(solver->paths, context, state, request, result);
+  if (request.within > 0 && !request.method) {
+    if (!solver->estimator) solver->estimator = estimator_new();
+    if (estimator_solve(solver->estimator, context, state, request, result)) return true;
+    if (context->failure) return false;
+  }
   if (!mdp_solve(solver->mdp, context, state, request, result)) return false;
   return !(request.wants & (WANT_PLAN | WANT_ALL_PLANS)) ||
          mdp_find_plans(solver->mdp, context, &solver->options.plain, state, request, result);

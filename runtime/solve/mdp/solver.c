@@ -40,8 +40,7 @@ static bool value_moves(MdpSolver *mdp, SolveContext *context, StateId id, Reque
   return going;
 }
 
-/* The table may hold the states of other starts too. */
-static uint64_t count_states(const MdpSolver *mdp, SolveContext *context, StateId id, const Word *state) {
+uint64_t mdp_count_states(const MdpSolver *mdp, SolveContext *context, StateId id, const Word *state) {
   if (!id && !mdp->has_later_starts) return mdp->table.count;
   StateTable table = table_new(context->space);
   uint64_t count = reach_within(context, state, mdp->table.count, &table) ? table.count : mdp->table.count;
@@ -69,7 +68,7 @@ bool mdp_solve(MdpSolver *mdp, SolveContext *context, const Word *state, Request
   number_replace(&result->bias, number_retain(results_worth(mdp, id).bias));
   result->method = context->method;
   result->state_count =
-      request.wants & WANT_STATE_COUNT ? count_states(mdp, context, id, state) : mdp->table.count;
+      request.wants & WANT_STATE_COUNT ? mdp_count_states(mdp, context, id, state) : mdp->table.count;
   result->choice = mdp->choices.items[id];
   result->needs_memory = mdp->needs_memory;
   if (request.wants & (WANT_BEST | WANT_MOVE_VALUE) && !value_moves(mdp, context, id, request, result))

@@ -23,6 +23,9 @@ void mdp_free(MdpSolver *mdp);
 /* A failure leaves what was finished in place. */
 bool mdp_solve(MdpSolver *mdp, SolveContext *context, const Word *state, Request request, Result *result);
 
+/* How many states play can reach from a solved one; the table may hold those of other starts too. */
+uint64_t mdp_count_states(const MdpSolver *mdp, SolveContext *context, StateId id, const Word *state);
+
 /* The rounds of a method, in any model's space (rounds.c). Unless the request names a method,
    there are none if the states have no cycle. */
 bool rounds_record(SolveContext *context, const Word *start, Request request, Result *result);
