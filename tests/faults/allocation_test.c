@@ -18,7 +18,7 @@ static bool fails_cleanly(const char *arguments, uint64_t first, bool for_good) 
   bool reached = run.status != 0;
   if (reached && (run.status != STATUS_LIMIT || !strstr(buffer_string(&run.err), "memory")))
     fail_msg("%s: status %d\n%s", command.bytes, run.status, buffer_string(&run.err));
-  process_free(&run);
+  process_release(&run);
   buffer_free(&command);
   return reached;
 }

@@ -30,7 +30,7 @@ static void expect_report(const char *kind, const char *cause) {
     assert_holds(&run.out, "{\"format\": 1, \"kind\": \"error\", \"error\": \"this is a fault of ormsc\"");
     assert_holds(&run.out, strcmp(kind, "invariant") ? cause : "strcmp(kind, \\\"invariant\\\") != 0\"}");
   }
-  process_free(&run);
+  process_release(&run);
   buffer_free(&command);
 }
 
@@ -65,7 +65,7 @@ static void grading_does_not_blame_the_student(void **state) {
   assert_holds(&run.err, "\"hidden test 1\" could not be marked for ann.orms");
   const char *first = strstr(buffer_string(&run.out), "your answer may be right");
   assert_true(first && strstr(first + 1, "your answer may be right"));
-  process_free(&run);
+  process_release(&run);
 }
 
 int main(void) {

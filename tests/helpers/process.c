@@ -55,7 +55,7 @@ Process process_run(const char *folder, const char *command) {
   return process;
 }
 
-void process_free(Process *process) {
+void process_release(Process *process) {
   buffer_free(&process->out);
   buffer_free(&process->err);
 }

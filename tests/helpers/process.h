@@ -21,7 +21,7 @@ Process process_start(const char *folder, const char *command, int err);
 void process_finish(Process *process);
 /* Both in one. */
 Process process_run(const char *folder, const char *command);
-void process_free(Process *process);
+void process_release(Process *process);
 
 /* One word for the shell. */
 void process_quote(Buffer *command, const char *word);

@@ -35,7 +35,7 @@ bool terminal_shows(Terminal *terminal, const char *text) {
 
 int terminal_finish(Terminal *terminal) {
   process_finish(&terminal->process);
-  process_free(&terminal->process);
+  process_release(&terminal->process);
   close(terminal->screen);
   buffer_free(&terminal->seen);
   return terminal->process.status;

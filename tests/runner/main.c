@@ -46,7 +46,7 @@ static void program_test(Job *job) {
   for (size_t i = 0; job->tally.failed && i < lines.count; i++)
     if (!starts_with(lines.items[i], "ok ")) buffer_format(&job->report, "  %s\n", lines.items[i]);
   if (job->tally.failed) buffer_format(&job->report, "%.4000s", buffer_string(&run.err));
-  process_free(&run);
+  process_release(&run);
 }
 
 static _Noreturn void work(const char *path, Tally *tally) {

@@ -126,7 +126,7 @@ const char *model_fault(Job *job, const char *path, bool is_case) {
   if (!fault) fault = output_fault(job, &expected, buffer_string(&run.out), is_case);
   if (!fault) fault = message_fault(job, expected.source, name, said);
   if (fault && *said) fault = job_format(job, "%s\n%.2000s", fault, said);
-  process_free(&run);
+  process_release(&run);
   free(folder);
   return fault;
 }

@@ -37,7 +37,7 @@ static const char *command_fault(Job *job, const char *folder, const char *comma
   if (!fault && run.status > (wanted.count ? LAST_OWN_STATUS : 0))
     fault = job_format(job, "status %d", run.status);
   if (fault) fault = job_format(job, "$ %s\n%s\nthe output:\n%.2000s", command, fault, output);
-  process_free(&run);
+  process_release(&run);
   return fault;
 }
 
@@ -100,7 +100,7 @@ static const char *make_scratch_folder(Job *job) {
                                    "ln -s \"$ORMSC\" \"$folder/build/ormsc\" && "
                                    "ln -s \"$PWD/examples\" \"$folder/examples\" && printf %s \"$folder\"");
   const char *folder = made.status ? NULL : job_format(job, "%s", buffer_string(&made.out));
-  process_free(&made);
+  process_release(&made);
   return folder;
 }
 
@@ -118,5 +118,5 @@ void page_test(Job *job) {
     at += fence.lines.count + 1;
   }
   Process removal = process_run(NULL, job_format(job, "rm -rf %s", job_quote(job, folder)));
-  process_free(&removal);
+  process_release(&removal);
 }
