@@ -1,10 +1,12 @@
 #include "runtime/model/draws_plan.h"
 
-enum { CONSTANT = -1, MOST_DRAWS = 62, MOST_TERMS = 64, MOST_SUMS = 256 };
+/* A slot that an expression binds is INNER while its inside is rewritten, and otherwise CONSTANT. */
+enum { CONSTANT = -1, INNER = 64 };
+enum { MOST_DRAWS = 31, MOST_TERMS = 64, MOST_SUMS = 256 };
 #define NO_SLOT UINT32_MAX
 
 typedef struct PlannedSlot {
-  int stage;          /* CONSTANT also for one that is bound inside an expression */
+  int stage;          
   uint64_t readers;   /* a bit for each stage; the ending counts as one more */
   bool awaits_demand; /* a `let` that no stage computes yet */
 } PlannedSlot;
@@ -26,8 +28,14 @@ static bool is_slot(const IrExpr *expr) {
   return expr->op == IR_LOCAL || expr->op == IR_LAZY;
 }
 
+/* The stage of what reads things of both. */
 static int later(int a, int b) {
-  return a > b ? a : b;
+  int last = a > b ? a : b;
+  return a == b || a == CONSTANT || b == CONSTANT ? last : last + last % 2;
+}
+
+static int unless_constant(int stage) {
+  return stage == CONSTANT ? 0 : stage;
 }
 
 static int stage_of(const Planner *planner, const IrExpr *expr);
@@ -65,6 +73,10 @@ static IrExpr *new_zero(Planner *planner, Span span) {
   return new_node(planner, (IrExpr){IR_INTEGER, .span = span});
 }
 
+static IrExpr *new_state(Planner *planner, uint32_t index) {
+  return new_node(planner, (IrExpr){IR_STATE, index, .reads = IR_READS_STATE, .span = planner->model->span});
+}
+
 /* ---- Slots, and who reads them ---- */
 
 static IrExpr *rewrite(Planner *planner, IrExpr *expr, int stage);
@@ -82,17 +94,12 @@ static uint32_t add_slot(Planner *planner, IrExpr *expr) {
   return slot;
 }
 
-static uint32_t slot_of_state(Planner *planner, uint32_t index) {
-  if (planner->state_slots[index] == NO_SLOT)
-    planner->state_slots[index] = add_slot(
-        planner,
-        new_node(planner, (IrExpr){IR_STATE, index, .reads = IR_READS_STATE, .span = planner->model->span}));
-  return planner->state_slots[index];
-}
-
 /* A slot that holds the expression's value from its stage on. */
 static uint32_t slot_of(Planner *planner, IrExpr *expr) {
-  if (expr->op == IR_STATE) return slot_of_state(planner, expr->index);
+  if (expr->op == IR_STATE) {
+    uint32_t *slot = &planner->state_slots[expr->index];
+    return *slot != NO_SLOT ? *slot : (*slot = add_slot(planner, expr));
+  }
   if (!is_slot(expr)) return add_slot(planner, expr);
   PlannedSlot *slot = &planner->slots.items[expr->index];
   if (slot->awaits_demand) {
@@ -122,8 +129,8 @@ static void note_hidden_reads(Planner *planner, const IrFunction *function, int 
 static void note_reads(Planner *planner, IrExpr *expr, int stage, bool in_frame) {
   if (!expr) return;
   bool is_variable = is_slot(expr) ? in_frame : expr->op == IR_STATE || expr->op == IR_MODEL_LET;
-  if ((is_variable || expr->op == IR_STUCK) && stage_of(planner, expr) != CONSTANT)
-    note_reader(planner, slot_of(planner, expr), stage);
+  int own = is_variable || expr->op == IR_STUCK ? stage_of(planner, expr) : CONSTANT;
+  if (own != CONSTANT && own != INNER) note_reader(planner, slot_of(planner, expr), stage);
   if (expr->op == IR_CALL) note_hidden_reads(planner, expr->function, stage);
   for (size_t i = 0; i < expr->clauses.count; i++)
     note_reads(planner, expr->clauses.items[i].expr, stage, in_frame);
@@ -160,7 +167,7 @@ static IrOp sign_of_right(const IrExpr *sum, IrOp op) {
 
 static void find_addends(const Planner *planner, IrExpr *expr, IrOp op, int stage, Addends *addends) {
   int own = stage_of(planner, expr);
-  if (is_sum(expr) && own == stage) {
+  if (is_sum(expr) && own >= stage) {
     find_addends(planner, expr->operands[0], op, stage, addends);
     find_addends(planner, expr->operands[1], sign_of_right(expr, op), stage, addends);
   } else {
@@ -185,10 +192,10 @@ static IrExpr *regroup(Planner *planner, IrExpr *sum, int stage) {
   Addends addends = {0};
   find_addends(planner, sum, IR_ADD, stage, &addends);
   size_t early = 0;
-  ARRAY_EACH (addend, &addends) early += addend->stage != CONSTANT && addend->stage < stage;
+  ARRAY_EACH (addend, &addends) early += addend->stage != CONSTANT && addend->stage < stage - 1 + stage % 2;
   if (early > 1 && seems_numeric(planner, sum)) {
     sum = new_zero(planner, sum->span);
-    for (int own = CONSTANT; own <= stage; own++)
+    for (int own = CONSTANT; own <= INNER; own++)
       ARRAY_EACH (addend, &addends)
         if (addend->stage == own)
           sum = new_operation(planner, addend->op, (IrExpr *[]){sum, addend->expr}, 2);
@@ -201,16 +208,43 @@ static IrExpr *regroup(Planner *planner, IrExpr *sum, int stage) {
 
 typedef IrExpr *Rewriter(Planner *planner, IrExpr *expr, int stage);
 
-/* The stage runs the operation itself, on operands that `inner` gives. Loops and blocks stay whole. */
+/* A `let`'s readers and a filter's index point into the clauses, which must then stay as they are. */
+static bool may_rewrite(IrClauses clauses) {
+  for (size_t i = 0; i < clauses.count; i++)
+    if (clauses.items[i].kind == IR_CLAUSE_LET || clauses.items[i].filter) return false;
+  return true;
+}
+
+static void mark_slots(Planner *planner, IrClauses clauses, int stage) {
+  for (size_t i = 0; i < clauses.count; i++)
+    if (clauses.items[i].kind != IR_CLAUSE_IF) planner->slots.items[clauses.items[i].slot].stage = stage;
+}
+
+static IrExpr *keep(Planner *planner, IrExpr *expr, int stage) {
+  keep_as_written(planner, expr, stage);
+  return expr;
+}
+
+/* Replaces the clauses by a copy that the stage can run, and gives the way to treat what they govern. Their
+   slots stay INNER until the caller marks them CONSTANT. */
+static Rewriter *open_clauses(Planner *planner, IrClauses *clauses, int stage) {
+  Rewriter *inner = may_rewrite(*clauses) ? rewrite : keep;
+  mark_slots(planner, *clauses, INNER);
+  clauses->items = arena_copy(&planner->plan.arena, clauses->items, clauses->count, sizeof(IrClause));
+  for (size_t i = 0; i < clauses->count; i++)
+    clauses->items[i].expr = inner(planner, clauses->items[i].expr, stage);
+  return inner;
+}
+
+/* The stage runs the operation itself, on operands that `inner` gives. */
 static IrExpr *rewrite_operands(Planner *planner, IrExpr *expr, int stage, Rewriter *inner) {
-  if (expr->clauses.count || !expr->operand_count) {
-    keep_as_written(planner, expr, stage);
-    return expr;
-  }
+  if (!expr->operand_count || !may_rewrite(expr->clauses)) return keep(planner, expr, stage);
   IrExpr *copy = new_node(planner, *expr);
   copy->reads |= IR_READS_FRAME;
+  open_clauses(planner, &copy->clauses, stage);
   for (size_t i = 0; i < copy->operand_count; i++)
     copy->operands[i] = inner(planner, expr->operands[i], stage);
+  mark_slots(planner, copy->clauses, CONSTANT);
   if (expr->op == IR_CALL) keep_as_written(planner, &(IrExpr){IR_CALL, .function = expr->function}, stage);
   return copy;
 }
@@ -218,8 +252,8 @@ static IrExpr *rewrite_operands(Planner *planner, IrExpr *expr, int stage, Rewri
 /* The expression as the stage runs it: what an earlier one can compute is read from a slot. */
 static IrExpr *rewrite(Planner *planner, IrExpr *expr, int stage) {
   int own = stage_of(planner, expr);
-  if (own == CONSTANT || !stage) return expr;
-  if (!is_slot(expr) && (own == stage || expr->op == IR_RANGE))
+  if (own == CONSTANT || !stage || (own == INNER && is_slot(expr))) return expr;
+  if (!is_slot(expr) && (own >= stage || expr->op == IR_RANGE))
     return rewrite_operands(planner, is_sum(expr) ? regroup(planner, expr, stage) : expr, stage, rewrite);
   uint32_t slot = slot_of(planner, expr);
   note_reader(planner, slot, stage);
@@ -270,7 +304,7 @@ static void add_terms(Planner *planner, IrExpr *expr, IrOp sign, const Scaling *
     return;
   for (; scaling; scaling = scaling->outer)
     expr = new_operation(planner, scaling->op, (IrExpr *[]){expr, scaling->by}, 2);
-  int stage = later(0, stage_of(planner, expr));
+  int stage = unless_constant(stage_of(planner, expr));
   IrStep term = {sign == IR_ADD ? IR_STEP_COST : IR_STEP_REWARD, .expr = rewrite(planner, expr, stage),
                  .span = expr->span};
   ARRAY_PUSH(&planner->plan.stages.items[stage].lines, term);
@@ -282,10 +316,6 @@ static bool has_only_conditions(IrClauses clauses) {
   return true;
 }
 
-static void keep_clauses(Planner *planner, IrClauses clauses, int stage) {
-  for (size_t i = 0; i < clauses.count; i++) keep_as_written(planner, clauses.items[i].expr, stage);
-}
-
 static void plan_amount(Planner *planner, const IrStep *step) {
   IrExpr *expr = step->expr;
   if (has_only_conditions(step->clauses)) {
@@ -295,29 +325,22 @@ static void plan_amount(Planner *planner, const IrStep *step) {
     add_terms(planner, expr, step->kind == IR_STEP_COST ? IR_ADD : IR_SUBTRACT, NULL);
     return;
   }
-  int stage = later(0, later(stage_of(planner, expr), stage_of_clauses(planner, step->clauses)));
-  keep_clauses(planner, step->clauses, stage);
-  keep_as_written(planner, expr, stage);
-  ARRAY_PUSH(&planner->plan.stages.items[stage].lines, *step);
+  int stage = unless_constant(later(stage_of(planner, expr), stage_of_clauses(planner, step->clauses)));
+  IrStep line = *step;
+  line.expr = open_clauses(planner, &line.clauses, stage)(planner, expr, stage);
+  ARRAY_PUSH(&planner->plan.stages.items[stage].lines, line);
 }
 
 /* ---- The ending ---- */
 
-static IrExpr *keep(Planner *planner, IrExpr *expr, int stage) {
-  keep_as_written(planner, expr, stage);
-  return expr;
-}
-
 static void plan_ending(Planner *planner, IrStep step) {
   Arena *arena = &planner->plan.arena;
   int stage = (int)planner->plan.stages.count;
-  Rewriter *prepare = has_only_conditions(step.clauses) ? rewrite : keep;
-  step.clauses.items = arena_copy(arena, step.clauses.items, step.clauses.count, sizeof(IrClause));
-  for (size_t i = 0; i < step.clauses.count; i++)
-    step.clauses.items[i].expr = prepare(planner, step.clauses.items[i].expr, stage);
+  Rewriter *prepare = open_clauses(planner, &step.clauses, stage);
   step.expr = prepare(planner, step.expr, stage);
   step.assignments = arena_copy(arena, step.assignments, step.assignment_count, sizeof(IrAssignment));
-  for (IrAssignment *set = step.assignments; set < step.assignments + step.assignment_count; set++) {
+  for (size_t at = 0; at < step.assignment_count; at++) {
+    IrAssignment *set = &step.assignments[at];
     set->value = prepare(planner, set->value, stage);
     set->indices = arena_copy(arena, set->indices, set->index_count, sizeof(IrExpr *));
     for (size_t i = 0; i < set->index_count; i++) set->indices[i] = prepare(planner, set->indices[i], stage);
@@ -325,26 +348,44 @@ static void plan_ending(Planner *planner, IrStep step) {
   ARRAY_PUSH(&planner->plan.ending, step);
 }
 
-/* The next state has the old value of whatever is not sure to be replaced whole. A line that sets a part
-   looks at the old value too. */
-static bool reads_old_value(const DrawPlan *plan, uint32_t state) {
-  bool is_replaced = false;
-  ARRAY_EACH (step, &plan->ending) {
-    is_replaced |= step->kind != IR_STEP_NEXT;
-    for (const IrAssignment *set = step->assignments; set < step->assignments + step->assignment_count;
-         set++) {
-      if (set->state == state && set->index_count) return true;
-      is_replaced |= set->state == state && !step->clauses.count;
+/* `old` with 0 in the element that is set, if that is known before any draw. Adding to [] and to 0 fails unless
+   this is a list and a number, as in the sample. */
+static IrExpr *blank_element(Planner *planner, IrExpr *old, const IrAssignment *set) {
+  IrExpr *index = set->indices[0], *zero = new_zero(planner, set->span);
+  if (set->index_count > 1 || stage_of(planner, index) > 0 || !seems_numeric(planner, index) ||
+      value_kind(planner->sample->scope->state[set->state]) != VALUE_LIST)
+    return old;
+  IrExpr *empty = new_node(planner, (IrExpr){IR_LIST, .span = set->span});
+  IrExpr *operands[] = {old->op == IR_STATE ? new_operation(planner, IR_ADD, (IrExpr *[]){empty, old}, 2) : old,
+                        new_operation(planner, IR_ADD, (IrExpr *[]){zero, index}, 2), zero};
+  IrExpr *blanked = new_operation(planner, IR_BUILTIN, operands, COUNT_OF(operands));
+  blanked->builtin = BUILTIN_REPLACE;
+  return blanked;
+}
+
+/* The next state depends on what is not sure to be replaced of a variable's old value. */
+static void keep_old_value(Planner *planner, const IrDecision *decision, uint32_t state) {
+  IrExpr *old = new_state(planner, state);
+  bool is_replaced = false, is_indexed = false;
+  size_t blanks = 0;
+  for (const IrStep *step = decision->steps; step < decision->steps + decision->step_count; step++) {
+    is_replaced |= step->kind == IR_STEP_BECOME || step->kind == IR_STEP_FINISH;
+    for (size_t i = 0; i < step->assignment_count; i++) {
+      const IrAssignment *set = &step->assignments[i];
+      if (set->state != state) continue;
+      is_indexed |= set->index_count > 0;
+      is_replaced |= !set->index_count && !step->clauses.count;
+      if (set->index_count && !step->clauses.count && blanks++ < MOST_TERMS) old = blank_element(planner, old, set);
     }
   }
-  return !is_replaced;
+  if (!is_replaced || is_indexed) note_reader(planner, slot_of(planner, old), (int)planner->plan.stages.count);
 }
 
 /* ---- The whole ---- */
 
 static void plan_clause(Planner *planner, const IrClause *clause, bool is_given) {
   if (clause->kind == IR_CLAUSE_IF) return;
-  int stage = is_given ? 0 : later(0, stage_of(planner, clause->expr));
+  int stage = is_given ? 0 : unless_constant(stage_of(planner, clause->expr));
   planner->slots.items[clause->slot] = (PlannedSlot){stage, .awaits_demand = clause->kind == IR_CLAUSE_LET};
   if (is_given)
     ARRAY_PUSH(&planner->plan.given, clause->slot);
@@ -354,8 +395,7 @@ static void plan_clause(Planner *planner, const IrClause *clause, bool is_given)
 
 static void plan_draw(Planner *planner, IrStep draw, int stage) {
   planner->slots.items[draw.clause.slot].stage = stage;
-  for (size_t i = 0; i < draw.clauses.count; i++)
-    planner->slots.items[draw.clauses.items[i].slot].stage = stage;
+  mark_slots(planner, draw.clauses, stage);
   draw.clause.expr = rewrite_collection(planner, draw.clause.expr, stage);
   draw.expr = rewrite(planner, draw.expr, stage);
   planner->plan.stages.items[stage].draw = draw;
@@ -367,28 +407,28 @@ static void plan_steps(Planner *planner, const IrDecision *decision) {
     if (step->kind == IR_STEP_CLAUSE)
       plan_clause(planner, &step->clause, !draws);
     else if (step_is_draw(step))
-      plan_draw(planner, *step, ++draws);
+      plan_draw(planner, *step, 2 * ++draws - 1);
     else if (step->kind != IR_STEP_COST && step->kind != IR_STEP_REWARD)
       plan_ending(planner, *step);
     else if (draws)
       plan_amount(planner, step);
   }
   for (uint32_t state = 0; state < planner->model->state_count; state++)
-    if (reads_old_value(&planner->plan, state))
-      note_reader(planner, slot_of_state(planner, state), draws + 1);
+    keep_old_value(planner, decision, state);
 }
 
-static void find_live_slots(const Planner *planner, int index, DrawStage *stage) {
+static void find_live_slots(const Planner *planner, int last, DrawStage *stage) {
+  int first = last && last % 2 == 0 ? last - 1 : last;
+  uint64_t own = (uint64_t)1 << first | (uint64_t)1 << last;
   for (uint32_t i = 0; i < planner->slots.count; i++) {
     PlannedSlot slot = planner->slots.items[i];
-    if (slot.stage < index && slot.readers >> index & 1) ARRAY_PUSH(&stage->live, i);
-    if (slot.stage == index && slot.readers >> index > 1) ARRAY_PUSH(&stage->outputs, i);
+    if (slot.stage < first && slot.readers & own) ARRAY_PUSH(&stage->live, i);
+    if (slot.stage >= first && slot.stage <= last && slot.readers >> last > 1) ARRAY_PUSH(&stage->outputs, i);
   }
   stage->input_count = stage->live.count;
   for (uint32_t i = 0; i < planner->slots.count; i++) {
     PlannedSlot slot = planner->slots.items[i];
-    if (slot.stage < index && slot.readers >> index > 1 && !(slot.readers >> index & 1))
-      ARRAY_PUSH(&stage->live, i);
+    if (slot.stage < first && slot.readers >> last > 1 && !(slot.readers & own)) ARRAY_PUSH(&stage->live, i);
   }
 }
 
@@ -397,12 +437,12 @@ DrawPlan draw_plan_new(const IrDecision *decision, const Frame *sample) {
   size_t draws = 0;
   for (size_t i = 0; i < decision->step_count; i++) draws += step_is_draw(&decision->steps[i]);
   if (draws > MOST_DRAWS) return planner.plan;
-  while (planner.plan.stages.count <= draws) ARRAY_PUSH(&planner.plan.stages, {0});
+  while (planner.plan.stages.count <= 2 * draws) ARRAY_PUSH(&planner.plan.stages, {0});
   while (planner.slots.count < decision->slot_count) ARRAY_PUSH(&planner.slots, {.stage = CONSTANT});
   planner.state_slots = memory_new(planner.model->state_count + 1, sizeof(uint32_t));
   for (size_t i = 0; i <= planner.model->state_count; i++) planner.state_slots[i] = NO_SLOT;
   plan_steps(&planner, decision);
-  for (size_t i = 0; i <= draws; i++) find_live_slots(&planner, (int)i, &planner.plan.stages.items[i]);
+  for (size_t i = 0; i <= 2 * draws; i++) find_live_slots(&planner, (int)i, &planner.plan.stages.items[i]);
   planner.plan.slot_count = (uint32_t)planner.slots.count;
   free(planner.state_slots);
   ARRAY_FREE(&planner.slots);

@@ -1,15 +1,17 @@
 /* The lines of a decision from its first draw on, rearranged so that what follows each draw reads as little
    as possible. This is variable elimination, with the draws in written order.
 
-   Stage 0 comes before the first draw, and stage j after the j-th. Each part of an expression is computed in
-   the earliest stage that knows all that it reads, and is kept in a slot. An amount is split into its terms,
-   and each is paid in its own stage. So in
+   Stage 0 comes before the first draw, and each draw has two more. The odd one draws, and computes what
+   depends on the draw alone; the even one computes what depends on other things too. Each part of an
+   expression belongs to the earliest stage that can compute it, and is kept in a slot. An amount is split into
+   its terms, and each is paid in its own stage. So in
 
-     chance demand in 0..12
-     cost 2 * q + max(0, demand - (stock + q))
-     next (week, stock) = (week + 1, max(0, stock + q - demand))
+     chance faces in throws(left)
+     reward bonus + 10 * len(faces)
+     next (round, score) = (round + 1, max(score + bonus, sum(faces)))
 
-   stage 0 pays 2 * q, stage 1 reads only stock + q, and week + 1 is carried past it.
+   stage 0 pays the bonus, and stage 1 reads only `left`, pays the rest and hands on sum(faces). Stage 2 reads
+   that and score + bonus, and round + 1 is carried past both.
 
    A plan computes some things that the written lines would skip, and in another order. If it meets no error
    and no infinite amount, it gives what they give. */
@@ -20,13 +22,13 @@
 #include "support/digraph.h"
 
 typedef struct DrawStage {
-  IrStep draw;         /* none in stage 0 */
+  IrStep draw;         /* in an odd stage */
   ARRAY(IrStep) lines; /* binds and amounts */
 
-  /* The earlier slots that this stage or a later one reads. Its own `input_count` come first. */
-  Indices live;
+  /* Here an even stage includes the odd one before it. `live` has the earlier slots that this stage or a later
+     one reads, with its own `input_count` first. `outputs` has its slots that a later one reads. */
+  Indices live, outputs;
   size_t input_count;
-  Indices outputs; /* its slots that a later stage reads */
 } DrawStage;
 
 typedef struct DrawPlan {

@@ -6,7 +6,9 @@
 /* Sharing must save this many leaves for each that it makes, once its trial is over. */
 enum { LEAST_GAIN = 3 };
 /* The trial is longer where draws are larger: the first hits come later, and there is more to gain. */
-enum { TRIAL_FACTOR = 1 << 10, LONGEST_TRIAL = 1 << 20, FAILURE_COST = 16 };
+enum { TRIAL_FACTOR = 1 << 10, LONGEST_TRIAL = 1 << 20, FIRST_MOVES = 16 };
+/* What it costs, in leaves, to run a stage's lines and to give a move up. */
+enum { LINES_COST = 2, FAILURE_COST = 16 };
 /* What the written lines would skip may have no end, so one stage's lines get only so much work. */
 enum { MOST_WORK = 1 << 22, MOST_RUNAWAYS = 3 };
 /* The memos may take a quarter of the memory. */
@@ -152,37 +154,71 @@ static Number take_amount(SharedWalk *shared) {
   return taken;
 }
 
-static OutcomeKind kind_of(const DrawStage *stage) {
-  return stage->draw.kind == IR_STEP_CHANCE ? OUTCOME_CHANCE : OUTCOME_ADVERSARY;
+static Merger new_merger(const SharedWalk *shared, size_t index, size_t words) {
+  const IrStep *draw = &shared->decision->plan.stages.items[index - 1 + index % 2].draw;
+  return merger_new(draw->kind == IR_STEP_CHANCE ? OUTCOME_CHANCE : OUTCOME_ADVERSARY, words);
 }
 
-static bool merge_branches(SharedWalk *shared, const DrawStage *stage, Merger *merger) {
+/* Runs the stage's lines in one branch. */
+static bool merge_branch(SharedWalk *shared, const DrawStage *stage, MergedBranch branch, Merger *merger) {
+  shared->spent += LINES_COST;
+  if (!run_lines(shared, stage)) return false;
+  Word key[stage->outputs.count + 1];
+  encode_outputs(shared, stage);
+  make_key(shared, stage->outputs.items, stage->outputs.count, key);
+  Number amount = take_amount(shared);
+  number_replace(&amount, number_add(amount, branch.amount));
+  merger_add(merger, key, (MergedBranch){branch.probability, amount, branch.leaves});
+  number_release(amount);
+  return true;
+}
+
+static bool run_odd_stage(SharedWalk *shared, const DrawStage *stage, Merger *merger) {
   Values *scratch = &shared->walk.frame.machine->scratch;
   size_t base = scratch->count;
-  Word key[stage->outputs.count + 1];
   bool fine = draw_find_branches(&shared->walk, &stage->draw);
-  for (size_t at = base; fine && at < scratch->count; at += 2) {
-    shared->spent++;
-    fine = draw_bind(&shared->walk, &stage->draw, scratch->items[at]) && run_lines(shared, stage);
-    if (!fine) break;
-    encode_outputs(shared, stage);
-    make_key(shared, stage->outputs.items, stage->outputs.count, key);
-    Number amount = take_amount(shared);
-    merger_add(merger, key, (MergedBranch){value_number(scratch->items[at + 1]), amount, 1});
-    number_release(amount);
-  }
+  for (size_t at = base; fine && at < scratch->count; at += 2)
+    fine = draw_bind(&shared->walk, &stage->draw, scratch->items[at]) &&
+           merge_branch(shared, stage, (MergedBranch){value_number(scratch->items[at + 1]), NUMBER_ZERO, 1}, merger);
   values_truncate(scratch, base);
   return fine;
 }
 
+/* Sets the stage's outputs as in a branch that it remembers. */
+static bool enter_branch(SharedWalk *shared, size_t index, size_t at) {
+  const DrawStage *stages = shared->decision->plan.stages.items;
+  const Indices *outputs = &stages[index].outputs;
+  for (size_t i = 0; i < outputs->count; i++) {
+    Word code = shared->decision->memos[index].outputs.items[at * outputs->count + i];
+    shared->codes[outputs->items[i]] = code;
+    value_replace(&shared->walk.frame.slots[outputs->items[i]], value_retain(value_of_code(shared->sharing, code)));
+  }
+  return machine_spend(shared->walk.frame.machine, stages[index - 1 + index % 2].draw.span, 1);
+}
+
+static uint32_t find_branches(SharedWalk *shared, size_t index);
+
+static bool run_even_stage(SharedWalk *shared, size_t index, Merger *merger) {
+  const StageMemo *odd = &shared->decision->memos[index - 1];
+  uint32_t found = find_branches(shared, index - 1);
+  if (found == TABLE_NONE) return false;
+  for (size_t at = odd->first_branch.items[found]; at < odd->first_branch.items[found + 1]; at++)
+    if (!enter_branch(shared, index - 1, at) ||
+        !merge_branch(shared, &shared->decision->plan.stages.items[index], odd->branches.items[at], merger))
+      return false;
+  return true;
+}
+
 /* Their number in the memo, or TABLE_NONE. */
-static uint32_t find_branches(SharedWalk *shared, const DrawStage *stage, StageMemo *memo) {
+static uint32_t find_branches(SharedWalk *shared, size_t index) {
+  const DrawStage *stage = &shared->decision->plan.stages.items[index];
+  StageMemo *memo = &shared->decision->memos[index];
   Word key[stage->input_count + 1];
   make_key(shared, stage->live.items, stage->input_count, key);
   uint32_t found = table_find(&memo->inputs, key);
   if (found != TABLE_NONE) return found;
-  Merger merger = merger_new(kind_of(stage), stage->outputs.count + 1);
-  if (merge_branches(shared, stage, &merger)) {
+  Merger merger = new_merger(shared, index, stage->outputs.count + 1);
+  if (index % 2 ? run_odd_stage(shared, stage, &merger) : run_even_stage(shared, index, &merger)) {
     for (uint32_t i = 0; i < merger.branches.count; i++) {
       ARRAY_PUSH(&memo->branches, merger.branches.items[i]);
       for (size_t j = 0; j < stage->outputs.count; j++)
@@ -222,17 +258,12 @@ static bool follow_to_end(SharedWalk *shared, MergedBranch *branch, Word *key) {
 static bool follow_branch(SharedWalk *shared, size_t index, size_t at, Merger *merger) {
   const Sharing *sharing = shared->sharing;
   const DrawPlan *plan = &shared->decision->plan;
-  const Indices *outputs = &plan->stages.items[index].outputs;
-  const StageMemo *memo = &shared->decision->memos[index];
-  for (size_t i = 0; i < outputs->count; i++) {
-    Word code = shared->codes[outputs->items[i]] = memo->outputs.items[at * outputs->count + i];
-    value_replace(&shared->walk.frame.slots[outputs->items[i]], value_retain(value_of_code(sharing, code)));
-  }
-  MergedBranch branch = memo->branches.items[at];
+  if (!enter_branch(shared, index, at)) return false;
+  MergedBranch branch = shared->decision->memos[index].branches.items[at];
   Word key[sharing->words + 1];
   memset(key, 0, sizeof key);
   if (index + 1 < plan->stages.count) {
-    uint32_t next = find_draw(shared, index + 1);
+    uint32_t next = find_draw(shared, index + 2);
     if (next == NO_DRAW) return false;
     key[sharing->words] = GOES_TO_DRAW + (Word)next;
     branch.leaves *= sharing->leaves.items[next];
@@ -241,7 +272,7 @@ static bool follow_branch(SharedWalk *shared, size_t index, size_t at, Merger *m
   }
   merger_add(merger, key, branch);
   shared->spent++;
-  return machine_spend(shared->walk.frame.machine, plan->stages.items[index].draw.span, 1);
+  return true;
 }
 
 static uint32_t store_draw(Sharing *sharing, const Merger *merger) {
@@ -279,7 +310,7 @@ static bool has_room(const SharedWalk *shared) {
          shared->sharing->draws.outcomes.count < INT32_MAX;
 }
 
-/* The shared draw for all that follows from this stage on, or NO_DRAW. */
+/* The shared draw for all that follows from this even stage on, or NO_DRAW. */
 static uint32_t find_draw(SharedWalk *shared, size_t index) {
   const DrawStage *stage = &shared->decision->plan.stages.items[index];
   StageMemo *memo = &shared->decision->memos[index];
@@ -287,8 +318,8 @@ static uint32_t find_draw(SharedWalk *shared, size_t index) {
   make_key(shared, stage->live.items, stage->live.count, key);
   uint32_t found = table_find(&memo->live, key);
   if (found != TABLE_NONE) return memo->draws.items[found];
-  if (!has_room(shared) || (found = find_branches(shared, stage, memo)) == TABLE_NONE) return NO_DRAW;
-  Merger merger = merger_new(kind_of(stage), shared->sharing->words + 1);
+  if (!has_room(shared) || (found = find_branches(shared, index)) == TABLE_NONE) return NO_DRAW;
+  Merger merger = new_merger(shared, index, shared->sharing->words + 1);
   size_t at = memo->first_branch.items[found], end = memo->first_branch.items[found + 1];
   while (at < end && follow_branch(shared, index, at, &merger)) at++;
   uint32_t draw = at == end ? store_draw(shared->sharing, &merger) : NO_DRAW;
@@ -332,7 +363,7 @@ static uint32_t run_plan(SharedWalk *shared, const DecisionWalk *written, Number
   if (run_lines(shared, plan->stages.items)) {
     *amount = take_amount(shared);
     encode_outputs(shared, plan->stages.items);
-    draw = find_draw(shared, 1);
+    draw = find_draw(shared, 2);
   }
   number_release(walk->amount);
   value_release(walk->checked_map);
@@ -343,7 +374,7 @@ static uint32_t run_plan(SharedWalk *shared, const DecisionWalk *written, Number
 
 static bool is_worthwhile(Balance balance) {
   double trial = TRIAL_FACTOR * (1 + balance.largest_move * balance.largest_move);
-  return balance.spent <= (trial < LONGEST_TRIAL ? trial : LONGEST_TRIAL) + balance.saved / LEAST_GAIN;
+  return balance.spent <= (trial < LONGEST_TRIAL ? trial : LONGEST_TRIAL) + FIRST_MOVES * balance.largest_move + balance.saved / LEAST_GAIN;
 }
 
 static void add_to_balance(Balance *balance, double spent, double saved) {
@@ -384,7 +415,7 @@ LoopControl sharing_walk_draw(Sharing *sharing, DecisionWalk *walk, const IrStep
   Machine *machine = walk->frame.machine;
   SharedDecision *decision = &sharing->decisions[walk->decision - sharing->model->decisions];
   if (!decision->memos) make_plan(decision, walk);
-  if (decision->plan.stages.count && decision->runaways < MOST_RUNAWAYS && is_worthwhile(decision->balance)) {
+  if (decision->plan.stages.count && decision->runaways < MOST_RUNAWAYS && (is_worthwhile(decision->balance) || machine->budget->eager)) {
     if (add_shared_move(sharing, decision, walk)) return LOOP_CONTINUE;
     machine_drop_error(machine);
   }
