@@ -6,7 +6,7 @@ enum { MOST_DRAWS = 31, MOST_TERMS = 64, MOST_SUMS = 256 };
 #define NO_SLOT UINT32_MAX
 
 typedef struct PlannedSlot {
-  int stage;          
+  int stage;
   uint64_t readers;   /* a bit for each stage; the ending counts as one more */
   bool awaits_demand; /* a `let` that no stage computes yet */
 } PlannedSlot;
@@ -348,16 +348,14 @@ static void plan_ending(Planner *planner, IrStep step) {
   ARRAY_PUSH(&planner->plan.ending, step);
 }
 
-/* `old` with 0 in the element that is set, if that is known before any draw. Adding to [] and to 0 fails unless
-   this is a list and a number, as in the sample. */
+/* `old` with 0 in the element that is set, if that is known before any draw. Adding 0 to the index makes sure
+   that it is a number, as in the sample. */
 static IrExpr *blank_element(Planner *planner, IrExpr *old, const IrAssignment *set) {
   IrExpr *index = set->indices[0], *zero = new_zero(planner, set->span);
   if (set->index_count > 1 || stage_of(planner, index) > 0 || !seems_numeric(planner, index) ||
-      value_kind(planner->sample->scope->state[set->state]) != VALUE_LIST)
+      value_kind(planner->sample->scope->state[set->state]) == VALUE_TEXT)
     return old;
-  IrExpr *empty = new_node(planner, (IrExpr){IR_LIST, .span = set->span});
-  IrExpr *operands[] = {old->op == IR_STATE ? new_operation(planner, IR_ADD, (IrExpr *[]){empty, old}, 2) : old,
-                        new_operation(planner, IR_ADD, (IrExpr *[]){zero, index}, 2), zero};
+  IrExpr *operands[] = {old, new_operation(planner, IR_ADD, (IrExpr *[]){zero, index}, 2), zero};
   IrExpr *blanked = new_operation(planner, IR_BUILTIN, operands, COUNT_OF(operands));
   blanked->builtin = BUILTIN_REPLACE;
   return blanked;
@@ -375,10 +373,12 @@ static void keep_old_value(Planner *planner, const IrDecision *decision, uint32_
       if (set->state != state) continue;
       is_indexed |= set->index_count > 0;
       is_replaced |= !set->index_count && !step->clauses.count;
-      if (set->index_count && !step->clauses.count && blanks++ < MOST_TERMS) old = blank_element(planner, old, set);
+      if (set->index_count && !step->clauses.count && blanks++ < MOST_TERMS)
+        old = blank_element(planner, old, set);
     }
   }
-  if (!is_replaced || is_indexed) note_reader(planner, slot_of(planner, old), (int)planner->plan.stages.count);
+  if (!is_replaced || is_indexed)
+    note_reader(planner, slot_of(planner, old), (int)planner->plan.stages.count);
 }
 
 /* ---- The whole ---- */

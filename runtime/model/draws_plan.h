@@ -3,8 +3,8 @@
 
    Stage 0 comes before the first draw, and each draw has two more. The odd one draws, and computes what
    depends on the draw alone; the even one computes what depends on other things too. Each part of an
-   expression belongs to the earliest stage that can compute it, and is kept in a slot. An amount is split into
-   its terms, and each is paid in its own stage. So in
+   expression belongs to the earliest stage that can compute it, and is kept in a slot. An amount is split
+   into its terms, and each is paid in its own stage. So in
 
      chance faces in throws(left)
      reward bonus + 10 * len(faces)
@@ -25,8 +25,8 @@ typedef struct DrawStage {
   IrStep draw;         /* in an odd stage */
   ARRAY(IrStep) lines; /* binds and amounts */
 
-  /* Here an even stage includes the odd one before it. `live` has the earlier slots that this stage or a later
-     one reads, with its own `input_count` first. `outputs` has its slots that a later one reads. */
+  /* Here an even stage includes the odd one before it. `live` has the earlier slots that this stage or a
+     later one reads, with its own `input_count` first. `outputs` has its slots that a later one reads. */
   Indices live, outputs;
   size_t input_count;
 } DrawStage;

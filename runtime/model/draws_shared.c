@@ -179,7 +179,8 @@ static bool run_odd_stage(SharedWalk *shared, const DrawStage *stage, Merger *me
   bool fine = draw_find_branches(&shared->walk, &stage->draw);
   for (size_t at = base; fine && at < scratch->count; at += 2)
     fine = draw_bind(&shared->walk, &stage->draw, scratch->items[at]) &&
-           merge_branch(shared, stage, (MergedBranch){value_number(scratch->items[at + 1]), NUMBER_ZERO, 1}, merger);
+           merge_branch(shared, stage, (MergedBranch){value_number(scratch->items[at + 1]), NUMBER_ZERO, 1},
+                        merger);
   values_truncate(scratch, base);
   return fine;
 }
@@ -191,7 +192,8 @@ static bool enter_branch(SharedWalk *shared, size_t index, size_t at) {
   for (size_t i = 0; i < outputs->count; i++) {
     Word code = shared->decision->memos[index].outputs.items[at * outputs->count + i];
     shared->codes[outputs->items[i]] = code;
-    value_replace(&shared->walk.frame.slots[outputs->items[i]], value_retain(value_of_code(shared->sharing, code)));
+    value_replace(&shared->walk.frame.slots[outputs->items[i]],
+                  value_retain(value_of_code(shared->sharing, code)));
   }
   return machine_spend(shared->walk.frame.machine, stages[index - 1 + index % 2].draw.span, 1);
 }
@@ -374,7 +376,8 @@ static uint32_t run_plan(SharedWalk *shared, const DecisionWalk *written, Number
 
 static bool is_worthwhile(Balance balance) {
   double trial = TRIAL_FACTOR * (1 + balance.largest_move * balance.largest_move);
-  return balance.spent <= (trial < LONGEST_TRIAL ? trial : LONGEST_TRIAL) + FIRST_MOVES * balance.largest_move + balance.saved / LEAST_GAIN;
+  return balance.spent <= (trial < LONGEST_TRIAL ? trial : LONGEST_TRIAL) +
+                              FIRST_MOVES * balance.largest_move + balance.saved / LEAST_GAIN;
 }
 
 static void add_to_balance(Balance *balance, double spent, double saved) {
@@ -415,7 +418,8 @@ LoopControl sharing_walk_draw(Sharing *sharing, DecisionWalk *walk, const IrStep
   Machine *machine = walk->frame.machine;
   SharedDecision *decision = &sharing->decisions[walk->decision - sharing->model->decisions];
   if (!decision->memos) make_plan(decision, walk);
-  if (decision->plan.stages.count && decision->runaways < MOST_RUNAWAYS && (is_worthwhile(decision->balance) || machine->budget->eager)) {
+  if (decision->plan.stages.count && decision->runaways < MOST_RUNAWAYS &&
+      (is_worthwhile(decision->balance) || machine->budget->eager)) {
     if (add_shared_move(sharing, decision, walk)) return LOOP_CONTINUE;
     machine_drop_error(machine);
   }

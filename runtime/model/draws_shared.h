@@ -1,9 +1,9 @@
 /* The shared draws of one space (see Expansion in space.h). What follows a draw is worked out once for each
    combination of the values that it reads, by the decision's plan (draws_plan.h).
 
-   Each stage remembers its merged branches by the values that it reads itself: the throws of three dice, and the
-   hands that they make of some kept ones. An even stage also remembers the shared draw, by those values and the
-   ones that are only carried past: the same kept dice, with these boxes open.
+   Each stage remembers its merged branches by the values that it reads itself: the throws of three dice, and
+   the hands that they make of some kept ones. An even stage also remembers the shared draw, by those values
+   and the ones that are only carried past: the same kept dice, with these boxes open.
 
    All this is speculative. A move that meets an error, a warning or an infinite amount is left to the written
    lines, which say what it means. So is a decision that gains too little, as counted in leaves. */

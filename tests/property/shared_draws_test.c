@@ -41,7 +41,11 @@ static void write_number(Writer *writer, int depth) {
                                       "sum(i * $ for i in 1..2)",
                                       "sold($)",
                                       "twice($)",
-                                      "both", "sum([@, @ + @])", "max(j + $ for j in 0..2 if j != @)", "(if 0 < @ + @ < 3 then 1 else 0)", "sum(w for j in 1..2 let w = j + $)",
+                                      "both",
+                                      "sum([@, @ + @])",
+                                      "max(j + $ for j in 0..2 if j != @)",
+                                      "(if 0 < @ + @ < 3 then 1 else 0)",
+                                      "sum(w for j in 1..2 let w = j + $)",
                                       "xs[1 + $ mod 2]",
                                       "len([@] + xs + [@])",
                                       "len({@, 1} - {@} + {@})",
@@ -99,7 +103,9 @@ static void write_ending(Writer *writer) {
                                           "next b = $ mod 3",
                                           "next xs[1 + @ mod 2] = $ mod 2",
                                           "next xs[k] = (k * $) mod 2 for k in 1..2 if ?",
-                                          "next b = (b + 1) mod 3", "next (xs[1], xs[2]) = ($ mod 2, @ mod 2)", "next xs[m + 1] = $ mod 2",
+                                          "next b = (b + 1) mod 3",
+                                          "next (xs[1], xs[2]) = ($ mod 2, @ mod 2)",
+                                          "next xs[m + 1] = $ mod 2",
                                           "next (b, xs) = ($ mod 3, sort([@ mod 2, xs[1]]))"};
   write_line(writer, writer->is_risky && !random_below(writer->random, 5) ? "next a = abs(@ + @) div 2"
                                                                           : PICK(writer, OF_A));

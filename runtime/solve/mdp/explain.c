@@ -4,7 +4,8 @@
 typedef ARRAY(bool) FollowedDraws;
 
 /* Follows each shared draw once. Nothing beyond a dead leaf has been solved. */
-static void follow_live_leaves(Explorer *explorer, const Expansion *expansion, const Outcome *root, FollowedDraws *followed) {
+static void follow_live_leaves(Explorer *explorer, const Expansion *expansion, const Outcome *root,
+                               FollowedDraws *followed) {
   const Expansion *shared = explorer->expansion.shared;
   for (const Outcome *leaf = root; leaf < root + root->size; leaf++) {
     if (leaf->kind == OUTCOME_SHARED) {
@@ -12,9 +13,11 @@ static void follow_live_leaves(Explorer *explorer, const Expansion *expansion, c
       if (followed->items[leaf->first_part]) continue;
       followed->items[leaf->first_part] = true;
       follow_live_leaves(explorer, shared, shared_draw(shared, leaf->first_part), followed);
-    } else if (leaf->kind == OUTCOME_CERTAIN && !amount_is_dead(explorer->context->space->objective.total, leaf->amount)) {
+    } else if (leaf->kind == OUTCOME_CERTAIN &&
+               !amount_is_dead(explorer->context->space->objective.total, leaf->amount)) {
       for (size_t i = 0; i < leaf->part_count; i++)
-        table_add(explorer->table, expansion_successor(expansion, explorer->table->words, leaf->first_part + i), &(bool){0});
+        table_add(explorer->table,
+                  expansion_successor(expansion, explorer->table->words, leaf->first_part + i), &(bool){0});
     }
   }
 }
@@ -34,7 +37,8 @@ bool mdp_policy_states(MdpSolver *mdp, SolveContext *context, const Word *start,
     expansion_spell_out(expansion);
     for (uint32_t move = 0; move < expansion->move_count; move++)
       if (every_state || move == mdp->choices.items[id])
-        follow_live_leaves(&explorer, expansion, &expansion->outcomes.items[expansion->moves.items[move].outcome], &followed);
+        follow_live_leaves(&explorer, expansion,
+                           &expansion->outcomes.items[expansion->moves.items[move].outcome], &followed);
   }
   ARRAY_FREE(&followed);
   bool ok = explorer_is_complete(&explorer);
