@@ -1,6 +1,7 @@
 #include "runtime/native/kernel.h"
 
 #include "runtime/native/translate/moves.h"
+#include "runtime/number/inline.h"
 
 /* What every kernel starts with. It includes no header, which would take longer to read than the kernel. */
 static const char TYPES[] =
@@ -20,7 +21,6 @@ _Static_assert(sizeof(Move) == 8 && sizeof(Outcome) == 32 && offsetof(Outcome, f
                "the prelude declares these too");
 #endif
 
-/* Numbers are the inline words of number.h, and 0 is a result that has no such word. */
 static const char FUNCTIONS[] =
     "static inline i64 floor_div(i64 a, i64 b) { return a / b - (a % b && (a ^ b) < 0); }\n"
     "static inline i64 floor_mod(i64 a, i64 b) { i64 r = a % b; return r && (r ^ b) < 0 ? r + b : r; }\n"
@@ -45,26 +45,38 @@ static const char FUNCTIONS[] =
     "  for (i64 i = 1, at; i < count; i++) {\n"
     "    i64 x = xs[i]; for (at = i; at && xs[at - 1] > x; at--) xs[at] = xs[at - 1]; xs[at] = x; } }\n"
     "static i64 gcd(i64 a, i64 b) { while (b) { i64 r = a % b; a = b; b = r; } return a < 0 ? -a : a; }\n"
-    "static inline i64 above(i64 x) { return x & 1 ? x >> 1 : x >> 32; }\n"
-    "static inline i64 below(i64 x) { return x & 1 ? 1 : (unsigned)x >> 4; }\n"
-    "static i64 ratio(wide p, wide q) {\n"
-    "  const i64 limit = 1L << 62;\n"
-    "  if (q < 0) p = -p, q = -q;\n"
-    "  if (!q || q >= limit || p >= limit || p <= -limit) return 0;\n"
-    "  i64 divisor = gcd(p, q), n = (i64)p / divisor, d = (i64)q / divisor;\n"
-    "  return d == 1 ? n * 2 + 1 : n != (int)n || d >> 28 ? 0 : (i64)((u64)n << 32 | d << 4 | 2); }\n"
-    "static i64 ratio_add(i64 x, i64 y) {\n"
-    "  return ratio((wide)above(x) * below(y) + (wide)above(y) * below(x), below(x) * below(y)); }\n"
-    "static i64 ratio_subtract(i64 x, i64 y) {\n"
-    "  return ratio((wide)above(x) * below(y) - (wide)above(y) * below(x), below(x) * below(y)); }\n"
-    "static i64 ratio_multiply(i64 x, i64 y) { return ratio((wide)above(x) * above(y), below(x) * below(y)); "
-    "}\n"
-    "static i64 ratio_divide(i64 x, i64 y) {\n"
-    "  return below(y) ? ratio((wide)above(x) * below(y), (wide)below(x) * above(y)) : 0; }\n"
-    "static inline int ratio_order(i64 x, i64 y) {\n"
-    "  wide a = (wide)above(x) * below(y), b = (wide)above(y) * below(x);\n"
-    "  if (!below(x) && !below(y)) a = above(x), b = above(y);\n"
-    "  return (a > b) - (a < b); }\n";
+    "#define INFINITE(x) ((unsigned)(x) == 2)\n";
+
+/* A kernel's tables start with the addresses of the functions that it calls, so that it is quick to compile and
+   links to nothing. Numbers are the inline words of number.h, and 0 is a result that has no such word. */
+#define KERNEL_CALLS(X)                                                                                      \
+  X(ADD, inline_add(NUMBER(a), 1, NUMBER(b)).bits)                                                           \
+  X(SUBTRACT, inline_add(NUMBER(a), -1, NUMBER(b)).bits)                                                     \
+  X(MULTIPLY, inline_multiply(NUMBER(a), NUMBER(b)).bits)                                                    \
+  X(DIVIDE, inline_divide(NUMBER(a), NUMBER(b)).bits)                                                        \
+  X(FLOOR, ((void)b, inline_floor(NUMBER(a)).bits))                                                          \
+  X(ORDER, inline_compare(NUMBER(a), NUMBER(b)))                                                             \
+  X(OF_RATIO, inline_of_ratio(a, b).bits)                                                                    \
+  X(OF_DECIMAL, inline_of_decimal(a, (unsigned)b).bits)
+
+#define NUMBER(word) ((Number){(uint64_t)(word)})
+#define DEFINE_CALL(name, result)                                                                            \
+  static int64_t call_##name(int64_t a, int64_t b) {                                                         \
+    return (int64_t)(result);                                                                                \
+  }
+KERNEL_CALLS(DEFINE_CALL)
+
+static void write_calls(Translator *t) {
+#define CALL_ROW(name, result) {#name, call_##name},
+  static const struct {
+    const char *name;
+    int64_t (*function)(int64_t a, int64_t b);
+  } CALLS[] = {KERNEL_CALLS(CALL_ROW)};
+  for (size_t i = 0; i < COUNT_OF(CALLS); i++) {
+    emit(t, "#define %s ((i64 (*)(i64, i64))K[%zu])", CALLS[i].name, t->source->tables.count);
+    ARRAY_PUSH(&t->source->tables, (int64_t)(intptr_t)CALLS[i].function);
+  }
+}
 
 static const double SECONDS_TO_TRANSLATE = 1;
 
@@ -127,6 +139,7 @@ static void write_line(Translator *t, const IrCode *line) {
 
 static void write_functions(Translator *t, const Word *sample) {
   const Space *space = space_of(t->space);
+  write_calls(t);
   state_find_shapes(t, sample);
   if (t->has_symmetry && !write_reduce(t)) return;
   write_expand(t);

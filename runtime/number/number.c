@@ -3,24 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "runtime/number/inline.h"
 #include "runtime/number/integers.h"
 #include "support/hash.h"
 
 _Static_assert(sizeof(mp_limb_t) == 8, "numbers need a GMP with limbs of 64 bits");
-
-enum { LARGEST_DENOMINATOR = (1 << 28) - 1 };
-
-typedef __int128_t Wide;
-
-/* An inline number, taken apart. */
-typedef struct Ratio {
-  int64_t numerator, denominator;
-} Ratio;
-
-static Ratio ratio_of(Number x) {
-  if (number_is_small(x)) return (Ratio){number_small(x), 1};
-  return (Ratio){(int64_t)x.bits >> 32, (uint32_t)x.bits >> 4};
-}
 
 _Thread_local NumberTally number_tally;
 
@@ -47,20 +34,11 @@ void number_free_array(Number *numbers, size_t count) {
   free(numbers);
 }
 
-/* NUMBER_NONE if the ratio, which is in lowest terms, has no inline form. */
-static Number inline_ratio(int64_t numerator, uint64_t denominator) {
-  if (denominator == 1)
-    return numerator >= NUMBER_SMALL_MIN && numerator <= NUMBER_SMALL_MAX ? number_of_small(numerator)
-                                                                          : NUMBER_NONE;
-  if (numerator < INT32_MIN || numerator > INT32_MAX || denominator > LARGEST_DENOMINATOR) return NUMBER_NONE;
-  return (Number){(uint64_t)numerator << 32 | denominator << 4 | NUMBER_TAG_FRACTION};
-}
-
 static Number inline_mpq(mpq_srcptr rational) {
   int64_t numerator;
   if (mpz_size(mpq_denref(rational)) > 1 || !integer_to_int64(mpq_numref(rational), &numerator))
     return NUMBER_NONE;
-  return inline_ratio(numerator, integer_low_word(mpq_denref(rational)));
+  return inline_of_lowest_terms(numerator, integer_low_word(mpq_denref(rational)));
 }
 
 Number number_take_mpq(mpq_ptr rational) {
@@ -87,39 +65,21 @@ Number number_of_mpz(mpz_srcptr integer) {
   return number_take_mpq(rational);
 }
 
-static uint64_t common_divisor(uint64_t a, uint64_t b) {
-  if (!a || !b) return a | b;
-  int twos = __builtin_ctzll(a | b);
-  a >>= __builtin_ctzll(a);
-  while (b && a != 1) {
-    b >>= __builtin_ctzll(b);
-    uint64_t least = a < b ? a : b;
-    b = (a < b ? b : a) - least;
-    a = least;
-  }
-  return a << twos;
-}
-
 Number number_of_ratio(int64_t numerator, int64_t denominator) {
-  if (!denominator) return NUMBER_NONE;
-  uint64_t divisor = common_divisor(integer_magnitude(numerator), integer_magnitude(denominator));
-  uint64_t above = integer_magnitude(numerator) / divisor, below = integer_magnitude(denominator) / divisor;
-  bool negative = (numerator < 0) != (denominator < 0);
-  if (above <= INT64_MAX) {
-    Number x = inline_ratio(negative ? -(int64_t)above : (int64_t)above, below);
-    if (!number_is_none(x)) return x;
-  }
+  Number x = inline_of_ratio(numerator, denominator);
+  if (!number_is_none(x) || !denominator) return x;
+  uint64_t divisor = inline_gcd(integer_magnitude(numerator), integer_magnitude(denominator));
   mpq_t rational;
   mpq_init(rational);
-  integer_set(mpq_numref(rational), above);
-  integer_set(mpq_denref(rational), below);
-  if (negative) mpq_neg(rational, rational);
+  integer_set(mpq_numref(rational), integer_magnitude(numerator) / divisor);
+  integer_set(mpq_denref(rational), integer_magnitude(denominator) / divisor);
+  if ((numerator < 0) != (denominator < 0)) mpq_neg(rational, rational);
   return number_take_mpq(rational);
 }
 
 mpq_srcptr number_view(Number x, NumberView *view) {
   if (number_is_big(x)) return number_big(x)->rational;
-  Ratio ratio = ratio_of(x);
+  Ratio ratio = inline_ratio(x);
   view->numerator = integer_magnitude(ratio.numerator);
   view->denominator = (mp_limb_t)ratio.denominator;
   mpz_roinit_n(mpq_numref(view->rational), &view->numerator, ratio.numerator < 0 ? -1 : 1);
@@ -129,7 +89,10 @@ mpq_srcptr number_view(Number x, NumberView *view) {
 
 double number_to_double(Number x) {
   if (number_is_infinite(x)) return number_sign(x) * HUGE_VAL;
-  if (!number_is_big(x)) return (double)ratio_of(x).numerator / (double)ratio_of(x).denominator;
+  if (!number_is_big(x)) {
+ Ratio ratio = inline_ratio(x);
+ return (double)ratio.numerator / (double)ratio.denominator;
+}
   /* mpq_get_d() may trap on overflow. */
   long above, below;
   double quotient = mpz_get_d_2exp(&above, mpq_numref(number_big(x)->rational)) /
@@ -149,8 +112,7 @@ bool number_is_integer(Number x) {
 
 int number_sign(Number x) {
   if (number_is_big(x)) return mpq_sgn(number_big(x)->rational);
-  int64_t numerator = ratio_of(x).numerator;
-  return (numerator > 0) - (numerator < 0);
+  return ((int64_t)x.bits > (int64_t)NUMBER_ZERO.bits) - ((int64_t)x.bits < 0);
 }
 
 size_t number_size(Number x) {
@@ -198,12 +160,8 @@ static bool both_inline(Number a, Number b) {
 }
 
 int number_compare_slowly(Number a, Number b) {
+  if (both_inline(a, b)) return inline_compare(a, b);
   if (either_infinite(a, b)) return infinity_sign(a) - infinity_sign(b);
-  if (both_inline(a, b)) {
-    Ratio x = ratio_of(a), y = ratio_of(b);
-    Wide left = (Wide)x.numerator * y.denominator, right = (Wide)y.numerator * x.denominator;
-    return (left > right) - (left < right);
-  }
   NumberView x, y;
   return mpq_cmp(number_view(a, &x), number_view(b, &y));
 }
@@ -216,34 +174,19 @@ static Number by_gmp(void (*operation)(mpq_ptr, mpq_srcptr, mpq_srcptr), Number 
   return number_take_mpq(result);
 }
 
-static bool fits_word(Wide integer) {
-  return integer == (int64_t)integer;
-}
-
 Number number_add_slowly(Number a, int sign, Number b) {
   if (either_infinite(a, b)) return infinity_with_sign(infinity_sign(a) + sign * infinity_sign(b));
   if (b.bits == NUMBER_ZERO.bits) return number_retain(a);
   if (a.bits == NUMBER_ZERO.bits && sign > 0) return number_retain(b);
-  if (both_inline(a, b)) {
-    Ratio x = ratio_of(a), y = ratio_of(b);
-    Wide numerator = (Wide)x.numerator * y.denominator + sign * (Wide)y.numerator * x.denominator;
-    if (fits_word(numerator)) return number_of_ratio((int64_t)numerator, x.denominator * y.denominator);
-  }
-  return by_gmp(sign > 0 ? mpq_add : mpq_sub, a, b);
-}
-
-/* NUMBER_NONE if the product's terms do not fit in words. */
-static Number multiply_ratios(Ratio x, Ratio y) {
-  Wide numerator = (Wide)x.numerator * y.numerator, denominator = (Wide)x.denominator * y.denominator;
-  if (!fits_word(numerator) || !fits_word(denominator)) return NUMBER_NONE;
-  return number_of_ratio((int64_t)numerator, (int64_t)denominator);
+  Number sum = both_inline(a, b) ? inline_add(a, sign, b) : NUMBER_NONE;
+  return number_is_none(sum) ? by_gmp(sign > 0 ? mpq_add : mpq_sub, a, b) : sum;
 }
 
 Number number_multiply_slowly(Number a, Number b) {
   if (either_infinite(a, b)) return infinity_with_sign(number_sign(a) * number_sign(b));
   if (a.bits == NUMBER_ONE.bits) return number_retain(b);
   if (b.bits == NUMBER_ONE.bits) return number_retain(a);
-  Number product = both_inline(a, b) ? multiply_ratios(ratio_of(a), ratio_of(b)) : NUMBER_NONE;
+  Number product = both_inline(a, b) ? inline_multiply(a, b) : NUMBER_NONE;
   return number_is_none(product) ? by_gmp(mpq_mul, a, b) : product;
 }
 
@@ -251,9 +194,7 @@ Number number_divide(Number a, Number b) {
   if (b.bits == NUMBER_ZERO.bits) return NUMBER_NONE;
   if (number_is_infinite(b)) return number_is_infinite(a) ? NUMBER_NONE : NUMBER_ZERO;
   if (number_is_infinite(a)) return infinity_with_sign(number_sign(a) * number_sign(b));
-  Number quotient = NUMBER_NONE;
-  if (both_inline(a, b))
-    quotient = multiply_ratios(ratio_of(a), (Ratio){ratio_of(b).denominator, ratio_of(b).numerator});
+  Number quotient = both_inline(a, b) ? inline_divide(a, b) : NUMBER_NONE;
   return number_is_none(quotient) ? by_gmp(mpq_div, a, b) : quotient;
 }
 
@@ -272,7 +213,7 @@ static Number to_integer(void (*divide)(mpz_ptr, mpz_srcptr, mpz_srcptr), Number
 }
 
 Number number_floor(Number x) {
-  return to_integer(mpz_fdiv_q, x);
+  return number_is_big(x) || number_is_infinite(x) ? to_integer(mpz_fdiv_q, x) : inline_floor(x);
 }
 
 Number number_ceil(Number x) {

@@ -126,7 +126,7 @@ static const char *const NUMBERS[] = {"a",
                                       "(if $b then inf else $n)",
                                       "sum($[$n for $v in $c$])",
                                       "min($[$n for $v in $c$])",
-                                      "(2^$k / 3)",
+                                      "(2^$k / 3)", "sqrt(a + 4)", "(2.49 * wide + $n)", "sum(sqrt(r * c) for (r, c) in $g)",
                                       NULL};
 static const char *const BOOLS[] = {"flag",
                                     "true",

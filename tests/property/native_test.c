@@ -203,6 +203,23 @@ static void sets_of_many_words_agree(void **unused) {
               LINES, COUNT_OF(LINES));
 }
 
+static void decimals_agree(void **unused) {
+  (void)unused;
+  static const char *const LINES[] = {"cost far[x] + far[y] - 2.49 * z",
+                                      "cost sum(far[k + x] for k in bag) + sum(sqrt(k) for k in bag)",
+                                      "cost max(far[x] + z, far[y] / 2) - min(x / 7, y * 0.35, z)",
+                                      "cost (far[x] + z) div 0.3 + (x * 1.5 + y) mod (z / 4 + 0.1)",
+                                      "cost round(far[x] - z) + ceil(far[y] * z) + abs(x / 8 - far[y])",
+                                      "cost (if x < y then far[x] else z / 4) + far[y]",
+                                      "when far[x] + far[y] < 1000000 * z and far[x] - z >= y / 9; cost 1",
+                                      "when gap[x] + 0 < far[y]; cost gap[x] + y / 4",
+                                      "next x = (x * y / 4 + z / 4) * 4 mod 1 + far[(2 * x + 2 * y * z) / 2 mod 9 + 1] div 1"};
+  check_lines("let far = [sqrt(k + 1) for k in 1..200]\n"
+              "let gap = [if k mod 3 == 0 then inf else k / 10 for k in 1..200]\n"
+              "state x: 1..99 = 1\nstate y: 1..99 = 1\nstate z: 1..99 = 1\nstate bag: set of 1..19 = {}\n",
+              LINES, COUNT_OF(LINES));
+}
+
 static void the_least_of_boards_agrees(void **unused) {
   (void)unused;
   static const char *const LINES[] = {"next marks = min(images(marks))",
@@ -229,7 +246,7 @@ static void kernels_agree_with_the_evaluator(void **unused) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(every_function_of_the_prelude_agrees), cmocka_unit_test(sets_of_cells_agree),
+      cmocka_unit_test(every_function_of_the_prelude_agrees), cmocka_unit_test(decimals_agree),cmocka_unit_test(sets_of_cells_agree),
       cmocka_unit_test(sets_of_many_words_agree), cmocka_unit_test(the_least_of_boards_agrees),
       cmocka_unit_test(kernels_agree_with_the_evaluator)};
   return cmocka_run_group_tests(tests, NULL, NULL);

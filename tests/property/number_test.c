@@ -36,6 +36,13 @@ static Number draw(Random *random, mpq_ptr rational) {
   draw_integer(random, mpq_numref(rational));
   draw_integer(random, mpq_denref(rational));
   if (random_below(random, 2) || !mpz_sgn(mpq_denref(rational))) mpz_set_ui(mpq_denref(rational), 1);
+  if (!random_below(random, 3)) {
+    static const unsigned factors[] = {1, 1, 1, 10, 512, 625, 1024, 3125, 1953125, 1000000};
+    if (random_below(random, 2))
+      mpz_set_si(mpq_numref(rational), (int64_t)random_word(random) >> (6 + random_below(random, 58)));
+    mpz_mul_ui(mpq_numref(rational), mpq_numref(rational), factors[random_below(random, COUNT_OF(factors))]);
+    mpz_ui_pow_ui(mpq_denref(rational), 10, random_below(random, 19));
+  }
   mpq_canonicalize(rational);
   return number_of_mpq(rational);
 }
@@ -58,6 +65,22 @@ static bool fits_signed(mpz_srcptr integer, int bits) {
   return mpz_cmp_si(integer, -limit) >= 0 && mpz_cmp_si(integer, limit) < 0;
 }
 
+static bool is_long_decimal(mpq_srcptr x) {
+  static const unsigned places[] = {6, 10, 12, 13, 14, 15, 16, 17};
+  mpz_t digits;
+  mpz_init(digits);
+  bool is_whole = false;
+  for (size_t i = 0; i < COUNT_OF(places) && !is_whole; i++) {
+    mpz_ui_pow_ui(digits, 10, places[i]);
+    mpz_mul(digits, digits, mpq_numref(x));
+    is_whole = mpz_divisible_p(digits, mpq_denref(x));
+  }
+  mpz_tdiv_q(digits, digits, mpq_denref(x));
+  bool fits = is_whole && mpz_sizeinbase(digits, 2) <= 56;
+  mpz_clear(digits);
+  return fits;
+}
+
 /* It must also be in the one form that number.h prescribes. Takes `result`. */
 static void assert_same(Number result, mpq_srcptr expected) {
   NumberView view;
@@ -65,7 +88,7 @@ static void assert_same(Number result, mpq_srcptr expected) {
   assert_true(mpq_equal(number_view(result, &view), expected));
   bool whole = !mpz_cmp_ui(mpq_denref(expected), 1);
   bool is_inline = whole ? fits_signed(mpq_numref(expected), 63)
-                         : fits_signed(mpq_numref(expected), 32) && fits_signed(mpq_denref(expected), 29);
+                         : (fits_signed(mpq_numref(expected), 32) && fits_signed(mpq_denref(expected), 29)) || is_long_decimal(expected);
   assert_int_equal(number_is_big(result), !is_inline);
   assert_int_equal(number_is_small(result), whole && is_inline);
   assert_int_equal(number_is_integer(result), whole);

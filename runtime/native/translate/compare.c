@@ -9,8 +9,7 @@ static const Term *compare_numbers(Translator *t, IrOp op, const Term *a, const 
   if (term_is_integer(a) && term_is_integer(b))
     return term_bool(
         t, code(t, "(i64)(%s %s %s)", term_as_integer(t, a)->code, SYMBOLS[op], term_as_integer(t, b)->code));
-  const char *x = term_number_bits(t, a), *y = x ? term_number_bits(t, b) : NULL;
-  return y ? term_bool(t, emit_value(t, "ratio_order(%s, %s) %s 0", x, y, SYMBOLS[op])) : NULL;
+  return ratios_compare(t, SYMBOLS[op], a, b);
 }
 
 /* Those that are equal only to themselves, and may be compared with any other. */

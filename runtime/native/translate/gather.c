@@ -63,24 +63,33 @@ static const Term *combine(Translator *t, IrReducer reducer, const Term *a, cons
   return term_apply(t, &pair, (const Term *[]){a, b});
 }
 
-/* A sum of integers that cannot overflow, as most are; TERM_UNHANDLED for another. */
+/* A sum over a known denominator, as most are; TERM_UNHANDLED for another. */
 static const Term *plain_sum(Translator *t, const Gathering *gathering) {
-  double least = 0, most = 0;
-  ARRAY_EACH (site, &gathering->sites) {
-    if (!term_is_integer(site->term)) return &TERM_UNHANDLED;
-    const Shape *shape = shape_of(t, site->term);
-    if (shape->least < 0) least += site->passes * (double)shape->least;
-    if (shape->most > 0) most += site->passes * (double)shape->most;
-  }
-  if (least < -0x1p50 || most > 0x1p50) return &TERM_UNHANDLED;
+  int64_t denominator = 1;
+  for (int round = 0; round < 2; round++) /* the second checks the early terms against the final one */
+    ARRAY_EACH (site, &gathering->sites) denominator = ratios_denominator(site->term, denominator);
+  if (!denominator) return &TERM_UNHANDLED;
   Piece *present = emit_into(t, gathering->start);
   const char *total = emit_value(t, "0");
-  ARRAY_EACH (site, &gathering->sites) {
+  const Term **terms = translator_new(t, gathering->sites.count, sizeof *terms);
+  double least = 0, most = 0;
+  for (size_t i = 0; i < gathering->sites.count; i++) {
+    const Site *site = &gathering->sites.items[i];
     emit_into(t, site->piece);
-    emit(t, "%s += %s;", total, term_as_integer(t, site->term)->code);
+    if (!(terms[i] = term_as_integer(t, ratios_numerator(t, site->term, denominator)))) continue;
+    if (terms[i]->least < 0) least += site->passes * (double)terms[i]->least;
+    if (terms[i]->most > 0) most += site->passes * (double)terms[i]->most;
+  }
+  bool is_wide = least < -0x1p50 || most > 0x1p50;
+  for (size_t i = 0; i < gathering->sites.count; i++) {
+    emit_into(t, gathering->sites.items[i].piece);
+    if (terms[i] && is_wide)
+      emit_decline_if(t, "__builtin_add_overflow(%s, %s, &%s)", total, terms[i]->code, total);
+    else if (terms[i])
+      emit(t, "%s += %s;", total, terms[i]->code);
   }
   emit_into(t, present);
-  return term_integer(t, total, (int64_t)least, (int64_t)most);
+  return term_over(t, term_integer(t, total, is_wide ? INT64_MIN : (int64_t)least, is_wide ? INT64_MAX : (int64_t)most), denominator);
 }
 
 /* NULL for min and max. */

@@ -26,11 +26,12 @@ static const char *final_amount(Translator *t, const DecisionEffects *effects) {
     bool counts =
         !effects->in_terminal && model->kind == IR_MODEL && model->objective.amount == IR_AMOUNT_STEPS;
     amount = term_constant(t, value_of_number(counts ? NUMBER_ONE : model_neutral_amount(model)));
-  } else if (is_product || !term_is_integer(amount)) {
+  } else if (is_product || !(term_is_integer(amount) || amount->denominator ||
+                             term_all_values(amount, value_is_finite))) {
     /* An infinite amount or a negative factor may be an error, which is for the evaluator to say. */
     const char *bits = term_number_bits(t, amount);
     if (!bits) return NULL;
-    emit_decline_if(t, is_product ? "!below(%s) || above(%s) < 0" : "!below(%s)%.0s", bits, bits);
+    emit_decline_if(t, is_product ? "INFINITE(%s) || %s < 0" : "INFINITE(%s)%.0s", bits, bits);
   }
   bool flips = model->kind == IR_MODEL && model->objective.maximize && (effects->in_terminal || !is_product);
   return term_number_bits(t, flips ? numbers_negate(t, amount) : amount);

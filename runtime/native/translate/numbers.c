@@ -1,5 +1,5 @@
-/* Arithmetic. Integers are plain C, checked for overflow only where their bounds allow it; other numbers go
-   through the prelude's functions on inline fractions. */
+/* Arithmetic. Integers are plain C, checked for overflow only where their bounds allow it; ratios.c has the
+   other numbers. */
 #include "runtime/native/translate/translator.h"
 
 __extension__ typedef __int128 Wide;
@@ -21,7 +21,9 @@ static int64_t clamp(Wide integer) {
   return integer < INT64_MIN ? INT64_MIN : integer > INT64_MAX ? INT64_MAX : (int64_t)integer;
 }
 
-static const Term *ring_operation(Translator *t, IrOp op, const Term *a, const Term *b) {
+const Term *numbers_ring(Translator *t, IrOp op, const Term *a, const Term *b) {
+  a = term_as_integer(t, a);
+  b = term_as_integer(t, b);
   int64_t neutral = op == IR_MULTIPLY;
   if (b->least == neutral && b->most == neutral) return term_integer(t, a->code, a->least, a->most);
   if (a->least == neutral && a->most == neutral && op != IR_SUBTRACT)
@@ -43,7 +45,9 @@ static Wide magnitude(const Term *integer) {
   return -(Wide)integer->least > integer->most ? -(Wide)integer->least : integer->most;
 }
 
-static const Term *division(Translator *t, IrOp op, const Term *a, const Term *b) {
+const Term *numbers_divide(Translator *t, IrOp op, const Term *a, const Term *b) {
+  a = term_as_integer(t, a);
+  b = term_as_integer(t, b);
   if (!b->least && !b->most) return emit_decline(t);
   if (b->least <= 0 && b->most >= 0) emit_decline_if(t, "!%s", b->code);
   if (!(a = term_within(t, a, -INT64_MAX, INT64_MAX))) return NULL;
@@ -68,41 +72,21 @@ static const Term *power(Translator *t, const Term *base, const Term *exponent) 
   return result;
 }
 
-/* The prelude's functions give 0 where the result has no inline form. */
-static const Term *by_prelude(Translator *t, const char *function, const Term *a, const Term *b) {
-  const char *x = term_number_bits(t, a), *y = x ? term_number_bits(t, b) : NULL;
-  if (!y) return NULL;
-  const char *name = emit_value(t, "%s(%s, %s)", function, x, y);
-  emit_decline_if(t, "!%s", name);
-  return term_ratio(t, name);
-}
-
-static const Term *ratio_floor(Translator *t, const Term *x) {
-  const char *bits = term_number_bits(t, x);
-  if (!bits) return NULL;
-  emit_decline_if(t, "!below(%s)", bits);
-  return term_integer(t, emit_value(t, "floor_div(above(%s), below(%s))", bits, bits), NUMBER_SMALL_MIN,
-                      NUMBER_SMALL_MAX);
-}
-
-static const Term *on_ratios(Translator *t, IrOp op, const Term *a, const Term *b) {
-  static const char *const functions[] = {"ratio_add", "ratio_subtract", "ratio_multiply", "ratio_divide"};
-  if (op <= IR_DIVIDE) return by_prelude(t, functions[op - IR_ADD], a, b);
-  const Term *quotient = ratio_floor(t, by_prelude(t, "ratio_divide", a, b));
-  return op == IR_FLOOR_DIVIDE ? quotient
-                               : term_operate(t, IR_SUBTRACT, a, term_operate(t, IR_MULTIPLY, quotient, b));
+static bool is_zero(const Term *term) {
+  return term->kind == TERM_CONSTANT && term->value.bits == VALUE_ZERO.bits;
 }
 
 const Term *numbers_operate(Translator *t, IrOp op, const Term *a, const Term *b) {
   if (term_value_kind(a) != VALUE_NUMBER || term_value_kind(b) != VALUE_NUMBER) return &TERM_UNHANDLED;
   bool integers = term_is_integer(a) && term_is_integer(b);
+  if (!integers && op == IR_ADD && is_zero(a)) return b;
   /* A table is quicker than a gcd. */
   if ((!integers || op >= IR_DIVIDE) && op != IR_FLOOR_DIVIDE && op != IR_MODULO &&
       term_cardinality(a) * term_cardinality(b) <= MOST_TABULATED)
     return &TERM_UNHANDLED;
   if (op == IR_POWER) return power(t, a, b);
-  if (!integers || op == IR_DIVIDE) return on_ratios(t, op, a, b);
-  return (op <= IR_MULTIPLY ? ring_operation : division)(t, op, term_as_integer(t, a), term_as_integer(t, b));
+  if (!integers || op == IR_DIVIDE) return ratios_operate(t, op, a, b);
+  return (op <= IR_MULTIPLY ? numbers_ring : numbers_divide)(t, op, a, b);
 }
 
 const Term *numbers_extreme(Translator *t, bool least, const Term *a, const Term *b) {
@@ -122,6 +106,12 @@ const Term *numbers_xor(Translator *t, const Term *a, const Term *b) {
 }
 
 const Term *numbers_negate(Translator *t, const Term *x) {
+  /* A long table of fractions is quicker to negate now than to take apart and reduce later. */
+  if (x && x->kind == TERM_CHOICE && term_is_number(x) && !term_is_integer(x)) {
+    const Term *table = tabulate_operation(
+        t, &(IrExpr){.op = IR_NEGATE, .operand_count = 1, .span = t->model->span}, &x, MOST_LOOKED_UP);
+    if (table != &TERM_UNHANDLED) return table;
+  }
   return term_operate(t, IR_SUBTRACT, term_of_int(t, 0), x);
 }
 
@@ -149,14 +139,15 @@ const Term *numbers_builtin(Translator *t, Builtin builtin, const Term *const *o
   if (builtin == BUILTIN_GCD && count > 1 && term_is_integer(x)) return common_divisor(t, operands, count);
   if (builtin > BUILTIN_ROUND || !term_is_number(x)) return &TERM_UNHANDLED;
   if (term_is_integer(x)) return integer_builtin(t, builtin, term_as_integer(t, x));
-  if (builtin == BUILTIN_FLOOR) return ratio_floor(t, x);
-  if (builtin == BUILTIN_CEIL) return numbers_negate(t, ratio_floor(t, numbers_negate(t, x)));
-  const char *bits = term_number_bits(t, x);
-  const Term *sign = term_integer(t, emit_value(t, "(above(%s) > 0) - (above(%s) < 0)", bits, bits), -1, 1);
+  if (builtin == BUILTIN_FLOOR) return ratios_floor(t, x);
+  if (builtin == BUILTIN_CEIL) return numbers_negate(t, ratios_floor(t, numbers_negate(t, x)));
+  const char *bits = x->denominator ? NULL : term_number_bits(t, x);
+  const Term *sign = bits ? term_integer(t, emit_value(t, "(%s > 1) - (%s < 0)", bits, bits), -1, 1)
+                          : integer_builtin(t, BUILTIN_SIGN, x->numerator);
   if (builtin == BUILTIN_SIGN) return sign;
   const Term *size = term_operate(t, IR_MULTIPLY, sign, x),
              *half = term_constant(t, value_of_number(number_of_ratio(1, 2)));
   return builtin == BUILTIN_ABS
              ? size
-             : term_operate(t, IR_MULTIPLY, sign, ratio_floor(t, term_operate(t, IR_ADD, size, half)));
+             : term_operate(t, IR_MULTIPLY, sign, ratios_floor(t, term_operate(t, IR_ADD, size, half)));
 }

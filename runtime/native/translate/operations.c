@@ -104,6 +104,8 @@ static const Term *map_literal(Translator *t, const IrExpr *expr, const Term *co
 /* The smaller or the greater of two. */
 static const Term *extreme(Translator *t, bool least, const Term *a, const Term *b) {
   if (term_is_integer(a) && term_is_integer(b)) return numbers_extreme(t, least, a, b);
+  const Term *ratio = term_is_number(a) && term_is_number(b) ? ratios_extreme(t, least, a, b) : &TERM_UNHANDLED;
+  if (ratio != &TERM_UNHANDLED) return ratio;
   if (term_value_kind(a) == VALUE_SET && term_value_kind(b) == VALUE_SET) return sets_extreme(t, least, a, b);
   if (!term_is_number(a) && !term_is_sequence(a)) return &TERM_UNHANDLED;
   Piece *start = emit_later(t);

@@ -36,13 +36,14 @@ static const Term *by_truth(Translator *t, const PassResults *results, bool any)
 
 static const Term *by_sum(Translator *t, const PassResults *results) {
   int64_t *entries = translator_new(t, results->count, sizeof *entries), least = 0, most = 0;
-  bool counts = true;
+  int64_t denominator = ratios_denominator_of_values(results->values, results->count, 1);
+  if (!denominator) return &TERM_UNHANDLED;
+  bool counts = denominator == 1;
   for (size_t element = 0; element < results->count; element += results->which.count) {
     int64_t low = 0, high = 0;
     for (size_t i = element; i < element + results->which.count; i++) {
       if (value_is_none(results->values[i])) continue;
-      if (!value_is_small(results->values[i])) return &TERM_UNHANDLED;
-      entries[i] = value_small(results->values[i]);
+      if (!ratios_to_numerator(results->values[i], &denominator, &entries[i])) return &TERM_UNHANDLED;
       if (entries[i] < low) low = entries[i];
       if (entries[i] > high) high = entries[i];
     }
@@ -52,7 +53,7 @@ static const Term *by_sum(Translator *t, const PassResults *results) {
   }
   if (counts) return bits_count(t, bits_select(t, results->set, table_of(t, results, is_one)));
   const char *sum = bits_fold(t, results->set, (ElementTable){&results->which, entries}, true);
-  return sum ? term_integer(t, emit_value(t, "%s", sum), least, most) : &TERM_UNHANDLED;
+  return sum ? term_over(t, term_integer(t, emit_value(t, "%s", sum), least, most), denominator) : &TERM_UNHANDLED;
 }
 
 static const Term *by_union(Translator *t, const PassResults *results) {

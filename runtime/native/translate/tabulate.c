@@ -17,7 +17,7 @@ double term_cardinality(const Term *term) {
                ? INFINITY
                : (double)(term->most - term->least) + 1;
   case TERM_SET: return pow(2, (double)collection_count(term->value));
-  case TERM_RATIO: return INFINITY;
+  case TERM_RATIO: return term->denominator ? term_cardinality(term->numerator) : INFINITY;
   case TERM_STORED: return shape_cardinality(term->shape);
   default:
     for (size_t i = 0; i < term->count; i++) cardinality *= term_cardinality(term->items[i]);
@@ -52,7 +52,7 @@ static const Term *list_sequence(Translator *t, const Term *sequence) {
 
 const Term *term_listed(Translator *t, const Term *term) {
   if (!term || term_is_listed(term)) return term;
-  bool is_plain = term->kind == TERM_INTEGER || term_value_kind(term) == VALUE_TUPLE;
+  bool is_plain = term_value_kind(term) == VALUE_NUMBER || term_value_kind(term) == VALUE_TUPLE;
   if (term_cardinality(term) > (is_plain ? MOST_LOOKED_UP : MOST_TABULATED)) return emit_untranslated(t);
   if (term->kind == TERM_SET) return list_subsets(t, term);
   if (term->kind == TERM_INTEGER) {
@@ -61,8 +61,10 @@ const Term *term_listed(Translator *t, const Term *term) {
     for (size_t i = 0; i < count; i++) values[i] = value_of_int(term->least + (int64_t)i);
     return term_choice(t, term->code, term->least, values, count);
   }
-  IrExpr range = {.op = IR_RANGE, .operand_count = 3, .span = t->model->span};
+  IrExpr range = {.op = IR_RANGE, .operand_count = 3, .span = t->model->span},
+         quotient = {.op = IR_DIVIDE, .operand_count = 2, .span = t->model->span};
   const Term *listed =
+      term->kind == TERM_RATIO ? tabulate_operation(t, &quotient, (const Term *[]){term->numerator, term_of_int(t, term->denominator)}, MOST_LOOKED_UP) :
       term->kind != TERM_RANGE
           ? list_sequence(t, term)
           : tabulate_operation(t, &range,

@@ -144,6 +144,12 @@ const Term *term_as_integer(Translator *t, const Term *term) {
   if (!term || term->kind == TERM_INTEGER) return term;
   if (term_is_listed(term)) return term_convert(t, term, to_integer, NULL);
   if (term->kind != TERM_RATIO) return emit_decline(t);
+  if (term->denominator) {
+    const Term *denominator = term_of_int(t, term->denominator);
+    return term_within(t, numbers_divide(t, IR_MODULO, term->numerator, denominator), 0, 0)
+               ? term_as_integer(t, numbers_divide(t, IR_FLOOR_DIVIDE, term->numerator, denominator))
+               : NULL;
+  }
   emit_decline_if(t, "!(%s & 1)", term->code);
   return term_integer(t, emit_value(t, "%s >> 1", term->code), NUMBER_SMALL_MIN, NUMBER_SMALL_MAX);
 }
@@ -168,7 +174,7 @@ static bool to_bits(Value value, const void *context, int64_t *result) {
 
 const char *term_number_bits(Translator *t, const Term *term) {
   if (!term) return NULL;
-  if (term->kind == TERM_RATIO) return term->code;
+  if (term->kind == TERM_RATIO) return ratios_bits(t, term);
   const Term *bits = term_is_listed(term) ? term_convert(t, term, to_bits, NULL)
                                           : term_within(t, term, NUMBER_SMALL_MIN, NUMBER_SMALL_MAX);
   return !bits ? NULL : term_is_listed(term) ? bits->code : code(t, "(%s * 2 + 1)", bits->code);

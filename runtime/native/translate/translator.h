@@ -159,7 +159,7 @@ bool translate_arguments(Translator *t, const IrExpr *call);
 typedef enum TermKind {
   TERM_CONSTANT, /* `value` */
   TERM_INTEGER,  /* `code`, which lies in least .. most */
-  TERM_RATIO,    /* `code` gives the bits of an inline Number */
+  TERM_RATIO,    /* `numerator` / `denominator`; if that is 0, `code` gives the bits of an inline Number */
   TERM_CHOICE,   /* values[`code` - least], of `count` values of any kind. Bools are choices too */
   TERM_ITEMS,    /* a list or a tuple of `count` terms; or a map, with the keys of the set `value` */
   TERM_STORED,   /* a list or a tuple in the cells that `code` points to, as `shape` says */
@@ -178,6 +178,8 @@ struct Term {
   const Term *const *items;
   const char *const *cells;
   const Shape *shape;
+  const Term *numerator;
+  int64_t denominator;
   /* Of a TERM_SET. More than two words may lie in the array `code`, before a 0. One that was written out
      keeps its `item_count` listed `items`, from which it is made afresh for another universe. */
   const char *const *words;
@@ -283,11 +285,32 @@ const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *o
 const Term *grids_builtin(Translator *t, Builtin builtin, const Term *set);
 
 const Term *numbers_negate(Translator *t, const Term *x);
-/* Of two integers. */
+/* Of two integers. The first is for + - *, the second for `div` and `mod`. */
+const Term *numbers_ring(Translator *t, IrOp op, const Term *a, const Term *b);
+const Term *numbers_divide(Translator *t, IrOp op, const Term *a, const Term *b);
 const Term *numbers_extreme(Translator *t, bool least, const Term *a, const Term *b);
 const Term *numbers_xor(Translator *t, const Term *a, const Term *b);
 /* `==` as it is between elements, where positions are equal only by their arguments. */
 const Term *term_equal_inside(Translator *t, const Term *a, const Term *b);
+
+/* ---- ratios.c. Operands are numbers. ---- */
+
+/* NULL if the integer `numerator` is. */
+const Term *term_over(Translator *t, const Term *numerator, int64_t denominator);
+/* The least multiple of `multiple` that makes all finite values whole; 0 if there is no modest one. */
+int64_t ratios_denominator(const Term *term, int64_t multiple);
+int64_t ratios_denominator_of_values(const Value *values, size_t count, int64_t multiple);
+/* The term times such a denominator; it declines an infinite value. */
+const Term *ratios_numerator(Translator *t, const Term *term, int64_t denominator);
+/* The same for one value, as a Conversion. */
+bool ratios_to_numerator(Value value, const void *denominator, int64_t *numerator);
+const char *ratios_bits(Translator *t, const Term *ratio);
+/* From IR_ADD to IR_MODULO. */
+const Term *ratios_operate(Translator *t, IrOp op, const Term *a, const Term *b);
+const Term *ratios_compare(Translator *t, const char *symbol, const Term *a, const Term *b);
+const Term *ratios_floor(Translator *t, const Term *x);
+/* It may give TERM_UNHANDLED. */
+const Term *ratios_extreme(Translator *t, bool least, const Term *a, const Term *b);
 
 /* ---- lists.c ---- */
 

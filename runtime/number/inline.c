@@ -1,0 +1,181 @@
+#include "runtime/number/inline.h"
+
+#include "runtime/number/integers.h"
+
+typedef __int128_t Wide;
+
+enum { LARGEST_DENOMINATOR = (1 << 28) - 1, DECIMAL_TAG = 14, DIGITS_SHIFT = 7, SCALE_COUNT = 8 };
+
+/* A decimal takes the first of these scales that has enough places. Inexact numbers have 15 digits, so the
+   scales lie close together where the sums of such numbers need every bit. */
+static const unsigned PLACES[SCALE_COUNT] = {6, 10, 12, 13, 14, 15, 16, INLINE_MOST_PLACES};
+static const int64_t POWERS_OF_FIVE[INLINE_MOST_PLACES + 1] = {
+    1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125,
+    6103515625, 30517578125, 152587890625, 762939453125};
+
+static int64_t power_of_ten(unsigned exponent) {
+  return POWERS_OF_FIVE[exponent] << exponent;
+}
+
+static bool fits_word(Wide integer) {
+  return integer == (int64_t)integer;
+}
+
+/* ---- Taking numbers apart ---- */
+
+static bool is_decimal(Number x) {
+  return (x.bits & NUMBER_TAG_MASK) == DECIMAL_TAG;
+}
+
+static unsigned scale_of(Number decimal) {
+  return decimal.bits >> 4 & (SCALE_COUNT - 1);
+}
+
+static int64_t digits_of(Number decimal) {
+  return (int64_t)decimal.bits >> DIGITS_SHIFT;
+}
+
+/* Not in lowest terms, if it is a decimal. */
+static inline Ratio terms_of(Number x) {
+  if (number_is_small(x)) return (Ratio){number_small(x), 1};
+  if (is_decimal(x)) return (Ratio){digits_of(x), power_of_ten(PLACES[scale_of(x)])};
+  return (Ratio){(int64_t)x.bits >> 32, (uint32_t)x.bits >> 4};
+}
+
+/* The first four fives are counted without a branch, as prices would make one unpredictable. */
+static inline Ratio reduced_decimal(int64_t digits, unsigned places) {
+  unsigned twos = (unsigned)__builtin_ctzll((uint64_t)digits | (uint64_t)1 << places),
+           fives = (unsigned)(!(digits % 5) + !(digits % 25) + !(digits % 125) + !(digits % 625));
+  if (places > 4 && fives == 4)
+    while (fives < places && !(digits % POWERS_OF_FIVE[fives + 1])) fives++;
+  fives = fives < places ? fives : places;
+  return (Ratio){(digits >> twos) / POWERS_OF_FIVE[fives], POWERS_OF_FIVE[places - fives] << (places - twos)};
+}
+
+Ratio inline_ratio(Number x) {
+  return is_decimal(x) ? reduced_decimal(digits_of(x), PLACES[scale_of(x)]) : terms_of(x);
+}
+
+uint64_t inline_gcd(uint64_t a, uint64_t b) {
+  if (!a || !b) return a | b;
+  int twos = __builtin_ctzll(a | b);
+  a >>= __builtin_ctzll(a);
+  while (b && a != 1) {
+    b >>= __builtin_ctzll(b);
+    uint64_t least = a < b ? a : b;
+    b = (a < b ? b : a) - least;
+    a = least;
+  }
+  return a << twos;
+}
+
+/* ---- Making them ---- */
+
+static Number packed_decimal(Wide digits, unsigned scale) {
+  const int64_t most = INT64_MAX >> DIGITS_SHIFT;
+  if (digits < -most || digits > most) return NUMBER_NONE;
+  return (Number){(uint64_t)digits << DIGITS_SHIFT | scale << 4 | DECIMAL_TAG};
+}
+
+static Number decimal_of_lowest_terms(int64_t numerator, uint64_t denominator) {
+  if ((uint64_t)power_of_ten(INLINE_MOST_PLACES) % denominator) return NUMBER_NONE;
+  unsigned scale = 0;
+  while ((uint64_t)power_of_ten(PLACES[scale]) % denominator) scale++;
+  return packed_decimal((Wide)numerator * (power_of_ten(PLACES[scale]) / (int64_t)denominator), scale);
+}
+
+Number inline_of_lowest_terms(int64_t numerator, uint64_t denominator) {
+  if (denominator == 1)
+    return numerator >= NUMBER_SMALL_MIN && numerator <= NUMBER_SMALL_MAX ? number_of_small(numerator)
+                                                                          : NUMBER_NONE;
+  if (numerator < INT32_MIN || numerator > INT32_MAX || denominator > LARGEST_DENOMINATOR)
+    return decimal_of_lowest_terms(numerator, denominator);
+  return (Number){(uint64_t)numerator << 32 | denominator << 4 | NUMBER_TAG_FRACTION};
+}
+
+Number inline_of_ratio(int64_t numerator, int64_t denominator) {
+  if (!denominator) return NUMBER_NONE;
+  uint64_t divisor = inline_gcd(integer_magnitude(numerator), integer_magnitude(denominator));
+  uint64_t above = integer_magnitude(numerator) / divisor, below = integer_magnitude(denominator) / divisor;
+  if (above > INT64_MAX) return NUMBER_NONE;
+  return inline_of_lowest_terms((numerator < 0) != (denominator < 0) ? -(int64_t)above : (int64_t)above, below);
+}
+
+/* With 12 places or more, no zero at the end, and so few twos or fives, the denominator stays too large for
+   a fraction. That is nearly always so, and spares the divisions. */
+static inline Number of_decimal(int64_t digits, unsigned places) {
+  enum { FIRST_CLOSE_SCALE = 2 };
+  for (; places > PLACES[FIRST_CLOSE_SCALE] && !(digits % 10); places--) digits /= 10;
+  if (places >= PLACES[FIRST_CLOSE_SCALE] && digits % 10 && digits % 3125 && digits % 1024)
+    return packed_decimal(digits, FIRST_CLOSE_SCALE + places - PLACES[FIRST_CLOSE_SCALE]);
+  Ratio ratio = reduced_decimal(digits, places);
+  return inline_of_lowest_terms(ratio.numerator, (uint64_t)ratio.denominator);
+}
+
+Number inline_of_decimal(int64_t digits, unsigned places) {
+  return of_decimal(digits, places);
+}
+
+/* ---- Arithmetic. A sum of decimals needs no gcd. ---- */
+
+static Number of_wide_ratio(Wide numerator, Wide denominator) {
+  if (!fits_word(numerator) || !fits_word(denominator)) return NUMBER_NONE;
+  return inline_of_ratio((int64_t)numerator, (int64_t)denominator);
+}
+
+static Number add_decimals(Number a, int sign, Number b) {
+  unsigned first = PLACES[scale_of(a)], second = PLACES[scale_of(b)], places = first > second ? first : second;
+  Wide digits = (Wide)digits_of(a) * power_of_ten(places - first) +
+                (Wide)(sign * digits_of(b)) * power_of_ten(places - second);
+  return fits_word(digits) ? of_decimal((int64_t)digits, places) : NUMBER_NONE;
+}
+
+static Number add_to_decimal(Number decimal, int decimal_sign, Ratio other) {
+  unsigned places = PLACES[scale_of(decimal)];
+  Wide digits = decimal_sign * digits_of(decimal);
+  int64_t unit = power_of_ten(places);
+  if (unit % other.denominator)
+    return of_wide_ratio(digits * other.denominator + (Wide)other.numerator * unit,
+                         (Wide)unit * other.denominator);
+  digits += (Wide)other.numerator * (unit / other.denominator);
+  return fits_word(digits) ? of_decimal((int64_t)digits, places) : NUMBER_NONE;
+}
+
+Number inline_add(Number a, int sign, Number b) {
+  enum { PRICE_PLACES = 4, PRICE_UNIT = 10000 };
+  if (is_decimal(a) && is_decimal(b)) return add_decimals(a, sign, b);
+  Ratio x = terms_of(a), y = terms_of(b);
+  if (!x.denominator || !y.denominator) return NUMBER_NONE;
+  y.numerator *= sign;
+  if (is_decimal(a) || is_decimal(b))
+    return is_decimal(a) ? add_to_decimal(a, 1, y) : add_to_decimal(b, sign, x);
+  uint32_t first = (uint32_t)x.denominator, second = (uint32_t)y.denominator;
+  if (PRICE_UNIT % first || PRICE_UNIT % second)
+    return of_wide_ratio((Wide)x.numerator * second + (Wide)y.numerator * first, (Wide)first * second);
+  Wide digits = (Wide)x.numerator * (PRICE_UNIT / first) + (Wide)y.numerator * (PRICE_UNIT / second);
+  return fits_word(digits) ? of_decimal((int64_t)digits, PRICE_PLACES) : NUMBER_NONE;
+}
+
+Number inline_multiply(Number a, Number b) {
+  Ratio x = inline_ratio(a), y = inline_ratio(b);
+  return of_wide_ratio((Wide)x.numerator * y.numerator, (Wide)x.denominator * y.denominator);
+}
+
+Number inline_divide(Number a, Number b) {
+  Ratio x = inline_ratio(a), y = inline_ratio(b);
+  if (!y.denominator) return NUMBER_NONE;
+  return of_wide_ratio((Wide)x.numerator * y.denominator, (Wide)x.denominator * y.numerator);
+}
+
+Number inline_floor(Number x) {
+  Ratio ratio = terms_of(x);
+  if (!ratio.denominator) return NUMBER_NONE;
+  return number_of_small(ratio.numerator / ratio.denominator - (ratio.numerator % ratio.denominator < 0));
+}
+
+int inline_compare(Number a, Number b) {
+  Ratio x = terms_of(a), y = terms_of(b);
+  if (!x.denominator && !y.denominator) x.denominator = y.denominator = 1;
+  Wide left = (Wide)x.numerator * y.denominator, right = (Wide)y.numerator * x.denominator;
+  return (left > right) - (left < right);
+}
