@@ -156,6 +156,7 @@ static bool make_attempt(Translator *attempt, const Word *sample) {
   write_functions(&t, sample);
   bool too_long = t.abandoned && attempt->unroll_limit > 1 && budget_now(t.machine->budget) < t.deadline;
   bool needs_trees = !t.abandoned && t.lists_parts_only && t.uneven_parts;
+  bool needs_unrolling = t.narrowed_unrolled && source->obstacle.source;
   bool is_worthwhile = t.leaves && !t.abandoned && !needs_trees;
   if (is_worthwhile) buffer_format(&source->text, "%s%s", TYPES, FUNCTIONS);
   for (Piece *piece = &first; piece; piece = piece->next) {
@@ -164,11 +165,12 @@ static bool make_attempt(Translator *attempt, const Word *sample) {
   }
   if (!t.lists_parts_only) source->parts_each = 0;
   if (too_long) attempt->unroll_limit = attempt->unroll_limit > 4 ? attempt->unroll_limit / 3 : 1;
+  if (needs_unrolling) attempt->keeps_unrolled = true;
   if (needs_trees) attempt->lists_parts_only = false;
   ARRAY_FREE(&t.known);
   values_free(&t.kept);
   arena_free(&t.arena);
-  return !too_long && !needs_trees;
+  return !too_long && !needs_trees && !needs_unrolling;
 }
 
 KernelSource kernel_translate(ModelSpace *space, const Word *sample) {

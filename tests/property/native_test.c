@@ -220,6 +220,26 @@ static void decimals_agree(void **unused) {
               LINES, COUNT_OF(LINES));
 }
 
+static void maps_and_narrowed_loops_agree(void **unused) {
+  (void)unused;
+  static const char *const LINES[] = {
+      "cost stock[name] + sum(values(replace(stock, name, x))) + count(name in stock for k in keys(stock))",
+      "when stock != {\"a\": 0, \"b\": 1} and stock == replace(stock, \"a\", xs[2]) or x > 3; cost 1",
+      "cost {(i, j): xs[i] * j + y for i in 1..2 for j in 1..3}[1 + x mod 2, 1 + y mod 3]",
+      "cost sum((xs[i], y * i) for i in 1..8)[2] + sum(v * y for v in xs if v > x mod 3)",
+      "cost sum(xs[i mod 8 + 1] for i in 1..30 if i mod 5 == low and xs[1] < i)",
+      "cost max(k + y for k in squares if k mod 99 == x * x mod 99) + count([x * y in squares])",
+      "cost sum(k * y * xs[1] for k in bag if k mod 7 == x mod 7)",
+      "when x mod 2 + 1 in xs; cost index(xs, x mod 2 + 1) + count([xs == fill(1, 8), pair != [2, 1]])"};
+  check_lines("let squares = [k * k for k in 0..299]\n"
+              "state x: 1..99 = 1\nstate y: 1..99 = 1\nstate name: [\"a\", \"b\"] = \"a\"\n"
+              "state bag: set of 1..30 = {}\nstate pair: list[2] of 1..2 = [1, 1]\n"
+              "state xs: list[8] of -1..2 = fill(0, 8)\n"
+              "let stock = {k: if k == \"a\" then xs[1] else y for k in [\"a\", \"b\"]}\n"
+              "let low = sum(xs) mod 5\n",
+              LINES, COUNT_OF(LINES));
+}
+
 static void the_least_of_boards_agrees(void **unused) {
   (void)unused;
   static const char *const LINES[] = {"next marks = min(images(marks))",
@@ -246,7 +266,7 @@ static void kernels_agree_with_the_evaluator(void **unused) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(every_function_of_the_prelude_agrees), cmocka_unit_test(decimals_agree),cmocka_unit_test(sets_of_cells_agree),
+      cmocka_unit_test(every_function_of_the_prelude_agrees), cmocka_unit_test(decimals_agree),cmocka_unit_test(maps_and_narrowed_loops_agree),cmocka_unit_test(sets_of_cells_agree),
       cmocka_unit_test(sets_of_many_words_agree), cmocka_unit_test(the_least_of_boards_agrees),
       cmocka_unit_test(kernels_agree_with_the_evaluator)};
   return cmocka_run_group_tests(tests, NULL, NULL);

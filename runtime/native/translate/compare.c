@@ -1,6 +1,8 @@
 /* == != < <= > >= and `in`. Where the evaluator might refuse a comparison, the kernel declines. */
 #include "runtime/native/translate/translator.h"
 
+enum { SHORT_SCAN = 8 };
+
 static const char *const SYMBOLS[] = {
     [IR_EQUAL] = "==",      [IR_NOT_EQUAL] = "!=", [IR_LESS] = "<",
     [IR_LESS_EQUAL] = "<=", [IR_GREATER] = ">",    [IR_GREATER_EQUAL] = ">="};
@@ -63,6 +65,8 @@ static bool compare_at(Translator *t, const Element *index, void *context) {
 }
 
 static const Term *compare_sequences(Translator *t, IrOp op, const Term *a, const Term *b) {
+  const Term *packed = op <= IR_NOT_EQUAL ? packed_compare(t, SYMBOLS[op], a, b) : &TERM_UNHANDLED;
+  if (packed != &TERM_UNHANDLED) return packed;
   const Term *lengths[] = {term_length(t, a), term_length(t, b)};
   if (!lengths[0] || !lengths[1]) return NULL;
   SequenceComparison pairing = {op, a, b, emit_value(t, "%d", op == IR_NOT_EQUAL), label_new(t)};
@@ -96,8 +100,22 @@ static const Term *in_range(Translator *t, const Term *x, const Term *range) {
                                  term_as_integer(t, range->items[range->least > 0])->code));
 }
 
+/* By a table, as a search through a long constant would be slower than the evaluator's index. */
+static const Term *in_long_constant(Translator *t, const Term *x, const Term *constant) {
+  int64_t least, most;
+  if (x->kind == TERM_INTEGER && term_cardinality(x) > MOST_TABULATED &&
+      values_span_integers(translator_keep(t, collection_flat(constant->value)), &least, &most))
+    x = numbers_clamp(t, x, least - 1, most + 1);
+  if (!(x = term_listed(t, x))) return NULL;
+  IrExpr test = {.op = IR_IN, .operand_count = 2, .span = t->model->span};
+  const Term *table = tabulate_operation(t, &test, (const Term *[]){x, constant}, MOST_LOOKED_UP);
+  return table == &TERM_UNHANDLED ? emit_untranslated(t) : table;
+}
+
 static const Term *membership(Translator *t, const Term *x, const Term *collection) {
   if (collection->kind == TERM_SET) return sets_operate(t, IR_IN, x, collection);
+  if (collection->kind == TERM_ITEMS && collection->container == VALUE_MAP)
+    return term_operate(t, IR_IN, x, term_constant(t, collection->value));
   const Term *range = collection->kind == TERM_CONSTANT ? term_as_range(t, collection) : collection;
   const Term *result = range->kind == TERM_RANGE ? in_range(t, x, range) : &TERM_UNHANDLED;
   if (result != &TERM_UNHANDLED) return result;
@@ -105,6 +123,11 @@ static const Term *membership(Translator *t, const Term *x, const Term *collecti
   if (kind < VALUE_TUPLE || kind == VALUE_RANGE ||
       (term_is_listed(collection) && term_cardinality(x) * term_cardinality(collection) <= MOST_TABULATED))
     return &TERM_UNHANDLED;
+  size_t length = collection->kind == TERM_CONSTANT ? collection_count(collection->value) : 0;
+  bool can_list = x->kind == TERM_INTEGER || term_value_kind(x) == VALUE_TUPLE || term_is_listed(x);
+  if (length <= MOST_LOOKED_UP &&
+      (length > LONGEST_SCAN || (length > SHORT_SCAN && can_list && term_cardinality(x) <= MOST_LOOKED_UP)))
+    return in_long_constant(t, x, collection);
   Membership search = {x, emit_value(t, "0")};
   return iterate(t, collection, look_at, &search) ? term_bool(t, search.found) : NULL;
 }
@@ -123,5 +146,6 @@ const Term *compare_terms(Translator *t, IrOp op, const Term *a, const Term *b) 
     return &TERM_UNHANDLED;
   if (term_value_kind(a) != term_value_kind(b)) return &TERM_UNHANDLED;
   if (term_value_kind(a) == VALUE_SET) return sets_operate(t, op, a, b);
+  if (term_value_kind(a) == VALUE_MAP) return maps_compare(t, op, a, b);
   return term_is_sequence(a) ? compare_sequences(t, op, a, b) : &TERM_UNHANDLED;
 }

@@ -118,17 +118,26 @@ JumpLabel label_new(Translator *t) {
   return (JumpLabel){.number = ++t->names};
 }
 
+static bool has_open_jump(const Translator *t) {
+  enum { MOST_LINES_JOINED = 8 };
+  return t->open_jump.piece == t->piece && t->lines - t->open_jump.first_line < MOST_LINES_JOINED;
+}
+
+static void take_back(const OpenJump *jump) {
+  Buffer *text = &jump->piece->text;
+  memmove(text->bytes + jump->start, text->bytes + jump->end, text->length - jump->end + 1);
+  text->length -= jump->end - jump->start;
+}
+
 /* A branch that is hard to predict costs more than a few lines that were not needed, so tests in a row become
    one. The lines between them are safe to run: whatever could fail has a check that declines, and that
    closes the jump. The conditions are added, as the compiler would take `|` apart again. */
 static void jump_if(Translator *t, const char *condition, unsigned label) {
-  enum { MOST_LINES_JOINED = 8 };
   OpenJump *open = &t->open_jump;
   Buffer *text = &t->piece->text;
   size_t first_line = t->lines;
-  if (open->piece == t->piece && open->label == label && t->lines - open->first_line < MOST_LINES_JOINED) {
-    memmove(text->bytes + open->start, text->bytes + open->end, text->length - open->end + 1);
-    text->length -= open->end - open->start;
+  if (has_open_jump(t) && open->label == label) {
+    take_back(open);
     condition = code(t, "%s + (%s)", open->condition, condition);
     first_line = open->first_line;
   } else {
@@ -137,6 +146,16 @@ static void jump_if(Translator *t, const char *condition, unsigned label) {
   size_t start = text->length;
   emit(t, "if (%s) goto l%u;", condition, label);
   *open = (OpenJump){t->piece, start, text->length, label, condition, first_line};
+}
+
+Piece *emit_before_jump(Translator *t, const char **condition) {
+  if (!has_open_jump(t)) return NULL;
+  OpenJump jump = t->open_jump;
+  take_back(&jump);
+  Piece *aside = emit_later(t);
+  emit(t, "if (%s) goto l%u;", jump.condition, jump.label);
+  *condition = jump.condition;
+  return aside;
 }
 
 void emit_jump(Translator *t, const char *condition, JumpLabel *label) {

@@ -47,11 +47,15 @@ static const Term *stored_list(Translator *t, const Gathering *gathering) {
   return shape_load(t, shape, cells);
 }
 
+static const Term *const *terms_of(Translator *t, const Gathering *gathering) {
+  const Term **terms = translator_new(t, gathering->sites.count, sizeof *terms);
+  for (size_t i = 0; i < gathering->sites.count; i++) terms[i] = gathering->sites.items[i].term;
+  return terms;
+}
+
 static const Term *as_list(Translator *t, const Gathering *gathering) {
-  if (!gathering->certain) return stored_list(t, gathering);
-  const Term **items = translator_new(t, gathering->sites.count, sizeof *items);
-  for (size_t i = 0; i < gathering->sites.count; i++) items[i] = gathering->sites.items[i].term;
-  return term_items(t, VALUE_LIST, items, gathering->sites.count);
+  return gathering->certain ? term_items(t, VALUE_LIST, terms_of(t, gathering), gathering->sites.count)
+                            : stored_list(t, gathering);
 }
 
 static const Term *combine(Translator *t, IrReducer reducer, const Term *a, const Term *b) {
@@ -149,9 +153,11 @@ static const Term *fold(Translator *t, const Gathering *gathering, IrReducer red
              : boards_extreme(t, reducer == IR_REDUCE_MIN, gathering->sites.items, gathering->sites.count);
   if (board != &TERM_UNHANDLED) return board;
   /* Starting from the neutral term, or the first one twice, checks the first term's kind too. */
-  if (!result) result = gathering->sites.items->term;
-  ARRAY_EACH (site, &gathering->sites)
-    if (result) result = combine(t, reducer, result, site->term);
+  const Site *sites = gathering->sites.items;
+  bool adds_tuples = reducer == IR_REDUCE_SUM && sites && term_value_kind(sites->term) == VALUE_TUPLE;
+  if (!result || adds_tuples) result = sites->term;
+  for (size_t i = adds_tuples; result && i < gathering->sites.count; i++)
+    result = combine(t, reducer, result, sites[i].term);
   return result;
 }
 
@@ -194,6 +200,20 @@ typedef struct TermReduction {
   JumpLabel found;      /* for `first` */
 } TermReduction;
 
+/* A term of a sum that a test has just let through is added in any case, as 0 if need be: that takes no branch. */
+static bool add_masked(Translator *t, Gathering *gathering, const Term *term) {
+  if (!term || !term_is_integer(term)) return gathering_add(t, gathering, term);
+  const Term *integer = term_as_integer(t, term);
+  const char *skipped;
+  Piece *piece = emit_before_jump(t, &skipped);
+  if (!piece) return gathering_add(t, gathering, term);
+  gathering_add(t, gathering,
+                term_integer(t, code(t, "(%s & -(i64)!(%s))", integer->code, skipped),
+                             integer->least < 0 ? integer->least : 0, integer->most > 0 ? integer->most : 0));
+  ARRAY_LAST(&gathering->sites).piece = piece;
+  return true;
+}
+
 static bool pass_element(Translator *t, void *context) {
   TermReduction *reduction = context;
   const Term *term = translate(t, reduction->element);
@@ -201,6 +221,8 @@ static bool pass_element(Translator *t, void *context) {
     const char *truth = term_truth(t, term);
     term = truth ? term_integer(t, truth, 0, 1) : NULL;
   }
+  if (reduction->expr->reducer == IR_REDUCE_COUNT || reduction->expr->reducer == IR_REDUCE_SUM)
+    return add_masked(t, &reduction->gathering, term);
   if (!gathering_add(t, &reduction->gathering, term)) return false;
   if (reduction->expr->reducer >= IR_REDUCE_ARGMIN)
     return gathering_add(t, &reduction->candidates, t->frame.slots[reduction->expr->clauses.items->slot]);
@@ -228,9 +250,24 @@ static const Term *distinct_outcomes(Translator *t, const Term *list) {
   return term_within(t, merged, 0, 0) ? set : NULL;
 }
 
+static bool pass_entry(Translator *t, void *context) {
+  TermReduction *reduction = context;
+  return gathering_add(t, &reduction->gathering, translate(t, reduction->expr->operands[0])) &&
+         gathering_add(t, &reduction->gathering, translate(t, reduction->expr->operands[1]));
+}
+
+static const Term *map_comprehension(Translator *t, const IrExpr *expr) {
+  TermReduction reduction = {.expr = expr, .gathering = gathering_start(t)};
+  const Gathering *gathering = &reduction.gathering;
+  const Term *map = iterate_clauses(t, expr->clauses, pass_entry, &reduction) ? &TERM_UNHANDLED : NULL;
+  if (map && gathering->certain) map = maps_of_entries(t, terms_of(t, gathering), gathering->sites.count / 2);
+  ARRAY_FREE(&reduction.gathering.sites);
+  return map == &TERM_UNHANDLED ? emit_untranslated(t) : map;
+}
+
 const Term *translate_reduction(Translator *t, const IrExpr *expr) {
   IrReducer reducer = expr->reducer;
-  if (reducer == IR_REDUCE_MAP) return emit_untranslated(t);
+  if (reducer == IR_REDUCE_MAP) return map_comprehension(t, expr);
   const Term *collection = iterate_collection(t, expr->clauses),
              *whole = collection ? set_loop(t, expr, collection) : NULL;
   if (whole != &TERM_UNHANDLED) return whole;

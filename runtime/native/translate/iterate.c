@@ -144,6 +144,7 @@ bool iterate_over(Translator *t, const Term *collection, IrClauses clauses, Pass
   const IrClause *clause = clauses.items;
   if (clause->kind == IR_CLAUSE_FOR) {
     if (collection && clause->implicit && term_value_kind(collection) == VALUE_MAP) return emit_decline(t);
+    if (collection) collection = narrow_loop(t, collection, &clauses);
     return iterate(t, collection, bind_and_go_on, &(RemainingClauses){clauses, pass, context});
   }
   JumpLabel skip = label_new(t);

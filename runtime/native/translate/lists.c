@@ -97,7 +97,7 @@ const char *lists_position(Translator *t, const Term *stored, const Term *index)
 }
 
 const Term *lists_index(Translator *t, const Term *list, const Term *index) {
-  if (!term_is_sequence(list)) return &TERM_UNHANDLED;
+  if (!term_is_sequence(list)) return maps_index(t, list, index);
   if (term_value_kind(index) == VALUE_LIST)
     return build_list(t, index, add_indexed, (ListBuilder){.terms = &list});
   size_t count;
@@ -179,6 +179,8 @@ static const Term *indices_downwards(Translator *t, const Term *list) {
 
 /* Going through all elements, backwards, needs no branch: the place of a match is hard to predict. */
 static const Term *find(Translator *t, const Term *list, const Term *wanted) {
+  const Term *packed = packed_index(t, list, wanted);
+  if (packed != &TERM_UNHANDLED) return packed;
   IndexSearch finding = {list, wanted, emit_value(t, "0")};
   if (!iterate(t, indices_downwards(t, list), find_at, &finding)) return NULL;
   emit_decline_if(t, "!%s", finding.found);
@@ -198,7 +200,7 @@ static const Term *sorted(Translator *t, const Term *list) {
 
 static const Term *replaced(Translator *t, const Term *list, const Term *index, const Term *element) {
   const Shape *old = shape_of(t, list);
-  if (!old || !old->element || !term_is_integer(index)) return &TERM_UNHANDLED;
+  if (!old || old->kind != SHAPE_SEQUENCE || !old->element || !term_is_integer(index)) return &TERM_UNHANDLED;
   const Shape *shape = shape_of_sequence(t, VALUE_LIST, old->least, old->most,
                                          shape_join(t, old->element, shape_of(t, element)));
   const Term *copy = shape_copy(t, shape, list);

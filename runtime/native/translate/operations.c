@@ -37,6 +37,8 @@ static const Term *narrowed_index(Translator *t, const Term *container, const Te
 }
 
 static bool has_tuple_keys(const Term *container) {
+  if (container->kind == TERM_ITEMS && container->container == VALUE_MAP)
+    return value_is_collection(value_compound(container->value)->items[container->count - 1]);
   size_t count;
   const Value *values = term_values(container, &count);
   for (size_t i = 0; i < count; i++)
@@ -47,8 +49,11 @@ static bool has_tuple_keys(const Term *container) {
 }
 
 static const Term *index_once(Translator *t, const IrExpr *expr, const Term *container, const Term *index) {
+  if (term_is_listed(container) && term_value_kind(container) == VALUE_MAP && term_value_kind(index) == VALUE_TUPLE &&
+      !(index = term_listed(t, index)))
+    return NULL;
   if (term_is_listed(container) &&
-      (term_is_number(index) || term_cardinality(container) * term_cardinality(index) <= MOST_TABULATED)) {
+      (term_is_number(index) || term_value_kind(container) == VALUE_MAP || term_cardinality(container) * term_cardinality(index) <= MOST_TABULATED)) {
     if (!(index = narrowed_index(t, container, index))) return NULL;
     return tabulate_operation(t, expr, (const Term *[]){container, index}, MOST_LOOKED_UP);
   }
@@ -58,6 +63,8 @@ static const Term *index_once(Translator *t, const IrExpr *expr, const Term *con
 static const Term *index_by_all(Translator *t, const IrExpr *expr, const Term *const *operands) {
   if (expr->operand_count == 2) return index_once(t, expr, operands[0], operands[1]);
   const Term *element = operands[0];
+  if (has_tuple_keys(element) && element->kind == TERM_ITEMS)
+    return maps_index(t, element, term_items(t, VALUE_TUPLE, operands + 1, expr->operand_count - 1));
   for (size_t i = 1; element && i < expr->operand_count; i++) {
     /* The evaluator allows a list only as the last index. */
     if (has_tuple_keys(element) ||
@@ -84,21 +91,6 @@ static const Term *range(Translator *t, const IrExpr *expr, const Term *const *o
   if (!stride || stride < -INT32_MAX || stride > INT32_MAX) return &TERM_UNHANDLED;
   const Term *last = numbers_builtin(t, stride > 0 ? BUILTIN_FLOOR : BUILTIN_CEIL, operands + 1, 1);
   return last ? term_range(t, operands[0], last, stride) : NULL;
-}
-
-/* A map whose keys are constants, all different. */
-static const Term *map_literal(Translator *t, const IrExpr *expr, const Term *const *operands) {
-  size_t count = expr->operand_count / 2;
-  Values keys = {0};
-  for (size_t i = 0; i < count; i++)
-    if (operands[2 * i]->kind == TERM_CONSTANT) ARRAY_PUSH(&keys, value_retain(operands[2 * i]->value));
-  Value set = translator_keep(t, set_take(&keys));
-  if (collection_count(set) != count) return &TERM_UNHANDLED;
-  const Term **values = translator_new(t, count, sizeof *values);
-  for (size_t i = 0; i < count; i++)
-    values[collection_find(set, operands[2 * i]->value)] = operands[2 * i + 1];
-  return term_new(
-      t, (Term){.kind = TERM_ITEMS, .container = VALUE_MAP, .value = set, .items = values, .count = count});
 }
 
 /* The smaller or the greater of two. */
@@ -128,6 +120,7 @@ static const Term *arithmetic(Translator *t, IrOp op, const Term *a, const Term 
 static const Term *builtin(Translator *t, const IrExpr *expr, const Term *const *operands) {
   if (!expr->operand_count) return &TERM_UNHANDLED;
   const Term *result = numbers_builtin(t, expr->builtin, operands, expr->operand_count);
+  if (result == &TERM_UNHANDLED) result = maps_builtin(t, expr->builtin, operands);
   if (result == &TERM_UNHANDLED) result = lists_builtin(t, expr, operands);
   return result == &TERM_UNHANDLED ? sets_builtin(t, expr, operands) : result;
 }
@@ -145,7 +138,7 @@ static const Term *by_kind(Translator *t, const IrExpr *expr, const Term *const 
   case IR_LIST: return term_items(t, VALUE_LIST, operands, expr->operand_count);
   case IR_TUPLE: return term_items(t, VALUE_TUPLE, operands, expr->operand_count);
   case IR_SET: return term_as_own_set(t, term_items(t, VALUE_LIST, operands, expr->operand_count));
-  case IR_MAP: return map_literal(t, expr, operands);
+  case IR_MAP: return maps_of_entries(t, operands, expr->operand_count / 2);
   case IR_INDEX: return index_by_all(t, expr, operands);
   case IR_UNPACK: return unpack(t, expr, operands[0]);
   case IR_BUILTIN: return builtin(t, expr, operands);
@@ -162,7 +155,8 @@ const Term *term_apply(Translator *t, const IrExpr *expr, const Term *const *ope
   if (shares_one_selector(operands, expr->operand_count))
     result = tabulate_operation(t, expr, operands, MOST_TABULATED);
   if (result == &TERM_UNHANDLED) result = by_kind(t, expr, operands);
-  if (result == &TERM_UNHANDLED) result = tabulate_operation(t, expr, operands, 4 * (size_t)MOST_TABULATED);
+  /* The last resort. Even a long table is better than no kernel. */
+  if (result == &TERM_UNHANDLED) result = tabulate_operation(t, expr, operands, MOST_LOOKED_UP / 4);
   return result == &TERM_UNHANDLED ? emit_untranslated(t) : result;
 }
 

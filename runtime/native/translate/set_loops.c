@@ -86,8 +86,11 @@ const Term *set_loop(Translator *t, const IrExpr *loop, const Term *set) {
       !(stops_early || adds || (reducer == IR_REDUCE_SET && !loop->index)))
     return &TERM_UNHANDLED;
   PassResults results = {.set = set};
-  if (!(results.values = tabulate_elements(t, loop, set->value, &results.which))) return &TERM_UNHANDLED;
-  results.count = collection_count(set->value) * results.which.count;
+  size_t count = collection_count(set->value);
+  if (tabulate_cases(t, loop) * (double)count > MOST_ELEMENT_CASES ||
+      !(results.values = tabulate_loop(t, loop, bits_singletons(t, set->value), count, &results.which)))
+    return &TERM_UNHANDLED;
+  results.count = count * results.which.count;
   bool may_fail = false;
   for (size_t i = 0; i < results.count; i++) may_fail |= value_is_none(results.values[i]);
   /* An error may lie beyond the element that settles the matter. */

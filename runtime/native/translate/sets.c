@@ -61,15 +61,16 @@ static const char **words_of_element(Translator *t, const Term *listed, Bits bit
   return words;
 }
 
-/* Whether all of a universe's elements are integers, and there are some; if so, it gives the extremes. */
-static bool spans_integers(Value universe, int64_t *least, int64_t *most) {
-  const Compound *elements = value_compound(universe);
-  for (size_t i = 0; i < elements->count; i++)
-    if (!value_is_small(elements->items[i])) return false;
-  if (!elements->count) return false;
-  *least = value_small(elements->items[0]);
-  *most = value_small(elements->items[elements->count - 1]);
-  return true;
+bool values_span_integers(Value collection, int64_t *least, int64_t *most) {
+  const Compound *elements = value_compound(collection);
+  *least = INT64_MAX;
+  *most = INT64_MIN;
+  for (const Value *element = elements->items; element < elements->items + elements->count; element++) {
+    if (!value_is_small(*element)) return false;
+    if (value_small(*element) < *least) *least = value_small(*element);
+    if (value_small(*element) > *most) *most = value_small(*element);
+  }
+  return elements->count;
 }
 
 static bool is_wide_integer(const Term *term) {
@@ -81,7 +82,7 @@ static const Term *listed_element(Translator *t, const Term *element) {
   int64_t least = INT64_MAX, most = INT64_MIN, first, last;
   for (size_t i = 0; i < t->model->state_count && is_wide_integer(element); i++)
     if (t->shapes[i] && t->shapes[i]->kind == SHAPE_SET &&
-        spans_integers(t->shapes[i]->universe, &first, &last)) {
+        values_span_integers(t->shapes[i]->universe, &first, &last)) {
       if (first < least) least = first;
       if (last > most) most = last;
     }
@@ -274,10 +275,9 @@ static const Term *has_element(Translator *t, const Term *set, const Term *eleme
   size_t count;
   int64_t least, most;
   /* All integers beyond either end are equally absent. */
-  if (is_wide_integer(element) && spans_integers(set->value, &least, &most) && least > -INT32_MAX &&
+  if (is_wide_integer(element) && values_span_integers(set->value, &least, &most) && least > -INT32_MAX &&
       most < INT32_MAX)
-    element = numbers_extreme(t, true, numbers_extreme(t, false, element, term_of_int(t, least - 1)),
-                              term_of_int(t, most + 1));
+    element = numbers_clamp(t, element, least - 1, most + 1);
   if (!(element = term_listed(t, element))) return NULL;
   const Value *values = term_values(element, &count);
   if (!never_clash(set->value, values, count)) return emit_untranslated(t);
@@ -382,7 +382,7 @@ const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *o
   if (expr->builtin == BUILTIN_SET) return set;
   int64_t least, most;
   if (expr->builtin == BUILTIN_LIST ||
-      (expr->builtin == BUILTIN_SORT && spans_integers(set->value, &least, &most))) {
+      (expr->builtin == BUILTIN_SORT && values_span_integers(set->value, &least, &most))) {
     Gathering elements = gathering_start(t);
     return gathering_reduce(t, &elements, IR_REDUCE_LIST, iterate(t, set, gathering_visit, &elements));
   }

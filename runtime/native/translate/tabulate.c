@@ -2,10 +2,11 @@
    it up. */
 #include "runtime/native/translate/translator.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { MOST_INPUTS = 16, MOST_NODES_READ = 2000 };
-static const double SECONDS_FOR_A_TABLE = 0.02;
+enum { WORK_FOR_A_TABLE = 1 << 19, WORK_FOR_AN_ENTRY = 64 };
 
 double term_cardinality(const Term *term) {
   double cardinality = 1;
@@ -75,9 +76,9 @@ const Term *term_listed(Translator *t, const Term *term) {
 
 /* ---- Running the evaluator on cases that may never occur ---- */
 
-/* A variable that the expression reads: a slot or a state. */
+/* A variable that the expression reads: a slot, a state or a model's `let`. */
 typedef struct Input {
-  bool is_state;
+  IrOp kind; /* IR_LOCAL, IR_STATE or IR_MODEL_LET */
   uint32_t index;
   const Term *term;
   size_t stride; /* of its selector, in the table */
@@ -96,10 +97,11 @@ static Value evaluate_case(Translator *t, const Inputs *inputs, size_t entry) {
   for (const Input *input = inputs->items; input < inputs->items + inputs->count; input++) {
     size_t count;
     const Value *values = term_values(input->term, &count);
-    if (input->is_state)
-      scope.state[input->index] = values[entry / input->stride % count];
+    Value value = values[entry / input->stride % count];
+    if (input->kind == IR_STATE)
+      scope.state[input->index] = value;
     else
-      frame.slots[input->index] = value_retain(values[entry / input->stride % count]);
+      (input->kind == IR_LOCAL ? frame.slots : scope.lets)[input->index] = value_retain(value);
   }
   Value value = budget_spend(t->machine->budget, 16) ? evaluate(&frame, inputs->expr) : VALUE_NONE;
   frame_close(&frame, inputs->slot_count);
@@ -112,9 +114,10 @@ static Value evaluate_case(Translator *t, const Inputs *inputs, size_t entry) {
 static bool evaluate_cases(Translator *t, const Inputs *inputs, Value *values, size_t count) {
   Machine *machine = t->machine;
   Budget *real_budget = machine->budget;
-  Budget budget =
-      budget_start(real_budget->host, SECONDS_FOR_A_TABLE * (1 + (double)count / (4 * MOST_TABULATED)),
-                   real_budget->memory_limit);
+  /* Work is counted, so that a busy machine gets the same kernel. */
+  Budget budget = budget_start(real_budget->host, fmax(t->deadline - budget_now(real_budget), DBL_MIN),
+                               real_budget->memory_limit);
+  budget.work_limit = WORK_FOR_A_TABLE + (uint64_t)count * WORK_FOR_AN_ENTRY;
   budget.cancelled = real_budget->cancelled;
   bool was_speculative = machine->limits.speculative;
   machine->budget = &budget;
@@ -167,8 +170,8 @@ static Term join_selectors(Translator *t, Inputs *inputs) {
   return joined;
 }
 
-/* Declines the cases that failed, and leaves those at either end out of the table. */
-static const Term *without_failures(Translator *t, Term selector, Value *values) {
+/* The errors at either end are left out of the table. */
+const Term *term_of_cases(Translator *t, Term selector, Value *values) {
   size_t first = 0, end = selector.count;
   while (first < end && value_is_none(values[first])) first++;
   while (first < end && value_is_none(values[end - 1])) end--;
@@ -187,12 +190,12 @@ static const Term *without_failures(Translator *t, Term selector, Value *values)
   return term_choice(t, selector.code, least, values + first, end - first);
 }
 
-static bool can_list(Inputs *inputs, size_t most) {
+static double count_cases(Inputs *inputs) {
   for (size_t i = 0; i < inputs->count; i++)
     if (inputs->items[i].term->kind != TERM_INTEGER && !term_is_listed(inputs->items[i].term) &&
         term_cardinality(inputs->items[i].term) > MOST_TABULATED)
-      return false;
-  return table_size(inputs) <= (double)most;
+      return INFINITY;
+  return table_size(inputs);
 }
 
 static bool list_inputs(Translator *t, Inputs *inputs) {
@@ -202,11 +205,11 @@ static bool list_inputs(Translator *t, Inputs *inputs) {
 }
 
 static const Term *tabulate(Translator *t, Inputs *inputs, size_t most) {
-  if (!can_list(inputs, most)) return &TERM_UNHANDLED;
+  if (count_cases(inputs) > (double)most) return &TERM_UNHANDLED;
   if (!list_inputs(t, inputs)) return NULL;
   Term selector = join_selectors(t, inputs);
   Value *values = translator_new(t, selector.count, sizeof *values);
-  return evaluate_cases(t, inputs, values, selector.count) ? without_failures(t, selector, values)
+  return evaluate_cases(t, inputs, values, selector.count) ? term_of_cases(t, selector, values)
                                                            : &TERM_UNHANDLED;
 }
 
@@ -218,7 +221,7 @@ const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *co
   for (uint32_t i = 0; i < expr->operand_count; i++) {
     reads[i] = (IrExpr){.op = IR_LOCAL, .index = i, .span = expr->span};
     pointers[i] = operands[i] ? &reads[i] : NULL;
-    if (operands[i]) inputs.items[inputs.count++] = (Input){.index = i, .term = operands[i]};
+    if (operands[i]) inputs.items[inputs.count++] = (Input){.kind = IR_LOCAL, .index = i, .term = operands[i]};
   }
   return tabulate(t, &inputs, most);
 }
@@ -230,14 +233,15 @@ typedef struct InputFinder {
   Inputs inputs;
   bool *bound_inside; /* for each slot */
   size_t nodes;
+  bool stops_at_lets; /* those of the model that are known are inputs, in place of what they read */
 } InputFinder;
 
-static bool add_input(InputFinder *finder, bool is_state, uint32_t index, const Term *term) {
+static bool add_input(InputFinder *finder, IrOp kind, uint32_t index, const Term *term) {
   Inputs *inputs = &finder->inputs;
   for (size_t i = 0; i < inputs->count; i++)
-    if (inputs->items[i].is_state == is_state && inputs->items[i].index == index) return true;
+    if (inputs->items[i].kind == kind && inputs->items[i].index == index) return true;
   if (!term || inputs->count == MOST_INPUTS) return false;
-  inputs->items[inputs->count++] = (Input){.is_state = is_state, .index = index, .term = term};
+  inputs->items[inputs->count++] = (Input){.kind = kind, .index = index, .term = term};
   return true;
 }
 
@@ -248,7 +252,9 @@ static bool read_inputs(InputFinder *finder, const IrExpr *expr, bool own_frame)
   Translator *t = finder->t;
   if (!expr || !(expr->reads & (IR_READS_STATE | (own_frame ? IR_READS_FRAME : 0)))) return true;
   if (++finder->nodes > MOST_NODES_READ || expr->op == IR_STUCK) return false;
-  if (expr->op == IR_STATE) return add_input(finder, true, expr->index, t->scope.state[expr->index]);
+  if (expr->op == IR_STATE) return add_input(finder, IR_STATE, expr->index, t->scope.state[expr->index]);
+  if (expr->op == IR_MODEL_LET && finder->stops_at_lets && t->scope.lets[expr->index])
+    return add_input(finder, IR_MODEL_LET, expr->index, t->scope.lets[expr->index]);
   if (expr->op == IR_MODEL_LET) return read_inputs(finder, t->model->lets[expr->index]->value.expr, false);
   if (expr->op == IR_LOCAL || expr->op == IR_LAZY) return !own_frame || read_slot(finder, expr);
   for (size_t i = 0; i < expr->clauses.count; i++) {
@@ -269,33 +275,55 @@ static bool read_slot(InputFinder *finder, const IrExpr *expr) {
   const Term *known = finder->t->frame.slots[expr->index];
   if (finder->bound_inside[expr->index]) return true;
   return expr->op == IR_LAZY && !known ? read_inputs(finder, expr->definition, true)
-                                       : add_input(finder, false, expr->index, known);
+                                       : add_input(finder, IR_LOCAL, expr->index, known);
+}
+
+/* The inputs with the fewest cases, and their number. */
+static double find_inputs(Translator *t, const IrExpr *expr, Inputs *inputs) {
+  double fewest = INFINITY;
+  *inputs = (Inputs){0};
+  for (int way = 0; way < (t->model->let_count ? 2 : 1) && fewest > 1; way++) {
+    InputFinder finder = {.t = t,
+                          .inputs = {.expr = expr, .slot_count = t->frame.slot_count},
+                          .bound_inside = translator_new(t, t->frame.slot_count, sizeof(bool)),
+                          .stops_at_lets = way};
+    double cases = read_inputs(&finder, expr, true) ? count_cases(&finder.inputs) : INFINITY;
+    if (cases < fewest) *inputs = finder.inputs;
+    fewest = fmin(fewest, cases);
+  }
+  return fewest;
 }
 
 const Term *tabulate_expression(Translator *t, const IrExpr *expr) {
-  InputFinder finder = {t,
-                        {.expr = expr, .slot_count = t->frame.slot_count},
-                        translator_new(t, t->frame.slot_count, sizeof(bool)),
-                        0};
-  return read_inputs(&finder, expr, true) ? tabulate(t, &finder.inputs, MOST_TABULATED) : &TERM_UNHANDLED;
+  Inputs inputs;
+  return find_inputs(t, expr, &inputs) <= MOST_TABULATED ? tabulate(t, &inputs, MOST_TABULATED) : &TERM_UNHANDLED;
 }
 
-const Value *tabulate_elements(Translator *t, const IrExpr *loop, Value universe, Term *which) {
-  uint32_t slot = t->frame.slot_count; /* an extra one, for the collection */
-  size_t count = collection_count(universe);
-  IrExpr alone = *loop, collection = {.op = IR_LOCAL, .index = slot, .span = loop->span};
-  alone.reads = IR_READS_STATE | IR_READS_FRAME;
-  alone.clauses.items = arena_copy(&t->arena, loop->clauses.items, loop->clauses.count, sizeof(IrClause));
-  alone.clauses.items->expr = &collection;
-  InputFinder finder = {
-      t, {.expr = &alone, .slot_count = slot + 1}, translator_new(t, slot, sizeof(bool)), 0};
-  Inputs *inputs = &finder.inputs;
-  if (!read_inputs(&finder, &alone, true) || inputs->count == MOST_INPUTS ||
-      !can_list(inputs, 4 * (size_t)MOST_TABULATED / count) || !list_inputs(t, inputs))
-    return NULL;
-  *which = join_selectors(t, inputs);
-  Term singletons = {.kind = TERM_CHOICE, .values = bits_singletons(t, universe), .count = count};
-  inputs->items[inputs->count++] = (Input){.index = slot, .term = &singletons, .stride = which->count};
+/* The loop, with its first collection taken from an extra slot. */
+static const IrExpr *with_extra_slot(Translator *t, const IrExpr *loop) {
+  IrExpr *copy = arena_copy(&t->arena, loop, 1, sizeof *loop),
+         slot = {.op = IR_LOCAL, .index = t->frame.slot_count, .span = loop->span};
+  copy->reads = IR_READS_STATE | IR_READS_FRAME;
+  copy->clauses.items = arena_copy(&t->arena, loop->clauses.items, loop->clauses.count, sizeof(IrClause));
+  *copy->clauses.items = (IrClause){.kind = IR_CLAUSE_FOR,
+                                    .slot = loop->clauses.items->slot,
+                                    .expr = arena_copy(&t->arena, &slot, 1, sizeof slot)};
+  return copy;
+}
+
+double tabulate_cases(Translator *t, const IrExpr *loop) {
+  Inputs inputs;
+  double cases = find_inputs(t, with_extra_slot(t, loop), &inputs);
+  return inputs.count < MOST_INPUTS ? cases : INFINITY;
+}
+
+Value *tabulate_loop(Translator *t, const IrExpr *loop, const Value *collections, size_t count, Term *which) {
+  Inputs inputs;
+  find_inputs(t, with_extra_slot(t, loop), &inputs);
+  if (!list_inputs(t, &inputs)) return NULL;
+  *which = join_selectors(t, &inputs);
+  Term choice = {.kind = TERM_CHOICE, .values = collections, .count = count};
+  inputs.items[inputs.count++] = (Input){IR_LOCAL, inputs.slot_count++, &choice, which->count};
   Value *values = translator_new(t, count * which->count, sizeof *values);
-  return evaluate_cases(t, inputs, values, count * which->count) ? values : NULL;
+  return evaluate_cases(t, &inputs, values, count * which->count) ? values : NULL;
 }

@@ -70,6 +70,10 @@ typedef struct Translator {
   bool abandoned; /* the code has grown too long, or taken too long */
   double deadline;
   size_t unroll_limit;
+  size_t tests_ahead; /* that have been run to narrow loops */
+  /* A narrowed loop's elements are no constants, so if something is then not translated, the next attempt
+     leaves those loops as they are. */
+  bool narrowed_unrolled, keeps_unrolled;
   size_t depth;
   size_t forks;  /* open loops, and labels that have been jumped to but not placed */
   double passes; /* how often, at most, the present line runs in one call */
@@ -121,6 +125,9 @@ Piece *emit_into(Translator *t, Piece *piece);
 JumpLabel label_new(Translator *t);
 /* Without a condition, the jump is certain. */
 void emit_jump(Translator *t, const char *condition, JumpLabel *label);
+/* Moves an open jump behind a piece that is set aside, and gives that piece and the jump's condition;
+ NULL if no jump is open. */
+Piece *emit_before_jump(Translator *t, const char **condition);
 /* Whether what follows can be reached, given whether the code before it runs on. */
 bool emit_label(Translator *t, const JumpLabel *label, bool runs_on);
 
@@ -193,6 +200,10 @@ typedef ARRAY(const Term *) Terms;
 extern const Term TERM_UNHANDLED;
 
 enum { MOST_TABULATED = 4096, MOST_LOOKED_UP = 1 << 18, MOST_CELLS = 8192, MOST_SET_ELEMENTS = 4096 };
+/* Past this length, the evaluator's indexes are quicker than a kernel's loop. */
+enum { LONGEST_SCAN = 256 };
+/* Elements times cases, where a loop is run on each element alone. */
+enum { MOST_ELEMENT_CASES = 4 * MOST_TABULATED };
 
 /* ---- term.c ---- */
 
@@ -261,9 +272,13 @@ const Term *term_listed(Translator *t, const Term *term);
 const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *const *operands, size_t most);
 /* The same for a whole expression, over the variables that it reads. */
 const Term *tabulate_expression(Translator *t, const IrExpr *expr);
-/* What a loop gives when its first `for` has only one element, for each element of `universe`, in the order
-   of an ElementTable. NULL if it reads too much else. */
-const Value *tabulate_elements(Translator *t, const IrExpr *loop, Value universe, Term *which);
+/* For a loop that starts with a `for`: how many cases there are of all that it reads besides that collection. */
+double tabulate_cases(Translator *t, const IrExpr *loop);
+/* What it gives on each of the collections in turn, for each case of the selector `which`; VALUE_NONE for an
+   error. NULL if that takes too long. */
+Value *tabulate_loop(Translator *t, const IrExpr *loop, const Value *collections, size_t count, Term *which);
+/* The choice among such values, which declines the errors. */
+const Term *term_of_cases(Translator *t, Term which, Value *values);
 
 /* ---- operations.c ---- */
 
@@ -289,6 +304,7 @@ const Term *numbers_negate(Translator *t, const Term *x);
 const Term *numbers_ring(Translator *t, IrOp op, const Term *a, const Term *b);
 const Term *numbers_divide(Translator *t, IrOp op, const Term *a, const Term *b);
 const Term *numbers_extreme(Translator *t, bool least, const Term *a, const Term *b);
+const Term *numbers_clamp(Translator *t, const Term *x, int64_t least, int64_t most);
 const Term *numbers_xor(Translator *t, const Term *a, const Term *b);
 /* `==` as it is between elements, where positions are equal only by their arguments. */
 const Term *term_equal_inside(Translator *t, const Term *a, const Term *b);
@@ -325,8 +341,22 @@ const Term *const *term_components(Translator *t, const Term *tuple, size_t *cou
 /* Code for the position, from 0, of an index in a TERM_STORED; it declines one that is outside. */
 const char *lists_position(Translator *t, const Term *stored, const Term *index);
 
+/* ---- maps.c and packed.c. Each may give TERM_UNHANDLED. ---- */
+
+/* `entries` has a key, its value, the next key, and so on. */
+const Term *maps_of_entries(Translator *t, const Term *const *entries, size_t count);
+const Term *maps_index(Translator *t, const Term *map, const Term *key);
+const Term *maps_compare(Translator *t, IrOp op, const Term *a, const Term *b);
+const Term *maps_builtin(Translator *t, Builtin builtin, const Term *const *operands);
+
+const Term *packed_index(Translator *t, const Term *list, const Term *wanted);
+/* For `==` and `!=`, with a sequence of the same kind. */
+const Term *packed_compare(Translator *t, const char *symbol, const Term *list, const Term *constant);
+
 /* ---- sets.c ---- */
 
+/* Whether a flat collection has only integers, and has some; if so, it gives the extremes. */
+bool values_span_integers(Value collection, int64_t *least, int64_t *most);
 /* Any collection's elements as a TERM_SET over `universe`; one outside it is dropped, or else declines. */
 const Term *term_as_set(Translator *t, const Term *collection, Value universe, bool drop_outsiders);
 /* The same over a universe that has all the elements that there can be. */
@@ -477,6 +507,10 @@ bool iterate_clauses(Translator *t, IrClauses clauses, Pass pass, void *context)
 const Term *iterate_collection(Translator *t, IrClauses clauses);
 /* iterate_clauses(), given what iterate_collection() gave. */
 bool iterate_over(Translator *t, const Term *collection, IrClauses clauses, Pass pass, void *context);
+
+/* In narrow.c: what the first clause need go through, given that the tests that are then taken out of
+   `clauses` hold for it. */
+const Term *narrow_loop(Translator *t, const Term *collection, IrClauses *clauses);
 
 /* ---- gather.c: the terms that the passes of a loop give, and what is made of them ---- */
 

@@ -1,0 +1,77 @@
+/* Maps whose keys are known now. They are TERM_ITEMS, so their values are worked on as a list. */
+#include "runtime/native/translate/translator.h"
+
+static bool is_map(const Term *term) {
+  return term->kind == TERM_ITEMS && term->container == VALUE_MAP;
+}
+
+static const Term *map_of(Translator *t, Value keys, const Term *const *values) {
+  Term map = {.kind = TERM_ITEMS, .container = VALUE_MAP, .value = keys, .items = values};
+  map.count = collection_count(keys);
+  return term_new(t, map);
+}
+
+static const Term *values_of(Translator *t, const Term *map) {
+  return term_items(t, VALUE_LIST, map->items, map->count);
+}
+
+const Term *maps_of_entries(Translator *t, const Term *const *entries, size_t count) {
+  Values keys = {0};
+  for (size_t i = 0; i < count; i++)
+    if (entries[2 * i]->kind == TERM_CONSTANT) ARRAY_PUSH(&keys, value_retain(entries[2 * i]->value));
+  Value set = translator_keep(t, set_take(&keys));
+  if (!count || collection_count(set) != count) return &TERM_UNHANDLED;
+  const Term **values = translator_new(t, count, sizeof *values);
+  for (size_t i = 0; i < count; i++) values[collection_find(set, entries[2 * i]->value)] = entries[2 * i + 1];
+  return map_of(t, set, values);
+}
+
+/* NULL unless its keys are known. */
+static const Term *opened(Translator *t, const Term *term) {
+  if (term->kind != TERM_CONSTANT || term_value_kind(term) != VALUE_MAP) return is_map(term) ? term : NULL;
+  size_t count = collection_count(term->value);
+  if (count > MOST_CELLS) return NULL;
+  const Term **entries = translator_new(t, 2 * count, sizeof *entries);
+  for (size_t i = 0; i < count; i++) {
+    entries[2 * i] = term_element(t, term, i);
+    entries[2 * i + 1] = term_constant(t, map_value(term->value, i));
+  }
+  const Term *map = maps_of_entries(t, entries, count);
+  return map == &TERM_UNHANDLED ? NULL : map;
+}
+
+/* The key's position, from 1; it declines one that is missing. */
+static const Term *position_of(Translator *t, const Term *map, const Term *key) {
+  const Compound *keys = value_compound(map->value);
+  if (key->kind == TERM_INTEGER && value_both_small(keys->items[0], keys->items[keys->count - 1]))
+    key = term_within(t, key, value_small(keys->items[0]), value_small(keys->items[keys->count - 1]));
+  if (!(key = term_listed(t, key)) || !(key = term_position(t, key, keys->items, keys->count, true))) return NULL;
+  return numbers_ring(t, IR_ADD, key, term_of_int(t, 1));
+}
+
+const Term *maps_index(Translator *t, const Term *map, const Term *key) {
+  return is_map(map) ? term_operate(t, IR_INDEX, values_of(t, map), position_of(t, map, key)) : &TERM_UNHANDLED;
+}
+
+const Term *maps_compare(Translator *t, IrOp op, const Term *a, const Term *b) {
+  if (op > IR_NOT_EQUAL || !(a = opened(t, a)) || !(b = opened(t, b)) || !value_equal(a->value, b->value))
+    return &TERM_UNHANDLED;
+  return term_operate(t, op, values_of(t, a), values_of(t, b));
+}
+
+static const Term *replaced(Translator *t, const Term *map, const Term *key, const Term *value) {
+  const Term *values =
+      term_call(t, BUILTIN_REPLACE, (const Term *[]){values_of(t, map), position_of(t, map, key), value}, 3);
+  size_t count;
+  const Term *const *items = values ? term_components(t, values, &count) : NULL;
+  return items ? map_of(t, map->value, items) : NULL;
+}
+
+const Term *maps_builtin(Translator *t, Builtin builtin, const Term *const *operands) {
+  const Term *map = operands[0];
+  if (builtin == BUILTIN_REPLACE && (map = opened(t, map))) return replaced(t, map, operands[1], operands[2]);
+  if (!map || !is_map(map)) return &TERM_UNHANDLED;
+  return builtin == BUILTIN_KEYS     ? term_constant(t, map->value)
+         : builtin == BUILTIN_VALUES ? values_of(t, map)
+                                     : &TERM_UNHANDLED;
+}
