@@ -4,18 +4,13 @@
 
 typedef __int128_t Wide;
 
-enum { LARGEST_DENOMINATOR = (1 << 28) - 1, DECIMAL_TAG = 14, DIGITS_SHIFT = 7, SCALE_COUNT = 8 };
+/* A decimal has as many places as an inexact number. */
+enum { LARGEST_DENOMINATOR = (1 << 28) - 1, DECIMAL_TAG = 14, DECIMAL_PLACES = 15, TAG_BITS = 4 };
+static const int64_t DECIMAL_UNIT = 1000000000000000;
 
-/* A decimal takes the first of these scales that has enough places. Inexact numbers have 15 digits, so the
-   scales lie close together where the sums of such numbers need every bit. */
-static const unsigned PLACES[SCALE_COUNT] = {6, 10, 12, 13, 14, 15, 16, INLINE_MOST_PLACES};
 static const int64_t POWERS_OF_FIVE[INLINE_MOST_PLACES + 1] = {
     1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125,
-    6103515625, 30517578125, 152587890625, 762939453125};
-
-static int64_t power_of_ten(unsigned exponent) {
-  return POWERS_OF_FIVE[exponent] << exponent;
-}
+    6103515625, 30517578125, 152587890625, 762939453125, 3814697265625};
 
 static bool fits_word(Wide integer) {
   return integer == (int64_t)integer;
@@ -27,18 +22,14 @@ static bool is_decimal(Number x) {
   return (x.bits & NUMBER_TAG_MASK) == DECIMAL_TAG;
 }
 
-static unsigned scale_of(Number decimal) {
-  return decimal.bits >> 4 & (SCALE_COUNT - 1);
-}
-
 static int64_t digits_of(Number decimal) {
-  return (int64_t)decimal.bits >> DIGITS_SHIFT;
+  return (int64_t)decimal.bits >> TAG_BITS;
 }
 
 /* Not in lowest terms, if it is a decimal. */
 static inline Ratio terms_of(Number x) {
   if (number_is_small(x)) return (Ratio){number_small(x), 1};
-  if (is_decimal(x)) return (Ratio){digits_of(x), power_of_ten(PLACES[scale_of(x)])};
+  if (is_decimal(x)) return (Ratio){digits_of(x), DECIMAL_UNIT};
   return (Ratio){(int64_t)x.bits >> 32, (uint32_t)x.bits >> 4};
 }
 
@@ -53,7 +44,7 @@ static inline Ratio reduced_decimal(int64_t digits, unsigned places) {
 }
 
 Ratio inline_ratio(Number x) {
-  return is_decimal(x) ? reduced_decimal(digits_of(x), PLACES[scale_of(x)]) : terms_of(x);
+  return is_decimal(x) ? reduced_decimal(digits_of(x), DECIMAL_PLACES) : terms_of(x);
 }
 
 uint64_t inline_gcd(uint64_t a, uint64_t b) {
@@ -71,17 +62,9 @@ uint64_t inline_gcd(uint64_t a, uint64_t b) {
 
 /* ---- Making them ---- */
 
-static Number packed_decimal(Wide digits, unsigned scale) {
-  const int64_t most = INT64_MAX >> DIGITS_SHIFT;
-  if (digits < -most || digits > most) return NUMBER_NONE;
-  return (Number){(uint64_t)digits << DIGITS_SHIFT | scale << 4 | DECIMAL_TAG};
-}
-
-static Number decimal_of_lowest_terms(int64_t numerator, uint64_t denominator) {
-  if ((uint64_t)power_of_ten(INLINE_MOST_PLACES) % denominator) return NUMBER_NONE;
-  unsigned scale = 0;
-  while ((uint64_t)power_of_ten(PLACES[scale]) % denominator) scale++;
-  return packed_decimal((Wide)numerator * (power_of_ten(PLACES[scale]) / (int64_t)denominator), scale);
+static Number packed_decimal(Wide digits) {
+  const int64_t most = INT64_MAX >> TAG_BITS;
+  return digits < -most || digits > most ? NUMBER_NONE : (Number){(uint64_t)digits << TAG_BITS | DECIMAL_TAG};
 }
 
 Number inline_of_lowest_terms(int64_t numerator, uint64_t denominator) {
@@ -89,7 +72,7 @@ Number inline_of_lowest_terms(int64_t numerator, uint64_t denominator) {
     return numerator >= NUMBER_SMALL_MIN && numerator <= NUMBER_SMALL_MAX ? number_of_small(numerator)
                                                                           : NUMBER_NONE;
   if (numerator < INT32_MIN || numerator > INT32_MAX || denominator > LARGEST_DENOMINATOR)
-    return decimal_of_lowest_terms(numerator, denominator);
+    return (uint64_t)DECIMAL_UNIT % denominator ? NUMBER_NONE : packed_decimal((Wide)numerator * (DECIMAL_UNIT / (int64_t)denominator));
   return (Number){(uint64_t)numerator << 32 | denominator << 4 | NUMBER_TAG_FRACTION};
 }
 
@@ -101,13 +84,10 @@ Number inline_of_ratio(int64_t numerator, int64_t denominator) {
   return inline_of_lowest_terms((numerator < 0) != (denominator < 0) ? -(int64_t)above : (int64_t)above, below);
 }
 
-/* With 12 places or more, no zero at the end, and so few twos or fives, the denominator stays too large for
-   a fraction. That is nearly always so, and spares the divisions. */
+/* With fewer than three fives to cancel, the denominator stays too large for a fraction. That is nearly always
+   so, and spares the divisions. */
 static inline Number of_decimal(int64_t digits, unsigned places) {
-  enum { FIRST_CLOSE_SCALE = 2 };
-  for (; places > PLACES[FIRST_CLOSE_SCALE] && !(digits % 10); places--) digits /= 10;
-  if (places >= PLACES[FIRST_CLOSE_SCALE] && digits % 10 && digits % 3125 && digits % 1024)
-    return packed_decimal(digits, FIRST_CLOSE_SCALE + places - PLACES[FIRST_CLOSE_SCALE]);
+  if (places == DECIMAL_PLACES && digits % 125) return packed_decimal(digits);
   Ratio ratio = reduced_decimal(digits, places);
   return inline_of_lowest_terms(ratio.numerator, (uint64_t)ratio.denominator);
 }
@@ -123,32 +103,20 @@ static Number of_wide_ratio(Wide numerator, Wide denominator) {
   return inline_of_ratio((int64_t)numerator, (int64_t)denominator);
 }
 
-static Number add_decimals(Number a, int sign, Number b) {
-  unsigned first = PLACES[scale_of(a)], second = PLACES[scale_of(b)], places = first > second ? first : second;
-  Wide digits = (Wide)digits_of(a) * power_of_ten(places - first) +
-                (Wide)(sign * digits_of(b)) * power_of_ten(places - second);
-  return fits_word(digits) ? of_decimal((int64_t)digits, places) : NUMBER_NONE;
-}
-
-static Number add_to_decimal(Number decimal, int decimal_sign, Ratio other) {
-  unsigned places = PLACES[scale_of(decimal)];
-  Wide digits = decimal_sign * digits_of(decimal);
-  int64_t unit = power_of_ten(places);
-  if (unit % other.denominator)
-    return of_wide_ratio(digits * other.denominator + (Wide)other.numerator * unit,
-                         (Wide)unit * other.denominator);
-  digits += (Wide)other.numerator * (unit / other.denominator);
-  return fits_word(digits) ? of_decimal((int64_t)digits, places) : NUMBER_NONE;
+static Number add_to_decimal(int64_t digits, Ratio other) {
+  if (DECIMAL_UNIT % other.denominator) return NUMBER_NONE;
+  Wide sum = digits + (Wide)other.numerator * (DECIMAL_UNIT / other.denominator);
+  return fits_word(sum) ? of_decimal((int64_t)sum, DECIMAL_PLACES) : NUMBER_NONE;
 }
 
 Number inline_add(Number a, int sign, Number b) {
   enum { PRICE_PLACES = 4, PRICE_UNIT = 10000 };
-  if (is_decimal(a) && is_decimal(b)) return add_decimals(a, sign, b);
+  if (is_decimal(a) && is_decimal(b)) return of_decimal(digits_of(a) + sign * digits_of(b), DECIMAL_PLACES);
   Ratio x = terms_of(a), y = terms_of(b);
   if (!x.denominator || !y.denominator) return NUMBER_NONE;
   y.numerator *= sign;
   if (is_decimal(a) || is_decimal(b))
-    return is_decimal(a) ? add_to_decimal(a, 1, y) : add_to_decimal(b, sign, x);
+    return is_decimal(a) ? add_to_decimal(x.numerator, y) : add_to_decimal(y.numerator, x);
   uint32_t first = (uint32_t)x.denominator, second = (uint32_t)y.denominator;
   if (PRICE_UNIT % first || PRICE_UNIT % second)
     return of_wide_ratio((Wide)x.numerator * second + (Wide)y.numerator * first, (Wide)first * second);
@@ -174,6 +142,8 @@ Number inline_floor(Number x) {
 }
 
 int inline_compare(Number a, Number b) {
+  if ((uint32_t)a.bits == (uint32_t)b.bits || (is_decimal(a) && is_decimal(b))) /* one denominator */
+    return ((int64_t)a.bits > (int64_t)b.bits) - ((int64_t)a.bits < (int64_t)b.bits);
   Ratio x = terms_of(a), y = terms_of(b);
   if (!x.denominator && !y.denominator) x.denominator = y.denominator = 1;
   Wide left = (Wide)x.numerator * y.denominator, right = (Wide)y.numerator * x.denominator;

@@ -10,7 +10,7 @@ typedef struct Ratio {
   int64_t numerator, denominator;
 } Ratio;
 
-enum { INLINE_MOST_PLACES = 17 };
+enum { INLINE_MOST_PLACES = 18 };
 
 /* In lowest terms; inf is 1/0. */
 Ratio inline_ratio(Number x);

@@ -2,7 +2,7 @@
 
      ...1   an integer of 63 bits
      0010   a fraction: 32 bits of numerator over 28 of denominator; 1/0 and -1/0 are inf and -inf
-     1110   a long decimal: 57 bits of digits, and 3 that say how many places (see inline.c)
+     1110   a decimal of 15 places, as inexact numbers are: 60 bits of digits, so up to 576
      0000   a pointer to a GMP rational with a count of references
 
    So equal words are equal numbers, and most arithmetic allocates nothing. runtime/value/ uses the other

@@ -37,11 +37,11 @@ static Number draw(Random *random, mpq_ptr rational) {
   draw_integer(random, mpq_denref(rational));
   if (random_below(random, 2) || !mpz_sgn(mpq_denref(rational))) mpz_set_ui(mpq_denref(rational), 1);
   if (!random_below(random, 3)) {
-    static const unsigned factors[] = {1, 1, 1, 10, 512, 625, 1024, 3125, 1953125, 1000000};
+    static const unsigned factors[] = {1, 1, 1, 10, 125, 32768, 4096000, 1953125, 1000000};
     if (random_below(random, 2))
-      mpz_set_si(mpq_numref(rational), (int64_t)random_word(random) >> (6 + random_below(random, 58)));
+      mpz_set_si(mpq_numref(rational), (int64_t)random_word(random) >> (random_below(random, 2) ? 4 : random_below(random, 64)));
     mpz_mul_ui(mpq_numref(rational), mpq_numref(rational), factors[random_below(random, COUNT_OF(factors))]);
-    mpz_ui_pow_ui(mpq_denref(rational), 10, random_below(random, 19));
+    mpz_ui_pow_ui(mpq_denref(rational), 10, random_below(random, 2) ? 15 : random_below(random, 20));
   }
   mpq_canonicalize(rational);
   return number_of_mpq(rational);
@@ -66,17 +66,13 @@ static bool fits_signed(mpz_srcptr integer, int bits) {
 }
 
 static bool is_long_decimal(mpq_srcptr x) {
-  static const unsigned places[] = {6, 10, 12, 13, 14, 15, 16, 17};
   mpz_t digits;
   mpz_init(digits);
-  bool is_whole = false;
-  for (size_t i = 0; i < COUNT_OF(places) && !is_whole; i++) {
-    mpz_ui_pow_ui(digits, 10, places[i]);
-    mpz_mul(digits, digits, mpq_numref(x));
-    is_whole = mpz_divisible_p(digits, mpq_denref(x));
-  }
+  mpz_ui_pow_ui(digits, 10, 15);
+  mpz_mul(digits, digits, mpq_numref(x));
+  bool is_whole = mpz_divisible_p(digits, mpq_denref(x));
   mpz_tdiv_q(digits, digits, mpq_denref(x));
-  bool fits = is_whole && mpz_sizeinbase(digits, 2) <= 56;
+  bool fits = is_whole && mpz_sizeinbase(digits, 2) <= 59;
   mpz_clear(digits);
   return fits;
 }

@@ -102,11 +102,7 @@ static const Term *in_range(Translator *t, const Term *x, const Term *range) {
 
 /* By a table, as a search through a long constant would be slower than the evaluator's index. */
 static const Term *in_long_constant(Translator *t, const Term *x, const Term *constant) {
-  int64_t least, most;
-  if (x->kind == TERM_INTEGER && term_cardinality(x) > MOST_TABULATED &&
-      values_span_integers(translator_keep(t, collection_flat(constant->value)), &least, &most))
-    x = numbers_clamp(t, x, least - 1, most + 1);
-  if (!(x = term_listed(t, x))) return NULL;
+  if (!(x = term_listed_among(t, x, translator_keep(t, collection_flat(constant->value))))) return NULL;
   IrExpr test = {.op = IR_IN, .operand_count = 2, .span = t->model->span};
   const Term *table = tabulate_operation(t, &test, (const Term *[]){x, constant}, MOST_LOOKED_UP);
   return table == &TERM_UNHANDLED ? emit_untranslated(t) : table;

@@ -158,7 +158,7 @@ static const Term *by_operation(Translator *t, const IrExpr *expr) {
   if (is_junction(expr)) return truth_of(t, expr);
   switch (expr->op) {
   case IR_STATE: return t->scope.state[expr->index] ? t->scope.state[expr->index] : emit_untranslated(t);
-  case IR_LOCAL: return t->frame.slots[expr->index];
+  case IR_LOCAL: return t->frame.slots[expr->index] ? t->frame.slots[expr->index] : emit_untranslated(t);
   case IR_LAZY:
     place = &t->frame.slots[expr->index];
     return *place ? *place : emit_know(t, place, translate(t, expr->definition));

@@ -5,7 +5,7 @@ static bool is_map(const Term *term) {
   return term->kind == TERM_ITEMS && term->container == VALUE_MAP;
 }
 
-static const Term *map_of(Translator *t, Value keys, const Term *const *values) {
+static const Term *map_term(Translator *t, Value keys, const Term *const *values) {
   Term map = {.kind = TERM_ITEMS, .container = VALUE_MAP, .value = keys, .items = values};
   map.count = collection_count(keys);
   return term_new(t, map);
@@ -23,7 +23,7 @@ const Term *maps_of_entries(Translator *t, const Term *const *entries, size_t co
   if (!count || collection_count(set) != count) return &TERM_UNHANDLED;
   const Term **values = translator_new(t, count, sizeof *values);
   for (size_t i = 0; i < count; i++) values[collection_find(set, entries[2 * i]->value)] = entries[2 * i + 1];
-  return map_of(t, set, values);
+  return map_term(t, set, values);
 }
 
 /* NULL unless its keys are known. */
@@ -41,7 +41,7 @@ static const Term *opened(Translator *t, const Term *term) {
 }
 
 /* The key's position, from 1; it declines one that is missing. */
-static const Term *position_of(Translator *t, const Term *map, const Term *key) {
+static const Term *key_position(Translator *t, const Term *map, const Term *key) {
   const Compound *keys = value_compound(map->value);
   if (key->kind == TERM_INTEGER && value_both_small(keys->items[0], keys->items[keys->count - 1]))
     key = term_within(t, key, value_small(keys->items[0]), value_small(keys->items[keys->count - 1]));
@@ -50,7 +50,7 @@ static const Term *position_of(Translator *t, const Term *map, const Term *key) 
 }
 
 const Term *maps_index(Translator *t, const Term *map, const Term *key) {
-  return is_map(map) ? term_operate(t, IR_INDEX, values_of(t, map), position_of(t, map, key)) : &TERM_UNHANDLED;
+  return is_map(map) ? term_operate(t, IR_INDEX, values_of(t, map), key_position(t, map, key)) : &TERM_UNHANDLED;
 }
 
 const Term *maps_compare(Translator *t, IrOp op, const Term *a, const Term *b) {
@@ -61,10 +61,10 @@ const Term *maps_compare(Translator *t, IrOp op, const Term *a, const Term *b) {
 
 static const Term *replaced(Translator *t, const Term *map, const Term *key, const Term *value) {
   const Term *values =
-      term_call(t, BUILTIN_REPLACE, (const Term *[]){values_of(t, map), position_of(t, map, key), value}, 3);
+      term_call(t, BUILTIN_REPLACE, (const Term *[]){values_of(t, map), key_position(t, map, key), value}, 3);
   size_t count;
   const Term *const *items = values ? term_components(t, values, &count) : NULL;
-  return items ? map_of(t, map->value, items) : NULL;
+  return items ? map_term(t, map->value, items) : NULL;
 }
 
 const Term *maps_builtin(Translator *t, Builtin builtin, const Term *const *operands) {

@@ -3,6 +3,8 @@
    table of short lists, and a set is masked. */
 #include "runtime/native/translate/translator.h"
 
+#include "lang/passes/filters.h"
+
 enum { SHORTEST_NARROWED = 12, MOST_TESTS = 1 << 18, MOST_TESTS_IN_ALL = 1 << 20 };
 
 static bool is_bound_by(IrClauses clauses, uint32_t slot) {
@@ -38,7 +40,8 @@ static bool take_tests(Translator *t, IrExpr *loop, IrClauses clauses, double mo
     if (fits) count = i + 1;
     if (!fits || taken[i].expr != clauses.items[i].expr) break;
   }
-  return loop->clauses.count = count;
+  loop->clauses.count = count;
+  return count;
 }
 
 static IrClauses without_tests(Translator *t, IrClauses clauses, IrClauses taken) {
@@ -65,7 +68,16 @@ static const Term *short_lists(Translator *t, const IrExpr *loop, Value constant
   return term_of_cases(t, which, lists);
 }
 
-const Term *narrow_loop(Translator *t, const Term *collection, IrClauses *clauses) {
+/* A loop that gives `operand` for each pass; it has no clauses yet. */
+static IrExpr loop_of(Translator *t, IrReducer reducer, const IrExpr *operand) {
+  return (IrExpr){.op = IR_LOOP,
+                  .reducer = reducer,
+                  .operands = arena_copy(&t->arena, (const void *)&operand, 1, sizeof(IrExpr *)),
+                  .operand_count = 1,
+                  .span = operand->span};
+}
+
+static const Term *by_tests(Translator *t, const Term *collection, IrClauses *clauses) {
   bool is_set = collection->kind == TERM_SET;
   size_t length = is_set ? collection_count(collection->value) : 0;
   if (collection->kind == TERM_CONSTANT && term_value_kind(collection) != VALUE_MAP)
@@ -75,18 +87,77 @@ const Term *narrow_loop(Translator *t, const Term *collection, IrClauses *clause
     return collection;
   if (!is_set && clauses->items[1].kind == IR_CLAUSE_IF && !compute_lets(t, *clauses, clauses->items[1].expr))
     return NULL;
-  Span span = clauses->items->expr->span;
-  IrExpr element = {.op = IR_LOCAL, .index = clauses->items->slot, .reads = IR_READS_FRAME, .span = span},
-         *operand = &element;
-  IrExpr loop = {.op = IR_LOOP,
-                 .reducer = is_set ? IR_REDUCE_SET : IR_REDUCE_LIST,
-                 .operands = &operand,
-                 .operand_count = 1,
-                 .span = span};
+  IrExpr element = {
+      .op = IR_LOCAL, .index = clauses->items->slot, .reads = IR_READS_FRAME, .span = clauses->items->expr->span};
+  IrExpr loop = loop_of(t, is_set ? IR_REDUCE_SET : IR_REDUCE_LIST, &element);
   size_t most_tests = is_set || length <= t->unroll_limit ? MOST_ELEMENT_CASES : MOST_TESTS;
   if (!take_tests(t, &loop, *clauses, (double)most_tests / (double)length)) return collection;
   const Term *narrowed = is_set ? set_loop(t, &loop, collection) : short_lists(t, &loop, collection->value);
   if (narrowed == &TERM_UNHANDLED) return collection;
   *clauses = without_tests(t, *clauses, loop.clauses);
   return narrowed;
+}
+
+/* ---- Too many tests: where the first is `key == probe`, the elements are filed by their keys ---- */
+
+/* The list of each element's key; VALUE_NONE if they are not known now. */
+static Value keys_of(Translator *t, Value constant, IrClauses clauses, const IrExpr *key) {
+  IrExpr loop = loop_of(t, IR_REDUCE_LIST, key);
+  loop.clauses = (IrClauses){clauses.items, 1};
+  for (; loop.clauses.count < clauses.count && clauses.items[loop.clauses.count].kind >= IR_CLAUSE_LET;
+       loop.clauses.count++)
+    t->frame.slots[clauses.items[loop.clauses.count].slot] = NULL; /* the probe must not find an old term */
+  Term which;
+  const Value *keys = tabulate_cases(t, &loop) == 1 ? tabulate_loop(t, &loop, &constant, 1, &which) : NULL;
+  return keys ? *keys : VALUE_NONE;
+}
+
+static bool all_like(Value sample, const Value *values, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!value_same_shape(sample, values[i])) return false;
+  return true;
+}
+
+static const Term *filed(Translator *t, Value constant, const Compound *keys, const Term *probe) {
+  size_t count;
+  const Value *wanted = term_values(probe, &count);
+  if (!all_like(keys->items[0], keys->items, keys->count) || !all_like(keys->items[0], wanted, count))
+    return &TERM_UNHANDLED;
+  Pool pool = {0};
+  Values *groups = translator_new(t, keys->count, sizeof *groups);
+  for (size_t i = 0; i < keys->count; i++) {
+    Values *group = &groups[pool_add(&pool, keys->items[i])];
+    ARRAY_PUSH(group, collection_at(constant, i));
+  }
+  Value *lists = translator_new(t, keys->count + count, sizeof *lists), *cases = lists + keys->count;
+  for (size_t i = 0; i < pool.values.count; i++) lists[i] = translator_keep(t, list_take(&groups[i]));
+  Value none = translator_keep(t, list_of(lists, 0));
+  for (size_t i = 0; i < count; i++) {
+    size_t group = pool_find(&pool, wanted[i]);
+    cases[i] = group == NOT_FOUND ? none : lists[group];
+  }
+  pool_free(&pool);
+  return term_choice(t, probe->code, probe->least, cases, count);
+}
+
+static const Term *by_key(Translator *t, Value constant, IrClauses clauses) {
+  const IrCondition *test = clauses.items->filter->condition;
+  while (test->kind == IR_CONDITION_BOTH) test = test->parts[0];
+  Value keys = test->kind == IR_CONDITION_EQUAL && !test->is_negated ? keys_of(t, constant, clauses, test->key)
+                                                                     : VALUE_NONE;
+  if (value_is_none(keys)) return &TERM_UNHANDLED;
+  const Term *probe = term_listed_among(t, translate(t, test->probe), keys);
+  return probe ? filed(t, constant, value_compound(keys), probe) : NULL;
+}
+
+const Term *narrow_loop(Translator *t, const Term *collection, IrClauses *clauses) {
+  const Term *narrowed = by_tests(t, collection, clauses);
+  size_t length;
+  if (narrowed != collection || !clauses->items->filter || collection->kind != TERM_CONSTANT ||
+      !term_fixed_length(collection, &length) || length <= t->unroll_limit || length > MOST_LOOKED_UP ||
+      term_value_kind(collection) == VALUE_MAP)
+    return narrowed;
+  narrowed = by_key(t, collection->value, *clauses);
+  if (narrowed != &TERM_UNHANDLED) return narrowed;
+  return length > 4 * LONGEST_SCAN ? emit_untranslated(t) : collection;
 }

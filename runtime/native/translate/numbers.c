@@ -98,10 +98,6 @@ const Term *numbers_extreme(Translator *t, bool least, const Term *a, const Term
                       (a->most < b->most) == least ? a->most : b->most);
 }
 
-const Term *numbers_clamp(Translator *t, const Term *x, int64_t least, int64_t most) {
-  return numbers_extreme(t, true, numbers_extreme(t, false, x, term_of_int(t, least)), term_of_int(t, most));
-}
-
 const Term *numbers_xor(Translator *t, const Term *a, const Term *b) {
   if (!(a = term_within(t, a, 0, INT64_MAX)) || !(b = term_within(t, b, 0, INT64_MAX))) return NULL;
   int64_t most = a->most | b->most;

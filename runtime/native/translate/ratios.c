@@ -17,7 +17,7 @@ const Term *term_over(Translator *t, const Term *numerator, int64_t denominator)
 
 /* 0 if either is 0; or if it is so large that numerators would overflow where reduced numbers do not. */
 static int64_t common_multiple(int64_t a, int64_t b) {
-  const int64_t largest = 1 << 28, largest_decimal = 100000000000000000;
+  const int64_t largest = 1 << 28, largest_decimal = 1000000000000000000;
   int64_t multiple;
   if (!a || !b || __builtin_mul_overflow(a / (int64_t)inline_gcd((uint64_t)a, (uint64_t)b), b, &multiple))
     return 0;
@@ -71,7 +71,8 @@ static const char *checked(Translator *t, const char *call) {
 const char *ratios_bits(Translator *t, const Term *ratio) {
   if (!ratio->denominator) return ratio->code;
   int64_t unit = 1;
-  for (int places = 0; places <= INLINE_MOST_PLACES; places++, unit *= 10) {
+  for (int places = 1; places <= INLINE_MOST_PLACES; places++) {
+    unit *= 10;
     if (unit % ratio->denominator) continue;
     const Term *digits = ratios_numerator(t, ratio, unit);
     return digits ? checked(t, code(t, "OF_DECIMAL(%s, %d)", term_as_integer(t, digits)->code, places)) : NULL;

@@ -61,7 +61,8 @@ static const char **words_of_element(Translator *t, const Term *listed, Bits bit
   return words;
 }
 
-bool values_span_integers(Value collection, int64_t *least, int64_t *most) {
+/* Whether a flat collection has only integers, and has some; if so, it gives the extremes. */
+static bool spans_integers(Value collection, int64_t *least, int64_t *most) {
   const Compound *elements = value_compound(collection);
   *least = INT64_MAX;
   *most = INT64_MIN;
@@ -77,12 +78,20 @@ static bool is_wide_integer(const Term *term) {
   return term->kind == TERM_INTEGER && term_cardinality(term) > MOST_TABULATED;
 }
 
+const Term *term_listed_among(Translator *t, const Term *term, Value collection) {
+  int64_t least, most;
+  if (term && is_wide_integer(term) && spans_integers(collection, &least, &most) && least > -INT32_MAX &&
+      most < INT32_MAX)
+    term = numbers_extreme(t, true, numbers_extreme(t, false, term, term_of_int(t, least - 1)), term_of_int(t, most + 1));
+  return term_listed(t, term);
+}
+
 /* An integer without useful bounds that goes into a set is taken to be meant for one of the state's. */
 static const Term *listed_element(Translator *t, const Term *element) {
   int64_t least = INT64_MAX, most = INT64_MIN, first, last;
   for (size_t i = 0; i < t->model->state_count && is_wide_integer(element); i++)
     if (t->shapes[i] && t->shapes[i]->kind == SHAPE_SET &&
-        values_span_integers(t->shapes[i]->universe, &first, &last)) {
+        spans_integers(t->shapes[i]->universe, &first, &last)) {
       if (first < least) least = first;
       if (last > most) most = last;
     }
@@ -273,12 +282,7 @@ static const char *joined(Translator *t, const char *symbol, const Term *a, cons
 
 static const Term *has_element(Translator *t, const Term *set, const Term *element) {
   size_t count;
-  int64_t least, most;
-  /* All integers beyond either end are equally absent. */
-  if (is_wide_integer(element) && values_span_integers(set->value, &least, &most) && least > -INT32_MAX &&
-      most < INT32_MAX)
-    element = numbers_clamp(t, element, least - 1, most + 1);
-  if (!(element = term_listed(t, element))) return NULL;
+  if (!(element = term_listed_among(t, element, set->value))) return NULL;
   const Value *values = term_values(element, &count);
   if (!never_clash(set->value, values, count)) return emit_untranslated(t);
   Bits bits = {set->value, 0, true};
@@ -382,7 +386,7 @@ const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *o
   if (expr->builtin == BUILTIN_SET) return set;
   int64_t least, most;
   if (expr->builtin == BUILTIN_LIST ||
-      (expr->builtin == BUILTIN_SORT && values_span_integers(set->value, &least, &most))) {
+      (expr->builtin == BUILTIN_SORT && spans_integers(set->value, &least, &most))) {
     Gathering elements = gathering_start(t);
     return gathering_reduce(t, &elements, IR_REDUCE_LIST, iterate(t, set, gathering_visit, &elements));
   }

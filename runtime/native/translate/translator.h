@@ -304,7 +304,6 @@ const Term *numbers_negate(Translator *t, const Term *x);
 const Term *numbers_ring(Translator *t, IrOp op, const Term *a, const Term *b);
 const Term *numbers_divide(Translator *t, IrOp op, const Term *a, const Term *b);
 const Term *numbers_extreme(Translator *t, bool least, const Term *a, const Term *b);
-const Term *numbers_clamp(Translator *t, const Term *x, int64_t least, int64_t most);
 const Term *numbers_xor(Translator *t, const Term *a, const Term *b);
 /* `==` as it is between elements, where positions are equal only by their arguments. */
 const Term *term_equal_inside(Translator *t, const Term *a, const Term *b);
@@ -355,8 +354,8 @@ const Term *packed_compare(Translator *t, const char *symbol, const Term *list, 
 
 /* ---- sets.c ---- */
 
-/* Whether a flat collection has only integers, and has some; if so, it gives the extremes. */
-bool values_span_integers(Value collection, int64_t *least, int64_t *most);
+/* term_listed(), for a search in a flat collection: all integers beyond either end of that become one. */
+const Term *term_listed_among(Translator *t, const Term *term, Value collection);
 /* Any collection's elements as a TERM_SET over `universe`; one outside it is dropped, or else declines. */
 const Term *term_as_set(Translator *t, const Term *collection, Value universe, bool drop_outsiders);
 /* The same over a universe that has all the elements that there can be. */
