@@ -47,8 +47,8 @@ static const char FUNCTIONS[] =
     "static i64 gcd(i64 a, i64 b) { while (b) { i64 r = a % b; a = b; b = r; } return a < 0 ? -a : a; }\n"
     "#define INFINITE(x) ((unsigned)(x) == 2)\n";
 
-/* A kernel's tables start with the addresses of the functions that it calls, so that it is quick to compile and
-   links to nothing. Numbers are the inline words of number.h, and 0 is a result that has no such word. */
+/* A kernel's tables start with the addresses of the functions that it calls, so that it is quick to compile
+   and links to nothing. Numbers are the inline words of number.h, and 0 is a result that has no such word. */
 #define KERNEL_CALLS(X)                                                                                      \
   X(ADD, inline_add(NUMBER(a), 1, NUMBER(b)).bits)                                                           \
   X(SUBTRACT, inline_add(NUMBER(a), -1, NUMBER(b)).bits)                                                     \

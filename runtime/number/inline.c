@@ -9,7 +9,8 @@ enum { LARGEST_DENOMINATOR = (1 << 28) - 1, DECIMAL_TAG = 14, DECIMAL_PLACES = 1
 static const int64_t DECIMAL_UNIT = 1000000000000000;
 
 static const int64_t POWERS_OF_FIVE[INLINE_MOST_PLACES + 1] = {
-    1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125,
+    1,          5,           25,           125,          625,          3125,      15625,
+    78125,      390625,      1953125,      9765625,      48828125,     244140625, 1220703125,
     6103515625, 30517578125, 152587890625, 762939453125, 3814697265625};
 
 static bool fits_word(Wide integer) {
@@ -72,7 +73,9 @@ Number inline_of_lowest_terms(int64_t numerator, uint64_t denominator) {
     return numerator >= NUMBER_SMALL_MIN && numerator <= NUMBER_SMALL_MAX ? number_of_small(numerator)
                                                                           : NUMBER_NONE;
   if (numerator < INT32_MIN || numerator > INT32_MAX || denominator > LARGEST_DENOMINATOR)
-    return (uint64_t)DECIMAL_UNIT % denominator ? NUMBER_NONE : packed_decimal((Wide)numerator * (DECIMAL_UNIT / (int64_t)denominator));
+    return (uint64_t)DECIMAL_UNIT % denominator
+               ? NUMBER_NONE
+               : packed_decimal((Wide)numerator * (DECIMAL_UNIT / (int64_t)denominator));
   return (Number){(uint64_t)numerator << 32 | denominator << 4 | NUMBER_TAG_FRACTION};
 }
 
@@ -81,11 +84,12 @@ Number inline_of_ratio(int64_t numerator, int64_t denominator) {
   uint64_t divisor = inline_gcd(integer_magnitude(numerator), integer_magnitude(denominator));
   uint64_t above = integer_magnitude(numerator) / divisor, below = integer_magnitude(denominator) / divisor;
   if (above > INT64_MAX) return NUMBER_NONE;
-  return inline_of_lowest_terms((numerator < 0) != (denominator < 0) ? -(int64_t)above : (int64_t)above, below);
+  return inline_of_lowest_terms((numerator < 0) != (denominator < 0) ? -(int64_t)above : (int64_t)above,
+                                below);
 }
 
-/* With fewer than three fives to cancel, the denominator stays too large for a fraction. That is nearly always
-   so, and spares the divisions. */
+/* With fewer than three fives to cancel, the denominator stays too large for a fraction. That is nearly
+   always so, and spares the divisions. */
 static inline Number of_decimal(int64_t digits, unsigned places) {
   if (places == DECIMAL_PLACES && digits % 125) return packed_decimal(digits);
   Ratio ratio = reduced_decimal(digits, places);

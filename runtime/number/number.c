@@ -96,9 +96,9 @@ mpq_srcptr number_view(Number x, NumberView *view) {
 double number_to_double(Number x) {
   if (number_is_infinite(x)) return number_sign(x) * HUGE_VAL;
   if (!number_is_big(x)) {
- Ratio ratio = inline_ratio(x);
- return (double)ratio.numerator / (double)ratio.denominator;
-}
+    Ratio ratio = inline_ratio(x);
+    return (double)ratio.numerator / (double)ratio.denominator;
+  }
   /* mpq_get_d() may trap on overflow. */
   long above, below;
   double quotient = mpz_get_d_2exp(&above, mpq_numref(number_big(x)->rational)) /
@@ -180,7 +180,8 @@ static Number by_gmp(void (*operation)(mpq_ptr, mpq_srcptr, mpq_srcptr), Number 
   return number_take_mpq(result);
 }
 
-/* ---- Decimals that are too long for a word, such as large sums of inexact numbers, need no gcd either ---- */
+/* ---- Decimals that are too long for a word, such as large sums of inexact numbers, need no gcd either ----
+ */
 
 static const uint64_t LONG_UNIT = 1000000000000000000, LONG_UNIT_FIVES = 3814697265625;
 enum { LONG_PLACES = 18 };
@@ -194,7 +195,8 @@ static bool long_digits(Number x, __int128_t *digits) {
   if (integer_words(mpq_denref(rational)) > 1 || integer_words(numerator) > 2 || LONG_UNIT % denominator ||
       mpz_getlimbn(numerator, 1) > denominator)
     return false;
-  *digits = ((__int128_t)mpz_getlimbn(numerator, 1) << 64 | integer_low_word(numerator)) * (LONG_UNIT / denominator);
+  *digits = ((__int128_t)mpz_getlimbn(numerator, 1) << 64 | integer_low_word(numerator)) *
+            (LONG_UNIT / denominator);
   if (mpz_sgn(numerator) < 0) *digits = -*digits;
   return true;
 }

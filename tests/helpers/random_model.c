@@ -90,8 +90,15 @@ static const char *const INTEGERS[] = {"a",
                                        "first($[$i for $v in $c if $b$])",
                                        "xor($[abs($i) for $v in $c$])",
                                        "sum(r * c for (r, c) in cells)",
-                                       "len($g)", "($M)[$k]", "sum(values($M))", "sum(k * 5 + ($M)[k] for k in keys($M))", "{(p, q): p * $i + q for p in 1..2 for q in 1..2}[$k, $k]", "sum([$p, $p, $p])[2]",
-"sum($[$i for $v in 1..20 if $v mod 7 == a and $b$])", "count($[$b for $v in 0..299 if $v div 3 == twice$])", "index(nibbles, $i)",
+                                       "len($g)",
+                                       "($M)[$k]",
+                                       "sum(values($M))",
+                                       "sum(k * 5 + ($M)[k] for k in keys($M))",
+                                       "{(p, q): p * $i + q for p in 1..2 for q in 1..2}[$k, $k]",
+                                       "sum([$p, $p, $p])[2]",
+                                       "sum($[$i for $v in 1..20 if $v mod 7 == a and $b$])",
+                                       "count($[$b for $v in 0..299 if $v div 3 == twice$])",
+                                       "index(nibbles, $i)",
                                        "len($h)",
                                        "sum(r * 7 + c * a for (r, c) in $g)",
                                        "sum(6 div (r - c) for (r, c) in $g)",
@@ -127,7 +134,10 @@ static const char *const NUMBERS[] = {"a",
                                       "(if $b then inf else $n)",
                                       "sum($[$n for $v in $c$])",
                                       "min($[$n for $v in $c$])",
-                                      "(2^$k / 3)", "sqrt(a + 4)", "(2.49 * wide + $n)", "sum(sqrt(r * c) for (r, c) in $g)",
+                                      "(2^$k / 3)",
+                                      "sqrt(a + 4)",
+                                      "(2.49 * wide + $n)",
+                                      "sum(sqrt(r * c) for (r, c) in $g)",
                                       NULL};
 static const char *const BOOLS[] = {"flag",
                                     "true",
@@ -158,7 +168,11 @@ static const char *const BOOLS[] = {"flag",
                                     "($s <= $s)",
                                     "($s > $s)",
                                     "($p in cells)",
-                                    "($p in $g)", "($M == $M)", "($i in $M)", "($i in squares)", "(nibbles == [1, 2, $k])",
+                                    "($p in $g)",
+                                    "($M == $M)",
+                                    "($i in $M)",
+                                    "($i in squares)",
+                                    "(nibbles == [1, 2, $k])",
                                     "($g <= $g)",
                                     "($g == $g)",
                                     "($i in $h)",
@@ -236,7 +250,9 @@ static const char *const CELLS[] = {"cells",
                                     "last(regions($g))",
                                     "{(r, c) for (r, c) in cells if r < 3}",
                                     NULL};
-static const char *const MAPS[] = {"{1: a, 2: wide, 3: 0}", "{k: xs[k] for k in 1..3}", "{1: 0, 2: 1, 3: 2}", "{$[$v: $i for $v in 1..3$]}", "replace($M, $k, $i)", NULL};
+static const char *const MAPS[] = {"{1: a, 2: wide, 3: 0}", "{k: xs[k] for k in 1..3}",
+                                   "{1: 0, 2: 1, 3: 2}",    "{$[$v: $i for $v in 1..3$]}",
+                                   "replace($M, $k, $i)",   NULL};
 /* Sets of several words. */
 static const char *const LARGE_SETS[] = {"{4 * r * c + a for (r, c) in cells}",
                                          "{6 * r + c + k for (r, c) in cells for k in [0, 60, 130]}",
@@ -260,7 +276,8 @@ static const char *const CHANGES[] = {"next a = $i mod 5",
                                       "next flag = $b",
                                       "next mark = $m",
                                       "next xs[$k] = $i mod 3",
-                                      "next xs = reverse(xs)", "next nibbles[$k] = $k",
+                                      "next xs = reverse(xs)",
+                                      "next nibbles[$k] = $k",
                                       "next $[xs[$v] = $i mod 3 for $v in 1..$k if $b$]",
                                       "next queue = ($l)[1..$k - 1]",
                                       "next queue = queue + [$i mod 3] if len(queue) < 3",
@@ -290,9 +307,10 @@ static const char *const DRAWS[] = {"chance $v in 1..$k",
                                     NULL};
 
 static const Rules GRAMMAR[] = {
-    {'i', 14, INTEGERS}, {'e', 7, EDGES},   {'k', 3, INDICES}, {'n', 4, NUMBERS}, {'b', 6, BOOLS},
-    {'m', 4, MARKS},     {'p', 2, PAIRS},   {'l', 4, LISTS},   {'s', 3, SETS},    {'c', 4, COLLECTIONS},
-    {'N', 0, CHANGES},   {'A', 0, AMOUNTS}, {'D', 0, DRAWS},   {'M', 3, MAPS}, {'g', 2, CELLS},   {'h', 2, LARGE_SETS}};
+    {'i', 14, INTEGERS}, {'e', 7, EDGES},       {'k', 3, INDICES}, {'n', 4, NUMBERS},
+    {'b', 6, BOOLS},     {'m', 4, MARKS},       {'p', 2, PAIRS},   {'l', 4, LISTS},
+    {'s', 3, SETS},      {'c', 4, COLLECTIONS}, {'N', 0, CHANGES}, {'A', 0, AMOUNTS},
+    {'D', 0, DRAWS},     {'M', 3, MAPS},        {'g', 2, CELLS},   {'h', 2, LARGE_SETS}};
 
 typedef struct Writer {
   Buffer *out;
@@ -409,7 +427,7 @@ static const char STATE[] = "state step: 0..3 = 0\n"
                             "state queue: list[0..3] of 0..2 = [1]\n"
                             "state grid: list[2, 2] of bool = fill(false, 2, 2)\n"
                             "state nibbles: list[3] of 1..4 = [1, 2, 3]\n"
-"state bag: set of 1..5 = {1, 3}\n"
+                            "state bag: set of 1..5 = {1, 3}\n"
                             "state cells: set of {(r, c) for r in 1..6 for c in 1..6} = {(1, 2)}\n"
                             "let twice = 2 * xs[1] - a\n"
                             "def seen(k) = count(x == k for x in queue) + a\n";

@@ -205,16 +205,17 @@ static void sets_of_many_words_agree(void **unused) {
 
 static void decimals_agree(void **unused) {
   (void)unused;
-  static const char *const LINES[] = {"cost far[x] + far[y] - 2.49 * z",
-                                      "cost sum(far[k + x] for k in bag) - sum(sqrt(k) for k in bag)",
-                                      "cost max(far[x] + z, far[y] * 2) - min(x / 8, y * 0.35, z)",
-                                      "cost (far[x] + z) div 0.3 + (x * 1.5 + y) mod (z / 4 + 0.1)",
-                                      "cost round(far[x] - z) + ceil(far[y] * z) mod 9 + abs(x / 8 - far[y])",
-                                      "cost min(x / 7, y * 0.35, z) + x / 3",
-"cost (if x < y then far[x] else z / 4) + far[y]",
-                                      "when far[x] + far[y] < 1000000 * z and far[x] - z >= y / 9; cost 1",
-                                      "when gap[x] + 0 < far[y]; cost gap[x] + y / 4",
-                                      "next x = (x * y / 4 + z / 4) * 4 mod 1 + far[(2 * x + 2 * y * z) / 2 mod 9 + 1] div 1"};
+  static const char *const LINES[] = {
+      "cost far[x] + far[y] - 2.49 * z",
+      "cost sum(far[k + x] for k in bag) - sum(sqrt(k) for k in bag)",
+      "cost max(far[x] + z, far[y] * 2) - min(x / 8, y * 0.35, z)",
+      "cost (far[x] + z) div 0.3 + (x * 1.5 + y) mod (z / 4 + 0.1)",
+      "cost round(far[x] - z) + ceil(far[y] * z) mod 9 + abs(x / 8 - far[y])",
+      "cost min(x / 7, y * 0.35, z) + x / 3",
+      "cost (if x < y then far[x] else z / 4) + far[y]",
+      "when far[x] + far[y] < 1000000 * z and far[x] - z >= y / 9; cost 1",
+      "when gap[x] + 0 < far[y]; cost gap[x] + y / 4",
+      "next x = (x * y / 4 + z / 4) * 4 mod 1 + far[(2 * x + 2 * y * z) / 2 mod 9 + 1] div 1"};
   check_lines("let far = [sqrt(k + 1) for k in 1..200]\n"
               "let gap = [if k mod 3 == 0 then inf else k / 10 for k in 1..200]\n"
               "state x: 1..99 = 1\nstate y: 1..99 = 1\nstate z: 1..99 = 1\nstate bag: set of 1..19 = {}\n",
@@ -234,13 +235,14 @@ static void maps_and_narrowed_loops_agree(void **unused) {
       "cost count([any(road[1] == x * y and road[2] > x for road in roads)])",
       "cost sum(k * y * xs[1] for k in bag if k mod 7 == x mod 7)",
       "when x mod 2 + 1 in xs; cost index(xs, x mod 2 + 1) + count([xs == fill(1, 8), pair != [2, 1]])"};
-  check_lines("let squares = [k * k for k in 0..299]\nlet roads = [(k * k mod 1009, k mod 97) for k in 1..1100]\n"
-              "state x: 1..99 = 1\nstate y: 1..99 = 1\nstate name: [\"a\", \"b\"] = \"a\"\n"
-              "state bag: set of 1..30 = {}\nstate pair: list[2] of 1..2 = [1, 1]\n"
-              "state xs: list[8] of -1..2 = fill(0, 8)\n"
-              "let stock = {k: if k == \"a\" then xs[1] else y for k in [\"a\", \"b\"]}\n"
-              "let low = sum(xs) mod 5\n",
-              LINES, COUNT_OF(LINES));
+  check_lines(
+      "let squares = [k * k for k in 0..299]\nlet roads = [(k * k mod 1009, k mod 97) for k in 1..1100]\n"
+      "state x: 1..99 = 1\nstate y: 1..99 = 1\nstate name: [\"a\", \"b\"] = \"a\"\n"
+      "state bag: set of 1..30 = {}\nstate pair: list[2] of 1..2 = [1, 1]\n"
+      "state xs: list[8] of -1..2 = fill(0, 8)\n"
+      "let stock = {k: if k == \"a\" then xs[1] else y for k in [\"a\", \"b\"]}\n"
+      "let low = sum(xs) mod 5\n",
+      LINES, COUNT_OF(LINES));
 }
 
 static void the_least_of_boards_agrees(void **unused) {
@@ -268,9 +270,12 @@ static void kernels_agree_with_the_evaluator(void **unused) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(every_function_of_the_prelude_agrees), cmocka_unit_test(decimals_agree),cmocka_unit_test(maps_and_narrowed_loops_agree),cmocka_unit_test(sets_of_cells_agree),
-      cmocka_unit_test(sets_of_many_words_agree), cmocka_unit_test(the_least_of_boards_agrees),
-      cmocka_unit_test(kernels_agree_with_the_evaluator)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(every_function_of_the_prelude_agrees),
+                                     cmocka_unit_test(decimals_agree),
+                                     cmocka_unit_test(maps_and_narrowed_loops_agree),
+                                     cmocka_unit_test(sets_of_cells_agree),
+                                     cmocka_unit_test(sets_of_many_words_agree),
+                                     cmocka_unit_test(the_least_of_boards_agrees),
+                                     cmocka_unit_test(kernels_agree_with_the_evaluator)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

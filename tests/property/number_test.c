@@ -39,7 +39,8 @@ static Number draw(Random *random, mpq_ptr rational) {
   if (!random_below(random, 3)) {
     static const unsigned factors[] = {1, 1, 1, 10, 125, 32768, 4096000, 1953125, 1000000};
     if (random_below(random, 2))
-      mpz_set_si(mpq_numref(rational), (int64_t)random_word(random) >> (random_below(random, 2) ? 4 : random_below(random, 64)));
+      mpz_set_si(mpq_numref(rational),
+                 (int64_t)random_word(random) >> (random_below(random, 2) ? 4 : random_below(random, 64)));
     mpz_mul_ui(mpq_numref(rational), mpq_numref(rational), factors[random_below(random, COUNT_OF(factors))]);
     mpz_ui_pow_ui(mpq_denref(rational), 10, random_below(random, 2) ? 15 : random_below(random, 20));
   }
@@ -84,7 +85,8 @@ static void assert_same(Number result, mpq_srcptr expected) {
   assert_true(mpq_equal(number_view(result, &view), expected));
   bool whole = !mpz_cmp_ui(mpq_denref(expected), 1);
   bool is_inline = whole ? fits_signed(mpq_numref(expected), 63)
-                         : (fits_signed(mpq_numref(expected), 32) && fits_signed(mpq_denref(expected), 29)) || is_long_decimal(expected);
+                         : (fits_signed(mpq_numref(expected), 32) && fits_signed(mpq_denref(expected), 29)) ||
+                               is_long_decimal(expected);
   assert_int_equal(number_is_big(result), !is_inline);
   assert_int_equal(number_is_small(result), whole && is_inline);
   assert_int_equal(number_is_integer(result), whole);

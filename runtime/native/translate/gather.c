@@ -93,7 +93,9 @@ static const Term *plain_sum(Translator *t, const Gathering *gathering) {
       emit(t, "%s += %s;", total, terms[i]->code);
   }
   emit_into(t, present);
-  return term_over(t, term_integer(t, total, is_wide ? INT64_MIN : (int64_t)least, is_wide ? INT64_MAX : (int64_t)most), denominator);
+  return term_over(
+      t, term_integer(t, total, is_wide ? INT64_MIN : (int64_t)least, is_wide ? INT64_MAX : (int64_t)most),
+      denominator);
 }
 
 /* NULL for min and max. */
@@ -200,7 +202,8 @@ typedef struct TermReduction {
   JumpLabel found;      /* for `first` */
 } TermReduction;
 
-/* A term of a sum that a test has just let through is added in any case, as 0 if need be: that takes no branch. */
+/* A term of a sum that a test has just let through is added in any case, as 0 if need be: that takes no
+ * branch. */
 static bool add_masked(Translator *t, Gathering *gathering, const Term *term) {
   if (!term || !term_is_integer(term)) return gathering_add(t, gathering, term);
   const Term *integer = term_as_integer(t, term);

@@ -26,8 +26,8 @@ static const char *final_amount(Translator *t, const DecisionEffects *effects) {
     bool counts =
         !effects->in_terminal && model->kind == IR_MODEL && model->objective.amount == IR_AMOUNT_STEPS;
     amount = term_constant(t, value_of_number(counts ? NUMBER_ONE : model_neutral_amount(model)));
-  } else if (is_product || !(term_is_integer(amount) || amount->denominator ||
-                             term_all_values(amount, value_is_finite))) {
+  } else if (is_product ||
+             !(term_is_integer(amount) || amount->denominator || term_all_values(amount, value_is_finite))) {
     /* An infinite amount or a negative factor may be an error, which is for the evaluator to say. */
     const char *bits = term_number_bits(t, amount);
     if (!bits) return NULL;

@@ -45,12 +45,14 @@ static const Term *key_position(Translator *t, const Term *map, const Term *key)
   const Compound *keys = value_compound(map->value);
   if (key->kind == TERM_INTEGER && value_both_small(keys->items[0], keys->items[keys->count - 1]))
     key = term_within(t, key, value_small(keys->items[0]), value_small(keys->items[keys->count - 1]));
-  if (!(key = term_listed(t, key)) || !(key = term_position(t, key, keys->items, keys->count, true))) return NULL;
+  if (!(key = term_listed(t, key)) || !(key = term_position(t, key, keys->items, keys->count, true)))
+    return NULL;
   return numbers_ring(t, IR_ADD, key, term_of_int(t, 1));
 }
 
 const Term *maps_index(Translator *t, const Term *map, const Term *key) {
-  return is_map(map) ? term_operate(t, IR_INDEX, values_of(t, map), key_position(t, map, key)) : &TERM_UNHANDLED;
+  return is_map(map) ? term_operate(t, IR_INDEX, values_of(t, map), key_position(t, map, key))
+                     : &TERM_UNHANDLED;
 }
 
 const Term *maps_compare(Translator *t, IrOp op, const Term *a, const Term *b) {

@@ -47,7 +47,8 @@ static bool take_tests(Translator *t, IrExpr *loop, IrClauses clauses, double mo
 static IrClauses without_tests(Translator *t, IrClauses clauses, IrClauses taken) {
   IrClauses rest = {translator_new(t, clauses.count, sizeof(IrClause)), 0};
   for (size_t i = 0; i < clauses.count; i++)
-    if (i >= taken.count || taken.items[i].kind != IR_CLAUSE_IF || taken.items[i].expr != clauses.items[i].expr)
+    if (i >= taken.count || taken.items[i].kind != IR_CLAUSE_IF ||
+        taken.items[i].expr != clauses.items[i].expr)
       rest.items[rest.count++] = clauses.items[i];
   return rest;
 }
@@ -63,7 +64,8 @@ static const Term *short_lists(Translator *t, const IrExpr *loop, Value constant
   Value *lists = tabulate_loop(t, loop, &constant, 1, &which);
   for (size_t i = 0; lists && i < which.count; i++)
     kept += value_is_none(lists[i]) ? length : collection_count(lists[i]);
-  if (!lists || kept * (unrolls ? 3 : 1) >= length * which.count) return &TERM_UNHANDLED;
+  if (!lists || kept * (unrolls && !t->machine->budget->eager ? 3 : 1) >= length * which.count)
+    return &TERM_UNHANDLED;
   t->narrowed_unrolled |= unrolls;
   return term_of_cases(t, which, lists);
 }
@@ -82,13 +84,16 @@ static const Term *by_tests(Translator *t, const Term *collection, IrClauses *cl
   size_t length = is_set ? collection_count(collection->value) : 0;
   if (collection->kind == TERM_CONSTANT && term_value_kind(collection) != VALUE_MAP)
     term_fixed_length(collection, &length);
-  if (length < SHORTEST_NARROWED || length > MOST_TESTS || clauses->count < 2 ||
-      t->tests_ahead > MOST_TESTS_IN_ALL || (!is_set && length <= t->unroll_limit && t->keeps_unrolled))
+  if (length < (t->machine->budget->eager ? 2 : SHORTEST_NARROWED) || length > MOST_TESTS ||
+      clauses->count < 2 || t->tests_ahead > MOST_TESTS_IN_ALL ||
+      (!is_set && length <= t->unroll_limit && t->keeps_unrolled))
     return collection;
   if (!is_set && clauses->items[1].kind == IR_CLAUSE_IF && !compute_lets(t, *clauses, clauses->items[1].expr))
     return NULL;
-  IrExpr element = {
-      .op = IR_LOCAL, .index = clauses->items->slot, .reads = IR_READS_FRAME, .span = clauses->items->expr->span};
+  IrExpr element = {.op = IR_LOCAL,
+                    .index = clauses->items->slot,
+                    .reads = IR_READS_FRAME,
+                    .span = clauses->items->expr->span};
   IrExpr loop = loop_of(t, is_set ? IR_REDUCE_SET : IR_REDUCE_LIST, &element);
   size_t most_tests = is_set || length <= t->unroll_limit ? MOST_ELEMENT_CASES : MOST_TESTS;
   if (!take_tests(t, &loop, *clauses, (double)most_tests / (double)length)) return collection;
@@ -143,8 +148,9 @@ static const Term *filed(Translator *t, Value constant, const Compound *keys, co
 static const Term *by_key(Translator *t, Value constant, IrClauses clauses) {
   const IrCondition *test = clauses.items->filter->condition;
   while (test->kind == IR_CONDITION_BOTH) test = test->parts[0];
-  Value keys = test->kind == IR_CONDITION_EQUAL && !test->is_negated ? keys_of(t, constant, clauses, test->key)
-                                                                     : VALUE_NONE;
+  Value keys = test->kind == IR_CONDITION_EQUAL && !test->is_negated
+                   ? keys_of(t, constant, clauses, test->key)
+                   : VALUE_NONE;
   if (value_is_none(keys)) return &TERM_UNHANDLED;
   const Term *probe = term_listed_among(t, translate(t, test->probe), keys);
   return probe ? filed(t, constant, value_compound(keys), probe) : NULL;

@@ -49,11 +49,12 @@ static bool has_tuple_keys(const Term *container) {
 }
 
 static const Term *index_once(Translator *t, const IrExpr *expr, const Term *container, const Term *index) {
-  if (term_is_listed(container) && term_value_kind(container) == VALUE_MAP && term_value_kind(index) == VALUE_TUPLE &&
-      !(index = term_listed(t, index)))
+  if (term_is_listed(container) && term_value_kind(container) == VALUE_MAP &&
+      term_value_kind(index) == VALUE_TUPLE && !(index = term_listed(t, index)))
     return NULL;
   if (term_is_listed(container) &&
-      (term_is_number(index) || term_value_kind(container) == VALUE_MAP || term_cardinality(container) * term_cardinality(index) <= MOST_TABULATED)) {
+      (term_is_number(index) || term_value_kind(container) == VALUE_MAP ||
+       term_cardinality(container) * term_cardinality(index) <= MOST_TABULATED)) {
     if (!(index = narrowed_index(t, container, index))) return NULL;
     return tabulate_operation(t, expr, (const Term *[]){container, index}, MOST_LOOKED_UP);
   }
@@ -96,7 +97,8 @@ static const Term *range(Translator *t, const IrExpr *expr, const Term *const *o
 /* The smaller or the greater of two. */
 static const Term *extreme(Translator *t, bool least, const Term *a, const Term *b) {
   if (term_is_integer(a) && term_is_integer(b)) return numbers_extreme(t, least, a, b);
-  const Term *ratio = term_is_number(a) && term_is_number(b) ? ratios_extreme(t, least, a, b) : &TERM_UNHANDLED;
+  const Term *ratio =
+      term_is_number(a) && term_is_number(b) ? ratios_extreme(t, least, a, b) : &TERM_UNHANDLED;
   if (ratio != &TERM_UNHANDLED) return ratio;
   if (term_value_kind(a) == VALUE_SET && term_value_kind(b) == VALUE_SET) return sets_extreme(t, least, a, b);
   if (!term_is_number(a) && !term_is_sequence(a)) return &TERM_UNHANDLED;

@@ -24,7 +24,8 @@ static bool find_packed(Translator *t, const Term *list, PackedList *packed) {
   size_t length = list->shape->cells;
   if (digits->radix < 2 || !is_power_of_two(digits->radix) || !is_power_of_two(digits->weight)) return false;
   for (size_t i = 1; i < length; i++)
-    if (digits[i].word != digits->word || digits[i].weight != digits[i - 1].weight * digits->radix) return false;
+    if (digits[i].word != digits->word || digits[i].weight != digits[i - 1].weight * digits->radix)
+      return false;
   unsigned bits = (unsigned)__builtin_ctzll(digits->radix);
   const char *word = code(t, "(state[%zu] / %" PRIu64 "UL & %" PRIu64 "UL)", digits->word, digits->weight,
                           UINT64_MAX >> (64 - bits * length));

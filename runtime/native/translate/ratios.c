@@ -8,8 +8,8 @@
 const Term *term_over(Translator *t, const Term *numerator, int64_t denominator) {
   if (!numerator || denominator == 1) return numerator;
   if (numerator->kind == TERM_CONSTANT) {
-    Number quotient = number_divide(value_number(numerator->value),
-                                    value_number(term_of_int(t, denominator)->value));
+    Number quotient =
+        number_divide(value_number(numerator->value), value_number(term_of_int(t, denominator)->value));
     return term_constant(t, translator_keep(t, value_of_number(quotient)));
   }
   return term_new(t, (Term){.kind = TERM_RATIO, .numerator = numerator, .denominator = denominator});
@@ -27,7 +27,8 @@ static int64_t common_multiple(int64_t a, int64_t b) {
 bool ratios_to_numerator(Value value, const void *denominator, int64_t *numerator) {
   if (!value_is_finite(value) || value_is_pointer(value)) return false;
   Ratio ratio = inline_ratio(value_number(value));
-  return !__builtin_mul_overflow(ratio.numerator, *(const int64_t *)denominator / ratio.denominator, numerator);
+  return !__builtin_mul_overflow(ratio.numerator, *(const int64_t *)denominator / ratio.denominator,
+                                 numerator);
 }
 
 int64_t ratios_denominator_of_values(const Value *values, size_t count, int64_t multiple) {
@@ -75,7 +76,8 @@ const char *ratios_bits(Translator *t, const Term *ratio) {
     unit *= 10;
     if (unit % ratio->denominator) continue;
     const Term *digits = ratios_numerator(t, ratio, unit);
-    return digits ? checked(t, code(t, "OF_DECIMAL(%s, %d)", term_as_integer(t, digits)->code, places)) : NULL;
+    return digits ? checked(t, code(t, "OF_DECIMAL(%s, %d)", term_as_integer(t, digits)->code, places))
+                  : NULL;
   }
   return checked(t, code(t, "OF_RATIO(%s, %s)", ratio->numerator->code, code_of_int(t, ratio->denominator)));
 }

@@ -53,7 +53,8 @@ static const Term *by_sum(Translator *t, const PassResults *results) {
   }
   if (counts) return bits_count(t, bits_select(t, results->set, table_of(t, results, is_one)));
   const char *sum = bits_fold(t, results->set, (ElementTable){&results->which, entries}, true);
-  return sum ? term_over(t, term_integer(t, emit_value(t, "%s", sum), least, most), denominator) : &TERM_UNHANDLED;
+  return sum ? term_over(t, term_integer(t, emit_value(t, "%s", sum), least, most), denominator)
+             : &TERM_UNHANDLED;
 }
 
 static const Term *by_union(Translator *t, const PassResults *results) {

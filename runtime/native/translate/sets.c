@@ -82,7 +82,8 @@ const Term *term_listed_among(Translator *t, const Term *term, Value collection)
   int64_t least, most;
   if (term && is_wide_integer(term) && spans_integers(collection, &least, &most) && least > -INT32_MAX &&
       most < INT32_MAX)
-    term = numbers_extreme(t, true, numbers_extreme(t, false, term, term_of_int(t, least - 1)), term_of_int(t, most + 1));
+    term = numbers_extreme(t, true, numbers_extreme(t, false, term, term_of_int(t, least - 1)),
+                           term_of_int(t, most + 1));
   return term_listed(t, term);
 }
 

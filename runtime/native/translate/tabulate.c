@@ -65,8 +65,11 @@ const Term *term_listed(Translator *t, const Term *term) {
   IrExpr range = {.op = IR_RANGE, .operand_count = 3, .span = t->model->span},
          quotient = {.op = IR_DIVIDE, .operand_count = 2, .span = t->model->span};
   const Term *listed =
-      term->kind == TERM_RATIO ? tabulate_operation(t, &quotient, (const Term *[]){term->numerator, term_of_int(t, term->denominator)}, MOST_LOOKED_UP) :
-      term->kind != TERM_RANGE
+      term->kind == TERM_RATIO
+          ? tabulate_operation(t, &quotient,
+                               (const Term *[]){term->numerator, term_of_int(t, term->denominator)},
+                               MOST_LOOKED_UP)
+      : term->kind != TERM_RANGE
           ? list_sequence(t, term)
           : tabulate_operation(t, &range,
                                (const Term *[]){term->items[0], term->items[1], term_of_int(t, term->least)},
@@ -221,7 +224,8 @@ const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *co
   for (uint32_t i = 0; i < expr->operand_count; i++) {
     reads[i] = (IrExpr){.op = IR_LOCAL, .index = i, .span = expr->span};
     pointers[i] = operands[i] ? &reads[i] : NULL;
-    if (operands[i]) inputs.items[inputs.count++] = (Input){.kind = IR_LOCAL, .index = i, .term = operands[i]};
+    if (operands[i])
+      inputs.items[inputs.count++] = (Input){.kind = IR_LOCAL, .index = i, .term = operands[i]};
   }
   return tabulate(t, &inputs, most);
 }
@@ -296,7 +300,8 @@ static double find_inputs(Translator *t, const IrExpr *expr, Inputs *inputs) {
 
 const Term *tabulate_expression(Translator *t, const IrExpr *expr) {
   Inputs inputs;
-  return find_inputs(t, expr, &inputs) <= MOST_TABULATED ? tabulate(t, &inputs, MOST_TABULATED) : &TERM_UNHANDLED;
+  return find_inputs(t, expr, &inputs) <= MOST_TABULATED ? tabulate(t, &inputs, MOST_TABULATED)
+                                                         : &TERM_UNHANDLED;
 }
 
 /* The loop, with its first collection taken from an extra slot. */

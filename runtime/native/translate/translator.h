@@ -272,7 +272,8 @@ const Term *term_listed(Translator *t, const Term *term);
 const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *const *operands, size_t most);
 /* The same for a whole expression, over the variables that it reads. */
 const Term *tabulate_expression(Translator *t, const IrExpr *expr);
-/* For a loop that starts with a `for`: how many cases there are of all that it reads besides that collection. */
+/* For a loop that starts with a `for`: how many cases there are of all that it reads besides that collection.
+ */
 double tabulate_cases(Translator *t, const IrExpr *loop);
 /* What it gives on each of the collections in turn, for each case of the selector `which`; VALUE_NONE for an
    error. NULL if that takes too long. */
