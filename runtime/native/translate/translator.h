@@ -279,7 +279,7 @@ double tabulate_cases(Translator *t, const IrExpr *loop);
    error. NULL if that takes too long. */
 Value *tabulate_loop(Translator *t, const IrExpr *loop, const Value *collections, size_t count, Term *which);
 /* The choice among such values, which declines the errors. */
-const Term *term_of_cases(Translator *t, Term which, Value *values);
+const Term *term_of_cases(Translator *t, Term selector, Value *values);
 
 /* ---- operations.c ---- */
 
