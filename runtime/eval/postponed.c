@@ -6,7 +6,12 @@
    noted call may run out in turn, so they are kept in a list.
 
    The call that is noted is not the deepest, but one with a quarter of the stack left. Otherwise the calls
-   around it would run out again at once. If no call can be noted or made, the error stands. */
+   around it would run out again at once. If no call can be noted or made, the error stands.
+
+   A call with a wide loop over deep recursions would start again for each element, and take quadratic time.
+   So when one call has failed often, those below it catch up by themselves, down to half of the stack. If the
+   loop lies lower still, such a call fails often in turn, and has itself postponed, which moves the loop up.
+ */
 #include "runtime/eval/handlers.h"
 
 void postponed_allow(Machine *machine) {
@@ -45,28 +50,64 @@ static bool run_postponed(Machine *machine, const PostponedCall *postponed) {
   return !value_is_none(result);
 }
 
+enum { MANY_FAILURES = 8 };
+
+typedef struct WaitingCall {
+  PostponedCall postponed; /* without a `call` for the one that catches up */
+  unsigned failures;
+} WaitingCall;
+
+/* Leaves the error standing, and the waiting call to one nearer the top. */
+static void hand_over(const Frame *callee, const IrExpr *call, WaitingCall *waiting) {
+  MachineLimits *limits = &callee->machine->limits;
+  if (!waiting->postponed.call) {
+    postpone(callee, call);
+    return;
+  }
+  values_free(&limits->postponed.arguments);
+  limits->postponed = waiting->postponed;
+  waiting->postponed = (PostponedCall){0};
+}
+
 /* Makes the postponed calls, the deepest first, and then the callee's own. */
-static Value catch_up(Frame *callee, const IrExpr *call) {
+static Value catch_up(Frame *callee, const IrExpr *call, bool is_at_top) {
   Machine *machine = callee->machine;
-  PostponedCall *noted = &machine->limits.postponed;
-  ARRAY(PostponedCall) waiting = {0};
+  MachineLimits *limits = &machine->limits;
+  PostponedCall *noted = &limits->postponed;
+  bool caught_sooner = limits->catches_sooner;
+  ARRAY(WaitingCall) waiting = {0};
+  ARRAY_PUSH(&waiting, (WaitingCall){0});
   Value result = VALUE_NONE;
   while (value_is_none(result)) {
+    WaitingCall *last = &ARRAY_LAST(&waiting);
     if (machine->error) {
-      bool is_deeper = noted->call && (!waiting.count || noted->recursion > ARRAY_LAST(&waiting).recursion);
-      if (!machine->limits.lacks_stack || !is_deeper) break;
-      ARRAY_PUSH(&waiting, *noted);
+      bool is_deeper = noted->call && (waiting.count == 1 || noted->recursion > last->postponed.recursion);
+      if (!limits->lacks_stack || !is_deeper) {
+        caught_sooner &= is_at_top; /* its neighbours would fare no better */
+        break;
+      }
+      if (++last->failures > MANY_FAILURES && !is_at_top) {
+        hand_over(callee, call, last);
+        caught_sooner = false;
+        break;
+      }
+      /* After a hand-over the calls in between are better kept here, where they are not lost. */
+      if (last->failures > MANY_FAILURES && !limits->catches_sooner) last->failures = 0;
+      ARRAY_PUSH(&waiting, {.postponed = *noted});
       *noted = (PostponedCall){0};
       machine_drop_error(machine);
+      last = &ARRAY_LAST(&waiting);
     }
-    if (!waiting.count)
+    limits->catches_sooner = is_at_top && last->failures >= MANY_FAILURES;
+    if (waiting.count == 1)
       result = evaluate(callee, call->function->body.expr);
-    else if (run_postponed(machine, &ARRAY_LAST(&waiting)))
-      values_free(&waiting.items[--waiting.count].arguments);
+    else if (run_postponed(machine, &last->postponed))
+      values_free(&waiting.items[--waiting.count].postponed.arguments);
   }
+  limits->catches_sooner = caught_sooner;
   /* A call nearer the top has more room, and may yet succeed. */
-  if (has_quarters_left(machine, 3)) machine->limits.lacks_stack = false;
-  ARRAY_EACH (postponed, &waiting) values_free(&postponed->arguments);
+  if (has_quarters_left(machine, 3)) limits->lacks_stack = false;
+  ARRAY_EACH (each, &waiting) values_free(&each->postponed.arguments);
   ARRAY_FREE(&waiting);
   return result;
 }
@@ -79,6 +120,8 @@ Value postponed_unwind(Frame *callee, const IrExpr *call, bool is_outermost) {
   if (!noted->call || (noted->scope && noted->scope != callee->scope))
     postpone(callee, call);
   else if (is_outermost || has_quarters_left(machine, 3))
-    return catch_up(callee, call);
+    return catch_up(callee, call, true);
+  else if (machine->limits.catches_sooner && has_quarters_left(machine, 2))
+    return catch_up(callee, call, false);
   return VALUE_NONE;
 }
