@@ -232,6 +232,15 @@ Value handle_multiply(Frame *frame, const IrExpr *expr) {
   return operator_finish(frame, expr, a, b);
 }
 
+/* VALUE_NONE unless the power is soon found, and fits 64 bits. */
+static Value small_power(int64_t base, int64_t exponent) {
+  int64_t power = 1;
+  if (exponent < 0 || exponent >= 64) return VALUE_NONE;
+  while (exponent--)
+    if (__builtin_mul_overflow(power, base, &power)) return VALUE_NONE;
+  return value_of_int(power);
+}
+
 /* `/`, `div`, `mod` and `^`. */
 Value handle_arithmetic(Frame *frame, const IrExpr *expr) {
   Value a, b;
@@ -239,7 +248,9 @@ Value handle_arithmetic(Frame *frame, const IrExpr *expr) {
   bool are_plain = value_both_small(a, b) && value_small(a) >= 0 && value_small(b) > 0;
   if (are_plain && expr->op == IR_MODULO) return value_of_int(value_small(a) % value_small(b));
   if (are_plain && expr->op == IR_FLOOR_DIVIDE) return value_of_int(value_small(a) / value_small(b));
-  return operator_finish(frame, expr, a, b);
+  Value power = expr->op == IR_POWER && value_both_small(a, b) ? small_power(value_small(a), value_small(b))
+                                                               : VALUE_NONE;
+  return value_is_none(power) ? operator_finish(frame, expr, a, b) : power;
 }
 
 Value handle_negate(Frame *frame, const IrExpr *expr) {

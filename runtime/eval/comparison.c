@@ -49,6 +49,16 @@ static bool compares_as_games(IrOp op, Value a, Value b) {
          subject_of(b) >= SUBJECT_GAME;
 }
 
+static bool is_inline_scalar(Value value) {
+  return value_tag(value) && !value_is_pair(value);
+}
+
+/* Whether a glance shows that `==` cannot fail on them. */
+static inline bool compare_plainly(Value a, Value b) {
+  return (is_inline_scalar(a) && is_inline_scalar(b)) || (value_is_pair(a) && value_is_pair(b)) ||
+         (value_is_text(a) && value_is_text(b));
+}
+
 /* A set or a map is sorted by kind, so its ends show whether anything in it is of another. */
 static bool check_absent(Machine *machine, Span span, Value element, Value collection) {
   if (value_is_stored_as(collection, VALUE_RANGE))
@@ -63,7 +73,7 @@ static bool check_absent(Machine *machine, Span span, Value element, Value colle
   size_t stride = value_kind(collection) >= VALUE_SET && elements->count > 1 ? elements->count - 1 : 1;
   bool fine = true;
   for (size_t i = 0; i < elements->count && fine; i += stride)
-    if (value_tag(element) != value_tag(elements->items[i]) || value_is_pointer(element))
+    if (!compare_plainly(element, elements->items[i]))
       fine = comparison_check(machine, span, element, elements->items[i], FOR_EQUALITY);
   value_release(flat);
   return fine;
@@ -87,7 +97,7 @@ static Value membership(Machine *machine, Span span, IrOp op, Value element, Val
 
 Value comparison_apply(Machine *machine, Span span, IrOp op, Value a, Value b) {
   if (op >= IR_IN) return membership(machine, span, op, a, b);
-  if (op <= IR_NOT_EQUAL && value_kind(a) == VALUE_TEXT && value_kind(b) == VALUE_TEXT)
+  if (op <= IR_NOT_EQUAL && value_is_text(a) && value_is_text(b))
     return value_of_bool(value_equal(a, b) == (op == IR_EQUAL));
   if (compares_as_games(op, a, b))
     return machine->limits.speculative ? machine_fail_speculation(machine)
@@ -102,10 +112,6 @@ Value comparison_apply(Machine *machine, Span span, IrOp op, Value a, Value b) {
     return value_of_bool(inclusion_holds(op, a, b));
   return comparison_check(machine, span, a, b, FOR_ORDER) ? value_of_bool(holds(op, value_order(a, b)))
                                                           : VALUE_NONE;
-}
-
-static bool is_inline_scalar(Value value) {
-  return value_tag(value) && !value_is_pair(value);
 }
 
 static ALWAYS_INLINE Value compare_integers(IrOp op, Value a, Value b) {
@@ -171,6 +177,9 @@ Value handle_membership(Frame *frame, const IrExpr *expr) {
       return value_of_bool((value_order(first, element) <= 0 && value_order(element, last) <= 0) ==
                            (expr->op == IR_IN));
     collection = evaluate_range_from(frame, right, first, last);
+  } else if (right->op == IR_BUILTIN && right->builtin == BUILTIN_KEYS &&
+             value_is_stored_as(collection = evaluate_peek(frame, right->operands[0]), VALUE_MAP)) {
+    value_retain(collection); /* a map's elements are its keys, so they need no copy */
   } else {
     collection = evaluate(frame, right);
   }

@@ -260,6 +260,24 @@ static Value reduce_range(Machine *machine, const IrExpr *expr, Value range) {
   return total;
 }
 
+/* VALUE_NONE unless this is a list or a set of small integers, and so is each step to the result. */
+static Value reduce_integers(IrReducer reducer, Value collection) {
+  if (!value_is_stored_as(collection, VALUE_LIST) && !value_is_stored_as(collection, VALUE_SET))
+    return VALUE_NONE;
+  const Compound *stored = value_compound(collection);
+  int64_t result = 0;
+  for (size_t i = 0; i < stored->count; i++) {
+    if (!value_is_small(stored->items[i])) return VALUE_NONE;
+    int64_t next = value_small(stored->items[i]);
+    if (reducer == IR_REDUCE_SUM)
+      result += next;
+    else if (!i || (next < result) == (reducer == IR_REDUCE_MIN))
+      result = next;
+    if (result > NUMBER_SMALL_MAX || result < NUMBER_SMALL_MIN) return VALUE_NONE;
+  }
+  return stored->count ? value_of_int(result) : VALUE_NONE;
+}
+
 /* sum(xs), min(xs) and max(xs). */
 static NEVER_INLINE Value loop_over_collection(Frame *frame, const IrExpr *expr) {
   const IrClause *loop = expr->clauses.items;
@@ -267,6 +285,13 @@ static NEVER_INLINE Value loop_over_collection(Frame *frame, const IrExpr *expr)
   if (value_is_stored_as(collection, VALUE_RANGE)) {
     value_replace(&collection, reduce_range(frame->machine, expr, collection));
     return collection;
+  }
+  Value plain = reduce_integers(expr->reducer, collection);
+  if (!value_is_none(plain)) {
+    if (!machine_spend(frame->machine, loop->expr->span, value_compound(collection)->count / 8))
+      plain = VALUE_NONE;
+    value_release(collection);
+    return plain;
   }
   Iterator elements;
   if (!clause_iterator_of(frame->machine, loop, collection, &elements)) return VALUE_NONE;

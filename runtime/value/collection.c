@@ -123,13 +123,9 @@ Number range_position(Value range, Value element) {
   return position;
 }
 
-static bool is_text(Value value) {
-  return value_tag(value) == VALUE_TAG_TEXT || value_is_stored_as(value, VALUE_TEXT);
-}
-
 uint64_t collection_wide_count(Value collection) {
   if (value_is_pair(collection)) return 2;
-  if (is_text(collection)) return text_character_count(collection);
+  if (value_is_text(collection)) return text_character_count(collection);
   if (!value_is_stored_as(collection, VALUE_RANGE)) return value_compound(collection)->count;
   Number length = range_parts(collection).length;
   return number_is_small(length) ? (uint64_t)number_small(length) : UINT64_MAX;
@@ -148,7 +144,7 @@ Number collection_length(Value collection) {
 Value collection_at(Value collection, uint64_t position) {
   if (value_is_pair(collection))
     return value_of_int(position ? pair_second(collection) : pair_first(collection));
-  if (is_text(collection)) return text_character(collection, position);
+  if (value_is_text(collection)) return text_character(collection, position);
   if (value_is_stored_as(collection, VALUE_RANGE))
     return value_of_number(range_at(collection, number_of_small((int64_t)position)));
   return value_retain(value_compound(collection)->items[position]);
@@ -160,7 +156,7 @@ Value collection_value_at(Value collection, size_t position) {
 }
 
 Value collection_flat(Value collection) {
-  if (is_text(collection)) return text_characters(collection);
+  if (value_is_text(collection)) return text_characters(collection);
   if (!value_is_pair(collection) && !value_is_stored_as(collection, VALUE_RANGE))
     return value_retain(collection);
   Compound *list = compound_new(VALUE_LIST, NULL, collection_count(collection));

@@ -50,6 +50,7 @@ static int order_in_general(EqualParts *known, Value a, Value b);
 
 static inline int order_of_parts(EqualParts *known, Value a, Value b) {
   if (!value_is_pointer(a) || !value_is_pointer(b)) return value_order(a, b);
+  if (value_counted(a)->kind == VALUE_TEXT && value_counted(b)->kind == VALUE_TEXT) return text_order(a, b);
   if (equal_parts_has(known, a, b, 0)) return 0;
   uint64_t began = known->steps;
   int order = order_in_general(known, a, b);
@@ -102,12 +103,6 @@ static int order_of_sequences(EqualParts *known, Value a, Value b) {
   return order;
 }
 
-static int order_of_texts(Value a, Value b) {
-  Bytes x = text_bytes(&a), y = text_bytes(&b);
-  int order = memcmp(x.start, y.start, x.length < y.length ? x.length : y.length);
-  return order ? order : order_of_sizes(x.length, y.length);
-}
-
 static int order_of_members(const IrMember *a, const IrMember *b) {
   return a->enum_index != b->enum_index ? order_of_sizes(a->enum_index, b->enum_index)
                                         : order_of_sizes(a->ordinal, b->ordinal);
@@ -133,7 +128,7 @@ static int order_in_general(EqualParts *known, Value a, Value b) {
   case VALUE_NUMBER: return number_compare(value_number(a), value_number(b));
   case VALUE_GAME: return game_order(value_game(a), value_game(b));
   case VALUE_BOOL: return value_is_true(a) ? 1 : -1;
-  case VALUE_TEXT: return order_of_texts(a, b);
+  case VALUE_TEXT: return text_order(a, b);
   case VALUE_MEMBER: return order_of_members(value_member(a), value_member(b));
   case VALUE_POLICY: return order_of_sizes(value_policy(a)->index, value_policy(b)->index);
   case VALUE_TUPLE:
@@ -150,9 +145,11 @@ static int order_in_general(EqualParts *known, Value a, Value b) {
 }
 
 int value_order_slowly(Value a, Value b) {
-  if (value_tag(a) == VALUE_TAG_TEXT && value_tag(b) == VALUE_TAG_TEXT) return text_order_short(a, b);
+  if (value_is_text(a) && value_is_text(b)) return text_order(a, b);
   EqualParts known = {0};
-  int order = order_in_general(&known, a, b);
+  bool are_tuples = value_is_stored_as(a, VALUE_TUPLE) && value_is_stored_as(b, VALUE_TUPLE);
+  int order = are_tuples ? order_of_compounds(&known, value_compound(a), value_compound(b))
+                         : order_in_general(&known, a, b);
   equal_parts_free(&known);
   return order;
 }
@@ -186,6 +183,7 @@ static bool equal_pointers(EqualParts *known, Value a, Value b) {
 }
 
 bool value_equal_slowly(Value a, Value b) {
+  if (value_counted(a)->kind == VALUE_TEXT) return value_counted(b)->kind == VALUE_TEXT && text_equal(a, b);
   EqualParts known = {0};
   bool equal = equal_pointers(&known, a, b);
   equal_parts_free(&known);
@@ -267,28 +265,6 @@ uint64_t value_hash(Value value) {
   return hash_word(compound->hash);
 }
 
-static int order_by_pointers(const void *a, const void *b) {
-  return value_order(*(const Value *)a, *(const Value *)b);
-}
-
-void value_sort(Value *values, size_t count) {
-  enum { SHORT = 32 };
-  if (count > SHORT) {
-    qsort(values, count, sizeof *values, order_by_pointers);
-    return;
-  }
-  for (size_t i = 1; i < count; i++) {
-    Value value = values[i];
-    size_t at = i;
-    for (; at && value_order(values[at - 1], value) > 0; at--) values[at] = values[at - 1];
-    values[at] = value;
-  }
-}
-
-void value_sort_entries(Value *entries, size_t entry_count) {
-  qsort(entries, entry_count, 2 * sizeof *entries, order_by_pointers);
-}
-
 static bool kinds_clash(Value a, Value b, Comparison comparison) {
   ValueKind kind = value_kind(a);
   if (kind != value_kind(b))
@@ -308,6 +284,7 @@ static inline Agreement agreement(EqualParts *known, Value a, Value b, Compariso
                                   Value clash[2]) {
   if (value_both_small(a, b) || (value_is_pair(a) && value_is_pair(b)))
     return a.bits == b.bits ? AGREE : DIFFER;
+  if (value_is_text(a) && value_is_text(b)) return value_equal(a, b) ? AGREE : DIFFER;
   if (equal_parts_has(known, a, b, comparison)) return AGREE;
   uint64_t began = known->steps;
   Agreement found = agreement_in_general(known, a, b, comparison, clash);

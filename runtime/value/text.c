@@ -157,11 +157,18 @@ size_t text_find(Value text, Value character) {
 
 /* ---- Equality and hashes ---- */
 
-int text_order_short(Value a, Value b) {
+static int order_of_words(Value a, Value b) {
   /* The bytes from the top of the word down, then the length. */
   uint64_t x = INLINE_OFFSET ? __builtin_bswap64(a.bits >> 8) | (a.bits & UINT8_MAX) : a.bits;
   uint64_t y = INLINE_OFFSET ? __builtin_bswap64(b.bits >> 8) | (b.bits & UINT8_MAX) : b.bits;
   return (x > y) - (x < y);
+}
+
+int text_order(Value a, Value b) {
+  if (!value_is_pointer(a) && !value_is_pointer(b)) return order_of_words(a, b);
+  Bytes x = text_bytes(&a), y = text_bytes(&b);
+  int order = memcmp(x.start, y.start, x.length < y.length ? x.length : y.length);
+  return order ? order : (x.length > y.length) - (x.length < y.length);
 }
 
 bool text_equal(Value a, Value b) {
@@ -214,6 +221,9 @@ Value text_slice(Value text, size_t first, size_t count) {
 
 Value text_concatenated(Value first, Value second) {
   Bytes pieces[] = {text_bytes(&first), text_bytes(&second)};
+  if (INLINE_OFFSET && pieces[0].length + pieces[1].length <= MOST_INLINE_BYTES)
+    return (Value){first.bits + (second.bits >> 8 << 8 << 8 * pieces[0].length) +
+                   (pieces[1].length << VALUE_TAG_BITS)};
   Value text =
       text_of_pieces(pieces, COUNT_OF(pieces), text_character_count(first) + text_character_count(second));
   uint32_t hashes[] = {rolling_hash(first), rolling_hash(second)};
@@ -223,6 +233,22 @@ Value text_concatenated(Value first, Value second) {
     long_text(text)->hash = rolling_joined(hashes[0], hashes[1], pieces[1].length);
   }
   return text;
+}
+
+Value text_reversed(Value text) {
+  Bytes bytes = text_bytes(&text);
+  Value reversed = text_of_pieces(&bytes, 1, text_character_count(text));
+  char *end = (char *)text_bytes(&reversed).start + bytes.length;
+  bool is_ascii = bytes.length == text_character_count(text);
+  for (size_t start = 0, length = 1; start < bytes.length; start += length) {
+    if (is_ascii) {
+      *--end = bytes.start[start];
+      continue;
+    }
+    length = character_end(bytes, start) - start;
+    memcpy(end -= length, bytes.start + start, length);
+  }
+  return reversed;
 }
 
 Value text_with(Value text, size_t position, Value character) {

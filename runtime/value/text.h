@@ -12,6 +12,10 @@ typedef struct Bytes {
   size_t length;
 } Bytes;
 
+static inline bool value_is_text(Value value) {
+  return value_tag(value) == VALUE_TAG_TEXT || value_is_stored_as(value, VALUE_TEXT);
+}
+
 Value text_of(const char *bytes, size_t length);
 Value text_of_string(const char *string);
 /* Frees the buffer. */
@@ -29,14 +33,15 @@ Value text_joined(Value list);
 Value text_concatenated(Value first, Value second);
 /* `count` characters from position `first`. A long slice shares the bytes. */
 Value text_slice(Value text, size_t first, size_t count);
+Value text_reversed(Value text);
 /* With another character at `position`. */
 Value text_with(Value text, size_t position, Value character);
 /* Its first position, or SIZE_MAX if the value is no character of the text. */
 size_t text_find(Value text, Value character);
 
-/* value_order() of two texts that lie in their words. */
-int text_order_short(Value a, Value b);
-/* These are for texts that do not. */
+int text_order(Value a, Value b);
+
+/* These are for texts that do not lie in their words. */
 bool text_equal(Value a, Value b);
 uint64_t text_hash(Value text);
 void text_destroy(Counted *counted);

@@ -80,12 +80,12 @@ Value builtin_reverse(const Call *call) {
   if (value_is_pair(xs)) return pair_of_fitting(pair_second(xs), pair_first(xs));
   size_t count = collection_count(xs);
   if (!machine_allow_elements(call->machine, call->span, (double)count)) return VALUE_NONE;
+  if (value_is_text(xs)) return text_reversed(xs);
   Value flat = collection_flat(xs);
   Compound *reversed = compound_new(value_kind(xs) == VALUE_TUPLE ? VALUE_TUPLE : VALUE_LIST, NULL, count);
   for (size_t i = 0; i < count; i++)
     reversed->items[i] = value_retain(value_compound(flat)->items[count - 1 - i]);
   value_replace(&flat, value_of_compound(reversed));
-  if (value_kind(xs) == VALUE_TEXT) value_replace(&flat, text_joined(flat));
   return flat;
 }
 

@@ -59,7 +59,14 @@ static Value gcd_of(const Call *call, const Value *integers, size_t count) {
   return gcd;
 }
 
+static Value gcd_of_small(int64_t a, int64_t b) {
+  for (int64_t rest; b; a = b, b = rest) rest = a % b;
+  return value_of_int(llabs(a));
+}
+
 Value builtin_gcd(const Call *call) {
+  if (call->count == 2 && value_both_small(call->arguments[0], call->arguments[1]))
+    return gcd_of_small(value_small(call->arguments[0]), value_small(call->arguments[1]));
   bool nested = call->count == 1 && value_is_collection(call->arguments[0]);
   return nested ? argument_spread(call, gcd_of) : gcd_of(call, call->arguments, call->count);
 }

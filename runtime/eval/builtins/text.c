@@ -13,6 +13,11 @@ static bool refuse_length(const Call *call) {
 
 static bool append(const Call *call, Buffer *out, Value value) {
   size_t before = out->length;
+  if (value_tag(value) == VALUE_TAG_TEXT && before + sizeof value < LIMIT_ELEMENTS) {
+    Bytes bytes = text_bytes(&value);
+    if (bytes.length) buffer_add_bytes(out, bytes.start, bytes.length);
+    return machine_spend(call->machine, call->span, 1);
+  }
   bool whole =
       value_print_within(out, value, LIMIT_ELEMENTS - before, (NumberStyle){0}, call->machine->budget);
   if (call->machine->budget->overrun) return machine_fail_budget(call->machine, call->span);
@@ -27,7 +32,16 @@ static Value text_if(bool complete, Buffer *buffer) {
   return VALUE_NONE;
 }
 
+static Value text_of_natural(uint64_t natural) {
+  char digits[20], *end = digits + sizeof digits, *start = end;
+  do *--start = (char)('0' + natural % 10);
+  while (natural /= 10);
+  return text_of(start, (size_t)(end - start));
+}
+
 Value builtin_text(const Call *call) {
+  Value x = call->arguments[0];
+  if (value_is_small(x) && value_small(x) >= 0) return text_of_natural((uint64_t)value_small(x));
   Buffer text = {0};
   return text_if(append(call, &text, call->arguments[0]), &text);
 }
@@ -76,10 +90,14 @@ Value builtin_split(const Call *call) {
   Values parts = {0};
   size_t start = 0;
   for (size_t at = 0; at + separator.length <= text.length;) {
-    if (!machine_spend(call->machine, call->span, 1 + separator.length / 256)) {
+    const char *next = memchr(text.start + at, *separator.start, text.length - separator.length + 1 - at);
+    size_t skipped = (next ? (size_t)(next - text.start) : text.length) - at;
+    if (!machine_spend(call->machine, call->span, 1 + (skipped + separator.length) / 256)) {
       values_free(&parts);
       return VALUE_NONE;
     }
+    if (!next) break;
+    at += skipped;
     if (memcmp(text.start + at, separator.start, separator.length) != 0) {
       at++;
     } else {
