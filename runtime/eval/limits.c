@@ -25,7 +25,8 @@ bool machine_poll(Machine *machine, Span span) {
   bool going = budget_poll(machine->budget);
   limits->polling = (Span){0};
   uint64_t work = machine->budget->work - before;
-  if (span.source && !limits->speculative) {
+  /* A kernel's tables are made on a budget of their own, which counts no states. */
+  if (span.source && (!limits->speculative || machine->budget->states)) {
     HotSpot *spot = spot_for(limits, span);
     spot->work += work;
     spot->period_work = work + (spot->period == limits->period ? spot->period_work : 0);

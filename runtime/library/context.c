@@ -119,6 +119,7 @@ bool context_compile(Ormsc *ormsc, const CompileOptions *options, Diagnostics *p
 }
 
 void context_start_session(Ormsc *ormsc) {
+  ormsc->profile = profile_start(&ormsc->budget);
   ormsc->session = session_new(ormsc->program, &ormsc->budget, *ormsc->options, ormsc->stack_bytes);
   limits_set_watchable(ormsc, true);
 }

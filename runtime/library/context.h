@@ -6,6 +6,7 @@
 #include "include/ormsc.h"
 #include "lang/compile.h"
 #include "runtime/engine/session.h"
+#include "runtime/library/profile.h"
 #include "runtime/report/document.h"
 #include "support/words.h"
 
@@ -32,7 +33,8 @@ struct Ormsc {
   const IrProgram *program;
   Session *session;
   const IrQuery *query; /* the one being answered, for a note on errors; may be NULL */
-  bool showed_working;  /* after the result of the last one */
+  Profile profile;
+  bool showed_working; /* after the result of the last one */
   bool has_shown_result;
   bool has_opened_handout, warned_of_characters;
   bool is_data;                  /* the file holds a game's data, and the program was written for it */

@@ -68,6 +68,7 @@ static void exhausted(void *context, Shortage shortage, size_t bytes) {
 
 static void show_progress(void *context, const Budget *budget) {
   Ormsc *ormsc = context;
+  if (ormsc->options->statistics && ormsc->session) profile_sample(&ormsc->profile, ormsc->session);
   double elapsed = budget_elapsed(budget);
   if (elapsed < PROGRESS_DELAY || elapsed - ormsc->progress_shown_at < PROGRESS_INTERVAL) return;
   ormsc->progress_shown_at = elapsed;
@@ -95,6 +96,7 @@ void limits_renew(Ormsc *ormsc) {
   size_t given = options->memory_limit < SIZE_MAX ? (size_t)options->memory_limit : SIZE_MAX;
   budget->memory_limit = given ? given : budget_memory(budget, ORMSC_MEMORY_AVAILABLE) / 5 * 4;
   budget->jobs = ormsc->grader ? 1 : options->jobs; /* there the cores go to other tests */
+  budget->eager = options->eager;
   budget->cancelled = &ormsc->cancelled;
   budget->on_progress = show_progress;
   budget->progress_context = ormsc;

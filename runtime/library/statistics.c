@@ -31,6 +31,7 @@ static void add_methods(Json *methods, const Statistics *statistics) {
 
 void statistics_show(Ormsc *ormsc) {
   double seconds = budget_elapsed(&ormsc->budget);
+  profile_remark(&ormsc->profile, ormsc->session);
   const Statistics *statistics = session_statistics(ormsc->session);
   size_t peak = budget_memory(&ormsc->budget, ORMSC_MEMORY_PEAK);
   Document *document = output_new_document();
