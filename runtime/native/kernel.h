@@ -40,6 +40,7 @@ enum { KERNEL_FUEL = 1 << 24 };
 typedef struct KernelSource {
   Buffer text; /* empty if nothing worth compiling could be translated */
   ARRAY(int64_t) tables;
+  Values lent;         /* big numbers that it gives as amounts */
   uint32_t passes;     /* of its busiest loop, at most */
   uint32_t parts_each; /* see Expansion */
   Span obstacle;       /* the first thing that could not be translated, if any */

@@ -91,6 +91,8 @@ static const char *const INTEGERS[] = {"a",
                                        "xor($[abs($i) for $v in $c$])",
                                        "sum(r * c for (r, c) in cells)",
                                        "len($g)",
+                                       "len($t)",
+                                       "index($t, \"a\")",
                                        "($M)[$k]",
                                        "sum(values($M))",
                                        "sum(k * 5 + ($M)[k] for k in keys($M))",
@@ -169,6 +171,11 @@ static const char *const BOOLS[] = {"flag",
                                     "($s > $s)",
                                     "($p in cells)",
                                     "($p in $g)",
+                                    "($t == $t)",
+                                    "($t < $t)",
+                                    "(\"b\" in $t)",
+                                    "(($t)[$k] == $m)",
+                                    "($t != $m)",
                                     "($M == $M)",
                                     "($i in $M)",
                                     "($i in squares)",
@@ -250,6 +257,16 @@ static const char *const CELLS[] = {"cells",
                                     "last(regions($g))",
                                     "{(r, c) for (r, c) in cells if r < 3}",
                                     NULL};
+static const char *const TEXTS[] = {"\"ab\"",
+                                    "join([\"abc\"[x + 1] for x in xs + queue + xs])",
+                                    "join([\"abcd\"[x] for x in nibbles + nibbles + nibbles])",
+                                    "($t + $t)",
+                                    "reverse($t)",
+                                    "($t)[$k..$i]",
+                                    "replace($t, $k, \"b\")",
+                                    "min($t, $t)",
+                                    "(if $b then $t else $t)",
+                                    NULL};
 static const char *const MAPS[] = {"{1: a, 2: wide, 3: 0}", "{k: xs[k] for k in 1..3}",
                                    "{1: 0, 2: 1, 3: 2}",    "{$[$v: $i for $v in 1..3$]}",
                                    "replace($M, $k, $i)",   NULL};
@@ -307,10 +324,10 @@ static const char *const DRAWS[] = {"chance $v in 1..$k",
                                     NULL};
 
 static const Rules GRAMMAR[] = {
-    {'i', 14, INTEGERS}, {'e', 7, EDGES},       {'k', 3, INDICES}, {'n', 4, NUMBERS},
-    {'b', 6, BOOLS},     {'m', 4, MARKS},       {'p', 2, PAIRS},   {'l', 4, LISTS},
-    {'s', 3, SETS},      {'c', 4, COLLECTIONS}, {'N', 0, CHANGES}, {'A', 0, AMOUNTS},
-    {'D', 0, DRAWS},     {'M', 3, MAPS},        {'g', 2, CELLS},   {'h', 2, LARGE_SETS}};
+    {'i', 14, INTEGERS}, {'e', 7, EDGES},     {'k', 3, INDICES}, {'n', 4, NUMBERS}, {'b', 6, BOOLS},
+    {'m', 4, MARKS},     {'p', 2, PAIRS},     {'l', 4, LISTS},   {'s', 3, SETS},    {'c', 4, COLLECTIONS},
+    {'N', 0, CHANGES},   {'A', 0, AMOUNTS},   {'D', 0, DRAWS},   {'t', 3, TEXTS},   {'M', 3, MAPS},
+    {'g', 2, CELLS},     {'h', 2, LARGE_SETS}};
 
 typedef struct Writer {
   Buffer *out;

@@ -30,17 +30,24 @@ static void run_close(Run *run) {
   session_free(run->session);
 }
 
-static uint64_t random_digit(Random *random, uint64_t radix) {
+static uint64_t random_digit(Random *random, const Field *field, uint64_t radix) {
   static const int64_t WIDE[] = {0, 1, -1, 5, -7, 46341, 2097152, LAYOUT_OPEN_LIMIT - 1, -LAYOUT_OPEN_LIMIT};
-  return radix == LAYOUT_OPEN_RADIX ? 2 * layout_zigzag(WIDE[random_below(random, COUNT_OF(WIDE))])
-                                    : random_below(random, radix);
+  if (field->kind == FIELD_OPEN) return 2 * layout_zigzag(WIDE[random_below(random, COUNT_OF(WIDE))]);
+  uint64_t digit = random_below(random, radix);
+  /* Sparse sets have more regions, and are more often prefixes of each other. */
+  for (size_t i = field->kind == FIELD_BITS ? random_below(random, 4) : 0; i--;) digit &= random_word(random);
+  return digit;
 }
 
 static void random_state(ModelSpace *space, Random *random, Word *state) {
-  uint64_t digits[space->instance->layout->digits.count];
-  for (size_t i = 0; i < space->instance->layout->digits.count; i++)
-    digits[i] = random_digit(random, space->instance->layout->digits.items[i].radix);
-  layout_join(space->instance->layout, digits, state);
+  const Layout *layout = space->layout;
+  uint64_t digits[layout->digits.count];
+  do {
+    for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++)
+      for (size_t i = field->first_digit; i < field->first_digit + field->digit_count; i++)
+        digits[i] = random_digit(random, field, layout->digits.items[i].radix);
+    layout_join(layout, digits, state);
+  } while (!layout_is_within_limit(layout, state));
   /* Packing it again clears the digits that a short list does not use. */
   Value position = model_space_unpack(space, state);
   model_space_pack(space, position, state);
@@ -195,6 +202,7 @@ static void sets_of_many_words_agree(void **unused) {
       "next a = min(a, a - {k}, {x for x in a if x < k}); next b = max(b - {k}, {x for x in b if x < k})",
       "next a = {1 + 7 * x mod 150 for x in a}; next b = {x + 70 for x in a if x <= 80} + {k}",
       "next a = {151 - x for x in a if x in b}",
+      "cost count(all(x + y != sum(a) mod 300 for y in b if y != x) for x in a)",
       "when k in a and k + 30 not in b; cost sum(a) - len(b)",
       "cost count([a - b < a, a <= a + b, a - {k} == a, a + {k} > a])",
       "when k + 950 in huge; next huge = huge - a + {7 * k}; cost sum(huge)"};
@@ -212,6 +220,8 @@ static void decimals_agree(void **unused) {
       "cost (far[x] + z) div 0.3 + (x * 1.5 + y) mod (z / 4 + 0.1)",
       "cost round(far[x] - z) + ceil(far[y] * z) mod 9 + abs(x / 8 - far[y])",
       "cost min(x / 7, y * 0.35, z) + x / 3",
+      "cost 1000 * far[x]",
+      "reward far[y] / 100",
       "cost (if x < y then far[x] else z / 4) + far[y]",
       "when far[x] + far[y] < 1000000 * z and far[x] - z >= y / 9; cost 1",
       "when gap[x] + 0 < far[y]; cost gap[x] + y / 4",
@@ -245,11 +255,29 @@ static void maps_and_narrowed_loops_agree(void **unused) {
       LINES, COUNT_OF(LINES));
 }
 
-static void the_least_of_boards_agrees(void **unused) {
+static void texts_agree(void **unused) {
   (void)unused;
-  static const char *const LINES[] = {"next marks = min(images(marks))",
-                                      "next heights = max(heights, reverse(heights), sort(heights))",
-                                      "next heights[1] = min((1, heights[2]), (heights[3] mod 2, 7))[2]"};
+  static const char *const LINES[] = {
+      "when \"b\" in word; cost index(word, \"b\") + len(set(word)) + count(c == last(word) for c in word)",
+      "cost index(word[2..k] + \"c\" + reverse(word), \"c\") + len(word[k..9] + word[1..2])",
+      "cost count([word < reverse(word), word[1..4] == \"abab\", replace(word, k, \"é\") == word])",
+      "cost count([min(word, reverse(word))[k] == \"a\", word[k..k] + \"b\" in [\"ab\", word], \"a\" not in "
+      "word])",
+      "cost {\"aa\": 1, \"ab\": 2}[if word[1..2] <= \"ab\" then word[1..2] else \"aa\"]"};
+  check_lines("state letters: list[9] of [\"a\", \"b\", \"é\"] = fill(\"a\", 9)\nstate k: 1..9 = 1\n"
+              "let word = join(letters)\n",
+              LINES, COUNT_OF(LINES));
+}
+
+static void boards_agree(void **unused) {
+  (void)unused;
+  static const char *const LINES[] = {
+      "next marks = min(images(marks))",
+      "cost sum(i * heights[i] for i in 1..22 if heights[i] > 1) + count(h != 3 for h in heights)",
+      "cost sum(r * 3 + c for r in 1..3 for c in 1..3 if marks[r, c] == \"x\") + count(marks[2, c] != \".\" "
+      "for c in 1..3)",
+      "next heights = max(heights, reverse(heights), sort(heights))",
+      "next heights[1] = min((1, heights[2]), (heights[3] mod 2, 7))[2]"};
   check_lines("state marks: list[3, 3] of [\"x\", \".\", \"o\"] = fill(\".\", 3, 3)\n"
               "state heights: list[22] of -1..7 = fill(0, 22)\n",
               LINES, COUNT_OF(LINES));
@@ -275,7 +303,8 @@ int main(void) {
                                      cmocka_unit_test(maps_and_narrowed_loops_agree),
                                      cmocka_unit_test(sets_of_cells_agree),
                                      cmocka_unit_test(sets_of_many_words_agree),
-                                     cmocka_unit_test(the_least_of_boards_agrees),
+                                     cmocka_unit_test(texts_agree),
+                                     cmocka_unit_test(boards_agree),
                                      cmocka_unit_test(kernels_agree_with_the_evaluator)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

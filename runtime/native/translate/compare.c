@@ -7,11 +7,27 @@ static const char *const SYMBOLS[] = {
     [IR_EQUAL] = "==",      [IR_NOT_EQUAL] = "!=", [IR_LESS] = "<",
     [IR_LESS_EQUAL] = "<=", [IR_GREATER] = ">",    [IR_GREATER_EQUAL] = ">="};
 
+static const Term *with_table(Translator *t, const Term *truth, IrOp op, const Term *x, int64_t constant) {
+  enum { MOST_VALUES = 256 };
+  if (term_cardinality(x) > MOST_VALUES) return truth;
+  Value *values = translator_new(t, (size_t)term_cardinality(x), sizeof *values);
+  for (int64_t i = x->least; i <= x->most; i++)
+    values[i - x->least] =
+        value_of_bool(i < constant    ? op == IR_NOT_EQUAL || op == IR_LESS || op == IR_LESS_EQUAL
+                      : i == constant ? op == IR_EQUAL || op == IR_LESS_EQUAL || op == IR_GREATER_EQUAL
+                                      : op == IR_NOT_EQUAL || op >= IR_GREATER);
+  Term both = *truth;
+  both.as_table = term_choice(t, x->code, x->least, values, (size_t)term_cardinality(x));
+  return term_new(t, both);
+}
+
 static const Term *compare_numbers(Translator *t, IrOp op, const Term *a, const Term *b) {
-  if (term_is_integer(a) && term_is_integer(b))
-    return term_bool(
-        t, code(t, "(i64)(%s %s %s)", term_as_integer(t, a)->code, SYMBOLS[op], term_as_integer(t, b)->code));
-  return ratios_compare(t, SYMBOLS[op], a, b);
+  if (!term_is_integer(a) || !term_is_integer(b)) return ratios_compare(t, SYMBOLS[op], a, b);
+  const Term *truth = term_bool(
+      t, code(t, "(i64)(%s %s %s)", term_as_integer(t, a)->code, SYMBOLS[op], term_as_integer(t, b)->code));
+  return a->kind == TERM_INTEGER && b->kind == TERM_CONSTANT
+             ? with_table(t, truth, op, a, value_small(b->value))
+             : truth;
 }
 
 /* Those that are equal only to themselves, and may be compared with any other. */

@@ -73,10 +73,12 @@ const char *emit_array(Translator *t, size_t cells) {
 
 void emit_decline_if(Translator *t, const char *format, ...) {
   FORMAT_TEXT(format);
+  t->declines++;
   emit(t, "if (RARE(%s)) goto decline;", text);
 }
 
 const Term *emit_decline(Translator *t) {
+  t->declines++;
   emit(t, "goto decline;");
   return NULL;
 }
@@ -132,7 +134,7 @@ static void take_back(const OpenJump *jump) {
 /* A branch that is hard to predict costs more than a few lines that were not needed, so tests in a row become
    one. The lines between them are safe to run: whatever could fail has a check that declines, and that
    closes the jump. The conditions are added, as the compiler would take `|` apart again. */
-static void jump_if(Translator *t, const char *condition, unsigned label) {
+static void jump_if(Translator *t, const char *condition, unsigned label, bool is_first) {
   OpenJump *open = &t->open_jump;
   Buffer *text = &t->piece->text;
   size_t first_line = t->lines;
@@ -140,32 +142,33 @@ static void jump_if(Translator *t, const char *condition, unsigned label) {
     take_back(open);
     condition = code(t, "%s + (%s)", open->condition, condition);
     first_line = open->first_line;
+    is_first = open->is_first;
   } else {
     condition = code(t, "(%s)", condition);
   }
   size_t start = text->length;
   emit(t, "if (%s) goto l%u;", condition, label);
-  *open = (OpenJump){t->piece, start, text->length, label, condition, first_line};
+  *open = (OpenJump){t->piece, start, text->length, label, condition, first_line, is_first, NULL, false};
 }
 
-Piece *emit_before_jump(Translator *t, const char **condition) {
-  if (!has_open_jump(t)) return NULL;
+OpenJump emit_before_jump(Translator *t) {
+  if (!has_open_jump(t)) return (OpenJump){0};
   OpenJump jump = t->open_jump;
   take_back(&jump);
-  Piece *aside = emit_later(t);
+  jump.piece = emit_later(t);
   emit(t, "if (%s) goto l%u;", jump.condition, jump.label);
-  *condition = jump.condition;
-  return aside;
+  return jump;
 }
 
 void emit_jump(Translator *t, const char *condition, JumpLabel *label) {
-  if (!label->used) {
+  bool is_first = !label->used;
+  if (is_first) {
     label->used = true;
     label->known_at_first_jump = t->known_serial;
     t->forks++;
   }
   if (condition)
-    jump_if(t, condition, label->number);
+    jump_if(t, condition, label->number, is_first);
   else
     emit(t, "goto l%u;", label->number);
 }
@@ -180,7 +183,8 @@ bool emit_label(Translator *t, const JumpLabel *label, bool runs_on) {
 }
 
 Loop emit_loop(Translator *t, double most_passes, const char *head) {
-  Loop loop = {t->known_serial, t->passes};
+  Loop loop = {t->known_serial, t->passes, t->before_loops};
+  if (!t->before_loops) t->before_loops = emit_later(t);
   emit(t, "for (%s) {", head);
   t->forks++;
   t->passes *= most_passes;
@@ -195,6 +199,7 @@ void emit_loop_end(Translator *t, Loop loop) {
   emit(t, "}");
   t->forks--;
   t->passes = loop.passes;
+  t->before_loops = loop.before_loops;
   forget_after(t, loop.known);
 }
 

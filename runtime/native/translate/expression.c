@@ -24,8 +24,13 @@ bool term_jump(Translator *t, const Term *condition, bool when, JumpLabel *label
     return value_is_true(condition->value) != when;
   }
   const char *truth = term_truth(t, condition);
-  if (truth) emit_jump(t, when ? truth : code(t, "!%s", truth), label);
-  return truth;
+  if (!truth) return false;
+  emit_jump(t, when ? truth : code(t, "!%s", truth), label);
+  if (t->open_jump.first_line + 1 == t->lines) {
+    t->open_jump.test = condition->as_table ? condition->as_table : condition;
+    t->open_jump.when = when;
+  }
+  return true;
 }
 
 static bool is_junction(const IrExpr *expr) {
@@ -57,8 +62,8 @@ static bool jump_when_settled(Translator *t, const IrExpr *junction, JumpLabel *
              *whole = collection ? set_loop(t, junction, collection) : NULL;
   if (whole != &TERM_UNHANDLED) return term_jump(t, whole, decisive_truth(junction), label);
   for (size_t i = 0; i < junction->operand_count; i++)
-    if (!iterate_over(t, collection, junction->clauses, pass_test,
-                      &(JumpTest){junction->operands[i], decisive_truth(junction), label}))
+    if (!iterate_search(t, collection, junction->clauses, pass_test,
+                        &(JumpTest){junction->operands[i], decisive_truth(junction), label}))
       return false;
   return true;
 }

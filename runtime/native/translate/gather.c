@@ -47,7 +47,7 @@ static const Term *stored_list(Translator *t, const Gathering *gathering) {
   return shape_load(t, shape, cells);
 }
 
-static const Term *const *terms_of(Translator *t, const Gathering *gathering) {
+static const Term **terms_of(Translator *t, const Gathering *gathering) {
   const Term **terms = translator_new(t, gathering->sites.count, sizeof *terms);
   for (size_t i = 0; i < gathering->sites.count; i++) terms[i] = gathering->sites.items[i].term;
   return terms;
@@ -155,11 +155,12 @@ static const Term *fold(Translator *t, const Gathering *gathering, IrReducer red
              : boards_extreme(t, reducer == IR_REDUCE_MIN, gathering->sites.items, gathering->sites.count);
   if (board != &TERM_UNHANDLED) return board;
   /* Starting from the neutral term, or the first one twice, checks the first term's kind too. */
-  const Site *sites = gathering->sites.items;
-  bool adds_tuples = reducer == IR_REDUCE_SUM && sites && term_value_kind(sites->term) == VALUE_TUPLE;
-  if (!result || adds_tuples) result = sites->term;
-  for (size_t i = adds_tuples; result && i < gathering->sites.count; i++)
-    result = combine(t, reducer, result, sites[i].term);
+  const Term **terms = terms_of(t, gathering);
+  size_t count = gathering->sites.count;
+  if (reducer == IR_REDUCE_SUM) count = packed_terms(t, terms, count);
+  bool adds_tuples = reducer == IR_REDUCE_SUM && count && term_value_kind(*terms) == VALUE_TUPLE;
+  if (!result || adds_tuples) result = *terms;
+  for (size_t i = adds_tuples; result && i < count; i++) result = combine(t, reducer, result, terms[i]);
   return result;
 }
 
@@ -202,19 +203,40 @@ typedef struct TermReduction {
   JumpLabel found;      /* for `first` */
 } TermReduction;
 
+/* The integer, or 0 where the jump is taken. */
+static const Term *unless_jumped(Translator *t, const Term *term, const OpenJump *jump) {
+  const Term *test = jump->test;
+  size_t count;
+  const Value *values = term_values(term, &count);
+  if (test && test->kind == TERM_CHOICE && (term->kind == TERM_CONSTANT || term_same_selector(term, test))) {
+    Value *masked = translator_new(t, test->count, sizeof *masked);
+    for (size_t i = 0; i < test->count; i++)
+      masked[i] = value_is_true(test->values[i]) == jump->when ? VALUE_ZERO : values[i % count];
+    return term_choice(t, test->code, test->least, masked, test->count);
+  }
+  term = term_as_integer(t, term);
+  return term_integer(t, code(t, "(%s & -(i64)!(%s))", term->code, jump->condition),
+                      term->least < 0 ? term->least : 0, term->most > 0 ? term->most : 0);
+}
+
 /* A term of a sum that a test has just let through is added in any case, as 0 if need be: that takes no
  * branch. */
 static bool add_masked(Translator *t, Gathering *gathering, const Term *term) {
-  if (!term || !term_is_integer(term)) return gathering_add(t, gathering, term);
-  const Term *integer = term_as_integer(t, term);
-  const char *skipped;
-  Piece *piece = emit_before_jump(t, &skipped);
-  if (!piece) return gathering_add(t, gathering, term);
-  gathering_add(t, gathering,
-                term_integer(t, code(t, "(%s & -(i64)!(%s))", integer->code, skipped),
-                             integer->least < 0 ? integer->least : 0, integer->most > 0 ? integer->most : 0));
-  ARRAY_LAST(&gathering->sites).piece = piece;
+  OpenJump jump = term && term_is_integer(term) ? emit_before_jump(t) : (OpenJump){0};
+  if (!jump.piece) return gathering_add(t, gathering, term);
+  bool is_certain = gathering->certain && jump.is_first && t->forks == gathering->forks + 1;
+  gathering_add(t, gathering, unless_jumped(t, term, &jump));
+  ARRAY_LAST(&gathering->sites).piece = jump.piece;
+  gathering->certain = is_certain;
   return true;
+}
+
+static const Term *as_count(Translator *t, const Term *condition, const char *truth) {
+  const Term *table = condition->as_table ? condition->as_table : condition;
+  if (table->kind != TERM_CHOICE || table->count > MOST_TABULATED) return term_integer(t, truth, 0, 1);
+  Value *counts = translator_new(t, table->count, sizeof *counts);
+  for (size_t i = 0; i < table->count; i++) counts[i] = value_of_int(value_is_true(table->values[i]));
+  return term_choice(t, table->code, table->least, counts, table->count);
 }
 
 static bool pass_element(Translator *t, void *context) {
@@ -222,7 +244,7 @@ static bool pass_element(Translator *t, void *context) {
   const Term *term = translate(t, reduction->element);
   if (reduction->expr->reducer == IR_REDUCE_COUNT) {
     const char *truth = term_truth(t, term);
-    term = truth ? term_integer(t, truth, 0, 1) : NULL;
+    term = truth ? as_count(t, term, truth) : NULL;
   }
   if (reduction->expr->reducer == IR_REDUCE_COUNT || reduction->expr->reducer == IR_REDUCE_SUM)
     return add_masked(t, &reduction->gathering, term);

@@ -4,6 +4,7 @@
 typedef struct LoopBody {
   ElementVisitor visit;
   void *context;
+  bool searches; /* see iterate_search() */
 } LoopBody;
 
 /* A pass that cannot run on only ends the kernel for that element, so the loop as a whole runs on. */
@@ -49,9 +50,42 @@ static bool over_stored(Translator *t, const Term *list, LoopBody body) {
       body);
 }
 
+/* A search inside another loop often ends at the same element as last time, so that one is tried first, as
+   word -1. But not if a pass can decline, since the evaluator might then meet an error on the way to it. */
+static bool search_bits(Translator *t, const Term *set, LoopBody body) {
+  const Compound *universe = value_compound(set->value);
+  const char *array = code_name(t), *word = code_name(t), *bits = code_name(t), *first = code_name(t),
+             *all = "";
+  size_t words = set_word_count(set->value), declines = t->declines;
+  for (size_t i = 0; i < words; i++) all = code(t, "%s%s, ", all, set->words[i]);
+  if (set->code)
+    array = set->code;
+  else
+    emit(t, "u64 %s[] = {%s};", array, all);
+  Piece *present = emit_into(t, t->before_loops), *outside = t->before_loops;
+  const char *last = emit_value(t, "0");
+  emit_into(t, present);
+  Loop outer = emit_loop(t, 2, code(t, "i64 %s = %s; %s < %zu; %s++", word, first, word, words, word));
+  const char *base = emit_value(t, "%s < 0 ? %s & -64 : %s * 64", word, last, word),
+             *start = code(t, "%s[%s >> 6] & (%s < 0 ? 1UL << (%s & 63) : ~0UL)", array, base, word, last);
+  Loop inner =
+      emit_loop(t, universe->count, code(t, "u64 %s = %s; %s; %s &= %s - 1", bits, start, bits, bits, bits));
+  const char *position = emit_value(t, "%s + __builtin_ctzl(%s)", base, bits);
+  emit(t, "%s = %s;", last, position);
+  finish_loop(t, inner, (Element){.term = term_choice(t, position, 0, universe->items, universe->count)},
+              body);
+  present = emit_into(t, outside);
+  emit(t, "enum { %s = %d };", first, t->declines == declines ? -1 : 0);
+  emit_into(t, present);
+  return finish_loop(t, outer, (Element){0}, body);
+}
+
 static bool over_bits(Translator *t, const Term *set, LoopBody body) {
+  enum { FEWEST_SEARCHED = 24 };
   const Compound *universe = value_compound(set->value);
   if (!universe->count) return true;
+  if (body.searches && t->before_loops && (universe->count >= FEWEST_SEARCHED || t->machine->budget->eager))
+    return search_bits(t, set, body);
   size_t words = set_word_count(set->value);
   const char *word = words > 1 ? code_name(t) : "0", *bits = code_name(t),
              *present = words > 2   ? code(t, "%s[%s]", bits_array(t, set), word)
@@ -97,8 +131,7 @@ static bool over_listed(Translator *t, const Term *listed, LoopBody body) {
   return finish_loop(t, loop, element, body);
 }
 
-bool iterate(Translator *t, const Term *collection, ElementVisitor visit, void *context) {
-  LoopBody body = {visit, context};
+static bool run_loop(Translator *t, const Term *collection, LoopBody body) {
   size_t length;
   if (!collection) return false;
   if (term_fixed_length(collection, &length) && (length <= t->unroll_limit || collection->kind == TERM_ITEMS))
@@ -112,6 +145,10 @@ bool iterate(Translator *t, const Term *collection, ElementVisitor visit, void *
   case TERM_CHOICE: return over_listed(t, collection, body);
   default: return emit_decline(t);
   }
+}
+
+bool iterate(Translator *t, const Term *collection, ElementVisitor visit, void *context) {
+  return run_loop(t, collection, (LoopBody){visit, context, false});
 }
 
 typedef struct RemainingClauses {
@@ -139,14 +176,23 @@ bool iterate_clauses(Translator *t, IrClauses clauses, Pass pass, void *context)
   return iterate_over(t, iterate_collection(t, clauses), clauses, pass, context);
 }
 
+static bool run_for(Translator *t, const Term *collection, RemainingClauses rest, bool searches) {
+  if (!collection) return false;
+  if (rest.clauses.items->implicit && term_value_kind(collection) == VALUE_MAP) return emit_decline(t);
+  collection = narrow_loop(t, collection, &rest.clauses);
+  return run_loop(t, collection, (LoopBody){bind_and_go_on, &rest, searches});
+}
+
+bool iterate_search(Translator *t, const Term *collection, IrClauses clauses, Pass pass, void *context) {
+  return collection == &TERM_UNHANDLED
+             ? iterate_over(t, collection, clauses, pass, context)
+             : run_for(t, collection, (RemainingClauses){clauses, pass, context}, true);
+}
+
 bool iterate_over(Translator *t, const Term *collection, IrClauses clauses, Pass pass, void *context) {
   if (!clauses.count) return pass(t, context);
-  const IrClause *clause = clauses.items;
-  if (clause->kind == IR_CLAUSE_FOR) {
-    if (collection && clause->implicit && term_value_kind(collection) == VALUE_MAP) return emit_decline(t);
-    if (collection) collection = narrow_loop(t, collection, &clauses);
-    return iterate(t, collection, bind_and_go_on, &(RemainingClauses){clauses, pass, context});
-  }
+  if (clauses.items->kind == IR_CLAUSE_FOR)
+    return run_for(t, collection, (RemainingClauses){clauses, pass, context}, false);
   JumpLabel skip = label_new(t);
   bool runs_on = true;
   for (; runs_on && clauses.count && clauses.items->kind != IR_CLAUSE_FOR; clauses = after_first(clauses))

@@ -17,24 +17,39 @@ const char *leaves_add_outcome(Translator *t, const DecisionEffects *effects, Ou
   return emit_value(t, "outcome_count++");
 }
 
+/* A big number is lent: the kernel's source keeps it, and an expansion that holds it does not own it. */
+static bool to_lent_bits(Value amount, const void *source, int64_t *result) {
+  if (!value_is_finite(amount)) return false;
+  if (value_is_pointer(amount)) ARRAY_PUSH(&((KernelSource *)source)->lent, value_retain(amount));
+  *result = (int64_t)amount.bits;
+  return true;
+}
+
 /* The bits of the amount, in the solvers' sign. */
 static const char *final_amount(Translator *t, const DecisionEffects *effects) {
   const IrModel *model = t->model;
   const Term *amount = effects->amount;
   bool is_product = model->objective.total == IR_TOTAL_PRODUCT;
+  bool flips = model->kind == IR_MODEL && model->objective.maximize && (effects->in_terminal || !is_product);
   if (!amount) {
     bool counts =
         !effects->in_terminal && model->kind == IR_MODEL && model->objective.amount == IR_AMOUNT_STEPS;
     amount = term_constant(t, value_of_number(counts ? NUMBER_ONE : model_neutral_amount(model)));
-  } else if (is_product ||
-             !(term_is_integer(amount) || amount->denominator || term_all_values(amount, value_is_finite))) {
-    /* An infinite amount or a negative factor may be an error, which is for the evaluator to say. */
-    const char *bits = term_number_bits(t, amount);
-    if (!bits) return NULL;
-    emit_decline_if(t, is_product ? "INFINITE(%s) || %s < 0" : "INFINITE(%s)%.0s", bits, bits);
+    return term_number_bits(t, flips ? numbers_negate(t, amount) : amount);
   }
-  bool flips = model->kind == IR_MODEL && model->objective.maximize && (effects->in_terminal || !is_product);
-  return term_number_bits(t, flips ? numbers_negate(t, amount) : amount);
+  /* An infinite amount or a negative factor may be an error, which is for the evaluator to say. */
+  const char *negative =
+      is_product ? term_truth(t, term_operate(t, IR_LESS, amount, term_of_int(t, 0))) : "0";
+  if (!negative) return NULL;
+  if (is_product) emit_decline_if(t, "%s", negative);
+  if (flips && !(amount = numbers_negate(t, amount))) return NULL;
+  if (term_is_listed(amount)) {
+    const Term *bits = term_convert(t, amount, to_lent_bits, t->source);
+    return bits ? bits->code : NULL;
+  }
+  const char *bits = term_number_bits(t, amount);
+  if (bits && amount->kind == TERM_RATIO && !amount->denominator) emit_decline_if(t, "INFINITE(%s)", bits);
+  return bits;
 }
 
 static void add_successor(Translator *t, const char *words, bool is_interned) {

@@ -107,7 +107,7 @@ const Term *numbers_xor(Translator *t, const Term *a, const Term *b) {
 
 const Term *numbers_negate(Translator *t, const Term *x) {
   /* A long table of fractions is quicker to negate now than to take apart and reduce later. */
-  if (x && x->kind == TERM_CHOICE && term_is_number(x) && !term_is_integer(x)) {
+  if (x && x->kind == TERM_CHOICE && term_value_kind(x) == VALUE_NUMBER && !term_is_integer(x)) {
     const Term *table = tabulate_operation(
         t, &(IrExpr){.op = IR_NEGATE, .operand_count = 1, .span = t->model->span}, &x, MOST_LOOKED_UP);
     if (table != &TERM_UNHANDLED) return table;

@@ -156,6 +156,7 @@ const Term *term_apply(Translator *t, const IrExpr *expr, const Term *const *ope
   const Term *result = &TERM_UNHANDLED;
   if (shares_one_selector(operands, expr->operand_count))
     result = tabulate_operation(t, expr, operands, MOST_TABULATED);
+  if (result == &TERM_UNHANDLED) result = texts_apply(t, expr, operands);
   if (result == &TERM_UNHANDLED) result = by_kind(t, expr, operands);
   /* The last resort. Even a long table is better than no kernel. */
   if (result == &TERM_UNHANDLED) result = tabulate_operation(t, expr, operands, MOST_LOOKED_UP / 4);

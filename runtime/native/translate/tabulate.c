@@ -48,7 +48,9 @@ static const Term *list_sequence(Translator *t, const Term *sequence) {
   IrExpr literal = {.op = term_value_kind(sequence) == VALUE_TUPLE ? IR_TUPLE : IR_LIST,
                     .operand_count = (uint32_t)length,
                     .span = t->model->span};
-  return tabulate_operation(t, &literal, elements, MOST_LOOKED_UP);
+  const Term *listed = tabulate_operation(t, &literal, elements, MOST_LOOKED_UP);
+  return term_value_kind(sequence) == VALUE_TEXT && listed != &TERM_UNHANDLED ? texts_join(t, listed)
+                                                                              : listed;
 }
 
 const Term *term_listed(Translator *t, const Term *term) {
@@ -133,7 +135,7 @@ static bool evaluate_cases(Translator *t, const Inputs *inputs, Value *values, s
   return !budget.overrun;
 }
 
-static bool same_selector(const Term *a, const Term *b) {
+bool term_same_selector(const Term *a, const Term *b) {
   return a->kind == b->kind && term_is_listed(a) &&
          (a->kind == TERM_CONSTANT ||
           (a->least == b->least && a->count == b->count && !strcmp(a->code, b->code)));
@@ -142,7 +144,7 @@ static bool same_selector(const Term *a, const Term *b) {
 /* The first input that has this one's selector. */
 static Input *leader_of(Inputs *inputs, Input *input) {
   Input *leader = inputs->items;
-  while (leader < input && !same_selector(leader->term, input->term)) leader++;
+  while (leader < input && !term_same_selector(leader->term, input->term)) leader++;
   return leader;
 }
 
@@ -153,14 +155,15 @@ static double table_size(Inputs *inputs) {
   return size;
 }
 
-/* One selector for all inputs together; a lone one is kept, so that later tables can share it. */
+/* One selector for all inputs together; a lone one is kept, so that later tables can share it. The last
+   input, which is usually that of the innermost loop, varies fastest. */
 static Term join_selectors(Translator *t, Inputs *inputs) {
   Term joined = TERM_ONE_CASE;
-  for (Input *input = inputs->items; input < inputs->items + inputs->count; input++) {
+  for (size_t i = inputs->count; i--;) {
+    Input *input = &inputs->items[i];
     const Term *term = input->term;
-    Input *leader = leader_of(inputs, input);
-    input->stride = leader == input ? joined.count : leader->stride;
-    if (leader != input || term->kind == TERM_CONSTANT) continue;
+    input->stride = joined.count;
+    if (leader_of(inputs, input) != input || term->kind == TERM_CONSTANT) continue;
     if (joined.count == 1) {
       joined = *term;
       continue;
@@ -170,6 +173,8 @@ static Term join_selectors(Translator *t, Inputs *inputs) {
     joined.least = 0;
     joined.count *= term->count;
   }
+  for (Input *input = inputs->items; input < inputs->items + inputs->count; input++)
+    input->stride = leader_of(inputs, input)->stride;
   return joined;
 }
 

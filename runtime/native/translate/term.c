@@ -1,5 +1,7 @@
 #include "runtime/native/translate/translator.h"
 
+#include "runtime/value/text.h"
+
 const Term TERM_UNHANDLED, TERM_ONE_CASE = {.code = "0", .count = 1};
 
 const Term *term_new(Translator *t, Term term) {
@@ -47,7 +49,8 @@ const Term *term_items(Translator *t, ValueKind container, const Term *const *it
                               .count = count});
   Value *values = translator_new(t, count, sizeof *values);
   for (size_t i = 0; i < count; i++) values[i] = value_retain(items[i]->value);
-  return term_constant(t, translator_keep(t, (container == VALUE_TUPLE ? tuple_of : list_of)(values, count)));
+  Value whole = translator_keep(t, (container == VALUE_TUPLE ? tuple_of : list_of)(values, count));
+  return term_constant(t, container == VALUE_TEXT ? translator_keep(t, text_joined(whole)) : whole);
 }
 
 const Term *term_range(Translator *t, const Term *first, const Term *last, int64_t step) {

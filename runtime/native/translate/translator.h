@@ -35,6 +35,10 @@ typedef struct OpenJump {
   unsigned label;
   const char *condition;
   size_t first_line;
+  bool is_first; /* to its label */
+  /* If there is just one condition, and it is a choice among truth values: that, and which makes the jump. */
+  const Term *test;
+  bool when;
 } OpenJump;
 
 /* A `let` whose code has been written, and may be used for as long as that code is sure to have run. */
@@ -74,6 +78,8 @@ typedef struct Translator {
   /* A narrowed loop's elements are no constants, so if something is then not translated, the next attempt
      leaves those loops as they are. */
   bool narrowed_unrolled, keeps_unrolled;
+  size_t declines;     /* that have been written */
+  Piece *before_loops; /* just before the outermost open loop; NULL outside any */
   size_t depth;
   size_t forks;  /* open loops, and labels that have been jumped to but not placed */
   double passes; /* how often, at most, the present line runs in one call */
@@ -125,15 +131,16 @@ Piece *emit_into(Translator *t, Piece *piece);
 JumpLabel label_new(Translator *t);
 /* Without a condition, the jump is certain. */
 void emit_jump(Translator *t, const char *condition, JumpLabel *label);
-/* Moves an open jump behind a piece that is set aside, and gives that piece and the jump's condition;
- NULL if no jump is open. */
-Piece *emit_before_jump(Translator *t, const char **condition);
+/* Moves an open jump behind a piece that is set aside, and gives it with that piece, which is NULL if no jump
+   is open. */
+OpenJump emit_before_jump(Translator *t);
 /* Whether what follows can be reached, given whether the code before it runs on. */
 bool emit_label(Translator *t, const JumpLabel *label, bool runs_on);
 
 typedef struct Loop {
   size_t known;
   double passes;
+  Piece *before_loops;
 } Loop;
 
 Loop emit_loop(Translator *t, double most_passes, const char *head);
@@ -168,8 +175,8 @@ typedef enum TermKind {
   TERM_INTEGER,  /* `code`, which lies in least .. most */
   TERM_RATIO,    /* `numerator` / `denominator`; if that is 0, `code` gives the bits of an inline Number */
   TERM_CHOICE,   /* values[`code` - least], of `count` values of any kind. Bools are choices too */
-  TERM_ITEMS,    /* a list or a tuple of `count` terms; or a map, with the keys of the set `value` */
-  TERM_STORED,   /* a list or a tuple in the cells that `code` points to, as `shape` says */
+  TERM_ITEMS,    /* a list, tuple or text of `count` terms; or a map, with the keys of the set `value` */
+  TERM_STORED,   /* a list, tuple or text in the cells that `code` points to, as `shape` says */
   TERM_SET,      /* a bit for each element of the set `value`, in `words`; and the same in `count` `cells` */
   TERM_RANGE,    /* the integers from items[0] to items[1], in steps of `least` */
 } TermKind;
@@ -185,6 +192,7 @@ struct Term {
   const Term *const *items;
   const char *const *cells;
   const Shape *shape;
+  const Term *as_table; /* of a comparison: the same as a choice, by what is compared; or NULL */
   const Term *numerator;
   int64_t denominator;
   /* Of a TERM_SET. More than two words may lie in the array `code`, before a 0. One that was written out
@@ -264,6 +272,8 @@ const char *term_truth(Translator *t, const Term *term);
 
 /* How many values the term is seen to have; infinite if they cannot be listed. */
 double term_cardinality(const Term *term);
+/* Whether both are constants, or choices that vary together. */
+bool term_same_selector(const Term *a, const Term *b);
 /* A constant or a choice, for a term whose cardinality is modest. */
 const Term *term_listed(Translator *t, const Term *term);
 
@@ -341,7 +351,7 @@ const Term *const *term_components(Translator *t, const Term *tuple, size_t *cou
 /* Code for the position, from 0, of an index in a TERM_STORED; it declines one that is outside. */
 const char *lists_position(Translator *t, const Term *stored, const Term *index);
 
-/* ---- maps.c and packed.c. Each may give TERM_UNHANDLED. ---- */
+/* ---- maps.c, texts.c and packed.c. A term that they give may be TERM_UNHANDLED. ---- */
 
 /* `entries` has a key, its value, the next key, and so on. */
 const Term *maps_of_entries(Translator *t, const Term *const *entries, size_t count);
@@ -349,7 +359,14 @@ const Term *maps_index(Translator *t, const Term *map, const Term *key);
 const Term *maps_compare(Translator *t, IrOp op, const Term *a, const Term *b);
 const Term *maps_builtin(Translator *t, Builtin builtin, const Term *const *operands);
 
+const Term *texts_apply(Translator *t, const IrExpr *expr, const Term *const *operands);
+/* The text of a list of characters, or NULL if `list` is. */
+const Term *texts_join(Translator *t, const Term *list);
+
 const Term *packed_index(Translator *t, const Term *list, const Term *wanted);
+/* Replaces those terms of a sum that each depend on one element of a state's list by fewer, which look up
+   several elements at once. Gives the new count. */
+size_t packed_terms(Translator *t, const Term **terms, size_t count);
 /* For `==` and `!=`, with a sequence of the same kind. */
 const Term *packed_compare(Translator *t, const char *symbol, const Term *list, const Term *constant);
 
@@ -507,6 +524,9 @@ bool iterate_clauses(Translator *t, IrClauses clauses, Pass pass, void *context)
 const Term *iterate_collection(Translator *t, IrClauses clauses);
 /* iterate_clauses(), given what iterate_collection() gave. */
 bool iterate_over(Translator *t, const Term *collection, IrClauses clauses, Pass pass, void *context);
+
+/* iterate_over(), for passes that do nothing but jump out, and in any order come to the same. */
+bool iterate_search(Translator *t, const Term *collection, IrClauses clauses, Pass pass, void *context);
 
 /* In narrow.c: what the first clause need go through, given that the tests that are then taken out of
    `clauses` hold for it. */
