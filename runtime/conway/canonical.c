@@ -132,17 +132,26 @@ static const Game *simplify(GameStore *store, GameList options[2]) {
   return game;
 }
 
-static GameList sorted_copy(const Game *const *games, size_t count) {
+/* Only a list of plain games can make a nimber, and need be sorted. A short list of others just loses its
+   repeats, as their order is slow to find. */
+static GameList working_copy(const Game *const *games, size_t count) {
+  enum { SHORT = 64 };
   GameList list = {0};
-  for (size_t i = 0; i < count; i++) ARRAY_PUSH(&list, games[i]);
-  form_sort(&list);
+  bool sorts = true;
+  for (size_t i = 0; i < count && count <= SHORT; i++) sorts &= form_is_plain(games[i]);
+  for (size_t i = 0; i < count; i++)
+    if (sorts)
+      ARRAY_PUSH(&list, games[i]);
+    else
+      add_if_new(&list, games[i]);
+  if (sorts) form_sort(&list);
   return list;
 }
 
 const Game *game_of_options(GameStore *store, const Game *const *lefts, size_t left_count,
                             const Game *const *rights, size_t right_count) {
   if (!form_spend(store, 8 + left_count + right_count)) return NULL;
-  GameList options[2] = {sorted_copy(lefts, left_count), sorted_copy(rights, right_count)};
+  GameList options[2] = {working_copy(lefts, left_count), working_copy(rights, right_count)};
   const Game *game = simplify(store, options);
   form_free_lists(options);
   return game;

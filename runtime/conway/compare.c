@@ -41,13 +41,15 @@ bool game_at_most(GameStore *store, const Game *a, const Game *b) {
     return false;
   if (form_is_plain(a) && form_is_plain(b)) return plain_at_most(a, b);
 
-  uintptr_t known = pairs_find(&store->comparisons, a->id, b->id);
+  bool with_draft = a->id == store->draft_id || b->id == store->draft_id;
+  PairTable *table = with_draft ? &store->draft_comparisons : &store->comparisons;
+  uintptr_t known = pairs_find(table, a->id, b->id);
   if (known) return known == KNOWN_TRUE;
   if (!form_enter(store)) return false;
   bool holds = by_definition(store, a, b);
   form_leave(store);
   if (store->failure) return false;
-  pairs_add(&store->comparisons, a->id, b->id, holds ? KNOWN_TRUE : KNOWN_FALSE);
+  pairs_add(table, a->id, b->id, holds ? KNOWN_TRUE : KNOWN_FALSE);
   return holds;
 }
 

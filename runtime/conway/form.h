@@ -48,6 +48,9 @@ struct GameStore {
   size_t count, capacity;
   ARRAY(Game **) nimbers; /* pages of them, by heap: the moves of a large heap meet millions in a row */
   PairTable sums, comparisons;
+  /* Comparisons with a draft are soon useless, so they are kept apart, in a table that stays small. */
+  PairTable draft_comparisons;
+  uint32_t draft_id;
 };
 
 static inline bool form_is_plain(const Game *game) {

@@ -7,6 +7,7 @@
 
 /* A sum or a comparison descends into two games, and a sum compares what it finds at the bottom. */
 enum { DEEPEST_RECURSION = 4 * GAME_DEEPEST, FIRST_CAPACITY = 64, NIMBER_PAGE = 1024 };
+enum { STALE_COMPARISONS = 100 };
 
 GameStore *game_store_new(Budget *budget) {
   GameStore *store = memory_zeroed(1, sizeof *store);
@@ -19,6 +20,7 @@ GameStore *game_store_new(Budget *budget) {
 void game_store_forget(GameStore *store) {
   pairs_free(&store->sums);
   pairs_free(&store->comparisons);
+  pairs_free(&store->draft_comparisons);
 }
 
 static void free_slots(Game **slots, size_t count) {
@@ -223,7 +225,8 @@ static Game describe(const GameList options[2]) {
 
 Game form_draft(GameStore *store, const GameList options[2]) {
   Game draft = describe(options);
-  draft.id = next_id(store);
+  store->draft_id = draft.id = next_id(store);
+  if (store->draft_comparisons.count > STALE_COMPARISONS) pairs_free(&store->draft_comparisons);
   return draft;
 }
 
