@@ -5,14 +5,22 @@
    A `symmetry` or a `bound` speaks of the value of all of play, so neither is used. */
 #include "runtime/engine/answers.h"
 
+/* Several times what one takes, so that the copies stay a small part of the memory. */
+enum { BYTES_FOR_A_COPIED_LEAF = 256 };
+
 typedef struct HorizonSpace {
   Space space;
   ModelSpace *model;
   Solver *solver;
+  Expansion shared; /* a copy of each of the model's shared draws for each number of decisions left */
+  WordTable copied; /* numbers those pairs */
 } HorizonSpace;
 
 void horizon_free(HorizonSpace *horizon) {
-  if (horizon) solver_free(horizon->solver);
+  if (!horizon) return;
+  solver_free(horizon->solver);
+  expansion_free(&horizon->shared);
+  table_free(&horizon->copied);
   free(horizon);
 }
 
@@ -24,8 +32,37 @@ static bool has_ended(ModelSpace *model, const Word *state, bool *ended) {
   return fine;
 }
 
+/* The number of the copy after which so many decisions are left. It is made after those that it leads to. */
+static uint32_t copy_draw(HorizonSpace *horizon, const Expansion *from, uint32_t number, Word left) {
+  Word key[] = {number, left};
+  uint32_t found = table_find(&horizon->copied, key);
+  if (found != TABLE_NONE) return found;
+  const Outcome *root = shared_draw(from, number);
+  EACH_BRANCH (leaf, root)
+    if (leaf->kind == OUTCOME_SHARED) copy_draw(horizon, from, leaf->first_part, left);
+  Expansion *to = &horizon->shared;
+  size_t words = horizon->space.words - 1;
+  to->move_count++;
+  ARRAY_PUSH(&to->moves, {.outcome = (uint32_t)to->outcomes.count});
+  ARRAY_RESERVE(&to->outcomes, to->outcomes.count < INT32_MAX ? to->outcomes.count + root->size : SIZE_MAX);
+  for (size_t at = 0; at < root->size; at++) {
+    Outcome outcome = root[at];
+    expansion_keep(to, number_retain(outcome.probability));
+    expansion_keep(to, number_retain(outcome.amount));
+    if (outcome.kind == OUTCOME_SHARED)
+      outcome.first_part = copy_draw(horizon, from, outcome.first_part, left);
+    if (outcome.part_count) {
+      const Word *state = expansion_successor(from, words, outcome.first_part);
+      outcome.first_part = (uint32_t)(to->successors.count / (words + 1));
+      for (size_t i = 0; i <= words; i++) ARRAY_PUSH(&to->successors, i < words ? state[i] : left);
+    }
+    ARRAY_PUSH(&to->outcomes, outcome);
+  }
+  return table_add(&horizon->copied, key, &(bool){0});
+}
+
 static bool expand(void *context, const Word *state, Expansion *expansion) {
-  const HorizonSpace *horizon = context;
+  HorizonSpace *horizon = context;
   const Space *space = space_of(horizon->model);
   size_t words = space->words;
   Word left = state[words];
@@ -36,8 +73,17 @@ static bool expand(void *context, const Word *state, Expansion *expansion) {
     expansion->terminal_amount = space->objective.empty;
     return true;
   }
-  expansion->may_share = false; /* the successors are changed below */
+  /* The copies grow with the horizon, and plain trees need not be kept. */
+  size_t limit = horizon->model->machine->budget->memory_limit;
+  if (limit && horizon->shared.outcomes.count > limit / BYTES_FOR_A_COPIED_LEAF) expansion->may_share = false;
+  expansion->shared = NULL;
   if (!space->expand(space->context, state, expansion)) return false;
+  if (expansion->shared) {
+    ARRAY_EACH (leaf, &expansion->outcomes)
+      if (leaf->kind == OUTCOME_SHARED)
+        leaf->first_part = copy_draw(horizon, expansion->shared, leaf->first_part, left - 1);
+    expansion->shared = &horizon->shared;
+  }
   size_t count = expansion->successors.count / words;
   expansion->successors.count += count;
   ARRAY_RESERVE(&expansion->successors, expansion->successors.count);
@@ -54,7 +100,8 @@ static HorizonSpace *horizon_new(ModelSpace *model) {
   HorizonSpace *horizon = memory_new(1, sizeof *horizon);
   *horizon = (HorizonSpace){
       {.words = space->words + 1, .objective = space->objective, .context = horizon, .expand = expand},
-      .model = model};
+      .model = model,
+      .copied = table_of_words(2, 0)};
   if (space->objective.total == TOTAL_AVERAGE) horizon->space.objective.total = TOTAL_SUM;
   horizon->solver = solver_new(&horizon->space, (SolverOptions){.family = FAMILY_MDP});
   return horizon;

@@ -14,6 +14,7 @@ typedef struct MoveSink {
   Value wanted;            /* unless VALUE_NONE, only moves with this decision are made */
   const IrPolicy *policy;  /* if not NULL, it says which decision is wanted */
   bool *needs_chance;      /* if not NULL, a mixture from the policy is an error, which sets this */
+  bool skips_draws;        /* a move's tree ends at its first draw, without branches */
   struct Sharing *sharing; /* if not NULL, moves may end in its shared draws */
 
   /* Each adds the parts of one leaf, and counts them in `part_count`. In `next`, VALUE_NONE is unchanged. */
@@ -72,8 +73,12 @@ size_t walk_add_outcome(DecisionWalk *walk, OutcomeKind kind);
 
 /* draws.c: a `chance` or `adversary` line, and all that follows it. */
 LoopControl walk_draw(DecisionWalk *walk, const IrStep *step);
-/* Its two steps. The first adds each branch to the machine's scratch values: what is drawn, then its
-   probability. */
+static inline OutcomeKind draw_kind(const IrStep *step) {
+  return step->kind == IR_STEP_CHANCE ? OUTCOME_CHANCE : OUTCOME_ADVERSARY;
+}
+
+/* The two steps of walk_draw(). The first adds each branch to the machine's scratch values: what is drawn,
+   then its probability. */
 bool draw_find_branches(DecisionWalk *walk, const IrStep *step);
 bool draw_bind(DecisionWalk *walk, const IrStep *step, Value drawn);
 /* Fails unless the probabilities that are written at `span` add up to 1. A formula may have lost a tail. */

@@ -153,7 +153,7 @@ bool draw_find_branches(DecisionWalk *walk, const IrStep *step) {
 static LoopControl follow_branches(DecisionWalk *walk, const IrStep *step, size_t base) {
   const Values *branches = &walk->frame.machine->scratch;
   Expansion *expansion = walk->sink->expansion;
-  size_t node = walk_add_outcome(walk, step->kind == IR_STEP_CHANCE ? OUTCOME_CHANCE : OUTCOME_ADVERSARY);
+  size_t node = walk_add_outcome(walk, draw_kind(step));
   LoopControl control = LOOP_CONTINUE;
   walk->draws++;
   for (size_t at = base; at < branches->count && control == LOOP_CONTINUE; at += 2) {
@@ -171,6 +171,10 @@ static LoopControl follow_branches(DecisionWalk *walk, const IrStep *step, size_
 }
 
 LoopControl walk_draw(DecisionWalk *walk, const IrStep *step) {
+  if (UNLIKELY(walk->sink->skips_draws)) {
+    walk_add_outcome(walk, draw_kind(step));
+    return LOOP_CONTINUE;
+  }
   Values *scratch = &walk->frame.machine->scratch;
   size_t base = scratch->count;
   LoopControl control = draw_find_branches(walk, step) ? follow_branches(walk, step, base) : LOOP_ERROR;

@@ -1,6 +1,7 @@
 #include "runtime/model/draws_shared.h"
 
 #include "runtime/model/draws_plan.h"
+#include "runtime/model/trial.h"
 #include "runtime/solve/merger.h"
 
 /* Sharing must save this many leaves for each that it makes, once its trial is over. */
@@ -62,7 +63,7 @@ typedef struct SharedWalk {
 
 Sharing *sharing_new(const IrModel *model, const Space *space) {
   Total total = space->objective.total;
-  if (model->kind != IR_MODEL || !(model->has_chance || model->has_adversary) || model->may_split ||
+  if (!(model->has_chance || model->has_adversary) || model->may_split ||
       (total != TOTAL_SUM && total != TOTAL_AVERAGE))
     return NULL;
   Sharing sharing = {model, space->words,
@@ -132,18 +133,13 @@ static void make_key(const SharedWalk *shared, const uint32_t *slots, size_t cou
 /* Adds their amounts to the walk's. */
 static bool run_lines(SharedWalk *shared, const DrawStage *stage) {
   Budget *budget = shared->walk.frame.machine->budget;
-  uint64_t outer = budget->work_limit, own = budget->work + MOST_WORK;
-  if (!outer || own < outer) budget->work_limit = own;
+  WorkLimit limit = work_limit_set(budget, MOST_WORK);
   bool fine = true;
   for (size_t i = 0; fine && i < stage->lines.count; i++)
     fine = walk_line(&shared->walk, &stage->lines.items[i]) == LOOP_CONTINUE;
-  budget->work_limit = outer;
-  if (budget->overrun == OVERRUN_TIME && budget->work > own) {
-    budget->overrun = OVERRUN_NONE; /* the next poll finds it again, if another limit has been reached too */
-    shared->decision->runaways++;
-    return false;
-  }
-  return fine && !number_is_infinite(shared->walk.amount);
+  bool ran_away = work_limit_lift(budget, limit);
+  shared->decision->runaways += ran_away;
+  return fine && !ran_away && !number_is_infinite(shared->walk.amount);
 }
 
 /* In the solvers' sign. It leaves the walk without one. */
@@ -155,8 +151,13 @@ static Number take_amount(SharedWalk *shared) {
 }
 
 static Merger new_merger(const SharedWalk *shared, size_t index, size_t words) {
-  const IrStep *draw = &shared->decision->plan.stages.items[index - 1 + index % 2].draw;
-  return merger_new(draw->kind == IR_STEP_CHANCE ? OUTCOME_CHANCE : OUTCOME_ADVERSARY, words);
+  return merger_new(draw_kind(&shared->decision->plan.stages.items[index - 1 + index % 2].draw), words);
+}
+
+/* The key's last word is free. A merger holds on to an amount, so its bits can mean no other. */
+static void merge(const Sharing *sharing, Merger *merger, Word *key, MergedBranch branch) {
+  key[merger->keys.words - 1] = sharing->model->kind == IR_MINIMAX ? branch.amount.bits : 0;
+  merger_add(merger, key, branch);
 }
 
 /* Runs the stage's lines in one branch. */
@@ -168,7 +169,7 @@ static bool merge_branch(SharedWalk *shared, const DrawStage *stage, MergedBranc
   make_key(shared, stage->outputs.items, stage->outputs.count, key);
   Number amount = take_amount(shared);
   number_replace(&amount, number_add(amount, branch.amount));
-  merger_add(merger, key, (MergedBranch){branch.probability, amount, branch.leaves});
+  merge(shared->sharing, merger, key, (MergedBranch){branch.probability, amount, branch.leaves});
   number_release(amount);
   return true;
 }
@@ -262,7 +263,7 @@ static bool follow_branch(SharedWalk *shared, size_t index, size_t at, Merger *m
   const DrawPlan *plan = &shared->decision->plan;
   if (!enter_branch(shared, index, at)) return false;
   MergedBranch branch = shared->decision->memos[index].branches.items[at];
-  Word key[sharing->words + 1];
+  Word key[sharing->words + 2];
   memset(key, 0, sizeof key);
   if (index + 1 < plan->stages.count) {
     uint32_t next = find_draw(shared, index + 2);
@@ -272,7 +273,7 @@ static bool follow_branch(SharedWalk *shared, size_t index, size_t at, Merger *m
   } else if (!follow_to_end(shared, &branch, key)) {
     return false;
   }
-  merger_add(merger, key, branch);
+  merge(sharing, merger, key, branch);
   shared->spent++;
   return true;
 }
@@ -321,7 +322,7 @@ static uint32_t find_draw(SharedWalk *shared, size_t index) {
   uint32_t found = table_find(&memo->live, key);
   if (found != TABLE_NONE) return memo->draws.items[found];
   if (!has_room(shared) || (found = find_branches(shared, index)) == TABLE_NONE) return NO_DRAW;
-  Merger merger = new_merger(shared, index, shared->sharing->words + 1);
+  Merger merger = new_merger(shared, index, shared->sharing->words + 2);
   size_t at = memo->first_branch.items[found], end = memo->first_branch.items[found + 1];
   while (at < end && follow_branch(shared, index, at, &merger)) at++;
   uint32_t draw = at == end ? store_draw(shared->sharing, &merger) : NO_DRAW;
@@ -330,6 +331,63 @@ static uint32_t find_draw(SharedWalk *shared, size_t index) {
   table_add(&memo->live, key, &(bool){0});
   ARRAY_PUSH(&memo->draws, draw);
   return draw;
+}
+
+/* ---- A minimax game's move, as one draw ---- */
+
+static void merge_leaves(const Sharing *sharing, uint32_t draw, MergedBranch way, Merger *merger) {
+  Word key[merger->keys.words];
+  EACH_BRANCH (leaf, shared_draw(&sharing->draws, draw)) {
+    MergedBranch branch = {number_multiply(way.probability, leaf->probability),
+                           number_add(way.amount, leaf->amount), 1};
+    if (leaf->kind == OUTCOME_SHARED)
+      *key = leaf->first_part;
+    else
+      words_copy(key, expansion_successor(&sharing->draws, sharing->words, leaf->first_part), sharing->words);
+    merge(sharing, merger, key, branch);
+    number_release(branch.probability);
+    number_release(branch.amount);
+  }
+}
+
+/* Multiplies the draws out, one after another. The keys of the result begin with states. */
+static Merger multiply_out(SharedWalk *shared, uint32_t draw, Number amount) {
+  size_t draws = shared->decision->plan.stages.count / 2;
+  Merger ways = merger_new(OUTCOME_CHANCE, 2);
+  merger_add(&ways, (Word[]){draw, 0}, (MergedBranch){NUMBER_ONE, amount, 1});
+  while (draws--) {
+    Merger next = merger_new(OUTCOME_CHANCE, draws ? 2 : shared->sharing->words + 1);
+    for (uint32_t i = 0; i < ways.branches.count; i++) {
+      draw = (uint32_t)*table_key(&ways.keys, i);
+      uint32_t size = shared_draw(&shared->sharing->draws, draw)->size;
+      shared->spent += size / 2.0;
+      if (!budget_spend(shared->walk.frame.machine->budget, size)) break;
+      merge_leaves(shared->sharing, draw, ways.branches.items[i], &next);
+    }
+    merger_free(&ways);
+    ways = next;
+  }
+  return ways;
+}
+
+/* Whether chance has a choice bears on the method, so a draw that has merged into one branch gets two halves.
+ */
+static void add_merged_move(const Sharing *sharing, DecisionWalk *walk, const Merger *ways, double leaves) {
+  Expansion *expansion = walk->sink->expansion;
+  bool is_halved = ways->branches.count == 1 && leaves > 1;
+  uint32_t count = (uint32_t)ways->branches.count + is_halved;
+  size_t node = walk_add_outcome(walk, OUTCOME_CHANCE);
+  expansion->outcomes.items[node].size += count;
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t way = is_halved ? 0 : i;
+    MergedBranch branch = ways->branches.items[way];
+    Number probability = is_halved ? number_of_ratio(1, 2) : number_retain(branch.probability);
+    ARRAY_PUSH(&expansion->outcomes, {OUTCOME_CERTAIN, 1, expansion_keep(expansion, probability),
+                                      expansion_keep(expansion, number_retain(branch.amount)),
+                                      (uint32_t)walk->sink->part_count++, 1});
+    for (size_t word = 0; word < sharing->words; word++)
+      ARRAY_PUSH(&expansion->successors, table_key(&ways->keys, way)[word]);
+  }
 }
 
 /* ---- One move ---- */
@@ -386,8 +444,26 @@ static void add_to_balance(Balance *balance, double spent, double saved) {
   if (saved > balance->largest_move) balance->largest_move = saved;
 }
 
+/* False, with nothing added, if the budget runs out. */
+static bool add_move(SharedWalk *shared, DecisionWalk *walk, uint32_t draw, Number amount) {
+  Sharing *sharing = shared->sharing;
+  Expansion *expansion = walk->sink->expansion;
+  if (sharing->model->kind == IR_MINIMAX) {
+    Merger ways = multiply_out(shared, draw, amount);
+    bool is_whole = !walk->frame.machine->budget->overrun;
+    if (is_whole) add_merged_move(sharing, walk, &ways, sharing->leaves.items[draw]);
+    merger_free(&ways);
+    return is_whole;
+  }
+  size_t node = walk_add_outcome(walk, OUTCOME_SHARED);
+  expansion->outcomes.items[node].amount = expansion_keep(expansion, number_retain(amount));
+  expansion->outcomes.items[node].first_part = draw;
+  expansion->shared = &sharing->draws;
+  return true;
+}
+
 /* Gives false, and adds nothing, if the move is left to the written lines. */
-static bool add_shared_move(Sharing *sharing, SharedDecision *decision, DecisionWalk *walk) {
+static bool try_sharing(Sharing *sharing, SharedDecision *decision, DecisionWalk *walk) {
   Machine *machine = walk->frame.machine;
   MoveSink *sink = walk->sink, before = *sink;
   bool was_speculative = machine->limits.speculative;
@@ -399,19 +475,12 @@ static bool add_shared_move(Sharing *sharing, SharedDecision *decision, Decision
   *sink = before;
   machine->limits.speculative = was_speculative;
 
-  bool is_shared = draw != NO_DRAW && !machine->error;
+  bool is_shared = draw != NO_DRAW && !machine->error && add_move(&shared, walk, draw, amount);
+  number_release(amount);
   double saved = is_shared ? sharing->leaves.items[draw] : 0;
   add_to_balance(&decision->balance, shared.spent + (is_shared ? 0 : FAILURE_COST), saved);
   add_to_balance(&sharing->balance, shared.spent, saved);
-  if (!is_shared) {
-    number_release(amount);
-    return false;
-  }
-  size_t node = walk_add_outcome(walk, OUTCOME_SHARED);
-  sink->expansion->outcomes.items[node].amount = expansion_keep(sink->expansion, amount);
-  sink->expansion->outcomes.items[node].first_part = draw;
-  sink->expansion->shared = &sharing->draws;
-  return true;
+  return is_shared;
 }
 
 LoopControl sharing_walk_draw(Sharing *sharing, DecisionWalk *walk, const IrStep *step) {
@@ -420,7 +489,7 @@ LoopControl sharing_walk_draw(Sharing *sharing, DecisionWalk *walk, const IrStep
   if (!decision->memos) make_plan(decision, walk);
   if (decision->plan.stages.count && decision->runaways < MOST_RUNAWAYS &&
       (is_worthwhile(decision->balance) || machine->budget->eager)) {
-    if (add_shared_move(sharing, decision, walk)) return LOOP_CONTINUE;
+    if (try_sharing(sharing, decision, walk)) return LOOP_CONTINUE;
     machine_drop_error(machine);
   }
   /* A decision whose first draws were small gets another trial when they grow. */

@@ -5,6 +5,9 @@
    the hands that they make of some kept ones. An even stage also remembers the shared draw, by those values
    and the ones that are only carried past: the same kept dice, with these boxes open.
 
+   A minimax game gets no shared leaves, but each move's merged branches as one draw. There branches merge
+   only if their amounts are equal too, since a reward on a cycle is an error even where the mean is 0.
+
    All this is speculative. A move that meets an error, a warning or an infinite amount is left to the written
    lines, which say what it means. So is a decision that gains too little, as counted in leaves. */
 #ifndef ORMSC_RUNTIME_MODEL_DRAWS_SHARED_H

@@ -34,6 +34,7 @@ static bool list_position(Machine *machine, Value position, MoveFilter filter, M
   PositionSink sink = {{.expansion = &moves->tree,
                         .decisions = &moves->decisions,
                         .draws = filter.draws,
+                        .skips_draws = filter.skips_draws,
                         .wanted = filter.decision,
                         .policy = filter.policy,
                         .needs_chance = filter.needs_chance,
@@ -191,6 +192,10 @@ bool moves_filter(Machine *machine, Span span, Value position, MoveFilter filter
 
 bool moves_list(Machine *machine, Span span, Value position, Moves *moves) {
   return moves_filter(machine, span, position, (MoveFilter){0}, moves);
+}
+
+bool moves_name(Machine *machine, Span span, Value position, Moves *moves) {
+  return moves_filter(machine, span, position, (MoveFilter){.skips_draws = true}, moves);
 }
 
 bool moves_find(Machine *machine, Span span, Value position, Value decision, Moves *moves) {

@@ -21,6 +21,9 @@ typedef struct Moves {
 bool moves_list(Machine *machine, Span span, Value position, Moves *moves);
 /* The same, but only the moves with this decision: none if it is not available. */
 bool moves_find(Machine *machine, Span span, Value position, Value decision, Moves *moves);
+/* The same as moves_list() up to each move's first draw, which gets no branches. It serves to name the moves
+   of a position that has been solved, and so has no errors. */
+bool moves_name(Machine *machine, Span span, Value position, Moves *moves);
 void moves_free(Moves *moves);
 
 /* What nature draws on one branch. */
@@ -40,6 +43,7 @@ typedef struct MoveFilter {
   bool *needs_chance;     /* see MoveSink */
   Draws *draws;           /* if not NULL, it gets the draws of a single position */
   bool for_both_players;  /* an impartial position's moves are listed for Left and again for Right */
+  bool skips_draws;       /* see moves_name() */
 } MoveFilter;
 
 bool moves_filter(Machine *machine, Span span, Value position, MoveFilter filter, Moves *moves);

@@ -2,7 +2,7 @@
 #include "tests/helpers/testing.h"
 
 #include "lang/compile.h"
-#include "runtime/engine/task.h"
+#include "runtime/engine/answers.h"
 #include "runtime/eval/queries.h"
 #include "runtime/model/draws_shared.h"
 #include "runtime/value/text.h"
@@ -17,6 +17,7 @@ typedef struct Writer {
   Random *random;
   const char *names[32];
   size_t name_count;
+  bool is_game;
   bool is_risky; /* it may make mistakes */
 } Writer;
 
@@ -130,7 +131,9 @@ static void write_decision(Writer *writer, const char *name, bool counts_steps, 
   bool ends_early = !random_below(writer->random, 8);
   if (ends_early) write_ending(writer);
   for (size_t i = 0; i <= draws; i++) {
-    if (i) write_binding(writer, PICK(writer, DRAWS), DRAWN[i - 1]);
+    if (i)
+      write_binding(writer, DRAWS[random_below(writer->random, COUNT_OF(DRAWS) - writer->is_game)],
+                    DRAWN[i - 1]);
     if (random_below(writer->random, 2))
       write_binding(writer, random_below(writer->random, 4) ? "let # = $" : "let (#, _) = ($, @)", LETS[i]);
     if (!counts_steps && (i == draws || random_below(writer->random, 2))) write_amount(writer);
@@ -148,10 +151,12 @@ static void write_decision(Writer *writer, const char *name, bool counts_steps, 
 static void write_model(Buffer *out, Random *random) {
   static const char *const OBJECTIVES[] = {"minimize steps", "minimize cost", "maximize reward\ndiscount 0.9",
                                            "minimize cost\ndiscount 1/2", "minimize average cost"};
-  Writer writer = {out, random, {"a", "b"}, 2, !random_below(random, 3)};
+  Writer writer = {out, random, {"a", "b"}, 2, .is_game = !random_below(random, 4)};
+  writer.is_risky = !random_below(random, 3);
   size_t objective = random_below(random, COUNT_OF(OBJECTIVES));
   bool has_horizon = !random_below(random, 3);
-  write_line(&writer, "def twice(n) = 2 * n\nmodel M {\nstate a: 0..2 = 1\nstate b: 0..2 = 0\n"
+  write_line(&writer, writer.is_game ? "minimax game M {" : "model M {");
+  write_line(&writer, "state a: 0..2 = 1\nstate b: 0..2 = 0\n"
                       "state xs: list[2] of 0..1 = [0, 1]\nstate t: 0..3 = 0\n"
                       "let both = a + b\ndef sold(n) = min(n, a) + xs[2]");
   write_decision(&writer, "go", !objective, has_horizon);
@@ -160,8 +165,8 @@ static void write_model(Buffer *out, Random *random) {
                       : objective < 2 || random_below(random, 2) ? "terminal a == 2"
                                                                  : "");
   if (!random_below(random, 8)) write_line(&writer, "symmetry t = t");
-  write_line(&writer, OBJECTIVES[objective]);
-  write_line(&writer, "}\nprint M");
+  if (!writer.is_game) write_line(&writer, OBJECTIVES[objective]);
+  write_line(&writer, "}\ndef twice(n) = 2 * n\nprint M");
 }
 
 /* ---- Answers ---- */
@@ -194,21 +199,35 @@ static void count_moves(Task *task, Tally *tally) {
   expansion_free(&expansion);
 }
 
+static void stop_sharing(Session *session, Span span, Value start, SpaceOptions options) {
+  Task task;
+  task_open(&task, session, span, start, options);
+  sharing_free(task.space->sharing);
+  task.space->sharing = NULL;
+  task_close(&task);
+}
+
+static void write_short_value(Session *session, Span span, Value start, bool shares, Buffer *out) {
+  if (!shares) stop_sharing(session, span, start, (SpaceOptions){.without_symmetry = true});
+  Value value = horizon_value(session, span, start, VALUE_NONE, 2, 0);
+  if (!value_is_none(value)) value_write(out, value);
+  machine_drop_error(session_machine(session));
+  value_release(value);
+}
+
 /* Without a tally, nothing is shared. */
 static void write_answers(const IrProgram *program, Tally *tally, Buffer *out) {
   Budget budget = budget_start(&ORMSC_DEFAULT_HOST, 0, 0);
   Session *session = session_new(program, &budget, (OrmscOptions){.native = ORMSC_NATIVE_NEVER}, STACK_BYTES);
+  budget.eager = true;
   Span span = program->queries->span;
   Values start = {0};
   Task task;
   assert_true(query_evaluate(session_machine(session), program->queries, &start));
-  if (!tally) {
-    task_open(&task, session, span, start.items[0], (SpaceOptions){0});
-    sharing_free(task.space->sharing);
-    task.space->sharing = NULL;
-    task_close(&task);
-  }
+  if (!tally) stop_sharing(session, span, start.items[0], (SpaceOptions){0});
   bool solved = write_answer(session, span, BUILTIN_VALUE, start.items[0], out);
+  if (position_model(start.items[0])->kind == IR_MODEL)
+    write_short_value(session, span, start.items[0], tally, out);
   Value states = solved ? session_ask(session, span, BUILTIN_STATES, start.items, 1) : VALUE_NONE;
   machine_drop_error(session_machine(session));
   for (size_t i = 0; !value_is_none(states) && i < collection_count(states) && i < MOST_STATES; i++) {
@@ -219,8 +238,8 @@ static void write_answers(const IrProgram *program, Tally *tally, Buffer *out) {
     value_release(state);
   }
   ARRAY_EACH (warning, &session_machine(session)->messages.warnings) diagnostic_write(out, *warning, false);
-  if (tally && solved) {
-    tally->solved++;
+  if (tally) tally->solved += solved;
+  if (tally && solved && position_model(start.items[0])->kind == IR_MODEL) {
     task_open(&task, session, span, start.items[0], (SpaceOptions){0});
     count_moves(&task, tally);
     task_close(&task);

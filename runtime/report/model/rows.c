@@ -54,12 +54,21 @@ void rows_free(StateRows *rows) {
 
 /* ---- What is known of a row ---- */
 
-bool rows_list_moves(const StateRows *rows, StateRow *row, Moves *moves) {
-  if (!moves_list(rows->report->machine, rows->report->span, row->position, moves)) return false;
+static bool note_moves(StateRow *row, const Moves *moves) {
   values_truncate(&row->decisions, 0);
   ARRAY_EACH (decision, &moves->decisions) ARRAY_PUSH(&row->decisions, value_retain(*decision));
   row->terminal = moves->tree.terminal;
   return true;
+}
+
+bool rows_list_moves(const StateRows *rows, StateRow *row, Moves *moves) {
+  return moves_list(rows->report->machine, rows->report->span, row->position, moves) &&
+         note_moves(row, moves);
+}
+
+bool rows_name_moves(const StateRows *rows, StateRow *row, Moves *moves) {
+  return moves_name(rows->report->machine, rows->report->span, row->position, moves) &&
+         note_moves(row, moves);
 }
 
 bool rows_look_up(const StateRows *rows, StateRow *row, unsigned wants) {

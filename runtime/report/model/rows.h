@@ -57,6 +57,8 @@ void rows_forget_totals(StateRow *row);
 
 /* Fills in a row's decisions, and leaves its moves in `moves`. */
 bool rows_list_moves(const StateRows *rows, StateRow *row, Moves *moves);
+/* The same by moves_name(), without the draws. */
+bool rows_name_moves(const StateRows *rows, StateRow *row, Moves *moves);
 /* Fills in its optimal value and the policy's choice; with WANT_BEST then all that tie, and with
    WANT_MOVE_VALUES the totals too. */
 bool rows_look_up(const StateRows *rows, StateRow *row, unsigned wants);

@@ -177,23 +177,33 @@ static void choose_arrows(TwoWay *self, const DirectionTally *tallies) {
   if (drawn < 2 || drawn + 1 < count || would_mislead(self, tallies)) self->arrows.count = 0;
 }
 
+static bool tally_directions(StateRows *rows, const TwoWay *self, Moves *moves, DirectionTally *tallies) {
+  ARRAY_EACH (row, &rows->list) {
+    if (!rows_list_moves(rows, row, moves)) return false;
+    for (size_t move = 0; move < row->decisions.count; move++)
+      tally_outcome(self, row->position, moves, moves_outcome(moves, move), 1,
+                    &tallies[pool_find(&self->decisions, row->decisions.items[move])]);
+  }
+  return true;
+}
+
 bool rows_list_decisions(StateRows *rows, TwoWay *self) {
   ARRAY(DirectionTally) tallies = {0};
   Moves moves = {0};
   bool ok = true;
   ARRAY_EACH (row, &rows->list) {
-    ok = ok && rows_list_moves(rows, row, &moves);
-    for (size_t move = 0; ok && self->rows && move < row->decisions.count; move++) {
-      size_t number = pool_add(&self->decisions, row->decisions.items[move]);
-      if (number == tallies.count) ARRAY_PUSH(&tallies, {{0}});
-      tally_outcome(self, row->position, &moves, moves_outcome(&moves, move), 1, &tallies.items[number]);
-    }
+    ok = ok && rows_name_moves(rows, row, &moves);
+    for (size_t move = 0; ok && self->rows && move < row->decisions.count; move++)
+      if (pool_add(&self->decisions, row->decisions.items[move]) == tallies.count)
+        ARRAY_PUSH(&tallies, {{0}});
   }
   self->by_amount = are_amounts(self);
   if (ok && tallies.count && !self->by_amount &&
       (self->of_cells || self->upwards ||
-       (is_evenly_spaced(self->downs) && is_evenly_spaced(self->acrosses))))
-    choose_arrows(self, tallies.items);
+       (is_evenly_spaced(self->downs) && is_evenly_spaced(self->acrosses)))) {
+    ok = tally_directions(rows, self, &moves, tallies.items);
+    if (ok) choose_arrows(self, tallies.items);
+  }
   ARRAY_FREE(&tallies);
   moves_free(&moves);
   return ok;

@@ -1,44 +1,30 @@
 #include "runtime/solve/graph/explorer.h"
 #include "runtime/solve/mdp/results.h"
+#include "runtime/solve/shared_draws.h"
 
-typedef ARRAY(bool) FollowedDraws;
-
-/* Follows each shared draw once. Nothing beyond a dead leaf has been solved. */
-static void follow_live_leaves(Explorer *explorer, const Expansion *expansion, const Outcome *root,
-                               FollowedDraws *followed) {
-  const Expansion *shared = explorer->expansion.shared;
-  for (const Outcome *leaf = root; leaf < root + root->size; leaf++) {
-    if (leaf->kind == OUTCOME_SHARED) {
-      while (followed->count <= leaf->first_part) ARRAY_PUSH(followed, false);
-      if (followed->items[leaf->first_part]) continue;
-      followed->items[leaf->first_part] = true;
-      follow_live_leaves(explorer, shared, shared_draw(shared, leaf->first_part), followed);
-    } else if (leaf->kind == OUTCOME_CERTAIN &&
-               !amount_is_dead(explorer->context->space->objective.total, leaf->amount)) {
-      for (size_t i = 0; i < leaf->part_count; i++)
-        table_add(explorer->table,
-                  expansion_successor(expansion, explorer->table->words, leaf->first_part + i), &(bool){0});
-    }
-  }
+/* What lies beyond a dead leaf has not been solved. */
+static void follow_live_leaves(Explorer *explorer, size_t move, Total total, FollowedDraws *followed) {
+  const Expansion *expansion = &explorer->expansion;
+  const Outcome *root = &expansion->outcomes.items[expansion->moves.items[move].outcome];
+  for (const Outcome *leaf = root; leaf < root + root->size; leaf++)
+    if (!amount_is_dead(total, leaf->amount)) shared_follow_leaf(expansion, leaf, explorer->table, followed);
 }
 
 bool mdp_policy_states(MdpSolver *mdp, SolveContext *context, const Word *start, bool every_state,
                        StateList *states) {
   StateTable table = table_new(context->space);
   Explorer explorer = explorer_start(context, &table, start);
-  explorer.expansion.may_share = true;
+  explorer.expansion.may_share = !context->space->simple;
   FollowedDraws followed = {0};
   EXPLORE (&explorer) {
     StateId id = results_id(mdp, explorer_state(&explorer));
     if (!every_state && mdp->choices.items[id] == NO_MOVE) continue;
     state_list_add(states, explorer_state(&explorer), table.words);
     if (!explorer_expand(&explorer)) break;
-    Expansion *expansion = &explorer.expansion;
-    expansion_spell_out(expansion);
-    for (uint32_t move = 0; move < expansion->move_count; move++)
+    expansion_spell_out(&explorer.expansion);
+    for (uint32_t move = 0; move < explorer.expansion.move_count; move++)
       if (every_state || move == mdp->choices.items[id])
-        follow_live_leaves(&explorer, expansion,
-                           &expansion->outcomes.items[expansion->moves.items[move].outcome], &followed);
+        follow_live_leaves(&explorer, move, mdp->objective.total, &followed);
   }
   ARRAY_FREE(&followed);
   bool ok = explorer_is_complete(&explorer);

@@ -60,6 +60,7 @@ static bool visit(Pruning *pruning, TranspositionTable *transpositions, Ply *ply
     widen(ply);
   entry->on_stack = true;
   ply->mark = (size_t)id + 1;
+  ply->expansion.may_share = space->has_chance; /* in a game, that only merges equal branches */
   if (!plies_expand(&pruning->stack)) return false;
   history_order(&pruning->history, space, ply);
   if (space->simple) try_known_cut_first(transpositions, ply);

@@ -124,6 +124,7 @@ bool whole_solve(MinimaxSolver *solver, SolveContext *context, const Word *state
   TranspositionTable *transpositions = &solver->transpositions;
   GameGraph game;
   Explorer explorer = game_graph_start(&game, context, state);
+  explorer.expansion.may_share = context->space->has_chance; /* in a game, that only merges equal branches */
   if (!solver->is_large) explorer.most_states = solver->small_game;
   bool ok = explore(&explorer, transpositions, &game), too_large = game.table.count > explorer.most_states;
   explorer_free(&explorer);
