@@ -8,6 +8,7 @@ enum {
   MOST_MISSES = 2,  /* of one range, before it is left open */
   LEAST_STEPS = 32, /* that show a range to have stopped growing */
   FEW_VALUES = 64,
+  SMALL_ALPHABET = 8,
   LONGEST_WIDENED = 256, /* of a list */
   /* A method for finitely many states may visit them all. That is risked only for so many. */
   MOST_FINITE_BITS = 28,
@@ -288,7 +289,16 @@ static const Field *guess_list(Guesser *guesser, Observed *observed, const Domai
   if (!has_room_for(element, domain.most)) return NULL;
   size_t digit_count = (domain.most > domain.least) + (size_t)domain.most * element->digit_count;
   return new_field(guesser,
-                   (Field){FIELD_LIST, new_domain(guesser, domain), digit_count, .element = element});
+                   (Field){FIELD_LIST, new_domain(guesser, domain), digit_count, .element = element, .is_text = kind_of(observed) == VALUE_TEXT});
+}
+
+/* Names are better numbered, and a board or a row of counters is better spelt out. */
+static const Field *guess_text(Guesser *guesser, Observed *observed) {
+  bool are_few = is_settled(guesser, observed) && !observed->misses;
+  bool has_one_length = observed->extent.high.reach == -observed->extent.low.reach;
+  return are_few || count_of(observed->inner) > (has_one_length ? FEW_VALUES : SMALL_ALPHABET)
+             ? NULL
+             : guess_list(guesser, observed, &ANYTHING);
 }
 
 static const Field *guess_record(Guesser *guesser, Observed *observed) {
@@ -309,6 +319,7 @@ static const Field *guess_structure(Guesser *guesser, Observed *observed, const 
   switch (kind_of(observed)) {
   case VALUE_SET: return guess_set(guesser, observed, declared);
   case VALUE_LIST: return guess_list(guesser, observed, declared);
+  case VALUE_TEXT: return guess_text(guesser, observed);
   case VALUE_NUMBER: break;
   default: return guess_record(guesser, observed);
   }

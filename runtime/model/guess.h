@@ -36,7 +36,7 @@ typedef struct Observed {
 
   /* The values are not all of one kind and form, or are too large, and what follows is not kept up. */
   bool is_irregular;
-  /* Of the length of lists; or of numbers, times `denominator`, which then differ by multiples of `stride`.
+  /* Of the length of lists and texts; or of numbers, times `denominator`, which then differ by multiples of `stride`.
    */
   Extent extent;
   int64_t denominator, stride;

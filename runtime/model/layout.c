@@ -1,5 +1,7 @@
 #include "runtime/model/layout.h"
 
+#include "runtime/value/text.h"
+
 typedef __uint128_t Capacity;
 
 #define WHOLE_WORD ((Capacity)1 << 64)
@@ -177,7 +179,7 @@ static bool encode_set(const Field *field, Value value, uint64_t *digits) {
 static bool encode(Layout *layout, const Field *field, Value value, uint64_t *digits);
 
 static bool encode_list(Layout *layout, const Field *field, Value list, uint64_t *digits) {
-  if (value_kind(list) != VALUE_LIST) return false;
+  if (value_kind(list) != (field->is_text ? VALUE_TEXT : VALUE_LIST)) return false;
   uint64_t length = collection_wide_count(list);
   if (length < (uint64_t)field->domain->least || length > (uint64_t)field->domain->most) return false;
   const uint64_t *end = digits + field->digit_count;
@@ -310,7 +312,10 @@ static Value decode(const Layout *layout, const Field *field, const uint64_t *di
   for (size_t i = 0; i < length; i++, digits += element->digit_count)
     list->items[i] =
         element->kind == FIELD_CHOICE ? chosen(element->domain, *digits) : decode(layout, element, digits);
-  return value_of_compound(list);
+  if (!field->is_text) return value_of_compound(list);
+  Value text = text_joined(value_of_compound(list));
+  value_release(value_of_compound(list));
+  return text;
 }
 
 Value layout_decode(const Layout *layout, size_t variable, const uint64_t *digits) {

@@ -82,11 +82,12 @@ static bool observe_collection(Observed *observed, Value value, size_t depth, Ob
     observed->inner = memory_zeroed(observed->inner_count, sizeof(Observed));
   }
   extend(observed, (int64_t)count, observation);
-  for (size_t i = 0; i < count; i++) {
-    Value part = collection_value_at(value, i);
-    observe(&observed->inner[observed->inner_count > 1 ? i : 0], part, depth + 1, observation);
-    value_release(part);
-  }
+  if (value_kind(value) == VALUE_TEXT) depth = DEEPEST - 1; /* a character has no parts */
+  Value flat = collection_flat(value);
+  const Value *parts = value_compound(flat)->items + (value_kind(value) == VALUE_MAP ? count : 0);
+  for (size_t i = 0; i < count; i++)
+    observe(&observed->inner[observed->inner_count > 1 ? i : 0], parts[i], depth + 1, observation);
+  value_release(flat);
   return true;
 }
 
@@ -100,7 +101,7 @@ static void observe(Observed *observed, Value value, size_t depth, Observation *
   }
   if (!count) observed->denominator = 1;
   ValueKind kind = value_kind(value);
-  bool has_structure = kind == VALUE_NUMBER || value_is_collection(value);
+  bool has_structure = kind == VALUE_NUMBER || value_has_elements(value);
   observed->is_irregular = observed->is_irregular || !has_structure ||
                            kind != value_kind(values->values.items[0]) ||
                            !(kind == VALUE_NUMBER ? observe_number(observed, value_number(value), observation)
