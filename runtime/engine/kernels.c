@@ -23,6 +23,7 @@ static NativeWork work_on(const Session *session, const IrModel *model) {
 
 static void remark_on(Session *session, const IrModel *model) {
   NativeWork work = work_on(session, model);
+  restart_remark(session, model);
   if (work.by_kernel)
     session_remark(session, "%s: a native kernel expanded %" PRIu64 " states, and the evaluator %" PRIu64 ".",
                    model->name, work.by_kernel, work.by_evaluator);

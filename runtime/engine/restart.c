@@ -20,6 +20,25 @@ bool restart_run(Session *session, bool (*attempt)(void *context), void (*discar
   return fine;
 }
 
+/* A table may ask about many small instances of one model, and each should not learn the same again. */
+typedef struct TrialHistory {
+  unsigned outgrown; /* how many first trials were */
+  bool seemed_endless;
+} TrialHistory;
+
+static TrialHistory *history_of(Session *session, const IrModel *model) {
+  if (!session->histories)
+    session->histories = memory_zeroed(session->machine->program->model_count, sizeof(TrialHistory));
+  return &session->histories[model->index];
+}
+
+static Trial first_trial(const TrialHistory *history) {
+  enum { MOST_DOUBLINGS = 4 };
+  return (Trial){.is_first = true,
+                 .is_hopeful = !history->seemed_endless,
+                 .doublings = history->outgrown < MOST_DOUBLINGS ? history->outgrown : MOST_DOUBLINGS};
+}
+
 static Guess **place_of_guess(Session *session, const Instance *instance) {
   while (session->guesses.count <= instance->index) ARRAY_PUSH(&session->guesses, NULL);
   return &session->guesses.items[instance->index];
@@ -40,9 +59,11 @@ ModelSpace *restart_new_space(Session *session, Span span, Value position, Space
   if (is_guessed && !is_first) {
     guess_renew(guess_of(session, instance), session->machine, span, position);
     options.layout = guess_layout(guess_of(session, instance));
+    history_of(session, instance->key.model)->seemed_endless = !options.layout || !options.layout->bounded;
   }
   ModelSpace *space = model_space_new(session->machine, span, position, options);
-  space->trial = (Trial){.is_first = is_first, .states_before = session->machine->budget->states};
+  if (is_first) space->trial = first_trial(history_of(session, instance->key.model));
+  space->trial.states_before = session->machine->budget->states;
   return space;
 }
 
@@ -97,6 +118,7 @@ void restart_close(Task *task) {
     keep_misfits(guess, task);
     guess->effort = task->cache->expansions + task->context.expansions;
     guess->is_fresh = false;
+    history_of(task->session, task->space->model)->outgrown += trial->is_first;
   }
   guess->is_doubted |= is_doubted;
   trial->is_over = trial->is_heeded = true;
@@ -106,7 +128,30 @@ void restart_close(Task *task) {
   task->context.method = METHOD_AUTOMATIC; /* which leaves it out of the statistics */
 }
 
+/* That of the latest instance. */
+static const ModelSpace *guessed_space(const Session *session, const IrModel *model) {
+  for (size_t chain = session->caches.count; chain--;)
+    for (const SpaceCache *cache = session->caches.items[chain]; cache; cache = cache->next)
+      if (cache->space->model == model && cache->space->options.layout) return cache->space;
+  return NULL;
+}
+
+void restart_remark(Session *session, const IrModel *model) {
+  const ModelSpace *space = guessed_space(session, model);
+  if (!space) return;
+  Buffer text = {0};
+  for (size_t i = 0; i < model->state_count; i++) {
+    const Field *field = &space->layout->fields[i];
+    if (field->domain == space->instance->domains[i]) continue;
+    buffer_format(&text, "%s`%s` in ", text.length ? ", " : "", model->states[i]->name);
+    layout_write_field(&text, field);
+  }
+  session_remark(session, "%s: the states were packed for %s.", model->name, buffer_string(&text));
+  buffer_free(&text);
+}
+
 void restart_free(Session *session) {
   ARRAY_EACH (guess, &session->guesses) guess_free(*guess);
   ARRAY_FREE(&session->guesses);
+  free(session->histories);
 }

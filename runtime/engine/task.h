@@ -23,13 +23,14 @@ typedef struct SpaceCache {
   ModelSpace *space;
   Native *native; /* may be NULL */
   SpaceOptions options;
-  Solver *solver;                /* NULL until it is needed, like the next two */
-  struct ModelVariant *variants; /* see model_variant.c */
-  struct HorizonSpace *horizon;  /* see horizon.c */
-  StateTable verified;           /* the states in which `bound`, `symmetry` and `known` have been checked */
-  bool busy;                     /* a task is open on it */
-  size_t solutions;              /* that refer to its states */
-  uint64_t expansions;           /* by the tasks that have closed */
+  Solver *solver;                  /* NULL until it is needed, like the next two */
+  struct ModelVariant *variants;   /* see model_variant.c */
+  struct HorizonSpace *horizon;    /* see horizon.c */
+  struct ValueInterval *invariant; /* if not NULL, the solver is right only where this holds */
+  StateTable verified;             /* the states in which `bound`, `symmetry` and `known` have been checked */
+  bool busy;                       /* a task is open on it */
+  size_t solutions;                /* that refer to its states */
+  uint64_t expansions;             /* by the tasks that have closed */
   struct SpaceCache *next;
 } SpaceCache;
 
@@ -79,9 +80,10 @@ struct Session {
   bool without_known; /* while `known` lines are being checked */
   bool may_recover;   /* memory ran out in a task that built on earlier ones */
 
-  ARRAY(struct Guess *) guesses; /* of each instance by its index; NULL before its first trial is over */
-  size_t attempts;               /* how many calls of restart_run() are open */
-  bool outgrown;                 /* the innermost must start again */
+  ARRAY(struct Guess *) guesses;  /* of each instance by its index; NULL before its first trial is over */
+  struct TrialHistory *histories; /* of each model; NULL until one is needed */
+  size_t attempts;                /* how many calls of restart_run() are open */
+  bool outgrown;                  /* the innermost must start again */
 };
 
 /* Tasks close in the reverse order of opening. */
@@ -120,6 +122,8 @@ ModelSpace *restart_new_space(Session *session, Span span, Value position, Space
 void restart_open(Task *task);
 void restart_close(Task *task);
 void restart_free(Session *session);
+/* Tells the statistics what was guessed for one of the model's spaces. */
+void restart_remark(Session *session, const IrModel *model);
 
 /* ---- Messages (faults.c, paths.c, summary.c, slips.c) ---- */
 

@@ -1,6 +1,7 @@
 /* Shows, where it can, that no step of a model improves its total: costs are never negative, say, or the
    factors of a reliability never above 1. A solver may then stop at the first plan that nothing is left to
    beat, even if the states are infinitely many. */
+#include "runtime/model/guess.h"
 #include "runtime/model/range_analysis.h"
 #include "runtime/model/traits.h"
 
@@ -38,12 +39,10 @@ static bool has_step(const IrStep *steps, uint32_t step_count, IrStepKind kind) 
 }
 
 /* The least amount of a decision or a `terminal` line, borrowed; -inf if it cannot be told where play goes
-   on. The `when` lines come first: a decision that one of them rules out has no amount at all. */
-static Number least_amount(FloorProof *proof, const IrStep *steps, uint32_t step_count, uint32_t slot_count) {
-  AbstractFrame frame = abstract_frame_new(&proof->analysis, slot_count);
-  proof->analysis.work = 0;
-  for (uint32_t i = 0; i < step_count; i++)
-    if (steps[i].kind == IR_STEP_CLAUSE) analyse_clause(&frame, &steps[i].clause);
+   on. */
+static Number least_amount(FloorProof *proof, const IrStep *steps, uint32_t step_count, uint32_t slot_count,
+                           bool is_decision) {
+  AbstractFrame frame = abstract_frame_of_lines(&proof->analysis, steps, step_count, slot_count, is_decision);
   ValueInterval total = interval_of_numbers(NUMBER_ZERO, NUMBER_ZERO);
   bool known = true;
   for (const IrStep *step = steps; step < steps + step_count; step++) {
@@ -65,7 +64,7 @@ static bool no_step_improves(FloorProof *proof, const IrModel *model) {
   proof->analysis.model = model;
   for (uint32_t i = 0; i < model->decision_count; i++) {
     const IrDecision *decision = &model->decisions[i];
-    Number least = least_amount(proof, decision->steps, decision->step_count, decision->slot_count);
+    Number least = least_amount(proof, decision->steps, decision->step_count, decision->slot_count, true);
     if (has_step(decision->steps, decision->step_count, IR_STEP_FINISH))
       proof->floor = number_lesser(proof->floor, least);
     else if (number_less(least, proof->neutral))
@@ -73,7 +72,7 @@ static bool no_step_improves(FloorProof *proof, const IrModel *model) {
   }
   for (uint32_t i = 0; i < model->terminal_count; i++) {
     const IrTerminal *terminal = &model->terminals[i];
-    Number least = least_amount(proof, terminal->steps, terminal->step_count, terminal->slot_count);
+    Number least = least_amount(proof, terminal->steps, terminal->step_count, terminal->slot_count, false);
     proof->floor = number_lesser(proof->floor, least);
   }
   /* A floor of 0 under a product is always true, and would let no search stop early. */
@@ -81,10 +80,10 @@ static bool no_step_improves(FloorProof *proof, const IrModel *model) {
          (number_sign(proof->neutral) <= 0 || number_sign(proof->floor) > 0);
 }
 
-Number analyse_floor(Machine *machine, Instance *instance) {
+static Number floor_given(Machine *machine, Instance *instance, const ValueInterval *invariant) {
   Objective objective = instance_objective(instance);
   if (objective.total != TOTAL_SUM && objective.total != TOTAL_PRODUCT) return NUMBER_NONE;
-  FloorProof proof = {.analysis = {.machine = machine, .instance = instance},
+  FloorProof proof = {.analysis = {.machine = machine, .instance = instance, .invariant = invariant},
                       .neutral = objective.empty,
                       .floor = objective.empty};
   bool holds = no_step_improves(&proof, instance->key.model);
@@ -95,4 +94,25 @@ Number analyse_floor(Machine *machine, Instance *instance) {
   ARRAY_FREE(&proof.others);
   values_free(&proof.analysis.keep);
   return floor;
+}
+
+Number analyse_floor(Machine *machine, Instance *instance) {
+  return floor_given(machine, instance, NULL);
+}
+
+Number analyse_floor_from(Machine *machine, Value position, ValueInterval **invariant) {
+  Instance *instance = position_instance(position);
+  Number floor = analyse_floor(machine, instance);
+  Objective objective = instance_objective(instance);
+  bool may_have_floor = objective.total == TOTAL_SUM || objective.total == TOTAL_PRODUCT;
+  if (!may_have_floor || number_equal(floor, objective.empty) || !guess_is_needed(instance)) return floor;
+  ValueInterval *found = invariant_find(machine, position);
+  Number better = found ? floor_given(machine, instance, found) : NUMBER_NONE;
+  bool is_better = !number_is_none(better) && (number_is_none(floor) || number_less(floor, better));
+  if (is_better)
+    *invariant = found;
+  else
+    free(found);
+  number_release(is_better ? floor : better);
+  return is_better ? better : floor;
 }

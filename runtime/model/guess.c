@@ -33,6 +33,7 @@ void guess_free(Guess *guess) {
   for (size_t i = 0; i < guess->instance->key.model->state_count; i++) observed_free(&guess->variables[i]);
   free(guess->variables);
   free(guess->thresholds);
+  pool_free(&guess->universes);
   values_free(&guess->misfits);
   free(guess);
 }
@@ -108,6 +109,25 @@ static Domain *members_seen(Guesser *guesser, Observed *observed) {
   return new_domain(guesser, (Domain){.kind = DOMAIN_MEMBERS, .members = keep(guesser, set_take(&members))});
 }
 
+/* The smallest constant collection that holds all the values seen. If no more are expected, it may be only a
+   little larger. */
+static Domain *members_of_constant(Guesser *guesser, Observed *observed, const Domain *declared,
+                                   size_t most) {
+  if (declared->kind != DOMAIN_ANY) return NULL;
+  if (is_settled(guesser, observed) && !observed->misses && most > 2 * count_of(observed))
+    most = 2 * count_of(observed);
+  Value least = VALUE_NONE;
+  ARRAY_EACH (universe, &guesser->guess->universes.values) {
+    bool holds = collection_count(*universe) <= most;
+    for (size_t i = 0; holds && i < count_of(observed); i++)
+      holds = collection_contains(*universe, observed->values.values.items[i]);
+    if (holds) most = collection_count(least = *universe);
+  }
+  if (value_is_none(least)) return NULL;
+  observed->values_allowed = most;
+  return new_domain(guesser, (Domain){.kind = DOMAIN_MEMBERS, .members = keep(guesser, value_retain(least))});
+}
+
 static Domain *guess_choice(Guesser *guesser, Observed *observed, const Domain *declared) {
   bool are_bools = declared->kind == DOMAIN_ANY;
   ARRAY_EACH (value, &observed->values.values) are_bools &= value_is_bool(*value);
@@ -115,6 +135,9 @@ static Domain *guess_choice(Guesser *guesser, Observed *observed, const Domain *
     pool_add(&observed->values, VALUE_FALSE);
     pool_add(&observed->values, VALUE_TRUE);
   }
+  Domain *constant =
+      are_bools ? NULL : members_of_constant(guesser, observed, declared, OBSERVED_MOST_VALUES - 1);
+  if (constant) return constant;
   return are_bools || (is_settled(guesser, observed) && observed->misses < MOST_MISSES)
              ? members_seen(guesser, observed)
              : NULL;
@@ -237,7 +260,10 @@ static Domain *guess_cells(Guesser *guesser, Observed *pairs) {
     if (!sides[i] || sides[i]->kind != DOMAIN_INTEGERS || domain_size(sides[i]) > LAYOUT_MOST_SET_BITS)
       return NULL;
   }
-  if (domain_size(sides[0]) * domain_size(sides[1]) > LAYOUT_MOST_SET_BITS) return NULL;
+  enum { SPARSE = 8 };
+  uint64_t size = domain_size(sides[0]) * domain_size(sides[1]);
+  if (size > LAYOUT_MOST_SET_BITS || (size > SPARSE * count_of(pairs) && pairs->misses < MOST_MISSES))
+    return NULL;
   Values cells = {0};
   for (int64_t row = sides[0]->least; row <= sides[0]->most; row++)
     for (int64_t column = sides[1]->least; column <= sides[1]->most; column++)
@@ -247,17 +273,19 @@ static Domain *guess_cells(Guesser *guesser, Observed *pairs) {
 
 static Domain *guess_universe(Guesser *guesser, Observed *elements, const Domain *declared) {
   bool is_known = is_settled(guesser, elements) && !elements->misses, is_regular = !elements->is_irregular;
-  if (is_regular && kind_of(elements) == VALUE_NUMBER) {
-    int64_t span = elements->extent.high.reach + elements->extent.low.reach;
-    Domain *range =
-        is_known && (int64_t)count_of(elements) <= span ? NULL : guess_numbers(guesser, elements, declared);
-    if (range && domain_size(range) <= LAYOUT_MOST_SET_BITS) return range;
-  }
-  if (is_regular && !is_known && elements->inner_count == 2 && declared->kind == DOMAIN_ANY) {
-    Domain *cells = guess_cells(guesser, elements);
-    if (cells) return cells;
-  }
-  return count_of(elements) <= LAYOUT_MOST_SET_BITS ? guess_choice(guesser, elements, declared) : NULL;
+  bool are_numbers = is_regular && kind_of(elements) == VALUE_NUMBER;
+  bool is_dense =
+      are_numbers && (int64_t)count_of(elements) > elements->extent.high.reach + elements->extent.low.reach;
+  Domain *universe = is_dense ? NULL : members_of_constant(guesser, elements, declared, LAYOUT_MOST_SET_BITS);
+  if (!universe && are_numbers && (is_dense || !is_known))
+    universe = guess_numbers(guesser, elements, declared);
+  if (!universe && is_regular && !is_known && elements->inner_count == 2 && declared->kind == DOMAIN_ANY)
+    universe = guess_cells(guesser, elements);
+  if (universe && domain_size(universe) <= LAYOUT_MOST_SET_BITS) return universe;
+  /* A set that is numbered in the pool gets no kernel, so it pays to try what was seen, even if it may grow.
+   */
+  bool is_worth_trying = count_of(elements) <= LAYOUT_MOST_SET_BITS && elements->misses < MOST_MISSES;
+  return is_worth_trying ? members_seen(guesser, elements) : NULL;
 }
 
 static const Field *guess_field(Guesser *guesser, Observed *observed, const Domain *declared);
@@ -288,13 +316,13 @@ static const Field *guess_list(Guesser *guesser, Observed *observed, const Domai
   const Field *element = guess_field(guesser, observed->inner, inside_of(declared));
   if (!has_room_for(element, domain.most)) return NULL;
   size_t digit_count = (domain.most > domain.least) + (size_t)domain.most * element->digit_count;
-  return new_field(guesser,
-                   (Field){FIELD_LIST, new_domain(guesser, domain), digit_count, .element = element, .is_text = kind_of(observed) == VALUE_TEXT});
+  return new_field(guesser, (Field){FIELD_LIST, new_domain(guesser, domain), digit_count, .element = element,
+                                    .is_text = kind_of(observed) == VALUE_TEXT});
 }
 
 /* Names are better numbered, and a board or a row of counters is better spelt out. */
 static const Field *guess_text(Guesser *guesser, Observed *observed) {
-  bool are_few = is_settled(guesser, observed) && !observed->misses;
+  bool are_few = is_settled(guesser, observed) && (!observed->misses || count_of(observed) <= FEW_VALUES);
   bool has_one_length = observed->extent.high.reach == -observed->extent.low.reach;
   return are_few || count_of(observed->inner) > (has_one_length ? FEW_VALUES : SMALL_ALPHABET)
              ? NULL

@@ -4,6 +4,7 @@
    A probe plays the model for a while (probe.c), and all the values that it meets are summed up
    (observed.c). A range that has stopped growing is taken as it is. One that may still grow is widened to a
    threshold: a number with which the model compares that variable (thresholds.c). Without one it stays open.
+   Likewise the values seen are widened to a constant collection that holds them all.
 
    Nothing rests on a guess but speed. A state that does not fit, a misfit, is interned by its space, and if
    there are many, the work starts again with a wider guess (trial.h). */
@@ -36,7 +37,8 @@ typedef struct Observed {
 
   /* The values are not all of one kind and form, or are too large, and what follows is not kept up. */
   bool is_irregular;
-  /* Of the length of lists and texts; or of numbers, times `denominator`, which then differ by multiples of `stride`.
+  /* Of the length of lists and texts; or of numbers, times `denominator`, which then differ by multiples of
+   * `stride`.
    */
   Extent extent;
   int64_t denominator, stride;
@@ -58,8 +60,9 @@ typedef struct Thresholds {
   double least, most;
 } Thresholds;
 
-/* Sets those of each state variable, and after them those of the whole model. */
-void thresholds_find(Machine *machine, Instance *instance, Thresholds *thresholds);
+/* Sets those of each state variable, and after them those of the whole model. It adds to `universes` the sets
+   of the elements of the constant collections that the model searches, indexes or loops over. */
+void thresholds_find(Machine *machine, Instance *instance, Thresholds *thresholds, Pool *universes);
 
 /* ---- guess.c ---- */
 
@@ -67,6 +70,7 @@ typedef struct Guess {
   Instance *instance;
   Observed *variables;
   Thresholds *thresholds;
+  Pool universes;
   Values misfits;  /* the next probe starts from these too */
   uint64_t effort; /* the expansions of the work that was given up, which pay for a longer probe */
   unsigned rounds; /* of probing */

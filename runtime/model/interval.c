@@ -17,13 +17,17 @@ ValueInterval interval_of_numbers(Number least, Number most) {
   return (ValueInterval){.least = least, .most = most, .is_number = true};
 }
 
+ValueInterval interval_of_integers(Number least, Number most) {
+  return (ValueInterval){.least = least, .most = most, .is_number = true, .is_integer = true};
+}
+
 ValueInterval interval_any_shape(ValueInterval interval) {
-  return (ValueInterval){.least = interval.least, .most = interval.most};
+  return (ValueInterval){.least = interval.least, .most = interval.most, .is_integer = interval.is_integer};
 }
 
 ValueInterval interval_hull(ValueInterval a, ValueInterval b) {
   return (ValueInterval){number_lesser(a.least, b.least), number_greater(a.most, b.most),
-                         a.is_number && b.is_number, VALUE_NONE};
+                         a.is_number && b.is_number, VALUE_NONE, a.is_integer && b.is_integer};
 }
 
 static void include(ValueInterval *interval, Number number) {
@@ -33,6 +37,8 @@ static void include(ValueInterval *interval, Number number) {
 
 static void include_range(Values *keep, ValueInterval *interval, Value range) {
   if (!number_sign(range_parts(range).length)) return;
+  interval->is_integer &=
+      number_is_integer(range_parts(range).first) && number_is_integer(range_parts(range).step);
   include(interval, range_parts(range).first);
   include(interval, kept(keep, range_last(range), NUMBER_NONE));
 }
@@ -42,6 +48,7 @@ static void include_all(Values *keep, ValueInterval *interval, Value value, size
   ValueKind kind = value_kind(value);
   if (kind == VALUE_NUMBER) {
     include(interval, value_number(value));
+    interval->is_integer &= value_is_integer(value);
   } else if (value_is_pair(value)) {
     include(interval, number_of_small(pair_first(value)));
     include(interval, number_of_small(pair_second(value)));
@@ -56,19 +63,21 @@ static void include_all(Values *keep, ValueInterval *interval, Value value, size
   } else if (kind != VALUE_BOOL && kind != VALUE_TEXT && kind != VALUE_MEMBER) {
     include(interval, NUMBER_MINUS_INFINITY);
     include(interval, NUMBER_INFINITY);
+    interval->is_integer = false;
   }
 }
 
 /* Takes the candidates. */
 static ValueInterval interval_of_candidates(Values *keep, Values *candidates) {
   ValueInterval interval = interval_of_numbers(NUMBER_INFINITY, NUMBER_MINUS_INFINITY);
+  interval.is_integer = true;
   size_t parts = 0;
   ARRAY_EACH (candidate, candidates) {
     interval.is_number &= value_is_number(*candidate);
     include_all(keep, &interval, *candidate, 0, &parts);
   }
   if (number_less(interval.most, interval.least))
-    interval = (ValueInterval){.least = NUMBER_ZERO, .most = NUMBER_ZERO};
+    interval = (ValueInterval){.least = NUMBER_ZERO, .most = NUMBER_ZERO, .is_integer = true};
   interval.candidates = list_take(candidates);
   ARRAY_PUSH(keep, interval.candidates);
   return interval;
@@ -82,10 +91,10 @@ ValueInterval interval_of_value(Values *keep, Value value) {
 
 ValueInterval interval_of_domain(Values *keep, const Domain *domain) {
   switch (domain ? domain->kind : DOMAIN_ANY) {
-  case DOMAIN_NUMBER:
-  case DOMAIN_INT: return interval_of_numbers(NUMBER_MINUS_INFINITY, NUMBER_INFINITY);
+  case DOMAIN_NUMBER: return interval_of_numbers(NUMBER_MINUS_INFINITY, NUMBER_INFINITY);
+  case DOMAIN_INT: return interval_of_integers(NUMBER_MINUS_INFINITY, NUMBER_INFINITY);
   case DOMAIN_INTEGERS:
-    return interval_of_numbers(number_of_small(domain->least), number_of_small(domain->most));
+    return interval_of_integers(number_of_small(domain->least), number_of_small(domain->most));
   case DOMAIN_RANGE:
   case DOMAIN_MEMBERS:
     return interval_of_element(keep, interval_of_value(keep, value_retain(domain->members)));
@@ -150,14 +159,21 @@ ValueInterval interval_of_item(Values *keep, ValueInterval collection, ValueInte
   return interval_any_shape(item);
 }
 
+ValueInterval interval_meet(ValueInterval a, ValueInterval b) {
+  return (ValueInterval){number_greater(a.least, b.least), number_lesser(a.most, b.most),
+                         a.is_number || b.is_number, a.candidates, a.is_integer || b.is_integer};
+}
+
 ValueInterval interval_negate(Values *keep, ValueInterval a) {
   return (ValueInterval){kept(keep, number_negate(a.most), NUMBER_NONE),
-                         kept(keep, number_negate(a.least), NUMBER_NONE), a.is_number, VALUE_NONE};
+                         kept(keep, number_negate(a.least), NUMBER_NONE), a.is_number, VALUE_NONE,
+                         a.is_integer};
 }
 
 static ValueInterval sums(Values *keep, ValueInterval a, ValueInterval b) {
-  return interval_of_numbers(kept(keep, number_add(a.least, b.least), NUMBER_MINUS_INFINITY),
-                             kept(keep, number_add(a.most, b.most), NUMBER_INFINITY));
+  return (ValueInterval){kept(keep, number_add(a.least, b.least), NUMBER_MINUS_INFINITY),
+                         kept(keep, number_add(a.most, b.most), NUMBER_INFINITY), true, VALUE_NONE,
+                         a.is_integer && b.is_integer};
 }
 
 ValueInterval interval_add(Values *keep, ValueInterval a, ValueInterval b) {
@@ -171,7 +187,8 @@ ValueInterval interval_subtract(Values *keep, ValueInterval a, ValueInterval b) 
 }
 
 ValueInterval interval_multiply(Values *keep, ValueInterval a, ValueInterval b) {
-  ValueInterval product = {NUMBER_INFINITY, NUMBER_MINUS_INFINITY, a.is_number && b.is_number, VALUE_NONE};
+  ValueInterval product = {NUMBER_INFINITY, NUMBER_MINUS_INFINITY, a.is_number && b.is_number, VALUE_NONE,
+                           a.is_integer && b.is_integer};
   for (int corner = 0; corner < 4; corner++)
     include(&product,
             kept(keep, number_multiply(corner & 1 ? a.most : a.least, corner & 2 ? b.most : b.least),
@@ -182,5 +199,5 @@ ValueInterval interval_multiply(Values *keep, ValueInterval a, ValueInterval b) 
 ValueInterval interval_repeated(ValueInterval term) {
   return (ValueInterval){number_sign(term.least) < 0 ? NUMBER_MINUS_INFINITY : NUMBER_ZERO,
                          number_sign(term.most) > 0 ? NUMBER_INFINITY : NUMBER_ZERO, term.is_number,
-                         VALUE_NONE};
+                         VALUE_NONE, term.is_integer};
 }

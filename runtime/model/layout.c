@@ -1,5 +1,7 @@
 #include "runtime/model/layout.h"
 
+#include <inttypes.h>
+
 #include "runtime/value/text.h"
 
 typedef __uint128_t Capacity;
@@ -32,6 +34,46 @@ Field layout_field(Layout *layout, const Domain *domain) {
                      .element = arena_copy(&layout->arena, &element, 1, sizeof element)};
   }
   return field;
+}
+
+static void write_choices(Buffer *out, const Domain *domain) {
+  enum { MOST_SHOWN = 4, MOST_BYTES = 32 };
+  if (domain->kind != DOMAIN_MEMBERS || domain_size(domain) <= MOST_SHOWN) {
+    domain_write(out, domain);
+    return;
+  }
+  buffer_add_char(out, '{');
+  value_write_briefly(out, value_compound(domain->members)->items[0], MOST_BYTES);
+  buffer_format(out, " and %" PRIu64 " more}", domain_size(domain) - 1);
+}
+
+static void write_parts(Buffer *out, const Field *record) {
+  bool are_alike = record->parts[0] == record->parts[record->part_count - 1];
+  if (are_alike)
+    buffer_format(out, "%s[%zu] of ", value_is_none(record->keys) ? "tuple" : "map", record->part_count);
+  for (size_t i = 0; i < (are_alike ? 1 : record->part_count); i++) {
+    if (!are_alike) buffer_add(out, i ? ", " : "(");
+    layout_write_field(out, record->parts[i]);
+  }
+  if (!are_alike) buffer_add_char(out, ')');
+}
+
+void layout_write_field(Buffer *out, const Field *field) {
+  switch (field->kind) {
+  case FIELD_OPEN: domain_write(out, field->domain); break;
+  case FIELD_CHOICE: write_choices(out, field->domain); break;
+  case FIELD_RECORD: write_parts(out, field); break;
+  case FIELD_BITS:
+    buffer_add(out, "set of ");
+    write_choices(out, field->domain->element);
+    break;
+  case FIELD_LIST:
+    buffer_format(out, "%s[%" PRId64, field->is_text ? "text" : "list", field->domain->least);
+    if (length_varies(field->domain)) buffer_format(out, "..%" PRId64, field->domain->most);
+    buffer_add(out, "] of ");
+    layout_write_field(out, field->element);
+    break;
+  }
 }
 
 typedef struct DigitPacker {

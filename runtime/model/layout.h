@@ -86,6 +86,8 @@ enum { LAYOUT_MOST_DIGITS = 4096, LAYOUT_MOST_OPEN_ELEMENTS = 64, LAYOUT_MOST_SE
 
 Field layout_field(Layout *layout, const Domain *domain);
 bool layout_is_bounded(const Domain *domain);
+/* Briefly, and as a domain would be written if it can be. */
+void layout_write_field(Buffer *out, const Field *field);
 
 /* Sets a variable's digits. False if the value does not fit. */
 bool layout_encode(Layout *layout, size_t variable, Value value, uint64_t *digits);

@@ -107,9 +107,56 @@ static bool explore(Probe *probe, uint64_t most_steps) {
   return false;
 }
 
-static void find_thresholds(Guess *guess, Machine *machine) {
+/* A constant that a `next` line gives, or adds to a set, may turn up only late in play, as when a key is
+ * found. */
+typedef struct ConstantSearch {
+  Guess *guess;
+  Machine *machine;
+  const IrAssignment *assignment;
+  uint32_t slot_count;
+} ConstantSearch;
+
+static void observe_constant(const ConstantSearch *search, Value constant) {
+  Observed *place = &search->guess->variables[search->assignment->state];
+  bool is_part = search->assignment->index_count;
+  while (is_part && place->inner_count == 1 && value_is_collection(place->values.values.items[0]) &&
+         place->inner->values.values.count)
+    place = place->inner;
+  uint64_t work = 0;
+  if (!is_part || !(value_is_collection(constant) || value_is_collection(place->values.values.items[0])))
+    observed_add(place, constant, search->guess->round_started, &work);
+}
+
+static void find_constants(const ConstantSearch *search, const IrExpr *expr, bool is_added) {
+  if (!(expr->reads & ~IR_READS_PARAM)) {
+    Value constant = instance_evaluate(search->machine, search->guess->instance, expr, search->slot_count);
+    if (!value_is_none(constant) && (!is_added || value_kind(constant) == VALUE_SET))
+      observe_constant(search, constant);
+    value_release(constant);
+    machine_drop_error(search->machine);
+  } else if (expr->op == IR_IF || expr->op == IR_ADD) {
+    for (uint32_t i = expr->op == IR_IF; i < expr->operand_count; i++)
+      find_constants(search, expr->operands[i], is_added || expr->op == IR_ADD);
+  }
+}
+
+static void observe_constants(Guess *guess, Machine *machine) {
+  const IrModel *model = guess->instance->key.model;
+  for (uint32_t i = 0; i < model->decision_count; i++)
+    for (uint32_t at = 0; at < model->decisions[i].step_count; at++) {
+      const IrStep *step = &model->decisions[i].steps[at];
+      for (uint32_t k = 0; k < step->assignment_count; k++) {
+        ConstantSearch search = {guess, machine, &step->assignments[k], model->decisions[i].slot_count};
+        if (guess->instance->domains[search.assignment->state]->kind == DOMAIN_ANY)
+          find_constants(&search, search.assignment->value, false);
+      }
+    }
+}
+
+static void read_model(Guess *guess, Machine *machine) {
   WorkLimit limit = work_limit_set(machine->budget, WORK_FOR_CONSTANTS);
-  thresholds_find(machine, guess->instance, guess->thresholds);
+  thresholds_find(machine, guess->instance, guess->thresholds, &guess->universes);
+  observe_constants(guess, machine);
   work_limit_lift(machine->budget, limit);
 }
 
@@ -117,12 +164,12 @@ void probe_run(Guess *guess, Machine *machine, Span span, Value start) {
   Probe probe = {.guess = guess, .machine = machine, .span = span, .random = {guess->rounds}};
   bool was_speculative = machine->limits.speculative;
   machine->limits.speculative = true;
-  if (!guess->rounds++) find_thresholds(guess, machine);
   guess->round_started = ++guess->time;
   guess->is_eager = machine->budget->eager;
   uint64_t work = 0;
   add_state(&probe, start, false, &work);
   ARRAY_EACH (misfit, &guess->misfits) add_state(&probe, *misfit, true, &work);
+  if (!guess->rounds++) read_model(guess, machine);
   uint64_t most_steps = guess->is_eager ? EAGER_STEPS : LEAST_STEPS + guess->effort / EXPANSIONS_FOR_A_STEP;
   guess->is_complete = explore(&probe, most_steps) && !probe.has_gaps;
   guess->is_blind = 2 * probe.failures > probe.steps;

@@ -68,8 +68,8 @@ static bool same(const AbstractFrame *frame, const IrExpr *a, const IrExpr *b) {
   return true;
 }
 
-static void add_fact(AbstractFrame *frame, const IrExpr *greater, const IrExpr *lesser) {
-  Inequality fact = {resolve(frame, greater), resolve(frame, lesser), analyse(frame, greater),
+static void add_fact(AbstractFrame *frame, const IrExpr *greater, Relation relation, const IrExpr *lesser) {
+  Inequality fact = {relation, resolve(frame, greater), resolve(frame, lesser), analyse(frame, greater),
                      analyse(frame, lesser)};
   /* Lists and sets are ordered in other ways. */
   if (fact.of_greater.is_number || fact.of_lesser.is_number) ARRAY_PUSH(&frame->facts, fact);
@@ -88,6 +88,8 @@ static void assume_let(AbstractFrame *outer, const IrExpr *let, bool holds) {
 static void assume(AbstractFrame *frame, const IrExpr *condition, bool holds) {
   if (++frame->analysis->work > MOST_WORK) return;
   IrExpr *const *operands = condition->operands;
+  Relation order =
+      holds == (condition->op == IR_LESS || condition->op == IR_GREATER) ? RELATION_ABOVE : RELATION_AT_LEAST;
   switch (condition->op) {
   case IR_LAZY: assume(frame, condition->definition, holds); break;
   case IR_MODEL_LET: assume_let(frame, condition, holds); break;
@@ -103,25 +105,50 @@ static void assume(AbstractFrame *frame, const IrExpr *condition, bool holds) {
     assume(frame, operands[0], holds);
     break;
   case IR_LESS:
-  case IR_LESS_EQUAL: add_fact(frame, operands[holds], operands[!holds]); break;
+  case IR_LESS_EQUAL: add_fact(frame, operands[holds], order, operands[!holds]); break;
   case IR_GREATER:
-  case IR_GREATER_EQUAL: add_fact(frame, operands[!holds], operands[holds]); break;
+  case IR_GREATER_EQUAL: add_fact(frame, operands[!holds], order, operands[holds]); break;
+  case IR_EQUAL:
+  case IR_NOT_EQUAL:
+    if (holds == (condition->op == IR_NOT_EQUAL)) add_fact(frame, operands[0], RELATION_UNEQUAL, operands[1]);
+    break;
   default: break;
   }
+}
+
+/* An integer that differs from an end of its interval lies at least 1 inside. */
+static ValueInterval without(ValueInterval interval, Number number) {
+  if (!interval.is_number || !interval.is_integer || !number_is_small(number)) return interval;
+  Number above = number_add(number, NUMBER_ONE), below = number_subtract(number, NUMBER_ONE);
+  if (number_equal(interval.least, number) && number_is_small(above)) interval.least = above;
+  if (number_equal(interval.most, number) && number_is_small(below)) interval.most = below;
+  number_release(above);
+  number_release(below);
+  return interval;
+}
+
+/* What a fact says of the one side, given the `other`. */
+static ValueInterval narrow_by(ValueInterval interval, Relation relation, bool is_greater,
+                               ValueInterval other) {
+  if (relation == RELATION_UNEQUAL)
+    return other.is_number && number_equal(other.least, other.most) ? without(interval, other.least)
+                                                                    : interval;
+  interval.is_number = true;
+  if (is_greater)
+    interval.least = number_greater(interval.least, other.least);
+  else
+    interval.most = number_lesser(interval.most, other.most);
+  return relation == RELATION_ABOVE ? without(interval, is_greater ? other.least : other.most) : interval;
 }
 
 static ValueInterval narrow(const AbstractFrame *frame, const IrExpr *expr, ValueInterval interval) {
   for (size_t i = 0; i < frame->facts.count; i++) {
     const Inequality *fact = &frame->facts.items[i];
-    if (same(frame, fact->greater, expr)) {
-      interval.is_number = true;
-      interval.least = number_greater(interval.least, fact->of_lesser.least);
-    }
-    if (same(frame, fact->lesser, expr)) {
-      interval.is_number = true;
-      interval.most = number_lesser(interval.most, fact->of_greater.most);
-    }
-    if (expr->op == IR_SUBTRACT && !interval_never_negative(interval) &&
+    if (same(frame, fact->greater, expr))
+      interval = narrow_by(interval, fact->relation, true, fact->of_lesser);
+    if (same(frame, fact->lesser, expr))
+      interval = narrow_by(interval, fact->relation, false, fact->of_greater);
+    if (expr->op == IR_SUBTRACT && fact->relation != RELATION_UNEQUAL && !interval_never_negative(interval) &&
         same(frame, fact->greater, expr->operands[0]) && same(frame, fact->lesser, expr->operands[1]))
       interval.least = NUMBER_ZERO;
   }
@@ -137,6 +164,23 @@ void analyse_clause(AbstractFrame *frame, const IrClause *clause) {
     interval.is_number |= clause->expr->op == IR_RANGE;
   }
   frame->slots[clause->slot] = interval;
+}
+
+AbstractFrame abstract_frame_of_lines(RangeAnalysis *analysis, const IrStep *steps, uint32_t step_count,
+                                      uint32_t slot_count, bool is_decision) {
+  AbstractFrame frame = abstract_frame_new(analysis, slot_count);
+  analysis->work = 0;
+  for (uint32_t i = 0; is_decision && i < analysis->model->terminal_count; i++) {
+    const IrTerminal *terminal = &analysis->model->terminals[i];
+    AbstractFrame own = abstract_frame_new(analysis, terminal->slot_count);
+    assume(&own, terminal->condition, false);
+    share_facts(&own, 0, &frame);
+    abstract_frame_free(&own);
+  }
+  analysis->work = 0;
+  for (uint32_t i = 0; i < step_count; i++)
+    if (steps[i].kind == IR_STEP_CLAUSE) analyse_clause(&frame, &steps[i].clause);
+  return frame;
 }
 
 ValueInterval analyse_within(AbstractFrame *frame, const IrClauses *clauses, const IrExpr *expr) {
@@ -291,9 +335,14 @@ static ValueInterval of_several(AbstractFrame *frame, const IrExpr *expr) {
 
 /* Without a step, a range that would run backwards is empty. */
 static ValueInterval of_range(AbstractFrame *frame, const IrExpr *expr) {
-  if (expr->operand_count > 2) return of_operands(frame, expr, 2);
-  Number least = analyse(frame, expr->operands[0]).least, most = analyse(frame, expr->operands[1]).most;
-  return (ValueInterval){.least = least, .most = number_greater(least, most)};
+  if (expr->operand_count > 2) {
+    ValueInterval ends = of_operands(frame, expr, 2);
+    ends.is_integer &= analyse(frame, expr->operands[2]).is_integer;
+    return ends;
+  }
+  ValueInterval first = analyse(frame, expr->operands[0]);
+  Number most = number_greater(first.least, analyse(frame, expr->operands[1]).most);
+  return (ValueInterval){.least = first.least, .most = most, .is_integer = first.is_integer};
 }
 
 static ValueInterval of_index(AbstractFrame *frame, const IrExpr *expr) {
@@ -301,6 +350,12 @@ static ValueInterval of_index(AbstractFrame *frame, const IrExpr *expr) {
   for (uint32_t i = 1; i < expr->operand_count; i++)
     interval = interval_of_item(&frame->analysis->keep, interval, analyse(frame, expr->operands[i]));
   return interval;
+}
+
+static ValueInterval of_remainder(ValueInterval a, ValueInterval b) {
+  ValueInterval remainder = keeping_sign(interval_never_negative(b), a.is_number);
+  remainder.is_integer = a.is_integer && b.is_integer;
+  return remainder;
 }
 
 static ValueInterval of_arithmetic(AbstractFrame *frame, const IrExpr *expr) {
@@ -313,10 +368,16 @@ static ValueInterval of_arithmetic(AbstractFrame *frame, const IrExpr *expr) {
   case IR_MULTIPLY:
     return same(frame, expr->operands[0], expr->operands[1]) ? never_negative()
                                                              : interval_multiply(keep, a, b);
-  case IR_MODULO: return keeping_sign(interval_never_negative(b), a.is_number);
+  case IR_MODULO: return of_remainder(a, b);
   case IR_POWER: return keeping_sign(is_even || interval_never_negative(a), true);
   default: return keeping_sign(interval_never_negative(a) && interval_never_negative(b), a.is_number);
   }
+}
+
+static ValueInterval of_state(RangeAnalysis *analysis, uint32_t variable) {
+  if (analysis->is_other_instance || variable == analysis->model->state_count) return interval_of_anything();
+  ValueInterval declared = interval_of_domain(&analysis->keep, analysis->instance->domains[variable]);
+  return analysis->invariant ? interval_meet(declared, analysis->invariant[variable]) : declared;
 }
 
 static ValueInterval of_operation(AbstractFrame *frame, const IrExpr *expr) {
@@ -324,9 +385,7 @@ static ValueInterval of_operation(AbstractFrame *frame, const IrExpr *expr) {
   Values *keep = &analysis->keep;
   if (expr->op >= IR_ADD && expr->op <= IR_POWER) return of_arithmetic(frame, expr);
   switch (expr->op) {
-  case IR_STATE:
-    return analysis->is_other_instance ? interval_of_anything()
-                                       : interval_of_domain(keep, analysis->instance->domains[expr->index]);
+  case IR_STATE: return of_state(analysis, expr->index);
   case IR_MODEL_LET: return of_let(frame, expr, analyse);
   case IR_LOCAL: return frame->slots[expr->index];
   case IR_LAZY: return analyse(frame, expr->definition);

@@ -15,12 +15,14 @@ typedef struct ValueInterval {
   Number least, most;
   bool is_number;   /* surely one number, and no collection */
   Value candidates; /* a list, or VALUE_NONE */
+  bool is_integer;  /* all its numbers are */
 } ValueInterval;
 
 /* Intervals own nothing: what they refer to lies in a `Values` that the caller frees at the end. */
 
 ValueInterval interval_of_anything(void);
 ValueInterval interval_of_numbers(Number least, Number most);
+ValueInterval interval_of_integers(Number least, Number most);
 /* Takes the value. */
 ValueInterval interval_of_value(Values *keep, Value value);
 ValueInterval interval_of_domain(Values *keep, const Domain *domain);
@@ -33,6 +35,8 @@ ValueInterval interval_of_item(Values *keep, ValueInterval collection, ValueInte
 ValueInterval interval_any_shape(ValueInterval interval);
 
 ValueInterval interval_hull(ValueInterval a, ValueInterval b);
+/* Of a value of which both are true. */
+ValueInterval interval_meet(ValueInterval a, ValueInterval b);
 /* The operators, with what they mean for collections too. */
 ValueInterval interval_negate(Values *keep, ValueInterval a);
 ValueInterval interval_add(Values *keep, ValueInterval a, ValueInterval b);
@@ -50,14 +54,18 @@ static inline bool interval_never_negative(ValueInterval interval) {
 typedef struct RangeAnalysis {
   Machine *machine;
   Instance *instance;
-  const IrModel *model;   /* whose code is being read */
-  bool is_other_instance; /* the code belongs to one whose parameters and domains are not known */
+  const IrModel *model;           /* whose code is being read */
+  bool is_other_instance;         /* the code belongs to one whose parameters and domains are not known */
+  const ValueInterval *invariant; /* of each state variable, besides its domain; may be NULL */
   Values keep;
   size_t work, depth;
 } RangeAnalysis;
 
-/* `greater` >= `lesser`. */
+typedef enum Relation { RELATION_AT_LEAST, RELATION_ABOVE, RELATION_UNEQUAL } Relation;
+
+/* `greater` >= `lesser`, or > or != it. */
 typedef struct Inequality {
+  Relation relation;
   const IrExpr *greater, *lesser;
   ValueInterval of_greater, of_lesser;
 } Inequality;
@@ -73,6 +81,10 @@ typedef struct AbstractFrame {
 } AbstractFrame;
 
 AbstractFrame abstract_frame_new(RangeAnalysis *analysis, uint32_t slot_count);
+/* With all the clauses among the steps, since a decision that one of them rules out does nothing at all. In a
+   decision it is also known that no `terminal` line holds. */
+AbstractFrame abstract_frame_of_lines(RangeAnalysis *analysis, const IrStep *steps, uint32_t step_count,
+                                      uint32_t slot_count, bool is_decision);
 void abstract_frame_free(AbstractFrame *frame);
 
 /* Binds the clause's slot, or adds its condition to the facts. */
@@ -85,10 +97,20 @@ ValueInterval analyse(AbstractFrame *frame, const IrExpr *expr);
    is an error, and as a reward it does no good. */
 ValueInterval analyse_amount(AbstractFrame *frame, const IrExpr *expr);
 
+/* ---- invariant.c ---- */
+
+/* An interval for each state variable, which holds wherever play goes from a position in which it holds, such
+   as this one. The caller frees the array; NULL for a model with `become`. */
+ValueInterval *invariant_find(Machine *machine, Value position);
+bool invariant_holds(const ValueInterval *invariant, Value position);
+
 /* ---- floor.c ---- */
 
 /* The floor (see method_floor()) of this instance and of all that `become` leads to, in the solvers'
    sign and owned; NUMBER_NONE if none can be shown. */
 Number analyse_floor(Machine *machine, Instance *instance);
+/* The same for play from this position. If that gives a better one, `invariant` is set to what it rests on.
+ */
+Number analyse_floor_from(Machine *machine, Value position, ValueInterval **invariant);
 
 #endif

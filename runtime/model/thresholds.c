@@ -11,6 +11,7 @@ enum { MOST_VISITS = 100000 };
 typedef struct ThresholdSearch {
   RangeAnalysis analysis;
   Thresholds *thresholds;
+  Pool *universes;
   uint32_t slot_count; /* of the code that is being read */
   bool *is_read;       /* for each function */
   bool *mentioned;     /* for each state variable, and then always true for the whole model */
@@ -43,12 +44,22 @@ static void add_threshold(ThresholdSearch *search, Number number) {
   }
 }
 
+static void add_universe(ThresholdSearch *search, Value candidates) {
+  if (value_is_none(candidates) || collection_count(candidates) != 1) return;
+  Value constant = value_compound(candidates)->items[0];
+  if (!value_has_elements(constant) || collection_count(constant) > OBSERVED_MOST_VALUES) return;
+  Value universe = collection_rebuild(constant, set_of);
+  pool_add(search->universes, universe);
+  value_release(universe);
+}
+
 static ValueInterval interval_of(ThresholdSearch *search, const IrExpr *expr) {
   AbstractFrame frame = abstract_frame_new(&search->analysis, search->slot_count);
   search->analysis.work = 0;
   ValueInterval interval = analyse(&frame, expr);
   search->visits += search->analysis.work;
   abstract_frame_free(&frame);
+  add_universe(search, interval.candidates);
   return interval;
 }
 
@@ -114,15 +125,19 @@ static void read_range(void *context, IrExpr *expr) {
 static void read_decision(ThresholdSearch *search, const IrDecision *decision) {
   search->slot_count = decision->slot_count;
   walk_in_steps(decision->steps, decision->step_count, read_expression, search);
-  for (uint32_t i = 0; i < decision->step_count; i++)
-    if (decision->steps[i].kind == IR_STEP_CLAUSE && decision->steps[i].clause.kind == IR_CLAUSE_FOR)
-      walk_expression(decision->steps[i].clause.expr, read_range, search);
+  for (uint32_t i = 0; i < decision->step_count; i++) {
+    const IrClause *clause = &decision->steps[i].clause;
+    if (!clause->expr || clause->kind != IR_CLAUSE_FOR) continue;
+    interval_of(search, clause->expr);
+    walk_expression(clause->expr, read_range, search);
+  }
 }
 
-void thresholds_find(Machine *machine, Instance *instance, Thresholds *thresholds) {
+void thresholds_find(Machine *machine, Instance *instance, Thresholds *thresholds, Pool *universes) {
   const IrModel *model = instance->key.model;
   ThresholdSearch search = {.analysis = {.machine = machine, .instance = instance, .model = model},
                             .thresholds = thresholds,
+                            .universes = universes,
                             .is_read = memory_zeroed(machine->program->function_count, sizeof(bool)),
                             .mentioned = memory_new((size_t)model->state_count + 1, sizeof(bool))};
   for (size_t i = 0; i <= model->state_count; i++) thresholds[i] = (Thresholds){INFINITY, -INFINITY};

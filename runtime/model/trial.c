@@ -41,7 +41,8 @@ bool trial_after_expansion(Trial *trial, Machine *machine, Span span, WorkLimit 
   if (trial->is_first) {
     if (trial->expansions++) trial->work += work_so_far(budget) - limit.started;
     is_over = work_limit_lift(budget, limit) ||
-              trial->expansions > (budget->eager ? 2 : FIRST_TRIAL_STATES) || trial->work > FIRST_TRIAL_WORK;
+              trial->expansions > (budget->eager ? 2 : (uint64_t)FIRST_TRIAL_STATES << trial->doublings) ||
+              trial->work > FIRST_TRIAL_WORK;
   } else if (trial->met_misfit) {
     trial->met_misfit = false;
     is_over = ++trial->expansions > (budget->eager ? 2 : TOLERATED_MISFITS) +

@@ -12,7 +12,9 @@
 
 typedef struct Trial {
   bool is_first;
-  bool may_stop; /* the open task can start again */
+  bool is_hopeful;    /* a first trial takes the states to be finitely many */
+  unsigned doublings; /* of the length of a first trial */
+  bool may_stop;      /* the open task can start again */
   bool is_over, has_stopped;
   bool is_heeded;         /* the guess has been told that it is over */
   uint64_t expansions;    /* in a first trial, all; later, those that met a misfit */

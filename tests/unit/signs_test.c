@@ -1,4 +1,6 @@
 /* Which costs are shown never to be negative. Each line is the body of a decision. */
+#include <string.h>
+
 #include "lang/compile.h"
 #include "runtime/engine/session.h"
 #include "runtime/eval/instance.h"
@@ -30,12 +32,24 @@ static const char MODEL[] = "let road = {\"A\": {\"B\": 2}, \"B\": {\"A\": 0}}\n
                             "  minimize cost\n"
                             "}\n";
 
-static bool is_shown(const char *body) {
+/* No variable has a domain, so all rests on the start and the `next` lines. */
+static const char BARE_MODEL[] = "model M {\n"
+                                 "  state x = 0\n"
+                                 "  state y = 5\n"
+                                 "  state half = 1/2\n"
+                                 "  state load = [0, 2]\n"
+                                 "  decision d(k in 0..2) { %s }\n"
+                                 "  terminal y == 0\n"
+                                 "  minimize cost\n"
+                                 "}\n";
+
+static bool is_shown_in(const char *model, const char *body) {
   enum { STACK_BYTES = 1 << 21 };
   Buffer source = {0};
   Arena arena = {0};
   Diagnostics diagnostics = {0};
-  buffer_format(&source, MODEL, body);
+  const char *gap = strstr(model, "%s");
+  buffer_format(&source, "%.*s%s%s", (int)(gap - model), model, body, gap + 2);
   const IrProgram *program =
       compile(&arena, &(CompileOptions){.path = "signs.orms", .text = source.bytes, .length = source.length},
               &diagnostics);
@@ -43,8 +57,14 @@ static bool is_shown(const char *body) {
   Budget budget = {0};
   Session *session = session_new(program, &budget, (OrmscOptions){0}, STACK_BYTES);
   Machine *machine = session_machine(session);
-  Number floor =
-      analyse_floor(machine, instance_get(machine, (Span){0}, machine->program->models[2], &VALUE_NONE));
+  enum { MOST_ARGUMENTS = 8 };
+  Value start =
+      position_new(machine, (Span){0}, program->models[program->model_count - 1], (Value[MOST_ARGUMENTS]){0});
+  ValueInterval *invariant = NULL;
+  Number floor = model == MODEL ? analyse_floor(machine, position_instance(start))
+                                : analyse_floor_from(machine, start, &invariant);
+  free(invariant);
+  value_release(start);
   bool shown = number_equal(floor, NUMBER_ZERO);
   number_release(floor);
   assert_null(machine->error);
@@ -89,6 +109,9 @@ static void plain_costs_are_shown(void **state) {
       "let rest = x - y; when rest >= 0; cost 3 * rest",
       "cost x; when 0 <= x <= y",
       "when not (x < 1 or y < x); cost y - 1",
+      "when x > 0; cost x - 1",
+      "when n != 0; cost n - 1",
+      "when n < 9; cost 8 - n",
       "cost 5; reward 2",
       "reward -n",
       "cost i for i in 1..x",
@@ -97,7 +120,7 @@ static void plain_costs_are_shown(void **state) {
       "become if x > 0 then Free else M(x = 1)",
   };
   for (size_t i = 0; i < COUNT_OF(bodies); i++)
-    if (!is_shown(bodies[i])) fail_msg("not shown: %s", bodies[i]);
+    if (!is_shown_in(MODEL, bodies[i])) fail_msg("not shown: %s", bodies[i]);
 }
 
 static void costs_that_can_be_negative_are_not(void **state) {
@@ -113,6 +136,11 @@ static void costs_that_can_be_negative_are_not(void **state) {
       "cost x^3",
       "cost x^n",
       "cost 8 - n",
+      "when x >= 0; cost x - 1",
+      "when n != 1; cost n - 1",
+      "when n / 2 > 0; cost n / 2 - 1",
+      "when x != y; cost x - y",
+      "cost i - 1 for i in 0..n by 1/2 if i > 0",
       "cost n mod k",
       "cost n / k",
       "cost moves[x][1]",
@@ -141,11 +169,44 @@ static void costs_that_can_be_negative_are_not(void **state) {
       "become [Pay(-1), Free][n]",
   };
   for (size_t i = 0; i < COUNT_OF(bodies); i++)
-    if (is_shown(bodies[i])) fail_msg("wrongly shown: %s", bodies[i]);
+    if (is_shown_in(MODEL, bodies[i])) fail_msg("wrongly shown: %s", bodies[i]);
+}
+
+static void signs_follow_from_the_next_lines(void **state) {
+  (void)state;
+  static const char *const kept[] = {
+      "cost x * y + half + load[1]",
+      "next x = x + k; cost x",
+      "when k <= x; next x = x - k }\n decision e { cost x",
+      "when x > 0; next x = x - 1 }\n decision e { cost x",
+      "next y = y - 1; cost y",
+      "next x = min(9, x + k); cost 9 - x",
+      "when x < 9; next x = x + 1 }\n decision e { cost 9 - x",
+      "next (x, y) = (y, x + y); cost x",
+      "next load[k] = load[1] + x; next y = y - 2; cost sum(load)",
+  };
+  static const char *const broken[] = {
+      "next x = x - 1; cost x",
+      "next y = y - 2; cost y",
+      "next y = y - half; cost y",
+      "when half > 0; next half = half - 1 }\n decision e { cost half",
+      "when x > 0; next x = if k == 0 then x - 1 else x / 2 }\n decision e { cost x",
+      "next x = x + k; cost 9 - x",
+      "next y = min(3, y + 1); cost 3 - y",
+      "next x = load[1]; next load[1] = y; next y = y - 2; cost x",
+      "next load = load + [k - 1]; cost sum(load)",
+      "cost x; become M(x = x - 1)",
+      "cost x }\n symmetry x = -x - 1\n decision e { cost 1",
+  };
+  for (size_t i = 0; i < COUNT_OF(kept); i++)
+    if (!is_shown_in(BARE_MODEL, kept[i])) fail_msg("not shown: %s", kept[i]);
+  for (size_t i = 0; i < COUNT_OF(broken); i++)
+    if (is_shown_in(BARE_MODEL, broken[i])) fail_msg("wrongly shown: %s", broken[i]);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(plain_costs_are_shown),
-                                     cmocka_unit_test(costs_that_can_be_negative_are_not)};
+                                     cmocka_unit_test(costs_that_can_be_negative_are_not),
+                                     cmocka_unit_test(signs_follow_from_the_next_lines)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
