@@ -100,6 +100,7 @@ static Value answer(Session *session, Span span, Builtin question, Value positio
                               tolerance);
   Task task;
   task_open(&task, session, span, position, (SpaceOptions){0});
+  task.context.is_anytime = !task.outer;
   Value found = question == BUILTIN_VALUE    ? answer_value(&task, choice, tolerance)
                 : question == BUILTIN_BEST   ? answer_best(&task, WANT_BEST)
                 : question == BUILTIN_CHOICE ? answer_best(&task, WANT_CHOICE)
@@ -164,11 +165,14 @@ bool position_solve(Solution *solution) {
   solution->cache = task.cache;
   solution->cache->solutions++;
   Result *result = &solution->result;
+  task.context.is_anytime = !task.outer;
+  task_keep_incumbent(&task);
   bool ok = task_solve(&task, task.start, (Request){.wants = wants_of_report(&task, solution)}, result);
   if (model_space_met_symmetry(task.space)) result->rests_on |= RESTS_ON_SYMMETRY;
   if (ok && !result->feasible) ok = infeasible_explain(&task, &solution->why);
   if (ok && result->plan.steps.count)
     ok = !value_is_none(solution->plan = replay_plan(task.space, task.position, result));
+  task_settle_incumbent(&task);
   task_close(&task);
   return ok;
 }

@@ -13,7 +13,8 @@ static SpaceOptions simplified(SpaceOptions options, Value position) {
   if (!value_is_stored_as(position, VALUE_POSITION) || position_model(position)->has_become) return options;
   const IrModel *model = position_model(position);
   return (SpaceOptions){.without_symmetry = options.without_symmetry && model->symmetry_count,
-                        .without_bound = options.without_bound && model->bound.expr,
+                        .without_bound =
+                            options.without_bound && (model->bound.expr || model->preference_count),
                         .without_known = options.without_known && model->known_count,
                         .policy = options.policy,
                         .pure = options.pure && !model->has_chance};

@@ -73,11 +73,11 @@ static void show_progress(void *context, const Budget *budget) {
   if (elapsed < PROGRESS_DELAY || elapsed - ormsc->progress_shown_at < PROGRESS_INTERVAL) return;
   ormsc->progress_shown_at = elapsed;
   Document *texts = document_new();
+  const char *gap = incumbent_progress(ormsc, texts), *visits = *gap ? "visits" : "visits to states";
   const char *states =
-      budget->states ? document_format(texts, "%s visits to states, ", document_count(texts, budget->states))
-                     : "";
-  const char *line = document_format(texts, "working: %s%s%zu MB, %.0f s", incumbent_progress(ormsc, texts),
-                                     states, budget_memory(budget, ORMSC_MEMORY_USED) >> 20, elapsed);
+      budget->states ? document_format(texts, "%s %s, ", document_count(texts, budget->states), visits) : "";
+  const char *line = document_format(texts, "working: %s%s%zu MB, %.0f s", gap, states,
+                                     budget_memory(budget, ORMSC_MEMORY_USED) >> 20, elapsed);
   output_send(ormsc, (OrmscOutput){ORMSC_IS_PROGRESS, .text = line});
   document_free(texts);
 }

@@ -3,21 +3,27 @@
 #include "runtime/solve/paths/plan.h"
 #include "runtime/solve/paths/search.h"
 
-/* The beam's share of the expansions, in 512ths. One of its expansions costs about as much as one of A*, and
-   several times as much as one of a method that only fills a table or goes depth first. */
+/* The beam's share of the expansions, in 2048ths. One of its expansions costs about as much as one of a
+   best-first method, and several times as much as one of a method that only fills a table or goes depth
+   first. */
 enum {
-  WHOLE = 512,
-  SHARE_OF_FAST_METHODS = 1,
-  SHARE_IF_WATCHED = 4,
-  SHARE_IF_IT_PRUNES = 16,
-  SHARE_IF_URGENT = 64,
-  SHARE_IF_EAGER = 4 * WHOLE,
+  WHOLE = 2048,
+  LEAST_SHARE = 1,
+  WATCHED_SHARE = 16,
+  PRUNING_SHARE = 64,
+  HURRIED_SHARE = 64,
+  EARLY_SHARE = 256,
+  LATE_PRUNING_SHARE = 256,
+  HURRIED_BEST_FIRST_SHARE = 1024,
+  EAGER_SHARE = 4 * WHOLE,
 };
 
 enum {
   FIRST_TURN = 256,      /* expansions */
   EARLY_TURNS = 1 << 13, /* so that a slow model has a plan too, before a short limit */
   LONG_SEARCH = 1 << 12, /* a shorter one goes as the textbook has it */
+  HARD_SEARCH = 1 << 23, /* moves */
+  FEW_BYTES = 1 << 18,
   LEAST_WORK = 1 << 20,
 };
 
@@ -52,18 +58,19 @@ static bool show_incumbent(Anytime *anytime) {
 
 /* ---- The beam's turns ---- */
 
-/* Where the incumbent bears on the method's course, the share may not depend on who is watching. */
+/* Someone who watches the plans and has set a time limit may well get nothing but the incumbent. */
 static uint64_t share_now(const Anytime *anytime) {
   const SolveContext *context = anytime->context;
   Method method = anytime->search->result.method;
-  if (context->budget->eager) return SHARE_IF_EAGER;
-  bool is_early = context->expansions < EARLY_TURNS;
-  if (method_uses_bound(method))
-    return is_early                       ? SHARE_IF_URGENT
-           : method_stores_states(method) ? SHARE_IF_IT_PRUNES
-                                          : SHARE_OF_FAST_METHODS;
-  if (!context->on_plan) return SHARE_OF_FAST_METHODS;
-  return is_early || context->budget->time_limit > 0 ? SHARE_IF_URGENT : SHARE_IF_WATCHED;
+  bool prunes = method_uses_bound(method), is_watched = context->on_plan;
+  bool is_best_first = method == METHOD_DIJKSTRA || (prunes && method_stores_states(method));
+  bool is_hurried = is_watched && context->budget->time_limit > 0;
+  if (context->budget->eager) return EAGER_SHARE;
+  if (is_hurried && is_best_first) return HURRIED_BEST_FIRST_SHARE;
+  if (context->expansions < EARLY_TURNS && (prunes || is_watched)) return EARLY_SHARE;
+  if (is_hurried) return HURRIED_SHARE;
+  if (prunes && is_best_first) return context->branches < HARD_SEARCH ? PRUNING_SHARE : LATE_PRUNING_SHARE;
+  return is_watched && !prunes ? WATCHED_SHARE : LEAST_SHARE;
 }
 
 static void retire_beam(Anytime *anytime) {
@@ -98,7 +105,8 @@ static bool run_beam(Anytime *anytime) {
   SolveContext *context = anytime->context, *own = &anytime->beam_context;
   Budget *budget = context->budget;
   if (!anytime->beam) anytime->beam = beam_new(anytime->solver, own, anytime->search->start);
-  if (!budget_has_room(budget, 4 * beam_bytes(anytime->beam))) retire_beam(anytime);
+  size_t bytes = beam_bytes(anytime->beam);
+  if (bytes > FEW_BYTES && !budget_has_room(budget, 4 * bytes)) retire_beam(anytime);
   while (anytime->beam && anytime->credit >= WHOLE && !is_overworked(anytime)) {
     uint64_t expansions = own->expansions, work = budget->work;
     BeamEvent event = beam_run(anytime->beam, context->upper, expansions + 1);

@@ -7,30 +7,8 @@
    a plan to prune with early. But to go down again from each state that is reached by a better way would go
    over the same ground again and again. Such a state waits until no new one is left, and is then taken best
    first. */
+#include "runtime/solve/paths/open_list.h"
 #include "runtime/solve/paths/search.h"
-#include "support/heap.h"
-
-typedef struct OpenEntry {
-  Number priority;  /* A*'s f: the best total that a plan through the state may have */
-  Number remaining; /* how much of that is an estimate */
-  StateId id;
-} OpenEntry;
-
-/* The states still to be expanded, as a binary heap. It owns its numbers. */
-typedef ARRAY(OpenEntry) OpenList;
-
-/* Among equal priorities, the state that seems nearest to the end comes first, then the one met first. */
-static inline bool precedes(const void *first, const void *second) {
-  const OpenEntry *a = first, *b = second;
-  if (!number_equal(a->priority, b->priority)) return number_less(a->priority, b->priority);
-  if (!number_equal(a->remaining, b->remaining)) return number_less(a->remaining, b->remaining);
-  return a->id < b->id;
-}
-
-static void entry_release(const OpenEntry *entry) {
-  number_release(entry->priority);
-  number_release(entry->remaining);
-}
 
 /* What is known of the rest of the way from a state: A*'s h. */
 typedef struct Heuristic {
@@ -49,8 +27,9 @@ struct BestFirst {
   Totals spent; /* on the best way known from the start */
   ARRAY(StateId) parents;
   ARRAY(Heuristic) heuristics;
-  OpenList open_list;
-  OpenList stack; /* in branch and bound, the states that have never been expanded; no heap */
+  OpenList
+      open_list; /* by A*'s f; then what seems nearest to the end comes first, and then what was met first */
+  OpenEntries stack; /* in branch and bound, the states that have never been expanded */
   Expansion expansion;
   Number best; /* of the plans found, which ends at `goal` */
   StateId goal;
@@ -60,7 +39,12 @@ struct BestFirst {
 
 BestFirst *best_first_new(PathSearch *search, Method method) {
   const Space *space = search->solver->space;
-  BestFirst self = {search, &space->objective, method, table_new(space), .goal = STATE_NONE};
+  BestFirst self = {search,
+                    &space->objective,
+                    method,
+                    table_new(space),
+                    .open_list.eager = search->context->budget->eager,
+                    .goal = STATE_NONE};
   return memory_copy(&self, 1, sizeof self);
 }
 
@@ -70,10 +54,8 @@ void best_first_free(BestFirst *self) {
   ARRAY_FREE(&self->parents);
   totals_free(&self->spent);
   table_free(&self->table);
-  ARRAY_EACH (entry, &self->open_list) entry_release(entry);
-  ARRAY_FREE(&self->open_list);
-  ARRAY_EACH (entry, &self->stack) entry_release(entry);
-  ARRAY_FREE(&self->stack);
+  open_list_free(&self->open_list);
+  open_entries_free(&self->stack);
   expansion_free(&self->expansion);
   number_release(self->best);
   free(self);
@@ -135,7 +117,7 @@ static void schedule(BestFirst *self, StateId id) {
   else if (self->method == METHOD_BRANCH_AND_BOUND && id && !heuristic->was_expanded)
     ARRAY_PUSH(&self->stack, entry);
   else
-    HEAP_ADD(&self->open_list, &entry, precedes);
+    open_list_add(&self->open_list, entry);
 }
 
 static void record_label(const BestFirst *self, StateId id, bool settles) {
@@ -182,7 +164,7 @@ static void show_plan(const BestFirst *self) {
 }
 
 /* So that the first move comes off the stack first. */
-static void reverse_from(OpenList *stack, size_t front) {
+static void reverse_from(OpenEntries *stack, size_t front) {
   for (size_t back = stack->count; front + 1 < back; front++, back--) {
     OpenEntry entry = stack->items[front];
     stack->items[front] = stack->items[back - 1];
@@ -240,21 +222,23 @@ static SearchStatus conclude(BestFirst *self) {
 }
 
 static bool may_improve(const BestFirst *self) {
-  return self->stack.count || (self->open_list.count && beats_plans(self, self->open_list.items[0].priority));
+  const OpenEntry *first = open_list_first(&self->open_list);
+  return self->stack.count || (first && beats_plans(self, first->priority));
 }
 
 /* STATE_NONE if the entry is stale, or can no longer beat the plans. */
 static StateId take_next(BestFirst *self) {
   bool dives = self->stack.count;
-  OpenEntry entry = dives ? ARRAY_POP(&self->stack) : self->open_list.items[0];
-  if (!dives) {
-    search_prove(self->search, entry.priority);
-    HEAP_REMOVE_FIRST(&self->open_list, precedes);
-  }
+  OpenEntry entry = dives ? ARRAY_POP(&self->stack) : *open_list_first(&self->open_list);
   Heuristic *heuristic = &self->heuristics.items[entry.id];
-  bool is_due =
-      heuristic->open && (!dives || (!heuristic->was_expanded && beats_plans(self, entry.priority)));
-  entry_release(&entry);
+  bool is_due = heuristic->open;
+  if (dives) {
+    is_due = is_due && !heuristic->was_expanded && beats_plans(self, entry.priority);
+    open_entry_release(&entry);
+  } else {
+    search_prove(self->search, entry.priority);
+    open_list_remove_first(&self->open_list);
+  }
   if (!is_due) return STATE_NONE;
   heuristic->open = false;
   heuristic->was_expanded = true;
@@ -287,5 +271,5 @@ SearchStatus best_first_run(BestFirst *self, uint64_t most_states) {
 }
 
 bool best_first_sees_a_tree(const BestFirst *self) {
-  return 4 * self->repeats < self->table.count && 4 * self->open_list.count > self->table.count;
+  return 4 * self->repeats < self->table.count && 4 * open_list_count(&self->open_list) > self->table.count;
 }

@@ -7,14 +7,9 @@
    no optimal plan, so it can always go. But one that is dropped on a tie hands its plans over to its rival,
    and if such handing over goes round in a circle, they are lost. So the search watches for that, and then
    starts again and keeps the ties. */
+#include "runtime/solve/paths/open_list.h"
 #include "runtime/solve/paths/search.h"
 #include "support/digraph.h"
-#include "support/heap.h"
-
-typedef struct OpenLabel {
-  Number priority, tie_break;
-  StateId id;
-} OpenLabel;
 
 /* The plans that went on from one label are left to another. */
 typedef struct HandOver {
@@ -29,7 +24,8 @@ typedef struct DominanceSearch {
   bool builds_on_others; /* it uses what earlier searches have found */
   LabelSet set;
   Ranking ranking;
-  ARRAY(OpenLabel) open_list;
+  Ordinals fronts; /* of the ranking's states */
+  OpenList open_list;
   Expansion expansion;
   Number floor; /* of the start's value */
   Number best;  /* of the plans found, which ends at `goal` */
@@ -41,18 +37,6 @@ typedef struct DominanceSearch {
   size_t next_check;  /* for a circle, at this many labels */
   bool has_circled, has_improving_cycle;
 } DominanceSearch;
-
-static inline bool precedes(const void *first, const void *second) {
-  const OpenLabel *a = first, *b = second;
-  int order = number_compare(a->priority, b->priority);
-  if (!order) order = number_compare(a->tie_break, b->tie_break);
-  return order ? order < 0 : a->id < b->id;
-}
-
-static void open_label_release(const OpenLabel *open) {
-  number_release(open->priority);
-  number_release(open->tie_break);
-}
 
 /* ---- Ties ---- */
 
@@ -155,14 +139,22 @@ static StateId add_label(DominanceSearch *self, StateId front, RankedState ranke
 /* Among equal priorities, what seems nearest to the end comes first; or else what may dominate the rest. */
 static void schedule(DominanceSearch *self, StateId id, RankedState ranked, Number optimistic,
                      Number estimate) {
-  OpenLabel open = {self->by_layers ? number_of_small(self->set.labels.items[id].depth)
+  OpenEntry open = {self->by_layers ? number_of_small(self->set.labels.items[id].depth)
                                     : number_retain(optimistic),
                     self->space->bound ? number_abs(estimate) : number_retain(ranked.ranks[0]), id};
-  HEAP_ADD(&self->open_list, &open, precedes);
+  open_list_add(&self->open_list, open);
 }
 
-static bool arrive(DominanceSearch *self, RankedState ranked, StateId parent, size_t depth, Number spent) {
-  StateId front = labels_front(&self->set, ranked.key);
+static bool locate(DominanceSearch *self, const Word *states, size_t count) {
+  if (!ranking_set(&self->ranking, self->search->context, states, count)) return false;
+  labels_find_fronts(&self->set, &self->ranking, count, &self->fronts);
+  return true;
+}
+
+/* At one of the ranking's states. */
+static bool arrive(DominanceSearch *self, size_t index, StateId parent, size_t depth, Number spent) {
+  RankedState ranked = ranking_at(&self->ranking, index);
+  StateId front = self->fronts.items[index];
   Rival rival = labels_rival(&self->set, front, ranked.ranks);
   if (rival_dominates(&self->set, rival, spent)) {
     note_dropped(self, parent, depth, spent, rival.label, rival.spent);
@@ -206,24 +198,23 @@ static bool expand(DominanceSearch *self, StateId id) {
   const Expansion *expansion = &self->expansion;
   if (!solve_expand(context, labels_state(&self->set, id), &self->expansion)) return false;
   if (expansion->terminal) return reach_ending(self, id);
-  bool ok = ranking_set(&self->ranking, context, expansion->successors.items, expansion->move_count);
-  for (size_t move = 0; ok && move < expansion->move_count; move++)
-    table_prefetch(&self->set.keys, ranking_at(&self->ranking, move).key);
+  bool ok = locate(self, expansion->successors.items, expansion->move_count);
   ParetoLabel label = self->set.labels.items[id];
   for (size_t move = 0; ok && move < expansion->move_count; move++) {
     Number spent = total_join(&self->space->objective, label.spent, expansion->amounts.items[move]);
     if (number_is_none(spent)) continue;
     self->has_free_step |= !number_less(label.spent, spent);
-    ok = arrive(self, ranking_at(&self->ranking, move), id, label.depth + 1U, spent);
+    ok = arrive(self, move, id, label.depth + 1U, spent);
     number_release(spent);
   }
   return ok;
 }
 
 static bool may_improve(const DominanceSearch *self) {
-  if (!self->open_list.count || number_is_none(self->best)) return self->open_list.count;
+  const OpenEntry *first = open_list_first(&self->open_list);
+  if (!first || number_is_none(self->best)) return first;
   return number_less(self->floor, self->best) &&
-         (self->by_layers || number_less(self->open_list.items[0].priority, self->best));
+         (self->by_layers || number_less(first->priority, self->best));
 }
 
 /* The best open label bounds the value only if no plan has been lost. */
@@ -233,23 +224,32 @@ static void take_stock(DominanceSearch *self) {
     self->next_check = 2 * self->set.labels.count;
     self->has_circled = has_circle(self);
   }
-  if (!self->by_layers && !self->has_circled) search_prove(self->search, self->open_list.items[0].priority);
+  if (!self->by_layers && !self->has_circled)
+    search_prove(self->search, open_list_first(&self->open_list)->priority);
+}
+
+static StateId take_next(DominanceSearch *self) {
+  StateId id = open_list_first(&self->open_list)->id;
+  open_list_remove_first(&self->open_list);
+  const OpenEntry *following = open_list_first(&self->open_list);
+  if (following) {
+    __builtin_prefetch(&self->set.labels.items[following->id]);
+    __builtin_prefetch(labels_state(&self->set, following->id));
+  }
+  return id;
 }
 
 static bool explore(DominanceSearch *self) {
   PathSearch *search = self->search;
-  bool ok =
-      ranking_set(&self->ranking, search->context, search->start, 1) &&
-      arrive(self, ranking_at(&self->ranking, 0), STATE_NONE, 0, total_identity(&self->space->objective));
+  bool ok = locate(self, search->start, 1) &&
+            arrive(self, 0, STATE_NONE, 0, total_identity(&self->space->objective));
   while (ok && may_improve(self) && !self->has_circled && !self->has_improving_cycle) {
     take_stock(self);
-    OpenLabel first = self->open_list.items[0];
-    HEAP_REMOVE_FIRST(&self->open_list, precedes);
-    open_label_release(&first);
-    ParetoLabel *label = &self->set.labels.items[first.id];
+    StateId id = take_next(self);
+    ParetoLabel *label = &self->set.labels.items[id];
     if (!label->is_open) continue;
     label->is_open = false;
-    ok = expand(self, first.id);
+    ok = expand(self, id);
   }
   self->has_circled = self->has_circled || (ok && may_circle(self) && has_circle(self));
   return ok;
@@ -293,6 +293,7 @@ static SearchStatus search_with(PathSearch *search, Ties ties) {
                           .builds_on_others = !search->is_question,
                           .set = labels_new(space->words, space->preference.count, objective, ties),
                           .ranking = {space->preference, .words = space->words},
+                          .open_list.eager = search->context->budget->eager,
                           .goal = STATE_NONE,
                           .has_free_step = objective->total != TOTAL_SUM};
   bool ok = explore(&self);
@@ -301,10 +302,10 @@ static SearchStatus search_with(PathSearch *search, Ties ties) {
                         : self.has_improving_cycle ? SEARCH_CYCLE
                         : self.has_circled         ? SEARCH_UNFINISHED
                                                    : status_of(conclude(&self));
-  ARRAY_EACH (open, &self.open_list) open_label_release(open);
-  ARRAY_FREE(&self.open_list);
+  open_list_free(&self.open_list);
   ARRAY_FREE(&self.hand_overs);
   labels_free(&self.set);
+  ARRAY_FREE(&self.fronts);
   ranking_free(&self.ranking);
   expansion_free(&self.expansion);
   number_release(self.floor);

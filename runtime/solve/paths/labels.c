@@ -75,6 +75,19 @@ StateId labels_front(LabelSet *set, const Word *key) {
   return id;
 }
 
+/* Each pass starts the reads that the next needs, so that they overlap. */
+void labels_find_fronts(LabelSet *set, const Ranking *ranking, size_t count, Ordinals *fronts) {
+  ARRAY_RESERVE(fronts, count);
+  fronts->count = count;
+  for (size_t i = 0; i < count; i++) table_prefetch(&set->keys, ranking_at(ranking, i).key);
+  for (size_t i = 0; i < count; i++) {
+    fronts->items[i] = labels_front(set, ranking_at(ranking, i).key);
+    __builtin_prefetch(&set->fronts.items[fronts->items[i]]);
+  }
+  ARRAY_EACH (id, fronts)
+    if (set->fronts.items[*id].count) __builtin_prefetch(entry_at(set, &set->fronts.items[*id], 0));
+}
+
 /* With one rank, each entry has spent no more than the one before it, so the nearest is the best. */
 Rival labels_rival(const LabelSet *set, StateId front_id, const Number *ranks) {
   const Front *front = &set->fronts.items[front_id];

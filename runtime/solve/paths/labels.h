@@ -70,6 +70,8 @@ void labels_free(LabelSet *set);
 
 /* The number of the key's front, which may be new and empty. */
 StateId labels_front(LabelSet *set, const Word *key);
+/* The same for each of a ranking's states. */
+void labels_find_fronts(LabelSet *set, const Ranking *ranking, size_t count, Ordinals *fronts);
 
 /* Of the labels whose states dominate a state or equal it, one that has spent least. */
 typedef struct Rival {

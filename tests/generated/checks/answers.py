@@ -35,7 +35,7 @@ class Answers:
     def _judge(self, question: Question, result: Result) -> str | None:
         answer = result["rows"][0][0] if result["kind"] in ("table", "grid") else result["value"]
         problem = question.judge(answer)
-        if not problem and self.first.setdefault(question, answer) != answer:
+        if not problem and question.is_settled and self.first.setdefault(question, answer) != answer:
             problem = f"an earlier run gave {self.first[question]}"
         return problem and f"{answer}, but {problem}"
 

@@ -73,7 +73,7 @@ def ask_about_plans(program: Program, totals: Totals, start: Expr) -> Judge | No
     judge: Judge = partial(totals.judge_plan, position)
     if objective.total == "sum" and not graph.cyclic and not position.rules.preferences:
         judge = exactly(totals.first_plan(position))
-    program.ask(phrase("plan({})", start), judge)
+    program.ask(phrase("plan({})", start), judge).is_settled = not position.rules.preferences
     return judge
 
 

@@ -19,6 +19,7 @@ def exactly(value: Value) -> Judge:
 class Question:
     expr: Expr
     judge: Judge
+    is_settled: bool = True  # every spelling and method gives the same answer
 
 
 @dataclass(eq=False)
