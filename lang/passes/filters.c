@@ -21,6 +21,7 @@ typedef struct FilterFinder {
   bool reads_params;
   bool is_first;    /* nothing so far can keep the loop from evaluating what comes next */
   bool is_selected; /* an earlier condition is useful */
+  unsigned tests;   /* how many have been looked at */
   unsigned nodes;   /* how many more may be looked at */
 } FilterFinder;
 
@@ -162,12 +163,42 @@ static IrCondition *comparison(FilterFinder *finder, const IrExpr *expr, bool is
               (IrCondition){kind, is_negated, .key = expr->operands[right], .probe = expr->operands[left]});
 }
 
+/* A copy of a `def`'s body with the call's arguments in it; NULL if it binds names, which need its own frame. */
+static IrExpr *substituted(FilterFinder *finder, const IrExpr *body, const IrExpr *call) {
+  if (body->op == IR_LOCAL) return call->operands[body->index];
+  if (body->clauses.count || !take_node(finder)) return NULL;
+  IrExpr *copy = arena_copy(finder->arena, body, 1, sizeof *body);
+  copy->operands = arena_copy(finder->arena, body->operands, body->operand_count, sizeof *body->operands);
+  copy->reads &= (uint8_t)~IR_READS_FRAME;
+  for (uint32_t i = 0; i < body->operand_count; i++) {
+    if (!body->operands[i]) continue;
+    if (!(copy->operands[i] = substituted(finder, body->operands[i], call))) return NULL;
+    copy->reads |= copy->operands[i]->reads;
+  }
+  return copy;
+}
+
+static bool cannot_fail(const FilterFinder *finder, const IrExpr *expr) {
+  if (expr->op == IR_STATE) return expr->index < finder->owner.model->state_count;
+  return expr->op <= IR_POLICY || expr->op == IR_PARAM || expr->op == IR_LOCAL;
+}
+
+/* Sees through `when leaves(road, at)`. A call evaluates even the arguments that its body does not use. */
+static const IrExpr *inlined(FilterFinder *finder, const IrExpr *expr) {
+  if (expr->op != IR_CALL || expr->function->recursive) return expr;
+  for (uint32_t i = 0; i < expr->operand_count; i++)
+    if (!expr->operands[i] || !cannot_fail(finder, expr->operands[i])) return expr;
+  const IrExpr *body = substituted(finder, expr->function->body.expr, expr);
+  return body ? body : expr;
+}
+
 static bool is_connective(const IrExpr *expr) {
   return expr->op == IR_AND || expr->op == IR_OR;
 }
 
 static IrCondition *condition_of(FilterFinder *finder, const IrExpr *expr, bool is_negated) {
   if (!take_node(finder)) return NULL;
+  expr = inlined(finder, expr);
   if (expr->op == IR_NOT) return condition_of(finder, expr->operands[0], !is_negated);
   if (is_connective(expr)) {
     const IrCondition *first = condition_of(finder, expr->operands[0], is_negated);
@@ -214,13 +245,14 @@ static bool add_condition(FilterFinder *finder, FilterDraft *draft, IrCondition 
 
 /* Takes the sides of an `and` one by one, so that those before an unfit one still serve. */
 static bool add_test(FilterFinder *finder, FilterDraft *draft, const IrExpr *test, bool is_negated) {
+  finder->nodes = MOST_NODES;
+  if (finder->tests++ >= MOST_CLAUSES) return false;
+  test = inlined(finder, test);
   if (test->op == IR_NOT) return add_test(finder, draft, test->operands[0], !is_negated);
   if (is_connective(test) && (test->op == IR_AND) != is_negated)
     return add_test(finder, draft, test->operands[0], is_negated) &&
            add_test(finder, draft, test->operands[1], is_negated);
-  finder->nodes = MOST_NODES;
-  return finder->keyed.count < MOST_CLAUSES &&
-         add_condition(finder, draft, condition_of(finder, test, is_negated));
+  return add_condition(finder, draft, condition_of(finder, test, is_negated));
 }
 
 static bool add_clause(FilterFinder *finder, FilterDraft *draft, const IrClause *clause) {
@@ -249,6 +281,7 @@ static void find_filter(FilterFinder *finder, IrClause *loop, ClauseList after, 
   finder->inputs.count = finder->costly.count = 0;
   finder->reads_params = finder->is_selected = false;
   finder->is_first = true;
+  finder->tests = 0;
   FilterDraft draft = {0};
   size_t taken = 0;
   while (taken < after.count && add_clause(finder, &draft, after.items[taken])) taken++;
