@@ -163,7 +163,8 @@ static IrCondition *comparison(FilterFinder *finder, const IrExpr *expr, bool is
               (IrCondition){kind, is_negated, .key = expr->operands[right], .probe = expr->operands[left]});
 }
 
-/* A copy of a `def`'s body with the call's arguments in it; NULL if it binds names, which need its own frame. */
+/* A copy of a `def`'s body with the call's arguments in it; NULL if it binds names, which need its own frame.
+ */
 static IrExpr *substituted(FilterFinder *finder, const IrExpr *body, const IrExpr *call) {
   if (body->op == IR_LOCAL) return call->operands[body->index];
   if (body->clauses.count || !take_node(finder)) return NULL;
@@ -183,8 +184,11 @@ static bool cannot_fail(const FilterFinder *finder, const IrExpr *expr) {
   return expr->op <= IR_POLICY || expr->op == IR_PARAM || expr->op == IR_LOCAL;
 }
 
-/* Sees through `when leaves(road, at)`. A call evaluates even the arguments that its body does not use. */
+/* Sees through `when leaves(road, at)` and a `let` of the loop. A call evaluates even the arguments that its
+ * body does not use. */
 static const IrExpr *inlined(FilterFinder *finder, const IrExpr *expr) {
+  if (expr->op == IR_LAZY && expr->index > finder->slot && take_node(finder))
+    return inlined(finder, expr->definition);
   if (expr->op != IR_CALL || expr->function->recursive) return expr;
   for (uint32_t i = 0; i < expr->operand_count; i++)
     if (!expr->operands[i] || !cannot_fail(finder, expr->operands[i])) return expr;

@@ -105,7 +105,8 @@ static bool has_costly_states(const Profile *profile) {
 }
 
 static void advise_on_numbers(const Profile *profile, Buffer *out) {
-  uint64_t words = profile->longest_number > number_tally.longest ? profile->longest_number : number_tally.longest;
+  uint64_t words =
+      profile->longest_number > number_tally.longest ? profile->longest_number : number_tally.longest;
   uint64_t digits = words * DIGITS_IN_A_WORD, unit = digits < 200 ? 10 : 100;
   buffer_format(
       out,

@@ -177,8 +177,17 @@ bool text_equal(Value a, Value b) {
 }
 
 static uint32_t rolling_of_bytes(const char *bytes, size_t length) {
+  enum { LANES = 16 }; /* each takes every sixteenth byte, so that no product waits for another */
   uint32_t hash = 0;
-  for (size_t i = 0; i < length; i++) hash = hash * ROLLING_BASE + (unsigned char)bytes[i];
+  size_t i = 0;
+  if (length >= 4 * LANES) {
+    uint32_t lanes[LANES] = {0}, stride = rolling_power(ROLLING_BASE, LANES);
+    for (; i + LANES <= length; i += LANES)
+      for (size_t lane = 0; lane < LANES; lane++)
+        lanes[lane] = lanes[lane] * stride + (unsigned char)bytes[i + lane];
+    for (size_t lane = 0; lane < LANES; lane++) hash = hash * ROLLING_BASE + lanes[lane];
+  }
+  for (; i < length; i++) hash = hash * ROLLING_BASE + (unsigned char)bytes[i];
   return hash;
 }
 

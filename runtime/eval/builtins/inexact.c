@@ -3,8 +3,11 @@
 
    If the two ends of an approximation's interval round differently, the precision doubles. That ends, because
    the rational results are dealt with first, and no other is 0 or lies half way between two roundings. */
+#include <math.h>
+
 #include "runtime/eval/builtins/approximation.h"
 #include "runtime/eval/builtins/builtins.h"
+#include "runtime/number/inline.h"
 
 enum {
   DIGITS = 15,
@@ -98,8 +101,24 @@ Number inexact_rational_root(Number x, Number degree) {
   return NUMBER_NONE;
 }
 
+enum { LARGEST_QUICK_SQUARE = 1 << 26 };
+
+/* Floating point proposes the digits r; they are right if r - 1/2 < sqrt(square) < r + 1/2. */
+static Number quick_sqrt(int64_t x) {
+  const int64_t scale = 1000000000000000;
+  __int128_t square = (__int128_t)scale * scale * x;
+  int64_t root = (int64_t)(sqrt((double)x) * (double)scale);
+  root += (int64_t)((double)(square - (__int128_t)root * root) / (2 * (double)root));
+  while ((__int128_t)root * root + root < square) root++;
+  while ((__int128_t)root * root - root >= square) root--;
+  Number in_a_word = inline_of_decimal(root, DIGITS);
+  return number_is_none(in_a_word) ? number_of_ratio(root, scale) : in_a_word;
+}
+
 Value builtin_sqrt(const Call *call) {
   Number x = value_number(call->arguments[0]);
+  if (number_is_small(x) && number_small(x) > 0 && number_small(x) <= LARGEST_QUICK_SQUARE)
+    return value_of_number(quick_sqrt(number_small(x)));
   if (!value_is_number(call->arguments[0]) || number_sign(x) < 0)
     return call_refuse(call, 0, "a number that is not negative");
   Number root = inexact_rational_root(x, number_of_small(2));
