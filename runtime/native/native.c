@@ -9,7 +9,7 @@ static const double SECONDS_BEFORE_COMPILING = 0.03;
    beside the kernel's, so it leaves the processor to the compiler, unless that is slow. */
 static const double SECONDS_BEFORE_PAUSING = 0.04, SECONDS_TO_PAUSE = 0.6;
 static const double SECONDS_TO_WAIT = 30, SECONDS_BETWEEN_LOOKS = 0.001;
-enum { STATES_BETWEEN_TIMINGS = 16, FIRST_ROOM = 64 };
+enum { STATES_BETWEEN_TIMINGS = 16, FIRST_ROOM = 2 };
 
 typedef enum Phase { PHASE_TIMING, PHASE_COMPILING, PHASE_KERNEL, PHASE_GIVEN_UP } Phase;
 

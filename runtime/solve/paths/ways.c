@@ -67,6 +67,15 @@ static inline void pass_on(WayCounter *counter, const Expansion *expansion, Numb
   }
 }
 
+/* Starts reading the sums that the chunk's states will add to. */
+static void prefetch_sums(const WayCounter *counter, const Chunk *chunk) {
+  const size_t first_of_next = counter->first + counter->layer.count, count = counter->next.count;
+  for (size_t i = 0; count && i < chunk->batch.entries[chunk->count].first_part; i++) {
+    size_t at = chunk->ids[i] - first_of_next;
+    __builtin_prefetch(&counter->next.items[at < count ? at : 0]);
+  }
+}
+
 /* Adds the ways to the layer's terminal states to `count`. With one of those, no later layer matters. */
 static bool count_layer(WayCounter *counter, Number *count) {
   const StateTable *table = &counter->table;
@@ -74,6 +83,8 @@ static bool count_layer(WayCounter *counter, Number *count) {
     const Expansion *expansion =
         lookahead_expand(&counter->ahead, table->keys.items, table->count, counter->first + i);
     if (!expansion) return false;
+    const Chunk *chunk = &counter->ahead.chunk;
+    if (counter->ahead.ids && chunk->first == counter->first + i) prefetch_sums(counter, chunk);
     if (expansion->terminal)
       number_replace(count, number_add(*count, counter->layer.items[i]));
     else if (!number_sign(*count))
