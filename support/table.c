@@ -4,10 +4,17 @@
 
 enum { FIRST_SLOT_BITS = 4, MOST_SLOT_BITS = 32 };
 
+/* A tag is the upper bits of a key's hash. Keys of up to SHORT_BITS are hashed one to one, and marked by the
+   next bit. As long as the ids leave room for that, equal tags are equal keys, which saves reading the key.
+ */
+enum { SHORT_BITS = 35 };
+#define IS_SHORT ((uint64_t)1 << (63 - SHORT_BITS))
+
 WordTable table_of_words(size_t words, uint64_t key_count) {
   return (WordTable){.words = words,
                      .key_count = key_count,
                      .slots = memory_zeroed(1U << FIRST_SLOT_BITS, sizeof(uint64_t)),
+                     .id_mask = (1U << FIRST_SLOT_BITS) - 1,
                      .slot_bits = FIRST_SLOT_BITS};
 }
 
@@ -30,21 +37,31 @@ WordList table_take_keys(WordTable *table) {
   return keys;
 }
 
+static ALWAYS_INLINE uint64_t hash_of(const Word *key, size_t words) {
+  const uint64_t golden_ratio = 0x9E3779B97F4A7C15U, upper_bits = ~(2 * IS_SHORT - 1);
+  if (words > 1 || *key >> SHORT_BITS) return words_hash(key, words) & ~IS_SHORT;
+  uint64_t hash = (*key << (64 - SHORT_BITS)) * (golden_ratio >> (64 - SHORT_BITS) | 1);
+  return ((hash ^ hash >> SHORT_BITS / 2) & upper_bits) * golden_ratio | IS_SHORT;
+}
+
 static inline uint64_t tag_of(const WordTable *table, const Word *key) {
-  return words_hash(key, table->words) & ~(uint64_t)UINT32_MAX;
+  return hash_of(key, table->words) & ~table->id_mask;
 }
 
 static size_t home_of(const WordTable *table, uint64_t tag) {
-  return tag >> (64 - table->slot_bits);
+  return (size_t)(tag >> (64 - table->slot_bits));
+}
+
+static uint32_t id_in(const WordTable *table, uint64_t slot) {
+  return (uint32_t)(slot & table->id_mask) - 1;
 }
 
 /* The slot that holds the key, or the empty one where it belongs. */
-static inline uint64_t *probe(const WordTable *table, const Word *key, uint64_t tag) {
-  size_t mask = ((size_t)1 << table->slot_bits) - 1;
-  for (size_t at = home_of(table, tag);; at = (at + 1) & mask) {
+static inline uint64_t *probe(const WordTable *table, const Word *key, uint64_t tag, size_t at) {
+  for (size_t mask = ((size_t)1 << table->slot_bits) - 1;; at = (at + 1) & mask) {
     uint64_t slot = table->slots[at];
-    if (!slot) return &table->slots[at];
-    if (!((slot ^ tag) >> 32) && words_equal(table_key(table, (uint32_t)slot - 1), key, table->words))
+    if (!slot || ((slot ^ tag) <= table->id_mask &&
+                  (tag & IS_SHORT || words_equal(table_key(table, id_in(table, slot)), key, table->words))))
       return &table->slots[at];
   }
 }
@@ -60,6 +77,7 @@ static void go_direct(WordTable *table) {
   table->direct_count = table->key_count;
   table->direct = memory_table(table->direct_count, sizeof *table->direct);
   table->hashed_count = 0;
+  table->id_mask = UINT32_MAX;
   for (size_t id = 0; id < table->count; id++)
     table->hashed_count += table->keys.items[id] >= table->key_count;
   table->slot_bits = FIRST_SLOT_BITS;
@@ -78,6 +96,7 @@ typedef struct Rehashing {
   WordTable *table;
   const uint64_t *old;
   size_t old_size;
+  uint64_t lost_bit; /* of the tags, to the ids */
   atomic_size_t next;
 } Rehashing;
 
@@ -87,14 +106,14 @@ static void rehash(void *argument) {
   enum { PIECE_SLOTS = 1 << 17 };
   Rehashing *job = argument;
   WordTable table = *job->table;
-  const uint64_t *old = job->old;
+  const uint64_t *old = job->old, kept = ~job->lost_bit;
   size_t size = job->old_size, piece = size < PIECE_SLOTS ? size : PIECE_SLOTS;
   for (size_t at; (at = atomic_fetch_add(&job->next, piece)) < size;) {
     size_t end = at + piece;
     while (old[at & (size - 1)]) at++;
     while (old[end & (size - 1)]) end++;
     for (; at < end; at++)
-      if (old[at & (size - 1)]) place(&table, old[at & (size - 1)]);
+      if (old[at & (size - 1)]) place(&table, old[at & (size - 1)] & kept);
   }
 }
 
@@ -111,7 +130,8 @@ static NEVER_INLINE void grow(WordTable *table) {
   /* More keys than an id can tell apart are refused, like any other request for too much memory. */
   table->slots = memory_table(table->slot_bits < MOST_SLOT_BITS ? 2 * old_size : SIZE_MAX, sizeof *old);
   table->slot_bits++;
-  Rehashing job = {table, old, old_size, 0};
+  Rehashing job = {table, old, old_size, table->direct ? 0 : old_size, 0};
+  table->id_mask |= job.lost_bit;
   if (table->readers && old_size >= SLOTS_WORTH_SHARING)
     table->readers->share(table->readers, rehash, &job);
   else
@@ -121,53 +141,73 @@ static NEVER_INLINE void grow(WordTable *table) {
 
 uint32_t table_find(const WordTable *table, const Word *key) {
   if (*key < table->direct_count) return table->direct[*key] - 1;
-  return (uint32_t)*probe(table, key, tag_of(table, key)) - 1;
+  uint64_t tag = tag_of(table, key);
+  return id_in(table, *probe(table, key, tag, home_of(table, tag)));
 }
+
+enum { BLOCK_KEYS = 256, USUAL_PROBES = 3 };
 
 /* Each pass starts the reads that the next needs. Only the first slot with the right tag is tried. */
-static ALWAYS_INLINE void find_block(const WordTable *table, size_t words, const Word *keys, size_t count,
-                                     uint32_t *ids) {
-  const uint64_t *slots = table->slots, direct_count = table->direct_count;
-  const Word *stored = table->keys.items;
-  const size_t mask = ((size_t)1 << table->slot_bits) - 1;
-  const unsigned shift = MOST_SLOT_BITS - table->slot_bits;
+static ALWAYS_INLINE TableMiss *find_block(const WordTable *shared, size_t words, const Word *keys,
+                                           size_t first, size_t count, uint32_t *ids, TableMiss *misses) {
+  const WordTable table = *shared;
+  const size_t mask = ((size_t)1 << table.slot_bits) - 1;
+  uint64_t tags[BLOCK_KEYS];
+  uint32_t ends[BLOCK_KEYS];
+  keys += first * words;
+  ids += first;
   for (size_t i = 0; i < count; i++) {
     const Word *key = keys + i * words;
-    if (*key < direct_count) {
-      __builtin_prefetch(&table->direct[*key]);
-      continue;
-    }
-    ids[i] = (uint32_t)(words_hash(key, words) >> 32);
-    __builtin_prefetch(&slots[ids[i] >> shift]);
+    bool is_direct = *key < table.direct_count;
+    tags[i] = is_direct ? IS_SHORT : hash_of(key, words) & ~table.id_mask;
+    size_t home = home_of(&table, tags[i]);
+    __builtin_prefetch(is_direct ? (void *)&table.direct[*key] : &table.slots[home]);
+    __builtin_prefetch(&table.slots[(home + USUAL_PROBES) & mask]);
   }
   for (size_t i = 0; i < count; i++) {
-    if (keys[i * words] < direct_count) {
-      ids[i] = __atomic_load_n(&table->direct[keys[i * words]], __ATOMIC_RELAXED) - 1;
-      continue;
+    size_t at = home_of(&table, tags[i]);
+    if (keys[i * words] < table.direct_count) {
+      ids[i] = __atomic_load_n(&table.direct[keys[i * words]], __ATOMIC_RELAXED) - 1;
+    } else {
+      uint64_t slot;
+      while ((slot = __atomic_load_n(&table.slots[at], __ATOMIC_ACQUIRE)) && (slot ^ tags[i]) > table.id_mask)
+        at = (at + 1) & mask;
+      ids[i] = id_in(&table, slot);
+      if (!(tags[i] & IS_SHORT)) __builtin_prefetch(table.keys.items + (slot ? ids[i] : 0) * words);
     }
-    uint32_t tag = ids[i];
-    uint64_t slot;
-    for (size_t at = tag >> shift;
-         (slot = __atomic_load_n(&slots[at], __ATOMIC_ACQUIRE)) && slot >> 32 != tag;)
-      at = (at + 1) & mask;
-    ids[i] = (uint32_t)slot - 1;
-    __builtin_prefetch(stored + (slot ? ids[i] : 0) * words);
+    ends[i] = (uint32_t)at;
   }
-  for (size_t i = 0; i < count; i++)
-    if (ids[i] != TABLE_NONE && keys[i * words] >= direct_count &&
-        UNLIKELY(!words_equal(stored + ids[i] * words, keys + i * words, words)))
+  for (size_t i = 0; i < count; i++) {
+    if (!(tags[i] & IS_SHORT) && ids[i] != TABLE_NONE &&
+        UNLIKELY(!words_equal(table.keys.items + ids[i] * words, keys + i * words, words)))
       ids[i] = TABLE_NONE;
+    *misses = (TableMiss){(uint32_t)(first + i), ends[i]};
+    misses += ids[i] == TABLE_NONE;
+  }
+  return misses;
 }
 
-void table_find_many(const WordTable *table, const Word *keys, size_t count, uint32_t *ids) {
-  enum { BLOCK = 256 };
-  for (size_t at = 0; at < count; at += BLOCK) {
-    size_t length = count - at < BLOCK ? count - at : BLOCK;
-    if (table->words == 1)
-      find_block(table, 1, keys + at, length, ids + at);
-    else
-      find_block(table, table->words, keys + at * table->words, length, ids + at);
+size_t table_find_many(const WordTable *table, const Word *keys, size_t count, uint32_t *ids,
+                       TableMiss *misses) {
+  TableMiss *end = misses;
+  for (size_t at = 0; at < count; at += BLOCK_KEYS) {
+    size_t length = count - at < BLOCK_KEYS ? count - at : BLOCK_KEYS;
+    end = table->words == 1 ? find_block(table, 1, keys, at, length, ids, end)
+                            : find_block(table, table->words, keys, at, length, ids, end);
   }
+  return (size_t)(end - misses);
+}
+
+/* Another core has read these lines. Fetching them for writing saves asking it for them twice. */
+#ifdef __x86_64__
+__attribute__((target("prfchw")))
+#endif
+void table_prefetch_misses(const WordTable *table, const Word *keys, const TableMiss *misses, size_t count) {
+  for (const TableMiss *miss = misses; miss < misses + count; miss++)
+    if (table->direct && keys[miss->index] < table->direct_count)
+      __builtin_prefetch(&table->direct[keys[miss->index]], 1);
+    else
+      __builtin_prefetch(&table->slots[miss->slot], 1);
 }
 
 static inline uint32_t append(WordTable *table, const Word *key) {
@@ -180,20 +220,28 @@ static inline uint32_t append(WordTable *table, const Word *key) {
   return (uint32_t)table->count++;
 }
 
-uint32_t table_add(WordTable *table, const Word *key, bool *is_new) {
+static ALWAYS_INLINE uint32_t add(WordTable *table, const Word *key, const TableMiss *miss, bool *is_new) {
   if (*key < table->direct_count) {
     uint32_t *entry = &table->direct[*key];
     *is_new = !*entry;
     if (*is_new) __atomic_store_n(entry, append(table, key) + 1, __ATOMIC_RELAXED);
     return *entry - 1;
   }
-  uint64_t tag = tag_of(table, key), *slot = probe(table, key, tag);
+  uint64_t tag = tag_of(table, key), *slot = probe(table, key, tag, miss ? miss->slot : home_of(table, tag));
   *is_new = !*slot;
-  if (!*is_new) return (uint32_t)*slot - 1;
+  if (!*is_new) return id_in(table, *slot);
   uint32_t id = append(table, key);
   __atomic_store_n(slot, tag | (id + 1), __ATOMIC_RELEASE); /* a reader that sees it also sees the key */
   if (++table->hashed_count * 8 > (size_t)5 << table->slot_bits) grow(table);
   return id;
+}
+
+uint32_t table_add(WordTable *table, const Word *key, bool *is_new) {
+  return add(table, key, NULL, is_new);
+}
+
+uint32_t table_add_missed(WordTable *table, const Word *key, TableMiss miss, bool *is_new) {
+  return add(table, key, &miss, is_new);
 }
 
 void table_prefetch(const WordTable *table, const Word *key) {

@@ -45,7 +45,8 @@ typedef struct WordTable {
   uint64_t key_count;
   uint64_t direct_count; /* keys below this are in `direct`, the others in `slots` */
   uint32_t *direct;      /* id + 1, or 0 */
-  uint64_t *slots;       /* the upper half of the hash, then id + 1; or 0 */
+  uint64_t *slots;       /* the key's tag, and in the bits of `id_mask` its id + 1; or 0 */
+  uint64_t id_mask;
   size_t hashed_count;
   unsigned slot_bits;
   TableReaders *readers; /* NULL if there are none */
@@ -64,9 +65,20 @@ uint32_t table_add(WordTable *table, const Word *key, bool *is_new);
 /* Starts the memory read that finding or adding the key will need. */
 void table_prefetch(const WordTable *table, const Word *key);
 
-/* Looks up many keys, with their memory reads side by side. It may give TABLE_NONE for a key that is there,
-   but never a wrong id. So a reader may call it on a copy of the struct, while the owner adds keys. */
-void table_find_many(const WordTable *table, const Word *keys, size_t count, uint32_t *ids);
+/* A key that a lookup did not find, and the slot where that lookup ended. Slots only fill up, so a later one
+   can go on from there, as long as `id_mask` and `slot_bits` are unchanged. */
+typedef struct TableMiss {
+  uint32_t index, slot;
+} TableMiss;
+
+/* Looks up many keys, with their memory reads side by side, and gives the number of misses. A reader may call
+   it on a copy of the struct while the owner adds keys. It may then miss a key that is there, as it rarely
+   does anyway, but it never gives a wrong id. */
+size_t table_find_many(const WordTable *table, const Word *keys, size_t count, uint32_t *ids,
+                       TableMiss *misses);
+/* As table_prefetch() and table_add(), for what that has missed. */
+void table_prefetch_misses(const WordTable *table, const Word *keys, const TableMiss *misses, size_t count);
+uint32_t table_add_missed(WordTable *table, const Word *key, TableMiss miss, bool *is_new);
 
 /* Valid until the next key is added. */
 static inline const Word *table_key(const WordTable *table, uint32_t id) {

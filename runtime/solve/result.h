@@ -27,7 +27,6 @@ enum {
   WANT_LABELS = 1 << 12,      /* in place of a value: the steps of the method, Dijkstra's or A* */
   WANT_HORIZONS = 1 << 13,    /* with WANT_ROUNDS: value iteration too, where there is policy iteration */
   WANT_EVERY_STATE = 1 << 14, /* with WANT_POLICY: also the states that it avoids, and those where it ends */
-  WANT_ONLY_WAYS = 1 << 20,   /* with WANT_ALL_PLANS: only their count, which may rest on the symmetry */
 };
 
 /* The heuristics of minimax/search.h. */

@@ -258,6 +258,11 @@ static void share_with_one(TableReaders *readers, void (*work)(void *), void *ar
   if (thread) posix_threads_join(thread);
 }
 
+/* Most are short enough to be told apart by their tags alone, and some differ from those in one high bit. */
+static Word key_number(Word number) {
+  return number % 8 ? number * 85899 : (number + 1) * 85899 | (Word)1 << (35 + number / 8 % 29);
+}
+
 static void threads_move_every_key(void **state) {
   (void)state;
   enum { COUNT = 400000 };
@@ -265,10 +270,10 @@ static void threads_move_every_key(void **state) {
   table.readers = &(TableReaders){stop_nobody, share_with_one};
   threads_started = 0;
   bool is_new;
-  for (Word key = 0; key < COUNT; key++) table_add(&table, &key, &is_new);
+  for (Word i = 0; i < COUNT; i++) table_add(&table, &(Word){key_number(i)}, &is_new);
   assert_true(threads_started > 0);
   size_t found = 0;
-  for (Word key = 0; key < COUNT; key++) found += table_find(&table, &key) == key;
+  for (Word i = 0; i < COUNT; i++) found += table_find(&table, &(Word){key_number(i)}) == i;
   assert_int_equal(found, COUNT);
   table_free(&table);
 }

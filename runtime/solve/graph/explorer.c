@@ -76,14 +76,12 @@ void explorer_path(const Explorer *explorer, StateId last, StateList *path) {
 
 static bool reach(SolveContext *context, const Word *start, size_t most_states, StateTable *table) {
   QueueLookahead ahead = lookahead_start(context, table);
-  const size_t words = table->words;
   size_t at = table->count;
   bool is_new;
   for (table_add(table, start, &is_new); at < table->count && table->count <= most_states; at++) {
     const Expansion *expansion = lookahead_expand(&ahead, table->keys.items, table->count, at);
     if (!expansion) break;
-    for (size_t i = 0; i * words < expansion->successors.count; i++)
-      lookahead_add(&ahead, expansion, i, &is_new);
+    lookahead_add_all(&ahead, expansion, at);
   }
   context->states = table->count;
   lookahead_free(&ahead);

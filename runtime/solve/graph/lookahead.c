@@ -63,9 +63,12 @@ static void fill_chunks(void *argument) {
   for (size_t i; (i = atomic_fetch_add(&round->taken, 1)) < round->count;) {
     Chunk *chunk = &round->chunks[i];
     round->pure->expand(round->pure, chunk->states, chunk->count, &chunk->batch);
-    if (round->table.words)
-      table_find_many(&round->table, chunk->batch.successors, chunk->batch.entries[chunk->count].first_part,
-                      chunk->ids);
+    if (!round->table.words) continue;
+    chunk->miss_count =
+        table_find_many(&round->table, chunk->batch.successors, chunk->batch.entries[chunk->count].first_part,
+                        chunk->ids, chunk->misses);
+    chunk->misses[chunk->miss_count].index = UINT32_MAX;
+    chunk->table_shape = table_shape(&round->table);
   }
 }
 
@@ -124,7 +127,8 @@ static Chunk chunk_new(const Space *space) {
                            .amounts = space->simple ? memory_new(room, sizeof(Number)) : NULL,
                            .moves = has_trees ? memory_new(room, sizeof(Move)) : NULL,
                            .outcomes = has_trees ? memory_new(room, sizeof(Outcome)) : NULL},
-                 .ids = memory_new(room, sizeof(StateId))};
+                 .ids = memory_new(room, sizeof(StateId)),
+                 .misses = memory_new(room + 1, sizeof(TableMiss))};
 }
 
 static void chunk_free(Chunk *chunk) {
@@ -136,6 +140,7 @@ static void chunk_free(Chunk *chunk) {
   free(chunk->batch.moves);
   free(chunk->batch.outcomes);
   free(chunk->ids);
+  free(chunk->misses);
 }
 
 /* The states are copied, since the queue may move. */
@@ -178,16 +183,13 @@ static void learn_from(ChunkRounds *rounds, const Chunk *chunk) {
   if (!suited) rounds->retry_at = chunk->first + STATES_BEFORE_RETRYING;
 }
 
-/* Another core has read the slots that the new states will take. */
-static void prefetch_missing(const StateTable *table, const Chunk *chunk) {
-  uint16_t missing[CHUNK_WORDS];
-  size_t count = 0;
-  for (size_t i = 0; i < chunk->batch.entries[chunk->count].first_part; i++) {
-    missing[count] = (uint16_t)i;
-    count += chunk->ids[i] == STATE_NONE;
-  }
-  for (size_t i = 0; i < count; i++)
-    table_prefetch(table, chunk->batch.successors + missing[i] * table->words);
+static void prefetch_misses(const StateTable *table, const Chunk *chunk) {
+  const Word *successors = chunk->batch.successors;
+  if (table_shape(table) == chunk->table_shape)
+    table_prefetch_misses(table, successors, chunk->misses, chunk->miss_count);
+  else
+    for (size_t i = 0; i < chunk->miss_count; i++)
+      table_prefetch(table, successors + chunk->misses[i].index * table->words);
 }
 
 /* NULL if no round has the state. */
@@ -224,7 +226,7 @@ bool lookahead_advance(QueueLookahead *ahead, const Word *queue, size_t length, 
   ChunkRounds *rounds = ahead->rounds;
   const Chunk *chunk = find_chunk(rounds, index);
   if (chunk) {
-    if (ahead->table) prefetch_missing(ahead->table, chunk);
+    if (ahead->table) prefetch_misses(ahead->table, chunk);
   } else if (index < rounds->retry_at) {
     return false;
   } else {
@@ -234,6 +236,7 @@ bool lookahead_advance(QueueLookahead *ahead, const Word *queue, size_t length, 
     chunk = rounds->current->chunks;
   }
   ahead->chunk = *chunk;
+  ahead->miss = chunk->misses;
   learn_from(rounds, chunk);
   if (!rounds->next->count && index >= rounds->retry_at) start_next_round(ahead, queue, length, index);
   return true;

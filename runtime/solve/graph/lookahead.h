@@ -15,7 +15,11 @@ typedef struct Chunk {
   size_t first, count;
   Word *states;
   ExpansionBatch batch;
-  StateId *ids; /* by successor, or STATE_NONE; NULL without a table */
+  /* These are filled only if there is a table. */
+  StateId *ids;      /* by successor, or STATE_NONE */
+  TableMiss *misses; /* those with STATE_NONE; then one more, past every successor */
+  size_t miss_count;
+  uint64_t table_shape; /* when they were missed */
 } Chunk;
 
 typedef struct QueueLookahead {
@@ -25,6 +29,7 @@ typedef struct QueueLookahead {
   struct ChunkRounds *rounds; /* NULL until a chunk has been worth making */
   Expansion view, own;        /* the former borrows from the chunk */
   const StateId *ids;         /* for the successors of the latest expansion; NULL if none was looked up */
+  const TableMiss *miss;      /* of the chunk; none before it is still to be added */
 } QueueLookahead;
 
 /* The table may be NULL. It must stay where it is until the lookahead is freed. */
@@ -94,12 +99,43 @@ static ALWAYS_INLINE const Expansion *lookahead_expand(QueueLookahead *ahead, co
   return &ahead->own;
 }
 
-/* The id of a successor of the latest expansion, which is added to the table if it is new. */
+/* It changes whenever the table's slots move. */
+static inline uint64_t table_shape(const StateTable *table) {
+  return table->id_mask + table->slot_bits;
+}
+
+static inline StateId lookahead_add_miss(QueueLookahead *ahead, bool *is_new) {
+  StateTable *table = ahead->table;
+  TableMiss miss = *ahead->miss++;
+  const Word *state = ahead->chunk.batch.successors + miss.index * table->words;
+  return LIKELY(table_shape(table) == ahead->chunk.table_shape) ? table_add_missed(table, state, miss, is_new)
+                                                                : table_add(table, state, is_new);
+}
+
+/* The id of a successor of the latest expansion, which is added to the table if it is new. Successors must
+   come in order. */
 static inline StateId lookahead_add(QueueLookahead *ahead, const Expansion *expansion, size_t successor,
                                     bool *is_new) {
+  if (!ahead->ids)
+    return table_add(ahead->table, expansion_successor(expansion, ahead->table->words, successor), is_new);
   *is_new = false;
-  if (ahead->ids && ahead->ids[successor] != STATE_NONE) return ahead->ids[successor];
-  return table_add(ahead->table, expansion_successor(expansion, ahead->table->words, successor), is_new);
+  if (ahead->ids[successor] != STATE_NONE) return ahead->ids[successor];
+  size_t index = (size_t)(ahead->ids + successor - ahead->chunk.ids);
+  while (UNLIKELY(ahead->miss->index < index)) ahead->miss++;
+  return lookahead_add_miss(ahead, is_new);
+}
+
+/* Adds all successors of the latest expansion, which is that of the state at `index`. It must be called for
+   every state. */
+static inline void lookahead_add_all(QueueLookahead *ahead, const Expansion *expansion, size_t index) {
+  bool is_new;
+  if (UNLIKELY(!ahead->ids)) {
+    for (size_t at = 0; at < expansion->successors.count; at += ahead->table->words)
+      table_add(ahead->table, expansion->successors.items + at, &is_new);
+    return;
+  }
+  size_t end = ahead->chunk.batch.entries[index - ahead->chunk.first + 1].first_part;
+  while (ahead->miss->index < end) lookahead_add_miss(ahead, &is_new);
 }
 
 #endif

@@ -30,11 +30,8 @@ static const Word *queued_state(const Queue *queue, size_t index) {
 }
 
 static void enqueue_hashed(Queue *queue, const Expansion *expansion, StateId parent) {
-  for (size_t move = 0; move < expansion->move_count; move++) {
-    bool is_new;
-    lookahead_add(&queue->ahead, expansion, move, &is_new);
-    if (is_new) ARRAY_PUSH(&queue->parents, parent);
-  }
+  lookahead_add_all(&queue->ahead, expansion, parent);
+  while (queue->parents.count < queue->hashed.count) ARRAY_PUSH(&queue->parents, parent);
 }
 
 /* Whether a state is new cannot be predicted, so each is written down, and only the count depends on it. */
