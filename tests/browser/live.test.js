@@ -10,9 +10,10 @@ async function sets(reader, fields) {
   await reader.page.locator("#stop").waitFor({state: "hidden"});
 }
 
-describe("live pages", {concurrency: 2, skip: !hasEngine && "`make wasm` has not been run"}, () => {
-  after(closeBrowser);
+// Outside the suite, whose hooks do not run if it is skipped.
+after(closeBrowser);
 
+describe("live pages", {concurrency: 2, skip: !hasEngine && "`make wasm` has not been run"}, () => {
   test("Hanoi gets more discs, survives a mistake and a reload, and has its notices", async () => {
     await visit(await makePage(example("sequential/hanoi"), "--live"), async (reader) => {
       const best = async () => (await reader.texts("#score dd"))[1];
