@@ -375,7 +375,7 @@ static void widen(BoardSize *board, BoardSize other) {
 
 static bool widen_to(Value cells, BoardSize *board) {
   if (picture_kind(cells) != PICTURE_OF_CELLS) return false;
-  BoardSize own;
+  BoardSize own = {0};
   picture_extent(cells, &own.rows, &own.columns);
   widen(board, own);
   return true;
@@ -410,13 +410,15 @@ Value picture_on_board(Machine *machine, Value position, const IrVariable *state
   if (!may_be_cells(view)) return value_retain(view);
   BoardSize own = {0};
   bool has_domain = find_board(machine, position, state, view, &own);
+  uint64_t bit = state && state->index < 64 ? (uint64_t)1 << state->index : 0;
   BoardSize size = own;
   widen_to(view, &size);
   if (size.rows > own.rows || size.columns > own.columns) {
     widen(board, size);
+    board->variables |= bit;
     has_domain = false;
   }
-  if (!has_domain && (size.rows || !state)) widen(&size, *board);
+  if (!has_domain && (size.rows || !state || board->variables & bit)) widen(&size, *board);
   size_t rows = size.rows, columns = size.columns;
   Values squares = {0};
   for (int64_t row = 1; row <= (int64_t)rows; row++) {

@@ -25,6 +25,8 @@ typedef enum PictureKind {
 /* The least board for a set of cells that has no domain. It grows when one leaves the board of its start. */
 typedef struct BoardSize {
   size_t rows, columns;
+  uint64_t
+      variables; /* a bit for each of the first 64 that made it grow, whose empty set is then a board too */
 } BoardSize;
 
 PictureKind picture_kind(Value view);

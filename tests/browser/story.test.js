@@ -108,6 +108,18 @@ describe("the story", {concurrency: 3}, () => {
     });
   });
 
+  test("a set of cells that starts empty has its whole board", async () => {
+    const source = `model Trail {
+      state n = 0
+      state seen = {}
+      decision step { next seen = seen + {(n + 1, 3 - n)}; next n = n + 1 }
+      terminal n == 2
+      minimize steps\n}`;
+    await visit(await page("trail", source), async ({page}) => {
+      assert.equal(await page.locator(".square").count(), 2 * 3);
+    });
+  });
+
   test("a bid is told once", async () => {
     await visit(await makePage(example("games/kuhn")), async (reader) => {
       await reader.chooses("deal the cards");
