@@ -261,8 +261,8 @@ static void texts_agree(void **unused) {
       "when \"b\" in word; cost index(word, \"b\") + len(set(word)) + count(c == last(word) for c in word)",
       "cost index(word[2..k] + \"c\" + reverse(word), \"c\") + len(word[k..9] + word[1..2])",
       "cost count([word < reverse(word), word[1..4] == \"abab\", replace(word, k, \"é\") == word])",
-      "cost count([min(word, reverse(word))[k] == \"a\", word[k..k] + \"b\" in [\"ab\", word], \"a\" not in "
-      "word])",
+      "cost count([min(word, reverse(word))[k] == \"a\", \"a\" not in word])",
+      "cost count([word[k..k] + \"b\" in [\"ab\", word]])",
       "cost {\"aa\": 1, \"ab\": 2}[if word[1..2] <= \"ab\" then word[1..2] else \"aa\"]"};
   check_lines("state letters: list[9] of [\"a\", \"b\", \"é\"] = fill(\"a\", 9)\nstate k: 1..9 = 1\n"
               "let word = join(letters)\n",
@@ -274,8 +274,8 @@ static void boards_agree(void **unused) {
   static const char *const LINES[] = {
       "next marks = min(images(marks))",
       "cost sum(i * heights[i] for i in 1..22 if heights[i] > 1) + count(h != 3 for h in heights)",
-      "cost sum(r * 3 + c for r in 1..3 for c in 1..3 if marks[r, c] == \"x\") + count(marks[2, c] != \".\" "
-      "for c in 1..3)",
+      "cost sum(r * 3 + c for r in 1..3 for c in 1..3 if marks[r, c] == \"x\")",
+      "cost count(mark != \".\" for row in marks for mark in row)",
       "next heights = max(heights, reverse(heights), sort(heights))",
       "next heights[1] = min((1, heights[2]), (heights[3] mod 2, 7))[2]"};
   check_lines("state marks: list[3, 3] of [\"x\", \".\", \"o\"] = fill(\".\", 3, 3)\n"
