@@ -244,6 +244,8 @@ static void maps_and_narrowed_loops_agree(void **unused) {
       "cost sum(q + y for (p, q) in roads if p == x * y * xs[3] and q > x)",
       "cost count([any(road[1] == x * y and road[2] > x for road in roads)])",
       "cost sum(k * y * xs[1] for k in bag if k mod 7 == x mod 7)",
+      "when len(bag) > 2; cost max(subsets(bag, 2)[3]) + len(subsets(bag, 1 + x mod 2))",
+      "cost sum(subsets({pair[1], 3, xs[1], 5})[5]) + sort([(v, x mod 3) for v in xs])[3][1]",
       "when x mod 2 + 1 in xs; cost index(xs, x mod 2 + 1) + count([xs == fill(1, 8), pair != [2, 1]])"};
   check_lines(
       "let squares = [k * k for k in 0..299]\nlet roads = [(k * k mod 1009, k mod 97) for k in 1..1100]\n"

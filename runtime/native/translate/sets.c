@@ -187,8 +187,8 @@ static bool note_element(Translator *t, const Element *element, void *context) {
   return note_values(t, element->term, context);
 }
 
-/* All that the collection can hold. The loop that this writes is empty, and the compiler drops it. */
-static Value universe_of(Translator *t, const Term *collection) {
+/* The loop that this writes is empty, and the compiler drops it. */
+Value term_universe(Translator *t, const Term *collection) {
   if (collection->kind == TERM_SET) return collection->value;
   if (collection->kind == TERM_CONSTANT && term_value_kind(collection) == VALUE_SET) return collection->value;
   Values elements = {0};
@@ -214,7 +214,7 @@ const Term *term_as_own_set(Translator *t, const Term *collection) {
   if (!collection) return NULL;
   if (collection->kind == TERM_ITEMS && collection->container != VALUE_MAP)
     return set_of_items(t, collection);
-  Value universe = universe_of(t, collection);
+  Value universe = term_universe(t, collection);
   if (value_is_none(universe)) return NULL;
   if (collection->kind == TERM_CONSTANT && term_value_kind(collection) != VALUE_SET)
     return term_constant(t, universe);
@@ -332,7 +332,7 @@ static bool may_take_in(const Translator *t, Value universe, const Term *added) 
 }
 
 static bool share_universe(Translator *t, const Term **a, const Term **b, bool for_union) {
-  Value first = universe_of(t, *a), second = value_is_none(first) ? VALUE_NONE : universe_of(t, *b);
+  Value first = term_universe(t, *a), second = value_is_none(first) ? VALUE_NONE : term_universe(t, *b);
   if (value_is_none(second)) return false;
   Value universe = for_union && may_take_in(t, first, *b)    ? first
                    : for_union && may_take_in(t, second, *a) ? second
@@ -377,6 +377,44 @@ const Term *sets_operate(Translator *t, IrOp op, const Term *a, const Term *b) {
   return op == IR_ADD ? combine_sets(t, "|", a, b) : compare_sets(t, op, a, b);
 }
 
+bool sets_can_sort(Value universe) {
+  const Compound *elements = value_compound(universe);
+  for (size_t i = 0; i < elements->count; i++) {
+    Value clash[2];
+    if (!value_same_shape(elements->items[0], elements->items[i])) return false;
+    if (!value_clash(elements->items[i ? i - 1 : 0], elements->items[i], FOR_ORDER, clash)) continue;
+    value_release_all(clash, 2);
+    return false;
+  }
+  return true;
+}
+
+typedef struct SubsetFilter {
+  const Term *set;
+  Gathering gathering;
+} SubsetFilter;
+
+static bool add_if_subset(Translator *t, const Element *candidate, void *context) {
+  SubsetFilter *filter = context;
+  JumpLabel skip = label_new(t);
+  return emit_label(t, &skip,
+                    term_jump(t, term_operate(t, IR_LESS_EQUAL, candidate->term, filter->set), false, &skip) &&
+                        gathering_add(t, &filter->gathering, candidate->term));
+}
+
+static bool is_short_list(Value list) {
+  return collection_count(list) < MOST_CELLS / 2;
+}
+
+/* A set's subsets come in the order that they have among those of its universe. */
+static const Term *subsets(Translator *t, const IrExpr *expr, const Term *set, const Term *size) {
+  const Term *all = tabulate_operation(t, expr, (const Term *[]){term_constant(t, set->value), size}, SET_WORD_BITS);
+  if (!all || all == &TERM_UNHANDLED) return all;
+  if (!term_all_values(all, is_short_list)) return emit_untranslated(t);
+  SubsetFilter filter = {set, gathering_start(t)};
+  return gathering_reduce(t, &filter.gathering, IR_REDUCE_LIST, iterate(t, all, add_if_subset, &filter));
+}
+
 const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *operands) {
   const Term *set = operands[0];
   if (expr->builtin == BUILTIN_INTERSECTION && expr->operand_count == 2 &&
@@ -385,9 +423,10 @@ const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *o
                                  : restrict_set(t, "&", operands[1], set);
   if (set->kind != TERM_SET) return &TERM_UNHANDLED;
   if (expr->builtin == BUILTIN_SET) return set;
-  int64_t least, most;
+  if (expr->builtin == BUILTIN_SUBSETS)
+    return subsets(t, expr, set, operands[1]);
   if (expr->builtin == BUILTIN_LIST ||
-      (expr->builtin == BUILTIN_SORT && spans_integers(set->value, &least, &most))) {
+      (expr->builtin == BUILTIN_SORT && sets_can_sort(set->value))) {
     Gathering elements = gathering_start(t);
     return gathering_reduce(t, &elements, IR_REDUCE_LIST, iterate(t, set, gathering_visit, &elements));
   }

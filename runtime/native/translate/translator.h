@@ -374,6 +374,10 @@ const Term *packed_compare(Translator *t, const char *symbol, const Term *list, 
 
 /* term_listed(), for a search in a flat collection: all integers beyond either end of that become one. */
 const Term *term_listed_among(Translator *t, const Term *term, Value collection);
+/* The set of all that a collection can hold; VALUE_NONE if the code does not run on. */
+Value term_universe(Translator *t, const Term *collection);
+/* Whether `sort` takes any of its elements together. */
+bool sets_can_sort(Value universe);
 /* Any collection's elements as a TERM_SET over `universe`; one outside it is dropped, or else declines. */
 const Term *term_as_set(Translator *t, const Term *collection, Value universe, bool drop_outsiders);
 /* The same over a universe that has all the elements that there can be. */
