@@ -200,7 +200,8 @@ static bool add_rank(Translator *t, const Element *element, void *context) {
   ListBuilder *ranks = context;
   const Compound *universe = value_compound(ranks->terms[0]->value);
   const Term *listed = term_listed(t, element->term);
-  return listed && gathering_add(t, &ranks->gathering, term_position(t, listed, universe->items, universe->count, true));
+  return listed && gathering_add(t, &ranks->gathering,
+                                 term_position(t, listed, universe->items, universe->count, true));
 }
 
 /* Other elements than integers are sorted by their ranks among all that there can be. */
@@ -211,12 +212,21 @@ static const Term *sorted(Translator *t, const Term *list) {
   Value universe = term_universe(t, list);
   if (value_is_none(universe)) return NULL;
   if (!collection_count(universe) || !sets_can_sort(universe)) return &TERM_UNHANDLED;
-  const Term *all = term_constant(t, universe), *ranks = build_list(t, list, add_rank, (ListBuilder){.terms = &all});
+  const Term *all = term_constant(t, universe),
+             *ranks = build_list(t, list, add_rank, (ListBuilder){.terms = &all});
   Shape rank = {.kind = SHAPE_INTEGER, .cells = 1, .most = (int64_t)collection_count(universe) - 1},
-        element = {.kind = SHAPE_CHOICE, .cells = 1, .values = value_compound(universe)->items, .count = collection_count(universe)};
+        element = {.kind = SHAPE_CHOICE,
+                   .cells = 1,
+                   .values = value_compound(universe)->items,
+                   .count = collection_count(universe)};
   if (ranks)
-    ranks = sorted_integers(t, ranks, shape_of_sequence(t, VALUE_LIST, shape->least, shape->most, shape_new(t, rank)));
-  return ranks ? shape_load(t, shape_of_sequence(t, VALUE_LIST, shape->least, shape->most, shape_new(t, element)), ranks->code) : NULL;
+    ranks = sorted_integers(t, ranks,
+                            shape_of_sequence(t, VALUE_LIST, shape->least, shape->most, shape_new(t, rank)));
+  return ranks
+             ? shape_load(t,
+                          shape_of_sequence(t, VALUE_LIST, shape->least, shape->most, shape_new(t, element)),
+                          ranks->code)
+             : NULL;
 }
 
 static const Term *replaced(Translator *t, const Term *list, const Term *index, const Term *element) {

@@ -397,9 +397,10 @@ typedef struct SubsetFilter {
 static bool add_if_subset(Translator *t, const Element *candidate, void *context) {
   SubsetFilter *filter = context;
   JumpLabel skip = label_new(t);
-  return emit_label(t, &skip,
-                    term_jump(t, term_operate(t, IR_LESS_EQUAL, candidate->term, filter->set), false, &skip) &&
-                        gathering_add(t, &filter->gathering, candidate->term));
+  return emit_label(
+      t, &skip,
+      term_jump(t, term_operate(t, IR_LESS_EQUAL, candidate->term, filter->set), false, &skip) &&
+          gathering_add(t, &filter->gathering, candidate->term));
 }
 
 static bool is_short_list(Value list) {
@@ -408,7 +409,8 @@ static bool is_short_list(Value list) {
 
 /* A set's subsets come in the order that they have among those of its universe. */
 static const Term *subsets(Translator *t, const IrExpr *expr, const Term *set, const Term *size) {
-  const Term *all = tabulate_operation(t, expr, (const Term *[]){term_constant(t, set->value), size}, SET_WORD_BITS);
+  const Term *all =
+      tabulate_operation(t, expr, (const Term *[]){term_constant(t, set->value), size}, SET_WORD_BITS);
   if (!all || all == &TERM_UNHANDLED) return all;
   if (!term_all_values(all, is_short_list)) return emit_untranslated(t);
   SubsetFilter filter = {set, gathering_start(t)};
@@ -423,10 +425,8 @@ const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *o
                                  : restrict_set(t, "&", operands[1], set);
   if (set->kind != TERM_SET) return &TERM_UNHANDLED;
   if (expr->builtin == BUILTIN_SET) return set;
-  if (expr->builtin == BUILTIN_SUBSETS)
-    return subsets(t, expr, set, operands[1]);
-  if (expr->builtin == BUILTIN_LIST ||
-      (expr->builtin == BUILTIN_SORT && sets_can_sort(set->value))) {
+  if (expr->builtin == BUILTIN_SUBSETS) return subsets(t, expr, set, operands[1]);
+  if (expr->builtin == BUILTIN_LIST || (expr->builtin == BUILTIN_SORT && sets_can_sort(set->value))) {
     Gathering elements = gathering_start(t);
     return gathering_reduce(t, &elements, IR_REDUCE_LIST, iterate(t, set, gathering_visit, &elements));
   }
