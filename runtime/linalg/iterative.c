@@ -10,7 +10,7 @@
 static const struct {
   double drop;
   unsigned steps;
-} EFFORTS[] = {{0.03, 40}, {0.003, 60}, {1e-4, 100}, {1e-7, 200}};
+} EFFORTS[ITERATIVE_EFFORTS] = {{0.03, 40}, {0.003, 60}, {1e-4, 100}, {1e-7, 200}};
 
 /* What is dropped is taken to stay where it is, which keeps the sums of the rows. That is nearly right for a
    smooth solution, but a small share must leak, or a pivot could vanish. */
@@ -211,12 +211,9 @@ static bool solve_with_effort(const FloatMatrix *matrix, double *b, double scale
   return solved;
 }
 
-bool iterative_solve(const FloatMatrix *matrix, double *b, double share, unsigned *effort, Budget *budget) {
+bool iterative_solve(const FloatMatrix *matrix, double *b, double share, unsigned effort, Budget *budget) {
   double scale = 0;
   for (size_t row = 0; row < matrix->pattern.count; row++)
     if (fabs(b[row]) > scale) scale = fabs(b[row]);
-  if (scale == 0) return true;
-  for (; *effort < COUNT_OF(EFFORTS) && !budget->overrun; ++*effort)
-    if (solve_with_effort(matrix, b, scale, share, *effort, budget)) return true;
-  return false;
+  return scale == 0 || (!budget->overrun && solve_with_effort(matrix, b, scale, share, effort, budget));
 }

@@ -20,9 +20,11 @@ static inline void float_matrix_add(FloatMatrix *matrix, uint32_t column, double
 
 void float_matrix_free(FloatMatrix *matrix);
 
-/* Replaces b by an x that leaves over at most `share` of b's largest entry. `*effort` says how complete the
-   factors are. It starts at 0 and is raised as need be, for use with the next system of the same kind. False
-   if no effort is enough, or the budget has run out. */
-bool iterative_solve(const FloatMatrix *matrix, double *b, double share, unsigned *effort, Budget *budget);
+enum { ITERATIVE_EFFORTS = 4 };
+
+/* Replaces b by an x that leaves over at most `share` of b's largest entry. The effort, from 0 to one less
+   than the number above, says how complete the factors are. False, with b as it was, if that is not enough or
+   the budget has run out. */
+bool iterative_solve(const FloatMatrix *matrix, double *b, double share, unsigned effort, Budget *budget);
 
 #endif

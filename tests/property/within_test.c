@@ -242,6 +242,22 @@ static void averages(void **state) {
   check_mixture((Mixture){TOTAL_AVERAGE, .adversary = true, .least_amount = -4, .least_share = 50});
 }
 
+/* A fair walk takes some 10,000 steps to a wall, and each adds the error of writing 2/5 and 3/5 as doubles.
+ */
+static void rounding_errors_add_up_along_a_walk(void **state) {
+  (void)state;
+  enum { LENGTH = 500 };
+  Buffer text = {0};
+  buffer_add(&text, "=-1; =-1; =-1");
+  for (int at = 3; at < LENGTH; at++) buffer_format(&text, "; (2/5:0>%d 3/5:0>%d)", at - 3, at + 2);
+  buffer_add(&text, "; =1; =1");
+  Trial trial;
+  trial_start(&trial, nature_space_parse(text.bytes));
+  assert_true(check_tightest_bounds(&trial, LENGTH / 2));
+  trial_free(&trial);
+  buffer_free(&text);
+}
+
 /* ---- Near ties in the exact method ---- */
 
 /* A grid in which a step slips sideways, to each side once in a thousand times. Going right and going down
@@ -286,6 +302,7 @@ int main(void) {
       cmocka_unit_test(totals),
       cmocka_unit_test(discounts),
       cmocka_unit_test(averages),
+      cmocka_unit_test(rounding_errors_add_up_along_a_walk),
       cmocka_unit_test(one_exact_solve_confirms_the_guess),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

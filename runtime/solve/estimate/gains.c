@@ -154,7 +154,7 @@ static bool choose_classes(const GainSearch *search, const Components *groups, d
   for (size_t row = 0; row < merged.rows.count; row++) {
     FloatRow *own = &merged.rows.items[row];
     if (sources.items[row] != NO_MOVE)
-      *own = (FloatRow){.rate = own->rate, .ends = own->ends, .is_free = !own->ends};
+      *own = (FloatRow){.leak = own->leak, .rate = own->rate, .ends = own->ends, .is_free = !own->ends};
   }
   FloatBounds *merged_bounds = memory_new(groups->count, sizeof *merged_bounds);
   uint32_t *merged_choices = memory_new(groups->count, sizeof *merged_choices);

@@ -13,7 +13,7 @@ void float_graph_free(FloatGraph *graph) {
 FloatRow float_row_between(FloatBounds bounds) {
   double middle = (bounds.lower + bounds.upper) / 2;
   double radius = nextafter(fmax(bounds.upper - middle, middle - bounds.lower), INFINITY);
-  return (FloatRow){middle, radius * (1 + 8 * FLOAT_UNIT), (float)(8 * FLOAT_UNIT), .ends = true};
+  return (FloatRow){middle, radius * (1 + 8 * FLOAT_UNIT), 1, (float)(8 * FLOAT_UNIT), .ends = true};
 }
 
 /* Whether some term of the row lies in another set than its own node. */

@@ -26,6 +26,7 @@
 typedef struct FloatRow {
   double constant; /* INFINITY if the row risks a dead end, or endless play where play must end */
   double slack;    /* the true constant is at most so far away */
+  double leak;     /* 1 less the sum of the weights, found without cancellation. Not if it splits */
   float rate;      /* the error of evaluating it, the weights' own included, as a share of the magnitudes */
   bool ends;       /* play may end in it */
   bool is_free;    /* the true constant is 0, and the true weights add up to 1 */
@@ -157,7 +158,8 @@ double float_upper_bound(const FloatGraph *graph, uint32_t node, const double *v
 void float_bound_draws(const FloatGraph *graph, FloatSide side, double *values);
 
 /* For an analysed graph, these give each node proven bounds, and a choice; the choices together are worth no
-   more than the upper bounds. They aim for bounds that are `gap` apart, and fail if they find none at all. */
+   more than the upper bounds. They aim for bounds that are `gap` apart, and fail if they find none at all.
+   The graph's constants may be changed. */
 bool float_bound_totals(FloatGraph *graph, double gap, FloatBounds *bounds, uint32_t *choices);
 bool float_bound_gains(FloatGraph *graph, double gap, FloatBounds *bounds, uint32_t *choices);
 

@@ -5,11 +5,15 @@
 
 #include "runtime/linalg/iterative.h"
 
-enum { MOST_ROUNDS = 400, MOST_REPAIRS = 30, MOST_IDLE_ROUNDS = 6 };
+enum { MOST_ROUNDS = 400, MOST_REPAIRS = 30, MOST_GLIMPSES = 12, MOST_IDLE_ROUNDS = 6 };
 /* The nodes in a window, and the least and the most sweeps that each gets there. */
-enum { WINDOW = 8192, FEWEST_VISITS = 4, MOST_VISITS = 32 };
+enum { WINDOW = 8192, FEWEST_VISITS = 4, MOST_VISITS = 64 };
 /* An evaluation need cut the residual by no more than this: the next round goes on from there. */
 static const double FINEST_SHARE = 1e-5;
+static const double GLIMPSE = 1e4; /* steps */
+/* Where cycles are free, the errors that this leaves could make a policy look best that takes ages to end. So
+   until the residual is small, each step costs this share of it. */
+static const double HASTE = 1e-5;
 
 typedef struct FloatSolver {
   FloatGraph *graph;
@@ -22,7 +26,7 @@ typedef struct FloatSolver {
   const uint32_t *members;
   uint32_t *safe; /* by place: the choices of a policy that surely leaves */
   Indices leaving;
-  unsigned effort, repairs;
+  unsigned effort, repairs, glimpses;
 } FloatSolver;
 
 FloatPolicy float_policy_new(const FloatGraph *graph) {
@@ -130,12 +134,25 @@ static bool spend_on(const FloatSolver *solver, size_t nodes) {
                       1 + nodes * (uint64_t)(1 + graph->weights.count / float_node_count(graph)) / 8);
 }
 
+/* Values that are too low make it look wise to linger, and then rise by only a step's cost in each sweep. */
+static void make_pessimistic(const FloatSolver *solver) {
+  double least = INFINITY, greatest = -INFINITY;
+  for (const uint32_t *node = solver->members; node < solver->members + solver->count; node++) {
+    if (solver->choices[*node] == NO_MOVE) continue;
+    least = fmin(least, solver->values[*node]);
+    greatest = fmax(greatest, solver->values[*node]);
+  }
+  for (const uint32_t *node = solver->members; node < solver->members + solver->count; node++)
+    if (solver->choices[*node] != NO_MOVE) solver->values[*node] += greatest - least;
+}
+
 /* Where play drifts towards the exits, a value hardly depends on those far behind it. So a window slides from
    the exits backwards, as fast as the values in it settle, and few sweeps are spent on unsettled inputs. */
 static bool slide_window(const FloatSolver *solver) {
   size_t width = solver->graph->budget->eager ? FEWEST_VISITS : WINDOW;
   size_t slowest = (width + MOST_VISITS - 1) / MOST_VISITS, fastest = width / FEWEST_VISITS;
   if (solver->count <= width) return true;
+  make_pessimistic(solver);
   for (size_t end = slowest; end < solver->count + width;) {
     size_t from = end > width ? end - width : 0, to = end < solver->count ? end : solver->count;
     size_t step = sweep(solver, from, to, SWEEP_FORWARDS);
@@ -177,6 +194,23 @@ static bool keep_leaving(FloatSolver *solver) {
   return (solver->repairs += repairs) <= MOST_REPAIRS;
 }
 
+/* A policy on the way may take ages to end, which makes its equations hard. It is seldom worth solving them:
+   a glimpse of how long it takes is enough to replace it. */
+static bool solve_chain(FloatSolver *solver, FloatMatrix *chain, double *change, double share) {
+  Budget *budget = solver->graph->budget;
+  unsigned before = solver->effort;
+  bool may_glimpse = solver->graph->must_end && solver->glimpses < MOST_GLIMPSES;
+  for (; solver->effort < (may_glimpse ? 2 : ITERATIVE_EFFORTS); solver->effort++)
+    if (iterative_solve(chain, change, share, solver->effort, budget)) return true;
+  if (!may_glimpse) return false;
+  solver->glimpses++;
+  solver->effort = before;
+  ARRAY_EACH (weight, &chain->weights) *weight *= 1 - 1 / GLIMPSE;
+  for (unsigned effort = before; effort < ITERATIVE_EFFORTS; effort++)
+    if (iterative_solve(chain, change, share, effort, budget)) return true;
+  return false;
+}
+
 /* Solves for the correction that the values need, under the present choices and picks. */
 static bool evaluate(FloatSolver *solver) {
   const FloatGraph *graph = solver->graph;
@@ -193,7 +227,7 @@ static bool evaluate(FloatSolver *solver) {
     if (fabs(change[i]) > largest) largest = fabs(change[i]);
   }
   double share = fmax(FINEST_SHARE, fmin(0.1, solver->margin / 8 / largest));
-  bool solved = isfinite(largest) && iterative_solve(&chain, change, share, &solver->effort, graph->budget);
+  bool solved = isfinite(largest) && solve_chain(solver, &chain, change, share);
   for (uint32_t i = 0; solved && i < solver->count; i++) solver->values[solver->members[i]] += change[i];
   free(change);
   float_matrix_free(&chain);
@@ -210,12 +244,18 @@ static uint64_t hash_choices(const FloatSolver *solver) {
 
 static bool run_rounds(FloatSolver *solver) {
   uint64_t hash = 0;
-  for (unsigned round = 0, idle = 0; round < MOST_ROUNDS && idle < MOST_IDLE_ROUNDS; round++) {
+  double margin = solver->margin;
+  bool hastens = solver->graph->must_end && solver->side > 0;
+  for (unsigned round = 0, idle = 0; round < MOST_ROUNDS && idle < MOST_IDLE_ROUNDS + solver->glimpses;
+       round++) {
     if (round && solver->graph->has_adversary && largest_residual(solver, false) > 1) {
       sweep(solver, 0, solver->count, SWEEP_PICKS);
     } else {
       double residual = largest_residual(solver, true);
-      if (residual <= 1 || isinf(residual)) return residual <= 1;
+      if (isinf(residual)) return false;
+      if (residual <= 1 && solver->margin == margin) return true;
+      double haste = HASTE * (residual <= 1 ? solver->margin : residual * solver->margin);
+      if (hastens) solver->margin = fmax(margin, round ? fmin(solver->margin, haste) : haste);
       sweep(solver, 0, solver->count, SWEEP_BACKWARDS);
       sweep(solver, 0, solver->count, SWEEP_FORWARDS);
     }
@@ -233,7 +273,7 @@ static bool solve_component(FloatSolver *solver, bool is_warm) {
     choose_first(solver, solver->members[i], !is_warm || solver->count == 1);
     solver->safe[i] = solver->choices[solver->members[i]];
   }
-  solver->effort = solver->repairs = 0;
+  solver->effort = solver->repairs = solver->glimpses = 0;
   if (solver->count == 1) return spend_on(solver, 1);
   return (is_warm || slide_window(solver)) && run_rounds(solver);
 }

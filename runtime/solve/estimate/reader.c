@@ -25,7 +25,8 @@ typedef struct FloatReader {
   Expansion expansion;
   const Expansion *shared;
   ARRAY(PendingNode) pending;
-  Indices draws; /* the places of the present expansion's own, which must be read before the next */
+  Indices draws;    /* the places of the present expansion's own, which must be read before the next */
+  double shortfall; /* of the discount from 1 */
   bool is_discounted, overflows;
 
   /* The row in hand. */
@@ -96,6 +97,8 @@ static inline void add_leaf(FloatReader *reader, const Expansion *from, const Ou
     return;
   }
   reader->row.ends |= !leaf->part_count;
+  reader->row.leak += leaf->part_count ? probability * reader->shortfall : probability;
+  reader->additions += !leaf->part_count;
   reader->row.splits |= leaf->part_count > 1;
   for (uint32_t part = leaf->first_part; part < leaf->first_part + leaf->part_count; part++) {
     StateId id = results_id(table->states, expansion_successor(from, table->states->table.words, part));
@@ -167,6 +170,7 @@ static void read_known(FloatReader *reader, uint32_t place, FloatBounds bounds) 
     FloatRow row = float_row_between(bounds);
     start_row(reader);
     row.ends = reader->context->space->objective.total != TOTAL_AVERAGE;
+    row.leak = row.ends;
     if (!row.ends) add_term(reader, place, 1);
     store_row(reader->graph, row);
   }
@@ -214,6 +218,9 @@ bool float_read(FloatTable *table, SolveContext *context, StateId start, uint32_
                         ids,
                         .expansion.may_share = true,
                         .is_discounted = number_less(objective->discount, NUMBER_ONE)};
+  Number shortfall = number_subtract(NUMBER_ONE, objective->discount);
+  reader.shortfall = number_to_double(shortfall);
+  number_release(shortfall);
   *graph = (FloatGraph){context->budget, number_to_double(objective->discount),
                         .must_end = objective->total == TOTAL_SUM && !reader.is_discounted};
   uint32_t first = move == NO_MOVE ? place_of(&reader, &table->places, PENDING_STATE, start)

@@ -10,6 +10,8 @@
 #include "runtime/solve/estimate/graph.h"
 
 enum { MOST_TRIES = 4 };
+/* Bounds that miss their aim by more than this factor are worth a second pass. */
+enum { TOLERABLE_MISS = 16 };
 /* A first guess at how long play lasts without a discount. The bounds part by two margins in each step. */
 static const double LIKELY_STEPS = 1e4;
 
@@ -190,7 +192,8 @@ static double store_bounds(const FloatGraph *graph, const FloatPolicy *lower, co
   return widest;
 }
 
-bool float_bound_totals(FloatGraph *graph, double gap, FloatBounds *bounds, uint32_t *choices) {
+/* Gives the widest gap, which is inf if nothing is proven. */
+static double find_bounds(FloatGraph *graph, double gap, FloatBounds *bounds, uint32_t *choices) {
   FloatPolicy lower = float_policy_new(graph), upper = float_policy_new(graph);
   double margin = gap / 4 * (graph->must_end ? 1 / LIKELY_STEPS : 1 - graph->discount), width = INFINITY;
   for (unsigned tries = 0; tries < MOST_TRIES && width > gap; tries++) {
@@ -207,5 +210,51 @@ bool float_bound_totals(FloatGraph *graph, double gap, FloatBounds *bounds, uint
   }
   float_policy_free(&lower);
   float_policy_free(&upper);
+  return width;
+}
+
+/* ---- A second pass ----
+
+   Rounding errs by a share of the values, which after long play are far larger than a step's amount. But for
+   any V, what the values exceed V by solves the same equations with the constants c + P V - V. Those are
+   found from differences of neighbouring values, and so err far less. */
+
+static void subtract_from_row(FloatGraph *graph, size_t row, const FloatBounds *bounds) {
+  FloatRow *own = &graph->rows.items[row];
+  double base = bounds[graph->shape.owners.items[row]].lower;
+  double magnitude = fabs(own->constant) + fabs(own->leak * base);
+  own->constant -= own->leak * base;
+  EACH_TERM(term, graph, row) {
+    double difference = bounds[float_target(graph, term)].lower - base;
+    own->is_free &= difference == 0;
+    own->constant += graph->weights.items[term] * difference;
+    magnitude += graph->weights.items[term] * fabs(difference);
+  }
+  own->slack = (own->slack + 2 * own->rate * magnitude + FLOAT_UNDERFLOW) * (1 + 4 * FLOAT_UNIT);
+}
+
+static void tighten(FloatGraph *graph, double gap, double width, FloatBounds *bounds, uint32_t *choices) {
+  ARRAY_EACH (row, &graph->rows)
+    if (row->splits) return;
+  for (size_t row = 0; row < graph->rows.count; row++)
+    if (float_is_live(graph, row)) subtract_from_row(graph, row, bounds);
+  size_t count = float_node_count(graph);
+  FloatBounds *excess = memory_new(count, sizeof *excess);
+  uint32_t *better = memory_new(count, sizeof *better);
+  bool is_tighter = find_bounds(graph, gap, excess, better) < width;
+  for (uint32_t node = 0; is_tighter && node < count; node++) {
+    double base = bounds[node].lower;
+    choices[node] = better[node];
+    if (base < INFINITY)
+      bounds[node] = (FloatBounds){nextafter(base + excess[node].lower, -INFINITY),
+                                   nextafter(base + excess[node].upper, INFINITY)};
+  }
+  free(excess);
+  free(better);
+}
+
+bool float_bound_totals(FloatGraph *graph, double gap, FloatBounds *bounds, uint32_t *choices) {
+  double width = find_bounds(graph, gap, bounds, choices);
+  if (width < INFINITY && width > TOLERABLE_MISS * gap) tighten(graph, gap, width, bounds, choices);
   return width < INFINITY;
 }
