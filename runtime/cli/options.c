@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -98,6 +99,8 @@ const Option OPTIONS[] = {
      .help = "show the methods, states, time and memory used"},
     {"--method", OPTION_TEXT, IN(method), SOLVING, .argument = "NAME",
      .help = "solve by this method, such as dijkstra; if it does not fit the model, list those that do"},
+    {"--within", OPTION_POSITIVE, IN(within), "run", .argument = "ERROR",
+     .help = "solve models with chance in floating point, with a proven error of at most so much"},
     {"--verify", OPTION_SWITCH, IN(verify), SOLVING,
      .help = "also solve without bound, symmetry and known, and compare"},
     {"--search", OPTION_SUBSET, IN(search_without), SOLVING, .argument = "LIST",
@@ -252,6 +255,11 @@ static bool read_seconds(const char *value, double *seconds) {
   return unit && (!*unit || strcmp(unit, "s") == 0);
 }
 
+static bool read_number(const char *value, double *number) {
+  const char *rest = read_positive(value, number);
+  return rest && !*rest && isfinite(*number);
+}
+
 /* Bytes, or K, M, G or T with an optional "B" or "iB". Less than a megabyte is surely a forgotten unit. */
 static bool read_size(const char *value, uint64_t *bytes) {
   static const char UNITS[] = "KMGT";
@@ -277,6 +285,7 @@ static bool read_value(const Option *option, const char *value, void *member) {
   case OPTION_CHOICE: return read_choice(option, value, member);
   case OPTION_SUBSET: return read_subset(option, value, member);
   case OPTION_COUNT: return read_count(option, value, member);
+  case OPTION_POSITIVE: return read_number(value, member);
   case OPTION_SECONDS: return read_seconds(value, member);
   case OPTION_SIZE: return read_size(value, member);
   }
@@ -291,6 +300,8 @@ static void write_range(Buffer *out, const Option *option) {
     words_write(out, option->choices, ",", ",");
   } else if (option->kind == OPTION_COUNT) {
     buffer_format(out, "a whole number from %" PRIu64 " to %" PRIu64, option->least, option->most);
+  } else if (option->kind == OPTION_POSITIVE) {
+    buffer_add(out, "a positive number, such as 0.001 or 1e-6");
   } else {
     buffer_add(out, option->kind == OPTION_SECONDS ? "a positive number of seconds, such as 10 or 0.5"
                                                    : "a size of at least 1M, such as 500M or 4G");

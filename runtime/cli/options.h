@@ -33,15 +33,16 @@ typedef struct Options {
 } Options;
 
 typedef enum OptionKind {
-  OPTION_SWITCH,  /* bool */
-  OPTION_TEXT,    /* const char * */
-  OPTION_PATH,    /* the same, completed as a file's name */
-  OPTION_TEXTS,   /* OrmscTexts: it may be given many times */
-  OPTION_CHOICE,  /* unsigned: the position among `choices` */
-  OPTION_SUBSET,  /* unsigned: a bit for each of `choices` that is left out of a list with commas */
-  OPTION_COUNT,   /* uint64_t, in least .. most */
-  OPTION_SECONDS, /* double */
-  OPTION_SIZE,    /* uint64_t: bytes */
+  OPTION_SWITCH,   /* bool */
+  OPTION_TEXT,     /* const char * */
+  OPTION_PATH,     /* the same, completed as a file's name */
+  OPTION_TEXTS,    /* OrmscTexts: it may be given many times */
+  OPTION_CHOICE,   /* unsigned: the position among `choices` */
+  OPTION_SUBSET,   /* unsigned: a bit for each of `choices` that is left out of a list with commas */
+  OPTION_COUNT,    /* uint64_t, in least .. most */
+  OPTION_POSITIVE, /* double */
+  OPTION_SECONDS,  /* double */
+  OPTION_SIZE,     /* uint64_t: bytes */
 } OptionKind;
 
 /* Two rows may have one name if they share no command. */

@@ -75,7 +75,7 @@ bool estimates_check_argument(const Call *call);
 double estimates_of_run(const Session *session);
 double estimates_within(const Session *session, const Call *call);
 /* After a solve that could have been an estimate, or was asked to be: says so if it was slow (summary.c). */
-void summary_warn_if_slow(Task *task, double within);
+void summary_warn_if_slow(Task *task);
 
 /* ---- The same for all kinds ---- */
 

@@ -17,7 +17,9 @@ bool estimates_check_argument(const Call *call) {
   if (value_is_none(within) || (value_is_number(within) && number_sign(value_number(within)) >= 0 &&
                                 !number_is_infinite(value_number(within))))
     return true;
-  call_refuse(call, WITHIN_ARGUMENT, "the error that is allowed for `within`, such as 1e-6");
+  machine_fail(call->machine, call_span(call, WITHIN_ARGUMENT),
+               "`within` needs a positive number, such as 0.001 or 1e-6, but this is %s",
+               machine_describe(call->machine, within));
   return false;
 }
 
@@ -31,4 +33,29 @@ double estimates_within(const Session *session, const Call *call) {
   bool is_allowed = session->settings.within > 0 && call->expr && !session->task &&
                     may_be_estimated(session->machine->program, call->expr);
   return is_allowed ? estimates_of_run(session) : 0;
+}
+
+static uint64_t count_estimates(const Session *session) {
+  uint64_t count = 0;
+  ARRAY_EACH (statistic, &session->statistics.methods)
+    if (statistic->method == method_title(METHOD_FLOATING_POINT)) count += statistic->runs;
+  return count;
+}
+
+Value estimates_value_of_sum(Session *session, Span span, Value sum, double *error) {
+  mpq_t within;
+  mpq_init(within);
+  mpq_set_d(within, estimates_of_run(session));
+  Value arguments[] = {sum, VALUE_NONE, VALUE_NONE, value_of_number(number_take_mpq(within))};
+  uint64_t before = count_estimates(session);
+  Value total = session_ask(session, span, BUILTIN_VALUE, arguments, COUNT_OF(arguments));
+  value_release(arguments[WITHIN_ARGUMENT]);
+  bool is_finite = !value_is_none(total) && !number_is_infinite(value_number(total));
+  *error = is_finite && count_estimates(session) > before ? estimates_of_run(session) : 0;
+  return total;
+}
+
+bool session_shows_estimates(const Session *session, const IrQuery *query) {
+  return session->settings.within > 0 && count_estimates(session) &&
+         query_may_be_estimated(session->machine->program, query);
 }

@@ -43,8 +43,9 @@ static Value answer_value(Task *task, Value decision, ValueTolerance tolerance) 
   Request request;
   Result result = {0};
   bool ok = task_request_value(task, decision, &request);
-  request.within = tolerance.within;
+  request.within = task->within = tolerance.within;
   ok = ok && task_solve(task, task->start, request, &result);
+  if (ok && tolerance.is_written) summary_warn_if_slow(task);
   if (ok && !result.feasible && value_is_none(decision) && !task->outer && has_nature(task))
     note_infeasible(task);
   Value value = ok ? value_of_number(number_retain(result.lower)) : VALUE_NONE;
@@ -167,7 +168,16 @@ bool position_solve(Solution *solution) {
   Result *result = &solution->result;
   task.context.is_anytime = !task.outer;
   task_keep_incumbent(&task);
-  bool ok = task_solve(&task, task.start, (Request){.wants = wants_of_report(&task, solution)}, result);
+  Request request = {.wants = wants_of_report(&task, solution),
+                     .within = estimates_of_run(solution->session)};
+  task.within = request.within;
+  bool ok = task_solve(&task, task.start, request, result);
+  if (ok && result->method == METHOD_FLOATING_POINT && !result->feasible) {
+    /* It is the exact solver that finds the reason. */
+    result_free(result);
+    ok = task_solve(&task, task.start, (Request){.wants = request.wants}, result);
+  }
+  if (ok) summary_warn_if_slow(&task);
   if (model_space_met_symmetry(task.space)) result->rests_on |= RESTS_ON_SYMMETRY;
   if (ok && !result->feasible) ok = infeasible_explain(&task, &solution->why);
   if (ok && result->plan.steps.count)

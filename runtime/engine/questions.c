@@ -256,6 +256,7 @@ Value questions_answer(void *context, const Call *call) {
       call->builtin == BUILTIN_PLAN || call->builtin == BUILTIN_PLANS || call->builtin == BUILTIN_WAYS;
   if (wants_plans && call->arguments[0].bits == VALUE_ZERO.bits) return plan_of_nothing(call->builtin);
   if (!(question.subjects & 1U << subject)) return refuse_subject(call, question.subjects);
+  if (call->builtin == BUILTIN_VALUE && !estimates_check_argument(call)) return VALUE_NONE;
   if (!evaluate_has_stack(session->machine, call->span)) return VALUE_NONE;
   if (is_being_asked(session->asked, call)) return refuse_circle(call);
   if (fails_as_before(session, call)) return VALUE_NONE;

@@ -50,6 +50,9 @@ void session_remark(Session *session, const char *format, ...) PRINTF_LIKE(2);
 /* All that was noted so far, and for each model whether a kernel or the evaluator expanded its states. */
 const Statistics *session_statistics(Session *session);
 
+/* After a query: whether the setting `within` may have put estimates into its expressions. */
+bool session_shows_estimates(const Session *session, const IrQuery *query);
+
 /* Whether a solver is at work. Another thread may ask. */
 bool session_is_solving(const Session *session);
 /* For a limit that strikes where no error can be returned: the place of the question that is being solved, if

@@ -91,6 +91,7 @@ void solution_free(Solution *solution) {
 bool solution_look_up(const Solution *solution, Value position, Request request, Result *result) {
   Task task;
   task_open_in(&task, solution->session, solution->span, solution->subject, solution->cache);
+  request.within = solution->result.error;
   bool solved = task_solve_position(&task, position, request, result);
   if (solved) task.context.method = METHOD_AUTOMATIC; /* showing the work is not counted as part of it */
   task_close(&task);

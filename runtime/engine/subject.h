@@ -64,6 +64,10 @@ Value solution_position(const Solution *solution, const Result *result, size_t i
    and `min` it may, if no step has an amount. */
 bool model_is_feasible(Session *session, Span span, Value position, bool *feasible);
 
+/* The value of a sum of a model's positions, as near as the settings ask. `*error` is 0 if it is exact
+ * (estimates.c). */
+Value estimates_value_of_sum(Session *session, Span span, Value sum, double *error);
+
 /* ---- Searches of a minimax game to a depth (minimax.c) ---- */
 
 /* What `alphabeta` is asked; all borrowed. */

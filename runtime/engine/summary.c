@@ -1,6 +1,6 @@
 /* The summary of a task that reached a limit: how far it came, where its work went, and what to try. It is
    judged from counts of work, which a busy machine does not change. */
-#include "runtime/engine/task.h"
+#include "runtime/engine/answers.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,6 +19,7 @@ enum {
 };
 
 static const double COSTLY_SECONDS = 1e-4;
+static const uint64_t SLOW_WORK = 100000000; /* some seconds */
 
 typedef enum Cause {
   CAUSE_MANY_STATES,
@@ -228,8 +229,9 @@ static void add_cause(const Task *task, Cause cause, Diagnostic *diagnostic) {
     break;
   case CAUSE_COSTLY_LINE: diagnostic_context(diagnostic, "each state takes much work"); break;
   case CAUSE_CALCULATION:
-    diagnostic_context(
-        diagnostic, "the work went into calculating their values exactly, and not into finding more states");
+    diagnostic_context(diagnostic,
+                       "the work went into calculating their values%s, and not into finding more states",
+                       context->method == METHOD_FLOATING_POINT ? "" : " exactly");
     break;
   }
 }
@@ -249,6 +251,7 @@ static const char *advice_on(const Task *task, Cause cause) {
            "once";
   case CAUSE_LONG_NUMBERS:
   case CAUSE_CALCULATION:
+    if (task->context.method == METHOD_FLOATING_POINT) return "try smaller parameters, or a larger `within`";
     if (space->subject != SUBJECT_MODEL && space->subject != SUBJECT_MINIMAX) return "try smaller parameters";
     return "fractions grow with every step and every digit: try fewer states or steps, and rounder "
            "probabilities and "
@@ -270,6 +273,45 @@ static void add_help_once(Diagnostic *diagnostic, const char *help) {
   diagnostic_help(diagnostic, "%s", help);
 }
 
+/* ---- Suggesting an estimate ---- */
+
+static bool is_slowed_by_exactness(const Task *task, Cause cause) {
+  const Space *space = space_of(task->space);
+  Counts now = counts_now(task->session->machine->budget), start = task->at_start;
+  bool has_explored = now.work_between_states - start.work_between_states > (now.work - start.work) / 2;
+  bool calculates = cause == CAUSE_LONG_NUMBERS || cause == CAUSE_CALCULATION ||
+                    (cause == CAUSE_MANY_STATES && has_explored);
+  return calculates && task->space->subject == SUBJECT_MODEL && family_of_model(space) == FAMILY_MDP &&
+         task->context.method && task->context.method != METHOD_FLOATING_POINT &&
+         (space->objective.total == TOTAL_SUM || space->objective.total == TOTAL_AVERAGE);
+}
+
+static void suggest_within(const Task *task, Diagnostic *diagnostic) {
+  Machine *machine = task->session->machine;
+  Buffer help = {0};
+  if (task->within > 0 && session_method(task->session))
+    buffer_format(&help, "`within` has no effect under `%s`", machine_word(machine, ORMSC_WORD_METHOD));
+  else if (task->within > 0)
+    buffer_add(&help, "floating point could not prove so small an error here: try a larger `within`");
+  else
+    buffer_add(&help, "if a few decimal places will do, `value(…, within = 1e-6)` is far faster");
+  if (task->within <= 0 && task->session->settings.within <= 0)
+    buffer_format(&help, ", and so is a run with `%s 1e-6`", machine_word(machine, ORMSC_WORD_WITHIN));
+  add_help_once(diagnostic, machine_keep(machine, &help));
+}
+
+void summary_warn_if_slow(Task *task) {
+  Machine *machine = task->session->machine;
+  if (task->outer || machine->budget->work - task->at_start.work < SLOW_WORK ||
+      !is_slowed_by_exactness(task, find_cause(task, &(Span){0})))
+    return;
+  Diagnostic *warning =
+      machine_warn(machine, task->span, "finding the exact value of %s was slow", task_subject(task));
+  if (warning) suggest_within(task, warning);
+}
+
+/* ---- The whole ---- */
+
 static void summarize(Task *task, Diagnostic *diagnostic) {
   Machine *machine = task->session->machine;
   Span spot = {0};
@@ -286,6 +328,7 @@ static void summarize(Task *task, Diagnostic *diagnostic) {
   add_bound(task, diagnostic);
   add_incumbent(task, diagnostic);
   if (spot.source) machine_note_hot_spot(machine, diagnostic, spot);
+  if (!has_long_state && is_slowed_by_exactness(task, cause)) suggest_within(task, diagnostic);
   if (machine->budget->overrun == OVERRUN_INTERRUPT) return;
   if (has_long_state) {
     add_help_once(diagnostic,

@@ -54,6 +54,7 @@ typedef struct Task {
   Word *start; /* the position's state, not reduced by symmetry */
   double started;
   Counts at_start;
+  double within; /* the error that its question allows, for messages */
   struct Task *outer;
 } Task;
 

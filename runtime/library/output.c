@@ -60,9 +60,13 @@ OrmscStatus output_document(Ormsc *ormsc, OrmscOutput output, Document *document
   *(options->json ? &output.json : &output.text) = buffer_string(&text);
   output.kind = field_of(document, "kind");
   output.value = field_of(document, "value");
-  /* Unless it was stopped, a `solve` reports only once its bounds have met. */
+  /* Unless it was stopped or is an estimate, a `solve` reports only once its bounds have met. */
   if (ormsc->query && ormsc->query->kind == IR_QUERY_SOLVE && !output.lower)
     output.lower = output.upper = output.value;
+  if (field_of(document, "within")) {
+    output.lower = field_of(document, "lower");
+    output.upper = field_of(document, "upper");
+  }
   OrmscStatus status = output_send(ormsc, output);
   buffer_free(&text);
   document_free(document);

@@ -2,7 +2,7 @@
 #include "runtime/engine/session.h"
 #include "runtime/eval/queries.h"
 #include "runtime/library/context.h"
-#include "runtime/report/report.h"
+#include "runtime/report/model/model.h"
 
 static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cells, Document *document) {
   const OrmscOptions *options = ormsc->options;
@@ -30,10 +30,29 @@ static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cell
   return true;
 }
 
+/* A report has the ± in its headline. Other results are bare numbers, so a warning goes with the first. */
+static void mark_estimates(Ormsc *ormsc, const IrQuery *query, Document *document) {
+  Machine *machine = session_machine(ormsc->session);
+  const char *within = report_error(document, ormsc->options->within);
+  machine->digits.decimals = true;
+  if (query->kind != IR_QUERY_SOLVE) json_text(document->fields, "within", within);
+  if (ormsc->options->json && query->kind != IR_QUERY_SOLVE) return;
+  Diagnostic *warning =
+      machine_warn(machine, (Span){0}, "under `%s`, the values of models are estimates, each ± %s",
+                   machine_word(machine, ORMSC_WORD_WITHIN), within);
+  if (warning)
+    diagnostic_context(
+        warning, "what is worked out from them, such as a comparison, can differ from the exact answer");
+}
+
 static bool evaluate(Ormsc *ormsc, const IrQuery *query, Document *document) {
+  Machine *machine = session_machine(ormsc->session);
+  NumberStyle style = machine->digits;
   Values cells = {0};
-  bool answered = query_evaluate(session_machine(ormsc->session), query, &cells) &&
-                  fill_document(ormsc, query, &cells, document);
+  bool answered = query_evaluate(machine, query, &cells);
+  if (answered && session_shows_estimates(ormsc->session, query)) mark_estimates(ormsc, query, document);
+  answered = answered && fill_document(ormsc, query, &cells, document);
+  machine->digits = style;
   if (answered) slips_warn_infeasible(ormsc->session, &cells);
   values_free(&cells);
   return answered;

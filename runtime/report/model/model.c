@@ -5,7 +5,7 @@
 #include "runtime/report/chain/chain.h"
 
 /* "6 steps", "largest cost 4", "expected discounted cost 11", "worst-case number of steps 3". */
-static const char *describe_value(Report *report, const Solution *solution) {
+static const char *describe_value(Report *report, const Solution *solution, Json *fields) {
   static const char *const amounts[] = {"number of steps", "cost", "reward"};
   static const char *const before[] = {"", "largest ", "smallest ", "product of ", "average "};
   static const char *const after[] = {"", "", "", "s", " per step"};
@@ -19,7 +19,8 @@ static const char *describe_value(Report *report, const Solution *solution) {
       solution->has_chance && objective.total != IR_TOTAL_AVERAGE ? "expected " : "",
       number_less(position_instance(solution->subject)->discount, NUMBER_ONE) ? "discounted " : "",
       before[objective.total], amounts[objective.amount], after[objective.total],
-      report_number(report, value));
+      solution->result.error > 0 ? report_estimate(report, value, solution->result.error, fields)
+                                 : report_number(report, value));
 }
 
 static void write_value_fields(const Result *result, Json *fields) {
@@ -95,8 +96,10 @@ static bool write_answer(Report *report, const char *title, const Solution *solu
 
 static bool write_position(Report *report, const char *title, const Solution *solution, Json *fields,
                            bool *two_way) {
-  Chain chain;
-  bool ok = report_find_chain(report, solution, &chain), is_chain = ok && !chain.gave_up;
+  bool is_estimate = solution->result.error > 0;
+  report->style.decimals |= is_estimate;
+  Chain chain = {.gave_up = true}; /* its results are exact, and as slow as the exact value */
+  bool ok = is_estimate || report_find_chain(report, solution, &chain), is_chain = ok && !chain.gave_up;
   write_value_fields(&solution->result, fields);
   if (is_chain && report_is_bare_chain(solution, &chain)) {
     json_text(fields, "reason", describe_infeasible(report->document, solution->why));
@@ -104,7 +107,7 @@ static bool write_position(Report *report, const char *title, const Solution *so
                       "%s, a Markov chain that never ends", title);
   } else {
     document_headline(report->document, report_method(report, &solution->result), "%s: %s", title,
-                      describe_value(report, solution));
+                      describe_value(report, solution, fields));
     ok = ok && write_answer(report, title, solution, is_chain, fields, two_way);
   }
   ok = ok && (!is_chain || report_chain(report, solution, &chain, fields));
@@ -113,6 +116,7 @@ static bool write_position(Report *report, const char *title, const Solution *so
                   "Up to %s are shown as a Markov chain; `stationary` and `absorption` take any number.",
                   report_counted(report, CHAIN_MOST_STATES, "state"));
   chain_free(&chain);
+  if (is_estimate) report_estimate_note(report, solution);
   write_assumptions(report, solution, fields);
   return ok;
 }
@@ -124,6 +128,11 @@ Method report_asked_method(const Report *report) {
 
 /* A Markov chain with cycles has shown its equations, and has no policy to improve. */
 static bool write_work(Report *report, const Solution *solution, bool with_equation, bool two_way) {
+  if (solution->result.error > 0) {
+    if (with_equation) report_equation(report, solution->subject);
+    report_estimate_work(report, solution);
+    return true;
+  }
   Chain chain;
   bool ok = report_find_chain(report, solution, &chain);
   bool has_no_value = ok && !chain.gave_up && report_is_bare_chain(solution, &chain);
@@ -146,10 +155,12 @@ static bool shows_work(const Report *report) {
 
 /* A Solution keeps its solver's tables, so the parts have theirs one at a time. */
 static bool write_sum(Report *report, Value sum, const Value *parts, size_t count) {
-  Value total = session_ask(report->session, report->span, BUILTIN_VALUE, &sum, 1);
+  double error;
+  Value total = estimates_value_of_sum(report->session, report->span, sum, &error);
   if (value_is_none(total)) return false;
   document_headline(report->document, NULL, "%s: %s, the sum of its parts' values", report_title(report),
-                    report_number(report, value_number(total)));
+                    error > 0 ? report_estimate(report, value_number(total), error, report->document->fields)
+                              : report_number(report, value_number(total)));
   json_value(report->document->fields, "value", total);
   value_release(total);
   Json *array = json_array(report->document->fields, "parts");

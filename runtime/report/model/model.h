@@ -19,6 +19,16 @@ bool report_policy(Report *report, const Solution *solution, Json *fields, bool 
 /* Also false, with no error and nothing added, if the tree would be large or endless (policy_tree.c). */
 bool policy_tree(Report *report, const Solution *solution);
 
+/* ---- Estimates (estimate.c) ---- */
+
+/* "0.001", "1e-6". */
+const char *report_error(Document *document, double error);
+/* "0.7 ± 1e-6". It also adds the fields `within`, `lower` and `upper`. */
+const char *report_estimate(Report *report, Number estimate, double error, Json *fields);
+/* What the ± means for the policy, and for the work, how it was proven. */
+void report_estimate_note(Report *report, const Solution *solution);
+void report_estimate_work(Report *report, const Solution *solution);
+
 /* ---- The working ---- */
 
 void report_equation(Report *report, Value position);

@@ -16,8 +16,12 @@ enum {
  */
 static Value advise(const StateRows *rows, StateRow *row, Moves *moves) {
   Report *report = rows->report;
-  bool ok = rows_look_up(rows, row, 0) && moves_list(report->machine, report->span, row->position, moves);
+  bool ok = rows_look_up(rows, row, 0) && moves_name(report->machine, report->span, row->position, moves);
   return ok ? moves->decisions.items[row->chosen.items[0]] : VALUE_NONE;
+}
+
+static const char *name_policy(const Solution *solution) {
+  return solution->result.error > 0 ? "A nearly optimal policy" : "The optimal policy";
 }
 
 /* ---- The table ---- */
@@ -112,7 +116,7 @@ static bool write_table(Report *report, const Solution *solution, const Result *
     bool joined = !report->options.full && rows.model && runs.count > MOST_ROWS && join_runs(&runs);
     report->shortened |= nearest || joined;
     const char *constants = rows.list.count > 1 ? rows_hide(&rows, rows_constants(&rows)) : "";
-    document_paragraph(report->document, "The optimal policy, in %s%s that it can reach%s%s:",
+    document_paragraph(report->document, "%s, in %s%s that it can reach%s%s:", name_policy(solution),
                        nearest     ? "the nearest of the "
                        : count > 1 ? "the "
                                    : "the only state",
@@ -164,7 +168,7 @@ static bool write_two_way(const TwoWay *two_way) {
   bool ok = true, with_ties = number_less(position_instance(start)->discount, NUMBER_ONE);
   ARRAY_EACH (row, &rows->list) ok = ok && rows_look_up(rows, row, with_ties ? WANT_BEST : 0);
   if (!ok) return false;
-  document_paragraph(document, "The optimal policy%s:", two_way_legend(two_way));
+  document_paragraph(document, "%s%s:", name_policy(rows->solution), two_way_legend(two_way));
   two_way_policy(two_way, true);
   if (position_model(start)->objective.total == IR_TOTAL_AVERAGE) return true;
   document_paragraph(document, "The value of each state:");
@@ -179,7 +183,9 @@ static bool write_summary(StateRows *rows, TwoWay *two_way, bool *ruled) {
   bool ok = rows_list_decisions(rows, two_way);
   ARRAY_EACH (row, &rows->list) ok = ok && rows_look_up(rows, row, 0);
   size_t first = rows->report->document->blocks.count;
-  *ruled = ok && rules_write(rows, "In the states that can occur, an optimal policy is");
+  *ruled = ok && rules_write(rows, rows->solution->result.error > 0
+                                       ? "In the states that can occur, a nearly optimal policy is"
+                                       : "In the states that can occur, an optimal policy is");
   document_answers_from(rows->report->document, first);
   return ok;
 }
@@ -208,7 +214,7 @@ static bool write_for_people(Report *report, const Solution *solution, bool *is_
                                           (Request){.wants = WANT_POLICY | WANT_EVERY_STATE}, &every);
   StateRows rows = rows_of(report, solution, &every, NULL, solution_state_count(solution, &every));
   TwoWay two_way = two_way_of(&rows);
-  bool may_be_tree = (solution->has_chance || solution->has_adversary) &&
+  bool may_be_tree = solution->result.exact && (solution->has_chance || solution->has_adversary) &&
                      !(two_way.rows && two_way.of_cells) &&
                      position_model(solution->subject)->objective.total != IR_TOTAL_AVERAGE;
   if (ok && !(may_be_tree && policy_tree(report, solution))) {
@@ -232,7 +238,7 @@ static const char *name_opening(Report *report, const Solution *solution, Value 
 
 static void write_opening(Report *report, const Solution *solution, const Value *decisions, Json *fields) {
   const Result *result = &solution->result;
-  Json *best = json_array(fields, "best");
+  Json *best = result->exact ? json_array(fields, "best") : NULL; /* an estimate cannot tell ties */
   Buffer rivals = {0};
   size_t count = 0;
   ARRAY_EACH (move, &result->best) {
@@ -256,7 +262,7 @@ bool report_policy(Report *report, const Solution *solution, Json *fields, bool 
   const Result *result = &solution->result;
   Moves moves = {0};
   Picture *picture = NULL;
-  bool ok = moves_list(report->machine, report->span, solution->subject, &moves) &&
+  bool ok = moves_name(report->machine, report->span, solution->subject, &moves) &&
             report_picture(report, solution->subject, &picture);
   document_show(report->document, picture);
   if (ok && result->choice != NO_MOVE) write_opening(report, solution, moves.decisions.items, fields);

@@ -10,7 +10,7 @@ from meaning.expressions import RULES, Declared, Expr, indexed, literal, name, p
 from meaning.play import Fork, Graph, Leaf, Node, Outcome, Unsuitable
 from meaning.program import Program, Question, Subject
 from meaning.rules import Draw, Position, Rules, call
-from meaning.values import Move, Number, Value, show, split_list
+from meaning.values import INF, Move, Number, Value, show, split_list
 
 POLICY = Declared("Rule", reads=frozenset([RULES]))
 
@@ -53,11 +53,21 @@ def judge_some_of(allowed: set[str], answer: str) -> str | None:
     )
 
 
+def ask_within(program: Program, expected: Number, arguments: str, *asked: Expr) -> None:
+    """Asks for an estimate of `value(arguments)`. Its last digit may differ between runs."""
+    estimate = phrase(f"value({arguments}, within = 1 / 1000000)", *asked)
+    if abs(expected) == INF:
+        program.ask(estimate, expected)
+    else:
+        program.ask(phrase("(abs({} - {}) <= 1 / 1000000)", estimate, literal(expected)), True)
+
+
 def ask_about_moves(program: Program, totals: Totals, start: Expr, words: Vocabulary) -> Question:
     """Gives the question of the value."""
     position = position_of(start)
     node = totals.graph.nodes[position]
     value = program.ask(phrase("value({})", start), totals.stated(totals.values[position]))
+    ask_within(program, totals.stated(totals.values[position]), "{}", start)
     program.ask(phrase("decisions({})", start), list(node.moves))
     if node.ending or node.moves:
         program.ask(phrase("terminal({})", start), bool(node.ending))
@@ -83,6 +93,7 @@ def chances(outcome: Outcome) -> Iterator[tuple[Number, Leaf]]:
 def ask_about_move(program: Program, totals: Totals, start: Expr, move: Move) -> None:
     outcome = totals.graph.nodes[position_of(start)].moves[move]
     program.ask(phrase("value({}, {})", start, move_literal(move)), totals.stated(totals.worth(outcome)))
+    ask_within(program, totals.stated(totals.worth(outcome)), "{}, {}", start, move_literal(move))
     if isinstance(outcome, Leaf) and len(outcome.parts) == 1:
         after, reached = phrase("after({}, {})", start, move_literal(move)), outcome.parts[0]
         program.ask(phrase("value({})", after), totals.stated(totals.values[reached]))
@@ -127,4 +138,5 @@ def ask_about_policy(program: Program, totals: Totals, subject: Subject, designe
     rules.policies["Rule"] = rule
     following = Totals(Graph([start], graph.nodes | followed), rules)
     program.ask(phrase("value({}, {})", subject.expr, POLICY), totals.stated(following.values[start]))
+    ask_within(program, totals.stated(following.values[start]), "{}, {}", subject.expr, POLICY)
     return following
