@@ -3,26 +3,10 @@
 #include "runtime/engine/task.h"
 #include "runtime/model/guess.h"
 
-bool restart_run(Session *session, bool (*attempt)(void *context), void (*discard)(void *context),
-                 void *context) {
-  Machine *machine = session->machine;
-  bool outer_outgrown = session->outgrown, fine;
-  session->attempts++;
-  for (;; discard(context)) {
-    session->outgrown = false;
-    fine = attempt(context);
-    if (!session->outgrown || (machine->budget->overrun && machine->budget->overrun != OVERRUN_TIME)) break;
-    machine->budget->overrun = OVERRUN_NONE;
-    machine_drop_error(machine);
-  }
-  session->attempts--;
-  session->outgrown = outer_outgrown;
-  return fine;
-}
-
 /* A table may ask about many small instances of one model, and each should not learn the same again. */
 typedef struct TrialHistory {
   unsigned outgrown; /* how many first trials were */
+  size_t guesses;    /* that are kept */
   bool seemed_endless;
 } TrialHistory;
 
@@ -45,8 +29,44 @@ static Guess **place_of_guess(Session *session, const Instance *instance) {
 }
 
 static Guess *guess_of(Session *session, Instance *instance) {
-  if (!*place_of_guess(session, instance)) *place_of_guess(session, instance) = guess_new(instance);
-  return *place_of_guess(session, instance);
+  Guess **place = place_of_guess(session, instance);
+  if (*place) return *place;
+  history_of(session, instance->key.model)->guesses++;
+  return *place = guess_new(instance);
+}
+
+static void forget_guesses(Session *session) {
+  ARRAY_EACH (guess, &session->guesses) {
+    if (*guess) history_of(session, (*guess)->instance->key.model)->guesses--;
+    guess_free(*guess);
+  }
+  ARRAY_FREE(&session->guesses);
+}
+
+/* A guess holds thousands of values, and a table may ask about thousands of instances. */
+static bool keeps_many_guesses(const Session *session) {
+  enum { MANY = 32 };
+  for (size_t i = 0; session->histories && i < session->machine->program->model_count; i++)
+    if (session->histories[i].guesses > MANY) return true;
+  return false;
+}
+
+bool restart_run(Session *session, bool (*attempt)(void *context), void (*discard)(void *context),
+                 void *context) {
+  Machine *machine = session->machine;
+  bool outer_outgrown = session->outgrown, fine;
+  session->attempts++;
+  for (;; discard(context)) {
+    session->outgrown = false;
+    fine = attempt(context);
+    if (!session->outgrown || (machine->budget->overrun && machine->budget->overrun != OVERRUN_TIME)) break;
+    machine->budget->overrun = OVERRUN_NONE;
+    machine_drop_error(machine);
+  }
+  session->attempts--;
+  session->outgrown = outer_outgrown;
+  if (!session->attempts && keeps_many_guesses(session)) forget_guesses(session);
+  return fine;
 }
 
 ModelSpace *restart_new_space(Session *session, Span span, Value position, SpaceOptions options) {
@@ -75,6 +95,7 @@ void restart_open(Task *task) {
 static bool may_have_gone_too_far(const Task *task) {
   const SolveContext *context = &task->context;
   return context->failure == FAILURE_MODEL && task->space->subject == SUBJECT_MODEL &&
+         family_of_model(space_of(task->space)) == FAMILY_PATHS &&
          (context->method == METHOD_BACKWARD_INDUCTION || context->method == METHOD_BELLMAN_FORD) &&
          space_of(task->space)->finite && !task->space->instance->layout->bounded;
 }
@@ -151,7 +172,6 @@ void restart_remark(Session *session, const IrModel *model) {
 }
 
 void restart_free(Session *session) {
-  ARRAY_EACH (guess, &session->guesses) guess_free(*guess);
-  ARRAY_FREE(&session->guesses);
+  forget_guesses(session);
   free(session->histories);
 }

@@ -24,13 +24,15 @@ static SpaceOptions simplified(SpaceOptions options, Value position) {
    bears on that shape. */
 static bool serves(const SpaceCache *cache, Value position) {
   const ModelSpace *space = cache->space;
-  if (space->instance) return !space->trial.is_over;
+  if (space->instance)
+    return !space->trial.is_over && (!cache->invariant || invariant_holds(cache->invariant, position));
   return space->subject == subject_of(position) &&
          (space->subject != SUBJECT_MODEL || value_equal(space->interned.values.items[0], position));
 }
 
 static void cache_free(SpaceCache *cache) {
   solver_free(cache->solver);
+  free(cache->invariant);
   variants_free(cache->variants);
   horizon_free(cache->horizon);
   table_free(&cache->verified);
@@ -120,7 +122,7 @@ static Number find_floor(const Task *task) {
   Machine *machine = task->session->machine;
   bool was_speculative = machine->limits.speculative;
   machine->limits.speculative |= task->outer != NULL;
-  Number floor = analyse_floor(machine, position_instance(task->position));
+  Number floor = analyse_floor_from(machine, task->position, &task->cache->invariant);
   machine->limits.speculative = was_speculative;
   return floor;
 }

@@ -355,8 +355,9 @@ static bool reduce_state(void *context, Word *state) {
 
 void model_space_allow_stop(ModelSpace *space, bool may_stop) {
   space->trial.may_stop = may_stop;
-  space->space.finite = space->is_closed && (space->instance->layout->bounded ||
-                                             (may_stop && (space->trial.is_first || space->layout->bounded)));
+  space->space.finite =
+      space->is_closed &&
+      (space->instance->layout->bounded || (may_stop && (space->trial.is_hopeful || space->layout->bounded)));
 }
 
 static void describe(ModelSpace *space, Value position) {

@@ -195,6 +195,45 @@ def subset(x: str, words: Vocabulary) -> Component:
     )
 
 
+def stack(x: str, _: Vocabulary) -> Component:
+    """A list whose length varies."""
+    values = [each for length in range(3) for each in lists([1, 2], length)]
+    length = builtin("len", name(x))
+
+    def push(now: Vocabulary) -> Next:
+        longer = operation("({} + [{}])", lambda xs, new: ListValue([*xs, new]), name(x), now.one_of([1, 2]))
+        return assign(x, choose(binary(length, "<", 2), longer, literal(ListValue())))
+
+    variable = Variable(x, fragment("list[0..2] of {}", span(1, 2)), values)
+    return Component([variable], [length, builtin("sum", name(x))], [push])
+
+
+def purse(x: str, words: Vocabulary) -> Component:
+    """Numbers in even steps, which need not be whole."""
+    step = words.random.choice([Fraction(1, 4), Fraction(3, 10), Fraction(100)])
+    values = [step * count for count in range(4)]
+    count = binary(name(x), "div", literal(step))
+    domain = phrase("(0..{} by {})", literal(values[-1]), literal(step))
+    return Component(
+        [Variable(x, domain, values)],
+        [count],
+        [lambda now: assign(x, binary(shifted(count, 4, now), "*", literal(step)))],
+    )
+
+
+def record(x: str, _: Vocabulary) -> Component:
+    """A tuple of a number and a set."""
+    values = [(first, frozenset(rest)) for first in (0, 1) for rest in ([], [1], [1, 2])]
+    first, rest = indexed(name(x), literal(1)), indexed(name(x), literal(2))
+    changes: list[Change] = [
+        lambda now: assign(x, now.below(2), literal(1)),
+        lambda now: assign(x, tuple_of(shifted(first, 2, now), now.one_of([each[1] for each in values[:3]]))),
+    ]
+    return Component(
+        [Variable(x, literal(ListValue(values)), values)], [first, builtin("len", rest)], changes
+    )
+
+
 def heaps(x: str, words: Vocabulary) -> Component:
     """Numbers whose order does not matter."""
     count, size = words.random.choice([(2, 3), (3, 2), (2, 2)])
@@ -251,3 +290,4 @@ def scratch(x: str, _: Vocabulary) -> Component:
 
 
 KINDS = [number, number, listed, listed, word, row, pair, table, board, subset, heaps, heaps, twins, scratch]
+KINDS += [stack, purse, record]
