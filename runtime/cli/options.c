@@ -102,7 +102,7 @@ const Option OPTIONS[] = {
     {"--within", OPTION_POSITIVE, IN(within), "run", .argument = "ERROR",
      .help = "solve models with chance in floating point, with a proven error of at most so much"},
     {"--verify", OPTION_SWITCH, IN(verify), SOLVING,
-     .help = "also solve without bound, symmetry and known, and compare"},
+     .help = "also solve without bound, prefer, symmetry and known, and compare"},
     {"--search", OPTION_SUBSET, IN(search_without), SOLVING, .argument = "LIST",
      .choices = "deepening history aspiration minimal", .initial = "all",
      .help = "the heuristics that search() may use"},

@@ -2,6 +2,7 @@
 
 #include "runtime/model/draws_shared.h"
 #include "runtime/model/traits.h"
+#include "runtime/solve/method.h"
 
 bool model_space_is_interned(const ModelSpace *space, const Word *state) {
   return space->may_intern && *state >= space->first_interned;
@@ -378,6 +379,10 @@ static void describe(ModelSpace *space, Value position) {
                       !space->model->objective.maximize && shape->objective.total == TOTAL_SUM;
   space->is_closed = space->layout && !traits.may_leave && !(space->options.whole && traits.may_split);
   model_space_allow_stop(space, false);
+
+  if (shape->simple && family_of_model(shape) == FAMILY_PATHS && !space->options.without_bound &&
+      !space->options.policy && !space->options.whole)
+    shape->preference = model_space_preference(space);
 
   /* A space for a sum of games goes on to serve other sums, whose parts may have a symmetry. */
   bool may_be_symmetric = traits.has_symmetry || (!space->instance && space->subject != SUBJECT_MODEL);

@@ -2,6 +2,7 @@
 #include "runtime/report/model/model.h"
 
 #include "lang/passes/story.h"
+#include "runtime/model/model_space.h"
 #include "runtime/report/chain/chain.h"
 
 /* "6 steps", "largest cost 4", "expected discounted cost 11", "worst-case number of steps 3". */
@@ -31,27 +32,26 @@ static void write_value_fields(const Result *result, Json *fields) {
 }
 
 static void write_assumptions(Report *report, const Solution *solution, Json *fields) {
-  static const char *const LINES[] = {[RESTS_ON_BOUND] = "`bound`",
-                                      [RESTS_ON_SYMMETRY] = "`symmetry`",
-                                      [RESTS_ON_BOUND | RESTS_ON_SYMMETRY] = "`bound` and `symmetry`"};
   Json *assumed = json_array(fields, "rests_on");
   unsigned rests_on = solution->result.rests_on;
   if (solution->verified == VERIFIED_NOTHING && symmetry_is_for_show(position_model(solution->subject)))
     rests_on &= ~(unsigned)RESTS_ON_SYMMETRY;
   if (!rests_on) return;
+  const char *lines = aids_phrase(report->machine, rests_on, "and");
   if (solution->verified == VERIFIED_EVERYWHERE) {
     document_note(report->document, "Verified: the model's %s held in every state that can be reached.",
-                  LINES[rests_on]);
+                  lines);
   } else if (solution->verified == VERIFIED_ANSWER) {
     document_note(report->document,
                   "Verified: the answer is the same without the model's %s. Only the states of an optimal "
                   "plan could be checked one by one.",
-                  LINES[rests_on]);
+                  lines);
   } else {
-    document_note(report->document, "This rests on the model's %s, which %s %s.", LINES[rests_on],
+    document_note(report->document, "This rests on the model's %s, which %s %s.", lines,
                   machine_word(report->machine, ORMSC_WORD_VERIFY),
                   solution->verified == VERIFIED_NEARBY ? "could not check in full" : "checks");
     if (rests_on & RESTS_ON_BOUND) json_text(assumed, NULL, "bound");
+    if (rests_on & RESTS_ON_PREFERENCE) json_text(assumed, NULL, "prefer");
     if (rests_on & RESTS_ON_SYMMETRY) json_text(assumed, NULL, "symmetry");
   }
 }
