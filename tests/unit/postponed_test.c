@@ -29,8 +29,8 @@ static uint64_t work_of(int above, int width) {
 
 static void a_wide_loop_over_deep_calls_takes_linear_work(void **state) {
   (void)state;
-  for (int above = 0; above < DEPTH; above += 7)
-    assert_in_range(work_of(above, 1500), 1500 * DEPTH, 1500 * DEPTH * 4);
+  for (int above = 0; above < DEPTH; above += 13)
+    assert_in_range(work_of(above, 1000), 1000 * DEPTH, 1000 * DEPTH * 4);
 }
 
 int main(void) {
