@@ -237,6 +237,8 @@ static void maps_and_narrowed_loops_agree(void **unused) {
   static const char *const LINES[] = {
       "cost stock[name] + sum(values(replace(stock, name, x))) + count(name in stock for k in keys(stock))",
       "when stock != {\"a\": 0, \"b\": 1} and stock == replace(stock, \"a\", xs[2]) or x > 3; cost 1",
+      "cost count([{k: pair[k] for k in 1..2} == {1: x * y mod 2, 2: 1}])",
+      "cost count((x * k, y - 5) in roads for k in 1..9)",
       "cost {(i, j): xs[i] * j + y for i in 1..2 for j in 1..3}[1 + x mod 2, 1 + y mod 3]",
       "cost sum((xs[i], y * i) for i in 1..8)[2] + sum(v * y for v in xs if v > x mod 3)",
       "cost sum(xs[i mod 8 + 1] for i in 1..30 if i mod 5 == low and xs[1] < i)",

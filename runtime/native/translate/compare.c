@@ -118,7 +118,10 @@ static const Term *in_range(Translator *t, const Term *x, const Term *range) {
 
 /* By a table, as a search through a long constant would be slower than the evaluator's index. */
 static const Term *in_long_constant(Translator *t, const Term *x, const Term *constant) {
-  if (!(x = term_listed_among(t, x, translator_keep(t, collection_flat(constant->value))))) return NULL;
+  Value flat = translator_keep(t, collection_flat(constant->value));
+  const Term *found = grids_have_cell(t, flat, x);
+  if (found != &TERM_UNHANDLED) return found;
+  if (!(x = term_listed_among(t, x, flat))) return NULL;
   IrExpr test = {.op = IR_IN, .operand_count = 2, .span = t->model->span};
   const Term *table = tabulate_operation(t, &test, (const Term *[]){x, constant}, MOST_LOOKED_UP);
   return table == &TERM_UNHANDLED ? emit_untranslated(t) : table;

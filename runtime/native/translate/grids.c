@@ -1,5 +1,5 @@
-/* `regions`, `home`, `images` and `mirrors` of a set of cells. The rectangle round its universe is one word,
-   row after row, so that a step to a neighbour is a shift. */
+/* Sets of cells. For `regions`, `home`, `images` and `mirrors`, the rectangle round a set's universe is one
+   word, row after row, so that a step to a neighbour is a shift. */
 #include <inttypes.h>
 
 #include "runtime/native/translate/translator.h"
@@ -11,22 +11,25 @@ typedef struct Rectangle {
   int64_t top, left, height, width;
 } Rectangle;
 
-/* False unless the universe is made of cells that lie within a word. */
-static bool rectangle_round(Value universe, Rectangle *box) {
-  const Compound *cells = value_compound(universe);
-  int64_t left = INT64_MAX, right = INT64_MIN;
+/* False unless the flat collection has cells, and nothing else. */
+static bool rectangle_round(Value collection, Rectangle *box) {
+  const Compound *cells = value_compound(collection);
+  int64_t top = FARTHEST_CELL, left = FARTHEST_CELL, bottom = -FARTHEST_CELL, right = -FARTHEST_CELL;
   for (const Value *cell = cells->items; cell < cells->items + cells->count; cell++) {
     if (!value_is_pair(*cell) || llabs(pair_first(*cell)) > FARTHEST_CELL ||
         llabs(pair_second(*cell)) > FARTHEST_CELL)
       return false;
+    if (pair_first(*cell) < top) top = pair_first(*cell);
+    if (pair_first(*cell) > bottom) bottom = pair_first(*cell);
     if (pair_second(*cell) < left) left = pair_second(*cell);
     if (pair_second(*cell) > right) right = pair_second(*cell);
   }
-  if (!cells->count) return false;
-  int64_t top = pair_first(cells->items[0]);
-  *box = (Rectangle){top, left, pair_first(cells->items[cells->count - 1]) - top + 1, right - left + 1};
-  return box->height * box->width <= SET_WORD_BITS && box->height < SET_WORD_BITS &&
-         box->width < SET_WORD_BITS;
+  *box = (Rectangle){top, left, bottom - top + 1, right - left + 1};
+  return cells->count;
+}
+
+static bool fits_word(Rectangle box) {
+  return box.height * box.width <= SET_WORD_BITS && box.height < SET_WORD_BITS && box.width < SET_WORD_BITS;
 }
 
 static Value cells_of(Translator *t, Rectangle box) {
@@ -76,7 +79,7 @@ static const Term *regions(Translator *t, const Term *set, Rectangle box) {
 
 const Term *grids_builtin(Translator *t, Builtin builtin, const Term *set) {
   Rectangle box;
-  if (builtin < BUILTIN_REGIONS || builtin > BUILTIN_MIRRORS || !rectangle_round(set->value, &box))
+  if (builtin < BUILTIN_REGIONS || builtin > BUILTIN_MIRRORS || !rectangle_round(set->value, &box) || !fits_word(box))
     return &TERM_UNHANDLED;
   if (builtin == BUILTIN_REGIONS) return regions(t, set, box);
   if (builtin == BUILTIN_HOME) return image_at_home(t, set, box, 0);
@@ -84,4 +87,28 @@ const Term *grids_builtin(Translator *t, Builtin builtin, const Term *set) {
   size_t count = builtin == BUILTIN_IMAGES ? 2 * TRANSPOSES : TRANSPOSES;
   for (size_t i = 0; i < count; i++) images[i] = image_at_home(t, set, box, i);
   return term_items(t, VALUE_LIST, images, count);
+}
+
+/* A table has a bit for each cell of the rectangle, and then one for all that lie outside. */
+const Term *grids_have_cell(Translator *t, Value cells, const Term *cell) {
+  enum { MOST_BITS = 1 << 24 };
+  Rectangle box;
+  if (cell->kind != TERM_ITEMS || cell->container != VALUE_TUPLE || cell->count != 2 ||
+      !term_is_integer(cell->items[0]) || !term_is_integer(cell->items[1]) || !rectangle_round(cells, &box) ||
+      box.height * box.width > MOST_BITS)
+    return &TERM_UNHANDLED;
+  int64_t outside = box.height * box.width;
+  size_t count = (size_t)outside / SET_WORD_BITS + 1;
+  int64_t *table = translator_new(t, count, sizeof *table);
+  for (size_t i = 0; i < collection_count(cells); i++) {
+    Value own = value_compound(cells)->items[i];
+    int64_t bit = (pair_first(own) - box.top) * box.width + pair_second(own) - box.left;
+    table[bit / SET_WORD_BITS] |= (int64_t)((uint64_t)1 << bit % SET_WORD_BITS);
+  }
+  const char *down = emit_word(t, code(t, "(u64)%s - %s", term_as_integer(t, cell->items[0])->code, code_of_int(t, box.top))),
+             *across = emit_word(t, code(t, "(u64)%s - %s", term_as_integer(t, cell->items[1])->code, code_of_int(t, box.left))),
+             *bit = emit_value(t, "%s < %" PRId64 " & %s < %" PRId64 " ? %s * %" PRId64 " + %s : %" PRId64, down,
+                               box.height, across, box.width, down, box.width, across, outside);
+  const char *word = code_of_lookup(t, code(t, "(%s >> 6)", bit), 0, table, count);
+  return term_bool(t, emit_value(t, "%s >> (%s & 63) & 1", word, bit));
 }

@@ -28,16 +28,23 @@ const Term *maps_of_entries(Translator *t, const Term *const *entries, size_t co
 
 /* NULL unless its keys are known. */
 static const Term *opened(Translator *t, const Term *term) {
-  if (term->kind != TERM_CONSTANT || term_value_kind(term) != VALUE_MAP) return is_map(term) ? term : NULL;
-  size_t count = collection_count(term->value);
-  if (count > MOST_CELLS) return NULL;
-  const Term **entries = translator_new(t, 2 * count, sizeof *entries);
-  for (size_t i = 0; i < count; i++) {
-    entries[2 * i] = term_element(t, term, i);
-    entries[2 * i + 1] = term_constant(t, map_value(term->value, i));
+  if (!term_is_listed(term) || term_value_kind(term) != VALUE_MAP) return is_map(term) ? term : NULL;
+  size_t cases;
+  const Value *maps = term_values(term, &cases);
+  const Compound *first = value_compound(maps[0]);
+  if (!first->count || first->count > MOST_CELLS || cases * first->count > MOST_LOOKED_UP) return NULL;
+  for (size_t i = 1; i < cases; i++)
+    if (collection_count(maps[i]) != first->count ||
+        !value_all_equal(value_compound(maps[i])->items, first->items, first->count))
+      return NULL;
+  const Term **entries = translator_new(t, 2 * (size_t)first->count, sizeof *entries);
+  for (size_t key = 0; key < first->count; key++) {
+    Value *values = translator_new(t, cases, sizeof *values);
+    for (size_t i = 0; i < cases; i++) values[i] = map_value(maps[i], key);
+    entries[2 * key] = term_constant(t, first->items[key]);
+    entries[2 * key + 1] = term_choice(t, term->code, term->least, values, cases);
   }
-  const Term *map = maps_of_entries(t, entries, count);
-  return map == &TERM_UNHANDLED ? NULL : map;
+  return maps_of_entries(t, entries, first->count);
 }
 
 /* The key's position, from 1; it declines one that is missing. */

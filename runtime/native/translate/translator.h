@@ -309,6 +309,8 @@ const Term *lists_index(Translator *t, const Term *list, const Term *index);
 const Term *sets_operate(Translator *t, IrOp op, const Term *a, const Term *b);
 const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *operands);
 const Term *grids_builtin(Translator *t, Builtin builtin, const Term *set);
+/* `cell in cells`, for a flat collection. */
+const Term *grids_have_cell(Translator *t, Value cells, const Term *cell);
 
 const Term *numbers_negate(Translator *t, const Term *x);
 /* Of two integers. The first is for + - *, the second for `div` and `mod`. */
