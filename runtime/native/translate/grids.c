@@ -79,7 +79,8 @@ static const Term *regions(Translator *t, const Term *set, Rectangle box) {
 
 const Term *grids_builtin(Translator *t, Builtin builtin, const Term *set) {
   Rectangle box;
-  if (builtin < BUILTIN_REGIONS || builtin > BUILTIN_MIRRORS || !rectangle_round(set->value, &box) || !fits_word(box))
+  if (builtin < BUILTIN_REGIONS || builtin > BUILTIN_MIRRORS || !rectangle_round(set->value, &box) ||
+      !fits_word(box))
     return &TERM_UNHANDLED;
   if (builtin == BUILTIN_REGIONS) return regions(t, set, box);
   if (builtin == BUILTIN_HOME) return image_at_home(t, set, box, 0);
@@ -105,10 +106,12 @@ const Term *grids_have_cell(Translator *t, Value cells, const Term *cell) {
     int64_t bit = (pair_first(own) - box.top) * box.width + pair_second(own) - box.left;
     table[bit / SET_WORD_BITS] |= (int64_t)((uint64_t)1 << bit % SET_WORD_BITS);
   }
-  const char *down = emit_word(t, code(t, "(u64)%s - %s", term_as_integer(t, cell->items[0])->code, code_of_int(t, box.top))),
-             *across = emit_word(t, code(t, "(u64)%s - %s", term_as_integer(t, cell->items[1])->code, code_of_int(t, box.left))),
-             *bit = emit_value(t, "%s < %" PRId64 " & %s < %" PRId64 " ? %s * %" PRId64 " + %s : %" PRId64, down,
-                               box.height, across, box.width, down, box.width, across, outside);
+  const char *down = emit_word(t, code(t, "(u64)%s - %s", term_as_integer(t, cell->items[0])->code,
+                                       code_of_int(t, box.top))),
+             *across = emit_word(t, code(t, "(u64)%s - %s", term_as_integer(t, cell->items[1])->code,
+                                         code_of_int(t, box.left))),
+             *bit = emit_value(t, "%s < %" PRId64 " & %s < %" PRId64 " ? %s * %" PRId64 " + %s : %" PRId64,
+                               down, box.height, across, box.width, down, box.width, across, outside);
   const char *word = code_of_lookup(t, code(t, "(%s >> 6)", bit), 0, table, count);
   return term_bool(t, emit_value(t, "%s >> (%s & 63) & 1", word, bit));
 }
