@@ -147,7 +147,12 @@ static void keep_as_written(Planner *planner, IrExpr *expr, int stage) {
   planner->entered = outer;
 }
 
-/* ---- Sums: in `stock - demand + q`, only stock + q matters ---- */
+/* ---- Regrouping: in `stock - demand + q`, only stock + q matters ---- */
+
+/* Whether something of this stage is known before the latest draw that `stage` knows. */
+static bool is_earlier(int own, int stage) {
+  return own < stage - 1 + stage % 2;
+}
 
 typedef struct Addend {
   IrExpr *expr;
@@ -187,12 +192,12 @@ static bool seems_numeric(const Planner *planner, const IrExpr *expr) {
 
 /* The sum with its earlier addends first, if two of them stood apart. It starts from 0, to which no list, set
    or text can be added, so the order cannot matter. */
-static IrExpr *regroup(Planner *planner, IrExpr *sum, int stage) {
+static IrExpr *regroup_sum(Planner *planner, IrExpr *sum, int stage) {
   if (planner->sums++ >= MOST_SUMS) return sum;
   Addends addends = {0};
   find_addends(planner, sum, IR_ADD, stage, &addends);
   size_t early = 0;
-  ARRAY_EACH (addend, &addends) early += addend->stage != CONSTANT && addend->stage < stage - 1 + stage % 2;
+  ARRAY_EACH (addend, &addends) early += addend->stage != CONSTANT && is_earlier(addend->stage, stage);
   if (early > 1 && seems_numeric(planner, sum)) {
     sum = new_zero(planner, sum->span);
     for (int own = CONSTANT; own <= INNER; own++)
@@ -202,6 +207,49 @@ static IrExpr *regroup(Planner *planner, IrExpr *sum, int stage) {
   }
   ARRAY_FREE(&addends);
   return sum;
+}
+
+/* How many of the first operands are earlier; 0 unless they are several, and not all. */
+static uint32_t count_earlier(const Planner *planner, const IrExpr *expr, int stage) {
+  uint32_t count = 0;
+  while (count < expr->operand_count && is_earlier(stage_of(planner, expr->operands[count]), stage)) count++;
+  return count > 1 && count < expr->operand_count ? count : 0;
+}
+
+static IrExpr *with_operands(Planner *planner, const IrExpr *expr, IrExpr **operands, uint32_t count) {
+  IrExpr node = *expr;
+  node.operands = operands;
+  node.operand_count = count;
+  return new_node(planner, node);
+}
+
+/* max(a, b, c) becomes max(max(a, b), c). */
+static IrExpr *regroup_extreme(Planner *planner, IrExpr *expr, int stage) {
+  uint32_t count = count_earlier(planner, expr, stage);
+  if (!count) return expr;
+  IrExpr *outer = with_operands(planner, expr, expr->operands + count - 1, expr->operand_count - count + 1);
+  outer->operands[0] = with_operands(planner, expr, expr->operands, count);
+  return outer;
+}
+
+/* sort([a, b, c]) becomes sort(sort([a, b]) + [c]). */
+static IrExpr *regroup_sort(Planner *planner, IrExpr *expr, int stage) {
+  const IrExpr *list = expr->operands[0];
+  uint32_t count = list->op == IR_LIST ? count_earlier(planner, list, stage) : 0;
+  if (!count) return expr;
+  IrExpr *first = with_operands(planner, list, list->operands, count);
+  IrExpr *halves[] = {with_operands(planner, expr, &first, 1),
+                      with_operands(planner, list, list->operands + count, list->operand_count - count)};
+  IrExpr *joined = new_operation(planner, IR_ADD, halves, 2);
+  return with_operands(planner, expr, &joined, 1);
+}
+
+static IrExpr *regroup(Planner *planner, IrExpr *expr, int stage) {
+  if (is_sum(expr)) return regroup_sum(planner, expr, stage);
+  if (expr->op == IR_BUILTIN && expr->builtin == BUILTIN_SORT) return regroup_sort(planner, expr, stage);
+  bool is_extreme =
+      expr->op == IR_REDUCE && (expr->reducer == IR_REDUCE_MIN || expr->reducer == IR_REDUCE_MAX);
+  return is_extreme ? regroup_extreme(planner, expr, stage) : expr;
 }
 
 /* ---- Expressions ---- */
@@ -254,7 +302,7 @@ static IrExpr *rewrite(Planner *planner, IrExpr *expr, int stage) {
   int own = stage_of(planner, expr);
   if (own == CONSTANT || !stage || (own == INNER && is_slot(expr))) return expr;
   if (!is_slot(expr) && (own >= stage || expr->op == IR_RANGE))
-    return rewrite_operands(planner, is_sum(expr) ? regroup(planner, expr, stage) : expr, stage, rewrite);
+    return rewrite_operands(planner, regroup(planner, expr, stage), stage, rewrite);
   uint32_t slot = slot_of(planner, expr);
   note_reader(planner, slot, stage);
   return new_node(planner, (IrExpr){IR_LOCAL, slot, .reads = IR_READS_FRAME, .span = expr->span});

@@ -4,7 +4,8 @@
 #include "runtime/model/trial.h"
 #include "runtime/solve/merger.h"
 
-/* Sharing must save this many leaves for each that it makes, once its trial is over. */
+/* Sharing must save this many leaves for each that it makes, once its trial is over. So a move with no more
+   leaves is never shared. */
 enum { LEAST_GAIN = 3 };
 /* The trial is longer where draws are larger: the first hits come later, and there is more to gain. */
 enum { TRIAL_FACTOR = 1 << 10, LONGEST_TRIAL = 1 << 20, FIRST_MOVES = 16 };
@@ -47,7 +48,7 @@ struct Sharing {
   Expansion leaf; /* room for the ending of one branch, like the next */
   Changes *changes;
   Balance balance;
-  size_t bytes; /* roughly */
+  uint64_t bytes; /* roughly */
 };
 
 /* One move. */
@@ -174,10 +175,18 @@ static bool merge_branch(SharedWalk *shared, const DrawStage *stage, MergedBranc
   return true;
 }
 
+/* For so many more branches, in each of the two stages and in the shared draw. */
+static bool has_room(const SharedWalk *shared, size_t branches) {
+  size_t limit = shared->walk.frame.machine->budget->memory_limit;
+  uint64_t bytes = shared->sharing->bytes + (uint64_t)branches * 3 * BYTES_AN_ENTRY;
+  return (!limit || bytes < limit / MEMORY_SHARE) && shared->sharing->draws.outcomes.count < INT32_MAX;
+}
+
 static bool run_odd_stage(SharedWalk *shared, const DrawStage *stage, Merger *merger) {
   Values *scratch = &shared->walk.frame.machine->scratch;
   size_t base = scratch->count;
-  bool fine = draw_find_branches(&shared->walk, &stage->draw);
+  bool fine =
+      draw_find_branches(&shared->walk, &stage->draw) && has_room(shared, (scratch->count - base) / 2);
   for (size_t at = base; fine && at < scratch->count; at += 2)
     fine = draw_bind(&shared->walk, &stage->draw, scratch->items[at]) &&
            merge_branch(shared, stage, (MergedBranch){value_number(scratch->items[at + 1]), NUMBER_ZERO, 1},
@@ -307,12 +316,6 @@ static uint32_t store_draw(Sharing *sharing, const Merger *merger) {
   return (uint32_t)draws->move_count++;
 }
 
-static bool has_room(const SharedWalk *shared) {
-  size_t limit = shared->walk.frame.machine->budget->memory_limit;
-  return (!limit || shared->sharing->bytes < limit / MEMORY_SHARE) &&
-         shared->sharing->draws.outcomes.count < INT32_MAX;
-}
-
 /* The shared draw for all that follows from this even stage on, or NO_DRAW. */
 static uint32_t find_draw(SharedWalk *shared, size_t index) {
   const DrawStage *stage = &shared->decision->plan.stages.items[index];
@@ -321,7 +324,7 @@ static uint32_t find_draw(SharedWalk *shared, size_t index) {
   make_key(shared, stage->live.items, stage->live.count, key);
   uint32_t found = table_find(&memo->live, key);
   if (found != TABLE_NONE) return memo->draws.items[found];
-  if (!has_room(shared) || (found = find_branches(shared, index)) == TABLE_NONE) return NO_DRAW;
+  if (!has_room(shared, 0) || (found = find_branches(shared, index)) == TABLE_NONE) return NO_DRAW;
   Merger merger = new_merger(shared, index, shared->sharing->words + 2);
   size_t at = memo->first_branch.items[found], end = memo->first_branch.items[found + 1];
   while (at < end && follow_branch(shared, index, at, &merger)) at++;
@@ -475,7 +478,9 @@ static bool try_sharing(Sharing *sharing, SharedDecision *decision, DecisionWalk
   *sink = before;
   machine->limits.speculative = was_speculative;
 
-  bool is_shared = draw != NO_DRAW && !machine->error && add_move(&shared, walk, draw, amount);
+  bool is_shared = draw != NO_DRAW && !machine->error &&
+                   (sharing->leaves.items[draw] > LEAST_GAIN || machine->budget->eager) &&
+                   add_move(&shared, walk, draw, amount);
   number_release(amount);
   double saved = is_shared ? sharing->leaves.items[draw] : 0;
   add_to_balance(&decision->balance, shared.spent + (is_shared ? 0 : FAILURE_COST), saved);
