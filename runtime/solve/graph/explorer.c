@@ -1,6 +1,7 @@
 #include "runtime/solve/graph/explorer.h"
 
 #include "runtime/solve/graph/lookahead.h"
+#include "runtime/solve/shared_draws.h"
 #include "runtime/solve/total.h"
 
 Explorer explorer_start(SolveContext *context, StateTable *table, const Word *start) {
@@ -76,15 +77,21 @@ void explorer_path(const Explorer *explorer, StateId last, StateList *path) {
 
 static bool reach(SolveContext *context, const Word *start, size_t most_states, StateTable *table) {
   QueueLookahead ahead = lookahead_start(context, table);
+  ahead.own.may_share = context->space->has_chance || context->space->has_adversary;
+  FollowedDraws followed = {0};
   size_t at = table->count;
   bool is_new;
   for (table_add(table, start, &is_new); at < table->count && table->count <= most_states; at++) {
     const Expansion *expansion = lookahead_expand(&ahead, table->keys.items, table->count, at);
     if (!expansion) break;
-    lookahead_add_all(&ahead, expansion, at);
+    if (!expansion->shared)
+      lookahead_add_all(&ahead, expansion, at);
+    else
+      ARRAY_EACH (leaf, &expansion->outcomes) shared_follow_leaf(expansion, leaf, table, &followed);
   }
   context->states = table->count;
   lookahead_free(&ahead);
+  ARRAY_FREE(&followed);
   return at == table->count;
 }
 

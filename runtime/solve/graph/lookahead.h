@@ -125,8 +125,8 @@ static inline StateId lookahead_add(QueueLookahead *ahead, const Expansion *expa
   return lookahead_add_miss(ahead, is_new);
 }
 
-/* Adds all successors of the latest expansion, which is that of the state at `index`. It must be called for
-   every state. */
+/* Adds all successors of the latest expansion, which is that of the state at `index`. Those of any state that
+   was skipped are added with them. */
 static inline void lookahead_add_all(QueueLookahead *ahead, const Expansion *expansion, size_t index) {
   bool is_new;
   if (UNLIKELY(!ahead->ids)) {
