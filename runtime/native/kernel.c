@@ -163,6 +163,7 @@ static bool make_attempt(Translator *attempt, const Word *sample) {
     if (is_worthwhile) buffer_add(&source->text, buffer_string(&piece->text));
     buffer_free(&piece->text);
   }
+  source->lines = t.lines;
   if (!t.lists_parts_only) source->parts_each = 0;
   if (too_long) attempt->unroll_limit = attempt->unroll_limit > 4 ? attempt->unroll_limit / 3 : 1;
   if (needs_unrolling) attempt->keeps_unrolled = true;

@@ -42,6 +42,7 @@ typedef struct KernelSource {
   ARRAY(int64_t) tables;
   Values lent;         /* big numbers that it gives as amounts */
   uint32_t passes;     /* of its busiest loop, at most */
+  size_t lines;        /* without the prelude */
   uint32_t parts_each; /* see Expansion */
   Span obstacle;       /* the first thing that could not be translated, if any */
 } KernelSource;

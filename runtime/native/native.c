@@ -51,10 +51,11 @@ static void find_function(const Native *native, const char *name, void *function
 }
 
 static void offer_batches(Native *native) {
-  enum { PASSES_A_UNIT = 64 };
+  enum { PASSES_A_UNIT = 64, FEW_LINES = 100 };
   PureSpace *pure = &native->kernel.space;
   pure->parts_each = native->evaluator.simple ? 0 : native->source.parts_each;
   pure->work_each = native->source.passes / PASSES_A_UNIT;
+  pure->is_light = !pure->work_each && native->source.lines <= FEW_LINES;
   pure->tables = native->source.tables.items;
   pure->expand = kernel_expand_batch;
   pure->bound = native->evaluator.bound ? native->line : NULL;

@@ -38,6 +38,7 @@ typedef struct PureSpace {
   const void *context; /* that of the space for which it works; NULL while it does not */
   uint32_t parts_each; /* see Expansion */
   uint32_t work_each;  /* to be spent for each state, beside its moves */
+  bool is_light;       /* expanding a state takes about as long as fetching the result from another core */
   uint64_t expanded;   /* the states whose expansions were used; counted by the solver's thread */
   Word last_packed; /* a state whose first word is above this must not be given to the last two functions */
   const int64_t *tables;

@@ -82,6 +82,9 @@ static bool read_parts(LabelSearch *search, const Expansion *expansion) {
 
   for (size_t i = 0; i < count; i++) {
     const Word *part = expansion_successor(expansion, words, i);
+    if (*part < labelling->small.count &&
+        !((search->parts.items[i] = labelling->small.items[*part]) & NO_LABEL_BIT))
+      continue;
     StateId id = meet(labelling, part);
     GameLabel label = search->parts.items[i] = labelling->labels.items[id];
     if (label == WAITING) return fail_in_cycle(search, id);

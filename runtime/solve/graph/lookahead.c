@@ -91,6 +91,7 @@ static size_t count_jobs(const QueueLookahead *ahead) {
   if (budget->jobs == 1 || !budget->host || !budget->host->threads.start ||
       (ahead->table && ahead->table->readers) || !budget_has_room(budget, SPARE_BYTES_FOR_THREADS))
     return 1;
+  if (!ahead->table && ahead->context->space->pure->is_light && !budget->eager) return 1;
   uint64_t jobs = budget->jobs ? budget->jobs : budget->host->threads.cores();
   return jobs < 1 ? 1 : jobs < MOST_THREADS ? (size_t)jobs : MOST_THREADS;
 }
