@@ -16,11 +16,11 @@ static TrialHistory *history_of(Session *session, const IrModel *model) {
   return &session->histories[model->index];
 }
 
-static Trial first_trial(const TrialHistory *history) {
+static SpaceTrial first_trial(const TrialHistory *history) {
   enum { MOST_DOUBLINGS = 4 };
-  return (Trial){.is_first = true,
-                 .is_hopeful = !history->seemed_endless,
-                 .doublings = history->outgrown < MOST_DOUBLINGS ? history->outgrown : MOST_DOUBLINGS};
+  return (SpaceTrial){.is_first = true,
+                      .is_hopeful = !history->seemed_endless,
+                      .doublings = history->outgrown < MOST_DOUBLINGS ? history->outgrown : MOST_DOUBLINGS};
 }
 
 static Guess **place_of_guess(Session *session, const Instance *instance) {
@@ -131,7 +131,7 @@ static bool probe_after_stop(Guess *guess, Task *task) {
 }
 
 void restart_close(Task *task) {
-  Trial *trial = &task->space->trial;
+  SpaceTrial *trial = &task->space->trial;
   bool is_doubted = may_have_gone_too_far(task), has_stopped = trial->has_stopped;
   if (!trial->is_over && !is_doubted) return;
   Guess *guess = guess_of(task->session, task->space->instance);

@@ -52,6 +52,7 @@ typedef struct Guesser {
   const Guess *guess;
   Layout *layout;
   Thresholds own, general;
+  size_t indices;  /* the most with which a `next` line sets a part of it, less the levels entered so far */
   bool is_bounded; /* so far, every range seems to end */
 } Guesser;
 
@@ -290,6 +291,14 @@ static Domain *guess_universe(Guesser *guesser, Observed *elements, const Domain
 
 static const Field *guess_field(Guesser *guesser, Observed *observed, const Domain *declared);
 
+static const Field *guess_part(Guesser *guesser, Observed *observed, const Domain *declared) {
+  size_t indices = guesser->indices;
+  guesser->indices -= indices > 0;
+  const Field *field = guess_field(guesser, observed, declared);
+  guesser->indices = indices;
+  return field;
+}
+
 static const Field *guess_set(Guesser *guesser, Observed *observed, const Domain *declared) {
   Domain *universe =
       count_of(observed->inner) ? guess_universe(guesser, observed->inner, inside_of(declared)) : NULL;
@@ -313,7 +322,7 @@ static const Field *guess_list(Guesser *guesser, Observed *observed, const Domai
   if (declared->kind == DOMAIN_LIST && domain.most > declared->most) domain.most = declared->most;
   allow(&length->low, -domain.least);
   allow(&length->high, domain.most);
-  const Field *element = guess_field(guesser, observed->inner, inside_of(declared));
+  const Field *element = guess_part(guesser, observed->inner, inside_of(declared));
   if (!has_room_for(element, domain.most)) return NULL;
   size_t digit_count = (domain.most > domain.least) + (size_t)domain.most * element->digit_count;
   return new_field(guesser, (Field){FIELD_LIST, new_domain(guesser, domain), digit_count, .element = element,
@@ -324,7 +333,8 @@ static const Field *guess_list(Guesser *guesser, Observed *observed, const Domai
 static const Field *guess_text(Guesser *guesser, Observed *observed) {
   bool are_few = is_settled(guesser, observed) && (!observed->misses || count_of(observed) <= FEW_VALUES);
   bool has_one_length = observed->extent.high.reach == -observed->extent.low.reach;
-  return are_few || count_of(observed->inner) > (has_one_length ? FEW_VALUES : SMALL_ALPHABET)
+  return (are_few && !guesser->indices) ||
+                 count_of(observed->inner) > (has_one_length ? FEW_VALUES : SMALL_ALPHABET)
              ? NULL
              : guess_list(guesser, observed, &ANYTHING);
 }
@@ -335,7 +345,7 @@ static const Field *guess_record(Guesser *guesser, Observed *observed) {
   const Field **parts = arena_new(&guesser->layout->arena, count, sizeof *parts);
   Field record = {.kind = FIELD_RECORD, .parts = parts, .part_count = count};
   for (size_t i = 0; i < count; i++) {
-    parts[i] = i < observed->inner_count ? guess_field(guesser, &observed->inner[i], &ANYTHING) : parts[0];
+    parts[i] = i < observed->inner_count ? guess_part(guesser, &observed->inner[i], &ANYTHING) : parts[0];
     if (!has_room_for(parts[i], (int64_t)count)) return NULL;
     record.digit_count += parts[i]->digit_count;
   }
@@ -380,6 +390,18 @@ static void count_misses(Observed *observed) {
   for (size_t i = 0; i < observed->inner_count; i++) count_misses(&observed->inner[i]);
 }
 
+static size_t most_indices(const IrModel *model, size_t variable) {
+  size_t most = 0;
+  for (uint32_t i = 0; i < model->decision_count; i++)
+    for (uint32_t at = 0; at < model->decisions[i].step_count; at++) {
+      const IrStep *step = &model->decisions[i].steps[at];
+      for (uint32_t k = 0; k < step->assignment_count; k++)
+        if (step->assignments[k].state == variable && step->assignments[k].index_count > most)
+          most = step->assignments[k].index_count;
+    }
+  return most;
+}
+
 static Layout *layout_of(Guess *guess) {
   const Instance *instance = guess->instance;
   Layout *layout = layout_new(instance);
@@ -388,6 +410,7 @@ static Layout *layout_of(Guess *guess) {
   for (size_t i = 0; i < layout->field_count; i++) {
     count_misses(&guess->variables[i]);
     guesser.own = guess->thresholds[i];
+    guesser.indices = most_indices(instance->key.model, i);
     const Field *field = guess_field(&guesser, &guess->variables[i], instance->domains[i]);
     guesser.is_bounded &= field != NULL;
     layout->guessed |= field && field->domain != instance->domains[i];

@@ -43,8 +43,8 @@ typedef struct ModelSpace {
   Pool interned;
   bool needs_chance;
   struct Sharing *sharing; /* NULL if draws are never shared */
-  bool is_closed; /* play meets finitely many states if the instance has finitely many */
-  Trial trial;
+  bool is_closed;          /* play meets finitely many states if the instance has finitely many */
+  SpaceTrial trial;
 } ModelSpace;
 
 /* The space in which `position` lies. It serves every other position of that instance too. */

@@ -116,15 +116,21 @@ typedef struct ConstantSearch {
   uint32_t slot_count;
 } ConstantSearch;
 
+static bool holds_collections(const Observed *place) {
+  return value_is_collection(place->values.values.items[0]);
+}
+
+/* An index may be a tuple, which goes several levels down. */
 static void observe_constant(const ConstantSearch *search, Value constant) {
   Observed *place = &search->guess->variables[search->assignment->state];
-  bool is_part = search->assignment->index_count;
-  while (is_part && place->inner_count == 1 && value_is_collection(place->values.values.items[0]) &&
-         place->inner->values.values.count)
+  uint32_t index_count = search->assignment->index_count;
+  if (index_count && value_is_collection(constant)) return;
+  for (uint32_t level = 0; index_count && (level < index_count || holds_collections(place)); level++) {
+    if (place->inner_count != 1 || !place->inner->values.values.count) return;
     place = place->inner;
+  }
   uint64_t work = 0;
-  if (!is_part || !(value_is_collection(constant) || value_is_collection(place->values.values.items[0])))
-    observed_add(place, constant, search->guess->round_started, &work);
+  observed_add(place, constant, search->guess->round_started, &work);
 }
 
 static void find_constants(const ConstantSearch *search, const IrExpr *expr, bool is_added) {

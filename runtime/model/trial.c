@@ -29,13 +29,13 @@ bool work_limit_lift(Budget *budget, WorkLimit limit) {
 
 /* A method that takes the states to be finitely many may come to one that takes for ever, hence the limit.
    The first state has none, as it also pays for the model's constants. */
-WorkLimit trial_before_expansion(Trial *trial, Budget *budget) {
+WorkLimit trial_before_expansion(SpaceTrial *trial, Budget *budget) {
   if (trial->is_first && trial->may_stop && trial->expansions)
     return work_limit_set(budget, FIRST_TRIAL_WORK);
   return (WorkLimit){work_so_far(budget), budget->work_limit};
 }
 
-bool trial_after_expansion(Trial *trial, Machine *machine, Span span, WorkLimit limit, bool fine) {
+bool trial_after_expansion(SpaceTrial *trial, Machine *machine, Span span, WorkLimit limit, bool fine) {
   Budget *budget = machine->budget;
   bool is_over = false;
   if (trial->is_first) {

@@ -10,7 +10,7 @@
 
 #include "runtime/eval/machine.h"
 
-typedef struct Trial {
+typedef struct SpaceTrial {
   bool is_first;
   bool is_hopeful;    /* a first trial takes the states to be finitely many */
   unsigned doublings; /* of the length of a first trial */
@@ -21,7 +21,7 @@ typedef struct Trial {
   uint64_t work;          /* of a first trial */
   uint64_t states_before; /* the budget's, when the space was made */
   bool met_misfit;        /* in the present expansion */
-} Trial;
+} SpaceTrial;
 
 /* ---- A limit on work, within whatever limit the budget has ---- */
 
@@ -36,8 +36,8 @@ bool work_limit_lift(Budget *budget, WorkLimit limit);
 
 /* ---- Around each expansion by the evaluator ---- */
 
-WorkLimit trial_before_expansion(Trial *trial, Budget *budget);
+WorkLimit trial_before_expansion(SpaceTrial *trial, Budget *budget);
 /* Gives `fine`, or false if the solver must stop. */
-bool trial_after_expansion(Trial *trial, Machine *machine, Span span, WorkLimit limit, bool fine);
+bool trial_after_expansion(SpaceTrial *trial, Machine *machine, Span span, WorkLimit limit, bool fine);
 
 #endif

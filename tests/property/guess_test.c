@@ -48,6 +48,8 @@ static const VariableKind KINDS[] = {
      "len($[1])"},
     {"{a + b + c for a in \"xoé\" for b in \"xoé\" for c in \"xoé\"}", "\"xxx\"", "\"ééo\"",
      "next $ = $[2..3] + \"xoé\"[k]", "count(c == \"o\" for c in $)"},
+    {"{a + b + c + d for a in \"ab\" for b in \"ab\" for c in \"ab\" for d in \"ab\"}", "\"aaab\"",
+     "\"bbba\"", "next $[k] = if $[k] == $[4] then \"a\" else \"b\"", "count(c == \"b\" for c in $)"},
 };
 
 static const char *const OBJECTIVES[] = {"minimize cost", "maximize cost", "minimize max cost"};
@@ -77,7 +79,9 @@ static void write_twin(Buffer *out, const Twin *twin, bool is_declared) {
     add_text(out, kind->reading, i);
     buffer_add(out, ") mod 5 }\n");
   }
-  buffer_format(out, "terminal day == days\n%s\n}\nlet days = %zu\nprint value(M), plan(M)",
+  buffer_format(out,
+                "decision wait { next day = day + 1; cost 4 }\nterminal day == days\n%s\n}\nlet days = "
+                "%zu\nprint value(M), plan(M)",
                 OBJECTIVES[twin->objective], twin->days);
   if (twin->asks_all)
     buffer_format(out, ", value(M(v0 = %s)), states(M(day = 1, v1 = %s)), best(M)",
@@ -115,6 +119,8 @@ static TwinRun run_twin(const Twin *twin, bool is_declared, bool is_eager, Ormsc
       .rounds = session->guesses.count && session->guesses.items[0] ? session->guesses.items[0]->rounds : 0,
       .words = cache->space->space.words};
   if (cache->native) run.work = native_work(cache->native);
+  if (run.work.obstacle.source)
+    fail_msg("not translated: %s", machine_quote(session->machine, run.work.obstacle));
   ARRAY_EACH (cell, &cells) value_write(&run.answers, *cell);
   values_free(&cells);
   session_free(session);
@@ -169,15 +175,14 @@ static void the_method_and_the_size_of_a_state_are_the_same(void **unused) {
   assert_true(guessed > COUNT_OF(KINDS) / 4);
 }
 
-/* All kinds but the last, the text, in a few models, since each needs a compiler. */
+/* In a few models, since each needs a compiler. */
 static void a_kernel_takes_every_kind(void **unused) {
   (void)unused;
   enum { MODELS = 4 };
   for (size_t first = 0; first < MODELS; first++) {
     Twin twin = {.days = 3};
-    for (size_t kind = first; kind + 1 < COUNT_OF(KINDS); kind += MODELS) twin.kinds[twin.count++] = kind;
+    for (size_t kind = first; kind < COUNT_OF(KINDS); kind += MODELS) twin.kinds[twin.count++] = kind;
     TwinRun declared, bare = compare_twins(&twin, false, ORMSC_NATIVE_CHECK, &declared);
-    assert_null(bare.work.obstacle.source);
     assert_true(bare.work.by_kernel > 10 * bare.work.by_evaluator);
   }
 }

@@ -65,7 +65,6 @@ static const Shape *shape_of_field(Translator *t, const Field *field, Value samp
   if (field->kind == FIELD_RECORD) return shape_of_parts(t, field);
   if (field->kind == FIELD_OPEN) return shape_of_open(t, domain, sample);
   if (field->kind == FIELD_BITS) return shape_of_bits(t, domain->element);
-  if (field->is_text) return NULL;
   if (field->kind == FIELD_LIST)
     return shape_of_sequence(t, field->is_text ? VALUE_TEXT : VALUE_LIST, domain->least, domain->most,
                              shape_of_field(t, field->element, VALUE_NONE));

@@ -223,7 +223,7 @@ def purse(x: str, words: Vocabulary) -> Component:
 
 def record(x: str, _: Vocabulary) -> Component:
     """A tuple of a number and a set."""
-    values = [(first, frozenset(rest)) for first in (0, 1) for rest in ([], [1], [1, 2])]
+    values = [(first, frozenset(range(1, last))) for first in (0, 1) for last in (1, 2, 3)]
     first, rest = indexed(name(x), literal(1)), indexed(name(x), literal(2))
     changes: list[Change] = [
         lambda now: assign(x, now.below(2), literal(1)),
