@@ -10,9 +10,11 @@
 #include "runtime/solve/mdp/process.h"
 
 enum { FEWEST_STATES = 4, SPARE_ROUNDS = 50, MOST_SWEEPS = 100000 };
-/* Fewer states are solved exactly as fast. Moves that stay in doubt through some refinements are taken to
- * tie. */
-enum { FEWEST_REFINED = 64, MOST_REFINEMENTS = 64, MOST_IDLE_REFINEMENTS = 2 };
+/* A refinement goes through all the outcomes, and an exact solve takes about the square of the states. It
+   pays only if that is many times as much. */
+enum { REFINEMENT_GAIN = 16 };
+/* Moves that stay in doubt through some refinements are taken to tie. */
+enum { MOST_REFINEMENTS = 64, MOST_IDLE_REFINEMENTS = 2 };
 /* The values so far are whole numbers of a unit that lies so many bits below the last correction. */
 enum { REFINED_BITS = 110 };
 
@@ -216,7 +218,8 @@ static bool find_advantages(FloatIteration *guess, const Number *values, Number 
 
 static void refine(FloatIteration *guess, uint32_t *kept) {
   const Process *process = guess->process;
-  if (process->has_adversary || (process->count < FEWEST_REFINED && !process->budget->eager)) return;
+  bool pays = process->trees.outcomes.count / process->count <= process->count / REFINEMENT_GAIN;
+  if (process->has_adversary || !(pays || process->budget->eager)) return;
   Number *values = memory_zeroed(process->count, sizeof *values), denominator = NUMBER_ONE;
   for (size_t round = 0, fewest = SIZE_MAX, idle = 0; round < MOST_REFINEMENTS; round++) {
     double largest = largest_value(guess);
