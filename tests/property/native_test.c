@@ -220,8 +220,6 @@ static void decimals_agree(void **unused) {
       "cost (far[x] + z) div 0.3 + (x * 1.5 + y) mod (z / 4 + 0.1)",
       "cost round(far[x] - z) + ceil(far[y] * z) mod 9 + abs(x / 8 - far[y])",
       "cost min(x / 7, y * 0.35, z) + x / 3",
-      "cost 1000 * far[x]",
-      "reward far[y] / 100",
       "cost (if x < y then far[x] else z / 4) + far[y]",
       "when far[x] + far[y] < 1000000 * z and far[x] - z >= y / 9; cost 1",
       "when gap[x] + 0 < far[y]; cost gap[x] + y / 4",

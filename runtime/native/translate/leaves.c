@@ -17,12 +17,10 @@ const char *leaves_add_outcome(Translator *t, const DecisionEffects *effects, Ou
   return emit_value(t, "outcome_count++");
 }
 
-/* A big number is lent: the kernel's source keeps it, and an expansion that holds it does not own it. */
-static bool to_lent_bits(Value amount, const void *source, int64_t *result) {
-  if (!value_is_finite(amount)) return false;
-  if (value_is_pointer(amount)) ARRAY_PUSH(&((KernelSource *)source)->lent, value_retain(amount));
+static bool to_finite_bits(Value amount, const void *context, int64_t *result) {
+  (void)context;
   *result = (int64_t)amount.bits;
-  return true;
+  return value_is_finite(amount) && !value_is_pointer(amount);
 }
 
 /* The bits of the amount, in the solvers' sign. */
@@ -44,7 +42,7 @@ static const char *final_amount(Translator *t, const DecisionEffects *effects) {
   if (is_product) emit_decline_if(t, "%s", negative);
   if (flips && !(amount = numbers_negate(t, amount))) return NULL;
   if (term_is_listed(amount)) {
-    const Term *bits = term_convert(t, amount, to_lent_bits, t->source);
+    const Term *bits = term_convert(t, amount, to_finite_bits, NULL);
     return bits ? bits->code : NULL;
   }
   const char *bits = term_number_bits(t, amount);
