@@ -100,8 +100,10 @@ static bool count_layers(SolveContext *context, const Word *start, Number *count
   table_add(&counter.table, start, &is_new);
   ARRAY_PUSH(&counter.layer, NUMBER_ONE);
   *count = NUMBER_ZERO;
+  context->method = METHOD_BREADTH_FIRST;
   for (int64_t steps = 0; ok && counter.layer.count && !number_sign(*count); steps++) {
     number_replace(&context->lower, number_of_small(steps));
+    context->states = counter.table.count; /* for the summary, should an allocation end the run */
     ok = count_layer(&counter, count);
     ARRAY_EACH (ways, &counter.layer) number_release(*ways);
     counter.first += counter.layer.count;
@@ -110,7 +112,6 @@ static bool count_layers(SolveContext *context, const Word *start, Number *count
     counter.next = done;
     counter.next.count = 0;
   }
-  context->method = METHOD_BREADTH_FIRST;
   context->states = counter.table.count;
   lookahead_free(&counter.ahead);
   table_free(&counter.table);
