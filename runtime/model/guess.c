@@ -10,6 +10,8 @@ enum {
   FEW_VALUES = 64,
   SMALL_ALPHABET = 8,
   LONGEST_WIDENED = 256, /* of a list */
+  /* A list whose length varies by more is mostly a slice of a constant, which the pool shares. */
+  MOST_SPARE_ELEMENTS = 64,
   /* A method for finitely many states may visit them all. That is risked only for so many. */
   MOST_FINITE_BITS = 28,
 };
@@ -320,6 +322,7 @@ static const Field *guess_list(Guesser *guesser, Observed *observed, const Domai
   Domain domain = {.kind = DOMAIN_LIST, .least = -low, .most = most};
   if (declared->kind == DOMAIN_LIST && domain.least < declared->least) domain.least = declared->least;
   if (declared->kind == DOMAIN_LIST && domain.most > declared->most) domain.most = declared->most;
+  if (domain.most - domain.least > MOST_SPARE_ELEMENTS) return NULL;
   allow(&length->low, -domain.least);
   allow(&length->high, domain.most);
   const Field *element = guess_part(guesser, observed->inner, inside_of(declared));
