@@ -66,14 +66,38 @@ static void share_denominator(ComponentSearch *search) {
   number_release(denominator);
 }
 
-static Number scaled_best(ScaledEvaluator *evaluator, const Choices *choices, uint32_t *choice) {
+/* Whether the denominator that the successors will share, and the discount's, are smooth. */
+static bool scale_is_smooth(ComponentSearch *search) {
+  const MdpSolver *mdp = search->mdp;
+  if (mdp->has_rough_values || !scaled_is_smooth(&search->evaluator, mdp->objective.discount)) return false;
+  ARRAY_EACH (id, &search->successors) {
+    Number value = results_worth(mdp, *id).gain;
+    if (!number_is_big(value) && !number_is_none(value) && !scaled_is_smooth(&search->evaluator, value))
+      return false;
+  }
+  return true;
+}
+
+/* For a value that does not come from scaled_best(). */
+static void note_if_rough(ComponentSearch *search, Number value) {
+  MdpSolver *mdp = search->mdp;
+  if (number_is_big(value) && !mdp->has_rough_values)
+    mdp->has_rough_values = mdp->objective.total != TOTAL_SUM || !scaled_is_smooth(&search->evaluator, value);
+}
+
+static Number scaled_best(ComponentSearch *search, const Choices *choices, uint32_t *choice) {
+  ScaledEvaluator *evaluator = &search->evaluator;
   for (uint32_t move = 0; move < choices->count; move++) {
     if (!scaled_move(evaluator, choices_tree(choices, move), choices->parts, NULL)) continue;
     if (*choice != NO_MOVE && scaled_compare(evaluator) >= 0) continue;
     scaled_keep(evaluator);
     *choice = move;
   }
-  return *choice == NO_MOVE ? NUMBER_NONE : scaled_best_value(evaluator);
+  if (*choice == NO_MOVE) return NUMBER_NONE;
+  bool is_smooth = scale_is_smooth(search);
+  Number value = scaled_best_value(evaluator, &is_smooth);
+  search->mdp->has_rough_values = !is_smooth;
+  return value;
 }
 
 /* Solves and stores the state. `parts` holds just the successors of its moves, and is overwritten. */
@@ -85,11 +109,12 @@ static bool solve_state(ComponentSearch *search, StateId id, const Choices *choi
   if (mdp->objective.total == TOTAL_SUM && meets_long_values(mdp, parts, part_count)) {
     list_successors(search, parts, part_count);
     share_denominator(search);
-    worth.gain = scaled_best(&search->evaluator, choices, &choice);
+    worth.gain = scaled_best(search, choices, &choice);
     while (search->numerators.count) number_release(ARRAY_POP(&search->numerators));
   } else {
     Valuation valuation = results_valuation(mdp);
     worth = worth_of_best(&valuation, choices, &choice);
+    note_if_rough(search, worth.gain);
   }
   results_store(mdp, id, worth, choice);
   size_t words = number_is_big(worth.gain) ? number_size(worth.gain) / 64 : 0;
@@ -111,6 +136,7 @@ static void make_wait(ComponentSearch *search, StateId id) {
 static bool enter(ComponentSearch *search, StateId id) {
   NumberedMoves *lookup = &search->lookup;
   if (!results_expand(search->mdp, search->context, id, lookup)) return false;
+  note_if_rough(search, lookup->expansion.terminal_amount);
   if (lookup->expansion.terminal)
     results_store_ending(search->mdp, id, lookup->expansion.terminal_amount);
   else if (!lookup->all_ready)
@@ -159,6 +185,7 @@ static bool close_component(ComponentSearch *search, uint32_t place) {
     trees_free(&trees);
     return false;
   }
+  search->mdp->has_rough_values = true;
   if (!component_solve(search->mdp, search->context, search->waiting.items + place,
                        search->waiting.count - place, trees))
     return false;

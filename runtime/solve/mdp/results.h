@@ -27,6 +27,8 @@ struct MdpSolver {
   ARRAY(Number) biases;       /* only under TOTAL_AVERAGE */
   ARRAY(Number) denominators; /* only as far as the last unreduced state */
   SharedResults shared;
+  bool
+      has_rough_values; /* some big value may have a denominator that is not smooth: see scaled_is_smooth() */
   bool needs_memory;
   bool by_values;        /* value iteration is asked for */
   bool has_later_starts; /* a search has started from another state than the first */
