@@ -135,20 +135,23 @@ static void take_back(const OpenJump *jump) {
    one. The lines between them are safe to run: whatever could fail has a check that declines, and that
    closes the jump. The conditions are added, as the compiler would take `|` apart again. */
 static void jump_if(Translator *t, const char *condition, unsigned label, bool is_first) {
+  enum { MOST_TESTS_JOINED = 3 };
   OpenJump *open = &t->open_jump;
   Buffer *text = &t->piece->text;
-  size_t first_line = t->lines;
-  if (has_open_jump(t) && open->label == label) {
+  size_t first_line = t->lines, tests = 1;
+  if (has_open_jump(t) && open->label == label && open->tests < MOST_TESTS_JOINED) {
     take_back(open);
     condition = code(t, "%s + (%s)", open->condition, condition);
     first_line = open->first_line;
+    tests += open->tests;
     is_first = open->is_first;
   } else {
     condition = code(t, "(%s)", condition);
   }
   size_t start = text->length;
   emit(t, "if (%s) goto l%u;", condition, label);
-  *open = (OpenJump){t->piece, start, text->length, label, condition, first_line, is_first, NULL, false};
+  *open =
+      (OpenJump){t->piece, start, text->length, label, condition, first_line, tests, is_first, NULL, false};
 }
 
 OpenJump emit_before_jump(Translator *t) {

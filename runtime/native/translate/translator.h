@@ -34,7 +34,7 @@ typedef struct OpenJump {
   size_t start, end; /* of its text */
   unsigned label;
   const char *condition;
-  size_t first_line;
+  size_t first_line, tests;
   bool is_first; /* to its label */
   /* If there is just one condition, and it is a choice among truth values: that, and which makes the jump. */
   const Term *test;
