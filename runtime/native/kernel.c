@@ -196,5 +196,6 @@ KernelSource kernel_translate(ModelSpace *space, const Word *sample) {
 void kernel_source_free(KernelSource *source) {
   buffer_free(&source->text);
   ARRAY_FREE(&source->tables);
+  values_free(&source->lent);
   *source = (KernelSource){0};
 }

@@ -40,6 +40,7 @@ enum { KERNEL_FUEL = 1 << 24 };
 typedef struct KernelSource {
   Buffer text; /* empty if nothing worth compiling could be translated */
   ARRAY(int64_t) tables;
+  Values lent;         /* big numbers that it gives as amounts */
   uint32_t passes;     /* of its busiest loop, at most */
   size_t lines;        /* without the prelude */
   uint32_t parts_each; /* see Expansion */

@@ -5,6 +5,7 @@
 #include "lang/compile.h"
 #include "runtime/engine/task.h"
 #include "runtime/eval/queries.h"
+#include "runtime/solve/pure_space.h"
 #include "runtime/value/text.h"
 #include "tests/helpers/random_model.h"
 
@@ -220,6 +221,8 @@ static void decimals_agree(void **unused) {
       "cost (far[x] + z) div 0.3 + (x * 1.5 + y) mod (z / 4 + 0.1)",
       "cost round(far[x] - z) + ceil(far[y] * z) mod 9 + abs(x / 8 - far[y])",
       "cost min(x / 7, y * 0.35, z) + x / 3",
+      "cost 1000 * far[x]",
+      "reward far[y] / 100",
       "cost (if x < y then far[x] else z / 4) + far[y]",
       "when far[x] + far[y] < 1000000 * z and far[x] - z >= y / 9; cost 1",
       "when gap[x] + 0 < far[y]; cost gap[x] + y / 4",
@@ -255,6 +258,36 @@ static void maps_and_narrowed_loops_agree(void **unused) {
       "let stock = {k: if k == \"a\" then xs[1] else y for k in [\"a\", \"b\"]}\n"
       "let low = sum(xs) mod 5\n",
       LINES, COUNT_OF(LINES));
+}
+
+static void an_expansion_owns_the_big_amounts_of_a_kernel(void **unused) {
+  (void)unused;
+  static const char TEXT[] = "model M {\nstate x: 2..3 = 2\ndecision d { next x = 3; cost 1000 * sqrt(x) }\n"
+                             "terminal x == 3\nminimize cost\n}\nprint M\n";
+  Arena arena = {0};
+  Diagnostics diagnostics = {0};
+  const IrProgram *program = compile(
+      &arena, &(CompileOptions){.path = "big.orms", .text = TEXT, .length = strlen(TEXT)}, &diagnostics);
+  Run run;
+  Task task;
+  Expansion expansion = {0};
+  run_open(&run, program, ORMSC_NATIVE_ALWAYS);
+  task_open(&task, run.session, program->queries->span, run.start, (SpaceOptions){0});
+  Space *space = space_of(task.space);
+  Word state[space->words];
+  model_space_pack(task.space, run.start, state);
+  for (int round = 0; round < 2; round++) {
+    expansion_clear(&expansion);
+    assert_true(space->expand(space->context, state, &expansion));
+  }
+  assert_int_equal(native_work(task.cache->native).by_kernel, 1);
+  assert_true(number_is_big(expansion.amounts.items[0]) && expansion.holds_big_numbers);
+  assert_null(space_pure(space));
+  expansion_free(&expansion);
+  task_close(&task);
+  run_close(&run);
+  diagnostics_free(&diagnostics);
+  arena_free(&arena);
 }
 
 static void texts_agree(void **unused) {
@@ -305,6 +338,7 @@ int main(void) {
                                      cmocka_unit_test(maps_and_narrowed_loops_agree),
                                      cmocka_unit_test(sets_of_cells_agree),
                                      cmocka_unit_test(sets_of_many_words_agree),
+                                     cmocka_unit_test(an_expansion_owns_the_big_amounts_of_a_kernel),
                                      cmocka_unit_test(texts_agree),
                                      cmocka_unit_test(boards_agree),
                                      cmocka_unit_test(kernels_agree_with_the_evaluator)};

@@ -17,10 +17,12 @@ const char *leaves_add_outcome(Translator *t, const DecisionEffects *effects, Ou
   return emit_value(t, "outcome_count++");
 }
 
-static bool to_finite_bits(Value amount, const void *context, int64_t *result) {
-  (void)context;
+/* A big number is lent: the kernel's source keeps it, and the kernel's caller retains it. */
+static bool to_lent_bits(Value amount, const void *source, int64_t *result) {
+  if (!value_is_finite(amount)) return false;
+  if (value_is_pointer(amount)) ARRAY_PUSH(&((KernelSource *)source)->lent, value_retain(amount));
   *result = (int64_t)amount.bits;
-  return value_is_finite(amount) && !value_is_pointer(amount);
+  return true;
 }
 
 /* The bits of the amount, in the solvers' sign. */
@@ -42,7 +44,7 @@ static const char *final_amount(Translator *t, const DecisionEffects *effects) {
   if (is_product) emit_decline_if(t, "%s", negative);
   if (flips && !(amount = numbers_negate(t, amount))) return NULL;
   if (term_is_listed(amount)) {
-    const Term *bits = term_convert(t, amount, to_finite_bits, NULL);
+    const Term *bits = term_convert(t, amount, to_lent_bits, t->source);
     return bits ? bits->code : NULL;
   }
   const char *bits = term_number_bits(t, amount);
