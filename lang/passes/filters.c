@@ -3,7 +3,7 @@
 #include "lang/passes/passes.h"
 
 /* Longer filters, and keys or probes with more nodes, are not worth the analysis. */
-enum { MOST_CLAUSES = 32, MOST_NODES = 400 };
+enum { MOST_CLAUSES = 32, MOST_NODES = 1000 };
 
 typedef ARRAY(const IrClause *) ClauseList;
 typedef ARRAY(const IrExpr *) ExprList;
@@ -130,7 +130,11 @@ static bool selects(const IrCondition *condition) {
   case IR_CONDITION_BOTH: return condition->parts[0]->selects || condition->parts[1]->selects;
   case IR_CONDITION_EITHER: return condition->parts[0]->selects && condition->parts[1]->selects;
   case IR_CONDITION_EQUAL:
-  case IR_CONDITION_KEY_HAS: return !condition->is_negated;
+  case IR_CONDITION_KEY_HAS:
+  case IR_CONDITION_PAIR_IN: return !condition->is_negated;
+  /* A range, or a set in the state, tends to hold many of the keys. */
+  case IR_CONDITION_PROBE_HAS:
+    return !condition->is_negated && condition->probe->op != IR_RANGE && condition->probe->op != IR_STATE;
   default: return false;
   }
 }
@@ -138,6 +142,10 @@ static bool selects(const IrCondition *condition) {
 static IrCondition *keep(FilterFinder *finder, IrCondition condition) {
   condition.selects = selects(&condition);
   return arena_copy(finder->arena, &condition, 1, sizeof condition);
+}
+
+static IrCondition *both(FilterFinder *finder, const IrCondition *first, const IrCondition *second) {
+  return keep(finder, (IrCondition){IR_CONDITION_BOTH, .parts = {first, second}});
 }
 
 static IrCondition *leaf(FilterFinder *finder, IrCondition condition) {
@@ -161,6 +169,61 @@ static IrCondition *comparison(FilterFinder *finder, const IrExpr *expr, bool is
   is_negated ^= expr->op == IR_NOT_EQUAL || expr->op == IR_NOT_IN;
   return leaf(finder,
               (IrCondition){kind, is_negated, .key = expr->operands[right], .probe = expr->operands[left]});
+}
+
+static bool varies(const IrExpr *expr) {
+  return expr->reads & (IR_READS_FRAME | IR_READS_STATE);
+}
+
+/* Whether it reads both the element and another variable. */
+static bool is_mixed(FilterFinder *finder, const IrExpr *expr) {
+  if (!dependence(finder, expr) || !finder->nodes) return false;
+  if (expr->op == IR_LAZY) return is_mixed(finder, expr->definition);
+  for (uint32_t i = 0; i < expr->operand_count; i++) {
+    const IrExpr *part = expr->operands[i];
+    if (part && varies(part) && (!dependence(finder, part) || is_mixed(finder, part))) return true;
+  }
+  return false;
+}
+
+/* `(at, to) in edges`, where one of the two is of the element. NULL for anything else. */
+static const IrExpr *key_of_pair(FilterFinder *finder, const IrExpr *test) {
+  const IrExpr *pair = test->op == IR_IN || test->op == IR_NOT_IN ? test->operands[0] : NULL;
+  if (!pair || (pair->op != IR_TUPLE && pair->op != IR_LIST) || pair->operand_count != 2 ||
+      varies(test->operands[1]))
+    return NULL;
+  for (size_t side = 0; side < 2; side++)
+    if (varies(pair->operands[side]) && !dependence(finder, pair->operands[side]))
+      return pair->operands[!side];
+  return NULL;
+}
+
+static IrCondition *pair_in_table(FilterFinder *finder, const IrExpr *test, const IrExpr *key,
+                                  bool is_negated) {
+  const IrExpr *pair = test->operands[0], *table = test->operands[1];
+  if (!accept_key(finder, table)) return NULL;
+  return leaf(finder,
+              (IrCondition){IR_CONDITION_PAIR_IN, is_negated != (test->op == IR_NOT_IN), .key = key,
+                            .probe = pair->operands[pair->operands[0] == key], .pair = pair, .table = table});
+}
+
+/* Whether only +, - and * join the element with other variables, as in `time + r["hours"] <= 8`. */
+static bool is_arithmetic(FilterFinder *finder, const IrExpr *expr, bool is_comparison) {
+  if (!is_mixed(finder, expr)) return true;
+  if (expr->op == IR_LAZY) return is_arithmetic(finder, expr->definition, false);
+  return (is_comparison || (expr->op >= IR_ADD && expr->op <= IR_MULTIPLY)) &&
+         is_arithmetic(finder, expr->operands[0], false) && is_arithmetic(finder, expr->operands[1], false);
+}
+
+/* Such a test selects nothing, but its terms show that it cannot fail, so a later one may select. */
+static IrCondition *terms_of(FilterFinder *finder, const IrExpr *expr) {
+  if (!is_mixed(finder, expr))
+    return leaf(finder, dependence(finder, expr) ? (IrCondition){IR_CONDITION_NUMBER, .key = expr}
+                                                 : (IrCondition){IR_CONDITION_NUMBER, .probe = expr});
+  if (expr->op == IR_LAZY) return terms_of(finder, expr->definition);
+  const IrCondition *first = terms_of(finder, expr->operands[0]);
+  const IrCondition *second = first ? terms_of(finder, expr->operands[1]) : NULL;
+  return second ? both(finder, first, second) : NULL;
 }
 
 /* A copy of a `def`'s body with the call's arguments in it; NULL if it binds names, which need its own frame.
@@ -213,11 +276,16 @@ static IrCondition *condition_of(FilterFinder *finder, const IrExpr *expr, bool 
   unsigned depends = dependence(finder, expr);
   if (depends & ON_UNKNOWN) return NULL;
   if (!depends) return leaf(finder, (IrCondition){IR_CONDITION_PROBE, is_negated, .probe = expr});
+  const IrExpr *key = key_of_pair(finder, expr);
+  if (key) return pair_in_table(finder, expr, key, is_negated);
+  if (expr->op >= IR_LESS && expr->op <= IR_GREATER_EQUAL &&
+      (is_mixed(finder, expr->operands[0]) || is_mixed(finder, expr->operands[1])) &&
+      is_arithmetic(finder, expr, true))
+    return terms_of(finder, expr);
   bool compares = expr->op >= IR_EQUAL && expr->op <= IR_NOT_IN;
   for (size_t side = 0; compares && side < 2; side++) {
     const IrExpr *other = expr->operands[side];
-    if (other->reads & (IR_READS_FRAME | IR_READS_STATE) && !dependence(finder, other))
-      return comparison(finder, expr, is_negated);
+    if (varies(other) && !dependence(finder, other)) return comparison(finder, expr, is_negated);
   }
   return leaf(finder, (IrCondition){IR_CONDITION_KEY, is_negated, .key = expr});
 }
@@ -233,9 +301,7 @@ typedef struct FilterDraft {
 static bool add_condition(FilterFinder *finder, FilterDraft *draft, IrCondition *next) {
   if (!next) return false;
   next->is_guard = next->kind == IR_CONDITION_KEY;
-  draft->condition = draft->condition
-                         ? keep(finder, (IrCondition){IR_CONDITION_BOTH, .parts = {draft->condition, next}})
-                         : next;
+  draft->condition = draft->condition ? both(finder, draft->condition, next) : next;
   if (!next->selects) return true;
   finder->is_selected = true;
   draft->useful = (IrFilter){.condition = draft->condition,

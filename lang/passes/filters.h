@@ -18,10 +18,12 @@ typedef enum IrConditionKind {
   IR_CONDITION_KEY,       /* `key` is a truth value */
   IR_CONDITION_PROBE,     /* `probe` is one */
   IR_CONDITION_LOOP,      /* an inner `for` goes through `key` or `probe` */
+  IR_CONDITION_NUMBER,    /* `key` or `probe` is a term in arithmetic that cannot fail on finite numbers */
   IR_CONDITION_EQUAL,     /* key == probe */
   IR_CONDITION_ORDER,     /* key < probe, or any other of the four */
   IR_CONDITION_KEY_HAS,   /* probe in key */
   IR_CONDITION_PROBE_HAS, /* key in probe */
+  IR_CONDITION_PAIR_IN,   /* (probe, key) in table, or (key, probe), as `pair` has them */
 } IrConditionKind;
 
 /* It holds for an element that the loop must not pass over. `not` has been moved to the leaves. */
@@ -32,7 +34,8 @@ typedef struct IrCondition {
   bool is_guard; /* a KEY without which nothing later in the filter is evaluated */
   const struct IrCondition *parts[2];
   const IrExpr *key, *probe;
-  uint32_t key_index; /* in the filter's `keyed` */
+  const IrExpr *pair, *table; /* the table reads neither the frame nor the state */
+  uint32_t key_index;         /* in the filter's `keyed` */
 } IrCondition;
 
 enum { FILTER_MOST_INPUTS = 4 };
@@ -50,7 +53,7 @@ typedef struct IrFilter {
   bool stops_early;  /* at the first element that matters */
 } IrFilter;
 
-/* Sets `filter` in the clauses that can have one. It runs after hoist(). */
+/* Sets `filter` in the clauses that can have one. It runs last. */
 void find_filters(IrProgram *program, Arena *arena);
 
 #endif

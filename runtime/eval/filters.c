@@ -22,6 +22,9 @@ typedef struct KeyIndex {
   Places groups;  /* while it is built, the key's number for each of `places` */
   Places places;  /* by key */
   uint32_t *ends; /* of each key's places */
+  /* Of `(probe, key) in table`, if all its entries are such pairs. */
+  struct KeyIndex *pairs; /* by their probes */
+  Values partners;        /* each pair's key */
 } KeyIndex;
 
 /* What an index is good for. */
@@ -47,16 +50,21 @@ typedef struct FilterCache {
   bool is_busy;
 } FilterCache;
 
+static void key_index_free(KeyIndex *index) {
+  value_release(index->sample);
+  pool_free(&index->keys);
+  ARRAY_FREE(&index->places);
+  free(index->ends);
+  if (index->pairs) key_index_free(index->pairs);
+  free(index->pairs);
+  values_free(&index->partners);
+}
+
 static void index_clear(const IrFilter *filter, FilterIndex *index) {
   if (index->keys) {
     iterator_free(&index->subject.elements);
     value_release_all(index->subject.inputs, FILTER_MOST_INPUTS);
-    for (KeyIndex *key = index->keys; key < index->keys + filter->keyed_count; key++) {
-      value_release(key->sample);
-      pool_free(&key->keys);
-      ARRAY_FREE(&key->places);
-      free(key->ends);
-    }
+    for (size_t i = 0; i < filter->keyed_count; i++) key_index_free(&index->keys[i]);
     free(index->keys);
     ARRAY_FREE(&index->doubtful);
   }
@@ -91,6 +99,10 @@ static bool is_searched_plainly(Value value) {
   return value_is_collection(value) && !value_is_stored_as(value, VALUE_RANGE);
 }
 
+static bool is_plain_number(Value value) {
+  return value_is_number(value) && !value_is_pointer(value) && !number_is_infinite(value_number(value));
+}
+
 /* ---- Building ---- */
 
 /* False if the key is unlike the earlier ones. */
@@ -118,6 +130,7 @@ static bool file_under_each(KeyIndex *index, const IrCondition *leaf, Value keys
 static bool file_key(KeyIndex *index, const IrCondition *leaf, Value key, uint32_t place) {
   if (value_is_none(key)) return false;
   if (leaf->kind == IR_CONDITION_KEY) return value_is_bool(key);
+  if (leaf->kind == IR_CONDITION_NUMBER) return is_plain_number(key);
   if (leaf->kind == IR_CONDITION_LOOP) return value_has_elements(key) && value_kind(key) != VALUE_MAP;
   return (leaf->kind == IR_CONDITION_KEY_HAS ? file_under_each : file_under)(index, leaf, key, place);
 }
@@ -151,6 +164,34 @@ static void sort_by_key(KeyIndex *index) {
   ARRAY_FREE(&index->groups);
 }
 
+/* False if `in` might fail on this entry of the table. */
+static bool file_pair(KeyIndex *index, const IrCondition *leaf, Value pair) {
+  if (value_kind(pair) != (leaf->pair->op == IR_TUPLE ? VALUE_TUPLE : VALUE_LIST) ||
+      collection_count(pair) != 2)
+    return false;
+  size_t side = leaf->pair->operands[1] == leaf->key;
+  ARRAY_PUSH(&index->partners, collection_at(pair, side));
+  Value probe = collection_at(pair, !side);
+  bool fine = value_same_shape(index->sample, ARRAY_LAST(&index->partners)) &&
+              file_under(index->pairs, leaf, probe, (uint32_t)index->partners.count - 1);
+  value_release(probe);
+  return fine;
+}
+
+static void file_pairs(Frame *frame, KeyIndex *index, const IrCondition *leaf) {
+  Value table = value_is_none(index->sample) ? VALUE_NONE : evaluate(frame, leaf->table);
+  bool fine = !value_is_none(table) && is_searched_plainly(table);
+  index->pairs = memory_zeroed(1, sizeof *index->pairs);
+  for (size_t i = 0; fine && i < collection_count(table); i++) {
+    Value pair = collection_at(table, i);
+    fine = budget_spend(frame->machine->budget, 2) && file_pair(index, leaf, pair);
+    value_release(pair);
+  }
+  value_release(table);
+  sort_by_key(index->pairs);
+  if (!fine) value_replace(&index->pairs->sample, VALUE_NONE);
+}
+
 static void forgive_failure(Machine *machine, FilterCache *cache) {
   if (!machine->error) return;
   machine_drop_error(machine);
@@ -168,7 +209,11 @@ static void build(Frame *frame, FilterCache *cache, FilterIndex *index) {
     if (!may_try || !file_element(frame, filter, index, place)) ARRAY_PUSH(&index->doubtful, place);
     forgive_failure(frame->machine, cache);
   }
-  for (size_t i = 0; i < filter->keyed_count; i++) sort_by_key(&index->keys[i]);
+  for (size_t i = 0; i < filter->keyed_count; i++) {
+    sort_by_key(&index->keys[i]);
+    if (filter->keyed[i]->table) file_pairs(frame, &index->keys[i], filter->keyed[i]);
+    forgive_failure(frame->machine, cache);
+  }
 }
 
 /* ---- Looking up ---- */
@@ -242,10 +287,63 @@ static bool can_search(Value collection, Value key) {
   return fine;
 }
 
+/* They are borrowed. */
+static Places places_of(const KeyIndex *index, Value key) {
+  size_t group = pool_find(&index->keys, key);
+  if (group == NOT_FOUND) return (Places){0};
+  uint32_t start = group ? index->ends[group - 1] : 0;
+  return (Places){index->places.items + start, .count = index->ends[group] - start};
+}
+
+static int by_place(const void *a, const void *b) {
+  return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+static bool is_few(uint64_t count, uint64_t all) {
+  return count <= all && count * count <= 16 * all;
+}
+
+/* The places of several keys: of the first `count`, or of those that are `picked`. It gives up on many, as
+   another condition may well select fewer. */
+static Selection select_among(const KeyIndex *index, const Value *keys, const uint32_t *picked,
+                              size_t count) {
+  Selection found = {.is_all = !is_few(count, index->places.count)};
+  Places *all = &found.places;
+  for (size_t i = 0; i < count && !found.is_all; i++) {
+    Places places = places_of(index, keys[picked ? picked[i] : i]);
+    found.is_all = all->count + places.count > index->places.count / 2;
+    for (size_t at = 0; at < places.count && !found.is_all; at++) ARRAY_PUSH(all, places.items[at]);
+  }
+  if (found.is_all) ARRAY_FREE(all);
+  if (all->count < 2) return found;
+  qsort(all->items, all->count, sizeof *all->items, by_place);
+  size_t kept = 1;
+  ARRAY_EACH (place, all)
+    if (*place != all->items[kept - 1]) all->items[kept++] = *place;
+  all->count = kept;
+  return found;
+}
+
+static bool select_members(const KeyIndex *index, const IrCondition *leaf, Value probe, Selection *found) {
+  if (value_is_none(index->sample)) return true;
+  if (!can_search(probe, index->sample)) return false;
+  if (leaf->selects && !value_is_pair(probe) && is_searched_plainly(probe))
+    *found = select_among(index, value_compound(probe)->items, NULL, collection_count(probe));
+  return true;
+}
+
+static bool select_partners(const KeyIndex *index, const IrCondition *leaf, Value probe, Selection *found) {
+  if (value_is_none(index->pairs->sample) || !value_same_shape(index->pairs->sample, probe)) return false;
+  Places pairs = places_of(index->pairs, probe);
+  if (leaf->selects) *found = select_among(index, index->partners.items, pairs.items, pairs.count);
+  return true;
+}
+
 /* False if the leaf might fail on some element. */
 static bool select_by_probe(const FilterIndex *index, const IrCondition *leaf, Value probe,
                             Selection *found) {
   if (leaf->kind == IR_CONDITION_LOOP) return value_has_elements(probe);
+  if (leaf->kind == IR_CONDITION_NUMBER) return is_plain_number(probe);
   if (leaf->kind == IR_CONDITION_PROBE) {
     found->is_all = value_is_true(probe) != leaf->is_negated;
     return value_is_bool(probe);
@@ -253,14 +351,10 @@ static bool select_by_probe(const FilterIndex *index, const IrCondition *leaf, V
   const KeyIndex *key = &index->keys[leaf->key_index];
   Value sample = value_is_none(key->sample) ? probe : key->sample;
   if (leaf->kind == IR_CONDITION_ORDER) return are_ordered(sample, probe);
-  if (leaf->kind == IR_CONDITION_PROBE_HAS) return value_is_none(key->sample) || can_search(probe, sample);
+  if (leaf->kind == IR_CONDITION_PROBE_HAS) return select_members(key, leaf, probe, found);
+  if (leaf->kind == IR_CONDITION_PAIR_IN) return select_partners(key, leaf, probe, found);
   if (!value_same_shape(sample, probe)) return false;
-  if (!leaf->selects) return true;
-  size_t group = pool_find(&key->keys, probe);
-  found->is_all = false;
-  if (group == NOT_FOUND) return true;
-  uint32_t start = group ? key->ends[group - 1] : 0;
-  found->places = (Places){key->places.items + start, .count = key->ends[group] - start};
+  if (leaf->selects) *found = (Selection){.places = places_of(key, probe)};
   return true;
 }
 
@@ -285,7 +379,7 @@ static bool select_by(Frame *frame, const FilterIndex *index, const IrCondition 
 
 /* A loop that stops at the first of many matches is sooner there than they are gathered. */
 static bool is_worth_gathering(const IrFilter *filter, uint64_t count, uint64_t all) {
-  return count <= all / 2 && (!filter->stops_early || count * count <= 16 * all);
+  return count <= all / 2 && (!filter->stops_early || is_few(count, all));
 }
 
 /* The list of the elements to visit, or VALUE_NONE for all. */

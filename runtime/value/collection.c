@@ -18,11 +18,24 @@ Value pair_of(Value first, Value second) {
   return tuple_of((Value[]){first, second}, 2);
 }
 
+/* Takes the values, and gives how many are left. */
+static size_t drop_repeats(Value *values, size_t count) {
+  Pool seen = {0};
+  for (size_t i = 0; i < count; i++) pool_add(&seen, values[i]);
+  value_release_all(values, count);
+  count = seen.values.count;
+  value_copy_all(values, seen.values.items, count);
+  pool_free(&seen);
+  return count;
+}
+
 Value set_of(const Value *items, size_t count) {
+  enum { MANY_WORDS = 4096 }; /* they tend to repeat, and are quicker to hash than to sort */
   Compound *set = value_compound(compound_of(VALUE_SET, NULL, items, count));
-  value_sort(set->items, count);
+  size_t left = count > MANY_WORDS && value_is_text(items[0]) ? drop_repeats(set->items, count) : count;
+  value_sort(set->items, left);
   set->count = 0;
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < left; i++) {
     if (set->count && value_equal(set->items[set->count - 1], set->items[i]))
       value_release(set->items[i]);
     else

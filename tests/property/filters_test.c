@@ -13,7 +13,7 @@
   ((const char *[]){__VA_ARGS__})[random_below(random, COUNT_OF(((const char *[]){__VA_ARGS__})))]
 
 static const char *draw_flaw(Random *random) {
-  return ONE_OF(random, "\"text\"", "(1, 2)", "[1]", "{1}", "true", "1/2", "*", "(1..2)");
+  return ONE_OF(random, "\"text\"", "(1, 2)", "[1]", "{1}", "true", "1/2", "*", "(1..2)", "inf");
 }
 
 static void write_condition(Random *random, Buffer *out, int depth) {
@@ -27,7 +27,7 @@ static void write_condition(Random *random, Buffer *out, int depth) {
   }
   const char *key = ONE_OF(random, "a", "a", "b", "b", "r[1]", "a + b", "r[c]", "xs[a]", "6 div b");
   const char *probe = ONE_OF(random, "x", "x", "x", "y", "y", "x + 1", "xs[y]", "1");
-  switch (random_below(random, 14)) {
+  switch (random_below(random, 18)) {
   case 0: buffer_format(out, "%s %s %s", key, ONE_OF(random, "<", ">=", "!="), probe); break;
   case 1:
     buffer_format(out, "%s %s", key, ONE_OF(random, "in {x, y}", "not in [x]", "in 1..y", "in x"));
@@ -38,12 +38,28 @@ static void write_condition(Random *random, Buffer *out, int depth) {
     buffer_add(out, ONE_OF(random, "(a, b) == (x, y)", "r == (y, x)", "has(r, x)", "same(b, y)"));
     break;
   case 5: buffer_format(out, "%s == %s", probe, key); break;
+  case 6:
+    buffer_format(out, "%s in %s", key, ONE_OF(random, "[x, x]", "{y: 1}", "near[y]", "(x, y)", "[y, x, 9]"));
+    break;
+  case 7:
+  case 8: {
+    bool is_key_first = random_below(random, 2);
+    buffer_format(
+        out, "(%s, %s) %s", is_key_first ? key : probe, is_key_first ? probe : key,
+        ONE_OF(random, "in table", "in table", "in set(table)", "not in table", "in near", "in xs"));
+    break;
+  }
+  case 9:
+    buffer_format(out, "%s %s %s <= %s", key, ONE_OF(random, "+", "-", "*", "/"), probe,
+                  ONE_OF(random, "3", "y", "a * y", "inf - x"));
+    break;
   default: buffer_format(out, "%s == %s", key, probe);
   }
 }
 
 static void write_program(Random *random, Buffer *out) {
   buffer_add(out, "let xs = [3, 1, 2, 0]\n"
+                  "let near = [[1, 4], [], {2}, [3, (1, 1)]]\n"
                   "def has(r, x) = r[1] == x or r[2] == x\n"
                   "def same(p, q) = p == q\n"
                   "let table = [");
