@@ -12,7 +12,9 @@ static const IrProgram *translate(Syntax *syntax, const CompileOptions *options,
   if (syntax->problems->error_count) return NULL;
   check_intent(program, syntax->problems);
   hoist(program, syntax->texts, !options->no_optimize);
-  if (!options->no_optimize) find_filters(program, syntax->texts);
+  if (options->no_optimize) return program;
+  lift_invariants(program, syntax->texts);
+  find_filters(program, syntax->texts);
   return program;
 }
 

@@ -17,6 +17,9 @@ void check_comparisons(const IrProgram *program, Problems *problems);
 
 /* Sets `reads` everywhere. If `optimize`, it also moves repeated work into nameless lazy `let`s. */
 void hoist(IrProgram *program, Arena *arena, bool optimize);
+/* Likewise for the work in a loop of a `def` or a `let` that reads the frame, but not the loop's variables.
+ */
+void lift_invariants(IrProgram *program, Arena *arena);
 
 /* For reports. Whether the query at `span`, or the model named there, can reach a number that is written as a
    decimal, or a data file if those have any. */
