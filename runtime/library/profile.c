@@ -1,7 +1,9 @@
 #include "runtime/library/profile.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "lang/passes/passes.h"
 #include "runtime/eval/evaluate.h"
 
 static const double LEAST_SECONDS = 0.2, NOTABLE_SHARE = 0.15;
@@ -43,6 +45,7 @@ void profile_sample(Profile *profile, const Session *session) {
                         : budget->states != profile->states ? &profile->exploring
                                                             : &profile->calculating;
   entry->seconds += seconds;
+  entry->work += work;
   if (words > work / 4) entry->on_numbers += seconds;
   profile->seconds += seconds;
   if (is_solving) profile->solving += seconds;
@@ -69,25 +72,53 @@ static const IrFunction *function_at(const IrProgram *program, Span span) {
   return NULL;
 }
 
-/* The line of a decision that polls with this span of its own: a `for` of the header, or a draw. */
-static const IrStep *branching_at(const IrProgram *program, Span span) {
-  for (size_t i = 0; i < program->model_count; i++)
-    for (size_t at = 0; at < program->models[i]->decision_count; at++) {
-      const IrDecision *decision = &program->models[i]->decisions[at];
-      for (size_t line = 0; line < decision->step_count; line++) {
-        const IrStep *step = &decision->steps[line];
-        bool branches =
-            step_is_draw(step) || (step->kind == IR_STEP_CLAUSE && step->clause.kind == IR_CLAUSE_FOR);
-        if (branches && step->span.source == span.source && step->span.start == span.start) return step;
-      }
-    }
+static bool is_clause(const IrStep *step, IrClauseKind kind) {
+  return step->kind == IR_STEP_CLAUSE && step->clause.kind == kind;
+}
+
+static void note_loop(void *has_loop, IrExpr *expr) {
+  *(bool *)has_loop |= expr->op == IR_LOOP;
+}
+
+/* A draw that polls with this span, or a `for` of the header that does, or one of whose quick tests does. */
+static const IrStep *branching_in(const IrDecision *decision, Span span) {
+  const IrStep *loop = NULL;
+  for (const IrStep *step = decision->steps; step < decision->steps + decision->step_count; step++) {
+    if (is_clause(step, IR_CLAUSE_FOR)) loop = step;
+    if ((step == loop || step_is_draw(step)) && step->span.source == span.source &&
+        step->span.start == span.start)
+      return step;
+    if (!is_clause(step, IR_CLAUSE_IF) || !span_covers(step->clause.expr->span, span)) continue;
+    bool has_loop = false;
+    walk_expression(step->clause.expr, note_loop, &has_loop);
+    return has_loop ? NULL : loop;
+  }
   return NULL;
 }
 
-static bool has_chance(const IrProgram *program) {
+static const IrStep *branching_at(const IrProgram *program, Span span) {
+  const IrStep *step = NULL;
   for (size_t i = 0; i < program->model_count; i++)
-    if (program->models[i]->has_chance && program->models[i]->kind == IR_MODEL) return true;
-  return false;
+    for (size_t at = 0; at < program->models[i]->decision_count && !step; at++)
+      step = branching_in(&program->models[i]->decisions[at], span);
+  return step;
+}
+
+/* The model and the method that took longest. Either may be NULL. */
+typedef struct MainSolve {
+  const IrModel *model;
+  const char *method;
+} MainSolve;
+
+static MainSolve main_solve(Session *session) {
+  const IrProgram *program = session_machine(session)->program;
+  const Statistic *longest = NULL;
+  ARRAY_EACH (statistic, &session_statistics(session)->methods)
+    if (!longest || statistic->seconds > longest->seconds) longest = statistic;
+  for (size_t i = 0; longest && i < program->model_count; i++)
+    if (!strcmp(program->models[i]->name, longest->subject))
+      return (MainSolve){program->models[i], longest->method};
+  return (MainSolve){0};
 }
 
 /* ---- Remarks ---- */
@@ -108,14 +139,21 @@ static void advise_on_numbers(const Profile *profile, Buffer *out) {
   uint64_t words =
       profile->longest_number > number_tally.longest ? profile->longest_number : number_tally.longest;
   uint64_t digits = words * DIGITS_IN_A_WORD, unit = digits < 200 ? 10 : 100;
-  buffer_format(
-      out,
-      " That was arithmetic on exact numbers of up to about %" PRIu64 " digits. Fractions grow with every "
-      "step: try fewer steps or rounder figures, or cut them short, as in `round(1000 * x) / 1000`.",
-      digits / unit * unit);
+  if (digits < 100) {
+    buffer_add(out,
+               " That was arithmetic on numbers too long for a machine word. Try fewer of them, or shorter "
+               "ones, as in `round(1000 * x)`.");
+    return;
+  }
+  buffer_format(out,
+                " That was arithmetic on exact numbers of up to about %" PRIu64
+                " digits. Try fewer steps or rounder "
+                "figures, or cut fractions short, as in `round(1000 * x) / 1000`.",
+                digits / unit * unit);
 }
 
-static void advise_on_function(const Machine *machine, const IrFunction *function, Buffer *out) {
+static void advise_on_function(const Machine *machine, const IrFunction *function, uint64_t work,
+                               Buffer *out) {
   size_t calls = machine->cache.memos[function->index].results.count;
   if (!function->recursive)
     buffer_format(
@@ -128,37 +166,43 @@ static void advise_on_function(const Machine *machine, const IrFunction *functio
                   " `%s` reads the state, so it remembers its results only within one state. Pass it just "
                   "the values that it needs.",
                   function->name);
-  else
-    buffer_format(out,
-                  " `%s` was worked out for %zu different calls. Give it fewer arguments, or ones with fewer "
-                  "values: return a running total instead of passing it down.",
+  else if (calls && work / calls >= COSTLY_WORK)
+    buffer_format(out, " `%s` has only %zu different calls, but each runs long loops. Narrow their ranges.",
                   function->name, calls);
+  else
+    buffer_format(
+        out,
+        " `%s` was worked out for %zu different calls. Try smaller cases, or fewer arguments: if one "
+        "is a running total, return it instead.",
+        function->name, calls);
 }
 
-static void advise_on_place(const Profile *profile, const Machine *machine, Span span, Buffer *out) {
+static void advise_on_place(const Profile *profile, const Machine *machine, ProfileEntry line, Buffer *out) {
+  Span span = line.span;
   const IrFunction *function = function_at(machine->program, span);
   const IrStep *step = branching_at(machine->program, span);
   bool is_once = is_constant(machine->program, span);
   bool is_in_model = !is_once && profile->solving > profile->seconds / 2;
   if (is_in_model && !has_costly_states(profile)) return; /* the line is quick, and the states are many */
   if (function && !is_once)
-    advise_on_function(machine, function, out);
+    advise_on_function(machine, function, line.work, out);
   else if (step && step_is_draw(step))
     buffer_add(
         out,
         " The draws of one decision multiply. Draw just what matters, such as the total of several dice.");
   else if (step)
     buffer_add(out,
-               " Each state tries all these values. Narrow the range, or put a `when` that compares with "
-               "`==` first, as in `when road[1] == at`, so that the values are looked up.");
+               " Each state tries all these values. Work out the right ones from the state, as in `to in "
+               "neighbours(at, open)`, or put first a `when` like `road[1] == at`, which is looked up.");
   else if (is_in_model)
     buffer_add(out,
                " It runs again in every state. Work it out beforehand as a table in a `let`, or keep its "
                "result in a `state` that each decision updates.");
   else
-    buffer_add(out,
-               " Its loops are long. Narrow their ranges, and put each `if` straight after the `for` that "
-               "it needs.");
+    buffer_add(
+        out,
+        " It goes through many elements. Narrow its ranges, and put each `if` straight after the `for` that "
+        "it needs.");
 }
 
 /* Adds up the entries of one line, and empties them. The span is that of the largest. */
@@ -170,6 +214,7 @@ static ProfileEntry take_line(ProfileEntry *places, Span span) {
     if (entry->seconds > most) line.span = entry->span;
     if (entry->seconds > most) most = entry->seconds;
     line.seconds += entry->seconds;
+    line.work += entry->work;
     line.on_numbers += entry->on_numbers;
     *entry = (ProfileEntry){0};
   }
@@ -194,7 +239,7 @@ static void remark_on_line(const Profile *profile, Session *session, ProfileEntr
   if (line.on_numbers > line.seconds / 2)
     advise_on_numbers(profile, &text);
   else if (!machine->program->is_sealed)
-    advise_on_place(profile, machine, line.span, &text);
+    advise_on_place(profile, machine, line, &text);
   session_remark(session, "%s", text.bytes);
   buffer_free(&text);
 }
@@ -215,6 +260,18 @@ static bool remark_on_lines(const Profile *profile, Session *session) {
   return true;
 }
 
+/* Only lines that the model may have, and has not. */
+static void advise_on_many_states(const IrModel *model, Buffer *out) {
+  buffer_add(
+      out, " It is their number that counts: try smaller parameters, or fewer or narrower state variables.");
+  if (!model) return;
+  if (!model->symmetry_count) buffer_add(out, " If some states are alike, add a `symmetry` line.");
+  if (model->kind == IR_MODEL && !model->has_chance && !model->has_adversary && !model->bound.expr)
+    buffer_add(out, " A `bound` line lets a search skip states.");
+  if ((model->kind == IR_IMPARTIAL || model->kind == IR_PARTIZAN) && !model->misere && !model->may_split)
+    buffer_add(out, " If positions fall into parts, say so with `become A + B`.");
+}
+
 static void remark_on_states(const Profile *profile, Session *session) {
   const Machine *machine = session_machine(session);
   double each = (profile->solving - profile->calculating.seconds) / (double)profile->states;
@@ -227,9 +284,7 @@ static void remark_on_states(const Profile *profile, Session *session) {
   if (profile->exploring.on_numbers > profile->exploring.seconds / 2)
     advise_on_numbers(profile, &text);
   else if (!has_costly_states(profile))
-    buffer_add(&text,
-               " It is their number that counts: try fewer or narrower state variables, a `symmetry` line "
-               "or a `bound` line.");
+    advise_on_many_states(main_solve(session).model, &text);
   else if (session_settings(session)->native != ORMSC_NATIVE_NEVER)
     buffer_format(&text,
                   " A state has many moves or long loops; with `%s never`, the statistics name the line.",
@@ -245,9 +300,12 @@ static void remark_on_calculation(const Profile *profile, Session *session) {
   buffer_format(&text,
                 "%d%% of the time went to the solver's calculation of values, and not to the model's lines.",
                 percent(profile, profile->calculating.seconds));
-  if (profile->calculating.on_numbers > profile->calculating.seconds / 2)
+  MainSolve solve = main_solve(session);
+  if (solve.method && strstr(solve.method, "floating"))
+    buffer_add(&text, " Try smaller parameters, or a larger `within`.");
+  else if (profile->calculating.on_numbers > profile->calculating.seconds / 2)
     advise_on_numbers(profile, &text);
-  else if (has_chance(session_machine(session)->program))
+  else if (solve.model && solve.model->kind == IR_MODEL && solve.model->has_chance)
     buffer_add(&text,
                " Try smaller parameters, rounder probabilities and discounts, or `value(p, within = 1e-6)`.");
   else

@@ -11,6 +11,7 @@ enum { PROFILE_PLACES = 64 };
 typedef struct ProfileEntry {
   Span span;
   double seconds, on_numbers; /* the latter while big numbers took the work */
+  uint64_t work;
 } ProfileEntry;
 
 typedef struct Profile {
