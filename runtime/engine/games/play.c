@@ -145,6 +145,10 @@ static bool search_win(Session *session, Span span, Value game, Request request,
 }
 
 const char *game_play_search_outcome(Session *session, Span span, Value game) {
+  if (value_is_stored_as(game, VALUE_NEGATIVE)) {
+    const char *opposite = game_play_search_outcome(session, span, value_compound(game)->items[0]);
+    return !opposite ? NULL : *opposite == 'L' ? "R" : *opposite == 'R' ? "L" : opposite;
+  }
   Result left, right;
   if (!search_win(session, span, game, (Request){.mover = PLAYER_LEFT}, &left)) return NULL;
   right = left;
