@@ -1,6 +1,8 @@
 /* The moves that agents choose. */
 #include "runtime/tools/agents.h"
 
+#include "runtime/value/rolling.h"
+
 /* Takes the decision, which is VALUE_NONE after an error. */
 static bool find_move(Match *match, const LegalMoves *legal, Span span, Value decision, size_t *move) {
   if (value_is_none(decision)) return false;
@@ -92,7 +94,7 @@ typedef struct Lookahead {
 } Lookahead;
 
 static int estimate(const Lookahead *lookahead, Value position) {
-  Random random = {hash_join(lookahead->seed, value_hash(position))};
+  Random random = {hash_join(lookahead->seed, value_seed(position))};
   return lookahead->random_estimate ? (int)random_between(&random, 1 - SCORE_WIN, SCORE_WIN - 1) : 0;
 }
 

@@ -237,13 +237,13 @@ static uint32_t hash_of_list(Value list) {
   return (uint32_t)hash | !rolls;
 }
 
-static uint64_t hash_of_compound(Value value, ValueKind kind) {
+static uint64_t hash_of_compound(Value value, ValueKind kind, uint64_t (*hash_all)(const Value *, size_t)) {
   const Compound *compound = value_compound(value);
-  uint64_t hash = kind + value_hash_all(compound->items, compound_item_count(compound));
+  uint64_t hash = kind + hash_all(compound->items, compound_item_count(compound));
   if (kind == VALUE_DECISION) return hash_join(hash, decision_name(value)->index);
   if (kind != VALUE_POSITION) return hash;
   const InstanceKey *key = position_key(value);
-  return hash_join(hash + key->model->index, value_hash_all(key->params, key->model->param_count));
+  return hash_join(hash + key->model->index, hash_all(key->params, key->model->param_count));
 }
 
 uint64_t value_hash(Value value) {
@@ -260,9 +260,31 @@ uint64_t value_hash(Value value) {
   Compound *compound = value_compound(value);
   if (!compound->hash) {
     stack_check();
-    compound->hash = kind == VALUE_LIST ? hash_of_list(value) : (uint32_t)hash_of_compound(value, kind) | 1;
+    compound->hash = kind == VALUE_LIST ? hash_of_list(value)
+                                        : (uint32_t)hash_of_compound(value, kind, value_hash_all) | 1;
   }
   return hash_word(compound->hash);
+}
+
+static uint64_t seed_of_all(const Value *values, size_t count) {
+  uint64_t seed = count;
+  for (const Value *each = values; each < values + count; each++)
+    seed = hash_join(seed, value_is_pointer(*each) ? value_seed(*each) : code_of(*each));
+  return seed;
+}
+
+uint64_t value_seed(Value value) {
+  ValueKind kind = value_kind(value);
+  if (!value_is_pointer(value) || kind == VALUE_NUMBER ||
+      (kind == VALUE_LIST && collection_count(value) > LIMIT_ELEMENTS))
+    return value_hash(value);
+  if (kind == VALUE_TEXT) return hash_bytes(text_bytes(&value).start, text_bytes(&value).length);
+  stack_check();
+  if (kind != VALUE_LIST) return hash_word((uint32_t)hash_of_compound(value, kind, seed_of_all) | 1);
+  Value flat = collection_flat(value);
+  uint64_t seed = seed_of_all(value_compound(flat)->items, value_compound(flat)->count);
+  value_release(flat);
+  return hash_word((uint32_t)seed | 1);
 }
 
 static bool kinds_clash(Value a, Value b, Comparison comparison) {

@@ -30,6 +30,8 @@ static inline uint32_t rolling_middle(uint32_t whole, uint32_t front, size_t cou
 
 /* In order.c. */
 uint32_t rolling_of_values(const Value *values, size_t count);
+/* A hash that never rolls. Seeded play depends on it, so it must stay the same from release to release. */
+uint64_t value_seed(Value value);
 
 /* A small part of something large is copied, so that it does not keep the whole in memory. */
 static inline bool slice_is_shared(size_t count, size_t whole_count) {
