@@ -1,5 +1,8 @@
 // A game with two payoffs: its table, rounds against the computer, and the best replies of a 2 × 2 game.
 
+const GOAL_WITH_TWO_PAYOFFS =
+  "Left picks a row and Right a column, at the same time. Each wants their own payoff to be as high as it can be.";
+
 /** @param {Bimatrix["equilibria"][0]} equilibrium @param {number} side */
 function partOf(equilibrium, side) {
   return side ? equilibrium.right : equilibrium.left;
@@ -171,6 +174,7 @@ class Rounds {
     return html(
       "section",
       {class: wide ? "card wide" : "card"},
+      html("h2", {}, "Play a round"),
       this.score,
       this.report,
       html("div", {class: "scroller", tabindex: 0, role: "group", "aria-label": "Payoffs"}, this.table),
@@ -199,13 +203,17 @@ function judgeMixtures({players}, chances) {
       best = areBest(amounts);
     const payoff = add(multiply(amounts[0], mixtures[side][0]), multiply(amounts[1], mixtures[side][1]));
     const isContent = mixtures[side].every((chance, i) => chance === "0" || best[i]);
-    const wish = isContent ? "" : `, and would gain by playing ${player.labels[best.indexOf(true)]} more`;
-    return {isContent, text: `${SIDES[side]} gets ${inDecimals(roughly(payoff))}${wish}.`};
+    const wish = isContent ? "" : ` (better: more ${player.labels[best.indexOf(true)]})`;
+    return {
+      isContent,
+      text: `${SIDES[side]} ${side ? "" : "would average "}${inDecimals(roughly(payoff))}${wish}`,
+    };
   });
+  const [p, q] = chances.map((chance) => inDecimals(roughly(chance)));
   const isEquilibrium = verdicts.every(({isContent}) => isContent);
   return {
     isEquilibrium,
-    text: `${isEquilibrium ? "This is an equilibrium. " : ""}${verdicts.map(({text}) => text).join(" ")}`,
+    text: `At p = ${p} and q = ${q}, ${verdicts.map(({text}) => text).join(" and ")}.${isEquilibrium ? " This is an equilibrium." : ""}`,
   };
 }
 
@@ -229,7 +237,7 @@ function repliesCard(game) {
   const corners = game.equilibria.map(({left, right}) => [left.strategy[0], right.strategy[0]]);
   const dots = corners.flatMap((corner, i) => {
     const [p, q] = place(corner);
-    return [chart.dot([p, q]), chart.label([p, q], [p < 1 ? 12 : -12, q < 1 ? -16 : 18], `${i + 1}`)];
+    return [chart.dot([p, q]), chart.label([p, q], [12, -14], `${i + 1}`)];
   });
   const cursor = svg("g"),
     status = html("p", {id: "status", role: "status"}),
@@ -278,6 +286,7 @@ function repliesCard(game) {
   return html(
     "section",
     {class: "card stage"},
+    html("h2", {}, "What if both choose by chance?"),
     status,
     html(
       "div",
@@ -307,6 +316,7 @@ function showBimatrix(game) {
       /^-?\d/.test(label) ? `${side ? "column" : "row"} ${label}` : label,
     );
   });
+  byId("goal").textContent ||= GOAL_WITH_TWO_PAYOFFS;
   const hasPlot = Boolean(game.players[0].replies);
   byId("main").append(hasPlot ? repliesCard(game) : "", new Rounds(game).card(!hasPlot));
 }

@@ -26,7 +26,8 @@ function scaleFor(numbers, base) {
 class Chart {
   /**
    * @param {Point[]} points All that must be in sight.
-   * @param {{x?: string, y?: string, mirrored?: boolean, base?: number}} options
+   * @param {{x?: string, y?: string, mirrored?: boolean, base?: number, noted?: [Exact, Exact]}} options
+   *   The noted point has its coordinates written on the axes, in place of the ticks near them.
    */
   constructor(points, options = {}) {
     this.options = options;
@@ -57,23 +58,35 @@ class Chart {
   axes() {
     const {width, height, left, right, top, bottom} = CHART,
       floor = height - bottom;
+    const {noted} = this.options,
+      [notedX, notedY] = noted ? this.place([roughly(noted[0]), roughly(noted[1])]) : [Infinity, Infinity];
     const uprights = this.across.ticks.flatMap((tick) => {
       const [x] = this.place([tick, 0]);
       return [
         svg("path", {d: `M${x} ${top}V${floor}`, class: tick ? "grid" : "axis"}),
-        svg("text", {x, y: floor + 18, class: "tick faint"}, `${tick}`),
+        svg("text", {x, y: floor + 18, class: "tick faint"}, Math.abs(x - notedX) < 48 ? "" : `${tick}`),
       ];
     });
     const levels = this.up.ticks.flatMap((tick) => {
       const [, y] = this.place([0, tick]);
       return [
         svg("path", {d: `M${left} ${y}H${width - right}`, class: tick ? "grid" : "axis"}),
-        svg("text", {x: left - 12, y, class: "tick faint before"}, `${tick}`),
+        svg(
+          "text",
+          {x: left - 12, y, class: "tick faint before"},
+          Math.abs(y - notedY) < 20 ? "" : `${tick}`,
+        ),
       ];
     });
     return [
       ...uprights,
       ...levels,
+      ...(noted
+        ? [
+            svg("text", {x: notedX, y: floor + 18, class: "label"}, tersely(noted[0])),
+            svg("text", {x: left - 10, y: notedY, class: "label before"}, tersely(noted[1])),
+          ]
+        : []),
       svg("text", {x: (left + width - right) / 2, y: height - 9, class: "tick faint"}, this.options.x ?? ""),
       svg("text", {x: left - 24, y: 5, class: "tick faint after"}, this.options.y ?? ""),
     ];

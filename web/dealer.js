@@ -23,14 +23,6 @@ function partOfSight({words, view, parts = []}) {
   return {name: words, views: view ? [JSON.parse(view)] : [], variables};
 }
 
-/**
- * A short fraction, or two decimals.
- * @param {Exact} x
- */
-function tersely(x) {
-  return briefly(x) === x ? x : `≈${inDecimals(roughly(x))}`;
-}
-
 class Dealer {
   #game;
   #firstChild;
@@ -266,7 +258,7 @@ class DealerControls {
       score: [
         ["Games", `${results.length}`],
         ["Your average", results.length ? inDecimals(roughly(results.reduce(add)) / results.length) : "–"],
-        ["With best play", briefly(this.own(this.game.value))],
+        ["Best play's average", tersely(this.own(this.game.value))],
       ],
       choices: (situation?.moves ?? []).map(({share, value}, i) => ({
         move: this.moves[i],
@@ -276,7 +268,11 @@ class DealerControls {
         style: share === "0" ? "" : this.hinting ? "hinted" : withValues ? "optimal" : "",
         isOpen: !this.watching,
       })),
-      history: steps.map(({label}) => ({words: label, side})),
+      history: steps.map(({label}, i) => ({
+        words: label,
+        told: sentences((i + 1 < steps.length ? steps[i + 1].situation.said : said) ?? []),
+        side,
+      })),
       stepCount: steps.length,
       canUndo: steps.length > 0,
       watching: this.watching,

@@ -138,6 +138,23 @@ function drawBoard(board, blocks) {
   return {width, height, shapes: [...squares, ...pieces], slots, blocks: drawn};
 }
 
+/**
+ * The numbers of a board's rows and columns, just outside it. Where a long row is folded, the later cells hold theirs.
+ * @param {Slot[]} slots
+ */
+function drawRulers(slots) {
+  const number = (/** @type {number} */ x, /** @type {number} */ y, /** @type {string} */ text) =>
+    svg("text", {x, y, class: "ruler faint"}, text);
+  return slots.flatMap(({key, x, y, width, height}) => {
+    const [, r, c] = /^\((\d+), (\d+)\)$/.exec(key) ?? [];
+    if (!r) return y === RIM ? [number(x + width / 2, -13, key)] : [number(x + 14, y + 14, key)];
+    return [
+      ...(r === "1" ? [number(x + width / 2, -13, c)] : []),
+      ...(c === "1" ? [number(-11, y + height / 2, r)] : []),
+    ];
+  });
+}
+
 /** @param {number} count @returns {Drawing} */
 function drawCounters(count) {
   if (!count) {

@@ -109,3 +109,11 @@ function drawLot(probabilities) {
   const drawn = chances.findIndex((chance) => (lot -= chance) < 0);
   return drawn < 0 ? chances.indexOf(Math.max(...chances)) : drawn;
 }
+
+/**
+ * A short fraction, or two decimals.
+ * @param {Exact} x
+ */
+function tersely(x) {
+  return briefly(x) === x ? x : `≈${inDecimals(roughly(x))}`;
+}

@@ -274,6 +274,17 @@ class Layout {
     );
   }
 
+  /** The slots of the first panel's named lines, by each of their keys without quotes. */
+  lines() {
+    return new Map(
+      this.panels[0]?.figures.flatMap(({scene}, i) =>
+        (scene.kind === "drawing" ? scene.shapes : []).flatMap(({form, keys = []}) =>
+          form === "line" ? keys.map((key) => [key.replaceAll('"', ""), slotName(0, i, keys[0])]) : [],
+        ),
+      ),
+    );
+  }
+
   /**
    * The slots that answer to a part's key. Where there is none, a number is a column of a board.
    * @param {number} part

@@ -83,6 +83,21 @@ class Match {
     );
   }
 
+  /** Where each move picks a node of a network, the edges between them. Play began at a node that the first move changed. */
+  routeSlots() {
+    const {layout, steps} = this,
+      [first] = steps;
+    const edges = this.rules.kind === "model" && first ? layout.lines() : new Map();
+    if (!edges.size || steps.some(({move}) => move.picks?.length !== 1)) return [];
+    const nodes = steps.map(({move}) => String(move.picks));
+    const changed = guessedGesture(first.before, first.move, first.after ?? layout);
+    const starts = (changed ? slotsOfGesture(changed) : [])
+      .map((slot) => slot.replace(/^.*?:/, ""))
+      .filter((node) => edges.has(`(${node}, ${nodes[0]})`));
+    const start = starts.length === 1 ? starts[0] : undefined;
+    return nodes.flatMap((node, i) => edges.get(`(${i ? nodes[i - 1] : start}, ${node})`) ?? []);
+  }
+
   /** Where the last move was made, if it was not the reader's own. Of its slots, those that it changed. */
   latestSlots() {
     const {layout} = this,

@@ -80,10 +80,12 @@ function matrixCard(game) {
     html(
       "p",
       {class: "note"},
-      "The margins give the optimal probabilities. ",
-      left.hidden === undefined
-        ? "Dominated strategies are struck out."
-        : `Dominance has removed ${counted(left.hidden, "row")} and ${counted(right.hidden ?? 0, "column")}.`,
+      "The margins give the optimal probabilities, and optimal play meets the green entries. ",
+      left.hidden !== undefined
+        ? `Dominance has removed ${counted(left.hidden, "row")} and ${counted(right.hidden ?? 0, "column")}.`
+        : table.querySelector(".dominated")
+          ? "Dominated strategies are not shaded."
+          : "",
     ),
   );
 }
@@ -102,7 +104,7 @@ class PayoffChart {
     this.isNumbered = this.lines.some(({name}) => textWidth(name) * LABEL_SIZE > CHART.right);
     this.chart = new Chart(
       this.lines.flatMap((line) => this.ends(line)),
-      {x: "p", y: "payoff to Left"},
+      {x: "p", y: "payoff to Left", noted: [graph.p, game.value]},
     );
   }
 
@@ -118,8 +120,8 @@ class PayoffChart {
       ...(this.isNumbered ? names : []),
       html(
         "span",
-        {},
-        `${SIDES[side]} plays ${own[first]} with probability p, and otherwise ${own[second]}.`,
+        {class: "line-of-legend"},
+        `${SIDES[side]} plays “${own[first]}” with probability p, and otherwise “${own[second]}”.`,
       ),
     );
   }
@@ -171,16 +173,10 @@ class PayoffChart {
     });
     return chart.whole("The payoff against each reply, as a line in p", [
       chart.line(this.envelope(), "envelope"),
-      chart.line([[0, optimum[1]], optimum], "guide"),
+      chart.line([[0, optimum[1]], optimum, [optimum[0], chart.up.low]], "guide"),
       ...lines,
-      chart.label([0, optimum[1]], [6, -13], briefly(game.value)),
       cursor,
       chart.dot(optimum),
-      chart.label(
-        [optimum[0], graph.side ? chart.up.low + chart.up.span : chart.up.low],
-        [optimum[0] < 0.8 ? 8 : -8, graph.side ? 16 : -16],
-        `${briefly(graph.p)}`,
-      ),
     ]);
   }
 }
@@ -220,7 +216,7 @@ function graphicalCard(game, graph) {
     status.textContent =
       p === best
         ? `At p = ${briefly(graph.p)}, ${own} makes sure of the value, ${briefly(game.value)}.`
-        : `At p = ${p.toFixed(2)}, ${other}'s best reply is ${name}, and Left gets ${inDecimals(payoff)} on average.`;
+        : `At p = ${p.toFixed(2)}, ${other}'s best reply is ${name}, and Left would average ${inDecimals(payoff)}.`;
   };
   slider.oninput = () => show(slider.valueAsNumber);
   seek.onclick = () => {
@@ -237,6 +233,7 @@ function graphicalCard(game, graph) {
   return html(
     "section",
     {class: "card stage"},
+    html("h2", {}, `What if ${own} chooses by chance?`),
     status,
     html("div", {class: "slider"}, html("i", {}, "p"), slider, seek),
     payoffs.draw(cursor),

@@ -9,8 +9,6 @@ const OUTCOMES = {
   D: "a draw",
 };
 const MOST_EVENTS = 3;
-const RULES_OF_NOTATION =
-  "From {a | b}, Left may move to a and Right to b. 1 is one spare move for Left, and -1 one for Right. Whoever cannot move loses.";
 
 /**
  * "1 step", "1,003 steps".
@@ -52,20 +50,45 @@ function sideOf(match, step) {
   return match.rules.kind === "model" ? "" : SIDES[step.player].toLowerCase();
 }
 
+/**
+ * Whether it is a game's value, which has no picture but its name.
+ * @param {Part} part
+ */
+function isNotation({views, variables}) {
+  return !views?.length && !variables?.length;
+}
+
+/** @param {Part[]} parts */
+function rulesOfNotation(parts) {
+  return sentences([
+    "From {a | b}, Left may move to a and Right to b",
+    parts.some(({name}) => name.includes("||")) ? "{a | b || c | d} is short for {{a | b} | {c | d}}" : "",
+    "The number 1 is one spare move for Left, and -1 one for Right",
+    "Whoever cannot move loses",
+  ]);
+}
+
 /* ---- Moves ---- */
 
 /**
- * Nothing if there is only one.
+ * Nothing if there is only one. What is left of a row is told by its places, as a label counts within that.
  * @param {Layout} layout
  * @param {Move} move
  */
 function partInWords(layout, move) {
-  return layout.panels.length > 1 ? `part ${layout.live[move.part].panel + 1}` : "";
+  const {panel, piece} = layout.live[move.part],
+    {row} = layout.panels[panel];
+  const [first, ...others] = (row && piece.cells?.map((cell) => cell + 1)) || [];
+  const places = others.length ? `places ${first} to ${others.at(-1)}` : first && `place ${first}`;
+  return [places, layout.panels.length > 1 && `part ${panel + 1}`].filter(Boolean).join(" of ");
 }
 
 /** @param {Layout} layout @param {Move} move */
 function moveInWords(layout, move) {
-  return [move.label, partInWords(layout, move)].filter(Boolean).join(", in ");
+  const {part} = layout.live[move.part].piece;
+  const label =
+    isNotation(part) && move.label.startsWith("to ") ? `from ${part.name} ${move.label}` : move.label;
+  return [label, partInWords(layout, move)].filter(Boolean).join(", in ");
 }
 
 /** @param {Play} rules */
@@ -212,6 +235,7 @@ function endOfModel(match, slips) {
   if (!match.position.ended)
     return [`A dead end: no move is left.${match.canUndo ? " Try Undo." : ""}`, "bad"];
   const done = total ? `Finished with ${amountInWords(rules, total)}.` : "Finished.";
+  if (match.graph.isChain) return [done, "notable"];
   const expected = match.graph.position(0).value ?? "0";
   const isUnlucky = total && total !== expected && isLess(total, expected) === rules.objective.maximize;
   if (!slips && rules.chance && isUnlucky)
@@ -264,10 +288,14 @@ function scoreOf(match, withValues) {
     best = start.infeasible ? "no plan" : briefly(start.value ?? "0");
   if (rules.kind === "minimax")
     return match.scoring === "amounts"
-      ? [["Left's total so far", soFar], ["With best play", best], ...values]
-      : [["With best play", capitalized(payoffInWords(match, start.value ?? "0"))], ...values];
+      ? [["Left's total so far", soFar], ["With best play from the start", best], ...values]
+      : [["With best play from the start", capitalized(payoffInWords(match, start.value ?? "0"))], ...values];
   const amount = capitalized(rules.objective.amount);
-  return rules.objective.total === "average"
-    ? [[`${amount} a step`, soFar], ["Best in the long run", best], ...values]
-    : [[`${amount} so far`, soFar], [`Best${proviso(rules) || " possible"}`, best], ...values];
+  const isAverage = rules.objective.total === "average";
+  const measure = isAverage ? " in the long run" : proviso(rules);
+  return [
+    [`${amount} ${isAverage ? "a step" : "so far"}`, soFar],
+    [match.graph.isChain ? `${amount}${measure || " in all"}` : `Best${measure || " possible"}`, best],
+    ...values,
+  ];
 }

@@ -26,10 +26,11 @@ class Controls {
   describe(play) {
     byId("seating").append(...this.seatings.map(({label}) => html("option", {}, label)));
     byId("seating-label").hidden = byId("opponent-label").hidden = play.kind === "model";
-    const isNotation = this.match.position.parts.every(
-      ({views, variables}) => !views?.length && !variables?.length,
-    );
-    if (play.kind === "partizan" && isNotation) byId("goal").textContent ||= RULES_OF_NOTATION;
+    const {parts, moves} = this.match.position;
+    if (play.kind === "partizan" && parts.every(isNotation))
+      byId("goal").textContent ||= rulesOfNotation(parts);
+    this.screen.stage.numbersCells = moves.some(({label}) => /\(\d+, \d+\)/.test(label));
+    this.screen.stage.numbersRows = this.match.isCombinatorial;
     if (play.numbers) return;
     const size = counted(this.graph.size, "position");
     byId("extent").classList.toggle("warning", !play.complete);
@@ -137,6 +138,7 @@ class Controls {
     const automatic = this.automaticMove();
     this.watching &&= Boolean(automatic);
     this.screen.show(match.layout, this.awaitsReader ? match.gestures() : [], match.latestSlots(), animated);
+    this.screen.stage.mark("route", match.routeSlots());
     this.update();
     if (this.awaitsReader || !automatic) return;
     await this.screen.stage.settled();
@@ -165,6 +167,7 @@ class Controls {
         .slice(-MOST_LISTED)
         .map((step) => ({
           words: moveInWords(step.before, step.move),
+          told: sentences(step.leaf.said ?? []),
           side: sideOf(match, step),
           isSlip: step.isSlip && (withValues || match.isOver),
         })),

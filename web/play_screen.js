@@ -13,7 +13,7 @@ const PAUSE = 450;
  * @property {string} caption
  * @property {string[][]} score Pairs of a label and a figure.
  * @property {Choice[]} choices
- * @property {{words: string, side: string, isSlip?: boolean}[]} history The latest steps.
+ * @property {{words: string, told: string, side: string, isSlip?: boolean}[]} history The latest steps.
  * @property {number} stepCount
  * @property {boolean} canUndo
  * @property {boolean} watching
@@ -128,8 +128,14 @@ class PlayScreen {
     byId("history-box").hidden = byId("history-heading").hidden = !history.length;
     list.start = stepCount - history.length + 1;
     list.replaceChildren(
-      ...history.map(({words, side, isSlip}) =>
-        html("li", {class: side}, `${words} `, isSlip ? html("mark", {}, "not optimal") : ""),
+      ...history.map(({words, told, side, isSlip}) =>
+        html(
+          "li",
+          {class: side},
+          `${words} `,
+          isSlip ? html("mark", {}, "not optimal") : "",
+          told && html("small", {}, told),
+        ),
       ),
     );
   }

@@ -1,6 +1,8 @@
 // Reads the solved graph, which runtime/tools/page/positions.c has packed. A position is unpacked when it is needed.
 
 class SolvedGraph {
+  /** No position with a lower number offers a choice. */
+  #firstChoice = 0;
   /** @param {Play} play */
   constructor(play) {
     this.play = play;
@@ -61,6 +63,14 @@ class SolvedGraph {
       leaf.target = this.play.numbers || target < this.size ? target : -1;
     }
     return position;
+  }
+
+  /** Whether there is never a choice, as in a Markov chain. */
+  get isChain() {
+    if (!this.play.complete || this.play.numbers) return false;
+    while (this.#firstChoice < this.size && this.position(this.#firstChoice).moves.length <= 1)
+      this.#firstChoice++;
+    return this.#firstChoice === this.size;
   }
 
   /**

@@ -81,6 +81,10 @@ function animateFlight(line) {
 }
 
 class Stage {
+  /** Whether boards show the numbers by which moves are told: those of several rows, and those of one. */
+  numbersCells = false;
+  numbersRows = false;
+
   /**
    * @param {HTMLElement} element
    * @param {Point[]} inSight What plots must have room for.
@@ -144,11 +148,17 @@ class Stage {
       for (const {keys, shape} of filled)
         this.blocks.push({names: keys.map((key) => slotName(index, number, key)), shape});
       const targets = slots.map((slot) => this.drawSlot(slot, slotName(index, number, slot.key)));
+      const isRuled =
+        scene.kind === "board" && (scene.rows.length > 1 ? this.numbersCells : this.numbersRows);
       const description = [label, pieces.map(({part}) => part.name).join(" + ")].filter(Boolean).join(" of ");
       return html(
         "figure",
-        {class: isGone ? "gone" : false},
-        canvas(width, height, description || "Nothing is left", [...shapes, ...targets]),
+        {class: isGone ? "gone" : isRuled ? "ruled" : false},
+        canvas(width, height, description || "Nothing is left", [
+          ...shapes,
+          ...(isRuled ? drawRulers(slots) : []),
+          ...targets,
+        ]),
         html("figcaption", {}, label),
       );
     });
@@ -168,7 +178,7 @@ class Stage {
 
   /**
    * Gives a style to just these slots. The latest move is outlined as a whole if it made a block.
-   * @param {"live" | "offered" | "marked" | "latest" | "refused"} style
+   * @param {"live" | "offered" | "marked" | "latest" | "refused" | "route"} style
    * @param {string[]} names
    */
   mark(style, names) {

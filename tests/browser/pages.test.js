@@ -114,7 +114,7 @@ describe("pages", {concurrency: 3}, () => {
         await reader.page.click("#watch");
         await reader.sees(/cost of 80\. Every move was optimal/);
         const [flight] = await reader.page.evaluate("flights");
-        assert.equal(new Set(flight.map((frame) => frame.transform)).size, 17); // 4 m, in quarters
+        assert.equal(new Set(flight.map((frame) => frame.transform)).size, 20); // 4 m and 3/4 beyond, in quarters
         await reader.page.locator(".flyer").waitFor({state: "detached"});
         await reader.looks();
       },
@@ -161,13 +161,13 @@ describe("pages", {concurrency: 3}, () => {
     await visit(await makePage(example("matrix/battle_of_the_sexes")), async (reader) => {
       assert.deepEqual(await reader.texts("td.played"), ["2, 1", "1, 2"]);
       await reader.sees(
-        /Left gets 0\.75, and would gain by playing opera more\. Right gets 0\.75, and would gain by playing football more/,
+        /At p = 0\.50 and q = 0\.50, Left would average 0\.75 \(better: more opera\) and Right 0\.75 \(better: more football\)/,
       );
       await reader.page.fill("#p", "1");
       await reader.page.fill("#q", "1");
-      await reader.sees(/This is an equilibrium\. Left gets 2\.00\. Right gets 1\.00/);
+      await reader.sees(/Left would average 2\.00 and Right 1\.00\. This is an equilibrium/);
       await reader.page.click("text=Equilibrium 2");
-      await reader.sees(/This is an equilibrium\. Left gets 0\.67\. Right gets 0\.67/);
+      await reader.sees(/Left would average 0\.67 and Right 0\.67\. This is an equilibrium/);
       await reader.page.click("button.left >> text=football");
       assert.equal(
         await reader.text("#rounds"),
@@ -228,12 +228,12 @@ describe("pages", {concurrency: 3}, () => {
     await visit(await makePage(example("matrix/exam")), async (reader) => {
       assert.deepEqual(await reader.texts("td.mix.left"), ["4/7", "3/7", "0"]);
       await reader.page.fill("#p", "1");
-      await reader.sees(/best reply is a, and Left gets -1\.00/);
+      await reader.sees(/best reply is a, and Left would average -1\.00/);
       await reader.page.click("#watch");
       await reader.sees(/At p = 4\/7, Left makes sure of the value, 16\/7/);
       await reader.hasLuck(0.3);
       await reader.page.click("table button");
-      assert.match(await reader.text("#rounds"), /You picked “a” and Right “b”, so you get 4/);
+      assert.match(await reader.text("#rounds"), /You picked “A” and Right “b”, so you get 4/);
       await reader.looks();
     });
   });
@@ -271,7 +271,7 @@ describe("pages", {concurrency: 3}, () => {
     await visit(await makePage(example("games/leduc")), async (reader) => {
       await reader.hasLuck(0.5);
       await reader.page.selectOption("#seating", "Right");
-      assert.equal((await reader.texts("#score dd"))[2], "≈0.085606");
+      assert.equal((await reader.texts("#score dd"))[2], "≈0.09");
       await reader.chooses("call");
       assert.match(await reader.state(), /board = [JQK], theirs = "\?"/);
       await reader.page.check("#values");

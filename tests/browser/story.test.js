@@ -96,7 +96,49 @@ describe("the story", {concurrency: 3}, () => {
       assert.deepEqual(await blocks(), [["left", false]]);
     });
     await visit(await makePage(example("games/positive_and_fuzzy")), async (reader) => {
-      assert.match(await reader.text("#goal"), /Left may move to a and Right to b/);
+      assert.match(
+        await reader.text("#goal"),
+        /Left may move to a and Right to b\. \{a \| b \|\| c \| d\} is short/,
+      );
+      await reader.types("1");
+      assert.equal((await reader.history())[0], "from {4|2||0|-2} to {4|2}");
+    });
+  });
+
+  test("a move in what is left of a row names its places, which the picture numbers", async () => {
+    await visit(await makePage(example("games/kayles"), "-e", "Row(5)"), async (reader) => {
+      await reader.page.selectOption("#seating", "both sides");
+      await reader.touches([2, 2, 4, 5]);
+      assert.deepEqual(await reader.texts(".ruler"), ["1", "2", "3", "4", "5"]);
+      assert.equal((await reader.history())[1], "knock down pins 2 and 3 of 3, in places 3 to 5");
+    });
+  });
+
+  test("the route through a network is marked from its start, and Undo shortens it", async () => {
+    for (const [name, nodes] of [
+      ["stagecoach", ["A", "C", "F"]],
+      ["salesman", [1, 4, 2]],
+    ])
+      await visit(await makePage(example(`sequential/${name}`)), async (reader) => {
+        const route = () =>
+          reader.page.$$eval(".route", (slots) =>
+            slots.map(({dataset}) => dataset.slot.split(":")[1].match(/\w+/g).sort().join()).sort(),
+          );
+        const roads = [nodes.slice(0, 2), nodes.slice(1)].map((ends) => ends.sort().join());
+        await reader.touches(nodes.slice(1));
+        assert.deepEqual(await route(), roads);
+        await reader.types("u");
+        assert.deepEqual(await route(), roads.slice(0, 1));
+      });
+  });
+
+  test("a chain has no best play, and its history tells what chance did", async () => {
+    await visit(await makePage(example("uncertainty/ruin")), async (reader) => {
+      assert.deepEqual(await reader.texts("#score dt"), ["Steps so far", "Steps on average"]);
+      await reader.hasLuck(0.1);
+      await reader.types("11");
+      await reader.sees(/You are ruined\. Finished with 2 steps\.$/);
+      assert.deepEqual(await reader.texts("#history small"), ["You lose a coin.", "You lose a coin."]);
     });
   });
 

@@ -91,7 +91,15 @@ class Reader {
 
   /** The moves so far. */
   async history() {
-    return (await this.texts("#history li")).map((text) => text.trim());
+    return this.page.$$eval("#history li", (items) =>
+      items.map((item) =>
+        [...item.childNodes]
+          .filter(({localName}) => localName !== "small")
+          .map((node) => node.textContent)
+          .join("")
+          .trim(),
+      ),
+    );
   }
 
   /** The state, as a screen reader is told it. */
