@@ -1,5 +1,7 @@
 #include "runtime/solve/paths/beam.h"
 
+#include <math.h>
+
 #include "support/heap.h"
 
 enum {
@@ -11,22 +13,36 @@ enum {
 typedef struct BeamCandidate {
   Number promise; /* its optimistic total or, where nothing bounds that, the total if play ended here */
   Number spent;
+  double priced; /* the promise plus the prices of its ranks, in a round that has prices; else 0 */
   uint32_t lot; /* settles ties: the written order would keep all of a layer in one corner */
   StateId parent;
   uint32_t index; /* of its state */
   bool is_bounded;
 } BeamCandidate;
 
+/* How a round thins out a layer. */
+typedef enum Thinning { KEEP_THE_BEST, KEEP_A_SPREAD, KEEP_THE_CHEAPEST, THINNING_COUNT } Thinning;
+
+/* What a unit of one rank is taken to be worth: a Lagrange multiplier, found by trial. */
+typedef struct Price {
+  double promises, ranks; /* how far each has varied; their ratio is the scale of the price */
+  double factor, best_factor;
+} Price;
+
 struct Beam {
   const PathSolver *solver;
   const Space *space;
   SolveContext *context;
   const Word *start;
-  size_t width, depth, most_depth; /* the width is 0 before the first round */
+  Thinning thinning, leader;     /* of this round, and of the latest that found a plan */
+  uint32_t rounds[THINNING_COUNT];
+  size_t efforts[THINNING_COUNT]; /* the sum of those rounds' widths */
+  Price *prices;                  /* by rank */
+  size_t width, depth, most_depth;
   bool is_in_round;
   LabelSet set;
   StateId next;                    /* the layer is the labels from here on */
-  ARRAY(BeamCandidate) candidates; /* a heap */
+  ARRAY(BeamCandidate) candidates;
   StateList candidate_states;
   Ranking ranking;
   Expansion expansion;
@@ -40,6 +56,7 @@ Beam *beam_new(const PathSolver *solver, SolveContext *context, const Word *star
                space,
                context,
                start,
+               .prices = memory_zeroed(space->preference.count, sizeof(Price)),
                .most_depth = FIRST_DEPTH,
                .ranking = {space->preference, .words = space->words}};
   return memory_copy(&beam, 1, sizeof beam);
@@ -47,6 +64,7 @@ Beam *beam_new(const PathSolver *solver, SolveContext *context, const Word *star
 
 static inline bool precedes(const void *first, const void *second) {
   const BeamCandidate *a = first, *b = second;
+  if (a->priced != b->priced) return a->priced < b->priced;
   int order = number_compare(a->promise, b->promise);
   return order ? order < 0 : a->lot < b->lot;
 }
@@ -76,6 +94,7 @@ void beam_free(Beam *beam) {
   expansion_free(&beam->expansion);
   number_release(beam->left_out);
   number_release(beam->total);
+  free(beam->prices);
   free(beam);
 }
 
@@ -111,14 +130,10 @@ static bool offer(Beam *beam, const Word *state, StateId parent, Number spent, N
     number_release(promise);
     return true;
   }
-  BeamCandidate candidate = {promise,
-                             number_retain(spent),
-                             (uint32_t)(hash_join(words_hash(state, words), beam->width) >> 32),
-                             parent,
-                             (uint32_t)beam->candidates.count,
-                             is_bounded};
+  uint32_t lot = (uint32_t)(hash_join(words_hash(state, words), beam->width) >> 32);
+  BeamCandidate candidate = {promise, number_retain(spent), 0, lot, parent, (uint32_t)beam->candidates.count, is_bounded};
   state_list_add(&beam->candidate_states, state, words);
-  HEAP_ADD(&beam->candidates, &candidate, precedes);
+  ARRAY_PUSH(&beam->candidates, candidate);
   return true;
 }
 
@@ -126,11 +141,16 @@ static BeamEvent expand_next(Beam *beam, Number incumbent) {
   const Objective *objective = &beam->space->objective;
   const Expansion *expansion = &beam->expansion;
   StateId id = beam->next++;
+  if (!beam->set.labels.items[id].is_open) return BEAM_PAUSED;
   Number so_far = beam->set.labels.items[id].spent;
   if (!solve_expand(beam->context, labels_state(&beam->set, id), &beam->expansion)) return BEAM_FAILED;
   if (expansion->terminal) {
     number_replace(&beam->total, total_join(objective, so_far, total_of_ending(objective, expansion)));
-    return total_better(objective, beam->total, incumbent) ? BEAM_FOUND_PLAN : BEAM_PAUSED;
+    if (!total_better(objective, beam->total, incumbent)) return BEAM_PAUSED;
+    beam->leader = beam->thinning;
+    for (size_t i = 0; beam->leader == KEEP_THE_CHEAPEST && i < beam->space->preference.count; i++)
+      beam->prices[i].best_factor = beam->prices[i].factor;
+    return BEAM_FOUND_PLAN;
   }
   bool ok = true;
   for (size_t move = 0; ok && move < expansion->move_count; move++) {
@@ -142,12 +162,57 @@ static BeamEvent expand_next(Beam *beam, Number incumbent) {
   return ok ? BEAM_PAUSED : BEAM_FAILED;
 }
 
+static double finite_or_zero(double x) {
+  return isfinite(x) ? x : 0;
+}
+
+/* The first round with prices also learns their scale. */
+static bool price_candidates(Beam *beam) {
+  size_t count = beam->candidates.count, rank_count = beam->space->preference.count;
+  if (!ranking_set(&beam->ranking, beam->context, beam->candidate_states.items, count)) return false;
+  BeamCandidate *candidates = beam->candidates.items;
+  for (size_t i = 0; i < count; i++) candidates[i].priced = finite_or_zero(number_to_double(candidates[i].promise));
+  for (size_t r = 0; r < rank_count; r++) {
+    Price *price = &beam->prices[r];
+    const Number *ranks = beam->ranking.ranks.items + r;
+    for (size_t i = 1; beam->rounds[KEEP_THE_CHEAPEST] == 1 && i < count; i++) {
+      price->promises += finite_or_zero(fabs(number_to_double(candidates[i].promise) - number_to_double(candidates->promise)));
+      price->ranks += finite_or_zero(fabs(number_to_double(ranks[i * rank_count]) - number_to_double(*ranks)));
+    }
+    double each = price->factor * price->promises / price->ranks / (double)rank_count;
+    for (size_t i = 0; i < count; i++) candidates[i].priced += finite_or_zero(each * number_to_double(ranks[i * rank_count]));
+  }
+  return true;
+}
+
+static void heap_up_candidates(Beam *beam) {
+  size_t count = beam->candidates.count;
+  for (beam->candidates.count = 0; beam->candidates.count < count;) {
+    BeamCandidate candidate = beam->candidates.items[beam->candidates.count];
+    HEAP_ADD(&beam->candidates, &candidate, precedes);
+  }
+}
+
+/* Leaves so many of the layer's labels open, evenly spaced from the most promising to the least. */
+static void keep_a_spread(Beam *beam, size_t width) {
+  uint64_t count = beam->set.labels.count - beam->next, kept = 0;
+  if (count <= width) return;
+  for (uint64_t i = 0; i < count; i++) {
+    bool keeps = i * (width - 1) >= kept * (count - 1);
+    beam->set.labels.items[beam->next + i].is_open = keeps;
+    kept += keeps;
+  }
+  number_replace(&beam->left_out, NUMBER_MINUS_INFINITY);
+}
+
 /* The best candidates become the next layer, apart from those that the round has reached as well before. */
 static bool choose_layer(Beam *beam) {
   LabelSet *set = &beam->set;
   size_t width = beam->depth++ < beam->most_depth ? beam->width : 0;
-  bool ok = true;
-  while (ok && beam->candidates.count && set->labels.count - beam->next < width) {
+  size_t most = width && beam->thinning == KEEP_A_SPREAD ? SIZE_MAX : width;
+  bool ok = beam->thinning != KEEP_THE_CHEAPEST || price_candidates(beam);
+  heap_up_candidates(beam);
+  while (ok && beam->candidates.count && set->labels.count - beam->next < most) {
     BeamCandidate best = beam->candidates.items[0];
     HEAP_REMOVE_FIRST(&beam->candidates, precedes);
     ok =
@@ -161,16 +226,50 @@ static bool choose_layer(Beam *beam) {
     candidate_release(&best);
   }
   leave_out_candidates(beam);
+  keep_a_spread(beam, width);
   return ok;
 }
 
 /* ---- Rounds ---- */
 
+/* The kind of round that found the best plan gets most of the effort. */
+static Thinning next_thinning(const Beam *beam, Number incumbent) {
+  enum { LEAD = 16 };
+  Thinning next = beam->leader;
+  size_t least = beam->efforts[next] / (number_is_none(incumbent) ? 1 : LEAD);
+  for (Thinning kind = 0; beam->space->preference.count && kind < THINNING_COUNT; kind++)
+    if (beam->efforts[kind] < least || !beam->efforts[kind]) least = beam->efforts[next = kind];
+  return next;
+}
+
+static const double PRICE_STEPS[] = {2, 1.4, 1.15, 1.05, 4};
+enum { ROUNDS_OF_A_WIDTH = 2 * COUNT_OF(PRICE_STEPS) };
+
+/* Each step is tried up and down from the best prices so far. Several prices do not always move together. */
+static void vary_prices(Beam *beam, uint32_t round) {
+  for (size_t i = 0; i < beam->space->preference.count; i++) {
+    Price *price = &beam->prices[i];
+    if (!round) {
+      price->factor = price->best_factor = 1;
+      continue;
+    }
+    uint32_t pair = (round - 1) / 2;
+    double step = PRICE_STEPS[pair % COUNT_OF(PRICE_STEPS)];
+    bool rises = (round + (pair < COUNT_OF(PRICE_STEPS) ? 0 : hash_join(pair, i) >> 63)) % 2;
+    price->factor = rises ? price->best_factor * step : price->best_factor / step;
+  }
+}
+
 static BeamEvent start_round(Beam *beam, Number incumbent) {
   const Space *space = beam->space;
   if (beam->width && number_is_none(beam->left_out)) return BEAM_IS_SPENT;
   if (beam->depth > beam->most_depth) beam->most_depth *= 4;
-  beam->width = beam->width ? 2 * beam->width : 1;
+  beam->thinning = next_thinning(beam, incumbent);
+  uint32_t round = beam->rounds[beam->thinning]++;
+  bool has_prices = beam->thinning == KEEP_THE_CHEAPEST;
+  if (has_prices) vary_prices(beam, round);
+  beam->width = (size_t)1 << (has_prices ? round / ROUNDS_OF_A_WIDTH : round);
+  beam->efforts[beam->thinning] += beam->width;
   beam->depth = beam->next = 0;
   beam->is_in_round = true;
   number_replace(&beam->left_out, NUMBER_NONE);
