@@ -132,26 +132,37 @@ static bool add_states(const Task *task, Diagnostic *diagnostic) {
   return is_counted;
 }
 
+/* NULL if it is too long to be of use. A long fraction, as sums of roots give, is rounded. */
+static const char *show_total(const Task *task, Number total) {
+  enum { LONGEST_FRACTION = 12 };
+  Machine *machine = task->session->machine;
+  Value value = value_of_number(model_flip(task->space->model, total));
+  const char *shown = is_long(value) ? NULL : machine_show(machine, value);
+  if (shown && strchr(shown, '/') && strlen(shown) > LONGEST_FRACTION) {
+    Buffer text = {0};
+    buffer_add(&text, "≈ ");
+    number_write_estimate(&text, value_number(value));
+    shown = machine_keep(machine, &text);
+  }
+  value_release(value);
+  return shown;
+}
+
 static void add_incumbent(const Task *task, Diagnostic *diagnostic) {
   Number achieved = task->context.upper;
   if (task->space->subject != SUBJECT_MODEL || number_is_none(achieved) || task->context.on_plan) return;
-  Value total = value_of_number(model_flip(task->space->model, achieved));
-  if (!is_long(total))
-    diagnostic_context(diagnostic, "the best plan so far comes to %s; at a limit, `solve` shows that plan",
-                       machine_show(task->session->machine, total));
-  value_release(total);
+  const char *total = show_total(task, achieved);
+  if (total) diagnostic_context(diagnostic, "the best plan so far comes to %s; at a limit, `solve` shows that plan", total);
 }
 
 static void add_bound(const Task *task, Diagnostic *diagnostic) {
   const ModelSpace *space = task->space;
   Number proven = task->context.lower;
   if (space->subject != SUBJECT_MODEL || number_is_none(proven) || number_is_infinite(proven)) return;
-  Value bound = value_of_number(model_flip(space->model, proven));
-  if (!is_long(bound))
+  const char *bound = show_total(task, proven);
+  if (bound)
     diagnostic_context(diagnostic, "the best bound so far: the value is at %s %s",
-                       space->model->objective.maximize ? "most" : "least",
-                       machine_show(task->session->machine, bound));
-  value_release(bound);
+                       space->model->objective.maximize ? "most" : "least", bound);
 }
 
 /* ---- Where the work went ---- */

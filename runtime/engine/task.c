@@ -137,6 +137,7 @@ static Solver *new_solver(const Task *task) {
                            .games = task->session->machine->games,
                            .partizan = subject == SUBJECT_PARTIZAN,
                            .misere = subject == SUBJECT_MISERE};
+  model_space_warn_of_unused_preference(task->space);
   if (options.family == FAMILY_PATHS) options.floor = find_floor(task);
   Solver *solver = solver_new(space_of(task->space), options);
   number_release(options.floor);

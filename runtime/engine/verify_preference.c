@@ -50,15 +50,16 @@ static Number negated(Number value) {
    are preferred to it. */
 static bool compare(Task *task, const Ranking *ranking, const Number *values, size_t count) {
   const Objective sum = {TOTAL_SUM, NUMBER_ONE, NUMBER_ZERO};
-  LabelSet set = labels_new(ranking->words, ranking->preference.count, &sum, TIES_ARE_PRUNED);
+  LabelSet set = labels_new(ranking->words, ranking->preference, &sum, TIES_ARE_PRUNED);
+  set.most_compared = SIZE_MAX;
   ARRAY(size_t) index_of = {0};
   bool ok = true;
   for (size_t step = 0; ok && step < 2 * count; step++) {
     size_t i = step % count;
     RankedState ranked = ranking_at(ranking, i);
     StateId front = labels_front(&set, ranked.key);
-    Rival rival = labels_rival(&set, front, ranked.ranks);
     Number spent = negated(values[i]);
+    Rival rival = labels_rival(&set, front, ranked.ranks, spent);
     if (!rival_dominates(&set, rival, spent)) {
       labels_add(&set, front, ranked, STATE_NONE, number_retain(spent));
       ARRAY_PUSH(&index_of, i);
@@ -68,7 +69,7 @@ static bool compare(Task *task, const Ranking *ranking, const Number *values, si
       ok = false;
     }
     number_release(spent);
-    ok = ok && solve_spend(&task->context, 1);
+    ok = ok && solve_spend(&task->context, 1 + set.fronts.items[front].count / 16);
   }
   ARRAY_FREE(&index_of);
   labels_free(&set);
@@ -76,7 +77,7 @@ static bool compare(Task *task, const Ranking *ranking, const Number *values, si
 }
 
 bool verify_preference(Task *task, Method method, const Word *states, size_t count) {
-  Ranking ranking = {model_space_preference(task->space), .words = task->context.space->words};
+  Ranking ranking = {task->space->preference, .words = task->context.space->words};
   Number *values = memory_zeroed(count, sizeof *values);
   bool ok = find_values(task, method, states, count, values) &&
             ranking_set(&ranking, &task->context, states, count) && compare(task, &ranking, values, count);

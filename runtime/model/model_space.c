@@ -380,9 +380,7 @@ static void describe(ModelSpace *space, Value position) {
   space->is_closed = space->layout && !traits.may_leave && !(space->options.whole && traits.may_split);
   model_space_allow_stop(space, false);
 
-  if (shape->simple && family_of_model(shape) == FAMILY_PATHS && !space->options.without_bound &&
-      !space->options.policy && !space->options.whole)
-    shape->preference = model_space_preference(space);
+  if (space->instance) model_space_read_preference(space, position);
 
   /* A space for a sum of games goes on to serve other sums, whose parts may have a symmetry. */
   bool may_be_symmetric = traits.has_symmetry || (!space->instance && space->subject != SUBJECT_MODEL);
@@ -429,5 +427,6 @@ void model_space_free(ModelSpace *space) {
   if (space->instance) layout_release(space->instance);
   sharing_free(space->sharing);
   pool_free(&space->interned);
+  pool_free(&space->preferred_elements);
   free(space);
 }

@@ -41,6 +41,8 @@ typedef struct ModelSpace {
   bool may_intern;
   Word first_interned; /* a state is interned if its first word is at least this */
   Pool interned;
+  Preference preference; /* the instance's `prefer` lines, whatever the options say */
+  Pool preferred_elements; /* of the sets in those lines, by their bits */
   bool needs_chance;
   struct Sharing *sharing; /* NULL if draws are never shared */
   bool is_closed;          /* play meets finitely many states if the instance has finitely many */
@@ -69,8 +71,9 @@ unsigned model_space_aids(const ModelSpace *space);
  */
 const char *aids_phrase(Machine *machine, unsigned aids, const char *conjunction);
 
-/* The instance's `prefer` lines, whatever the options say (preference.c). */
-Preference model_space_preference(ModelSpace *space);
+/* Sets `preference`, and gives it to the solvers if they can use it (preference.c). */
+void model_space_read_preference(ModelSpace *space, Value position);
+void model_space_warn_of_unused_preference(const ModelSpace *space);
 
 /* The state of a position of the instance, or of anything that play can reach; it is not reduced. */
 void model_space_pack(ModelSpace *space, Value position, Word *state);

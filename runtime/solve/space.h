@@ -99,7 +99,16 @@ typedef struct Preference {
   void *context;
   /* The key has as many words as a state. The caller owns the ranks, also if the model has an error. */
   bool (*take_apart)(void *context, const Word *state, Word *key, Number *ranks);
+  /* A bit for each line whose ranks are sets, as integers in two's complement. One such rank is above another
+     if it has a bit that the other lacks. */
+  uint64_t sets;
 } Preference;
+
+enum { PREFERENCE_MOST_SETS = 64 };
+
+static inline bool preference_is_of_sets(const Preference *preference, size_t line) {
+  return line < PREFERENCE_MOST_SETS && preference->sets >> line & 1;
+}
 
 /* Each function gives false if the model has an error in that state; the space keeps the message. */
 typedef struct Space {

@@ -195,7 +195,7 @@ static void add_random_preference(Random *random, GraphSpace *graph, const Truth
     ranks->of[id][column] = better * 2 * MOST_NODES + (reverses ? -place : place);
     ranks->of[id][!column] = random_between(random, 0, 2);
   }
-  graph->space.preference = (Preference){ranks->count, ranks, take_apart};
+  graph->space.preference = (Preference){ranks->count, ranks, take_apart, 0};
 }
 
 /* ---- Checks ---- */

@@ -173,6 +173,7 @@ static bool price_candidates(Beam *beam) {
   BeamCandidate *candidates = beam->candidates.items;
   for (size_t i = 0; i < count; i++) candidates[i].priced = finite_or_zero(number_to_double(candidates[i].promise));
   for (size_t r = 0; r < rank_count; r++) {
+    if (preference_is_of_sets(&beam->space->preference, r)) continue;
     Price *price = &beam->prices[r];
     const Number *ranks = beam->ranking.ranks.items + r;
     for (size_t i = 1; beam->rounds[KEEP_THE_CHEAPEST] == 1 && i < count; i++) {
@@ -220,7 +221,7 @@ static bool choose_layer(Beam *beam) {
     if (ok) {
       RankedState ranked = ranking_at(&beam->ranking, 0);
       StateId front = labels_front(set, ranked.key);
-      if (!rival_dominates(set, labels_rival(set, front, ranked.ranks), best.spent))
+      if (!rival_dominates(set, labels_rival(set, front, ranked.ranks, best.spent), best.spent))
         labels_add(set, front, ranked, best.parent, number_retain(best.spent));
     }
     candidate_release(&best);
@@ -242,7 +243,7 @@ static Thinning next_thinning(const Beam *beam, Number incumbent) {
   return next;
 }
 
-static const double PRICE_STEPS[] = {2, 1.4, 1.15, 1.05, 4};
+static const double PRICE_STEPS[] = {2, 1.4, 1.15, 1.05, 1.02, 4};
 enum { ROUNDS_OF_A_WIDTH = 2 * COUNT_OF(PRICE_STEPS) };
 
 /* Each step is tried up and down from the best prices so far. Several prices do not always move together. */
@@ -274,7 +275,7 @@ static BeamEvent start_round(Beam *beam, Number incumbent) {
   beam->is_in_round = true;
   number_replace(&beam->left_out, NUMBER_NONE);
   labels_free(&beam->set);
-  beam->set = labels_new(space->words, space->preference.count, &space->objective, beam->solver->ties);
+  beam->set = labels_new(space->words, space->preference, &space->objective, beam->solver->ties);
   return offer(beam, beam->start, STATE_NONE, total_identity(&space->objective), incumbent) ? BEAM_PAUSED
                                                                                             : BEAM_FAILED;
 }

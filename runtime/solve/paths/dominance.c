@@ -85,7 +85,7 @@ static Number learned_floor(const DominanceSearch *self, RankedState ranked) {
   const PathSolver *solver = self->search->solver;
   StateId front = solver->labels ? table_find(&solver->labels->keys, ranked.key) : STATE_NONE;
   Rival rival =
-      front == STATE_NONE ? (Rival){.label = STATE_NONE} : labels_rival(solver->labels, front, ranked.ranks);
+      front == STATE_NONE ? (Rival){.label = STATE_NONE} : labels_rival(solver->labels, front, ranked.ranks, NUMBER_NONE);
   return rival.label == STATE_NONE ? NUMBER_MINUS_INFINITY
                                    : number_subtract(solver->labels_value, rival.spent);
 }
@@ -155,7 +155,7 @@ static bool locate(DominanceSearch *self, const Word *states, size_t count) {
 static bool arrive(DominanceSearch *self, size_t index, StateId parent, size_t depth, Number spent) {
   RankedState ranked = ranking_at(&self->ranking, index);
   StateId front = self->fronts.items[index];
-  Rival rival = labels_rival(&self->set, front, ranked.ranks);
+  Rival rival = labels_rival(&self->set, front, ranked.ranks, spent);
   if (rival_dominates(&self->set, rival, spent)) {
     note_dropped(self, parent, depth, spent, rival.label, rival.spent);
     return true;
@@ -291,7 +291,7 @@ static SearchStatus search_with(PathSearch *search, Ties ties) {
                                        objective->total != TOTAL_MAX,
                           .is_sum = objective->total == TOTAL_SUM,
                           .builds_on_others = !search->is_question,
-                          .set = labels_new(space->words, space->preference.count, objective, ties),
+                          .set = labels_new(space->words, space->preference, objective, ties),
                           .ranking = {space->preference, .words = space->words},
                           .open_list.eager = search->context->budget->eager,
                           .goal = STATE_NONE,

@@ -30,7 +30,7 @@ void ranking_free(Ranking *ranking) {
 enum { ENTRY_LABEL, ENTRY_SPENT, ENTRY_RANKS };
 
 static inline size_t entry_size(const LabelSet *set) {
-  return ENTRY_RANKS + set->rank_count;
+  return ENTRY_RANKS + set->preference.count;
 }
 
 static inline Number *entry_at(const LabelSet *set, const Front *front, size_t index) {
@@ -38,19 +38,31 @@ static inline Number *entry_at(const LabelSet *set, const Front *front, size_t i
 }
 
 static void entry_release(const LabelSet *set, const Number *entry) {
-  for (size_t i = 0; i < set->rank_count; i++) number_release(entry[ENTRY_RANKS + i]);
+  for (size_t i = 0; i < set->preference.count; i++) number_release(entry[ENTRY_RANKS + i]);
 }
 
 static inline int compare_ranks(const LabelSet *set, const Number *a, const Number *b) {
   int order = 0;
-  for (size_t i = 0; !order && i < set->rank_count; i++) order = number_compare(a[i], b[i]);
+  for (size_t i = 0; !order && i < set->preference.count; i++) order = number_compare(a[i], b[i]);
   return order;
 }
 
-/* For `a` before `b` in a front, so that their first ranks are in order already. */
+static bool is_subset(Number a, Number b) {
+  if (number_is_small(a) && number_is_small(b)) return !(a.bits & ~b.bits);
+  NumberView views[2];
+  mpz_srcptr subset = mpq_numref(number_view(a, &views[0]));
+  mpz_t common;
+  mpz_init(common);
+  mpz_and(common, subset, mpq_numref(number_view(b, &views[1])));
+  bool is = !mpz_cmp(common, subset);
+  mpz_clear(common);
+  return is;
+}
+
+/* For `a` before `b` in a front, so that their first ranks are in order already, if they are numbers. */
 static inline bool has_no_higher_rank(const LabelSet *set, const Number *a, const Number *b) {
-  for (size_t i = 1; i < set->rank_count; i++)
-    if (number_less(b[i], a[i])) return false;
+  for (size_t i = !preference_is_of_sets(&set->preference, 0); i < set->preference.count; i++)
+    if (preference_is_of_sets(&set->preference, i) ? !is_subset(a[i], b[i]) : number_less(b[i], a[i])) return false;
   return true;
 }
 
@@ -88,16 +100,22 @@ void labels_find_fronts(LabelSet *set, const Ranking *ranking, size_t count, Ord
     if (set->fronts.items[*id].count) __builtin_prefetch(entry_at(set, &set->fronts.items[*id], 0));
 }
 
-/* With one rank, each entry has spent no more than the one before it, so the nearest is the best. */
-Rival labels_rival(const LabelSet *set, StateId front_id, const Number *ranks) {
+static inline bool has_spent_less(const LabelSet *set, Number a, Number b) {
+  return set->direction > 0 ? number_less(a, b) : number_less(b, a);
+}
+
+/* In a chain each entry has spent no more than the one before it, so the nearest is the best. */
+Rival labels_rival(const LabelSet *set, StateId front_id, const Number *ranks, Number enough) {
   const Front *front = &set->fronts.items[front_id];
   const Number *best = NULL;
-  for (size_t at = count_before(set, front, ranks, true); at--;) {
+  size_t at = count_before(set, front, ranks, true), most = set->is_chain ? 1 : set->most_compared;
+  for (size_t end = at > most ? at - most : 0; at-- > end;) {
     const Number *entry = entry_at(set, front, at);
-    if (has_no_higher_rank(set, entry + ENTRY_RANKS, ranks) &&
-        (!best || set->direction * number_compare(entry[ENTRY_SPENT], best[ENTRY_SPENT]) < 0))
-      best = entry;
-    if (set->rank_count == 1) break;
+    if ((best && !has_spent_less(set, entry[ENTRY_SPENT], best[ENTRY_SPENT])) ||
+        !has_no_higher_rank(set, entry + ENTRY_RANKS, ranks))
+      continue;
+    best = entry;
+    if (at > end && !number_is_none(enough) && has_spent_less(set, best[ENTRY_SPENT], enough)) break;
   }
   if (!best) return (Rival){.label = STATE_NONE};
   return (Rival){(StateId)number_small(best[ENTRY_LABEL]), best[ENTRY_SPENT],
@@ -107,7 +125,7 @@ Rival labels_rival(const LabelSet *set, StateId front_id, const Number *ranks) {
 /* Takes off the entries from `at` on that a new label dominates. */
 static void oust(LabelSet *set, Front *front, size_t at, const Number *ranks, Number spent) {
   size_t kept = at, bytes = entry_size(set) * sizeof(Number);
-  for (; at < front->count; at++) {
+  for (size_t first = at; at < front->count && at - first < set->most_compared; at++) {
     const Number *entry = entry_at(set, front, at);
     Rival newcomer = {0, spent,
                       set->ties == TIES_ARE_KEPT && !compare_ranks(set, entry + ENTRY_RANKS, ranks)};
@@ -115,7 +133,7 @@ static void oust(LabelSet *set, Front *front, size_t at, const Number *ranks, Nu
         has_no_higher_rank(set, ranks, entry + ENTRY_RANKS)) {
       ARRAY_PUSH(&set->ousted, (StateId)number_small(entry[ENTRY_LABEL]));
       entry_release(set, entry);
-    } else if (set->rank_count == 1) {
+    } else if (set->is_chain) {
       break;
     } else if (kept++ != at) {
       memcpy(entry_at(set, front, kept - 1), entry, bytes);
@@ -141,9 +159,13 @@ static void make_room(LabelSet *set, Front *front) {
 
 /* ---- Labels ---- */
 
-LabelSet labels_new(size_t words, size_t rank_count, const Objective *objective, Ties ties) {
+/* Very many sets can be incomparable, as those of one size are. To miss a dominating label costs only time. */
+LabelSet labels_new(size_t words, Preference preference, const Objective *objective, Ties ties) {
+  enum { MOST_SETS_COMPARED = 256 };
   return (LabelSet){.words = words,
-                    .rank_count = rank_count,
+                    .preference = preference,
+.is_chain = preference.count <= 1 && !preference.sets,
+.most_compared = preference.sets ? MOST_SETS_COMPARED : SIZE_MAX,
                     .direction = total_better_start(objective, NUMBER_ZERO, NUMBER_ONE) ? 1 : -1,
                     .ties = ties,
                     .keys = table_of_words(words, 0)};
@@ -180,7 +202,7 @@ StateId labels_add(LabelSet *set, StateId front_id, RankedState ranked, StateId 
   front->count++;
   entry[ENTRY_LABEL] = number_of_small(id);
   entry[ENTRY_SPENT] = spent;
-  for (size_t i = 0; i < set->rank_count; i++) entry[ENTRY_RANKS + i] = number_retain(ranked.ranks[i]);
+  for (size_t i = 0; i < set->preference.count; i++) entry[ENTRY_RANKS + i] = number_retain(ranked.ranks[i]);
   return id;
 }
 

@@ -54,7 +54,10 @@ typedef struct Front {
 typedef enum Ties { TIES_ARE_PRUNED, TIES_ARE_KEPT /* unless both have the same state */ } Ties;
 
 typedef struct LabelSet {
-  size_t words, rank_count;
+  size_t words;
+  Preference preference;
+  bool is_chain;        /* the ranks are in one total order */
+  size_t most_compared; /* with a newcomer, on each side of it */
   int direction; /* 1, or -1 if it is better to have spent more: see total_better_start() */
   Ties ties;
   ARRAY(ParetoLabel) labels;
@@ -65,7 +68,7 @@ typedef struct LabelSet {
   Ordinals ousted;     /* the labels that the latest one took off its front */
 } LabelSet;
 
-LabelSet labels_new(size_t words, size_t rank_count, const Objective *objective, Ties ties);
+LabelSet labels_new(size_t words, Preference preference, const Objective *objective, Ties ties);
 void labels_free(LabelSet *set);
 
 /* The number of the key's front, which may be new and empty. */
@@ -73,14 +76,15 @@ StateId labels_front(LabelSet *set, const Word *key);
 /* The same for each of a ranking's states. */
 void labels_find_fronts(LabelSet *set, const Ranking *ranking, size_t count, Ordinals *fronts);
 
-/* Of the labels whose states dominate a state or equal it, one that has spent least. */
+/* Of the labels whose states dominate a state or equal it, one that has spent least; or any that has spent
+   strictly less than `enough`, unless that is NUMBER_NONE. */
 typedef struct Rival {
   StateId label; /* STATE_NONE if there is none */
   Number spent;  /* borrowed */
   bool is_same;  /* it has that very state */
 } Rival;
 
-Rival labels_rival(const LabelSet *set, StateId front, const Number *ranks);
+Rival labels_rival(const LabelSet *set, StateId front, const Number *ranks, Number enough);
 
 static inline bool rival_dominates(const LabelSet *set, Rival rival, Number spent) {
   if (rival.label == STATE_NONE) return false;
