@@ -152,7 +152,9 @@ static void add_incumbent(const Task *task, Diagnostic *diagnostic) {
   Number achieved = task->context.upper;
   if (task->space->subject != SUBJECT_MODEL || number_is_none(achieved) || task->context.on_plan) return;
   const char *total = show_total(task, achieved);
-  if (total) diagnostic_context(diagnostic, "the best plan so far comes to %s; at a limit, `solve` shows that plan", total);
+  if (total)
+    diagnostic_context(diagnostic, "the best plan so far comes to %s; at a limit, `solve` shows that plan",
+                       total);
 }
 
 static void add_bound(const Task *task, Diagnostic *diagnostic) {

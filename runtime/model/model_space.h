@@ -41,7 +41,7 @@ typedef struct ModelSpace {
   bool may_intern;
   Word first_interned; /* a state is interned if its first word is at least this */
   Pool interned;
-  Preference preference; /* the instance's `prefer` lines, whatever the options say */
+  Preference preference;   /* the instance's `prefer` lines, whatever the options say */
   Pool preferred_elements; /* of the sets in those lines, by their bits */
   bool needs_chance;
   struct Sharing *sharing; /* NULL if draws are never shared */

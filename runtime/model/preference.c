@@ -28,12 +28,13 @@ const char *aids_phrase(Machine *machine, unsigned aids, const char *conjunction
 
 /* ---- Ranks ---- */
 
-static NEVER_INLINE bool refuse_rank(const ModelSpace *space, const IrPreference *line, bool is_set, Value value) {
+static NEVER_INLINE bool refuse_rank(const ModelSpace *space, const IrPreference *line, bool is_set,
+                                     Value value) {
   Machine *machine = space->machine;
   const char *name = space->model->states[line->state]->name;
   if (is_set || value_kind(value) == VALUE_SET) {
     machine_fail(machine, line->span, "`prefer` needs `%s` to be a set always or never, but it becomes %s",
-                        name, machine_describe(machine, value));
+                 name, machine_describe(machine, value));
     return false;
   }
   machine_fail(machine, line->span, "`prefer` needs a number, a bool or a set, but `%s` is %s", name,
@@ -61,7 +62,9 @@ static bool rank_of(ModelSpace *space, size_t index, Value value, Number *rank) 
   if (is_set ? value_kind(value) != VALUE_SET : !is_number && value_kind(value) != VALUE_BOOL)
     return refuse_rank(space, line, is_set, value);
   Number amount = is_number ? value_number(value) : value.bits == VALUE_TRUE.bits ? NUMBER_ONE : NUMBER_ZERO;
-  *rank = is_set ? rank_of_set(space, value, line->more) : line->more ? number_negate(amount) : number_retain(amount);
+  *rank = is_set       ? rank_of_set(space, value, line->more)
+          : line->more ? number_negate(amount)
+                       : number_retain(amount);
   return true;
 }
 
@@ -113,18 +116,23 @@ void model_space_read_preference(ModelSpace *space, Value position) {
   for (size_t i = 0; i < model->preference_count && i < PREFERENCE_MOST_SETS; i++)
     if (value_kind(value_compound(position)->items[model->preferences[i].state]) == VALUE_SET)
       space->preference.sets |= (uint64_t)1 << i;
-  if (is_as_written(space) && !obstacle_to_preference(&space->space)) space->space.preference = space->preference;
+  if (is_as_written(space) && !obstacle_to_preference(&space->space))
+    space->space.preference = space->preference;
 }
 
 static void warn_of_unused(Machine *machine, const IrModel *model, const char *where, const char *what) {
-  Diagnostic *warning = machine_warn(machine, model->preferences->span, "`prefer` is not used %s %s", where, what);
-  if (warning) diagnostic_context(warning, "the answer is right all the same, but this line makes nothing faster");
+  Diagnostic *warning =
+      machine_warn(machine, model->preferences->span, "`prefer` is not used %s %s", where, what);
+  if (warning)
+    diagnostic_context(warning, "the answer is right all the same, but this line makes nothing faster");
 }
 
 static bool warn_of_target(void *context, const IrExpr *target) {
   const ModelSpace *space = context;
-  if (target->op == IR_POSITION && target->model->preference_count && !traits_keeps_instance(space->model, target))
-    warn_of_unused(space->machine, target->model, "after", "a `become` that changes the model or its parameters");
+  if (target->op == IR_POSITION && target->model->preference_count &&
+      !traits_keeps_instance(space->model, target))
+    warn_of_unused(space->machine, target->model, "after",
+                   "a `become` that changes the model or its parameters");
   return true;
 }
 
@@ -136,6 +144,6 @@ void model_space_warn_of_unused_preference(const ModelSpace *space) {
   for (size_t i = 0; model->has_become && i < model->decision_count; i++)
     for (size_t at = 0; at < model->decisions[i].step_count; at++)
       if (model->decisions[i].steps[at].kind == IR_STEP_BECOME)
-        traits_follow_become(space->machine->program, model, model->decisions[i].steps[at].expr, warn_of_target,
-                             (void *)space);
+        traits_follow_become(space->machine->program, model, model->decisions[i].steps[at].expr,
+                             warn_of_target, (void *)space);
 }

@@ -14,7 +14,7 @@ typedef struct BeamCandidate {
   Number promise; /* its optimistic total or, where nothing bounds that, the total if play ended here */
   Number spent;
   double priced; /* the promise plus the prices of its ranks, in a round that has prices; else 0 */
-  uint32_t lot; /* settles ties: the written order would keep all of a layer in one corner */
+  uint32_t lot;  /* settles ties: the written order would keep all of a layer in one corner */
   StateId parent;
   uint32_t index; /* of its state */
   bool is_bounded;
@@ -34,14 +34,14 @@ struct Beam {
   const Space *space;
   SolveContext *context;
   const Word *start;
-  Thinning thinning, leader;     /* of this round, and of the latest that found a plan */
+  Thinning thinning, leader; /* of this round, and of the latest that found a plan */
   uint32_t rounds[THINNING_COUNT];
   size_t efforts[THINNING_COUNT]; /* the sum of those rounds' widths */
   Price *prices;                  /* by rank */
   size_t width, depth, most_depth;
   bool is_in_round;
   LabelSet set;
-  StateId next;                    /* the layer is the labels from here on */
+  StateId next; /* the layer is the labels from here on */
   ARRAY(BeamCandidate) candidates;
   StateList candidate_states;
   Ranking ranking;
@@ -131,7 +131,8 @@ static bool offer(Beam *beam, const Word *state, StateId parent, Number spent, N
     return true;
   }
   uint32_t lot = (uint32_t)(hash_join(words_hash(state, words), beam->width) >> 32);
-  BeamCandidate candidate = {promise, number_retain(spent), 0, lot, parent, (uint32_t)beam->candidates.count, is_bounded};
+  BeamCandidate candidate = {
+      promise, number_retain(spent), 0, lot, parent, (uint32_t)beam->candidates.count, is_bounded};
   state_list_add(&beam->candidate_states, state, words);
   ARRAY_PUSH(&beam->candidates, candidate);
   return true;
@@ -171,17 +172,21 @@ static bool price_candidates(Beam *beam) {
   size_t count = beam->candidates.count, rank_count = beam->space->preference.count;
   if (!ranking_set(&beam->ranking, beam->context, beam->candidate_states.items, count)) return false;
   BeamCandidate *candidates = beam->candidates.items;
-  for (size_t i = 0; i < count; i++) candidates[i].priced = finite_or_zero(number_to_double(candidates[i].promise));
+  for (size_t i = 0; i < count; i++)
+    candidates[i].priced = finite_or_zero(number_to_double(candidates[i].promise));
   for (size_t r = 0; r < rank_count; r++) {
     if (preference_is_of_sets(&beam->space->preference, r)) continue;
     Price *price = &beam->prices[r];
     const Number *ranks = beam->ranking.ranks.items + r;
     for (size_t i = 1; beam->rounds[KEEP_THE_CHEAPEST] == 1 && i < count; i++) {
-      price->promises += finite_or_zero(fabs(number_to_double(candidates[i].promise) - number_to_double(candidates->promise)));
-      price->ranks += finite_or_zero(fabs(number_to_double(ranks[i * rank_count]) - number_to_double(*ranks)));
+      price->promises += finite_or_zero(
+          fabs(number_to_double(candidates[i].promise) - number_to_double(candidates->promise)));
+      price->ranks +=
+          finite_or_zero(fabs(number_to_double(ranks[i * rank_count]) - number_to_double(*ranks)));
     }
     double each = price->factor * price->promises / price->ranks / (double)rank_count;
-    for (size_t i = 0; i < count; i++) candidates[i].priced += finite_or_zero(each * number_to_double(ranks[i * rank_count]));
+    for (size_t i = 0; i < count; i++)
+      candidates[i].priced += finite_or_zero(each * number_to_double(ranks[i * rank_count]));
   }
   return true;
 }

@@ -2,8 +2,9 @@
    most promising labels of each. The next is twice as wide, and drops whatever cannot beat the best plan so
    far. No plan is better than the best that a round has left out, so each also proves a bound.
 
-   Without a good `bound` the most promising labels are those that have used up their resources. So where there
-   is a `prefer`, some rounds charge a price for each resource, and others keep labels from all along the Pareto fronts. */
+   Without a good `bound` the most promising labels are those that have used up their resources. So where
+   there is a `prefer`, some rounds charge a price for each resource, and others keep labels from all along
+   the Pareto fronts. */
 #ifndef ORMSC_RUNTIME_SOLVE_PATHS_BEAM_H
 #define ORMSC_RUNTIME_SOLVE_PATHS_BEAM_H
 

@@ -84,8 +84,8 @@ static bool has_circle(const DominanceSearch *self) {
 static Number learned_floor(const DominanceSearch *self, RankedState ranked) {
   const PathSolver *solver = self->search->solver;
   StateId front = solver->labels ? table_find(&solver->labels->keys, ranked.key) : STATE_NONE;
-  Rival rival =
-      front == STATE_NONE ? (Rival){.label = STATE_NONE} : labels_rival(solver->labels, front, ranked.ranks, NUMBER_NONE);
+  Rival rival = front == STATE_NONE ? (Rival){.label = STATE_NONE}
+                                    : labels_rival(solver->labels, front, ranked.ranks, NUMBER_NONE);
   return rival.label == STATE_NONE ? NUMBER_MINUS_INFINITY
                                    : number_subtract(solver->labels_value, rival.spent);
 }

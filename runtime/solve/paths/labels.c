@@ -62,7 +62,8 @@ static bool is_subset(Number a, Number b) {
 /* For `a` before `b` in a front, so that their first ranks are in order already, if they are numbers. */
 static inline bool has_no_higher_rank(const LabelSet *set, const Number *a, const Number *b) {
   for (size_t i = !preference_is_of_sets(&set->preference, 0); i < set->preference.count; i++)
-    if (preference_is_of_sets(&set->preference, i) ? !is_subset(a[i], b[i]) : number_less(b[i], a[i])) return false;
+    if (preference_is_of_sets(&set->preference, i) ? !is_subset(a[i], b[i]) : number_less(b[i], a[i]))
+      return false;
   return true;
 }
 
@@ -159,13 +160,14 @@ static void make_room(LabelSet *set, Front *front) {
 
 /* ---- Labels ---- */
 
-/* Very many sets can be incomparable, as those of one size are. To miss a dominating label costs only time. */
+/* Very many sets can be incomparable, as those of one size are. To miss a dominating label costs only time.
+ */
 LabelSet labels_new(size_t words, Preference preference, const Objective *objective, Ties ties) {
   enum { MOST_SETS_COMPARED = 256 };
   return (LabelSet){.words = words,
                     .preference = preference,
-.is_chain = preference.count <= 1 && !preference.sets,
-.most_compared = preference.sets ? MOST_SETS_COMPARED : SIZE_MAX,
+                    .is_chain = preference.count <= 1 && !preference.sets,
+                    .most_compared = preference.sets ? MOST_SETS_COMPARED : SIZE_MAX,
                     .direction = total_better_start(objective, NUMBER_ZERO, NUMBER_ONE) ? 1 : -1,
                     .ties = ties,
                     .keys = table_of_words(words, 0)};

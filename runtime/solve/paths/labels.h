@@ -58,7 +58,7 @@ typedef struct LabelSet {
   Preference preference;
   bool is_chain;        /* the ranks are in one total order */
   size_t most_compared; /* with a newcomer, on each side of it */
-  int direction; /* 1, or -1 if it is better to have spent more: see total_better_start() */
+  int direction;        /* 1, or -1 if it is better to have spent more: see total_better_start() */
   Ties ties;
   ARRAY(ParetoLabel) labels;
   StateList states; /* by label */
