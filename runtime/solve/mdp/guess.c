@@ -4,7 +4,8 @@
    Moves can differ by far less than a double can show: in a wide grid, only by the chance of drifting to a
    distant wall. So the values are refined as the solution of a linear system is. With V the values so far, a
    move's advantage c + P V - V is found exactly. The process whose costs are the advantages has the same
-   optimal policies, and its values are what V still lacks. */
+   optimal policies, and its values are what V still lacks. The adversary keeps to the picks that are best
+   by V until the next refinement. */
 #include <math.h>
 
 #include "runtime/solve/mdp/process.h"
@@ -60,7 +61,7 @@ static Number whole_number(double x) {
   return number_take_mpq(whole);
 }
 
-/* It also improves the adversary's picks. */
+/* Unless it refines, it also improves the adversary's picks. */
 static double estimate(const FloatIteration *guess, const Outcome *outcome) {
   const Trees *trees = &guess->process->trees;
   double worth = 0;
@@ -77,6 +78,7 @@ static double estimate(const FloatIteration *guess, const Outcome *outcome) {
   uint32_t *pick = &guess->process->picks[outcome - trees->outcomes.items];
   const Outcome *first = outcome + *pick;
   worth = estimate(guess, first);
+  if (guess->advantages) return worth;
   EACH_BRANCH (branch, outcome) {
     double rival = branch == first ? worth : estimate(guess, branch);
     if (!clearly_less(guess, worth, rival)) continue;
@@ -208,7 +210,8 @@ static bool find_advantages(FloatIteration *guess, const Number *values, Number 
   bool going = true;
   for (uint32_t move = 0; going && move < process->move_count; move++) {
     const Outcome *root = trees_root(trees, move);
-    if (process->allowed[move] && scaled_move(&evaluator, root, trees->parts.items, NULL))
+    uint32_t *picks = process->has_adversary ? process->picks + trees->moves.items[move].outcome : NULL;
+    if (process->allowed[move] && scaled_move(&evaluator, root, trees->parts.items, picks))
       guess->advantages[move] = advantage_of(&evaluator, values[process->state_of[move]]);
     going = budget_spend(process->budget, scaled_work(&evaluator, root->size));
   }
@@ -219,7 +222,7 @@ static bool find_advantages(FloatIteration *guess, const Number *values, Number 
 static void refine(FloatIteration *guess, uint32_t *kept) {
   const Process *process = guess->process;
   bool pays = process->trees.outcomes.count / process->count <= process->count / REFINEMENT_GAIN;
-  if (process->has_adversary || !(pays || process->budget->eager)) return;
+  if (!pays && !process->budget->eager) return;
   Number *values = memory_zeroed(process->count, sizeof *values), denominator = NUMBER_ONE;
   for (size_t round = 0, fewest = SIZE_MAX, idle = 0; round < MOST_REFINEMENTS; round++) {
     double largest = largest_value(guess);
