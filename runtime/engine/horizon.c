@@ -141,8 +141,10 @@ Value horizon_value(Session *session, Span span, Value position, Value choice, u
   task_open(&task, session, span, position, options);
   Request request;
   bool is_requested = task_request_value(&task, is_policy ? VALUE_NONE : choice, &request);
-  request.within = family_of_model(space_of(task.space)) == FAMILY_MDP ? within : 0;
+  request.within = task.within = family_of_model(space_of(task.space)) == FAMILY_MDP ? within : 0;
+  task.takes_within = true;
   Value value = is_requested ? solve(&task, request, steps) : VALUE_NONE;
+  if (!value_is_none(value)) summary_warn_if_slow(&task);
   task_close(&task);
   return value;
 }

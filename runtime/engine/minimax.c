@@ -36,8 +36,10 @@ Value minimax_answer(Session *session, const Call *call) {
   bool asks_value = call->builtin == BUILTIN_VALUE;
   if (asks_value ? !minimax_check_choice(call) : call->builtin != BUILTIN_PLAN && !check_player(call))
     return VALUE_NONE;
-  return position_answer(session, call->span, call->builtin, call->arguments[0],
-                         asks_value ? call->arguments[1] : VALUE_NONE);
+  if (asks_value)
+    return position_value(session, call, call->arguments[0], call->arguments[1],
+                          estimates_within(session, call));
+  return position_answer(session, call->span, call->builtin, call->arguments[0], VALUE_NONE);
 }
 
 /* ---- Searches to a depth ---- */

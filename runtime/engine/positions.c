@@ -44,8 +44,9 @@ static Value answer_value(Task *task, Value decision, ValueTolerance tolerance) 
   Result result = {0};
   bool ok = task_request_value(task, decision, &request);
   request.within = task->within = tolerance.within;
+  task->takes_within = tolerance.is_written;
   ok = ok && task_solve(task, task->start, request, &result);
-  if (ok && tolerance.is_written) summary_warn_if_slow(task);
+  if (ok) summary_warn_if_slow(task);
   if (ok && !result.feasible && value_is_none(decision) && !task->outer && has_nature(task))
     note_infeasible(task);
   Value value = ok ? value_of_number(number_retain(result.lower)) : VALUE_NONE;
@@ -171,6 +172,7 @@ bool position_solve(Solution *solution) {
   Request request = {.wants = wants_of_report(&task, solution),
                      .within = estimates_of_run(solution->session)};
   task.within = request.within;
+  task.takes_within = true;
   bool ok = task_solve(&task, task.start, request, result);
   if (ok && result->method == METHOD_FLOATING_POINT && !result->feasible) {
     /* It is the exact solver that finds the reason. */

@@ -198,8 +198,8 @@ static Cause find_cause(const Task *task, Span *spot) {
       (!spot->source || task->context.branches >= hottest.work / 4))
     return space->has_chance || space->has_adversary ? CAUSE_DRAWS : CAUSE_DECISIONS;
   if (spot->source) return CAUSE_COSTLY_LINE;
-  bool has_stalled =
-      work / visits >= COSTLY_WORK && now.work_between_states - start.work_between_states > work / 2;
+  bool has_stalled = (work / visits >= COSTLY_WORK || task->context.method == METHOD_FLOATING_POINT) &&
+                     now.work_between_states - start.work_between_states > work / 2;
   if (has_stalled) return CAUSE_CALCULATION;
   /* A kernel has no profile, and charges for the longest that its loops could be; so the clock must agree. */
   bool is_slow =
@@ -294,8 +294,9 @@ static bool is_slowed_by_exactness(const Task *task, Cause cause) {
   bool has_explored = now.work_between_states - start.work_between_states > (now.work - start.work) / 2;
   bool calculates = cause == CAUSE_LONG_NUMBERS || cause == CAUSE_CALCULATION ||
                     (cause == CAUSE_MANY_STATES && has_explored);
-  return calculates && task->space->subject == SUBJECT_MODEL && family_of_model(space) == FAMILY_MDP &&
-         task->context.method && task->context.method != METHOD_FLOATING_POINT &&
+  bool has_nature =
+      task->space->subject == SUBJECT_MODEL ? family_of_model(space) == FAMILY_MDP : space->has_chance;
+  return calculates && task->takes_within && has_nature && task->context.method != METHOD_FLOATING_POINT &&
          (space->objective.total == TOTAL_SUM || space->objective.total == TOTAL_AVERAGE);
 }
 
@@ -305,12 +306,19 @@ static void suggest_within(const Task *task, Diagnostic *diagnostic) {
   if (task->within > 0 && session_method(task->session))
     buffer_format(&help, "`within` has no effect under `%s`", machine_word(machine, ORMSC_WORD_METHOD));
   else if (task->within > 0)
-    buffer_add(&help, "floating point could not prove so small an error here: try a larger `within`");
+    buffer_add(&help, "floating point could not prove that error here, so the exact method took over; "
+                      "a larger `within` may help");
   else
     buffer_add(&help, "if a few decimal places will do, `value(…, within = 1e-6)` is far faster");
   if (task->within <= 0 && task->session->settings.within <= 0)
     buffer_format(&help, ", and so is a run with `%s 1e-6`", machine_word(machine, ORMSC_WORD_WITHIN));
   add_help_once(diagnostic, machine_keep(machine, &help));
+}
+
+bool session_would_gain_by_estimate(const Session *session) {
+  const Task *task = session->task;
+  return task && !task->outer && task->within <= 0 && session->settings.within <= 0 &&
+         is_slowed_by_exactness(task, find_cause(task, &(Span){0}));
 }
 
 void summary_warn_if_slow(Task *task) {

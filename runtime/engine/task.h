@@ -54,7 +54,8 @@ typedef struct Task {
   Word *start; /* the position's state, not reduced by symmetry */
   double started;
   Counts at_start;
-  double within; /* the error that its question allows, for messages */
+  double within;     /* the error that its question allows, for messages */
+  bool takes_within; /* its question is a `solve`, or a `value` that the program has written */
   struct Task *outer;
 } Task;
 

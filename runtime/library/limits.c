@@ -11,7 +11,7 @@ enum {
   RESERVE_BYTES = 1 << 20, /* kept back for the last message */
 };
 
-static const double PROGRESS_DELAY = 1, PROGRESS_INTERVAL = 0.2;
+static const double PROGRESS_DELAY = 1, PROGRESS_INTERVAL = 0.2, SUGGESTION_DELAY = 3;
 /* A solver gets longer, since its own summary says more than a watchdog can. */
 static const double GRACE_SECONDS = 0.25, SOLVER_GRACE_SECONDS = 2;
 
@@ -78,6 +78,10 @@ static void show_progress(void *context, const Budget *budget) {
       budget->states ? document_format(texts, "%s %s, ", document_count(texts, budget->states), visits) : "";
   const char *line = document_format(texts, "working: %s%s%zu MB, %.0f s", gap, states,
                                      budget_memory(budget, ORMSC_MEMORY_USED) >> 20, elapsed);
+  if (elapsed >= SUGGESTION_DELAY && ormsc->query && ormsc->query->kind != IR_QUERY_ASSERT &&
+      session_would_gain_by_estimate(ormsc->session))
+    line = document_format(texts, "%s; try %s 1e-6", line,
+                           machine_word(session_machine(ormsc->session), ORMSC_WORD_WITHIN));
   output_send(ormsc, (OrmscOutput){ORMSC_IS_PROGRESS, .text = line});
   document_free(texts);
 }

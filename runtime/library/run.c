@@ -30,7 +30,8 @@ static bool fill_document(Ormsc *ormsc, const IrQuery *query, const Values *cell
   return true;
 }
 
-/* A report has the ± in its headline. Other results are bare numbers, so a warning goes with the first. */
+/* A report has the ± in its headline. Other results are bare numbers, so a warning goes with the first.
+   A typeset page is read without the warning, so there each also gets a note. */
 static void mark_estimates(Ormsc *ormsc, const IrQuery *query, Document *document) {
   Machine *machine = session_machine(ormsc->session);
   const char *within = report_error(document, ormsc->options->within);
@@ -50,9 +51,14 @@ static bool evaluate(Ormsc *ormsc, const IrQuery *query, Document *document) {
   NumberStyle style = machine->digits;
   Values cells = {0};
   bool answered = query_evaluate(machine, query, &cells);
-  if (answered && session_shows_estimates(ormsc->session, query)) mark_estimates(ormsc, query, document);
+  bool is_estimate = answered && session_shows_estimates(ormsc->session, query);
+  if (is_estimate) mark_estimates(ormsc, query, document);
   answered = answered && fill_document(ormsc, query, &cells, document);
   machine->digits = style;
+  bool is_typeset = ormsc->options->format == ORMSC_LATEX || ormsc->options->format == ORMSC_HTML;
+  if (answered && is_estimate && is_typeset && query->kind != IR_QUERY_SOLVE)
+    document_note(document, "The values of models are estimates, each ± %s.",
+                  report_error(document, ormsc->options->within));
   if (answered) slips_warn_infeasible(ormsc->session, &cells);
   values_free(&cells);
   return answered;

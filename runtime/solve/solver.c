@@ -68,6 +68,14 @@ const char *solver_objection(const Solver *solver, Method method) {
   return method_objection(method, solver->space, solver->paths ? solver->paths->floor : NUMBER_NONE);
 }
 
+/* False if the exact method is to answer, or on a failure. */
+static bool estimate(Solver *solver, SolveContext *context, const Word *state, Request request,
+                     Result *result) {
+  if (request.within <= 0 || request.method) return false;
+  if (!solver->estimator) solver->estimator = estimator_new(solver->options.family == FAMILY_MINIMAX);
+  return estimator_solve(solver->estimator, context, state, request, result);
+}
+
 static bool solve_model(Solver *solver, SolveContext *context, const Word *state, Request request,
                         Result *result) {
   if (request.method && (context->objection = solver_objection(solver, request.method)))
@@ -75,12 +83,8 @@ static bool solve_model(Solver *solver, SolveContext *context, const Word *state
   if (request.wants & WANT_STAGES) return stages_find(context, state, request.most_states, result);
   if (solver->paths && request.wants & WANT_ROUNDS) return rounds_record(context, state, request, result);
   if (solver->paths) return path_solve(solver->paths, context, state, request, result);
-  if (request.within > 0 && !request.method) {
-    if (!solver->estimator) solver->estimator = estimator_new();
-    if (estimator_solve(solver->estimator, context, state, request, result)) return true;
-    if (context->failure) return false;
-  }
-  if (!mdp_solve(solver->mdp, context, state, request, result)) return false;
+  if (estimate(solver, context, state, request, result)) return true;
+  if (context->failure || !mdp_solve(solver->mdp, context, state, request, result)) return false;
   return !(request.wants & (WANT_PLAN | WANT_ALL_PLANS)) ||
          mdp_find_plans(solver->mdp, context, &solver->options.plain, state, request, result);
 }
@@ -105,7 +109,9 @@ static bool solve_in_family(Solver *solver, SolveContext *context, const Word *s
     return solve_combinatorial(solver, context, state, request, result);
   if (request.method == METHOD_ALPHA_BETA || request.method == METHOD_DEPTH_LIMITED)
     return searcher_solve(context, state, request, result);
-  return minimax_solve(&solver->minimax, context, &solver->options.plain, state, request, result);
+  if (solver->space->has_chance && estimate(solver, context, state, request, result)) return true;
+  return !context->failure &&
+         minimax_solve(&solver->minimax, context, &solver->options.plain, state, request, result);
 }
 
 bool solver_solve(Solver *solver, SolveContext *context, const Word *state, Request request, Result *result) {

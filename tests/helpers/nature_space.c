@@ -4,6 +4,7 @@ static bool expand(void *context, const Word *state, Expansion *expansion) {
   const NatureSpace *space = context;
   const Expansion *stored = &space->states[*state];
   expansion->terminal = stored->terminal;
+  expansion->mover = stored->mover;
   if (stored->terminal) expansion->terminal_amount = stored->terminal_amount;
   expansion->move_count = stored->move_count;
   ARRAY_EACH (successor, &stored->successors) ARRAY_PUSH(&expansion->successors, *successor);

@@ -2,6 +2,7 @@
 #include "runtime/solve/estimate/estimator.h"
 
 #include "runtime/solve/estimate/graph.h"
+#include "runtime/solve/minimax/solver.h"
 #include "support/random.h"
 #include "tests/helpers/nature_space.h"
 #include "tests/helpers/testing.h"
@@ -197,7 +198,7 @@ static void check_mixture(Mixture mixture) {
     Trial trial;
     trial_start(&trial, random_space(&mixture, seed));
     trial.budget.eager = seed % 2;
-    Estimator *estimator = estimator_new();
+    Estimator *estimator = estimator_new(false);
     Request request = {.within = seed % 3 ? 1e-4 : 0.5};
     uint32_t choices[MOST_STATES];
     bool all = true;
@@ -258,28 +259,94 @@ static void rounding_errors_add_up_along_a_walk(void **state) {
   buffer_free(&text);
 }
 
+/* ---- Minimax games ---- */
+
+/* The first three states are terminal. Few steps have a reward, since none on a cycle may. */
+static NatureSpace *random_game(uint64_t seed) {
+  Random random = {seed};
+  Buffer text = {0};
+  int count = 4 + roll(&random, 6);
+  buffer_format(&text, "=%d/7; =%d/7; =%d/7", roll(&random, 20) - 15, roll(&random, 20) - 10,
+                roll(&random, 20) - 5);
+  for (int state = 3; state < count; state++)
+    for (int move = 0, moves = 1 + roll(&random, 3); move < moves; move++) {
+      int reward = roll(&random, 15) ? 0 : roll(&random, 5) - 2, first = roll(&random, count),
+          second = roll(&random, count);
+      buffer_format(&text, "%c (1/3:%d>%d 2/3:0>%d)", move ? ',' : ';', reward, first,
+                    roll(&random, 3) ? second : first);
+    }
+  NatureSpace *game = nature_space_parse(buffer_string(&text));
+  buffer_free(&text);
+  for (int state = 0; state < count; state++)
+    game->states[state].mover = roll(&random, 2) ? PLAYER_LEFT : PLAYER_RIGHT;
+  return game;
+}
+
+static bool solve_game(Trial *trial, Word state, Result *result) {
+  MinimaxSolver solver = minimax_solver_new(&trial->space->space);
+  *result = (Result){0};
+  bool solved = minimax_solve(&solver, &trial->context, &trial->space->space, &state, (Request){0}, result);
+  minimax_solver_free(&solver);
+  return solved;
+}
+
+/* The value stays as near when one player is bound to the choices. A refused game must get no estimate. */
+static void games(void **state) {
+  (void)state;
+  int estimated = 0;
+  for (uint64_t seed = 0; seed < 5 * ROUNDS; seed++) {
+    Trial trial;
+    trial_start(&trial, random_game(seed));
+    Estimator *estimator = estimator_new(true);
+    Request request = {.within = 1e-6};
+    Result estimates[MOST_STATES] = {0}, exact;
+    Word known = 0;
+    while (known < trial.space->count &&
+           estimator_solve(estimator, &trial.context, &known, request, &estimates[known]))
+      known++;
+    estimated += known == trial.space->count;
+    for (int pass = 0; pass < 1 + (known == trial.space->count); pass++)
+      for (Word at = 0; at < known; at++) {
+        assert_true(solve_game(&trial, at, &exact));
+        assert_near(&exact, &estimates[at], request.within);
+        result_free(&exact);
+        Expansion *own = &trial.space->states[at];
+        if (known < trial.space->count || pass || own->terminal || own->mover != seed % 2) continue;
+        own->moves.items[0] = own->moves.items[estimates[at].choice];
+        own->moves.count = own->move_count = 1;
+      }
+    for (Word at = 0; at < known; at++) result_free(&estimates[at]);
+    estimator_free(estimator);
+    trial_free(&trial);
+  }
+  assert_in_range(estimated, 2 * ROUNDS, 5 * ROUNDS);
+}
+
 /* ---- Near ties in the exact method ---- */
 
 /* A grid in which a step slips sideways, to each side once in a thousand times. Going right and going down
    differ only by the chance of slipping all the way to a wall. */
-static Process slippery_grid(uint32_t side, Budget *budget) {
+static Process slippery_grid(uint32_t side, bool adversary, Budget *budget) {
   static const int STEPS[][2] = {{0, 1}, {1, 0}, {0, -1}, {-1, 0}};
   Trees trees = {0};
   for (int cell = 0, last = (int)side - 1; cell < (int)(side * side); cell++) {
-    Outcome outcomes[16];
+    Outcome outcomes[20];
     Move moves[4];
-    uint32_t parts[16];
-    for (uint32_t at = 0; at < 16; at++) {
-      uint32_t move = at / 4, branch = at % 4;
-      const int *step = STEPS[(move + branch + 2) % 4];
+    uint32_t parts[12], count = 0;
+    for (uint32_t at = 0; at < 12; at++) {
+      uint32_t move = at / 3, branch = at % 3;
+      if (!branch) {
+        moves[move] = (Move){.outcome = count};
+        if (adversary) outcomes[count++] = (Outcome){OUTCOME_ADVERSARY, .size = 5, .probability = NUMBER_ONE};
+        outcomes[count++] = (Outcome){OUTCOME_CHANCE, .size = 4, .probability = NUMBER_ONE};
+      }
+      const int *step = STEPS[(move + branch + 3) % 4];
       int row = cell / (int)side + step[0], column = cell % (int)side + step[1];
       parts[at] = row < 0 || row > last || column < 0 || column > last
                       ? (uint32_t)cell
                       : (uint32_t)row * side + (uint32_t)column;
-      moves[move] = (Move){.outcome = 4 * move};
-      outcomes[at] = branch ? (Outcome){OUTCOME_CERTAIN, 1,  number_of_ratio(branch == 2 ? 998 : 1, 1000),
-                                        NUMBER_ONE,      at, parts[at] != side * side - 1}
-                            : (Outcome){OUTCOME_CHANCE, .size = 4, .probability = NUMBER_ONE};
+      outcomes[count++] = (Outcome){OUTCOME_CERTAIN, 1,  number_of_ratio(branch == 1 ? 998 : 1, 1000),
+                                    NUMBER_ONE,      at, parts[at] != side * side - 1};
     }
     trees_add_state(&trees, &(Choices){4, moves, outcomes, parts}, TOTAL_SUM);
   }
@@ -288,13 +355,16 @@ static Process slippery_grid(uint32_t side, Budget *budget) {
 
 static void one_exact_solve_confirms_the_guess(void **state) {
   (void)state;
-  Budget budget = {0};
-  Process process = slippery_grid(20, &budget);
-  bool changed = true;
-  assert_true(ending_make_sure(&process) && guess_policy(&process) && iteration_evaluate(&process) &&
-              iteration_improve(&process, &changed));
-  assert_false(changed);
-  process_free(&process);
+  for (int adversary = 0; adversary < 2; adversary++) {
+    Budget budget = {0};
+    Process process = slippery_grid(20, adversary, &budget);
+    bool changed = true;
+    assert_int_equal(process.has_adversary, adversary);
+    assert_true(ending_make_sure(&process) && guess_policy(&process) && iteration_evaluate(&process) &&
+                iteration_improve(&process, &changed));
+    assert_false(changed);
+    process_free(&process);
+  }
 }
 
 int main(void) {
@@ -302,6 +372,7 @@ int main(void) {
       cmocka_unit_test(totals),
       cmocka_unit_test(discounts),
       cmocka_unit_test(averages),
+      cmocka_unit_test(games),
       cmocka_unit_test(rounding_errors_add_up_along_a_walk),
       cmocka_unit_test(one_exact_solve_confirms_the_guess),
   };

@@ -1,5 +1,5 @@
 /* What `solve` says about a minimax game. */
-#include "runtime/report/report.h"
+#include "runtime/report/model/model.h"
 
 #include "runtime/engine/position_graph.h"
 #include "runtime/engine/replay.h"
@@ -123,7 +123,9 @@ static bool show_decision_values(Report *report, const Solution *solution, const
     table_text_row(table, name_move(report, solution->subject, decisions->items[move]),
                    report_number(report, result.lower), NULL);
     table_answer(table);
-    if (number_equal(result.lower, solution->result.lower)) table_mark(table);
+    if (solution->result.error > 0 ? move == solution->result.choice
+                                   : number_equal(result.lower, solution->result.lower))
+      table_mark(table);
     result_free(&result);
   }
   return ok;
@@ -162,7 +164,8 @@ static bool add_advice(Report *report, const Solution *solution, Table *table, V
 
 static bool show_strategies(Report *report, const Solution *solution) {
   Value position = solution->subject;
-  document_heading(report->document, "Best play, in the positions that it reaches");
+  document_heading(report->document, "%s play, in the positions that it reaches",
+                   solution->result.error > 0 ? "Nearly best" : "Best");
   Table *sheet = document_table(report->document);
   add_state_columns(sheet, position_model(position));
   table_column(sheet, ALIGN_LEFT, "turn");
@@ -188,10 +191,14 @@ static void add_fields(Json *fields, const Solution *solution, const Values *dec
   static const char *const ends[] = {
       [PLAN_ENDS] = "terminal", [PLAN_MEETS_CHANCE] = "chance", [PLAN_REPEATS] = "cycle"};
   const Result *result = &solution->result;
-  const Compound *line = value_compound(solution->plan);
   json_text(fields, "method", method_title(result->method));
   json_count(fields, "states", result->state_count);
   json_text(fields, "turn", player_name(minimax_mover(solution->subject)));
+  if (result->error > 0) {
+    if (decisions->count) json_value(fields, "decision", decisions->items[result->choice]);
+    return;
+  }
+  const Compound *line = value_compound(solution->plan);
   Json *best = json_array(fields, "best");
   ARRAY_EACH (move, &result->best) json_value(best, NULL, decisions->items[*move]);
   json_values(fields, "plan", line->items, line->count);
@@ -203,27 +210,33 @@ static void add_fields(Json *fields, const Solution *solution, const Values *dec
 }
 
 static bool show_play(Report *report, const Solution *solution, const Values *decisions) {
-  bool by_chance = solution->result.plan.end == PLAN_MEETS_CHANCE;
+  bool is_estimate = solution->result.error > 0;
+  bool by_chance = is_estimate || solution->result.plan.end == PLAN_MEETS_CHANCE;
   bool shows_answers = !report->document->is_worksheet;
-  if (shows_answers) {
+  if (shows_answers && !is_estimate) {
     say_best(report, solution, decisions);
     say_length(report, solution);
   } else {
     document_paragraph(report->document, "%s moves first, and should play %s.",
-                       player_name(minimax_mover(solution->subject)), DOCUMENT_BLANK);
+                       player_name(minimax_mover(solution->subject)),
+                       shows_answers
+                           ? name_move(report, solution->subject, decisions->items[solution->result.choice])
+                           : DOCUMENT_BLANK);
   }
   bool weighs_decisions = (by_chance || report->options.explain) && decisions->count > 1;
   if (weighs_decisions && !show_decision_values(report, solution, decisions)) return false;
   if (shows_answers && !(by_chance ? show_strategies : show_line)(report, solution)) return false;
-  return !report->options.explain || report_minimax_search(report, solution->subject);
+  if (!is_estimate) return !report->options.explain || report_minimax_search(report, solution->subject);
+  report_estimate_note(report, solution);
+  if (report->options.explain) report_estimate_work(report, solution);
+  return true;
 }
 
-static bool add_blocks(Report *report, const Solution *solution, const Values *decisions) {
+static bool add_blocks(Report *report, const Solution *solution, const Values *decisions, const char *value) {
   Document *document = report->document;
   const Result *result = &solution->result;
   document_headline(document, report_method(report, result), "%s: %s %s for Left", report_title(report),
-                    position_model(solution->subject)->has_chance ? "expected value" : "value",
-                    report_number(report, result->lower));
+                    position_model(solution->subject)->has_chance ? "expected value" : "value", value);
   if (!decisions->count)
     document_paragraph(document, "Play has ended already.");
   else if (!show_play(report, solution, decisions))
@@ -242,9 +255,14 @@ bool report_minimax(Report *report, const Solution *solution) {
   Moves moves = {0};
   bool ok = moves_list(report->machine, report->span, solution->subject, &moves);
   json_text(report->document->fields, "kind", "minimax");
-  json_number(report->document->fields, "value", solution->result.lower);
+  const Result *result = &solution->result;
+  report->style.decimals |= result->error > 0;
+  json_number(report->document->fields, "value", result->lower);
+  const char *value = result->error > 0
+                          ? report_estimate(report, result->lower, result->error, report->document->fields)
+                          : report_number(report, result->lower);
   if (ok && report->options.json) add_fields(report->document->fields, solution, &moves.decisions);
-  ok = ok && (report->options.json || add_blocks(report, solution, &moves.decisions));
+  ok = ok && (report->options.json || add_blocks(report, solution, &moves.decisions, value));
   moves_free(&moves);
   return ok;
 }

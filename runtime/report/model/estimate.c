@@ -28,9 +28,10 @@ const char *report_estimate(Report *report, Number estimate, double error, Json 
 void report_estimate_note(Report *report, const Solution *solution) {
   if (solution->result.choice == NO_MOVE) return;
   document_note(report->document,
-                "The values are estimates, each ± %s before a table rounds it. The policy is proven to lose "
+                "The values are estimates, each ± %s before a table rounds it. %s is proven to lose "
                 "no more than that against an optimal one.",
-                report_error(report->document, solution->result.error));
+                report_error(report->document, solution->result.error),
+                subject_of(solution->subject) == SUBJECT_MINIMAX ? "Each player's strategy" : "The policy");
 }
 
 void report_estimate_work(Report *report, const Solution *solution) {

@@ -13,8 +13,8 @@ struct Estimator {
   double hopeless; /* the greatest `within` that could not be proven */
 };
 
-Estimator *estimator_new(void) {
-  return memory_zeroed(1, sizeof(Estimator));
+Estimator *estimator_new(bool is_game) {
+  return memory_copy(&(Estimator){.table.is_game = is_game}, 1, sizeof(Estimator));
 }
 
 static void forget(Estimator *estimator) {
@@ -125,19 +125,60 @@ static bool prove(Estimator *estimator, SolveContext *context, const Word *state
   return false;
 }
 
+/* The same for moves with the same outcomes, in whatever order. */
+static uint64_t hash_move(const Choices *choices, size_t move) {
+  const Outcome *root = choices_tree(choices, move);
+  uint64_t sum = 0;
+  for (const Outcome *leaf = root; leaf < root + root->size; leaf++) {
+    if (leaf->kind != OUTCOME_CERTAIN) continue;
+    uint64_t parts = 0;
+    for (uint32_t i = 0; i < leaf->part_count; i++)
+      parts += hash_join(0, choices->parts[leaf->first_part + i]);
+    sum += hash_join(hash_join(parts, number_hash(leaf->amount)), number_hash(leaf->probability));
+  }
+  return sum;
+}
+
+/* Under symmetry, a state that is not the stored one seems to be left for good, so that a wait, or under an
+   average any move, looks as good as the best. But play may return to it, so it must choose as the stored
+   state does. False if it has no such move. */
+static bool copy_stored_choice(MdpSolver *states, SolveContext *context, StateId id) {
+  const Space *space = context->space;
+  Word state[space->words];
+  words_copy(state, table_key(&states->table, id), space->words);
+  if (!space->reduce(space->context, state))
+    return solve_fail(context, FAILURE_MODEL, table_key(&states->table, id));
+  StateId stored = table_find(&states->table, state);
+  if (stored == id || stored == STATE_NONE || states->choices.items[stored] == NO_MOVE) return true;
+  NumberedMoves lookup = {0};
+  bool found = false, going = results_expand(states, context, stored, &lookup);
+  uint64_t wanted = going ? hash_move(&lookup.choices, states->choices.items[stored]) : 0;
+  going = going && results_expand(states, context, id, &lookup);
+  for (uint32_t move = 0; going && !found && move < lookup.choices.count; move++)
+    if ((found = hash_move(&lookup.choices, move) == wanted)) states->choices.items[id] = move;
+  results_free_lookup(&lookup);
+  return found;
+}
+
 bool estimator_solve(Estimator *estimator, SolveContext *context, const Word *state, Request request,
                      Result *result) {
   Total total = context->space->objective.total;
   if ((total != TOTAL_SUM && total != TOTAL_AVERAGE) || request.within <= estimator->hopeless) return false;
   context->method = METHOD_FLOATING_POINT;
   FloatBounds bounds;
-  if (!prove(estimator, context, state, request, &bounds)) return false;
+  uint64_t states_before = context->states;
+  if (!prove(estimator, context, state, request, &bounds)) {
+    if (!context->failure) context->states = states_before; /* the exact solver counts them again */
+    return false;
+  }
   MdpSolver *states = estimator->table.states;
+  StateId id = results_id(states, state);
+  bool wants_choice = request.wants & (WANT_BEST | WANT_CHOICE | WANT_POLICY);
+  if (wants_choice && context->space->reduce && !copy_stored_choice(states, context, id)) return false;
   result_settle(result, bounds.lower < INFINITY ? decimal_between(bounds, request.within) : NUMBER_NONE);
   result->exact = !result->feasible;
   result->error = result->feasible ? request.within : 0;
   result->method = METHOD_FLOATING_POINT;
-  StateId id = results_id(states, state);
   result->choice = states->choices.items[id];
   result->state_count = states->table.count;
   if (request.wants & WANT_STATE_COUNT) result->state_count = mdp_count_states(states, context, id, state);

@@ -1,4 +1,4 @@
-/* Values of a model with nature in floating point, with a proven error: what `within` asks for.
+/* Values of a model or a game with nature in floating point, with a proven error: what `within` asks for.
 
    The states are read into a graph of doubles (graph.h). Iteration proposes an upper and a lower bound on
    each value (iteration.c), and one pass that allows for every rounding error proves them (totals.c,
@@ -13,7 +13,7 @@
 /* The bounds that are proven for one space, kept from question to question. */
 typedef struct Estimator Estimator;
 
-Estimator *estimator_new(void);
+Estimator *estimator_new(bool is_game);
 void estimator_free(Estimator *estimator);
 
 /* Serves a request that has `within`: the value of the state or of a move, and a policy that is as near to

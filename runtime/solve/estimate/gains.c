@@ -11,6 +11,8 @@
 enum { MOST_STAGES = 16 };
 /* The biases are proposed by a discount, whose distance from 1 shrinks by this much in each stage. */
 static const double SHRINKAGE = 1.0 / 64;
+/* About what rounding adds to the gap, as a share of the biases. */
+static const double ROUNDING_SHARE = 1e-14;
 
 /* A closed set of nodes. */
 typedef struct GainClass {
@@ -107,6 +109,13 @@ static double prove_gains(GainSearch *search) {
   return widest;
 }
 
+/* Rounding errs by a share of the biases, which in a long queue are far larger than their differences. So
+   they are moved into the constants, and later stages find only what they still lack. */
+static void fold_biases(GainSearch *search) {
+  float_subtract_values(search->graph, search->biases.values);
+  memset(search->biases.values, 0, float_node_count(search->graph) * sizeof *search->biases.values);
+}
+
 /* The discount leaves a gap of its shortfall times the span of the biases. */
 static bool find_gains(GainSearch *search, double gap) {
   if (!float_analyse(&search->inner)) return false;
@@ -119,6 +128,7 @@ static bool find_gains(GainSearch *search, double gap) {
     width = prove_gains(search);
     if (width == INFINITY || (shortfall * span < width / 4 && width > before / 2)) break;
     if (shortfall * span > gap / 4) shortfall = fmax(shortfall * SHRINKAGE, gap / 8 / span);
+    if (width > gap && ROUNDING_SHARE * span > gap) fold_biases(search);
   }
   return width < INFINITY;
 }

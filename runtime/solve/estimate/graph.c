@@ -6,6 +6,7 @@ void float_graph_free(FloatGraph *graph) {
   ARRAY_FREE(&graph->kinds);
   ARRAY_FREE(&graph->rows);
   ARRAY_FREE(&graph->weights);
+  ARRAY_FREE(&graph->rewarded);
   components_free(&graph->components);
   attractor_free(&graph->attractor);
 }
@@ -126,10 +127,21 @@ static bool splits_on_cycle(const FloatGraph *graph) {
   return false;
 }
 
+/* The exact solver refuses such a game, and says where. */
+static bool rewards_on_cycle(const FloatGraph *graph) {
+  const uint32_t *of = graph->components.of;
+  uint32_t node = 0;
+  ARRAY_EACH (term, &graph->rewarded) {
+    while (graph->shape.edges.first.items[node + 1] <= *term) node++;
+    if (of[float_target(graph, *term)] == of[node]) return true;
+  }
+  return false;
+}
+
 bool float_analyse(FloatGraph *graph) {
   const Components *components = &graph->components;
   graph->components = components_find(&graph->shape.edges);
-  if (splits_on_cycle(graph)) return false;
+  if (splits_on_cycle(graph) || rewards_on_cycle(graph)) return false;
   graph->attractor = attractor_new(&graph->shape);
   Attractor losses = losses_new(graph);
   rule_out_dead_ends(graph, &losses);
@@ -140,6 +152,8 @@ bool float_analyse(FloatGraph *graph) {
     while (going && order_members(graph, component, &losses, &order))
       going = budget_spend(graph->budget, order.count);
   }
+  for (size_t row = 0; going && graph->is_game && row < graph->rows.count; row++)
+    going = float_is_live(graph, row);
   ARRAY_FREE(&order);
   losses_free(&losses);
   return going;

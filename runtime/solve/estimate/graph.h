@@ -2,7 +2,8 @@
 
    Each node is worth the least of its rows, or the greatest if it is the adversary's, and a row is worth a
    constant plus a weighted sum of nodes. A state is a node whose rows are its moves. A draw of the adversary
-   or a shared draw is a node too, between two states. Other draws are multiplied out.
+   or a shared draw is a node too, between two states. Other draws are multiplied out. In a minimax game the
+   amounts are Left's rewards, so Left's states are the adversary's nodes.
 
    The shape is exact: which nodes a row may lead to, whether it may end play, and whether it is free. The
    numbers are not, but each row knows how wrong they can be. */
@@ -40,10 +41,12 @@ typedef struct FloatGraph {
   double discount; /* it is in the weights already */
   bool must_end;   /* it is a total without a discount */
   bool has_adversary;
+  bool is_game;     /* then endless play is worth 0, so the strategies of both sides must be shown to end */
   StateGraph shape; /* its moves are the rows */
   ARRAY(uint8_t) kinds;
   ARRAY(FloatRow) rows;
   ARRAY(double) weights; /* by edge */
+  Indices rewarded;      /* in a game: the edges that have an amount, in the order of their nodes */
 
   /* From float_analyse(). The members of a component are listed from its exits backwards. */
   Components components;
@@ -96,6 +99,7 @@ typedef struct FloatTable {
   MdpSolver *states; /* only its table and its choices are used */
   ARRAY(FloatBounds) bounds;
   Indices places, shared_places; /* the reader's, kept to spare clearing them */
+  bool is_game;
 } FloatTable;
 
 /* Makes a graph of the state, as node 0, and of the states without bounds that it leads to. `ids` gets each
@@ -110,8 +114,8 @@ void float_graph_free(FloatGraph *graph);
 /* A row whose worth is known to lie between the bounds. */
 FloatRow float_row_between(FloatBounds bounds);
 
-/* Finds the components, and rules out the rows that are not feasible. False if a split lies on a cycle. Here
-   and below, false may also mean the budget. */
+/* Finds the components, and rules out the rows that are not feasible. False if a split lies on a cycle, and
+   for a game if a reward does or any row is ruled out. Here and below, false may also mean the budget. */
 bool float_analyse(FloatGraph *graph);
 /* Lists the members from which the choices leave the component or end, whatever the adversary does. */
 void float_find_leaving(FloatGraph *graph, size_t component, const uint32_t *choices, Indices *nodes);
@@ -156,6 +160,9 @@ double float_lower_bound(const FloatGraph *graph, uint32_t node, const double *v
 double float_upper_bound(const FloatGraph *graph, uint32_t node, const double *values, uint32_t choice);
 /* Replaces the value of each draw by such a bound, which then holds for the values of the states. */
 void float_bound_draws(const FloatGraph *graph, FloatSide side, double *values);
+/* Makes each constant c + P V - V. That lowers each total by its V, and changes no average. Not with splits.
+ */
+void float_subtract_values(FloatGraph *graph, const double *values);
 
 /* For an analysed graph, these give each node proven bounds, and a choice; the choices together are worth no
    more than the upper bounds. They aim for bounds that are `gap` apart, and fail if they find none at all.

@@ -51,17 +51,20 @@ static inline double tolerance_of(const FloatSolver *solver, FloatWorth worth) {
   return (solver->margin + worth.rounding) / 2;
 }
 
-/* Of a feasible node. `choice` has a row to start with, and keeps it in a tie. */
+/* Of a feasible node. `choice` has a row to start with, and keeps it in a near tie: else rounding errors
+   could swap equally good rows for ever. */
 static inline FloatWorth best_worth(const FloatSolver *solver, uint32_t node, uint32_t *choice) {
   const FloatGraph *graph = solver->graph;
   double sign = float_is_adversary(graph, node) ? -1 : 1;
   uint32_t before = *choice;
   FloatWorth best = worth_of(solver, before);
+  double to_beat = sign * best.value - tolerance_of(solver, best) / 2;
   EACH_ROW(row, graph, node) {
     if (row == before || !float_is_live(graph, row)) continue;
     FloatWorth worth = worth_of(solver, row);
-    if (!(sign * worth.value < sign * best.value)) continue;
+    if (!(sign * worth.value < to_beat)) continue;
     best = worth;
+    to_beat = sign * worth.value;
     *choice = (uint32_t)row;
   }
   return best;

@@ -102,8 +102,10 @@ static inline void add_leaf(FloatReader *reader, const Expansion *from, const Ou
   reader->row.splits |= leaf->part_count > 1;
   for (uint32_t part = leaf->first_part; part < leaf->first_part + leaf->part_count; part++) {
     StateId id = results_id(table->states, expansion_successor(from, table->states->table.words, part));
-    add_term(reader, place_of(reader, &table->places, PENDING_STATE, id),
-             probability * reader->graph->discount);
+    uint32_t place = place_of(reader, &table->places, PENDING_STATE, id);
+    add_term(reader, place, probability * reader->graph->discount);
+    if (table->is_game && number_sign(leaf->amount))
+      ARRAY_PUSH(&reader->graph->rewarded, (uint32_t)reader->first_term + reader->pending.items[place].term);
   }
 }
 
@@ -189,7 +191,8 @@ static bool read_state(FloatReader *reader, uint32_t place, StateId id, uint32_t
   for (uint32_t move = 0; move < expansion->move_count; move++)
     if (only_move == NO_MOVE || move == only_move)
       read_row(reader, expansion, &expansion->outcomes.items[expansion->moves.items[move].outcome]);
-  end_node(reader, place, FLOAT_STATE, only_move == NO_MOVE ? id : STATE_NONE);
+  bool maximizes = reader->table->is_game && !expansion->terminal && expansion->mover == PLAYER_LEFT;
+  end_node(reader, place, maximizes ? FLOAT_ADVERSARY : FLOAT_STATE, only_move == NO_MOVE ? id : STATE_NONE);
   while (reader->draws.count) {
     uint32_t draw = ARRAY_POP(&reader->draws);
     read_draw(reader, draw, expansion, &expansion->outcomes.items[reader->pending.items[draw].index]);
@@ -222,7 +225,8 @@ bool float_read(FloatTable *table, SolveContext *context, StateId start, uint32_
   reader.shortfall = number_to_double(shortfall);
   number_release(shortfall);
   *graph = (FloatGraph){context->budget, number_to_double(objective->discount),
-                        .must_end = objective->total == TOTAL_SUM && !reader.is_discounted};
+                        .must_end = objective->total == TOTAL_SUM && !reader.is_discounted,
+                        .is_game = table->is_game};
   uint32_t first = move == NO_MOVE ? place_of(&reader, &table->places, PENDING_STATE, start)
                                    : add_pending(&reader, PENDING_DRAW, 0);
   bool going = read_state(&reader, first, start, move);

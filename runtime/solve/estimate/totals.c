@@ -6,7 +6,10 @@
    them.
 
    U is proposed by solving with each step a little dearer, and L with each a little cheaper. A free cycle
-   would then pay, so first each is merged into one node, where L needs no room for rounding. */
+   would then pay, so first each is merged into one node, where L needs no room for rounding.
+
+   In a game the minimizer need not end play, so there L is checked for the maximizer's picks alone, and these
+   must end it too. */
 #include "runtime/solve/estimate/graph.h"
 
 enum { MOST_TRIES = 4 };
@@ -98,10 +101,10 @@ static bool is_upper_bound(FloatGraph *graph, const FloatPolicy *upper) {
   return !graph->must_end || surely_ends(graph, upper->choices);
 }
 
-static bool is_lower_bound(const FloatGraph *graph, const double *lower) {
+static bool is_lower_bound(const FloatGraph *graph, const double *lower, const bool *allowed) {
   for (uint32_t node = 0; node < float_node_count(graph); node++)
     if (is_feasible(graph, node) &&
-        !(fabs(lower[node]) < FLOAT_LARGEST && float_lower_bound(graph, node, lower, NULL) >= lower[node]))
+        !(fabs(lower[node]) < FLOAT_LARGEST && float_lower_bound(graph, node, lower, allowed) >= lower[node]))
       return false;
   return true;
 }
@@ -142,23 +145,28 @@ static bool lower_merged(const FloatGraph *graph, const Components *groups, cons
 
 /* The adversary keeps to its picks, which can only lower the values. */
 static bool lower_by_iteration(FloatGraph *graph, const uint32_t *picks, double margin, FloatPolicy *lower) {
-  if (!graph->must_end) return float_iterate(graph, FLOAT_LOWER, margin, true, lower);
+  if (!graph->must_end)
+    return float_iterate(graph, FLOAT_LOWER, margin, true, lower) &&
+           is_lower_bound(graph, lower->values, NULL);
   bool *kept = memory_new(graph->rows.count, sizeof *kept),
        *inside = memory_new(graph->rows.count, sizeof *inside);
   bool merges = graph->has_adversary;
   for (size_t row = 0; row < graph->rows.count; row++) {
     uint32_t node = graph->shape.owners.items[row];
     kept[row] = float_is_live(graph, row) && (!float_is_adversary(graph, node) || row == picks[node]);
-    inside[row] = kept[row] && graph->rows.items[row].is_free;
+    inside[row] =
+        kept[row] && (graph->is_game ? !graph->rows.items[row].ends : graph->rows.items[row].is_free);
   }
   Components groups;
   bool going = float_end_components(graph, inside, &groups);
   for (size_t row = 0; row < graph->rows.count; row++) {
     kept[row] = kept[row] && !inside[row];
     merges |= inside[row];
+    going &= !(graph->is_game && inside[row]);
   }
   going = going && (merges ? lower_merged(graph, &groups, kept, margin, lower->values)
                            : float_iterate(graph, FLOAT_LOWER, margin, true, lower));
+  going = going && is_lower_bound(graph, lower->values, graph->is_game ? kept : NULL);
   components_free(&groups);
   free(kept);
   free(inside);
@@ -169,10 +177,11 @@ static bool find_lower(FloatGraph *graph, const FloatPolicy *upper, double gap, 
                        FloatPolicy *lower) {
   size_t size = float_node_count(graph) * sizeof *lower->values;
   memcpy(lower->values, upper->values, size);
-  if (!graph->must_end && lower_alike(graph, gap, lower->values) && is_lower_bound(graph, lower->values))
+  if (!graph->must_end && lower_alike(graph, gap, lower->values) &&
+      is_lower_bound(graph, lower->values, NULL))
     return true;
   memcpy(lower->values, upper->values, size);
-  return lower_by_iteration(graph, upper->choices, margin, lower) && is_lower_bound(graph, lower->values);
+  return lower_by_iteration(graph, upper->choices, margin, lower);
 }
 
 /* ---- Both ---- */
@@ -219,13 +228,13 @@ static double find_bounds(FloatGraph *graph, double gap, FloatBounds *bounds, ui
    any V, what the values exceed V by solves the same equations with the constants c + P V - V. Those are
    found from differences of neighbouring values, and so err far less. */
 
-static void subtract_from_row(FloatGraph *graph, size_t row, const FloatBounds *bounds) {
+static void subtract_from_row(FloatGraph *graph, size_t row, const double *values) {
   FloatRow *own = &graph->rows.items[row];
-  double base = bounds[graph->shape.owners.items[row]].lower;
+  double base = values[graph->shape.owners.items[row]];
   double magnitude = fabs(own->constant) + fabs(own->leak * base);
   own->constant -= own->leak * base;
   EACH_TERM(term, graph, row) {
-    double difference = bounds[float_target(graph, term)].lower - base;
+    double difference = values[float_target(graph, term)] - base;
     own->is_free &= difference == 0;
     own->constant += graph->weights.items[term] * difference;
     magnitude += graph->weights.items[term] * fabs(difference);
@@ -233,22 +242,29 @@ static void subtract_from_row(FloatGraph *graph, size_t row, const FloatBounds *
   own->slack = (own->slack + 2 * own->rate * magnitude + FLOAT_UNDERFLOW) * (1 + 4 * FLOAT_UNIT);
 }
 
+void float_subtract_values(FloatGraph *graph, const double *values) {
+  for (size_t row = 0; row < graph->rows.count; row++)
+    if (float_is_live(graph, row)) subtract_from_row(graph, row, values);
+}
+
 static void tighten(FloatGraph *graph, double gap, double width, FloatBounds *bounds, uint32_t *choices) {
   ARRAY_EACH (row, &graph->rows)
     if (row->splits) return;
-  for (size_t row = 0; row < graph->rows.count; row++)
-    if (float_is_live(graph, row)) subtract_from_row(graph, row, bounds);
   size_t count = float_node_count(graph);
+  double *bases = memory_new(count, sizeof *bases);
+  for (uint32_t node = 0; node < count; node++) bases[node] = bounds[node].lower;
+  float_subtract_values(graph, bases);
   FloatBounds *excess = memory_new(count, sizeof *excess);
   uint32_t *better = memory_new(count, sizeof *better);
   bool is_tighter = find_bounds(graph, gap, excess, better) < width;
   for (uint32_t node = 0; is_tighter && node < count; node++) {
-    double base = bounds[node].lower;
+    double base = bases[node];
     choices[node] = better[node];
     if (base < INFINITY)
       bounds[node] = (FloatBounds){nextafter(base + excess[node].lower, -INFINITY),
                                    nextafter(base + excess[node].upper, INFINITY)};
   }
+  free(bases);
   free(excess);
   free(better);
 }

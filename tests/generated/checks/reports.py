@@ -65,6 +65,25 @@ def check_solve(runner: Runner, subject: Subject, value: str | None, random: Ran
         raise Failure("the LaTeX does not end each environment that it begins")
 
 
+def check_estimate(runner: Runner, spelling: Spelling, random: Random) -> None:
+    """Under `--within`, against the exact report, which the brute force has judged."""
+    [exact] = results_of(runner.run("run", "--json"))
+    [estimate] = results_of(runner.run("run", "--json", "--within", "1e-9"))
+    if "within" not in estimate:
+        if estimate.get("value") != exact.get("value"):
+            raise Failure(f"the value is {estimate.get('value')} without a ±, and not {exact.get('value')}")
+        return
+    if not Fraction(estimate["lower"]) <= Fraction(exact["value"]) <= Fraction(estimate["upper"]):
+        raise Failure(f"the value {exact['value']} lies outside the bounds of {estimate['value']}")
+    # One step does not change an average, so there a first decision may be good without being in `best`.
+    is_average = "average" in "".join(spelling.files.values())
+    if estimate.get("decision") and not is_average and estimate["decision"] not in exact["best"]:
+        raise Failure(f"{estimate['decision']} is not among the best decisions, {exact['best']}")
+    form = random.choice([form for form in FORMS if "--json" not in form]).split()
+    if not re.search(r"±|\\pm", runner.run("run", "--explain", "--within", "1e-9", *form) or ""):
+        raise Failure("the report of an estimate has no ±")
+
+
 def check_working(runner: Runner, spelling: Spelling, flags: list[str], random: Random) -> None:
     """The working of another method, or from a policy. ormsc itself checks that it comes to the answer."""
     if (

@@ -6,7 +6,7 @@ from checks.flaws import check_flaw
 from checks.grading import check_grading
 from checks.layout import check_formatting
 from checks.process import Runner
-from checks.reports import check_reports, check_working
+from checks.reports import check_estimate, check_reports, check_working
 from families import program_of
 from spelling.program import Query, spell
 from spelling.source import Style
@@ -45,7 +45,10 @@ def try_seed(seed: int, runner: Runner, native_share: float) -> None:
         runner.load(spelling)
         check_working(runner, spelling, random.choice(program.flags), random)
     subject = random.choice(program.subjects)
-    runner.load(spell(program, [subject], random))
+    spelling = spell(program, [subject], random)
+    runner.load(spelling)
+    if program.rules:
+        check_estimate(runner, spelling, Random(f"estimates of {seed}"))
     check_reports(runner, subject, answers.first[subject.value] if subject.value else None, random)
     if program.rules and not program.rules[0].sees and random.random() < 0.3:
         check_grading(program, program.subjects[0], runner, random)
