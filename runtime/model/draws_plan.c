@@ -1,5 +1,7 @@
 #include "runtime/model/draws_plan.h"
 
+#include "runtime/model/draws_unfold.h"
+
 /* A slot that an expression binds is INNER while its inside is rewritten, and otherwise CONSTANT. */
 enum { CONSTANT = -1, INNER = 64 };
 enum { MOST_DRAWS = 31, MOST_TERMS = 64, MOST_SUMS = 256 };
@@ -9,13 +11,22 @@ typedef struct PlannedSlot {
   int stage;
   uint64_t readers;   /* a bit for each stage; the ending counts as one more */
   bool awaits_demand; /* a `let` that no stage computes yet */
+  bool is_split;      /* a `let` whose terms are paid one by one */
 } PlannedSlot;
+
+/* What is being rewritten runs only if this slot has this truth. */
+typedef struct Guard {
+  IrExpr *condition;
+  bool truth;
+  const struct Guard *outer;
+} Guard;
 
 typedef struct Planner {
   DrawPlan plan;
   const Frame *sample;
   const IrModel *model;
   ARRAY(PlannedSlot) slots;
+  const Guard *guard;
   uint32_t *state_slots; /* for each state variable, or NO_SLOT */
   bool *entered;         /* for each function: a search for what it reads has been there */
   size_t splits;         /* of amounts; `let`s that use each other twice could double them without end */
@@ -83,7 +94,10 @@ static IrExpr *rewrite(Planner *planner, IrExpr *expr, int stage);
 
 static void add_bind(Planner *planner, uint32_t slot, IrExpr *expr) {
   int stage = planner->slots.items[slot].stage;
+  const Guard *guard = planner->guard;
+  planner->guard = NULL;
   IrStep bind = {.clause = {IR_CLAUSE_BIND, slot, .expr = rewrite(planner, expr, stage)}, .span = expr->span};
+  planner->guard = guard;
   ARRAY_PUSH(&planner->plan.stages.items[stage].lines, bind);
 }
 
@@ -180,12 +194,16 @@ static void find_addends(const Planner *planner, IrExpr *expr, IrOp op, int stag
   }
 }
 
-/* Whether the sample shows that this is a sum of numbers, and not of lists or sets. */
+/* Whether the sample shows that this is a sum of numbers, and not of lists or sets. It has no value for a
+   `let`, which may have a slot that it lacks. */
 static bool seems_numeric(const Planner *planner, const IrExpr *expr) {
+  if (expr->op == IR_REDUCE) return seems_numeric(planner, expr->operands[0]);
   if (is_sum(expr))
     return seems_numeric(planner, expr->operands[0]) || seems_numeric(planner, expr->operands[1]);
   if (stage_of(planner, expr) > 0) return false;
   if (expr->op == IR_LAZY) return !is_sum(expr->definition) && seems_numeric(planner, expr->definition);
+  if (expr->op == IR_INDEX && (expr->operands[0]->op == IR_LAZY || expr->operands[1]->op == IR_LAZY))
+    return false;
   return expr->op == IR_INDEX ? value_is_number(evaluate_peek_indexed(planner->sample, expr))
                               : value_is_number(evaluate_peek(planner->sample, expr));
 }
@@ -232,9 +250,32 @@ static IrExpr *regroup_extreme(Planner *planner, IrExpr *expr, int stage) {
   return outer;
 }
 
+static bool is_list(const IrExpr *expr) {
+  if (expr->op == IR_LAZY) expr = expr->definition;
+  if (expr->op == IR_ADD && expr->operands[1]->op == IR_LIST) return true;
+  return expr->op == IR_LIST || (expr->op == IR_LOOP && expr->reducer == IR_REDUCE_LIST);
+}
+
+/* sort(xs + ys) becomes sort(sort([] + xs) + sort([] + ys)), where [] makes sure of a list. */
+static IrExpr *sort_halves(Planner *planner, IrExpr *expr, int stage) {
+  IrExpr *empty = new_node(planner, (IrExpr){IR_LIST, .span = expr->span}), *halves[2];
+  for (size_t i = 0; i < COUNT_OF(halves); i++) {
+    IrExpr *half = halves[i] = expr->operands[0]->operands[i];
+    int own = stage_of(planner, half);
+    if (own == CONSTANT || (own >= stage && half->op != IR_LIST)) continue;
+    if (!is_list(half)) half = new_operation(planner, IR_ADD, (IrExpr *[]){empty, half}, 2);
+    halves[i] = new_operation(planner, IR_BUILTIN, &half, 1);
+    halves[i]->builtin = BUILTIN_SORT;
+  }
+  IrExpr *joined = new_operation(planner, IR_ADD, halves, 2);
+  return with_operands(planner, expr, &joined, 1);
+}
+
 /* sort([a, b, c]) becomes sort(sort([a, b]) + [c]). */
 static IrExpr *regroup_sort(Planner *planner, IrExpr *expr, int stage) {
   const IrExpr *list = expr->operands[0];
+  if (list->op == IR_ADD && (is_list(list->operands[0]) || is_list(list->operands[1])))
+    return sort_halves(planner, expr, stage);
   uint32_t count = list->op == IR_LIST ? count_earlier(planner, list, stage) : 0;
   if (!count) return expr;
   IrExpr *first = with_operands(planner, list, list->operands, count);
@@ -284,17 +325,36 @@ static Rewriter *open_clauses(Planner *planner, IrClauses *clauses, int stage) {
   return inner;
 }
 
-/* The stage runs the operation itself, on operands that `inner` gives. */
+/* The stage runs the operation itself, on operands that `inner` gives, apart from the first. */
 static IrExpr *rewrite_operands(Planner *planner, IrExpr *expr, int stage, Rewriter *inner) {
   if (!expr->operand_count || !may_rewrite(expr->clauses)) return keep(planner, expr, stage);
   IrExpr *copy = new_node(planner, *expr);
   copy->reads |= IR_READS_FRAME;
   open_clauses(planner, &copy->clauses, stage);
-  for (size_t i = 0; i < copy->operand_count; i++)
-    copy->operands[i] = inner(planner, expr->operands[i], stage);
+  Guard guard = {.outer = planner->guard};
+  for (size_t i = 0; i < copy->operand_count; i++) {
+    guard.condition = copy->operands[0];
+    guard.truth = i == 1 && expr->op != IR_OR;
+    if (i && (expr->op == IR_IF || expr->op == IR_AND || expr->op == IR_OR) && is_slot(guard.condition))
+      planner->guard = &guard;
+    copy->operands[i] = (i ? inner : rewrite)(planner, expr->operands[i], stage);
+  }
+  planner->guard = guard.outer;
   mark_slots(planner, copy->clauses, CONSTANT);
   if (expr->op == IR_CALL) keep_as_written(planner, &(IrExpr){IR_CALL, .function = expr->function}, stage);
   return copy;
+}
+
+/* The expression, or false where its own stage knows that it will not be read. So it tells fewer branches
+   apart, and does not fail there. */
+static IrExpr *blank_if_unread(Planner *planner, IrExpr *expr, int own) {
+  IrExpr *blank = new_node(planner, (IrExpr){IR_BOOL, .span = expr->span});
+  for (const Guard *guard = planner->guard; guard; guard = guard->outer) {
+    IrExpr *operands[] = {guard->condition, guard->truth ? expr : blank, guard->truth ? blank : expr};
+    if (later(stage_of(planner, guard->condition), own) == own)
+      expr = new_operation(planner, IR_IF, operands, COUNT_OF(operands));
+  }
+  return expr;
 }
 
 /* The expression as the stage runs it: what an earlier one can compute is read from a slot. */
@@ -303,7 +363,7 @@ static IrExpr *rewrite(Planner *planner, IrExpr *expr, int stage) {
   if (own == CONSTANT || !stage || (own == INNER && is_slot(expr))) return expr;
   if (!is_slot(expr) && (own >= stage || expr->op == IR_RANGE))
     return rewrite_operands(planner, regroup(planner, expr, stage), stage, rewrite);
-  uint32_t slot = slot_of(planner, expr);
+  uint32_t slot = slot_of(planner, own < stage ? blank_if_unread(planner, expr, own) : expr);
   note_reader(planner, slot, stage);
   return new_node(planner, (IrExpr){IR_LOCAL, slot, .reads = IR_READS_FRAME, .span = expr->span});
 }
@@ -333,8 +393,8 @@ static bool split_terms(Planner *planner, const IrExpr *expr, IrOp sign, const S
     add_terms(planner, operands[1], sign_of_right(expr, sign), scaling);
   } else if (expr->op == IR_NEGATE) {
     add_terms(planner, operands[0], sign == IR_ADD ? IR_SUBTRACT : IR_ADD, scaling);
-  } else if (expr->op == IR_LAZY && is_sum(expr->definition)) {
-    add_terms(planner, (IrExpr *)expr->definition, sign, scaling);
+  } else if (expr->op == IR_LAZY && split_terms(planner, expr->definition, sign, scaling)) {
+    planner->slots.items[expr->index].is_split = true;
   } else if ((is_product || expr->op == IR_DIVIDE) && stage_of(planner, operands[1]) <= 0) {
     add_terms(planner, operands[0], sign, &(Scaling){expr->op, operands[1], scaling});
   } else if (is_product && stage_of(planner, operands[0]) <= 0) {
@@ -449,11 +509,12 @@ static void plan_draw(Planner *planner, IrStep draw, int stage) {
   planner->plan.stages.items[stage].draw = draw;
 }
 
-static void plan_steps(Planner *planner, const IrDecision *decision) {
+static void plan_steps(Planner *planner, const UnfoldedDecision *lines, uint32_t written_slots) {
+  const IrDecision *decision = &lines->decision;
   int draws = 0;
   for (const IrStep *step = decision->steps; step < decision->steps + decision->step_count; step++) {
     if (step->kind == IR_STEP_CLAUSE)
-      plan_clause(planner, &step->clause, !draws);
+      plan_clause(planner, &step->clause, !draws && step->clause.slot < written_slots);
     else if (step_is_draw(step))
       plan_draw(planner, *step, 2 * ++draws - 1);
     else if (step->kind != IR_STEP_COST && step->kind != IR_STEP_REWARD)
@@ -463,6 +524,8 @@ static void plan_steps(Planner *planner, const IrDecision *decision) {
   }
   for (uint32_t state = 0; state < planner->model->state_count; state++)
     keep_old_value(planner, decision, state);
+  for (size_t i = 0; i < lines->required_count; i++)
+    if (!planner->slots.items[lines->required[i]->index].is_split) slot_of(planner, lines->required[i]);
 }
 
 static void find_live_slots(const Planner *planner, int last, DrawStage *stage) {
@@ -480,16 +543,18 @@ static void find_live_slots(const Planner *planner, int last, DrawStage *stage) 
   }
 }
 
-DrawPlan draw_plan_new(const IrDecision *decision, const Frame *sample) {
+DrawPlan draw_plan_new(const IrDecision *decision, Frame *sample, bool may_unfold) {
   Planner planner = {.sample = sample, .model = sample->scope->model};
   size_t draws = 0;
   for (size_t i = 0; i < decision->step_count; i++) draws += step_is_draw(&decision->steps[i]);
   if (draws > MOST_DRAWS) return planner.plan;
   while (planner.plan.stages.count <= 2 * draws) ARRAY_PUSH(&planner.plan.stages, {0});
-  while (planner.slots.count < decision->slot_count) ARRAY_PUSH(&planner.slots, {.stage = CONSTANT});
+  UnfoldedDecision lines = {.decision = *decision};
+  planner.plan.is_unfolded = may_unfold && draws_unfold(decision, sample, &planner.plan.arena, &lines);
+  while (planner.slots.count < lines.decision.slot_count) ARRAY_PUSH(&planner.slots, {.stage = CONSTANT});
   planner.state_slots = memory_new(planner.model->state_count + 1, sizeof(uint32_t));
   for (size_t i = 0; i <= planner.model->state_count; i++) planner.state_slots[i] = NO_SLOT;
-  plan_steps(&planner, decision);
+  plan_steps(&planner, &lines, decision->slot_count);
   for (size_t i = 0; i <= 2 * draws; i++) find_live_slots(&planner, (int)i, &planner.plan.stages.items[i]);
   planner.plan.slot_count = (uint32_t)planner.slots.count;
   free(planner.state_slots);

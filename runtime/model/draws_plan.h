@@ -36,11 +36,13 @@ typedef struct DrawPlan {
   ARRAY(IrStep) ending; /* the `next`, `become` or `finish` lines, which run after the last stage */
   Indices given;        /* the slots that the lines above the first draw bind */
   uint32_t slot_count;  /* the decision's own come first */
+  bool is_unfolded;     /* see draws_unfold.h */
   Arena arena;
 } DrawPlan;
 
-/* `sample` is the decision's frame at its first draw. A plan without stages is of no use. */
-DrawPlan draw_plan_new(const IrDecision *decision, const Frame *sample);
+/* `sample` is the decision's frame at its first draw, and its machine is speculative. A plan without stages
+ * is of no use. */
+DrawPlan draw_plan_new(const IrDecision *decision, Frame *sample, bool may_unfold);
 void draw_plan_free(DrawPlan *plan);
 
 #endif

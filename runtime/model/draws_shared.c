@@ -86,14 +86,15 @@ static void free_memo(StageMemo *memo) {
   ARRAY_FREE(&memo->draws);
 }
 
+static void free_plan(SharedDecision *decision) {
+  for (size_t stage = 0; stage < decision->plan.stages.count; stage++) free_memo(&decision->memos[stage]);
+  free(decision->memos);
+  draw_plan_free(&decision->plan);
+}
+
 void sharing_free(Sharing *sharing) {
   if (!sharing) return;
-  for (size_t i = 0; i < sharing->model->decision_count; i++) {
-    SharedDecision *decision = &sharing->decisions[i];
-    for (size_t stage = 0; stage < decision->plan.stages.count; stage++) free_memo(&decision->memos[stage]);
-    free(decision->memos);
-    draw_plan_free(&decision->plan);
-  }
+  for (size_t i = 0; i < sharing->model->decision_count; i++) free_plan(&sharing->decisions[i]);
   free(sharing->decisions);
   expansion_free(&sharing->draws);
   expansion_free(&sharing->leaf);
@@ -395,8 +396,15 @@ static void add_merged_move(const Sharing *sharing, DecisionWalk *walk, const Me
 
 /* ---- One move ---- */
 
-static void make_plan(SharedDecision *decision, const DecisionWalk *walk) {
-  decision->plan = draw_plan_new(walk->decision, &walk->frame);
+static void make_plan(SharedDecision *decision, DecisionWalk *walk, bool may_unfold) {
+  Machine *machine = walk->frame.machine;
+  bool was_speculative = machine->limits.speculative;
+  machine->limits.speculative = true;
+  WorkLimit limit = work_limit_set(machine->budget, MOST_WORK);
+  free_plan(decision);
+  decision->plan = draw_plan_new(walk->decision, &walk->frame, may_unfold);
+  work_limit_lift(machine->budget, limit);
+  machine->limits.speculative = was_speculative;
   decision->memos = memory_zeroed(decision->plan.stages.count + 1, sizeof(StageMemo));
   for (size_t i = 0; i < decision->plan.stages.count; i++) {
     const DrawStage *stage = &decision->plan.stages.items[i];
@@ -491,11 +499,14 @@ static bool try_sharing(Sharing *sharing, SharedDecision *decision, DecisionWalk
 LoopControl sharing_walk_draw(Sharing *sharing, DecisionWalk *walk, const IrStep *step) {
   Machine *machine = walk->frame.machine;
   SharedDecision *decision = &sharing->decisions[walk->decision - sharing->model->decisions];
-  if (!decision->memos) make_plan(decision, walk);
+  if (!decision->memos) make_plan(decision, walk, true);
   if (decision->plan.stages.count && decision->runaways < MOST_RUNAWAYS &&
       (is_worthwhile(decision->balance) || machine->budget->eager)) {
     if (try_sharing(sharing, decision, walk)) return LOOP_CONTINUE;
+    /* Unfolding computes more of what the written lines skip, and may be to blame. */
+    bool is_to_blame = machine->error && decision->plan.is_unfolded;
     machine_drop_error(machine);
+    if (is_to_blame) make_plan(decision, walk, false);
   }
   /* A decision whose first draws were small gets another trial when they grow. */
   size_t before = walk->sink->expansion->outcomes.count;

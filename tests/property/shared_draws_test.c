@@ -55,8 +55,23 @@ static void write_number(Writer *writer, int depth) {
                                       "len({@, 1} - {@} + {@})",
                                       "count(v > @ for v in xs)",
                                       "(if @ in 0..@ then 1 else 0)",
+                                      "mix(@, $)",
+                                      "mix(@, @, c = $)",
+                                      "pair(@, $)[2]",
+                                      "safe(@, @)",
+                                      "rows([@, $], xs)",
+                                      "[@, $, @][2]",
+                                      "dot([@, @], xs) + dot(xs, [@, $])",
+                                      "min(xs[i] + [@, @][i] for i in 1..len(xs))",
+                                      "sum(p * q for (p, q) in [(@, 1), (2, $)])",
+                                      "count(v > @ for v in [@, @, $])",
+                                      "sort([a, @] + [@, @])[3]",
+                                      "sort([v + @ for v in xs] + xs + [@])[2]",
+                                      "(if b == 0 then @ else if a == 1 then xs[b] else @)",
                                       "(if b != 0 and ? then 2 div b else 1)"};
-  static const char *const MISTAKES[] = {"6 div (@ + @ - 4)", "xs[1 + @ * @ div 4]"};
+  static const char *const MISTAKES[] = {"6 div (@ + @ - 4)",         "xs[1 + @ * @ div 4]",
+                                         "[6 div (@ + @ - 4), @][2]", "mix(@, @, 1, 6 div (@ + a - 4))",
+                                         "[@, a][3 - b div 2 * 2]",   "sum(i + @ for i in 1..a + 2)"};
   bool errs = writer->is_risky && !random_below(writer->random, 12);
   write_text(writer, depth <= 0 ? "@" : errs ? PICK(writer, MISTAKES) : PICK(writer, FORMS), depth - 1);
 }
@@ -93,9 +108,14 @@ static void write_binding(Writer *writer, const char *text, const char *name) {
 }
 
 static void write_amount(Writer *writer) {
-  static const char *const AMOUNTS[] = {
-      "cost 9 + $ + $",   "cost 2 * ($ + $) + 9",           "reward ($ - $) / 3",
-      "cost abs($) if ?", "cost $ * k for k in 0..@ mod 2", "cost abs($) / 7^25"};
+  static const char *const AMOUNTS[] = {"cost 9 + $ + $",
+                                        "cost 2 * ($ + $) + 9",
+                                        "reward ($ - $) / 3",
+                                        "cost abs($) if ?",
+                                        "cost $ * k for k in 0..@ mod 2",
+                                        "cost abs($) / 7^25",
+                                        "cost abs(k - $) for k in 1..3 if k != @",
+                                        "cost 9 + mix(@, @)"};
   bool is_dead = writer->is_risky && !random_below(writer->random, 6);
   write_line(writer, is_dead ? "cost inf if @ + @ == 4" : PICK(writer, AMOUNTS));
 }
@@ -109,6 +129,8 @@ static void write_ending(Writer *writer) {
                                           "next xs[k] = (k * $) mod 2 for k in 1..2 if ?",
                                           "next b = (b + 1) mod 3",
                                           "next (xs[1], xs[2]) = ($ mod 2, @ mod 2)",
+                                          "next (xs[1], b) = pair(@, $)",
+                                          "next xs = [(xs[k] + [@, $][k]) mod 2 for k in 1..2]",
                                           "next xs[m + 1] = $ mod 2",
                                           "next (b, xs) = ($ mod 3, sort([@ mod 2, xs[1]]))"};
   write_line(writer, writer->is_risky && !random_below(writer->random, 5) ? "next a = abs(@ + @) div 2"
@@ -121,6 +143,8 @@ static void write_decision(Writer *writer, const char *name, bool counts_steps, 
                                       "chance # in 0..1 + $ mod 2",
                                       "chance # in {0: 1/3, 1: 1/2, $ mod 3: 1/6}",
                                       "chance # in 0..2 with (if # == @ mod 3 then 1/2 else 1/4)",
+                                      "chance # in 0..1 with (1 + mix(#, @) mod 2 * 0) / 2",
+                                      "chance # in (if a > 0 then [xs[a], 2] else 0..2)",
                                       "chance (#, _) in [(0, 1), (@, 2), (1, 3)]",
                                       "chance # in (if ? then [0, 0, 1] else [k for k in 0..@ mod 3])",
                                       "chance # in {k mod 2 for k in 0..1 + abs(@)}",
@@ -169,7 +193,12 @@ static void write_model(Buffer *out, Random *random) {
                                                                  : "");
   if (!random_below(random, 8)) write_line(&writer, "symmetry t = t");
   if (!writer.is_game) write_line(&writer, OBJECTIVES[objective]);
-  write_line(&writer, "}\ndef twice(n) = 2 * n\nprint M");
+  write_line(&writer, "}\ndef twice(n) = 2 * n\n"
+                      "def mix(x, y, c = x + 1, spare = 0) = twice(x) + c * y\n"
+                      "def pair(x, y) = ((x + y) mod 2, y mod 3)\n"
+                      "def safe(x, y) = if x == y then 0 else twice(4 div (x - y) + x)\n"
+                      "def dot(us, vs) = sum(us[i] * vs[i] for i in 1..len(us))\n"
+                      "def rows(us, vs) = sum(sum(u * v for v in vs if v != u) for u in us)\nprint M");
 }
 
 /* ---- Answers ---- */
