@@ -55,11 +55,6 @@ Value estimates_value_of_sum(Session *session, Span span, Value sum, double *err
   return total;
 }
 
-bool session_has_estimates(const Session *session) {
-  return count_estimates(session) ||
-         (session->task && session->task->context.method == METHOD_FLOATING_POINT);
-}
-
 bool session_shows_estimates(const Session *session, const IrQuery *query) {
   return session->settings.within > 0 && count_estimates(session) &&
          query_may_be_estimated(session->machine->program, query);

@@ -53,8 +53,6 @@ const Statistics *session_statistics(Session *session);
 /* After a query: whether the setting `within` may have put estimates into its expressions. */
 bool session_shows_estimates(const Session *session, const IrQuery *query);
 
-/* Whether any question has been answered by an estimate, or is being. */
-bool session_has_estimates(const Session *session);
 /* Whether the question in hand is slow only because it is exact. */
 bool session_would_gain_by_estimate(const Session *session);
 
