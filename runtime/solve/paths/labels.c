@@ -123,6 +123,24 @@ Rival labels_rival(const LabelSet *set, StateId front_id, const Number *ranks, N
                  !compare_ranks(set, best + ENTRY_RANKS, ranks)};
 }
 
+static inline void move_entries(LabelSet *set, Number *to, const Number *from, size_t count) {
+  if (count) memmove(to, from, count * entry_size(set) * sizeof *to);
+}
+
+/* The shorter side moves, here and in open_gap(). */
+static void close_gap(LabelSet *set, Front *front, size_t at, uint32_t size) {
+  size_t rest = front->count - at - size;
+  if (at < rest) {
+    move_entries(set, entry_at(set, front, size), entry_at(set, front, 0), at);
+    front->first += size * entry_size(set);
+    front->room_before += size;
+  } else {
+    move_entries(set, entry_at(set, front, at), entry_at(set, front, at + size), rest);
+    front->room_after += size;
+  }
+  front->count -= size;
+}
+
 /* Takes off the entries from `at` on that a new label dominates. */
 static void oust(LabelSet *set, Front *front, size_t at, const Number *ranks, Number spent) {
   size_t kept = at, bytes = entry_size(set) * sizeof(Number);
@@ -140,22 +158,37 @@ static void oust(LabelSet *set, Front *front, size_t at, const Number *ranks, Nu
       memcpy(entry_at(set, front, kept - 1), entry, bytes);
     }
   }
-  if (kept == at) return;
-  memmove(entry_at(set, front, kept), entry_at(set, front, at), (front->count - at) * bytes);
-  front->count -= (uint32_t)(at - kept);
+  if (kept < at) close_gap(set, front, kept, (uint32_t)(at - kept));
 }
 
-/* A full front moves to the end of the entries, with twice the room. */
-static void make_room(LabelSet *set, Front *front) {
-  if (front->count < front->capacity) return;
-  size_t first = set->entries.count;
-  front->capacity = front->capacity ? 2 * front->capacity : 1;
-  ARRAY_RESERVE(&set->entries, first + front->capacity * entry_size(set));
-  set->entries.count += front->capacity * entry_size(set);
-  if (front->count)
-    memcpy(set->entries.items + first, entry_at(set, front, 0),
-           front->count * entry_size(set) * sizeof(Number));
+/* A front that is full on one side moves to the end of the entries, with room there for as many again. */
+static void make_room(LabelSet *set, Front *front, uint32_t *room) {
+  if (front->room_before > front->count) front->room_before = front->count;
+  if (front->room_after > front->count) front->room_after = front->count;
+  *room = front->count ? front->count : 1;
+  size_t first = set->entries.count + front->room_before * entry_size(set);
+  size_t end = first + ((size_t)front->count + front->room_after) * entry_size(set);
+  ARRAY_RESERVE(&set->entries, end);
+  set->entries.count = end;
+  move_entries(set, set->entries.items + first, entry_at(set, front, 0), front->count);
   front->first = first;
+}
+
+/* Best first, most labels come near the start of their front; layer by layer, near its end. */
+static Number *open_gap(LabelSet *set, Front *front, size_t at) {
+  enum { FEW = 16 };
+  bool is_before = front->count < FEW ? front->room_before && !front->room_after : at < front->count - at;
+  uint32_t *room = is_before ? &front->room_before : &front->room_after;
+  if (!*room) make_room(set, front, room);
+  --*room;
+  if (is_before) {
+    front->first -= entry_size(set);
+    move_entries(set, entry_at(set, front, 0), entry_at(set, front, 1), at);
+  } else {
+    move_entries(set, entry_at(set, front, at + 1), entry_at(set, front, at), front->count - at);
+  }
+  front->count++;
+  return entry_at(set, front, at);
 }
 
 /* ---- Labels ---- */
@@ -197,11 +230,7 @@ StateId labels_add(LabelSet *set, StateId front_id, RankedState ranked, StateId 
   size_t at = count_before(set, front, ranked.ranks, false);
   set->ousted.count = 0;
   oust(set, front, at, ranked.ranks, spent);
-  make_room(set, front);
-  Number *entry = entry_at(set, front, at);
-  if (at < front->count)
-    memmove(entry + entry_size(set), entry, (front->count - at) * entry_size(set) * sizeof *entry);
-  front->count++;
+  Number *entry = open_gap(set, front, at);
   entry[ENTRY_LABEL] = number_of_small(id);
   entry[ENTRY_SPENT] = spent;
   for (size_t i = 0; i < set->preference.count; i++) entry[ENTRY_RANKS + i] = number_retain(ranked.ranks[i]);

@@ -47,7 +47,7 @@ typedef struct ParetoLabel {
 /* A run of entries, in the lexicographic order of their ranks. */
 typedef struct Front {
   size_t first;
-  uint32_t count, capacity;
+  uint32_t count, room_before, room_after;
 } Front;
 
 /* Which labels make way for one that has spent just as much. */
