@@ -1,7 +1,7 @@
 // A game with two payoffs: its table, rounds against the computer, and the best replies of a 2 × 2 game.
 
 const GOAL_WITH_TWO_PAYOFFS =
-  "Left picks a row and Right a column, at the same time. Each wants their own payoff to be as high as it can be.";
+  "Left picks a row and Right a column, at the same time. Each wants a high payoff.";
 
 /** @param {Bimatrix["equilibria"][0]} equilibrium @param {number} side */
 function partOf(equilibrium, side) {

@@ -41,11 +41,12 @@ function svg(tag, attributes = {}, ...children) {
  * @param {number} height
  * @param {string} label
  * @param {Node[]} children
+ * @param {Point} margin Room to the left of the origin, and above it.
  */
-function canvas(width, height, label, children) {
+function canvas(width, height, label, children, [left, top] = [0, 0]) {
   const attributes = {
-    viewBox: `0 0 ${width} ${height}`,
-    style: `--natural: ${width}`,
+    viewBox: `${-left} ${-top} ${width + left} ${height + top}`,
+    style: `--natural: ${width + left}`,
     role: "img",
     "aria-label": label,
   };

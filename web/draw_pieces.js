@@ -7,6 +7,7 @@
 
 const CELL = 60;
 const RIM = 5;
+const RULER = 20;
 const NAME_SIZE = 19;
 const LONGEST_LINE_IN_CELL = 12;
 
@@ -147,10 +148,10 @@ function drawRulers(slots) {
     svg("text", {x, y, class: "ruler faint"}, text);
   return slots.flatMap(({key, x, y, width, height}) => {
     const [, r, c] = /^\((\d+), (\d+)\)$/.exec(key) ?? [];
-    if (!r) return y === RIM ? [number(x + width / 2, -13, key)] : [number(x + 14, y + 14, key)];
+    if (!r) return y === RIM ? [number(x + width / 2, -RULER / 2, key)] : [number(x + 14, y + 14, key)];
     return [
-      ...(r === "1" ? [number(x + width / 2, -13, c)] : []),
-      ...(c === "1" ? [number(-11, y + height / 2, r)] : []),
+      ...(r === "1" ? [number(x + width / 2, -RULER / 2, c)] : []),
+      ...(c === "1" ? [number(-RULER / 2, y + height / 2, r)] : []),
     ];
   });
 }

@@ -49,7 +49,7 @@ function matrixCard(game) {
     report = html(
       "p",
       {id: "rounds", role: "status"},
-      "You are Left, and want the most. Pick a row, to play a round against Right's optimal mix.",
+      "You are Left, and want the most. Pick a row; Right plays the optimal mix.",
     );
   let rounds = 0,
     winnings = "0";

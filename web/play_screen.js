@@ -57,6 +57,8 @@ class PlayScreen {
   /** @type {Standing | undefined} */
   #standing;
   #lastClickMoved = false;
+  /** @type {Map<string, HTMLElement>} Those of the history, by all that they show. */
+  #entries = new Map();
 
   /** @param {Actions} actions @param {PageData} data @param {Point[]} inSight */
   constructor(actions, data, inSight) {
@@ -127,17 +129,19 @@ class PlayScreen {
     const list = byId("history");
     byId("history-box").hidden = byId("history-heading").hidden = !history.length;
     list.start = stepCount - history.length + 1;
-    list.replaceChildren(
-      ...history.map(({words, told, side, isSlip}) =>
-        html(
-          "li",
-          {class: side},
-          `${words} `,
-          isSlip ? html("mark", {}, "not optimal") : "",
-          told && html("small", {}, told),
-        ),
-      ),
+    // Entries that are still right stay, as laying out a long list anew would slow every move.
+    const before = this.#entries;
+    this.#entries = new Map(
+      history.map(({words, told, side, isSlip}, i) => {
+        const key = JSON.stringify([list.start + i, words, told, side, isSlip]);
+        const notes = () => [isSlip ? html("mark", {}, "not optimal") : "", told && html("small", {}, told)];
+        return [key, before.get(key) ?? html("li", {class: side}, `${words} `, ...notes())];
+      }),
     );
+    for (const [key, entry] of before) if (!this.#entries.has(key)) entry.remove();
+    let following = null;
+    for (const entry of [...this.#entries.values()].reverse())
+      following = entry.parentNode ? entry : list.insertBefore(entry, following);
   }
 
   /** @param {string | undefined} slot None for a tap beside all slots. */

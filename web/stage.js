@@ -150,15 +150,19 @@ class Stage {
       const targets = slots.map((slot) => this.drawSlot(slot, slotName(index, number, slot.key)));
       const isRuled =
         scene.kind === "board" && (scene.rows.length > 1 ? this.numbersCells : this.numbersRows);
+      /** @type {Point} */
+      const margin = isRuled ? [scene.rows.length > 1 ? RULER : 0, RULER] : [0, 0];
       const description = [label, pieces.map(({part}) => part.name).join(" + ")].filter(Boolean).join(" of ");
       return html(
         "figure",
-        {class: isGone ? "gone" : isRuled ? "ruled" : false},
-        canvas(width, height, description || "Nothing is left", [
-          ...shapes,
-          ...(isRuled ? drawRulers(slots) : []),
-          ...targets,
-        ]),
+        {class: isGone ? "gone" : false},
+        canvas(
+          width,
+          height,
+          description || "Nothing is left",
+          [...shapes, ...(isRuled ? drawRulers(slots) : []), ...targets],
+          margin,
+        ),
         html("figcaption", {}, label),
       );
     });
