@@ -133,6 +133,8 @@ static bool probe_after_stop(Guess *guess, Task *task) {
 void restart_close(Task *task) {
   SpaceTrial *trial = &task->space->trial;
   bool is_doubted = may_have_gone_too_far(task), has_stopped = trial->has_stopped;
+  /* Finding the way to an error expands more states, and by then it is too late to start again. */
+  model_space_allow_stop(task->space, false);
   if (!trial->is_over && !is_doubted) return;
   Guess *guess = guess_of(task->session, task->space->instance);
   if (!trial->is_heeded) {

@@ -12,14 +12,32 @@ enum {
   LONGEST_WIDENED = 256, /* of a list */
   /* A list whose length varies by more is mostly a slice of a constant, which the pool shares. */
   MOST_SPARE_ELEMENTS = 64,
+  /* A set may have more than LAYOUT_MOST_SET_BITS if it is this well filled. A sparser one is quicker in the
+     pool. */
+  BITS_FOR_AN_ELEMENT = 32,
+  MOST_BITS_OF_A_FULL_SET = 4096,
   /* A method for finitely many states may visit them all. That is risked only for so many. */
   MOST_FINITE_BITS = 28,
 };
 
+/* How a large set is best packed depends on how full it gets. */
+static bool needs_guess(const Domain *declared) {
+  if (!layout_is_bounded(declared)) return true;
+  uint64_t bits = declared->kind == DOMAIN_SET ? domain_size(declared->element) : 0;
+  return bits > LAYOUT_MOST_SET_BITS && bits <= MOST_BITS_OF_A_FULL_SET;
+}
+
 bool guess_is_needed(const Instance *instance) {
   for (size_t i = 0; i < instance->key.model->state_count; i++)
-    if (!layout_is_bounded(instance->domains[i])) return true;
+    if (needs_guess(instance->domains[i])) return true;
   return false;
+}
+
+static void note_indices(Observed *variable, const IrAssignment *assignment) {
+  for (uint32_t level = 0; level < assignment->index_count && level < OBSERVED_DEEPEST; level++) {
+    variable->indexed.set |= 1U << level;
+    if (assignment->indices[level]->reads & ~IR_READS_PARAM) variable->indexed.anywhere |= 1U << level;
+  }
 }
 
 Guess *guess_new(Instance *instance) {
@@ -27,6 +45,13 @@ Guess *guess_new(Instance *instance) {
   Guess guess = {.instance = instance,
                  .variables = memory_zeroed(count, sizeof(Observed)),
                  .thresholds = memory_zeroed(count + 1, sizeof(Thresholds))};
+  const IrModel *model = instance->key.model;
+  for (uint32_t i = 0; i < model->decision_count; i++)
+    for (uint32_t at = 0; at < model->decisions[i].step_count; at++) {
+      const IrStep *step = &model->decisions[i].steps[at];
+      for (uint32_t k = 0; k < step->assignment_count; k++)
+        note_indices(&guess.variables[step->assignments[k].state], &step->assignments[k]);
+    }
   return memory_copy(&guess, 1, sizeof guess);
 }
 
@@ -44,7 +69,7 @@ bool guess_observe(Guess *guess, Value position, uint64_t *work) {
   const Compound *state = value_compound(position);
   bool is_news = false;
   for (size_t i = 0; i < state->count; i++)
-    if (!layout_is_bounded(guess->instance->domains[i]))
+    if (needs_guess(guess->instance->domains[i]))
       is_news |= observed_add(&guess->variables[i], state->items[i], guess->time, work);
   return is_news;
 }
@@ -54,7 +79,6 @@ typedef struct Guesser {
   const Guess *guess;
   Layout *layout;
   Thresholds own, general;
-  size_t indices;  /* the most with which a `next` line sets a part of it, less the levels entered so far */
   bool is_bounded; /* so far, every range seems to end */
 } Guesser;
 
@@ -211,8 +235,9 @@ static int64_t aligned(Guesser *guesser, const Observed *observed, const Domain 
 static Domain *guess_numbers(Guesser *guesser, Observed *observed, const Domain *declared) {
   Extent *extent = &observed->extent;
   int64_t span = extent->high.reach + extent->low.reach, unit = observed->denominator;
-  bool is_stepped =
-      declared->kind == DOMAIN_RANGE && !number_equal(range_parts(declared->members).step, NUMBER_ONE);
+  /* Such a domain leaves out some multiples of 1 / unit. */
+  bool is_stepped = declared->kind == DOMAIN_RANGE &&
+                    (unit > 1 || !number_equal(range_parts(declared->members).step, NUMBER_ONE));
   bool has_stride = is_stepped || (count_of(observed) > 2 && span > FEW_VALUES);
   int64_t stride = has_stride && observed->stride ? observed->stride : 1, low, high;
   if (is_stepped && !observed->stride) return members_seen(guesser, observed);
@@ -253,59 +278,57 @@ static const Domain *inside_of(const Domain *declared) {
   return declared->element ? declared->element : &ANYTHING;
 }
 
-/* All the pairs within the ranges of their two parts, as on a board. */
-static Domain *guess_cells(Guesser *guesser, Observed *pairs) {
-  const Domain *sides[2];
-  for (size_t i = 0; i < COUNT_OF(sides); i++) {
-    Observed *side = &pairs->inner[i];
-    bool are_numbers = !side->is_irregular && kind_of(side) == VALUE_NUMBER;
-    sides[i] = are_numbers ? guess_numbers(guesser, side, &ANYTHING) : NULL;
-    if (!sides[i] || sides[i]->kind != DOMAIN_INTEGERS || domain_size(sides[i]) > LAYOUT_MOST_SET_BITS)
-      return NULL;
-  }
+/* All the combinations of the tuples' parts: the cells of a board, or each piece on each cell. */
+static Domain *guess_product(Guesser *guesser, Observed *tuples, size_t most) {
   enum { SPARSE = 8 };
-  uint64_t size = domain_size(sides[0]) * domain_size(sides[1]);
-  if (size > LAYOUT_MOST_SET_BITS || (size > SPARSE * count_of(pairs) && pairs->misses < MOST_MISSES))
-    return NULL;
-  Values cells = {0};
-  for (int64_t row = sides[0]->least; row <= sides[0]->most; row++)
-    for (int64_t column = sides[1]->least; column <= sides[1]->most; column++)
-      ARRAY_PUSH(&cells, pair_of(value_of_int(row), value_of_int(column)));
-  return new_domain(guesser, (Domain){.kind = DOMAIN_MEMBERS, .members = keep(guesser, set_take(&cells))});
+  const Domain *sides[OBSERVED_LONGEST_RECORD];
+  uint64_t size = 1;
+  for (size_t i = 0; i < tuples->inner_count; i++) {
+    Observed *side = &tuples->inner[i];
+    bool are_numbers = !side->is_irregular && kind_of(side) == VALUE_NUMBER;
+    sides[i] = are_numbers ? guess_numbers(guesser, side, &ANYTHING) : members_seen(guesser, side);
+    if (!sides[i] || domain_size(sides[i]) > most) return NULL;
+    size *= domain_size(sides[i]);
+  }
+  if (size > most || (size > SPARSE * count_of(tuples) && tuples->misses < MOST_MISSES)) return NULL;
+  Values all = {0};
+  for (uint64_t number = 0; number < size; number++) {
+    Value parts[OBSERVED_LONGEST_RECORD];
+    for (uint64_t i = 0, rest = number; i < tuples->inner_count; rest /= domain_size(sides[i++]))
+      parts[i] = layout_chosen(sides[i], rest % domain_size(sides[i]));
+    ARRAY_PUSH(&all, tuple_of(parts, tuples->inner_count));
+  }
+  return new_domain(guesser, (Domain){.kind = DOMAIN_MEMBERS, .members = keep(guesser, set_take(&all))});
 }
 
-static Domain *guess_universe(Guesser *guesser, Observed *elements, const Domain *declared) {
+static Domain *guess_universe(Guesser *guesser, Observed *elements, const Domain *declared, size_t most) {
+  if (domain_size(declared) != UINT64_MAX)
+    return domain_size(declared) <= most ? new_domain(guesser, *declared) : NULL;
+  if (!count_of(elements)) return NULL;
   bool is_known = is_settled(guesser, elements) && !elements->misses, is_regular = !elements->is_irregular;
   bool are_numbers = is_regular && kind_of(elements) == VALUE_NUMBER;
   bool is_dense =
       are_numbers && (int64_t)count_of(elements) > elements->extent.high.reach + elements->extent.low.reach;
-  Domain *universe = is_dense ? NULL : members_of_constant(guesser, elements, declared, LAYOUT_MOST_SET_BITS);
+  Domain *universe = is_dense ? NULL : members_of_constant(guesser, elements, declared, most);
   if (!universe && are_numbers && (is_dense || !is_known))
     universe = guess_numbers(guesser, elements, declared);
-  if (!universe && is_regular && !is_known && elements->inner_count == 2 && declared->kind == DOMAIN_ANY)
-    universe = guess_cells(guesser, elements);
-  if (universe && domain_size(universe) <= LAYOUT_MOST_SET_BITS) return universe;
-  /* A set that is numbered in the pool gets no kernel, so it pays to try what was seen, even if it may grow.
-   */
-  bool is_worth_trying = count_of(elements) <= LAYOUT_MOST_SET_BITS && elements->misses < MOST_MISSES;
+  if (!universe && is_regular && !is_known && elements->inner_count > 1 && declared->kind == DOMAIN_ANY)
+    universe = guess_product(guesser, elements, most);
+  if (universe && domain_size(universe) <= most) return universe;
+  /* A set in the pool gets no kernel, so it pays to try what was seen, even if that may grow. */
+  bool is_worth_trying = count_of(elements) <= most && elements->misses < MOST_MISSES;
   return is_worth_trying ? members_seen(guesser, elements) : NULL;
 }
 
 static const Field *guess_field(Guesser *guesser, Observed *observed, const Domain *declared);
 
-static const Field *guess_part(Guesser *guesser, Observed *observed, const Domain *declared) {
-  size_t indices = guesser->indices;
-  guesser->indices -= indices > 0;
-  const Field *field = guess_field(guesser, observed, declared);
-  guesser->indices = indices;
-  return field;
-}
-
 static const Field *guess_set(Guesser *guesser, Observed *observed, const Domain *declared) {
-  Domain *universe =
-      count_of(observed->inner) ? guess_universe(guesser, observed->inner, inside_of(declared)) : NULL;
-  return universe ? field_of(guesser, new_domain(guesser, (Domain){.kind = DOMAIN_SET, .element = universe}))
-                  : NULL;
+  size_t most = BITS_FOR_AN_ELEMENT * (size_t)observed->extent.high.reach;
+  if (most < LAYOUT_MOST_SET_BITS) most = LAYOUT_MOST_SET_BITS;
+  if (most > MOST_BITS_OF_A_FULL_SET) most = MOST_BITS_OF_A_FULL_SET;
+  Domain set = {.kind = DOMAIN_SET,
+                .element = guess_universe(guesser, observed->inner, inside_of(declared), most)};
+  return set.element ? new_field(guesser, layout_field_of_bits(new_domain(guesser, set))) : NULL;
 }
 
 static bool has_room_for(const Field *element, int64_t count) {
@@ -325,7 +348,7 @@ static const Field *guess_list(Guesser *guesser, Observed *observed, const Domai
   if (domain.most - domain.least > MOST_SPARE_ELEMENTS) return NULL;
   allow(&length->low, -domain.least);
   allow(&length->high, domain.most);
-  const Field *element = guess_part(guesser, observed->inner, inside_of(declared));
+  const Field *element = guess_field(guesser, observed->inner, inside_of(declared));
   if (!has_room_for(element, domain.most)) return NULL;
   size_t digit_count = (domain.most > domain.least) + (size_t)domain.most * element->digit_count;
   return new_field(guesser, (Field){FIELD_LIST, new_domain(guesser, domain), digit_count, .element = element,
@@ -336,7 +359,7 @@ static const Field *guess_list(Guesser *guesser, Observed *observed, const Domai
 static const Field *guess_text(Guesser *guesser, Observed *observed) {
   bool are_few = is_settled(guesser, observed) && (!observed->misses || count_of(observed) <= FEW_VALUES);
   bool has_one_length = observed->extent.high.reach == -observed->extent.low.reach;
-  return (are_few && !guesser->indices) ||
+  return (are_few && !(observed->indexed.set & 1)) ||
                  count_of(observed->inner) > (has_one_length ? FEW_VALUES : SMALL_ALPHABET)
              ? NULL
              : guess_list(guesser, observed, &ANYTHING);
@@ -348,7 +371,7 @@ static const Field *guess_record(Guesser *guesser, Observed *observed) {
   const Field **parts = arena_new(&guesser->layout->arena, count, sizeof *parts);
   Field record = {.kind = FIELD_RECORD, .parts = parts, .part_count = count};
   for (size_t i = 0; i < count; i++) {
-    parts[i] = i < observed->inner_count ? guess_part(guesser, &observed->inner[i], &ANYTHING) : parts[0];
+    parts[i] = i < observed->inner_count ? guess_field(guesser, &observed->inner[i], &ANYTHING) : parts[0];
     if (!has_room_for(parts[i], (int64_t)count)) return NULL;
     record.digit_count += parts[i]->digit_count;
   }
@@ -371,7 +394,7 @@ static const Field *guess_structure(Guesser *guesser, Observed *observed, const 
 
 /* NULL if the values are best numbered in the pool. The field holds nothing outside the declared domain. */
 static const Field *guess_field(Guesser *guesser, Observed *observed, const Domain *declared) {
-  if (layout_is_bounded(declared)) return field_of(guesser, declared);
+  if (!needs_guess(declared)) return field_of(guesser, declared);
   if (!count_of(observed)) return NULL;
   const Field *field = observed->is_irregular ? NULL : guess_structure(guesser, observed, declared);
   return field ? field : field_of(guesser, guess_choice(guesser, observed, declared));
@@ -393,18 +416,6 @@ static void count_misses(Observed *observed) {
   for (size_t i = 0; i < observed->inner_count; i++) count_misses(&observed->inner[i]);
 }
 
-static size_t most_indices(const IrModel *model, size_t variable) {
-  size_t most = 0;
-  for (uint32_t i = 0; i < model->decision_count; i++)
-    for (uint32_t at = 0; at < model->decisions[i].step_count; at++) {
-      const IrStep *step = &model->decisions[i].steps[at];
-      for (uint32_t k = 0; k < step->assignment_count; k++)
-        if (step->assignments[k].state == variable && step->assignments[k].index_count > most)
-          most = step->assignments[k].index_count;
-    }
-  return most;
-}
-
 static Layout *layout_of(Guess *guess) {
   const Instance *instance = guess->instance;
   Layout *layout = layout_new(instance);
@@ -413,7 +424,6 @@ static Layout *layout_of(Guess *guess) {
   for (size_t i = 0; i < layout->field_count; i++) {
     count_misses(&guess->variables[i]);
     guesser.own = guess->thresholds[i];
-    guesser.indices = most_indices(instance->key.model, i);
     const Field *field = guess_field(&guesser, &guess->variables[i], instance->domains[i]);
     guesser.is_bounded &= field != NULL;
     layout->guessed |= field && field->domain != instance->domains[i];

@@ -28,25 +28,29 @@ typedef struct Extent {
   Extreme low, high;
 } Extent;
 
+/* The levels at which `next` lines index a place, as bits from its own level down. */
+typedef struct IndexedLevels {
+  unsigned set;
+  unsigned anywhere; /* the index is no constant, so a kernel needs all the parts to be packed alike */
+} IndexedLevels;
+
 /* All that has been seen in one place: a variable, the elements of a list, the first part of a tuple. */
 typedef struct Observed {
   Pool values; /* the first OBSERVED_MOST_VALUES different ones */
   uint64_t grew;
   size_t values_allowed; /* how many there were at the latest guess that listed them */
   unsigned misses;
+  IndexedLevels indexed;
 
   /* The values are not all of one kind and form, or are too large, and what follows is not kept up. */
   bool is_irregular;
-  /* Of the length of lists and texts; or of numbers, times `denominator`, which then differ by multiples of
-   * `stride`.
-   */
-  Extent extent;
-  int64_t denominator, stride;
-  struct Observed *inner; /* one for the elements, or one for each part of a short tuple */
+  Extent extent;               /* of the length of lists and texts, or of numbers times `denominator` */
+  int64_t denominator, stride; /* those products differ by multiples of `stride` */
+  struct Observed *inner;      /* one for the elements, or one for each part of a short tuple */
   size_t inner_count;
 } Observed;
 
-enum { OBSERVED_MOST_VALUES = 4096 };
+enum { OBSERVED_MOST_VALUES = 4096, OBSERVED_LONGEST_RECORD = 4, OBSERVED_DEEPEST = 6 };
 #define OBSERVED_LARGEST ((int64_t)1 << 60)
 
 /* Gives whether the value goes beyond all the earlier ones. It adds the values that it visits to `work`. */
@@ -82,7 +86,7 @@ typedef struct Guess {
   bool is_doubted;  /* the states are not to be called finitely many */
 } Guess;
 
-/* Whether some variable lacks a bounded domain. */
+/* Whether some variable lacks a bounded domain, or is a large set. */
 bool guess_is_needed(const Instance *instance);
 Guess *guess_new(Instance *instance);
 void guess_free(Guess *guess);

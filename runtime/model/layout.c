@@ -18,13 +18,18 @@ static bool length_varies(const Domain *list) {
   return list->most > list->least;
 }
 
+Field layout_field_of_bits(const Domain *set) {
+  return (Field){.kind = FIELD_BITS,
+                 .domain = set,
+                 .digit_count = (domain_size(set->element) + LAYOUT_SET_BITS - 1) / LAYOUT_SET_BITS};
+}
+
 Field layout_field(Layout *layout, const Domain *domain) {
   Field field = {.kind = FIELD_OPEN, .domain = domain, .digit_count = 1};
   if (domain_size(domain) != UINT64_MAX) {
     field.kind = FIELD_CHOICE;
   } else if (domain->kind == DOMAIN_SET && domain_size(domain->element) <= LAYOUT_MOST_SET_BITS) {
-    field.kind = FIELD_BITS;
-    field.digit_count = (domain_size(domain->element) + LAYOUT_SET_BITS - 1) / LAYOUT_SET_BITS;
+    return layout_field_of_bits(domain);
   } else if (domain->kind == DOMAIN_LIST && domain->least <= domain->most &&
              domain->most <= (layout_is_bounded(domain) ? LAYOUT_MOST_DIGITS : LAYOUT_MOST_OPEN_ELEMENTS)) {
     Field element = layout_field(layout, domain->element);
@@ -197,12 +202,6 @@ static inline uint64_t choice_of(const Domain *domain, Value value) {
   return position == NOT_FOUND ? NO_CHOICE : position;
 }
 
-static inline Value chosen(const Domain *domain, uint64_t choice) {
-  if (domain->kind == DOMAIN_INTEGERS)
-    return value_of_number(number_of_small(domain->least + (int64_t)choice));
-  return collection_at(domain->members, choice);
-}
-
 /* These give false if the value does not fit. */
 static bool encode_set(const Field *field, Value value, uint64_t *digits) {
   if (!value_is_stored_as(value, VALUE_SET)) return false;
@@ -320,7 +319,7 @@ static Value decode_set(const Field *field, const uint64_t *digits) {
   Value *next = set->items;
   for (size_t i = 0; i < field->digit_count; i++)
     for (uint64_t bits = digits[i]; bits; bits &= bits - 1)
-      *next++ = chosen(domain, i * LAYOUT_SET_BITS + (size_t)__builtin_ctzll(bits));
+      *next++ = layout_chosen(domain, i * LAYOUT_SET_BITS + (size_t)__builtin_ctzll(bits));
   if (domain->kind == DOMAIN_RANGE) value_sort(set->items, count); /* it may run downwards */
   return value_of_compound(set);
 }
@@ -342,7 +341,7 @@ static Value decode_record(const Layout *layout, const Field *field, const uint6
 }
 
 static Value decode(const Layout *layout, const Field *field, const uint64_t *digits) {
-  if (field->kind == FIELD_CHOICE) return chosen(field->domain, *digits);
+  if (field->kind == FIELD_CHOICE) return layout_chosen(field->domain, *digits);
   if (field->kind == FIELD_BITS) return decode_set(field, digits);
   if (field->kind == FIELD_RECORD) return decode_record(layout, field, digits);
   if (field->kind == FIELD_OPEN)
@@ -352,8 +351,8 @@ static Value decode(const Layout *layout, const Field *field, const uint64_t *di
   Compound *list = compound_new(VALUE_LIST, NULL, length);
   const Field *element = field->element;
   for (size_t i = 0; i < length; i++, digits += element->digit_count)
-    list->items[i] =
-        element->kind == FIELD_CHOICE ? chosen(element->domain, *digits) : decode(layout, element, digits);
+    list->items[i] = element->kind == FIELD_CHOICE ? layout_chosen(element->domain, *digits)
+                                                   : decode(layout, element, digits);
   if (!field->is_text) return value_of_compound(list);
   Value text = text_joined(value_of_compound(list));
   value_release(value_of_compound(list));

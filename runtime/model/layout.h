@@ -85,6 +85,8 @@ void layout_free(Layout *layout);
 enum { LAYOUT_MOST_DIGITS = 4096, LAYOUT_MOST_OPEN_ELEMENTS = 64, LAYOUT_MOST_SET_BITS = 1024 };
 
 Field layout_field(Layout *layout, const Domain *domain);
+/* Of a set, whatever its size. */
+Field layout_field_of_bits(const Domain *set);
 bool layout_is_bounded(const Domain *domain);
 /* Briefly, and as a domain would be written if it can be. */
 void layout_write_field(Buffer *out, const Field *field);
@@ -100,6 +102,13 @@ uint64_t layout_open_digit(Layout *layout, Value value);
 Value layout_decode(const Layout *layout, size_t variable, const uint64_t *digits);
 void layout_join(const Layout *layout, const uint64_t *digits, Word *state);
 void layout_split(const Layout *layout, const Word *state, uint64_t *digits);
+
+/* The value at a position in a finite domain. */
+static inline Value layout_chosen(const Domain *domain, uint64_t choice) {
+  if (domain->kind == DOMAIN_INTEGERS)
+    return value_of_number(number_of_small(domain->least + (int64_t)choice));
+  return collection_at(domain->members, choice);
+}
 
 static inline bool layout_is_within_limit(const Layout *layout, const Word *state) {
   return !layout->may_pass_limit || *state < layout->first_word_limit;

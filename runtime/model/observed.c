@@ -1,7 +1,7 @@
 /* Sums up the values that a probe meets, place by place. */
 #include "runtime/model/guess.h"
 
-enum { LONGEST_RECORD = 4, LARGEST_DENOMINATOR = 1000000, DEEPEST = 6 };
+enum { LARGEST_DENOMINATOR = 1000000 };
 
 typedef struct Observation {
   uint64_t time, work;
@@ -73,16 +73,24 @@ static bool has_form_of(Value value, Value first) {
           value_all_equal(value_compound(value)->items, value_compound(first)->items, count));
 }
 
+static void add_inner_places(Observed *observed, ValueKind kind, size_t count) {
+  IndexedLevels indexed = observed->indexed;
+  bool is_record =
+      kind == VALUE_TUPLE && count && count <= OBSERVED_LONGEST_RECORD && !(indexed.anywhere & 1);
+  observed->inner_count = is_record ? count : 1;
+  observed->inner = memory_zeroed(observed->inner_count, sizeof(Observed));
+  for (size_t i = 0; i < observed->inner_count; i++)
+    observed->inner[i].indexed = (IndexedLevels){indexed.set >> 1, indexed.anywhere >> 1};
+}
+
 static bool observe_collection(Observed *observed, Value value, size_t depth, Observation *observation) {
   size_t count = collection_count(value);
-  if (depth == DEEPEST || count > LAYOUT_MOST_DIGITS || !has_form_of(value, observed->values.values.items[0]))
+  if (depth == OBSERVED_DEEPEST || count > LAYOUT_MOST_DIGITS ||
+      !has_form_of(value, observed->values.values.items[0]))
     return false;
-  if (!observed->inner) {
-    observed->inner_count = value_kind(value) == VALUE_TUPLE && count && count <= LONGEST_RECORD ? count : 1;
-    observed->inner = memory_zeroed(observed->inner_count, sizeof(Observed));
-  }
+  if (!observed->inner) add_inner_places(observed, value_kind(value), count);
   extend(observed, (int64_t)count, observation);
-  if (value_kind(value) == VALUE_TEXT) depth = DEEPEST - 1; /* a character has no parts */
+  if (value_kind(value) == VALUE_TEXT) depth = OBSERVED_DEEPEST - 1; /* a character has no parts */
   Value flat = collection_flat(value);
   const Value *parts = value_compound(flat)->items + (value_kind(value) == VALUE_MAP ? count : 0);
   for (size_t i = 0; i < count; i++)
