@@ -11,7 +11,7 @@ typedef struct PlannedSlot {
   int stage;
   uint64_t readers;   /* a bit for each stage; the ending counts as one more */
   bool awaits_demand; /* a `let` that no stage computes yet */
-  bool is_split;      /* a `let` whose terms are paid one by one */
+  bool is_split;      /* a `let` whose terms are always paid, one by one */
 } PlannedSlot;
 
 /* What is being rewritten runs only if this slot has this truth. */
@@ -57,8 +57,16 @@ static int stage_of_clauses(const Planner *planner, IrClauses clauses) {
   return stage;
 }
 
+/* A condition or the ends of a slice have few values. So if they are known before any draw, an odd stage may
+   read them, and hand on only the part of its draw that they select. */
+static int later_if_many(int selected, int selector) {
+  return selected % 2 == 1 && selector == 0 ? selected : later(selected, selector);
+}
+
 static int stage_of(const Planner *planner, const IrExpr *expr) {
   if (!expr) return CONSTANT;
+  if (expr->op == IR_INDEX && expr->operand_count == 2 && expr->operands[1]->op == IR_RANGE)
+    return later_if_many(stage_of(planner, expr->operands[0]), stage_of(planner, expr->operands[1]));
   if (is_slot(expr)) return planner->slots.items[expr->index].stage;
   int stage = expr->reads & IR_READS_STATE ? 0 : CONSTANT;
   if (!(expr->reads & IR_READS_FRAME)) return stage;
@@ -101,9 +109,9 @@ static void add_bind(Planner *planner, uint32_t slot, IrExpr *expr) {
   ARRAY_PUSH(&planner->plan.stages.items[stage].lines, bind);
 }
 
-static uint32_t add_slot(Planner *planner, IrExpr *expr) {
+static uint32_t add_slot(Planner *planner, IrExpr *expr, int stage) {
   uint32_t slot = (uint32_t)planner->slots.count;
-  ARRAY_PUSH(&planner->slots, {.stage = stage_of(planner, expr)});
+  ARRAY_PUSH(&planner->slots, {.stage = stage});
   add_bind(planner, slot, expr);
   return slot;
 }
@@ -112,9 +120,9 @@ static uint32_t add_slot(Planner *planner, IrExpr *expr) {
 static uint32_t slot_of(Planner *planner, IrExpr *expr) {
   if (expr->op == IR_STATE) {
     uint32_t *slot = &planner->state_slots[expr->index];
-    return *slot != NO_SLOT ? *slot : (*slot = add_slot(planner, expr));
+    return *slot != NO_SLOT ? *slot : (*slot = add_slot(planner, expr, 0));
   }
-  if (!is_slot(expr)) return add_slot(planner, expr);
+  if (!is_slot(expr)) return add_slot(planner, expr, stage_of(planner, expr));
   PlannedSlot *slot = &planner->slots.items[expr->index];
   if (slot->awaits_demand) {
     slot->awaits_demand = false;
@@ -351,7 +359,7 @@ static IrExpr *blank_if_unread(Planner *planner, IrExpr *expr, int own) {
   IrExpr *blank = new_node(planner, (IrExpr){IR_BOOL, .span = expr->span});
   for (const Guard *guard = planner->guard; guard; guard = guard->outer) {
     IrExpr *operands[] = {guard->condition, guard->truth ? expr : blank, guard->truth ? blank : expr};
-    if (later(stage_of(planner, guard->condition), own) == own)
+    if (later_if_many(own, stage_of(planner, guard->condition)) == own)
       expr = new_operation(planner, IR_IF, operands, COUNT_OF(operands));
   }
   return expr;
@@ -363,7 +371,8 @@ static IrExpr *rewrite(Planner *planner, IrExpr *expr, int stage) {
   if (own == CONSTANT || !stage || (own == INNER && is_slot(expr))) return expr;
   if (!is_slot(expr) && (own >= stage || expr->op == IR_RANGE))
     return rewrite_operands(planner, regroup(planner, expr, stage), stage, rewrite);
-  uint32_t slot = slot_of(planner, own < stage ? blank_if_unread(planner, expr, own) : expr);
+  IrExpr *blanked = own < stage ? blank_if_unread(planner, expr, own) : expr;
+  uint32_t slot = blanked == expr ? slot_of(planner, expr) : add_slot(planner, blanked, own);
   note_reader(planner, slot, stage);
   return new_node(planner, (IrExpr){IR_LOCAL, slot, .reads = IR_READS_FRAME, .span = expr->span});
 }
@@ -376,7 +385,7 @@ static IrExpr *rewrite_collection(Planner *planner, IrExpr *expr, int stage) {
 
 /* ---- Amounts ---- */
 
-/* The factors and divisors around a term, from the innermost outwards. */
+/* The factors, divisors and conditions (IR_IF) around a term, from the innermost outwards. */
 typedef struct Scaling {
   IrOp op;
   IrExpr *by;
@@ -384,6 +393,10 @@ typedef struct Scaling {
 } Scaling;
 
 static void add_terms(Planner *planner, IrExpr *expr, IrOp sign, const Scaling *scaling);
+
+static bool is_conditional(const Scaling *scaling) {
+  return scaling && (scaling->op == IR_IF || is_conditional(scaling->outer));
+}
 
 static bool split_terms(Planner *planner, const IrExpr *expr, IrOp sign, const Scaling *scaling) {
   IrExpr **operands = expr->operands;
@@ -394,7 +407,11 @@ static bool split_terms(Planner *planner, const IrExpr *expr, IrOp sign, const S
   } else if (expr->op == IR_NEGATE) {
     add_terms(planner, operands[0], sign == IR_ADD ? IR_SUBTRACT : IR_ADD, scaling);
   } else if (expr->op == IR_LAZY && split_terms(planner, expr->definition, sign, scaling)) {
-    planner->slots.items[expr->index].is_split = true;
+    planner->slots.items[expr->index].is_split |= !is_conditional(scaling);
+  } else if (expr->op == IR_IF && stage_of(planner, operands[0]) <= 0) {
+    add_terms(planner, operands[1], sign, &(Scaling){IR_IF, operands[0], scaling});
+    add_terms(planner, operands[2], sign,
+              &(Scaling){IR_IF, new_operation(planner, IR_NOT, operands, 1), scaling});
   } else if ((is_product || expr->op == IR_DIVIDE) && stage_of(planner, operands[1]) <= 0) {
     add_terms(planner, operands[0], sign, &(Scaling){expr->op, operands[1], scaling});
   } else if (is_product && stage_of(planner, operands[0]) <= 0) {
@@ -411,7 +428,10 @@ static void add_terms(Planner *planner, IrExpr *expr, IrOp sign, const Scaling *
       split_terms(planner, expr, sign, scaling))
     return;
   for (; scaling; scaling = scaling->outer)
-    expr = new_operation(planner, scaling->op, (IrExpr *[]){expr, scaling->by}, 2);
+    expr =
+        scaling->op == IR_IF
+            ? new_operation(planner, IR_IF, (IrExpr *[]){scaling->by, expr, new_zero(planner, expr->span)}, 3)
+            : new_operation(planner, scaling->op, (IrExpr *[]){expr, scaling->by}, 2);
   int stage = unless_constant(stage_of(planner, expr));
   IrStep term = {sign == IR_ADD ? IR_STEP_COST : IR_STEP_REWARD, .expr = rewrite(planner, expr, stage),
                  .span = expr->span};

@@ -61,6 +61,8 @@ static void write_number(Writer *writer, int depth) {
                                       "safe(@, @)",
                                       "rows([@, $], xs)",
                                       "[@, $, @][2]",
+                                      "sum([@, 1, @][1..1 + a])",
+                                      "(if m == 1 then $ + @ else $)",
                                       "dot([@, @], xs) + dot(xs, [@, $])",
                                       "min(xs[i] + [@, @][i] for i in 1..len(xs))",
                                       "sum(p * q for (p, q) in [(@, 1), (2, $)])",
@@ -115,7 +117,8 @@ static void write_amount(Writer *writer) {
                                         "cost $ * k for k in 0..@ mod 2",
                                         "cost abs($) / 7^25",
                                         "cost abs(k - $) for k in 1..3 if k != @",
-                                        "cost 9 + mix(@, @)"};
+                                        "cost 9 + mix(@, @)",
+                                        "cost 9 + (if a < b then $ - @ else 2 * $) if m < a"};
   bool is_dead = writer->is_risky && !random_below(writer->random, 6);
   write_line(writer, is_dead ? "cost inf if @ + @ == 4" : PICK(writer, AMOUNTS));
 }
