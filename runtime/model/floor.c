@@ -107,7 +107,7 @@ Number analyse_floor_from(Machine *machine, Value position, ValueInterval **inva
   bool may_have_floor = objective.total == TOTAL_SUM || objective.total == TOTAL_PRODUCT;
   if (!may_have_floor || number_equal(floor, objective.empty) || !guess_is_needed(instance)) return floor;
   ValueInterval *found = invariant_find(machine, position);
-  Number better = found ? floor_given(machine, instance, found) : NUMBER_NONE;
+  Number better = floor_given(machine, instance, found);
   bool is_better = !number_is_none(better) && (number_is_none(floor) || number_less(floor, better));
   if (is_better)
     *invariant = found;

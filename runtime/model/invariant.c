@@ -1,7 +1,9 @@
-/* Proves intervals for the state variables, by induction over the `next` lines. It supposes that each
-   variable stays as it starts: a number, whole, never negative. Whatever some line may break is dropped,
+/* Proves intervals for the state variables, by induction over the `next` and `become` lines. It supposes that
+   each variable stays as it starts: a number, whole, never negative. Whatever some line may break is dropped,
    until the rest holds. A last pass then narrows the intervals to what the lines can give. */
 #include "runtime/model/range_analysis.h"
+
+#include "runtime/model/traits.h"
 
 /* What the lines may set each variable to. */
 typedef struct Assigned {
@@ -15,11 +17,35 @@ static void assign(Assigned *assigned, uint32_t variable, ValueInterval interval
   assigned->is_set[variable] = true;
 }
 
+/* Other instances are left out: the proof of a floor supposes nothing of them, nor of the way back. */
+static void read_target(AbstractFrame *frame, const IrExpr *position, Assigned *assigned) {
+  const IrModel *model = frame->analysis->model;
+  if (!traits_keeps_instance(model, position)) return;
+  for (uint32_t i = 0; i < position->operand_count; i++) {
+    const IrExpr *given = position->operands[i];
+    if (model->arguments[i]->is_state)
+      assign(assigned, model->arguments[i]->index, given ? analyse(frame, given) : interval_of_anything());
+  }
+}
+
+static void read_become(AbstractFrame *frame, const IrExpr *expr, Assigned *assigned) {
+  if (expr->op == IR_POSITION) {
+    read_target(frame, expr, assigned);
+  } else if (expr->op == IR_IF || expr->op == IR_ADD) {
+    for (uint32_t i = expr->op == IR_IF; i < expr->operand_count; i++)
+      read_become(frame, expr->operands[i], assigned);
+  } else if (expr->op != IR_INTEGER) {
+    for (uint32_t i = 0; i < frame->analysis->model->state_count; i++)
+      assign(assigned, i, interval_of_anything());
+  }
+}
+
 static void read_decision(RangeAnalysis *analysis, const IrDecision *decision, Assigned *assigned) {
   AbstractFrame frame =
       abstract_frame_of_lines(analysis, decision->steps, decision->step_count, decision->slot_count, true);
   for (uint32_t i = 0; i < decision->step_count; i++) {
     const IrStep *step = &decision->steps[i];
+    if (step->kind == IR_STEP_BECOME) read_become(&frame, step->expr, assigned);
     for (uint32_t k = 0; k < step->assignment_count; k++) {
       const IrAssignment *assignment = &step->assignments[k];
       ValueInterval value = analyse_within(&frame, &step->clauses, assignment->value);
@@ -69,7 +95,6 @@ static ValueInterval interval_of_variable(Values *keep, Value position, size_t v
 
 ValueInterval *invariant_find(Machine *machine, Value position) {
   const IrModel *model = position_model(position);
-  if (model->has_become) return NULL;
   bool was_speculative = machine->limits.speculative;
   machine->limits.speculative = true;
   size_t count = model->state_count;

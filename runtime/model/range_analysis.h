@@ -99,8 +99,8 @@ ValueInterval analyse_amount(AbstractFrame *frame, const IrExpr *expr);
 
 /* ---- invariant.c ---- */
 
-/* An interval for each state variable, which holds wherever play goes from a position in which it holds, such
-   as this one. The caller frees the array; NULL for a model with `become`. */
+/* An interval for each state variable, which holds wherever play goes within the instance from a position in
+   which it holds, such as this one. The caller frees the array. */
 ValueInterval *invariant_find(Machine *machine, Value position);
 bool invariant_holds(const ValueInterval *invariant, Value position);
 
