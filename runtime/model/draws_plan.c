@@ -4,7 +4,7 @@
 
 /* A slot that an expression binds is INNER while its inside is rewritten, and otherwise CONSTANT. */
 enum { CONSTANT = -1, INNER = 64 };
-enum { MOST_DRAWS = 31, MOST_TERMS = 64, MOST_SUMS = 256 };
+enum { MOST_DRAWS = 31, MOST_TERMS = 64, MOST_SUMS = 256, MOST_GUARDS = 3 };
 #define NO_SLOT UINT32_MAX
 
 typedef struct PlannedSlot {
@@ -18,6 +18,7 @@ typedef struct PlannedSlot {
 typedef struct Guard {
   IrExpr *condition;
   bool truth;
+  size_t depth; /* far down a chain of `else if`, blanks cost more than they save */
   const struct Guard *outer;
 } Guard;
 
@@ -339,7 +340,7 @@ static IrExpr *rewrite_operands(Planner *planner, IrExpr *expr, int stage, Rewri
   IrExpr *copy = new_node(planner, *expr);
   copy->reads |= IR_READS_FRAME;
   open_clauses(planner, &copy->clauses, stage);
-  Guard guard = {.outer = planner->guard};
+  Guard guard = {.outer = planner->guard, .depth = planner->guard ? planner->guard->depth + 1 : 0};
   for (size_t i = 0; i < copy->operand_count; i++) {
     guard.condition = copy->operands[0];
     guard.truth = i == 1 && expr->op != IR_OR;
@@ -357,7 +358,7 @@ static IrExpr *rewrite_operands(Planner *planner, IrExpr *expr, int stage, Rewri
    apart, and does not fail there. */
 static IrExpr *blank_if_unread(Planner *planner, IrExpr *expr, int own) {
   IrExpr *blank = new_node(planner, (IrExpr){IR_BOOL, .span = expr->span});
-  for (const Guard *guard = planner->guard; guard; guard = guard->outer) {
+  for (const Guard *guard = planner->guard; guard && guard->depth < MOST_GUARDS; guard = guard->outer) {
     IrExpr *operands[] = {guard->condition, guard->truth ? expr : blank, guard->truth ? blank : expr};
     if (later_if_many(own, stage_of(planner, guard->condition)) == own)
       expr = new_operation(planner, IR_IF, operands, COUNT_OF(operands));
@@ -394,8 +395,8 @@ typedef struct Scaling {
 
 static void add_terms(Planner *planner, IrExpr *expr, IrOp sign, const Scaling *scaling);
 
-static bool is_conditional(const Scaling *scaling) {
-  return scaling && (scaling->op == IR_IF || is_conditional(scaling->outer));
+static size_t count_conditions(const Scaling *scaling) {
+  return scaling ? (scaling->op == IR_IF) + count_conditions(scaling->outer) : 0;
 }
 
 static bool split_terms(Planner *planner, const IrExpr *expr, IrOp sign, const Scaling *scaling) {
@@ -407,8 +408,8 @@ static bool split_terms(Planner *planner, const IrExpr *expr, IrOp sign, const S
   } else if (expr->op == IR_NEGATE) {
     add_terms(planner, operands[0], sign == IR_ADD ? IR_SUBTRACT : IR_ADD, scaling);
   } else if (expr->op == IR_LAZY && split_terms(planner, expr->definition, sign, scaling)) {
-    planner->slots.items[expr->index].is_split |= !is_conditional(scaling);
-  } else if (expr->op == IR_IF && stage_of(planner, operands[0]) <= 0) {
+    planner->slots.items[expr->index].is_split |= !count_conditions(scaling);
+  } else if (expr->op == IR_IF && stage_of(planner, operands[0]) <= 0 && count_conditions(scaling) < 2) {
     add_terms(planner, operands[1], sign, &(Scaling){IR_IF, operands[0], scaling});
     add_terms(planner, operands[2], sign,
               &(Scaling){IR_IF, new_operation(planner, IR_NOT, operands, 1), scaling});
