@@ -35,7 +35,7 @@ typedef struct SharedDecision {
   DrawPlan plan;
   StageMemo *memos; /* for each stage; NULL until the plan is made */
   Balance balance;
-  unsigned runaways;
+  unsigned runaways, errors;
 } SharedDecision;
 
 struct Sharing {
@@ -503,10 +503,11 @@ LoopControl sharing_walk_draw(Sharing *sharing, DecisionWalk *walk, const IrStep
   if (decision->plan.stages.count && decision->runaways < MOST_RUNAWAYS &&
       (is_worthwhile(decision->balance) || machine->budget->eager)) {
     if (try_sharing(sharing, decision, walk)) return LOOP_CONTINUE;
-    /* Unfolding computes more of what the written lines skip, and may be to blame. */
-    bool is_to_blame = machine->error && decision->plan.is_unfolded;
+    /* Unfolding computes more of what the written lines skip, and may be to blame. The first error may only
+       be a `let` that has yet to ask its question. */
+    decision->errors += machine->error != NULL;
     machine_drop_error(machine);
-    if (is_to_blame) make_plan(decision, walk, false);
+    if (decision->errors > 1 && decision->plan.is_unfolded) make_plan(decision, walk, false);
   }
   /* A decision whose first draws were small gets another trial when they grow. */
   size_t before = walk->sink->expansion->outcomes.count;
