@@ -76,7 +76,8 @@ _Static_assert((int)ORMSC_WITHOUT_DEEPENING == SEARCHER_DEEPENING &&
    cut-offs, and an `estimate` need not respect it. */
 static bool search(Session *session, Span span, Value position, Request request, Result *result) {
   Task task;
-  task_open(&task, session, span, position, (SpaceOptions){.without_symmetry = true});
+  task_open(&task, session, span, position,
+            (SpaceOptions){.without_symmetry = true, .without_guess = request.search.random_estimate});
   if (request.method == METHOD_DEPTH_LIMITED)
     request.search.heuristics = SEARCHER_ALL & ~session->settings.search_without;
   bool solved = task_solve(&task, task.start, request, result);

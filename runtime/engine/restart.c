@@ -71,7 +71,8 @@ bool restart_run(Session *session, bool (*attempt)(void *context), void (*discar
 
 ModelSpace *restart_new_space(Session *session, Span span, Value position, SpaceOptions options) {
   Instance *instance = value_is_stored_as(position, VALUE_POSITION) ? position_instance(position) : NULL;
-  bool is_guessed = instance && !options.policy && !options.without_known && guess_is_needed(instance);
+  bool is_guessed = instance && !options.policy && !options.without_known && !options.without_guess &&
+                    guess_is_needed(instance);
   /* A first trial has no kernel, so it is left out if one is wanted from the start. */
   bool is_first = is_guessed && !*place_of_guess(session, instance) && session->attempts &&
                   session->settings.native != ORMSC_NATIVE_ALWAYS &&

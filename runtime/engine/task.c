@@ -4,8 +4,8 @@
 
 static bool same_options(SpaceOptions a, SpaceOptions b) {
   return a.without_symmetry == b.without_symmetry && a.without_bound == b.without_bound &&
-         a.without_known == b.without_known && a.whole == b.whole && a.unordered == b.unordered &&
-         a.policy == b.policy && a.pure == b.pure;
+         a.without_known == b.without_known && a.without_guess == b.without_guess && a.whole == b.whole &&
+         a.unordered == b.unordered && a.policy == b.policy && a.pure == b.pure;
 }
 
 /* So that an option which changes nothing does not cost a second space. */
@@ -16,6 +16,7 @@ static SpaceOptions simplified(SpaceOptions options, Value position) {
                         .without_bound =
                             options.without_bound && (model->bound.expr || model->preference_count),
                         .without_known = options.without_known && model->known_count,
+                        .without_guess = options.without_guess,
                         .policy = options.policy,
                         .pure = options.pure && !model->has_chance};
 }

@@ -15,6 +15,7 @@
 typedef struct SpaceOptions {
   bool without_symmetry, without_known;
   bool without_bound; /* and without `prefer` */
+  bool without_guess; /* at domains, where the packed words are a seed */
   /* A sum is one state, whose moves are those of its parts, so nothing splits. A space that starts from
      anything but one position is always so. */
   bool whole;

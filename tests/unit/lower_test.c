@@ -44,7 +44,7 @@ static void arguments_find_their_parameters(void **state) {
 
 static void names_are_found_from_the_inside_out(void **state) {
   (void)state;
-  assert_lowers("let value = 1\nassert value(value)", "(value c0 _ _)");
+  assert_lowers("let value = 1\nassert value(value)", "(value c0 _ _ _)");
   assert_lowers("def sum(x) = x\nlet up = 1\nassert [sum(up), down]", "(list (sum c0) (- (up)))");
   assert_lowers("let x = 1\nassert [x for x in x]", "(list [for 0 c0] $0)");
   assert_lowers("enum Side = Right, Left\nassert [Side, bool]", "(list (list Right Left) (list false true))");

@@ -13,7 +13,7 @@ enum { ECHO_MS = 300 };
 static void test_progress_then_ctrl_c_gives_a_summary(void **state) {
   (void)state;
   Terminal terminal = terminal_start("export TERM=xterm NO_COLOR=1; " ORMSC "run " ENDLESS_MODEL);
-  bool showed_progress = terminal_shows(&terminal, " states, ");
+  bool showed_progress = terminal_shows(&terminal, " visits");
   kill(terminal.process.id, SIGINT);
   assert_true(showed_progress);
   assert_true(terminal_shows(&terminal, "\r\033[K" ENDLESS_MODEL));
