@@ -25,6 +25,7 @@ typedef struct Trial {
 static void trial_open(Trial *trial, OrmscOptions players, bool humans, uint64_t seed) {
   trial->compiled = compiled_text(trial->source.bytes);
   const IrProgram *program = trial->compiled.program;
+  if (!program) fputs(trial->source.bytes, stderr);
   assert_non_null(program);
   OrmscOptions settings = {.native = ORMSC_NATIVE_NEVER};
   players.seed = seed;
