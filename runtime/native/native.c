@@ -56,12 +56,12 @@ static void offer_batches(Native *native) {
   pure->parts_each = native->evaluator.simple ? 0 : native->source.parts_each;
   pure->work_each = native->source.passes / PASSES_A_UNIT;
   pure->is_light = !pure->work_each && native->source.lines <= FEW_LINES;
+  pure->lends = native->source.lent.count;
   pure->tables = native->source.tables.items;
   pure->expand = kernel_expand_batch;
   pure->bound = native->evaluator.bound ? native->line : NULL;
   find_function(native, KERNEL_MARK_NAME, (void *)&pure->mark_options);
-  /* A batch holds only inline numbers. */
-  if (native->mode != ORMSC_NATIVE_CHECK && !native->source.lent.count) pure->context = native;
+  if (native->mode != ORMSC_NATIVE_CHECK) pure->context = native;
 }
 
 static void load(Native *native) {
@@ -167,13 +167,6 @@ static inline void count_passes(const Native *native) {
   native->budget->until_poll -= native->kernel.space.work_each;
 }
 
-/* An expansion owns its numbers, and a kernel cannot count references. */
-static NEVER_INLINE void retain_amounts(Expansion *expansion) {
-  expansion_keep(expansion, number_retain(expansion->terminal_amount));
-  ARRAY_EACH (amount, &expansion->amounts) expansion_keep(expansion, number_retain(*amount));
-  ARRAY_EACH (outcome, &expansion->outcomes) expansion_keep(expansion, number_retain(outcome->amount));
-}
-
 /* False, with the expansion still empty, if the kernel declines. */
 static inline bool by_kernel(Native *native, const Word *state, Expansion *expansion) {
   KernelOutput output;
@@ -193,7 +186,7 @@ static inline bool by_kernel(Native *native, const Word *state, Expansion *expan
   if (status == KERNEL_TERMINAL) {
     expansion->terminal = true;
     expansion->terminal_amount = output.terminal_amount;
-    if (UNLIKELY(native->source.lent.count)) retain_amounts(expansion);
+    pure_retain_amounts(&native->kernel.space, expansion);
     return true;
   }
   expansion->move_count = output.move_count;
@@ -204,7 +197,7 @@ static inline bool by_kernel(Native *native, const Word *state, Expansion *expan
     expansion->moves.count = output.move_count;
     expansion->outcomes.count = output.outcome_count;
   }
-  if (UNLIKELY(native->source.lent.count)) retain_amounts(expansion);
+  pure_retain_amounts(&native->kernel.space, expansion);
   return true;
 }
 

@@ -4,9 +4,7 @@
 
 typedef __int128_t Wide;
 
-/* A decimal has as many places as an inexact number. */
-enum { LARGEST_DENOMINATOR = (1 << 28) - 1, DECIMAL_TAG = 14, DECIMAL_PLACES = 15, TAG_BITS = 4 };
-static const int64_t DECIMAL_UNIT = 1000000000000000;
+enum { LARGEST_DENOMINATOR = (1 << 28) - 1, DECIMAL_PLACES = 15 };
 
 static const int64_t POWERS_OF_FIVE[INLINE_MOST_PLACES + 1] = {
     1,          5,           25,           125,          625,          3125,      15625,
@@ -19,18 +17,10 @@ static bool fits_word(Wide integer) {
 
 /* ---- Taking numbers apart ---- */
 
-static bool is_decimal(Number x) {
-  return (x.bits & NUMBER_TAG_MASK) == DECIMAL_TAG;
-}
-
-static int64_t digits_of(Number decimal) {
-  return (int64_t)decimal.bits >> TAG_BITS;
-}
-
 /* Not in lowest terms, if it is a decimal. */
 static inline Ratio terms_of(Number x) {
   if (number_is_small(x)) return (Ratio){number_small(x), 1};
-  if (is_decimal(x)) return (Ratio){digits_of(x), DECIMAL_UNIT};
+  if (inline_is_decimal(x)) return (Ratio){inline_digits(x), INLINE_DECIMAL_UNIT};
   return (Ratio){(int64_t)x.bits >> 32, (uint32_t)x.bits >> 4};
 }
 
@@ -45,7 +35,7 @@ static inline Ratio reduced_decimal(int64_t digits, unsigned places) {
 }
 
 Ratio inline_ratio(Number x) {
-  return is_decimal(x) ? reduced_decimal(digits_of(x), DECIMAL_PLACES) : terms_of(x);
+  return inline_is_decimal(x) ? reduced_decimal(inline_digits(x), DECIMAL_PLACES) : terms_of(x);
 }
 
 uint64_t inline_gcd(uint64_t a, uint64_t b) {
@@ -64,8 +54,8 @@ uint64_t inline_gcd(uint64_t a, uint64_t b) {
 /* ---- Making them ---- */
 
 static Number packed_decimal(Wide digits) {
-  const int64_t most = INT64_MAX >> TAG_BITS;
-  return digits < -most || digits > most ? NUMBER_NONE : (Number){(uint64_t)digits << TAG_BITS | DECIMAL_TAG};
+  const int64_t most = INT64_MAX >> INLINE_TAG_BITS;
+  return digits < -most || digits > most ? NUMBER_NONE : (Number){(uint64_t)digits << INLINE_TAG_BITS | INLINE_DECIMAL_TAG};
 }
 
 Number inline_of_lowest_terms(int64_t numerator, uint64_t denominator) {
@@ -73,9 +63,9 @@ Number inline_of_lowest_terms(int64_t numerator, uint64_t denominator) {
     return numerator >= NUMBER_SMALL_MIN && numerator <= NUMBER_SMALL_MAX ? number_of_small(numerator)
                                                                           : NUMBER_NONE;
   if (numerator < INT32_MIN || numerator > INT32_MAX || denominator > LARGEST_DENOMINATOR)
-    return (uint64_t)DECIMAL_UNIT % denominator
+    return (uint64_t)INLINE_DECIMAL_UNIT % denominator
                ? NUMBER_NONE
-               : packed_decimal((Wide)numerator * (DECIMAL_UNIT / (int64_t)denominator));
+               : packed_decimal((Wide)numerator * (INLINE_DECIMAL_UNIT / (int64_t)denominator));
   return (Number){(uint64_t)numerator << 32 | denominator << 4 | NUMBER_TAG_FRACTION};
 }
 
@@ -108,19 +98,19 @@ static Number of_wide_ratio(Wide numerator, Wide denominator) {
 }
 
 static Number add_to_decimal(int64_t digits, Ratio other) {
-  if (DECIMAL_UNIT % other.denominator) return NUMBER_NONE;
-  Wide sum = digits + (Wide)other.numerator * (DECIMAL_UNIT / other.denominator);
+  if (INLINE_DECIMAL_UNIT % other.denominator) return NUMBER_NONE;
+  Wide sum = digits + (Wide)other.numerator * (INLINE_DECIMAL_UNIT / other.denominator);
   return fits_word(sum) ? of_decimal((int64_t)sum, DECIMAL_PLACES) : NUMBER_NONE;
 }
 
 Number inline_add(Number a, int sign, Number b) {
   enum { PRICE_PLACES = 4, PRICE_UNIT = 10000 };
-  if (is_decimal(a) && is_decimal(b)) return of_decimal(digits_of(a) + sign * digits_of(b), DECIMAL_PLACES);
+  if (inline_is_decimal(a) && inline_is_decimal(b)) return of_decimal(inline_digits(a) + sign * inline_digits(b), DECIMAL_PLACES);
   Ratio x = terms_of(a), y = terms_of(b);
   if (!x.denominator || !y.denominator) return NUMBER_NONE;
   y.numerator *= sign;
-  if (is_decimal(a) || is_decimal(b))
-    return is_decimal(a) ? add_to_decimal(x.numerator, y) : add_to_decimal(y.numerator, x);
+  if (inline_is_decimal(a) || inline_is_decimal(b))
+    return inline_is_decimal(a) ? add_to_decimal(x.numerator, y) : add_to_decimal(y.numerator, x);
   uint32_t first = (uint32_t)x.denominator, second = (uint32_t)y.denominator;
   if (PRICE_UNIT % first || PRICE_UNIT % second)
     return of_wide_ratio((Wide)x.numerator * second + (Wide)y.numerator * first, (Wide)first * second);
@@ -146,7 +136,7 @@ Number inline_floor(Number x) {
 }
 
 int inline_compare(Number a, Number b) {
-  if ((uint32_t)a.bits == (uint32_t)b.bits || (is_decimal(a) && is_decimal(b))) /* one denominator */
+  if ((uint32_t)a.bits == (uint32_t)b.bits || (inline_is_decimal(a) && inline_is_decimal(b))) /* one denominator */
     return ((int64_t)a.bits > (int64_t)b.bits) - ((int64_t)a.bits < (int64_t)b.bits);
   Ratio x = terms_of(a), y = terms_of(b);
   if (!x.denominator && !y.denominator) x.denominator = y.denominator = 1;

@@ -10,7 +10,17 @@ typedef struct Ratio {
   int64_t numerator, denominator;
 } Ratio;
 
-enum { INLINE_MOST_PLACES = 18 };
+enum { INLINE_MOST_PLACES = 18, INLINE_DECIMAL_TAG = 14, INLINE_TAG_BITS = 4 };
+/* A decimal has as many places as an inexact number. */
+#define INLINE_DECIMAL_UNIT INT64_C(1000000000000000)
+
+static inline bool inline_is_decimal(Number x) {
+  return (x.bits & NUMBER_TAG_MASK) == INLINE_DECIMAL_TAG;
+}
+
+static inline int64_t inline_digits(Number decimal) {
+  return (int64_t)decimal.bits >> INLINE_TAG_BITS;
+}
 
 /* In lowest terms; inf is 1/0. */
 Ratio inline_ratio(Number x);

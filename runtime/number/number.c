@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "runtime/number/inline.h"
+#include "runtime/number/fixed.h"
 #include "runtime/number/integers.h"
 #include "support/hash.h"
 
@@ -24,14 +24,8 @@ void number_use_guarded_memory(void) {
   mp_set_memory_functions(gmp_allocate, gmp_resize, NULL);
 }
 
-/* A big number that needs only one allocation, as its limbs follow it. */
-typedef struct ShortNumber {
-  BigNumber big;
-  mp_limb_t numerator[2], denominator;
-} ShortNumber;
-
 void number_destroy(BigNumber *big) {
-  if (mpq_denref(big->rational)->_mp_alloc) mpq_clear(big->rational); /* else it is a ShortNumber */
+  if (mpq_denref(big->rational)->_mp_alloc) mpq_clear(big->rational); /* else its limbs follow it: see fixed.c */
   free(big);
 }
 
@@ -168,6 +162,8 @@ static bool both_inline(Number a, Number b) {
 int number_compare_slowly(Number a, Number b) {
   if (both_inline(a, b)) return inline_compare(a, b);
   if (either_infinite(a, b)) return infinity_sign(a) - infinity_sign(b);
+  Fixed first, second;
+  if (fixed_of_number(a, &first) && fixed_of_number(b, &second)) return (first > second) - (first < second);
   NumberView x, y;
   return mpq_cmp(number_view(a, &x), number_view(b, &y));
 }
@@ -180,53 +176,14 @@ static Number by_gmp(void (*operation)(mpq_ptr, mpq_srcptr, mpq_srcptr), Number 
   return number_take_mpq(result);
 }
 
-/* ---- Decimals that are too long for a word, such as large sums of inexact numbers, need no gcd either ----
- */
-
-static const uint64_t LONG_UNIT = 1000000000000000000, LONG_UNIT_FIVES = 3814697265625;
-enum { LONG_PLACES = 18 };
-
-/* False unless `x` is a multiple of 1 / LONG_UNIT, and far from overflowing as one. */
-static bool long_digits(Number x, __int128_t *digits) {
-  NumberView view;
-  mpq_srcptr rational = number_view(x, &view);
-  mpz_srcptr numerator = mpq_numref(rational);
-  uint64_t denominator = integer_low_word(mpq_denref(rational));
-  if (integer_words(mpq_denref(rational)) > 1 || integer_words(numerator) > 2 || LONG_UNIT % denominator ||
-      mpz_getlimbn(numerator, 1) > denominator)
-    return false;
-  *digits = ((__int128_t)mpz_getlimbn(numerator, 1) << 64 | integer_low_word(numerator)) *
-            (LONG_UNIT / denominator);
-  if (mpz_sgn(numerator) < 0) *digits = -*digits;
-  return true;
-}
-
-static Number of_long_digits(__int128_t digits) {
-  /* A product with the inverse of 5 is the quotient just if that is whole, and else too large to be one. */
-  const __uint128_t all = ~(__uint128_t)0, inverse_of_five = all / 5 * 4 + 1;
-  __uint128_t above = digits < 0 ? -(__uint128_t)digits : (__uint128_t)digits;
-  int twos = __builtin_ctzll((uint64_t)above | (uint64_t)1 << LONG_PLACES);
-  uint64_t below = LONG_UNIT_FIVES;
-  for (above >>= twos; below > 1 && above * inverse_of_five <= all / 5; below /= 5) above *= inverse_of_five;
-  below <<= LONG_PLACES - twos;
-  Number x = above > INT64_MAX ? NUMBER_NONE
-                               : inline_of_lowest_terms(digits < 0 ? -(int64_t)above : (int64_t)above, below);
-  if (!number_is_none(x)) return x;
-  ShortNumber *number = memory_new(1, sizeof *number);
-  *number = (ShortNumber){{.counted.references = 1}, {(uint64_t)above, (uint64_t)(above >> 64)}, below};
-  mpz_roinit_n(mpq_numref(number->big.rational), number->numerator, digits < 0 ? -2 : 2);
-  mpz_roinit_n(mpq_denref(number->big.rational), &number->denominator, 1);
-  return (Number){(uintptr_t)number};
-}
-
 Number number_add_slowly(Number a, int sign, Number b) {
   if (either_infinite(a, b)) return infinity_with_sign(infinity_sign(a) + sign * infinity_sign(b));
   if (b.bits == NUMBER_ZERO.bits) return number_retain(a);
   if (a.bits == NUMBER_ZERO.bits && sign > 0) return number_retain(b);
   Number sum = both_inline(a, b) ? inline_add(a, sign, b) : NUMBER_NONE;
   if (!number_is_none(sum)) return sum;
-  __int128_t x, y;
-  if (long_digits(a, &x) && long_digits(b, &y)) return of_long_digits(sign > 0 ? x + y : x - y);
+  Fixed x, y;
+  if (fixed_of_number(a, &x) && fixed_of_number(b, &y)) return fixed_to_number(sign > 0 ? x + y : x - y);
   return by_gmp(sign > 0 ? mpq_add : mpq_sub, a, b);
 }
 

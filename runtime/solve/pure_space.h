@@ -15,7 +15,7 @@ typedef struct BatchEntry {
 } BatchEntry;
 
 /* The expansions of several states, end to end. Indices inside a state's moves and outcomes count from its
-   own first ones. No number in it is big. */
+   own first ones. Its big numbers are borrowed from the kernel. */
 typedef struct ExpansionBatch {
   size_t room;         /* for so many successors, and so many entries of each array after them */
   BatchEntry *entries; /* by state, and one past the last */
@@ -39,6 +39,7 @@ typedef struct PureSpace {
   uint32_t parts_each; /* see Expansion */
   uint32_t work_each;  /* to be spent for each state, beside its moves */
   bool is_light;       /* expanding a state takes about as long as fetching the result from another core */
+  bool lends;          /* some of its amounts are big numbers */
   uint64_t expanded;   /* the states whose expansions were used; counted by the solver's thread */
   Word last_packed; /* a state whose first word is above this must not be given to the last two functions */
   const int64_t *tables;
@@ -53,6 +54,14 @@ typedef struct PureSpace {
 /* NULL if there is none just now. */
 static inline PureSpace *space_pure(const Space *space) {
   return space->pure && space->pure->context == space->context ? space->pure : NULL;
+}
+
+/* An expansion owns its numbers, and a kernel cannot count references. */
+static inline void pure_retain_amounts(const PureSpace *pure, Expansion *expansion) {
+  if (LIKELY(!pure->lends)) return;
+  expansion_keep(expansion, number_retain(expansion->terminal_amount));
+  ARRAY_EACH (amount, &expansion->amounts) expansion_keep(expansion, number_retain(*amount));
+  ARRAY_EACH (outcome, &expansion->outcomes) expansion_keep(expansion, number_retain(outcome->amount));
 }
 
 /* Counts an expansion that came from there, as solve_expand() would have. */

@@ -197,6 +197,18 @@ static void sets_of_cells_agree(void **unused) {
               LINES, COUNT_OF(LINES));
 }
 
+static void large_boards_agree(void **unused) {
+  (void)unused;
+  static const char *const LINES[] = {
+      "next a = min(images(a)); cost sum(len(part)^2 * first(part)[2] for part in regions(a))",
+      "next a = home(last(regions(a + {(n, 2)}))); cost len(regions(a)) + len(regions(bent))",
+      "cost sum(r * r + c for (r, c) in images(bent)[n]) + sum(r - c * c for (r, c) in max(mirrors(bent)))",
+      "cost sum(last(home(part))[2] * first(part)[1] for part in regions(bent)) + len(home(a - a))"};
+  check_lines("state a: set of {(r, c) for r in 1..12 for c in 1..12} = {}\nstate n: 1..8 = 1\n"
+              "state bent: set of {(r, c) for r in -2..7 for c in 3..15 if r < 0 or c < 5} = {}\n",
+              LINES, COUNT_OF(LINES));
+}
+
 static void sets_of_many_words_agree(void **unused) {
   (void)unused;
   static const char *const LINES[] = {
@@ -222,6 +234,8 @@ static void decimals_agree(void **unused) {
       "cost round(far[x] - z) + ceil(far[y] * z) mod 9 + abs(x / 8 - far[y])",
       "cost min(x / 7, y * 0.35, z) + x / 3",
       "cost 1000 * far[x]",
+      "cost 0.35 * far[x] * (1000 + y) + 2",
+      "let across = 317 * x mod 997 - 31 * y; cost sqrt(across^2 + (x * y mod 887)^2)",
       "reward far[y] / 100",
       "cost (if x < y then far[x] else z / 4) + far[y]",
       "when far[x] + far[y] < 1000000 * z and far[x] - z >= y / 9; cost 1",
@@ -282,7 +296,7 @@ static void an_expansion_owns_the_big_amounts_of_a_kernel(void **unused) {
   }
   assert_int_equal(native_work(task.cache->native).by_kernel, 1);
   assert_true(number_is_big(expansion.amounts.items[0]) && expansion.holds_big_numbers);
-  assert_null(space_pure(space));
+  assert_true(space_pure(space)->lends);
   expansion_free(&expansion);
   task_close(&task);
   run_close(&run);
@@ -336,7 +350,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(every_function_of_the_prelude_agrees),
                                      cmocka_unit_test(decimals_agree),
                                      cmocka_unit_test(maps_and_narrowed_loops_agree),
-                                     cmocka_unit_test(sets_of_cells_agree),
+                                     cmocka_unit_test(sets_of_cells_agree), cmocka_unit_test(large_boards_agree),
                                      cmocka_unit_test(sets_of_many_words_agree),
                                      cmocka_unit_test(an_expansion_owns_the_big_amounts_of_a_kernel),
                                      cmocka_unit_test(texts_agree),

@@ -253,6 +253,10 @@ static size_t place_table(Translator *t, const int64_t *table, size_t count) {
   return end;
 }
 
+const char *code_of_table(Translator *t, const int64_t *table, size_t count) {
+  return code(t, "(K + %zu)", place_table(t, table, count));
+}
+
 const char *code_of_lookup(Translator *t, const char *selector, int64_t first, const int64_t *table,
                            size_t count) {
   size_t same = 1;

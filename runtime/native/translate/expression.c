@@ -78,7 +78,7 @@ static bool jump_on_junction(Translator *t, const IrExpr *junction, bool when, J
 /* A loop, or anything constant, is worth a table as a whole. */
 static const Term *as_table(Translator *t, const IrExpr *expr) {
   bool worth_it = expr->op == IR_LOOP || !(expr->reads & (IR_READS_STATE | IR_READS_FRAME));
-  return worth_it ? tabulate_expression(t, expr) : &TERM_UNHANDLED;
+  return worth_it ? tabulate_expression(t, expr, MOST_TABULATED) : &TERM_UNHANDLED;
 }
 
 bool translate_jump(Translator *t, const IrExpr *condition, bool when, JumpLabel *label) {
@@ -121,6 +121,13 @@ static const Term **operands_of(Translator *t, const IrExpr *expr) {
   for (size_t i = 0; i < expr->operand_count; i++)
     if (expr->operands[i] && !(operands[i] = translate(t, expr->operands[i]))) return NULL;
   return operands;
+}
+
+/* The operand of `sqrt(dx^2 + dy^2)` may seem to have millions of values, where all that it reads has few. */
+static const Term *operation(Translator *t, const IrExpr *expr) {
+  const Term **operands = operands_of(t, expr), *result = operands ? term_try(t, expr, operands) : NULL;
+  if (result == &TERM_UNHANDLED) result = tabulate_expression(t, expr, MOST_IN_LAST_RESORT);
+  return result == &TERM_UNHANDLED ? emit_untranslated(t) : result;
 }
 
 static bool enter_function(Translator *t, const IrFunction *function, const Term *const *arguments) {
@@ -175,7 +182,7 @@ static const Term *by_operation(Translator *t, const IrExpr *expr) {
   case IR_CALL: return call(t, expr);
   case IR_LOOP:
   case IR_REDUCE: return translate_reduction(t, expr);
-  default: place = operands_of(t, expr); return place ? term_apply(t, expr, place) : NULL;
+  default: return operation(t, expr);
   }
 }
 

@@ -1,5 +1,5 @@
 /* Sets of cells. For `regions`, `home`, `images` and `mirrors`, the rectangle round a set's universe is one
-   word, row after row, so that a step to a neighbour is a shift. */
+   word, row after row, so that a step to a neighbour is a shift. On a larger board the kernel goes from cell to cell. */
 #include <inttypes.h>
 
 #include "runtime/native/translate/translator.h"
@@ -46,25 +46,83 @@ static const char *code_of_rectangle(Translator *t, Rectangle box) {
   return code(t, "%" PRId64 ", %" PRIu64 "UL", box.width, column);
 }
 
+/* A new array with these words; with zeros, if they are NULL. */
+static const char *array_of_words(Translator *t, const char *const *words, size_t count) {
+  const char *array = emit_array(t, count);
+  for (size_t i = 0; i < count; i++) emit(t, "%s[%zu] = %s;", array, i, words ? words[i] : "0");
+  return array;
+}
+
+static const Term *set_in_array(Translator *t, Value universe, const char *array) {
+  const char **words = translator_new(t, set_word_count(universe), sizeof *words);
+  for (size_t i = 0; i < set_word_count(universe); i++) words[i] = code(t, "%s[%zu]", array, i);
+  return term_set_of_words(t, universe, words);
+}
+
+/* `places` has a row and a column of `home` for each element, both from 0. */
+static const Term *home_by_shifts(Translator *t, const Term *set, const int64_t *places, Rectangle home) {
+  size_t count = collection_count(set->value);
+  int64_t *targets = translator_new(t, count, sizeof *targets);
+  for (size_t i = 0; i < count; i++)
+    targets[i] = (int64_t)((uint64_t)1 << (places[2 * i] * home.width + places[2 * i + 1]));
+  const char *moved = bits_fold(t, set, (ElementTable){&TERM_ONE_CASE, targets}, false);
+  INVARIANT(moved);
+  const char *word = code(t, "home(%s, %s)", moved, code_of_rectangle(t, home));
+  return term_set_of_words(t, cells_of(t, home), &word);
+}
+
+static const Term *home_by_cells(Translator *t, const Term *set, const int64_t *places, Rectangle home) {
+  Value universe = cells_of(t, home);
+  size_t words = set_word_count(set->value);
+  const char *from = array_of_words(t, set->words, words), *to = array_of_words(t, NULL, set_word_count(universe));
+  emit(t, "home_by_cells(%s, %s, %zu, %s, %" PRId64 ");", to, from, words,
+       code_of_table(t, places, 2 * collection_count(set->value)), home.width);
+  return set_in_array(t, universe, to);
+}
+
 static const Term *image_at_home(Translator *t, const Term *set, Rectangle box, size_t image) {
   const Compound *cells = value_compound(set->value);
   bool transposes = image & TRANSPOSES;
   Rectangle home = {1, 1, transposes ? box.width : box.height, transposes ? box.height : box.width};
-  int64_t *targets = translator_new(t, cells->count, sizeof *targets);
+  int64_t *places = translator_new(t, 2 * (size_t)cells->count, sizeof *places);
   for (size_t i = 0; i < cells->count; i++) {
     int64_t down = pair_first(cells->items[i]) - box.top, across = pair_second(cells->items[i]) - box.left,
             row = transposes ? across : down, column = transposes ? down : across;
-    if (image & FLIPS_ROWS) row = home.height - 1 - row;
-    if (image & FLIPS_COLUMNS) column = home.width - 1 - column;
-    targets[i] = (int64_t)((uint64_t)1 << (row * home.width + column));
+    places[2 * i] = image & FLIPS_ROWS ? home.height - 1 - row : row;
+    places[2 * i + 1] = image & FLIPS_COLUMNS ? home.width - 1 - column : column;
   }
-  const char *moved = bits_fold(t, set, (ElementTable){&TERM_ONE_CASE, targets}, false);
-  INVARIANT(moved);
-  const char *word = code(t, "home(%s, %s)", moved, code_of_rectangle(t, home));
-  return term_as_image(t, term_set_of_words(t, cells_of(t, home), &word), set);
+  return term_as_image(t, (fits_word(box) ? home_by_shifts : home_by_cells)(t, set, places, home), set);
 }
 
-static const Term *regions(Translator *t, const Term *set, Rectangle box) {
+/* The positions of four for each cell. One that is missing is the cell itself. */
+static const char *code_of_neighbours(Translator *t, Value universe) {
+  static const int STEPS[4][2] = {{-1, 0}, {0, -1}, {0, 1}, {1, 0}};
+  size_t count = 4 * collection_count(universe);
+  int64_t *table = translator_new(t, count, sizeof *table);
+  for (size_t i = 0; i < count; i++) {
+    Value cell = value_compound(universe)->items[i / 4];
+    size_t position = collection_find(
+        universe, pair_of_fitting(pair_first(cell) + STEPS[i % 4][0], pair_second(cell) + STEPS[i % 4][1]));
+    table[i] = (int64_t)(position == NOT_FOUND ? i / 4 : position);
+  }
+  return code_of_table(t, table, count);
+}
+
+static const Term *regions_by_cells(Translator *t, const Term *set, Rectangle box) {
+  size_t words = set_word_count(set->value), count = collection_count(set->value);
+  const char *rest = array_of_words(t, set->words, words), *region = emit_array(t, words),
+             *stack = emit_array(t, count);
+  int64_t most = (box.height * box.width + 1) / 2;
+  Gathering found = gathering_start(t);
+  Loop loop = emit_loop(t, most < (int64_t)count ? (double)most : (double)count,
+                        code(t, "; take_region(%s, %s, %zu, %s, %s);", region, rest, words,
+                             code_of_neighbours(t, set->value), stack));
+  gathering_add(t, &found, set_in_array(t, set->value, region));
+  emit_loop_end(t, loop);
+  return gathering_reduce(t, &found, IR_REDUCE_LIST, true);
+}
+
+static const Term *regions_by_shifts(Translator *t, const Term *set, Rectangle box) {
   if (!(set = term_as_set(t, set, cells_of(t, box), false))) return NULL;
   Gathering found = gathering_start(t);
   const char *rest = code_name(t), *word = code(t, "first_region(%s, %s)", rest, code_of_rectangle(t, box));
@@ -79,10 +137,10 @@ static const Term *regions(Translator *t, const Term *set, Rectangle box) {
 
 const Term *grids_builtin(Translator *t, Builtin builtin, const Term *set) {
   Rectangle box;
-  if (builtin < BUILTIN_REGIONS || builtin > BUILTIN_MIRRORS || !rectangle_round(set->value, &box) ||
-      !fits_word(box))
+  if (builtin < BUILTIN_REGIONS || builtin > BUILTIN_MIRRORS || !rectangle_round(set->value, &box))
     return &TERM_UNHANDLED;
-  if (builtin == BUILTIN_REGIONS) return regions(t, set, box);
+  if (builtin == BUILTIN_REGIONS) return (fits_word(box) ? regions_by_shifts : regions_by_cells)(t, set, box);
+  if (box.height * box.width > MOST_SET_ELEMENTS) return &TERM_UNHANDLED;
   if (builtin == BUILTIN_HOME) return image_at_home(t, set, box, 0);
   const Term *images[2 * TRANSPOSES];
   size_t count = builtin == BUILTIN_IMAGES ? 2 * TRANSPOSES : TRANSPOSES;

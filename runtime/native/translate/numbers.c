@@ -2,6 +2,8 @@
    other numbers. */
 #include "runtime/native/translate/translator.h"
 
+#include "runtime/number/inline.h"
+
 __extension__ typedef __int128 Wide;
 
 typedef struct IntegerBounds {
@@ -76,13 +78,23 @@ static bool is_zero(const Term *term) {
   return term->kind == TERM_CONSTANT && term->value.bits == VALUE_ZERO.bits;
 }
 
+static bool is_short(Value number) {
+  return !value_is_pointer(number) && !inline_is_decimal(value_number(number));
+}
+
+/* What is made of inexact numbers soon outgrows a word, and only a table can then hold it. */
+static size_t most_tabulated(const Term *a, const Term *b) {
+  bool is_inexact = (term_is_listed(a) && !term_all_values(a, is_short)) ||
+                    (term_is_listed(b) && !term_all_values(b, is_short));
+  return is_inexact ? MOST_IN_LAST_RESORT : MOST_TABULATED;
+}
+
 const Term *numbers_operate(Translator *t, IrOp op, const Term *a, const Term *b) {
-  if (term_value_kind(a) != VALUE_NUMBER || term_value_kind(b) != VALUE_NUMBER) return &TERM_UNHANDLED;
   bool integers = term_is_integer(a) && term_is_integer(b);
   if (!integers && op == IR_ADD && is_zero(a)) return b;
   /* A table is quicker than a gcd. */
   if ((!integers || op >= IR_DIVIDE) && op != IR_FLOOR_DIVIDE && op != IR_MODULO &&
-      term_cardinality(a) * term_cardinality(b) <= MOST_TABULATED)
+      term_cardinality(a) * term_cardinality(b) <= (double)most_tabulated(a, b))
     return &TERM_UNHANDLED;
   if (op == IR_POWER) return power(t, a, b);
   if (!integers || op == IR_DIVIDE) return ratios_operate(t, op, a, b);

@@ -111,11 +111,11 @@ static const Term *extreme(Translator *t, bool least, const Term *a, const Term 
 }
 
 static const Term *arithmetic(Translator *t, IrOp op, const Term *a, const Term *b) {
-  const Term *result = numbers_operate(t, op, a, b);
-  if (result == &TERM_UNHANDLED && term_is_listed(a) && term_is_listed(b) &&
-      term_cardinality(a) * term_cardinality(b) <= MOST_TABULATED)
-    return result;
-  if (result == &TERM_UNHANDLED) result = lists_operate(t, op, a, b);
+  if (term_value_kind(a) == VALUE_NUMBER && term_value_kind(b) == VALUE_NUMBER)
+    return numbers_operate(t, op, a, b);
+  if (term_is_listed(a) && term_is_listed(b) && term_cardinality(a) * term_cardinality(b) <= MOST_TABULATED)
+    return &TERM_UNHANDLED;
+  const Term *result = lists_operate(t, op, a, b);
   return result == &TERM_UNHANDLED ? sets_operate(t, op, a, b) : result;
 }
 
@@ -151,7 +151,7 @@ static const Term *by_kind(Translator *t, const IrExpr *expr, const Term *const 
   }
 }
 
-const Term *term_apply(Translator *t, const IrExpr *expr, const Term *const *operands) {
+const Term *term_try(Translator *t, const IrExpr *expr, const Term *const *operands) {
   if (t->abandoned) return NULL;
   const Term *result = &TERM_UNHANDLED;
   if (shares_one_selector(operands, expr->operand_count))
@@ -159,7 +159,11 @@ const Term *term_apply(Translator *t, const IrExpr *expr, const Term *const *ope
   if (result == &TERM_UNHANDLED) result = texts_apply(t, expr, operands);
   if (result == &TERM_UNHANDLED) result = by_kind(t, expr, operands);
   /* The last resort. Even a long table is better than no kernel. */
-  if (result == &TERM_UNHANDLED) result = tabulate_operation(t, expr, operands, MOST_LOOKED_UP / 4);
+  return result == &TERM_UNHANDLED ? tabulate_operation(t, expr, operands, MOST_IN_LAST_RESORT) : result;
+}
+
+const Term *term_apply(Translator *t, const IrExpr *expr, const Term *const *operands) {
+  const Term *result = term_try(t, expr, operands);
   return result == &TERM_UNHANDLED ? emit_untranslated(t) : result;
 }
 

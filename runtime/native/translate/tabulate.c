@@ -242,7 +242,8 @@ typedef struct InputFinder {
   Inputs inputs;
   bool *bound_inside; /* for each slot */
   size_t nodes;
-  bool stops_at_lets; /* those of the model that are known are inputs, in place of what they read */
+  /* Whether `let`s that are known are inputs, in place of what they read. */
+  bool stops_at_model_lets, stops_at_local_lets;
 } InputFinder;
 
 static bool add_input(InputFinder *finder, IrOp kind, uint32_t index, const Term *term) {
@@ -262,7 +263,7 @@ static bool read_inputs(InputFinder *finder, const IrExpr *expr, bool own_frame)
   if (!expr || !(expr->reads & (IR_READS_STATE | (own_frame ? IR_READS_FRAME : 0)))) return true;
   if (++finder->nodes > MOST_NODES_READ || expr->op == IR_STUCK) return false;
   if (expr->op == IR_STATE) return add_input(finder, IR_STATE, expr->index, t->scope.state[expr->index]);
-  if (expr->op == IR_MODEL_LET && finder->stops_at_lets && t->scope.lets[expr->index])
+  if (expr->op == IR_MODEL_LET && finder->stops_at_model_lets && t->scope.lets[expr->index])
     return add_input(finder, IR_MODEL_LET, expr->index, t->scope.lets[expr->index]);
   if (expr->op == IR_MODEL_LET) return read_inputs(finder, t->model->lets[expr->index]->value.expr, false);
   if (expr->op == IR_LOCAL || expr->op == IR_LAZY) return !own_frame || read_slot(finder, expr);
@@ -283,7 +284,7 @@ static bool read_inputs(InputFinder *finder, const IrExpr *expr, bool own_frame)
 static bool read_slot(InputFinder *finder, const IrExpr *expr) {
   const Term *known = finder->t->frame.slots[expr->index];
   if (finder->bound_inside[expr->index]) return true;
-  return expr->op == IR_LAZY && !known ? read_inputs(finder, expr->definition, true)
+  return expr->op == IR_LAZY && !(known && finder->stops_at_local_lets) ? read_inputs(finder, expr->definition, true)
                                        : add_input(finder, IR_LOCAL, expr->index, known);
 }
 
@@ -291,11 +292,12 @@ static bool read_slot(InputFinder *finder, const IrExpr *expr) {
 static double find_inputs(Translator *t, const IrExpr *expr, Inputs *inputs) {
   double fewest = INFINITY;
   *inputs = (Inputs){0};
-  for (int way = 0; way < (t->model->let_count ? 2 : 1) && fewest > 1; way++) {
+  for (int way = 0; way < 3 && fewest > (way < 2 ? 1 : MOST_TABULATED); way++) {
+    if (way == 1 && !t->model->let_count) continue;
     InputFinder finder = {.t = t,
                           .inputs = {.expr = expr, .slot_count = t->frame.slot_count},
                           .bound_inside = translator_new(t, t->frame.slot_count, sizeof(bool)),
-                          .stops_at_lets = way};
+                          .stops_at_model_lets = way == 1, .stops_at_local_lets = way < 2};
     double cases = read_inputs(&finder, expr, true) ? count_cases(&finder.inputs) : INFINITY;
     if (cases < fewest) *inputs = finder.inputs;
     fewest = fmin(fewest, cases);
@@ -303,9 +305,9 @@ static double find_inputs(Translator *t, const IrExpr *expr, Inputs *inputs) {
   return fewest;
 }
 
-const Term *tabulate_expression(Translator *t, const IrExpr *expr) {
+const Term *tabulate_expression(Translator *t, const IrExpr *expr, size_t most) {
   Inputs inputs;
-  return find_inputs(t, expr, &inputs) <= MOST_TABULATED ? tabulate(t, &inputs, MOST_TABULATED)
+  return find_inputs(t, expr, &inputs) <= (double)most ? tabulate(t, &inputs, most)
                                                          : &TERM_UNHANDLED;
 }
 

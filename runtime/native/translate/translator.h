@@ -149,6 +149,8 @@ void emit_loop_end(Translator *t, Loop loop);
 /* Sets a `let`'s place, which is emptied again once its code may have been skipped. */
 const Term *emit_know(Translator *t, const Term **place, const Term *term);
 
+/* Code for a pointer to a copy of the table. */
+const char *code_of_table(Translator *t, const int64_t *table, size_t count);
 /* Code for table[selector - first]. */
 const char *code_of_lookup(Translator *t, const char *selector, int64_t first, const int64_t *table,
                            size_t count);
@@ -208,6 +210,7 @@ typedef ARRAY(const Term *) Terms;
 extern const Term TERM_UNHANDLED;
 
 enum { MOST_TABULATED = 4096, MOST_LOOKED_UP = 1 << 18, MOST_CELLS = 8192, MOST_SET_ELEMENTS = 4096 };
+enum { MOST_IN_LAST_RESORT = MOST_LOOKED_UP / 4 };
 /* Past this length, the evaluator's indexes are quicker than a kernel's loop. */
 enum { LONGEST_SCAN = 256 };
 /* Elements times cases, where a loop is run on each element alone. */
@@ -281,7 +284,7 @@ const Term *term_listed(Translator *t, const Term *term);
    TERM_UNHANDLED if the table would have more than `most` entries. */
 const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *const *operands, size_t most);
 /* The same for a whole expression, over the variables that it reads. */
-const Term *tabulate_expression(Translator *t, const IrExpr *expr);
+const Term *tabulate_expression(Translator *t, const IrExpr *expr, size_t most);
 /* For a loop that starts with a `for`: how many cases there are of all that it reads besides that collection.
  */
 double tabulate_cases(Translator *t, const IrExpr *loop);
@@ -293,7 +296,8 @@ const Term *term_of_cases(Translator *t, Term selector, Value *values);
 
 /* ---- operations.c ---- */
 
-/* Any operation that needs all its operands. */
+/* Any operation that needs all its operands. Only the first may give TERM_UNHANDLED. */
+const Term *term_try(Translator *t, const IrExpr *expr, const Term *const *operands);
 const Term *term_apply(Translator *t, const IrExpr *expr, const Term *const *operands);
 /* NULL if either operand is. */
 const Term *term_operate(Translator *t, IrOp op, const Term *a, const Term *b);

@@ -28,7 +28,7 @@ void explorer_free(Explorer *explorer) {
   } while (0)
 
 /* The caller may change its expansion, so it gets a copy of the batch's. */
-static void copy_expansion(Expansion *to, const Expansion *from) {
+static void copy_expansion(Expansion *to, const Expansion *from, const PureSpace *pure) {
   expansion_clear(to);
   to->terminal = from->terminal;
   to->mover = from->mover;
@@ -39,6 +39,7 @@ static void copy_expansion(Expansion *to, const Expansion *from) {
   COPY_ARRAY(&to->amounts, &from->amounts);
   COPY_ARRAY(&to->moves, &from->moves);
   COPY_ARRAY(&to->outcomes, &from->outcomes);
+  pure_retain_amounts(pure, to);
 }
 
 bool explorer_expand(Explorer *explorer) {
@@ -51,7 +52,7 @@ bool explorer_expand(Explorer *explorer) {
   if (!explorer->ahead || !lookahead_has(explorer->ahead, table->keys.items, table->count, explorer->at))
     return solve_expand(context, explorer_state(explorer), &explorer->expansion);
   const Expansion *view = lookahead_take(explorer->ahead, explorer->at);
-  if (view) copy_expansion(&explorer->expansion, view);
+  if (view) copy_expansion(&explorer->expansion, view, context->space->pure);
   explorer->ids = explorer->ahead->ids;
   return view;
 }

@@ -47,45 +47,40 @@ static void consider(BackwardInduction *induction, Transition step, Number *best
     total_improve(objective, best, move.total);
 }
 
-/* Most of the time goes here, on moves with a small whole amount to a state with a small whole value. Those
-   are summed as plain integers, which cannot overflow: one has 63 bits and the other 31. */
-static Number consider_simple_sums(BackwardInduction *induction) {
+static LeastTotal consider_plain_sums(BackwardInduction *induction) {
   const Expansion *expansion = &induction->expansion;
   const Word *successors = expansion->successors.items;
   const Number *amounts = expansion->amounts.items;
-  const DpCell *cells = induction->dp->direct;
-  const uint64_t cell_count = induction->dp->direct_count;
-  Number best = NUMBER_NONE;
-  int64_t least = INT64_MAX;
+  const size_t words = induction->space->words;
+  LeastTotal least = DP_NO_TOTAL;
+  Number other = NUMBER_NONE;
   for (size_t move = expansion->move_count; move--;) {
-    DpCell cell = successors[move] < cell_count ? cells[successors[move]] : DP_UNKNOWN;
-    if (cell & amounts[move].bits & 1) {
-      int64_t sum = number_small(amounts[move]) + ((int32_t)cell >> 1);
-      least = sum < least ? sum : least;
-    } else if (cell == DP_UNKNOWN && number_is_small(amounts[move])) {
-      ARRAY_PUSH(&induction->awaited, successors[move]);
+    const Word *next = successors + move * words;
+    DpCell cell = dp_find(induction->dp, next);
+    if (dp_offer(induction->dp, &least, amounts[move], cell)) continue;
+    if (cell == DP_UNKNOWN && words == 1 && number_is_small(amounts[move])) {
+      ARRAY_PUSH(&induction->awaited, *next);
       ARRAY_PUSH(&induction->waiting, {amounts[move], 1});
     } else {
-      consider(induction, (Transition){amounts[move], &successors[move], 1}, &best);
+      consider(induction, (Transition){amounts[move], next, 1}, &other);
     }
   }
-  if (least != INT64_MAX) total_improve(&induction->space->objective, &best, number_of_int(least));
-  return best;
+  least.other = other;
+  return least;
 }
 
 /* The last move comes first, so that the first ends up on top of the stack. */
-static Number consider_moves(BackwardInduction *induction) {
+static LeastTotal consider_moves(BackwardInduction *induction) {
   const Space *space = induction->space;
   const Expansion *expansion = &induction->expansion;
-  if (expansion->terminal) return number_retain(total_of_ending(&space->objective, expansion));
   for (size_t at = 0; at < expansion->successors.count; at += space->words)
     dp_prefetch(induction->dp, expansion->successors.items + at);
-  if (space->simple && induction->dp->direct && space->objective.total == TOTAL_SUM)
-    return consider_simple_sums(induction);
-  Number best = NUMBER_NONE;
-  for (size_t move = expansion->move_count; move--;)
-    consider(induction, transition_at(space, expansion, move), &best);
-  return best;
+  if (!expansion->terminal && dp_adds_plainly(space)) return consider_plain_sums(induction);
+  LeastTotal least = DP_NO_TOTAL;
+  least.other = number_retain(total_of_ending(&space->objective, expansion));
+  for (size_t move = expansion->terminal ? 0 : expansion->move_count; move--;)
+    consider(induction, transition_at(space, expansion, move), &least.other);
+  return least;
 }
 
 /* Many states need wait for nothing, and are closed at once. */
@@ -95,21 +90,28 @@ static bool open_state(BackwardInduction *induction, const Word *part) {
   const Word *state = induction->open_states.items + induction->open_states.count - words;
   if (!solve_expand(induction->search->context, state, &induction->expansion)) return false;
   induction->search->result.state_count++;
-  Number best = consider_moves(induction);
+  LeastTotal least = consider_moves(induction);
   if (induction->waiting.count == first_waiting) {
-    dp_store(induction->dp, state, best);
+    dp_store_least(induction->dp, &induction->space->objective, state, least);
     induction->open_states.count -= words;
   } else {
     dp_mark(induction->dp, state, DP_OPEN);
-    ARRAY_PUSH(&induction->open, {best, first_waiting});
+    ARRAY_PUSH(&induction->open, {dp_least(&induction->space->objective, least), first_waiting});
   }
   return true;
 }
 
 static void close_state(BackwardInduction *induction) {
   induction->open_states.count -= induction->space->words;
-  dp_store(induction->dp, induction->open_states.items + induction->open_states.count,
-           ARRAY_POP(&induction->open).best);
+  const Word *state = induction->open_states.items + induction->open_states.count;
+  Number best = ARRAY_POP(&induction->open).best;
+  Fixed decimal;
+  if (!number_is_small(best) && dp_adds_plainly(induction->space) && fixed_of_number(best, &decimal)) {
+    dp_store_decimal(induction->dp, state, decimal);
+    number_release(best);
+  } else {
+    dp_store(induction->dp, state, best);
+  }
 }
 
 /* Gives the newest waiting move the value of the part that it waits for. */

@@ -9,6 +9,8 @@ void dp_free(DpTable *dp) {
   table_free(&dp->hashed);
   ARRAY_FREE(&dp->hashed_cells);
   totals_free(&dp->listed);
+  ARRAY_FREE(&dp->decimals);
+  if (dp->lent) number_free_array(dp->lent, 1);
 }
 
 DpCell dp_find_hashed(const DpTable *dp, const Word *state) {
@@ -53,10 +55,28 @@ void dp_mark_hashed(DpTable *dp, const Word *state, DpCell cell) {
   if (direct_pays(dp)) go_direct(dp);
 }
 
+/* More values than a cell can count are refused, like any other request for too much memory. */
+static const size_t MOST_LISTED = (UINT32_MAX - DP_DECIMAL) / DP_STRIDE;
+
 DpCell dp_list(DpTable *dp, Number owned) {
   if (number_is_none(owned)) return DP_INFEASIBLE;
-  /* More values than a cell can count are refused, like any other request for too much memory. */
-  if (dp->listed.count >= (UINT32_MAX - DP_LISTED) / 2) ARRAY_RESERVE(&dp->listed, SIZE_MAX);
+  if (dp->listed.count >= MOST_LISTED) ARRAY_RESERVE(&dp->listed, SIZE_MAX);
   ARRAY_PUSH(&dp->listed, owned);
-  return (DpCell)(DP_LISTED + 2 * (dp->listed.count - 1));
+  return (DpCell)(DP_LISTED + DP_STRIDE * (dp->listed.count - 1));
+}
+
+void dp_store_decimal(DpTable *dp, const Word *state, Fixed decimal) {
+  if (UNLIKELY(decimal >= FIXED_LIMIT || decimal <= -FIXED_LIMIT)) {
+    dp_store(dp, state, fixed_to_number(decimal));
+    return;
+  }
+  if (!dp->lent) dp->lent = memory_zeroed(1, sizeof *dp->lent);
+  if (dp->decimals.count >= MOST_LISTED) ARRAY_RESERVE(&dp->decimals, SIZE_MAX);
+  ARRAY_PUSH(&dp->decimals, decimal);
+  dp_mark(dp, state, (DpCell)(DP_DECIMAL + DP_STRIDE * (dp->decimals.count - 1)));
+}
+
+Number dp_lend(const DpTable *dp, Fixed decimal) {
+  number_replace(dp->lent, fixed_to_number(decimal));
+  return *dp->lent;
 }

@@ -1,16 +1,17 @@
 /* The exact values found so far, by state. A value takes a cell of 32 bits: most are small integers, and the
-   others are kept in a list. The cells start out behind a hash table, and are indexed directly by the state
+   others are kept in lists. The cells start out behind a hash table, and are indexed directly by the state
    once a fair share of all states has been met; then no state is stored at all. */
 #ifndef ORMSC_RUNTIME_SOLVE_PATHS_DP_TABLE_H
 #define ORMSC_RUNTIME_SOLVE_PATHS_DP_TABLE_H
 
+#include "runtime/number/fixed.h"
 #include "runtime/solve/context.h"
 #include "runtime/solve/total.h"
 
-/* An odd cell is the lower 32 bits of a small Number. An even one from DP_LISTED on is an index into
-   `listed`. DP_OPEN marks a state that backward induction is working on. */
+/* An odd cell is the lower 32 bits of a small Number. The even ones from DP_LISTED on are indices, into
+   `listed` and `decimals` by turns. DP_OPEN marks a state that backward induction is working on. */
 typedef uint32_t DpCell;
-enum { DP_UNKNOWN = 0, DP_OPEN = 2, DP_INFEASIBLE = 4, DP_LISTED = 6 };
+enum { DP_UNKNOWN = 0, DP_OPEN = 2, DP_INFEASIBLE = 4, DP_LISTED = 6, DP_DECIMAL = 8, DP_STRIDE = 4 };
 
 typedef struct DpTable {
   uint64_t key_count;
@@ -19,6 +20,8 @@ typedef struct DpTable {
   StateTable hashed;
   ARRAY(DpCell) hashed_cells;
   Totals listed;
+  ARRAY(Fixed) decimals;
+  Number *lent; /* the latest of those that was asked for as a Number */
 } DpTable;
 
 DpTable dp_new(const Space *space);
@@ -27,6 +30,7 @@ void dp_free(DpTable *dp);
 DpCell dp_find_hashed(const DpTable *dp, const Word *state);
 void dp_mark_hashed(DpTable *dp, const Word *state, DpCell cell);
 DpCell dp_list(DpTable *dp, Number owned);
+Number dp_lend(const DpTable *dp, Fixed decimal);
 
 static inline DpCell dp_find(const DpTable *dp, const Word *state) {
   return LIKELY(*state < dp->direct_count) ? dp->direct[*state] : dp_find_hashed(dp, state);
@@ -43,10 +47,19 @@ static inline bool dp_has_value(DpCell cell) {
   return cell & ~(DpCell)DP_OPEN;
 }
 
-/* Borrowed. */
+static inline bool dp_is_decimal(DpCell cell) {
+  return cell % DP_STRIDE == 0 && cell >= DP_DECIMAL;
+}
+
+static inline Fixed dp_decimal(const DpTable *dp, DpCell cell) {
+  return dp->decimals.items[(cell - DP_DECIMAL) / DP_STRIDE];
+}
+
+/* Borrowed until the next call. */
 static inline Number dp_value(const DpTable *dp, DpCell cell) {
   if (LIKELY(cell & 1)) return (Number){(uint64_t)(int64_t)(int32_t)cell};
-  return cell == DP_INFEASIBLE ? NUMBER_NONE : dp->listed.items[(cell - DP_LISTED) / 2];
+  if (dp_is_decimal(cell)) return dp_lend(dp, dp_decimal(dp, cell));
+  return cell == DP_INFEASIBLE ? NUMBER_NONE : dp->listed.items[(cell - DP_LISTED) / DP_STRIDE];
 }
 
 static inline void dp_mark(DpTable *dp, const Word *state, DpCell cell) {
@@ -60,6 +73,56 @@ static inline void dp_mark(DpTable *dp, const Word *state, DpCell cell) {
 static inline void dp_store(DpTable *dp, const Word *state, Number value) {
   bool fits = number_is_small(value) && (int64_t)value.bits == (int32_t)value.bits;
   dp_mark(dp, state, LIKELY(fits) ? (DpCell)value.bits : dp_list(dp, value));
+}
+
+/* ---- Most of the time goes on adding amounts to values. Whole numbers and decimals are added in place. ---- */
+
+static inline bool dp_adds_plainly(const Space *space) {
+  return space->simple && space->objective.total == TOTAL_SUM && space->objective.discount.bits == NUMBER_ONE.bits;
+}
+
+/* The least total of a state's moves so far is the least of these three. */
+typedef struct LeastTotal {
+  Number other; /* owned */
+  int64_t whole;
+  Fixed decimal;
+} LeastTotal;
+
+#define DP_NO_DECIMAL (2 * FIXED_LIMIT)
+#define DP_NO_TOTAL ((LeastTotal){NUMBER_NONE, INT64_MAX, DP_NO_DECIMAL})
+
+/* Counts a move in a space that adds plainly. False if the cell has no value, or the sum takes more care. */
+static ALWAYS_INLINE bool dp_offer(const DpTable *dp, LeastTotal *least, Number amount, DpCell cell) {
+  if (LIKELY(cell & amount.bits & 1)) { /* 63 bits and 31 cannot overflow */
+    int64_t sum = number_small(amount) + ((int32_t)cell >> 1);
+    least->whole = sum < least->whole ? sum : least->whole;
+    return true;
+  }
+  Fixed first, rest;
+  if (dp_is_decimal(cell))
+    rest = dp_decimal(dp, cell);
+  else if (!dp_has_value(cell) || !fixed_of_number(dp_value(dp, cell), &rest))
+    return false;
+  if (!fixed_of_number(amount, &first)) return false;
+  least->decimal = first + rest < least->decimal ? first + rest : least->decimal;
+  return true;
+}
+
+/* Takes over `least`. */
+static inline Number dp_least(const Objective *objective, LeastTotal least) {
+  if (least.whole != INT64_MAX) total_improve(objective, &least.other, number_of_int(least.whole));
+  if (least.decimal != DP_NO_DECIMAL) total_improve(objective, &least.other, fixed_to_number(least.decimal));
+  return least.other;
+}
+
+void dp_store_decimal(DpTable *dp, const Word *state, Fixed decimal);
+
+/* Takes over `least`. */
+static inline void dp_store_least(DpTable *dp, const Objective *objective, const Word *state, LeastTotal least) {
+  if (least.decimal != DP_NO_DECIMAL && least.whole == INT64_MAX && number_is_none(least.other))
+    dp_store_decimal(dp, state, least.decimal);
+  else
+    dp_store(dp, state, dp_least(objective, least));
 }
 
 #endif

@@ -93,27 +93,20 @@ static bool find_states(Sweep *sweep) {
 
 /* ---- Backwards ---- */
 
-/* Small whole numbers are summed as plain integers, which cannot overflow: see backward_induction.c. */
-static inline Number best_move(const Sweep *sweep, const Objective *objective, const Word *successors,
-                               const Number *amounts, size_t count) {
-  const DpTable *dp = sweep->dp;
-  const uint64_t is_sum = objective->total == TOTAL_SUM;
-  Number best = NUMBER_NONE;
-  int64_t least = INT64_MAX;
+static inline LeastTotal best_move(const DpTable *dp, const Space *space, const Word *successors,
+                                   const Number *amounts, size_t count) {
+  const Objective *objective = &space->objective;
+  const bool adds_plainly = dp_adds_plainly(space);
+  LeastTotal least = DP_NO_TOTAL;
+  Number other = NUMBER_NONE;
   for (size_t move = 0; move < count; move++) {
     DpCell cell = dp_find(dp, &successors[move]);
-    if (LIKELY(cell & amounts[move].bits & is_sum)) {
-      int64_t sum = number_small(amounts[move]) + ((int32_t)cell >> 1);
-      least = sum < least ? sum : least;
-    } else {
-      INVARIANT(dp_has_value(cell));
-      total_improve(objective, &best, total_join(objective, amounts[move], dp_value(dp, cell)));
-    }
+    if (LIKELY(adds_plainly && dp_offer(dp, &least, amounts[move], cell))) continue;
+    INVARIANT(dp_has_value(cell));
+    total_improve(objective, &other, total_join(objective, amounts[move], dp_value(dp, cell)));
   }
-  if (least == INT64_MAX) return best;
-  if (number_is_none(best)) return number_of_int(least);
-  total_improve(objective, &best, number_of_int(least));
-  return best;
+  least.other = other;
+  return least;
 }
 
 static bool find_values(Sweep *sweep, const Chunk *chunk, size_t count) {
@@ -130,12 +123,12 @@ static bool find_values(Sweep *sweep, const Chunk *chunk, size_t count) {
       }
       search->result.state_count++;
     }
-    Number value = best_move(sweep, &space->objective, batch->successors + first,
+    LeastTotal least = best_move(sweep->dp, space, batch->successors + first,
                              batch->amounts + (space->unit_steps ? 0 : first), moves);
     if (batch->entries[i].status == BATCH_TERMINAL &&
         !amount_is_dead(space->objective.total, batch->endings[i]))
-      value = batch->endings[i];
-    dp_store(sweep->dp, state, value);
+      least.other = number_retain(batch->endings[i]);
+    dp_store_least(sweep->dp, &space->objective, state, least);
   }
   return true;
 }
