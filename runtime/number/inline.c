@@ -55,7 +55,8 @@ uint64_t inline_gcd(uint64_t a, uint64_t b) {
 
 static Number packed_decimal(Wide digits) {
   const int64_t most = INT64_MAX >> INLINE_TAG_BITS;
-  return digits < -most || digits > most ? NUMBER_NONE : (Number){(uint64_t)digits << INLINE_TAG_BITS | INLINE_DECIMAL_TAG};
+  return digits < -most || digits > most ? NUMBER_NONE
+                                         : (Number){(uint64_t)digits << INLINE_TAG_BITS | INLINE_DECIMAL_TAG};
 }
 
 Number inline_of_lowest_terms(int64_t numerator, uint64_t denominator) {
@@ -105,7 +106,8 @@ static Number add_to_decimal(int64_t digits, Ratio other) {
 
 Number inline_add(Number a, int sign, Number b) {
   enum { PRICE_PLACES = 4, PRICE_UNIT = 10000 };
-  if (inline_is_decimal(a) && inline_is_decimal(b)) return of_decimal(inline_digits(a) + sign * inline_digits(b), DECIMAL_PLACES);
+  if (inline_is_decimal(a) && inline_is_decimal(b))
+    return of_decimal(inline_digits(a) + sign * inline_digits(b), DECIMAL_PLACES);
   Ratio x = terms_of(a), y = terms_of(b);
   if (!x.denominator || !y.denominator) return NUMBER_NONE;
   y.numerator *= sign;
@@ -136,7 +138,8 @@ Number inline_floor(Number x) {
 }
 
 int inline_compare(Number a, Number b) {
-  if ((uint32_t)a.bits == (uint32_t)b.bits || (inline_is_decimal(a) && inline_is_decimal(b))) /* one denominator */
+  if ((uint32_t)a.bits == (uint32_t)b.bits ||
+      (inline_is_decimal(a) && inline_is_decimal(b))) /* one denominator */
     return ((int64_t)a.bits > (int64_t)b.bits) - ((int64_t)a.bits < (int64_t)b.bits);
   Ratio x = terms_of(a), y = terms_of(b);
   if (!x.denominator && !y.denominator) x.denominator = y.denominator = 1;

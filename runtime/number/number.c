@@ -25,7 +25,8 @@ void number_use_guarded_memory(void) {
 }
 
 void number_destroy(BigNumber *big) {
-  if (mpq_denref(big->rational)->_mp_alloc) mpq_clear(big->rational); /* else its limbs follow it: see fixed.c */
+  if (mpq_denref(big->rational)->_mp_alloc)
+    mpq_clear(big->rational); /* else its limbs follow it: see fixed.c */
   free(big);
 }
 

@@ -236,12 +236,16 @@ static void decimals_agree(void **unused) {
       "cost 1000 * far[x]",
       "cost 0.35 * far[x] * (1000 + y) + 2",
       "let across = 317 * x mod 997 - 31 * y; cost sqrt(across^2 + (x * y mod 887)^2)",
+      "cost count([long[x] < long[y], long[x] >= y * z, y * z / 4 > long[x]])",
+      "cost count([long[x] == y * z, long[x] <= y * z])",
+      "cost min(long[k + 4] for k in bag + {2}) + 0",
       "reward far[y] / 100",
       "cost (if x < y then far[x] else z / 4) + far[y]",
       "when far[x] + far[y] < 1000000 * z and far[x] - z >= y / 9; cost 1",
       "when gap[x] + 0 < far[y]; cost gap[x] + y / 4",
       "next x = (x * y / 4 + z / 4) * 4 mod 1 + far[(2 * x + 2 * y * z) / 2 mod 9 + 1] div 1"};
   check_lines("let far = [sqrt(k + 1) for k in 1..200]\n"
+              "let long = [sqrt(40000 * k) for k in 1..99]\n"
               "let gap = [if k mod 3 == 0 then inf else k / 10 for k in 1..200]\n"
               "state x: 1..99 = 1\nstate y: 1..99 = 1\nstate z: 1..99 = 1\nstate bag: set of 1..19 = {}\n",
               LINES, COUNT_OF(LINES));
@@ -350,7 +354,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(every_function_of_the_prelude_agrees),
                                      cmocka_unit_test(decimals_agree),
                                      cmocka_unit_test(maps_and_narrowed_loops_agree),
-                                     cmocka_unit_test(sets_of_cells_agree), cmocka_unit_test(large_boards_agree),
+                                     cmocka_unit_test(sets_of_cells_agree),
+                                     cmocka_unit_test(large_boards_agree),
                                      cmocka_unit_test(sets_of_many_words_agree),
                                      cmocka_unit_test(an_expansion_owns_the_big_amounts_of_a_kernel),
                                      cmocka_unit_test(texts_agree),

@@ -30,6 +30,49 @@ static const Term *compare_numbers(Translator *t, IrOp op, const Term *a, const 
              : truth;
 }
 
+/* ---- Tables of numbers that are too long for a word are compared by way of integers in the same order ----
+ */
+
+static const Term *compare_ranks(Translator *t, IrOp op, const Term *a, const Term *b) {
+  Values both = {0};
+  for (int side = 0; side < 2; side++) {
+    size_t count;
+    const Value *values = term_values(side ? b : a, &count);
+    for (size_t i = 0; i < count; i++) ARRAY_PUSH(&both, value_retain(values[i]));
+  }
+  const Compound *order = value_compound(translator_keep(t, set_take(&both)));
+  return compare_numbers(t, op, term_position(t, a, order->items, order->count, true),
+                         term_position(t, b, order->items, order->count, true));
+}
+
+/* floor(x) + ceil(x) compares with 2n as x does with the integer n. */
+static bool to_halves(Value value, const void *denominator, int64_t *halves) {
+  if (!value_is_finite(value)) return false;
+  Number scaled = number_multiply(value_number(value), *(const Number *)denominator),
+         below = number_floor(scaled);
+  bool fits = number_is_small(below);
+  if (fits) *halves = 2 * number_small(below) + !number_is_integer(scaled);
+  number_release(scaled);
+  number_release(below);
+  return fits;
+}
+
+static const Term *in_halves(Translator *t, const Term *x, int64_t denominator) {
+  if (term_is_listed(x)) return term_convert(t, x, to_halves, (Number[]){number_of_small(denominator)});
+  return numbers_ring(t, IR_MULTIPLY, ratios_numerator(t, x, denominator), term_of_int(t, 2));
+}
+
+static const Term *compare_long_numbers(Translator *t, IrOp op, const Term *a, const Term *b) {
+  if (term_is_listed(a) && term_is_listed(b)) return compare_ranks(t, op, a, b);
+  int64_t denominator = ratios_denominator(term_is_listed(a) ? b : a, 1);
+  if (!denominator) return &TERM_UNHANDLED;
+  return (a = in_halves(t, a, denominator)) && (b = in_halves(t, b, denominator))
+             ? compare_numbers(t, op, a, b)
+             : NULL;
+}
+
+/* ---- Other values ---- */
+
 /* Those that are equal only to themselves, and may be compared with any other. */
 static bool is_plain_scalar(Value value) {
   ValueKind kind = value_kind(value);
@@ -160,6 +203,7 @@ const Term *compare_terms(Translator *t, IrOp op, const Term *a, const Term *b) 
   if (term_is_listed(a) && term_is_listed(b) && term_cardinality(a) * term_cardinality(b) <= MOST_TABULATED)
     return &TERM_UNHANDLED;
   if (term_value_kind(a) != term_value_kind(b)) return &TERM_UNHANDLED;
+  if (term_value_kind(a) == VALUE_NUMBER) return compare_long_numbers(t, op, a, b);
   if (term_value_kind(a) == VALUE_SET) return sets_operate(t, op, a, b);
   if (term_value_kind(a) == VALUE_MAP) return maps_compare(t, op, a, b);
   return term_is_sequence(a) ? compare_sequences(t, op, a, b) : &TERM_UNHANDLED;

@@ -1,5 +1,6 @@
 /* Sets of cells. For `regions`, `home`, `images` and `mirrors`, the rectangle round a set's universe is one
-   word, row after row, so that a step to a neighbour is a shift. On a larger board the kernel goes from cell to cell. */
+   word, row after row, so that a step to a neighbour is a shift. On a larger board the kernel goes from cell
+   to cell. */
 #include <inttypes.h>
 
 #include "runtime/native/translate/translator.h"
@@ -74,7 +75,8 @@ static const Term *home_by_shifts(Translator *t, const Term *set, const int64_t 
 static const Term *home_by_cells(Translator *t, const Term *set, const int64_t *places, Rectangle home) {
   Value universe = cells_of(t, home);
   size_t words = set_word_count(set->value);
-  const char *from = array_of_words(t, set->words, words), *to = array_of_words(t, NULL, set_word_count(universe));
+  const char *from = array_of_words(t, set->words, words),
+             *to = array_of_words(t, NULL, set_word_count(universe));
   emit(t, "home_by_cells(%s, %s, %zu, %s, %" PRId64 ");", to, from, words,
        code_of_table(t, places, 2 * collection_count(set->value)), home.width);
   return set_in_array(t, universe, to);

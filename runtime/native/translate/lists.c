@@ -323,6 +323,9 @@ const Term *lists_builtin(Translator *t, const IrExpr *expr, const Term *const *
   if (expr->builtin == BUILTIN_ZIP) return zipped(t, operands, expr->operand_count);
   if (expr->builtin == BUILTIN_LEN && (list->kind == TERM_ITEMS || list->kind == TERM_STORED))
     return term_length(t, list);
+  if (expr->builtin == BUILTIN_LAST && list->kind == TERM_SET &&
+      !(list = term_call(t, BUILTIN_LIST, &list, 1)))
+    return NULL;
   if (term_is_listed(list) || term_value_kind(list) != VALUE_LIST) return &TERM_UNHANDLED;
   if (expr->builtin == BUILTIN_LEN) return term_length(t, list);
   if (expr->builtin == BUILTIN_SET) return term_as_own_set(t, list);

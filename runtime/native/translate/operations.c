@@ -101,7 +101,7 @@ static const Term *extreme(Translator *t, bool least, const Term *a, const Term 
       term_is_number(a) && term_is_number(b) ? ratios_extreme(t, least, a, b) : &TERM_UNHANDLED;
   if (ratio != &TERM_UNHANDLED) return ratio;
   if (term_value_kind(a) == VALUE_SET && term_value_kind(b) == VALUE_SET) return sets_extreme(t, least, a, b);
-  if (!term_is_number(a) && !term_is_sequence(a)) return &TERM_UNHANDLED;
+  if (term_value_kind(a) != VALUE_NUMBER && !term_is_sequence(a)) return &TERM_UNHANDLED;
   Piece *start = emit_later(t);
   Site sites[] = {{emit_later(t), a, 1}, {NULL, b, 1}};
   JumpLabel keep = label_new(t);

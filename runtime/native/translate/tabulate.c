@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { MOST_INPUTS = 16, MOST_NODES_READ = 2000 };
-enum { WORK_FOR_A_TABLE = 1 << 19, WORK_FOR_AN_ENTRY = 64 };
+enum { WORK_FOR_A_TABLE = 1 << 19, WORK_IN_LAST_RESORT = 1 << 23, WORK_FOR_AN_ENTRY = 64 };
 
 double term_cardinality(const Term *term) {
   double cardinality = 1;
@@ -116,13 +116,13 @@ static Value evaluate_case(Translator *t, const Inputs *inputs, size_t entry) {
 }
 
 /* On a budget of its own. False if that runs out. */
-static bool evaluate_cases(Translator *t, const Inputs *inputs, Value *values, size_t count) {
+static bool evaluate_cases(Translator *t, const Inputs *inputs, Value *values, size_t count, uint64_t work) {
   Machine *machine = t->machine;
   Budget *real_budget = machine->budget;
   /* Work is counted, so that a busy machine gets the same kernel. */
   Budget budget = budget_start(real_budget->host, fmax(t->deadline - budget_now(real_budget), DBL_MIN),
                                real_budget->memory_limit);
-  budget.work_limit = WORK_FOR_A_TABLE + (uint64_t)count * WORK_FOR_AN_ENTRY;
+  budget.work_limit = work + (uint64_t)count * WORK_FOR_AN_ENTRY;
   budget.cancelled = real_budget->cancelled;
   bool was_speculative = machine->limits.speculative;
   machine->budget = &budget;
@@ -217,7 +217,8 @@ static const Term *tabulate(Translator *t, Inputs *inputs, size_t most) {
   if (!list_inputs(t, inputs)) return NULL;
   Term selector = join_selectors(t, inputs);
   Value *values = translator_new(t, selector.count, sizeof *values);
-  return evaluate_cases(t, inputs, values, selector.count) ? term_of_cases(t, selector, values)
+  uint64_t work = most == MOST_IN_LAST_RESORT ? WORK_IN_LAST_RESORT : WORK_FOR_A_TABLE;
+  return evaluate_cases(t, inputs, values, selector.count, work) ? term_of_cases(t, selector, values)
                                                            : &TERM_UNHANDLED;
 }
 
@@ -284,8 +285,9 @@ static bool read_inputs(InputFinder *finder, const IrExpr *expr, bool own_frame)
 static bool read_slot(InputFinder *finder, const IrExpr *expr) {
   const Term *known = finder->t->frame.slots[expr->index];
   if (finder->bound_inside[expr->index]) return true;
-  return expr->op == IR_LAZY && !(known && finder->stops_at_local_lets) ? read_inputs(finder, expr->definition, true)
-                                       : add_input(finder, IR_LOCAL, expr->index, known);
+  return expr->op == IR_LAZY && !(known && finder->stops_at_local_lets)
+             ? read_inputs(finder, expr->definition, true)
+             : add_input(finder, IR_LOCAL, expr->index, known);
 }
 
 /* The inputs with the fewest cases, and their number. */
@@ -297,7 +299,8 @@ static double find_inputs(Translator *t, const IrExpr *expr, Inputs *inputs) {
     InputFinder finder = {.t = t,
                           .inputs = {.expr = expr, .slot_count = t->frame.slot_count},
                           .bound_inside = translator_new(t, t->frame.slot_count, sizeof(bool)),
-                          .stops_at_model_lets = way == 1, .stops_at_local_lets = way < 2};
+                          .stops_at_model_lets = way == 1,
+                          .stops_at_local_lets = way < 2};
     double cases = read_inputs(&finder, expr, true) ? count_cases(&finder.inputs) : INFINITY;
     if (cases < fewest) *inputs = finder.inputs;
     fewest = fmin(fewest, cases);
@@ -307,8 +310,7 @@ static double find_inputs(Translator *t, const IrExpr *expr, Inputs *inputs) {
 
 const Term *tabulate_expression(Translator *t, const IrExpr *expr, size_t most) {
   Inputs inputs;
-  return find_inputs(t, expr, &inputs) <= (double)most ? tabulate(t, &inputs, most)
-                                                         : &TERM_UNHANDLED;
+  return find_inputs(t, expr, &inputs) <= (double)most ? tabulate(t, &inputs, most) : &TERM_UNHANDLED;
 }
 
 /* The loop, with its first collection taken from an extra slot. */
@@ -337,5 +339,5 @@ Value *tabulate_loop(Translator *t, const IrExpr *loop, const Value *collections
   Term choice = {.kind = TERM_CHOICE, .values = collections, .count = count};
   inputs.items[inputs.count++] = (Input){IR_LOCAL, inputs.slot_count++, &choice, which->count};
   Value *values = translator_new(t, count * which->count, sizeof *values);
-  return evaluate_cases(t, &inputs, values, count * which->count) ? values : NULL;
+  return evaluate_cases(t, &inputs, values, count * which->count, WORK_FOR_A_TABLE) ? values : NULL;
 }

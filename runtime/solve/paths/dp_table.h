@@ -75,10 +75,12 @@ static inline void dp_store(DpTable *dp, const Word *state, Number value) {
   dp_mark(dp, state, LIKELY(fits) ? (DpCell)value.bits : dp_list(dp, value));
 }
 
-/* ---- Most of the time goes on adding amounts to values. Whole numbers and decimals are added in place. ---- */
+/* ---- Most of the time goes on adding amounts to values. Whole numbers and decimals are added in place. ----
+ */
 
 static inline bool dp_adds_plainly(const Space *space) {
-  return space->simple && space->objective.total == TOTAL_SUM && space->objective.discount.bits == NUMBER_ONE.bits;
+  return space->simple && space->objective.total == TOTAL_SUM &&
+         space->objective.discount.bits == NUMBER_ONE.bits;
 }
 
 /* The least total of a state's moves so far is the least of these three. */
@@ -118,7 +120,8 @@ static inline Number dp_least(const Objective *objective, LeastTotal least) {
 void dp_store_decimal(DpTable *dp, const Word *state, Fixed decimal);
 
 /* Takes over `least`. */
-static inline void dp_store_least(DpTable *dp, const Objective *objective, const Word *state, LeastTotal least) {
+static inline void dp_store_least(DpTable *dp, const Objective *objective, const Word *state,
+                                  LeastTotal least) {
   if (least.decimal != DP_NO_DECIMAL && least.whole == INT64_MAX && number_is_none(least.other))
     dp_store_decimal(dp, state, least.decimal);
   else

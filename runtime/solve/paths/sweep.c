@@ -124,7 +124,7 @@ static bool find_values(Sweep *sweep, const Chunk *chunk, size_t count) {
       search->result.state_count++;
     }
     LeastTotal least = best_move(sweep->dp, space, batch->successors + first,
-                             batch->amounts + (space->unit_steps ? 0 : first), moves);
+                                 batch->amounts + (space->unit_steps ? 0 : first), moves);
     if (batch->entries[i].status == BATCH_TERMINAL &&
         !amount_is_dead(space->objective.total, batch->endings[i]))
       least.other = number_retain(batch->endings[i]);

@@ -181,7 +181,9 @@ class Vocabulary:
             if signed
             else self.random.choice([self.below(4, 2), builtin("abs", self.integer())])
         )
-        root = Fraction(1414213562373095, 10**15)  # as long as an inexact number; the second outgrows a word
+        root = Fraction(
+            1414213562373095, 10**15
+        )  # as long as an inexact number; the second outgrows a word
         scale = self.random.choice(
             [1] * 12 + [Fraction(1, 2), Fraction(2, 3), Fraction(7, 10), 2**61, root, 200 + root]
         )
