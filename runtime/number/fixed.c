@@ -2,23 +2,32 @@
 
 #include "runtime/number/integers.h"
 
-enum { PLACES = 18 };
-static const uint64_t FIVES_OF_UNIT = FIXED_UNIT >> PLACES;
+/* 0 for an infinite number, and if it outgrows a word. */
+static int64_t denominator_of(Number x) {
+  if (!number_is_big(x)) return inline_ratio(x).denominator;
+  mpz_srcptr below = mpq_denref(number_big(x)->rational);
+  return integer_words(below) > 1 || integer_low_word(below) > INT64_MAX ? 0 : (int64_t)integer_low_word(below);
+}
 
-bool fixed_of_number_slowly(Number x, Fixed *fixed) {
-  if (!number_is_big(x)) {
-    Ratio ratio = inline_ratio(x);
-    if (!ratio.denominator || FIXED_UNIT % ratio.denominator) return false;
-    *fixed = (Fixed)ratio.numerator * (FIXED_UNIT / ratio.denominator);
-    return true;
+int64_t fixed_common_denominator(FixedScale scale, Number x) {
+  int64_t own = denominator_of(x), multiple;
+  own /= (int64_t)inline_gcd((uint64_t)own, (uint64_t)scale.denominator);
+  return __builtin_mul_overflow(own, scale.denominator, &multiple) ? 0 : multiple;
+}
+
+bool fixed_of_number_slowly(FixedScale scale, Number x, Fixed *fixed) {
+  int64_t denominator = denominator_of(x);
+  if (!denominator || scale.denominator % denominator) return false;
+  Fixed numerator;
+  if (number_is_big(x)) {
+    mpz_srcptr above = mpq_numref(number_big(x)->rational);
+    __uint128_t size = (__uint128_t)mpz_getlimbn(above, 1) << 64 | integer_low_word(above);
+    if (integer_words(above) > 2 || size > (__uint128_t)denominator << 62) return false;
+    numerator = mpz_sgn(above) < 0 ? -(Fixed)size : (Fixed)size;
+  } else {
+    numerator = inline_ratio(x).numerator;
   }
-  mpz_srcptr above = mpq_numref(number_big(x)->rational), below = mpq_denref(number_big(x)->rational);
-  uint64_t denominator = integer_low_word(below), high = mpz_getlimbn(above, 1);
-  if (integer_words(below) > 1 || integer_words(above) > 2 || (uint64_t)FIXED_UNIT % denominator ||
-      high > denominator)
-    return false;
-  *fixed = ((Fixed)high << 64 | integer_low_word(above)) * (FIXED_UNIT / denominator);
-  if (mpz_sgn(above) < 0) *fixed = -*fixed;
+  *fixed = numerator * (scale.denominator / denominator);
   return true;
 }
 
@@ -28,14 +37,21 @@ typedef struct ShortNumber {
   mp_limb_t numerator[2], denominator;
 } ShortNumber;
 
-Number fixed_to_number(Fixed fixed) {
-  /* A product with the inverse of 5 is the quotient just if that is whole, and else too large to be one. */
-  const __uint128_t all = ~(__uint128_t)0, inverse_of_five = all / 5 * 4 + 1;
+Number fixed_to_number(FixedScale scale, Fixed fixed) {
   __uint128_t above = fixed < 0 ? -(__uint128_t)fixed : (__uint128_t)fixed;
-  int twos = __builtin_ctzll((uint64_t)above | (uint64_t)1 << PLACES);
-  uint64_t below = FIVES_OF_UNIT;
-  for (above >>= twos; below > 1 && above * inverse_of_five <= all / 5; below /= 5) above *= inverse_of_five;
-  below <<= PLACES - twos;
+  uint64_t below = (uint64_t)scale.denominator;
+  int twos = __builtin_ctzll((uint64_t)above | below);
+  above >>= twos;
+  below >>= twos;
+  /* Fives cancel without a division: a product with the inverse of 5 is the quotient just if that is whole, and
+     else too large to be one. */
+  const __uint128_t all = ~(__uint128_t)0, inverse_of_five = all / 5 * 4 + 1;
+  for (; !(below % 5) && above * inverse_of_five <= all / 5; below /= 5) above *= inverse_of_five;
+  if ((uint64_t)FIXED_DECIMAL.denominator % below) {
+    uint64_t divisor = inline_gcd((uint64_t)(above % below), below);
+    above /= divisor;
+    below /= divisor;
+  }
   Number x = above > INT64_MAX ? NUMBER_NONE
                                : inline_of_lowest_terms(fixed < 0 ? -(int64_t)above : (int64_t)above, below);
   if (!number_is_none(x)) return x;

@@ -92,11 +92,11 @@ static bool open_state(BackwardInduction *induction, const Word *part) {
   induction->search->result.state_count++;
   LeastTotal least = consider_moves(induction);
   if (induction->waiting.count == first_waiting) {
-    dp_store_least(induction->dp, &induction->space->objective, state, least);
+    dp_store_least(induction->dp, induction->space, state, least);
     induction->open_states.count -= words;
   } else {
     dp_mark(induction->dp, state, DP_OPEN);
-    ARRAY_PUSH(&induction->open, {dp_least(&induction->space->objective, least), first_waiting});
+    ARRAY_PUSH(&induction->open, {dp_least(induction->dp, &induction->space->objective, least), first_waiting});
   }
   return true;
 }
@@ -104,14 +104,9 @@ static bool open_state(BackwardInduction *induction, const Word *part) {
 static void close_state(BackwardInduction *induction) {
   induction->open_states.count -= induction->space->words;
   const Word *state = induction->open_states.items + induction->open_states.count;
-  Number best = ARRAY_POP(&induction->open).best;
-  Fixed decimal;
-  if (!number_is_small(best) && dp_adds_plainly(induction->space) && fixed_of_number(best, &decimal)) {
-    dp_store_decimal(induction->dp, state, decimal);
-    number_release(best);
-  } else {
-    dp_store(induction->dp, state, best);
-  }
+  LeastTotal least = DP_NO_TOTAL;
+  least.other = ARRAY_POP(&induction->open).best;
+  dp_store_least(induction->dp, induction->space, state, least);
 }
 
 /* Gives the newest waiting move the value of the part that it waits for. */

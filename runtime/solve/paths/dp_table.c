@@ -1,7 +1,7 @@
 #include "runtime/solve/paths/dp_table.h"
 
 DpTable dp_new(const Space *space) {
-  return (DpTable){.key_count = space->key_count, .hashed = table_of_words(space->words, 0)};
+  return (DpTable){.key_count = space->key_count, .scale = fixed_scale(1), .hashed = table_of_words(space->words, 0)};
 }
 
 void dp_free(DpTable *dp) {
@@ -9,7 +9,7 @@ void dp_free(DpTable *dp) {
   table_free(&dp->hashed);
   ARRAY_FREE(&dp->hashed_cells);
   totals_free(&dp->listed);
-  ARRAY_FREE(&dp->decimals);
+  ARRAY_FREE(&dp->fixed);
   if (dp->lent) number_free_array(dp->lent, 1);
 }
 
@@ -56,7 +56,7 @@ void dp_mark_hashed(DpTable *dp, const Word *state, DpCell cell) {
 }
 
 /* More values than a cell can count are refused, like any other request for too much memory. */
-static const size_t MOST_LISTED = (UINT32_MAX - DP_DECIMAL) / DP_STRIDE;
+static const size_t MOST_LISTED = (UINT32_MAX - DP_FIXED) / DP_STRIDE;
 
 DpCell dp_list(DpTable *dp, Number owned) {
   if (number_is_none(owned)) return DP_INFEASIBLE;
@@ -65,18 +65,36 @@ DpCell dp_list(DpTable *dp, Number owned) {
   return (DpCell)(DP_LISTED + DP_STRIDE * (dp->listed.count - 1));
 }
 
-void dp_store_decimal(DpTable *dp, const Word *state, Fixed decimal) {
-  if (UNLIKELY(decimal >= FIXED_LIMIT || decimal <= -FIXED_LIMIT)) {
-    dp_store(dp, state, fixed_to_number(decimal));
+void dp_store_fixed(DpTable *dp, const Word *state, Fixed fixed) {
+  if (UNLIKELY(!fixed_is_modest(dp->scale, fixed))) {
+    dp_store(dp, state, fixed_to_number(dp->scale, fixed));
     return;
   }
   if (!dp->lent) dp->lent = memory_zeroed(1, sizeof *dp->lent);
-  if (dp->decimals.count >= MOST_LISTED) ARRAY_RESERVE(&dp->decimals, SIZE_MAX);
-  ARRAY_PUSH(&dp->decimals, decimal);
-  dp_mark(dp, state, (DpCell)(DP_DECIMAL + DP_STRIDE * (dp->decimals.count - 1)));
+  if (dp->fixed.count >= MOST_LISTED) ARRAY_RESERVE(&dp->fixed, SIZE_MAX);
+  ARRAY_PUSH(&dp->fixed, fixed);
+  dp_mark(dp, state, (DpCell)(DP_FIXED + DP_STRIDE * (dp->fixed.count - 1)));
 }
 
-Number dp_lend(const DpTable *dp, Fixed decimal) {
-  number_replace(dp->lent, fixed_to_number(decimal));
+/* The denominator at least doubles each time, so this is seldom done. */
+static void widen_scale(DpTable *dp, int64_t denominator) {
+  ARRAY_EACH (fixed, &dp->fixed) *fixed *= denominator / dp->scale.denominator;
+  dp->scale = fixed_scale(denominator);
+}
+
+void dp_store_fraction(DpTable *dp, const Word *state, Number owned) {
+  int64_t denominator = fixed_common_denominator(dp->scale, owned);
+  if (denominator > dp->scale.denominator) widen_scale(dp, denominator);
+  Fixed fixed;
+  if (fixed_of_number(dp->scale, owned, &fixed)) {
+    dp_store_fixed(dp, state, fixed);
+    number_release(owned);
+  } else {
+    dp_store(dp, state, owned);
+  }
+}
+
+Number dp_lend(const DpTable *dp, Fixed fixed) {
+  number_replace(dp->lent, fixed_to_number(dp->scale, fixed));
   return *dp->lent;
 }

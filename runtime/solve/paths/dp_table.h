@@ -9,9 +9,9 @@
 #include "runtime/solve/total.h"
 
 /* An odd cell is the lower 32 bits of a small Number. The even ones from DP_LISTED on are indices, into
-   `listed` and `decimals` by turns. DP_OPEN marks a state that backward induction is working on. */
+   `listed` and `fixed` by turns. DP_OPEN marks a state that backward induction is working on. */
 typedef uint32_t DpCell;
-enum { DP_UNKNOWN = 0, DP_OPEN = 2, DP_INFEASIBLE = 4, DP_LISTED = 6, DP_DECIMAL = 8, DP_STRIDE = 4 };
+enum { DP_UNKNOWN = 0, DP_OPEN = 2, DP_INFEASIBLE = 4, DP_LISTED = 6, DP_FIXED = 8, DP_STRIDE = 4 };
 
 typedef struct DpTable {
   uint64_t key_count;
@@ -20,7 +20,8 @@ typedef struct DpTable {
   StateTable hashed;
   ARRAY(DpCell) hashed_cells;
   Totals listed;
-  ARRAY(Fixed) decimals;
+  ARRAY(Fixed) fixed;
+  FixedScale scale; /* of those; it grows to suit the values */
   Number *lent; /* the latest of those that was asked for as a Number */
 } DpTable;
 
@@ -30,7 +31,7 @@ void dp_free(DpTable *dp);
 DpCell dp_find_hashed(const DpTable *dp, const Word *state);
 void dp_mark_hashed(DpTable *dp, const Word *state, DpCell cell);
 DpCell dp_list(DpTable *dp, Number owned);
-Number dp_lend(const DpTable *dp, Fixed decimal);
+Number dp_lend(const DpTable *dp, Fixed fixed);
 
 static inline DpCell dp_find(const DpTable *dp, const Word *state) {
   return LIKELY(*state < dp->direct_count) ? dp->direct[*state] : dp_find_hashed(dp, state);
@@ -47,18 +48,18 @@ static inline bool dp_has_value(DpCell cell) {
   return cell & ~(DpCell)DP_OPEN;
 }
 
-static inline bool dp_is_decimal(DpCell cell) {
-  return cell % DP_STRIDE == 0 && cell >= DP_DECIMAL;
+static inline bool dp_is_fixed(DpCell cell) {
+  return cell % DP_STRIDE == 0 && cell >= DP_FIXED;
 }
 
-static inline Fixed dp_decimal(const DpTable *dp, DpCell cell) {
-  return dp->decimals.items[(cell - DP_DECIMAL) / DP_STRIDE];
+static inline Fixed dp_fixed(const DpTable *dp, DpCell cell) {
+  return dp->fixed.items[(cell - DP_FIXED) / DP_STRIDE];
 }
 
 /* Borrowed until the next call. */
 static inline Number dp_value(const DpTable *dp, DpCell cell) {
   if (LIKELY(cell & 1)) return (Number){(uint64_t)(int64_t)(int32_t)cell};
-  if (dp_is_decimal(cell)) return dp_lend(dp, dp_decimal(dp, cell));
+  if (dp_is_fixed(cell)) return dp_lend(dp, dp_fixed(dp, cell));
   return cell == DP_INFEASIBLE ? NUMBER_NONE : dp->listed.items[(cell - DP_LISTED) / DP_STRIDE];
 }
 
@@ -75,7 +76,7 @@ static inline void dp_store(DpTable *dp, const Word *state, Number value) {
   dp_mark(dp, state, LIKELY(fits) ? (DpCell)value.bits : dp_list(dp, value));
 }
 
-/* ---- Most of the time goes on adding amounts to values. Whole numbers and decimals are added in place. ----
+/* ---- Most of the time goes on adding amounts to values. Most are added as plain integers. ----
  */
 
 static inline bool dp_adds_plainly(const Space *space) {
@@ -87,11 +88,11 @@ static inline bool dp_adds_plainly(const Space *space) {
 typedef struct LeastTotal {
   Number other; /* owned */
   int64_t whole;
-  Fixed decimal;
+  Fixed fixed;
 } LeastTotal;
 
-#define DP_NO_DECIMAL (2 * FIXED_LIMIT)
-#define DP_NO_TOTAL ((LeastTotal){NUMBER_NONE, INT64_MAX, DP_NO_DECIMAL})
+#define DP_NO_FIXED ((Fixed)1 << 126) /* above any sum */
+#define DP_NO_TOTAL ((LeastTotal){NUMBER_NONE, INT64_MAX, DP_NO_FIXED})
 
 /* Counts a move in a space that adds plainly. False if the cell has no value, or the sum takes more care. */
 static ALWAYS_INLINE bool dp_offer(const DpTable *dp, LeastTotal *least, Number amount, DpCell cell) {
@@ -101,31 +102,42 @@ static ALWAYS_INLINE bool dp_offer(const DpTable *dp, LeastTotal *least, Number 
     return true;
   }
   Fixed first, rest;
-  if (dp_is_decimal(cell))
-    rest = dp_decimal(dp, cell);
-  else if (!dp_has_value(cell) || !fixed_of_number(dp_value(dp, cell), &rest))
+  if (dp_is_fixed(cell))
+    rest = dp_fixed(dp, cell);
+  else if (!dp_has_value(cell) || !fixed_of_number(dp->scale, dp_value(dp, cell), &rest))
     return false;
-  if (!fixed_of_number(amount, &first)) return false;
-  least->decimal = first + rest < least->decimal ? first + rest : least->decimal;
+  if (!fixed_of_number(dp->scale, amount, &first)) return false;
+  least->fixed = first + rest < least->fixed ? first + rest : least->fixed;
   return true;
 }
 
 /* Takes over `least`. */
-static inline Number dp_least(const Objective *objective, LeastTotal least) {
+static inline Number dp_least(const DpTable *dp, const Objective *objective, LeastTotal least) {
   if (least.whole != INT64_MAX) total_improve(objective, &least.other, number_of_int(least.whole));
-  if (least.decimal != DP_NO_DECIMAL) total_improve(objective, &least.other, fixed_to_number(least.decimal));
+  if (least.fixed != DP_NO_FIXED) total_improve(objective, &least.other, fixed_to_number(dp->scale, least.fixed));
   return least.other;
 }
 
-void dp_store_decimal(DpTable *dp, const Word *state, Fixed decimal);
+void dp_store_fixed(DpTable *dp, const Word *state, Fixed fixed);
+void dp_store_fraction(DpTable *dp, const Word *state, Number owned);
+
+/* dp_store(), in the form that is quickest to add to. It may change the scale, which spoils any LeastTotal. */
+static inline void dp_store_sum(DpTable *dp, const Word *state, Number owned) {
+  if (LIKELY(number_is_small(owned)) || number_is_none(owned))
+    dp_store(dp, state, owned);
+  else
+    dp_store_fraction(dp, state, owned);
+}
 
 /* Takes over `least`. */
-static inline void dp_store_least(DpTable *dp, const Objective *objective, const Word *state,
+static inline void dp_store_least(DpTable *dp, const Space *space, const Word *state,
                                   LeastTotal least) {
-  if (least.decimal != DP_NO_DECIMAL && least.whole == INT64_MAX && number_is_none(least.other))
-    dp_store_decimal(dp, state, least.decimal);
+  if (least.fixed != DP_NO_FIXED && least.whole == INT64_MAX && number_is_none(least.other))
+    dp_store_fixed(dp, state, least.fixed);
+  else if (dp_adds_plainly(space))
+    dp_store_sum(dp, state, dp_least(dp, &space->objective, least));
   else
-    dp_store(dp, state, dp_least(objective, least));
+    dp_store(dp, state, least.other);
 }
 
 #endif

@@ -1,8 +1,21 @@
 #include "runtime/solve/paths/open_list.h"
 
+#include <float.h>
+#include <math.h>
+
 #include "support/heap.h"
 
 enum { SMALL_HEAP = 1 << 12, SAMPLES = 64, SHARE_IN_HEAP = 16 };
+
+static float rough(Number x) {
+  if (LIKELY(number_is_small(x))) return (float)number_small(x);
+  return (float)fmax(-FLT_MAX, fmin(FLT_MAX, number_to_double(x)));
+}
+
+/* Whether they differ by more than their rounding, and so are in the order of the exact numbers. */
+static inline bool are_apart(float a, float b) {
+  return fabsf(a - b) > 2 * FLT_EPSILON * fabsf(a) + FLT_MIN;
+}
 
 /* Which of two entries comes first cannot be predicted, so with small numbers no branch depends on it. */
 static inline bool precedes(const void *first, const void *second) {
@@ -12,6 +25,7 @@ static inline bool precedes(const void *first, const void *second) {
     int64_t wins_tie = (int64_t)a->tie_break.bits - (a->id < b->id) < (int64_t)b->tie_break.bits;
     return (int64_t)a->priority.bits - wins_tie < (int64_t)b->priority.bits;
   }
+  if (are_apart(a->rough, b->rough)) return a->rough < b->rough;
   if (!number_equal(a->priority, b->priority)) return number_less(a->priority, b->priority);
   if (!number_equal(a->tie_break, b->tie_break)) return number_less(a->tie_break, b->tie_break);
   return a->id < b->id;
@@ -34,17 +48,21 @@ static Number choose_threshold(const OpenEntries *waiting) {
   return samples[SAMPLES / SHARE_IN_HEAP];
 }
 
-static inline bool must_wait(const OpenList *list, Number priority) {
-  return !number_is_none(list->threshold) && number_less(list->threshold, priority);
+static inline bool must_wait(const OpenList *list, const OpenEntry *entry) {
+  if (number_is_none(list->threshold)) return false;
+  if (!number_is_small(entry->priority) && are_apart(list->rough_threshold, entry->rough))
+    return list->rough_threshold < entry->rough;
+  return number_less(list->threshold, entry->priority);
 }
 
 static void refill(OpenList *list) {
   OpenEntries *waiting = &list->waiting;
   number_replace(&list->threshold,
                  waiting->count > small_heap(list) ? number_retain(choose_threshold(waiting)) : NUMBER_NONE);
+  if (!number_is_none(list->threshold)) list->rough_threshold = rough(list->threshold);
   size_t kept = 0;
   for (size_t i = 0; i < waiting->count; i++)
-    if (must_wait(list, waiting->items[i].priority))
+    if (must_wait(list, &waiting->items[i]))
       waiting->items[kept++] = waiting->items[i];
     else
       HEAP_ADD(&list->heap, &waiting->items[i], precedes);
@@ -53,7 +71,8 @@ static void refill(OpenList *list) {
 }
 
 void open_list_add(OpenList *list, OpenEntry entry) {
-  if (must_wait(list, entry.priority)) {
+  entry.rough = rough(entry.priority);
+  if (must_wait(list, &entry)) {
     ARRAY_PUSH(&list->waiting, entry);
     return;
   }

@@ -9,6 +9,7 @@
 typedef struct OpenEntry {
   Number priority, tie_break;
   StateId id;
+  float rough; /* the priority, so that a long one need seldom be read. The list sets it */
 } OpenEntry;
 
 typedef ARRAY(OpenEntry) OpenEntries;
@@ -18,6 +19,7 @@ typedef struct OpenList {
   OpenEntries heap;    /* empty only if the whole list is */
   OpenEntries waiting; /* those with a priority above the threshold */
   Number threshold;    /* NUMBER_NONE for none */
+  float rough_threshold;
   size_t refilled;     /* the size of the heap after the threshold was last set */
   bool eager;          /* see Budget */
 } OpenList;

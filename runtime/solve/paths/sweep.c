@@ -128,7 +128,7 @@ static bool find_values(Sweep *sweep, const Chunk *chunk, size_t count) {
     if (batch->entries[i].status == BATCH_TERMINAL &&
         !amount_is_dead(space->objective.total, batch->endings[i]))
       least.other = number_retain(batch->endings[i]);
-    dp_store_least(sweep->dp, &space->objective, state, least);
+    dp_store_least(sweep->dp, space, state, least);
   }
   return true;
 }
