@@ -6,7 +6,8 @@
 static int64_t denominator_of(Number x) {
   if (!number_is_big(x)) return inline_ratio(x).denominator;
   mpz_srcptr below = mpq_denref(number_big(x)->rational);
-  return integer_words(below) > 1 || integer_low_word(below) > INT64_MAX ? 0 : (int64_t)integer_low_word(below);
+  return integer_words(below) > 1 || integer_low_word(below) > INT64_MAX ? 0
+                                                                         : (int64_t)integer_low_word(below);
 }
 
 int64_t fixed_common_denominator(FixedScale scale, Number x) {
@@ -43,8 +44,8 @@ Number fixed_to_number(FixedScale scale, Fixed fixed) {
   int twos = __builtin_ctzll((uint64_t)above | below);
   above >>= twos;
   below >>= twos;
-  /* Fives cancel without a division: a product with the inverse of 5 is the quotient just if that is whole, and
-     else too large to be one. */
+  /* Fives cancel without a division: a product with the inverse of 5 is the quotient just if that is whole,
+     and else too large to be one. */
   const __uint128_t all = ~(__uint128_t)0, inverse_of_five = all / 5 * 4 + 1;
   for (; !(below % 5) && above * inverse_of_five <= all / 5; below /= 5) above *= inverse_of_five;
   if ((uint64_t)FIXED_DECIMAL.denominator % below) {

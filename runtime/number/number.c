@@ -164,7 +164,8 @@ int number_compare_slowly(Number a, Number b) {
   if (both_inline(a, b)) return inline_compare(a, b);
   if (either_infinite(a, b)) return infinity_sign(a) - infinity_sign(b);
   Fixed first, second;
-  if (fixed_of_number(FIXED_DECIMAL, a, &first) && fixed_of_number(FIXED_DECIMAL, b, &second)) return (first > second) - (first < second);
+  if (fixed_of_number(FIXED_DECIMAL, a, &first) && fixed_of_number(FIXED_DECIMAL, b, &second))
+    return (first > second) - (first < second);
   NumberView x, y;
   return mpq_cmp(number_view(a, &x), number_view(b, &y));
 }
@@ -184,7 +185,8 @@ Number number_add_slowly(Number a, int sign, Number b) {
   Number sum = both_inline(a, b) ? inline_add(a, sign, b) : NUMBER_NONE;
   if (!number_is_none(sum)) return sum;
   Fixed x, y;
-  if (fixed_of_number(FIXED_DECIMAL, a, &x) && fixed_of_number(FIXED_DECIMAL, b, &y)) return fixed_to_number(FIXED_DECIMAL, sign > 0 ? x + y : x - y);
+  if (fixed_of_number(FIXED_DECIMAL, a, &x) && fixed_of_number(FIXED_DECIMAL, b, &y))
+    return fixed_to_number(FIXED_DECIMAL, sign > 0 ? x + y : x - y);
   return by_gmp(sign > 0 ? mpq_add : mpq_sub, a, b);
 }
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/number/number.h"
+#include "runtime/number/fixed.h"
 #include "support/random.h"
 
 enum { ROUNDS = 20000 };
@@ -117,6 +117,25 @@ static void arithmetic_agrees(void **state) {
   for_samples(check_field);
 }
 
+static void check_fixed_point(Sample *s) {
+  int64_t denominator = fixed_common_denominator(fixed_scale(random_below(&s->random, 2) ? 1 : 6), s->a);
+  if (!denominator || !(denominator = fixed_common_denominator(fixed_scale(denominator), s->b))) return;
+  FixedScale scale = fixed_scale(denominator);
+  Fixed x, y;
+  if (!fixed_of_number(scale, s->a, &x) || !fixed_of_number(scale, s->b, &y)) {
+    assert_true(fmax(fabs(mpq_get_d(s->x)), fabs(mpq_get_d(s->y))) >= 0x1p62);
+    return;
+  }
+  assert_true(fixed_is_modest(scale, x));
+  mpq_add(s->expected, s->x, s->y);
+  assert_same(fixed_to_number(scale, x + y), s->expected);
+}
+
+static void fixed_point_agrees(void **state) {
+  (void)state;
+  for_samples(check_fixed_point);
+}
+
 static void set_whole(mpq_ptr out, void (*divide)(mpz_ptr, mpz_srcptr, mpz_srcptr), mpq_srcptr x) {
   divide(mpq_numref(out), mpq_numref(x), mpq_denref(x));
   mpz_set_ui(mpq_denref(out), 1);
@@ -210,7 +229,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(arithmetic_agrees), cmocka_unit_test(rounding_and_remainders_agree),
       cmocka_unit_test(powers_agree),      cmocka_unit_test(comparisons_agree),
-      cmocka_unit_test(conversions_agree),
+      cmocka_unit_test(conversions_agree), cmocka_unit_test(fixed_point_agrees),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,7 +101,10 @@ Number inexact_rational_root(Number x, Number degree) {
   return NUMBER_NONE;
 }
 
-enum { LARGEST_QUICK_SQUARE = 1 << 26 };
+static bool has_quick_sqrt(Number x) {
+  enum { LARGEST_QUICK_SQUARE = 1 << 26 };
+  return number_is_small(x) && number_small(x) > 0 && number_small(x) <= LARGEST_QUICK_SQUARE;
+}
 
 /* Floating point proposes the digits r; they are right if r - 1/2 < sqrt(square) < r + 1/2. */
 static Number quick_sqrt(int64_t x) {
@@ -117,8 +120,7 @@ static Number quick_sqrt(int64_t x) {
 
 Value builtin_sqrt(const Call *call) {
   Number x = value_number(call->arguments[0]);
-  if (number_is_small(x) && number_small(x) > 0 && number_small(x) <= LARGEST_QUICK_SQUARE)
-    return value_of_number(quick_sqrt(number_small(x)));
+  if (has_quick_sqrt(x)) return value_of_number(quick_sqrt(number_small(x)));
   if (!value_is_number(call->arguments[0]) || number_sign(x) < 0)
     return call_refuse(call, 0, "a number that is not negative");
   Number root = inexact_rational_root(x, number_of_small(2));
@@ -155,6 +157,8 @@ static bool power_is_in_range(Approximation a) {
 }
 
 Value inexact_power(Machine *machine, Span span, Number base, Number exponent) {
+  if (has_quick_sqrt(base) && number_equal(exponent, number_of_ratio(1, 2)))
+    return value_of_number(quick_sqrt(number_small(base)));
   NumberView views[2];
   Approximation a = {.machine = machine,
                      .span = span,

@@ -219,7 +219,7 @@ static const Term *tabulate(Translator *t, Inputs *inputs, size_t most) {
   Value *values = translator_new(t, selector.count, sizeof *values);
   uint64_t work = most == MOST_IN_LAST_RESORT ? WORK_IN_LAST_RESORT : WORK_FOR_A_TABLE;
   return evaluate_cases(t, inputs, values, selector.count, work) ? term_of_cases(t, selector, values)
-                                                           : &TERM_UNHANDLED;
+                                                                 : &TERM_UNHANDLED;
 }
 
 const Term *tabulate_operation(Translator *t, const IrExpr *expr, const Term *const *operands, size_t most) {

@@ -96,7 +96,8 @@ static bool open_state(BackwardInduction *induction, const Word *part) {
     induction->open_states.count -= words;
   } else {
     dp_mark(induction->dp, state, DP_OPEN);
-    ARRAY_PUSH(&induction->open, {dp_least(induction->dp, &induction->space->objective, least), first_waiting});
+    ARRAY_PUSH(&induction->open,
+               {dp_least(induction->dp, &induction->space->objective, least), first_waiting});
   }
   return true;
 }

@@ -111,7 +111,7 @@ static void schedule(BestFirst *self, StateId id) {
   Number priority = total_join(self->objective, self->spent.items[id], heuristic->estimate);
   heuristic->open =
       !number_is_none(priority) && !is_beyond_limit(self, heuristic, priority) && beats_plans(self, priority);
-  OpenEntry entry = {priority, heuristic->open ? number_abs(heuristic->estimate) : NUMBER_NONE, id};
+  OpenEntry entry = {priority, heuristic->open ? number_abs(heuristic->estimate) : NUMBER_NONE, .id = id};
   if (!heuristic->open)
     number_release(priority);
   else if (self->method == METHOD_BRANCH_AND_BOUND && id && !heuristic->was_expanded)

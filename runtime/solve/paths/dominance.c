@@ -141,7 +141,7 @@ static void schedule(DominanceSearch *self, StateId id, RankedState ranked, Numb
                      Number estimate) {
   OpenEntry open = {self->by_layers ? number_of_small(self->set.labels.items[id].depth)
                                     : number_retain(optimistic),
-                    self->space->bound ? number_abs(estimate) : number_retain(ranked.ranks[0]), id};
+                    self->space->bound ? number_abs(estimate) : number_retain(ranked.ranks[0]), .id = id};
   open_list_add(&self->open_list, open);
 }
 

@@ -1,7 +1,8 @@
 #include "runtime/solve/paths/dp_table.h"
 
 DpTable dp_new(const Space *space) {
-  return (DpTable){.key_count = space->key_count, .scale = fixed_scale(1), .hashed = table_of_words(space->words, 0)};
+  return (DpTable){
+      .key_count = space->key_count, .scale = fixed_scale(1), .hashed = table_of_words(space->words, 0)};
 }
 
 void dp_free(DpTable *dp) {

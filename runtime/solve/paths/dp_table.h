@@ -22,7 +22,7 @@ typedef struct DpTable {
   Totals listed;
   ARRAY(Fixed) fixed;
   FixedScale scale; /* of those; it grows to suit the values */
-  Number *lent; /* the latest of those that was asked for as a Number */
+  Number *lent;     /* the latest of those that was asked for as a Number */
 } DpTable;
 
 DpTable dp_new(const Space *space);
@@ -114,14 +114,16 @@ static ALWAYS_INLINE bool dp_offer(const DpTable *dp, LeastTotal *least, Number 
 /* Takes over `least`. */
 static inline Number dp_least(const DpTable *dp, const Objective *objective, LeastTotal least) {
   if (least.whole != INT64_MAX) total_improve(objective, &least.other, number_of_int(least.whole));
-  if (least.fixed != DP_NO_FIXED) total_improve(objective, &least.other, fixed_to_number(dp->scale, least.fixed));
+  if (least.fixed != DP_NO_FIXED)
+    total_improve(objective, &least.other, fixed_to_number(dp->scale, least.fixed));
   return least.other;
 }
 
 void dp_store_fixed(DpTable *dp, const Word *state, Fixed fixed);
 void dp_store_fraction(DpTable *dp, const Word *state, Number owned);
 
-/* dp_store(), in the form that is quickest to add to. It may change the scale, which spoils any LeastTotal. */
+/* dp_store(), in the form that is quickest to add to. It may change the scale, which spoils any LeastTotal.
+ */
 static inline void dp_store_sum(DpTable *dp, const Word *state, Number owned) {
   if (LIKELY(number_is_small(owned)) || number_is_none(owned))
     dp_store(dp, state, owned);
@@ -130,8 +132,7 @@ static inline void dp_store_sum(DpTable *dp, const Word *state, Number owned) {
 }
 
 /* Takes over `least`. */
-static inline void dp_store_least(DpTable *dp, const Space *space, const Word *state,
-                                  LeastTotal least) {
+static inline void dp_store_least(DpTable *dp, const Space *space, const Word *state, LeastTotal least) {
   if (least.fixed != DP_NO_FIXED && least.whole == INT64_MAX && number_is_none(least.other))
     dp_store_fixed(dp, state, least.fixed);
   else if (dp_adds_plainly(space))

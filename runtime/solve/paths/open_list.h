@@ -20,8 +20,8 @@ typedef struct OpenList {
   OpenEntries waiting; /* those with a priority above the threshold */
   Number threshold;    /* NUMBER_NONE for none */
   float rough_threshold;
-  size_t refilled;     /* the size of the heap after the threshold was last set */
-  bool eager;          /* see Budget */
+  size_t refilled; /* the size of the heap after the threshold was last set */
+  bool eager;      /* see Budget */
 } OpenList;
 
 void open_list_add(OpenList *list, OpenEntry entry);
