@@ -189,9 +189,11 @@ static void sets_of_cells_agree(void **unused) {
       "next a = min(images(a)); next b = max(mirrors({x for x in b if x[1] > n and x[2] < 8 - n}))",
       "next a = home({(r, c) for (r, c) in a if r + c > 7 + n}); next b = images(z)[n]",
       "next a = last(regions(a + {(n, 2)})); cost sum(len(part)^2 * first(part)[2] for part in regions(z))",
+      "next a = min(turned(a, k) for k in 0..3)",
       "cost sum(r * c - n * n for (r, c) in a) + count(r == n for (r, c) in b)",
       "when any(r == n and c > 5 for (r, c) in a) and all(x != (n, n) for x in b); cost 1"};
   check_lines("let square = {(r, c) for r in 1..7 for c in 1..7}\n"
+              "def turned(s, k) = if k == 0 then s else turned({(c, 8 - r) for (r, c) in s}, k - 1)\n"
               "state a: set of square = {}\nstate b: set of square = {}\nstate n: 1..7 = 1\n"
               "state z: set of {(r, c) for r in 3..5 for c in -1..4 if r != c} = {}\n",
               LINES, COUNT_OF(LINES));

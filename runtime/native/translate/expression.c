@@ -132,7 +132,6 @@ static const Term *operation(Translator *t, const IrExpr *expr) {
 
 static bool enter_function(Translator *t, const IrFunction *function, const Term *const *arguments) {
   frame_enter(t, function->body.slot_count);
-  if (function->recursive) return emit_untranslated(t);
   for (size_t i = 0; i < function->parameter_count; i++) t->frame.slots[i] = arguments[i];
   for (size_t i = 0; i < function->parameter_count; i++)
     if (!arguments[i] && !(t->frame.slots[i] = translate(t, function->defaults[i]))) return false;
@@ -140,8 +139,19 @@ static bool enter_function(Translator *t, const IrFunction *function, const Term
 }
 
 bool translate_arguments(Translator *t, const IrExpr *call) {
+  if (call->function->recursive) return emit_untranslated(t);
   const Term **arguments = operands_of(t, call);
   return arguments && enter_function(t, call->function, arguments);
+}
+
+/* A recursion is unfolded if a constant steers it, as in `turned(cube, 3)`: no test of the running kernel may
+   come between its calls. */
+static bool unfolds(Translator *t, const Term *const *arguments, size_t count) {
+  enum { MOST_CALLS = 32 };
+  bool has_constant = false;
+  for (size_t i = 0; i < count; i++) has_constant |= !arguments[i] || arguments[i]->kind == TERM_CONSTANT;
+  if (!t->recursion.depth) t->recursion = (Unfolding){.forks = t->forks};
+  return has_constant && t->forks == t->recursion.forks && t->recursion.calls++ < MOST_CALLS;
 }
 
 static const Term *call(Translator *t, const IrExpr *expr) {
@@ -151,8 +161,12 @@ static const Term *call(Translator *t, const IrExpr *expr) {
                            ? &TERM_UNHANDLED
                            : tabulate_operation(t, expr, arguments, MOST_TABULATED);
   if (result != &TERM_UNHANDLED) return result;
+  bool recurs = expr->function->recursive;
+  if (recurs && !unfolds(t, arguments, expr->operand_count)) return emit_untranslated(t);
   TermFrame caller = t->frame;
+  t->recursion.depth += recurs;
   result = enter_function(t, expr->function, arguments) ? translate(t, expr->function->body.expr) : NULL;
+  t->recursion.depth -= recurs;
   t->frame = caller;
   return result;
 }

@@ -57,6 +57,11 @@ typedef struct TermFrame {
   uint32_t slot_count;
 } TermFrame;
 
+/* The calls of recursive `def`s since the outermost one began, and the forks that were open then. */
+typedef struct Unfolding {
+  size_t depth, calls, forks;
+} Unfolding;
+
 typedef struct Translator {
   Machine *machine;
   ModelSpace *space;
@@ -88,6 +93,7 @@ typedef struct Translator {
 
   TermScope scope;
   TermFrame frame;
+  Unfolding recursion;
   const IrExpr *expr;   /* that is being translated */
   const Shape **shapes; /* of each state variable; NULL if it has none */
   size_t leaves;        /* places that give a move */
