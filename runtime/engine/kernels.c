@@ -36,11 +36,14 @@ static void remark_on(Session *session, const IrModel *model) {
                    span_line(work.obstacle));
 }
 
-const Statistics *session_statistics(Session *session) {
+void session_remark_on_kernels(Session *session) {
   const IrProgram *program = session->machine->program;
   if (session->settings.native == ORMSC_NATIVE_NEVER)
     session_remark(session, "The evaluator ran alone, as `%s never` asks.",
                    machine_word(session->machine, ORMSC_WORD_NATIVE));
   for (size_t i = 0; i < program->model_count; i++) remark_on(session, program->models[i]);
+}
+
+const Statistics *session_statistics(const Session *session) {
   return &session->statistics;
 }

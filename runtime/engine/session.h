@@ -47,8 +47,9 @@ Value session_recall(Session *session, Value key);
 /* Adds a line for --stats, unless the same is there already. */
 void session_remark(Session *session, const char *format, ...) PRINTF_LIKE(2);
 
-/* All that was noted so far, and for each model whether a kernel or the evaluator expanded its states. */
-const Statistics *session_statistics(Session *session);
+/* Says of each model whether a kernel or the evaluator expanded its states. */
+void session_remark_on_kernels(Session *session);
+const Statistics *session_statistics(const Session *session);
 
 /* After a query: whether the setting `within` may have put estimates into its expressions. */
 bool session_shows_estimates(const Session *session, const IrQuery *query);

@@ -32,6 +32,7 @@ static void add_methods(Json *methods, const Statistics *statistics) {
 void statistics_show(Ormsc *ormsc) {
   double seconds = budget_elapsed(&ormsc->budget);
   profile_remark(&ormsc->profile, ormsc->session);
+  session_remark_on_kernels(ormsc->session);
   const Statistics *statistics = session_statistics(ormsc->session);
   size_t peak = budget_memory(&ormsc->budget, ORMSC_MEMORY_PEAK);
   Document *document = output_new_document();
