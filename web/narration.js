@@ -294,7 +294,7 @@ function scoreOf(match, withValues) {
   const isAverage = rules.objective.total === "average";
   const measure = isAverage ? " in the long run" : proviso(rules);
   return [
-    [`${amount} ${isAverage ? "a step" : "so far"}`, soFar],
+    [`${amount} ${isAverage ? "a step so far, on average" : "so far"}`, soFar],
     [match.graph.isChain ? `${amount}${measure || " in all"}` : `Best${measure || " possible"}`, best],
     ...values,
   ];
