@@ -150,7 +150,7 @@ static bool unfolds(Translator *t, const Term *const *arguments, size_t count) {
   enum { MOST_CALLS = 32 };
   bool has_constant = false;
   for (size_t i = 0; i < count; i++) has_constant |= !arguments[i] || arguments[i]->kind == TERM_CONSTANT;
-  if (!t->recursion.depth) t->recursion = (Unfolding){.forks = t->forks};
+  if (!t->recursion.depth) t->recursion = (RecursiveCalls){.forks = t->forks};
   return has_constant && t->forks == t->recursion.forks && t->recursion.calls++ < MOST_CALLS;
 }
 

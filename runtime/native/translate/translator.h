@@ -58,9 +58,9 @@ typedef struct TermFrame {
 } TermFrame;
 
 /* The calls of recursive `def`s since the outermost one began, and the forks that were open then. */
-typedef struct Unfolding {
+typedef struct RecursiveCalls {
   size_t depth, calls, forks;
-} Unfolding;
+} RecursiveCalls;
 
 typedef struct Translator {
   Machine *machine;
@@ -93,7 +93,7 @@ typedef struct Translator {
 
   TermScope scope;
   TermFrame frame;
-  Unfolding recursion;
+  RecursiveCalls recursion;
   const IrExpr *expr;   /* that is being translated */
   const Shape **shapes; /* of each state variable; NULL if it has none */
   size_t leaves;        /* places that give a move */
