@@ -134,8 +134,8 @@ static Value answer(Task *task, Builtin question, const Result *result) {
   return question == BUILTIN_PLAN ? one_plan(task, result) : all_plans(task, result);
 }
 
-/* Finding the plans in order to count them builds on earlier questions, and needs no matching moves of a
-   symmetry. So it comes first, but gets only so much work. If that is not enough, this sets `count`. */
+/* Finding the plans in order to count them builds on earlier questions. So it comes first, but gets only so
+   much work. If that is not enough, this sets `count`. */
 static bool find_or_count(Task *task, Result *result, Number *count) {
   enum { MOST_EXPANSIONS = 1 << 15 };
   const Request request = {.wants = WANT_ALL_PLANS};

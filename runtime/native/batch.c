@@ -11,7 +11,8 @@ static ALWAYS_INLINE void expand_all(const PureKernel *pure, bool is_simple, con
   const int64_t *tables = pure->space.tables;
   const size_t words = pure->words, room = batch->room, amount_step = !pure->unit_steps;
   BatchEntry *entries = batch->entries;
-  KernelOutput output = {batch->successors, batch->amounts, batch->moves, batch->outcomes, .room = room};
+  KernelOutput output = {batch->successors, batch->amounts, batch->moves,
+                         batch->outcomes,   .room = room,   .unreduced = batch->unreduced};
   size_t parts = 0, moves = 0, outcomes = 0, i = 0;
   for (; i < count; i++, states += words) {
     KernelStatus status =
@@ -29,6 +30,7 @@ static ALWAYS_INLINE void expand_all(const PureKernel *pure, bool is_simple, con
     output.successors += output.part_count * words;
     if (is_simple) {
       output.amounts += output.move_count * amount_step;
+      if (UNLIKELY(output.unreduced)) output.unreduced += output.part_count * words;
     } else if (output.moves) {
       outcomes += output.outcome_count;
       output.moves += output.move_count;

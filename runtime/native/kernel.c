@@ -11,13 +11,13 @@ static const char TYPES[] =
     "struct Move { unsigned outcome, player; };\n"
     "struct Outcome { unsigned kind, size; i64 probability, amount; unsigned first_part, part_count; };\n"
     "struct Output { u64 *successors; i64 *amounts; struct Move *moves; struct Outcome *outcomes;\n"
-    "  i64 room, move_count, outcome_count, part_count, terminal_amount, mover; };\n"
+    "  i64 room, move_count, outcome_count, part_count, terminal_amount, mover; u64 *unreduced; };\n"
     "#define RARE(x) __builtin_expect(!!(x), 0)\n"
     "#define TOUCH(flags, bit) if (RARE(flags >> (bit & 63) & 1)) goto decline; flags |= 1UL << (bit & 63)\n";
 
 #ifndef __wasm__ /* which loads no kernels */
 _Static_assert(sizeof(Move) == 8 && sizeof(Outcome) == 32 && offsetof(Outcome, first_part) == 24 &&
-                   sizeof(KernelOutput) == 80,
+                   sizeof(KernelOutput) == 88,
                "the prelude declares these too");
 #endif
 

@@ -22,6 +22,7 @@ typedef struct KernelOutput {
   size_t move_count, outcome_count, part_count;
   Number terminal_amount;
   int64_t mover;
+  Word *unreduced; /* see ExpansionBatch */
 } KernelOutput;
 
 /* `tables` holds the constants that are looked up; in the source they would be slow to compile. */

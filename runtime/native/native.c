@@ -176,6 +176,7 @@ static inline bool by_kernel(Native *native, const Word *state, Expansion *expan
     output.amounts = expansion->amounts.items;
     output.moves = expansion->moves.items;
     output.outcomes = expansion->outcomes.items;
+    output.unreduced = NULL;
     output.room = room_in(native, expansion);
     status = native->kernel.expand(state, &output, native->source.tables.items);
   } while (UNLIKELY(status == KERNEL_FULL) && add_room(native, expansion));

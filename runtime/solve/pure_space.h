@@ -21,6 +21,7 @@ typedef struct ExpansionBatch {
   BatchEntry *entries; /* by state, and one past the last */
   Number *endings;     /* by state, if it is terminal */
   Word *successors;
+  Word *unreduced; /* the same before `symmetry`; may be NULL, and must be without `reduce` or `unit_steps` */
   Number *amounts; /* in a simple space. With `unit_steps` all states share the first ones */
   Move *moves;     /* in other spaces, unless they have `parts_each` */
   Outcome *outcomes;

@@ -52,6 +52,16 @@ static const char *final_amount(Translator *t, const DecisionEffects *effects) {
   return bits;
 }
 
+static void keep_unreduced(Translator *t, const char *words) {
+  size_t count = t->layout->words;
+  emit(
+      t,
+      "if (output->unreduced) for (int i = 0; i < %zu; i++) output->unreduced[part_count * %zu + i] = %s[i];",
+      count, count, words);
+  if (t->layout->may_pass_limit)
+    emit_decline_if(t, "output->unreduced && %s[0] >= %" PRIu64 "UL", words, t->layout->first_word_limit);
+}
+
 static void add_successor(Translator *t, const char *words, bool is_interned) {
   if (t->takes_mex) { /* states have one word */
     const char *part = emit_array(t, 1);
@@ -64,6 +74,7 @@ static void add_successor(Translator *t, const char *words, bool is_interned) {
   require_room(t, "part_count");
   for (size_t i = 0; i < count; i++)
     emit(t, "successors[part_count * %zu + %zu] = %s[%zu];", count, i, words, i);
+  if (space_of(t->space)->reduce && space_of(t->space)->unit_steps) keep_unreduced(t, words);
   if (t->has_symmetry && !is_interned) emit_decline_if(t, "reduce(successors + part_count * %zu, K)", count);
   if (t->layout->may_pass_limit)
     emit_decline_if(t, "successors[part_count] >= %" PRIu64 "UL", t->layout->first_word_limit);

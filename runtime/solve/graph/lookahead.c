@@ -117,19 +117,21 @@ static size_t most_states_for(const Space *space) {
   return least(least(MOST_CHUNK_STATES, room_for(space) / 2), by_work);
 }
 
-static Chunk chunk_new(const Space *space) {
+static Chunk chunk_new(const Space *space, bool wants_unreduced) {
   size_t room = room_for(space), states = least(MOST_CHUNK_STATES, room / 2);
   bool has_trees = !space->simple && !space->pure->parts_each;
-  return (Chunk){.states = memory_new(states * space->words, sizeof(Word)),
-                 .batch = {.room = room,
-                           .entries = memory_new(states + 1, sizeof(BatchEntry)),
-                           .endings = memory_new(states, sizeof(Number)),
-                           .successors = memory_new(room * space->words, sizeof(Word)),
-                           .amounts = space->simple ? memory_new(room, sizeof(Number)) : NULL,
-                           .moves = has_trees ? memory_new(room, sizeof(Move)) : NULL,
-                           .outcomes = has_trees ? memory_new(room, sizeof(Outcome)) : NULL},
-                 .ids = memory_new(room, sizeof(StateId)),
-                 .misses = memory_new(room + 1, sizeof(TableMiss))};
+  return (Chunk){
+      .states = memory_new(states * space->words, sizeof(Word)),
+      .batch = {.room = room,
+                .entries = memory_new(states + 1, sizeof(BatchEntry)),
+                .endings = memory_new(states, sizeof(Number)),
+                .successors = memory_new(room * space->words, sizeof(Word)),
+                .unreduced = wants_unreduced ? memory_new(room * space->words, sizeof(Word)) : NULL,
+                .amounts = space->simple ? memory_new(room, sizeof(Number)) : NULL,
+                .moves = has_trees ? memory_new(room, sizeof(Move)) : NULL,
+                .outcomes = has_trees ? memory_new(room, sizeof(Outcome)) : NULL},
+      .ids = memory_new(room, sizeof(StateId)),
+      .misses = memory_new(room + 1, sizeof(TableMiss))};
 }
 
 static void chunk_free(Chunk *chunk) {
@@ -137,6 +139,7 @@ static void chunk_free(Chunk *chunk) {
   free(chunk->batch.entries);
   free(chunk->batch.endings);
   free(chunk->batch.successors);
+  free(chunk->batch.unreduced);
   free(chunk->batch.amounts);
   free(chunk->batch.moves);
   free(chunk->batch.outcomes);
@@ -154,7 +157,7 @@ static void plan_round(QueueLookahead *ahead, ChunkRound *round, const Word *que
   round->count = chunks;
   atomic_store_explicit(&round->taken, 0, memory_order_relaxed);
   for (Chunk *chunk = round->chunks; chunk < round->chunks + chunks; chunk++) {
-    if (!chunk->states) *chunk = chunk_new(space);
+    if (!chunk->states) *chunk = chunk_new(space, ahead->wants_unreduced);
     chunk->first = rounds->end;
     chunk->count = least(rounds->chunk_states, length - chunk->first);
     memcpy(chunk->states, queue + chunk->first * space->words, chunk->count * space->words * sizeof(Word));

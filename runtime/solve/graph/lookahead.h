@@ -25,6 +25,7 @@ typedef struct Chunk {
 typedef struct QueueLookahead {
   SolveContext *context;
   StateTable *table;
+  bool wants_unreduced;       /* see ExpansionBatch; set before the first chunk */
   Chunk chunk;                /* the latest, borrowed from the rounds */
   struct ChunkRounds *rounds; /* NULL until a chunk has been worth making */
   Expansion view, own;        /* the former borrows from the chunk */

@@ -3,49 +3,6 @@
 #include "runtime/solve/graph/lookahead.h"
 #include "runtime/solve/total.h"
 
-/* ---- The check of the symmetry ---- */
-
-/* Equal for expansions with the same ending and the same successors, in any order. */
-static bool fingerprint(const Space *space, const Word *state, Expansion *expansion, uint64_t *hash) {
-  expansion_clear(expansion);
-  if (!space->expand(space->context, state, expansion)) return false;
-  *hash = expansion->terminal;
-  for (size_t move = 0; move < expansion->move_count; move++)
-    *hash += hash_join(words_hash(expansion_successor(expansion, space->words, move), space->words), 0);
-  return true;
-}
-
-static bool matches_its_image(const Space *space, const Word *state, Expansion *expansion) {
-  Word image[space->words];
-  words_copy(image, state, space->words);
-  uint64_t own, images;
-  return space->reduce(space->context, image) && fingerprint(space, state, expansion, &own) &&
-         fingerprint(space, image, expansion, &images) && own == images;
-}
-
-/* The moves are picked by a hash, so the sample is the same in every run. */
-static bool moves_match(const Space *space, const Space *plain, const Word *start) {
-  enum { SAMPLE_STATES = 256 };
-  Word state[space->words];
-  words_copy(state, start, space->words);
-  Expansion expansion = {0};
-  bool match = true;
-  for (uint64_t step = 1; match && step <= SAMPLE_STATES; step++) {
-    match = matches_its_image(space, state, &expansion);
-    expansion_clear(&expansion);
-    match = match && plain->expand(plain->context, state, &expansion);
-    size_t moves = match ? expansion.move_count : 0;
-    words_copy(state,
-               moves ? expansion_successor(&expansion, space->words, (size_t)(hash_word(step) % moves))
-                     : start,
-               space->words);
-  }
-  expansion_free(&expansion);
-  return match;
-}
-
-/* ---- Counting ---- */
-
 typedef struct WayCounter {
   StateTable table;
   QueueLookahead ahead;
@@ -121,13 +78,9 @@ static bool count_layers(SolveContext *context, const Word *start, Number *count
 }
 
 bool ways_count(SolveContext *context, const Space *plain, const Word *start, Number *count) {
-  const Space *space = context->space;
-  Word first[space->words];
-  words_copy(first, start, space->words);
-  *count = NUMBER_NONE;
-  bool may_count =
-      !space->reduce || (moves_match(space, plain, start) && space->reduce(space->context, first));
-  if (may_count && count_layers(context, first, count)) return true;
+  if (context->space->reduce ? ways_count_under_symmetry(context, plain, start, count)
+                             : count_layers(context, start, count))
+    return true;
   number_replace(count, NUMBER_NONE);
   if (context->failure == FAILURE_BUDGET || context->budget->overrun)
     return solve_fail(context, FAILURE_BUDGET, NULL);

@@ -1,8 +1,5 @@
 /* Counts the plans with the fewest steps without finding them: a breadth-first search in which each state
-   passes the number of ways to it on to the next layer.
-
-   Under a symmetry it counts the ways to each class of states. That is right if mirror images have matching
-   moves, which is more than the other methods need, and so it is checked on a sample of real play. */
+   passes the number of ways to it on to the next layer. */
 #ifndef ORMSC_RUNTIME_SOLVE_PATHS_WAYS_H
 #define ORMSC_RUNTIME_SOLVE_PATHS_WAYS_H
 
@@ -14,7 +11,10 @@ static inline bool ways_can_count(const Space *space) {
 }
 
 /* `plain` is the context's space without symmetry. The count is owned; it is NUMBER_NONE if another method
-   must decide, as the symmetry fails its check or the model has an error in some state. */
+   must decide, as the model has an error in some state, or its symmetry leaves some real position in doubt.
+ */
 bool ways_count(SolveContext *context, const Space *plain, const Word *start, Number *count);
+/* Its case for a space with `reduce` (ways_symmetric.c). False if it failed or was in doubt. */
+bool ways_count_under_symmetry(SolveContext *context, const Space *plain, const Word *start, Number *count);
 
 #endif
