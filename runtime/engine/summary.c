@@ -275,8 +275,9 @@ static const char *advice_on(const Task *task, Cause cause) {
     return "search less deeply; `value` visits each position only once";
   if (!space->instance) return "try smaller parameters";
   if (space->instance->layout->bounded)
-    return space->model->symmetry_count ? "try smaller parameters, or fewer state variables"
-                                        : "try smaller parameters, fewer state variables, or a `symmetry` line";
+    return space->model->symmetry_count
+               ? "try smaller parameters, or fewer state variables"
+               : "try smaller parameters, fewer state variables, or a `symmetry` line";
   return "if the states never run out, stop their growth with a `when` line; otherwise try smaller "
          "parameters";
 }

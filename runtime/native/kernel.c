@@ -210,6 +210,7 @@ KernelSource kernel_translate(ModelSpace *space, const Word *sample) {
                         .lists_parts_only = model->kind == IR_IMPARTIAL && !space_of(space)->simple,
                         .passes = 1};
   while (!make_attempt(&attempt, sample)) kernel_source_free(&source);
+  kernel_thread_jumps(&source.text);
   return source;
 }
 
