@@ -18,6 +18,8 @@ static Value refuse_undefined(Machine *machine, Span span, IrOp op, Value a, Val
 }
 
 static Value integer_power(Machine *machine, Span span, Number base, Number exponent) {
+  if (exponent.bits == number_of_small(2).bits && !number_is_big(base))
+    return value_of_number(number_multiply(base, base));
   size_t bits = number_size(base);
   int64_t times = number_small(exponent);
   if (bits <= 1) {

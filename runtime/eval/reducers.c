@@ -1,6 +1,7 @@
 /* Comprehensions, and min, sum, all and their kin: each folds the elements that a loop feeds it. */
 #include "runtime/eval/games.h"
 #include "runtime/eval/handlers.h"
+#include "runtime/number/fixed.h"
 
 typedef struct Reduction {
   const IrExpr *expr;
@@ -8,6 +9,7 @@ typedef struct Reduction {
   Value result;          /* VALUE_NONE before the first element, where no neutral one is known */
   Value best;            /* the key of argmin and argmax */
   size_t base;           /* its own scratch values start here */
+  Fixed decimals;        /* terms of a sum that have yet to join its result, which is then a number */
 } Reduction;
 
 /* Takes the element. */
@@ -58,6 +60,25 @@ static LoopControl fold(Machine *machine, Reduction *reduction, IrOp op, Value e
   return value_is_none(reduction->result) ? LOOP_ERROR : LOOP_CONTINUE;
 }
 
+static void settle_decimals(Reduction *reduction) {
+  Number sum = fixed_to_number(FIXED_DECIMAL, reduction->decimals);
+  value_replace(&reduction->result, value_of_number(number_add(value_number(reduction->result), sum)));
+  number_release(sum);
+  reduction->decimals = 0;
+}
+
+/* A sum of inexact numbers soon outgrows a word, and would take memory at each step. */
+static bool add_decimal(Reduction *reduction, Value term) {
+  Fixed fixed;
+  if (value_is_none(reduction->result) || !value_is_number(reduction->result) || !value_is_number(term) ||
+      !fixed_of_number(FIXED_DECIMAL, value_number(term), &fixed))
+    return false;
+  reduction->decimals += fixed;
+  if (!fixed_is_modest(FIXED_DECIMAL, reduction->decimals)) settle_decimals(reduction);
+  value_release(term);
+  return true;
+}
+
 static inline LoopControl pass_sum(Frame *frame, void *context) {
   Reduction *reduction = context;
   Machine *machine = frame->machine;
@@ -67,6 +88,8 @@ static inline LoopControl pass_sum(Frame *frame, void *context) {
     return LOOP_CONTINUE;
   }
   if (value_is_none(term)) return LOOP_ERROR;
+  if (add_decimal(reduction, term)) return LOOP_CONTINUE;
+  if (reduction->decimals) settle_decimals(reduction);
   /* From the first position on, the terms are kept and added at the end: one by one would be quadratic. */
   if (value_has_positions(term) || machine->scratch.count > reduction->base) {
     if (!value_is_none(reduction->result)) ARRAY_PUSH(&machine->scratch, reduction->result);
@@ -221,6 +244,7 @@ static Value conclude(Machine *machine, const Reduction *reduction) {
 
 static inline Value finish(Machine *machine, Reduction *reduction, LoopControl control) {
   value_release(reduction->best);
+  if (UNLIKELY(reduction->decimals != 0)) settle_decimals(reduction);
   if (LIKELY(control != LOOP_ERROR && !value_is_none(reduction->result))) return reduction->result;
   value_replace(&reduction->result, control == LOOP_ERROR ? VALUE_NONE : conclude(machine, reduction));
   values_truncate(&machine->scratch, reduction->base);
@@ -320,7 +344,7 @@ static NEVER_INLINE Value reduce_in_general(Frame *frame, const IrExpr *expr) {
 
 /* The rest of a `min` or `max`, whose operand `from` gave a key that is no small integer. */
 static NEVER_INLINE Value extreme_from(Frame *frame, const IrExpr *expr, Value best, Value key, size_t from) {
-  Reduction reduction = {expr, expr->operands[from], best, best, frame->machine->scratch.count};
+  Reduction reduction = {expr, expr->operands[from], best, best, frame->machine->scratch.count, 0};
   LoopControl control = offer_key(frame, &reduction, key);
   while (++from < expr->operand_count && control == LOOP_CONTINUE) {
     reduction.element = expr->operands[from];

@@ -3,11 +3,9 @@
 
    If the two ends of an approximation's interval round differently, the precision doubles. That ends, because
    the rational results are dealt with first, and no other is 0 or lies half way between two roundings. */
-#include <math.h>
-
 #include "runtime/eval/builtins/approximation.h"
 #include "runtime/eval/builtins/builtins.h"
-#include "runtime/number/inline.h"
+#include "runtime/eval/builtins/quick.h"
 
 enum {
   DIGITS = 15,
@@ -84,6 +82,14 @@ static Value rounded_call(const Call *call, Approximator *approximate) {
   return correctly_rounded(a, approximate);
 }
 
+/* A result of quick.h. */
+static Value charged(Machine *machine, Span span, Number quick) {
+  enum { QUICK_WORK = 4 };
+  if (machine_spend(machine, span, QUICK_WORK)) return value_of_number(quick);
+  number_release(quick);
+  return VALUE_NONE;
+}
+
 /* ---- Roots and powers ---- */
 
 Number inexact_rational_root(Number x, Number degree) {
@@ -101,29 +107,13 @@ Number inexact_rational_root(Number x, Number degree) {
   return NUMBER_NONE;
 }
 
-static bool has_quick_sqrt(Number x) {
-  enum { LARGEST_QUICK_SQUARE = 1 << 26 };
-  return number_is_small(x) && number_small(x) > 0 && number_small(x) <= LARGEST_QUICK_SQUARE;
-}
-
-/* Floating point proposes the digits r; they are right if r - 1/2 < sqrt(square) < r + 1/2. */
-static Number quick_sqrt(int64_t x) {
-  const int64_t scale = 1000000000000000;
-  __int128_t square = (__int128_t)scale * scale * x;
-  int64_t root = (int64_t)(sqrt((double)x) * (double)scale);
-  root += (int64_t)((double)(square - (__int128_t)root * root) / (2 * (double)root));
-  while ((__int128_t)root * root + root < square) root++;
-  while ((__int128_t)root * root - root >= square) root--;
-  Number in_a_word = inline_of_decimal(root, DIGITS);
-  return number_is_none(in_a_word) ? number_of_ratio(root, scale) : in_a_word;
-}
-
 Value builtin_sqrt(const Call *call) {
   Number x = value_number(call->arguments[0]);
-  if (has_quick_sqrt(x)) return value_of_number(quick_sqrt(number_small(x)));
   if (!value_is_number(call->arguments[0]) || number_sign(x) < 0)
     return call_refuse(call, 0, "a number that is not negative");
-  Number root = inexact_rational_root(x, number_of_small(2));
+  Number root = quick_sqrt(x);
+  if (!number_is_none(root)) return charged(call->machine, call->span, root);
+  root = inexact_rational_root(x, number_of_small(2));
   if (number_is_none(root)) return rounded_call(call, approximate_sqrt);
   if (machine_spend(call->machine, call->span, number_size(x))) return value_of_number(root);
   number_release(root);
@@ -157,8 +147,8 @@ static bool power_is_in_range(Approximation a) {
 }
 
 Value inexact_power(Machine *machine, Span span, Number base, Number exponent) {
-  if (has_quick_sqrt(base) && number_equal(exponent, number_of_ratio(1, 2)))
-    return value_of_number(quick_sqrt(number_small(base)));
+  Number quick = quick_power(base, exponent);
+  if (!number_is_none(quick)) return charged(machine, span, quick);
   NumberView views[2];
   Approximation a = {.machine = machine,
                      .span = span,
@@ -180,6 +170,8 @@ Value builtin_ln(const Call *call) {
   if (!value_is_number(call->arguments[0]) || number_sign(x) <= 0)
     return call_refuse(call, 0, "a positive number");
   if (number_equal(x, NUMBER_ONE)) return VALUE_ZERO;
+  Number quick = quick_ln(x);
+  if (!number_is_none(quick)) return charged(call->machine, call->span, quick);
   return number_is_infinite(x) ? value_of_number(x) : rounded_call(call, approximate_ln);
 }
 
@@ -187,6 +179,8 @@ Value builtin_exp(const Call *call) {
   Number x = value_number(call->arguments[0]);
   if (!value_is_number(call->arguments[0])) return call_refuse(call, 0, "a number");
   if (number_is_infinite(x)) return number_sign(x) > 0 ? value_of_number(x) : VALUE_ZERO;
+  Number quick = quick_exp(x);
+  if (!number_is_none(quick)) return charged(call->machine, call->span, quick);
   if (number_less(x, number_of_small(-EXP_LARGEST))) {
     /* No error, because a term that is so small is usually meant to vanish. */
     machine_warn(call->machine, call->span, "exp(%s) is taken as 0, since it is below the limit of exp(-%d)",
