@@ -54,6 +54,7 @@ typedef struct Request {
   unsigned wants;
   uint32_t move;
   Player mover;                  /* for METHOD_RETROGRADE */
+  const struct Game *beside;     /* for METHOD_WIN_SEARCH: if not NULL, a game that is added to the state */
   size_t most_states, most_rows; /* of the working; a row is a round, or a visit of alpha-beta */
   const uint32_t *first_policy;  /* of the rounds, by state, where it is not NO_MOVE; may be NULL */
   size_t most_horizons;          /* of the rounds, where `most_rows` counts the policies */

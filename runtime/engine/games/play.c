@@ -144,19 +144,64 @@ static bool search_win(Session *session, Span span, Value game, Request request,
   return solved;
 }
 
-const char *game_play_search_outcome(Session *session, Span span, Value game) {
-  if (value_is_stored_as(game, VALUE_NEGATIVE)) {
-    const char *opposite = game_play_search_outcome(session, span, value_compound(game)->items[0]);
-    return !opposite ? NULL : *opposite == 'L' ? "R" : *opposite == 'R' ? "L" : opposite;
+/* The part that is a position, or a negative of one, and has the most moves. VALUE_NONE if there is none, or
+   on an error. */
+static Value largest_part(Machine *machine, Span span, const Value *parts, size_t count, size_t *index) {
+  Moves moves = {0};
+  size_t most = 0;
+  for (size_t i = 0; i < count && !machine->error; i++) {
+    Value part = sum_unsigned_part(parts[i]);
+    if (value_is_stored_as(part, VALUE_POSITION) && moves_list(machine, span, part, &moves) &&
+        moves.tree.move_count > most)
+      most = moves.tree.move_count, *index = i;
   }
+  moves_free(&moves);
+  return most && !machine->error ? parts[*index] : VALUE_NONE;
+}
+
+/* Gives the part of a sum that is to be searched, and the value of the others; or the sum, if it is not to
+   be. A mistake is left for the values to find, so that the first of several is the same. */
+static Value split_sum(Session *session, Span span, Value sum, const Game **rest) {
+  Machine *machine = session->machine;
+  if (subject_of(sum) == SUBJECT_MISERE || session->settings.verify || session_method(session)) return sum;
+  size_t count, index = 0;
+  const Value *parts = sum_parts(&sum, &count);
+  Value part = largest_part(machine, span, parts, count, &index);
+  const Game *total = value_is_none(part) ? NULL : games_form(machine, span, VALUE_ZERO);
+  for (size_t i = 0; total && i < count; i++) {
+    const Game *value;
+    if (i == index) continue;
+    total = game_values_try(session, span, parts[i], &value) && value ? game_add(machine->games, total, value)
+                                                                      : NULL;
+  }
+  if (!machine->error) machine_check_games(machine, span);
+  uint32_t heap;
+  bool fits = total && !machine->error && (game_play_is_partizan(part) || game_as_nimber(total, &heap));
+  if (!machine->budget->overrun) machine_drop_error(machine);
+  *rest = fits ? total : NULL;
+  return fits ? part : sum;
+}
+
+const char *game_play_search_outcome(Session *session, Span span, Value game) {
+  Machine *machine = session->machine;
+  const Game *rest = NULL;
+  Value part = value_is_stored_as(game, VALUE_SUM) ? split_sum(session, span, game, &rest) : game;
+  /* Left in -G + H is Right in G - H. */
+  bool is_negative = value_is_stored_as(part, VALUE_NEGATIVE);
+  if (is_negative && rest) rest = game_negate(machine->games, rest);
+  if (machine->error || !machine_check_games(machine, span)) return NULL;
+  part = sum_unsigned_part(part);
   Result left, right;
-  if (!search_win(session, span, game, (Request){.mover = PLAYER_LEFT}, &left)) return NULL;
+  if (!search_win(session, span, part, (Request){.mover = PLAYER_LEFT, .beside = rest}, &left)) return NULL;
   right = left;
-  if (left.exact && game_play_is_partizan(game) &&
-      !search_win(session, span, game, (Request){.mover = PLAYER_RIGHT}, &right))
+  if (left.exact && game_play_is_partizan(part) &&
+      !search_win(session, span, part, (Request){.mover = PLAYER_RIGHT, .beside = rest}, &right))
     return NULL;
-  if (right.exact) return outcome_class(left.outcome.outcome, right.outcome.outcome);
-  return game_play_outcome(session, span, right.form ? value_of_game(right.form) : game);
+  if (right.exact)
+    return is_negative ? outcome_class(right.outcome.outcome, left.outcome.outcome)
+                       : outcome_class(left.outcome.outcome, right.outcome.outcome);
+  return game_play_outcome(session, span,
+                           right.form && !rest && !is_negative ? value_of_game(right.form) : game);
 }
 
 Value game_play_best(Session *session, Span span, Value game, Player mover) {

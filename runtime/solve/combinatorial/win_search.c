@@ -302,7 +302,7 @@ static bool find_winning_moves(WinRun *run, Couple start, Ordinals *best) {
 static bool run_search(WinSearch *search, SolveContext *context, const Word *state, Request request,
                        Result *result) {
   WinRun run = {.search = search, .context = context};
-  Couple start = {meet(&run, state), game_of_nimber(search->store, 0),
+  Couple start = {meet(&run, state), request.beside ? request.beside : game_of_nimber(search->store, 0),
                   search->partizan ? request.mover : PLAYER_LEFT};
   result->exact = request.wants & WANT_BEST ? find_winning_moves(&run, start, &result->best)
                                             : decide(&run, start, &result->outcome.outcome);

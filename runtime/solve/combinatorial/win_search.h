@@ -35,7 +35,9 @@ typedef struct WinSearch {
 void win_search_free(WinSearch *search);
 
 /* Sets the result's `outcome` for the request's mover, or with WANT_BEST the winning moves, and makes it
-   exact. Otherwise the question is left to the other methods, and `form` is set if the value was found. */
+   exact. Otherwise the question is left to the other methods, and `form` is set if the state's value was
+   found. Moves are wanted only with nothing `beside` the state, and beside an impartial one stands only a
+   nimber. */
 bool win_search_solve(WinSearch *search, SolveContext *context, const Word *state, Request request,
                       Result *result);
 
