@@ -135,10 +135,16 @@ static bool has_costly_states(const Profile *profile) {
   return profile->solving_work / (profile->states + 1) >= COSTLY_WORK;
 }
 
-static void advise_on_numbers(const Profile *profile, Buffer *out) {
+/* `solved` is the model whose values they are, or NULL for the numbers of a line. */
+static void advise_on_numbers(const Profile *profile, const IrModel *solved, Buffer *out) {
   uint64_t words =
       profile->longest_number > number_tally.longest ? profile->longest_number : number_tally.longest;
   uint64_t digits = words * DIGITS_IN_A_WORD, unit = digits < 200 ? 10 : 100;
+  if (solved && solved->has_chance) {
+    buffer_add(out, " That was arithmetic on long exact fractions. If a few decimal places will do, ask for "
+                    "`value(p, within = 1e-6)`.");
+    return;
+  }
   if (digits < 100) {
     buffer_add(out,
                " That was arithmetic on numbers too long for a machine word. Try fewer of them, or shorter "
@@ -237,7 +243,7 @@ static void remark_on_line(const Profile *profile, Session *session, ProfileEntr
     buffer_format(&text, ", `%s`", machine_quote_up_to(machine, whole, QUOTED_BYTES));
   buffer_add_char(&text, '.');
   if (line.on_numbers > line.seconds / 2)
-    advise_on_numbers(profile, &text);
+    advise_on_numbers(profile, NULL, &text);
   else if (!machine->program->is_sealed)
     advise_on_place(profile, machine, line, &text);
   session_remark(session, "%s", text.bytes);
@@ -282,7 +288,7 @@ static void remark_on_states(const Profile *profile, Session *session) {
   buffer_format(&text, "There were %" PRIu64 " visits to states, of %.2f µs each.", machine->budget->states,
                 1e6 * each);
   if (profile->exploring.on_numbers > profile->exploring.seconds / 2)
-    advise_on_numbers(profile, &text);
+    advise_on_numbers(profile, main_solve(session).model, &text);
   else if (!has_costly_states(profile))
     advise_on_many_states(main_solve(session).model, &text);
   else if (session_settings(session)->native != ORMSC_NATIVE_NEVER)
@@ -304,7 +310,7 @@ static void remark_on_calculation(const Profile *profile, Session *session) {
   if (solve.method && strstr(solve.method, "floating"))
     buffer_add(&text, " Try smaller parameters, or a larger `within`.");
   else if (profile->calculating.on_numbers > profile->calculating.seconds / 2)
-    advise_on_numbers(profile, &text);
+    advise_on_numbers(profile, solve.model, &text);
   else if (solve.model && solve.model->kind == IR_MODEL && solve.model->has_chance)
     buffer_add(&text,
                " Try smaller parameters, rounder probabilities and discounts, or `value(p, within = 1e-6)`.");
