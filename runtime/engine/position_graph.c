@@ -99,7 +99,7 @@ bool position_graph_list(PositionGraph *graph, PositionId id) {
   const Expansion *tree = &graph->listed.tree;
   PositionNode *node = &graph->nodes.items[id];
   INVARIANT(!node->expanded);
-  MoveFilter filter = {.for_both_players = kind == PLAY_PARTIZAN};
+  MoveFilter filter = {.for_both_players = kind == PLAY_PARTIZAN, .skips_draws = graph->skips_draws};
   if (!machine_spend(graph->machine, graph->span, 8) ||
       !moves_filter(graph->machine, graph->span, graph_position(graph, id), filter, &graph->listed))
     return false;

@@ -61,7 +61,7 @@ typedef struct PositionMove {
   uint32_t tag;  /* for the graph's owner; 0 at first */
 } PositionMove;
 
-/* Set the first three members, and perhaps the next two; the rest starts as zero. It owns its values. */
+/* Set the first three members, and perhaps the next three; the rest starts as zero. It owns its values. */
 typedef struct PositionGraph {
   Machine *machine;
   Span span;
@@ -69,6 +69,7 @@ typedef struct PositionGraph {
   /* Gives what is stored in place of `position`, or VALUE_NONE on an error. */
   Value (*normalize)(void *owner, Value position);
   void *owner;
+  bool skips_draws; /* see moves_name() */
 
   Pool positions; /* by PositionId, as is `nodes` */
   ARRAY(PositionNode) nodes;

@@ -60,7 +60,8 @@ static Value answer_best(Task *task, unsigned wants) {
   Moves moves = {0};
   Values decisions = {0};
   bool ok = task_solve(task, task->start, (Request){.wants = wants}, &result) &&
-            model_space_moves(task->space, task->position, &moves);
+            (has_nature(task) ? moves_name(task->session->machine, task->span, task->position, &moves)
+                              : model_space_moves(task->space, task->position, &moves));
   if (wants == WANT_CHOICE && result.choice != NO_MOVE) ARRAY_PUSH(&result.best, result.choice);
   for (size_t i = 0; ok && i < result.best.count; i++) {
     INVARIANT(result.best.items[i] < moves.decisions.count);

@@ -15,6 +15,7 @@ typedef struct MoveSink {
   const IrPolicy *policy;  /* if not NULL, it says which decision is wanted */
   bool *needs_chance;      /* if not NULL, a mixture from the policy is an error, which sets this */
   bool skips_draws;        /* a move's tree ends at its first draw, without branches */
+  struct Lottery *lottery; /* if not NULL, the one move whose draws are not skipped */
   struct Sharing *sharing; /* if not NULL, moves may end in its shared draws */
 
   /* Each adds the parts of one leaf, and counts them in `part_count`. In `next`, VALUE_NONE is unchanged. */

@@ -170,14 +170,45 @@ static LoopControl follow_branches(DecisionWalk *walk, const IrStep *step, size_
   return control;
 }
 
+/* Like draw_find_branches(), but keeps only the branch that the lottery draws. */
+static bool draw_one_branch(DecisionWalk *walk, const IrStep *step, const Lottery *lottery) {
+  INVARIANT(step->kind == IR_STEP_CHANCE);
+  Machine *machine = walk->frame.machine;
+  Iterator elements;
+  if (!clause_iterator(&walk->frame, &step->clause, &elements)) return false;
+  Value drawn = VALUE_NONE;
+  if (!step->expr && !value_is_stored_as(elements.owner, VALUE_MAP) && elements.remaining > 1 &&
+      elements.remaining <= LIMIT_ELEMENTS)
+    for (uint64_t left = 1 + random_below(lottery->random, elements.remaining); left; left--)
+      value_replace(&drawn, iterator_next(&elements));
+  iterator_free(&elements);
+  if (value_is_none(drawn)) {
+    size_t base = machine->scratch.count;
+    if (!draw_find_branches(walk, step)) return false;
+    const Value *branches = machine->scratch.items + base;
+    size_t count = (machine->scratch.count - base) / 2;
+    Number *probabilities = memory_new(count, sizeof *probabilities);
+    for (size_t i = 0; i < count; i++) probabilities[i] = value_number(branches[2 * i + 1]);
+    drawn = value_retain(branches[2 * lottery->draw(probabilities, count, lottery->random)]);
+    free(probabilities);
+    values_truncate(&machine->scratch, base);
+  }
+  add_branch(machine, drawn, NUMBER_ONE);
+  value_release(drawn);
+  return true;
+}
+
 LoopControl walk_draw(DecisionWalk *walk, const IrStep *step) {
-  if (UNLIKELY(walk->sink->skips_draws)) {
+  const Lottery *lottery = walk->sink->lottery;
+  bool is_drawn = lottery && (walk->draws || walk->sink->expansion->move_count == lottery->move);
+  if (UNLIKELY(walk->sink->skips_draws) && !is_drawn) {
     walk_add_outcome(walk, draw_kind(step));
     return LOOP_CONTINUE;
   }
   Values *scratch = &walk->frame.machine->scratch;
   size_t base = scratch->count;
-  LoopControl control = draw_find_branches(walk, step) ? follow_branches(walk, step, base) : LOOP_ERROR;
+  bool found = is_drawn ? draw_one_branch(walk, step, lottery) : draw_find_branches(walk, step);
+  LoopControl control = found ? follow_branches(walk, step, base) : LOOP_ERROR;
   values_truncate(scratch, base);
   return control;
 }

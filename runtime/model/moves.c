@@ -35,6 +35,7 @@ static bool list_position(Machine *machine, Value position, MoveFilter filter, M
                         .decisions = &moves->decisions,
                         .draws = filter.draws,
                         .skips_draws = filter.skips_draws,
+                        .lottery = filter.lottery,
                         .wanted = filter.decision,
                         .policy = filter.policy,
                         .needs_chance = filter.needs_chance,

@@ -6,6 +6,7 @@
 
 #include "runtime/eval/machine.h"
 #include "runtime/solve/space.h"
+#include "support/random.h"
 
 /* A zeroed one is ready for use, and may be used again and again. */
 typedef struct Moves {
@@ -37,6 +38,14 @@ typedef struct Draws {
   ARRAY(Draw) list; /* in the order of the outcomes; the caller releases the values */
 } Draws;
 
+/* Makes the draws of one move as they come, so that each has only the branch that happens. */
+typedef struct Lottery {
+  size_t move;
+  Random *random;
+  /* Gives the index of a branch. Equally likely ones are drawn without it, by random_below(). */
+  size_t (*draw)(const Number *probabilities, size_t count, Random *random);
+} Lottery;
+
 typedef struct MoveFilter {
   Value decision;         /* unless VALUE_NONE, only this one */
   const IrPolicy *policy; /* if not NULL, only its move in its model's positions */
@@ -44,6 +53,7 @@ typedef struct MoveFilter {
   Draws *draws;           /* if not NULL, it gets the draws of a single position */
   bool for_both_players;  /* an impartial position's moves are listed for Left and again for Right */
   bool skips_draws;       /* see moves_name() */
+  Lottery *lottery; /* if not NULL, the exception to `skips_draws`; for a single position without adversary */
 } MoveFilter;
 
 bool moves_filter(Machine *machine, Span span, Value position, MoveFilter filter, Moves *moves);

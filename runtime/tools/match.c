@@ -1,6 +1,7 @@
 #include "runtime/tools/match.h"
 
 #include "runtime/data/payoffs.h"
+#include "runtime/model/traits.h"
 #include "runtime/tools/agents.h"
 
 /* Some tens of megabytes. */
@@ -71,6 +72,21 @@ Number match_payoff_if_stuck(const Match *match, Player mover) {
 
 /* ---- Moves ---- */
 
+/* An adversary needs all the outcomes. In endless play, a tree search's choices last as long as the graph. */
+bool match_should_skip_draws(const Match *match) {
+  if (match->waste <= 2 * (int64_t)MOST_KEPT_OUTCOMES || match->graph.skips_draws ||
+      match->rules.kind != PLAY_MODEL ||
+      (match->agents[PLAYER_LEFT].kind == AGENT_MCTS && match_is_endless(match)))
+    return false;
+  Traits traits = traits_of(match->machine->program, match->start);
+  return traits.has_chance && !traits.has_adversary;
+}
+
+void match_skip_draws(Match *match) {
+  forget_positions(match);
+  match->graph.skips_draws = true;
+}
+
 static bool add_strategies(Match *match, PositionId id, Value position, Player mover) {
   Value labels = payoffs_labels(match->start, (MatrixSide)mover);
   for (size_t i = 0; i < collection_count(labels); i++) {
@@ -93,11 +109,15 @@ static bool find_expanded(Match *match, Value position, Player mover, PositionId
   PositionGraph *graph = &match->graph;
   if (!position_graph_add(graph, position, id)) return false;
   if (graph->nodes.items[*id].expanded) return true;
-  if (graph->outcomes.count <= MOST_KEPT_OUTCOMES)
-    return match->rules.kind == PLAY_MATRIX ? add_strategies(match, *id, position, mover)
-                                            : position_graph_expand(graph, *id);
-  forget_positions(match);
-  return find_expanded(match, position, mover, id);
+  size_t kept = graph->outcomes.count;
+  if (kept > MOST_KEPT_OUTCOMES || (graph->skips_draws && graph->nodes.count > MOST_KEPT_OUTCOMES)) {
+    forget_positions(match);
+    return find_expanded(match, position, mover, id);
+  }
+  bool expanded = match->rules.kind == PLAY_MATRIX ? add_strategies(match, *id, position, mover)
+                                                   : position_graph_expand(graph, *id);
+  match->waste += (int64_t)(graph->outcomes.count - kept);
+  return expanded;
 }
 
 const LegalMoves *match_legal_moves(Match *match, Value position, Player mover) {

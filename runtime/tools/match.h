@@ -95,6 +95,7 @@ typedef struct Match {
   PositionId reached;     /* by the latest step, and so likely to be asked for next */
   ARRAY(DrawCache) draws; /* by outcome */
   ARRAY(size_t) choices;  /* by position and mover: a deterministic agent's move, or NOT_FOUND */
+  int64_t waste;          /* the outcomes that were listed, less those that the steps have looked at */
 } Match;
 
 /* Fails if `start` cannot be played, or not by those players. It must be closed either way. */
@@ -134,6 +135,13 @@ bool match_prefers(const Match *match, Player player, Number a, Number b);
 Number match_payoff_if_stuck(const Match *match, Player mover);
 
 /* ---- Moves ---- */
+
+/* Whether so many outcomes are listed in vain that match_skip_draws() would pay, and play allows it. */
+bool match_should_skip_draws(const Match *match);
+/* From now on a move's outcomes are not listed, and each step makes just its own draws. Play is the same for
+   the same seed, but a transition gets no `leaf` or `probability`, and a mistake in another branch is not
+   met. */
+void match_skip_draws(Match *match);
 
 /* NULL on an error. It is valid until other moves are asked for. */
 const LegalMoves *match_legal_moves(Match *match, Value position, Player mover);

@@ -56,6 +56,7 @@ static Sampler sampler_of(const Outcome *draw) {
 static const Outcome *draw_by_chance(Match *match, const Outcome *draw, Sampler *sampler) {
   if (!sampler->count) *sampler = sampler_of(draw);
   size_t index = sampler_draw(sampler, &match->random);
+  match->waste -= (int64_t)sampler->count;
   const Outcome *branch = draw + 1;
   if (draw->size == sampler->count + 1) return branch + index;
   while (index--) branch += branch->size;
@@ -80,6 +81,16 @@ static const Outcome *follow_draws(Match *match, const Outcome *outcome, MatchTr
     }
   }
   return outcome;
+}
+
+/* For a move whose draws were skipped. The leaf is valid until moves are listed again; NULL on an error. */
+static const Outcome *draw_afresh(Match *match, const LegalMoves *legal, size_t move) {
+  Moves *moves = &match->graph.listed;
+  MoveFilter filter = {.skips_draws = true, .lottery = &(Lottery){move, &match->random, sampler_draw_once}};
+  if (!moves_filter(match->machine, match->span, legal->position, filter, moves)) return NULL;
+  Outcome *leaf = &moves->tree.outcomes.items[moves->tree.moves.items[move].outcome];
+  leaf += leaf->size - 1;
+  return position_graph_add(&match->graph, moves_position(moves, leaf), &leaf->first_part) ? leaf : NULL;
 }
 
 /* ---- The state ---- */
@@ -148,7 +159,11 @@ bool match_state_step(MatchState *state, Match *match, size_t move, MatchTransit
   if (transition) *transition = (MatchTransition){.move = move, .probability = NUMBER_ONE};
   const LegalMoves *legal = match_state_moves(state, match);
   INVARIANT(!state->ending && (!legal || move < legal->count));
-  const Outcome *leaf = legal ? follow_draws(match, legal_outcome(legal, move), transition) : NULL;
+  if (!legal) return false;
+  const Outcome *root = legal_outcome(legal, move);
+  bool was_skipped = match->graph.skips_draws && root->kind != OUTCOME_CERTAIN;
+  const Outcome *leaf = was_skipped ? draw_afresh(match, legal, move) : follow_draws(match, root, transition);
+  match->waste -= (int64_t)legal->count;
   if (!leaf || !machine_spend(match->machine, match->span, 4)) return false;
   value_replace(&state->position, value_retain(match_successor(match, leaf)));
   match->reached = leaf->first_part;
@@ -157,7 +172,7 @@ bool match_state_step(MatchState *state, Match *match, size_t move, MatchTransit
   state->steps++;
   if (!match->rules.is_combinatorial) count_amount(state, match, leaf->amount);
   if (transition) {
-    transition->leaf = (size_t)(leaf - legal_outcome(legal, move));
+    transition->leaf = was_skipped ? 0 : (size_t)(leaf - root);
     transition->decision = value_retain(legal_decision(legal, move));
     transition->result = value_retain(state->position);
     transition->amount = number_retain(leaf->amount);

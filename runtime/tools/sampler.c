@@ -56,3 +56,10 @@ size_t sampler_draw(const Sampler *sampler, Random *random) {
   number_release(uniform);
   return low;
 }
+
+size_t sampler_draw_once(const Number *probabilities, size_t count, Random *random) {
+  Sampler sampler = sampler_new(probabilities, count);
+  size_t drawn = sampler_draw(&sampler, random);
+  sampler_free(&sampler);
+  return drawn;
+}

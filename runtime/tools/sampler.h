@@ -17,5 +17,7 @@ void sampler_free(Sampler *sampler);
 
 /* The index of the entry drawn. Where there is no doubt, `random` stays as it is. */
 size_t sampler_draw(const Sampler *sampler, Random *random);
+/* The same, for probabilities that are not needed again. */
+size_t sampler_draw_once(const Number *probabilities, size_t count, Random *random);
 
 #endif

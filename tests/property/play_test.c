@@ -31,8 +31,8 @@ static void trial_open(Trial *trial, OrmscOptions players, bool humans, uint64_t
   players.seed = seed;
   Session *session = session_new(program, &trial->budget, settings, STACK_BYTES);
   assert_true(query_evaluate(session_machine(session), program->queries, &trial->starts));
-  assert_true(
-      match_open(&trial->match, session, program->queries->span, trial->starts.items[0], players, humans));
+  if (!match_open(&trial->match, session, program->queries->span, trial->starts.items[0], players, humans))
+    fail_msg("%s\n%s", trial->match.machine->error->message, trial->source.bytes);
 }
 
 static void trial_close(Trial *trial) {
@@ -111,6 +111,46 @@ static void test_runs_find_the_exact_mean(void **state) {
     bool wanders = objective > 3 || (objective > 1 && random_below(&random, 2));
     write_model(&trial.source, &random, DRAWS[round % 3], OBJECTIVES[objective], wanders);
     assert_true(check_mean(&trial, POLICIES[round / 3 % 4], round));
+  }
+}
+
+static SampleSummary summary_of_runs(const char *source, const char *policy, uint64_t seed,
+                                     bool skips_draws) {
+  Trial trial = {0};
+  buffer_add(&trial.source, source);
+  trial_open(&trial, (OrmscOptions){.policy = policy}, false, seed);
+  if (skips_draws) trial.match.waste = INT32_MAX;
+  Simulation simulation;
+  assert_true(simulation_run(&simulation, &trial.match,
+                             (OrmscOptions){.runs = 20, .most_steps = 50, .patience = PATIENCE}));
+  bool may_skip = !strstr(source, "adversary") && !simulation.is_infeasible;
+  if (trial.match.graph.skips_draws != (skips_draws && may_skip)) fail_msg("%s in\n%s", policy, source);
+  SampleSummary summary = simulation.summary;
+  simulation_free(&simulation);
+  trial_close(&trial);
+  return summary;
+}
+
+static void test_skipping_draws_changes_no_run(void **state) {
+  (void)state;
+  static const char *const OBJECTIVES[] = {"minimize cost", "discount 1/2; maximize reward",
+                                           "minimize average cost"};
+  static const char *const POLICIES[] = {"optimal", "random", "Rule", "q-learning:20", "mcts:4"};
+  static const char *const LINES[] = {"chance a in {0: 1/3, 1: 2/3}; chance b in 0..1",
+                                      "chance (a, b) in [(0, 0), (1, 0), (0, 1), (1, 0), (1, 1)]",
+                                      "chance a in [1]; chance b in 0..1 with if b == d then 1 else 0",
+                                      "chance a in 0..d; chance b in 0..1 with (1 + b + a * b) / (3 + a)",
+                                      "chance a in 0..1; adversary b in 0..1"};
+  Random random = {7};
+  for (size_t round = 0; round < 75; round++) {
+    size_t policy = round / 5 % 5, objective = policy == 4 ? 0 : round / 25 % (policy == 3 ? 2 : 3);
+    Buffer source = {0};
+    write_model(&source, &random, LINES[round % 5], OBJECTIVES[objective], objective);
+    SampleSummary listed = summary_of_runs(source.bytes, POLICIES[policy], round, false),
+                  skipped = summary_of_runs(source.bytes, POLICIES[policy], round, true);
+    assert_memory_equal(&listed.mean, &skipped.mean, sizeof listed.mean);
+    assert_memory_equal(&listed.deviation, &skipped.deviation, sizeof listed.deviation);
+    buffer_free(&source);
   }
 }
 
@@ -249,6 +289,7 @@ static void test_a_dialogue_fails_only_with_a_message(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_runs_find_the_exact_mean),
+      cmocka_unit_test(test_skipping_draws_changes_no_run),
       cmocka_unit_test(test_optimal_play_gets_the_best_or_worst_amount),
       cmocka_unit_test(test_searchers_and_learners_come_near_the_optimum),
       cmocka_unit_test(test_the_mistakes_add_up_to_the_loss),

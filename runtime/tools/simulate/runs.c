@@ -18,19 +18,39 @@ static void set_lengths(Simulation *simulation, Match *match) {
   if (match_is_average(match)) simulation->warm_up = settings->most_steps / 10;
 }
 
-static bool play_until(MatchState *state, Match *match, uint64_t steps) {
+/* It is sought only once. */
+static bool seek(Match *match, Number (*solve)(Match *), double patience, ExactValue *exact) {
+  if (exact->reason || !number_is_none(exact->value)) return true;
+  TimeBox box = time_box_start(match->machine, patience);
+  exact->value = solve(match);
+  bool ok = time_box_finish(&box);
+  exact->reason = box.reason;
+  return ok;
+}
+
+/* Only in a model that has been solved, since then the branches that are left out hide no mistake. */
+static bool consider_skipping_draws(Simulation *simulation, Match *match) {
+  if (simulation->optimum.reason || !match_should_skip_draws(match)) return true;
+  if (!seek(match, optimum_at_start, simulation->settings.patience, &simulation->optimum)) return false;
+  if (!simulation->optimum.reason) match_skip_draws(match);
+  return true;
+}
+
+static bool play_until(Simulation *simulation, Match *match, MatchState *state, uint64_t steps) {
   while (!state->ending && state->steps < steps) {
     size_t move;
+    if (!consider_skipping_draws(simulation, match)) return false;
     if (!agents_move(match, state, &move) || !match_state_step(state, match, move, NULL)) return false;
   }
   return true;
 }
 
 /* The state must be freed either way. */
-static bool play_run(const Simulation *simulation, Match *match, MatchState *state) {
-  if (!match_state_start(state, match) || !play_until(state, match, simulation->warm_up)) return false;
+static bool play_run(Simulation *simulation, Match *match, MatchState *state) {
+  if (!match_state_start(state, match) || !play_until(simulation, match, state, simulation->warm_up))
+    return false;
   if (match_is_average(match)) state->rounded_total = 0;
-  return play_until(state, match, simulation->settings.most_steps) &&
+  return play_until(simulation, match, state, simulation->settings.most_steps) &&
          machine_spend(match->machine, match->span, 1);
 }
 
@@ -92,13 +112,14 @@ static bool learn_and_play(Simulation *simulation, Match *match) {
   const Agent *agents = match->agents;
   bool ok = true, learns = agents[PLAYER_LEFT].table || agents[PLAYER_RIGHT].table;
   for (uint64_t step = learns ? 0 : CURVE_STEPS; ok && step <= CURVE_STEPS; step++) {
-    Simulation trial = {simulation->settings, .warm_up = simulation->warm_up};
+    Simulation trial = {simulation->settings, .warm_up = simulation->warm_up, .optimum = simulation->optimum};
     if (trial.settings.runs > CURVE_RUNS) trial.settings.runs = CURVE_RUNS;
     match->is_learning = step < CURVE_STEPS;
     Simulation *test = match->is_learning ? &trial : simulation;
     for (const Agent *agent = agents; ok && agent < agents + 2; agent++)
       ok = !agent->table || q_learning_train(match, agent->table, agent->effort * step / CURVE_STEPS);
     ok = ok && play_runs(test, match);
+    simulation->optimum = test->optimum;
     for (Player player = PLAYER_LEFT; ok && player <= PLAYER_RIGHT; player++)
       ok = !agents[player].table || add_point(simulation, match, player, test);
   }
@@ -136,14 +157,6 @@ static Number own_value(Match *match) {
   if (match->rules.kind != PLAY_MINIMAX || !left->policy) return NUMBER_NONE;
   Value arguments[] = {match->start, value_of_policy(left->policy)};
   return value_number(session_ask(match->session, match->span, BUILTIN_VALUE, arguments, 2));
-}
-
-static bool seek(Match *match, Number (*solve)(Match *), double patience, ExactValue *exact) {
-  TimeBox box = time_box_start(match->machine, patience);
-  exact->value = solve(match);
-  bool ok = time_box_finish(&box);
-  exact->reason = box.reason;
-  return ok;
 }
 
 static bool check_feasible(Simulation *simulation, Match *match) {
