@@ -135,12 +135,16 @@ static bool has_costly_states(const Profile *profile) {
   return profile->solving_work / (profile->states + 1) >= COSTLY_WORK;
 }
 
-/* `solved` is the model whose values they are, or NULL for the numbers of a line. */
-static void advise_on_numbers(const Profile *profile, const IrModel *solved, Buffer *out) {
+static bool is_estimated(MainSolve solve) {
+  return solve.method && strstr(solve.method, "floating");
+}
+
+/* `solve` is empty for the numbers of a line. */
+static void advise_on_numbers(const Profile *profile, MainSolve solve, Buffer *out) {
   uint64_t words =
       profile->longest_number > number_tally.longest ? profile->longest_number : number_tally.longest;
   uint64_t digits = words * DIGITS_IN_A_WORD, unit = digits < 200 ? 10 : 100;
-  if (solved && solved->has_chance) {
+  if (solve.model && solve.model->has_chance && !is_estimated(solve)) {
     buffer_add(out, " That was arithmetic on long exact fractions. If a few decimal places will do, ask for "
                     "`value(p, within = 1e-6)`.");
     return;
@@ -203,7 +207,8 @@ static void advise_on_place(const Profile *profile, const Machine *machine, Prof
   else if (is_in_model)
     buffer_add(out,
                " It runs again in every state. Work it out beforehand as a table in a `let`, or keep its "
-               "result in a `state` that each decision updates.");
+               "result in a `state` that each decision updates. If it searches or filters a list whose order "
+               "does not matter, use a set.");
   else
     buffer_add(
         out,
@@ -243,7 +248,7 @@ static void remark_on_line(const Profile *profile, Session *session, ProfileEntr
     buffer_format(&text, ", `%s`", machine_quote_up_to(machine, whole, QUOTED_BYTES));
   buffer_add_char(&text, '.');
   if (line.on_numbers > line.seconds / 2)
-    advise_on_numbers(profile, NULL, &text);
+    advise_on_numbers(profile, (MainSolve){0}, &text);
   else if (!machine->program->is_sealed)
     advise_on_place(profile, machine, line, &text);
   session_remark(session, "%s", text.bytes);
@@ -288,7 +293,7 @@ static void remark_on_states(const Profile *profile, Session *session) {
   buffer_format(&text, "There were %" PRIu64 " visits to states, of %.2f µs each.", machine->budget->states,
                 1e6 * each);
   if (profile->exploring.on_numbers > profile->exploring.seconds / 2)
-    advise_on_numbers(profile, main_solve(session).model, &text);
+    advise_on_numbers(profile, main_solve(session), &text);
   else if (!has_costly_states(profile))
     advise_on_many_states(main_solve(session).model, &text);
   else if (session_settings(session)->native != ORMSC_NATIVE_NEVER)
@@ -307,10 +312,10 @@ static void remark_on_calculation(const Profile *profile, Session *session) {
                 "%d%% of the time went to the solver's calculation of values, and not to the model's lines.",
                 percent(profile, profile->calculating.seconds));
   MainSolve solve = main_solve(session);
-  if (solve.method && strstr(solve.method, "floating"))
+  if (is_estimated(solve))
     buffer_add(&text, " Try smaller parameters, or a larger `within`.");
   else if (profile->calculating.on_numbers > profile->calculating.seconds / 2)
-    advise_on_numbers(profile, solve.model, &text);
+    advise_on_numbers(profile, solve, &text);
   else if (solve.model && solve.model->kind == IR_MODEL && solve.model->has_chance)
     buffer_add(&text,
                " Try smaller parameters, rounder probabilities and discounts, or `value(p, within = 1e-6)`.");

@@ -249,7 +249,13 @@ Value text_reversed(Value text) {
   Value reversed = text_of_pieces(&bytes, 1, text_character_count(text));
   char *end = (char *)text_bytes(&reversed).start + bytes.length;
   bool is_ascii = bytes.length == text_character_count(text);
-  for (size_t start = 0, length = 1; start < bytes.length; start += length) {
+  size_t start = 0;
+  for (uint64_t word; is_ascii && start + sizeof word <= bytes.length; start += sizeof word) {
+    memcpy(&word, bytes.start + start, sizeof word);
+    word = __builtin_bswap64(word);
+    memcpy(end -= sizeof word, &word, sizeof word);
+  }
+  for (size_t length = 1; start < bytes.length; start += length) {
     if (is_ascii) {
       *--end = bytes.start[start];
       continue;

@@ -73,21 +73,22 @@ static Value correctly_rounded(Approximation a, Approximator *approximate) {
   return value_of_number(result);
 }
 
-/* The function's value at the call's argument, which is finite. */
-static Value rounded_call(const Call *call, Approximator *approximate) {
-  Number x = value_number(call->arguments[0]);
-  if (!machine_spend(call->machine, call->span, number_size(x))) return VALUE_NONE;
-  NumberView view;
-  Approximation a = {.machine = call->machine, .span = call->span, .x = number_view(x, &view)};
-  return correctly_rounded(a, approximate);
-}
-
 /* A result of quick.h. */
 static Value charged(Machine *machine, Span span, Number quick) {
   enum { QUICK_WORK = 4 };
   if (machine_spend(machine, span, QUICK_WORK)) return value_of_number(quick);
   number_release(quick);
   return VALUE_NONE;
+}
+
+/* The function's value at the call's argument, which is finite. `quickly` may be NULL. */
+static Value rounded_call(const Call *call, Number (*quickly)(Number), Approximator *approximate) {
+  Number x = value_number(call->arguments[0]), quick = quickly ? quickly(x) : NUMBER_NONE;
+  if (!number_is_none(quick)) return charged(call->machine, call->span, quick);
+  if (!machine_spend(call->machine, call->span, number_size(x))) return VALUE_NONE;
+  NumberView view;
+  Approximation a = {.machine = call->machine, .span = call->span, .x = number_view(x, &view)};
+  return correctly_rounded(a, approximate);
 }
 
 /* ---- Roots and powers ---- */
@@ -107,6 +108,10 @@ Number inexact_rational_root(Number x, Number degree) {
   return NUMBER_NONE;
 }
 
+static Number quick_irrational_sqrt(Number x) {
+  return quick_power(x, number_of_ratio(1, 2));
+}
+
 Value builtin_sqrt(const Call *call) {
   Number x = value_number(call->arguments[0]);
   if (!value_is_number(call->arguments[0]) || number_sign(x) < 0)
@@ -114,7 +119,7 @@ Value builtin_sqrt(const Call *call) {
   Number root = quick_sqrt(x);
   if (!number_is_none(root)) return charged(call->machine, call->span, root);
   root = inexact_rational_root(x, number_of_small(2));
-  if (number_is_none(root)) return rounded_call(call, approximate_sqrt);
+  if (number_is_none(root)) return rounded_call(call, quick_irrational_sqrt, approximate_sqrt);
   if (machine_spend(call->machine, call->span, number_size(x))) return value_of_number(root);
   number_release(root);
   return VALUE_NONE;
@@ -170,24 +175,20 @@ Value builtin_ln(const Call *call) {
   if (!value_is_number(call->arguments[0]) || number_sign(x) <= 0)
     return call_refuse(call, 0, "a positive number");
   if (number_equal(x, NUMBER_ONE)) return VALUE_ZERO;
-  Number quick = quick_ln(x);
-  if (!number_is_none(quick)) return charged(call->machine, call->span, quick);
-  return number_is_infinite(x) ? value_of_number(x) : rounded_call(call, approximate_ln);
+  return number_is_infinite(x) ? value_of_number(x) : rounded_call(call, quick_ln, approximate_ln);
 }
 
 Value builtin_exp(const Call *call) {
   Number x = value_number(call->arguments[0]);
   if (!value_is_number(call->arguments[0])) return call_refuse(call, 0, "a number");
   if (number_is_infinite(x)) return number_sign(x) > 0 ? value_of_number(x) : VALUE_ZERO;
-  Number quick = quick_exp(x);
-  if (!number_is_none(quick)) return charged(call->machine, call->span, quick);
   if (number_less(x, number_of_small(-EXP_LARGEST))) {
     /* No error, because a term that is so small is usually meant to vanish. */
     machine_warn(call->machine, call->span, "exp(%s) is taken as 0, since it is below the limit of exp(-%d)",
                  machine_show(call->machine, call->arguments[0]), EXP_LARGEST);
     return VALUE_ZERO;
   }
-  if (!number_less(number_of_small(EXP_LARGEST), x)) return rounded_call(call, approximate_exp);
+  if (!number_less(number_of_small(EXP_LARGEST), x)) return rounded_call(call, quick_exp, approximate_exp);
   return machine_fail(call->machine, call->span, "exp(%s) is too large: the limit is exp(%d)",
                       machine_show(call->machine, call->arguments[0]), EXP_LARGEST);
 }
@@ -199,29 +200,31 @@ Value builtin_pi(const Call *call) {
   return value_of_number(number_of_ratio(3141592653589793, 1000000000000000));
 }
 
-static Value of_angle(const Call *call, Approximator *approximate, Number at_zero) {
+static Value of_angle(const Call *call, Number (*quickly)(Number), Approximator *approximate,
+                      Number at_zero) {
   Number x = value_number(call->arguments[0]);
   if (!value_is_finite(call->arguments[0]))
     return call_refuse(call, 0, "a finite number, an angle in radians");
-  return number_sign(x) ? rounded_call(call, approximate) : value_of_number(at_zero);
+  return number_sign(x) ? rounded_call(call, quickly, approximate) : value_of_number(at_zero);
 }
 
 Value builtin_sin(const Call *call) {
-  return of_angle(call, approximate_sin, NUMBER_ZERO);
+  return of_angle(call, quick_sin, approximate_sin, NUMBER_ZERO);
 }
 
 Value builtin_cos(const Call *call) {
-  return of_angle(call, approximate_cos, NUMBER_ONE);
+  return of_angle(call, quick_cos, approximate_cos, NUMBER_ONE);
 }
 
 Value builtin_tan(const Call *call) {
-  return of_angle(call, approximate_tan, NUMBER_ZERO);
+  return of_angle(call, NULL, approximate_tan, NUMBER_ZERO);
 }
 
 Value builtin_atan(const Call *call) {
   Number x = value_number(call->arguments[0]);
   if (!value_is_number(call->arguments[0])) return call_refuse(call, 0, "a number");
-  if (!number_is_infinite(x)) return number_sign(x) ? rounded_call(call, approximate_atan) : VALUE_ZERO;
+  if (!number_is_infinite(x))
+    return number_sign(x) ? rounded_call(call, quick_atan, approximate_atan) : VALUE_ZERO;
   Value angle =
       correctly_rounded((Approximation){.machine = call->machine, .span = call->span}, approximate_half_pi);
   if (number_sign(x) < 0 && !value_is_none(angle))
