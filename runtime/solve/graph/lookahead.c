@@ -6,6 +6,7 @@ enum {
   MOST_CHUNK_STATES = 1024,
   /* A thread is started for no less work than this, which is a hundred times what starting it costs. */
   CHUNKS_A_THREAD = 8,
+  MOST_CHUNKS_A_THREAD = 16, /* more would leave the cache before they are used */
   MOST_CHUNKS = 96,
   MOST_THREADS = 8, /* more would only wait for the solver's own share of the work */
   /* Nothing looks at the clock during a round, so it holds no more of the budget's work than this. */
@@ -171,6 +172,7 @@ static void start_next_round(QueueLookahead *ahead, const Word *queue, size_t le
   size_t chunks =
       least(least(length - rounds->end, (length - index) / 2) / rounds->chunk_states, MOST_CHUNKS);
   if (chunks < rounds->chunks_a_thread || !has_threads(ahead)) return;
+  chunks = least(chunks, MOST_CHUNKS_A_THREAD * (rounds->jobs - 1));
   plan_round(ahead, rounds->next, queue, length, chunks);
   team_start(&rounds->next->team, rounds->host, least(rounds->jobs - 1, chunks / rounds->chunks_a_thread),
              fill_chunks, rounds->next);
