@@ -12,10 +12,11 @@ enum {
   LONGEST_WIDENED = 256, /* of a list */
   /* A list whose length varies by more is mostly a slice of a constant, which the pool shares. */
   MOST_SPARE_ELEMENTS = 64,
-  /* A set may have more than LAYOUT_MOST_SET_BITS if it is this well filled. A sparser one is quicker in the
-     pool. */
+  /* A set may have more than LAYOUT_MOST_SET_BITS if it is this well filled. A sparser one is quicker as a
+     sorted list. */
   BITS_FOR_AN_ELEMENT = 32,
   MOST_BITS_OF_A_FULL_SET = 4096,
+  LONGEST_SORTED = 64, /* of such a list, or a map whose keys vary */
   /* A method for finitely many states may visit them all. That is risked only for so many. */
   MOST_FINITE_BITS = 28,
 };
@@ -23,8 +24,7 @@ enum {
 /* How a large set is best packed depends on how full it gets. */
 static bool needs_guess(const Domain *declared) {
   if (!layout_is_bounded(declared)) return true;
-  uint64_t bits = declared->kind == DOMAIN_SET ? domain_size(declared->element) : 0;
-  return bits > LAYOUT_MOST_SET_BITS && bits <= MOST_BITS_OF_A_FULL_SET;
+  return declared->kind == DOMAIN_SET && domain_size(declared->element) > LAYOUT_MOST_SET_BITS;
 }
 
 bool guess_is_needed(const Instance *instance) {
@@ -315,12 +315,14 @@ static Domain *guess_universe(Guesser *guesser, Observed *elements, const Domain
   if (!universe && is_regular && !is_known && elements->inner_count > 1 && declared->kind == DOMAIN_ANY)
     universe = guess_product(guesser, elements, most);
   if (universe && domain_size(universe) <= most) return universe;
-  /* A set in the pool gets no kernel, so it pays to try what was seen, even if that may grow. */
+  /* Bits are quickest, so it pays to try what was seen, even if that may grow. */
   bool is_worth_trying = count_of(elements) <= most && elements->misses < MOST_MISSES;
   return is_worth_trying ? members_seen(guesser, elements) : NULL;
 }
 
 static const Field *guess_field(Guesser *guesser, Observed *observed, const Domain *declared);
+
+static const Field *guess_sorted(Guesser *guesser, Observed *observed, const Domain *declared);
 
 static const Field *guess_set(Guesser *guesser, Observed *observed, const Domain *declared) {
   size_t most = BITS_FOR_AN_ELEMENT * (size_t)observed->extent.high.reach;
@@ -328,11 +330,31 @@ static const Field *guess_set(Guesser *guesser, Observed *observed, const Domain
   if (most > MOST_BITS_OF_A_FULL_SET) most = MOST_BITS_OF_A_FULL_SET;
   Domain set = {.kind = DOMAIN_SET,
                 .element = guess_universe(guesser, observed->inner, inside_of(declared), most)};
-  return set.element ? new_field(guesser, layout_field_of_bits(new_domain(guesser, set))) : NULL;
+  return set.element ? new_field(guesser, layout_field_of_bits(new_domain(guesser, set))) : guess_sorted(guesser, observed, declared);
 }
 
 static bool has_room_for(const Field *element, int64_t count) {
   return element && (element->kind != FIELD_OPEN || count <= LAYOUT_MOST_OPEN_ELEMENTS);
+}
+
+/* An element of a sorted set, or a key. */
+static const Field *guess_key(Guesser *guesser, Observed *keys, const Domain *declared) {
+  bool are_names = count_of(keys) && (keys->is_irregular || kind_of(keys) == VALUE_TEXT);
+  const Domain *names = are_names ? members_of_constant(guesser, keys, declared, THRESHOLDS_MOST_NAMES) : NULL;
+  return names ? field_of(guesser, names) : guess_field(guesser, keys, declared);
+}
+
+static const Field *guess_element(Guesser *guesser, Observed *observed, const Domain *declared) {
+  if (!observed->keys)
+    return (kind_of(observed) == VALUE_SET ? guess_key : guess_field)(guesser, observed->inner, declared);
+  const Field **parts = arena_new(&guesser->layout->arena, 2, sizeof *parts);
+  if (!(parts[0] = guess_key(guesser, observed->keys, &ANYTHING)) ||
+      !(parts[1] = guess_field(guesser, observed->inner, &ANYTHING)))
+    return NULL;
+  return new_field(guesser, (Field){.kind = FIELD_RECORD,
+                                    .digit_count = parts[0]->digit_count + parts[1]->digit_count,
+                                    .parts = parts,
+                                    .part_count = 2});
 }
 
 static const Field *guess_list(Guesser *guesser, Observed *observed, const Domain *declared) {
@@ -348,11 +370,17 @@ static const Field *guess_list(Guesser *guesser, Observed *observed, const Domai
   if (domain.most - domain.least > MOST_SPARE_ELEMENTS) return NULL;
   allow(&length->low, -domain.least);
   allow(&length->high, domain.most);
-  const Field *element = guess_field(guesser, observed->inner, inside_of(declared));
+  const Field *element = guess_element(guesser, observed, inside_of(declared));
   if (!has_room_for(element, domain.most)) return NULL;
   size_t digit_count = (domain.most > domain.least) + (size_t)domain.most * element->digit_count;
   return new_field(guesser, (Field){FIELD_LIST, new_domain(guesser, domain), digit_count, .element = element,
-                                    .is_text = kind_of(observed) == VALUE_TEXT});
+                                    .container = kind_of(observed)});
+}
+
+/* A few whole values are better numbered. */
+static const Field *guess_sorted(Guesser *guesser, Observed *observed, const Domain *declared) {
+  bool are_few = is_settled(guesser, observed) && count_of(observed) <= FEW_VALUES;
+  return are_few || observed->extent.high.reach > LONGEST_SORTED ? NULL : guess_list(guesser, observed, declared);
 }
 
 /* Names are better numbered, and a board or a row of counters is better spelt out. */
@@ -385,7 +413,7 @@ static const Field *guess_structure(Guesser *guesser, Observed *observed, const 
   case VALUE_LIST: return guess_list(guesser, observed, declared);
   case VALUE_TEXT: return guess_text(guesser, observed);
   case VALUE_NUMBER: break;
-  default: return guess_record(guesser, observed);
+  default: return observed->keys ? guess_sorted(guesser, observed, declared) : guess_record(guesser, observed);
   }
   if (are_few_and_far_apart(guesser, observed)) return NULL;
   const Domain *range = guess_numbers(guesser, observed, declared);
@@ -414,6 +442,7 @@ static void count_misses(Observed *observed) {
   observed->misses += observed->values_allowed && count_of(observed) > observed->values_allowed;
   observed->values_allowed = 0;
   for (size_t i = 0; i < observed->inner_count; i++) count_misses(&observed->inner[i]);
+  if (observed->keys) count_misses(observed->keys);
 }
 
 static Layout *layout_of(Guess *guess) {

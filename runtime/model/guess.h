@@ -48,6 +48,7 @@ typedef struct Observed {
   int64_t denominator, stride; /* those products differ by multiples of `stride` */
   struct Observed *inner;      /* one for the elements, or one for each part of a short tuple */
   size_t inner_count;
+  struct Observed *keys; /* of maps, once they have differed */
 } Observed;
 
 enum { OBSERVED_MOST_VALUES = 4096, OBSERVED_LONGEST_RECORD = 4, OBSERVED_DEEPEST = 6 };
@@ -63,6 +64,9 @@ void observed_free(Observed *observed);
 typedef struct Thresholds {
   double least, most;
 } Thresholds;
+
+/* A universe of texts may be this large; any other, OBSERVED_MOST_VALUES. */
+enum { THRESHOLDS_MOST_NAMES = 1 << 16 };
 
 /* Sets those of each state variable, and after them those of the whole model. It adds to `universes` the sets
    of the elements of the constant collections that the model searches, indexes or loops over. */

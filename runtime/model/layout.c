@@ -35,7 +35,7 @@ Field layout_field(Layout *layout, const Domain *domain) {
     Field element = layout_field(layout, domain->element);
     size_t digit_count = length_varies(domain) + (size_t)domain->most * element.digit_count;
     if (digit_count <= LAYOUT_MOST_DIGITS)
-      return (Field){FIELD_LIST, domain, digit_count,
+      return (Field){FIELD_LIST, domain, digit_count, .container = VALUE_LIST,
                      .element = arena_copy(&layout->arena, &element, 1, sizeof element)};
   }
   return field;
@@ -63,6 +63,10 @@ static void write_parts(Buffer *out, const Field *record) {
   if (!are_alike) buffer_add_char(out, ')');
 }
 
+static const char *container_name(ValueKind kind) {
+  return kind == VALUE_TEXT ? "text" : kind == VALUE_SET ? "set" : kind == VALUE_MAP ? "map" : "list";
+}
+
 void layout_write_field(Buffer *out, const Field *field) {
   switch (field->kind) {
   case FIELD_OPEN: domain_write(out, field->domain); break;
@@ -73,7 +77,7 @@ void layout_write_field(Buffer *out, const Field *field) {
     write_choices(out, field->domain->element);
     break;
   case FIELD_LIST:
-    buffer_format(out, "%s[%" PRId64, field->is_text ? "text" : "list", field->domain->least);
+    buffer_format(out, "%s[%" PRId64, container_name(field->container), field->domain->least);
     if (length_varies(field->domain)) buffer_format(out, "..%" PRId64, field->domain->most);
     buffer_add(out, "] of ");
     layout_write_field(out, field->element);
@@ -220,7 +224,7 @@ static bool encode_set(const Field *field, Value value, uint64_t *digits) {
 static bool encode(Layout *layout, const Field *field, Value value, uint64_t *digits);
 
 static bool encode_list(Layout *layout, const Field *field, Value list, uint64_t *digits) {
-  if (value_kind(list) != (field->is_text ? VALUE_TEXT : VALUE_LIST)) return false;
+  if (value_kind(list) != field->container) return false;
   uint64_t length = collection_wide_count(list);
   if (length < (uint64_t)field->domain->least || length > (uint64_t)field->domain->most) return false;
   const uint64_t *end = digits + field->digit_count;
@@ -232,6 +236,9 @@ static bool encode_list(Layout *layout, const Field *field, Value list, uint64_t
   for (size_t i = 0; i < stored->count && fits; i++, digits += element->digit_count)
     fits = element->kind == FIELD_CHOICE
                ? (*digits = choice_of(element->domain, stored->items[i])) != NO_CHOICE
+           : field->container == VALUE_MAP
+               ? encode(layout, element->parts[0], stored->items[i], digits) &&
+                     encode(layout, element->parts[1], map_value(list, i), digits + element->parts[0]->digit_count)
                : encode(layout, element, stored->items[i], digits);
   while (digits < end) *digits++ = 0;
   value_release(flat);
@@ -297,7 +304,9 @@ bool layout_change(Layout *layout, size_t variable, const size_t *path, size_t p
   for (size_t i = 0; i < path_length; i++) {
     if (field->kind == FIELD_LIST) {
       first += length_varies(field->domain) + path[i] * field->element->digit_count;
-      field = field->element;
+      bool is_map = field->container == VALUE_MAP;
+      if (is_map) first += field->element->parts[0]->digit_count;
+      field = is_map ? field->element->parts[1] : field->element;
     } else if (field->kind == FIELD_RECORD) {
       for (size_t part = 0; part < path[i]; part++) first += field->parts[part]->digit_count;
       field = field->parts[path[i]];
@@ -348,12 +357,15 @@ static Value decode(const Layout *layout, const Field *field, const uint64_t *di
     return *digits & 1 ? value_retain(layout->pool.values.items[*digits / 2])
                        : value_of_int(layout_unzigzag(*digits / 2));
   size_t length = (size_t)field->domain->least + (length_varies(field->domain) ? *digits++ : 0);
-  Compound *list = compound_new(VALUE_LIST, NULL, length);
+  Compound *list = compound_new(field->container == VALUE_TEXT ? VALUE_LIST : field->container, NULL, length);
   const Field *element = field->element;
-  for (size_t i = 0; i < length; i++, digits += element->digit_count)
-    list->items[i] = element->kind == FIELD_CHOICE ? layout_chosen(element->domain, *digits)
-                                                   : decode(layout, element, digits);
-  if (!field->is_text) return value_of_compound(list);
+  const Field *first = field->container == VALUE_MAP ? element->parts[0] : element;
+  for (size_t i = 0; i < length; i++, digits += element->digit_count) {
+    list->items[i] = first->kind == FIELD_CHOICE ? layout_chosen(first->domain, *digits)
+                                                 : decode(layout, first, digits);
+    if (first != element) list->items[length + i] = decode(layout, element->parts[1], digits + first->digit_count);
+  }
+  if (field->container != VALUE_TEXT) return value_of_compound(list);
   Value text = text_joined(value_of_compound(list));
   value_release(value_of_compound(list));
   return text;

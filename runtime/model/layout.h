@@ -40,7 +40,8 @@ typedef struct Field {
   size_t digit_count;
   size_t first_digit;          /* of a whole variable */
   const struct Field *element; /* of a FIELD_LIST */
-  bool is_text;                /* the list is that of a text's characters */
+  /* Of a FIELD_LIST: a list, a text, a set in ascending order, or a map as its pairs of key and value. */
+  ValueKind container;
   const struct Field *const *parts;
   size_t part_count;
   Value keys; /* the set of a map's; VALUE_NONE for a tuple */

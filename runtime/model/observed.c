@@ -83,11 +83,22 @@ static void add_inner_places(Observed *observed, ValueKind kind, size_t count) {
     observed->inner[i].indexed = (IndexedLevels){indexed.set >> 1, indexed.anywhere >> 1};
 }
 
+static void observe_keys(Observed *observed, Value map, size_t depth, Observation *observation) {
+  if (!observed->keys) {
+    observed->keys = memory_zeroed(1, sizeof(Observed));
+    observe_keys(observed, observed->values.values.items[0], depth, observation);
+  }
+  for (size_t i = 0; i < collection_count(map); i++)
+    observe(observed->keys, value_compound(map)->items[i], depth + 1, observation);
+}
+
 static bool observe_collection(Observed *observed, Value value, size_t depth, Observation *observation) {
   size_t count = collection_count(value);
-  if (depth == OBSERVED_DEEPEST || count > LAYOUT_MOST_DIGITS ||
-      !has_form_of(value, observed->values.values.items[0]))
-    return false;
+  if (depth == OBSERVED_DEEPEST || count > LAYOUT_MOST_DIGITS) return false;
+  if (observed->keys || !has_form_of(value, observed->values.values.items[0])) {
+    if (value_kind(value) != VALUE_MAP) return false;
+    observe_keys(observed, value, depth, observation);
+  }
   if (!observed->inner) add_inner_places(observed, value_kind(value), count);
   extend(observed, (int64_t)count, observation);
   if (value_kind(value) == VALUE_TEXT) depth = OBSERVED_DEEPEST - 1; /* a character has no parts */
@@ -128,5 +139,7 @@ bool observed_add(Observed *observed, Value value, uint64_t time, uint64_t *work
 void observed_free(Observed *observed) {
   for (size_t i = 0; i < observed->inner_count; i++) observed_free(&observed->inner[i]);
   free(observed->inner);
+  if (observed->keys) observed_free(observed->keys);
+  free(observed->keys);
   pool_free(&observed->values);
 }

@@ -44,10 +44,20 @@ static void add_threshold(ThresholdSearch *search, Number number) {
   }
 }
 
+static bool is_small_enough(Value constant) {
+  size_t count = collection_count(constant);
+  if (count <= OBSERVED_MOST_VALUES) return true;
+  if (count > THRESHOLDS_MOST_NAMES || value_kind(constant) == VALUE_TEXT) return false;
+  Value first = collection_at(constant, 0);
+  bool are_names = value_kind(first) == VALUE_TEXT;
+  value_release(first);
+  return are_names;
+}
+
 static void add_universe(ThresholdSearch *search, Value candidates) {
   if (value_is_none(candidates) || collection_count(candidates) != 1) return;
   Value constant = value_compound(candidates)->items[0];
-  if (!value_has_elements(constant) || collection_count(constant) > OBSERVED_MOST_VALUES) return;
+  if (!value_has_elements(constant) || !is_small_enough(constant)) return;
   Value universe = collection_rebuild(constant, set_of);
   pool_add(search->universes, universe);
   value_release(universe);

@@ -64,6 +64,16 @@ static const char FUNCTIONS[] =
     "static void sort(i64 *xs, i64 count) {\n"
     "  for (i64 i = 1, at; i < count; i++) {\n"
     "    i64 x = xs[i]; for (at = i; at && xs[at - 1] > x; at--) xs[at] = xs[at - 1]; xs[at] = x; } }\n"
+    /* Moves the element after the first `count` to its place among them; 0 if one has its key already. */
+    "static i64 insert(i64 *xs, i64 count, int key, int width) {\n"
+    "  i64 *x = xs + count * width, *at = x;\n"
+    "  for (; at > xs; at -= width) {\n"
+    "    int i = 0; while (i < key && at[i - width] == x[i]) i++;\n"
+    "    if (i == key) return 0;\n"
+    "    if (at[i - width] < x[i]) break; }\n"
+    "  for (; x > at; x -= width)\n"
+    "    for (int i = 0; i < width; i++) { i64 y = x[i]; x[i] = x[i - width]; x[i - width] = y; }\n"
+    "  return 1; }\n"
     "static i64 gcd(i64 a, i64 b) { while (b) { i64 r = a % b; a = b; b = r; } return a < 0 ? -a : a; }\n"
     "#define INFINITE(x) ((unsigned)(x) == 2)\n";
 

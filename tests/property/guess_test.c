@@ -99,15 +99,15 @@ typedef struct TwinRun {
   const char *method;
   unsigned rounds;
   size_t words;
+  bool is_sorted; /* the last variable is packed as a list */
   NativeWork work;
 } TwinRun;
 
-static TwinRun run_twin(const Twin *twin, bool is_declared, bool is_eager, OrmscNative native) {
+/* Takes the source. */
+static TwinRun run_source(Buffer source, bool is_eager, OrmscNative native) {
   enum { STACK_BYTES = 1 << 22 };
-  Buffer source = {0};
   Arena arena = {0};
   Diagnostics diagnostics = {0};
-  write_twin(&source, twin, is_declared);
   const IrProgram *program =
       compile(&arena, &(CompileOptions){.path = "twin.orms", .text = source.bytes, .length = source.length},
               &diagnostics);
@@ -123,6 +123,8 @@ static TwinRun run_twin(const Twin *twin, bool is_declared, bool is_eager, Ormsc
       .method = session->statistics.methods.items[0].method,
       .rounds = session->guesses.count && session->guesses.items[0] ? session->guesses.items[0]->rounds : 0,
       .words = cache->space->space.words};
+  const Layout *layout = cache->space->layout;
+  run.is_sorted = layout->fields[layout->field_count - 1].kind == FIELD_LIST;
   if (cache->native) run.work = native_work(cache->native);
   if (run.work.obstacle.source)
     fail_msg("not translated: %s", machine_quote(session->machine, run.work.obstacle));
@@ -133,6 +135,12 @@ static TwinRun run_twin(const Twin *twin, bool is_declared, bool is_eager, Ormsc
   arena_free(&arena);
   buffer_free(&source);
   return run;
+}
+
+static TwinRun run_twin(const Twin *twin, bool is_declared, bool is_eager, OrmscNative native) {
+  Buffer source = {0};
+  write_twin(&source, twin, is_declared);
+  return run_source(source, is_eager, native);
 }
 
 /* Gives the run without domains, and in `declared` the other. */
@@ -192,9 +200,63 @@ static void a_kernel_takes_every_kind(void **unused) {
   }
 }
 
+/* Each line makes a decision, in which `k` is 1, 2 or 3. */
+typedef struct SparseKind {
+  const char *state, *lines[6];
+} SparseKind;
+
+static const SparseKind SPARSE_KINDS[] = {
+    {"s: set of -5..1000000 = {-5, 70, 999999}",
+     {"when len(s) < 4; next s = s + {sum(s) * k mod 1000000}; cost last(s + {1}) mod 7",
+      "when len(s) > 1; next s = s - {first(s), 70 * k}; cost count([70 in s, s == {70}, s != s - {k}])",
+      "next s = if k == 1 then {} else if k == 2 then {3, 1} else {x * x mod 999983 for x in s}",
+      "next s = intersection(s, {70, 4900, max(s + {0})}); cost count([s <= s + {70}, s - {70} < s, {-5} >= s])"}},
+    {"s: set of {(r, c) for r in -1..40 for c in 1..40 if r != c} = {(-1, 9), (20, 30), (20, 3)}",
+     {"when list(s)[k] + (0, 1) not in s; next s = s - {list(s)[k]} + {list(s)[k] + (0, 1)}",
+      "next s = {(r + k mod 2, c + k div 2) for (r, c) in s}; cost sort(s)[k][2]",
+      "next s = set([(c, r + 2) for (r, c) in s]); cost count([(20, 4) in s])"}},
+    {"s = {(1, 1), (500, 900), (33, 8)}",
+     {"next s = {((7 * r + k) mod 997, (c + k * r) mod 991) for (r, c) in s}; cost first(s)[2] mod 5",
+      "next s = {((r * c + k) mod 997, (c + 5 * k) mod 991) for (r, c) in s}",
+      "next s = s - {last(s)} + {(k * day, 990 - k)}; cost len(s)"}},
+    {"s = {:}",
+     {"when len(s) < 4; next s = {x: if x in s then s[x] else k for x in keys(s) + {(k + 2 * day) mod 9}}",
+      "when k in s; next s[k] = (s[k] + day) mod 5; cost sum(values(s))",
+      "next s = {x: s[x] for x in s if x mod 3 != k - 1}; cost count([s == {:}, s != {1: 1}, s == {1: 1, 4: 2}])",
+      "next s = if k + 3 in s then replace(s, k + 3, 0) else if k == 1 then {:} else {day: k, 8: 4}"}},
+    {"s = {(1, 1): \"a\", (2, 3): \"b\"}",
+     {"when (k, 1) in s; next s[k, 1] = \"c\"; cost count([s[k, 1] == \"a\"])",
+      "next s = {(1 + (r + k) mod 4, 1 + c * k mod 5): s[(r, c)] for (r, c) in keys(s)}",
+      "when len(s) < 4; next s = {x: if x in s then s[x] else \"b\" for x in keys(s) + {(k, 1 + day)}}"}},
+};
+
+static TwinRun run_sparse(const SparseKind *kind, bool is_eager, OrmscNative native) {
+  Buffer source = {0};
+  buffer_format(&source, "model M {\nstate day: 0..4 = 0\nstate %s\n", kind->state);
+  for (size_t i = 0; kind->lines[i]; i++)
+    buffer_format(&source, "decision d%zu(k in 1..3) { %s; next day = day + 1 }\n", i, kind->lines[i]);
+  buffer_add(&source, "terminal day == 4\nmaximize cost\n}\nprint value(M), plan(M), states(M)\n");
+  return run_source(source, is_eager, native);
+}
+
+static void a_kernel_takes_sparse_sets_and_changing_maps(void **unused) {
+  (void)unused;
+  for (const SparseKind *kind = SPARSE_KINDS; kind < SPARSE_KINDS + COUNT_OF(SPARSE_KINDS); kind++) {
+    TwinRun plain = run_sparse(kind, false, ORMSC_NATIVE_NEVER), hasty = run_sparse(kind, true, ORMSC_NATIVE_NEVER),
+            checked = run_sparse(kind, false, ORMSC_NATIVE_CHECK);
+    assert_string_equal(hasty.answers.bytes, plain.answers.bytes);
+    assert_string_equal(checked.answers.bytes, plain.answers.bytes);
+    assert_true(checked.is_sorted && checked.work.by_kernel > 10 * checked.work.by_evaluator);
+    buffer_free(&plain.answers);
+    buffer_free(&hasty.answers);
+    buffer_free(&checked.answers);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(hasty_guesses_change_no_answer),
                                      cmocka_unit_test(the_method_and_the_size_of_a_state_are_the_same),
-                                     cmocka_unit_test(a_kernel_takes_every_kind)};
+                                     cmocka_unit_test(a_kernel_takes_every_kind),
+cmocka_unit_test(a_kernel_takes_sparse_sets_and_changing_maps)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

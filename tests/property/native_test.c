@@ -280,6 +280,19 @@ static void maps_and_narrowed_loops_agree(void **unused) {
       LINES, COUNT_OF(LINES));
 }
 
+static void maps_with_varying_keys_agree(void **unused) {
+  (void)unused;
+  static const char *const LINES[] = {
+      "when x in m; cost m[x] + len(m) + sum(k * m[k] for k in m)",
+      "when len(m) > 1; cost values(m)[2] - last(keys(m)) + values(replace(m, first(keys(m)), -y))[1]",
+      "cost count([m == {k: m[k] for k in m if k != x}, m != {:}, keys(m) == bag])",
+      "cost values({x: y, 100 - y + 20: x, -y: 0})[2] + {(k mod 3, -k): y for k in bag + {x}}[x mod 3, -x]",
+      "cost sum(values(if x < 9 then m else if x < 15 then {:} else {1: y, 2: x}))"};
+  check_lines("state x: 1..20 = 1\nstate y: 1..99 = 1\nstate bag: set of 1..20 = {}\n"
+              "let m = {7 * k mod 23: k * y for k in bag}\n",
+              LINES, COUNT_OF(LINES));
+}
+
 static void an_expansion_owns_the_big_amounts_of_a_kernel(void **unused) {
   (void)unused;
   static const char TEXT[] = "model M {\nstate x: 2..3 = 2\ndecision d { next x = 3; cost 1000 * sqrt(x) }\n"
@@ -356,7 +369,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(every_function_of_the_prelude_agrees),
                                      cmocka_unit_test(decimals_agree),
                                      cmocka_unit_test(maps_and_narrowed_loops_agree),
-                                     cmocka_unit_test(sets_of_cells_agree),
+                                     cmocka_unit_test(maps_with_varying_keys_agree),
+cmocka_unit_test(sets_of_cells_agree),
                                      cmocka_unit_test(large_boards_agree),
                                      cmocka_unit_test(sets_of_many_words_agree),
                                      cmocka_unit_test(an_expansion_owns_the_big_amounts_of_a_kernel),

@@ -179,6 +179,8 @@ static const Term *least_excluded(Translator *t, const Gathering *gathering) {
 }
 
 static const Term *as_set(Translator *t, const Gathering *gathering) {
+  ARRAY_EACH (site, &gathering->sites)
+    if (sorted_is_wanted(t, site->term)) return sorted_gather(t, gathering, NULL);
   if (!gathering->certain)
     return sets_gather(t, gathering->start, gathering->sites.items, gathering->sites.count);
   return term_as_own_set(t, as_list(t, gathering));
@@ -199,7 +201,7 @@ const Term *gathering_reduce(Translator *t, Gathering *gathering, IrReducer redu
 typedef struct TermReduction {
   const IrExpr *expr, *element;
   Gathering gathering;
-  Gathering candidates; /* for `argmin` and `argmax`, whose keys are in `gathering` */
+  Gathering candidates; /* for `argmin`, `argmax` and a map's values; the keys are in `gathering` */
   JumpLabel found;      /* for `first` */
 } TermReduction;
 
@@ -269,7 +271,7 @@ static const Term *best_candidate(Translator *t, TermReduction *reduction, bool 
 
 /* The evaluator warns where a set that chance draws from merges outcomes. */
 static const Term *distinct_outcomes(Translator *t, const Term *list) {
-  const Term *set = list ? term_as_own_set(t, list) : NULL;
+  const Term *set = sorted_or_bits(t, list);
   if (!set) return NULL;
   const Term *merged = term_operate(t, IR_SUBTRACT, term_length(t, list), term_call(t, BUILTIN_LEN, &set, 1));
   return term_within(t, merged, 0, 0) ? set : NULL;
@@ -277,17 +279,30 @@ static const Term *distinct_outcomes(Translator *t, const Term *list) {
 
 static bool pass_entry(Translator *t, void *context) {
   TermReduction *reduction = context;
-  return gathering_add(t, &reduction->gathering, translate(t, reduction->expr->operands[0])) &&
-         gathering_add(t, &reduction->gathering, translate(t, reduction->expr->operands[1]));
+  const Term *key = translate(t, reduction->expr->operands[0]);
+  return key && gathering_add(t, &reduction->candidates, translate(t, reduction->expr->operands[1])) &&
+         gathering_add(t, &reduction->gathering, key);
+}
+
+static const Term *as_map(Translator *t, const Gathering *keys, const Gathering *values) {
+  const Term **entries = translator_new(t, 2 * keys->sites.count, sizeof *entries);
+  for (size_t i = 0; i < keys->sites.count; i++) {
+    entries[2 * i] = keys->sites.items[i].term;
+    entries[2 * i + 1] = values->sites.items[i].term;
+  }
+  const Term *map = keys->certain ? maps_of_entries(t, entries, keys->sites.count) : &TERM_UNHANDLED;
+  return map == &TERM_UNHANDLED ? sorted_gather(t, keys, values) : map;
 }
 
 static const Term *map_comprehension(Translator *t, const IrExpr *expr) {
   TermReduction reduction = {.expr = expr, .gathering = gathering_start(t)};
-  const Gathering *gathering = &reduction.gathering;
-  const Term *map = iterate_clauses(t, expr->clauses, pass_entry, &reduction) ? &TERM_UNHANDLED : NULL;
-  if (map && gathering->certain) map = maps_of_entries(t, terms_of(t, gathering), gathering->sites.count / 2);
+  reduction.candidates = reduction.gathering;
+  const Term *map = iterate_clauses(t, expr->clauses, pass_entry, &reduction)
+                        ? as_map(t, &reduction.gathering, &reduction.candidates)
+                        : NULL;
   ARRAY_FREE(&reduction.gathering.sites);
-  return map == &TERM_UNHANDLED ? emit_untranslated(t) : map;
+  ARRAY_FREE(&reduction.candidates.sites);
+  return map;
 }
 
 const Term *translate_reduction(Translator *t, const IrExpr *expr) {

@@ -16,8 +16,10 @@ static bool finish_loop(Translator *t, Loop loop, Element element, LoopBody body
 
 static bool unroll(Translator *t, const Term *collection, size_t length, LoopBody body) {
   for (size_t i = 0; i < length; i++) {
-    Element element = {.term = term_element(t, collection, i)};
-    if (term_value_kind(collection) == VALUE_MAP)
+    bool is_stored = collection->kind == TERM_STORED;
+    Element element = is_stored ? shape_load_element(t, collection, code(t, "%zu", i))
+                                : (Element){.term = term_element(t, collection, i)};
+    if (!is_stored && term_value_kind(collection) == VALUE_MAP)
       element.mapped = collection->kind == TERM_ITEMS ? collection->items[i]
                                                       : term_constant(t, map_value(collection->value, i));
     if (t->abandoned || !element.term || !body.visit(t, &element, body.context)) return false;
@@ -45,9 +47,7 @@ static bool over_stored(Translator *t, const Term *list, LoopBody body) {
   const char *name = code_name(t), *length = term_as_integer(t, term_length(t, list))->code;
   Loop loop =
       emit_loop(t, (double)shape->most, code(t, "i64 %s = 0; %s < %s; %s++", name, name, length, name));
-  return finish_loop(
-      t, loop, (Element){.term = shape_load(t, shape->element, shape_element_at(t, shape, list->code, name))},
-      body);
+  return finish_loop(t, loop, shape_load_element(t, list, name), body);
 }
 
 /* A search inside another loop often ends at the same element as last time, so that one is tried first, as

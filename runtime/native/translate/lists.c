@@ -39,9 +39,7 @@ const Term *term_length(Translator *t, const Term *sequence) {
 }
 
 const Term *term_element(Translator *t, const Term *sequence, size_t position) {
-  if (sequence->kind == TERM_STORED)
-    return shape_load(t, sequence->shape->element,
-                      shape_element_at(t, sequence->shape, sequence->code, code(t, "%zu", position)));
+  if (sequence->kind == TERM_STORED) return shape_load_element(t, sequence, code(t, "%zu", position)).term;
   if (sequence->kind == TERM_ITEMS && sequence->container != VALUE_MAP) return sequence->items[position];
   return term_constant(t, translator_keep(t, collection_at(sequence->value, position)));
 }
@@ -328,7 +326,7 @@ const Term *lists_builtin(Translator *t, const IrExpr *expr, const Term *const *
     return NULL;
   if (term_is_listed(list) || term_value_kind(list) != VALUE_LIST) return &TERM_UNHANDLED;
   if (expr->builtin == BUILTIN_LEN) return term_length(t, list);
-  if (expr->builtin == BUILTIN_SET) return term_as_own_set(t, list);
+  if (expr->builtin == BUILTIN_SET) return sorted_or_bits(t, list);
   if (expr->builtin == BUILTIN_LAST) return term_operate(t, IR_INDEX, list, term_length(t, list));
   if (list->kind == TERM_RANGE) return &TERM_UNHANDLED;
   switch (expr->builtin) {

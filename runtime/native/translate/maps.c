@@ -15,12 +15,25 @@ static const Term *values_of(Translator *t, const Term *map) {
   return term_items(t, VALUE_LIST, map->items, map->count);
 }
 
+/* A few cases are better tabulated. */
+static const Term *with_any_keys(Translator *t, const Term *const *entries, size_t count) {
+  double cases = 1;
+  for (size_t i = 0; i < 2 * count; i++) cases *= term_cardinality(entries[i]);
+  if (cases <= MOST_TABULATED) return &TERM_UNHANDLED;
+  Gathering keys = gathering_start(t), values = keys;
+  for (size_t i = 0; i < 2 * count; i++) gathering_add(t, i % 2 ? &values : &keys, entries[i]);
+  const Term *map = sorted_gather(t, &keys, &values);
+  ARRAY_FREE(&keys.sites);
+  ARRAY_FREE(&values.sites);
+  return map;
+}
+
 const Term *maps_of_entries(Translator *t, const Term *const *entries, size_t count) {
   Values keys = {0};
   for (size_t i = 0; i < count; i++)
     if (entries[2 * i]->kind == TERM_CONSTANT) ARRAY_PUSH(&keys, value_retain(entries[2 * i]->value));
   Value set = translator_keep(t, set_take(&keys));
-  if (!count || collection_count(set) != count) return &TERM_UNHANDLED;
+  if (!count || collection_count(set) != count) return with_any_keys(t, entries, count);
   const Term **values = translator_new(t, count, sizeof *values);
   for (size_t i = 0; i < count; i++) values[collection_find(set, entries[2 * i]->value)] = entries[2 * i + 1];
   return map_term(t, set, values);

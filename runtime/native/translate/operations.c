@@ -139,7 +139,7 @@ static const Term *by_kind(Translator *t, const IrExpr *expr, const Term *const 
   case IR_RANGE: return range(t, expr, operands);
   case IR_LIST: return term_items(t, VALUE_LIST, operands, expr->operand_count);
   case IR_TUPLE: return term_items(t, VALUE_TUPLE, operands, expr->operand_count);
-  case IR_SET: return term_as_own_set(t, term_items(t, VALUE_LIST, operands, expr->operand_count));
+  case IR_SET: return sorted_or_bits(t, term_items(t, VALUE_LIST, operands, expr->operand_count));
   case IR_MAP: return maps_of_entries(t, operands, expr->operand_count / 2);
   case IR_INDEX: return index_by_all(t, expr, operands);
   case IR_UNPACK: return unpack(t, expr, operands[0]);
@@ -157,6 +157,7 @@ const Term *term_try(Translator *t, const IrExpr *expr, const Term *const *opera
   if (shares_one_selector(operands, expr->operand_count))
     result = tabulate_operation(t, expr, operands, MOST_TABULATED);
   if (result == &TERM_UNHANDLED) result = texts_apply(t, expr, operands);
+  if (result == &TERM_UNHANDLED) result = sorted_apply(t, expr, operands);
   if (result == &TERM_UNHANDLED) result = by_kind(t, expr, operands);
   /* The last resort. Even a long table is better than no kernel. */
   return result == &TERM_UNHANDLED ? tabulate_operation(t, expr, operands, MOST_IN_LAST_RESORT) : result;

@@ -112,7 +112,7 @@ double shape_cardinality(const Shape *shape) {
     return product;
   }
   if (shape->kind == SHAPE_SET) return pow(2, (double)collection_count(shape->universe));
-  if (shape->kind == SHAPE_RATIO || shape_length_varies(shape)) return INFINITY;
+  if (shape->kind == SHAPE_RATIO || shape_length_varies(shape) || shape_is_sorted(shape)) return INFINITY;
   return shape->most ? pow(shape_cardinality(shape->element), (double)shape->most) : 1;
 }
 
@@ -130,6 +130,8 @@ static const Shape *opened_record(Translator *t, Value record) {
 static const Shape *opened(Translator *t, Value value, const Shape *model) {
   ValueKind kind = value_kind(value);
   if (model->kind == SHAPE_SET) return kind == VALUE_SET ? shape_of_set(t, value) : NULL;
+  if (kind == VALUE_MAP && model->container == VALUE_MAP)
+    return collection_count(value) ? opened_record(t, value) : shape_of_sequence(t, kind, 0, 0, NULL);
   if (model->kind == SHAPE_RECORD) return kind == model->container ? opened_record(t, value) : NULL;
   if (model->kind == SHAPE_SEQUENCE)
     return kind == model->container ? shape_of_items(t, term_constant(t, value), collection_count(value))
@@ -173,6 +175,19 @@ static const Shape *unstepped(Translator *t, const Shape *stepped) {
   return shape_of_integers(t, first, first + number_small(range.step) * (int64_t)(stepped->count - 1));
 }
 
+/* The sorted form of bits, or of a map with fixed keys; NULL for any other shape. */
+static const Shape *as_sorted(Translator *t, const Shape *shape) {
+  bool is_map = shape->kind == SHAPE_RECORD && shape->container == VALUE_MAP;
+  if (!is_map && shape->kind != SHAPE_SET) return NULL;
+  const Compound *keys = value_compound(shape->universe);
+  const Shape *element = keys->count ? shape_of_values(t, keys->items, keys->count, NULL, 0) : NULL;
+  if (!is_map)
+    return shape_of_sequence(t, VALUE_SET, 0, keys->count < LONGEST_SCAN ? keys->count : LONGEST_SCAN, element);
+  const Shape *value = shape->parts[0];
+  for (size_t i = 1; i < shape->count; i++) value = shape_join(t, value, shape->parts[i]);
+  return shape_of_sequence(t, VALUE_MAP, 0, keys->count, sorted_entry(t, element, value));
+}
+
 const Shape *shape_join(Translator *t, const Shape *a, const Shape *b) {
   if (!a || !b) return NULL;
   if (a == b) return a;
@@ -180,6 +195,11 @@ const Shape *shape_join(Translator *t, const Shape *a, const Shape *b) {
   if (b->kind == SHAPE_STEPPED) return shape_join(t, a, unstepped(t, b));
   if (lists_values(b)) return join_with_choice(t, a, b);
   if (lists_values(a)) return join_with_choice(t, b, a);
+  if (shape_is_sorted(a) != shape_is_sorted(b))
+    return shape_is_sorted(a) ? shape_join(t, a, as_sorted(t, b)) : shape_join(t, as_sorted(t, a), b);
+  if (a->kind == SHAPE_RECORD && a->container == VALUE_MAP && b->container == VALUE_MAP &&
+      !value_equal(a->universe, b->universe))
+    return shape_join(t, as_sorted(t, a), as_sorted(t, b));
   if (b->kind == SHAPE_RECORD) return join_with_record(t, a, b);
   if (a->kind == SHAPE_RECORD) return join_with_record(t, b, a);
   int64_t least = a->least < b->least ? a->least : b->least, most = a->most > b->most ? a->most : b->most;

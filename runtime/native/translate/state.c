@@ -65,9 +65,11 @@ static const Shape *shape_of_field(Translator *t, const Field *field, Value samp
   if (field->kind == FIELD_RECORD) return shape_of_parts(t, field);
   if (field->kind == FIELD_OPEN) return shape_of_open(t, domain, sample);
   if (field->kind == FIELD_BITS) return shape_of_bits(t, domain->element);
-  if (field->kind == FIELD_LIST)
-    return shape_of_sequence(t, field->is_text ? VALUE_TEXT : VALUE_LIST, domain->least, domain->most,
+  if (field->kind == FIELD_LIST) {
+    t->has_sorted |= field->container == VALUE_SET || field->container == VALUE_MAP;
+    return shape_of_sequence(t, field->container, domain->least, domain->most,
                              shape_of_field(t, field->element, VALUE_NONE));
+  }
   if (!domain_size(domain)) return NULL;
   if (domain->kind == DOMAIN_INTEGERS)
     return shape_new(t, (Shape){.kind = SHAPE_INTEGER,
@@ -184,6 +186,12 @@ typedef struct StatePart {
 static bool enter_list(Translator *t, StatePart *place, const Term *index) {
   const Shape *list = place->shape;
   if (!place->term || place->term->kind != TERM_STORED || !list->element->cells) return emit_untranslated(t);
+  if (list->container == VALUE_SET) return emit_decline(t);
+  if (list->container == VALUE_MAP) {
+    place->offset = term_operate(t, IR_ADD, place->offset, sorted_value_offset(t, place->term, index));
+    place->shape = list->element->parts[1];
+    return place->offset && (place->shape->cells || emit_untranslated(t));
+  }
   if (!(index = term_within(t, index, 1, list->most))) return false;
   const char *position = lists_position(t, place->term, index);
   const Term *within =
@@ -218,13 +226,14 @@ static bool enter_record(Translator *t, StatePart *place, const Term *index) {
 }
 
 static size_t key_width(const Shape *shape) {
+  if (shape_is_sorted(shape)) return shape->container == VALUE_MAP && shape->most ? sorted_key_width(shape) : 0;
   return shape->kind == SHAPE_RECORD && shape->container == VALUE_MAP ? map_key_width(shape->universe) : 0;
 }
 
 static bool descend(Translator *t, StatePart *place, const Term *index) {
   size_t count;
   if (!index) return false;
-  if (term_value_kind(index) == VALUE_TUPLE && !key_width(place->shape)) {
+  if (term_value_kind(index) == VALUE_TUPLE && !shape_is_sorted(place->shape) && !key_width(place->shape)) {
     const Term *const *indices = term_components(t, index, &count);
     for (size_t i = 0; indices && i < count; i++)
       if (!descend(t, place, indices[i])) return false;
@@ -253,7 +262,8 @@ bool state_assign(Translator *t, const NextState *next, const IrAssignment *assi
     width = key_width(place.shape);
     bool joins = width > 1 && i + width <= assignment->index_count &&
                  term_value_kind(indices[i]) < VALUE_TUPLE &&
-                 value_kind(value_compound(place.shape->universe)->items[0]) == VALUE_TUPLE;
+                 (shape_is_sorted(place.shape) ||
+                  value_kind(value_compound(place.shape->universe)->items[0]) == VALUE_TUPLE);
     if (!joins) width = 1;
     if (!descend(t, &place, joins ? term_items(t, VALUE_TUPLE, indices + i, width) : indices[i]))
       return false;

@@ -63,8 +63,43 @@ const Term *shape_load(Translator *t, const Shape *shape, const char *cells) {
   case SHAPE_STEPPED: return load_stepped(t, shape, cell);
   case SHAPE_SEQUENCE: break;
   }
-  return shape->most ? term_new(t, (Term){.kind = TERM_STORED, .code = cells, .shape = shape})
-                     : term_items(t, shape->container, NULL, 0);
+  if (shape->most) return term_new(t, (Term){.kind = TERM_STORED, .code = cells, .shape = shape});
+  return shape_is_sorted(shape) ? sorted_empty(t, shape->container) : term_items(t, shape->container, NULL, 0);
+}
+
+static bool to_coordinate(Value pair, const void *axis, int64_t *result) {
+  *result = value_small(collection_at(pair, *(const size_t *)axis));
+  return true;
+}
+
+/* One of very many cells is worked on as its row and column, which saves a long table for each operation. */
+static const Term *load_key(Translator *t, const Shape *shape, const char *cells) {
+  const Term *key = shape_load(t, shape, cells), *parts[2];
+  if (!key || key->kind != TERM_CHOICE || key->count <= LAYOUT_MOST_SET_BITS || !term_all_values(key, value_is_pair))
+    return key;
+  for (size_t axis = 0; axis < 2; axis++) {
+    const Term *part = term_convert(t, key, to_coordinate, &axis);
+    parts[axis] = term_integer(t, emit_value(t, "%s", part->code), part->least, part->most);
+  }
+  return term_items(t, VALUE_TUPLE, parts, 2);
+}
+
+Element shape_load_element(Translator *t, const Term *stored, const char *position) {
+  const Shape *shape = stored->shape, *element = shape->element;
+  const char *at = shape_element_at(t, shape, stored->code, position);
+  if (shape->container != VALUE_MAP)
+    return (Element){.term = (shape->container == VALUE_SET ? load_key : shape_load)(t, element, at)};
+  const Term *value = shape_load(t, element->parts[1], code(t, "(%s + %zu)", at, element->parts[0]->cells));
+  return (Element){value ? load_key(t, element->parts[0], at) : NULL, value};
+}
+
+bool shape_store_element(Translator *t, const Shape *sequence, const char *cells, const char *position,
+                         const Element *element) {
+  const Shape *shape = sequence->element;
+  const char *at = shape_element_at(t, sequence, cells, position);
+  if (sequence->container != VALUE_MAP) return shape_store(t, shape, at, element->term);
+  return shape_store(t, shape->parts[0], at, element->term) &&
+         shape_store(t, shape->parts[1], code(t, "(%s + %zu)", at, shape->parts[0]->cells), element->mapped);
 }
 
 static bool to_open_digit(Value value, const void *context, int64_t *result) {
@@ -133,8 +168,19 @@ static const Term *const *listed_parts(Translator *t, const Shape *record, const
   return parts;
 }
 
+static const Term *const *sorted_parts(Translator *t, const Shape *record, const Term *map) {
+  if (!term_within(t, term_length(t, map), (int64_t)record->count, (int64_t)record->count)) return NULL;
+  const Term **parts = translator_new(t, record->count, sizeof *parts);
+  const Value *keys = value_compound(record->universe)->items;
+  for (size_t i = 0; i < record->count; i++)
+    if (!(parts[i] = term_operate(t, IR_INDEX, map, term_constant(t, keys[i])))) return NULL;
+  return parts;
+}
+
 static const Term *const *record_parts(Translator *t, const Shape *record, const Term *term) {
   if (term_is_listed(term)) return listed_parts(t, record, term);
+  if (record->container == VALUE_MAP && term->kind == TERM_STORED && term_value_kind(term) == VALUE_MAP)
+    return sorted_parts(t, record, term);
   size_t count = term->count;
   bool is_alike = term_value_kind(term) == record->container &&
                   (record->container == VALUE_TUPLE || value_equal(term->value, record->universe));
@@ -178,8 +224,7 @@ static bool append(Translator *t, const Element *element, void *context) {
   const SequenceBuilder *builder = context;
   if (!builder->shape->most) return emit_decline(t);
   emit_decline_if(t, "%s == %s", builder->length, code_of_int(t, builder->shape->most));
-  const char *cells = shape_element_at(t, builder->shape, builder->cells, builder->length);
-  if (!shape_store(t, builder->shape->element, cells, element->term)) return false;
+  if (!shape_store_element(t, builder->shape, builder->cells, builder->length, element)) return false;
   emit(t, "%s++;", builder->length);
   return true;
 }

@@ -68,6 +68,7 @@ typedef struct Translator {
   const IrModel *model;
   Layout *layout;
   bool has_symmetry; /* successors are reduced by `symmetry` lines */
+  bool has_sorted;   /* some state has a sorted set or map, so sets of wide elements are made likewise */
   KernelSource *source;
   Arena arena;
   Values kept; /* every value that a term points to */
@@ -184,7 +185,7 @@ typedef enum TermKind {
   TERM_RATIO,    /* `numerator` / `denominator`; if that is 0, `code` gives the bits of an inline Number */
   TERM_CHOICE,   /* values[`code` - least], of `count` values of any kind. Bools are choices too */
   TERM_ITEMS,    /* a list, tuple or text of `count` terms; or a map, with the keys of the set `value` */
-  TERM_STORED,   /* a list, tuple or text in the cells that `code` points to, as `shape` says */
+  TERM_STORED,   /* a collection in the cells that `code` points to, as `shape` says */
   TERM_SET,      /* a bit for each element of the set `value`, in `words`; and the same in `count` `cells` */
   TERM_RANGE,    /* the integers from items[0] to items[1], in steps of `least` */
 } TermKind;
@@ -490,11 +491,25 @@ const Shape *shape_join(Translator *t, const Shape *a, const Shape *b);
 
 double shape_cardinality(const Shape *shape);
 
+/* A set's elements lie in ascending order. So do a map's, each a SHAPE_RECORD of a key and its value. */
+static inline bool shape_is_sorted(const Shape *shape) {
+  return shape->kind == SHAPE_SEQUENCE && (shape->container == VALUE_SET || shape->container == VALUE_MAP);
+}
+
+static inline bool term_is_sorted(const Term *term) {
+  return term->kind == TERM_STORED && shape_is_sorted(term->shape);
+}
+
 static inline bool shape_length_varies(const Shape *sequence) {
   return sequence->most > sequence->least;
 }
 
 /* ---- storage.c. `cells` is code for a pointer. ---- */
+
+typedef struct Element {
+  const Term *term;
+  const Term *mapped; /* a map's value for it; else NULL */
+} Element;
 
 const Term *shape_load(Translator *t, const Shape *shape, const char *cells);
 /* Declines a value that the shape cannot hold. */
@@ -503,6 +518,10 @@ bool shape_store(Translator *t, const Shape *shape, const char *cells, const Ter
 const char *const *shape_cells(Translator *t, const Shape *shape, const Term *term);
 /* Where an element lies. `position` is code, and counts from 0. */
 const char *shape_element_at(Translator *t, const Shape *sequence, const char *cells, const char *position);
+/* Its `term` is NULL if the code does not run on. */
+Element shape_load_element(Translator *t, const Term *stored, const char *position);
+bool shape_store_element(Translator *t, const Shape *sequence, const char *cells, const char *position,
+                         const Element *element);
 /* Stores the term in new cells of this shape, and gives what they hold. `shape` may be NULL, for none. */
 const Term *shape_copy(Translator *t, const Shape *shape, const Term *term);
 
@@ -524,11 +543,6 @@ const Term *sets_gather(Translator *t, Piece *start, const Site *sites, size_t c
 const Term *boards_extreme(Translator *t, bool least, const Site *boards, size_t count);
 
 /* ---- iterate.c. A short loop whose length is known is unrolled, so that its elements are constants. ---- */
-
-typedef struct Element {
-  const Term *term;
-  const Term *mapped; /* a map's value for it; else NULL */
-} Element;
 
 /* Writes the code for one element, or for all of a loop's, and says whether that code runs on. */
 typedef bool (*ElementVisitor)(Translator *t, const Element *element, void *context);
@@ -568,5 +582,23 @@ const Term *gathering_reduce(Translator *t, Gathering *gathering, IrReducer redu
 
 /* An IR_LOOP or an IR_REDUCE, other than `all` and `any`. */
 const Term *translate_reduction(Translator *t, const IrExpr *expr);
+
+/* ---- sorted.c ---- */
+
+const Term *sorted_empty(Translator *t, ValueKind container);
+/* The shape of a map's element; NULL if either part is. */
+const Shape *sorted_entry(Translator *t, const Shape *key, const Shape *value);
+/* The set of the gathered terms; or the map, if there are `values`, one for each of them. */
+const Term *sorted_gather(Translator *t, const Gathering *keys, const Gathering *values);
+/* Whether a set with this element is better sorted than made of bits. */
+bool sorted_is_wanted(const Translator *t, const Term *element);
+/* The set of a list's elements, in whichever form suits them. */
+const Term *sorted_or_bits(Translator *t, const Term *list);
+/* Where a key's value lies among the map's cells; it declines a key that is missing. */
+const Term *sorted_value_offset(Translator *t, const Term *map, const Term *key);
+/* The length of the tuples that all keys are; else 0. */
+size_t sorted_key_width(const Shape *map);
+/* It may give TERM_UNHANDLED. */
+const Term *sorted_apply(Translator *t, const IrExpr *expr, const Term *const *operands);
 
 #endif
