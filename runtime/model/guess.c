@@ -330,7 +330,8 @@ static const Field *guess_set(Guesser *guesser, Observed *observed, const Domain
   if (most > MOST_BITS_OF_A_FULL_SET) most = MOST_BITS_OF_A_FULL_SET;
   Domain set = {.kind = DOMAIN_SET,
                 .element = guess_universe(guesser, observed->inner, inside_of(declared), most)};
-  return set.element ? new_field(guesser, layout_field_of_bits(new_domain(guesser, set))) : guess_sorted(guesser, observed, declared);
+  return set.element ? new_field(guesser, layout_field_of_bits(new_domain(guesser, set)))
+                     : guess_sorted(guesser, observed, declared);
 }
 
 static bool has_room_for(const Field *element, int64_t count) {
@@ -340,7 +341,8 @@ static bool has_room_for(const Field *element, int64_t count) {
 /* An element of a sorted set, or a key. */
 static const Field *guess_key(Guesser *guesser, Observed *keys, const Domain *declared) {
   bool are_names = count_of(keys) && (keys->is_irregular || kind_of(keys) == VALUE_TEXT);
-  const Domain *names = are_names ? members_of_constant(guesser, keys, declared, THRESHOLDS_MOST_NAMES) : NULL;
+  const Domain *names =
+      are_names ? members_of_constant(guesser, keys, declared, THRESHOLDS_MOST_NAMES) : NULL;
   return names ? field_of(guesser, names) : guess_field(guesser, keys, declared);
 }
 
@@ -380,7 +382,8 @@ static const Field *guess_list(Guesser *guesser, Observed *observed, const Domai
 /* A few whole values are better numbered. */
 static const Field *guess_sorted(Guesser *guesser, Observed *observed, const Domain *declared) {
   bool are_few = is_settled(guesser, observed) && count_of(observed) <= FEW_VALUES;
-  return are_few || observed->extent.high.reach > LONGEST_SORTED ? NULL : guess_list(guesser, observed, declared);
+  return are_few || observed->extent.high.reach > LONGEST_SORTED ? NULL
+                                                                 : guess_list(guesser, observed, declared);
 }
 
 /* Names are better numbered, and a board or a row of counters is better spelt out. */
@@ -413,7 +416,8 @@ static const Field *guess_structure(Guesser *guesser, Observed *observed, const 
   case VALUE_LIST: return guess_list(guesser, observed, declared);
   case VALUE_TEXT: return guess_text(guesser, observed);
   case VALUE_NUMBER: break;
-  default: return observed->keys ? guess_sorted(guesser, observed, declared) : guess_record(guesser, observed);
+  default:
+    return observed->keys ? guess_sorted(guesser, observed, declared) : guess_record(guesser, observed);
   }
   if (are_few_and_far_apart(guesser, observed)) return NULL;
   const Domain *range = guess_numbers(guesser, observed, declared);

@@ -236,10 +236,10 @@ static bool encode_list(Layout *layout, const Field *field, Value list, uint64_t
   for (size_t i = 0; i < stored->count && fits; i++, digits += element->digit_count)
     fits = element->kind == FIELD_CHOICE
                ? (*digits = choice_of(element->domain, stored->items[i])) != NO_CHOICE
-           : field->container == VALUE_MAP
-               ? encode(layout, element->parts[0], stored->items[i], digits) &&
-                     encode(layout, element->parts[1], map_value(list, i), digits + element->parts[0]->digit_count)
-               : encode(layout, element, stored->items[i], digits);
+           : field->container == VALUE_MAP ? encode(layout, element->parts[0], stored->items[i], digits) &&
+                                                 encode(layout, element->parts[1], map_value(list, i),
+                                                        digits + element->parts[0]->digit_count)
+                                           : encode(layout, element, stored->items[i], digits);
   while (digits < end) *digits++ = 0;
   value_release(flat);
   return fits;
@@ -361,9 +361,10 @@ static Value decode(const Layout *layout, const Field *field, const uint64_t *di
   const Field *element = field->element;
   const Field *first = field->container == VALUE_MAP ? element->parts[0] : element;
   for (size_t i = 0; i < length; i++, digits += element->digit_count) {
-    list->items[i] = first->kind == FIELD_CHOICE ? layout_chosen(first->domain, *digits)
-                                                 : decode(layout, first, digits);
-    if (first != element) list->items[length + i] = decode(layout, element->parts[1], digits + first->digit_count);
+    list->items[i] =
+        first->kind == FIELD_CHOICE ? layout_chosen(first->domain, *digits) : decode(layout, first, digits);
+    if (first != element)
+      list->items[length + i] = decode(layout, element->parts[1], digits + first->digit_count);
   }
   if (field->container != VALUE_TEXT) return value_of_compound(list);
   Value text = text_joined(value_of_compound(list));

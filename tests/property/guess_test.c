@@ -210,7 +210,8 @@ static const SparseKind SPARSE_KINDS[] = {
      {"when len(s) < 4; next s = s + {sum(s) * k mod 1000000}; cost last(s + {1}) mod 7",
       "when len(s) > 1; next s = s - {first(s), 70 * k}; cost count([70 in s, s == {70}, s != s - {k}])",
       "next s = if k == 1 then {} else if k == 2 then {3, 1} else {x * x mod 999983 for x in s}",
-      "next s = intersection(s, {70, 4900, max(s + {0})}); cost count([s <= s + {70}, s - {70} < s, {-5} >= s])"}},
+      "next s = intersection(s, {70, 4900, max(s + {0})}); cost count([s <= s + {70}, s - {70} < s, {-5} >= "
+      "s])"}},
     {"s: set of {(r, c) for r in -1..40 for c in 1..40 if r != c} = {(-1, 9), (20, 30), (20, 3)}",
      {"when list(s)[k] + (0, 1) not in s; next s = s - {list(s)[k]} + {list(s)[k] + (0, 1)}",
       "next s = {(r + k mod 2, c + k div 2) for (r, c) in s}; cost sort(s)[k][2]",
@@ -222,7 +223,8 @@ static const SparseKind SPARSE_KINDS[] = {
     {"s = {:}",
      {"when len(s) < 4; next s = {x: if x in s then s[x] else k for x in keys(s) + {(k + 2 * day) mod 9}}",
       "when k in s; next s[k] = (s[k] + day) mod 5; cost sum(values(s))",
-      "next s = {x: s[x] for x in s if x mod 3 != k - 1}; cost count([s == {:}, s != {1: 1}, s == {1: 1, 4: 2}])",
+      "next s = {x: s[x] for x in s if x mod 3 != k - 1}; cost count([s == {:}, s != {1: 1}, s == {1: 1, 4: "
+      "2}])",
       "next s = if k + 3 in s then replace(s, k + 3, 0) else if k == 1 then {:} else {day: k, 8: 4}"}},
     {"s = {(1, 1): \"a\", (2, 3): \"b\"}",
      {"when (k, 1) in s; next s[k, 1] = \"c\"; cost count([s[k, 1] == \"a\"])",
@@ -242,7 +244,8 @@ static TwinRun run_sparse(const SparseKind *kind, bool is_eager, OrmscNative nat
 static void a_kernel_takes_sparse_sets_and_changing_maps(void **unused) {
   (void)unused;
   for (const SparseKind *kind = SPARSE_KINDS; kind < SPARSE_KINDS + COUNT_OF(SPARSE_KINDS); kind++) {
-    TwinRun plain = run_sparse(kind, false, ORMSC_NATIVE_NEVER), hasty = run_sparse(kind, true, ORMSC_NATIVE_NEVER),
+    TwinRun plain = run_sparse(kind, false, ORMSC_NATIVE_NEVER),
+            hasty = run_sparse(kind, true, ORMSC_NATIVE_NEVER),
             checked = run_sparse(kind, false, ORMSC_NATIVE_CHECK);
     assert_string_equal(hasty.answers.bytes, plain.answers.bytes);
     assert_string_equal(checked.answers.bytes, plain.answers.bytes);
@@ -257,6 +260,6 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(hasty_guesses_change_no_answer),
                                      cmocka_unit_test(the_method_and_the_size_of_a_state_are_the_same),
                                      cmocka_unit_test(a_kernel_takes_every_kind),
-cmocka_unit_test(a_kernel_takes_sparse_sets_and_changing_maps)};
+                                     cmocka_unit_test(a_kernel_takes_sparse_sets_and_changing_maps)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -370,7 +370,7 @@ int main(void) {
                                      cmocka_unit_test(decimals_agree),
                                      cmocka_unit_test(maps_and_narrowed_loops_agree),
                                      cmocka_unit_test(maps_with_varying_keys_agree),
-cmocka_unit_test(sets_of_cells_agree),
+                                     cmocka_unit_test(sets_of_cells_agree),
                                      cmocka_unit_test(large_boards_agree),
                                      cmocka_unit_test(sets_of_many_words_agree),
                                      cmocka_unit_test(an_expansion_owns_the_big_amounts_of_a_kernel),

@@ -182,7 +182,8 @@ static const Shape *as_sorted(Translator *t, const Shape *shape) {
   const Compound *keys = value_compound(shape->universe);
   const Shape *element = keys->count ? shape_of_values(t, keys->items, keys->count, NULL, 0) : NULL;
   if (!is_map)
-    return shape_of_sequence(t, VALUE_SET, 0, keys->count < LONGEST_SCAN ? keys->count : LONGEST_SCAN, element);
+    return shape_of_sequence(t, VALUE_SET, 0, keys->count < LONGEST_SCAN ? keys->count : LONGEST_SCAN,
+                             element);
   const Shape *value = shape->parts[0];
   for (size_t i = 1; i < shape->count; i++) value = shape_join(t, value, shape->parts[i]);
   return shape_of_sequence(t, VALUE_MAP, 0, keys->count, sorted_entry(t, element, value));

@@ -242,8 +242,9 @@ const Term *sorted_apply(Translator *t, const IrExpr *expr, const Term *const *o
   ValueKind kind = term_value_kind(operands[0]);
   if (op == IR_BUILTIN) return builtin(t, expr, operands);
   if (op == IR_INDEX)
-    return kind == VALUE_MAP && term_is_sorted(operands[0]) ? looked_up(t, operands[0], operands + 1, count - 1)
-                                                            : &TERM_UNHANDLED;
+    return kind == VALUE_MAP && term_is_sorted(operands[0])
+               ? looked_up(t, operands[0], operands + 1, count - 1)
+               : &TERM_UNHANDLED;
   if (count != 2 || kind != term_value_kind(operands[1])) return &TERM_UNHANDLED;
   if (kind == VALUE_SET) return on_sets(t, op, operands[0], operands[1]);
   return op == IR_EQUAL || op == IR_NOT_EQUAL ? equal_maps(t, op, operands[0], operands[1]) : &TERM_UNHANDLED;

@@ -226,7 +226,8 @@ static bool enter_record(Translator *t, StatePart *place, const Term *index) {
 }
 
 static size_t key_width(const Shape *shape) {
-  if (shape_is_sorted(shape)) return shape->container == VALUE_MAP && shape->most ? sorted_key_width(shape) : 0;
+  if (shape_is_sorted(shape))
+    return shape->container == VALUE_MAP && shape->most ? sorted_key_width(shape) : 0;
   return shape->kind == SHAPE_RECORD && shape->container == VALUE_MAP ? map_key_width(shape->universe) : 0;
 }
 

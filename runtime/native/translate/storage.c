@@ -64,7 +64,8 @@ const Term *shape_load(Translator *t, const Shape *shape, const char *cells) {
   case SHAPE_SEQUENCE: break;
   }
   if (shape->most) return term_new(t, (Term){.kind = TERM_STORED, .code = cells, .shape = shape});
-  return shape_is_sorted(shape) ? sorted_empty(t, shape->container) : term_items(t, shape->container, NULL, 0);
+  return shape_is_sorted(shape) ? sorted_empty(t, shape->container)
+                                : term_items(t, shape->container, NULL, 0);
 }
 
 static bool to_coordinate(Value pair, const void *axis, int64_t *result) {
@@ -75,7 +76,8 @@ static bool to_coordinate(Value pair, const void *axis, int64_t *result) {
 /* One of very many cells is worked on as its row and column, which saves a long table for each operation. */
 static const Term *load_key(Translator *t, const Shape *shape, const char *cells) {
   const Term *key = shape_load(t, shape, cells), *parts[2];
-  if (!key || key->kind != TERM_CHOICE || key->count <= LAYOUT_MOST_SET_BITS || !term_all_values(key, value_is_pair))
+  if (!key || key->kind != TERM_CHOICE || key->count <= LAYOUT_MOST_SET_BITS ||
+      !term_all_values(key, value_is_pair))
     return key;
   for (size_t axis = 0; axis < 2; axis++) {
     const Term *part = term_convert(t, key, to_coordinate, &axis);
