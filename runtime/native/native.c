@@ -87,6 +87,12 @@ static bool wait_for_compiler(Native *native, double seconds) {
 }
 
 /* Not if the domains leave room for only a few times the states that are done. */
+/* Where the domains allow millions of states, a solve that has lasted a while is likely to last. */
+static double haste(const Native *native) {
+  enum { MANY_STATES = 1 << 21 };
+  return native->evaluator.key_count >= MANY_STATES ? 2 : 1;
+}
+
 static bool is_time_to_pause(const Native *native) {
   enum { FEW_TIMES = 4 };
   uint64_t states = native->evaluator.key_count;
@@ -122,7 +128,7 @@ static bool while_waiting(Native *native, const Word *state, Expansion *expansio
   if (!by_evaluator(native, state, expansion)) return false;
   double now = budget_now(native->budget);
   /* The first state also pays for the model's constants. */
-  if (count) native->seconds += (now - start) * (is_early ? 1 : STATES_BETWEEN_TIMINGS);
+  if (count) native->seconds += (now - start) * (is_early ? 1 : STATES_BETWEEN_TIMINGS) * haste(native);
   if (native->phase == PHASE_TIMING) {
     if (native->mode != ORMSC_NATIVE_AUTO || native->seconds > SECONDS_BEFORE_COMPILING)
       start_compiler(native, state);
