@@ -12,6 +12,8 @@ static const char TYPES[] =
     "struct Outcome { unsigned kind, size; i64 probability, amount; unsigned first_part, part_count; };\n"
     "struct Output { u64 *successors; i64 *amounts; struct Move *moves; struct Outcome *outcomes;\n"
     "  i64 room, move_count, outcome_count, part_count, terminal_amount, mover; u64 *unreduced; };\n"
+    "#define SAME(a, b) (i64)((a) == (b))\n"
+    "#define DIFFER(a, b) (i64)((a) != (b))\n"
     "#define RARE(x) __builtin_expect(!!(x), 0)\n"
     "#define TOUCH(flags, bit) if (RARE(flags >> (bit & 63) & 1)) goto decline; flags |= 1UL << (bit & 63)\n";
 

@@ -2,6 +2,9 @@
    peg. If one of those fails, the jump can pass all these moves at once. The C compiler does not see this,
    since the translator adds tests up to save branches.
 
+   Tests of one small number against many others also become one test of a set of bits, which the compiler
+   then shares between the moves.
+
    It reads the lines that jump_if() writes. Their tests have no effects, and are safe in any order. */
 #include <stdio.h>
 
@@ -76,7 +79,58 @@ static uint64_t tests_also_in(const MoveGuard *guard, uint64_t chosen, const Mov
   return shared;
 }
 
+/* The operands of a test that jumps if two numbers below 64 are equal. */
+static bool read_equality(Snippet test, Snippet operands[2]) {
+  const char *at = test.start;
+  if (!skip(&at, "(!DIFFER(") && !skip(&at, "(SAME(")) return false;
+  for (int side = 0; side < 2; side++) {
+    const char *start = at;
+    for (int depth = 0; depth || (*at != ',' && *at != ')'); at++) depth += (*at == '(') - (*at == ')');
+    operands[side] = (Snippet){start, (int)(at - start)};
+    if (!skip(&at, side ? "))" : ", ")) return false;
+  }
+  return at == test.start + test.length;
+}
+
+/* Of the chosen tests, the equalities that have `shared` on that side. */
+static uint64_t equalities_with(const MoveGuard *guard, uint64_t chosen, Snippet shared, int side) {
+  uint64_t found = 0;
+  Snippet operands[2];
+  for (size_t i = 0; i < guard->count; i++)
+    if (chosen >> i & 1 && read_equality(guard->tests[i], operands) && same_text(operands[side], shared))
+      found |= (uint64_t)1 << i;
+  return found;
+}
+
+/* Constants come last, so that the sets of several moves start alike. */
+static void write_set_test(Buffer *text, const MoveGuard *guard, uint64_t equalities, int side,
+                           Snippet label) {
+  Snippet operands[2] = {0};
+  buffer_add(text, "if ((0");
+  for (int constants = 0; constants < 2; constants++)
+    for (size_t i = 0; i < guard->count; i++)
+      if (equalities >> i & 1 && read_equality(guard->tests[i], operands) &&
+          (strspn(operands[!side].start, "0123456789") > 0) == constants)
+        buffer_format(text, " | 1UL << (%.*s)", operands[!side].length, operands[!side].start);
+  buffer_format(text, ") >> (%.*s) & 1) goto l%.*s;\n", operands[side].length, operands[side].start,
+                label.length, label.start);
+}
+
+/* Gives the tests that are left. */
+static uint64_t write_set_tests(Buffer *text, const MoveGuard *guard, uint64_t chosen, Snippet label) {
+  Snippet operands[2];
+  for (size_t i = guard->count; i--;)
+    for (int side = 0; side < 2 && chosen >> i & 1 && read_equality(guard->tests[i], operands); side++) {
+      uint64_t equalities = equalities_with(guard, chosen, operands[side], side);
+      if (__builtin_popcountll(equalities) < TESTS_A_BRANCH) continue;
+      write_set_test(text, guard, equalities, side, label);
+      chosen &= ~equalities;
+    }
+  return chosen;
+}
+
 static void write_tests(Buffer *text, const MoveGuard *guard, uint64_t chosen, Snippet label) {
+  chosen = write_set_tests(text, guard, chosen, label);
   while (chosen) {
     for (int i = 0; chosen && i < TESTS_A_BRANCH; i++, chosen &= chosen - 1) {
       Snippet test = guard->tests[__builtin_ctzll(chosen)];
@@ -86,7 +140,7 @@ static void write_tests(Buffer *text, const MoveGuard *guard, uint64_t chosen, S
   }
 }
 
-/* False if it shares too little with the guard after it. */
+/* False if it is too short to gain. */
 static bool write_threaded(Buffer *text, const MoveGuard *guard) {
   if (guard->count < TESTS_A_BRANCH) return false;
   const uint64_t all = UINT64_MAX >> (MOST_GUARD_TESTS - guard->count);
@@ -98,7 +152,7 @@ static bool write_threaded(Buffer *text, const MoveGuard *guard) {
     if (__builtin_popcountll(still_shared) < TESTS_A_BRANCH) break;
     shared = still_shared;
   }
-  if (!farthest.length) return false;
+  if (!farthest.length) shared = 0;
   write_tests(text, guard, shared, farthest);
   write_tests(text, guard, all & ~shared, guard->label);
   return true;

@@ -21,10 +21,21 @@ static const Term *with_table(Translator *t, const Term *truth, IrOp op, const T
   return term_new(t, both);
 }
 
+static bool numbers_a_bit(const Term *integer) {
+  return integer->least >= 0 && integer->most < 64;
+}
+
+/* threading.c may join tests that are written with the macros. */
+static const char *compare_integers_code(Translator *t, IrOp op, const Term *a, const Term *b) {
+  if (op <= IR_NOT_EQUAL && numbers_a_bit(a) && numbers_a_bit(b))
+    return code(t, "%s(%s, %s)", op == IR_EQUAL ? "SAME" : "DIFFER", a->code, b->code);
+  return code(t, "(i64)(%s %s %s)", a->code, SYMBOLS[op], b->code);
+}
+
 static const Term *compare_numbers(Translator *t, IrOp op, const Term *a, const Term *b) {
   if (!term_is_integer(a) || !term_is_integer(b)) return ratios_compare(t, SYMBOLS[op], a, b);
-  const Term *truth = term_bool(
-      t, code(t, "(i64)(%s %s %s)", term_as_integer(t, a)->code, SYMBOLS[op], term_as_integer(t, b)->code));
+  const Term *left = term_as_integer(t, a), *right = term_as_integer(t, b);
+  const Term *truth = term_bool(t, compare_integers_code(t, op, left, right));
   return a->kind == TERM_INTEGER && b->kind == TERM_CONSTANT
              ? with_table(t, truth, op, a, value_small(b->value))
              : truth;
