@@ -174,7 +174,7 @@ static inline void count_passes(const Native *native) {
 }
 
 /* False, with the expansion still empty, if the kernel declines. */
-static inline bool by_kernel(Native *native, const Word *state, Expansion *expansion) {
+static ALWAYS_INLINE bool by_kernel(Native *native, const Word *state, Expansion *expansion) {
   KernelOutput output;
   KernelStatus status;
   do {

@@ -68,17 +68,23 @@ static inline int excess(IdaStar *ida, Number spent, Number rest) {
   return order;
 }
 
-static size_t visit_size(const IdaStar *ida) {
-  return sizeof(IdaEntry) + ida->search->solver->space->words * sizeof(Word);
+static inline size_t visit_size(size_t words) {
+  return sizeof(IdaEntry) + words * sizeof(Word);
 }
 
-static inline IdaEntry *entry_for(const IdaStar *ida, const Word *state, size_t words) {
-  return (IdaEntry *)(ida->visits + (words_hash(state, words) >> (64 - VISIT_BITS)) * visit_size(ida));
+static ALWAYS_INLINE IdaEntry *entry_for(const IdaStar *ida, const Word *state, size_t words) {
+  return (IdaEntry *)(ida->visits + (words_hash(state, words) >> (64 - VISIT_BITS)) * visit_size(words));
+}
+
+/* An entry may lie across two lines of the cache. */
+static ALWAYS_INLINE void prefetch_entry(const IdaStar *ida, const Word *state, size_t words) {
+  const IdaEntry *entry = entry_for(ida, state, words);
+  __builtin_prefetch(entry);
+  __builtin_prefetch(&entry->state[words - 1]);
 }
 
 /* Whether this round gets to the state by another way that is no dearer. If not, this way is noted. */
-static bool has_better_way(IdaStar *ida, const Word *state, Number spent) {
-  size_t words = ida->search->solver->space->words;
+static ALWAYS_INLINE bool has_better_way(IdaStar *ida, const Word *state, Number spent, size_t words) {
   if (!ida->visits || number_is_big(spent)) return false;
   IdaEntry *entry = entry_for(ida, state, words);
   bool is_same = entry->round && words_equal(entry->state, state, words),
@@ -148,9 +154,14 @@ static ALWAYS_INLINE bool screen(IdaStar *ida, const DfsLevel *level, Screening 
     int64_t over = number_small(amount) + number_small(estimate) - room;
     allowed |= (uint64_t)(over <= 0) << move;
     least_excess = (uint64_t)(over - 1) < least_excess ? (uint64_t)(over - 1) : least_excess;
-    if (UNLIKELY(over < 0)) __builtin_prefetch(entry_for(ida, next, words));
+    if (UNLIKELY(over < 0)) prefetch_entry(ida, next, words);
   }
-  if (least_excess < INT64_MAX) excess(ida, ida->threshold, number_of_small((int64_t)least_excess + 1));
+  uint64_t known_excess =
+      is_modest(ida->next_threshold)
+          ? (uint64_t)(number_small(ida->next_threshold) - number_small(ida->threshold) - 1)
+          : INT64_MAX;
+  if (UNLIKELY(least_excess < known_excess))
+    excess(ida, ida->threshold, number_of_small((int64_t)least_excess + 1));
   ida->search->context->budget->until_poll -= (int64_t)(pure->work_each * expansion->move_count);
   screening->allowed = allowed;
   return true;
@@ -164,7 +175,7 @@ static inline Screening *deepest_screening(const IdaStar *ida) {
 /* Goes down to a state within the threshold, unless there is a better way to it. Takes over `spent`. */
 static ALWAYS_INLINE bool descend(IdaStar *ida, const Word *state, Number spent, Number estimate,
                                   bool has_room, size_t words) {
-  if (has_room && has_better_way(ida, state, spent)) return true; /* then `spent` is not big */
+  if (has_room && has_better_way(ida, state, spent, words)) return true; /* then `spent` is not big */
   if (UNLIKELY(number_less(estimate, ida->nearest_bound)) && ida->visits) note_nearest(ida, estimate);
   DfsLevel *level = dfs_enter(&ida->stack, state, spent);
   ida->expansions++;
@@ -250,7 +261,7 @@ static void start_round(IdaStar *ida) {
   const SolveContext *context = ida->search->context;
   if (!ida->visits &&
       (ida->expansions > SHORT_SEARCH || (context->budget->eager && space_pure(context->space)))) {
-    ida->visits = memory_table((size_t)1 << VISIT_BITS, visit_size(ida));
+    ida->visits = memory_table((size_t)1 << VISIT_BITS, visit_size(context->space->words));
     ida->screenings = memory_zeroed(MOST_SCREENED_DEPTH, sizeof *ida->screenings);
   }
   ida->guide.count = 0;
