@@ -100,11 +100,11 @@ test("answers are exact, and recursion is deep or refused", () =>
 
 test("an endless, a greedy and a wordy model leave the page and the text alive", () =>
   visit(linkTo(`${COUNTER}print 6 * 7\nsolve Count`), async (user) => {
-    await user.sees("#status", /Running… .*states/);
+    await user.sees("#status", /Running… .*visits/);
     await user.reads("42");
     await user.ui.locator(".cm-content").pressSequentially("# still here\n");
     await user.clicks("Stop");
-    await user.sees("#status", /Stopped.*states/);
+    await user.sees("#status", /Stopped.*visits/);
     await user.ui.locator("#params").getByLabel("effort").fill("1");
     await user.clicks("Options");
     await user.ui.getByLabel("Memory limit").first().fill("40");
