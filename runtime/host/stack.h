@@ -22,7 +22,10 @@ static ALWAYS_INLINE void stack_mirror_frame(void) {
 /* For a recursion that follows the nesting of a value, and has no way to fail. Values nest as deep as the
    heap allows, so a stack that runs out is treated like an allocation that fails. */
 static ALWAYS_INLINE void stack_check(void) {
-  stack_mirror_frame();
+#ifdef __wasm__
+  char frame[192]; /* as above, but much is inlined into these recursions */
+  __asm__ volatile("" : : "r"(frame));
+#endif
   if (UNLIKELY((uintptr_t)__builtin_frame_address(0) < stack_limit)) memory_give_up(SHORTAGE_OF_STACK, 0);
 }
 

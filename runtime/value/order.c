@@ -68,7 +68,6 @@ static inline int order_of_items(EqualParts *known, const Value *a, const Value 
 }
 
 static inline int order_of_compounds(EqualParts *known, const Compound *a, const Compound *b) {
-  stack_mirror_frame();
   int order = order_of_items(known, a->items, b->items, a->count < b->count ? a->count : b->count);
   return order ? order : order_of_sizes(a->count, b->count);
 }
