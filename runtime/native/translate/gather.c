@@ -196,6 +196,25 @@ const Term *gathering_reduce(Translator *t, Gathering *gathering, IrReducer redu
   return result;
 }
 
+typedef struct TermFilter {
+  IrOp op;
+  const Term *other;
+  Gathering kept;
+} TermFilter;
+
+static bool keep_if(Translator *t, const Element *element, void *context) {
+  TermFilter *filter = context;
+  JumpLabel skip = label_new(t);
+  return emit_label(t, &skip,
+                    term_jump(t, term_operate(t, filter->op, element->term, filter->other), false, &skip) &&
+                        gathering_add(t, &filter->kept, element->term));
+}
+
+const Term *gathering_filter(Translator *t, const Term *all, IrOp op, const Term *other, IrReducer reducer) {
+  TermFilter filter = {op, other, gathering_start(t)};
+  return gathering_reduce(t, &filter.kept, reducer, iterate(t, all, keep_if, &filter));
+}
+
 /* ---- The IR's loops ---- */
 
 typedef struct TermReduction {

@@ -398,20 +398,6 @@ bool sets_can_sort(Value universe) {
   return true;
 }
 
-typedef struct SubsetFilter {
-  const Term *set;
-  Gathering gathering;
-} SubsetFilter;
-
-static bool add_if_subset(Translator *t, const Element *candidate, void *context) {
-  SubsetFilter *filter = context;
-  JumpLabel skip = label_new(t);
-  return emit_label(
-      t, &skip,
-      term_jump(t, term_operate(t, IR_LESS_EQUAL, candidate->term, filter->set), false, &skip) &&
-          gathering_add(t, &filter->gathering, candidate->term));
-}
-
 static bool is_short_list(Value list) {
   return collection_count(list) < MOST_CELLS / 2;
 }
@@ -422,8 +408,7 @@ static const Term *subsets(Translator *t, const IrExpr *expr, const Term *set, c
       tabulate_operation(t, expr, (const Term *[]){term_constant(t, set->value), size}, SET_WORD_BITS);
   if (!all || all == &TERM_UNHANDLED) return all;
   if (!term_all_values(all, is_short_list)) return emit_untranslated(t);
-  SubsetFilter filter = {set, gathering_start(t)};
-  return gathering_reduce(t, &filter.gathering, IR_REDUCE_LIST, iterate(t, all, add_if_subset, &filter));
+  return gathering_filter(t, all, IR_LESS_EQUAL, set, IR_REDUCE_LIST);
 }
 
 const Term *sets_builtin(Translator *t, const IrExpr *expr, const Term *const *operands) {

@@ -86,23 +86,8 @@ static const Term *as_list(Translator *t, const Term *set) {
   return shape_load(t, shape_new(t, shape), set->code);
 }
 
-typedef struct SetFilter {
-  IrOp op; /* IR_IN or IR_NOT_IN */
-  const Term *other;
-  Gathering kept;
-} SetFilter;
-
-static bool keep_if(Translator *t, const Element *element, void *context) {
-  SetFilter *filter = context;
-  JumpLabel skip = label_new(t);
-  return emit_label(t, &skip,
-                    term_jump(t, term_operate(t, filter->op, element->term, filter->other), false, &skip) &&
-                        gathering_add(t, &filter->kept, element->term));
-}
-
 static const Term *filtered(Translator *t, const Term *set, IrOp op, const Term *other) {
-  SetFilter filter = {op, other, gathering_start(t)};
-  return gathering_reduce(t, &filter.kept, IR_REDUCE_SET, iterate(t, set, keep_if, &filter));
+  return gathering_filter(t, set, op, other, IR_REDUCE_SET);
 }
 
 static const Term *size_of(Translator *t, const Term *set) {

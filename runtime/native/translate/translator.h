@@ -579,6 +579,8 @@ bool gathering_add(Translator *t, Gathering *gathering, const Term *term);
 bool gathering_visit(Translator *t, const Element *element, void *context);
 /* Ends the gathering. `runs_on` is what its loops gave. */
 const Term *gathering_reduce(Translator *t, Gathering *gathering, IrReducer reducer, bool runs_on);
+/* Reduces the elements x of `all` for which `x op other` holds. */
+const Term *gathering_filter(Translator *t, const Term *all, IrOp op, const Term *other, IrReducer reducer);
 
 /* An IR_LOOP or an IR_REDUCE, other than `all` and `any`. */
 const Term *translate_reduction(Translator *t, const IrExpr *expr);
