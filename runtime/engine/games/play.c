@@ -129,11 +129,15 @@ const char *game_play_outcome(Session *session, Span span, Value game) {
 
 /* ---- By a search for a win ---- */
 
+/* Verifying, or a method that was asked for, solves the whole game. */
+static bool may_search(const Session *session) {
+  return !session->settings.verify && !session_method(session);
+}
+
 /* The result is exact only if the search has answered. */
 static bool search_win(Session *session, Span span, Value game, Request request, Result *result) {
   *result = (Result){0};
-  if (!value_is_stored_as(game, VALUE_POSITION) || session->settings.verify || session_method(session))
-    return true;
+  if (!value_is_stored_as(game, VALUE_POSITION) || !may_search(session)) return true;
   Task task;
   bool misere = subject_of(game) == SUBJECT_MISERE;
   if (misere && !game_values_rule_out_growth(session, span, game)) return false;
@@ -163,7 +167,7 @@ static Value largest_part(Machine *machine, Span span, const Value *parts, size_
    be. A mistake is left for the values to find, so that the first of several is the same. */
 static Value split_sum(Session *session, Span span, Value sum, const Game **rest) {
   Machine *machine = session->machine;
-  if (subject_of(sum) == SUBJECT_MISERE || session->settings.verify || session_method(session)) return sum;
+  if (subject_of(sum) == SUBJECT_MISERE || !may_search(session)) return sum;
   size_t count, index = 0;
   const Value *parts = sum_parts(&sum, &count);
   Value part = largest_part(machine, span, parts, count, &index);
