@@ -86,13 +86,13 @@ static bool wait_for_compiler(Native *native, double seconds) {
   return true;
 }
 
-/* Not if the domains leave room for only a few times the states that are done. */
 /* Where the domains allow millions of states, a solve that has lasted a while is likely to last. */
 static double haste(const Native *native) {
   enum { MANY_STATES = 1 << 21 };
   return native->evaluator.key_count >= MANY_STATES ? 2 : 1;
 }
 
+/* Not if the domains leave room for only a few times the states that are done. */
 static bool is_time_to_pause(const Native *native) {
   enum { FEW_TIMES = 4 };
   uint64_t states = native->evaluator.key_count;
