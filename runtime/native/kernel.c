@@ -1,6 +1,10 @@
 #include "runtime/native/kernel.h"
 
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/expression.h"
 #include "runtime/native/translate/moves.h"
+#include "runtime/native/translate/numbers.h"
+#include "runtime/native/translate/term.h"
 #include "runtime/number/inline.h"
 
 /* What every kernel starts with. It includes no header, which would take longer to read than the kernel. */

@@ -1,6 +1,8 @@
 /* The words of a set, and work on all its elements at once: by masks, by shifts, and by tables that take
    several bits at a time. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/term.h"
 
 /* ---- Words ---- */
 

@@ -1,6 +1,9 @@
 /* The least or the greatest of several boards, or of any lists and tuples of one fixed form. Their cells are
    packed into keys, the first cell highest, so that the order of the keys is that of the boards. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/term.h"
 
 enum { KEY_BITS = 62, MOST_KEYED_CELLS = 4096 };
 

@@ -1,5 +1,14 @@
 /* == != < <= > >= and `in`. Where the evaluator might refuse a comparison, the kernel declines. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/expression.h"
+#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/numbers.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 enum { SHORT_SCAN = 8 };
 

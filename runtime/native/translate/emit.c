@@ -1,5 +1,4 @@
-/* Writing the C: names, lines, jumps, loops and tables. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/emit.h"
 
 #include <inttypes.h>
 #include <math.h>

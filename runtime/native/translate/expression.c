@@ -1,5 +1,13 @@
-/* Variables, conditions, branches and calls. */
+#include "runtime/native/translate/expression.h"
+
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/iterate.h"
 #include "runtime/native/translate/moves.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 enum { DEEPEST = 200 };
 

@@ -1,8 +1,18 @@
 /* Comprehensions and reducers. The shape of the result is known only when all passes have been written, so
    each pass leaves a site, where the code that adds its term is put afterwards. */
-#include "runtime/native/translate/translator.h"
-
 #include <math.h>
+
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/expression.h"
+#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/numbers.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/sorted.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 Gathering gathering_start(Translator *t) {
   return (Gathering){.start = emit_later(t), .forks = t->forks, .passes = t->passes, .certain = true};

@@ -3,7 +3,10 @@
    to cell. */
 #include <inttypes.h>
 
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/term.h"
 
 /* As in eval/builtins/grids.c: an image is made by the transposition, if any, and then the flips. */
 enum { FLIPS_COLUMNS = 1, FLIPS_ROWS = 2, TRANSPOSES = 4, FARTHEST_CELL = 1 << 20 };

@@ -1,5 +1,12 @@
 /* Loops over each kind of term, and clauses. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/iterate.h"
+
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/expression.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/term.h"
 
 typedef struct LoopBody {
   ElementVisitor visit;

@@ -2,7 +2,13 @@
 #include <inttypes.h>
 
 #include "runtime/model/traits.h"
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/expression.h"
+#include "runtime/native/translate/iterate.h"
 #include "runtime/native/translate/moves.h"
+#include "runtime/native/translate/numbers.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/term.h"
 
 static void require_room(Translator *t, const char *counter) {
   emit(t, "if (RARE(%s == room)) return %d;", counter, KERNEL_FULL);

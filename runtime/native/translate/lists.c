@@ -1,5 +1,15 @@
 /* Lists and tuples that are not known now. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/lists.h"
+
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/numbers.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/sorted.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 bool term_fixed_length(const Term *sequence, size_t *length) {
   *length = 0;

@@ -1,5 +1,11 @@
 /* Maps whose keys are known now. They are TERM_ITEMS, so their values are worked on as a list. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/numbers.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/sorted.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 static bool is_map(const Term *term) {
   return term->kind == TERM_ITEMS && term->container == VALUE_MAP;

@@ -1,5 +1,12 @@
 #include "runtime/native/translate/moves.h"
 
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/expression.h"
+#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/term.h"
+
 static bool run_steps(Translator *t, DecisionEffects effects);
 
 static bool go_on(Translator *t, void *context) {

@@ -1,9 +1,14 @@
 /* Loops that are filtered before they start. Where the first tests after a `for` read only its element and a
    few values besides, the evaluator applies them now, for each of those values. A constant then becomes a
    table of short lists, and a set is masked. */
-#include "runtime/native/translate/translator.h"
-
 #include "lang/passes/filters.h"
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/expression.h"
+#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 enum { SHORTEST_NARROWED = 12, MOST_TESTS = 1 << 18, MOST_TESTS_IN_ALL = 1 << 20 };
 

@@ -1,7 +1,10 @@
-/* Arithmetic. Integers are plain C, checked for overflow only where their bounds allow it; ratios.c has the
-   other numbers. */
-#include "runtime/native/translate/translator.h"
+/* Integers; ratios.c has the other numbers. */
+#include "runtime/native/translate/numbers.h"
 
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 #include "runtime/number/inline.h"
 
 __extension__ typedef __int128 Wide;

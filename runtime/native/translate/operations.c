@@ -1,6 +1,14 @@
-/* Operations that need all their operands: by a table where that is quickest, else by code that suits the
-   operands' kind, else by a table if one is still possible. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/operations.h"
+
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/expression.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/numbers.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/sorted.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 /* Whether the result can be a choice with the one selector that its operands have, at no cost when
    it runs. */

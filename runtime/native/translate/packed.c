@@ -1,7 +1,11 @@
 /* A state's lists of small values, searched, compared and summed in the words that they are packed in. */
 #include <inttypes.h>
 
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 typedef struct PackedList {
   const char *word; /* with the first element lowest */

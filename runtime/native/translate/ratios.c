@@ -1,8 +1,10 @@
 /* Numbers that need not be whole. Where a denominator is known now, as for prices and for a table of inexact
    distances, the kernel works on numerators over it, and reduces only what leaves. Any other number is the
    bits of an inline Number, on which the kernel calls number/inline.h. */
-#include "runtime/native/translate/translator.h"
-
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/numbers.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/term.h"
 #include "runtime/number/inline.h"
 
 const Term *term_over(Translator *t, const Term *numerator, int64_t denominator) {

@@ -1,7 +1,11 @@
 /* Loops over a set that need no loop. Where a pass reads only its element, and little else, the evaluator
    runs the loop on each element alone. A filter, `all`, `any` and `count` then take a mask; a sum, and a
    comprehension that moves the elements, take a few lookups. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/numbers.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 /* What the loop gives for each element alone, in the order of an ElementTable. */
 typedef struct PassResults {

@@ -1,6 +1,11 @@
-/* Sets as bits. Each term has a universe, the elements that it can have; operands are brought to a common
-   one. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/sets.h"
+
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/numbers.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 typedef struct Bits {
   Value universe;

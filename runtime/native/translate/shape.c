@@ -1,7 +1,11 @@
 /* Finding the shape of a term, and one that two shapes share. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/shape.h"
 
 #include <math.h>
+
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/sorted.h"
+#include "runtime/native/translate/term.h"
 
 const Shape *shape_new(Translator *t, Shape shape) {
   return arena_copy(&t->arena, &shape, 1, sizeof shape);

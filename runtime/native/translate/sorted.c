@@ -1,7 +1,14 @@
-/* Sets of a few elements out of many, and maps whose keys vary. They are TERM_STORED, in ascending order. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/sorted.h"
 
 #include <math.h>
+
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 const Term *sorted_empty(Translator *t, ValueKind container) {
   return term_constant(t, translator_keep(t, value_of_compound(compound_new(container, NULL, 0))));

@@ -1,7 +1,15 @@
 /* The shapes of the state variables, and reading and setting their digits. */
-#include "runtime/native/translate/moves.h"
-
 #include <inttypes.h>
+
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/expression.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/moves.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/sorted.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 enum { MOST_POOLED = 64 };
 

@@ -1,5 +1,13 @@
 /* Terms into cells, and cells into terms. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/sorted.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 const char *shape_element_at(Translator *t, const Shape *sequence, const char *cells, const char *position) {
   if (!shape_length_varies(sequence) && sequence->element->cells == 1)

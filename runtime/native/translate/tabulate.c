@@ -1,9 +1,13 @@
-/* Operations on operands with few values: the evaluator works out every case now, and the kernel looks
-   it up. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/tabulate.h"
 
 #include <float.h>
 #include <math.h>
+
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/sets.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/term.h"
 
 enum { MOST_INPUTS = 16, MOST_NODES_READ = 2000 };
 enum { WORK_FOR_A_TABLE = 1 << 19, WORK_IN_LAST_RESORT = 1 << 23, WORK_FOR_AN_ENTRY = 64 };

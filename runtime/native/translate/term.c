@@ -1,5 +1,8 @@
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/term.h"
 
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/numbers.h"
+#include "runtime/native/translate/sets.h"
 #include "runtime/value/text.h"
 
 const Term TERM_UNHANDLED, TERM_ONE_CASE = {.code = "0", .count = 1};

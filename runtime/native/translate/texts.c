@@ -1,6 +1,11 @@
 /* Texts with too many values to list, such as a board. They are sequences of single characters, and are
    worked on as lists. */
-#include "runtime/native/translate/translator.h"
+#include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/lists.h"
+#include "runtime/native/translate/operations.h"
+#include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/tabulate.h"
+#include "runtime/native/translate/term.h"
 
 static bool is_text(const Term *term) {
   return term && term_value_kind(term) == VALUE_TEXT;
