@@ -16,8 +16,6 @@ static const char TYPES[] =
     "struct Outcome { unsigned kind, size; i64 probability, amount; unsigned first_part, part_count; };\n"
     "struct Output { u64 *successors; i64 *amounts; struct Move *moves; struct Outcome *outcomes;\n"
     "  i64 room, move_count, outcome_count, part_count, terminal_amount, mover; u64 *unreduced; };\n"
-    "#define SAME(a, b) (i64)((a) == (b))\n"
-    "#define DIFFER(a, b) (i64)((a) != (b))\n"
     "#define RARE(x) __builtin_expect(!!(x), 0)\n"
     "#define TOUCH(flags, bit) if (RARE(flags >> (bit & 63) & 1)) goto decline; flags |= 1UL << (bit & 63)\n";
 
@@ -185,19 +183,18 @@ static void write_functions(Translator *t, const Word *sample) {
 
 /* Works on a copy of `attempt`. False if it should be made again as it now says. */
 static bool make_attempt(Translator *attempt, const Word *sample) {
-  Piece first = {0};
+  CodeLine first = {0};
   Translator t = *attempt;
   KernelSource *source = t.source;
-  t.piece = &first;
+  t.piece = &(Piece){&first};
   write_functions(&t, sample);
   bool too_long = t.abandoned && attempt->unroll_limit > 1 && budget_now(t.machine->budget) < t.deadline;
   bool needs_trees = !t.abandoned && t.lists_parts_only && t.uneven_parts;
   bool needs_unrolling = t.narrowed_unrolled && source->obstacle.source;
   bool is_worthwhile = t.leaves && !t.abandoned && !needs_trees;
-  if (is_worthwhile) buffer_format(&source->text, "%s%s", TYPES, FUNCTIONS);
-  for (Piece *piece = &first; piece; piece = piece->next) {
-    if (is_worthwhile) buffer_add(&source->text, buffer_string(&piece->text));
-    buffer_free(&piece->text);
+  if (is_worthwhile) {
+    buffer_format(&source->text, "%s%s", TYPES, FUNCTIONS);
+    code_lines_write(&source->text, &first, t.names);
   }
   source->lines = t.lines;
   if (!t.lists_parts_only) source->parts_each = 0;
@@ -226,7 +223,6 @@ KernelSource kernel_translate(ModelSpace *space, const Word *sample) {
                         .lists_parts_only = model->kind == IR_IMPARTIAL && !space_of(space)->simple,
                         .passes = 1};
   while (!make_attempt(&attempt, sample)) kernel_source_free(&source);
-  kernel_thread_jumps(&source.text);
   return source;
 }
 

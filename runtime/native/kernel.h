@@ -51,8 +51,6 @@ typedef struct KernelSource {
 /* `sample` is a state of the space's instance; it shows what variables without a domain hold. */
 KernelSource kernel_translate(ModelSpace *space, const Word *sample);
 void kernel_source_free(KernelSource *source);
-/* Its last step, on whole lines of C (threading.c). */
-void kernel_thread_jumps(Buffer *source);
 
 /* A loaded kernel, as the solvers get it. */
 typedef struct PureKernel {

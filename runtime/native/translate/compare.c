@@ -34,17 +34,20 @@ static bool numbers_a_bit(const Term *integer) {
   return integer->least >= 0 && integer->most < 64;
 }
 
-/* threading.c may join tests that are written with the macros. */
-static const char *compare_integers_code(Translator *t, IrOp op, const Term *a, const Term *b) {
-  if (op <= IR_NOT_EQUAL && numbers_a_bit(a) && numbers_a_bit(b))
-    return code(t, "%s(%s, %s)", op == IR_EQUAL ? "SAME" : "DIFFER", a->code, b->code);
-  return code(t, "(i64)(%s %s %s)", a->code, SYMBOLS[op], b->code);
+static const Term *compare_integers(Translator *t, IrOp op, const Term *a, const Term *b) {
+  Term truth = *term_bool(t, code(t, "(i64)(%s %s %s)", a->code, SYMBOLS[op], b->code));
+  if (op <= IR_NOT_EQUAL && numbers_a_bit(a) && numbers_a_bit(b)) {
+    SmallEquality equality = {
+        {a->code, b->code}, {a->least == a->most, b->least == b->most}, op == IR_NOT_EQUAL};
+    truth.equality = arena_copy(&t->arena, &equality, 1, sizeof equality);
+  }
+  return term_new(t, truth);
 }
 
 static const Term *compare_numbers(Translator *t, IrOp op, const Term *a, const Term *b) {
   if (!term_is_integer(a) || !term_is_integer(b)) return ratios_compare(t, SYMBOLS[op], a, b);
   const Term *left = term_as_integer(t, a), *right = term_as_integer(t, b);
-  const Term *truth = term_bool(t, compare_integers_code(t, op, left, right));
+  const Term *truth = compare_integers(t, op, left, right);
   return a->kind == TERM_INTEGER && b->kind == TERM_CONSTANT
              ? with_table(t, truth, op, a, value_small(b->value))
              : truth;

@@ -37,14 +37,23 @@ const char *code_name(Translator *t) {
   return code(t, "v%u", ++t->names);
 }
 
-static void add_line(Translator *t, const char *text) {
-  buffer_format(&t->piece->text, "%s\n", text);
+static CodeLine *insert_line(Translator *t, CodeLine line) {
+  line.next = t->piece->last->next;
+  return t->piece->last = t->piece->last->next = arena_copy(&t->arena, &line, 1, sizeof line);
+}
+
+static void count_line(Translator *t) {
   t->abandoned |= ++t->lines > (t->unroll_limit > 1 ? MOST_LINES_UNROLLED : MOST_LINES);
+}
+
+static void add_line(Translator *t, const char *text) {
+  insert_line(t, (CodeLine){CODE_TEXT, .text = text});
+  count_line(t);
 }
 
 void emit(Translator *t, const char *format, ...) {
   FORMAT_TEXT(format);
-  t->open_jump.piece = NULL;
+  t->open_jump.first = NULL;
   add_line(t, text);
 }
 
@@ -87,22 +96,17 @@ const Term *emit_untranslated(Translator *t) {
   return emit_decline(t);
 }
 
-static Piece *insert_piece(Translator *t) {
-  Piece *piece = translator_new(t, 1, sizeof *piece);
-  piece->next = t->piece->next;
-  return t->piece = t->piece->next = piece;
-}
-
 Piece *emit_later(Translator *t) {
-  Piece *aside = insert_piece(t);
-  insert_piece(t);
-  return aside;
+  Piece aside = {insert_line(t, (CodeLine){.kind = CODE_BLANK})};
+  insert_line(t, (CodeLine){.kind = CODE_BLANK});
+  t->open_jump.first = NULL;
+  return arena_copy(&t->arena, &aside, 1, sizeof aside);
 }
 
 Piece *emit_into(Translator *t, Piece *piece) {
   Piece *left = t->piece;
   t->piece = piece;
-  t->open_jump.piece = NULL;
+  t->open_jump.first = NULL;
   return left;
 }
 
@@ -121,66 +125,74 @@ JumpLabel label_new(Translator *t) {
 
 static bool has_open_jump(const Translator *t) {
   enum { MOST_LINES_JOINED = 8 };
-  return t->open_jump.piece == t->piece && t->lines - t->open_jump.first_line < MOST_LINES_JOINED;
+  return t->open_jump.first && t->lines - t->open_jump.first_line < MOST_LINES_JOINED;
 }
 
-static void take_back(const OpenJump *jump) {
-  Buffer *text = &jump->piece->text;
-  memmove(text->bytes + jump->start, text->bytes + jump->end, text->length - jump->end + 1);
-  text->length -= jump->end - jump->start;
-}
-
-/* A branch that is hard to predict costs more than a few lines that were not needed, so tests in a row become
-   one. The lines between them are safe to run: whatever could fail has a check that declines, and that
-   closes the jump. The conditions are added, as the compiler would take `|` apart again. */
-static void jump_if(Translator *t, const char *condition, unsigned label, bool is_first) {
-  enum { MOST_TESTS_JOINED = 3 };
-  OpenJump *open = &t->open_jump;
-  Buffer *text = &t->piece->text;
-  size_t first_line = t->lines, tests = 1;
-  if (has_open_jump(t) && open->label == label && open->tests < MOST_TESTS_JOINED) {
-    take_back(open);
-    condition = code(t, "%s + (%s)", open->condition, condition);
-    first_line = open->first_line;
-    tests += open->tests;
-    is_first = open->is_first;
-  } else {
-    condition = code(t, "(%s)", condition);
+/* Moves its lines to the present place, and gives the first. */
+static CodeLine *move_here(Translator *t, const OpenJump *jump) {
+  const CodeLine *before = t->piece->last;
+  CodeLine *line = jump->first;
+  for (size_t i = 0; i < jump->tests; i++, line = line->next) {
+    insert_line(t, *line);
+    line->kind = CODE_BLANK;
   }
-  size_t start = text->length;
-  emit(t, "if (%s) goto l%u;", condition, label);
-  *open =
-      (OpenJump){t->piece, start, text->length, label, condition, first_line, tests, is_first, NULL, false};
+  return before->next;
 }
 
-OpenJump emit_before_jump(Translator *t) {
-  if (!has_open_jump(t)) return (OpenJump){0};
-  OpenJump jump = t->open_jump;
-  take_back(&jump);
-  jump.piece = emit_later(t);
-  emit(t, "if (%s) goto l%u;", jump.condition, jump.label);
-  return jump;
+static bool use_label(Translator *t, JumpLabel *label) {
+  if (label->used) return false;
+  label->used = true;
+  label->known_at_first_jump = t->known_serial;
+  t->forks++;
+  return true;
+}
+
+/* An open jump to the same label is moved down to this one, so that they share a branch. The lines between
+   them are safe to run: whatever could fail has a check that declines, and that closes the jump. */
+void emit_jump_if(Translator *t, const char *condition, const SmallEquality *equality, JumpLabel *label) {
+  const OpenJump *open = &t->open_jump;
+  OpenJump jump = {.label = label->number,
+                   .condition = code(t, "(%s)", condition),
+                   .first_line = t->lines,
+                   .tests = 1,
+                   .is_first = use_label(t, label)};
+  if (has_open_jump(t) && open->label == jump.label && open->tests < TESTS_A_BRANCH) {
+    jump.first = move_here(t, open);
+    jump.condition = code(t, "%s + %s", open->condition, jump.condition);
+    jump.first_line = open->first_line;
+    jump.tests += open->tests;
+    jump.is_first = open->is_first;
+  }
+  CodeLine *line = insert_line(t, (CodeLine){CODE_JUMP_IF, jump.label, condition, equality, NULL});
+  count_line(t);
+  if (!jump.first) jump.first = line;
+  t->open_jump = jump;
+}
+
+Piece *emit_before_jump(Translator *t, OpenJump *jump) {
+  if (!has_open_jump(t)) return NULL;
+  *jump = t->open_jump;
+  Piece *before = emit_later(t);
+  jump->first = move_here(t, jump);
+  count_line(t);
+  return before;
 }
 
 void emit_jump(Translator *t, const char *condition, JumpLabel *label) {
-  bool is_first = !label->used;
-  if (is_first) {
-    label->used = true;
-    label->known_at_first_jump = t->known_serial;
-    t->forks++;
-  }
-  if (condition)
-    jump_if(t, condition, label->number, is_first);
-  else
+  if (condition) {
+    emit_jump_if(t, condition, NULL, label);
+  } else {
+    use_label(t, label);
     emit(t, "goto l%u;", label->number);
+  }
 }
 
 bool emit_label(Translator *t, const JumpLabel *label, bool runs_on) {
   if (!label->used) return runs_on;
   t->forks--;
-  t->open_jump.piece = NULL;
+  t->open_jump.first = NULL;
   forget_after(t, label->known_at_first_jump);
-  buffer_format(&t->piece->text, "l%u:;\n", label->number);
+  insert_line(t, (CodeLine){CODE_LABEL, .label = label->number});
   return true;
 }
 

@@ -28,9 +28,10 @@ Piece *emit_into(Translator *t, Piece *piece);
 JumpLabel label_new(Translator *t);
 /* Without a condition, the jump is certain. */
 void emit_jump(Translator *t, const char *condition, JumpLabel *label);
-/* Moves an open jump behind a piece that is set aside, and gives it with that piece, which is NULL if no jump
-   is open. */
-OpenJump emit_before_jump(Translator *t);
+/* `equality` may be NULL; see CodeLine. */
+void emit_jump_if(Translator *t, const char *condition, const SmallEquality *equality, JumpLabel *label);
+/* If a jump is open, sets a piece aside just before it, and gives both; else NULL. */
+Piece *emit_before_jump(Translator *t, OpenJump *jump);
 /* Whether what follows can be reached, given whether the code before it runs on. */
 bool emit_label(Translator *t, const JumpLabel *label, bool runs_on);
 

@@ -33,8 +33,10 @@ bool term_jump(Translator *t, const Term *condition, bool when, JumpLabel *label
   }
   const char *truth = term_truth(t, condition);
   if (!truth) return false;
-  emit_jump(t, when ? truth : code(t, "!%s", truth), label);
-  if (t->open_jump.first_line + 1 == t->lines) {
+  const SmallEquality *equality = truth == condition->code ? condition->equality : NULL;
+  emit_jump_if(t, when ? truth : code(t, "!%s", truth),
+               equality && equality->is_negated != when ? equality : NULL, label);
+  if (t->open_jump.tests == 1) {
     t->open_jump.test = condition->as_table ? condition->as_table : condition;
     t->open_jump.when = when;
   }

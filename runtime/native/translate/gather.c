@@ -253,11 +253,12 @@ static const Term *unless_jumped(Translator *t, const Term *term, const OpenJump
 /* A term of a sum that a test has just let through is added in any case, as 0 if need be: that takes no
  * branch. */
 static bool add_masked(Translator *t, Gathering *gathering, const Term *term) {
-  OpenJump jump = term && term_is_integer(term) ? emit_before_jump(t) : (OpenJump){0};
-  if (!jump.piece) return gathering_add(t, gathering, term);
+  OpenJump jump;
+  Piece *before = term && term_is_integer(term) ? emit_before_jump(t, &jump) : NULL;
+  if (!before) return gathering_add(t, gathering, term);
   bool is_certain = gathering->certain && jump.is_first && t->forks == gathering->forks + 1;
   gathering_add(t, gathering, unless_jumped(t, term, &jump));
-  ARRAY_LAST(&gathering->sites).piece = jump.piece;
+  ARRAY_LAST(&gathering->sites).piece = before;
   gathering->certain = is_certain;
   return true;
 }

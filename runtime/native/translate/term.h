@@ -27,7 +27,8 @@ struct Term {
   const Term *const *items;
   const char *const *cells;
   const Shape *shape;
-  const Term *as_table; /* of a comparison: the same as a choice, by what is compared; or NULL */
+  const Term *as_table;          /* of a comparison: the same as a choice, by what is compared; or NULL */
+  const SmallEquality *equality; /* if `code` is one */
   const Term *numerator;
   int64_t denominator;
   /* Of a TERM_SET. More than two words may lie in the array `code`, before a 0. One that was written out

@@ -12,14 +12,14 @@
 
 #include "runtime/eval/evaluate.h"
 #include "runtime/native/kernel.h"
+#include "runtime/native/translate/lines.h"
 
 typedef struct Term Term;
 typedef struct Shape Shape;
 
 /* A stretch of the output. One can be set aside and filled later, when a variable's shape is known. */
 typedef struct Piece {
-  Buffer text;
-  struct Piece *next;
+  CodeLine *last;
 } Piece;
 
 typedef struct JumpLabel {
@@ -30,10 +30,9 @@ typedef struct JumpLabel {
 
 /* A conditional jump after which there have only been declarations, so that it may yet join the next. */
 typedef struct OpenJump {
-  Piece *piece;      /* NULL for none */
-  size_t start, end; /* of its text */
+  CodeLine *first; /* of its `tests` lines; NULL for none */
   unsigned label;
-  const char *condition;
+  const char *condition; /* the sum of those */
   size_t first_line, tests;
   bool is_first; /* to its label */
   /* If there is just one condition, and it is a choice among truth values: that, and which makes the jump. */
