@@ -1,47 +1,57 @@
 #include "runtime/solve/graph/lookahead.h"
 
+#include <stdatomic.h>
+
 enum {
   CHUNK_WORDS = 4096, /* of successors: a chunk stays in the processor's cache */
   FIRST_CHUNK_STATES = 16,
   MOST_CHUNK_STATES = 1024,
   /* A thread is started for no less work than this, which is a hundred times what starting it costs. */
   CHUNKS_A_THREAD = 8,
-  MOST_CHUNKS_A_THREAD = 16, /* more would leave the cache before they are used */
+  MOST_CHUNKS_A_THREAD = 32, /* more would leave the cache before they are used */
   MOST_CHUNKS = 96,
   MOST_THREADS = 8, /* more would only wait for the solver's own share of the work */
-  /* Nothing looks at the clock during a round, so it holds no more of the budget's work than this. */
-  MOST_ROUND_WORK = 1 << 21,
+  /* Nothing looks at the clock while chunks are filled, so together they hold no more work than this. */
+  MOST_WORK_AHEAD = 1 << 21,
   STATES_BEFORE_RETRYING = 1024,
-  /* The rounds take some megabytes. Under a tight limit they might be what reaches it. */
+  /* The chunks take some megabytes. Under a tight limit they might be what reaches it. */
   SPARE_BYTES_FOR_THREADS = 1 << 28,
 };
 
-typedef struct Team {
-  void *threads[MOST_THREADS];
-  size_t count;
-} Team;
+typedef struct RingSlot {
+  Chunk chunk;
+  atomic_bool is_filled;
+} RingSlot;
 
-/* Chunks that any thread may take and fill. It is all that the other threads see. */
-typedef struct ChunkRound {
-  const PureSpace *pure;
-  StateTable table; /* a copy, as the owner's counts change */
-  Chunk chunks[MOST_CHUNKS];
-  size_t count;
-  atomic_size_t taken;
-  Team team;
-} ChunkRound;
+/* A thread that fills chunks until none is waiting. It never idles, so it costs no time that it does not save.
+ */
+typedef struct ChunkWorker {
+  void *thread; /* NULL if there is none to join */
+  struct ChunkRing *ring;
+  atomic_bool is_done;
+} ChunkWorker;
 
-typedef struct ChunkRounds {
+/* The solver's thread plans chunks, any thread takes and fills one, and the solver's is served them in order.
+   The three counts only grow, and chunk n is in slot n mod slot_count. */
+typedef struct ChunkRing {
   TableReaders readers;
   const OrmscThreads *host;
-  size_t jobs; /* 0 until the queue has been long enough to ask */
-  ChunkRound both[2], *current, *next;
-  size_t served;       /* chunks of the current round */
-  size_t end;          /* the index after the last state that is in a round */
+  const PureSpace *pure;
+  StateTable table; /* the workers' copy, as the owner's counts change */
+  size_t jobs;      /* 0 until the queue has been long enough to ask */
+  ChunkWorker workers[MOST_THREADS - 1];
+  size_t slot_count;
+  RingSlot slots[MOST_CHUNKS];
+  atomic_size_t planned, taken;
+  atomic_bool must_stop;
+
+  size_t served;
+  Chunk single;        /* for states that are in no slot */
+  size_t end;          /* the index after the last state that is in a chunk */
   size_t chunk_states; /* as many as should fill half a chunk */
   size_t most_states, chunks_a_thread;
   size_t retry_at; /* the index from which chunks are tried again, after a state did not fit in one */
-} ChunkRounds;
+} ChunkRing;
 
 static size_t least(size_t a, size_t b) {
   return a < b ? a : b;
@@ -49,42 +59,78 @@ static size_t least(size_t a, size_t b) {
 
 /* ---- Threads ---- */
 
-/* If the host has no more threads, the caller does their share. */
-static void team_start(Team *team, const OrmscThreads *host, size_t count, void (*work)(void *),
-                       void *argument) {
-  while (team->count < count && (team->threads[team->count] = host->start(work, argument))) team->count++;
+static void fill_chunk(Chunk *chunk, const PureSpace *pure, const StateTable *table) {
+  pure->expand(pure, chunk->states, chunk->count, &chunk->batch);
+  if (!table) return;
+  size_t successors = chunk->batch.entries[chunk->count].first_part;
+  chunk->miss_count = table_find_many(table, chunk->batch.successors, successors, chunk->ids, chunk->misses);
+  chunk->misses[chunk->miss_count].index = UINT32_MAX;
+  chunk->table_shape = table_shape(table);
 }
 
-static void team_join(Team *team, const OrmscThreads *host) {
-  while (team->count) host->join(team->threads[--team->count]);
+/* False if all are taken. */
+static bool fill_next_slot(ChunkRing *ring, const StateTable *table) {
+  size_t next = atomic_load(&ring->taken);
+  do
+    if (next == atomic_load(&ring->planned)) return false;
+  while (!atomic_compare_exchange_weak(&ring->taken, &next, next + 1));
+  RingSlot *slot = &ring->slots[next % ring->slot_count];
+  fill_chunk(&slot->chunk, ring->pure, table);
+  atomic_store(&slot->is_filled, true);
+  return true;
 }
 
-static void fill_chunks(void *argument) {
-  ChunkRound *round = argument;
-  for (size_t i; (i = atomic_fetch_add(&round->taken, 1)) < round->count;) {
-    Chunk *chunk = &round->chunks[i];
-    round->pure->expand(round->pure, chunk->states, chunk->count, &chunk->batch);
-    if (!round->table.words) continue;
-    chunk->miss_count =
-        table_find_many(&round->table, chunk->batch.successors, chunk->batch.entries[chunk->count].first_part,
-                        chunk->ids, chunk->misses);
-    chunk->misses[chunk->miss_count].index = UINT32_MAX;
-    chunk->table_shape = table_shape(&round->table);
+static void fill_slots(void *argument) {
+  ChunkWorker *worker = argument;
+  ChunkRing *ring = worker->ring;
+  while (!atomic_load(&ring->must_stop) && fill_next_slot(ring, ring->table.words ? &ring->table : NULL))
+    continue;
+  atomic_store(&worker->is_done, true);
+}
+
+/* Gives how many are left. */
+static size_t join_workers(ChunkRing *ring, bool only_if_done) {
+  size_t left = 0;
+  for (ChunkWorker *worker = ring->workers; worker + 1 < ring->workers + ring->jobs; worker++) {
+    if (worker->thread && (!only_if_done || atomic_load(&worker->is_done))) {
+      ring->host->join(worker->thread);
+      worker->thread = NULL;
+    }
+    left += worker->thread != NULL;
+  }
+  return left;
+}
+
+/* Each finishes the chunk that it has taken. */
+static void stop_workers(TableReaders *readers) {
+  ChunkRing *ring = (ChunkRing *)readers;
+  atomic_store(&ring->must_stop, true);
+  join_workers(ring, false);
+  atomic_store(&ring->must_stop, false);
+}
+
+/* It waits until half of what lies ahead is unfilled, so that a thread lasts. If the host has no more threads,
+   the solver's does their share. */
+static void start_workers(ChunkRing *ring, const StateTable *table) {
+  size_t taken = atomic_load(&ring->taken), waiting = atomic_load(&ring->planned) - taken;
+  if (waiting < ring->chunks_a_thread || waiting < taken - ring->served) return;
+  size_t wanted = least(ring->jobs - 1, waiting / ring->chunks_a_thread), running = join_workers(ring, true);
+  if (!running && table) ring->table = *table;
+  for (ChunkWorker *worker = ring->workers; running < wanted; worker++) {
+    if (worker->thread) continue;
+    worker->ring = ring;
+    atomic_store(&worker->is_done, false);
+    if (!(worker->thread = ring->host->start(fill_slots, worker))) return;
+    running++;
   }
 }
 
-static void finish_next_round(TableReaders *readers) {
-  ChunkRounds *rounds = (ChunkRounds *)readers;
-  if (rounds->next->count) fill_chunks(rounds->next);
-  team_join(&rounds->next->team, rounds->host);
-}
-
 static void share_work(TableReaders *readers, void (*work)(void *), void *argument) {
-  const ChunkRounds *rounds = (ChunkRounds *)readers;
-  Team team = {0};
-  team_start(&team, rounds->host, rounds->jobs - 1, work, argument);
+  ChunkRing *ring = (ChunkRing *)readers;
+  stop_workers(readers);
+  for (size_t i = 0; i + 1 < ring->jobs; i++) ring->workers[i].thread = ring->host->start(work, argument);
   work(argument);
-  team_join(&team, rounds->host);
+  join_workers(ring, false);
 }
 
 static size_t count_jobs(const QueueLookahead *ahead) {
@@ -97,13 +143,12 @@ static size_t count_jobs(const QueueLookahead *ahead) {
   return jobs < 1 ? 1 : jobs < MOST_THREADS ? (size_t)jobs : MOST_THREADS;
 }
 
-static bool has_threads(QueueLookahead *ahead) {
-  ChunkRounds *rounds = ahead->rounds;
-  if (!rounds->jobs && (rounds->jobs = count_jobs(ahead)) > 1) {
-    rounds->host = &ahead->context->budget->host->threads;
-    if (ahead->table) ahead->table->readers = &rounds->readers;
-  }
-  return rounds->jobs > 1;
+static void ask_for_threads(QueueLookahead *ahead) {
+  ChunkRing *ring = ahead->ring;
+  if ((ring->jobs = count_jobs(ahead)) == 1) return;
+  ring->host = &ahead->context->budget->host->threads;
+  ring->slot_count = least(MOST_CHUNKS_A_THREAD * (ring->jobs - 1), MOST_CHUNKS);
+  if (ahead->table) ahead->table->readers = &ring->readers;
 }
 
 /* ---- Chunks ---- */
@@ -114,7 +159,7 @@ static size_t room_for(const Space *space) {
 }
 
 static size_t most_states_for(const Space *space) {
-  size_t by_work = MOST_ROUND_WORK / MOST_CHUNKS / (space->pure->work_each + 1);
+  size_t by_work = MOST_WORK_AHEAD / MOST_CHUNKS / (space->pure->work_each + 1);
   return least(least(MOST_CHUNK_STATES, room_for(space) / 2), by_work);
 }
 
@@ -149,44 +194,41 @@ static void chunk_free(Chunk *chunk) {
 }
 
 /* The states are copied, since the queue may move. */
-static void plan_round(QueueLookahead *ahead, ChunkRound *round, const Word *queue, size_t length,
-                       size_t chunks) {
+static void plan_chunk(QueueLookahead *ahead, Chunk *chunk, const Word *queue, size_t length) {
   const Space *space = ahead->context->space;
-  ChunkRounds *rounds = ahead->rounds;
-  round->pure = space->pure;
-  if (ahead->table) round->table = *ahead->table;
-  round->count = chunks;
-  atomic_store_explicit(&round->taken, 0, memory_order_relaxed);
-  for (Chunk *chunk = round->chunks; chunk < round->chunks + chunks; chunk++) {
-    if (!chunk->states) *chunk = chunk_new(space, ahead->wants_unreduced);
-    chunk->first = rounds->end;
-    chunk->count = least(rounds->chunk_states, length - chunk->first);
-    memcpy(chunk->states, queue + chunk->first * space->words, chunk->count * space->words * sizeof(Word));
-    rounds->end += chunk->count;
-  }
+  ChunkRing *ring = ahead->ring;
+  if (!chunk->states) *chunk = chunk_new(space, ahead->wants_unreduced);
+  chunk->first = ring->end;
+  chunk->count = least(ring->chunk_states, length - chunk->first);
+  memcpy(chunk->states, queue + chunk->first * space->words, chunk->count * space->words * sizeof(Word));
+  ring->end += chunk->count;
 }
 
-/* It takes at most half of the waiting states, so that another round can start while this one is used. */
-static void start_next_round(QueueLookahead *ahead, const Word *queue, size_t length, size_t index) {
-  ChunkRounds *rounds = ahead->rounds;
-  size_t chunks =
-      least(least(length - rounds->end, (length - index) / 2) / rounds->chunk_states, MOST_CHUNKS);
-  if (chunks < rounds->chunks_a_thread || !has_threads(ahead)) return;
-  chunks = least(chunks, MOST_CHUNKS_A_THREAD * (rounds->jobs - 1));
-  plan_round(ahead, rounds->next, queue, length, chunks);
-  team_start(&rounds->next->team, rounds->host, least(rounds->jobs - 1, chunks / rounds->chunks_a_thread),
-             fill_chunks, rounds->next);
+/* The slot that was served last is still in use. */
+static void plan_ahead(QueueLookahead *ahead, const Word *queue, size_t length) {
+  ChunkRing *ring = ahead->ring;
+  size_t planned = atomic_load(&ring->planned), chunks = (length - ring->end) / ring->chunk_states;
+  if (planned == ring->served && chunks < 2 * ring->chunks_a_thread) return;
+  if (!ring->jobs) ask_for_threads(ahead);
+  if (ring->jobs == 1) return;
+  for (; chunks && planned + 1 - ring->served < ring->slot_count; chunks--) {
+    RingSlot *slot = &ring->slots[planned % ring->slot_count];
+    plan_chunk(ahead, &slot->chunk, queue, length);
+    atomic_store_explicit(&slot->is_filled, false, memory_order_relaxed);
+    atomic_store(&ring->planned, ++planned);
+  }
+  start_workers(ring, ahead->table);
 }
 
 /* Later chunks are cut to the size that would have suited this one. */
-static void learn_from(ChunkRounds *rounds, const Chunk *chunk) {
+static void learn_from(ChunkRing *ring, const Chunk *chunk) {
   const ExpansionBatch *batch = &chunk->batch;
   const BatchEntry *end = &batch->entries[chunk->count];
   size_t used = end->first_part > end->first_outcome ? end->first_part : end->first_outcome;
   size_t suited =
       batch->fitted < chunk->count ? batch->fitted / 2 : chunk->count * batch->room / 2 / (used + 1);
-  rounds->chunk_states = least(suited ? suited : 1, rounds->most_states);
-  if (!suited) rounds->retry_at = chunk->first + STATES_BEFORE_RETRYING;
+  ring->chunk_states = least(suited ? suited : 1, ring->most_states);
+  if (!suited) ring->retry_at = chunk->first + STATES_BEFORE_RETRYING;
 }
 
 static void prefetch_misses(const StateTable *table, const Chunk *chunk) {
@@ -198,73 +240,68 @@ static void prefetch_misses(const StateTable *table, const Chunk *chunk) {
       table_prefetch(table, successors + chunk->misses[i].index * table->words);
 }
 
-/* NULL if no round has the state. */
-static const Chunk *find_chunk(ChunkRounds *rounds, size_t index) {
-  for (;;) {
-    ChunkRound *current = rounds->current;
-    while (rounds->served < current->count) {
-      const Chunk *chunk = &current->chunks[rounds->served++];
-      if (index < chunk->first + chunk->count) return chunk;
-    }
-    if (!rounds->next->count) return NULL;
-    finish_next_round(&rounds->readers);
-    rounds->current = rounds->next;
-    rounds->next = current;
-    rounds->served = current->count = 0;
+/* NULL if no slot has the state. While another thread fills the chunk, this one fills later ones. */
+static const Chunk *find_chunk(ChunkRing *ring, const StateTable *table, size_t index) {
+  while (ring->served != atomic_load(&ring->planned)) {
+    RingSlot *slot = &ring->slots[ring->served++ % ring->slot_count];
+    while (!atomic_load(&slot->is_filled))
+      if (!fill_next_slot(ring, table)) stop_workers(&ring->readers);
+    if (index < slot->chunk.first + slot->chunk.count) return &slot->chunk;
   }
+  return NULL;
 }
 
-static ChunkRounds *rounds_new(const Space *space, bool eager) {
-  ChunkRounds *rounds = memory_zeroed(1, sizeof *rounds);
-  rounds->readers = (TableReaders){finish_next_round, share_work};
-  rounds->current = &rounds->both[0];
-  rounds->next = &rounds->both[1];
-  rounds->most_states = least(most_states_for(space), eager ? 2 : SIZE_MAX);
-  rounds->chunks_a_thread = eager ? 1 : CHUNKS_A_THREAD;
-  rounds->chunk_states = least(FIRST_CHUNK_STATES, rounds->most_states);
-  return rounds;
+static ChunkRing *ring_new(const Space *space, bool eager) {
+  ChunkRing *ring = memory_zeroed(1, sizeof *ring);
+  ring->readers = (TableReaders){stop_workers, share_work};
+  ring->pure = space->pure;
+  ring->most_states = least(most_states_for(space), eager ? 2 : SIZE_MAX);
+  ring->chunks_a_thread = eager ? 1 : CHUNKS_A_THREAD;
+  ring->chunk_states = least(FIRST_CHUNK_STATES, ring->most_states);
+  return ring;
 }
 
 bool lookahead_advance(QueueLookahead *ahead, const Word *queue, size_t length, size_t index) {
   const Space *space = ahead->context->space;
   if (!most_states_for(space)) return false;
-  if (!ahead->rounds) ahead->rounds = rounds_new(space, ahead->context->budget->eager);
-  ChunkRounds *rounds = ahead->rounds;
-  const Chunk *chunk = find_chunk(rounds, index);
+  if (!ahead->ring) ahead->ring = ring_new(space, ahead->context->budget->eager);
+  ChunkRing *ring = ahead->ring;
+  const Chunk *chunk = find_chunk(ring, ahead->table, index);
   if (chunk) {
     if (ahead->table) prefetch_misses(ahead->table, chunk);
-  } else if (index < rounds->retry_at) {
+  } else if (index < ring->retry_at) {
     return false;
   } else {
-    rounds->end = index;
-    plan_round(ahead, rounds->current, queue, length, rounds->served = 1);
-    fill_chunks(rounds->current);
-    chunk = rounds->current->chunks;
+    ring->end = index;
+    plan_chunk(ahead, &ring->single, queue, length);
+    fill_chunk(&ring->single, space->pure, ahead->table);
+    chunk = &ring->single;
   }
   ahead->chunk = *chunk;
   ahead->miss = chunk->misses;
-  learn_from(rounds, chunk);
-  if (!rounds->next->count && index >= rounds->retry_at) start_next_round(ahead, queue, length, index);
+  learn_from(ring, chunk);
+  if (index >= ring->retry_at) plan_ahead(ahead, queue, length);
   return true;
 }
 
 void lookahead_rewind(QueueLookahead *ahead) {
-  ChunkRounds *rounds = ahead->rounds;
-  if (!rounds) return;
-  atomic_store(&rounds->next->taken, MOST_CHUNKS);
-  team_join(&rounds->next->team, rounds->host);
-  rounds->current->count = rounds->next->count = rounds->served = rounds->retry_at = 0;
-  ahead->chunk.count = 0;
+  ChunkRing *ring = ahead->ring;
+  if (!ring) return;
+  stop_workers(&ring->readers);
+  ring->served = atomic_load(&ring->planned);
+  atomic_store(&ring->taken, ring->served);
+  ring->retry_at = ahead->chunk.count = 0;
 }
 
 void lookahead_free(QueueLookahead *ahead) {
-  ChunkRounds *rounds = ahead->rounds;
+  ChunkRing *ring = ahead->ring;
   lookahead_rewind(ahead);
-  if (rounds && ahead->table && ahead->table->readers == &rounds->readers) ahead->table->readers = NULL;
-  for (size_t i = 0; rounds && i < COUNT_OF(rounds->both); i++)
-    for (size_t j = 0; j < MOST_CHUNKS && rounds->both[i].chunks[j].states; j++)
-      chunk_free(&rounds->both[i].chunks[j]);
-  free(rounds);
+  if (ring) {
+    if (ahead->table && ahead->table->readers == &ring->readers) ahead->table->readers = NULL;
+    for (size_t i = 0; i < ring->slot_count; i++) chunk_free(&ring->slots[i].chunk);
+    chunk_free(&ring->single);
+  }
+  free(ring);
   expansion_free(&ahead->own);
   *ahead = lookahead_start(ahead->context, ahead->table);
 }

@@ -1,6 +1,6 @@
 /* Expands the states of a queue before their turn, in chunks, and looks their successors up in a table. The
    lookups of a chunk wait for memory side by side, and where the queue is long, other threads prepare the
-   next round of chunks while the solver works through this one.
+   next chunks while the solver works through this one.
 
    Only the solver's thread adds to the table, counts, spends the budget and meets errors, and it does so
    state by state in the queue's order. A lookup is a hint: an id that it finds stays right, and a state that
@@ -26,8 +26,8 @@ typedef struct QueueLookahead {
   SolveContext *context;
   StateTable *table;
   bool wants_unreduced;       /* see ExpansionBatch; set before the first chunk */
-  Chunk chunk;                /* the latest, borrowed from the rounds */
-  struct ChunkRounds *rounds; /* NULL until a chunk has been worth making */
+  Chunk chunk;                /* the latest, borrowed from the ring */
+  struct ChunkRing *ring; /* NULL until a chunk has been worth making */
   Expansion view, own;        /* the former borrows from the chunk */
   const StateId *ids;         /* for the successors of the latest expansion; NULL if none was looked up */
   const TableMiss *miss;      /* of the chunk; none before it is still to be added */
