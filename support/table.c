@@ -101,17 +101,21 @@ typedef struct Rehashing {
 } Rehashing;
 
 /* The keys of a run of full slots from a to b - 1 come to lie between 2a and 2b. So the old slots can be cut
-   into pieces at empty ones, and each piece moved by any thread. */
+   into pieces at empty ones, and each piece moved by any thread. The pieces are taken far apart, since two
+   threads that come to a new huge page together would both clear one. */
 static void rehash(void *argument) {
-  enum { PIECE_SLOTS = 1 << 17 };
+  enum { PIECE_SLOTS = 1 << 17, PAGE_SLOTS = 512 };
   Rehashing *job = argument;
   WordTable table = *job->table;
   const uint64_t *old = job->old, kept = ~job->lost_bit;
   size_t size = job->old_size, piece = size < PIECE_SLOTS ? size : PIECE_SLOTS;
-  for (size_t at; (at = atomic_fetch_add(&job->next, piece)) < size;) {
-    size_t end = at + piece;
+  size_t pieces = size / piece, stride = (pieces * 3 / 8) | 1;
+  for (size_t turn; (turn = atomic_fetch_add(&job->next, 1)) < pieces;) {
+    size_t at = turn * stride % pieces * piece, end = at + piece;
     while (old[at & (size - 1)]) at++;
     while (old[end & (size - 1)]) end++;
+    /* A page that is read before it is written would be mapped twice, and interrupt the other cores. */
+    for (size_t slot = 2 * at; slot < 2 * end; slot += PAGE_SLOTS) table.slots[slot & (2 * size - 1)] = 0;
     for (; at < end; at++)
       if (old[at & (size - 1)]) place(&table, old[at & (size - 1)] & kept);
   }

@@ -180,6 +180,7 @@ void probe_run(Guess *guess, Machine *machine, Span span, Value start) {
   guess->is_complete = explore(&probe, most_steps) && !probe.has_gaps;
   guess->is_blind = 2 * probe.failures > probe.steps;
   guess->is_fresh = true;
+  guess->states_met = probe.met.values.count;
   machine->limits.speculative = was_speculative;
   values_free(&guess->misfits);
   pool_free(&probe.met);

@@ -9,7 +9,7 @@ static const double SECONDS_BEFORE_COMPILING = 0.03;
    beside the kernel's, so it leaves the processor to the compiler, unless that is slow. */
 static const double SECONDS_BEFORE_PAUSING = 0.04, SECONDS_TO_PAUSE = 0.6;
 static const double SECONDS_TO_WAIT = 30, SECONDS_BETWEEN_LOOKS = 0.001;
-enum { STATES_BETWEEN_TIMINGS = 16, FIRST_ROOM = 2 };
+enum { EARLY_STATES = 64, STATES_BETWEEN_TIMINGS = 16, FIRST_ROOM = 2 };
 
 typedef enum Phase { PHASE_TIMING, PHASE_COMPILING, PHASE_KERNEL, PHASE_GIVEN_UP } Phase;
 
@@ -92,6 +92,12 @@ static double haste(const Native *native) {
   return native->evaluator.key_count >= MANY_STATES ? 2 : 1;
 }
 
+/* Work that starts again knows some of what it will meet, and need not wait to see that it lasts. */
+static double seconds_expected(const Native *native) {
+  uint64_t done = native->work.by_evaluator, ahead = native->space->trial.states_ahead;
+  return done < EARLY_STATES || ahead < done ? native->seconds : native->seconds * (double)ahead / (double)done;
+}
+
 /* Not if the domains leave room for only a few times the states that are done. */
 static bool is_time_to_pause(const Native *native) {
   enum { FEW_TIMES = 4 };
@@ -122,7 +128,7 @@ static bool by_evaluator(Native *native, const Word *state, Expansion *expansion
 /* Only the time spent in this space counts, and to keep the clock cheap only some states are timed. */
 static bool while_waiting(Native *native, const Word *state, Expansion *expansion) {
   uint64_t count = native->work.by_evaluator;
-  bool is_early = count < 4 * (uint64_t)STATES_BETWEEN_TIMINGS;
+  bool is_early = count < EARLY_STATES;
   if (!is_early && count % STATES_BETWEEN_TIMINGS) return by_evaluator(native, state, expansion);
   double start = budget_now(native->budget);
   if (!by_evaluator(native, state, expansion)) return false;
@@ -130,7 +136,7 @@ static bool while_waiting(Native *native, const Word *state, Expansion *expansio
   /* The first state also pays for the model's constants. */
   if (count) native->seconds += (now - start) * (is_early ? 1 : STATES_BETWEEN_TIMINGS) * haste(native);
   if (native->phase == PHASE_TIMING) {
-    if (native->mode != ORMSC_NATIVE_AUTO || native->seconds > SECONDS_BEFORE_COMPILING)
+    if (native->mode != ORMSC_NATIVE_AUTO || seconds_expected(native) > SECONDS_BEFORE_COMPILING)
       start_compiler(native, state);
   } else if (is_time_to_pause(native)) {
     native->has_paused = true;
