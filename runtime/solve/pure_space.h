@@ -42,10 +42,14 @@ typedef struct PureSpace {
   bool is_light;       /* expanding a state takes about as long as fetching the result from another core */
   bool lends;          /* some of its amounts are big numbers */
   uint64_t expanded;   /* the states whose expansions were used; counted by the solver's thread */
-  Word last_packed; /* a state whose first word is above this must not be given to the last two functions */
+  Word last_packed; /* a state whose first word is above this must not be given to the last three functions */
   const int64_t *tables;
 
   void (*expand)(const struct PureSpace *pure, const Word *states, size_t count, ExpansionBatch *batch);
+  /* The same for one state of a simple space. Gives the number of moves, or -1 if it is terminal or left out.
+   */
+  int64_t (*list_moves)(const struct PureSpace *pure, const Word *state, Word *successors, Number *amounts,
+                        size_t room);
   /* The bits of the state's bound, or of NUMBER_NONE. May be NULL. */
   uint64_t (*bound)(const Word *state, const int64_t *tables);
   /* Marks the Grundy number of each option, and gives the number of moves; or -1. May be NULL. */
@@ -65,15 +69,29 @@ static inline void pure_retain_amounts(const PureSpace *pure, Expansion *expansi
   ARRAY_EACH (outcome, &expansion->outcomes) expansion_keep(expansion, number_retain(outcome->amount));
 }
 
+static inline bool pure_spend(SolveContext *context, size_t states, size_t moves, size_t outcomes) {
+  PureSpace *pure = context->space->pure;
+  pure->expanded += states;
+  context->budget->states += states;
+  context->branches += moves + outcomes;
+  return solve_spend(context, states * (1 + (uint64_t)pure->work_each) + moves);
+}
+
 /* Counts an expansion that came from there, as solve_expand() would have. */
 static inline bool pure_count(SolveContext *context, const Word *state, size_t moves, size_t outcomes) {
   if (UNLIKELY(!(context->expansions++ & context->sample_mask)) && !solve_sample(context, state))
     return false;
-  PureSpace *pure = context->space->pure;
-  pure->expanded++;
-  context->budget->states++;
-  context->branches += moves + outcomes;
-  return solve_spend(context, 1 + moves + pure->work_each);
+  return pure_spend(context, 1, moves, outcomes);
+}
+
+/* How many states come before the next that is sampled. So many may be counted at once. */
+static inline size_t pure_states_before_sample(const SolveContext *context) {
+  return (size_t)(-context->expansions & context->sample_mask);
+}
+
+static inline bool pure_count_many(SolveContext *context, size_t states, size_t moves) {
+  context->expansions += states;
+  return pure_spend(context, states, moves, 0);
 }
 
 #endif

@@ -109,11 +109,48 @@ static inline LeastTotal best_move(const DpTable *dp, const Space *space, const 
   return least;
 }
 
+/* The commonest case: a state that is not open, whose amounts and values are integers that fit in a cell. It
+   gives the index of the first state that is otherwise, or `end`. */
+static size_t find_whole_values(const DpTable *dp, const Chunk *chunk, size_t at, size_t end,
+                                bool unit_steps) {
+  const BatchEntry *entries = chunk->batch.entries;
+  const Word *states = chunk->states, *successors = chunk->batch.successors;
+  const Number *amounts = chunk->batch.amounts;
+  const uint64_t limit = dp->direct_count, amount_mask = unit_steps ? 0 : UINT64_MAX;
+  DpCell *cells = dp->direct;
+  for (size_t move = entries[at].first_part; at < end; at++) {
+    int64_t least = INT64_MAX;
+    for (size_t last = entries[at + 1].first_part; move < last; move++) {
+      if (UNLIKELY(successors[move] >= limit)) return at;
+      const DpCell cell = cells[successors[move]];
+      const Number amount = amounts[move & amount_mask];
+      if (UNLIKELY(!(cell & amount.bits & 1))) {
+        if (cell == DP_INFEASIBLE && number_is_small(amount)) continue;
+        return at;
+      }
+      const int64_t sum = number_small(amount) + ((int32_t)cell >> 1);
+      least = sum < least ? sum : least;
+    }
+    if (UNLIKELY(least < INT32_MIN / 2 || least > INT32_MAX / 2 || cells[states[at]] != DP_UNKNOWN)) break;
+    cells[states[at]] = (DpCell)number_of_small(least).bits;
+  }
+  return at;
+}
+
 static bool find_values(Sweep *sweep, const Chunk *chunk, size_t count) {
   PathSearch *search = sweep->search;
   const Space *space = search->solver->space;
   const ExpansionBatch *batch = &chunk->batch;
   for (size_t i = 0; i < count; i++) {
+    size_t start = i, room = pure_states_before_sample(search->context);
+    if (dp_adds_plainly(space))
+      i = find_whole_values(sweep->dp, chunk, i, room < count - i ? i + room : count, space->unit_steps);
+    if (i > start) {
+      search->result.state_count += i - start;
+      size_t moves = batch->entries[i].first_part - batch->entries[start].first_part;
+      sweep->must_stop = !pure_count_many(search->context, i - start, moves);
+      if (sweep->must_stop || i == count) return !sweep->must_stop;
+    }
     const Word *state = &chunk->states[i];
     size_t first = batch->entries[i].first_part, moves = batch->entries[i + 1].first_part - first;
     if (LIKELY(dp_find(sweep->dp, state) != DP_OPEN)) {
