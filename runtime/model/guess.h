@@ -79,10 +79,10 @@ typedef struct Guess {
   Observed *variables;
   Thresholds *thresholds;
   Pool universes;
-  Values misfits;  /* the next probe starts from these too */
-  uint64_t effort; /* the expansions of the work that was given up, which pay for a longer probe */
+  Values misfits;    /* the next probe starts from these too */
+  uint64_t effort;   /* the expansions of the work that was given up, which pay for a longer probe */
   size_t states_met; /* by the latest probe */
-  unsigned rounds; /* of probing */
+  unsigned rounds;   /* of probing */
   uint64_t time, round_started;
   bool is_eager;    /* as the budget is: the probe is very short, and is believed all the same */
   bool is_fresh;    /* no space has failed its trial since the latest probe */

@@ -54,3 +54,14 @@ void kernel_expand_batch(const PureSpace *space, const Word *states, size_t coun
   else
     expand_all(&pure, false, states, count, batch);
 }
+
+int64_t kernel_list_moves(const PureSpace *space, const Word *state, Word *successors, Number *amounts,
+                          size_t room) {
+  KernelOutput output;
+  output.successors = successors;
+  output.amounts = amounts;
+  output.unreduced = NULL;
+  output.room = room;
+  KernelStatus status = ((const PureKernel *)space)->expand(state, &output, space->tables);
+  return status == KERNEL_DONE ? (int64_t)output.move_count : -1;
+}

@@ -60,7 +60,9 @@ typedef struct PureKernel {
   bool unit_steps;
 } PureKernel;
 
-/* The `expand` of its space (batch.c). */
+/* The `expand` and the `list_moves` of its space (batch.c). */
+int64_t kernel_list_moves(const PureSpace *space, const Word *state, Word *successors, Number *amounts,
+                          size_t room);
 void kernel_expand_batch(const PureSpace *space, const Word *states, size_t count, ExpansionBatch *batch);
 
 #endif

@@ -22,7 +22,7 @@ struct Native {
   double seconds, last_look;
   bool has_paused;
   NativeWork work; /* but the kernel's states are counted in `kernel` */
-  uint64_t declined;
+  uint64_t declined, lines_evaluated;
 
   KernelSource source;
   const OrmscCompiler *compiler;
@@ -59,6 +59,7 @@ static void offer_batches(Native *native) {
   pure->lends = native->source.lent.count;
   pure->tables = native->source.tables.items;
   pure->expand = kernel_expand_batch;
+  pure->list_moves = kernel_list_moves;
   pure->bound = native->evaluator.bound ? native->line : NULL;
   find_function(native, KERNEL_MARK_NAME, (void *)&pure->mark_options);
   if (native->mode != ORMSC_NATIVE_CHECK) pure->context = native;
@@ -95,7 +96,8 @@ static double haste(const Native *native) {
 /* Work that starts again knows some of what it will meet, and need not wait to see that it lasts. */
 static double seconds_expected(const Native *native) {
   uint64_t done = native->work.by_evaluator, ahead = native->space->trial.states_ahead;
-  return done < EARLY_STATES || ahead < done ? native->seconds : native->seconds * (double)ahead / (double)done;
+  return done < EARLY_STATES || ahead < done ? native->seconds
+                                             : native->seconds * (double)ahead / (double)done;
 }
 
 /* Not if the domains leave room for only a few times the states that are done. */
@@ -125,16 +127,25 @@ static bool by_evaluator(Native *native, const Word *state, Expansion *expansion
   return native->evaluator.expand(native->evaluator.context, state, expansion);
 }
 
-/* Only the time spent in this space counts, and to keep the clock cheap only some states are timed. */
+/* Only the time spent in this space counts, and to keep the clock cheap only some calls are timed. */
+static bool is_timed(uint64_t call) {
+  return call < EARLY_STATES || call % STATES_BETWEEN_TIMINGS == 0;
+}
+
+/* Gives the time. The first call is left out, as it also pays for the model's constants. */
+static double count_time(Native *native, uint64_t call, double start) {
+  double now = budget_now(native->budget);
+  if (call)
+    native->seconds += (now - start) * (call < EARLY_STATES ? 1 : STATES_BETWEEN_TIMINGS) * haste(native);
+  return now;
+}
+
 static bool while_waiting(Native *native, const Word *state, Expansion *expansion) {
-  uint64_t count = native->work.by_evaluator;
-  bool is_early = count < EARLY_STATES;
-  if (!is_early && count % STATES_BETWEEN_TIMINGS) return by_evaluator(native, state, expansion);
+  uint64_t call = native->work.by_evaluator;
+  if (!is_timed(call)) return by_evaluator(native, state, expansion);
   double start = budget_now(native->budget);
   if (!by_evaluator(native, state, expansion)) return false;
-  double now = budget_now(native->budget);
-  /* The first state also pays for the model's constants. */
-  if (count) native->seconds += (now - start) * (is_early ? 1 : STATES_BETWEEN_TIMINGS) * haste(native);
+  double now = count_time(native, call, start);
   if (native->phase == PHASE_TIMING) {
     if (native->mode != ORMSC_NATIVE_AUTO || seconds_expected(native) > SECONDS_BEFORE_COMPILING)
       start_compiler(native, state);
@@ -263,7 +274,11 @@ static bool expand(void *context, const Word *state, Expansion *expansion) {
 static NEVER_INLINE bool line_by_evaluator(Native *native, const Word *state, Number *number,
                                            Number kernels) {
   const Space *evaluator = &native->evaluator;
+  uint64_t call = native->lines_evaluated++;
+  bool counts = native->phase < PHASE_KERNEL && is_timed(call);
+  double start = counts ? budget_now(native->budget) : 0;
   bool fine = (evaluator->bound ? evaluator->bound : evaluator->estimate)(evaluator->context, state, number);
+  if (counts) count_time(native, call, start);
   if (number_is_none(kernels) || (fine && number_equal(*number, kernels))) return fine;
   if (fine) number_release(*number);
   return refuse_difference(native, state);

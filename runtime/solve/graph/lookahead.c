@@ -23,7 +23,8 @@ typedef struct RingSlot {
   atomic_bool is_filled;
 } RingSlot;
 
-/* A thread that fills chunks until none is waiting. It never idles, so it costs no time that it does not save.
+/* A thread that fills chunks until none is waiting. It never idles, so it costs no time that it does not
+ * save.
  */
 typedef struct ChunkWorker {
   void *thread; /* NULL if there is none to join */
@@ -109,8 +110,8 @@ static void stop_workers(TableReaders *readers) {
   atomic_store(&ring->must_stop, false);
 }
 
-/* It waits until half of what lies ahead is unfilled, so that a thread lasts. If the host has no more threads,
-   the solver's does their share. */
+/* It waits until half of what lies ahead is unfilled, so that a thread lasts. If the host has no more
+   threads, the solver's does their share. */
 static void start_workers(ChunkRing *ring, const StateTable *table) {
   size_t taken = atomic_load(&ring->taken), waiting = atomic_load(&ring->planned) - taken;
   if (waiting < ring->chunks_a_thread || waiting < taken - ring->served) return;

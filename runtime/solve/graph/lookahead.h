@@ -25,12 +25,12 @@ typedef struct Chunk {
 typedef struct QueueLookahead {
   SolveContext *context;
   StateTable *table;
-  bool wants_unreduced;       /* see ExpansionBatch; set before the first chunk */
-  Chunk chunk;                /* the latest, borrowed from the ring */
+  bool wants_unreduced;   /* see ExpansionBatch; set before the first chunk */
+  Chunk chunk;            /* the latest, borrowed from the ring */
   struct ChunkRing *ring; /* NULL until a chunk has been worth making */
-  Expansion view, own;        /* the former borrows from the chunk */
-  const StateId *ids;         /* for the successors of the latest expansion; NULL if none was looked up */
-  const TableMiss *miss;      /* of the chunk; none before it is still to be added */
+  Expansion view, own;    /* the former borrows from the chunk */
+  const StateId *ids;     /* for the successors of the latest expansion; NULL if none was looked up */
+  const TableMiss *miss;  /* of the chunk; none before it is still to be added */
 } QueueLookahead;
 
 /* The table may be NULL. It must stay where it is until the lookahead is freed. */

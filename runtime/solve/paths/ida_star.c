@@ -17,11 +17,14 @@ typedef struct IdaEntry {
   Word state[];
 } IdaEntry;
 
-/* Which moves of a level stay within the threshold, where that has been worked out for all at once. */
+/* A level's moves, and which stay within the threshold, where a kernel has worked that out for all at once.
+   The level's own expansion is then unused. */
 typedef struct Screening {
   bool is_done;
   uint64_t allowed; /* a bit for each move */
-  Number estimates[MOST_SCREENED_MOVES];
+  size_t move_count;
+  Number amounts[MOST_SCREENED_MOVES], estimates[MOST_SCREENED_MOVES];
+  Word successors[];
 } Screening;
 
 struct IdaStar {
@@ -31,8 +34,9 @@ struct IdaStar {
   uint64_t round, expansions;
   bool found;
 
-  char *visits;          /* NULL during a short search */
-  Screening *screenings; /* likewise; by level */
+  char *visits;            /* NULL during a short search */
+  char *screenings;        /* likewise; by level */
+  const PureSpace *kernel; /* if it can screen moves */
   Number nearest_bound;
   Ordinals nearest, guide; /* the moves to the state with the least bound: so far, and before this round */
   size_t guided;           /* the levels above this depth lie on the guide */
@@ -129,25 +133,34 @@ static inline bool is_modest(Number number) {
   return (number.bits & 1) && number.bits >> 60 == 0;
 }
 
-/* Does for all moves of the new level what goes_round() and visit() do for one, if a kernel gives the bounds
-   and all numbers are modest. Which moves are cut off cannot be predicted, so no branch depends on it. */
-static ALWAYS_INLINE bool screen(IdaStar *ida, const DfsLevel *level, Screening *screening, size_t words) {
+/* NULL unless moves can be screened in this round. */
+static const PureSpace *screening_kernel(const IdaStar *ida) {
   const PathSolver *solver = ida->search->solver;
   const PureSpace *pure = space_pure(solver->space);
-  const Expansion *expansion = &level->expansion;
-  if (!pure || !pure->bound || expansion->move_count > MOST_SCREENED_MOVES || ida->stack.depth < 2 ||
-      ida->stack.depth <= ida->guided || !is_modest(level->total) || !is_modest(ida->threshold) ||
-      !number_equal(solver->floor, NUMBER_ZERO))
+  bool suits = ida->screenings && pure && pure->bound && solver->space->simple && is_modest(ida->threshold) &&
+               number_equal(solver->floor, NUMBER_ZERO);
+  return suits ? pure : NULL;
+}
+
+/* Lists the moves of the new level, and does for all what goes_round() and visit() do for one, if the kernel
+   can and all numbers are modest. Which moves are cut off cannot be predicted, so no branch depends on it. */
+static ALWAYS_INLINE bool screen(IdaStar *ida, const DfsLevel *level, Screening *screening, size_t words) {
+  const PureSpace *pure = ida->kernel;
+  if (UNLIKELY(!pure || ida->stack.depth < 2 || ida->stack.depth <= ida->guided || !is_modest(level->total) ||
+               *level->state > pure->last_packed))
     return false;
+  Word *successors = screening->successors;
+  int64_t count = pure->list_moves(pure, level->state, successors, screening->amounts, MOST_SCREENED_MOVES);
+  if (UNLIKELY(count < 0)) return false;
   const int64_t room = number_small(ida->threshold) - number_small(level->total);
   uint64_t onwards = 0, allowed = 0, least_excess = UINT64_MAX; /* the last is 1 less */
-  for (size_t move = 0; move < expansion->move_count; move++)
-    onwards |= (uint64_t)!words_equal(expansion_successor(expansion, words, move), level[-1].state, words)
-               << move;
+  screening->move_count = (size_t)count;
+  for (size_t move = 0; move < (size_t)count; move++)
+    onwards |= (uint64_t)!words_equal(successors + move * words, level[-1].state, words) << move;
   for (; onwards; onwards &= onwards - 1) {
     size_t move = (size_t)__builtin_ctzll(onwards);
-    const Word *next = expansion_successor(expansion, words, move);
-    Number amount = expansion->amounts.items[move];
+    const Word *next = successors + move * words;
+    Number amount = screening->amounts[move];
     if (UNLIKELY(*next > pure->last_packed)) return false;
     Number estimate = screening->estimates[move] = (Number){pure->bound(next, pure->tables)};
     if (UNLIKELY(!is_modest(estimate) || !is_modest(amount) || !number_small(amount))) return false;
@@ -162,14 +175,18 @@ static ALWAYS_INLINE bool screen(IdaStar *ida, const DfsLevel *level, Screening 
           : INT64_MAX;
   if (UNLIKELY(least_excess < known_excess))
     excess(ida, ida->threshold, number_of_small((int64_t)least_excess + 1));
-  ida->search->context->budget->until_poll -= (int64_t)(pure->work_each * expansion->move_count);
+  ida->search->context->budget->until_poll -= pure->work_each * count;
   screening->allowed = allowed;
   return true;
 }
 
-static inline Screening *deepest_screening(const IdaStar *ida) {
-  return ida->screenings && ida->stack.depth <= MOST_SCREENED_DEPTH ? &ida->screenings[ida->stack.depth - 1]
-                                                                    : NULL;
+static inline size_t screening_size(size_t words) {
+  return sizeof(Screening) + MOST_SCREENED_MOVES * words * sizeof(Word);
+}
+
+static ALWAYS_INLINE Screening *deepest_screening(const IdaStar *ida, size_t words) {
+  if (!ida->screenings || ida->stack.depth > MOST_SCREENED_DEPTH) return NULL;
+  return (Screening *)(ida->screenings + (ida->stack.depth - 1) * screening_size(words));
 }
 
 /* Goes down to a state within the threshold, unless there is a better way to it. Takes over `spent`. */
@@ -179,11 +196,13 @@ static ALWAYS_INLINE bool descend(IdaStar *ida, const Word *state, Number spent,
   if (UNLIKELY(number_less(estimate, ida->nearest_bound)) && ida->visits) note_nearest(ida, estimate);
   DfsLevel *level = dfs_enter(&ida->stack, state, spent);
   ida->expansions++;
+  Screening *screening = deepest_screening(ida, words);
+  if (screening && LIKELY(screening->is_done = screen(ida, level, screening, words)))
+    return pure_count(ida->search->context, state, screening->move_count, 0);
   if (UNLIKELY(!solve_expand(ida->search->context, state, &level->expansion))) return false;
   if (UNLIKELY(level->expansion.terminal))
     ida->found = excess(ida, spent, level->expansion.terminal_amount) <= 0;
-  Screening *screening = deepest_screening(ida);
-  if (screening) screening->is_done = screen(ida, level, screening, words);
+  ida->kernel = screening_kernel(ida);
   return true;
 }
 
@@ -200,8 +219,8 @@ static bool visit(IdaStar *ida, const Word *state, Number spent) {
   return ok;
 }
 
-static ALWAYS_INLINE bool try_screened_move(IdaStar *ida, DfsLevel *level, const Screening *screening,
-                                            size_t words) {
+static ALWAYS_INLINE bool try_screened_move(IdaStar *ida, const Screening *screening, size_t words) {
+  DfsLevel *level = dfs_deepest(&ida->stack);
   uint64_t left = screening->allowed >> level->next_move;
   if (!left) {
     ida->stack.depth--;
@@ -210,9 +229,22 @@ static ALWAYS_INLINE bool try_screened_move(IdaStar *ida, DfsLevel *level, const
   size_t move = level->next_move + (size_t)__builtin_ctzll(left);
   level->next_move = move + 1;
   Number estimate = screening->estimates[move];
-  int64_t spent = number_small(level->total) + number_small(level->expansion.amounts.items[move]);
-  return descend(ida, expansion_successor(&level->expansion, words, move), number_of_small(spent), estimate,
+  int64_t spent = number_small(level->total) + number_small(screening->amounts[move]);
+  return descend(ida, screening->successors + move * words, number_of_small(spent), estimate,
                  spent + number_small(estimate) < number_small(ida->threshold), words);
+}
+
+/* Goes on for as long as the levels are screened. The first never is. */
+static ALWAYS_INLINE bool follow_screened_moves(IdaStar *ida, uint64_t most_expansions, size_t words) {
+  for (const Screening *screening; ida->expansions < most_expansions &&
+                                   (screening = deepest_screening(ida, words)) && screening->is_done;)
+    if (UNLIKELY(!try_screened_move(ida, screening, words))) return false;
+  return true;
+}
+
+static NEVER_INLINE bool follow_screened(IdaStar *ida, uint64_t most_expansions, size_t words) {
+  return words == 1 ? follow_screened_moves(ida, most_expansions, 1)
+                    : follow_screened_moves(ida, most_expansions, words);
 }
 
 /* Goes on with the present threshold until the search is back at the top, or has found a plan. */
@@ -221,11 +253,9 @@ static bool deepen(IdaStar *ida, uint64_t most_expansions) {
   const size_t words = ida->search->solver->space->words;
   while (stack->depth && !ida->found && ida->expansions < most_expansions) {
     DfsLevel *level = dfs_deepest(stack);
-    const Screening *screening = deepest_screening(ida);
+    const Screening *screening = deepest_screening(ida, words);
     if (screening && screening->is_done) {
-      if (UNLIKELY(!(words == 1 ? try_screened_move(ida, level, screening, 1)
-                                : try_screened_move(ida, level, screening, words))))
-        return false;
+      if (UNLIKELY(!follow_screened(ida, most_expansions, words))) return false;
       continue;
     }
     if (level->next_move == level->expansion.move_count) {
@@ -262,7 +292,7 @@ static void start_round(IdaStar *ida) {
   if (!ida->visits &&
       (ida->expansions > SHORT_SEARCH || (context->budget->eager && space_pure(context->space)))) {
     ida->visits = memory_table((size_t)1 << VISIT_BITS, visit_size(context->space->words));
-    ida->screenings = memory_zeroed(MOST_SCREENED_DEPTH, sizeof *ida->screenings);
+    ida->screenings = memory_zeroed(MOST_SCREENED_DEPTH, screening_size(context->space->words));
   }
   ida->guide.count = 0;
   ARRAY_EACH (move, &ida->nearest) ARRAY_PUSH(&ida->guide, *move);
