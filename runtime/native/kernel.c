@@ -68,6 +68,14 @@ static const char FUNCTIONS[] =
     "static void sort(i64 *xs, i64 count) {\n"
     "  for (i64 i = 1, at; i < count; i++) {\n"
     "    i64 x = xs[i]; for (at = i; at && xs[at - 1] > x; at--) xs[at] = xs[at - 1]; xs[at] = x; } }\n"
+    /* Binary search among elements that start with `key` cells, first at `at`; -1 if `x` is missing. */
+    "static i64 find(const i64 *xs, i64 count, const i64 *x, int key, int width, i64 at) {\n"
+    "  if (at >= count) at = 0;\n"
+    "  for (i64 low = 0; low < count; at = (low + count) >> 1) {\n"
+    "    const i64 *y = xs + at * width;\n"
+    "    int i = 0; while (y[i] == x[i]) if (++i == key) return at;\n"
+    "    if (y[i] < x[i]) low = at + 1; else count = at; }\n"
+    "  return -1; }\n"
     /* Moves the element after the first `count` to its place among them; 0 if one has its key already. */
     "static i64 insert(i64 *xs, i64 count, int key, int width) {\n"
     "  i64 *x = xs + count * width, *at = x;\n"

@@ -212,14 +212,15 @@ static const SparseKind SPARSE_KINDS[] = {
       "next s = if k == 1 then {} else if k == 2 then {3, 1} else {x * x mod 999983 for x in s}",
       "next s = intersection(s, {70, 4900, max(s + {0})}); cost count([s <= s + {70}, s - {70} < s, {-5} >= "
       "s])"}},
-    {"s: set of {(r, c) for r in -1..40 for c in 1..40 if r != c} = {(-1, 9), (20, 30), (20, 3)}",
+    {"s: set of {(r, c) for r in -1..40 for c in 1..40 if r != c} = {(-1, 9), (20, 30)} + {(20, c) for c in "
+     "3..15 by 2}",
      {"when list(s)[k] + (0, 1) not in s; next s = s - {list(s)[k]} + {list(s)[k] + (0, 1)}",
       "next s = {(r + k mod 2, c + k div 2) for (r, c) in s}; cost sort(s)[k][2]",
       "next s = set([(c, r + 2) for (r, c) in s]); cost count([(20, 4) in s])"}},
-    {"s = {(1, 1), (500, 900), (33, 8)}",
+    {"s = {(1, 1), (500, 900)} + {(33 * i, 8) for i in 1..12}",
      {"next s = {((7 * r + k) mod 997, (c + k * r) mod 991) for (r, c) in s}; cost first(s)[2] mod 5",
       "next s = {((r * c + k) mod 997, (c + 5 * k) mod 991) for (r, c) in s}",
-      "next s = s - {last(s)} + {(k * day, 990 - k)}; cost len(s)"}},
+      "next s = s - {last(s)} + {(k * day, 990 - k)}; cost len(s) + count((33 * k, c) in s for c in 7..9)"}},
     {"s = {:}",
      {"when len(s) < 4; next s = {x: if x in s then s[x] else k for x in keys(s) + {(k + 2 * day) mod 9}}",
       "when k in s; next s[k] = (s[k] + day) mod 5; cost sum(values(s))",
@@ -230,6 +231,7 @@ static const SparseKind SPARSE_KINDS[] = {
      {"when (k, 1) in s; next s[k, 1] = \"c\"; cost count([s[k, 1] == \"a\"])",
       "next s = {(1 + (r + k) mod 4, 1 + c * k mod 5): s[(r, c)] for (r, c) in keys(s)}",
       "when len(s) < 4; next s = {x: if x in s then s[x] else \"b\" for x in keys(s) + {(k, 1 + day)}}"}},
+}; cost index(keys(s), 9000 * k)"}},
 };
 
 static TwinRun run_sparse(const SparseKind *kind, bool is_eager, OrmscNative native) {

@@ -6,6 +6,7 @@
 #include "runtime/native/translate/lists.h"
 #include "runtime/native/translate/sets.h"
 #include "runtime/native/translate/shape.h"
+#include "runtime/native/translate/sorted.h"
 #include "runtime/native/translate/term.h"
 
 typedef struct LoopBody {
@@ -140,7 +141,7 @@ static bool over_listed(Translator *t, const Term *listed, LoopBody body) {
 
 static bool run_loop(Translator *t, const Term *collection, LoopBody body) {
   size_t length;
-  if (!collection) return false;
+  if (!(collection = sorted_if_wide(t, collection))) return false;
   if (term_fixed_length(collection, &length) && (length <= t->unroll_limit || collection->kind == TERM_ITEMS))
     return unroll(t, collection, length, body);
   if (collection->kind == TERM_CONSTANT) collection = term_as_range(t, collection);

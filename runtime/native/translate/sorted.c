@@ -4,6 +4,7 @@
 
 #include "runtime/native/translate/emit.h"
 #include "runtime/native/translate/iterate.h"
+#include "runtime/native/translate/lists.h"
 #include "runtime/native/translate/operations.h"
 #include "runtime/native/translate/sets.h"
 #include "runtime/native/translate/shape.h"
@@ -68,21 +69,138 @@ const Term *sorted_gather(Translator *t, const Gathering *keys, const Gathering 
   return shape_load(t, shape, cells);
 }
 
-bool sorted_is_wanted(const Translator *t, const Term *element) {
-  return t->has_sorted && term_cardinality(element) > LAYOUT_MOST_SET_BITS;
+static bool has_bits(const Shape *shape) {
+  if (!shape) return false;
+  for (size_t i = 0; shape->kind == SHAPE_RECORD && i < shape->count; i++)
+    if (has_bits(shape->parts[i])) return true;
+  return shape->kind == SHAPE_SET || has_bits(shape->element);
 }
 
-const Term *sorted_or_bits(Translator *t, const Term *list) {
-  if (!list) return NULL;
-  bool is_wanted = list->kind == TERM_STORED && t->has_sorted &&
-                   shape_cardinality(list->shape->element) > LAYOUT_MOST_SET_BITS;
-  for (size_t i = 0; list->kind == TERM_ITEMS && i < list->count; i++)
-    is_wanted |= sorted_is_wanted(t, list->items[i]);
-  if (!is_wanted) return term_as_own_set(t, list);
+/* A wide element may yet be meant for a state's bits, which narrow it. */
+static bool is_sparse(const Translator *t, double cardinality) {
+  if (t->has_sorted) return cardinality > LAYOUT_MOST_SET_BITS;
+  for (size_t i = 0; i < t->model->state_count; i++)
+    if (has_bits(t->shapes[i])) return false;
+  return cardinality > MOST_SET_ELEMENTS;
+}
+
+bool sorted_is_wanted(const Translator *t, const Term *element) {
+  return (t->has_sorted || !term_is_listed(element)) && is_sparse(t, term_cardinality(element));
+}
+
+static const Term *sorted_of_list(Translator *t, const Term *list) {
   Gathering elements = gathering_start(t);
   const Term *set = iterate(t, list, gathering_visit, &elements) ? sorted_gather(t, &elements, NULL) : NULL;
   ARRAY_FREE(&elements.sites);
   return set;
+}
+
+/* A set that was written out is a few elements, which may be among many bits. */
+static const Term *as_written(Translator *t, const Term *set) {
+  return set->kind == TERM_SET && set->item_count ? term_items(t, VALUE_LIST, set->items, set->item_count)
+                                                  : set;
+}
+
+static bool is_too_wide(const Term *set) {
+  return set && set->kind == TERM_SET && set->item_count && collection_count(set->value) > MOST_SET_ELEMENTS;
+}
+
+const Term *sorted_if_wide(Translator *t, const Term *collection) {
+  return is_too_wide(collection) ? sorted_of_list(t, as_written(t, collection)) : collection;
+}
+
+const Term *sorted_or_bits(Translator *t, const Term *list) {
+  if (!list) return NULL;
+  bool is_wanted = list->kind == TERM_STORED && is_sparse(t, shape_cardinality(list->shape->element));
+  for (size_t i = 0; list->kind == TERM_ITEMS && i < list->count; i++)
+    is_wanted |= sorted_is_wanted(t, list->items[i]);
+  return is_wanted ? sorted_of_list(t, list) : term_as_own_set(t, list);
+}
+
+/* ---- Binary search ---- */
+
+static bool have_shape_of(Value sample, const Value *values, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!value_same_shape(sample, values[i])) return false;
+  return true;
+}
+
+/* Here and below, -1 stands for a value that has no cell. */
+static const Term *choice_cell(Translator *t, const Shape *choice, const Term *key) {
+  bool can_list = term_is_integer(key) || term_value_kind(key) == VALUE_TUPLE;
+  if (!term_is_listed(key) && !(can_list && term_cardinality(key) <= MOST_IN_LAST_RESORT))
+    return &TERM_UNHANDLED;
+  if (!(key = term_listed(t, key))) return NULL;
+  size_t count;
+  const Value *values = term_values(key, &count);
+  return have_shape_of(*choice->values, choice->values, choice->count) &&
+                 have_shape_of(*choice->values, values, count)
+             ? term_position(t, key, choice->values, choice->count, false)
+             : &TERM_UNHANDLED;
+}
+
+static const Term *stepped_cell(Translator *t, const Shape *stepped, const Term *key) {
+  Range range = range_parts(stepped->universe);
+  if (!number_is_small(range.first) || !number_is_small(range.step)) return &TERM_UNHANDLED;
+  const Term *offset = term_operate(t, IR_SUBTRACT, key, term_of_int(t, number_small(range.first))),
+             *step = term_of_int(t, number_small(range.step)),
+             *rest = term_as_integer(t, term_operate(t, IR_MODULO, offset, step)),
+             *steps = rest ? term_as_integer(t, term_operate(t, IR_FLOOR_DIVIDE, offset, step)) : NULL;
+  return steps ? term_integer(t, code(t, "(%s ? -1 : %s)", rest->code, steps->code), INT64_MIN, INT64_MAX)
+               : NULL;
+}
+
+static const Term *scalar_cell(Translator *t, const Shape *shape, const Term *key) {
+  if (shape->kind == SHAPE_CHOICE) return choice_cell(t, shape, key);
+  if (!term_is_integer(key)) return &TERM_UNHANDLED;
+  return shape->kind == SHAPE_STEPPED ? stepped_cell(t, shape, key) : term_as_integer(t, key);
+}
+
+/* Appends the cells that `key` would have, even if the shape cannot hold it. TERM_UNHANDLED if the evaluator
+   might refuse to compare it with such elements. */
+static const Term *list_cells(Translator *t, const Shape *shape, const Term *key, const char **cells) {
+  if (shape->kind != SHAPE_RECORD && shape->kind != SHAPE_SEQUENCE) {
+    const Term *cell = scalar_cell(t, shape, key);
+    if (cell && cell != &TERM_UNHANDLED)
+      *cells = code(t, "%s(u64)%s - %s, ", *cells, cell->code, code_of_int(t, shape->bias));
+    return cell;
+  }
+  if (term_value_kind(key) != shape->container) return &TERM_UNHANDLED;
+  size_t count = shape->kind == SHAPE_RECORD ? shape->count : (size_t)shape->most;
+  const Term *length = term_length(t, key), *cell = key;
+  if (!length) return NULL;
+  if (length->kind != TERM_CONSTANT || (size_t)value_small(length->value) != count) return &TERM_UNHANDLED;
+  const Term *const *parts = term_components(t, key, &count);
+  for (size_t i = 0; parts && i < count && cell && cell != &TERM_UNHANDLED; i++)
+    cell = list_cells(t, shape->kind == SHAPE_RECORD ? shape->parts[i] : shape->element, parts[i], cells);
+  return parts ? cell : NULL;
+}
+
+/* The position of an element or a key, from 0, or -1; TERM_UNHANDLED where it is to be scanned for. A loop
+   often asks for the keys in order, so there a search starts just after the last one's. */
+static const Term *bisect(Translator *t, const Term *sorted, const Term *key) {
+  enum { LONGEST_SCANNED = 8 };
+  const Shape *shape = sorted->shape, *element = shape->element,
+              *keys = shape->container == VALUE_MAP ? element->parts[0] : element;
+  if ((shape->most <= LONGEST_SCANNED && !t->machine->budget->eager) || !keeps_order(keys))
+    return &TERM_UNHANDLED;
+  const char *cells = "";
+  const Term *listed = list_cells(t, keys, key, &cells);
+  if (!listed || listed == &TERM_UNHANDLED) return listed;
+  Piece *present = emit_into(t, t->before_loops ? t->before_loops : t->piece);
+  const char *last = emit_value(t, "%s", code_of_int(t, shape->most / 2 - 1));
+  emit_into(t, present);
+  emit(t, "%s = find(%s, %s, (i64[]){%s}, %zu, %zu, %s + 1);", last,
+       shape_element_at(t, shape, sorted->code, "0"), term_as_integer(t, term_length(t, sorted))->code, cells,
+       keys->cells, element->cells, last);
+  return term_integer(t, emit_value(t, "%s", last), -1, shape->most - 1);
+}
+
+static const Term *membership(Translator *t, IrOp op, const Term *key, const Term *sorted) {
+  const Term *at = bisect(t, sorted, key);
+  return at == &TERM_UNHANDLED
+             ? at
+             : term_operate(t, op == IR_IN ? IR_GREATER_EQUAL : IR_LESS, at, term_of_int(t, 0));
 }
 
 /* ---- Sets ---- */
@@ -118,14 +236,15 @@ static const Term *includes(Translator *t, const Term *whole, const Term *part, 
 }
 
 static const Term *on_sets(Translator *t, IrOp op, const Term *a, const Term *b) {
-  if (op == IR_SUBTRACT) return filtered(t, a, IR_NOT_IN, b);
+  if (op == IR_SUBTRACT) return filtered(t, as_written(t, a), IR_NOT_IN, as_written(t, b));
   if (op == IR_EQUAL || op == IR_NOT_EQUAL) return compare_parts(t, op, BUILTIN_LIST, a, b);
   if (op == IR_LESS || op == IR_LESS_EQUAL) return includes(t, b, a, op == IR_LESS);
   if (op == IR_GREATER || op == IR_GREATER_EQUAL) return includes(t, a, b, op == IR_GREATER);
   if (op != IR_ADD) return &TERM_UNHANDLED;
   Gathering all = gathering_start(t);
   return gathering_reduce(t, &all, IR_REDUCE_SET,
-                          iterate(t, a, gathering_visit, &all) && iterate(t, b, gathering_visit, &all));
+                          iterate(t, as_written(t, a), gathering_visit, &all) &&
+                              iterate(t, as_written(t, b), gathering_visit, &all));
 }
 
 /* ---- Maps ---- */
@@ -142,13 +261,20 @@ static bool look_for_key(Translator *t, const Element *entry, void *context) {
   return same;
 }
 
+static const Term *scan(Translator *t, const Term *map, const Term *key) {
+  KeySearch search = {key, emit_value(t, "0"), emit_value(t, "-1")};
+  return iterate(t, map, look_for_key, &search) ? term_integer(t, search.found, -1, map->shape->most - 1)
+                                                : NULL;
+}
+
 const Term *sorted_value_offset(Translator *t, const Term *map, const Term *key) {
   const Shape *shape = map->shape, *entry = shape->element;
-  KeySearch search = {key, emit_value(t, "0"), emit_value(t, "-1")};
-  if (!iterate(t, map, look_for_key, &search)) return NULL;
-  emit_decline_if(t, "%s < 0", search.found);
+  const Term *at = bisect(t, map, key);
+  if (at == &TERM_UNHANDLED) at = scan(t, map, key);
+  if (!at) return NULL;
+  emit_decline_if(t, "%s < 0", at->code);
   int64_t first = shape_length_varies(shape) + (int64_t)entry->parts[0]->cells;
-  return term_integer(t, code(t, "(%s * %zu + %d)", search.found, entry->cells, (int)first), first,
+  return term_integer(t, code(t, "(%s * %zu + %d)", at->code, entry->cells, (int)first), first,
                       first + (shape->most - 1) * (int64_t)entry->cells);
 }
 
@@ -192,6 +318,8 @@ static bool add_value(Translator *t, const Element *entry, void *context) {
 
 static const Term *map_builtin(Translator *t, Builtin builtin, const Term *const *operands) {
   if (builtin == BUILTIN_REPLACE) return replaced(t, operands[0], operands[1], operands[2]);
+  if (builtin == BUILTIN_LIST || builtin == BUILTIN_SET || builtin == BUILTIN_SORT)
+    return term_call(t, builtin, (const Term *[]){term_call(t, BUILTIN_KEYS, operands, 1)}, 1);
   if (builtin != BUILTIN_KEYS && builtin != BUILTIN_VALUES) return &TERM_UNHANDLED;
   Gathering parts = gathering_start(t);
   bool runs_on = iterate(t, operands[0], builtin == BUILTIN_KEYS ? gathering_visit : add_value, &parts);
@@ -219,7 +347,9 @@ static const Term *builtin(Translator *t, const IrExpr *expr, const Term *const 
   switch (expr->builtin) {
   case BUILTIN_SET: return first;
   case BUILTIN_LIST: return as_list(t, first);
+  case BUILTIN_INDEX: return term_call(t, BUILTIN_INDEX, (const Term *[]){as_list(t, first), operands[1]}, 2);
   case BUILTIN_LAST:
+  case BUILTIN_REVERSE:
   case BUILTIN_SORT: return term_call(t, expr->builtin, (const Term *[]){as_list(t, first)}, 1);
   default: return &TERM_UNHANDLED;
   }
@@ -227,6 +357,10 @@ static const Term *builtin(Translator *t, const IrExpr *expr, const Term *const 
 
 const Term *sorted_apply(Translator *t, const IrExpr *expr, const Term *const *operands) {
   size_t count = expr->operand_count;
+  if ((expr->op == IR_IN || expr->op == IR_NOT_IN) && is_too_wide(operands[1]))
+    return term_operate(t, expr->op, operands[0], as_written(t, operands[1]));
+  if (expr->op == IR_BUILTIN && count == 1 && is_too_wide(operands[0]))
+    return term_call(t, expr->builtin, (const Term *[]){sorted_if_wide(t, operands[0])}, 1);
   if (!count || !operands[0] ||
       !(term_is_sorted(operands[0]) || (count > 1 && operands[1] && term_is_sorted(operands[1]))))
     return &TERM_UNHANDLED;
@@ -237,6 +371,8 @@ const Term *sorted_apply(Translator *t, const IrExpr *expr, const Term *const *o
     return kind == VALUE_MAP && term_is_sorted(operands[0])
                ? looked_up(t, operands[0], operands + 1, count - 1)
                : &TERM_UNHANDLED;
+  if ((op == IR_IN || op == IR_NOT_IN) && term_is_sorted(operands[1]))
+    return membership(t, op, operands[0], operands[1]);
   if (count != 2 || kind != term_value_kind(operands[1])) return &TERM_UNHANDLED;
   if (kind == VALUE_SET) return on_sets(t, op, operands[0], operands[1]);
   return op == IR_EQUAL || op == IR_NOT_EQUAL ? equal_maps(t, op, operands[0], operands[1]) : &TERM_UNHANDLED;

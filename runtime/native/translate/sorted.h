@@ -13,6 +13,9 @@ const Term *sorted_gather(Translator *t, const Gathering *keys, const Gathering 
 bool sorted_is_wanted(const Translator *t, const Term *element);
 /* The set of a list's elements, in whichever form suits them. */
 const Term *sorted_or_bits(Translator *t, const Term *list);
+/* A set that was written out, with elements of too many values for its bits to be gone through, is sorted.
+   Any other collection stays as it is. */
+const Term *sorted_if_wide(Translator *t, const Term *collection);
 /* Where a key's value lies among the map's cells; it declines a key that is missing. */
 const Term *sorted_value_offset(Translator *t, const Term *map, const Term *key);
 /* The length of the tuples that all keys are; else 0. */
