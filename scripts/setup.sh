@@ -1,6 +1,8 @@
 #!/bin/sh
 # Installs what the build and the tests need, but only what is missing, and says what it runs.
 # `make setup` calls it with CC and FLAGS set, and with DEMO_ONLY to spare a first visit what only `grade`, `graph` and the tests use.
+#
+#   setup.sh [PACKAGE...]    with packages, it installs just those, by apt-get
 set -eu
 CC=${CC:-cc} FLAGS=${FLAGS:-}
 
@@ -69,6 +71,12 @@ install_packages() {
     brew) run brew install "$@" ;;
   esac
 }
+
+if [ $# != 0 ]; then
+  manager=apt-get
+  install_packages "$@"
+  exit
+fi
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

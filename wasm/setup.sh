@@ -16,13 +16,8 @@ probe=$(mktemp)
 trap 'rm -f "$probe"' EXIT
 works "$@" && exit
 
-packages='clang lld llvm wasi-libc libclang-rt-dev-wasm32 binaryen xz-utils'
 if command -v apt-get >/dev/null; then
-  sudo=$([ "$(id -u)" = 0 ] || echo sudo)
-  echo "setup: running ${sudo:+sudo }apt-get install $packages"
-  $sudo apt-get update -qq || true
-  # shellcheck disable=SC2086 # one word for each package
-  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages >/dev/null
+  sh "$(dirname "$0")/../scripts/setup.sh" clang lld llvm wasi-libc libclang-rt-dev-wasm32 binaryen xz-utils
   works "$@" && exit
 fi
 echo "setup: \`$*\`, \`$ar\` and \`$optimizer\` must be able to build for WebAssembly: see docs/installing.md" >&2
