@@ -51,6 +51,20 @@ char *arena_take(Arena *arena, Buffer *buffer) {
   return text;
 }
 
+char *arena_vformat(Arena *arena, const char *format, va_list arguments) {
+  Buffer text = {0};
+  buffer_vformat(&text, format, arguments);
+  return arena_take(arena, &text);
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = arena_vformat(arena, format, arguments);
+  va_end(arguments);
+  return text;
+}
+
 void arena_free(Arena *arena) {
   while (arena->newest) {
     ArenaBlock *older = arena->newest->older;

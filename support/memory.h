@@ -14,6 +14,14 @@
 #define NEVER_INLINE __attribute__((noinline))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+static inline size_t size_min(size_t a, size_t b) {
+  return a < b ? a : b;
+}
+
+static inline size_t size_max(size_t a, size_t b) {
+  return a > b ? a : b;
+}
+
 typedef enum Shortage { SHORTAGE_OF_HEAP, SHORTAGE_OF_STACK } Shortage;
 
 typedef struct MemoryGuard {

@@ -3,11 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LONGEST = 63 };
+#include "support/memory.h"
 
-static size_t least(size_t a, size_t b) {
-  return a < b ? a : b;
-}
+enum { LONGEST = 63 };
 
 static bool same_letter(char a, char b) {
   return tolower((unsigned char)a) == tolower((unsigned char)b);
@@ -20,11 +18,11 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     for (size_t j = 0; j <= b_length; j++) {
       size_t best = i + j;
       if (i > 0 && j > 0) {
-        best = least(edits[i - 1][j], edits[i][j - 1]) + 1;
-        best = least(best, edits[i - 1][j - 1] + (size_t)!same_letter(a[i - 1], b[j - 1]));
+        best = size_min(edits[i - 1][j], edits[i][j - 1]) + 1;
+        best = size_min(best, edits[i - 1][j - 1] + (size_t)!same_letter(a[i - 1], b[j - 1]));
       }
       if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
-        best = least(best, edits[i - 2][j - 2] + (size_t)1);
+        best = size_min(best, edits[i - 2][j - 2] + (size_t)1);
       edits[i][j] = (unsigned char)best;
     }
   }
@@ -33,7 +31,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 
 void spelling_offer(Spelling *spelling, const char *candidate) {
   size_t length = strlen(spelling->word), other = strlen(candidate);
-  size_t allowed = least((length + other) / 6, 3);
+  size_t allowed = size_min((length + other) / 6, 3);
   if (length > LONGEST || other > LONGEST || length > other + allowed || other > length + allowed) return;
   if (strcmp(spelling->word, candidate) == 0) return;
   size_t distance = edit_distance(spelling->word, length, candidate, other);

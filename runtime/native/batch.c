@@ -1,10 +1,6 @@
 /* Runs a kernel on many states. Any thread may be here. */
 #include "runtime/native/kernel.h"
 
-static inline size_t most(size_t a, size_t b) {
-  return a > b ? a : b;
-}
-
 static ALWAYS_INLINE void expand_all(const PureKernel *pure, bool is_simple, const Word *states, size_t count,
                                      ExpansionBatch *batch) {
   const KernelExpand expand = pure->expand;
@@ -36,7 +32,7 @@ static ALWAYS_INLINE void expand_all(const PureKernel *pure, bool is_simple, con
       output.moves += output.move_count;
       output.outcomes += output.outcome_count;
     }
-    output.room = room - most(parts, outcomes);
+    output.room = room - size_max(parts, outcomes);
   }
   for (batch->fitted = i; i <= count; i++)
     entries[i] = (BatchEntry){(uint32_t)parts, (uint32_t)moves, (uint32_t)outcomes, BATCH_LEFT_OUT, 0};

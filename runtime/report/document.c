@@ -12,15 +12,9 @@
   do {                                                                                                       \
     va_list arguments;                                                                                       \
     va_start(arguments, format);                                                                             \
-    (text) = formatted(document, format, arguments);                                                         \
+    (text) = arena_vformat(&(document)->arena, format, arguments);                                           \
     va_end(arguments);                                                                                       \
   } while (0)
-
-static const char *formatted(Document *document, const char *format, va_list arguments) {
-  Buffer text = {0};
-  buffer_vformat(&text, format, arguments);
-  return document_take(document, &text);
-}
 
 static const char *copied(Document *document, const char *text) {
   return text ? arena_string(&document->arena, text, strlen(text)) : NULL;
@@ -44,12 +38,6 @@ void document_free(Document *document) {
   values_free(&document->views);
   arena_free(&document->arena);
   free(document);
-}
-
-const char *document_format(Document *document, const char *format, ...) {
-  const char *text;
-  FORMAT_ARGUMENTS(text, document, format);
-  return text;
 }
 
 const char *document_take(Document *document, Buffer *buffer) {
@@ -81,7 +69,7 @@ void document_headline(Document *document, const char *method, const char *forma
             : format;
   va_list arguments;
   va_start(arguments, format);
-  add_block(document, BLOCK_HEADLINE, method)->text = formatted(document, shown, arguments);
+  add_block(document, BLOCK_HEADLINE, method)->text = arena_vformat(&document->arena, shown, arguments);
   va_end(arguments);
 }
 

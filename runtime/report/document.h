@@ -115,7 +115,7 @@ Document *document_new(void);
 void document_free(Document *document);
 
 /* Text that lives as long as the document. The second frees the buffer. */
-const char *document_format(Document *document, const char *format, ...) PRINTF_LIKE(2);
+#define document_format(document, ...) arena_format(&(document)->arena, __VA_ARGS__)
 const char *document_take(Document *document, Buffer *buffer);
 /* "1,003". */
 const char *document_count(Document *document, uint64_t count);

@@ -16,10 +16,6 @@ enum {
   TALLEST_PEG = 6, /* pegs have room for all the discs, up to so many, and so keep their height in play */
 };
 
-static size_t at_most(size_t count, size_t most) {
-  return count < most ? count : most;
-}
-
 static bool is_row(Value value) {
   return value_kind(value) == VALUE_LIST || value_kind(value) == VALUE_TUPLE;
 }
@@ -49,7 +45,7 @@ void picture_write_cell(Buffer *out, Value row, size_t position, NumberStyle sty
 static size_t write_row(Buffer *out, Value row, size_t width, NumberStyle style) {
   size_t widest = 0;
   Buffer text = {0};
-  for (size_t i = 0; i < at_most(collection_count(row), PICTURE_COLUMNS); i++) {
+  for (size_t i = 0; i < size_min(collection_count(row), PICTURE_COLUMNS); i++) {
     buffer_truncate(&text, 0);
     picture_write_cell(&text, row, i, style);
     size_t taken = utf8_width(text.bytes, text.length);
@@ -63,10 +59,10 @@ static size_t write_row(Buffer *out, Value row, size_t width, NumberStyle style)
 
 static size_t write_rows(Buffer *out, Value board, size_t width, NumberStyle style) {
   size_t widest = 1;
-  for (size_t i = 0; i < at_most(collection_count(board), PICTURE_LINES + 1); i++) {
+  for (size_t i = 0; i < size_min(collection_count(board), PICTURE_LINES + 1); i++) {
     Value row = collection_at(board, i);
     size_t taken = write_row(out, row, width, style);
-    if (taken > widest) widest = at_most(taken, CELL_BYTES);
+    if (taken > widest) widest = size_min(taken, CELL_BYTES);
     buffer_add_char(out, '\n');
     value_release(row);
   }
@@ -130,7 +126,7 @@ static size_t bar_length(double size, double largest, size_t longest) {
 }
 
 static void draw_bars(Buffer *out, Value heights, Value tops, NumberStyle style) {
-  size_t count = at_most(collection_count(heights), PICTURE_LINES + 1);
+  size_t count = size_min(collection_count(heights), PICTURE_LINES + 1);
   bool in_a_row = count <= BARS_IN_A_ROW;
   double largest = 0;
   for (size_t i = 0; i < count; i++)
@@ -163,7 +159,7 @@ typedef struct Towers {
 static void measure_towers(Towers *towers) {
   size_t radius = 1, digits = 1, discs = 0;
   for (size_t i = 0; i < towers->count; i++) {
-    size_t height = at_most(collection_count(towers->stacks[i]), PICTURE_LINES);
+    size_t height = size_min(collection_count(towers->stacks[i]), PICTURE_LINES);
     if (height > towers->height) towers->height = height;
     discs += height;
     for (size_t level = 0; level < height; level++) {
@@ -176,7 +172,7 @@ static void measure_towers(Towers *towers) {
       buffer_free(&label);
     }
   }
-  if (towers->height < at_most(discs, TALLEST_PEG)) towers->height = at_most(discs, TALLEST_PEG);
+  if (towers->height < size_min(discs, TALLEST_PEG)) towers->height = size_min(discs, TALLEST_PEG);
   towers->numbered |= towers->count * (2 * radius + 2) > PICTURE_COLUMNS;
   towers->width = towers->numbered ? (digits + 2) | 1 : 2 * radius + 1;
 }
@@ -198,10 +194,10 @@ static void draw_disc(Buffer *out, const Towers *towers, Value stack, size_t lev
 
 static void draw_towers(Buffer *out, Value stacks, NumberStyle style) {
   Towers towers = {
-      .count = at_most(collection_count(stacks), COUNT_OF(towers.stacks)), .height = 1, .style = style};
+      .count = size_min(collection_count(stacks), COUNT_OF(towers.stacks)), .height = 1, .style = style};
   for (size_t i = 0; i < towers.count; i++) towers.stacks[i] = collection_at(stacks, i);
   measure_towers(&towers);
-  for (size_t level = at_most(towers.height, PICTURE_LINES - 1); level--;) {
+  for (size_t level = size_min(towers.height, PICTURE_LINES - 1); level--;) {
     for (size_t i = 0; i < towers.count; i++) draw_disc(out, &towers, towers.stacks[i], level);
     buffer_add_char(out, '\n');
   }
@@ -277,7 +273,7 @@ static void set_beside(Buffer *band, const char *right) {
 
 /* What does not fit beside the others goes below them. */
 static void draw_several(Buffer *out, Value view, PlotStyle style) {
-  size_t count, room = style.width ? at_most(style.width, PICTURE_COLUMNS) : PICTURE_COLUMNS;
+  size_t count, room = style.width ? size_min(style.width, PICTURE_COLUMNS) : PICTURE_COLUMNS;
   const Value *panels = picture_panels(&view, &count);
   Buffer band = {0};
   for (size_t i = 0; i < count; i++) {
@@ -329,7 +325,7 @@ static void draw_uncut(Buffer *out, Value view, PlotStyle style) {
 static void write_cut_line(Buffer *out, const char *line, size_t length) {
   while (length && line[length - 1] == ' ') length--;
   bool cut = utf8_width(line, length) > PICTURE_COLUMNS;
-  if (cut) length = at_most(length, 4 * PICTURE_COLUMNS);
+  if (cut) length = size_min(length, 4 * PICTURE_COLUMNS);
   while (cut && (utf8_continues(line[length]) || utf8_width(line, length) >= PICTURE_COLUMNS)) length--;
   buffer_add_bytes(out, line, length);
   if (cut) buffer_add(out, "…");

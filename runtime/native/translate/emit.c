@@ -8,19 +8,11 @@ enum { MOST_LINES_UNROLLED = 2000, MOST_LINES = 20000, MOST_TABLE_ENTRIES = 1 <<
 /* Arrays lie on the stack, and no kernel checks how much of it is left. */
 enum { MOST_CELLS_IN_ALL = 1 << 18 };
 
-static const char *vcode(Translator *t, const char *format, va_list arguments) {
-  Buffer text = {0};
-  buffer_vformat(&text, format, arguments);
-  const char *kept = arena_string(&t->arena, text.bytes, text.length);
-  buffer_free(&text);
-  return kept;
-}
-
 /* Declares `text`, the formatted arguments. */
 #define FORMAT_TEXT(format)                                                                                  \
   va_list arguments;                                                                                         \
   va_start(arguments, format);                                                                               \
-  const char *text = vcode(t, format, arguments);                                                            \
+  const char *text = arena_vformat(&t->arena, format, arguments);                                            \
   va_end(arguments)
 
 const char *code(Translator *t, const char *format, ...) {

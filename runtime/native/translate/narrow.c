@@ -122,16 +122,11 @@ static Value keys_of(Translator *t, Value constant, IrClauses clauses, const IrE
   return keys ? *keys : VALUE_NONE;
 }
 
-static bool all_like(Value sample, const Value *values, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (!value_same_shape(sample, values[i])) return false;
-  return true;
-}
-
 static const Term *filed(Translator *t, Value constant, const Compound *keys, const Term *probe) {
   size_t count;
   const Value *wanted = term_values(probe, &count);
-  if (!all_like(keys->items[0], keys->items, keys->count) || !all_like(keys->items[0], wanted, count))
+  if (!values_have_shape_of(keys->items[0], keys->items, keys->count) ||
+      !values_have_shape_of(keys->items[0], wanted, count))
     return &TERM_UNHANDLED;
   Pool pool = {0};
   Values *groups = translator_new(t, keys->count, sizeof *groups);

@@ -271,16 +271,10 @@ static bool are_comparable(const Value *values, size_t count, bool tuples) {
   return true;
 }
 
-static bool all_have_shape_of(Value first, const Value *values, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (!value_same_shape(first, values[i])) return false;
-  return true;
-}
-
 static bool never_clash(Value universe, const Value *others, size_t count) {
   const Compound *elements = value_compound(universe);
-  if (elements->count && all_have_shape_of(elements->items[0], elements->items, elements->count) &&
-      all_have_shape_of(elements->items[0], others, count))
+  if (elements->count && values_have_shape_of(elements->items[0], elements->items, elements->count) &&
+      values_have_shape_of(elements->items[0], others, count))
     return true;
   bool tuples =
       elements->count ? value_is_collection(elements->items[0]) : count && value_is_collection(others[0]);

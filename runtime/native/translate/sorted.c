@@ -119,12 +119,6 @@ const Term *sorted_or_bits(Translator *t, const Term *list) {
 
 /* ---- Binary search ---- */
 
-static bool have_shape_of(Value sample, const Value *values, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (!value_same_shape(sample, values[i])) return false;
-  return true;
-}
-
 /* Here and below, -1 stands for a value that has no cell. */
 static const Term *choice_cell(Translator *t, const Shape *choice, const Term *key) {
   bool can_list = term_is_integer(key) || term_value_kind(key) == VALUE_TUPLE;
@@ -133,8 +127,8 @@ static const Term *choice_cell(Translator *t, const Shape *choice, const Term *k
   if (!(key = term_listed(t, key))) return NULL;
   size_t count;
   const Value *values = term_values(key, &count);
-  return have_shape_of(*choice->values, choice->values, choice->count) &&
-                 have_shape_of(*choice->values, values, count)
+  return values_have_shape_of(*choice->values, choice->values, choice->count) &&
+                 values_have_shape_of(*choice->values, values, count)
              ? term_position(t, key, choice->values, choice->count, false)
              : &TERM_UNHANDLED;
 }

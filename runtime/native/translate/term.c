@@ -61,6 +61,12 @@ const Term *term_range(Translator *t, const Term *first, const Term *last, int64
   return term_new(t, (Term){.kind = TERM_RANGE, .items = ends, .count = 2, .least = step});
 }
 
+bool values_have_shape_of(Value sample, const Value *values, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!value_same_shape(sample, values[i])) return false;
+  return true;
+}
+
 ValueKind term_value_kind(const Term *term) {
   switch (term->kind) {
   case TERM_INTEGER:

@@ -75,6 +75,8 @@ static inline const Value *term_values(const Term *term, size_t *count) {
 
 /* Whether it is a constant or a choice, and all its values pass the test. */
 bool term_all_values(const Term *term, bool (*test)(Value value));
+/* Whether value_same_shape() holds for each, so that the evaluator compares any two without complaint. */
+bool values_have_shape_of(Value sample, const Value *values, size_t count);
 /* The kind of all its values; if they are of several, VALUE_RANGE, which value_kind() never gives. */
 ValueKind term_value_kind(const Term *term);
 

@@ -28,7 +28,7 @@ typedef struct PageLayout {
 
 /* The page's width in that type. */
 double layout_room(const PageLayout *layout, TypeSize size);
-const char *layout_format(PageLayout *layout, const char *format, ...) PRINTF_LIKE(2);
+#define layout_format(layout, ...) arena_format(&(layout)->arena, __VA_ARGS__)
 /* Frees the buffer. */
 const char *layout_take(PageLayout *layout, Buffer *buffer);
 

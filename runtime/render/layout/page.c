@@ -13,15 +13,6 @@ const char *layout_take(PageLayout *layout, Buffer *buffer) {
   return arena_take(&layout->arena, buffer);
 }
 
-const char *layout_format(PageLayout *layout, const char *format, ...) {
-  Buffer text = {0};
-  va_list arguments;
-  va_start(arguments, format);
-  buffer_vformat(&text, format, arguments);
-  va_end(arguments);
-  return layout_take(layout, &text);
-}
-
 /* At least one character on. Between clauses is better than between words, unless it wastes most of the line.
  */
 static const char *end_of_line(const char *line, double room) {

@@ -9,15 +9,6 @@ const char *equation_take(FormulaWriter *writer, Buffer *buffer) {
   return arena_take(writer->arena, buffer);
 }
 
-const char *equation_format(FormulaWriter *writer, const char *format, ...) {
-  Buffer text = {0};
-  va_list arguments;
-  va_start(arguments, format);
-  buffer_vformat(&text, format, arguments);
-  va_end(arguments);
-  return equation_take(writer, &text);
-}
-
 const char *equation_source(FormulaWriter *writer, Span span) {
   Buffer line = {0};
   bool in_text = false, in_comment = false;

@@ -85,7 +85,7 @@ bool equation_mentions(const Node *node, const char *name);
 
 /* ---- terms.c ---- */
 
-const char *equation_format(FormulaWriter *writer, const char *format, ...) PRINTF_LIKE(2);
+#define equation_format(writer, ...) arena_format((writer)->arena, __VA_ARGS__)
 /* Frees the buffer. */
 const char *equation_take(FormulaWriter *writer, Buffer *buffer);
 /* The source, on one line and without comments. */
