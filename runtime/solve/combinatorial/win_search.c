@@ -17,6 +17,7 @@ typedef struct SearchedPart {
   const Game *value; /* NULL until it is needed */
   uint32_t moves[2]; /* by player, once it is counted */
   uint32_t searches;
+  uint8_t fates[2]; /* by mover, when it is played alone */
   bool is_counted;
 } SearchedPart;
 
@@ -35,8 +36,7 @@ typedef struct SearchedMove {
 } SearchedMove;
 
 typedef struct CoupleFrame {
-  uint32_t id;
-  Player mover;
+  Couple couple;
   size_t first_move, first_successor;
 } CoupleFrame;
 
@@ -92,7 +92,7 @@ static bool expand_part(WinRun *run, StateId id) {
   run->context->states++;
   for (size_t move = 0; move < expansion->move_count; move++) part->moves[move_player(expansion, move)]++;
   if (!expansion->move_count)
-    part->value = expansion->constant ? expansion->constant : game_of_nimber(search->store, 0);
+    part->value = expansion->constant ? expansion->constant : search->zero;
   return true;
 }
 
@@ -133,15 +133,28 @@ static void couple_key(Couple couple, Word key[2]) {
   key[1] = (uintptr_t)couple.rest;
 }
 
+static void set_fate(WinSearch *search, Couple couple, Fate fate) {
+  if (couple.rest == search->zero) {
+    search->parts.items[couple.part].fates[couple.mover] = (uint8_t)fate;
+    return;
+  }
+  Word key[2];
+  bool is_new;
+  couple_key(couple, key);
+  uint32_t id = table_add(&search->couples, key, &is_new);
+  if (is_new) ARRAY_PUSH(&search->fates, FATE_UNKNOWN);
+  search->fates.items[id] = (uint8_t)fate;
+}
+
 static Fate fate_of(const WinSearch *search, Couple couple) {
-  const Game *value = couple.part == STATE_NONE ? NULL : search->parts.items[couple.part].value;
-  if (couple.part != STATE_NONE && !value) {
+  const Game *value = couple.part == STATE_NONE ? search->zero : search->parts.items[couple.part].value;
+  if (!value && couple.rest == search->zero) return (Fate)search->parts.items[couple.part].fates[couple.mover];
+  if (!value) {
     Word key[2];
     couple_key(couple, key);
     uint32_t id = table_find(&search->couples, key);
     return id == TABLE_NONE ? FATE_UNKNOWN : (Fate)search->fates.items[id];
   }
-  if (!value) value = game_of_nimber(search->store, 0);
   bool is_lost = game_as_good(search->store, (Side)player_opponent(couple.mover), value,
                               game_negate(search->store, couple.rest));
   return game_failed(search->store) ? FATE_UNKNOWN : is_lost != search->misere ? FATE_LOSS : FATE_WIN;
@@ -150,36 +163,24 @@ static Fate fate_of(const WinSearch *search, Couple couple) {
 /* ---- Moves ---- */
 
 /* Of the part that was expanded last. */
-static void list_moves_in_part(WinRun *run, Couple couple) {
+static SearchedMove move_in_part(WinRun *run, Couple couple, uint32_t ordinal) {
   const Expansion *expansion = &run->expansion;
-  for (uint32_t move = 0; move < expansion->move_count; move++) {
-    if (move_player(expansion, move) != couple.mover) continue;
-    Parts parts = move_parts(expansion, move);
-    size_t first = run->successors.count;
-    for (size_t i = parts.first; i < parts.end; i++)
-      ARRAY_PUSH(&run->successors, meet(run, expansion_successor(expansion, run->search->states.words, i)));
-    ARRAY_PUSH(&run->moves, {{first, run->successors.count}, couple.rest, move, 0});
-  }
+  Parts parts = move_parts(expansion, ordinal);
+  size_t first = run->successors.count;
+  for (size_t i = parts.first; i < parts.end; i++)
+    ARRAY_PUSH(&run->successors, meet(run, expansion_successor(expansion, run->search->states.words, i)));
+  return (SearchedMove){{first, run->successors.count}, couple.rest, ordinal, 0};
 }
 
-static bool list_moves_in_rest(WinRun *run, Couple couple) {
-  GameStore *store = run->search->store;
-  size_t count = game_option_count(store, couple.rest, (Side)couple.mover), at = run->successors.count;
-  if (count > MOST_MOVES) return give_up(run);
-  ARRAY_PUSH(&run->successors, couple.part);
-  for (size_t i = 0; i < count; i++)
-    ARRAY_PUSH(&run->moves,
-               {{at, at + 1}, game_option(store, couple.rest, (Side)couple.mover, i), NO_MOVE, 0});
-  return !game_failed(store) || give_up(run);
-}
-
-/* Whether the move is known to win, from what is at hand. */
-static bool is_seen_to_win(WinRun *run, const SearchedMove *move, Player mover) {
+/* The opponent's fate after the move, from what is at hand. */
+static Fate fate_after(WinRun *run, const SearchedMove *move, Player mover) {
+  if (move->parts.end - move->parts.first == 1) /* the commonest case */
+    return fate_of(run->search, (Couple){run->successors.items[move->parts.first], move->rest, next_mover(run->search, mover)});
   size_t without_value = 0;
   for (size_t i = move->parts.first; i < move->parts.end; i++)
     without_value += !run->search->parts.items[run->successors.items[i]].value;
   Couple after;
-  return without_value <= 1 && follow(run, move, mover, &after) && fate_of(run->search, after) == FATE_LOSS;
+  return without_value <= 1 && follow(run, move, mover, &after) ? fate_of(run->search, after) : FATE_UNKNOWN;
 }
 
 static bool count_parts(WinRun *run, const SearchedMove *move) {
@@ -212,49 +213,77 @@ static int likeliest_last(const void *a, const void *b) {
 
 static void leave(WinRun *run, Fate fate) {
   CoupleFrame frame = ARRAY_POP(&run->frames);
-  run->search->fates.items[frame.id] = (uint8_t)fate;
+  set_fate(run->search, frame.couple, fate);
   run->moves.count = frame.first_move;
   run->successors.count = frame.first_successor;
 }
 
-/* As in Chomp, where nearly every position that is met has to be searched. Canonical forms cost so much more
-   than Grundy numbers that a partizan game gains even then. */
-static bool prunes_too_little(const WinSearch *search) {
-  size_t couples = search->couples.count;
-  return !search->partizan && couples > FAIR_TRIAL && couples > search->counted / 3 * 2;
+static void leave_all(WinRun *run) {
+  while (run->frames.count) leave(run, FATE_UNKNOWN);
 }
 
-/* Opens a frame, unless the fate turns up on the way. */
-static bool enter(WinRun *run, Couple couple) {
-  WinSearch *search = run->search;
-  if (game_failed(search->store) || prunes_too_little(search)) return give_up(run);
-  if (!search->misere && search->parts.items[couple.part].searches++ >= MOST_SEARCHES)
-    return value_part(run, couple.part);
-  if (!expand_part(run, couple.part)) return false;
-  if (search->parts.items[couple.part].value) return true;
-  Word key[2];
-  bool is_new;
-  couple_key(couple, key);
-  size_t first = run->moves.count;
-  ARRAY_PUSH(&run->frames,
-             {table_add(&search->couples, key, &is_new), couple.mover, first, run->successors.count});
-  if (is_new) ARRAY_PUSH(&search->fates, FATE_OPEN);
-  search->fates.items[ARRAY_LAST(&run->frames).id] = FATE_OPEN;
-  list_moves_in_part(run, couple);
-  if (!list_moves_in_rest(run, couple)) return false;
+/* Keeps a move for the top frame to try, unless its result is known. False if it wins, which ends the frame. */
+static bool offer(WinRun *run, SearchedMove move, Player mover) {
+  Fate reply = fate_after(run, &move, mover);
+  if (reply == FATE_LOSS)
+    leave(run, FATE_WIN);
+  else if (reply != FATE_WIN)
+    ARRAY_PUSH(&run->moves, move);
+  return reply != FATE_LOSS;
+}
 
-  for (size_t i = first; i < run->moves.count; i++)
-    if (is_seen_to_win(run, &run->moves.items[i], couple.mover)) {
-      leave(run, FATE_WIN);
+/* For the top frame, whose part was expanded last. */
+static bool list_moves(WinRun *run, Couple couple) {
+  GameStore *store = run->search->store;
+  size_t first = run->moves.count, at = run->successors.count;
+  size_t in_rest = game_option_count(store, couple.rest, (Side)couple.mover);
+  if (in_rest > MOST_MOVES) return give_up(run);
+  ARRAY_PUSH(&run->successors, couple.part);
+  for (uint32_t i = 0; i < run->expansion.move_count; i++)
+    if (move_player(&run->expansion, i) == couple.mover && !offer(run, move_in_part(run, couple, i), couple.mover))
       return true;
-    }
-  for (size_t i = first; i < run->moves.count; i++) {
+  for (size_t i = 0; i < in_rest; i++) {
+    const Game *rest = game_option(store, couple.rest, (Side)couple.mover, i);
+    if (game_failed(store)) return give_up(run);
+    if (!offer(run, (SearchedMove){{at, at + 1}, rest, NO_MOVE, 0}, couple.mover)) return true;
+  }
+  for (size_t i = first; i < run->moves.count && !run->search->keeps_order; i++) {
     if (!count_parts(run, &run->moves.items[i])) return false;
     run->moves.items[i].promise = promise_of(run, &run->moves.items[i], couple.mover);
   }
   if (run->moves.count > first)
     qsort(run->moves.items + first, run->moves.count - first, sizeof *run->moves.items, likeliest_last);
   return true;
+}
+
+/* As in Chomp, where nearly every position whose moves are counted has to be searched too. Canonical forms
+   cost so much that a partizan game gains even then. */
+static bool prunes_too_little(const WinRun *run) {
+  const WinSearch *search = run->search;
+  bool is_hasty = run->context->budget->eager && !run->context->space->may_split;
+  return !search->partizan && !search->keeps_order && search->entered > (is_hasty ? 2 : FAIR_TRIAL) &&
+         search->entered > search->counted / 3 * 2;
+}
+
+/* Opens a frame, unless the fate turns up on the way or the search starts again. */
+static bool enter(WinRun *run, Couple couple) {
+  WinSearch *search = run->search;
+  if (game_failed(search->store)) return give_up(run);
+  if (prunes_too_little(run)) {
+    /* A part may be searched beside many sums, but needs only one Grundy number. */
+    if (run->context->space->may_split) return give_up(run);
+    search->keeps_order = true;
+    leave_all(run);
+    return true;
+  }
+  if (!search->misere && search->parts.items[couple.part].searches++ >= MOST_SEARCHES)
+    return value_part(run, couple.part);
+  if (!expand_part(run, couple.part)) return false;
+  if (search->parts.items[couple.part].value) return true;
+  search->entered++;
+  set_fate(search, couple, FATE_OPEN);
+  ARRAY_PUSH(&run->frames, {couple, run->moves.count, run->successors.count});
+  return list_moves(run, couple);
 }
 
 static bool work_on_top(WinRun *run) {
@@ -264,7 +293,7 @@ static bool work_on_top(WinRun *run) {
     return true;
   }
   Couple after;
-  if (!follow(run, &ARRAY_LAST(&run->moves), frame.mover, &after)) return false;
+  if (!follow(run, &ARRAY_LAST(&run->moves), frame.couple.mover, &after)) return false;
   switch (fate_of(run->search, after)) {
   case FATE_UNKNOWN: return enter(run, after);
   case FATE_OPEN: return give_up(run);
@@ -286,7 +315,11 @@ static bool decide(WinRun *run, Couple couple, GameOutcome *outcome) {
 
 static bool find_winning_moves(WinRun *run, Couple start, Ordinals *best) {
   if (!solve_expand(run->context, table_key(&run->search->states, start.part), &run->expansion)) return false;
-  list_moves_in_part(run, start);
+  for (uint32_t i = 0; i < run->expansion.move_count; i++)
+    if (move_player(&run->expansion, i) == start.mover) {
+      SearchedMove move = move_in_part(run, start, i);
+      ARRAY_PUSH(&run->moves, move);
+    }
   best->count = 0;
   for (size_t i = 0; i < run->moves.count; i++) {
     SearchedMove move = run->moves.items[i];
@@ -302,11 +335,11 @@ static bool find_winning_moves(WinRun *run, Couple start, Ordinals *best) {
 static bool run_search(WinSearch *search, SolveContext *context, const Word *state, Request request,
                        Result *result) {
   WinRun run = {.search = search, .context = context};
-  Couple start = {meet(&run, state), request.beside ? request.beside : game_of_nimber(search->store, 0),
+  Couple start = {meet(&run, state), request.beside ? request.beside : search->zero,
                   search->partizan ? request.mover : PLAYER_LEFT};
   result->exact = request.wants & WANT_BEST ? find_winning_moves(&run, start, &result->best)
                                             : decide(&run, start, &result->outcome.outcome);
-  while (run.frames.count) leave(&run, FATE_UNKNOWN);
+  leave_all(&run);
   expansion_free(&run.expansion);
   ARRAY_FREE(&run.frames);
   ARRAY_FREE(&run.moves);
@@ -342,7 +375,8 @@ static bool take_turns(WinSearch *search, SolveContext *context, const Word *sta
     } else {
       context->most_expansions = context->expansions + turn;
       if (search->value(search->owner, context, state, &result->form)) return true;
-      search->turn_left = SEARCH_SHARE * turn;
+      /* Without splits the search meets no more positions than the values would. */
+      search->turn_left = context->space->may_split ? SEARCH_SHARE * turn : UINT32_MAX;
       turn += turn / 2;
     }
     if (!recover(search, context)) return false;
@@ -353,6 +387,7 @@ static bool take_turns(WinSearch *search, SolveContext *context, const Word *sta
 bool win_search_solve(WinSearch *search, SolveContext *context, const Word *state, Request request,
                       Result *result) {
   if (!search->states.words) {
+    search->zero = game_of_nimber(search->store, 0);
     search->states = table_new(context->space);
     search->nearest = table_new(context->space);
     search->couples = table_of_words(2, 0);

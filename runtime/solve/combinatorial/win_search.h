@@ -3,7 +3,7 @@
    A win needs only one move that leaves the opponent lost, so a depth-first search that tries the likeliest
    move first meets few of the positions. Where play splits, the search stays in the part with the most moves,
    and the others count as the sum of their values: the couples of Lemoine and Viennot, here also for partizan
-   games.
+   games. Where counting the replies turns out to save nothing, moves are tried in written order.
 
    Some games are quicker to value than to search, so the two take turns, and the values have the first. A
    small game is therefore always solved whole, and no mistake in it is passed over. */
@@ -22,13 +22,16 @@ typedef struct WinSearch {
   bool (*value)(void *owner, SolveContext *context, const Word *state, const Game **value);
   void *owner;
 
+  const Game *zero;
   StateTable states;
   ARRAY(struct SearchedPart) parts; /* by state */
   size_t counted;                   /* parts whose moves have been counted */
-  WordTable couples;
+  size_t entered;                   /* couples whose moves have been listed */
+  bool keeps_order;                 /* moves are tried as they are written */
+  WordTable couples;                /* those whose rest is not zero */
   ARRAY(uint8_t) fates; /* by couple */
   StateTable nearest;   /* in misère play: enough states to tell whether the game is small */
-  uint64_t turn_left;   /* in expansions; in misère play a turn has no end */
+  uint64_t turn_left;   /* in expansions; only where play splits does a turn end */
   bool is_unfit;        /* the game has a cycle, or is better left to the other methods */
 } WinSearch;
 
