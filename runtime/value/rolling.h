@@ -28,6 +28,13 @@ static inline uint32_t rolling_middle(uint32_t whole, uint32_t front, size_t cou
   return (whole - back) * rolling_power(ROLLING_INVERSE, back_count) - rolling_joined(front, 0, count);
 }
 
+/* Whether a slice should get its hash at once, from that of the whole. Most slices are never hashed, so only
+   if little is cut off. */
+static inline bool rolling_is_near(size_t count, size_t whole_count) {
+  enum { MOST_CUT = 16 };
+  return whole_count - count <= count / MOST_CUT;
+}
+
 /* In order.c. */
 uint32_t rolling_of_values(const Value *values, size_t count);
 /* A hash that never rolls. Seeded play depends on it, so it must stay the same from release to release. */

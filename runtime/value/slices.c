@@ -25,7 +25,7 @@ Value list_slice(Value list, size_t first, size_t count) {
     value_copy_all(part->items, old->items + first, count);
   }
   size_t back_count = old->count - first - count;
-  if (old->hash && count > SHARED_FROM && first + back_count < count)
+  if (old->hash && count > SHARED_FROM && rolling_is_near(count, old->count))
     part->hash = rolling_middle(old->hash, rolling_of_values(old->items, first), count,
                                 rolling_of_values(old->items + first + count, back_count), back_count);
   return value_of_compound(part);

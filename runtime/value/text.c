@@ -222,7 +222,7 @@ Value text_slice(Value text, size_t first, size_t count) {
   } else {
     memcpy(part->storage, bytes.start + start, length);
   }
-  if (rolling_hash(text) && bytes.length - length < length)
+  if (rolling_hash(text) && rolling_is_near(length, bytes.length))
     part->hash = rolling_middle(rolling_hash(text), rolling_of_bytes(bytes.start, start), length,
                                 rolling_of_bytes(bytes.start + end, bytes.length - end), bytes.length - end);
   return (Value){(uintptr_t)part};
@@ -246,7 +246,7 @@ Value text_concatenated(Value first, Value second) {
 
 Value text_reversed(Value text) {
   Bytes bytes = text_bytes(&text);
-  Value reversed = text_of_pieces(&bytes, 1, text_character_count(text));
+  Value reversed = value_is_pointer(text) ? (Value){(uintptr_t)long_text_new(bytes.length, text_character_count(text), bytes.length)} : text;
   char *end = (char *)text_bytes(&reversed).start + bytes.length;
   bool is_ascii = bytes.length == text_character_count(text);
   size_t start = 0;
