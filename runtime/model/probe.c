@@ -13,7 +13,10 @@ enum {
   EAGER_STEPS = 4,
   EXPANSIONS_FOR_A_STEP = 1 << 8, /* of the work that was given up */
   WORK_FOR_A_STEP = 1 << 8,
-  MOST_WORK_FOR_A_STEP = 1 << 15,
+  MOST_WORK_FOR_A_STEP = 1 << 15, /* unless the start takes more */
+  MOST_WORK_FOR_THE_START = 1 << 25,
+  MANY_MOVES = 1 << 8,
+  LEAST_COSTLY_STEPS = 1 << 6,
   WORK_FOR_A_POSITION = 4,
   WORK_FOR_CONSTANTS = 1 << 22,
 };
@@ -30,6 +33,8 @@ typedef struct Probe {
   Indices waiting, novel; /* either may hold states that have been expanded since */
   Moves moves;
   uint64_t steps, failures;
+  uint64_t work_for_a_step; /* at most */
+  uint64_t last_news;       /* the step at which a state last showed something new */
   bool has_gaps; /* some moves were not seen */
 } Probe;
 
@@ -43,7 +48,9 @@ static void add_state(Probe *probe, Value position, bool is_news, uint64_t *work
   if (id < probe->is_expanded.count) return;
   ARRAY_PUSH(&probe->is_expanded, false);
   ARRAY_PUSH(&probe->waiting, (uint32_t)id);
-  if (guess_observe(probe->guess, position, work) || is_news) ARRAY_PUSH(&probe->novel, (uint32_t)id);
+  if (!guess_observe(probe->guess, position, work) && !is_news) return;
+  ARRAY_PUSH(&probe->novel, (uint32_t)id);
+  probe->last_news = probe->steps;
 }
 
 /* Under `symmetry` the reduced states are stored, and a plan passes through the others. */
@@ -68,16 +75,30 @@ static uint32_t take_any(Probe *probe, Indices *states, size_t first) {
   return NO_STATE;
 }
 
-/* A state with too many moves shows those that were listed in time. */
+/* A state with too many moves shows those that were listed in time. But if the first has a few costly ones,
+   it sets the measure for the others, as the solver has to pay that too. */
+static bool list_moves(Probe *probe, uint32_t id) {
+  Machine *machine = probe->machine;
+  for (;; probe->work_for_a_step *= 4) {
+    WorkLimit limit = work_limit_set(machine->budget, probe->work_for_a_step);
+    bool is_listed = moves_list(machine, probe->span, probe->met.values.items[id], &probe->moves);
+    bool is_tight = work_so_far(machine->budget) - limit.started > probe->work_for_a_step / 2;
+    bool is_cut = work_limit_lift(machine->budget, limit);
+    machine_drop_error(machine);
+    if (probe->steps == 1 && is_tight && !machine->budget->overrun && probe->moves.positions.count < MANY_MOVES &&
+        probe->work_for_a_step < MOST_WORK_FOR_THE_START)
+      continue;
+    probe->failures += !is_cut && !is_listed;
+    return is_listed;
+  }
+}
+
 static void expand(Probe *probe, uint32_t id) {
   Machine *machine = probe->machine;
   probe->is_expanded.items[id] = true;
   probe->steps++;
   probe->guess->time++;
-  WorkLimit limit = work_limit_set(machine->budget, MOST_WORK_FOR_A_STEP);
-  bool is_listed = moves_list(machine, probe->span, probe->met.values.items[id], &probe->moves);
-  probe->failures += !work_limit_lift(machine->budget, limit) && !is_listed;
-  machine_drop_error(machine);
+  bool is_listed = list_moves(probe, id);
   ARRAY_EACH (position, &probe->moves.positions) {
     size_t count;
     const Value *parts = sum_parts(position, &count);
@@ -87,12 +108,19 @@ static void expand(Probe *probe, uint32_t id) {
   machine_drop_error(machine);
 }
 
+/* Costly steps are fewer, but go on for a while as long as they show something new. */
+static bool can_afford_more(const Probe *probe, uint64_t work, uint64_t most_steps) {
+  bool is_unsettled = probe->steps < LEAST_COSTLY_STEPS || probe->last_news > probe->steps / 2;
+  return work < MOST_WORK_FOR_A_STEP + most_steps * WORK_FOR_A_STEP ||
+         (is_unsettled && work < LEAST_COSTLY_STEPS * probe->work_for_a_step);
+}
+
 /* Gives whether the states ran out. */
 static bool explore(Probe *probe, uint64_t most_steps) {
   uint32_t next_in_play = NO_STATE;
   const Budget *budget = probe->machine->budget;
-  uint64_t started = work_so_far(budget), most_work = MOST_WORK_FOR_A_STEP + most_steps * WORK_FOR_A_STEP;
-  while (probe->steps < most_steps && work_so_far(budget) - started < most_work && !budget->overrun) {
+  uint64_t started = work_so_far(budget);
+  while (probe->steps < most_steps && can_afford_more(probe, work_so_far(budget) - started, most_steps) && !budget->overrun) {
     uint32_t id = probe->steps % 2 ? take_any(probe, &probe->novel, 0) : NO_STATE;
     bool plays_on = id == NO_STATE;
     if (plays_on)
@@ -167,7 +195,7 @@ static void read_model(Guess *guess, Machine *machine) {
 }
 
 void probe_run(Guess *guess, Machine *machine, Span span, Value start) {
-  Probe probe = {.guess = guess, .machine = machine, .span = span, .random = {guess->rounds}};
+  Probe probe = {.guess = guess, .machine = machine, .span = span, .random = {guess->rounds}, .work_for_a_step = MOST_WORK_FOR_A_STEP};
   bool was_speculative = machine->limits.speculative;
   machine->limits.speculative = true;
   guess->round_started = ++guess->time;
