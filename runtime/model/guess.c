@@ -363,9 +363,12 @@ static const Field *guess_list(Guesser *guesser, Observed *observed, const Domai
   Extent *length = &observed->extent;
   Widening widening = {length->high.reach + length->low.reach, 1, false, LONGEST_WIDENED};
   int64_t low, most;
-  if (!widen(guesser, &length->low, widening, 0, 0, &low) ||
-      !widen(guesser, &length->high, widening, guesser->own.most, guesser->general.most, &most))
-    return NULL;
+  if (!widen(guesser, &length->low, widening, 0, 0, &low)) low = 0;
+  /* With no end in sight, more room is worth a try: a list that is numbered gets no kernel. */
+  if (!widen(guesser, &length->high, widening, guesser->own.most, guesser->general.most, &most)) {
+    if (length->high.misses >= MOST_MISSES) return NULL;
+    guesser->is_bounded = false;
+  }
   Domain domain = {.kind = DOMAIN_LIST, .least = -low, .most = most};
   if (declared->kind == DOMAIN_LIST && domain.least < declared->least) domain.least = declared->least;
   if (declared->kind == DOMAIN_LIST && domain.most > declared->most) domain.most = declared->most;
@@ -377,6 +380,26 @@ static const Field *guess_list(Guesser *guesser, Observed *observed, const Domai
   size_t digit_count = (domain.most > domain.least) + (size_t)domain.most * element->digit_count;
   return new_field(guesser, (Field){FIELD_LIST, new_domain(guesser, domain), digit_count, .element = element,
                                     .container = kind_of(observed)});
+}
+
+/* What is left of a list of different things takes a bit for each, as a set does. Mere slices of it are too
+   few to need that. */
+static const Field *guess_sublist(Guesser *guesser, const Observed *observed, const Domain *declared) {
+  bool may_be_empty = declared->kind == DOMAIN_ANY || (declared->kind == DOMAIN_LIST && !declared->least);
+  if (!may_be_empty || !observed->has_gaps || observed->is_rearranged || observed->indexed.set ||
+      observed->extent.high.reach > LAYOUT_MOST_SET_BITS)
+    return NULL;
+  Value whole = keep(guesser, collection_flat(observed->values.values.items[0])),
+        members = keep(guesser, collection_rebuild(whole, set_of));
+  size_t count = collection_count(whole);
+  if (collection_count(members) < count) return NULL;
+  int64_t *order = arena_new(&guesser->layout->arena, count, sizeof *order);
+  for (size_t i = 0; i < count; i++) order[i] = (int64_t)collection_find(members, value_compound(whole)->items[i]);
+  Domain set = {.kind = DOMAIN_SET,
+                .element = new_domain(guesser, (Domain){.kind = DOMAIN_MEMBERS, .members = members})};
+  Field field = layout_field_of_bits(new_domain(guesser, set));
+  field.order = order;
+  return new_field(guesser, field);
 }
 
 /* A few whole values are better numbered. */
@@ -413,7 +436,10 @@ static const Field *guess_record(Guesser *guesser, Observed *observed) {
 static const Field *guess_structure(Guesser *guesser, Observed *observed, const Domain *declared) {
   switch (kind_of(observed)) {
   case VALUE_SET: return guess_set(guesser, observed, declared);
-  case VALUE_LIST: return guess_list(guesser, observed, declared);
+  case VALUE_LIST: {
+    const Field *sublist = guess_sublist(guesser, observed, declared);
+    return sublist ? sublist : guess_list(guesser, observed, declared);
+  }
   case VALUE_TEXT: return guess_text(guesser, observed);
   case VALUE_NUMBER: break;
   default:

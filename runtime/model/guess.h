@@ -49,6 +49,8 @@ typedef struct Observed {
   struct Observed *inner;      /* one for the elements, or one for each part of a short tuple */
   size_t inner_count;
   struct Observed *keys; /* of maps, once they have differed */
+  /* Of a variable's lists: some is no sublist of the first; some is a sublist, but no slice. */
+  bool is_rearranged, has_gaps;
 } Observed;
 
 enum { OBSERVED_MOST_VALUES = 4096, OBSERVED_LONGEST_RECORD = 4, OBSERVED_DEEPEST = 6 };

@@ -73,7 +73,7 @@ void layout_write_field(Buffer *out, const Field *field) {
   case FIELD_CHOICE: write_choices(out, field->domain); break;
   case FIELD_RECORD: write_parts(out, field); break;
   case FIELD_BITS:
-    buffer_add(out, "set of ");
+    buffer_add(out, field->order ? "sublist of " : "set of ");
     write_choices(out, field->domain->element);
     break;
   case FIELD_LIST:
@@ -221,6 +221,24 @@ static bool encode_set(const Field *field, Value value, uint64_t *digits) {
   return true;
 }
 
+static bool encode_sublist(const Field *field, Value list, uint64_t *digits) {
+  const Compound *members = value_compound(field->domain->element->members);
+  if (value_kind(list) != VALUE_LIST || collection_count(list) > members->count) return false;
+  for (size_t i = 0; i < field->digit_count; i++) digits[i] = 0;
+  Value flat = collection_flat(list);
+  const Compound *stored = value_compound(flat);
+  size_t found = 0;
+  for (size_t i = 0; i < members->count && found < stored->count; i++) {
+    size_t bit = (size_t)field->order[i];
+    if (!value_equal(members->items[bit], stored->items[found])) continue;
+    digits[bit / LAYOUT_SET_BITS] |= (uint64_t)1 << bit % LAYOUT_SET_BITS;
+    found++;
+  }
+  bool fits = found == stored->count;
+  value_release(flat);
+  return fits;
+}
+
 static bool encode(Layout *layout, const Field *field, Value value, uint64_t *digits);
 
 static bool encode_list(Layout *layout, const Field *field, Value list, uint64_t *digits) {
@@ -270,7 +288,7 @@ static bool encode(Layout *layout, const Field *field, Value value, uint64_t *di
   switch (field->kind) {
   case FIELD_CHOICE: return (*digits = choice_of(field->domain, value)) != NO_CHOICE;
   case FIELD_LIST: return encode_list(layout, field, value, digits);
-  case FIELD_BITS: return encode_set(field, value, digits);
+  case FIELD_BITS: return (field->order ? encode_sublist : encode_set)(field, value, digits);
   case FIELD_RECORD: return encode_record(layout, field, value, digits);
   case FIELD_OPEN: break;
   }
@@ -320,10 +338,25 @@ bool layout_change(Layout *layout, size_t variable, const size_t *path, size_t p
   return choice != NO_CHOICE;
 }
 
-static Value decode_set(const Field *field, const uint64_t *digits) {
-  const Domain *domain = field->domain->element;
+static size_t count_bits(const Field *field, const uint64_t *digits) {
   size_t count = 0;
   for (size_t i = 0; i < field->digit_count; i++) count += (size_t)__builtin_popcountll(digits[i]);
+  return count;
+}
+
+static Value decode_sublist(const Field *field, const uint64_t *digits) {
+  Compound *list = compound_new(VALUE_LIST, NULL, count_bits(field, digits));
+  for (size_t i = 0, found = 0; found < list->count; i++) {
+    size_t bit = (size_t)field->order[i];
+    if (digits[bit / LAYOUT_SET_BITS] >> bit % LAYOUT_SET_BITS & 1)
+      list->items[found++] = layout_chosen(field->domain->element, bit);
+  }
+  return value_of_compound(list);
+}
+
+static Value decode_set(const Field *field, const uint64_t *digits) {
+  const Domain *domain = field->domain->element;
+  size_t count = count_bits(field, digits);
   Compound *set = compound_new(VALUE_SET, NULL, count);
   Value *next = set->items;
   for (size_t i = 0; i < field->digit_count; i++)
@@ -351,7 +384,7 @@ static Value decode_record(const Layout *layout, const Field *field, const uint6
 
 static Value decode(const Layout *layout, const Field *field, const uint64_t *digits) {
   if (field->kind == FIELD_CHOICE) return layout_chosen(field->domain, *digits);
-  if (field->kind == FIELD_BITS) return decode_set(field, digits);
+  if (field->kind == FIELD_BITS) return (field->order ? decode_sublist : decode_set)(field, digits);
   if (field->kind == FIELD_RECORD) return decode_record(layout, field, digits);
   if (field->kind == FIELD_OPEN)
     return *digits & 1 ? value_retain(layout->pool.values.items[*digits / 2])

@@ -15,7 +15,8 @@ typedef enum FieldKind {
   FIELD_CHOICE, /* one digit: the value's position in its finite domain */
   FIELD_LIST,   /* a digit for length - least if the length may vary, then `most` elements; unused digits
                    are 0 */
-  FIELD_BITS,   /* a set: a bit for each position in the element's domain, LAYOUT_SET_BITS to a digit */
+  FIELD_BITS,   /* a set: a bit for each position in the element's domain, LAYOUT_SET_BITS to a digit. With
+                   an `order`, it is the list of those elements */
   FIELD_RECORD, /* a tuple, or a map with fixed keys: its parts, one after another */
   FIELD_OPEN,   /* one digit, for any value: 2 * layout_zigzag(n) for a small integer, else 2 * its number in
                    `pool` + 1 */
@@ -45,6 +46,8 @@ typedef struct Field {
   const struct Field *const *parts;
   size_t part_count;
   Value keys; /* the set of a map's; VALUE_NONE for a tuple */
+  /* Of a variable that is what is left of one list: the bits of that list's elements, in turn. Else NULL. */
+  const int64_t *order;
 } Field;
 
 typedef struct Digit {

@@ -92,6 +92,17 @@ static void observe_keys(Observed *observed, Value map, size_t depth, Observatio
     observe(observed->keys, value_compound(map)->items[i], depth + 1, observation);
 }
 
+static void compare_with_first(Observed *observed, const Compound *list) {
+  Value flat = collection_flat(observed->values.values.items[0]);
+  for (size_t i = 0, next = 0; i < list->count && !observed->is_rearranged; i++) {
+    size_t at = set_find_from(value_compound(flat), next, list->items[i]);
+    observed->is_rearranged = at == NOT_FOUND;
+    observed->has_gaps |= i && at > next;
+    next = at + 1;
+  }
+  value_release(flat);
+}
+
 static bool observe_collection(Observed *observed, Value value, size_t depth, Observation *observation) {
   size_t count = collection_count(value);
   if (depth == OBSERVED_DEEPEST || count > LAYOUT_MOST_DIGITS) return false;
@@ -103,6 +114,7 @@ static bool observe_collection(Observed *observed, Value value, size_t depth, Ob
   extend(observed, (int64_t)count, observation);
   if (value_kind(value) == VALUE_TEXT) depth = OBSERVED_DEEPEST - 1; /* a character has no parts */
   Value flat = collection_flat(value);
+  if (!depth && value_kind(value) == VALUE_LIST && !observed->is_rearranged) compare_with_first(observed, value_compound(flat));
   const Value *parts = value_compound(flat)->items + (value_kind(value) == VALUE_MAP ? count : 0);
   for (size_t i = 0; i < count; i++)
     observe(&observed->inner[observed->inner_count > 1 ? i : 0], parts[i], depth + 1, observation);

@@ -27,6 +27,14 @@ NextState state_fork(Translator *t, NextState next);
 bool state_assign(Translator *t, const NextState *next, const IrAssignment *assignment);
 bool state_set(Translator *t, const NextState *next, uint32_t variable, const Term *value);
 
+/* ---- sublists.c: a variable that is a list in the model, and a set in the layout and in `t->shapes` ---- */
+
+const Term *sublist_load(Translator *t, uint32_t variable, const char *digits);
+/* The set that stands for a list. It declines one that does not fit. */
+const Term *sublist_pack(Translator *t, uint32_t variable, const Term *list);
+/* That set, for an expression that only filters the variable; or TERM_UNHANDLED. */
+const Term *sublist_filter(Translator *t, uint32_t variable, const char *digits, const IrExpr *expr);
+
 /* What the lines so far have done. It is passed down by value, so that leaving a line takes back
    its effect. */
 typedef struct DecisionEffects {

@@ -83,6 +83,33 @@ static const Term *by_union(Translator *t, const PassResults *results) {
   return image != &TERM_UNHANDLED && one_to_one ? term_as_image(t, image, results->set) : image;
 }
 
+/* False if that would take too long. */
+static bool run_passes(Translator *t, const IrExpr *loop, PassResults *results) {
+  size_t count = collection_count(results->set->value);
+  if (tabulate_cases(t, loop) * (double)count > MOST_ELEMENT_CASES) return false;
+  results->values = tabulate_loop(t, loop, bits_singletons(t, results->set->value), count, &results->which);
+  results->count = count * results->which.count;
+  return results->values;
+}
+
+static void decline_errors(Translator *t, const PassResults *results) {
+  emit_decline_if(t, "%s", bits_any(t, bits_select(t, results->set, table_of(t, results, value_is_none))));
+}
+
+const Term *set_filter(Translator *t, const IrExpr *loop, const Term *set) {
+  PassResults results = {.set = set};
+  if (!run_passes(t, loop, &results)) return &TERM_UNHANDLED;
+  bool may_fail = false;
+  for (size_t i = 0; i < results.count; i++) {
+    Value kept = results.values[i], element = value_compound(set->value)->items[i / results.which.count];
+    may_fail |= value_is_none(kept);
+    if (has_elements(kept) && (collection_count(kept) > 1 || !collection_contains(kept, element)))
+      return &TERM_UNHANDLED;
+  }
+  if (may_fail) decline_errors(t, &results);
+  return bits_select(t, set, table_of(t, &results, has_elements));
+}
+
 const Term *set_loop(Translator *t, const IrExpr *loop, const Term *set) {
   IrReducer reducer = loop->reducer;
   bool stops_early = reducer == IR_REDUCE_ALL || reducer == IR_REDUCE_ANY,
@@ -91,17 +118,12 @@ const Term *set_loop(Translator *t, const IrExpr *loop, const Term *set) {
       !(stops_early || adds || (reducer == IR_REDUCE_SET && !loop->index)))
     return &TERM_UNHANDLED;
   PassResults results = {.set = set};
-  size_t count = collection_count(set->value);
-  if (tabulate_cases(t, loop) * (double)count > MOST_ELEMENT_CASES ||
-      !(results.values = tabulate_loop(t, loop, bits_singletons(t, set->value), count, &results.which)))
-    return &TERM_UNHANDLED;
-  results.count = count * results.which.count;
+  if (!run_passes(t, loop, &results)) return &TERM_UNHANDLED;
   bool may_fail = false;
   for (size_t i = 0; i < results.count; i++) may_fail |= value_is_none(results.values[i]);
   /* An error may lie beyond the element that settles the matter. */
   if (stops_early) return may_fail ? &TERM_UNHANDLED : by_truth(t, &results, reducer == IR_REDUCE_ANY);
   const Term *result = adds ? by_sum(t, &results) : by_union(t, &results);
-  if (may_fail && result != &TERM_UNHANDLED)
-    emit_decline_if(t, "%s", bits_any(t, bits_select(t, set, table_of(t, &results, value_is_none))));
+  if (may_fail && result != &TERM_UNHANDLED) decline_errors(t, &results);
   return result;
 }

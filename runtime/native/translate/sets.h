@@ -77,6 +77,8 @@ const Term *bits_image(Translator *t, const Term *set, const Term *which, const 
 
 /* An IR_LOOP whose first clause is a `for` over `set`; or TERM_UNHANDLED. */
 const Term *set_loop(Translator *t, const IrExpr *loop, const Term *set);
+/* The elements of `set` that such a list comprehension keeps; TERM_UNHANDLED if it does more than filter. */
+const Term *set_filter(Translator *t, const IrExpr *loop, const Term *set);
 
 /* ---- grids.c. Both may give TERM_UNHANDLED. ---- */
 

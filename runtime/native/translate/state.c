@@ -3,6 +3,7 @@
 
 #include "runtime/native/translate/emit.h"
 #include "runtime/native/translate/expression.h"
+#include "runtime/native/translate/iterate.h"
 #include "runtime/native/translate/lists.h"
 #include "runtime/native/translate/moves.h"
 #include "runtime/native/translate/operations.h"
@@ -127,7 +128,8 @@ const char *const *state_unpack(Translator *t, const char *words) {
     digits[i] = emit_array(t, field->digit_count);
     for (size_t k = 0; k < field->digit_count; k++)
       emit(t, "%s[%zu] = %s;", digits[i], k, digit_code(t, words, field->first_digit + k));
-    if (!(t->scope.state[i] = shape_load(t, t->shapes[i], digits[i]))) return NULL;
+    t->scope.state[i] = field->order ? sublist_load(t, (uint32_t)i, digits[i]) : shape_load(t, t->shapes[i], digits[i]);
+    if (!t->scope.state[i]) return NULL;
   }
   return digits;
 }
@@ -157,30 +159,104 @@ static const char *look_up_digit(Translator *t, const Field *field, const Term *
   return code_of_lookup(t, offset->code, offset->least, table, count);
 }
 
+/* Declines if one of `count` digits from a variable's number `offset` on has been set before. */
+static bool touch(Translator *t, const NextState *next, const Field *field, const Term *offset, size_t count) {
+  if (!(offset = term_as_integer(t, offset)) || !next->touched) return offset;
+  for (size_t i = 0; offset->least != offset->most && i < count; i++) {
+    const char *bit = code(t, "(%s + %zu)", offset->code, field->first_digit + i);
+    emit(t, "TOUCH(%s[%s], %s);", next->touched, touched_words(t) == 1 ? "0" : code(t, "%s / 64", bit), bit);
+  }
+  if (offset->least != offset->most) return true;
+  for (size_t bit = field->first_digit + (size_t)offset->least, end = bit + count; bit < end;) {
+    size_t word = bit / 64;
+    uint64_t mask = 0;
+    for (; bit < end && bit / 64 == word; bit++) mask |= (uint64_t)1 << bit % 64;
+    emit_decline_if(t, "%s[%zu] & %" PRIu64 "UL", next->touched, word, mask);
+    emit(t, "%s[%zu] |= %" PRIu64 "UL;", next->touched, word, mask);
+  }
+  return true;
+}
+
 static bool set_digits(Translator *t, const NextState *next, uint32_t variable, const Term *offset,
                        const Shape *shape, const Term *value) {
   const Field *field = &t->layout->fields[variable];
   const char *const *cells = shape_cells(t, shape, value);
-  for (size_t i = 0; cells && i < shape->cells; i++) {
+  if (!cells || !touch(t, next, field, offset, shape->cells)) return false;
+  for (size_t i = 0; i < shape->cells; i++) {
     const Term *digit = term_as_integer(t, term_operate(t, IR_ADD, offset, term_of_int(t, (int64_t)i)));
     if (!digit) return false;
-    if (next->touched) {
-      const char *bit = code(t, "(%s + %zu)", digit->code, field->first_digit);
-      const char *flags = touched_words(t) == 1 ? code(t, "%s[0]", next->touched)
-                                                : code(t, "%s[%s / 64]", next->touched, bit);
-      emit(t, "TOUCH(%s, %s);", flags, bit);
-    }
     emit(t, "%s[%s] += (u64)(%s - %s[%s]) * %s;", next->words, look_up_digit(t, field, digit, true), cells[i],
          next->digits[variable], digit->code, look_up_digit(t, field, digit, false));
   }
-  return cells;
+  return true;
 }
+
+/* ---- A list whose length varies is packed as its elements come, so its spare room costs nothing ---- */
+
+typedef struct ListPacker {
+  const Field *field;
+  const Shape *shape;
+  const char *words, *length;
+} ListPacker;
+
+static void clear_digits(Translator *t, const char *words, const Field *field) {
+  const Digit *all = t->layout->digits.items, *end = all + field->first_digit + field->digit_count;
+  for (const Digit *first = all + field->first_digit, *above = first; first < end; first = above) {
+    while (above < end && above->word == first->word) above++;
+    const char *word = code(t, "%s[%zu]", words, first->word), *kept = "0";
+    /* Past a full word, only digits of radix 1 follow, whose weight has wrapped round to 0. */
+    if (!first->weight) continue;
+    if (above < all + t->layout->digits.count && above->word == first->word && above->weight)
+      kept = code(t, "%s - %s %% %" PRIu64 "UL", word, word, above->weight);
+    emit(t, "%s = %s + %s %% %" PRIu64 "UL;", word, kept, word, first->weight);
+  }
+}
+
+static void add_digit(Translator *t, const ListPacker *packer, const Term *offset, const char *digit) {
+  emit(t, "%s[%s] += (u64)(%s) * %s;", packer->words, look_up_digit(t, packer->field, offset, true), digit,
+       look_up_digit(t, packer->field, offset, false));
+}
+
+static bool pack_element(Translator *t, const Element *element, void *context) {
+  const ListPacker *packer = context;
+  const Shape *shape = packer->shape;
+  emit_decline_if(t, "%s == %s", packer->length, code_of_int(t, shape->most));
+  const char *const *cells = shape_cells(t, shape->element, element->term);
+  if (!cells) return false;
+  int64_t first = shape_length_varies(shape);
+  const Term *offset = term_new(t, (Term){.kind = TERM_INTEGER, .code = code(t, "(%s + %d)", packer->length, (int)first),
+                                          .least = first, .most = first + shape->most - 1});
+  add_digit(t, packer, offset, *cells);
+  emit(t, "%s++;", packer->length);
+  return true;
+}
+
+static bool is_packed_in_passing(const Shape *shape, const Term *value) {
+  return shape->kind == SHAPE_SEQUENCE && shape->element->cells == 1 && value->kind == TERM_STORED &&
+         shape_length_varies(value->shape) && !shape_is_sorted(shape) && value->shape->container == shape->container;
+}
+
+static bool pack_list(Translator *t, const NextState *next, uint32_t variable, const Term *list) {
+  ListPacker packer = {&t->layout->fields[variable], t->shapes[variable], next->words, emit_value(t, "0")};
+  const Term *start = term_as_integer(t, term_of_int(t, 0));
+  if (!touch(t, next, packer.field, start, packer.field->digit_count)) return false;
+  clear_digits(t, next->words, packer.field);
+  if (!iterate(t, list, pack_element, &packer)) return false;
+  const char *spare = code(t, "%s - %s", packer.length, code_of_int(t, packer.shape->least));
+  emit_decline_if(t, "%s < 0", spare);
+  if (shape_length_varies(packer.shape)) add_digit(t, &packer, start, spare);
+  return true;
+}
+
+/* ---- Assignments ---- */
 
 bool state_set(Translator *t, const NextState *next, uint32_t variable, const Term *value) {
   const Shape *shape = t->shapes[variable];
   if (!value) return false;
   /* Without a digit, a second setting would go unnoticed. */
   if (!shape || !shape->cells) return emit_untranslated(t);
+  if (is_packed_in_passing(shape, value)) return pack_list(t, next, variable, value);
+  if (t->layout->fields[variable].order && !(value = sublist_pack(t, variable, value))) return false;
   return set_digits(t, next, variable, term_of_int(t, 0), shape, value);
 }
 
@@ -257,8 +333,10 @@ static bool descend(Translator *t, StatePart *place, const Term *index) {
 
 bool state_assign(Translator *t, const NextState *next, const IrAssignment *assignment) {
   t->expr = assignment->value;
-  const Term *value = translate(t, assignment->value);
   uint32_t variable = assignment->state;
+  const Term *value = sublist_filter(t, variable, next->digits[variable], assignment->value);
+  if (value != &TERM_UNHANDLED) return value && set_digits(t, next, variable, term_of_int(t, 0), t->shapes[variable], value);
+  value = translate(t, assignment->value);
   if (!value || !assignment->index_count) return state_set(t, next, variable, value);
   StatePart place = {t->shapes[variable], t->scope.state[variable], term_of_int(t, 0),
                      next->digits[variable]};

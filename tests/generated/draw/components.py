@@ -208,6 +208,37 @@ def stack(x: str, _: Vocabulary) -> Component:
     return Component([variable], [length, builtin("sum", name(x))], [push])
 
 
+def remainder(x: str, words: Vocabulary) -> Component:
+    """What is left of a list, mostly in its first order."""
+    items = words.random.choice([(1, 2, 3), (7, 2, 4), ("b", "c", "a"), ((2, 1), (1, 2), (1, 1))])
+    whole = ListValue(items)
+
+    def filtered(now: Vocabulary, gone: Expr) -> Next:
+        item = now.fresh("k")
+        clauses = Clause("for", name(x), item), Clause("if", binary(name(item), "!=", gone))
+        return assign(x, comprehension("[{}]", ListValue, name(item), *clauses))
+
+    def handle(item: str) -> Handle:
+        place = place_in(items, name(item))
+        return Handle(Clause("for", name(x), item), place, lambda now: filtered(now, name(item)))
+
+    def without_second(_: Vocabulary) -> Next:
+        rest = operation("({0}[1..1] + {0}[3..len({0})])", lambda xs: ListValue([xs[0], *xs[2:]]), name(x))
+        return assign(x, choose(binary(builtin("len", name(x)), ">", 1), rest, literal(whole)))
+
+    def turn_round(_: Vocabulary) -> Next:
+        backwards = operation("reverse({})", lambda xs: ListValue(reversed(xs)), name(x))
+        return assign(x, choose(binary(builtin("len", name(x)), "==", 2), backwards, name(x)))
+
+    changes: list[Change] = [lambda now: filtered(now, now.one_of(items)), without_second]
+    return Component(
+        [Variable(x, fragment("list[0..3] of {}", literal(frozenset(items))), [whole])],
+        [builtin("len", name(x)), indicator(binary(literal(items[0]), "in", name(x)))],
+        changes + ([turn_round] if words.sometimes(0.3) else []),
+        handle,
+    )
+
+
 def purse(x: str, words: Vocabulary) -> Component:
     """Numbers in even steps, which need not be whole."""
     step = words.random.choice([Fraction(1, 4), Fraction(3, 10), Fraction(100)])
@@ -290,4 +321,4 @@ def scratch(x: str, _: Vocabulary) -> Component:
 
 
 KINDS = [number, number, listed, listed, word, row, pair, table, board, subset, heaps, heaps, twins, scratch]
-KINDS += [stack, purse, record]
+KINDS += [stack, remainder, purse, record]
