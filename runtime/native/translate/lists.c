@@ -124,9 +124,11 @@ const Term *lists_index(Translator *t, const Term *list, const Term *index) {
   if (list->kind != TERM_STORED)
     list = shape_copy(t, list->kind == TERM_ITEMS ? shape_of(t, list) : NULL, list);
   const char *position = list ? lists_position(t, list, index) : NULL;
-  return position
-             ? shape_load(t, list->shape->element, shape_element_at(t, list->shape, list->code, position))
-             : NULL;
+  if (!position) return NULL;
+  const Term *element = packed_element(t, list, position);
+  return element != &TERM_UNHANDLED
+             ? element
+             : shape_load(t, list->shape->element, shape_element_at(t, list->shape, list->code, position));
 }
 
 /* ---- Operators ---- */

@@ -34,6 +34,12 @@ const Term *texts_apply(Translator *t, const IrExpr *expr, const Term *const *op
 /* The text of a list of characters, or NULL if `list` is. */
 const Term *texts_join(Translator *t, const Term *list);
 
+/* Notes it in the variable's term if it is packed. */
+const Term *packed_variable(Translator *t, const Term *variable, const Field *field);
+/* `position` is code, and counts from 0. */
+const Term *packed_element(Translator *t, const Term *list, const char *position);
+/* Sets a digit of a variable in the array `words`. False if that is better done by adding a difference. */
+bool packed_set(Translator *t, const char *words, uint32_t variable, const Term *digit, const char *cell);
 const Term *packed_index(Translator *t, const Term *list, const Term *wanted);
 /* Replaces those terms of a sum that each depend on one element of a state's list by fewer, which look up
    several elements at once. Gives the new count. */

@@ -1,4 +1,5 @@
-/* A state's lists of small values, searched, compared and summed in the words that they are packed in. */
+/* A state's lists of small values, read, set, searched, compared and summed in the words that they are packed
+   in. The compiler leaves out the array of their digits if nothing indexes it. */
 #include <inttypes.h>
 
 #include "runtime/native/translate/emit.h"
@@ -18,22 +19,55 @@ static bool is_power_of_two(uint64_t x) {
   return x && !(x & (x - 1));
 }
 
+static const Term *with_word(Translator *t, const Term *list, const char *word, unsigned bits) {
+  if (!list || list->kind != TERM_STORED || shape_length_varies(list->shape)) return list;
+  Term term = *list;
+  term.packed = word;
+  term.cell_bits = bits;
+  return term_new(t, term);
+}
+
+const Term *packed_variable(Translator *t, const Term *variable, const Field *field) {
+  if (!field->digit_count) return variable;
+  const Digit *first = t->layout->digits.items + field->first_digit;
+  if (first->radix < 2 || !is_power_of_two(first->radix) || !is_power_of_two(first->weight)) return variable;
+  for (size_t i = 1; i < field->digit_count; i++)
+    if (first[i].word != first->word || first[i].radix != first->radix) return variable;
+  return with_word(t, variable, code(t, "(state[%zu] >> %d)", first->word, __builtin_ctzll(first->weight)),
+                   (unsigned)__builtin_ctzll(first->radix));
+}
+
+/* In a busy loop it pays to unpack the digits once. */
+const Term *packed_element(Translator *t, const Term *list, const char *position) {
+  enum { MOST_PASSES = 16 };
+  const Shape *element = list->shape->element;
+  if (!list->packed || t->passes > MOST_PASSES) return &TERM_UNHANDLED;
+  const char *word = code(t, "(%s >> %s * %zu)", list->packed, position, element->cells * list->cell_bits);
+  if (element->kind == SHAPE_SEQUENCE)
+    return with_word(t, shape_load(t, element, shape_element_at(t, list->shape, list->code, position)), word,
+                     list->cell_bits);
+  if (element->cells != 1) return &TERM_UNHANDLED;
+  return shape_load(t, element,
+                    code(t, "((i64[]){%s & %" PRIu64 "UL})", word, UINT64_MAX >> (64 - list->cell_bits)));
+}
+
+bool packed_set(Translator *t, const char *words, uint32_t variable, const Term *digit, const char *cell) {
+  const Term *list = t->scope.state[variable];
+  if (!list->packed || digit->least == digit->most) return false;
+  const Digit *first = t->layout->digits.items + t->layout->fields[variable].first_digit;
+  const char *word = code(t, "%s[%zu]", words, first->word),
+             *shift = code(t, "(%s * %u + %d)", digit->code, list->cell_bits, __builtin_ctzll(first->weight));
+  emit(t, "%s = %s & ~(%" PRIu64 "UL << %s) | (u64)%s << %s;", word, word, first->radix - 1, shift, cell,
+       shift);
+  return true;
+}
+
 static bool find_packed(Translator *t, const Term *list, PackedList *packed) {
-  size_t variable = 0;
-  while (variable < t->model->state_count && t->scope.state[variable] != list) variable++;
-  if (variable == t->model->state_count || list->kind != TERM_STORED || shape_length_varies(list->shape) ||
-      list->shape->element->kind != SHAPE_INTEGER)
-    return false;
-  const Digit *digits = t->layout->digits.items + t->layout->fields[variable].first_digit;
+  if (!list->packed || list->shape->element->kind != SHAPE_INTEGER) return false;
   size_t length = list->shape->cells;
-  if (digits->radix < 2 || !is_power_of_two(digits->radix) || !is_power_of_two(digits->weight)) return false;
-  for (size_t i = 1; i < length; i++)
-    if (digits[i].word != digits->word || digits[i].weight != digits[i - 1].weight * digits->radix)
-      return false;
-  unsigned bits = (unsigned)__builtin_ctzll(digits->radix);
-  const char *word = code(t, "(state[%zu] / %" PRIu64 "UL & %" PRIu64 "UL)", digits->word, digits->weight,
-                          UINT64_MAX >> (64 - bits * length));
-  *packed = (PackedList){word, bits, length, list->shape->element};
+  const char *word =
+      code(t, "(%s & %" PRIu64 "UL)", list->packed, UINT64_MAX >> (64 - list->cell_bits * length));
+  *packed = (PackedList){word, list->cell_bits, length, list->shape->element};
   return true;
 }
 
@@ -49,7 +83,7 @@ const Term *packed_index(Translator *t, const Term *list, const Term *wanted) {
   const char *zeros = emit_word(t, code(t, "(%s - %" PRIu64 "UL) & ~%s & %" PRIu64 "UL", differences, ones,
                                         differences, ones << (packed.bits - 1)));
   emit_decline_if(t, "!%s", zeros);
-  return term_integer(t, emit_value(t, "(unsigned)__builtin_ctzl(%s) / %u + 1", zeros, packed.bits), 1,
+  return term_integer(t, emit_value(t, "(u64)__builtin_ctzl(%s) / %u + 1", zeros, packed.bits), 1,
                       (int64_t)packed.length);
 }
 
@@ -91,6 +125,15 @@ static void list_selectors(Translator *t, const Term *list, const Digit *digits,
   }
 }
 
+/* Code for the number that the digits from `first` make, if they have `size` values together. */
+static const char *chunk_code(Translator *t, const Digit *first, size_t size) {
+  int shift = __builtin_ctzll(first->weight);
+  if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && size == UINT8_MAX + 1 && is_power_of_two(first->weight) &&
+      shift % 8 == 0)
+    return code(t, "(i64)((const unsigned char *)(state + %zu))[%d]", first->word, shift / 8);
+  return code(t, "(i64)(state[%zu] / %" PRIu64 "UL %% %zu)", first->word, first->weight, size);
+}
+
 /* The sum of the `terms` of `count` digits in a row, which have `size` values together. */
 static const Term *chunk_sum(Translator *t, const Digit *digits, const Term *const *terms, size_t count,
                              size_t size) {
@@ -101,8 +144,7 @@ static const Term *chunk_sum(Translator *t, const Digit *digits, const Term *con
     if (table[entry] < least) least = table[entry];
     if (table[entry] > most) most = table[entry];
   }
-  const char *chunk = code(t, "(i64)(state[%zu] / %" PRIu64 "UL %% %zu)", digits->word, digits->weight, size);
-  return term_integer(t, code_of_lookup(t, chunk, 0, table, size), least, most);
+  return term_integer(t, code_of_lookup(t, chunk_code(t, digits, size), 0, table, size), least, most);
 }
 
 static bool is_modest(Value value) {

@@ -130,6 +130,7 @@ const char *const *state_unpack(Translator *t, const char *words) {
       emit(t, "%s[%zu] = %s;", digits[i], k, digit_code(t, words, field->first_digit + k));
     t->scope.state[i] = field->order ? sublist_load(t, (uint32_t)i, digits[i]) : shape_load(t, t->shapes[i], digits[i]);
     if (!t->scope.state[i]) return NULL;
+    if (!field->order) t->scope.state[i] = packed_variable(t, t->scope.state[i], field);
   }
   return digits;
 }
@@ -185,6 +186,7 @@ static bool set_digits(Translator *t, const NextState *next, uint32_t variable, 
   for (size_t i = 0; i < shape->cells; i++) {
     const Term *digit = term_as_integer(t, term_operate(t, IR_ADD, offset, term_of_int(t, (int64_t)i)));
     if (!digit) return false;
+    if (packed_set(t, next->words, variable, digit, cells[i])) continue;
     emit(t, "%s[%s] += (u64)(%s - %s[%s]) * %s;", next->words, look_up_digit(t, field, digit, true), cells[i],
          next->digits[variable], digit->code, look_up_digit(t, field, digit, false));
   }

@@ -27,6 +27,9 @@ struct Term {
   const Term *const *items;
   const char *const *cells;
   const Shape *shape;
+  /* Of a state's list whose cells all take `cell_bits` of one word: code for a word that starts with them. */
+  const char *packed;
+  unsigned cell_bits;
   const Term *as_table;          /* of a comparison: the same as a choice, by what is compared; or NULL */
   const SmallEquality *equality; /* if `code` is one */
   const Term *numerator;
