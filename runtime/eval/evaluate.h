@@ -77,7 +77,8 @@ static ALWAYS_INLINE Value evaluate_peek(const Frame *frame, const IrExpr *expr)
 /* Borrowed; VALUE_NONE unless this is a stored list or a tuple with that element. */
 static ALWAYS_INLINE Value evaluate_plain_element(Value list, int64_t index) {
   if (LIKELY(value_is_stored_as(list, VALUE_LIST)) || value_is_stored_as(list, VALUE_TUPLE))
-    return (uint64_t)index - 1 < value_compound(list)->count ? value_compound(list)->items[index - 1] : VALUE_NONE;
+    return (uint64_t)index - 1 < value_compound(list)->count ? value_compound(list)->items[index - 1]
+                                                             : VALUE_NONE;
   if (!value_is_pair(list) || (uint64_t)index - 1 >= 2) return VALUE_NONE;
   return value_of_number(number_of_small(index == 1 ? pair_first(list) : pair_second(list)));
 }

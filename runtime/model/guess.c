@@ -394,7 +394,8 @@ static const Field *guess_sublist(Guesser *guesser, const Observed *observed, co
   size_t count = collection_count(whole);
   if (collection_count(members) < count) return NULL;
   int64_t *order = arena_new(&guesser->layout->arena, count, sizeof *order);
-  for (size_t i = 0; i < count; i++) order[i] = (int64_t)collection_find(members, value_compound(whole)->items[i]);
+  for (size_t i = 0; i < count; i++)
+    order[i] = (int64_t)collection_find(members, value_compound(whole)->items[i]);
   Domain set = {.kind = DOMAIN_SET,
                 .element = new_domain(guesser, (Domain){.kind = DOMAIN_MEMBERS, .members = members})};
   Field field = layout_field_of_bits(new_domain(guesser, set));

@@ -114,7 +114,8 @@ static bool observe_collection(Observed *observed, Value value, size_t depth, Ob
   extend(observed, (int64_t)count, observation);
   if (value_kind(value) == VALUE_TEXT) depth = OBSERVED_DEEPEST - 1; /* a character has no parts */
   Value flat = collection_flat(value);
-  if (!depth && value_kind(value) == VALUE_LIST && !observed->is_rearranged) compare_with_first(observed, value_compound(flat));
+  if (!depth && value_kind(value) == VALUE_LIST && !observed->is_rearranged)
+    compare_with_first(observed, value_compound(flat));
   const Value *parts = value_compound(flat)->items + (value_kind(value) == VALUE_MAP ? count : 0);
   for (size_t i = 0; i < count; i++)
     observe(&observed->inner[observed->inner_count > 1 ? i : 0], parts[i], depth + 1, observation);

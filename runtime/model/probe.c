@@ -35,7 +35,7 @@ typedef struct Probe {
   uint64_t steps, failures;
   uint64_t work_for_a_step; /* at most */
   uint64_t last_news;       /* the step at which a state last showed something new */
-  bool has_gaps; /* some moves were not seen */
+  bool has_gaps;            /* some moves were not seen */
 } Probe;
 
 static bool is_own(const Probe *probe, Value position) {
@@ -85,8 +85,8 @@ static bool list_moves(Probe *probe, uint32_t id) {
     bool is_tight = work_so_far(machine->budget) - limit.started > probe->work_for_a_step / 2;
     bool is_cut = work_limit_lift(machine->budget, limit);
     machine_drop_error(machine);
-    if (probe->steps == 1 && is_tight && !machine->budget->overrun && probe->moves.positions.count < MANY_MOVES &&
-        probe->work_for_a_step < MOST_WORK_FOR_THE_START)
+    if (probe->steps == 1 && is_tight && !machine->budget->overrun &&
+        probe->moves.positions.count < MANY_MOVES && probe->work_for_a_step < MOST_WORK_FOR_THE_START)
       continue;
     probe->failures += !is_cut && !is_listed;
     return is_listed;
@@ -120,7 +120,8 @@ static bool explore(Probe *probe, uint64_t most_steps) {
   uint32_t next_in_play = NO_STATE;
   const Budget *budget = probe->machine->budget;
   uint64_t started = work_so_far(budget);
-  while (probe->steps < most_steps && can_afford_more(probe, work_so_far(budget) - started, most_steps) && !budget->overrun) {
+  while (probe->steps < most_steps && can_afford_more(probe, work_so_far(budget) - started, most_steps) &&
+         !budget->overrun) {
     uint32_t id = probe->steps % 2 ? take_any(probe, &probe->novel, 0) : NO_STATE;
     bool plays_on = id == NO_STATE;
     if (plays_on)
@@ -195,7 +196,11 @@ static void read_model(Guess *guess, Machine *machine) {
 }
 
 void probe_run(Guess *guess, Machine *machine, Span span, Value start) {
-  Probe probe = {.guess = guess, .machine = machine, .span = span, .random = {guess->rounds}, .work_for_a_step = MOST_WORK_FOR_A_STEP};
+  Probe probe = {.guess = guess,
+                 .machine = machine,
+                 .span = span,
+                 .random = {guess->rounds},
+                 .work_for_a_step = MOST_WORK_FOR_A_STEP};
   bool was_speculative = machine->limits.speculative;
   machine->limits.speculative = true;
   guess->round_started = ++guess->time;

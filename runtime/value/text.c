@@ -246,7 +246,10 @@ Value text_concatenated(Value first, Value second) {
 
 Value text_reversed(Value text) {
   Bytes bytes = text_bytes(&text);
-  Value reversed = value_is_pointer(text) ? (Value){(uintptr_t)long_text_new(bytes.length, text_character_count(text), bytes.length)} : text;
+  Value reversed =
+      value_is_pointer(text)
+          ? (Value){(uintptr_t)long_text_new(bytes.length, text_character_count(text), bytes.length)}
+          : text;
   char *end = (char *)text_bytes(&reversed).start + bytes.length;
   bool is_ascii = bytes.length == text_character_count(text);
   size_t start = 0;

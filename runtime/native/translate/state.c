@@ -128,7 +128,8 @@ const char *const *state_unpack(Translator *t, const char *words) {
     digits[i] = emit_array(t, field->digit_count);
     for (size_t k = 0; k < field->digit_count; k++)
       emit(t, "%s[%zu] = %s;", digits[i], k, digit_code(t, words, field->first_digit + k));
-    t->scope.state[i] = field->order ? sublist_load(t, (uint32_t)i, digits[i]) : shape_load(t, t->shapes[i], digits[i]);
+    t->scope.state[i] =
+        field->order ? sublist_load(t, (uint32_t)i, digits[i]) : shape_load(t, t->shapes[i], digits[i]);
     if (!t->scope.state[i]) return NULL;
     if (!field->order) t->scope.state[i] = packed_variable(t, t->scope.state[i], field);
   }
@@ -161,7 +162,8 @@ static const char *look_up_digit(Translator *t, const Field *field, const Term *
 }
 
 /* Declines if one of `count` digits from a variable's number `offset` on has been set before. */
-static bool touch(Translator *t, const NextState *next, const Field *field, const Term *offset, size_t count) {
+static bool touch(Translator *t, const NextState *next, const Field *field, const Term *offset,
+                  size_t count) {
   if (!(offset = term_as_integer(t, offset)) || !next->touched) return offset;
   for (size_t i = 0; offset->least != offset->most && i < count; i++) {
     const char *bit = code(t, "(%s + %zu)", offset->code, field->first_digit + i);
@@ -226,8 +228,10 @@ static bool pack_element(Translator *t, const Element *element, void *context) {
   const char *const *cells = shape_cells(t, shape->element, element->term);
   if (!cells) return false;
   int64_t first = shape_length_varies(shape);
-  const Term *offset = term_new(t, (Term){.kind = TERM_INTEGER, .code = code(t, "(%s + %d)", packer->length, (int)first),
-                                          .least = first, .most = first + shape->most - 1});
+  const Term *offset = term_new(t, (Term){.kind = TERM_INTEGER,
+                                          .code = code(t, "(%s + %d)", packer->length, (int)first),
+                                          .least = first,
+                                          .most = first + shape->most - 1});
   add_digit(t, packer, offset, *cells);
   emit(t, "%s++;", packer->length);
   return true;
@@ -235,7 +239,8 @@ static bool pack_element(Translator *t, const Element *element, void *context) {
 
 static bool is_packed_in_passing(const Shape *shape, const Term *value) {
   return shape->kind == SHAPE_SEQUENCE && shape->element->cells == 1 && value->kind == TERM_STORED &&
-         shape_length_varies(value->shape) && !shape_is_sorted(shape) && value->shape->container == shape->container;
+         shape_length_varies(value->shape) && !shape_is_sorted(shape) &&
+         value->shape->container == shape->container;
 }
 
 static bool pack_list(Translator *t, const NextState *next, uint32_t variable, const Term *list) {
@@ -337,7 +342,8 @@ bool state_assign(Translator *t, const NextState *next, const IrAssignment *assi
   t->expr = assignment->value;
   uint32_t variable = assignment->state;
   const Term *value = sublist_filter(t, variable, next->digits[variable], assignment->value);
-  if (value != &TERM_UNHANDLED) return value && set_digits(t, next, variable, term_of_int(t, 0), t->shapes[variable], value);
+  if (value != &TERM_UNHANDLED)
+    return value && set_digits(t, next, variable, term_of_int(t, 0), t->shapes[variable], value);
   value = translate(t, assignment->value);
   if (!value || !assignment->index_count) return state_set(t, next, variable, value);
   StatePart place = {t->shapes[variable], t->scope.state[variable], term_of_int(t, 0),

@@ -14,9 +14,12 @@ const Term *sublist_load(Translator *t, uint32_t variable, const char *digits) {
   const Shape *shape = shape_of_sequence(t, VALUE_LIST, 0, members->count, shape_new(t, element));
   const char *cells = emit_array(t, shape->cells), *length = emit_value(t, "0"), *rank = code_name(t);
   emit(t, "__builtin_memset(%s, 0, sizeof %s);", cells, cells);
-  Loop loop = emit_loop(t, members->count, code(t, "i64 %s = 0; %s < %u; %s++", rank, rank, members->count, rank));
-  const char *bit = emit_value(t, "%s", code_of_lookup(t, rank, 0, t->layout->fields[variable].order, members->count)),
-             *is_there = emit_value(t, "%s[(u64)%s / %d] >> (u64)%s %% %d & 1", digits, bit, LAYOUT_SET_BITS, bit, LAYOUT_SET_BITS);
+  Loop loop =
+      emit_loop(t, members->count, code(t, "i64 %s = 0; %s < %u; %s++", rank, rank, members->count, rank));
+  const char *bit = emit_value(t, "%s",
+                               code_of_lookup(t, rank, 0, t->layout->fields[variable].order, members->count)),
+             *is_there = emit_value(t, "%s[(u64)%s / %d] >> (u64)%s %% %d & 1", digits, bit, LAYOUT_SET_BITS,
+                                    bit, LAYOUT_SET_BITS);
   emit(t, "%s[1 + %s] = %s & -%s;", cells, length, bit, is_there);
   emit(t, "%s += %s;", length, is_there);
   emit_loop_end(t, loop);
@@ -33,13 +36,16 @@ typedef struct SublistPacker {
 static bool pack_element(Translator *t, const Element *element, void *context) {
   const SublistPacker *packer = context;
   const Term *listed = term_listed(t, element->term),
-             *position = listed ? term_position(t, listed, packer->members->items, packer->members->count, true) : NULL;
+             *position = listed
+                             ? term_position(t, listed, packer->members->items, packer->members->count, true)
+                             : NULL;
   if (!position) return false;
   const char *bit = emit_value(t, "%s", position->code),
              *rank = emit_value(t, "%s", code_of_lookup(t, bit, 0, packer->ranks, packer->members->count));
   emit_decline_if(t, "%s <= %s", rank, packer->last_rank);
   emit(t, "%s = %s;", packer->last_rank, rank);
-  emit(t, "%s[(u64)%s / %d] |= 1L << (u64)%s %% %d;", packer->digits, bit, LAYOUT_SET_BITS, bit, LAYOUT_SET_BITS);
+  emit(t, "%s[(u64)%s / %d] |= 1L << (u64)%s %% %d;", packer->digits, bit, LAYOUT_SET_BITS, bit,
+       LAYOUT_SET_BITS);
   return true;
 }
 

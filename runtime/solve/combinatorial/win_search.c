@@ -91,8 +91,7 @@ static bool expand_part(WinRun *run, StateId id) {
   search->counted++;
   run->context->states++;
   for (size_t move = 0; move < expansion->move_count; move++) part->moves[move_player(expansion, move)]++;
-  if (!expansion->move_count)
-    part->value = expansion->constant ? expansion->constant : search->zero;
+  if (!expansion->move_count) part->value = expansion->constant ? expansion->constant : search->zero;
   return true;
 }
 
@@ -148,7 +147,8 @@ static void set_fate(WinSearch *search, Couple couple, Fate fate) {
 
 static Fate fate_of(const WinSearch *search, Couple couple) {
   const Game *value = couple.part == STATE_NONE ? search->zero : search->parts.items[couple.part].value;
-  if (!value && couple.rest == search->zero) return (Fate)search->parts.items[couple.part].fates[couple.mover];
+  if (!value && couple.rest == search->zero)
+    return (Fate)search->parts.items[couple.part].fates[couple.mover];
   if (!value) {
     Word key[2];
     couple_key(couple, key);
@@ -175,7 +175,8 @@ static SearchedMove move_in_part(WinRun *run, Couple couple, uint32_t ordinal) {
 /* The opponent's fate after the move, from what is at hand. */
 static Fate fate_after(WinRun *run, const SearchedMove *move, Player mover) {
   if (move->parts.end - move->parts.first == 1) /* the commonest case */
-    return fate_of(run->search, (Couple){run->successors.items[move->parts.first], move->rest, next_mover(run->search, mover)});
+    return fate_of(run->search, (Couple){run->successors.items[move->parts.first], move->rest,
+                                         next_mover(run->search, mover)});
   size_t without_value = 0;
   for (size_t i = move->parts.first; i < move->parts.end; i++)
     without_value += !run->search->parts.items[run->successors.items[i]].value;
@@ -222,7 +223,8 @@ static void leave_all(WinRun *run) {
   while (run->frames.count) leave(run, FATE_UNKNOWN);
 }
 
-/* Keeps a move for the top frame to try, unless its result is known. False if it wins, which ends the frame. */
+/* Keeps a move for the top frame to try, unless its result is known. False if it wins, which ends the frame.
+ */
 static bool offer(WinRun *run, SearchedMove move, Player mover) {
   Fate reply = fate_after(run, &move, mover);
   if (reply == FATE_LOSS)
@@ -240,7 +242,8 @@ static bool list_moves(WinRun *run, Couple couple) {
   if (in_rest > MOST_MOVES) return give_up(run);
   ARRAY_PUSH(&run->successors, couple.part);
   for (uint32_t i = 0; i < run->expansion.move_count; i++)
-    if (move_player(&run->expansion, i) == couple.mover && !offer(run, move_in_part(run, couple, i), couple.mover))
+    if (move_player(&run->expansion, i) == couple.mover &&
+        !offer(run, move_in_part(run, couple, i), couple.mover))
       return true;
   for (size_t i = 0; i < in_rest; i++) {
     const Game *rest = game_option(store, couple.rest, (Side)couple.mover, i);

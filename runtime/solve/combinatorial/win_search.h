@@ -29,10 +29,10 @@ typedef struct WinSearch {
   size_t entered;                   /* couples whose moves have been listed */
   bool keeps_order;                 /* moves are tried as they are written */
   WordTable couples;                /* those whose rest is not zero */
-  ARRAY(uint8_t) fates; /* by couple */
-  StateTable nearest;   /* in misère play: enough states to tell whether the game is small */
-  uint64_t turn_left;   /* in expansions; only where play splits does a turn end */
-  bool is_unfit;        /* the game has a cycle, or is better left to the other methods */
+  ARRAY(uint8_t) fates;             /* by couple */
+  StateTable nearest;               /* in misère play: enough states to tell whether the game is small */
+  uint64_t turn_left;               /* in expansions; only where play splits does a turn end */
+  bool is_unfit;                    /* the game has a cycle, or is better left to the other methods */
 } WinSearch;
 
 void win_search_free(WinSearch *search);
