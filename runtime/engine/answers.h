@@ -65,7 +65,8 @@ Answerer chain_answer;
 /* Fails unless that argument is a number of steps. */
 bool chain_check_steps(const Call *call, size_t index);
 /* The value over so many decisions. `choice` is as for position_answer(). */
-Value horizon_value(Session *session, Span span, Value position, Value choice, uint64_t steps, double within);
+Value horizon_value(Session *session, const Call *call, Value position, Value choice, uint64_t steps,
+                    double within);
 
 /* ---- Estimates (estimates.c) ---- */
 
@@ -74,6 +75,8 @@ bool estimates_check_argument(const Call *call);
 /* How far a report may be from the exact value, and how far the answer to that call. */
 double estimates_of_run(const Session *session);
 double estimates_within(const Session *session, const Call *call);
+/* That of a `value` of one position which is not an estimate already; else NULL. */
+Leeway *estimates_leeway(const Call *call, double within);
 /* After a solve that could have been an estimate, or was asked to be: says so if it was slow (summary.c). */
 void summary_warn_if_slow(Task *task);
 

@@ -35,6 +35,10 @@ double estimates_within(const Session *session, const Call *call) {
   return is_allowed ? estimates_of_run(session) : 0;
 }
 
+Leeway *estimates_leeway(const Call *call, double within) {
+  return within > 0 || value_kind(call->arguments[0]) != VALUE_POSITION ? NULL : call->leeway;
+}
+
 static uint64_t count_estimates(const Session *session) {
   uint64_t count = 0;
   ARRAY_EACH (statistic, &session->statistics.methods)

@@ -108,7 +108,7 @@ static HorizonSpace *horizon_new(ModelSpace *model) {
 }
 
 /* The solver has a context of its own, since the task's is about the model's states. */
-static Value solve(Task *task, Request request, Word steps) {
+static Value solve(Task *task, Request request, Word steps, Leeway *leeway) {
   if (!task->cache->horizon) task->cache->horizon = horizon_new(task->space);
   HorizonSpace *horizon = task->cache->horizon;
   Word start[horizon->space.words];
@@ -116,7 +116,9 @@ static Value solve(Task *task, Request request, Word steps) {
   start[horizon->space.words - 1] = steps;
   SolveContext context = solve_context_start(&horizon->space, task->context.budget);
   Result result;
+  request.may_round = leeway;
   bool solved = solver_solve(horizon->solver, &context, start, request, &result);
+  if (leeway) leeway->error = result.error;
   Value value = solved ? value_of_number(model_flip(task->space->model, result.lower)) : VALUE_NONE;
   task->context.method = context.method;
   task->context.states = context.states;
@@ -130,8 +132,9 @@ static Value solve(Task *task, Request request, Word steps) {
   return value;
 }
 
-Value horizon_value(Session *session, Span span, Value position, Value choice, uint64_t steps,
+Value horizon_value(Session *session, const Call *call, Value position, Value choice, uint64_t steps,
                     double within) {
+  Span span = call->span;
   bool is_policy = !value_is_none(choice) && value_kind(choice) == VALUE_POLICY;
   if (!steps && !is_policy && !value_is_none(choice))
     return machine_fail(session->machine, span, "a horizon of 0 leaves no step for the decision %s",
@@ -143,7 +146,7 @@ Value horizon_value(Session *session, Span span, Value position, Value choice, u
   bool is_requested = task_request_value(&task, is_policy ? VALUE_NONE : choice, &request);
   request.within = task.within = family_of_model(space_of(task.space)) == FAMILY_MDP ? within : 0;
   task.takes_within = true;
-  Value value = is_requested ? solve(&task, request, steps) : VALUE_NONE;
+  Value value = is_requested ? solve(&task, request, steps, estimates_leeway(call, within)) : VALUE_NONE;
   if (!value_is_none(value)) summary_warn_if_slow(&task);
   task_close(&task);
   return value;

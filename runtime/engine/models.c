@@ -55,7 +55,7 @@ static Value value_of_parts(Session *session, const Call *call) {
   for (size_t i = 0; i < count && !number_is_none(sum); i++) {
     Value part_choice = deciding == NOT_FOUND ? choice : i == deciding ? decision : VALUE_NONE;
     Value value = value_is_none(horizon) ? position_value(session, call, parts[i], part_choice, within)
-                                         : horizon_value(session, call->span, parts[i], part_choice,
+                                         : horizon_value(session, call, parts[i], part_choice,
                                                          (uint64_t)value_small(horizon), within);
     number_replace(&sum, value_is_none(value) ? NUMBER_NONE : number_add(sum, value_number(value)));
     value_release(value);

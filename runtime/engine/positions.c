@@ -37,6 +37,7 @@ static void note_infeasible(const Task *task) {
 typedef struct ValueTolerance {
   double within;
   bool is_written;
+  Leeway *leeway; /* may be NULL */
 } ValueTolerance;
 
 static Value answer_value(Task *task, Value decision, ValueTolerance tolerance) {
@@ -45,7 +46,10 @@ static Value answer_value(Task *task, Value decision, ValueTolerance tolerance) 
   bool ok = task_request_value(task, decision, &request);
   request.within = task->within = tolerance.within;
   task->takes_within = tolerance.is_written;
+  request.may_round = tolerance.leeway;
+  request.aim = tolerance.leeway ? tolerance.leeway->aim : 0;
   ok = ok && task_solve(task, task->start, request, &result);
+  if (ok && tolerance.leeway) tolerance.leeway->error = result.error;
   if (ok) summary_warn_if_slow(task);
   if (ok && !result.feasible && value_is_none(decision) && !task->outer && has_nature(task))
     note_infeasible(task);
@@ -59,9 +63,10 @@ static Value answer_best(Task *task, unsigned wants) {
   Result result;
   Moves moves = {0};
   Values decisions = {0};
-  bool ok = task_solve(task, task->start, (Request){.wants = wants}, &result) &&
-            (has_nature(task) ? moves_name(task->session->machine, task->span, task->position, &moves)
-                              : model_space_moves(task->space, task->position, &moves));
+  bool ok =
+      task_solve(task, task->start, (Request){.wants = wants, .may_round = wants == WANT_BEST}, &result) &&
+      (has_nature(task) ? moves_name(task->session->machine, task->span, task->position, &moves)
+                        : model_space_moves(task->space, task->position, &moves));
   if (wants == WANT_CHOICE && result.choice != NO_MOVE) ARRAY_PUSH(&result.best, result.choice);
   for (size_t i = 0; ok && i < result.best.count; i++) {
     INVARIANT(result.best.items[i] < moves.decisions.count);
@@ -117,7 +122,8 @@ Value position_answer(Session *session, Span span, Builtin question, Value posit
 }
 
 Value position_value(Session *session, const Call *call, Value position, Value choice, double within) {
-  return answer(session, call->span, BUILTIN_VALUE, position, choice, (ValueTolerance){within, call->expr});
+  return answer(session, call->span, BUILTIN_VALUE, position, choice,
+                (ValueTolerance){within, call->expr, estimates_leeway(call, within)});
 }
 
 bool model_is_feasible(Session *session, Span span, Value position, bool *feasible) {

@@ -16,7 +16,7 @@ Value session_ask(Session *session, Span span, Builtin question, const Value *ar
   Value all[MOST_ARGUMENTS] = {0};
   memcpy(all, arguments, count * sizeof *all);
   return questions_answer(session,
-                          &(Call){session->machine, question, all, parameter_count(question), span, NULL});
+                          &(Call){session->machine, question, all, parameter_count(question), .span = span});
 }
 
 static void forget(void *context) {

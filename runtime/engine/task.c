@@ -209,7 +209,7 @@ void task_close(Task *task) {
   restart_close(task);
   if (context->method) {
     Statistic *statistic = statistic_of(task->session, task_subject(task), method_title(context->method));
-    statistic->runs++;
+    statistic->runs += !task->session->machine->enclosing.repeats || !statistic->runs || context->states;
     statistic->states += context->states;
     statistic->expansions += context->expansions;
     statistic->seconds += budget_now(task->session->machine->budget) - task->started;

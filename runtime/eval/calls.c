@@ -2,6 +2,7 @@
 #include <limits.h>
 
 #include "runtime/eval/builtins/builtins.h"
+#include "runtime/eval/enclose.h"
 #include "runtime/eval/handlers.h"
 #include "runtime/value/text.h"
 
@@ -97,12 +98,19 @@ static ALWAYS_INLINE Value plain_key(const Value *arguments, const IrFunction *f
   return pair_fits(first, second) ? pair_of_fitting(first, second) : VALUE_NONE;
 }
 
+/* Adds the call to the memo if it is new. `bytes` gets what it would hold while it waits. */
+static ALWAYS_INLINE size_t find_entry(Memo *memo, const Frame *callee, const IrFunction *function,
+                                       size_t *bytes) {
+  Value key = plain_key(callee->slots, function);
+  *bytes = value_tag(key) ? 0 : own_bytes(callee, function);
+  size_t entry = value_is_none(key) ? memo_entry(memo, callee, function) : pool_add(&memo->keys, key);
+  if (entry == memo->results.count) ARRAY_PUSH(&memo->results, VALUE_NONE);
+  return entry;
+}
+
 static ALWAYS_INLINE Value run_in_memo(Frame *callee, const IrExpr *call, Memo *memo, bool is_outermost) {
   Machine *machine = callee->machine;
-  Value key = plain_key(callee->slots, call->function);
-  size_t bytes = value_tag(key) ? 0 : own_bytes(callee, call->function);
-  size_t entry = value_is_none(key) ? memo_entry(memo, callee, call->function) : pool_add(&memo->keys, key);
-  if (entry == memo->results.count) ARRAY_PUSH(&memo->results, VALUE_NONE);
+  size_t bytes, entry = find_entry(memo, callee, call->function, &bytes);
   Value result = memo->results.items[entry];
   if (result.bits == STILL_RUNNING.bits) return refuse_recursion(callee, call, true);
   if (!value_is_none(result)) return value_retain(result);
@@ -141,6 +149,38 @@ static NEVER_INLINE Value run_memoised(Frame *callee, const IrExpr *call) {
   machine->cache.restartable -= inherits;
   return UNLIKELY(machine->budget->overrun) && inherits ? restart_if_crowded(callee, call, memo, result)
                                                         : result;
+}
+
+static void remember_ball(Memo *memo, size_t entry, Ball ball) {
+  memo->results.items[entry] = ball_is_exact(ball) ? value_of_number(ball_middle(ball)) : VALUE_NONE;
+  if (ball_is_exact(ball)) return;
+  while (memo->balls.count <= entry) ARRAY_PUSH(&memo->balls, BALL_UNKNOWN);
+  memo->balls.items[entry] = ball;
+}
+
+Ball call_enclose_memoised(Frame *callee, const IrExpr *call, Ball (*body)(void *context), void *context) {
+  Machine *machine = callee->machine;
+  Memo *memo = memo_of(callee, call->function);
+  bool was_in_use = memo->is_in_use, inherits = !was_in_use && memo->results.count;
+  memo->is_in_use = true;
+  machine->cache.restartable += inherits;
+  size_t bytes, entry = find_entry(memo, callee, call->function, &bytes);
+  Value result = memo->results.items[entry];
+  Ball ball = entry < memo->balls.count ? memo->balls.items[entry] : BALL_UNKNOWN;
+  if (!value_is_none(result)) {
+    ball = ball_of_value(result);
+  } else if (!ball_is_known(ball) && !is_too_deep(machine)) {
+    memo->results.items[entry] = STILL_RUNNING;
+    machine->limits.recursion++;
+    machine->limits.waiting_bytes += bytes;
+    ball = body(context);
+    machine->limits.waiting_bytes -= bytes;
+    machine->limits.recursion--;
+    remember_ball(memo, entry, ball);
+  }
+  machine->cache.restartable -= inherits;
+  memo->is_in_use = was_in_use;
+  return ball;
 }
 
 static bool is_in_users_file(Span span) {
@@ -223,21 +263,28 @@ Value handle_call(Frame *frame, const IrExpr *expr) {
   return result;
 }
 
-Value handle_builtin(Frame *frame, const IrExpr *expr) {
+static Value call_builtin(Frame *frame, const IrExpr *expr) {
   Machine *machine = frame->machine;
   bool would_show = expr->builtin >= BUILTIN_FIRST_QUESTION || expr->builtin == BUILTIN_READ ||
                     expr->builtin == BUILTIN_MATRIX;
   if (UNLIKELY(would_show && machine->limits.speculative)) return machine_fail_speculation(machine);
   Value arguments[expr->operand_count + 1];
   if (!evaluate_each(frame, expr->operands, expr->operand_count, arguments)) return VALUE_NONE;
-  Call call = {machine, expr->builtin, arguments, expr->operand_count, expr->span, expr};
+  Call call = {machine, expr->builtin, arguments, expr->operand_count, expr->span, .expr = expr};
   Value result = expr->builtin < BUILTIN_FIRST_QUESTION
                      ? builtin_call(&call)
                      : machine->questions.ask(machine->questions.context, &call);
+  if (UNLIKELY(is_rounding(expr->builtin)) && is_long(arguments[0])) site_earn(site_of(machine, expr));
   value_release_all(arguments, expr->operand_count);
   if (UNLIKELY(machine->limits.speculative) && machine->error)
     value_replace(&result, VALUE_NONE); /* it has tried to warn */
   return result;
+}
+
+Value handle_builtin(Frame *frame, const IrExpr *expr) {
+  if (UNLIKELY(is_rounding(expr->builtin)) && site_of(frame->machine, expr)->credit >= 0)
+    return enclose_site(frame, expr, call_builtin);
+  return call_builtin(frame, expr);
 }
 
 Value handle_position(Frame *frame, const IrExpr *expr) {

@@ -1,4 +1,5 @@
 /* == != < <= > >= and `in`. They refuse what could only be a mistake, such as a list against a number. */
+#include "runtime/eval/enclose.h"
 #include "runtime/eval/games.h"
 #include "runtime/eval/handlers.h"
 #include "runtime/value/text.h"
@@ -126,13 +127,17 @@ static NEVER_INLINE Value compare_anything(Frame *frame, const IrExpr *expr) {
   if (expr->op <= IR_NOT_EQUAL &&
       ((is_inline_scalar(a) && is_inline_scalar(b)) || (value_is_pair(a) && value_is_pair(b))))
     return value_of_bool((a.bits == b.bits) == (expr->op == IR_EQUAL));
+  if (expr->op > IR_NOT_EQUAL && (is_fractional(a) || is_fractional(b)))
+    site_earn(site_of(frame->machine, expr));
   return operator_finish(frame, expr, a, b);
 }
 
 static ALWAYS_INLINE Value compare(Frame *frame, const IrExpr *expr, IrOp op) {
   Value a, b;
-  return evaluate_two_integers(frame, expr, &a, &b) ? compare_integers(op, a, b)
-                                                    : compare_anything(frame, expr);
+  if (evaluate_two_integers(frame, expr, &a, &b)) return compare_integers(op, a, b);
+  if (op > IR_NOT_EQUAL && UNLIKELY(site_of(frame->machine, expr)->credit > 0))
+    return enclose_site(frame, expr, compare_anything);
+  return compare_anything(frame, expr);
 }
 
 Value handle_equal(Frame *frame, const IrExpr *expr) {

@@ -12,7 +12,7 @@ static Value games_result(Machine *machine, Span span, const Game *game) {
 
 static const Game *form_of_positions(Machine *machine, Span span, Value positions) {
   const Value arguments[] = {positions, VALUE_NONE};
-  Call call = {machine, BUILTIN_VALUE, arguments, COUNT_OF(arguments), span, NULL};
+  Call call = {machine, BUILTIN_VALUE, arguments, COUNT_OF(arguments), .span = span};
   Value value = machine->questions.ask(machine->questions.context, &call);
   const Game *game = value_is_none(value) ? NULL : games_form(machine, span, value);
   value_release(value);

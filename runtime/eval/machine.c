@@ -22,6 +22,7 @@ Machine *machine_new(const IrProgram *program, Budget *budget, size_t stack_byte
   machine->cache.memos = memory_zeroed(program->function_count, sizeof(Memo));
   machine->cache.recent_instances = memory_zeroed(program->model_count, sizeof(Instance *));
   machine->cache.offered = memory_zeroed(program->model_count, sizeof(bool *));
+  machine->enclosing.constants = memory_zeroed(program->constant_count, sizeof(Ball));
   machine_set_stack(machine, stack_bytes);
   return machine;
 }
@@ -35,6 +36,7 @@ void machine_set_stack(Machine *machine, size_t stack_bytes) {
 void memo_empty(Memo *memo) {
   pool_free(&memo->keys);
   values_free(&memo->results);
+  ARRAY_FREE(&memo->balls);
 }
 
 void memos_free(Memo *memos, size_t count) {
@@ -65,6 +67,7 @@ void machine_free(Machine *machine) {
   if (machine->spare_changes) changes_free(machine->spare_changes);
   free(machine->cache.literals);
   free(machine->cache.constants);
+  free(machine->enclosing.constants);
   free(machine->cache.recent_instances);
   for (size_t i = 0; i < program->model_count; i++) free(machine->cache.offered[i]);
   free(machine->cache.offered);

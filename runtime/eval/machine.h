@@ -1,10 +1,12 @@
-/* The machine runs one program. It has four parts: its messages, its questions, its cache and its limits. */
+/* The machine runs one program. Its parts are its messages, its questions, its cache, its sites and its
+ * limits. */
 #ifndef ORMSC_RUNTIME_EVAL_MACHINE_H
 #define ORMSC_RUNTIME_EVAL_MACHINE_H
 
 #include "lang/diagnostic.h"
 #include "runtime/host/budget.h"
 #include "runtime/host/stack.h"
+#include "runtime/number/ball.h"
 #include "runtime/number/style.h"
 #include "runtime/value/collection.h"
 #include "support/words.h"
@@ -55,6 +57,12 @@ const char *machine_quote_up_to(Machine *machine, Span span, size_t most);
 
 /* ---- Calls of built-in functions, and the way from the evaluator to the questions ---- */
 
+/* Lets `value` answer with a number that is only near: see enclose.h. */
+typedef struct Leeway {
+  double aim;   /* the error that is hoped for */
+  double error; /* the answerer sets the one that it has proven */
+} Leeway;
+
 /* A call of a built-in function or a question. */
 typedef struct Call {
   Machine *machine;
@@ -63,6 +71,7 @@ typedef struct Call {
   size_t count;
   Span span;
   const IrExpr *expr; /* the IR_BUILTIN, or NULL if the call is not written in the program */
+  Leeway *leeway;     /* may be NULL */
 } Call;
 
 /* Where argument `index` is written. */
@@ -82,6 +91,7 @@ typedef struct MachineQuestions {
 typedef struct Memo {
   Pool keys;
   Values results;
+  Balls balls;    /* for calls without a result: see enclose.h */
   bool is_in_use; /* entries are known by their numbers, so it may not be emptied */
 } Memo;
 
@@ -106,6 +116,22 @@ typedef struct MachineCache {
 void machine_forget(Machine *machine);
 /* Its part in filters.c. */
 void filters_forget(Machine *machine);
+
+/* ---- Where floating point is tried first (enclose.h) ---- */
+
+typedef struct BallSite {
+  int8_t credit;
+  bool is_busy;
+} BallSite;
+
+enum { ENCLOSING_SITES = 1024 };
+
+typedef struct MachineEnclosing {
+  BallSite sites[ENCLOSING_SITES]; /* by a hash of their place; two may share one */
+  Ball *constants;                 /* zeroed until one is tried */
+  size_t repeats;                  /* how many open evaluations do again what was tried in balls */
+  bool lacks_notes;                /* the error has come through a call or a constant in balls */
+} MachineEnclosing;
 
 /* ---- Limits on time, memory, stack and size, and where the work went when one is reached (limits.c) ---- */
 
@@ -194,6 +220,7 @@ struct Machine {
   MachineCache cache;
   MachineLimits limits;
   MachineQuestions questions;
+  MachineEnclosing enclosing;
 };
 
 /* `stack_bytes` is how much stack the caller has left. */

@@ -75,7 +75,7 @@ static bool add_with_options(GameReader *reader, Frame *frame, const IrExpr *exp
   Machine *machine = reader->machine;
   Value arguments[2] = {0};
   if (!evaluate_each(frame, expr->operands, expr->operand_count, arguments)) return false;
-  Call call = {machine, expr->builtin, arguments, expr->operand_count, expr->span, expr};
+  Call call = {machine, expr->builtin, arguments, expr->operand_count, expr->span, .expr = expr};
   ARRAY_PUSH(
       &reader->written->parts,
       {.game = builtin_game(&call), .has_options = !value_is_none(arguments[1]), .source = expr->span});

@@ -17,13 +17,6 @@ static bool fits_word(Wide integer) {
 
 /* ---- Taking numbers apart ---- */
 
-/* Not in lowest terms, if it is a decimal. */
-static inline Ratio terms_of(Number x) {
-  if (number_is_small(x)) return (Ratio){number_small(x), 1};
-  if (inline_is_decimal(x)) return (Ratio){inline_digits(x), INLINE_DECIMAL_UNIT};
-  return (Ratio){(int64_t)x.bits >> 32, (uint32_t)x.bits >> 4};
-}
-
 /* The first four fives are counted without a branch, as prices would make one unpredictable. */
 static inline Ratio reduced_decimal(int64_t digits, unsigned places) {
   unsigned twos = (unsigned)__builtin_ctzll((uint64_t)digits | (uint64_t)1 << places),
@@ -35,7 +28,7 @@ static inline Ratio reduced_decimal(int64_t digits, unsigned places) {
 }
 
 Ratio inline_ratio(Number x) {
-  return inline_is_decimal(x) ? reduced_decimal(inline_digits(x), DECIMAL_PLACES) : terms_of(x);
+  return inline_is_decimal(x) ? reduced_decimal(inline_digits(x), DECIMAL_PLACES) : inline_terms(x);
 }
 
 uint64_t inline_gcd(uint64_t a, uint64_t b) {
@@ -108,7 +101,7 @@ Number inline_add(Number a, int sign, Number b) {
   enum { PRICE_PLACES = 4, PRICE_UNIT = 10000 };
   if (inline_is_decimal(a) && inline_is_decimal(b))
     return of_decimal(inline_digits(a) + sign * inline_digits(b), DECIMAL_PLACES);
-  Ratio x = terms_of(a), y = terms_of(b);
+  Ratio x = inline_terms(a), y = inline_terms(b);
   if (!x.denominator || !y.denominator) return NUMBER_NONE;
   y.numerator *= sign;
   if (inline_is_decimal(a) || inline_is_decimal(b))
@@ -132,7 +125,7 @@ Number inline_divide(Number a, Number b) {
 }
 
 Number inline_floor(Number x) {
-  Ratio ratio = terms_of(x);
+  Ratio ratio = inline_terms(x);
   if (!ratio.denominator) return NUMBER_NONE;
   return number_of_small(ratio.numerator / ratio.denominator - (ratio.numerator % ratio.denominator < 0));
 }
@@ -141,7 +134,7 @@ int inline_compare(Number a, Number b) {
   if ((uint32_t)a.bits == (uint32_t)b.bits ||
       (inline_is_decimal(a) && inline_is_decimal(b))) /* one denominator */
     return ((int64_t)a.bits > (int64_t)b.bits) - ((int64_t)a.bits < (int64_t)b.bits);
-  Ratio x = terms_of(a), y = terms_of(b);
+  Ratio x = inline_terms(a), y = inline_terms(b);
   if (!x.denominator && !y.denominator) x.denominator = y.denominator = 1;
   Wide left = (Wide)x.numerator * y.denominator, right = (Wide)y.numerator * x.denominator;
   return (left > right) - (left < right);

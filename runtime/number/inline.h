@@ -22,6 +22,13 @@ static inline int64_t inline_digits(Number decimal) {
   return (int64_t)decimal.bits >> INLINE_TAG_BITS;
 }
 
+/* Not in lowest terms, if it is a decimal. */
+static inline Ratio inline_terms(Number x) {
+  if (number_is_small(x)) return (Ratio){number_small(x), 1};
+  if (inline_is_decimal(x)) return (Ratio){inline_digits(x), INLINE_DECIMAL_UNIT};
+  return (Ratio){(int64_t)x.bits >> 32, (uint32_t)x.bits >> 4};
+}
+
 /* In lowest terms; inf is 1/0. */
 Ratio inline_ratio(Number x);
 uint64_t inline_gcd(uint64_t a, uint64_t b);

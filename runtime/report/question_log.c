@@ -43,7 +43,8 @@ static Value ask_and_note(void *context, const Call *call) {
   Value arguments = arguments_of(call, working);
   if (pool_add(&log->arguments, arguments) == log->calls.count) {
     const Compound *kept = value_compound(arguments);
-    ARRAY_PUSH(&log->calls, {call->machine, working, kept->items, kept->count, call->span, call->expr});
+    ARRAY_PUSH(&log->calls,
+               {call->machine, working, kept->items, kept->count, call->span, .expr = call->expr});
   }
   value_release(arguments);
   return answer;

@@ -62,6 +62,10 @@ typedef struct Request {
   SearcherSettings search;       /* for METHOD_DEPTH_LIMITED, and its depth for METHOD_ALPHA_BETA */
   Number alpha, beta;            /* borrowed */
   double within; /* with nature: if positive, the values may be this far from the exact ones */
+  /* With nature, or a discount: the value may be an estimate if exact work would be long, and WANT_BEST needs
+     no value. If `aim` is positive, that is the error to try for on cycles. */
+  bool may_round;
+  double aim;
 } Request;
 
 /* ---- Witnesses ---- */

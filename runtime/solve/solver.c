@@ -16,6 +16,7 @@ struct Solver {
   PathSolver *paths;
   MdpSolver *mdp;
   Estimator *estimator;
+  Estimator *encloser; /* kept apart, so that it changes no digit of the former's */
   MinimaxSolver minimax;
   Grundy grundy;
   Partizan partizan;
@@ -55,6 +56,7 @@ void solver_free(Solver *solver) {
   path_solver_free(solver->paths);
   mdp_free(solver->mdp);
   estimator_free(solver->estimator);
+  estimator_free(solver->encloser);
   minimax_solver_free(&solver->minimax);
   grundy_free(&solver->grundy);
   partizan_free(&solver->partizan);
@@ -76,6 +78,19 @@ static bool estimate(Solver *solver, SolveContext *context, const Word *state, R
   return estimator_solve(solver->estimator, context, state, request, result);
 }
 
+/* False if the exact method is to answer, or on a failure. */
+static bool round_off(Solver *solver, SolveContext *context, const Word *state, Request request,
+                      Result *result) {
+  if (!request.may_round) return false;
+  MdpRounded rounded = mdp_solve_rounded(solver->mdp, context, state, request, result);
+  if (rounded != MDP_HAS_CYCLES) return rounded == MDP_ROUNDED;
+  if (!solver->encloser) solver->encloser = estimator_new(false);
+  uint64_t states = context->states;
+  bool is_estimated = estimator_enclose(solver->encloser, context, state, request, result);
+  context->states = states; /* they have been counted */
+  return is_estimated;
+}
+
 static bool solve_model(Solver *solver, SolveContext *context, const Word *state, Request request,
                         Result *result) {
   if (request.method && (context->objection = solver_objection(solver, request.method)))
@@ -83,7 +98,8 @@ static bool solve_model(Solver *solver, SolveContext *context, const Word *state
   if (request.wants & WANT_STAGES) return stages_find(context, state, request.most_states, result);
   if (solver->paths && request.wants & WANT_ROUNDS) return rounds_record(context, state, request, result);
   if (solver->paths) return path_solve(solver->paths, context, state, request, result);
-  if (estimate(solver, context, state, request, result)) return true;
+  if (estimate(solver, context, state, request, result) || round_off(solver, context, state, request, result))
+    return true;
   if (context->failure || !mdp_solve(solver->mdp, context, state, request, result)) return false;
   return !(request.wants & (WANT_PLAN | WANT_ALL_PLANS)) ||
          mdp_find_plans(solver->mdp, context, &solver->options.plain, state, request, result);

@@ -3,6 +3,7 @@
 
 #include "runtime/solve/estimate/graph.h"
 #include "runtime/solve/minimax/solver.h"
+#include "runtime/solve/solver.h"
 #include "support/random.h"
 #include "tests/helpers/nature_space.h"
 #include "tests/helpers/testing.h"
@@ -192,6 +193,58 @@ static bool has_values(NatureSpace *space) {
   return solved;
 }
 
+/* Gives whether the answer was rounded. It must fail just where the exact solver does. */
+static bool check_rounded(Trial *trial, Solver *solver, Word state, Request request) {
+  Budget budget = {.eager = true};
+  SolveContext context = solve_context_start(&trial->space->space, &budget);
+  Result exact, rounded;
+  trial->context.failure = FAILURE_NONE;
+  bool solved = solve_exactly(trial, state, request, &exact);
+  assert_int_equal(solver_solve(solver, &context, &state, request, &rounded), solved);
+  assert_int_equal(context.failure, trial->context.failure);
+  if (solved) assert_near(&exact, &rounded, rounded.error);
+  if (solved && request.wants & WANT_BEST) {
+    assert_int_equal(rounded.best.count, exact.best.count);
+    for (size_t i = 0; i < exact.best.count; i++)
+      assert_int_equal(rounded.best.items[i], exact.best.items[i]);
+  }
+  bool is_rounded = rounded.error > 0;
+  result_free(&exact);
+  result_free(&rounded);
+  solve_context_free(&context);
+  return is_rounded;
+}
+
+/* Requests of every kind take turns on one solver, the exact ones last. */
+static void check_rounding(Mixture mixture) {
+  int rounded = 0;
+  for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+    Trial trial;
+    trial_start(&trial, random_space(&mixture, seed));
+    if (seed % 7 == 0) trial.space->failing = 1;
+    Solver *solver = solver_new(&trial.space->space, (SolverOptions){.family = FAMILY_MDP});
+    Request request = {.may_round = true, .aim = 1e-9};
+    Word start = trial.space->count - 1;
+    rounded += check_rounded(&trial, solver, start, request);
+    request.wants = WANT_MOVE_VALUE;
+    for (; request.move < trial.space->states[start].move_count; request.move++)
+      check_rounded(&trial, solver, start, request);
+    for (Word state = start + 1; state--;)
+      check_rounded(&trial, solver, state, (Request){.wants = WANT_BEST, .may_round = state});
+    solver_free(solver);
+    trial_free(&trial);
+  }
+  assert_in_range(rounded, ROUNDS / 4, ROUNDS);
+}
+
+static void rounding(void **state) {
+  (void)state;
+  check_rounding((Mixture){TOTAL_SUM, .adversary = true, .splits = true, .least_amount = -4});
+  check_rounding((Mixture){TOTAL_SUM, 10, .rare_events = true, .splits = true, .least_amount = -4});
+  check_rounding((Mixture){TOTAL_SUM, .adversary = true, .least_amount = -1});
+  check_rounding((Mixture){TOTAL_SUM, 10, .least_amount = -4});
+}
+
 static void check_mixture(Mixture mixture) {
   int solvable = 0, estimated = 0, tight = 0;
   for (uint64_t seed = 0; seed < ROUNDS; seed++) {
@@ -373,6 +426,7 @@ int main(void) {
       cmocka_unit_test(discounts),
       cmocka_unit_test(averages),
       cmocka_unit_test(games),
+      cmocka_unit_test(rounding),
       cmocka_unit_test(rounding_errors_add_up_along_a_walk),
       cmocka_unit_test(one_exact_solve_confirms_the_guess),
   };

@@ -89,8 +89,7 @@ static bool find_bounds(Estimator *estimator, SolveContext *context, const Word 
     *bounds = table->bounds.items[id];
   else if (!extend(estimator, context, id, NO_MOVE, request.within, bounds))
     return false;
-  if (move != NO_MOVE && !extend(estimator, context, id, move, request.within, bounds)) return false;
-  return fmax(estimator->gap, gap_of(*bounds)) <= WIDEST_GAP * request.within;
+  return move == NO_MOVE || extend(estimator, context, id, move, request.within, bounds);
 }
 
 /* The middle, with as many decimal places as `within` has. */
@@ -117,7 +116,9 @@ static bool prove(Estimator *estimator, SolveContext *context, const Word *state
                   FloatBounds *bounds) {
   if (estimator->gap > WIDEST_GAP * request.within) forget(estimator);
   bool is_fresh = !estimator->table.states;
-  if (find_bounds(estimator, context, state, request, bounds)) return true;
+  if (find_bounds(estimator, context, state, request, bounds) &&
+      fmax(estimator->gap, gap_of(*bounds)) <= WIDEST_GAP * request.within)
+    return true;
   forget(estimator);
   if (context->failure) return false;
   if (!is_fresh) return prove(estimator, context, state, request, bounds);
@@ -184,4 +185,20 @@ bool estimator_solve(Estimator *estimator, SolveContext *context, const Word *st
   if (request.wants & WANT_STATE_COUNT) result->state_count = mdp_count_states(states, context, id, state);
   return !(request.wants & WANT_POLICY) ||
          mdp_policy_states(states, context, state, request.wants & WANT_EVERY_STATE, &result->states);
+}
+
+bool estimator_enclose(Estimator *estimator, SolveContext *context, const Word *state, Request request,
+                       Result *result) {
+  FloatBounds bounds;
+  request.within = request.aim;
+  if (!find_bounds(estimator, context, state, request, &bounds) || !isfinite(bounds.upper - bounds.lower)) {
+    forget(estimator);
+    return false;
+  }
+  Ball ball = ball_rounded((bounds.lower + bounds.upper) / 2, (bounds.upper - bounds.lower) / 2);
+  result_settle(result, ball_middle(ball));
+  result->exact = false;
+  result->error = ball.radius;
+  result->method = context->method = METHOD_FLOATING_POINT;
+  return true;
 }

@@ -21,4 +21,8 @@ void estimator_free(Estimator *estimator);
 bool estimator_solve(Estimator *estimator, SolveContext *context, const Word *state, Request request,
                      Result *result);
 
+/* For a request that `may_round`: the value of the state or of a move, with whatever error it can prove. */
+bool estimator_enclose(Estimator *estimator, SolveContext *context, const Word *state, Request request,
+                       Result *result);
+
 #endif

@@ -7,6 +7,9 @@
 
 #define NO_CYCLE UINT32_MAX
 
+/* Below these, exact work takes too little time to be worth rounding. */
+enum { MANY_LONG_WORDS = 1 << 14, MANY_OUTCOMES = 1 << 13 };
+
 typedef struct ComponentVisit {
   uint32_t place;  /* on the waiting stack */
   uint32_t lowest; /* the lowest place that it is known to lead to, or NO_CYCLE */
@@ -100,10 +103,20 @@ static Number scaled_best(ComponentSearch *search, const Choices *choices, uint3
   return value;
 }
 
+static bool is_time_to_round(const ComponentSearch *search) {
+  return search->mdp->rounding.long_words > MANY_LONG_WORDS || search->context->budget->eager;
+}
+
 /* Solves and stores the state. `parts` holds just the successors of its moves, and is overwritten. */
 static bool solve_state(ComponentSearch *search, StateId id, const Choices *choices, uint32_t *parts,
                         size_t part_count) {
   MdpSolver *mdp = search->mdp;
+  Rounding *rounding = &mdp->rounding;
+  rounding->has_begun |= rounding->is_allowed && is_time_to_round(search);
+  if (rounding->has_begun) {
+    rounding_store(mdp, id, rounding_best(mdp, choices));
+    return true;
+  }
   uint32_t choice = NO_MOVE;
   Worth worth = {NUMBER_NONE, NUMBER_NONE};
   if (mdp->objective.total == TOTAL_SUM && meets_long_values(mdp, parts, part_count)) {
@@ -118,6 +131,7 @@ static bool solve_state(ComponentSearch *search, StateId id, const Choices *choi
   }
   results_store(mdp, id, worth, choice);
   size_t words = number_is_big(worth.gain) ? number_size(worth.gain) / 64 : 0;
+  rounding->long_words += words * part_count;
   return solve_spend(search->context, words * (words + part_count) / 16);
 }
 
@@ -178,7 +192,22 @@ static bool has_shared_leaf(const Trees *trees) {
   return false;
 }
 
+/* A long cycle is left to the estimator. */
+static bool skip_component(ComponentSearch *search, uint32_t place) {
+  Rounding *rounding = &search->mdp->rounding;
+  const Trees *trees = &search->trees;
+  size_t parts = trees->parts.count - search->parts.items[place].first;
+  rounding->has_begun |= rounding->may_skip_cycles && (parts > MANY_OUTCOMES || is_time_to_round(search));
+  if (!rounding->has_begun) return false;
+  rounding->has_skipped_cycles = true;
+  while (search->waiting.count > place)
+    rounding_store(search->mdp, ARRAY_POP(&search->waiting), BALL_UNKNOWN);
+  trees_truncate(&search->trees, place);
+  return true;
+}
+
 static bool close_component(ComponentSearch *search, uint32_t place) {
+  if (skip_component(search, place)) return true;
   Trees trees = trees_split_off(&search->trees, place);
   if (has_shared_leaf(&trees)) trees = drop_shared_draws(search, place, trees);
   if (!solve_spend(search->context, 0)) {

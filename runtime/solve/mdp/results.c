@@ -104,6 +104,8 @@ bool results_expand(MdpSolver *mdp, SolveContext *context, StateId id, NumberedM
   lookup->ids.count = expansion->successors.count / mdp->table.words;
   ARRAY_RESERVE(&lookup->ids, lookup->ids.count);
   for (size_t i = 0; i < lookup->ids.count; i++) lookup->ids.items[i] = STATE_NONE;
+  for (size_t i = 0; i < lookup->ids.count; i++)
+    table_prefetch(&mdp->table, expansion_successor(expansion, mdp->table.words, i));
   lookup->all_ready = true;
   for (uint32_t move = 0; move < expansion->move_count; move++) {
     Outcome *root = &expansion->outcomes.items[expansion->moves.items[move].outcome];

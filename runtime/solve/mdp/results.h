@@ -2,6 +2,7 @@
 #ifndef ORMSC_RUNTIME_SOLVE_MDP_RESULTS_H
 #define ORMSC_RUNTIME_SOLVE_MDP_RESULTS_H
 
+#include "runtime/number/ball.h"
 #include "runtime/solve/mdp/process.h"
 
 /* A component's values share a long denominator and few are ever asked for, so each is reduced when first
@@ -19,6 +20,14 @@ static inline bool id_is_shared(StateId id) {
   return id >= FIRST_SHARED;
 }
 
+/* See rounding.c. */
+typedef struct Rounding {
+  bool is_allowed, may_skip_cycles; /* by the request at hand */
+  bool has_begun, has_skipped_cycles, is_over;
+  uint64_t long_words; /* that exact work has gone through so far */
+  Balls states, shared;
+} Rounding;
+
 struct MdpSolver {
   Objective objective; /* borrowed from the space */
   StateTable table;
@@ -27,6 +36,7 @@ struct MdpSolver {
   ARRAY(Number) biases;       /* only under TOTAL_AVERAGE */
   ARRAY(Number) denominators; /* only as far as the last unreduced state */
   SharedResults shared;
+  Rounding rounding;
   bool
       has_rough_values; /* some big value may have a denominator that is not smooth: see scaled_is_smooth() */
   bool needs_memory;
@@ -83,6 +93,16 @@ bool results_fail(MdpSolver *mdp, SolveContext *context, StateId id, Fault fault
 bool induction_solve(MdpSolver *mdp, SolveContext *context, StateId start);
 /* The same for all that the moves lead to. */
 bool induction_solve_successors(MdpSolver *mdp, SolveContext *context, const NumberedMoves *lookup);
+
+/* ---- Balls in place of long values (rounding.c) ---- */
+
+/* These three read exact values too. */
+Ball rounding_value(MdpSolver *mdp, StateId id);
+Ball rounding_move(MdpSolver *mdp, const Outcome *root, const uint32_t *parts);
+Ball rounding_best(MdpSolver *mdp, const Choices *choices);
+void rounding_store(MdpSolver *mdp, StateId id, Ball ball);
+/* Leaves the states with balls unsolved. */
+void rounding_end(MdpSolver *mdp);
 
 /* ---- Shared draws on cycles (shared.c) ---- */
 

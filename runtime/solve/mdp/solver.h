@@ -23,6 +23,12 @@ void mdp_free(MdpSolver *mdp);
 /* A failure leaves what was finished in place. */
 bool mdp_solve(MdpSolver *mdp, SolveContext *context, const Word *state, Request request, Result *result);
 
+typedef enum MdpRounded { MDP_ROUNDED, MDP_DECLINES, MDP_HAS_CYCLES } MdpRounded;
+
+/* For a request that `may_round` (rounding.c). It declines on a failure too. */
+MdpRounded mdp_solve_rounded(MdpSolver *mdp, SolveContext *context, const Word *state, Request request,
+                             Result *result);
+
 /* How many states play can reach from a solved one; the table may hold those of other starts too. */
 uint64_t mdp_count_states(const MdpSolver *mdp, SolveContext *context, StateId id, const Word *state);
 

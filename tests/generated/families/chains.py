@@ -4,7 +4,7 @@ from contextlib import suppress
 from brute.chains import after_steps, distribution_of_total, horizon_value, long_run, transitions
 from brute.totals import Totals
 from draw.vocabulary import Vocabulary
-from families.common import ask_within, position_of
+from families.common import ask_rounded, ask_within, position_of
 from meaning.expressions import Expr, literal, phrase
 from meaning.play import Unsuitable
 from meaning.program import Program
@@ -19,6 +19,7 @@ def ask_about_chain(
     asked = [start, policy] if policy else [start]
     fields = ", ".join(["{}"] * len(asked))
     value = totals.stated(horizon_value(totals, position, steps))
+    ask_rounded(program, value, f"{fields}, horizon = {{}}", *asked, literal(steps))
     program.ask(phrase(f"value({fields}, horizon = {{}})", *asked, literal(steps)), value)
     ask_within(program, value, f"{fields}, horizon = {{}}", *asked, literal(steps))
     if totals.objective.total not in ("sum", "average"):

@@ -62,10 +62,18 @@ def ask_within(program: Program, expected: Number, arguments: str, *asked: Expr)
         program.ask(phrase("(abs({} - {}) <= 1 / 1000000)", estimate, literal(expected)), True)
 
 
+def ask_rounded(program: Program, expected: Number, arguments: str, *asked: Expr) -> None:
+    """Comes before the exact question, so that an eager run tries floating point. Ties are common."""
+    if abs(expected) != INF:
+        expected = (2 * abs(180 * expected) + 1) // 2 * (1 if expected > 0 else -1)
+    program.ask(phrase(f"round(180 * value({arguments}))", *asked), expected)
+
+
 def ask_about_moves(program: Program, totals: Totals, start: Expr, words: Vocabulary) -> Question:
     """Gives the question of the value."""
     position = position_of(start)
     node = totals.graph.nodes[position]
+    ask_rounded(program, totals.stated(totals.values[position]), "{}", start)
     value = program.ask(phrase("value({})", start), totals.stated(totals.values[position]))
     ask_within(program, totals.stated(totals.values[position]), "{}", start)
     program.ask(phrase("decisions({})", start), list(node.moves))
@@ -137,6 +145,7 @@ def ask_about_policy(program: Program, totals: Totals, subject: Subject, designe
         followed = {at: half_greedy(graph.nodes[at], move) for at, move in chosen.items()}
     rules.policies["Rule"] = rule
     following = Totals(Graph([start], graph.nodes | followed), rules)
+    ask_rounded(program, totals.stated(following.values[start]), "{}, {}", subject.expr, POLICY)
     program.ask(phrase("value({}, {})", subject.expr, POLICY), totals.stated(following.values[start]))
     ask_within(program, totals.stated(following.values[start]), "{}, {}", subject.expr, POLICY)
     return following
