@@ -47,7 +47,8 @@ static Value answer_value(Task *task, Value decision, ValueTolerance tolerance) 
   request.within = task->within = tolerance.within;
   task->takes_within = tolerance.is_written;
   request.may_round = tolerance.leeway;
-  request.aim = tolerance.leeway ? tolerance.leeway->aim : 0;
+  /* A run that asks for estimates takes any use of their method for one. */
+  request.aim = tolerance.leeway && task->session->settings.within <= 0 ? tolerance.leeway->aim : 0;
   ok = ok && task_solve(task, task->start, request, &result);
   if (ok && tolerance.leeway) tolerance.leeway->error = result.error;
   if (ok) summary_warn_if_slow(task);

@@ -2,10 +2,12 @@
 
 #include "runtime/eval/builtins/builtins.h"
 
-enum { MOST_BALLS = 64, PENALTY = 16, MOST_PLACES = 13 };
+enum { MOST_BALLS = 64, PENALTY = 16, MOST_DEPTH = 1 << 17 };
 
-/* The error to aim for in a `value`: as a share of the last place, and where there is none. */
+/* The error to aim for in a `value`: as a share of the last place, and at most. */
 static const double AIM = 1e-5, USUAL_AIM = 1e-9;
+/* A number that is multiplied by this before it is rounded needs more digits than a ball has. */
+static const double TOO_FINE = 5e13;
 
 static Ball (*const FUNCTIONS[BUILTIN_COUNT])(Ball) = {
     [BUILTIN_ABS] = ball_abs, [BUILTIN_SQRT] = ball_sqrt, [BUILTIN_LN] = ball_ln,
@@ -236,7 +238,8 @@ static Ball leave(Machine *machine, Ball result) {
 static Ball enclose_call(BallFrame *frame, const IrExpr *expr) {
   const IrFunction *function = expr->function;
   Machine *machine = frame->exact->machine;
-  if (machine_stack_is_low(machine)) return BALL_UNKNOWN;
+  /* Deeper recursion is most likely endless, and the evaluator will say so. */
+  if (machine_stack_is_low(machine) || machine->limits.recursion > MOST_DEPTH) return BALL_UNKNOWN;
   for (uint32_t i = 0; i < expr->operand_count; i++)
     if (!expr->operands[i]) return by_evaluator(frame, expr);
   size_t slot_count = function->body.slot_count;
@@ -299,7 +302,7 @@ static Ball enclose_constant(BallFrame *frame, const IrExpr *expr) {
   size_t slot_count = constant->value.slot_count;
   FRAME_OPEN(exact, machine, NULL, slot_count);
   Ball balls[slot_count + 1];
-  BallFrame own = {.exact = &exact, .balls = balls, .aim = fmin(frame->aim, USUAL_AIM)};
+  BallFrame own = {.exact = &exact, .balls = balls, .aim = frame->aim};
   *known = enclose_definition(&own, constant->value.expr, &machine->cache.constants[expr->index]);
   frame_close(&exact, slot_count);
   return leave(machine, *known);
@@ -400,16 +403,34 @@ static Encloser *encloser_of(IrOp op) {
 
 /* ---- Sites ---- */
 
-/* VALUE_NONE unless they are few, and known without work. */
-static Value places_of(const Frame *frame, const IrExpr *decimal) {
-  Value places = evaluate_peek(frame, decimal->operands[1]);
-  return value_is_small(places) && (uint64_t)value_small(places) <= MOST_PLACES ? places : VALUE_NONE;
+/* Roughly, the product of the constant factors that can be seen at a glance, as in `value(p) * 10^30`. */
+static double factor_in(const Machine *machine, const IrExpr *expr, unsigned depth) {
+  if (expr->op == IR_INTEGER) return fabs((double)expr->integer);
+  if (expr->op == IR_LITERAL) return fabs(ball_of_value(machine->cache.literals[expr->index]).middle);
+  if (!depth--) return 1;
+  if (expr->op == IR_CONSTANT && machine->program->constants[expr->index]->value.expr)
+    return factor_in(machine, machine->program->constants[expr->index]->value.expr, depth);
+  if (expr->op != IR_MULTIPLY && expr->op != IR_POWER) return 1;
+  double a = factor_in(machine, expr->operands[0], depth), b = factor_in(machine, expr->operands[1], depth);
+  return expr->op == IR_POWER ? pow(a, b) : a * b;
+}
+
+/* The error that a `value` in the site should have; 0 if the site wants more digits than a double has. */
+static double aim_of(const Frame *frame, const IrExpr *expr) {
+  enum { DEPTH = 3 };
+  if (expr->op != IR_BUILTIN) return USUAL_AIM;
+  double scale = fmax(1, factor_in(frame->machine, expr->operands[0], DEPTH));
+  if (expr->builtin == BUILTIN_DECIMAL) {
+    Value places = evaluate_peek(frame, expr->operands[1]);
+    scale *=
+        value_is_small(places) && value_small(places) >= 0 ? pow(10, (double)value_small(places)) : INFINITY;
+  }
+  return scale < TOO_FINE ? fmin(AIM / scale, USUAL_AIM) : 0;
 }
 
 static Value to_decimal(BallFrame *frame, const IrExpr *expr) {
-  Value places = places_of(frame->exact, expr);
+  Value places = evaluate_peek(frame->exact, expr->operands[1]);
   Ball scale = ball_power((Ball){10, 0}, ball_of_value(places));
-  frame->aim = AIM / scale.middle;
   Ball digits = ball_round(ball_multiply(enclose(frame, expr->operands[0]), scale));
   if (!(fabs(digits.middle) < BALL_WHOLE)) return VALUE_NONE;
   Value arguments[] = {value_of_number(number_of_ratio((int64_t)digits.middle, (int64_t)scale.middle)),
@@ -428,9 +449,9 @@ static Value to_integer(BallFrame *frame, const IrExpr *expr) {
   return ball_is_known(x) ? value_of_number(ball_middle(x)) : VALUE_NONE;
 }
 
-static NEVER_INLINE Value try_balls(Frame *frame, const IrExpr *expr) {
+static NEVER_INLINE Value try_balls(Frame *frame, const IrExpr *expr, double aim) {
   Ball balls[MOST_BALLS];
-  BallFrame site = {.exact = frame, .balls = balls, .aim = USUAL_AIM};
+  BallFrame site = {.exact = frame, .balls = balls, .aim = aim};
   if (expr->op != IR_BUILTIN) return compare(&site, expr);
   return expr->builtin == BUILTIN_DECIMAL ? to_decimal(&site, expr) : to_integer(&site, expr);
 }
@@ -447,11 +468,10 @@ static bool error_stands(Machine *machine) {
 Value enclose_site(Frame *frame, const IrExpr *expr, Handler exactly) {
   Machine *machine = frame->machine;
   BallSite *site = site_of(machine, expr);
-  if (site->is_busy || machine->limits.speculative ||
-      (expr->op == IR_BUILTIN && expr->builtin == BUILTIN_DECIMAL && value_is_none(places_of(frame, expr))))
-    return exactly(frame, expr);
+  double aim = site->is_busy || machine->limits.speculative ? 0 : aim_of(frame, expr);
+  if (aim == 0) return exactly(frame, expr);
   site->is_busy = true;
-  Value result = try_balls(frame, expr);
+  Value result = try_balls(frame, expr, aim);
   if (!settle(site, !value_is_none(result)) && !error_stands(machine)) {
     machine_drop_error(machine);
     result = repeat(frame, expr, exactly);
