@@ -112,15 +112,21 @@ bool resolve_state(CodeFrame *frame, const Node *name, const char *keyword, uint
   return false;
 }
 
+static void refuse_second_line(CodeFrame *frame, const char *word, const Node *variable, Span first,
+                               Span second, const char *help) {
+  Diagnostic *error = REPORT(frame, second, "`%s` has two `%s` lines", variable->text, word);
+  diagnostic_help(error, "%s", help);
+  diagnostic_place(error, first, "the first is here");
+}
+
 static void lower_symmetry(CodeFrame *frame, const Node *line) {
   IrModel *model = frame->model->ir;
   IrSymmetry symmetry = {.value = lower_code(frame, line->second), .span = line->span};
   if (!resolve_state(frame, line->first, "symmetry", &symmetry.state)) return;
   for (uint32_t i = 0; i < model->symmetry_count; i++) {
     if (model->symmetries[i].state != symmetry.state) continue;
-    Diagnostic *error = REPORT(frame, line->span, "`%s` has two `symmetry` lines", line->first->text);
-    diagnostic_help(error, "make them one, which picks a single form among all the equal ones");
-    diagnostic_place(error, model->symmetries[i].span, "the first is here");
+    refuse_second_line(frame, "symmetry", line->first, model->symmetries[i].span, line->span,
+                       "make them one, which picks a single form among all the equal ones");
     return;
   }
   model->symmetries[model->symmetry_count++] = symmetry;
@@ -139,9 +145,8 @@ static void lower_preference(CodeFrame *frame, const Node *line) {
   if (!resolve_state(frame, line->second, "prefer", &preference.state)) return;
   for (uint32_t i = 0; i < model->preference_count; i++) {
     if (model->preferences[i].state != preference.state) continue;
-    Diagnostic *error = REPORT(frame, line->span, "`%s` has two `prefer` lines", line->second->text);
-    diagnostic_help(error, "it can have only one: remove the other");
-    diagnostic_place(error, model->preferences[i].span, "the first is here");
+    refuse_second_line(frame, "prefer", line->second, model->preferences[i].span, line->span,
+                       "it can have only one: remove the other");
     return;
   }
   model->preferences[model->preference_count++] = preference;
