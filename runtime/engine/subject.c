@@ -98,6 +98,21 @@ bool solution_look_up(const Solution *solution, Value position, Request request,
   return solved;
 }
 
+Solution solution_view_without_symmetry(const Solution *solution) {
+  Task task;
+  task_open(&task, solution->session, solution->span, solution->subject,
+            (SpaceOptions){.without_symmetry = true});
+  Solution view = *solution;
+  view.cache = task.cache;
+  view.cache->solutions++;
+  task_close(&task);
+  return view;
+}
+
+void solution_free_view(Solution *view) {
+  view->cache->solutions--;
+}
+
 size_t solution_state_count(const Solution *solution, const Result *result) {
   return result->states.count / space_of(solution->cache->space)->words;
 }

@@ -56,6 +56,10 @@ void solution_free(Solution *solution);
 
 /* The Result for the subject, or for any position that play can reach from it. The caller frees it. */
 bool solution_look_up(const Solution *solution, Value position, Request request, Result *result);
+/* The same solution, but states are looked up in it without `symmetry`. It borrows from the first, and ends
+   with solution_free_view(). */
+Solution solution_view_without_symmetry(const Solution *solution);
+void solution_free_view(Solution *view);
 /* The `states` of such a Result: how many they are, and one of them. */
 size_t solution_state_count(const Solution *solution, const Result *result);
 Value solution_position(const Solution *solution, const Result *result, size_t index);

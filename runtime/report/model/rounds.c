@@ -411,19 +411,7 @@ static bool write_rounds(Report *report, const Solution *solution, const IrPolic
   return ok;
 }
 
-bool report_rounds(Report *report, const Solution *solution, bool *shown) {
-  const IrPolicy *start = NULL;
-  if (!find_start(report, solution, &start)) return false;
-  IrTotal total = position_model(solution->subject)->objective.total;
-  if (start && (!solution->has_nature || (total != IR_TOTAL_SUM && total != IR_TOTAL_AVERAGE))) {
-    machine_fail(report->machine, report->span,
-                 "`%s` is for policy iteration, which would not be right for `%s`: it needs %s",
-                 machine_word(report->machine, ORMSC_WORD_START), start->model->name,
-                 solution->has_nature ? "amounts that are added up"
-                                      : "chance, an adversary, a discount or an average");
-    return false;
-  }
-  if (!solution->has_nature && solution->result.method != METHOD_BELLMAN_FORD) return true;
+static bool find_and_write(Report *report, const Solution *solution, const IrPolicy *start, bool *shown) {
   Request request = request_for(report, solution, start);
   if (start) request.most_rows = request.most_horizons = 0;
   Result result;
@@ -438,5 +426,30 @@ bool report_rounds(Report *report, const Solution *solution, bool *shown) {
     *shown = solution->has_nature ? result.rounds.policy_settled : result.rounds.values_settled;
   }
   result_free(&result);
+  return ok;
+}
+
+bool report_rounds(Report *report, const Solution *solution, bool *shown) {
+  const IrPolicy *start = NULL;
+  if (!find_start(report, solution, &start)) return false;
+  IrTotal total = position_model(solution->subject)->objective.total;
+  if (start && (!solution->has_nature || (total != IR_TOTAL_SUM && total != IR_TOTAL_AVERAGE))) {
+    machine_fail(report->machine, report->span,
+                 "`%s` is for policy iteration, which would not be right for `%s`: it needs %s",
+                 machine_word(report->machine, ORMSC_WORD_START), start->model->name,
+                 solution->has_nature ? "amounts that are added up"
+                                      : "chance, an adversary, a discount or an average");
+    return false;
+  }
+  if (!solution->has_nature && solution->result.method != METHOD_BELLMAN_FORD) return true;
+  if (find_and_write(report, solution, start, shown)) return true;
+  if (!start || !(solution->result.rests_on & RESTS_ON_SYMMETRY) || report->machine->budget->overrun)
+    return false;
+  /* A policy need not be defined, or do well, in the images that a symmetry has for the states of real play.
+   */
+  machine_drop_error(report->machine);
+  Solution real = solution_view_without_symmetry(solution);
+  bool ok = find_and_write(report, &real, start, shown);
+  solution_free_view(&real);
   return ok;
 }
