@@ -34,15 +34,20 @@ def add_bound(designer: Designer, totals: Totals) -> None:
         rules.bound = binary(rules.bound, "+" if rules.objective.maximize else "-", words.below(3))
 
 
+def is_preferred(value: Value, other: Value, way: str) -> bool:
+    """Sets are ordered by inclusion, in Python too."""
+    return bool(value <= other if way == "less" else value >= other)
+
+
 def holds(preferences: dict[str, str], rules: Rules, totals: Totals) -> bool:
     """Whether no state is worse than one that it is preferred to."""
     classes: dict[str, list[tuple[list[Value], tuple[bool, Value]]]] = {}
     for at, total in totals.values.items():
         if at.rules is rules:
             state = at.environment()
-            if not all(isinstance(state[each], (int, Fraction)) for each in preferences):
+            if not all(isinstance(state[each], (int, Fraction, frozenset)) for each in preferences):
                 return False
-            ranks = [state[each] * (1 if way == "less" else -1) for each, way in preferences.items()]
+            ranks = [state[each] for each in preferences]
             badness = (True, 0) if total is None else (False, -total if rules.objective.maximize else total)
             rest = " ".join(show(value) for each, value in state.items() if each not in preferences)
             classes.setdefault(rest, []).append((ranks, badness))
@@ -50,7 +55,7 @@ def holds(preferences: dict[str, str], rules: Rules, totals: Totals) -> bool:
         badness <= others_badness
         for members in classes.values()
         for (ranks, badness), (others, others_badness) in itertools.permutations(members, 2)
-        if all(rank <= other for rank, other in zip(ranks, others))
+        if all(map(is_preferred, ranks, others, preferences.values()))
     )
 
 
