@@ -129,15 +129,31 @@ static void record_label(const BestFirst *self, StateId id, bool settles) {
                                 total_join(self->objective, spent, estimate), settles});
 }
 
+/* Most of the states that are met may be such, and they are not worth storing. */
+static bool loses_to_incumbent(const BestFirst *self, Number spent, Heuristic heuristic) {
+  Number incumbent = search_incumbent(self->search);
+  if (number_is_none(incumbent) || heuristic.exact) return false;
+  Number priority = total_join(self->objective, spent, heuristic.estimate);
+  bool loses = !number_is_none(priority) && !number_less(priority, incumbent);
+  number_release(priority);
+  return loses;
+}
+
 /* Takes over `spent`. */
 static bool arrive(BestFirst *self, const Word *state, StateId parent, Number spent) {
-  bool is_new;
-  StateId id = table_add(&self->table, state, &is_new);
-  if (is_new) {
+  StateId id = table_find(&self->table, state);
+  if (id == STATE_NONE) {
+    Heuristic heuristic = {0};
+    bool ok = assess(self, state, &heuristic), is_new;
+    if (!ok || loses_to_incumbent(self, spent, heuristic)) {
+      number_release(heuristic.estimate);
+      number_release(spent);
+      return ok;
+    }
+    id = table_add(&self->table, state, &is_new);
     ARRAY_PUSH(&self->spent, spent);
     ARRAY_PUSH(&self->parents, parent);
-    ARRAY_PUSH(&self->heuristics, {0});
-    if (!assess(self, state, &self->heuristics.items[id])) return false;
+    ARRAY_PUSH(&self->heuristics, heuristic);
   } else if (total_better_start(self->objective, spent, self->spent.items[id])) {
     number_replace(&self->spent.items[id], spent);
     self->parents.items[id] = parent;
