@@ -43,9 +43,29 @@ static bool keep_plan(void *watcher, const Plan *plan, Number total) {
   return true;
 }
 
-void task_keep_incumbent(Task *task) {
+static bool wants_incumbent(const Task *task) {
   Value wanted = task->session->incumbent.position;
-  if (value_is_none(wanted) || !value_equal(wanted, task->position)) return;
+  return !value_is_none(wanted) && value_equal(wanted, task->position);
+}
+
+const char *task_why_no_incumbent(const Task *task) {
+  const Space *space = space_of(task->space);
+  if (!wants_incumbent(task) || task->space->subject != SUBJECT_MODEL || space->has_chance ||
+      space->has_adversary || space->objective.total == TOTAL_AVERAGE)
+    return NULL;
+  if (family_of_model(space) != FAMILY_PATHS) return "with a `discount`, a plan is known only at the end";
+  if (!space->simple) return "where `become` may split a position, a plan is known only at the end";
+  if (task->context.on_plan)
+    return number_is_none(task->context.upper) && value_is_none(task->session->incumbent.decisions)
+               ? "no way to a terminal state had been found"
+               : NULL;
+  return task->cache->options.without_bound || task->cache->options.without_symmetry
+             ? "the model was still being verified"
+             : NULL;
+}
+
+void task_keep_incumbent(Task *task) {
+  if (!wants_incumbent(task)) return;
   task->context.on_plan = keep_plan;
   task->context.watcher = task;
 }

@@ -149,6 +149,11 @@ static const char *show_total(const Task *task, Number total) {
 }
 
 static void add_incumbent(const Task *task, Diagnostic *diagnostic) {
+  const char *absence = task_why_no_incumbent(task);
+  if (absence) {
+    diagnostic_context(diagnostic, "there is no best plan so far: %s", absence);
+    return;
+  }
   Number achieved = task->context.upper;
   if (task->space->subject != SUBJECT_MODEL || number_is_none(achieved) || task->context.on_plan) return;
   const char *total = show_total(task, achieved);
@@ -184,7 +189,8 @@ static Cause find_cause(const Task *task, Span *spot) {
   const Machine *machine = task->session->machine;
   const Space *space = space_of(task->space);
   Counts now = counts_now(machine->budget), start = task->at_start;
-  uint64_t work = now.work - start.work, visits = task->context.expansions ? task->context.expansions : 1;
+  uint64_t work = now.work - start.work, by_method = task->context.expansions ? task->context.expansions : 1,
+           visits = by_method + task->context.expansions_in_turns;
   if (!task->outer && machine->budget->overrun != OVERRUN_MEMORY && work < now.work / 4)
     return CAUSE_EARLIER_WORK;
   if (now.states - start.states > 8 * visits) return CAUSE_INNER_QUESTIONS;
@@ -194,7 +200,7 @@ static Cause find_cause(const Task *task, Span *spot) {
   if (number_tally.longest >= LONG_WORDS &&
       (now.number_words - start.number_words) / visits >= MANY_NUMBER_WORDS)
     return CAUSE_LONG_NUMBERS;
-  if (task->context.branches / visits >= MANY_BRANCHES &&
+  if (task->context.branches / by_method >= MANY_BRANCHES &&
       (!spot->source || task->context.branches >= hottest.work / 4))
     return space->has_chance || space->has_adversary ? CAUSE_DRAWS : CAUSE_DECISIONS;
   if (spot->source) return CAUSE_COSTLY_LINE;

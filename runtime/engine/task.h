@@ -112,6 +112,8 @@ const char *task_subject(const Task *task);
 void task_keep_incumbent(Task *task);
 /* When such a task closes. */
 void task_settle_incumbent(Task *task);
+/* For a stopped task of a `solve` that would end in a plan. Else NULL, and also if it has one to show. */
+const char *task_why_no_incumbent(const Task *task);
 
 /* ---- Starting again with a better guess at the domains (restart.c) ---- */
 

@@ -133,9 +133,15 @@ static Verified check_everywhere(Verifier verifier) {
       !verifier.method || (space->finite && space->key_count && space->key_count <= MOST_NUMBERED_STATES);
   StateTable *table = &task->cache->verified;
   size_t first = table->count;
+  const Budget *budget = task->context.budget;
+  uint64_t visits = budget->states;
   bool complete = is_minimax ? reach_all(&task->context, task->start, table)
                              : reach_within(&task->context, task->start,
                                             takes_all ? SIZE_MAX : first + MOST_STATES, table);
+  if (!complete && budget->overrun && !task->context.failure) {
+    task->context.expansions += budget->states - visits; /* reach_within() keeps these to itself */
+    solve_fail(&task->context, FAILURE_BUDGET, NULL);
+  }
   if (complete && check_states(&verifier, &table->keys, first) && check_preference(&verifier, table, first))
     return VERIFIED_EVERYWHERE;
   table_free(table);
@@ -166,9 +172,16 @@ static Verified check_along_plan(const Verifier *verifier, Task *aided) {
   bool ok = task_solve(aided, aided->start,
                        (Request){.wants = WANT_BOUND_CHECK, .most_states = NEARBY_STATES}, &result);
   result_free(&result);
-  if (ok && !is_within_reach(task)) return VERIFIED_NEARBY;
-  ok = ok && task_solve(task, task->start, (Request){.wants = WANT_PLAN}, &result) &&
-       check_states(verifier, &result.plan.states, 0);
+  if (!ok) return VERIFIED_FAILED;
+  /* A limit may well strike here, and a plan that was found without the aids is as good as any. */
+  task_keep_incumbent(task);
+  task->context.is_anytime = task->context.on_plan;
+  if (!is_within_reach(task)) return VERIFIED_NEARBY;
+  ok = task_solve(task, task->start, (Request){.wants = WANT_PLAN}, &result);
+  task_settle_incumbent(task);
+  if (ok) task->context.is_anytime = false;
+  if (ok) task->context.on_plan = NULL;
+  ok = ok && check_states(verifier, &result.plan.states, 0);
   result_free(&result);
   return ok ? VERIFIED_ANSWER : VERIFIED_FAILED;
 }

@@ -388,6 +388,11 @@ static void describe(ModelSpace *space, Value position) {
   if (traits.has_known && !space->options.without_known && !space->options.whole) shape->known = known;
 }
 
+static uint64_t digit_at(const void *layout, const Word *state, size_t index) {
+  const Digit *place = &((const Layout *)layout)->digits.items[index];
+  return state[place->word] / place->weight % place->radix;
+}
+
 static void adopt_instance(ModelSpace *space, Instance *instance) {
   const IrModel *model = instance->key.model;
   space->instance = instance;
@@ -396,6 +401,7 @@ static void adopt_instance(ModelSpace *space, Instance *instance) {
   space->may_intern = model->has_become || model->has_finish || space->layout->guessed;
   space->first_interned = space->layout->first_word_limit;
   space->space.words = space->layout->words;
+  space->space.digits = (Digits){space->layout->digits.count, space->layout, digit_at};
   space->space.key_count = space->layout->dense ? space->layout->first_word_limit : 0;
   if (model->bound.expr && !space->options.without_bound && !space->options.policy)
     space->space.bound = bound;

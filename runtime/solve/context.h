@@ -75,6 +75,7 @@ typedef struct SolveContext {
   /* Called with each sample, to take turns with the method; false stops that. May be NULL. */
   bool (*take_turn)(void *turn_taker);
   void *turn_taker;
+  uint64_t expansions_in_turns;
 
   /* Evenly spaced expanded states, to tell which variables grew when a limit is reached. */
   StateList samples;

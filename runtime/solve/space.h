@@ -110,6 +110,14 @@ static inline bool preference_is_of_sets(const Preference *preference, size_t li
   return line < PREFERENCE_MOST_SETS && preference->sets >> line & 1;
 }
 
+/* The numbers that a state's words are made of, such as a variable's value or some bits of a set. They serve
+   only to guess which moves are alike, so a state that has no such parts may give any. */
+typedef struct Digits {
+  size_t count; /* 0 if nothing is known */
+  const void *context;
+  uint64_t (*at)(const void *context, const Word *state, size_t index);
+} Digits;
+
 /* Each function gives false if the model has an error in that state; the space keeps the message. */
 typedef struct Space {
   size_t words;
@@ -138,6 +146,7 @@ typedef struct Space {
      another `context` does not use it. */
   struct PureSpace *pure;
   Preference preference;
+  Digits digits;
 } Space;
 
 void expansion_release_numbers(Expansion *expansion);

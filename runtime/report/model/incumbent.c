@@ -28,6 +28,8 @@ static void write_gap(Report *report, const Incumbent *incumbent, bool maximizes
         "The search was stopped. The optimum is at %s %s, so a better plan could gain at most %s.",
         maximizes ? "most" : "least", report_fraction(report, incumbent->bound),
         report_fraction(report, gap));
+    if (!position_model(incumbent->position)->bound.expr)
+      document_note(report->document, "With a `bound` line it may prove more.");
     number_release(gap);
   }
 }

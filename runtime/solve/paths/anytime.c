@@ -25,6 +25,7 @@ enum {
   HARD_SEARCH = 1 << 23, /* moves */
   FEW_BYTES = 1 << 18,
   LEAST_WORK = 1 << 20,
+  EAGER_TRIALS = 4,
 };
 
 void anytime_offer(Anytime *anytime, Number total, const StateList *path) {
@@ -48,8 +49,8 @@ static bool show_incumbent(Anytime *anytime) {
   Plan plan = {0};
   Number total;
   bool ok =
-      plan_follow(anytime->solver, &anytime->beam_context, anytime->start, &anytime->path, &plan, &total);
-  if (!ok && !context->budget->overrun) solve_forget_error(&anytime->beam_context);
+      plan_follow(anytime->solver, &anytime->own_context, anytime->start, &anytime->path, &plan, &total);
+  if (!ok && !context->budget->overrun) solve_forget_error(&anytime->own_context);
   ok = number_is_none(total) ? !context->budget->overrun : context->on_plan(context->watcher, &plan, total);
   number_release(total);
   plan_free(&plan);
@@ -58,12 +59,16 @@ static bool show_incumbent(Anytime *anytime) {
 
 /* ---- The beam's turns ---- */
 
+static bool goes_best_first(Method method) {
+  return method == METHOD_DIJKSTRA || (method_uses_bound(method) && method_stores_states(method));
+}
+
 /* Someone who watches the plans and has set a time limit may well get nothing but the incumbent. */
 static uint64_t share_now(const Anytime *anytime) {
   const SolveContext *context = anytime->context;
   Method method = anytime->search->result.method;
   bool prunes = method_uses_bound(method), is_watched = context->on_plan;
-  bool is_best_first = method == METHOD_DIJKSTRA || (prunes && method_stores_states(method));
+  bool is_best_first = goes_best_first(method);
   bool is_hurried = is_watched && context->budget->time_limit > 0;
   if (context->budget->eager) return EAGER_SHARE;
   if (is_hurried && is_best_first) return HURRIED_BEST_FIRST_SHARE;
@@ -96,13 +101,13 @@ static void take_bound(Anytime *anytime) {
 /* The beam goes far deeper than the method may ever need to. There the numbers can be huge, so it may not
    take more work than all the rest. */
 static bool is_overworked(const Anytime *anytime) {
-  uint64_t work = anytime->context->budget->work - anytime->first_work;
+  uint64_t work = anytime->context->budget->work - anytime->first_work - anytime->local_work;
   return anytime->beam_work > LEAST_WORK && 2 * anytime->beam_work > work;
 }
 
 /* An error of the model that the beam meets may lie in a state that the answer does not need. */
 static bool run_beam(Anytime *anytime) {
-  SolveContext *context = anytime->context, *own = &anytime->beam_context;
+  SolveContext *context = anytime->context, *own = &anytime->own_context;
   Budget *budget = context->budget;
   if (!anytime->beam) anytime->beam = beam_new(anytime->solver, own, anytime->search->start);
   size_t bytes = beam_bytes(anytime->beam);
@@ -121,6 +126,59 @@ static bool run_beam(Anytime *anytime) {
   return true;
 }
 
+/* ---- The local search's turns ---- */
+
+/* In 2048ths of the method's work. It stores nothing, so its work is several times cheaper than that of a
+   best-first method. Its share shrinks while it finds nothing better. */
+static uint64_t local_share_now(const Anytime *anytime) {
+  enum { FULL_SHARE = WHOLE, BEST_FIRST_FACTOR = 4, UNHURRIED_DIVISOR = 16, FAIR_TRY = 1 << 23 };
+  const Budget *budget = anytime->context->budget;
+  uint64_t share = FULL_SHARE * (goes_best_first(anytime->search->result.method) ? BEST_FIRST_FACTOR : 1);
+  if (budget->time_limit <= 0) share /= UNHURRIED_DIVISOR;
+  uint64_t tries = anytime->local_work / (4 * anytime->useful_work + FAIR_TRY);
+  return share / (1 + tries * tries);
+}
+
+static void retire_local_search(Anytime *anytime) {
+  local_search_free(anytime->local);
+  anytime->local = NULL;
+  anytime->local_is_spent = true;
+}
+
+static bool try_to_improve(Anytime *anytime) {
+  const Objective *objective = &anytime->solver->space->objective;
+  if (!anytime->local) anytime->local = local_search_new(&anytime->own_context);
+  LocalSearch *local = anytime->local;
+  if (total_better(objective, anytime->context->upper, local_search_total(local)) &&
+      !local_search_adopt(local, &anytime->path))
+    return false;
+  if (!local_search_try(local)) return false;
+  if (total_better(objective, local_search_total(local), anytime->context->upper)) {
+    anytime->useful_work = anytime->local_work;
+    anytime_offer(anytime, local_search_total(local), local_search_path(local));
+  }
+  return true;
+}
+
+static bool run_local_search(Anytime *anytime) {
+  const Budget *budget = anytime->context->budget;
+  uint64_t methods_work = budget->work - anytime->first_work - anytime->beam_work - anytime->local_work;
+  anytime->local_credit += (methods_work - anytime->counted_work) * local_share_now(anytime) / WHOLE;
+  anytime->counted_work = methods_work;
+  for (unsigned trials = 0; !anytime->local_is_spent; trials++) {
+    if (anytime->local_work >= anytime->local_credit && !(budget->eager && trials < EAGER_TRIALS)) break;
+    uint64_t work = budget->work;
+    bool ok = try_to_improve(anytime);
+    anytime->local_work += budget->work - work;
+    if (budget->overrun) return solve_fail(anytime->context, FAILURE_BUDGET, NULL);
+    if (!ok) solve_forget_error(&anytime->own_context);
+    if (!ok) retire_local_search(anytime);
+  }
+  return true;
+}
+
+/* ---- Taking turns ---- */
+
 /* IDA* is stopped from here, with no failure, once its threshold has reached the incumbent. */
 static bool take_turn(void *turn_taker) {
   Anytime *anytime = turn_taker;
@@ -128,14 +186,16 @@ static bool take_turn(void *turn_taker) {
   PathSearch *search = anytime->search;
   bool eager = context->budget->eager;
   if (context->expansions < FIRST_TURN && !eager) return true;
+  uint64_t expansions = anytime->own_context.expansions;
   if (search && !anytime->beam_is_spent) {
     anytime->credit += (context->expansions - anytime->last_turn) * share_now(anytime);
     anytime->last_turn = context->expansions;
     if (!run_beam(anytime)) return false;
   }
-  if (search)
-    search->prunes =
-        (eager || context->expansions >= LONG_SEARCH) && method_uses_bound(search->result.method);
+  bool is_long = search && (eager || context->expansions >= LONG_SEARCH);
+  if (is_long && context->on_plan && anytime->path.count && !run_local_search(anytime)) return false;
+  context->expansions_in_turns += anytime->own_context.expansions - expansions;
+  if (search) search->prunes = is_long && method_uses_bound(search->result.method);
   return show_incumbent(anytime) &&
          !(search && search->result.method == METHOD_IDA_STAR && search_gap_is_closed(search));
 }
@@ -146,11 +206,11 @@ void anytime_start(Anytime *anytime, PathSolver *solver, SolveContext *context, 
   *anytime = (Anytime){.solver = solver,
                        .context = context,
                        .start = start,
-                       .beam_context = solve_context_start(solver->space, context->budget),
+                       .own_context = solve_context_start(solver->space, context->budget),
                        .last_turn = context->expansions,
                        .first_work = context->budget->work};
-  anytime->beam_context.forget_error = context->forget_error;
-  anytime->beam_context.owner = context->owner;
+  anytime->own_context.forget_error = context->forget_error;
+  anytime->own_context.owner = context->owner;
   number_replace(&context->lower, NUMBER_NONE);
   number_replace(&context->upper, NUMBER_NONE);
   if (!context->is_anytime || !solver->space->simple) return;
@@ -160,12 +220,13 @@ void anytime_start(Anytime *anytime, PathSolver *solver, SolveContext *context, 
 
 void anytime_leave_search(Anytime *anytime) {
   retire_beam(anytime);
+  retire_local_search(anytime);
   anytime->search = NULL;
   anytime->shown_at = anytime->context->expansions;
 }
 
 void anytime_end(Anytime *anytime) {
   anytime->context->take_turn = NULL;
-  solve_context_free(&anytime->beam_context);
+  solve_context_free(&anytime->own_context);
   ARRAY_FREE(&anytime->path);
 }

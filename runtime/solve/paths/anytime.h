@@ -1,11 +1,13 @@
 /* What makes every method an anytime one. While a question is searched, a beam search (beam.h) takes turns
-   with the method, for a small share of its expansions. The best plan that either has found is the incumbent.
+   with the method, for a small share of its expansions. Where the plans are watched, so does a local search
+   (local_search.h) that improves them. The best plan that any has found is the incumbent.
    Its total is the context's `upper`; methods that use the bound prune with it, and it is what there is to
    show if the search is stopped. */
 #ifndef ORMSC_RUNTIME_SOLVE_PATHS_ANYTIME_H
 #define ORMSC_RUNTIME_SOLVE_PATHS_ANYTIME_H
 
 #include "runtime/solve/paths/beam.h"
+#include "runtime/solve/paths/local_search.h"
 
 typedef struct Anytime {
   PathSolver *solver;
@@ -17,11 +19,16 @@ typedef struct Anytime {
   bool is_unshown; /* `on_plan` has not seen it */
   uint64_t shown_at;
 
-  Beam *beam; /* NULL until its first turn, and after its last */
-  SolveContext beam_context;
+  Beam *beam;               /* NULL until its first turn, and after its last */
+  SolveContext own_context; /* for all but the method */
   bool beam_is_spent;
   uint64_t last_turn, credit; /* in the method's expansions; in fractions of the beam's */
   uint64_t first_work, beam_work;
+
+  LocalSearch *local; /* NULL until there is an incumbent to improve */
+  bool local_is_spent;
+  uint64_t local_work, useful_work;    /* in all, and up to its latest better plan */
+  uint64_t local_credit, counted_work; /* the work that it may do, for so much of the method's */
 } Anytime;
 
 /* From the start of a question until its witnesses are found too. */

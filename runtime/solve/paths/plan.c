@@ -212,22 +212,31 @@ static bool reduce_into(const Space *space, SolveContext *context, const Word *s
          solve_fail(context, FAILURE_MODEL, state);
 }
 
-/* The best of the moves that lead to a reduced state, or NO_MOVE. */
+uint32_t plan_move_to(const Space *space, const Expansion *expansion, const Word *next) {
+  uint32_t chosen = NO_MOVE;
+  for (uint32_t move = 0; move < expansion->move_count; move++) {
+    Transition step = transition_at(space, expansion, move);
+    if (!words_equal(step.parts, next, space->words) || amount_is_dead(space->objective.total, step.amount))
+      continue;
+    if (chosen == NO_MOVE ||
+        total_better_start(&space->objective, step.amount, expansion->amounts.items[chosen]))
+      chosen = move;
+  }
+  return chosen;
+}
+
+/* The same from an expansion without symmetry. */
 static bool find_move_to(const PathSolver *solver, SolveContext *context, const Expansion *expansion,
                          const Word *next, uint32_t *chosen) {
   const Space *space = solver->space;
-  Word reduced[space->words];
-  *chosen = NO_MOVE;
-  for (uint32_t move = 0; move < expansion->move_count; move++) {
-    Transition step = transition_at(space, expansion, move);
-    if (!reduce_into(space, context, step.parts, reduced)) return false;
-    if (!words_equal(reduced, next, space->words) || amount_is_dead(space->objective.total, step.amount))
-      continue;
-    if (*chosen == NO_MOVE ||
-        total_better_start(&space->objective, step.amount, expansion->amounts.items[*chosen]))
-      *chosen = move;
-  }
-  return true;
+  Expansion reduced = *expansion;
+  reduced.successors.items = memory_new(expansion->successors.count, sizeof(Word));
+  bool ok = true;
+  for (size_t at = 0; ok && at < expansion->successors.count; at += space->words)
+    ok = reduce_into(space, context, expansion->successors.items + at, reduced.successors.items + at);
+  *chosen = ok ? plan_move_to(space, &reduced, next) : NO_MOVE;
+  free(reduced.successors.items);
+  return ok;
 }
 
 bool plan_follow(PathSolver *solver, SolveContext *context, const Word *start, const StateList *path,

@@ -20,6 +20,9 @@ bool optimal_moves(PathSolver *solver, SolveContext *context, const Word *state,
 /* With `only_first` it may stop after the first step. */
 bool plan_find(PathSolver *solver, SolveContext *context, const Word *start, bool only_first, Plan *plan);
 
+/* In a simple space, the best of the moves that lead to a state, or NO_MOVE. */
+uint32_t plan_move_to(const Space *space, const Expansion *expansion, const Word *next);
+
 /* Goes along a path of reduced states in real play, and gives the plan with its total, owned. That is
    NUMBER_NONE if the path stops short of a terminal state, or if `symmetry` does not map the moves on to each
    other. */
