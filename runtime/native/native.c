@@ -161,17 +161,13 @@ static bool while_waiting(Native *native, const Word *state, Expansion *expansio
 
 /* ---- Using it ---- */
 
-static inline size_t least(size_t a, size_t b) {
-  return a < b ? a : b;
-}
-
 static inline size_t room_in(const Native *native, const Expansion *expansion) {
   size_t words = native->evaluator.words,
          room = words == 1 ? expansion->successors.capacity : expansion->successors.capacity / words;
-  if (native->evaluator.simple) return least(room, expansion->amounts.capacity);
+  if (native->evaluator.simple) return size_min(room, expansion->amounts.capacity);
   return native->source.parts_each
              ? room
-             : least(room, least(expansion->moves.capacity, expansion->outcomes.capacity));
+             : size_min(room, size_min(expansion->moves.capacity, expansion->outcomes.capacity));
 }
 
 static bool add_room(const Native *native, Expansion *expansion) {

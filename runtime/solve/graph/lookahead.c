@@ -54,10 +54,6 @@ typedef struct ChunkRing {
   size_t retry_at; /* the index from which chunks are tried again, after a state did not fit in one */
 } ChunkRing;
 
-static size_t least(size_t a, size_t b) {
-  return a < b ? a : b;
-}
-
 /* ---- Threads ---- */
 
 static void fill_chunk(Chunk *chunk, const PureSpace *pure, const StateTable *table) {
@@ -115,7 +111,8 @@ static void stop_workers(TableReaders *readers) {
 static void start_workers(ChunkRing *ring, const StateTable *table) {
   size_t taken = atomic_load(&ring->taken), waiting = atomic_load(&ring->planned) - taken;
   if (waiting < ring->chunks_a_thread || waiting < taken - ring->served) return;
-  size_t wanted = least(ring->jobs - 1, waiting / ring->chunks_a_thread), running = join_workers(ring, true);
+  size_t wanted = size_min(ring->jobs - 1, waiting / ring->chunks_a_thread),
+         running = join_workers(ring, true);
   if (!running && table) ring->table = *table;
   for (ChunkWorker *worker = ring->workers; running < wanted; worker++) {
     if (worker->thread) continue;
@@ -148,7 +145,7 @@ static void ask_for_threads(QueueLookahead *ahead) {
   ChunkRing *ring = ahead->ring;
   if ((ring->jobs = count_jobs(ahead)) == 1) return;
   ring->host = &ahead->context->budget->host->threads;
-  ring->slot_count = least(MOST_CHUNKS_A_THREAD * (ring->jobs - 1), MOST_CHUNKS);
+  ring->slot_count = size_min(MOST_CHUNKS_A_THREAD * (ring->jobs - 1), MOST_CHUNKS);
   if (ahead->table) ahead->table->readers = &ring->readers;
 }
 
@@ -161,11 +158,11 @@ static size_t room_for(const Space *space) {
 
 static size_t most_states_for(const Space *space) {
   size_t by_work = MOST_WORK_AHEAD / MOST_CHUNKS / (space->pure->work_each + 1);
-  return least(least(MOST_CHUNK_STATES, room_for(space) / 2), by_work);
+  return size_min(size_min(MOST_CHUNK_STATES, room_for(space) / 2), by_work);
 }
 
 static Chunk chunk_new(const Space *space, bool wants_unreduced) {
-  size_t room = room_for(space), states = least(MOST_CHUNK_STATES, room / 2);
+  size_t room = room_for(space), states = size_min(MOST_CHUNK_STATES, room / 2);
   bool has_trees = !space->simple && !space->pure->parts_each;
   return (Chunk){
       .states = memory_new(states * space->words, sizeof(Word)),
@@ -200,7 +197,7 @@ static void plan_chunk(QueueLookahead *ahead, Chunk *chunk, const Word *queue, s
   ChunkRing *ring = ahead->ring;
   if (!chunk->states) *chunk = chunk_new(space, ahead->wants_unreduced);
   chunk->first = ring->end;
-  chunk->count = least(ring->chunk_states, length - chunk->first);
+  chunk->count = size_min(ring->chunk_states, length - chunk->first);
   memcpy(chunk->states, queue + chunk->first * space->words, chunk->count * space->words * sizeof(Word));
   ring->end += chunk->count;
 }
@@ -228,7 +225,7 @@ static void learn_from(ChunkRing *ring, const Chunk *chunk) {
   size_t used = end->first_part > end->first_outcome ? end->first_part : end->first_outcome;
   size_t suited =
       batch->fitted < chunk->count ? batch->fitted / 2 : chunk->count * batch->room / 2 / (used + 1);
-  ring->chunk_states = least(suited ? suited : 1, ring->most_states);
+  ring->chunk_states = size_min(suited ? suited : 1, ring->most_states);
   if (!suited) ring->retry_at = chunk->first + STATES_BEFORE_RETRYING;
 }
 
@@ -256,9 +253,9 @@ static ChunkRing *ring_new(const Space *space, bool eager) {
   ChunkRing *ring = memory_zeroed(1, sizeof *ring);
   ring->readers = (TableReaders){stop_workers, share_work};
   ring->pure = space->pure;
-  ring->most_states = least(most_states_for(space), eager ? 2 : SIZE_MAX);
+  ring->most_states = size_min(most_states_for(space), eager ? 2 : SIZE_MAX);
   ring->chunks_a_thread = eager ? 1 : CHUNKS_A_THREAD;
-  ring->chunk_states = least(FIRST_CHUNK_STATES, ring->most_states);
+  ring->chunk_states = size_min(FIRST_CHUNK_STATES, ring->most_states);
   return ring;
 }
 
