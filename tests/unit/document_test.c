@@ -85,8 +85,9 @@ static void test_pictures_stand_beside_their_rows(void **state) {
 }
 
 static void test_paragraphs_wrap_between_words(void **state) {
-  document_paragraph(*state, "%096d and more", 0);
-  assert_string_equal(written(*state, plain_text), document_format(*state, "%096d and\nmore\n", 0));
+  Document *document = *state;
+  document_paragraph(document, "%096d and more", 0);
+  assert_string_equal(written(document, plain_text), document_format(document, "%096d and\nmore\n", 0));
 }
 
 static void test_trees_and_formulas(void **state) {
