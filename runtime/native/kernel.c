@@ -121,6 +121,7 @@ static void write_calls(Translator *t) {
 }
 
 static const double SECONDS_TO_TRANSLATE = 1;
+enum { FIRST_UNROLL_LIMIT = 108, MOST_LINES_UNFOLDED = 2000 };
 
 /* Whether there is a way through it that does not decline. */
 static bool write_reduce(Translator *t) {
@@ -199,6 +200,7 @@ static bool make_attempt(Translator *attempt, const Word *sample) {
   bool too_long = t.abandoned && attempt->unroll_limit > 1 && budget_now(t.machine->budget) < t.deadline;
   bool needs_trees = !t.abandoned && t.lists_parts_only && t.uneven_parts;
   bool needs_unrolling = t.narrowed_unrolled && source->obstacle.source;
+  bool needs_folding = t.unfolded_in_part && !too_long && (t.abandoned || t.lines > MOST_LINES_UNFOLDED);
   bool is_worthwhile = t.leaves && !t.abandoned && !needs_trees;
   if (is_worthwhile) {
     buffer_format(&source->text, "%s%s", TYPES, FUNCTIONS);
@@ -208,15 +210,15 @@ static bool make_attempt(Translator *attempt, const Word *sample) {
   if (!t.lists_parts_only) source->parts_each = 0;
   if (too_long) attempt->unroll_limit = attempt->unroll_limit > 4 ? attempt->unroll_limit / 3 : 1;
   if (needs_unrolling) attempt->keeps_unrolled = true;
+  if (needs_folding) attempt->keeps_folded = true, attempt->unroll_limit = FIRST_UNROLL_LIMIT;
   if (needs_trees) attempt->lists_parts_only = false;
   ARRAY_FREE(&t.known);
   values_free(&t.kept);
   arena_free(&t.arena);
-  return !too_long && !needs_trees && !needs_unrolling;
+  return !too_long && !needs_trees && !needs_unrolling && !needs_folding;
 }
 
 KernelSource kernel_translate(ModelSpace *space, const Word *sample) {
-  enum { FIRST_UNROLL_LIMIT = 108 };
   Machine *machine = space->machine;
   const IrModel *model = space->model;
   KernelSource source = {0};

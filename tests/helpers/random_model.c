@@ -230,6 +230,10 @@ static const char *const LISTS[] = {"xs",
                                     "[p - q for (p, q) in zip(xs, a..a + 2)]",
                                     "square[$k]",
                                     "min($l, $l)",
+                                    "sort([$l, $l, $l])[$k]",
+                                    "replace([$l, xs, $l], $p, $i)[$k]",
+                                    "transpose([$l, $l])[$k]",
+                                    "merged($l)",
                                     "(if $b then $l else $l)",
                                     NULL};
 static const char *const SETS[] = {"bag",
@@ -271,6 +275,9 @@ static const char *const TEXTS[] = {"\"ab\"",
                                     "($t)[$k..$i]",
                                     "replace($t, $k, \"b\")",
                                     "min($t, $t)",
+                                    "join([$t, $t])",
+                                    "join(sort($t))",
+                                    "transpose([$t, $t])[$k]",
                                     "(if $b then $t else $t)",
                                     NULL};
 static const char *const MAPS[] = {"{1: a, 2: wide, 3: 0}", "{k: xs[k] for k in 1..3}",
@@ -438,7 +445,8 @@ static const char PREAMBLE[] =
     "let squares = [k * k for k in 0..299]\n"
     "let prices = {\"x\": 4, Left: -1}\n"
     "def helper(p, q = 2) { let d = p - q; return if p > 1 then d * d else q div p }\n"
-    "def fib(n) = if n < 2 then n else fib(n - 1) + fib(n - 2)\n";
+    "def fib(n) = if n < 2 then n else fib(n - 1) + fib(n - 2)\n"
+    "def merged(l) = if len(l) < 2 then l else [l[1] + l[2]] + merged(l[3..len(l)])\n";
 
 static const char STATE[] = "state step: 0..3 = 0\n"
                             "state a: -3..5 = 1\n"

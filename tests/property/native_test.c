@@ -337,6 +337,23 @@ static void texts_agree(void **unused) {
               LINES, COUNT_OF(LINES));
 }
 
+static void nested_lists_agree(void **unused) {
+  (void)unused;
+  static const char *const LINES[] = {
+      "next piles = sort([p for p in piles if p != []])",
+      "cost sort([x / k, k / 3, x])[2] + sort([(x, word), (k, reverse(word))])[1][1]",
+      "cost index(sort(word + \"b\"), \"b\")",
+      "cost index(join(rows) + \"a\", \"a\") + count(c == \"b\" for c in join(transpose(rows))[2..k + 4])",
+      "next letters = list(join(replace(rows, (1 + x mod 3, k), \"b\")))",
+      "next letters = list(join(images(rows)[6]))",
+      "cost sum(pairs(p) for p in piles)"};
+  check_lines("def pairs(p) = if len(p) < 2 then 0 else p[1] * p[2] + pairs(p[3..len(p)])\n"
+              "state piles: list[0..3] of list[0..3] of 1..9 = []\nstate x: 1..99 = 1\nstate k: 1..3 = 1\n"
+              "state letters: list[9] of [\"a\", \"b\", \"é\"] = fill(\"a\", 9)\nlet word = join(letters)\n"
+              "let rows = [word[1..3], word[4..6], word[7..9]]\n",
+              LINES, COUNT_OF(LINES));
+}
+
 static void boards_agree(void **unused) {
   (void)unused;
   static const char *const LINES[] = {
@@ -375,6 +392,7 @@ int main(void) {
                                      cmocka_unit_test(sets_of_many_words_agree),
                                      cmocka_unit_test(an_expansion_owns_the_big_amounts_of_a_kernel),
                                      cmocka_unit_test(texts_agree),
+                                     cmocka_unit_test(nested_lists_agree),
                                      cmocka_unit_test(boards_agree),
                                      cmocka_unit_test(kernels_agree_with_the_evaluator)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,6 +47,12 @@ static const Term *compare_integers(Translator *t, IrOp op, const Term *a, const
 static const Term *compare_numbers(Translator *t, IrOp op, const Term *a, const Term *b) {
   if (!term_is_integer(a) || !term_is_integer(b)) return ratios_compare(t, SYMBOLS[op], a, b);
   const Term *left = term_as_integer(t, a), *right = term_as_integer(t, b);
+  /* Ranges that settle it spare a branch, and end a recursion on a list that shrinks. */
+  bool is_below = left->most<right->least, is_above = left->least> right->most;
+  if (is_below || (left->most == right->least && (op == IR_LESS_EQUAL || op == IR_GREATER)))
+    return term_constant(t, value_of_bool(op == IR_NOT_EQUAL || op == IR_LESS || op == IR_LESS_EQUAL));
+  if (is_above || (left->least == right->most && (op == IR_GREATER_EQUAL || op == IR_LESS)))
+    return term_constant(t, value_of_bool(op == IR_NOT_EQUAL || op >= IR_GREATER));
   const Term *truth = compare_integers(t, op, left, right);
   return a->kind == TERM_INTEGER && b->kind == TERM_CONSTANT
              ? with_table(t, truth, op, a, value_small(b->value))
@@ -137,7 +143,7 @@ static bool compare_at(Translator *t, const Element *index, void *context) {
   if (pairing->op <= IR_NOT_EQUAL) return term_jump(t, term_equal_inside(t, x, y), false, &pairing->decided);
   /* Inside a list, sets are ordered as lists and not by inclusion; and equal elements may have no order at
      all. */
-  if (!(term_is_number(x) && term_is_number(y)) && !term_is_sequence(x) &&
+  if (!(term_is_number(x) && term_is_number(y)) && !term_is_sequence(x) && term_value_kind(x) != VALUE_TEXT &&
       !term_all_values(x, is_plain_scalar))
     return emit_untranslated(t);
   const char *truth = term_truth(t, term_operate(t, pairing->op, x, y));

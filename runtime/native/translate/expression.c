@@ -154,14 +154,16 @@ bool translate_arguments(Translator *t, const IrExpr *call) {
   return arguments && enter_function(t, call->function, arguments);
 }
 
-/* A recursion is unfolded if a constant steers it, as in `turned(cube, 3)`: no test of the running kernel may
-   come between its calls. */
-static bool unfolds(Translator *t, const Term *const *arguments, size_t count) {
-  enum { MOST_CALLS = 32 };
-  bool has_constant = false;
-  for (size_t i = 0; i < count; i++) has_constant |= !arguments[i] || arguments[i]->kind == TERM_CONSTANT;
-  if (!t->recursion.depth) t->recursion = (RecursiveCalls){.forks = t->forks};
-  return has_constant && t->forks == t->recursion.forks && t->recursion.calls++ < MOST_CALLS;
+/* A recursion is unfolded all the way if no test of the running kernel comes between its calls, as in
+   `turned(cube, 3)`. Otherwise only the first calls are, and a state that needs more is declined. */
+static bool unfolds(Translator *t) {
+  enum { MOST_CALLS = 32, MOST_LINES = 40 };
+  RecursiveCalls *recursion = &t->recursion;
+  if (!recursion->depth) *recursion = (RecursiveCalls){.forks = t->forks, .lines = t->lines};
+  if (recursion->calls++ >= MOST_CALLS) return false;
+  if (t->forks == recursion->forks) return true;
+  t->unfolded_in_part |= !t->keeps_folded;
+  return !t->keeps_folded && t->lines - recursion->lines < MOST_LINES;
 }
 
 static const Term *call(Translator *t, const IrExpr *expr) {
@@ -172,7 +174,7 @@ static const Term *call(Translator *t, const IrExpr *expr) {
                            : tabulate_operation(t, expr, arguments, MOST_TABULATED);
   if (result != &TERM_UNHANDLED) return result;
   bool recurs = expr->function->recursive;
-  if (recurs && !unfolds(t, arguments, expr->operand_count)) return emit_untranslated(t);
+  if (recurs && !unfolds(t)) return emit_untranslated(t);
   TermFrame caller = t->frame;
   t->recursion.depth += recurs;
   result = enter_function(t, expr->function, arguments) ? translate(t, expr->function->body.expr) : NULL;

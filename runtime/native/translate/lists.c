@@ -2,6 +2,7 @@
 #include "runtime/native/translate/lists.h"
 
 #include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/expression.h"
 #include "runtime/native/translate/iterate.h"
 #include "runtime/native/translate/numbers.h"
 #include "runtime/native/translate/operations.h"
@@ -214,11 +215,50 @@ static bool add_rank(Translator *t, const Element *element, void *context) {
                                  term_position(t, listed, universe->items, universe->count, true));
 }
 
-/* Other elements than integers are sorted by their ranks among all that there can be. */
+static bool is_ordered_scalar(Value value) {
+  return value_is_number(value) || value_kind(value) == VALUE_TEXT || value_is_bool(value) ||
+         value_kind(value) == VALUE_MEMBER;
+}
+
+/* Whether `sort` and `>` treat its values alike: it has no set, map or game. */
+static bool is_ordered(const Shape *shape) {
+  if (shape->kind == SHAPE_SET || shape->kind == SHAPE_POOLED || shape_is_sorted(shape)) return false;
+  if (shape->kind == SHAPE_SEQUENCE) return !shape->element || is_ordered(shape->element);
+  bool holds = shape->kind != SHAPE_RECORD || shape->container == VALUE_TUPLE;
+  for (size_t i = 0; holds && i < shape->count && shape->kind != SHAPE_STEPPED; i++)
+    holds = shape->kind == SHAPE_RECORD ? is_ordered(shape->parts[i]) : is_ordered_scalar(shape->values[i]);
+  return holds;
+}
+
+static const Term *sorted_by_insertion(Translator *t, const Term *list, const Shape *shape) {
+  const Term *copy = shape_copy(t, shape, list);
+  if (!copy) return NULL;
+  const char *next = code_name(t), *at = code_name(t), *before = code(t, "(%s - 1)", at),
+             *length = term_as_integer(t, term_length(t, copy))->code;
+  Loop outer =
+      emit_loop(t, (double)shape->most, code(t, "i64 %s = 1; %s < %s; %s++", next, next, length, next));
+  size_t cells = shape->element->cells;
+  JumpLabel placed = label_new(t);
+  Loop inner = emit_loop(t, (double)shape->most, code(t, "i64 %s = %s; %s; %s--", at, next, at, at));
+  const Term *left = shape_load_element(t, copy, before).term,
+             *right = left ? shape_load_element(t, copy, at).term : NULL;
+  if (term_jump(t, term_operate(t, IR_GREATER, left, right), false, &placed))
+    emit(t, "for (i64 *x = %s, *end = x + %zu, y; x < end; x++) y = *x, *x = x[%zu], x[%zu] = y;",
+         shape_element_at(t, shape, copy->code, before), cells, cells, cells);
+  emit_loop_end(t, inner);
+  emit_label(t, &placed, true);
+  emit_loop_end(t, outer);
+  return t->abandoned ? NULL : copy;
+}
+
+/* Other elements than integers are sorted by their ranks among all that there can be, if those are few. */
 static const Term *sorted(Translator *t, const Term *list) {
   const Shape *shape = shape_of(t, list);
   if (!shape || !shape->element) return &TERM_UNHANDLED;
   if (shape->element->kind == SHAPE_INTEGER) return sorted_integers(t, list, shape);
+  if (shape_cardinality(shape->element) > MOST_TABULATED && shape->element->kind != SHAPE_CHOICE &&
+      is_ordered(shape->element))
+    return sorted_by_insertion(t, list, shape);
   Value universe = term_universe(t, list);
   if (value_is_none(universe)) return NULL;
   if (!collection_count(universe) || !sets_can_sort(universe)) return &TERM_UNHANDLED;
@@ -239,7 +279,20 @@ static const Term *sorted(Translator *t, const Term *list) {
              : NULL;
 }
 
+/* At a (row, column). */
+static const Term *replaced_in_grid(Translator *t, const Term *grid, const Term *cell, const Term *element) {
+  size_t count;
+  const Term *const *indices = term_components(t, cell, &count);
+  if (!indices) return NULL;
+  if (count != 2 || !term_is_integer(indices[0]) || !term_is_integer(indices[1])) return emit_untranslated(t);
+  const Term *row =
+      term_call(t, BUILTIN_REPLACE,
+                (const Term *[]){term_operate(t, IR_INDEX, grid, indices[0]), indices[1], element}, 3);
+  return term_call(t, BUILTIN_REPLACE, (const Term *[]){grid, indices[0], row}, 3);
+}
+
 static const Term *replaced(Translator *t, const Term *list, const Term *index, const Term *element) {
+  if (term_value_kind(index) == VALUE_TUPLE) return replaced_in_grid(t, list, index, element);
   const Shape *old = shape_of(t, list);
   if (!old || old->kind != SHAPE_SEQUENCE || !old->element || !term_is_integer(index)) return &TERM_UNHANDLED;
   const Shape *shape = shape_of_sequence(t, VALUE_LIST, old->least, old->most,
@@ -258,28 +311,45 @@ static const Term *numbered(Translator *t, const Term *list, size_t depth, Terms
     ARRAY_PUSH(cells, list);
     return term_of_int(t, (int64_t)cells->count - 1);
   }
-  if (term_value_kind(list) != VALUE_LIST || !term_fixed_length(list, &length) || length > MOST_CELLS)
-    return NULL;
+  if (term_value_kind(list) != VALUE_LIST) return NULL;
+  /* A row that was made by a loop is not known to be full, but nearly always is. */
+  if (!term_fixed_length(list, &length)) {
+    if (list->kind != TERM_STORED) return NULL;
+    term_within(t, term_length(t, list), list->shape->most, list->shape->most);
+    length = (size_t)list->shape->most;
+  }
+  if (length > MOST_CELLS) return NULL;
   const Term **items = translator_new(t, length, sizeof *items);
   for (size_t i = 0; i < length; i++)
     if (!(items[i] = numbered(t, term_element(t, list, i), depth - 1, cells))) return NULL;
   return term_items(t, VALUE_LIST, items, length);
 }
 
-static const Term *with_cells(Translator *t, Value numbers, const Terms *cells) {
+static const Term *with_cells(Translator *t, Value numbers, const Terms *cells, ValueKind rows) {
   if (value_is_small(numbers)) return cells->items[value_small(numbers)];
   const Compound *list = value_compound(numbers);
   const Term **items = translator_new(t, list->count, sizeof *items);
-  for (size_t i = 0; i < list->count; i++) items[i] = with_cells(t, list->items[i], cells);
-  return term_items(t, VALUE_LIST, items, list->count);
+  for (size_t i = 0; i < list->count; i++) items[i] = with_cells(t, list->items[i], cells, rows);
+  return term_items(t, list->count && value_is_small(list->items[0]) ? rows : VALUE_LIST, items, list->count);
+}
+
+static bool add_characters(Translator *t, const Element *text, void *context) {
+  ListBuilder *rows = context;
+  size_t count;
+  const Term *const *characters = term_components(t, text->term, &count);
+  if (characters && !count) return emit_untranslated(t);
+  return characters && gathering_add(t, &rows->gathering, term_items(t, VALUE_LIST, characters, count));
 }
 
 /* For functions that only move a grid's cells about: the evaluator moves their numbers. */
 static const Term *rearranged(Translator *t, const IrExpr *expr, const Term *grid) {
   Terms cells = {0};
+  bool has_texts = texts_are_all(t, grid);
+  if (has_texts && !(grid = build_list(t, grid, add_characters, (ListBuilder){0}))) return NULL;
   const Term *numbers = numbered(t, grid, 2, &cells);
   const Term *result = numbers ? tabulate_operation(t, expr, &numbers, 1) : &TERM_UNHANDLED;
-  if (result && result != &TERM_UNHANDLED) result = with_cells(t, result->value, &cells);
+  if (result && result != &TERM_UNHANDLED)
+    result = with_cells(t, result->value, &cells, has_texts ? VALUE_TEXT : VALUE_LIST);
   ARRAY_FREE(&cells);
   return result;
 }

@@ -30,6 +30,8 @@ const Term *maps_index(Translator *t, const Term *map, const Term *key);
 const Term *maps_compare(Translator *t, IrOp op, const Term *a, const Term *b);
 const Term *maps_builtin(Translator *t, Builtin builtin, const Term *const *operands);
 
+/* Whether every element of the list is a text. */
+bool texts_are_all(Translator *t, const Term *list);
 const Term *texts_apply(Translator *t, const IrExpr *expr, const Term *const *operands);
 /* The text of a list of characters, or NULL if `list` is. */
 const Term *texts_join(Translator *t, const Term *list);

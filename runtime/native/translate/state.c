@@ -227,18 +227,19 @@ static bool pack_element(Translator *t, const Element *element, void *context) {
   emit_decline_if(t, "%s == %s", packer->length, code_of_int(t, shape->most));
   const char *const *cells = shape_cells(t, shape->element, element->term);
   if (!cells) return false;
-  int64_t first = shape_length_varies(shape);
-  const Term *offset = term_new(t, (Term){.kind = TERM_INTEGER,
-                                          .code = code(t, "(%s + %d)", packer->length, (int)first),
-                                          .least = first,
-                                          .most = first + shape->most - 1});
-  add_digit(t, packer, offset, *cells);
+  int64_t width = (int64_t)shape->element->cells;
+  for (int64_t i = 0; i < width; i++) {
+    int64_t first = shape_length_varies(shape) + i;
+    const char *at = code(t, "(%s * %d + %d)", packer->length, (int)width, (int)first);
+    add_digit(t, packer, term_as_integer(t, term_integer(t, at, first, first + (shape->most - 1) * width)),
+              cells[i]);
+  }
   emit(t, "%s++;", packer->length);
   return true;
 }
 
 static bool is_packed_in_passing(const Shape *shape, const Term *value) {
-  return shape->kind == SHAPE_SEQUENCE && shape->element->cells == 1 && value->kind == TERM_STORED &&
+  return shape->kind == SHAPE_SEQUENCE && shape->element->cells && value->kind == TERM_STORED &&
          shape_length_varies(value->shape) && !shape_is_sorted(shape) &&
          value->shape->container == shape->container;
 }

@@ -228,12 +228,13 @@ const char *const *shape_cells(Translator *t, const Shape *shape, const Term *te
 typedef struct SequenceBuilder {
   const Shape *shape;
   const char *cells, *length;
+  bool fits; /* its length needs no check */
 } SequenceBuilder;
 
 static bool append(Translator *t, const Element *element, void *context) {
   const SequenceBuilder *builder = context;
   if (!builder->shape->most) return emit_decline(t);
-  emit_decline_if(t, "%s == %s", builder->length, code_of_int(t, builder->shape->most));
+  if (!builder->fits) emit_decline_if(t, "%s == %s", builder->length, code_of_int(t, builder->shape->most));
   if (!shape_store_element(t, builder->shape, builder->cells, builder->length, element)) return false;
   emit(t, "%s++;", builder->length);
   return true;
@@ -247,9 +248,12 @@ static bool store_sequence(Translator *t, const Shape *shape, const char *cells,
   }
   if (shape_length_varies(shape))
     emit(t, "__builtin_memset(%s, 0, %zu);", cells, shape->cells * sizeof(int64_t));
-  SequenceBuilder builder = {shape, cells, emit_value(t, "0")};
+  const Term *length =
+      term->kind == TERM_ITEMS || term->kind == TERM_STORED ? term_as_integer(t, term_length(t, term)) : NULL;
+  SequenceBuilder builder = {shape, cells, emit_value(t, "0"),
+                             length && length->least >= shape->least && length->most <= shape->most};
   if (!iterate(t, term, append, &builder)) return false;
-  emit_decline_if(t, "%s < %s", builder.length, code_of_int(t, shape->least));
+  if (!builder.fits) emit_decline_if(t, "%s < %s", builder.length, code_of_int(t, shape->least));
   if (shape_length_varies(shape))
     emit(t, "%s[0] = %s - %s;", cells, builder.length, code_of_int(t, shape->least));
   return true;

@@ -1,11 +1,13 @@
 /* Texts with too many values to list, such as a board. They are sequences of single characters, and are
    worked on as lists. */
 #include "runtime/native/translate/emit.h"
+#include "runtime/native/translate/iterate.h"
 #include "runtime/native/translate/lists.h"
 #include "runtime/native/translate/operations.h"
 #include "runtime/native/translate/shape.h"
 #include "runtime/native/translate/tabulate.h"
 #include "runtime/native/translate/term.h"
+#include "runtime/value/text.h"
 
 static bool is_text(const Term *term) {
   return term && term_value_kind(term) == VALUE_TEXT;
@@ -60,15 +62,35 @@ static const Term *on_lists(Translator *t, const IrExpr *expr, const Term *const
   return term_apply(t, expr, lists);
 }
 
+bool texts_are_all(Translator *t, const Term *list) {
+  const Shape *shape = shape_of(t, list),
+              *element = shape && shape->kind == SHAPE_SEQUENCE ? shape->element : NULL;
+  if (!element || element->kind != SHAPE_CHOICE)
+    return element && element->kind == SHAPE_SEQUENCE && element->container == VALUE_TEXT;
+  return term_all_values(term_choice(t, "0", 0, element->values, element->count), value_is_text);
+}
+
+static bool add_characters(Translator *t, const Element *text, void *gathering) {
+  return iterate(t, characters_of(t, text->term), gathering_visit, gathering);
+}
+
+/* The rows of a board, say, as one text. */
+static const Term *joined_texts(Translator *t, const Term *list) {
+  Gathering all = gathering_start(t);
+  return texts_join(t, gathering_reduce(t, &all, IR_REDUCE_LIST, iterate(t, list, add_characters, &all)));
+}
+
 static const Term *builtin(Translator *t, const IrExpr *expr, const Term *const *operands) {
   const Term *first = operands[0];
-  if (expr->builtin == BUILTIN_JOIN && term_value_kind(first) == VALUE_LIST && holds_characters(t, first) &&
-      !operands[1])
-    return texts_join(t, first);
+  if (expr->builtin == BUILTIN_JOIN && term_value_kind(first) == VALUE_LIST && !operands[1])
+    return holds_characters(t, first) ? texts_join(t, first)
+           : texts_are_all(t, first)  ? joined_texts(t, first)
+                                      : &TERM_UNHANDLED;
   if (!is_text(first)) return &TERM_UNHANDLED;
   switch (expr->builtin) {
   case BUILTIN_LIST:
   case BUILTIN_SET:
+  case BUILTIN_SORT:
   case BUILTIN_LAST: return on_lists(t, expr, operands, 0, 1);
   case BUILTIN_REVERSE: return texts_join(t, on_lists(t, expr, operands, 0, 1));
   case BUILTIN_INDEX:

@@ -56,9 +56,10 @@ typedef struct TermFrame {
   uint32_t slot_count;
 } TermFrame;
 
-/* The calls of recursive `def`s since the outermost one began, and the forks that were open then. */
+/* The calls of recursive `def`s since the outermost one began, and the forks and lines that there were then.
+ */
 typedef struct RecursiveCalls {
-  size_t depth, calls, forks;
+  size_t depth, calls, forks, lines;
 } RecursiveCalls;
 
 typedef struct Translator {
@@ -83,6 +84,8 @@ typedef struct Translator {
   /* A narrowed loop's elements are no constants, so if something is then not translated, the next attempt
      leaves those loops as they are. */
   bool narrowed_unrolled, keeps_unrolled;
+  /* A recursion that is unfolded in part may not be deep enough, so it is not worth a long compilation. */
+  bool unfolded_in_part, keeps_folded;
   size_t declines;     /* that have been written */
   Piece *before_loops; /* just before the outermost open loop; NULL outside any */
   size_t depth;
