@@ -231,7 +231,6 @@ static const SparseKind SPARSE_KINDS[] = {
      {"when (k, 1) in s; next s[k, 1] = \"c\"; cost count([s[k, 1] == \"a\"])",
       "next s = {(1 + (r + k) mod 4, 1 + c * k mod 5): s[(r, c)] for (r, c) in keys(s)}",
       "when len(s) < 4; next s = {x: if x in s then s[x] else \"b\" for x in keys(s) + {(k, 1 + day)}}"}},
-}; cost index(keys(s), 9000 * k)"}},
 };
 
 static TwinRun run_sparse(const SparseKind *kind, bool is_eager, OrmscNative native) {
