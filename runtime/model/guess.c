@@ -16,7 +16,10 @@ enum {
      sorted list. */
   BITS_FOR_AN_ELEMENT = 32,
   MOST_BITS_OF_A_FULL_SET = 4096,
-  LONGEST_SORTED = 64, /* of such a list, or a map whose keys vary */
+  /* Longer sets are as quick in the pool. A map whose keys vary is rebuilt entry by entry, so a kernel gains
+     more. */
+  LONGEST_SORTED = 64,
+  LONGEST_SORTED_MAP = 256,
   /* A method for finitely many states may visit them all. That is risked only for so many. */
   MOST_FINITE_BITS = 28,
 };
@@ -406,8 +409,8 @@ static const Field *guess_sublist(Guesser *guesser, const Observed *observed, co
 /* A few whole values are better numbered. */
 static const Field *guess_sorted(Guesser *guesser, Observed *observed, const Domain *declared) {
   bool are_few = is_settled(guesser, observed) && count_of(observed) <= FEW_VALUES;
-  return are_few || observed->extent.high.reach > LONGEST_SORTED ? NULL
-                                                                 : guess_list(guesser, observed, declared);
+  bool is_long = observed->extent.high.reach > (observed->keys ? LONGEST_SORTED_MAP : LONGEST_SORTED);
+  return are_few || is_long ? NULL : guess_list(guesser, observed, declared);
 }
 
 /* Names are better numbered, and a board or a row of counters is better spelt out. */

@@ -231,6 +231,9 @@ static const SparseKind SPARSE_KINDS[] = {
      {"when (k, 1) in s; next s[k, 1] = \"c\"; cost count([s[k, 1] == \"a\"])",
       "next s = {(1 + (r + k) mod 4, 1 + c * k mod 5): s[(r, c)] for (r, c) in keys(s)}",
       "when len(s) < 4; next s = {x: if x in s then s[x] else \"b\" for x in keys(s) + {(k, 1 + day)}}"}},
+    {"s = {1000 * i: i mod 3 for i in 1..70}",
+     {"when 500 * k * day in s; next s[500 * k * day] = k; cost s[last(sort(s))]",
+      "next s = {x: s[x] for x in s if x != reverse(keys(s))[k * k]}; cost index(keys(s), 9000 * k)"}},
 };
 
 static TwinRun run_sparse(const SparseKind *kind, bool is_eager, OrmscNative native) {

@@ -195,7 +195,7 @@ static bool set_digits(Translator *t, const NextState *next, uint32_t variable, 
   return true;
 }
 
-/* ---- A list whose length varies is packed as its elements come, so its spare room costs nothing ---- */
+/* ---- A list, set or map that varies in length is packed as its elements come, so spare room is free ---- */
 
 typedef struct ListPacker {
   const Field *field;
@@ -221,27 +221,36 @@ static void add_digit(Translator *t, const ListPacker *packer, const Term *offse
        look_up_digit(t, packer->field, offset, false));
 }
 
+/* One part of the present element, which starts `before` cells into it. */
+static bool pack_part(Translator *t, const ListPacker *packer, const Shape *part, size_t before,
+                      const Term *term) {
+  const Shape *shape = packer->shape;
+  const char *const *cells = shape_cells(t, part, term);
+  int64_t width = (int64_t)shape->element->cells, first = shape_length_varies(shape) + (int64_t)before;
+  for (size_t i = 0; cells && i < part->cells; i++, first++) {
+    Term offset = {.kind = TERM_INTEGER,
+                   .code = code(t, "(%s * %d + %d)", packer->length, (int)width, (int)first),
+                   .least = first,
+                   .most = first + (shape->most - 1) * width};
+    add_digit(t, packer, &offset, cells[i]);
+  }
+  return cells;
+}
+
 static bool pack_element(Translator *t, const Element *element, void *context) {
   const ListPacker *packer = context;
-  const Shape *shape = packer->shape;
-  emit_decline_if(t, "%s == %s", packer->length, code_of_int(t, shape->most));
-  const char *const *cells = shape_cells(t, shape->element, element->term);
-  if (!cells) return false;
-  int64_t width = (int64_t)shape->element->cells;
-  for (int64_t i = 0; i < width; i++) {
-    int64_t first = shape_length_varies(shape) + i;
-    const char *at = code(t, "(%s * %d + %d)", packer->length, (int)width, (int)first);
-    add_digit(t, packer, term_as_integer(t, term_integer(t, at, first, first + (shape->most - 1) * width)),
-              cells[i]);
-  }
+  const Shape *whole = packer->shape->element, *key = element->mapped ? whole->parts[0] : whole;
+  emit_decline_if(t, "%s == %s", packer->length, code_of_int(t, packer->shape->most));
+  if (!pack_part(t, packer, key, 0, element->term) ||
+      (element->mapped && !pack_part(t, packer, whole->parts[1], key->cells, element->mapped)))
+    return false;
   emit(t, "%s++;", packer->length);
   return true;
 }
 
 static bool is_packed_in_passing(const Shape *shape, const Term *value) {
   return shape->kind == SHAPE_SEQUENCE && shape->element->cells && value->kind == TERM_STORED &&
-         shape_length_varies(value->shape) && !shape_is_sorted(shape) &&
-         value->shape->container == shape->container;
+         shape_length_varies(value->shape) && value->shape->container == shape->container;
 }
 
 static bool pack_list(Translator *t, const NextState *next, uint32_t variable, const Term *list) {
