@@ -151,7 +151,20 @@ typedef struct BallFold {
   IrReducer reducer;
   Ball result;
   BallSum sum;
+  /* For argmin, and argmax with its keys negated. `result` is the least key so far. */
+  const Value *candidate;
+  Value leader; /* owned */
+  Ball rival;   /* the least of the other keys, but for exact ones that an exact key has beaten or tied */
 } BallFold;
+
+static void offer_key(BallFold *fold, Ball key) {
+  bool leads = value_is_none(fold->leader) || key.middle < fold->result.middle;
+  if (!leads && ball_is_exact(key) && ball_is_exact(fold->result)) return;
+  fold->rival = ball_lesser(fold->rival, leads ? fold->result : key);
+  if (!leads) return;
+  fold->result = key;
+  value_replace(&fold->leader, value_retain(*fold->candidate));
+}
 
 static bool fold_in(BallFold *fold, Ball next) {
   if (!ball_is_known(next)) return false;
@@ -159,6 +172,8 @@ static bool fold_in(BallFold *fold, Ball next) {
   case IR_REDUCE_SUM: ball_sum_add(&fold->sum, next); return ball_is_known(fold->sum.sum);
   case IR_REDUCE_PRODUCT: fold->result = ball_multiply(fold->result, next); break;
   case IR_REDUCE_MIN: fold->result = ball_lesser(fold->result, next); break;
+  case IR_REDUCE_ARGMIN: offer_key(fold, next); break;
+  case IR_REDUCE_ARGMAX: offer_key(fold, ball_negate(next)); break;
   default: fold->result = ball_greater(fold->result, next);
   }
   return ball_is_known(fold->result);
@@ -449,9 +464,18 @@ static Value to_integer(BallFrame *frame, const IrExpr *expr) {
   return ball_is_known(x) ? value_of_number(ball_middle(x)) : VALUE_NONE;
 }
 
+static Value to_argument(BallFrame *frame, const IrExpr *expr) {
+  BallFold fold = {.reducer = expr->reducer, .result = BALL_INFINITY, .rival = BALL_INFINITY,
+                   .candidate = &frame->exact->slots[expr->clauses.items->slot]};
+  if (run_loop(frame, expr, 0, &fold) && ball_less(fold.result, fold.rival)) return fold.leader;
+  value_release(fold.leader);
+  return VALUE_NONE;
+}
+
 static NEVER_INLINE Value try_balls(Frame *frame, const IrExpr *expr, double aim) {
   Ball balls[MOST_BALLS];
   BallFrame site = {.exact = frame, .balls = balls, .aim = aim};
+  if (expr->op == IR_LOOP) return to_argument(&site, expr);
   if (expr->op != IR_BUILTIN) return compare(&site, expr);
   return expr->builtin == BUILTIN_DECIMAL ? to_decimal(&site, expr) : to_integer(&site, expr);
 }

@@ -1,5 +1,5 @@
 /* Where only a few digits of a number matter, they are first sought in ball arithmetic (number/ball.h): for
-   `decimal`, `round`, `floor`, `ceil`, `<` and its kin. Each such place in the program is a *site*.
+   `decimal`, `round`, `floor`, `ceil`, `argmin`, `argmax`, `<` and its kin. Each such place in the program is a *site*.
 
    The ball follows sums, products, inexact functions, `if`, `let`, calls of `def`s and `value`. All else is
    left to the evaluator, and so is any step that the ball cannot decide. So both take the same branches in
@@ -39,7 +39,7 @@ static ALWAYS_INLINE Ball ball_of_value(Value value) {
   return value_is_number(value) ? ball_of_number(value_number(value)) : BALL_UNKNOWN;
 }
 
-/* Evaluates a rounding or a comparison, by `exactly` if need be. */
+/* Evaluates a site, by `exactly` if need be. */
 Value enclose_site(Frame *frame, const IrExpr *expr, Handler exactly);
 
 /* ---- In calls.c: a recursive `def` remembers balls beside its exact results. ---- */

@@ -1,4 +1,5 @@
 /* Comprehensions, and min, sum, all and their kin: each folds the elements that a loop feeds it. */
+#include "runtime/eval/enclose.h"
 #include "runtime/eval/games.h"
 #include "runtime/eval/handlers.h"
 #include "runtime/number/fixed.h"
@@ -327,6 +328,8 @@ static NEVER_INLINE Value loop_over_collection(Frame *frame, const IrExpr *expr)
 Value handle_loop(Frame *frame, const IrExpr *expr) {
   IrReducer reducer = expr->reducer;
   if (reducer == IR_REDUCE_ALL || reducer == IR_REDUCE_ANY) return loop_quantifier(frame, expr);
+  if (UNLIKELY(reducer >= IR_REDUCE_ARGMIN) && site_of(frame->machine, expr)->credit >= 0)
+    return enclose_site(frame, expr, loop_in_general);
   bool knows_ranges = reducer == IR_REDUCE_SUM || reducer == IR_REDUCE_MIN || reducer == IR_REDUCE_MAX;
   return knows_ranges && expr->clauses.items->implicit ? loop_over_collection(frame, expr)
                                                        : loop_in_general(frame, expr);

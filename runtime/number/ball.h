@@ -59,9 +59,9 @@ static inline Ball ball_of_number(Number x) {
 /* The middle of a known ball, exactly. */
 Number ball_middle(Ball x);
 
-/* ---- Order. Neither ball may be unknown. ---- */
+/* ---- Order ---- */
 
-/* Whether every number in `a` is less than every one in `b`. */
+/* Whether every number in `a` is less than every one in `b`. False if either is unknown. */
 static inline bool ball_less(Ball a, Ball b) {
   return b.middle - a.middle > (a.radius + b.radius) * BALL_SAFETY;
 }
@@ -70,6 +70,7 @@ static inline Ball ball_negate(Ball x) {
   return (Ball){-x.middle, x.radius};
 }
 
+/* For this and the next, neither ball may be unknown. */
 static inline Ball ball_lesser(Ball a, Ball b) {
   if (ball_less(a, b)) return a;
   if (ball_less(b, a)) return b;

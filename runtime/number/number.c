@@ -3,13 +3,20 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "runtime/number/ball.h"
 #include "runtime/number/fixed.h"
-#include "runtime/number/integers.h"
+#include "runtime/number/smooth.h"
 #include "support/hash.h"
 
 _Static_assert(sizeof(mp_limb_t) == 8, "numbers need a GMP with limbs of 64 bits");
 
 _Thread_local NumberTally number_tally;
+
+/* Every big number whose denominator has more than one word is one of these. */
+typedef struct LongNumber {
+  BigNumber big;
+  bool is_smooth; /* its denominator is known to be */
+} LongNumber;
 
 static void *gmp_allocate(size_t size) {
   return memory_new(size, 1);
@@ -51,10 +58,26 @@ Number number_take_mpq(mpq_ptr rational) {
   size_t words = mpz_size(mpq_numref(rational)) + mpz_size(mpq_denref(rational));
   number_tally.words += words;
   if (words > number_tally.longest) number_tally.longest = words;
-  BigNumber *big = memory_new(1, sizeof *big);
-  big->counted = (Counted){.references = 1};
-  *big->rational = *rational;
-  return (Number){(uintptr_t)big};
+  LongNumber *number = memory_new(1, sizeof *number);
+  *number = (LongNumber){.big = {{.references = 1}, {*rational}}};
+  return (Number){(uintptr_t)number};
+}
+
+static size_t denominator_words(Number x) {
+  return number_is_big(x) ? integer_words(mpq_denref(number_big(x)->rational)) : 1;
+}
+
+/* False may also mean that it is not known. */
+static bool is_smooth(Number x) {
+  if (denominator_words(x) > 1) return ((const LongNumber *)number_big(x))->is_smooth;
+  NumberView view;
+  return smooth_integer(mpq_denref(number_view(x, &view)));
+}
+
+/* For a new number whose denominator has no other primes than those of `a` and `b`. */
+static Number derived(Number x, Number a, Number b) {
+  if (denominator_words(x) > 1) ((LongNumber *)number_big(x))->is_smooth = is_smooth(a) && is_smooth(b);
+  return x;
 }
 
 Number number_of_mpz(mpz_srcptr integer) {
@@ -166,6 +189,11 @@ int number_compare_slowly(Number a, Number b) {
   Fixed first, second;
   if (fixed_of_number(FIXED_DECIMAL, a, &first) && fixed_of_number(FIXED_DECIMAL, b, &second))
     return (first > second) - (first < second);
+  if (denominator_words(a) > SMOOTH_SHORT_WORDS) { /* to spare two long products */
+    Ball left = ball_of_number(a), right = ball_of_number(b);
+    int order = ball_less(right, left) - ball_less(left, right);
+    if (order) return order;
+  }
   NumberView x, y;
   return mpq_cmp(number_view(a, &x), number_view(b, &y));
 }
@@ -187,7 +215,13 @@ Number number_add_slowly(Number a, int sign, Number b) {
   Fixed x, y;
   if (fixed_of_number(FIXED_DECIMAL, a, &x) && fixed_of_number(FIXED_DECIMAL, b, &y))
     return fixed_to_number(FIXED_DECIMAL, sign > 0 ? x + y : x - y);
-  return by_gmp(sign > 0 ? mpq_add : mpq_sub, a, b);
+  if (denominator_words(a) <= SMOOTH_SHORT_WORDS || denominator_words(b) <= SMOOTH_SHORT_WORDS ||
+      !(is_smooth(a) || is_smooth(b)))
+    return derived(by_gmp(sign > 0 ? mpq_add : mpq_sub, a, b), a, b);
+  mpq_t total;
+  mpq_init(total);
+  smooth_add(total, number_big(a)->rational, sign, number_big(b)->rational);
+  return derived(number_take_mpq(total), a, b);
 }
 
 Number number_multiply_slowly(Number a, Number b) {
@@ -195,7 +229,7 @@ Number number_multiply_slowly(Number a, Number b) {
   if (a.bits == NUMBER_ONE.bits) return number_retain(b);
   if (b.bits == NUMBER_ONE.bits) return number_retain(a);
   Number product = both_inline(a, b) ? inline_multiply(a, b) : NUMBER_NONE;
-  return number_is_none(product) ? by_gmp(mpq_mul, a, b) : product;
+  return number_is_none(product) ? derived(by_gmp(mpq_mul, a, b), a, b) : product;
 }
 
 Number number_divide(Number a, Number b) {
@@ -203,7 +237,10 @@ Number number_divide(Number a, Number b) {
   if (number_is_infinite(b)) return number_is_infinite(a) ? NUMBER_NONE : NUMBER_ZERO;
   if (number_is_infinite(a)) return infinity_with_sign(number_sign(a) * number_sign(b));
   Number quotient = both_inline(a, b) ? inline_divide(a, b) : NUMBER_NONE;
-  return number_is_none(quotient) ? by_gmp(mpq_div, a, b) : quotient;
+  if (!number_is_none(quotient)) return quotient;
+  quotient = by_gmp(mpq_div, a, b);
+  Number inverse = number_is_big(b) ? NUMBER_NONE : inline_divide(NUMBER_ONE, b);
+  return number_is_none(inverse) ? quotient : derived(quotient, a, inverse);
 }
 
 Number number_abs(Number x) {
@@ -281,7 +318,7 @@ static Number power_by_gmp(Number base, uint64_t exponent) {
   /* The base is not 0, 1 or -1, so the limit on a number's size keeps the exponent within any `long`. */
   mpz_pow_ui(mpq_numref(result), mpq_numref(rational), (unsigned long)exponent);
   mpz_pow_ui(mpq_denref(result), mpq_denref(rational), (unsigned long)exponent);
-  return number_take_mpq(result);
+  return derived(number_take_mpq(result), base, NUMBER_ONE);
 }
 
 Number number_power(Number base, int64_t exponent) {

@@ -18,6 +18,7 @@ struct Solver {
   Estimator *estimator;
   Estimator *encloser; /* kept apart, so that it changes no digit of the former's */
   MinimaxSolver minimax;
+  bool stays_exact;
   Grundy grundy;
   Partizan partizan;
   Retrograde retrograde;
@@ -78,17 +79,34 @@ static bool estimate(Solver *solver, SolveContext *context, const Word *state, R
   return estimator_solve(solver->estimator, context, state, request, result);
 }
 
+/* For states that the exact method has explored. That of a model has counted them too. */
+static bool enclose(Solver *solver, SolveContext *context, const Word *state, Request request, Result *result) {
+  if (!solver->encloser) solver->encloser = estimator_new(solver->options.family == FAMILY_MINIMAX);
+  uint64_t states = context->states;
+  bool is_enclosed = estimator_enclose(solver->encloser, context, state, request, result);
+  if (solver->mdp || !is_enclosed) context->states = states;
+  return is_enclosed;
+}
+
 /* False if the exact method is to answer, or on a failure. */
-static bool round_off(Solver *solver, SolveContext *context, const Word *state, Request request,
-                      Result *result) {
+static bool round_off(Solver *solver, SolveContext *context, const Word *state, Request request, Result *result) {
   if (!request.may_round) return false;
   MdpRounded rounded = mdp_solve_rounded(solver->mdp, context, state, request, result);
-  if (rounded != MDP_HAS_CYCLES) return rounded == MDP_ROUNDED;
-  if (!solver->encloser) solver->encloser = estimator_new(false);
-  uint64_t states = context->states;
-  bool is_estimated = estimator_enclose(solver->encloser, context, state, request, result);
-  context->states = states; /* they have been counted */
-  return is_estimated;
+  return rounded == MDP_HAS_CYCLES ? enclose(solver, context, state, request, result) : rounded == MDP_ROUNDED;
+}
+
+/* Once a large game has had to be solved exactly, it is not rounded again. */
+static bool solve_game(Solver *solver, SolveContext *context, const Word *state, Request request, Result *result) {
+  MinimaxSolver *minimax = &solver->minimax;
+  const Space *plain = &solver->options.plain;
+  minimax->may_stop = request.aim > 0 && solver->space->has_chance && !solver->stays_exact;
+  if (!minimax->has_stopped && minimax_solve(minimax, context, plain, state, request, result)) return true;
+  if (context->failure) return false;
+  if (minimax->may_stop && enclose(solver, context, state, request, result)) return true;
+  if (context->failure == FAILURE_MODEL) solve_forget_error(context);
+  minimax->may_stop = minimax->has_stopped = false;
+  solver->stays_exact = true;
+  return !context->failure && minimax_solve(minimax, context, plain, state, request, result);
 }
 
 static bool solve_model(Solver *solver, SolveContext *context, const Word *state, Request request,
@@ -126,8 +144,7 @@ static bool solve_in_family(Solver *solver, SolveContext *context, const Word *s
   if (request.method == METHOD_ALPHA_BETA || request.method == METHOD_DEPTH_LIMITED)
     return searcher_solve(context, state, request, result);
   if (solver->space->has_chance && estimate(solver, context, state, request, result)) return true;
-  return !context->failure &&
-         minimax_solve(&solver->minimax, context, &solver->options.plain, state, request, result);
+  return !context->failure && solve_game(solver, context, state, request, result);
 }
 
 bool solver_solve(Solver *solver, SolveContext *context, const Word *state, Request request, Result *result) {

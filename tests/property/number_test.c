@@ -96,6 +96,35 @@ static void assert_same(Number result, mpq_srcptr expected) {
   number_release(result);
 }
 
+/* Long chains of steps, so that what is known of one denominator is handed on. Now and then a large prime
+   joins in, which a later step may cancel. */
+static void long_fractions_stay_in_lowest_terms(void **state) {
+  (void)state;
+  enum { KEPT = 3, CHAINS = 60, STEPS = 200 };
+  static const int64_t factors[] = {100, 1000000, 6, 47, 1 << 20, 59049, 53};
+  Random random = {7};
+  mpq_t expected;
+  mpq_init(expected);
+  for (int chain = 0; chain < CHAINS; chain++) {
+    Number kept[KEPT] = {NUMBER_ONE, NUMBER_ONE, NUMBER_ONE};
+    for (int step = 0; step < STEPS; step++) {
+      size_t op = random_below(&random, 4), choices = COUNT_OF(factors) - (size_t)(chain % 2);
+      Number a = kept[random_below(&random, KEPT)], b = kept[random_below(&random, KEPT)];
+      int64_t factor = factors[random_below(&random, choices)];
+      if (op >= 2) b = op == 2 ? number_of_ratio(random_between(&random, 1, 99), factor) : number_of_small(factor);
+      NumberView x, y;
+      (op == 0 ? mpq_add : op == 1 ? mpq_sub : op == 2 ? mpq_mul : mpq_div)(expected, number_view(a, &x), number_view(b, &y));
+      Number result = (op == 0 ? number_add : op == 1 ? number_subtract : op == 2 ? number_multiply : number_divide)(a, b);
+      assert_same(number_retain(result), expected);
+      if (op == 0) assert_same(number_subtract(result, b), number_view(a, &x));
+      assert_int_equal(number_less(result, a), mpq_cmp(expected, number_view(a, &x)) < 0);
+      number_replace(&kept[random_below(&random, KEPT)], number_sign(result) ? result : number_retain(a));
+    }
+    for (size_t i = 0; i < KEPT; i++) number_release(kept[i]);
+  }
+  mpq_clear(expected);
+}
+
 static void check_field(Sample *s) {
   mpq_add(s->expected, s->x, s->y);
   assert_same(number_add(s->a, s->b), s->expected);
@@ -227,6 +256,7 @@ static void conversions_agree(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+cmocka_unit_test(long_fractions_stay_in_lowest_terms),
       cmocka_unit_test(arithmetic_agrees), cmocka_unit_test(rounding_and_remainders_agree),
       cmocka_unit_test(powers_agree),      cmocka_unit_test(comparisons_agree),
       cmocka_unit_test(conversions_agree), cmocka_unit_test(fixed_point_agrees),

@@ -32,6 +32,9 @@ typedef struct ComponentSearch {
 
   /* Room for solve_state(), which is used again from state to state. */
   ScaledEvaluator evaluator;
+  Indices contenders; /* the moves that may be best */
+  Balls worths;
+  Indices all_parts;
   Indices successors; /* each once */
   Totals numerators;  /* of their values, over one denominator */
 } ComponentSearch;
@@ -42,6 +45,30 @@ static bool meets_long_values(const MdpSolver *mdp, const uint32_t *parts, size_
   for (size_t i = 0; i < part_count; i++)
     if (parts[i] != STATE_NONE && number_is_big(results_worth(mdp, parts[i]).gain)) return true;
   return false;
+}
+
+/* Balls rule most moves out, at a fraction of the cost of their exact worths. Their parts become STATE_NONE. */
+static void find_contenders(ComponentSearch *search, const Choices *choices, uint32_t *parts, size_t part_count) {
+  Ball best = BALL_INFINITY;
+  search->worths.count = search->contenders.count = search->all_parts.count = 0;
+  for (size_t move = 0; move < choices->count; move++) {
+    Ball worth = choices->count > 1 ? rounding_move(search->mdp, choices_tree(choices, move), choices->parts) : BALL_UNKNOWN;
+    if (worth.middle < best.middle) best = worth;
+    ARRAY_PUSH(&search->worths, worth);
+  }
+  for (size_t i = 0; i < part_count; i++) {
+    ARRAY_PUSH(&search->all_parts, parts[i]);
+    parts[i] = STATE_NONE;
+  }
+  size_t offset = (size_t)(parts - choices->parts);
+  for (uint32_t move = 0; move < choices->count; move++) {
+    if (ball_less(best, search->worths.items[move])) continue;
+    ARRAY_PUSH(&search->contenders, move);
+    const Outcome *root = choices_tree(choices, move);
+    for (const Outcome *leaf = root; leaf < root + root->size; leaf++)
+      for (uint32_t i = 0; leaf->size == 1 && i < leaf->part_count; i++)
+        parts[leaf->first_part + i - offset] = search->all_parts.items[leaf->first_part + i - offset];
+  }
 }
 
 /* Lists each successor once, and replaces the parts by their places in the list. */
@@ -72,10 +99,10 @@ static void share_denominator(ComponentSearch *search) {
 /* Whether the denominator that the successors will share, and the discount's, are smooth. */
 static bool scale_is_smooth(ComponentSearch *search) {
   const MdpSolver *mdp = search->mdp;
-  if (mdp->has_rough_values || !scaled_is_smooth(&search->evaluator, mdp->objective.discount)) return false;
+  if (mdp->has_rough_values || !scaled_is_smooth(mdp->objective.discount)) return false;
   ARRAY_EACH (id, &search->successors) {
     Number value = results_worth(mdp, *id).gain;
-    if (!number_is_big(value) && !number_is_none(value) && !scaled_is_smooth(&search->evaluator, value))
+    if (!number_is_big(value) && !number_is_none(value) && !scaled_is_smooth(value))
       return false;
   }
   return true;
@@ -85,16 +112,16 @@ static bool scale_is_smooth(ComponentSearch *search) {
 static void note_if_rough(ComponentSearch *search, Number value) {
   MdpSolver *mdp = search->mdp;
   if (number_is_big(value) && !mdp->has_rough_values)
-    mdp->has_rough_values = mdp->objective.total != TOTAL_SUM || !scaled_is_smooth(&search->evaluator, value);
+    mdp->has_rough_values = mdp->objective.total != TOTAL_SUM || !scaled_is_smooth(value);
 }
 
 static Number scaled_best(ComponentSearch *search, const Choices *choices, uint32_t *choice) {
   ScaledEvaluator *evaluator = &search->evaluator;
-  for (uint32_t move = 0; move < choices->count; move++) {
-    if (!scaled_move(evaluator, choices_tree(choices, move), choices->parts, NULL)) continue;
+  ARRAY_EACH (move, &search->contenders) {
+    if (!scaled_move(evaluator, choices_tree(choices, *move), choices->parts, NULL)) continue;
     if (*choice != NO_MOVE && scaled_compare(evaluator) >= 0) continue;
     scaled_keep(evaluator);
-    *choice = move;
+    *choice = *move;
   }
   if (*choice == NO_MOVE) return NUMBER_NONE;
   bool is_smooth = scale_is_smooth(search);
@@ -120,6 +147,7 @@ static bool solve_state(ComponentSearch *search, StateId id, const Choices *choi
   uint32_t choice = NO_MOVE;
   Worth worth = {NUMBER_NONE, NUMBER_NONE};
   if (mdp->objective.total == TOTAL_SUM && meets_long_values(mdp, parts, part_count)) {
+    find_contenders(search, choices, parts, part_count);
     list_successors(search, parts, part_count);
     share_denominator(search);
     worth.gain = scaled_best(search, choices, &choice);
@@ -251,6 +279,9 @@ bool induction_solve(MdpSolver *mdp, SolveContext *context, StateId start) {
   ARRAY_EACH (id, &search.waiting) *results_mark(mdp, *id) = MARK_UNSEEN;
   results_free_lookup(&search.lookup);
   scaled_free(&search.evaluator);
+  ARRAY_FREE(&search.contenders);
+  ARRAY_FREE(&search.worths);
+  ARRAY_FREE(&search.all_parts);
   ARRAY_FREE(&search.successors);
   ARRAY_FREE(&search.numerators);
   trees_free(&search.trees);

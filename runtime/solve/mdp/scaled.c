@@ -4,17 +4,19 @@
    a term takes one short multiplication, and moves are compared without ever being reduced. */
 #include "runtime/solve/mdp/trees.h"
 
+#include "runtime/number/smooth.h"
+
 void scaled_start(ScaledEvaluator *evaluator) {
   *evaluator = (ScaledEvaluator){0};
   mpz_inits(evaluator->scale, evaluator->discount_above, evaluator->discount_below, evaluator->best.above,
             evaluator->best.below, evaluator->move.above, evaluator->move.below, evaluator->left,
-            evaluator->right, evaluator->small_primes, NULL);
+            evaluator->right, NULL);
 }
 
 void scaled_free(ScaledEvaluator *evaluator) {
   mpz_clears(evaluator->scale, evaluator->discount_above, evaluator->discount_below, evaluator->best.above,
              evaluator->best.below, evaluator->move.above, evaluator->move.below, evaluator->left,
-             evaluator->right, evaluator->small_primes, NULL);
+             evaluator->right, NULL);
   ARRAY_EACH (spare, &evaluator->spares) {
     mpz_clears((*spare)->above, (*spare)->below, NULL);
     free(*spare);
@@ -169,49 +171,9 @@ void scaled_keep(ScaledEvaluator *evaluator) {
 
 /* ---- Lowest terms ---- */
 
-static const unsigned char SMALL_PRIMES[] = {2, 5, 3, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47};
-
-static bool has_only_small_primes(ScaledEvaluator *evaluator, mpz_srcptr positive) {
-  if (is_word(positive)) {
-    uint64_t rest = integer_low_word(positive);
-    for (size_t i = 0; i < COUNT_OF(SMALL_PRIMES) && rest > 1; i++)
-      while (rest % SMALL_PRIMES[i] == 0) rest /= SMALL_PRIMES[i];
-    return rest == 1;
-  }
-  mpz_ptr rest = evaluator->left, prime = evaluator->right;
-  mpz_set(rest, positive);
-  for (size_t i = 0; i < COUNT_OF(SMALL_PRIMES) && mpz_cmp_ui(rest, 1); i++) {
-    mpz_set_ui(prime, SMALL_PRIMES[i]);
-    mpz_remove(rest, rest, prime);
-  }
-  return !mpz_cmp_ui(rest, 1);
-}
-
-bool scaled_is_smooth(ScaledEvaluator *evaluator, Number x) {
+bool scaled_is_smooth(Number x) {
   NumberView view;
-  return number_is_small(x) || has_only_small_primes(evaluator, mpq_denref(number_view(x, &view)));
-}
-
-/* Each round takes linear time, and casts each prime out once. False if there is much to cast out. */
-static bool cancel_small_primes(ScaledEvaluator *evaluator, mpz_ptr above, mpz_ptr below) {
-  enum { SHORT_WORDS = 4, MOST_ROUNDS = 16 };
-  if (integer_words(below) <= SHORT_WORDS || !mpz_sgn(above)) return false;
-  if (!mpz_sgn(evaluator->small_primes))
-    mpz_primorial_ui(evaluator->small_primes, SMALL_PRIMES[COUNT_OF(SMALL_PRIMES) - 1]);
-  mp_bitcnt_t twos_above = mpz_scan1(above, 0), twos_below = mpz_scan1(below, 0);
-  mp_bitcnt_t twos = twos_above < twos_below ? twos_above : twos_below;
-  mpz_tdiv_q_2exp(above, above, twos);
-  mpz_tdiv_q_2exp(below, below, twos);
-  mpz_ptr common = evaluator->left;
-  mpz_set(common, evaluator->small_primes);
-  for (size_t round = 0; round < MOST_ROUNDS; round++) {
-    mpz_gcd(common, above, common);
-    mpz_gcd(common, below, common);
-    if (!mpz_cmp_ui(common, 1)) return true;
-    mpz_divexact(above, above, common);
-    mpz_divexact(below, below, common);
-  }
-  return false;
+  return number_is_small(x) || number_is_infinite(x) || smooth_integer(mpq_denref(number_view(x, &view)));
 }
 
 Number scaled_best_value(ScaledEvaluator *evaluator, bool *is_smooth) {
@@ -219,8 +181,7 @@ Number scaled_best_value(ScaledEvaluator *evaluator, bool *is_smooth) {
   mpq_init(value);
   mpz_set(mpq_numref(value), evaluator->best.above);
   mpz_mul(mpq_denref(value), evaluator->best.below, evaluator->scale);
-  *is_smooth = *is_smooth && has_only_small_primes(evaluator, evaluator->best.below);
-  if (!*is_smooth || !cancel_small_primes(evaluator, mpq_numref(value), mpq_denref(value)))
-    mpq_canonicalize(value);
+  *is_smooth = *is_smooth && smooth_integer(evaluator->best.below);
+  (*is_smooth ? smooth_reduce : mpq_canonicalize)(value);
   return number_take_mpq(value);
 }

@@ -91,7 +91,6 @@ typedef struct ScaledEvaluator {
   uint32_t *picks;
   ScaledWorth best, move;
   mpz_t left, right;
-  mpz_t small_primes; /* their product, or 0 until it is needed */
   ARRAY(ScaledWorth *) spares;
 } ScaledEvaluator;
 
@@ -110,9 +109,8 @@ void scaled_set_best(ScaledEvaluator *evaluator, Number numerator);
 int scaled_compare(ScaledEvaluator *evaluator);
 /* Makes `move` the new `best`. */
 void scaled_keep(ScaledEvaluator *evaluator);
-/* Whether a finite number's denominator is smooth: it has no prime factor above 47, as with decimals, dice
-   and cards. */
-bool scaled_is_smooth(ScaledEvaluator *evaluator, Number x);
+/* Whether a finite number's denominator is smooth: see number/smooth.h. */
+bool scaled_is_smooth(Number x);
 /* `best` in lowest terms, for the caller. If `is_smooth` says that the scale is, no long gcd is needed; it is
    cleared if the move's own numbers are not. */
 Number scaled_best_value(ScaledEvaluator *evaluator, bool *is_smooth);
