@@ -465,7 +465,9 @@ static Value to_integer(BallFrame *frame, const IrExpr *expr) {
 }
 
 static Value to_argument(BallFrame *frame, const IrExpr *expr) {
-  BallFold fold = {.reducer = expr->reducer, .result = BALL_INFINITY, .rival = BALL_INFINITY,
+  BallFold fold = {.reducer = expr->reducer,
+                   .result = BALL_INFINITY,
+                   .rival = BALL_INFINITY,
                    .candidate = &frame->exact->slots[expr->clauses.items->slot]};
   if (run_loop(frame, expr, 0, &fold) && ball_less(fold.result, fold.rival)) return fold.leader;
   value_release(fold.leader);

@@ -1,5 +1,6 @@
 /* Where only a few digits of a number matter, they are first sought in ball arithmetic (number/ball.h): for
-   `decimal`, `round`, `floor`, `ceil`, `argmin`, `argmax`, `<` and its kin. Each such place in the program is a *site*.
+   `decimal`, `round`, `floor`, `ceil`, `argmin`, `argmax`, `<` and its kin. Each such place in the program is
+   a *site*.
 
    The ball follows sums, products, inexact functions, `if`, `let`, calls of `def`s and `value`. All else is
    left to the evaluator, and so is any step that the ball cannot decide. So both take the same branches in

@@ -42,12 +42,13 @@ static bool cancel(mpz_ptr above, mpz_ptr below) {
 }
 
 void smooth_reduce(mpq_ptr x) {
-  if (integer_words(mpq_denref(x)) <= SMOOTH_SHORT_WORDS || !mpq_sgn(x) || !cancel(mpq_numref(x), mpq_denref(x)))
+  if (integer_words(mpq_denref(x)) <= SMOOTH_SHORT_WORDS || !mpq_sgn(x) ||
+      !cancel(mpq_numref(x), mpq_denref(x)))
     mpq_canonicalize(x);
 }
 
-/* What cancels in the sum divides both denominators (Knuth, section 4.5.1). Their own gcd is soon found, since
-   their ratio is seldom long. */
+/* What cancels in the sum divides both denominators (Knuth, section 4.5.1). Their own gcd is soon found,
+   since their ratio is seldom long. */
 void smooth_add(mpq_ptr sum, mpq_srcptr a, int sign, mpq_srcptr b) {
   mpz_t for_a, for_b;
   mpz_inits(for_a, for_b, NULL);

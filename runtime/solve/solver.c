@@ -80,7 +80,8 @@ static bool estimate(Solver *solver, SolveContext *context, const Word *state, R
 }
 
 /* For states that the exact method has explored. That of a model has counted them too. */
-static bool enclose(Solver *solver, SolveContext *context, const Word *state, Request request, Result *result) {
+static bool enclose(Solver *solver, SolveContext *context, const Word *state, Request request,
+                    Result *result) {
   if (!solver->encloser) solver->encloser = estimator_new(solver->options.family == FAMILY_MINIMAX);
   uint64_t states = context->states;
   bool is_enclosed = estimator_enclose(solver->encloser, context, state, request, result);
@@ -89,14 +90,17 @@ static bool enclose(Solver *solver, SolveContext *context, const Word *state, Re
 }
 
 /* False if the exact method is to answer, or on a failure. */
-static bool round_off(Solver *solver, SolveContext *context, const Word *state, Request request, Result *result) {
+static bool round_off(Solver *solver, SolveContext *context, const Word *state, Request request,
+                      Result *result) {
   if (!request.may_round) return false;
   MdpRounded rounded = mdp_solve_rounded(solver->mdp, context, state, request, result);
-  return rounded == MDP_HAS_CYCLES ? enclose(solver, context, state, request, result) : rounded == MDP_ROUNDED;
+  return rounded == MDP_HAS_CYCLES ? enclose(solver, context, state, request, result)
+                                   : rounded == MDP_ROUNDED;
 }
 
 /* Once a large game has had to be solved exactly, it is not rounded again. */
-static bool solve_game(Solver *solver, SolveContext *context, const Word *state, Request request, Result *result) {
+static bool solve_game(Solver *solver, SolveContext *context, const Word *state, Request request,
+                       Result *result) {
   MinimaxSolver *minimax = &solver->minimax;
   const Space *plain = &solver->options.plain;
   minimax->may_stop = request.aim > 0 && solver->space->has_chance && !solver->stays_exact;

@@ -167,7 +167,8 @@ static const char PROGRAM[] =
     "print [decimal(?, 2) for x in [0.125, 1/3, 0, 7, -2.5]]\n"
     "print [(round(?), floor(?), ceil(?)) for x in [0.3, 2.5, -1/7]]\n"
     "print [(? < ?, ? >= x) for x in [0.3, 0.7, 1/3, 2]]\n"
-    "print [(argmin(? for x in [2, 0.3, -2, 1]), argmax(? * y for x in 1..3 for y in 1..2 if x != z)) for z in 1..2]\n"
+    "print [(argmin(? for x in [2, 0.3, -2, 1]), argmax(? * y for x in 1..3 for y in 1..2 if x != z)) for z "
+    "in 1..2]\n"
     "print [decimal(?, 12) for x in [0.3, 1]], c\n";
 
 /* Writes the values, warnings and errors, and counts the words of the big numbers that were made. */

@@ -111,10 +111,17 @@ static void long_fractions_stay_in_lowest_terms(void **state) {
       size_t op = random_below(&random, 4), choices = COUNT_OF(factors) - (size_t)(chain % 2);
       Number a = kept[random_below(&random, KEPT)], b = kept[random_below(&random, KEPT)];
       int64_t factor = factors[random_below(&random, choices)];
-      if (op >= 2) b = op == 2 ? number_of_ratio(random_between(&random, 1, 99), factor) : number_of_small(factor);
+      if (op >= 2)
+        b = op == 2 ? number_of_ratio(random_between(&random, 1, 99), factor) : number_of_small(factor);
       NumberView x, y;
-      (op == 0 ? mpq_add : op == 1 ? mpq_sub : op == 2 ? mpq_mul : mpq_div)(expected, number_view(a, &x), number_view(b, &y));
-      Number result = (op == 0 ? number_add : op == 1 ? number_subtract : op == 2 ? number_multiply : number_divide)(a, b);
+      (op == 0   ? mpq_add
+       : op == 1 ? mpq_sub
+       : op == 2 ? mpq_mul
+                 : mpq_div)(expected, number_view(a, &x), number_view(b, &y));
+      Number result = (op == 0   ? number_add
+                       : op == 1 ? number_subtract
+                       : op == 2 ? number_multiply
+                                 : number_divide)(a, b);
       assert_same(number_retain(result), expected);
       if (op == 0) assert_same(number_subtract(result, b), number_view(a, &x));
       assert_int_equal(number_less(result, a), mpq_cmp(expected, number_view(a, &x)) < 0);
@@ -256,10 +263,13 @@ static void conversions_agree(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-cmocka_unit_test(long_fractions_stay_in_lowest_terms),
-      cmocka_unit_test(arithmetic_agrees), cmocka_unit_test(rounding_and_remainders_agree),
-      cmocka_unit_test(powers_agree),      cmocka_unit_test(comparisons_agree),
-      cmocka_unit_test(conversions_agree), cmocka_unit_test(fixed_point_agrees),
+      cmocka_unit_test(long_fractions_stay_in_lowest_terms),
+      cmocka_unit_test(arithmetic_agrees),
+      cmocka_unit_test(rounding_and_remainders_agree),
+      cmocka_unit_test(powers_agree),
+      cmocka_unit_test(comparisons_agree),
+      cmocka_unit_test(conversions_agree),
+      cmocka_unit_test(fixed_point_agrees),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

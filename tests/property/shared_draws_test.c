@@ -244,7 +244,7 @@ static void stop_sharing(Session *session, Span span, Value start, SpaceOptions 
 
 static void write_short_value(Session *session, Span span, Value start, bool shares, Buffer *out) {
   if (!shares) stop_sharing(session, span, start, (SpaceOptions){.without_symmetry = true});
-  Value value = horizon_value(session, span, start, VALUE_NONE, 2, 0);
+  Value value = horizon_value(session, &(Call){.arguments = &start, .span = span}, start, VALUE_NONE, 2, 0);
   if (!value_is_none(value)) value_write(out, value);
   machine_drop_error(session_machine(session));
   value_release(value);

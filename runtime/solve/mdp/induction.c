@@ -47,12 +47,15 @@ static bool meets_long_values(const MdpSolver *mdp, const uint32_t *parts, size_
   return false;
 }
 
-/* Balls rule most moves out, at a fraction of the cost of their exact worths. Their parts become STATE_NONE. */
-static void find_contenders(ComponentSearch *search, const Choices *choices, uint32_t *parts, size_t part_count) {
+/* Balls rule most moves out, at a fraction of the cost of their exact worths. Their parts become STATE_NONE.
+ */
+static void find_contenders(ComponentSearch *search, const Choices *choices, uint32_t *parts,
+                            size_t part_count) {
   Ball best = BALL_INFINITY;
   search->worths.count = search->contenders.count = search->all_parts.count = 0;
   for (size_t move = 0; move < choices->count; move++) {
-    Ball worth = choices->count > 1 ? rounding_move(search->mdp, choices_tree(choices, move), choices->parts) : BALL_UNKNOWN;
+    Ball worth = choices->count > 1 ? rounding_move(search->mdp, choices_tree(choices, move), choices->parts)
+                                    : BALL_UNKNOWN;
     if (worth.middle < best.middle) best = worth;
     ARRAY_PUSH(&search->worths, worth);
   }
@@ -102,8 +105,7 @@ static bool scale_is_smooth(ComponentSearch *search) {
   if (mdp->has_rough_values || !scaled_is_smooth(mdp->objective.discount)) return false;
   ARRAY_EACH (id, &search->successors) {
     Number value = results_worth(mdp, *id).gain;
-    if (!number_is_big(value) && !number_is_none(value) && !scaled_is_smooth(value))
-      return false;
+    if (!number_is_big(value) && !number_is_none(value) && !scaled_is_smooth(value)) return false;
   }
   return true;
 }

@@ -62,8 +62,8 @@ typedef struct MinimaxSolver {
   size_t small_game; /* the most states that count as small */
   bool is_large;
   Pruning pruning;
-  /* With the first set, a large game that is explored whole is not solved. That sets the second, and gives false
-     without a failure. */
+  /* With the first set, a large game that is explored whole is not solved. That sets the second, and gives
+     false without a failure. */
   bool may_stop, has_stopped;
   Method method; /* the most general that solving whole has needed */
 } MinimaxSolver;

@@ -129,7 +129,8 @@ bool whole_solve(MinimaxSolver *solver, SolveContext *context, const Word *state
   bool ok = explore(&explorer, transpositions, &game), too_large = game.table.count > explorer.most_states;
   explorer_free(&explorer);
   solver->is_large |= too_large;
-  if (ok && !too_large && solver->may_stop && (game.table.count > solver->small_game || context->budget->eager)) {
+  if (ok && !too_large && solver->may_stop &&
+      (game.table.count > solver->small_game || context->budget->eager)) {
     solver->has_stopped = true;
     ok = false;
   }
