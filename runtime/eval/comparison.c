@@ -120,6 +120,14 @@ static ALWAYS_INLINE Value compare_integers(IrOp op, Value a, Value b) {
                                          : (a.bits == b.bits) == (op == IR_EQUAL));
 }
 
+/* Whether a glance at their first elements shows that two tuples differ, as it does for most points. */
+static bool differ_at_once(Value a, Value b) {
+  if (!value_is_stored_as(a, VALUE_TUPLE) || !value_is_stored_as(b, VALUE_TUPLE)) return false;
+  const Compound *x = value_compound(a), *y = value_compound(b);
+  return x->count && x->count == y->count && is_inline_scalar(x->items[0]) && is_inline_scalar(y->items[0]) &&
+         x->items[0].bits != y->items[0].bits;
+}
+
 static NEVER_INLINE Value compare_anything(Frame *frame, const IrExpr *expr) {
   Value a, b;
   if (!evaluate_both(frame, expr, &a, &b)) return VALUE_NONE;
@@ -127,6 +135,11 @@ static NEVER_INLINE Value compare_anything(Frame *frame, const IrExpr *expr) {
   if (expr->op <= IR_NOT_EQUAL &&
       ((is_inline_scalar(a) && is_inline_scalar(b)) || (value_is_pair(a) && value_is_pair(b))))
     return value_of_bool((a.bits == b.bits) == (expr->op == IR_EQUAL));
+  if (expr->op <= IR_NOT_EQUAL && differ_at_once(a, b)) {
+    value_release(a);
+    value_release(b);
+    return value_of_bool(expr->op == IR_NOT_EQUAL);
+  }
   if (expr->op > IR_NOT_EQUAL && (is_fractional(a) || is_fractional(b)))
     site_earn(site_of(frame->machine, expr));
   return operator_finish(frame, expr, a, b);

@@ -277,6 +277,7 @@ static bool is_value(const IrExpr *expr) {
 /* An exact answer also goes to `place`, unless that is NULL. */
 static Ball enclose_value(BallFrame *frame, const IrExpr *expr, Value *place) {
   Machine *machine = frame->exact->machine;
+  if (machine->limits.speculative) return by_evaluator(frame, expr); /* which refuses questions */
   Value arguments[expr->operand_count + 1];
   if (!make_exact(frame, expr) ||
       !evaluate_each(frame->exact, expr->operands, expr->operand_count, arguments))
@@ -494,7 +495,7 @@ static bool error_stands(Machine *machine) {
 Value enclose_site(Frame *frame, const IrExpr *expr, Handler exactly) {
   Machine *machine = frame->machine;
   BallSite *site = site_of(machine, expr);
-  double aim = site->is_busy || machine->limits.speculative ? 0 : aim_of(frame, expr);
+  double aim = site->is_busy ? 0 : aim_of(frame, expr);
   if (aim == 0) return exactly(frame, expr);
   site->is_busy = true;
   Value result = try_balls(frame, expr, aim);
