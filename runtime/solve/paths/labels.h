@@ -48,7 +48,18 @@ typedef struct ParetoLabel {
 typedef struct Front {
   size_t first;
   uint32_t count, room_before, room_after;
+  uint32_t tree; /* if not 0, the entries lie in the leaves below this node instead */
 } Front;
+
+/* A long front of several numbers is cut up by a k-d tree, whose axes are what was spent and the ranks. Each
+   node has a box round all the entries that it has had, so that most need not be compared with a newcomer. */
+typedef struct FrontNode {
+  Front leaf;
+  uint32_t low;  /* its first child, which the other follows; 0 in a leaf */
+  uint32_t next; /* the node that follows its subtree in preorder, or 0 */
+  uint32_t axis;
+  double pivot;
+} FrontNode;
 
 /* Which labels make way for one that has spent just as much. */
 typedef enum Ties { TIES_ARE_PRUNED, TIES_ARE_KEPT /* unless both have the same state */ } Ties;
@@ -65,6 +76,8 @@ typedef struct LabelSet {
   StateTable keys;
   ARRAY(Front) fronts; /* by key */
   Totals entries;      /* each has a label's number, what it has spent (borrowed), and its ranks */
+  ARRAY(FrontNode) nodes;
+  ARRAY(double) boxes; /* by node: the best corner, and then the worst */
   Ordinals ousted;     /* the labels that the latest one took off its front */
 } LabelSet;
 
@@ -77,7 +90,7 @@ StateId labels_front(LabelSet *set, const Word *key);
 void labels_find_fronts(LabelSet *set, const Ranking *ranking, size_t count, Ordinals *fronts);
 
 /* Of the labels whose states dominate a state or equal it, one that has spent least; or any that has spent
-   strictly less than `enough`, unless that is NUMBER_NONE. */
+   strictly less than `enough`, unless that is NUMBER_NONE. One that has spent more may be overlooked. */
 typedef struct Rival {
   StateId label; /* STATE_NONE if there is none */
   Number spent;  /* borrowed */
