@@ -268,10 +268,21 @@ static bool prunes_too_little(const WinRun *run) {
          search->entered > search->counted / 3 * 2;
 }
 
+/* In written order it meets a third of the positions or more, and each costs more than a Grundy number. That
+   is a loss where play is very long, as the stack then holds most of the game; and where the positions fill
+   the space, as Grundy numbers are then read from a direct table. */
+static bool is_dearer_than_values(const WinRun *run) {
+  enum { MOST_WAITING_MOVES = 1 << 16, SPARSE = 64 };
+  const WinSearch *search = run->search;
+  uint64_t keys = run->context->space->key_count;
+  bool is_dense = keys && search->states.count > keys / SPARSE && !run->context->budget->eager;
+  return search->keeps_order && (run->moves.count > MOST_WAITING_MOVES || (is_dense && !search->misere));
+}
+
 /* Opens a frame, unless the fate turns up on the way or the search starts again. */
 static bool enter(WinRun *run, Couple couple) {
   WinSearch *search = run->search;
-  if (game_failed(search->store)) return give_up(run);
+  if (game_failed(search->store) || is_dearer_than_values(run)) return give_up(run);
   if (prunes_too_little(run)) {
     /* A part may be searched beside many sums, but needs only one Grundy number. */
     if (run->context->space->may_split) return give_up(run);

@@ -5,8 +5,8 @@
    and the others count as the sum of their values: the couples of Lemoine and Viennot, here also for partizan
    games. Where counting the replies turns out to save nothing, moves are tried in written order.
 
-   Some games are quicker to value than to search, so the two take turns, and the values have the first. A
-   small game is therefore always solved whole, and no mistake in it is passed over. */
+   Some games are quicker to value than to search, so the values have the first turn, and more if play splits.
+   A small game is therefore always solved whole, and no mistake in it is passed over. */
 #ifndef ORMSC_RUNTIME_SOLVE_COMBINATORIAL_WIN_SEARCH_H
 #define ORMSC_RUNTIME_SOLVE_COMBINATORIAL_WIN_SEARCH_H
 
