@@ -48,7 +48,7 @@ static const Term *compare_numbers(Translator *t, IrOp op, const Term *a, const 
   if (!term_is_integer(a) || !term_is_integer(b)) return ratios_compare(t, SYMBOLS[op], a, b);
   const Term *left = term_as_integer(t, a), *right = term_as_integer(t, b);
   /* Ranges that settle it spare a branch, and end a recursion on a list that shrinks. */
-  bool is_below = left->most<right->least, is_above = left->least> right->most;
+  bool is_below = left->most < right->least, is_above = right->most < left->least;
   if (is_below || (left->most == right->least && (op == IR_LESS_EQUAL || op == IR_GREATER)))
     return term_constant(t, value_of_bool(op == IR_NOT_EQUAL || op == IR_LESS || op == IR_LESS_EQUAL));
   if (is_above || (left->least == right->most && (op == IR_GREATER_EQUAL || op == IR_LESS)))

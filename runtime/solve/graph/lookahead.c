@@ -23,9 +23,7 @@ typedef struct RingSlot {
   atomic_bool is_filled;
 } RingSlot;
 
-/* A thread that fills chunks until none is waiting. It never idles, so it costs no time that it does not
- * save.
- */
+/* A thread that fills chunks until none is waiting. It then ends, so that it never idles. */
 typedef struct ChunkWorker {
   void *thread; /* NULL if there is none to join */
   struct ChunkRing *ring;
