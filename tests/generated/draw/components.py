@@ -44,6 +44,7 @@ class Handle:
     choice: Clause
     reading: Expr
     change: Change
+    draw: Clause | None = None  # for a draw, if `choice` may have nothing to offer
 
 
 @dataclass
@@ -220,7 +221,9 @@ def remainder(x: str, words: Vocabulary) -> Component:
 
     def handle(item: str) -> Handle:
         place = place_in(items, name(item))
-        return Handle(Clause("for", name(x), item), place, lambda now: filtered(now, name(item)))
+        some = choose(binary(builtin("len", name(x)), ">", 0), name(x), literal(whole))
+        choice, draw = Clause("for", name(x), item), Clause("for", some, item)
+        return Handle(choice, place, lambda now: filtered(now, name(item)), draw)
 
     def without_second(_: Vocabulary) -> Next:
         rest = operation("({0}[1..1] + {0}[3..len({0})])", lambda xs: ListValue([xs[0], *xs[2:]]), name(x))

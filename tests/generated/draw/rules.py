@@ -152,19 +152,21 @@ class Designer:
             amounts.append(Amount(unwelcome, literal(INF), [Clause("if", words.condition(0))]))
         return amounts
 
-    def _choice(self, words: Vocabulary, changes: dict[int, Change]) -> tuple[Clause, Vocabulary]:
+    def _choice(
+        self, words: Vocabulary, changes: dict[int, Change], is_draw: bool = False
+    ) -> tuple[Clause, Vocabulary]:
         """If it picks a part of a component, the change of that part is added to `changes`."""
         index = self.random.randrange(len(self.components) + 1) - 1
         if index < 0 or not (make_handle := self.components[index].handle):
             return words.choice()
         handle = make_handle(words.fresh("k"))
         changes[index] = handle.change
-        return handle.choice, words.knowing(handle.reading)
+        return handle.draw if is_draw and handle.draw else handle.choice, words.knowing(handle.reading)
 
     def _draw(self, words: Vocabulary, changes: dict[int, Change]) -> tuple[Draw, Vocabulary]:
         word, bound = self.random.choice(self.traits.draws), words.fresh("k")
         if words.sometimes(0.4):
-            choice, inner = self._choice(words, changes)
+            choice, inner = self._choice(words, changes, is_draw=True)
             return Draw(word, choice.pattern, choice.expr), inner
         inner = words.knowing(name(bound))
         if word == "adversary":
