@@ -135,7 +135,7 @@ static Value subrange(Value range, Range indices, Number last_index) {
   return part;
 }
 
-static inline Value plain_step(Value container, Value index) {
+static ALWAYS_INLINE Value plain_step(Value container, Value index) {
   if (LIKELY(value_is_small(index))) return evaluate_plain_element(container, value_small(index));
   if (!value_is_pair(index)) return VALUE_NONE;
   return evaluate_plain_element(evaluate_plain_element(container, pair_first(index)), pair_second(index));
