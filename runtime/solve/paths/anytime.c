@@ -26,6 +26,7 @@ enum {
   FEW_BYTES = 1 << 18,
   LEAST_WORK = 1 << 20,
   EAGER_TRIALS = 4,
+  LAST_STRETCH = 8, /* it is one part in so many of the question's time */
 };
 
 void anytime_offer(Anytime *anytime, Number total, const StateList *path) {
@@ -36,16 +37,20 @@ void anytime_offer(Anytime *anytime, Number total, const StateList *path) {
   anytime->is_unshown = true;
 }
 
+static uint64_t all_expansions(const Anytime *anytime) {
+  return anytime->context->expansions + anytime->own_context.expansions;
+}
+
 /* A replay is slow, so each waits until the search has done several times its work. */
 static bool show_incumbent(Anytime *anytime) {
   enum { EXPANSIONS_PER_STEP = 4 };
   SolveContext *context = anytime->context;
   size_t length = context->budget->eager ? 0 : anytime->path.count / context->space->words;
   if (!context->on_plan || !anytime->is_unshown ||
-      context->expansions - anytime->shown_at < EXPANSIONS_PER_STEP * length)
+      all_expansions(anytime) - anytime->shown_at < EXPANSIONS_PER_STEP * length)
     return true;
   anytime->is_unshown = false;
-  anytime->shown_at = context->expansions;
+  anytime->shown_at = all_expansions(anytime);
   Plan plan = {0};
   Number total;
   bool ok =
@@ -98,11 +103,11 @@ static void take_bound(Anytime *anytime) {
   search_prove(anytime->search, number_is_none(incumbent) ? bound : number_lesser(bound, incumbent));
 }
 
-/* The beam goes far deeper than the method may ever need to. There the numbers can be huge, so it may not
-   take more work than all the rest. */
-static bool is_overworked(const Anytime *anytime) {
-  uint64_t work = anytime->context->budget->work - anytime->first_work - anytime->local_work;
-  return anytime->beam_work > LEAST_WORK && 2 * anytime->beam_work > work;
+/* The beam and the local search go far deeper than the method may ever need to. There the numbers can be
+   huge, so neither may take more work than the method. */
+static bool is_overworked(const Anytime *anytime, uint64_t work) {
+  uint64_t all = anytime->context->budget->work - anytime->first_work;
+  return work > LEAST_WORK && work > all - anytime->beam_work - anytime->local_work;
 }
 
 /* An error of the model that the beam meets may lie in a state that the answer does not need. */
@@ -112,7 +117,7 @@ static bool run_beam(Anytime *anytime) {
   if (!anytime->beam) anytime->beam = beam_new(anytime->solver, own, anytime->search->start);
   size_t bytes = beam_bytes(anytime->beam);
   if (bytes > FEW_BYTES && !budget_has_room(budget, 4 * bytes)) retire_beam(anytime);
-  while (anytime->beam && anytime->credit >= WHOLE && !is_overworked(anytime)) {
+  while (anytime->beam && anytime->credit >= WHOLE && !is_overworked(anytime, anytime->beam_work)) {
     uint64_t expansions = own->expansions, work = budget->work;
     BeamEvent event = beam_run(anytime->beam, context->upper, expansions + 1);
     anytime->credit -= WHOLE * (own->expansions - expansions);
@@ -128,14 +133,17 @@ static bool run_beam(Anytime *anytime) {
 
 /* ---- The local search's turns ---- */
 
-/* In 2048ths of the method's work. It stores nothing, so its work is several times cheaper than that of a
-   best-first method. Its share shrinks while it finds nothing better. */
+/* How many fair tries it has had at beating its latest plan. */
+static uint64_t vain_tries(const Anytime *anytime) {
+  enum { FAIR_TRY = 1 << 23 };
+  return anytime->local_effort / (4 * anytime->useful_effort + FAIR_TRY);
+}
+
+/* In 2048ths of the method's states and moves. It stores nothing, so its own are several times cheaper than
+   those of a best-first method. */
 static uint64_t local_share_now(const Anytime *anytime) {
-  enum { FULL_SHARE = WHOLE, BEST_FIRST_FACTOR = 4, UNHURRIED_DIVISOR = 16, FAIR_TRY = 1 << 23 };
-  const Budget *budget = anytime->context->budget;
-  uint64_t share = FULL_SHARE * (goes_best_first(anytime->search->result.method) ? BEST_FIRST_FACTOR : 1);
-  if (budget->time_limit <= 0) share /= UNHURRIED_DIVISOR;
-  uint64_t tries = anytime->local_work / (4 * anytime->useful_work + FAIR_TRY);
+  uint64_t share = goes_best_first(anytime->search->result.method) ? WHOLE / 4 : WHOLE / 8;
+  uint64_t tries = vain_tries(anytime);
   return share / (1 + tries * tries);
 }
 
@@ -147,34 +155,52 @@ static void retire_local_search(Anytime *anytime) {
 
 static bool try_to_improve(Anytime *anytime) {
   const Objective *objective = &anytime->solver->space->objective;
+  SolveContext *context = anytime->context;
   if (!anytime->local) anytime->local = local_search_new(&anytime->own_context);
   LocalSearch *local = anytime->local;
-  if (total_better(objective, anytime->context->upper, local_search_total(local)) &&
-      !local_search_adopt(local, &anytime->path))
-    return false;
-  if (!local_search_try(local)) return false;
-  if (total_better(objective, local_search_total(local), anytime->context->upper)) {
-    anytime->useful_work = anytime->local_work;
+  uint64_t work = context->budget->work;
+  bool is_behind = total_better(objective, context->upper, local_search_total(local));
+  bool ok = (!is_behind || local_search_adopt(local, &anytime->path)) && local_search_try(local);
+  anytime->local_work += context->budget->work - work;
+  anytime->local_effort = local_search_effort(local);
+  if (context->budget->overrun) return solve_fail(context, FAILURE_BUDGET, NULL);
+  if (!ok) {
+    solve_forget_error(&anytime->own_context);
+    retire_local_search(anytime);
+  } else if (total_better(objective, local_search_total(local), context->upper)) {
+    anytime->useful_effort = anytime->local_effort;
     anytime_offer(anytime, local_search_total(local), local_search_path(local));
   }
   return true;
 }
 
-static bool run_local_search(Anytime *anytime) {
-  const Budget *budget = anytime->context->budget;
-  uint64_t methods_work = budget->work - anytime->first_work - anytime->beam_work - anytime->local_work;
-  anytime->local_credit += (methods_work - anytime->counted_work) * local_share_now(anytime) / WHOLE;
-  anytime->counted_work = methods_work;
-  for (unsigned trials = 0; !anytime->local_is_spent; trials++) {
-    if (anytime->local_work >= anytime->local_credit && !(budget->eager && trials < EAGER_TRIALS)) break;
-    uint64_t work = budget->work;
-    bool ok = try_to_improve(anytime);
-    anytime->local_work += budget->work - work;
-    if (budget->overrun) return solve_fail(anytime->context, FAILURE_BUDGET, NULL);
-    if (!ok) solve_forget_error(&anytime->own_context);
-    if (!ok) retire_local_search(anytime);
+/* Shortly before the time limit the method is unlikely to finish, and the plan is all that there will be. So
+   the local search goes on alone, for as long as it gains. Only here does the clock decide. */
+static bool use_last_stretch(Anytime *anytime) {
+  enum { MOST_VAIN_TRIES = 2, SHOWINGS_PER_DOUBLING = 16 };
+  while (anytime->last_stretch > 0 && budget_now(anytime->context->budget) > anytime->last_stretch &&
+         !anytime->local_is_spent && vain_tries(anytime) < MOST_VAIN_TRIES &&
+         !search_gap_is_closed(anytime->search)) {
+    uint64_t until = anytime->local_effort + anytime->local_effort / SHOWINGS_PER_DOUBLING;
+    while (!anytime->local_is_spent && anytime->local_effort <= until)
+      if (!try_to_improve(anytime)) return false;
+    if (!show_incumbent(anytime)) return false;
   }
   return true;
+}
+
+static bool run_local_search(Anytime *anytime) {
+  const SolveContext *context = anytime->context;
+  uint64_t methods_effort = context->expansions + context->branches;
+  anytime->local_credit += (methods_effort - anytime->counted_effort) * local_share_now(anytime) / WHOLE;
+  anytime->counted_effort = methods_effort;
+  for (unsigned trials = 0; !anytime->local_is_spent && !is_overworked(anytime, anytime->local_work);
+       trials++) {
+    if (anytime->local_effort >= anytime->local_credit && !(context->budget->eager && trials < EAGER_TRIALS))
+      break;
+    if (!try_to_improve(anytime)) return false;
+  }
+  return use_last_stretch(anytime);
 }
 
 /* ---- Taking turns ---- */
@@ -193,10 +219,10 @@ static bool take_turn(void *turn_taker) {
     if (!run_beam(anytime)) return false;
   }
   bool is_long = search && (eager || context->expansions >= LONG_SEARCH);
-  if (is_long && context->on_plan && anytime->path.count && !run_local_search(anytime)) return false;
-  context->expansions_in_turns += anytime->own_context.expansions - expansions;
   if (search) search->prunes = is_long && method_uses_bound(search->result.method);
-  return show_incumbent(anytime) &&
+  bool ok = !is_long || !context->on_plan || !anytime->path.count || run_local_search(anytime);
+  context->expansions_in_turns += anytime->own_context.expansions - expansions;
+  return ok && show_incumbent(anytime) &&
          !(search && search->result.method == METHOD_IDA_STAR && search_gap_is_closed(search));
 }
 
@@ -208,7 +234,8 @@ void anytime_start(Anytime *anytime, PathSolver *solver, SolveContext *context, 
                        .start = start,
                        .own_context = solve_context_start(solver->space, context->budget),
                        .last_turn = context->expansions,
-                       .first_work = context->budget->work};
+                       .first_work = context->budget->work,
+                       .counted_effort = context->expansions + context->branches};
   anytime->own_context.forget_error = context->forget_error;
   anytime->own_context.owner = context->owner;
   number_replace(&context->lower, NUMBER_NONE);
@@ -216,13 +243,17 @@ void anytime_start(Anytime *anytime, PathSolver *solver, SolveContext *context, 
   if (!context->is_anytime || !solver->space->simple) return;
   context->take_turn = take_turn;
   context->turn_taker = anytime;
+  const Budget *budget = context->budget;
+  if (context->on_plan && budget->time_limit > 0)
+    anytime->last_stretch =
+        budget->started + budget->time_limit - (budget->time_limit - budget_elapsed(budget)) / LAST_STRETCH;
 }
 
 void anytime_leave_search(Anytime *anytime) {
   retire_beam(anytime);
   retire_local_search(anytime);
   anytime->search = NULL;
-  anytime->shown_at = anytime->context->expansions;
+  anytime->shown_at = all_expansions(anytime);
 }
 
 void anytime_end(Anytime *anytime) {

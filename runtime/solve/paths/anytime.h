@@ -27,8 +27,10 @@ typedef struct Anytime {
 
   LocalSearch *local; /* NULL until there is an incumbent to improve */
   bool local_is_spent;
-  uint64_t local_work, useful_work;    /* in all, and up to its latest better plan */
-  uint64_t local_credit, counted_work; /* the work that it may do, for so much of the method's */
+  uint64_t local_work;
+  uint64_t local_effort, useful_effort;  /* in all, and up to its latest better plan */
+  uint64_t local_credit, counted_effort; /* the effort that it may make, for so much of the method's */
+  double last_stretch;                   /* when that of the time limit begins; 0 if there is none */
 } Anytime;
 
 /* From the start of a question until its witnesses are found too. */

@@ -48,7 +48,7 @@ struct LocalSearch {
   Ordinals order;                       /* the steps of the current route, as the trial is to take them */
   Totals history;                       /* the current route's total in the latest trials, as a ring */
   Neighbourhood fruitful[LATEST_GAINS]; /* of the latest trials that gained, as a ring */
-  uint64_t trials, gains, stalled;
+  uint64_t trials, gains, stalled, effort;
   Random random;
   Expansion expansion;
 };
@@ -102,10 +102,17 @@ static void route_copy(Route *route, const Route *other, const Space *space) {
 
 /* ---- Telling moves apart: all are of the latest expansion, which is that of `state` ---- */
 
-static uint64_t flipped_bits(const LocalSearch *self, const Word *state, size_t move, size_t digit) {
+static bool expand(LocalSearch *self, const Word *state) {
+  bool ok = solve_expand(self->context, state, &self->expansion);
+  self->effort += 1 + self->expansion.move_count;
+  return ok;
+}
+
+static uint64_t flipped_bits(LocalSearch *self, const Word *state, size_t move, size_t digit) {
   const Digits *digits = &self->space->digits;
   const Word *next = expansion_successor(&self->expansion, self->space->words, move);
   budget_deduct(self->context->budget, 1);
+  self->effort++;
   return (digits->at(digits->context, state, digit) ^ digits->at(digits->context, next, digit)) &
          ~self->shared[digit];
 }
@@ -119,13 +126,13 @@ static void note_shared_bits(LocalSearch *self, const Word *state) {
     }
 }
 
-static Telltale telltale_of(const LocalSearch *self, const Word *state, size_t move) {
+static Telltale telltale_of(LocalSearch *self, const Word *state, size_t move) {
   Telltale telltale = {self->space->digits.count, 0};
   while (telltale.digit && !telltale.bits) telltale.bits = flipped_bits(self, state, move, --telltale.digit);
   return telltale;
 }
 
-static bool shows(const LocalSearch *self, const Word *state, size_t move, Telltale telltale) {
+static bool shows(LocalSearch *self, const Word *state, size_t move, Telltale telltale) {
   return telltale.bits ? flipped_bits(self, state, move, telltale.digit) & telltale.bits
                        : !telltale_of(self, state, move).bits;
 }
@@ -135,7 +142,7 @@ static uint32_t same_ordinal(const LocalSearch *self, RouteStep step) {
 }
 
 /* The search spreads out from the step's own ordinal. NO_MOVE if its decision is not open here. */
-static uint32_t recognise(const LocalSearch *self, const Word *state, RouteStep step) {
+static uint32_t recognise(LocalSearch *self, const Word *state, RouteStep step) {
   uint32_t near = same_ordinal(self, step), count = (uint32_t)self->expansion.move_count;
   for (uint32_t away = 0; away <= near || near + away < count; away++) {
     if (away <= near && shows(self, state, near - away, step.telltale)) return near - away;
@@ -189,13 +196,14 @@ static bool play(LocalSearch *self, size_t first, size_t last, size_t patience) 
       route_end(trial, &space->objective, current->ending);
       break;
     }
-    if (!solve_expand(self->context, state, &self->expansion)) return false;
+    if (!expand(self, state)) return false;
     if (!self->expansion.move_count) {
       route_end(trial, &space->objective, total_of_ending(&space->objective, &self->expansion));
       break;
     }
     take_next_in_order(self, state, at, patience);
   }
+  self->effort += length;
   return solve_spend(self->context, length);
 }
 
@@ -285,13 +293,13 @@ bool local_search_adopt(LocalSearch *self, const StateList *path) {
   const Space *space = self->space;
   const Word *last = path->items + path->count - space->words;
   for (const Word *state = path->items; state < last; state += space->words) {
-    if (!solve_expand(self->context, state, &self->expansion)) return false;
+    if (!expand(self, state)) return false;
     note_shared_bits(self, state);
   }
   route_clear(&self->best);
   state_list_add(&self->best.states, path->items, space->words);
   for (const Word *state = path->items;; state += space->words) {
-    if (!solve_expand(self->context, state, &self->expansion)) return false;
+    if (!expand(self, state)) return false;
     if (state == last) break;
     uint32_t move = plan_move_to(space, &self->expansion, state + space->words);
     INVARIANT(move != NO_MOVE);
@@ -307,6 +315,7 @@ bool local_search_try(LocalSearch *self) {
   enum { LONGEST_LOOK_BACK = 1 << 16 };
   const Objective *objective = &self->space->objective;
   uint64_t length = self->current.steps.count, look_back = self->history.count;
+  self->effort++;
   if (!length) return solve_spend(self->context, 1);
   if (self->stalled++ > length * length + 2 * look_back)
     start_from_best(self, look_back < LONGEST_LOOK_BACK ? 2 * (size_t)look_back : 1);
@@ -326,6 +335,10 @@ bool local_search_try(LocalSearch *self) {
   }
   number_replace(late, number_retain(self->current.total));
   return true;
+}
+
+uint64_t local_search_effort(const LocalSearch *self) {
+  return self->effort;
 }
 
 Number local_search_total(const LocalSearch *self) {

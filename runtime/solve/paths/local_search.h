@@ -22,7 +22,11 @@ bool local_search_adopt(LocalSearch *self, const StateList *path);
 /* Makes one trial, after a plan has been adopted. */
 bool local_search_try(LocalSearch *self);
 
-/* The best plan since then. Both are borrowed. */
+/* The states and moves that it has looked at. Unlike the budget's work, this is the same with a kernel as
+   without. */
+uint64_t local_search_effort(const LocalSearch *self);
+
+/* The best plan since the latest was adopted. Both are borrowed. */
 Number local_search_total(const LocalSearch *self);
 const StateList *local_search_path(const LocalSearch *self);
 
