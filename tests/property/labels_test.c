@@ -78,7 +78,24 @@ static void a_front_holds_what_nothing_dominates(void **state) {
   }
 }
 
+static void points_that_doubles_cannot_part_share_a_leaf(void **state) {
+  (void)state;
+  const int64_t base = (int64_t)1 << 61;
+  Objective objective = {TOTAL_SUM, NUMBER_ONE, NUMBER_ZERO};
+  LabelSet set = labels_new(1, (Preference){.count = 2}, &objective, TIES_ARE_PRUNED);
+  Word key = 0;
+  StateId front = labels_front(&set, &key);
+  for (int i = 0; i < 200; i++) {
+    Number ranks[] = {number_of_small(base + i), number_of_small(base + 200 - i)};
+    labels_add(&set, front, (RankedState){&key, &key, ranks}, STATE_NONE, NUMBER_ZERO);
+    assert_int_equal(set.ousted.count, 0);
+  }
+  assert_in_range(set.nodes.count, 1, 4);
+  labels_free(&set);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(a_front_holds_what_nothing_dominates)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(a_front_holds_what_nothing_dominates),
+                                     cmocka_unit_test(points_that_doubles_cannot_part_share_a_leaf)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -307,7 +307,9 @@ static NEVER_INLINE Front *make_way_in_tree(LabelSet *set, Front *front, const N
       oust(set, &node->leaf, count_before(set, &node->leaf, ranks, false), ranks, spent);
   }
   uint32_t id = descend(set, front->tree, point);
-  if (set->nodes.items[id].leaf.count >= FEW_ENTRIES) split(set, id, set->nodes.items[id].leaf);
+  bool is_one_point = is_nowhere_above(set, box_of(set, id) + axis_count(set), box_of(set, id));
+  if (set->nodes.items[id].leaf.count >= FEW_ENTRIES && !is_one_point)
+    split(set, id, set->nodes.items[id].leaf);
   return &set->nodes.items[descend(set, id, point)].leaf;
 }
 
