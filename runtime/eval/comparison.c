@@ -148,7 +148,8 @@ static NEVER_INLINE Value compare_anything(Frame *frame, const IrExpr *expr) {
 static ALWAYS_INLINE Value compare(Frame *frame, const IrExpr *expr, IrOp op) {
   Value a, b;
   if (evaluate_two_integers(frame, expr, &a, &b)) return compare_integers(op, a, b);
-  if (op > IR_NOT_EQUAL && UNLIKELY(site_of(frame->machine, expr)->credit > 0))
+  /* One that reads no variable runs only once, so it has no time to earn credit. */
+  if (op > IR_NOT_EQUAL && UNLIKELY(site_of(frame->machine, expr)->credit >= (expr->reads ? 1 : 0)))
     return enclose_site(frame, expr, compare_anything);
   return compare_anything(frame, expr);
 }

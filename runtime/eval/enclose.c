@@ -4,8 +4,8 @@
 
 enum { MOST_BALLS = 64, PENALTY = 16, MOST_DEPTH = 1 << 17 };
 
-/* The error to aim for in a `value`: as a share of the last place, and at most. */
-static const double AIM = 1e-5, USUAL_AIM = 1e-9;
+/* The error to aim for in a `value`, as a share of the last place. */
+static const double AIM = 1e-5;
 /* A number that is multiplied by this before it is rounded needs more digits than a ball has. */
 static const double TOO_FINE = 5e13;
 
@@ -305,11 +305,12 @@ static bool is_arithmetic(const IrExpr *expr) {
          expr->op >= IR_BLOCK || is_value(expr) || (expr->op == IR_BUILTIN && FUNCTIONS[expr->builtin]);
 }
 
-/* One that has not been needed exactly so far. */
+/* One that has not been needed exactly so far. A `param` always is, since reports show those that were read.
+ */
 static Ball enclose_constant(BallFrame *frame, const IrExpr *expr) {
   Machine *machine = frame->exact->machine;
   const IrVariable *constant = machine->program->constants[expr->index];
-  if (constant->domain || !constant->value.expr || !is_arithmetic(constant->value.expr))
+  if (constant->is_param || constant->domain || !is_arithmetic(constant->value.expr))
     return by_evaluator(frame, expr);
   Ball *known = &machine->enclosing.constants[expr->index];
   if (!ball_is_exact(*known)) return *known; /* unknown while it is being worked out, and after a failure */
@@ -434,23 +435,24 @@ static double factor_in(const Machine *machine, const IrExpr *expr, unsigned dep
 /* The error that a `value` in the site should have; 0 if the site wants more digits than a double has. */
 static double aim_of(const Frame *frame, const IrExpr *expr) {
   enum { DEPTH = 3 };
-  if (expr->op != IR_BUILTIN) return USUAL_AIM;
+  if (expr->op != IR_BUILTIN) return BALL_USUAL_AIM;
   double scale = fmax(1, factor_in(frame->machine, expr->operands[0], DEPTH));
   if (expr->builtin == BUILTIN_DECIMAL) {
     Value places = evaluate_peek(frame, expr->operands[1]);
-    scale *=
-        value_is_small(places) && value_small(places) >= 0 ? pow(10, (double)value_small(places)) : INFINITY;
+    scale *= pow(10, value_is_small(places) ? (double)value_small(places)
+                                            : factor_in(frame->machine, expr->operands[1], DEPTH));
   }
-  return scale < TOO_FINE ? fmin(AIM / scale, USUAL_AIM) : 0;
+  return scale < TOO_FINE ? fmin(AIM / scale, BALL_USUAL_AIM) : 0;
 }
 
 static Value to_decimal(BallFrame *frame, const IrExpr *expr) {
-  Value places = evaluate_peek(frame->exact, expr->operands[1]);
-  Ball scale = ball_power((Ball){10, 0}, ball_of_value(places));
-  Ball digits = ball_round(ball_multiply(enclose(frame, expr->operands[0]), scale));
-  if (!(fabs(digits.middle) < BALL_WHOLE)) return VALUE_NONE;
+  Ball x = enclose(frame, expr->operands[0]);
+  if (!ball_is_known(x)) return VALUE_NONE;
+  Ball places = by_evaluator(frame, expr->operands[1]), scale = ball_power((Ball){10, 0}, places);
+  Ball digits = ball_round(ball_multiply(x, scale));
+  if (!ball_is_exact(scale) || !(fabs(digits.middle) < BALL_WHOLE)) return VALUE_NONE;
   Value arguments[] = {value_of_number(number_of_ratio((int64_t)digits.middle, (int64_t)scale.middle)),
-                       places};
+                       value_of_number(ball_middle(places))};
   Value text = builtin_decimal(&(Call){frame->exact->machine, BUILTIN_DECIMAL, arguments, COUNT_OF(arguments),
                                        .span = expr->span, .expr = expr});
   value_release(arguments[0]);
@@ -483,8 +485,7 @@ static NEVER_INLINE Value try_balls(Frame *frame, const IrExpr *expr, double aim
   return expr->builtin == BUILTIN_DECIMAL ? to_decimal(&site, expr) : to_integer(&site, expr);
 }
 
-/* Whether the error is the one that the evaluator would give. Memory may have run out for want of forgetting.
- */
+/* Whether the evaluator would give the same error. It might get past a memory limit, by forgetting. */
 static bool error_stands(Machine *machine) {
   bool lacks_notes = machine->enclosing.lacks_notes;
   machine->enclosing.lacks_notes = false;

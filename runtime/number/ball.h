@@ -11,6 +11,10 @@
 #include "runtime/number/inline.h"
 #include "support/array.h"
 
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "the bounds on rounding errors need IEEE 754 arithmetic: build without -ffast-math and -Ofast"
+#endif
+
 typedef struct Ball {
   double middle, radius;
 } Ball;
@@ -27,6 +31,8 @@ typedef ARRAY(Ball) Balls;
 #define BALL_UNDERFLOW 0x1p-1000
 /* Integers below this are doubles. */
 #define BALL_WHOLE 0x1p53
+/* The radius that an iteration aims for, unless more digits are known to be needed. */
+#define BALL_USUAL_AIM 1e-9
 
 static inline bool ball_is_known(Ball x) {
   return x.radius >= 0;
