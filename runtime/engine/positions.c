@@ -40,6 +40,11 @@ typedef struct ValueTolerance {
   Leeway *leeway; /* may be NULL */
 } ValueTolerance;
 
+/* A run that asks for estimates takes any use of their method for one, so there no other question has it. */
+static double aim_in(const Task *task, double aim) {
+  return task->session->settings.within > 0 ? 0 : aim;
+}
+
 static Value answer_value(Task *task, Value decision, ValueTolerance tolerance) {
   Request request;
   Result result = {0};
@@ -47,8 +52,7 @@ static Value answer_value(Task *task, Value decision, ValueTolerance tolerance) 
   request.within = task->within = tolerance.within;
   task->takes_within = tolerance.is_written;
   request.may_round = tolerance.leeway;
-  /* A run that asks for estimates takes any use of their method for one. */
-  request.aim = tolerance.leeway && task->session->settings.within <= 0 ? tolerance.leeway->aim : 0;
+  request.aim = tolerance.leeway ? aim_in(task, tolerance.leeway->aim) : 0;
   ok = ok && task_solve(task, task->start, request, &result);
   if (ok && tolerance.leeway) tolerance.leeway->error = result.error;
   if (ok) summary_warn_if_slow(task);
@@ -64,10 +68,11 @@ static Value answer_best(Task *task, unsigned wants) {
   Result result;
   Moves moves = {0};
   Values decisions = {0};
-  bool ok =
-      task_solve(task, task->start, (Request){.wants = wants, .may_round = wants == WANT_BEST}, &result) &&
-      (has_nature(task) ? moves_name(task->session->machine, task->span, task->position, &moves)
-                        : model_space_moves(task->space, task->position, &moves));
+  Request request = {.wants = wants, .may_round = wants == WANT_BEST};
+  if (request.may_round) request.aim = aim_in(task, BALL_USUAL_AIM);
+  bool ok = task_solve(task, task->start, request, &result) &&
+            (has_nature(task) ? moves_name(task->session->machine, task->span, task->position, &moves)
+                              : model_space_moves(task->space, task->position, &moves));
   if (wants == WANT_CHOICE && result.choice != NO_MOVE) ARRAY_PUSH(&result.best, result.choice);
   for (size_t i = 0; ok && i < result.best.count; i++) {
     INVARIANT(result.best.items[i] < moves.decisions.count);

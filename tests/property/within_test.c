@@ -230,7 +230,8 @@ static void check_rounding(Mixture mixture) {
     for (; request.move < trial.space->states[start].move_count; request.move++)
       check_rounded(&trial, solver, start, request);
     for (Word state = start + 1; state--;)
-      check_rounded(&trial, solver, state, (Request){.wants = WANT_BEST, .may_round = state});
+      check_rounded(&trial, solver, state,
+                    (Request){.wants = WANT_BEST, .may_round = state, .aim = seed % 2 ? 1e-9 : 0});
     solver_free(solver);
     trial_free(&trial);
   }

@@ -187,11 +187,32 @@ bool estimator_solve(Estimator *estimator, SolveContext *context, const Word *st
          mdp_policy_states(states, context, state, request.wants & WANT_EVERY_STATE, &result->states);
 }
 
+/* Some move has the state's value, unless that is terminal. False if the bounds allow for two. */
+static bool find_only_best(Estimator *estimator, SolveContext *context, const Word *state, double within,
+                           FloatBounds value, Ordinals *best) {
+  Expansion expansion = {.may_share = true};
+  bool going = solve_expand(context, state, &expansion);
+  best->count = 0; /* an exact search may have stopped half way */
+  for (uint32_t move = 0; going && move < expansion.move_count; move++) {
+    FloatBounds worth;
+    Request request = {.wants = WANT_MOVE_VALUE, .move = move, .within = within};
+    going = find_bounds(estimator, context, state, request, &worth);
+    if (!going || worth.lower > value.upper || worth.upper < value.lower) continue;
+    ARRAY_PUSH(best, move);
+    going = best->count == 1;
+  }
+  expansion_free(&expansion);
+  if (!going) best->count = 0;
+  return going;
+}
+
 bool estimator_enclose(Estimator *estimator, SolveContext *context, const Word *state, Request request,
                        Result *result) {
   FloatBounds bounds;
   request.within = request.aim;
-  if (!find_bounds(estimator, context, state, request, &bounds) || !isfinite(bounds.upper - bounds.lower)) {
+  if (!find_bounds(estimator, context, state, request, &bounds) || !isfinite(bounds.upper - bounds.lower) ||
+      (request.wants & WANT_BEST &&
+       !find_only_best(estimator, context, state, request.aim, bounds, &result->best))) {
     forget(estimator);
     return false;
   }

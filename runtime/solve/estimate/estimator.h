@@ -21,7 +21,8 @@ void estimator_free(Estimator *estimator);
 bool estimator_solve(Estimator *estimator, SolveContext *context, const Word *state, Request request,
                      Result *result);
 
-/* For a request that `may_round`: the value of the state or of a move, with whatever error it can prove. */
+/* For a request that `may_round`: the value of the state or of a move, with whatever error it can prove, and
+   the best move if there is no doubt about it. */
 bool estimator_enclose(Estimator *estimator, SolveContext *context, const Word *state, Request request,
                        Result *result);
 

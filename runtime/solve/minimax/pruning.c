@@ -7,7 +7,7 @@
    rests on no cycle, and stays true. */
 #include "runtime/solve/minimax/solver.h"
 
-enum { MOST_NARROW_SEARCHES = 2, MOST_PLIES = 10000 };
+enum { MOST_NARROW_SEARCHES = 2, MOST_PLIES = 10000, MANY_LONG_VALUES = 2000 };
 
 /* The bound that answers what the window asks, or NUMBER_NONE. */
 static Number recall(const TranspositionEntry *entry, Window window) {
@@ -78,8 +78,17 @@ static void record(Pruning *pruning, TranspositionTable *transpositions, const P
   if (!terminal) history_credit(&pruning->history, pruning->stack.context->space, ply, 1);
 }
 
-bool pruning_test(Pruning *pruning, SolveContext *context, TranspositionTable *transpositions,
-                  const Word *state, Number guess, Number *result) {
+/* Each outcome of chance needs the full window, so a game with much of it is often not pruned at all. Then
+   floating point would meet no more states, and spare the long fractions. */
+static bool is_time_to_stop(Pruning *pruning, const Ply *finished) {
+  pruning->long_values += number_is_big(finished->best);
+  return !pruning->has_cut && pruning->long_values > MANY_LONG_VALUES;
+}
+
+bool pruning_test(MinimaxSolver *solver, SolveContext *context, const Word *state, Number guess,
+                  Number *result) {
+  Pruning *pruning = &solver->pruning;
+  TranspositionTable *transpositions = &solver->transpositions;
   Plies *stack = &pruning->stack;
   stack->context = context;
   bool ok = visit(pruning, transpositions, plies_enter(stack, state, window_around(guess, guess)));
@@ -91,7 +100,9 @@ bool pruning_test(Pruning *pruning, SolveContext *context, TranspositionTable *t
     }
     if (ply->mark) record(pruning, transpositions, ply);
     if (stack->height == 1) break;
-    ok = plies_return(stack);
+    pruning->has_cut |= ply->tried < ply->order.count;
+    solver->has_stopped = solver->may_stop && ply->mark && is_time_to_stop(pruning, ply);
+    ok = !solver->has_stopped && plies_return(stack);
     if (ok && ply_has_worth(plies_top(stack))) ply_accept(plies_top(stack));
   }
   for (size_t i = 0; i < stack->height; i++)

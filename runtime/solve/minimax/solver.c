@@ -24,9 +24,8 @@ static bool test(MinimaxSolver *solver, SolveContext *context, const Word *state
   for (*result = NUMBER_NONE; ok && number_is_none(*result);) {
     *result = number_retain(transposition_value(&solver->transpositions, state));
     if (number_is_none(*result))
-      ok = prunes(solver)
-               ? pruning_test(&solver->pruning, context, &solver->transpositions, state, guess, result)
-               : whole_solve(solver, context, state);
+      ok = prunes(solver) ? pruning_test(solver, context, state, guess, result)
+                          : whole_solve(solver, context, state);
   }
   context->method = prunes(solver) ? METHOD_TRANSPOSITIONS : solver->method;
   context->states += solver->transpositions.table.count - known_before;

@@ -45,28 +45,32 @@ uint32_t transposition_length(const TranspositionTable *transpositions, const Wo
 typedef struct Pruning {
   Plies stack;
   History history;
-  bool gave_up; /* on a cycle, or on a line of play too long for a stack of expansions */
+  bool gave_up;       /* on a cycle, or on a line of play too long for a stack of expansions */
+  bool has_cut;       /* some move has been left out, below the top */
+  size_t long_values; /* that were found while the solver `may_stop` */
 } Pruning;
+
+typedef struct MinimaxSolver MinimaxSolver;
 
 /* Unless it gives up, `result` is `guess` if that is the value, and else a bound on the value that rules the
    guess out. The caller owns it. */
-bool pruning_test(Pruning *pruning, SolveContext *context, TranspositionTable *transpositions,
-                  const Word *state, Number guess, Number *result);
+bool pruning_test(MinimaxSolver *solver, SolveContext *context, const Word *state, Number guess,
+                  Number *result);
 
 /* ---- The solver ---- */
 
 enum { MINIMAX_SMALL_GAME = 10000 };
 
-typedef struct MinimaxSolver {
+struct MinimaxSolver {
   TranspositionTable transpositions;
   size_t small_game; /* the most states that count as small */
   bool is_large;
   Pruning pruning;
-  /* With the first set, a large game that is explored whole is not solved. That sets the second, and gives
-     false without a failure. */
+  /* With the first set, a large game is left to floating point if it has cycles, or long values and no
+     cut-offs. That sets the second, and gives false without a failure. */
   bool may_stop, has_stopped;
   Method method; /* the most general that solving whole has needed */
-} MinimaxSolver;
+};
 
 MinimaxSolver minimax_solver_new(const Space *space);
 void minimax_solver_free(MinimaxSolver *solver);
