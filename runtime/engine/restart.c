@@ -84,9 +84,7 @@ ModelSpace *restart_new_space(Session *session, Span span, Value position, Space
   }
   ModelSpace *space = model_space_new(session->machine, span, position, options);
   if (is_first) space->trial = first_trial(history_of(session, instance->key.model));
-  const Guess *guess = is_guessed ? *place_of_guess(session, instance) : NULL;
-  if (guess && guess->effort)
-    space->trial.states_ahead = guess->effort > guess->states_met ? guess->effort : guess->states_met;
+  if (is_guessed && !is_first) space->trial.states_ahead = guess_of(session, instance)->states_ahead;
   space->trial.states_before = session->machine->budget->states;
   return space;
 }

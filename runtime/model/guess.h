@@ -83,7 +83,7 @@ typedef struct Guess {
   Pool universes;
   Values misfits;    /* the next probe starts from these too */
   uint64_t effort;   /* the expansions of the work that was given up, which pay for a longer probe */
-  size_t states_met; /* by the latest probe */
+  size_t states_ahead; /* that the latest probe met, if that work was long and the guess looks final */
   unsigned rounds;   /* of probing */
   uint64_t time, round_started;
   bool is_eager;    /* as the budget is: the probe is very short, and is believed all the same */

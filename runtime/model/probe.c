@@ -108,11 +108,14 @@ static void expand(Probe *probe, uint32_t id) {
   machine_drop_error(machine);
 }
 
+static bool is_settled(const Probe *probe) {
+  return probe->steps >= LEAST_COSTLY_STEPS && probe->last_news <= probe->steps / 2;
+}
+
 /* Costly steps are fewer, but go on for a while as long as they show something new. */
 static bool can_afford_more(const Probe *probe, uint64_t work, uint64_t most_steps) {
-  bool is_unsettled = probe->steps < LEAST_COSTLY_STEPS || probe->last_news > probe->steps / 2;
   return work < MOST_WORK_FOR_A_STEP + most_steps * WORK_FOR_A_STEP ||
-         (is_unsettled && work < LEAST_COSTLY_STEPS * probe->work_for_a_step);
+         (!is_settled(probe) && work < LEAST_COSTLY_STEPS * probe->work_for_a_step);
 }
 
 /* Gives whether the states ran out. */
@@ -213,7 +216,7 @@ void probe_run(Guess *guess, Machine *machine, Span span, Value start) {
   guess->is_complete = explore(&probe, most_steps) && !probe.has_gaps;
   guess->is_blind = 2 * probe.failures > probe.steps;
   guess->is_fresh = true;
-  guess->states_met = probe.met.values.count;
+  guess->states_ahead = guess->effort && is_settled(&probe) ? probe.met.values.count : 0;
   machine->limits.speculative = was_speculative;
   values_free(&guess->misfits);
   pool_free(&probe.met);
