@@ -82,7 +82,8 @@ typedef struct Guesser {
   const Guess *guess;
   Layout *layout;
   Thresholds own, general;
-  bool is_bounded; /* so far, every range seems to end */
+  bool is_bounded;  /* so far, every range seems to end */
+  bool is_resource; /* a `prefer` line names the variable */
 } Guesser;
 
 static const Domain ANYTHING = {.kind = DOMAIN_ANY};
@@ -185,7 +186,9 @@ typedef struct Widening {
 static bool widen(Guesser *guesser, Extreme *end, Widening widening, double own, double general,
                   int64_t *reach) {
   const Guess *guess = guesser->guess;
-  bool is_growing = is_recent(guess, end->moved);
+  /* A resource is used up along the longest plays, which a probe seldom finds if most moves lead nowhere. */
+  bool is_growing =
+      is_recent(guess, end->moved) || (guesser->is_resource && end->moved && !guess->is_complete);
   bool is_uncertain = is_growing || end->misses || (end->moved && widening.is_sparse && !guess->is_complete);
   double thresholds[] = {own * (double)widening.unit, general * (double)widening.unit};
   *reach = end->reach;
@@ -479,6 +482,12 @@ static void count_misses(Observed *observed) {
   if (observed->keys) count_misses(observed->keys);
 }
 
+static bool is_preferred(const IrModel *model, size_t variable) {
+  for (uint32_t i = 0; i < model->preference_count; i++)
+    if (model->preferences[i].state == variable) return true;
+  return false;
+}
+
 static Layout *layout_of(Guess *guess) {
   const Instance *instance = guess->instance;
   Layout *layout = layout_new(instance);
@@ -487,6 +496,7 @@ static Layout *layout_of(Guess *guess) {
   for (size_t i = 0; i < layout->field_count; i++) {
     count_misses(&guess->variables[i]);
     guesser.own = guess->thresholds[i];
+    guesser.is_resource = is_preferred(instance->key.model, i);
     const Field *field = guess_field(&guesser, &guess->variables[i], instance->domains[i]);
     guesser.is_bounded &= field != NULL;
     layout->guessed |= field && field->domain != instance->domains[i];

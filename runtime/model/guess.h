@@ -81,10 +81,10 @@ typedef struct Guess {
   Observed *variables;
   Thresholds *thresholds;
   Pool universes;
-  Values misfits;    /* the next probe starts from these too */
-  uint64_t effort;   /* the expansions of the work that was given up, which pay for a longer probe */
-  size_t states_ahead; /* that the latest probe met, if that work was long and the guess looks final */
-  unsigned rounds;   /* of probing */
+  Values misfits;        /* the next probe starts from these too */
+  uint64_t effort;       /* the expansions of the work that was given up, which pay for a longer probe */
+  uint64_t states_ahead; /* those and the states that the probe met, if the guess looks final; else 0 */
+  unsigned rounds;       /* of probing */
   uint64_t time, round_started;
   bool is_eager;    /* as the budget is: the probe is very short, and is believed all the same */
   bool is_fresh;    /* no space has failed its trial since the latest probe */

@@ -216,7 +216,8 @@ void probe_run(Guess *guess, Machine *machine, Span span, Value start) {
   guess->is_complete = explore(&probe, most_steps) && !probe.has_gaps;
   guess->is_blind = 2 * probe.failures > probe.steps;
   guess->is_fresh = true;
-  guess->states_ahead = guess->effort && is_settled(&probe) ? probe.met.values.count : 0;
+  bool looks_final = is_settled(&probe) && probe.last_news <= probe.steps / 8;
+  guess->states_ahead = guess->effort && looks_final ? guess->effort + probe.met.values.count : 0;
   machine->limits.speculative = was_speculative;
   values_free(&guess->misfits);
   pool_free(&probe.met);

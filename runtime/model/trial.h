@@ -20,7 +20,7 @@ typedef struct SpaceTrial {
   uint64_t expansions;    /* in a first trial, all; later, those that met a misfit */
   uint64_t work;          /* of a first trial */
   uint64_t states_before; /* the budget's, when the space was made */
-  uint64_t states_ahead;  /* that the work is likely to meet in this space, at least */
+  uint64_t states_ahead;  /* that the work is likely to meet in this space */
   bool met_misfit;        /* in the present expansion */
 } SpaceTrial;
 
