@@ -17,6 +17,7 @@ static NativeWork work_on(const Session *session, const IrModel *model) {
       most = work.by_evaluator;
       total.why_not = work.why_not;
       total.obstacle = work.obstacle;
+      total.reason = work.reason;
     }
   return total;
 }
@@ -31,9 +32,9 @@ static void remark_on(Session *session, const IrModel *model) {
     session_remark(session, "%s: the evaluator ran alone, as %s.", model->name,
                    work.why_not ? work.why_not : "the kernel took no state");
   if (work.obstacle.source)
-    session_remark(session, "%s: only the evaluator can do `%s`, at %s:%zu.", model->name,
+    session_remark(session, "%s: only the evaluator can do `%s`, at %s:%zu%s%s.", model->name,
                    machine_quote(session->machine, work.obstacle), work.obstacle.source->name,
-                   span_line(work.obstacle));
+                   span_line(work.obstacle), work.reason ? ", as " : "", work.reason ? work.reason : "");
 }
 
 void session_remark_on_kernels(Session *session) {

@@ -207,6 +207,7 @@ static bool make_attempt(Translator *attempt, const Word *sample) {
     code_lines_write(&source->text, &first, t.names);
   }
   source->lines = t.lines;
+  source->is_too_long = t.abandoned;
   if (!t.lists_parts_only) source->parts_each = 0;
   if (too_long) attempt->unroll_limit = attempt->unroll_limit > 4 ? attempt->unroll_limit / 3 : 1;
   if (needs_unrolling) attempt->keeps_unrolled = true;

@@ -46,6 +46,8 @@ typedef struct KernelSource {
   size_t lines;        /* without the prelude */
   uint32_t parts_each; /* see Expansion */
   Span obstacle;       /* the first thing that could not be translated, if any */
+  const char *reason;  /* for that; may be NULL */
+  bool is_too_long;
 } KernelSource;
 
 /* `sample` is a state of the space's instance; it shows what variables without a domain hold. */

@@ -111,10 +111,12 @@ static bool is_time_to_pause(const Native *native) {
 static void start_compiler(Native *native, const Word *sample) {
   native->source = kernel_translate(native->space, sample);
   native->work.obstacle = native->source.obstacle;
+  native->work.reason = native->source.reason;
   native->work.why_not = "the C compiler had not finished";
   native->phase = PHASE_COMPILING;
   if (!native->source.text.length)
-    give_up(native, "the model could not be translated");
+    give_up(native, native->source.is_too_long ? "its kernel would take too long to make"
+                                               : "the model could not be translated");
   else if (!(native->job = native->compiler->start(native->source.text.bytes)))
     give_up(native, "no process could be started for the C compiler");
   else if (native->mode != ORMSC_NATIVE_AUTO && !wait_for_compiler(native, SECONDS_TO_WAIT))

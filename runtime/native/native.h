@@ -17,6 +17,7 @@ typedef struct NativeWork {
   uint64_t by_kernel, by_evaluator; /* states */
   const char *why_not;              /* NULL if a kernel is in use */
   Span obstacle;                    /* the first thing that could not be translated, if any */
+  const char *reason;               /* for that; may be NULL */
 } NativeWork;
 
 NativeWork native_work(const Native *native);

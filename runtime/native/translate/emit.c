@@ -83,9 +83,16 @@ const Term *emit_decline(Translator *t) {
   return NULL;
 }
 
-const Term *emit_untranslated(Translator *t) {
-  if (!t->source->obstacle.source) t->source->obstacle = t->expr ? t->expr->span : t->model->span;
+const Term *emit_untranslated_as(Translator *t, const char *reason) {
+  if (!t->source->obstacle.source) {
+    t->source->obstacle = t->expr ? t->expr->span : t->model->span;
+    t->source->reason = reason;
+  }
   return emit_decline(t);
+}
+
+const Term *emit_untranslated(Translator *t) {
+  return emit_untranslated_as(t, NULL);
 }
 
 Piece *emit_later(Translator *t) {

@@ -19,6 +19,9 @@ void emit_decline_if(Translator *t, const char *format, ...) PRINTF_LIKE(2);
 /* Both give NULL. The first is for an error of the model, the second for a limit of the translation. */
 const Term *emit_decline(Translator *t);
 const Term *emit_untranslated(Translator *t);
+/* With a reason, for where the expression alone would not show it. */
+const Term *emit_untranslated_as(Translator *t, const char *reason);
+#define REASON_UNPACKED "a kernel cannot hold the variable's values"
 
 /* Sets a piece aside at the present place. */
 Piece *emit_later(Translator *t);

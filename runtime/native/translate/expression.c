@@ -174,7 +174,7 @@ static const Term *call(Translator *t, const IrExpr *expr) {
                            : tabulate_operation(t, expr, arguments, MOST_TABULATED);
   if (result != &TERM_UNHANDLED) return result;
   bool recurs = expr->function->recursive;
-  if (recurs && !unfolds(t)) return emit_untranslated(t);
+  if (recurs && !unfolds(t)) return emit_untranslated_as(t, "the recursion may go deep");
   TermFrame caller = t->frame;
   t->recursion.depth += recurs;
   result = enter_function(t, expr->function, arguments) ? translate(t, expr->function->body.expr) : NULL;
@@ -195,7 +195,9 @@ static const Term *by_operation(Translator *t, const IrExpr *expr) {
   const Term **place;
   if (is_junction(expr)) return truth_of(t, expr);
   switch (expr->op) {
-  case IR_STATE: return t->scope.state[expr->index] ? t->scope.state[expr->index] : emit_untranslated(t);
+  case IR_STATE:
+    return t->scope.state[expr->index] ? t->scope.state[expr->index]
+                                       : emit_untranslated_as(t, REASON_UNPACKED);
   case IR_LOCAL: return t->frame.slots[expr->index] ? t->frame.slots[expr->index] : emit_untranslated(t);
   case IR_LAZY:
     place = &t->frame.slots[expr->index];

@@ -116,7 +116,7 @@ static bool over_listed(Translator *t, const Term *listed, LoopBody body) {
   int64_t *starts = translator_new(t, count + 1, sizeof *starts);
   for (size_t i = 0; i < count; i++) {
     size_t length = value_has_elements(collections[i]) ? collection_count(collections[i]) : SIZE_MAX;
-    if (length > MOST_LOOKED_UP - total) return emit_untranslated(t);
+    if (length > MOST_LOOKED_UP - total) return emit_untranslated_as(t, "the loop is too long");
     starts[i + 1] = (int64_t)(total += length);
     if (length > longest) longest = length;
   }
@@ -163,6 +163,7 @@ typedef struct RemainingClauses {
   IrClauses clauses; /* the first is the `for` */
   Pass pass;
   void *context;
+  const IrExpr *outer; /* that the loop is part of */
 } RemainingClauses;
 
 static IrClauses after_first(IrClauses clauses) {
@@ -171,6 +172,7 @@ static IrClauses after_first(IrClauses clauses) {
 
 static bool bind_and_go_on(Translator *t, const Element *element, void *context) {
   const RemainingClauses *rest = context;
+  t->expr = rest->outer;
   t->frame.slots[rest->clauses.items->slot] = element->term;
   return iterate_clauses(t, after_first(rest->clauses), rest->pass, rest->context);
 }
@@ -187,20 +189,23 @@ bool iterate_clauses(Translator *t, IrClauses clauses, Pass pass, void *context)
 static bool run_for(Translator *t, const Term *collection, RemainingClauses rest, bool searches) {
   if (!collection) return false;
   if (rest.clauses.items->implicit && term_value_kind(collection) == VALUE_MAP) return emit_decline(t);
+  t->expr = rest.clauses.items->expr;
   collection = narrow_loop(t, collection, &rest.clauses);
-  return run_loop(t, collection, (LoopBody){bind_and_go_on, &rest, searches});
+  bool runs_on = run_loop(t, collection, (LoopBody){bind_and_go_on, &rest, searches});
+  t->expr = rest.outer;
+  return runs_on;
 }
 
 bool iterate_search(Translator *t, const Term *collection, IrClauses clauses, Pass pass, void *context) {
   return collection == &TERM_UNHANDLED
              ? iterate_over(t, collection, clauses, pass, context)
-             : run_for(t, collection, (RemainingClauses){clauses, pass, context}, true);
+             : run_for(t, collection, (RemainingClauses){clauses, pass, context, t->expr}, true);
 }
 
 bool iterate_over(Translator *t, const Term *collection, IrClauses clauses, Pass pass, void *context) {
   if (!clauses.count) return pass(t, context);
   if (clauses.items->kind == IR_CLAUSE_FOR)
-    return run_for(t, collection, (RemainingClauses){clauses, pass, context}, false);
+    return run_for(t, collection, (RemainingClauses){clauses, pass, context, t->expr}, false);
   JumpLabel skip = label_new(t);
   bool runs_on = true;
   for (; runs_on && clauses.count && clauses.items->kind != IR_CLAUSE_FOR; clauses = after_first(clauses))

@@ -230,6 +230,7 @@ bool leaves_translate_symmetry(Translator *t) {
   next = state_fork(t, next);
   for (size_t i = 0; i < t->model->symmetry_count; i++) {
     const IrSymmetry *line = &t->model->symmetries[i];
+    t->expr = line->value.expr;
     if (!state_set(t, &next, line->state, translate_code(t, &line->value))) return false;
   }
   for (size_t i = 0; i < t->layout->words; i++) emit(t, "state[%zu] = %s[%zu];", i, next.words, i);

@@ -146,6 +146,7 @@ static bool run_steps(Translator *t, DecisionEffects effects) {
     return false;
   }
   if (step == effects.end) return leaves_finish(t, &effects);
+  if (step->clause.expr || step->expr) t->expr = step->clause.expr ? step->clause.expr : step->expr;
   if (draws) return run_draw(t, effects);
   if (step->kind == IR_STEP_CLAUSE) return run_clauses(t, effects);
   return (effects.available || run_effect(t, &effects)) && go_on(t, &effects);

@@ -165,5 +165,7 @@ const Term *narrow_loop(Translator *t, const Term *collection, IrClauses *clause
     return narrowed;
   narrowed = by_key(t, collection->value, *clauses);
   if (narrowed != &TERM_UNHANDLED) return narrowed;
-  return length > 4 * LONGEST_SCAN ? emit_untranslated(t) : collection;
+  return length > 4 * LONGEST_SCAN
+             ? emit_untranslated_as(t, "it searches this long collection faster than a kernel would")
+             : collection;
 }

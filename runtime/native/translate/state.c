@@ -271,7 +271,7 @@ bool state_set(Translator *t, const NextState *next, uint32_t variable, const Te
   const Shape *shape = t->shapes[variable];
   if (!value) return false;
   /* Without a digit, a second setting would go unnoticed. */
-  if (!shape || !shape->cells) return emit_untranslated(t);
+  if (!shape || !shape->cells) return emit_untranslated_as(t, shape ? NULL : REASON_UNPACKED);
   if (is_packed_in_passing(shape, value)) return pack_list(t, next, variable, value);
   if (t->layout->fields[variable].order && !(value = sublist_pack(t, variable, value))) return false;
   return set_digits(t, next, variable, term_of_int(t, 0), shape, value);
@@ -358,7 +358,7 @@ bool state_assign(Translator *t, const NextState *next, const IrAssignment *assi
   if (!value || !assignment->index_count) return state_set(t, next, variable, value);
   StatePart place = {t->shapes[variable], t->scope.state[variable], term_of_int(t, 0),
                      next->digits[variable]};
-  if (!place.shape) return emit_untranslated(t);
+  if (!place.shape) return emit_untranslated_as(t, REASON_UNPACKED);
   const Term **indices = translator_new(t, assignment->index_count, sizeof *indices);
   for (size_t i = 0; i < assignment->index_count; i++)
     if (!(indices[i] = translate(t, assignment->indices[i]))) return false;
