@@ -261,15 +261,30 @@ static IrExpr *regroup_extreme(Planner *planner, IrExpr *expr, int stage) {
 
 static bool is_list(const IrExpr *expr) {
   if (expr->op == IR_LAZY) expr = expr->definition;
-  if (expr->op == IR_ADD && expr->operands[1]->op == IR_LIST) return true;
+  if (expr->op == IR_ADD) return is_list(expr->operands[1]);
+  if (expr->op == IR_IF) return expr->operands[1]->op == IR_LIST && expr->operands[2]->op == IR_LIST;
   return expr->op == IR_LIST || (expr->op == IR_LOOP && expr->reducer == IR_REDUCE_LIST);
 }
 
+/* The definition of a `let` that this stage would compute. */
+static const IrExpr *look_through(const Planner *planner, const IrExpr *expr, int stage) {
+  return expr->op == IR_LAZY && stage_of(planner, expr) == stage ? expr->definition : expr;
+}
+
 /* sort(xs + ys) becomes sort(sort([] + xs) + sort([] + ys)), where [] makes sure of a list. */
-static IrExpr *sort_halves(Planner *planner, IrExpr *expr, int stage) {
-  IrExpr *empty = new_node(planner, (IrExpr){IR_LIST, .span = expr->span}), *halves[2];
+static IrExpr *sort_halves(Planner *planner, IrExpr *expr, const IrExpr *sum, int stage) {
+  IrExpr *empty = new_node(planner, (IrExpr){IR_LIST, .span = expr->span}),
+         *halves[] = {sum->operands[0], sum->operands[1]};
+  /* With xs known early, xs + (ys + zs) and (ys + zs) + xs become (xs + ys) + zs. */
   for (size_t i = 0; i < COUNT_OF(halves); i++) {
-    IrExpr *half = halves[i] = expr->operands[0]->operands[i];
+    const IrExpr *late = look_through(planner, halves[i], stage);
+    if (late->op != IR_ADD || !is_list(late) || !is_earlier(stage_of(planner, halves[!i]), stage)) continue;
+    halves[0] = new_operation(planner, IR_ADD, (IrExpr *[]){halves[!i], late->operands[0]}, 2);
+    halves[1] = late->operands[1];
+    break;
+  }
+  for (size_t i = 0; i < COUNT_OF(halves); i++) {
+    IrExpr *half = halves[i];
     int own = stage_of(planner, half);
     if (own == CONSTANT || (own >= stage && half->op != IR_LIST)) continue;
     if (!is_list(half)) half = new_operation(planner, IR_ADD, (IrExpr *[]){empty, half}, 2);
@@ -282,9 +297,9 @@ static IrExpr *sort_halves(Planner *planner, IrExpr *expr, int stage) {
 
 /* sort([a, b, c]) becomes sort(sort([a, b]) + [c]). */
 static IrExpr *regroup_sort(Planner *planner, IrExpr *expr, int stage) {
-  const IrExpr *list = expr->operands[0];
+  const IrExpr *list = look_through(planner, expr->operands[0], stage);
   if (list->op == IR_ADD && (is_list(list->operands[0]) || is_list(list->operands[1])))
-    return sort_halves(planner, expr, stage);
+    return sort_halves(planner, expr, list, stage);
   uint32_t count = list->op == IR_LIST ? count_earlier(planner, list, stage) : 0;
   if (!count) return expr;
   IrExpr *first = with_operands(planner, list, list->operands, count);

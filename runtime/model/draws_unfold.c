@@ -159,12 +159,12 @@ static bool find_end(Unfolder *unfolder, IrExpr *end, int64_t *integer) {
   return *integer > INT32_MIN && *integer < INT32_MAX;
 }
 
-/* Where the end is another, `not` of a number fails. */
-static void require_end(Unfolder *unfolder, IrExpr *end, int64_t integer) {
-  if (end->op < IR_STATE) return;
-  IrExpr *number = new_integer(unfolder, integer, end->span);
-  IrExpr *operands[] = {new_operation(unfolder, IR_EQUAL, (IrExpr *[]){end, number}, 2), number,
-                        new_operation(unfolder, IR_NOT, &number, 1)};
+/* Where they differ, `not` of a number fails. */
+static void require_equal(Unfolder *unfolder, IrExpr *expr, IrExpr *expected) {
+  if (expr->op < IR_STATE) return;
+  IrExpr *zero = new_integer(unfolder, 0, expr->span);
+  IrExpr *operands[] = {new_operation(unfolder, IR_EQUAL, (IrExpr *[]){expr, expected}, 2), zero,
+                        new_operation(unfolder, IR_NOT, &zero, 1)};
   name(unfolder, new_operation(unfolder, IR_IF, operands, COUNT_OF(operands)), true);
 }
 
@@ -179,46 +179,127 @@ static IrExpr *find_elements(Unfolder *unfolder, const IrClause *clause, Substit
   if (all->op != IR_RANGE || all->operand_count != 2 || !find_end(unfolder, all->operands[0], &first) ||
       !find_end(unfolder, all->operands[1], &last) || last <= first || last - first >= MOST_PASSES)
     return NULL;
-  require_end(unfolder, all->operands[0], first);
-  require_end(unfolder, all->operands[1], last);
+  require_equal(unfolder, all->operands[0], new_integer(unfolder, first, all->span));
+  require_equal(unfolder, all->operands[1], new_integer(unfolder, last, all->span));
   for (int64_t i = first; i <= last; i++) elements[i - first] = new_integer(unfolder, i, all->span);
   return new_operation(unfolder, IR_LIST, elements, (size_t)(last - first + 1));
 }
 
-static bool may_unroll(const IrExpr *loop) {
-  for (size_t i = 1; i < loop->clauses.count; i++)
-    if (!is_binding(&loop->clauses.items[i])) return false;
-  return loop->reducer == IR_REDUCE_LIST || loop->reducer == IR_REDUCE_SUM ||
-         loop->reducer == IR_REDUCE_COUNT || loop->reducer == IR_REDUCE_MIN || loop->reducer == IR_REDUCE_MAX;
+static bool adds_up(IrReducer reducer) {
+  return reducer == IR_REDUCE_LIST || reducer == IR_REDUCE_SUM || reducer == IR_REDUCE_COUNT;
 }
 
-static IrExpr *add_up(Unfolder *unfolder, const IrExpr *list, bool counts) {
-  IrExpr *zero = new_integer(unfolder, 0, list->span), *one = new_integer(unfolder, 1, list->span);
-  IrExpr *sum = zero;
+static bool may_unroll(const IrExpr *loop) {
+  for (size_t i = 1; i < loop->clauses.count; i++) {
+    const IrClause *clause = &loop->clauses.items[i];
+    if (!is_binding(clause) && (clause->kind != IR_CLAUSE_IF || !adds_up(loop->reducer))) return false;
+  }
+  return adds_up(loop->reducer) || loop->reducer == IR_REDUCE_MIN || loop->reducer == IR_REDUCE_MAX;
+}
+
+/* A sum with one term for each element, also for a list: [a] + (if c then [b] else []). An element's
+   condition may be NULL. */
+static IrExpr *add_up(Unfolder *unfolder, const IrExpr *list, IrExpr **conditions, IrReducer reducer) {
+  IrExpr *zero =
+      new_node(unfolder, (IrExpr){reducer == IR_REDUCE_LIST ? IR_LIST : IR_INTEGER, .span = list->span});
+  IrExpr *one = new_integer(unfolder, 1, list->span), *sum = zero;
   for (size_t i = 0; i < list->operand_count; i++) {
     IrExpr *term = list->operands[i];
-    if (counts) term = new_operation(unfolder, IR_IF, (IrExpr *[]){term, one, zero}, 3);
+    if (reducer == IR_REDUCE_LIST) term = new_operation(unfolder, IR_LIST, &term, 1);
+    if (reducer == IR_REDUCE_COUNT) term = new_operation(unfolder, IR_IF, (IrExpr *[]){term, one, zero}, 3);
+    if (conditions[i]) term = new_operation(unfolder, IR_IF, (IrExpr *[]){conditions[i], term, zero}, 3);
     sum = new_operation(unfolder, IR_ADD, (IrExpr *[]){sum, term}, 2);
   }
   return sum;
 }
 
+static bool indexes_several_draws(const IrExpr *expr, const Substitute *frame) {
+  return expr->op == IR_INDEX && expr->operand_count == 2 &&
+         __builtin_popcountll(sources_of(expr->operands[0], frame) / FROM_FIRST_DRAW) > 1;
+}
+
+/* The length of a written-out list of draws that the slot indexes somewhere in the expression, or 0. */
+static uint32_t count_places(const IrExpr *expr, uint32_t slot, const Substitute *frame) {
+  if (!expr) return 0;
+  if (indexes_several_draws(expr, frame) && expr->operands[1]->op == IR_LOCAL &&
+      expr->operands[1]->index == slot) {
+    const IrExpr *list = expr->operands[0];
+    if (list->op == IR_LOCAL || list->op == IR_LAZY) list = frame[list->index].expr;
+    if (list && is_written_out(list)) return list->operand_count;
+  }
+  uint32_t count = 0;
+  for (size_t i = 0; !count && i < expr->operand_count; i++)
+    count = count_places(expr->operands[i], slot, frame);
+  return count;
+}
+
+/* The list [1, ..., count], and for each the condition that it is among the chosen. They must ascend. */
+static IrExpr *choose_places(Unfolder *unfolder, IrExpr *chosen, uint32_t count, IrExpr **conditions) {
+  IrExpr *places[MOST_PASSES];
+  chosen = new_operation(unfolder, IR_BUILTIN, &chosen, 1);
+  chosen->builtin = BUILTIN_LIST;
+  chosen = name(unfolder, chosen, false);
+  for (uint32_t i = 0; i < count; i++) {
+    places[i] = new_integer(unfolder, i + 1, chosen->span);
+    conditions[i] = new_operation(unfolder, IR_IN, (IrExpr *[]){places[i], chosen}, 2);
+  }
+  IrExpr *list = new_operation(unfolder, IR_LIST, places, count);
+  require_equal(unfolder, chosen, add_up(unfolder, list, conditions, IR_REDUCE_LIST));
+  return list;
+}
+
+/* As find_elements(). A loop over some places of a list of draws goes over them all, with conditions. A range
+   up to a `len` is more likely to have them all. */
+static IrExpr *find_passes(Unfolder *unfolder, const IrExpr *loop, Substitute *frame, IrExpr **conditions) {
+  const IrClause *first = loop->clauses.items;
+  IrExpr *all = first->expr;
+  uint32_t count =
+      first->kind == IR_CLAUSE_FOR && adds_up(loop->reducer) && sources_of(all, frame) == FROM_STATE
+          ? count_places(loop->operands[0], first->slot, frame)
+          : 0;
+  IrExpr *list = !count || (all->op == IR_RANGE && all->operands[1]->op == IR_BUILTIN)
+                     ? find_elements(unfolder, first, frame)
+                     : NULL;
+  return list || !count ? list : choose_places(unfolder, unfold(unfolder, all, frame), count, conditions);
+}
+
+/* Binds a name, or adds to the condition of a pass. */
+static void unfold_clause(Unfolder *unfolder, const IrClause *clause, Substitute *frame, IrExpr **condition) {
+  if (is_binding(clause)) {
+    bind(unfolder, clause, frame);
+    return;
+  }
+  IrExpr *test = unfold(unfolder, clause->expr, frame);
+  *condition = *condition ? new_operation(unfolder, IR_AND, (IrExpr *[]){*condition, test}, 2) : test;
+}
+
 /* NULL if the loop must stay. */
 static IrExpr *unroll_loop(Unfolder *unfolder, const IrExpr *loop, Substitute *frame) {
   const IrClause *clauses = loop->clauses.items;
-  IrExpr *list = may_unroll(loop) ? find_elements(unfolder, clauses, frame) : NULL;
+  IrExpr *conditions[MOST_PASSES] = {0};
+  IrExpr *list = may_unroll(loop) ? find_passes(unfolder, loop, frame, conditions) : NULL;
   if (!list) return NULL;
   for (size_t pass = 0; pass < list->operand_count; pass++) {
     frame[clauses->slot] = (Substitute){list->operands[pass], sources_of(clauses->expr, frame), false};
-    for (size_t i = 1; i < loop->clauses.count; i++) bind(unfolder, &clauses[i], frame);
+    for (size_t i = 1; i < loop->clauses.count; i++)
+      unfold_clause(unfolder, &clauses[i], frame, &conditions[pass]);
     list->operands[pass] = unfold(unfolder, loop->operands[0], frame);
   }
-  if (loop->reducer == IR_REDUCE_LIST) return list;
-  if (loop->reducer == IR_REDUCE_SUM || loop->reducer == IR_REDUCE_COUNT)
-    return add_up(unfolder, list, loop->reducer == IR_REDUCE_COUNT);
+  if (loop->reducer == IR_REDUCE_LIST && !*conditions) return list;
+  if (adds_up(loop->reducer)) return add_up(unfolder, list, conditions, loop->reducer);
   list->op = IR_REDUCE;
   list->reducer = loop->reducer;
   return list;
+}
+
+/* NULL unless it is like [a, b, c][1..n]. */
+static IrExpr *unroll_slice(Unfolder *unfolder, const IrExpr *slice) {
+  IrExpr *list = slice->operands[0], *range = slice->operands[1], *conditions[MOST_PASSES];
+  if (list->op != IR_LIST || !list->operand_count || !is_written_out(list) || range->op != IR_RANGE ||
+      range->operand_count != 2)
+    return NULL;
+  choose_places(unfolder, range, list->operand_count, conditions);
+  return add_up(unfolder, name(unfolder, list, true), conditions, IR_REDUCE_LIST);
 }
 
 /* ---- Expressions ---- */
@@ -274,6 +355,7 @@ static IrExpr *unfold(Unfolder *unfolder, IrExpr *expr, Substitute *frame) {
     if (has_filter(expr->clauses)) unfolder->nodes += MOST_NODES;
     copy = copy_node(unfolder, expr, frame);
     if (!(sources & FROM_LOOP)) opened = pick_element(unfolder, copy);
+    if (!opened && is_mixed && indexes_several_draws(expr, frame)) opened = unroll_slice(unfolder, copy);
   }
   set_slots(expr->clauses, frame, 0);
   unfolder->has_changed |= opened != NULL;

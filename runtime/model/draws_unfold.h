@@ -4,6 +4,7 @@
      a call of a `def` that is not recursive   its body takes its place
      a loop over a few known elements          it is written out pass by pass
      a list or tuple that is written out       indices and patterns pick from it at once
+     a slice of it, or a loop over some places each element is there or not, by a condition of its own
 
    So with `let asked = [d, e]`, the line `reward sum(min(stock[i], asked[i]) for i in 1..2)` becomes
    `reward 0 + min(stock[1], d) + min(stock[2], e)`. Arguments and elements become new `let`s. */

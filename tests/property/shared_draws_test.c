@@ -68,12 +68,27 @@ static void write_number(Writer *writer, int depth) {
                                       "sum(p * q for (p, q) in [(@, 1), (2, $)])",
                                       "count(v > @ for v in [@, @, $])",
                                       "sort([a, @] + [@, @])[3]",
+                                      "sort(xs + [@, @, $][1..1 + a])[3]",
+                                      "sort([@, @, @][1 + m..b + 1] + xs)[2]",
+                                      "dot(xs, [@, @, @][1 + m..3])",
+                                      "sort(xs + [v for v in [@, @, @] if v != a])[2]",
+                                      "dot([[@, @][i] for i in 1..2 if xs[i] == 1 if ?], xs)",
+                                      "sum(6 div v for v in [@, @] if v != 0)",
+                                      "sort(xs + [[@, @, @][i] for i in 1..3 - a])[2]",
+                                      "sum(i * [@, @, @][i] for i in {1 + m, 1 + b} if ?)",
+                                      "[[@, @, @][i] for i in [1 + a, 2]][1]",
+                                      "count(w > 1 for v in [@, @] if ? let w = v + @)",
                                       "sort([v + @ for v in xs] + xs + [@])[2]",
                                       "(if b == 0 then @ else if a == 1 then xs[b] else @)",
                                       "(if b != 0 and ? then 2 div b else 1)"};
-  static const char *const MISTAKES[] = {"6 div (@ + @ - 4)",         "xs[1 + @ * @ div 4]",
-                                         "[6 div (@ + @ - 4), @][2]", "mix(@, @, 1, 6 div (@ + a - 4))",
-                                         "[@, a][3 - b div 2 * 2]",   "sum(i + @ for i in 1..a + 2)"};
+  static const char *const MISTAKES[] = {"6 div (@ + @ - 4)",
+                                         "xs[1 + @ * @ div 4]",
+                                         "[6 div (@ + @ - 4), @][2]",
+                                         "mix(@, @, 1, 6 div (@ + a - 4))",
+                                         "[@, a][3 - b div 2 * 2]",
+                                         "len([@, @][1..1 + a])",
+                                         "len([@, 6 div (@ + @ - 4)][1..m])",
+                                         "sum(i + @ for i in 1..a + 2)"};
   bool errs = writer->is_risky && !random_below(writer->random, 12);
   write_text(writer, depth <= 0 ? "@" : errs ? PICK(writer, MISTAKES) : PICK(writer, FORMS), depth - 1);
 }
