@@ -3,12 +3,14 @@
 #include "runtime/engine/task.h"
 
 #include "runtime/engine/replay.h"
+#include "runtime/model/range_analysis.h"
+#include "runtime/solve/paths/rollout.h"
 #include "runtime/solve/total.h"
 
 void incumbent_free(Incumbent *incumbent) {
   value_release(incumbent->position);
   value_release(incumbent->decisions);
-  ARRAY_FREE(&incumbent->moves);
+  ARRAY_FREE(&incumbent->steps);
   number_release(incumbent->value);
   number_release(incumbent->bound);
   *incumbent = (Incumbent){0};
@@ -34,9 +36,9 @@ static bool keep_plan(void *watcher, const Plan *plan, Number total) {
     number_release(result.lower);
     return false;
   }
-  ARRAY_RESERVE(&incumbent->moves, plan->steps.count);
-  for (size_t i = 0; i < plan->steps.count; i++) incumbent->moves.items[i] = plan->steps.items[i].move;
-  incumbent->moves.count = plan->steps.count;
+  ARRAY_RESERVE(&incumbent->steps, plan->steps.count);
+  for (size_t i = 0; i < plan->steps.count; i++) incumbent->steps.items[i] = plan->steps.items[i];
+  incumbent->steps.count = plan->steps.count;
   incumbent->span = task->span;
   value_replace(&incumbent->decisions, decisions);
   number_replace(&incumbent->value, result.lower);
@@ -53,12 +55,12 @@ const char *task_why_no_incumbent(const Task *task) {
   if (!wants_incumbent(task) || task->space->subject != SUBJECT_MODEL || space->has_chance ||
       space->has_adversary || space->objective.total == TOTAL_AVERAGE)
     return NULL;
-  if (family_of_model(space) != FAMILY_PATHS) return "with a `discount`, a plan is known only at the end";
-  if (!space->simple) return "where `become` may split a position, a plan is known only at the end";
-  if (task->context.on_plan)
-    return number_is_none(task->context.upper) && value_is_none(task->session->incumbent.decisions)
-               ? "no way to a terminal state had been found"
-               : NULL;
+  if (task->context.on_plan) {
+    if (!number_is_none(task->context.upper) || !value_is_none(task->session->incumbent.decisions))
+      return NULL;
+    return space->simple ? "no way to a terminal state had been found"
+                         : "no way to end every part had been found, or only one of over 100,000 steps";
+  }
   return task->cache->options.without_bound || task->cache->options.without_symmetry
              ? "the model was still being verified"
              : NULL;
@@ -68,6 +70,14 @@ void task_keep_incumbent(Task *task) {
   if (!wants_incumbent(task)) return;
   task->context.on_plan = keep_plan;
   task->context.watcher = task;
+  const Space *space = space_of(task->space);
+  if (!rollout_suits(space) || family_of_model(space) == FAMILY_PATHS) return;
+  /* The methods for a discount prove nothing until they finish. */
+  ValueInterval *invariant = NULL;
+  Number floor = analyse_floor_from(task->session->machine, task->position, &invariant);
+  number_replace(&task->context.lower, number_retain(method_floor(space, floor)));
+  number_release(floor);
+  free(invariant);
 }
 
 void task_settle_incumbent(Task *task) {
@@ -82,7 +92,8 @@ void task_settle_incumbent(Task *task) {
       number_is_none(context->lower) ? NUMBER_MINUS_INFINITY : number_lesser(context->lower, achieved);
   number_replace(&incumbent->bound, model_flip(task->space->model, proven));
   number_release(achieved);
-  bool uses_bound = !context->method || method_uses_bound(context->method);
+  bool uses_bound = !context->method || method_uses_bound(context->method) ||
+                    family_of_model(space_of(task->space)) == FAMILY_MDP;
   incumbent->rests_on =
       number_is_infinite(proven) ? 0 : model_space_aids(task->space) & (uses_bound ? ~0U : RESTS_ON_SYMMETRY);
 }

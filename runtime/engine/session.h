@@ -75,7 +75,7 @@ typedef struct Incumbent {
   Span span;
   Value position;
   Value decisions; /* VALUE_NONE if there is no plan */
-  ARRAY(uint32_t) moves;
+  ARRAY(struct PlanStep) steps;
   Number value, bound; /* the bound is infinite if none is proven */
   unsigned rests_on;   /* what the bound rests on */
 } Incumbent;

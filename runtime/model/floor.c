@@ -59,6 +59,16 @@ static Number least_amount(FloorProof *proof, const IrStep *steps, uint32_t step
              : proof->neutral;
 }
 
+/* What a step's amount comes to if it is had for ever, borrowed. Under a discount, the total of a plan is a
+   weighted mean of such numbers and of its ending. */
+static Number for_ever(FloorProof *proof, Number amount) {
+  Number loss = number_subtract(NUMBER_ONE, proof->analysis.instance->discount);
+  Number total = number_is_infinite(amount) ? amount : number_divide(amount, loss);
+  number_release(loss);
+  ARRAY_PUSH(&proof->analysis.keep, value_of_number(total));
+  return total;
+}
+
 static bool no_step_improves(FloorProof *proof, const IrModel *model) {
   if (model->objective.maximize && model->objective.amount == IR_AMOUNT_STEPS) return false;
   proof->analysis.model = model;
@@ -67,6 +77,8 @@ static bool no_step_improves(FloorProof *proof, const IrModel *model) {
     Number least = least_amount(proof, decision->steps, decision->step_count, decision->slot_count, true);
     if (has_step(decision->steps, decision->step_count, IR_STEP_FINISH))
       proof->floor = number_lesser(proof->floor, least);
+    else if (number_less(proof->analysis.instance->discount, NUMBER_ONE))
+      proof->floor = number_lesser(proof->floor, for_ever(proof, least));
     else if (number_less(least, proof->neutral))
       return false;
   }

@@ -107,7 +107,8 @@ bool invariant_holds(const ValueInterval *invariant, Value position);
 /* ---- floor.c ---- */
 
 /* The floor (see method_floor()) of this instance and of all that `become` leads to, in the solvers'
-   sign and owned; NUMBER_NONE if none can be shown. */
+   sign and owned; NUMBER_NONE if none can be shown. With a discount it only says that no state is worth less.
+ */
 Number analyse_floor(Machine *machine, Instance *instance);
 /* The same for play from this position. If that gives a better one, `invariant` is set to what it rests on.
  */

@@ -8,6 +8,7 @@
 #include "runtime/solve/minimax/search.h"
 #include "runtime/solve/minimax/solver.h"
 #include "runtime/solve/paths/plan.h"
+#include "runtime/solve/paths/rollout.h"
 
 /* Only the members of its family are in use. */
 struct Solver {
@@ -142,7 +143,13 @@ static bool solve_combinatorial(Solver *solver, SolveContext *context, const Wor
 static bool solve_in_family(Solver *solver, SolveContext *context, const Word *state, Request request,
                             Result *result) {
   INVARIANT(solver->options.family != FAMILY_MATRIX);
-  if (solver->paths || solver->mdp) return solve_model(solver, context, state, request, result);
+  if (solver->paths || solver->mdp) {
+    Rollout *rollout = rollout_start(context, solver->space->reduce ? &solver->options.plain : solver->space,
+                                     solver->paths ? &solver->paths->dp : NULL, state);
+    bool ok = solve_model(solver, context, state, request, result);
+    rollout_end(rollout);
+    return ok;
+  }
   if (solver->options.family == FAMILY_COMBINATORIAL)
     return solve_combinatorial(solver, context, state, request, result);
   if (request.method == METHOD_ALPHA_BETA || request.method == METHOD_DEPTH_LIMITED)

@@ -1,5 +1,6 @@
 /* On random small graphs, every method that is right for a graph agrees with a brute force. */
 #include "runtime/solve/paths/plan.h"
+#include "runtime/solve/paths/rollout.h"
 #include "support/random.h"
 #include "tests/helpers/graph_space.h"
 #include "tests/helpers/testing.h"
@@ -333,12 +334,12 @@ static bool check_shown_plan(void *context, const Plan *plan, Number total) {
   return true;
 }
 
-/* With the beam taking turns, the value is the same; and wherever it is stopped, the value lies in the gap.
-   Gives the number of plans that were shown on the way. */
+/* With the beam or the rollouts taking turns, the value is the same; and wherever it is stopped, the value
+   lies in the gap. Gives the number of plans that were shown on the way. */
 static size_t check_anytime(Random *random, GraphSpace *graph, const Truth *truth, Number floor,
                             Method method) {
   Word start = random_below(random, graph->node_count);
-  if (truth->unbounded[start] || !graph->space.simple) return 0;
+  if (truth->unbounded[start] || !(graph->space.simple || rollout_suits(&graph->space))) return 0;
   Watcher watcher = {graph, start, 0};
   Budget budget = {.eager = true};
   SolveContext context = solve_context_start(&graph->space, &budget);
@@ -349,7 +350,10 @@ static size_t check_anytime(Random *random, GraphSpace *graph, const Truth *trut
   PathSolver *solver = path_solver_new(&graph->space, NULL, floor, method);
   Result result = {0};
   Number value = truth->values[start];
-  if (path_solve(solver, &context, &start, (Request){method, .wants = WANT_PLAN}, &result)) {
+  Rollout *rollout = rollout_start(&context, &graph->space, &solver->dp, &start);
+  bool is_solved = path_solve(solver, &context, &start, (Request){method, .wants = WANT_PLAN}, &result);
+  rollout_end(rollout);
+  if (is_solved) {
     assert_true(number_equal(result_total(&result), value));
     context.most_expansions = 0;
     check_best(solver, &context, truth, start);

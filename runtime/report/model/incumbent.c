@@ -14,12 +14,17 @@ static const char *describe_total(Report *report, IrObjective objective, Number 
 }
 
 static void write_gap(Report *report, const Incumbent *incumbent, bool maximizes) {
+  bool has_bound = position_model(incumbent->position)->bound.expr;
   if (number_equal(incumbent->bound, incumbent->value)) {
     document_paragraph(report->document,
                        "The search was stopped, but it had proven this plan to be optimal.");
   } else if (number_is_infinite(incumbent->bound)) {
-    document_paragraph(report->document, "The search was stopped, and a better plan may exist. With a "
-                                         "`bound` line it could tell how much better.");
+    document_paragraph(report->document, "The search was stopped, and a better plan may exist.");
+    if (!has_bound)
+      document_note(report->document,
+                    "To learn how much better it could be, add a `bound` line to the model: a number that "
+                    "the total still to come from a state can never %s.",
+                    maximizes ? "exceed" : "fall below");
   } else {
     Number gap = maximizes ? number_subtract(incumbent->bound, incumbent->value)
                            : number_subtract(incumbent->value, incumbent->bound);
@@ -28,8 +33,7 @@ static void write_gap(Report *report, const Incumbent *incumbent, bool maximizes
         "The search was stopped. The optimum is at %s %s, so a better plan could gain at most %s.",
         maximizes ? "most" : "least", report_fraction(report, incumbent->bound),
         report_fraction(report, gap));
-    if (!position_model(incumbent->position)->bound.expr)
-      document_note(report->document, "With a `bound` line it may prove more.");
+    if (!has_bound) document_note(report->document, "With a `bound` line it may prove more.");
     number_release(gap);
   }
 }
@@ -47,7 +51,7 @@ static void write_list(Report *report, const Compound *decisions) {
 
 static bool write_table(Report *report, const Incumbent *incumbent) {
   Solution solution = {report->session, report->span, incumbent->position, .plan = incumbent->decisions};
-  ARRAY_EACH (move, &incumbent->moves) ARRAY_PUSH(&solution.result.plan.steps, {*move, *move != NO_MOVE});
+  ARRAY_EACH (step, &incumbent->steps) ARRAY_PUSH(&solution.result.plan.steps, *step);
   bool ok = report_plan(report, &solution, report->document->fields);
   plan_free(&solution.result.plan);
   return ok;

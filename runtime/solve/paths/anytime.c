@@ -228,6 +228,12 @@ static bool take_turn(void *turn_taker) {
 
 /* ---- A question ---- */
 
+double anytime_last_stretch(const SolveContext *context) {
+  const Budget *budget = context->budget;
+  if (!context->on_plan || budget->time_limit <= 0) return 0;
+  return budget->started + budget->time_limit - (budget->time_limit - budget_elapsed(budget)) / LAST_STRETCH;
+}
+
 void anytime_start(Anytime *anytime, PathSolver *solver, SolveContext *context, const Word *start) {
   *anytime = (Anytime){.solver = solver,
                        .context = context,
@@ -243,10 +249,7 @@ void anytime_start(Anytime *anytime, PathSolver *solver, SolveContext *context, 
   if (!context->is_anytime || !solver->space->simple) return;
   context->take_turn = take_turn;
   context->turn_taker = anytime;
-  const Budget *budget = context->budget;
-  if (context->on_plan && budget->time_limit > 0)
-    anytime->last_stretch =
-        budget->started + budget->time_limit - (budget->time_limit - budget_elapsed(budget)) / LAST_STRETCH;
+  anytime->last_stretch = anytime_last_stretch(context);
 }
 
 void anytime_leave_search(Anytime *anytime) {

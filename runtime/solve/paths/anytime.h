@@ -2,7 +2,7 @@
    with the method, for a small share of its expansions. Where the plans are watched, so does a local search
    (local_search.h) that improves them. The best plan that any has found is the incumbent.
    Its total is the context's `upper`; methods that use the bound prune with it, and it is what there is to
-   show if the search is stopped. */
+   show if the search is stopped. With splits or a discount, see rollout.h. */
 #ifndef ORMSC_RUNTIME_SOLVE_PATHS_ANYTIME_H
 #define ORMSC_RUNTIME_SOLVE_PATHS_ANYTIME_H
 
@@ -38,6 +38,9 @@ void anytime_start(Anytime *anytime, PathSolver *solver, SolveContext *context, 
 void anytime_end(Anytime *anytime);
 /* The search for the value is over. */
 void anytime_leave_search(Anytime *anytime);
+
+/* When the last stretch of the time limit begins; 0 if there is none, or nobody watches the plans. */
+double anytime_last_stretch(const SolveContext *context);
 
 /* A path from the start to a terminal state becomes the incumbent, if its total is better. */
 void anytime_offer(Anytime *anytime, Number total, const StateList *path);
