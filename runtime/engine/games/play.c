@@ -148,15 +148,16 @@ static bool search_win(Session *session, Span span, Value game, Request request,
   return solved;
 }
 
-/* The part that is a position, or a negative of one, and has the most moves. VALUE_NONE if there is none, or
-   on an error. */
+/* The part that is a position, or a negative of one, and has the most moves. One that is `known` is left out,
+   as it may have more than can be listed. VALUE_NONE if there is none, or on an error. */
 static Value largest_part(Machine *machine, Span span, const Value *parts, size_t count, size_t *index) {
   Moves moves = {0};
   size_t most = 0;
   for (size_t i = 0; i < count && !machine->error; i++) {
     Value part = sum_unsigned_part(parts[i]);
-    if (value_is_stored_as(part, VALUE_POSITION) && moves_list(machine, span, part, &moves) &&
-        moves.tree.move_count > most)
+    const IrKnown *line;
+    if (!value_is_stored_as(part, VALUE_POSITION) || position_known(machine, part, &line)) continue;
+    if (!machine->error && moves_list(machine, span, part, &moves) && moves.tree.move_count > most)
       most = moves.tree.move_count, *index = i;
   }
   moves_free(&moves);
