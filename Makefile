@@ -100,7 +100,7 @@ $(BUILD)/%.o: %.c
 	$(Q)$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 # gcc would pack the two doubles of a Ball into a vector by way of memory, which nearly doubles the time.
-$(addprefix $(BUILD)/runtime/,number/ball.o eval/enclose.o solve/mdp/rounding.o): ALL_CFLAGS += -fno-tree-slp-vectorize
+$(addprefix $(BUILD)/runtime/,number/ball.o eval/enclose.o eval/enclose_control.o eval/enclose_tables.o solve/mdp/rounding.o): ALL_CFLAGS += -fno-tree-slp-vectorize
 
 $(GENERATED:.c=.o): %.o: %.c
 	$(call step,CC)

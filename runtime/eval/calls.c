@@ -158,7 +158,15 @@ static void remember_ball(Memo *memo, size_t entry, Ball ball) {
   memo->balls.items[entry] = ball;
 }
 
-Ball call_enclose_memoised(Frame *callee, const IrExpr *call, Ball (*body)(void *context), void *context) {
+static void remember_other(Memo *memo, size_t entry, Enclosure other) {
+  memo->results.items[entry] = other.is_exact ? value_retain(other.value) : VALUE_NONE;
+  if (other.is_exact) return;
+  while (memo->tables.count <= entry) ARRAY_PUSH(&memo->tables, VALUE_NONE);
+  memo->tables.items[entry] = value_retain(other.value);
+}
+
+Ball call_enclose_memoised(Frame *callee, const IrExpr *call, Ball (*body)(void *context), void *context,
+                           Enclosure *other) {
   Machine *machine = callee->machine;
   Memo *memo = memo_of(callee, call->function);
   bool was_in_use = memo->is_in_use, inherits = !was_in_use && memo->results.count;
@@ -168,7 +176,10 @@ Ball call_enclose_memoised(Frame *callee, const IrExpr *call, Ball (*body)(void 
   Value result = memo->results.items[entry];
   Ball ball = entry < memo->balls.count ? memo->balls.items[entry] : BALL_UNKNOWN;
   if (!value_is_none(result)) {
-    ball = ball_of_value(result);
+    ball = other ? BALL_UNKNOWN : ball_of_value(result);
+    if (other && result.bits != STILL_RUNNING.bits) *other = (Enclosure){value_retain(result), true};
+  } else if (entry < memo->tables.count && memo->tables.items[entry].bits) {
+    if (other) *other = (Enclosure){value_retain(memo->tables.items[entry]), false};
   } else if (!ball_is_known(ball) && !is_too_deep(machine)) {
     memo->results.items[entry] = STILL_RUNNING;
     machine->limits.recursion++;
@@ -176,7 +187,10 @@ Ball call_enclose_memoised(Frame *callee, const IrExpr *call, Ball (*body)(void 
     ball = body(context);
     machine->limits.waiting_bytes -= bytes;
     machine->limits.recursion--;
-    remember_ball(memo, entry, ball);
+    if (other && other->value.bits)
+      remember_other(memo, entry, *other);
+    else
+      remember_ball(memo, entry, ball);
   }
   machine->cache.restartable -= inherits;
   memo->is_in_use = was_in_use;
@@ -283,6 +297,8 @@ static Value call_builtin(Frame *frame, const IrExpr *expr) {
 
 Value handle_builtin(Frame *frame, const IrExpr *expr) {
   if (UNLIKELY(is_rounding(expr->builtin)) && site_of(frame->machine, expr)->credit >= 0)
+    return enclose_site(frame, expr, call_builtin);
+  if (is_shape(expr->builtin) && enclose_wants_shape(frame, expr, expr->operands[0]))
     return enclose_site(frame, expr, call_builtin);
   return call_builtin(frame, expr);
 }

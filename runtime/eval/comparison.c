@@ -148,9 +148,11 @@ static NEVER_INLINE Value compare_anything(Frame *frame, const IrExpr *expr) {
 static ALWAYS_INLINE Value compare(Frame *frame, const IrExpr *expr, IrOp op) {
   Value a, b;
   if (evaluate_two_integers(frame, expr, &a, &b)) return compare_integers(op, a, b);
+  if (op <= IR_NOT_EQUAL) return compare_anything(frame, expr);
+  const BallSite *site = site_of(frame->machine, expr);
   /* One that reads no variable runs only once, so it has no time to earn credit. */
-  if (op > IR_NOT_EQUAL && UNLIKELY(site_of(frame->machine, expr)->credit >= (expr->reads ? 1 : 0)))
-    return enclose_site(frame, expr, compare_anything);
+  if (UNLIKELY(site->credit >= (expr->reads ? 1 : 0))) return enclose_site(frame, expr, compare_anything);
+  if (UNLIKELY(!site->is_plain || frame->enclosing)) return enclose_if_tabled(frame, expr, compare_anything);
   return compare_anything(frame, expr);
 }
 
@@ -186,7 +188,7 @@ static bool is_uniform_with(const Compound *set, Value element) {
          (value_is_pair(element) && value_is_pair(least) && value_is_pair(most));
 }
 
-Value handle_membership(Frame *frame, const IrExpr *expr) {
+static Value test_membership(Frame *frame, const IrExpr *expr) {
   Value element = evaluate(frame, expr->operands[0]), collection, first, last;
   if (value_is_none(element)) return VALUE_NONE;
   const IrExpr *right = expr->operands[1];
@@ -210,4 +212,10 @@ Value handle_membership(Frame *frame, const IrExpr *expr) {
   if (!value_is_none(collection)) return operator_finish(frame, expr, element, collection);
   value_release(element);
   return VALUE_NONE;
+}
+
+Value handle_membership(Frame *frame, const IrExpr *expr) {
+  return enclose_wants_shape(frame, expr, without_keys(expr->operands[1]))
+             ? enclose_site(frame, expr, test_membership)
+             : test_membership(frame, expr);
 }

@@ -1,8 +1,8 @@
-#include "runtime/eval/enclose.h"
-
+#include "runtime/eval/ball_frame.h"
 #include "runtime/eval/builtins/builtins.h"
+#include "runtime/eval/handlers.h"
 
-enum { MOST_BALLS = 64, PENALTY = 16, MOST_DEPTH = 1 << 17 };
+enum { MOST_DEPTH = 1 << 17, MOST_CHAINED = 1 << 14 };
 
 /* The error to aim for in a `value`, as a share of the last place. */
 static const double AIM = 1e-5;
@@ -14,35 +14,10 @@ static Ball (*const FUNCTIONS[BUILTIN_COUNT])(Ball) = {
     [BUILTIN_EXP] = ball_exp, [BUILTIN_SIN] = ball_sin,   [BUILTIN_COS] = ball_cos,
     [BUILTIN_TAN] = ball_tan, [BUILTIN_ATAN] = ball_atan};
 
-/* A frame, with a ball for some of the slots that have no exact value yet. */
-typedef struct BallFrame {
-  Frame *exact;
-  Ball *balls;
-  uint64_t enclosed; /* a bit for each slot that has one */
-  uint64_t owed;     /* the arguments among them, which the evaluator could not work out by itself */
-  struct BallFrame *caller;
-  const IrExpr *call;
-  double aim; /* the error that the site can probably bear in a `value` */
-} BallFrame;
-
-/* Unknown if the value is no number or is out of range, and after an error. */
-typedef Ball Encloser(BallFrame *frame, const IrExpr *expr);
-static inline Encloser *encloser_of(IrOp op);
-
-static ALWAYS_INLINE Ball enclose(BallFrame *frame, const IrExpr *expr) {
-  stack_mirror_frame();
-  Value known = evaluate_peek(frame->exact, expr);
-  return known.bits ? ball_of_value(known) : encloser_of(expr->op)(frame, expr);
-}
-
-static uint64_t bit_of(uint32_t slot) {
-  return slot < MOST_BALLS ? (uint64_t)1 << slot : 0;
-}
-
 static Ball keep(BallFrame *frame, uint32_t slot, Ball ball) {
   if (!ball_is_known(ball)) return ball;
-  frame->enclosed |= bit_of(slot);
-  return frame->balls[slot] = ball;
+  frame->balls |= bit_of(slot);
+  return frame->slots[slot].ball = ball;
 }
 
 static bool settle(BallSite *site, bool is_decided) {
@@ -55,45 +30,38 @@ static bool settle(BallSite *site, bool is_decided) {
 
 /* ---- Handing over to the evaluator ---- */
 
-/* Marks work that has been done once in balls, so that its questions are not counted twice. */
-static Value repeat(Frame *frame, const IrExpr *expr, Handler handler) {
-  frame->machine->enclosing.repeats++;
-  Value value = handler(frame, expr);
-  frame->machine->enclosing.repeats--;
-  return value;
-}
-
 static Value evaluate_any(Frame *frame, const IrExpr *expr) {
   return evaluate(frame, expr);
 }
 
-static bool pay_arguments(BallFrame *frame) {
-  if (frame->caller->owed && !pay_arguments(frame->caller)) return false;
-  for (; frame->owed; frame->owed &= frame->owed - 1) {
-    int slot = __builtin_ctzll(frame->owed);
-    frame->exact->slots[slot] = repeat(frame->caller->exact, frame->call->operands[slot], evaluate_any);
-    if (value_is_none(frame->exact->slots[slot])) return false;
-  }
-  return true;
+Value evaluate_again(Frame *frame, const IrExpr *expr) {
+  return repeat(frame, expr, evaluate_any);
 }
 
-/* Lets the evaluator take the expression. False after an error. */
-static inline bool make_exact(BallFrame *frame, const IrExpr *expr) {
-  return LIKELY(!frame->owed) || !(expr->reads & IR_READS_FRAME) || pay_arguments(frame);
-}
-
-static Ball take(Value value) {
-  Ball ball = ball_of_value(value);
-  value_release(value);
-  return ball;
-}
-
-static Ball by_evaluator(BallFrame *frame, const IrExpr *expr) {
-  return make_exact(frame, expr) ? take(evaluate(frame->exact, expr)) : BALL_UNKNOWN;
+static Ball by_evaluator_or(BallFrame *frame, const IrExpr *expr, Enclosure *other) {
+  return enclosure_split((Enclosure){evaluate(frame->exact, expr), true}, other);
 }
 
 static NEVER_INLINE Ball again_by_evaluator(BallFrame *frame, const IrExpr *expr) {
-  return make_exact(frame, expr) ? take(repeat(frame->exact, expr, evaluate_any)) : BALL_UNKNOWN;
+  return take(evaluate_again(frame->exact, expr));
+}
+
+static Ball by_table(BallFrame *frame, const IrExpr *expr) {
+  return take(enclose_any(frame, expr).value);
+}
+
+bool is_whole(const Frame *frame, const IrExpr *expr) {
+  if (expr->op == IR_LOCAL && expr->definition && expr->definition->op == IR_RANGE)
+    return expr->definition->operand_count == 2 && expr->definition->operands[0]->op == IR_INTEGER;
+  if (expr->op == IR_FLOOR_DIVIDE || expr->op == IR_MODULO) return true;
+  if (expr->op < IR_NEGATE) return value_is_small(evaluate_peek(frame, expr));
+  if (expr->op == IR_LOOP && expr->reducer == IR_REDUCE_SUM && expr->clauses.count == 1)
+    return expr->clauses.items->expr->op == IR_RANGE && is_whole(frame, expr->operands[0]);
+  if (expr->op == IR_POWER)
+    return expr->operands[1]->op == IR_INTEGER && expr->operands[1]->integer == 2 &&
+           is_whole(frame, expr->operands[0]);
+  return expr->op >= IR_ADD && expr->op <= IR_MULTIPLY && is_whole(frame, expr->operands[0]) &&
+         is_whole(frame, expr->operands[1]);
 }
 
 /* For a step on known balls, such as the root of what may be 0. */
@@ -101,123 +69,10 @@ static ALWAYS_INLINE Ball or_exactly(BallFrame *frame, const IrExpr *expr, Ball 
   return LIKELY(ball_is_known(result)) ? result : again_by_evaluator(frame, expr);
 }
 
-/* ---- Conditions ---- */
-
-/* VALUE_NONE if the balls do not decide it. */
-static Value compare(BallFrame *frame, const IrExpr *expr) {
-  Ball a = enclose(frame, expr->operands[0]), b = ball_is_known(a) ? enclose(frame, expr->operands[1]) : a;
-  if (!ball_is_known(b)) return VALUE_NONE;
-  if (ball_less(a, b)) return value_of_bool(expr->op <= IR_LESS_EQUAL);
-  if (ball_less(b, a)) return value_of_bool(expr->op >= IR_GREATER);
-  if (!ball_is_exact(a) || !ball_is_exact(b)) return VALUE_NONE;
-  return value_of_bool(expr->op == IR_LESS_EQUAL || expr->op == IR_GREATER_EQUAL);
-}
-
-static Value condition_of(Frame *frame, const IrExpr *expr) {
-  return evaluate_condition(frame, expr);
-}
-
-/* VALUE_NONE after an error. */
-static Value decide(BallFrame *frame, const IrExpr *expr) {
-  Machine *machine = frame->exact->machine;
-  if (expr->op < IR_LESS || expr->op > IR_GREATER_EQUAL || site_of(machine, expr)->credit < 0)
-    return make_exact(frame, expr) ? evaluate_condition(frame->exact, expr) : VALUE_NONE;
-  Value truth = compare(frame, expr);
-  if (!value_is_none(truth) || machine->error) return truth;
-  site_of(machine, expr)->credit = -PENALTY;
-  return make_exact(frame, expr) ? repeat(frame->exact, expr, condition_of) : VALUE_NONE;
-}
-
-/* ---- Clauses and loops ---- */
-
-/* As clause_run(). */
-static LoopControl run_clause(BallFrame *frame, const IrClause *clause) {
-  if (clause->kind == IR_CLAUSE_IF) {
-    Value truth = decide(frame, clause->expr);
-    return value_is_true(truth) ? LOOP_CONTINUE : truth.bits ? LOOP_BREAK : LOOP_ERROR;
-  }
-  frame->enclosed &= ~bit_of(clause->slot);
-  if (clause->kind == IR_CLAUSE_BIND && !make_exact(frame, clause->expr)) return LOOP_ERROR;
-  return clause_run(frame->exact, clause);
-}
-
-static Ball enclose_block(BallFrame *frame, const IrExpr *expr) {
-  for (size_t i = 0; i < expr->clauses.count; i++)
-    if (run_clause(frame, &expr->clauses.items[i]) == LOOP_ERROR) return BALL_UNKNOWN;
-  return enclose(frame, expr->operands[0]);
-}
-
-typedef struct BallFold {
-  IrReducer reducer;
-  Ball result;
-  BallSum sum;
-  /* For argmin, and argmax with its keys negated. `result` is the least key so far. */
-  const Value *candidate;
-  Value leader; /* owned */
-  Ball rival;   /* the least of the other keys, but for exact ones that an exact key has beaten or tied */
-} BallFold;
-
-static void offer_key(BallFold *fold, Ball key) {
-  bool leads = value_is_none(fold->leader) || key.middle < fold->result.middle;
-  if (!leads && ball_is_exact(key) && ball_is_exact(fold->result)) return;
-  fold->rival = ball_lesser(fold->rival, leads ? fold->result : key);
-  if (!leads) return;
-  fold->result = key;
-  value_replace(&fold->leader, value_retain(*fold->candidate));
-}
-
-static bool fold_in(BallFold *fold, Ball next) {
-  if (!ball_is_known(next)) return false;
-  switch (fold->reducer) {
-  case IR_REDUCE_SUM: ball_sum_add(&fold->sum, next); return ball_is_known(fold->sum.sum);
-  case IR_REDUCE_PRODUCT: fold->result = ball_multiply(fold->result, next); break;
-  case IR_REDUCE_MIN: fold->result = ball_lesser(fold->result, next); break;
-  case IR_REDUCE_ARGMIN: offer_key(fold, next); break;
-  case IR_REDUCE_ARGMAX: offer_key(fold, ball_negate(next)); break;
-  default: fold->result = ball_greater(fold->result, next);
-  }
-  return ball_is_known(fold->result);
-}
-
-/* Folds the loop's element in for each pass through the clauses from `first` on. */
-static bool run_loop(BallFrame *frame, const IrExpr *loop, size_t first, BallFold *fold) {
-  const IrClause *clauses = loop->clauses.items;
-  for (; first < loop->clauses.count && clauses[first].kind != IR_CLAUSE_FOR; first++) {
-    LoopControl control = run_clause(frame, &clauses[first]);
-    if (control != LOOP_CONTINUE) return control == LOOP_BREAK;
-  }
-  if (first == loop->clauses.count) return fold_in(fold, enclose(frame, loop->operands[0]));
-  const IrClause *clause = &clauses[first];
-  Frame *exact = frame->exact;
-  Iterator elements;
-  if (!make_exact(frame, clause->filter ? loop : clause->expr) || !clause_iterator(exact, clause, &elements))
-    return false;
-  bool going = true;
-  while (going && elements.remaining) {
-    value_replace(&exact->slots[clause->slot], iterator_next(&elements));
-    going = machine_spend(exact->machine, clause->expr->span, 1) && run_loop(frame, loop, first + 1, fold);
-  }
-  iterator_free(&elements);
-  return going;
-}
-
-static Ball enclose_reduction(BallFrame *frame, const IrExpr *expr) {
-  const IrExpr *loop = expr;
-  if (expr->op == IR_LOOP && expr->clauses.items->implicit) loop = expr->clauses.items->expr;
-  bool is_comprehension = loop->op == IR_LOOP && loop->reducer == IR_REDUCE_LIST;
-  if (expr->reducer < IR_REDUCE_SUM || expr->reducer > IR_REDUCE_MAX || (loop != expr && !is_comprehension))
-    return by_evaluator(frame, expr);
-  double neutral = expr->reducer == IR_REDUCE_MIN ? INFINITY : expr->reducer == IR_REDUCE_MAX ? -INFINITY : 1;
-  BallFold fold = {.reducer = expr->reducer, .result = {neutral, 0}};
-  bool going = expr->op == IR_REDUCE || run_loop(frame, loop, 0, &fold);
-  for (size_t i = 0; going && expr->op == IR_REDUCE && i < expr->operand_count; i++)
-    going = fold_in(&fold, enclose(frame, expr->operands[i]));
-  return !going ? BALL_UNKNOWN : expr->reducer == IR_REDUCE_SUM ? ball_sum_total(fold.sum) : fold.result;
-}
-
 /* ---- Calls and variables ---- */
 
-/* An argument is passed as a ball once it has been seen to be a fraction. A memo needs exact ones. */
+/* A number is passed as a ball once it has been seen to be a fraction, and a table at once. A memo needs
+   exact arguments, so a recursion that hands a table on goes without one, in a single chain of calls. */
 static bool bind_argument(BallFrame *callee, uint32_t slot) {
   BallFrame *caller = callee->caller;
   const IrExpr *argument = callee->call->operands[slot];
@@ -225,15 +80,23 @@ static bool bind_argument(BallFrame *callee, uint32_t slot) {
   if ((*place = value_retain(evaluate_peek(caller->exact, argument))).bits) return true;
   Machine *machine = caller->exact->machine;
   BallSite *site = site_of(machine, argument);
-  bool may_enclose = !callee->call->function->recursive && bit_of(slot);
-  if (may_enclose && site->credit > 0) {
+  bool is_recursive = callee->call->function->recursive, may_enclose = !is_recursive && bit_of(slot);
+  if (may_enclose && !site->credit && (!site->is_plain || caller->loops))
+    site->is_plain = !reads_table(caller->exact, argument, true);
+  if ((may_enclose || (caller->may_chain && bit_of(slot))) && site->credit >= 0 &&
+      may_be_table(machine, argument) && (is_recursive || !site->credit)) {
+    if (!hold_in_slot(callee, slot, enclose_any(caller, argument))) return false;
+    if (may_enclose && (callee->balls & bit_of(slot) || is_fractional(*place))) site_earn(site);
+    return true;
+  }
+  if (may_enclose && site->credit >= site->is_plain) {
     if (ball_is_known(keep(callee, slot, enclose(caller, argument)))) {
-      callee->owed |= bit_of(slot);
+      if (!ball_is_exact(callee->slots[slot].ball)) site_earn(site);
       return true;
     }
     site->credit = -PENALTY;
   }
-  if (machine->error || !make_exact(caller, argument)) return false;
+  if (machine->error) return false;
   *place = evaluate(caller->exact, argument);
   if (may_enclose && is_fractional(*place)) site_earn(site);
   return !value_is_none(*place);
@@ -241,7 +104,8 @@ static bool bind_argument(BallFrame *callee, uint32_t slot) {
 
 static Ball enclose_body(void *context) {
   BallFrame *callee = context;
-  return enclose(callee, callee->call->function->body.expr);
+  const IrExpr *body = callee->call->function->body.expr;
+  return callee->other ? enclosure_split(enclose_any(callee, body), callee->other) : enclose(callee, body);
 }
 
 /* The error lacks its notes on the calls and constants that it came through, so the site starts again. */
@@ -250,24 +114,43 @@ static Ball leave(Machine *machine, Ball result) {
   return result;
 }
 
-static Ball enclose_call(BallFrame *frame, const IrExpr *expr) {
+Ball enclose_call_or(BallFrame *frame, const IrExpr *expr, Enclosure *other) {
   const IrFunction *function = expr->function;
   Machine *machine = frame->exact->machine;
   /* Deeper recursion is most likely endless, and the evaluator will say so. */
   if (machine_stack_is_low(machine) || machine->limits.recursion > MOST_DEPTH) return BALL_UNKNOWN;
   for (uint32_t i = 0; i < expr->operand_count; i++)
-    if (!expr->operands[i]) return by_evaluator(frame, expr);
+    if (!expr->operands[i]) return by_evaluator_or(frame, expr, other);
   size_t slot_count = function->body.slot_count;
   FRAME_OPEN(exact, machine, function->model ? frame->exact->scope : NULL, slot_count);
-  Ball balls[slot_count + 1], result = BALL_UNKNOWN;
-  BallFrame callee = {.exact = &exact, .balls = balls, .caller = frame, .call = expr, .aim = frame->aim};
+  BallSlot slots[slot_count + 1];
+  BallFrame callee = {&exact,
+                      slots,
+                      .caller = frame,
+                      .call = expr,
+                      .other = other,
+                      .aim = frame->aim,
+                      .may_chain = function->recursive && machine->limits.recursion < MOST_CHAINED};
+  exact.enclosing = &callee;
   bool going = true;
   for (uint32_t i = 0; going && i < expr->operand_count; i++) going = bind_argument(&callee, i);
-  if (going && machine_spend(machine, expr->span, 1))
-    result = leave(machine, function->recursive ? call_enclose_memoised(&exact, expr, enclose_body, &callee)
-                                                : enclose_body(&callee));
+  Ball result = BALL_UNKNOWN;
+  if (going && machine_spend(machine, expr->span, 1)) {
+    bool is_chained = function->recursive && callee.balls | callee.tables;
+    if (is_chained) frame->may_chain = false;
+    machine->limits.recursion += is_chained;
+    result = leave(machine, function->recursive && !is_chained
+                                ? call_enclose_memoised(&exact, expr, enclose_body, &callee, other)
+                                : enclose_body(&callee));
+    machine->limits.recursion -= is_chained;
+  }
+  forget_slots(&callee, callee.tables);
   frame_close(&exact, slot_count);
   return result;
+}
+
+static Ball enclose_call(BallFrame *frame, const IrExpr *expr) {
+  return enclose_call_or(frame, expr, NULL);
 }
 
 static bool is_value(const IrExpr *expr) {
@@ -279,9 +162,7 @@ static Ball enclose_value(BallFrame *frame, const IrExpr *expr, Value *place) {
   Machine *machine = frame->exact->machine;
   if (machine->limits.speculative) return by_evaluator(frame, expr); /* which refuses questions */
   Value arguments[expr->operand_count + 1];
-  if (!make_exact(frame, expr) ||
-      !evaluate_each(frame->exact, expr->operands, expr->operand_count, arguments))
-    return BALL_UNKNOWN;
+  if (!evaluate_each(frame->exact, expr->operands, expr->operand_count, arguments)) return BALL_UNKNOWN;
   Leeway leeway = {.aim = frame->aim};
   Call call = {machine, BUILTIN_VALUE, arguments, expr->operand_count, expr->span, expr, &leeway};
   Value answer = machine->questions.ask(machine->questions.context, &call);
@@ -291,8 +172,7 @@ static Ball enclose_value(BallFrame *frame, const IrExpr *expr, Value *place) {
   return leeway.error > 0 ? ball_rounded(ball.middle, ball.radius + leeway.error) : ball;
 }
 
-/* Fills the variable's place if its exact value turns up. */
-static Ball enclose_definition(BallFrame *frame, const IrExpr *definition, Value *place) {
+Ball enclose_definition(BallFrame *frame, const IrExpr *definition, Value *place) {
   if (is_value(definition)) return enclose_value(frame, definition, place);
   Ball ball = enclose(frame, definition);
   if (ball_is_exact(ball)) value_replace(place, value_of_number(ball_middle(ball)));
@@ -305,38 +185,62 @@ static bool is_arithmetic(const IrExpr *expr) {
          expr->op >= IR_BLOCK || is_value(expr) || (expr->op == IR_BUILTIN && FUNCTIONS[expr->builtin]);
 }
 
+/* Such as `i / 10 - 0.5`, which takes less room than a ball. */
+static bool is_short(const Frame *frame, const IrExpr *expr) {
+  if (expr->op < IR_ADD || expr->op > IR_DIVIDE) return expr->op == IR_LITERAL || is_whole(frame, expr);
+  return is_short(frame, expr->operands[0]) && is_short(frame, expr->operands[1]);
+}
+
+bool is_worth_a_ball(const Frame *frame, const IrExpr *expr) {
+  bool folds = expr->op < IR_LOOP || (expr->reducer >= IR_REDUCE_SUM && expr->reducer <= IR_REDUCE_MAX);
+  return is_arithmetic(expr) && expr->op != IR_NOT && folds && !is_short(frame, expr);
+}
+
 /* One that has not been needed exactly so far. A `param` always is, since reports show those that were read.
  */
-static Ball enclose_constant(BallFrame *frame, const IrExpr *expr) {
+Ball enclose_constant_or(BallFrame *frame, const IrExpr *expr, Enclosure *other) {
   Machine *machine = frame->exact->machine;
   const IrVariable *constant = machine->program->constants[expr->index];
-  if (constant->is_param || constant->domain || !is_arithmetic(constant->value.expr))
-    return by_evaluator(frame, expr);
+  Value *place = &machine->cache.constants[expr->index], *table = &machine->enclosing.tables[expr->index];
+  if (table->bits) return enclosure_split((Enclosure){value_retain(*table), false}, other);
   Ball *known = &machine->enclosing.constants[expr->index];
-  if (!ball_is_exact(*known)) return *known; /* unknown while it is being worked out, and after a failure */
+  if (!ball_is_exact(*known)) return *known; /* unknown while it is being worked out, and if it is no ball */
+  if (constant->is_param || constant->domain) return by_evaluator_or(frame, expr, other);
+  const IrExpr *definition = constant->value.expr;
+  bool is_any = may_be_table(machine, definition) && (other || !is_arithmetic(definition));
+  if (!is_any && !is_arithmetic(definition)) return by_evaluator_or(frame, expr, other);
   *known = BALL_UNKNOWN;
   if (machine_stack_is_low(machine)) return BALL_UNKNOWN;
   size_t slot_count = constant->value.slot_count;
   FRAME_OPEN(exact, machine, NULL, slot_count);
-  Ball balls[slot_count + 1];
-  BallFrame own = {.exact = &exact, .balls = balls, .aim = frame->aim};
-  *known = enclose_definition(&own, constant->value.expr, &machine->cache.constants[expr->index]);
+  BallSlot slots[slot_count + 1];
+  BallFrame own = {&exact, slots, .aim = frame->aim};
+  exact.enclosing = &own;
+  Enclosure whole = {0};
+  *known = is_any || other ? enclosure_split(enclose_any(&own, definition), &whole)
+                           : enclose_definition(&own, definition, place);
   frame_close(&exact, slot_count);
-  return leave(machine, *known);
+  if (!whole.value.bits) return leave(machine, *known);
+  value_replace(whole.is_exact ? place : table, value_retain(whole.value));
+  return enclosure_split(whole, other);
+}
+
+static Ball enclose_constant(BallFrame *frame, const IrExpr *expr) {
+  return enclose_constant_or(frame, expr, NULL);
 }
 
 static Ball enclose_slot(BallFrame *frame, const IrExpr *expr) {
-  if (frame->enclosed & bit_of(expr->index)) return frame->balls[expr->index];
-  if (expr->op == IR_LOCAL || !bit_of(expr->index) || !is_arithmetic(expr->definition) ||
-      machine_stack_is_low(frame->exact->machine))
-    return by_evaluator(frame, expr);
+  if (frame->balls & bit_of(expr->index)) return frame->slots[expr->index].ball;
+  if (expr->op == IR_LOCAL || !bit_of(expr->index) || frame->tables & bit_of(expr->index) ||
+      !is_arithmetic(expr->definition) || machine_stack_is_low(frame->exact->machine))
+    return by_table(frame, expr);
   return keep(frame, expr->index,
               enclose_definition(frame, expr->definition, &frame->exact->slots[expr->index]));
 }
 
 static Ball enclose_builtin(BallFrame *frame, const IrExpr *expr) {
   if (is_value(expr)) return enclose_value(frame, expr, NULL);
-  if (!FUNCTIONS[expr->builtin]) return by_evaluator(frame, expr);
+  if (!FUNCTIONS[expr->builtin]) return by_table(frame, expr);
   Ball x = enclose(frame, expr->operands[0]);
   return ball_is_known(x) ? or_exactly(frame, expr, FUNCTIONS[expr->builtin](x)) : x;
 }
@@ -374,11 +278,6 @@ static Ball enclose_negate(BallFrame *frame, const IrExpr *expr) {
   return ball_negate(enclose(frame, expr->operands[0]));
 }
 
-static Ball enclose_if(BallFrame *frame, const IrExpr *expr) {
-  Value truth = decide(frame, expr->operands[0]);
-  return value_is_none(truth) ? BALL_UNKNOWN : enclose(frame, expr->operands[value_is_true(truth) ? 1 : 2]);
-}
-
 static Ball enclose_literal(BallFrame *frame, const IrExpr *expr) {
   return ball_of_value(frame->exact->machine->cache.literals[expr->index]);
 }
@@ -387,14 +286,16 @@ static Ball enclose_literal(BallFrame *frame, const IrExpr *expr) {
 static Ball enclose_index(BallFrame *frame, const IrExpr *expr) {
   Value whole = evaluate_peek(frame->exact, expr->operands[0]),
         index = evaluate_peek(frame->exact, expr->operands[1]);
+  if (!whole.bits && expr->operands[0]->op == IR_LOCAL && frame->tables & bit_of(expr->operands[0]->index))
+    whole = frame->slots[expr->operands[0]->index].table;
   bool is_plain = expr->operand_count == 2 && value_is_small(index) &&
                   (value_is_stored_as(whole, VALUE_TUPLE) || value_is_stored_as(whole, VALUE_LIST)) &&
                   (uint64_t)value_small(index) - 1 < value_compound(whole)->count;
   return is_plain ? ball_of_value(value_compound(whole)->items[value_small(index) - 1])
-                  : by_evaluator(frame, expr);
+                  : by_table(frame, expr);
 }
 
-static Encloser *const ENCLOSERS[IR_OP_COUNT] = {
+Encloser *const ENCLOSERS[IR_OP_COUNT] = {
     [IR_LITERAL] = enclose_literal,
     [IR_CONSTANT] = enclose_constant,
     [IR_LOCAL] = enclose_slot,
@@ -407,16 +308,13 @@ static Encloser *const ENCLOSERS[IR_OP_COUNT] = {
     [IR_POWER] = enclose_power,
     [IR_IF] = enclose_if,
     [IR_INDEX] = enclose_index,
+    [IR_UNPACK] = by_table,
     [IR_CALL] = enclose_call,
     [IR_BUILTIN] = enclose_builtin,
     [IR_BLOCK] = enclose_block,
     [IR_LOOP] = enclose_reduction,
     [IR_REDUCE] = enclose_reduction,
 };
-
-static Encloser *encloser_of(IrOp op) {
-  return ENCLOSERS[op] ? ENCLOSERS[op] : by_evaluator;
-}
 
 /* ---- Sites ---- */
 
@@ -467,22 +365,30 @@ static Value to_integer(BallFrame *frame, const IrExpr *expr) {
   return ball_is_known(x) ? value_of_number(ball_middle(x)) : VALUE_NONE;
 }
 
-static Value to_argument(BallFrame *frame, const IrExpr *expr) {
-  BallFold fold = {.reducer = expr->reducer,
-                   .result = BALL_INFINITY,
-                   .rival = BALL_INFINITY,
-                   .candidate = &frame->exact->slots[expr->clauses.items->slot]};
-  if (run_loop(frame, expr, 0, &fold) && ball_less(fold.result, fold.rival)) return fold.leader;
-  value_release(fold.leader);
-  return VALUE_NONE;
+static Value answer(BallFrame *frame, const IrExpr *expr, Handler exactly) {
+  if (expr->op == IR_LOOP)
+    return expr->reducer == IR_REDUCE_COUNT ? enclose_count(frame, expr, exactly)
+                                            : enclose_argument(frame, expr);
+  if (expr->op <= IR_GREATER_EQUAL) return enclose_comparison(frame, expr);
+  if (expr->op != IR_BUILTIN || is_shape(expr->builtin)) return enclose_shape(frame, expr);
+  return expr->builtin == BUILTIN_DECIMAL ? to_decimal(frame, expr) : to_integer(frame, expr);
 }
 
-static NEVER_INLINE Value try_balls(Frame *frame, const IrExpr *expr, double aim) {
-  Ball balls[MOST_BALLS];
-  BallFrame site = {.exact = frame, .balls = balls, .aim = aim};
-  if (expr->op == IR_LOOP) return to_argument(&site, expr);
-  if (expr->op != IR_BUILTIN) return compare(&site, expr);
-  return expr->builtin == BUILTIN_DECIMAL ? to_decimal(&site, expr) : to_integer(&site, expr);
+/* A site within another shares its frame, and so its tables. */
+static NEVER_INLINE Value try_balls(Frame *frame, const IrExpr *expr, double aim, Handler exactly) {
+  BallSlot slots[MOST_BALLS];
+  BallFrame fresh = {.exact = frame, .slots = slots}, *outer = frame->enclosing;
+  BallFrame *site = frame->enclosing = outer ? outer : &fresh;
+  uint64_t before = site->balls | site->own;
+  double outer_aim = site->aim;
+  site->aim = aim;
+  frame->machine->enclosing.open_sites++;
+  Value result = answer(site, expr, exactly);
+  frame->machine->enclosing.open_sites--;
+  site->aim = outer_aim;
+  forget_slots(site, ~before);
+  frame->enclosing = outer;
+  return result;
 }
 
 /* Whether the evaluator would give the same error. It might get past a memory limit, by forgetting. */
@@ -499,11 +405,23 @@ Value enclose_site(Frame *frame, const IrExpr *expr, Handler exactly) {
   double aim = site->is_busy ? 0 : aim_of(frame, expr);
   if (aim == 0) return exactly(frame, expr);
   site->is_busy = true;
-  Value result = try_balls(frame, expr, aim);
+  Value result = try_balls(frame, expr, aim, exactly);
   if (!settle(site, !value_is_none(result)) && !error_stands(machine)) {
     machine_drop_error(machine);
     result = repeat(frame, expr, exactly);
   }
   site->is_busy = false;
+  return result;
+}
+
+Value enclose_if_tabled(Frame *frame, const IrExpr *expr, Handler exactly) {
+  BallSite *site = site_of(frame->machine, expr);
+  bool is_new = !site->is_plain,
+       has_slots = frame->enclosing && frame->enclosing->balls | frame->enclosing->tables;
+  site->is_plain = true;
+  if (site->credit < 0 || !(is_new || has_slots) || !reads_table(frame, expr, is_new))
+    return exactly(frame, expr);
+  Value result = enclose_site(frame, expr, exactly);
+  if (site->credit > 0 && !reads_table(frame, expr, false)) site->credit = 0;
   return result;
 }

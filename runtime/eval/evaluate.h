@@ -43,6 +43,7 @@ typedef struct Frame {
   Scope *scope; /* NULL at file level */
   Value *slots;
   const Value *places[IR_LAZY - IR_CONSTANT + 1]; /* where each kind of variable is */
+  struct BallFrame *enclosing;                    /* while it is also at work in balls: see enclose.h */
 } Frame;
 
 static inline void frame_open(Frame *frame, Machine *machine, Scope *scope, Value *slots, size_t slot_count) {
@@ -51,7 +52,8 @@ static inline void frame_open(Frame *frame, Machine *machine, Scope *scope, Valu
                    scope,
                    slots,
                    {machine->cache.constants, scope ? scope->params : NULL, scope ? scope->state : NULL,
-                    scope ? scope->lets : NULL, slots, slots}};
+                    scope ? scope->lets : NULL, slots, slots},
+                   NULL};
 }
 
 /* Declares `frame`, with its slots on the stack, and opens it. */

@@ -36,7 +36,10 @@ bool comparison_check(Machine *machine, Span span, Value a, Value b, Comparison 
 
 /* indexing.c */
 Value handle_index(Frame *frame, const IrExpr *expr);
+/* The rest of it, once the operands are known. */
+Value indexing_read(Frame *frame, const IrExpr *expr, Value container, const Value *indices, size_t count);
 Value handle_unpack(Frame *frame, const IrExpr *expr);
+Value indexing_unpack(Machine *machine, const IrExpr *expr, Value whole);
 typedef ARRAY(size_t) Path;
 /* Adds to `path` the positions by which the assignment's indices lead into `whole`, and checks that
    `replacement` may stand there. */
@@ -53,6 +56,8 @@ Value building_finish(Machine *machine, const IrExpr *expr, ValueKind kind, size
 
 /* reducers.c */
 Value handle_loop(Frame *frame, const IrExpr *expr);
+/* The rest of sum(xs), min(xs) or max(xs). Takes `xs`, which may be VALUE_NONE. */
+Value reduce_collection(Frame *frame, const IrExpr *expr, Value collection);
 Value handle_reduce(Frame *frame, const IrExpr *expr);
 
 /* calls.c */

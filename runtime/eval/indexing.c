@@ -232,8 +232,7 @@ static Value descend(Indexer *indexer, Value container, const Value *indices, si
   return enter(indexer, element, position, indices + 1, count - 1);
 }
 
-static Value read_in_general(Frame *frame, const IrExpr *expr, Value container, const Value *indices,
-                             size_t count) {
+Value indexing_read(Frame *frame, const IrExpr *expr, Value container, const Value *indices, size_t count) {
   Indexer indexer = {.machine = frame->machine, .span = expr->span, .whole_span = expr->operands[0]->span};
   return descend(&indexer, container, indices, count);
 }
@@ -256,7 +255,7 @@ static NEVER_INLINE Value read_by_all_operands(Frame *frame, const IrExpr *expr)
   if (!evaluate_each(frame, expr->operands, count, operands)) return VALUE_NONE;
   Value element = operands[0];
   for (size_t i = 1; i < count; i++) element = plain_step(element, operands[i]);
-  element = value_is_none(element) ? read_in_general(frame, expr, operands[0], operands + 1, count - 1)
+  element = value_is_none(element) ? indexing_read(frame, expr, operands[0], operands + 1, count - 1)
                                    : value_retain(element);
   value_release_all(operands, count);
   return element;
@@ -269,7 +268,7 @@ static NEVER_INLINE Value read_slice(Frame *frame, const IrExpr *expr, Value con
   Value part = plain_slice(frame->machine, container, first, last);
   if (!value_is_none(part)) return part;
   Value range = evaluate_range_from(frame, expr->operands[1], first, last);
-  if (!value_is_none(range)) part = read_in_general(frame, expr, container, &range, 1);
+  if (!value_is_none(range)) part = indexing_read(frame, expr, container, &range, 1);
   value_release(range);
   return part;
 }
@@ -281,7 +280,7 @@ static NEVER_INLINE Value read_by_computed_index(Frame *frame, const IrExpr *exp
   if (value_is_none(index)) return VALUE_NONE;
   Value element = value_retain(plain_step(container, index));
   if (value_is_none(element)) element = other_plain_element(container, index);
-  if (value_is_none(element)) element = read_in_general(frame, expr, container, &index, 1);
+  if (value_is_none(element)) element = indexing_read(frame, expr, container, &index, 1);
   value_release(index);
   return element;
 }
@@ -303,20 +302,20 @@ Value handle_index(Frame *frame, const IrExpr *expr) {
                                   : read_by_computed_index(frame, expr, container);
 }
 
-Value handle_unpack(Frame *frame, const IrExpr *expr) {
-  Machine *machine = frame->machine;
-  Value whole = evaluate(frame, expr->operands[0]), element;
-  if (value_is_none(whole)) return VALUE_NONE;
-  if (value_is_pair(whole) && expr->integer == 2)
-    return value_of_int(expr->index ? pair_second(whole) : pair_first(whole));
+Value indexing_unpack(Machine *machine, const IrExpr *expr, Value whole) {
   ValueKind kind = value_kind(whole);
   if ((kind == VALUE_TUPLE || kind == VALUE_LIST) && collection_count(whole) == (size_t)expr->integer)
-    element = collection_at(whole, expr->index);
-  else
-    element = machine_fail(machine, expr->span, "this pattern needs a tuple of %d values, but it gets %s",
-                           (int)expr->integer, machine_describe(machine, whole));
-  value_release(whole);
-  return element;
+    return collection_at(whole, expr->index);
+  return machine_fail(machine, expr->span, "this pattern needs a tuple of %d values, but it gets %s",
+                      (int)expr->integer, machine_describe(machine, whole));
+}
+
+Value handle_unpack(Frame *frame, const IrExpr *expr) {
+  Value whole = evaluate(frame, expr->operands[0]);
+  if (value_is_pair(whole) && expr->integer == 2)
+    return value_of_int(expr->index ? pair_second(whole) : pair_first(whole));
+  if (!value_is_none(whole)) value_replace(&whole, indexing_unpack(frame->machine, expr, whole));
+  return whole;
 }
 
 /* The commonest target: an element of stored lists, by integers. */

@@ -23,6 +23,7 @@ Machine *machine_new(const IrProgram *program, Budget *budget, size_t stack_byte
   machine->cache.recent_instances = memory_zeroed(program->model_count, sizeof(Instance *));
   machine->cache.offered = memory_zeroed(program->model_count, sizeof(bool *));
   machine->enclosing.constants = memory_zeroed(program->constant_count, sizeof(Ball));
+  machine->enclosing.tables = memory_zeroed(program->constant_count, sizeof(Value));
   machine_set_stack(machine, stack_bytes);
   return machine;
 }
@@ -37,6 +38,7 @@ void memo_empty(Memo *memo) {
   pool_free(&memo->keys);
   values_free(&memo->results);
   ARRAY_FREE(&memo->balls);
+  values_free(&memo->tables);
 }
 
 void memos_free(Memo *memos, size_t count) {
@@ -47,6 +49,8 @@ void memos_free(Memo *memos, size_t count) {
 void machine_forget(Machine *machine) {
   for (size_t i = 0; i < machine->program->function_count; i++)
     if (!machine->cache.memos[i].is_in_use) memo_empty(&machine->cache.memos[i]);
+  for (size_t i = 0; i < machine->program->constant_count; i++)
+    value_replace(&machine->enclosing.tables[i], VALUE_NONE);
   ARRAY_EACH (instance, &machine->cache.instances) instance_forget(*instance);
   filters_forget(machine);
   game_store_forget(machine->games);
@@ -56,6 +60,7 @@ void machine_free(Machine *machine) {
   const IrProgram *program = machine->program;
   value_release_all(machine->cache.literals, program->literal_count);
   value_release_all(machine->cache.constants, program->constant_count);
+  value_release_all(machine->enclosing.tables, program->constant_count);
   memos_free(machine->cache.memos, program->function_count);
   memo_empty(&machine->cache.layouts);
   filters_forget(machine);
@@ -68,6 +73,7 @@ void machine_free(Machine *machine) {
   free(machine->cache.literals);
   free(machine->cache.constants);
   free(machine->enclosing.constants);
+  free(machine->enclosing.tables);
   free(machine->cache.recent_instances);
   for (size_t i = 0; i < program->model_count; i++) free(machine->cache.offered[i]);
   free(machine->cache.offered);

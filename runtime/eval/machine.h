@@ -92,6 +92,7 @@ typedef struct Memo {
   Pool keys;
   Values results;
   Balls balls;    /* for calls without a result: see enclose.h */
+  Values tables;  /* likewise */
   bool is_in_use; /* entries are known by their numbers, so it may not be emptied */
 } Memo;
 
@@ -122,6 +123,7 @@ void filters_forget(Machine *machine);
 typedef struct BallSite {
   int8_t credit;
   bool is_busy;
+  bool is_plain; /* it has been seen to read no table */
 } BallSite;
 
 enum { ENCLOSING_SITES = 1024 };
@@ -129,8 +131,10 @@ enum { ENCLOSING_SITES = 1024 };
 typedef struct MachineEnclosing {
   BallSite sites[ENCLOSING_SITES]; /* by a hash of their place; two may share one */
   Ball *constants;                 /* zeroed until one is tried */
+  Value *tables;                   /* for the constants that hold balls */
+  size_t open_sites;               /* that are being tried in balls */
   size_t repeats;                  /* how many open evaluations do again what was tried in balls */
-  bool lacks_notes;                /* the error has come through a call or a constant in balls */
+  bool lacks_notes;                /* the error is not as the evaluator would word it */
 } MachineEnclosing;
 
 /* ---- Limits on time, memory, stack and size, and where the work went when one is reached (limits.c) ---- */

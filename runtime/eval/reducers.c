@@ -303,10 +303,8 @@ static Value reduce_integers(IrReducer reducer, Value collection) {
   return stored->count ? value_of_int(result) : VALUE_NONE;
 }
 
-/* sum(xs), min(xs) and max(xs). */
-static NEVER_INLINE Value loop_over_collection(Frame *frame, const IrExpr *expr) {
+NEVER_INLINE Value reduce_collection(Frame *frame, const IrExpr *expr, Value collection) {
   const IrClause *loop = expr->clauses.items;
-  Value collection = evaluate(frame, loop->expr);
   if (value_is_stored_as(collection, VALUE_RANGE)) {
     value_replace(&collection, reduce_range(frame->machine, expr, collection));
     return collection;
@@ -331,8 +329,12 @@ Value handle_loop(Frame *frame, const IrExpr *expr) {
   if (UNLIKELY(reducer >= IR_REDUCE_ARGMIN) && site_of(frame->machine, expr)->credit >= 0)
     return enclose_site(frame, expr, loop_in_general);
   bool knows_ranges = reducer == IR_REDUCE_SUM || reducer == IR_REDUCE_MIN || reducer == IR_REDUCE_MAX;
-  return knows_ranges && expr->clauses.items->implicit ? loop_over_collection(frame, expr)
-                                                       : loop_in_general(frame, expr);
+  const IrClause *first = expr->clauses.items;
+  if (reducer == IR_REDUCE_COUNT && first->expr->op != IR_RANGE && !site_of(frame->machine, expr)->is_plain &&
+      enclose_is_lookup(frame, first->expr))
+    return enclose_site(frame, expr, loop_in_general);
+  return knows_ranges && first->implicit ? reduce_collection(frame, expr, evaluate(frame, first->expr))
+                                         : loop_in_general(frame, expr);
 }
 
 static NEVER_INLINE Value reduce_in_general(Frame *frame, const IrExpr *expr) {

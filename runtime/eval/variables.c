@@ -1,4 +1,5 @@
 /* Constants and `let`s, which are computed when they are first read, and the scopes that keep them. */
+#include "runtime/eval/enclose.h"
 #include "runtime/eval/handlers.h"
 
 void scope_open(Scope *scope, const IrModel *model, Instance *instance, const Value *state, Value *storage) {
@@ -75,6 +76,7 @@ Value handle_constant(Frame *frame, const IrExpr *expr) {
   }
   Value value = compute(machine, NULL, constant, NULL, &expr->span);
   if (value_is_none(value)) return VALUE_NONE;
+  value_replace(&machine->enclosing.tables[expr->index], VALUE_NONE);
   /* It is stored first, since its domain may mention it. */
   machine->cache.constants[expr->index] = value;
   if (domain_check_param(machine, NULL, constant->span, constant, value)) return value_retain(value);
@@ -102,6 +104,7 @@ Value handle_lazy(Frame *frame, const IrExpr *expr) {
 
 Value handle_unknown_yet(Frame *frame, const IrExpr *expr) {
   Machine *machine = frame->machine;
+  if (expr->op == IR_LOCAL && frame->enclosing) return enclose_exact_local(frame, expr);
   if (expr->op == IR_STATE && expr->index == frame->scope->model->state_count)
     return machine_fail(machine, expr->span,
                         "in a partizan game, `turn` is known only while moves are listed");

@@ -136,6 +136,7 @@ static void write_value(const Printer *printer, Value value) {
   case VALUE_PICTURE:
     write_elements(printer, PICTURE_OPENINGS[value_small(value_compound(value)->items[0])], value, ")");
     break;
+  case VALUE_BALL: buffer_add(out, "…"); break;
   case VALUE_TUPLE: write_elements(printer, "(", value, collection_count(value) == 1 ? ",)" : ")"); break;
   case VALUE_SET: write_elements(printer, "{", value, "}"); break;
   case VALUE_MAP: write_elements(printer, "{", value, collection_count(value) ? "}" : ":}"); break;

@@ -81,6 +81,7 @@ const char *value_kind_name(Value value) {
       [VALUE_SUM] = "a sum of positions",
       [VALUE_MATRIX] = "a matrix game",
       [VALUE_PICTURE] = "a picture",
+      [VALUE_BALL] = "a number",
       [VALUE_TUPLE] = "a tuple",
       [VALUE_LIST] = "a list",
       [VALUE_SET] = "a set",

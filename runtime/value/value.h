@@ -38,6 +38,7 @@ typedef enum ValueKind {
   VALUE_SUM,     /* two or more positions, negatives, game values and numbers other than 0; see sum_after() */
   VALUE_MATRIX,  /* items: the payoffs (a list of lists), the rows' labels, the columns' labels */
   VALUE_PICTURE, /* items: a PictureForm as a number, then the arguments: see picture.h */
+  VALUE_BALL,    /* no items, and a Ball in their place. Only eval/enclose.h makes and sees one */
   VALUE_TUPLE,
   VALUE_LIST,
   VALUE_SET, /* items: ascending */

@@ -215,6 +215,108 @@ static void random_programs_agree(void **state) {
   assert_in_range(spared, PROGRAMS / 2, PROGRAMS);
 }
 
+/* Each # is a list of three numbers, each % a number that reads one, and each @ one that does not. */
+static void write_tables(Buffer *text, Random *random, const char *form, int depth) {
+  static const char *const leaves[] = {"t", "rows[2]", "row(3)", "run(t, 3)", "values(m)", "[x, 1, x / 7]"};
+  static const char *const odd_leaves[] = {"m", "(t[1], t[2], 3)", "rows", "[]", "t[1]", "[t[1], true, 1]"};
+  static const char *const lists[] = {"[@ for x in #]",
+                                      "[%, @, 2]",
+                                      "step(#)",
+                                      "run(#, 2)",
+                                      "reverse(#)",
+                                      "(# + [%])[2..4]",
+                                      "#[[3, 1, 1]]",
+                                      "[a * b for (a, b) in zip(#, # + [1])]",
+                                      "last(transpose([#, #, #]))",
+                                      "{1: #, 2: #}[2]",
+                                      "(if % < % then # else #)",
+                                      "[u[i] + % for j in 1..1 let u = # for i in 1..len(u)]",
+                                      "[(p + (1, 0.5))[2] for p in zip(#, #)]"};
+  static const char *const numbers[] = {"#[2]",
+                                        "sum(#)",
+                                        "max(#)",
+                                        "product(#)",
+                                        "last(#)",
+                                        "sort(#)[2]",
+                                        "rows[3, len(#)]",
+                                        "pick(#, 3)",
+                                        "m[argmin(#[i] for i in keys(m))]",
+                                        "(if x in m then m[x] else %)",
+                                        "(if t[1] in # then 1 else 0)",
+                                        "argmax(@ for x in #)",
+                                        "count(x < % for x in #)",
+                                        "count(y for y in [% > 1, x])",
+                                        "sum(round(9 * x) + (x mod 1) for x in #)",
+                                        "sum(@ for r in [#, #] for x in r if x > 0.2 and x != r[1])",
+                                        "sum(i * x for (i, x) in zip(1..3, #) if i > 1)",
+                                        "f(% / 2)"};
+  for (; *form; form++) {
+    if (*form == '@')
+      write_form(text, random, "@", 1, false);
+    else if (*form == '#' && (depth <= 0 || !random_below(random, 3)))
+      buffer_add(text, random_below(random, 60) ? PICK(random, leaves) : PICK(random, odd_leaves));
+    else if (*form == '#' || *form == '%')
+      write_tables(text, random, *form == '#' ? PICK(random, lists) : PICK(random, numbers), depth - 1);
+    else
+      buffer_add_char(text, *form);
+  }
+}
+
+static const char TABLES[] =
+    "def f(x) = @\n"
+    "let t = [sqrt(x) * sin(x) + @ for x in 1..3]\n"
+    "let rows = [[a * b / 7 for a in t] for b in t]\n"
+    "let m = {x: exp(x / 3)^2 for x in 1..3}\n"
+    "def step(p) = [0.55 * p[k] + 0.45 * p[k mod len(p) + 1] for k in 1..len(p)]\n"
+    "def row(n) = if n == 0 then [ln(2), 0, 0] else step(row(n - 1))\n"
+    "def run(p, n) = if n == 0 then p else run(step(p), n - 1)\n"
+    "def pick(p, n) = if n == 0 then 0 else p[n] + pick(step(p), n - 1) + pick(p, n - 1)\n"
+    "print [% < % for x in [0.3, 2]]\n"
+    "print [decimal(%, 3) for x in [1, 0.7]]\n"
+    "print [(count(y > x for y in #), floor(%)) for x in [0, 1 / 3]]\n"
+    "print t, row(3), [# for x in [2]], [round(%) for x in [3]]\n";
+
+static void random_tables_agree(void **state) {
+  (void)state;
+  for (uint64_t seed = 0; seed < PROGRAMS; seed++) {
+    Buffer text = {0};
+    write_tables(&text, &(Random){seed}, TABLES, 1 + (int)(seed % 3));
+    check_program(text.bytes);
+    buffer_free(&text);
+  }
+}
+
+static void tables_are_never_built_exactly(void **state) {
+  (void)state;
+  static const char *const queries[] = {"decimal(max(sum(r) for r in d), 4)",
+                                        "count(x < 0.3 for r in d for x in r)",
+                                        "[j for j in 1..5 if d[2][j] > 0.3]",
+                                        "argmin(d[3, j] for j in 1..len(d))",
+                                        "round(sum(x / 2 for (i, x) in zip(1..5, d[1]) if i > 1))",
+                                        "decimal(row(30)[20], 6)",
+                                        "decimal(last(run([1], 30)) * 10^8, 2)",
+                                        "decimal(walk(30)[12], 6)"};
+  for (size_t i = 0; i < COUNT_OF(queries); i++) {
+    Buffer text = {0}, out = {0};
+    buffer_format(&text,
+                  "let d = [[sin(i / j)^2 * cos(j) for i in 1..5] for j in 1..5]\n"
+                  "def step(p) = [0.45 * a + 0.55 * b for (a, b) in zip(p + [0], [0] + p)]\n"
+                  "def row(n) = if n == 0 then [1] else step(row(n - 1))\n"
+                  "def run(p, n) = if n == 0 then p else run(step(p), n - 1)\n"
+                  "def at(m, k) = if k in m then m[k] else 0\n"
+                  "def walk(n) = if n == 0 then {0: 1} else\n"
+                  "  {k: 0.3 * at(walk(n - 1), k - 1) + 0.7 * at(walk(n - 1), k) for k in 0..n}\n"
+                  "print %s",
+                  queries[i]);
+    assert_true(check_program(text.bytes));
+    Compiled compiled = compiled_text(text.bytes);
+    assert_int_equal(run_program(compiled.program, false, &out), 0);
+    compiled_free(&compiled);
+    buffer_free(&text);
+    buffer_free(&out);
+  }
+}
+
 static void ties_circles_and_depth_agree(void **state) {
   (void)state;
   check_program("def half(n) = if n == 0 then 0.5 else 0.1 * half(n - 1) + 0.9 * half(n - 1)\n"
@@ -224,13 +326,21 @@ static void ties_circles_and_depth_agree(void **state) {
                 "print decimal(f(1), 2)\nprint decimal(a, 2)");
   check_program("def f(n) = if n == 0 then 1 / 3 else 1 / 3 + f(n - 1)\nprint decimal(f(20000), 2)");
   check_program("def f(n) = if n == 0 then 1 / n else round(1.05 * f(n - 1))\nprint f(60)");
+  check_program("let a = [x / 3 for x in b]\n"
+                "let b = g(1)\ndef g(n) = if n > 0 then [a[1] / 3] else []\ndef f(n) = [f(3 - n)[1] / 3]\n"
+                "print decimal(a[1], 2)\nprint decimal(f(1)[1], 2)");
+  check_program("def f(p) = f([p[2] / 1, p[1] / 1])\nprint decimal(f([1 / 3, 1 / 7])[1], 2)");
+  check_program("def f(n) = if n == 0 then [0] else [f(n - 1)[1] + 1 / 3]\nprint decimal(f(20000)[1], 2)");
+  check_program("def f(p, n) = if n == 0 then p[1] mod 1 else f([p[1] + 1 / 3], n - 1)\n"
+                "print decimal(f([0], 20000), 2), decimal(f([0], 50), 2)");
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(operators_hold_their_results), cmocka_unit_test(functions_hold_their_results),
-      cmocka_unit_test(a_long_sum_stays_narrow),      cmocka_unit_test(random_programs_agree),
-      cmocka_unit_test(ties_circles_and_depth_agree),
+      cmocka_unit_test(operators_hold_their_results),   cmocka_unit_test(functions_hold_their_results),
+      cmocka_unit_test(a_long_sum_stays_narrow),        cmocka_unit_test(random_programs_agree),
+      cmocka_unit_test(ties_circles_and_depth_agree),   cmocka_unit_test(random_tables_agree),
+      cmocka_unit_test(tables_are_never_built_exactly),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 """The questions about where the play of a model goes."""
 from contextlib import suppress
+from fractions import Fraction
 
 from brute.chains import after_steps, distribution_of_total, horizon_value, long_run, transitions
 from brute.totals import Totals
@@ -8,7 +9,17 @@ from families.common import ask_rounded, ask_within, position_of
 from meaning.expressions import Expr, literal, phrase
 from meaning.play import Unsuitable
 from meaning.program import Program
-from meaning.values import MapValue
+from meaning.values import MapValue, Number
+
+
+def ask_about_table(program: Program, shares: list[Number], words: Vocabulary) -> None:
+    """Rounds what is read from a table of fractions, which is first tried in floating point."""
+    factor = words.random.randint(1, 9)
+    table = phrase("[[a * b / {} for a in {}] for b in {}]", literal(factor), literal(shares), literal(shares))
+    rows = [[Fraction(a * b) / factor for a in shares] for b in shares]
+    program.ask(phrase("floor(180 * max(sum(r) for r in {}))", table), 180 * max(map(sum, rows)) // 1)
+    program.ask(phrase("ceil(180 * {})", phrase("last({})[1]", table)), -(-180 * rows[-1][0] // 1))
+    program.ask(phrase("count(9 * x < 1 for r in {} for x in r)", table), sum(9 * x < 1 for r in rows for x in r))
 
 
 def ask_about_chain(
@@ -30,6 +41,7 @@ def ask_about_chain(
         program.ask(
             phrase(f"sort(values(distribution({fields}, steps = {{}})))", *asked, literal(steps)), shares
         )
+        ask_about_table(program, shares, words)
         limits = {at: share for at, share in long_run(rows, position).items() if share}
         program.ask(phrase(f"sort(values(stationary({fields})))", *asked), sorted(limits.values()))
         absorbed = sorted(share for at, share in limits.items() if list(rows[at]) == [at])
