@@ -55,13 +55,17 @@ bool is_whole(const Frame *frame, const IrExpr *expr) {
     return expr->definition->operand_count == 2 && expr->definition->operands[0]->op == IR_INTEGER;
   if (expr->op == IR_FLOOR_DIVIDE || expr->op == IR_MODULO) return true;
   if (expr->op < IR_NEGATE) return value_is_small(evaluate_peek(frame, expr));
-  if (expr->op == IR_LOOP && expr->reducer == IR_REDUCE_SUM && expr->clauses.count == 1)
+  if (expr->op == IR_LOOP && expr->reducer <= IR_REDUCE_SUM && expr->operand_count == 1 &&
+      expr->clauses.count == 1)
     return expr->clauses.items->expr->op == IR_RANGE && is_whole(frame, expr->operands[0]);
   if (expr->op == IR_POWER)
     return expr->operands[1]->op == IR_INTEGER && expr->operands[1]->integer == 2 &&
            is_whole(frame, expr->operands[0]);
-  return expr->op >= IR_ADD && expr->op <= IR_MULTIPLY && is_whole(frame, expr->operands[0]) &&
-         is_whole(frame, expr->operands[1]);
+  bool keeps_whole =
+      expr->op == IR_BUILTIN ? expr->builtin == BUILTIN_ABS : expr->op <= IR_IF && expr->op != IR_DIVIDE;
+  for (uint32_t i = 0; keeps_whole && i < expr->operand_count; i++)
+    keeps_whole = is_whole(frame, expr->operands[i]);
+  return keeps_whole;
 }
 
 /* For a step on known balls, such as the root of what may be 0. */

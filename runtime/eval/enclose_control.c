@@ -212,6 +212,7 @@ Enclosure enclose_control(BallFrame *frame, const IrExpr *expr) {
     end_clauses(frame, expr);
     return result;
   }
+  if (is_whole(frame->exact, expr)) return (Enclosure){evaluate(frame->exact, expr), true};
   Machine *machine = frame->exact->machine;
   size_t base = machine->scratch.count;
   BallFold fold = {.reducer = expr->reducer};
