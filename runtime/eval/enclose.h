@@ -2,7 +2,7 @@
    `decimal`, `round`, `floor`, `ceil`, `argmin`, `argmax`, `<` and its kin. Each such place in the program is
    a *site*.
 
-   The ball follows sums, products, inexact functions, `if`, `let`, calls of `def`s and `value`. All else is
+   Balls follow sums, products, inexact functions, lists, `if`, `let`, `def`s and `value`. All else is
    left to the evaluator, and so is any step that the ball cannot decide. So both take the same branches in
    the same order, and meet the same warnings and errors. A site where balls fail loses credit, and is then
    evaluated exactly until it has met enough fractions to earn another try.
@@ -69,7 +69,7 @@ Value enclose_if_tabled(Frame *frame, const IrExpr *expr, Handler exactly);
 /* Whether it is a variable or a remembered call, or a part of one, that has no exact value so far. */
 bool enclose_is_lookup(const Frame *frame, const IrExpr *expr);
 /* Works out an argument or a loop's element that has only a ball or a table. */
-Value enclose_exact_local(Frame *frame, const IrExpr *local);
+Value enclose_exact_local(Frame *exact, const IrExpr *local);
 
 /* Within a site, `len`, `keys` and `in` are sites too, since they need no exact elements. */
 static inline bool enclose_wants_shape(const Frame *frame, const IrExpr *expr, const IrExpr *collection) {

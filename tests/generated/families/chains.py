@@ -15,11 +15,15 @@ from meaning.values import MapValue, Number
 def ask_about_table(program: Program, shares: list[Number], words: Vocabulary) -> None:
     """Rounds what is read from a table of fractions, which is first tried in floating point."""
     factor = words.random.randint(1, 9)
-    table = phrase("[[a * b / {} for a in {}] for b in {}]", literal(factor), literal(shares), literal(shares))
+    table = phrase(
+        "[[a * b / {} for a in {}] for b in {}]", literal(factor), literal(shares), literal(shares)
+    )
     rows = [[Fraction(a * b) / factor for a in shares] for b in shares]
-    program.ask(phrase("floor(180 * max(sum(r) for r in {}))", table), 180 * max(map(sum, rows)) // 1)
+    program.ask(phrase("floor(180 * max(sum(r) for r in {}))", table), 180 * max(sum(r) for r in rows) // 1)
     program.ask(phrase("ceil(180 * {})", phrase("last({})[1]", table)), -(-180 * rows[-1][0] // 1))
-    program.ask(phrase("count(9 * x < 1 for r in {} for x in r)", table), sum(9 * x < 1 for r in rows for x in r))
+    program.ask(
+        phrase("count(9 * x < 1 for r in {} for x in r)", table), sum(9 * x < 1 for r in rows for x in r)
+    )
 
 
 def ask_about_chain(
