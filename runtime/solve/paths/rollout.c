@@ -289,33 +289,43 @@ static void retire(Rollout *self) {
   *self = (Rollout){.context = self->context};
 }
 
-/* It may go where the method need not. So an error there is forgotten, and since the numbers can be huge, it
-   takes no more work than the method. */
-static bool take_turn(void *turn_taker) {
-  enum { FIRST_TURN = 256, FIRST_EFFORT = 1 << 14, LEAST_WORK = 1 << 20 };
-  Rollout *self = turn_taker;
+/* It may go where the method need not, so an error there is forgotten. The spell is short, or the plan might
+   grow too long to be replayed in time. */
+static bool run_a_spell(Rollout *self, uint64_t most_work, bool is_urgent) {
+  enum { FIRST_EFFORT = 1 << 14 };
   SolveContext *context = self->context;
   const Budget *budget = context->budget;
-  if (context->expansions < FIRST_TURN && !budget->eager) return true;
-  uint64_t methods_effort = context->expansions + context->branches, expansions = self->own.expansions;
-  double share = share_now(self);
-  self->credit += (double)(methods_effort - self->counted_effort) * share;
-  self->counted_effort = methods_effort;
-  if (self->effort >= self->credit) return true;
-  uint64_t work = budget->work, most_work = LEAST_WORK + work - self->first_work - self->work;
-  double most_effort =
-      1.5 * self->effort + FIRST_EFFORT; /* or a plan might grow too long to replay in time */
-  if (most_effort > self->credit) most_effort = self->credit;
+  uint64_t expansions = self->own.expansions, work = budget->work;
+  double most_effort = 1.5 * self->effort + FIRST_EFFORT;
   bool goes_on = has_room(self) && (expansions || take_bound(self));
-  while (goes_on && self->effort < most_effort && self->work + budget->work - work < most_work)
+  while (goes_on && self->effort < most_effort && self->effort < self->credit && budget->work < most_work)
     goes_on = advance(self);
   context->expansions_in_turns += self->own.expansions - expansions;
   if (budget->overrun) return solve_fail(context, FAILURE_BUDGET, NULL);
   if (!goes_on) solve_forget_error(&self->own);
-  bool ok = show_plan(self, !goes_on || share > 1);
+  bool ok = show_plan(self, is_urgent || !goes_on);
   self->work += budget->work - work;
   if (!goes_on) retire(self);
   return ok || solve_fail(context, FAILURE_MODEL, NULL);
+}
+
+/* Its numbers can be huge, so it takes no more work than the method. */
+static bool take_turn(void *turn_taker) {
+  enum { FIRST_TURN = 256, LEAST_WORK = 1 << 20 };
+  Rollout *self = turn_taker;
+  const SolveContext *context = self->context;
+  const Budget *budget = context->budget;
+  if (context->expansions < FIRST_TURN && !budget->eager) return true;
+  uint64_t methods_effort = context->expansions + context->branches;
+  double share = share_now(self);
+  self->credit += (double)(methods_effort - self->counted_effort) * share;
+  self->counted_effort = methods_effort;
+  uint64_t methods_work = budget->work - self->first_work - self->work;
+  uint64_t most_work = self->first_work + 2 * methods_work + LEAST_WORK;
+  bool ok = true;
+  while (ok && self->effort < self->credit && budget->work < most_work)
+    ok = run_a_spell(self, most_work, share > 1);
+  return ok;
 }
 
 /* ---- A question ---- */
