@@ -82,7 +82,7 @@ def against_yardstick(bench: Bench) -> None:
         print_row(workload.title, ours.time, yardstick.time, ratio(ours.seconds, yardstick.seconds), ours.memory)
 
 
-# By name: the title, the answer and the flags.
+# By name, whose first word names the model: the title, the answer and the flags.
 PLAIN: dict[str, tuple[str, str, list[str]]] = {
     "tour": ("Salesman, 18 cities, no domains", "224", []),
     "crow": ("The same, with `sqrt` distances", "363.802503", []),
@@ -91,7 +91,8 @@ PLAIN: dict[str, tuple[str, str, list[str]]] = {
     "slices": ("Longest common subsequence, by slices", "461", []),
     "roads": ("100,000 roads, as a table", "221", []),
     "yahtzee": ("Yahtzee, two boxes", "7.1224", []),
-    "slippery": ("Gridworld, 60 × 60, exactly", "-0.798828", []),
+    "slippery": ("Gridworld, 60 × 60, to 6 places", "-0.798828", []),
+    "slippery 20": ("The same, solved exactly, to 20 places", "-0.79882793286505602770", ["-D", "places=20"]),
     "slippery_large": ("Gridworld, 300 × 300, `within`", "-20.438", ["-D", "n=300", "-D", "rate=0.999"]),
     "cars": ("Car rental, `within`", "421.395", []),
     "who_wins": ("Who wins Domineering, 6 × 6", "N", []),
@@ -101,7 +102,7 @@ PLAIN: dict[str, tuple[str, str, list[str]]] = {
 
 def solve_plain(bench: Bench, name: str, *more_flags: str, runs: int = 2) -> Run:
     _, answer, flags = PLAIN[name]
-    return bench.solve(HERE / "plain" / f"{name}.orms", answer, [*flags, *more_flags], runs)
+    return bench.solve(HERE / "plain" / f"{name.split()[0]}.orms", answer, [*flags, *more_flags], runs)
 
 
 def plain_models(bench: Bench) -> None:
@@ -131,7 +132,7 @@ def on_two_cores(bench: Bench) -> None:
 
     bench.compiled("measure")
     print_header("workload", "`--jobs 1`", "`--jobs 2`", "ratio")
-    for name, runs in ("cube", 3), ("pegs", 1):
+    for name, runs in ("cube", 9), ("pegs", 1):
         one, two = (min(wall_seconds(name, jobs) for _ in range(runs)) for jobs in (1, 2))
         print_row(PLAIN[name][0], f"{one:.2f} s", f"{two:.2f} s", ratio(two, one))
 

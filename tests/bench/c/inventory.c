@@ -49,8 +49,9 @@ int main(int argc, char **argv) {
   open_shop(&shop);
   for (int week = argument(argc, argv, 1, MOST_WEEKS); week--;)
     for (int stock = 0; stock <= ROOM; stock++) choose_order(&shop, week, stock);
-  mpz_ptr millionths = mpq_numref(shop.term);
-  mpz_mul_ui(millionths, mpq_numref(shop.cost[0][0]), 1000000);
-  mpz_fdiv_q(millionths, millionths, mpq_denref(shop.cost[0][0]));
-  gmp_printf("%Zd\n", millionths);
+  mpz_ptr digits = mpq_numref(shop.term);
+  mpz_ui_pow_ui(digits, 10, 30); /* more than floating point could give */
+  mpz_mul(digits, digits, mpq_numref(shop.cost[0][0]));
+  mpz_fdiv_q(digits, digits, mpq_denref(shop.cost[0][0]));
+  gmp_printf("%Zd\n", digits);
 }
