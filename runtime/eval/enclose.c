@@ -226,6 +226,7 @@ Ball enclose_constant_or(BallFrame *frame, const IrExpr *expr, Enclosure *other)
   frame_close(&exact, slot_count);
   if (!whole.value.bits) return leave(machine, *known);
   value_replace(whole.is_exact ? place : table, value_retain(whole.value));
+  *known = (Ball){0}; /* if the table is dropped for want of memory, the exact value would take even more */
   return enclosure_split(whole, other);
 }
 

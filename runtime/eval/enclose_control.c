@@ -50,15 +50,15 @@ static bool run_clauses(BallFrame *frame, const IrExpr *block) {
   return true;
 }
 
-/* The evaluator may bind these slots next, and would not know to clear them. */
-static void end_clauses(BallFrame *frame, const IrExpr *expr) {
-  for (size_t i = 0; i < expr->clauses.count; i++)
+/* From `first` on. The evaluator may bind these slots next, and would not know to clear them. */
+static void end_clauses(BallFrame *frame, const IrExpr *expr, size_t first) {
+  for (size_t i = first; i < expr->clauses.count; i++)
     if (expr->clauses.items[i].kind != IR_CLAUSE_IF) forget_slots(frame, bit_of(expr->clauses.items[i].slot));
 }
 
 Ball enclose_block(BallFrame *frame, const IrExpr *expr) {
   Ball result = run_clauses(frame, expr) ? enclose(frame, expr->operands[0]) : BALL_UNKNOWN;
-  end_clauses(frame, expr);
+  end_clauses(frame, expr, 0);
   return result;
 }
 
@@ -119,12 +119,16 @@ static bool run_pass(BallFrame *frame, const IrExpr *loop, BallFold *fold) {
 
 static bool run_from(BallFrame *frame, const IrExpr *loop, size_t first, BallFold *fold);
 
-/* Takes the table. */
+static bool is_row(Value value) {
+  return value_is_stored_as(value, VALUE_LIST) || value_is_stored_as(value, VALUE_TUPLE);
+}
+
+/* Takes the table, which is a row. */
 static bool run_through_table(BallFrame *frame, const IrExpr *loop, size_t first, BallFold *fold,
                               Value table) {
   TableLoop at = {&loop->clauses.items[first], .outer = frame->loops};
   frame->loops = &at;
-  bool going = value_is_stored_as(table, VALUE_LIST) || value_is_stored_as(table, VALUE_TUPLE);
+  bool going = true;
   for (; going && at.position < value_compound(table)->count; at.position++) {
     hold_in_slot(frame, at.clause->slot,
                  at.exact.bits ? (Enclosure){collection_at(at.exact, at.position), true}
@@ -148,16 +152,20 @@ static bool run_from(BallFrame *frame, const IrExpr *loop, size_t first, BallFol
   if (first == loop->clauses.count) return run_pass(frame, loop, fold);
   const IrClause *clause = &clauses[first];
   Frame *exact = frame->exact;
+  end_clauses(frame, loop, first); /* a filter's index binds them */
   Iterator elements;
   if (may_be_table(exact->machine, clause->expr) && bit_of(clause->slot) && (first || !fold->candidate)) {
     Enclosure all = enclose_any(frame, clause->expr);
-    if (!all.is_exact) return run_through_table(frame, loop, first, fold, all.value);
-    if (!clause_iterator_of(exact->machine, clause, all.value, &elements)) return false;
+    if (!all.is_exact && is_row(all.value)) return run_through_table(frame, loop, first, fold, all.value);
+    /* A map gives only its keys, which are exact. */
+    if (!clause_iterator_of(exact->machine, clause, all.value, &elements)) {
+      exact->machine->enclosing.lacks_notes |= !all.is_exact;
+      return false;
+    }
     elements = clause_narrow(exact, clause, elements);
   } else if (!clause_iterator(exact, clause, &elements)) {
     return false;
   }
-  forget_slots(frame, bit_of(clause->slot));
   bool going = true;
   while (going && elements.remaining) {
     value_replace(&exact->slots[clause->slot], iterator_next(&elements));
@@ -169,7 +177,7 @@ static bool run_from(BallFrame *frame, const IrExpr *loop, size_t first, BallFol
 
 static bool run_loop(BallFrame *frame, const IrExpr *loop, BallFold *fold) {
   bool going = run_from(frame, loop, 0, fold);
-  end_clauses(frame, loop);
+  end_clauses(frame, loop, 0);
   return going;
 }
 
@@ -190,11 +198,10 @@ Ball enclose_reduction(BallFrame *frame, const IrExpr *expr) {
     going = run_loop(frame, expr, &fold);
   } else {
     Enclosure all = enclose_any(frame, loop);
-    bool is_row = value_is_stored_as(all.value, VALUE_LIST) || value_is_stored_as(all.value, VALUE_TUPLE);
-    const Compound *row = is_row ? value_compound(all.value) : &(Compound){0};
+    const Compound *row = is_row(all.value) ? value_compound(all.value) : &(Compound){0};
     if (all.is_exact && !(row->count && is_fractional(row->items[row->count - 1])))
       return take(reduce_collection(frame->exact, expr, all.value));
-    going = is_row && machine_spend(frame->exact->machine, loop->span, row->count);
+    going = is_row(all.value) && machine_spend(frame->exact->machine, loop->span, row->count);
     for (size_t i = 0; going && i < row->count; i++) going = fold_in(&fold, ball_of_value(row->items[i]));
     value_release(all.value);
   }
@@ -209,7 +216,7 @@ Enclosure enclose_control(BallFrame *frame, const IrExpr *expr) {
   }
   if (expr->op == IR_BLOCK) {
     if (run_clauses(frame, expr)) result = enclose_any(frame, expr->operands[0]);
-    end_clauses(frame, expr);
+    end_clauses(frame, expr, 0);
     return result;
   }
   if (is_whole(frame->exact, expr)) return (Enclosure){evaluate(frame->exact, expr), true};

@@ -241,6 +241,7 @@ static void write_tables(Buffer *text, Random *random, const char *form, int dep
                                         "rows[3, len(#)]",
                                         "pick(#, 3)",
                                         "m[argmin(#[i] for i in keys(m))]",
+                                        "sum(m[i] * % for i in m)",
                                         "(if x in m then m[x] else %)",
                                         "(if t[1] in # then 1 else 0)",
                                         "argmax(@ for x in #)",
@@ -293,6 +294,7 @@ static void tables_are_never_built_exactly(void **state) {
                                         "[j for j in 1..5 if d[2][j] > 0.3]",
                                         "argmin(d[3, j] for j in 1..len(d))",
                                         "round(sum(x / 2 for (i, x) in zip(1..5, d[1]) if i > 1))",
+                                        "decimal(sum(k * walk(30)[k] for k in walk(30)) / 11, 6)",
                                         "decimal(row(30)[20], 6)",
                                         "decimal(last(run([1], 30)) * 10^8, 2)",
                                         "decimal(walk(30)[12], 6)"};
@@ -335,12 +337,18 @@ static void ties_circles_and_depth_agree(void **state) {
                 "print decimal(f([0], 20000), 2), decimal(f([0], 50), 2)");
 }
 
+/* The index binds `d` anew, while the frame still has its ball from the last pass. */
+static void indexed_filters_agree(void **state) {
+  (void)state;
+  check_program("print decimal(sum(d for i in 1..60 for x in 1..900 let d = i * 1.1 if x == floor(d)), 4)");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(operators_hold_their_results),   cmocka_unit_test(functions_hold_their_results),
       cmocka_unit_test(a_long_sum_stays_narrow),        cmocka_unit_test(random_programs_agree),
       cmocka_unit_test(ties_circles_and_depth_agree),   cmocka_unit_test(random_tables_agree),
-      cmocka_unit_test(tables_are_never_built_exactly),
+      cmocka_unit_test(tables_are_never_built_exactly), cmocka_unit_test(indexed_filters_agree),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
