@@ -15,6 +15,7 @@ from meaning.expressions import (
     comprehension,
     fragment,
     indexed,
+    list_of,
     literal,
     name,
     operation,
@@ -35,7 +36,7 @@ from meaning.rules import (
     When,
     call,
 )
-from meaning.values import INF, LEFT, RIGHT, MapValue, Value
+from meaning.values import INF, LEFT, RIGHT, ListValue, MapValue, Value
 
 CLOCK = name("clock")
 TITLES = ["Alpha", "Beta", "Gamma"]
@@ -52,6 +53,22 @@ class Traits:
     splits: bool = False
     misere: bool = False
     most_time: int = 4
+
+
+def some_of(dice: list[Expr], words: Vocabulary) -> Expr:
+    """A number made of the draws that a slice, a loop over places or a filter picks, which may be none."""
+    thrown, count, k = list_of(*dice), words.below(len(dice) + 1), words.fresh("k")
+    is_high = Clause("if", binary(name(k), ">", count))
+    picked = words.random.choice(
+        [
+            operation("{}[1..{}]", lambda xs, n: ListValue(xs[:n]), thrown, count),
+            comprehension("[{}]", ListValue, indexed(thrown, name(k)), Clause("for", span(1, count), k)),
+            comprehension("[{}]", ListValue, name(k), Clause("for", thrown, k), is_high),
+        ]
+    )
+    if words.sometimes(0.5):
+        return builtin("sum", picked)
+    return operation("last(sort([{}] + {}))", lambda kept, xs: max([kept, *xs]), words.integer(1), picked)
 
 
 class Designer:
@@ -215,9 +232,13 @@ class Designer:
             steps.append(When(words.condition()))
         steps += self._amounts(words, 0.2, ending == "finish")
         self.random.shuffle(steps)
+        before, dice = words, []
         for _ in range(self.random.choice([0, 1, 1, 2]) if self.traits.draws else 0):
             draw, words = self._draw(words, changes)
             steps.append(draw)
+            dice.append(words.readings[-1])
+        if len(dice) > 1 and words.sometimes(0.6):
+            words = words.knowing(some_of(dice, before))
 
         rest: list[Step] = [*self._amounts(words, 0.85, ending == "finish")]
         if ending == "finish":
