@@ -238,7 +238,7 @@ class Designer:
             steps.append(draw)
             dice.append(words.readings[-1])
         if len(dice) > 1 and words.sometimes(0.6):
-            words = words.knowing(some_of(dice, before))
+            words = words.knowing(*[some_of(dice, before)] * 5)
 
         rest: list[Step] = [*self._amounts(words, 0.85, ending == "finish")]
         if ending == "finish":
