@@ -98,11 +98,14 @@ static ALWAYS_INLINE Value plain_key(const Value *arguments, const IrFunction *f
   return pair_fits(first, second) ? pair_of_fitting(first, second) : VALUE_NONE;
 }
 
-/* Adds the call to the memo if it is new. `bytes` gets what it would hold while it waits. */
-static ALWAYS_INLINE size_t find_entry(Memo *memo, const Frame *callee, const IrFunction *function,
-                                       size_t *bytes) {
-  Value key = plain_key(callee->slots, function);
-  *bytes = value_tag(key) ? 0 : own_bytes(callee, function);
+/* What the call would hold while it waits. */
+static ALWAYS_INLINE size_t bytes_held(Value key, const Frame *callee, const IrFunction *function) {
+  return value_tag(key) ? 0 : own_bytes(callee, function);
+}
+
+/* Adds the call to the memo if it is new. */
+static ALWAYS_INLINE size_t find_entry(Memo *memo, Value key, const Frame *callee,
+                                       const IrFunction *function) {
   size_t entry = value_is_none(key) ? memo_entry(memo, callee, function) : pool_add(&memo->keys, key);
   if (entry == memo->results.count) ARRAY_PUSH(&memo->results, VALUE_NONE);
   return entry;
@@ -110,7 +113,9 @@ static ALWAYS_INLINE size_t find_entry(Memo *memo, const Frame *callee, const Ir
 
 static ALWAYS_INLINE Value run_in_memo(Frame *callee, const IrExpr *call, Memo *memo, bool is_outermost) {
   Machine *machine = callee->machine;
-  size_t bytes, entry = find_entry(memo, callee, call->function, &bytes);
+  Value key = plain_key(callee->slots, call->function);
+  size_t bytes = bytes_held(key, callee, call->function);
+  size_t entry = find_entry(memo, key, callee, call->function);
   Value result = memo->results.items[entry];
   if (result.bits == STILL_RUNNING.bits) return refuse_recursion(callee, call, true);
   if (!value_is_none(result)) return value_retain(result);
@@ -172,7 +177,9 @@ Ball call_enclose_memoised(Frame *callee, const IrExpr *call, Ball (*body)(void 
   bool was_in_use = memo->is_in_use, inherits = !was_in_use && memo->results.count;
   memo->is_in_use = true;
   machine->cache.restartable += inherits;
-  size_t bytes, entry = find_entry(memo, callee, call->function, &bytes);
+  Value key = plain_key(callee->slots, call->function);
+  size_t bytes = bytes_held(key, callee, call->function);
+  size_t entry = find_entry(memo, key, callee, call->function);
   Value result = memo->results.items[entry];
   Ball ball = entry < memo->balls.count ? memo->balls.items[entry] : BALL_UNKNOWN;
   if (!value_is_none(result)) {
