@@ -17,6 +17,7 @@ enum {
   MOST_WORK_FOR_THE_START = 1 << 25,
   MANY_MOVES = 1 << 8,
   LEAST_COSTLY_STEPS = 1 << 6,
+  MOST_COSTLY_STEPS = 1 << 8,
   WORK_FOR_A_POSITION = 4,
   WORK_FOR_CONSTANTS = 1 << 22,
 };
@@ -36,6 +37,7 @@ typedef struct Probe {
   uint64_t work_for_a_step; /* at most */
   uint64_t last_news;       /* the step at which a state last showed something new */
   bool has_gaps;            /* some moves were not seen */
+  bool has_many_moves;
 } Probe;
 
 static bool is_own(const Probe *probe, Value position) {
@@ -85,8 +87,9 @@ static bool list_moves(Probe *probe, uint32_t id) {
     bool is_tight = work_so_far(machine->budget) - limit.started > probe->work_for_a_step / 2;
     bool is_cut = work_limit_lift(machine->budget, limit);
     machine_drop_error(machine);
-    if (probe->steps == 1 && is_tight && !machine->budget->overrun &&
-        probe->moves.positions.count < MANY_MOVES && probe->work_for_a_step < MOST_WORK_FOR_THE_START)
+    probe->has_many_moves |= probe->moves.positions.count >= MANY_MOVES;
+    if (probe->steps == 1 && is_tight && !machine->budget->overrun && !probe->has_many_moves &&
+        probe->work_for_a_step < MOST_WORK_FOR_THE_START)
       continue;
     probe->failures += !is_cut && !is_listed;
     return is_listed;
@@ -112,10 +115,12 @@ static bool is_settled(const Probe *probe) {
   return probe->steps >= LEAST_COSTLY_STEPS && probe->last_news <= probe->steps / 2;
 }
 
-/* Costly steps are fewer, but go on for a while as long as they show something new. */
+/* Costly steps are fewer, but go on for a while as long as they show something new. Not so if they have many
+   moves: the solver will share those draws, and may well take less time than the probe. */
 static bool can_afford_more(const Probe *probe, uint64_t work, uint64_t most_steps) {
   return work < MOST_WORK_FOR_A_STEP + most_steps * WORK_FOR_A_STEP ||
-         (!is_settled(probe) && work < LEAST_COSTLY_STEPS * probe->work_for_a_step);
+         (!is_settled(probe) && !probe->has_many_moves && probe->steps < MOST_COSTLY_STEPS &&
+          work < LEAST_COSTLY_STEPS * probe->work_for_a_step);
 }
 
 /* Gives whether the states ran out. */
