@@ -111,6 +111,7 @@ void task_open_in(Task *task, Session *session, Span span, Value position, Space
   cache->space->span = span;
   restart_open(task);
   session->task = task;
+  session->machine->limits.open_tasks++;
   model_space_pack(task->space, position, task->start);
 }
 
@@ -222,6 +223,7 @@ void task_close(Task *task) {
     task_note_way(task);
   forget_if_crowded(task->session);
   task->session->task = task->outer;
+  machine->limits.open_tasks--;
   if (builds_on_earlier_work(task->cache)) {
     task->session->machine->cache.restartable--;
     task->session->may_recover |= context->budget->overrun == OVERRUN_MEMORY;

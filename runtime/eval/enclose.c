@@ -212,7 +212,9 @@ Ball enclose_constant_or(BallFrame *frame, const IrExpr *expr, Enclosure *other)
   if (constant->is_param || constant->domain) return by_evaluator_or(frame, expr, other);
   const IrExpr *definition = constant->value.expr;
   bool is_any = may_be_table(machine, definition) && (other || !is_arithmetic(definition));
-  if (!is_any && !is_arithmetic(definition)) return by_evaluator_or(frame, expr, other);
+  /* A table that a model's lines read is wanted exactly in any case, for its amounts or its kernel. */
+  if (is_any ? machine->limits.open_tasks > 0 : !is_arithmetic(definition))
+    return by_evaluator_or(frame, expr, other);
   *known = BALL_UNKNOWN;
   if (machine_stack_is_low(machine)) return BALL_UNKNOWN;
   size_t slot_count = constant->value.slot_count;

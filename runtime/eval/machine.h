@@ -172,6 +172,7 @@ typedef struct MachineLimits {
   /* The machine is working out cases that may never occur, as for a kernel's tables. Whatever the user would
      notice (a question, a warning, reading a file, a huge value) fails instead. */
   bool speculative;
+  unsigned open_tasks; /* solves that are under way */
   /* A sampling profile: the place that polls the budget is charged with all work since the last poll. */
   HotSpot spots[PROFILE_SPOTS];
   uint64_t period; /* a new one begins with each outermost task */
