@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
+from statistics import median
 from typing import NamedTuple
 
 import lrsnash
@@ -123,7 +124,7 @@ def student_models(bench: Bench) -> None:
 
 
 def on_two_cores(bench: Bench) -> None:
-    """In wall time, so the machine must be idle."""
+    """In wall time, so the machine must be idle. The runs take turns, as a shared host's speed drifts."""
 
     def wall_seconds(name: str, jobs: int) -> float:
         start = time.perf_counter()
@@ -132,8 +133,9 @@ def on_two_cores(bench: Bench) -> None:
 
     bench.compiled("measure")
     print_header("workload", "`--jobs 1`", "`--jobs 2`", "ratio")
-    for name, runs in ("cube", 9), ("pegs", 1):
-        one, two = (min(wall_seconds(name, jobs) for _ in range(runs)) for jobs in (1, 2))
+    for name, runs in ("cube", 15), ("pegs", 1):
+        pairs = [(wall_seconds(name, 1), wall_seconds(name, 2)) for _ in range(runs)]
+        one, two = (median(times) for times in zip(*pairs))
         print_row(PLAIN[name][0], f"{one:.2f} s", f"{two:.2f} s", ratio(two, one))
 
 
