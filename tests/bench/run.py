@@ -214,9 +214,9 @@ def in_webassembly(bench: Bench) -> None:
 
 def startup(bench: Bench) -> None:
     runs = 20
-    theirs = bench.timed([sys.executable, "-c", "pass"], runs)
+    theirs = bench.timed([sys.executable, "-S", "-c", "pass"], runs)  # without the hooks of installed packages
     ours = bench.solve(HERE / "models" / "hanoi.orms", "7", runs=runs)
-    print_header("workload", "ormsc", "`python3 -c pass`", "ratio")
+    print_header("workload", "ormsc", "`python3 -S -c pass`", "ratio")
     print_row("Hanoi, 3 discs", ours.time, theirs.time, ratio(ours.seconds, theirs.seconds))
 
 
