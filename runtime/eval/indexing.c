@@ -237,14 +237,14 @@ Value indexing_read(Frame *frame, const IrExpr *expr, Value container, const Val
   return descend(&indexer, container, indices, count);
 }
 
-/* An entry of a map, or an element of a tuple or a text, by an index that needs no further thought. */
+/* An entry of a map, or a character of a text, by an index that needs no further thought. */
 static Value other_plain_element(Value container, Value index) {
   ValueKind kind = value_kind(container);
   if (kind == VALUE_MAP) {
     size_t position = collection_find(container, index);
     return position == NOT_FOUND ? VALUE_NONE : value_retain(map_value(container, position));
   }
-  if ((kind != VALUE_TUPLE && kind != VALUE_TEXT) || !value_is_small(index)) return VALUE_NONE;
+  if (kind != VALUE_TEXT || !value_is_small(index)) return VALUE_NONE;
   uint64_t position = (uint64_t)value_small(index) - 1;
   return position < collection_count(container) ? collection_at(container, position) : VALUE_NONE;
 }
