@@ -108,7 +108,7 @@ static void rehash(void *argument) {
   Rehashing *job = argument;
   WordTable table = *job->table;
   const uint64_t *old = job->old, kept = ~job->lost_bit;
-  size_t size = job->old_size, piece = size < PIECE_SLOTS ? size : PIECE_SLOTS;
+  size_t size = job->old_size, piece = size_min(size, PIECE_SLOTS);
   size_t pieces = size / piece, stride = (pieces * 3 / 8) | 1;
   for (size_t turn; (turn = atomic_fetch_add(&job->next, 1)) < pieces;) {
     size_t at = turn * stride % pieces * piece, end = at + piece;

@@ -317,8 +317,7 @@ static const Term *map_builtin(Translator *t, Builtin builtin, const Term *const
   if (builtin != BUILTIN_KEYS && builtin != BUILTIN_VALUES) return &TERM_UNHANDLED;
   Gathering parts = gathering_start(t);
   bool runs_on = iterate(t, operands[0], builtin == BUILTIN_KEYS ? gathering_visit : add_value, &parts);
-  if (builtin == BUILTIN_VALUES) return gathering_reduce(t, &parts, IR_REDUCE_LIST, runs_on);
-  return gathering_reduce(t, &parts, IR_REDUCE_SET, runs_on);
+  return gathering_reduce(t, &parts, builtin == BUILTIN_KEYS ? IR_REDUCE_SET : IR_REDUCE_LIST, runs_on);
 }
 
 /* Both halves are compared in any case, so that whichever the evaluator would refuse is declined. */

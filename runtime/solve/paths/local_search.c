@@ -251,8 +251,7 @@ static Neighbourhood choose_neighbourhood(LocalSearch *self) {
 
 static bool play_a_neighbour(LocalSearch *self, Neighbourhood neighbourhood) {
   size_t length = self->current.steps.count;
-  size_t count = 1 + (size_t)random_below(&self->random,
-                                          neighbourhood.longest < length ? neighbourhood.longest : length);
+  size_t count = 1 + (size_t)random_below(&self->random, size_min(neighbourhood.longest, length));
   size_t first = (size_t)random_below(&self->random, length - count + 1);
   self->order.count = 0;
   for (uint32_t step = 0; step < length; step++) ARRAY_PUSH(&self->order, step);

@@ -144,7 +144,7 @@ static bool find_values(Sweep *sweep, const Chunk *chunk, size_t count) {
   for (size_t i = 0; i < count; i++) {
     size_t start = i, room = pure_states_before_sample(search->context);
     if (dp_adds_plainly(space))
-      i = find_whole_values(sweep->dp, chunk, i, room < count - i ? i + room : count, space->unit_steps);
+      i = find_whole_values(sweep->dp, chunk, i, i + size_min(room, count - i), space->unit_steps);
     if (i > start) {
       search->result.state_count += i - start;
       size_t moves = batch->entries[i].first_part - batch->entries[start].first_part;
